@@ -1,0 +1,1 @@
+"""The Cython modules: the engine, GREED's hot rules and the gateway's relay."""

@@ -1,0 +1,1 @@
+"""What any grid game needs: land, entities, time, change records and views."""

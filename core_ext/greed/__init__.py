@@ -1,0 +1,1 @@
+"""GREED's turns, combat and unit behaviour."""

@@ -1,0 +1,1 @@
+"""Listeners, logins, limits and routing. No game state lives here."""

@@ -1,0 +1,1 @@
+"""What exercises a world."""

@@ -1,0 +1,1 @@
+"""The wire formats: message tables and a codec without I/O."""

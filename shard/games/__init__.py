@@ -1,0 +1,1 @@
+"""One package a game, each behind `shard.game.Game`."""

@@ -1,0 +1,1 @@
+"""GREED: content, land, and the rules that are not hot."""

@@ -1,0 +1,1 @@
+"""All that knows Redis. Game records are opaque bytes here."""
