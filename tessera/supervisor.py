@@ -1,0 +1,138 @@
+"""Starts a world's processes, keeps them running, and stops them in reverse order.
+
+A child that fails at its first start is the operator's to fix, and is reported in one line. A child
+that has once been ready is restarted for as long as it takes.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from typing import Self
+
+from tessera.child import POLL_S, Child, ChildSpec
+from tessera.errors import CommandError
+
+__all__ = ["ChildSpec", "Supervisor"]
+
+READY_LIMIT_S = 300.0  # Redis may have a large world to load
+STOP_LIMIT_S = 10.0
+FIRST_BACKOFF_S = 0.1
+MAX_BACKOFF_S = 2.0  # short, since players wait through it
+STEADY_RUN_S = 5.0  # a child that ran this long is not in a crash loop
+ERROR_PREFIX = "error: "
+
+log = logging.getLogger(__name__)
+
+
+class Supervisor:
+    def __init__(self, ready_limit_s: float = READY_LIMIT_S, stop_limit_s: float = STOP_LIMIT_S) -> None:
+        self._ready_limit_s = ready_limit_s
+        self._stop_limit_s = stop_limit_s
+        self._stops = contextlib.AsyncExitStack()
+        self._is_stopping = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._is_stopping = True
+        await self._stops.aclose()
+
+    async def start(self, spec: ChildSpec, ready: Callable[[int], bool]) -> None:
+        """Spawn a child, and return once `ready(pid)`, which runs in a thread, is true."""
+        try:
+            child = Child(spec)
+        except OSError as error:
+            raise CommandError(f"cannot start {spec.name}: {error}") from error
+        try:
+            is_ready = await self._wait_until_ready(spec, child, ready)
+        except BaseException:
+            child.close()
+            raise
+        if not is_ready:
+            child.close()
+            log.debug("%s printed:\n%s", spec.name, "\n".join(child.output.held))
+            raise CommandError(_describe_failed_start(spec, child))
+        child.output.release()
+        keeper = asyncio.create_task(self._keep_running(spec, child))
+        self._stops.push_async_callback(_cancel, keeper)
+        await asyncio.sleep(0)  # a task cancelled before its first step would never stop its child
+
+    async def _wait_until_ready(self, spec: ChildSpec, child: Child, ready: Callable[[int], bool]) -> bool:
+        """Return False if the child exits first."""
+        deadline = time.monotonic() + self._ready_limit_s
+        while not child.has_exited():
+            if await asyncio.to_thread(ready, child.pid):
+                return not child.has_exited()
+            if time.monotonic() >= deadline:
+                reason = _with_reason(_last_line(child))
+                raise CommandError(f"{spec.name} was not ready within {self._ready_limit_s:g} s{reason}")
+            await asyncio.sleep(POLL_S)
+        return False
+
+    async def _keep_running(self, spec: ChildSpec, child: Child) -> None:
+        backoff_s = 0.0
+        while True:
+            started_at = time.monotonic()
+            await self._see_out(spec, child)
+            if self._is_stopping:
+                return
+            if time.monotonic() - started_at >= STEADY_RUN_S:
+                backoff_s = 0.0
+            reason = _with_reason(_explanation(spec))
+            problem = f"{spec.name} (pid {child.pid}) {child.describe_exit()}{reason}"
+            while True:
+                log.warning("%s; restarting %s", problem, f"in {backoff_s:g} s" if backoff_s else "now")
+                await asyncio.sleep(backoff_s)
+                backoff_s = min(max(2 * backoff_s, FIRST_BACKOFF_S), MAX_BACKOFF_S)
+                try:
+                    child = Child(spec)
+                    break
+                except OSError as error:
+                    problem = f"cannot start {spec.name}: {error}"
+            child.output.release()
+
+    async def _see_out(self, spec: ChildSpec, child: Child) -> None:
+        """Wait for the child to exit. If cancelled, stop it."""
+        try:
+            await child.wait()
+        except asyncio.CancelledError:
+            child.ask_to_stop()
+            try:
+                async with asyncio.timeout(self._stop_limit_s):
+                    await child.wait()
+            except TimeoutError:
+                log.warning("%s did not stop within %g s; killing it", spec.name, self._stop_limit_s)
+            raise
+        finally:
+            child.close()
+
+
+async def _cancel(keeper: asyncio.Task[None]) -> None:
+    keeper.cancel()
+    # Unlike a plain await, this tells the keeper's cancellation from that of the caller.
+    (outcome,) = await asyncio.gather(keeper, return_exceptions=True)
+    if isinstance(outcome, Exception):
+        raise outcome
+
+
+def _describe_failed_start(spec: ChildSpec, child: Child) -> str:
+    for line in reversed(child.output.held):
+        if line.startswith(ERROR_PREFIX):
+            return line.removeprefix(ERROR_PREFIX).strip()
+    reason = _with_reason(_explanation(spec) or _last_line(child))
+    return f"{spec.name} {child.describe_exit()} before it was ready{reason}"
+
+
+def _explanation(spec: ChildSpec) -> str:
+    return spec.explain() if spec.explain else ""
+
+
+def _last_line(child: Child) -> str:
+    return next((line.strip() for line in reversed(child.output.held) if line.strip()), "")
+
+
+def _with_reason(reason: str) -> str:
+    return f": {reason}" if reason else ""
