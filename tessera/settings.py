@@ -1,0 +1,225 @@
+"""Every setting, its limits, and where its value comes from.
+
+A flag beats a `TESSERA_<KEY>` variable, which beats the settings file, which beats the default.
+"""
+
+import codecs
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from redis.connection import parse_url
+
+from tessera.errors import CommandError
+
+VARIABLE_PREFIX = "TESSERA_"
+MAX_FILE_BYTES = 64 * 1024
+MAX_SHOWN_CHARACTERS = 60
+
+
+def _whole_number(value: object) -> object:
+    # Left alone, pydantic would read both true and 1.000 as 1.
+    if isinstance(value, bool | float) or (isinstance(value, str) and "." in value):
+        raise ValueError("not a whole number")
+    return value
+
+
+def _fold_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _folder_path(value: object) -> object:
+    if not isinstance(value, str | Path) or not str(value).strip() or b"\0" in os.fsencode(value):
+        raise ValueError("not a path")
+    try:
+        return Path(value).expanduser()
+    except RuntimeError as error:
+        raise ValueError("no such home folder") from error
+
+
+def _redis_url(url: str) -> str:
+    parts = urlsplit(url)
+    options = parse_url(url)  # type: ignore[no-untyped-call]
+    if parts.scheme == "unix":
+        is_complete = "path" in options and not parts.hostname
+    else:  # redis-py would quietly take localhost for a missing host, and 0 for a misspelt database
+        is_complete = "host" in options and re.fullmatch(r"/?\d*/?", parts.path) is not None
+    if not is_complete or parts.fragment:
+        raise ValueError("not a Redis URL")
+    return parts.scheme + url[len(parts.scheme) :]
+
+
+Integer = Annotated[int, BeforeValidator(_whole_number)]
+OptionalInteger = Annotated[int | None, BeforeValidator(_whole_number)]
+Folder = Annotated[Path, BeforeValidator(_folder_path)]
+RedisUrl = Annotated[str, AfterValidator(_redis_url)]
+# A name, an IPv4 address, or an IPv6 address, which has at least two colons. Never host:port.
+Host = Annotated[str, Field(pattern=r"^([\w.-]+|[\w.]*(:[\w.]*){2,}(%[\w.-]+)?)$")]
+AnyCase = BeforeValidator(_fold_case)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", str_strip_whitespace=True, hide_input_in_errors=True
+    )
+
+    data: Folder = Field(Path("tessera-data"), description="Folder that holds the world's private Redis")
+    redis: RedisUrl | None = Field(
+        None, repr=False, description="URL of a Redis to use instead of a private one"
+    )
+    allow_weak_redis: bool = Field(False, description="Accept a Redis that may lose confirmed writes")
+    host: Host = Field("127.0.0.1", description="Address where gateways listen for players")
+    port: Integer = Field(7777, ge=0, le=65534, description="TCP port for players; 0 picks a free one")
+    shards: Integer = Field(1, ge=1, le=1, description="Number of shard processes")
+    gateways: Integer = Field(1, ge=1, le=16, description="Number of gateway processes")
+    bots: Integer = Field(0, ge=0, le=1000, description="Number of bots that play in the world")
+    seed: OptionalInteger = Field(None, ge=0, le=2**63 - 1, description="Seed of a new world")
+    terrain: Annotated[Literal["wild", "open"] | None, AnyCase] = Field(
+        None, description="Terrain of a new world"
+    )
+    world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
+    tick_ms: Integer = Field(100, ge=10, le=1000, description="Length of a tick")
+    delivery: Annotated[Literal["paced", "strict"], AnyCase] = Field(
+        "paced",
+        description="paced lets distant changes wait to share a packet; strict sends each in its tick",
+    )
+    grace_ms: Integer = Field(
+        15_000, ge=100, le=600_000, description="How long a disconnected mech stays in the world"
+    )
+    max_connections: Integer = Field(
+        19_000, ge=1, le=1_000_000, description="Most connections that one gateway holds"
+    )
+    link_host: Host = Field("127.0.0.1", description="Address where a shard listens for gateways")
+    link_port: Integer = Field(
+        0, ge=0, le=65535, description="Port where a shard listens for gateways; 0 picks a free one"
+    )
+    metrics_host: Host = Field("127.0.0.1", description="Address where metrics are served")
+    metrics_port: Integer = Field(
+        0, ge=0, le=65535, description="Port where metrics are served; 0 picks a free one"
+    )
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = Field(
+        "info", description="Least severe kind of message that is logged"
+    )
+
+
+class _Given(NamedTuple):
+    value: object
+    source: str
+
+
+def load_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
+    """Merge all sources. A flag that is None, or a variable that is empty, counts as not given."""
+    given = (_from_file(config) if config else {}) | _from_environment() | _from_flags(flags)
+    try:
+        return Settings.model_validate({key: value for key, (value, _) in given.items()})
+    except ValidationError as error:
+        key = str(error.errors()[0]["loc"][0])
+    value, source = given[key]
+    raise CommandError(f"{source}: {key} is {_show(key, value)}, but {_describe_allowed(key)}")
+
+
+def as_environment(settings: Settings) -> dict[str, str]:
+    """Variables from which a child loads equal settings. Empty ones mask whatever it would inherit."""
+    return {_variable(key): "" if value is None else str(value) for key, value in settings}
+
+
+def _variable(key: str) -> str:
+    return VARIABLE_PREFIX + key.upper()
+
+
+def _from_flags(flags: Mapping[str, object]) -> dict[str, _Given]:
+    if unknown := flags.keys() - Settings.model_fields.keys():
+        raise KeyError(f"flags that are not settings: {sorted(unknown)}")
+    return {
+        key: _Given(value, f"flag --{key.replace('_', '-')}")
+        for key, value in flags.items()
+        if value is not None
+    }
+
+
+def _from_environment() -> dict[str, _Given]:
+    return {
+        key: _Given(value, f"variable {_variable(key)}")
+        for key in Settings.model_fields
+        if (value := os.environ.get(_variable(key)))
+    }
+
+
+def _from_file(path: Path) -> dict[str, _Given]:
+    source = f"settings file {path}"
+    given: dict[str, _Given] = {}
+    for written, value in _read_toml(path, source).items():
+        key = written.strip().lower().replace("-", "_")
+        if isinstance(value, dict):
+            raise CommandError(f"{source}: {written!r} is a table, but settings go at the top level")
+        if key not in Settings.model_fields:
+            raise CommandError(f"{source}: there is no setting {written!r}; {_suggest(key)}")
+        if key in given:
+            raise CommandError(f"{source}: {key} is set twice")
+        given[key] = _Given(value, source)
+    return given
+
+
+def _read_toml(path: Path, source: str) -> dict[str, object]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"cannot read {source}: {error.strerror}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise CommandError(f"{source} is too large: the limit is {MAX_FILE_BYTES // 1024} KiB")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content:
+        raise CommandError(f"{source} is UTF-16 or binary: save it as UTF-8")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CommandError(f"{source} is not UTF-8 (at line {line}): save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise CommandError(
+            f'{source} is not valid TOML: {error}; lines look like port = 7777 or terrain = "open"'
+        ) from None
+
+
+def _suggest(key: str) -> str:
+    if close := difflib.get_close_matches(key, Settings.model_fields, n=1):
+        return f"did you mean {close[0]}?"
+    return f"the settings are {', '.join(Settings.model_fields)}"
+
+
+def _show(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = repr(str(value)) if isinstance(value, str | Path) else str(value)
+    # A malformed URL can hold its password anywhere, and a URL can land under the wrong key.
+    if key == "redis" or "@" in text or "password" in text.lower():
+        return "a value that is hidden as it may hold a password"
+    return text if len(text) <= MAX_SHOWN_CHARACTERS else f"{text[:MAX_SHOWN_CHARACTERS]}..."
+
+
+def _describe_allowed(key: str) -> str:
+    schema = Settings.model_json_schema()["properties"][key]
+    match key, schema.get("anyOf", [schema])[0]:
+        case "shards", _:
+            return "this version runs one shard"
+        case "data", _:
+            return "it must be the path of a folder"
+        case "redis", _:
+            return (
+                "it must look like redis://[user:password@]host[:port][/db], rediss://... or unix:///path, "
+                "with punctuation in the password percent-encoded"
+            )
+        case _, {"enum": choices}:
+            return f"it must be one of {', '.join(choices)}"
+        case _, {"minimum": lowest, "maximum": highest}:
+            return f"it must be a whole number from {lowest} to {highest}"
+        case _, {"type": "boolean"}:
+            return "it must be true or false"
+        case _:
+            return "it must be a host name or an IP address, without a port"
