@@ -101,8 +101,8 @@ class Supervisor:
         except asyncio.CancelledError:
             child.ask_to_stop()
             try:
-                async with asyncio.timeout(self._stop_limit_s):
-                    await child.wait()
+                # Before Python 3.11.3, asyncio.timeout misfires in a task that is being cancelled.
+                await asyncio.wait_for(child.wait(), self._stop_limit_s)
             except TimeoutError:
                 log.warning("%s did not stop within %g s; killing it", spec.name, self._stop_limit_s)
             raise
