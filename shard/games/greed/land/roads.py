@@ -1,0 +1,96 @@
+"""Roads between the villages of neighbouring zones.
+
+Each village has a road that leads one zone closer to the centre, so all are joined; others add loops.
+A road never turns back and never leaves its two zones.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from shard.games.greed.content import Content
+from shard.games.greed.land.dice import Dice, Purpose
+from shard.games.greed.land.grid import CHUNK_SHAPE, Area, Ints
+from shard.games.greed.land.noise import FRACTION_BITS, ONE, ease
+from shard.games.greed.land.villages import VillageMap, Zone
+
+HALF_WIDTH = 1
+STRAIGHT_END = 22  # Longer than any village's radius, so a road arrives on its street.
+BEND_LENGTH = 44
+BEND_REACH = 11
+SIGHT = 48  # Distances are cut off here, closer than any road comes to a third zone.
+CACHED_ZONES = 256
+
+
+class Road(NamedTuple):
+    """For each tile along its direction from `start`, the span that the road covers across it."""
+
+    southward: bool
+    start: int
+    low: Ints
+    high: Ints
+
+    def distance(self, area: Area) -> Ints:
+        along, across = (area.ys, area.xs) if self.southward else (area.xs, area.ys)
+        index = np.minimum(np.maximum(along - self.start, 0), len(self.low) - 1)
+        beside: Ints = np.maximum(self.low[index] - across, across - self.high[index])
+        return np.maximum(beside, abs(along - self.start - index))
+
+
+class RoadMap:
+    def __init__(self, seed: int, villages: VillageMap, content: Content) -> None:
+        self._seed = seed
+        self._villages = villages
+        self._extra_percent = content.land.villages.extra_road_percent
+        self._roads_in = lru_cache(CACHED_ZONES)(self._find_roads)
+
+    def distance(self, zone: Zone, area: Area) -> Ints:
+        """Roughly how far each tile is from a road, and exactly 0 on one."""
+        nearest = np.full(CHUNK_SHAPE, SIGHT, dtype=np.int64)
+        for road in self._roads_in(zone):
+            nearest = np.minimum(nearest, road.distance(area))
+        return nearest
+
+    def _find_roads(self, zone: Zone) -> list[Road]:
+        x, y = zone
+        pairs = (((x - 1, y), zone), ((x, y - 1), zone), (zone, (x + 1, y)), (zone, (x, y + 1)))
+        return [self._trace(first, second) for first, second in pairs if self._are_joined(first, second)]
+
+    def _are_joined(self, first: Zone, second: Zone) -> bool:
+        return (self._villages.has_zone(first) and self._villages.has_zone(second)) and (
+            self._towards_home(first) == second
+            or self._towards_home(second) == first
+            or (self._villages.is_starting(first) and self._villages.is_starting(second))
+            or Dice(self._seed, Purpose.EXTRA_ROAD, *first, *second).chance(self._extra_percent)
+        )
+
+    def _towards_home(self, zone: Zone) -> Zone:
+        (x, y), (home_x, home_y) = zone, self._villages.home_zone
+        step_x, step_y = (home_x > x) - (home_x < x), (home_y > y) - (home_y < y)
+        if step_x and (not step_y or Dice(self._seed, Purpose.ROAD_HOME, *zone).chance(50)):
+            return x + step_x, y
+        return x, y + step_y
+
+    def _trace(self, first: Zone, second: Zone) -> Road:
+        southward = first[0] == second[0]
+        ends = [self._villages.in_zone(zone) for zone in (first, second)]
+        (start, start_across), (end, end_across) = (
+            (village.y, village.x) if southward else (village.x, village.y) for village in ends
+        )
+        winding = end - start - 2 * STRAIGHT_END
+        progress = (
+            np.clip(np.arange(end - start + 2, dtype=np.int64) - STRAIGHT_END, 0, winding) * ONE // winding
+        )
+
+        dice = Dice(self._seed, Purpose.ROAD_BEND, *first, *second)
+        bends = winding // BEND_LENGTH
+        swerves = np.array([0, *(dice.within(BEND_REACH) for _ in range(bends - 1)), 0, 0], dtype=np.int64)
+        bend, fraction = np.divmod(progress * bends, ONE)
+        swerve = swerves[bend] * ONE + (swerves[bend + 1] - swerves[bend]) * ease(fraction)
+        middle = start_across + ((end_across - start_across) * ease(progress) + swerve >> FRACTION_BITS)
+        # Each span reaches the next one's middle, so even a steep stretch has no diagonal gap.
+        here, ahead = middle[:-1], middle[1:]
+        return Road(
+            southward, start, np.minimum(here, ahead) - HALF_WIDTH, np.maximum(here, ahead) + HALF_WIDTH
+        )
