@@ -1,0 +1,134 @@
+# Growing arrays, and the writing and reading of varints. Header only, so each module inlines them.
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdio cimport fputs, stderr
+from libc.stdlib cimport abort, calloc, free, realloc
+from libc.string cimport memcpy
+
+
+cdef struct Buffer:
+    uint8_t* data
+    size_t size
+    size_t capacity
+
+
+# A read past the end yields zeros and sets `failed`, so a parser can check once, before it acts.
+cdef struct Reader:
+    const uint8_t* at
+    const uint8_t* end
+    bint failed
+
+
+cdef inline void* or_abort(void* memory) noexcept nogil:
+    # All that was shown is in Redis, so dying loses nothing, while half a tick could.
+    if memory == NULL:
+        fputs("error: out of memory\n", stderr)
+        abort()
+    return memory
+
+
+cdef inline void* zeroed(size_t size) noexcept nogil:
+    return or_abort(calloc(1, size))
+
+
+cdef inline void* with_room(void* items, int count, int* capacity, size_t item_size) noexcept nogil:
+    """Return `items`, moved if need be so that it can hold `count`."""
+    if count <= capacity[0]:
+        return items
+    capacity[0] = max(count, 2 * capacity[0], 8)
+    return or_abort(realloc(items, capacity[0] * item_size))
+
+
+cdef inline void reserve(Buffer* buffer, size_t extra) noexcept nogil:
+    if buffer.size + extra > buffer.capacity:
+        buffer.capacity = 2 * (buffer.size + extra)
+        buffer.data = <uint8_t*>or_abort(realloc(buffer.data, buffer.capacity))
+
+
+cdef inline void release(Buffer* buffer) noexcept nogil:
+    free(buffer.data)
+    buffer.data = NULL
+    buffer.size = buffer.capacity = 0
+
+
+cdef inline void put_byte(Buffer* buffer, uint8_t value) noexcept nogil:
+    reserve(buffer, 1)
+    buffer.data[buffer.size] = value
+    buffer.size += 1
+
+
+cdef inline void put_bytes(Buffer* buffer, const void* data, size_t size) noexcept nogil:
+    if size:
+        reserve(buffer, size)
+        memcpy(buffer.data + buffer.size, data, size)
+        buffer.size += size
+
+
+cdef inline void put_varint(Buffer* buffer, uint64_t value) noexcept nogil:
+    reserve(buffer, 10)
+    cdef uint8_t* at = buffer.data + buffer.size
+    while value > 0x7F:
+        at[0] = <uint8_t>(value | 0x80)
+        at += 1
+        value >>= 7
+    at[0] = <uint8_t>value
+    buffer.size = at + 1 - buffer.data
+
+
+cdef inline void put_signed(Buffer* buffer, int64_t value) noexcept nogil:
+    put_varint(buffer, (<uint64_t>value << 1) ^ <uint64_t>(value >> 63))
+
+
+cdef inline void put_sized(Buffer* buffer, const void* data, size_t size) noexcept nogil:
+    put_varint(buffer, size)
+    put_bytes(buffer, data, size)
+
+
+cdef inline bytes take_bytes(Buffer* buffer):
+    """Empty the buffer into a bytes object."""
+    cdef bytes content = (<char*>buffer.data)[:buffer.size] if buffer.size else b""
+    buffer.size = 0
+    return content
+
+
+cdef inline Reader reader_of(const uint8_t* data, size_t size) noexcept nogil:
+    cdef Reader reader
+    reader.at = data
+    reader.end = data + size
+    reader.failed = False
+    return reader
+
+
+cdef inline bint has_more(Reader* reader) noexcept nogil:
+    return reader.at < reader.end and not reader.failed
+
+
+cdef inline uint8_t read_byte(Reader* reader) noexcept nogil:
+    if reader.at >= reader.end:
+        reader.failed = True
+        return 0
+    reader.at += 1
+    return reader.at[-1]
+
+
+cdef inline uint64_t read_varint(Reader* reader) noexcept nogil:
+    cdef uint64_t value = 0
+    cdef uint8_t byte
+    cdef int shift
+    for shift in range(0, 64, 7):
+        byte = read_byte(reader)
+        value |= <uint64_t>(byte & 0x7F) << shift
+        if byte < 0x80:
+            return value
+    reader.failed = True
+    return 0
+
+
+cdef inline Reader read_sized(Reader* reader) noexcept nogil:
+    """Read a length, and return a reader of that many following bytes."""
+    cdef uint64_t size = read_varint(reader)
+    if reader.failed or size > <uint64_t>(reader.end - reader.at):
+        reader.failed = True
+        size = 0
+    reader.at += size
+    return reader_of(reader.at - size, size)

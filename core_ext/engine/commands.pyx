@@ -1,0 +1,56 @@
+"""Each player's queue of numbered commands. Only the next number gets in, so each applies once."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memmove, memset
+
+from core_ext.buffers cimport has_more, put_byte, put_varint, read_varint
+from core_ext.engine.entities cimport set_field
+from core_ext.engine.viewers cimport enlist, wake
+from core_ext.wire cimport (
+    COMMAND_WINDOW,
+    DETACHED_BAD_COMMAND,
+    DETACHED_OUT_OF_WINDOW,
+    FIELD_LAST_COMMAND,
+    FIELD_LAST_OUTCOMES,
+    MAX_COMMAND_ARGUMENTS,
+    OP_RESULT,
+)
+
+
+cdef int accept_command(World* world, Viewer* viewer, Reader* payload, CommandCheck is_valid) noexcept nogil:
+    """Queue a client's command. Returns why the client must be detached, or 0."""
+    cdef Command command
+    cdef uint64_t last = viewer.entity.fields[FIELD_LAST_COMMAND]
+    memset(&command, 0, sizeof(command))
+    command.number = read_varint(payload)
+    command.verb = read_varint(payload)
+    while has_more(payload) and command.argument_count < MAX_COMMAND_ARGUMENTS:
+        command.arguments[command.argument_count] = read_varint(payload)
+        command.argument_count += 1
+    if payload.failed or has_more(payload) or not is_valid(&command):
+        return DETACHED_BAD_COMMAND
+    if command.number > last + COMMAND_WINDOW:
+        return DETACHED_OUT_OF_WINDOW
+    # Repeats and gaps are normal around an attachment, whose snapshot tells the client what to resend.
+    if command.number != last + viewer.command_count + 1 or not viewer.has_snapshot:
+        return 0
+    viewer.commands[viewer.command_count] = command
+    viewer.command_count += 1
+    if not viewer.commanding:
+        viewer.commanding = True
+        enlist(&world.commanding, viewer)
+    return 0
+
+
+cdef void finish_command(World* world, Viewer* viewer, int outcome) noexcept nogil:
+    """Use up the first command in the queue, and confirm it in this tick's frame."""
+    cdef uint64_t number = viewer.commands[0].number
+    cdef uint64_t outcomes = viewer.entity.fields[FIELD_LAST_OUTCOMES]
+    viewer.command_count -= 1
+    memmove(viewer.commands, viewer.commands + 1, viewer.command_count * sizeof(Command))
+    set_field(world, viewer.entity, FIELD_LAST_COMMAND, number)
+    set_field(world, viewer.entity, FIELD_LAST_OUTCOMES, outcomes << 8 | outcome)
+    put_byte(&viewer.results, OP_RESULT)
+    put_varint(&viewer.results, number)
+    put_byte(&viewer.results, outcome)
+    wake(world, viewer, True)

@@ -1,0 +1,23 @@
+from libc.stdint cimport uint64_t
+
+from core_ext.engine.commands cimport CommandCheck
+from core_ext.engine.state cimport Chunk, Entity, KeyTable, World, Zone
+
+
+cdef class Engine:
+    cdef World* world
+    cdef CommandCheck is_valid_command
+    cdef KeyTable* tables
+    cdef tuple fields
+    cdef tuple ledger_lines
+
+    cdef int define(
+        self, fields, dict tables, tuple ledger_lines, unsigned int kinds, unsigned int blocking_kinds,
+        unsigned int player_kinds,
+    ) except -1
+    cdef void play(self) noexcept nogil
+    cdef Zone* opened(self, int zone) except NULL
+    cdef Chunk* loaded(self, int x, int y) except NULL
+    cdef Entity* player(self, uint64_t account) except NULL
+    cdef int between_ticks(self) except -1
+    cdef dict describe(self, Entity* entity)

@@ -1,0 +1,58 @@
+from typing import Any
+
+from typing_extensions import disjoint_base
+
+CHUNK_SIDE: int
+ZONE_SIDE: int
+MAX_ZONES_ACROSS: int
+LINK_COUNT: int
+
+@disjoint_base
+class Engine:
+    """A zone is `zone_y * MAX_ZONES_ACROSS + zone_x`. A part is one of its 64 chunks, row by row."""
+
+    def __init__(self, size: int, seed: int, tick_ms: int) -> None: ...
+    def open_zone(self, zone: int, ids_issued: int, unsaved: int) -> None:
+        """Make room for a zone. `unsaved` masks the parts that its journal has changed."""
+
+    def replay(self, zone: int, records: bytes) -> None:
+        """Load a saved chunk or a journal entry. Raises ValueError if it is corrupt."""
+
+    def add_land(self, chunk_x: int, chunk_y: int, tiles: bytes, heights: bytes) -> None:
+        """Add and record a chunk that has just been generated."""
+
+    def want_land(self, x: int, y: int) -> bool:
+        """Whether the nine chunks around a tile are loaded. Asks for those that are not."""
+
+    def take_wanted_chunks(self) -> list[tuple[int, int]]: ...
+    def evict(self, zone: int) -> int:
+        """Unload idle chunks, once the last checkpoint is confirmed. Returns how many remain."""
+
+    def checkpoint(self, zone: int) -> tuple[int, int, dict[int, bytes]]:
+        """The ids issued, the mask of parts that hold players, and the parts changed since the last."""
+
+    def close_zone(self, zone: int) -> None: ...
+    def players_in(self, zone: int) -> list[int]: ...
+    def position_of(self, account: int) -> tuple[int, int] | None: ...
+    def take_out(self, account: int) -> bytes:
+        """Remove a player's entity from the land, and return it whole."""
+
+    def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> None: ...
+    def detach(self, account: int) -> None: ...
+    def receive(self, link: int, commands: bytes) -> list[tuple[int, int]]:
+        """Queue a gateway's commands. Returns the accounts detached for bad ones, with the reasons."""
+
+    def step(self) -> tuple[list[tuple[int, int, int, bytes]], dict[int, int]]:
+        """Run one tick.
+
+        Returns (zone, ids issued, mask of changed parts, records) for each zone that changed, and the
+        new zone of each account that entered one.
+        """
+
+    def take_frames(self, link: int) -> bytes: ...
+    def take_ledger(self) -> dict[str, int]: ...
+    def entities(self) -> dict[int, dict[str, Any]]:
+        """Every loaded entity, with its fields by name. Slow: for checks, not for rules."""
+
+    def tile(self, x: int, y: int) -> tuple[str, int]:
+        """A loaded tile's key and height."""

@@ -1,0 +1,342 @@
+"""The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play`.
+
+Every argument is checked here, because nothing behind this class checks anything.
+"""
+
+from libc.stdint cimport uint8_t, uint16_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, strcpy
+
+from core_ext.buffers cimport (
+    Reader,
+    has_more,
+    put_bytes,
+    read_sized,
+    read_varint,
+    reader_of,
+    take_bytes,
+    zeroed,
+)
+from core_ext.engine.commands cimport accept_command
+from core_ext.engine.entities cimport find_player, remove, settle
+from core_ext.engine.frames cimport encode_frames
+from core_ext.engine.grid cimport add_chunk, want_land
+from core_ext.engine.interest cimport announce_changes, announce_land
+from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
+from core_ext.engine.replay cimport replay
+from core_ext.engine.residency cimport evict_idle_chunks, free_world, free_zone
+from core_ext.engine.state cimport (
+    CHUNK_SHIFT,
+    CHUNK_SIZE,
+    CHUNK_TILES,
+    MAX_FIELDS,
+    MAX_HEIGHT,
+    MAX_KEY_BYTES,
+    MAX_LINKS,
+    MAX_ROWS,
+    NOBODY,
+    ZONE_CHUNKS,
+    ZONE_SHIFT,
+    ZONES_ACROSS,
+    Outbox,
+    Viewer,
+    bit,
+    chunk_at,
+    entity_in,
+    in_bounds,
+    tile_index,
+    zone_index,
+)
+from core_ext.engine.viewers cimport add_viewer, drop_viewer, find_viewer
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_NAME, PACE_MS, ROUTE_BITS
+
+CHUNK_SIDE = CHUNK_SIZE
+ZONE_SIDE = CHUNK_SIZE << ZONE_SHIFT
+MAX_ZONES_ACROSS = ZONES_ACROSS
+LINK_COUNT = MAX_LINKS
+
+
+cdef int fill_table(KeyTable* table, keys) except -1:
+    for key in keys:
+        encoded = key.encode()
+        if table.count == MAX_ROWS or not 0 < len(encoded) < MAX_KEY_BYTES:
+            raise ValueError(f"there is no room for the content key {key!r}")
+        strcpy(table.keys[table.count], encoded)
+        table.count += 1
+    return 0
+
+
+cdef int check_link(int link) except -1:
+    if not 0 <= link < MAX_LINKS:
+        raise ValueError(f"there is no link {link}")
+    return 0
+
+
+cdef class Engine:
+    def __cinit__(self):
+        self.world = <World*>zeroed(sizeof(World))
+        self.world.zones = <Zone**>zeroed(ZONES_ACROSS * ZONES_ACROSS * sizeof(Zone*))
+        self.world.tick = 1
+
+    def __init__(self, int size, uint64_t seed, int tick_ms):
+        if not 0 < size <= ZONES_ACROSS * ZONE_SIDE or tick_ms < 1:
+            raise ValueError("the world's size or its tick is out of range")
+        self.world.size = size
+        self.world.seed = seed
+        self.world.tick_ms = tick_ms
+
+    def __dealloc__(self):
+        free_world(self.world)
+        free(self.tables)
+
+    cdef int define(
+        self, fields, dict tables, tuple ledger_lines, unsigned int kinds, unsigned int blocking_kinds,
+        unsigned int player_kinds,
+    ) except -1:
+        """Learn the game's fields and kinds, and the keys of its content, "tiles" among them."""
+        self.fields = tuple(fields)
+        self.ledger_lines = ledger_lines
+        self.tables = <KeyTable*>zeroed(len(tables) * sizeof(KeyTable))
+        names = list(tables)
+        for position, name in enumerate(names):
+            fill_table(&self.tables[<int>position], tables[name])
+        self.world.schema.tiles = &self.tables[<int>names.index("tiles")]
+        self.world.schema.known_kinds = kinds
+        self.world.schema.blocking_kinds = blocking_kinds
+        self.world.schema.player_kinds = player_kinds
+        cdef int number
+        for number, name, audience, table in self.fields:
+            if not 0 <= number < MAX_FIELDS:
+                raise ValueError(f"field {name} needs a larger MAX_FIELDS")
+            self.world.schema.known_fields |= bit(number)
+            if audience.name != "NOBODY":
+                self.world.schema.own_fields |= bit(number)
+            if audience.name == "EVERYONE":
+                self.world.schema.public_fields |= bit(number)
+            if table is not None:
+                self.world.schema.tables[number] = &self.tables[<int>names.index(table)]
+        return 0
+
+    cdef void play(self) noexcept nogil:
+        pass
+
+    cdef Zone* opened(self, int zone) except NULL:
+        if not 0 <= zone < ZONES_ACROSS * ZONES_ACROSS or self.world.zones[zone] == NULL:
+            raise LookupError(f"zone {zone} is not open")
+        return self.world.zones[zone]
+
+    cdef Chunk* loaded(self, int x, int y) except NULL:
+        cdef Chunk* chunk = chunk_at(self.world, x, y)
+        if chunk == NULL:
+            raise LookupError(f"the land at {x}, {y} is not loaded")
+        return chunk
+
+    cdef Entity* player(self, uint64_t account) except NULL:
+        cdef Entity* entity = find_player(self.world, account)
+        if entity == NULL:
+            raise LookupError(f"account {account} is not here")
+        return entity
+
+    cdef int between_ticks(self) except -1:
+        if self.world.touched.count or self.world.changed_zones.size:
+            raise RuntimeError("there are changes that no step has recorded")
+        return 0
+
+    # Land
+
+    def open_zone(self, int zone, uint64_t ids_issued, uint64_t unsaved):
+        if not 0 <= zone < ZONES_ACROSS * ZONES_ACROSS or self.world.zones[zone] != NULL:
+            raise ValueError(f"zone {zone} is open, or outside any world")
+        cdef Zone* opened = <Zone*>zeroed(sizeof(Zone))
+        opened.index = zone
+        opened.ids_issued = ids_issued
+        opened.unsaved = unsaved
+        self.world.zones[zone] = opened
+
+    def replay(self, int zone, bytes records not None):
+        cdef Reader reader = reader_of(records, len(records))
+        replay(self.world, self.opened(zone), &reader)
+
+    def add_land(self, int chunk_x, int chunk_y, bytes tiles not None, bytes heights not None):
+        cdef int x = chunk_x * CHUNK_SIZE, y = chunk_y * CHUNK_SIZE
+        if not in_bounds(self.world, x, y) or chunk_at(self.world, x, y) != NULL:
+            raise ValueError(f"chunk {chunk_x}, {chunk_y} is loaded, or outside the world")
+        if not len(tiles) == len(heights) == CHUNK_TILES:
+            raise ValueError(f"a chunk has {CHUNK_TILES} tiles")
+        if max(tiles) >= self.world.schema.tiles.count or max(heights) > MAX_HEIGHT:
+            raise ValueError("a tile or a height is out of range")
+        self.opened(zone_index(chunk_x, chunk_y))
+        cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
+        memcpy(chunk.tiles, <uint8_t*>tiles, CHUNK_TILES)
+        memcpy(chunk.heights, <uint8_t*>heights, CHUNK_TILES)
+        record_terrain(self.world, chunk)
+        announce_land(self.world, chunk)
+
+    def want_land(self, int x, int y):
+        if not in_bounds(self.world, x, y):
+            raise ValueError(f"{x}, {y} is outside the world")
+        return want_land(self.world, x, y)
+
+    def take_wanted_chunks(self):
+        cdef uint16_t* numbers = <uint16_t*>self.world.wanted_chunks.data
+        cdef size_t index, count = self.world.wanted_chunks.size // sizeof(uint16_t)
+        self.world.wanted_chunks.size = 0
+        return [
+            (numbers[index], numbers[index + 1])
+            for index in range(0, count, 2)
+            if chunk_at(self.world, numbers[index] << CHUNK_SHIFT, numbers[index + 1] << CHUNK_SHIFT) == NULL
+        ]
+
+    def evict(self, int zone):
+        self.between_ticks()
+        return evict_idle_chunks(self.world, self.opened(zone))
+
+    def checkpoint(self, int zone):
+        self.between_ticks()
+        cdef Zone* opened = self.opened(zone)
+        cdef uint64_t inhabited = 0
+        cdef int part
+        parts = {}
+        for part in range(ZONE_CHUNKS):
+            if opened.chunks[part] == NULL:
+                continue
+            if opened.chunks[part].players:
+                inhabited |= bit(part)
+            if opened.unsaved & bit(part):
+                self.world.frame.size = 0
+                put_chunk(self.world, &self.world.frame, opened.chunks[part])
+                parts[part] = take_bytes(&self.world.frame)
+        opened.unsaved = 0
+        return opened.ids_issued, inhabited, parts
+
+    def close_zone(self, int zone):
+        if self.evict(zone):
+            raise RuntimeError(f"zone {zone} is in use")
+        free_zone(self.world, self.opened(zone))
+
+    # Players
+
+    def players_in(self, int zone):
+        cdef Zone* opened = self.opened(zone)
+        cdef Chunk* chunk
+        cdef int index
+        accounts = []
+        for chunk in opened.chunks[:ZONE_CHUNKS]:
+            for index in range(chunk.spot_count if chunk != NULL else 0):
+                accounts.append(entity_in(self.world, chunk.spots[index].slot).fields[FIELD_ACCOUNT])
+        return sorted(filter(None, accounts))
+
+    def position_of(self, uint64_t account):
+        cdef Entity* entity = find_player(self.world, account)
+        return (entity.x, entity.y) if entity != NULL else None
+
+    def take_out(self, uint64_t account):
+        cdef Entity* entity = self.player(account)
+        self.detach(account)
+        self.world.frame.size = 0
+        put_whole(self.world, &self.world.frame, entity)
+        remove(self.world, entity)
+        return take_bytes(&self.world.frame)
+
+    def attach(self, uint64_t account, int link, uint64_t route, uint64_t attachment, bint strict):
+        check_link(link)
+        if route >> ROUTE_BITS or find_viewer(self.world, link, route) != NULL:
+            raise ValueError(f"route {route} is in use, or out of range")
+        cdef Entity* entity = self.player(account)
+        self.detach(account)
+        cdef Viewer* viewer = add_viewer(self.world, entity, link, route)
+        viewer.attachment = attachment
+        viewer.pace_ticks = 0 if strict else PACE_MS // self.world.tick_ms
+
+    def detach(self, uint64_t account):
+        cdef Entity* entity = find_player(self.world, account)
+        if entity != NULL and entity.viewer != NOBODY:
+            drop_viewer(self.world, self.world.viewers.items[entity.viewer])
+
+    def receive(self, int link, bytes commands not None):
+        cdef Reader batch = reader_of(commands, len(commands)), payload
+        cdef Viewer* viewer
+        cdef int fault
+        check_link(link)
+        offenders = []
+        while has_more(&batch):
+            viewer = find_viewer(self.world, link, read_varint(&batch))
+            payload = read_sized(&batch)
+            if viewer == NULL or batch.failed:
+                continue
+            fault = accept_command(self.world, viewer, &payload, self.is_valid_command)
+            if fault:
+                offenders.append((viewer.entity.fields[FIELD_ACCOUNT], fault))
+                drop_viewer(self.world, viewer)
+        return offenders
+
+    # The tick
+
+    def step(self):
+        cdef World* world = self.world
+        cdef Entity* entity
+        cdef Zone* zone
+        cdef size_t index
+        with nogil:
+            self.play()
+            record_changes(world)
+            announce_changes(world)
+            encode_frames(world)
+        crossings = {}
+        for entity in world.touched.items[:world.touched.count]:
+            if entity.chunk != entity.old_chunk and entity.chunk != NULL and entity.fields[FIELD_ACCOUNT]:
+                if entity.old_chunk == NULL or entity.old_chunk.zone != entity.chunk.zone:
+                    crossings[entity.fields[FIELD_ACCOUNT]] = entity.chunk.zone.index
+        settle(world)
+        world.tick += 1
+        journals = []
+        for index in range(world.changed_zones.size // sizeof(uint16_t)):
+            zone = world.zones[(<uint16_t*>world.changed_zones.data)[index]]
+            journals.append((zone.index, zone.ids_issued, zone.changed, take_bytes(&zone.journal)))
+            zone.changed = 0
+        world.changed_zones.size = 0
+        return journals, crossings
+
+    def take_frames(self, int link):
+        check_link(link)
+        cdef Outbox* outbox = &self.world.outboxes[link]
+        put_bytes(&outbox.results, outbox.others.data, outbox.others.size)
+        outbox.others.size = 0
+        return take_bytes(&outbox.results)
+
+    def take_ledger(self):
+        cdef int line
+        entries = {}
+        for line, name in enumerate(self.ledger_lines):
+            if self.world.ledger[line]:
+                entries[name] = self.world.ledger[line]
+                self.world.ledger[line] = 0
+        return entries
+
+    # Looking
+
+    cdef dict describe(self, Entity* entity):
+        cdef int number
+        description = {"id": entity.id, "x": entity.x, "y": entity.y}
+        for number, name, _, table in self.fields:
+            value = entity.fields[number]
+            if number == FIELD_NAME:
+                description[name] = entity.name.decode(errors="replace") if entity.name != NULL else ""
+            elif table is not None:
+                description[name] = self.world.schema.tables[number].keys[value - 1].decode() if value else None
+            else:
+                description[name] = value
+        return description
+
+    def entities(self):
+        cdef size_t index
+        return {
+            self.world.by_id.slots[index].key: self.describe(<Entity*>self.world.by_id.slots[index].value)
+            for index in range(self.world.by_id.capacity)
+            if self.world.by_id.slots[index].value != NULL
+        }
+
+    def tile(self, int x, int y):
+        cdef Chunk* chunk = self.loaded(x, y)
+        key = self.world.schema.tiles.keys[chunk.tiles[tile_index(x, y)]].decode()
+        return key, chunk.heights[tile_index(x, y)]

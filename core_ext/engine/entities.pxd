@@ -1,0 +1,26 @@
+from libc.stdint cimport int64_t, uint64_t
+
+from core_ext.buffers cimport with_room
+from core_ext.engine.state cimport Entity, EntityList, World
+
+cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil
+cdef Entity* find_player(World* world, uint64_t account) noexcept nogil
+
+cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil
+cdef void set_field(World* world, Entity* entity, int field, int64_t value) noexcept nogil
+cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil
+cdef void remove(World* world, Entity* entity) noexcept nogil
+
+cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil
+cdef void uninstall(World* world, Entity* entity) noexcept nogil
+cdef void recycle(World* world, Entity* entity) noexcept nogil
+cdef void settle(World* world) noexcept nogil
+cdef void sort_by_id(EntityList* entities) noexcept nogil
+
+
+cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
+    entities.items = <Entity**>with_room(
+        entities.items, entities.count + 1, &entities.capacity, sizeof(Entity*)
+    )
+    entities.items[entities.count] = entity
+    entities.count += 1

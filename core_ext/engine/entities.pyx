@@ -1,0 +1,145 @@
+"""Entities, and the one API that changes them: `create`, `set_field`, `move` and `remove`.
+
+Each of the four puts the entity on `world.touched`. The journal and the viewers' frames are both made
+from that list at the end of the tick, so nothing can be shown that is not saved. An entity's address
+never changes, and a removed one stays readable until the tick ends.
+"""
+
+from libc.stdlib cimport free, qsort
+from libc.string cimport memcpy, memset, strlen
+
+from core_ext.buffers cimport zeroed
+from core_ext.engine.grid cimport lift, place, want_land
+from core_ext.engine.idmap cimport map_get, map_put, map_remove
+from core_ext.engine.state cimport NOBODY, PAGE_ENTITIES, ZONE_BITS, Chunk, Zone, bit, chunk_at
+from core_ext.wire cimport FIELD_ACCOUNT
+
+
+cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil:
+    return <Entity*>map_get(&world.by_id, entity_id) if entity_id else NULL
+
+
+cdef Entity* find_player(World* world, uint64_t account) noexcept nogil:
+    return <Entity*>map_get(&world.by_account, account)
+
+
+cdef inline void touch(World* world, Entity* entity) noexcept nogil:
+    if not entity.touched:
+        entity.touched = True
+        append(&world.touched, entity)
+
+
+cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil:
+    """Put a copy of `model` on a loaded tile, with a new id unless the model has one."""
+    cdef Zone* zone = chunk_at(world, x, y).zone
+    if model.id == 0:
+        zone.ids_issued += 1
+        model.id = zone.ids_issued << ZONE_BITS | zone.index
+    cdef Entity* entity = install(world, model, x, y)
+    entity.old_chunk = NULL
+    touch(world, entity)
+    return entity
+
+
+cdef void set_field(World* world, Entity* entity, int field, int64_t value) noexcept nogil:
+    """Change any field but the name, kind and account, which an entity keeps while it stands."""
+    if entity.fields[field] == value:
+        return
+    entity.fields[field] = value
+    entity.changed |= bit(field)
+    entity.changed_at[field] = world.tick
+    if world.schema.public_fields & bit(field):
+        entity.chunk.spots[entity.spot].changed_at = world.tick
+    touch(world, entity)
+
+
+cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil:
+    cdef Chunk* left = entity.chunk
+    place(world, entity, x, y)
+    touch(world, entity)
+    if entity.chunk != left and entity.viewer != NOBODY:
+        want_land(world, x, y)
+
+
+cdef void remove(World* world, Entity* entity) noexcept nogil:
+    uninstall(world, entity)
+    touch(world, entity)
+
+
+cdef void add_page(World* world) noexcept nogil:
+    cdef Entity* page = <Entity*>zeroed(PAGE_ENTITIES * sizeof(Entity))
+    cdef int index
+    world.pages = <Entity**>with_room(
+        world.pages, world.page_count + 1, &world.page_capacity, sizeof(Entity*)
+    )
+    world.pages[world.page_count] = page
+    for index in range(PAGE_ENTITIES - 1, -1, -1):
+        page[index].slot = world.page_count * PAGE_ENTITIES + index
+        append(&world.unused, page + index)
+    world.page_count += 1
+
+
+cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
+    """Bring an entity that is already saved into memory. This is no change, so it leaves no record."""
+    if world.unused.count == 0:
+        add_page(world)
+    world.unused.count -= 1
+    cdef Entity* entity = world.unused.items[world.unused.count]
+    entity.id = model.id
+    entity.viewer = NOBODY
+    entity.born_at = world.tick
+    memcpy(entity.fields, model.fields, sizeof(entity.fields))
+    if model.name != NULL:
+        entity.name = <char*>zeroed(strlen(model.name) + 1)
+        memcpy(entity.name, model.name, strlen(model.name))
+    place(world, entity, x, y)
+    stand_still(entity)
+    map_put(&world.by_id, entity.id, entity)
+    if entity.fields[FIELD_ACCOUNT]:
+        map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
+    return entity
+
+
+cdef void uninstall(World* world, Entity* entity) noexcept nogil:
+    lift(world, entity)
+    map_remove(&world.by_id, entity.id)
+    if entity.fields[FIELD_ACCOUNT]:
+        map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])
+
+
+cdef void recycle(World* world, Entity* entity) noexcept nogil:
+    cdef int slot = entity.slot
+    free(entity.name)
+    memset(entity, 0, sizeof(Entity))
+    entity.slot = slot
+    append(&world.unused, entity)
+
+
+cdef inline void stand_still(Entity* entity) noexcept nogil:
+    entity.old_chunk = entity.chunk
+    entity.old_x = entity.x
+    entity.old_y = entity.y
+    entity.changed = 0
+    entity.touched = False
+
+
+cdef void settle(World* world) noexcept nogil:
+    """Forget this tick's changes, once they are recorded and announced."""
+    cdef Entity* entity
+    for entity in world.touched.items[:world.touched.count]:
+        if entity.chunk == NULL:
+            recycle(world, entity)
+        else:
+            stand_still(entity)
+    world.touched.count = 0
+
+
+cdef int compare_ids(const void* left, const void* right) noexcept nogil:
+    cdef uint64_t first = (<Entity**>left)[0].id, second = (<Entity**>right)[0].id
+    return (first > second) - (first < second)
+
+
+cdef void sort_by_id(EntityList* entities) noexcept nogil:
+    """Order by saved state, so that nothing depends on the order in which land was loaded."""
+    if entities.count > 1:
+        qsort(entities.items, entities.count, sizeof(Entity*), compare_ids)

@@ -1,0 +1,3 @@
+from core_ext.engine.state cimport World
+
+cdef void encode_frames(World* world) noexcept nogil

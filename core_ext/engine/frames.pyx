@@ -1,0 +1,90 @@
+"""Puts together the frames that are due, as one batch for each gateway."""
+
+from libc.stdint cimport uint32_t
+
+from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
+from core_ext.engine.deltas cimport put_entities, put_events
+from core_ext.engine.state cimport Chunk, Outbox, Viewer, chunk_at, in_bounds
+from core_ext.engine.terrain cimport put_runs
+from core_ext.wire cimport (
+    FIELD_LAST_COMMAND,
+    FIELD_LAST_OUTCOMES,
+    OP_TERRAIN,
+    PATCH_MEMORY,
+    PATCH_SIZE,
+    SERVER_SNAPSHOT,
+    SERVER_VIEW,
+)
+
+
+cdef inline uint32_t patch_tag(int patch_x, int patch_y) noexcept nogil:
+    return (patch_y << 16 | patch_x) + 1
+
+
+cdef bint put_patch(World* world, Buffer* out, Viewer* viewer, int patch_x, int patch_y) noexcept nogil:
+    """Send a patch unless the client has it. False if its land has not loaded yet."""
+    cdef int left = patch_x * PATCH_SIZE, top = patch_y * PATCH_SIZE
+    if not in_bounds(world, left, top):
+        return True
+    cdef uint32_t* remembered = &viewer.patches[patch_y % PATCH_MEMORY][patch_x % PATCH_MEMORY]
+    if remembered[0] == patch_tag(patch_x, patch_y):
+        return True
+    cdef Chunk* chunk = chunk_at(world, left, top)
+    if chunk == NULL:
+        return False
+    remembered[0] = patch_tag(patch_x, patch_y)
+    put_byte(out, OP_TERRAIN)
+    put_varint(out, patch_x)
+    put_varint(out, patch_y)
+    put_runs(out, chunk, left, top, PATCH_SIZE)
+    return True
+
+
+cdef void put_terrain(World* world, Buffer* out, Viewer* viewer) noexcept nogil:
+    """The nine patches around a player cover the view, and four tiles beyond it."""
+    cdef int patch_x = viewer.entity.x // PATCH_SIZE, patch_y = viewer.entity.y // PATCH_SIZE, index
+    cdef bint complete = True
+    if viewer.complete_patch == patch_tag(patch_x, patch_y):
+        return
+    for index in range(9):
+        complete &= put_patch(world, out, viewer, patch_x + index % 3 - 1, patch_y + index // 3 - 1)
+    viewer.complete_patch = patch_tag(patch_x, patch_y) if complete else 0
+
+
+cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
+    cdef Buffer* frame = &world.frame
+    frame.size = 0
+    put_byte(frame, SERVER_VIEW if viewer.has_snapshot else SERVER_SNAPSHOT)
+    if not viewer.has_snapshot:
+        viewer.has_snapshot = True
+        put_varint(frame, viewer.attachment)
+        put_varint(frame, viewer.entity.fields[FIELD_LAST_COMMAND])
+        put_varint(frame, viewer.entity.fields[FIELD_LAST_OUTCOMES])
+    put_terrain(world, frame, viewer)
+    put_entities(world, frame, viewer)
+    put_events(frame, viewer)
+    # Last, so that the view already shows what a command did when the client learns that it is done.
+    put_bytes(frame, viewer.results.data, viewer.results.size)
+    if frame.size == 1:
+        return
+    cdef Outbox* outbox = &world.outboxes[viewer.link]
+    cdef Buffer* batch = &outbox.results if viewer.results.size else &outbox.others
+    viewer.results.size = 0
+    put_varint(batch, viewer.route)
+    put_sized(batch, frame.data, frame.size)
+
+
+cdef void encode_frames(World* world) noexcept nogil:
+    cdef Viewer* viewer
+    cdef int index, still_waiting = 0
+    for index in range(world.waiting.count):
+        viewer = world.waiting.items[index]
+        if viewer.due_at > world.tick:
+            world.waiting.items[still_waiting] = viewer
+            still_waiting += 1
+            continue
+        if viewer.entity != NULL:
+            encode_frame(world, viewer)
+        viewer.due_at = 0
+        viewer.waiting = False
+    world.waiting.count = still_waiting

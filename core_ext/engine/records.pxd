@@ -1,0 +1,15 @@
+from core_ext.buffers cimport Buffer
+from core_ext.engine.state cimport Chunk, Entity, World
+
+# These numbers are stored: add to them, and never renumber.
+cdef enum:
+    RECORD_TERRAIN = 1
+    RECORD_WHOLE = 2
+    RECORD_CHANGE = 3
+    RECORD_MOVE = 4
+    RECORD_REMOVAL = 5
+
+cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil
+cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil
+cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil
+cdef void record_changes(World* world) noexcept nogil

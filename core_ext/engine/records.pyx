@@ -1,0 +1,122 @@
+"""Writes change records. Journals, saved chunks and travelling entities are all made of them."""
+
+from libc.stdint cimport uint16_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memset, strlen
+
+from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
+from core_ext.engine.entities cimport append, sort_by_id
+from core_ext.engine.fields cimport filled_fields, lowest_bit
+from core_ext.engine.state cimport (
+    CHUNK_SIZE,
+    CHUNK_TILES,
+    MAX_ROWS,
+    EntityList,
+    Zone,
+    bit,
+    entity_in,
+    part_index,
+)
+from core_ext.engine.terrain cimport put_runs
+from core_ext.wire cimport FIELD_NAME
+
+
+cdef inline void put_text(Buffer* out, const char* text) noexcept nogil:
+    put_sized(out, text, strlen(text))
+
+
+cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
+    cdef int field
+    put_varint(out, mask)
+    while mask:
+        field = lowest_bit(mask)
+        mask &= mask - 1
+        if field == FIELD_NAME:
+            put_text(out, entity.name)
+        elif world.schema.tables[field] == NULL or entity.fields[field] == 0:
+            put_varint(out, entity.fields[field])
+        else:
+            put_text(out, world.schema.tables[field].keys[entity.fields[field] - 1])
+
+
+cdef void put_start(Buffer* out, int record, Entity* entity) noexcept nogil:
+    put_byte(out, record)
+    put_varint(out, entity.id)
+    if record == RECORD_WHOLE or record == RECORD_MOVE:
+        put_varint(out, entity.x)
+        put_varint(out, entity.y)
+
+
+cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil:
+    put_start(out, RECORD_WHOLE, entity)
+    put_fields(world, out, entity, filled_fields(entity, world.schema.known_fields))
+
+
+cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
+    cdef bint used[MAX_ROWS]
+    cdef int index, count = 0
+    memset(used, 0, sizeof(used))
+    for index in range(CHUNK_TILES):
+        count += not used[chunk.tiles[index]]
+        used[chunk.tiles[index]] = True
+    put_byte(out, RECORD_TERRAIN)
+    put_varint(out, chunk.x)
+    put_varint(out, chunk.y)
+    put_byte(out, count)
+    for index in range(MAX_ROWS):
+        if used[index]:
+            put_byte(out, index)
+            put_text(out, world.schema.tiles.keys[index])
+    put_runs(out, chunk, 0, 0, CHUNK_SIZE)
+
+
+cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
+    cdef EntityList entities = EntityList(NULL, 0, 0)
+    cdef int index
+    put_terrain(world, out, chunk)
+    for index in range(chunk.spot_count):
+        append(&entities, entity_in(world, chunk.spots[index].slot))
+    sort_by_id(&entities)
+    for index in range(entities.count):
+        put_whole(world, out, entities.items[index])
+    free(entities.items)
+
+
+cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil:
+    """Note that a chunk has changed, and return where to say how."""
+    cdef Zone* zone = chunk.zone
+    cdef uint16_t index = zone.index
+    if zone.changed == 0:
+        put_bytes(&world.changed_zones, &index, sizeof(index))
+    zone.changed |= bit(part_index(chunk.x, chunk.y))
+    zone.unsaved |= zone.changed
+    return &zone.journal
+
+
+cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil:
+    put_terrain(world, journal_for(world, chunk), chunk)
+
+
+cdef void record_change(World* world, Entity* entity) noexcept nogil:
+    cdef Buffer* journal
+    if entity.old_chunk != NULL:
+        journal = journal_for(world, entity.old_chunk)
+        if entity.chunk == entity.old_chunk:
+            put_start(
+                journal,
+                RECORD_CHANGE if entity.x == entity.old_x and entity.y == entity.old_y else RECORD_MOVE,
+                entity,
+            )
+            put_fields(world, journal, entity, entity.changed)
+            return
+        put_start(journal, RECORD_REMOVAL, entity)
+    # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
+    if entity.chunk != NULL:
+        put_whole(world, journal_for(world, entity.chunk), entity)
+
+
+cdef void record_changes(World* world) noexcept nogil:
+    """Append the net effect of this tick on each entity to its zone's journal."""
+    cdef Entity* entity
+    for entity in world.touched.items[:world.touched.count]:
+        record_change(world, entity)

@@ -1,0 +1,81 @@
+"""Takes land out of memory."""
+
+from libc.stdlib cimport free
+
+from core_ext.buffers cimport release
+from core_ext.engine.entities cimport recycle, settle, uninstall
+from core_ext.engine.grid cimport free_chunk, has_player_near
+from core_ext.engine.state cimport MAX_LINKS, ZONE_CHUNKS, ZONES_ACROSS, Chunk, Entity, Viewer, bit, entity_in
+from core_ext.engine.viewers cimport drop_viewer
+
+
+cdef void unload(World* world, Chunk* chunk) noexcept nogil:
+    cdef Entity* entity
+    while chunk.spot_count:
+        entity = entity_in(world, chunk.spots[chunk.spot_count - 1].slot)
+        uninstall(world, entity)
+        recycle(world, entity)
+    free_chunk(chunk)
+
+
+cdef int evict_idle_chunks(World* world, Zone* zone) noexcept nogil:
+    """Unload saved chunks that had nobody near at this call and the last. Returns how many remain."""
+    cdef int part, remaining = 0
+    cdef Chunk* chunk
+    cdef bint idle
+    for part in range(ZONE_CHUNKS):
+        chunk = zone.chunks[part]
+        if chunk == NULL:
+            continue
+        idle = not has_player_near(world, chunk)
+        if idle and chunk.idle and not zone.unsaved & bit(part):
+            unload(world, chunk)
+        else:
+            chunk.idle = idle
+            remaining += 1
+    return remaining
+
+
+cdef void free_zone(World* world, Zone* zone) noexcept nogil:
+    cdef int part
+    for part in range(ZONE_CHUNKS):
+        if zone.chunks[part] != NULL:
+            unload(world, zone.chunks[part])
+    world.zones[zone.index] = NULL
+    release(&zone.journal)
+    free(zone)
+
+
+cdef void free_world(World* world) noexcept nogil:
+    cdef Viewer* viewer
+    cdef int index
+    for viewer in world.viewers.items[:world.viewers.count]:
+        if viewer.entity != NULL:
+            drop_viewer(world, viewer)
+        free(viewer)
+    settle(world)
+    for index in range(ZONES_ACROSS * ZONES_ACROSS):
+        if world.zones[index] != NULL:
+            free_zone(world, world.zones[index])
+    for index in range(world.page_count):
+        free(world.pages[index])
+    for index in range(MAX_LINKS):
+        release(&world.outboxes[index].results)
+        release(&world.outboxes[index].others)
+    release(&world.changed_zones)
+    release(&world.wanted_chunks)
+    release(&world.frame)
+    free(world.zones)
+    free(world.pages)
+    free(world.unused.items)
+    free(world.touched.items)
+    free(world.by_id.slots)
+    free(world.by_account.slots)
+    free(world.by_route.slots)
+    free(world.viewers.items)
+    free(world.unused_viewers.items)
+    free(world.waiting.items)
+    free(world.commanding.items)
+    free(world.nearby.items)
+    free(world.marks)
+    free(world)

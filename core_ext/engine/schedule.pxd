@@ -1,0 +1,28 @@
+from libc.stdint cimport int64_t
+
+from core_ext.engine.state cimport Entity, Viewer, World
+
+
+cdef struct Turn:
+    Viewer* viewer
+    int64_t start
+
+cdef struct TurnList:
+    Turn* items
+    int count
+    int capacity
+
+
+cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil
+cdef void refuse_overflow(World* world, Viewer* viewer, int outcome) noexcept nogil
+cdef void limit_queues(World* world, int limit) noexcept nogil
+cdef int64_t take_time(Entity* unit, Entity* player) noexcept nogil
+
+
+cdef inline int64_t now(World* world) noexcept nogil:
+    """The shard's time at the start of the tick being prepared, in milliseconds."""
+    return <int64_t>world.tick * world.tick_ms
+
+
+cdef inline bint is_paused(Entity* player, int64_t instant) noexcept nogil:
+    return not player.time.turn_start <= instant < player.time.turn_end

@@ -1,0 +1,281 @@
+# The structs that the engine's modules share, and the limits of their arrays.
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from core_ext.buffers cimport Buffer
+from core_ext.wire cimport COMMAND_WINDOW, MAX_COMMAND_ARGUMENTS, PATCH_MEMORY
+
+cdef enum:
+    CHUNK_SHIFT = 5
+    CHUNK_SIZE = 32
+    CHUNK_TILES = 1024
+    ZONE_SHIFT = 3  # In chunks. A zone's 64 chunks fit one mask.
+    ZONE_CHUNKS = 64
+    ZONES_ACROSS = 256  # Coordinates fit 16 bits, and so does the zone in an id.
+    ZONE_BITS = 16
+    MAX_HEIGHT = 7
+    MAX_FIELDS = 32  # Masks are 64 bits wide, so this can double without a new format.
+    MAX_KINDS = 16
+    MAX_ROWS = 255  # A tile is one byte.
+    MAX_KEY_BYTES = 32
+    MAX_LEDGER_LINES = 16
+    PAGE_SHIFT = 10
+    PAGE_ENTITIES = 1024
+    LINK_BITS = 10  # A link and a route share one 64-bit key.
+    MAX_LINKS = 1024
+    MAX_PENDING_EVENTS = 256  # For one viewer between two frames. Events only animate, so more are dropped.
+    NOBODY = -1
+
+
+cdef struct IdSlot:
+    uint64_t key
+    void* value
+
+cdef struct IdMap:
+    IdSlot* slots
+    size_t capacity
+    size_t count
+
+
+# What a scan needs to know of an entity, packed by chunk so that it reads few cache lines.
+cdef struct Spot:
+    uint16_t x
+    uint16_t y
+    int32_t slot
+    uint32_t changed_at
+    int32_t viewer
+    uint8_t kind
+
+cdef struct SpotList:
+    Spot** items
+    int count
+    int capacity
+
+
+cdef struct Chunk:
+    int x
+    int y
+    Zone* zone
+    Spot* spots
+    int spot_count
+    int spot_capacity
+    uint32_t kinds  # A bit for each kind present, so that a scan can skip the chunk.
+    int players
+    bint idle
+    int kind_counts[MAX_KINDS]
+    uint8_t tiles[CHUNK_TILES]
+    uint8_t heights[CHUNK_TILES]
+    int32_t blockers[CHUNK_TILES]  # A slot plus one, or 0.
+
+
+cdef struct Zone:
+    int index
+    uint64_t ids_issued
+    uint64_t changed  # The chunks that `journal` speaks of.
+    uint64_t unsaved  # The chunks that have changed since the checkpoint.
+    Buffer journal
+    Chunk* chunks[ZONE_CHUNKS]
+
+
+# Instants of the shard's own time, which mean nothing to another process and are not saved.
+cdef struct LocalTime:
+    int64_t turn_start
+    int64_t turn_end
+    int64_t given_at
+    int64_t given_until
+    uint64_t struck_player
+    int64_t struck_turn
+    int64_t struck_for
+    int64_t gained  # In this round, and not yet spent.
+
+
+cdef struct Entity:
+    uint64_t id
+    int32_t slot
+    int32_t x
+    int32_t y
+    int32_t spot
+    int32_t viewer
+    Chunk* chunk  # NULL once removed.
+    # Where the last tick left it, and what has changed since.
+    Chunk* old_chunk
+    int32_t old_x
+    int32_t old_y
+    uint64_t changed
+    bint touched
+    uint32_t born_at
+    char* name
+    LocalTime time
+    int64_t fields[MAX_FIELDS]
+    uint32_t changed_at[MAX_FIELDS]
+
+cdef struct EntityList:
+    Entity** items
+    int count
+    int capacity
+
+
+cdef struct KeyTable:
+    int count
+    char keys[MAX_ROWS][MAX_KEY_BYTES]
+
+# All that the engine knows of a game's entities.
+cdef struct Schema:
+    uint64_t known_fields
+    uint64_t public_fields
+    uint64_t own_fields  # What a player is told of their own entity, the public fields included.
+    uint32_t known_kinds
+    uint32_t blocking_kinds
+    uint32_t player_kinds
+    KeyTable* tables[MAX_FIELDS]
+    KeyTable* tiles
+
+
+cdef struct Command:
+    uint64_t number
+    uint64_t verb
+    uint64_t arguments[MAX_COMMAND_ARGUMENTS]
+    int argument_count
+    bint overflowed
+
+# What a client was last told under one handle.
+cdef struct Known:
+    uint64_t id
+    int32_t slot
+    uint16_t x
+    uint16_t y
+    uint32_t sent_at
+    uint32_t seen_at
+    bint visible
+
+cdef struct Event:
+    uint64_t source
+    uint64_t target
+    int64_t amount
+    uint8_t kind
+
+cdef struct Viewer:
+    int32_t index
+    Entity* entity  # NULL while this viewer is unused.
+    int link
+    uint64_t route
+    uint64_t attachment
+    int pace_ticks
+    uint32_t due_at  # The tick of its next frame, or 0.
+    bint waiting
+    bint has_snapshot
+    Known* known
+    int known_count
+    int known_capacity
+    Event* events
+    int event_count
+    int event_capacity
+    Buffer results
+    uint32_t complete_patch  # The patch around which it has all the terrain.
+    bint commanding
+    int command_count
+    Command commands[COMMAND_WINDOW]
+    uint32_t patches[PATCH_MEMORY][PATCH_MEMORY]
+
+cdef struct ViewerList:
+    Viewer** items
+    int count
+    int capacity
+
+cdef struct Mark:
+    uint32_t frame
+    int32_t handle
+
+cdef struct Outbox:
+    Buffer results
+    Buffer others
+
+
+cdef struct World:
+    Schema schema
+    int size
+    uint64_t seed
+    int tick_ms
+    uint32_t tick  # The one being prepared. Changes are stamped with it.
+    int64_t ledger[MAX_LEDGER_LINES]
+
+    Zone** zones
+    Buffer changed_zones  # Of uint16_t.
+    Buffer wanted_chunks  # Of pairs of uint16_t.
+
+    Entity** pages
+    int page_count
+    int page_capacity
+    EntityList unused
+    EntityList touched
+    IdMap by_id
+    IdMap by_account
+
+    ViewerList viewers
+    ViewerList unused_viewers
+    ViewerList waiting
+    ViewerList commanding
+    IdMap by_route
+    Outbox outboxes[MAX_LINKS]
+
+    # Scratch space, valid within one call.
+    SpotList nearby
+    Buffer frame
+    Mark* marks
+    int mark_capacity
+    uint32_t frame_number
+
+
+cdef inline uint64_t bit(int number) noexcept nogil:
+    return <uint64_t>1 << number
+
+
+cdef inline int tile_index(int x, int y) noexcept nogil:
+    return (y & (CHUNK_SIZE - 1)) << CHUNK_SHIFT | (x & (CHUNK_SIZE - 1))
+
+
+cdef inline int zone_index(int chunk_x, int chunk_y) noexcept nogil:
+    return (chunk_y >> ZONE_SHIFT) * ZONES_ACROSS + (chunk_x >> ZONE_SHIFT)
+
+
+cdef inline int part_index(int chunk_x, int chunk_y) noexcept nogil:
+    return (chunk_y & 7) << ZONE_SHIFT | (chunk_x & 7)
+
+
+cdef inline bint in_bounds(World* world, int64_t x, int64_t y) noexcept nogil:
+    return 0 <= x < world.size and 0 <= y < world.size
+
+
+cdef inline Chunk* chunk_at(World* world, int x, int y) noexcept nogil:
+    """The chunk that holds a tile, or NULL if it is outside the world or not loaded."""
+    if not in_bounds(world, x, y):
+        return NULL
+    cdef Zone* zone = world.zones[zone_index(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)]
+    return zone.chunks[part_index(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)] if zone != NULL else NULL
+
+
+cdef inline Entity* entity_in(World* world, int slot) noexcept nogil:
+    return world.pages[slot >> PAGE_SHIFT] + (slot & (PAGE_ENTITIES - 1))
+
+
+cdef inline int step_x(int direction) noexcept nogil:
+    return (direction == 1) - (direction == 3)
+
+
+cdef inline int step_y(int direction) noexcept nogil:
+    return (direction == 2) - (direction == 0)
+
+
+cdef inline int magnitude(int value) noexcept nogil:
+    return value if value >= 0 else -value
+
+
+cdef inline int square_distance(int dx, int dy) noexcept nogil:
+    return max(magnitude(dx), magnitude(dy))
+
+
+cdef inline uint64_t mix(uint64_t value) noexcept nogil:
+    """Scramble 64 bits, with the constants of SplitMix64."""
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9ULL
+    value = (value ^ value >> 27) * 0x94D049BB133111EBULL
+    return value ^ value >> 31

@@ -1,0 +1,55 @@
+"""A viewer is one attachment: a player's entity, the way to its client, and what that client knows."""
+
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from core_ext.buffers cimport release, zeroed
+from core_ext.engine.idmap cimport map_get, map_put, map_remove
+from core_ext.engine.state cimport LINK_BITS, NOBODY
+
+
+cdef inline uint64_t route_key(int link, uint64_t route) noexcept nogil:
+    return route << LINK_BITS | link
+
+
+cdef void bind(Entity* entity, int viewer) noexcept nogil:
+    entity.viewer = viewer
+    entity.chunk.spots[entity.spot].viewer = viewer
+
+
+cdef Viewer* add_viewer(World* world, Entity* entity, int link, uint64_t route) noexcept nogil:
+    cdef Viewer* viewer
+    if world.unused_viewers.count:
+        world.unused_viewers.count -= 1
+        viewer = world.unused_viewers.items[world.unused_viewers.count]
+    else:
+        viewer = <Viewer*>zeroed(sizeof(Viewer))
+        viewer.index = world.viewers.count
+        enlist(&world.viewers, viewer)
+    viewer.entity = entity
+    viewer.link = link
+    viewer.route = route
+    bind(entity, viewer.index)
+    map_put(&world.by_route, route_key(link, route), viewer)
+    wake(world, viewer, True)
+    return viewer
+
+
+cdef Viewer* find_viewer(World* world, int link, uint64_t route) noexcept nogil:
+    return <Viewer*>map_get(&world.by_route, route_key(link, route))
+
+
+cdef void drop_viewer(World* world, Viewer* viewer) noexcept nogil:
+    cdef int index = viewer.index
+    cdef bint waiting = viewer.waiting, commanding = viewer.commanding
+    bind(viewer.entity, NOBODY)
+    map_remove(&world.by_route, route_key(viewer.link, viewer.route))
+    free(viewer.known)
+    free(viewer.events)
+    release(&viewer.results)
+    memset(viewer, 0, sizeof(Viewer))
+    viewer.index = index
+    # It stays on those two lists until they are next walked.
+    viewer.waiting = waiting
+    viewer.commanding = commanding
+    enlist(&world.unused_viewers, viewer)

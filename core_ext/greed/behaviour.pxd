@@ -1,0 +1,4 @@
+from core_ext.engine.state cimport Entity
+from core_ext.greed.state cimport Game
+
+cdef void spend_time(Game* game, Entity* unit) noexcept nogil

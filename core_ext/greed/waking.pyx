@@ -1,0 +1,75 @@
+"""Which units take time from a turn. All others sleep.
+
+A deployed unit takes it from its owner. A hostile unit takes it from the players whose army it sees or
+who has just hit it, and if there are none, from any player in view.
+"""
+
+from libc.stdint cimport int64_t, uint64_t
+
+from core_ext.engine.entities cimport append, find, set_field
+from core_ext.engine.grid cimport scan
+from core_ext.engine.schedule cimport take_time
+from core_ext.engine.state cimport EntityList, Spot, entity_in, square_distance
+from core_ext.greed.targets cimport is_enemy
+from core_ext.greed.units cimport army_of, base_of, enemy_kinds, steps_between
+from core_ext.greed.wire cimport (
+    FIELD_GRUDGE_LEFT,
+    FIELD_PROVOKER,
+    FIELD_PURSUIT_LEFT,
+    KIND_ALLY,
+    KIND_HOSTILE,
+)
+from core_ext.wire cimport VIEW_RADIUS
+
+
+cdef inline int distance_between(Entity* first, Entity* second) noexcept nogil:
+    return square_distance(first.x - second.x, first.y - second.y)
+
+
+cdef inline void count_down(Game* game, Entity* unit, int timer, int64_t elapsed) noexcept nogil:
+    if unit.fields[timer]:
+        set_field(game.world, unit, timer, max(0, unit.fields[timer] - elapsed))
+
+
+cdef void rouse(Game* game, Entity* unit, Entity* mech, EntityList* awake) noexcept nogil:
+    cdef int64_t gain = take_time(unit, mech)
+    if gain and not unit.time.gained:
+        append(awake, unit)
+    unit.time.gained += gain
+    count_down(game, unit, FIELD_PURSUIT_LEFT, gain)
+    count_down(game, unit, FIELD_GRUDGE_LEFT, gain)
+
+
+cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil:
+    cdef int vision = base_of(game, unit).vision
+    cdef Entity* other = find(game.world, unit.fields[FIELD_PROVOKER]) if unit.fields[FIELD_GRUDGE_LEFT] else NULL
+    if other == mech:
+        return True
+    cdef bint engaged = other != NULL and distance_between(unit, other) <= VIEW_RADIUS
+    cdef Spot* spot
+    scan(game.world, unit.x, unit.y, vision, enemy_kinds(unit), &game.in_sight)
+    for spot in game.in_sight.items[:game.in_sight.count]:
+        other = entity_in(game.world, spot.slot)
+        if steps_between(unit, other) <= vision and is_enemy(game, unit, other):
+            if army_of(other) == <uint64_t>mech.id:
+                return True
+            engaged = True
+    return not engaged and distance_between(unit, mech) <= VIEW_RADIUS
+
+
+cdef void give_time(Game* game, Entity* mech) noexcept nogil:
+    """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`."""
+    cdef int reach = VIEW_RADIUS
+    cdef Spot* spot
+    cdef Entity* unit
+    scan(game.world, mech.x, mech.y, game.catalog.rules.ally_wake_radius, 1U << KIND_ALLY, &game.in_reach)
+    for spot in game.in_reach.items[:game.in_reach.count]:
+        unit = entity_in(game.world, spot.slot)
+        if army_of(unit) == mech.id:
+            rouse(game, unit, mech, &game.allies)
+            reach = max(reach, distance_between(unit, mech) + game.catalog.longest_vision)
+    scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
+    for spot in game.in_reach.items[:game.in_reach.count]:
+        unit = entity_in(game.world, spot.slot)
+        if unit.time.given_until < mech.time.turn_end and takes_time_from(game, unit, mech):
+            rouse(game, unit, mech, &game.hostiles)

@@ -1,0 +1,69 @@
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from core_ext.buffers cimport Buffer
+
+cdef enum:
+    SLOT_BITS = 20
+    MAX_LINKS = 1024
+
+cdef enum State:
+    UNUSED
+    GREETING  # Waiting for the HELLO.
+    OPEN
+    CLOSING  # Sending its last bytes, then waiting for the client to hang up.
+    CLOSED  # Until the gateway has heard of it.
+
+cpdef enum Notice:
+    HELLO
+    BYE
+    FELL_BEHIND
+    CAUGHT_UP
+    GONE
+    MALFORMED
+    OVERSIZED
+    UNKNOWN_FRAME
+    TOO_FREQUENT
+    TIMED_OUT
+    TOO_SLOW
+
+
+cdef struct Connection:
+    int slot
+    int fd  # Or -1 for one that writes to a sink.
+    State state
+    int link
+    uint64_t route  # 0 while it has none.
+    bint behind
+    bint muted  # It broke a rule or said BYE, so nothing more from it counts.
+    bint backlogged
+    int64_t heard_at
+    int64_t sent_at
+    int64_t deadline  # For the handshake, for catching up or for closing. 0 for none.
+    int64_t allowance  # Of frames, in thousandths.
+    Buffer partial
+    Buffer backlog
+
+
+cdef class Connections:
+    cdef Connection* slots
+    cdef int capacity
+    cdef int used
+    cdef list unused
+    cdef dict sinks
+    cdef list notices
+    cdef list backlogged
+    cdef int64_t now
+    cdef readonly int count
+    cdef readonly uint64_t bytes_sent
+    cdef readonly uint64_t packets_sent
+    cdef readonly uint64_t bytes_received
+
+    cdef Connection* add(self, int fd) except NULL
+    cdef Connection* get(self, int slot) except NULL
+    cdef int notify(self, Connection* connection, Notice notice, bytes payload=*) except -1
+    cdef int mute(self, Connection* connection, Notice notice) except -1
+    cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int retry_backlogs(self) except -1
+    cdef int finish(self, Connection* connection) except -1
+    cdef int drop(self, Connection* connection) except -1

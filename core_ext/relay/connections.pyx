@@ -1,0 +1,161 @@
+"""The table of client connections, and the one way to send on them.
+
+A connection is a socket that the relay owns, or a *sink*: an object that carries its bytes some other
+way. What cannot be sent at once waits in a backlog. A client whose backlog passes the limit loses its
+route, so that the backlog stops growing.
+"""
+
+from libc.stdlib cimport free
+from libc.string cimport memmove, memset
+from posix.unistd cimport close
+
+from core_ext.buffers cimport put_bytes, release, zeroed
+from core_ext.relay.system cimport SEND_FLAGS, SHUT_WR, send, shutdown, would_block
+from core_ext.wire cimport CATCH_UP_TIMEOUT_MS, CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_BACKLOG_BYTES
+
+
+cdef class Connections:
+    def __cinit__(self, int capacity):
+        if not 0 < capacity <= 1 << SLOT_BITS:
+            raise ValueError(f"a relay holds 1 to {1 << SLOT_BITS} connections")
+        self.slots = <Connection*>zeroed(capacity * sizeof(Connection))
+        self.capacity = capacity
+        self.unused = []
+        self.sinks = {}
+        self.notices = []
+        self.backlogged = []
+
+    def __dealloc__(self):
+        cdef Connection* connection
+        for connection in self.slots[:self.used]:
+            if connection.state in (GREETING, OPEN, CLOSING) and connection.fd >= 0:
+                close(connection.fd)
+            release(&connection.partial)
+            release(&connection.backlog)
+        free(self.slots)
+
+    cdef Connection* add(self, int fd) except NULL:
+        if self.is_full():
+            raise OverflowError("the relay is full")
+        cdef int slot = self.unused.pop() if self.unused else self.used
+        cdef Connection* connection = self.slots + slot
+        self.used = max(self.used, slot + 1)
+        self.count += 1
+        memset(connection, 0, sizeof(Connection))
+        connection.slot = slot
+        connection.fd = fd
+        connection.state = GREETING
+        connection.heard_at = connection.sent_at = self.now
+        connection.deadline = self.now + HANDSHAKE_TIMEOUT_MS
+        connection.allowance = CLIENT_FRAME_BURST * 1000
+        return connection
+
+    cdef Connection* get(self, int slot) except NULL:
+        if not 0 <= slot < self.used or self.slots[slot].state == UNUSED:
+            raise LookupError(f"there is no connection {slot}")
+        return self.slots + slot
+
+    cdef int notify(self, Connection* connection, Notice notice, bytes payload=b"") except -1:
+        self.notices.append((notice, connection.slot, payload))
+        return 0
+
+    cdef int mute(self, Connection* connection, Notice notice) except -1:
+        connection.muted = True
+        return self.notify(connection, notice)
+
+    cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        cdef ssize_t sent
+        if connection.fd < 0:
+            sent = min(<size_t>self.sinks[connection.slot].write(data[:size]), size)
+        else:
+            sent = send(connection.fd, data, size, SEND_FLAGS)
+            if sent < 0:
+                return 0 if would_block() else self.drop(connection)
+        if sent:
+            connection.sent_at = self.now
+            self.bytes_sent += sent
+            self.packets_sent += 1
+        return sent
+
+    cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        cdef size_t sent = 0 if connection.backlog.size else self.write_some(connection, data, size)
+        if sent == size or connection.state == CLOSED:
+            return 0
+        # The frame that crosses the limit does not count, so one large snapshot harms nobody.
+        if connection.backlog.size > MAX_BACKLOG_BYTES and not connection.behind and connection.state == OPEN:
+            connection.behind = True
+            connection.route = 0
+            connection.deadline = self.now + CATCH_UP_TIMEOUT_MS
+            self.notify(connection, FELL_BEHIND)
+        put_bytes(&connection.backlog, data + sent, size - sent)
+        if not connection.backlogged:
+            connection.backlogged = True
+            self.backlogged.append(connection.slot)
+        return 0
+
+    cdef int retry_backlogs(self) except -1:
+        cdef Connection* connection
+        cdef size_t sent
+        cdef list waiting = self.backlogged
+        self.backlogged = []
+        for slot in waiting:
+            connection = self.slots + <int>slot
+            sent = self.write_some(connection, connection.backlog.data, connection.backlog.size)
+            if connection.state == CLOSED:
+                continue
+            connection.backlog.size -= sent
+            if connection.backlog.size:
+                memmove(connection.backlog.data, connection.backlog.data + sent, connection.backlog.size)
+                self.backlogged.append(slot)
+                continue
+            release(&connection.backlog)
+            connection.backlogged = False
+            if connection.state == CLOSING:
+                self.finish(connection)
+            elif connection.behind:
+                connection.behind = False
+                connection.deadline = 0
+                self.notify(connection, CAUGHT_UP)
+        return 0
+
+    cdef int finish(self, Connection* connection) except -1:
+        # Closing with input unread would reset the connection, and could wipe out our last frame.
+        if connection.fd < 0:
+            self.sinks[connection.slot].finish()
+        else:
+            shutdown(connection.fd, SHUT_WR)
+        return 0
+
+    cdef int drop(self, Connection* connection) except -1:
+        if connection.state == CLOSED:
+            return 0
+        connection.state = CLOSED
+        connection.route = 0
+        connection.muted = True
+        release(&connection.backlog)
+        if connection.backlogged and connection.slot in self.backlogged:
+            self.backlogged.remove(connection.slot)
+        if connection.fd < 0:
+            self.sinks.pop(connection.slot).abort()
+        else:
+            close(connection.fd)
+        return self.notify(connection, GONE)
+
+    def is_full(self):
+        return self.count == self.capacity
+
+    def take_notices(self):
+        notices, self.notices = self.notices, []
+        return notices
+
+    def forget(self, int slot):
+        cdef Connection* connection = self.get(slot)
+        if connection.state != CLOSED:
+            raise ValueError(f"connection {slot} is not gone")
+        release(&connection.partial)
+        connection.state = UNUSED
+        self.unused.append(slot)
+        self.count -= 1
+
+    def backlog_bytes(self):
+        return sum([self.slots[<int>slot].backlog.size for slot in self.backlogged])

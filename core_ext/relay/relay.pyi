@@ -1,0 +1,41 @@
+from typing import Protocol, type_check_only
+
+from typing_extensions import disjoint_base
+
+from core_ext.relay.connections import Connections
+
+POLLS_SOCKETS: bool
+LINK_COUNT: int
+
+@type_check_only
+class Sink(Protocol):
+    def write(self, data: bytes) -> int:
+        """Take some of the bytes, and return how many. The relay offers the rest again later."""
+
+    def finish(self) -> None:
+        """Nothing more will be written."""
+
+    def abort(self) -> None: ...
+
+@disjoint_base
+class Relay(Connections):
+    def set_time(self, now_ms: int) -> None: ...
+    def adopt(self, fd: int) -> int:
+        """Take over a connected socket, and return its slot. Needs POLLS_SOCKETS."""
+
+    def open(self, sink: Sink) -> int:
+        """Add a connection whose bytes come by `feed` and leave by `sink`."""
+
+    def feed(self, slot: int, data: bytes) -> None: ...
+    def hang_up(self, slot: int) -> None: ...
+    def poll(self) -> None:
+        """Read every adopted socket that has input, and retry every backlog."""
+
+    def add_route(self, slot: int, link: int) -> int: ...
+    def remove_route(self, slot: int) -> None: ...
+    def take_commands(self, link: int) -> bytes: ...
+    def deliver(self, link: int, frames: bytes) -> None: ...
+    def send(self, slot: int, frame: bytes) -> None: ...
+    def close(self, slot: int, last_frame: bytes) -> None: ...
+    def sweep(self) -> None:
+        """Send keepalives and notice timeouts. Call it about once a second."""

@@ -1,0 +1,269 @@
+"""Moves frames between clients and links without a Python call for each packet.
+
+Commands go into their link's batch, and a shard's frames go to the client that holds their route.
+Anything rarer becomes a notice for the gateway's state machine. The relay reads no clock.
+"""
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
+from posix.unistd cimport close
+
+from core_ext.buffers cimport (
+    Buffer,
+    Reader,
+    has_more,
+    put_bytes,
+    put_sized,
+    put_varint,
+    read_sized,
+    read_varint,
+    reader_of,
+    release,
+    take_bytes,
+    zeroed,
+)
+from core_ext.relay.connections cimport (
+    CLOSED,
+    CLOSING,
+    GREETING,
+    MAX_LINKS,
+    OPEN,
+    SLOT_BITS,
+    UNUSED,
+    Connection,
+    Connections,
+    Notice,
+)
+from core_ext.relay.system cimport (
+    CAN_POLL,
+    MSG_DONTWAIT,
+    ReadyEvent,
+    readiness_open,
+    readiness_poll,
+    readiness_watch,
+    ready_slot,
+    recv,
+    would_block,
+)
+from core_ext.wire cimport (
+    CLIENT_BYE,
+    CLIENT_COMMAND,
+    CLIENT_FRAME_BURST,
+    CLIENT_FRAMES_PER_S,
+    CLIENT_HELLO,
+    CLIENT_KEEPALIVE,
+    KEEPALIVE_MS,
+    MAX_CLIENT_FRAME_BYTES,
+    ROUTE_BITS,
+    SERVER_KEEPALIVE,
+    SILENCE_TIMEOUT_MS,
+)
+
+cdef enum:
+    # One read a pass for each client, so that a flood cannot hold the loop.
+    READ_BYTES = 4096
+    LENGTH_BYTES = 2
+    LINGER_MS = 2000
+
+POLLS_SOCKETS = bool(CAN_POLL)
+LINK_COUNT = MAX_LINKS
+
+
+cdef class Relay(Connections):
+    cdef int poller
+    cdef ReadyEvent* ready
+    cdef uint64_t routes_issued
+    cdef Buffer joined
+    cdef Buffer batches[MAX_LINKS]
+
+    def __cinit__(self, int capacity):
+        self.poller = readiness_open()
+        self.ready = <ReadyEvent*>zeroed(capacity * sizeof(ReadyEvent))
+
+    def __dealloc__(self):
+        cdef int link
+        if self.ready != NULL and self.poller >= 0:
+            close(self.poller)
+        free(self.ready)
+        release(&self.joined)
+        for link in range(MAX_LINKS):
+            release(&self.batches[link])
+
+    def set_time(self, int64_t now_ms):
+        self.now = now_ms
+
+    # From clients
+
+    def adopt(self, int fd):
+        cdef Connection* connection = self.add(fd)
+        if readiness_watch(self.poller, fd, connection.slot) != 0:
+            self.drop(connection)
+        return connection.slot
+
+    def open(self, sink):
+        cdef Connection* connection = self.add(-1)
+        self.sinks[connection.slot] = sink
+        return connection.slot
+
+    def feed(self, int slot, bytes data not None):
+        self.receive(self.get(slot), data, len(data))
+
+    def hang_up(self, int slot):
+        self.drop(self.get(slot))
+
+    def poll(self):
+        cdef uint8_t data[READ_BYTES]
+        cdef Connection* connection
+        cdef ssize_t size
+        cdef int index
+        for index in range(readiness_poll(self.poller, self.ready, self.capacity)):
+            connection = self.slots + ready_slot(self.ready, index)
+            if connection.state in (UNUSED, CLOSED):
+                continue
+            size = recv(connection.fd, data, READ_BYTES, MSG_DONTWAIT)
+            if size > 0:
+                self.receive(connection, data, size)
+            elif size == 0 or not would_block():
+                self.drop(connection)
+        self.retry_backlogs()
+
+    cdef int receive(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        self.bytes_received += size
+        if connection.muted:
+            return 0
+        if connection.partial.size:
+            self.joined.size = 0
+            put_bytes(&self.joined, connection.partial.data, connection.partial.size)
+            put_bytes(&self.joined, data, size)
+            release(&connection.partial)
+            data, size = self.joined.data, self.joined.size
+        cdef Reader stream = reader_of(data, size)
+        while has_more(&stream) and self.take_frame(connection, &stream):
+            pass
+        if not connection.muted:
+            put_bytes(&connection.partial, stream.at, stream.end - stream.at)
+        return 0
+
+    cdef bint take_frame(self, Connection* connection, Reader* stream) except -1:
+        """Handle the next frame if it is whole. A bad one is refused as soon as its start shows it."""
+        cdef Reader frame = stream[0]
+        cdef uint64_t size = read_varint(&frame)
+        if frame.at - stream.at > LENGTH_BYTES or size > MAX_CLIENT_FRAME_BYTES:
+            return self.mute(connection, Notice.OVERSIZED)
+        if frame.failed:
+            return False
+        if size == 0:
+            return self.mute(connection, Notice.MALFORMED)
+        if not has_more(&frame):
+            return False
+        cdef uint8_t kind = frame.at[0]
+        if kind not in (CLIENT_HELLO, CLIENT_COMMAND, CLIENT_KEEPALIVE, CLIENT_BYE):
+            return self.mute(connection, Notice.UNKNOWN_FRAME)
+        if (kind == CLIENT_HELLO) != (connection.state == GREETING):
+            return self.mute(connection, Notice.MALFORMED)
+        if size > <uint64_t>(frame.end - frame.at):
+            return False
+        stream.at = frame.at + size
+        if not self.within_rate(connection):
+            return self.mute(connection, Notice.TOO_FREQUENT)
+        self.dispatch(connection, kind, frame.at + 1, size - 1)
+        return not connection.muted
+
+    cdef bint within_rate(self, Connection* connection) noexcept:
+        connection.allowance = min(
+            connection.allowance + (self.now - connection.heard_at) * CLIENT_FRAMES_PER_S,
+            CLIENT_FRAME_BURST * 1000,
+        ) - 1000
+        connection.heard_at = self.now
+        return connection.allowance >= 0
+
+    cdef int dispatch(self, Connection* connection, uint8_t kind, const uint8_t* payload, size_t size) except -1:
+        if kind == CLIENT_COMMAND:
+            # Without a route it is dropped: the next snapshot tells the client what to send again.
+            if connection.route:
+                put_varint(&self.batches[connection.link], connection.route)
+                put_sized(&self.batches[connection.link], payload, size)
+        elif kind == CLIENT_HELLO:
+            connection.state = OPEN
+            connection.deadline = 0
+            self.notify(connection, Notice.HELLO, payload[:size])
+        elif size:
+            self.mute(connection, Notice.MALFORMED)
+        elif kind == CLIENT_BYE:
+            self.mute(connection, Notice.BYE)
+        return 0
+
+    # Routes
+
+    cdef Buffer* batch_for(self, int link) except NULL:
+        if not 0 <= link < MAX_LINKS:
+            raise ValueError(f"there is no link {link}")
+        return &self.batches[link]
+
+    def add_route(self, int slot, int link):
+        cdef Connection* connection = self.get(slot)
+        self.batch_for(link)
+        self.routes_issued = self.routes_issued % ((1ULL << (ROUTE_BITS - SLOT_BITS)) - 1) + 1
+        cdef uint64_t route = self.routes_issued << SLOT_BITS | slot
+        if connection.state == OPEN and not connection.behind:
+            connection.link = link
+            connection.route = route
+        return route
+
+    def remove_route(self, int slot):
+        self.get(slot).route = 0
+
+    def take_commands(self, int link):
+        return take_bytes(self.batch_for(link))
+
+    # To clients
+
+    def deliver(self, int link, bytes frames not None):
+        cdef Reader batch = reader_of(frames, len(frames))
+        cdef Connection* connection
+        cdef const uint8_t* start
+        cdef uint64_t route, slot
+        while has_more(&batch):
+            route = read_varint(&batch)
+            start = batch.at
+            read_sized(&batch)
+            slot = route & ((1 << SLOT_BITS) - 1)
+            if batch.failed or route == 0 or slot >= <uint64_t>self.used:
+                continue
+            connection = self.slots + slot
+            if connection.route == route and connection.link == link:
+                self.transmit(connection, start, batch.at - start)
+        if batch.failed:
+            raise ValueError("a batch of frames is cut short")
+
+    def send(self, int slot, bytes frame not None):
+        cdef Connection* connection = self.get(slot)
+        if connection.state in (GREETING, OPEN):
+            self.transmit(connection, frame, len(frame))
+
+    def close(self, int slot, bytes last_frame not None):
+        cdef Connection* connection = self.get(slot)
+        if connection.state in (CLOSING, CLOSED):
+            return
+        connection.state = CLOSING
+        connection.muted = True
+        connection.route = 0
+        connection.deadline = self.now + LINGER_MS
+        self.transmit(connection, last_frame, len(last_frame))
+        if connection.state == CLOSING and not connection.backlogged:
+            self.finish(connection)
+
+    def sweep(self):
+        cdef uint8_t[2] keepalive = [1, SERVER_KEEPALIVE]
+        cdef Connection* connection
+        cdef bint overdue
+        for connection in self.slots[:self.used]:
+            overdue = connection.deadline and self.now >= connection.deadline
+            if connection.state == CLOSING and overdue:
+                self.drop(connection)
+            elif connection.state not in (GREETING, OPEN):
+                continue
+            elif overdue or self.now - connection.heard_at >= SILENCE_TIMEOUT_MS:
+                self.mute(connection, Notice.TOO_SLOW if connection.behind else Notice.TIMED_OUT)
+            elif self.now - connection.sent_at >= KEEPALIVE_MS and not connection.backlogged:
+                self.transmit(connection, keepalive, sizeof(keepalive))

@@ -1,0 +1,41 @@
+"""Every limit that both ends of a connection must agree on, each with its reason."""
+
+# The largest frame that a client has cause to send is a HELLO of about 150 bytes.
+MAX_CLIENT_FRAME_BYTES = 1024
+# A snapshot of MAX_HANDLES entities, each with every field, fits.
+MAX_SERVER_FRAME_BYTES = 1 << 20
+# One tick's snapshots for thousands of players in one crowd fit.
+MAX_LINK_FRAME_BYTES = 1 << 28
+
+# The fastest mech takes 20 turns a second. The burst covers resends and a stalled network.
+CLIENT_FRAMES_PER_S = 40
+CLIENT_FRAME_BURST = 120
+
+# Unconfirmed commands. A snapshot repeats this many outcomes, one byte each in a 64-bit word.
+COMMAND_WINDOW = 8
+MAX_COMMAND_ARGUMENTS = 4
+
+HANDSHAKE_TIMEOUT_MS = 10_000
+# Either end sends a keepalive after this much silence of its own...
+KEEPALIVE_MS = 15_000
+# ...and gives the other up after missing three.
+SILENCE_TIMEOUT_MS = 50_000
+
+# Unsent bytes beyond which a client is cut off from the world until it has caught up.
+MAX_BACKLOG_BYTES = 64 * 1024
+CATCH_UP_TIMEOUT_MS = 10_000
+
+MAX_NAME_BYTES = 96
+
+VIEW_RADIUS = 12
+# Paced delivery: changes this close go out in their tick, and the rest waits at most this long.
+URGENT_RADIUS = 2
+PACE_MS = 300
+
+# A full view holds 625 units and as many things on the ground. Two-byte steps can name this many.
+MAX_HANDLES = 4096
+SHORT_STEP_HANDLES = 32
+
+# Terrain travels in square patches. A client keeps PATCH_MEMORY by PATCH_MEMORY of them.
+PATCH_SIZE = 16
+PATCH_MEMORY = 8

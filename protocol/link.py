@@ -1,0 +1,64 @@
+"""The frames between a gateway and a shard.
+
+Each end proves that it knows the world's secret without sending it. After that a *route*, chosen by
+the gateway, stands for one attachment of one client.
+"""
+
+import hmac
+from enum import IntEnum
+from typing import Protocol
+
+from protocol.packing import Reader, frame, varint
+
+VERSION = 1
+NONCE_BYTES = 16
+# Until it has proved itself, the other end gets no room to waste.
+MAX_GREETING_BYTES = 256
+ROUTE_BITS = 52
+
+
+class ToShard(IntEnum):
+    HELLO = 1  # msgpack: version, nonce, proof
+    ATTACH = 2  # route, account, attachment, strict
+    DETACH = 3  # route, quit
+    COMMANDS = 4  # any number of: route, size, a client's COMMAND payload
+    GATHERED = 5  # tick
+
+
+class ToGateway(IntEnum):
+    CHALLENGE = 1  # the nonce's bytes
+    WELCOME = 2  # msgpack: proof, tick_ms, catalog
+    GATHER = 3  # tick, the shard's clock in microseconds
+    FRAMES = 4  # when the tick was due on that clock, then any number of: route, a frame for its client
+    ATTACHED = 5  # route
+    DETACHED = 6  # route, reason
+    STATUS = 7  # a STATUS payload for the clients
+
+
+class Detached(IntEnum):
+    MOVED = 1
+    REPLACED = 2
+    LOGGED_OUT = 3
+    BAD_COMMAND = 4
+    OUT_OF_WINDOW = 5
+
+
+class Wire(Protocol):
+    """The sending half of a link, as a state machine is handed it."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def numbers_frame(kind: int, *numbers: int) -> bytes:
+    return frame(kind, b"".join(map(varint, numbers)))
+
+
+def read_numbers(payload: bytes, count: int) -> list[int]:
+    reader = Reader(payload)
+    return [reader.varint() for _ in range(count)]
+
+
+def proof(secret: bytes, role: bytes, nonce: bytes) -> bytes:
+    return hmac.digest(secret, role + b":" + nonce, "sha256")

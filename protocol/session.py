@@ -1,0 +1,144 @@
+"""The frames between a client and a gateway, whatever the game."""
+
+from dataclasses import asdict, dataclass
+from enum import IntEnum, StrEnum
+from typing import Literal, Self, cast, get_args
+
+import msgpack
+
+from protocol.packing import Entries, ProtocolError, Reader, frame, map_frame, varint
+
+MAGIC = b"TSRA"
+VERSION = 1
+
+Delivery = Literal["paced", "strict"]
+
+
+class ClientFrame(IntEnum):
+    HELLO = 1
+    COMMAND = 2
+    KEEPALIVE = 3
+    BYE = 4
+
+
+class ServerFrame(IntEnum):
+    WELCOME = 1
+    VIEW = 2
+    KEEPALIVE = 3
+    BYE = 4
+    SNAPSHOT = 5
+    CATALOG = 6
+    STATUS = 7
+    ERROR = 8
+
+
+class ErrorCode(StrEnum):
+    MALFORMED = "malformed"
+    OVERSIZED = "oversized"
+    UNKNOWN_FRAME = "unknown_frame"
+    TOO_FREQUENT = "too_frequent"
+    BAD_COMMAND = "bad_command"
+    BAD_VERSION = "bad_version"
+    BAD_NAME = "bad_name"
+    NAME_TAKEN = "name_taken"
+    BAD_TOKEN = "bad_token"
+    UNKNOWN_GAME = "unknown_game"
+    REPLACED = "replaced"
+    TIMED_OUT = "timed_out"
+    TOO_SLOW = "too_slow"
+    FULL = "full"
+    STOPPING = "stopping"
+
+
+# The errors that say nothing against the client, which may connect again and resume.
+PASSING_ERRORS = frozenset({ErrorCode.TIMED_OUT, ErrorCode.TOO_SLOW, ErrorCode.FULL, ErrorCode.STOPPING})
+
+
+class VersionError(ProtocolError):
+    """The client speaks a version that this release does not."""
+
+
+@dataclass(frozen=True)
+class Hello:
+    """A new guest gives `name`, a returning one `token`, and one who resumes adds `login`."""
+
+    game: str = "greed"
+    name: str | None = None
+    token: str | None = None
+    login: int | None = None
+    delivery: Delivery | None = None
+
+    def encode(self) -> bytes:
+        given = {key: value for key, value in asdict(self).items() if value is not None}
+        return frame(ClientFrame.HELLO, MAGIC + varint(VERSION) + msgpack.packb(given))
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        if not payload.startswith(MAGIC):
+            raise ProtocolError("a HELLO starts with TSRA")
+        reader = Reader(payload[len(MAGIC) :])
+        if (version := reader.varint()) != VERSION:
+            raise VersionError(f"this server speaks protocol version {VERSION}, not {version}")
+        entries = Entries(reader.rest())
+        hello = cls(
+            entries.required("game", str),
+            entries.optional("name", str),
+            entries.optional("token", str),
+            entries.optional("login", int),
+            cast(Delivery | None, entries.optional("delivery", str)),
+        )
+        if (hello.name is None) == (hello.token is None):
+            raise ProtocolError("a HELLO gives either 'name' or 'token'")
+        if hello.login is not None and (hello.token is None or hello.login < 1):
+            raise ProtocolError("'login' is a positive number, and goes with 'token'")
+        if hello.delivery not in (None, *get_args(Delivery)):
+            raise ProtocolError("'delivery' is 'paced' or 'strict'")
+        return hello
+
+
+@dataclass(frozen=True)
+class Welcome:
+    account: int
+    name: str
+    login: int
+    token: str
+
+    def encode(self) -> bytes:
+        return map_frame(ServerFrame.WELCOME, version=VERSION, **asdict(self))
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        take = Entries(payload).required
+        return cls(take("account", int), take("name", str), take("login", int), take("token", str))
+
+
+@dataclass(frozen=True)
+class Status:
+    paused: bool
+    message: str = ""
+
+    def encode(self) -> bytes:
+        return map_frame(ServerFrame.STATUS, **asdict(self))
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        take = Entries(payload).required
+        return cls(take("paused", bool), take("message", str))
+
+
+@dataclass(frozen=True)
+class Error:
+    code: str
+    message: str
+
+    def encode(self) -> bytes:
+        return map_frame(ServerFrame.ERROR, code=str(self.code), message=self.message)
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        take = Entries(payload).required
+        return cls(take("code", str), take("message", str))
+
+
+def command(number: int, verb: int, *arguments: int) -> bytes:
+    return frame(ClientFrame.COMMAND, b"".join(map(varint, (number, verb, *arguments))))

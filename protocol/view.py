@@ -1,0 +1,184 @@
+"""What a grid game tells a client: the operations inside SNAPSHOT and VIEW frames."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from protocol.limits import PATCH_SIZE
+from protocol.packing import ProtocolError, Reader
+
+
+class Op(IntEnum):
+    """A first byte below ENTER is a one-byte step, and one from LONG_STEP up a two-byte step."""
+
+    ENTER = 0x80
+    MOVE = 0x81
+    UPDATE = 0x82
+    LEAVE = 0x83
+    RESULT = 0x84
+    TERRAIN = 0x85
+    EVENT = 0x86
+    LONG_STEP = 0xC0
+
+
+class Direction(IntEnum):
+    NORTH = 0
+    EAST = 1
+    SOUTH = 2
+    WEST = 3
+
+
+OFFSETS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+
+
+class Audience(Enum):
+    EVERYONE = "everyone"
+    SELF = "self"
+    NOBODY = "nobody"
+
+
+class Field(NamedTuple):
+    """One property of an entity. Its number is stored and sent, so it never changes.
+
+    A field with a `table` names a row of content: by key when stored, by position from 1 when sent.
+    """
+
+    number: int
+    name: str
+    audience: Audience
+    table: str | None = None
+
+
+# Field 0 is the only text. All the others are integers that start at 0.
+ENGINE_FIELDS = (
+    Field(0, "name", Audience.EVERYONE),
+    Field(1, "kind", Audience.EVERYONE),
+    Field(2, "owner", Audience.EVERYONE),
+    Field(3, "account", Audience.NOBODY),
+    Field(4, "last_command", Audience.NOBODY),
+    Field(5, "last_outcomes", Audience.NOBODY),
+)
+
+Values = dict[int, int | str]
+
+
+@dataclass(slots=True)
+class Enter:
+    handle: int
+    id: int
+    x: int
+    y: int
+    values: Values
+
+
+@dataclass(slots=True)
+class Move:
+    handle: int
+    dx: int
+    dy: int
+
+
+@dataclass(slots=True)
+class Update:
+    handle: int
+    values: Values
+
+
+@dataclass(slots=True)
+class Leave:
+    handle: int
+
+
+@dataclass(slots=True)
+class Result:
+    number: int
+    outcome: int
+
+
+@dataclass(slots=True)
+class Terrain:
+    patch_x: int
+    patch_y: int
+    tiles: bytes
+    heights: bytes
+
+
+@dataclass(slots=True)
+class Event:
+    kind: int
+    source: int | None
+    target: int | None
+    amount: int
+
+
+Operation = Enter | Move | Update | Leave | Result | Terrain | Event
+
+
+class SnapshotHeader(NamedTuple):
+    attachment: int
+    last_command: int
+    last_outcomes: int
+
+    def outcome_of(self, number: int) -> int:
+        """The outcome of one of the last COMMAND_WINDOW commands."""
+        return self.last_outcomes >> 8 * (self.last_command - number) & 0xFF
+
+
+def read_snapshot_header(reader: Reader) -> SnapshotHeader:
+    return SnapshotHeader(reader.varint(), reader.varint(), reader.varint())
+
+
+def read_operations(reader: Reader) -> Iterator[Operation]:
+    while reader:
+        op = reader.byte()
+        if op < Op.ENTER:
+            yield Move(op >> 2, *OFFSETS[op & 3])
+        elif op >= Op.LONG_STEP:
+            step = (op - Op.LONG_STEP) << 8 | reader.byte()
+            yield Move(step >> 2, *OFFSETS[step & 3])
+        elif op == Op.ENTER:
+            yield Enter(reader.varint(), reader.varint(), reader.varint(), reader.varint(), _values(reader))
+        elif op == Op.MOVE:
+            yield Move(reader.varint(), reader.signed(), reader.signed())
+        elif op == Op.UPDATE:
+            yield Update(reader.varint(), _values(reader))
+        elif op == Op.LEAVE:
+            yield Leave(reader.varint())
+        elif op == Op.RESULT:
+            yield Result(reader.varint(), reader.byte())
+        elif op == Op.TERRAIN:
+            yield _terrain(reader)
+        elif op == Op.EVENT:
+            yield Event(reader.byte(), _optional_handle(reader), _optional_handle(reader), reader.varint())
+        else:
+            raise ProtocolError(f"unknown view operation {op:#x}")
+
+
+def _values(reader: Reader) -> Values:
+    mask = reader.varint()
+    values: Values = {}
+    if mask & 1:
+        values[0] = reader.take(reader.varint()).decode(errors="replace")
+    for number in range(1, mask.bit_length()):
+        if mask >> number & 1:
+            values[number] = reader.varint()
+    return values
+
+
+def _optional_handle(reader: Reader) -> int | None:
+    handle = reader.varint()
+    return handle - 1 if handle else None
+
+
+def _terrain(reader: Reader) -> Terrain:
+    patch_x, patch_y = reader.varint(), reader.varint()
+    tiles = heights = b""
+    while len(tiles) < PATCH_SIZE**2:
+        run = reader.varint()
+        length = (run >> 3) + 1
+        if len(tiles) + length > PATCH_SIZE**2:
+            raise ProtocolError("a run of terrain overflows its patch")
+        heights += bytes([run & 7]) * length
+        tiles += bytes([reader.byte()]) * length
+    return Terrain(patch_x, patch_y, tiles, heights)
