@@ -25,8 +25,8 @@ def render_headers() -> dict[str, str]:
     """The text of each header, by its path in the source tree."""
     return {
         "core_ext/wire.pxd": _header(
-            ((name, value) for name, value in vars(limits).items() if name.isupper()),
-            [("ROUTE_BITS", link.ROUTE_BITS)],
+            ((name, value) for name, value in vars(limits).items() if name.isupper() and type(value) is int),
+            ((name, getattr(link, name)) for name in ("LINK_BITS", "MAX_LINKS", "ROUTE_BITS")),
             _members("CLIENT", session.ClientFrame),
             _members("SERVER", session.ServerFrame),
             _members("DETACHED", link.Detached),

@@ -39,3 +39,8 @@ SHORT_STEP_HANDLES = 32
 # Terrain travels in square patches. A client keeps PATCH_MEMORY by PATCH_MEMORY of them.
 PATCH_SIZE = 16
 PATCH_MEMORY = 8
+
+# Histograms of ticks and commits share their bounds, so that gateways and shards can be compared.
+DURATION_BUCKETS_S = tuple(
+    ms / 1000 for ms in (0.25, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 25, 50, 75, 100, 200, 1000)
+)

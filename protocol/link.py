@@ -14,6 +14,11 @@ VERSION = 1
 NONCE_BYTES = 16
 # Until it has proved itself, the other end gets no room to waste.
 MAX_GREETING_BYTES = 256
+# About half a minute of frames for 10,000 players in the generated world.
+MAX_UNSENT_BYTES = 64 << 20
+# A link's number and a route share one 64-bit key in the core.
+LINK_BITS = 10
+MAX_LINKS = 1 << LINK_BITS
 ROUTE_BITS = 52
 
 
@@ -44,11 +49,33 @@ class Detached(IntEnum):
 
 
 class Wire(Protocol):
-    """The sending half of a link, as a state machine is handed it."""
+    """The sending half of a link, as a state machine is handed it. An asyncio transport is one."""
 
     def write(self, data: bytes) -> None: ...
 
-    def close(self) -> None: ...
+    def get_write_buffer_size(self) -> int: ...
+
+    def is_closing(self) -> bool: ...
+
+    def abort(self) -> None: ...
+
+
+class Peer(Protocol):
+    """The receiving half: what a state machine hands back for each wire."""
+
+    def data_received(self, data: bytes) -> None: ...
+
+    def connection_lost(self) -> None: ...
+
+
+def send(wire: Wire, data: bytes) -> None:
+    """Write to a link, or cut it if the other end has stopped reading. Its clients will attach again."""
+    if wire.is_closing():
+        return
+    if wire.get_write_buffer_size() > MAX_UNSENT_BYTES:
+        wire.abort()
+    else:
+        wire.write(data)
 
 
 def numbers_frame(kind: int, *numbers: int) -> bytes:

@@ -3,3 +3,15 @@
 
 class StoreError(Exception):
     """A failure with a one-line message for the operator."""
+
+
+class Refused(StoreError):
+    """A script said no, and changed nothing. Asking again would not help."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"the store refused: {reason}")
+        self.reason = reason
+
+
+class Unavailable(StoreError):
+    """There was no usable answer. The request may or may not have been carried out."""

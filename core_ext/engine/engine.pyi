@@ -5,7 +5,6 @@ from typing_extensions import disjoint_base
 CHUNK_SIDE: int
 ZONE_SIDE: int
 MAX_ZONES_ACROSS: int
-LINK_COUNT: int
 
 @disjoint_base
 class Engine:
@@ -25,13 +24,16 @@ class Engine:
         """Whether the nine chunks around a tile are loaded. Asks for those that are not."""
 
     def take_wanted_chunks(self) -> list[tuple[int, int]]: ...
+    def has_chunk(self, chunk_x: int, chunk_y: int) -> bool: ...
     def evict(self, zone: int) -> int:
         """Unload idle chunks, once the last checkpoint is confirmed. Returns how many remain."""
 
     def checkpoint(self, zone: int) -> tuple[int, int, dict[int, bytes]]:
         """The ids issued, the mask of parts that hold players, and the parts changed since the last."""
 
-    def close_zone(self, zone: int) -> None: ...
+    def close_zone(self, zone: int) -> None:
+        """Forget a zone and all that is in it, saved or not."""
+
     def players_in(self, zone: int) -> list[int]: ...
     def position_of(self, account: int) -> tuple[int, int] | None: ...
     def take_out(self, account: int) -> bytes:

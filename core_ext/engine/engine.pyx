@@ -32,7 +32,6 @@ from core_ext.engine.state cimport (
     MAX_FIELDS,
     MAX_HEIGHT,
     MAX_KEY_BYTES,
-    MAX_LINKS,
     MAX_ROWS,
     NOBODY,
     ZONE_CHUNKS,
@@ -48,12 +47,11 @@ from core_ext.engine.state cimport (
     zone_index,
 )
 from core_ext.engine.viewers cimport add_viewer, drop_viewer, find_viewer
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_NAME, PACE_MS, ROUTE_BITS
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_NAME, MAX_LINKS, PACE_MS, ROUTE_BITS
 
 CHUNK_SIDE = CHUNK_SIZE
 ZONE_SIDE = CHUNK_SIZE << ZONE_SHIFT
 MAX_ZONES_ACROSS = ZONES_ACROSS
-LINK_COUNT = MAX_LINKS
 
 
 cdef int fill_table(KeyTable* table, keys) except -1:
@@ -181,11 +179,10 @@ cdef class Engine:
         cdef uint16_t* numbers = <uint16_t*>self.world.wanted_chunks.data
         cdef size_t index, count = self.world.wanted_chunks.size // sizeof(uint16_t)
         self.world.wanted_chunks.size = 0
-        return [
-            (numbers[index], numbers[index + 1])
-            for index in range(0, count, 2)
-            if chunk_at(self.world, numbers[index] << CHUNK_SHIFT, numbers[index + 1] << CHUNK_SHIFT) == NULL
-        ]
+        return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
+
+    def has_chunk(self, uint16_t chunk_x, uint16_t chunk_y):
+        return chunk_at(self.world, chunk_x << CHUNK_SHIFT, chunk_y << CHUNK_SHIFT) != NULL
 
     def evict(self, int zone):
         self.between_ticks()
@@ -210,8 +207,9 @@ cdef class Engine:
         return opened.ids_issued, inhabited, parts
 
     def close_zone(self, int zone):
-        if self.evict(zone):
-            raise RuntimeError(f"zone {zone} is in use")
+        self.between_ticks()
+        for account in self.players_in(zone):
+            self.detach(account)
         free_zone(self.world, self.opened(zone))
 
     # Players

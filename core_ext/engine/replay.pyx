@@ -44,7 +44,7 @@ cdef int read_key(Reader* reader, KeyTable* table) except -1:
     for row in range(table.count):
         if strlen(table.keys[row]) == size and memcmp(table.keys[row], key.at, size) == 0:
             return row + 1
-    raise RecordError(f"no content is called {key.at[:min(size, 64)].decode(errors='replace')!r}")
+    raise RecordError(f"no content is called {key.at[:min(size, <size_t>64)].decode(errors='replace')!r}")
 
 
 cdef int read_coordinate(World* world, Reader* reader, int scale) except -1:

@@ -5,8 +5,9 @@ from libc.stdlib cimport free
 from core_ext.buffers cimport release
 from core_ext.engine.entities cimport recycle, settle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
-from core_ext.engine.state cimport MAX_LINKS, ZONE_CHUNKS, ZONES_ACROSS, Chunk, Entity, Viewer, bit, entity_in
+from core_ext.engine.state cimport ZONE_CHUNKS, ZONES_ACROSS, Chunk, Entity, Viewer, bit, entity_in
 from core_ext.engine.viewers cimport drop_viewer
+from core_ext.wire cimport MAX_LINKS
 
 
 cdef void unload(World* world, Chunk* chunk) noexcept nogil:

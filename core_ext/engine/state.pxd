@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
-from core_ext.wire cimport COMMAND_WINDOW, MAX_COMMAND_ARGUMENTS, PATCH_MEMORY
+from core_ext.wire cimport COMMAND_WINDOW, MAX_COMMAND_ARGUMENTS, MAX_LINKS, PATCH_MEMORY
 
 cdef enum:
     CHUNK_SHIFT = 5
@@ -21,8 +21,6 @@ cdef enum:
     MAX_LEDGER_LINES = 16
     PAGE_SHIFT = 10
     PAGE_ENTITIES = 1024
-    LINK_BITS = 10  # A link and a route share one 64-bit key.
-    MAX_LINKS = 1024
     MAX_PENDING_EVENTS = 256  # For one viewer between two frames. Events only animate, so more are dropped.
     NOBODY = -1
 

@@ -5,7 +5,8 @@ from libc.string cimport memset
 
 from core_ext.buffers cimport release, zeroed
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
-from core_ext.engine.state cimport LINK_BITS, NOBODY
+from core_ext.engine.state cimport NOBODY
+from core_ext.wire cimport LINK_BITS
 
 
 cdef inline uint64_t route_key(int link, uint64_t route) noexcept nogil:

@@ -4,7 +4,6 @@ from core_ext.buffers cimport Buffer
 
 cdef enum:
     SLOT_BITS = 20
-    MAX_LINKS = 1024
 
 cdef enum State:
     UNUSED

@@ -5,7 +5,6 @@ from typing_extensions import disjoint_base
 from core_ext.relay.connections import Connections
 
 POLLS_SOCKETS: bool
-LINK_COUNT: int
 
 @type_check_only
 class Sink(Protocol):

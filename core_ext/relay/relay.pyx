@@ -26,7 +26,6 @@ from core_ext.relay.connections cimport (
     CLOSED,
     CLOSING,
     GREETING,
-    MAX_LINKS,
     OPEN,
     SLOT_BITS,
     UNUSED,
@@ -54,6 +53,7 @@ from core_ext.wire cimport (
     CLIENT_KEEPALIVE,
     KEEPALIVE_MS,
     MAX_CLIENT_FRAME_BYTES,
+    MAX_LINKS,
     ROUTE_BITS,
     SERVER_KEEPALIVE,
     SILENCE_TIMEOUT_MS,
@@ -66,7 +66,6 @@ cdef enum:
     LINGER_MS = 2000
 
 POLLS_SOCKETS = bool(CAN_POLL)
-LINK_COUNT = MAX_LINKS
 
 
 cdef class Relay(Connections):

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BOTS ?= 12
+# Further flags for `tessera up`, such as ARGS="--port 8000".
+ARGS ?=
+
+VENV := .venv
+BIN := $(VENV)/bin
+CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
+
+.PHONY: build run test lint clean
+
+build: $(VENV)/built
+
+run: build
+	@exec $(BIN)/tessera up --bots $(BOTS) $(ARGS)
+
+test: build
+	$(BIN)/pytest
+
+lint: build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CORE_SOURCES)
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest $(subst /,.,$(basename $(shell find core_ext loadtest -name '*.pyi')))
+
+clean:
+	rm -rf $(VENV) build *.egg-info
+	find core_ext loadtest \( -name '*.so' -o -name wire.pxd \) -delete
+
+$(VENV)/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("error: Tessera needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	@command -v $(CC) >/dev/null || { echo "error: Tessera needs a C compiler, such as gcc or clang" >&2; exit 1; }
+	@echo "Installing into $(VENV) and compiling the core. The first time takes a couple of minutes."
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/built
+
+$(VENV)/built: $(CORE_SOURCES) setup.py $(wildcard protocol/*.py) | $(VENV)/installed
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@

@@ -1,0 +1,27 @@
+"""What the SDK raises."""
+
+from protocol.greed import Outcome
+
+
+class Disconnected(Exception):
+    """The session is over for good. `code` is one of the protocol's error codes, or "closed"."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class LoginRefused(Disconnected):
+    """The server would not let this name or token in."""
+
+
+class OutcomeUnknown(Disconnected):
+    """The session ended with this command unconfirmed. It may or may not have been applied."""
+
+
+class Refused(Exception):
+    """The server received a command and did not carry it out."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(f"the command was refused: {outcome.name.lower().replace('_', ' ')}")
+        self.outcome = outcome

@@ -1,0 +1,206 @@
+"""The gateway's end of a link to one shard."""
+
+import hmac
+import logging
+from collections import deque
+from collections.abc import Callable
+from typing import Protocol
+
+from core_ext.relay.relay import Relay
+from gateway.metrics import GatewayMetrics
+from protocol import link
+from protocol.limits import MAX_LINK_FRAME_BYTES
+from protocol.link import Peer, ToGateway, ToShard, Wire
+from protocol.packing import Entries, FrameSplitter, ProtocolError, Reader, frame, map_frame
+from protocol.session import ServerFrame, Status
+from store.clock import Clock
+
+log = logging.getLogger(__name__)
+
+# A shard speaks at least once a second, also while it is paused.
+SILENCE_NOTICE_MS = 2000
+SILENCE_LIMIT_MS = 10_000
+SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
+CLOCK_SAMPLES = 100
+
+
+class Client(Protocol):
+    """What a link needs of a session."""
+
+    def attached(self, catalog: bytes) -> None: ...
+
+    def detached(self, reason: int) -> None: ...
+
+    def link_lost(self) -> None: ...
+
+    def tell(self, status: Status) -> None: ...
+
+
+class ShardLink:
+    def __init__(
+        self,
+        number: int,
+        *,
+        relay: Relay,
+        clock: Clock,
+        metrics: GatewayMetrics,
+        secret: bytes,
+        nonce: bytes,
+        read_clients: Callable[[], None],
+        on_lost: Callable[[], None],
+    ) -> None:
+        self.number = number
+        self._relay = relay
+        self._clock = clock
+        self._metrics = metrics
+        self._secret = secret
+        self._nonce = nonce
+        self._read_clients = read_clients
+        self._on_lost = on_lost
+        self._splitter = FrameSplitter(MAX_LINK_FRAME_BYTES)
+        self._wire: Wire | None = None
+        self._trusted = self._lost = False
+        self._unsent = bytearray()
+        self._clients: dict[int, Client] = {}
+        self._attached: set[int] = set()
+        self._catalog = b""
+        self._tick_ms = 0
+        self._status = Status(paused=False)
+        self._heard_ms = clock.now_ms()
+        # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
+        self._clock_differences: deque[float] = deque(maxlen=CLOCK_SAMPLES)
+
+    @property
+    def players(self) -> int:
+        return len(self._attached)
+
+    def attach(self, client: Client, route: int, account: int, attachment: int, strict: bool) -> None:
+        self._clients[route] = client
+        self._unsent += link.numbers_frame(ToShard.ATTACH, route, account, attachment, strict)
+        if self._status.paused:
+            client.tell(self._status)
+
+    def ask_to_log_out(self, route: int) -> None:
+        self._unsent += link.numbers_frame(ToShard.DETACH, route, True)
+
+    def detach(self, route: int) -> None:
+        self._remove(route)
+        self._unsent += link.numbers_frame(ToShard.DETACH, route, False)
+
+    def flush(self, ending: bytes = b"") -> None:
+        """Send what has piled up, in one write."""
+        commands = self._relay.take_commands(self.number)
+        if self._wire is None or not self._trusted:
+            return
+        data = (frame(ToShard.COMMANDS, commands) if commands else b"") + self._unsent + ending
+        self._unsent.clear()
+        if data:
+            link.send(self._wire, data)
+
+    def check_silence(self) -> None:
+        silent_ms = self._clock.now_ms() - self._heard_ms
+        if silent_ms > SILENCE_LIMIT_MS:
+            self.close()
+        elif silent_ms > SILENCE_NOTICE_MS:
+            self._set_status(SILENT)
+
+    def close(self) -> None:
+        if self._wire is not None:
+            self._wire.abort()
+        self.connection_lost()
+
+    # The wire's side
+
+    def connected(self, wire: Wire) -> Peer:
+        self._wire = wire
+        if self._lost:
+            wire.abort()
+        return self
+
+    def connection_lost(self) -> None:
+        if self._lost:
+            return
+        self._lost = True
+        self._relay.take_commands(self.number)
+        self._on_lost()
+        for route in list(self._clients):
+            if client := self._remove(route):
+                client.link_lost()
+
+    def data_received(self, data: bytes) -> None:
+        self._heard_ms = self._clock.now_ms()
+        self._relay.set_time(int(self._heard_ms))
+        if self._status is SILENT:
+            self._set_status(Status(paused=False))
+        try:
+            for kind, payload in self._splitter.feed(data):
+                if self._lost:
+                    return
+                if self._trusted:
+                    self._handle(kind, payload)
+                else:
+                    self._greet(kind, payload)
+        except ProtocolError as error:
+            log.warning("closed a link: %s", error)
+            self.close()
+
+    def _greet(self, kind: int, payload: bytes) -> None:
+        if kind == ToGateway.CHALLENGE and self._wire is not None:
+            proof = link.proof(self._secret, b"gateway", payload)
+            link.send(
+                self._wire, map_frame(ToShard.HELLO, version=link.VERSION, nonce=self._nonce, proof=proof)
+            )
+            return
+        take = Entries(payload).required
+        expected = link.proof(self._secret, b"shard", self._nonce)
+        if kind != ToGateway.WELCOME or not hmac.compare_digest(take("proof", bytes), expected):
+            raise ProtocolError("the shard does not know this world's secret")
+        self._tick_ms = take("tick_ms", int)
+        self._catalog = frame(ServerFrame.CATALOG, take("catalog", bytes))
+        self._trusted = True
+        self.flush()
+
+    def _handle(self, kind: int, payload: bytes) -> None:
+        match kind:
+            case ToGateway.GATHER:
+                tick, shard_clock_us = link.read_numbers(payload, 2)
+                self._clock_differences.append(self._heard_ms - shard_clock_us / 1000)
+                self._read_clients()
+                self.flush(link.numbers_frame(ToShard.GATHERED, tick))
+            case ToGateway.FRAMES:
+                self._deliver(Reader(payload))
+            case ToGateway.ATTACHED:
+                (route,) = link.read_numbers(payload, 1)
+                if route in self._clients:
+                    self._attached.add(route)
+                    self._clients[route].attached(self._catalog)
+            case ToGateway.DETACHED:
+                route, reason = link.read_numbers(payload, 2)
+                if client := self._remove(route):
+                    client.detached(reason)
+            case ToGateway.STATUS:
+                self._set_status(Status.decode(payload))
+            case _:
+                raise ProtocolError(f"there is no link frame of type {kind}")
+
+    def _deliver(self, reader: Reader) -> None:
+        due_ms = reader.varint() / 1000
+        try:
+            self._relay.deliver(self.number, reader.rest())
+        except ValueError as error:
+            raise ProtocolError(str(error)) from error
+        if self._clock_differences:
+            taken_ms = self._clock.now_ms() - (due_ms + min(self._clock_differences))
+            self._metrics.tick.observe(taken_ms / 1000)
+            if taken_ms > self._tick_ms:
+                self._metrics.late_ticks.inc()
+
+    def _set_status(self, status: Status) -> None:
+        if status != self._status:
+            self._status = status
+            for client in self._clients.values():
+                client.tell(status)
+
+    def _remove(self, route: int) -> Client | None:
+        self._attached.discard(route)
+        return self._clients.pop(route, None)

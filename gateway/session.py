@@ -1,0 +1,225 @@
+"""One client's connection, from its HELLO to its end: log in, find the shard, attach, and do it again."""
+
+import base64
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from core_ext.relay.relay import Relay
+from gateway import errors
+from gateway.links import ShardLink
+from gateway.metrics import GatewayMetrics
+from gateway.names import is_valid_name
+from protocol.link import Detached
+from protocol.packing import ProtocolError, frame
+from protocol.session import Delivery, Error, ErrorCode, Hello, ServerFrame, Status, VersionError, Welcome
+from store import accounts
+from store.accounts import Destination, Login
+from store.asking import Store
+from store.clock import Clock
+from store.errors import Refused, Unavailable
+from store.requests import Request
+
+T = TypeVar("T")
+
+TOKEN_BYTES = 24
+HOLDER_BYTES = 12
+FIRST_RETRY_MS = 50
+LONGEST_RETRY_MS = 800
+# A zone finds an owner within a few ticks. A client that waits longer than this is told why.
+QUIET_RETRY_MS = 400
+
+RUNNING = Status(paused=False)
+NO_STORE = Status(True, "The world is paused until its store is back. Nothing is lost.")
+NO_SHARD = Status(True, "The world is paused until a shard takes over. Nothing is lost.")
+
+_GAME_NAME = re.compile(r"[a-z]{1,32}")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What all the sessions of a gateway share."""
+
+    relay: Relay
+    clock: Clock
+    store: Store
+    metrics: GatewayMetrics
+    random_bytes: Callable[[int], bytes]
+    link_to: Callable[[str], ShardLink]
+    delivery: Delivery
+
+
+class Session:
+    __slots__ = (
+        "_account",
+        "_around",
+        "_behind",
+        "_catalog",
+        "_ended",
+        "_following",
+        "_game",
+        "_holder",
+        "_link",
+        "_quitting",
+        "_retry_ms",
+        "_route",
+        "_slot",
+        "_status",
+        "_strict",
+    )
+
+    def __init__(self, around: Surroundings, slot: int) -> None:
+        self._around = around
+        self._slot = slot
+        self._game = self._holder = ""
+        self._account = self._route = 0
+        self._strict = self._behind = self._following = self._quitting = self._ended = False
+        self._link: ShardLink | None = None
+        self._catalog = b""
+        self._status = RUNNING
+        self._retry_ms = FIRST_RETRY_MS
+
+    # What the client does
+
+    def greet(self, payload: bytes) -> None:
+        try:
+            hello = Hello.decode(payload)
+        except ProtocolError as error:
+            code = ErrorCode.BAD_VERSION if isinstance(error, VersionError) else ErrorCode.MALFORMED
+            self.refuse(Error(code, str(error)))
+            return
+        if hello.name is not None and not is_valid_name(hello.name):
+            self.refuse(errors.BAD_NAME)
+        elif not _GAME_NAME.fullmatch(hello.game):
+            self.refuse(errors.FOR_REFUSAL["unknown_game"])
+        else:
+            self._log_in(hello)
+
+    def quit(self) -> None:
+        self._quitting = True
+        if self._link is None:
+            self._close(frame(ServerFrame.BYE))
+        else:
+            self._link.ask_to_log_out(self._route)
+
+    def fell_behind(self) -> None:
+        self._behind = True
+        self._around.metrics.fell_behind.inc()
+        self._leave_shard()
+
+    def caught_up(self) -> None:
+        self._behind = False
+        self._follow()
+
+    def gone(self) -> None:
+        self._ended = True
+        self._leave_shard()
+
+    def refuse(self, error: Error) -> None:
+        if not self._ended:
+            self._around.metrics.errors.labels(error.code).inc()
+            self._close(error.encode())
+
+    # What the shard does
+
+    def attached(self, catalog: bytes) -> None:
+        self._retry_ms = FIRST_RETRY_MS
+        if catalog != self._catalog:
+            self._catalog = catalog
+            self._send(catalog)
+        self.tell(RUNNING)
+
+    def detached(self, reason: int) -> None:
+        self._forget_route()
+        if reason in errors.FOR_DETACHMENT:
+            self.refuse(errors.FOR_DETACHMENT[reason])
+        elif reason == Detached.LOGGED_OUT:
+            self._close(frame(ServerFrame.BYE))
+        else:
+            self._follow()
+
+    def link_lost(self) -> None:
+        self._forget_route()
+        self.tell(NO_SHARD)
+        self._follow_later()
+
+    def tell(self, status: Status) -> None:
+        if status.paused != self._status.paused:
+            self._status = status
+            self._send(status.encode())
+
+    # Steps
+
+    def _log_in(self, hello: Hello) -> None:
+        around = self._around
+        token = hello.token
+        if token is None:
+            token = base64.urlsafe_b64encode(around.random_bytes(TOKEN_BYTES)).decode()
+        self._game = hello.game
+        self._holder = around.random_bytes(HOLDER_BYTES).hex()
+        self._strict = (hello.delivery or around.delivery) == "strict"
+        started_ms = around.clock.now_ms()
+
+        def welcome(login: Login) -> None:
+            around.metrics.commit.observe((around.clock.now_ms() - started_ms) / 1000)
+            self._account = login.account
+            self._send(Welcome(login.account, login.name, login.number, token).encode())
+            self._follow()
+
+        request = accounts.log_in(self._game, token, self._holder, new_name=hello.name, resume=hello.login)
+        self._ask(request, welcome)
+
+    def _follow(self) -> None:
+        if self._quitting:
+            self._close(frame(ServerFrame.BYE))
+        elif self._account and not (self._ended or self._behind or self._following or self._link):
+            self._following = True
+            self._ask(accounts.follow(self._game, self._account, self._holder), self._attach)
+
+    def _follow_later(self) -> None:
+        if self._retry_ms > QUIET_RETRY_MS:
+            self.tell(NO_SHARD)
+        self._around.clock.after(self._retry_ms, self._follow)
+        self._retry_ms = min(2 * self._retry_ms, LONGEST_RETRY_MS)
+
+    def _attach(self, destination: Destination | None) -> None:
+        self._following = False
+        if destination is None:
+            self._follow_later()
+        elif not self._behind:
+            self._link = self._around.link_to(destination.address)
+            self._route = self._around.relay.add_route(self._slot, self._link.number)
+            self._link.attach(self, self._route, self._account, destination.attachment, self._strict)
+
+    def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
+        def on_answer(answer: T | Refused) -> None:
+            if isinstance(answer, Refused):
+                self.refuse(errors.FOR_REFUSAL[answer.reason])
+            elif not self._ended:
+                then(answer)
+
+        def on_trouble(_: Unavailable) -> bool:
+            self.tell(NO_STORE)
+            return not self._ended
+
+        self._around.store.ask(request, on_answer, on_trouble)
+
+    def _forget_route(self) -> None:
+        self._link = None
+        self._around.relay.remove_route(self._slot)
+
+    def _leave_shard(self) -> None:
+        if self._link is not None:
+            self._link.detach(self._route)
+            self._forget_route()
+
+    def _send(self, data: bytes) -> None:
+        # Once ended, the slot may be another client's.
+        if not self._ended:
+            self._around.relay.send(self._slot, data)
+
+    def _close(self, last_frame: bytes) -> None:
+        if not self._ended:
+            self._around.relay.close(self._slot, last_frame)
+            self.gone()

@@ -1,0 +1,118 @@
+"""Which route each player's frames take, and when a player without one is logged out.
+
+Time here is counted in ticks, so nothing expires while the world is paused.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from protocol.link import Detached, ToGateway, numbers_frame
+from shard.game import Game
+
+
+@dataclass(frozen=True)
+class Attachment:
+    link: int
+    route: int
+    account: int
+    number: int
+    strict: bool
+
+
+class Attachments:
+    def __init__(
+        self, game: Game, tell: Callable[[int, bytes], None], *, grace_ticks: int, patience_ticks: int
+    ) -> None:
+        self._game = game
+        self._tell = tell
+        self._grace_ticks = grace_ticks
+        self._patience_ticks = patience_ticks
+        self._tick = 0
+        self._by_route: dict[tuple[int, int], Attachment] = {}
+        self._by_account: dict[int, Attachment] = {}
+        # The next two map an account to the tick at which its wait ends.
+        self._waiting: dict[int, int] = {}
+        self._unattended: dict[int, int] = {}
+        self._newest: dict[int, int] = {}
+        self._present: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self._by_account) - len(self._waiting)
+
+    def request(self, attachment: Attachment) -> None:
+        account = attachment.account
+        older = self._by_account.get(account)
+        if attachment.number <= (older.number if older else self._newest.get(account, 0)):
+            self._tell_detached(attachment, Detached.REPLACED)
+            return
+        if older:
+            self._end(older, Detached.REPLACED)
+        self.drop(attachment.link, attachment.route, quitting=False)
+        self._by_route[attachment.link, attachment.route] = self._by_account[account] = attachment
+        self._waiting[account] = self._tick + self._patience_ticks
+
+    def drop(self, link: int, route: int, *, quitting: bool) -> None:
+        if (attachment := self._by_route.get((link, route))) is None:
+            return
+        self._end(attachment, Detached.LOGGED_OUT if quitting else None)
+        if quitting:
+            self._log_out(attachment.account)
+
+    def drop_link(self, link: int) -> None:
+        for attachment in [each for each in self._by_route.values() if each.link == link]:
+            self._end(attachment, None)
+
+    def receive(self, link: int, commands: bytes) -> None:
+        for account, reason in self._game.receive(link, commands):
+            self._end(self._by_account[account], reason)
+
+    def before_step(self) -> None:
+        self._tick += 1
+        for account, deadline in list(self._waiting.items()):
+            wish = self._by_account[account]
+            if self._game.attach(account, wish.link, wish.route, wish.number, wish.strict):
+                del self._waiting[account]
+                self._unattended.pop(account, None)
+                self._newest[account] = wish.number
+                self._tell(wish.link, numbers_frame(ToGateway.ATTACHED, wish.route))
+            elif deadline <= self._tick:
+                self._end(wish, Detached.MOVED)
+        # All wait equally long, so the first is always the next to go.
+        while self._unattended and (first := next(iter(self._unattended.items())))[1] <= self._tick:
+            self._log_out(first[0])
+
+    def after_step(self, present: Mapping[int, bool]) -> None:
+        for account, is_here in present.items():
+            if is_here:
+                self._present.add(account)
+                if not self._is_attached(account):
+                    self._start_grace(account)
+                continue
+            self._present.discard(account)
+            self._unattended.pop(account, None)
+            self._newest.pop(account, None)
+            if account in self._by_account:
+                self._end(self._by_account[account], Detached.MOVED)
+
+    def _is_attached(self, account: int) -> bool:
+        return account in self._by_account and account not in self._waiting
+
+    def _start_grace(self, account: int) -> None:
+        if account in self._present:
+            self._unattended.setdefault(account, self._tick + self._grace_ticks)
+
+    def _log_out(self, account: int) -> None:
+        self._unattended.pop(account, None)
+        self._game.log_out(account)
+
+    def _end(self, attachment: Attachment, reason: Detached | None) -> None:
+        account = attachment.account
+        del self._by_route[attachment.link, attachment.route], self._by_account[account]
+        if self._waiting.pop(account, None) is None:
+            self._game.detach(account)
+            self._start_grace(account)
+        if reason is not None:
+            self._tell_detached(attachment, reason)
+
+    def _tell_detached(self, attachment: Attachment, reason: Detached) -> None:
+        self._tell(attachment.link, numbers_frame(ToGateway.DETACHED, attachment.route, reason))

@@ -1,0 +1,64 @@
+"""All that the tick loop knows of a game.
+
+A zone's id, its head, parts and journal entries, a message's body and a client's frames are opaque to
+the loop. A game has no clock and does no I/O, so the same calls always give the same bytes.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from protocol.link import Detached
+from store.commits import Changes, Checkpoint, Message
+from store.ownership import SavedZone
+
+Parts = Mapping[int, bytes | None]
+
+
+@dataclass
+class Step:
+    changes: Changes = field(default_factory=Changes)
+    present: dict[int, bool] = field(default_factory=dict)
+    """The accounts that came into this shard or left it, and which they did last."""
+
+
+class Game(Protocol):
+    @property
+    def catalog(self) -> bytes:
+        """The payload of the CATALOG frame, which a client gets before its first snapshot."""
+
+    def take_wanted(self) -> Mapping[str, Sequence[int]]:
+        """Zones to open, with no parts; and of open zones, parts to read. A part is asked for once."""
+
+    def parts_to_recover(self, saved: SavedZone) -> Sequence[int]: ...
+
+    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None: ...
+
+    def load_parts(self, zone: str, parts: Parts) -> None: ...
+
+    def deliver(self, zone: str, messages: Sequence[Message]) -> int:
+        """Apply messages in order until one must wait. Returns how many were applied."""
+
+    def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
+        """Send this player's frames down a route, a snapshot first. False if they cannot play here yet."""
+
+    def detach(self, account: int) -> None: ...
+
+    def log_out(self, account: int) -> None: ...
+
+    def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
+        """Queue a gateway's batch of commands. Returns the accounts detached for bad ones."""
+
+    def step(self) -> Step:
+        """Run one tick, and return all that has changed since the last."""
+
+    def take_frames(self, link: int) -> bytes: ...
+
+    def checkpoint(self, zone: str) -> Checkpoint | None:
+        """What makes the zone's journal needless, if it has changed. Called straight after `step`."""
+
+    def close_if_idle(self, zone: str) -> bool:
+        """Unload what is saved and has nobody near, and say whether that was all of the zone.
+
+        Called straight after `step`, when every earlier checkpoint has been confirmed.
+        """

@@ -1,0 +1,51 @@
+"""What a GREED world is made from. It is stored when the world is created, and never changes."""
+
+import secrets
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from core_ext.engine.engine import ZONE_SIDE
+from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE
+from shard.games.greed.loading import reading
+from store.errors import StoreError
+
+NAME = "greed"
+DEFAULT_SIZE = 4096
+
+Terrain = Literal["wild", "open"]
+
+
+class WorldPlan(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    seed: int
+    terrain: Terrain = "wild"
+    size: int = DEFAULT_SIZE
+    generator: int = GENERATOR_VERSION
+
+    @classmethod
+    def propose(cls, seed: int | None, terrain: Terrain | None, size: int | None) -> Self:
+        """The world to create if there is none yet. Raises ValueError if it cannot be made."""
+        plan = cls(
+            seed=secrets.randbits(32) if seed is None else seed,
+            terrain=terrain or "wild",
+            size=size or DEFAULT_SIZE,
+        )
+        if plan.terrain == "wild" and (plan.size < MIN_SIZE["wild"] or plan.size % ZONE_SIDE):
+            raise ValueError(
+                f"world_size is {plan.size}, but wild terrain needs a multiple of {ZONE_SIDE} "
+                f"from {MIN_SIZE['wild']}"
+            )
+        return plan
+
+    def encode(self) -> bytes:
+        return self.model_dump_json().encode()
+
+    @classmethod
+    def decode(cls, stored: bytes) -> Self:
+        with reading("the world's plan"):
+            plan = cls.model_validate_json(stored)
+        if plan.generator != GENERATOR_VERSION:
+            raise StoreError(f"this world needs generator {plan.generator}, which this release does not have")
+        return plan

@@ -1,0 +1,33 @@
+"""A GREED zone has an id in the store, such as "3,4", and an index in the core."""
+
+from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS, ZONE_SIDE
+
+CHUNKS_ACROSS = ZONE_SIDE // CHUNK_SIDE
+
+
+def zone_at(x: int, y: int) -> str:
+    return f"{x // ZONE_SIDE},{y // ZONE_SIDE}"
+
+
+def corner_of(zone: str) -> tuple[int, int]:
+    zone_x, zone_y = zone.split(",")
+    return int(zone_x) * ZONE_SIDE, int(zone_y) * ZONE_SIDE
+
+
+def index_of(zone: str) -> int:
+    x, y = corner_of(zone)
+    return y // ZONE_SIDE * MAX_ZONES_ACROSS + x // ZONE_SIDE
+
+
+def zone_of_index(index: int) -> str:
+    return f"{index % MAX_ZONES_ACROSS},{index // MAX_ZONES_ACROSS}"
+
+
+def part_of(chunk_x: int, chunk_y: int) -> tuple[str, int]:
+    zone = zone_at(chunk_x * CHUNK_SIDE, chunk_y * CHUNK_SIDE)
+    return zone, chunk_y % CHUNKS_ACROSS * CHUNKS_ACROSS + chunk_x % CHUNKS_ACROSS
+
+
+def chunk_of(zone: str, part: int) -> tuple[int, int]:
+    x, y = corner_of(zone)
+    return x // CHUNK_SIDE + part % CHUNKS_ACROSS, y // CHUNK_SIDE + part // CHUNKS_ACROSS

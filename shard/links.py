@@ -1,0 +1,113 @@
+"""The shard's end of a link to one gateway."""
+
+import hmac
+import logging
+from collections.abc import Callable
+from typing import Protocol
+
+from protocol import link
+from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_LINK_FRAME_BYTES
+from protocol.link import ToGateway, ToShard, Wire
+from protocol.packing import Entries, FrameSplitter, ProtocolError, frame, map_frame
+from shard.attachments import Attachment, Attachments
+from store.clock import Clock
+
+log = logging.getLogger(__name__)
+
+
+class Host(Protocol):
+    """What a link needs of its shard."""
+
+    @property
+    def attachments(self) -> Attachments: ...
+
+    def admit(self, gateway: "GatewayLink") -> int:
+        """Give a gateway that has proved itself a number."""
+
+    def gathered(self, number: int, tick: int) -> None: ...
+
+    def dismiss(self, number: int) -> None: ...
+
+
+class GatewayLink:
+    def __init__(
+        self,
+        host: Host,
+        wire: Wire,
+        clock: Clock,
+        *,
+        secret: bytes,
+        nonce: bytes,
+        welcome: dict[str, object],
+        count_bytes: Callable[[str, int], None],
+    ) -> None:
+        self._host = host
+        self._wire = wire
+        self._secret = secret
+        self._nonce = nonce
+        self._welcome = welcome
+        self._count_bytes = count_bytes
+        self._splitter = FrameSplitter(link.MAX_GREETING_BYTES)
+        self._number: int | None = None
+        self._handshake_timer = clock.after(HANDSHAKE_TIMEOUT_MS, wire.abort)
+        self.held = bytearray()
+        """What this gateway will be told once the next tick is saved."""
+        self.send(frame(ToGateway.CHALLENGE, nonce))
+
+    def send(self, data: bytes) -> None:
+        self._count_bytes("sent", len(data))
+        link.send(self._wire, data)
+
+    def close(self) -> None:
+        self._wire.abort()
+
+    def data_received(self, data: bytes) -> None:
+        self._count_bytes("received", len(data))
+        try:
+            for kind, payload in self._splitter.feed(data):
+                if self._number is None:
+                    self._greet(kind, payload)
+                else:
+                    self._handle(self._number, kind, payload)
+        except ProtocolError as error:
+            log.warning("closed a link: %s", error)
+            self.close()
+
+    def connection_lost(self) -> None:
+        self._handshake_timer.cancel()
+        if self._number is not None:
+            self._host.dismiss(self._number)
+
+    def _greet(self, kind: int, payload: bytes) -> None:
+        if kind != ToShard.HELLO:
+            raise ProtocolError("it did not start with a gateway's HELLO")
+        hello = Entries(payload)
+        if (version := hello.required("version", int)) != link.VERSION:
+            raise ProtocolError(f"the gateway speaks link version {version}, not {link.VERSION}")
+        if not hmac.compare_digest(
+            hello.required("proof", bytes), link.proof(self._secret, b"gateway", self._nonce)
+        ):
+            raise ProtocolError("the gateway does not know this world's secret")
+        proof = link.proof(self._secret, b"shard", hello.required("nonce", bytes))
+        self._handshake_timer.cancel()
+        self._splitter.max_frame_bytes = MAX_LINK_FRAME_BYTES
+        self.send(map_frame(ToGateway.WELCOME, proof=proof, **self._welcome))
+        self._number = self._host.admit(self)
+
+    def _handle(self, number: int, kind: int, payload: bytes) -> None:
+        attachments = self._host.attachments
+        match kind:
+            case ToShard.COMMANDS:
+                attachments.receive(number, payload)
+            case ToShard.GATHERED:
+                self._host.gathered(number, *link.read_numbers(payload, 1))
+            case ToShard.ATTACH:
+                route, account, attachment, strict = link.read_numbers(payload, 4)
+                if route >> link.ROUTE_BITS:
+                    raise ProtocolError("a route is out of range")
+                attachments.request(Attachment(number, route, account, attachment, bool(strict)))
+            case ToShard.DETACH:
+                route, quitting = link.read_numbers(payload, 2)
+                attachments.drop(number, route, quitting=bool(quitting))
+            case _:
+                raise ProtocolError(f"there is no link frame of type {kind}")

@@ -1,0 +1,39 @@
+"""The store as a state machine is handed it: ask, and be called back once there is an answer."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+from store.clock import Clock
+from store.errors import Refused, Unavailable
+from store.requests import Request
+
+T = TypeVar("T")
+
+RETRY_MS = 200
+
+
+class Courier(Protocol):
+    def send(self, request: Request[Any], on_reply: Callable[[list[Any] | Unavailable], None]) -> None:
+        """Try a request once, and call back later, never from within this call."""
+
+
+class Store:
+    def __init__(self, courier: Courier, clock: Clock) -> None:
+        self._courier = courier
+        self._clock = clock
+
+    def ask(
+        self,
+        request: Request[T],
+        on_answer: Callable[[T | Refused], None],
+        on_trouble: Callable[[Unavailable], bool] = lambda _: True,
+    ) -> None:
+        """Send the same bytes until they are answered, or until `on_trouble` returns False."""
+
+        def on_reply(reply: list[Any] | Unavailable) -> None:
+            if not isinstance(reply, Unavailable):
+                on_answer(request.read(reply))
+            elif on_trouble(reply):
+                self._clock.after(RETRY_MS, lambda: self._courier.send(request, on_reply))
+
+        self._courier.send(request, on_reply)

@@ -1,0 +1,63 @@
+#!lua
+-- Redis keeps the writes of a script that fails halfway, so every check comes before the first write.
+if is_fenced() then
+  return {'fenced'}
+end
+local shard = game_key('shard', request.incarnation)
+local last = tonumber(redis.call('HGET', shard, 'sequence'))
+if request.sequence == last then
+  return {'ok', mail()}
+elseif request.sequence ~= last + 1 then
+  return {'out_of_order'}
+end
+for _, zone in ipairs(request.zones) do
+  if owner_of(zone.id) ~= request.incarnation then
+    return {'not_owner'}
+  end
+end
+
+local function save_zone(zone)
+  local saved, journal = game_key('zone', zone.id), game_key('journal', zone.id)
+  if zone.entry then
+    local position = redis.call('HINCRBY', saved, 'position', 1)
+    redis.call('XADD', journal, string.format('0-%d', position), 'records', zone.entry)
+  end
+  if zone.head then
+    redis.call('HSET', saved, 'head', zone.head, 'checkpoint', redis.call('HGET', saved, 'position') or 0)
+    for _, part in ipairs(zone.parts) do
+      redis.call('HSET', saved, 'part:' .. part[1], part[2])
+    end
+    redis.call('XTRIM', journal, 'MAXLEN', request.journal_tail)
+  end
+  if zone.consumed then
+    redis.call('XTRIM', game_key('inbox', zone.id), 'MINID', string.format('0-%d', zone.consumed + 1))
+    uncall_if_answered(zone.id)
+  end
+  if zone.release then
+    local checkpoint = redis.call('HGET', saved, 'checkpoint') or 0
+    redis.call('XTRIM', journal, 'MINID', string.format('0-%d', checkpoint + 1))
+    redis.call('HDEL', game_key('owners'), zone.id)
+  end
+end
+
+redis.call('HSET', shard, 'sequence', request.sequence, 'players', request.players)
+for _, zone in ipairs(request.zones) do
+  save_zone(zone)
+end
+for _, message in ipairs(request.messages) do
+  post(unpack(message))
+end
+for _, location in ipairs(request.locations) do
+  local account, zone, record = unpack(location)
+  redis.call('HSET', game_key('player', account), 'zone', zone)
+  if record then
+    redis.call('HSET', game_key('player', account), 'record', record)
+  end
+end
+for _, line in ipairs(request.ledger) do
+  redis.call('HINCRBY', game_key('ledger'), line[1], line[2])
+end
+for _, receipt in ipairs(request.receipts) do
+  redis.call('SET', key('receipt', receipt[1]), receipt[2], 'PX', request.receipt_ms)
+end
+return {'ok', mail()}

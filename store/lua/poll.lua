@@ -1,0 +1,5 @@
+#!lua flags=no-writes
+if is_fenced() then
+  return {'fenced'}
+end
+return {'ok', mail()}

@@ -1,0 +1,8 @@
+#!lua
+local account = redis.call('HGET', key('names'), request.name_key)
+local zone = account and wake(account)
+if not zone then
+  return {'unknown_player'}
+end
+post(zone, account, '', request.body)
+return {'ok'}

@@ -1,0 +1,50 @@
+"""What is true of a whole world: its format, epoch and secret, and the settings of each game."""
+
+import secrets
+from dataclasses import dataclass
+
+from store.errors import StoreError
+from store.requests import Request, request
+
+# Covers the keys, and the records of every game inside them.
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class World:
+    epoch: str
+    link_secret: bytes
+
+
+def _check_format(stored: bytes | None) -> None:
+    if stored != str(FORMAT).encode():
+        found = (stored or b"unknown").decode(errors="replace")
+        raise StoreError(f"this world is stored in format {found}, and this release reads format {FORMAT}")
+
+
+def open_world() -> Request[World]:
+    """Read the world, creating it in an empty Redis."""
+
+    def convert(reply: list[bytes]) -> World:
+        _check_format(reply[0])
+        return World(reply[1].decode(), reply[2])
+
+    return request(
+        "open_world", convert, format=FORMAT, epoch=secrets.token_hex(8), secret=secrets.token_hex(32)
+    )
+
+
+def open_game(game: str, settings: bytes) -> Request[bytes]:
+    """Store a game's settings unless it has some, and return those that count."""
+    return request("open_game", bytes, game=game, settings=settings)
+
+
+def read_game(game: str) -> Request[bytes]:
+    def convert(reply: list[bytes | None]) -> bytes:
+        stored_format, settings = reply
+        if settings is None:
+            raise StoreError("this Redis holds no world: start one with 'tessera up'")
+        _check_format(stored_format)
+        return settings
+
+    return request("read_game", convert, game=game)

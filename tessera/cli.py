@@ -1,0 +1,184 @@
+"""The `tessera` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
+
+import json
+import os
+import socket
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import uvloop
+
+from store.errors import StoreError
+from tessera import finding
+from tessera.errors import CommandError
+from tessera.process import start_logging
+from tessera.settings import Settings, load_settings
+
+app = typer.Typer(
+    help="An MMO shard server where whatever a player saw survives kill -9.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+admin = typer.Typer(help="Act on a running world.")
+app.add_typer(admin, name="admin")
+
+
+def _setting(key: str, metavar: str) -> Any:
+    """A flag that overrides a setting. It stays text here, so that one place checks all sources."""
+    field = Settings.model_fields[key]
+    default = "" if field.default is None else f" (default: {field.default})"
+    return typer.Option(metavar=metavar, help=f"{field.description}{default}")
+
+
+Config = Annotated[Path | None, typer.Option(metavar="FILE", help="TOML file of settings")]
+Data = Annotated[str | None, _setting("data", "DIR")]
+Redis = Annotated[str | None, _setting("redis", "URL")]
+Weak = Annotated[
+    bool | None,
+    typer.Option("--allow-weak-redis", help=Settings.model_fields["allow_weak_redis"].description),
+]
+Host = Annotated[str | None, _setting("host", "HOST")]
+Port = Annotated[str | None, _setting("port", "N")]
+Seed = Annotated[str | None, _setting("seed", "N")]
+Delivery = Annotated[str | None, _setting("delivery", "paced|strict")]
+MetricsPort = Annotated[str | None, _setting("metrics_port", "N")]
+Id = Annotated[str | None, typer.Option("--id", metavar="NAME", help="Name in 'tessera status'")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object")]
+
+
+def _settings(context: typer.Context) -> Settings:
+    flags = {key: value for key, value in context.params.items() if key in Settings.model_fields}
+    config = context.params.get("config")
+    return load_settings(Path(config) if config else None, flags)
+
+
+def _process_id(given: str | None, role: str) -> str:
+    if given is not None and not (0 < len(given) <= 64 and given.isprintable()):
+        raise CommandError("--id takes 1 to 64 printable characters")
+    return given or f"{role}-{socket.gethostname()}-{os.getpid()}"
+
+
+@app.command()
+def up(
+    context: typer.Context,
+    data: Data = None,
+    port: Port = None,
+    host: Host = None,
+    shards: Annotated[str | None, _setting("shards", "N")] = None,
+    gateways: Annotated[str | None, _setting("gateways", "N")] = None,
+    bots: Annotated[str | None, _setting("bots", "N")] = None,
+    seed: Seed = None,
+    delivery: Delivery = None,
+    redis: Redis = None,
+    allow_weak_redis: Weak = None,
+    config: Config = None,
+) -> None:
+    """Run and supervise a whole world on this machine."""
+    from tessera.up import run_world
+
+    settings = _settings(context)
+    start_logging(settings, "up")
+    uvloop.run(run_world(settings))
+
+
+@app.command()
+def gateway(
+    context: typer.Context,
+    data: Data = None,
+    redis: Redis = None,
+    port: Port = None,
+    host: Host = None,
+    delivery: Delivery = None,
+    metrics_port: MetricsPort = None,
+    allow_weak_redis: Weak = None,
+    config: Config = None,
+    process_id: Id = None,
+    listening_fd: Annotated[int | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """Run one gateway."""
+    from tessera.servers import run_gateway
+
+    settings, name = _settings(context), _process_id(process_id, "gateway")
+    start_logging(settings, name)
+    uvloop.run(run_gateway(settings, name, listening_fd))
+
+
+@app.command()
+def shard(
+    context: typer.Context,
+    data: Data = None,
+    redis: Redis = None,
+    seed: Seed = None,
+    link_host: Annotated[str | None, _setting("link_host", "HOST")] = None,
+    link_port: Annotated[str | None, _setting("link_port", "N")] = None,
+    metrics_port: MetricsPort = None,
+    allow_weak_redis: Weak = None,
+    config: Config = None,
+    process_id: Id = None,
+) -> None:
+    """Run one shard."""
+    from tessera.servers import run_shard
+
+    settings, name = _settings(context), _process_id(process_id, "shard")
+    start_logging(settings, name)
+    uvloop.run(run_shard(settings, name))
+
+
+@app.command()
+def status(
+    context: typer.Context,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Show a world's players, processes and zones."""
+    from tessera.status import print_status, read_status
+
+    found = read_status(finding.connect(_settings(context)))
+    if as_json:
+        print(json.dumps(found))
+    else:
+        print_status(found)
+
+
+# So that a negative coordinate is reported as outside the world, not as an unknown option.
+@admin.command(context_settings={"ignore_unknown_options": True})
+def teleport(
+    context: typer.Context,
+    name: str,
+    x: int,
+    y: int,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+) -> None:
+    """Move a mech to the free tile nearest to X, Y."""
+    from tessera import admin
+
+    x, y = admin.teleport(finding.connect(_settings(context)), name, x, y)
+    print(f"{name} is at {x}, {y}")
+
+
+@app.command(hidden=True)
+def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path, typer.Option()]) -> None:
+    """Play the bots of 'tessera up --bots'."""
+    from tessera.bots import run_bots
+
+    start_logging(load_settings(None, {}), "bots")
+    uvloop.run(run_bots(url, count, tokens))
+
+
+def main() -> None:
+    try:
+        sys.exit(app(standalone_mode=False))
+    except (CommandError, StoreError) as error:
+        message, code = str(error), 1
+    except typer.TyperException as error:
+        message, code = f"{error.format_message()} See 'tessera --help'.", 2
+    except typer.Abort:
+        sys.exit(130)
+    print("error:", *message.split(), file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,107 @@
+"""What a gateway's process and a shard's have in common: the store, metrics, presence and signals."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import os
+import signal
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics, start_http_server
+
+from store import presence
+from store.asking import Store
+from store.clock import LoopClock
+from store.connections import BlockingConnection, PipelinedConnection
+from store.errors import Unavailable
+from store.requests import Request
+from tessera import finding, sockets
+from tessera.settings import Settings
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def start_logging(settings: Settings, name: str) -> None:
+    logging.basicConfig(
+        level=settings.log_level.upper(),
+        format=f"%(asctime)s {name.replace('%', '%%')}: %(message)s",
+        datefmt="%H:%M:%S",
+    )
+
+
+def on_stop_signal(action: Callable[[], object]) -> None:
+    for number in STOP_SIGNALS:
+        asyncio.get_running_loop().add_signal_handler(number, action)
+
+
+class ServerProcess:
+    """Any exception that escapes a callback ends the process: its state may no longer match the store's."""
+
+    def __init__(self, settings: Settings, role: str, process_id: str) -> None:
+        loop = asyncio.get_running_loop()
+        self.blocking: BlockingConnection = finding.connect_to_durable(settings)
+        self.registry = CollectorRegistry()
+        self._courier = PipelinedConnection(finding.redis_url(settings))
+        self.store = Store(self._courier, LoopClock())
+        self._process = presence.Process(role, process_id, os.getpid(), self._serve_metrics(settings))
+        self._ended: asyncio.Future[None] = loop.create_future()
+        loop.set_exception_handler(self._on_loop_error)
+        on_stop_signal(self.end)
+
+    def end(self, error: BaseException | None = None) -> None:
+        if self._ended.done():
+            return
+        if error is None:
+            self._ended.set_result(None)
+        else:
+            self._ended.set_exception(error)
+
+    def end_with(self, future: asyncio.Future[None]) -> None:
+        future.add_done_callback(lambda done: None if done.cancelled() else self.end(done.exception()))
+
+    @contextlib.asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        """Run until told to stop. The body then winds down, with the store still at hand."""
+        tasks = [asyncio.create_task(self._courier.run()), asyncio.create_task(self._keep_announcing())]
+        for task in tasks:
+            self.end_with(task)
+        # What exists now lasts, so the collector need never look at it again.
+        gc.collect()
+        gc.freeze()
+        try:
+            await self._ended
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+        self.try_once(presence.withdraw(self._process))
+
+    def try_once(self, request: Request[Any]) -> None:
+        """For tidying up, which must not keep the process from stopping while Redis is away."""
+        if isinstance(failure := self.blocking.attempt(request), Unavailable):
+            logging.getLogger(__name__).debug("could not %s: %s", request.name, failure)
+
+    async def _keep_announcing(self) -> None:
+        while True:
+            self.store.ask(presence.announce(self._process), lambda _: None, lambda _: False)
+            await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
+
+    def _serve_metrics(self, settings: Settings) -> str:
+        host, port = settings.metrics_host, settings.metrics_port
+        disable_created_metrics()  # type: ignore[no-untyped-call]
+        ProcessCollector(registry=self.registry)
+        try:
+            server, _ = start_http_server(port, host, self.registry)
+        except OSError as error:
+            raise sockets.cannot_listen(host, port, "--metrics-port", error) from error
+        return sockets.url("http", host, server.server_port) + "/metrics"
+
+    def _on_loop_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        error = context.get("exception")
+        if error is None or isinstance(error, OSError):
+            loop.default_exception_handler(context)
+        else:
+            self.end(error)

@@ -1,0 +1,51 @@
+"""Listening sockets, and the limit on how many files a process may hold open."""
+
+import errno
+import resource
+import socket
+
+from tessera.errors import CommandError
+
+# The kernel caps this at its own maximum. The default of 100 would drop a burst of logins.
+BACKLOG = 65535
+# macOS reports no hard limit, yet refuses more than this.
+FALLBACK_FILE_LIMIT = 10240
+
+
+def listen(host: str, port: int, setting: str) -> socket.socket:
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except (OSError, UnicodeError) as error:
+        raise cannot_listen(host, port, setting, error) from error
+
+
+def cannot_listen(host: str, port: int, setting: str, error: Exception) -> CommandError:
+    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+        return CommandError(
+            f"port {port} on {host} is in use: stop what uses it, or choose another {setting}"
+        )
+    reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+    return CommandError(f"cannot listen on {host}, port {port}: {reason}")
+
+
+def reachable_host(host: str) -> str:
+    """A name by which others can reach a socket bound to `host`."""
+    return socket.gethostname() if host in ("0.0.0.0", "::") else host
+
+
+def url(scheme: str, host: str, port: int) -> str:
+    host = reachable_host(host)
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+
+
+def raise_file_limit() -> int:
+    """Allow as many open files as the system does, and return that number."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (1 << 20 if hard == resource.RLIM_INFINITY else hard, FALLBACK_FILE_LIMIT):
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+        except (ValueError, OSError):
+            continue
+        return max(soft, wanted)
+    return soft

@@ -1,0 +1,96 @@
+"""`tessera up`: a whole world on this machine, under one supervisor."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+import sys
+
+from shard.games.greed.world import NAME
+from store import presence
+from store.connections import BlockingConnection
+from store.errors import Unavailable
+from store.local import LocalRedis
+from store.redis_program import find_redis
+from tessera import finding, sockets
+from tessera.data_folder import lock_data_folder
+from tessera.process import on_stop_signal
+from tessera.settings import Settings, as_environment
+from tessera.supervisor import ChildSpec, Supervisor
+
+log = logging.getLogger(__name__)
+
+TESSERA = (sys.executable, "-m", "tessera")
+
+
+async def run_world(settings: Settings) -> None:
+    with contextlib.ExitStack() as held:
+        # The folder before the port: a second `up` of the same world should hear that it is running.
+        lock = None if settings.redis else held.enter_context(lock_data_folder(settings.data))
+        listening = held.enter_context(sockets.listen(settings.host, settings.port, "--port"))
+        async with Supervisor() as supervisor:
+            serving = asyncio.create_task(_serve(settings, supervisor, listening, lock))
+            on_stop_signal(serving.cancel)
+            with contextlib.suppress(asyncio.CancelledError):
+                await serving
+            log.info("stopping")
+
+
+async def _serve(
+    settings: Settings, supervisor: Supervisor, listening: socket.socket, lock: int | None
+) -> None:
+    if lock is not None:
+        await _start_redis(settings, supervisor, lock)
+    with contextlib.closing(finding.connect(settings)) as connection:
+        environment = as_environment(settings.model_copy(update={"metrics_port": 0, "link_port": 0}))
+
+        async def start(role: str, number: int, *arguments: str, pass_fds: tuple[int, ...] = ()) -> None:
+            name = f"{role}-{number}"
+            spec = ChildSpec(name, [*TESSERA, role, "--id", name, *arguments], pass_fds, environment)
+            await supervisor.start(spec, lambda pid: _has_announced(connection, name, pid))
+
+        await start("shard", 1)
+        for number in range(1, settings.gateways + 1):
+            fd = listening.fileno()
+            await start("gateway", number, "--listening-fd", str(fd), pass_fds=(fd,))
+    port = listening.getsockname()[1]
+    address = sockets.url("tcp", settings.host, port)
+    if settings.bots:
+        here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        arguments = [sockets.url("tcp", here, port), "--count", str(settings.bots)]
+        tokens = ["--tokens", str(settings.data / "bots.json")]
+        await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
+    print(_ready_text(settings, address), flush=True)
+    await asyncio.Event().wait()
+
+
+async def _start_redis(settings: Settings, supervisor: Supervisor, lock: int) -> None:
+    program = await asyncio.to_thread(find_redis, log.warning)
+    redis = LocalRedis(settings.data)
+    # Redis holds the folder's lock too, so that a second one cannot start while it is dying.
+    spec = ChildSpec("redis", redis.command(program), pass_fds=(lock,), explain=redis.last_words)
+    await supervisor.start(spec, lambda _: redis.is_ready())
+
+
+def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
+    try:
+        processes = connection.call(presence.overview(NAME)).processes
+    except Unavailable:
+        return False
+    return any((process.id, process.pid) == (name, pid) for process in processes)
+
+
+def _ready_text(settings: Settings, address: str) -> str:
+    bots = f", with {settings.bots} bots in it" if settings.bots else ""
+    return (
+        f"ready at {address}{bots}\n"
+        "To join, run this in Python:\n"
+        "    import asyncio\n"
+        "    from clients.python_bot import connect, fight\n"
+        "    async def main():\n"
+        f'        async with connect("{address}", name="Ada") as bot:\n'
+        "            await fight(bot, turns=100)\n"
+        "            print(bot.me)\n"
+        "    asyncio.run(main())\n"
+        "'tessera status' shows who is here, and Ctrl-C stops the world."
+    )
