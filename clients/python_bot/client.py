@@ -30,7 +30,7 @@ class Bot:
         self._core = core
         self._loop = asyncio.get_running_loop()
         self._writer: asyncio.StreamWriter | None = None
-        self._confirmations: dict[Turn, asyncio.Future[Outcome]] = {}
+        self._confirmations: dict[Turn, asyncio.Future[Outcome | int]] = {}
         self._joined: asyncio.Future[None] = self._loop.create_future()
         self._running = self._loop.create_task(self._run())
 
@@ -62,16 +62,16 @@ class Bot:
         """The latest shots, deaths and finds in view. Take them from the left."""
         return self._core.events
 
-    async def move(self, direction: DirectionName) -> Outcome:
+    async def move(self, direction: DirectionName) -> Outcome | int:
         """Step, or attack what is in the way. Returns once the turn is saved and `view` shows it."""
         return await self._confirmation(self._core.move(direction))
 
-    async def wait(self) -> Outcome:
+    async def wait(self) -> Outcome | int:
         """Take a turn without moving."""
         return await self._confirmation(self._core.wait())
 
-    async def _confirmation(self, turn: Turn) -> Outcome:
-        future: asyncio.Future[Outcome] = self._loop.create_future()
+    async def _confirmation(self, turn: Turn) -> Outcome | int:
+        future: asyncio.Future[Outcome | int] = self._loop.create_future()
         self._confirmations[turn] = future
         self._flush()
         outcome = await future

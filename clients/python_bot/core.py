@@ -22,6 +22,8 @@ DirectionName = Literal["north", "east", "south", "west"]
 
 MAX_KEPT_EVENTS = 1024
 
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
+
 
 @dataclass(eq=False)
 class Turn:
@@ -29,7 +31,7 @@ class Turn:
 
     verb: Verb
     arguments: tuple[int, ...] = ()
-    outcome: Outcome | None = None
+    outcome: Outcome | int | None = None
 
 
 class ClientCore:
@@ -178,7 +180,7 @@ class ClientCore:
 
     def _confirm(self, outcome: int) -> Turn:
         turn = self._turns.popleft()
-        turn.outcome = Outcome(outcome)
+        turn.outcome = _OUTCOMES.get(outcome, outcome)  # A newer server may have more.
         self._confirmed += 1
         self._numbered -= 1
         self._sent = max(0, self._sent - 1)

@@ -22,6 +22,7 @@ class OutcomeUnknown(Disconnected):
 class Refused(Exception):
     """The server received a command and did not carry it out."""
 
-    def __init__(self, outcome: Outcome) -> None:
-        super().__init__(f"the command was refused: {outcome.name.lower().replace('_', ' ')}")
+    def __init__(self, outcome: Outcome | int) -> None:
+        reason = outcome.name.lower().replace("_", " ") if isinstance(outcome, Outcome) else f"code {outcome}"
+        super().__init__(f"the command was refused: {reason}")
         self.outcome = outcome
