@@ -6,6 +6,7 @@ from itertools import count
 
 from clients.python_bot.client import Bot
 from clients.python_bot.core import DirectionName
+from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown
 from clients.python_bot.navigation import Navigator
 from clients.python_bot.view import Entity, View
 from protocol.greed import Kind
@@ -49,7 +50,11 @@ def _is_worth_a_visit(view: View, entity: Entity) -> bool:
 async def _play(bot: Bot, choose: Callable[[View], DirectionName | None], turns: int | None) -> None:
     for _ in count() if turns is None else range(turns):
         direction = choose(bot.view)
-        await (bot.move(direction) if direction else bot.wait())
+        try:
+            await (bot.move(direction) if direction else bot.wait())
+        except OutcomeUnknown as error:
+            if error.code != ROLLED_BACK:
+                raise
 
 
 async def wander(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:

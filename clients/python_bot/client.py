@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from urllib.parse import urlsplit
 
 from clients.python_bot.core import ClientCore, DirectionName, Turn
-from clients.python_bot.errors import Disconnected, LoginRefused, OutcomeUnknown, Refused
+from clients.python_bot.errors import ROLLED_BACK, Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.view import Entity, GameEvent, View
 from protocol.greed import Outcome
 from protocol.session import Delivery
@@ -137,7 +137,13 @@ class Bot:
         core = self._core
         for turn in core.receive(data, self._loop.time()):
             future = self._confirmations.pop(turn)
-            if turn.outcome is not None and not future.done():
+            if future.done():
+                continue
+            if turn.outcome is None:
+                future.set_exception(
+                    OutcomeUnknown(ROLLED_BACK, "outcome unknown: the world was rolled back")
+                )
+            else:
                 future.set_result(turn.outcome)
         if self._joined.done():
             return

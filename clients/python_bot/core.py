@@ -116,17 +116,20 @@ class ClientCore:
         return data
 
     def receive(self, data: bytes, now: float) -> list[Turn]:
-        """Take in bytes from the server. Returns the turns that they confirm."""
+        """Take in bytes from the server. Returns the turns that they settle.
+
+        A settled turn without an outcome was given up, since the world was rolled back.
+        """
         self._heard_at = now
-        confirmed: list[Turn] = []
+        settled: list[Turn] = []
         try:
             for kind, payload in self._splitter.feed(data):
-                self._handle(kind, payload, confirmed)
+                self._handle(kind, payload, settled)
         except (ProtocolError, ValueError) as error:
             self._end(
                 session.ErrorCode.MALFORMED, f"the server does not follow the Tessera protocol: {error}"
             )
-        return confirmed
+        return settled
 
     def _add(self, turn: Turn) -> Turn:
         if self.ended is not None:
@@ -134,15 +137,15 @@ class ClientCore:
         self._turns.append(turn)
         return turn
 
-    def _handle(self, kind: int, payload: bytes, confirmed: list[Turn]) -> None:
+    def _handle(self, kind: int, payload: bytes, settled: list[Turn]) -> None:
         match kind:
             case ServerFrame.VIEW:
-                self._apply(Reader(payload), confirmed)
+                self._apply(Reader(payload), settled)
             case ServerFrame.SNAPSHOT:
                 reader = Reader(payload)
-                self._resume(read_snapshot_header(reader), confirmed)
+                self._resume(read_snapshot_header(reader), settled)
                 self.view._start_snapshot()
-                self._apply(reader, confirmed)
+                self._apply(reader, settled)
             case ServerFrame.WELCOME:
                 welcome = Welcome.decode(payload)
                 self.name, self.token, self._login = welcome.name, welcome.token, welcome.login
@@ -159,20 +162,22 @@ class ClientCore:
                 if self.last_error.code not in PASSING_ERRORS:
                     self._end(self.last_error.code, self.last_error.message)
 
-    def _apply(self, reader: Reader, confirmed: list[Turn]) -> None:
+    def _apply(self, reader: Reader, settled: list[Turn]) -> None:
         results, events = self.view._apply(read_operations(reader))
         self.events.extend(events)
         for result in results:
             if result.number != self._confirmed + 1 or not self._numbered:
                 raise ProtocolError(f"command {result.number} was confirmed out of turn")
-            confirmed.append(self._confirm(result.outcome))
+            settled.append(self._confirm(result.outcome))
 
-    def _resume(self, header: SnapshotHeader, confirmed: list[Turn]) -> None:
-        while self._numbered and self._confirmed < header.last_command:
-            confirmed.append(self._confirm(header.outcome_of(self._confirmed + 1)))
-        if self._numbered and header.last_command != self._confirmed:
-            self._end("rolled_back", "the world has gone back to an earlier state")
-            return
+    def _resume(self, header: SnapshotHeader, settled: list[Turn]) -> None:
+        if 0 <= header.last_command - self._confirmed <= self._numbered:
+            while self._confirmed < header.last_command:
+                settled.append(self._confirm(header.outcome_of(self._confirmed + 1)))
+        elif self._numbered:
+            # A rollback: these turns were chosen in a world that is gone, so none is sent again.
+            settled += self._turns
+            self._turns.clear()
         self._confirmed = header.last_command
         self._numbered = self._sent = 0
         self.attached = True

@@ -2,6 +2,8 @@
 
 from protocol.greed import Outcome
 
+ROLLED_BACK = "rolled_back"
+
 
 class Disconnected(Exception):
     """The session is over for good. `code` is one of the protocol's error codes, or "closed"."""
@@ -16,7 +18,10 @@ class LoginRefused(Disconnected):
 
 
 class OutcomeUnknown(Disconnected):
-    """The session ended with this command unconfirmed. It may or may not have been applied."""
+    """This command may or may not have been applied.
+
+    With the code "rolled_back" the session goes on, from an earlier state. With any other it has ended.
+    """
 
 
 class Refused(Exception):
