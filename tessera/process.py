@@ -101,7 +101,9 @@ class ServerProcess:
 
     def _on_loop_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         error = context.get("exception")
-        if error is None or isinstance(error, OSError):
+        # One socket's failure is routine. An OSError in a timer would end its chain, and stall the process.
+        is_routine = isinstance(error, OSError) and ("transport" in context or "socket" in context)
+        if error is None or is_routine:
             loop.default_exception_handler(context)
         else:
             self.end(error)
