@@ -171,13 +171,19 @@ def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path
     uvloop.run(run_bots(url, count, tokens))
 
 
+def _describe_misuse(error: typer.TyperException) -> str:
+    command = getattr(getattr(error, "ctx", None), "command_path", "tessera")
+    problem = error.format_message()
+    return f"{problem}{'' if problem.endswith(('.', '?', '?)')) else '.'} See '{command} --help'."
+
+
 def main() -> None:
     try:
-        sys.exit(app(standalone_mode=False))
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tessera", standalone_mode=False))
     except (CommandError, StoreError) as error:
         message, code = str(error), 1
     except typer.TyperException as error:
-        message, code = f"{error.format_message()} See 'tessera --help'.", 2
+        message, code = _describe_misuse(error), 2
     except typer.Abort:
         sys.exit(130)
     print("error:", *message.split(), file=sys.stderr)
