@@ -1,3 +1,4 @@
+# cython: autotestdict=False
 """The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play`.
 
 Every argument is checked here, because nothing behind this class checks anything.
@@ -321,7 +322,9 @@ cdef class Engine:
             if number == FIELD_NAME:
                 description[name] = entity.name.decode(errors="replace") if entity.name != NULL else ""
             elif table is not None:
-                description[name] = self.world.schema.tables[number].keys[value - 1].decode() if value else None
+                description[name] = (
+                    self.world.schema.tables[number].keys[value - 1].decode() if value else None
+                )
             else:
                 description[name] = value
         return description

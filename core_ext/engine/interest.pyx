@@ -3,7 +3,15 @@
 from core_ext.buffers cimport with_room
 from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
-from core_ext.engine.state cimport CHUNK_SIZE, MAX_PENDING_EVENTS, NOBODY, Event, Spot, Viewer, square_distance
+from core_ext.engine.state cimport (
+    CHUNK_SIZE,
+    MAX_PENDING_EVENTS,
+    NOBODY,
+    Event,
+    Spot,
+    Viewer,
+    square_distance,
+)
 from core_ext.engine.viewers cimport wake
 from core_ext.wire cimport FIELD_OWNER, URGENT_RADIUS, VIEW_RADIUS
 

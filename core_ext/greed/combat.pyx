@@ -94,7 +94,9 @@ cdef void wreck(Game* game, Entity* mech) noexcept nogil:
     cdef int64_t percent = rules.death_loss_min_percent + <int64_t>(roll % choices)
     destroy_credits(game, mech, credits // 100 * percent + credits % 100 * percent // 100)
     set_field(game.world, mech, FIELD_DEATHS, mech.fields[FIELD_DEATHS] + 1)
-    game.fallen = <int64_t*>with_room(game.fallen, game.fallen_count + 1, &game.fallen_capacity, sizeof(int64_t))
+    game.fallen = <int64_t*>with_room(
+        game.fallen, game.fallen_count + 1, &game.fallen_capacity, sizeof(int64_t)
+    )
     game.fallen[game.fallen_count] = mech.fields[FIELD_ACCOUNT]
     game.fallen_count += 1
 

@@ -6,7 +6,15 @@ from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport is_paused
 from core_ext.engine.state cimport Spot, entity_in, magnitude
-from core_ext.greed.units cimport army_of, enemy_kinds, is_alive, is_hostile, move_cost, tile_under, volley_cost
+from core_ext.greed.units cimport (
+    army_of,
+    enemy_kinds,
+    is_alive,
+    is_hostile,
+    move_cost,
+    tile_under,
+    volley_cost,
+)
 from core_ext.wire cimport FIELD_KIND
 
 

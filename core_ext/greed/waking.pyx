@@ -42,7 +42,9 @@ cdef void rouse(Game* game, Entity* unit, Entity* mech, EntityList* awake) noexc
 
 cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil:
     cdef int vision = base_of(game, unit).vision
-    cdef Entity* other = find(game.world, unit.fields[FIELD_PROVOKER]) if unit.fields[FIELD_GRUDGE_LEFT] else NULL
+    cdef Entity* other = (
+        find(game.world, unit.fields[FIELD_PROVOKER]) if unit.fields[FIELD_GRUDGE_LEFT] else NULL
+    )
     if other == mech:
         return True
     cdef bint engaged = other != NULL and distance_between(unit, other) <= VIEW_RADIUS

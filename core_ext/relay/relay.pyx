@@ -1,3 +1,4 @@
+# cython: autotestdict=False
 """Moves frames between clients and links without a Python call for each packet.
 
 Commands go into their link's batch, and a shard's frames go to the client that holds their route.
@@ -176,7 +177,9 @@ cdef class Relay(Connections):
         connection.heard_at = self.now
         return connection.allowance >= 0
 
-    cdef int dispatch(self, Connection* connection, uint8_t kind, const uint8_t* payload, size_t size) except -1:
+    cdef int dispatch(
+        self, Connection* connection, uint8_t kind, const uint8_t* payload, size_t size
+    ) except -1:
         if kind == CLIENT_COMMAND:
             # Without a route it is dropped: the next snapshot tells the client what to send again.
             if connection.route:
