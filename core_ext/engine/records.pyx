@@ -14,6 +14,7 @@ from core_ext.engine.state cimport (
     EntityList,
     Zone,
     bit,
+    chunk_at,
     entity_in,
     part_index,
 )
@@ -113,6 +114,9 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
     # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
     if entity.chunk != NULL:
         put_whole(world, journal_for(world, entity.chunk), entity)
+    elif entity.old_chunk == NULL:
+        # It came and went within the tick, but the zone must save that it may have issued an id.
+        journal_for(world, chunk_at(world, entity.old_x, entity.old_y))
 
 
 cdef void record_changes(World* world) noexcept nogil:
