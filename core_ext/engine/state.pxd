@@ -84,6 +84,7 @@ cdef struct LocalTime:
     uint64_t struck_player
     int64_t struck_turn
     int64_t struck_for
+    int64_t forgotten_turn  # The latest `struck_turn` that has been overwritten.
     int64_t gained  # In this round, and not yet spent.
 
 

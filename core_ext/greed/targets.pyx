@@ -35,7 +35,10 @@ cdef bint has_blows_left(Game* game, Entity* unit, Entity* mech) noexcept nogil:
     # A slower stranger's turn can give a unit more time than this player's own turn is worth.
     cdef int64_t volley = volley_cost(game, unit)
     cdef int64_t volleys = (mech.time.turn_end - mech.time.turn_start + volley - 1) // volley
-    return not struck_in_this_turn(unit, mech) or unit.time.struck_for < volleys * volley
+    if struck_in_this_turn(unit, mech):
+        return unit.time.struck_for < volleys * volley
+    # Only the last victim's blows are counted, so a turn that may have had its share gets no more.
+    return mech.time.turn_start > unit.time.forgotten_turn
 
 
 cdef bint may_attack(Game* game, Entity* unit, Entity* other) noexcept nogil:
@@ -51,6 +54,7 @@ cdef void note_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil:
     """Count a hostile unit's blow against the current turn of its victim's player."""
     cdef Entity* mech = find(game.world, army_of(victim))
     if not struck_in_this_turn(unit, mech):
+        unit.time.forgotten_turn = max(unit.time.forgotten_turn, unit.time.struck_turn)
         unit.time.struck_player = mech.id
         unit.time.struck_turn = mech.time.turn_start
         unit.time.struck_for = 0
