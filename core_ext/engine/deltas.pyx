@@ -183,11 +183,16 @@ cdef void put_entities(World* world, Buffer* out, Viewer* viewer) noexcept nogil
 
 
 cdef int handle_of(Viewer* viewer, uint64_t entity_id) noexcept nogil:
-    cdef int handle
+    """An entity that left the land and came back may have several. The newest is wanted."""
+    cdef int handle, newest = NOBODY
     for handle in range(viewer.known_count):
-        if viewer.known[handle].id == entity_id:
+        if viewer.known[handle].id != entity_id:
+            continue
+        if viewer.known[handle].visible:
             return handle
-    return NOBODY
+        if newest == NOBODY or viewer.known[handle].sent_at > viewer.known[newest].sent_at:
+            newest = handle
+    return newest
 
 
 cdef void put_events(Buffer* out, Viewer* viewer) noexcept nogil:
