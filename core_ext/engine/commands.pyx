@@ -1,6 +1,6 @@
 """Each player's queue of numbered commands. Only the next number gets in, so each applies once."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport INT64_MAX, uint64_t
 from libc.string cimport memmove, memset
 
 from core_ext.buffers cimport has_more, put_byte, put_varint, read_varint
@@ -49,7 +49,7 @@ cdef void finish_command(World* world, Viewer* viewer, int outcome) noexcept nog
     viewer.command_count -= 1
     memmove(viewer.commands, viewer.commands + 1, viewer.command_count * sizeof(Command))
     set_field(world, viewer.entity, FIELD_LAST_COMMAND, number)
-    set_field(world, viewer.entity, FIELD_LAST_OUTCOMES, outcomes << 8 | outcome)
+    set_field(world, viewer.entity, FIELD_LAST_OUTCOMES, (outcomes << 8 | outcome) & INT64_MAX)
     put_byte(&viewer.results, OP_RESULT)
     put_varint(&viewer.results, number)
     put_byte(&viewer.results, outcome)

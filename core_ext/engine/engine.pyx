@@ -4,7 +4,7 @@
 Every argument is checked here, because nothing behind this class checks anything.
 """
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport INT64_MAX, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, strcpy
 
@@ -108,6 +108,7 @@ cdef class Engine:
             if not 0 <= number < MAX_FIELDS:
                 raise ValueError(f"field {name} needs a larger MAX_FIELDS")
             self.world.schema.known_fields |= bit(number)
+            self.world.schema.largest[number] = INT64_MAX
             if audience.name != "NOBODY":
                 self.world.schema.own_fields |= bit(number)
             if audience.name == "EVERYONE":

@@ -1,6 +1,6 @@
 """Reads change records back. Stored bytes are checked like any input, since C arrays are not."""
 
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy, memset, strlen
 
 from core_ext.buffers cimport has_more, read_byte, read_sized, read_varint, reader_of
@@ -72,7 +72,7 @@ cdef int read_fields(World* world, Reader* reader, uint64_t mask, int64_t* field
             fields[field] = read_key(reader, world.schema.tables[field])
         else:
             value = read_varint(reader)
-            require(value <= <uint64_t>INT64_MAX, "a field is out of range")
+            require(value <= <uint64_t>world.schema.largest[field], "a field is out of range")
             fields[field] = value
     require(not reader.failed, "a record is cut short")
     return 0

@@ -126,6 +126,7 @@ cdef struct Schema:
     uint32_t known_kinds
     uint32_t blocking_kinds
     uint32_t player_kinds
+    int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
     KeyTable* tiles
 

@@ -64,7 +64,8 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
     cdef Rules* rules = &game.catalog.rules
     cdef Turret* turret = turret_of(game, attacker)
     cdef int64_t damage = <int64_t>turret.strength * PRECISION
-    damage = damage * attacker.fields[FIELD_HP] // max(1, attacker.fields[FIELD_MAX_HP])
+    cdef int64_t max_hp = max(1, attacker.fields[FIELD_MAX_HP])
+    damage = damage * min(attacker.fields[FIELD_HP], max_hp) // max_hp
     damage = damage * level_percent(game, attacker, rules.strength_percent_per_level) // 100
     damage = changed_by(damage, turret.percent_against[victim.fields[FIELD_BASE]])
     damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))

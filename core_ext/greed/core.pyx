@@ -20,9 +20,11 @@ from core_ext.greed.units cimport base_of, is_alive, level_percent
 from core_ext.greed.wire cimport (
     FIELD_BASE,
     FIELD_CREDITS,
+    FIELD_DEATHS,
     FIELD_HP,
     FIELD_LEVEL,
     FIELD_MAX_HP,
+    FIELD_SAVED_TIME,
     FIELD_TRIGGER,
     FIELD_TURRET,
     KIND_ALLY,
@@ -31,10 +33,20 @@ from core_ext.greed.wire cimport (
     KIND_MECH,
     KIND_TRIGGER,
 )
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_OWNER
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_LAST_COMMAND, FIELD_OWNER
 
 # In the order of the constants in state.pxd.
 LEDGER_LINES = ("units.created", "units.destroyed", "credits.created", "credits.destroyed")
+
+# Beyond what play can reach, and small enough that no sum or blow overflows and no tick runs away.
+cdef dict LARGEST = {
+    FIELD_HP: 2**31,
+    FIELD_MAX_HP: 2**31,
+    FIELD_SAVED_TIME: 2**20,
+    FIELD_CREDITS: 2**53,
+    FIELD_DEATHS: 2**53,
+    FIELD_LAST_COMMAND: 2**53,
+}
 
 
 cdef class GreedCore(Engine):
@@ -51,6 +63,8 @@ cdef class GreedCore(Engine):
         cdef unsigned int blocking = 1 << KIND_MECH | 1 << KIND_ALLY | 1 << KIND_HOSTILE | 1 << KIND_TRIGGER
         tables = {name: getattr(content, name) for name in ("tiles", "bases", "turrets", "triggers")}
         self.define(fields, tables, LEDGER_LINES, blocking | 1 << KIND_LOOT, blocking, 1 << KIND_MECH)
+        for field, largest in LARGEST.items():
+            self.world.schema.largest[field] = largest
         fill_catalog(&self.game.catalog, content)
         self.rows = {name: {key: row for row, key in enumerate(table, 1)} for name, table in tables.items()}
 
@@ -67,7 +81,7 @@ cdef class GreedCore(Engine):
         play_tick(self.game)
 
     cdef int draft_unit(self, Draft* draft, int kind, base, turret, int level, int64_t credits) except -1:
-        if not 1 <= level <= self.game.catalog.rules.max_level or credits < 0:
+        if not 1 <= level <= self.game.catalog.rules.max_level or not 0 <= credits <= LARGEST[FIELD_CREDITS]:
             raise ValueError("a unit's level or credits are out of range")
         cdef Entity* unit = &draft.entity
         memset(draft, 0, sizeof(Draft))
