@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 import uvloop
@@ -169,6 +169,22 @@ def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path
 
     start_logging(load_settings(None, {}), "bots")
     uvloop.run(run_bots(url, count, tokens))
+
+
+@app.command()
+def bench(
+    context: typer.Context,
+    workload: Annotated[Literal["walk"], typer.Argument(help="What the players do")],
+    players: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of players")] = 2000,
+    delivery: Delivery = None,
+    shards: Annotated[str | None, _setting("shards", "N")] = None,
+    seconds: Annotated[int, typer.Option(metavar="S", min=1, max=600, help="Length of the window")] = 15,
+    as_json: Json = False,
+) -> None:
+    """Measure a throwaway world under load."""
+    from tessera.bench import bench_walk
+
+    bench_walk(_settings(context), players, seconds, as_json)
 
 
 def _describe_misuse(error: typer.TyperException) -> str:

@@ -1,0 +1,12 @@
+"""What load runs raise."""
+
+
+class LoadError(Exception):
+    """A run that could not be made, told in one clear line."""
+
+
+class InvalidRun(LoadError):
+    """A run whose figures would mislead, since the world did not do all the work."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"the run does not count: {reason}")

@@ -1,0 +1,73 @@
+"""Reads every clock and counter at one edge of the steady window."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import psutil
+import redis
+
+from loadtest.cpu import cpu_seconds, rewrite_cpu_seconds
+from loadtest.errors import InvalidRun
+from loadtest.metrics import Metrics
+from loadtest.swarm.swarm import Swarm
+from loadtest.world import Process, World
+
+TICKS = "tessera_gateway_tick_seconds_count"
+LATE_TICKS = "tessera_gateway_late_ticks_total"
+REDIS_LIMIT_S = 30
+
+
+@dataclass(frozen=True)
+class Reading:
+    at_s: float
+    cpu_s: dict[str, float]
+    """By process id, as `tessera status` gives it."""
+    load_cpu_s: float
+    bytes_received: int
+    gateways: Metrics
+    gateways_read_s: tuple[float, float]
+    """A busy gateway is slow to answer: its figures date from between these two times."""
+    shards: Metrics
+
+
+class Meter:
+    def __init__(self, world: World, swarm: Swarm) -> None:
+        status = world.status()
+        self.processes = Process.all_in(status)
+        owners = {zone["shard"] for zone in status["zones"]}
+        self.links = len(owners) * len(self._with_role("gateway"))
+        """Each gateway counts the ticks of each shard that has players."""
+        self._redis_url = world.redis_url
+        self._swarm = swarm
+
+    def read(self) -> Reading:
+        try:
+            at_s = time.monotonic()
+            cpu_s = {process.id: cpu_seconds(process.pid) for process in self.processes}
+            load_cpu_s = time.process_time()
+            bytes_received = self._swarm.tally()["bytes_received"]
+            gateways = self._scrape("gateway")
+            gateways_read_s = at_s, time.monotonic()
+            shards = self._scrape("shard")
+            (store,) = self._with_role("redis")
+            with redis.Redis.from_url(self._redis_url, socket_timeout=REDIS_LIMIT_S) as client:
+                cpu_s[store.id] += rewrite_cpu_seconds(client, store.pid)
+        except (OSError, psutil.Error, redis.RedisError) as error:
+            raise InvalidRun(f"a server process died or stopped answering ({error})") from error
+        return Reading(at_s, cpu_s, load_cpu_s, bytes_received, gateways, gateways_read_s, shards)
+
+    def _with_role(self, role: str) -> Sequence[Process]:
+        return [process for process in self.processes if process.role == role]
+
+    def _scrape(self, role: str) -> Metrics:
+        return Metrics.scrape(each.metrics_url for each in self._with_role(role) if each.metrics_url)
+
+
+def late_tick_share(first: Reading, last: Reading, tick_s: float, links: int) -> float:
+    """A slow world skips ticks instead of catching up, so those that never happened are late too."""
+    counted = last.gateways.since(first.gateways)
+    surely_due = links * math.floor((last.gateways_read_s[0] - first.gateways_read_s[1]) / tick_s)
+    ticks = max(surely_due, counted[TICKS], 1)
+    return (counted[LATE_TICKS] + ticks - counted[TICKS]) / ticks

@@ -1,0 +1,1 @@
+"""Thousands of walking players on real TCP connections, driven from one core."""

@@ -1,0 +1,132 @@
+"""A throwaway world on loopback: real processes, a temporary data folder, and nothing left behind."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Self
+
+from loadtest import keeper
+from loadtest.errors import LoadError
+from store.local import LocalRedis
+
+VARIABLE_PREFIX = "TESSERA_"
+ERROR_PREFIX = "error: "
+READY_LIMIT_S = 900  # the first world on a machine may have to install Redis
+COMMAND_LIMIT_S = 60
+
+_READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Process:
+    role: str
+    id: str
+    pid: int
+    metrics_url: str | None
+
+    @classmethod
+    def all_in(cls, status: Mapping[str, Any]) -> list[Self]:
+        return [
+            cls(each["role"], each["id"], each["pid"], each["metrics_url"]) for each in status["processes"]
+        ]
+
+
+@dataclass(frozen=True)
+class World:
+    host: str
+    port: int
+    data: Path
+    _log: IO[bytes]
+
+    @property
+    def url(self) -> str:
+        return f"tcp://{self.host}:{self.port}"
+
+    @property
+    def redis_url(self) -> str:
+        return LocalRedis(self.data).url
+
+    def command(self, *arguments: str) -> str:
+        """Run a `tessera` command on this world, and return what it prints."""
+        try:
+            done = subprocess.run(
+                [*keeper.TESSERA, *arguments, "--data", str(self.data)],
+                env=_environment({}),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=COMMAND_LIMIT_S,
+            )
+        except subprocess.TimeoutExpired:
+            raise LoadError(f"'tessera {arguments[0]}' took over {COMMAND_LIMIT_S} s") from None
+        if done.returncode != 0:
+            raise LoadError(f"'tessera {arguments[0]}' failed: {_last_line(done.stderr)}")
+        return done.stdout
+
+    def status(self) -> dict[str, Any]:
+        return dict(json.loads(self.command("status", "--json")))
+
+    def processes(self) -> list[Process]:
+        return Process.all_in(self.status())
+
+    def log(self) -> str:
+        """All that the world's processes have printed."""
+        return _read(self._log)
+
+
+@contextlib.contextmanager
+def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) -> Iterator[World]:
+    """Run `tessera up` with these settings and otherwise the defaults, all of it on `core` if given."""
+    with (
+        tempfile.TemporaryFile("a+b") as log,
+        subprocess.Popen(
+            [sys.executable, "-m", keeper.__name__, *([] if core is None else [str(core)])],
+            env=_environment(settings),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,  # out of reach of Ctrl-C, and of a kill of the run's whole group
+        ) as process,
+    ):
+        assert process.stdin is not None and process.stdout is not None
+        try:
+            data = Path(os.fsdecode(process.stdout.read()))
+            ready = _wait_until_ready(process, log)
+            yield World(ready["host"], int(ready["port"]), data, log)
+        finally:
+            # The keeper's cue to tidy up. After Ctrl-C, Popen itself would wait only a moment for it.
+            process.stdin.close()
+            process.wait()
+
+
+def _environment(settings: Mapping[str, object]) -> dict[str, str]:
+    # An inherited TESSERA_REDIS would fill somebody's real world with guests.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(VARIABLE_PREFIX)}
+    return inherited | {VARIABLE_PREFIX + key.upper(): str(value) for key, value in settings.items()}
+
+
+def _wait_until_ready(process: subprocess.Popen[bytes], log: IO[bytes]) -> re.Match[str]:
+    deadline = time.monotonic() + READY_LIMIT_S
+    while (ready := _READY.search(_read(log))) is None:
+        if process.poll() is not None:
+            raise LoadError(f"the world did not start: {_last_line(_read(log))}")
+        if time.monotonic() > deadline:
+            raise LoadError(f"the world was not ready within {READY_LIMIT_S} s")
+        time.sleep(keeper.POLL_S)
+    return ready
+
+
+def _read(log: IO[bytes]) -> str:
+    return os.pread(log.fileno(), os.fstat(log.fileno()).st_size, 0).decode(errors="replace")
+
+
+def _last_line(output: str) -> str:
+    return output.strip().rpartition("\n")[2].removeprefix(ERROR_PREFIX) or "it printed nothing"

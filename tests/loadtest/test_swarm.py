@@ -1,0 +1,128 @@
+"""The swarm against a scripted server, on the other end of a socket pair."""
+
+import socket
+import time
+
+import numpy as np
+import pytest
+
+from loadtest.swarm.swarm import BROKEN, LOST, Swarm
+from protocol.greed import Outcome, Verb
+from protocol.packing import FrameSplitter, Reader, frame, varint
+from protocol.session import ClientFrame, ServerFrame
+from protocol.view import OFFSETS, Op
+from tests.support.waiting import wait_until
+
+ME = bytes([Op.ENTER, 0, 77, 50, 60, 0b11, 3]) + b"Ada" + bytes([1])
+
+
+def snapshot(last_command=0, last_outcomes=0):
+    return frame(ServerFrame.SNAPSHOT, varint(1) + varint(last_command) + varint(last_outcomes) + ME)
+
+
+def result(number, outcome=Outcome.MOVED):
+    return bytes([Op.RESULT, number, outcome])
+
+
+class Server:
+    def __init__(self):
+        self.swarm = Swarm(1)
+        self.socket, client = socket.socketpair()
+        self.socket.setblocking(False)
+        self.swarm.adopt(0, client, True)
+
+    def say(self, data):
+        expected = self.swarm.tally()["bytes_received"] + len(data)
+        self.socket.sendall(data)
+        wait_until(lambda: self.swarm.run(0.001) or self.swarm.tally()["bytes_received"] == expected)
+
+    def make_due(self, steps):
+        self.swarm.start_walking(seed=1, period_s=1e-6, steps=steps, timed=range(4, 5), max_unconfirmed=3)
+        wait_until(lambda: self.swarm.run(0.001) or self.swarm.tally()["sent"] == min(steps, 3))
+
+    def take_moves(self):
+        """The direction of each command, by number."""
+        moves = {}
+        for kind, payload in FrameSplitter(100).feed(self.socket.recv(4096)):
+            reader = Reader(payload)
+            number, verb, moves[number] = reader.varint(), reader.varint(), reader.varint()
+            assert (kind, verb) == (ClientFrame.COMMAND, Verb.MOVE)
+        return moves
+
+
+@pytest.fixture
+def server():
+    server = Server()
+    with server.socket:
+        server.say(snapshot())
+        yield server
+
+
+def test_a_fourth_step_waits_and_its_latency_includes_the_wait(server):
+    server.make_due(5)
+    assert list(server.take_moves()) == [1, 2, 3]
+    time.sleep(0.05)
+    server.say(frame(ServerFrame.VIEW, result(1)))
+    assert list(server.take_moves()) == [4]
+    server.say(frame(ServerFrame.VIEW, result(2) + result(3) + result(4)))
+    (latency_us,) = np.frombuffer(server.swarm.take_latencies_us(), np.int64)
+    assert latency_us >= 50_000
+
+
+def test_the_place_follows_from_the_start_and_the_outcomes(server):
+    server.make_due(2)
+    dx, dy = OFFSETS[server.take_moves()[2]]
+    server.say(frame(ServerFrame.VIEW, result(1, Outcome.BLOCKED) + result(2)))
+    assert server.swarm.place(0) == (77, 50 + dx, 60 + dy)
+
+
+def test_a_snapshot_confirms_what_was_applied_and_the_rest_is_sent_again(server):
+    server.make_due(3)
+    moves = server.take_moves()
+    server.say(snapshot(2, Outcome.BLOCKED << 8 | Outcome.MOVED))
+    assert server.take_moves() == {3: moves[3]}
+    dx, dy = OFFSETS[moves[2]]
+    assert server.swarm.place(0) == (77, 50 + dx, 60 + dy)
+    assert server.swarm.tally()["sent"] == 3
+
+
+def test_every_operation_is_walked_even_if_it_comes_a_byte_at_a_time(server):
+    server.make_due(1)
+    operations = [
+        [0x05],
+        [Op.LONG_STEP, Op.RESULT],
+        [Op.MOVE, 1, 3, 4],
+        [Op.UPDATE, 1, 0x40, Op.RESULT, 1],
+        [Op.LEAVE, 1],
+        [Op.TERRAIN, 0, 0, *varint(255 << 3), Op.RESULT],
+        [Op.EVENT, 1, 0, 1, 9],
+    ]
+    view = frame(ServerFrame.VIEW, b"".join(map(bytes, operations)) + result(1))
+    for byte in view:
+        server.say(bytes([byte]))
+    assert server.swarm.steps_confirmed(0) == 1
+    assert server.swarm.take_notices() == []
+    assert server.swarm.take_captured(0) == snapshot() + view
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        frame(ServerFrame.VIEW, result(2)),
+        frame(ServerFrame.VIEW, result(1) + result(2)),
+        frame(ServerFrame.VIEW, bytes([Op.MOVE, 1])),
+        frame(ServerFrame.VIEW, bytes([Op.LONG_STEP - 1])),
+        snapshot(last_command=2),
+        bytes([0]),
+    ],
+    ids=["out of turn", "never sent", "cut short", "unknown operation", "snapshot ahead", "empty frame"],
+)
+def test_a_bad_frame_is_noticed(server, data):
+    server.make_due(1)
+    server.say(data)
+    assert server.swarm.take_notices() == [(0, BROKEN, b"")]
+
+
+def test_a_closed_connection_is_noticed(server):
+    server.socket.close()
+    assert wait_until(lambda: server.swarm.run(0.001) or server.swarm.take_notices()) == [(0, LOST, b"")]
