@@ -1,0 +1,113 @@
+"""Which folder may import which, `cimport` included."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+SHARED_HEADERS = ("core_ext.buffers", "core_ext.wire")
+BELOW_THE_COMMAND_LINE = ("protocol", "core_ext", "store", "shard", "gateway", "clients", "loadtest")
+PACKAGES = (*BELOW_THE_COMMAND_LINE, "tessera")
+# A module belongs to the first layer that holds it, and may also import its own layer.
+MAY_IMPORT = {
+    "protocol": (),
+    "core_ext.engine": SHARED_HEADERS,
+    "core_ext.greed": (*SHARED_HEADERS, "core_ext.engine"),
+    "core_ext.relay": SHARED_HEADERS,
+    "core_ext.buffers": (),
+    "core_ext.wire": (),
+    "store": (),
+    "shard": ("protocol", "core_ext", "store"),
+    "gateway": ("protocol", "store", "core_ext.relay"),
+    "clients.python_bot": ("protocol",),
+    "clients.desktop": ("clients.python_bot",),
+    "clients.web": (),
+    "loadtest": BELOW_THE_COMMAND_LINE,
+    "tessera": PACKAGES,
+}
+
+_FROM = re.compile(r"^[ \t]*from ([\w.]+) (c?import) (\([^)]*\)|.*)", re.MULTILINE)
+_PLAIN = re.compile(r"^[ \t]*(c?import) (.*)", re.MULTILINE)
+
+
+def is_within(module, package):
+    return f"{module}.".startswith(f"{package}.")
+
+
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
+def sources(*suffixes):
+    return sorted(path for name in PACKAGES for path in (ROOT / name).rglob("*") if path.suffix in suffixes)
+
+
+def names_in(listed):
+    return re.findall(r"(?:^\(?|,)\s*([\w.*]+)", re.sub(r"#.*", "", listed))
+
+
+def cython_imports(text):
+    """Each keyword, with the full name of what it brings in."""
+    for module, keyword, listed in _FROM.findall(text):
+        yield from ((keyword, f"{module}.{name}") for name in names_in(listed))
+    for keyword, listed in _PLAIN.findall(text):
+        yield from ((keyword, name) for name in names_in(listed))
+
+
+def python_imports(text):
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{'.' * node.level}{node.module or ''}.{alias.name}" for alias in node.names)
+
+
+def imports_of(path):
+    text = path.read_text("utf-8")
+    return python_imports(text) if path.suffix in (".py", ".pyi") else (n for _, n in cython_imports(text))
+
+
+def is_allowed(module, imported):
+    if imported.startswith(".") or is_within(imported, "tests"):
+        return False  # A relative import would slip past this test.
+    if imported.partition(".")[0] not in PACKAGES:
+        return True
+    layer = next((layer for layer in MAY_IMPORT if is_within(module, layer)), None)
+    return layer is not None and any(is_within(imported, each) for each in (layer, *MAY_IMPORT[layer]))
+
+
+def test_each_folder_imports_only_what_it_may():
+    found = [(path, name) for path in sources(".py", ".pyi", ".pyx", ".pxd") for name in imports_of(path)]
+    assert {path.suffix for path, _ in found} == {".py", ".pyi", ".pyx", ".pxd"}
+    assert [(str(path), name) for path, name in found if not is_allowed(module_of(path), name)] == []
+
+
+def test_no_cimport_is_circular():
+    headers = set(map(module_of, sources(".pxd")))
+    needs = {}
+    for path in sources(".pyx", ".pxd"):
+        names = [name for keyword, name in cython_imports(path.read_text("utf-8")) if keyword == "cimport"]
+        needed = {header for header in headers if any(is_within(name, header) for name in names)}
+        needs.setdefault(module_of(path), set()).update(needed - {module_of(path)})
+    # Raises CycleError, which names the modules.
+    order = list(TopologicalSorter(needs).static_order())
+    assert order.index("core_ext.relay.connections") < order.index("core_ext.relay.relay")
+
+
+@pytest.mark.parametrize(
+    ("module", "line"),
+    [
+        ("core_ext.engine.grid", "from core_ext.greed.state cimport Game"),
+        ("core_ext.relay.relay", "cimport libc.stdint, core_ext.engine.state as state"),
+        ("gateway.links", "from core_ext import (\n    relay,  # fine\n    engine,\n)"),
+        ("store.world", "    import protocol"),
+        ("loadtest.swarm", "from tessera.cli import main"),
+        ("shard.machine", "from ..gateway import links"),
+    ],
+)
+def test_a_breach_is_noticed(module, line):
+    assert sum(not is_allowed(module, name) for _, name in cython_imports(line)) == 1
