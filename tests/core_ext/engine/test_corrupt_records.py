@@ -1,0 +1,115 @@
+"""Stored bytes are input too: the core refuses them, or plays on with them."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from protocol.greed import FIELDS, Kind
+from protocol.packing import varint
+from tests.support.arena import Arena
+from tests.support.maps import Ally, Hostile, Mech
+from tests.support.records import whole_record
+
+EXTREMES = (0, 1, 127, 255, 2**20, 2**31, 2**32, 2**62, 2**63 - 1, 2**63, 2**64 - 1)
+NUMBERS = [field.name for field in FIELDS if field.table is None and field.name != "name"]
+UNIT = {"hp": 1000, "max_hp": 1000, "base": "walker", "turret": "feather", "level": 1, "credits": 5}
+
+
+def skirmish():
+    arena = Arena("A.h#~ a+..g", size=32, A=Mech(turret="rifle"), a=Ally(), h=Hostile("frail", credits=9))
+    arena.checkpoint()
+    arena.play(".ee")
+    return arena
+
+
+def mutated(data, random):
+    at = random.randrange(len(data))
+    splice = random.choice(
+        (
+            b"",
+            random.randbytes(1),
+            bytes([data[at] ^ 1 << random.randrange(8)]),
+            varint(random.choice(EXTREMES)),
+        )
+    )
+    return data[:at] + splice + data[at + random.choice((0, 1, 1, 1, 5, len(data))) :]
+
+
+def play_on(arena):
+    """Put whatever was loaded to use."""
+    for player in arena.players.values():
+        player.press("ees.")
+    arena.tick(8)
+    return arena.entities()
+
+
+def test_a_mutated_chunk_or_journal_is_refused_or_playable():
+    arena, random, fates = skirmish(), Random(1), Counter()
+    saved = arena.archive.zones[0]
+    intact = [saved.parts[0], *saved.journal]
+    for _ in range(1500):
+        damaged = list(intact)
+        index = random.choice((0, random.randrange(len(intact))))
+        damaged[index] = mutated(damaged[index], random)
+        saved.parts[0], *saved.journal = damaged
+        try:
+            recovered = arena.recovered()
+        except ValueError:
+            fates["refused"] += 1
+        else:
+            play_on(recovered)
+            fates["played"] += 1
+    assert min(fates["refused"], fates["played"]) > 100
+
+
+def test_a_mutated_traveller_is_refused_without_a_trace_or_playable():
+    record, random, fates = skirmish().take_out("A"), Random(2), Counter()
+    for _ in range(500):
+        arena = Arena(size=32)
+        try:
+            arena.put_in(mutated(record, random), 0, 0)
+        except ValueError:
+            assert arena.entities() == {}
+            fates["refused"] += 1
+        else:
+            arena.tick()
+            assert arena.recovered().entities() == arena.entities()
+            fates["played"] += 1
+    assert min(fates["refused"], fates["played"]) > 30
+
+
+@pytest.mark.parametrize("field", NUMBERS)
+@pytest.mark.parametrize("kind", [Kind.MECH, Kind.HOSTILE])
+def test_an_extreme_field_is_refused_or_leaves_a_world_that_can_be_saved(kind, field):
+    for value in EXTREMES:
+        is_mech = kind == Kind.MECH
+        arena = Arena(
+            "..h" if is_mech else "A", size=32, A=Mech(credits=5), h=Hostile("boat", "hammer", credits=5)
+        )
+        fields = UNIT | {"kind": kind, "account": 7 * is_mech, field: value}
+        try:
+            arena.put_in(whole_record(1 << 40, **fields), 1, 0)
+        except ValueError:
+            continue
+        if is_mech and fields["account"]:
+            arena.adopt("A", fields["account"])
+        assert play_on(arena) == arena.recovered().entities()
+
+
+def test_a_unit_cannot_load_with_hours_of_moves_saved_up():
+    with pytest.raises(ValueError, match="out of range"):
+        Arena().put_in(whole_record(9, **UNIT, kind=Kind.HOSTILE, saved_time=2**40), 0, 0)
+
+
+def test_content_that_no_longer_exists_is_named():
+    with pytest.raises(ValueError, match="no content is called 'zeppelin'"):
+        Arena().put_in(whole_record(9, **UNIT | {"base": "zeppelin"}, kind=Kind.HOSTILE), 0, 0)
+
+
+def test_a_mech_cannot_land_twice():
+    arena = Arena("A")
+    record = arena.take_out("A")
+    arena.put_in(record, 0, 0)
+    with pytest.raises(ValueError, match="another's"):
+        arena.put_in(record, 5, 5)

@@ -1,0 +1,141 @@
+"""What is saved is enough to bring back exactly what was live."""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+from protocol.greed import Kind, Outcome
+from tests.support.arena import Arena
+from tests.support.brawl import CORNER, Brawl
+from tests.support.maps import Hostile, Mech
+from tests.support.tiny_content import REORDERED_CONTENT
+
+UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_checkpoint_and_journal_recover_the_live_entities_at_every_tick(seed):
+    brawl, random = Brawl(seed), Random(seed)
+    arena = brawl.arena
+    sides = set()
+    for _ in brawl.run(100):
+        arena.checkpoint([zone for zone in sorted(arena.zones) if random.random() < 0.1])
+        live = arena.entities()
+        assert arena.recovered().entities() == live
+        sides |= {(key, e["x"] < CORNER, e["y"] < CORNER) for key, e in live.items() if not e["account"]}
+    assert len(sides) > len({key for key, _, _ in sides}), "no unit crossed into another zone"
+    assert arena.recovered().tiles_around(CORNER, CORNER) == arena.tiles_around(CORNER, CORNER)
+
+
+@pytest.mark.parametrize("seed", range(3, 6))
+def test_holdings_equal_the_ledger_and_no_two_units_share_a_tile(seed):
+    brawl = Brawl(seed)
+    ledger = brawl.arena.ledger
+    last_known = brawl.arena.entities()
+    for _ in brawl.run(160):
+        live = brawl.arena.entities()
+        last_known |= live
+        units = [entity for entity in live.values() if entity["kind"] in UNITS]
+        held = [*live.values(), *(last_known[brawl.arena.ids[name]] for name in brawl.away)]
+        assert len(units) + len(brawl.away) == ledger["units.created"] - ledger["units.destroyed"]
+        assert sum(e["credits"] for e in held) == ledger["credits.created"] - ledger["credits.destroyed"]
+        assert len({(unit["x"], unit["y"]) for unit in units}) == len(units)
+    assert ledger["credits.destroyed"] > 0
+
+
+def test_a_mech_that_walks_into_another_zone_is_reported_and_saved_there():
+    arena = Arena(size=512, chunks=[(7, 0), (8, 0)])
+    arena.add("A", CORNER - 1, 0, Mech())
+    arena.play("e")
+    assert arena.crossings == {arena.players["A"].account: 1}
+    del arena.archive.zones[0]
+    assert arena.recovered().at("A") == (CORNER, 0)
+
+
+@pytest.mark.parametrize("checkpointed", [False, True])
+def test_the_id_of_a_destroyed_unit_is_not_used_again(checkpointed):
+    arena = Arena("Ah", h=Hostile("frail"))
+    arena.play("e")
+    if checkpointed:
+        arena.checkpoint()
+    recovered = arena.recovered()
+    recovered.add("g", 5, 5, Hostile())
+    assert recovered.ids["g"] not in arena.ids.values()
+
+
+def test_the_id_of_a_mech_that_left_in_its_first_tick_is_not_used_again():
+    arena = Arena()
+    arena.add("A", 0, 0, Mech())
+    arena.take_out("A")
+    arena.tick()
+    recovered = arena.recovered()
+    recovered.add("h", 5, 5, Hostile())
+    assert recovered.ids["h"] != arena.ids["A"]
+
+
+def test_zones_issue_different_ids():
+    brawl = Brawl(6)
+    list(brawl.run(60))
+    assert len(set(brawl.arena.ids.values())) == len(brawl.arena.ids)
+
+
+def test_saved_data_survives_a_reordering_of_the_content():
+    brawl = Brawl(7)
+    arena = brawl.arena
+    for tick in brawl.run(40):
+        if tick == 10:
+            arena.checkpoint()
+    reordered = arena.recovered(content=REORDERED_CONTENT)
+    assert reordered.entities() == arena.entities()
+    assert reordered.tiles_around(CORNER, CORNER) == arena.tiles_around(CORNER, CORNER)
+
+
+def test_a_travelling_mech_survives_a_reordering_of_the_content():
+    arena, elsewhere = Arena("A", A=Mech("tank", "mortar", credits=9)), Arena(content=REORDERED_CONTENT)
+    before = arena.entities()
+    elsewhere.put_in(arena.take_out("A"), 0, 0)
+    assert elsewhere.entities() == before
+
+
+def test_only_saved_land_with_nobody_near_is_evicted():
+    arena = Arena("A", size=128)
+    assert [arena.evict(), arena.evict()] == [16, 16]
+    arena.checkpoint()
+    assert arena.evict() == 4
+    assert all(arena.has_land(x, y) for x, y in product((0, 63), repeat=2))
+
+
+def test_evicted_land_comes_back_as_it_was_left():
+    arena = Arena(
+        "A.h.g#3+", size=128, A=Mech(turret="rifle"), h=Hostile("frail", credits=4), g=Hostile("boat")
+    )
+    arena.play("..")
+    left, terrain = arena.entities(), arena.tiles_around(0, 0)
+    arena.teleport("A", 127, 127)
+    arena.tick()
+    arena.checkpoint()
+    arena.evict()
+    arena.evict()
+    assert list(arena.entities()) == [arena.ids["A"]]
+    arena.reload(0, 0)
+    arena.teleport("A", 0, 0)
+    arena.tick()
+    assert (arena.entities(), arena.tiles_around(0, 0)) == (left, terrain)
+    assert set(arena.players["A"].view.entities) == set(left)
+
+
+def test_entering_a_chunk_asks_for_the_land_around_it():
+    arena = Arena("." * 31 + "A", size=128, chunks=product(range(2), repeat=2))
+    arena.play("e")
+    assert arena.take_wanted_chunks() == {(2, 0), (2, 1)}
+
+
+def test_a_turn_waits_for_land_instead_of_meeting_a_wall():
+    arena = Arena("." * 31 + "A", chunks=[(0, 0)])
+    (turn,) = arena.players["A"].press("e")
+    arena.tick(5)
+    assert turn.outcome is None
+    arena.add_land(1, 0)
+    arena.tick()
+    assert turn.outcome == Outcome.MOVED

@@ -1,0 +1,74 @@
+"""The SDK's client, joined to a core by batches of bytes in place of a gateway."""
+
+import msgpack
+
+from clients.python_bot.core import ClientCore
+from protocol.limits import MAX_CLIENT_FRAME_BYTES
+from protocol.packing import FrameSplitter, Reader, frame, varint
+from protocol.session import ServerFrame
+from protocol.view import read_operations, read_snapshot_header
+
+DIRECTIONS = {"n": "north", "e": "east", "s": "south", "w": "west"}
+
+
+def catalog_of(content, size):
+    tables = {
+        name: [{"key": key, **row.model_dump()} for key, row in getattr(content, name).items()]
+        for name in ("tiles", "bases", "turrets", "triggers")
+    }
+    return msgpack.packb({"size": size, "queued_commands": content.rules.queued_commands, **tables})
+
+
+def routed(route, payload):
+    return varint(route) + varint(len(payload)) + payload
+
+
+def split_batch(batch):
+    """The route and body of each frame in a gateway's batch."""
+    reader = Reader(batch)
+    while reader:
+        yield reader.varint(), reader.take(reader.varint())
+
+
+def operations_in(body):
+    reader = Reader(body)
+    if reader.byte() == ServerFrame.SNAPSHOT:
+        read_snapshot_header(reader)
+    return list(read_operations(reader))
+
+
+class Player:
+    def __init__(self, account, catalog, paced=False):
+        self.account = account
+        self.paced = paced
+        self.route = None
+        self.client = ClientCore(name=f"player {account}")
+        self.client.receive(frame(ServerFrame.CATALOG, catalog), 0)
+        self.view = self.client.view
+        self.turns = []
+        self.frame = None
+        """The body of the frame that the last tick sent, if it sent one."""
+
+    def press(self, keys):
+        """Queue turns: n, e, s and w move, and a full stop waits."""
+        turns = [self.client.wait() if key == "." else self.client.move(DIRECTIONS[key]) for key in keys]
+        self.turns += turns
+        return turns
+
+    @property
+    def busy(self):
+        return bool(self.turns) and self.turns[-1].outcome is None
+
+    def take_commands(self):
+        frames = FrameSplitter(MAX_CLIENT_FRAME_BYTES).feed(self.client.data_to_send(0))
+        return b"".join(routed(self.route, payload) for _, payload in frames)
+
+    def hear(self, body):
+        self.frame = body
+        if body is not None:
+            self.client.receive(varint(len(body)) + body, 0)
+            assert self.client.ended is None
+
+    def hang_up(self):
+        self.route = None
+        self.client.connection_lost()
