@@ -97,7 +97,10 @@ def test_g5_a_unit_far_from_its_owner_sleeps(distance, blows):
 
 @pytest.mark.parametrize("stranger", STRANGERS)
 def test_g6_a_paused_army_takes_no_damage_in_a_minute(stranger):
-    arena = Arena("Ah.B .a..", a=Ally(), B=Mech(stranger, "feather"), h=Hostile("boat", "peashooter"))
+    arena = Arena("A..B .a..", a=Ally(), B=Mech(stranger, "feather"))
+    arena.play(".")
+    arena.tick()
+    arena.add("h", 1, 0, Hostile("boat", "peashooter"))
     arena.players["B"].press(HELD_DOWN * 2)
     arena.tick(600)
     assert arena.hurt("A") == arena.hurt("a") == 0
