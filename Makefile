@@ -5,9 +5,10 @@ ARGS ?=
 
 VENV := .venv
 BIN := $(VENV)/bin
+SANITIZED := build/sanitize
 CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
 
-.PHONY: build run test lint clean
+.PHONY: build run test sanitize lint clean
 
 build: $(VENV)/built
 
@@ -16,6 +17,17 @@ run: build
 
 test: build
 	$(BIN)/pytest
+
+# Works on a copy, so that the normal modules stay as they are. Python itself leaks at exit.
+sanitize: $(VENV)/installed
+	rm -rf $(SANITIZED)/tests
+	mkdir -p $(SANITIZED)
+	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=wire.pxd setup.py pyproject.toml README.md \
+		clients core_ext gateway protocol shard store tessera tests | tar -xf - -C $(SANITIZED)
+	cd $(SANITIZED) && TESSERA_SANITIZE=1 "$(CURDIR)/$(BIN)/python" setup.py --quiet build_ext --inplace
+	cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
+		ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
+		"$(CURDIR)/$(BIN)/python" -m pytest --capture=sys tests/core_ext
 
 lint: build
 	$(BIN)/ruff check .
