@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.redis_server import RedisServer
+from tests.support.world import World
 
 
 @pytest.fixture
@@ -12,3 +13,12 @@ def redis_server(tmp_path_factory):
         yield server
     finally:
         server.kill()
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    """A running open world that tests share, so wide that their players do not meet by chance."""
+    with World(data=tmp_path_factory.mktemp("shared"), world_size=4096, grace_ms=1000) as shared:
+        yield shared.up()
+        assert "Traceback" not in shared.supervisor.output
+        assert "restarting" not in shared.supervisor.output
