@@ -1,0 +1,41 @@
+import pytest
+
+from clients.python_bot import connect
+from tests.support.guests import new_name, place
+from tests.support.waiting import eventually
+from tests.support.world import World, error_line
+
+# With seed 1 and a side of 2048, nearly a hundred tiles from any shore.
+MIDDLE_OF_A_LAKE = 1572, 1552
+
+
+async def test_teleport_moves_a_mech_online_or_offline_to_the_nearest_free_tile(world):
+    async with connect(world.url, name=new_name()) as sleeper:
+        pass
+    async with connect(world.url, name=new_name()) as bot:
+        identity = bot.me.id
+        assert world.teleport(bot.me.name, 4095, 0) == (4095, 0)
+        await eventually(lambda: place(bot.me) == (4095, 0))
+        assert bot.me.id == identity
+
+        landed = world.teleport(sleeper.me.name.upper(), 4095, 0)
+        assert landed in ((4094, 0), (4095, 1))
+        async with connect(world.url, token=sleeper.token) as woken:
+            assert (woken.me.id, place(woken.me)) == (sleeper.me.id, landed)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "explanation"),
+    [(5, 5, "no player is called 'Nobody'"), (4096, 5, "from 0 to 4095"), (5, -1, "outside the world")],
+)
+def test_a_teleport_that_makes_no_sense_gives_one_line(world, x, y, explanation):
+    assert explanation in error_line(world.run("admin", "teleport", "Nobody", x, y))
+
+
+async def test_a_mech_stays_where_it_was_if_there_is_no_room(tmp_path):
+    with World(data=tmp_path, terrain="wild", world_size=2048) as world:
+        async with connect(world.up().url, name="Ada") as bot:
+            start = place(bot.me)
+            assert "no free tile" in error_line(world.run("admin", "teleport", "Ada", *MIDDLE_OF_A_LAKE))
+            await bot.wait()
+            assert place(bot.me) == start

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+from tests.support.world import LIMIT_S, ROOT, environment
+
+# `tessera gateway`, with a timer that fails once it is running.
+FAILING_GATEWAY = """
+import asyncio
+import tessera.cli
+import tessera.servers
+
+def fail():
+    raise OSError("a timer failed")
+
+async def run_gateway(*arguments, run=tessera.servers.run_gateway):
+    asyncio.get_running_loop().call_later(0.1, fail)
+    await run(*arguments)
+
+tessera.servers.run_gateway = run_gateway
+tessera.cli.main()
+"""
+
+
+def test_an_error_in_a_timer_ends_the_process(redis_server):
+    result = subprocess.run(
+        [sys.executable, "-c", FAILING_GATEWAY, "gateway", "--port", "0"],
+        env=environment({"redis": redis_server.url}),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=LIMIT_S,
+    )
+    assert result.returncode == 1
+    assert "a timer failed" in result.stderr

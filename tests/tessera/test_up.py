@@ -1,0 +1,70 @@
+import signal
+import socket
+
+from clients.python_bot import connect
+from tests.support.guests import Walk, new_name
+from tests.support.raw_client import raw_client
+from tests.support.waiting import wait_until
+from tests.support.world import World, error_line, is_gone, run_tessera
+
+
+async def test_a_second_world_runs_beside_the_first_and_stops_cleanly_on_ctrl_c(world, tmp_path):
+    name = new_name()
+    with World(data=tmp_path) as second:
+        second.up("--gateways", 2)
+        assert second.supervisor.output.count("ready") == 1
+        async with connect(world.url, name=name) as there, connect(second.url, name=name) as here:
+            await Walk(there).steps(1)
+            await Walk(here).steps(1)
+            status = second.status()
+            assert status["players"] == 1
+            assert [each["role"] for each in status["processes"]].count("gateway") == 2
+
+        async with raw_client(second.port) as client:
+            await client.join()
+            children = second.supervisor.descendants()
+            assert second.supervisor.stop(signal.SIGINT) == 0
+            assert (await client.last_error()).code == "stopping"
+        assert all(map(is_gone, children))
+        assert second.supervisor.output.endswith("up: stopping\n")
+        assert "Traceback" not in second.supervisor.output
+
+    changed = run_tessera("up", "--port", 0, "--data", tmp_path, "--seed", 2)
+    assert "seed is 2, but this world was made with 1" in error_line(changed)
+
+
+def test_bots_play_and_no_child_outlives_a_killed_supervisor(tmp_path):
+    with World(data=tmp_path) as world:
+        world.up("--bots", 3)
+        wait_until(lambda: world.status()["players"] == 3, timeout=60)
+        children = world.supervisor.descendants()
+        assert {each["pid"] for each in world.status()["processes"]} < {child.pid for child in children}
+        world.supervisor.stop(signal.SIGKILL)
+        wait_until(lambda: all(map(is_gone, children)))
+
+
+def test_a_busy_port_gives_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        line = error_line(run_tessera("up", "--port", port, "--data", tmp_path))
+    assert f"port {port} on 127.0.0.1 is in use" in line
+
+
+def test_a_folder_in_use_gives_one_line(world):
+    assert f"in use by pid {world.supervisor.pid}" in error_line(world.run("up", "--port", 0))
+
+
+async def test_a_weak_redis_is_refused_unless_the_risk_is_accepted(redis_server, tmp_path):
+    with redis_server.client() as client:
+        client.config_set("appendfsync", "everysec")
+    line = error_line(run_tessera("up", "--port", 0, "--redis", redis_server.url, data=tmp_path))
+    assert "appendfsync is everysec" in line
+    assert "--allow-weak-redis" in line
+
+    with World(data=tmp_path) as world:
+        world.up("--redis", redis_server.url, "--allow-weak-redis")
+        assert "may lose confirmed writes" in world.supervisor.output
+        async with connect(world.url, name="Ada") as bot:
+            await Walk(bot).steps(1)
+        assert str(redis_server.pid) in world.run("status", "--redis", redis_server.url).stdout
+        assert list(tmp_path.iterdir()) == []
