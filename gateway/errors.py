@@ -9,7 +9,6 @@ from protocol.session import Error, ErrorCode
 FULL = Error(ErrorCode.FULL, "this gateway is full; try again shortly")
 STOPPING = Error(ErrorCode.STOPPING, "this gateway is stopping; connect again to resume")
 BAD_NAME = Error(ErrorCode.BAD_NAME, NAME_RULE)
-REPLACED = Error(ErrorCode.REPLACED, "a newer login has taken over this player")
 
 FOR_NOTICE = {
     Notice.MALFORMED: Error(
@@ -31,11 +30,11 @@ FOR_REFUSAL = {
     "unknown_game": Error(ErrorCode.UNKNOWN_GAME, "this world does not run that game"),
     "bad_token": Error(ErrorCode.BAD_TOKEN, "no account in this world has that token"),
     "name_taken": Error(ErrorCode.NAME_TAKEN, "that name is taken; if it is yours, log in with your token"),
-    "replaced": REPLACED,
+    "replaced": Error(ErrorCode.REPLACED, "a newer login has taken over this player"),
+    "superseded": Error(ErrorCode.SUPERSEDED, "this connection is out of date; connect again to resume"),
 }
 
 FOR_DETACHMENT: dict[int, Error] = {
-    Detached.REPLACED: REPLACED,
     Detached.BAD_COMMAND: Error(ErrorCode.BAD_COMMAND, "a command has an unknown verb, or wrong arguments"),
     Detached.OUT_OF_WINDOW: Error(
         ErrorCode.BAD_COMMAND,

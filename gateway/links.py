@@ -18,7 +18,7 @@ from store.clock import Clock
 log = logging.getLogger(__name__)
 
 # A shard speaks at least once a second, also while it is paused.
-SILENCE_NOTICE_MS = 2000
+SILENCE_NOTICE_MS = 1500
 SILENCE_LIMIT_MS = 10_000
 SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
 CLOCK_SAMPLES = 100
@@ -97,12 +97,14 @@ class ShardLink:
         if data:
             link.send(self._wire, data)
 
-    def check_silence(self) -> None:
+    def check_silence(self) -> bool:
+        """Returns whether the shard has been quiet for so long that it may have been replaced."""
         silent_ms = self._clock.now_ms() - self._heard_ms
         if silent_ms > SILENCE_LIMIT_MS:
             self.close()
         elif silent_ms > SILENCE_NOTICE_MS:
             self._set_status(SILENT)
+        return self._status is SILENT and not self._lost
 
     def close(self) -> None:
         if self._wire is not None:

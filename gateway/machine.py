@@ -16,12 +16,17 @@ from gateway.session import Session, Surroundings
 from protocol import link
 from protocol.link import Peer, Wire
 from protocol.session import Delivery
+from store import ownership
+from store.accounts import Destination
 from store.asking import Store
 from store.clock import Clock
+from store.errors import Refused
+from store.ownership import Fence
 
 # Logins must go on when no shard is asking for commands.
 IDLE_READ_MS = 125
 SWEEP_MS = 1000
+LINK_CHECK_MS = 400
 
 
 class Dial(Protocol):
@@ -38,20 +43,19 @@ class Gateway:
         store: Store,
         dial: Dial,
         delivery: Delivery,
-        link_secret: bytes,
         random_bytes: Callable[[int], bytes],
         metrics: GatewayMetrics,
     ) -> None:
         self._relay = relay
         self._clock = clock
         self._dial = dial
-        self._link_secret = link_secret
         self._around = Surroundings(relay, clock, store, metrics, random_bytes, self._link_to, delivery)
         self._sessions: dict[int, Session] = {}
-        self._links: dict[str, ShardLink] = {}
+        self._links: dict[Fence, ShardLink] = {}
         self._read_ms = clock.now_ms()
         self._read_when_idle()
         self._sweep()
+        self._check_links()
 
     def add_client(self, add_to_relay: Callable[[], int]) -> int:
         """Start a session for the connection that `add_to_relay` adds. The relay must not be full."""
@@ -83,10 +87,22 @@ class Gateway:
         self._relay.set_time(int(self._clock.now_ms()))
         self._relay.sweep()
         self._handle_notices()
-        for shard in list(self._links.values()):
-            shard.check_silence()
         self._around.metrics.players.set(sum(shard.players for shard in self._links.values()))
         self._clock.after(SWEEP_MS, self._sweep)
+
+    def _check_links(self) -> None:
+        for fence, shard in list(self._links.items()):
+            if shard.check_silence():
+                self._close_if_fenced(fence, shard)
+        self._clock.after(LINK_CHECK_MS, self._check_links)
+
+    def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
+        # A frozen shard keeps its sockets open, and one that is only slow must not lose its players.
+        def on_answer(answer: Refused | None) -> None:
+            if isinstance(answer, Refused):
+                shard.close()
+
+        self._around.store.ask(ownership.check_fence(fence), on_answer, lambda _: False)
 
     def _handle_notices(self) -> None:
         for notice, slot, payload in self._relay.take_notices():
@@ -106,21 +122,22 @@ class Gateway:
                 case _:
                     session.refuse(errors.FOR_NOTICE[notice])
 
-    def _link_to(self, address: str) -> ShardLink:
-        if address not in self._links:
+    def _link_to(self, destination: Destination) -> ShardLink:
+        fence = destination.shard
+        if fence not in self._links:
             taken = {shard.number for shard in self._links.values()}
-            shard = self._links[address] = ShardLink(
+            shard = self._links[fence] = ShardLink(
                 next(number for number in range(link.MAX_LINKS) if number not in taken),
                 relay=self._relay,
                 clock=self._clock,
                 metrics=self._around.metrics,
-                secret=self._link_secret,
+                secret=destination.link_secret,
                 nonce=self._around.random_bytes(link.NONCE_BYTES),
                 read_clients=self._read_clients,
-                on_lost=lambda: self._forget_link(address),
+                on_lost=lambda: self._forget_link(fence),
             )
-            self._dial(address, shard.connected, shard.connection_lost)
-        return self._links[address]
+            self._dial(destination.address, shard.connected, shard.connection_lost)
+        return self._links[fence]
 
-    def _forget_link(self, address: str) -> None:
-        del self._links[address]
+    def _forget_link(self, fence: Fence) -> None:
+        del self._links[fence]

@@ -16,7 +16,6 @@ from protocol.link_adapter import LinkAdapter
 from protocol.session import Delivery
 from store.asking import Store
 from store.clock import LoopClock
-from store.world import World
 
 
 class GatewayService:
@@ -26,7 +25,6 @@ class GatewayService:
         self,
         listening: socket.socket,
         store: Store,
-        world: World,
         registry: CollectorRegistry,
         *,
         delivery: Delivery,
@@ -43,7 +41,6 @@ class GatewayService:
             store=store,
             dial=self._dial,
             delivery=delivery,
-            link_secret=world.link_secret,
             random_bytes=secrets.token_bytes,
             metrics=GatewayMetrics(registry, relay),
         )

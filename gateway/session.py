@@ -26,13 +26,16 @@ T = TypeVar("T")
 TOKEN_BYTES = 24
 HOLDER_BYTES = 12
 FIRST_RETRY_MS = 50
-LONGEST_RETRY_MS = 800
+LONGEST_RETRY_MS = 600
 # A zone finds an owner within a few ticks. A client that waits longer than this is told why.
 QUIET_RETRY_MS = 400
+# A newcomer can move on this often before an attachment catches up with them.
+QUIET_MISSES = 4
 
 RUNNING = Status(paused=False)
 NO_STORE = Status(True, "The world is paused until its store is back. Nothing is lost.")
 NO_SHARD = Status(True, "The world is paused until a shard takes over. Nothing is lost.")
+NOT_FOUND = Status(True, "No shard can reach your player yet. If this lasts, 'tessera audit' will say why.")
 
 _GAME_NAME = re.compile(r"[a-z]{1,32}")
 
@@ -46,13 +49,12 @@ class Surroundings:
     store: Store
     metrics: GatewayMetrics
     random_bytes: Callable[[int], bytes]
-    link_to: Callable[[str], ShardLink]
+    link_to: Callable[[Destination], ShardLink]
     delivery: Delivery
 
 
 class Session:
     __slots__ = (
-        "_account",
         "_around",
         "_behind",
         "_catalog",
@@ -61,6 +63,8 @@ class Session:
         "_game",
         "_holder",
         "_link",
+        "_login",
+        "_misses",
         "_quitting",
         "_retry_ms",
         "_route",
@@ -73,7 +77,8 @@ class Session:
         self._around = around
         self._slot = slot
         self._game = self._holder = ""
-        self._account = self._route = 0
+        self._login: Login | None = None
+        self._route = self._misses = 0
         self._strict = self._behind = self._following = self._quitting = self._ended = False
         self._link: ShardLink | None = None
         self._catalog = b""
@@ -125,6 +130,7 @@ class Session:
 
     def attached(self, catalog: bytes) -> None:
         self._retry_ms = FIRST_RETRY_MS
+        self._misses = 0
         if catalog != self._catalog:
             self._catalog = catalog
             self._send(catalog)
@@ -137,6 +143,10 @@ class Session:
         elif reason == Detached.LOGGED_OUT:
             self._close(frame(ServerFrame.BYE))
         else:
+            # Also when replaced: only the store knows whether it was by a newer login.
+            self._misses += 1
+            if self._misses > QUIET_MISSES:
+                self.tell(NOT_FOUND)
             self._follow()
 
     def link_lost(self) -> None:
@@ -163,7 +173,7 @@ class Session:
 
         def welcome(login: Login) -> None:
             around.metrics.commit.observe((around.clock.now_ms() - started_ms) / 1000)
-            self._account = login.account
+            self._login = login
             self._send(Welcome(login.account, login.name, login.number, token).encode())
             self._follow()
 
@@ -173,9 +183,9 @@ class Session:
     def _follow(self) -> None:
         if self._quitting:
             self._close(frame(ServerFrame.BYE))
-        elif self._account and not (self._ended or self._behind or self._following or self._link):
+        elif self._login and not (self._ended or self._behind or self._following or self._link):
             self._following = True
-            self._ask(accounts.follow(self._game, self._account, self._holder), self._attach)
+            self._ask(accounts.follow(self._game, self._login, self._holder), self._attach)
 
     def _follow_later(self) -> None:
         if self._retry_ms > QUIET_RETRY_MS:
@@ -187,10 +197,10 @@ class Session:
         self._following = False
         if destination is None:
             self._follow_later()
-        elif not self._behind:
-            self._link = self._around.link_to(destination.address)
+        elif self._login and not self._behind:
+            self._link = self._around.link_to(destination)
             self._route = self._around.relay.add_route(self._slot, self._link.number)
-            self._link.attach(self, self._route, self._account, destination.attachment, self._strict)
+            self._link.attach(self, self._route, self._login.account, destination.attachment, self._strict)
 
     def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
         def on_answer(answer: T | Refused) -> None:

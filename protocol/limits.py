@@ -14,6 +14,8 @@ CLIENT_FRAME_BURST = 120
 # Unconfirmed commands. A snapshot repeats this many outcomes, one byte each in a 64-bit word.
 COMMAND_WINDOW = 8
 MAX_COMMAND_ARGUMENTS = 4
+# An outcome from here up is a refusal, which takes no turn.
+FIRST_REFUSAL = 64
 
 HANDSHAKE_TIMEOUT_MS = 10_000
 # Either end sends a keepalive after this much silence of its own...

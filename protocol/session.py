@@ -48,10 +48,13 @@ class ErrorCode(StrEnum):
     TOO_SLOW = "too_slow"
     FULL = "full"
     STOPPING = "stopping"
+    SUPERSEDED = "superseded"
 
 
 # The errors that say nothing against the client, which may connect again and resume.
-PASSING_ERRORS = frozenset({ErrorCode.TIMED_OUT, ErrorCode.TOO_SLOW, ErrorCode.FULL, ErrorCode.STOPPING})
+PASSING_ERRORS = frozenset(
+    {ErrorCode.TIMED_OUT, ErrorCode.TOO_SLOW, ErrorCode.FULL, ErrorCode.STOPPING, ErrorCode.SUPERSEDED}
+)
 
 
 class VersionError(ProtocolError):

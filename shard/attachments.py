@@ -3,11 +3,15 @@
 Time here is counted in ticks, so nothing expires while the world is paused.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
-from protocol.link import Detached, ToGateway, numbers_frame
+from protocol.link import Detached
 from shard.game import Game
+
+# The store is asked where this many of the awaited players are, each tick.
+MAX_EXPECTED = 256
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,14 @@ class Attachment:
 
 class Attachments:
     def __init__(
-        self, game: Game, tell: Callable[[int, bytes], None], *, grace_ticks: int, patience_ticks: int
+        self,
+        game: Game,
+        tell: Callable[[int, int, Detached | None], None],
+        *,
+        grace_ticks: int,
+        patience_ticks: int,
     ) -> None:
+        """`tell` takes a link, a route, and why it was detached, or None if it was attached."""
         self._game = game
         self._tell = tell
         self._grace_ticks = grace_ticks
@@ -66,6 +76,14 @@ class Attachments:
         for account, reason in self._game.receive(link, commands):
             self._end(self._by_account[account], reason)
 
+    def expected(self) -> list[Attachment]:
+        return [self._by_account[account] for account in islice(self._waiting, MAX_EXPECTED)]
+
+    def turn_away(self, strays: Iterable[Attachment]) -> None:
+        for attachment in strays:
+            if self._by_account.get(attachment.account) is attachment:
+                self._end(attachment, Detached.MOVED)
+
     def before_step(self) -> None:
         self._tick += 1
         for account, deadline in list(self._waiting.items()):
@@ -74,7 +92,7 @@ class Attachments:
                 del self._waiting[account]
                 self._unattended.pop(account, None)
                 self._newest[account] = wish.number
-                self._tell(wish.link, numbers_frame(ToGateway.ATTACHED, wish.route))
+                self._tell(wish.link, wish.route, None)
             elif deadline <= self._tick:
                 self._end(wish, Detached.MOVED)
         # All wait equally long, so the first is always the next to go.
@@ -115,4 +133,4 @@ class Attachments:
             self._tell_detached(attachment, reason)
 
     def _tell_detached(self, attachment: Attachment, reason: Detached) -> None:
-        self._tell(attachment.link, numbers_frame(ToGateway.DETACHED, attachment.route, reason))
+        self._tell(attachment.link, attachment.route, reason)

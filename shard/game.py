@@ -10,7 +10,8 @@ from typing import Protocol
 
 from protocol.link import Detached
 from store.commits import Changes, Checkpoint, Message
-from store.ownership import SavedZone
+from store.journals import SavedZone
+from store.mail import News, Watch
 
 Parts = Mapping[int, bytes | None]
 
@@ -27,14 +28,26 @@ class Game(Protocol):
     def catalog(self) -> bytes:
         """The payload of the CATALOG frame, which a client gets before its first snapshot."""
 
+    def neighbours(self, zone: str) -> Sequence[str]:
+        """The zones that it is cheaper to keep on the same shard as this one."""
+
+    def load(self, zone: str) -> int:
+        """What an open zone costs, in players."""
+
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
-        """Zones to open, with no parts; and of open zones, parts to read. A part is asked for once."""
+        """Parts of open zones to read. A part is asked for once. To get a zone opened, post to it."""
+
+    def watches(self) -> Mapping[str, Watch]:
+        """What to read of other zones before the next tick."""
 
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]: ...
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None: ...
 
     def load_parts(self, zone: str, parts: Parts) -> None: ...
+
+    def begin_tick(self, news: Mapping[str, News]) -> None:
+        """Take the answer to `watches`."""
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         """Apply messages in order until one must wait. Returns how many were applied."""
@@ -56,6 +69,9 @@ class Game(Protocol):
 
     def checkpoint(self, zone: str) -> Checkpoint | None:
         """What makes the zone's journal needless, if it has changed. Called straight after `step`."""
+
+    def close_zone(self, zone: str) -> Sequence[int]:
+        """Forget a zone straight after its `checkpoint`. Returns the accounts that were in it."""
 
     def close_if_idle(self, zone: str) -> bool:
         """Unload what is saved and has nobody near, and say whether that was all of the zone.

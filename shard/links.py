@@ -7,7 +7,7 @@ from typing import Protocol
 
 from protocol import link
 from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_LINK_FRAME_BYTES
-from protocol.link import ToGateway, ToShard, Wire
+from protocol.link import Detached, ToGateway, ToShard, Wire
 from protocol.packing import Entries, FrameSplitter, ProtocolError, frame, map_frame
 from shard.attachments import Attachment, Attachments
 from store.clock import Clock
@@ -50,13 +50,26 @@ class GatewayLink:
         self._splitter = FrameSplitter(link.MAX_GREETING_BYTES)
         self._number: int | None = None
         self._handshake_timer = clock.after(HANDSHAKE_TIMEOUT_MS, wire.abort)
-        self.held = bytearray()
-        """What this gateway will be told once the next tick is saved."""
+        self._attached = bytearray()
+        self._detached = bytearray()
         self.send(frame(ToGateway.CHALLENGE, nonce))
 
     def send(self, data: bytes) -> None:
         self._count_bytes("sent", len(data))
         link.send(self._wire, data)
+
+    def note(self, route: int, detached: Detached | None) -> None:
+        if detached is None:
+            self._attached += link.numbers_frame(ToGateway.ATTACHED, route)
+        else:
+            self._detached += link.numbers_frame(ToGateway.DETACHED, route, detached)
+
+    def pack_tick(self, frames: bytes) -> bytes:
+        """A tick's frames between the notes since the last, so that no frame misses its route."""
+        packed = b"".join((self._attached, frame(ToGateway.FRAMES, frames), self._detached))
+        self._attached.clear()
+        self._detached.clear()
+        return packed
 
     def close(self) -> None:
         self._wire.abort()

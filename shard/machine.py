@@ -1,4 +1,4 @@
-"""The tick: gather, step, commit, release.
+"""The tick of one incarnation: gather, step, commit, release.
 
 Nothing that a step produced reaches a gateway until Redis has confirmed it, and the next step waits for
 that too. The machine is handed its clock, store and links, and does no I/O of its own.
@@ -6,40 +6,34 @@ that too. The machine is handed its clock, store and links, and does no I/O of i
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from protocol import link
-from protocol.link import Peer, ToGateway, Wire
-from protocol.packing import ProtocolError, frame, map_frame, varint
-from shard.attachments import Attachments
+from protocol.link import Detached, Peer, ToGateway, Wire
+from protocol.packing import ProtocolError, map_frame, varint
+from shard.attachments import Attachment, Attachments
 from shard.game import Game
 from shard.links import GatewayLink
+from shard.membership import Membership
 from shard.metrics import ShardMetrics
+from shard.timing import Timing
 from shard.zones import Zones
-from store import commits
+from store import commits, mail
 from store.asking import Store
 from store.clock import Clock, Timer
-from store.commits import Changes, Mail
+from store.commits import Changes
 from store.errors import Refused, Unavailable
+from store.mail import Mail
 from store.ownership import Fence
 
 log = logging.getLogger(__name__)
 
-# A commit this slow is a pause, which players are told of, and again each time this has passed.
+# A wait this long for Redis is a pause, which players are told of, and again each time this has passed.
 PAUSE_NOTICE_MS = 500
 # How long a gateway may wait here for a player who is on the way, before it looks again.
 ATTACH_PATIENCE_MS = 3000
+# A drained shard goes on this long, so that gateways hear where their players went before the link ends.
+FAREWELL_TICKS = 2
 PAUSE_MESSAGE = "The world is paused until it can be saved again. Nothing is lost."
-
-
-@dataclass(frozen=True)
-class Timing:
-    tick_ms: int = 100
-    grace_ms: int = 15_000
-    checkpoint_ms: int = 10_000
-
-    def ticks(self, duration_ms: int) -> int:
-        return max(1, duration_ms // self.tick_ms)
 
 
 class Shard:
@@ -66,26 +60,32 @@ class Shard:
         self._metrics = metrics
         self._on_end = on_end
         self._zones = Zones(store, fence, game, timing.ticks(timing.checkpoint_ms))
+        self._peers = Membership(
+            fence,
+            clock=clock,
+            store=store,
+            timing=timing,
+            metrics=metrics,
+            own_loads=self._zones.loads,
+            neighbours=game.neighbours,
+        )
         self.attachments = Attachments(
             game,
-            self._hold,
+            self._note,
             grace_ticks=timing.ticks(timing.grace_ms),
             patience_ticks=timing.ticks(ATTACH_PATIENCE_MS),
         )
         self._gateways: dict[int, GatewayLink] = {}
         self._awaited: set[int] = set()
+        self._mail: Mail | None = None
         self._unreleased: list[tuple[GatewayLink, bytes]] = []
-        self._tick = 0
-        self._sequence = 0
-        self._saved_players = 0
+        self._tick = self._sequence = self._saved_players = self._empty_ticks = 0
         self._paused = False
-        self._stopping = False
         self._due_ms = clock.now_ms()
         self._timer: Timer = clock.after(0, self._gather)
 
-    def stop(self) -> None:
-        """End after the next confirmed tick."""
-        self._stopping = True
+    def drain(self) -> None:
+        self._peers.drain()
 
     # Links
 
@@ -112,8 +112,8 @@ class Shard:
         self.attachments.drop_link(number)
         self.gathered(number, self._tick)
 
-    def _hold(self, number: int, data: bytes) -> None:
-        self._gateways[number].held += data
+    def _note(self, number: int, route: int, detached: Detached | None) -> None:
+        self._gateways[number].note(route, detached)
 
     def _broadcast(self, data: bytes) -> None:
         for gateway in self._gateways.values():
@@ -128,9 +128,23 @@ class Shard:
     def _gather(self) -> None:
         self._tick += 1
         self._awaited = set(self._gateways)
-        # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
-        self._schedule(self._tick_ms / 4 if self._awaited else 0, self._step)
+        expected = self.attachments.expected()
+        request = mail.poll(self._fence, self._game.watches(), [each.account for each in expected])
+        self._schedule(PAUSE_NOTICE_MS, self._pause)
+        self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
+
+    def _read_mail(self, answer: Mail | Refused, expected: list[Attachment]) -> None:
+        if isinstance(answer, Refused):
+            self._end(answer)
+            return
+        self._mail = answer
+        self.attachments.turn_away(each for each in expected if each.account in answer.strays)
+        if self._awaited:
+            # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
+            self._schedule(self._tick_ms / 4, self._step)
+        else:
+            self._step()
 
     def gathered(self, number: int, tick: int) -> None:
         if tick == self._tick and number in self._awaited:
@@ -139,39 +153,97 @@ class Shard:
                 self._step()
 
     def _step(self) -> None:
+        if self._mail is None:
+            return
         started_ms = self._clock.now_ms()
         self._awaited.clear()
-        changes = self._compute()
+        received, self._mail = self._mail, None
+        changes = self._compute(received)
         players = len(self.attachments)
-        must_commit = bool(changes) or players != self._saved_players
-        if must_commit:
-            self._sequence += 1
-            self._saved_players = players
-            request = commits.commit(self._fence, self._sequence, changes, players)
-            self._metrics.commit_bytes.inc(len(request.argument))
-        else:
-            request = commits.poll(self._fence)
+        if not changes and players == self._saved_players:
+            self._metrics.tick.observe((self._clock.now_ms() - started_ms) / 1000)
+            self._release()
+            return
+        self._sequence += 1
+        self._saved_players = players
+        request = commits.commit(self._fence, self._sequence, changes, players)
         sent_ms = self._clock.now_ms()
+        self._metrics.commit_bytes.inc(len(request.argument))
         self._metrics.tick.observe((sent_ms - started_ms) / 1000)
         self._schedule(PAUSE_NOTICE_MS, self._pause)
-        self._store.ask(
-            request, lambda answer: self._release(answer, sent_ms if must_commit else None), self._trouble
-        )
+        self._store.ask(request, lambda answer: self._committed(answer, sent_ms), self._trouble)
 
-    def _compute(self) -> Changes:
-        consumed = self._zones.deliver_mail()
+    def _compute(self, received: Mail) -> Changes:
+        if not self._peers.draining:
+            homes = self._peers.choose_homes(dict.fromkeys(received.ownerless, 1))
+            self._zones.claim_ownerless(received, homes)
+        self._game.begin_tick(received.news)
+        consumed = self._zones.deliver(received)
         self.attachments.before_step()
         step = self._game.step()
-        self.attachments.after_step(step.present)
+        changes = step.changes
         for zone, position in consumed.items():
-            step.changes.zones[zone].consumed = position
-        self._zones.take_turns(step.changes)
+            changes.zones[zone].consumed = position
+        departed = self._zones.hand_over(self._heirs(received), changes)
+        self.attachments.after_step(step.present | dict.fromkeys(departed, False))
+        self._zones.take_turns(changes)
+        self._report(changes)
         due = varint(int(self._due_ms * 1000))
         for number, gateway in self._gateways.items():
-            frames = frame(ToGateway.FRAMES, due + self._game.take_frames(number))
-            self._unreleased.append((gateway, bytes(gateway.held) + frames))
-            gateway.held.clear()
-        return step.changes
+            self._unreleased.append((gateway, gateway.pack_tick(due + self._game.take_frames(number))))
+        return changes
+
+    def _heirs(self, received: Mail) -> dict[str, str]:
+        if not self._peers.draining:
+            return received.moves
+        loads = self._zones.loads()
+        # With no peer to take it, a zone waits for the next shard to start.
+        return dict.fromkeys(loads, "") | self._peers.choose_homes(loads)
+
+    def _report(self, changes: Changes) -> None:
+        for item in changes.set_aside:
+            log.error("set aside %s of zone %s: %s", item.what, item.zone, item.reason)
+            self._metrics.set_aside.inc()
+        if handed_over := sum(zone.heir is not None for zone in changes.zones.values()):
+            self._metrics.handed_over.inc(handed_over)
+
+    def _committed(self, answer: Refused | None, sent_ms: float) -> None:
+        if answer is None:
+            self._metrics.commit.observe((self._clock.now_ms() - sent_ms) / 1000)
+            self._release()
+        else:
+            self._end(answer)
+
+    def _release(self) -> None:
+        if self._paused:
+            log.info("the world has resumed")
+            self._set_paused(False)
+        for gateway, data in self._unreleased:
+            gateway.send(data)
+        self._unreleased.clear()
+        self._metrics.players.set(self._saved_players)
+        self._metrics.zones.set(len(self._zones))
+        self._empty_ticks = self._empty_ticks + 1 if self._peers.draining and not self._zones else 0
+        if self._empty_ticks > FAREWELL_TICKS:
+            self._end(None)
+            return
+        self._zones.fetch_wanted()
+        # Ticks that were missed stay missed: the world slows down, and never races to catch up.
+        now_ms = self._clock.now_ms()
+        self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
+        self._schedule(self._due_ms - now_ms, self._gather)
+
+    def _end(self, refusal: Refused | None) -> None:
+        self._timer.cancel()
+        self._peers.end()
+        self._metrics.players.set(0)
+        self._metrics.zones.set(0)
+        self._metrics.paused.set(0)
+        for gateway in list(self._gateways.values()):
+            gateway.close()
+        self._on_end(refusal)
+
+    # Pauses
 
     def _trouble(self, error: Unavailable) -> bool:
         if not self._paused:
@@ -188,32 +260,3 @@ class Shard:
         self._paused = paused
         self._metrics.paused.set(paused)
         self._broadcast(map_frame(ToGateway.STATUS, paused=paused, message=PAUSE_MESSAGE if paused else ""))
-
-    def _release(self, answer: Mail | Refused, committed_ms: float | None) -> None:
-        if isinstance(answer, Refused):
-            self._end(answer)
-            return
-        if committed_ms is not None:
-            self._metrics.commit.observe((self._clock.now_ms() - committed_ms) / 1000)
-        if self._paused:
-            log.info("the world has resumed")
-            self._set_paused(False)
-        for gateway, data in self._unreleased:
-            gateway.send(data)
-        self._unreleased.clear()
-        if self._stopping:
-            self._end(None)
-            return
-        self._zones.confirmed(answer)
-        self._metrics.players.set(self._saved_players)
-        self._metrics.zones.set(len(self._zones))
-        # Ticks that were missed stay missed: the world slows down, and never races to catch up.
-        now_ms = self._clock.now_ms()
-        self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
-        self._schedule(self._due_ms - now_ms, self._gather)
-
-    def _end(self, refusal: Refused | None) -> None:
-        self._timer.cancel()
-        for gateway in list(self._gateways.values()):
-            gateway.close()
-        self._on_end(refusal)

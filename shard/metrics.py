@@ -25,6 +25,12 @@ class ShardMetrics:
         self.players = Gauge("tessera_shard_players", "Players attached", registry=registry)
         self.zones = Gauge("tessera_shard_zones", "Zones open", registry=registry)
         self.paused = Gauge("tessera_shard_paused", "1 while the world waits for Redis", registry=registry)
+        self.incarnations = Counter(
+            "tessera_shard_incarnations", "Times that this process has joined the world", registry=registry
+        )
+        self.revoked = Counter("tessera_shard_revoked", "Dead peers that it has revoked", registry=registry)
+        self.handed_over = Counter("tessera_shard_handed_over", "Zones given to peers", registry=registry)
+        self.set_aside = Counter("tessera_shard_set_aside", "Unreadable records set aside", registry=registry)
         link_bytes = Counter(
             "tessera_shard_link_bytes", "Bytes exchanged with gateways", ["direction"], registry=registry
         )

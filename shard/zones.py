@@ -1,18 +1,25 @@
 """The zones that a shard holds: claiming them, feeding them, checkpointing them and letting them go."""
 
 from collections import deque
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
 
 from shard.game import Game, Parts
 from store import ownership
 from store.asking import Store
-from store.commits import Changes, Mail
+from store.commits import Changes
 from store.errors import Refused
-from store.ownership import Fence, SavedZone
-from store.requests import Request
+from store.journals import SavedZone
+from store.mail import Mail
+from store.ownership import Fence
 
-T = TypeVar("T")
+# Shards may disagree on who should take a zone, or pick a dead one. After this many ticks, anyone does.
+DEFERENCE_TICKS = 2
+
+
+class _Tenure:
+    """One spell of owning a zone. A read that was started in an earlier one is stale."""
+
+    is_open = False
 
 
 class Zones:
@@ -21,32 +28,43 @@ class Zones:
         self._fence = fence
         self._game = game
         self._checkpoint_ticks = checkpoint_ticks
-        self._opening: set[str] = set()
-        self._open: set[str] = set()
-        # Until its release is confirmed, a claim of a zone could run before the commit that frees it.
-        self._releasing: set[str] = set()
-        self._rota: deque[tuple[int, str]] = deque()
-        self._mail = Mail([], {})
+        self._held: dict[str, _Tenure] = {}
+        self._rota: deque[tuple[int, str, _Tenure]] = deque()
+        self._ownerless_since: dict[str, int] = {}
         self._tick = 0
 
     def __len__(self) -> int:
-        return len(self._open)
+        return len(self._held)
 
-    def confirmed(self, mail: Mail) -> None:
-        """The last tick is saved, and this is the mail that it left unconsumed."""
-        self._mail = mail
-        self._releasing.clear()
-        for zone in (*mail.ownerless, *mail.inboxes):
-            self._claim(zone)
-        self._fetch_wanted()
+    def loads(self) -> dict[str, int]:
+        return {zone: self._game.load(zone) for zone, tenure in self._held.items() if tenure.is_open}
 
-    def deliver_mail(self) -> dict[str, int]:
+    def claim_ownerless(self, mail: Mail, homes: Mapping[str, str]) -> None:
+        self._ownerless_since = {zone: self._ownerless_since.get(zone, self._tick) for zone in mail.ownerless}
+        for zone, since in self._ownerless_since.items():
+            if homes.get(zone) == self._fence.incarnation or self._tick - since >= DEFERENCE_TICKS:
+                self._claim(zone, mail)
+
+    def deliver(self, mail: Mail) -> dict[str, int]:
         """Hand the game its messages. Returns the position reached in each inbox."""
         consumed = {}
-        for zone, inbox in self._mail.inboxes.items():
-            if zone in self._open and (count := self._game.deliver(zone, [message for _, message in inbox])):
+        for zone, inbox in mail.inboxes.items():
+            if not self._is_open(zone):
+                self._claim(zone, mail)
+            elif count := self._game.deliver(zone, [message for _, message in inbox]):
                 consumed[zone] = inbox[count - 1][0]
         return consumed
+
+    def hand_over(self, heirs: Mapping[str, str], changes: Changes) -> list[int]:
+        """Checkpoint and release zones in this tick's commit. Returns the accounts that go with them."""
+        accounts: list[int] = []
+        for zone, heir in heirs.items():
+            if self._is_open(zone):
+                self._checkpoint(zone, changes)
+                accounts += self._game.close_zone(zone)
+                self._release(zone, changes)
+                changes.zones[zone].heir = heir
+        return accounts
 
     def take_turns(self, changes: Changes) -> None:
         """Add checkpoints and releases to a tick's changes, for as few zones as keeps them all on time."""
@@ -54,51 +72,61 @@ class Zones:
         for _ in range(len(self._rota) // self._checkpoint_ticks + 1):
             if not self._rota or self._rota[0][0] > self._tick:
                 return
-            _, zone = self._rota.popleft()
-            if self._game.close_if_idle(zone):
-                self._open.remove(zone)
-                self._releasing.add(zone)
-                changes.zones[zone].release = True
+            _, zone, tenure = self._rota.popleft()
+            if self._held.get(zone) is not tenure:
                 continue
-            if checkpoint := self._game.checkpoint(zone):
-                changes.zones[zone].checkpoint = checkpoint
-            self._rota.append((self._tick + self._checkpoint_ticks, zone))
-
-    def _fetch_wanted(self) -> None:
-        for zone, parts in self._game.take_wanted().items():
-            if zone in self._open:
-                self._read(zone, list(parts), self._game.load_parts)
+            # A checkpoint that the game has asked for in this very tick is not confirmed yet.
+            if not (zone in changes.zones and changes.zones[zone].checkpoint) and self._game.close_if_idle(
+                zone
+            ):
+                self._release(zone, changes)
             else:
-                self._claim(zone)
+                self._checkpoint(zone, changes)
+                self._rota.append((self._tick + self._checkpoint_ticks, zone, tenure))
+
+    def fetch_wanted(self) -> None:
+        for zone, parts in self._game.take_wanted().items():
+            self._read(zone, list(parts), self._game.load_parts)
+
+    def _is_open(self, zone: str) -> bool:
+        return zone in self._held and self._held[zone].is_open
+
+    def _checkpoint(self, zone: str, changes: Changes) -> None:
+        if checkpoint := self._game.checkpoint(zone):
+            changes.zones[zone].checkpoint = checkpoint
+
+    def _release(self, zone: str, changes: Changes) -> None:
+        del self._held[zone]
+        changes.zones[zone].release = True
 
     def _read(self, zone: str, parts: list[int], then: Callable[[str, Parts], None]) -> None:
-        if not parts:
-            then(zone, {})
-            return
-        self._ask(zone, ownership.read_parts(self._fence.game, zone, parts), lambda found: then(zone, found))
+        tenure = self._held[zone]
 
-    def _claim(self, zone: str) -> None:
-        if zone in self._open or zone in self._opening or zone in self._releasing:
-            return
-        self._opening.add(zone)
-        self._ask(zone, ownership.claim(self._fence, zone), lambda saved: self._recover(zone, saved))
+        def on_answer(found: Parts | Refused) -> None:
+            if self._held.get(zone) is tenure and not isinstance(found, Refused):
+                then(zone, found)
 
-    def _recover(self, zone: str, saved: SavedZone) -> None:
+        if parts:
+            self._store.ask(ownership.read_parts(self._fence.game, zone, parts), on_answer)
+        else:
+            on_answer({})
+
+    def _claim(self, zone: str, mail: Mail) -> None:
+        if zone not in self._held:
+            self._held[zone] = _Tenure()
+            self._store.ask(
+                ownership.claim(self._fence, zone, mail.as_of), lambda saved: self._recover(zone, saved)
+            )
+
+    def _recover(self, zone: str, saved: SavedZone | Refused) -> None:
+        if isinstance(saved, Refused):
+            del self._held[zone]
+            return
+
         def open_zone(zone: str, parts: Parts) -> None:
             self._game.open_zone(zone, saved, parts)
-            self._opening.remove(zone)
-            self._open.add(zone)
-            self._rota.append((self._tick + self._checkpoint_ticks, zone))
-            self._fetch_wanted()
+            self._held[zone].is_open = True
+            self._rota.append((self._tick + self._checkpoint_ticks, zone, self._held[zone]))
+            self.fetch_wanted()
 
         self._read(zone, list(self._game.parts_to_recover(saved)), open_zone)
-
-    def _ask(self, zone: str, request: Request[T], then: Callable[[T], None]) -> None:
-        def on_answer(answer: T | Refused) -> None:
-            # A fenced shard hears of it at its next tick.
-            if isinstance(answer, Refused):
-                self._opening.discard(zone)
-            else:
-                then(answer)
-
-        self._store.ask(request, on_answer)

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any
 
+from store.ownership import Fence
 from store.requests import Request, ignore, request
 
 # The zone of each game that newcomers are posted to. The game sends them on from there.
@@ -19,7 +20,9 @@ class Login:
 
 @dataclass(frozen=True)
 class Destination:
+    shard: Fence
     address: str
+    link_secret: bytes
     attachment: int
 
 
@@ -49,16 +52,24 @@ def log_in(
     )
 
 
-def follow(game: str, account: int, holder: str) -> Request[Destination | None]:
+def follow(game: str, login: Login, holder: str) -> Request[Destination | None]:
     """Bring a player into the world, and say where to attach. None while their zone has no owner.
 
-    Refused as "replaced" once another connection holds the player.
+    Refused as "replaced" after a newer login. "superseded" means that this login goes on, but not by this
+    connection: it has been resumed on another, or a rollback has lost this one.
     """
 
     def convert(reply: list[Any] | None) -> Destination | None:
-        return Destination(reply[0].decode(), reply[1]) if reply else None
+        if reply is None:
+            return None
+        address, secret, epoch, incarnation, attachment = reply
+        return Destination(
+            Fence(game, epoch.decode(), incarnation.decode()), address.decode(), secret, attachment
+        )
 
-    return request("follow", convert, game=game, account=str(account), holder=holder)
+    return request(
+        "follow", convert, game=game, account=str(login.account), login=login.number, holder=holder
+    )
 
 
 def post_to_player(game: str, name: str, body: bytes) -> Request[None]:

@@ -1,16 +1,16 @@
-"""One tick's changes, saved whole or not at all, and the mail that comes back with the confirmation."""
+"""One tick's changes, saved whole or not at all."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import msgpack
 
 from store.ownership import Fence
-from store.requests import Request, request
+from store.requests import Request, ignore, request
 
 # Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
 JOURNAL_TAIL = 30
-# Messages read from one inbox in one tick.
-MAIL_LIMIT = 256
 RECEIPT_MS = 60_000
 
 
@@ -41,6 +41,17 @@ class ZoneChanges:
     consumed: int | None = None
     """The position of the last message of the inbox that these changes account for."""
     release: bool = False
+    heir: str | None = None
+    """The incarnation that a released zone goes to. Should that be gone, the zone wants another."""
+
+
+class SetAside(NamedTuple):
+    """Something unreadable, kept as it was found for an operator to look at."""
+
+    zone: str
+    what: str
+    reason: str
+    data: list[bytes]
 
 
 @dataclass
@@ -50,44 +61,24 @@ class Changes:
     locations: dict[int, Location] = field(default_factory=dict)
     ledger: dict[str, int] = field(default_factory=dict)
     receipts: dict[str, bytes] = field(default_factory=dict)
+    set_aside: list[SetAside] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
 
-@dataclass(frozen=True)
-class Mail:
-    ownerless: list[str]
-    """Zones that want an owner."""
-    inboxes: dict[str, list[tuple[int, Message]]]
-    """The first messages that no commit has consumed, with their positions."""
-
-
-def _read_mail(reply: list[Any]) -> Mail:
-    ownerless, inboxes = reply
-    return Mail(
-        [zone.decode() for zone in ownerless],
-        {zone.decode(): [_read_message(*entry) for entry in entries] for zone, entries in inboxes},
-    )
-
-
-def _read_message(entry_id: bytes, fields: list[bytes]) -> tuple[int, Message]:
-    account, name, body = fields[1::2]
-    return int(entry_id.removeprefix(b"0-")), Message(int(account), body, name.decode())
-
-
 def _pack_zone(zone: str, changes: ZoneChanges) -> dict[str, object]:
-    packed = {"id": zone, "entry": changes.entry, "consumed": changes.consumed, "release": changes.release}
-    if changes.checkpoint is not None:
-        return packed | {"head": changes.checkpoint.head, "parts": list(changes.checkpoint.parts.items())}
-    return dict(packed)
+    packed = {"id": zone, **vars(changes)}
+    if (checkpoint := packed.pop("checkpoint")) is not None:
+        packed |= {"head": checkpoint.head, "parts": list(checkpoint.parts.items())}
+    return packed
 
 
-def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Request[Mail]:
+def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Request[None]:
     """Refused as "fenced", "not_owner" or "out_of_order". A repeat of the last one changes nothing."""
     return request(
         "commit",
-        _read_mail,
+        ignore,
         **vars(fence),
         sequence=sequence,
         players=players,
@@ -97,11 +88,6 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         ledger=[(line, str(amount)) for line, amount in changes.ledger.items()],
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,
-        mail_limit=MAIL_LIMIT,
+        set_aside=[msgpack.packb(item._asdict()) for item in changes.set_aside],
         receipt_ms=RECEIPT_MS,
     )
-
-
-def poll(fence: Fence) -> Request[Mail]:
-    """What a tick that changed nothing asks instead of committing."""
-    return request("poll", _read_mail, **vars(fence), mail_limit=MAIL_LIMIT)

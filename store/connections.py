@@ -2,17 +2,19 @@
 
 import asyncio
 import re
+import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import redis
 import redis.asyncio
 from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, OutOfMemoryError
+from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
 from store.errors import Refused, StoreError, Unavailable
 from store.requests import Request
+from store.world import check_server
 
 T = TypeVar("T")
 OnReply = Callable[[list[Any] | Unavailable], None]
@@ -79,6 +81,7 @@ class PipelinedConnection:
         self._queue: list[tuple[Request[Any], OnReply]] = []
         self._queued = asyncio.Event()
         self._known_scripts: set[str] = set()
+        self._is_checked = False
 
     def send(self, request: Request[Any], on_reply: OnReply) -> None:
         self._queue.append((request, on_reply))
@@ -109,13 +112,32 @@ class PipelinedConnection:
             self._known_scripts.add(request.name)
         try:
             async with asyncio.timeout(REPLY_TIMEOUT_S):
+                if not self._is_checked:
+                    await self._check_server()
                 await self._connection.send_packed_command(self._connection.pack_commands(commands))
                 while len(replies) < len(requests):
                     try:
                         replies.append(await self._connection.read_response())
+                    except ReadOnlyError:
+                        raise  # This server has become a replica, so look for the primary again.
                     except redis.ResponseError as error:
                         replies.append(error)
         except (redis.RedisError, OSError) as error:
+            self._is_checked = False
             await self._connection.disconnect(nowait=True)
             replies += [error] * (len(requests) - len(replies))
         return replies
+
+    async def _check_server(self) -> None:
+        await self._connection.send_command("INFO", "server", "replication")
+        info = dict(
+            re.findall(r"^(\w+):(\S*)", (await self._connection.read_response()).decode(), re.MULTILINE)
+        )
+        # The first changes at each restart, and the second at each promotion. The replication id itself
+        # would also change whenever a first replica, or a backup, connects.
+        server = f"{info['run_id']}:{info['master_replid2']}"
+        await self._connection.send_command(
+            *check_server(server, secrets.token_bytes).command(with_source=True)
+        )
+        await self._connection.read_response()
+        self._is_checked = True

@@ -1,10 +1,11 @@
 """Shards' incarnations, and the zones that they own and load."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from store.errors import StoreError
+from store.journals import SavedZone
 from store.requests import Request, ignore, request
 
 
@@ -18,35 +19,84 @@ class Fence:
 
 
 @dataclass(frozen=True)
-class SavedZone:
-    head: bytes | None
-    journal: list[bytes]
-    """The entries after the last checkpoint."""
+class Member:
+    heartbeat: int
+    draining: bool
+    loads: dict[str, int]
+    """Of each zone that it has open."""
 
 
-def register(game: str, epoch: str, shard_id: str, address: str, nonce: str) -> Request[Fence]:
-    """Start a new incarnation, and void the game's earlier ones."""
+@dataclass(frozen=True)
+class Cluster:
+    members: dict[str, Member]
+    """By incarnation."""
+    moves_pending: int
+
+
+class Move(NamedTuple):
+    zone: str
+    source: str
+    target: str
+
+
+def register(
+    game: str, epoch: str, shard_id: str, address: str, nonce: str, *, restarted: bool
+) -> Request[Fence]:
+    """Start an incarnation. One that has just `restarted` voids those of its id, which saves a lease."""
 
     def convert(incarnation: bytes) -> Fence:
         return Fence(game, epoch, incarnation.decode())
 
-    return request("register", convert, game=game, id=shard_id, address=address, nonce=nonce)
+    return request(
+        "register",
+        convert,
+        game=game,
+        epoch=epoch,
+        id=shard_id,
+        address=address,
+        nonce=nonce,
+        restarted=restarted,
+    )
 
 
 def retire(fence: Fence) -> Request[None]:
     return request("retire", ignore, **vars(fence))
 
 
-def claim(fence: Fence, zone: str) -> Request[SavedZone]:
-    """Take a zone that has no owner. Refused as "taken" if it has another."""
+def check_fence(fence: Fence) -> Request[None]:
+    return request("check_fence", ignore, **vars(fence))
 
-    def convert(reply: list[Any]) -> SavedZone:
-        head, journal, expected = reply
-        if len(journal) != expected:
-            raise StoreError(f"the journal of zone {zone} has {len(journal)} of its {expected} entries")
-        return SavedZone(head, journal)
 
-    return request("claim", convert, zone=zone, **vars(fence))
+def heartbeat(fence: Fence, loads: Mapping[str, int], *, draining: bool) -> Request[Cluster]:
+    def convert(reply: list[Any]) -> Cluster:
+        members, moves_pending = reply
+        return Cluster(
+            {
+                incarnation.decode(): Member(int(beats), is_draining == b"1", json.loads(reported))
+                for incarnation, beats, is_draining, reported in members
+            },
+            moves_pending,
+        )
+
+    return request("heartbeat", convert, **vars(fence), loads=json.dumps(loads), draining=draining)
+
+
+def revoke(fence: Fence, suspect: str, heartbeat: int) -> Request[None]:
+    """Void an incarnation. Refused as "alive" if its heartbeat has moved on."""
+    return request("revoke", ignore, **vars(fence), suspect=suspect, heartbeat=str(heartbeat))
+
+
+def plan_moves(fence: Fence, moves: Iterable[Move]) -> Request[None]:
+    """Ask the owners of some zones to hand them over."""
+    return request("plan_moves", ignore, **vars(fence), moves=list(moves))
+
+
+def claim(fence: Fence, zone: str, as_of: int) -> Request[SavedZone]:
+    """Take a zone that had no owner, or had been handed to us, as of some commit.
+
+    Refused as "taken" if it has another owner, or has been released since: this claim may be a stray copy.
+    """
+    return request("claim", SavedZone.from_reply, zone=zone, as_of=as_of, **vars(fence))
 
 
 def read_parts(game: str, zone: str, parts: Sequence[int]) -> Request[dict[int, bytes | None]]:

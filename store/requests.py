@@ -16,7 +16,8 @@ from store.errors import Refused
 
 T = TypeVar("T")
 
-WORLD_KEY = "{tessera}:world"
+KEY_PREFIX = "{tessera}:"
+WORLD_KEY = f"{KEY_PREFIX}world"
 
 
 class Script(NamedTuple):

@@ -1,13 +1,15 @@
 """What is true of a whole world: its format, epoch and secret, and the settings of each game."""
 
-import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from store.errors import StoreError
-from store.requests import Request, request
+from store.requests import Request, ignore, request
 
 # Covers the keys, and the records of every game inside them.
 FORMAT = 1
+EPOCH_BYTES = 8
+SECRET_BYTES = 32
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,21 @@ def _check_format(stored: bytes | None) -> None:
         raise StoreError(f"this world is stored in format {found}, and this release reads format {FORMAT}")
 
 
-def open_world() -> Request[World]:
+def open_world(random_bytes: Callable[[int], bytes]) -> Request[World]:
     """Read the world, creating it in an empty Redis."""
 
     def convert(reply: list[bytes]) -> World:
         _check_format(reply[0])
         return World(reply[1].decode(), reply[2])
 
+    epoch, secret = random_bytes(EPOCH_BYTES).hex(), random_bytes(SECRET_BYTES).hex()
+    return request("open_world", convert, format=FORMAT, epoch=epoch, secret=secret)
+
+
+def check_server(server: str, random_bytes: Callable[[int], bytes]) -> Request[None]:
+    """What a server's connection sends first. If `server` is not the one last seen, a new epoch starts."""
     return request(
-        "open_world", convert, format=FORMAT, epoch=secrets.token_hex(8), secret=secrets.token_hex(32)
+        "check_server", ignore, format=str(FORMAT), server=server, epoch=random_bytes(EPOCH_BYTES).hex()
     )
 
 

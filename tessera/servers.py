@@ -6,12 +6,15 @@ import secrets
 import socket
 
 from gateway.service import GatewayService
+from protocol.link_adapter import LinkAdapter
 from shard.games.greed.content import ContentError, load_content
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
-from shard.machine import Timing
-from shard.service import ShardService
-from store import ownership, world
+from shard.metrics import ShardMetrics
+from shard.node import Identity, Node
+from shard.timing import Timing
+from store import world
+from store.clock import LoopClock
 from store.connections import BlockingConnection
 from tessera import sockets
 from tessera.errors import CommandError
@@ -22,8 +25,8 @@ log = logging.getLogger(__name__)
 
 # Files that a gateway needs for itself: Redis, links, metrics and Python's own.
 RESERVED_FILES = 64
-# A stopping shard waits this long for its last commit. What it then abandons was never shown.
-LAST_COMMIT_S = 3.0
+# Only an absent Redis makes a drain this slow. What the shard then abandons was never shown.
+DRAIN_LIMIT_S = 5.0
 
 
 async def run_gateway(settings: Settings, gateway_id: str, listening_fd: int | None) -> None:
@@ -36,10 +39,10 @@ async def run_gateway(settings: Settings, gateway_id: str, listening_fd: int | N
     else:
         listening = socket.socket(fileno=listening_fd)
     process = ServerProcess(settings, "gateway", gateway_id)
+    process.blocking.call(world.open_world(secrets.token_bytes))
     service = GatewayService(
         listening,
         process.store,
-        process.blocking.call(world.open_world()),
         process.registry,
         delivery=settings.delivery,
         max_connections=max(1, max_connections),
@@ -58,20 +61,28 @@ async def run_shard(settings: Settings, shard_id: str) -> None:
     listening = sockets.listen(settings.link_host, settings.link_port, "--link-port")
     address = f"{sockets.reachable_host(settings.link_host)}:{listening.getsockname()[1]}"
     process = ServerProcess(settings, "shard", shard_id)
-    opened = process.blocking.call(world.open_world())
-    game = Greed(_open_plan(process.blocking, settings, proposed), content, settings.tick_ms)
-    fence = process.blocking.call(
-        ownership.register(NAME, opened.epoch, shard_id, address, secrets.token_hex(8))
+    process.blocking.call(world.open_world(secrets.token_bytes))
+    plan = _open_plan(process.blocking, settings, proposed)
+    node = Node(
+        Identity(NAME, plan.encode(), shard_id, address),
+        lambda: Greed(plan, content, settings.tick_ms),
+        clock=LoopClock(),
+        store=process.store,
+        timing=Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms),
+        random_bytes=secrets.token_bytes,
+        metrics=ShardMetrics(process.registry),
     )
-    timing = Timing(settings.tick_ms, settings.grace_ms)
-    service = ShardService(game, process.store, opened, fence, timing, process.registry)
-    process.end_with(service.ended)
-    server = await service.listen(listening, process.end)
+    server = await asyncio.get_running_loop().create_server(
+        lambda: LinkAdapter(node.connect, process.end), sock=listening
+    )
     async with process.serving():
+        drained = asyncio.Event()
+        node.drain(drained.set)
+        try:
+            await asyncio.wait_for(drained.wait(), DRAIN_LIMIT_S)
+        except TimeoutError:
+            log.warning("could not hand over in time; the next owners will recover from the journals")
         server.close()
-        service.stop()
-        await asyncio.wait([service.ended], timeout=LAST_COMMIT_S)
-    process.try_once(ownership.retire(fence))
 
 
 def propose_plan(settings: Settings) -> WorldPlan:

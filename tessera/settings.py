@@ -76,7 +76,7 @@ class Settings(BaseModel):
     allow_weak_redis: bool = Field(False, description="Accept a Redis that may lose confirmed writes")
     host: Host = Field("127.0.0.1", description="Address where gateways listen for players")
     port: Integer = Field(7777, ge=0, le=65534, description="TCP port for players; 0 picks a free one")
-    shards: Integer = Field(1, ge=1, le=1, description="Number of shard processes")
+    shards: Integer = Field(1, ge=1, le=64, description="Number of shard processes")
     gateways: Integer = Field(1, ge=1, le=16, description="Number of gateway processes")
     bots: Integer = Field(0, ge=0, le=1000, description="Number of bots that play in the world")
     seed: OptionalInteger = Field(None, ge=0, le=2**63 - 1, description="Seed of a new world")
@@ -91,6 +91,9 @@ class Settings(BaseModel):
     )
     grace_ms: Integer = Field(
         15_000, ge=100, le=600_000, description="How long a disconnected mech stays in the world"
+    )
+    lease_ms: Integer = Field(
+        2000, ge=200, le=600_000, description="How long a shard may be silent before its peers take its zones"
     )
     max_connections: Integer = Field(
         19_000, ge=1, le=1_000_000, description="Most connections that one gateway holds"
@@ -206,8 +209,6 @@ def _show(key: str, value: object) -> str:
 def _describe_allowed(key: str) -> str:
     schema = Settings.model_json_schema()["properties"][key]
     match key, schema.get("anyOf", [schema])[0]:
-        case "shards", _:
-            return "this version runs one shard"
         case "data", _:
             return "it must be the path of a folder"
         case "redis", _:

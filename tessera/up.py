@@ -49,7 +49,8 @@ async def _serve(
             spec = ChildSpec(name, [*TESSERA, role, "--id", name, *arguments], pass_fds, environment)
             await supervisor.start(spec, lambda pid: _has_announced(connection, name, pid))
 
-        await start("shard", 1)
+        for number in range(1, settings.shards + 1):
+            await start("shard", number)
         for number in range(1, settings.gateways + 1):
             fd = listening.fileno()
             await start("gateway", number, "--listening-fd", str(fd), pass_fds=(fd,))

@@ -9,6 +9,7 @@ cdef class Engine:
     cdef CommandCheck is_valid_command
     cdef KeyTable* tables
     cdef tuple fields
+    cdef list departures
     cdef tuple ledger_lines
 
     cdef int define(
@@ -20,4 +21,6 @@ cdef class Engine:
     cdef Chunk* loaded(self, int x, int y) except NULL
     cdef Entity* player(self, uint64_t account) except NULL
     cdef int between_ticks(self) except -1
+    cdef int check_bounds(self, int x, int y) except -1
+    cdef int send_off(self, Entity* entity) except -1
     cdef dict describe(self, Entity* entity)

@@ -11,20 +11,29 @@ class Engine:
     """A zone is `zone_y * MAX_ZONES_ACROSS + zone_x`. A part is one of its 64 chunks, row by row."""
 
     def __init__(self, size: int, seed: int, tick_ms: int) -> None: ...
-    def open_zone(self, zone: int, ids_issued: int, unsaved: int) -> None:
+    def open_zone(self, zone: int, ids_issued: int, unsaved: int, ghost: bool = False) -> None:
         """Make room for a zone. `unsaved` masks the parts that its journal has changed."""
 
-    def replay(self, zone: int, records: bytes) -> None:
-        """Load a saved chunk or a journal entry. Raises ValueError if it is corrupt."""
+    def replay(self, zone: int, records: bytes, parts: int = ...) -> None:
+        """Load a saved chunk or a journal entry, for a mask of parts. Raises ValueError if it is corrupt."""
 
     def add_land(self, chunk_x: int, chunk_y: int, tiles: bytes, heights: bytes) -> None:
         """Add and record a chunk that has just been generated."""
 
-    def want_land(self, x: int, y: int) -> bool:
-        """Whether the nine chunks around a tile are loaded. Asks for those that are not."""
+    def want_land(self, x: int, y: int) -> None:
+        """Keep the nine chunks around a tile, and ask for them if any is missing or another shard's."""
 
-    def take_wanted_chunks(self) -> list[tuple[int, int]]: ...
+    def keep_land(self, x: int, y: int) -> None:
+        """Put off the eviction of the nine chunks around a tile."""
+
+    def has_land(self, x: int, y: int, radius: int) -> bool: ...
+    def want_players_land(self, zone: int) -> None: ...
+    def take_wanted_land(self) -> list[tuple[int, int]]:
+        """The middle chunks of what `want_land` has asked for."""
+
+    def is_in_world(self, chunk_x: int, chunk_y: int) -> bool: ...
     def has_chunk(self, chunk_x: int, chunk_y: int) -> bool: ...
+    def mark_unsaved(self, zone: int, parts: int) -> None: ...
     def evict(self, zone: int) -> int:
         """Unload idle chunks, once the last checkpoint is confirmed. Returns how many remain."""
 
@@ -35,6 +44,7 @@ class Engine:
         """Forget a zone and all that is in it, saved or not."""
 
     def players_in(self, zone: int) -> list[int]: ...
+    def count_players(self, zone: int) -> int: ...
     def position_of(self, account: int) -> tuple[int, int] | None: ...
     def take_out(self, account: int) -> bytes:
         """Remove a player's entity from the land, and return it whole."""
@@ -51,10 +61,14 @@ class Engine:
         new zone of each account that entered one.
         """
 
+    def take_departures(self) -> list[tuple[int, tuple[int, int], tuple[int, int], bytes]]:
+        """What stepped onto other shards' land: the account or 0, from where, to where, and its record."""
+
     def take_frames(self, link: int) -> bytes: ...
     def take_ledger(self) -> dict[str, int]: ...
     def entities(self) -> dict[int, dict[str, Any]]:
         """Every loaded entity, with its fields by name. Slow: for checks, not for rules."""
 
+    def describe_traveller(self, record: bytes) -> dict[str, Any]: ...
     def tile(self, x: int, y: int) -> tuple[str, int]:
         """A loaded tile's key and height."""

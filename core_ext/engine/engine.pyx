@@ -3,7 +3,7 @@
 Every argument is checked here, because nothing behind this class checks anything.
 """
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, strcpy
 
@@ -20,10 +20,11 @@ from core_ext.buffers cimport (
 from core_ext.engine.commands cimport accept_command
 from core_ext.engine.entities cimport find_player, remove, settle
 from core_ext.engine.frames cimport encode_frames
-from core_ext.engine.grid cimport add_chunk, want_land
+from core_ext.engine.ghosts cimport drop_lingering
+from core_ext.engine.grid cimport add_chunk, has_land, keep_land, want_land
 from core_ext.engine.interest cimport announce_changes, announce_land
 from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
-from core_ext.engine.replay cimport replay
+from core_ext.engine.replay cimport Draft, read_traveller, replay
 from core_ext.engine.residency cimport evict_idle_chunks, free_world, free_zone
 from core_ext.engine.state cimport (
     CHUNK_SHIFT,
@@ -75,6 +76,7 @@ cdef class Engine:
         self.world = <World*>zeroed(sizeof(World))
         self.world.zones = <Zone**>zeroed(ZONES_ACROSS * ZONES_ACROSS * sizeof(Zone*))
         self.world.tick = 1
+        self.departures = []
 
     def __init__(self, int size, uint64_t seed, int tick_ms):
         if not 0 < size <= ZONES_ACROSS * ZONE_SIDE or tick_ms < 1:
@@ -140,20 +142,26 @@ cdef class Engine:
             raise RuntimeError("there are changes that no step has recorded")
         return 0
 
+    cdef int check_bounds(self, int x, int y) except -1:
+        if not in_bounds(self.world, x, y):
+            raise ValueError(f"{x}, {y} is outside the world")
+        return 0
+
     # Land
 
-    def open_zone(self, int zone, uint64_t ids_issued, uint64_t unsaved):
+    def open_zone(self, int zone, uint64_t ids_issued, uint64_t unsaved, bint ghost=False):
         if not 0 <= zone < ZONES_ACROSS * ZONES_ACROSS or self.world.zones[zone] != NULL:
             raise ValueError(f"zone {zone} is open, or outside any world")
         cdef Zone* opened = <Zone*>zeroed(sizeof(Zone))
         opened.index = zone
+        opened.ghost = ghost
         opened.ids_issued = ids_issued
         opened.unsaved = unsaved
         self.world.zones[zone] = opened
 
-    def replay(self, int zone, bytes records not None):
+    def replay(self, int zone, bytes records not None, uint64_t parts=UINT64_MAX):
         cdef Reader reader = reader_of(records, len(records))
-        replay(self.world, self.opened(zone), &reader)
+        replay(self.world, self.opened(zone), &reader, parts)
 
     def add_land(self, int chunk_x, int chunk_y, bytes tiles not None, bytes heights not None):
         cdef int x = chunk_x * CHUNK_SIZE, y = chunk_y * CHUNK_SIZE
@@ -163,7 +171,8 @@ cdef class Engine:
             raise ValueError(f"a chunk has {CHUNK_TILES} tiles")
         if max(tiles) >= self.world.schema.tiles.count or max(heights) > MAX_HEIGHT:
             raise ValueError("a tile or a height is out of range")
-        self.opened(zone_index(chunk_x, chunk_y))
+        if self.opened(zone_index(chunk_x, chunk_y)).ghost:
+            raise ValueError("only a zone's owner makes its land")
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
         memcpy(chunk.tiles, <uint8_t*>tiles, CHUNK_TILES)
         memcpy(chunk.heights, <uint8_t*>heights, CHUNK_TILES)
@@ -171,18 +180,37 @@ cdef class Engine:
         announce_land(self.world, chunk)
 
     def want_land(self, int x, int y):
-        if not in_bounds(self.world, x, y):
-            raise ValueError(f"{x}, {y} is outside the world")
-        return want_land(self.world, x, y)
+        self.check_bounds(x, y)
+        want_land(self.world, x, y)
 
-    def take_wanted_chunks(self):
-        cdef uint16_t* numbers = <uint16_t*>self.world.wanted_chunks.data
-        cdef size_t index, count = self.world.wanted_chunks.size // sizeof(uint16_t)
-        self.world.wanted_chunks.size = 0
+    def keep_land(self, int x, int y):
+        self.check_bounds(x, y)
+        keep_land(self.world, x, y)
+
+    def has_land(self, int x, int y, uint8_t radius):
+        self.check_bounds(x, y)
+        return has_land(self.world, x, y, radius)
+
+    def want_players_land(self, int zone):
+        cdef Chunk* chunk
+        for chunk in self.opened(zone).chunks[:ZONE_CHUNKS]:
+            if chunk != NULL and chunk.players:
+                want_land(self.world, chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE)
+
+    def take_wanted_land(self):
+        cdef uint16_t* numbers = <uint16_t*>self.world.wanted_land.data
+        cdef size_t index, count = self.world.wanted_land.size // sizeof(uint16_t)
+        self.world.wanted_land.size = 0
         return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
+
+    def is_in_world(self, short chunk_x, short chunk_y):
+        return in_bounds(self.world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
 
     def has_chunk(self, uint16_t chunk_x, uint16_t chunk_y):
         return chunk_at(self.world, chunk_x << CHUNK_SHIFT, chunk_y << CHUNK_SHIFT) != NULL
+
+    def mark_unsaved(self, int zone, uint64_t parts):
+        self.opened(zone).unsaved |= parts
 
     def evict(self, int zone):
         self.between_ticks()
@@ -207,7 +235,8 @@ cdef class Engine:
         return opened.ids_issued, inhabited, parts
 
     def close_zone(self, int zone):
-        self.between_ticks()
+        if not self.opened(zone).ghost:
+            self.between_ticks()
         for account in self.players_in(zone):
             self.detach(account)
         free_zone(self.world, self.opened(zone))
@@ -217,12 +246,22 @@ cdef class Engine:
     def players_in(self, int zone):
         cdef Zone* opened = self.opened(zone)
         cdef Chunk* chunk
+        cdef Entity* entity
         cdef int index
         accounts = []
         for chunk in opened.chunks[:ZONE_CHUNKS]:
-            for index in range(chunk.spot_count if chunk != NULL else 0):
-                accounts.append(entity_in(self.world, chunk.spots[index].slot).fields[FIELD_ACCOUNT])
-        return sorted(filter(None, accounts))
+            for index in range(chunk.spot_count if chunk != NULL and chunk.players else 0):
+                entity = entity_in(self.world, chunk.spots[index].slot)
+                if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
+                    accounts.append(entity.fields[FIELD_ACCOUNT])
+        return sorted(accounts)
+
+    def count_players(self, int zone):
+        cdef Chunk* chunk
+        cdef int count = 0
+        for chunk in self.opened(zone).chunks[:ZONE_CHUNKS]:
+            count += chunk.players if chunk != NULL else 0
+        return count
 
     def position_of(self, uint64_t account):
         cdef Entity* entity = find_player(self.world, account)
@@ -276,15 +315,20 @@ cdef class Engine:
         cdef Zone* zone
         cdef size_t index
         with nogil:
+            drop_lingering(world)
             self.play()
+        crossings = {}
+        for entity in world.touched.items[:world.touched.count]:
+            if entity.ghost:
+                if entity.departing:
+                    self.send_off(entity)
+            elif entity.chunk != NULL and entity.fields[FIELD_ACCOUNT]:
+                if entity.was_ghost or entity.old_chunk == NULL or entity.old_chunk.zone != entity.chunk.zone:
+                    crossings[entity.fields[FIELD_ACCOUNT]] = entity.chunk.zone.index
+        with nogil:
             record_changes(world)
             announce_changes(world)
             encode_frames(world)
-        crossings = {}
-        for entity in world.touched.items[:world.touched.count]:
-            if entity.chunk != entity.old_chunk and entity.chunk != NULL and entity.fields[FIELD_ACCOUNT]:
-                if entity.old_chunk == NULL or entity.old_chunk.zone != entity.chunk.zone:
-                    crossings[entity.fields[FIELD_ACCOUNT]] = entity.chunk.zone.index
         settle(world)
         world.tick += 1
         journals = []
@@ -294,6 +338,22 @@ cdef class Engine:
             zone.changed = 0
         world.changed_zones.size = 0
         return journals, crossings
+
+    cdef int send_off(self, Entity* entity) except -1:
+        # With the viewer goes the result of the step, which is for the receiver to confirm.
+        if entity.viewer != NOBODY:
+            drop_viewer(self.world, self.world.viewers.items[entity.viewer])
+        entity.departing = False
+        self.world.frame.size = 0
+        put_whole(self.world, &self.world.frame, entity)
+        origin, destination = (entity.x, entity.y), (entity.bound_x, entity.bound_y)
+        record = take_bytes(&self.world.frame)
+        self.departures.append((entity.fields[FIELD_ACCOUNT], origin, destination, record))
+        return 0
+
+    def take_departures(self):
+        departures, self.departures = self.departures, []
+        return departures
 
     def take_frames(self, int link):
         check_link(link)
@@ -315,7 +375,7 @@ cdef class Engine:
 
     cdef dict describe(self, Entity* entity):
         cdef int number
-        description = {"id": entity.id, "x": entity.x, "y": entity.y}
+        description = {"id": entity.id, "x": entity.x, "y": entity.y, "ghost": bool(entity.ghost)}
         for number, name, _, table in self.fields:
             value = entity.fields[number]
             if number == FIELD_NAME:
@@ -333,6 +393,11 @@ cdef class Engine:
             for index in range(self.world.by_id.capacity)
             if self.world.by_id.slots[index].value != NULL
         }
+
+    def describe_traveller(self, bytes record not None):
+        cdef Draft draft
+        read_traveller(self.world, record, &draft)
+        return self.describe(&draft.entity)
 
     def tile(self, int x, int y):
         cdef Chunk* chunk = self.loaded(x, y)

@@ -10,6 +10,7 @@ cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil
 cdef void set_field(World* world, Entity* entity, int field, int64_t value) noexcept nogil
 cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil
 cdef void remove(World* world, Entity* entity) noexcept nogil
+cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil
 
 cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil
 cdef void uninstall(World* world, Entity* entity) noexcept nogil

@@ -66,6 +66,18 @@ cdef void remove(World* world, Entity* entity) noexcept nogil:
     touch(world, entity)
 
 
+cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
+    """Give an entity up or take it over where it stands, so that its watchers notice nothing."""
+    if entity.fields[FIELD_ACCOUNT] and ghost != entity.ghost:
+        entity.chunk.players += -1 if ghost else 1
+        if ghost:
+            map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])
+        else:
+            map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
+    entity.ghost = ghost
+    touch(world, entity)
+
+
 cdef void add_page(World* world) noexcept nogil:
     cdef Entity* page = <Entity*>zeroed(PAGE_ENTITIES * sizeof(Entity))
     cdef int index
@@ -87,6 +99,7 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     cdef Entity* entity = world.unused.items[world.unused.count]
     entity.id = model.id
     entity.viewer = NOBODY
+    entity.ghost = chunk_at(world, x, y).zone.ghost
     entity.born_at = world.tick
     memcpy(entity.fields, model.fields, sizeof(entity.fields))
     if model.name != NULL:
@@ -95,7 +108,7 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     place(world, entity, x, y)
     stand_still(entity)
     map_put(&world.by_id, entity.id, entity)
-    if entity.fields[FIELD_ACCOUNT]:
+    if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
     return entity
 
@@ -103,7 +116,7 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
     lift(world, entity)
     map_remove(&world.by_id, entity.id)
-    if entity.fields[FIELD_ACCOUNT]:
+    if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])
 
 
@@ -121,6 +134,7 @@ cdef inline void stand_still(Entity* entity) noexcept nogil:
     entity.old_y = entity.y
     entity.changed = 0
     entity.touched = False
+    entity.was_ghost = entity.ghost
 
 
 cdef void settle(World* world) noexcept nogil:

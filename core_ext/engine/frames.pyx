@@ -4,6 +4,7 @@ from libc.stdint cimport uint32_t
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.deltas cimport put_entities, put_events
+from core_ext.engine.grid cimport sees_land
 from core_ext.engine.state cimport Chunk, Outbox, Viewer, chunk_at, in_bounds
 from core_ext.engine.terrain cimport put_runs
 from core_ext.wire cimport (
@@ -79,7 +80,7 @@ cdef void encode_frames(World* world) noexcept nogil:
     cdef int index, still_waiting = 0
     for index in range(world.waiting.count):
         viewer = world.waiting.items[index]
-        if viewer.due_at > world.tick:
+        if viewer.due_at > world.tick or (viewer.entity != NULL and not sees_land(world, viewer.entity)):
             world.waiting.items[still_waiting] = viewer
             still_waiting += 1
             continue

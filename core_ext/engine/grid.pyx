@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 
 from core_ext.buffers cimport put_bytes, with_room, zeroed
 from core_ext.engine.state cimport CHUNK_SHIFT, CHUNK_SIZE, Spot, chunk_at, in_bounds, part_index, zone_index
-from core_ext.wire cimport FIELD_KIND
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
 
 
 cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil:
@@ -23,11 +23,10 @@ cdef void free_chunk(Chunk* chunk) noexcept nogil:
     free(chunk)
 
 
-cdef bint want_land(World* world, int x, int y) noexcept nogil:
-    """Whether the nine chunks around a tile are loaded. Asks for those that are not."""
-    cdef bint loaded = True
+cdef bint keep_land(World* world, int x, int y) noexcept nogil:
+    """Put off the eviction of the nine chunks around a tile. Returns whether all are loaded, and ours."""
+    cdef bint settled = True
     cdef int index, near_x, near_y
-    cdef uint16_t wanted[2]
     cdef Chunk* chunk
     for index in range(9):
         near_x = (x & -CHUNK_SIZE) + (index % 3 - 1) * CHUNK_SIZE
@@ -35,12 +34,28 @@ cdef bint want_land(World* world, int x, int y) noexcept nogil:
         chunk = chunk_at(world, near_x, near_y)
         if chunk != NULL:
             chunk.idle = False
+            settled &= not chunk.zone.ghost
         elif in_bounds(world, near_x, near_y):
-            wanted[0] = near_x >> CHUNK_SHIFT
-            wanted[1] = near_y >> CHUNK_SHIFT
-            put_bytes(&world.wanted_chunks, wanted, sizeof(wanted))
-            loaded = False
-    return loaded
+            settled = False
+    return settled
+
+
+cdef void want_land(World* world, int x, int y) noexcept nogil:
+    """Keep the nine chunks around a tile, and ask for them if any is missing or another shard's."""
+    cdef uint16_t[2] middle = [x >> CHUNK_SHIFT, y >> CHUNK_SHIFT]
+    if not keep_land(world, x, y):
+        put_bytes(&world.wanted_land, middle, sizeof(middle))
+
+
+cdef bint has_land(World* world, int x, int y, int radius) noexcept nogil:
+    """Whether every tile of the world within a square is loaded."""
+    cdef int right = min(x + radius, world.size - 1), bottom = min(y + radius, world.size - 1)
+    cdef int chunk_x, chunk_y
+    for chunk_y in range(max(y - radius, 0) >> CHUNK_SHIFT, (bottom >> CHUNK_SHIFT) + 1):
+        for chunk_x in range(max(x - radius, 0) >> CHUNK_SHIFT, (right >> CHUNK_SHIFT) + 1):
+            if chunk_at(world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE) == NULL:
+                return False
+    return True
 
 
 cdef bint has_player_near(World* world, Chunk* chunk) noexcept nogil:
@@ -62,17 +77,19 @@ cdef void vacate(Entity* entity) noexcept nogil:
         entity.chunk.blockers[tile] = 0
 
 
-cdef void count_kind(World* world, Chunk* chunk, int kind, int change) noexcept nogil:
+cdef void count_kind(Entity* entity, int change) noexcept nogil:
+    cdef Chunk* chunk = entity.chunk
+    cdef int kind = entity.fields[FIELD_KIND]
     chunk.kind_counts[kind] += change
     chunk.kinds = chunk.kinds & ~(1U << kind) | (chunk.kind_counts[kind] > 0) << kind
-    if world.schema.player_kinds >> kind & 1:
+    if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         chunk.players += change
 
 
 cdef void lift(World* world, Entity* entity) noexcept nogil:
     cdef Chunk* chunk = entity.chunk
     vacate(entity)
-    count_kind(world, chunk, chunk.spots[entity.spot].kind, -1)
+    count_kind(entity, -1)
     chunk.spot_count -= 1
     chunk.spots[entity.spot] = chunk.spots[chunk.spot_count]
     entity_in(world, chunk.spots[entity.spot].slot).spot = entity.spot
@@ -97,7 +114,7 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
         chunk.spot_count += 1
         chunk.spots = <Spot*>with_room(chunk.spots, chunk.spot_count, &chunk.spot_capacity, sizeof(Spot))
         chunk.spots[entity.spot] = spot
-        count_kind(world, chunk, kind, 1)
+        count_kind(entity, 1)
     entity.x = chunk.spots[entity.spot].x = x
     entity.y = chunk.spots[entity.spot].y = y
     if world.schema.blocking_kinds >> kind & 1:

@@ -3,7 +3,8 @@
 from core_ext.buffers cimport with_room
 from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
-from core_ext.engine.state cimport CHUNK_SIZE, MAX_PENDING_EVENTS, NOBODY, Event, Spot, Viewer, square_distance
+from core_ext.engine.records cimport record_event
+from core_ext.engine.state cimport CHUNK_SIZE, MAX_PENDING_EVENTS, NOBODY, Spot, Viewer, square_distance
 from core_ext.engine.viewers cimport wake
 from core_ext.wire cimport FIELD_OWNER, URGENT_RADIUS, VIEW_RADIUS
 
@@ -62,13 +63,12 @@ cdef void announce_land(World* world, Chunk* chunk) noexcept nogil:
             wake(world, world.viewers.items[spot.viewer], False)
 
 
-cdef void announce_event(
-    World* world, int kind, Entity* source, Entity* target, int64_t amount
-) noexcept nogil:
-    """Show something that is no state, such as a shot, to all who can see its target."""
+cdef void show_event(World* world, Event* event, Entity* target) noexcept nogil:
     cdef Spot* spot
     cdef Viewer* viewer
-    wake_commander(world, source)
+    cdef Entity* source = find(world, event.source)
+    if source != NULL:
+        wake_commander(world, source)
     wake_commander(world, target)
     scan(world, target.x, target.y, VIEW_RADIUS, world.schema.player_kinds, &world.nearby)
     for spot in world.nearby.items[:world.nearby.count]:
@@ -80,5 +80,14 @@ cdef void announce_event(
             viewer.events = <Event*>with_room(
                 viewer.events, viewer.event_count + 1, &viewer.event_capacity, sizeof(Event)
             )
-            viewer.events[viewer.event_count] = Event(source.id, target.id, amount, kind)
+            viewer.events[viewer.event_count] = event[0]
             viewer.event_count += 1
+
+
+cdef void announce_event(
+    World* world, int kind, uint64_t source, Entity* target, int64_t amount
+) noexcept nogil:
+    """Show something that is no state, such as a shot, to all who can see its target."""
+    cdef Event event = Event(source, target.id, amount, kind)
+    show_event(world, &event, target)
+    record_event(world, target.chunk, &event)

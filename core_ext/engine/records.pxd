@@ -1,5 +1,5 @@
 from core_ext.buffers cimport Buffer
-from core_ext.engine.state cimport Chunk, Entity, World
+from core_ext.engine.state cimport Chunk, Entity, Event, World
 
 # These numbers are stored: add to them, and never renumber.
 cdef enum:
@@ -8,8 +8,11 @@ cdef enum:
     RECORD_CHANGE = 3
     RECORD_MOVE = 4
     RECORD_REMOVAL = 5
+    RECORD_DEPARTURE = 6
+    RECORD_EVENT = 7
 
 cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil
 cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil
 cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil
 cdef void record_changes(World* world) noexcept nogil
+cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil

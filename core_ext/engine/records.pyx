@@ -75,7 +75,8 @@ cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
     cdef int index
     put_terrain(world, out, chunk)
     for index in range(chunk.spot_count):
-        append(&entities, entity_in(world, chunk.spots[index].slot))
+        if not entity_in(world, chunk.spots[index].slot).ghost:
+            append(&entities, entity_in(world, chunk.spots[index].slot))
     sort_by_id(&entities)
     for index in range(entities.count):
         put_whole(world, out, entities.items[index])
@@ -97,11 +98,24 @@ cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil:
     put_terrain(world, journal_for(world, chunk), chunk)
 
 
+cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
+    """An event is no state. It is written only at a zone's edge, for those who watch from outside."""
+    if 0 < chunk.x & 7 < 7 and 0 < chunk.y & 7 < 7:
+        return
+    cdef Buffer* journal = journal_for(world, chunk)
+    put_byte(journal, RECORD_EVENT)
+    put_varint(journal, event.target)
+    put_varint(journal, event.source)
+    put_byte(journal, event.kind)
+    put_varint(journal, event.amount)
+
+
 cdef void record_change(World* world, Entity* entity) noexcept nogil:
     cdef Buffer* journal
-    if entity.old_chunk != NULL:
+    cdef bint is_ours = entity.chunk != NULL and not entity.ghost
+    if entity.old_chunk != NULL and not entity.was_ghost:
         journal = journal_for(world, entity.old_chunk)
-        if entity.chunk == entity.old_chunk:
+        if is_ours and entity.chunk == entity.old_chunk:
             put_start(
                 journal,
                 RECORD_CHANGE if entity.x == entity.old_x and entity.y == entity.old_y else RECORD_MOVE,
@@ -109,9 +123,9 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
             )
             put_fields(world, journal, entity, entity.changed)
             return
-        put_start(journal, RECORD_REMOVAL, entity)
+        put_start(journal, RECORD_DEPARTURE if entity.ghost else RECORD_REMOVAL, entity)
     # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
-    if entity.chunk != NULL:
+    if is_ours:
         put_whole(world, journal_for(world, entity.chunk), entity)
 
 

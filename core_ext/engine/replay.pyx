@@ -1,31 +1,51 @@
-"""Reads change records back. Stored bytes are checked like any input, since C arrays are not."""
+"""Reads change records back. Stored bytes are checked like any input, since C arrays are not.
 
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+Records are read for a mask of parts. Unless that is all of them, and the zone is ours, a record about
+land that is not loaded is passed over. In a ghost zone, each change is shown to those who watch.
+"""
+
+from libc.stdint cimport INT64_MAX, UINT64_MAX, int64_t
 from libc.string cimport memchr, memcmp, memcpy, memset, strlen
 
 from core_ext.buffers cimport has_more, read_byte, read_sized, read_varint, reader_of
-from core_ext.engine.entities cimport find, find_player, install, recycle, uninstall
+from core_ext.engine.entities cimport find, find_player, install, move, recycle, remove, uninstall
 from core_ext.engine.fields cimport lowest_bit
+from core_ext.engine.ghosts cimport linger, show_ghost, update_ghost
 from core_ext.engine.grid cimport add_chunk, place
-from core_ext.engine.interest cimport announce_land
-from core_ext.engine.records cimport RECORD_CHANGE, RECORD_MOVE, RECORD_REMOVAL, RECORD_TERRAIN, RECORD_WHOLE
+from core_ext.engine.interest cimport announce_land, show_event
+from core_ext.engine.records cimport (
+    RECORD_CHANGE,
+    RECORD_DEPARTURE,
+    RECORD_EVENT,
+    RECORD_MOVE,
+    RECORD_REMOVAL,
+    RECORD_TERRAIN,
+    RECORD_WHOLE,
+)
 from core_ext.engine.state cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
     CHUNK_TILES,
+    MAX_FIELDS,
     MAX_KINDS,
     NOBODY,
     Chunk,
+    Event,
     KeyTable,
     bit,
     chunk_at,
+    part_index,
     zone_index,
 )
 from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_NAME
 
 
 class RecordError(ValueError):
-    """Saved data is corrupt, or names content that does not exist."""
+    """Saved data is corrupt."""
+
+
+class UnknownContent(RecordError):
+    """A record names content that does not exist. The records after it have been read."""
 
 
 cdef int require(bint condition, const char* fault) except -1:
@@ -44,7 +64,7 @@ cdef int read_key(Reader* reader, KeyTable* table) except -1:
     for row in range(table.count):
         if strlen(table.keys[row]) == size and memcmp(table.keys[row], key.at, size) == 0:
             return row + 1
-    raise RecordError(f"no content is called {key.at[:min(size, <size_t>64)].decode(errors='replace')!r}")
+    raise UnknownContent(f"no content is called {key.at[:min(size, <size_t>64)].decode(errors='replace')!r}")
 
 
 cdef int read_coordinate(World* world, Reader* reader, int scale) except -1:
@@ -65,16 +85,22 @@ cdef int read_fields(World* world, Reader* reader, uint64_t mask, int64_t* field
     cdef int field
     cdef uint64_t value
     require(not mask & ~world.schema.known_fields, "a record has an unknown field")
+    unknown = None
     while mask:
         field = lowest_bit(mask)
         mask &= mask - 1
         if world.schema.tables[field] != NULL:
-            fields[field] = read_key(reader, world.schema.tables[field])
+            try:
+                fields[field] = read_key(reader, world.schema.tables[field])
+            except UnknownContent as error:
+                unknown = error
         else:
             value = read_varint(reader)
             require(value <= <uint64_t>INT64_MAX, "a field is out of range")
             fields[field] = value
     require(not reader.failed, "a record is cut short")
+    if unknown is not None:
+        raise unknown
     return 0
 
 
@@ -93,83 +119,143 @@ cdef int read_whole(World* world, Reader* reader, Draft* draft) except -1:
     cdef int64_t kind = entity.fields[FIELD_KIND], account = entity.fields[FIELD_ACCOUNT]
     require(kind < MAX_KINDS and world.schema.known_kinds >> kind & 1, "an entity is of an unknown kind")
     require((account != 0) == world.schema.player_kinds >> kind & 1, "only players have accounts")
-    require(entity.id != 0 and find(world, entity.id) == NULL, "an entity has no id, or another's")
-    require(account == 0 or find_player(world, account) == NULL, "a player is in the world twice")
-    return 0
+    return require(entity.id != 0, "an entity has no id")
+
+
+cdef int require_new(World* world, Entity* model) except -1:
+    cdef Entity* known = find(world, model.id)
+    cdef int64_t account = model.fields[FIELD_ACCOUNT]
+    require(known == NULL or known.ghost, "an entity is in the world twice")
+    return require(account == 0 or find_player(world, account) == NULL, "a player is in the world twice")
 
 
 cdef int read_traveller(World* world, bytes record, Draft* draft) except -1:
     cdef Reader reader = reader_of(record, len(record))
     require(read_byte(&reader) == RECORD_WHOLE, "a traveller's record is not a whole entity")
     read_whole(world, &reader, draft)
+    require_new(world, &draft.entity)
     return require(not has_more(&reader), "a traveller's record goes on after its end")
 
 
-cdef int replay_terrain(World* world, Zone* zone, Reader* reader) except -1:
+cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts) except -1:
     cdef int chunk_x = read_coordinate(world, reader, CHUNK_SIZE)
     cdef int chunk_y = read_coordinate(world, reader, CHUNK_SIZE)
     require(zone_index(chunk_x, chunk_y) == zone.index, "a chunk belongs to another zone")
     require(chunk_at(world, chunk_x << CHUNK_SHIFT, chunk_y << CHUNK_SHIFT) == NULL, "a chunk is made twice")
     cdef int rows[256]
+    cdef unsigned char tiles[CHUNK_TILES]
+    cdef unsigned char heights[CHUNK_TILES]
     cdef int stored_tile, row, filled = 0
     cdef uint64_t run, length
     memset(rows, 0, sizeof(rows))
     for _ in range(read_byte(reader)):
         stored_tile = read_byte(reader)
         rows[stored_tile] = read_key(reader, world.schema.tiles)
-    cdef Chunk* chunk = add_chunk(world, chunk_x, chunk_y)
     while filled < CHUNK_TILES:
         run = read_varint(reader)
         length = (run >> 3) + 1
         row = rows[read_byte(reader)]
         require(not reader.failed and row and filled + length <= CHUNK_TILES, "terrain is corrupt")
-        memset(chunk.tiles + filled, row - 1, length)
-        memset(chunk.heights + filled, run & 7, length)
+        memset(tiles + filled, row - 1, length)
+        memset(heights + filled, run & 7, length)
         filled += length
+    if not parts & bit(part_index(chunk_x, chunk_y)):
+        return 0
+    cdef Chunk* chunk = add_chunk(world, chunk_x, chunk_y)
+    memcpy(chunk.tiles, tiles, CHUNK_TILES)
+    memcpy(chunk.heights, heights, CHUNK_TILES)
     announce_land(world, chunk)
     return 0
 
 
-cdef int replay_whole(World* world, Zone* zone, Reader* reader) except -1:
+cdef int replay_whole(World* world, Zone* zone, Reader* reader, uint64_t parts) except -1:
     cdef Draft draft
+    cdef Entity* model = &draft.entity
     read_whole(world, reader, &draft)
-    cdef Chunk* chunk = chunk_at(world, draft.entity.x, draft.entity.y)
-    require(chunk != NULL and chunk.zone == zone, "an entity stands on land that is not there")
-    install(world, &draft.entity, draft.entity.x, draft.entity.y)
+    cdef int chunk_x = model.x >> CHUNK_SHIFT, chunk_y = model.y >> CHUNK_SHIFT
+    require(zone_index(chunk_x, chunk_y) == zone.index, "an entity stands in another zone")
+    if zone.ghost:
+        show_ghost(world, model)
+    elif parts & bit(part_index(chunk_x, chunk_y)):
+        require(chunk_at(world, model.x, model.y) != NULL, "an entity stands on land that is not there")
+        require_new(world, model)
+        if find(world, model.id) != NULL:
+            remove(world, find(world, model.id))
+        install(world, model, model.x, model.y)
     return 0
 
 
-cdef int replay_change(World* world, Zone* zone, Reader* reader, int record) except -1:
+cdef Entity* read_subject(World* world, Zone* zone, Reader* reader) noexcept:
     cdef Entity* entity = find(world, read_varint(reader))
-    cdef int x, y
-    require(entity != NULL and entity.chunk.zone == zone, "a record speaks of an entity that is not there")
-    require(not entity.touched and entity.viewer == NOBODY, "a record speaks of an entity in play")
-    if record == RECORD_REMOVAL:
-        uninstall(world, entity)
-        recycle(world, entity)
-        return 0
+    return entity if entity != NULL and entity.chunk.zone == zone and not entity.shown_until else NULL
+
+
+cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bint strict) except -1:
+    cdef Entity* entity = read_subject(world, zone, reader)
+    cdef int64_t fields[MAX_FIELDS]
+    cdef uint64_t mask = 0
+    cdef int x = 0, y = 0
     if record == RECORD_MOVE:
         x = read_coordinate(world, reader, 1)
         y = read_coordinate(world, reader, 1)
-        require(chunk_at(world, x, y) == entity.chunk, "a move leaves its chunk")
+    if entity != NULL:
+        memcpy(fields, entity.fields, sizeof(fields))
+    if record in (RECORD_CHANGE, RECORD_MOVE):
+        mask = read_varint(reader)
+        require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
+        read_fields(world, reader, mask, fields)
+    if entity == NULL:
+        return require(not strict, "a record speaks of an entity that is not there")
+    require(record != RECORD_MOVE or chunk_at(world, x, y) == entity.chunk, "a move leaves its chunk")
+    if zone.ghost:
+        if record == RECORD_MOVE:
+            move(world, entity, x, y)
+        update_ghost(world, entity, fields, mask)
+        if record in (RECORD_REMOVAL, RECORD_DEPARTURE):
+            linger(world, entity, record == RECORD_DEPARTURE)
+        return 0
+    require(not entity.touched and entity.viewer == NOBODY, "a record speaks of an entity in play")
+    memcpy(entity.fields, fields, sizeof(fields))
+    if record == RECORD_MOVE:
         place(world, entity, x, y)
         entity.old_x = x
         entity.old_y = y
-    cdef uint64_t mask = read_varint(reader)
-    require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
-    return read_fields(world, reader, mask, entity.fields)
+    elif record != RECORD_CHANGE:
+        uninstall(world, entity)
+        recycle(world, entity)
+    return 0
 
 
-cdef int replay(World* world, Zone* zone, Reader* records) except -1:
+cdef void replay_event(World* world, Zone* zone, Reader* reader) noexcept:
+    cdef Event event
+    event.target = read_varint(reader)
+    event.source = read_varint(reader)
+    event.kind = read_byte(reader)
+    event.amount = read_varint(reader)
+    cdef Entity* target = find(world, event.target)
+    if zone.ghost and target != NULL and not reader.failed:
+        show_event(world, &event, target)
+
+
+cdef int replay(World* world, Zone* zone, Reader* records, uint64_t parts) except -1:
     cdef int record
+    unknown = None
     while has_more(records):
         record = read_byte(records)
         if record == RECORD_TERRAIN:
-            replay_terrain(world, zone, records)
+            replay_terrain(world, zone, records, parts)
         elif record == RECORD_WHOLE:
-            replay_whole(world, zone, records)
-        elif record in (RECORD_CHANGE, RECORD_MOVE, RECORD_REMOVAL):
-            replay_change(world, zone, records, record)
+            try:
+                replay_whole(world, zone, records, parts)
+            except UnknownContent as error:
+                unknown = error
+        elif record in (RECORD_CHANGE, RECORD_MOVE, RECORD_REMOVAL, RECORD_DEPARTURE):
+            replay_change(world, zone, records, record, parts == UINT64_MAX and not zone.ghost)
+        elif record == RECORD_EVENT:
+            replay_event(world, zone, records)
         else:
             raise RecordError(f"there is no record of type {record}")
-    return require(not records.failed, "a record is cut short")
+    require(not records.failed, "a record is cut short")
+    if unknown is not None:
+        raise unknown
+    return 0

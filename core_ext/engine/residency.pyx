@@ -15,7 +15,9 @@ cdef void unload(World* world, Chunk* chunk) noexcept nogil:
     while chunk.spot_count:
         entity = entity_in(world, chunk.spots[chunk.spot_count - 1].slot)
         uninstall(world, entity)
-        recycle(world, entity)
+        # A touched one is recycled when the tick settles.
+        if not entity.touched:
+            recycle(world, entity)
     free_chunk(chunk)
 
 
@@ -64,7 +66,9 @@ cdef void free_world(World* world) noexcept nogil:
         release(&world.outboxes[index].results)
         release(&world.outboxes[index].others)
     release(&world.changed_zones)
-    release(&world.wanted_chunks)
+    release(&world.wanted_land)
+    release(&world.lingering)
+    release(&world.owing)
     release(&world.frame)
     free(world.zones)
     free(world.pages)

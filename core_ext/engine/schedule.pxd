@@ -4,7 +4,8 @@ from core_ext.engine.state cimport Entity, Viewer, World
 
 
 cdef struct Turn:
-    Viewer* viewer
+    Entity* player
+    Viewer* viewer  # NULL for a turn that was taken on another shard, and only gives time here.
     int64_t start
 
 cdef struct TurnList:
@@ -13,6 +14,7 @@ cdef struct TurnList:
     int capacity
 
 
+cdef void owe_turns(World* world, Entity* player, int count) noexcept nogil
 cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil
 cdef void refuse_overflow(World* world, Viewer* viewer, int outcome) noexcept nogil
 cdef void limit_queues(World* world, int limit) noexcept nogil

@@ -8,20 +8,17 @@ turn, whichever is later. Turns are taken in the order of their starts, so one i
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
-from core_ext.buffers cimport with_room
+from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.commands cimport finish_command
-from core_ext.engine.state cimport chunk_at, in_bounds, step_x, step_y
+from core_ext.engine.entities cimport find
+from core_ext.engine.grid cimport sees_land
+from core_ext.engine.state cimport MAX_OWED_TURNS
 
 
-cdef bint can_step_anywhere(World* world, Entity* player) noexcept nogil:
-    # Otherwise a slow load would pass for a wall.
-    cdef int direction, x, y
-    for direction in range(4):
-        x = player.x + step_x(direction)
-        y = player.y + step_y(direction)
-        if in_bounds(world, x, y) and chunk_at(world, x, y) == NULL:
-            return False
-    return True
+cdef void owe_turns(World* world, Entity* player, int count) noexcept nogil:
+    if count and not player.time.owed_turns:
+        put_bytes(&world.owing, &player.id, sizeof(player.id))
+    player.time.owed_turns = min(player.time.owed_turns + count, MAX_OWED_TURNS)
 
 
 cdef int compare_turns(const void* left, const void* right) noexcept nogil:
@@ -29,23 +26,40 @@ cdef int compare_turns(const void* left, const void* right) noexcept nogil:
     cdef const Turn* second = <const Turn*>right
     if first.start != second.start:
         return 1 if first.start > second.start else -1
-    cdef uint64_t first_id = first.viewer.entity.id, second_id = second.viewer.entity.id
-    return (first_id > second_id) - (first_id < second_id)
+    return (first.player.id > second.player.id) - (first.player.id < second.player.id)
+
+
+cdef void list_if_due(World* world, TurnList* turns, Entity* player, Viewer* viewer) noexcept nogil:
+    cdef int64_t start = max(now(world), player.time.turn_end)
+    if start < now(world) + world.tick_ms:
+        turns.items = <Turn*>with_room(turns.items, turns.count + 1, &turns.capacity, sizeof(Turn))
+        turns.items[turns.count] = Turn(player, viewer, start)
+        turns.count += 1
+
+
+cdef void list_owed_turns(World* world, TurnList* turns) noexcept nogil:
+    cdef uint64_t* ids = <uint64_t*>world.owing.data
+    cdef size_t index, still_owing = 0
+    cdef Entity* player
+    for index in range(world.owing.size // sizeof(uint64_t)):
+        player = find(world, ids[index])
+        if player != NULL and player.time.owed_turns:
+            list_if_due(world, turns, player, NULL)
+            ids[still_owing] = player.id
+            still_owing += 1
+    world.owing.size = still_owing * sizeof(uint64_t)
 
 
 cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil:
     """List each player's next turn if it starts within this tick, earliest first."""
     cdef Viewer* viewer
-    cdef int64_t start
     turns.count = 0
-    turns.items = <Turn*>with_room(turns.items, world.commanding.count, &turns.capacity, sizeof(Turn))
+    list_owed_turns(world, turns)
     for viewer in world.commanding.items[:world.commanding.count]:
-        if viewer.command_count == 0:
+        if viewer.command_count == 0 or viewer.entity.ghost or viewer.entity.time.owed_turns:
             continue
-        start = max(now(world), viewer.entity.time.turn_end)
-        if start < now(world) + world.tick_ms and can_step_anywhere(world, viewer.entity):
-            turns.items[turns.count] = Turn(viewer, start)
-            turns.count += 1
+        if sees_land(world, viewer.entity):
+            list_if_due(world, turns, viewer.entity, viewer)
     if turns.count > 1:
         qsort(turns.items, turns.count, sizeof(Turn), compare_turns)
 

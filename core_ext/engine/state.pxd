@@ -23,6 +23,9 @@ cdef enum:
     PAGE_ENTITIES = 1024
     MAX_PENDING_EVENTS = 256  # For one viewer between two frames. Events only animate, so more are dropped.
     NOBODY = -1
+    # How long an entity in transit is still shown where it was. It covers its receiver's failover.
+    TRANSIT_MS = 5000
+    MAX_OWED_TURNS = 2  # More could only pile up in a stall, and would then be paid late for ever.
 
 
 cdef struct IdSlot:
@@ -58,7 +61,7 @@ cdef struct Chunk:
     int spot_count
     int spot_capacity
     uint32_t kinds  # A bit for each kind present, so that a scan can skip the chunk.
-    int players
+    int players  # Ghosts do not count.
     bint idle
     int kind_counts[MAX_KINDS]
     uint8_t tiles[CHUNK_TILES]
@@ -68,6 +71,7 @@ cdef struct Chunk:
 
 cdef struct Zone:
     int index
+    bint ghost  # A read-only copy of part of another shard's zone.
     uint64_t ids_issued
     uint64_t changed  # The chunks that `journal` speaks of.
     uint64_t unsaved  # The chunks that have changed since the checkpoint.
@@ -79,6 +83,7 @@ cdef struct Zone:
 cdef struct LocalTime:
     int64_t turn_start
     int64_t turn_end
+    int owed_turns  # Taken on another shard, and not yet given to this one's units.
     int64_t given_at
     int64_t given_until
     uint64_t struck_player
@@ -101,6 +106,13 @@ cdef struct Entity:
     int32_t old_y
     uint64_t changed
     bint touched
+    bint ghost
+    bint was_ghost
+    # A ghost that has left its zone is shown until this tick, or until it turns up again. Otherwise 0.
+    uint32_t shown_until
+    bint departing  # In this tick.
+    int32_t bound_x  # Where it is going, if it left from this shard.
+    int32_t bound_y
     uint32_t born_at
     char* name
     LocalTime time
@@ -170,6 +182,7 @@ cdef struct Viewer:
     int event_capacity
     Buffer results
     uint32_t complete_patch  # The patch around which it has all the terrain.
+    bint has_commanded
     bint commanding
     int command_count
     Command commands[COMMAND_WINDOW]
@@ -199,7 +212,9 @@ cdef struct World:
 
     Zone** zones
     Buffer changed_zones  # Of uint16_t.
-    Buffer wanted_chunks  # Of pairs of uint16_t.
+    Buffer wanted_land  # Of pairs of uint16_t: the middle chunk of nine.
+    Buffer lingering  # Of ids.
+    Buffer owing  # Of ids.
 
     Entity** pages
     int page_count
@@ -207,7 +222,7 @@ cdef struct World:
     EntityList unused
     EntityList touched
     IdMap by_id
-    IdMap by_account
+    IdMap by_account  # Without ghosts.
 
     ViewerList viewers
     ViewerList unused_viewers

@@ -54,5 +54,5 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
     if not is_alive(unit):
         return
     set_field(game.world, unit, FIELD_SAVED_TIME, saved % cost)
-    while moves > 0 and act(game, unit):
+    while moves > 0 and not unit.ghost and act(game, unit):
         moves -= 1

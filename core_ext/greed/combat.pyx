@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.buffers cimport with_room
+from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.entities cimport set_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
@@ -75,13 +75,13 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
     return max(1, (damage + PRECISION // 2) // PRECISION)
 
 
-cdef void provoke(Game* game, Entity* victim, Entity* attacker) noexcept nogil:
+cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
     cdef int memory_ms = game.catalog.rules.pursuit_ms
-    if victim.fields[FIELD_TARGET] == 0 or <uint64_t>victim.fields[FIELD_TARGET] == attacker.id:
-        set_field(game.world, victim, FIELD_TARGET, attacker.id)
+    if victim.fields[FIELD_TARGET] == 0 or <uint64_t>victim.fields[FIELD_TARGET] == blow.attacker:
+        set_field(game.world, victim, FIELD_TARGET, blow.attacker)
         set_field(game.world, victim, FIELD_PURSUIT_LEFT, memory_ms)
     if is_hostile(victim):
-        set_field(game.world, victim, FIELD_PROVOKER, army_of(attacker))
+        set_field(game.world, victim, FIELD_PROVOKER, blow.army)
         set_field(game.world, victim, FIELD_GRUDGE_LEFT, memory_ms)
 
 
@@ -99,19 +99,29 @@ cdef void wreck(Game* game, Entity* mech) noexcept nogil:
     game.fallen_count += 1
 
 
-cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
-    cdef int64_t damage = min(damage_of(game, attacker, victim), victim.fields[FIELD_HP])
+cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
+    cdef int64_t damage = min(blow.damage, victim.fields[FIELD_HP])
     cdef bint is_mech = victim.fields[FIELD_KIND] == KIND_MECH
-    if is_hostile(attacker):
-        note_blow(game, attacker, victim)
     set_field(game.world, victim, FIELD_HP, victim.fields[FIELD_HP] - damage)
-    announce_event(game.world, EVENT_HIT, attacker, victim, damage)
+    announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
     if victim.fields[FIELD_HP] > 0:
         if not is_mech:
-            provoke(game, victim, attacker)
+            provoke(game, victim, blow)
         return
-    announce_event(game.world, EVENT_DESTROYED, attacker, victim, 0)
+    announce_event(game.world, EVENT_DESTROYED, blow.attacker, victim, 0)
     if is_mech:
         wreck(game, victim)
     else:
         destroy_unit(game, victim)
+
+
+cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
+    cdef Blow blow = Blow(
+        victim.id, attacker.id, army_of(attacker), damage_of(game, attacker, victim), victim.x, victim.y
+    )
+    if is_hostile(attacker):
+        note_blow(game, attacker, victim)
+    if victim.ghost:
+        put_bytes(&game.blows_abroad, &blow, sizeof(blow))
+    else:
+        land_blow(game, victim, &blow)

@@ -23,8 +23,14 @@ class GreedCore(Engine):
     ) -> tuple[int, int] | None:
         """Create a mech on the nearest free tile, and return that tile. None if there is no room."""
 
-    def put_in(self, x: int, y: int, record: bytes) -> tuple[int, int] | None:
+    def put_in(self, x: int, y: int, record: bytes, on_foot: bool = False) -> tuple[int, int] | None:
         """Land what `take_out` returned on the nearest free tile. None if there is no room."""
+
+    def take_blows(self) -> list[dict[str, int]]:
+        """Blows at ghosts, each with its victim, attacker, army and damage, and the victim's x and y."""
+
+    def land_blow(self, blow: dict[str, int]) -> tuple[int, int] | None:
+        """Apply another shard's blow. If its victim is now a ghost here, returns where it has gone."""
 
     def is_wrecked(self, account: int) -> bool: ...
     def repair(self, account: int) -> None: ...

@@ -4,18 +4,22 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from core_ext.buffers cimport zeroed
+from core_ext.buffers cimport release, zeroed
 from core_ext.engine.engine cimport Engine
-from core_ext.engine.entities cimport create
+from core_ext.engine.entities cimport create, find
+from core_ext.engine.ghosts cimport arrive
+from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.replay cimport Draft, read_traveller, set_name
-from core_ext.engine.state cimport Chunk, Entity, in_bounds, tile_index
+from core_ext.engine.schedule cimport owe_turns
+from core_ext.engine.state cimport NOBODY, Chunk, Entity, in_bounds, tile_index
 from core_ext.greed.catalog cimport fill_catalog
-from core_ext.greed.holdings cimport create_unit
+from core_ext.greed.combat cimport land_blow
+from core_ext.greed.holdings cimport create_unit, pick_up
 from core_ext.greed.moves cimport repair
 from core_ext.greed.paths cimport find_room
-from core_ext.greed.state cimport Game
+from core_ext.greed.state cimport Blow, Game
 from core_ext.greed.turns cimport is_valid_command, play_tick
-from core_ext.greed.units cimport base_of, is_alive, level_percent
+from core_ext.greed.units cimport base_of, is_alive, is_unit, level_percent, tile_under
 from core_ext.greed.wire cimport (
     FIELD_BASE,
     FIELD_CREDITS,
@@ -55,6 +59,7 @@ cdef class GreedCore(Engine):
 
     def __dealloc__(self):
         free(self.game.fallen)
+        release(&self.game.blows_abroad)
         free(self.game.turns.items)
         free(self.game.allies.items)
         free(self.game.hostiles.items)
@@ -82,8 +87,8 @@ cdef class GreedCore(Engine):
 
     cdef int require_free(self, int x, int y) except -1:
         cdef Chunk* chunk = self.loaded(x, y)
-        if chunk.blockers[tile_index(x, y)]:
-            raise ValueError(f"something already stands at {x}, {y}")
+        if chunk.blockers[tile_index(x, y)] or chunk.zone.ghost:
+            raise ValueError(f"{x}, {y} is taken, or another shard's")
         return 0
 
     cdef bint find_room_near(self, Entity* unit, int* x, int* y) noexcept:
@@ -118,13 +123,38 @@ cdef class GreedCore(Engine):
         create_unit(self.game, &draft.entity, x, y)
         return x, y
 
-    def put_in(self, int x, int y, bytes record not None):
+    def put_in(self, int x, int y, bytes record not None, bint on_foot=False):
         cdef Draft draft
         read_traveller(self.world, record, &draft)
-        if not self.find_room_near(&draft.entity, &x, &y):
+        # One that comes back may find its own ghost on the tile.
+        cdef Entity* ghost = find(self.world, draft.entity.id)
+        cdef Chunk* chunk = self.loaded(x, y)
+        cdef bint is_home = ghost != NULL and ghost == blocker_in(self.world, chunk, x, y)
+        if (chunk.zone.ghost or not is_home) and not self.find_room_near(&draft.entity, &x, &y):
             return None
-        create(self.world, &draft.entity, x, y)
+        cdef Entity* unit = arrive(self.world, &draft.entity, x, y)
+        if on_foot:
+            pick_up(self.game, unit)
+            owe_turns(self.world, unit, unit.fields[FIELD_ACCOUNT] != 0)
         return x, y
+
+    def take_blows(self):
+        cdef Blow* blows = <Blow*>self.game.blows_abroad.data
+        cdef size_t index, count = self.game.blows_abroad.size // sizeof(Blow)
+        self.game.blows_abroad.size = 0
+        return [blows[index] for index in range(count)]
+
+    def land_blow(self, Blow blow):
+        cdef Entity* victim = find(self.world, blow.victim)
+        if victim == NULL or not is_unit(victim) or blow.damage < 1 or (blow.attacker | blow.army) >> 63:
+            return None
+        if victim.ghost:
+            if victim.shown_until and victim.bound_x != NOBODY:
+                return victim.bound_x, victim.bound_y
+            return victim.x, victim.y
+        if is_alive(victim) and not tile_under(self.game, victim).safe:
+            land_blow(self.game, victim, &blow)
+        return None
 
     def is_wrecked(self, uint64_t account):
         return not is_alive(self.player(account))

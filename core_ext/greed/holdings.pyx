@@ -50,6 +50,6 @@ cdef void destroy_credits(Game* game, Entity* holder, int64_t amount) noexcept n
 cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
     cdef Entity* loot = loot_under(game, unit)
     if loot != NULL:
-        announce_event(game.world, EVENT_PICKED_UP, loot, unit, loot.fields[FIELD_CREDITS])
+        announce_event(game.world, EVENT_PICKED_UP, loot.id, unit, loot.fields[FIELD_CREDITS])
         hand_over_credits(game, loot, unit)
         remove(game.world, loot)

@@ -1,6 +1,7 @@
 """One move, by a mech or any other unit: attack if it can, then step if it can."""
 
 from core_ext.engine.entities cimport move, set_field
+from core_ext.engine.ghosts cimport depart
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y, tile_index
@@ -31,7 +32,7 @@ cdef void repair(Game* game, Entity* unit) noexcept nogil:
 cdef void fire_trigger(Game* game, Entity* trigger, Entity* unit) noexcept nogil:
     if game.catalog.trigger_effects[trigger.fields[FIELD_TRIGGER]] == EFFECT_REPAIR:
         announce_event(
-            game.world, EVENT_REPAIRED, trigger, unit, unit.fields[FIELD_MAX_HP] - unit.fields[FIELD_HP]
+            game.world, EVENT_REPAIRED, trigger.id, unit, unit.fields[FIELD_MAX_HP] - unit.fields[FIELD_HP]
         )
         repair(game, unit)
 
@@ -60,7 +61,10 @@ cdef int make_move(Game* game, Entity* unit, int direction) noexcept nogil:
         and blocker_in(game.world, chunk, x, y) == NULL
         and can_step(game, unit, height_under(unit), chunk, tile_index(x, y))
     ):
-        move(game.world, unit, x, y)
-        pick_up(game, unit)
+        if chunk.zone.ghost:
+            depart(game.world, unit, x, y)
+        else:
+            move(game.world, unit, x, y)
+            pick_up(game, unit)
         outcome = OUTCOME_MOVED
     return OUTCOME_ATTACKED if victim != NULL else outcome

@@ -58,7 +58,7 @@ cdef SearchNode* search_from(Game* game, Entity* unit, int x, int y, Entity* tar
                 dx, dy, chunk.heights[tile], direction if node.first_step == NO_STEP else node.first_step
             )
             if target == NULL:
-                if not chunk.blockers[tile]:
+                if not chunk.blockers[tile] and not chunk.zone.ghost:
                     return &search.queue[tail]
             elif in_range(turret_of(game, unit), magnitude(x + dx - target.x) + magnitude(y + dy - target.y)):
                 return &search.queue[tail]
@@ -89,10 +89,11 @@ cdef bint find_footing(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
 
 
 cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
-    """Move x and y to the nearest free tile that the unit could walk to from there."""
+    """Move x and y to the nearest free tile of ours that the unit could walk to from there."""
     if not find_footing(game, unit, x, y):
         return False
-    if not chunk_at(game.world, x[0], y[0]).blockers[tile_index(x[0], y[0])]:
+    cdef Chunk* chunk = chunk_at(game.world, x[0], y[0])
+    if not chunk.blockers[tile_index(x[0], y[0])] and not chunk.zone.ghost:
         return True
     cdef SearchNode* room = search_from(game, unit, x[0], y[0], NULL)
     if room != NULL:

@@ -1,7 +1,8 @@
 # GREED's content as C arrays, and its scratch space. Header only.
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
+from core_ext.buffers cimport Buffer
 from core_ext.engine.schedule cimport TurnList
 from core_ext.engine.state cimport MAX_ROWS, EntityList, SpotList, World
 
@@ -79,12 +80,22 @@ cdef struct Search:
     SearchNode queue[SEARCH_TILES]
 
 
+cdef struct Blow:
+    uint64_t victim
+    uint64_t attacker
+    uint64_t army  # The attacker's.
+    int64_t damage
+    int x  # Where the victim was last seen.
+    int y
+
+
 cdef struct Game:
     World* world
     Catalog catalog
     int64_t* fallen  # Accounts whose mechs were destroyed since Python last asked.
     int fallen_count
     int fallen_capacity
+    Buffer blows_abroad  # Of Blow: those whose victims are other shards'.
     TurnList turns
     EntityList allies
     EntityList hostiles

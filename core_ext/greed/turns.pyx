@@ -21,11 +21,14 @@ cdef bint is_valid_command(Command* command) noexcept nogil:
 
 
 cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
-    cdef Entity* mech = turn.viewer.entity
-    cdef Command* command = &turn.viewer.commands[0]
-    cdef int direction = <int>command.arguments[0] if command.verb == VERB_MOVE else NO_STEP
+    cdef Entity* mech = turn.player
     mech.time.turn_start = turn.start
     mech.time.turn_end = turn.start + move_cost(game, mech)
+    if turn.viewer == NULL:
+        mech.time.owed_turns = max(0, mech.time.owed_turns - 1)
+        return
+    cdef Command* command = &turn.viewer.commands[0]
+    cdef int direction = <int>command.arguments[0] if command.verb == VERB_MOVE else NO_STEP
     finish_command(game.world, turn.viewer, make_move(game, mech, direction))
     refuse_overflow(game.world, turn.viewer, OUTCOME_QUEUE_FULL)
 
@@ -46,13 +49,13 @@ cdef bint play_round(Game* game) noexcept nogil:
     turns = game.turns.items
     for index in range(game.turns.count):
         # A turn that starts after another has ended belongs to the next round.
-        if turns[index].start < first_end and is_alive(turns[index].viewer.entity):
+        if turns[index].start < first_end and is_alive(turns[index].player):
             take_turn(game, &turns[index])
-            first_end = min(first_end, turns[index].viewer.entity.time.turn_end)
+            first_end = min(first_end, turns[index].player.time.turn_end)
             turns[taken] = turns[index]
             taken += 1
     for index in range(taken):
-        give_time(game, turns[index].viewer.entity)
+        give_time(game, turns[index].player)
     let_act(game, &game.allies)
     let_act(game, &game.hostiles)
     return taken > 0

@@ -41,7 +41,8 @@ cdef inline bint is_unit(Entity* entity) noexcept nogil:
 
 
 cdef inline bint is_alive(Entity* unit) noexcept nogil:
-    return unit.chunk != NULL and unit.fields[FIELD_HP] > 0
+    """Whether it can act and be hit. One in transit between shards can do neither."""
+    return unit.chunk != NULL and unit.fields[FIELD_HP] > 0 and not unit.shown_until
 
 
 cdef inline uint64_t army_of(Entity* unit) noexcept nogil:

@@ -66,10 +66,11 @@ cdef void give_time(Game* game, Entity* mech) noexcept nogil:
     for spot in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, spot.slot)
         if army_of(unit) == mech.id:
-            rouse(game, unit, mech, &game.allies)
+            if not unit.ghost:
+                rouse(game, unit, mech, &game.allies)
             reach = max(reach, distance_between(unit, mech) + game.catalog.longest_vision)
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
     for spot in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, spot.slot)
-        if unit.time.given_until < mech.time.turn_end and takes_time_from(game, unit, mech):
+        if not unit.ghost and unit.time.given_until < mech.time.turn_end and takes_time_from(game, unit, mech):
             rouse(game, unit, mech, &game.hostiles)

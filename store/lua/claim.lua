@@ -3,15 +3,10 @@ if is_fenced() then
   return {'fenced'}
 end
 local owner = owner_of(request.zone)
-if owner and owner ~= request.incarnation then
+local released = tonumber(redis.call('HGET', game_key('zone', request.zone), 'released')) or 0
+if (owner and owner ~= request.incarnation) or released > request.as_of then
   return {'taken'}
 end
 redis.call('HSET', game_key('owners'), request.zone, request.incarnation)
 uncall_if_answered(request.zone)
-local head, checkpoint, position =
-  unpack(redis.call('HMGET', game_key('zone', request.zone), 'head', 'checkpoint', 'position'))
-local journal = {}
-for _, entry in ipairs(redis.call('XRANGE', game_key('journal', request.zone), '(0-' .. (checkpoint or 0), '+')) do
-  table.insert(journal, entry[2][2])
-end
-return {'ok', {head, journal, (position or 0) - (checkpoint or 0)}}
+return {'ok', read_zone(request.zone, nil, true)}

@@ -6,7 +6,7 @@ end
 local shard = game_key('shard', request.incarnation)
 local last = tonumber(redis.call('HGET', shard, 'sequence'))
 if request.sequence == last then
-  return {'ok', mail()}
+  return {'ok'}
 elseif request.sequence ~= last + 1 then
   return {'out_of_order'}
 end
@@ -16,11 +16,28 @@ for _, zone in ipairs(request.zones) do
   end
 end
 
+-- Lets a watcher replay the journals of several zones in the order that they were written.
+local order = redis.call('HINCRBY', world_key, 'commits', 1)
+
+local function release(zone)
+  disown(zone.id)
+  redis.call('HSET', game_key('zone', zone.id), 'released', order)
+  if not zone.heir then
+    local checkpoint = redis.call('HGET', game_key('zone', zone.id), 'checkpoint') or 0
+    redis.call('XTRIM', game_key('journal', zone.id), 'MINID', string.format('0-%d', checkpoint + 1))
+    return
+  end
+  if redis.call('HGET', game_key('shard', zone.heir), 'draining') == '0' then
+    redis.call('HSET', game_key('owners'), zone.id, zone.heir)
+  end
+  redis.call('SADD', game_key('called'), zone.id)
+end
+
 local function save_zone(zone)
   local saved, journal = game_key('zone', zone.id), game_key('journal', zone.id)
   if zone.entry then
     local position = redis.call('HINCRBY', saved, 'position', 1)
-    redis.call('XADD', journal, string.format('0-%d', position), 'records', zone.entry)
+    redis.call('XADD', journal, string.format('0-%d', position), 'order', order, 'records', zone.entry)
   end
   if zone.head then
     redis.call('HSET', saved, 'head', zone.head, 'checkpoint', redis.call('HGET', saved, 'position') or 0)
@@ -34,9 +51,7 @@ local function save_zone(zone)
     uncall_if_answered(zone.id)
   end
   if zone.release then
-    local checkpoint = redis.call('HGET', saved, 'checkpoint') or 0
-    redis.call('XTRIM', journal, 'MINID', string.format('0-%d', checkpoint + 1))
-    redis.call('HDEL', game_key('owners'), zone.id)
+    release(zone)
   end
 end
 
@@ -57,7 +72,10 @@ end
 for _, line in ipairs(request.ledger) do
   redis.call('HINCRBY', game_key('ledger'), line[1], line[2])
 end
+for _, item in ipairs(request.set_aside) do
+  redis.call('RPUSH', game_key('set-aside'), item)
+end
 for _, receipt in ipairs(request.receipts) do
   redis.call('SET', key('receipt', receipt[1]), receipt[2], 'PX', request.receipt_ms)
 end
-return {'ok', mail()}
+return {'ok'}

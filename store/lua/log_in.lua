@@ -18,12 +18,13 @@ end
 local name = redis.call('HGET', key('account', account), 'name')
 local player = game_key('player', account)
 local login, holder, zone = unpack(redis.call('HMGET', player, 'login', 'holder', 'zone'))
-if request.login and request.login ~= login then
+-- A login that is newer than the stored one was lost in a rollback, and still counts.
+if request.login and tonumber(request.login) < tonumber(login or 0) then
   return {'replaced'}
 end
 if holder ~= request.holder then
-  login = request.login or redis.call('HINCRBY', player, 'login', 1)
-  redis.call('HSET', player, 'holder', request.holder)
+  login = request.login or string.format('%d', (login or 0) + 1)
+  redis.call('HSET', player, 'holder', request.holder, 'login', login)
 end
 if not zone then
   redis.call('HSET', player, 'zone', request.door)

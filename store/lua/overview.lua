@@ -1,7 +1,7 @@
 #!lua flags=no-writes
 local processes, shards = {}, {}
 for _, id in ipairs(redis.call('SMEMBERS', key('processes'))) do
-  table.insert(processes, redis.call('GET', key('process', id)) or nil)
+  processes[#processes + 1] = redis.call('GET', key('process', id)) or nil
 end
 for _, incarnation in ipairs(redis.call('SMEMBERS', game_key('shards'))) do
   table.insert(shards, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'id', 'players'))})

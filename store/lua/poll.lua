@@ -1,5 +1,31 @@
 #!lua flags=no-writes
+-- One moment of the world, so a traveller's message is never seen before the record of its departure.
 if is_fenced() then
   return {'fenced'}
 end
-return {'ok', mail()}
+local ownerless, inboxes, moves, news, strays = {}, {}, {}, {}, {}
+for _, zone in ipairs(sorted_members(game_key('called'))) do
+  local owner = owner_of(zone)
+  if not owner then
+    table.insert(ownerless, zone)
+  elseif owner == request.incarnation then
+    table.insert(inboxes, {zone, redis.call('XRANGE', game_key('inbox', zone), '-', '+', 'COUNT', request.mail_limit)})
+  end
+end
+local planned = redis.call('HGETALL', game_key('moves'))
+for index = 1, #planned, 2 do
+  if owner_of(planned[index]) == request.incarnation then
+    table.insert(moves, {planned[index], planned[index + 1]})
+  end
+end
+for _, watch in ipairs(request.watches) do
+  local zone, parts, position = watch[1], watch[2], watch[3]
+  table.insert(news, {owner_of(zone), read_zone(zone, position, #parts > 0), read_parts(zone, parts)})
+end
+for _, account in ipairs(request.expected) do
+  local zone, record = unpack(redis.call('HMGET', game_key('player', account), 'zone', 'record'))
+  if record or not zone or owner_of(zone) ~= request.incarnation then
+    table.insert(strays, account)
+  end
+end
+return {'ok', {redis.call('HGET', world_key, 'commits') or 0, ownerless, inboxes, moves, news, strays}}

@@ -44,12 +44,17 @@ local function wake(account)
   return zone
 end
 
+local function disown(zone)
+  redis.call('HDEL', game_key('owners'), zone)
+  redis.call('HDEL', game_key('moves'), zone)
+end
+
 -- Ends an incarnation. Its zones then want an owner, who will log out the players left in them.
 local function void(incarnation)
   local owners = redis.call('HGETALL', game_key('owners'))
   for index = 1, #owners, 2 do
     if owners[index + 1] == incarnation then
-      redis.call('HDEL', game_key('owners'), owners[index])
+      disown(owners[index])
       redis.call('SADD', game_key('called'), owners[index])
     end
   end
@@ -57,18 +62,25 @@ local function void(incarnation)
   redis.call('DEL', game_key('shard', incarnation))
 end
 
--- The zones that want an owner, and the first messages of the caller's own zones.
-local function mail()
-  local wanted, inboxes = {}, {}
-  local called = redis.call('SMEMBERS', game_key('called'))
-  table.sort(called)
-  for _, zone in ipairs(called) do
-    local owner = owner_of(zone)
-    if not owner then
-      table.insert(wanted, zone)
-    elseif owner == request.incarnation then
-      table.insert(inboxes, {zone, redis.call('XRANGE', game_key('inbox', zone), '-', '+', 'COUNT', request.mail_limit)})
-    end
+local function sorted_members(set)
+  local members = redis.call('SMEMBERS', set)
+  table.sort(members)
+  return members
+end
+
+-- A zone's head, the positions of its checkpoint and of its journal's end, and the entries that follow
+-- `position`, or the checkpoint if that is earlier and `from_checkpoint` is set.
+local function read_zone(zone, position, from_checkpoint)
+  local head, checkpoint, last = unpack(redis.call('HMGET', game_key('zone', zone), 'head', 'checkpoint', 'position'))
+  checkpoint, last = tonumber(checkpoint) or 0, tonumber(last) or 0
+  position = math.min(position or last, from_checkpoint and checkpoint or last)
+  return {head, checkpoint, last, redis.call('XRANGE', game_key('journal', zone), string.format('(0-%d', position), '+')}
+end
+
+local function read_parts(zone, parts)
+  local found = {}
+  for index, part in ipairs(parts) do
+    found[index] = redis.call('HGET', game_key('zone', zone), 'part:' .. part)
   end
-  return {wanted, inboxes}
+  return found
 end

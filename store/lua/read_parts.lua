@@ -1,6 +1,2 @@
 #!lua flags=no-writes
-local parts = {}
-for index, part in ipairs(request.parts) do
-  parts[index] = redis.call('HGET', game_key('zone', request.zone), 'part:' .. part)
-end
-return {'ok', parts}
+return {'ok', read_parts(request.zone, request.parts)}

@@ -9,15 +9,20 @@ from protocol.greed import FIELDS
 from protocol.limits import VIEW_RADIUS
 from protocol.link import Detached
 from shard.game import Parts, Step
-from shard.games.greed import loading
+from shard.games.greed import recovery
 from shard.games.greed.content import Content
+from shard.games.greed.demand import RENEW_MS, Demand
+from shard.games.greed.inbox import Inbox
 from shard.games.greed.land import Land, make_land
+from shard.games.greed.loading import Loader
 from shard.games.greed.travel import Travel
+from shard.games.greed.watching import Watcher
 from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.zone_ids import index_of, zone_of_index
+from shard.games.greed.zone_ids import index_of, neighbours_of, zone_of_index
 from store.accounts import DOOR
 from store.commits import Checkpoint, Location, Message
-from store.ownership import SavedZone
+from store.journals import SavedZone
+from store.mail import News, Watch
 
 
 def _catalog(plan: WorldPlan, content: Content, tick_ms: int) -> bytes:
@@ -43,34 +48,59 @@ class Greed:
         land = land or make_land(plan.terrain, plan.seed, plan.size, content)
         self.core, scratch = (GreedCore(plan.size, plan.seed, tick_ms, content, FIELDS) for _ in range(2))
         self.catalog = _catalog(plan, content, tick_ms)
-        self._loader = loading.Loader(self.core, scratch, land)
+        self._loader = Loader(self.core, scratch, land)
+        self._watcher = Watcher(self.core, scratch)
+        self._demand = Demand(self.core, self._loader, self._watcher, tick_ms)
         self._travel = Travel(self.core, land, content)
+        self._inbox = Inbox(self.core, self._travel, self._demand)
         # A wreck stands for one tick, so that its player sees the blow before waking in a village.
         self._wrecked: list[int] = []
+        self._ghost_sweep_ticks = max(1, 2 * RENEW_MS // tick_ms)
+        self._tick = 0
+
+    def neighbours(self, zone: str) -> Sequence[str]:
+        return () if zone == DOOR else neighbours_of(zone)
+
+    def load(self, zone: str) -> int:
+        return 0 if zone == DOOR else 1 + self.core.count_players(index_of(zone))
 
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
+        self._demand.review()
         return self._loader.take_wanted()
 
+    def watches(self) -> Mapping[str, Watch]:
+        return self._watcher.watches()
+
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]:
-        return loading.parts_to_recover(saved)
+        return recovery.parts_to_recover(saved)
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
         if zone != DOOR:
+            self._watcher.drop(zone)
             self._loader.open_zone(zone, saved, parts)
             self._travel.step.present.update(dict.fromkeys(self.core.players_in(index_of(zone)), True))
+            self._demand.renew()
 
     def load_parts(self, zone: str, parts: Parts) -> None:
         self._loader.load_parts(zone, parts)
 
+    def begin_tick(self, news: Mapping[str, News]) -> None:
+        self._demand.begin_tick()
+        if upset := self._watcher.follow(news):
+            self._demand.renew(upset)
+        self._loader.generate_some()
+
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
-        return self._travel.deliver(messages)
+        return self._inbox.deliver(zone, messages)
 
     def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
-        position = self.core.position_of(account)
-        if position is None or not self.core.want_land(*position):
+        if (position := self.core.position_of(account)) is None:
             return False
+        self.core.want_land(*position)
         if self.core.is_wrecked(account):
             self._wrecked.append(account)
+            return False
+        if not self.core.has_land(*position, VIEW_RADIUS):
             return False
         self.core.attach(account, link, route, attachment, strict)
         return True
@@ -85,19 +115,25 @@ class Greed:
         return [(account, Detached(reason)) for account, reason in self.core.receive(link, commands)]
 
     def step(self) -> Step:
-        self._loader.generate_some()
         for account in self._wrecked:
             self._travel.revive(account)
         journals, crossings = self.core.step()
         self._wrecked = self.core.take_fallen()
+        self._travel.send_departures()
+        self._inbox.send_blows()
         step, self._travel.step = self._travel.step, Step()
+        changes = step.changes
         for index, ids_issued, changed, records in journals:
-            step.changes.zones[zone_of_index(index)].entry = (
-                loading.HEADER.pack(ids_issued, changed) + records
-            )
+            changes.zones[zone_of_index(index)].entry = recovery.HEADER.pack(ids_issued, changed) + records
         for account, index in crossings.items():
-            step.changes.locations[account] = Location(zone_of_index(index))
-        step.changes.ledger = self.core.take_ledger()
+            changes.locations[account] = Location(zone_of_index(index))
+        changes.ledger = self.core.take_ledger()
+        self._loader.report_damage(changes)
+        self._demand.review()
+        changes.messages += self._demand.take_messages()
+        self._tick += 1
+        if self._tick % self._ghost_sweep_ticks == 0:
+            self._watcher.evict()
         return step
 
     def take_frames(self, link: int) -> bytes:
@@ -106,5 +142,16 @@ class Greed:
     def checkpoint(self, zone: str) -> Checkpoint | None:
         return None if zone == DOOR else self._loader.checkpoint(zone)
 
+    def close_zone(self, zone: str) -> Sequence[int]:
+        if zone == DOOR:
+            return ()
+        accounts = self.core.players_in(index_of(zone))
+        self._loader.close_zone(zone)
+        self._demand.renew([zone])
+        return accounts
+
     def close_if_idle(self, zone: str) -> bool:
-        return zone != DOOR and self._loader.close_if_idle(zone)
+        if zone == DOOR or not self._loader.is_idle(zone):
+            return False
+        self._loader.close_zone(zone)
+        return True

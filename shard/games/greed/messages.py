@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 import msgpack
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 
 class _Addressed(BaseModel):
@@ -24,13 +24,31 @@ class Join(_Addressed):
 
 
 class Arrive(_Addressed):
-    """A whole mech, which lands near this tile. An offline player is stored as one of these."""
+    """A whole unit, which lands near this tile. An offline player is stored as one of these."""
 
     type: Literal["arrive"] = "arrive"
     record: bytes
     receipt: str | None = None
     origin: tuple[int, int] | None = None
     """Where it goes back to if there is no room."""
+    on_foot: bool | None = None
+
+
+class Blow(_Addressed):
+    """Damage to a ghost. It carries nothing of value: it follows its victim once, and then misses."""
+
+    type: Literal["blow"] = "blow"
+    victim: int
+    attacker: int
+    army: int
+    damage: int
+    followed: bool | None = None
+
+
+class Near(_Addressed):
+    """The sender has a player in the chunk of this tile, or one about to land there."""
+
+    type: Literal["near"] = "near"
 
 
 class Teleport(_Addressed):
@@ -46,9 +64,15 @@ class TeleportReceipt(BaseModel):
     y: int = 0
 
 
-Body = Join | Arrive | Teleport
+Body = Join | Arrive | Blow | Near | Teleport
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="type")])
 
 
 def decode(body: bytes) -> Body:
-    return _BODY.validate_python(msgpack.unpackb(body, use_list=False))
+    """Raises ValueError for anything that is not a message."""
+    try:
+        return _BODY.validate_python(msgpack.unpackb(body, use_list=False))
+    except ValidationError as error:
+        raise ValueError(f"it is no message of this game: {error.errors()[0]['msg']}") from error
+    except TypeError as error:
+        raise ValueError("it is not msgpack") from error

@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict
 
 from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE
-from shard.games.greed.loading import reading
 from store.errors import StoreError
 
 NAME = "greed"
@@ -44,8 +43,10 @@ class WorldPlan(BaseModel):
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
-        with reading("the world's plan"):
+        try:
             plan = cls.model_validate_json(stored)
+        except ValueError as error:
+            raise StoreError(f"the world's stored plan cannot be read: {stored[:200]!r}") from error
         if plan.generator != GENERATOR_VERSION:
             raise StoreError(f"this world needs generator {plan.generator}, which this release does not have")
         return plan

@@ -1,6 +1,7 @@
 """A GREED zone has an id in the store, such as "3,4", and an index in the core."""
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS, ZONE_SIDE
+from protocol.view import OFFSETS
 
 CHUNKS_ACROSS = ZONE_SIDE // CHUNK_SIDE
 
@@ -31,3 +32,8 @@ def part_of(chunk_x: int, chunk_y: int) -> tuple[str, int]:
 def chunk_of(zone: str, part: int) -> tuple[int, int]:
     x, y = corner_of(zone)
     return x // CHUNK_SIDE + part % CHUNKS_ACROSS, y // CHUNK_SIDE + part // CHUNKS_ACROSS
+
+
+def neighbours_of(zone: str) -> list[str]:
+    x, y = corner_of(zone)
+    return [zone_at(x + dx * ZONE_SIDE, y + dy * ZONE_SIDE) for dx, dy in OFFSETS]

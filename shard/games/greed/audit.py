@@ -1,0 +1,175 @@
+"""Checks that nothing in a stored GREED world has been copied or lost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from core_ext.engine.engine import MAX_ZONES_ACROSS
+from core_ext.greed.core import GreedCore
+from protocol.greed import FIELDS, Kind
+from shard.game import Parts
+from shard.games.greed import messages, recovery
+from shard.games.greed.content import Content
+from shard.games.greed.inbox import UNREADABLE
+from shard.games.greed.world import WorldPlan
+from shard.games.greed.zone_ids import index_of, zone_of_index
+from store.commits import Location, Message
+from store.inventory import Inventory
+from store.journals import SavedZone
+
+UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
+
+
+class Problem(NamedTuple):
+    kind: str
+    """One of "duplicate", "ledger", "overlap", "location", "id", "unreadable" and "set_aside"."""
+    text: str
+
+
+class Holding(NamedTuple):
+    place: str
+    """One of "land", "inbox" and "offline"."""
+    zone: str
+    entity: dict[str, Any]
+
+    def __str__(self) -> str:
+        if self.place == "land":
+            return f"at {self.entity['x']}, {self.entity['y']}"
+        return (
+            f"in the inbox of zone {self.zone}" if self.place == "inbox" else "in an offline player's record"
+        )
+
+
+@dataclass
+class Audit:
+    problems: list[Problem] = field(default_factory=list)
+    holdings: list[Holding] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+
+
+def audit(inventory: Inventory, plan: WorldPlan, content: Content) -> Audit:
+    return _Auditor(inventory, GreedCore(plan.size, plan.seed, 1, content, FIELDS)).run()
+
+
+class _Auditor:
+    def __init__(self, inventory: Inventory, scratch: GreedCore) -> None:
+        self._inventory = inventory
+        self._scratch = scratch
+        self._result = Audit()
+        self._ids_issued: dict[str, int] = {}
+        # Where each player is who has no mech yet.
+        self._newcomers: list[tuple[int, str]] = []
+
+    def run(self) -> Audit:
+        result, locations = self._result, self._inventory.locations()
+        for zone, saved, parts in self._inventory.zones():
+            self._read_zone(zone, saved, parts)
+        in_flight = list(self._inventory.messages())
+        for zone, message in in_flight:
+            self._read_message("inbox", zone, message)
+        for account, location in locations.items():
+            if location.record is not None:
+                self._read_message("offline", location.zone, Message(account, location.record))
+        entities = [holding.entity for holding in result.holdings]
+        result.counts = {
+            "zones": len(self._ids_issued),
+            "players": len(locations),
+            "messages": len(in_flight),
+            "entities": len(entities),
+            "units": sum(entity["kind"] in UNITS for entity in entities),
+            "credits": sum(entity["credits"] for entity in entities),
+        }
+        result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
+        result.problems += self._check_locations(locations)
+        for item in self._inventory.set_aside():
+            result.problems.append(
+                Problem("set_aside", f"{item.what} of zone {item.zone} is set aside: {item.reason}")
+            )
+        return result
+
+    def _unreadable(self, what: str, reason: object) -> None:
+        self._result.problems.append(Problem("unreadable", f"{what} cannot be read: {reason}"))
+
+    def _read_zone(self, zone: str, saved: SavedZone, stored: Parts) -> None:
+        if not (stored or saved.position):
+            return
+        parts = dict.fromkeys(recovery.parts_to_recover(saved)) | dict(stored)
+        recovered = recovery.recover(self._scratch, zone, saved, parts)
+        self._ids_issued[zone] = recovered.ids_issued
+        for fault in dict.fromkeys(recovered.faults):
+            self._unreadable(f"zone {zone}", fault)
+        # One part at a time, since a core refuses to hold an id twice.
+        for part, records in recovered.parts.items():
+            self._scratch.open_zone(index_of(zone), 0, 0)
+            try:
+                self._scratch.replay(index_of(zone), records, 1 << part)
+            except ValueError as error:
+                self._unreadable(f"part {part} of zone {zone}", error)
+            self._result.holdings += [
+                Holding("land", zone, each) for each in self._scratch.entities().values()
+            ]
+            self._scratch.close_zone(index_of(zone))
+
+    def _read_message(self, place: str, zone: str, message: Message) -> None:
+        try:
+            body = None if message.newcomer else messages.decode(message.body)
+            if isinstance(body, messages.Arrive):
+                self._result.holdings.append(
+                    Holding(place, zone, self._scratch.describe_traveller(body.record))
+                )
+            elif body is None or isinstance(body, messages.Join):
+                self._newcomers.append((message.account, zone))
+        except UNREADABLE as error:
+            what = (
+                f"a message to zone {zone}"
+                if place == "inbox"
+                else f"the record of account {message.account}"
+            )
+            self._unreadable(what, error)
+
+    def _check_ids(self) -> Iterator[Problem]:
+        by_id = defaultdict(list)
+        for holding in self._result.holdings:
+            by_id[holding.entity["id"]].append(holding)
+        for entity_id, copies in by_id.items():
+            if len(copies) > 1:
+                places = " and ".join(map(str, copies))
+                yield Problem("duplicate", f"entity {entity_id} exists {len(copies)} times: {places}")
+            number, index = divmod(entity_id, MAX_ZONES_ACROSS**2)
+            if number > self._ids_issued.get(zone := zone_of_index(index), 0):
+                yield Problem("id", f"entity {entity_id} has an id that zone {zone} would issue again")
+
+    def _check_ledger(self) -> Iterator[Problem]:
+        ledger = self._inventory.ledger()
+        for asset in ("units", "credits"):
+            expected = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
+            if (found := self._result.counts[asset]) != expected:
+                yield Problem("ledger", f"the world holds {found} {asset}, but the ledger says {expected}")
+
+    def _check_tiles(self) -> Iterator[Problem]:
+        blockers: dict[tuple[int, int], int] = {}
+        for holding in self._result.holdings:
+            entity = holding.entity
+            if holding.place == "land" and entity["kind"] != Kind.LOOT:
+                first = blockers.setdefault((entity["x"], entity["y"]), entity["id"])
+                if first != entity["id"]:
+                    yield Problem("overlap", f"entities {first} and {entity['id']} both stand {holding}")
+
+    def _check_locations(self, locations: dict[int, Location]) -> Iterator[Problem]:
+        found = defaultdict(list)
+        for account, zone in self._newcomers:
+            found[account].append(_describe(zone, offline=False))
+        for holding in self._result.holdings:
+            if account := holding.entity["account"]:
+                found[account].append(_describe(holding.zone, offline=holding.place == "offline"))
+        for account in sorted({*found, *locations}):
+            location = locations.get(account)
+            listed = _describe(location.zone, offline=location.record is not None) if location else "nowhere"
+            if found[account] != [listed]:
+                truth = " and ".join(found[account]) or "nowhere"
+                yield Problem("location", f"account {account} is listed {listed}, but its mech is {truth}")
+
+
+def _describe(zone: str, *, offline: bool) -> str:
+    return f"offline in zone {zone}" if offline else f"in zone {zone}"

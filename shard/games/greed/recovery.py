@@ -1,0 +1,127 @@
+"""Brings saved chunks up to date with their zone's journal.
+
+A zone's head and each of its journal entries start with the same header: the number of ids that the
+zone has issued, and a mask of parts. In a head those are the parts that hold players; in an entry, the
+parts that it changes. Recovery loads exactly the parts in those masks.
+
+It needs a core of its own: halfway through, an entity may stand here that now lives next door.
+"""
+
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from core_ext.engine.replay import RecordError, UnknownContent
+from core_ext.greed.core import GreedCore
+from shard.game import Parts
+from shard.games.greed.zone_ids import CHUNKS_ACROSS, index_of
+from store.journals import SavedZone
+
+HEADER = struct.Struct("<QQ")
+ALL_PARTS = (1 << CHUNKS_ACROSS**2) - 1
+# A zone's ids fit 53 bits, so a header with a higher count is corrupt.
+MAX_IDS_ISSUED = 1 << 36
+# Ids to pass over after damage, since a header that cannot be read may have issued some.
+IDS_IN_DOUBT = 1 << 20
+
+
+def parts_in(mask: int) -> list[int]:
+    return [part for part in range(CHUNKS_ACROSS**2) if mask >> part & 1]
+
+
+def mask_of(parts: Iterable[int]) -> int:
+    return sum(1 << part for part in parts)
+
+
+def read_header(data: bytes) -> tuple[int, int]:
+    """The ids issued and the mask. One that cannot be read might speak of any part."""
+    ids_issued, mask = HEADER.unpack_from(data) if len(data) >= HEADER.size else (MAX_IDS_ISSUED, 0)
+    return (ids_issued, mask) if ids_issued < MAX_IDS_ISSUED else (0, ALL_PARTS)
+
+
+def journal_of(saved: SavedZone) -> list[bytes]:
+    """The entries after the checkpoint. A gap among them stands as an empty entry."""
+    whole = saved.since(saved.checkpoint) is not None
+    found = [entry.records for position, entry in saved.entries.items() if position > saved.checkpoint]
+    return found if whole else [b"", *found]
+
+
+def changed_parts(journal: list[bytes]) -> int:
+    mask = 0
+    for entry in journal:
+        mask |= read_header(entry)[1]
+    return mask
+
+
+def parts_to_recover(saved: SavedZone) -> list[int]:
+    return parts_in(
+        changed_parts(journal_of(saved) if saved.head is None else [saved.head, *journal_of(saved)])
+    )
+
+
+@dataclass
+class Recovered:
+    ids_issued: int
+    parts: dict[int, bytes]
+    changed: int
+    """The mask of parts that differ from what is stored."""
+    faults: list[str] = field(default_factory=list)
+    lost: list[int] = field(default_factory=list)
+    """Parts of which nothing could be read."""
+
+
+def replay_parts(
+    scratch: GreedCore, zone: str, parts: Parts, journal: list[bytes], mask: int
+) -> dict[int, bytes]:
+    """The parts in `mask` as they stand after the journal. Raises RecordError at any damage."""
+    return _replay(scratch, zone, parts, journal, mask, None)
+
+
+def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
+    """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
+    journal = journal_of(saved)
+    headers = journal if saved.head is None else [saved.head, *journal]
+    result = Recovered(
+        max((read_header(data)[0] for data in headers), default=0),
+        {part: records for part, records in parts.items() if records is not None},
+        changed_parts(journal),
+    )
+    if saved.head is not None and len(saved.head) != HEADER.size:
+        result.faults.append("the zone's head is corrupt")
+    try:
+        result.parts |= replay_parts(scratch, zone, parts, journal, ALL_PARTS) if journal else {}
+    except RecordError as error:
+        result.faults.append(str(error))
+        for part in parts:
+            try:
+                result.parts |= _replay(scratch, zone, parts, journal, 1 << part, result.faults)
+            except RecordError:
+                result.parts.pop(part, None)
+                result.lost.append(part)
+    if result.faults:
+        result.ids_issued += IDS_IN_DOUBT
+        result.changed = mask_of(parts)
+    return result
+
+
+def _replay(
+    scratch: GreedCore, zone: str, parts: Parts, journal: list[bytes], mask: int, forgiven: list[str] | None
+) -> dict[int, bytes]:
+    # A part that is missing was generated after the checkpoint, so the journal has it.
+    stored = [records for part, records in parts.items() if records is not None and mask >> part & 1]
+    entries = [entry for entry in journal if read_header(entry)[1] & mask]
+    if any(len(entry) <= HEADER.size for entry in entries):
+        raise RecordError("an entry of the journal is missing, or cut short")
+    index = index_of(zone)
+    scratch.open_zone(index, 0, mask)
+    try:
+        for records in (*stored, *(entry[HEADER.size :] for entry in entries)):
+            try:
+                scratch.replay(index, records, mask)
+            except UnknownContent as error:
+                if forgiven is None:
+                    raise
+                forgiven.append(str(error))
+        return scratch.checkpoint(index)[2]
+    finally:
+        scratch.close_zone(index)

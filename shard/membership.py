@@ -1,0 +1,145 @@
+"""One incarnation among its peers: its heartbeat, revoking the dead, and planning who owns what.
+
+Timing only decides how soon a dead shard is replaced. Safety rests on the fence alone.
+"""
+
+import logging
+from collections.abc import Callable, Mapping
+
+from shard import placement
+from shard.metrics import ShardMetrics
+from shard.placement import Neighbours
+from shard.timing import Timing
+from store import ownership
+from store.asking import Store
+from store.clock import Clock
+from store.errors import Refused, Unavailable
+from store.ownership import Cluster, Fence
+
+log = logging.getLogger(__name__)
+
+BEATS_PER_LEASE = 5
+# A zone that has moved stays for this many rounds of placement.
+REST_ROUNDS = 15
+# The weight of the newest report in a zone's smoothed load.
+SMOOTHING = 0.5
+
+
+class Membership:
+    def __init__(
+        self,
+        fence: Fence,
+        *,
+        clock: Clock,
+        store: Store,
+        timing: Timing,
+        metrics: ShardMetrics,
+        own_loads: Callable[[], Mapping[str, int]],
+        neighbours: Neighbours,
+    ) -> None:
+        self._fence = fence
+        self._clock = clock
+        self._store = store
+        self._timing = timing
+        self._metrics = metrics
+        self._own_loads = own_loads
+        self._neighbours = neighbours
+        self._cluster = Cluster({}, 0)
+        self._still_since: dict[str, tuple[int, float]] = {}
+        self._answered_ms = self._planned_ms = clock.now_ms()
+        self._smoothed: dict[str, float] = {}
+        self._resting: dict[str, int] = {}
+        self._ended = False
+        self.draining = False
+        self._timer = clock.after(0, self._beat)
+
+    def drain(self) -> None:
+        self.draining = True
+        # An extra beat, so that peers stop handing us zones, and we learn who can take ours.
+        self._store.ask(ownership.heartbeat(self._fence, self._own_loads(), draining=True), self._observe)
+
+    def end(self) -> None:
+        self._ended = True
+        self._timer.cancel()
+
+    def choose_homes(self, homeless: Mapping[str, float]) -> dict[str, str]:
+        """The incarnation that should take each zone, by what was last heard. Empty if there is none."""
+        return placement.choose_homes(homeless, self._loads_of_the_willing(), self._neighbours)
+
+    def _loads_of_the_willing(self) -> dict[str, Mapping[str, int]]:
+        loads: dict[str, Mapping[str, int]] = {
+            incarnation: member.loads
+            for incarnation, member in self._cluster.members.items()
+            if not member.draining
+        }
+        if self.draining:
+            loads.pop(self._fence.incarnation, None)
+        return loads
+
+    def _beat(self) -> None:
+        def beat_again() -> None:
+            if not self._ended:
+                self._timer = self._clock.after(self._timing.lease_ms / BEATS_PER_LEASE, self._beat)
+
+        def on_answer(answer: Cluster | Refused) -> None:
+            self._observe(answer)
+            beat_again()
+
+        def on_trouble(_: Unavailable) -> bool:
+            self._still_since.clear()
+            beat_again()
+            return False
+
+        request = ownership.heartbeat(self._fence, self._own_loads(), draining=self.draining)
+        self._store.ask(request, on_answer, on_trouble)
+
+    def _observe(self, cluster: Cluster | Refused) -> None:
+        # A fenced shard hears of it at its next tick.
+        if isinstance(cluster, Refused) or self._ended:
+            return
+        now_ms = self._clock.now_ms()
+        if now_ms - self._answered_ms > self._timing.lease_ms / 2:
+            # It was we, or Redis, that stood still.
+            self._still_since.clear()
+        self._answered_ms = now_ms
+        self._cluster = cluster
+        self._watch_heartbeats(now_ms)
+        if cluster.moves_pending:
+            self._planned_ms = now_ms
+        elif now_ms - self._planned_ms >= self._timing.plan_ms:
+            self._planned_ms = now_ms
+            self._plan()
+
+    def _watch_heartbeats(self, now_ms: float) -> None:
+        before, self._still_since = self._still_since, {}
+        for incarnation, member in self._cluster.members.items():
+            heartbeat, since_ms = before.get(incarnation, (None, now_ms))
+            if heartbeat != member.heartbeat:
+                since_ms = now_ms
+            self._still_since[incarnation] = member.heartbeat, since_ms
+            if now_ms - since_ms >= self._timing.lease_ms:
+                self._revoke(incarnation, member.heartbeat)
+
+    def _revoke(self, incarnation: str, heartbeat: int) -> None:
+        def on_answer(answer: Refused | None) -> None:
+            if answer is None:
+                log.warning("revoked incarnation %s, whose heartbeat had stopped", incarnation)
+                self._metrics.revoked.inc()
+
+        self._store.ask(ownership.revoke(self._fence, incarnation, heartbeat), on_answer, lambda _: False)
+
+    def _plan(self) -> None:
+        reported = self._loads_of_the_willing()
+        self._smoothed = {
+            zone: SMOOTHING * load + (1 - SMOOTHING) * self._smoothed.get(zone, load)
+            for zones in reported.values()
+            for zone, load in zones.items()
+        }
+        self._resting = {zone: rounds - 1 for zone, rounds in self._resting.items() if rounds > 1}
+        # The oldest shard plans. Should two ever do so at once, a zone moves once too often.
+        if min(reported, key=int, default=None) != self._fence.incarnation:
+            return
+        loads = {shard: {zone: self._smoothed[zone] for zone in zones} for shard, zones in reported.items()}
+        if moves := placement.plan_moves(loads, self._neighbours, self._resting):
+            self._resting |= {move.zone: REST_ROUNDS for move in moves}
+            self._store.ask(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)

@@ -1,0 +1,2 @@
+#!lua flags=no-writes
+return {is_fenced() and 'fenced' or 'ok'}
