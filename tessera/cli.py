@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 import uvloop
@@ -171,13 +171,35 @@ def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path
     uvloop.run(run_bots(url, count, tokens))
 
 
+@app.command()
+def bench(
+    context: typer.Context,
+    workload: Annotated[Literal["walk"], typer.Argument(help="What the players do")],
+    players: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of players")] = 2000,
+    delivery: Delivery = None,
+    shards: Annotated[str | None, _setting("shards", "N")] = None,
+    seconds: Annotated[int, typer.Option(metavar="S", min=1, max=600, help="Length of the window")] = 15,
+    as_json: Json = False,
+) -> None:
+    """Measure a throwaway world under load."""
+    from tessera.bench import bench_walk
+
+    bench_walk(_settings(context), players, seconds, as_json)
+
+
+def _describe_misuse(error: typer.TyperException) -> str:
+    command = getattr(getattr(error, "ctx", None), "command_path", "tessera")
+    problem = error.format_message()
+    return f"{problem}{'' if problem.endswith(('.', '?', '?)')) else '.'} See '{command} --help'."
+
+
 def main() -> None:
     try:
-        sys.exit(app(standalone_mode=False))
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tessera", standalone_mode=False))
     except (CommandError, StoreError) as error:
         message, code = str(error), 1
     except typer.TyperException as error:
-        message, code = f"{error.format_message()} See 'tessera --help'.", 2
+        message, code = _describe_misuse(error), 2
     except typer.Abort:
         sys.exit(130)
     print("error:", *message.split(), file=sys.stderr)

@@ -1,9 +1,10 @@
+# cython: autotestdict=False
 """The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play`.
 
 Every argument is checked here, because nothing behind this class checks anything.
 """
 
-from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t
+from libc.stdint cimport INT64_MAX, UINT64_MAX, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, strcpy
 
@@ -109,6 +110,7 @@ cdef class Engine:
             if not 0 <= number < MAX_FIELDS:
                 raise ValueError(f"field {name} needs a larger MAX_FIELDS")
             self.world.schema.known_fields |= bit(number)
+            self.world.schema.largest[number] = INT64_MAX
             if audience.name != "NOBODY":
                 self.world.schema.own_fields |= bit(number)
             if audience.name == "EVERYONE":
@@ -381,7 +383,9 @@ cdef class Engine:
             if number == FIELD_NAME:
                 description[name] = entity.name.decode(errors="replace") if entity.name != NULL else ""
             elif table is not None:
-                description[name] = self.world.schema.tables[number].keys[value - 1].decode() if value else None
+                description[name] = (
+                    self.world.schema.tables[number].keys[value - 1].decode() if value else None
+                )
             else:
                 description[name] = value
         return description

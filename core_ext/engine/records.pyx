@@ -14,6 +14,7 @@ from core_ext.engine.state cimport (
     EntityList,
     Zone,
     bit,
+    chunk_at,
     entity_in,
     part_index,
 )
@@ -112,6 +113,7 @@ cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
 
 cdef void record_change(World* world, Entity* entity) noexcept nogil:
     cdef Buffer* journal
+    cdef Chunk* birthplace
     cdef bint is_ours = entity.chunk != NULL and not entity.ghost
     if entity.old_chunk != NULL and not entity.was_ghost:
         journal = journal_for(world, entity.old_chunk)
@@ -127,6 +129,11 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
     # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
     if is_ours:
         put_whole(world, journal_for(world, entity.chunk), entity)
+    elif entity.old_chunk == NULL:
+        # It came and went within the tick, but the zone must save that it may have issued an id.
+        birthplace = chunk_at(world, entity.old_x, entity.old_y)
+        if birthplace != NULL and not birthplace.zone.ghost:
+            journal_for(world, birthplace)
 
 
 cdef void record_changes(World* world) noexcept nogil:

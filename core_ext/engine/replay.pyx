@@ -1,10 +1,11 @@
+# cython: autotestdict=False
 """Reads change records back. Stored bytes are checked like any input, since C arrays are not.
 
 Records are read for a mask of parts. Unless that is all of them, and the zone is ours, a record about
 land that is not loaded is passed over. In a ghost zone, each change is shown to those who watch.
 """
 
-from libc.stdint cimport INT64_MAX, UINT64_MAX, int64_t
+from libc.stdint cimport UINT64_MAX, int64_t
 from libc.string cimport memchr, memcmp, memcpy, memset, strlen
 
 from core_ext.buffers cimport has_more, read_byte, read_sized, read_varint, reader_of
@@ -96,7 +97,7 @@ cdef int read_fields(World* world, Reader* reader, uint64_t mask, int64_t* field
                 unknown = error
         else:
             value = read_varint(reader)
-            require(value <= <uint64_t>INT64_MAX, "a field is out of range")
+            require(value <= <uint64_t>world.schema.largest[field], "a field is out of range")
             fields[field] = value
     require(not reader.failed, "a record is cut short")
     if unknown is not None:

@@ -89,6 +89,7 @@ cdef struct LocalTime:
     uint64_t struck_player
     int64_t struck_turn
     int64_t struck_for
+    int64_t forgotten_turn  # The latest `struck_turn` that has been overwritten.
     int64_t gained  # In this round, and not yet spent.
 
 
@@ -137,6 +138,7 @@ cdef struct Schema:
     uint32_t known_kinds
     uint32_t blocking_kinds
     uint32_t player_kinds
+    int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
     KeyTable* tiles
 

@@ -64,7 +64,8 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
     cdef Rules* rules = &game.catalog.rules
     cdef Turret* turret = turret_of(game, attacker)
     cdef int64_t damage = <int64_t>turret.strength * PRECISION
-    damage = damage * attacker.fields[FIELD_HP] // max(1, attacker.fields[FIELD_MAX_HP])
+    cdef int64_t max_hp = max(1, attacker.fields[FIELD_MAX_HP])
+    damage = damage * min(attacker.fields[FIELD_HP], max_hp) // max_hp
     damage = damage * level_percent(game, attacker, rules.strength_percent_per_level) // 100
     damage = changed_by(damage, turret.percent_against[victim.fields[FIELD_BASE]])
     damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
@@ -94,7 +95,9 @@ cdef void wreck(Game* game, Entity* mech) noexcept nogil:
     cdef int64_t percent = rules.death_loss_min_percent + <int64_t>(roll % choices)
     destroy_credits(game, mech, credits // 100 * percent + credits % 100 * percent // 100)
     set_field(game.world, mech, FIELD_DEATHS, mech.fields[FIELD_DEATHS] + 1)
-    game.fallen = <int64_t*>with_room(game.fallen, game.fallen_count + 1, &game.fallen_capacity, sizeof(int64_t))
+    game.fallen = <int64_t*>with_room(
+        game.fallen, game.fallen_count + 1, &game.fallen_capacity, sizeof(int64_t)
+    )
     game.fallen[game.fallen_count] = mech.fields[FIELD_ACCOUNT]
     game.fallen_count += 1
 

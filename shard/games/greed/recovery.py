@@ -110,7 +110,7 @@ def _replay(
     # A part that is missing was generated after the checkpoint, so the journal has it.
     stored = [records for part, records in parts.items() if records is not None and mask >> part & 1]
     entries = [entry for entry in journal if read_header(entry)[1] & mask]
-    if any(len(entry) <= HEADER.size for entry in entries):
+    if any(len(entry) < HEADER.size for entry in entries):
         raise RecordError("an entry of the journal is missing, or cut short")
     index = index_of(zone)
     scratch.open_zone(index, 0, mask)
