@@ -65,6 +65,11 @@ class ClientCore:
         """Whether there is a login to resume."""
         return self._login is not None
 
+    @property
+    def last_confirmed(self) -> int:
+        """How many commands this player has had confirmed, over all their logins."""
+        return self._confirmed
+
     # Commands
 
     def move(self, direction: DirectionName) -> Turn:

@@ -1,0 +1,85 @@
+"""Simulated connections to the real Redis, which runs each request at the instant that it arrives."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from loadtest.simulation.network import Lane, Network
+from loadtest.simulation.timeline import Process
+from store.connections import BlockingConnection, OnReply
+from store.errors import Unavailable
+from store.requests import Request
+from store.world import check_server
+
+LONGEST_STRAGGLE_MS = 4000
+
+
+class Database:
+    def __init__(
+        self,
+        connection: BlockingConnection,
+        network: Network,
+        rng: random.Random,
+        on_run: Callable[..., None],
+    ) -> None:
+        self.network = network
+        self.rng = rng
+        self.loss_rate = 0.0
+        self.runs = 0
+        """Like Redis's run id: a restart changes it."""
+        self._connection = connection
+        self._on_run = on_run
+        self._down_until_ms = 0.0
+
+    def restart(self, outage_ms: float) -> None:
+        self.runs += 1
+        self._down_until_ms = self.network.timeline.now_ms + outage_ms
+
+    def execute(self, request: Request[Any], run: int) -> list[Any] | Unavailable:
+        """A request that was sent to an earlier run of the server dies with it."""
+        if run != self.runs or self.network.timeline.now_ms < self._down_until_ms:
+            return Unavailable("Redis is away")
+        self.network.timeline.trace(request.argument)
+        reply = self._connection.attempt(request)
+        if isinstance(reply, Unavailable):
+            raise reply  # No fault of ours: a script has failed.
+        self._on_run(request, reply)
+        return reply
+
+
+class SimulatedCourier:
+    def __init__(self, database: Database, process: Process) -> None:
+        self._database = database
+        self._process = process
+        self._out, self._back = Lane(database.network), Lane(database.network)
+        self._checked_run: int | None = None
+
+    def send(self, request: Request[Any], on_reply: OnReply) -> None:
+        self._out.carry(lambda: self._arrive(request, on_reply))
+
+    def _arrive(self, request: Request[Any], on_reply: OnReply) -> None:
+        database, run = self._database, self._database.runs
+        reply: list[Any] | Unavailable = Unavailable("the connection broke")
+        if self._is_checked(run):
+            if database.rng.random() >= database.loss_rate:
+                reply = database.execute(request, run)
+            else:
+                self._lose(request, run)
+        self._back.carry(lambda: self._process.run(lambda: on_reply(reply)))
+
+    def _is_checked(self, run: int) -> bool:
+        if self._checked_run != run:
+            request = check_server(str(run), self._database.rng.randbytes)
+            if not isinstance(self._database.execute(request, run), Unavailable):
+                self._checked_run = run
+        return self._checked_run == run
+
+    def _lose(self, request: Request[Any], run: int) -> None:
+        """The sender hears nothing. The request runs now, or long after its retry, or never."""
+        database, timeline = self._database, self._database.network.timeline
+        fate = database.rng.choice(("now", "late", "never"))
+        if fate == "now":
+            database.execute(request, run)
+        elif fate == "late":
+            at_ms = timeline.now_ms + database.rng.uniform(0, LONGEST_STRAGGLE_MS)
+            timeline.at(at_ms, lambda: database.execute(request, run))

@@ -1,0 +1,153 @@
+"""One seed: play, suffer faults, recover, and check every promise."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from loadtest.simulation import arena, faults
+from loadtest.simulation.couriers import Database
+from loadtest.simulation.network import Network
+from loadtest.simulation.players import Player
+from loadtest.simulation.servers import Servers
+from loadtest.simulation.timeline import Process, Timeline, Violation
+from loadtest.simulation.witness import Witness
+from protocol.limits import VIEW_RADIUS
+from shard.games.greed.audit import Audit, audit
+from shard.games.greed.content import Content, load_content
+from shard.games.greed.game import Greed
+from shard.games.greed.world import NAME, WorldPlan
+from store.connections import BlockingConnection
+from store.inventory import Inventory
+
+PLAYERS = 8
+WARM_UP_MS = 3000
+STORM_MS = 12_000
+FAULT_GAP_MS = (50, 1200)
+# From the end of the last fault until every player has had another turn confirmed.
+RESUME_LIMIT_MS = 8000
+# For the last turns to land, and for a traveller's ghost to be given up.
+SETTLE_LIMIT_MS = 8000
+POLL_MS = 250
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seed: int
+    failure: str | None
+    digest: str
+    counts: Counter[str]
+
+
+@cache
+def _content() -> Content:
+    return load_content()
+
+
+def run_seed(connection: BlockingConnection, seed: int) -> Outcome:
+    """Empties the Redis, which must be the simulation's own."""
+    connection.client.flushall()
+    simulation = Simulation(connection, seed)
+    failure = None
+    try:
+        simulation.timeline.run_for(WARM_UP_MS)
+        simulation.storm()
+        simulation.check_recovery()
+    except Exception as error:
+        kind = "" if isinstance(error, Violation) else f"a server crashed with {type(error).__name__}: "
+        failure = f"at {simulation.timeline.now_ms / 1000:.3f} s, {kind}{error}"
+    return Outcome(seed, failure, simulation.timeline.digest(), simulation.counts())
+
+
+class Simulation:
+    def __init__(self, connection: BlockingConnection, seed: int, shards: int | None = None) -> None:
+        self._rng = rng = random.Random(seed)
+        self._inventory = Inventory(connection.client, NAME)
+        self._plan = plan = WorldPlan(seed=seed, terrain="open", size=arena.SIZE)
+        self.timeline = Timeline()
+        self.network = Network(self.timeline, rng)
+        self.witness = Witness(plan, _content())
+        self.database = Database(connection, self.network, rng, self.witness.see_request)
+        land = arena.Arena(seed, _content())
+        self.servers = Servers(
+            self.network, self.database, plan, lambda: Greed(plan, _content(), 100, land), rng
+        )
+        gateways = ["gateway-1", "gateway-2"]
+        for name in (*gateways, *(f"shard-{n + 1}" for n in range(shards or rng.choice((1, 2, 3, 4, 4, 4))))):
+            self.timeline.run_for(rng.uniform(0, 100))
+            self.servers.start(name)
+        self.timeline.run_for(100)
+        self.players = [
+            Player(Process(self.timeline, f"player-{number}"), self.network, gateways, self.witness, rng)
+            for number in range(PLAYERS)
+        ]
+        self.faults = faults.Faults(self.servers, self.network, self.database, self.players, rng)
+
+    def storm(self) -> None:
+        end_ms = self.timeline.now_ms + STORM_MS
+        while self.timeline.now_ms < end_ms:
+            self.faults.strike()
+            self.timeline.run_for(self._rng.uniform(*FAULT_GAP_MS))
+            if self._rng.random() < 0.25:
+                self.audit()
+        self.timeline.run_for(faults.LONGEST_MS)
+
+    def check_recovery(self) -> None:
+        before = [player.confirmed for player in self.players]
+        self._wait(
+            lambda: [
+                f"{player.core.name} has not played again"
+                for player, confirmed in zip(self.players, before, strict=True)
+                if player.confirmed <= max(confirmed, 0)
+            ],
+            RESUME_LIMIT_MS,
+        )
+        for player in self.players:
+            player.playing = False
+        self._wait(self._differences_from_the_truth, SETTLE_LIMIT_MS)
+
+    def audit(self) -> Audit:
+        result = audit(self._inventory, self._plan, _content())
+        if result.problems:
+            raise Violation(f"the audit found that {result.problems[0].text}")
+        existing = {holding.entity["id"] for holding in result.holdings}
+        for player in self.players:
+            if risen := player.seen_destroyed & existing:
+                raise Violation(f"{player.core.name} saw unit {min(risen)} destroyed, yet it exists")
+        return result
+
+    def counts(self) -> Counter[str]:
+        return self.faults.counts + Counter(
+            faults=self.faults.counts.total(),
+            turns=sum(player.confirmed for player in self.players),
+            crossings=self.witness.crossings,
+            blows_across_borders=self.witness.blows_abroad,
+            zone_handovers=self.witness.handovers,
+        )
+
+    def _wait(self, complaints: Callable[[], list[str]], limit_ms: int) -> None:
+        for _ in range(limit_ms // POLL_MS):
+            self.timeline.run_for(POLL_MS)
+            if not (found := complaints()):
+                return
+        raise Violation(f"{limit_ms / 1000:g} s after the last fault, {found[0]}")
+
+    def _differences_from_the_truth(self) -> list[str]:
+        if waiting := [player for player in self.players if player.unconfirmed or not player.core.attached]:
+            return [f"{player.core.name} is still waiting" for player in waiting]
+        truth = {each.entity["id"]: each.entity for each in self.audit().holdings if each.place == "land"}
+        differences = []
+        for player in self.players:
+            view = player.core.view
+            seen = {(each.id, each.x, each.y, each.hp) for each in view.entities.values()}
+            there = {
+                (each["id"], each["x"], each["y"], each["hp"])
+                for each in truth.values()
+                if max(abs(each["x"] - view.me.x), abs(each["y"] - view.me.y)) <= VIEW_RADIUS
+            }
+            if seen != there:
+                differences.append(f"{player.core.name} sees {seen - there}, and not {there - seen}")
+            elif (applied := truth[view.me.id]["last_command"]) != player.confirmed:
+                differences.append(f"{player.core.name} took {player.confirmed} turns, but {applied} applied")
+        return differences

@@ -1,0 +1,96 @@
+"""Simulated time, and the processes that live in it."""
+
+import hashlib
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+
+Action = Callable[[], object]
+
+
+class Violation(Exception):
+    """A promise was broken."""
+
+
+@dataclass(order=True)
+class Appointment:
+    at_ms: float
+    number: int
+    action: Action | None = field(compare=False)
+
+    def cancel(self) -> None:
+        self.action = None
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.now_ms = 0.0
+        self._queue: list[Appointment] = []
+        self._numbers = count()
+        self._trace = hashlib.sha256()
+
+    def at(self, at_ms: float, action: Action) -> Appointment:
+        appointment = Appointment(max(at_ms, self.now_ms), next(self._numbers), action)
+        heapq.heappush(self._queue, appointment)
+        return appointment
+
+    def run_for(self, duration_ms: float) -> None:
+        end_ms = self.now_ms + duration_ms
+        while self._queue and self._queue[0].at_ms <= end_ms:
+            appointment = heapq.heappop(self._queue)
+            self.now_ms = appointment.at_ms
+            if appointment.action is not None:
+                appointment.action()
+        self.now_ms = end_ms
+
+    def trace(self, data: bytes) -> None:
+        self._trace.update(repr(self.now_ms).encode() + data)
+
+    def digest(self) -> str:
+        """Of every byte that was sent, and when."""
+        return self._trace.hexdigest()[:16]
+
+
+class Process:
+    """Also its own clock, whose zero is unlike any other's. Nothing reaches it while it is frozen."""
+
+    def __init__(self, timeline: Timeline, name: str, clock_offset_ms: float = 0) -> None:
+        self.name = name
+        self.alive = True
+        self.on_death: list[Action] = []
+        self._timeline = timeline
+        self._offset_ms = clock_offset_ms
+        self._held: list[Action] | None = None
+
+    def now_ms(self) -> float:
+        return self._timeline.now_ms + self._offset_ms
+
+    def after(self, delay_ms: float, action: Action) -> Appointment:
+        # A timer that came due in a freeze can still be cancelled by one that came before it.
+        appointment = self._timeline.at(
+            self._timeline.now_ms + delay_ms, lambda: self.run(lambda: appointment.action and action())
+        )
+        return appointment
+
+    def run(self, action: Action) -> None:
+        if self._held is not None:
+            self._held.append(action)
+        elif self.alive:
+            action()
+
+    def freeze(self, duration_ms: float) -> None:
+        if self._held is None:
+            self._held = []
+            self._timeline.at(self._timeline.now_ms + duration_ms, self._thaw)
+
+    def kill(self) -> None:
+        if self.alive:
+            self.alive = False
+            for action in self.on_death:
+                action()
+
+    def _thaw(self) -> None:
+        held, self._held = self._held or [], None
+        for action in held:
+            self.run(action)
