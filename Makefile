@@ -32,7 +32,7 @@ sanitize: $(VENV)/installed
 lint: build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CORE_SOURCES)
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out %.h,$(CORE_SOURCES))
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest $(subst /,.,$(basename $(shell find core_ext loadtest -name '*.pyi')))
 

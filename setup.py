@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 from protocol.headers import render_headers
 
 # Set here, since inline functions ignore a file's own directives.
-DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False}
+DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False, "autotestdict": False}
 SANITIZE = os.environ.get("TESSERA_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
 OPTIMISATION = ["-O1", "-g", "-fno-wrapv"] if SANITIZE else ["-O2", "-g0"]

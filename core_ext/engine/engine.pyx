@@ -1,4 +1,3 @@
-# cython: autotestdict=False
 """The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play`.
 
 Every argument is checked here, because nothing behind this class checks anything.

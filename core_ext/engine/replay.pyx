@@ -1,4 +1,3 @@
-# cython: autotestdict=False
 """Reads change records back. Stored bytes are checked like any input, since C arrays are not.
 
 Records are read for a mask of parts. Unless that is all of them, and the zone is ours, a record about

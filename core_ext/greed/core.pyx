@@ -1,4 +1,3 @@
-# cython: autotestdict=False
 """GREED's core as Python sees it: the engine, plus the changes that rules written in Python ask for."""
 
 from libc.stdint cimport int64_t, uint64_t

@@ -1,4 +1,3 @@
-# cython: autotestdict=False
 """The table of client connections, and the one way to send on them.
 
 A connection is a socket that the relay owns, or a *sink*: an object that carries its bytes some other

@@ -1,4 +1,3 @@
-# cython: autotestdict=False
 """Moves frames between clients and links without a Python call for each packet.
 
 Commands go into their link's batch, and a shard's frames go to the client that holds their route.

@@ -1,4 +1,3 @@
-# cython: autotestdict=False
 """The swarm's loop, which runs without the GIL. Logins are rare, so Python handles them, by notices."""
 
 import os
