@@ -55,4 +55,4 @@ cdef void finish_command(World* world, Viewer* viewer, int outcome) noexcept nog
     put_byte(&viewer.results, OP_RESULT)
     put_varint(&viewer.results, number)
     put_byte(&viewer.results, outcome)
-    wake(world, viewer, True)
+    wake(world, viewer.index, True)

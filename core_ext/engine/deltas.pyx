@@ -106,7 +106,7 @@ cdef void put_move(Buffer* out, int handle, int dx, int dy, bint visible) noexce
 
 cdef inline void put_changes(World* world, Buffer* out, Known* known, int handle, Spot* spot) noexcept nogil:
     cdef Entity* entity
-    cdef uint64_t changed
+    cdef uint64_t changed = 0
     if spot.x != known.x or spot.y != known.y or not known.visible:
         put_move(out, handle, spot.x - known.x, spot.y - known.y, known.visible)
         known.x = spot.x
@@ -114,7 +114,8 @@ cdef inline void put_changes(World* world, Buffer* out, Known* known, int handle
         known.visible = True
     if spot.changed_at > known.sent_at or handle == OWN_HANDLE:
         entity = entity_in(world, spot.slot)
-        changed = fields_changed_since(entity, shown_fields(world, handle), known.sent_at)
+        if entity.shown_change_at > known.sent_at:
+            changed = fields_changed_since(entity, shown_fields(world, handle), known.sent_at)
         if changed:
             put_byte(out, OP_UPDATE)
             put_varint(out, handle)

@@ -284,7 +284,7 @@ cdef class Engine:
         self.detach(account)
         cdef Viewer* viewer = add_viewer(self.world, entity, link, route)
         viewer.attachment = attachment
-        viewer.pace_ticks = 0 if strict else PACE_MS // self.world.tick_ms
+        self.world.promises[viewer.index].pace_ticks = 0 if strict else PACE_MS // self.world.tick_ms
 
     def detach(self, uint64_t account):
         cdef Entity* entity = find_player(self.world, account)

@@ -48,6 +48,8 @@ cdef void set_field(World* world, Entity* entity, int field, int64_t value) noex
     entity.fields[field] = value
     entity.changed |= bit(field)
     entity.changed_at[field] = world.tick
+    if world.schema.own_fields & bit(field):
+        entity.shown_change_at = world.tick
     if world.schema.public_fields & bit(field):
         entity.chunk.spots[entity.spot].changed_at = world.tick
     touch(world, entity)

@@ -1,12 +1,13 @@
 """Puts together the frames that are due, as one batch for each gateway."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.deltas cimport put_entities, put_events
 from core_ext.engine.grid cimport sees_land
-from core_ext.engine.state cimport Chunk, Outbox, Viewer, chunk_at, in_bounds
+from core_ext.engine.state cimport Chunk, Outbox, Promise, Viewer, chunk_at, in_bounds, prefetch
 from core_ext.engine.terrain cimport put_runs
+from core_ext.engine.viewers cimport enlist, wake
 from core_ext.wire cimport (
     FIELD_LAST_COMMAND,
     FIELD_LAST_OUTCOMES,
@@ -15,6 +16,7 @@ from core_ext.wire cimport (
     PATCH_SIZE,
     SERVER_SNAPSHOT,
     SERVER_VIEW,
+    SHORT_STEP_HANDLES,
 )
 
 
@@ -75,17 +77,48 @@ cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
     put_sized(batch, frame.data, frame.size)
 
 
+cdef void list_due_viewers(World* world) noexcept nogil:
+    cdef int32_t* waiting = <int32_t*>world.waiting.data
+    cdef size_t index, still_waiting = 0
+    cdef Promise* promise
+    world.due.count = 0
+    for index in range(world.waiting.size // sizeof(int32_t)):
+        promise = world.promises + waiting[index]
+        if promise.due_at > world.tick:
+            waiting[still_waiting] = waiting[index]
+            still_waiting += 1
+        else:
+            promise.due_at = 0
+            promise.listed = False
+            enlist(&world.due, world.viewers.items[waiting[index]])
+    world.waiting.size = still_waiting * sizeof(int32_t)
+
+
+cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
+    """Waiting for memory is most of a frame's cost, so ask early for what the next ones will read."""
+    cdef Viewer* viewer
+    cdef int handle
+    if index + 4 < world.due.count:
+        prefetch(world.due.items[index + 4])
+        prefetch(&world.due.items[index + 4].has_snapshot)
+    if index + 2 < world.due.count:
+        viewer = world.due.items[index + 2]
+        prefetch(viewer.entity)
+        prefetch(viewer.results.data)
+        for handle in range(0, min(viewer.known_count, <int>SHORT_STEP_HANDLES), 2):
+            prefetch(viewer.known + handle)
+
+
 cdef void encode_frames(World* world) noexcept nogil:
     cdef Viewer* viewer
-    cdef int index, still_waiting = 0
-    for index in range(world.waiting.count):
-        viewer = world.waiting.items[index]
-        if viewer.due_at > world.tick or (viewer.entity != NULL and not sees_land(world, viewer.entity)):
-            world.waiting.items[still_waiting] = viewer
-            still_waiting += 1
+    cdef int index
+    list_due_viewers(world)
+    for index in range(world.due.count):
+        fetch_ahead(world, index)
+        viewer = world.due.items[index]
+        if viewer.entity == NULL:
             continue
-        if viewer.entity != NULL:
+        if sees_land(world, viewer.entity):
             encode_frame(world, viewer)
-        viewer.due_at = 0
-        viewer.waiting = False
-    world.waiting.count = still_waiting
+        else:
+            wake(world, viewer.index, True)

@@ -22,13 +22,13 @@ cdef void wake_around(World* world, int x, int y, int other_x, int other_y) noex
             square_distance(spot.x - x, spot.y - y), square_distance(spot.x - other_x, spot.y - other_y)
         )
         if distance <= VIEW_RADIUS and spot.viewer != NOBODY:
-            wake(world, world.viewers.items[spot.viewer], distance <= URGENT_RADIUS)
+            wake(world, spot.viewer, distance <= URGENT_RADIUS)
 
 
 cdef void wake_commander(World* world, Entity* entity) noexcept nogil:
     cdef Entity* commander = find(world, entity.fields[FIELD_OWNER]) if entity.fields[FIELD_OWNER] else entity
     if commander != NULL and commander.viewer != NOBODY:
-        wake(world, world.viewers.items[commander.viewer], True)
+        wake(world, commander.viewer, True)
 
 
 cdef void announce_change(World* world, Entity* entity) noexcept nogil:
@@ -60,7 +60,7 @@ cdef void announce_land(World* world, Chunk* chunk) noexcept nogil:
     )
     for spot in world.nearby.items[:world.nearby.count]:
         if spot.viewer != NOBODY:
-            wake(world, world.viewers.items[spot.viewer], False)
+            wake(world, spot.viewer, False)
 
 
 cdef void show_event(World* world, Event* event, Entity* target) noexcept nogil:
@@ -75,7 +75,7 @@ cdef void show_event(World* world, Event* event, Entity* target) noexcept nogil:
         if spot.viewer == NOBODY:
             continue
         viewer = world.viewers.items[spot.viewer]
-        wake(world, viewer, square_distance(spot.x - target.x, spot.y - target.y) <= URGENT_RADIUS)
+        wake(world, spot.viewer, square_distance(spot.x - target.x, spot.y - target.y) <= URGENT_RADIUS)
         if viewer.event_count < MAX_PENDING_EVENTS:
             viewer.events = <Event*>with_room(
                 viewer.events, viewer.event_count + 1, &viewer.event_capacity, sizeof(Event)

@@ -100,6 +100,7 @@ cdef struct Entity:
     int32_t y
     int32_t spot
     int32_t viewer
+    uint32_t shown_change_at  # The last change of a field that its own player sees.
     Chunk* chunk  # NULL once removed.
     # Where the last tick left it, and what has changed since.
     Chunk* old_chunk
@@ -166,29 +167,33 @@ cdef struct Event:
     int64_t amount
     uint8_t kind
 
+# A tick finds most viewers out of the cache, so what it needs of them comes first.
 cdef struct Viewer:
-    int32_t index
     Entity* entity  # NULL while this viewer is unused.
-    int link
-    uint64_t route
-    uint64_t attachment
-    int pace_ticks
-    uint32_t due_at  # The tick of its next frame, or 0.
-    bint waiting
-    bint has_snapshot
     Known* known
     int known_count
-    int known_capacity
-    Event* events
     int event_count
-    int event_capacity
-    Buffer results
     uint32_t complete_patch  # The patch around which it has all the terrain.
+    int link
+    uint64_t route
+    int32_t index
+    int command_count
+    Buffer results
+    bint has_snapshot
     bint has_commanded
     bint commanding
-    int command_count
+    int known_capacity
     Command commands[COMMAND_WINDOW]
+    uint64_t attachment
+    Event* events
+    int event_capacity
     uint32_t patches[PATCH_MEMORY][PATCH_MEMORY]
+
+# When a viewer is owed a frame. These are packed apart from the viewers, since every change reads several.
+cdef struct Promise:
+    uint32_t due_at  # A tick, or 0 for none.
+    uint16_t pace_ticks
+    uint16_t listed
 
 cdef struct ViewerList:
     Viewer** items
@@ -228,7 +233,10 @@ cdef struct World:
 
     ViewerList viewers
     ViewerList unused_viewers
-    ViewerList waiting
+    Promise* promises  # By viewer.
+    int promise_capacity
+    Buffer waiting  # Of viewers' int32_t indexes.
+    ViewerList due
     ViewerList commanding
     IdMap by_route
     Outbox outboxes[MAX_LINKS]
@@ -239,6 +247,10 @@ cdef struct World:
     Mark* marks
     int mark_capacity
     uint32_t frame_number
+
+
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 
 cdef inline uint64_t bit(int number) noexcept nogil:

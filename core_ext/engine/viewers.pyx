@@ -27,12 +27,16 @@ cdef Viewer* add_viewer(World* world, Entity* entity, int link, uint64_t route) 
         viewer = <Viewer*>zeroed(sizeof(Viewer))
         viewer.index = world.viewers.count
         enlist(&world.viewers, viewer)
+        world.promises = <Promise*>with_room(
+            world.promises, world.viewers.count, &world.promise_capacity, sizeof(Promise)
+        )
+        world.promises[viewer.index] = Promise(0, 0, False)
     viewer.entity = entity
     viewer.link = link
     viewer.route = route
     bind(entity, viewer.index)
     map_put(&world.by_route, route_key(link, route), viewer)
-    wake(world, viewer, True)
+    wake(world, viewer.index, True)
     return viewer
 
 
@@ -42,7 +46,7 @@ cdef Viewer* find_viewer(World* world, int link, uint64_t route) noexcept nogil:
 
 cdef void drop_viewer(World* world, Viewer* viewer) noexcept nogil:
     cdef int index = viewer.index
-    cdef bint waiting = viewer.waiting, commanding = viewer.commanding
+    cdef bint commanding = viewer.commanding
     bind(viewer.entity, NOBODY)
     map_remove(&world.by_route, route_key(viewer.link, viewer.route))
     free(viewer.known)
@@ -50,7 +54,6 @@ cdef void drop_viewer(World* world, Viewer* viewer) noexcept nogil:
     release(&viewer.results)
     memset(viewer, 0, sizeof(Viewer))
     viewer.index = index
-    # It stays on those two lists until they are next walked.
-    viewer.waiting = waiting
+    # It stays on that list until the list is next walked.
     viewer.commanding = commanding
     enlist(&world.unused_viewers, viewer)
