@@ -204,10 +204,15 @@ class Session:
 
     def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
         def on_answer(answer: T | Refused) -> None:
-            if isinstance(answer, Refused):
-                self.refuse(errors.FOR_REFUSAL[answer.reason])
-            elif not self._ended:
+            if self._ended:
+                return
+            if not isinstance(answer, Refused):
                 then(answer)
+            elif answer.reason == "not_started":
+                self.tell(NO_SHARD)
+                self._around.clock.after(LONGEST_RETRY_MS, lambda: self._ask(request, then))
+            else:
+                self.refuse(errors.FOR_REFUSAL[answer.reason])
 
         def on_trouble(_: Unavailable) -> bool:
             self.tell(NO_STORE)

@@ -36,7 +36,7 @@ def log_in(
     """Make `holder` the one connection that may play. With `new_name`, create the account first.
 
     Refused as "unknown_game", "bad_token", "name_taken" or, if `resume` is not the newest login,
-    "replaced".
+    "replaced". "not_started" means that no shard has opened any game yet.
     """
     return request(
         "log_in",

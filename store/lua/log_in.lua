@@ -1,7 +1,7 @@
 #!lua
 -- `holder` names one connection. It makes a repeat harmless, and tells an older connection that it lost.
 if redis.call('HEXISTS', key('games'), request.game) == 0 then
-  return {'unknown_game'}
+  return {redis.call('EXISTS', key('games')) == 1 and 'unknown_game' or 'not_started'}
 end
 local account = redis.call('HGET', key('tokens'), request.token_hash)
 if not account then
