@@ -65,6 +65,8 @@ class LocalRedis:
             "unixsocketperm": "600",
             "logfile": self._log.name,
             "save": "",
+            # Plain commands, which any version can read: the program on PATH may change between starts.
+            "aof-use-rdb-preamble": "no",
             "aof-load-truncated": "yes",  # a torn last write was never confirmed to anyone
             **DURABLE_SETTINGS,
         }
