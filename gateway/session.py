@@ -59,6 +59,7 @@ class Session:
         "_behind",
         "_catalog",
         "_ended",
+        "_epochs",
         "_following",
         "_game",
         "_holder",
@@ -82,6 +83,7 @@ class Session:
         self._strict = self._behind = self._following = self._quitting = self._ended = False
         self._link: ShardLink | None = None
         self._catalog = b""
+        self._epochs: tuple[str, ...] = ()
         self._status = RUNNING
         self._retry_ms = FIRST_RETRY_MS
 
@@ -138,7 +140,9 @@ class Session:
 
     def detached(self, reason: int) -> None:
         self._forget_route()
-        if reason in errors.FOR_DETACHMENT:
+        # A new epoch may have set the numbers back while the client's commands were on their way.
+        is_excused = reason == Detached.OUT_OF_WINDOW and len(self._epochs) > 1
+        if reason in errors.FOR_DETACHMENT and not is_excused:
             self.refuse(errors.FOR_DETACHMENT[reason])
         elif reason == Detached.LOGGED_OUT:
             self._close(frame(ServerFrame.BYE))
@@ -198,6 +202,8 @@ class Session:
         if destination is None:
             self._follow_later()
         elif self._login and not self._behind:
+            if destination.shard.epoch not in self._epochs:
+                self._epochs = (*self._epochs[-1:], destination.shard.epoch)
             self._link = self._around.link_to(destination)
             self._route = self._around.relay.add_route(self._slot, self._link.number)
             self._link.attach(self, self._route, self._login.account, destination.attachment, self._strict)

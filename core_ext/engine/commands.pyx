@@ -29,13 +29,11 @@ cdef int accept_command(World* world, Viewer* viewer, Reader* payload, CommandCh
         command.argument_count += 1
     if payload.failed or has_more(payload) or not is_valid(&command):
         return DETACHED_BAD_COMMAND
-    # Until one has fitted, the client may not have seen its snapshot, which a rollback can set far back.
-    if command.number > last + COMMAND_WINDOW and viewer.has_commanded:
+    if command.number > last + COMMAND_WINDOW:
         return DETACHED_OUT_OF_WINDOW
     # Repeats and gaps are normal around an attachment, whose snapshot tells the client what to resend.
     if command.number != last + viewer.command_count + 1 or not viewer.has_snapshot:
         return 0
-    viewer.has_commanded = True
     viewer.commands[viewer.command_count] = command
     viewer.command_count += 1
     if not viewer.commanding:

@@ -180,7 +180,6 @@ cdef struct Viewer:
     int command_count
     Buffer results
     bint has_snapshot
-    bint has_commanded
     bint commanding
     int known_capacity
     Command commands[COMMAND_WINDOW]
