@@ -62,7 +62,18 @@ class Arena:
         return inside and self.core.has_chunk(x // CHUNK_SIDE, y // CHUNK_SIDE)
 
     def take_wanted_chunks(self):
-        return set(self.core.take_wanted_chunks())
+        around = {
+            (x + dx, y + dy)
+            for x, y in self.core.take_wanted_land()
+            for dx in (-1, 0, 1)
+            for dy in (-1, 0, 1)
+        }
+        return {
+            chunk for chunk in around if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk)
+        }
+
+    def sees_land(self, name):
+        return self.core.has_land(*self.core.position_of(self.players[name].account), VIEW_RADIUS)
 
     def checkpoint(self, zones=None):
         for zone in self.zones if zones is None else zones:

@@ -12,7 +12,8 @@ from shard.games.greed.messages import Teleport, TeleportReceipt
 from shard.games.greed.world import WorldPlan
 from store.accounts import DOOR
 from store.commits import Location, Message
-from store.ownership import SavedZone
+from store.journals import Entry, SavedZone
+from store.mail import News
 from tests.support.maps import Map
 from tests.support.players import Player, split_batch
 from tests.support.tiny_content import CONTENT
@@ -55,6 +56,15 @@ class StoredZone:
     parts: dict = field(default_factory=dict)
     journal: list = field(default_factory=list)
     inbox: list = field(default_factory=list)
+    checkpoint: int = 0
+
+    def saved(self):
+        entries = {at: Entry(at, records) for at, records in enumerate(self.journal, 1)}
+        return SavedZone(self.head, self.checkpoint, len(self.journal), entries)
+
+    def save(self, checkpoint):
+        self.head, self.checkpoint = checkpoint.head, len(self.journal)
+        self.parts |= checkpoint.parts
 
 
 class Host:
@@ -64,6 +74,7 @@ class Host:
         self.locations = {}
         self.receipts = {}
         self.ledger = Counter()
+        self.set_aside = []
         self.players = {}
         self._routes = count(1)
         self.restart()
@@ -132,12 +143,7 @@ class Host:
             if self.game.close_if_idle(zone):
                 self.open_zones.remove(zone)
             elif checkpoint := self.game.checkpoint(zone):
-                stored = self.zones[zone]
-                stored.head, stored.parts, stored.journal = (
-                    checkpoint.head,
-                    stored.parts | checkpoint.parts,
-                    [],
-                )
+                self.zones[zone].save(checkpoint)
 
     def entities(self):
         return self.game.core.entities()
@@ -151,16 +157,20 @@ class Host:
         for account in self.players:
             self._open(self.locations[account].zone)
         for zone, parts in self.game.take_wanted().items():
-            if zone in self.open_zones:
-                self.game.load_parts(zone, self._read(zone, parts))
-            self._open(zone)
+            self.game.load_parts(zone, self._read(zone, parts))
+        self.game.begin_tick(
+            {
+                zone: News(None, self.zones[zone].saved(), self._read(zone, watch.parts))
+                for zone, watch in self.game.watches().items()
+            }
+        )
         for zone in sorted(self.open_zones):
             if inbox := self.zones[zone].inbox:
                 del inbox[: self.game.deliver(zone, inbox)]
 
     def _open(self, zone):
         if zone not in self.open_zones:
-            saved = SavedZone(self.zones[zone].head, list(self.zones[zone].journal))
+            saved = self.zones[zone].saved()
             self.game.open_zone(zone, saved, self._read(zone, self.game.parts_to_recover(saved)))
             self.open_zones.add(zone)
 
@@ -175,7 +185,11 @@ class Host:
 
     def _commit(self, step):
         for zone, changes in step.changes.zones.items():
-            self.zones[zone].journal.append(changes.entry)
+            if changes.entry:
+                self.zones[zone].journal.append(changes.entry)
+            if changes.checkpoint:
+                self.zones[zone].save(changes.checkpoint)
+        self.set_aside += step.changes.set_aside
         for zone, message in step.changes.messages:
             self.zones[zone].inbox.append(message)
         self.locations |= step.changes.locations

@@ -70,8 +70,6 @@ def test_a_snapshot_repeats_the_outcomes_that_a_client_missed():
         (payload(1, Verb.WAIT, 0), Detached.BAD_COMMAND),
         (payload(1, *EAST, 0, 0, 0, 0, 0), Detached.BAD_COMMAND),
         (b"\xff" * 11, Detached.BAD_COMMAND),
-        (payload(COMMAND_WINDOW + 1, *EAST), Detached.OUT_OF_WINDOW),
-        (payload(2**64 - 1, *EAST), Detached.OUT_OF_WINDOW),
     ],
 )
 def test_a_bad_command_detaches_its_sender_and_nobody_else(command, reason):
@@ -79,6 +77,17 @@ def test_a_bad_command_detaches_its_sender_and_nobody_else(command, reason):
     sender = arena.players["A"]
     batch = routed(sender.route, command) + routed(sender.route, payload(1, *EAST))
     assert arena.send(batch) == [(sender.account, reason)]
+    assert arena.play("s", "B") == [Outcome.MOVED]
+    assert (arena.at("A"), sender.frame) == ((0, 0), None)
+
+
+@pytest.mark.parametrize("number", [COMMAND_WINDOW + 1, 2**64 - 1])
+def test_a_number_beyond_the_window_detaches_a_sender_who_has_had_a_command_fit(number):
+    arena = Arena("A.B")
+    sender = arena.players["A"]
+    far_ahead = routed(sender.route, payload(number, *EAST))
+    assert arena.send(far_ahead + routed(sender.route, payload(1, *EAST))) == []
+    assert arena.send(far_ahead) == [(sender.account, Detached.OUT_OF_WINDOW)]
     assert arena.play("s", "B") == [Outcome.MOVED]
     assert (arena.at("A"), sender.frame) == ((0, 0), None)
 

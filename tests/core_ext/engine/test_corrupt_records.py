@@ -111,5 +111,5 @@ def test_a_mech_cannot_land_twice():
     arena = Arena("A")
     record = arena.take_out("A")
     arena.put_in(record, 0, 0)
-    with pytest.raises(ValueError, match="another's"):
+    with pytest.raises(ValueError, match="in the world twice"):
         arena.put_in(record, 5, 5)

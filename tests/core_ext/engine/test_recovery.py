@@ -132,10 +132,10 @@ def test_entering_a_chunk_asks_for_the_land_around_it():
 
 
 def test_a_turn_waits_for_land_instead_of_meeting_a_wall():
-    arena = Arena("." * 31 + "A", chunks=[(0, 0)])
-    (turn,) = arena.players["A"].press("e")
+    arena = Arena("." * 19 + "A", chunks=[(0, 0)])
+    turns = arena.players["A"].press("ee")
     arena.tick(5)
-    assert turn.outcome is None
+    assert (arena.at("A"), [turn.outcome for turn in turns]) == ((20, 0), [None, None])
     arena.add_land(1, 0)
     arena.tick()
-    assert turn.outcome == Outcome.MOVED
+    assert (arena.at("A"), [turn.outcome for turn in turns]) == ((21, 0), [Outcome.MOVED] * 2)

@@ -49,7 +49,10 @@ def assert_sees_the_truth(arena, name):
 
 
 def attached(arena):
-    return {name: player for name, player in arena.players.items() if player.route}
+    """Those who are due a view. One with a hole in it must be held back until the land has loaded."""
+    routed = {name: player for name, player in arena.players.items() if player.route}
+    assert all(player.frame is None for name, player in routed.items() if not arena.sees_land(name))
+    return {name: player for name, player in routed.items() if arena.sees_land(name)}
 
 
 @pytest.mark.parametrize("seed", range(4))

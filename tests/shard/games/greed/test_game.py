@@ -5,7 +5,6 @@ import pytest
 from protocol.greed import Outcome
 from shard.games.greed.loading import GENERATED_PER_TICK
 from store.commits import Location, Message
-from store.errors import StoreError
 from tests.support.greed_host import Host
 from tests.support.maps import Hostile
 
@@ -193,18 +192,21 @@ def test_a_restart_brings_back_the_players_and_their_surroundings(tidied):
 
 
 @pytest.mark.parametrize("damage", [lambda entry: entry[:5], lambda entry: entry + b"\xee"])
-def test_a_corrupt_journal_is_a_store_error(damage):
+def test_f15_a_corrupt_journal_is_set_aside(damage):
     host = Host()
     host.join()
     host.zones["0,0"].journal[-1] = damage(host.zones["0,0"].journal[-1])
+    damaged = host.zones["0,0"].journal[-1]
     host.restart()
-    with pytest.raises(StoreError, match="cannot be read"):
-        host.tick()
+    host.tick()
+    (item,) = host.set_aside
+    assert (item.zone, item.data[-1]) == ("0,0", damaged)
 
 
 @pytest.mark.parametrize("body", [b"", b"\xc1", b"\x80", b"\x81\x01\x02", b"\x81\x90\x01"])
-def test_an_unreadable_message_is_a_store_error(body):
+def test_f15_an_unreadable_message_is_set_aside(body):
     host = Host()
     host.zones["0,0"].inbox.append(Message(1, body))
-    with pytest.raises(StoreError, match="a message for account 1"):
-        host.tick()
+    host.tick()
+    (item,) = host.set_aside
+    assert (item.what, item.data, host.zones["0,0"].inbox) == ("a message for account 1", [body], [])
