@@ -1,7 +1,12 @@
-"""Reads all that is stored of a game. Only for a Redis that nobody is writing to, or the result tears."""
+"""Reads all that is stored of a game. Only for a Redis that nobody is writing to, or the result tears.
 
+What cannot be read is left out and noted, so that one bad key does not hide the rest.
+"""
+
+import contextlib
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
 import redis
@@ -12,22 +17,30 @@ from store.mail import read_message
 from store.requests import KEY_PREFIX
 
 
+class Damage(NamedTuple):
+    what: str
+    reason: str
+
+
 class Inventory:
     def __init__(self, client: redis.Redis, game: str) -> None:
         self._client: Any = client
         self._prefix = f"{KEY_PREFIX}game:{game}:"
+        self._damage: list[Damage] = []
 
     def zones(self) -> Iterator[tuple[str, SavedZone, dict[int, bytes | None]]]:
         for zone in sorted({*self._names("zone"), *self._names("journal")}):
-            fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
-            positions = [int(fields.get(name, 0)) for name in (b"checkpoint", b"position")]
-            saved = SavedZone.from_reply([fields.get(b"head"), *positions, self._stream(f"journal:{zone}")])
-            parts = {int(name[5:]): value for name, value in fields.items() if name.startswith(b"part:")}
-            yield zone, saved, parts
+            journal = self._stream(f"journal:{zone}", f"the journal of zone {zone}")
+            with self._reading(f"zone {zone}"):
+                fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
+                positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
+                saved = SavedZone.from_reply([fields.get(b"head"), *positions, journal])
+                parts = {_number(name[5:]): data for name, data in fields.items() if name[:5] == b"part:"}
+                yield zone, saved, parts
 
     def messages(self) -> Iterator[tuple[str, Message]]:
         for zone in self._names("inbox"):
-            for _, fields in self._stream(f"inbox:{zone}"):
+            for _, fields in self._stream(f"inbox:{zone}", f"the inbox of zone {zone}"):
                 yield zone, read_message(fields)
 
     def locations(self) -> dict[int, Location]:
@@ -35,27 +48,68 @@ class Inventory:
         pipeline = self._client.pipeline(transaction=False)
         for account in accounts:
             pipeline.hmget(f"{self._prefix}player:{account}", "zone", "record")
-        return {
-            int(account): Location((zone or b"nowhere").decode(errors="replace"), record)
-            for account, (zone, record) in zip(accounts, pipeline.execute(), strict=True)
-        }
+        found = {}
+        for account, reply in zip(accounts, pipeline.execute(raise_on_error=False), strict=True):
+            with self._reading(f"the location of account {account}"):
+                if isinstance(reply, Exception):
+                    raise reply
+                zone, record = reply
+                found[_number(account.encode())] = Location(_text(zone or b"nowhere"), record)
+        return found
 
     def ledger(self) -> dict[str, int]:
-        lines = self._client.hgetall(f"{self._prefix}ledger")
-        return {line.decode(): int(amount) for line, amount in lines.items()}
+        found = {}
+        with self._reading("the ledger"):
+            for line, amount in self._client.hgetall(f"{self._prefix}ledger").items():
+                with self._reading(f"the ledger's line {_text(line)}"):
+                    found[_text(line)] = _number(amount)
+        return found
 
     def set_aside(self) -> list[SetAside]:
-        return [
-            SetAside(**msgpack.unpackb(item))
-            for item in self._client.lrange(f"{self._prefix}set-aside", 0, -1)
-        ]
+        found = []
+        with self._reading("the list of what is set aside"):
+            for item in self._client.lrange(f"{self._prefix}set-aside", 0, -1):
+                with self._reading("something that is set aside"):
+                    found.append(SetAside(**msgpack.unpackb(item)))
+        return found
+
+    def take_damage(self) -> list[Damage]:
+        """What has been left out since the last call."""
+        damage, self._damage = self._damage, []
+        return damage
+
+    @contextlib.contextmanager
+    def _reading(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except redis.ResponseError as error:
+            if "WRONGTYPE" not in str(error):
+                raise
+            self._damage.append(Damage(what, "its key holds another type of value"))
+        except (ValueError, TypeError) as error:
+            self._damage.append(Damage(what, str(error) or "it is not msgpack"))
 
     def _names(self, kind: str) -> list[str]:
         prefix = f"{self._prefix}{kind}:"
-        return sorted(
-            {key.decode().removeprefix(prefix) for key in self._client.scan_iter(f"{prefix}*", 1000)}
-        )
+        names = set()
+        for key in set(self._client.scan_iter(f"{prefix}*", 1000)):
+            with self._reading(f"the key {_text(key)}"):
+                names.add(key.decode().removeprefix(prefix))
+        return sorted(names)
 
-    def _stream(self, name: str) -> list[tuple[bytes, list[bytes]]]:
-        entries = self._client.xrange(self._prefix + name)
+    def _stream(self, name: str, what: str) -> list[tuple[bytes, list[bytes]]]:
+        entries = []
+        with self._reading(what):
+            entries = self._client.xrange(self._prefix + name)
         return [(id_, [word for pair in fields.items() for word in pair]) for id_, fields in entries]
+
+
+def _text(stored: bytes) -> str:
+    return stored.decode(errors="replace")
+
+
+def _number(stored: bytes) -> int:
+    """As strict as Redis itself, which could not add to " 1" or "01"."""
+    if not re.fullmatch(rb"0|-?[1-9]\d{0,18}", stored):
+        raise ValueError(f"{_text(stored[:40])!r} is not a number")
+    return int(stored)

@@ -187,6 +187,22 @@ def bench(
     bench_walk(_settings(context), players, seconds, as_json)
 
 
+@app.command()
+def audit(
+    context: typer.Context,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Check that nothing in a world has been copied or lost."""
+    from tessera.audit import audit_world, print_audit
+
+    result = audit_world(_settings(context))
+    print_audit(result, as_json)
+    raise typer.Exit(1 if result.problems else 0)
+
+
 def _describe_misuse(error: typer.TyperException) -> str:
     command = getattr(getattr(error, "ctx", None), "command_path", "tessera")
     problem = error.format_message()

@@ -13,7 +13,7 @@ from shard.games.greed import messages, recovery
 from shard.games.greed.content import Content
 from shard.games.greed.inbox import UNREADABLE
 from shard.games.greed.world import WorldPlan
-from shard.games.greed.zone_ids import index_of, zone_of_index
+from shard.games.greed.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
 from store.commits import Location, Message
 from store.inventory import Inventory
 from store.journals import SavedZone
@@ -86,6 +86,8 @@ class _Auditor:
             result.problems.append(
                 Problem("set_aside", f"{item.what} of zone {item.zone} is set aside: {item.reason}")
             )
+        for what, reason in self._inventory.take_damage():
+            self._unreadable(what, reason)
         return result
 
     def _unreadable(self, what: str, reason: object) -> None:
@@ -94,7 +96,15 @@ class _Auditor:
     def _read_zone(self, zone: str, saved: SavedZone, stored: Parts) -> None:
         if not (stored or saved.position):
             return
-        parts = dict.fromkeys(recovery.parts_to_recover(saved)) | dict(stored)
+        if not _is_zone(zone):
+            self._unreadable(f"zone {zone}", "no world has such a zone")
+            return
+        parts: dict[int, bytes | None] = dict.fromkeys(recovery.parts_to_recover(saved))
+        for part, stored_records in stored.items():
+            if 0 <= part < CHUNKS_ACROSS**2:
+                parts[part] = stored_records
+            else:
+                self._unreadable(f"part {part} of zone {zone}", "no zone has such a part")
         recovered = recovery.recover(self._scratch, zone, saved, parts)
         self._ids_issued[zone] = recovered.ids_issued
         for fault in dict.fromkeys(recovered.faults):
@@ -169,6 +179,14 @@ class _Auditor:
             if found[account] != [listed]:
                 truth = " and ".join(found[account]) or "nowhere"
                 yield Problem("location", f"account {account} is listed {listed}, but its mech is {truth}")
+
+
+def _is_zone(zone: str) -> bool:
+    try:
+        index = index_of(zone)
+    except ValueError:
+        return False
+    return 0 <= index < MAX_ZONES_ACROSS**2 and zone_of_index(index) == zone
 
 
 def _describe(zone: str, *, offline: bool) -> str:

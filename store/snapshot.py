@@ -1,0 +1,184 @@
+"""A world as it stood at one moment, in a scratch Redis that nobody else writes to.
+
+A scan of a live world tears: a unit that moves meanwhile is met twice, or never. So the live server is
+asked for the dump that it would give a new replica, which it takes between two scripts.
+"""
+
+import contextlib
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from io import BufferedReader
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import unquote, urlsplit
+
+import redis
+
+from store.connections import BlockingConnection
+from store.errors import StoreError
+from store.local import LocalRedis
+
+# A server that is preparing a dump sends a newline every second.
+SILENCE_LIMIT_S = 60
+LOAD_LIMIT_S = 3600
+POLL_S = 0.02
+BLOCK_BYTES = 1 << 20
+MAX_LINE_BYTES = 4096
+LOG_FOLDER = "appendonlydir"
+# Redis refuses a dump that uses more databases than it has itself.
+MOST_DATABASES = 1024
+
+# Its input closes however this process ends. The second try is for a file that Redis made meanwhile.
+_GUARD = 'trap "" HUP INT TERM; read line; rm -rf -- "$@" || rm -rf -- "$@"; kill -s KILL 0'
+
+
+@contextlib.contextmanager
+def open_snapshot(live: redis.Redis, program: Path) -> Iterator[BlockingConnection]:
+    """A copy of a running Redis. The original is only read."""
+    with _Scratch(program) as scratch:
+        with (scratch.folder / "dump.rdb").open("wb") as dump:
+            download(live, dump)
+        database = live.connection_pool.connection_kwargs.get("db", 0)
+        yield scratch.start(database, "--appendonly", "no")
+
+
+def has_saved_files(data: Path) -> bool:
+    return os.access(data / "redis" / LOG_FOLDER, os.F_OK)
+
+
+@contextlib.contextmanager
+def open_saved_files(data: Path, program: Path) -> Iterator[BlockingConnection]:
+    """A copy of what a private Redis, which must not be running, would find at its next start."""
+    with _Scratch(program) as scratch:
+        # Not in place: Redis cuts a torn last write off its log.
+        (scratch.folder / LOG_FOLDER).mkdir()
+        for file in (data / "redis" / LOG_FOLDER).iterdir():
+            shutil.copyfile(file, scratch.folder / LOG_FOLDER / file.name)
+        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0")
+
+
+def download(live: redis.Redis, dump: IO[bytes]) -> None:
+    """Write the whole server, in RDB format."""
+    pool: Any = live.connection_pool
+    connection = pool.connection_class(**pool.connection_kwargs)
+    try:
+        connection.connect()
+        # The dump may skip the server's disk, and no stream of later writes is wanted.
+        connection.send_command("REPLCONF", "capa", "eof", "rdb-only", "1")
+        connection.read_response()
+        connection.send_command("SYNC")
+        # redis-py has no public way to read a reply that is not in Redis's own protocol.
+        connection._sock.settimeout(SILENCE_LIMIT_S)
+        with connection._sock.makefile("rb") as stream:
+            _receive(stream, dump)
+    except redis.ResponseError as error:
+        raise _refused(str(error)) from error
+    except (redis.RedisError, OSError) as error:
+        raise StoreError(f"cannot take a snapshot of Redis: {error}") from error
+    finally:
+        connection.disconnect()
+
+
+def _refused(reason: str) -> StoreError:
+    return StoreError(f"this Redis will not give a snapshot, which takes SYNC and REPLCONF: {reason}")
+
+
+def _receive(stream: BufferedReader, dump: IO[bytes]) -> None:
+    while (line := stream.readline(MAX_LINE_BYTES)) == b"\n":
+        pass
+    header = line.strip()
+    if header.startswith(b"$EOF:"):
+        _copy_until(header.removeprefix(b"$EOF:"), stream, dump)
+    elif header.startswith(b"$") and header[1:].isdigit():
+        left = int(header[1:])
+        while left:
+            left -= dump.write(_read_some(stream, min(left, BLOCK_BYTES)))
+    elif line:
+        raise _refused(header.removeprefix(b"-").decode(errors="replace"))
+    else:
+        raise ConnectionError("the server hung up before it began")
+
+
+def _copy_until(mark: bytes, stream: BufferedReader, dump: IO[bytes]) -> None:
+    held = b""
+    while held != mark:
+        received = held + _read_some(stream, BLOCK_BYTES)
+        dump.write(received[: -len(mark)])
+        held = received[-len(mark) :]
+
+
+def _read_some(stream: BufferedReader, most: int) -> bytes:
+    if block := stream.read1(most):
+        return block
+    raise ConnectionError("the server hung up halfway")
+
+
+class _Scratch:
+    """A private folder and a Redis in it. A guard process removes both when this one ends, or leaves."""
+
+    def __init__(self, program: Path) -> None:
+        self._program = program
+        self._root = Path(tempfile.gettempdir(), f"tessera-snapshot-{secrets.token_hex(8)}")
+        self._local = LocalRedis(self._root)
+        self._cleanup = contextlib.ExitStack()
+        self.folder = self._root / "redis"
+
+    def __enter__(self) -> "_Scratch":
+        # Under a long path, this is a link that lies elsewhere.
+        socket_folder = Path(unquote(urlsplit(self._local.url).path)).parent
+        self._guard = subprocess.Popen(
+            ["/bin/sh", "-c", _GUARD, "sh", socket_folder, self._root],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        try:
+            self._command = self._local.command(self._program)
+        except BaseException:
+            self._guard.communicate()
+            raise
+        return self
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            self._cleanup.close()
+        finally:
+            self._guard.communicate()
+        if isinstance(error, OSError | redis.RedisError):
+            raise StoreError(f"cannot work on a copy of the world in {self._root.parent}: {error}") from error
+
+    def start(self, database: int, *options: str) -> BlockingConnection:
+        server = subprocess.Popen(
+            [*self._command, *options, "--databases", str(max(database + 1, MOST_DATABASES))],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=self._guard.pid,
+        )
+        self._cleanup.callback(server.wait)
+        self._cleanup.callback(server.kill)
+        deadline = time.monotonic() + LOAD_LIMIT_S
+        while not self._local.is_ready():
+            if server.poll() is not None:
+                raise StoreError(self._explain_exit())
+            if time.monotonic() > deadline:
+                raise StoreError(f"a scratch Redis did not load the world within {LOAD_LIMIT_S} s")
+            time.sleep(POLL_S)
+        connection = BlockingConnection(f"{self._local.url}?db={database}")
+        self._cleanup.callback(connection.close)
+        return connection
+
+    def _explain_exit(self) -> str:
+        reason = self._local.last_words() or "it exited without a word"
+        if "RDB format version" in reason:
+            return (
+                f"{self._program} is too old for this world's data ({reason}): "
+                "put a Redis as new as the world's first on PATH"
+            )
+        return f"{self._program} cannot load the world's data: {reason}"
