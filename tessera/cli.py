@@ -203,6 +203,25 @@ def audit(
     raise typer.Exit(1 if result.problems else 0)
 
 
+@app.command()
+def chaos(
+    seconds: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=86_400, help="Stop after this long (default: 60)")
+    ] = None,
+    faults: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100_000, help="Run until this many have struck")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Seed of the world and the faults")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Break a throwaway world again and again, and check that nothing is lost or copied."""
+    from tessera.chaos import report_chaos
+
+    report_chaos(seconds, faults, seed, as_json)
+
+
 def _describe_misuse(error: typer.TyperException) -> str:
     command = getattr(getattr(error, "ctx", None), "command_path", "tessera")
     problem = error.format_message()

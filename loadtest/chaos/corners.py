@@ -1,0 +1,47 @@
+"""Finds the corners of a generated world where a crowd can walk between four zones, and has enemies."""
+
+import random
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from shard.games.greed.content import Content
+from shard.games.greed.land import Land, make_land
+from shard.games.greed.world import WorldPlan
+
+WALK_RADIUS = 4
+LEAST_WALKABLE_SHARE = 0.8
+ENEMY_RADIUS = 9
+
+Place = tuple[int, int]
+
+
+def find_corners(plan: WorldPlan, content: Content, rng: random.Random) -> list[Place]:
+    land = make_land(plan.terrain, plan.seed, plan.size, content)
+    borders = range(ZONE_SIDE, plan.size, ZONE_SIDE)
+    corners = [corner for corner in product(borders, borders) if _is_battlefield(land, content, corner)]
+    rng.shuffle(corners)
+    return corners
+
+
+def _is_battlefield(land: Land, content: Content, corner: Place) -> bool:
+    chunk = cache(land.chunk)
+    mech, tiles = content.bases[content.rules.starter_base], list(content.tiles.values())
+    heights = []
+    for x, y in _square(corner, WALK_RADIUS):
+        plan, index = chunk(x // CHUNK_SIDE, y // CHUNK_SIDE), y % CHUNK_SIDE * CHUNK_SIDE + x % CHUNK_SIDE
+        if tiles[plan.tiles[index]].surface in mech.crosses:
+            heights.append(plan.heights[index])
+    if len(heights) < LEAST_WALKABLE_SHARE * (2 * WALK_RADIUS) ** 2:
+        return False
+    return max(heights) - min(heights) <= mech.climb and any(
+        max(abs(unit.x - corner[0]), abs(unit.y - corner[1])) <= ENEMY_RADIUS
+        for place in _square((corner[0] // CHUNK_SIDE, corner[1] // CHUNK_SIDE), 1)
+        for unit in chunk(*place).units
+    )
+
+
+def _square(corner: Place, radius: int) -> Iterator[Place]:
+    x, y = corner
+    return product(range(x - radius, x + radius), range(y - radius, y + radius))

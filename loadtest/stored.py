@@ -1,0 +1,43 @@
+"""What a throwaway world has saved, read from a snapshot and audited."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from shard.games.greed.audit import Problem, audit
+from shard.games.greed.content import load_content
+from shard.games.greed.world import NAME, WorldPlan
+from store import world
+from store.connections import BlockingConnection
+from store.inventory import Inventory
+from store.redis_program import find_redis
+from store.snapshot import open_snapshot
+
+
+@dataclass(frozen=True)
+class Stored:
+    entities: Mapping[int, Mapping[str, Any]]
+    problems: Sequence[Problem]
+    surplus: Mapping[str, int]
+    """The units and credits that exist, less those that the ledger accounts for."""
+
+
+def read_stored(redis_url: str) -> Stored:
+    with contextlib.closing(BlockingConnection(redis_url)) as live:
+        # Redis would wait 5 s for other replicas to share the dump with.
+        live.client.config_set("repl-diskless-sync-delay", 0)
+        with open_snapshot(live.client, find_redis(lambda _: None)) as copy:
+            inventory = Inventory(copy.client, NAME)
+            found = audit(inventory, WorldPlan.decode(copy.call(world.read_game(NAME))), load_content())
+            ledger = inventory.ledger()
+    return Stored(
+        {holding.entity["id"]: holding.entity for holding in found.holdings},
+        found.problems,
+        {
+            asset: found.counts[asset]
+            - ledger.get(f"{asset}.created", 0)
+            + ledger.get(f"{asset}.destroyed", 0)
+            for asset in ("units", "credits")
+        },
+    )
