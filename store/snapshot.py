@@ -47,6 +47,14 @@ def open_snapshot(live: redis.Redis, program: Path) -> Iterator[BlockingConnecti
         yield scratch.start(database, "--appendonly", "no")
 
 
+@contextlib.contextmanager
+def open_empty(program: Path) -> Iterator[str]:
+    """The URL of a scratch Redis that saves nothing."""
+    with _Scratch(program) as scratch:
+        scratch.start(0, "--appendonly", "no")
+        yield LocalRedis(scratch.folder.parent).url
+
+
 def has_saved_files(data: Path) -> bool:
     return os.access(data / "redis" / LOG_FOLDER, os.F_OK)
 

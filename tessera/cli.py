@@ -162,6 +162,21 @@ def teleport(
     print(f"{name} is at {x}, {y}")
 
 
+@app.command()
+def simulate(
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000_000, help="Number of seeds")] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="The first seed")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="Seeds to run at once")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run the real servers through seeded faults, on a simulated clock and network."""
+    from tessera import simulate
+
+    simulate.simulate(seed, seeds, jobs, as_json)
+
+
 @app.command(hidden=True)
 def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path, typer.Option()]) -> None:
     """Play the bots of 'tessera up --bots'."""

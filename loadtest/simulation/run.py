@@ -1,5 +1,6 @@
 """One seed: play, suffer faults, recover, and check every promise."""
 
+import logging
 import random
 from collections import Counter
 from collections.abc import Callable
@@ -20,6 +21,8 @@ from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
 from store.connections import BlockingConnection
 from store.inventory import Inventory
+
+log = logging.getLogger(__name__)
 
 PLAYERS = 8
 WARM_UP_MS = 3000
@@ -55,6 +58,7 @@ def run_seed(connection: BlockingConnection, seed: int) -> Outcome:
         simulation.storm()
         simulation.check_recovery()
     except Exception as error:
+        log.info("the run ended here:", exc_info=True)
         kind = "" if isinstance(error, Violation) else f"a server crashed with {type(error).__name__}: "
         failure = f"at {simulation.timeline.now_ms / 1000:.3f} s, {kind}{error}"
     return Outcome(seed, failure, simulation.timeline.digest(), simulation.counts())

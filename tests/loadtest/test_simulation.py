@@ -1,0 +1,134 @@
+import hashlib
+import json
+from collections import Counter
+
+import pytest
+
+from loadtest.simulation.run import run_seed
+from shard.machine import Shard
+from shard.zones import Zones
+from store import requests
+from store.connections import BlockingConnection
+from tests.support.world import run_tessera
+
+QUICK_SEEDS = range(12)
+SEEDS_TO_FIND_A_BUG = range(25)
+
+
+@pytest.fixture
+def connection(redis_server):
+    connection = BlockingConnection(redis_server.url)
+    connection.client.config_set("appendonly", "no")
+    yield connection
+    connection.close()
+
+
+def first_failure(connection):
+    outcomes = (run_seed(connection, seed) for seed in SEEDS_TO_FIND_A_BUG)
+    failed = next((outcome for outcome in outcomes if outcome.failure), None)
+    assert failed, "the planted bug went unnoticed"
+    return failed
+
+
+def rewrite_scripts(monkeypatch, replacements):
+    original = requests._script
+    assert all(old in original("commit").source for old in replacements)
+
+    def rewritten(name):
+        source = original(name).source
+        for old, new in replacements.items():
+            source = source.replace(old, new)
+        return requests.Script(source, hashlib.sha1(source.encode()).hexdigest())
+
+    monkeypatch.setattr(requests, "_script", rewritten)
+
+
+def test_the_quick_seeds_keep_every_promise(connection):
+    outcomes = [run_seed(connection, seed) for seed in QUICK_SEEDS]
+
+    assert {outcome.seed: outcome.failure for outcome in outcomes if outcome.failure} == {}
+    totals = sum((outcome.counts for outcome in outcomes), Counter())
+    for happening in (
+        "crossings",
+        "blows_across_borders",
+        "zone_handovers",
+        "kill",
+        "freeze",
+        "lose_replies",
+    ):
+        assert totals[happening] >= 10
+
+
+def test_a_seed_replays_exactly_in_another_process(connection):
+    outcome = run_seed(connection, 3)
+
+    replayed = run_tessera("simulate", "--seed", 3, "--seeds", 1)
+
+    assert replayed.returncode == 0
+    assert f"seed 3 (trace {outcome.digest}): passed" in replayed.stdout
+    assert run_seed(connection, 4).digest != outcome.digest
+
+
+def test_the_command_runs_seeds_side_by_side():
+    result = run_tessera("simulate", "--seed", 100, "--seeds", 2, "--jobs", 2, "--json")
+
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["seeds"], report["failures"]) == (0, 2, [])
+    assert report["counts"]["faults"] > 0
+
+
+def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatch):
+    rewrite_scripts(
+        monkeypatch,
+        {
+            "first write.\nif is_fenced() then": "first write.\nif false then",
+            "tonumber(redis.call('HGET', shard, 'sequence'))": (
+                "tonumber(redis.call('HGET', shard, 'sequence')) or request.sequence - 1"
+            ),
+            "if owner_of(zone.id) ~= request.incarnation then": "if false then",
+        },
+    )
+
+    failed = first_failure(connection)
+
+    assert "crashed" not in failed.failure
+    assert run_seed(connection, failed.seed) == failed
+
+
+def test_it_finds_frames_sent_before_their_commit(connection, monkeypatch):
+    compute = Shard._compute
+
+    def compute_and_send(shard, mail):
+        changes = compute(shard, mail)
+        while shard._unreleased:
+            gateway, data = shard._unreleased.pop()
+            gateway.send(data)
+        return changes
+
+    monkeypatch.setattr(Shard, "_compute", compute_and_send)
+
+    assert "saved" in first_failure(connection).failure
+
+
+def test_it_finds_a_message_applied_twice(connection, monkeypatch):
+    deliver = Zones.deliver
+
+    def deliver_and_sometimes_forget(zones, mail):
+        consumed = deliver(zones, mail)
+        return {} if zones._tick % 50 == 49 else consumed
+
+    monkeypatch.setattr(Zones, "deliver", deliver_and_sometimes_forget)
+
+    assert "twice" in first_failure(connection).failure
+
+
+def test_it_finds_a_commit_applied_twice(connection, monkeypatch):
+    rewrite_scripts(
+        monkeypatch,
+        {
+            "if request.sequence == last then": "if false then",
+            "elseif request.sequence ~= last + 1 then": "elseif request.sequence < last then",
+        },
+    )
+
+    assert "crashed" not in first_failure(connection).failure
