@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import os
 import socket
 import sys
 
@@ -85,7 +86,7 @@ def _ready_text(settings: Settings, address: str) -> str:
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
     return (
         f"ready at {address}{bots}\n"
-        "To join, run this in Python:\n"
+        f"To join, run this with {os.path.relpath(sys.executable)}:\n"
         "    import asyncio\n"
         "    from clients.python_bot import connect, fight\n"
         "    async def main():\n"
