@@ -146,10 +146,12 @@ cdef class GreedCore(Engine):
         cdef bint is_home = ghost != NULL and ghost == blocker_in(self.world, chunk, x, y)
         if (chunk.zone.ghost or not is_home) and not self.find_room_near(&draft.entity, &x, &y):
             return None
+        # One that was turned back still owes the turn that it left on.
+        cdef bint turned_back = ghost != NULL and ghost.shown_until and ghost.bound_x != NOBODY
         cdef Entity* unit = arrive(self.world, &draft.entity, x, y)
         if on_foot:
             pick_up(self.game, unit)
-            owe_turns(self.world, unit, unit.fields[FIELD_ACCOUNT] != 0)
+            owe_turns(self.world, unit, unit.fields[FIELD_ACCOUNT] != 0 and not turned_back)
         return x, y
 
     def take_blows(self):

@@ -4,7 +4,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport sort_by_id
-from core_ext.engine.schedule cimport Turn, limit_queues, list_due_turns, refuse_overflow
+from core_ext.engine.schedule cimport Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
 from core_ext.engine.state cimport Entity, EntityList
 from core_ext.greed.behaviour cimport spend_time
 from core_ext.greed.moves cimport make_move
@@ -31,6 +31,10 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
     cdef int direction = <int>command.arguments[0] if command.verb == VERB_MOVE else NO_STEP
     finish_command(game.world, turn.viewer, make_move(game, mech, direction))
     refuse_overflow(game.world, turn.viewer, OUTCOME_QUEUE_FULL)
+    if mech.ghost:
+        # Nobody can chase or hit it in transit, so this turn gives its time once it is seen to land.
+        mech.time.turn_end = turn.start
+        owe_turns(game.world, mech, 1)
 
 
 cdef void let_act(Game* game, EntityList* units) noexcept nogil:
