@@ -20,6 +20,7 @@ from core_ext.greed.paths cimport find_room
 from core_ext.greed.state cimport Blow, Game
 from core_ext.greed.turns cimport is_valid_command, play_tick
 from core_ext.greed.units cimport base_of, is_alive, is_unit, level_percent, tile_under
+from core_ext.greed.waking cimport forgo_owed_turns
 from core_ext.greed.wire cimport (
     FIELD_BASE,
     FIELD_CREDITS,
@@ -151,6 +152,7 @@ cdef class GreedCore(Engine):
         cdef Entity* unit = arrive(self.world, &draft.entity, x, y)
         if on_foot:
             pick_up(self.game, unit)
+            forgo_owed_turns(self.game, unit)
             owe_turns(self.world, unit, unit.fields[FIELD_ACCOUNT] != 0 and not turned_back)
         return x, y
 

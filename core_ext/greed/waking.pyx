@@ -8,16 +8,17 @@ from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.entities cimport append, find, set_field
 from core_ext.engine.grid cimport scan
-from core_ext.engine.schedule cimport take_time
+from core_ext.engine.schedule cimport now, take_time
 from core_ext.engine.state cimport EntityList, Spot, entity_in, square_distance
 from core_ext.greed.targets cimport is_enemy
-from core_ext.greed.units cimport army_of, base_of, enemy_kinds, steps_between
+from core_ext.greed.units cimport army_of, base_of, enemy_kinds, move_cost, steps_between
 from core_ext.greed.wire cimport (
     FIELD_GRUDGE_LEFT,
     FIELD_PROVOKER,
     FIELD_PURSUIT_LEFT,
     KIND_ALLY,
     KIND_HOSTILE,
+    KIND_MECH,
 )
 from core_ext.wire cimport VIEW_RADIUS
 
@@ -59,6 +60,19 @@ cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil
     return not engaged and distance_between(unit, mech) <= VIEW_RADIUS
 
 
+cdef void forgo_owed_turns(Game* game, Entity* unit) noexcept nogil:
+    """A unit that walks in has had its time, on the other side, from the turns that ghosts still owe here."""
+    cdef Spot* spot
+    cdef Entity* mech
+    cdef int64_t end
+    scan(game.world, unit.x, unit.y, game.catalog.rules.ally_wake_radius, 1U << KIND_MECH, &game.in_reach)
+    for spot in game.in_reach.items[:game.in_reach.count]:
+        mech = entity_in(game.world, spot.slot)
+        if mech.ghost and mech.time.owed_turns:
+            end = max(now(game.world), mech.time.turn_end) + mech.time.owed_turns * move_cost(game, mech)
+            unit.time.given_until = max(unit.time.given_until, end)
+
+
 cdef void give_time(Game* game, Entity* mech) noexcept nogil:
     """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`."""
     cdef int reach = VIEW_RADIUS
@@ -74,5 +88,7 @@ cdef void give_time(Game* game, Entity* mech) noexcept nogil:
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
     for spot in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, spot.slot)
-        if not unit.ghost and unit.time.given_until < mech.time.turn_end and takes_time_from(game, unit, mech):
+        if unit.ghost or unit.time.given_until >= mech.time.turn_end:
+            continue
+        if takes_time_from(game, unit, mech):
             rouse(game, unit, mech, &game.hostiles)
