@@ -7,7 +7,15 @@ from core_ext.greed.moves cimport make_move
 from core_ext.greed.paths cimport direction_towards, step_into_range
 from core_ext.greed.state cimport NO_STEP
 from core_ext.greed.targets cimport closest_target, is_enemy, may_attack
-from core_ext.greed.units cimport base_of, in_range, is_alive, steps_between, turret_of, volley_cost
+from core_ext.greed.units cimport (
+    base_of,
+    in_range,
+    is_alive,
+    move_cost,
+    steps_between,
+    turret_of,
+    volley_cost,
+)
 from core_ext.greed.wire cimport FIELD_PURSUIT_LEFT, FIELD_SAVED_TIME, FIELD_TARGET
 from core_ext.wire cimport VIEW_RADIUS
 
@@ -56,3 +64,6 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
     set_field(game.world, unit, FIELD_SAVED_TIME, saved % cost)
     while moves > 0 and not unit.ghost and act(game, unit):
         moves -= 1
+    if unit.ghost:
+        # It has stepped over a border, and takes the moves that it has left with it.
+        set_field(game.world, unit, FIELD_SAVED_TIME, saved % cost + moves * move_cost(game, unit))
