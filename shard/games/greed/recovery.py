@@ -33,10 +33,20 @@ def mask_of(parts: Iterable[int]) -> int:
     return sum(1 << part for part in parts)
 
 
+def has_header(data: bytes) -> bool:
+    return len(data) >= HEADER.size and HEADER.unpack_from(data)[0] < MAX_IDS_ISSUED
+
+
 def read_header(data: bytes) -> tuple[int, int]:
     """The ids issued and the mask. One that cannot be read might speak of any part."""
-    ids_issued, mask = HEADER.unpack_from(data) if len(data) >= HEADER.size else (MAX_IDS_ISSUED, 0)
-    return (ids_issued, mask) if ids_issued < MAX_IDS_ISSUED else (0, ALL_PARTS)
+    return HEADER.unpack_from(data) if has_header(data) else (0, ALL_PARTS)
+
+
+def head_of(saved: SavedZone) -> bytes:
+    """Before the first checkpoint it says that nothing is there. One that has gone missing is empty."""
+    if saved.head is not None:
+        return saved.head
+    return b"" if saved.checkpoint else HEADER.pack(0, 0)
 
 
 def journal_of(saved: SavedZone) -> list[bytes]:
@@ -54,9 +64,7 @@ def changed_parts(journal: list[bytes]) -> int:
 
 
 def parts_to_recover(saved: SavedZone) -> list[int]:
-    return parts_in(
-        changed_parts(journal_of(saved) if saved.head is None else [saved.head, *journal_of(saved)])
-    )
+    return parts_in(changed_parts([head_of(saved), *journal_of(saved)]))
 
 
 @dataclass
@@ -79,15 +87,16 @@ def replay_parts(
 
 def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
     """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
-    journal = journal_of(saved)
-    headers = journal if saved.head is None else [saved.head, *journal]
+    head, journal = head_of(saved), journal_of(saved)
     result = Recovered(
-        max((read_header(data)[0] for data in headers), default=0),
+        max(read_header(data)[0] for data in (head, *journal)),
         {part: records for part, records in parts.items() if records is not None},
         changed_parts(journal),
     )
-    if saved.head is not None and len(saved.head) != HEADER.size:
+    if len(head) != HEADER.size or not has_header(head):
         result.faults.append("the zone's head is corrupt")
+    if any(len(entry) >= HEADER.size and not has_header(entry) for entry in journal):
+        result.faults.append("the header of a journal entry is corrupt")
     try:
         result.parts |= replay_parts(scratch, zone, parts, journal, ALL_PARTS) if journal else {}
     except RecordError as error:
