@@ -53,6 +53,9 @@ class Travel:
         if (origin := self._core.position_of(account)) is None:
             self._write_receipt(order.receipt, TeleportReceipt(outcome="missed"))
             return
+        if not self._core.is_in_world(order.x // CHUNK_SIDE, order.y // CHUNK_SIDE):
+            self._write_receipt(order.receipt, TeleportReceipt(outcome="no_room"))
+            return
         record = self._core.take_out(account)
         self._post(account, Arrive(x=order.x, y=order.y, record=record, receipt=order.receipt, origin=origin))
 
