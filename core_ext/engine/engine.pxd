@@ -23,4 +23,3 @@ cdef class Engine:
     cdef int between_ticks(self) except -1
     cdef int check_bounds(self, int x, int y) except -1
     cdef int send_off(self, Entity* entity) except -1
-    cdef dict describe(self, Entity* entity)

@@ -3,9 +3,9 @@
 Every argument is checked here, because nothing behind this class checks anything.
 """
 
-from libc.stdint cimport INT64_MAX, UINT64_MAX, uint8_t, uint16_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, strcpy
+from libc.string cimport memcpy
 
 from core_ext.buffers cimport (
     Reader,
@@ -26,14 +26,12 @@ from core_ext.engine.interest cimport announce_changes, announce_land
 from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
 from core_ext.engine.replay cimport Draft, read_traveller, replay
 from core_ext.engine.residency cimport evict_idle_chunks, free_world, free_zone
+from core_ext.engine.schema cimport describe, fill_schema
 from core_ext.engine.state cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
     CHUNK_TILES,
-    MAX_FIELDS,
     MAX_HEIGHT,
-    MAX_KEY_BYTES,
-    MAX_ROWS,
     NOBODY,
     ZONE_CHUNKS,
     ZONE_SHIFT,
@@ -48,21 +46,11 @@ from core_ext.engine.state cimport (
     zone_index,
 )
 from core_ext.engine.viewers cimport add_viewer, drop_viewer, find_viewer
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_NAME, MAX_LINKS, PACE_MS, ROUTE_BITS
+from core_ext.wire cimport FIELD_ACCOUNT, MAX_LINKS, PACE_MS, ROUTE_BITS
 
 CHUNK_SIDE = CHUNK_SIZE
 ZONE_SIDE = CHUNK_SIZE << ZONE_SHIFT
 MAX_ZONES_ACROSS = ZONES_ACROSS
-
-
-cdef int fill_table(KeyTable* table, keys) except -1:
-    for key in keys:
-        encoded = key.encode()
-        if table.count == MAX_ROWS or not 0 < len(encoded) < MAX_KEY_BYTES:
-            raise ValueError(f"there is no room for the content key {key!r}")
-        strcpy(table.keys[table.count], encoded)
-        table.count += 1
-    return 0
 
 
 cdef int check_link(int link) except -1:
@@ -97,25 +85,10 @@ cdef class Engine:
         self.fields = tuple(fields)
         self.ledger_lines = ledger_lines
         self.tables = <KeyTable*>zeroed(len(tables) * sizeof(KeyTable))
-        names = list(tables)
-        for position, name in enumerate(names):
-            fill_table(&self.tables[<int>position], tables[name])
-        self.world.schema.tiles = &self.tables[<int>names.index("tiles")]
+        fill_schema(&self.world.schema, self.fields, tables, self.tables)
         self.world.schema.known_kinds = kinds
         self.world.schema.blocking_kinds = blocking_kinds
         self.world.schema.player_kinds = player_kinds
-        cdef int number
-        for number, name, audience, table in self.fields:
-            if not 0 <= number < MAX_FIELDS:
-                raise ValueError(f"field {name} needs a larger MAX_FIELDS")
-            self.world.schema.known_fields |= bit(number)
-            self.world.schema.largest[number] = INT64_MAX
-            if audience.name != "NOBODY":
-                self.world.schema.own_fields |= bit(number)
-            if audience.name == "EVERYONE":
-                self.world.schema.public_fields |= bit(number)
-            if table is not None:
-                self.world.schema.tables[number] = &self.tables[<int>names.index(table)]
         return 0
 
     cdef void play(self) noexcept nogil:
@@ -374,25 +347,12 @@ cdef class Engine:
 
     # Looking
 
-    cdef dict describe(self, Entity* entity):
-        cdef int number
-        description = {"id": entity.id, "x": entity.x, "y": entity.y, "ghost": bool(entity.ghost)}
-        for number, name, _, table in self.fields:
-            value = entity.fields[number]
-            if number == FIELD_NAME:
-                description[name] = entity.name.decode(errors="replace") if entity.name != NULL else ""
-            elif table is not None:
-                description[name] = (
-                    self.world.schema.tables[number].keys[value - 1].decode() if value else None
-                )
-            else:
-                description[name] = value
-        return description
-
     def entities(self):
         cdef size_t index
         return {
-            self.world.by_id.slots[index].key: self.describe(<Entity*>self.world.by_id.slots[index].value)
+            self.world.by_id.slots[index].key: describe(
+                &self.world.schema, self.fields, <Entity*>self.world.by_id.slots[index].value
+            )
             for index in range(self.world.by_id.capacity)
             if self.world.by_id.slots[index].value != NULL
         }
@@ -400,7 +360,7 @@ cdef class Engine:
     def describe_traveller(self, bytes record not None):
         cdef Draft draft
         read_traveller(self.world, record, &draft)
-        return self.describe(&draft.entity)
+        return describe(&self.world.schema, self.fields, &draft.entity)
 
     def tile(self, int x, int y):
         cdef Chunk* chunk = self.loaded(x, y)
