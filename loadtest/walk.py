@@ -14,7 +14,8 @@ from loadtest import host
 from loadtest.errors import InvalidRun
 from loadtest.players import Players
 from loadtest.readings import TICKS, Meter, Reading, late_tick_share
-from loadtest.validity import check_moves, check_views
+from loadtest.stored import read_stored
+from loadtest.validity import check_moves, check_places, check_views
 from loadtest.world import World, throwaway_world
 from protocol.limits import PACE_MS
 from protocol.session import Delivery
@@ -110,8 +111,9 @@ def _measure(walk: Walk, world: World, players: Players, cores: host.Cores, prog
     due = walk.players * walk.steps
     players.run_until(lambda: players.swarm.tally()["confirmed"] == due, SETTLE_LIMIT_S)
     check_moves(players, due)
+    truth = check_places(players, read_stored(world.redis_url), walk.shards)
     _let_frames_settle(players, meter, tick_s)
-    views_checked = check_views(players)
+    views_checked = check_views(players, truth)
 
     seconds = last.at_s - first.at_s
     player_seconds = walk.players * seconds

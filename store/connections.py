@@ -1,8 +1,11 @@
 """Carries requests to a real Redis: pipelined for the servers, one at a time for commands."""
 
 import asyncio
+import contextlib
+import logging
 import re
 import secrets
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,9 +15,13 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
+from store import sentinels
+from store.addresses import explain, sentinels_in
 from store.errors import Refused, StoreError, Unavailable
 from store.requests import Request
 from store.world import check_server
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 OnReply = Callable[[list[Any] | Unavailable], None]
@@ -23,6 +30,8 @@ OnReply = Callable[[list[Any] | Unavailable], None]
 REPLY_TIMEOUT_S = 5.0
 # Requests that share a round trip, and with it one sync of Redis's log.
 MAX_BATCH = 512
+# What is committed to a deposed primary is lost, so a server must not stay with one for long.
+SENTINEL_POLL_S = 1.0
 
 
 def _unavailable(error: Exception) -> Unavailable:
@@ -30,22 +39,31 @@ def _unavailable(error: Exception) -> Unavailable:
         return Unavailable("Redis is out of memory")
     if isinstance(error, TimeoutError | redis.TimeoutError):
         return Unavailable("Redis does not answer")
-    return Unavailable(f"Redis is not available: {error}")
-
-
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=password=)[^&]*", "***", re.sub(r"(?<=//).*@", "***@", url))
+    return Unavailable(f"Redis is not available: {explain(error)}")
 
 
 class BlockingConnection:
     def __init__(self, url: str) -> None:
-        # Left to itself, redis-py would repeat a request whose reply was lost.
-        self.client = redis.Redis.from_url(
-            url, protocol=2, socket_timeout=REPLY_TIMEOUT_S, retry=Retry(NoBackoff(), 0)
-        )
+        options: dict[str, Any] = {
+            "protocol": 2,
+            "socket_timeout": REPLY_TIMEOUT_S,
+            "socket_connect_timeout": REPLY_TIMEOUT_S,
+            # Left to itself, redis-py would repeat a request whose reply was lost.
+            "retry": Retry(NoBackoff(), 0),
+        }
+        self._sentinels = sentinels_in(url)
+        self._connected_at = time.monotonic()
+        if self._sentinels:
+            self.client = redis.Redis.from_pool(sentinels.blocking_pool(self._sentinels, **options))
+        else:
+            self.client = redis.Redis.from_url(url, **options)
 
     def attempt(self, request: Request[Any]) -> list[Any] | Unavailable:
         execute: Callable[..., list[Any]] = self.client.execute_command
+        if self._sentinels and time.monotonic() - self._connected_at > SENTINEL_POLL_S:
+            # An old connection may lead to a deposed primary, and a new one asks the sentinels.
+            self.client.connection_pool.disconnect(inuse_connections=False)
+            self._connected_at = time.monotonic()
         try:
             try:
                 return execute(*request.command(with_source=False))
@@ -76,8 +94,15 @@ class PipelinedConnection:
     """A courier on one connection. It works while `run` does."""
 
     def __init__(self, url: str) -> None:
-        pool = redis.asyncio.ConnectionPool.from_url(url, protocol=2, socket_timeout=None)
-        self._connection: Any = pool.make_connection()  # type: ignore[no-untyped-call]
+        options: dict[str, Any] = {"protocol": 2, "socket_timeout": None}
+        self._sentinels = sentinels_in(url)
+        self._pool: Any = (
+            sentinels.async_pool(self._sentinels, **options)
+            if self._sentinels
+            else redis.asyncio.ConnectionPool.from_url(url, **options)
+        )
+        self._connection: Any = self._pool.make_connection()  # type: ignore[no-untyped-call]
+        self._deadline: asyncio.Timeout | None = None
         self._queue: list[tuple[Request[Any], OnReply]] = []
         self._queued = asyncio.Event()
         self._known_scripts: set[str] = set()
@@ -88,6 +113,7 @@ class PipelinedConnection:
         self._queued.set()
 
     async def run(self) -> None:
+        following = asyncio.create_task(self._follow_sentinels()) if self._sentinels else None
         try:
             while True:
                 await self._queued.wait()
@@ -102,7 +128,26 @@ class PipelinedConnection:
                     else:
                         on_reply(_unavailable(reply) if isinstance(reply, Exception) else reply)
         finally:
+            if following is not None:
+                following.cancel()
+                await asyncio.wait([following])
+                await self._pool.sentinel_manager.aclose()
             await self._connection.disconnect(nowait=True)
+
+    async def _follow_sentinels(self) -> None:
+        """A primary that is cut off from its sentinels never hears that it was deposed, and serves on."""
+        while True:
+            await asyncio.sleep(SENTINEL_POLL_S)
+            with contextlib.suppress(redis.RedisError):
+                primary = await self._pool.sentinel_manager.discover_master(self._pool.service_name)
+                if self._connection.is_connected and primary != (
+                    self._connection.host,
+                    self._connection.port,
+                ):
+                    log.warning("the sentinels name a new primary, at %s:%d", *primary)
+                    self._is_checked = False
+                    if self._deadline is not None and not self._deadline.expired():
+                        self._deadline.reschedule(0)
 
     async def _exchange(self, requests: list[Request[Any]]) -> list[Any]:
         replies: list[Any] = []
@@ -111,8 +156,11 @@ class PipelinedConnection:
             commands.append(request.command(with_source=request.name not in self._known_scripts))
             self._known_scripts.add(request.name)
         try:
-            async with asyncio.timeout(REPLY_TIMEOUT_S):
-                if not self._is_checked:
+            async with asyncio.timeout(REPLY_TIMEOUT_S) as self._deadline:
+                if not (self._is_checked and self._connection.is_connected):
+                    await self._connection.disconnect(nowait=True)
+                    # Sending would connect too, but to the last address, without asking the sentinels.
+                    await self._connection.connect()
                     await self._check_server()
                 await self._connection.send_packed_command(self._connection.pack_commands(commands))
                 while len(replies) < len(requests):
@@ -126,6 +174,8 @@ class PipelinedConnection:
             self._is_checked = False
             await self._connection.disconnect(nowait=True)
             replies += [error] * (len(requests) - len(replies))
+        finally:
+            self._deadline = None
         return replies
 
     async def _check_server(self) -> None:

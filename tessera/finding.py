@@ -1,10 +1,12 @@
 """Finds a world's Redis from the settings."""
 
 import logging
+from typing import Any
 
 import redis
 
-from store.connections import BlockingConnection, without_password
+from store.addresses import explain, find_unreadable_file, without_password
+from store.connections import BlockingConnection
 from store.durability import check_durability
 from store.local import LocalRedis
 from tessera.errors import CommandError
@@ -18,20 +20,41 @@ def redis_url(settings: Settings) -> str:
 
 
 def connect(settings: Settings) -> BlockingConnection:
+    if settings.redis:
+        return _connect_outside(settings.redis)
     connection = BlockingConnection(redis_url(settings))
     try:
         connection.client.ping()
+    except redis.BusyLoadingError as error:
+        raise CommandError(f"the world in {settings.data} is still loading") from error
     except redis.RedisError as error:
-        if settings.redis:
-            raise CommandError(
-                f"cannot use the Redis at {without_password(settings.redis)}: {error}"
-            ) from error
-        if isinstance(error, redis.BusyLoadingError):
-            raise CommandError(f"the world in {settings.data} is still loading") from error
         raise CommandError(
             f"no world is running in {settings.data}: start one with 'tessera up', or give --data or --redis"
         ) from error
     return connection
+
+
+def _connect_outside(url: str) -> BlockingConnection:
+    connection = BlockingConnection(url)
+    if obstacle := find_unreadable_file(url) or _find_obstacle(connection.client):
+        connection.close()
+        raise CommandError(f"cannot use the Redis at {without_password(url)}: {obstacle}")
+    return connection
+
+
+def _find_obstacle(client: redis.Redis) -> str | None:
+    try:
+        info: Any = client.info()
+        if "sentinel_masters" in info:
+            return "it is a sentinel, whose URL looks like redis+sentinel://host:port/service"
+        if info.get("role") == "slave":
+            return f"it is a replica; give its primary, {info['master_host']}:{info['master_port']}"
+        if info.get("cluster_enabled"):
+            return "it is part of a Redis Cluster, and a world needs one plain primary"
+        client.ping()  # which, unlike INFO, fails while Redis is loading
+    except (redis.RedisError, OSError) as error:
+        return explain(error)
+    return None
 
 
 def connect_to_durable(settings: Settings) -> BlockingConnection:

@@ -6,16 +6,14 @@ A flag beats a `TESSERA_<KEY>` variable, which beats the settings file, which be
 import codecs
 import difflib
 import os
-import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
-from redis.connection import parse_url
 
+from store.addresses import check_url
 from tessera.errors import CommandError
 
 VARIABLE_PREFIX = "TESSERA_"
@@ -43,22 +41,10 @@ def _folder_path(value: object) -> object:
         raise ValueError("no such home folder") from error
 
 
-def _redis_url(url: str) -> str:
-    parts = urlsplit(url)
-    options = parse_url(url)  # type: ignore[no-untyped-call]
-    if parts.scheme == "unix":
-        is_complete = "path" in options and not parts.hostname
-    else:  # redis-py would quietly take localhost for a missing host, and 0 for a misspelt database
-        is_complete = "host" in options and re.fullmatch(r"/?\d*/?", parts.path) is not None
-    if not is_complete or parts.fragment:
-        raise ValueError("not a Redis URL")
-    return parts.scheme + url[len(parts.scheme) :]
-
-
 Integer = Annotated[int, BeforeValidator(_whole_number)]
 OptionalInteger = Annotated[int | None, BeforeValidator(_whole_number)]
 Folder = Annotated[Path, BeforeValidator(_folder_path)]
-RedisUrl = Annotated[str, AfterValidator(_redis_url)]
+RedisUrl = Annotated[str, AfterValidator(check_url)]
 # A name, an IPv4 address, or an IPv6 address, which has at least two colons. Never host:port.
 Host = Annotated[str, Field(pattern=r"^([\w.-]+|[\w.]*(:[\w.]*){2,}(%[\w.-]+)?)$")]
 AnyCase = BeforeValidator(_fold_case)
@@ -213,8 +199,9 @@ def _describe_allowed(key: str) -> str:
             return "it must be the path of a folder"
         case "redis", _:
             return (
-                "it must look like redis://[user:password@]host[:port][/db], rediss://... or unix:///path, "
-                "with punctuation in the password percent-encoded"
+                "it must look like redis://[user:password@]host[:port][/db], rediss://..., unix:///path or "
+                "redis+sentinel://[user:password@]host:port[,host:port...]/service[/db], with punctuation "
+                "in the password percent-encoded, and only the ?options that docs/redis.md lists"
             )
         case _, {"enum": choices}:
             return f"it must be one of {', '.join(choices)}"

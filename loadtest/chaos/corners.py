@@ -12,7 +12,9 @@ from shard.games.greed.world import WorldPlan
 
 WALK_RADIUS = 4
 LEAST_WALKABLE_SHARE = 0.8
-ENEMY_RADIUS = 9
+ENEMY_RADIUS = 8
+# Up to here a crowd of new mechs both wins and loses fights. Farther out it only dies.
+MAX_ENEMY_LEVEL = 8
 
 Place = tuple[int, int]
 
@@ -36,7 +38,8 @@ def _is_battlefield(land: Land, content: Content, corner: Place) -> bool:
     if len(heights) < LEAST_WALKABLE_SHARE * (2 * WALK_RADIUS) ** 2:
         return False
     return max(heights) - min(heights) <= mech.climb and any(
-        max(abs(unit.x - corner[0]), abs(unit.y - corner[1])) <= ENEMY_RADIUS
+        unit.level <= MAX_ENEMY_LEVEL
+        and max(abs(unit.x - corner[0]), abs(unit.y - corner[1])) <= ENEMY_RADIUS
         for place in _square((corner[0] // CHUNK_SIDE, corner[1] // CHUNK_SIDE), 1)
         for unit in chunk(*place).units
     )

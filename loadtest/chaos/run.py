@@ -25,12 +25,12 @@ from protocol.limits import PACE_MS
 from shard.games.greed.content import load_content
 from shard.games.greed.world import WorldPlan
 
-WORLD_SIZE = 3072
+WORLD_SIZE = 2048
 BURST_FAULTS = (1, 6)
 BURST_SPREAD_S = 1.5
 CALM_S = (0.2, 0.8)
 # Enemies do not come back, so after this many bursts the crowd is inspected and sent to another corner.
-BURSTS_PER_CORNER = 6
+BURSTS_PER_CORNER = 5
 FIRST_CROSSING_LIMIT_S = 20
 STILL_S = 2 * PACE_MS / 1000
 SETTLE_LIMIT_S = 15

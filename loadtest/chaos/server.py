@@ -27,6 +27,8 @@ class Launch:
 
 
 class Server:
+    _expected_status: int | None
+
     def __init__(self, name: str, launch: Launch) -> None:
         self.name = name
         self.findings: list[Finding] = []
@@ -101,7 +103,7 @@ class Server:
                 process_group=launch.group,
             )
         self._has_started = self._is_frozen = self._is_judged = False
-        self._expected_status: int | None = None
+        self._expected_status = None
         self._down_s = 0.0
 
     def _judge_exit(self) -> None:

@@ -8,7 +8,16 @@ import pytest
 
 from loadtest.errors import InvalidRun
 from loadtest.players import Players
-from loadtest.validity import check_moves, check_views, compare_view, decode_view
+from loadtest.stored import read_stored
+from loadtest.validity import (
+    MAX_DRIFT,
+    can_end_at,
+    check_moves,
+    check_places,
+    check_views,
+    compare_view,
+    decode_view,
+)
 from loadtest.world import throwaway_world
 from protocol.packing import frame
 from protocol.session import ServerFrame
@@ -43,10 +52,14 @@ def finish_walking(players):
     wait_until(lambda: complaint_about_views(players) is None)
 
 
+def walked_to(players):
+    return {entity_id: (x, y) for entity_id, x, y in map(players.swarm.place, range(COUNT))}
+
+
 def complaint_about_views(players):
     players.run_for(0.05)
     try:
-        check_views(players)
+        check_views(players, walked_to(players))
     except InvalidRun as error:
         return str(error)
     return None
@@ -72,15 +85,35 @@ def test_unconfirmed_moves_void_a_run(world, players):
 def test_a_mech_that_moves_without_a_step_voids_a_run(world, players):
     start_walking(players)
     finish_walking(players)
+    assert check_places(players, read_stored(world.redis_url), shards=4) == walked_to(players)
     _, x, y = players.swarm.place(0)
     world.command("admin", "teleport", "Walker 0", str((x + SIZE // 2) % SIZE), str(y))
     assert "should see mech" in wait_until(lambda: complaint_about_views(players))
+    with pytest.raises(InvalidRun, match=r"has walked to .* but is stored at"):
+        check_places(players, read_stored(world.redis_url), shards=4)
+
+
+def test_a_confirmed_step_that_is_not_stored_voids_a_run(world, players):
+    before = read_stored(world.redis_url)
+    start_walking(players)
+    finish_walking(players)
+    with pytest.raises(InvalidRun, match="not stored with the 4 steps"):
+        check_places(players, before, shards=1)
+
+
+def test_only_a_mech_that_could_reach_a_border_may_drift_and_only_a_little():
+    assert can_end_at((100, 100), (100, 100), STEPS, [256])
+    assert can_end_at((101, 252), (100, 252), STEPS, [256])
+    assert can_end_at((258, 100), (259, 100), STEPS, [256])
+    assert not can_end_at((101, 252), (100, 252), STEPS, [])
+    assert not can_end_at((101, 240), (100, 240), STEPS, [256])
+    assert not can_end_at((101 + MAX_DRIFT, 255), (100, 255), STEPS, [256])
 
 
 def test_a_view_with_one_fault_voids_a_run(players):
     start_walking(players)
     finish_walking(players)
-    truth = {entity_id: (x, y) for entity_id, x, y in map(players.swarm.place, range(COUNT))}
+    truth = walked_to(players)
     own_id, x, y = players.swarm.place(0)
     (received,) = players.captured()[0]
     faults = {

@@ -68,7 +68,9 @@ def test_a_refusal_names_its_source(file_of, monkeypatch):
         ('bots = "1.000"', "must be a whole number"),
         ("seed = -1", f"from 0 to {2**63 - 1}"),
         ("world_size = [16]", "from 16 to 65536"),
-        ("shards = 2", "this version runs one shard"),
+        ("shards = 0", "from 1 to 64"),
+        ("shards = 65", "from 1 to 64"),
+        ("lease_ms = 199", "from 200 to 600000"),
         ('terrain = "flat"', "one of wild, open"),
         ('log_level = "a\\nb"', "one of debug, info, warning, error"),
         ('allow_weak_redis = "maybe"', "true or false"),
@@ -104,7 +106,21 @@ def test_a_file_as_people_write_it(file_of):
     )
 
 
-@pytest.mark.parametrize("url", ["redis://db", "rediss://me:p%40ss@db:6380/2", "unix:///run/a%20b.sock?db=1"])
+def test_many_shards_and_their_lease(file_of):
+    settings = load_settings(file_of("shards = 64\nlease_ms = 200"), {})
+    assert (settings.shards, settings.lease_ms) == (64, 200)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "redis://db",
+        "rediss://me:p%40ss@db:6380/2?ssl_ca_certs=/etc/ca.pem",
+        "unix:///run/a%20b.sock?db=1",
+        "redis+sentinel://a/world",
+        "rediss+sentinel://me:pw@a:1,[::1]:2/world/3?sentinel_password=other&ssl_ca_certs=ca.pem",
+    ],
+)
 def test_redis_urls_are_kept(url):
     assert load_settings(None, {"redis": url}).redis == url
 
@@ -119,6 +135,16 @@ def test_redis_urls_are_kept(url):
         "redis://me:12#hunter2@db",
         "redis://me:hunter2/x@db",
         "unix://run/redis.sock?password=hunter2",
+        "redis://me:12?hunter2@db",
+        "redis://:hunter2@db?ssl_ca_certs=ca.pem",
+        "redis://:hunter2@db?retry_on_timeout=yes",
+        "redis://db?sentinel_password=hunter2",
+        "rediss://:hunter2@db?ssl_cert_reqs=perhaps",
+        "redis+sentinel://:hunter2@a:1",
+        "redis+sentinel://:hunter2@a:1,/world",
+        "redis+sentinel://:hunter2@a:1,b:port/world",
+        "redis+sentinel://:hunter2@a:1/world/zero",
+        "redis+sentinel://me:12/hunter2@a:1",
     ],
 )
 def test_a_password_is_never_echoed(url):

@@ -1,5 +1,7 @@
 """Each numbered command applies once, and no bytes from a client can harm the core."""
 
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,8 @@ from protocol.link import Detached
 from protocol.packing import varint
 from protocol.view import Direction
 from tests.support.arena import Arena
+from tests.support.ghosts import BORDER, arena_at_the_border
+from tests.support.maps import Hostile, Mech
 from tests.support.players import routed
 
 EAST = (Verb.MOVE, Direction.EAST)
@@ -110,3 +114,24 @@ def test_arbitrary_bytes_make_offenders_and_nothing_worse(batches):
     assert sorted(accounts) in ([], [1], [2], [1, 2])
     assert {reason for _, reason in offenders} <= {Detached.BAD_COMMAND, Detached.OUT_OF_WINDOW}
     assert arena.recovered().entities() == arena.entities()
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(st.lists(pieces, max_size=8).map(b"".join), st.binary(max_size=12)), max_size=6))
+def test_arbitrary_commands_and_ghost_records_at_a_border_copy_and_lose_nobody(ticks):
+    arena = arena_at_the_border(0)
+    for y, (name, piece) in enumerate({"A": Mech(), "B": Mech(), "h": Hostile(turret="feather")}.items()):
+        arena.add(name, BORDER - 1, y, piece)
+    arena.tick()
+    arena.send(routed(arena.players["A"].route, payload(1, *EAST)))
+    arena.tick_unheard()
+    for batch, records in ticks:
+        arena.send(batch)
+        with suppress(ValueError):
+            arena.core.replay(1, records, 0)
+        arena.tick_unheard(2)
+    departed = [
+        arena.recovered().core.describe_traveller(each[-1])["id"] for each in arena.core.take_departures()
+    ]
+    assert arena.ids["A"] in departed
+    assert sorted([*arena.recovered().entities(), *departed]) == sorted(arena.ids.values())

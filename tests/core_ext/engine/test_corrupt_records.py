@@ -8,6 +8,7 @@ import pytest
 from protocol.greed import FIELDS, Kind
 from protocol.packing import varint
 from tests.support.arena import Arena
+from tests.support.ghosts import BORDER, arena_at_the_border
 from tests.support.maps import Ally, Hostile, Mech
 from tests.support.records import whole_record
 
@@ -61,6 +62,48 @@ def test_a_mutated_chunk_or_journal_is_refused_or_playable():
             play_on(recovered)
             fates["played"] += 1
     assert min(fates["refused"], fates["played"]) > 100
+
+
+def border_skirmish():
+    """A chunk of zone 1 and its journal, with every kind of record that a watcher can meet."""
+    arena = arena_at_the_border(1)
+    for name, x, piece in (
+        ("B", 2, Mech(turret="rifle")),
+        ("h", 4, Hostile("frail", credits=9)),
+        ("g", 6, Hostile()),
+    ):
+        arena.add(name, BORDER + x, 0, piece)
+    arena.tick()
+    arena.checkpoint()
+    arena.play("..sww", "B")
+    arena.players["B"].press("w")
+    arena.tick(3)
+    assert arena.core.take_departures()
+    return [arena.archive.zones[1].parts[0], *arena.archive.zones[1].journal]
+
+
+def test_a_mutated_ghost_zone_is_refused_or_playable_and_harms_nothing_of_ours():
+    intact, random, fates = border_skirmish(), Random(3), Counter()
+    for _ in range(400):
+        arena = arena_at_the_border(0)
+        arena.add("A", BORDER - 1, 2, Mech(turret="rifle"))
+        arena.add("h", BORDER - 3, 3, Hostile(turret="feather"))
+        damaged = list(intact)
+        index = random.randrange(1, len(intact)) if random.random() < 0.6 else 0
+        damaged[index] = mutated(damaged[index], random)
+        arena.core.close_zone(1)
+        arena.core.open_zone(1, 0, 0, ghost=True)
+        try:
+            for records in damaged:
+                arena.core.replay(1, records)
+                arena.tick()
+        except ValueError:
+            fates["refused"] += 1
+        else:
+            fates["played"] += 1
+        ours = {key: entity for key, entity in play_on(arena).items() if not entity["ghost"]}
+        assert arena.recovered().entities() == ours
+    assert min(fates["refused"], fates["played"]) > 50
 
 
 def test_a_mutated_traveller_is_refused_without_a_trace_or_playable():

@@ -1,0 +1,165 @@
+"""`tessera chaos`: a short real run, and damage that its checks must find."""
+
+import asyncio
+import contextlib
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import psutil
+import pytest
+import redis
+
+from clients.python_bot import connect
+from loadtest.chaos import crowd, run
+from loadtest.chaos.checks import SHOWN_FIELDS, compare
+from loadtest.chaos.faults import Fault, choose_faults
+from loadtest.chaos.player import Record
+from loadtest.chaos.server import Launch, Server
+from loadtest.stored import read_stored
+from loadtest.world import throwaway_world
+from store.requests import KEY_PREFIX
+from tessera.chaos import report_chaos
+from tessera.errors import CommandError
+from tests.support.waiting import eventually, wait_until
+
+CHAOS = [sys.executable, "-m", "tessera", "chaos"]
+GAME_KEYS = f"{KEY_PREFIX}game:greed:"
+TURNS = 3
+
+
+def is_running(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_a_short_run_loses_nothing(tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path), "TESSERA_REDIS": f"unix://{tmp_path}/absent.sock"}
+    done = subprocess.run(
+        [*CHAOS, "--faults", "6", "--seed", "1", "--json"], env=environment, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    result = json.loads(done.stdout)
+    assert result["faults"] == sum(result["faults_by_kind"].values()) == 6
+    assert (result["lost"], result["duplicated"], result["crashes"], result["findings"]) == (0, 0, 0, [])
+    assert result["turns"] > result["crossings"] > 0
+    assert result["recovery_p99_s"] >= result["recovery_p50_s"] > 0
+    assert result["inspections"] >= 2
+    assert not any(tmp_path.iterdir())
+    without_crossings = run.ChaosResult(**result | {"crossings": 0})
+    assert "does not count" in without_crossings.failure
+
+
+def test_nothing_outlives_a_run_that_is_killed(tmp_path):
+    with subprocess.Popen(CHAOS, env=os.environ | {"TMPDIR": str(tmp_path)}, process_group=0) as chaos:
+        try:
+            wait_until(lambda: list(tmp_path.glob("*/gateway-2.log")), timeout=90)
+            family = psutil.Process(chaos.pid).children(recursive=True)
+            (shard,) = (process for process in family if "shard-1" in process.cmdline())
+            shard.suspend()
+        finally:
+            os.killpg(chaos.pid, signal.SIGKILL)
+    wait_until(lambda: not any(map(is_running, family)))
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_redis_that_forgets_confirmed_turns_fails_the_run(monkeypatch, capsys):
+    async def forget(cluster, rng):
+        with redis.Redis.from_url(cluster.redis_url) as client:
+            commits = int(client.hget(f"{KEY_PREFIX}world", "commits"))
+            client.config_set("appendonly", "no")
+            await eventually(lambda: int(client.hget(f"{KEY_PREFIX}world", "commits")) > commits + 60)
+        return cluster.redis.kill()
+
+    monkeypatch.setattr(run, "choose_faults", lambda rng, count: [Fault("forget", 1, forget)])
+    monkeypatch.setattr(run, "SETTLE_LIMIT_S", 0)
+    monkeypatch.setattr(crowd, "BOTS", 6)
+    with pytest.raises(CommandError, match=r"^seed 1: Bot \d.*(rolled back|turns confirmed)"):
+        report_chaos(seconds=None, faults=1, seed=1, as_json=True)
+    assert json.loads(capsys.readouterr().out)["lost"] > 0
+
+
+def test_a_seed_chooses_the_faults():
+    first, again, other = (choose_faults(random.Random(seed), 20) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+class TestPlantedDamage:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def played(cls):
+        """A world, and the record of a bot that has played in it and left."""
+
+        async def play(url):
+            async with connect(url, name="Ada") as bot:
+                for _ in range(TURNS):
+                    await bot.move("east")
+                return Record("Ada", replace(bot.me), TURNS)
+
+        with throwaway_world({"terrain": "open", "world_size": 32}) as world:
+            yield world, asyncio.run(play(world.url))
+
+    def test_a_record_that_differs_from_the_world(self, played):
+        world, record = played
+        stored, mech = read_stored(world.redis_url), record.mech
+        assert compare([record], stored) == []
+        cases = [
+            ("lost", replace(record, confirmed=TURNS + 1)),
+            ("duplicated", replace(record, confirmed=TURNS - 1)),
+            ("duplicated", replace(record, seen_destroyed={mech.id})),
+            *(
+                ("lost", replace(record, mech=replace(mech, **{name: getattr(mech, name) + 1})))
+                for name in ("id", *SHOWN_FIELDS)
+            ),
+        ]
+        for harm, damaged in cases:
+            assert [finding.harm for finding in compare([damaged], stored)] == [harm], damaged
+
+    @pytest.mark.parametrize(
+        ("key", "field", "value", "harms", "words"),
+        [
+            ("ledger", "credits.created", 101, {"lost"}, "1 fewer credits"),
+            ("ledger", "units.created", 0, {"duplicated"}, "1 more units"),
+            ("player:1", "record", b"junk", {"lost", "unsound"}, "the mech of Ada is gone"),
+        ],
+    )
+    def test_a_damaged_key(self, played, key, field, value, harms, words):
+        world, record = played
+        with redis.Redis.from_url(world.redis_url) as client:
+            sound = client.hget(GAME_KEYS + key, field)
+            client.hset(GAME_KEYS + key, field, value)
+            findings = compare([record], read_stored(world.redis_url))
+            client.hset(GAME_KEYS + key, field, sound)
+        assert {finding.harm for finding in findings} == harms
+        assert words in findings[0].text
+
+    def test_a_copied_mech(self, played):
+        world, record = played
+        with redis.Redis.from_url(world.redis_url) as client:
+            client.copy(f"{GAME_KEYS}player:1", f"{GAME_KEYS}player:2")
+            findings = compare([record], read_stored(world.redis_url))
+            client.delete(f"{GAME_KEYS}player:2")
+        assert any(each.harm == "duplicated" and "exists 2 times" in each.text for each in findings)
+
+
+@pytest.mark.parametrize(
+    ("program", "had_started", "complaints"),
+    [
+        ("pass", True, ["shard-1 exited with status 0: "]),
+        ("1 / 0", False, ["shard-1 printed a traceback: ZeroDivisionError: division by zero"]),
+        ("exit('error: Redis is away')", True, ["shard-1 exited with status 1: error: Redis is away"]),
+        ("exit('error: Redis is away')", False, []),
+    ],
+)
+def test_a_server_is_blamed_for_an_exit_that_no_fault_explains(tmp_path, program, had_started, complaints):
+    server = Server("shard-1", Launch([sys.executable, "-c", program], os.getpgrp(), tmp_path / "log"))
+    if had_started:
+        server.seen_running(server.pid)
+    wait_until(lambda: not server.is_alive)
+    server.close()
+    assert [finding.text for finding in server.findings] == complaints

@@ -1,0 +1,250 @@
+"""Seeing, fighting and walking across a border are as they are on one shard."""
+
+from itertools import pairwise
+
+import pytest
+
+from protocol.greed import EventKind, Outcome
+from tests.support.maps import Hostile
+from tests.support.simulated_world import (
+    BORDER,
+    FOUR_SHARDS,
+    TICK_MS,
+    TURN_MS,
+    TWO_SHARDS,
+    SimulatedWorld,
+)
+from tests.support.tiny_content import CONTENT, RULES
+
+CORNER = """
+    B...|...C
+    ...A|....
+    ----+----
+    ....|....
+    D...|...E
+"""
+TOGETHER = dict.fromkeys(TWO_SHARDS, "shard-1")
+GUN = Hostile("boat", "peashooter")
+# What the network may add to a difference between two times.
+JITTER_MS = 10
+
+
+def assert_nothing_flickered(world):
+    for player in world.players.values():
+        assert all(set(shown) == set(world.ids.values()) for shown in player.frames)
+
+
+def path_shown(player, entity_id):
+    places = [shown[entity_id] for shown in player.frames]
+    return places[:1] + [place for before, place in pairwise(places) if place != before]
+
+
+def story(world, keys):
+    """Where everything stands after each turn, and with what HP."""
+    told = []
+    for key in keys:
+        outcome, truth = world.play(key), world.truth()
+        pieces = {name: truth.get(entity_id) for name, entity_id in world.ids.items()}
+        told.append((outcome, {name: e and (e["x"], e["y"], e["hp"]) for name, e in pieces.items()}))
+    return told
+
+
+def test_players_on_four_shards_see_each_other_move(redis_server):
+    world = SimulatedWorld(redis_server, CORNER, FOUR_SHARDS)
+    for name in "BCDE":
+        world.players[name].press("n")
+    world.settle()
+    assert all(len(player.view.entities) == 5 for player in world.players.values())
+    world.assert_views_are_true()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_walk_round_a_corner_shows_everyone_every_step_and_no_flicker(redis_server, seed):
+    world = SimulatedWorld(redis_server, CORNER, FOUR_SHARDS, seed=seed)
+    assert world.play("eswn" * 2) == [Outcome.MOVED] * 8
+    lap = [(BORDER, BORDER - 1), (BORDER, BORDER), (BORDER - 1, BORDER), (BORDER - 1, BORDER - 1)]
+    for player in world.players.values():
+        assert path_shown(player, world.ids["A"]) == [lap[-1], *lap, *lap]
+        assert (player.pauses, player.connections) == (0, 1)
+    assert_nothing_flickered(world)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_crossing_keeps_a_held_key_going_and_adds_at_most_two_ticks(redis_server, seed):
+    world = SimulatedWorld(redis_server, "A...|....", seed=seed)
+    assert world.play("e" * 9) == [Outcome.MOVED] * 9
+    times = world.players["A"].confirmed_at_ms
+    delays = [at_ms - times[0] - turn * TURN_MS for turn, at_ms in enumerate(times)]
+    assert max(delays) <= 2 * TICK_MS + JITTER_MS
+    assert world.at("A") == (BORDER + 5, 100)
+
+
+def test_g7_zigzagging_over_a_border_wins_no_turns(redis_server):
+    world = SimulatedWorld(redis_server, "A|.")
+    world.play("ew" * 8)
+    times = world.players["A"].confirmed_at_ms
+    assert times[-1] - times[0] >= 15 * TURN_MS - TICK_MS
+
+
+@pytest.mark.parametrize(
+    ("drawing", "keys", "hostile"),
+    [
+        pytest.param("A..|..h", "......", Hostile(), id="it comes over to the player"),
+        pytest.param("A..|.h", "........", Hostile("speed_50"), id="slowly"),
+        pytest.param("h.A.|....", "eeeee..", Hostile(), id="it follows the player over"),
+        pytest.param("hA|....", "eee..", Hostile(), id="at their heels"),
+        pytest.param("h..|A...", "ee....", Hostile(), id="from the shard that they left"),
+        pytest.param("A|h", "eee", Hostile(), id="blows at the border"),
+        pytest.param("A.|..h", ".eew.", Hostile("boat", "rifle"), id="shots over it"),
+        pytest.param("A|h", "......", Hostile("burster", "feather"), id="volleys"),
+        pytest.param("A|h", "...", Hostile("speed_200", "feather"), id="two blows a turn"),
+    ],
+)
+def test_g2_a_fight_at_a_border_goes_as_on_one_shard(redis_server, drawing, keys, hostile):
+    expected = story(SimulatedWorld(redis_server, drawing, TOGETHER, h=hostile), keys)
+    world = SimulatedWorld(redis_server, drawing, h=hostile)
+    assert story(world, keys) == expected
+    assert world.hurt("A") > 0
+    assert_nothing_flickered(world)
+
+
+def test_g2_a_unit_that_crosses_away_from_a_turn_is_not_given_it_twice(redis_server):
+    drawing = """
+        ###|#.
+        A#h|..
+        .##|..
+        ...|..
+    """
+    expected = story(SimulatedWorld(redis_server, drawing, TOGETHER), "." * 9)
+    assert story(SimulatedWorld(redis_server, drawing), "." * 9) == expected
+    assert expected[0][1]["h"][0] == BORDER
+
+
+def test_g2_a_fast_unit_keeps_the_moves_that_a_crossing_cut_short(redis_server):
+    world = SimulatedWorld(redis_server, "A......|h", h=Hostile("speed_300"))
+    story(world, "..")
+    assert world.at("h") == (BORDER - 6, 100)
+
+
+@pytest.mark.parametrize("starter", ["walker", "speed_200", "speed_400"])
+def test_g2_a_held_key_gives_a_unit_over_the_border_all_of_its_time(redis_server, starter):
+    content = CONTENT.model_copy(update={"rules": RULES.model_copy(update={"starter_base": starter})})
+    world = SimulatedWorld(redis_server, "A|h", content=content, h=GUN)
+    world.play("." * 24)
+    assert world.hurt("A") == 24 * 100 // CONTENT.bases[starter].speed
+
+
+def test_g2_zigzagging_over_a_border_dodges_no_shots(redis_server):
+    world = SimulatedWorld(redis_server, "A|.h", h=GUN)
+    world.play("ew" * 6)
+    assert world.hurt("A") == 12
+
+
+def test_a_unit_chases_a_player_round_a_corner(redis_server):
+    world = SimulatedWorld(redis_server, "A..|... ...|... ---+--- ...|... ...|h..", FOUR_SHARDS)
+    story(world, "." * 7)
+    assert world.hurt("A") == 200
+    assert_nothing_flickered(world)
+
+
+def test_g5_players_on_both_sides_do_not_make_a_unit_faster(redis_server):
+    world = SimulatedWorld(redis_server, "A.|h.B", h=GUN)
+    for player in world.players.values():
+        player.press("." * 20)
+    world.settle()
+    # The ghost's turns come late by at most one.
+    assert 20 <= world.hurt("A") + world.hurt("B") <= 21
+
+
+@pytest.mark.parametrize("drawing", ["A|h..B", "B..h|A", "B.A|h"])
+def test_g6_a_paused_player_takes_one_round_of_blows_a_turn_beside_a_busy_stranger(redis_server, drawing):
+    world = SimulatedWorld(redis_server, drawing, h=GUN)
+    world.players["B"].press("." * 30)
+    world.run(2000)
+    assert (world.hurt("A"), world.hurt("B") > 5) == (0, True)
+    world.play(".")
+    assert world.hurt("A") == 1
+
+
+def test_a_kill_across_a_border_is_seen_from_both_sides_and_its_loot_picked_up(redis_server):
+    world = SimulatedWorld(redis_server, "B.A|h.C", h=Hostile("frail", credits=7))
+    assert world.play("e") == [Outcome.ATTACKED]
+    for player in world.players.values():
+        assert [(each.kind, each.source.id, each.target.id) for each in player.client.events] == [
+            (kind, world.ids["A"], world.ids["h"]) for kind in (EventKind.HIT, EventKind.DESTROYED)
+        ]
+    assert (world.play("e"), world["A"].credits) == ([Outcome.MOVED], 1007)
+    world.assert_views_are_true()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_f6_each_command_applies_once_round_a_corner_with_slow_links(redis_server, seed):
+    world = SimulatedWorld(redis_server, CORNER, FOUR_SHARDS, seed=seed)
+    world.network.extra_delay_ms = 60
+    turns = world.players["A"].press("eswn" * 3 + "ewew" + "nn")
+    world.settle(30_000)
+    assert [turn.outcome for turn in turns] == [Outcome.MOVED] * 18
+    assert (world.at("A"), world["A"].last_command) == ((BORDER - 1, BORDER - 3), 18)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_f7_of_two_who_enter_one_tile_from_two_shards_one_gets_it(redis_server, seed):
+    world = SimulatedWorld(redis_server, ".A|.. --+-- ..|B.", FOUR_SHARDS, seed=seed)
+    world.players["A"].press("e")
+    world.players["B"].press("n")
+    world.settle()
+    distances = sorted(abs(x - BORDER) + abs(y - BORDER + 1) for x, y in map(world.at, "AB"))
+    assert distances == [0, 1]
+    world.assert_views_are_true()
+
+
+@pytest.mark.parametrize(("beyond", "lands_at"), [(".", BORDER + 2), ("#", BORDER - 1)])
+def test_a_blocked_arrival_never_lands_behind_a_wall(redis_server, beyond, lands_at):
+    world = SimulatedWorld(redis_server, f"##|#### #A|.B{beyond}# ##|####")
+    owner = world.games["shard-2"].core
+    # The tile is taken just after the traveller has left for it.
+    world.when(
+        lambda request, _: b"on_foot" in request.argument,
+        lambda: owner.spawn_trigger(BORDER, 101, "repair_pad"),
+    )
+    world.play("e")
+    assert world.at("A") == (lands_at, 101)
+    assert all(world.ids["A"] in shown for shown in world.players["B"].frames)
+    world.assert_views_are_true()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_handover_under_walking_players_shows_no_flicker(redis_server, seed):
+    world = SimulatedWorld(redis_server, "A..|..B h..|..g", h=GUN, g=GUN, seed=seed)
+    turns = [turn for player in world.players.values() for turn in player.press("ns" * 10)]
+    for owners in (TOGETHER, TWO_SHARDS, {"0,0": "shard-2", "1,0": "shard-1"}):
+        world.move_zones(owners)
+        world.run(1000)
+    world.settle()
+    assert {turn.outcome for turn in turns} == {Outcome.MOVED}
+    assert [(player.pauses, player.connections) for player in world.players.values()] == [(0, 1)] * 2
+    assert_nothing_flickered(world)
+    world.assert_views_are_true()
+
+
+def test_a_ghost_player_makes_the_owner_load_its_land_and_keep_it(redis_server):
+    world = SimulatedWorld(redis_server, "A.|.")
+    owner = world.games["shard-2"].core
+    assert [owner.has_chunk(8, y) for y in range(7)] == [False, False, True, True, True, False, False]
+    world.play("s" * 28)
+    world.run(20_000)
+    assert [owner.has_chunk(8, y) for y in range(7)] == [False, False, False, True, True, True, False]
+    assert [entity["ghost"] for entity in owner.entities().values()] == [True]
+    assert world.owners()["1,0"] == "shard-2"
+
+
+def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(redis_server):
+    world = SimulatedWorld(redis_server, "A..|.h. ---+--- ...|..B", FOUR_SHARDS)
+    world.play("...")
+    for player in world.players.values():
+        player.quit()
+    world.run_until(lambda: list(world.owners()) == ["door"], 30_000, step_ms=1000)
+    world.requests.clear()
+    world.run(10_000)
+    assert {request.name for request, _ in world.requests} == {"poll", "heartbeat"}
+    assert [(game.core.entities(), game.watches()) for game in world.games.values()] == [({}, {})] * 4

@@ -1,0 +1,154 @@
+"""F15: what cannot be read is set aside intact and reported once, and the shard lives."""
+
+import pytest
+
+from protocol.greed import Outcome
+from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportReceipt
+from shard.games.greed.world import NAME
+from store import accounts
+from tests.support.maps import Hostile
+from tests.support.simulated_world import BORDER, ONE_SHARD, STILL, SimulatedWorld
+from tests.support.tiny_content import CONTENT
+
+# The hostile unit stands in part 24 of zone 1,0, which only it inhabits.
+BORDERLAND = "A.|..h"
+GUN = Hostile("boat", "peashooter")
+PART = "part:24"
+
+
+@pytest.fixture
+def world(redis_server):
+    """Checkpointed, and then with a few entries in each journal."""
+    world = SimulatedWorld(redis_server, BORDERLAND, h=GUN)
+    world.run_until(
+        lambda: all(world.redis.hexists(world.key(f"zone:{x},0"), "head") for x in "01"), 9000, 100
+    )
+    world.players["A"].press("e..")
+    world.run(700)
+    return world
+
+
+def restart_shards(world):
+    for name in world.incarnations():
+        world.restart(name)
+
+
+def assert_set_aside_once_and_playable(world, caplog, damaged):
+    for _ in range(2):
+        restart_shards(world)
+        world.run(1000)
+        assert world.play("sn") == [Outcome.MOVED] * 2
+        (item,) = world.inventory.set_aside()
+        assert any(damaged in data for data in item.data)
+    assert [record.getMessage() for record in caplog.records if record.levelname == "ERROR"] == [
+        f"set aside {item.what} of zone {item.zone}: {item.reason}"
+    ]
+    assert {problem.kind for problem in world.audit().problems} <= {"set_aside", "ledger"}
+    assert world.players["A"].view.tile(BORDER + 1, 100) is not None
+
+
+@pytest.mark.parametrize("in_the_journal", [False, True])
+@pytest.mark.parametrize(
+    "damage", [lambda part: part[:-3], lambda part: b"\xee" + part, lambda part: b"\x01"]
+)
+def test_f15_a_corrupt_chunk(world, caplog, damage, in_the_journal):
+    if not in_the_journal:
+        world.run(STILL.checkpoint_ms + 1000)
+    damaged = damage(world.redis.hget(world.key("zone:1,0"), PART))
+    world.redis.hset(world.key("zone:1,0"), PART, damaged)
+    assert_set_aside_once_and_playable(world, caplog, damaged)
+
+
+def rewrite_last_entry(world, change):
+    journal = world.key("journal:1,0")
+    *entries, (last_id, last) = world.redis.xrange(journal)
+    last[b"records"] = change(last[b"records"])
+    world.redis.delete(journal)
+    for entry_id, fields in (*entries, (last_id, last)):
+        world.redis.xadd(journal, fields, id=entry_id)
+    return last[b"records"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda entry: entry[:9], lambda entry: entry + b"\xee", lambda entry: b"\xff" * 8 + entry[8:]]
+)
+def test_f15_a_corrupt_journal_entry(world, caplog, damage):
+    assert_set_aside_once_and_playable(world, caplog, rewrite_last_entry(world, damage))
+
+
+def test_f15_a_gap_in_a_journal(world, caplog):
+    (_, last), (lost_id, _) = world.redis.xrevrange(world.key("journal:1,0"), count=2)
+    world.redis.xdel(world.key("journal:1,0"), lost_id)
+    assert_set_aside_once_and_playable(world, caplog, last[b"records"])
+
+
+@pytest.mark.parametrize("head", [b"short", b"\xff" * 16, b"\0" * 17, None])
+def test_f15_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(world, caplog, head):
+    world.run(STILL.checkpoint_ms + 1000)
+    if head is None:
+        world.redis.hdel(world.key("zone:1,0"), "head")
+    else:
+        world.redis.hset(world.key("zone:1,0"), "head", head)
+    assert_set_aside_once_and_playable(world, caplog, head or b"")
+    assert [problem.kind for problem in world.audit().problems] == ["set_aside"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"\xc1",
+        Arrive(x=BORDER, y=100, record=b"\x02\x01").encode(),
+        Arrive(x=5, y=5, record=b"").encode(),
+        Near(x=-1, y=2**40).encode(),
+        Blow(x=BORDER, y=100, victim=-1, attacker=1, army=1, damage=1).encode(),
+    ],
+)
+def test_f15_an_unreadable_message_does_not_hold_up_the_traveller_behind_it(world, caplog, body):
+    world.redis.xadd(world.key("inbox:1,0"), {"account": 0, "name": "", "body": body}, id="0-*")
+    assert world.play("e") == [Outcome.MOVED]
+    assert_set_aside_once_and_playable(world, caplog, body)
+
+
+def test_f15_a_message_with_strange_fields(world, caplog):
+    world.redis.xadd(world.key("inbox:1,0"), {"colour": "mauve"}, id="0-*")
+    world.play("e")
+    assert_set_aside_once_and_playable(world, caplog, b"colour\0mauve")
+
+
+def test_f15_a_corrupt_offline_record(world, caplog):
+    world.join("B", 100, 100).quit()
+    world.run(500)
+    damaged = world.redis.hget(world.key("player:2"), "record")[:-4]
+    world.redis.hset(world.key("player:2"), "record", damaged)
+    unlucky = world.log_in_again("B", wait=False)
+    world.run_until(lambda: unlucky.client.pause, 20_000, 100)
+    assert "tessera audit" in unlucky.client.pause
+    unlucky.process.kill()
+    restart_shards(world)
+    assert world.play("s") == [Outcome.MOVED]
+    assert [item.data for item in world.inventory.set_aside()] == [[damaged]]
+    assert "set aside a message for account 2" in caplog.text
+
+
+@pytest.mark.parametrize("in_the_journal", [False, True])
+def test_f15_content_that_no_longer_exists_costs_only_the_units_made_of_it(
+    redis_server, caplog, in_the_journal
+):
+    world = SimulatedWorld(redis_server, "A.|..hg", h=GUN, g=Hostile("myopic"))
+    if not in_the_journal:
+        world.run(2 * STILL.checkpoint_ms)
+    bases = {key: base for key, base in CONTENT.bases.items() if key != "boat"}
+    world.content = CONTENT.model_copy(update={"bases": bases})
+    assert_set_aside_once_and_playable(world, caplog, b"boat")
+    assert set(world.players["A"].view.entities) == {world.ids["A"], world.ids["g"]}
+
+
+@pytest.mark.parametrize("x", [-1, 5000, 2**16])
+def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(redis_server, x):
+    world = SimulatedWorld(redis_server, "A", ONE_SHARD)
+    world.call(accounts.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
+    world.run(1000)
+    assert (
+        TeleportReceipt.model_validate_json(world.call(accounts.read_receipt("order"))).outcome == "no_room"
+    )
+    assert (world.play("s"), world.at("A")) == ([Outcome.MOVED], (100, 101))

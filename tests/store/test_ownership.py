@@ -1,0 +1,96 @@
+import pytest
+
+from store import mail, ownership
+from store.ownership import Move
+from tests.support.scripted_store import GAME, ScriptedStore, commit_of
+
+
+@pytest.fixture
+def store(redis_server):
+    return ScriptedStore(redis_server)
+
+
+def beat(store, fence, draining=False):
+    return store.call(ownership.heartbeat(fence, {}, draining=draining))
+
+
+def owner_of(store, asker, zone):
+    return store.poll(asker, **{zone: mail.Watch([], None)}).news[zone].owner
+
+
+def assert_is_void(store, fence, peer):
+    for request in (
+        commit_of(fence, 1, west={"entry": b"late"}),
+        mail.poll(fence, {}, []),
+        ownership.heartbeat(fence, {}, draining=False),
+        ownership.claim(fence, "free", 0),
+        ownership.revoke(fence, peer.incarnation, 0),
+        ownership.plan_moves(fence, [Move("east", peer.incarnation, fence.incarnation)]),
+    ):
+        assert store.refusal_of(request) == "fenced"
+
+
+def test_a_repeated_registration_is_the_same_incarnation(store):
+    request = ownership.register(GAME, store.register("a").epoch, "b", "address", "nonce", restarted=True)
+    fence = store.call(request)
+    store.claim(fence, "west")
+    assert (store.call(request), owner_of(store, fence, "west")) == (fence, fence.incarnation)
+
+
+def test_a_zone_has_one_owner_who_may_claim_it_again(store):
+    first, second = store.register("a", "west"), store.register("b")
+    store.commit(first, 1, west={"entry": b"entry"})
+    assert store.refusal_of(ownership.claim(second, "west", 1)) == "taken"
+    assert store.claim(first, "west").position == 1
+
+
+def test_a_stray_copy_of_a_claim_does_not_take_back_a_released_zone(store):
+    fence = store.register("a")
+    claim = ownership.claim(fence, "west", store.poll(fence).as_of)
+    store.call(claim)
+    store.commit(fence, 1, west={"release": True})
+    assert store.refusal_of(claim) == "taken"
+    assert store.claim(fence, "west").position == 0
+
+
+def test_revoking_is_compare_and_set(store):
+    suspect, judge = store.register("a", "west"), store.register("b", "east")
+    seen = beat(store, judge).members[suspect.incarnation].heartbeat
+    beat(store, suspect)
+    assert store.refusal_of(ownership.revoke(judge, suspect.incarnation, seen)) == "alive"
+    store.call(ownership.revoke(judge, suspect.incarnation, seen + 1))
+    assert store.poll(judge).ownerless == ["west"]
+    assert_is_void(store, suspect, judge)
+
+
+def test_a_new_epoch_voids_every_incarnation_and_keeps_the_data(store):
+    old = [store.register("a", "west"), store.register("b", "east")]
+    store.commit(old[0], 1, west={"entry": b"entry"})
+    store.meet_server("first")
+    assert len(beat(store, old[0]).members) == 2
+    store.meet_server("second")
+    new = store.register("c")
+    for fence in old:
+        assert_is_void(store, fence, new)
+    late = ownership.register(GAME, old[0].epoch, "d", "address", "nonce", restarted=False)
+    assert store.refusal_of(late) == "fenced"
+    assert store.poll(new).ownerless == ["east", "west"]
+    assert [entry.records for entry in store.claim(new, "west").since(0)] == [b"entry"]
+
+
+def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_handover(store):
+    source, target = store.register("a", "west"), store.register("b", "east")
+    moves = [Move(zone, source.incarnation, target.incarnation) for zone in ("west", "east")]
+    store.call(ownership.plan_moves(source, moves))
+    assert (store.poll(source).moves, store.poll(target).moves) == ({"west": target.incarnation}, {})
+    store.commit(source, 1, west={"release": True, "heir": target.incarnation})
+    assert (store.poll(target).inboxes, beat(store, source).moves_pending) == ({"west": []}, 0)
+    assert store.refusal_of(commit_of(source, 2, west={"entry": b"late"})) == "not_owner"
+
+
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_a_zone_whose_heir_is_draining_or_gone_wants_another(store, is_gone):
+    source, heir = store.register("a", "west"), store.register("b")
+    store.call(ownership.retire(heir) if is_gone else ownership.heartbeat(heir, {}, draining=True))
+    store.commit(source, 1, west={"release": True, "heir": heir.incarnation})
+    assert store.poll(source).ownerless == ["west"]

@@ -1,0 +1,64 @@
+"""A new world in a real Redis, for calling the store's scripts one at a time."""
+
+from itertools import count
+from random import Random
+
+from store import commits, mail, ownership, world
+from store.commits import Changes, ZoneChanges
+from store.connections import BlockingConnection
+from store.errors import Refused
+from store.inventory import Inventory
+
+GAME = "game"
+
+
+class ScriptedStore:
+    def __init__(self, redis_server):
+        connection = BlockingConnection(redis_server.url)
+        self.call = connection.call
+        self.redis = connection.client
+        self.inventory = Inventory(self.redis, GAME)
+        self._random_bytes = Random(1).randbytes
+        self._nonces = count()
+        self.call(world.open_world(self._random_bytes))
+        self.meet_server("first")
+        self.call(world.open_game(GAME, b"{}"))
+
+    def meet_server(self, server):
+        self.call(world.check_server(server, self._random_bytes))
+
+    def register(self, shard_id, *zones, restarted=False):
+        epoch, nonce = self.call(world.open_world(self._random_bytes)).epoch, str(next(self._nonces))
+        fence = self.call(ownership.register(GAME, epoch, shard_id, "address", nonce, restarted=restarted))
+        for zone in zones:
+            self.claim(fence, zone)
+        return fence
+
+    def poll(self, fence, **watches):
+        return self.call(mail.poll(fence, watches, []))
+
+    def claim(self, fence, zone):
+        return self.call(ownership.claim(fence, zone, self.poll(fence).as_of))
+
+    def commit(self, fence, sequence, **zones):
+        self.call(commit_of(fence, sequence, **zones))
+
+    def contents(self):
+        return {key: self.redis.dump(key) for key in self.redis.scan_iter()}
+
+    def refusal_of(self, request):
+        """Why a request is refused, which must change nothing."""
+        before = self.contents()
+        try:
+            self.call(request)
+        except Refused as refusal:
+            assert self.contents() == before
+            return refusal.reason
+        return None
+
+
+def commit_of(fence, sequence, changes=None, **zones):
+    """Each zone is given the fields of its `ZoneChanges`."""
+    changes = changes or Changes()
+    changes.zones.update({zone: ZoneChanges(**fields) for zone, fields in zones.items()})
+    return commits.commit(fence, sequence, changes, 0)

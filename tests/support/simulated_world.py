@@ -1,0 +1,234 @@
+"""Real shards and gateways on simulated time, around a drawn map and against a real Redis.
+
+The map is as in `maps`, but a | in its rows marks the border between zones 0,0 and 1,0, and a row of
+dashes the one between 0,0 and 0,1. Each capital letter is a player, whose mech is the content's starter.
+"""
+
+from dataclasses import replace
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from core_ext.engine.engine import ZONE_SIDE
+from loadtest.simulation import servers
+from loadtest.simulation.couriers import Database
+from loadtest.simulation.network import Network
+from loadtest.simulation.timeline import Process, Timeline
+from protocol.limits import VIEW_RADIUS
+from shard.games.greed.audit import audit
+from shard.games.greed.game import Greed
+from shard.games.greed.world import NAME, WorldPlan
+from shard.timing import Timing
+from store import ownership
+from store.connections import BlockingConnection
+from store.inventory import Inventory
+from store.requests import KEY_PREFIX, WORLD_KEY
+from store.world import open_world
+from tests.support.greed_host import DrawnLand
+from tests.support.maps import Map
+from tests.support.simulated_player import SimulatedPlayer
+from tests.support.tiny_content import CONTENT
+
+BORDER = ZONE_SIDE
+TICK_MS = 100
+TURN_MS = CONTENT.rules.turn_ms
+PLAN = WorldPlan(seed=1, terrain="open", size=4 * ZONE_SIDE)
+GATEWAYS = ("gateway-1", "gateway-2")
+# Zones stay where a test puts them.
+STILL = Timing(grace_ms=4000, checkpoint_ms=4000, plan_ms=10**9)
+PLANNING = replace(STILL, plan_ms=Timing.plan_ms)
+
+ONE_SHARD = {"0,0": "shard-1"}
+TWO_SHARDS = {"0,0": "shard-1", "1,0": "shard-2"}
+FOUR_SHARDS = TWO_SHARDS | {"0,1": "shard-3", "1,1": "shard-4"}
+
+
+def _lay_out(drawing, legend):
+    rows = drawing.split()
+    left = BORDER - rows[0].index("|") if "|" in drawing else 100
+    top = next((BORDER - y for y, row in enumerate(rows) if "-" in row), 100)
+    drawn = Map(" ".join(row.replace("|", "") for row in rows if "-" not in row), **legend)
+    drawn.terrain = {(left + x, top + y): tile for (x, y), tile in drawn.terrain.items()}
+    drawn.pieces = {name: (left + x, top + y, piece) for name, (x, y, piece) in drawn.pieces.items()}
+    return drawn
+
+
+class _Land(DrawnLand):
+    def start_for(self, account):
+        return self._starts[(account - 1) % len(self._starts)]
+
+
+class SimulatedWorld:
+    def __init__(
+        self, redis_server, drawing="", owners=TWO_SHARDS, *, timing=STILL, content=CONTENT, seed=1, **legend
+    ):
+        """The seed decides the network's delays, and how the shards' ticks lie against each other."""
+        self._connection = BlockingConnection(redis_server.url)
+        self.redis = self._connection.client
+        self.redis.config_set("appendfsync", "no")
+        self.redis.flushall()
+        self.inventory = Inventory(self.redis, NAME)
+        self.content = content
+        self.players = {}
+        self.games = {}
+        """The newest of each shard."""
+        self.requests = []
+        self._triggers = []
+        self._timing = timing
+        self._starts = []
+        drawn = _lay_out(drawing, legend)
+        mechs = {name: drawn.pieces.pop(name)[:2] for name in sorted(drawn.pieces) if name.isupper()}
+        self.land = _Land(drawn, self._starts, [(40, 40)])
+        random = Random(seed)
+        self.call(open_world(random.randbytes))
+        self.timeline = Timeline()
+        self.network = Network(self.timeline, random)
+        database = Database(self._connection, self.network, random, self._see_request)
+        self.servers = servers.Servers(self.network, database, PLAN, self._make_game, random)
+        for name in (*GATEWAYS, *sorted(set(owners.values()))):
+            self.start(name)
+            self.run(random.uniform(10, TICK_MS))
+        for name, place in mechs.items():
+            self.join(name, *place)
+        if mechs:
+            self.run(3 * TICK_MS)
+            self.move_zones(owners)
+            self.settle()
+        standing = {(each["x"], each["y"]): key for key, each in self.truth().items()}
+        self.ids = {name: standing[piece[:2]] for name, piece in (drawn.pieces | mechs).items()}
+        for player in self.players.values():
+            del player.frames[:-1]
+            player.pauses = 0
+
+    # Processes
+
+    def start(self, name):
+        with patch.object(servers, "TIMING", self._timing):
+            self.servers.start(name)
+
+    def kill(self, name):
+        self.servers.processes[name].kill()
+
+    def restart(self, name):
+        self.kill(name)
+        self.start(name)
+
+    def _make_game(self):
+        game = Greed(PLAN, self.content, TICK_MS, self.land)
+        newest = max(self.incarnations().items(), key=lambda item: int(item[1]))
+        self.games[newest[0]] = game
+        return game
+
+    def join(self, name, x, y):
+        self._starts.append((x, y))
+        return self._connect(name, GATEWAYS, name=f"player-{name}")
+
+    def log_in_again(self, name, *, wait=True):
+        """Through the other gateway."""
+        return self._connect(name, GATEWAYS[::-1], wait=wait, token=self.players[name].client.token)
+
+    def _connect(self, key, gateways, *, wait=True, **login):
+        player = self.players[key] = SimulatedPlayer(
+            Process(self.timeline, key), self.network, gateways, **login
+        )
+        if wait:
+            self.run_until(lambda: player.client.attached)
+        return player
+
+    # Zones
+
+    @staticmethod
+    def key(name):
+        return f"{KEY_PREFIX}game:{NAME}:{name}"
+
+    def incarnations(self):
+        live = [each.decode() for each in self.redis.smembers(self.key("shards"))]
+        return {self.redis.hget(self.key(f"shard:{each}"), "id").decode(): each for each in live}
+
+    def owners(self):
+        names = {incarnation: name for name, incarnation in self.incarnations().items()}
+        owners = self.redis.hgetall(self.key("owners"))
+        return {zone.decode(): names[owner.decode()] for zone, owner in owners.items()}
+
+    def move_zones(self, owners):
+        live, before = self.incarnations(), self.owners()
+        moves = [
+            ownership.Move(zone, live[before[zone]], live[shard])
+            for zone, shard in owners.items()
+            if before[zone] != shard
+        ]
+        fence = ownership.Fence(NAME, self.redis.hget(WORLD_KEY, "epoch").decode(), min(live.values()))
+        self.call(ownership.plan_moves(fence, moves))
+        self.run_until(lambda: owners.items() <= self.owners().items(), step_ms=TICK_MS)
+
+    def call(self, request):
+        return self._connection.call(request)
+
+    # Time
+
+    def run(self, duration_ms):
+        self.timeline.run_for(duration_ms)
+
+    def run_until(self, condition, limit_ms=5000, step_ms=10):
+        """Returns how long it took."""
+        started_ms = self.timeline.now_ms
+        while not condition():
+            assert self.timeline.now_ms - started_ms < limit_ms, f"it did not happen within {limit_ms} ms"
+            self.run(step_ms)
+        return self.timeline.now_ms - started_ms
+
+    def settle(self, limit_ms=5000):
+        """Run until every turn is confirmed, and then for what follows from it to cross the borders."""
+        self.run_until(lambda: all(player.is_settled for player in self._playing()), limit_ms)
+        self.run(7 * TICK_MS)
+
+    def play(self, keys, name="A"):
+        """Hold keys down. Returns their outcomes."""
+        turns = self.players[name].press(keys)
+        self.settle(5000 + 2 * TURN_MS * len(keys))
+        return [turn.outcome for turn in turns]
+
+    def when(self, matches, action):
+        """Act once, when Redis has run a request that matches and its reply has yet to leave."""
+        self._triggers.append((matches, action))
+
+    def _see_request(self, request, reply):
+        self.requests.append((request, reply))
+        for trigger in [each for each in self._triggers if each[0](request, reply)]:
+            self._triggers.remove(trigger)
+            trigger[1]()
+
+    def _playing(self):
+        return [each for each in self.players.values() if each.process.alive and not each.client.ended]
+
+    # The truth
+
+    def audit(self):
+        return audit(self.inventory, PLAN, self.content)
+
+    def truth(self):
+        """What Redis holds on the land, by id. Nothing may have been copied or lost."""
+        result = self.audit()
+        assert result.problems == []
+        return {each.entity["id"]: each.entity for each in result.holdings if each.place == "land"}
+
+    def __getitem__(self, name):
+        return SimpleNamespace(**self.truth()[self.ids[name]])
+
+    def at(self, name):
+        piece = self[name]
+        return piece.x, piece.y
+
+    def hurt(self, name):
+        piece = self[name]
+        return piece.max_hp - piece.hp
+
+    def assert_views_are_true(self):
+        truth = self.truth()
+        for player in self._playing():
+            x, y = player.place
+            assert {key: (each.x, each.y, each.hp) for key, each in player.view.entities.items()} == {
+                key: (each["x"], each["y"], each["hp"])
+                for key, each in truth.items()
+                if max(abs(each["x"] - x), abs(each["y"] - y)) <= VIEW_RADIUS
+            }

@@ -1,0 +1,95 @@
+"""A small sound world, committed straight to a Redis, for tests to damage."""
+
+import functools
+import secrets
+
+from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS
+from core_ext.greed.core import GreedCore
+from protocol.greed import FIELDS, Kind
+from protocol.packing import varint
+from shard.games.greed import recovery
+from shard.games.greed.audit import audit
+from shard.games.greed.content import load_content
+from shard.games.greed.messages import Arrive
+from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.zone_ids import index_of, part_of, zone_at
+from store import ownership, world
+from store.commits import Changes, Checkpoint, Location, Message, commit
+from store.connections import BlockingConnection
+from store.inventory import Inventory
+from store.requests import KEY_PREFIX
+from tests.support.records import RECORD_WHOLE
+
+PLAN = WorldPlan(seed=1, terrain="open", size=512)
+WEST, EAST = "0,0", "1,0"
+IDS_ISSUED = 100
+CREDITS = 10
+
+content = functools.cache(load_content)
+
+
+def key(name):
+    return f"{KEY_PREFIX}game:{NAME}:{name}"
+
+
+def entity_id(number):
+    """Of the western zone's issue."""
+    return number * MAX_ZONES_ACROSS**2
+
+
+def unit(number, x, y, *, account=0, credits=CREDITS):
+    """The record of a hostile, or with an account, of a mech."""
+    values = {"kind": Kind.MECH if account else Kind.HOSTILE, "account": account, "credits": credits}
+    fields = sorted((field.number, values[field.name]) for field in FIELDS if field.name in values)
+    mask = sum(1 << field for field, _ in fields)
+    numbers = (RECORD_WHOLE, entity_id(number), x, y, mask, *(value for _, value in fields))
+    return b"".join(map(varint, numbers))
+
+
+def arrival(number, x, y, **values):
+    return Arrive(x=x, y=y, record=unit(number, x, y, **values)).encode()
+
+
+def land(x, y, *units):
+    """A checkpoint of the chunk around a tile."""
+    chunk = x // CHUNK_SIDE, y // CHUNK_SIDE
+    zone, part = part_of(*chunk)
+    core = GreedCore(PLAN.size, PLAN.seed, 100, content(), FIELDS)
+    core.open_zone(index_of(zone), 0, 0)
+    core.add_land(*chunk, bytes(CHUNK_SIDE**2), bytes(CHUNK_SIDE**2))
+    core.step()
+    terrain = core.checkpoint(index_of(zone))[2][part]
+    return Checkpoint(recovery.HEADER.pack(IDS_ISSUED, 0), {part: terrain + b"".join(units)})
+
+
+class StoredWorld:
+    """Mech 1 and hostile 2 stand in the west, mech 3 is on its way east, and mech 4 is offline."""
+
+    def __init__(self, url):
+        self.connection = BlockingConnection(url)
+        self.client = self.connection.client
+        call = self.connection.call
+        epoch = call(world.open_world(secrets.token_bytes)).epoch
+        call(world.open_game(NAME, PLAN.encode()))
+        self._fence = call(ownership.register(NAME, epoch, "shard", "", "nonce", restarted=True))
+        self._sequence = 0
+        for zone in (WEST, EAST):
+            call(ownership.claim(self._fence, zone, 0))
+        self.put_land(5, 5, unit(1, 5, 5, account=1), unit(2, 6, 5))
+        self.commit(
+            messages=[(EAST, Message(3, arrival(3, 256, 5, account=3)))],
+            locations={1: Location(WEST), 3: Location(EAST), 4: Location(WEST, arrival(4, 9, 9, account=4))},
+            ledger={"units.created": 5, "units.destroyed": 1, "credits.created": 4 * CREDITS},
+        )
+
+    def commit(self, **changes):
+        self._sequence += 1
+        self.connection.call(commit(self._fence, self._sequence, Changes(**changes), 0))
+
+    def put_land(self, x, y, *units):
+        zones = Changes().zones
+        zones[zone_at(x, y)].checkpoint = land(x, y, *units)
+        self.commit(zones=zones)
+
+    def audit(self):
+        return audit(Inventory(self.client, NAME), PLAN, content())
