@@ -15,8 +15,9 @@ build: $(VENV)/built
 run: build
 	@exec $(BIN)/tessera up --bots $(BOTS) $(ARGS)
 
+# Most tests wait on a real world's ticks, so three workers suit even two cores.
 test: build
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 # Works on a copy, so that the normal modules stay as they are. Python itself leaks at exit.
 sanitize: $(VENV)/installed

@@ -38,7 +38,9 @@ def test_the_example_settings_load():
 
 def test_every_link_between_pages_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    targets = [page.parent / to for page in pages for to in re.findall(r"\]\(([\w./]+)[)#]", page.read_text())]
+    targets = [
+        page.parent / to for page in pages for to in re.findall(r"\]\(([\w./]+)[)#]", page.read_text())
+    ]
 
     assert len(targets) > len(pages)
     assert [target for target in targets if not target.exists()] == []

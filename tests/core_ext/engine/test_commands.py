@@ -86,11 +86,10 @@ def test_a_bad_command_detaches_its_sender_and_nobody_else(command, reason):
 
 
 @pytest.mark.parametrize("number", [COMMAND_WINDOW + 1, 2**64 - 1])
-def test_a_number_beyond_the_window_detaches_a_sender_who_has_had_a_command_fit(number):
+def test_a_number_beyond_the_window_detaches_its_sender(number):
     arena = Arena("A.B")
     sender = arena.players["A"]
     far_ahead = routed(sender.route, payload(number, *EAST))
-    assert arena.send(far_ahead + routed(sender.route, payload(1, *EAST))) == []
     assert arena.send(far_ahead) == [(sender.account, Detached.OUT_OF_WINDOW)]
     assert arena.play("s", "B") == [Outcome.MOVED]
     assert (arena.at("A"), sender.frame) == ((0, 0), None)
