@@ -3,7 +3,7 @@
 import random
 
 from clients.python_bot import Kind, View
-from clients.python_bot.core import DirectionName
+from clients.python_bot.actions import DirectionName
 from clients.python_bot.navigation import DIRECTIONS
 
 RANDOM_STEP_CHANCE = 0.35

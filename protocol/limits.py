@@ -1,6 +1,6 @@
 """Every limit that both ends of a connection must agree on, each with its reason."""
 
-# The largest frame that a client has cause to send is a HELLO of about 150 bytes.
+# The largest frame that a client has cause to send is a name and 200 characters of chat, of 4 bytes each.
 MAX_CLIENT_FRAME_BYTES = 1024
 # A snapshot of MAX_HANDLES entities, each with every field, fits.
 MAX_SERVER_FRAME_BYTES = 1 << 20
@@ -14,7 +14,8 @@ CLIENT_FRAME_BURST = 120
 # Unconfirmed commands. A snapshot repeats this many outcomes, one byte each in a 64-bit word.
 COMMAND_WINDOW = 8
 MAX_COMMAND_ARGUMENTS = 4
-# An outcome from here up is a refusal, which takes no turn.
+# An outcome from the first of these up takes no turn, and one from the second up is a refusal.
+FIRST_FREE_OUTCOME = 32
 FIRST_REFUSAL = 64
 
 HANDSHAKE_TIMEOUT_MS = 10_000

@@ -143,5 +143,5 @@ class Error:
         return cls(take("code", str), take("message", str))
 
 
-def command(number: int, verb: int, *arguments: int) -> bytes:
-    return frame(ClientFrame.COMMAND, b"".join(map(varint, (number, verb, *arguments))))
+def command(number: int, verb: int, *arguments: int, text: bytes = b"") -> bytes:
+    return frame(ClientFrame.COMMAND, b"".join(map(varint, (number, verb, *arguments))) + text)

@@ -19,6 +19,8 @@ class Op(IntEnum):
     RESULT = 0x84
     TERRAIN = 0x85
     EVENT = 0x86
+    NOTICE = 0x87
+    HOLD = 0x88
     LONG_STEP = 0xC0
 
 
@@ -112,7 +114,35 @@ class Event:
     amount: int
 
 
-Operation = Enter | Move | Update | Leave | Result | Terrain | Event
+@dataclass(slots=True)
+class Notice:
+    payload: bytes
+
+
+class Held(NamedTuple):
+    id: int
+    depth: int
+    values: Values
+
+
+@dataclass(slots=True)
+class Hold:
+    """Edits of the list of what the player carries: each skips some, keeps some and adds some."""
+
+    edits: list[tuple[int, int, list[Held]]]
+
+    def applied_to(self, old: list[Held]) -> list[Held]:
+        new: list[Held] = []
+        position = 0
+        for skipped, kept, added in self.edits:
+            position += skipped + kept
+            if position > len(old):
+                raise ProtocolError("an edit goes past the end of the hold")
+            new += old[position - kept : position] + added
+        return new
+
+
+Operation = Enter | Move | Update | Leave | Result | Terrain | Event | Notice | Hold
 
 
 class SnapshotHeader(NamedTuple):
@@ -151,6 +181,10 @@ def read_operations(reader: Reader) -> Iterator[Operation]:
             yield _terrain(reader)
         elif op == Op.EVENT:
             yield Event(reader.byte(), _optional_handle(reader), _optional_handle(reader), reader.varint())
+        elif op == Op.NOTICE:
+            yield Notice(reader.take(reader.varint()))
+        elif op == Op.HOLD:
+            yield _hold(Reader(reader.take(reader.varint())))
         else:
             raise ProtocolError(f"unknown view operation {op:#x}")
 
@@ -164,6 +198,16 @@ def _values(reader: Reader) -> Values:
         if mask >> number & 1:
             values[number] = reader.varint()
     return values
+
+
+def _hold(reader: Reader) -> Hold:
+    edits = []
+    while reader:
+        skipped, kept, added = reader.varint(), reader.varint(), reader.varint()
+        edits.append(
+            (skipped, kept, [Held(reader.varint(), reader.varint(), _values(reader)) for _ in range(added)])
+        )
+    return Hold(edits)
 
 
 def _optional_handle(reader: Reader) -> int | None:

@@ -4,25 +4,33 @@ from clients.python_bot.behaviours import fight, wander
 from clients.python_bot.client import Bot, connect
 from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import Disconnected, LoginRefused, OutcomeUnknown, Refused
-from clients.python_bot.view import Entity, GameEvent, Tile, View
-from protocol.greed import EventKind, Kind, Outcome
+from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
+from protocol import notices
+from protocol.greed import REASONS, EventKind, Intent, Kind, Order, Outcome
+from protocol.notices import Thing
 
 __all__ = [
+    "REASONS",
     "Bot",
     "ClientCore",
     "Disconnected",
     "Entity",
     "EventKind",
     "GameEvent",
+    "Intent",
     "Kind",
     "LoginRefused",
+    "Order",
     "Outcome",
     "OutcomeUnknown",
+    "Posting",
     "Refused",
+    "Thing",
     "Tile",
     "Turn",
     "View",
     "connect",
     "fight",
+    "notices",
     "wander",
 ]

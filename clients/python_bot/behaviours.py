@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable
 from itertools import count
 
+from clients.python_bot.actions import DirectionName
 from clients.python_bot.client import Bot
-from clients.python_bot.core import DirectionName
 from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown
 from clients.python_bot.navigation import Navigator
 from clients.python_bot.view import Entity, View

@@ -4,13 +4,16 @@ import asyncio
 import contextlib
 import random
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
+from typing import Any
 from urllib.parse import urlsplit
 
-from clients.python_bot.core import ClientCore, DirectionName, Turn
+from clients.python_bot.actions import Actions
+from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import ROLLED_BACK, Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.view import Entity, GameEvent, View
-from protocol.greed import Outcome
+from protocol.greed import Outcome, Verb
+from protocol.notices import Notice
 from protocol.session import Delivery
 
 _DEFAULT_PORT = 7777
@@ -22,8 +25,11 @@ _WAKE_S = 5.0
 _READ_BYTES = 1 << 16
 
 
-class Bot:
-    """One player. Get one from `connect`."""
+class Bot(Actions[Coroutine[Any, Any, Outcome | int]]):
+    """One player. Get one from `connect`.
+
+    An action returns once it is saved and `view` shows it, or raises `Refused` with the reason.
+    """
 
     def __init__(self, host: str, port: int, core: ClientCore) -> None:
         self._address = host, port
@@ -62,15 +68,13 @@ class Bot:
         """The latest shots, deaths and finds in view. Take them from the left."""
         return self._core.events
 
-    async def move(self, direction: DirectionName) -> Outcome | int:
-        """Step, or attack what is in the way. Returns once the turn is saved and `view` shows it."""
-        return await self._confirmation(self._core.move(direction))
+    @property
+    def notices(self) -> deque[Notice]:
+        """The latest chat, dialogue and other news. Take them from the left."""
+        return self._core.notices
 
-    async def wait(self) -> Outcome | int:
-        """Take a turn without moving."""
-        return await self._confirmation(self._core.wait())
-
-    async def _confirmation(self, turn: Turn) -> Outcome | int:
+    async def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> Outcome | int:
+        turn = self._core._submit(verb, *arguments, text=text)
         future: asyncio.Future[Outcome | int] = self._loop.create_future()
         self._confirmations[turn] = future
         self._flush()

@@ -7,18 +7,17 @@ the same login, and resends what the server has not applied.
 
 from collections import deque
 from dataclasses import dataclass
-from typing import Literal
 
+from clients.python_bot.actions import Actions
 from clients.python_bot.errors import Disconnected, LoginRefused
 from clients.python_bot.view import GameEvent, View
 from protocol import session
 from protocol.greed import Outcome, Verb
 from protocol.limits import KEEPALIVE_MS, MAX_SERVER_FRAME_BYTES, SILENCE_TIMEOUT_MS
+from protocol.notices import Notice
 from protocol.packing import FrameSplitter, ProtocolError, Reader, frame
 from protocol.session import PASSING_ERRORS, ClientFrame, Delivery, Error, Hello, ServerFrame, Status, Welcome
-from protocol.view import Direction, SnapshotHeader, read_operations, read_snapshot_header
-
-DirectionName = Literal["north", "east", "south", "west"]
+from protocol.view import SnapshotHeader, read_operations, read_snapshot_header
 
 MAX_KEPT_EVENTS = 1024
 
@@ -31,10 +30,11 @@ class Turn:
 
     verb: Verb
     arguments: tuple[int, ...] = ()
+    text: bytes = b""
     outcome: Outcome | int | None = None
 
 
-class ClientCore:
+class ClientCore(Actions[Turn]):
     def __init__(
         self, *, name: str | None = None, token: str | None = None, delivery: Delivery | None = None
     ) -> None:
@@ -51,6 +51,8 @@ class ClientCore:
         self.ended: Disconnected | None = None
         self.events: deque[GameEvent] = deque(maxlen=MAX_KEPT_EVENTS)
         """The latest events. Take them from the left."""
+        self.notices: deque[Notice] = deque(maxlen=MAX_KEPT_EVENTS)
+        """The latest chat, dialogue and other news. Take them from the left."""
         self._delivery = delivery
         self._login: int | None = None
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
@@ -72,13 +74,11 @@ class ClientCore:
 
     # Commands
 
-    def move(self, direction: DirectionName) -> Turn:
-        if not isinstance(direction, str) or direction.upper() not in Direction.__members__:
-            raise ValueError(f"a direction is north, east, south or west, not {direction!r}")
-        return self._add(Turn(Verb.MOVE, (Direction[direction.upper()],)))
-
-    def wait(self) -> Turn:
-        return self._add(Turn(Verb.WAIT))
+    def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> Turn:
+        if self.ended is not None:
+            raise self.ended
+        self._turns.append(Turn(verb, arguments, text))
+        return self._turns[-1]
 
     def quit(self) -> None:
         """Ask to be logged out. The core has `ended` once that is saved."""
@@ -111,7 +111,9 @@ class ClientCore:
             turn = self._turns[self._sent]
             self._sent += 1
             self._numbered = max(self._numbered, self._sent)
-            self._outgoing += session.command(self._confirmed + self._sent, turn.verb, *turn.arguments)
+            self._outgoing += session.command(
+                self._confirmed + self._sent, turn.verb, *turn.arguments, text=turn.text
+            )
         if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
             self._outgoing += frame(ClientFrame.KEEPALIVE)
         data = bytes(self._outgoing)
@@ -135,12 +137,6 @@ class ClientCore:
                 session.ErrorCode.MALFORMED, f"the server does not follow the Tessera protocol: {error}"
             )
         return settled
-
-    def _add(self, turn: Turn) -> Turn:
-        if self.ended is not None:
-            raise self.ended
-        self._turns.append(turn)
-        return turn
 
     def _handle(self, kind: int, payload: bytes, settled: list[Turn]) -> None:
         match kind:
@@ -168,8 +164,9 @@ class ClientCore:
                     self._end(self.last_error.code, self.last_error.message)
 
     def _apply(self, reader: Reader, settled: list[Turn]) -> None:
-        results, events = self.view._apply(read_operations(reader))
+        results, events, notices = self.view._apply(read_operations(reader))
         self.events.extend(events)
+        self.notices.extend(notices)
         for result in results:
             if result.number != self._confirmed + 1 or not self._numbered:
                 raise ProtocolError(f"command {result.number} was confirmed out of turn")

@@ -1,6 +1,6 @@
 """What the SDK raises."""
 
-from protocol.greed import Outcome
+from protocol.greed import REASONS, Outcome
 
 ROLLED_BACK = "rolled_back"
 
@@ -28,6 +28,6 @@ class Refused(Exception):
     """The server received a command and did not carry it out."""
 
     def __init__(self, outcome: Outcome | int) -> None:
-        reason = outcome.name.lower().replace("_", " ") if isinstance(outcome, Outcome) else f"code {outcome}"
-        super().__init__(f"the command was refused: {reason}")
+        self.reason = REASONS.get(outcome, f"code {outcome}")
+        super().__init__(f"the command was refused: {self.reason}")
         self.outcome = outcome

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection
 
-from clients.python_bot.core import DirectionName
+from clients.python_bot.actions import DirectionName
 from clients.python_bot.view import View
 from protocol.greed import Kind
 from protocol.view import OFFSETS

@@ -1,25 +1,30 @@
 """What one player can see of GREED, kept up to date from the server's frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 import msgpack
 
+from protocol import notices
 from protocol import view as wire
-from protocol.greed import FIELDS, EventKind, Kind
+from protocol.greed import FIELDS, EventKind, Intent, Kind, Order, unit_name, unpack_place
 from protocol.limits import PATCH_MEMORY, PATCH_SIZE
+from protocol.notices import Notice, Thing
 from protocol.packing import ProtocolError
 
 _OWN_HANDLE = 0
 _FIELDS = {field.number: field for field in FIELDS}
-_KINDS = {kind.value: kind for kind in Kind}
 _EVENT_KINDS = {kind.value: kind for kind in EventKind}
+_ENUMS: dict[str, dict[int, int]] = {
+    name: {member.value: member for member in table}
+    for name, table in (("kind", Kind), ("intent", Intent), ("order", Order))
+}
 
 
 @dataclass(slots=True)
 class Entity:
-    """A mech, unit, pile of loot or trigger. `credits` and `deaths` are known only of your own mech."""
+    """A mech, unit, pile of loot or trigger. A pile has the `item`, or `base` and `turret`, of its top."""
 
     id: int
     x: int
@@ -27,15 +32,53 @@ class Entity:
     kind: Kind | int = 0
     name: str = ""
     owner: int = 0
+    """The mech that commands an ally, or that a pile is reserved for."""
     hp: int = 0
     max_hp: int = 0
     level: int = 0
     base: str | None = None
     turret: str | None = None
     trigger: str | None = None
+    enemy: str | None = None
+    item: str | None = None
+    powerup: str | None = None
+    count: int = 0
+    """The things in a pile."""
     target: int = 0
+    intent: Intent | int = Intent.WAIT
+    readiness: int = 0
+    """The time that it has saved towards its next moves, in percent."""
+    order: Order | int = Order.NONE
+    goal: int = 0
+    party: int = 0
+    rival: int = 0
+    """The mech that this mech is in a fight with."""
+    # Known only of your own mech:
     credits: int = 0
     deaths: int = 0
+    xp: int = 0
+    shots: int = 0
+    powerup_left: int = 0
+    """Game time in milliseconds. 0 for a powerup that stays."""
+    shield_until: int = 0
+    """Not 0 while no player can attack it."""
+    slots: int = 0
+    deployments: int = 0
+    deployed: int = 0
+    """How many of its `deployments` it has used in this turn."""
+    reach: int = 0
+    army_cap: int = 0
+
+
+class Posting(NamedTuple):
+    """One of your deployed units, and roughly where it is. It may be out of view."""
+
+    id: int
+    base: str | None
+    turret: str | None
+    level: int
+    x: int
+    y: int
 
 
 class Tile(NamedTuple):
@@ -43,6 +86,8 @@ class Tile(NamedTuple):
     height: int
     surface: str
     safe: bool
+    wild: bool
+    """Whether players may fight each other here."""
 
 
 class GameEvent(NamedTuple):
@@ -54,12 +99,31 @@ class GameEvent(NamedTuple):
     amount: int
 
 
+_ENTITY_FIELDS = {field.name for field in fields(Entity)}
+_THING_FIELDS = {field.name for field in fields(Thing)}
+
+
 class View:
     def __init__(self) -> None:
         self.entities: dict[int, Entity] = {}
         """All that is in view, by id, your own mech included."""
         self.catalog: dict[str, Any] = {}
         """The world's size and timing, and its tables of content."""
+        self.slots: list[Thing] = []
+        """What is ready to be deployed or used, by slot number."""
+        self.inventory: list[Thing] = []
+        self.army: list[Posting] = []
+        self.quests = notices.QuestLog()
+        self.party: list[str] = []
+        self.ignored: list[str] = []
+        self.dialogue: notices.Dialogue | None = None
+        self.shop: notices.Shop | None = None
+        """The dialogue and the shop close when the mech moves."""
+        self.trade: notices.Trade | None = None
+        self.inspection: notices.Inspection | None = None
+        self.leaderboard: notices.Leaderboard | None = None
+        self._held: list[wire.Held] = []
+        self._rows: dict[str, dict[str | None, dict[str, Any]]] = {}
         self._handles: dict[int, Entity] = {}
         self._patches: dict[tuple[int, int], wire.Terrain] = {}
         self._before_snapshot: dict[int, Entity] = {}
@@ -78,36 +142,97 @@ class View:
             return None
         index = y % PATCH_SIZE * PATCH_SIZE + x % PATCH_SIZE
         row = self.catalog["tiles"][patch.tiles[index]]
-        return Tile(row["key"], patch.heights[index], row["surface"], row["safe"])
+        return Tile(row["key"], patch.heights[index], row["surface"], row["safe"], row["wild"])
 
     def content(self, table: str, key: str | None) -> dict[str, Any]:
         """One row of the catalog, such as `content("bases", entity.base)`."""
-        return {row["key"]: row for row in self.catalog[table]}[key]  # type: ignore[no-any-return]
+        if table not in self._rows:
+            self._rows[table] = {row["key"]: row for row in self.catalog[table]}
+        return self._rows[table][key]
+
+    def label(self, subject: Entity | Thing | Posting) -> str:
+        """What to call something, such as "level 5 heavy machine gun medium tank"."""
+        if isinstance(subject, Entity) and subject.trigger:
+            return str(self.content("triggers", subject.trigger)["name"])
+        if not isinstance(subject, Posting) and subject.item:
+            return str(self.content("items", subject.item)["name"])
+        if not subject.base:
+            return "credits"
+        turret = self.content("turrets", subject.turret)["name"] if subject.turret else None
+        return unit_name(subject.level, turret, self.content("bases", subject.base)["name"])
 
     def _set_catalog(self, payload: bytes) -> None:
         self.catalog = msgpack.unpackb(payload)
+        self._rows.clear()
 
     def _start_snapshot(self) -> None:
         self._before_snapshot = dict(self.entities)
         self.entities.clear()
         self._handles.clear()
         self._patches.clear()
+        self._set_hold([])
+        self.dialogue = self.shop = self.trade = None
 
-    def _apply(self, operations: Iterable[wire.Operation]) -> tuple[list[wire.Result], list[GameEvent]]:
+    def _apply(
+        self, operations: Iterable[wire.Operation]
+    ) -> tuple[list[wire.Result], list[GameEvent], list[Notice]]:
         results: list[wire.Result] = []
         events: list[GameEvent] = []
+        news: list[Notice] = []
         try:
             for operation in operations:
                 if isinstance(operation, wire.Result):
                     results.append(operation)
                 elif isinstance(operation, wire.Event):
                     events.append(self._describe(operation))
-                else:
+                elif not isinstance(operation, wire.Notice):
                     self._change(operation)
+                elif (notice := notices.decode_notice(operation.payload)) and self._heed(notice):
+                    news.append(notice)
         except LookupError as error:
             raise ProtocolError(f"the server named something that it never described: {error}") from error
         self._before_snapshot.clear()
-        return results, events
+        return results, events, news
+
+    def _heed(self, notice: Notice) -> bool:
+        """Keep what lasts. False if the player does not want to hear it."""
+        match notice:
+            case notices.Chat(name=name):
+                return name.lower() not in self.ignored
+            case notices.Dialogue():
+                self.dialogue, self.shop = notice, None
+            case notices.Shop():
+                self.dialogue, self.shop = None, notice
+            case notices.QuestLog():
+                self.quests = notice
+            case notices.Party(members):
+                self.party = members
+            case notices.Ignored(names):
+                self.ignored = names
+            case notices.Trade(state):
+                self.trade = None if state in ("done", "cancelled") else notice
+            case notices.Inspection():
+                self.inspection = notice
+            case notices.Leaderboard():
+                self.leaderboard = notice
+        return True
+
+    def _set_hold(self, held: list[wire.Held]) -> None:
+        self._held = held
+        self.army = []
+        top: list[Thing] = []
+        levels = [top]
+        for thing_id, depth, values in held:
+            named = dict(self._named(values))
+            thing = Thing(thing_id, **{name: named[name] for name in _THING_FIELDS & named.keys()})
+            if thing.kind == Kind.TAG:
+                place = unpack_place(named.get("post", 1))
+                self.army.append(Posting(thing_id, thing.base, thing.turret, thing.level, *place))
+            else:
+                levels[depth].append(thing)
+            levels[depth + 1 :] = [thing.cargo]
+        self.slots = sorted((thing for thing in top if thing.slot), key=lambda thing: thing.slot)
+        self.inventory = [thing for thing in top if not thing.slot]
 
     def _change(self, operation: wire.Operation) -> None:
         match operation:
@@ -116,6 +241,10 @@ class View:
                 entity.x += dx
                 entity.y += dy
                 self.entities[entity.id] = entity
+                if handle == _OWN_HANDLE:
+                    self.dialogue = self.shop = None
+            case wire.Hold():
+                self._set_hold(operation.applied_to(self._held))
             case wire.Update(handle, values):
                 self._set_values(self._handles[handle], values)
             case wire.Leave(handle):
@@ -136,16 +265,21 @@ class View:
         self.entities[entity.id] = self._handles[operation.handle] = entity
 
     def _set_values(self, entity: Entity, values: wire.Values) -> None:
+        for name, value in self._named(values):
+            if name in _ENTITY_FIELDS:
+                setattr(entity, name, value)
+
+    def _named(self, values: wire.Values) -> Iterator[tuple[str, Any]]:
         for number, value in values.items():
             field = _FIELDS.get(number)
             if field is None:
                 continue  # From a newer server.
             if isinstance(value, str):
-                entity.name = value
+                yield field.name, value
             elif field.table is not None:
-                setattr(entity, field.name, self.catalog[field.table][value - 1]["key"] if value else None)
+                yield field.name, self.catalog[field.table][value - 1]["key"] if value else None
             else:
-                setattr(entity, field.name, _KINDS.get(value, value) if field.name == "kind" else value)
+                yield field.name, _ENUMS[field.name].get(value, value) if field.name in _ENUMS else value
 
     def _describe(self, event: wire.Event) -> GameEvent:
         source, target = (

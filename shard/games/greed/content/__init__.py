@@ -1,29 +1,39 @@
 """GREED's numbers and catalogues, read from the TOML files in this folder."""
 
-from shard.games.greed.content.loader import ContentError, load_content
-from shard.games.greed.content.schema import (
-    SURFACES,
-    Base,
-    Content,
+from shard.games.greed.content.adventure import (
+    Choice,
     Enemy,
-    LandSettings,
-    Region,
-    Rules,
-    Surface,
-    Tile,
+    Find,
+    Loot,
+    Quest,
+    QuestStep,
+    Shop,
+    Speech,
     Trigger,
-    Turret,
 )
+from shard.games.greed.content.basics import SURFACES, Surface
+from shard.games.greed.content.landscape import LandSettings, Region
+from shard.games.greed.content.loader import ContentError, load_content
+from shard.games.greed.content.mechanics import Base, Item, Rules, Tile, Turret
+from shard.games.greed.content.schema import Content
 
 __all__ = [
     "SURFACES",
     "Base",
+    "Choice",
     "Content",
     "ContentError",
     "Enemy",
+    "Find",
+    "Item",
     "LandSettings",
+    "Loot",
+    "Quest",
+    "QuestStep",
     "Region",
     "Rules",
+    "Shop",
+    "Speech",
     "Surface",
     "Tile",
     "Trigger",

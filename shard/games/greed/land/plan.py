@@ -10,23 +10,41 @@ MAX_HEIGHT = 7
 
 @dataclass(frozen=True)
 class UnitSpawn:
-    """A hostile unit."""
+    """A hostile unit. It is built again `rebuild_s` after it has gone, or never if that is 0."""
 
     x: int
     y: int
-    base: str
-    turret: str
+    enemy: str
     level: int
-    credits: int
+    rebuild_s: int = 0
+
+
+@dataclass(frozen=True)
+class CacheSpawn:
+    """A pile of loot for whoever comes first."""
+
+    x: int
+    y: int
+    loot: str
+    level: int
+    rebuild_s: int = 0
 
 
 @dataclass(frozen=True)
 class TriggerSpawn:
-    """A trigger, which blocks its tile."""
+    """A trigger, which blocks its tile. `level` is that of a shop's or a chest's units.
+
+    A switch removes the doors within 24 tiles that have the same `goal`, and a door shuts again after its
+    `rebuild_s`. A teleporter leads to its `goal`, or without one to each such teleporter that the player
+    has touched.
+    """
 
     x: int
     y: int
     trigger: str
+    level: int = 1
+    goal: tuple[int, int] | None = None
+    rebuild_s: int = 0
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,7 @@ class ChunkPlan:
     heights: bytes
     units: tuple[UnitSpawn, ...]
     triggers: tuple[TriggerSpawn, ...]
+    caches: tuple[CacheSpawn, ...] = ()
 
 
 class Land(Protocol):
@@ -47,3 +66,9 @@ class Land(Protocol):
 
     def nearest_village(self, x: int, y: int) -> tuple[int, int]:
         """A tile to wake on after dying at this place."""
+
+    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        """The nearest place that has the trigger or the enemy with this key, for a quest to point at."""
+
+    def place_name(self, x: int, y: int) -> str:
+        """The name of the nearest village."""

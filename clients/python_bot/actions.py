@@ -1,0 +1,191 @@
+"""All that a player can do. `ClientCore` returns each as a `Turn`, and `Bot` as something to await."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, Literal, Protocol, TypeVar
+
+from protocol.greed import MAX_CHAT_CHARACTERS, Order, Verb, pack_place
+from protocol.view import Direction
+
+DirectionName = Literal["north", "east", "south", "west"]
+R = TypeVar("R")
+
+_LONGEST_NAME = 24
+
+
+class Identified(Protocol):
+    @property
+    def id(self) -> int: ...
+
+
+Ref = Identified | int
+"""An entity or a thing, or its id."""
+
+
+def _number(value: object, limit: int = 2**64) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value < limit:
+        raise ValueError(f"expected a whole number from 0 to {limit - 1}, not {value!r}")
+    return value
+
+
+def _id(ref: Ref) -> int:
+    return _number(getattr(ref, "id", ref))
+
+
+def _direction(name: DirectionName) -> int:
+    if not isinstance(name, str) or name.upper() not in Direction.__members__:
+        raise ValueError(f"a direction is north, east, south or west, not {name!r}")
+    return Direction[name.upper()]
+
+
+def _text(text: str, longest: int = MAX_CHAT_CHARACTERS) -> bytes:
+    if len(text) > longest:
+        raise ValueError(f"this text has {len(text)} characters, and may have {longest}")
+    return text.encode()
+
+
+def _addressed(name: str, text: str) -> bytes:
+    return _text(name, _LONGEST_NAME) + b"\n" + _text(text)
+
+
+class Actions(ABC, Generic[R]):
+    @abstractmethod
+    def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> R: ...
+
+    # Turns. Nothing else makes time pass.
+
+    def move(self, direction: DirectionName) -> R:
+        """Step; or attack, collect or bump what is in the way."""
+        return self._submit(Verb.MOVE, _direction(direction))
+
+    def wait(self) -> R:
+        return self._submit(Verb.WAIT)
+
+    # Slots
+
+    def deploy(self, thing: Ref, x: int, y: int) -> R:
+        """Put a unit or an item from a slot on a tile. An item that lands on a unit is applied to it."""
+        return self._submit(Verb.DEPLOY, _id(thing), _number(x), _number(y))
+
+    def use(self, item: Ref) -> R:
+        """Apply an item from a slot to the mech."""
+        return self._submit(Verb.USE, _id(item))
+
+    def give(self, item: Ref, unit: Ref) -> R:
+        """Apply an item from a slot to a unit in a slot, or to one of yours within reach."""
+        return self._submit(Verb.GIVE, _id(item), _id(unit))
+
+    def stow(self, thing: Ref) -> R:
+        """Put a thing from a slot back in the inventory. It counts as a deployment."""
+        return self._submit(Verb.STOW, _id(thing))
+
+    # The army
+
+    def target(self, enemy: Ref | None) -> R:
+        """Choose whom the mech's ranged attacks go to."""
+        return self._submit(Verb.TARGET, 0 if enemy is None else _id(enemy))
+
+    def order_attack(self, unit: Ref, enemy: Ref) -> R:
+        return self._submit(Verb.ORDER, _id(unit), Order.ATTACK, _id(enemy))
+
+    def order_step(self, unit: Ref, direction: DirectionName) -> R:
+        return self._submit(Verb.ORDER, _id(unit), Order.STEP, _direction(direction))
+
+    def order_go(self, unit: Ref, x: int, y: int) -> R:
+        return self._submit(Verb.ORDER, _id(unit), Order.GO, pack_place(_number(x, 2**16), _number(y, 2**16)))
+
+    def order_hold(self, unit: Ref) -> R:
+        return self._submit(Verb.ORDER, _id(unit), Order.HOLD, 0)
+
+    def disband(self, unit: Ref) -> R:
+        """Destroy one of your deployed units, wherever it is, to make room for another."""
+        return self._submit(Verb.DISBAND, _id(unit))
+
+    def inspect(self, unit: Ref) -> R:
+        """Fill `view.inspection` with the stats of a unit that you see or carry."""
+        return self._submit(Verb.INSPECT, _id(unit))
+
+    # The workshop. A unit here is the mech, one that it carries, or one of yours within reach.
+
+    def merge(self, kept: Ref, absorbed: Ref) -> R:
+        """Merge a carried unit into another of its class, which keeps its base."""
+        return self._submit(Verb.MERGE, _id(kept), _id(absorbed))
+
+    def swap_turrets(self, first: Ref, second: Ref) -> R:
+        return self._submit(Verb.SWAP_TURRETS, _id(first), _id(second))
+
+    def move_shots(self, source: Ref, receiver: Ref, shots: int) -> R:
+        """Shots are converted in proportion to the two turrets' strengths."""
+        return self._submit(Verb.MOVE_SHOTS, _id(source), _id(receiver), _number(shots))
+
+    def load(self, thing: Ref, carrier: Ref) -> R:
+        """Put a carried thing inside a carried unit; or, with the mech as the carrier, take it out."""
+        return self._submit(Verb.LOAD, _id(thing), _id(carrier))
+
+    # People and shops. Move into one to open `view.dialogue` or `view.shop`.
+
+    def answer(self, choice: int) -> R:
+        """Pick one of the dialogue's choices, counting from 0."""
+        return self._submit(Verb.ANSWER, _number(choice))
+
+    def buy(self, shop: Ref, thing: Ref) -> R:
+        return self._submit(Verb.BUY, _id(shop), _id(thing))
+
+    def sell(self, shop: Ref, thing: Ref) -> R:
+        """Sell a thing for half its price. You keep what it carries."""
+        return self._submit(Verb.SELL, _id(shop), _id(thing))
+
+    # Trade
+
+    def trade(self, mech: Ref) -> R:
+        """Ask a player in the same village to trade, or accept their asking."""
+        return self._submit(Verb.TRADE, _id(mech))
+
+    def offer(self, thing: Ref) -> R:
+        return self._submit(Verb.OFFER, _id(thing), 1)
+
+    def withdraw(self, thing: Ref) -> R:
+        return self._submit(Verb.OFFER, _id(thing), 0)
+
+    def offer_credits(self, credits: int) -> R:
+        """Set the credits that you offer. 0 is refused unless it takes an earlier offer back."""
+        return self._submit(Verb.OFFER_CREDITS, _number(credits))
+
+    def confirm_trade(self, revision: int) -> R:
+        """Agree to the trade as it stood at `view.trade.revision`."""
+        return self._submit(Verb.CONFIRM_TRADE, _number(revision))
+
+    def cancel_trade(self) -> R:
+        return self._submit(Verb.CANCEL_TRADE)
+
+    # Company. What needs other shards is answered later, by a notice.
+
+    def say(self, text: str) -> R:
+        return self._submit(Verb.SAY, text=_text(text))
+
+    def tell_party(self, text: str) -> R:
+        return self._submit(Verb.TELL_PARTY, text=_text(text))
+
+    def whisper(self, name: str, text: str) -> R:
+        return self._submit(Verb.WHISPER, text=_addressed(name, text))
+
+    def ignore(self, name: str) -> R:
+        return self._submit(Verb.IGNORE, 1, text=_text(name, _LONGEST_NAME))
+
+    def unignore(self, name: str) -> R:
+        return self._submit(Verb.IGNORE, 0, text=_text(name, _LONGEST_NAME))
+
+    def report(self, name: str, reason: str) -> R:
+        return self._submit(Verb.REPORT, text=_addressed(name, reason))
+
+    def invite(self, name: str) -> R:
+        return self._submit(Verb.INVITE, text=_text(name, _LONGEST_NAME))
+
+    def join_party(self, name: str) -> R:
+        """Accept the invitation of the player with this name."""
+        return self._submit(Verb.JOIN_PARTY, text=_text(name, _LONGEST_NAME))
+
+    def leave_party(self) -> R:
+        return self._submit(Verb.LEAVE_PARTY)
+
+    def ask_leaderboard(self) -> R:
+        return self._submit(Verb.LEADERBOARD)

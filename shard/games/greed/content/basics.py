@@ -1,0 +1,32 @@
+"""What all content is made of. Every number is bounded, because the core's int64 arithmetic trusts it."""
+
+from typing import Annotated, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Surface = Literal["ground", "rough", "water", "solid"]
+SURFACES: tuple[Surface, ...] = get_args(Surface)
+
+MAX_ROWS = 255  # A table position travels as one byte.
+MAX_DISTANCE = 100_000  # Longer than the diagonal of the largest world.
+
+Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,30}$")]
+Name = Annotated[str, Field(min_length=1, max_length=40, pattern=r"^[^\p{Cc}]*$")]
+Text = Annotated[str, Field(min_length=1, max_length=600, pattern=r"^[^\p{Cc}]*$")]
+Level = Annotated[int, Field(ge=1, le=99)]
+Price = Annotated[int, Field(ge=0, le=1_000_000)]
+Seconds = Annotated[int, Field(ge=1, le=1_000_000)]
+Reach = Annotated[int, Field(ge=1, le=8)]
+Percent = Annotated[int, Field(ge=0, le=100)]
+Modifier = Annotated[int, Field(ge=-90, le=200)]
+Distance = Annotated[int, Field(ge=0, le=MAX_DISTANCE)]
+NoiseLevel = Annotated[int, Field(ge=-100, le=100)]
+
+Row = TypeVar("Row")
+Table = Annotated[dict[Key, Row], Field(min_length=1, max_length=MAX_ROWS)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, strict=True, extra="forbid", validate_by_name=True, serialize_by_alias=True
+    )

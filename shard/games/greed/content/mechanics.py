@@ -1,0 +1,144 @@
+"""The content that the core plays by: rules, tiles, bases, turrets and items."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from protocol.greed import Effect
+from shard.games.greed.content.basics import (
+    Key,
+    Level,
+    Model,
+    Name,
+    Percent,
+    Price,
+    Reach,
+    Seconds,
+    Surface,
+    Text,
+)
+
+Milliseconds = Annotated[int, Field(ge=0, le=600_000)]
+
+_FLAG = (1, 1)
+EFFECT_RANGES: dict[str, tuple[int, int]] = {effect.name.lower(): _FLAG for effect in Effect} | {
+    "repair": (1, 100),
+    "ammunition": (1, 1000),
+    "experience": (1, 1_000_000),
+    "damage": (1, 10_000),
+    "capture": (1, 100),
+    "moves": (1, 5),
+    "speed": (-90, 100),
+    "strength": (-90, 200),
+    "armour": (-200, 90),
+    "range": (1, 3),
+    "vision": (-7, 4),
+    "regeneration": (-20, 20),
+    "climb": (1, 7),
+    "leech": (1, 100),
+    "thorns": (1, 100),
+    "splash": (1, 100),
+    "learning": (1, 200),
+    "deployments": (1, 3),
+    "reach": (1, 6),
+}
+
+
+class Rules(Model):
+    turn_ms: int = Field(ge=10, le=10_000)
+    queued_commands: int = Field(ge=1, le=6)
+    ally_wake_radius: int = Field(ge=1, le=24)
+    pursuit_ms: int = Field(ge=0, le=60_000)
+    height_percent: int = Field(ge=0, le=14)  # Seven levels below must stay above -100%.
+    flank_percent: Percent
+    support_percent: int = Field(ge=0, le=24)  # Four teammates must stay below 100%.
+    ram_strength: int = Field(ge=1, le=1_000)
+    heal_ms: int = Field(ge=100, le=600_000)
+    heal_percent: Percent
+    short_ms: Milliseconds
+    long_ms: Milliseconds
+
+    speed_percent_per_level: int = Field(ge=0, le=10)
+    hp_percent_per_level: Percent
+    strength_percent_per_level: Percent
+    max_level: Level
+    first_level_xp: int = Field(ge=1, le=10_000)
+    xp_growth_percent: int = Field(ge=1, le=25)  # Level 99 must stay below 2**53 XP.
+    kill_xp_percent: int = Field(ge=0, le=1_000)
+    unit_xp_percent: Percent
+    find_xp: int = Field(ge=0, le=10_000)
+    use_xp: int = Field(ge=0, le=10_000)
+
+    slot_levels: list[Level] = Field(min_length=1, max_length=9)
+    deployment_levels: list[Level] = Field(min_length=1, max_length=6)
+    reach_levels: list[Level] = Field(min_length=1, max_length=6)
+    army_levels: list[Level] = Field(min_length=1, max_length=32)
+
+    reserved_s: Seconds
+    duel_turn_ms: int = Field(ge=10, le=10_000)
+    duel_s: Seconds
+    shield_s: Seconds
+    idle_s: Seconds
+
+    last_stand_turns: int = Field(ge=0, le=50)
+    death_loss_min_percent: Percent
+    death_loss_max_percent: Percent
+    price_per_level: Price
+    starter_base: Key
+    starter_turret: Key
+    starter_credits: Price
+
+    @cached_property
+    def level_xp(self) -> list[int]:
+        """The XP at which each level begins. Each takes a fixed share more than the last."""
+        thresholds, hundredths = [0], 100 * self.first_level_xp
+        for _ in range(self.max_level - 1):
+            thresholds.append(thresholds[-1] + hundredths // 100)
+            hundredths += hundredths * self.xp_growth_percent // 100
+        return thresholds
+
+
+class Tile(Model):
+    name: Name
+    surface: Surface
+    attack_percent: int = Field(default=0, ge=-50, le=50)
+    defence_percent: int = Field(default=0, ge=-50, le=50)
+    safe: bool = False
+    wild: bool = False
+    colour: str = Field(default="#808080", pattern=r"^#[0-9a-fA-F]{6}$")
+
+
+class Base(Model):
+    name: Name
+    base_class: Key = Field(alias="class")
+    speed: int = Field(ge=10, le=400)
+    max_hp: int = Field(ge=1, le=10_000)
+    moves_at_once: int = Field(ge=1, le=10)
+    vision: Reach
+    crosses: list[Literal["ground", "rough", "water"]] = Field(min_length=1, max_length=3)
+    climb: int = Field(ge=0, le=7)
+    fixed: bool = False
+    price: Price
+
+
+class Turret(Model):
+    name: Name
+    turret_class: Key = Field(alias="class")
+    strength: int = Field(ge=1, le=1_000)
+    min_range: Reach
+    max_range: Reach
+    shots: int = Field(ge=1, le=1_000_000)
+    repairs: bool = False
+    explodes: bool = False
+    price: Price
+
+
+class Item(Model):
+    name: Name
+    text: Text
+    effects: dict[str, int] = Field(min_length=1)
+    lasts: Literal["once", "short", "long", "permanent"] = "once"
+    harmful: bool = False
+    radius: int = Field(default=0, ge=0, le=8)
+    price: Price
