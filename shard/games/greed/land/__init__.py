@@ -4,13 +4,14 @@ from typing import Literal
 
 from shard.games.greed.content import Content
 from shard.games.greed.land.open import OpenLand
-from shard.games.greed.land.plan import ZONE_SIDE, ChunkPlan, Land, TriggerSpawn, UnitSpawn
+from shard.games.greed.land.plan import ZONE_SIDE, CacheSpawn, ChunkPlan, Land, TriggerSpawn, UnitSpawn
 from shard.games.greed.land.wild import WildLand
 
 __all__ = [
     "GENERATOR_VERSION",
     "MAX_SIZE",
     "MIN_SIZE",
+    "CacheSpawn",
     "ChunkPlan",
     "Land",
     "TriggerSpawn",

@@ -34,24 +34,30 @@ class Enemies:
             distance = self._villages.distance_from_start(x, y)
             if kind := self._pick_kind(dice, tiles.item(row, column), distance):
                 level = min(1 + distance // self._danger.tiles_per_level, self._max_level)
-                yield UnitSpawn(x, y, kind.base, kind.turret, level, level * kind.credits_per_level)
+                yield UnitSpawn(x, y, kind, level, 90)
 
     def _presence_percent(self, from_village: int) -> int:
         if from_village <= self._danger.empty_radius:
             return 0
         return self._danger.thin_percent if from_village <= self._danger.thin_radius else 100
 
-    def _pick_kind(self, dice: Dice, tile: int, distance: int) -> Enemy | None:
+    def _pick_kind(self, dice: Dice, tile: int, distance: int) -> str | None:
         kinds = [
-            kind for kind in self._kinds_on_tile[tile] if kind.min_distance <= distance <= kind.max_distance
+            (key, kind)
+            for key, kind in self._kinds_on_tile[tile]
+            if kind.min_distance <= distance <= kind.max_distance
         ]
         if not kinds:
             return None
-        totals = list(accumulate(kind.weight for kind in kinds))
-        return kinds[bisect_right(totals, dice.below(totals[-1]))]
+        totals = list(accumulate(kind.weight for _, kind in kinds))
+        return kinds[bisect_right(totals, dice.below(totals[-1]))][0]
 
 
-def _kinds_on(tile: Tile, content: Content) -> list[Enemy]:
+def _kinds_on(tile: Tile, content: Content) -> list[tuple[str, Enemy]]:
     if tile.safe:
         return []
-    return [kind for kind in content.enemies.values() if tile.surface in content.bases[kind.base].crosses]
+    return [
+        (key, kind)
+        for key, kind in content.enemies.items()
+        if tile.surface in content.bases[kind.base].crosses
+    ]

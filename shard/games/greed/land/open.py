@@ -28,3 +28,9 @@ class OpenLand:
 
     def nearest_village(self, x: int, y: int) -> tuple[int, int]:
         return self._size // 2, self._size // 2
+
+    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        return None
+
+    def place_name(self, x: int, y: int) -> str:
+        return "the Plain"

@@ -50,3 +50,10 @@ class WildLand:
     def nearest_village(self, x: int, y: int) -> tuple[int, int]:
         village = self._villages.nearest(x, y)
         return village.x, village.y
+
+    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        pad = self._streets.repair_pad(self._villages.nearest(x, y))
+        return (pad.x, pad.y) if subject == pad.trigger else None
+
+    def place_name(self, x: int, y: int) -> str:
+        return "the village"
