@@ -10,7 +10,6 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from shard.games.greed.audit import Audit, Problem, audit
-from shard.games.greed.content import ContentError, load_content
 from shard.games.greed.world import NAME, WorldPlan
 from store import snapshot, world
 from store.connections import BlockingConnection
@@ -18,6 +17,7 @@ from store.errors import StoreError
 from store.inventory import Inventory
 from store.redis_program import find_redis
 from tessera import finding
+from tessera.check import read_content
 from tessera.errors import CommandError
 from tessera.settings import Settings
 
@@ -25,10 +25,7 @@ MAX_SHOWN_PROBLEMS = 20
 
 
 def audit_world(settings: Settings) -> Audit:
-    try:
-        content = load_content()
-    except ContentError as error:
-        raise CommandError(str(error)) from error
+    content = read_content(settings.content)
     with contextlib.ExitStack() as held:
         copy = _open_copy(settings, held)
         stored_plan = copy.call(world.read_game(NAME))

@@ -42,6 +42,8 @@ Weak = Annotated[
 Host = Annotated[str | None, _setting("host", "HOST")]
 Port = Annotated[str | None, _setting("port", "N")]
 Seed = Annotated[str | None, _setting("seed", "N")]
+WorldSize = Annotated[str | None, _setting("world_size", "N")]
+ContentFolder = Annotated[str | None, _setting("content", "DIR")]
 Delivery = Annotated[str | None, _setting("delivery", "paced|strict")]
 MetricsPort = Annotated[str | None, _setting("metrics_port", "N")]
 Id = Annotated[str | None, typer.Option("--id", metavar="NAME", help="Name in 'tessera status'")]
@@ -70,6 +72,7 @@ def up(
     gateways: Annotated[str | None, _setting("gateways", "N")] = None,
     bots: Annotated[str | None, _setting("bots", "N")] = None,
     seed: Seed = None,
+    content: ContentFolder = None,
     delivery: Delivery = None,
     redis: Redis = None,
     allow_weak_redis: Weak = None,
@@ -79,6 +82,10 @@ def up(
     from tessera.up import run_world
 
     settings = _settings(context)
+    if settings.content:
+        from tessera.check import read_content
+
+        read_content(settings.content)  # So that a mistake in it starts no process and makes no world.
     start_logging(settings, "up")
     uvloop.run(run_world(settings))
 
@@ -111,6 +118,7 @@ def shard(
     data: Data = None,
     redis: Redis = None,
     seed: Seed = None,
+    content: ContentFolder = None,
     link_host: Annotated[str | None, _setting("link_host", "HOST")] = None,
     link_port: Annotated[str | None, _setting("link_port", "N")] = None,
     metrics_port: MetricsPort = None,
@@ -207,6 +215,7 @@ def audit(
     context: typer.Context,
     data: Data = None,
     redis: Redis = None,
+    content: ContentFolder = None,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
@@ -216,6 +225,45 @@ def audit(
     result = audit_world(_settings(context))
     print_audit(result, as_json)
     raise typer.Exit(1 if result.problems else 0)
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    content: Annotated[
+        str | None, typer.Argument(metavar="[DIR]", help="Folder of content (default: the content setting)")
+    ] = None,
+    seed: Seed = None,
+    world_size: WorldSize = None,
+    config: Config = None,
+) -> None:
+    """Check content files, and that their sites fit in a world."""
+    from tessera.check import check_content
+
+    check_content(_settings(context))
+
+
+@app.command("map")
+def map_world(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE.png", help="Where to save the picture")],
+    data: Data = None,
+    redis: Redis = None,
+    seed: Seed = None,
+    world_size: WorldSize = None,
+    content: ContentFolder = None,
+    area: Annotated[
+        str | None, typer.Option(metavar="LEFT,TOP,WIDTH,HEIGHT", help="Tiles to draw (default: all)")
+    ] = None,
+    scale: Annotated[
+        float | None, typer.Option(metavar="X", help="Pixels to a tile (default: to fit 2048 pixels)")
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Draw a running world with its zones' owners, or the world that a seed would make."""
+    from tessera.map import draw_map
+
+    draw_map(_settings(context), file, area, scale)
 
 
 @app.command()

@@ -7,7 +7,6 @@ import socket
 
 from gateway.service import GatewayService
 from protocol.link_adapter import LinkAdapter
-from shard.games.greed.content import ContentError, load_content
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
 from shard.metrics import ShardMetrics
@@ -17,7 +16,7 @@ from store import world
 from store.clock import LoopClock
 from store.connections import BlockingConnection
 from tessera import sockets
-from tessera.errors import CommandError
+from tessera.check import check_stored_plan, lay_out, propose_plan, read_content
 from tessera.process import ServerProcess
 from tessera.settings import Settings
 
@@ -54,15 +53,13 @@ async def run_gateway(settings: Settings, gateway_id: str, listening_fd: int | N
 
 async def run_shard(settings: Settings, shard_id: str) -> None:
     proposed = propose_plan(settings)
-    try:
-        content = load_content()
-    except ContentError as error:
-        raise CommandError(str(error)) from error
+    content = read_content(settings.content)
     listening = sockets.listen(settings.link_host, settings.link_port, "--link-port")
     address = f"{sockets.reachable_host(settings.link_host)}:{listening.getsockname()[1]}"
     process = ServerProcess(settings, "shard", shard_id)
     process.blocking.call(world.open_world(secrets.token_bytes))
     plan = _open_plan(process.blocking, settings, proposed)
+    lay_out(plan, content)  # Refuses sites that do not fit, before any zone is taken.
     node = Node(
         Identity(NAME, plan.encode(), shard_id, address),
         lambda: Greed(plan, content, settings.tick_ms),
@@ -85,19 +82,7 @@ async def run_shard(settings: Settings, shard_id: str) -> None:
         server.close()
 
 
-def propose_plan(settings: Settings) -> WorldPlan:
-    try:
-        return WorldPlan.propose(settings.seed, settings.terrain, settings.world_size)
-    except ValueError as error:
-        raise CommandError(str(error)) from error
-
-
 def _open_plan(connection: BlockingConnection, settings: Settings, proposed: WorldPlan) -> WorldPlan:
     plan = WorldPlan.decode(connection.call(world.open_game(NAME, proposed.encode())))
-    for key, stored in (("seed", plan.seed), ("terrain", plan.terrain), ("world_size", plan.size)):
-        if (given := getattr(settings, key)) not in (None, stored):
-            raise CommandError(
-                f"{key} is {given}, but this world was made with {stored}: "
-                "leave that setting out, or start a new world in another folder or Redis"
-            )
+    check_stored_plan(plan, settings)
     return plan

@@ -70,6 +70,7 @@ class Settings(BaseModel):
         None, description="Terrain of a new world"
     )
     world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
+    content: Folder | None = Field(None, description="Folder of content files that replace the shipped ones")
     tick_ms: Integer = Field(100, ge=10, le=1000, description="Length of a tick")
     delivery: Annotated[Literal["paced", "strict"], AnyCase] = Field(
         "paced",
@@ -195,7 +196,7 @@ def _show(key: str, value: object) -> str:
 def _describe_allowed(key: str) -> str:
     schema = Settings.model_json_schema()["properties"][key]
     match key, schema.get("anyOf", [schema])[0]:
-        case "data", _:
+        case "data" | "content", _:
             return "it must be the path of a folder"
         case "redis", _:
             return (

@@ -16,6 +16,7 @@ from shard.games.greed.content.landscape import LandSettings, Region
 from shard.games.greed.content.loader import ContentError, load_content
 from shard.games.greed.content.mechanics import Base, Item, Rules, Tile, Turret
 from shard.games.greed.content.schema import Content
+from shard.games.greed.content.sites import Site
 
 __all__ = [
     "SURFACES",
@@ -33,6 +34,7 @@ __all__ = [
     "Region",
     "Rules",
     "Shop",
+    "Site",
     "Speech",
     "Surface",
     "Tile",

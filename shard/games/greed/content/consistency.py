@@ -1,53 +1,68 @@
 """What must hold between values that are each valid alone."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
+from protocol.greed import Effect
+from shard.games.greed.content.landscape import MAX_SETTLED
+from shard.games.greed.content.mechanics import EFFECT_RANGES
+from shard.games.greed.content.problem import Problem, suggestion
+from shard.games.greed.content.references import finds, references
 from shard.games.greed.content.schema import Content
+from shard.games.greed.content.site_checks import unplayable_sites, unreadable_maps
+from shard.games.greed.content.story_checks import broken_story
 
-ROLES_ON_FOOT = ("open_ground", "road", "bridge", "village_ground", "village_street")
+ROLES_ON_FOOT = ("open_ground", "road", "track", "bridge", "village_ground", "village_street")
 ROLES_IN_VILLAGES = ("village_ground", "village_street")
 
 
-class Problem(NamedTuple):
-    key: str
-    cause: str
-
-
-def find_problems(content: Content) -> Iterator[Problem]:
-    dangling = list(_dangling_keys(content))
-    yield from dangling
-    yield from _reversed_ranges(content)
-    yield from _matrix_gaps(content)
-    if not dangling:
-        yield from _unplayable_land(content)
-
-
-def _references(content: Content) -> Iterator[tuple[str, str, str, Collection[str]]]:
-    """Yield where a key is used, the key, and the name and keys of the table it must be in."""
-    yield "rules.starter_base", content.rules.starter_base, "bases", content.bases
-    yield "rules.starter_turret", content.rules.starter_turret, "turrets", content.turrets
-    yield "land.villages.repair_trigger", content.land.villages.repair_trigger, "triggers", content.triggers
-    for key, enemy in content.enemies.items():
-        yield f"enemies.{key}.base", enemy.base, "bases", content.bases
-        yield f"enemies.{key}.turret", enemy.turret, "turrets", content.turrets
-    for where, tile in _tiles_in_land(content).items():
-        yield where, tile, "tiles", content.tiles
-
-
-def _tiles_in_land(content: Content) -> dict[str, str]:
-    used = {f"land.tiles.{role}": tile for role, tile in content.land.tiles}
-    for key, region in content.land.regions.items():
-        where = f"land.regions.{key}"
-        used |= {f"{where}.{role}": getattr(region, role) for role in ("ground", "shore", "water")}
-        used |= {f"{where}.patches.{index}.tile": patch.tile for index, patch in enumerate(region.patches)}
-    return used
+def first_problem(content: Content) -> Problem | None:
+    """Each check may rely on those before it."""
+    checks = (
+        _dangling_keys,
+        _reversed_ranges,
+        _matrix_gaps,
+        _unclear_finds,
+        _unfit_effects,
+        _unplayable_land,
+        _unfit_residents,
+        _tame_wastes,
+        unreadable_maps,
+        broken_story,
+        unplayable_sites,
+    )
+    return next((problem for check in checks for problem in check(content)), None)
 
 
 def _dangling_keys(content: Content) -> Iterator[Problem]:
-    for where, key, table, known in _references(content):
-        if key not in known:
-            yield Problem(where, f"there is no {key!r} in {table}")
+    for where, key, table in references(content):
+        if key is not None and key not in (known := getattr(content, table)):
+            yield Problem(where, f"there is no {key!r} in {table}{suggestion(key, known)}")
+
+
+def _unclear_finds(content: Content) -> Iterator[Problem]:
+    for where, find in finds(content):
+        if (find.item is None) == (find.base is None):
+            yield Problem(where, "needs either an item or a base, and not both")
+        if find.item and find.turret:
+            yield Problem(f"{where}.turret", "only a base can have one")
+
+
+def _unfit_effects(content: Content) -> Iterator[Problem]:
+    for key, item in content.items.items():
+        for effect, value in item.effects.items():
+            where = f"items.{key}.effects.{effect}"
+            if effect not in EFFECT_RANGES:
+                yield Problem(where, f"there is no such effect{suggestion(effect, EFFECT_RANGES)}")
+                continue
+            low, high = EFFECT_RANGES[effect]
+            if not low <= value <= high:
+                allowed = f"from {low} to {high}" if low < high else str(low)
+                yield Problem(where, f"should be {allowed} (found {value})")
+            acts_once = Effect[effect.upper()] < Effect.SPEED
+            if acts_once and item.lasts != "once":
+                yield Problem(where, f"acts once, but the item lasts {item.lasts!r}")
+            if not acts_once and item.lasts == "once":
+                yield Problem(where, "needs an item that lasts short, long or permanent")
 
 
 def _reversed_ranges(content: Content) -> Iterator[Problem]:
@@ -91,5 +106,36 @@ def _unplayable_land(content: Content) -> Iterator[Problem]:
     for role in ROLES_IN_VILLAGES:
         if not content.tiles[roles[role]].safe:
             yield Problem(f"land.tiles.{role}", f"{roles[role]!r} must be a safe tile")
+    for key, region in content.land.regions.items():
+        if content.tiles[region.ground].surface != "ground":
+            yield Problem(
+                f"land.regions.{key}.ground", "must have the surface 'ground', as sites stand on it"
+            )
     if content.tiles[roles["world_edge"]].surface != "solid":
         yield Problem("land.tiles.world_edge", f"{roles['world_edge']!r} must be a solid tile")
+
+
+def _unfit_residents(content: Content) -> Iterator[Problem]:
+    where, residents = "land.villages.residents", content.land.villages.residents
+    effects = [content.triggers[each.trigger].effect for each in residents]
+    if ("repair", "everywhere") not in zip(effects, (each.placed for each in residents), strict=True):
+        yield Problem(where, "needs a trigger that repairs, placed everywhere")
+    if sum(each.placed != "scattered" for each in residents) > MAX_SETTLED:
+        yield Problem(where, f"a village has room for {MAX_SETTLED} that are not scattered")
+    for index, effect in enumerate(effects):
+        if effect in ("switch", "door", "gate"):
+            yield Problem(f"{where}.{index}.trigger", f"a {effect} belongs in a site")
+
+
+def _tame_wastes(content: Content) -> Iterator[Problem]:
+    wastes = content.land.wastes
+    wanted = [(surface, getattr(wastes, surface), surface) for surface in ("ground", "rough", "water")]
+    wanted += [(f"swaps.{old}", new, content.tiles[old].surface) for old, new in wastes.swaps.items()]
+    for where, key, surface in wanted:
+        if content.tiles[key].surface != surface:
+            yield Problem(f"land.wastes.{where}", f"{key!r} must have the surface {surface!r}")
+        if surface != "solid" and not content.tiles[key].wild:
+            yield Problem(f"land.wastes.{where}", f"{key!r} must be a wild tile")
+    for key, tile in content.tiles.items():
+        if tile.safe and tile.wild:
+            yield Problem(f"tiles.{key}.wild", "a safe tile cannot be wild")

@@ -1,8 +1,26 @@
 """The settings of the world generator."""
 
+from typing import Annotated, Literal
+
 from pydantic import Field
 
-from shard.games.greed.content.basics import MAX_DISTANCE, Key, Model, NoiseLevel, Percent, Table
+from shard.games.greed.content.basics import (
+    MAX_DISTANCE,
+    Distance,
+    Key,
+    Model,
+    NoiseLevel,
+    Percent,
+    Seconds,
+    Table,
+)
+
+MAX_SETTLED = 24  # A village has room for these and for the most scattered residents.
+
+NameParts = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=20, pattern=r"^[^\p{Cc}]*$")]],
+    Field(min_length=1, max_length=255),
+]
 
 
 class Danger(Model):
@@ -11,21 +29,45 @@ class Danger(Model):
     empty_radius: int = Field(ge=0, le=32)
     thin_radius: int = Field(ge=0, le=48)
     thin_percent: Percent
+    road_radius: int = Field(ge=0, le=16)
+    road_percent: Percent
+    rebuild_s: Seconds
+    rebuild_s_per_level: int = Field(ge=0, le=10_000)
+    sites_per_zone: int = Field(ge=0, le=8)
+
+
+class Resident(Model):
+    trigger: Key
+    placed: Literal["everywhere", "start", "highway", "scattered"] = "everywhere"
+    distance: Distance = 0
+    """Along the highway, or for a scattered one the least from the starting villages."""
 
 
 class Villages(Model):
-    radius: int = Field(ge=8, le=20)
-    starting_radius: int = Field(ge=8, le=20)
+    radius: int = Field(ge=13, le=20)
+    starting_radius: int = Field(ge=13, le=20)
     starting_per_side: int = Field(ge=1, le=8)
     newcomers_together: int = Field(ge=1, le=10_000)
     house_percent: Percent
     extra_road_percent: Percent
-    repair_trigger: Key
+    name_starts: NameParts
+    name_ends: NameParts
+    scattered_residents: int = Field(ge=0, le=4)
+    residents: list[Resident] = Field(max_length=255)
+
+
+class Wastes(Model):
+    width_percent: int = Field(ge=0, le=25)
+    ground: Key
+    rough: Key
+    water: Key
+    swaps: dict[Key, Key]
 
 
 class Water(Model):
     lakes_below: NoiseLevel
     river_width: int = Field(ge=0, le=12)
+    fords_below: NoiseLevel
 
 
 class TileRoles(Model):
@@ -35,7 +77,10 @@ class TileRoles(Model):
     world_edge: Key
     deep_water: Key
     road: Key
+    track: Key
     bridge: Key
+    ford: Key
+    crops: Key
     village_ground: Key
     village_street: Key
     house: Key
@@ -61,5 +106,6 @@ class LandSettings(Model):
     danger: Danger
     villages: Villages
     water: Water
+    wastes: Wastes
     tiles: TileRoles
     regions: Table[Region]

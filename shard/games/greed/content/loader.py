@@ -1,6 +1,7 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
 import codecs
+import reprlib
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,16 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from shard.games.greed.content.consistency import find_problems
+from shard.games.greed.content.consistency import first_problem
+from shard.games.greed.content.problem import suggestion
 from shard.games.greed.content.schema import Content
 
 SHIPPED_FOLDER = Path(__file__).parent
-FILE_OF_TABLE = {table: f"{table}.toml" for table in Content.model_fields} | {"matrix": "turrets.toml"}
+FILE_OF_TABLE = {table: f"{table}.toml" for table in Content.model_fields} | {
+    "matrix": "turrets.toml",
+    "marks": "sites.toml",
+}
+FILE_NAMES = tuple(dict.fromkeys(FILE_OF_TABLE.values()))
 
 
 class ContentError(ValueError):
@@ -24,33 +30,54 @@ class ContentError(ValueError):
 
 
 def load_content(folder: Path | None = None) -> Content:
-    """Load and check the content in `folder`, by default the shipped files."""
-    folder = folder or SHIPPED_FOLDER
+    """Load and check the content. A file in `folder` takes the place of the shipped one of its name."""
+    paths = {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
     tables: dict[str, Any] = {}
-    for file_name in dict.fromkeys(FILE_OF_TABLE.values()):
-        tables |= _read_tables(folder / file_name)
+    for file_name, path in paths.items():
+        tables |= _read_tables(path, file_name)
     try:
         content = Content.model_validate(tables, by_name=False)
     except ValidationError as error:
         # A misspelt key is both unknown and missing, and the unknown one is what the author typed.
         detail = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
         key = ".".join(str(part) for part in detail["loc"] if part != "[key]")
-        raise _error_at(folder, key, _explain(detail)) from None
-    if problem := next(find_problems(content), None):
-        raise _error_at(folder, problem.key, problem.cause)
+        raise _error_at(paths, key, _explain(detail)) from None
+    if problem := first_problem(content):
+        raise _error_at(paths, problem.key, problem.cause)
     return content
 
 
-def _error_at(folder: Path, key: str, cause: str) -> ContentError:
-    return ContentError(folder / FILE_OF_TABLE[key.partition(".")[0]], cause, key)
+def own_files(folder: Path) -> dict[str, Path]:
+    """A misnamed file is refused, or the shipped one would quietly be used in its place."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise ContentError(folder, f"cannot be read as a folder of content: {error.strerror}") from None
+    found: dict[str, Path] = {}
+    for path in paths:
+        name = path.name.lower()
+        if name in found:
+            raise ContentError(path, f"differs from {found[name].name} only in letter case: remove one")
+        if name in FILE_NAMES:
+            found[name] = path
+        elif name.endswith((".toml", ".toml.txt")):
+            hint = suggestion(name, FILE_NAMES) or f"; they are {', '.join(FILE_NAMES)}"
+            raise ContentError(path, f"no content file has this name{hint}")
+    if not found:
+        raise ContentError(folder, f"holds none of {', '.join(FILE_NAMES)}")
+    return found
 
 
-def _read_tables(path: Path) -> dict[str, Any]:
+def _error_at(paths: dict[str, Path], key: str, cause: str) -> ContentError:
+    return ContentError(paths[FILE_OF_TABLE[key.partition(".")[0]]], cause, key)
+
+
+def _read_tables(path: Path, file_name: str) -> dict[str, Any]:
     try:
         tables = tomllib.loads(_read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ContentError(path, f"not valid TOML: {error}") from None
-    expected = [table for table, file_name in FILE_OF_TABLE.items() if file_name == path.name]
+    expected = [table for table, home in FILE_OF_TABLE.items() if home == file_name]
     for table in tables:
         if table not in expected:
             raise ContentError(path, f"unknown key: this file holds only {' and '.join(expected)}", table)
@@ -81,10 +108,24 @@ def _explain(detail: ErrorDetails) -> str:
             return "missing"
         case "model_type" | "dict_type":
             cause = "should be a table"
-        case "string_pattern_mismatch" if detail["loc"][-1] == "name":
-            cause = "should have no control characters"
         case "string_pattern_mismatch":
-            cause = "should be 1 to 31 lower-case letters, digits or underscores, starting with a letter"
+            cause = _explain_pattern(detail["ctx"]["pattern"])
         case _:
-            cause = detail["msg"].removeprefix("Input ").removeprefix("Dictionary ")
-    return cause if isinstance(found, dict | list) else f"{cause} (found {found!r})"
+            cause = (
+                detail["msg"]
+                .removeprefix("Input ")
+                .removeprefix("Dictionary ")
+                .removeprefix("List ")
+                .removeprefix("String ")
+            )
+    return cause if isinstance(found, dict | list) else f"{cause} (found {reprlib.repr(found)})"
+
+
+def _explain_pattern(pattern: str) -> str:
+    causes = {
+        "^[a-z]": "should be 1 to 31 lower-case letters, digits or underscores, starting with a letter",
+        "^#": "should be a colour such as #80a040",
+        "^[!-~]": "should be one ASCII letter, digit or punctuation mark",
+    }
+    on_one_line = "should be on one line, with no control characters"
+    return next((cause for start, cause in causes.items() if pattern.startswith(start)), on_one_line)

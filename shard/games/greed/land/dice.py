@@ -1,6 +1,8 @@
 """Randomness without state: each roll is a hash of the seed, a purpose and a place."""
 
+from bisect import bisect_right
 from enum import IntEnum
+from itertools import accumulate
 
 WORD = 2**64 - 1
 
@@ -16,6 +18,11 @@ class Purpose(IntEnum):
     ROAD_BEND = 6
     ENEMY = 7
     START = 8
+    HIGHWAY = 9
+    SITE = 10
+    RESIDENT = 11
+    NAME = 12
+    FIELD = 13
 
 
 class Dice:
@@ -35,6 +42,11 @@ class Dice:
 
     def chance(self, percent: int) -> bool:
         return self.below(100) < percent
+
+    def weighted(self, weights: list[int]) -> int:
+        """A position in the list."""
+        totals = list(accumulate(weights))
+        return bisect_right(totals, self.below(totals[-1]))
 
 
 def _splitmix64(bits: int) -> int:

@@ -45,19 +45,27 @@ class Nature:
 
     def fields(self, area: Area, village: Village) -> Fields:
         xs, ys = area.left + _SAMPLE_XS, area.top + _SAMPLE_YS
+        samples, village_elevation = self._sample(xs, ys, village)
+        grids = samples.reshape(-1, SAMPLES + 1, SAMPLES + 1)
+        grids[-1, :-1, :-1] = _signed_distance_to_zero(grids[-1])
+        elevation, warmth, moisture, cover, crags, river = (
+            _WEIGHTS @ grids[:, :-1, :-1] @ _WEIGHTS.T // SPACING**2
+        )
+        return Fields(elevation, warmth, moisture, cover, crags, abs(river), village_elevation)
+
+    def lie_of_land(self, xs: Ints, ys: Ints, village: Village) -> tuple[Ints, Ints]:
+        """The elevation and the river field at some points of the village's zone."""
+        samples, _ = self._sample(xs, ys, village)
+        return samples[0], samples[-1]
+
+    def _sample(self, xs: Ints, ys: Ints, village: Village) -> tuple[Ints, int]:
         sampled = self._noise.sample(np.append(xs, village.x), np.append(ys, village.y))
         at_village, samples = sampled[:, -1], sampled[:, :-1]
         # Pushing the field further from zero round the village keeps the river out of it.
         nearness = np.maximum(0, RIVER_DETOUR**2 - (xs - village.x) ** 2 - (ys - village.y) ** 2)
         push = 70 * LEVEL * nearness**2 // RIVER_DETOUR**4
         samples[-1] += push if at_village[-1] > 0 else -push
-
-        grids = samples.reshape(-1, SAMPLES + 1, SAMPLES + 1)
-        grids[-1, :-1, :-1] = _signed_distance_to_zero(grids[-1])
-        elevation, warmth, moisture, cover, crags, river = (
-            _WEIGHTS @ grids[:, :-1, :-1] @ _WEIGHTS.T // SPACING**2
-        )
-        return Fields(elevation, warmth, moisture, cover, crags, abs(river), int(at_village[0]))
+        return samples, int(at_village[0])
 
 
 def _signed_distance_to_zero(grid: Ints) -> Ints:

@@ -47,6 +47,9 @@ class TriggerSpawn:
     rebuild_s: int = 0
 
 
+Spawn = UnitSpawn | CacheSpawn | TriggerSpawn
+
+
 @dataclass(frozen=True)
 class ChunkPlan:
     """32x32 tiles, row by row, as positions in `Content.tiles`. Tiles outside the world are solid."""

@@ -13,6 +13,7 @@ MAX_LEVEL = 100
 class Regions:
     def __init__(self, content: Content) -> None:
         regions, positions = content.land.regions.values(), tile_positions(content)
+        self.ground = np.array([positions[region.ground] for region in regions], dtype=np.uint8)
         self.shore = np.array([positions[region.shore] for region in regions], dtype=np.uint8)
         self.water = np.array([positions[region.water] for region in regions], dtype=np.uint8)
         self.cliffs_above = LEVEL * np.array([region.cliffs_above for region in regions], dtype=np.int64)

@@ -11,7 +11,7 @@ import numpy as np
 
 from shard.games.greed.content import Content
 from shard.games.greed.land.dice import Dice, Purpose
-from shard.games.greed.land.grid import CHUNK_SHAPE, Area, Ints
+from shard.games.greed.land.grid import CHUNK_SHAPE, Area, Box, Ints
 from shard.games.greed.land.noise import FRACTION_BITS, ONE, ease
 from shard.games.greed.land.villages import VillageMap, Zone
 
@@ -21,6 +21,7 @@ BEND_LENGTH = 44
 BEND_REACH = 11
 SIGHT = 48  # Distances are cut off here, closer than any road comes to a third zone.
 CACHED_ZONES = 256
+STRETCH = 8
 
 
 class Road(NamedTuple):
@@ -37,18 +38,44 @@ class Road(NamedTuple):
         beside: Ints = np.maximum(self.low[index] - across, across - self.high[index])
         return np.maximum(beside, abs(along - self.start - index))
 
+    def middles(self) -> Ints:
+        """A row of x and y for each tile along it."""
+        along, across = self.start + np.arange(len(self.low)), (self.low + self.high) // 2
+        return np.stack((across, along) if self.southward else (along, across), axis=1)
+
+    def boxes(self) -> Ints:
+        """A row like a `Box` for each short stretch."""
+        firsts = np.arange(0, len(self.low), STRETCH)
+        low, high = np.minimum.reduceat(self.low, firsts), np.maximum.reduceat(self.high, firsts)
+        begin, end = self.start + firsts, self.start + np.minimum(firsts + STRETCH, len(self.low)) - 1
+        return np.stack((low, begin, high, end) if self.southward else (begin, low, end, high), axis=1)
+
+    def bounds(self) -> Box:
+        low, high, end = int(self.low.min()), int(self.high.max()), self.start + len(self.low) - 1
+        return Box(low, self.start, high, end) if self.southward else Box(self.start, low, end, high)
+
+
+def trace_track(southward: bool, one_end: tuple[int, int], other_end: tuple[int, int]) -> Road:
+    """Two tiles wide, and with one easy bend."""
+    ends = sorted((y, x) if southward else (x, y) for x, y in (one_end, other_end))
+    (start, start_across), (end, end_across) = ends
+    progress = np.arange(end - start + 2, dtype=np.int64) * ONE // (end - start + 1)
+    middle = start_across + ((end_across - start_across) * ease(progress) + ONE // 2 >> FRACTION_BITS)
+    here, ahead = middle[:-1], middle[1:]
+    return Road(southward, start, np.minimum(here, ahead), np.maximum(here, ahead) + 1)
+
 
 class RoadMap:
     def __init__(self, seed: int, villages: VillageMap, content: Content) -> None:
         self._seed = seed
         self._villages = villages
         self._extra_percent = content.land.villages.extra_road_percent
-        self._roads_in = lru_cache(CACHED_ZONES)(self._find_roads)
+        self.in_zone = lru_cache(CACHED_ZONES)(self._find_roads)
 
     def distance(self, zone: Zone, area: Area) -> Ints:
         """Roughly how far each tile is from a road, and exactly 0 on one."""
         nearest = np.full(CHUNK_SHAPE, SIGHT, dtype=np.int64)
-        for road in self._roads_in(zone):
+        for road in self.in_zone(zone):
             nearest = np.minimum(nearest, road.distance(area))
         return nearest
 

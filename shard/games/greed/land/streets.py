@@ -8,37 +8,61 @@ import numpy as np
 from shard.games.greed.content import Content
 from shard.games.greed.land.dice import Dice, Purpose
 from shard.games.greed.land.grid import Area, Bytes, tile_positions
-from shard.games.greed.land.plan import TriggerSpawn
+from shard.games.greed.land.residents import Residents
 from shard.games.greed.land.roads import HALF_WIDTH
+from shard.games.greed.land.terrain import Distances
 from shard.games.greed.land.villages import Village
 
 SQUARE_REACH = 4
-PAD_OFFSET = 3  # On the square, clear of both streets.
 FIRST_PLOT = HALF_WIDTH + 2
 PLOT_SIDE = 3
 PLOT_PITCH = PLOT_SIDE + 2
+FIELD_PITCH = 7
+FIELD_PERCENT = 55
+FARMLAND = 14  # Tiles from the village within which its fields lie.
 CACHED_VILLAGES = 256
 
 
 class Streets:
-    def __init__(self, seed: int, content: Content) -> None:
+    def __init__(self, seed: int, residents: Residents, content: Content) -> None:
+        self._residents = residents
         self._seed = seed
         self._settings = content.land.villages
         positions, roles = tile_positions(content), content.land.tiles
         self._ground = positions[roles.village_ground]
         self._street = positions[roles.village_street]
         self._house = positions[roles.house]
+        self._crops = positions[roles.crops]
+        self._is_arable = np.isin(
+            list(content.tiles), [each.ground for each in content.land.regions.values()]
+        )
+        self._fields = lru_cache(CACHED_VILLAGES)(self._sow)
         self._layout = lru_cache(CACHED_VILLAGES)(self._lay_out)
         self.starting_spots = lru_cache(CACHED_VILLAGES)(self._find_starting_spots)
 
-    def tiles(self, village: Village, area: Area) -> Bytes:
-        """A chunk's tiles, valid only inside the village."""
-        rows = np.clip(area.ys - village.y, -village.radius, village.radius) + village.radius
-        columns = np.clip(area.xs - village.x, -village.radius, village.radius) + village.radius
-        return self._layout(village)[rows, columns]
+    def build(self, village: Village, area: Area, distances: Distances, tiles: Bytes) -> Bytes:
+        """A chunk's tiles with whatever it holds of the village and its fields."""
+        if distances.village.min() > FARMLAND:
+            return tiles
+        sown = _cut(self._fields(village), village, area) & self._is_arable[tiles]
+        sown &= np.minimum(distances.road, distances.site - 2) > 1
+        tiles = np.where(sown, np.uint8(self._crops), tiles)
+        return np.where(distances.village <= 0, _cut(self._layout(village), village, area), tiles)
 
-    def repair_pad(self, village: Village) -> TriggerSpawn:
-        return TriggerSpawn(village.x + PAD_OFFSET, village.y - PAD_OFFSET, self._settings.repair_trigger)
+    def _sow(self, village: Village) -> Bytes:
+        reach = village.radius + FARMLAND
+        sown = np.zeros((2 * reach + 1, 2 * reach + 1), dtype=np.uint8)
+        plots = range(FIRST_PLOT, reach - FIELD_PITCH + 2, FIELD_PITCH)
+        for plot_x, plot_y, east, south in product(plots, plots, (-1, 1), (-1, 1)):
+            if Dice(self._seed, Purpose.FIELD, village.x + east * plot_x, village.y + south * plot_y).chance(
+                FIELD_PERCENT
+            ):
+                xs = east * (plot_x + np.arange(FIELD_PITCH - 1))[None, :]
+                ys = south * (plot_y + np.arange(FIELD_PITCH - 1))[:, None]
+                outside = village.tiles_outside(village.x + xs, village.y + ys)
+                if outside.max() <= FARMLAND:
+                    sown[reach + ys, reach + xs] = outside > 1
+        return sown
 
     def _lay_out(self, village: Village) -> Bytes:
         radius = village.radius
@@ -64,11 +88,18 @@ class Streets:
         xs, ys = left + columns, top + rows
         inside = village.tiles_outside(xs, ys) <= 0
         spots = list(zip(xs[inside].tolist(), ys[inside].tolist(), strict=True))
-        pad = self.repair_pad(village)
-        spots.remove((pad.x, pad.y))
+        for resident in self._residents.in_zone(village.zone):
+            spots.remove((resident.x, resident.y))
 
         def order(spot: tuple[int, int]) -> tuple[int, int]:
             x, y = spot
             return (x - village.x) % 2 + (y - village.y) % 2, village.squared_distance(x, y)
 
         return sorted(spots, key=order)
+
+
+def _cut(square: Bytes, village: Village, area: Area) -> Bytes:
+    """A chunk's part of a square centred on the village. Beyond the square, its rim repeats."""
+    reach = len(square) // 2
+    rows = np.clip(area.ys - village.y, -reach, reach) + reach
+    return square[rows, np.clip(area.xs - village.x, -reach, reach) + reach]

@@ -1,8 +1,10 @@
 """Turns a chunk's fields into tiles and heights.
 
 Height has two parts. The rolling part differs by at most 1 between dry neighbours. Plateaus add cliffs
-to it, but never on a road or in a village, which is why any base that climbs 1 can follow every road.
+to it, but never on a road, a track, a village or a site, so any base that climbs 1 can follow every road.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +26,16 @@ SHORE_RISE = 3 * LEVEL // 2
 DEEP_BELOW = -7 * LEVEL
 BANK_WIDTH = 1 * LEVEL
 CLEARING = 5  # Tiles from a road, village or river over which cover and plateaus fade out.
+APRON = 2  # Tiles of bare ground that lead round a site.
+
+
+class Distances(NamedTuple):
+    """From each tile of a chunk to the nearest of each."""
+
+    road: Ints
+    track: Ints
+    village: Ints
+    site: Ints
 
 
 class Terrain:
@@ -34,49 +46,65 @@ class Terrain:
         positions, roles = tile_positions(content), content.land.tiles
         self._deep_water = positions[roles.deep_water]
         self._road = positions[roles.road]
+        self._track = positions[roles.track]
+        self._ford = positions[roles.ford]
+        self._fords_below = content.land.water.fords_below * LEVEL
+        self._is_water = np.array([tile.surface == "water" for tile in content.tiles.values()])
         self._bridge = positions[roles.bridge]
 
-    def shape(self, fields: Fields, from_road: Ints, from_village: Ints) -> tuple[Bytes, Bytes]:
-        """The tiles and heights of a chunk, before its village is built on them."""
+    def shape(
+        self, fields: Fields, distances: Distances, terraces: list[tuple[Ints, int]]
+    ) -> tuple[Bytes, Bytes]:
+        """A chunk before anything is built on it. `terraces` has each site's distances and elevation."""
         region = self._regions.locate(fields)
-        from_people = np.minimum(from_road, from_village)
-        above_lake = self._above_lake(fields, from_road, from_village)
+        from_way = np.minimum(distances.road, distances.track)
+        from_people = np.minimum(from_way, np.minimum(distances.village, distances.site - APRON))
+        above_lake = self._above_lake(fields, distances)
         from_river = fields.river_distance - self._river_reach
-        wet = (above_lake < 0) | (from_river < 0)
+        on_way, cleared = from_way == 0, distances.site <= APRON
+        wet = ((above_lake < 0) | (from_river < 0)) & ~cleared
 
         tiles = self._regions.dry_tiles(region, fields.cover - _fade(from_people) // 2)
         shore = (above_lake < SHORE_RISE) | (from_river < min(BANK_WIDTH, self._river_reach))
         tiles = np.where(shore, self._regions.shore[region], tiles)
         tiles = np.where(wet, self._regions.water[region], tiles)
+        ford = wet & (above_lake >= 0) & (fields.cover < self._fords_below) & (from_way >= CLEARING)
+        tiles[ford & self._is_water[tiles]] = self._ford
         tiles[above_lake < DEEP_BELOW] = self._deep_water
-        on_road = from_road == 0
-        tiles[on_road] = np.where(wet[on_road], self._bridge, self._road)
+        tiles[cleared] = self._regions.ground[region[cleared]]
+        tiles[distances.track == 0] = self._track
+        tiles[distances.road == 0] = self._road
+        tiles[on_way & wet] = self._bridge
 
         clearance = np.minimum(from_people, np.minimum(from_river, above_lake) // LEVEL)
-        heights = self._rolling_heights(fields, from_village, in_valley=wet & ~on_road)
+        heights = self._rolling_heights(fields, in_valley=wet & ~on_way & ~ford)
+        # Villages and sites are level, and the land round them may depart from that step by step.
+        heights = self._levelled(heights, fields.village_elevation, distances.village // 3)
+        for from_site, elevation in terraces:
+            heights = self._levelled(heights, elevation, from_site // 2)
         heights += self._plateaus(fields, region, clearance)
         return tiles, heights.astype(np.uint8)
 
-    def _above_lake(self, fields: Fields, from_road: Ints, from_village: Ints) -> Ints:
-        """Lakes draw back from roads, which leaves few long bridges, and a village in one gets an island."""
-        causeway = np.maximum(0, 28 - from_road) ** 2 * LEVEL // 48
+    def _above_lake(self, fields: Fields, distances: Distances) -> Ints:
+        """Lakes draw back from roads, which leaves few long bridges. A village or a site gets an island."""
+        causeway = np.maximum(0, 28 - distances.road) ** 2 * LEVEL // 48
         mainland = fields.elevation - self._lake_level + causeway + fields.cover // 24
-        island = (12 - from_village) * LEVEL + fields.crags // 8
+        island = np.maximum(12 - distances.village, 3 * (6 - distances.site)) * LEVEL + fields.crags // 8
         above_lake: Ints = np.maximum(mainland, island)
         return above_lake
 
-    def _rolling_heights(self, fields: Fields, from_village: Ints, in_valley: NDArray[np.bool_]) -> Ints:
+    def _rolling_heights(self, fields: Fields, in_valley: NDArray[np.bool_]) -> Ints:
         ground = fields.elevation - self._lake_level
         # Knolls shrink towards lakes, and rivers cut through them.
         knolls = np.maximum(np.minimum(fields.crags * 2 // 5, ground), 0)
         knolls[in_valley] = 0
-        heights = np.clip((ground + knolls) // HEIGHT_STEP, 0, MAX_ROLLING_HEIGHT)
-        # A village is level, and the land round it may depart from that by one step in three tiles.
-        village = min(
-            max((fields.village_elevation - self._lake_level) // HEIGHT_STEP, 0), MAX_ROLLING_HEIGHT
-        )
-        leeway = np.maximum(from_village, 0) // 3
-        levelled: Ints = np.minimum(np.maximum(heights, village - leeway), village + leeway)
+        heights: Ints = np.clip((ground + knolls) // HEIGHT_STEP, 0, MAX_ROLLING_HEIGHT)
+        return heights
+
+    def _levelled(self, heights: Ints, elevation: int, leeway: Ints) -> Ints:
+        level = min(max((elevation - self._lake_level) // HEIGHT_STEP, 0), MAX_ROLLING_HEIGHT)
+        leeway = np.maximum(leeway, 0)
+        levelled: Ints = np.minimum(np.maximum(heights, level - leeway), level + leeway)
         return levelled
 
     def _plateaus(self, fields: Fields, region: Ints, clearance: Ints) -> Ints:

@@ -1,0 +1,152 @@
+"""What must hold of a site's map, so that nothing in it is out of reach and nobody is locked in."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+from shard.games.greed.content.problem import Problem
+from shard.games.greed.content.references import marks
+from shard.games.greed.content.schema import Content
+from shard.games.greed.content.sites import MAX_SITE_SIDE, Mark, Site
+
+SWITCH_REACH = 24
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+LINKED_EFFECTS = ("switch", "door", "teleporter")
+
+Cell = tuple[int, int]
+
+
+def unreadable_maps(content: Content) -> Iterator[Problem]:
+    for key, site in content.sites.items():
+        where, rows = f"sites.{key}.map", site.rows
+        if not rows or max(len(rows), len(rows[0])) > MAX_SITE_SIDE:
+            yield Problem(where, f"should be 1 to {MAX_SITE_SIDE} characters each way")
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows[0]):
+                yield Problem(where, f"row {number} has {len(row)} characters, but row 1 has {len(rows[0])}")
+            for symbol in sorted(set(row) - {".", *content.marks, *site.marks}):
+                yield Problem(where, f"row {number} has {symbol!r}, which is no mark")
+
+
+def unplayable_sites(content: Content) -> Iterator[Problem]:
+    for where, mark in marks(content):
+        effect = content.triggers[mark.trigger].effect if mark.trigger else None
+        if where.endswith(".."):
+            yield Problem(where, "a dot is always bare ground")
+        if sum(thing is not None for thing in (mark.enemy, mark.trigger, mark.cache)) > 1:
+            yield Problem(where, "can have only one of enemy, trigger and cache")
+        if effect in ("switch", "door") and not mark.link:
+            yield Problem(f"{where}.link", f"missing: a {effect} needs one")
+        if mark.link and effect not in LINKED_EFFECTS:
+            yield Problem(f"{where}.link", "only switches, doors and teleporters are linked")
+    for key, site in content.sites.items():
+        if site.placed != "scattered" and not site.track:
+            yield Problem(f"sites.{key}.track", "only a scattered site can do without one")
+        yield from (Problem(f"sites.{key}.map", cause) for cause in Floor(site, content).faults())
+
+
+class Floor:
+    """A site as the starter mech walks it, in a ring of open ground."""
+
+    def __init__(self, site: Site, content: Content) -> None:
+        self._site = site
+        self._content = content
+        self._starter = content.bases[content.rules.starter_base]
+        self._width, self._height = len(site.rows[0]), len(site.rows)
+        self._marks = dict.fromkeys(product(range(-1, self._width + 1), range(-1, self._height + 1)), Mark())
+        self._drawn = {(x, y): mark for x, y, mark in site.cells(content.marks)}
+        self._marks |= self._drawn
+        self._effects = {
+            cell: content.triggers[mark.trigger].effect for cell, mark in self._drawn.items() if mark.trigger
+        }
+        self.links: dict[str, list[Cell]] = defaultdict(list)
+        for cell, mark in self._drawn.items():
+            if mark.link:
+                self.links[mark.link].append(cell)
+
+    def landing(self, teleporter: Cell) -> Cell | None:
+        """The free tile beside the other teleporter of a pair."""
+        x, y = next(cell for cell in self.links[self._marks[teleporter].link or ""] if cell != teleporter)
+        beside = ((x + east, y + south) for east, south in STEPS)
+        return next((cell for cell in beside if self._is_free(cell) and not self._marks[cell].enemy), None)
+
+    def faults(self) -> Iterator[str]:
+        if broken := list(self._broken_links()):
+            yield from broken
+            return
+        outside = self._width // 2, self._height
+        reached = self._flood(outside)
+        for cell, mark in self._drawn.items():
+            if mark.enemy:
+                base = self._content.bases[self._content.enemies[mark.enemy].base]
+                if self._surface(cell) not in base.crosses:
+                    yield f"{_name(cell)}: {mark.enemy} cannot stand on its tile"
+            elif (mark.trigger or mark.cache) and not reached.intersection(_around(cell)):
+                yield f"{_name(cell)}: the starter mech cannot reach {mark.trigger or mark.cache}"
+        leads_out = {outside}
+        for door in (cell for cell, effect in self._effects.items() if effect == "door"):
+            for side in sorted(reached.intersection(_around(door))):
+                if self._is_free(side) and leads_out.isdisjoint(self._flood(side, until=leads_out)):
+                    yield f"{_name(door)}: this door can lock a player in: put a switch on both sides"
+                leads_out.add(side)
+
+    def _broken_links(self) -> Iterator[str]:
+        for link, cells in self.links.items():
+            effects = [self._effects.get(cell) for cell in cells]
+            if effects == ["teleporter"] * 2:
+                yield from (
+                    f"{_name(cell)}: it leads to no free tile" for cell in cells if not self.landing(cell)
+                )
+            elif set(effects) != {"switch", "door"}:
+                yield f"the link {link!r} should join switches to doors, or two teleporters"
+            for (x, y), (to_x, to_y) in product(cells, repeat=2):
+                pair = self._effects.get((x, y)), self._effects.get((to_x, to_y))
+                if pair == ("switch", "door") and abs(x - to_x) + abs(y - to_y) > SWITCH_REACH:
+                    yield f"{_name((x, y))}: this switch is over {SWITCH_REACH} tiles from its door"
+
+    def _flood(self, start: Cell, until: set[Cell] | None = None) -> set[Cell]:
+        """Enemies can be fought through, and gates are taken to have their keys."""
+        reached, front = {start}, [start]
+        for here in front:
+            if until and here in until:
+                break
+            for there in self._moves(here):
+                if there not in reached:
+                    reached.add(there)
+                    front.append(there)
+        return reached
+
+    def _moves(self, here: Cell) -> Iterator[Cell]:
+        """A switch counts as a way to its doors, since it is all that opens them."""
+        for east, south in STEPS:
+            there = here[0] + east, here[1] + south
+            effect = self._effects.get(there)
+            link = self._marks[there].link if effect else None
+            if effect == "gate":
+                there = there[0] + east, there[1] + south
+            if effect == "switch" and link:
+                yield from (cell for cell in self.links[link] if self._effects[cell] == "door")
+            elif effect == "teleporter" and link and (landing := self.landing(there)):
+                yield landing
+            elif self._is_free(there) and self._can_climb(here, there):
+                yield there
+
+    def _can_climb(self, here: Cell, there: Cell) -> bool:
+        return abs(self._marks[there].rise - self._marks[here].rise) <= self._starter.climb
+
+    def _is_free(self, cell: Cell) -> bool:
+        return (
+            cell in self._marks and cell not in self._effects and self._surface(cell) in self._starter.crosses
+        )
+
+    def _surface(self, cell: Cell) -> str:
+        tile = cell in self._drawn and (self._drawn[cell].tile or self._site.floor)
+        return self._content.tiles[tile].surface if tile else "ground"
+
+
+def _around(cell: Cell) -> list[Cell]:
+    return [(cell[0] + east, cell[1] + south) for east, south in STEPS]
+
+
+def _name(cell: Cell) -> str:
+    return f"row {cell[1] + 1}, column {cell[0] + 1}"

@@ -1,0 +1,56 @@
+"""Places that are drawn by hand, as maps of characters, for the generator to set down in the land."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from shard.games.greed.content.basics import Distance, Key, Level, Model, Name, Seconds
+
+MAX_SITE_SIDE = 41  # Three of this size still fit beside a village and its roads.
+MAX_RISE = 2
+
+Symbol = Annotated[str, Field(pattern=r"^[!-~]$")]
+
+
+class Mark(Model):
+    """What one character of a map stands for."""
+
+    tile: Key | None = None
+    rise: int = Field(default=0, ge=0, le=MAX_RISE)
+    enemy: Key | None = None
+    trigger: Key | None = None
+    cache: Key | None = None
+    link: Key | None = None
+    """Joins switches to doors, or two teleporters."""
+    extra_levels: int = Field(default=0, ge=-20, le=20)
+    rebuild_s: Seconds | None = None
+
+
+Marks = Annotated[dict[Symbol, Mark], Field(max_length=94)]
+
+
+class Site(Model):
+    name: Name
+    placed: Literal["start", "highway", "scattered"]
+    distance: Distance = 0
+    """From each starting village, along the highway, or the least from the starting villages."""
+    level: Level | None = None
+    """By default, that of the enemies round it."""
+    weight: int = Field(default=1, ge=1, le=1_000)
+    track: bool = True
+    floor: Key | None = None
+    """The tile under marks that name none. By default, the region's ground."""
+    rebuild_s: Seconds
+    map: str = Field(max_length=4 * MAX_SITE_SIDE**2)
+    marks: Marks = Field(default={})
+
+    @property
+    def rows(self) -> list[str]:
+        return self.map.split()
+
+    def cells(self, shared: Mapping[str, Mark]) -> Iterator[tuple[int, int, Mark]]:
+        """Each column, row and mark, except where a dot leaves the bare ground."""
+        marks = {**shared, **self.marks}
+        for y, row in enumerate(self.rows):
+            yield from ((x, y, marks[symbol]) for x, symbol in enumerate(row) if symbol != ".")
