@@ -197,17 +197,37 @@ def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path
 @app.command()
 def bench(
     context: typer.Context,
-    workload: Annotated[Literal["walk"], typer.Argument(help="What the players do")],
+    workload: Annotated[
+        Literal["walk", "draw"], typer.Argument(help="What the players do, or the client's drawing")
+    ],
     players: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of players")] = 2000,
     delivery: Delivery = None,
     shards: Annotated[str | None, _setting("shards", "N")] = None,
     seconds: Annotated[int, typer.Option(metavar="S", min=1, max=600, help="Length of the window")] = 15,
     as_json: Json = False,
 ) -> None:
-    """Measure a throwaway world under load."""
+    """Measure a throwaway world under load, or the desktop client's frame rate."""
     from tessera.bench import bench_walk
+    from tessera.play import bench_draw
 
-    bench_walk(_settings(context), players, seconds, as_json)
+    if workload == "draw":
+        bench_draw(seconds, as_json)
+    else:
+        bench_walk(_settings(context), players, seconds, as_json)
+
+
+@app.command()
+def play(
+    url: Annotated[str | None, typer.Argument(help="The world (default: tcp://127.0.0.1:7777)")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Join at once, as this player")
+    ] = None,
+    screenshot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save one frame and exit")] = None,
+) -> None:
+    """Play GREED in a window."""
+    from tessera import play
+
+    play.play(url, name, screenshot)
 
 
 @app.command()

@@ -1,8 +1,10 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
 import codecs
+import re
 import reprlib
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -73,15 +75,25 @@ def _error_at(paths: dict[str, Path], key: str, cause: str) -> ContentError:
 
 
 def _read_tables(path: Path, file_name: str) -> dict[str, Any]:
+    text = _read_text(path)
     try:
-        tables = tomllib.loads(_read_text(path))
+        tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ContentError(path, f"not valid TOML: {error}") from None
+        raise ContentError(path, f"not valid TOML: {error}{_pasted_character(text, str(error))}") from None
     expected = [table for table, home in FILE_OF_TABLE.items() if home == file_name]
     for table in tables:
         if table not in expected:
             raise ContentError(path, f"unknown key: this file holds only {' and '.join(expected)}", table)
     return tables
+
+
+def _pasted_character(text: str, error: str) -> str:
+    """Word processors put in spaces and quotes that look right and are not."""
+    if at := re.search(r"line (\d+), column (\d+)", error):
+        found = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+        if not found.isascii():
+            return f"; the character there is a {unicodedata.name(found, 'control code').lower()}"
+    return ""
 
 
 def _read_text(path: Path) -> str:

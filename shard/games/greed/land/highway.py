@@ -10,18 +10,23 @@ from shard.games.greed.land.plan import ZONE_SIDE
 from shard.games.greed.land.villages import VillageMap, Zone
 
 SITES_IN_A_ZONE = 4
-PAST_LAST_CENTRE = 96  # How far a highway that is cut short reaches into the world's last zone.
+SHORT_OF_WASTES = 72  # Leaves the last site room on ground where no player can attack another.
+LEAST_ROOM = 96  # Inside the starting zone, for a world with nothing beyond it.
 
 
 class Highway:
-    def __init__(self, seed: int, villages: VillageMap, content: Content) -> None:
+    def __init__(self, seed: int, villages: VillageMap, wastes_width: int, content: Content) -> None:
         self._villages = villages
         self._sites = {key: site.distance for key, site in content.sites.items() if site.placed == "highway"}
         residents = [each.distance for each in content.land.villages.residents if each.placed == "highway"]
         self._length = max([1, *self._sites.values(), *residents])
         origins = {-1: villages.starting_zones[0], 1: villages.starting_zones[-1]}
         zones_left = {-1: origins[-1], 1: villages.zones[-1] - origins[1]}
-        rooms = {sign: min(self._length, n * ZONE_SIDE + PAST_LAST_CENTRE) for sign, n in zones_left.items()}
+        margin = wastes_width + SHORT_OF_WASTES - ZONE_SIDE // 2
+        rooms = {
+            sign: min(self._length, max(LEAST_ROOM, zones * ZONE_SIDE - margin))
+            for sign, zones in zones_left.items()
+        }
         self._room = max(rooms.values())
         signs = [sign for sign, room in rooms.items() if room == self._room]
         dice = Dice(seed, Purpose.HIGHWAY)

@@ -25,6 +25,7 @@ WASTES_COST = 400
 TRACK_LENGTH = 8
 ATTEMPTS = 20
 NURSERY_RADIUS = 100  # Round a starting village, this is kept for the first quests.
+QUIET_RADIUS = 70  # Round any other, this is kept clear.
 
 
 class ZoneSites(NamedTuple):
@@ -71,7 +72,7 @@ class SiteMap:
         # In a cramped world one site can cut another off from the roads. That one then chooses earlier.
         for _ in range(ATTEMPTS):
             survey = Survey(village, self._roads.in_zone(zone), self._nature, self._lake_level)
-            crowding = 3 * np.maximum(0, NURSERY_RADIUS - survey.from_village) * starting
+            crowding = 3 * np.maximum(0, (NURSERY_RADIUS if starting else QUIET_RADIUS) - survey.from_village)
             placed = (self._place(survey, each, self._cost(survey, each, crowding)) for each in wanted)
             failed = next((index for index, fits in enumerate(placed) if not fits), None)
             if failed is None:
@@ -104,7 +105,9 @@ class SiteMap:
             stencil = stencils.pop(dice.weighted([each.site.weight for each in stencils]))
             x, y = survey.area.left + dice.below(ZONE_SIDE), survey.area.top + dice.below(ZONE_SIDE)
             cost = abs(survey.area.xs - x) + abs(survey.area.ys - y) + ZONE_SIDE * survey.wet
-            yield stencil, cost + 2 * survey.from_road * stencil.site.track
+            # Guns are kept out of range of the road, and tracks short.
+            spare = survey.from_road - stencil.reach - TRACK_LENGTH
+            yield stencil, cost + np.maximum(-WET_COST * spare, spare * stencil.site.track)
 
     def _place(self, survey: Survey, stencil: Stencil, cost: Ints) -> bool:
         if not (found := survey.find_place(stencil, cost)):

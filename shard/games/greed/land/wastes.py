@@ -18,7 +18,7 @@ class Wastes:
         settings, positions = content.land.wastes, tile_positions(content)
         self._size = size
         spare_zones = villages.zones[-1] - villages.starting_zones[-1]
-        self._width = min(size * settings.width_percent // 100, spare_zones * ZONE_SIDE + INTO_STARTING_ZONES)
+        self.width = min(size * settings.width_percent // 100, spare_zones * ZONE_SIDE + INTO_STARTING_ZONES)
         usual = {"ground": settings.ground, "rough": settings.rough, "water": settings.water}
         burnt = [
             key if tile.safe or tile.wild else settings.swaps.get(key, usual.get(tile.surface, key))
@@ -30,12 +30,12 @@ class Wastes:
         """How far each tile lies inside the band at its widest."""
         across, down = (np.minimum(line, self._size - 1 - line) for line in (area.xs, area.ys))
         from_edge: Ints = np.minimum(np.minimum(across, down), (across + down) * 3 // 10)
-        return self._width - from_edge
+        return self.width - from_edge
 
     def burn(self, area: Area, fields: Fields, tiles: Bytes) -> Bytes:
         depth = self.depth(area)
         if depth.max() <= 0:
             return tiles
         dampness = np.clip(45 * LEVEL + fields.moisture + fields.crags // 6, 0, 100 * LEVEL)
-        fray = dampness * min(self._width // 2, MAX_FRAY) // (100 * LEVEL)
+        fray = dampness * min(self.width // 2, MAX_FRAY) // (100 * LEVEL)
         return np.where(depth > fray, self._burnt[tiles], tiles)

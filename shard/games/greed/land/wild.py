@@ -41,11 +41,11 @@ class Landmark(NamedTuple):
 class WildLand:
     def __init__(self, seed: int, size: int, content: Content) -> None:
         self._villages = villages = VillageMap(seed, size, content)
-        highway = Highway(seed, villages, content)
+        self._wastes = Wastes(size, villages, content)
+        highway = Highway(seed, villages, self._wastes.width, content)
         self._roads = RoadMap(seed, villages, content)
         self._nature = Nature(seed)
         self._terrain = Terrain(content)
-        self._wastes = Wastes(size, villages, content)
         self._sites = SiteMap(seed, content, villages, self._roads, highway, self._nature, self._wastes)
         self._residents = Residents(seed, villages, highway, content)
         self._streets = Streets(seed, self._residents, content)

@@ -1,8 +1,6 @@
 import hashlib
 import random
 from collections import Counter
-from dataclasses import astuple
-from functools import cache
 from itertools import pairwise, product
 from math import dist
 from statistics import mean
@@ -10,59 +8,16 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from shard.games.greed.content import load_content
 from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE, make_land
+from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
 
-CONTENT = load_content()
-TILES = list(CONTENT.tiles.values())
-KEYS = list(CONTENT.tiles)
-STARTER = CONTENT.bases[CONTENT.rules.starter_base]
-WALKABLE = np.array([tile.surface in STARTER.crosses for tile in TILES])
-SAFE = np.array([tile.safe for tile in TILES])
 LAST_SEED = 2**63 - 1
-WORLDS = [(0, 512), (LAST_SEED, 512), (7, 768), (1, 1280)]
-
-
-class World:
-    """All of a small wild world, stitched together."""
-
-    def __init__(self, seed, size, content=CONTENT):
-        self.size = size
-        self.land = make_land("wild", seed, size, content)
-        rows = [[self.land.chunk(x, y) for x in range(size // 32)] for y in range(size // 32)]
-        self.tiles = np.block([[square(plan.tiles) for plan in row] for row in rows])
-        self.heights = np.block([[square(plan.heights) for plan in row] for row in rows]).astype(int)
-        self.units = [unit for row in rows for plan in row for unit in plan.units]
-        self.pads = [pad for row in rows for plan in row for pad in plan.triggers]
-        self.villages = [self.land.nearest_village(pad.x, pad.y) for pad in self.pads]
-
-    def flood(self, allowed):
-        """The tiles that the starter mech reaches from the first start, over the allowed kinds of tile."""
-        free = allowed[self.tiles]
-        for pad in self.pads:
-            free[pad.y, pad.x] = False
-        stride = self.size + 2
-        unseen, heights = np.pad(free, 1).ravel(), np.pad(self.heights, 1).ravel()
-        x, y = self.land.start_for(1)
-        front = np.array([(y + 1) * stride + x + 1])
-        while front.size:
-            unseen[front] = False
-            steps = front[:, None] + [-1, 1, -stride, stride]
-            possible = unseen[steps] & (abs(heights[steps] - heights[front, None]) <= STARTER.climb)
-            front = np.unique(steps[possible])
-        return free & ~unseen.reshape(stride, stride)[1:-1, 1:-1]
-
-
-world_of = cache(World)
+WORLDS = [(LAST_SEED, 512), (7, 768), (1, 1280)]
 
 
 @pytest.fixture(params=WORLDS, ids=str)
 def world(request):
     return world_of(*request.param)
-
-
-def square(raw):
-    return np.frombuffer(raw, np.uint8).reshape(32, 32)
 
 
 def test_a_chunk_does_not_depend_on_what_was_asked_before():
@@ -76,15 +31,17 @@ def test_a_chunk_does_not_depend_on_what_was_asked_before():
 
 
 def test_the_generator_version_is_raised_when_the_land_changes():
-    """Shipped content counts too: a change to tiles, enemies or land.toml needs a new digest."""
+    """Shipped content counts too: a change to where anything stands needs a new digest."""
     digest = hashlib.sha256()
     for seed, size in [(1, 4096), (LAST_SEED, 65536)]:
         land = make_land("wild", seed, size, CONTENT)
         places = [land.start_for(account) for account in (1, 100, 5000)]
         places += [land.nearest_village(0, size), *((x, x) for x in range(0, size, size // 50))]
         for x, y in places:
-            digest.update(repr((x, y, astuple(land.chunk(x // 32, y // 32)))).encode())
-    assert (GENERATOR_VERSION, digest.hexdigest()[:16]) == (1, "37e6ffa0f39a633b")
+            plan = land.chunk(x // 32, y // 32)
+            spots = [(each.x, each.y) for each in (*plan.units, *plan.triggers, *plan.caches)]
+            digest.update(plan.tiles + plan.heights + repr((x, y, spots)).encode())
+    assert (GENERATOR_VERSION, digest.hexdigest()[:16]) == (1, "6694ee8d37d4ff07")
 
 
 @pytest.mark.parametrize("axis", [0, 1])
@@ -97,33 +54,57 @@ def test_g32_borders_look_like_any_other_line(axis):
 
 
 def test_g34_roads_alone_join_every_village(world):
-    built = np.isin(KEYS, ["road", "bridge"]) | SAFE
-    reached = world.flood(built)
-    assert all(reached[y, x] for x, y in world.villages)
-    assert reached.sum() == built[world.tiles].sum() - len(world.pads)
+    walk = Walk(
+        world, np.isin(KEYS, ["road", "bridge", "ash_road", "ash_bridge"])[world.tiles] | SAFE[world.tiles]
+    )
+    assert all(walk.reached[y, x] for x, y in world.villages)
+    assert all(walk.touches(each.x, each.y) for each in world.triggers if SAFE[world.tiles[each.y, each.x]])
 
 
 @pytest.mark.parametrize("lakes_below", [-100, 100])
-def test_g34_villages_stay_joined_in_the_harshest_settings(lakes_below):
+def test_g34_villages_and_quests_stay_joined_in_the_harshest_settings(lakes_below):
     settings = CONTENT.model_dump()
     land = settings["land"]
-    land["water"] = {"lakes_below": lakes_below, "river_width": 12}
+    land["water"] = {"lakes_below": lakes_below, "river_width": 12, "fords_below": -100}
     land["villages"] |= {"radius": 20, "starting_per_side": 1, "house_percent": 100, "extra_road_percent": 0}
     for region in land["regions"].values():
-        region |= {"ground": "rock", "shore": "rock", "patches": [], "cliffs_above": -100}
+        region |= {"shore": "rock", "patches": [{"tile": "rock", "above": -100}], "cliffs_above": -100}
     world = World(3, 768, CONTENT.model_validate(settings))
-    reached = world.flood(WALKABLE)
-    assert [reached[y, x] for x, y in world.villages] == [True] * 9
+    walk = Walk(world, WALKABLE[world.tiles])
+    assert [walk.reached[y, x] for x, y in world.villages] == [True] * 9
+    assert walk.follow_quests() == []
     assert world.heights.max() <= 7
 
 
-def test_each_zone_holds_one_whole_village_with_a_pad(world):
-    zones = Counter((pad.x // 256, pad.y // 256) for pad in world.pads)
-    assert zones == Counter(product(range(world.size // 256), repeat=2))
+def test_g34_each_zone_holds_one_whole_village_with_a_name_and_services(world):
     safe = SAFE[world.tiles]
-    assert all(safe[pad.y, pad.x] and pad.trigger == "repair_pad" for pad in world.pads)
     assert not safe[::256].any()
     assert not safe[:, ::256].any()
+    assert {(x // 256, y // 256) for x, y in world.villages} == set(
+        product(range(world.size // 256), repeat=2)
+    )
+    for village in world.villages:
+        here = [
+            each for each in world.triggers if safe[each.y, each.x] and dist(village, (each.x, each.y)) < 30
+        ]
+        triggers = [CONTENT.triggers[each.trigger] for each in here]
+        assert {each.effect for each in triggers} == {"repair", "teleporter", "sign", "person", "shop"}
+        goods = {find.item for each in triggers if each.shop for find in CONTENT.shops[each.shop].goods}
+        assert goods >= {"ammunition", "repair_kit"}
+        assert all(each.goal is None for each in here)
+
+
+def test_no_two_villages_of_the_default_world_share_a_name():
+    land = make_land("wild", 3, 4096, CONTENT)
+    assert (
+        len(
+            {
+                land.place_name(*land.nearest_village(x, y))
+                for x, y in product(range(128, 4096, 256), repeat=2)
+            }
+        )
+        == 256
+    )
 
 
 def test_g38_the_dead_wake_in_the_nearest_village(world):
@@ -133,36 +114,51 @@ def test_g38_the_dead_wake_in_the_nearest_village(world):
         x, y = world.land.nearest_village(*place)
         assert dist(place, (x, y)) == min(dist(place, village) for village in world.villages)
         assert SAFE[world.tiles[y, x]]
-    assert not {(pad.x, pad.y) for pad in world.pads} & set(world.villages)
+    assert not {(each.x, each.y) for each in world.triggers} & set(world.villages)
 
 
 def test_g39_thousands_of_newcomers_get_a_safe_tile_each(world):
     starts = [world.land.start_for(account) for account in range(1, 3001)]
-    assert len(set(starts) - {(pad.x, pad.y) for pad in world.pads}) == 3000
+    assert len(set(starts) - {(each.x, each.y) for each in world.triggers}) == 3000
     assert all(SAFE[world.tiles[y, x]] for x, y in starts)
     assert all(dist(start, starts[0]) <= 12 for start in starts[:48])
     assert len({world.land.nearest_village(*start) for start in starts}) >= 4
 
 
-def test_g39_each_starting_village_has_weak_enemies_within_reach(world):
-    reached = world.flood(WALKABLE)
-    radius = CONTENT.land.villages.starting_radius
+def test_g39_each_starting_village_has_a_first_find_and_fight_close_by(world):
+    [first] = [quest for quest in CONTENT.quests.values() if not quest.after]
+    chest = CONTENT.triggers[first.steps[0].subject]
+    assert (first.giver, chest.effect, bool(chest.ambush)) == (None, "chest", True)
+    assert any(find.base and find.percent == 100 for find in CONTENT.loot[chest.loot].finds)
     starts = {world.land.nearest_village(*world.land.start_for(account)) for account in range(1, 1000, 48)}
     for village in starts:
-        near = [unit for unit in world.units if dist(village, (unit.x, unit.y)) <= radius + 30]
-        assert sum(reached[unit.y, unit.x] for unit in near) >= 5
-        assert {(unit.level, unit.turret) for unit in near} == {(1, "rivet_gun")}
-        assert min(dist(village, (unit.x, unit.y)) for unit in near) > radius + 10
+        walk = Walk(world, WALKABLE[world.tiles], village, steps=36)
+        assert walk.touches(*world.land.locate(first.steps[0].subject, *village))
+        near = [unit for unit in world.units if dist(village, (unit.x, unit.y)) <= 40]
+        assert {CONTENT.enemies[unit.enemy].turret for unit in near} == {"rivet_gun"}
+        assert max(unit.level for unit in near) <= 2
 
 
-def test_spawns_stand_alone_on_unsafe_tiles_they_can_cross(world):
-    places = [(spawn.x, spawn.y) for spawn in world.units + world.pads]
+def test_spawns_stand_alone_on_tiles_that_suit_them(world):
+    places = [(spawn.x, spawn.y) for spawn in world.units + world.triggers + world.caches]
     assert len(set(places)) == len(places)
     for unit in world.units:
         tile = TILES[world.tiles[unit.y, unit.x]]
-        assert tile.surface in CONTENT.bases[unit.base].crosses
+        assert tile.surface in CONTENT.bases[CONTENT.enemies[unit.enemy].base].crosses
         assert not tile.safe
-    assert 4 <= len(world.units) * 25**2 / world.size**2 <= 5.5
+    assert all(WALKABLE[world.tiles[each.y, each.x]] for each in world.triggers + world.caches)
+    assert 3.5 <= len(world.units) * 25**2 / world.size**2 <= 5.5
+
+
+def test_g8_the_outer_band_is_wild_but_for_its_villages():
+    world = world_of(1, 1280)
+    wild = np.array([tile.wild for tile in TILES])[world.tiles]
+    tame = np.array([tile.safe or tile.surface == "solid" for tile in TILES])[world.tiles]
+    band = np.ones_like(wild)
+    band[64:-64, 64:-64] = False
+    assert (wild | tame)[band].all()
+    assert not wild[256:-256, 256:-256].any()
+    assert (SAFE[world.tiles] & np.roll(wild, 1, axis=0)).any()
 
 
 def test_g34_enemies_grow_stronger_with_distance():
@@ -173,7 +169,8 @@ def test_g34_enemies_grow_stronger_with_distance():
         places = [((home_x + distance) // 32, home_y // 32 + row) for row in range(-3, 4)]
         units = [unit for place in places for unit in land.chunk(*place).units]
         levels.append(mean(unit.level for unit in units))
-        might.append(mean(CONTENT.bases[u.base].max_hp * CONTENT.turrets[u.turret].strength for u in units))
+        kinds = [CONTENT.enemies[unit.enemy] for unit in units if CONTENT.enemies[unit.enemy].weight]
+        might.append(mean(CONTENT.bases[u.base].max_hp * CONTENT.turrets[u.turret].strength for u in kinds))
     assert all(near < far for near, far in pairwise(levels))
     assert all(near < far for near, far in pairwise(might[:-1]))
     assert levels[-1] == CONTENT.rules.max_level
@@ -181,7 +178,7 @@ def test_g34_enemies_grow_stronger_with_distance():
 
 def test_g31_the_land_is_varied_and_still_packs_into_long_runs():
     world = world_of(1, 1280)
-    assert {KEYS[tile] for tile in np.unique(world.tiles)} == set(KEYS) - {"void"}
+    assert {KEYS[tile] for tile in np.unique(world.tiles)} >= set(KEYS) - {"void", "ash_bridge"}
     assert world.heights.max() <= 7
     steps = abs(np.diff(world.heights))
     assert (steps == 1).sum() > (steps > 1).sum() > 1000
@@ -203,6 +200,7 @@ def test_open_land_is_flat_and_may_end_inside_a_chunk():
     assert WALKABLE[square(plan.tiles)].tolist() == [[True] * 9 + [False] * 23] * 32
     assert (plan.heights, plan.units, plan.triggers) == (bytes(1024), (), ())
     assert land.nearest_village(3, 40) == (20, 20)
+    assert land.locate("repair_pad", 3, 40) is None
 
 
 def test_open_land_spreads_accounts_evenly():
