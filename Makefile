@@ -46,7 +46,7 @@ $(VENV)/installed: pyproject.toml
 	@command -v $(CC) >/dev/null || { echo "error: Tessera needs a C compiler, such as gcc or clang" >&2; exit 1; }
 	@echo "Installing into $(VENV) and compiling the core. The first time takes a couple of minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,play]'
 	@touch $@ $(VENV)/built
 
 $(VENV)/built: $(CORE_SOURCES) setup.py $(wildcard protocol/*.py) | $(VENV)/installed

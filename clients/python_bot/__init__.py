@@ -6,10 +6,11 @@ from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol import notices
-from protocol.greed import REASONS, EventKind, Intent, Kind, Order, Outcome
+from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
 from protocol.notices import Thing
 
 __all__ = [
+    "MAX_CHAT_CHARACTERS",
     "REASONS",
     "Bot",
     "ClientCore",
@@ -32,5 +33,6 @@ __all__ = [
     "connect",
     "fight",
     "notices",
+    "unpack_place",
     "wander",
 ]

@@ -59,6 +59,11 @@ class Bot(Actions[Coroutine[Any, Any, Outcome | int]]):
         return self._core.attached
 
     @property
+    def ended(self) -> Disconnected | None:
+        """Why the session is over for good, once it is."""
+        return self._core.ended
+
+    @property
     def pause(self) -> str | None:
         """Why the world is paused, while it is."""
         return self._core.pause

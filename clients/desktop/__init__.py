@@ -1,0 +1,1 @@
+"""The desktop client. It shows what the SDK sees and sends what the player asks; the rules are elsewhere."""

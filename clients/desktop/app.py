@@ -1,0 +1,127 @@
+"""The frame loop, from the join screen into a world and out again. It shares asyncio's loop with the SDK."""
+
+import asyncio
+import contextlib
+import time
+from pathlib import Path
+from typing import Any
+
+import pyglet
+
+from clients.desktop.controls import Controls
+from clients.desktop.errors import ClientError
+from clients.desktop.game import Game
+from clients.desktop.joining import full_url, guest_name, join
+from clients.desktop.preferences import Profile
+from clients.desktop.render.canvas import Canvas
+from clients.desktop.render.renderer import Renderer
+from clients.desktop.screen import GameScreen
+from clients.desktop.sound import Speaker
+from clients.desktop.ui.join import JoinScreen
+from clients.desktop.ui.panel import Panel
+from clients.desktop.window import listen_to_gamepads, save_screenshot
+from clients.python_bot import Bot
+
+_FRAME_S = 1 / 60
+# Time enough for the socket to be read and commands to be settled, however slow the frames.
+_LEAST_REST_S = 0.002
+_LONGEST_STEP_S = 0.1
+_SETTLING_S = 0.8
+_SETTLING_FRAMES = 15
+
+
+class App:
+    def __init__(self, window: Any, profile: Profile, screenshot: Path | None = None) -> None:
+        self.window, self.canvas = window, Canvas()
+        self.screen: Panel = JoinScreen("", "")
+        self.controls = Controls(window, self.canvas, profile.preferences, lambda: self.screen)
+        self._profile, self._screenshot = profile, screenshot
+        self._renderer, self._speaker = Renderer(), Speaker(profile.preferences)
+        self._gamepads = listen_to_gamepads(self.controls)
+        self._closing = False
+        self._frame_began = time.monotonic()
+        window.push_handlers(self.controls)
+        window.push_handlers(on_close=self._close)
+
+    def _close(self) -> bool:
+        self._closing = True
+        return True
+
+    async def run(self, form: JoinScreen) -> None:
+        """A form that is already submitted came from the command line, which is where its failure goes."""
+        pyglet.app.platform_event_loop.start()
+        while not self._closing:
+            self.screen, asked = form, not form.submitted
+            self.window.set_caption("GREED")
+            async with contextlib.AsyncExitStack() as stack:
+                try:
+                    if bot := await self._join(form, stack):
+                        await self._play(bot)
+                except ClientError as error:
+                    if self._screenshot or (self.screen is form and not asked):
+                        raise
+                    form.message = str(error)
+
+    async def _join(self, form: JoinScreen, stack: contextlib.AsyncExitStack) -> Bot | None:
+        while not form.submitted:
+            if self._closing:
+                return None
+            await self._frame()
+        form.submitted, form.message = False, ""
+        name = form.values["Name"] = form.values["Name"].strip() or guest_name()
+        joining = asyncio.create_task(join(stack, self._profile, full_url(form.values["World"]), name))
+        form.busy = True
+        while not joining.done():
+            if self._closing:
+                joining.cancel()
+            await self._frame()
+        form.busy = False
+        return None if joining.cancelled() else joining.result()
+
+    async def _play(self, bot: Bot) -> None:
+        game = Game(bot.view, bot, self._profile.preferences, self._speaker.play)
+        screen = self.screen = GameScreen(game, self._renderer)
+        self.window.set_caption(f"GREED - {bot.me.name}")
+        self.canvas.forget_pictures()
+        entered_at = game.now = game.scene.effects.now = time.monotonic()
+        frames = 0
+        while not self._closing:
+            if bot.ended:
+                raise ClientError(str(bot.ended))
+            while bot.events:
+                game.scene.witness(bot.events.popleft())
+            while bot.notices:
+                screen.hear(bot.notices.popleft())
+            screen.trouble = _trouble(bot)
+            frames += 1
+            settled = frames > _SETTLING_FRAMES and time.monotonic() - entered_at > _SETTLING_S
+            await self._frame(self._screenshot if settled else None)
+            self._closing |= game.quitting
+            try:
+                self._profile.save()
+            except ClientError as error:
+                game.complain(str(error))
+
+    async def _frame(self, screenshot: Path | None = None) -> None:
+        now = time.monotonic()
+        seconds, self._frame_began = min(now - self._frame_began, _LONGEST_STEP_S), now
+        self.window.switch_to()
+        pyglet.app.platform_event_loop.step(0)
+        pyglet.clock.tick()
+        self.window.dispatch_events()
+        self.controls.update()
+        width, height = (max(1, each) for each in self.window.get_framebuffer_size())
+        if isinstance(self.screen, GameScreen):
+            self.screen.update(now, seconds, (width, height))
+        self.screen.render(self.canvas, (width, height))
+        if screenshot:
+            save_screenshot(self.window, screenshot)
+            self._closing = True
+        self.window.flip()
+        await asyncio.sleep(max(_LEAST_REST_S, now + _FRAME_S - time.monotonic()))
+
+
+def _trouble(bot: Bot) -> str | None:
+    if bot.pause is not None:
+        return f"The world is paused. {bot.pause}".strip()
+    return None if bot.connected else "Reconnecting... Everything that you saw is saved."

@@ -1,0 +1,1 @@
+"""All the art, made in code from one palette. Nothing here needs OpenGL."""

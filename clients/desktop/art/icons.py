@@ -1,0 +1,123 @@
+"""Small pictures: a badge for each item, chosen by its effect, and portraits of units."""
+
+from typing import Any
+
+import numpy as np
+
+from clients.desktop.art import palette as p
+from clients.desktop.art.font import GLYPHS
+from clients.desktop.art.shapes import Model, Pixels, placed, vertices
+from clients.desktop.art.sheets import Mask, read_sheet
+
+_SHEETS = {
+    "repair ammunition experience damage capture shuffle recall homing cleanse moves speed strength": """
+..###.. .#...#. ...#... ....##. #.#.#.# ....#.. .....## ...#... ...#... ...###. #..#... ...#...
+..###.. ###.### ...#... ...#... ####### ######. ...#### ..###.. ..###.. ..###.. ##.##.. ..###..
+####### ###.### ####### .#####. .#####. ....#.. ####### .#####. .#####. .###... .##.##. .#####.
+####### ###.### .#####. ##.#### ..###.. ....... ####### ####### ####### ####### ..##.## ###.###
+####### ###.### ..###.. ####### ..###.. ..#.... .#.#### .##.##. #.##### ...###. .##.##. ...#...
+..###.. ....... .##.##. ####### ...#... .###### .#...## .##.##. ##.#### ..###.. ##.##.. .##.##.
+..###.. ###.### .#...#. .#####. ...#... ..#.... ....... .##.##. .#####. .##.... #..#... ##...##
+""",
+    "armour range vision regeneration amphibious climb leech thorns splash cloak stun free_shots": """
+####### ..###.. ....... .##.##. .##...# ....### ##...## #..#..# #..#..# ..###.. ####... .......
+###.### .#.#.#. ..###.. ####### #..###. ....### ##...## .#.#.#. ....... .#####. ..#.... .##.##.
+###.### #..#..# .#...#. ###.### ....... ..##### ....... ..###.. ..###.. #..#..# .#..### #..#..#
+###.### ###.### #..#..# ##...## .##...# ..##### ##...## ####### #.###.# ####### ####..# #..#..#
+.#####. #..#..# .#...#. .##.##. #..###. ####### ##...## ..###.. ..###.. ####### .....#. #..#..#
+..###.. .#.#.#. ..###.. ..###.. ....... ####### ####### .#.#.#. ....... ####### ....#.. .##.##.
+...#... ..###.. ....... ...#... ####### ....... .#####. #..#..# #..#..# #.#.#.# ....### .......
+""",
+    "learning deployments reach steady piercing jammed rooted unknown pause": """
+###.### ###.### ...#### ...#... ...#... ..###.. ..###.. .#####. .##.##.
+#.###.# ###.### .....## .#####. ...#.#. .#...#. ...#... ##...## .##.##.
+#..#..# ###.### ....#.# ####### ...#.## #...#.# .#####. ....##. .##.##.
+#..#..# ....... ...#..# ....... ####### #..#..# ...#... ...##.. .##.##.
+#..#..# ###.### ..#.... .#####. ...#.## #.#...# #..#..# ...##.. .##.##.
+####### ###.### ##..... ..###.. ...#.#. .#...#. ##.#.## ....... .##.##.
+...#... ###.### ##..... ...#... ...#... ..###.. .#####. ...##.. .##.##.
+""",
+}
+SYMBOLS = {
+    name: mask for names, sheet in _SHEETS.items() for name, mask in read_sheet(names.split(), sheet).items()
+}
+_BACKS = {"once": p.FERN, "short": p.SEA, "long": p.NAVY, "permanent": p.PLUM}
+
+
+def stamp(mask: Mask, colour: p.Colour = (1, 1, 1)) -> Pixels:
+    """The mask in one colour, with a shadow below and to the right."""
+    pixels = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1, 4), np.uint8)
+    pixels[1:, 1:][mask] = opaque(p.INK)
+    pixels[:-1, :-1][mask] = opaque(colour)
+    return pixels
+
+
+def numeral(text: str, colour: p.Colour) -> Pixels:
+    """Heavy figures with an outline, to be read over a fight."""
+    mask = np.pad(np.hstack([np.pad(GLYPHS[each][:7], ((0, 0), (0, 2))) for each in text]), 1)
+    mask |= np.roll(mask, 1, 1)
+    pixels = np.zeros((*mask.shape, 4), np.uint8)
+    pixels[mask] = opaque(colour)
+    return outlined(pixels)
+
+
+def badge(item: dict[str, Any]) -> Pixels:
+    """Red if it is for enemies, or else coloured by how long it lasts. A mega form has a gold rim."""
+    back = p.mix(p.WINE, p.RED, 0.4) if item["harmful"] else _BACKS.get(item["lasts"], p.IRON)
+    pixels = np.zeros((13, 13, 4), np.uint8)
+    pixels[1:-1] = pixels[:, 1:-1] = opaque(p.INK)
+    pixels[1:-1, 1:-1] = opaque(p.GOLD if item["radius"] else p.mix(back, p.WHITE, 0.35))
+    pixels[2:-1, 2:-1] = pixels[2:-1, 2:-1] if item["radius"] else opaque(p.mix(back, p.INK, 0.35))
+    pixels[2:-2, 2:-2] = opaque(back)
+    symbol = next((SYMBOLS[name] for name in item["effects"] if name in SYMBOLS), SYMBOLS["unknown"])
+    pixels[3:-3, 3:-3][symbol] = opaque(p.GOLD if len(item["effects"]) > 1 else p.WHITE)
+    return pixels
+
+
+def portrait(model: Model, tint: p.Colour, size: int, degrees: float = 130) -> Pixels:
+    """A three-quarter view that fills a square, with an outline."""
+    faces = vertices(placed(model, degrees=degrees)).reshape(-1, 4, 11)
+    faces = faces[faces[:, 0, 3:6] @ (0, -0.8, 0.6) > 0.01]
+    x, y, z = faces[..., 0], faces[..., 1], faces[..., 2]
+    points = np.stack([x, -0.6 * y - 0.8 * z, 0.6 * z - 0.8 * y], axis=2)
+    low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
+    points = (points - (low + high) / 2) * (size - 2) / max((high - low)[:2].max(), 1) + size / 2
+    rows, columns = np.mgrid[:size, :size] + 0.5
+    nearest = np.full((size, size), -np.inf)
+    pixels = np.zeros((size, size, 4), np.uint8)
+    for corners, look in zip(points, faces[:, 0], strict=True):
+        inside = np.ones((size, size), bool)
+        for (ax, ay, _), (bx, by, _) in zip(corners, np.roll(corners, -1, 0), strict=True):
+            inside &= (bx - ax) * (rows - ay) - (by - ay) * (columns - ax) <= 1e-4
+        normal = np.cross(corners[2] - corners[0], corners[3] - corners[1])
+        depth = (
+            corners[0, 2]
+            - ((columns - corners[0, 0]) * normal[0] + (rows - corners[0, 1]) * normal[1]) / normal[2]
+        )
+        inside &= depth > nearest
+        nearest[inside] = depth[inside]
+        light = 0.62 + 0.45 * max(0, look[3:6] @ (-0.45, -0.3, 0.84))
+        pixels[inside] = (*np.minimum(255, 255 * light * look[6:9] * (tint if look[9] else 1)), 255)
+    return outlined(pixels)
+
+
+def pointer(angle: float) -> Pixels:
+    """An arrowhead. The angle is clockwise from the right."""
+    y, x = np.mgrid[-9:10, -9:10]
+    along, across = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+    head = (abs(across) <= (7 - along) / 2) & (along >= -2.5 - abs(across) / 2)
+    pixels = np.zeros((*head.shape, 4), np.uint8)
+    pixels[head] = opaque(p.GOLD)
+    pixels[head & (across < -0.5)] = opaque(p.ORANGE)
+    return outlined(pixels)
+
+
+def outlined(pixels: Pixels) -> Pixels:
+    solid = pixels[..., 3] > 0
+    beside = np.any([np.roll(solid, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+    pixels[beside & ~solid] = opaque(p.INK)
+    return pixels
+
+
+def opaque(colour: p.Colour) -> tuple[int, ...]:
+    return (*(round(255 * each) for each in colour), 255)

@@ -1,0 +1,38 @@
+"""Finding a model by its name, which is a tuple such as ("base", key, class)."""
+
+from typing import Any
+
+from clients.desktop.art import bases, props, turrets
+from clients.desktop.art.shapes import Model, placed
+from clients.python_bot import View
+
+ModelName = tuple[Any, ...]
+
+
+def model_named(name: ModelName) -> Model:
+    match name:
+        case ("base", key, base_class):
+            return bases.chassis(key, base_class).model
+        case ("turret", key, turret_class):
+            return turrets.turret(key, turret_class)
+        case ("house", columns, rows, style):
+            return props.house(columns, rows, style)
+        case ("trigger", key, effect):
+            return props.TRIGGERS.get(key) or props.TRIGGERS.get(effect, props.TRIGGERS["switch"])
+    return (props.SCENERY | props.OTHERS)[name[0]]
+
+
+def base_name(view: View, key: str | None) -> ModelName:
+    return "base", key, view.content("bases", key)["class"]
+
+
+def turret_name(view: View, key: str | None) -> ModelName:
+    return "turret", key, view.content("turrets", key)["class"]
+
+
+def whole_unit(view: View, base: str | None, turret: str | None) -> Model:
+    chassis = bases.chassis(*base_name(view, base)[1:])
+    if turret is None:
+        return chassis.model
+    top = model_named(turret_name(view, turret))
+    return chassis.model + placed(top, (0, 0, chassis.deck), chassis.turret_scale)

@@ -1,0 +1,136 @@
+"""Keys, the mouse and gamepads, turned into commands for whichever screen is showing."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from pyglet.window import key, mouse
+
+from clients.desktop.bindings import BUTTONS, DIRECTIONS, name_of_symbol
+from clients.desktop.preferences import Preferences
+from clients.desktop.render.canvas import Canvas
+from clients.desktop.screen import GameScreen
+from clients.desktop.ui.panel import Panel
+
+_FIRST_REPEAT_S = 0.22
+_MENU_REPEAT_S = 0.08
+_DEAD_ZONE = 0.55
+_WHILE_TYPING = {
+    "ENTER": "confirm",
+    "NUM_ENTER": "confirm",
+    "ESCAPE": "back",
+    "UP": "up",
+    "DOWN": "down",
+    "TAB": "down",
+}
+
+
+class Controls:
+    """The methods called on_* are pyglet's events."""
+
+    def __init__(
+        self, window: Any, canvas: Canvas, preferences: Preferences, screen: Callable[[], Panel]
+    ) -> None:
+        self._window, self._canvas, self._preferences, self._screen = window, canvas, preferences, screen
+        self._held: dict[object, str] = {}
+        """The commands that repeat, by the key or stick that holds each. The last one counts."""
+        self._held_in: Panel | None = None
+        self._repeat_at = 0.0
+        self._sticks: dict[object, str | None] = {}
+        self._typing = False
+
+    def update(self) -> None:
+        screen = self._screen()
+        if not isinstance(screen, GameScreen) or screen.top is not self._held_in:
+            self._held.clear()  # Walking into a shop must not scroll its list.
+        elif self._held and time.monotonic() >= self._repeat_at and screen.repeat([*self._held.values()][-1]):
+            self._repeat_at = time.monotonic() + (_MENU_REPEAT_S if screen.top else 0)
+
+    def _press(self, source: object, command: str) -> None:
+        screen = self._screen()
+        screen.press(command)
+        if command in (*DIRECTIONS, "wait") and isinstance(screen, GameScreen):
+            self._held[source], self._held_in = command, screen.top
+            self._repeat_at = time.monotonic() + _FIRST_REPEAT_S
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        screen, name = self._screen(), name_of_symbol(symbol)
+        # Read first, so that the key which opens the chat is not also typed into it.
+        self._typing = screen.is_typing()
+        shortcut = modifiers & (key.MOD_CTRL | key.MOD_COMMAND)
+        if self._typing and shortcut and name == "V":
+            screen.type(self._window.get_clipboard_text())
+        elif not shortcut and not screen.capture(name):
+            command = _WHILE_TYPING.get(name) if self._typing else self._preferences.command_for(name)
+            # However the keys are bound, Esc leads to the options.
+            if command := command or ("back" if name == "ESCAPE" else None):
+                self._press(symbol, command)
+        return True  # Or pyglet would close the window on Esc.
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._held.pop(symbol, None)
+
+    def on_deactivate(self) -> None:
+        self._held.clear()
+
+    def on_text(self, text: str) -> None:
+        if self._typing:
+            self._screen().type(text)
+
+    def on_text_motion(self, motion: int) -> None:
+        if motion == key.MOTION_BACKSPACE:
+            self.on_text("\b")
+
+    def _pixel(self, x: float, y: float) -> tuple[float, float]:
+        """Some systems count the mouse in points, which are larger than a HiDPI screen's pixels."""
+        width, height = self._window.get_size()
+        ratio = self._window.get_framebuffer_size()[0] / max(1, width)
+        return x * ratio, (height - 1 - y) * ratio
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        screen, pixel = self._screen(), self._pixel(x, y)
+        spot = self._canvas.spot_at(*pixel)
+        if spot and spot.hover:
+            spot.hover()
+        if isinstance(screen, GameScreen):
+            screen.point(None if spot else pixel)
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        screen, pixel = self._screen(), self._pixel(x, y)
+        spot = self._canvas.spot_at(*pixel)
+        if button == mouse.RIGHT and isinstance(screen, GameScreen) and screen.top:
+            screen.press("back")
+        elif button == mouse.LEFT and spot and spot.click:
+            spot.click()
+        elif button == mouse.LEFT and not spot and isinstance(screen, GameScreen):
+            screen.click(pixel)
+
+    def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
+        screen = self._screen()
+        if isinstance(screen, GameScreen) and abs(scroll_y) >= 0.5:
+            over_list = self._canvas.spot_at(*self._pixel(x, y)) and screen.top
+            screen.press((("down", "up") if over_list else ("zoom_out", "zoom_in"))[scroll_y > 0])
+
+    def on_button_press(self, controller: object, button: str) -> None:
+        if button in BUTTONS:
+            self._press((controller, button), BUTTONS[button])
+
+    def on_button_release(self, controller: object, button: str) -> None:
+        self._held.pop((controller, button), None)
+
+    def on_dpad_motion(self, controller: object, vector: Any) -> None:
+        self._tilt((controller, "dpad"), vector.x, vector.y)
+
+    def on_stick_motion(self, controller: object, stick: str, vector: Any) -> None:
+        if stick == "leftstick":
+            self._tilt((controller, stick), vector.x, vector.y)
+
+    def _tilt(self, source: object, x: float, y: float) -> None:
+        command = None
+        if max(abs(x), abs(y)) >= _DEAD_ZONE:
+            command = ("left", "right")[x > 0] if abs(x) > abs(y) else ("down", "up")[y > 0]
+        if command != self._sticks.get(source):
+            self._sticks[source] = command
+            self._held.pop(source, None)
+            if command:
+                self._press(source, command)

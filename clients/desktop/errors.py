@@ -1,0 +1,5 @@
+"""What the client raises."""
+
+
+class ClientError(Exception):
+    """A problem that the player can mend, in one line."""

@@ -1,0 +1,164 @@
+"""One stay in a world: the state that the panels share, and the way that they act."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple
+
+from clients.desktop.art import palette as p
+from clients.desktop.bindings import shown
+from clients.desktop.preferences import Preferences
+from clients.desktop.scene.scene import Scene
+from clients.desktop.steering import Place, Steering
+from clients.desktop.ui.panel import Panel
+from clients.python_bot import Disconnected, Entity, Kind, Outcome, Refused, View, notices
+from clients.python_bot.actions import Actions
+from clients.python_bot.navigation import DIRECTIONS
+
+Command = Coroutine[Any, Any, Outcome | int]
+_INSPECT_GAP_S = 0.3
+_CHANNELS = {"local": p.WHITE, "party": p.MINT, "private": p.VIOLET}
+
+
+class Line(NamedTuple):
+    text: str
+    colour: p.Colour
+    at: float
+
+
+class Game:
+    def __init__(
+        self,
+        view: View,
+        actions: Actions[Command],
+        preferences: Preferences,
+        play: Callable[[str, float], None],
+    ) -> None:
+        self.view, self.actions, self.preferences, self.play = view, actions, preferences, play
+        self.scene = Scene(view, play)
+        self.steering = Steering(view)
+        self.panels: list[Panel] = []
+        """The last takes the input."""
+        self.log: deque[Line] = deque(maxlen=200)
+        self.toast = Line("", p.WHITE, 0)
+        self.speech: dict[str, Line] = {}
+        self.invitations: list[str] = []
+        self.cursor: Place | None = None
+        self.followed_quest: str | None = None
+        self.deeds: set[str] = set()
+        """What the player has done so far, for the hints."""
+        self.now = 0.0
+        self.quitting = False
+        self._commands_done = 0
+        self._inspected = (0, 0)
+        self._inspected_at = 0.0
+        self._inspecting = False
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def task(self) -> notices.Task | None:
+        """The quest step that the pointer follows."""
+        tasks = self.view.quests.tasks
+        return min(tasks, key=lambda t: (t.quest != self.followed_quest, not t.taken, t.level), default=None)
+
+    def key(self, command: str) -> str:
+        return next(map(shown, self.preferences.keys_for(command)), "(no key)")
+
+    def entity_at(self, place: Place | None) -> Entity | None:
+        here = [each for each in self.view.entities.values() if (each.x, each.y) == place]
+        return min(here, key=lambda each: each.kind == Kind.LOOT, default=None)
+
+    def open(self, panel: Panel) -> None:
+        self.panels.append(panel)
+
+    def close(self, panel: Panel) -> None:
+        """With whatever was opened from it."""
+        if panel in self.panels:
+            del self.panels[self.panels.index(panel) :]
+
+    def tell(self, text: str, colour: p.Colour = p.GOLD) -> None:
+        self.log.append(Line(text, colour, self.now))
+
+    def complain(self, text: str) -> None:
+        self.toast = Line(f"{text[:1].upper()}{text[1:]}.", p.ORANGE, self.now)
+        self.play("refused", 0.7)
+
+    def do(self, command: Callable[[Actions[Command]], Command], deed: str = "") -> None:
+        """Send a command, and show the reason if it is refused."""
+        try:
+            self._start(self._carry_out(command(self.actions), deed))
+        except ValueError as error:
+            self.complain(str(error))
+
+    def take_turn(self, direction: int | None) -> None:
+        if not self.steering.has_room():
+            return
+        stepped = self.steering.begin(direction, self.now)
+        command = self.actions.wait() if direction is None else self.actions.move(DIRECTIONS[direction])
+        self._start(self._take_turn(command))
+        if stepped:
+            self.play("step", 0.35)
+        elif direction is not None and (actor := self.scene.actors.get(self.view.me.id)):
+            actor.yaw = actor.facing = actor.face(
+                actor.x + self.steering.heading[0], actor.y + self.steering.heading[1]
+            )
+            actor.lunge = 0.3
+
+    def inspection(self, unit: int) -> notices.Inspection | None:
+        """The latest about a unit. Asks again when it may be stale, but never ahead of the player's turns."""
+        wanted = unit, self._commands_done
+        idle = not self._inspecting and not self.steering.unconfirmed
+        if idle and wanted != self._inspected and self.now - self._inspected_at >= _INSPECT_GAP_S:
+            self._inspected, self._inspected_at, self._inspecting = wanted, self.now, True
+            self._start(self._inspect(unit))
+        found = self.view.inspection
+        return found if found and found.thing.id == unit else None
+
+    def hear(self, notice: notices.Notice) -> None:
+        match notice:
+            case notices.Chat(channel, name, text, to):
+                prefix = (
+                    f"To {to}"
+                    if to
+                    else {"local": name, "party": f"[party] {name}"}.get(channel, f"From {name}")
+                )
+                self.tell(f"{prefix}: {text}", _CHANNELS[channel])
+                if channel == "local":
+                    self.speech = {who: line for who, line in self.speech.items() if self.now - line.at < 10}
+                    self.speech[name] = Line(text, p.WHITE, self.now)
+            case notices.Info(text):
+                self.tell(text)
+            case notices.Invitation(name):
+                self.invitations = [name, *(each for each in self.invitations[:4] if each != name)]
+                self.tell(f"{name} invites you to a party. Press {self.key('party')} to answer.", p.MINT)
+            case notices.Trade(state="asked", name=name):
+                self.tell(f"{name} asks to trade. Press {self.key('party')} to answer.", p.MINT)
+            case notices.Trade(state="done" | "cancelled" as state, name=name):
+                self.tell(f"The trade with {name} is {state}.")
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _carry_out(self, command: Command, deed: str) -> None:
+        try:
+            outcome = await command
+            self.deeds.add(deed or (outcome.name.lower() if isinstance(outcome, Outcome) else ""))
+        except Refused as refusal:
+            self.complain(refusal.reason)
+        except Disconnected as error:
+            self.complain(str(error))
+        self._commands_done += 1
+
+    async def _take_turn(self, command: Command) -> None:
+        await self._carry_out(command, "")
+        self.steering.settle()
+
+    async def _inspect(self, unit: int) -> None:
+        try:
+            await self.actions.inspect(unit)
+        except (Refused, Disconnected):
+            pass  # It left the view meanwhile, and the player did not ask.
+        finally:
+            self._inspecting = False

@@ -1,0 +1,141 @@
+"""The player's options and tokens, in their config folder."""
+
+import codecs
+import os
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+
+from clients.desktop.bindings import DEFAULT_KEYS, key_name
+from clients.desktop.errors import ClientError
+
+DEFAULT_URL = "tcp://127.0.0.1:7777"
+_TOKENS = TypeAdapter(dict[str, dict[str, list[str]]])
+
+
+class Preferences(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    name: str = ""
+    url: str = DEFAULT_URL
+    view: Literal["flat", "slanted"] = "slanted"
+    turn_with_mech: bool = False
+    zoom: int = Field(default=0, ge=-8, le=4)
+    sound: bool = True
+    hints: bool = True
+    keys: dict[str, list[str]] = {}
+    """Only the commands that have been rebound."""
+
+    @field_validator("view", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("keys", mode="before")
+    @classmethod
+    def _known_keys(cls, keys: object) -> object:
+        if not isinstance(keys, dict):
+            return keys
+        if unknown := keys.keys() - DEFAULT_KEYS.keys():
+            raise ValueError(f"there is no command called {min(unknown)!r}")
+        return {
+            command: [key_name(str(each)) for each in (names if isinstance(names, list) else [names])]
+            for command, names in keys.items()
+        }
+
+    def keys_for(self, command: str) -> list[str]:
+        if command in self.keys:
+            return self.keys[command]
+        return [key for key in DEFAULT_KEYS[command] if not any(key in each for each in self.keys.values())]
+
+    def command_for(self, key: str) -> str | None:
+        return next((command for command in DEFAULT_KEYS if key in self.keys_for(command)), None)
+
+    def bind(self, command: str, key: str) -> None:
+        """Give a command this key alone. A command that loses its last key gets the old ones in exchange."""
+        loser, freed = self.command_for(key), self.keys_for(command)
+        if loser and loser != command:
+            self.keys[loser] = [each for each in self.keys_for(loser) if each != key] or freed
+        self.keys[command] = [key]
+
+
+class Profile:
+    def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or platformdirs.user_config_path("tessera")
+        self.options_file, self.tokens_file = folder / "client.toml", folder / "tokens.toml"
+        try:
+            self.preferences = Preferences.model_validate(_lowered(_read(self.options_file)))
+        except ValidationError as error:
+            raise _explain(self.options_file, error) from error
+        self._saved = self.preferences.model_copy(deep=True)
+
+    def save(self) -> None:
+        if self.preferences != self._saved:
+            self._saved = self.preferences.model_copy(deep=True)
+            _write(self.options_file, self.preferences.model_dump(exclude_defaults=True))
+
+    def tokens(self, url: str, name: str) -> list[str]:
+        """Newest first. There can be several, since different worlds may take turns at one address."""
+        return self._all_tokens().get(_world(url), {}).get(name.lower(), [])
+
+    def keep_token(self, url: str, name: str, token: str) -> None:
+        tokens = self._all_tokens()
+        names = tokens.setdefault(_world(url), {})
+        names[name.lower()] = [token, *(each for each in names.get(name.lower(), []) if each != token)]
+        _write(self.tokens_file, tokens)
+
+    def _all_tokens(self) -> dict[str, dict[str, list[str]]]:
+        try:
+            return _TOKENS.validate_python(_read(self.tokens_file))
+        except ValidationError as error:
+            raise _explain(self.tokens_file, error) from error
+
+
+def _world(url: str) -> str:
+    return url.replace("//localhost:", "//127.0.0.1:")
+
+
+def _lowered(table: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key.strip().lower().replace("-", "_"): _lowered(value) if isinstance(value, dict) else value
+        for key, value in table.items()
+    }
+
+
+def _explain(path: Path, error: ValidationError) -> ClientError:
+    first = error.errors()[0]
+    problem = "there is no such option" if first["type"] == "extra_forbidden" else first["msg"]
+    return ClientError(f"{path}: {'.'.join(map(str, first['loc']))}: {problem.removeprefix('Value error, ')}")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        data = path.read_bytes()
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return tomllib.loads("\n".join(data.decode("utf-16" if wide else "utf-8-sig").splitlines()))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise ClientError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise ClientError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise ClientError(f"{path} is not valid TOML: {error}") from error
+
+
+def _write(path: Path, table: dict[str, Any]) -> None:
+    """Replace the file in one step. A temporary file is its owner's alone from the start."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            tomli_w.dump(table, file)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(file.name).replace(path)
+    except OSError as error:
+        raise ClientError(f"cannot write {path}: {error.strerror}") from error

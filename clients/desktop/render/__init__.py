@@ -1,0 +1,1 @@
+"""OpenGL: models through a camera, then flat pictures and text over them."""

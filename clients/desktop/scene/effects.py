@@ -1,0 +1,130 @@
+"""Shots, sparks, explosions and rising numbers. They only decorate, so nothing waits for them."""
+
+import heapq
+import itertools
+import math
+import random
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from clients.desktop.art import palette as p
+from clients.desktop.art.shapes import Point
+from clients.desktop.art.turrets import shot_colour
+from clients.desktop.scene.frame import Frame
+
+CAPTION_S = 1.0
+SHOT_S = 0.14
+_MOST_SPARKS = 500
+_MOST_CAPTIONS = 40
+# By turret class: how many projectiles, their size, and how high they arc.
+_VOLLEYS = {
+    "machine_gun": (3, 0.11, 0.0),
+    "flame": (6, 0.26, 0.0),
+    "flak": (4, 0.13, 0.3),
+    "missile": (5, 0.16, 0.7),
+    "artillery": (1, 0.3, 1.8),
+}
+
+
+class Spark(NamedTuple):
+    model: str
+    start: Point
+    travel: Point
+    arc: float
+    born: float
+    life: float
+    colours: tuple[p.Colour, ...]
+    size: float
+    shrinks: bool = True
+
+
+class Caption(NamedTuple):
+    text: str
+    at: Point
+    colour: p.Colour
+    born: float
+
+
+class Effects:
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.captions: deque[Caption] = deque(maxlen=_MOST_CAPTIONS)
+        self._sparks: deque[Spark] = deque(maxlen=_MOST_SPARKS)
+        self._due: list[tuple[float, int, Callable[[], object]]] = []
+        self._order = itertools.count()
+
+    def after(self, seconds: float, action: Callable[[], object]) -> None:
+        heapq.heappush(self._due, (self.now + seconds, next(self._order), action))
+
+    def update(self, now: float) -> None:
+        self.now = now
+        while self._due and self._due[0][0] <= now:
+            heapq.heappop(self._due)[2]()
+        while self.captions and self.captions[0].born + CAPTION_S < now:
+            self.captions.popleft()
+        self._sparks = deque((each for each in self._sparks if each.born + each.life > now), _MOST_SPARKS)
+
+    def caption(self, text: str, at: Point, colour: p.Colour) -> None:
+        crowd = sum(
+            math.dist(each.at[:2], at[:2]) < 0.6 and self.now - each.born < 0.15 for each in self.captions
+        )
+        self.captions.append(Caption(text, (at[0], at[1], at[2] + 0.6 * crowd), colour, self.now))
+
+    def shoot(self, start: Point, end: Point, turret_class: str) -> None:
+        travel, colour = _between(start, end), shot_colour(turret_class)
+        if turret_class in ("laser", "tool"):
+            steps = max(1, round(7 * math.dist(start, end)))
+            for step in range(steps):
+                at = _along(start, travel, step / steps)
+                self._sparks.append(Spark("spark", at, (0, 0, 0), 0, self.now, 0.3, (p.WHITE, colour), 0.2))
+            return
+        count, size, arc = _VOLLEYS.get(turret_class, (1, 0.24, 0))
+        for index in range(count):
+            born = self.now + 0.025 * index
+            self._sparks.append(Spark("spark", start, travel, arc, born, SHOT_S, (colour,), size, False))
+        muzzle = _along(start, travel, 0.6 / max(1, math.dist(start, end)))
+        self._sparks.append(Spark("ball", muzzle, (0, 0, 0), 0, self.now, 0.12, (p.WHITE, p.GOLD), 0.4))
+
+    def toss(self, start: Point, end: Point, colour: p.Colour) -> None:
+        for index in range(4):
+            born = self.now + 0.02 * index
+            self._sparks.append(
+                Spark("ball", start, _between(start, end), 0.8, born, 0.16, (colour,), 0.3, False)
+            )
+
+    def scatter(self, at: Point, colours: tuple[p.Colour, ...], count: int, rise: float = 0) -> None:
+        for _ in range(count):
+            angle, reach = random.uniform(0, math.tau), random.uniform(0.4, 0.9)
+            travel = reach * math.cos(angle), reach * math.sin(angle), rise
+            self._sparks.append(
+                Spark("spark", at, travel, 0.5, self.now, random.uniform(0.3, 0.55), colours, 0.17)
+            )
+
+    def explode(self, at: Point) -> None:
+        fire = (p.WHITE, p.GOLD, p.ORANGE, p.RED, p.SLATE, p.IRON)
+        for index in range(9):
+            travel = random.uniform(-0.8, 0.8), random.uniform(-0.8, 0.8), random.uniform(0.2, 1.2)
+            life, size = random.uniform(0.45, 0.8), random.uniform(0.5, 1.0)
+            self._sparks.append(Spark("ball", at, travel, 0, self.now + 0.015 * index, life, fire, size))
+        self.scatter(at, (p.GOLD, p.NIGHT), 10, -0.3)
+
+    def show(self, frame: Frame) -> None:
+        for model, start, travel, arc, born, life, colours, size, shrinks in self._sparks:
+            if 0 <= (share := (self.now - born) / life) < 1:
+                x, y, z = _along(start, travel, math.sqrt(share) if shrinks else share)
+                scale = size * (1 - share * share) if shrinks else size
+                frame.glow(
+                    model,
+                    (x, y, z + 4 * arc * share * (1 - share)),
+                    colours[int(share * len(colours))],
+                    scale,
+                )
+
+
+def _between(start: Point, end: Point) -> Point:
+    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
+
+
+def _along(start: Point, travel: Point, share: float) -> Point:
+    return start[0] + travel[0] * share, start[1] + travel[1] * share, start[2] + travel[2] * share

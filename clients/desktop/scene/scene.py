@@ -1,0 +1,161 @@
+"""Follows the view from frame to frame, and turns its events into things to see and hear."""
+
+import math
+from collections.abc import Callable
+
+from clients.desktop.art import palette as p
+from clients.desktop.art.models import base_name
+from clients.desktop.art.props import coat_of
+from clients.desktop.art.shapes import Point
+from clients.desktop.render.camera import Camera
+from clients.desktop.scene.actors import UNITS, Actor, delay_of, is_mine
+from clients.desktop.scene.effects import SHOT_S, Effects
+from clients.desktop.scene.frame import BASE_RANK, Frame
+from clients.desktop.scene.land import Land, Place
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, View
+
+_EARSHOT = 14
+
+
+class Scene:
+    def __init__(self, view: View, play: Callable[[str, float], None]) -> None:
+        self.view = view
+        self.camera = Camera()
+        self.land = Land(view)
+        self.effects = Effects()
+        self.actors: dict[int, Actor] = {}
+        self.fixtures: list[Entity] = []
+        """The triggers and the loot."""
+        self._play = play
+
+    def ground(self, x: float, y: float, lift: float = 0) -> Point:
+        return x, y, self.land.level(round(x), round(y)) * self.camera.level_height + lift
+
+    def update(self, now: float, seconds: float, my_place: Place, heading: Place) -> None:
+        view, actors = self.view, self.actors
+        self.land.update()
+        self.effects.update(now)
+        turn_s = view.catalog["turn_ms"] / 1000
+        my_speed = view.content("bases", view.me.base)["speed"]
+        self.fixtures = []
+        for entity in view.entities.values():
+            if entity.kind in UNITS:
+                actor = self._actor(entity)
+                if (goal := my_place if entity is view.me else (entity.x, entity.y)) != actor.goal:
+                    actor.head_for(goal, now, turn_s)
+            else:
+                self.fixtures.append(entity)
+        for key in actors.keys() - view.entities.keys():
+            if actors[key].leaves_at <= now:
+                del actors[key]
+        for actor in actors.values():
+            actor.update(view, self.ground(actor.x, actor.y)[2], now, seconds, my_speed)
+        me = actors[view.me.id]
+        self.camera.follow(me.x, me.y, me.z, heading, seconds)
+
+    def frame(self) -> Frame:
+        me = self.actors[self.view.me.id]
+        sight = me.x, me.y, self.view.catalog["view_radius"]
+        frame = Frame(self.effects.now, sight, self.land.patches, self.land.scenery(self.camera))
+        for actor in self.actors.values():
+            actor.show(frame, self.camera.snap)
+        for entity in self.fixtures:
+            self._show_fixture(frame, entity)
+        self.effects.show(frame)
+        return frame
+
+    def witness(self, event: GameEvent) -> None:
+        kind, source, target, amount = event
+        if target is None:
+            return
+        effects, delay = self.effects, delay_of(source)
+        # The view has moved on: a destroyed mech is already in a village. Its actor is still here.
+        victim = self.actors.get(target.id)
+        far = victim and math.dist(victim.goal, (target.x, target.y)) > 10
+        at = self.ground(*(victim.goal if victim and far else (target.x, target.y)), 0.5)
+        match kind:
+            case EventKind.HIT | EventKind.REPAIRED:
+                if source and source.kind in UNITS and source is not target:
+                    effects.after(delay, lambda: self._fire(source, at))
+                effects.after(delay + SHOT_S, lambda: self._strike(kind, target, at, amount))
+            case EventKind.DESTROYED:
+                if victim:
+                    victim.leaves_at = effects.now + delay + SHOT_S
+                effects.after(delay + SHOT_S, lambda: self._blow_up(at))
+            case EventKind.DEPLOYED | EventKind.COLLECTED:
+                if source:
+                    effects.toss(self.ground(source.x, source.y, 0.6), at, p.FROST)
+                if kind == EventKind.DEPLOYED and target.kind in UNITS and target.id in self.view.entities:
+                    self._actor(target).size = 0.1
+                self._announce("", at, p.FROST, "deploy" if kind == EventKind.DEPLOYED else "collect")
+            case EventKind.PICKED_UP:
+                self._announce(f"+{amount} ¤" if amount else "", at, p.GOLD, "coin")
+            case EventKind.POWERED if 0 < amount <= len(self.view.catalog["items"]):
+                self._announce(self.view.catalog["items"][amount - 1]["name"], at, p.VIOLET, "power")
+            case EventKind.LEVELLED:
+                self._announce(f"Level {amount}!", at, p.GOLD, "level")
+            case EventKind.SWITCHED:
+                self._announce("", at, p.WHITE, "switch")
+
+    def _actor(self, entity: Entity) -> Actor:
+        if entity.id not in self.actors:
+            self.actors[entity.id] = Actor(entity, self.ground(entity.x, entity.y)[2])
+        self.actors[entity.id].entity = entity
+        return self.actors[entity.id]
+
+    def _sound(self, name: str, at: Point) -> None:
+        self._play(name, 1 - math.dist(at[:2], (self.camera.x, self.camera.y)) / _EARSHOT)
+
+    def _announce(self, text: str, at: Point, colour: p.Colour, sound: str) -> None:
+        if text:
+            self.effects.caption(text, at, colour)
+        self.effects.scatter(at, (p.WHITE, colour), 8, rise=0.5)
+        self._sound(sound, at)
+
+    def _fire(self, source: Entity, at: Point) -> None:
+        turret_class = self.view.content("turrets", source.turret)["class"] if source.turret else ""
+        start = self.ground(source.x, source.y, 0.5)
+        if actor := self.actors.get(source.id):
+            actor.aim, actor.recoil = actor.face(*at[:2]), 0.2
+            start = actor.x, actor.y, actor.z + actor.top - 0.2
+        self.effects.shoot(start, at, turret_class)
+        self._sound(turret_class, start)
+
+    def _strike(self, kind: int, target: Entity, at: Point, amount: int) -> None:
+        if kind == EventKind.REPAIRED:
+            self._announce(f"+{amount}", at, p.MINT, "power")
+            return
+        self.effects.caption(f"-{amount}", at, p.ORANGE if is_mine(self.view, target) else p.WHITE)
+        self.effects.scatter(at, (p.WHITE, p.GOLD, p.ORANGE), 4)
+        if actor := self.actors.get(target.id):
+            actor.flash = 0.9
+
+    def _blow_up(self, at: Point) -> None:
+        self.effects.explode(at)
+        self._sound("explosion", at)
+
+    def _show_fixture(self, frame: Frame, entity: Entity) -> None:
+        at = self.ground(entity.x, entity.y)
+        # Each turns its front to the camera, in quarter turns.
+        yaw, phase = self.camera.up * math.pi / 2, frame.time * 2
+        frame.mark("disc", at, p.INK, 0.25, 0.8)
+        if entity.kind == Kind.TRIGGER:
+            effect = self.view.content("triggers", entity.trigger)["effect"]
+            if effect == "chest" and (entity.x, entity.y) in self.view.quests.opened:
+                effect = "open_chest"
+            elif effect in ("door", "gate"):
+                east = self.view.tile(entity.x + 1, entity.y)
+                north = self.view.tile(entity.x, entity.y - 1)
+                yaw = math.pi / 2 if east and north and east.surface != north.surface == "solid" else 0
+            coat = coat_of(str(entity.trigger))
+            frame.solids["trigger", entity.trigger, effect] += (*at, yaw, *coat, BASE_RANK, 1, phase, 0, 0)
+        elif entity.kind == Kind.LOOT:
+            glint = max(0, math.sin(phase * 2 + entity.id)) ** 8 * 0.5
+            name = (
+                ("crate",)
+                if entity.item
+                else base_name(self.view, entity.base)
+                if entity.base
+                else ("coins",)
+            )
+            frame.solids[name] += (*at, yaw, *p.GOLD, BASE_RANK, 0.7 if entity.base else 1, 0, 0, glint)

@@ -1,0 +1,171 @@
+"""The game on the screen: each frame's drawing, and where each command and click goes."""
+
+from clients.desktop.art import palette as p
+from clients.desktop.bindings import DIRECTIONS
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.render.renderer import Renderer
+from clients.desktop.scene.actors import UNITS
+from clients.desktop.steering import Place
+from clients.desktop.ui import options, orders, overlay
+from clients.desktop.ui.aiming import Aim
+from clients.desktop.ui.book import TABS, Book
+from clients.desktop.ui.company import Chat, Trading
+from clients.desktop.ui.hud import Hud
+from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.town import Conversation, Shopping
+from clients.desktop.ui.widgets import banner
+from clients.python_bot import notices
+
+_TOAST_S = 2.5
+
+
+class GameScreen(Panel):
+    def __init__(self, game: Game, renderer: Renderer) -> None:
+        self.game = game
+        self.trouble: str | None = None
+        """What is wrong with the connection, while something is."""
+        self._renderer = renderer
+        self._hud = Hud(game, self.press)
+        self._deaths = game.view.me.deaths
+
+    @property
+    def top(self) -> Panel | None:
+        return self.game.panels[-1] if self.game.panels else None
+
+    def hear(self, notice: notices.Notice) -> None:
+        game = self.game
+        game.hear(notice)
+        match notice:
+            case notices.Dialogue() if game.view.dialogue is notice:
+                self._raise(Conversation(game))
+            case notices.Shop() if not any(isinstance(each, Shopping) for each in game.panels):
+                self._raise(Shopping(game))
+            case notices.Trade(state="asking" | "open") if not any(
+                isinstance(each, Trading) for each in game.panels
+            ):
+                self._raise(Trading(game))
+
+    def _raise(self, panel: Panel) -> None:
+        self.game.panels[:] = [panel]
+        self.game.cursor = None
+
+    def update(self, now: float, seconds: float, size: tuple[int, int]) -> None:
+        game, camera = self.game, self.game.scene.camera
+        game.now = now
+        for panel in list(game.panels):
+            if not panel.is_open():
+                game.close(panel)
+        if game.view.me.deaths > self._deaths:
+            game.tell("Your mech was destroyed. The nearest village has rebuilt it.", p.RED)
+        self._deaths = game.view.me.deaths
+        camera.slanted = game.preferences.view == "slanted"
+        camera.fit(*size, game.preferences.zoom)
+        game.scene.update(now, seconds, game.steering.place, game.steering.heading)
+
+    def draw(self, canvas: Canvas) -> None:
+        game = self.game
+        frame = game.scene.frame()
+        overlay.mark_ground(game, frame)
+        for panel in game.panels:
+            panel.mark(frame)
+        self._renderer.draw(frame, game.scene.camera)
+        overlay.draw_overlay(game, canvas)
+        self._hud.draw(canvas)
+        for panel in list(game.panels):
+            if not isinstance(panel, Aim):
+                # A click beside a panel closes it, and reaches nothing beneath.
+                canvas.spot(Box(0, 0, canvas.width, canvas.height), lambda: self.press("back"))
+            panel.draw(canvas)
+        if game.toast.text and game.now - game.toast.at < _TOAST_S:
+            banner(canvas, game.toast.text, canvas.height - 92, game.toast.colour)
+        if self.trouble:
+            canvas.fill(0, 0, canvas.width, canvas.height, p.INK, 0.45)
+            banner(canvas, self.trouble, canvas.height // 3, p.RED)
+
+    def is_typing(self) -> bool:
+        return bool(self.top and self.top.is_typing())
+
+    def type(self, text: str) -> None:
+        if self.top:
+            self.top.type(text)
+
+    def capture(self, key: str) -> bool:
+        return bool(self.top and self.top.capture(key))
+
+    def press(self, command: str) -> None:
+        game, camera = self.game, self.game.scene.camera
+        if command == "view":
+            options.switch_view(game)
+        elif command in ("turn_left", "turn_right"):
+            if game.preferences.view == "flat":
+                game.complain(f"only the slanted view turns: press {game.key('view')}")
+            else:
+                camera.quarter_turns += 1 if command == "turn_right" else -1
+        elif command in ("zoom_in", "zoom_out"):
+            options.zoom(game, 1 if command == "zoom_in" else -1)
+        elif command == "mute":
+            game.preferences.sound = not game.preferences.sound
+            game.tell(f"Sound is {'on' if game.preferences.sound else 'off'}.", p.SILVER)
+        elif self.top:
+            self.top.press(command)
+        else:
+            game.cursor = None
+            self._press_in_the_open(command)
+
+    def repeat(self, command: str) -> bool:
+        """A key is being held. False if it is too soon to act on it again."""
+        if not self.top and not self.game.steering.wants_repeat(self.game.now):
+            return False
+        if not self.top and command in ("left", "right") and self._turns_with_mech:
+            command = "up"  # Otherwise the mech would walk in a circle.
+        self.press(command)
+        return True
+
+    @property
+    def _turns_with_mech(self) -> bool:
+        return self.game.preferences.turn_with_mech and self.game.scene.camera.slanted
+
+    def _press_in_the_open(self, command: str) -> None:
+        game, camera = self.game, self.game.scene.camera
+        if command in (*DIRECTIONS, "wait") and self.trouble:
+            return  # Turns that were saved up unseen would be taken blind.
+        if command in DIRECTIONS:
+            direction = (DIRECTIONS.index(command) + camera.up) % 4
+            game.take_turn(direction)
+            if self._turns_with_mech and command in ("left", "right"):
+                camera.quarter_turns = direction
+        elif command == "wait":
+            game.take_turn(None)
+        elif command == "confirm":
+            game.open(orders.command_menu(game))
+        elif command == "orders":
+            orders.look_around(game)
+        elif command.startswith("slot_"):
+            orders.choose_slot(game, int(command.removeprefix("slot_")))
+        elif command == "chat":
+            game.open(Chat(game))
+        elif command == "back" or command in TABS:
+            game.deeds.add("menu")
+            game.open(Book(game, "inventory" if command == "back" else command))
+
+    def point(self, pixel: tuple[float, float] | None) -> None:
+        """The mouse is over this part of the world, or over none of it."""
+        if pixel or not self.top:
+            self.game.cursor = self._tile_under(*pixel) if pixel else None
+
+    def click(self, pixel: tuple[float, float]) -> None:
+        self.point(pixel)
+        if self.top:
+            self.top.press("confirm")
+        elif self.game.cursor and not self.trouble:
+            orders.act_on(self.game, self.game.cursor)
+
+    def _tile_under(self, x: float, y: float) -> Place:
+        """A unit's body counts as its tile, though it hides the one behind."""
+        scene = self.game.scene
+        raised = scene.camera.tile_at(x, y, scene.land.level, lift=0.5)
+        standing = self.game.entity_at(raised)
+        if standing and standing.kind in UNITS and not (self.top and standing is self.game.view.me):
+            return raised
+        return scene.camera.tile_at(x, y, scene.land.level)

@@ -1,0 +1,85 @@
+"""Choosing a tile, with direction keys or the mouse."""
+
+import math
+from collections.abc import Callable
+
+from clients.desktop.art import palette as p
+from clients.desktop.bindings import DIRECTIONS
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Canvas
+from clients.desktop.scene.actors import OFFSETS
+from clients.desktop.scene.frame import Frame
+from clients.desktop.steering import Place
+from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.widgets import banner
+from clients.python_bot import Kind, Thing
+
+
+def distance(first: Place, second: Place) -> int:
+    return abs(first[0] - second[0]) + abs(first[1] - second[1])
+
+
+def nearest_enemy(game: Game) -> Place | None:
+    places = [(each.x, each.y) for each in game.view.entities.values() if each.kind == Kind.HOSTILE]
+    return min(places, key=lambda place: distance(place, game.steering.place), default=None)
+
+
+class Aim(Panel):
+    def __init__(self, game: Game, prompt: str, start: Place, done: Callable[[Place], object]) -> None:
+        self.game, self._prompt, self._done = game, prompt, done
+        game.cursor = start
+
+    def press(self, command: str) -> None:
+        game = self.game
+        cursor = game.cursor or game.steering.place
+        if command in DIRECTIONS:
+            game.cursor = self.moved(cursor, OFFSETS[(DIRECTIONS.index(command) + game.scene.camera.up) % 4])
+        elif command in ("confirm", "back"):
+            game.close(self)
+            game.cursor = None
+            if command == "confirm":
+                self._done(cursor)
+
+    def moved(self, cursor: Place, step: Place) -> Place:
+        ahead, me = (cursor[0] + step[0], cursor[1] + step[1]), self.game.view.me
+        seen = max(abs(ahead[0] - me.x), abs(ahead[1] - me.y)) <= self.game.view.catalog["view_radius"]
+        return ahead if seen and self.game.view.tile(*ahead) else cursor
+
+    def draw(self, canvas: Canvas) -> None:
+        keys = f"{self.game.key('confirm')} or click   ·   {self.game.key('back')} cancel"
+        banner(canvas, f"{self._prompt}   ·   {keys}", canvas.height - 68, p.GOLD, 520)
+
+
+class Deployment(Aim):
+    """Shows the mech's reach, and starts on the tile that most likely is meant."""
+
+    def __init__(self, game: Game, thing: Thing) -> None:
+        self.game, self._thing = game, thing
+        enemy, (x, y) = nearest_enemy(game), game.steering.place
+        towards = enemy or (x + 9 * game.steering.heading[0], y + 9 * game.steering.heading[1])
+        start = min(self._places(), key=lambda place: math.dist(place, towards), default=(x, y))
+        prompt = f"{'Drop' if thing.item else 'Deploy'} the {game.view.label(thing)}"
+        super().__init__(game, prompt, start, lambda at: game.do(lambda a: a.deploy(thing, *at), "deployed"))
+
+    def is_open(self) -> bool:
+        return any(each.id == self._thing.id for each in self.game.view.slots)
+
+    def moved(self, cursor: Place, step: Place) -> Place:
+        ahead, (x, y) = super().moved(cursor, step), self.game.steering.place
+        within = 0 < distance(ahead, (x, y)) <= self.game.view.me.reach
+        return ahead if within else (x + step[0], y + step[1])
+
+    def mark(self, frame: Frame) -> None:
+        for place in self._places():
+            frame.mark("square", self.game.scene.ground(*place), p.SKY, 0.5 + 0.1 * math.sin(frame.time * 5))
+
+    def _places(self) -> list[Place]:
+        view, (x, y) = self.game.view, self.game.steering.place
+        span = range(-view.me.reach, view.me.reach + 1)
+        places = [(x + a, y + b) for a in span for b in span if 0 < abs(a) + abs(b) <= view.me.reach]
+        tiles = {place: tile for place in places if (tile := view.tile(*place)) and not tile.safe}
+        if self._thing.item:
+            return [place for place, tile in tiles.items() if tile.surface != "solid"]
+        taken = {(each.x, each.y) for each in view.entities.values() if each.kind != Kind.LOOT}
+        crosses = view.content("bases", self._thing.base)["crosses"]
+        return [place for place, tile in tiles.items() if tile.surface in crosses and place not in taken]

@@ -1,0 +1,56 @@
+"""The menu whose tabs hold the larger panels."""
+
+from functools import partial
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui.company import Leaders, Party
+from clients.desktop.ui.inventory import Inventory
+from clients.desktop.ui.journal import Map, Quests
+from clients.desktop.ui.menu import Menu
+from clients.desktop.ui.options import Help, Options
+from clients.desktop.ui.orders import Army
+from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.widgets import centred, window
+
+_PAGES: tuple[type[Menu], ...] = (Inventory, Army, Quests, Map, Party, Leaders, Options, Help)
+TABS = tuple(page.title.lower() for page in _PAGES)
+
+
+class Book(Panel):
+    def __init__(self, game: Game, tab: str) -> None:
+        self._game = game
+        self._pages = [page(game) for page in _PAGES]
+        self._tab = TABS.index(tab)
+
+    @property
+    def page(self) -> Menu:
+        return self._pages[self._tab]
+
+    def press(self, command: str) -> None:
+        if command in ("back", TABS[self._tab]):
+            self._game.close(self)
+        elif command in TABS:
+            self._tab = TABS.index(command)
+        elif command in ("left", "right"):
+            self._tab = (self._tab + (1 if command == "right" else -1)) % len(TABS)
+            self._game.play("tick", 0.3)
+        else:
+            self.page.press(command)
+
+    def draw(self, canvas: Canvas) -> None:
+        box = centred(canvas, 470, 262)
+        inside = window(canvas, box, "", footer=self.page.keys_hint("turn the page"))
+        x = box.x + 3
+        for index, page in enumerate(self._pages):
+            tab = Box(x, box.y + 3, canvas.measure(page.title) + 18, 16)
+            if index == self._tab:
+                canvas.fill(*tab, p.NIGHT)
+                canvas.fill(tab.x, tab.y, tab.width, 1, p.GOLD)
+            canvas.text(page.title, x + 9, box.y + 7, p.GOLD if index == self._tab else p.SILVER)
+            canvas.spot(tab, partial(setattr, self, "_tab", index))
+            x = tab.right
+        canvas.text("x", box.right - 12, box.y + 5, p.SILVER)
+        canvas.spot(Box(box.right - 19, box.y, 19, 18), lambda: self._game.close(self))
+        self.page.draw_page(canvas, inside)

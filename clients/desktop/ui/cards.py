@@ -1,0 +1,138 @@
+"""The inspector: all that is known about one unit, item or trigger."""
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.scene.actors import UNITS, tint_of
+from clients.desktop.ui.widgets import badge, health_colour, icon, plaque, sentence
+from clients.python_bot import Entity, Intent, Kind, Thing, View, notices
+
+WIDTH = 168
+_INTENTS: dict[int, str] = {Intent.WAIT: "wait", Intent.ATTACK: "attack", Intent.REPAIR: "repair"} | {
+    each: f"go {each.name.lower()}" for each in (Intent.NORTH, Intent.EAST, Intent.SOUTH, Intent.WEST)
+}
+_LASTS = {"once": "Acts once", "short": "Short", "long": "Long", "permanent": "Until replaced"}
+_MOST_FORECASTS = 5
+
+Fact = tuple[str, str, p.Colour]
+
+
+class Card:
+    def __init__(
+        self, game: Game, canvas: Canvas, subject: Entity | Thing, width: float, ask: bool = True
+    ) -> None:
+        """`ask` is false for a thing that the player neither sees nor carries, such as a shop's."""
+        self._view, self._canvas, self._subject, self._width = game.view, canvas, subject, width
+        view = game.view
+        placed = isinstance(subject, Entity)
+        self._tint = (
+            p.YOURS
+            if isinstance(subject, Thing)
+            else tint_of(view, subject)
+            if subject.kind in UNITS
+            else p.GOLD
+        )
+        self._title = canvas.wrap(sentence(view.label(subject)), width - 42)[:3]
+        self._facts: list[Fact] = []
+        self._is_unit = bool(subject.base) and not (placed and subject.kind not in UNITS)
+        if self._is_unit:
+            found = game.inspection(subject.id) if ask else None
+            self._facts = _unit_facts(view, subject, found)
+        elif subject.item:
+            row = view.content("items", subject.item)
+            self._facts = [(line, "", p.SILVER) for line in canvas.wrap(row["text"], width)]
+            self._facts.append(
+                ("For enemies" if row["harmful"] else "For friends", _LASTS.get(row["lasts"], ""), p.SKY)
+            )
+        if placed and subject.kind == Kind.LOOT:
+            self._facts.append(("Step on it to take it", "", p.GOLD))
+        elif placed and subject.kind == Kind.TRIGGER:
+            self._facts.append(("Walk into it", "", p.GOLD))
+        self.height = 42 + 11 * len(self._facts) + 13 * self._is_unit
+
+    def draw(self, x: float, y: float, bottom: float) -> None:
+        canvas, subject, right = self._canvas, self._subject, x + self._width
+        canvas.fill(x, y, 36, 36, p.SLATE)
+        icon(canvas, self._view, subject, x + 18, y + 18, 34, self._tint)
+        if subject.powerup:
+            badge(canvas, self._view, subject.powerup, x + 31, y + 31)
+        for index, line in enumerate(self._title):
+            canvas.text(
+                line,
+                x + 42,
+                y + 20 - 5.5 * len(self._title) // 1 + 11 * index,
+                p.mix(self._tint, p.WHITE, 0.4),
+            )
+        y += 41
+        if self._is_unit:
+            share, figures = subject.hp / max(1, subject.max_hp), f"{subject.hp}/{subject.max_hp}"
+            canvas.bar(Box(x, y, self._width - canvas.measure(figures) - 4, 8), share, health_colour(share))
+            canvas.text(figures, right, y, p.WHITE, "right")
+            y += 13
+        for name, value, colour in self._facts[: max(0, int(bottom - y) // 11)]:
+            room = self._width - canvas.measure(value) - 4 * bool(value)
+            canvas.text(canvas.shorten(name, room), x, y, p.STEEL if value else colour)
+            canvas.text(value, right, y, colour, "right")
+            y += 11
+
+
+def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | None) -> list[Fact]:
+    base = view.content("bases", unit.base)
+    facts: list[Fact] = []
+    if isinstance(unit, Entity) and (
+        name := unit.name or (unit.enemy and view.content("enemies", unit.enemy)["name"])
+    ):
+        facts.append((name if unit.name else sentence(name), "", p.WHITE))
+    at_once = f", {base['moves_at_once']} at once" if base["moves_at_once"] > 1 else ""
+    facts.append(("Speed", f"{found.speed if found else base['speed']}{at_once}", p.WHITE))
+    if unit.turret:
+        row = view.content("turrets", unit.turret)
+        strength, near, far = (
+            (found.strength, found.min_range, found.max_range)
+            if found
+            else (row["strength"], row["min_range"], row["max_range"])
+        )
+        facts.append(("Strength, range", f"{strength}, {near}" + (f"-{far}" if far > near else ""), p.WHITE))
+        if found or isinstance(unit, Thing):
+            facts.append(("Shots", f"{found.thing.shots if found else unit.shots:,}", p.WHITE))
+        against = view.catalog["matrix"].get(row["class"], {})
+        if any(against.values()) and not (found and found.forecasts):
+            for name, pick, colour in (("Best on", max, p.MINT), ("Worst on", min, p.ORANGE)):
+                kind = pick(against, key=against.get)
+                facts.append((name, f"{kind.replace('_', ' ')} {against[kind]:+}%", colour))
+    if carried := found.carried if found else len(unit.cargo) if isinstance(unit, Thing) else 0:
+        facts.append(("Carries", str(carried), p.WHITE))
+    if unit.powerup:
+        facts.append(("Powerup", view.content("items", unit.powerup)["name"], p.VIOLET))
+    if isinstance(unit, Entity) and unit.kind != Kind.MECH:
+        facts.append(("Next", _INTENTS.get(unit.intent, "?"), p.WHITE))
+        if target := view.entities.get(unit.target):
+            facts.append(("Enemy", _short_name(view, target), p.WHITE))
+    if found and found.forecasts:
+        facts.append(("Expected damage", "to it / from it", p.GOLD))
+        mine: dict[int, Entity | Thing] = {**view.entities, **{each.id: each for each in view.slots}}
+        for each in [each for each in found.forecasts if each.unit in mine][:_MOST_FORECASTS]:
+            dealt, taken = blows(each)
+            colour = p.MINT if dealt >= taken else p.ORANGE
+            facts.append((f"  {_short_name(view, mine[each.unit])}", f"{dealt} / {taken}", colour))
+    return facts
+
+
+def blows(forecast: notices.Forecast) -> tuple[int, int]:
+    """What your unit would deal to the inspected one, and take from it."""
+    return forecast.deals, forecast.takes
+
+
+def _short_name(view: View, unit: Entity | Thing) -> str:
+    if unit.id == view.me.id:
+        return "your mech"
+    return str(view.content("bases", unit.base)["name"]) if unit.base else view.label(unit)
+
+
+def draw_inspector(game: Game, canvas: Canvas, entity: Entity, top: float) -> None:
+    card = Card(game, canvas, entity, WIDTH - 12)
+    # It keeps out of the way of what it describes.
+    x = game.scene.camera.project([game.scene.ground(entity.x, entity.y)])[0, 0] / canvas.scale
+    box = Box(5 if x > canvas.width - WIDTH - 20 else canvas.width - WIDTH - 5, top, WIDTH, card.height + 9)
+    plaque(canvas, box)
+    card.draw(box.x + 6, box.y + 6, canvas.height)

@@ -1,0 +1,227 @@
+"""Other players: chat, the party, trade and the leaderboard."""
+
+from functools import partial
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui.inventory import ask_number
+from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, field, row_for
+from clients.desktop.ui.widgets import centred, icon, plaque, sentence, window
+from clients.python_bot import MAX_CHAT_CHARACTERS, Kind, Thing
+
+LONGEST_NAME = 24
+_CHAT_HELP = "/p text: party   /w name: text   /invite, /ignore name"
+
+
+class Chat(Prompt):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, "Chat", self._send, MAX_CHAT_CHARACTERS)
+        self._back = 0
+
+    def press(self, command: str) -> None:
+        self._back = max(0, min(len(self.game.log) - 1, self._back + {"up": 1, "down": -1}.get(command, 0)))
+        super().press(command)
+
+    def _send(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        # A name may hold spaces, so a colon ends it. Without one, it is the first word.
+        before, colon, after = rest.partition(":")
+        known = colon and len(before) <= LONGEST_NAME and (" " not in before.strip() or after.startswith(" "))
+        name, text = (before.strip(), after.strip()) if known else rest.partition(" ")[::2]
+        do = self.game.do
+        match word.lower():
+            case "/p":
+                do(lambda a: a.tell_party(rest))
+            case "/w":
+                do(lambda a: a.whisper(name, text))
+            case "/report":
+                do(lambda a: a.report(name, text))
+            case "/invite":
+                do(lambda a: a.invite(rest))
+            case "/ignore":
+                do(lambda a: a.ignore(rest))
+            case "/unignore":
+                do(lambda a: a.unignore(rest))
+            case other if other.startswith("/"):
+                self.game.complain("the commands are /p, /w, /invite, /ignore, /unignore and /report")
+            case _:
+                do(lambda a: a.say(line))
+
+    def draw(self, canvas: Canvas) -> None:
+        box = Box(5, canvas.height - 200, 290, 152)
+        plaque(canvas, box)
+        canvas.spot(box)
+        log = list(self.game.log)[: len(self.game.log) - self._back]
+        lines = [
+            (part, line.colour) for line in log[-10:] for part in canvas.wrap(line.text, box.width - 12)
+        ][-10:]
+        for index, (part, colour) in enumerate(reversed(lines)):
+            canvas.text(part, box.x + 6, box.bottom - 46 - 11 * index, colour)
+        field(canvas, Box(box.x + 4, box.bottom - 33, box.width - 8, 17), self.text, self.game.now)
+        canvas.text(_CHAT_HELP, box.x + 6, box.bottom - 12, p.STEEL)
+
+
+def player_menu(game: Game, name: str) -> Popup:
+    def whisper(text: str) -> None:
+        game.do(lambda a: a.whisper(name, text))
+
+    def report(text: str) -> None:
+        game.do(lambda a: a.report(name, text))
+
+    view, rows = game.view, []
+    if mech := next(
+        (each for each in view.entities.values() if each.kind == Kind.MECH and each.name == name), None
+    ):
+        rows.append(Row("Trade", lambda: game.do(lambda a: a.trade(mech))))
+        if (tile := view.tile(mech.x, mech.y)) and tile.wild:
+            rows.append(Row("Target", lambda: game.do(lambda a: a.target(mech)), colour=p.RED))
+    if name not in view.party:
+        rows.append(Row("Invite to your party", lambda: game.do(lambda a: a.invite(name))))
+    ignored = name.lower() in view.ignored
+    rows += [
+        Row("Whisper...", lambda: game.open(Prompt(game, f"To {name}", whisper, MAX_CHAT_CHARACTERS))),
+        Row(
+            "Stop ignoring" if ignored else "Ignore",
+            lambda: game.do(lambda a: (a.unignore if ignored else a.ignore)(name)),
+        ),
+        Row(
+            "Report...", lambda: game.open(Prompt(game, f"What did {name} do?", report, MAX_CHAT_CHARACTERS))
+        ),
+    ]
+    return Popup(game, name, rows)
+
+
+class Party(Menu):
+    title = "Party"
+
+    def rows(self) -> list[Row]:
+        game, view = self.game, self.game.view
+        about = "Members of a party share XP, count as teammates in a fight, and have a chat of their own."
+        rows = [
+            Row(f"Join {name}'s party", partial(self._join, name), "invited", None, p.GOLD)
+            for name in game.invitations
+        ]
+        if (trade := view.trade) and trade.state == "asked":
+            accept = partial(game.do, lambda a: a.trade(trade.partner))
+            rows.append(Row(f"Trade with {trade.name}", accept, "asked", colour=p.GOLD))
+            rows.append(Row("Decline the trade", lambda: game.do(lambda a: a.cancel_trade())))
+        near = [each.name for each in view.entities.values() if each.kind == Kind.MECH]
+        people = dict.fromkeys(view.party, ("party", p.PARTY))
+        people |= {name: ("nearby", p.STRANGER) for name in sorted(near) if name not in people}
+        people |= {name: ("ignored", p.STEEL) for name in view.ignored if name not in map(str.lower, people)}
+        for name, (note, colour) in people.items():
+            menu = None if name == view.me.name else partial(self._open, name)
+            if menu or note == "party":
+                rows.append(Row(name, menu, note, colour=colour))
+        rows.append(
+            Row(
+                "Invite by name...",
+                lambda: game.open(Prompt(game, "Invite whom?", self._invite, LONGEST_NAME)),
+            )
+        )
+        if view.party:
+            rows.append(Row("Leave the party", lambda: game.do(lambda a: a.leave_party()), colour=p.ORANGE))
+        return [row._replace(about=about) for row in rows]
+
+    def _open(self, name: str) -> None:
+        self.game.open(player_menu(self.game, name))
+
+    def _join(self, name: str) -> None:
+        self.game.invitations.remove(name)
+        self.game.do(lambda a: a.join_party(name))
+
+    def _invite(self, name: str) -> None:
+        self.game.do(lambda a: a.invite(name))
+
+
+class Trading(Menu):
+    _seen_revision = 0
+
+    def is_open(self) -> bool:
+        return bool(self.game.view.trade and self.game.view.trade.state in ("asking", "open"))
+
+    def press(self, command: str) -> None:
+        if command == "back":
+            self.game.do(lambda a: a.cancel_trade())
+        else:
+            super().press(command)
+
+    def rows(self) -> list[Row]:
+        game, view = self.game, self.game.view
+        if not (trade := view.trade) or trade.state != "open":
+            self.empty = "Waiting for an answer..."
+            return []
+        offered = {thing.id: thing for thing in trade.mine.things}
+        credits = partial(ask_number, game, "Offer how many credits?", self._offer_credits, view.me.credits)
+        rows = [Row("Credits...", credits, f"{trade.mine.credits:,} ¤")]
+        for thing in ({each.id: each for each in (*view.slots, *view.inventory)} | offered).values():
+            chosen = thing.id in offered
+            row = row_for(game, thing, partial(self._offer, thing, not chosen), "offered" if chosen else "")
+            rows.append(row._replace(colour=p.MINT if chosen else p.SILVER))
+        # The revision that was last drawn, so that nobody agrees to an offer which they have not seen.
+        confirm = partial(game.do, lambda a: a.confirm_trade(self._seen_revision))
+        return [
+            *rows,
+            Row(
+                "You have confirmed" if trade.mine.confirmed else "Confirm the trade", confirm, colour=p.GOLD
+            ),
+        ]
+
+    def _offer(self, thing: Thing, wanted: bool) -> None:
+        self.game.do(lambda a: (a.offer if wanted else a.withdraw)(thing))
+
+    def _offer_credits(self, credits: int) -> None:
+        self.game.do(lambda a: a.offer_credits(credits))
+
+    def draw(self, canvas: Canvas) -> None:
+        view = self.game.view
+        if not (trade := view.trade):
+            return
+        self._seen_revision = trade.revision
+        things = trade.theirs.things
+        # Every offered thing is always in sight, in smaller rows if need be.
+        step = ROW if len(things) <= 9 else 10
+        box = centred(canvas, 520, max(240, 76 + step * len(things)))
+        inside = window(
+            canvas, box, f"Trade with {trade.name}", f"You have {view.me.credits:,} ¤", self.keys_hint()
+        )
+        half = inside.width // 2
+        canvas.text("You give", inside.x + 6, inside.y + 2, p.YOURS)
+        self.draw_list(canvas, Box(inside.x, inside.y + 14, half - 4, inside.height - 14))
+        left = inside.x + half + 6
+        canvas.fill(left - 6, inside.y, 1, inside.height, p.SLATE)
+        canvas.text(f"{trade.name} gives", left, inside.y + 2, p.STRANGER)
+        state = ("confirmed", p.MINT) if trade.theirs.confirmed else ("not confirmed", p.STEEL)
+        canvas.text(state[0], inside.right - 3, inside.y + 2, state[1], "right")
+        canvas.text(f"{trade.theirs.credits:,} ¤", left, inside.y + 19, p.GOLD)
+        for index, thing in enumerate(things):
+            y, note = inside.y + 35 + step * index, f"{thing.hp}/{thing.max_hp}" if thing.base else ""
+            if step == ROW:
+                icon(canvas, view, thing, left + 7, y + 4, 18, p.STRANGER)
+            canvas.text(canvas.shorten(sentence(view.label(thing)), half - 74), left + 19, y)
+            canvas.text(note, inside.right - 3, y, p.STEEL, "right")
+
+
+class Leaders(Menu):
+    title = "Leaders"
+    empty = "Asking the world..."
+    row_height = 14
+    _asked_at = float("-inf")
+
+    def rows(self) -> list[Row]:
+        if not (board := self.game.view.leaderboard):
+            return []
+        self.empty = "Nobody is ranked yet."
+        standings = board.top + ([board.mine] if board.mine and board.mine not in board.top else [])
+        return [
+            Row(f"{each.rank}.  {each.name}", None, f"{each.xp:,} XP    level {each.level}", None, colour)
+            for each in standings
+            for colour in [p.YOURS if each == board.mine else p.GOLD if each.rank <= 3 else p.WHITE]
+        ]
+
+    def draw_page(self, canvas: Canvas, box: Box) -> None:
+        if self.game.now - self._asked_at > 15:
+            self._asked_at = self.game.now
+            self.game.do(lambda a: a.ask_leaderboard())
+        self.draw_list(canvas, box)

@@ -1,0 +1,169 @@
+"""Lists that work alike with keys, a gamepad and the mouse."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui import cards
+from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence, window
+from clients.python_bot import Posting
+
+ROW = 18
+
+
+class Row(NamedTuple):
+    label: str
+    action: Callable[[], object] | None = None
+    note: str = ""
+    subject: Subject | None = None
+    colour: p.Colour = p.WHITE
+    about: str = ""
+
+
+def row_for(game: Game, subject: Subject, action: Callable[[], object] | None, note: str = "") -> Row:
+    return Row(sentence(game.view.label(subject)), action, note, subject)
+
+
+class Menu(Panel):
+    title = ""
+    empty = "Nothing here."
+    row_height = ROW
+    inspects = True
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.index = 0
+        self._first = 0
+
+    def rows(self) -> list[Row]:
+        raise NotImplementedError
+
+    def press(self, command: str) -> None:
+        rows = self.rows()
+        if command == "back":
+            self.game.close(self)
+        elif command in ("up", "down") and rows:
+            self.index = (self.index + (1 if command == "down" else -1)) % len(rows)
+            self.game.play("tick", 0.3)
+        elif command == "confirm" and self.index < len(rows):
+            self.choose(rows[self.index])
+
+    def choose(self, row: Row) -> None:
+        if row.action:
+            self.game.play("tick", 0.6)
+            row.action()
+
+    def draw_list(self, canvas: Canvas, box: Box) -> Row | None:
+        """Returns the row under the cursor."""
+        rows, height = self.rows(), self.row_height
+        if not rows:
+            canvas.paragraph(self.empty, box.x + 4, box.y + 4, box.width - 8, p.STEEL)
+            return None
+        fitting = max(1, int(box.height // height))
+        self.index = min(self.index, len(rows) - 1)
+        self._first = max(0, min(self._first, self.index, len(rows) - fitting), self.index - fitting + 1)
+        width = box.width - 5 * (len(rows) > fitting)
+        for index, row in enumerate(rows[self._first : self._first + fitting], self._first):
+            line = Box(box.x, box.y + (index - self._first) * height, width, height)
+            if index == self.index:
+                canvas.fill(*line, p.SLATE)
+                canvas.fill(line.x, line.y, 2, height, p.GOLD)
+            left, y = line.x + 6, line.y + (height - 7) // 2
+            if row.subject:
+                icon(canvas, self.game.view, row.subject, left + 7, line.y + height // 2, 18)
+                left += 19
+            room = line.right - left - canvas.measure(row.note) - 8
+            canvas.text(canvas.shorten(row.label, room), left, y, row.colour)
+            canvas.text(row.note, line.right - 3, y, p.GOLD if "¤" in row.note else p.STEEL, "right")
+            canvas.spot(line, partial(self.choose, row), partial(setattr, self, "index", index))
+        if len(rows) > fitting:
+            share = box.height / len(rows)
+            canvas.fill(box.right - 3, box.y, 2, box.height, p.INK)
+            canvas.fill(box.right - 3, box.y + self._first * share, 2, max(4, fitting * share), p.STEEL)
+        return rows[self.index]
+
+    def draw_page(self, canvas: Canvas, box: Box) -> None:
+        """The list, and beside it more about the row under the cursor."""
+        side = Box(box.right - cards.WIDTH + 4, box.y + 2, cards.WIDTH - 8, box.height)
+        row = self.draw_list(canvas, box._replace(width=box.width - cards.WIDTH - 6))
+        canvas.fill(side.x - 7, box.y, 1, box.height, p.SLATE)
+        if row and row.subject and not isinstance(row.subject, Posting):
+            cards.Card(self.game, canvas, row.subject, side.width, self.inspects).draw(
+                side.x, side.y, side.bottom
+            )
+        elif row:
+            canvas.paragraph(row.about, side.x, side.y + 2, side.width, p.SILVER)
+
+    def keys_hint(self, sideways: str = "") -> str:
+        key = self.game.key
+        across = f"{key('left')} {key('right')} {sideways}   ·   " if sideways else ""
+        return f"{across}{key('confirm')} choose   ·   {key('back')} close"
+
+
+class Popup(Menu):
+    """A short question. It closes when it is answered."""
+
+    def __init__(
+        self, game: Game, title: str, rows: list[Row], empty: str = "There is nothing to choose."
+    ) -> None:
+        super().__init__(game)
+        self.title, self._rows, self.empty = title, rows, empty
+
+    def rows(self) -> list[Row]:
+        return self._rows
+
+    def choose(self, row: Row) -> None:
+        self.game.close(self)
+        super().choose(row)
+
+    def draw(self, canvas: Canvas) -> None:
+        widths = [canvas.measure(row.label + row.note) + 56 for row in self._rows[:50]]
+        width = min(330, max(170, canvas.measure(self.title) + 24, *widths))
+        box = centred(canvas, width, 28 + ROW * (min(10, len(self._rows)) or 2))
+        if self is self.game.panels[0]:
+            box = box._replace(y=canvas.height - 50 - box.height)  # Above the slots, and off the mech.
+        self.draw_list(canvas, window(canvas, box, self.title))
+
+
+class Prompt(Panel):
+    """One line of text."""
+
+    def __init__(
+        self, game: Game, title: str, done: Callable[[str], object], longest: int, text: str = ""
+    ) -> None:
+        self.game, self.title, self.text = game, title, text
+        self._done, self._longest = done, longest
+
+    def is_typing(self) -> bool:
+        return True
+
+    def type(self, text: str) -> None:
+        self.text = edited(self.text, text, self._longest)
+
+    def press(self, command: str) -> None:
+        if command in ("confirm", "back"):
+            self.game.close(self)
+        if command == "confirm" and self.text.strip():
+            self._done(self.text.strip())
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = window(canvas, centred(canvas, 280, 66), self.title, footer="Enter send   ·   Esc cancel")
+        field(canvas, Box(inside.x + 2, inside.y + 3, inside.width - 4, 17), self.text, self.game.now)
+
+
+def edited(text: str, typed: str, longest: int) -> str:
+    return text[:-1] if typed == "\b" else (text + "".join(filter(str.isprintable, typed)))[:longest]
+
+
+def field(canvas: Canvas, box: Box, text: str, now: float | None) -> None:
+    """A box to type in. Without the time it has no focus."""
+    plaque(canvas, box, p.IRON if now is None else p.GOLD)
+    while canvas.measure(text) > box.width - 14:
+        text = text[1:]
+    end = canvas.text(text, box.x + 5, box.y + 5)
+    if now is not None and now % 1 < 0.6:
+        canvas.fill(end + 1, box.y + 4, 1, 9, p.GOLD)

@@ -1,0 +1,116 @@
+"""What the player can do with the slots, and with whatever stands on a tile."""
+
+from functools import partial
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.scene.actors import OFFSETS, is_mine
+from clients.desktop.steering import Place
+from clients.desktop.ui.aiming import Aim, Deployment, distance, nearest_enemy
+from clients.desktop.ui.company import player_menu
+from clients.desktop.ui.inventory import thing_menu
+from clients.desktop.ui.menu import Menu, Popup, Row, row_for
+from clients.desktop.ui.widgets import sentence
+from clients.python_bot import Entity, Kind, Posting, Thing
+from clients.python_bot.navigation import DIRECTIONS, Navigator
+
+
+def choose_slot(game: Game, number: int) -> None:
+    if thing := next((each for each in game.view.slots if each.slot == number), None):
+        _take_up(game, thing)
+    else:
+        game.complain("that slot is empty")
+
+
+def _take_up(game: Game, thing: Thing) -> None:
+    game.panels.clear()
+    helpful = thing.item and not game.view.content("items", thing.item)["harmful"]
+    game.open(thing_menu(game, thing) if helpful else Deployment(game, thing))
+
+
+def command_menu(game: Game) -> Popup:
+    rows = [row_for(game, each, partial(_take_up, game, each), str(each.slot)) for each in game.view.slots]
+    rows.append(Row("Order, target or inspect", lambda: look_around(game), game.key("orders")))
+    rows.append(Row("Wait a turn", lambda: game.take_turn(None), game.key("wait")))
+    return Popup(game, "Command", rows)
+
+
+def look_around(game: Game) -> None:
+    me = game.steering.place
+    mine = [
+        (each.x, each.y)
+        for each in game.view.entities.values()
+        if each.kind == Kind.ALLY and is_mine(game.view, each)
+    ]
+    start = min(mine, key=lambda place: distance(place, me), default=nearest_enemy(game) or me)
+    game.open(Aim(game, "Pick a unit to order, or an enemy to target", start, partial(act_on, game)))
+
+
+def act_on(game: Game, place: Place) -> None:
+    view, entity = game.view, game.entity_at(place)
+    if entity is view.me:
+        game.open(command_menu(game))
+    elif entity and entity.kind == Kind.ALLY and is_mine(view, entity):
+        game.open(_orders(game, entity))
+    elif entity and entity.kind == Kind.MECH:
+        game.open(player_menu(game, entity.name))
+    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and distance(place, game.steering.place) > 1:
+        game.do(lambda a: a.target(None if view.me.target == entity.id else entity), "targeted")
+    elif not game.steering.unconfirmed and (step := Navigator(view).step_towards([place])):
+        game.take_turn(DIRECTIONS.index(step))
+
+
+def _orders(game: Game, unit: Entity) -> Popup:
+    def attack(place: Place) -> None:
+        if enemy := game.entity_at(place):
+            game.do(lambda a: a.order_attack(unit, enemy), "ordered")
+        else:
+            game.complain("there is nobody there")
+
+    def step(place: Place) -> None:
+        if (offset := (place[0] - unit.x, place[1] - unit.y)) in OFFSETS:
+            game.do(lambda a: a.order_step(unit, DIRECTIONS[OFFSETS.index(offset)]), "ordered")
+        else:
+            game.complain("a step goes to a tile beside the unit")
+
+    def go(place: Place) -> None:
+        game.do(lambda a: a.order_go(unit, *place), "ordered")
+
+    here = unit.x, unit.y
+    rows = [
+        Row("Attack...", lambda: game.open(Aim(game, "Attack whom?", nearest_enemy(game) or here, attack))),
+        Row("Go to...", lambda: game.open(Aim(game, "Go where?", here, go))),
+        Row("Step...", lambda: game.open(Aim(game, "Step where?", here, step))),
+        Row("Hold for a move", lambda: game.do(lambda a: a.order_hold(unit), "ordered")),
+        _disbanding(game, unit),
+    ]
+    return Popup(game, sentence(game.view.label(unit)), rows)
+
+
+def _disbanding(game: Game, unit: Entity | Posting) -> Row:
+    rows = [Row("Keep it"), Row("Destroy it", lambda: game.do(lambda a: a.disband(unit)), colour=p.RED)]
+    return Row(
+        "Disband...", lambda: game.open(Popup(game, "It will be gone for good", rows)), colour=p.ORANGE
+    )
+
+
+class Army(Menu):
+    title = "Army"
+    empty = "None of your units is in the field. Deploy one from a slot."
+
+    def rows(self) -> list[Row]:
+        game, rows = self.game, []
+        for posting in game.view.army:
+            unit = game.view.entities.get(posting.id) or posting
+            away = distance((unit.x, unit.y), game.steering.place)
+            row = row_for(game, unit, partial(self._command, unit), f"{away} away")
+            rows.append(row._replace(about=f"Out of sight, near {unit.x}, {unit.y}."))
+        return rows
+
+    def _command(self, unit: Entity | Posting) -> None:
+        game = self.game
+        if isinstance(unit, Entity):
+            game.panels.clear()
+            game.open(_orders(game, unit))
+        else:
+            game.open(Popup(game, sentence(game.view.label(unit)), [_disbanding(game, unit)]))

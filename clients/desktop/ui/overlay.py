@@ -1,0 +1,134 @@
+"""What floats over the world: bars, names, powerups, numbers and the pointer to the goal."""
+
+import math
+import re
+from functools import partial
+
+from clients.desktop.art import icons
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Canvas
+from clients.desktop.scene.actors import is_mine
+from clients.desktop.scene.effects import CAPTION_S
+from clients.desktop.scene.frame import Frame
+from clients.desktop.ui.aiming import distance
+from clients.desktop.ui.widgets import badge, sentence
+from clients.python_bot import Intent, Kind, Order, unpack_place
+
+_SPEECH_S = 5
+_NAMED_WITHIN = 3
+
+
+def mark_ground(game: Game, frame: Frame) -> None:
+    view, scene = game.view, game.scene
+    frame.mark("ring", scene.ground(*frame.sight[:2]), p.WHITE, 0.7)
+    if target := scene.actors.get(view.me.target):
+        frame.mark("brackets", (target.x, target.y, target.z), p.RED, 1, 1.15)
+    for posting in view.army:
+        if (unit := view.entities.get(posting.id)) and unit.order == Order.GO and unit.goal:
+            frame.mark("ring", scene.ground(*unpack_place(unit.goal)), p.YOURS, 0.9, 0.6)
+    if game.cursor:
+        frame.mark("brackets", scene.ground(*game.cursor), p.WHITE, 1, 1.1 + 0.05 * math.sin(game.now * 7))
+
+
+def draw_overlay(game: Game, canvas: Canvas) -> None:
+    _draw_fixtures(game, canvas)
+    _draw_units(game, canvas)
+    captions = game.scene.effects.captions
+    for caption, (x, y) in zip(
+        captions, _on_canvas(game, canvas, [each.at for each in captions]), strict=True
+    ):
+        age = (game.now - caption.born) / CAPTION_S
+        text, colour, y = caption.text, caption.colour, y - 18 - 16 * age**0.5
+        if re.fullmatch(r"[-+][0-9]+", text):
+            canvas.picture(
+                (text, colour), partial(icons.numeral, text, colour), x, y, 1.5 if age < 0.15 else 1
+            )
+        else:
+            canvas.text(text, x, y - 10, colour, "centre", opacity=min(1, 4 - 4 * age))
+    _draw_pointer(game, canvas)
+
+
+def _on_canvas(game: Game, canvas: Canvas, places: list[tuple[float, float, float]]) -> list[list[float]]:
+    points: list[list[float]] = (game.scene.camera.project(places).round() / canvas.scale).tolist()
+    return points
+
+
+def _draw_units(game: Game, canvas: Canvas) -> None:
+    view, actors, fill = game.view, list(game.scene.actors.values()), canvas.fill
+    tile = 16 * game.scene.camera.zoom / canvas.scale
+    # With small tiles the bars shrink to single screen pixels, so that they do not bury the units.
+    dot = 1 if tile >= 20 else max(1, canvas.scale // 2) / canvas.scale
+    width = round(tile * 0.7)
+    heads = _on_canvas(game, canvas, [(each.x, each.y, each.z + each.top) for each in actors])
+    for actor, (x, y) in zip(actors, heads, strict=True):
+        entity = actor.entity
+        if not (-20 < x < canvas.width + 20 and 0 < y < canvas.height + 40):
+            continue
+        left, top, timed = x - width // 2, y - tile * 0.3 - 5 * dot, entity.kind != Kind.MECH
+        fill(left - dot, top - dot, width + 2 * dot, (6 if timed else 4) * dot, p.INK, 0.85)
+        fill(left, top, max(dot, width * actor.health), 2 * dot, actor.tint)
+        if timed:
+            colour = p.GOLD if actor.eager else p.SILVER
+            fill(left, top + 3 * dot, width, dot, p.SLATE)
+            fill(left, top + 3 * dot, width * entity.readiness / 100, dot, colour)
+            for part in range(1, actor.moves_at_once):
+                fill(left + width * part // actor.moves_at_once, top + 3 * dot, dot, dot, p.INK)
+            if entity.intent == Intent.ATTACK:
+                canvas.text("!", left - 4, top - 2, p.ORANGE if actor.eager else p.STEEL)
+        if entity.powerup:
+            badge(canvas, view, entity.powerup, left + width + 7 * dot, top + dot, dot)
+        if entity.kind == Kind.MECH:
+            if not is_mine(view, entity):
+                top -= 11
+                canvas.text(entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4), "centre")
+            if (line := game.speech.get(entity.name)) and game.now - line.at < _SPEECH_S:
+                text = canvas.shorten(line.text, 150)
+                half = canvas.measure(text) // 2 + 3
+                fill(x - half, top - 16, 2 * half, 13, p.NIGHT, 0.9)
+                fill(x - 1, top - 3, 2, 2, p.NIGHT, 0.9)
+                canvas.text(text, x, top - 13, align="centre")
+
+
+def _draw_fixtures(game: Game, canvas: Canvas) -> None:
+    view, scene = game.view, game.scene
+    wanted = {task.subject: task for task in view.quests.tasks if task.action == "talk"}
+    places = [scene.ground(each.x, each.y, 0.5 if each.kind == Kind.LOOT else 1.5) for each in scene.fixtures]
+    bob = round(1.5 * math.sin(game.now * 4))
+    nearest = min(
+        (each for each in scene.fixtures if each.trigger),
+        key=lambda each: distance((each.x, each.y), game.steering.place),
+        default=None,
+    )
+    for entity, (x, y) in zip(scene.fixtures, _on_canvas(game, canvas, places), strict=True):
+        if entity.item:
+            badge(canvas, view, entity.item, x, y - 4 + bob, 1 if scene.camera.zoom >= canvas.scale else 0.5)
+        if entity.count > 1:
+            canvas.text(f"x{entity.count}", x + 6, y + 4)
+        if entity is nearest and distance((entity.x, entity.y), game.steering.place) <= _NAMED_WITHIN:
+            y -= 10
+            canvas.text(sentence(view.label(entity)), x, y, p.WHITE, "centre")
+        if entity.trigger and (task := wanted.get(entity.trigger)) and task is not game.task:
+            canvas.text("?" if task.taken else "!", x, y - 16 + bob, p.GOLD, "centre", 2)
+
+
+def _draw_pointer(game: Game, canvas: Canvas) -> None:
+    if not game.task or not (goal := game.task.goal):
+        return
+    scene, me = game.scene, game.scene.actors[game.view.me.id]
+    away = max(0.01, math.dist(goal, (me.x, me.y)))
+    towards = me.x + (goal[0] - me.x) / away, me.y + (goal[1] - me.y) / away, me.z
+    (x, y), (near_x, near_y), (far_x, far_y) = _on_canvas(
+        game, canvas, [(me.x, me.y, me.z), towards, scene.ground(*goal, 1.5)]
+    )
+    bob = 2 * math.sin(game.now * 5)
+    if away < 12 and 20 < far_x < canvas.width - 20 and 40 < far_y < canvas.height - 50:
+        angle, x, y = math.pi / 2, far_x, far_y - 20 + bob
+    else:
+        angle = math.atan2(near_y - y, near_x - x)
+        x, y = x + (62 + bob) * math.cos(angle), y + (62 + bob) * math.sin(angle)
+        canvas.text(
+            f"{round(away):,}", x - 16 * math.cos(angle), y - 14 * math.sin(angle) - 3, p.GOLD, "centre"
+        )
+    step = round(angle / math.tau * 32) % 32
+    canvas.picture(("pointer", step), lambda: icons.pointer(step * math.tau / 32), x, y)

@@ -1,0 +1,105 @@
+"""Dialogue and shops."""
+
+from functools import partial
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui.menu import Menu, Row, row_for
+from clients.desktop.ui.widgets import button, centred, icon, sentence, window
+from clients.python_bot import Thing
+
+
+class Conversation(Menu):
+    row_height = 14
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._dialogue = game.view.dialogue
+
+    def is_open(self) -> bool:
+        return self.game.view.dialogue is self._dialogue
+
+    def rows(self) -> list[Row]:
+        dialogue = self._dialogue
+        choices = zip(dialogue.choices, dialogue.quests, strict=False) if dialogue else ()
+        rows = [
+            Row(
+                text,
+                partial(self._answer, index),
+                "quest" if quest else "",
+                colour=p.GOLD if quest else p.WHITE,
+            )
+            for index, (text, quest) in enumerate(choices)
+        ]
+        return [*rows, Row("Leave", lambda: self.game.close(self), colour=p.SILVER)]
+
+    def _answer(self, index: int) -> None:
+        self.game.close(self)
+        self.game.do(lambda a: a.answer(index))
+
+    def draw(self, canvas: Canvas) -> None:
+        if not (dialogue := self._dialogue):
+            return
+        width = 420
+        text_height = max(44, 11 * len(canvas.wrap(dialogue.text, width - 66)) + 8)
+        list_height = self.row_height * min(7, len(self.rows()))
+        height = 28 + text_height + list_height
+        box = Box((canvas.width - width) // 2, canvas.height - height - 6, width, height)
+        inside = window(canvas, box, sentence(dialogue.name))
+        canvas.fill(inside.x + 2, inside.y + 1, 40, 40, p.SLATE)
+        if speaker := self.game.view.entities.get(dialogue.speaker):
+            icon(canvas, self.game.view, speaker, inside.x + 22, inside.y + 21, 38)
+        canvas.paragraph(dialogue.text, inside.x + 50, inside.y + 3, width - 66)
+        self.draw_list(canvas, Box(inside.x + 44, inside.y + text_height, inside.width - 44, list_height))
+
+
+class Shopping(Menu):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._show(selling=False)
+
+    def _show(self, selling: bool) -> None:
+        self._selling = self.inspects = selling
+        self.empty = "You have nothing to sell." if selling else "Sold out. Come back later."
+        self.index = 0
+
+    def is_open(self) -> bool:
+        return self.game.view.shop is not None
+
+    def rows(self) -> list[Row]:
+        view = self.game.view
+        if not view.shop:
+            return []
+        if self._selling:
+            bids = dict(view.shop.bids)
+            priced = [(each, bids[each.id]) for each in (*view.slots, *view.inventory) if each.id in bids]
+        else:
+            priced = [(ware.thing, ware.price) for ware in view.shop.wares]
+        rows = []
+        for thing, price in priced:
+            row = row_for(self.game, thing, partial(self._deal, view.shop.id, thing), f"{price:,} ¤")
+            rows.append(row if self._selling or price <= view.me.credits else row._replace(colour=p.STEEL))
+        return rows
+
+    def _deal(self, shop: int, thing: Thing) -> None:
+        self.game.do(lambda a: (a.sell if self._selling else a.buy)(shop, thing), "shopped")
+
+    def press(self, command: str) -> None:
+        if command in ("left", "right"):
+            self._show(not self._selling)
+        else:
+            super().press(command)
+
+    def draw(self, canvas: Canvas) -> None:
+        view = self.game.view
+        if not view.shop:
+            return
+        purse, footer = f"You have {view.me.credits:,} ¤", self.keys_hint("buy or sell")
+        inside = window(canvas, centred(canvas, 450, 246), sentence(view.shop.name), purse, footer)
+        for selling, label in ((False, "Buy"), (True, "Sell")):
+            tab = Box(inside.x + 1 + 54 * selling, inside.y, 50, 15)
+            button(canvas, tab, label, partial(self._show, selling), selling == self._selling)
+        if view.shop.full:
+            canvas.text("This shop is full, and buys nothing.", inside.x + 114, inside.y + 4, p.ORANGE)
+        self.draw_page(canvas, Box(inside.x, inside.y + 20, inside.width, inside.height - 20))

@@ -1,0 +1,84 @@
+"""The parts that panels are made of."""
+
+from collections.abc import Callable
+
+from clients.desktop.art import icons, models, props
+from clients.desktop.art import palette as p
+from clients.desktop.render.canvas import Box, Canvas
+from clients.python_bot import Entity, Posting, Thing, View
+
+Subject = Entity | Thing | Posting
+
+
+def plaque(canvas: Canvas, box: Box, rim: p.Colour = p.IRON, opacity: float = 0.95) -> None:
+    x, y, width, height = box
+    canvas.fill(x + 1, y + 1, width - 2, height - 2, p.NIGHT, opacity)
+    for inset, colour in ((-1, p.INK), (0, rim)):
+        for edge in (y + inset, y + height - 1 - inset):
+            canvas.fill(x + 1 + inset, edge, width - 2 - 2 * inset, 1, colour)
+        for edge in (x + inset, x + width - 1 - inset):
+            canvas.fill(edge, y + 1 + inset, 1, height - 2 - 2 * inset, colour)
+
+
+def centred(canvas: Canvas, width: float, height: float) -> Box:
+    return Box((canvas.width - width) // 2, max(4, (canvas.height - height) // 2 - 12), width, height)
+
+
+def window(canvas: Canvas, box: Box, title: str, aside: str = "", footer: str = "") -> Box:
+    """A plaque with a title bar. Returns the room inside."""
+    plaque(canvas, box, p.STEEL, 0.97)
+    canvas.spot(box)
+    canvas.fill(box.x + 1, box.y + 1, box.width - 2, 17, p.SLATE)
+    canvas.fill(box.x + 1, box.y + 18, box.width - 2, 1, p.INK)
+    canvas.text(canvas.shorten(title, box.width - 20 - canvas.measure(aside)), box.x + 7, box.y + 6, p.GOLD)
+    canvas.text(aside, box.right - 7, box.y + 6, p.GOLD, "right")
+    canvas.text(footer, box.x + box.width // 2, box.bottom - 13, p.STEEL, "centre")
+    return Box(box.x + 5, box.y + 23, box.width - 10, box.height - (41 if footer else 27))
+
+
+def banner(canvas: Canvas, text: str, y: float, colour: p.Colour, widest: float = 400) -> None:
+    """One message, across the middle, whose last line is at `y`."""
+    lines = canvas.wrap(text, widest)
+    width, height = max(map(canvas.measure, lines), default=0) + 16, 11 * len(lines) + 8
+    box = Box((canvas.width - width) // 2, y - 11 * (len(lines) - 1), width, height)
+    plaque(canvas, box, colour)
+    for index, line in enumerate(lines):
+        canvas.text(line, canvas.width // 2, box.y + 6 + 11 * index, p.WHITE, "centre")
+
+
+def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], lit: bool = False) -> None:
+    plaque(canvas, box, p.GOLD if lit else p.IRON)
+    middle = box.x + box.width // 2, box.y + (box.height - 7) // 2
+    canvas.text(label, *middle, p.GOLD if lit else p.SILVER, "centre")
+    canvas.spot(box, click)
+
+
+def health_colour(share: float) -> p.Colour:
+    return p.MINT if share > 0.55 else p.GOLD if share > 0.28 else p.RED
+
+
+def badge(canvas: Canvas, view: View, item: str, x: float, y: float, scale: float = 1) -> None:
+    canvas.picture(("item", item), lambda: icons.badge(view.content("items", item)), x, y, scale)
+
+
+def icon(
+    canvas: Canvas, view: View, subject: Subject, x: float, y: float, size: int, tint: p.Colour = p.YOURS
+) -> None:
+    """A picture of anything, by its middle."""
+    if not isinstance(subject, Posting) and subject.item:
+        badge(canvas, view, subject.item, x, y, max(1, size // 14))
+    elif subject.base:
+        key = subject.base, subject.turret, tint, size
+        canvas.picture(key, lambda: icons.portrait(models.whole_unit(view, *key[:2]), tint, size), x, y)
+    elif isinstance(subject, Entity) and subject.trigger:
+        name = "trigger", subject.trigger, view.content("triggers", subject.trigger)["effect"]
+        coat = props.coat_of(subject.trigger)
+        canvas.picture(
+            (name, coat, size), lambda: icons.portrait(models.model_named(name), coat, size, 25), x, y
+        )
+    else:
+        canvas.picture(("coins", size), lambda: icons.portrait(props.OTHERS["coins"], p.GOLD, size), x, y)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
