@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from shard.games.greed.audit import Problem, audit
+from shard.games.greed.audit import ASSETS, Problem, audit
 from shard.games.greed.content import load_content
 from shard.games.greed.world import NAME, WorldPlan
 from store import world
@@ -38,6 +38,6 @@ def read_stored(redis_url: str) -> Stored:
             asset: found.counts[asset]
             - ledger.get(f"{asset}.created", 0)
             + ledger.get(f"{asset}.destroyed", 0)
-            for asset in ("units", "credits")
+            for asset in ASSETS
         },
     )

@@ -266,7 +266,6 @@ FIELDS = (
     Field(42, "deployments", Audience.SELF),
     Field(43, "reach", Audience.SELF),
     Field(44, "army_cap", Audience.SELF),
-    Field(45, "last_stand", Audience.NOBODY),
 )
 
 

@@ -1,4 +1,7 @@
-"""What GREED tells one player outside the view: each notice is a msgpack map with a `type`."""
+"""What GREED tells one player outside the view: each notice is a msgpack map with a `type`.
+
+A key that has its default value is left out.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -198,7 +201,9 @@ _ADAPTERS: dict[str, TypeAdapter[Notice]] = {kind.type: TypeAdapter(kind) for ki
 
 
 def encode_notice(notice: Notice) -> bytes:
-    return msgpack.packb({"type": notice.type, **_ADAPTERS[notice.type].dump_python(notice)})
+    return msgpack.packb(
+        {"type": notice.type, **_ADAPTERS[notice.type].dump_python(notice, exclude_defaults=True)}
+    )
 
 
 def decode_notice(payload: bytes) -> Notice | None:

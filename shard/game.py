@@ -4,16 +4,25 @@ A zone's id, its head, parts and journal entries, a message's body and a client'
 the loop. A game has no clock and does no I/O, so the same calls always give the same bytes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 from protocol.link import Detached
 from store.commits import Changes, Checkpoint, Message
 from store.journals import SavedZone
 from store.mail import News, Watch
+from store.requests import Request
 
 Parts = Mapping[int, bytes | None]
+
+
+class Errand(NamedTuple):
+    """A request to send once the tick is saved. Without `repeat` it is tried once, and may be lost."""
+
+    request: Request[Any]
+    on_answer: Callable[[Any], None]
+    repeat: bool
 
 
 @dataclass
@@ -21,6 +30,7 @@ class Step:
     changes: Changes = field(default_factory=Changes)
     present: dict[int, bool] = field(default_factory=dict)
     """The accounts that came into this shard or left it, and which they did last."""
+    errands: list[Errand] = field(default_factory=list)
 
 
 class Game(Protocol):
@@ -46,8 +56,8 @@ class Game(Protocol):
 
     def load_parts(self, zone: str, parts: Parts) -> None: ...
 
-    def begin_tick(self, news: Mapping[str, News]) -> None:
-        """Take the answer to `watches`."""
+    def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
+        """Take the answer to `watches`, and the wall clock, which may jump either way."""
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         """Apply messages in order until one must wait. Returns how many were applied."""

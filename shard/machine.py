@@ -11,7 +11,7 @@ from protocol import link
 from protocol.link import Detached, Peer, ToGateway, Wire
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
-from shard.game import Game
+from shard.game import Errand, Game
 from shard.links import GatewayLink
 from shard.membership import Membership
 from shard.metrics import ShardMetrics
@@ -79,6 +79,7 @@ class Shard:
         self._awaited: set[int] = set()
         self._mail: Mail | None = None
         self._unreleased: list[tuple[GatewayLink, bytes]] = []
+        self._errands: list[Errand] = []
         self._tick = self._sequence = self._saved_players = self._empty_ticks = 0
         self._paused = False
         self._due_ms = clock.now_ms()
@@ -177,11 +178,11 @@ class Shard:
         if not self._peers.draining:
             homes = self._peers.choose_homes(dict.fromkeys(received.ownerless, 1))
             self._zones.claim_ownerless(received, homes)
-        self._game.begin_tick(received.news)
+        self._game.begin_tick(received.news, self._clock.unix_s())
         consumed = self._zones.deliver(received)
         self.attachments.before_step()
         step = self._game.step()
-        changes = step.changes
+        changes, self._errands = step.changes, step.errands
         for zone, position in consumed.items():
             changes.zones[zone].consumed = position
         departed = self._zones.hand_over(self._heirs(received), changes)
@@ -221,6 +222,8 @@ class Shard:
         for gateway, data in self._unreleased:
             gateway.send(data)
         self._unreleased.clear()
+        for errand in self._errands:
+            self._run(errand)
         self._metrics.players.set(self._saved_players)
         self._metrics.zones.set(len(self._zones))
         self._empty_ticks = self._empty_ticks + 1 if self._peers.draining and not self._zones else 0
@@ -232,6 +235,9 @@ class Shard:
         now_ms = self._clock.now_ms()
         self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
         self._schedule(self._due_ms - now_ms, self._gather)
+
+    def _run(self, errand: Errand) -> None:
+        self._store.ask(errand.request, errand.on_answer, lambda _: errand.repeat)
 
     def _end(self, refusal: Refused | None) -> None:
         self._timer.cancel()

@@ -26,7 +26,7 @@ class Destination:
     attachment: int
 
 
-def _name_key(name: str) -> str:
+def key_of_name(name: str) -> str:
     return name.casefold()
 
 
@@ -46,7 +46,7 @@ def log_in(
         token_hash=hashlib.sha256(token.encode()).hexdigest(),
         holder=holder,
         name=new_name,
-        name_key=new_name and _name_key(new_name),
+        name_key=new_name and key_of_name(new_name),
         login=None if resume is None else str(resume),
         door=DOOR,
     )
@@ -74,7 +74,7 @@ def follow(game: str, login: Login, holder: str) -> Request[Destination | None]:
 
 def post_to_player(game: str, name: str, body: bytes) -> Request[None]:
     """Post to the zone that a player is in, waking them if need be. Refused as "unknown_player"."""
-    return request("post_to_player", ignore, game=game, name_key=_name_key(name), body=body)
+    return request("post_to_player", ignore, game=game, name_key=key_of_name(name), body=body)
 
 
 def read_receipt(receipt: str) -> Request[bytes | None]:

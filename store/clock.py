@@ -1,4 +1,4 @@
-"""Time as a state machine is handed it. It is monotonic, so a change of the wall clock goes unnoticed."""
+"""Time as a state machine is handed it. Timers are monotonic, so no change of the wall clock upsets them."""
 
 import asyncio
 import time
@@ -13,6 +13,8 @@ class Timer(Protocol):
 class Clock(Protocol):
     def now_ms(self) -> float: ...
 
+    def unix_s(self) -> int: ...
+
     def after(self, delay_ms: float, action: Callable[[], object]) -> Timer: ...
 
 
@@ -22,6 +24,9 @@ class LoopClock:
 
     def now_ms(self) -> float:
         return time.monotonic() * 1000
+
+    def unix_s(self) -> int:
+        return int(time.time())
 
     def after(self, delay_ms: float, action: Callable[[], object]) -> Timer:
         return self._loop.call_later(max(delay_ms, 0) / 1000, action)

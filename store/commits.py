@@ -12,6 +12,7 @@ from store.requests import Request, ignore, request
 # Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
 JOURNAL_TAIL = 30
 RECEIPT_MS = 60_000
+REPORTS_KEPT = 10_000
 
 
 class Message(NamedTuple):
@@ -59,7 +60,11 @@ class Changes:
     zones: defaultdict[str, ZoneChanges] = field(default_factory=lambda: defaultdict(ZoneChanges))
     messages: list[tuple[str, Message]] = field(default_factory=list)
     locations: dict[int, Location] = field(default_factory=dict)
+    letters: list[tuple[int, bytes, bool]] = field(default_factory=list)
+    """Posted to wherever an account is: its body, and whether to keep it for one that is offline."""
     ledger: dict[str, int] = field(default_factory=dict)
+    scores: dict[int, int] = field(default_factory=dict)
+    reports: list[bytes] = field(default_factory=list)
     receipts: dict[str, bytes] = field(default_factory=dict)
     set_aside: list[SetAside] = field(default_factory=list)
 
@@ -85,6 +90,10 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         zones=[_pack_zone(*item) for item in changes.zones.items()],
         messages=[(zone, str(sent.account), sent.newcomer, sent.body) for zone, sent in changes.messages],
         locations=[(str(account), *location) for account, location in changes.locations.items()],
+        letters=[(str(account), *letter) for account, *letter in changes.letters],
+        scores=[(str(score), str(account)) for account, score in changes.scores.items()],
+        reports=changes.reports,
+        reports_kept=REPORTS_KEPT,
         ledger=[(line, str(amount)) for line, amount in changes.ledger.items()],
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,

@@ -1,10 +1,12 @@
 """Each player's queue of numbered commands. Only the next number gets in, so each applies once."""
 
-from libc.stdint cimport INT64_MAX, uint64_t
-from libc.string cimport memmove, memset
+from libc.stdint cimport INT64_MAX, uint8_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memmove, memset
 
-from core_ext.buffers cimport has_more, put_byte, put_varint, read_varint
+from core_ext.buffers cimport put_byte, put_varint, read_varint, zeroed
 from core_ext.engine.entities cimport set_field
+from core_ext.engine.state cimport MAX_VERBS, Shape
 from core_ext.engine.viewers cimport enlist, wake
 from core_ext.wire cimport (
     COMMAND_WINDOW,
@@ -12,7 +14,7 @@ from core_ext.wire cimport (
     DETACHED_OUT_OF_WINDOW,
     FIELD_LAST_COMMAND,
     FIELD_LAST_OUTCOMES,
-    MAX_COMMAND_ARGUMENTS,
+    MAX_CLIENT_FRAME_BYTES,
     OP_RESULT,
 )
 
@@ -24,16 +26,25 @@ cdef int accept_command(World* world, Viewer* viewer, Reader* payload, CommandCh
     memset(&command, 0, sizeof(command))
     command.number = read_varint(payload)
     command.verb = read_varint(payload)
-    while has_more(payload) and command.argument_count < MAX_COMMAND_ARGUMENTS:
-        command.arguments[command.argument_count] = read_varint(payload)
-        command.argument_count += 1
-    if payload.failed or has_more(payload) or not is_valid(&command):
+    if command.verb >= MAX_VERBS:
+        return DETACHED_BAD_COMMAND
+    cdef Shape* shape = &world.schema.shapes[command.verb]
+    cdef int index
+    for index in range(shape.argument_count):
+        command.arguments[index] = read_varint(payload)
+    cdef size_t rest = payload.end - payload.at
+    if payload.failed or rest > (MAX_CLIENT_FRAME_BYTES if shape.has_text else 0):
+        return DETACHED_BAD_COMMAND
+    if not shape.is_known or not is_valid(&command):
         return DETACHED_BAD_COMMAND
     if command.number > last + COMMAND_WINDOW:
         return DETACHED_OUT_OF_WINDOW
     # Repeats and gaps are normal around an attachment, whose snapshot tells the client what to resend.
     if command.number != last + viewer.command_count + 1 or not viewer.has_snapshot:
         return 0
+    if rest:
+        command.text = <uint8_t*>memcpy(zeroed(rest), payload.at, rest)
+        command.text_size = rest
     viewer.commands[viewer.command_count] = command
     viewer.command_count += 1
     if not viewer.commanding:
@@ -46,6 +57,7 @@ cdef void finish_command(World* world, Viewer* viewer, int outcome) noexcept nog
     """Use up the first command in the queue, and confirm it in this tick's frame."""
     cdef uint64_t number = viewer.commands[0].number
     cdef uint64_t outcomes = viewer.entity.fields[FIELD_LAST_OUTCOMES]
+    free(viewer.commands[0].text)
     viewer.command_count -= 1
     memmove(viewer.commands, viewer.commands + 1, viewer.command_count * sizeof(Command))
     set_field(world, viewer.entity, FIELD_LAST_COMMAND, number)

@@ -171,7 +171,7 @@ cdef void put_entities(World* world, Buffer* out, Viewer* viewer) noexcept nogil
     cdef Mark mark
     if viewer.known_count == 0:
         put_enter(world, out, viewer, viewer.entity)
-    scan(world, viewer.entity.x, viewer.entity.y, VIEW_RADIUS, world.schema.known_kinds, &world.nearby)
+    scan(world, viewer.entity.x, viewer.entity.y, VIEW_RADIUS, world.schema.shown_kinds, &world.nearby)
     mark_known(world, viewer)
     note_still_seen(world, viewer)
     put_leaves(world, out, viewer)

@@ -12,11 +12,8 @@ cdef class Engine:
     cdef list departures
     cdef tuple ledger_lines
 
-    cdef int define(
-        self, fields, dict tables, tuple ledger_lines, unsigned int kinds, unsigned int blocking_kinds,
-        unsigned int player_kinds,
-    ) except -1
-    cdef void play(self) noexcept nogil
+    cdef int define(self, fields, dict tables, dict shapes, tuple ledger_lines) except -1
+    cdef void play_on(self) noexcept nogil
     cdef Zone* opened(self, int zone) except NULL
     cdef Chunk* loaded(self, int x, int y) except NULL
     cdef Entity* player(self, uint64_t account) except NULL

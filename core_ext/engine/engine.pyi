@@ -54,6 +54,9 @@ class Engine:
     def receive(self, link: int, commands: bytes) -> list[tuple[int, int]]:
         """Queue a gateway's commands. Returns the accounts detached for bad ones, with the reasons."""
 
+    def set_time(self, now_s: int) -> None:
+        """Real time, in seconds since 1970. It may jump either way."""
+
     def step(self) -> tuple[list[tuple[int, int, int, bytes]], dict[int, int]]:
         """Run one tick.
 

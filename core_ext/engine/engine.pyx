@@ -1,9 +1,9 @@
-"""The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play`.
+"""The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play_on`.
 
 Every argument is checked here, because nothing behind this class checks anything.
 """
 
-from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
@@ -26,7 +26,7 @@ from core_ext.engine.interest cimport announce_changes, announce_land
 from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
 from core_ext.engine.replay cimport Draft, read_traveller, replay
 from core_ext.engine.residency cimport evict_idle_chunks, free_world, free_zone
-from core_ext.engine.schema cimport describe, fill_schema
+from core_ext.engine.schema cimport describe, fill_schema, fill_shapes
 from core_ext.engine.state cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
@@ -77,21 +77,15 @@ cdef class Engine:
         free_world(self.world)
         free(self.tables)
 
-    cdef int define(
-        self, fields, dict tables, tuple ledger_lines, unsigned int kinds, unsigned int blocking_kinds,
-        unsigned int player_kinds,
-    ) except -1:
-        """Learn the game's fields and kinds, and the keys of its content, "tiles" among them."""
+    cdef int define(self, fields, dict tables, dict shapes, tuple ledger_lines) except -1:
+        """Learn the game's fields and verbs, and the keys of its content, "tiles" among them."""
         self.fields = tuple(fields)
         self.ledger_lines = ledger_lines
         self.tables = <KeyTable*>zeroed(len(tables) * sizeof(KeyTable))
         fill_schema(&self.world.schema, self.fields, tables, self.tables)
-        self.world.schema.known_kinds = kinds
-        self.world.schema.blocking_kinds = blocking_kinds
-        self.world.schema.player_kinds = player_kinds
-        return 0
+        return fill_shapes(&self.world.schema, shapes)
 
-    cdef void play(self) noexcept nogil:
+    cdef void play_on(self) noexcept nogil:
         pass
 
     cdef Zone* opened(self, int zone) except NULL:
@@ -132,6 +126,9 @@ cdef class Engine:
         opened.ids_issued = ids_issued
         opened.unsaved = unsaved
         self.world.zones[zone] = opened
+        cdef uint16_t index = zone
+        if not ghost:
+            put_bytes(&self.world.own_zones, &index, sizeof(index))
 
     def replay(self, int zone, bytes records not None, uint64_t parts=UINT64_MAX):
         cdef Reader reader = reader_of(records, len(records))
@@ -283,6 +280,9 @@ cdef class Engine:
 
     # The tick
 
+    def set_time(self, uint32_t now_s):
+        self.world.now_s = now_s
+
     def step(self):
         cdef World* world = self.world
         cdef Entity* entity
@@ -290,7 +290,7 @@ cdef class Engine:
         cdef size_t index
         with nogil:
             drop_lingering(world)
-            self.play()
+            self.play_on()
         crossings = {}
         for entity in world.touched.items[:world.touched.count]:
             if entity.ghost:

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.buffers cimport with_room
-from core_ext.engine.state cimport Entity, EntityList, World
+from core_ext.engine.state cimport ZONE_BITS, Entity, EntityList, World, Zone
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil
 cdef Entity* find_player(World* world, uint64_t account) noexcept nogil
@@ -13,6 +13,7 @@ cdef void remove(World* world, Entity* entity) noexcept nogil
 cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil
 
 cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil
+cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil
 cdef void uninstall(World* world, Entity* entity) noexcept nogil
 cdef void recycle(World* world, Entity* entity) noexcept nogil
 cdef void settle(World* world) noexcept nogil
@@ -25,3 +26,14 @@ cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
     )
     entities.items[entities.count] = entity
     entities.count += 1
+
+
+cdef inline void touch(World* world, Entity* entity) noexcept nogil:
+    if not entity.touched:
+        entity.touched = True
+        append(&world.touched, entity)
+
+
+cdef inline uint64_t next_id(Zone* zone) noexcept nogil:
+    zone.ids_issued += 1
+    return zone.ids_issued << ZONE_BITS | zone.index

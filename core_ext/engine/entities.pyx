@@ -8,10 +8,10 @@ never changes, and a removed one stays readable until the tick ends.
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset, strlen
 
-from core_ext.buffers cimport zeroed
+from core_ext.buffers cimport put_bytes, release, zeroed
 from core_ext.engine.grid cimport lift, place, want_land
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
-from core_ext.engine.state cimport NOBODY, PAGE_ENTITIES, ZONE_BITS, Chunk, Zone, bit, chunk_at
+from core_ext.engine.state cimport NOBODY, PAGE_ENTITIES, Chunk, Thing, bit, chunk_at
 from core_ext.wire cimport FIELD_ACCOUNT
 
 
@@ -23,18 +23,10 @@ cdef Entity* find_player(World* world, uint64_t account) noexcept nogil:
     return <Entity*>map_get(&world.by_account, account)
 
 
-cdef inline void touch(World* world, Entity* entity) noexcept nogil:
-    if not entity.touched:
-        entity.touched = True
-        append(&world.touched, entity)
-
-
 cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil:
     """Put a copy of `model` on a loaded tile, with a new id unless the model has one."""
-    cdef Zone* zone = chunk_at(world, x, y).zone
     if model.id == 0:
-        zone.ids_issued += 1
-        model.id = zone.ids_issued << ZONE_BITS | zone.index
+        model.id = next_id(chunk_at(world, x, y).zone)
     cdef Entity* entity = install(world, model, x, y)
     entity.old_chunk = NULL
     touch(world, entity)
@@ -107,12 +99,23 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     if model.name != NULL:
         entity.name = <char*>zeroed(strlen(model.name) + 1)
         memcpy(entity.name, model.name, strlen(model.name))
+    fill_hold(entity, model)
+    entity.hold_changed_at = world.tick if model.hold.count else 0
+    put_bytes(&entity.notes, model.notes.data, model.notes.size)
     place(world, entity, x, y)
     stand_still(entity)
     map_put(&world.by_id, entity.id, entity)
     if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
     return entity
+
+
+cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil:
+    cdef int count = model.hold.count
+    entity.hold.count = count
+    if count:
+        entity.hold.things = <Thing*>with_room(entity.hold.things, count, &entity.hold.capacity, sizeof(Thing))
+        memcpy(entity.hold.things, model.hold.things, count * sizeof(Thing))
 
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
@@ -125,6 +128,8 @@ cdef void uninstall(World* world, Entity* entity) noexcept nogil:
 cdef void recycle(World* world, Entity* entity) noexcept nogil:
     cdef int slot = entity.slot
     free(entity.name)
+    free(entity.hold.things)
+    release(&entity.notes)
     memset(entity, 0, sizeof(Entity))
     entity.slot = slot
     append(&world.unused, entity)

@@ -1,8 +1,8 @@
 # Masks of fields. Header only.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.state cimport Entity, bit
+from core_ext.engine.state cimport THING_FIELDS, Entity, bit
 from core_ext.wire cimport FIELD_NAME
 
 
@@ -10,14 +10,21 @@ cdef extern from *:
     int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
 
 
+cdef inline uint64_t filled_among(int64_t* fields, uint64_t among) noexcept nogil:
+    cdef uint64_t filled = 0
+    while among:
+        if fields[lowest_bit(among)]:
+            filled |= bit(lowest_bit(among))
+        among &= among - 1
+    return filled
+
+
 cdef inline uint64_t filled_fields(Entity* entity, uint64_t among) noexcept nogil:
-    cdef uint64_t filled = bit(FIELD_NAME) if entity.name != NULL else 0
-    cdef uint64_t left = among
-    while left:
-        if entity.fields[lowest_bit(left)]:
-            filled |= bit(lowest_bit(left))
-        left &= left - 1
-    return filled & among
+    return filled_among(entity.fields, among) | (bit(FIELD_NAME) & among if entity.name != NULL else 0)
+
+
+cdef inline uint64_t thing_fields(uint64_t among) noexcept nogil:
+    return among & (bit(THING_FIELDS) - 1) & ~bit(FIELD_NAME)
 
 
 cdef inline uint64_t fields_changed_since(Entity* entity, uint64_t among, unsigned int tick) noexcept nogil:

@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t, uint32_t
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.deltas cimport put_entities, put_events
 from core_ext.engine.grid cimport sees_land
+from core_ext.engine.hold_deltas cimport put_hold_edits
 from core_ext.engine.state cimport Chunk, Outbox, Promise, Viewer, chunk_at, in_bounds, prefetch
 from core_ext.engine.terrain cimport put_runs
 from core_ext.engine.viewers cimport enlist, wake
@@ -65,6 +66,8 @@ cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
         put_varint(frame, viewer.entity.fields[FIELD_LAST_OUTCOMES])
     put_terrain(world, frame, viewer)
     put_entities(world, frame, viewer)
+    if viewer.entity.hold_changed_at > viewer.hold_sent_at:
+        put_hold_edits(world, frame, viewer)
     put_events(frame, viewer)
     # Last, so that the view already shows what a command did when the client learns that it is done.
     put_bytes(frame, viewer.results.data, viewer.results.size)

@@ -4,11 +4,14 @@ An entity keeps its slot while it crosses a border. It is ours, then a ghost tha
 stood, then a ghost on the other side; or the same in reverse. Its watchers only ever see it step.
 """
 
+from libc.stdint cimport UINT64_MAX, int64_t
+
 from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport create, find, move, remove, set_field, set_ghost
 from core_ext.engine.fields cimport lowest_bit
+from core_ext.engine.holds cimport copy_hold, set_notes
 from core_ext.engine.schedule cimport owe_turns
-from core_ext.engine.state cimport NOBODY, TRANSIT_MS, bit, chunk_at
+from core_ext.engine.state cimport HOLD_BIT, NOBODY, NOTES_BIT, TRANSIT_MS, bit, chunk_at
 from core_ext.wire cimport (
     COMMAND_WINDOW,
     FIELD_ACCOUNT,
@@ -16,7 +19,7 @@ from core_ext.wire cimport (
     FIELD_LAST_COMMAND,
     FIELD_LAST_OUTCOMES,
     FIELD_NAME,
-    FIRST_REFUSAL,
+    FIRST_FREE_OUTCOME,
 )
 
 
@@ -53,10 +56,14 @@ cdef void depart(World* world, Entity* entity, int x, int y) noexcept nogil:
     entity.bound_y = y
 
 
-cdef void copy_fields(World* world, Entity* entity, int64_t* fields, uint64_t mask) noexcept nogil:
-    mask &= ~(bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT))
+cdef void copy_fields(World* world, Entity* entity, Entity* model, uint64_t mask) noexcept nogil:
+    if mask & bit(HOLD_BIT):
+        copy_hold(world, entity, &model.hold)
+    if mask & bit(NOTES_BIT):
+        set_notes(world, entity, model.notes.data, model.notes.size)
+    mask &= world.schema.known_fields & ~(bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT))
     while mask:
-        set_field(world, entity, lowest_bit(mask), fields[lowest_bit(mask)])
+        set_field(world, entity, lowest_bit(mask), model.fields[lowest_bit(mask)])
         mask &= mask - 1
 
 
@@ -78,19 +85,19 @@ cdef Entity* arrive(World* world, Entity* model, int x, int y) noexcept nogil:
     cdef Entity* entity = ghost_like(world, model)
     if entity == NULL:
         return create(world, model, x, y)
-    copy_fields(world, entity, model.fields, world.schema.known_fields)
+    copy_fields(world, entity, model, UINT64_MAX)
     move(world, entity, x, y)
     set_ghost(world, entity, False)
     return entity
 
 
-cdef void update_ghost(World* world, Entity* ghost, int64_t* fields, uint64_t mask) noexcept nogil:
+cdef void update_ghost(World* world, Entity* ghost, Entity* model, uint64_t mask) noexcept nogil:
     cdef int64_t commands = ghost.fields[FIELD_LAST_COMMAND]
     cdef int back, turns = 0
-    copy_fields(world, ghost, fields, mask)
+    copy_fields(world, ghost, model, mask)
     commands = ghost.fields[FIELD_LAST_COMMAND] - commands
     for back in range(max(0, min(commands, COMMAND_WINDOW))):
-        turns += ghost.fields[FIELD_LAST_OUTCOMES] >> 8 * back & 0xFF < FIRST_REFUSAL
+        turns += ghost.fields[FIELD_LAST_OUTCOMES] >> 8 * back & 0xFF < FIRST_FREE_OUTCOME
     owe_turns(world, ghost, turns)
 
 
@@ -107,5 +114,5 @@ cdef void show_ghost(World* world, Entity* model) noexcept nogil:
     elif ghost == NULL:
         create(world, model, model.x, model.y)
     else:
-        update_ghost(world, ghost, model.fields, world.schema.known_fields)
+        update_ghost(world, ghost, model, UINT64_MAX)
         move(world, ghost, model.x, model.y)

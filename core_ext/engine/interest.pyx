@@ -1,12 +1,22 @@
 """Decides who needs a frame, and how soon. The work follows the changes, so a quiet view costs nothing."""
 
-from core_ext.buffers cimport with_room
+from core_ext.buffers cimport put_byte, put_sized, with_room
 from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
 from core_ext.engine.records cimport record_event
-from core_ext.engine.state cimport CHUNK_SIZE, MAX_PENDING_EVENTS, NOBODY, Spot, Viewer, square_distance
+from core_ext.engine.state cimport (
+    CHUNK_SIZE,
+    HOLD_BIT,
+    MAX_PENDING_BYTES,
+    MAX_PENDING_EVENTS,
+    NOBODY,
+    Spot,
+    Viewer,
+    bit,
+    square_distance,
+)
 from core_ext.engine.viewers cimport wake
-from core_ext.wire cimport FIELD_OWNER, URGENT_RADIUS, VIEW_RADIUS
+from core_ext.wire cimport FIELD_KIND, FIELD_OWNER, OP_NOTICE, URGENT_RADIUS, VIEW_RADIUS
 
 
 cdef void wake_around(World* world, int x, int y, int other_x, int other_y) noexcept nogil:
@@ -34,7 +44,9 @@ cdef void wake_commander(World* world, Entity* entity) noexcept nogil:
 cdef void announce_change(World* world, Entity* entity) noexcept nogil:
     cdef int distance = square_distance(entity.x - entity.old_x, entity.y - entity.old_y)
     cdef bint came_or_went = entity.chunk == NULL or entity.old_chunk == NULL
-    if not (came_or_went or distance or entity.changed & world.schema.own_fields):
+    if not (came_or_went or distance or entity.changed & (world.schema.own_fields | bit(HOLD_BIT))):
+        return
+    if not world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
         return
     wake_commander(world, entity)
     if distance > VIEW_RADIUS:
@@ -91,3 +103,18 @@ cdef void announce_event(
     cdef Event event = Event(source, target.id, amount, kind)
     show_event(world, &event, target)
     record_event(world, target.chunk, &event)
+
+
+cdef void tell(World* world, int index, const void* notice, size_t size) noexcept nogil:
+    """Add a notice to the next frame of the viewer with this index, if there is one."""
+    if index != NOBODY and world.viewers.items[index].results.size < MAX_PENDING_BYTES:
+        put_byte(&world.viewers.items[index].results, OP_NOTICE)
+        put_sized(&world.viewers.items[index].results, notice, size)
+        wake(world, index, True)
+
+
+cdef void tell_around(World* world, int x, int y, const void* notice, size_t size) noexcept nogil:
+    cdef Spot* spot
+    scan(world, x, y, VIEW_RADIUS, world.schema.player_kinds, &world.nearby)
+    for spot in world.nearby.items[:world.nearby.count]:
+        tell(world, spot.viewer, notice, size)

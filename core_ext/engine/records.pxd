@@ -16,3 +16,4 @@ cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil
 cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil
 cdef void record_changes(World* world) noexcept nogil
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil
+cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil

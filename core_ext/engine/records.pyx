@@ -1,17 +1,21 @@
 """Writes change records. Journals, saved chunks and travelling entities are all made of them."""
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset, strlen
 
 from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.entities cimport append, sort_by_id
-from core_ext.engine.fields cimport filled_fields, lowest_bit
+from core_ext.engine.fields cimport filled_among, filled_fields, lowest_bit, thing_fields
 from core_ext.engine.state cimport (
     CHUNK_SIZE,
     CHUNK_TILES,
+    HOLD_BIT,
     MAX_ROWS,
+    NOTES_BIT,
     EntityList,
+    Hold,
+    Thing,
     Zone,
     bit,
     chunk_at,
@@ -26,18 +30,38 @@ cdef inline void put_text(Buffer* out, const char* text) noexcept nogil:
     put_sized(out, text, strlen(text))
 
 
-cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
+cdef void put_numbers(World* world, Buffer* out, int64_t* fields, uint64_t mask) noexcept nogil:
     cdef int field
-    put_varint(out, mask)
     while mask:
         field = lowest_bit(mask)
         mask &= mask - 1
-        if field == FIELD_NAME:
-            put_text(out, entity.name)
-        elif world.schema.tables[field] == NULL or entity.fields[field] == 0:
-            put_varint(out, entity.fields[field])
+        if world.schema.tables[field] == NULL or fields[field] == 0:
+            put_varint(out, fields[field])
         else:
-            put_text(out, world.schema.tables[field].keys[entity.fields[field] - 1])
+            put_text(out, world.schema.tables[field].keys[fields[field] - 1])
+
+
+cdef void put_hold(World* world, Buffer* out, Hold* hold) noexcept nogil:
+    cdef Thing* thing
+    cdef uint64_t mask
+    put_varint(out, hold.count)
+    for thing in hold.things[:hold.count]:
+        mask = filled_among(thing.fields, thing_fields(world.schema.known_fields))
+        put_varint(out, thing.id)
+        put_varint(out, thing.depth)
+        put_varint(out, mask)
+        put_numbers(world, out, thing.fields, mask)
+
+
+cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
+    put_varint(out, mask)
+    if mask & bit(FIELD_NAME):
+        put_text(out, entity.name)
+    put_numbers(world, out, entity.fields, mask & world.schema.known_fields & ~bit(FIELD_NAME))
+    if mask & bit(HOLD_BIT):
+        put_hold(world, out, &entity.hold)
+    if mask & bit(NOTES_BIT):
+        put_sized(out, entity.notes.data, entity.notes.size)
 
 
 cdef void put_start(Buffer* out, int record, Entity* entity) noexcept nogil:
@@ -50,7 +74,9 @@ cdef void put_start(Buffer* out, int record, Entity* entity) noexcept nogil:
 
 cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil:
     put_start(out, RECORD_WHOLE, entity)
-    put_fields(world, out, entity, filled_fields(entity, world.schema.known_fields))
+    cdef uint64_t extras = <uint64_t>(entity.hold.count > 0) << HOLD_BIT
+    extras |= <uint64_t>(entity.notes.size > 0) << NOTES_BIT
+    put_fields(world, out, entity, filled_fields(entity, world.schema.known_fields) | extras)
 
 
 cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:

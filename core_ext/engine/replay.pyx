@@ -7,11 +7,12 @@ land that is not loaded is passed over. In a ghost zone, each change is shown to
 from libc.stdint cimport UINT64_MAX, int64_t
 from libc.string cimport memchr, memcmp, memcpy, memset, strlen
 
-from core_ext.buffers cimport has_more, read_byte, read_sized, read_varint, reader_of
-from core_ext.engine.entities cimport find, find_player, install, move, recycle, remove, uninstall
-from core_ext.engine.fields cimport lowest_bit
+from core_ext.buffers cimport Buffer, has_more, put_bytes, read_byte, read_sized, read_varint, reader_of
+from core_ext.engine.entities cimport fill_hold, find, find_player, install, move, recycle, remove, uninstall
+from core_ext.engine.fields cimport lowest_bit, thing_fields
 from core_ext.engine.ghosts cimport linger, show_ghost, update_ghost
 from core_ext.engine.grid cimport add_chunk, place
+from core_ext.engine.holds cimport splice
 from core_ext.engine.interest cimport announce_land, show_event
 from core_ext.engine.records cimport (
     RECORD_CHANGE,
@@ -26,12 +27,15 @@ from core_ext.engine.state cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
     CHUNK_TILES,
-    MAX_FIELDS,
+    HOLD_BIT,
     MAX_KINDS,
     NOBODY,
+    NOTES_BIT,
     Chunk,
     Event,
+    Hold,
     KeyTable,
+    Thing,
     bit,
     chunk_at,
     part_index,
@@ -81,10 +85,10 @@ cdef int set_name(Draft* draft, const unsigned char* name, size_t size) except -
     return 0
 
 
-cdef int read_fields(World* world, Reader* reader, uint64_t mask, int64_t* fields) except -1:
+cdef object read_numbers(World* world, Reader* reader, uint64_t mask, int64_t* fields):
+    """Returns the error for content that is unknown, if any is, having read past it."""
     cdef int field
     cdef uint64_t value
-    require(not mask & ~world.schema.known_fields, "a record has an unknown field")
     unknown = None
     while mask:
         field = lowest_bit(mask)
@@ -98,6 +102,43 @@ cdef int read_fields(World* world, Reader* reader, uint64_t mask, int64_t* field
             value = read_varint(reader)
             require(value <= <uint64_t>world.schema.largest[field], "a field is out of range")
             fields[field] = value
+    return unknown
+
+
+cdef object read_hold(World* world, Reader* reader):
+    cdef Hold* hold = &world.read_hold
+    cdef Thing thing
+    cdef uint64_t count = read_varint(reader), depth, mask
+    unknown = None
+    hold.count = 0
+    while <uint64_t>hold.count < count:
+        memset(&thing, 0, sizeof(thing))
+        thing.id = read_varint(reader)
+        depth = read_varint(reader)
+        mask = read_varint(reader)
+        require(not reader.failed, "a record is cut short")
+        require(
+            depth <= <uint64_t>(hold.things[hold.count - 1].depth + 1 if hold.count else 0),
+            "a thing is inside nothing",
+        )
+        require(not mask & ~thing_fields(world.schema.known_fields), "a thing has an unknown field")
+        unknown = read_numbers(world, reader, mask, thing.fields) or unknown
+        splice(hold, hold.count, &thing, 1, depth)
+    return unknown
+
+
+cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model) except -1:
+    """The model only borrows its hold and notes, which last until the next record is read."""
+    cdef uint64_t numbers = mask & ~(bit(HOLD_BIT) | bit(NOTES_BIT))
+    cdef Reader notes
+    require(not numbers & ~world.schema.known_fields, "a record has an unknown field")
+    unknown = read_numbers(world, reader, numbers, model.fields)
+    if mask & bit(HOLD_BIT):
+        unknown = read_hold(world, reader) or unknown
+        model.hold = world.read_hold
+    if mask & bit(NOTES_BIT):
+        notes = read_sized(reader)
+        model.notes = Buffer(<unsigned char*>notes.at, notes.end - notes.at, 0)
     require(not reader.failed, "a record is cut short")
     if unknown is not None:
         raise unknown
@@ -115,7 +156,7 @@ cdef int read_whole(World* world, Reader* reader, Draft* draft) except -1:
     if mask & bit(FIELD_NAME):
         name = read_sized(reader)
         set_name(draft, name.at, name.end - name.at)
-    read_fields(world, reader, mask & ~bit(FIELD_NAME), entity.fields)
+    read_fields(world, reader, mask & ~bit(FIELD_NAME), entity)
     cdef int64_t kind = entity.fields[FIELD_KIND], account = entity.fields[FIELD_ACCOUNT]
     require(kind < MAX_KINDS and world.schema.known_kinds >> kind & 1, "an entity is of an unknown kind")
     require((account != 0) == world.schema.player_kinds >> kind & 1, "only players have accounts")
@@ -192,30 +233,35 @@ cdef Entity* read_subject(World* world, Zone* zone, Reader* reader) noexcept:
 
 cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bint strict) except -1:
     cdef Entity* entity = read_subject(world, zone, reader)
-    cdef int64_t fields[MAX_FIELDS]
+    cdef Entity model
     cdef uint64_t mask = 0
     cdef int x = 0, y = 0
     if record == RECORD_MOVE:
         x = read_coordinate(world, reader, 1)
         y = read_coordinate(world, reader, 1)
     if entity != NULL:
-        memcpy(fields, entity.fields, sizeof(fields))
+        memcpy(model.fields, entity.fields, sizeof(model.fields))
     if record in (RECORD_CHANGE, RECORD_MOVE):
         mask = read_varint(reader)
         require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
-        read_fields(world, reader, mask, fields)
+        read_fields(world, reader, mask, &model)
     if entity == NULL:
         return require(not strict, "a record speaks of an entity that is not there")
     require(record != RECORD_MOVE or chunk_at(world, x, y) == entity.chunk, "a move leaves its chunk")
     if zone.ghost:
         if record == RECORD_MOVE:
             move(world, entity, x, y)
-        update_ghost(world, entity, fields, mask)
+        update_ghost(world, entity, &model, mask)
         if record in (RECORD_REMOVAL, RECORD_DEPARTURE):
             linger(world, entity, record == RECORD_DEPARTURE)
         return 0
     require(not entity.touched and entity.viewer == NOBODY, "a record speaks of an entity in play")
-    memcpy(entity.fields, fields, sizeof(fields))
+    memcpy(entity.fields, model.fields, sizeof(model.fields))
+    if mask & bit(HOLD_BIT):
+        fill_hold(entity, &model)
+    if mask & bit(NOTES_BIT):
+        entity.notes.size = 0
+        put_bytes(&entity.notes, model.notes.data, model.notes.size)
     if record == RECORD_MOVE:
         place(world, entity, x, y)
         entity.old_x = x

@@ -1,5 +1,6 @@
 """Takes land out of memory."""
 
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
 from core_ext.buffers cimport release
@@ -40,10 +41,16 @@ cdef int evict_idle_chunks(World* world, Zone* zone) noexcept nogil:
 
 
 cdef void free_zone(World* world, Zone* zone) noexcept nogil:
+    cdef uint16_t* own = <uint16_t*>world.own_zones.data
+    cdef size_t index, kept = 0
     cdef int part
     for part in range(ZONE_CHUNKS):
         if zone.chunks[part] != NULL:
             unload(world, zone.chunks[part])
+    for index in range(world.own_zones.size // sizeof(uint16_t)):
+        own[kept] = own[index]
+        kept += own[index] != zone.index
+    world.own_zones.size = kept * sizeof(uint16_t)
     world.zones[zone.index] = NULL
     release(&zone.journal)
     free(zone)
@@ -70,6 +77,9 @@ cdef void free_world(World* world) noexcept nogil:
     release(&world.lingering)
     release(&world.owing)
     release(&world.frame)
+    release(&world.edits)
+    release(&world.own_zones)
+    free(world.read_hold.things)
     free(world.zones)
     free(world.pages)
     free(world.unused.items)

@@ -2,6 +2,9 @@ from libc.stdint cimport int64_t
 
 from core_ext.engine.state cimport Entity, Viewer, World
 
+cdef enum:
+    AT_ONCE = -1  # The start of an action that takes no turn.
+
 
 cdef struct Turn:
     Entity* player

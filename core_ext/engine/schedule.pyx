@@ -29,12 +29,16 @@ cdef int compare_turns(const void* left, const void* right) noexcept nogil:
     return (first.player.id > second.player.id) - (first.player.id < second.player.id)
 
 
+cdef void list_turn(TurnList* turns, Turn turn) noexcept nogil:
+    turns.items = <Turn*>with_room(turns.items, turns.count + 1, &turns.capacity, sizeof(Turn))
+    turns.items[turns.count] = turn
+    turns.count += 1
+
+
 cdef void list_if_due(World* world, TurnList* turns, Entity* player, Viewer* viewer) noexcept nogil:
-    cdef int64_t start = max(now(world), player.time.turn_end)
+    cdef int64_t start = max(now(world), player.time.turn_end, player.time.ready_at)
     if start < now(world) + world.tick_ms:
-        turns.items = <Turn*>with_room(turns.items, turns.count + 1, &turns.capacity, sizeof(Turn))
-        turns.items[turns.count] = Turn(player, viewer, start)
-        turns.count += 1
+        list_turn(turns, Turn(player, viewer, start))
 
 
 cdef void list_owed_turns(World* world, TurnList* turns) noexcept nogil:
@@ -51,14 +55,18 @@ cdef void list_owed_turns(World* world, TurnList* turns) noexcept nogil:
 
 
 cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil:
-    """List each player's next turn if it starts within this tick, earliest first."""
+    """List each player's next turn if it starts within this tick, earliest first, after free actions."""
     cdef Viewer* viewer
     turns.count = 0
     list_owed_turns(world, turns)
     for viewer in world.commanding.items[:world.commanding.count]:
         if viewer.command_count == 0 or viewer.entity.ghost or viewer.entity.time.owed_turns:
             continue
-        if sees_land(world, viewer.entity):
+        if viewer.commands[0].is_asked or not sees_land(world, viewer.entity):
+            continue
+        if viewer.commands[0].is_free:
+            list_turn(turns, Turn(viewer.entity, viewer, AT_ONCE))
+        else:
             list_if_due(world, turns, viewer.entity, viewer)
     if turns.count > 1:
         qsort(turns.items, turns.count, sizeof(Turn), compare_turns)

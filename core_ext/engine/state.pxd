@@ -14,7 +14,11 @@ cdef enum:
     ZONES_ACROSS = 256  # Coordinates fit 16 bits, and so does the zone in an id.
     ZONE_BITS = 16
     MAX_HEIGHT = 7
-    MAX_FIELDS = 32  # Masks are 64 bits wide, so this can double without a new format.
+    MAX_FIELDS = 48  # This can grow up to HOLD_BIT without a new format.
+    THING_FIELDS = 32
+    HOLD_BIT = 62  # These two stand in a mask of fields.
+    NOTES_BIT = 63
+    MAX_VERBS = 64
     MAX_KINDS = 16
     MAX_ROWS = 255  # A tile is one byte.
     MAX_KEY_BYTES = 32
@@ -22,6 +26,7 @@ cdef enum:
     PAGE_SHIFT = 10
     PAGE_ENTITIES = 1024
     MAX_PENDING_EVENTS = 256  # For one viewer between two frames. Events only animate, so more are dropped.
+    MAX_PENDING_BYTES = 0x40000  # Of notices for one viewer between two frames. More are dropped.
     NOBODY = -1
     # How long an entity in transit is still shown where it was. It covers its receiver's failover.
     TRANSIT_MS = 5000
@@ -83,6 +88,7 @@ cdef struct Zone:
 cdef struct LocalTime:
     int64_t turn_start
     int64_t turn_end
+    int64_t ready_at  # The next turn may be held back until after this one's end.
     int owed_turns  # Taken on another shard, and not yet given to this one's units.
     int64_t given_at
     int64_t given_until
@@ -93,6 +99,19 @@ cdef struct LocalTime:
     int64_t gained  # In this round, and not yet spent.
 
 
+# What an entity carries is a list of trees, each thing followed by those inside it, one level deeper.
+cdef struct Thing:
+    uint64_t id
+    int32_t depth
+    uint32_t changed_at
+    int64_t fields[THING_FIELDS]
+
+cdef struct Hold:
+    Thing* things
+    int count
+    int capacity
+
+
 cdef struct Entity:
     uint64_t id
     int32_t slot
@@ -101,6 +120,7 @@ cdef struct Entity:
     int32_t spot
     int32_t viewer
     uint32_t shown_change_at  # The last change of a field that its own player sees.
+    uint32_t hold_changed_at
     Chunk* chunk  # NULL once removed.
     # Where the last tick left it, and what has changed since.
     Chunk* old_chunk
@@ -117,6 +137,8 @@ cdef struct Entity:
     int32_t bound_y
     uint32_t born_at
     char* name
+    Hold hold
+    Buffer notes  # Saved with it, and opaque to the core.
     LocalTime time
     int64_t fields[MAX_FIELDS]
     uint32_t changed_at[MAX_FIELDS]
@@ -131,25 +153,35 @@ cdef struct KeyTable:
     int count
     char keys[MAX_ROWS][MAX_KEY_BYTES]
 
+cdef struct Shape:
+    bint is_known
+    int argument_count
+    bint has_text
+
 # All that the engine knows of a game's entities.
 cdef struct Schema:
     uint64_t known_fields
     uint64_t public_fields
     uint64_t own_fields  # What a player is told of their own entity, the public fields included.
     uint32_t known_kinds
+    uint32_t shown_kinds
     uint32_t blocking_kinds
     uint32_t player_kinds
     int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
     KeyTable* tiles
+    Shape shapes[MAX_VERBS]
 
 
 cdef struct Command:
     uint64_t number
     uint64_t verb
     uint64_t arguments[MAX_COMMAND_ARGUMENTS]
-    int argument_count
-    bint overflowed
+    uint8_t* text
+    uint16_t text_size
+    uint8_t overflowed
+    uint8_t is_free  # It takes no turn.
+    uint8_t is_asked  # The game's rules in Python have yet to answer it.
 
 # What a client was last told under one handle.
 cdef struct Known:
@@ -174,6 +206,7 @@ cdef struct Viewer:
     int known_count
     int event_count
     uint32_t complete_patch  # The patch around which it has all the terrain.
+    uint32_t hold_sent_at
     int link
     uint64_t route
     int32_t index
@@ -184,6 +217,7 @@ cdef struct Viewer:
     int known_capacity
     Command commands[COMMAND_WINDOW]
     uint64_t attachment
+    Buffer held  # The ids in the hold, as the client has them.
     Event* events
     int event_capacity
     uint32_t patches[PATCH_MEMORY][PATCH_MEMORY]
@@ -214,9 +248,11 @@ cdef struct World:
     uint64_t seed
     int tick_ms
     uint32_t tick  # The one being prepared. Changes are stamped with it.
+    int64_t now_s  # Real time, which is an input like any other.
     int64_t ledger[MAX_LEDGER_LINES]
 
     Zone** zones
+    Buffer own_zones  # Of uint16_t.
     Buffer changed_zones  # Of uint16_t.
     Buffer wanted_land  # Of pairs of uint16_t: the middle chunk of nine.
     Buffer lingering  # Of ids.
@@ -243,6 +279,8 @@ cdef struct World:
     # Scratch space, valid within one call.
     SpotList nearby
     Buffer frame
+    Buffer edits
+    Hold read_hold
     Mark* marks
     int mark_capacity
     uint32_t frame_number

@@ -45,13 +45,16 @@ cdef Viewer* find_viewer(World* world, int link, uint64_t route) noexcept nogil:
 
 
 cdef void drop_viewer(World* world, Viewer* viewer) noexcept nogil:
-    cdef int index = viewer.index
+    cdef int index = viewer.index, position
     cdef bint commanding = viewer.commanding
     bind(viewer.entity, NOBODY)
     map_remove(&world.by_route, route_key(viewer.link, viewer.route))
     free(viewer.known)
     free(viewer.events)
     release(&viewer.results)
+    release(&viewer.held)
+    for position in range(viewer.command_count):
+        free(viewer.commands[position].text)
     memset(viewer, 0, sizeof(Viewer))
     viewer.index = index
     # It stays on that list until the list is next walked.

@@ -1,69 +1,223 @@
-"""What a unit does when left alone: it attacks the closest enemy that it sees."""
+"""What a unit does with its moves: what it was ordered to, or else it attacks the closest enemy it sees."""
 
 from libc.stdint cimport int64_t
 
 from core_ext.engine.entities cimport find, set_field
-from core_ext.greed.moves cimport make_move
-from core_ext.greed.paths cimport direction_towards, step_into_range
-from core_ext.greed.state cimport NO_STEP
-from core_ext.greed.targets cimport closest_target, is_enemy, may_attack
+from core_ext.engine.state cimport NOBODY, Chunk, Thing, chunk_at, step_x, step_y, tile_index
+from core_ext.greed.army cimport field_unit, is_absent, is_army_full
+from core_ext.greed.holdings cimport model_after
+from core_ext.greed.moves cimport can_fire, can_mend, make_move
+from core_ext.greed.paths cimport direction_towards, step_towards
+from core_ext.greed.powerups cimport age
+from core_ext.greed.state cimport MAX_SAVED_MS, NO_STEP, Weapon
+from core_ext.greed.targets cimport closest, is_enemy, may_attack, notices
 from core_ext.greed.units cimport (
     base_of,
+    boost,
+    can_stand,
+    fitted,
     in_range,
     is_alive,
+    is_hostile,
+    is_wall,
+    mech_of,
     move_cost,
+    place_x,
+    place_y,
     steps_between,
     turret_of,
+    vision_of,
     volley_cost,
+    weapon_of,
 )
-from core_ext.greed.wire cimport FIELD_PURSUIT_LEFT, FIELD_SAVED_TIME, FIELD_TARGET
-from core_ext.wire cimport VIEW_RADIUS
+from core_ext.greed.wire cimport (
+    EFFECT_STUN,
+    FIELD_BASE,
+    FIELD_FRESH,
+    FIELD_GOAL,
+    FIELD_INTENT,
+    FIELD_ORDER,
+    FIELD_PURSUIT_LEFT,
+    FIELD_READINESS,
+    FIELD_SAVED_TIME,
+    FIELD_SLOT,
+    FIELD_TARGET,
+    FIELD_TURRET,
+    INTENT_ATTACK,
+    INTENT_NORTH,
+    INTENT_REPAIR,
+    INTENT_WAIT,
+    KIND_UNIT,
+    ORDER_ATTACK,
+    ORDER_GO,
+    ORDER_HOLD,
+    ORDER_NONE,
+    ORDER_STEP,
+)
+from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
 
 
-cdef Entity* choose_target(Game* game, Entity* unit) noexcept nogil:
-    cdef Entity* target = closest_target(game, unit, 1, base_of(game, unit).vision)
-    if target != NULL:
-        set_field(game.world, unit, FIELD_TARGET, target.id)
-        set_field(game.world, unit, FIELD_PURSUIT_LEFT, game.catalog.rules.pursuit_ms)
-        return target
+cdef struct Plan:
+    Entity* target
+    int direction
+    int intent
+    bint is_in_sight
+    bint is_remembered  # It keeps its enemy, though it may have to wait for that one's player.
+    bint is_ordered
+
+
+cdef void approach(Game* game, Entity* unit, Plan* plan, Weapon weapon, int intent) noexcept nogil:
+    cdef Entity* target = plan.target
+    if not in_range(&weapon, steps_between(unit, target)):
+        plan.direction = step_towards(game, unit, target.x, target.y, &weapon)
+        plan.intent = INTENT_NORTH + plan.direction if plan.direction != NO_STEP else INTENT_WAIT
+        return
+    plan.intent = intent if can_fire(game, unit) else INTENT_WAIT
+    if steps_between(unit, target) == 1 and intent == INTENT_ATTACK:
+        plan.direction = direction_towards(target.x - unit.x, target.y - unit.y)
+
+
+cdef bint follow_order(Game* game, Entity* unit, Plan* plan) noexcept nogil:
+    """False if there is no order, or nothing is left of it."""
+    cdef int64_t order = unit.fields[FIELD_ORDER], goal = unit.fields[FIELD_GOAL]
+    if order == ORDER_ATTACK:
+        plan.target = find(game.world, goal)
+        if plan.target == NULL or not is_within_pursuit(game, unit, plan.target, True):
+            plan.target = NULL
+            return False
+        plan.is_in_sight = True
+        approach(game, unit, plan, weapon_of(game, unit), INTENT_ATTACK)
+        return True
+    if order == ORDER_STEP:
+        plan.direction = goal & 3
+    elif order == ORDER_GO:
+        plan.direction = step_towards(game, unit, place_x(goal), place_y(goal), NULL)
+    if plan.direction != NO_STEP:
+        plan.intent = INTENT_NORTH + plan.direction
+    return plan.direction != NO_STEP or order == ORDER_HOLD
+
+
+cdef bint is_within_pursuit(Game* game, Entity* unit, Entity* target, bint on_purpose) noexcept nogil:
+    return is_enemy(game, unit, target, on_purpose) and steps_between(unit, target) <= 2 * VIEW_RADIUS
+
+
+cdef Plan plan_move(Game* game, Entity* unit) noexcept nogil:
+    """This changes nothing, so it also tells what a unit intends."""
+    cdef Plan plan = Plan(NULL, NO_STEP, INTENT_WAIT, False, False, False)
+    cdef Entity* last
+    plan.is_ordered = unit.fields[FIELD_ORDER] and follow_order(game, unit, &plan)
+    if plan.is_ordered or is_wall(game, unit):
+        return plan
+    if turret_of(game, unit).repairs:
+        plan.target = closest(game, unit, 1, vision_of(game, unit), True) if can_mend(game, unit) else NULL
+        if plan.target != NULL:
+            approach(game, unit, &plan, fitted(game, unit), INTENT_REPAIR)
+        return plan
+    plan.target = closest(game, unit, 1, vision_of(game, unit), False)
+    plan.is_in_sight = plan.target != NULL
     # The way round an obstacle often leads out of sight, so a unit remembers its enemy for a while.
-    target = find(game.world, unit.fields[FIELD_TARGET])
-    if (
-        target != NULL
-        and unit.fields[FIELD_PURSUIT_LEFT]
-        and is_enemy(game, unit, target)
-        and steps_between(unit, target) <= 2 * VIEW_RADIUS
-    ):
-        return target if may_attack(game, unit, target) else NULL
-    set_field(game.world, unit, FIELD_TARGET, 0)
-    set_field(game.world, unit, FIELD_PURSUIT_LEFT, 0)
-    return NULL
+    if not plan.is_in_sight and unit.fields[FIELD_PURSUIT_LEFT]:
+        last = find(game.world, unit.fields[FIELD_TARGET])
+        plan.is_remembered = (
+            last != NULL and is_within_pursuit(game, unit, last, False) and notices(game, unit, last)
+        )
+        plan.target = last if plan.is_remembered and may_attack(game, unit, last, False) else NULL
+    if plan.target != NULL:
+        approach(game, unit, &plan, weapon_of(game, unit), INTENT_ATTACK)
+    return plan
 
 
-cdef bint act(Game* game, Entity* unit) noexcept nogil:
+cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
+    if unit.ghost or not is_alive(unit):
+        return
+    game.is_planning = True
+    cdef int intent = INTENT_WAIT if boost(game, unit, EFFECT_STUN) else plan_move(game, unit).intent
+    game.is_planning = False
+    set_field(game.world, unit, FIELD_INTENT, intent)
+    set_field(
+        game.world, unit, FIELD_READINESS,
+        0 if is_wall(game, unit) else min(99, 100 * unit.fields[FIELD_SAVED_TIME] // volley_cost(game, unit)),
+    )
+
+
+cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:
+    """A hostile carrier has only what is in its slots to choose from."""
+    cdef int index, best = NOBODY, best_edge = 0, edge
+    cdef Thing* thing
+    for index in range(carrier.hold.count):
+        thing = carrier.hold.things + index
+        if thing.depth or thing.fields[FIELD_KIND] != KIND_UNIT or not is_absent(game, thing.id):
+            continue
+        if thing.fields[FIELD_SLOT] == 0 if is_hostile(carrier) else thing.fields[FIELD_FRESH] != 0:
+            continue
+        edge = game.catalog.turrets[thing.fields[FIELD_TURRET]].percent_against[target.fields[FIELD_BASE]]
+        edge -= turret_of(game, target).percent_against[thing.fields[FIELD_BASE]]
+        if best == NOBODY or edge > best_edge:
+            best, best_edge = index, edge
+    return best
+
+
+cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:
+    cdef Entity* mech = mech_of(game, carrier)
+    cdef Entity* unit
+    cdef Entity model
+    cdef Chunk* chunk
+    cdef int index = best_counter(game, carrier, target), side, turn, x, y
+    if index == NOBODY or not (is_hostile(carrier) or (mech != NULL and not mech.ghost)):
+        return
+    if mech != NULL and is_army_full(mech):
+        return
+    model_after(carrier.hold.things + index, carrier.fields[FIELD_KIND], 0, &model)
+    for side in range(1, 5):
+        # The side towards the enemy comes last, since the carrier means to go that way itself.
+        turn = (direction_towards(target.x - carrier.x, target.y - carrier.y) + side) & 3
+        x, y = carrier.x + step_x(turn), carrier.y + step_y(turn)
+        chunk = chunk_at(game.world, x, y)
+        if chunk == NULL or chunk.blockers[tile_index(x, y)] or not can_stand(game, &model, chunk, tile_index(x, y)):
+            continue
+        if not game.catalog.tiles[chunk.tiles[tile_index(x, y)]].safe:
+            unit = field_unit(game, carrier, index, x, y)
+            if unit != NULL:
+                unit.time.given_until = carrier.time.given_until
+                show_intent(game, unit)
+            return
+
+
+cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
     """Make one move. False if there is nothing to do."""
-    cdef Entity* target = choose_target(game, unit)
-    cdef int direction = NO_STEP
-    if target == NULL:
+    cdef Plan plan = plan_move(game, unit)
+    cdef int64_t order = unit.fields[FIELD_ORDER]
+    if plan.is_in_sight or not plan.is_remembered:
+        set_field(game.world, unit, FIELD_TARGET, plan.target.id if plan.is_in_sight else 0)
+        set_field(game.world, unit, FIELD_PURSUIT_LEFT, game.catalog.rules.pursuit_ms * plan.is_in_sight)
+    if order and (not plan.is_ordered or order in (ORDER_STEP, ORDER_HOLD)):
+        set_field(game.world, unit, FIELD_ORDER, ORDER_NONE)
+        set_field(game.world, unit, FIELD_GOAL, 0)
+    if plan.target == NULL and not plan.is_ordered:
         return False
-    if not in_range(turret_of(game, unit), steps_between(unit, target)):
-        direction = step_into_range(game, unit, target)
-    elif steps_between(unit, target) == 1:
-        direction = direction_towards(target.x - unit.x, target.y - unit.y)
-    make_move(game, unit, direction)
+    if may_deploy and plan.is_in_sight and unit.hold.count:
+        deploy_counter(game, unit, plan.target)
+    make_move(game, unit, plan.direction)
     return True
 
 
 cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
     """Make all the moves that a unit has saved up for. With nothing to do, it spends them waiting."""
-    cdef int64_t cost = volley_cost(game, unit), saved = unit.fields[FIELD_SAVED_TIME] + unit.time.gained
-    cdef int64_t moves = saved // cost * base_of(game, unit).moves_at_once
+    cdef int64_t gained = unit.time.gained
+    cdef int64_t cost = volley_cost(game, unit), saved = unit.fields[FIELD_SAVED_TIME] + gained
+    cdef int64_t moves = saved // cost * base_of(game, unit).moves_at_once, made = 0
     unit.time.gained = 0
     if not is_alive(unit):
         return
-    set_field(game.world, unit, FIELD_SAVED_TIME, saved % cost)
-    while moves > 0 and not unit.ghost and act(game, unit):
-        moves -= 1
+    if not is_wall(game, unit):
+        set_field(game.world, unit, FIELD_SAVED_TIME, min(saved % cost, MAX_SAVED_MS))
+    while made < moves and is_alive(unit) and not boost(game, unit, EFFECT_STUN) and act(game, unit, made == 0):
+        made += 1
+    if unit.chunk == NULL:
+        return
     if unit.ghost:
         # It has stepped over a border, and takes the moves that it has left with it.
-        set_field(game.world, unit, FIELD_SAVED_TIME, saved % cost + moves * move_cost(game, unit))
+        saved = saved % cost + (moves - made) * move_cost(game, unit)
+        set_field(game.world, unit, FIELD_SAVED_TIME, min(saved, MAX_SAVED_MS))
+        moves = made
+    age(game, unit, gained, moves)

@@ -1,32 +1,77 @@
 """Copies validated content into C arrays."""
 
-from core_ext.greed.state cimport EFFECT_REPAIR, Base, Tile, Turret
+from core_ext.greed.state cimport (
+    TRIGGER_DOOR,
+    TRIGGER_REPAIR,
+    TRIGGER_SCRIPTED,
+    TRIGGER_SWITCH,
+    WATER,
+    Base,
+    Item,
+    Rank,
+    Tile,
+    Turret,
+)
+from core_ext.greed.wire cimport EFFECT_VISION
 
-cdef dict SURFACE_BITS = {"solid": 0, "ground": 1, "rough": 2, "water": 4}
-cdef dict EFFECTS = {"repair": EFFECT_REPAIR}
+cdef dict SURFACE_BITS = {"solid": 0, "ground": 1, "rough": 2, "water": WATER}
+cdef dict TRIGGER_EFFECTS = {"repair": TRIGGER_REPAIR, "switch": TRIGGER_SWITCH, "door": TRIGGER_DOOR}
 
 
-cdef int fill_catalog(Catalog* catalog, content) except -1:
+cdef int reached(levels, int level) except -1:
+    return len([each for each in levels if each <= level])
+
+
+cdef int fill_units(Catalog* catalog, content) except -1:
     cdef int row, column
     cdef Turret* gun
-    catalog.rules = content.rules.model_dump()
-    for row, tile in enumerate(content.tiles.values()):
-        catalog.tiles[row] = Tile(
-            SURFACE_BITS[tile.surface], tile.attack_percent, tile.defence_percent, tile.safe
-        )
+    classes = [base.base_class for base in content.bases.values()]
     for row, base in enumerate(content.bases.values(), 1):
         surfaces = sum([SURFACE_BITS[surface] for surface in set(base.crosses)])
         catalog.bases[row] = Base(
-            base.speed, base.max_hp, base.moves_at_once, base.vision, surfaces, base.climb
+            base.speed, base.max_hp, base.moves_at_once, base.vision, surfaces, base.climb, base.fixed,
+            classes.index(base.base_class), base.price,
         )
         catalog.longest_vision = max(catalog.longest_vision, base.vision)
     for row, turret in enumerate(content.turrets.values(), 1):
         gun = &catalog.turrets[row]
-        gun.strength = turret.strength
-        gun.min_range = turret.min_range
-        gun.max_range = turret.max_range
-        for column, base in enumerate(content.bases.values(), 1):
-            gun.percent_against[column] = content.matrix[turret.turret_class][base.base_class]
-    for row, trigger in enumerate(content.triggers.values(), 1):
-        catalog.trigger_effects[row] = EFFECTS[trigger.effect]
+        gun.strength, gun.min_range, gun.max_range = turret.strength, turret.min_range, turret.max_range
+        gun.repairs, gun.explodes = turret.repairs, turret.explodes
+        gun.shots, gun.price = turret.shots, turret.price
+        for column, base_class in enumerate(classes, 1):
+            gun.percent_against[column] = content.matrix[turret.turret_class][base_class]
     return 0
+
+
+cdef int fill_items(Catalog* catalog, content, effects) except -1:
+    cdef int row, farthest = 0
+    cdef Item* entry
+    durations = {"short": content.rules.short_ms, "long": content.rules.long_ms}
+    for row, item in enumerate(content.items.values(), 1):
+        entry = &catalog.items[row]
+        for name, amount in item.effects.items():
+            entry.effects[<int>effects[name.upper()]] = amount
+        entry.lasts, entry.duration_ms = item.lasts != "once", durations.get(item.lasts, 0)
+        entry.harmful, entry.radius, entry.price = item.harmful, item.radius, item.price
+        farthest = max(farthest, entry.effects[EFFECT_VISION] if item.harmful else 0)
+    catalog.longest_vision += farthest
+    return 0
+
+
+cdef int fill_catalog(Catalog* catalog, content, effects) except -1:
+    cdef int row
+    rules = content.rules
+    catalog.rules = rules.model_dump()
+    for row, xp in enumerate(rules.level_xp, 1):
+        catalog.ranks[row] = Rank(
+            xp, reached(rules.slot_levels, row), reached(rules.deployment_levels, row),
+            reached(rules.reach_levels, row), reached(rules.army_levels, row),
+        )
+    for row, tile in enumerate(content.tiles.values()):
+        catalog.tiles[row] = Tile(
+            SURFACE_BITS[tile.surface], tile.attack_percent, tile.defence_percent, tile.safe, tile.wild
+        )
+    for row, trigger in enumerate(content.triggers.values(), 1):
+        catalog.trigger_effects[row] = TRIGGER_EFFECTS.get(trigger.effect, TRIGGER_SCRIPTED)
+    fill_units(catalog, content)
+    return fill_items(catalog, content, effects)

@@ -1,130 +1,141 @@
-"""One blow: its damage, and what follows from it. There are no dice in it."""
+"""One unit acts on another. If that one is a ghost, the blow is worked out here and lands on its shard."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
+from libc.string cimport memset
 
-from core_ext.buffers cimport put_bytes, with_room
+from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport set_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.state cimport Chunk, chunk_at, mix, step_x, step_y
-from core_ext.greed.holdings cimport destroy_credits, destroy_unit
-from core_ext.greed.state cimport Rules, Turret
-from core_ext.greed.targets cimport note_blow
+from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
+from core_ext.greed.army cimport dismiss
+from core_ext.greed.damage cimport damage_of, enter_duel, strength_of, wound
+from core_ext.greed.growth cimport heal
+from core_ext.greed.pieces cimport standing
+from core_ext.greed.powerups cimport apply_item, repair
+from core_ext.greed.state cimport (
+    BLOW_DAMAGE,
+    BLOW_DISBAND,
+    BLOW_ITEM,
+    BLOW_ORDER,
+    BLOW_REPAIR,
+    Turret,
+    Weapon,
+)
+from core_ext.greed.targets cimport may_attack, note_blow
 from core_ext.greed.units cimport (
     army_of,
-    height_under,
-    is_alive,
+    boost,
+    fitted,
     is_hostile,
-    is_unit,
-    level_percent,
-    tile_under,
-    turret_of,
+    is_mech,
+    mech_of,
+    steps_between,
+    weapon_of,
 )
 from core_ext.greed.wire cimport (
+    EFFECT_FREE_SHOTS,
+    EFFECT_LEECH,
+    EFFECT_SPLASH,
+    EFFECT_THORNS,
     EVENT_DESTROYED,
-    EVENT_HIT,
-    FIELD_BASE,
-    FIELD_CREDITS,
-    FIELD_DEATHS,
-    FIELD_GRUDGE_LEFT,
+    FIELD_GOAL,
     FIELD_HP,
-    FIELD_MAX_HP,
-    FIELD_PROVOKER,
-    FIELD_PURSUIT_LEFT,
+    FIELD_ORDER,
+    FIELD_SHOTS,
     FIELD_TARGET,
-    KIND_MECH,
+    KIND_ALLY,
+    ORDER_ATTACK,
 )
 from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
 
-cdef enum:
-    # Damage is worked out in millionths, and rounded once.
-    PRECISION = 1000000
 
-
-cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept nogil:
-    """How many other units of `member`'s side border the victim."""
-    cdef int direction, x, y, count = 0
-    cdef Chunk* chunk
-    cdef Entity* other
-    for direction in range(4):
-        x = victim.x + step_x(direction)
-        y = victim.y + step_y(direction)
-        chunk = chunk_at(game.world, x, y)
-        other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
-        if other != NULL and other != member and is_unit(other) and is_alive(other):
-            count += army_of(other) == army_of(member)
-    return count
-
-
-cdef inline int64_t changed_by(int64_t value, int percent) noexcept nogil:
-    return value * (100 + percent) // 100
-
-
-cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
-    cdef Rules* rules = &game.catalog.rules
-    cdef Turret* turret = turret_of(game, attacker)
-    cdef int64_t damage = <int64_t>turret.strength * PRECISION
-    cdef int64_t max_hp = max(1, attacker.fields[FIELD_MAX_HP])
-    damage = damage * min(attacker.fields[FIELD_HP], max_hp) // max_hp
-    damage = damage * level_percent(game, attacker, rules.strength_percent_per_level) // 100
-    damage = changed_by(damage, turret.percent_against[victim.fields[FIELD_BASE]])
-    damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
-    damage = changed_by(damage, tile_under(game, attacker).attack_percent)
-    damage = changed_by(damage, -tile_under(game, victim).defence_percent)
-    damage = changed_by(damage, rules.flank_percent * teammates_around(game, victim, attacker))
-    damage = changed_by(damage, -rules.support_percent * teammates_around(game, victim, victim))
-    return max(1, (damage + PRECISION // 2) // PRECISION)
-
-
-cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
-    cdef int memory_ms = game.catalog.rules.pursuit_ms
-    if victim.fields[FIELD_TARGET] == 0 or <uint64_t>victim.fields[FIELD_TARGET] == blow.attacker:
-        set_field(game.world, victim, FIELD_TARGET, blow.attacker)
-        set_field(game.world, victim, FIELD_PURSUIT_LEFT, memory_ms)
-    if is_hostile(victim):
-        set_field(game.world, victim, FIELD_PROVOKER, blow.army)
-        set_field(game.world, victim, FIELD_GRUDGE_LEFT, memory_ms)
-
-
-cdef void wreck(Game* game, Entity* mech) noexcept nogil:
-    """A mech pays for its death at once. It stands at 0 HP until it is taken to a village."""
-    cdef Rules* rules = &game.catalog.rules
-    cdef int64_t credits = mech.fields[FIELD_CREDITS]
-    cdef uint64_t roll = mix(mix(game.world.seed ^ mech.id) + mech.fields[FIELD_DEATHS])
-    cdef uint64_t choices = rules.death_loss_max_percent - rules.death_loss_min_percent + 1
-    cdef int64_t percent = rules.death_loss_min_percent + <int64_t>(roll % choices)
-    destroy_credits(game, mech, credits // 100 * percent + credits % 100 * percent // 100)
-    set_field(game.world, mech, FIELD_DEATHS, mech.fields[FIELD_DEATHS] + 1)
-    game.fallen = <int64_t*>with_room(
-        game.fallen, game.fallen_count + 1, &game.fallen_capacity, sizeof(int64_t)
-    )
-    game.fallen[game.fallen_count] = mech.fields[FIELD_ACCOUNT]
-    game.fallen_count += 1
+cdef Blow blow_from(Game* game, Entity* unit, int effect) noexcept nogil:
+    cdef Entity* mech = mech_of(game, unit)
+    cdef Blow blow
+    memset(&blow, 0, sizeof(blow))
+    blow.effect = effect
+    blow.attacker = unit.id
+    blow.army = army_of(unit)
+    blow.account = mech.fields[FIELD_ACCOUNT] if mech != NULL else 0
+    return blow
 
 
 cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
-    cdef int64_t damage = min(blow.damage, victim.fields[FIELD_HP])
-    cdef bint is_mech = victim.fields[FIELD_KIND] == KIND_MECH
-    set_field(game.world, victim, FIELD_HP, victim.fields[FIELD_HP] - damage)
-    announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
-    if victim.fields[FIELD_HP] > 0:
-        if not is_mech:
-            provoke(game, victim, blow)
+    if blow.effect == BLOW_DAMAGE:
+        wound(game, victim, blow, blow.damage)
+    elif blow.effect == BLOW_REPAIR:
+        repair(game, standing(victim), blow.attacker, blow.damage)
+    elif blow.effect == BLOW_ITEM:
+        apply_item(game, standing(victim), blow)
+    elif victim.fields[FIELD_KIND] != KIND_ALLY or army_of(victim) != blow.army:
         return
-    announce_event(game.world, EVENT_DESTROYED, blow.attacker, victim, 0)
-    if is_mech:
-        wreck(game, victim)
-    else:
-        destroy_unit(game, victim)
+    elif blow.effect == BLOW_DISBAND:
+        dismiss(game, victim, 0)
+    elif blow.effect == BLOW_ORDER:
+        set_field(game.world, victim, FIELD_ORDER, blow.order)
+        set_field(game.world, victim, FIELD_GOAL, blow.goal)
+        if blow.order == ORDER_ATTACK:
+            set_field(game.world, victim, FIELD_TARGET, blow.goal)
 
 
-cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
-    cdef Blow blow = Blow(
-        victim.id, attacker.id, army_of(attacker), damage_of(game, attacker, victim), victim.x, victim.y
-    )
-    if is_hostile(attacker):
-        note_blow(game, attacker, victim)
+cdef void deal(Game* game, Entity* victim, Blow blow) noexcept nogil:
+    blow.victim, blow.x, blow.y = victim.id, victim.x, victim.y
     if victim.ghost:
         put_bytes(&game.blows_abroad, &blow, sizeof(blow))
     else:
         land_blow(game, victim, &blow)
+
+
+cdef void strike(Game* game, Entity* attacker, Entity* victim, int64_t damage) noexcept nogil:
+    cdef Blow blow = blow_from(game, attacker, BLOW_DAMAGE)
+    blow.damage = max(1, damage)
+    if not (is_hostile(attacker) or is_hostile(victim)):
+        enter_duel(game, mech_of(game, attacker), army_of(victim))
+    deal(game, victim, blow)
+
+
+cdef void spend_shot(Game* game, Entity* unit) noexcept nogil:
+    if not boost(game, unit, EFFECT_FREE_SHOTS):
+        set_field(game.world, unit, FIELD_SHOTS, unit.fields[FIELD_SHOTS] - 1)
+
+
+cdef void splash(Game* game, Entity* attacker, int x, int y, int percent) noexcept nogil:
+    cdef Chunk* chunk
+    cdef Entity* other
+    cdef int direction
+    for direction in range(4):
+        chunk = chunk_at(game.world, x + step_x(direction), y + step_y(direction))
+        if chunk == NULL:
+            continue
+        other = blocker_in(game.world, chunk, x + step_x(direction), y + step_y(direction))
+        if other != NULL and may_attack(game, attacker, other, False):
+            strike(game, attacker, other, damage_of(game, attacker, other) * percent // 100)
+
+
+cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
+    """The attacker may not survive it."""
+    cdef Turret* turret = weapon_of(game, attacker).turret
+    cdef int64_t damage = damage_of(game, attacker, victim), dealt = min(damage, victim.fields[FIELD_HP])
+    cdef int thorns = boost(game, victim, EFFECT_THORNS) if steps_between(attacker, victim) == 1 else 0
+    if is_hostile(attacker):
+        note_blow(game, attacker, victim)
+    strike(game, attacker, victim, damage)
+    if boost(game, attacker, EFFECT_SPLASH):
+        splash(game, attacker, victim.x, victim.y, boost(game, attacker, EFFECT_SPLASH))
+    heal(game, standing(attacker), dealt * boost(game, attacker, EFFECT_LEECH) // 100)
+    if turret != NULL:
+        spend_shot(game, attacker)
+    if turret != NULL and turret.explodes and not is_mech(attacker):
+        announce_event(game.world, EVENT_DESTROYED, attacker.id, attacker, 0)
+        dismiss(game, attacker, 0)
+    elif thorns:
+        strike(game, victim, attacker, dealt * thorns // 100)
+
+
+cdef void mend(Game* game, Entity* unit, Entity* patient) noexcept nogil:
+    cdef Weapon tool = fitted(game, unit)
+    cdef Blow blow = blow_from(game, unit, BLOW_REPAIR)
+    blow.damage = strength_of(game, unit, &tool)
+    spend_shot(game, unit)
+    deal(game, patient, blow)

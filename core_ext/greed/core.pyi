@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from typing_extensions import disjoint_base
@@ -6,18 +6,28 @@ from typing_extensions import disjoint_base
 from core_ext.engine.engine import Engine
 
 LEDGER_LINES: tuple[str, ...]
+CALLS: tuple[str, ...]
+DISBANDING: int
 
 @disjoint_base
 class GreedCore(Engine):
-    def __init__(self, size: int, seed: int, tick_ms: int, content: Any, fields: Iterable[Any]) -> None:
-        """`content` is validated content, and `fields` the protocol's table of GREED's fields."""
+    def __init__(self, size: int, seed: int, tick_ms: int, content: Any, vocabulary: Any) -> None:
+        """`content` is validated content, and `vocabulary` the protocol's module for GREED."""
+
+    def play(self) -> list[tuple[str, int, int, int, int, str | None]]:
+        """Play the tick until the scripted rules are needed, or to its end. `step` then finishes it.
+
+        Each call is one of CALLS, an account, a subject, an amount, XP for a unit, and a defeated enemy.
+        """
+
+    def populate(self, designs: Iterable[tuple[int, Mapping[str, Any]]]) -> list[int | None]:
+        """Build each design of depth 0 at its `post`, and nest those with a `rebuild_s`. Returns the ids."""
 
     def spawn_unit(
-        self, x: int, y: int, base: str, turret: str, level: int, credits: int, owner: int | None = None
+        self, x: int, y: int, base: str, turret: str | None, level: int, credits: int, owner: int | None = None
     ) -> int:
         """Create a unit on a free tile: hostile, or in the army of the account `owner`. Returns its id."""
 
-    def spawn_trigger(self, x: int, y: int, trigger: str) -> int: ...
     def spawn_mech(
         self, x: int, y: int, account: int, name: str, base: str, turret: str, credits: int
     ) -> tuple[int, int] | None:
@@ -26,13 +36,24 @@ class GreedCore(Engine):
     def put_in(self, x: int, y: int, record: bytes, on_foot: bool = False) -> tuple[int, int] | None:
         """Land what `take_out` returned on the nearest free tile. None if there is no room."""
 
-    def take_blows(self) -> list[dict[str, int]]:
-        """Blows at ghosts, each with its victim, attacker, army and damage, and the victim's x and y."""
+    def take_shipments(self) -> list[tuple[tuple[int, int], tuple[int, int], bytes]]:
+        """What was deployed onto other shards' land: from where, to where, and its record."""
 
-    def land_blow(self, blow: dict[str, int]) -> tuple[int, int] | None:
+    def take_blows(self) -> list[dict[str, Any]]:
+        """Blows for other shards, each with the fields of its message."""
+
+    def land_blow(self, blow: dict[str, Any]) -> tuple[int, int] | None:
         """Apply another shard's blow. If its victim is now a ghost here, returns where it has gone."""
 
     def is_wrecked(self, account: int) -> bool: ...
+    def is_fighting_on(self, account: int) -> bool:
+        """Whether a wreck is still giving time to its army."""
+
+    def is_duelling(self, account: int) -> bool: ...
     def repair(self, account: int) -> None: ...
+    def park_army(self, account: int) -> None: ...
+    def wake(self, account: int) -> None:
+        """Shield a mech that has logged in or been revived, and put back the units that were parked."""
+
     def take_fallen(self) -> list[int]:
         """The accounts whose mechs were destroyed since the last call."""

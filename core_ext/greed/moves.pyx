@@ -1,70 +1,193 @@
 """One move, by a mech or any other unit: attack if it can, then step if it can."""
 
-from core_ext.engine.entities cimport move, set_field
+from core_ext.engine.entities cimport find, move, remove
 from core_ext.engine.ghosts cimport depart
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y, tile_index
-from core_ext.greed.combat cimport attack
-from core_ext.greed.holdings cimport pick_up
-from core_ext.greed.state cimport EFFECT_REPAIR, NO_STEP, Turret
-from core_ext.greed.targets cimport closest_target, may_attack
-from core_ext.greed.units cimport can_step, height_under, in_range, turret_of
+from core_ext.engine.state cimport Chunk, chunk_at, magnitude, step_x, step_y, tile_index
+from core_ext.greed.army cimport can_take_back, collect
+from core_ext.greed.combat cimport attack, mend
+from core_ext.greed.growth cimport heal
+from core_ext.greed.paths cimport find_room, walk
+from core_ext.greed.pieces cimport standing
+from core_ext.greed.piles cimport gather, pick_up
+from core_ext.greed.powerups cimport repair
+from core_ext.greed.state cimport (
+    CALL_BUMPED,
+    NO_STEP,
+    TRIGGER_DOOR,
+    TRIGGER_REPAIR,
+    TRIGGER_SWITCH,
+    USE_STEPS,
+    Piece,
+    Weapon,
+)
+from core_ext.greed.targets cimport closest, may_attack, notices
+from core_ext.greed.units cimport (
+    boost,
+    call,
+    can_move,
+    can_step,
+    fitted,
+    has_shots,
+    height_under,
+    in_range,
+    is_alive,
+    is_hostile,
+    is_mech,
+    steps_between,
+    turret_of,
+    weapon_of,
+)
 from core_ext.greed.wire cimport (
-    EVENT_REPAIRED,
-    FIELD_HP,
+    EFFECT_JAMMED,
+    EFFECT_STUN,
+    EVENT_SWITCHED,
+    FIELD_GOAL,
     FIELD_MAX_HP,
+    FIELD_ORDER,
+    FIELD_TARGET,
     FIELD_TRIGGER,
     KIND_TRIGGER,
+    ORDER_ATTACK,
     OUTCOME_ATTACKED,
     OUTCOME_BLOCKED,
+    OUTCOME_COLLECTED,
     OUTCOME_MOVED,
+    OUTCOME_SLIPPED,
     OUTCOME_TRIGGERED,
     OUTCOME_WAITED,
 )
-from core_ext.wire cimport FIELD_KIND
+from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
 
 
-cdef void repair(Game* game, Entity* unit) noexcept nogil:
-    set_field(game.world, unit, FIELD_HP, unit.fields[FIELD_MAX_HP])
+cdef void open_doors(Game* game, Entity* switch) noexcept nogil:
+    cdef Entity* door
+    gather(game, switch.x, switch.y, 2 * VIEW_RADIUS, 1U << KIND_TRIGGER)
+    for door in game.affected.items[:game.affected.count]:
+        if game.catalog.trigger_effects[door.fields[FIELD_TRIGGER]] != TRIGGER_DOOR or door.ghost:
+            continue
+        if door.fields[FIELD_GOAL] == switch.fields[FIELD_GOAL]:
+            announce_event(game.world, EVENT_SWITCHED, switch.id, door, 0)
+            remove(game.world, door)
 
 
-cdef void fire_trigger(Game* game, Entity* trigger, Entity* unit) noexcept nogil:
-    if game.catalog.trigger_effects[trigger.fields[FIELD_TRIGGER]] == EFFECT_REPAIR:
-        announce_event(
-            game.world, EVENT_REPAIRED, trigger.id, unit, unit.fields[FIELD_MAX_HP] - unit.fields[FIELD_HP]
-        )
-        repair(game, unit)
+cdef void fire_trigger(Game* game, Entity* trigger, Entity* unit, int direction) noexcept nogil:
+    cdef int effect = game.catalog.trigger_effects[trigger.fields[FIELD_TRIGGER]], index
+    if effect == TRIGGER_REPAIR:
+        repair(game, standing(unit), trigger.id, unit.fields[FIELD_MAX_HP])
+        for index in range(unit.hold.count):
+            heal(game, Piece(unit, index), unit.hold.things[index].fields[FIELD_MAX_HP])
+    elif effect == TRIGGER_SWITCH:
+        announce_event(game.world, EVENT_SWITCHED, unit.id, trigger, 0)
+        open_doors(game, trigger)
+    elif is_mech(unit):
+        call(game, CALL_BUMPED, unit, trigger.id, direction)
+
+
+cdef bint can_fire(Game* game, Entity* unit) noexcept nogil:
+    return not (boost(game, unit, EFFECT_JAMMED) or boost(game, unit, EFFECT_STUN))
+
+
+cdef bint can_mend(Game* game, Entity* unit) noexcept nogil:
+    return turret_of(game, unit).repairs and has_shots(game, unit)
 
 
 cdef Entity* choose_victim(Game* game, Entity* unit, Entity* in_the_way) noexcept nogil:
-    cdef Turret* turret = turret_of(game, unit)
-    if in_the_way != NULL and in_range(turret, 1) and may_attack(game, unit, in_the_way):
+    cdef Weapon weapon = weapon_of(game, unit)
+    cdef Entity* target
+    cdef bint on_purpose = is_mech(unit) or unit.fields[FIELD_ORDER] == ORDER_ATTACK
+    if in_the_way != NULL and in_range(&weapon, 1) and may_attack(game, unit, in_the_way, on_purpose):
         return in_the_way
-    return closest_target(game, unit, turret.min_range, turret.max_range) if turret.max_range > 1 else NULL
+    if weapon.max_range < 2:
+        return NULL
+    target = find(game.world, unit.fields[FIELD_TARGET])
+    if target != NULL and in_range(&weapon, steps_between(unit, target)):
+        if may_attack(game, unit, target, on_purpose) and (on_purpose or notices(game, unit, target)):
+            return target
+    return closest(game, unit, weapon.min_range, weapon.max_range, False)
+
+
+cdef bint fire(Game* game, Entity* unit, Entity* in_the_way) noexcept nogil:
+    """Attack or repair if the unit can. Returns whether it attacked."""
+    cdef Weapon tool
+    if not can_fire(game, unit):
+        return False
+    cdef Entity* other = choose_victim(game, unit, in_the_way)
+    if other != NULL:
+        attack(game, unit, other)
+        return True
+    if can_mend(game, unit):
+        tool = fitted(game, unit)
+        other = closest(game, unit, tool.min_range, tool.max_range, True)
+        if other != NULL:
+            mend(game, unit, other)
+    return False
+
+
+cdef void step_onto(Game* game, Entity* unit, int x, int y) noexcept nogil:
+    if chunk_at(game.world, x, y).zone.ghost:
+        depart(game.world, unit, x, y)
+    else:
+        move(game.world, unit, x, y)
+        pick_up(game, unit)
+
+
+cdef int step_on_own(Game* game, Entity* mech, Entity* unit) noexcept nogil:
+    """A unit that stands where the mech cannot go, such as a boat, is collected from beside it."""
+    cdef int x = unit.x, y = unit.y
+    cdef bint steps = can_move(game, mech)
+    steps &= can_step(game, mech, height_under(mech), unit.chunk, tile_index(x, y))
+    if not unit.ghost:
+        collect(game, mech, unit)
+    elif not steps:
+        return OUTCOME_BLOCKED
+    if steps:
+        step_onto(game, mech, x, y)
+    return OUTCOME_COLLECTED
+
+
+cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
+    cdef int x = unit.x, y = unit.y
+    cdef Chunk* chunk = walk(game, unit, height_under(unit), direction, &x, &y)
+    cdef Entity* other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
+    cdef int steps = magnitude(x - unit.x) + magnitude(y - unit.y)
+    if other != NULL and other.fields[FIELD_KIND] == KIND_TRIGGER and steps <= USE_STEPS:
+        fire_trigger(game, other, unit, direction)
+        return OUTCOME_TRIGGERED
+    if other != NULL and steps == 1 and is_mech(unit) and can_take_back(unit, other):
+        return step_on_own(game, unit, other)
+    if chunk == NULL or other != NULL or not can_move(game, unit):
+        return OUTCOME_BLOCKED
+    step_onto(game, unit, x, y)
+    return OUTCOME_MOVED if steps == 1 else OUTCOME_SLIPPED
 
 
 cdef int make_move(Game* game, Entity* unit, int direction) noexcept nogil:
     """Move in a direction, or wait with NO_STEP. Returns the outcome."""
-    cdef int x = unit.x + step_x(direction), y = unit.y + step_y(direction)
+    cdef int x = unit.x + step_x(direction), y = unit.y + step_y(direction), outcome = OUTCOME_WAITED
     cdef Chunk* chunk = chunk_at(game.world, x, y) if direction != NO_STEP else NULL
     cdef Entity* in_the_way = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
-    cdef Entity* victim = choose_victim(game, unit, in_the_way)
-    cdef int outcome = OUTCOME_WAITED if direction == NO_STEP else OUTCOME_BLOCKED
-    if victim != NULL:
-        attack(game, unit, victim)
-    if in_the_way != NULL and in_the_way.fields[FIELD_KIND] == KIND_TRIGGER:
-        fire_trigger(game, in_the_way, unit)
-        return OUTCOME_TRIGGERED
-    if (
-        chunk != NULL
-        and blocker_in(game.world, chunk, x, y) == NULL
-        and can_step(game, unit, height_under(unit), chunk, tile_index(x, y))
-    ):
-        if chunk.zone.ghost:
-            depart(game.world, unit, x, y)
-        else:
-            move(game.world, unit, x, y)
-            pick_up(game, unit)
-        outcome = OUTCOME_MOVED
-    return OUTCOME_ATTACKED if victim != NULL else outcome
+    # A blow can use up a hostile unit's right to another, which must not let it slip past its victim.
+    cdef bint was_prey = in_the_way != NULL and may_attack(game, unit, in_the_way, is_mech(unit))
+    cdef bint has_attacked = fire(game, unit, in_the_way)
+    if direction != NO_STEP:
+        outcome = OUTCOME_BLOCKED
+        if is_alive(unit) and not (was_prey and in_the_way.chunk != NULL):
+            outcome = advance(game, unit, direction)
+    return OUTCOME_ATTACKED if has_attacked and outcome not in (OUTCOME_TRIGGERED, OUTCOME_COLLECTED) else outcome
+
+
+cdef bint pass_through(Game* game, Entity* mech, Entity* gate, int direction) noexcept nogil:
+    cdef int x = gate.x, y = gate.y
+    cdef Chunk* chunk = walk(game, mech, height_under(gate), direction, &x, &y)
+    cdef Entity* other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
+    if other != NULL and is_hostile(other):
+        # Or one guard could hold the gate against everyone.
+        x, y = other.x, other.y
+        if not find_room(game, mech, &x, &y):
+            return False
+    elif chunk == NULL or other != NULL:
+        return False
+    step_onto(game, mech, x, y)
+    return True

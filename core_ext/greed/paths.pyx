@@ -2,9 +2,11 @@
 
 from libc.string cimport memset
 
-from core_ext.engine.state cimport Chunk, chunk_at, magnitude, square_distance, step_x, step_y, tile_index
+from core_ext.engine.grid cimport blocker_in
+from core_ext.engine.state cimport chunk_at, entity_in, magnitude, square_distance, step_x, step_y, tile_index
 from core_ext.greed.state cimport NO_STEP, SEARCH_RADIUS, SEARCH_SIDE, Search, SearchNode
-from core_ext.greed.units cimport can_stand, can_step, in_range, turret_of
+from core_ext.greed.targets cimport may_pass
+from core_ext.greed.units cimport can_move, can_stand, can_step, in_range, is_hostile, is_unit, is_wall
 from core_ext.wire cimport DIRECTION_EAST, DIRECTION_NORTH, DIRECTION_SOUTH, DIRECTION_WEST, VIEW_RADIUS
 
 
@@ -32,44 +34,61 @@ cdef void begin(Game* game, int x, int y) noexcept nogil:
     search.queue[0] = SearchNode(0, 0, chunk_at(game.world, x, y).heights[tile_index(x, y)], NO_STEP)
 
 
-cdef SearchNode* search_from(Game* game, Entity* unit, int x, int y, Entity* target) noexcept nogil:
-    """The nearest free tile in range of `target`, round other units; or with no target, past them."""
+cdef Chunk* walk(Game* game, Entity* unit, uint8_t height, int direction, int* x, int* y) noexcept nogil:
+    """Step x and y on, past all that the unit slips past. Returns the chunk there, or NULL off the land.
+
+    The way ends at the first tile that is free, that it cannot step on, or that has anything else on it.
+    """
+    cdef Chunk* chunk = NULL
+    cdef Entity* other
+    for _ in range(2 * VIEW_RADIUS):
+        x[0] += step_x(direction)
+        y[0] += step_y(direction)
+        chunk = chunk_at(game.world, x[0], y[0])
+        other = blocker_in(game.world, chunk, x[0], y[0]) if chunk != NULL else NULL
+        if other != NULL and not may_pass(game, unit, other):
+            return chunk
+        if chunk == NULL or not can_step(game, unit, height, chunk, tile_index(x[0], y[0])):
+            return NULL
+        if other == NULL:
+            return chunk
+        height = chunk.heights[tile_index(x[0], y[0])]
+    return chunk
+
+
+cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* weapon) noexcept nogil:
+    """The first step of a shortest way, round other units, to where a weapon reaches a tile; or NO_STEP.
+
+    With no weapon it leads to the tile itself, or as near as the unit can get.
+    """
     cdef Search* search = &game.search
-    cdef int radius = VIEW_RADIUS if target != NULL else SEARCH_RADIUS
-    cdef int preferred = direction_towards(target.x - x, target.y - y) if target != NULL else 0
-    cdef int head = 0, tail = 1, turn, direction, dx, dy, tile
+    cdef int radius = VIEW_RADIUS if weapon != NULL else 2 * VIEW_RADIUS
+    cdef int preferred = direction_towards(goal_x - unit.x, goal_y - unit.y)
+    cdef int fewest = magnitude(goal_x - unit.x) + magnitude(goal_y - unit.y), best = NO_STEP
+    cdef int head = 0, tail = 1, turn, direction, x, y, steps
     cdef SearchNode* node
     cdef Chunk* chunk
-    begin(game, x, y)
-    while head < tail:
+    begin(game, unit.x, unit.y)
+    while head < tail and can_move(game, unit) and (fewest or weapon != NULL):
         node = &search.queue[head]
         head += 1
         for turn in range(4):
             direction = (preferred + turn) & 3
-            dx = node.dx + step_x(direction)
-            dy = node.dy + step_y(direction)
-            chunk = chunk_at(game.world, x + dx, y + dy)
-            tile = tile_index(x + dx, y + dy)
-            if square_distance(dx, dy) > radius or chunk == NULL or (target != NULL and chunk.blockers[tile]):
+            x, y = unit.x + node.dx, unit.y + node.dy
+            chunk = walk(game, unit, node.height, direction, &x, &y)
+            if chunk == NULL or chunk.blockers[tile_index(x, y)]:
                 continue
-            if not can_step(game, unit, node.height, chunk, tile) or not visit(search, dx, dy):
+            if square_distance(x - unit.x, y - unit.y) > radius or not visit(search, x - unit.x, y - unit.y):
                 continue
-            search.queue[tail] = SearchNode(
-                dx, dy, chunk.heights[tile], direction if node.first_step == NO_STEP else node.first_step
-            )
-            if target == NULL:
-                if not chunk.blockers[tile] and not chunk.zone.ghost:
-                    return &search.queue[tail]
-            elif in_range(turret_of(game, unit), magnitude(x + dx - target.x) + magnitude(y + dy - target.y)):
-                return &search.queue[tail]
+            direction = direction if node.first_step == NO_STEP else node.first_step
+            search.queue[tail] = SearchNode(x - unit.x, y - unit.y, chunk.heights[tile_index(x, y)], direction)
             tail += 1
-    return NULL
-
-
-cdef int step_into_range(Game* game, Entity* unit, Entity* target) noexcept nogil:
-    """The first step of a shortest way to where the unit can hit its target, or NO_STEP."""
-    cdef SearchNode* goal = search_from(game, unit, unit.x, unit.y, target)
-    return goal.first_step if goal != NULL else NO_STEP
+            steps = magnitude(x - goal_x) + magnitude(y - goal_y)
+            if weapon != NULL and in_range(weapon, steps):
+                return direction
+            if weapon == NULL and steps < fewest:
+                fewest, best = steps, direction
+    return best
 
 
 cdef bint find_footing(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
@@ -95,8 +114,33 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
     cdef Chunk* chunk = chunk_at(game.world, x[0], y[0])
     if not chunk.blockers[tile_index(x[0], y[0])] and not chunk.zone.ghost:
         return True
-    cdef SearchNode* room = search_from(game, unit, x[0], y[0], NULL)
-    if room != NULL:
-        x[0] += room.dx
-        y[0] += room.dy
-    return room != NULL
+    cdef Search* search = &game.search
+    cdef SearchNode* node
+    cdef int head = 0, tail = 1, direction, dx, dy, tile
+    begin(game, x[0], y[0])
+    while head < tail:
+        node = &search.queue[head]
+        head += 1
+        for direction in range(4):
+            dx, dy = node.dx + step_x(direction), node.dy + step_y(direction)
+            chunk = chunk_at(game.world, x[0] + dx, y[0] + dy)
+            tile = tile_index(x[0] + dx, y[0] + dy)
+            if square_distance(dx, dy) > SEARCH_RADIUS or chunk == NULL or is_barrier(game, chunk, tile):
+                continue
+            if not can_step(game, unit, node.height, chunk, tile) or not visit(search, dx, dy):
+                continue
+            if not chunk.blockers[tile] and not chunk.zone.ghost:
+                x[0] += dx
+                y[0] += dy
+                return True
+            search.queue[tail] = SearchNode(dx, dy, chunk.heights[tile], NO_STEP)
+            tail += 1
+    return False
+
+
+cdef bint is_barrier(Game* game, Chunk* chunk, int tile) noexcept nogil:
+    """Doors, gates and the walls that can be drilled stop a search for room as any wall does."""
+    if not chunk.blockers[tile]:
+        return False
+    cdef Entity* other = entity_in(game.world, chunk.blockers[tile] - 1)
+    return not is_unit(other) or (is_hostile(other) and is_wall(game, other))

@@ -4,7 +4,8 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
 from core_ext.engine.schedule cimport TurnList
-from core_ext.engine.state cimport MAX_ROWS, EntityList, SpotList, World
+from core_ext.engine.state cimport MAX_ROWS, Entity, EntityList, Hold, SpotList, World
+from core_ext.greed.wire cimport EFFECTS
 
 cdef enum:
     # A search stays within the land that is sure to be loaded around a player.
@@ -12,15 +13,43 @@ cdef enum:
     SEARCH_SIDE = 65
     SEARCH_TILES = 4225
     NO_STEP = -1
+    LEVELS = 100
+    MAX_SAVED_MS = 0x100000  # More than any unit's moves at once cost, and too little to stall a tick.
+    WATER = 4  # Its bit among the surfaces.
+    # A trigger can be bumped through paused players, so it works from this many steps away.
+    USE_STEPS = 4
 
 cdef enum:
     UNITS_CREATED
     UNITS_DESTROYED
     CREDITS_CREATED
     CREDITS_DESTROYED
+    ITEMS_CREATED
+    ITEMS_DESTROYED
 
 cdef enum:
-    EFFECT_REPAIR = 1
+    TRIGGER_SCRIPTED
+    TRIGGER_REPAIR
+    TRIGGER_SWITCH
+    TRIGGER_DOOR
+
+# These numbers are stored in messages.
+cdef enum:
+    BLOW_DAMAGE = 0
+    BLOW_REPAIR = 1
+    BLOW_ITEM = 2
+    BLOW_ORDER = 3
+    BLOW_DISBAND = 4
+
+# In the order of the names in `core.CALLS`.
+cdef enum:
+    CALL_ASKED
+    CALL_BUMPED
+    CALL_DID
+    CALL_COLLECTED
+    CALL_EARNED
+    CALL_LOST_UNIT
+    CALL_HOMING
 
 
 cdef struct Tile:
@@ -28,6 +57,7 @@ cdef struct Tile:
     int attack_percent
     int defence_percent
     bint safe
+    bint wild
 
 cdef struct Base:
     int speed
@@ -36,12 +66,34 @@ cdef struct Base:
     int vision
     int surfaces
     int climb
+    bint fixed
+    int base_class
+    int price
 
 cdef struct Turret:
     int strength
     int min_range
     int max_range
+    int shots
+    bint repairs
+    bint explodes
+    int price
     int16_t percent_against[MAX_ROWS + 1]
+
+cdef struct Item:
+    int effects[EFFECTS]
+    bint lasts
+    int duration_ms  # 0 for one that lasts until it is replaced.
+    bint harmful
+    int radius
+    int price
+
+cdef struct Rank:
+    int64_t xp
+    int slots
+    int deployments
+    int reach
+    int army_cap
 
 cdef struct Rules:
     int turn_ms
@@ -51,21 +103,50 @@ cdef struct Rules:
     int height_percent
     int flank_percent
     int support_percent
+    int ram_strength
+    int heal_ms
+    int heal_percent
     int speed_percent_per_level
     int hp_percent_per_level
     int strength_percent_per_level
     int max_level
+    int kill_xp_percent
+    int unit_xp_percent
+    int find_xp
+    int use_xp
+    int reserved_s
+    int duel_turn_ms
+    int duel_s
+    int shield_s
+    int idle_s
+    int last_stand_turns
     int death_loss_min_percent
     int death_loss_max_percent
+    int price_per_level
 
 # Tiles count from 0. The other tables are indexed by an entity's field, where 0 is "none".
 cdef struct Catalog:
     Rules rules
     int longest_vision
+    Rank ranks[LEVELS]
     Tile tiles[MAX_ROWS]
     Base bases[MAX_ROWS + 1]
     Turret turrets[MAX_ROWS + 1]
+    Item items[MAX_ROWS + 1]
     int trigger_effects[MAX_ROWS + 1]
+
+
+# What a unit can attack with just now.
+cdef struct Weapon:
+    Turret* turret  # NULL if it rams.
+    int strength
+    int min_range
+    int max_range
+
+# A unit wherever it is: a thing in a hold, or with the index NOBODY the holder itself.
+cdef struct Piece:
+    Entity* holder
+    int index
 
 
 cdef struct SearchNode:
@@ -80,13 +161,36 @@ cdef struct Search:
     SearchNode queue[SEARCH_TILES]
 
 
+# What one unit does to another, which may be on another shard. It carries nothing of value.
 cdef struct Blow:
+    int effect
     uint64_t victim
     uint64_t attacker
-    uint64_t army  # The attacker's.
-    int64_t damage
+    uint64_t army  # The attacker's,
+    int64_t account  # and its player's.
+    int64_t damage  # Or HP to restore.
+    int item
+    int order
+    uint64_t goal
     int x  # Where the victim was last seen.
     int y
+
+# Something for the rules in Python to take up.
+cdef struct Call:
+    int kind
+    int64_t account
+    uint64_t subject
+    int64_t amount
+    int64_t unit_amount
+    int enemy
+
+# Precedes the record of what has been deployed onto another shard's land.
+cdef struct Shipment:
+    int from_x
+    int from_y
+    int x
+    int y
+    size_t size
 
 
 cdef struct Game:
@@ -96,6 +200,13 @@ cdef struct Game:
     int fallen_count
     int fallen_capacity
     Buffer blows_abroad  # Of Blow: those whose victims are other shards'.
+    Buffer calls  # Of Call.
+    Buffer shipments
+    bint is_played  # Nothing more is due in this tick.
+    bint is_planning  # Intents are for a turn to come, so no army counts as paused.
+    Hold moving  # Things between two places, within one call.
+    Hold designs
+    EntityList affected
     TurnList turns
     EntityList allies
     EntityList hostiles

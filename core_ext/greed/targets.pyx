@@ -1,30 +1,79 @@
 """Who may attack whom. Hostile units never damage a paused army, and nobody fights on safe ground."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
-from core_ext.engine.schedule cimport is_paused
+from core_ext.engine.schedule cimport is_paused, now
 from core_ext.engine.state cimport Spot, entity_in, magnitude
 from core_ext.greed.units cimport (
     army_of,
-    enemy_kinds,
+    boost,
     is_alive,
     is_hostile,
+    is_mech,
+    is_unit,
+    is_wall,
+    mech_of,
     move_cost,
+    steps_between,
     tile_under,
     volley_cost,
+)
+from core_ext.greed.wire cimport (
+    EFFECT_CLOAK,
+    FIELD_HP,
+    FIELD_MAX_HP,
+    FIELD_PARTY,
+    FIELD_RIVAL,
+    FIELD_SHIELD_UNTIL,
+    KIND_ALLY,
+    KIND_HOSTILE,
+    KIND_MECH,
 )
 from core_ext.wire cimport FIELD_KIND
 
 
-cdef bint is_enemy(Game* game, Entity* unit, Entity* other) noexcept nogil:
-    return (
-        enemy_kinds(unit) >> other.fields[FIELD_KIND] & 1
-        and is_alive(other)
-        and not tile_under(game, other).safe
-        and not tile_under(game, unit).safe
-    )
+cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil:
+    cdef uint32_t armies = 1U << KIND_MECH | 1U << KIND_ALLY
+    if is_hostile(unit):
+        return armies
+    return 1U << KIND_HOSTILE | (armies if tile_under(game, unit).wild else 0)
+
+
+cdef bint are_teammates(Game* game, Entity* first, Entity* second) noexcept nogil:
+    if army_of(first) == army_of(second):
+        return True
+    first, second = mech_of(game, first), mech_of(game, second)
+    return first != NULL and second != NULL and 0 != first.fields[FIELD_PARTY] == second.fields[FIELD_PARTY]
+
+
+cdef bint is_fair_game(Game* game, Entity* mech) noexcept nogil:
+    """Whether another player may start a fight with this one."""
+    if mech.fields[FIELD_SHIELD_UNTIL] or not is_alive(mech):
+        return False
+    cdef int64_t idle_ms = now(game.world) - mech.time.turn_end
+    return mech.fields[FIELD_RIVAL] or (mech.time.turn_end and idle_ms < 1000LL * game.catalog.rules.idle_s)
+
+
+cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
+    """Only a player's own command starts a fight with another. From then on their units join in."""
+    if not (tile_under(game, unit).wild and tile_under(game, other).wild) or are_teammates(game, unit, other):
+        return False
+    cdef Entity* ours = mech_of(game, unit)
+    cdef Entity* theirs = mech_of(game, other)
+    if ours == NULL or theirs == NULL or theirs.fields[FIELD_SHIELD_UNTIL]:
+        return False
+    if <uint64_t>ours.fields[FIELD_RIVAL] == theirs.id or <uint64_t>theirs.fields[FIELD_RIVAL] == ours.id:
+        return True
+    return on_purpose and is_fair_game(game, theirs)
+
+
+cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
+    if not (is_unit(other) and is_alive(other)) or tile_under(game, other).safe or tile_under(game, unit).safe:
+        return False
+    if is_hostile(unit) or is_hostile(other):
+        return is_hostile(unit) != is_hostile(other)
+    return may_duel(game, unit, other, on_purpose)
 
 
 cdef inline bint struck_in_this_turn(Entity* unit, Entity* mech) noexcept nogil:
@@ -41,18 +90,20 @@ cdef bint has_blows_left(Game* game, Entity* unit, Entity* mech) noexcept nogil:
     return mech.time.turn_start > unit.time.forgotten_turn
 
 
-cdef bint may_attack(Game* game, Entity* unit, Entity* other) noexcept nogil:
-    if not is_enemy(game, unit, other):
+cdef bint may_attack(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
+    if not is_enemy(game, unit, other, on_purpose):
         return False
     if not is_hostile(unit):
         return True
-    cdef Entity* mech = find(game.world, army_of(other))
-    return mech != NULL and not is_paused(mech, unit.time.given_at) and has_blows_left(game, unit, mech)
+    cdef Entity* mech = mech_of(game, other)
+    return mech != NULL and (
+        game.is_planning or (not is_paused(mech, unit.time.given_at) and has_blows_left(game, unit, mech))
+    )
 
 
 cdef void note_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil:
     """Count a hostile unit's blow against the current turn of its victim's player."""
-    cdef Entity* mech = find(game.world, army_of(victim))
+    cdef Entity* mech = mech_of(game, victim)
     if not struck_in_this_turn(unit, mech):
         unit.time.forgotten_turn = max(unit.time.forgotten_turn, unit.time.struck_turn)
         unit.time.struck_player = mech.id
@@ -61,19 +112,51 @@ cdef void note_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil:
     unit.time.struck_for += move_cost(game, unit)
 
 
-cdef Entity* closest_target(Game* game, Entity* unit, int min_steps, int max_steps) noexcept nogil:
-    """The closest enemy that a unit may attack, and of equals the one with the lowest id."""
-    cdef Entity* closest = NULL
+cdef bint notices(Game* game, Entity* unit, Entity* other) noexcept nogil:
+    """An army wastes no shots on walls unless it is told to."""
+    if is_hostile(other) and is_wall(game, other):
+        return False
+    return not boost(game, other, EFFECT_CLOAK) or steps_between(unit, other) == 1
+
+
+cdef bint is_prey(Game* game, Entity* unit, Entity* other) noexcept nogil:
+    return notices(game, unit, other) and may_attack(game, unit, other, False)
+
+
+cdef bint is_patient(Game* game, Entity* unit, Entity* other) noexcept nogil:
+    return is_alive(other) and other.fields[FIELD_HP] < other.fields[FIELD_MAX_HP] and are_teammates(
+        game, unit, other
+    )
+
+
+cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bint to_repair) noexcept nogil:
+    """The closest unit to attack or to repair, and of equals the one with the lowest id."""
+    cdef Entity* best = NULL
     cdef Entity* other
     cdef Spot* spot
     cdef int steps
-    scan(game.world, unit.x, unit.y, max_steps, enemy_kinds(unit), &game.in_sight)
+    cdef uint32_t kinds = enemy_kinds(game, unit)
+    if to_repair:
+        kinds = 1U << KIND_HOSTILE if is_hostile(unit) else 1U << KIND_MECH | 1U << KIND_ALLY
+    scan(game.world, unit.x, unit.y, max_steps, kinds, &game.in_sight)
     for spot in game.in_sight.items[:game.in_sight.count]:
         steps = magnitude(spot.x - unit.x) + magnitude(spot.y - unit.y)
         if not min_steps <= steps <= max_steps:
             continue
         other = entity_in(game.world, spot.slot)
-        if (closest == NULL or steps < max_steps or other.id < closest.id) and may_attack(game, unit, other):
-            closest = other
+        if best != NULL and steps == max_steps and other.id > best.id:
+            continue
+        if is_patient(game, unit, other) if to_repair else is_prey(game, unit, other):
+            best = other
             max_steps = steps
-    return closest
+    return best
+
+
+cdef bint may_pass(Game* game, Entity* unit, Entity* other) noexcept nogil:
+    """Whether a unit slips past another: one of a stranger's paused army, that it may not attack."""
+    if other.fields[FIELD_KIND] not in (KIND_MECH, KIND_ALLY) or army_of(other) == army_of(unit):
+        return False
+    cdef Entity* mech = mech_of(game, other)
+    if mech != NULL and not is_paused(mech, unit.time.turn_start if is_mech(unit) else unit.time.given_at):
+        return False
+    return not other.shown_until and not may_attack(game, unit, other, is_mech(unit))

@@ -1,23 +1,84 @@
 """Plays a tick as rounds of overlapping turns: the mechs act, then their allies, then the enemies."""
 
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
 from core_ext.engine.commands cimport finish_command
-from core_ext.engine.entities cimport sort_by_id
-from core_ext.engine.schedule cimport Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
+from core_ext.engine.entities cimport find, set_field, sort_by_id
+from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
 from core_ext.engine.state cimport Entity, EntityList
-from core_ext.greed.behaviour cimport spend_time
-from core_ext.greed.moves cimport make_move
-from core_ext.greed.state cimport NO_STEP
-from core_ext.greed.units cimport is_alive, move_cost
-from core_ext.greed.waking cimport give_time
-from core_ext.greed.wire cimport OUTCOME_QUEUE_FULL, VERB_MOVE, VERB_WAIT
+from core_ext.greed.actions cimport deploy, give, stow
+from core_ext.greed.army cimport review_army
+from core_ext.greed.behaviour cimport show_intent, spend_time
+from core_ext.greed.moves cimport fire, make_move
+from core_ext.greed.orders cimport disband, give_order, set_target
+from core_ext.greed.powerups cimport age
+from core_ext.greed.slots cimport refill_slots
+from core_ext.greed.state cimport CALL_ASKED, NO_STEP
+from core_ext.greed.targets cimport closest
+from core_ext.greed.tending cimport tend_land
+from core_ext.greed.units cimport call, is_alive, is_mech, move_cost
+from core_ext.greed.waking cimport give_time, rouse_army
+from core_ext.greed.wire cimport (
+    FIELD_DEPLOYED,
+    FIELD_RIVAL,
+    FIRST_SCRIPTED_VERB,
+    OUTCOME_QUEUE_FULL,
+    VERB_DEPLOY,
+    VERB_DISBAND,
+    VERB_GIVE,
+    VERB_MERGE,
+    VERB_MOVE,
+    VERB_MOVE_SHOTS,
+    VERB_ORDER,
+    VERB_STOW,
+    VERB_SWAP_TURRETS,
+    VERB_TARGET,
+    VERB_USE,
+    VERB_WAIT,
+)
+from core_ext.greed.workshop cimport load, merge, move_shots, swap_turrets
+from core_ext.greed.wrecks cimport is_army_fighting
 
 
 cdef bint is_valid_command(Command* command) noexcept nogil:
-    if command.verb == VERB_MOVE:
-        return command.argument_count == 1 and command.arguments[0] < 4
-    return command.verb == VERB_WAIT and command.argument_count == 0
+    command.is_free = command.verb not in (VERB_MOVE, VERB_WAIT)
+    return command.verb != VERB_MOVE or command.arguments[0] < 4
+
+
+cdef int act_freely(Game* game, Entity* mech, uint64_t verb, uint64_t* arguments) noexcept nogil:
+    if verb == VERB_DEPLOY:
+        return deploy(game, mech, arguments[0], arguments[1], arguments[2])
+    if verb in (VERB_USE, VERB_GIVE):
+        return give(game, mech, arguments[0], mech.id if verb == VERB_USE else arguments[1])
+    if verb == VERB_STOW:
+        return stow(game, mech, arguments[0])
+    if verb == VERB_TARGET:
+        return set_target(game, mech, arguments[0])
+    if verb == VERB_ORDER:
+        return give_order(game, mech, arguments[0], arguments[1], arguments[2])
+    if verb == VERB_DISBAND:
+        return disband(game, mech, arguments[0])
+    if verb == VERB_MERGE:
+        return merge(game, mech, arguments)
+    if verb == VERB_SWAP_TURRETS:
+        return swap_turrets(game, mech, arguments)
+    if verb == VERB_MOVE_SHOTS:
+        return move_shots(game, mech, arguments, arguments[2])
+    return load(game, mech, arguments[0], arguments[1])
+
+
+cdef void confirm(Game* game, Viewer* viewer, int outcome) noexcept nogil:
+    finish_command(game.world, viewer, outcome)
+    refuse_overflow(game.world, viewer, OUTCOME_QUEUE_FULL)
+
+
+cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
+    cdef Command* command = &viewer.commands[0]
+    if command.verb >= FIRST_SCRIPTED_VERB:
+        command.is_asked = True
+        call(game, CALL_ASKED, viewer.entity, 0, 0)
+    else:
+        confirm(game, viewer, act_freely(game, viewer.entity, command.verb, command.arguments))
 
 
 cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
@@ -26,15 +87,41 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
     mech.time.turn_end = turn.start + move_cost(game, mech)
     if turn.viewer == NULL:
         mech.time.owed_turns = max(0, mech.time.owed_turns - 1)
+        if not is_alive(mech) and not is_army_fighting(game, mech):
+            mech.time.owed_turns = 0
         return
     cdef Command* command = &turn.viewer.commands[0]
     cdef int direction = <int>command.arguments[0] if command.verb == VERB_MOVE else NO_STEP
-    finish_command(game.world, turn.viewer, make_move(game, mech, direction))
-    refuse_overflow(game.world, turn.viewer, OUTCOME_QUEUE_FULL)
+    confirm(game, turn.viewer, make_move(game, mech, direction))
+    if is_alive(mech) or mech.ghost:
+        age(game, mech, mech.time.turn_end - turn.start, 1)
+    set_field(game.world, mech, FIELD_DEPLOYED, 0)
+    refill_slots(game, mech)
+    if mech.fields[FIELD_RIVAL]:
+        mech.time.ready_at = turn.start + game.catalog.rules.duel_turn_ms
     if mech.ghost:
         # Nobody can chase or hit it in transit, so this turn gives its time once it is seen to land.
         mech.time.turn_end = turn.start
         owe_turns(game.world, mech, 1)
+    elif mech.hold.count:
+        review_army(game, mech)
+
+
+cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
+    """The rival shares this mech's turn, unless it has had one of its own within a duel's turn."""
+    cdef Entity* rival = find(game.world, mech.fields[FIELD_RIVAL])
+    if rival == NULL or not is_mech(rival) or not is_alive(rival) or rival.time.ready_at > mech.time.turn_start:
+        return
+    if not rival.fields[FIELD_RIVAL] or rival.time.turn_start == mech.time.turn_start:
+        return
+    rival.time.ready_at = mech.time.turn_start + game.catalog.rules.duel_turn_ms
+    rouse_army(game, rival, mech)
+    if rival.ghost:
+        return
+    cdef Entity* next_to = closest(game, rival, 1, 1, False)
+    fire(game, rival, next_to)
+    if is_alive(rival):
+        age(game, rival, mech.time.turn_end - mech.time.turn_start, 1)
 
 
 cdef void let_act(Game* game, EntityList* units) noexcept nogil:
@@ -42,7 +129,18 @@ cdef void let_act(Game* game, EntityList* units) noexcept nogil:
     sort_by_id(units)
     for unit in units.items[:units.count]:
         spend_time(game, unit)
+
+
+cdef void show_intents(Game* game, EntityList* units) noexcept nogil:
+    cdef Entity* unit
+    for unit in units.items[:units.count]:
+        show_intent(game, unit)
     units.count = 0
+
+
+cdef bint may_play(Turn* turn) noexcept nogil:
+    """A wreck takes no commands, but gives the turns of its army's last stand."""
+    return is_alive(turn.player) or (turn.viewer == NULL and not turn.player.ghost)
 
 
 cdef bint play_round(Game* game) noexcept nogil:
@@ -52,20 +150,37 @@ cdef bint play_round(Game* game) noexcept nogil:
     list_due_turns(game.world, &game.turns)
     turns = game.turns.items
     for index in range(game.turns.count):
+        if turns[index].start == AT_ONCE and may_play(&turns[index]):
+            take_free_action(game, turns[index].viewer)
+            taken += 1
+    if taken:
+        return True
+    for index in range(game.turns.count):
         # A turn that starts after another has ended belongs to the next round.
-        if turns[index].start < first_end and is_alive(turns[index].player):
+        if turns[index].start < first_end and may_play(&turns[index]):
             take_turn(game, &turns[index])
             first_end = min(first_end, turns[index].player.time.turn_end)
             turns[taken] = turns[index]
             taken += 1
     for index in range(taken):
+        if turns[index].player.fields[FIELD_RIVAL]:
+            fight_back(game, turns[index].player)
         give_time(game, turns[index].player)
     let_act(game, &game.allies)
     let_act(game, &game.hostiles)
+    show_intents(game, &game.allies)
+    show_intents(game, &game.hostiles)
     return taken > 0
 
 
-cdef void play_tick(Game* game) noexcept nogil:
-    while play_round(game):
+cdef void play_until_called(Game* game) noexcept nogil:
+    while not game.calls.size and play_round(game):
         pass
+
+
+cdef void finish_tick(Game* game) noexcept nogil:
+    while not game.is_played and play_round(game):
+        pass
+    game.is_played = False
     limit_queues(game.world, game.catalog.rules.queued_commands)
+    tend_land(game)

@@ -2,18 +2,30 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from core_ext.engine.state cimport Chunk, Entity, magnitude, tile_index
-from core_ext.greed.state cimport Base, Game, Tile, Turret
+from core_ext.buffers cimport put_bytes
+from core_ext.engine.entities cimport find
+from core_ext.engine.state cimport Chunk, Entity, magnitude, square_distance, tile_index
+from core_ext.greed.state cimport WATER, Base, Call, Game, Tile, Turret, Weapon
 from core_ext.greed.wire cimport (
+    EFFECT_AMPHIBIOUS,
+    EFFECT_CLIMB,
+    EFFECT_FREE_SHOTS,
+    EFFECT_RANGE,
+    EFFECT_ROOTED,
+    EFFECT_SPEED,
+    EFFECT_STUN,
+    EFFECT_VISION,
     FIELD_BASE,
     FIELD_HP,
     FIELD_LEVEL,
+    FIELD_POWERUP,
+    FIELD_SHOTS,
     FIELD_TURRET,
     KIND_ALLY,
     KIND_HOSTILE,
     KIND_MECH,
 )
-from core_ext.wire cimport FIELD_KIND, FIELD_OWNER
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_OWNER
 
 
 cdef inline Base* base_of(Game* game, Entity* unit) noexcept nogil:
@@ -24,12 +36,21 @@ cdef inline Turret* turret_of(Game* game, Entity* unit) noexcept nogil:
     return &game.catalog.turrets[unit.fields[FIELD_TURRET]]
 
 
+cdef inline int boost(Game* game, Entity* unit, int effect) noexcept nogil:
+    """How much of an effect a unit's powerup gives it."""
+    return game.catalog.items[unit.fields[FIELD_POWERUP]].effects[effect]
+
+
 cdef inline Tile* tile_under(Game* game, Entity* unit) noexcept nogil:
     return &game.catalog.tiles[unit.chunk.tiles[tile_index(unit.x, unit.y)]]
 
 
 cdef inline int height_under(Entity* unit) noexcept nogil:
     return unit.chunk.heights[tile_index(unit.x, unit.y)]
+
+
+cdef inline bint is_mech(Entity* entity) noexcept nogil:
+    return entity.fields[FIELD_KIND] == KIND_MECH
 
 
 cdef inline bint is_hostile(Entity* entity) noexcept nogil:
@@ -45,33 +66,91 @@ cdef inline bint is_alive(Entity* unit) noexcept nogil:
     return unit.chunk != NULL and unit.fields[FIELD_HP] > 0 and not unit.shown_until
 
 
+cdef inline bint is_wall(Game* game, Entity* unit) noexcept nogil:
+    return unit.fields[FIELD_TURRET] == 0 and base_of(game, unit).fixed
+
+
 cdef inline uint64_t army_of(Entity* unit) noexcept nogil:
     """The id of the mech that commands a unit, or 0 for the hostile side."""
-    return unit.id if unit.fields[FIELD_KIND] == KIND_MECH else <uint64_t>unit.fields[FIELD_OWNER]
+    return unit.id if is_mech(unit) else <uint64_t>unit.fields[FIELD_OWNER]
 
 
-cdef inline unsigned int enemy_kinds(Entity* unit) noexcept nogil:
-    return 1U << KIND_MECH | 1U << KIND_ALLY if is_hostile(unit) else 1U << KIND_HOSTILE
+cdef inline bint commands(Entity* mech, Entity* unit) noexcept nogil:
+    return unit.fields[FIELD_KIND] == KIND_ALLY and army_of(unit) == mech.id and is_alive(unit)
+
+
+cdef inline Entity* mech_of(Game* game, Entity* unit) noexcept nogil:
+    """The mech that commands a unit, if it is on loaded land. It may be a ghost."""
+    cdef Entity* mech = unit if is_mech(unit) else find(game.world, army_of(unit))
+    return mech if mech != NULL and is_mech(mech) else NULL
 
 
 cdef inline int steps_between(Entity* first, Entity* second) noexcept nogil:
     return magnitude(first.x - second.x) + magnitude(first.y - second.y)
 
 
-cdef inline bint in_range(Turret* turret, int steps) noexcept nogil:
-    return turret.min_range <= steps <= turret.max_range
+cdef inline int distance_between(Entity* first, Entity* second) noexcept nogil:
+    return square_distance(first.x - second.x, first.y - second.y)
 
 
-cdef inline int64_t level_percent(Game* game, Entity* unit, int percent_per_level) noexcept nogil:
-    cdef int64_t level = max(1, min(unit.fields[FIELD_LEVEL], game.catalog.rules.max_level))
-    return 100 + percent_per_level * (level - 1)
+cdef inline int64_t place_of(int x, int y) noexcept nogil:
+    return (<int64_t>y << 16 | x) + 1
+
+
+cdef inline int place_x(int64_t place) noexcept nogil:
+    return (place - 1) & 0xFFFF
+
+
+cdef inline int place_y(int64_t place) noexcept nogil:
+    return (place - 1) >> 16 & 0xFFFF
+
+
+cdef inline int vision_of(Game* game, Entity* unit) noexcept nogil:
+    return max(1, base_of(game, unit).vision + boost(game, unit, EFFECT_VISION))
+
+
+cdef inline bint has_shots(Game* game, Entity* unit) noexcept nogil:
+    return unit.fields[FIELD_SHOTS] > 0 or boost(game, unit, EFFECT_FREE_SHOTS)
+
+
+cdef inline Weapon fitted(Game* game, Entity* unit) noexcept nogil:
+    cdef Turret* turret = turret_of(game, unit)
+    return Weapon(
+        turret, turret.strength, turret.min_range, turret.max_range + boost(game, unit, EFFECT_RANGE)
+    )
+
+
+cdef inline Weapon weapon_of(Game* game, Entity* unit) noexcept nogil:
+    """A unit that cannot shoot rams. A wall does neither, so nothing is in its range."""
+    if unit.fields[FIELD_TURRET] and not turret_of(game, unit).repairs and has_shots(game, unit):
+        return fitted(game, unit)
+    return Weapon(NULL, 0, 1, 0) if is_wall(game, unit) else Weapon(NULL, game.catalog.rules.ram_strength, 1, 1)
+
+
+cdef inline bint in_range(Weapon* weapon, int steps) noexcept nogil:
+    return weapon.min_range <= steps <= weapon.max_range
+
+
+cdef inline int64_t changed_by(int64_t value, int percent) noexcept nogil:
+    return value * (100 + percent) // 100
+
+
+cdef inline int level_in(Game* game, int64_t* fields) noexcept nogil:
+    return max(1, min(fields[FIELD_LEVEL], game.catalog.rules.max_level))
+
+
+cdef inline int64_t level_percent(Game* game, int64_t* fields, int percent_per_level) noexcept nogil:
+    return 100 + percent_per_level * (level_in(game, fields) - 1)
+
+
+cdef inline int64_t speed_hundredths(Game* game, Entity* unit) noexcept nogil:
+    cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.speed_percent_per_level)
+    return max(100, changed_by(percent * base_of(game, unit).speed, boost(game, unit, EFFECT_SPEED)))
 
 
 cdef inline int64_t move_cost(Game* game, Entity* unit) noexcept nogil:
     """Whole milliseconds, alike for mechs and other units, so that equal speeds never skip."""
-    cdef int64_t speed = level_percent(game, unit, game.catalog.rules.speed_percent_per_level)
-    speed *= base_of(game, unit).speed
-    return max(1, <int64_t>game.catalog.rules.turn_ms * 100 * 100 // max(1, speed))
+    return max(1, <int64_t>game.catalog.rules.turn_ms * 100 * 100 // speed_hundredths(game, unit))
 
 
 cdef inline int64_t volley_cost(Game* game, Entity* unit) noexcept nogil:
@@ -79,14 +158,34 @@ cdef inline int64_t volley_cost(Game* game, Entity* unit) noexcept nogil:
     return move_cost(game, unit) * max(1, base_of(game, unit).moves_at_once)
 
 
+cdef inline bint can_move(Game* game, Entity* unit) noexcept nogil:
+    return not (base_of(game, unit).fixed or boost(game, unit, EFFECT_ROOTED) or boost(game, unit, EFFECT_STUN))
+
+
 cdef inline bint can_stand(Game* game, Entity* unit, Chunk* chunk, int tile) noexcept nogil:
     cdef Tile* ground = &game.catalog.tiles[chunk.tiles[tile]]
-    return ground.surface & base_of(game, unit).surfaces and not (ground.safe and is_hostile(unit))
+    cdef int surfaces = base_of(game, unit).surfaces | WATER * boost(game, unit, EFFECT_AMPHIBIOUS)
+    return ground.surface & surfaces and not (ground.safe and is_hostile(unit))
 
 
 cdef inline bint can_step(Game* game, Entity* unit, uint8_t height, Chunk* chunk, int tile) noexcept nogil:
     """Whether the terrain lets a unit onto a tile from a neighbour of some height."""
-    return (
-        can_stand(game, unit, chunk, tile)
-        and magnitude(chunk.heights[tile] - height) <= base_of(game, unit).climb
+    cdef int climb = base_of(game, unit).climb + boost(game, unit, EFFECT_CLIMB)
+    if magnitude(chunk.heights[tile] - height) > climb:
+        return False
+    # One whose pontoons have run out can wade ashore.
+    return can_stand(game, unit, chunk, tile) or (
+        game.catalog.tiles[chunk.tiles[tile]].surface == WATER
+        and unit.chunk != NULL
+        and tile_under(game, unit).surface == WATER
     )
+
+
+cdef inline bint has_passed(Game* game, int64_t until_s, int64_t span_s) noexcept nogil:
+    """Whether a wait in real time is over. One that has grown, since the clock was set back, is too."""
+    return not 0 < until_s - game.world.now_s <= span_s
+
+
+cdef inline void call(Game* game, int kind, Entity* mech, uint64_t subject, int64_t amount) noexcept nogil:
+    cdef Call news = Call(kind, mech.fields[FIELD_ACCOUNT], subject, amount, 0, 0)
+    put_bytes(&game.calls, &news, sizeof(news))

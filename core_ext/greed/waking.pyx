@@ -9,9 +9,9 @@ from libc.stdint cimport int64_t, uint64_t
 from core_ext.engine.entities cimport append, find, set_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport now, take_time
-from core_ext.engine.state cimport EntityList, Spot, entity_in, square_distance
-from core_ext.greed.targets cimport is_enemy
-from core_ext.greed.units cimport army_of, base_of, enemy_kinds, move_cost, steps_between
+from core_ext.engine.state cimport EntityList, Spot, entity_in
+from core_ext.greed.targets cimport enemy_kinds, is_enemy
+from core_ext.greed.units cimport army_of, distance_between, move_cost, steps_between, vision_of
 from core_ext.greed.wire cimport (
     FIELD_GRUDGE_LEFT,
     FIELD_PROVOKER,
@@ -21,10 +21,6 @@ from core_ext.greed.wire cimport (
     KIND_MECH,
 )
 from core_ext.wire cimport VIEW_RADIUS
-
-
-cdef inline int distance_between(Entity* first, Entity* second) noexcept nogil:
-    return square_distance(first.x - second.x, first.y - second.y)
 
 
 cdef inline void count_down(Game* game, Entity* unit, int timer, int64_t elapsed) noexcept nogil:
@@ -42,7 +38,7 @@ cdef void rouse(Game* game, Entity* unit, Entity* mech, EntityList* awake) noexc
 
 
 cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil:
-    cdef int vision = base_of(game, unit).vision
+    cdef int vision = vision_of(game, unit)
     cdef Entity* other = (
         find(game.world, unit.fields[FIELD_PROVOKER]) if unit.fields[FIELD_GRUDGE_LEFT] else NULL
     )
@@ -50,10 +46,10 @@ cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil
         return True
     cdef bint engaged = other != NULL and distance_between(unit, other) <= VIEW_RADIUS
     cdef Spot* spot
-    scan(game.world, unit.x, unit.y, vision, enemy_kinds(unit), &game.in_sight)
+    scan(game.world, unit.x, unit.y, vision, enemy_kinds(game, unit), &game.in_sight)
     for spot in game.in_sight.items[:game.in_sight.count]:
         other = entity_in(game.world, spot.slot)
-        if steps_between(unit, other) <= vision and is_enemy(game, unit, other):
+        if steps_between(unit, other) <= vision and is_enemy(game, unit, other, False):
             if army_of(other) == <uint64_t>mech.id:
                 return True
             engaged = True
@@ -73,8 +69,8 @@ cdef void forgo_owed_turns(Game* game, Entity* unit) noexcept nogil:
             unit.time.given_until = max(unit.time.given_until, end)
 
 
-cdef void give_time(Game* game, Entity* mech) noexcept nogil:
-    """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`."""
+cdef int rouse_army(Game* game, Entity* mech, Entity* giver) noexcept nogil:
+    """Give a mech's units the current turn of `giver`. Returns how far off a hostile unit could see them."""
     cdef int reach = VIEW_RADIUS
     cdef Spot* spot
     cdef Entity* unit
@@ -83,8 +79,16 @@ cdef void give_time(Game* game, Entity* mech) noexcept nogil:
         unit = entity_in(game.world, spot.slot)
         if army_of(unit) == mech.id:
             if not unit.ghost:
-                rouse(game, unit, mech, &game.allies)
+                rouse(game, unit, giver, &game.allies)
             reach = max(reach, distance_between(unit, mech) + game.catalog.longest_vision)
+    return reach
+
+
+cdef void give_time(Game* game, Entity* mech) noexcept nogil:
+    """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`."""
+    cdef int reach = rouse_army(game, mech, mech)
+    cdef Spot* spot
+    cdef Entity* unit
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
     for spot in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, spot.slot)

@@ -20,7 +20,9 @@ class Arena:
         self._ground = tiles.index(content.land.tiles.open_ground)
         self._wall = tiles.index(content.land.tiles.world_edge)
         self._enemies = [
-            each for each in content.enemies.values() if "ground" in content.bases[each.base].crosses
+            key
+            for key, each in content.enemies.items()
+            if each.weight and "ground" in content.bases[each.base].crosses
         ]
 
     def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan:
@@ -34,8 +36,7 @@ class Arena:
             if (roll := rng.random()) < WALL_SHARE:
                 tiles[index] = self._wall
             elif roll < WALL_SHARE + HOSTILE_SHARE:
-                enemy = rng.choice(self._enemies)
-                units.append(UnitSpawn(x, y, enemy.base, enemy.turret, 1, rng.randrange(20)))
+                units.append(UnitSpawn(x, y, rng.choice(self._enemies), 1))
         return ChunkPlan(bytes(tiles), bytes(len(tiles)), tuple(units), ())
 
     def start_for(self, account: int) -> tuple[int, int]:
@@ -43,3 +44,9 @@ class Arena:
 
     def nearest_village(self, x: int, y: int) -> tuple[int, int]:
         return self.start_for(x + y)
+
+    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        return None
+
+    def place_name(self, x: int, y: int) -> str:
+        return "the corner"

@@ -8,6 +8,8 @@ from itertools import count
 
 Action = Callable[[], object]
 
+FIRST_UNIX_S = 1_800_000_000
+
 
 class Violation(Exception):
     """A promise was broken."""
@@ -65,6 +67,9 @@ class Process:
 
     def now_ms(self) -> float:
         return self._timeline.now_ms + self._offset_ms
+
+    def unix_s(self) -> int:
+        return FIRST_UNIX_S + int(self._timeline.now_ms / 1000)
 
     def after(self, delay_ms: float, action: Action) -> Appointment:
         # A timer that came due in a freeze can still be cancelled by one that came before it.

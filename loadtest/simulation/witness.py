@@ -5,11 +5,10 @@ from typing import Any
 import msgpack
 
 from clients.python_bot import Entity
-from core_ext.greed.core import GreedCore
 from loadtest.simulation.timeline import Violation
-from protocol.greed import FIELDS
 from shard.games.greed import messages
 from shard.games.greed.content import Content
+from shard.games.greed.cores import new_core
 from shard.games.greed.recovery import HEADER
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import index_of
@@ -19,7 +18,7 @@ from store.requests import Request
 class Witness:
     def __init__(self, plan: WorldPlan, content: Content) -> None:
         # It watches every zone, as a neighbour would.
-        self._core, self._empty = (GreedCore(plan.size, plan.seed, 100, content, FIELDS) for _ in range(2))
+        self._core, self._empty = (new_core(plan.size, plan.seed, 100, content) for _ in range(2))
         self._zones: set[str] = set()
         self._commits: set[tuple[bytes, bytes, int]] = set()
         self._states: set[tuple[int, int, int, int]] = set()

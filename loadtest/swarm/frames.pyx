@@ -1,18 +1,24 @@
-"""Walks every operation of every frame, and keeps only a walker's start and its outcomes."""
+"""Walks every operation of every frame, and keeps only where a walker is and its outcomes."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memmove
 
 from core_ext.buffers cimport Reader, has_more, put_bytes, read_byte, read_sized, read_varint, reader_of
 from core_ext.wire cimport (
     COMMAND_WINDOW,
+    DIRECTION_EAST,
+    DIRECTION_NORTH,
+    DIRECTION_SOUTH,
+    DIRECTION_WEST,
     FIELD_NAME,
     MAX_SERVER_FRAME_BYTES,
     OP_ENTER,
     OP_EVENT,
+    OP_HOLD,
     OP_LEAVE,
     OP_LONG_STEP,
     OP_MOVE,
+    OP_NOTICE,
     OP_RESULT,
     OP_TERRAIN,
     OP_UPDATE,
@@ -56,14 +62,29 @@ cdef void skip_terrain(Reader* frame) noexcept nogil:
 
 
 cdef void read_enter(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
-    if read_varint(frame) == OWN_HANDLE and walker.entity_id == 0:
-        walker.entity_id = read_varint(frame)
-        walker.x = read_varint(frame)
-        walker.y = read_varint(frame)
-        flock.tally.joined += 1
+    cdef uint64_t handle = read_varint(frame), entity_id = read_varint(frame)
+    if handle != OWN_HANDLE:
+        skip_varints(frame, 2)
     else:
-        skip_varints(frame, 3)
+        walker.shown_x = read_varint(frame)
+        walker.shown_y = read_varint(frame)
+        if walker.entity_id == 0:
+            walker.entity_id, walker.x, walker.y = entity_id, walker.shown_x, walker.shown_y
+            flock.tally.joined += 1
     skip_values(frame)
+
+
+cdef int64_t read_signed(Reader* frame) noexcept nogil:
+    cdef uint64_t zigzag = read_varint(frame)
+    return <int64_t>(zigzag >> 1) ^ -<int64_t>(zigzag & 1)
+
+
+cdef void read_move(Walker* walker, Reader* frame) noexcept nogil:
+    if read_varint(frame) == OWN_HANDLE:
+        walker.shown_x += read_signed(frame)
+        walker.shown_y += read_signed(frame)
+    else:
+        skip_varints(frame, 2)
 
 
 cdef void read_result(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
@@ -77,6 +98,8 @@ cdef void read_operations(Flock* flock, Walker* walker, Reader* frame) noexcept 
     while has_more(frame):
         op = read_byte(frame)
         if op < OP_ENTER:
+            walker.shown_x += (op == DIRECTION_EAST) - (op == DIRECTION_WEST)
+            walker.shown_y += (op == DIRECTION_SOUTH) - (op == DIRECTION_NORTH)
             continue
         if op >= OP_LONG_STEP:
             read_byte(frame)
@@ -85,12 +108,14 @@ cdef void read_operations(Flock* flock, Walker* walker, Reader* frame) noexcept 
         elif op == OP_ENTER:
             read_enter(flock, walker, frame)
         elif op == OP_MOVE:
-            skip_varints(frame, 3)
+            read_move(walker, frame)
         elif op == OP_LEAVE:
             read_varint(frame)
         elif op == OP_UPDATE:
             read_varint(frame)
             skip_values(frame)
+        elif op in (OP_NOTICE, OP_HOLD):
+            read_sized(frame)
         elif op == OP_TERRAIN:
             skip_terrain(frame)
         elif op == OP_EVENT:
@@ -98,6 +123,8 @@ cdef void read_operations(Flock* flock, Walker* walker, Reader* frame) noexcept 
             skip_varints(frame, 3)
         else:
             frame.failed = True
+    if walker.has_slipped:
+        walker.x, walker.y, walker.has_slipped = walker.shown_x, walker.shown_y, False
 
 
 cdef void resume(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:

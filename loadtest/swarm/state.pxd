@@ -22,6 +22,9 @@ cdef struct Walker:
     uint64_t entity_id
     int x
     int y
+    int64_t shown_x  # Where the server last put it, which alone tells how far it has slipped.
+    int64_t shown_y
+    bint has_slipped
     int64_t phase_us
     int64_t sent_at_us
     # Steps are numbered from 1, like their commands: confirmed <= sent <= ever_sent <= due.

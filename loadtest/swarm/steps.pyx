@@ -6,7 +6,7 @@ A step's direction and due time follow from its number, so one that has to wait 
 from libc.stdint cimport INT64_MAX
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_varint
-from core_ext.greed.wire cimport OUTCOME_BLOCKED, OUTCOME_MOVED, VERB_MOVE
+from core_ext.greed.wire cimport OUTCOME_BLOCKED, OUTCOME_MOVED, OUTCOME_SLIPPED, VERB_MOVE
 from core_ext.wire cimport (
     CLIENT_COMMAND,
     CLIENT_KEEPALIVE,
@@ -94,6 +94,9 @@ cdef bint confirm_step(Flock* flock, Walker* walker, uint64_t number, int outcom
         flock.tally.moved += 1
         walker.x += (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
         walker.y += (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH)
+    elif outcome == OUTCOME_SLIPPED:
+        flock.tally.moved += 1
+        walker.has_slipped = True
     elif outcome == OUTCOME_BLOCKED:
         flock.tally.blocked += 1
     cdef int64_t latency_us = flock.now_us - due_us(flock, walker, walker.confirmed)

@@ -69,6 +69,17 @@ for _, location in ipairs(request.locations) do
     redis.call('HSET', game_key('player', account), 'record', record)
   end
 end
+-- After the locations, so that a letter queues behind its player's own arrival.
+for _, letter in ipairs(request.letters) do
+  mail(unpack(letter))
+end
+for _, score in ipairs(request.scores) do
+  redis.call('ZADD', game_key('scores'), unpack(score))
+end
+for _, report in ipairs(request.reports) do
+  redis.call('RPUSH', game_key('reports'), report)
+  redis.call('LTRIM', game_key('reports'), -request.reports_kept, -1)
+end
 for _, line in ipairs(request.ledger) do
   redis.call('HINCRBY', game_key('ledger'), line[1], line[2])
 end

@@ -40,8 +40,34 @@ local function wake(account)
   if record then
     post(zone, account, '', record)
     redis.call('HDEL', player, 'record')
+    for _, body in ipairs(redis.call('LRANGE', game_key('mailbox', account), 0, -1)) do
+      post(zone, account, '', body)
+    end
+    redis.call('DEL', game_key('mailbox', account))
   end
   return zone
+end
+
+-- Posts to the zone that a player is in. Returns whether they are online.
+local function mail(account, body, is_kept)
+  local player = game_key('player', account)
+  local zone = redis.call('HGET', player, 'zone')
+  if zone and redis.call('HEXISTS', player, 'record') == 0 then
+    post(zone, account, '', body)
+    return true
+  end
+  if zone and is_kept then
+    redis.call('RPUSH', game_key('mailbox', account), body)
+  end
+  return false
+end
+
+local function name_of(account)
+  return redis.call('HGET', key('account', account), 'name') or ''
+end
+
+local function party_of(account)
+  return redis.call('HGET', game_key('party-of'), account)
 end
 
 local function disown(zone)

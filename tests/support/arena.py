@@ -6,13 +6,14 @@ from itertools import count, product
 from types import SimpleNamespace
 
 from core_ext.engine.engine import CHUNK_SIDE
-from core_ext.greed.core import GreedCore
-from protocol.greed import FIELDS, Kind
+from protocol.greed import Kind, pack_place
 from protocol.limits import VIEW_RADIUS
+from shard.games.greed.catalog import encode_catalog
+from shard.games.greed.cores import new_core
 from shard.games.greed.zone_ids import index_of, part_of
 from tests.support.archive import Archive
 from tests.support.maps import Ally, Map, Mech
-from tests.support.players import Player, catalog_of, split_batch
+from tests.support.players import Player, split_batch
 from tests.support.tiny_content import CONTENT
 
 TICK_MS = 100
@@ -26,9 +27,9 @@ class Arena:
         self.size = size
         self.content = content
         self.seed = seed
-        self.core = GreedCore(size, seed, TICK_MS, content, FIELDS)
+        self.core = new_core(size, seed, TICK_MS, content)
         self.map = Map(drawing, **legend)
-        self.archive = Archive(lambda: GreedCore(size, seed, TICK_MS, content, FIELDS))
+        self.archive = Archive(lambda: new_core(size, seed, TICK_MS, content))
         self.ledger = Counter()
         self.players = {}
         self.ids = {}
@@ -37,12 +38,14 @@ class Arena:
         self.journals = []
         self.crossings = {}
         """These three hold what the last tick gave."""
-        self._catalog = catalog_of(content, size)
+        self._catalog = encode_catalog(content, size, TICK_MS)
         self._routes = count(1)
         for chunk in product(range(-(-size // CHUNK_SIDE)), repeat=2) if chunks is None else chunks:
             self.add_land(*chunk)
         for x, y in self.map.pads:
-            self.core.spawn_trigger(x, y, "repair_pad")
+            self.core.populate(
+                [(0, {"kind": Kind.TRIGGER, "trigger": "repair_pad", "post": pack_place(x, y)})]
+            )
         for name in sorted(self.map.pieces, key=lambda name: not name.isupper()):
             self.add(name, *self.map.pieces[name])
         self.tick()

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from types import SimpleNamespace
 
-from core_ext.engine.engine import CHUNK_SIDE
 from shard.games.greed.game import Greed
-from shard.games.greed.land import ChunkPlan, TriggerSpawn, UnitSpawn
 from shard.games.greed.messages import Teleport, TeleportReceipt
 from shard.games.greed.world import WorldPlan
 from store.accounts import DOOR
@@ -30,17 +28,8 @@ class DrawnLand:
         self._villages = villages
 
     def chunk(self, chunk_x, chunk_y):
-        def is_here(x, y):
-            return (x // CHUNK_SIDE, y // CHUNK_SIDE) == (chunk_x, chunk_y)
-
         self.generated.append((chunk_x, chunk_y))
-        units = [
-            UnitSpawn(x, y, piece.base, piece.turret, piece.level, piece.credits)
-            for x, y, piece in self.map.pieces.values()
-            if is_here(x, y)
-        ]
-        pads = [TriggerSpawn(x, y, "repair_pad") for x, y in self.map.pads if is_here(x, y)]
-        return ChunkPlan(*self.map.land(chunk_x, chunk_y, CONTENT), tuple(units), tuple(pads))
+        return self.map.plan(chunk_x, chunk_y, CONTENT)
 
     def start_for(self, account):
         """The first start is for the small numbers of real accounts, and the last for a second try."""
@@ -81,7 +70,7 @@ class Host:
 
     def restart(self):
         """Lose all that is not in the store."""
-        self.game = Greed(WorldPlan(seed=1, size=SIZE), CONTENT, 100, self.land)
+        self.game = Greed(WorldPlan(seed=1, size=SIZE), self.land.map.with_enemies(CONTENT), 100, self.land)
         self.open_zones = set()
         self.present = set()
         for player in self.players.values():
@@ -162,7 +151,8 @@ class Host:
             {
                 zone: News(None, self.zones[zone].saved(), self._read(zone, watch.parts))
                 for zone, watch in self.game.watches().items()
-            }
+            },
+            0,
         )
         for zone in sorted(self.open_zones):
             if inbox := self.zones[zone].inbox:

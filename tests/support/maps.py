@@ -9,6 +9,8 @@ plain hostile unit.
 from dataclasses import KW_ONLY, dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
+from shard.games.greed.content import Enemy
+from shard.games.greed.land import ChunkPlan, TriggerSpawn, UnitSpawn
 
 TILE_MARKS = {"#": "wall", "~": "water", ",": "village"}
 
@@ -38,6 +40,10 @@ class Ally(Piece):
     owner: str = "A"
 
 
+def _enemy_key(name):
+    return f"piece_{name}"
+
+
 class Map:
     def __init__(self, drawing="", **legend):
         self.terrain = {}
@@ -53,6 +59,34 @@ class Map:
                     self.pads.append((x, y))
                 else:
                     self.terrain[x, y] = (TILE_MARKS.get(mark, "grass"), int(mark) if mark.isdigit() else 0)
+
+    def with_enemies(self, content):
+        """The content, with a kind of enemy for each piece."""
+        enemies = {
+            _enemy_key(name): Enemy(
+                name=name,
+                base=piece.base,
+                turret=piece.turret,
+                credits_per_level=piece.credits // piece.level,
+            )
+            for name, (_, _, piece) in self.pieces.items()
+            if isinstance(piece, Hostile)
+        }
+        return content.model_copy(update={"enemies": content.enemies | enemies})
+
+    def plan(self, chunk_x, chunk_y, content):
+        """A chunk with its hostile pieces and pads, for content that has come from `with_enemies`."""
+
+        def is_here(x, y):
+            return (x // CHUNK_SIDE, y // CHUNK_SIDE) == (chunk_x, chunk_y)
+
+        units = [
+            UnitSpawn(x, y, _enemy_key(name), piece.level)
+            for name, (x, y, piece) in self.pieces.items()
+            if isinstance(piece, Hostile) and is_here(x, y)
+        ]
+        pads = [TriggerSpawn(x, y, "repair_pad") for x, y in self.pads if is_here(x, y)]
+        return ChunkPlan(*self.land(chunk_x, chunk_y, content), tuple(units), tuple(pads))
 
     def land(self, chunk_x, chunk_y, content):
         """One chunk's tiles and heights, as a generator gives them."""

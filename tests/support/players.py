@@ -1,7 +1,5 @@
 """The SDK's client, joined to a core by batches of bytes in place of a gateway."""
 
-import msgpack
-
 from clients.python_bot.core import ClientCore
 from protocol.limits import MAX_CLIENT_FRAME_BYTES
 from protocol.packing import FrameSplitter, Reader, frame, varint
@@ -9,14 +7,6 @@ from protocol.session import ServerFrame
 from protocol.view import read_operations, read_snapshot_header
 
 DIRECTIONS = {"n": "north", "e": "east", "s": "south", "w": "west"}
-
-
-def catalog_of(content, size):
-    tables = {
-        name: [{"key": key, **row.model_dump()} for key, row in getattr(content, name).items()]
-        for name in ("tiles", "bases", "turrets", "triggers")
-    }
-    return msgpack.packb({"size": size, "queued_commands": content.rules.queued_commands, **tables})
 
 
 def routed(route, payload):

@@ -68,7 +68,6 @@ class SimulatedWorld:
         self.redis.config_set("appendfsync", "no")
         self.redis.flushall()
         self.inventory = Inventory(self.redis, NAME)
-        self.content = content
         self.players = {}
         self.games = {}
         """The newest of each shard."""
@@ -78,6 +77,7 @@ class SimulatedWorld:
         self._starts = []
         drawn = _lay_out(drawing, legend)
         mechs = {name: drawn.pieces.pop(name)[:2] for name in sorted(drawn.pieces) if name.isupper()}
+        self.content = drawn.with_enemies(content)
         self.land = _Land(drawn, self._starts, [(40, 40)])
         random = Random(seed)
         self.call(open_world(random.randbytes))

@@ -4,12 +4,12 @@ import functools
 import secrets
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS
-from core_ext.greed.core import GreedCore
 from protocol.greed import FIELDS, Kind
 from protocol.packing import varint
 from shard.games.greed import recovery
 from shard.games.greed.audit import audit
 from shard.games.greed.content import load_content
+from shard.games.greed.cores import new_core
 from shard.games.greed.messages import Arrive
 from shard.games.greed.world import NAME, WorldPlan
 from shard.games.greed.zone_ids import index_of, part_of, zone_at
@@ -54,7 +54,7 @@ def land(x, y, *units):
     """A checkpoint of the chunk around a tile."""
     chunk = x // CHUNK_SIDE, y // CHUNK_SIDE
     zone, part = part_of(*chunk)
-    core = GreedCore(PLAN.size, PLAN.seed, 100, content(), FIELDS)
+    core = new_core(PLAN.size, PLAN.seed, 100, content())
     core.open_zone(index_of(zone), 0, 0)
     core.add_land(*chunk, bytes(CHUNK_SIDE**2), bytes(CHUNK_SIDE**2))
     core.step()

@@ -1,6 +1,6 @@
 """Fixed content with round numbers, so that retuning the shipped content breaks no test of a rule."""
 
-from shard.games.greed.content import Base, Content, Rules, Tile, Trigger, Turret
+from shard.games.greed.content import Base, Content, Enemy, Item, Rules, Tile, Trigger, Turret
 
 RULES = Rules(
     turn_ms=200,
@@ -14,6 +14,28 @@ RULES = Rules(
     hp_percent_per_level=10,
     strength_percent_per_level=3,
     max_level=60,
+    ram_strength=10,
+    heal_ms=2000,
+    heal_percent=0,
+    short_ms=600,
+    long_ms=4000,
+    first_level_xp=1000,
+    xp_growth_percent=25,
+    kill_xp_percent=10,
+    unit_xp_percent=50,
+    find_xp=3,
+    use_xp=2,
+    slot_levels=[1, 1, 1, 2, 3, 4],
+    deployment_levels=[1, 2, 3],
+    reach_levels=[1, 2, 3],
+    army_levels=[1, 1, 1, 1, 2],
+    reserved_s=60,
+    duel_turn_ms=1000,
+    duel_s=10,
+    shield_s=60,
+    idle_s=30,
+    last_stand_turns=10,
+    price_per_level=10,
     death_loss_min_percent=5,
     death_loss_max_percent=10,
     starter_base="walker",
@@ -24,12 +46,17 @@ RULES = Rules(
 
 def _base(base_class="mech", **changes):
     usual = {"speed": 100, "max_hp": 1000, "moves_at_once": 1, "vision": 8, "crosses": ["ground"], "climb": 1}
-    return Base(name="base", base_class=base_class, **usual | changes)
+    return Base(name="base", base_class=base_class, price=100, **usual | changes)
 
 
-def _turret(strength, min_range, max_range, turret_class="plain"):
+def _turret(strength, min_range, max_range, turret_class="plain", **changes):
     return Turret(
-        name="turret", turret_class=turret_class, strength=strength, min_range=min_range, max_range=max_range
+        name="turret",
+        turret_class=turret_class,
+        strength=strength,
+        min_range=min_range,
+        max_range=max_range,
+        **{"shots": 100_000, "price": 50} | changes,
     )
 
 
@@ -65,6 +92,12 @@ TABLES = {
         "hammer": _turret(1000, 1, 1),
     },
     "matrix": {"plain": {"mech": 0, "tank": 0, "plane": 0}, "rapid": {"mech": 0, "tank": -50, "plane": 40}},
+    "items": {"repair_kit": Item(name="repair kit", text="Repairs.", effects={"repair": 50}, price=30)},
+    "enemies": {"grunt": Enemy(name="grunt", base="walker", turret="fist", credits_per_level=0)},
+    "loot": {},
+    "shops": {},
+    "dialogue": {},
+    "quests": {},
     "triggers": {name: Trigger(name=name, effect="repair") for name in ("repair_pad", "workshop")},
 }
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from core_ext.engine.engine import MAX_ZONES_ACROSS
 from core_ext.greed.core import GreedCore
-from protocol.greed import FIELDS, Kind
+from protocol.greed import Kind
 from shard.game import Parts
 from shard.games.greed import messages, recovery
 from shard.games.greed.content import Content
+from shard.games.greed.cores import new_core
 from shard.games.greed.inbox import UNREADABLE
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
@@ -18,7 +19,8 @@ from store.commits import Location, Message
 from store.inventory import Inventory
 from store.journals import SavedZone
 
-UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
+UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
+ASSETS = ("units", "items", "credits")
 
 
 class Problem(NamedTuple):
@@ -32,6 +34,11 @@ class Holding(NamedTuple):
     """One of "land", "inbox" and "offline"."""
     zone: str
     entity: dict[str, Any]
+
+    def contents(self) -> list[dict[str, Any]]:
+        """The entity, and all of value that it carries. A nest holds only plans."""
+        hold = () if self.entity["kind"] == Kind.NEST else self.entity["hold"]
+        return [self.entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
 
     def __str__(self) -> str:
         if self.place == "land":
@@ -49,7 +56,7 @@ class Audit:
 
 
 def audit(inventory: Inventory, plan: WorldPlan, content: Content) -> Audit:
-    return _Auditor(inventory, GreedCore(plan.size, plan.seed, 1, content, FIELDS)).run()
+    return _Auditor(inventory, new_core(plan.size, plan.seed, 1, content)).run()
 
 
 class _Auditor:
@@ -71,14 +78,15 @@ class _Auditor:
         for account, location in locations.items():
             if location.record is not None:
                 self._read_message("offline", location.zone, Message(account, location.record))
-        entities = [holding.entity for holding in result.holdings]
+        everything = [each for holding in result.holdings for each in holding.contents()]
         result.counts = {
             "zones": len(self._ids_issued),
             "players": len(locations),
             "messages": len(in_flight),
-            "entities": len(entities),
-            "units": sum(entity["kind"] in UNITS for entity in entities),
-            "credits": sum(entity["credits"] for entity in entities),
+            "entities": len(result.holdings),
+            "units": sum(each["kind"] in UNITS for each in everything),
+            "items": sum(each["kind"] == Kind.ITEM for each in everything),
+            "credits": sum(each.get("credits", 0) for each in everything),
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)
@@ -141,7 +149,8 @@ class _Auditor:
     def _check_ids(self) -> Iterator[Problem]:
         by_id = defaultdict(list)
         for holding in self._result.holdings:
-            by_id[holding.entity["id"]].append(holding)
+            for each in holding.contents():
+                by_id[each["id"]].append(holding)
         for entity_id, copies in by_id.items():
             if len(copies) > 1:
                 places = " and ".join(map(str, copies))
@@ -152,7 +161,7 @@ class _Auditor:
 
     def _check_ledger(self) -> Iterator[Problem]:
         ledger = self._inventory.ledger()
-        for asset in ("units", "credits"):
+        for asset in ASSETS:
             expected = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
             if (found := self._result.counts[asset]) != expected:
                 yield Problem("ledger", f"the world holds {found} {asset}, but the ledger says {expected}")
@@ -161,7 +170,7 @@ class _Auditor:
         blockers: dict[tuple[int, int], int] = {}
         for holding in self._result.holdings:
             entity = holding.entity
-            if holding.place == "land" and entity["kind"] != Kind.LOOT:
+            if holding.place == "land" and entity["kind"] not in (Kind.LOOT, Kind.NEST):
                 first = blockers.setdefault((entity["x"], entity["y"]), entity["id"])
                 if first != entity["id"]:
                     yield Problem("overlap", f"entities {first} and {entity['id']} both stand {holding}")

@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 
-import msgpack
-
-from core_ext.greed.core import GreedCore
-from protocol.greed import FIELDS
 from protocol.limits import VIEW_RADIUS
 from protocol.link import Detached
 from shard.game import Parts, Step
 from shard.games.greed import recovery
+from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Content
+from shard.games.greed.cores import new_core
 from shard.games.greed.demand import RENEW_MS, Demand
 from shard.games.greed.inbox import Inbox
 from shard.games.greed.land import Land, make_land
 from shard.games.greed.loading import Loader
+from shard.games.greed.rules.referee import Referee
+from shard.games.greed.rules.table import Table
 from shard.games.greed.travel import Travel
 from shard.games.greed.watching import Watcher
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import index_of, neighbours_of, zone_of_index
 from store.accounts import DOOR
 from store.commits import Checkpoint, Location, Message
@@ -25,36 +25,23 @@ from store.journals import SavedZone
 from store.mail import News, Watch
 
 
-def _catalog(plan: WorldPlan, content: Content, tick_ms: int) -> bytes:
-    tables = {
-        name: [{"key": key, **row.model_dump()} for key, row in getattr(content, name).items()]
-        for name in ("tiles", "bases", "turrets", "triggers")
-    }
-    return msgpack.packb(
-        {
-            "game": NAME,
-            "size": plan.size,
-            "tick_ms": tick_ms,
-            "turn_ms": content.rules.turn_ms,
-            "view_radius": VIEW_RADIUS,
-            "queued_commands": content.rules.queued_commands,
-            **tables,
-        }
-    )
-
-
 class Greed:
     def __init__(self, plan: WorldPlan, content: Content, tick_ms: int, land: Land | None = None) -> None:
         land = land or make_land(plan.terrain, plan.seed, plan.size, content)
-        self.core, scratch = (GreedCore(plan.size, plan.seed, tick_ms, content, FIELDS) for _ in range(2))
-        self.catalog = _catalog(plan, content, tick_ms)
-        self._loader = Loader(self.core, scratch, land)
+        self.core, scratch = (new_core(plan.size, plan.seed, tick_ms, content) for _ in range(2))
+        self.catalog = encode_catalog(content, plan.size, tick_ms)
+        self._loader = Loader(self.core, scratch, land, content)
         self._watcher = Watcher(self.core, scratch)
         self._demand = Demand(self.core, self._loader, self._watcher, tick_ms)
         self._travel = Travel(self.core, land, content)
-        self._inbox = Inbox(self.core, self._travel, self._demand)
+        self.table = Table(self.core, content, land, self._travel, self._loader.is_open, tick_ms)
+        self._referee = Referee(self.table)
+        self._inbox = Inbox(self.core, self._travel, self._demand, self._referee)
         # A wreck stands for one tick, so that its player sees the blow before waking in a village.
         self._wrecked: list[int] = []
+        # The tick at which each player who quit in a fight with another may go.
+        self._leaving: dict[int, int] = {}
+        self._leaving_ticks = content.rules.duel_s * 1000 // tick_ms
         self._ghost_sweep_ticks = max(1, 2 * RENEW_MS // tick_ms)
         self._tick = 0
 
@@ -84,7 +71,8 @@ class Greed:
     def load_parts(self, zone: str, parts: Parts) -> None:
         self._loader.load_parts(zone, parts)
 
-    def begin_tick(self, news: Mapping[str, News]) -> None:
+    def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
+        self.table.begin_tick(unix_s)
         self._demand.begin_tick()
         if upset := self._watcher.follow(news):
             self._demand.renew(upset)
@@ -103,25 +91,32 @@ class Greed:
         if not self.core.has_land(*position, VIEW_RADIUS):
             return False
         self.core.attach(account, link, route, attachment, strict)
+        self._leaving.pop(account, None)
+        self._referee.greet(account)
         return True
 
     def detach(self, account: int) -> None:
         self.core.detach(account)
+        self._referee.part_with(account)
 
     def log_out(self, account: int) -> None:
-        self._travel.log_out(account)
+        if self.core.is_duelling(account):
+            self._leaving.setdefault(account, self._tick + self._leaving_ticks)
+        else:
+            self._referee.log_out(account)
 
     def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
         return [(account, Detached(reason)) for account, reason in self.core.receive(link, commands)]
 
     def step(self) -> Step:
-        for account in self._wrecked:
-            self._travel.revive(account)
+        self._let_go()
+        self._referee.play()
         journals, crossings = self.core.step()
-        self._wrecked = self.core.take_fallen()
+        self._wrecked += self.core.take_fallen()
         self._travel.send_departures()
         self._inbox.send_blows()
         step, self._travel.step = self._travel.step, Step()
+        self.table.forget(account for account, is_here in step.present.items() if not is_here)
         changes = step.changes
         for index, ids_issued, changed, records in journals:
             changes.zones[zone_of_index(index)].entry = recovery.HEADER.pack(ids_issued, changed) + records
@@ -136,6 +131,17 @@ class Greed:
             self._watcher.evict()
         return step
 
+    def _let_go(self) -> None:
+        wrecked, self._wrecked = dict.fromkeys(self._wrecked), []
+        for account in wrecked:
+            if self.core.is_fighting_on(account):
+                self._wrecked.append(account)
+            elif self.core.position_of(account) is not None and self.core.is_wrecked(account):
+                self._travel.revive(account)
+        for account in [account for account, tick in self._leaving.items() if tick <= self._tick]:
+            del self._leaving[account]
+            self._referee.log_out(account)
+
     def take_frames(self, link: int) -> bytes:
         return self.core.take_frames(link)
 
@@ -148,6 +154,7 @@ class Greed:
         accounts = self.core.players_in(index_of(zone))
         self._loader.close_zone(zone)
         self._demand.renew([zone])
+        self.table.forget(accounts)
         return accounts
 
     def close_if_idle(self, zone: str) -> bool:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from core_ext.greed.core import GreedCore
+from core_ext.engine.engine import CHUNK_SIDE
+from core_ext.greed.core import DISBANDING, GreedCore
 from shard.games.greed import messages
 from shard.games.greed.demand import Demand
-from shard.games.greed.messages import Arrive, Blow, Body, Join, Near, Teleport
+from shard.games.greed.messages import Arrive, Blow, Body, Join, Letter, Near, Said, Teleport
+from shard.games.greed.rules.referee import Referee
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
 from store.commits import Message, SetAside
@@ -14,7 +16,8 @@ UNREADABLE = (ValueError, OverflowError)
 
 
 class Inbox:
-    def __init__(self, core: GreedCore, travel: Travel, demand: Demand) -> None:
+    def __init__(self, core: GreedCore, travel: Travel, demand: Demand, referee: Referee) -> None:
+        self._referee = referee
         self._core = core
         self._travel = travel
         self._demand = demand
@@ -43,6 +46,10 @@ class Inbox:
         if isinstance(body, Near):
             # At once, since the neighbour's traveller that is ahead of it may be waiting for this land.
             self._demand.keep_for_neighbour(body.x, body.y)
+        elif isinstance(body, Blow) and body.effect == DISBANDING:
+            # The one blow that may be meant for land where nobody is.
+            self._core.want_land(body.x, body.y)
+            return self._core.has_land(body.x, body.y, CHUNK_SIDE)
         elif isinstance(body, Join | Arrive):
             if zone_at(body.x, body.y) != zone:
                 raise ValueError(f"it is addressed to {body.x}, {body.y}, in another zone")
@@ -56,7 +63,13 @@ class Inbox:
             case Teleport():
                 self._travel.teleport(message.account, body)
             case Join() | Arrive():
-                self._travel.land(message.account, body)
+                has_landed = self._travel.land(message.account, body)
+                if has_landed and message.account and (isinstance(body, Join) or body.wakes):
+                    self._referee.wake(message.account, is_new=isinstance(body, Join))
+            case Letter():
+                self._referee.read_letter(message.account, body)
+            case Said():
+                self._referee.chat.hear(body)
             case Blow():
                 gone_to = self._core.land_blow(body.model_dump())
                 if gone_to is not None and not body.followed:

@@ -5,6 +5,8 @@ from collections import deque
 from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
 from shard.game import Parts
+from shard.games.greed import designs
+from shard.games.greed.content import Content
 from shard.games.greed.land import Land
 from shard.games.greed.recovery import HEADER, journal_of, recover
 from shard.games.greed.zone_ids import chunk_of, index_of
@@ -16,7 +18,8 @@ GENERATED_PER_TICK = 18
 
 
 class Loader:
-    def __init__(self, core: GreedCore, scratch: GreedCore, land: Land) -> None:
+    def __init__(self, core: GreedCore, scratch: GreedCore, land: Land, content: Content) -> None:
+        self._content = content
         self._core = core
         self._scratch = scratch
         self._land = land
@@ -108,7 +111,4 @@ class Loader:
             return
         plan = self._land.chunk(*chunk)
         self._core.add_land(*chunk, plan.tiles, plan.heights)
-        for trigger in plan.triggers:
-            self._core.spawn_trigger(trigger.x, trigger.y, trigger.trigger)
-        for unit in plan.units:
-            self._core.spawn_unit(unit.x, unit.y, unit.base, unit.turret, unit.level, unit.credits)
+        self._core.populate(designs.of_chunk(self._content, plan))

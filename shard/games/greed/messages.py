@@ -6,14 +6,16 @@ import msgpack
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 
-class _Addressed(BaseModel):
+class _Body(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True)
-
-    x: int
-    y: int
 
     def encode(self) -> bytes:
         return msgpack.packb(self.model_dump(exclude_none=True))
+
+
+class _Addressed(_Body):
+    x: int
+    y: int
 
 
 class Join(_Addressed):
@@ -32,16 +34,23 @@ class Arrive(_Addressed):
     origin: tuple[int, int] | None = None
     """Where it goes back to if there is no room."""
     on_foot: bool | None = None
+    wakes: bool | None = None
+    """Whether it has logged in or been revived."""
 
 
 class Blow(_Addressed):
-    """Damage to a ghost. It carries nothing of value: it follows its victim once, and then misses."""
+    """Damage, repair, a powerup or an order for a unit elsewhere. It follows once, and then misses."""
 
     type: Literal["blow"] = "blow"
     victim: int
     attacker: int
     army: int
     damage: int
+    effect: int = 0
+    account: int = 0
+    item: str | None = None
+    order: int = 0
+    goal: int = 0
     followed: bool | None = None
 
 
@@ -58,13 +67,42 @@ class Teleport(_Addressed):
     receipt: str
 
 
+class Said(_Addressed):
+    """A notice for all who can see this tile."""
+
+    type: Literal["said"] = "said"
+    notice: bytes
+    number: int
+    """Tells a line that is said twice from one that is delivered twice."""
+
+
+class Letter(_Body):
+    """For a player, wherever they are. One that finds them gone is sent on."""
+
+    type: Literal["letter"] = "letter"
+    hops: int = 0
+    xp: int = 0
+    unit: int = 0
+    unit_xp: int = 0
+    enemy: str | None = None
+    """What they helped to defeat."""
+    lost_unit: int = 0
+    notice: bytes | None = None
+    party_changed: bool | None = None
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether it waits for a player who is offline."""
+        return self.notice is None and not self.party_changed
+
+
 class TeleportReceipt(BaseModel):
     outcome: Literal["landed", "missed", "no_room"]
     x: int = 0
     y: int = 0
 
 
-Body = Join | Arrive | Blow | Near | Teleport
+Body = Join | Arrive | Blow | Near | Teleport | Said | Letter
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="type")])
 
 

@@ -35,7 +35,8 @@ class Travel:
 
     def log_out(self, account: int) -> None:
         if (position := self._core.position_of(account)) is not None:
-            saved = Arrive(x=position[0], y=position[1], record=self._core.take_out(account))
+            self._core.park_army(account)
+            saved = Arrive(x=position[0], y=position[1], record=self._core.take_out(account), wakes=True)
             self.step.changes.locations[account] = Location(zone_at(*position), saved.encode())
             self.step.present[account] = False
 
@@ -43,23 +44,29 @@ class Travel:
         if (position := self._core.position_of(account)) is not None:
             x, y = self._land.nearest_village(*position)
             self._core.repair(account)
-            self._post(account, Arrive(x=x, y=y, record=self._core.take_out(account)))
+            self._post(account, Arrive(x=x, y=y, record=self._core.take_out(account), wakes=True))
+
+    def send_to(self, account: int, x: int, y: int, receipt: str | None = None) -> None:
+        if (origin := self._core.position_of(account)) is not None:
+            record = self._core.take_out(account)
+            self._post(account, Arrive(x=x, y=y, record=record, receipt=receipt, origin=origin))
 
     def send_departures(self) -> None:
         for account, origin, (x, y), record in self._core.take_departures():
             self._post(account, Arrive(x=x, y=y, record=record, origin=origin, on_foot=True))
+        for origin, (x, y), record in self._core.take_shipments():
+            self._post(0, Arrive(x=x, y=y, record=record, origin=origin, on_foot=True))
 
     def teleport(self, account: int, order: Teleport) -> None:
-        if (origin := self._core.position_of(account)) is None:
+        if self._core.position_of(account) is None:
             self._write_receipt(order.receipt, TeleportReceipt(outcome="missed"))
-            return
-        if not self._core.is_in_world(order.x // CHUNK_SIDE, order.y // CHUNK_SIDE):
+        elif not self._core.is_in_world(order.x // CHUNK_SIDE, order.y // CHUNK_SIDE):
             self._write_receipt(order.receipt, TeleportReceipt(outcome="no_room"))
-            return
-        record = self._core.take_out(account)
-        self._post(account, Arrive(x=order.x, y=order.y, record=record, receipt=order.receipt, origin=origin))
+        else:
+            self.send_to(account, order.x, order.y, order.receipt)
 
-    def land(self, account: int, body: Join | Arrive) -> None:
+    def land(self, account: int, body: Join | Arrive) -> bool:
+        """False if there was no room, and it has been sent on."""
         rules = self._rules
         if isinstance(body, Arrive):
             tile = self._core.put_in(body.x, body.y, body.record, bool(body.on_foot))
@@ -75,11 +82,12 @@ class Travel:
             )
         if tile is None:
             self._turn_away(account, body)
-            return
+            return False
         if account:
             self.step.present[account] = True
         if isinstance(body, Arrive) and body.receipt:
             self._write_receipt(body.receipt, TeleportReceipt(outcome="landed", x=tile[0], y=tile[1]))
+        return True
 
     def _turn_away(self, account: int, body: Join | Arrive) -> None:
         if isinstance(body, Arrive) and body.origin:

@@ -1,0 +1,103 @@
+"""Buying, selling and trading. Each checks everything before it changes anything, and returns its outcome."""
+
+from core_ext.engine.state cimport NOBODY
+from core_ext.greed.growth cimport price_of
+from core_ext.greed.holdings cimport (
+    count_goods,
+    find_goods,
+    hand_over_credits,
+    has_room_for,
+    lift_cargo,
+    lift_tree,
+    pay,
+    purse_room,
+    receive,
+    tree_size,
+)
+from core_ext.greed.wire cimport (
+    FIELD_CREDITS,
+    MAX_CARRIED,
+    OUTCOME_DONE,
+    OUTCOME_HOLD_FULL,
+    OUTCOME_NO_SUCH_THING,
+    OUTCOME_PURSE_FULL,
+    OUTCOME_SHOP_FULL,
+    OUTCOME_TOO_DEAR,
+)
+
+
+cdef int find_top(Entity* holder, uint64_t thing_id) noexcept nogil:
+    cdef int index = find_goods(holder, thing_id)
+    return index if index != NOBODY and holder.hold.things[index].depth == 0 else NOBODY
+
+
+cdef int buy(Game* game, Entity* mech, Entity* shop, uint64_t thing_id) noexcept nogil:
+    cdef int index = find_top(shop, thing_id)
+    if index == NOBODY:
+        return OUTCOME_NO_SUCH_THING
+    cdef int64_t price = price_of(game, shop.hold.things[index].fields)
+    if price > mech.fields[FIELD_CREDITS]:
+        return OUTCOME_TOO_DEAR
+    if not has_room_for(mech, &shop.hold, index):
+        return OUTCOME_HOLD_FULL
+    pay(game, mech, -price)
+    lift_tree(game, shop, index)
+    receive(game, mech)
+    return OUTCOME_DONE
+
+
+cdef int64_t bid_for(Game* game, int64_t* fields) noexcept nogil:
+    return price_of(game, fields) // 2
+
+
+cdef int sell(Game* game, Entity* mech, Entity* shop, uint64_t thing_id, int capacity) noexcept nogil:
+    cdef int index = find_top(mech, thing_id)
+    if index == NOBODY:
+        return OUTCOME_NO_SUCH_THING
+    cdef int64_t price = bid_for(game, mech.hold.things[index].fields)
+    if shop.hold.count >= capacity:
+        return OUTCOME_SHOP_FULL
+    if price > purse_room(mech):
+        return OUTCOME_PURSE_FULL
+    pay(game, mech, price)
+    lift_cargo(game, mech, index)
+    receive(game, mech)
+    lift_tree(game, mech, index)
+    receive(game, shop)
+    return OUTCOME_DONE
+
+
+cdef int size_of(Entity* mech, things) except -2:
+    """How many things an offer has, cargo included, or NOBODY if one is missing or named twice."""
+    cdef int index, size = 0
+    for thing_id in things:
+        index = find_top(mech, thing_id)
+        if index == NOBODY:
+            return NOBODY
+        size += tree_size(&mech.hold, index)
+    return size if len(set(things)) == len(things) else NOBODY
+
+
+cdef int hand_over(Game* game, Entity* giver, Entity* taker, things, int64_t credits) except -1:
+    for thing_id in things:
+        lift_tree(game, giver, find_top(giver, thing_id))
+    receive(game, taker)
+    hand_over_credits(game, giver, taker, credits)
+    return 0
+
+
+cdef int exchange(Game* game, Entity* first, Entity* second, tuple gives, tuple gets) except -1:
+    """`gives` and `gets` are the first's side of it: each the ids of things, and credits."""
+    cdef int given = size_of(first, gives[0]), got = size_of(second, gets[0])
+    cdef int64_t paid = gives[1], earned = gets[1]
+    if NOBODY in (given, got) or first == second:
+        return OUTCOME_NO_SUCH_THING
+    if not (0 <= paid <= first.fields[FIELD_CREDITS] and 0 <= earned <= second.fields[FIELD_CREDITS]):
+        return OUTCOME_TOO_DEAR
+    if earned - paid > purse_room(first) or paid - earned > purse_room(second):
+        return OUTCOME_PURSE_FULL
+    if max(count_goods(&first.hold) + got - given, count_goods(&second.hold) + given - got) > MAX_CARRIED:
+        return OUTCOME_HOLD_FULL
+    hand_over(game, first, second, gives[0], paid)
+    hand_over(game, second, first, gets[0], earned)
+    return OUTCOME_DONE

@@ -1,0 +1,129 @@
+"""How hard a blow is, and what a wound leads to. There are no dice in it."""
+
+from core_ext.engine.entities cimport set_field
+from core_ext.engine.grid cimport blocker_in
+from core_ext.engine.interest cimport announce_event
+from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
+from core_ext.greed.army cimport dismiss
+from core_ext.greed.spoils cimport note_share, share_out
+from core_ext.greed.state cimport Rules
+from core_ext.greed.targets cimport are_teammates
+from core_ext.greed.units cimport (
+    boost,
+    changed_by,
+    height_under,
+    is_alive,
+    is_hostile,
+    is_mech,
+    is_unit,
+    level_percent,
+    mech_of,
+    tile_under,
+    weapon_of,
+)
+from core_ext.greed.wire cimport (
+    EFFECT_ARMOUR,
+    EFFECT_PIERCING,
+    EFFECT_STEADY,
+    EFFECT_STRENGTH,
+    EVENT_DESTROYED,
+    EVENT_HIT,
+    FIELD_BASE,
+    FIELD_GRUDGE_LEFT,
+    FIELD_HP,
+    FIELD_MAX_HP,
+    FIELD_PROVOKER,
+    FIELD_PURSUIT_LEFT,
+    FIELD_RIVAL,
+    FIELD_SHIELD_UNTIL,
+    FIELD_STAMP,
+    FIELD_TARGET,
+)
+from core_ext.greed.wrecks cimport wreck
+
+cdef enum:
+    # Damage is worked out in millionths, and rounded once.
+    PRECISION = 1000000
+
+
+cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept nogil:
+    """How many other units of `member`'s side border the victim."""
+    cdef int direction, x, y, count = 0
+    cdef Chunk* chunk
+    cdef Entity* other
+    for direction in range(4):
+        x = victim.x + step_x(direction)
+        y = victim.y + step_y(direction)
+        chunk = chunk_at(game.world, x, y)
+        other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
+        if other != NULL and other != member and is_unit(other) and is_alive(other):
+            count += are_teammates(game, other, member)
+    return count
+
+
+cdef int64_t might_of(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
+    """A unit's strength in millionths, after its level, its wounds and its powerup."""
+    cdef int64_t might = <int64_t>weapon.strength * PRECISION, max_hp = max(1, unit.fields[FIELD_MAX_HP])
+    if not boost(game, unit, EFFECT_STEADY):
+        might = might * min(unit.fields[FIELD_HP], max_hp) // max_hp
+    might = might * level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level) // 100
+    return changed_by(might, boost(game, unit, EFFECT_STRENGTH))
+
+
+cdef inline int64_t rounded(int64_t millionths) noexcept nogil:
+    return max(1, (millionths + PRECISION // 2) // PRECISION)
+
+
+cdef int64_t strength_of(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
+    return rounded(might_of(game, unit, weapon)) if weapon.strength else 0
+
+
+cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
+    cdef Rules* rules = &game.catalog.rules
+    cdef Weapon weapon = weapon_of(game, attacker)
+    cdef int64_t damage = might_of(game, attacker, &weapon)
+    cdef int matchup = weapon.turret.percent_against[victim.fields[FIELD_BASE]] if weapon.turret != NULL else 0
+    damage = changed_by(damage, max(matchup, 0) if boost(game, attacker, EFFECT_PIERCING) else matchup)
+    damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
+    damage = changed_by(damage, tile_under(game, attacker).attack_percent)
+    damage = changed_by(damage, -tile_under(game, victim).defence_percent)
+    damage = changed_by(damage, rules.flank_percent * teammates_around(game, victim, attacker))
+    damage = changed_by(damage, -rules.support_percent * teammates_around(game, victim, victim))
+    return rounded(changed_by(damage, -boost(game, victim, EFFECT_ARMOUR))) if weapon.strength else 0
+
+
+cdef void enter_duel(Game* game, Entity* mech, uint64_t rival) noexcept nogil:
+    if mech != NULL and not mech.ghost and is_alive(mech):
+        set_field(game.world, mech, FIELD_RIVAL, rival)
+        set_field(game.world, mech, FIELD_STAMP, game.world.now_s + game.catalog.rules.duel_s)
+        set_field(game.world, mech, FIELD_SHIELD_UNTIL, 0)
+
+
+cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
+    cdef int memory_ms = game.catalog.rules.pursuit_ms
+    if blow.army and not is_hostile(victim):
+        enter_duel(game, mech_of(game, victim), blow.army)
+    if is_mech(victim):
+        return
+    if victim.fields[FIELD_TARGET] == 0 or <uint64_t>victim.fields[FIELD_TARGET] == blow.attacker:
+        set_field(game.world, victim, FIELD_TARGET, blow.attacker)
+        set_field(game.world, victim, FIELD_PURSUIT_LEFT, memory_ms)
+    if is_hostile(victim):
+        set_field(game.world, victim, FIELD_PROVOKER, blow.army)
+        set_field(game.world, victim, FIELD_GRUDGE_LEFT, memory_ms)
+
+
+cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil:
+    damage = min(damage, victim.fields[FIELD_HP])
+    provoke(game, victim, blow)
+    set_field(game.world, victim, FIELD_HP, victim.fields[FIELD_HP] - damage)
+    announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
+    if blow.account and not is_mech(victim):
+        note_share(game, victim, blow, damage)
+    if victim.fields[FIELD_HP] > 0:
+        return
+    announce_event(game.world, EVENT_DESTROYED, blow.attacker, victim, 0)
+    if is_mech(victim):
+        wreck(game, victim, blow)
+    else:
+        dismiss(game, victim, share_out(game, victim))

@@ -1,0 +1,53 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from typing_extensions import disjoint_base
+
+from core_ext.greed.core import GreedCore
+
+USE_RADIUS: int
+
+_Designs = Iterable[tuple[int, Mapping[str, Any]]]
+_Offer = tuple[list[int], int]
+
+@disjoint_base
+class Dealings:
+    """An account or an entity that is not on this shard's own land raises LookupError, unless noted."""
+
+    def __init__(self, core: GreedCore) -> None: ...
+    def question(self, account: int) -> tuple[int, list[int], bytes] | None:
+        """The verb, arguments and text of the scripted command that is waiting for an answer."""
+
+    def answer(self, account: int, outcome: int) -> None: ...
+    def tell(self, account: int, notice: bytes) -> bool:
+        """False unless the player is attached."""
+
+    def tell_around(self, x: int, y: int, notice: bytes) -> None: ...
+    def look(self, entity_id: int) -> tuple[Any, ...] | None:
+        """The fields of a `Figure`, or None."""
+
+    def mech_id(self, account: int) -> int:
+        """0 if the player is not here."""
+
+    def goods(self, holder_id: int) -> list[dict[str, Any]]:
+        """The units and items in a hold: their fields that are not 0, `depth`, `price` and a shop's `bid`."""
+
+    def inspect(self, account: int, unit_id: int) -> dict[str, Any] | None: ...
+    def notes(self, account: int) -> bytes: ...
+    def set_notes(self, account: int, notes: bytes) -> None: ...
+    def set_party(self, account: int, party: int) -> None: ...
+    def set_stamp(self, entity_id: int, stamp: int) -> None: ...
+    def grant(self, holder_id: int, designs: _Designs, credits: int = 0) -> list[dict[str, Any]]:
+        """Create things, each by its chance, and credits. Returns the things."""
+
+    def scrap(self, holder_id: int, thing_id: int) -> None: ...
+    def award(self, account: int, xp: int, unit_id: int = 0, unit_xp: int = 0) -> None:
+        """The mech also gets the XP of a unit that is neither here nor in its hold."""
+
+    def forget_unit(self, account: int, unit_id: int) -> None: ...
+    def ambush(self, account: int, designs: _Designs) -> None: ...
+    def pass_gate(self, account: int, gate_id: int, direction: int) -> bool: ...
+    def buy(self, account: int, shop_id: int, thing_id: int) -> int: ...
+    def sell(self, account: int, shop_id: int, thing_id: int, capacity: int) -> int: ...
+    def exchange(self, first: int, second: int, gives: _Offer, gets: _Offer) -> int:
+        """Swap things and credits between two accounts. Like buying and selling, it returns an outcome."""

@@ -1,0 +1,87 @@
+"""A unit's stats as the rules work them out, so that no client needs the rules."""
+
+from libc.string cimport memset
+
+from core_ext.engine.entities cimport find
+from core_ext.engine.schema cimport describe_thing
+from core_ext.engine.state cimport NOBODY, Thing
+from core_ext.greed.damage cimport damage_of, strength_of
+from core_ext.greed.holdings cimport copy_stats, count_goods, find_goods, model_after, tree_size
+from core_ext.greed.moves cimport can_mend
+from core_ext.greed.piles cimport gather
+from core_ext.greed.state cimport Weapon
+from core_ext.greed.units cimport (
+    army_of,
+    base_of,
+    commands,
+    distance_between,
+    fitted,
+    is_unit,
+    speed_hundredths,
+    vision_of,
+    weapon_of,
+)
+from core_ext.greed.wire cimport FIELD_CREDITS, FIELD_INTENT, FIELD_SLOT, FIELD_TARGET, KIND_ALLY, KIND_UNIT
+from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
+
+
+cdef void stand_in(Entity* mech, int index, Entity* model) noexcept:
+    """A carried unit, as if it stood on its mech's tile."""
+    model_after(mech.hold.things + index, KIND_ALLY, mech.id, model)
+    model.chunk, model.x, model.y = mech.chunk, mech.x, mech.y
+
+
+cdef tuple forecast(Game* game, Entity* ours, Entity* theirs):
+    return ours.id, damage_of(game, ours, theirs), damage_of(game, theirs, ours)
+
+
+cdef list forecasts(Game* game, Entity* mech, Entity* unit):
+    cdef Entity model
+    cdef Entity* ally
+    cdef int index
+    found = [forecast(game, mech, unit)]
+    gather(game, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_ALLY)
+    for ally in game.affected.items[:game.affected.count]:
+        if commands(mech, ally):
+            found.append(forecast(game, ally, unit))
+    for index in range(mech.hold.count):
+        if mech.hold.things[index].fields[FIELD_KIND] == KIND_UNIT and mech.hold.things[index].fields[FIELD_SLOT]:
+            stand_in(mech, index, &model)
+            found.append(forecast(game, &model, unit))
+    return found
+
+
+cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
+    """None unless the mech sees or carries the unit."""
+    cdef Entity model
+    cdef Thing thing
+    cdef Entity* unit = find(game.world, unit_id)
+    cdef int index = find_goods(mech, unit_id), carried
+    if index != NOBODY and mech.hold.things[index].fields[FIELD_KIND] == KIND_UNIT:
+        stand_in(mech, index, &model)
+        unit, carried = &model, tree_size(&mech.hold, index) - 1
+    elif unit != NULL and is_unit(unit) and distance_between(mech, unit) <= VIEW_RADIUS:
+        carried = count_goods(&unit.hold)
+    else:
+        return None
+    memset(&thing, 0, sizeof(thing))
+    thing.id = unit_id
+    thing.fields[FIELD_KIND] = KIND_UNIT
+    copy_stats(unit.fields, thing.fields)
+    cdef bint is_ours = army_of(unit) == mech.id
+    if not is_ours:
+        thing.fields[FIELD_CREDITS] = 0
+    cdef Weapon weapon = fitted(game, unit) if can_mend(game, unit) else weapon_of(game, unit)
+    return {
+        "thing": describe_thing(&game.world.schema, fields, &thing),
+        "speed": speed_hundredths(game, unit) // 100,
+        "moves_at_once": base_of(game, unit).moves_at_once,
+        "strength": strength_of(game, unit, &weapon),
+        "min_range": min(weapon.min_range, weapon.max_range),
+        "max_range": weapon.max_range,
+        "vision": vision_of(game, unit),
+        "carried": carried,
+        "target": unit.fields[FIELD_TARGET],
+        "intent": unit.fields[FIELD_INTENT],
+        "forecasts": [] if is_ours else forecasts(game, mech, unit),
+    }

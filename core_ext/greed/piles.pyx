@@ -1,0 +1,127 @@
+"""What lies on the ground. A tile has one pile for everyone, and one for each army that has a claim."""
+
+from libc.string cimport memset
+
+from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
+from core_ext.engine.grid cimport scan
+from core_ext.engine.holds cimport tree_end
+from core_ext.engine.interest cimport announce_event
+from core_ext.engine.state cimport Spot, Thing, entity_in
+from core_ext.greed.holdings cimport (
+    count_goods,
+    hand_over_credits,
+    has_room_for,
+    lift_tree,
+    purse_room,
+    receive,
+)
+from core_ext.greed.pieces cimport is_goods
+from core_ext.greed.units cimport army_of, is_hostile
+from core_ext.greed.wire cimport (
+    EVENT_PICKED_UP,
+    FIELD_BASE,
+    FIELD_COUNT,
+    FIELD_CREDITS,
+    FIELD_ITEM,
+    FIELD_LEVEL,
+    FIELD_POST,
+    FIELD_STAMP,
+    FIELD_TURRET,
+    KIND_LOOT,
+    KIND_UNIT,
+    MAX_CARRIED,
+)
+from core_ext.wire cimport FIELD_KIND, FIELD_OWNER
+
+
+cdef Entity* pile_at(Game* game, int x, int y, uint64_t army) noexcept nogil:
+    cdef Entity model
+    cdef Entity* pile
+    cdef Spot* spot
+    scan(game.world, x, y, 0, 1U << KIND_LOOT, &game.in_sight)
+    for spot in game.in_sight.items[:game.in_sight.count]:
+        pile = entity_in(game.world, spot.slot)
+        if <uint64_t>pile.fields[FIELD_OWNER] == army and not pile.fields[FIELD_POST] and not pile.ghost:
+            return pile
+    memset(&model, 0, sizeof(model))
+    model.fields[FIELD_KIND] = KIND_LOOT
+    model.fields[FIELD_OWNER] = army
+    return create(game.world, &model, x, y)
+
+
+cdef void tidy_pile(Game* game, Entity* pile) noexcept nogil:
+    """Make a pile look like its first unit or else its last item, or remove it if it is empty."""
+    cdef Thing* top = NULL
+    cdef Thing* thing
+    cdef int[4] looks = [FIELD_ITEM, FIELD_BASE, FIELD_TURRET, FIELD_LEVEL]
+    cdef int field
+    if not (pile.hold.count or pile.fields[FIELD_CREDITS]):
+        remove(game.world, pile)
+        return
+    for thing in pile.hold.things[:pile.hold.count]:
+        if top == NULL or top.fields[FIELD_KIND] != KIND_UNIT:
+            top = thing
+    for field in looks:
+        set_field(game.world, pile, field, top.fields[field] if top != NULL else 0)
+    set_field(game.world, pile, FIELD_COUNT, pile.hold.count)
+
+
+cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
+    """Put `game.moving`, and some of the payer's credits, on one of our tiles; reserved, if for an army."""
+    if not (game.moving.count or credits):
+        return
+    cdef Entity* pile = pile_at(game, x, y, army)
+    receive(game, pile)
+    if credits:
+        hand_over_credits(game, payer, pile, credits)
+    if army:
+        set_field(game.world, pile, FIELD_STAMP, game.world.now_s + game.catalog.rules.reserved_s)
+    tidy_pile(game, pile)
+
+
+cdef int count_on_ground(World* world, Chunk* chunk) noexcept nogil:
+    cdef int index, count = 0
+    for index in range(chunk.spot_count):
+        if chunk.spots[index].kind == KIND_LOOT:
+            count += entity_in(world, chunk.spots[index].slot).hold.count
+    return count
+
+
+cdef void take_from(Game* game, Entity* unit, Entity* pile) noexcept nogil:
+    cdef int64_t credits = min(pile.fields[FIELD_CREDITS], purse_room(unit))
+    cdef int index = 0, before = pile.hold.count
+    hand_over_credits(game, pile, unit, credits)
+    while index < pile.hold.count:
+        if is_goods(pile.hold.things + index) and has_room_for(unit, &pile.hold, index):
+            lift_tree(game, pile, index)
+            receive(game, unit)
+        elif count_goods(&unit.hold) >= MAX_CARRIED:
+            break
+        else:
+            index = tree_end(&pile.hold, index)
+    if credits or pile.hold.count < before:
+        announce_event(game.world, EVENT_PICKED_UP, pile.id, unit, credits)
+        tidy_pile(game, pile)
+
+
+cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
+    """Hostile units take nothing, so what a player leaves can be taken only by a player."""
+    cdef Entity* pile
+    cdef int index
+    if is_hostile(unit) or not unit.chunk.kinds & 1U << KIND_LOOT:
+        return
+    gather(game, unit.x, unit.y, 0, 1U << KIND_LOOT)
+    for index in range(game.affected.count):
+        pile = game.affected.items[index]
+        if not pile.ghost and <uint64_t>pile.fields[FIELD_OWNER] in (0, army_of(unit)):
+            take_from(game, unit, pile)
+
+
+cdef void gather(Game* game, int x, int y, int radius, uint32_t kinds) noexcept nogil:
+    """List entities in `game.affected`, by id. Unlike a scan, the list outlasts their coming and going."""
+    cdef Spot* spot
+    game.affected.count = 0
+    scan(game.world, x, y, radius, kinds, &game.in_sight)
+    for spot in game.in_sight.items[:game.in_sight.count]:
+        append(&game.affected, entity_in(game.world, spot.slot))
+    sort_by_id(&game.affected)

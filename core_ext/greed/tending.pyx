@@ -1,0 +1,146 @@
+"""What real time does to loaded land: claims, shields and fights lapse, and nests rebuild what has gone.
+
+A nest keeps the plan of each unit, cache and door in its chunk. It stamps a plan when it finds its post
+empty, so the wait goes on while the land is not loaded.
+"""
+
+from libc.stdint cimport int64_t, uint16_t
+from libc.string cimport memcpy, memset
+
+from core_ext.engine.entities cimport append, set_field
+from core_ext.engine.grid cimport blocker_in, has_land, scan
+from core_ext.engine.holds cimport set_thing, tree_end
+from core_ext.engine.state cimport (
+    MAX_KINDS,
+    ZONE_CHUNKS,
+    Chunk,
+    Spot,
+    Thing,
+    World,
+    Zone,
+    chunk_at,
+    entity_in,
+    tile_index,
+)
+from core_ext.greed.holdings cimport create_entity, create_things, receive, tree_size
+from core_ext.greed.piles cimport tidy_pile
+from core_ext.greed.state cimport Rules
+from core_ext.greed.units cimport has_passed, place_x, place_y
+from core_ext.greed.wire cimport (
+    FIELD_POST,
+    FIELD_REBUILD_S,
+    FIELD_RIVAL,
+    FIELD_SHIELD_UNTIL,
+    FIELD_STAMP,
+    KIND_HOSTILE,
+    KIND_LOOT,
+    KIND_MECH,
+    KIND_NEST,
+    KIND_TRIGGER,
+)
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_OWNER, VIEW_RADIUS
+
+cdef enum:
+    # Each chunk is tended once in this many ticks.
+    ROUND_TICKS = 16
+    # Nothing hostile is built this close to a mech.
+    BERTH = 4
+
+
+cdef Entity* build(Game* game, Hold* plans, int index, int x, int y) noexcept nogil:
+    """Make the entity that a plan describes, on one of our tiles. NULL if the tile is taken."""
+    cdef Thing* plan = plans.things + index
+    cdef Entity model
+    if plan.fields[FIELD_KIND] not in (KIND_HOSTILE, KIND_LOOT, KIND_TRIGGER):
+        return NULL
+    if plan.fields[FIELD_KIND] != KIND_LOOT and chunk_at(game.world, x, y).blockers[tile_index(x, y)]:
+        return NULL
+    memset(&model, 0, sizeof(model))
+    memcpy(model.fields, plan.fields, sizeof(plan.fields))
+    model.fields[FIELD_STAMP] = model.fields[FIELD_REBUILD_S] = model.fields[FIELD_ACCOUNT] = 0
+    model.fields[FIELD_POST] = plan.fields[FIELD_POST] if plan.fields[FIELD_REBUILD_S] else 0
+    cdef Entity* entity = create_entity(game, &model, x, y)
+    create_things(game, entity, plan + 1, tree_size(plans, index) - 1)
+    receive(game, entity)
+    if plan.fields[FIELD_KIND] == KIND_LOOT:
+        tidy_pile(game, entity)
+    return entity
+
+
+cdef bint is_manned(Game* game, Chunk* chunk, Thing* plan, int x, int y) noexcept nogil:
+    cdef Entity* other = blocker_in(game.world, chunk, x, y)
+    cdef Spot* spot
+    cdef int kind = plan.fields[FIELD_KIND] & (MAX_KINDS - 1)
+    if other != NULL and other.fields[FIELD_POST] == plan.fields[FIELD_POST]:
+        return True
+    scan(game.world, x, y, 2 * VIEW_RADIUS if kind == KIND_HOSTILE else 0, 1U << kind, &game.in_sight)
+    for spot in game.in_sight.items[:game.in_sight.count]:
+        if entity_in(game.world, spot.slot).fields[FIELD_POST] == plan.fields[FIELD_POST]:
+            return True
+    return False
+
+
+cdef bint has_room(Game* game, Entity* nest, Thing* plan, int x, int y) noexcept nogil:
+    if plan.fields[FIELD_KIND] != KIND_HOSTILE:
+        return True
+    scan(game.world, x, y, BERTH, 1U << KIND_MECH, &game.in_sight)
+    # Units that were lured in, or deployed and left, count against the chunk's own.
+    return not game.in_sight.count and nest.chunk.kind_counts[KIND_HOSTILE] <= nest.hold.count
+
+
+cdef void tend_plan(Game* game, Entity* nest, int index) noexcept nogil:
+    cdef Thing* plan = nest.hold.things + index
+    cdef int x = place_x(plan.fields[FIELD_POST]), y = place_y(plan.fields[FIELD_POST])
+    cdef int64_t stamp = plan.fields[FIELD_STAMP], wait_s = plan.fields[FIELD_REBUILD_S]
+    if chunk_at(game.world, x, y) != nest.chunk:
+        return
+    if is_manned(game, nest.chunk, plan, x, y):
+        stamp = 0
+    elif stamp == 0:
+        stamp = game.world.now_s + wait_s if has_land(game.world, x, y, VIEW_RADIUS) else 0
+    elif has_passed(game, stamp, wait_s) and has_room(game, nest, plan, x, y):
+        stamp = 0 if build(game, &nest.hold, index, x, y) != NULL else stamp
+    set_thing(game.world, nest, index, FIELD_STAMP, stamp)
+
+
+cdef void tend_entity(Game* game, Entity* entity) noexcept nogil:
+    cdef Rules* rules = &game.catalog.rules
+    cdef int64_t* fields = entity.fields
+    cdef int index = 0
+    if fields[FIELD_KIND] == KIND_NEST:
+        while index < entity.hold.count:
+            tend_plan(game, entity, index)
+            index = tree_end(&entity.hold, index)
+    elif fields[FIELD_KIND] == KIND_LOOT:
+        if fields[FIELD_OWNER] and has_passed(game, fields[FIELD_STAMP], rules.reserved_s):
+            set_field(game.world, entity, FIELD_OWNER, 0)
+    else:
+        if fields[FIELD_SHIELD_UNTIL] and has_passed(game, fields[FIELD_SHIELD_UNTIL], rules.shield_s):
+            set_field(game.world, entity, FIELD_SHIELD_UNTIL, 0)
+        if fields[FIELD_RIVAL] and has_passed(game, fields[FIELD_STAMP], rules.duel_s):
+            set_field(game.world, entity, FIELD_RIVAL, 0)
+
+
+cdef void tend_chunk(Game* game, Chunk* chunk) noexcept nogil:
+    cdef Entity* entity
+    cdef int index
+    game.affected.count = 0
+    for index in range(chunk.spot_count):
+        if chunk.spots[index].kind in (KIND_NEST, KIND_LOOT, KIND_MECH):
+            append(&game.affected, entity_in(game.world, chunk.spots[index].slot))
+    for entity in game.affected.items[:game.affected.count]:
+        if not entity.ghost:
+            tend_entity(game, entity)
+
+
+cdef void tend_land(Game* game) noexcept nogil:
+    cdef World* world = game.world
+    cdef Zone* zone
+    cdef size_t index
+    cdef int turn, part
+    for index in range(world.own_zones.size // sizeof(uint16_t)):
+        zone = world.zones[(<uint16_t*>world.own_zones.data)[index]]
+        for turn in range(ZONE_CHUNKS // ROUND_TICKS):
+            part = turn * ROUND_TICKS + world.tick % ROUND_TICKS
+            if zone.chunks[part] != NULL:
+                tend_chunk(game, zone.chunks[part])

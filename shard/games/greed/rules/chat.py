@@ -1,0 +1,133 @@
+"""Local, party and private chat, which is best effort; and ignoring and reporting."""
+
+import json
+from collections import deque
+
+from core_ext.engine.engine import CHUNK_SIDE
+from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
+from protocol.limits import VIEW_RADIUS
+from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
+from shard.games.greed.messages import Letter, Said
+from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.greed.world import NAME
+from shard.games.greed.zone_ids import zone_at
+from store import company
+from store.commits import Message
+from store.errors import Refused
+
+LONGEST_NAME = 24
+# A report quotes the last few of the lines that this shard remembers.
+REMEMBERED_LINES = 2048
+QUOTED_LINES = 10
+EVERYONE = 0
+
+APOLOGIES = {
+    "unknown_player": "There is no player called {}.",
+    "offline": "{} is not online.",
+    "not_invited": "{} has not invited you, or did so too long ago.",
+    "party_full": "The party is full.",
+    "same_party": "You are in one party with {} already.",
+}
+
+
+def read_text(raw: bytes, longest: int = MAX_CHAT_CHARACTERS) -> str:
+    try:
+        text = raw.decode().strip(" ")
+    except UnicodeDecodeError:
+        raise Refusal(Outcome.BAD_TEXT) from None
+    if not 0 < len(text) <= longest or not text.isprintable():
+        raise Refusal(Outcome.BAD_TEXT)
+    return text
+
+
+def read_name(raw: bytes) -> str:
+    return read_text(raw, LONGEST_NAME)
+
+
+def _read_addressed(raw: bytes) -> tuple[str, str]:
+    name, _, text = raw.partition(b"\n")
+    return read_name(name), read_text(text)
+
+
+def apologise(table: Table, account: int, answer: Refused, name: str = "") -> None:
+    table.inform(account, APOLOGIES.get(answer.reason, "That did not work.").format(name))
+
+
+class Chats:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._heard: deque[tuple[int, Chat]] = deque(maxlen=REMEMBERED_LINES)
+        self._lately_said: dict[Said, None] = {}
+        self._lines_said = 0
+
+    def say(self, mech: Figure, raw: bytes) -> None:
+        table = self._table
+        notice = encode_notice(Chat("local", mech.name, read_text(raw)))
+        self._lines_said += 1
+        said = Said(x=mech.x, y=mech.y, notice=notice, number=self._lines_said)
+        self.hear(said)
+        reach = (-VIEW_RADIUS, VIEW_RADIUS)
+        corners = [(mech.x + dx, mech.y + dy) for dx in reach for dy in reach]
+        zones = [
+            zone_at(x, y) for x, y in corners if table.core.is_in_world(x // CHUNK_SIDE, y // CHUNK_SIDE)
+        ]
+        for zone in dict.fromkeys(zones):
+            if not table.is_ours(zone):
+                table.changes.messages.append((zone, Message(0, said.encode())))
+
+    def hear(self, said: Said) -> None:
+        # A shard that owns two of the zones in earshot is told twice.
+        if said in self._lately_said:
+            return
+        self._lately_said[said] = None
+        if len(self._lately_said) > REMEMBERED_LINES:
+            del self._lately_said[next(iter(self._lately_said))]
+        self._table.dealings.tell_around(said.x, said.y, said.notice)
+        if isinstance(line := decode_notice(said.notice), Chat):
+            self._heard.append((EVERYONE, line))
+
+    def tell_party(self, mech: Figure, raw: bytes) -> None:
+        letter = Letter(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
+        if not mech.party:
+            raise Refusal(Outcome.NO_PARTY)
+        self._table.ask(company.tell_party(NAME, mech.account, letter.encode()), lambda _: None)
+
+    def whisper(self, mech: Figure, raw: bytes) -> None:
+        name, text = _read_addressed(raw)
+
+        def echo(answer: str | Refused) -> None:
+            if isinstance(answer, Refused):
+                apologise(self._table, mech.account, answer, name)
+            else:
+                self._table.tell(mech.account, Chat("private", mech.name, text, to=answer))
+
+        letter = Letter(notice=encode_notice(Chat("private", mech.name, text)))
+        self._table.ask(company.whisper(NAME, name, letter.encode()), echo)
+
+    def deliver(self, mech: Figure, encoded: bytes) -> None:
+        notice = decode_notice(encoded)
+        if not isinstance(notice, Chat | Invitation):
+            return
+        if isinstance(notice, Chat):
+            self._heard.append((mech.account, notice))
+        if notice.name.lower() not in self._table.progress(mech).ignored:
+            self._table.tell(mech.account, notice)
+
+    def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:
+        name, progress = read_name(raw).lower(), self._table.progress(mech)
+        progress.ignored = [each for each in progress.ignored if each != name] + [name] * bool(is_ignored)
+        if len(progress.ignored) > MAX_IGNORED:
+            raise Refusal(Outcome.LIST_FULL)
+        self._table.save(mech, progress)
+        self._table.tell(mech.account, Ignored(progress.ignored))
+
+    def report(self, mech: Figure, raw: bytes) -> None:
+        name, reason = _read_addressed(raw)
+        lines = [
+            line.text
+            for audience, line in self._heard
+            if audience in (EVERYONE, mech.account) and line.name.lower() == name.lower()
+        ]
+        report = {"at": self._table.unix_s, "by": mech.name, "about": name, "reason": reason}
+        self._table.changes.reports.append(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())
+        self._table.inform(mech.account, f"Your report about {name} has gone to the operators.")

@@ -1,0 +1,36 @@
+"""Chests and keyed gates. Each is opened by every player separately, so nobody can spoil one."""
+
+from protocol.greed import pack_place
+from shard.games.greed import designs
+from shard.games.greed.content import Trigger
+from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.table import Figure, Table
+from shard.games.greed.rules.things import give_loot
+
+
+def open_chest(table: Table, quests: Quests, mech: Figure, chest: Figure, kind: Trigger) -> None:
+    progress, place = table.progress(mech), pack_place(chest.x, chest.y)
+    if place in progress.opened:
+        table.inform(mech.account, f"You have emptied this {kind.name} already.")
+        return
+    progress.opened.append(place)
+    if chest.trigger and chest.trigger not in progress.chests:
+        progress.chests.append(chest.trigger)
+    level = max(1, chest.level)
+    gifts = give_loot(table, mech, kind.loot, level)
+    if kind.key and kind.key not in progress.keys:
+        gifts.append(kind.key)
+        progress.keys.append(kind.key)
+    table.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
+    if kind.ambush:
+        table.inform(mech.account, "An ambush!")
+        attackers = [each for enemy in kind.ambush for each in designs.of_enemy(table.content, enemy, level)]
+        table.dealings.ambush(mech.account, attackers)
+    quests.settle(mech, progress)
+
+
+def try_gate(table: Table, mech: Figure, gate: Figure, kind: Trigger, direction: int) -> None:
+    if kind.key not in table.progress(mech).keys:
+        table.inform(mech.account, table.fill_in(kind.text or f"The {kind.name} needs the {kind.key}.", mech))
+    elif not table.dealings.pass_gate(mech.account, gate.id, direction):
+        table.inform(mech.account, f"Something blocks the far side of the {kind.name}.")

@@ -1,0 +1,73 @@
+"""Parties and the leaderboard. The store has the rosters, and a mech's `party` is the core's copy."""
+
+from bisect import bisect_right
+
+from protocol.greed import MAX_PARTY, Outcome
+from protocol.notices import Invitation, Leaderboard, Party, Standing, encode_notice
+from shard.games.greed.messages import Letter
+from shard.games.greed.rules.chat import apologise, read_name
+from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.greed.world import NAME
+from store import company
+from store.errors import Refused
+
+LEADERS = 20
+CHANGED = Letter(party_changed=True)
+
+
+class Parties:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def invite(self, mech: Figure, raw: bytes) -> None:
+        name = read_name(raw)
+
+        def report(answer: str | Refused) -> None:
+            if isinstance(answer, Refused):
+                apologise(self._table, mech.account, answer, name)
+            else:
+                self._table.inform(mech.account, f"You have invited {answer}.")
+
+        letter = Letter(notice=encode_notice(Invitation(mech.name)))
+        self._table.ask(company.invite(NAME, mech.account, name, MAX_PARTY, letter.encode()), report)
+
+    def join(self, mech: Figure, raw: bytes) -> None:
+        name = read_name(raw)
+
+        def report(answer: Refused | None) -> None:
+            if answer is not None:
+                apologise(self._table, mech.account, answer, name)
+
+        self._table.ask(company.join_party(NAME, mech.account, name, MAX_PARTY, CHANGED.encode()), report)
+
+    def leave(self, mech: Figure) -> None:
+        if not mech.party:
+            raise Refusal(Outcome.NO_PARTY)
+        self._table.ask(
+            company.leave_party(NAME, mech.account, CHANGED.encode()), lambda _: None, repeat=True
+        )
+
+    def refresh(self, account: int) -> None:
+        def adopt(roster: company.Roster | Refused) -> None:
+            if isinstance(roster, Refused):
+                return
+            if (mech := self._table.mech(account)) is None:
+                self._table.mail(account, CHANGED)
+            elif roster.party or mech.party:
+                self._table.dealings.set_party(account, roster.party)
+                self._table.tell(account, Party(roster.names))
+
+        self._table.ask(company.read_party(NAME, account), adopt, repeat=True)
+
+    def show_leaders(self, mech: Figure) -> None:
+        def standing(place: company.Place) -> Standing:
+            level = bisect_right(self._table.content.rules.level_xp, place.score)
+            return Standing(place.rank, place.name, level, place.score)
+
+        def show(answer: company.Leaders | Refused) -> None:
+            if not isinstance(answer, Refused):
+                mine = standing(answer.own) if answer.own else None
+                self._table.tell(mech.account, Leaderboard([*map(standing, answer.top)], mine))
+
+        self._table.score(mech.account)
+        self._table.ask(company.read_leaders(NAME, mech.account, LEADERS), show)

@@ -1,0 +1,26 @@
+"""What a player has achieved and chosen. It is saved in their mech's notes, so it travels with the mech."""
+
+import msgpack
+from pydantic import BaseModel, NonNegativeInt
+
+
+class Progress(BaseModel):
+    """These keys are stored. A quest that the content no longer has is kept, and passed over."""
+
+    active: dict[str, tuple[NonNegativeInt, NonNegativeInt]] = {}
+    """Each quest's step, and how many times that has been done."""
+    finished: list[str] = []
+    keys: list[str] = []
+    chests: list[str] = []
+    """The kinds of chest that they have opened, and below, the places of those chests."""
+    opened: list[int] = []
+    teleporters: list[int] = []
+    ignored: list[str] = []
+
+    def encode(self) -> bytes:
+        return msgpack.packb(self.model_dump(exclude_defaults=True))
+
+    @classmethod
+    def decode(cls, notes: bytes) -> "Progress":
+        """Raises ValueError if the notes are damaged."""
+        return cls.model_validate(msgpack.unpackb(notes) if notes else {})

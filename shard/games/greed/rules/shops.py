@@ -1,0 +1,79 @@
+"""Shops. Their wares are real things in their holds, and those of their own stock are marked by a slot."""
+
+from collections import Counter
+
+from protocol.greed import Outcome
+from protocol.notices import Shop, Ware
+from shard.games.greed import content, designs
+from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.table import Figure, Refusal, Table, insist
+from shard.games.greed.rules.things import thing_of
+
+# A shop that is full when it restocks scraps the oldest part of what was sold to it, or it would stay full.
+SCRAPPED_SHARE = 0.25
+
+
+class Shops:
+    def __init__(self, table: Table, quests: Quests) -> None:
+        self._table = table
+        self._quests = quests
+
+    def enter(self, mech: Figure, shop: Figure) -> None:
+        if not 0 < shop.stamp - self._table.unix_s <= self._kind(shop).restock_s:
+            self._restock(shop)
+        self._show(mech, shop)
+
+    def buy(self, mech: Figure, shop_id: int, thing_id: int) -> None:
+        shop = self._shop_near(mech, shop_id)
+        outcome = self._table.dealings.buy(mech.account, shop.id, thing_id)
+        self._show(mech, shop)
+        insist(outcome)
+        self._quests.note(mech, "buy")
+
+    def sell(self, mech: Figure, shop_id: int, thing_id: int) -> None:
+        shop, dealings = self._shop_near(mech, shop_id), self._table.dealings
+        own_stock = sum("slot" in ware for ware in dealings.goods(shop.id))
+        outcome = dealings.sell(mech.account, shop.id, thing_id, own_stock + self._kind(shop).capacity)
+        self._show(mech, shop)
+        insist(outcome)
+        self._quests.note(mech, "sell")
+
+    def _kind(self, shop: Figure) -> content.Shop:
+        return self._table.content.shops[self._table.content.triggers[shop.trigger or ""].shop or ""]
+
+    def _shop_near(self, mech: Figure, shop_id: int) -> Figure:
+        shop = self._table.trigger_near(mech, shop_id)
+        if self._table.content.triggers[shop.trigger or ""].effect != "shop":
+            raise Refusal(Outcome.BAD_TARGET)
+        return shop
+
+    def _restock(self, shop: Figure) -> None:
+        dealings, kind = self._table.dealings, self._kind(shop)
+        wares = dealings.goods(shop.id)
+        second_hand = [ware["id"] for ware in wares if "slot" not in ware]
+        if len(second_hand) >= kind.capacity:
+            for thing_id in second_hand[: len(second_hand) - int(kind.capacity * (1 - SCRAPPED_SHARE))]:
+                dealings.scrap(shop.id, thing_id)
+        left = Counter(
+            (ware.get("item"), ware.get("base"), ware.get("turret")) for ware in wares if "slot" in ware
+        )
+        missing = [
+            find.model_copy(update={"count": find.count - left[find.item, find.base, find.turret]})
+            for find in kind.goods
+        ]
+        dealings.grant(shop.id, designs.of_finds(missing, max(1, shop.level), slot=1))
+        dealings.set_stamp(shop.id, self._table.unix_s + kind.restock_s)
+
+    def _show(self, mech: Figure, shop: Figure) -> None:
+        dealings = self._table.dealings
+        wares = sorted(dealings.goods(shop.id), key=lambda ware: ("slot" not in ware, ware["price"]))
+        self._table.tell(
+            mech.account,
+            Shop(
+                shop.id,
+                self._table.content.triggers[shop.trigger or ""].name,
+                [Ware(thing_of(ware | {"slot": 0}), ware["price"]) for ware in wares],
+                [(each["id"], each["bid"]) for each in dealings.goods(mech.id) if each["depth"] == 0],
+                sum("slot" not in ware for ware in wares) >= self._kind(shop).capacity,
+            ),
+        )

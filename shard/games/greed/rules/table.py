@@ -1,0 +1,152 @@
+"""What all the scripted rules work with: the core, the content, and ways to reach players and the store."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from core_ext.greed.core import GreedCore
+from core_ext.greed.dealings import USE_RADIUS, Dealings
+from protocol.greed import Outcome
+from protocol.notices import Info, Notice, encode_notice
+from shard.game import Errand
+from shard.games.greed.content import Content
+from shard.games.greed.land import Land
+from shard.games.greed.messages import Letter
+from shard.games.greed.rules.progress import Progress
+from shard.games.greed.travel import Travel
+from shard.games.greed.zone_ids import zone_at
+from store.commits import Changes, SetAside
+from store.errors import Refused
+from store.requests import Request
+
+T = TypeVar("T")
+
+# Notices kept for a player who is here but not attached, as just after a crossing.
+MAX_UNTOLD = 32
+
+
+class Refusal(Exception):
+    def __init__(self, outcome: int) -> None:
+        self.outcome = outcome
+
+
+def insist(outcome: int) -> None:
+    if outcome != Outcome.DONE:
+        raise Refusal(outcome)
+
+
+class Figure(NamedTuple):
+    """A mech or a trigger on this shard's own land."""
+
+    id: int
+    x: int
+    y: int
+    account: int
+    name: str
+    trigger: str | None
+    level: int
+    xp: int
+    credits: int
+    party: int
+    goal: int
+    stamp: int
+    is_safe: bool
+
+
+class Table:
+    def __init__(
+        self,
+        core: GreedCore,
+        content: Content,
+        land: Land,
+        travel: Travel,
+        is_ours: Callable[[str], bool],
+        tick_ms: int,
+    ) -> None:
+        self.core = core
+        self.dealings = Dealings(core)
+        self.content = content
+        self.land = land
+        self.travel = travel
+        self.is_ours = is_ours
+        self.unix_s = self.elapsed_ms = 0
+        self.afterwards: deque[Callable[[], None]] = deque()
+        """What to do once the command in hand has been answered."""
+        self._tick_ms = tick_ms
+        self._untold: dict[int, deque[bytes]] = {}
+
+    @property
+    def changes(self) -> Changes:
+        return self.travel.step.changes
+
+    def begin_tick(self, unix_s: int) -> None:
+        self.unix_s = unix_s
+        self.elapsed_ms += self._tick_ms
+        self.core.set_time(unix_s)
+
+    # Looking
+
+    def figure(self, entity_id: int) -> Figure | None:
+        found = self.dealings.look(entity_id)
+        return Figure(*found) if found else None
+
+    def mech(self, account: int) -> Figure | None:
+        return self.figure(self.dealings.mech_id(account))
+
+    def trigger_near(self, mech: Figure, trigger_id: int) -> Figure:
+        trigger = self.figure(trigger_id)
+        if trigger is None or trigger.trigger is None:
+            raise Refusal(Outcome.NO_SUCH_THING)
+        if abs(trigger.x - mech.x) + abs(trigger.y - mech.y) > USE_RADIUS:
+            raise Refusal(Outcome.TOO_FAR)
+        return trigger
+
+    def progress(self, mech: Figure) -> Progress:
+        notes = self.dealings.notes(mech.account)
+        try:
+            return Progress.decode(notes)
+        except ValueError:
+            what = f"the notes of account {mech.account}"
+            self.changes.set_aside.append(SetAside(zone_at(mech.x, mech.y), what, "unreadable", [notes]))
+            self.save(mech, Progress())
+            return Progress()
+
+    def save(self, mech: Figure, progress: Progress) -> None:
+        self.dealings.set_notes(mech.account, progress.encode())
+
+    def fill_in(self, text: str, mech: Figure) -> str:
+        if "{place}" in text:
+            text = text.replace("{place}", self.land.place_name(mech.x, mech.y))
+        return text.replace("{name}", mech.name)
+
+    # Reaching players
+
+    def tell(self, account: int, notice: Notice) -> None:
+        encoded = encode_notice(notice)
+        if not self.dealings.tell(account, encoded) and self.dealings.mech_id(account):
+            self._untold.setdefault(account, deque(maxlen=MAX_UNTOLD)).append(encoded)
+
+    def inform(self, account: int, text: str) -> None:
+        self.tell(account, Info(text))
+
+    def catch_up(self, account: int) -> None:
+        for encoded in self._untold.pop(account, ()):
+            self.dealings.tell(account, encoded)
+
+    def forget(self, accounts: Iterable[int]) -> None:
+        for account in accounts:
+            self._untold.pop(account, None)
+
+    def mail(self, account: int, letter: Letter) -> None:
+        body = letter.model_copy(update={"hops": letter.hops + 1}).encode()
+        self.changes.letters.append((account, body, letter.is_kept))
+
+    def ask(self, request: Request[T], then: Callable[[T | Refused], None], *, repeat: bool = False) -> None:
+        """Send a request once this tick is saved, and take up its answer in a later tick."""
+        self.travel.step.errands.append(
+            Errand(request, lambda answer: self.afterwards.append(lambda: then(answer)), repeat)
+        )
+
+    def score(self, account: int) -> None:
+        if (mech := self.mech(account)) and mech.xp:
+            self.changes.scores[account] = mech.xp

@@ -1,0 +1,163 @@
+"""Trades between players. Nothing leaves a hold until both agree, so one that is cut off costs nothing."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from protocol.greed import MAX_OFFERED, Outcome
+from protocol.notices import Offer, Thing, Trade
+from shard.games.greed.rules.table import Figure, Refusal, Table, insist
+from shard.games.greed.rules.things import trees_of
+
+# Wider than any village, and far less than the way between two.
+VILLAGE_WIDTH = 48
+
+State = Literal["asking", "asked", "open", "done", "cancelled"]
+
+
+@dataclass
+class Side:
+    mech: Figure
+    things: dict[int, Thing] = field(default_factory=dict)
+    """As the partner was last shown them."""
+    credits: int = 0
+    confirmed: bool = False
+
+    def offer(self) -> Offer:
+        return Offer(list(self.things.values()), self.credits, self.confirmed)
+
+
+@dataclass
+class Deal:
+    asker: Side
+    asked: Side
+    is_open: bool = False
+    revision: int = 0
+
+    def sides(self, account: int) -> tuple[Side, Side]:
+        """This player's, and then the other's."""
+        return (self.asker, self.asked) if self.asker.mech.account == account else (self.asked, self.asker)
+
+
+def _in_one_village(first: Figure, second: Figure | None) -> bool:
+    if second is None or not (first.is_safe and second.is_safe):
+        return False
+    return max(abs(first.x - second.x), abs(first.y - second.y)) <= VILLAGE_WIDTH
+
+
+class Trades:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        # Until it is open, a deal is listed under its asker alone.
+        self._deals: dict[int, Deal] = {}
+
+    def ask(self, mech: Figure, partner_id: int) -> None:
+        partner = self._table.figure(partner_id)
+        if partner is not None and partner.account in (0, mech.account):
+            raise Refusal(Outcome.BAD_TARGET)
+        if partner is None or not _in_one_village(mech, partner):
+            raise Refusal(Outcome.NOT_IN_VILLAGE)
+        theirs = self._deals.get(partner.account)
+        if (theirs and theirs.is_open) or mech.name.lower() in self._table.progress(partner).ignored:
+            raise Refusal(Outcome.BUSY)
+        self.end(mech.account)
+        is_accepting = theirs is not None and theirs.asked.mech.id == mech.id
+        deal = theirs if theirs and is_accepting else Deal(Side(mech), Side(partner))
+        deal.is_open = is_accepting
+        self._deals[mech.account] = deal
+        self._show(deal)
+
+    def offer(self, mech: Figure, thing_id: int, is_offered: int) -> None:
+        deal, mine, _ = self._open_deal(mech)
+        thing = self._holdings(mine).get(thing_id)
+        if is_offered > 1:
+            raise Refusal(Outcome.BAD_AMOUNT)
+        if not is_offered and thing_id in mine.things:
+            del mine.things[thing_id]
+        elif not is_offered or thing is None or thing_id in mine.things:
+            raise Refusal(Outcome.NO_SUCH_THING)
+        elif len(mine.things) >= MAX_OFFERED:
+            raise Refusal(Outcome.LIST_FULL)
+        else:
+            mine.things[thing_id] = thing
+        self._revise(deal)
+
+    def offer_credits(self, mech: Figure, credits: int) -> None:
+        deal, mine, _ = self._open_deal(mech)
+        if credits > mech.credits or not (credits or mine.credits):
+            raise Refusal(Outcome.BAD_AMOUNT)
+        mine.credits = credits
+        self._revise(deal)
+
+    def confirm(self, mech: Figure, revision: int) -> None:
+        deal, mine, theirs = self._open_deal(mech)
+        # Both are looked at, so that nobody can take a turret off a unit after showing it.
+        if any([self._has_changed(side) for side in (mine, theirs)]):  # noqa: C419
+            self._revise(deal)
+        if revision != deal.revision:
+            raise Refusal(Outcome.OFFER_CHANGED)
+        if not theirs.confirmed:
+            mine.confirmed = True
+            self._show(deal)
+            return
+        gives, gets = ((list(side.things), side.credits) for side in (mine, theirs))
+        insist(self._table.dealings.exchange(mech.account, theirs.mech.account, gives, gets))
+        mine.confirmed = True
+        self.end(mech.account, "done")
+
+    def cancel(self, mech: Figure) -> None:
+        askers = [account for account, deal in self._deals.items() if deal.asked.mech.id == mech.id]
+        if not askers and mech.account not in self._deals:
+            raise Refusal(Outcome.NOT_OPEN)
+        for account in (mech.account, *askers):
+            self.end(account)
+
+    def end(self, account: int, state: State = "cancelled") -> None:
+        if deal := self._deals.pop(account, None):
+            if deal.is_open:
+                del self._deals[deal.sides(account)[1].mech.account]
+            self._show(deal, state)
+
+    def _open_deal(self, mech: Figure) -> tuple[Deal, Side, Side]:
+        deal = self._deals.get(mech.account)
+        if deal is None or not deal.is_open:
+            raise Refusal(Outcome.NOT_OPEN)
+        mine, theirs = deal.sides(mech.account)
+        if not _in_one_village(mech, self._table.mech(theirs.mech.account)):
+            self.end(mech.account)
+            raise Refusal(Outcome.NOT_IN_VILLAGE)
+        return deal, mine, theirs
+
+    def _holdings(self, side: Side) -> dict[int, Thing]:
+        trees = trees_of(self._table.dealings.goods(side.mech.id))
+        return {thing_id: replace(thing, slot=0) for thing_id, thing in trees.items()}
+
+    def _has_changed(self, side: Side) -> bool:
+        """Bring an offer up to date with its player's hold."""
+        holdings, shown = self._holdings(side), side.things
+        side.things = {thing_id: holdings[thing_id] for thing_id in shown if thing_id in holdings}
+        return side.things != shown
+
+    def _revise(self, deal: Deal) -> None:
+        deal.revision += 1
+        deal.asker.confirmed = deal.asked.confirmed = False
+        self._show(deal)
+
+    def _show(self, deal: Deal, state: State | None = None) -> None:
+        views: list[tuple[Side, Side, State]] = [
+            (deal.asker, deal.asked, "asking"),
+            (deal.asked, deal.asker, "asked"),
+        ]
+        for mine, theirs, waiting in views:
+            other = self._deals.get(mine.mech.account, deal)
+            if other is deal or not other.is_open:
+                self._table.tell(
+                    mine.mech.account,
+                    Trade(
+                        state or ("open" if deal.is_open else waiting),
+                        theirs.mech.id,
+                        theirs.mech.name,
+                        deal.revision,
+                        mine.offer(),
+                        theirs.offer(),
+                    ),
+                )

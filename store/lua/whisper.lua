@@ -1,0 +1,6 @@
+#!lua
+local account = redis.call('HGET', key('names'), request.name_key)
+if not account then
+  return {'unknown_player'}
+end
+return mail(account, request.body) and {'ok', name_of(account)} or {'offline'}
