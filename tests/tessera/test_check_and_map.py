@@ -1,17 +1,20 @@
+import os
 import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from clients.python_bot import connect
 from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.land.grid import Box
+from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.zone_ids import zone_at
+from store import ownership, presence, world
+from store.connections import BlockingConnection
 from tessera.errors import CommandError
 from tessera.map import draw_map
 from tessera.picture import Picture
 from tessera.settings import Settings
-from tests.support.guests import new_name
 from tests.support.stitched_land import CONTENT
 from tests.support.world import error_line, run_tessera
 
@@ -59,14 +62,21 @@ def test_an_area_is_a_cut_from_the_whole_map(tmp_path):
     assert (large[46:55, 38:57] == small[1:, 1:]).all(axis=2).mean() > 0.95
 
 
-async def test_map_tints_the_zones_that_a_running_world_has_open(world, tmp_path):
-    async with connect(world.url, name=new_name()) as bot:
-        left, top = bot.me.x // 256 * 256, bot.me.y // 256 * 256
-        area = ["--area", f"{left},{top},256,256", "--scale", 1]
-        assert world.run("map", tmp_path / "live.png", *area).returncode == 0
-    assert run_tessera("map", tmp_path / "bare.png", *area, seed=1, terrain="open").returncode == 0
-    live, bare = (Image.open(tmp_path / f"{name}.png").getpixel((128, 128)) for name in ("live", "bare"))
-    assert live[0] > bare[0]
+def test_map_takes_a_running_world_s_seed_and_owners_from_its_redis(redis_server, tmp_path):
+    store = BlockingConnection(redis_server.url)
+    epoch = store.call(world.open_world(os.urandom)).epoch
+    store.call(world.open_game(NAME, WorldPlan(seed=9, size=512).encode()))
+    for shard, x in (("west", 0), ("east", 256)):
+        fence = store.call(ownership.register(NAME, epoch, shard, "address", shard, restarted=False))
+        store.call(presence.announce(presence.Process("shard", shard, 1, None), 60_000))
+        store.call(ownership.claim(fence, zone_at(x, 0), 0))
+    draw_map(Settings(redis=redis_server.url), tmp_path / "live.png", "192,192,128,128", 4)
+    draw_map(Settings(seed=9, world_size=512), tmp_path / "bare.png", "192,192,128,128", 4)
+    live, bare = (np.array(Image.open(tmp_path / f"{name}.png")) for name in ("live", "bare"))
+    tinted = (live != bare).any(axis=2)
+    assert (tinted[:256].mean().round(1), tinted[256:].mean().round(1)) == (1, 0)
+    with pytest.raises(CommandError, match="this world was made with 9"):
+        draw_map(Settings(redis=redis_server.url, seed=1), tmp_path / "live.png", None, None)
 
 
 def test_each_owner_tints_its_zones_in_one_colour():
