@@ -188,9 +188,9 @@ OTHERS: dict[str, Model] = {
     "coins": drum((-2, 1, 0), 3, 4, p.GOLD)
     + drum((3, 0, 0), 3, 2, p.ORANGE)
     + drum((0, -3, 0), 3, 1, p.GOLD),
-    "spark": box((0, 0, -8), (16, 16, 16), TINT),
+    "spark": plate((0, 0, 0), 18, 20, TINT),
     "ball": drum((0, 0, -7), 5, 7, TINT, top=1.7) + drum((0, 0, 0), 8.5, 7, TINT, top=0.55),
-    "disc": drum((0, 0, 0), 8, 0.2, TINT, sides=8)[8:],
+    "disc": drum((0, 0, 0), 8.4, 0.2, TINT)[6:],
     "square": plate((0, 0, 0.3), 14, 14, TINT),
     "ring": [
         face

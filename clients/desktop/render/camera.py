@@ -50,10 +50,10 @@ class Camera:
         self.zoom = max(1, natural + zoom_steps)
         self.pixel = max(1, round(min(natural, self.zoom) * 0.6))
 
-    def snap(self, length: float) -> float:
-        """In the flat view, the nearest length that is a whole number of pixels, so that nothing shimmers."""
-        grid = TILE * self.zoom / self.pixel
-        return length if self.slanted else round(length * grid) / grid
+    @property
+    def grid(self) -> float:
+        """The steps in a tile. The flat view moves by whole pixels, and perspective has none to keep to."""
+        return 1024 if self.slanted else TILE * self.zoom / self.pixel
 
     def follow(self, x: float, y: float, z: float, heading: tuple[int, int], seconds: float) -> None:
         lead_x, lead_y = (

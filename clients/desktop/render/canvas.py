@@ -1,5 +1,6 @@
 """Flat drawing over the world, all in one call. Its pixels are a whole number of screen pixels."""
 
+import struct
 from collections.abc import Callable, Hashable
 from typing import Literal, NamedTuple
 
@@ -76,7 +77,9 @@ class Canvas:
         self._shelf = (2, 0, 2)
 
     def finish(self) -> None:
-        rows = np.array(self._floats, np.float32).reshape(-1, 1, 12)
+        rows = np.frombuffer(struct.pack(f"{len(self._floats)}f", *self._floats), np.float32).reshape(
+            -1, 1, 12
+        )
         corners = np.round(rows[..., 0:2] * self.scale) + np.round(rows[..., 2:4] * self.scale) * _CORNERS
         texels = (rows[..., 4:6] + rows[..., 6:8] * _CORNERS) / _ATLAS
         gl.glViewport(0, 0, *self._screen)
@@ -107,7 +110,17 @@ class Canvas:
         """Draw a picture by its middle. It is made only when its key is new."""
         region = self._regions.get(key) or self._store(key, make())
         width, height = region[2] * scale, region[3] * scale
-        self._floats += (x - width // 2, y - height // 2, width, height, *region, 1, 1, 1, 1)
+        self._floats += (
+            x - region[2] // 2 * scale,
+            y - region[3] // 2 * scale,
+            width,
+            height,
+            *region,
+            1,
+            1,
+            1,
+            1,
+        )
 
     def repaint(self, key: Hashable, pixels: Pixels) -> None:
         """Replace a picture with another of its size."""

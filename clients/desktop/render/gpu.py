@@ -117,15 +117,6 @@ class Target:
             gl.glFramebufferRenderbuffer(frame, gl.GL_DEPTH_ATTACHMENT, gl.GL_RENDERBUFFER, self._depth)
         gl.glViewport(0, 0, width, height)
 
-    def show(self, left: int, bottom: int, scale: int) -> None:
-        """Copy it, enlarged, to the window."""
-        width, height = self._size
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._name)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        to = left, bottom, left + width * scale, bottom + height * scale
-        gl.glBlitFramebuffer(0, 0, width, height, *to, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
-
 
 def read_window(width: int, height: int) -> Pixels:
     """What has been drawn since the last flip, bottom row first."""

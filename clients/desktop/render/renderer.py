@@ -25,7 +25,8 @@ class Renderer:
     def __init__(self) -> None:
         self._model_program = gpu.program(shaders.MODEL_VERTEX, shaders.MODEL_FRAGMENT)
         self._ground_program = gpu.program(shaders.GROUND_VERTEX, shaders.GROUND_FRAGMENT)
-        self._outline_program = gpu.program(shaders.OUTLINE_VERTEX, shaders.OUTLINE_FRAGMENT)
+        self._outline_program = gpu.program(shaders.WHOLE_VERTEX, shaders.OUTLINE_FRAGMENT)
+        self._enlarge_program = gpu.program(shaders.WHOLE_VERTEX, shaders.ENLARGE_FRAGMENT)
         self._models = gpu.Quads((3, 3, 4, 1), instance_inputs=3)
         self._ground = gpu.Quads((3, 2))
         self._instances = gpu.Buffer()
@@ -39,7 +40,7 @@ class Renderer:
         pixel = camera.pixel
         width, height = (2 * (side // pixel // 2 + 3) for side in (camera.width, camera.height))
         # The flat view is drawn on whole pixels of the art, and scrolls by moving the enlarged picture.
-        focus_x, focus_y = camera.snap(camera.x), camera.snap(camera.y)
+        focus_x, focus_y = (round(each * camera.grid) / camera.grid for each in (camera.x, camera.y))
         matrix = tuple(camera.matrix(width * pixel, height * pixel).T.ravel().tolist())
         for program in (self._ground_program, self._model_program):
             program["matrix"] = matrix
@@ -59,10 +60,16 @@ class Renderer:
         self._outline_program.use()
         self._ground.bind()
         self._plain.texture.bind()
-        gl.glDrawArrays(gl.GL_TRIANGLES, 0, 3)
+        gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
+
         left = (camera.width - width * pixel) / 2 + (focus_x - camera.x) * TILE * camera.zoom
         bottom = (camera.height - height * pixel) / 2 - (focus_y - camera.y) * TILE * camera.zoom
-        self._outlined.show(round(left), round(bottom), pixel)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        gl.glViewport(round(left), round(bottom), width * pixel, height * pixel)
+        self._enlarge_program.use()
+        self._outlined.texture.bind()
+        gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
+        gl.glFlush()  # So that this is drawn while the panels are laid out.
 
     def _draw_ground(self, frame: Frame, camera: Camera) -> None:
         for patch in self._textures.keys() - set(frame.patches):
@@ -73,14 +80,16 @@ class Renderer:
         self._ground.bind()
         if frame.patches:
             self._ground.vertices.fill(np.concatenate([patch.vertices for patch in frame.patches]))
-        for index, patch in enumerate(frame.patches):
+        first = 0
+        for patch in frame.patches:
             if patch not in self._textures:
                 spare = self._spare_textures
                 self._textures[patch] = spare.pop() if spare else gpu.Texture(*patch.picture.shape[:2])
                 self._textures[patch].paste(0, 0, patch.picture)
             self._textures[patch].bind()
             count = len(patch.vertices) // 4
-            self._ground.draw(index * count, count)
+            self._ground.draw(first, count)
+            first += count
 
     def _draw_models(self, frame: Frame, camera: Camera) -> None:
         program = self._model_program

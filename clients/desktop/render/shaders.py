@@ -1,18 +1,20 @@
 """The shaders. In the world's picture alpha is a rank, and a pixel beside a higher rank becomes outline."""
 
-_SHARED = """
+_CAMERA = """
 uniform mat4 matrix;
 uniform vec3 focus;
+"""
+_HAZE = """
+const vec3 HAZE = vec3(0.078, 0.075, 0.122);
 uniform vec3 sight;  // The mech's place, and how far it sees.
 
 float haze(vec2 place) {
     vec2 away = abs(place - sight.xy);
-    return smoothstep(sight.z - 0.5, sight.z + 3.0, max(away.x, away.y));
+    return clamp((max(away.x, away.y) - sight.z) / 3.0, 0.0, 1.0);
 }
 """
-_HAZE = "const vec3 HAZE = vec3(0.078, 0.075, 0.122);\n"
 
-MODEL_VERTEX = f"""{_SHARED}{_HAZE}
+MODEL_VERTEX = f"""{_CAMERA}{_HAZE}
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 paint;
@@ -44,32 +46,44 @@ out vec4 result;
 void main() { result = colour; }
 """
 
-GROUND_VERTEX = f"""{_SHARED}
+GROUND_VERTEX = f"""{_CAMERA}
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec2 texel;
 uniform float level_height;
-out vec3 varied;
+out vec4 varied;
 
 void main() {{
     gl_Position = matrix * vec4(vec3(corner.xy, corner.z * level_height) - focus, 1);
-    varied = vec3(texel, haze(corner.xy));
+    varied = vec4(texel, corner.xy);
 }}
 """
 GROUND_FRAGMENT = f"""{_HAZE}
 uniform sampler2D picture;  // Alpha is 0 on land, and on water says when a pixel glints.
 uniform float time;
-in vec3 varied;
+in vec4 varied;
 out vec4 result;
 
 void main() {{
     vec4 ground = texture(picture, varied.xy);
     float glint = step(0.01, ground.a) * (abs(fract(ground.a + time) - 0.5) - 0.25) * 0.3;
-    result = vec4(mix(ground.rgb + glint, HAZE, varied.z), 0);
+    result = vec4(mix(ground.rgb + glint, HAZE, haze(varied.zw)), 0);
 }}
 """
 
-OUTLINE_VERTEX = """
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
+WHOLE_VERTEX = """
+out vec2 texel;
+
+void main() {
+    texel = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    gl_Position = vec4(texel * 2.0 - 1.0, 0, 1);
+}
+"""
+# Software OpenGL runs this twice as fast as glBlitFramebuffer.
+ENLARGE_FRAGMENT = """
+uniform sampler2D picture;
+in vec2 texel;
+out vec4 result;
+void main() { result = texture(picture, texel); }
 """
 OUTLINE_FRAGMENT = f"""{_HAZE}
 uniform sampler2D picture;

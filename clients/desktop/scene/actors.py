@@ -1,12 +1,10 @@
 """Units as they are shown, gliding after the places that the server has confirmed."""
 
 import math
-from collections.abc import Callable
 
 from clients.desktop.art import bases, palette
 from clients.desktop.art.models import ModelName, base_name, turret_name
 from clients.desktop.art.shapes import TILE
-from clients.desktop.render.camera import ease, turn_towards
 from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, Frame
 from clients.python_bot import Entity, Intent, Kind, View
 
@@ -16,6 +14,7 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 # The mech goes first, then allies, then enemies, so close together that a turn's animations overlap.
 _DELAYS_S = {Kind.ALLY: 0.05, Kind.HOSTILE: 0.1}
 _LONGEST_GLIDE = 10
+_QUARTER = math.pi / 2
 
 
 def delay_of(entity: Entity | None) -> float:
@@ -44,6 +43,9 @@ class Actor:
         self.goal = entity.x, entity.y
         self.yaw = self.aim = self.facing = math.pi
         self.health = entity.hp / max(1, entity.max_hp)
+        self.ground = z
+        self.moving = self._means_to_step = self._idle = False
+        self._health, self._sights = self.health, self.aim
         self.tint = palette.HOSTILE
         self.size = 1.0
         self.flash = self.recoil = self.lunge = 0.0
@@ -61,10 +63,6 @@ class Actor:
         self._turret: ModelName = ()
         self._chassis = bases.BY_CLASS["mech"]
 
-    @property
-    def moving(self) -> bool:
-        return (self.x, self.y) != self.goal
-
     def face(self, x: float, y: float) -> float:
         return math.atan2(x - self.x, self.y - y)
 
@@ -73,70 +71,71 @@ class Actor:
         if not self.moving:
             self._starts_at = now + delay_of(self.entity)
         self.goal, self._pace = goal, max(1, distance) / turn_s
+        self.moving = True
         if distance > _LONGEST_GLIDE:
             self.x, self.y = goal
         elif distance > 0.5:
-            self.facing = round(self.face(*goal) / (math.pi / 2)) * math.pi / 2
+            self.facing = round(self.face(*goal) / _QUARTER) * _QUARTER
 
-    def update(self, view: View, ground: float, now: float, seconds: float, my_speed: int) -> None:
+    def think(self, view: View, my_speed: int) -> None:
+        """Take in what the view says. This need not happen in every frame."""
         entity = self.entity
         if self._parts != (entity.base, entity.turret):
             self._dress(view)
-        if self.moving and now >= self._starts_at:
-            share = self._pace * seconds / math.dist(self.goal, (self.x, self.y))
-            self.x, self.y = (
-                (self.x + (self.goal[0] - self.x) * share, self.y + (self.goal[1] - self.y) * share)
-                if share < 1
-                else self.goal
-            )
-        target = view.entities.get(entity.target)
+        target, intent = view.entities.get(entity.target), entity.intent
+        self._means_to_step = Intent.NORTH <= intent <= Intent.WEST
+        self._idle = intent == Intent.WAIT
         if not self.moving and entity.kind != Kind.MECH:
-            if Intent.NORTH <= entity.intent <= Intent.WEST:
-                self.facing = (entity.intent - Intent.NORTH) * math.pi / 2
-            elif entity.intent != Intent.WAIT and target:
-                self.facing = round(self.face(target.x, target.y) / (math.pi / 2)) * math.pi / 2
-        self.yaw = turn_towards(self.yaw, self.facing, 22, seconds)
-        if self.recoil < 0.05:
-            self.aim = turn_towards(
-                self.aim, self.face(target.x, target.y) if target else self.facing, 16, seconds
-            )
+            if self._means_to_step:
+                self.facing = (intent - Intent.NORTH) * _QUARTER
+            elif target and not self._idle:
+                self.facing = round(self.face(target.x, target.y) / _QUARTER) * _QUARTER
+        self._sights = self.face(target.x, target.y) if target else self.facing
         gain = 100 * self._speed / (my_speed * self.moves_at_once)
-        self.eager = entity.intent != Intent.WAIT and entity.readiness + gain >= 99
-        self._phase += seconds * (24 if self.moving else 13 if self.eager else 3)
-        self.z = ease(self.z, ground, 18, seconds)
-        self.health = ease(self.health, entity.hp / max(1, entity.max_hp), 9, seconds)
-        fading = math.exp(-11 * seconds)
-        self.flash, self.recoil, self.lunge = self.flash * fading, self.recoil * fading, self.lunge * fading
-        self.size = 1 + (self.size - 1) * fading
+        self.eager = not self._idle and entity.readiness + gain >= 99
+        self._health = entity.hp / max(1, entity.max_hp)
         self.tint = tint_of(view, entity)
 
-    def show(self, frame: Frame, snap: Callable[[float], float]) -> None:
-        chassis, size, phase = self._chassis, self.size, self._phase
-        x, y = self.x + self.lunge * math.sin(self.yaw), self.y - self.lunge * math.cos(self.yaw)
-        lively = self.moving or self.eager
-        lift = chassis.altitude + (0.7 + 0.7 * math.sin(phase) if lively or chassis.altitude else 0)
-        x, y, z = snap(x), snap(y), self.z + lift / TILE
-        stride = 0.14 if lively else 0.05 if self.entity.intent != Intent.WAIT else 0
-        spin = frame.time * 20 if chassis.altitude else phase
-        frame.mark(
-            "disc", (x + 0.05, y + 0.05, self.z), palette.INK, 0.32, 0.75 if chassis.altitude else 1.05
-        )
+    def animate(self, now: float, seconds: float, closing: float) -> None:
+        """`closing` is the share of each gap that closes in this frame."""
+        if self.moving and now >= self._starts_at:
+            east, south = self.goal[0] - self.x, self.goal[1] - self.y
+            step, distance = self._pace * seconds, math.hypot(east, south)
+            self.moving = step < distance
+            self.x, self.y = (
+                (self.x + east * step / distance, self.y + south * step / distance)
+                if self.moving
+                else self.goal
+            )
+        self.yaw += math.remainder(self.facing - self.yaw, math.tau) * closing
+        if self.recoil < 0.03:
+            self.aim += math.remainder(self._sights - self.aim, math.tau) * closing
+        self._phase += seconds * (24 if self.moving else 13 if self.eager else 3)
+        self.z += (self.ground - self.z) * closing
+        self.health += (self._health - self.health) * closing / 2
+        self.size += (1 - self.size) * closing
+        fading = 1 - closing * 0.7
+        self.flash, self.recoil, self.lunge = self.flash * fading, self.recoil * fading, self.lunge * fading
+
+    def show(self, frame: Frame, grid: float) -> None:
+        """`grid` is the number of pixels in a tile. Standing on whole pixels keeps a unit from shimmering."""
+        _, deck, altitude, turret_scale = self._chassis
+        x, y, size, phase = self.x, self.y, self.size, self._phase
+        if self.lunge > 0.01:
+            x, y = x + self.lunge * math.sin(self.yaw), y - self.lunge * math.cos(self.yaw)
+        x, y, lively = x * grid // 1 / grid, y * grid // 1 / grid, self.moving or self.eager
+        z = self.z + (altitude + 0.7 + 0.7 * math.sin(phase)) / TILE if lively or altitude else self.z
+        stride = 0.14 if lively else 0 if self._idle else 0.05
+        spin = frame.time * 20 if altitude else phase
+        frame.mark("disc", (x + 0.05, y + 0.05, self.z), palette.INK, 0.32, 0.75 if altitude else 1.05)
+        if self._means_to_step and not self.moving:
+            frame.mark("arrow", (x, y, self.z), self.tint, 0.95 if self.eager else 0.4, 1, self.facing)
         frame.solids[self._base] += (x, y, z, self.yaw, *self.tint, BASE_RANK, size, spin, stride, self.flash)
         if self._turret:
-            at = x - self.recoil * math.sin(self.aim), y + self.recoil * math.cos(self.aim)
-            pose = size * chassis.turret_scale, 0, 0, self.flash
-            frame.solids[self._turret] += (
-                *at,
-                z + size * chassis.deck / TILE,
-                self.aim,
-                1,
-                1,
-                1,
-                TURRET_RANK,
-                *pose,
-            )
-        if Intent.NORTH <= self.entity.intent <= Intent.WEST and not self.moving:
-            frame.mark("arrow", (x, y, self.z), self.tint, 0.95 if self.eager else 0.4, yaw=self.facing)
+            if self.recoil > 0.01:
+                x, y = x - self.recoil * math.sin(self.aim), y + self.recoil * math.cos(self.aim)
+            z, scale = z + size * deck / TILE, size * turret_scale
+            frame.solids[self._turret] += (x, y, z, self.aim, 1, 1, 1, TURRET_RANK, scale, 0, 0, self.flash)
 
     def _dress(self, view: View) -> None:
         base, turret = self._parts = self.entity.base, self.entity.turret

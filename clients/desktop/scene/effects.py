@@ -15,8 +15,8 @@ from clients.desktop.scene.frame import Frame
 
 CAPTION_S = 1.0
 SHOT_S = 0.14
-_MOST_SPARKS = 500
-_MOST_CAPTIONS = 40
+_MOST_SPARKS = 240
+_MOST_CAPTIONS = 30
 # By turret class: how many projectiles, their size, and how high they arc.
 _VOLLEYS = {
     "machine_gun": (3, 0.11, 0.0),

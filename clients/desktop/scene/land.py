@@ -38,10 +38,10 @@ class Land:
         me, reach = self._view.me, self._view.catalog["view_radius"] + 3
         columns, rows = (range((at - reach) // SIDE, (at + reach) // SIDE + 1) for at in (me.x, me.y))
         near = list(product(columns, rows))
-        # Tiles seldom change, so each frame looks again at only one patch.
+        # Tiles seldom change, so only some frames look again, and at only one patch.
         self._rechecks += 1
         for index, place in enumerate(near):
-            if place not in self._seen or index == self._rechecks % len(near):
+            if place not in self._seen or index == self._rechecks / 8 % len(near):
                 self._read(place)
         near = [place for place in near if place in self._seen]
         missing = [place for place in near if place not in self._built]

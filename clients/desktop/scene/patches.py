@@ -87,7 +87,7 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
             name = look.props[luck % len(look.props)] if look.props else ""
             if name and name != "house":
                 scenery[name,] += _plant(name, x, y, level, look, luck >> 8, square)
-    for column, row, columns, rows in _rectangles(tileset.houses[tiles]):
+    for column, row, columns, rows in _rectangles(tileset.houses[tiles], MARGIN):
         x, y = column - MARGIN, row - MARGIN
         shadow_x, shadow_y = (
             slice(max(0, a * TILE + 3), max(0, (a + b) * TILE + 3)) for a, b in ((x, columns), (y, rows))
@@ -153,14 +153,14 @@ def _plant(name: str, x: int, y: int, level: int, look: Look, luck: int, square:
     )
 
 
-def _rectangles(taken: NDArray[np.bool_]) -> Iterator[tuple[int, int, int, int]]:
+def _rectangles(taken: NDArray[np.bool_], longest: int) -> Iterator[tuple[int, int, int, int]]:
     for row, column in np.argwhere(taken).tolist():
         if taken[row, column]:
             columns = rows = 1
-            while columns < MARGIN and taken[row, column + columns : column + columns + 1].any():
+            while columns < longest and taken[row, column + columns : column + columns + 1].any():
                 columns += 1
             while (
-                rows < MARGIN
+                rows < longest
                 and row + rows < len(taken)
                 and taken[row + rows, column : column + columns].all()
             ):
@@ -192,8 +192,11 @@ def _paint(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid, lig
 
 
 def _shape(left: int, top: int, levels: Grid) -> Floats:
-    rows, columns = np.mgrid[:SIDE, :SIDE]
-    corners = np.stack([columns, rows], axis=2)[:, :, None] + _SQUARE
-    z = levels[:, :, None, None].repeat(4, 2)
-    joined = np.concatenate([corners + np.array([left, top]) - 0.5, z, corners / SIDE], axis=3)
-    return np.asarray(joined.reshape(-1, 5), np.float32)
+    """One quad for each rectangle of level ground, since software OpenGL pays by the triangle."""
+    corners = [
+        (left + x - 0.5, top + y - 0.5, level, x / SIDE, y / SIDE)
+        for level in np.unique(levels).tolist()
+        for column, row, columns, rows in _rectangles(levels == level, SIDE)
+        for x, y in _SQUARE * (columns, rows) + (column, row)
+    ]
+    return np.array(corners, np.float32)

@@ -15,6 +15,7 @@ from clients.desktop.scene.land import Land, Place
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, View
 
 _EARSHOT = 14
+_FRAMES_A_THOUGHT = 4
 
 
 class Scene:
@@ -27,38 +28,46 @@ class Scene:
         self.fixtures: list[Entity] = []
         """The triggers and the loot."""
         self._play = play
+        self._frames, self._my_speed = 0, 100
 
     def ground(self, x: float, y: float, lift: float = 0) -> Point:
         return x, y, self.land.level(round(x), round(y)) * self.camera.level_height + lift
 
     def update(self, now: float, seconds: float, my_place: Place, heading: Place) -> None:
-        view, actors = self.view, self.actors
+        view, actors, mech = self.view, self.actors, self.view.me
         self.land.update()
         self.effects.update(now)
         turn_s = view.catalog["turn_ms"] / 1000
-        my_speed = view.content("bases", view.me.base)["speed"]
+        self._my_speed = view.content("bases", mech.base)["speed"]
         self.fixtures = []
-        for entity in view.entities.values():
-            if entity.kind in UNITS:
-                actor = self._actor(entity)
-                if (goal := my_place if entity is view.me else (entity.x, entity.y)) != actor.goal:
-                    actor.head_for(goal, now, turn_s)
-            else:
+        self._frames += 1
+        for index, entity in enumerate(view.entities.values(), self._frames):
+            if entity.kind not in UNITS:
                 self.fixtures.append(entity)
+                continue
+            actor = self._actor(entity)
+            if (goal := my_place if entity is mech else (entity.x, entity.y)) != actor.goal:
+                actor.head_for(goal, now, turn_s)
+                actor.ground = self.ground(*goal)[2]
+            if index % _FRAMES_A_THOUGHT == 0 or entity is mech:
+                actor.think(view, self._my_speed)
+                actor.ground = self.ground(*goal)[2]
         for key in actors.keys() - view.entities.keys():
             if actors[key].leaves_at <= now:
                 del actors[key]
+        closing = 1 - math.exp(-18 * seconds)
         for actor in actors.values():
-            actor.update(view, self.ground(actor.x, actor.y)[2], now, seconds, my_speed)
-        me = actors[view.me.id]
+            actor.animate(now, seconds, closing)
+        me = actors[mech.id]
         self.camera.follow(me.x, me.y, me.z, heading, seconds)
 
     def frame(self) -> Frame:
         me = self.actors[self.view.me.id]
         sight = me.x, me.y, self.view.catalog["view_radius"]
         frame = Frame(self.effects.now, sight, self.land.patches, self.land.scenery(self.camera))
+        grid = self.camera.grid
         for actor in self.actors.values():
-            actor.show(frame, self.camera.snap)
+            actor.show(frame, grid)
         for entity in self.fixtures:
             self._show_fixture(frame, entity)
         self.effects.show(frame)
@@ -98,10 +107,11 @@ class Scene:
                 self._announce("", at, p.WHITE, "switch")
 
     def _actor(self, entity: Entity) -> Actor:
-        if entity.id not in self.actors:
-            self.actors[entity.id] = Actor(entity, self.ground(entity.x, entity.y)[2])
-        self.actors[entity.id].entity = entity
-        return self.actors[entity.id]
+        if (actor := self.actors.get(entity.id)) is None:
+            actor = self.actors[entity.id] = Actor(entity, self.ground(entity.x, entity.y)[2])
+            actor.think(self.view, self._my_speed)
+        actor.entity = entity
+        return actor
 
     def _sound(self, name: str, at: Point) -> None:
         self._play(name, 1 - math.dist(at[:2], (self.camera.x, self.camera.y)) / _EARSHOT)

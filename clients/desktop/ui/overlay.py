@@ -59,25 +59,28 @@ def _draw_units(game: Game, canvas: Canvas) -> None:
     tile = 16 * game.scene.camera.zoom / canvas.scale
     # With small tiles the bars shrink to single screen pixels, so that they do not bury the units.
     dot = 1 if tile >= 20 else max(1, canvas.scale // 2) / canvas.scale
-    width = round(tile * 0.7)
+    width = round(tile * 0.34 / dot) * 2
     heads = _on_canvas(game, canvas, [(each.x, each.y, each.z + each.top) for each in actors])
     for actor, (x, y) in zip(actors, heads, strict=True):
         entity = actor.entity
         if not (-20 < x < canvas.width + 20 and 0 < y < canvas.height + 40):
             continue
-        left, top, timed = x - width // 2, y - tile * 0.3 - 5 * dot, entity.kind != Kind.MECH
-        fill(left - dot, top - dot, width + 2 * dot, (6 if timed else 4) * dot, p.INK, 0.85)
-        fill(left, top, max(dot, width * actor.health), 2 * dot, actor.tint)
-        if timed:
-            colour = p.GOLD if actor.eager else p.SILVER
-            fill(left, top + 3 * dot, width, dot, p.SLATE)
-            fill(left, top + 3 * dot, width * entity.readiness / 100, dot, colour)
-            for part in range(1, actor.moves_at_once):
-                fill(left + width * part // actor.moves_at_once, top + 3 * dot, dot, dot, p.INK)
+        left, top = x - width * dot // 2, y - tile * 0.28 - 5 * dot
+        if entity.kind != Kind.MECH:
+            time = (
+                width,
+                width * entity.readiness // 100,
+                p.GOLD if actor.eager else p.SILVER,
+                1,
+                actor.moves_at_once,
+            )
+            canvas.picture(time, partial(icons.gauge, *time), x, top + 3 * dot, dot)
             if entity.intent == Intent.ATTACK:
                 canvas.text("!", left - 4, top - 2, p.ORANGE if actor.eager else p.STEEL)
+        health = width, max(1, round(width * actor.health)), actor.tint, 2
+        canvas.picture(health, partial(icons.gauge, *health), x, top + dot, dot)
         if entity.powerup:
-            badge(canvas, view, entity.powerup, left + width + 7 * dot, top + dot, dot)
+            badge(canvas, view, entity.powerup, left + (width + 7) * dot, top + dot, dot)
         if entity.kind == Kind.MECH:
             if not is_mine(view, entity):
                 top -= 11
