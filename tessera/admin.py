@@ -1,11 +1,14 @@
 """`tessera admin`: what an operator can do to a running world."""
 
+import json
 import secrets
 import time
+from datetime import UTC, datetime
+from typing import Any
 
 from shard.games.greed.messages import Teleport, TeleportReceipt
 from shard.games.greed.world import NAME, WorldPlan
-from store import accounts, world
+from store import accounts, company, world
 from store.connections import BlockingConnection
 from store.errors import Refused
 from tessera.errors import CommandError
@@ -26,6 +29,17 @@ def teleport(connection: BlockingConnection, name: str, x: int, y: int) -> tuple
     if receipt.outcome == "no_room":
         raise CommandError(f"there is no free tile near {x}, {y} that {name!r} can stand on")
     return receipt.x, receipt.y
+
+
+def read_reports(connection: BlockingConnection, count: int) -> list[dict[str, Any]]:
+    return [json.loads(report) for report in connection.call(company.read_reports(NAME, count))]
+
+
+def describe_report(report: dict[str, Any]) -> str:
+    """The shard has refused any text that is not printable, so none of it can steer a terminal."""
+    when = datetime.fromtimestamp(report["at"], UTC).strftime("%Y-%m-%d %H:%M UTC")
+    quoted = "".join(f"\n    {report['about']}: {line}" for line in report["lines"])
+    return f"{when}  {report['by']} reports {report['about']}: {report['reason']}{quoted}"
 
 
 def _order(connection: BlockingConnection, name: str, x: int, y: int, deadline: float) -> TeleportReceipt:

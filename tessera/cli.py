@@ -170,6 +170,25 @@ def teleport(
     print(f"{name} is at {x}, {y}")
 
 
+@admin.command()
+def reports(
+    context: typer.Context,
+    last: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many to show")] = 50,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Show what players have reported of each other, oldest first."""
+    from tessera import admin
+
+    found = admin.read_reports(finding.connect(_settings(context)), last)
+    if as_json:
+        print(json.dumps({"reports": found}))
+    else:
+        print("\n".join(map(admin.describe_report, found)) or "Nobody has been reported.")
+
+
 @app.command()
 def simulate(
     seeds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000_000, help="Number of seeds")] = 100,

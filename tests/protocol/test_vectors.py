@@ -1,12 +1,14 @@
 """docs/protocol.md against the codec and a real server."""
 
 import re
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from typing import get_args
 
 import msgpack
 
-from protocol import limits
+from protocol import greed, limits, notices
 from protocol.greed import FIELDS, EventKind, Kind, Outcome, Verb
+from protocol.notices import Info, encode_notice
 from protocol.packing import FrameSplitter, Reader, frame
 from protocol.session import (
     PASSING_ERRORS,
@@ -24,8 +26,11 @@ from protocol.view import (
     Direction,
     Enter,
     Event,
+    Held,
+    Hold,
     Leave,
     Move,
+    Notice,
     Op,
     Result,
     Terrain,
@@ -56,6 +61,8 @@ def test_the_codec_agrees_with_every_vector():
         "resume": Hello(token="k", login=1).encode(),
         "wait": command(1, Verb.WAIT),
         "move": command(2, Verb.MOVE, Direction.EAST),
+        "deploy": command(3, Verb.DEPLOY, 300, 6, 7),
+        "say": command(4, Verb.SAY, text=b"hi"),
         "paused": Status(True, "Wait").encode(),
         "keepalive": frame(ClientFrame.KEEPALIVE),
         "bye": frame(ClientFrame.BYE),
@@ -65,6 +72,7 @@ def test_the_codec_agrees_with_every_vector():
     views = {
         "waited": [Result(1, Outcome.WAITED)],
         "moved": [Move(0, 1, 0), Result(2, Outcome.MOVED)],
+        "found": [Hold([(1, 2, [Held(9, 0, {1: Kind.ITEM, 21: 1})])]), Notice(encode_notice(Info("Hi")))],
         "busy": [
             Move(100, -1, 0),
             Move(2, -2, 1),
@@ -111,13 +119,13 @@ async def test_a_real_server_answers_as_the_vectors_say(world):
         await client.send(VECTORS["future_hello"])
         assert [frame(*each) for each in await client.read_to_end()] == [VECTORS["bad_version"]]
 
-    rows = [table[0] for table in catalog.values() if isinstance(table, list)]
+    rows = [table[0] for table in catalog.values() if isinstance(table, list) and isinstance(table[0], dict)]
     assert [key for entries in (catalog, *rows) for key in entries if f"`{key}`" not in DOC] == []
 
 
 def test_the_tables_are_complete():
     rows = [
-        *(f"| {kind.value} | `{kind.name}` |" for kind in (*ClientFrame, *ServerFrame)),
+        *(f"| {kind.value} | `{kind.name}` |" for kind in (*ClientFrame, *ServerFrame, *Verb, *Outcome)),
         *(f"| `{op.value:x}` | `{op.name}` |" for op in Op if op != Op.LONG_STEP),
         *(f"| {field.number} | `{field.name}` |" for field in FIELDS if field.audience != Audience.NOBODY),
     ]
@@ -131,4 +139,12 @@ def test_the_limits_are_the_real_ones():
         name: int(value) for name, value in re.findall(r"^\| `([A-Z_]+)` \| (\d+) \|", DOC, re.MULTILINE)
     }
     assert len(stated) > 10
-    assert stated == {name: getattr(limits, name) for name in stated}
+    assert stated == {name: (vars(limits) | vars(greed))[name] for name in stated}
+
+
+def test_every_key_of_every_notice_is_documented():
+    kinds = [kind for kind in vars(notices).values() if is_dataclass(kind)]
+    words = {field.name for kind in kinds for field in fields(kind)} | {
+        kind.type for kind in get_args(notices.Notice)
+    }
+    assert [word for word in words if f"`{word}`" not in DOC] == []

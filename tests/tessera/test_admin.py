@@ -1,6 +1,6 @@
 import pytest
 
-from clients.python_bot import connect
+from clients.python_bot import connect, notices
 from tests.support.guests import new_name, place
 from tests.support.waiting import eventually
 from tests.support.world import World, error_line
@@ -39,3 +39,14 @@ async def test_a_mech_stays_where_it_was_if_there_is_no_room(tmp_path):
             assert "no free tile" in error_line(world.run("admin", "teleport", "Ada", *MIDDLE_OF_A_LAKE))
             await bot.wait()
             assert place(bot.me) == start
+
+
+async def test_a_report_reaches_the_operator_with_the_lines_that_were_heard(world):
+    async with connect(world.url, name=new_name()) as rude, connect(world.url, name=new_name()) as bot:
+        await rude.whisper(bot.me.name, "[bold]nice mech")
+        await eventually(lambda: any(isinstance(each, notices.Chat) for each in bot.notices))
+        await bot.report(rude.me.name, "sarcasm")
+
+    assert world.run("admin", "reports", "--last", 1).stdout.endswith(
+        f"{bot.me.name} reports {rude.me.name}: sarcasm\n    {rude.me.name}: [bold]nice mech\n"
+    )
