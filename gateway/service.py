@@ -11,6 +11,7 @@ from core_ext.relay.relay import POLLS_SOCKETS, Relay
 from gateway.listener import Listener
 from gateway.machine import Gateway
 from gateway.metrics import GatewayMetrics
+from gateway.web import WebPort, serve_web
 from protocol.link import Peer, Wire
 from protocol.link_adapter import LinkAdapter
 from protocol.session import Delivery
@@ -34,7 +35,8 @@ class GatewayService:
     ) -> None:
         self._on_crash = on_crash
         self._dialling: set[asyncio.Task[None]] = set()
-        relay = Relay(max_connections)
+        self._web: asyncio.Server | None = None
+        self._relay = relay = Relay(max_connections)
         self._gateway = Gateway(
             relay,
             clock=LoopClock(),
@@ -46,7 +48,12 @@ class GatewayService:
         )
         self._listener = Listener(listening, self._gateway, relay, polled=polled)
 
+    async def open_web(self, port: WebPort) -> None:
+        self._web = await serve_web(port, self._gateway, self._relay)
+
     def stop(self) -> None:
+        if self._web is not None:
+            self._web.close()
         self._listener.close()
         self._gateway.stop()
 

@@ -10,9 +10,11 @@ import redis
 
 from loadtest.cpu import cpu_seconds, rewrite_cpu_seconds
 from loadtest.errors import InvalidRun
+from loadtest.matches import count_turns
 from loadtest.metrics import Metrics
 from loadtest.swarm.swarm import Swarm
 from loadtest.world import Process, World
+from protocol import isles
 
 TICKS = "tessera_gateway_tick_seconds_count"
 LATE_TICKS = "tessera_gateway_late_ticks_total"
@@ -30,6 +32,8 @@ class Reading:
     gateways_read_s: tuple[float, float]
     """A busy gateway is slow to answer: its figures date from between these two times."""
     shards: Metrics
+    """GREED's."""
+    isles_turns: int = 0
 
 
 class Meter:
@@ -54,12 +58,13 @@ class Meter:
             (store,) = self._with_role("redis")
             with redis.Redis.from_url(self._redis_url, socket_timeout=REDIS_LIMIT_S) as client:
                 cpu_s[store.id] += rewrite_cpu_seconds(client, store.pid)
+                turns = count_turns(client)
         except (OSError, psutil.Error, redis.RedisError) as error:
             raise InvalidRun(f"a server process died or stopped answering ({error})") from error
-        return Reading(at_s, cpu_s, load_cpu_s, bytes_received, gateways, gateways_read_s, shards)
+        return Reading(at_s, cpu_s, load_cpu_s, bytes_received, gateways, gateways_read_s, shards, turns)
 
     def _with_role(self, role: str) -> Sequence[Process]:
-        return [process for process in self.processes if process.role == role]
+        return [process for process in self.processes if process.role == role and process.game != isles.NAME]
 
     def _scrape(self, role: str) -> Metrics:
         return Metrics.scrape(each.metrics_url for each in self._with_role(role) if each.metrics_url)

@@ -12,6 +12,7 @@ import numpy as np
 
 from loadtest import host
 from loadtest.errors import InvalidRun
+from loadtest.matches import open_matches
 from loadtest.players import Players
 from loadtest.readings import TICKS, Meter, Reading, late_tick_share
 from loadtest.stored import read_stored
@@ -38,6 +39,8 @@ class Walk:
     delivery: Delivery
     shards: int
     seconds: int
+    matches: int = 0
+    match_turn_s: int = 20
 
     @property
     def world_size(self) -> int:
@@ -75,6 +78,8 @@ class WalkResult:
     moves_blocked: int
     views_checked: int
     join_s: float
+    matches: int = 0
+    isles_turns_per_s: float = 0
 
 
 def run_walk(walk: Walk, progress: Progress) -> WalkResult:
@@ -86,6 +91,7 @@ def run_walk(walk: Walk, progress: Progress) -> WalkResult:
         "world_size": walk.world_size,
         "delivery": walk.delivery,
         "shards": walk.shards,
+        "isles_shards": int(walk.matches > 0),
     }
     progress(f"starting a world of {walk.world_size} by {walk.world_size} tiles")
     with (
@@ -97,6 +103,9 @@ def run_walk(walk: Walk, progress: Progress) -> WalkResult:
 
 
 def _measure(walk: Walk, world: World, players: Players, cores: host.Cores, progress: Progress) -> WalkResult:
+    if walk.matches:
+        progress(f"opening {walk.matches} matches of Isles of Drought")
+        open_matches(world, walk.matches, walk.match_turn_s)
     progress(f"logging in {walk.players} players")
     started = time.monotonic()
     players.join()
@@ -148,6 +157,8 @@ def _measure(walk: Walk, world: World, players: Players, cores: host.Cores, prog
         moves_blocked=tally["blocked"],
         views_checked=views_checked,
         join_s=join_s,
+        matches=walk.matches,
+        isles_turns_per_s=(last.isles_turns - first.isles_turns) / seconds,
     )
 
 

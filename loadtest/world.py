@@ -31,12 +31,11 @@ class Process:
     id: str
     pid: int
     metrics_url: str | None
+    game: str | None
 
     @classmethod
     def all_in(cls, status: Mapping[str, Any]) -> list[Self]:
-        return [
-            cls(each["role"], each["id"], each["pid"], each["metrics_url"]) for each in status["processes"]
-        ]
+        return [cls(**each) for each in status["processes"]]
 
 
 @dataclass(frozen=True)
@@ -84,12 +83,12 @@ class World:
 
 @contextlib.contextmanager
 def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) -> Iterator[World]:
-    """Run `tessera up` with these settings and otherwise the defaults, all of it on `core` if given."""
+    """Run `tessera up` with these settings and otherwise GREED's defaults, all of it on `core` if given."""
     with (
         tempfile.TemporaryFile("a+b") as log,
         subprocess.Popen(
             [sys.executable, "-m", keeper.__name__, *([] if core is None else [str(core)])],
-            env=_environment(settings),
+            env=_environment({"isles_shards": 0, **settings}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,

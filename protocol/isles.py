@@ -410,7 +410,7 @@ class Card(Shown):
 
 
 class Lobby(Shown):
-    """Sent soon after a snapshot, and when one of your matches moves on: in the lobby and in a match alike."""
+    """Sent soon after a snapshot, and when one of your matches moves on, wherever you are."""
 
     type: Literal["lobby"] = "lobby"
     mine: list[Card]

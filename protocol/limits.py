@@ -2,6 +2,8 @@
 
 # The largest frame that a client has cause to send is a name and 200 characters of chat, of 4 bytes each.
 MAX_CLIENT_FRAME_BYTES = 1024
+# One WebSocket message may hold a whole window of the largest commands.
+MAX_WEB_MESSAGE_BYTES = 16 * 1024
 # A snapshot of MAX_HANDLES entities, each with every field, fits.
 MAX_SERVER_FRAME_BYTES = 1 << 20
 # One tick's snapshots for thousands of players in one crowd fit.

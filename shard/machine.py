@@ -130,7 +130,8 @@ class Shard:
         self._tick += 1
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
-        request = mail.poll(self._fence, self._game.watches(), [each.account for each in expected])
+        accounts = [each.account for each in expected]
+        request = mail.poll(self._fence, self._game.watches(), accounts, self._clock.unix_s())
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))

@@ -13,6 +13,8 @@ from store.requests import Request, ignore, request
 JOURNAL_TAIL = 30
 RECEIPT_MS = 60_000
 REPORTS_KEPT = 10_000
+# In one player's lobby.
+FINISHED_CARDS_KEPT = 20
 
 
 class Message(NamedTuple):
@@ -44,6 +46,8 @@ class ZoneChanges:
     release: bool = False
     heir: str | None = None
     """The incarnation that a released zone goes to. Should that be gone, the zone wants another."""
+    alarm_s: int | None = None
+    """The Unix time from which the zone wants an owner, even with nobody in it. 0 for never."""
 
 
 class SetAside(NamedTuple):
@@ -53,6 +57,17 @@ class SetAside(NamedTuple):
     what: str
     reason: str
     data: list[bytes]
+
+
+class CardChange(NamedTuple):
+    """What a lobby shows of a zone, without opening it. No `card` removes it."""
+
+    id: str
+    card: bytes | None
+    members: list[int]
+    former_members: list[int]
+    is_listed: bool
+    is_finished: bool
 
 
 @dataclass
@@ -65,6 +80,7 @@ class Changes:
     ledger: dict[str, int] = field(default_factory=dict)
     scores: dict[int, int] = field(default_factory=dict)
     reports: list[bytes] = field(default_factory=list)
+    cards: list[CardChange] = field(default_factory=list)
     receipts: dict[str, bytes] = field(default_factory=dict)
     set_aside: list[SetAside] = field(default_factory=list)
 
@@ -77,6 +93,13 @@ def _pack_zone(zone: str, changes: ZoneChanges) -> dict[str, object]:
     if (checkpoint := packed.pop("checkpoint")) is not None:
         packed |= {"head": checkpoint.head, "parts": list(checkpoint.parts.items())}
     return packed
+
+
+def _pack_card(card: CardChange) -> dict[str, object]:
+    return card._asdict() | {
+        "members": [*map(str, card.members)],
+        "former_members": [*map(str, card.former_members)],
+    }
 
 
 def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Request[None]:
@@ -94,6 +117,8 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         scores=[(str(score), str(account)) for account, score in changes.scores.items()],
         reports=changes.reports,
         reports_kept=REPORTS_KEPT,
+        cards=[_pack_card(card) for card in changes.cards],
+        finished_cards_kept=FINISHED_CARDS_KEPT,
         ledger=[(line, str(amount)) for line, amount in changes.ledger.items()],
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,

@@ -11,6 +11,8 @@ from store.requests import Request, request
 
 # Messages read from one inbox in one tick.
 MAIL_LIMIT = 256
+# Only the zones of the earliest alarms are opened, so a backlog of them takes no memory.
+ALARM_LIMIT = 32
 
 
 class Watch(NamedTuple):
@@ -34,7 +36,7 @@ class Mail:
     as_of: int
     """The number of commits that the world had then."""
     ownerless: list[str]
-    """Zones that want an owner."""
+    """Zones that want an owner: for their mail, their players or their alarm."""
     inboxes: dict[str, list[tuple[int, Message]]]
     """The first messages that no commit has consumed, with their positions."""
     moves: dict[str, str]
@@ -52,7 +54,9 @@ def read_message(fields: list[bytes]) -> Message:
     return Message(0, b"\0".join([b"malformed", *fields]))
 
 
-def poll(fence: Fence, watches: Mapping[str, Watch], expected: Sequence[int]) -> Request[Mail]:
+def poll(
+    fence: Fence, watches: Mapping[str, Watch], expected: Sequence[int], now_s: int = 0
+) -> Request[Mail]:
     def convert(reply: list[Any]) -> Mail:
         as_of, ownerless, inboxes, moves, news, strays = reply
         return Mail(
@@ -81,4 +85,6 @@ def poll(fence: Fence, watches: Mapping[str, Watch], expected: Sequence[int]) ->
         watches=[(zone, *watch) for zone, watch in watches.items()],
         expected=[str(account) for account in expected],
         mail_limit=MAIL_LIMIT,
+        now_s=now_s,
+        alarm_limit=ALARM_LIMIT,
     )

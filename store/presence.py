@@ -16,6 +16,8 @@ class Process:
     id: str
     pid: int
     metrics_url: str | None
+    game: str | None = None
+    """That of a shard."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ def withdraw(process: Process) -> Request[None]:
 
 def _read_overview(reply: list[Any]) -> Overview:
     descriptions, shards, owners = reply
-    processes = sorted((Process(**json.loads(text)) for text in descriptions), key=lambda p: (p.role, p.id))
+    processes = sorted(
+        (Process(**json.loads(text)) for text in descriptions), key=lambda p: (p.role, p.game or "", p.id)
+    )
     running = {process.id.encode() for process in processes if process.role == "shard"}
     ids = {incarnation: shard_id.decode() for incarnation, shard_id, _ in shards if shard_id in running}
     return Overview(

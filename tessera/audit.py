@@ -9,8 +9,12 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
+from shard.games.isles.content import load_content as load_isles_content
+
+from protocol import isles
 from shard.games.greed.audit import Audit, Problem, audit
 from shard.games.greed.world import NAME, WorldPlan
+from shard.games.isles.audit import audit as audit_isles
 from store import snapshot, world
 from store.connections import BlockingConnection
 from store.errors import StoreError
@@ -33,7 +37,11 @@ def audit_world(settings: Settings) -> Audit:
             plan = WorldPlan.decode(stored_plan)
         except StoreError as error:
             return Audit([Problem("unreadable", str(error))])
-        return audit(Inventory(copy.client, NAME), plan, content)
+        result = audit(Inventory(copy.client, NAME), plan, content)
+        problems, counts = audit_isles(Inventory(copy.client, isles.NAME), load_isles_content())
+        result.problems += [Problem(kind, f"in Isles, {text}") for kind, text in problems]
+        result.counts |= counts
+        return result
 
 
 def _open_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:

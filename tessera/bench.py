@@ -13,8 +13,10 @@ from tessera.errors import CommandError
 from tessera.settings import Settings
 
 
-def bench_walk(settings: Settings, players: int, seconds: int, as_json: bool) -> None:
-    walk = Walk(players, settings.delivery, settings.shards, seconds)
+def bench_walk(
+    settings: Settings, players: int, seconds: int, matches: int, match_turn_s: int, as_json: bool
+) -> None:
+    walk = Walk(players, settings.delivery, settings.shards, seconds, matches, match_turn_s)
     try:
         result = run_walk(walk, _ignore if as_json else _tell)
     except LoadError as error:
@@ -52,6 +54,10 @@ def print_result(result: WalkResult) -> None:
     table.add_row("Servers busy", f"{100 * result.server_cpu_share:.0f}", "% of a core")
     table.add_row("Load busy", f"{100 * result.load_cpu_share:.0f}", "% of a core")
     table.add_row("Joining took", f"{result.join_s:.1f}", "s")
+    if result.matches:
+        table.add_row(
+            "Isles turns", f"{result.isles_turns_per_s:.1f}", f"a second, in {result.matches:,} matches"
+        )
     pinning = "servers pinned to one core" if result.pinned else "not pinned"
     console = Console(highlight=False)
     console.print(

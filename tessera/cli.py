@@ -103,13 +103,14 @@ def gateway(
     config: Config = None,
     process_id: Id = None,
     listening_fd: Annotated[int | None, typer.Option(hidden=True)] = None,
+    web_fd: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Run one gateway."""
     from tessera.servers import run_gateway
 
     settings, name = _settings(context), _process_id(process_id, "gateway")
     start_logging(settings, name)
-    uvloop.run(run_gateway(settings, name, listening_fd))
+    uvloop.run(run_gateway(settings, name, listening_fd, web_fd))
 
 
 @app.command()
@@ -125,13 +126,14 @@ def shard(
     allow_weak_redis: Weak = None,
     config: Config = None,
     process_id: Id = None,
+    game: Annotated[Literal["greed", "isles"], typer.Option(help="The game that it runs")] = "greed",
 ) -> None:
     """Run one shard."""
     from tessera.servers import run_shard
 
     settings, name = _settings(context), _process_id(process_id, "shard")
     start_logging(settings, name)
-    uvloop.run(run_shard(settings, name))
+    uvloop.run(run_shard(settings, name, game))
 
 
 @app.command()
@@ -223,6 +225,10 @@ def bench(
     delivery: Delivery = None,
     shards: Annotated[str | None, _setting("shards", "N")] = None,
     seconds: Annotated[int, typer.Option(metavar="S", min=1, max=600, help="Length of the window")] = 15,
+    matches: Annotated[
+        int, typer.Option(metavar="N", min=0, max=100_000, help="Matches of Isles to run beside it")
+    ] = 0,
+    match_turn_s: Annotated[int, typer.Option(metavar="S", min=10, max=86_400, help="Their turns")] = 20,
     as_json: Json = False,
 ) -> None:
     """Measure a throwaway world under load, or the desktop client's frame rate."""
@@ -232,7 +238,7 @@ def bench(
     if workload == "draw":
         bench_draw(seconds, as_json)
     else:
-        bench_walk(_settings(context), players, seconds, as_json)
+        bench_walk(_settings(context), players, seconds, matches, match_turn_s, as_json)
 
 
 @app.command()

@@ -39,13 +39,13 @@ def on_stop_signal(action: Callable[[], object]) -> None:
 class ServerProcess:
     """Any exception that escapes a callback ends the process: its state may no longer match the store's."""
 
-    def __init__(self, settings: Settings, role: str, process_id: str) -> None:
+    def __init__(self, settings: Settings, role: str, process_id: str, game: str | None = None) -> None:
         loop = asyncio.get_running_loop()
         self.blocking: BlockingConnection = finding.connect_to_durable(settings)
         self.registry = CollectorRegistry()
         self._courier = PipelinedConnection(finding.redis_url(settings))
         self.store = Store(self._courier, LoopClock())
-        self._process = presence.Process(role, process_id, os.getpid(), self._serve_metrics(settings))
+        self._process = presence.Process(role, process_id, os.getpid(), self._serve_metrics(settings), game)
         self._ended: asyncio.Future[None] = loop.create_future()
         loop.set_exception_handler(self._on_loop_error)
         on_stop_signal(self.end)

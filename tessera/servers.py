@@ -2,13 +2,24 @@
 
 import asyncio
 import logging
+import os
 import secrets
 import socket
+from collections.abc import Callable
+from pathlib import Path
 
+from shard.games.isles.content import load_content as load_isles_content
+
+import clients
 from gateway.service import GatewayService
+from gateway.site import Site
+from gateway.web import WebPort
+from protocol import isles
 from protocol.link_adapter import LinkAdapter
+from shard.game import Game
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
+from shard.games.isles.game import Isles
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
 from shard.timing import Timing
@@ -26,17 +37,25 @@ log = logging.getLogger(__name__)
 RESERVED_FILES = 64
 # Only an absent Redis makes a drain this slow. What the shard then abandons was never shown.
 DRAIN_LIMIT_S = 5.0
+ISLES_NICENESS = 10
+
+_Opened = tuple[bytes, Callable[[], Game]]
+"""A game's stored settings, and a way to start it afresh."""
 
 
-async def run_gateway(settings: Settings, gateway_id: str, listening_fd: int | None) -> None:
+async def run_gateway(
+    settings: Settings, gateway_id: str, listening_fd: int | None, web_fd: int | None
+) -> None:
     max_connections = min(settings.max_connections, sockets.raise_file_limit() - RESERVED_FILES)
     if max_connections < settings.max_connections:
         log.info("the limit on open files allows %d connections; raise it with ulimit -n", max_connections)
+    web: socket.socket | None
     if listening_fd is None:
-        listening = sockets.listen(settings.host, settings.port, "--port")
+        listening, web = sockets.listen_for_players(settings.host, settings.port)
         log.info("listening at %s", sockets.url("tcp", settings.host, listening.getsockname()[1]))
     else:
         listening = socket.socket(fileno=listening_fd)
+        web = None if web_fd is None else socket.socket(fileno=web_fd)
     process = ServerProcess(settings, "gateway", gateway_id)
     process.blocking.call(world.open_world(secrets.token_bytes))
     service = GatewayService(
@@ -47,22 +66,47 @@ async def run_gateway(settings: Settings, gateway_id: str, listening_fd: int | N
         max_connections=max(1, max_connections),
         on_crash=process.end,
     )
+    if web is not None:
+        origins = {origin.strip().rstrip("/").lower() for origin in settings.web_origins.split(",")} - {""}
+        await service.open_web(WebPort(web, Site(Path(clients.__file__).parent / "web" / "static"), origins))
     async with process.serving():
         service.stop()
 
 
-async def run_shard(settings: Settings, shard_id: str) -> None:
-    proposed = propose_plan(settings)
-    content = read_content(settings.content)
+def _open_greed(settings: Settings) -> Callable[[BlockingConnection], _Opened]:
+    proposed, content = propose_plan(settings), read_content(settings.content)
+
+    def open_in(connection: BlockingConnection) -> _Opened:
+        plan = WorldPlan.decode(connection.call(world.open_game(NAME, proposed.encode())))
+        check_stored_plan(plan, settings)
+        lay_out(plan, content)  # Refuses sites that do not fit, before any zone is taken.
+        return plan.encode(), lambda: Greed(plan, content, settings.tick_ms)
+
+    return open_in
+
+
+def _open_isles(settings: Settings) -> Callable[[BlockingConnection], _Opened]:
+    content = load_isles_content()
+    # Its turns take minutes, so where it shares a core it can wait for GREED's ticks.
+    os.nice(ISLES_NICENESS)
+
+    def open_in(connection: BlockingConnection) -> _Opened:
+        stored = connection.call(world.open_game(isles.NAME, b"{}"))
+        return stored, lambda: Isles(content, settings.tick_ms, secrets.token_bytes)
+
+    return open_in
+
+
+async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
+    open_in = (_open_isles if game == isles.NAME else _open_greed)(settings)
     listening = sockets.listen(settings.link_host, settings.link_port, "--link-port")
     address = f"{sockets.reachable_host(settings.link_host)}:{listening.getsockname()[1]}"
-    process = ServerProcess(settings, "shard", shard_id)
+    process = ServerProcess(settings, "shard", shard_id, game)
     process.blocking.call(world.open_world(secrets.token_bytes))
-    plan = _open_plan(process.blocking, settings, proposed)
-    lay_out(plan, content)  # Refuses sites that do not fit, before any zone is taken.
+    game_settings, make_game = open_in(process.blocking)
     node = Node(
-        Identity(NAME, plan.encode(), shard_id, address),
-        lambda: Greed(plan, content, settings.tick_ms),
+        Identity(game, game_settings, shard_id, address),
+        make_game,
         clock=LoopClock(),
         store=process.store,
         timing=Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms),
@@ -80,9 +124,3 @@ async def run_shard(settings: Settings, shard_id: str) -> None:
         except TimeoutError:
             log.warning("could not hand over in time; the next owners will recover from the journals")
         server.close()
-
-
-def _open_plan(connection: BlockingConnection, settings: Settings, proposed: WorldPlan) -> WorldPlan:
-    plan = WorldPlan.decode(connection.call(world.open_game(NAME, proposed.encode())))
-    check_stored_plan(plan, settings)
-    return plan

@@ -47,6 +47,8 @@ Folder = Annotated[Path, BeforeValidator(_folder_path)]
 RedisUrl = Annotated[str, AfterValidator(check_url)]
 # A name, an IPv4 address, or an IPv6 address, which has at least two colons. Never host:port.
 Host = Annotated[str, Field(pattern=r"^([\w.-]+|[\w.]*(:[\w.]*){2,}(%[\w.-]+)?)$")]
+_ORIGIN = r"(?i:https?)://[\w.:\[\]-]+/?"
+Origins = Annotated[str, Field(pattern=rf"^({_ORIGIN}(\s*,\s*{_ORIGIN})*)?$")]
 AnyCase = BeforeValidator(_fold_case)
 
 
@@ -62,7 +64,9 @@ class Settings(BaseModel):
     allow_weak_redis: bool = Field(False, description="Accept a Redis that may lose confirmed writes")
     host: Host = Field("127.0.0.1", description="Address where gateways listen for players")
     port: Integer = Field(7777, ge=0, le=65534, description="TCP port for players; 0 picks a free one")
-    shards: Integer = Field(1, ge=1, le=64, description="Number of shard processes")
+    web_origins: Origins = Field("", description="Other sites whose pages may connect, between commas")
+    shards: Integer = Field(1, ge=1, le=64, description="Number of GREED's shard processes")
+    isles_shards: Integer = Field(1, ge=0, le=64, description="Number of Isles of Drought's shard processes")
     gateways: Integer = Field(1, ge=1, le=16, description="Number of gateway processes")
     bots: Integer = Field(0, ge=0, le=1000, description="Number of bots that play in the world")
     seed: OptionalInteger = Field(None, ge=0, le=2**63 - 1, description="Seed of a new world")
@@ -198,6 +202,8 @@ def _describe_allowed(key: str) -> str:
     match key, schema.get("anyOf", [schema])[0]:
         case "data" | "content", _:
             return "it must be the path of a folder"
+        case "web_origins", _:
+            return 'it must be text that looks like "https://a.example, https://b.example:8443"'
         case "redis", _:
             return (
                 "it must look like redis://[user:password@]host[:port][/db], rediss://..., unix:///path or "

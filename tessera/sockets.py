@@ -10,14 +10,29 @@ from tessera.errors import CommandError
 BACKLOG = 65535
 # macOS reports no hard limit, yet refuses more than this.
 FALLBACK_FILE_LIMIT = 10240
+PAIR_TRIES = 50
 
 
 def listen(host: str, port: int, setting: str) -> socket.socket:
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except (OSError, UnicodeError) as error:
+    except (OSError, OverflowError, UnicodeError) as error:
         raise cannot_listen(host, port, setting, error) from error
+
+
+def listen_for_players(host: str, port: int) -> tuple[socket.socket, socket.socket]:
+    """For TCP, and on the next port for the web. Port 0 picks a free pair."""
+    tries_left = 1 if port else PAIR_TRIES
+    while True:
+        tries_left -= 1
+        first = listen(host, port, "--port")
+        try:
+            return first, listen(host, first.getsockname()[1] + 1, "--port: the web takes the one after it")
+        except CommandError:
+            first.close()
+            if not tries_left:
+                raise
 
 
 def cannot_listen(host: str, port: int, setting: str, error: Exception) -> CommandError:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from core_ext.engine.engine import ZONE_SIDE
+from protocol import isles
 from shard.games.greed.world import NAME
 from shard.games.greed.zone_ids import corner_of
 from store import presence, world
@@ -21,21 +22,22 @@ def read_status(connection: BlockingConnection) -> dict[str, Any]:
     redis = presence.Process("redis", "redis", connection.server_pid(), None)
     corners = sorted((corner_of(zone), shard) for zone, shard in overview.owners.items() if zone != DOOR)
     return {
-        "players": overview.players,
+        "players": overview.players + connection.call(presence.overview(isles.NAME)).players,
         "processes": [asdict(process) for process in (*overview.processes, redis)],
         "zones": [{"x": x, "y": y, "size": ZONE_SIDE, "shard": shard} for (x, y), shard in corners],
     }
 
 
 def print_status(status: dict[str, Any]) -> None:
-    table = Table("role", "id", "pid", "zones", "metrics", box=None, pad_edge=False)
+    table = Table("role", "id", "game", "pid", "zones", "metrics", box=None, pad_edge=False)
     for process in status["processes"]:
         zones = sum(zone["shard"] == process["id"] for zone in status["zones"])
         table.add_row(
             process["role"],
             Text(process["id"]),
+            Text(process["game"] or ""),
             str(process["pid"]),
-            str(zones) if process["role"] == "shard" else "",
+            str(zones) if process["game"] == NAME else "",
             Text(process["metrics_url"] or ""),
         )
     console = Console(highlight=False)

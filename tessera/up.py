@@ -6,6 +6,7 @@ import logging
 import os
 import socket
 import sys
+from pathlib import Path
 
 from shard.games.greed.world import NAME
 from store import presence
@@ -28,7 +29,7 @@ async def run_world(settings: Settings) -> None:
     with contextlib.ExitStack() as held:
         # The folder before the port: a second `up` of the same world should hear that it is running.
         lock = None if settings.redis else held.enter_context(lock_data_folder(settings.data))
-        listening = held.enter_context(sockets.listen(settings.host, settings.port, "--port"))
+        listening = [*map(held.enter_context, sockets.listen_for_players(settings.host, settings.port))]
         async with Supervisor() as supervisor:
             serving = asyncio.create_task(_serve(settings, supervisor, listening, lock))
             on_stop_signal(serving.cancel)
@@ -38,31 +39,33 @@ async def run_world(settings: Settings) -> None:
 
 
 async def _serve(
-    settings: Settings, supervisor: Supervisor, listening: socket.socket, lock: int | None
+    settings: Settings, supervisor: Supervisor, listening: list[socket.socket], lock: int | None
 ) -> None:
     if lock is not None:
         await _start_redis(settings, supervisor, lock)
     with contextlib.closing(finding.connect(settings)) as connection:
         environment = as_environment(settings.model_copy(update={"metrics_port": 0, "link_port": 0}))
 
-        async def start(role: str, number: int, *arguments: str, pass_fds: tuple[int, ...] = ()) -> None:
-            name = f"{role}-{number}"
-            spec = ChildSpec(name, [*TESSERA, role, "--id", name, *arguments], pass_fds, environment)
+        async def start(name: str, *arguments: str, pass_fds: tuple[int, ...] = ()) -> None:
+            spec = ChildSpec(name, [*TESSERA, *arguments, "--id", name], pass_fds, environment)
             await supervisor.start(spec, lambda pid: _has_announced(connection, name, pid))
 
         for number in range(1, settings.shards + 1):
-            await start("shard", number)
+            await start(f"shard-{number}", "shard")
+        for number in range(1, settings.isles_shards + 1):
+            await start(f"isles-{number}", "shard", "--game", "isles")
+        fd, web_fd = (each.fileno() for each in listening)
         for number in range(1, settings.gateways + 1):
-            fd = listening.fileno()
-            await start("gateway", number, "--listening-fd", str(fd), pass_fds=(fd,))
-    port = listening.getsockname()[1]
+            fds = "--listening-fd", str(fd), "--web-fd", str(web_fd)
+            await start(f"gateway-{number}", "gateway", *fds, pass_fds=(fd, web_fd))
+    port = listening[0].getsockname()[1]
     address = sockets.url("tcp", settings.host, port)
     if settings.bots:
         here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         arguments = [sockets.url("tcp", here, port), "--count", str(settings.bots)]
         tokens = ["--tokens", str(settings.data / "bots.json")]
         await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
-    print(_ready_text(settings, address), flush=True)
+    print(_ready_text(settings, address, sockets.url("http", settings.host, port + 1)), flush=True)
     await asyncio.Event().wait()
 
 
@@ -82,17 +85,13 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     return any((process.id, process.pid) == (name, pid) for process in processes)
 
 
-def _ready_text(settings: Settings, address: str) -> str:
+def _ready_text(settings: Settings, address: str, web_address: str) -> str:
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
+    program = os.path.relpath(Path(sys.executable).with_name("tessera"))
+    isles = f"Isles of Drought: open {web_address} in a browser\n" if settings.isles_shards else ""
     return (
         f"ready at {address}{bots}\n"
-        f"To join, run this with {os.path.relpath(sys.executable)}:\n"
-        "    import asyncio\n"
-        "    from clients.python_bot import connect, fight\n"
-        "    async def main():\n"
-        f'        async with connect("{address}", name="Ada") as bot:\n'
-        "            await fight(bot, turns=100)\n"
-        "            print(bot.me)\n"
-        "    asyncio.run(main())\n"
+        f"GREED: run {program} play {address}\n"
+        f"{isles}"
         "'tessera status' shows who is here, and Ctrl-C stops the world."
     )

@@ -27,7 +27,7 @@ class OutcomeUnknown(Disconnected):
 class Refused(Exception):
     """The server received a command and did not carry it out."""
 
-    def __init__(self, outcome: Outcome | int) -> None:
-        self.reason = REASONS.get(outcome, f"code {outcome}")
+    def __init__(self, outcome: Outcome | int, reason: str | None = None) -> None:
+        self.reason = reason or REASONS.get(outcome, f"code {outcome}")
         super().__init__(f"the command was refused: {self.reason}")
         self.outcome = outcome

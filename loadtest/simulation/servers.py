@@ -53,6 +53,8 @@ class _ClientEnd:
 
 
 class Servers:
+    game = NAME
+
     def __init__(
         self,
         network: Network,
@@ -79,7 +81,7 @@ class Servers:
 
     def _start_shard(self, process: Process, store: Store) -> None:
         node = self.nodes[process.name] = Node(
-            Identity(NAME, self._plan.encode(), process.name, process.name),
+            Identity(self.game, self._plan.encode(), process.name, process.name),
             self._make_game,
             clock=process,
             store=store,

@@ -22,7 +22,14 @@ local order = redis.call('HINCRBY', world_key, 'commits', 1)
 local function release(zone)
   disown(zone.id)
   redis.call('HSET', game_key('zone', zone.id), 'released', order)
-  if not zone.heir then
+  if not zone.heir and redis.call('HLEN', game_key('zone', zone.id)) == 1 then
+    -- Nothing was ever saved here, as when a player follows a link to a match that does not exist.
+    redis.call('DEL', game_key('zone', zone.id))
+    if redis.call('XLEN', game_key('inbox', zone.id)) == 0 then
+      redis.call('DEL', game_key('inbox', zone.id))
+    end
+    return
+  elseif not zone.heir then
     local checkpoint = redis.call('HGET', game_key('zone', zone.id), 'checkpoint') or 0
     redis.call('XTRIM', game_key('journal', zone.id), 'MINID', string.format('0-%d', checkpoint + 1))
     return
@@ -50,8 +57,38 @@ local function save_zone(zone)
     redis.call('XTRIM', game_key('inbox', zone.id), 'MINID', string.format('0-%d', zone.consumed + 1))
     uncall_if_answered(zone.id)
   end
+  if zone.alarm_s == 0 then
+    redis.call('ZREM', game_key('alarms'), zone.id)
+  elseif zone.alarm_s then
+    redis.call('ZADD', game_key('alarms'), zone.alarm_s, zone.id)
+  end
   if zone.release then
     release(zone)
+  end
+end
+
+local function set_membership(set, id, is_member)
+  if is_member then
+    redis.call('ZADD', set, order, id)
+  else
+    redis.call('ZREM', set, id)
+  end
+end
+
+local function save_card(change)
+  if change.card then
+    redis.call('HSET', game_key('cards'), change.id, change.card)
+  else
+    redis.call('HDEL', game_key('cards'), change.id)
+  end
+  set_membership(game_key('listed'), change.id, change.is_listed)
+  for _, account in ipairs(change.former_members) do
+    set_membership(game_key('current', account), change.id, false)
+  end
+  for _, account in ipairs(change.members) do
+    set_membership(game_key('current', account), change.id, not change.is_finished)
+    set_membership(game_key('finished', account), change.id, change.is_finished)
+    redis.call('ZREMRANGEBYRANK', game_key('finished', account), 0, -request.finished_cards_kept - 1)
   end
 end
 
@@ -79,6 +116,9 @@ end
 for _, report in ipairs(request.reports) do
   redis.call('RPUSH', game_key('reports'), report)
   redis.call('LTRIM', game_key('reports'), -request.reports_kept, -1)
+end
+for _, change in ipairs(request.cards) do
+  save_card(change)
 end
 for _, line in ipairs(request.ledger) do
   redis.call('HINCRBY', game_key('ledger'), line[1], line[2])

@@ -12,6 +12,11 @@ for _, zone in ipairs(sorted_members(game_key('called'))) do
     table.insert(inboxes, {zone, redis.call('XRANGE', game_key('inbox', zone), '-', '+', 'COUNT', request.mail_limit)})
   end
 end
+for _, zone in ipairs(redis.call('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, request.alarm_limit)) do
+  if not owner_of(zone) then
+    table.insert(ownerless, zone)
+  end
+end
 local planned = redis.call('HGETALL', game_key('moves'))
 for index = 1, #planned, 2 do
   if owner_of(planned[index]) == request.incarnation then

@@ -23,7 +23,7 @@ from tests.support.waiting import wait_until
 ROOT = Path(__file__).parents[2]
 TESSERA = (sys.executable, "-m", "tessera")
 LIMIT_S = 90
-QUICK = {"terrain": "open", "seed": 1, "tick_ms": 20}
+QUICK = {"terrain": "open", "seed": 1, "tick_ms": 20, "isles_shards": 0}
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -149,6 +149,10 @@ class World:
     @property
     def url(self):
         return f"tcp://127.0.0.1:{self.port}"
+
+    @property
+    def web_url(self):
+        return f"http://127.0.0.1:{self.port + 1}/"
 
     @property
     def address(self):

@@ -9,6 +9,8 @@ from core_ext.engine.engine import MAX_ZONES_ACROSS
 from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
 from shard.game import Parts
+from shard.games.audit import Problem as Problem
+from shard.games.audit import check_locations, check_store
 from shard.games.greed import messages, recovery
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
@@ -21,12 +23,6 @@ from store.journals import SavedZone
 
 UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
 ASSETS = ("units", "items", "credits")
-
-
-class Problem(NamedTuple):
-    kind: str
-    """One of "duplicate", "ledger", "overlap", "location", "id", "unreadable" and "set_aside"."""
-    text: str
 
 
 class Holding(NamedTuple):
@@ -90,12 +86,7 @@ class _Auditor:
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)
-        for item in self._inventory.set_aside():
-            result.problems.append(
-                Problem("set_aside", f"{item.what} of zone {item.zone} is set aside: {item.reason}")
-            )
-        for what, reason in self._inventory.take_damage():
-            self._unreadable(what, reason)
+        result.problems += check_store(self._inventory)
         return result
 
     def _unreadable(self, what: str, reason: object) -> None:
@@ -178,16 +169,11 @@ class _Auditor:
     def _check_locations(self, locations: dict[int, Location]) -> Iterator[Problem]:
         found = defaultdict(list)
         for account, zone in self._newcomers:
-            found[account].append(_describe(zone, offline=False))
+            found[account].append((zone, False))
         for holding in self._result.holdings:
             if account := holding.entity["account"]:
-                found[account].append(_describe(holding.zone, offline=holding.place == "offline"))
-        for account in sorted({*found, *locations}):
-            location = locations.get(account)
-            listed = _describe(location.zone, offline=location.record is not None) if location else "nowhere"
-            if found[account] != [listed]:
-                truth = " and ".join(found[account]) or "nowhere"
-                yield Problem("location", f"account {account} is listed {listed}, but its mech is {truth}")
+                found[account].append((holding.zone, holding.place == "offline"))
+        return check_locations(locations, found, "mech")
 
 
 def _is_zone(zone: str) -> bool:
@@ -196,7 +182,3 @@ def _is_zone(zone: str) -> bool:
     except ValueError:
         return False
     return 0 <= index < MAX_ZONES_ACROSS**2 and zone_of_index(index) == zone
-
-
-def _describe(zone: str, *, offline: bool) -> str:
-    return f"offline in zone {zone}" if offline else f"in zone {zone}"

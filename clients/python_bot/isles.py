@@ -1,0 +1,166 @@
+"""The SDK for Isles of Drought. `connect` is for asyncio, and `IslesCore` does no I/O."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable
+from dataclasses import dataclass, field
+
+import msgpack
+
+from clients.python_bot.errors import Refused
+from clients.python_bot.link import Link
+from clients.python_bot.session import SessionCore, Turn
+from protocol import isles, view
+from protocol.isles import Order, Outcome, Settings
+from protocol.limits import COMMAND_WINDOW, FIRST_REFUSAL
+
+__all__ = ["IslesBot", "IslesCore", "IslesView", "Order", "Outcome", "Settings", "connect"]
+
+
+@dataclass
+class IslesView:
+    """In the lobby there is no `match`, and until you play in one that has started, no `board` or `plan`."""
+
+    catalog: isles.Catalog | None = None
+    lobby: isles.Lobby | None = None
+    message: str | None = None
+    """Why you were sent back to the lobby."""
+    match: isles.Match | None = None
+    board: isles.Board | None = None
+    plan: isles.Plan | None = None
+    chat: deque[isles.Line] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
+
+
+class IslesCore(SessionCore):
+    _GAME = isles.NAME
+    _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # noqa: RUF012
+
+    def __init__(self, *, name: str | None = None, token: str | None = None) -> None:
+        super().__init__(name=name, token=token)
+        self.view = IslesView()
+        self._reasons: deque[tuple[int, str]] = deque(maxlen=COMMAND_WINDOW)
+
+    def request(self, request: isles.Request) -> Turn:
+        return self._submit(isles.REQUEST, text=isles.encode(request))
+
+    def reason_for(self, turn: Turn) -> str:
+        """Why a recent request was refused. A lost connection can lose the words, but not the outcome."""
+        known = dict(self._reasons).get(turn.number)
+        return known or getattr(turn.outcome, "name", f"code {turn.outcome}").lower().replace("_", " ")
+
+    def _take_catalog(self, payload: bytes) -> int:
+        self.view.catalog = isles.Catalog.model_validate(msgpack.unpackb(payload))
+        return self.view.catalog.queued_commands
+
+    def _start_snapshot(self) -> None:
+        seen = self.view
+        seen.message = seen.match = seen.board = seen.plan = None
+        seen.chat.clear()
+
+    def _take_operations(self, operations: Iterable[view.Operation]) -> list[view.Result]:
+        results = []
+        for operation in operations:
+            if isinstance(operation, view.Result):
+                results.append(operation)
+            elif isinstance(operation, view.Notice):
+                self._heed(isles.decode_notice(operation.payload))
+        return results
+
+    def _heed(self, notice: isles.Notice | None) -> None:
+        match notice:
+            case isles.Board() | isles.Plan() | isles.Match() | isles.Lobby():
+                setattr(self.view, notice.type, notice)
+            case isles.Chat():
+                self.view.chat += notice.lines
+            case isles.Hall():
+                self.view.message = notice.message
+            case isles.Refusal():
+                self._reasons.append((notice.number, notice.reason))
+
+
+class IslesBot(Link[IslesCore]):
+    """One player. An action returns once it is saved and `view` shows it, or raises `Refused`."""
+
+    def __init__(self, url: str, core: IslesCore) -> None:
+        self._news = asyncio.Event()
+        super().__init__(url, core)
+
+    @property
+    def view(self) -> IslesView:
+        return self._core.view
+
+    async def until(self, condition: Callable[[IslesView], object]) -> None:
+        """Wait until the view meets a condition. Raises Disconnected if the session ends first."""
+        while not condition(self.view):
+            if self._core.ended is not None:
+                raise self._core.ended
+            self._news.clear()
+            await self._news.wait()
+
+    async def host(self, title: str, race: str, settings: Settings | None = None) -> str:
+        """Create a match, sit in it, and return its id."""
+        await self._ask(isles.Host(title=title, race=race, settings=settings or Settings()))
+        return self._open_match().id
+
+    async def open(self, match_id: str | None) -> None:
+        """Go to a match, or with None to the lobby."""
+        await self._ask(isles.Open(match=match_id))
+        if match_id is not None:
+            self._open_match()
+
+    async def sit(self, race: str) -> None:
+        await self._ask(isles.Sit(race=race))
+
+    async def set_computer(self, seat: int, race: str | None = None, *, seated: bool = True) -> None:
+        await self._ask(isles.SetComputer(seat=seat, race=race, seated=seated))
+
+    async def start(self) -> None:
+        await self._ask(isles.Start())
+
+    async def order(self, order: Order) -> None:
+        """Give an order, such as one of `view.plan.offers`, for the turn that the view shows."""
+        await self._ask(isles.Give(turn=self._open_match().turn, order=order))
+
+    async def undo(self, order: Order) -> None:
+        await self._ask(isles.Undo(turn=self._open_match().turn, order=order))
+
+    async def ready(self, ready: bool = True) -> None:
+        await self._ask(isles.Ready(turn=self._open_match().turn, ready=ready))
+
+    async def vote(self, turn_s: int | None) -> None:
+        await self._ask(isles.Vote(turn_s=turn_s))
+
+    async def say(self, text: str) -> None:
+        await self._ask(isles.Say(text=text))
+
+    async def resign(self) -> None:
+        await self._ask(isles.Resign())
+
+    def _open_match(self) -> isles.Match:
+        if self.view.match is None:
+            raise Refused(Outcome.ILLEGAL, self.view.message or "Open a match first.")
+        return self.view.match
+
+    async def _ask(self, request: isles.Request) -> None:
+        turn = self._core.request(request)
+        if (outcome := await self._confirmation(turn)) >= FIRST_REFUSAL:
+            raise Refused(outcome, self._core.reason_for(turn))
+
+    def _receive(self, data: bytes) -> None:
+        self._news.set()
+        super()._receive(data)
+
+    def _fail_waiters(self) -> None:
+        self._news.set()
+        super()._fail_waiters()
+
+
+@contextlib.asynccontextmanager
+async def connect(
+    url: str, *, name: str | None = None, token: str | None = None, timeout: float | None = 60.0
+) -> AsyncIterator[IslesBot]:
+    """As GREED's `connect`. An account's name and token are the same in both games."""
+    bot = IslesBot(url, IslesCore(name=name, token=token))
+    async with bot._joined_within(timeout):
+        yield bot

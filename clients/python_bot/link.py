@@ -1,0 +1,166 @@
+"""An asyncio connection that mends itself, around any game's core."""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import AsyncIterator
+from typing import Generic, Self, TypeVar
+
+from clients.python_bot.errors import ROLLED_BACK, Disconnected, LoginRefused, OutcomeUnknown
+from clients.python_bot.session import SessionCore, Turn
+from clients.python_bot.streams import Address, Writer, open_stream
+
+Core = TypeVar("Core", bound=SessionCore)
+
+_FIRST_BACKOFF_S = 0.1
+_LONGEST_BACKOFF_S = 2.0
+_CONNECT_LIMIT_S = 10.0
+_LOGOUT_LIMIT_S = 3.0
+_WAKE_S = 5.0
+_READ_BYTES = 1 << 16
+
+
+class Link(Generic[Core]):
+    def __init__(self, url: str, core: Core) -> None:
+        self._address = Address.parse(url)
+        self._core = core
+        self._loop = asyncio.get_running_loop()
+        self._writer: Writer | None = None
+        self._confirmations: dict[Turn, asyncio.Future[int]] = {}
+        self._joined: asyncio.Future[None] = self._loop.create_future()
+        self._running = self._loop.create_task(self._run())
+
+    @property
+    def token(self) -> str:
+        """Keep this to come back as the same player. It is the account's only key."""
+        return self._core.token or ""
+
+    @property
+    def connected(self) -> bool:
+        """False while reconnecting, and after the end."""
+        return self._core.attached
+
+    @property
+    def ended(self) -> Disconnected | None:
+        """Why the session is over for good, once it is."""
+        return self._core.ended
+
+    @property
+    def pause(self) -> str | None:
+        """Why the world is paused, while it is."""
+        return self._core.pause
+
+    async def _confirmation(self, turn: Turn) -> int:
+        future: asyncio.Future[int] = self._loop.create_future()
+        self._confirmations[turn] = future
+        self._flush()
+        return await future
+
+    def _flush(self) -> None:
+        if (
+            self._writer
+            and not self._writer.is_closing()
+            and (data := self._core.data_to_send(self._loop.time()))
+        ):
+            self._writer.write(data)
+
+    async def _run(self) -> None:
+        backoff_s = _FIRST_BACKOFF_S
+        try:
+            while self._core.ended is None:
+                started = self._loop.time()
+                try:
+                    await self._converse()
+                except OSError as error:
+                    if not self._core.logged_in:
+                        host, port = self._address.host, self._address.port
+                        raise ConnectionError(
+                            f"cannot reach a world at {host}, port {port}: {error}"
+                        ) from error
+                if self._core.ended is None:
+                    if self._loop.time() - started > _LONGEST_BACKOFF_S:
+                        backoff_s = _FIRST_BACKOFF_S
+                    # With jitter, so that a gateway's clients do not all return at once.
+                    await asyncio.sleep(backoff_s * random.uniform(0.5, 1))
+                    backoff_s = min(2 * backoff_s, _LONGEST_BACKOFF_S)
+        except (ConnectionError, LoginRefused) as error:
+            if not self._joined.done():
+                self._joined.set_exception(error)
+        finally:
+            self._fail_waiters()
+
+    async def _converse(self) -> None:
+        core = self._core
+        async with asyncio.timeout(_CONNECT_LIMIT_S):
+            reader, self._writer = await open_stream(self._address)
+        try:
+            core.connection_made(self._loop.time())
+            while core.ended is None and not core.is_silent(self._loop.time()):
+                self._flush()
+                try:
+                    async with asyncio.timeout(_WAKE_S):
+                        data = await reader.read(_READ_BYTES)
+                except TimeoutError:
+                    continue
+                if not data:
+                    raise ConnectionResetError("the connection was closed")
+                self._receive(data)
+        finally:
+            self._writer.close()
+            self._writer = None
+            core.connection_lost()
+
+    def _receive(self, data: bytes) -> None:
+        core = self._core
+        for turn in core.receive(data, self._loop.time()):
+            future = self._confirmations.pop(turn)
+            if future.done():
+                continue
+            if turn.outcome is None:
+                future.set_exception(
+                    OutcomeUnknown(ROLLED_BACK, "outcome unknown: the world was rolled back")
+                )
+            else:
+                future.set_result(turn.outcome)
+        if self._joined.done():
+            return
+        if core.attached:
+            self._joined.set_result(None)
+        elif core.last_error and not core.logged_in:
+            raise LoginRefused(core.last_error.code, core.last_error.message)
+
+    def _fail_waiters(self) -> None:
+        ended = self._core.ended = self._core.ended or Disconnected(
+            "closed", "this connection has been closed"
+        )
+        if not self._joined.done():
+            self._joined.set_exception(ended)
+        for future in self._confirmations.values():
+            if not future.done():
+                future.set_exception(OutcomeUnknown(ended.code, f"outcome unknown: {ended}"))
+        self._confirmations.clear()
+
+    async def _close(self) -> None:
+        try:
+            if self._core.attached:
+                self._core.quit()
+                self._flush()
+                await asyncio.wait([self._running], timeout=_LOGOUT_LIMIT_S)
+        finally:
+            self._running.cancel()
+            await asyncio.wait([self._running])
+        if not self._running.cancelled():
+            self._running.result()
+
+    @contextlib.asynccontextmanager
+    async def _joined_within(self, timeout: float | None) -> AsyncIterator[Self]:
+        try:
+            try:
+                await asyncio.wait_for(self._joined, timeout)
+            except TimeoutError:
+                raise TimeoutError(
+                    f"not in the world after {timeout:g} s. {self.pause or ''}".strip()
+                ) from None
+            yield self
+        finally:
+            await self._close()

@@ -1,0 +1,204 @@
+"""What the clients of all games share, without I/O: bytes and the time go in, bytes come out.
+
+Its owner connects, calls `connection_made`, passes on what it reads, and sends what `data_to_send`
+returns. When the connection drops it connects again, unless the core has `ended`. The core then resumes
+the same login, and resends what the server has not applied.
+"""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from clients.python_bot.errors import Disconnected, LoginRefused
+from protocol import session
+from protocol.limits import KEEPALIVE_MS, MAX_SERVER_FRAME_BYTES, SILENCE_TIMEOUT_MS
+from protocol.packing import FrameSplitter, ProtocolError, Reader, frame
+from protocol.session import PASSING_ERRORS, ClientFrame, Delivery, Error, Hello, ServerFrame, Status, Welcome
+from protocol.view import Operation, Result, SnapshotHeader, read_operations, read_snapshot_header
+
+
+@dataclass(eq=False)
+class Turn:
+    """One command. Its `outcome` is None until the server has saved and confirmed it."""
+
+    verb: int
+    arguments: tuple[int, ...] = ()
+    text: bytes = b""
+    outcome: int | None = None
+    number: int = 0
+    """Given along with the outcome."""
+
+
+class SessionCore(ABC):
+    _GAME: ClassVar[str]
+    _OUTCOMES: ClassVar[Mapping[int, int]]
+    """Each outcome's member of the game's enum."""
+
+    def __init__(
+        self, *, name: str | None = None, token: str | None = None, delivery: Delivery | None = None
+    ) -> None:
+        if name is None and token is None:
+            raise ValueError("give a name to join as a new guest, or a token to come back")
+        self.name = name
+        self.token = token
+        self.attached = False
+        """Whether this connection has had its snapshot."""
+        self.pause: str | None = None
+        """Why the world is paused, while it is."""
+        self.last_error: Error | None = None
+        self.ended: Disconnected | None = None
+        self._delivery = delivery
+        self._login: int | None = None
+        self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
+        self._outgoing = bytearray()
+        self._turns: deque[Turn] = deque()
+        # The first of `_turns` have the numbers after `_confirmed`; fewer may have gone out lately.
+        self._confirmed = self._numbered = self._sent = self._window = 0
+        self._heard_at = self._sent_at = 0.0
+
+    @property
+    def logged_in(self) -> bool:
+        """Whether there is a login to resume."""
+        return self._login is not None
+
+    @property
+    def last_confirmed(self) -> int:
+        """How many commands this player has had confirmed, over all their logins."""
+        return self._confirmed
+
+    # What a game's client fills in
+
+    @abstractmethod
+    def _take_catalog(self, payload: bytes) -> int:
+        """Returns how many commands may be unconfirmed."""
+
+    @abstractmethod
+    def _start_snapshot(self) -> None: ...
+
+    @abstractmethod
+    def _take_operations(self, operations: Iterable[Operation]) -> list[Result]: ...
+
+    # Commands
+
+    def _submit(self, verb: int, *arguments: int, text: bytes = b"") -> Turn:
+        if self.ended is not None:
+            raise self.ended
+        self._turns.append(Turn(verb, arguments, text))
+        return self._turns[-1]
+
+    def quit(self) -> None:
+        """Ask to be logged out. The core has `ended` once that is saved."""
+        self._outgoing += frame(ClientFrame.BYE)
+        self.attached = False
+
+    # The connection. Times are seconds on any monotonic clock.
+
+    def connection_made(self, now: float) -> None:
+        self.connection_lost()
+        self._heard_at = now
+        name = self.name if self.token is None else None
+        self._outgoing += Hello(
+            self._GAME, name=name, token=self.token, login=self._login, delivery=self._delivery
+        ).encode()
+
+    def connection_lost(self) -> None:
+        self.attached = False
+        self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
+        self._outgoing.clear()
+
+    def is_silent(self, now: float) -> bool:
+        """Whether the server has been quiet for so long that the connection should be replaced."""
+        return now - self._heard_at > SILENCE_TIMEOUT_MS / 1000
+
+    def data_to_send(self, now: float) -> bytes:
+        """Call this after each command and each read, and every few seconds for the keepalive."""
+        # Never more than the server will queue, so that none is refused for coming too soon.
+        while self.attached and self._sent < min(len(self._turns), self._window):
+            turn = self._turns[self._sent]
+            self._sent += 1
+            self._numbered = max(self._numbered, self._sent)
+            self._outgoing += session.command(
+                self._confirmed + self._sent, turn.verb, *turn.arguments, text=turn.text
+            )
+        if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
+            self._outgoing += frame(ClientFrame.KEEPALIVE)
+        data = bytes(self._outgoing)
+        self._outgoing.clear()
+        if data:
+            self._sent_at = now
+        return data
+
+    def receive(self, data: bytes, now: float) -> list[Turn]:
+        """Take in bytes from the server. Returns the turns that they settle.
+
+        A settled turn without an outcome was given up, since the world was rolled back.
+        """
+        self._heard_at = now
+        settled: list[Turn] = []
+        try:
+            for kind, payload in self._splitter.feed(data):
+                self._handle(kind, payload, settled)
+        except (ProtocolError, ValueError) as error:
+            self._end(
+                session.ErrorCode.MALFORMED, f"the server does not follow the Tessera protocol: {error}"
+            )
+        return settled
+
+    def _handle(self, kind: int, payload: bytes, settled: list[Turn]) -> None:
+        match kind:
+            case ServerFrame.VIEW:
+                self._apply(Reader(payload), settled)
+            case ServerFrame.SNAPSHOT:
+                reader = Reader(payload)
+                self._resume(read_snapshot_header(reader), settled)
+                self._start_snapshot()
+                self._apply(reader, settled)
+            case ServerFrame.WELCOME:
+                welcome = Welcome.decode(payload)
+                self.name, self.token, self._login = welcome.name, welcome.token, welcome.login
+            case ServerFrame.CATALOG:
+                self._window = self._take_catalog(payload)
+            case ServerFrame.STATUS:
+                status = Status.decode(payload)
+                self.pause = status.message if status.paused else None
+            case ServerFrame.BYE:
+                self._end("closed", "this player has logged out")
+            case ServerFrame.ERROR:
+                self.last_error = Error.decode(payload)
+                self.attached = False
+                if self.last_error.code not in PASSING_ERRORS:
+                    self._end(self.last_error.code, self.last_error.message)
+
+    def _apply(self, reader: Reader, settled: list[Turn]) -> None:
+        for result in self._take_operations(read_operations(reader)):
+            if result.number != self._confirmed + 1 or not self._numbered:
+                raise ProtocolError(f"command {result.number} was confirmed out of turn")
+            settled.append(self._confirm(result.outcome))
+
+    def _resume(self, header: SnapshotHeader, settled: list[Turn]) -> None:
+        if 0 <= header.last_command - self._confirmed <= self._numbered:
+            while self._confirmed < header.last_command:
+                settled.append(self._confirm(header.outcome_of(self._confirmed + 1)))
+        elif self._numbered:
+            # A rollback: these turns were chosen in a world that is gone, so none is sent again.
+            settled += self._turns
+            self._turns.clear()
+        self._confirmed = header.last_command
+        self._numbered = self._sent = 0
+        self.attached = True
+        self.pause = None
+
+    def _confirm(self, outcome: int) -> Turn:
+        turn = self._turns.popleft()
+        turn.outcome = self._OUTCOMES.get(outcome, outcome)  # A newer server may have more.
+        self._confirmed += 1
+        turn.number = self._confirmed
+        self._numbered -= 1
+        self._sent = max(0, self._sent - 1)
+        return turn
+
+    def _end(self, code: str, message: str) -> None:
+        self.attached = False
+        self.ended = self.ended or (Disconnected if self.logged_in else LoginRefused)(code, message)

@@ -1,0 +1,81 @@
+"""Reaches a world over TCP or WebSocket, which carry the same bytes."""
+
+import asyncio
+from typing import NamedTuple, Protocol, Self
+from urllib.parse import urlsplit
+
+import picows
+
+from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
+
+_DEFAULT_PORTS = {"tcp": 7777, "ws": 7778, "wss": 443}
+
+
+class Address(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    @classmethod
+    def parse(cls, url: str) -> Self:
+        parts = urlsplit(url)
+        if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
+            raise ValueError(
+                f"a world's address looks like tcp://127.0.0.1:7777 or ws://127.0.0.1:7778, not {url!r}"
+            )
+        return cls(parts.scheme, parts.hostname, parts.port or _DEFAULT_PORTS[parts.scheme])
+
+
+class Writer(Protocol):
+    def write(self, data: bytes) -> None: ...
+
+    def is_closing(self) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+class _WebSocket(picows.WSListener):
+    _transport: picows.WSTransport
+
+    def __init__(self) -> None:
+        self.reader = asyncio.StreamReader()
+
+    def on_ws_connected(self, transport: picows.WSTransport) -> None:
+        self._transport = transport
+
+    def on_ws_frame(self, transport: picows.WSTransport, frame: picows.WSFrame) -> None:
+        if frame.msg_type in (picows.WSMsgType.BINARY, picows.WSMsgType.CONTINUATION):
+            self.reader.feed_data(frame.get_payload_as_bytes())
+        elif frame.msg_type == picows.WSMsgType.CLOSE:
+            self.close()
+
+    def on_ws_disconnected(self, transport: picows.WSTransport) -> None:
+        self.reader.feed_eof()
+
+    def write(self, data: bytes) -> None:
+        for start in range(0, len(data), MAX_CLIENT_FRAME_BYTES):
+            self._transport.send(picows.WSMsgType.BINARY, data[start : start + MAX_CLIENT_FRAME_BYTES])
+
+    def is_closing(self) -> bool:
+        return self._transport.underlying_transport.is_closing()
+
+    def close(self) -> None:
+        self._transport.disconnect()
+
+
+async def open_stream(address: Address) -> tuple[asyncio.StreamReader, Writer]:
+    """Raises OSError if nothing there answers as a world would."""
+    if address.scheme == "tcp":
+        return await asyncio.open_connection(address.host, address.port)
+    host = f"[{address.host}]" if ":" in address.host else address.host
+    socket = _WebSocket()
+    try:
+        await picows.ws_connect(
+            lambda: socket,
+            f"{address.scheme}://{host}:{address.port}/ws",
+            max_frame_size=2 * MAX_SERVER_FRAME_BYTES,
+            use_aiofastnet=False,
+        )
+    except picows.WSError as error:
+        raise ConnectionError(f"it is no Tessera WebSocket: {error}") from error
+    return socket.reader, socket

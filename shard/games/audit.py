@@ -1,0 +1,37 @@
+"""What the audits of all games have in common."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from store.commits import Location
+from store.inventory import Inventory
+
+
+class Problem(NamedTuple):
+    kind: str
+    """One of "duplicate", "ledger", "overlap", "location", "id", "unreadable" and "set_aside"."""
+    text: str
+
+
+def check_locations(
+    locations: Mapping[int, Location], found: Mapping[int, Sequence[tuple[str, bool]]], noun: str
+) -> Iterator[Problem]:
+    """`found` has each zone where a player's `noun` really is, and whether it is offline there."""
+    for account in sorted({*found, *locations}):
+        location = locations.get(account)
+        listed = _describe(location.zone, location.record is not None) if location else "nowhere"
+        truth = " and ".join(_describe(*place) for place in found.get(account, ())) or "nowhere"
+        if truth != listed or location is None:
+            yield Problem("location", f"account {account} is listed {listed}, but its {noun} is {truth}")
+
+
+def check_store(inventory: Inventory) -> Iterator[Problem]:
+    """Call it last, since it reports what earlier reading has had to leave out."""
+    for item in inventory.set_aside():
+        yield Problem("set_aside", f"{item.what} of zone {item.zone} is set aside: {item.reason}")
+    for what, reason in inventory.take_damage():
+        yield Problem("unreadable", f"{what} cannot be read: {reason}")
+
+
+def _describe(zone: str, is_offline: bool) -> str:
+    return f"offline in zone {zone}" if is_offline else f"in zone {zone}"

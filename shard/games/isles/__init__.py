@@ -1,0 +1,1 @@
+"""Isles of Drought: a slow wargame, each match of which is a zone."""

@@ -1,0 +1,33 @@
+"""Checks that every stored match can be read, and that each player is in exactly one place."""
+
+from collections import defaultdict
+
+from shard.games.audit import Problem, check_locations, check_store
+from shard.games.isles.content import Content
+from shard.games.isles.records import Post
+from shard.games.isles.rooms import read_room
+from store.commits import Message
+from store.inventory import Inventory
+
+
+def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[str, int]]:
+    problems, matches, locations = [], 0, inventory.locations()
+    found: defaultdict[int, list[tuple[str, bool]]] = defaultdict(list)
+    for zone, _, parts in inventory.zones():
+        room, damage = read_room(content, zone, parts)
+        problems += [
+            Problem("unreadable", f"{item.what} of zone {zone} cannot be read: {item.reason}")
+            for item in damage
+        ]
+        matches += room.match is not None
+        for account in room.guests:
+            found[account].append((zone, False))
+    offline = [(at.zone, Message(account, at.record), True) for account, at in locations.items() if at.record]
+    for zone, message, is_offline in [*((*each, False) for each in inventory.messages()), *offline]:
+        try:
+            if message.newcomer or Post.decode(message.body).guest:
+                found[message.account].append((zone, is_offline))
+        except ValueError:
+            problems.append(Problem("unreadable", f"a message to zone {zone} cannot be read"))
+    problems += [*check_locations(locations, found, "guest"), *check_store(inventory)]
+    return problems, {"matches": matches}

@@ -1,0 +1,310 @@
+"""Isles of Drought behind the shard's game interface.
+
+A match is open only while it has guests or a turn to resolve. Otherwise it is an alarm in the store.
+"""
+
+import base64
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import msgpack
+
+from protocol import isles
+from protocol.isles import Outcome
+from protocol.link import Detached
+from protocol.packing import Reader
+from shard.game import Parts, Step
+from shard.games.allowances import Allowances, Rate
+from shard.games.isles import seating
+from shard.games.isles.content import Content, catalog_of
+from shard.games.isles.lobby import Lobby, post_card
+from shard.games.isles.match import Match, check_newcomer, check_text
+from shard.games.isles.records import GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
+from shard.games.isles.rooms import Room, read_room
+from shard.games.isles.seating import Refusal
+from shard.games.isles.viewers import Viewer
+from store.accounts import DOOR
+from store.commits import Checkpoint, Location, Message, SetAside
+from store.journals import SavedZone
+from store.mail import News, Watch
+
+# More wait for the next tick, so that orders are still confirmed promptly while many deadlines pass.
+TURNS_PER_TICK = 8
+# Beside those who have a seat.
+MAX_ONLOOKERS = 32
+ID_BYTES = 10
+SEED_BYTES = 16
+
+# Each is well above what hands can do.
+RATES = {"say": Rate(1000, 6), "host": Rate(5000, 10), "open": Rate(500, 20)}
+USUAL_RATE = Rate(100, 100)
+
+
+class Isles:
+    def __init__(self, content: Content, tick_ms: int, random_bytes: Callable[[int], bytes]) -> None:
+        self.catalog = msgpack.packb(catalog_of(content).model_dump())
+        self.rooms: dict[str, Room] = {}
+        self._content = content
+        self._tick_ms = tick_ms
+        self._random_bytes = random_bytes
+        self._room_of: dict[int, Room] = {}
+        self._viewers: dict[int, Viewer] = {}
+        self._by_route: dict[tuple[int, int], Viewer] = {}
+        self._frames: defaultdict[int, bytearray] = defaultdict(bytearray)
+        # Dictionaries keep their order, so these two are queues without repeats.
+        self._stirred: dict[str, None] = {}
+        self._due: dict[str, None] = {}
+        self._lobby = Lobby()
+        self._allowances = Allowances()
+        self._step = Step()
+        self._now_s = self._elapsed_ms = 0
+
+    # Zones
+
+    def neighbours(self, zone: str) -> Sequence[str]:
+        return ()
+
+    def load(self, zone: str) -> int:
+        return len(self.rooms[zone].guests)
+
+    def take_wanted(self) -> Mapping[str, Sequence[int]]:
+        return {}
+
+    def watches(self) -> Mapping[str, Watch]:
+        return {}
+
+    def parts_to_recover(self, saved: SavedZone) -> Sequence[int]:
+        return PARTS
+
+    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
+        room, damage = read_room(self._content, zone, parts)
+        self.rooms[zone] = room
+        self._stirred[zone] = None
+        self._step.changes.set_aside += damage
+        for guest in list(room.guests.values()):
+            self._admit(room, guest)
+
+    def load_parts(self, zone: str, parts: Parts) -> None:
+        """Never called: a zone is opened whole."""
+
+    def checkpoint(self, zone: str) -> Checkpoint | None:
+        """Each step saves all that has changed."""
+        return None
+
+    def close_zone(self, zone: str) -> Sequence[int]:
+        accounts = list(self.rooms.pop(zone).guests)
+        self._due.pop(zone, None)
+        for account in accounts:
+            self.detach(account)
+            del self._room_of[account]
+        return accounts
+
+    def close_if_idle(self, zone: str) -> bool:
+        is_idle = zone != DOOR and not self.rooms[zone].guests and zone not in self._due
+        if is_idle:
+            self.close_zone(zone)
+        return is_idle
+
+    # Coming and going
+
+    def deliver(self, zone: str, messages: Sequence[Message]) -> int:
+        for message in messages:
+            if message.newcomer:
+                self._send(Guest(account=message.account, name=message.newcomer), hall_of(message.account))
+                continue
+            try:
+                post = Post.decode(message.body)
+            except ValueError:
+                what = f"a message for account {message.account}"
+                self._step.changes.set_aside.append(SetAside(zone, what, "unreadable", [message.body]))
+                continue
+            if post.guest is not None:
+                self._arrive(self.rooms[zone], post.guest, post.founding)
+            elif message.account in self._viewers:
+                self._lobby.refresh(message.account)
+        return len(messages)
+
+    def _arrive(self, room: Room, guest: Guest, founding: Founding | None) -> None:
+        if founding is not None and room.match is None:
+            room.match = Match.found(self._content, room.zone.removeprefix(MATCH_PREFIX), founding, guest)
+        match = room.match
+        if room.zone.startswith(MATCH_PREFIX) and match is None:
+            self._send_home(guest, "There is no such match. It may have been called off.")
+        elif (
+            match is not None
+            and seating.seat_of(match.table, guest.account) is None
+            and len(room.guests) >= MAX_ONLOOKERS
+        ):
+            self._send_home(guest, "Too many people are looking at that match.")
+        else:
+            self._admit(room, guest)
+            self._stir(room, GUESTS)
+
+    def _admit(self, room: Room, guest: Guest) -> None:
+        room.guests[guest.account] = guest
+        self._room_of[guest.account] = room
+        self._step.present[guest.account] = True
+
+    def _take_out(self, account: int) -> Guest:
+        self.detach(account)
+        room = self._room_of.pop(account)
+        self._stir(room, GUESTS)
+        self._step.present[account] = False
+        return room.guests.pop(account)
+
+    def _send(self, guest: Guest, zone: str, founding: Founding | None = None) -> None:
+        body = Post(type="arrive", guest=guest, founding=founding).encode()
+        self._step.changes.messages.append((zone, Message(guest.account, body)))
+        self._step.changes.locations[guest.account] = Location(zone)
+        self._step.present[guest.account] = False
+
+    def _send_home(self, guest: Guest, message: str) -> None:
+        guest.message = message
+        self._send(guest, hall_of(guest.account))
+
+    def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
+        if (room := self._room_of.get(account)) is None:
+            return False
+        self.detach(account)
+        viewer = Viewer(room.guests[account], room, link, route, attachment)
+        self._viewers[account] = self._by_route[link, route] = viewer
+        if room.match:
+            room.match.welcome_back(account)
+        self._stir(room)
+        self._lobby.refresh(account)
+        return True
+
+    def detach(self, account: int) -> None:
+        if viewer := self._viewers.pop(account, None):
+            del self._by_route[viewer.link, viewer.route]
+
+    def log_out(self, account: int) -> None:
+        if room := self._room_of.get(account):
+            guest = self._take_out(account).model_copy(update={"message": None})
+            record = Post(type="arrive", guest=guest).encode()
+            self._step.changes.locations[account] = Location(room.zone, record)
+
+    # The tick
+
+    def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
+        self._elapsed_ms += self._tick_ms
+        if unix_s == self._now_s:
+            return
+        self._now_s = unix_s
+        for room in self.rooms.values():
+            table = room.match and room.match.table
+            if table and table.deadline_s and not 0 < table.deadline_s - unix_s <= table.turn_s:
+                self._stir(room)
+
+    def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
+        batch, offenders = Reader(commands), []
+        while batch:
+            viewer, payload = self._by_route.get((link, batch.varint())), batch.take(batch.varint())
+            if viewer is None:
+                continue
+            self._stir(viewer.room)
+            if (fault := viewer.accept(payload)) is not None:
+                offenders.append((viewer.guest.account, fault))
+                self.detach(viewer.guest.account)
+        return offenders
+
+    def step(self) -> Step:
+        for account, lobby in self._lobby.take_answers(self._now_s):
+            if viewer := self._viewers.get(account):
+                self._show_lobby(viewer, lobby)
+        for zone in list(self._stirred):
+            self._run(self.rooms[zone])
+        for zone in list(self._due)[:TURNS_PER_TICK]:
+            del self._due[zone]
+            if (match := self.rooms[zone].match) and seating.is_due(match.table, self._now_s):
+                match.end_turn(self._now_s)
+                self._stirred[zone] = None
+        stirred, self._stirred = self._stirred, {}
+        for zone in stirred:
+            self._publish(self.rooms[zone])
+        self._lobby.add_errands(self._step)
+        step, self._step = self._step, Step()
+        return step
+
+    def take_frames(self, link: int) -> bytes:
+        return bytes(self._frames.pop(link, b""))
+
+    def _stir(self, room: Room, *unsaved: int) -> None:
+        self._stirred[room.zone] = None
+        room.unsaved.update(unsaved)
+
+    def _show_lobby(self, viewer: Viewer, lobby: isles.Lobby) -> None:
+        viewer.notices.append(lobby)
+        viewer.guest.matches = [card.id for card in lobby.mine if card.state != "over" and not card.result]
+        self._stir(viewer.room)
+
+    def _run(self, room: Room) -> None:
+        for account in list(room.guests):
+            while (viewer := self._viewers.get(account)) and viewer.commands:
+                self._obey(viewer, viewer.commands.popleft())
+        if room.match and room.match.is_called_off:
+            room.drop_match()
+        if room.match:
+            room.match.mind_the_clock(self._now_s)
+            self._note_if_due(room)
+        elif room.zone.startswith(MATCH_PREFIX):
+            for account in list(room.guests):
+                self._send_home(self._take_out(account), "That match has been called off.")
+
+    def _note_if_due(self, room: Room) -> None:
+        if room.match and seating.is_due(room.match.table, self._now_s):
+            self._due[room.zone] = None
+
+    def _obey(self, viewer: Viewer, payload: bytes) -> None:
+        self._stir(viewer.room, GUESTS)
+        viewer.guest.message = None
+        try:
+            try:
+                request = isles.decode_request(payload)
+            except ValueError as error:
+                raise Refusal(Outcome.MALFORMED, f"That is no request: {error}") from None
+            if not self._allowances.take(
+                viewer.guest.account, RATES.get(request.do, USUAL_RATE), self._elapsed_ms
+            ):
+                raise Refusal(Outcome.TOO_OFTEN, "Wait a moment before doing that again.")
+            self._carry_out(viewer, request)
+        except Refusal as refusal:
+            viewer.confirm(refusal.outcome, str(refusal))
+
+    def _carry_out(self, viewer: Viewer, request: isles.Request) -> None:
+        guest, match = viewer.guest, viewer.room.match
+        if isinstance(request, isles.Host):
+            check_text(request.title)
+            check_newcomer(self._content, guest, request.race)
+            match_id = base64.b32encode(self._random_bytes(ID_BYTES)).decode().lower()
+            guest.matches.append(match_id)
+            viewer.confirm(Outcome.DONE)
+            founding = Founding(request=request, seed=self._random_bytes(SEED_BYTES))
+            self._send(self._take_out(guest.account), MATCH_PREFIX + match_id, founding)
+        elif isinstance(request, isles.Open):
+            viewer.confirm(Outcome.DONE)
+            zone = MATCH_PREFIX + request.match if request.match else hall_of(guest.account)
+            self._send(self._take_out(guest.account), zone)
+        elif match is None or match.is_called_off:
+            raise Refusal(Outcome.ILLEGAL, "Open a match first.")
+        else:
+            match.handle(guest, request, self._now_s)
+            viewer.confirm(Outcome.DONE)
+
+    def _publish(self, room: Room) -> None:
+        changes, match = self._step.changes, room.match
+        for account in room.guests:
+            if viewer := self._viewers.get(account):
+                self._frames[viewer.link] += viewer.take_frame(self._content, self._now_s)
+        if match:
+            match.new_lines, match.replanned = [], set()
+        if checkpoint := room.take_checkpoint():
+            changes.zones[room.zone].checkpoint = checkpoint
+        post_card(room, changes)
+        self._note_if_due(room)
+        # A turn that is due but must wait is resolved by the next owner, should this shard die first.
+        alarm_s = (
+            min(match.table.deadline_s, self._now_s if room.zone in self._due else 2**62) if match else 0
+        )
+        if room.zone.startswith(MATCH_PREFIX) and alarm_s != room.alarm_s:
+            changes.zones[room.zone].alarm_s = room.alarm_s = alarm_s

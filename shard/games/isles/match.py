@@ -1,0 +1,218 @@
+"""One match: what its players may ask, and how a turn ends. A request that is refused changes nothing."""
+
+import hashlib
+from typing import Self
+
+from protocol import isles
+from protocol.isles import KEPT_CHAT, MAX_MATCHES, MAX_ORDERS, Line, Outcome
+from shard.games.isles import rules, seating
+from shard.games.isles.computer import orders_for
+from shard.games.isles.content import Content
+from shard.games.isles.records import CHAT, TABLE, WORLD, Chair, ChatLog, Founding, Guest, Table
+from shard.games.isles.seating import Refusal
+
+
+def illegal(reason: str) -> Refusal:
+    return Refusal(Outcome.ILLEGAL, reason)
+
+
+def check_text(text: str) -> None:
+    if not text.isprintable() or text.isspace():
+        raise Refusal(Outcome.MALFORMED, "Text must be printable, and not blank.")
+
+
+def check_newcomer(content: Content, guest: Guest, race: str) -> None:
+    check_race(content, race)
+    if len(guest.matches) >= MAX_MATCHES:
+        raise illegal(f"You are in {MAX_MATCHES} matches already. Finish or leave one first.")
+
+
+def check_race(content: Content, race: str) -> None:
+    if race not in content.playable:
+        raise illegal("There is no such race to play.")
+
+
+class Match:
+    def __init__(self, content: Content, table: Table, chat: ChatLog, world: rules.World | None) -> None:
+        self._content = content
+        self.table = table
+        self.chat = chat
+        self.world = world
+        self.unsaved: set[int] = set()
+        self.new_lines: list[Line] = []
+        self.replanned: set[int] = set()
+        """The seats whose orders have changed in this tick."""
+        self.is_called_off = False
+
+    @classmethod
+    def found(cls, content: Content, match_id: str, founding: Founding, host: Guest) -> Self:
+        request = founding.request
+        chairs = [Chair() for _ in range(request.settings.seats)]
+        chairs[0] = Chair(account=host.account, name=host.name, race=request.race)
+        table = Table(
+            id=match_id,
+            title=request.title,
+            settings=request.settings,
+            seed=founding.seed,
+            chairs=chairs,
+            turn_s=request.settings.turn_s,
+        )
+        match = cls(content, table, ChatLog(), None)
+        match.unsaved.add(TABLE)
+        return match
+
+    def handle(self, guest: Guest, request: isles.Request, now_s: int) -> None:
+        seat = seating.seat_of(self.table, guest.account)
+        if isinstance(request, isles.Sit):
+            self._sit(guest, seat, request.race)
+        elif seat is None:
+            raise Refusal(Outcome.FOREIGN, "You have no seat in this match.")
+        elif isinstance(request, isles.Say):
+            self._say(guest, request.text)
+            return
+        elif self.table.state == "waiting":
+            self._prepare(seat, request, now_s)
+        else:
+            self._play(seat, request, now_s)
+        self.unsaved.add(TABLE)
+
+    def welcome_back(self, account: int) -> None:
+        seat = seating.seat_of(self.table, account)
+        if seat is not None and seating.has_stand_in(self.table.chairs[seat]):
+            self.table.chairs[seat].missed_turns = 0
+            self.unsaved.add(TABLE)
+
+    def _say(self, guest: Guest, text: str) -> None:
+        check_text(text)
+        self.new_lines.append(Line(name=guest.name, text=text))
+        self.chat.lines = [*self.chat.lines, self.new_lines[-1]][-KEPT_CHAT:]
+        self.unsaved.add(CHAT)
+
+    # Before the start
+
+    def _sit(self, guest: Guest, seat: int | None, race: str) -> None:
+        chairs = self.table.chairs
+        if self.table.state != "waiting":
+            raise Refusal(Outcome.LATE, "This match has started.")
+        if seat is None:
+            check_newcomer(self._content, guest, race)
+            seat = next((seat for seat, chair in enumerate(chairs) if chair.name is None), None)
+            if seat is None:
+                raise illegal("Every seat is taken.")
+            guest.matches.append(self.table.id)
+        check_race(self._content, race)
+        chairs[seat] = Chair(account=guest.account, name=guest.name, race=race)
+
+    def _prepare(self, seat: int, request: isles.Request, now_s: int) -> None:
+        if isinstance(request, isles.Resign):
+            self.table.chairs[seat] = Chair()
+            self.is_called_off = seat == 0
+        elif not isinstance(request, isles.SetComputer | isles.Start):
+            raise illegal("This match has not started.")
+        elif seat != 0:
+            raise Refusal(Outcome.FOREIGN, "Only the host can do that.")
+        elif isinstance(request, isles.Start):
+            self._start(now_s)
+        elif request.seat >= len(self.table.chairs) or self.table.chairs[request.seat].account:
+            raise illegal("That seat is not free.")
+        else:
+            chair = self._computer(request.seat, request.race) if request.seated else Chair()
+            self.table.chairs[request.seat] = chair
+
+    def _computer(self, seat: int, race: str | None) -> Chair:
+        if race is None:
+            roll = hashlib.blake2b(bytes([seat]), key=self.table.seed, digest_size=8).digest()
+            taken = {chair.race for chair in self.table.chairs}
+            races = [each for each in self._content.playable if each not in taken] or self._content.playable
+            race = races[int.from_bytes(roll) % len(races)]
+        check_race(self._content, race)
+        return Chair(name=f"Computer {seat + 1}", race=race)
+
+    def _start(self, now_s: int) -> None:
+        table = self.table
+        for seat, chair in enumerate(table.chairs):
+            table.chairs[seat] = chair if chair.name else self._computer(seat, None)
+        seed = int.from_bytes(table.seed) if table.settings.seed is None else table.settings.seed
+        races = [chair.race or "" for chair in table.chairs]
+        self.world = rules.new_world(self._content, table.settings, seed, races)
+        table.state, table.deadline_s = "playing", now_s + table.turn_s
+        self._take_stock(self.world)
+
+    # In play
+
+    def _play(self, seat: int, request: isles.Request, now_s: int) -> None:
+        table, chair, world = self.table, self.table.chairs[seat], self.world
+        if world is None or table.state == "over":
+            raise Refusal(Outcome.LATE, "This match is over.")
+        if chair.is_out:
+            raise Refusal(Outcome.LATE, "You are out of this match.")
+        if isinstance(request, isles.Give | isles.Undo | isles.Ready):
+            if request.turn > table.turn:
+                raise illegal(f"This is turn {table.turn}.")
+            if request.turn < table.turn or now_s >= table.deadline_s:
+                raise Refusal(Outcome.LATE, f"Turn {request.turn} has ended.")
+        match request:
+            case isles.Give(order=order):
+                chair.orders = self._with_order(world, seat, order)
+                self.replanned.add(seat)
+            case isles.Undo(order=order):
+                if order not in chair.orders:
+                    raise illegal("You have not given that order.")
+                chair.orders.remove(order)
+                self.replanned.add(seat)
+            case isles.Ready(ready=ready):
+                chair.is_ready = ready
+            case isles.Vote(turn_s=turn_s):
+                chair.vote_s = turn_s
+            case isles.Resign():
+                rules.resign(self._content, world, seat)
+                self._take_stock(world)
+            case _:
+                raise Refusal(Outcome.LATE, "This match has started.")
+        chair.has_acted, chair.missed_turns = True, 0
+
+    def _with_order(self, world: rules.World, seat: int, order: isles.Order) -> list[isles.Order]:
+        try:
+            orders = rules.add_order(self._content, world, seat, self.table.chairs[seat].orders, order)
+        except rules.IllegalOrder as error:
+            raise Refusal(Outcome.FOREIGN if error.is_foreign else Outcome.ILLEGAL, str(error)) from None
+        if len(orders) > MAX_ORDERS:
+            raise illegal(f"A turn takes at most {MAX_ORDERS} orders.")
+        return orders
+
+    def mind_the_clock(self, now_s: int) -> None:
+        """After the wall clock has been set back, a turn still lasts no longer than it should."""
+        if self.table.deadline_s > now_s + self.table.turn_s + 1:
+            self.table.deadline_s = now_s + self.table.turn_s
+            self.unsaved.add(TABLE)
+
+    def end_turn(self, now_s: int) -> None:
+        """The next deadline counts from now, so an outage costs one turn however long it was."""
+        table, world = self.table, self.world
+        if world is None:
+            return
+        orders = {
+            seat: orders_for(self._content, world, seat)
+            if seating.is_computer(chair) or seating.has_stand_in(chair)
+            else chair.orders
+            for seat, chair in enumerate(table.chairs)
+            if not chair.is_out
+        }
+        rules.resolve(self._content, world, orders)
+        turn_s = seating.next_turn_s(table)
+        for chair in table.chairs:
+            chair.missed_turns += bool(chair.account) and not chair.has_acted
+            chair.orders, chair.is_ready, chair.has_acted = [], False, False
+            chair.vote_s = chair.vote_s if turn_s == table.turn_s else None
+        table.turn_s, table.deadline_s = turn_s, now_s + turn_s
+        self._take_stock(world)
+
+    def _take_stock(self, world: rules.World) -> None:
+        table = self.table
+        table.turn = world.turn
+        for seat, chair in enumerate(table.chairs):
+            chair.is_out = world.is_out(seat)
+            chair.orders = [] if chair.is_out or world.ending else chair.orders
+        if world.ending:
+            table.state, table.winner, table.deadline_s = "over", world.ending.winner, 0
+        self.unsaved |= {TABLE, WORLD}

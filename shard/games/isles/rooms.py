@@ -1,0 +1,84 @@
+"""An open zone: its guests, and the match if it is one. A part is saved whole whenever it changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from shard.game import Parts
+from shard.games.isles import rules
+from shard.games.isles.content import Content
+from shard.games.isles.match import Match
+from shard.games.isles.records import (
+    CHAT,
+    FORMAT,
+    GUESTS,
+    TABLE,
+    WORLD,
+    ChatLog,
+    Guest,
+    Guests,
+    StoredCard,
+    Table,
+)
+from shard.games.isles.seating import card_of
+from store.commits import Checkpoint, SetAside
+
+T = TypeVar("T")
+
+
+@dataclass
+class Room:
+    zone: str
+    guests: dict[int, Guest] = field(default_factory=dict)
+    match: Match | None = None
+    unsaved: set[int] = field(default_factory=set)
+    # As they are stored:
+    card: StoredCard | None = None
+    members: set[int] = field(default_factory=set)
+    alarm_s: int | None = None
+
+    def take_checkpoint(self) -> Checkpoint | None:
+        match = self.match
+        unsaved = self.unsaved | (match.unsaved if match else set())
+        records = {GUESTS: Guests(guests=list(self.guests.values())), **_records_of(match)}
+        parts = {part: record.encode() if (record := records.get(part)) else b"" for part in sorted(unsaved)}
+        self.unsaved = set()
+        if match:
+            match.unsaved = set()
+        return Checkpoint(FORMAT, parts) if parts else None
+
+    def drop_match(self) -> None:
+        self.match = None
+        self.unsaved |= {TABLE, CHAT, WORLD}
+
+
+def _records_of(match: Match | None) -> "dict[int, Guests | Table | ChatLog | rules.World | None]":
+    return {TABLE: match.table, CHAT: match.chat, WORLD: match.world} if match else {}
+
+
+def members_of(match: Match | None) -> set[int]:
+    return {chair.account for chair in match.table.chairs if chair.account} if match else set()
+
+
+def read_room(content: Content, zone: str, parts: Parts) -> tuple[Room, list[SetAside]]:
+    """What can be read of a zone, and what cannot. A match that lacks its table or its world is void."""
+    room, damage = Room(zone), list[SetAside]()
+
+    def read(part: int, decode: Callable[[bytes], T]) -> T | None:
+        try:
+            return decode(data) if (data := parts.get(part)) else None
+        except ValueError as error:
+            reason = " ".join(str(error).split())[:200] or "it is not msgpack"
+            damage.append(SetAside(zone, f"part {part}", reason, [each or b"" for each in parts.values()]))
+            room.unsaved.add(part)
+            return None
+
+    room.guests = {guest.account: guest for guest in (read(GUESTS, Guests.decode) or Guests()).guests}
+    table, chat = read(TABLE, Table.decode), read(CHAT, ChatLog.decode)
+    world = read(WORLD, lambda data: rules.World.decode(data, content))
+    if table:
+        room.match = Match(content, table, chat or ChatLog(), world)
+        room.card, room.members = card_of(table), members_of(room.match)
+    if room.unsaved & {TABLE, WORLD}:
+        room.drop_match()
+    return room, damage

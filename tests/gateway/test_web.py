@@ -1,0 +1,154 @@
+"""The web port of a real world: its files, its Origin check, and both games over WebSocket."""
+
+import asyncio
+import gzip
+import http.client
+import socket
+
+import picows
+import pytest
+
+from clients.python_bot import Outcome, Refused, connect, isles
+from gateway.origins import is_allowed
+from protocol.limits import MAX_WEB_MESSAGE_BYTES
+from protocol.session import Hello
+from tests.support.guests import new_name
+from tests.support.world import World, error_line, run_tessera
+
+LISTED = "https://games.example"
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "dGVzc2VyYSB0ZXNzZXJhIQ==",
+}
+
+
+@pytest.fixture(scope="module")
+def web(tmp_path_factory):
+    with World(
+        data=tmp_path_factory.mktemp("web"), isles_shards=1, web_origins=f"{LISTED.upper()}/"
+    ) as world:
+        world.up().ws_url = f"ws://127.0.0.1:{world.port + 1}"
+        yield world
+        assert "Traceback" not in world.supervisor.output
+
+
+def get(world, path, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", world.port + 1, timeout=30)
+    try:
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        return response.status, response.headers, b"" if response.status == 101 else response.read()
+    finally:
+        connection.close()
+
+
+def test_the_page_comes_under_a_strict_policy_packed_and_cached(web):
+    assert web.web_url in web.supervisor.output
+    status, headers, page = get(web, "/?from=friend")
+    assert (status, page[:15].lower()) == (200, b"<!doctype html>")
+    assert "default-src 'none'" in headers["Content-Security-Policy"]
+    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert gzip.decompress(get(web, "/", **{"Accept-Encoding": "br, gzip"})[2]) == page
+    assert get(web, "/", **{"If-None-Match": headers["ETag"]})[::2] == (304, b"")
+
+
+@pytest.mark.parametrize("path", ["/nothing.js", "/../__init__.py", "/%2e%2e/package.json", "//index.html"])
+def test_no_other_file_is_served(web, path):
+    assert get(web, path)[0] == 404
+
+
+def test_only_the_worlds_own_page_and_listed_ones_may_connect(web):
+    own = web.web_url.rstrip("/")
+    origins = [own, LISTED, "https://elsewhere.example", "null", own + "0"]
+    assert [get(web, "/ws", Origin=origin, **UPGRADE)[0] for origin in origins] == [101, 101, 403, 403, 403]
+
+
+def test_a_name_that_points_at_loopback_does_not_reach_a_private_world():
+    page, host = "http://rebound.example:7778", "rebound.example:7778"
+    assert is_allowed(page, host, (), is_private=False)
+    assert not is_allowed(page, host, (), is_private=True)
+    assert is_allowed("http://[::1]:7778", "[::1]:7778", (), is_private=True)
+    assert not is_allowed("http://[", host, (), is_private=False)
+
+
+async def test_one_account_plays_both_games_at_once_over_websocket(web):
+    async with (
+        connect(web.ws_url, name=new_name()) as pilot,
+        isles.connect(web.ws_url, token=pilot.token) as lord,
+    ):
+        race = lord.view.catalog.races[0].key
+        match_id = await lord.host("Two games", race, isles.Settings(seats=3, size="small", turn_limit=5))
+        async with isles.connect(web.url, name=new_name()) as friend:
+            await friend.open(match_id)
+            await friend.sit(race)
+            await lord.start()
+            await friend.until(lambda view: view.plan)
+            status = await asyncio.to_thread(web.status)
+            with pytest.raises(Refused, match="has started"):
+                await friend.start()
+            await friend.resign()
+        while lord.view.match.state == "playing":
+            turn = lord.view.match.turn
+            await lord.order(next(offer.order for offer in lord.view.plan.offers if not offer.obstacle))
+            await lord.ready()
+            await lord.until(lambda view, turn=turn: view.match.turn > turn or view.match.state == "over")
+            assert await pilot.wait() == Outcome.WAITED
+        assert lord.view.match.seats[0].name == pilot.me.name
+        assert lord.view.board.ending.standings
+    assert status["players"] == 3
+    assert [(each["id"], each["game"]) for each in status["processes"] if each["role"] == "shard"] == [
+        ("shard-1", "greed"),
+        ("isles-1", "isles"),
+    ]
+    assert "matches: 1" in (await asyncio.to_thread(web.run, "audit")).stdout
+
+
+class Listener(picows.WSListener):
+    def __init__(self):
+        self.received = bytearray()
+        self.close_code = None
+
+    def on_ws_frame(self, transport, frame):
+        if frame.msg_type == picows.WSMsgType.CLOSE:
+            self.close_code = frame.get_close_code()
+            transport.disconnect()
+        elif frame.msg_type == picows.WSMsgType.BINARY:
+            self.received += frame.get_payload_as_bytes()
+
+
+@pytest.mark.parametrize(
+    ("kind", "messages", "code", "error"),
+    [
+        (picows.WSMsgType.TEXT, [b"hello"], picows.WSCloseCode.UNSUPPORTED_DATA, b""),
+        (
+            picows.WSMsgType.BINARY,
+            [bytes(MAX_WEB_MESSAGE_BYTES + 1)],
+            picows.WSCloseCode.MESSAGE_TOO_BIG,
+            b"",
+        ),
+        (picows.WSMsgType.PING, [b""] * 400, picows.WSCloseCode.POLICY_VIOLATION, b""),
+        (picows.WSMsgType.BINARY, [b"\x01\x09"], picows.WSCloseCode.OK, b"unknown_frame"),
+        (
+            picows.WSMsgType.BINARY,
+            [bytes([byte]) for byte in Hello(token="nobody's").encode()],
+            picows.WSCloseCode.OK,
+            b"bad_token",
+        ),
+    ],
+)
+async def test_a_bad_message_closes_that_socket_with_a_reason(web, kind, messages, code, error):
+    transport, listener = await picows.ws_connect(Listener, f"{web.ws_url}/ws", use_aiofastnet=False)
+    for message in messages:
+        transport.send(kind, message)
+    await transport.wait_disconnected()
+    assert listener.close_code == code
+    assert error in listener.received
+
+
+def test_a_busy_web_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        line = error_line(run_tessera("up", "--data", tmp_path, "--port", port - 1))
+    assert "is in use" in line
