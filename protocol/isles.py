@@ -183,7 +183,9 @@ class Effect(Shown):
     name: str
     text: str
     turns: int
+    """0 for one that lasts until the army moves."""
     is_ill: bool
+    key: str = ""
 
 
 class Region(Shown):
@@ -197,12 +199,15 @@ class Region(Shown):
     in_sight: bool
     land: Literal["grass", "forest", "snow", "lava", "waste"]
     tiles: list[Tile]
+    """Those around the castle. Its own hex, at q and r, is not listed and never falls."""
     node: Literal["castle", "tomb", "empty"]
     race: str | None
     owner: int | None
     level: int
     defence: int
     """In percent."""
+    works: int = 0
+    """Levels of fortification that dwarves have built."""
     artifact: str | None = None
     effects: list[Effect] = []
     # Of your own:

@@ -1,16 +1,12 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
-import codecs
-import re
-import reprlib
-import tomllib
-import unicodedata
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
+from shard.games.content_files import ContentError as ContentError
+from shard.games.content_files import key_and_cause, read_tables
 from shard.games.greed.content.consistency import first_problem
 from shard.games.greed.content.problem import suggestion
 from shard.games.greed.content.schema import Content
@@ -23,27 +19,16 @@ FILE_OF_TABLE = {table: f"{table}.toml" for table in Content.model_fields} | {
 FILE_NAMES = tuple(dict.fromkeys(FILE_OF_TABLE.values()))
 
 
-class ContentError(ValueError):
-    """The content cannot be used. The message names the file, the key and the cause."""
-
-    def __init__(self, path: Path, cause: str, key: str | None = None) -> None:
-        message = f"{path}: {cause}" if key is None else f"{path}: {key}: {cause}"
-        super().__init__(" ".join(message.splitlines()))
-
-
 def load_content(folder: Path | None = None) -> Content:
     """Load and check the content. A file in `folder` takes the place of the shipped one of its name."""
     paths = {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
     tables: dict[str, Any] = {}
     for file_name, path in paths.items():
-        tables |= _read_tables(path, file_name)
+        tables |= read_tables(path, [table for table, home in FILE_OF_TABLE.items() if home == file_name])
     try:
         content = Content.model_validate(tables, by_name=False)
     except ValidationError as error:
-        # A misspelt key is both unknown and missing, and the unknown one is what the author typed.
-        detail = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-        key = ".".join(str(part) for part in detail["loc"] if part != "[key]")
-        raise _error_at(paths, key, _explain(detail)) from None
+        raise _error_at(paths, *key_and_cause(error)) from None
     if problem := first_problem(content):
         raise _error_at(paths, problem.key, problem.cause)
     return content
@@ -72,72 +57,3 @@ def own_files(folder: Path) -> dict[str, Path]:
 
 def _error_at(paths: dict[str, Path], key: str, cause: str) -> ContentError:
     return ContentError(paths[FILE_OF_TABLE[key.partition(".")[0]]], cause, key)
-
-
-def _read_tables(path: Path, file_name: str) -> dict[str, Any]:
-    text = _read_text(path)
-    try:
-        tables = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ContentError(path, f"not valid TOML: {error}{_pasted_character(text, str(error))}") from None
-    expected = [table for table, home in FILE_OF_TABLE.items() if home == file_name]
-    for table in tables:
-        if table not in expected:
-            raise ContentError(path, f"unknown key: this file holds only {' and '.join(expected)}", table)
-    return tables
-
-
-def _pasted_character(text: str, error: str) -> str:
-    """Word processors put in spaces and quotes that look right and are not."""
-    if at := re.search(r"line (\d+), column (\d+)", error):
-        found = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
-        if not found.isascii():
-            return f"; the character there is a {unicodedata.name(found, 'control code').lower()}"
-    return ""
-
-
-def _read_text(path: Path) -> str:
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise ContentError(path, f"cannot be read: {error.strerror}") from None
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in raw[:2]:
-        raise ContentError(path, "looks like UTF-16: save it as UTF-8")
-    raw = raw.removeprefix(codecs.BOM_UTF8)
-    try:
-        return raw.decode()
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise ContentError(path, f"line {line} is not UTF-8: save the file as UTF-8") from None
-
-
-def _explain(detail: ErrorDetails) -> str:
-    found = detail["input"]
-    match detail["type"]:
-        case "extra_forbidden":
-            return "unknown key"
-        case "missing":
-            return "missing"
-        case "model_type" | "dict_type":
-            cause = "should be a table"
-        case "string_pattern_mismatch":
-            cause = _explain_pattern(detail["ctx"]["pattern"])
-        case _:
-            cause = (
-                detail["msg"]
-                .removeprefix("Input ")
-                .removeprefix("Dictionary ")
-                .removeprefix("List ")
-                .removeprefix("String ")
-            )
-    return cause if isinstance(found, dict | list) else f"{cause} (found {reprlib.repr(found)})"
-
-
-def _explain_pattern(pattern: str) -> str:
-    causes = {
-        "^[a-z]": "should be 1 to 31 lower-case letters, digits or underscores, starting with a letter",
-        "^#": "should be a colour such as #80a040",
-        "^[!-~]": "should be one ASCII letter, digit or punctuation mark",
-    }
-    on_one_line = "should be on one line, with no control characters"
-    return next((cause for start, cause in causes.items() if pattern.startswith(start)), on_one_line)

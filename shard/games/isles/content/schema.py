@@ -1,0 +1,211 @@
+"""The shape of races, magic and artifacts. All three are built from the same few parts."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from protocol.isles import Sphere
+from shard.games.isles.content.numbers import (
+    Amount,
+    Combat,
+    Economy,
+    Key,
+    Map,
+    Percent,
+    Positive,
+    Ruins,
+    Table,
+    Text,
+    Undead,
+    Winter,
+)
+
+Land = Literal["grass", "forest", "snow", "lava", "waste"]
+Change = Annotated[int, Field(ge=-90, le=1000)]
+MAX_INITIATIVE = 10
+
+
+class Perks(Table):
+    """What a trait, an effect or an artifact does to an army. Those of one army add up."""
+
+    attack_percent: Change = 0
+    bridge_attack_percent: Change = 0
+    lava_attack_percent: Change = 0
+    smite_percent: Change = 0
+    """More damage to red races and the undead."""
+    initiative: Change = 0
+    defence: Percent = 0
+    castle_defence: Percent = 0
+    speed_percent: Change = 0
+    xp_percent: Change = 0
+    mend_percent: Percent = 0
+    burn: Amount = 0
+    gold: Amount = 0
+    mana: Amount = 0
+    plunder: Amount = 0
+    upgrade_discount: Percent = 0
+    sense_range: Amount = 0
+    roots_after: Amount = 0
+    brawl_percent: Percent = 0
+    growth: Amount = 0
+    convert_percent: Percent = 0
+    teleport_percent: Percent = 0
+    flies: bool = False
+    veiled_in_forest: bool = False
+    snowborn: bool = False
+    invisible: bool = False
+    immune_to_powers: bool = False
+    immune_to_spells: bool = False
+    ignores_fortification: bool = False
+    shuns_fortification: bool = False
+    held: bool = False
+    silenced: bool = False
+
+
+class Trait(Perks):
+    text: Text
+
+
+class Artifact(Trait):
+    name: Text
+
+
+class Effect(Artifact):
+    is_ill: bool = False
+    yield_percent: Change = 0
+    """Of an effect that lies on a region."""
+
+
+class Castle(Table):
+    text: Text
+    gold: Amount = 0
+    mana: Amount = 0
+    defence: Percent = 0
+    smite_defence: Percent = 0
+    defence_share: Percent = 100
+    attack_percent: Amount = 0
+    harvest_percent: Amount = 100
+    sink_share: int = Field(default=100, ge=1, le=100)
+    mend_percent: Percent = 0
+    recruits_sooner: Amount = 0
+    wards: bool = False
+    ignores_winter: bool = False
+    watches: bool = False
+
+
+class Magic(Table):
+    """A spell or a power."""
+
+    name: Text
+    text: Text
+    on: Literal["self", "home", "friend", "foe", "undead", "castle"]
+    """`home` is the castle of its own that an army stands in."""
+    mana: Positive
+    cooldown: Positive
+    is_frost: bool = False
+    # To its target, or to the armies at a castle:
+    damage: Amount = 0
+    heal: Amount = 0
+    friend_effect: Key | None = None
+    foe_effect: Key | None = None
+    turns: Positive = 1
+    # To a region:
+    region_effect: Key | None = None
+    land: Land | None = None
+    raises: bool = False
+    sink_percent: Percent = 0
+    levels_lost: Amount = 0
+    razes_works: bool = False
+    builds_works: bool = False
+    # For its user:
+    gold: Amount = 0
+    gold_per_level: Amount = 0
+    finds_mana: Amount = 0
+    cleanses: bool = False
+
+
+class Spell(Magic):
+    sphere: Sphere
+    on: Literal["friend", "foe", "undead", "castle"]
+
+
+class Creature(Table):
+    name: Text
+    lore: Text
+    health: Positive
+    attack: Positive
+    initiative: int = Field(ge=1, le=MAX_INITIATIVE)
+    trait: Trait
+
+
+class Race(Creature):
+    sphere: Sphere
+    gold: Positive
+    mana: Amount
+    power: Magic
+    castle: Castle
+
+
+class Horror(Creature):
+    """Nobody gives the undead orders, so their power works by itself, as a part of their trait."""
+
+    power_name: Text
+    power: Text
+    castle: Text
+
+
+class Chapter(Table):
+    heading: Text
+    paragraphs: list[Text]
+
+
+class Content(Table):
+    map: Map
+    economy: Economy
+    winter: Winter
+    combat: Combat
+    ruins: Ruins
+    undead: Undead
+    races: dict[Key, Race] = Field(min_length=1)
+    horrors: dict[Key, Horror] = Field(min_length=1)
+    spells: dict[Key, Spell]
+    effects: dict[Key, Effect]
+    artifacts: dict[Key, Artifact]
+    chapters: list[Chapter]
+
+    @cached_property
+    def playable(self) -> list[str]:
+        return list(self.races)
+
+    @cached_property
+    def creatures(self) -> dict[str, Creature]:
+        return {**self.races, **self.horrors}
+
+    @cached_property
+    def _summed_perks(self) -> dict[tuple[object, ...], Perks]:
+        return {}
+
+    def perks(self, race: str | None, artifacts: tuple[str, ...], effects: tuple[str, ...]) -> Perks:
+        key = (race, artifacts, effects)
+        known = self._summed_perks
+        if key not in known:
+            if len(known) > 4096:
+                known.clear()
+            parts: list[Perks] = [self.creatures[race].trait] if race else []
+            parts += [self.artifacts[name] for name in artifacts] + [self.effects[name] for name in effects]
+            known[key] = _sum_of(parts)
+        return known[key]
+
+
+def _sum_of(parts: list[Perks]) -> Perks:
+    # Not validated, as a sum may pass the limit of any one part.
+    total = Perks()
+    for part in parts:
+        given = part.model_fields_set & Perks.model_fields.keys()
+        total = total.model_copy(
+            update={
+                name: type(getattr(part, name))(getattr(total, name) + getattr(part, name)) for name in given
+            }
+        )
+    return total

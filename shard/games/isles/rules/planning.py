@@ -1,0 +1,175 @@
+"""A seat's orders for one turn: which can stand together, and which others it could give."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from protocol.isles import MAX_ORDERS, Goods, Offer, Order, Plan
+from shard.games.isles.content.schema import Content, Magic
+from shard.games.isles.rules.forecast import as_ordered, forecast
+from shard.games.isles.rules.goods import KINDS, left_after, total
+from shard.games.isles.rules.outlook import Outlook
+from shard.games.isles.rules.state import World
+from shard.games.isles.rules.terms import IllegalOrder, Terms, terms_of
+from shard.games.isles.rules.viewing import view
+
+Slot = tuple[str, int | str | None]
+
+
+def slot_of(order: Order) -> Slot:
+    """Two orders with the same slot cannot stand together."""
+    match order.kind:
+        case "spell":
+            return "spell", order.spell
+        case "power":
+            return "power", order.army
+        case "recruit" | "upgrade" | "harvest":
+            return order.kind, order.castle
+    return "action", order.army
+
+
+class Draft:
+    """A list of orders that is legal at all times."""
+
+    def __init__(self, outlook: Outlook, orders: Sequence[Order] = ()) -> None:
+        self.outlook = outlook
+        self.entries: dict[Slot, tuple[Order, Terms]] = {}
+        self.bill: Goods = {}
+        self.left = outlook.board.purse
+        self.dropped: list[str] = []
+        """Why any of `orders` no longer holds, as after a rival has resigned."""
+        for order in orders:
+            try:
+                self.add(order)
+            except IllegalOrder as refusal:
+                self.dropped.append(refusal.reason)
+
+    @property
+    def orders(self) -> list[Order]:
+        return [order for order, _ in self.entries.values()]
+
+    def add(self, order: Order) -> None:
+        terms = terms_of(self.outlook, order)
+        if terms.obstacle:
+            raise IllegalOrder(terms.obstacle)
+        slot = slot_of(order)
+        if len(self.entries) >= MAX_ORDERS and slot not in self.entries:
+            raise IllegalOrder(f"A turn takes at most {MAX_ORDERS} orders.")
+        bill = total([self._bill_without(slot), terms.price])
+        left = self._left_after(bill) if bill != self.bill else self.left
+        if left is None:
+            raise IllegalOrder(self._shortage(bill))
+        self.entries.pop(slot, None)
+        if order.kind == "merge":
+            self._break_circle(order)
+        self.entries[slot] = order, terms
+        self.bill, self.left = bill, left
+
+    def given(self) -> list[Offer]:
+        offers, bill, before = [], dict[str, int](), self.outlook.board.purse
+        for order, terms in self.entries.values():
+            bill = total([bill, terms.price])
+            after = self._left_after(bill) or before
+            offers.append(self._offer(order, terms, _spent(before, after), None))
+            before = after
+        return offers
+
+    def offer(self, order: Order) -> Offer:
+        terms = terms_of(self.outlook, order)
+        if not terms.price:
+            return self._offer(order, terms, {}, terms.obstacle)
+        others = self._bill_without(slot_of(order))
+        bill = total([others, terms.price])
+        if (after := self._left_after(bill)) is None:
+            return self._offer(order, terms, terms.price, terms.obstacle or self._shortage(bill))
+        before = self.left if others is self.bill else self._left_after(others) or after
+        return self._offer(order, terms, _spent(before, after), terms.obstacle)
+
+    def _offer(self, order: Order, terms: Terms, cost: Goods, obstacle: str | None) -> Offer:
+        odds = None
+        if (
+            order.kind == "move"
+            and order.army is not None
+            and self.outlook.foes_at(goal := order.castle or 0)
+        ):
+            army = as_ordered(self.outlook, self.outlook.armies[order.army], self.orders)
+            odds = forecast(self.outlook, army, goal, terms.turns)
+        return Offer(
+            order=order, text=terms.text, cost=cost, turns=terms.turns, forecast=odds, obstacle=obstacle
+        )
+
+    def _break_circle(self, merge: Order) -> None:
+        link = merge
+        while (entry := self.entries.get(("action", link.target))) and entry[0].kind == "merge":
+            link = entry[0]
+            if link.target == merge.army:
+                del self.entries[slot_of(link)]
+                return
+
+    def _bill_without(self, slot: Slot) -> Goods:
+        if slot not in self.entries:
+            return self.bill
+        return total(terms.price for other, (_, terms) in self.entries.items() if other != slot)
+
+    def _left_after(self, bill: Goods) -> Goods | None:
+        return left_after(self.outlook.content, self.outlook.board.purse, bill)
+
+    def _shortage(self, bill: Goods) -> str:
+        return f"Not enough {'gold' if bill.get('gold', 0) > self.outlook.board.purse['gold'] else 'mana'}."
+
+
+def _spent(before: Goods, after: Goods) -> Goods:
+    return {kind: before[kind] - after[kind] for kind in KINDS if before[kind] > after[kind]}
+
+
+def draft_of(content: Content, world: World, seat: int, orders: Sequence[Order]) -> Draft:
+    return Draft(Outlook(content, world.settings, view(content, world, seat)), orders)
+
+
+def add_order(
+    content: Content, world: World, seat: int, orders: Sequence[Order], order: Order
+) -> list[Order]:
+    """The new list, without whatever `order` cannot stand beside. Raises IllegalOrder."""
+    draft = draft_of(content, world, seat, orders)
+    draft.add(order)
+    return draft.orders
+
+
+def plan(content: Content, world: World, seat: int, orders: Sequence[Order]) -> Plan:
+    draft = draft_of(content, world, seat, orders)
+    given = set(draft.orders)
+    offers = []
+    for order in _candidates(draft.outlook):
+        if order not in given:
+            with suppress(IllegalOrder):
+                offers.append(draft.offer(order))
+    return Plan(turn=world.turn, given=draft.given(), offers=offers, left=draft.left)
+
+
+def _candidates(outlook: Outlook) -> Iterator[Order]:
+    content = outlook.content
+    for castle in outlook.castles:
+        yield Order(kind="recruit", castle=castle.id)
+        yield Order(kind="upgrade", castle=castle.id)
+        yield Order(kind="harvest", castle=castle.id)
+    for army in outlook.own:
+        for goal in outlook.roads[army.at] if army.to is None else [army.at]:
+            yield Order(kind="move", army=army.id, castle=goal)
+        for other in outlook.standing.get(army.at, ()):
+            if other.race == army.race:
+                yield Order(kind="merge", army=army.id, target=other.id)
+        yield Order(kind="heal", army=army.id)
+        yield Order(kind="explore", army=army.id)
+        for region, target in _targets(outlook, content.races[army.race].power):
+            yield Order(kind="power", army=army.id, castle=region, target=target)
+    for key in outlook.board.cooldowns:
+        for region, target in _targets(outlook, content.spells[key]):
+            yield Order(kind="spell", spell=key, castle=region, target=target)
+
+
+def _targets(outlook: Outlook, magic: Magic) -> list[tuple[int | None, int | None]]:
+    match magic.on:
+        case "self" | "home":
+            return [(None, None)]
+        case "castle":
+            return [(region.id, None) for region in outlook.board.regions if region.in_sight]
+    return [(None, army.id) for army in (outlook.own if magic.on == "friend" else outlook.foes)]

@@ -1,0 +1,51 @@
+"""The undead's phase. It comes after the battles, so the living see each threat a turn ahead."""
+
+from shard.games.isles.rules.armies import absorb, muster, swell
+from shard.games.isles.rules.state import UNDEAD, Army, Region
+from shard.games.isles.rules.turn import Turn
+
+
+def stir_undead(turn: Turn) -> None:
+    world, numbers = turn.world, turn.content.undead
+    if not world.settings.undead:
+        return
+    tombs = [region for region in world.regions if region.node == "tomb"]
+    reinforcement = len(tombs) * world.deaths // numbers.reinforce_deaths
+    gathered: dict[tuple[int, str], Army] = {}
+    for horde in [army for army in world.armies.values() if army.side == UNDEAD]:
+        swell(turn.content, horde, horde.perks(turn.content).growth + reinforcement)
+        if horde.to is None:
+            host = gathered.setdefault((horde.at, horde.race), horde)
+            if host is not horde and host.max_health + horde.max_health <= numbers.max_health:
+                absorb(host, world.armies.pop(horde.id))
+            else:
+                _roam(turn, horde)
+    for region in world.regions:
+        if region.deaths >= numbers.rise_deaths and turn.dice.chance(numbers.rise_percent):
+            _raise(turn, region, region.deaths * numbers.risen_percent // 100, "rose from the dead of")
+            region.deaths = 0
+    if world.turn % numbers.breed_turns == 0:
+        for tomb in tombs:
+            if not world.armies_at(tomb.id):
+                _raise(turn, tomb, world.deaths * numbers.breed_percent // 100, "crept from the tomb of")
+
+
+def _roam(turn: Turn, horde: Army) -> None:
+    world, perks = turn.world, horde.perks(turn.content)
+    if perks.held:
+        return
+    if not perks.silenced and turn.dice.chance(perks.teleport_percent):
+        region = turn.dice.pick(world.regions)
+        horde.at = region.id
+        turn.tell(
+            turn.witnesses(region.id), "undead", f"{turn.title(horde)} appeared at {region.name}.", region.id
+        )
+    elif turn.dice.chance(turn.content.undead.wander_percent):
+        horde.to = turn.dice.pick(sorted(world.roads[horde.at]))
+
+
+def _raise(turn: Turn, region: Region, health: int, deed: str) -> None:
+    race = turn.dice.pick(list(turn.content.horrors))
+    horde = muster(turn.content, turn.world, turn.dice, UNDEAD, race, region.id)
+    swell(turn.content, horde, max(0, health - horde.health))
+    turn.tell(turn.witnesses(region.id), "undead", f"{turn.title(horde)} {deed} {region.name}.", region.id)
