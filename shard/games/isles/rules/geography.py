@@ -12,7 +12,8 @@ Hex = tuple[int, int]
 STEPS: tuple[Hex, ...] = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 ROW = math.sqrt(3) / 2
 # In hexes, between castles: of one isle, and the least of two isles.
-SPACING, SKY = 3.5, 7.5
+SPACING, SKY = 3.5, 7.2
+INSETS = (0.95, 0.8, 0.7)
 # An isle of n regions has the first n of these. The first faces away from the others.
 CASTLE_SPOTS = (0j, complex(-ROW, 0.5), complex(-ROW, -0.5), complex(-2 * ROW, 0), complex(-2 * ROW, 1))
 
@@ -68,8 +69,10 @@ def _place_castles(layout: Layout, seats: int, dice: Dice) -> list[Site]:
     between = _shape(layout.between, dice.below(360))
     centre = _shape(layout.centre, dice.below(360))
     swerve = (dice.below(21) - 10) / 100
-    radius = 4.0
+    attempt = 0
     while True:
+        # The tightest ring that leaves open sky, with the isles between the homes drawn in as far as need be.
+        radius, inset = 6 + attempt // len(INSETS) / 2, INSETS[attempt % len(INSETS)]
         sites: list[Site] = []
         for seat in range(seats):
             facing = cmath.rect(1, heading + math.tau * seat / seats)
@@ -77,13 +80,13 @@ def _place_castles(layout: Layout, seats: int, dice: Dice) -> list[Site]:
             for twin, spot in enumerate(home):
                 sites.append(Site(_isle_after(sites, twin), twin, (radius + spot) * facing, seat, twin == 0))
             for index, spot in enumerate(between):
-                point = (radius * 0.92 + spot) * halfway
+                point = (radius * inset + spot) * halfway
                 sites.append(Site(_isle_after(sites, index), len(home) + index, point, None, False))
         for index, spot in enumerate(centre):
             sites.append(Site(_isle_after(sites, index), len(home) + len(between) + index, spot, None, False))
         if all(a.isle == b.isle or abs(a.point - b.point) >= SKY for a, b in combinations(sites, 2)):
             return sites
-        radius += 0.5
+        attempt += 1
 
 
 def _isle_after(sites: list[Site], index_in_isle: int) -> int:
