@@ -29,7 +29,8 @@ def web(tmp_path_factory):
     with World(
         data=tmp_path_factory.mktemp("web"), isles_shards=1, web_origins=f"{LISTED.upper()}/"
     ) as world:
-        world.up().ws_url = f"ws://127.0.0.1:{world.port + 1}"
+        world.up()
+        world.ws_url = f"ws://127.0.0.1:{world.port + 1}"
         yield world
         assert "Traceback" not in world.supervisor.output
 
@@ -45,7 +46,7 @@ def get(world, path, **headers):
 
 
 def test_the_page_comes_under_a_strict_policy_packed_and_cached(web):
-    assert web.web_url in web.supervisor.output
+    assert web.web_url.rstrip("/") in web.supervisor.output
     status, headers, page = get(web, "/?from=friend")
     assert (status, page[:15].lower()) == (200, b"<!doctype html>")
     assert "default-src 'none'" in headers["Content-Security-Policy"]

@@ -59,7 +59,11 @@ def test_i12_neither_the_seed_nor_unexplored_land_is_sent(redis_server):
 
 
 @pytest.mark.parametrize(("race", "is_seen"), [(FLIER, False), (CONTENT.playable[0], True)])
-def test_i23_a_travelling_manhawk_is_not_on_the_wire_even_without_fog(redis_server, race, is_seen):
+def test_i23_a_travelling_manhawk_is_not_on_the_wire_even_without_fog(
+    redis_server, monkeypatch, race, is_seen
+):
+    # So that the army is still on its way after a turn.
+    monkeypatch.setitem(vars(CONTENT.map), "land_bridge", 4)
     world = SimulatedIsles(redis_server)
     ada, bo = world.match("Ada", "Bo", start=False, fog=False, undead=False, seed=4)
     bo.do(isles.Sit(race=race))
