@@ -5,6 +5,7 @@ ARGS ?=
 
 VENV := .venv
 BIN := $(VENV)/bin
+WEB := clients/web
 SANITIZED := build/sanitize
 CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
 
@@ -23,22 +24,23 @@ test: build
 sanitize: $(VENV)/installed
 	rm -rf $(SANITIZED)/tests
 	mkdir -p $(SANITIZED)
-	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=wire.pxd setup.py pyproject.toml README.md \
-		clients core_ext gateway protocol shard store tessera tests | tar -xf - -C $(SANITIZED)
+	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=wire.pxd --exclude=node_modules \
+		setup.py pyproject.toml README.md clients core_ext gateway protocol shard store tessera tests | tar -xf - -C $(SANITIZED)
 	cd $(SANITIZED) && TESSERA_SANITIZE=1 "$(CURDIR)/$(BIN)/python" setup.py --quiet build_ext --inplace
 	cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
 		ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
 		"$(CURDIR)/$(BIN)/python" -m pytest --capture=sys tests/core_ext
 
-lint: build
+lint: build $(WEB)/node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out %.h,$(CORE_SOURCES))
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest $(subst /,.,$(basename $(shell find core_ext loadtest -name '*.pyi')))
+	npm --prefix $(WEB) --silent run check
 
 clean:
-	rm -rf $(VENV) build *.egg-info
+	rm -rf $(VENV) $(WEB)/node_modules build *.egg-info
 	find core_ext loadtest \( -name '*.so' -o -name wire.pxd \) -delete
 
 $(VENV)/installed: pyproject.toml
@@ -48,6 +50,11 @@ $(VENV)/installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,play]'
 	@touch $@ $(VENV)/built
+
+$(WEB)/node_modules/installed: $(WEB)/package.json
+	@command -v npm >/dev/null || { echo "error: checking the web client needs Node.js and npm" >&2; exit 1; }
+	cd $(WEB) && npm install --silent --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 $(VENV)/built: $(CORE_SOURCES) setup.py $(wildcard protocol/*.py) | $(VENV)/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace

@@ -1,0 +1,54 @@
+// One hint at a time, through a newcomer's first turn.
+
+import { recall, remember } from "../saved.js";
+import { changed, isPlaying, mySeat, state } from "../state.js";
+import { h } from "../ui/dom.js";
+import { iconButton } from "../ui/icons.js";
+import { armyOf, desk, isMine } from "./desk.js";
+import { options } from "./offers.js";
+
+const HINTS = {
+  army: "Castles win the war, and armies take castles. Choose your army: the glowing badge.",
+  march: "Pick a marker to march there. Where an enemy is in sight, it shows your chance to win.",
+  castle: "Good. Now choose your castle, to raise a second army.",
+  recruit: "Recruit an army. You can undo any order until the turn ends.",
+  ready: "Press Ready. All orders happen at once, when everyone is ready or time runs out.",
+};
+
+export function stopCoaching() {
+  remember("coached", "yes");
+  changed();
+}
+
+/** @returns {keyof typeof HINTS | null} */
+export function lesson() {
+  if (recall("coached") || !isPlaying() || !state.plan || mySeat()?.is_ready) return null;
+  /** @param {Order["kind"]} kind */
+  function undone(kind) {
+    const all = options((order) => order.kind === kind);
+    return all.some((option) => option.isGiven) ? [] : all.filter((option) => !option.obstacle);
+  }
+  const { chosen } = desk;
+  if (undone("move").length) {
+    const army = chosen?.kind === "army" && armyOf(chosen.id);
+    return army && isMine(army) ? "march" : "army";
+  }
+  const recruits = undone("recruit");
+  if (!recruits.length) return "ready";
+  return recruits.some(({ order }) => chosen?.kind === "region" && chosen.id === order.castle)
+    ? "recruit"
+    : "castle";
+}
+
+export function coach() {
+  const step = lesson();
+  return (
+    step &&
+    h(
+      "div.coach",
+      {},
+      h("p", { role: "status" }, HINTS[step]),
+      iconButton("close", "No more hints", stopCoaching),
+    )
+  );
+}

@@ -1,0 +1,75 @@
+// What the player is looking at in a match, and the lookups that all its panels share.
+
+import { changed, raceOf, state } from "../state.js";
+import { seatName } from "../ui/words.js";
+
+/** @typedef {"realm" | "orders" | "report" | "players" | "chat"} Tab */
+
+export const desk = {
+  /** @type {Chosen | null} */
+  chosen: null,
+  /** @type {Tab} */
+  tab: "realm",
+  /** On a phone the panel is a sheet, which can be put away. */
+  isSheetOpen: false,
+};
+
+/** @param {Chosen | null} chosen */
+export function choose(chosen) {
+  Object.assign(desk, { chosen, tab: "realm", isSheetOpen: chosen !== null });
+  changed();
+}
+
+/** @param {Tab} tab */
+export function openTab(tab) {
+  const isAgain = desk.isSheetOpen && desk.tab === tab;
+  if (isAgain && tab === "realm" && desk.chosen) desk.chosen = null;
+  else Object.assign(desk, { tab, isSheetOpen: !isAgain });
+  changed();
+}
+
+export function closeSheet() {
+  desk.isSheetOpen = false;
+  changed();
+}
+
+/** @param {Chosen["kind"]} kind @param {number} id */
+export function isChosen(kind, id) {
+  return desk.chosen?.kind === kind && desk.chosen.id === id;
+}
+
+/** @param {number | null} id */
+export function regionOf(id) {
+  return state.board?.regions.find((region) => region.id === id);
+}
+
+/** @param {number | null} id */
+export function armyOf(id) {
+  return state.board?.armies.find((army) => army.id === id);
+}
+
+/** @param {{owner: number | null}} thing */
+export function isMine({ owner }) {
+  return owner !== null && owner === state.board?.seat;
+}
+
+/** @param {number | null} id */
+export function placeName(id) {
+  return regionOf(id)?.name ?? "the unknown";
+}
+
+/** @param {Army} army */
+export function armyName(army) {
+  return raceOf(army.race)?.name ?? "Something hidden";
+}
+
+/** @param {Army} army */
+export function whereabouts(army) {
+  return army.to === null ? `at ${placeName(army.at)}` : `on the bridge to ${placeName(army.to)}`;
+}
+
+/** @param {{owner: number | null, race: string | null}} thing */
+export function sideName(thing) {
+  if (isMine(thing)) return "Yours";
+  return raceOf(thing.race)?.sphere === null ? "Undead" : seatName(thing.owner);
+}

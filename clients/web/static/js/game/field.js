@@ -1,0 +1,168 @@
+// The map of a match: its picture, the buttons on it, and where it is looking.
+
+import { clamp } from "../map/camera.js";
+import { steer } from "../map/gestures.js";
+import { wayBetween } from "../map/routes.js";
+import { armyPoint, boxAround, regionAt } from "../map/scene.js";
+import { MapView } from "../map/view.js";
+import { state } from "../state.js";
+import { sideColour } from "../ui/colours.js";
+import { h, patch } from "../ui/dom.js";
+import { iconButton } from "../ui/icons.js";
+import { armyOf, choose, desk, isMine } from "./desk.js";
+import { markers } from "./markers.js";
+
+/** @import { Arrow } from "../map/routes.js" */
+
+const ORDERED = "#ffe08a";
+const NAMES_FROM_ZOOM = 0.45;
+
+/** @param {Board} board @returns {Arrow[]} */
+function arrowsOf(board) {
+  const underWay = board.armies.flatMap(({ at, to, progress, owner, race }) =>
+    to === null
+      ? []
+      : { from: at, to, start: 0.2 + progress * 0.006, colour: sideColour(owner, race), isFaint: true },
+  );
+  const ordered = (state.plan?.given ?? []).flatMap(({ order }) => {
+    const army = armyOf(order.army);
+    if (order.kind !== "move" || !army || order.castle === null) return [];
+    const way = wayBetween(board.bridges, army.to ?? army.at, order.castle);
+    return way
+      .slice(1)
+      .map((to, index) => ({ from: way[index], to, start: 0, colour: ORDERED, isFaint: false }));
+  });
+  return [...underWay, ...ordered];
+}
+
+export class Field {
+  #view = new MapView();
+  #layer = h("div.markers");
+  #surface = h(
+    "div.surface",
+    { tabindex: 0, role: "group", "aria-label": "Map" },
+    this.#view.canvas,
+    this.#layer,
+  );
+  element = h(
+    "div.map.sky",
+    {},
+    this.#surface,
+    h(
+      "div.zoom",
+      {},
+      iconButton("plus", "Zoom in", () => this.#zoom(1.4)),
+      iconButton("minus", "Zoom out", () => this.#zoom(1 / 1.4)),
+      iconButton("home", "Show my lands", () => this.#frameHome()),
+    ),
+  );
+  /** @type {Board | null} */
+  #board = null;
+  /** @type {Chosen | null} */
+  #chosen = null;
+  #hasLooked = false;
+
+  constructor() {
+    const view = this.#view;
+    steer(
+      this.#surface,
+      view.camera,
+      () => view.redraw(),
+      (point) => {
+        const id = view.scene ? regionAt(view.scene, view.camera.toMap(point)) : undefined;
+        choose(id === undefined ? null : { kind: "region", id });
+      },
+    );
+    this.#surface.addEventListener("pointermove", () => view.wake());
+    this.#layer.addEventListener("focusin", ({ target }) => {
+      if (!(target instanceof Element && target.matches(":focus-visible") && target.parentElement)) return;
+      this.#reveal([{ x: target.parentElement.offsetLeft, y: target.parentElement.offsetTop }]);
+    });
+    view.onDrawn = () => this.#placeMarkers();
+    view.onResized = () => {
+      if (this.#hasLooked) return this.#revealChosen();
+      this.#hasLooked = true;
+      this.#frameHome();
+      view.camera.advance(1);
+    };
+  }
+
+  /** @param {Board} board */
+  update(board) {
+    const view = this.#view;
+    if (board !== this.#board) {
+      const hasJustEnded = board.ending && this.#board && !this.#board.ending;
+      this.#board = board;
+      view.show(board);
+      if (hasJustEnded) this.#frameHome();
+    }
+    if (!view.scene) return;
+    view.arrows = arrowsOf(board);
+    view.ringed = desk.chosen?.kind === "region" ? desk.chosen.id : null;
+    this.element.classList.toggle("winter", board.is_winter);
+    patch(this.#layer, markers(board, view.scene));
+    if (desk.chosen !== this.#chosen) this.#revealChosen();
+    this.#chosen = desk.chosen;
+    view.redraw();
+  }
+
+  /** @param {number} region */
+  look(region) {
+    const { camera, scene } = this.#view;
+    const site = scene?.sites.get(region);
+    if (site) camera.frame(boxAround([site], 120), Math.max(1, camera.zoom));
+    this.#view.redraw();
+  }
+
+  close() {
+    this.#view.close();
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    this.#view.camera.zoomBy(factor);
+    this.#view.redraw();
+  }
+
+  /** The sites of these regions, and of those one bridge away. @param {number[]} regions */
+  #around(regions) {
+    const bridges =
+      this.#board?.bridges.filter(({ ends }) => ends.some((end) => regions.includes(end))) ?? [];
+    return [...regions, ...bridges.flatMap(({ ends }) => ends)].flatMap(
+      (id) => this.#view.scene?.sites.get(id) ?? [],
+    );
+  }
+
+  #frameHome() {
+    const regions = this.#board?.regions ?? [];
+    const mine = this.#board?.ending ? [] : regions.filter(isMine);
+    const sites = this.#around((mine.length ? mine : regions).map((region) => region.id));
+    if (sites.length) this.#view.camera.frame(boxAround(sites, 95, 150, 150), 1.5);
+    this.#view.redraw();
+  }
+
+  #revealChosen() {
+    const { scene } = this.#view;
+    const { chosen } = desk;
+    if (!scene || !chosen || chosen.kind === "spell") return;
+    const army = chosen.kind === "army" ? armyOf(chosen.id) : undefined;
+    const point = army ? armyPoint(scene, army) : scene.sites.get(chosen.id);
+    if (point) this.#reveal(army && isMine(army) && army.to === null ? this.#around([army.at]) : [point]);
+  }
+
+  /** @param {Point[]} points */
+  #reveal(points) {
+    const { camera } = this.#view;
+    if (camera.width) camera.reveal(boxAround(points, 100, 130, 70));
+    this.#view.redraw();
+  }
+
+  #placeMarkers() {
+    const { x, y, zoom } = this.#view.camera;
+    const { style, classList } = this.#layer;
+    style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+    // Markers shrink and grow less than the land does, so that they can always be read and hit.
+    style.setProperty("--marker-scale", String(clamp(zoom ** 0.4, 0.6, 1.4) / zoom));
+    classList.toggle("far", zoom < NAMES_FROM_ZOOM);
+  }
+}

@@ -1,0 +1,60 @@
+// What happened in the last turn.
+
+import { raceOf } from "../state.js";
+import { sideColour } from "../ui/colours.js";
+import { h } from "../ui/dom.js";
+import { emblem } from "../ui/emblems.js";
+import { icon, kindIcon } from "../ui/icons.js";
+import { meter } from "../ui/parts.js";
+import { count, withNames } from "../ui/words.js";
+import { regionOf, sideName } from "./desk.js";
+import { group } from "./inspector.js";
+
+const WEIGHTY = ["battle", "capture", "defeat", "undead"];
+
+/** @param {Fighter} fighter */
+function fighterCard(fighter) {
+  const { race, owner, health_before, health_after, damage, initiative } = fighter;
+  return h(
+    "span.fighter",
+    { class: health_after <= 0 && "fallen", style: { "--side": sideColour(owner, race) } },
+    emblem(race),
+    h("b", {}, raceOf(race)?.name),
+    h("small", {}, sideName(fighter)),
+    meter(health_after, health_before),
+    h("span", {}, `${health_before} → ${health_after > 0 ? health_after : "fell"}`),
+    h("small", {}, `${damage} a blow, initiative ${initiative}`),
+  );
+}
+
+/** @param {Battle} battle */
+function battleCard({ first, second, exchanges }) {
+  const middle = h("span.versus", {}, icon("battle"), h("small", {}, count(exchanges, "round")));
+  return h("span.battle", {}, fighterCard(first), middle, fighterCard(second));
+}
+
+/** @param {Board} board @param {(region: number) => void} look */
+export function reportPanel(board, look) {
+  /** @param {Happening} happening */
+  function entry({ kind, text, region, battle }) {
+    const content = [kindIcon(kind), h("span.grow", {}, withNames(text)), battle && battleCard(battle)];
+    if (region === null || !regionOf(region)) return h("div.happening", {}, content);
+    return h("button.happening", { title: "Show on the map", onclick: () => look(region) }, content);
+  }
+  if (!board.report.length) return h("p.empty", {}, "Nothing to report yet. Each turn's news appears here.");
+  return [
+    group("Battles and conquests", board.report.filter(({ kind }) => WEIGHTY.includes(kind)).map(entry)),
+    group("Last turn", board.report.filter(({ kind }) => !WEIGHTY.includes(kind)).map(entry)),
+  ];
+}
+
+/** A few words for the banner that opens a turn. @param {Board} board */
+export function headline({ report }) {
+  const total = (/** @type {string} */ kind) => report.filter((happening) => happening.kind === kind).length;
+  const parts = [
+    report.find(({ kind }) => kind === "season")?.text,
+    total("battle") && count(total("battle"), "battle"),
+    total("capture") && `${count(total("capture"), "castle")} taken`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

@@ -1,0 +1,155 @@
+// One login, without I/O: it numbers commands, and resends those that the server has not applied.
+
+import { FrameSplitter, frame, Reader, varint } from "./bytes.js";
+import { pack, unpack } from "./msgpack.js";
+
+const CLIENT = { hello: 1, command: 2, keepalive: 3 };
+const SERVER = { welcome: 1, view: 2, snapshot: 5, catalog: 6, status: 7, error: 8 };
+const GREETING = [...new TextEncoder().encode("TSRA"), 1];
+const REQUEST = 1;
+const RESULT = 0x84;
+const NOTICE = 0x87;
+const FIRST_REFUSAL = 64;
+const PASSING_ERRORS = ["timed_out", "too_slow", "full", "stopping", "superseded"];
+
+export const KEEPALIVE = frame(CLIENT.keepalive);
+
+/**
+ * @typedef {{name: string} | {token: string}} Credentials
+ * @typedef {object} Listener
+ * @property {(name: string, token: string) => void} welcomed
+ * @property {(catalog: Catalog) => void} catalogued
+ * @property {(notices: Notice[], isSnapshot: boolean) => void} noticed
+ * @property {(message: string | null) => void} paused
+ * @property {(code: string, message: string) => void} ended
+ */
+
+export class Session {
+  hasEnded = false;
+  isAttached = false;
+  /** @type {Credentials & {login?: number}} */
+  #credentials;
+  #listener;
+  #splitter = new FrameSplitter();
+  /** @type {{payload: number[], settle: (isDone: boolean) => void}[]} */
+  #pending = [];
+  #window = 1;
+  #confirmed = 0;
+  // The first of the pending have the numbers after the confirmed one; fewer may have gone out lately.
+  #numbered = 0;
+  #sent = 0;
+
+  /** @param {Credentials} credentials @param {Listener} listener */
+  constructor(credentials, listener) {
+    this.#credentials = credentials;
+    this.#listener = listener;
+  }
+
+  /** The first bytes of a new connection. */
+  hello() {
+    this.isAttached = false;
+    this.#splitter = new FrameSplitter();
+    return frame(CLIENT.hello, [...GREETING, ...pack({ game: "isles", ...this.#credentials })]);
+  }
+
+  /** @param {Asked} request @returns {Promise<boolean>} whether it was done and saved */
+  submit(request) {
+    if (this.hasEnded) return Promise.resolve(false);
+    return new Promise((settle) => this.#pending.push({ payload: pack(request), settle }));
+  }
+
+  /** The commands that may go out now. */
+  outgoing() {
+    const bytes = [];
+    while (this.isAttached && this.#sent < Math.min(this.#pending.length, this.#window)) {
+      const { payload } = this.#pending[this.#sent++];
+      this.#numbered = Math.max(this.#numbered, this.#sent);
+      bytes.push(...frame(CLIENT.command, [...varint(this.#confirmed + this.#sent), REQUEST, ...payload]));
+    }
+    return bytes;
+  }
+
+  /** @param {Uint8Array} bytes */
+  receive(bytes) {
+    try {
+      for (const reader of this.#splitter.feed(bytes)) this.#handle(reader.byte(), reader);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.#end("malformed", `The server does not follow the protocol: ${error.message}`);
+    }
+  }
+
+  /** @param {number} type @param {Reader} reader */
+  #handle(type, reader) {
+    if (type === SERVER.view) {
+      this.#apply(reader, false);
+    } else if (type === SERVER.snapshot) {
+      reader.varint(); // The attachment's number.
+      this.#resume(reader.varint(), reader.wideVarint());
+      this.#apply(reader, true);
+    } else if (type === SERVER.welcome) {
+      const { name, token, login } = unpack(reader);
+      this.#credentials = { token, login };
+      this.#listener.welcomed(name, token);
+    } else if (type === SERVER.catalog) {
+      const catalog = unpack(reader);
+      this.#window = catalog.queued_commands;
+      this.#listener.catalogued(catalog);
+    } else if (type === SERVER.status) {
+      const { paused, message } = unpack(reader);
+      this.#listener.paused(paused ? message : null);
+    } else if (type === SERVER.error) {
+      const { code, message } = unpack(reader);
+      this.isAttached = false;
+      if (!PASSING_ERRORS.includes(code)) this.#end(code, message);
+    }
+  }
+
+  /** @param {Reader} reader @param {boolean} isSnapshot */
+  #apply(reader, isSnapshot) {
+    const notices = [];
+    while (reader.left) {
+      const operation = reader.byte();
+      if (operation === NOTICE) notices.push(unpack(new Reader(reader.take(reader.varint()))));
+      else if (operation !== RESULT) throw new RangeError(`unknown operation ${operation}`);
+      else if (reader.varint() === this.#confirmed + 1 && this.#numbered) this.#confirm(reader.byte());
+      else throw new RangeError("a command was confirmed out of turn");
+    }
+    this.#listener.noticed(notices, isSnapshot);
+  }
+
+  /** @param {number} last @param {bigint} outcomes */
+  #resume(last, outcomes) {
+    if (last >= this.#confirmed && last - this.#confirmed <= this.#numbered) {
+      while (this.#confirmed < last) {
+        this.#confirm(Number((outcomes >> BigInt(8 * (last - this.#confirmed - 1))) & 0xffn));
+      }
+    } else if (this.#numbered) {
+      // A rollback: these were chosen in a world that is gone.
+      this.#dropPending();
+    }
+    this.#confirmed = last;
+    this.#numbered = this.#sent = 0;
+    this.isAttached = true;
+  }
+
+  /** @param {number} outcome */
+  #confirm(outcome) {
+    this.#pending.shift()?.settle(outcome < FIRST_REFUSAL);
+    this.#confirmed += 1;
+    this.#numbered -= 1;
+    this.#sent = Math.max(0, this.#sent - 1);
+  }
+
+  #dropPending() {
+    for (const { settle } of this.#pending.splice(0)) settle(false);
+  }
+
+  /** @param {string} code @param {string} message */
+  #end(code, message) {
+    this.hasEnded = true;
+    this.isAttached = false;
+    this.#dropPending();
+    this.#listener.ended(code, message);
+  }
+}

@@ -1,0 +1,36 @@
+import { travel } from "../server.js";
+import { state } from "../state.js";
+import { openDialog } from "../ui/dialog.js";
+import { h, submitting } from "../ui/dom.js";
+import { racePicker } from "./races.js";
+import { settingsForm } from "./settings.js";
+
+export function openHosting() {
+  const title = h("input", {
+    required: true,
+    maxlength: 40,
+    pattern: ".*\\S.*",
+    value: `${state.name}'s war`,
+  });
+  const picker = racePicker();
+  const { settings, basic, more } = settingsForm();
+  const create = h("button.primary", { type: "submit" }, "Create match");
+  const details = h("details", {}, h("summary", {}, "More settings"), h("div.fields", {}, more));
+  // A browser cannot point at a mistake that is folded away.
+  details.addEventListener("invalid", () => details.setAttribute("open", ""), true);
+  async function host() {
+    create.disabled = true;
+    await travel({ do: "host", title: title.value.trim(), race: picker.chosen(), settings });
+    create.disabled = false;
+  }
+  const form = h(
+    "form.stack",
+    { onsubmit: submitting(host) },
+    h("div.fields", {}, h("label.field", {}, "Title", title), basic),
+    details,
+    h("h3", {}, "Your race"),
+    picker.element,
+    h("div.actions.pinned", {}, create),
+  );
+  openDialog("Host a match", "wide", form);
+}
