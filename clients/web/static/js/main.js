@@ -31,6 +31,7 @@ function render() {
     closeDialogs();
     shown = { make, match: state.match?.id, page: make() };
     byId("page").replaceChildren(shown.page.element);
+    scrollTo(0, 0);
   }
   shown.page.update();
   const trouble = state.connection === "lost" ? "No connection. Trying again…" : state.pause;

@@ -93,6 +93,7 @@ export function logOut() {
   link?.close();
   link = null;
   remember("token", null);
+  remember("lands", null);
   leaveMatch();
   history.replaceState(null, "", location.pathname);
   learn({ connection: "out", hasArrived: false, lobby: null, name: "", token: "", pause: null, error: null });

@@ -2,7 +2,6 @@
 
 import { clamp } from "../map/camera.js";
 import { steer } from "../map/gestures.js";
-import { wayBetween } from "../map/routes.js";
 import { armyPoint, boxAround, regionAt } from "../map/scene.js";
 import { MapView } from "../map/view.js";
 import { state } from "../state.js";
@@ -11,11 +10,14 @@ import { h, patch } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 import { armyOf, choose, desk, isMine } from "./desk.js";
 import { markers } from "./markers.js";
+import { swapLands } from "./memory.js";
 
 /** @import { Arrow } from "../map/routes.js" */
 
 const ORDERED = "#ffe08a";
 const NAMES_FROM_ZOOM = 0.45;
+const EASY_ZOOM = 0.75;
+const CLOSE_ZOOM = 1.5;
 
 /** @param {Board} board @returns {Arrow[]} */
 function arrowsOf(board) {
@@ -27,10 +29,7 @@ function arrowsOf(board) {
   const ordered = (state.plan?.given ?? []).flatMap(({ order }) => {
     const army = armyOf(order.army);
     if (order.kind !== "move" || !army || order.castle === null) return [];
-    const way = wayBetween(board.bridges, army.to ?? army.at, order.castle);
-    return way
-      .slice(1)
-      .map((to, index) => ({ from: way[index], to, start: 0, colour: ORDERED, isFaint: false }));
+    return { from: army.to ?? army.at, to: order.castle, start: 0, colour: ORDERED, isFaint: false };
   });
   return [...underWay, ...ordered];
 }
@@ -60,7 +59,7 @@ export class Field {
   #board = null;
   /** @type {Chosen | null} */
   #chosen = null;
-  #hasLooked = false;
+  #height = 0;
 
   constructor() {
     const view = this.#view;
@@ -79,12 +78,7 @@ export class Field {
       this.#reveal([{ x: target.parentElement.offsetLeft, y: target.parentElement.offsetTop }]);
     });
     view.onDrawn = () => this.#placeMarkers();
-    view.onResized = () => {
-      if (this.#hasLooked) return this.#revealChosen();
-      this.#hasLooked = true;
-      this.#frameHome();
-      view.camera.advance(1);
-    };
+    view.onResized = () => this.#refit();
   }
 
   /** @param {Board} board */
@@ -92,6 +86,8 @@ export class Field {
     const view = this.#view;
     if (board !== this.#board) {
       const hasJustEnded = board.ending && this.#board && !this.#board.ending;
+      const regions = swapLands(state.match?.id ?? "", board.regions);
+      if (regions && !this.#board) view.show({ ...board, regions });
       this.#board = board;
       view.show(board);
       if (hasJustEnded) this.#frameHome();
@@ -133,11 +129,40 @@ export class Field {
     );
   }
 
+  #refit() {
+    const { camera } = this.#view;
+    const lost = this.#height - camera.height;
+    if (!this.#height) {
+      this.#frameHome();
+      camera.advance(1);
+    } else if (desk.chosen) {
+      this.#revealChosen();
+    } else if (lost > 0) {
+      // A sheet has risen over the map, whose middle should stay in view.
+      camera.goal = { x: camera.x, y: camera.y - lost / 2, zoom: camera.zoom };
+    }
+    this.#height = camera.height;
+  }
+
+  /** My castles, and their neighbours too if that leaves them large enough. */
   #frameHome() {
+    const { camera, scene } = this.#view;
     const regions = this.#board?.regions ?? [];
     const mine = this.#board?.ending ? [] : regions.filter(isMine);
-    const sites = this.#around((mine.length ? mine : regions).map((region) => region.id));
-    if (sites.length) this.#view.camera.frame(boxAround(sites, 95, 150, 150), 1.5);
+    const ids = (mine.length ? mine : regions).map((region) => region.id);
+    if (!ids.length) return;
+    camera.frame(boxAround(this.#around(ids), 95, 150, 150), CLOSE_ZOOM);
+    if (camera.goal && camera.goal.zoom < EASY_ZOOM) {
+      camera.frame(
+        boxAround(
+          ids.flatMap((id) => scene?.sites.get(id) ?? []),
+          110,
+          150,
+          150,
+        ),
+        EASY_ZOOM,
+      );
+    }
     this.#view.redraw();
   }
 
@@ -153,7 +178,7 @@ export class Field {
   /** @param {Point[]} points */
   #reveal(points) {
     const { camera } = this.#view;
-    if (camera.width) camera.reveal(boxAround(points, 100, 130, 70));
+    if (camera.width) camera.reveal(boxAround(points, 80, 110, 70));
     this.#view.redraw();
   }
 
@@ -162,7 +187,7 @@ export class Field {
     const { style, classList } = this.#layer;
     style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     // Markers shrink and grow less than the land does, so that they can always be read and hit.
-    style.setProperty("--marker-scale", String(clamp(zoom ** 0.4, 0.6, 1.4) / zoom));
+    style.setProperty("--marker-scale", String(clamp(zoom ** 0.45, 0.6, 1.15) / zoom));
     classList.toggle("far", zoom < NAMES_FROM_ZOOM);
   }
 }

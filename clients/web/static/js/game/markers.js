@@ -8,13 +8,13 @@ import { emblem } from "../ui/emblems.js";
 import { icon, kindIcon } from "../ui/icons.js";
 import { meter } from "../ui/parts.js";
 import { count, withNames } from "../ui/words.js";
-import { armyName, armyOf, choose, desk, isChosen, isMine, sideName, whereabouts } from "./desk.js";
+import { armyName, choose, isChosen, isMine, sideName, whereabouts } from "./desk.js";
 import { odds, options, toggle } from "./offers.js";
 
 /** @import { Scene, Site } from "../map/scene.js" */
 
-const ARMY_SPACING = 36;
-const ARMIES_IN_A_ROW = 4;
+const BESIDE_CASTLE = 44;
+const BESIDE_EACH_OTHER = 18;
 
 /** @param {string} key @param {Point} point @param {Child} content */
 function pin(key, { x, y }, content) {
@@ -65,21 +65,30 @@ function placeMarker(board, id, site) {
   return pin(`region ${id}`, site, plate);
 }
 
-/** @param {Army} army @param {Point} point @param {number} index among those at that point @param {number} total */
-function armyMarker(army, point, index, total) {
+/** @param {Army} army @param {Point} point @param {Army[]} company all at that point */
+function armyMarker(army, point, company) {
   const { id, strength } = army;
-  const [column, row] = [index % ARMIES_IN_A_ROW, Math.floor(index / ARMIES_IN_A_ROW)];
-  // At a castle they stand to either side of it, and on a bridge in a line.
-  const beside = (column % 2 ? -1 : 1) * (42 + Math.floor(column / 2) * ARMY_SPACING);
-  const inLine = (column - (Math.min(total, ARMIES_IN_A_ROW) - 1) / 2) * ARMY_SPACING;
+  const isCrowded = company.length > 2;
+  const leader = company.find((each) => isChosen("army", each.id)) ?? company[0];
+  if (isCrowded && army !== leader) return null;
+  const spread = army.to === null ? BESIDE_CASTLE : company.length > 1 ? BESIDE_EACH_OTHER : 0;
+  const next = company[(company.indexOf(army) + 1) % company.length];
+  const others = h(
+    "button.others",
+    {
+      style: { "--side": sideColour(next.owner, next.race), left: `${-spread}px` },
+      "aria-label": `Next of ${company.length} armies ${whereabouts(army)}`,
+      onclick: () => choose({ kind: "army", id: next.id }),
+    },
+    `+${company.length - 1}`,
+  );
   const button = h(
     "button.army",
     {
       class: isMine(army) && "mine",
       style: {
         "--side": sideColour(army.owner, army.race),
-        left: `${army.to === null ? beside : inLine}px`,
-        top: `${row * -48}px`,
+        left: `${isCrowded || army === company[0] ? spread : -spread}px`,
       },
       "aria-label": `${armyName(army)}, ${sideName(army)}, ${whereabouts(army)}${strength ? `, ${strength.health} health` : ""}`,
       "aria-pressed": isChosen("army", id),
@@ -89,17 +98,13 @@ function armyMarker(army, point, index, total) {
     h("span.health", {}, strength?.health ?? "?", strength && meter(strength.health, strength.max_health)),
     seals((order) => (order.army ?? order.target) === id),
   );
-  return pin(`army ${id}`, point, button);
+  // A crowd keeps one marker whoever leads it, so that its button keeps the focus.
+  return pin(`army ${isCrowded ? company[0].id : id}`, point, [button, isCrowded && others]);
 }
 
-/** The chosen army's marches over one bridge. Longer ones would bury the map, so the panels offer those. @param {Board} board */
-function marches(board) {
-  const army = desk.chosen?.kind === "army" ? armyOf(desk.chosen.id) : undefined;
-  if (!army) return [];
-  const near = board.bridges.flatMap(({ ends }) => (ends.includes(army.at) ? ends : []));
-  return options((order) => order.kind === "move" && order.army === army.id).filter(
-    ({ isGiven, obstacle, order }) => isGiven || (!obstacle && near.includes(order.castle ?? -1)),
-  );
+function marches() {
+  const all = options((order) => order.kind === "move" && isChosen("army", order.army ?? -1));
+  return all.filter((option) => option.isGiven || !option.obstacle);
 }
 
 /** @param {Scene} scene @param {import("./offers.js").Option} option */
@@ -117,7 +122,7 @@ function marchMarker(scene, option) {
     },
     icon(isGiven ? "undo" : forecast ? "battle" : "flag"),
     isGiven ? "Undo" : (chance ?? "March"),
-    !isGiven && h("small", {}, count(turns, "turn")),
+    !isGiven && turns > 1 && h("small", {}, count(turns, "turn")),
   );
   return site && pin(`march ${order.castle}`, site, button);
 }
@@ -131,8 +136,8 @@ export function markers(board, scene) {
     armies.map((army) => {
       const point = armyPoint(scene, army);
       const company = armies.filter((other) => spot(other) === spot(army));
-      return point && armyMarker(army, point, company.indexOf(army), company.length);
+      return point && armyMarker(army, point, company);
     }),
-    marches(board).map((option) => marchMarker(scene, option)),
+    marches().map((option) => marchMarker(scene, option)),
   ];
 }

@@ -45,7 +45,7 @@ function forecastLine(forecast) {
   const { win_percent, health_left, is_certain } = forecast;
   const words = [
     `${is_certain ? "" : "Perhaps "}${win_percent}% to win`,
-    win_percent > 0 && `about ${health_left} health left`,
+    win_percent > 0 && `~${health_left} health left`,
     !is_certain && "their strength is hidden",
   ];
   return h("small.forecast", { class: odds(forecast) }, icon("battle"), words.filter(Boolean).join(", "));

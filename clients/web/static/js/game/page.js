@@ -88,6 +88,7 @@ export function gamePage() {
       const { match, board } = state;
       if (!match || !board) return;
       if (board.turn !== turn) beginTurn(board);
+      if (board.ending && !hasShownEnding) Object.assign(desk, { tab: "report", chosen: null });
       if (desk.chosen?.kind === "army" && !armyOf(desk.chosen.id)) desk.chosen = null;
       element.dataset.lesson = lesson() ?? "";
       patch(top, topBar(match, board));

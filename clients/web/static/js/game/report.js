@@ -23,7 +23,8 @@ function fighterCard(fighter) {
     h("small", {}, sideName(fighter)),
     meter(health_after, health_before),
     h("span", {}, `${health_before} → ${health_after > 0 ? health_after : "fell"}`),
-    h("small", {}, `${damage} a blow, initiative ${initiative}`),
+    h("small", {}, `${damage} a blow`),
+    h("small", {}, `Initiative ${initiative}`),
   );
 }
 

@@ -40,9 +40,9 @@ export class Camera {
   }
 
   /** Head for a view of all of this. @param {Box} box @param {number} closest */
-  frame({ left, top, right, bottom }, closest, farthest = MIN_ZOOM) {
+  frame({ left, top, right, bottom }, closest) {
     const fitting = Math.min(this.width / (right - left), this.height / (bottom - top));
-    const zoom = clamp(fitting, Math.min(farthest, closest), closest);
+    const zoom = clamp(fitting, MIN_ZOOM, closest);
     const [x, y] = [(this.width - (left + right) * zoom) / 2, (this.height - (top + bottom) * zoom) / 2];
     this.goal = { x, y, zoom };
   }

@@ -2,7 +2,7 @@
 
 import { raceOf } from "../state.js";
 import { mix, sideColour } from "../ui/colours.js";
-import { glow, line, oval, shape, sprite } from "./paint.js";
+import { glow, line, oval, shape, sprite, stamp } from "./paint.js";
 import { tintOf } from "./terrain.js";
 
 /** @import { Sprite } from "./paint.js" */
@@ -13,8 +13,9 @@ const MANNERS = {
   blue: { wall: "#f3ead6", roof: "#3f7fe0", light: "#39406b" },
   green: { wall: "#d2ab74", roof: "#4fb34a", light: "#fff0a0" },
   white: { wall: "#bccbe2", roof: "#eafaff", light: "#2f5ea8" },
-  red: { wall: "#8b7078", roof: "#e0402f", light: "#ffc04a" },
+  red: { wall: "#b99a92", roof: "#e0402f", light: "#ffc04a" },
 };
+const SHARPNESS = 3.5;
 const SHADE = "#2a2450";
 const BOX = { left: -40, right: 40, top: -96, bottom: 22 };
 /** x, foot, half its width, height, and the level that adds it. From the back to the front. */
@@ -154,6 +155,15 @@ function drawEmptyNode(pen) {
   }
 }
 
+/** A dark edge sets a castle off from land of its own colour. @param {Sprite} plain */
+function outlined(plain) {
+  return sprite(BOX, SHARPNESS, (pen) => {
+    pen.shadowColor = "#14122ae0";
+    pen.shadowBlur = 5;
+    stamp(pen, plain, 0, 0);
+  });
+}
+
 /** @type {Map<string, Sprite>} */
 const sprites = new Map();
 
@@ -161,7 +171,7 @@ const sprites = new Map();
 export function castleSprite(region) {
   const key = [region.node, sphereOf(region), region.level, region.owner, region.in_sight].join();
   const draw = { castle: drawCastle, tomb: drawTomb, empty: drawEmptyNode }[region.node];
-  const made = sprites.get(key) ?? sprite(BOX, 3.5, (pen) => draw(pen, region));
+  const made = sprites.get(key) ?? outlined(sprite(BOX, SHARPNESS, (pen) => draw(pen, region)));
   sprites.set(key, made);
   return made;
 }

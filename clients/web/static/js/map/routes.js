@@ -7,6 +7,7 @@ import { alongBridge } from "./scene.js";
 
 const DECK = 4.5;
 const CLEAR_OF_CASTLE = 20;
+const ARROW_ARCH = 30;
 
 /** @param {Point} from @param {Point} to @param {number} start @param {number} clear @param {number} step */
 function pointsBetween(from, to, start, clear, step) {
@@ -50,9 +51,30 @@ export function drawBridge(pen, from, to, isWinter) {
   }
 }
 
+/** A bridge within an isle: of stone, and slight, so that the land shows. @param {Pen} pen @param {Point} from @param {Point} to */
+export function drawCauseway(pen, from, to) {
+  const points = pointsBetween(from, to, 0, CLEAR_OF_CASTLE, 14);
+  for (const { x, y } of points.slice(1, -1)) line(pen, "#5d5360", 3, [x, y + 2, x, y + 6]);
+  line(pen, "#5d5360", 7, flat(points, 0, 1));
+  line(pen, "#a79c98", 6.5, flat(points, 0, -0.5));
+  line(pen, "#e3d8c3", 4, flat(points, 0, -0.5));
+}
+
 /** @param {Pen} pen @param {Point} from @param {Point} to @param {Arrow} arrow @param {number} seconds */
 export function drawArrow(pen, from, to, { start, colour, isFaint }, seconds) {
-  const points = pointsBetween(from, to, Math.min(start, 0.6), 36, 12);
+  // An order leaps over the armies that stand in its way.
+  const points = pointsBetween(from, to, Math.min(start, 0.6), isFaint ? 36 : 22, 8).map(
+    ({ x, y }, index, all) => ({
+      x,
+      y: isFaint
+        ? y
+        : y -
+          8 -
+          Math.sin((Math.PI * index) / (all.length - 1)) *
+            ARROW_ARCH *
+            Math.min(1, Math.abs(to.x - from.x) / 100),
+    }),
+  );
   const [before, end] = points.slice(-2);
   const path = flat(points, 0, -7);
   if (isFaint) {
@@ -74,22 +96,4 @@ export function drawArrow(pen, from, to, { start, colour, isFaint }, seconds) {
     },
     isFaint ? 0.7 : 1,
   );
-}
-
-/** The regions on a quickest way over known bridges, with both ends. @param {Bridge[]} bridges @param {number} from @param {number} to */
-export function wayBetween(bridges, from, to) {
-  const open = [{ way: [from], turns: 0 }];
-  const reached = new Set();
-  for (let next = open.pop(); next; next = open.pop()) {
-    const { way, turns } = next;
-    const here = way[way.length - 1];
-    if (here === to) return way;
-    if (reached.has(here)) continue;
-    reached.add(here);
-    for (const { ends, length } of bridges) {
-      if (ends.includes(here)) open.push({ way: [...way, ends[0] + ends[1] - here], turns: turns + length });
-    }
-    open.sort((one, other) => other.turns - one.turns);
-  }
-  return [from, to];
 }

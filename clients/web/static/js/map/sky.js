@@ -6,7 +6,7 @@ import { dice } from "./scene.js";
 /** @import { Camera } from "./camera.js" */
 
 const BOX = { left: -170, right: 170, top: -90, bottom: 50 };
-const AREA_OF_A_CLOUD = 42_000;
+const AREA_OF_A_CLOUD = 55_000;
 
 /** @param {number} seed @param {string[]} colours from top to bottom */
 function cloud(seed, ...colours) {
@@ -17,7 +17,7 @@ function cloud(seed, ...colours) {
       [125, 10, 32],
     ]) {
       pen.beginPath();
-      for (let share = -1; share <= 1; share += 0.2 + roll() * 0.14) {
+      for (let share = -1; share <= 1; share += 0.13 + roll() * 0.1) {
         const radius = size * (1 - Math.abs(share) * 0.6) * (0.7 + roll() * 0.45);
         const [x, y] = [share * spread, foot - radius * 0.35 + Math.abs(share) * 8];
         pen.moveTo(x + radius * 1.25, y);
@@ -29,7 +29,7 @@ function cloud(seed, ...colours) {
   });
 }
 
-const SUMMER = [1, 2, 3, 4].map((seed) => cloud(seed, "#fffaf0", "#ffe6d2e0", "#f4c3b400"));
+const SUMMER = [1, 2, 3, 4].map((seed) => cloud(seed, "#ffffff", "#fff1e6e0", "#f4c3b400"));
 const WINTER = [1, 2, 3, 4].map((seed) => cloud(seed, "#f4f8ff", "#d3def2e0", "#aab9d800"));
 const FOG = [5, 6, 7].map((seed) => cloud(seed, "#d5dbee", "#8f9bc0", "#66709c00"));
 
@@ -39,15 +39,16 @@ const wrap = (value, span) => ((value % span) + span) % span;
 /** @param {Pen} pen @param {Camera} camera @param {number} seconds @param {boolean} isWinter */
 export function drawClouds(pen, { x, y, width, height }, seconds, isWinter) {
   const [across, down] = [width + 600, height + 240];
-  const total = Math.min(40, Math.round((across * down) / AREA_OF_A_CLOUD / 1.8));
+  const total = Math.min(40, Math.round((across * down) / AREA_OF_A_CLOUD));
   for (let index = 0; index < total; index++) {
     const nearness = index / total;
     const drift = 0.1 + nearness * 0.3;
     // These two steps scatter points evenly, without rows.
     const left = wrap(index * 0.7549 * across + (x + seconds * 14) * drift, across) - 300;
     const top = wrap(index * 0.5698 * down + y * drift, down) - 100;
-    pen.globalAlpha = (0.12 + nearness * 0.4) * (0.55 + Math.max(0, top / height) * 0.9);
-    stamp(pen, (isWinter ? WINTER : SUMMER)[index % 4], left, top, 0.5 + nearness * 1.1);
+    const depth = Math.max(0, top / height);
+    pen.globalAlpha = Math.min(1, (0.2 + nearness * 0.45) * (0.35 + depth * 1.3));
+    stamp(pen, (isWinter ? WINTER : SUMMER)[index % 4], left, top, (0.5 + nearness) * (0.6 + depth * 0.6));
   }
   pen.globalAlpha = 1;
 }

@@ -4,7 +4,7 @@ import { h } from "../ui/dom.js";
 import { Camera, clamp } from "./camera.js";
 import { castleSprite } from "./castles.js";
 import { at, sprite, stamp } from "./paint.js";
-import { drawArrow, drawBridge } from "./routes.js";
+import { drawArrow, drawBridge, drawCauseway } from "./routes.js";
 import { boxAround, SQUASH, sceneOf } from "./scene.js";
 import { drawClouds, drawFog, drawSnow } from "./sky.js";
 import { drawFalling, drawIsle, drawRubble } from "./terrain.js";
@@ -168,7 +168,8 @@ export class MapView {
     const points = new Map([...sites].map(([id, site]) => [id, this.#floating(site)]));
     for (const { ends } of bridges) {
       const [from, to] = ends.map((id) => points.get(id));
-      if (from && to) drawBridge(pen, from, to, isWinter);
+      const [near, far] = ends.map((id) => sites.get(id)?.region?.isle);
+      if (from && to) (near === far ? drawCauseway : drawBridge)(pen, from, to, isWinter);
     }
     for (const [id, site] of [...sites].sort(([, one], [, other]) => one.y - other.y)) {
       const { x, y } = this.#floating(site);

@@ -58,8 +58,8 @@ export function backdrop(isBanner = false) {
     const { camera } = view;
     const isWide = camera.width > 760;
     // On a narrow screen the text is at the bottom.
-    const [across, down] = isWide ? [isBanner ? 0.66 : 0.33, 0.48] : [0.5, 0.25];
-    camera.zoom = isBanner ? (isWide ? 0.8 : 0.6) : clamp(camera.width / 1200, 0.72, 1.6);
+    const [across, down] = isWide ? [isBanner ? 0.66 : 0.34, 0.48] : [0.52, 0.29];
+    camera.zoom = isBanner ? (isWide ? 0.64 : 0.47) : clamp(camera.width / 1250, 0.56, 1.6);
     camera.x = camera.width * across;
     camera.y = camera.height * down;
   };

@@ -54,6 +54,8 @@ export function racePicker(current = recall("race")) {
       chosen = race;
       remember("race", race.key);
       render();
+      // On a phone the description is below the choices.
+      element.scrollIntoView({ block: "nearest" });
     };
     return h(
       "button.choice",

@@ -1,0 +1,43 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.clients.web.player import PATIENCE_MS, Player
+from tests.support.needs import missing
+from tests.support.world import World
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+# Not for the whole session: Playwright holds this thread's event loop, which other tests need.
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        missing("chromium is not on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="module")
+def isles(browser, tmp_path_factory):
+    with World(data=tmp_path_factory.mktemp("isles"), isles_shards=1, shards=1) as world:
+        yield world.up()
+        assert "Traceback" not in world.supervisor.output
+
+
+@pytest.fixture
+def visit(browser, isles):
+    """Opens the site on a new device. Nothing may go wrong in its console."""
+    players = []
+
+    def visit(url=isles.web_url, **options):
+        players.append(Player(browser, url, **options))
+        return players[-1]
+
+    yield visit
+    for player in players:
+        player.page.context.close()
+    assert [problem for player in players for problem in player.problems] == []
