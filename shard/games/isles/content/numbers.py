@@ -58,7 +58,6 @@ class Map(Table):
     tiles: list[Annotated[int, Field(ge=8, le=14)]] = Field(min_length=1)
     land_bridge: Positive
     sky_bridge: Positive
-    artifact_percent: Percent
     home_guard: Positive
     wild_guard: Positive
     name_starts: list[Text]
@@ -115,5 +114,6 @@ class Undead(Table):
     wander_percent: Percent
     breed_turns: Positive
     breed_percent: Percent
-    reinforce_deaths: Positive
+    reinforce_toll: Positive
+    regions_per_horde: Positive
     max_health: Positive

@@ -45,7 +45,7 @@ class Perks(Table):
     mana: Amount = 0
     plunder: Amount = 0
     upgrade_discount: Percent = 0
-    sense_range: Amount = 0
+    sense_range: int = Field(default=0, ge=0, le=2)
     roots_after: Amount = 0
     brawl_percent: Percent = 0
     growth: Amount = 0

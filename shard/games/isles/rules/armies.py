@@ -37,7 +37,9 @@ def absorb(army: Army, other: Army) -> None:
     army.artifacts += other.artifacts
     army.power_in = max(army.power_in, other.power_in)
     for key, turns in other.effects.items():
-        army.effects[key] = max(turns, army.effects.get(key, 0))
+        # Roots stay behind, or a merge would delay a march that was already ordered.
+        if turns:
+            army.effects[key] = max(turns, army.effects.get(key, 0))
 
 
 def mend(army: Army, health: int) -> None:

@@ -59,14 +59,15 @@ def lay_out(numbers: Map, layout: Layout, seats: int, dice: Dice) -> tuple[list[
 
 def _shape(regions: int, degrees: int) -> list[complex]:
     spots = CASTLE_SPOTS[:regions]
-    return [(spot - sum(spots) / regions) * cmath.rect(SPACING, math.radians(degrees)) for spot in spots]
+    # Never a whole number of degrees, so that no two choices of bridge are equally short.
+    turned = cmath.rect(SPACING, math.radians(degrees + 0.37))
+    return [(spot - sum(spots) / regions) * turned for spot in spots]
 
 
 def _place_castles(layout: Layout, seats: int, dice: Dice) -> list[Site]:
-    # Never a whole number of degrees, so that no two choices of bridge are equally short.
-    heading = math.radians(dice.below(360) + 0.37)
+    heading = math.radians(dice.below(360))
     home = _shape(layout.home, dice.pick((-1, 1)) * (2 + dice.below(14)))
-    between = _shape(layout.between, dice.below(360))
+    between = _shape(layout.between, dice.pick((90, 270)) + dice.below(81) - 40)
     centre = _shape(layout.centre, dice.below(360))
     swerve = (dice.below(21) - 10) / 100
     attempt = 0
@@ -94,21 +95,27 @@ def _isle_after(sites: list[Site], index_in_isle: int) -> int:
 
 
 def _sky_bridges(sites: list[Site], layout: Layout, seats: int) -> list[tuple[int, int]]:
-    ring = seats * (2 if layout.between else 1)
-    isles = [(isle, (isle + 1) % ring) for isle in range(ring)]
-    if layout.centre:
-        isles += [(isle, ring) for isle in (range(1, ring, 2) if layout.between else range(ring))]
+    def span(ends: tuple[int, int]) -> float:
+        return abs(sites[ends[0]].point - sites[ends[1]].point)
+
     # No bridge leads from the sky straight to a seat's first castle.
     ports: dict[int, list[int]] = {}
     for index, site in enumerate(sites):
         if not site.is_start:
             ports.setdefault(site.isle, []).append(index)
-    bridges = set()
-    for one, other in isles:
-        pairs = product(ports[one], ports[other])
-        ends = min(pairs, key=lambda pair: abs(sites[pair[0]].point - sites[pair[1]].point))
-        bridges.add((min(ends), max(ends)))
-    return sorted(bridges)
+    ring = seats * (2 if layout.between else 1)
+    bridges: list[tuple[int, int]] = []
+    for isle in range(ring):
+        exits = ports[isle]
+        if layout.between > 1 and isle % 2:
+            # The way from one home to the next leads through two castles, which slows a rush.
+            exits = [port for port in exits if port != bridges[-1][1]]
+        bridges.append(min(product(exits, ports[(isle + 1) % ring]), key=span))
+    if layout.centre:
+        for isle in range(1, ring, 2) if layout.between else range(ring):
+            innermost = min(ports[isle], key=lambda port: abs(sites[port].point))
+            bridges.append(min(product([innermost], ports[ring]), key=span))
+    return sorted({(min(ends), max(ends)) for ends in bridges})
 
 
 def _grow_tiles(sites: list[Site], bridges: list[tuple[int, int]], sizes: dict[int, int], dice: Dice) -> None:

@@ -154,9 +154,10 @@ def _candidates(outlook: Outlook) -> Iterator[Order]:
     for army in outlook.own:
         for goal in outlook.roads[army.at] if army.to is None else [army.at]:
             yield Order(kind="move", army=army.id, castle=goal)
-        for other in outlook.standing.get(army.at, ()):
-            if other.race == army.race:
-                yield Order(kind="merge", army=army.id, target=other.id)
+        kin = [o for o in outlook.standing.get(army.at, ()) if (o.side, o.race) == (army.side, army.race)]
+        # Only into the largest of the others, as all merges end in the same army.
+        if host := max((o for o in kin if o is not army), key=lambda o: (o.max_health, o.id), default=None):
+            yield Order(kind="merge", army=army.id, target=host.id)
         yield Order(kind="heal", army=army.id)
         yield Order(kind="explore", army=army.id)
         for region, target in _targets(outlook, content.races[army.race].power):

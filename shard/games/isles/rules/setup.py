@@ -66,5 +66,6 @@ def _settle(content: Content, world: World, site: Site, name: str, dice: Dice) -
         muster_guard(content, world, dice, race, region.id, content.map.home_guard)
     else:
         muster_guard(content, world, dice, race, region.id, content.map.wild_guard)
-        if world.unfound_artifacts and twin_dice.chance(content.map.artifact_percent):
+        # One on each isle that is nobody's home.
+        if world.unfound_artifacts and world.regions[-2].isle != site.isle:
             region.artifacts = (world.unfound_artifacts.pop(),)

@@ -10,7 +10,8 @@ def stir_undead(turn: Turn) -> None:
     if not world.settings.undead:
         return
     tombs = [region for region in world.regions if region.node == "tomb"]
-    reinforcement = len(tombs) * world.deaths // numbers.reinforce_deaths
+    toll = world.deaths // len(world.regions)
+    reinforcement = len(tombs) * toll // numbers.reinforce_toll
     gathered: dict[tuple[int, str], Army] = {}
     for horde in [army for army in world.armies.values() if army.side == UNDEAD]:
         swell(turn.content, horde, horde.perks(turn.content).growth + reinforcement)
@@ -25,9 +26,10 @@ def stir_undead(turn: Turn) -> None:
             _raise(turn, region, region.deaths * numbers.risen_percent // 100, "rose from the dead of")
             region.deaths = 0
     if world.turn % numbers.breed_turns == 0:
-        for tomb in tombs:
-            if not world.armies_at(tomb.id):
-                _raise(turn, tomb, world.deaths * numbers.breed_percent // 100, "crept from the tomb of")
+        hordes = sum(army.side == UNDEAD for army in world.armies.values())
+        room = max(0, -(-len(world.regions) // numbers.regions_per_horde) - hordes)
+        for tomb in turn.dice.shuffled(tomb for tomb in tombs if not world.armies_at(tomb.id))[:room]:
+            _raise(turn, tomb, toll * numbers.breed_percent // 100, "crept from the tomb of")
 
 
 def _roam(turn: Turn, horde: Army) -> None:

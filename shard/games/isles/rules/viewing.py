@@ -1,7 +1,6 @@
 """The board as one seat may see it. Everything else that a seat is told is worked out from this."""
 
 from functools import lru_cache
-from typing import Any
 
 from protocol import isles as shown
 from shard.games.isles.content import Content
@@ -67,12 +66,8 @@ def _armies_seen(content: Content, world: World, seat: int, in_sight: set[int]) 
         elif (army.at in in_sight or army.to in in_sight) and not is_stealthy(world, army, perks):
             seen.append(_army(content, world, army, False, is_veiled(world, army, perks)))
         elif ends := [end for end in (army.at, army.to) if end is not None and end in sensed]:
-            seen.append(shown.Army(id=army.id, owner=owner_of(army.side), race=None, at=ends[0], **_NO_LOAD))
+            seen.append(shown.Army(id=army.id, owner=owner_of(army.side), race=None, at=ends[0]))
     return seen
-
-
-# Pydantic copies a default list slowly.
-_NO_LOAD: dict[str, Any] = {"artifacts": [], "effects": []}
 
 
 def _army(content: Content, world: World, army: Army, is_own: bool, is_hidden: bool) -> shown.Army:

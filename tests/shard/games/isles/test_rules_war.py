@@ -1,0 +1,259 @@
+import pytest
+
+from protocol.isles import Order
+from shard.games.isles.rules import resign, view
+from shard.games.isles.rules.state import NEUTRAL, UNDEAD
+from tests.shard.games.isles.scene import CASTLE_DEFENCE, CONTENT, PLAIN, Scene, cast, move, order, siege
+
+
+def test_i12_fog_hides_the_map_until_armies_explore_it():
+    scene = Scene(fog=True)
+    board = scene.board()
+    assert ([region.id for region in board.regions], [place.id for place in board.frontier]) == ([0], [1])
+    near, far = scene.army(1, 1), scene.army(1, 2)
+    assert scene.seen(near) is None
+    scene.army(0, 0)
+    assert (scene.seen(near).strength.health, scene.seen(far)) == (1000, None)
+    assert [bridge.ends for bridge in scene.board().bridges] == [(0, 1), (1, 2)]
+
+
+def test_i12_explored_land_stays_as_it_was_last_seen():
+    scene = Scene(fog=True)
+    scout = scene.army(0, 1)
+    scene.play(move(scout, 0))
+    scene.play(rival=[move(intruder := scene.army(1, 3), 2)])
+    remembered = scene.board().regions[2]
+    assert (remembered.in_sight, remembered.owner, scene.regions[2].side) == (False, None, 1)
+    assert (scene.seen(intruder), scene.told("capture")) == (None, [])
+
+
+def test_i12_an_unseen_army_and_one_that_does_not_exist_get_the_same_answer():
+    scene = Scene("fallen", fog=True)
+    hidden = scene.army(1, 5).id
+    for fields in (
+        lambda army: {"kind": "move", "army": army, "castle": 4},
+        lambda army: {"kind": "spell", "spell": "fireball", "target": army},
+    ):
+        unseen, absent = (scene.refusal(Order(**fields(army))) for army in (hidden, 7))
+        assert (unseen.reason, unseen.is_foreign) == (absent.reason, False)
+
+
+def test_i12_onlookers_and_losers_see_nothing_new_until_the_end():
+    scene = Scene(fog=True, seats=3)
+    scene.army(1, 5)
+    known = {region.id for region in scene.board().regions}
+    resign(CONTENT, scene.world, 0)
+    scene.play()
+    assert ({region.id for region in scene.board().regions}, scene.board().armies) == (known, [])
+    onlooker = view(CONTENT, scene.world, None)
+    assert onlooker.regions == onlooker.armies == onlooker.bridges == onlooker.frontier == []
+    resign(CONTENT, scene.world, 2)
+    onlooker = view(CONTENT, scene.world, None)
+    assert (len(onlooker.regions), len(onlooker.armies)) == (6, 1)
+
+
+def test_i15_a_power_costs_mana_and_has_a_cooldown():
+    scene, power = Scene(), CONTENT.races[PLAIN].power
+    army = scene.army(0, 0)
+    assert scene.gain(order("power", army)) == {"blue": -power.mana}
+    scene.play(turns=power.cooldown - 2)
+    assert scene.refusal(order("power", army)).reason == "Ready in 1 turn."
+    scene.play()
+    assert scene.offer(order("power", army)).obstacle is None
+
+
+def test_i16_a_bridge_takes_its_turns_and_an_army_can_turn_back():
+    scene = Scene()
+    goer, doubter = scene.army(0, 1), scene.army(0, 1)
+    assert scene.refusal(move(goer, 3)).reason == "No bridge leads there."
+    scene.play(move(goer, 2), move(doubter, 2))
+    assert (scene.seen(goer).to, scene.seen(goer).progress) == (2, 50)
+    scene.play(move(doubter, 1))
+    assert [(army.at, army.to) for army in (goer, doubter)] == [(2, None), (1, None)]
+
+
+@pytest.mark.parametrize(("west", "east"), [(1, 2), (3, 4)])
+def test_i17_enemies_who_meet_or_would_pass_on_a_bridge_fight_with_no_bonus(west, east):
+    scene = Scene()
+    scene.regions[east].side = 1
+    scene.play(move(scene.army(0, west), east), rival=[move(scene.army(1, east), west)])
+    assert (scene.blows(), len(scene.world.armies)) == ((100, 100), 1)
+
+
+def test_i17_an_army_that_overtakes_an_enemy_fights_it():
+    scene = Scene()
+    scene.army(1, 1, to=2, progress=50, effects={"held": 2})
+    scene.play(move(scene.army(0, 1), 2))
+    assert "on the bridge" in scene.told("battle")[0].text
+
+
+def test_i17_only_the_defender_gets_the_castles_bonus():
+    assert siege() == (100 - CASTLE_DEFENCE, 100)
+    assert siege(level=3)[0] == 100 - CASTLE_DEFENCE - 2 * CONTENT.combat.level_defence
+
+
+def test_i17_defence_is_at_most_60_percent_and_a_hit_does_at_least_1():
+    guarded = {"effects": {"shielded": 2}, "artifacts": ("wardens_banner",)}
+    assert siege(level=5, foe=guarded)[0] == 40
+    assert siege(level=5, foe=guarded, own={"attack": 1})[0] == 1
+
+
+def test_i17_several_armies_fight_in_pairs_by_initiative():
+    scene = Scene()
+    for initiative in (2, 8):
+        scene.army(1, 5, initiative=initiative, health=10)
+    scene.play(*[move(scene.army(0, 4, initiative=initiative), 5) for initiative in (3, 9)])
+    battles = [told.battle for told in scene.told("battle")]
+    assert [(battle.first.initiative, battle.second.initiative) for battle in battles] == [(9, 8), (3, 2)]
+
+
+def test_i18_the_dead_strike_back():
+    scene = Scene()
+    scene.army(1, 5, health=1, attack=30, initiative=1)
+    scene.play(move(scene.army(0, 4), 5))
+    assert scene.told("battle")[0].battle.first.health_after == 970
+
+
+@pytest.mark.parametrize(("initiative", "survivor"), [(6, 0), (4, 1)])
+def test_i18_if_both_fall_the_first_striker_survives_with_1(initiative, survivor):
+    scene = Scene()
+    own, foe = scene.army(0, 3, health=40, initiative=initiative), scene.army(1, 4, health=40)
+    scene.play(move(own, 4), rival=[move(foe, 3)])
+    assert [(army.side, army.health) for army in scene.world.armies.values()] == [(survivor, 1)]
+
+
+def test_i18_dice_add_1_to_6_and_the_forecast_gives_their_odds():
+    rolls, wins = set(), 0
+    for seed in range(150):
+        scene = Scene(dice=True, seed=seed)
+        scene.army(NEUTRAL, 1, health=10, initiative=4)
+        attack = move(army := scene.army(0, 0, health=10, initiative=6), 1)
+        odds = scene.offer(attack).forecast
+        scene.play(attack)
+        battle = scene.told("battle")[0].battle
+        rolls |= {side.initiative - 6 for side in (battle.first, battle.second) if side.owner == 0}
+        wins += scene.is_alive(army)
+    assert rolls == {1, 2, 3, 4, 5, 6}
+    # Of 36 rolls, a lead of 2 wins 26 and ties 4.
+    assert (odds.win_percent, odds.health_left) == (78, 1)
+    assert wins == pytest.approx(150 * 28 / 36, abs=15)
+
+
+def test_the_forecast_counts_ordered_merges_and_blessings_and_every_defender():
+    scene = Scene("dwarf")
+    scene.army(1, 5, health=700)
+    scene.army(1, 5, health=900, initiative=9)
+    army, other = scene.army(0, 4), scene.army(0, 4)
+    help_ = [order("merge", other, target=army), cast("increase_might", target=army)]
+    assert scene.offer(move(army, 5)).forecast.win_percent == 0
+    odds = scene.offer(move(army, 5), after=help_).forecast
+    scene.play(*help_, move(army, 5))
+    assert (odds.win_percent, odds.health_left) == (100, scene.told("battle")[-1].battle.first.health_after)
+
+
+def test_i19_killing_the_defenders_or_finding_none_captures_a_castle():
+    scene = Scene()
+    scene.army(NEUTRAL, 1, health=10)
+    scene.play(move(scene.army(0, 0), 1), move(scene.army(0, 2), 3))
+    assert (scene.regions[1].side, scene.regions[3].side, len(scene.told("battle"))) == (0, 0, 1)
+
+
+def test_i20_merging_adds_up_and_the_more_experienced_leads():
+    scene = Scene()
+    host = scene.army(0, 0, health=120, attack=20, artifacts=("siege_ram",))
+    veteran = scene.army(0, 0, health=50, max_health=90, attack=25, initiative=8, xp=60, level=2)
+    veteran.artifacts = ("quiet_bell",)
+    scene.play(order("merge", veteran, target=host), move(host, 1))
+    assert list(scene.world.armies.values()) == [host]
+    assert (host.health, host.max_health, host.attack, host.at) == (170, 210, 45, 1)
+    assert (host.level, host.xp, host.initiative, host.artifacts) == (2, 60, 8, ("siege_ram", "quiet_bell"))
+
+
+def test_i20_only_one_race_at_one_castle_can_merge():
+    scene = Scene()
+    army = scene.army(0, 0)
+    assert "one race" in scene.refusal(order("merge", army, target=scene.army(0, 0, "elf"))).reason
+    assert "one castle" in scene.refusal(order("merge", army, target=scene.army(0, 1))).reason
+
+
+def test_i21_levels_add_attack_then_health_then_initiative():
+    scene, combat = Scene(), CONTENT.combat
+    scene.army(NEUTRAL, 1, health=combat.level_xp[2], attack=1)
+    scene.play(move(army := scene.army(0, 0), 1))
+    assert (army.level, army.attack, army.initiative) == (4, 100 + combat.level_attack, 6)
+    assert army.max_health == 1000 + combat.level_health
+
+
+@pytest.mark.parametrize("undead", [True, False])
+def test_i25_the_undead_rise_only_where_many_have_died_and_wander(undead):
+    scene = Scene(undead=undead)
+    scene.army(NEUTRAL, 2, health=CONTENT.undead.rise_deaths, attack=1)
+    scene.play(move(scene.army(0, 3, health=10**6, attack=10**4), 2))
+    risen = []
+    for _ in range(60):
+        risen += [told.region for told in scene.told("undead") if "rose" in told.text]
+        scene.play()
+    assert risen == [2] * undead
+
+
+def test_i25_the_undead_wander_both_ways_and_attack_the_living():
+    victims = set()
+    for seed in range(8):
+        scene = Scene(undead=True, seed=seed)
+        horde = scene.army(UNDEAD, 3, "zombie", health=50, attack=9)
+        scene.army(0, 2)
+        scene.army(1, 4)
+        while scene.is_alive(horde):
+            scene.play()
+        victims |= {seat for seat in (0, 1) if scene.told("battle", seat)}
+    assert victims == {0, 1}
+
+
+def test_i26_a_castle_becomes_a_tomb_and_then_an_empty_node_for_ever():
+    scene = Scene()
+    scene.regions[1].side = 0
+    scene.army(UNDEAD, 1, "zombie", health=10, attack=1)
+    scene.play()
+    tomb = scene.board().regions[1]
+    assert (tomb.node, tomb.owner, tomb.tiles, tomb.race, tomb.defence) == ("tomb", None, [], None, 0)
+    scene.play(move(army := scene.army(0, 0), 1))
+    assert (scene.regions[1].node, scene.regions[1].side) == ("empty", NEUTRAL)
+    scene.play(move(army, 0))
+    scene.army(UNDEAD, 1, "zombie")
+    scene.play()
+    assert scene.regions[1].node == "empty"
+
+
+@pytest.mark.parametrize("toll", [400, 800])
+def test_i26_a_tomb_breeds_and_reinforces_in_step_with_all_deaths(toll):
+    scene, numbers = Scene(undead=True), CONTENT.undead
+    scene.regions[2].node, scene.regions[2].side, scene.regions[2].race = "tomb", UNDEAD, None
+    scene.world.deaths, scene.world.turn = toll * len(scene.regions), numbers.breed_turns
+    distant = scene.army(UNDEAD, 3, "soul", health=50, to=4, effects={"held": 2})
+    scene.play()
+    assert distant.health == 50 + toll // numbers.reinforce_toll
+    assert [army.health for army in scene.world.armies_at(2)] == [toll * numbers.breed_percent // 100]
+
+
+def test_i27_zombies_grow_and_recruit_half_of_those_they_beat():
+    scene = Scene(undead=True)
+    horde = scene.army(UNDEAD, 2, "zombie", health=100, attack=500)
+    scene.army(NEUTRAL, 2, health=80, attack=1)
+    scene.play()
+    assert horde.max_health == 100 + 40 + CONTENT.horrors["zombie"].trait.growth
+
+
+def test_i27_souls_ignore_fortification_and_teleport_anywhere():
+    scene = Scene()
+    scene.regions[0].level = 5
+    scene.army(0, 0)
+    scene.army(UNDEAD, 0, "soul")
+    scene.play()
+    assert scene.blows()[1] == 100 - CONTENT.combat.castle_defence
+    places = set()
+    for seed in range(300):
+        scene = Scene(undead=True, seed=seed)
+        soul = scene.army(UNDEAD, 2, "soul", health=50)
+        scene.play()
+        places.add(soul.at)
+    assert places == set(range(6))
