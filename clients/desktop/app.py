@@ -123,5 +123,5 @@ class App:
 
 def _trouble(bot: Bot) -> str | None:
     if bot.pause is not None:
-        return f"The world is paused. {bot.pause}".strip()
+        return bot.pause or "The world is paused."
     return None if bot.connected else "Reconnecting... Everything that you saw is saved."

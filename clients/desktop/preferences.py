@@ -1,6 +1,7 @@
 """The player's options and tokens, in their config folder."""
 
 import codecs
+import itertools
 import os
 import tempfile
 import tomllib
@@ -43,10 +44,14 @@ class Preferences(BaseModel):
             return keys
         if unknown := keys.keys() - DEFAULT_KEYS.keys():
             raise ValueError(f"there is no command called {min(unknown)!r}")
-        return {
+        named = {
             command: [key_name(str(each)) for each in (names if isinstance(names, list) else [names])]
             for command, names in keys.items()
         }
+        for first, second in itertools.combinations(named, 2):
+            if shared := set(named[first]) & set(named[second]):
+                raise ValueError(f"{min(shared)} is given to both {first} and {second}")
+        return named
 
     def keys_for(self, command: str) -> list[str]:
         if command in self.keys:

@@ -28,6 +28,7 @@ class GameScreen(Panel):
         self._renderer = renderer
         self._hud = Hud(game, self.press)
         self._deaths = game.view.me.deaths
+        self._shopped_in: float | None = None
 
     @property
     def top(self) -> Panel | None:
@@ -39,7 +40,9 @@ class GameScreen(Panel):
         match notice:
             case notices.Dialogue() if game.view.dialogue is notice:
                 self._raise(Conversation(game))
-            case notices.Shop() if not any(isinstance(each, Shopping) for each in game.panels):
+            # A shop speaks again after each sale, perhaps when the player has already left it.
+            case notices.Shop() if self._shopped_in != game.steering.began_at:
+                self._shopped_in = game.steering.began_at
                 self._raise(Shopping(game))
             case notices.Trade(state="asking" | "open") if not any(
                 isinstance(each, Trading) for each in game.panels
@@ -76,6 +79,8 @@ class GameScreen(Panel):
             if not isinstance(panel, Aim):
                 # A click beside a panel closes it, and reaches nothing beneath.
                 canvas.spot(Box(0, 0, canvas.width, canvas.height), lambda: self.press("back"))
+            if panel.dims or panel is not game.panels[0]:
+                canvas.fill(0, 0, canvas.width + 1, canvas.height + 1, p.INK, 0.55)
             panel.draw(canvas)
         if game.toast.text and game.now - game.toast.at < _TOAST_S:
             banner(canvas, game.toast.text, canvas.height - 92, game.toast.colour)

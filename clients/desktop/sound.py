@@ -24,6 +24,7 @@ SOUNDS: dict[str, list[Note]] = {
     "missile": [(200, 1100, 0.22, 0.7)],
     "laser": [(1900, 300, 0.18, 0)],
     "drill": [(110, 160, 0.05, 0.3)] * 4,
+    "charge": [(1400, 1400, 0.04, 0)] * 2,
     "tool": [(700, 1000, 0.08, 0)],
     "explosion": [(260, 25, 0.6, 0.95)],
     "deploy": [(200, 500, 0.09, 0.1), (160, 80, 0.08, 0.5)],
@@ -55,13 +56,14 @@ class Speaker:
         self._preferences = preferences
         self._sources: dict[str, Any] = {}
         self._played_at: dict[str, float] = {}
-        self._broken = False
+        self.broken = False
+        self.play("tick", 0.001)  # Finding the driver takes a while, and would hold up the first step.
 
     def play(self, name: str, volume: float = 1) -> None:
         """An unknown name is a turret class of an operator's own, and sounds like a cannon."""
         name, now = name if name in SOUNDS else "cannon", time.monotonic()
         too_soon = now - self._played_at.get(name, 0) < _LEAST_GAP_S
-        if self._broken or too_soon or volume <= 0 or not self._preferences.sound:
+        if self.broken or too_soon or volume <= 0 or not self._preferences.sound:
             return
         self._played_at[name] = now
         try:
@@ -70,7 +72,7 @@ class Speaker:
             self._sources[name].play().volume = volume
         except Exception:  # Each audio driver fails in its own way.
             logging.getLogger(__name__).debug("sound is off", exc_info=True)
-            self._broken = True
+            self.broken = True
 
 
 def _source(notes: list[Note]) -> Any:

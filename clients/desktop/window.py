@@ -46,7 +46,7 @@ def listen_to_gamepads(handler: object) -> object | None:
 
     try:
         manager = pyglet.input.ControllerManager()
-    except OSError:  # A container may have no input devices at all.
+    except (OSError, ImportError):  # A container may have no input devices, or no library for them.
         return None
     manager.set_handler("on_connect", connect)
     for controller in manager.get_controllers():

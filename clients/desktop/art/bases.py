@@ -41,11 +41,11 @@ def _wheels(x: float, *ys: float) -> Model:
 
 _MECH = Chassis(
     _legs(box((3, 0, 0), (4, 6, 2), IRON) + box((3, -1, 2), (2, 3, 6), SILVER))
-    + box((0, 0, 7), (8, 6, 7), TINT, top=(1.2, 1.2))
-    + box((0, 4, 10), (6, 2, 3), GOLD)
-    + box((0, -4, 8), (6, 2, 5), SLATE)
-    + pair(box((6.5, 0, 11), (3, 6, 4), TINT, top=(0.8, 0.8)) + box((6.5, 1, 7), (2, 3, 4), STEEL)),
-    14,
+    + box((0, 0, 7), (8, 8, 6), TINT, top=(1.15, 1.1))
+    + box((0, 5, 8), (6, 3, 3), GOLD, top=(0.8, 0.6))
+    + box((0, -5.5, 7), (7, 3, 5), SLATE)
+    + pair(box((6.5, 0, 10), (3, 7, 4), DARK_TINT, top=(0.8, 0.8)) + box((6.5, 3, 7), (2, 8, 3), SILVER)),
+    13,
     turret_scale=0.85,
 )
 _SCOUT = Chassis(

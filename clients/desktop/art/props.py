@@ -133,6 +133,11 @@ def house(columns: int, rows: int, style: int) -> Model:
 
 
 _CHEST = box((0, 0, 0), (12, 8, 5), p.EARTH) + pair(box((4, 0, 0), (2, 8.4, 5.1), p.GOLD))
+_POD = (
+    box((0, 0, 0), (16, 2, 5), p.SLATE, top=(0.6, 1))
+    + drum((0, 0, 0), 6.5, 6, p.SILVER, top=0.9)
+    + drum((0, 0, 6), 6, 2, p.ORANGE)
+)
 _POSTS = pair(box((7, 0, 0), (3, 6, 15), p.STEEL)) + box((0, 0, 14), (16, 5, 2), p.SILVER)
 TRIGGERS: dict[str, Model] = {
     "repair": drum((0, 0, 0), 8, 2, p.WHITE, top=0.9, sides=8)
@@ -161,6 +166,8 @@ TRIGGERS: dict[str, Model] = {
     + box((0, 0, 5), (12, 8, 3), p.CLAY, top=(1, 0.6))
     + pair(box((4, 0, 5), (2, 8.4, 3.2), p.GOLD, top=(1, 0.6)))
     + box((0, 0, 3), (2, 9, 3), p.WHITE),
+    "drop_pod": _POD + drum((0, 0, 8), 5.5, 6, p.WHITE, top=0.35) + drum((0, 0, 14), 1.4, 2, p.RED),
+    "open_drop_pod": _POD + drum((0, 0, 8), 4, 0.2, p.INK) + drum((7, 4, 0), 4, 4, p.WHITE, top=0.35),
     "open_chest": _CHEST + plate((0, 0, 5.2), 10, 6, p.INK) + box((0, 4, 5), (12, 2, 7), p.CLAY, lean=2),
     "sign": box((0, 0, 0), (2, 2, 6), p.BARK)
     + box((0, 0, 5), (12, 2, 9), p.CLAY, lean=1)

@@ -12,6 +12,7 @@ from clients.desktop.art.icons import stamp
 from clients.desktop.art.palette import INK, WHITE, Colour
 from clients.desktop.art.shapes import Pixels
 from clients.desktop.render import gpu, shaders
+from clients.desktop.render.system_font import borrowed_glyph
 
 SMALLEST = 560, 340
 """Every panel fits a canvas of this size."""
@@ -189,7 +190,8 @@ class Canvas:
         return len(text)
 
     def _glyph(self, character: str) -> Region:
-        mask = font.glyph(character)
+        if (mask := font.glyph(character)) is None:
+            mask = borrowed_glyph(character)
         return self._store(character, stamp(font.GLYPHS[font.MISSING] if mask is None else mask))
 
     def _store(self, key: Hashable, pixels: Pixels) -> Region:

@@ -45,9 +45,11 @@ class Land:
                 self._read(place)
         near = [place for place in near if place in self._seen]
         missing = [place for place in near if place not in self._built]
-        for place in missing or [place for place in near if place in self._stale][:1]:
+        # Walking uncovers a row of patches in the haze, and those can take a frame each.
+        urgent = (me.x // SIDE, me.y // SIDE) in missing
+        for place in missing if urgent else [*missing, *self._stale.intersection(near)][:1]:
             self._build(place)
-        self._built = {place: self._built[place] for place in near}
+        self._built = {place: self._built[place] for place in near if place in self._built}
         if self.patches != (patches := list(self._built.values())):
             self.patches = patches
             parts = defaultdict(list)

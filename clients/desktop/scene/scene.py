@@ -27,7 +27,7 @@ class Scene:
         self.actors: dict[int, Actor] = {}
         self.fixtures: list[Entity] = []
         """The triggers and the loot."""
-        self._play = play
+        self._play, self._catalog = play, view.catalog
         self._frames, self._my_speed = 0, 100
 
     def ground(self, x: float, y: float, lift: float = 0) -> Point:
@@ -35,6 +35,11 @@ class Scene:
 
     def update(self, now: float, seconds: float, my_place: Place, heading: Place) -> None:
         view, actors, mech = self.view, self.actors, self.view.me
+        if view.catalog is not self._catalog:
+            if view.catalog != self._catalog:  # The world came back with other content.
+                self.land = Land(view)
+                actors.clear()
+            self._catalog = view.catalog
         self.land.update()
         self.effects.update(now)
         turn_s = view.catalog["turn_ms"] / 1000
@@ -150,15 +155,15 @@ class Scene:
         yaw, phase = self.camera.up * math.pi / 2, frame.time * 2
         frame.mark("disc", at, p.INK, 0.25, 0.8)
         if entity.kind == Kind.TRIGGER:
-            effect = self.view.content("triggers", entity.trigger)["effect"]
+            key, effect = entity.trigger, self.view.content("triggers", entity.trigger)["effect"]
             if effect == "chest" and (entity.x, entity.y) in self.view.quests.opened:
-                effect = "open_chest"
+                key, effect = f"open_{key}", "open_chest"
             elif effect in ("door", "gate"):
                 east = self.view.tile(entity.x + 1, entity.y)
                 north = self.view.tile(entity.x, entity.y - 1)
                 yaw = math.pi / 2 if east and north and east.surface != north.surface == "solid" else 0
             coat = coat_of(str(entity.trigger))
-            frame.solids["trigger", entity.trigger, effect] += (*at, yaw, *coat, BASE_RANK, 1, phase, 0, 0)
+            frame.solids["trigger", key, effect] += (*at, yaw, *coat, BASE_RANK, 1, phase, 0, 0)
         elif entity.kind == Kind.LOOT:
             glint = max(0, math.sin(phase * 2 + entity.id)) ** 8 * 0.5
             name = (

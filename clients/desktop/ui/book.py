@@ -19,6 +19,8 @@ TABS = tuple(page.title.lower() for page in _PAGES)
 
 
 class Book(Panel):
+    dims = True
+
     def __init__(self, game: Game, tab: str) -> None:
         self._game = game
         self._pages = [page(game) for page in _PAGES]

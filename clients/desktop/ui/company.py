@@ -136,6 +136,7 @@ class Party(Menu):
 
 
 class Trading(Menu):
+    dims = True
     _seen_revision = 0
 
     def is_open(self) -> bool:
@@ -155,6 +156,8 @@ class Trading(Menu):
         offered = {thing.id: thing for thing in trade.mine.things}
         credits = partial(ask_number, game, "Offer how many credits?", self._offer_credits, view.me.credits)
         rows = [Row("Credits...", credits, f"{trade.mine.credits:,} ¤")]
+        if trade.mine.credits:
+            rows.append(Row("Take the credits back", partial(self._offer_credits, 0), colour=p.SILVER))
         for thing in ({each.id: each for each in (*view.slots, *view.inventory)} | offered).values():
             chosen = thing.id in offered
             row = row_for(game, thing, partial(self._offer, thing, not chosen), "offered" if chosen else "")

@@ -1,5 +1,6 @@
 """One tip at a time, for as long as a newcomer has not done what it says."""
 
+from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
 from clients.desktop.ui.aiming import distance, nearest_enemy
 
@@ -15,19 +16,23 @@ def hint(game: Game) -> str | None:
     threatened = enemy and tile and not tile.safe and distance(enemy, game.steering.place) <= _CLOSE
     unit = next((each for each in view.slots if each.base), None)
     if not deeds & {"moved", "attacked"}:
-        return (
-            f"Move with {key('up')} {key('left')} {key('down')} {key('right')}. Time passes only when you do."
-        )
+        return f"Move with {' '.join(map(key, DIRECTIONS))}. Time stands still until you do."
+    if not view.slots and view.inventory and "deployed" not in deeds:
+        return f"Your finds go into the slots below after a turn. Move, or press {key('wait')} to wait."
     if threatened and unit and "deployed" not in deeds:
         return (
             f"An enemy is near. Press {key('confirm')}, pick your unit, and put it down to fight beside you."
         )
-    if threatened and "attacked" not in deeds:
+    if unit and game.task and game.task.action == "deploy":
+        return f"Press {key('confirm')}, pick your unit, and choose a tile for it."
+    if view.army and not threatened and game.task and game.task.action == "deploy":
+        return "Step onto your unit to take it back aboard, and then deploy it again."
+    if threatened and not deeds & {"attacked", "collected"}:
         return f"Walk into an enemy to attack it, or press {key('wait')} to let it come to you."
     if view.army and not threatened and "collected" not in deeds:
         return "Step onto your unit to take it back aboard."
-    if "triggered" not in deeds and tile and tile.safe:
-        return "Follow the gold pointer. Walk into people, shops and signs to use them."
+    if "triggered" not in deeds and not threatened:
+        return "Follow the gold pointer. Walk into chests, people and shops to use them."
     if "menu" not in deeds and not threatened:
         return f"{key('back')} opens your inventory, quests, options and help."
     return None

@@ -6,7 +6,7 @@ from functools import partial
 from clients.desktop.game import Command, Game
 from clients.desktop.scene.actors import is_mine
 from clients.desktop.ui.aiming import Deployment, distance
-from clients.desktop.ui.menu import Menu, Popup, Prompt, Row, row_for
+from clients.desktop.ui.menu import Menu, Popup, Prompt, Row, row_for, stacked
 from clients.desktop.ui.widgets import sentence
 from clients.python_bot import Entity, Kind, Thing
 from clients.python_bot.actions import Actions
@@ -44,10 +44,10 @@ class Inventory(Menu):
         return [mech, *self._listed([*view.slots, *view.inventory], 0)]
 
     def _listed(self, things: list[Thing], depth: int) -> Iterator[Row]:
-        for thing in things:
+        for thing, count in stacked(things):
             note = "inside" if depth else f"slot {thing.slot}" if thing.slot else ""
             row = row_for(self.game, thing, partial(self._open, thing, depth > 0), note)
-            yield row._replace(label="→ " * depth + row.label)
+            yield row._replace(label="→ " * depth + row.label + count)
             yield from self._listed(thing.cargo, depth + 1)
 
     def _open(self, thing: Thing, inside: bool) -> None:

@@ -10,7 +10,7 @@ from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui import cards
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence, window
-from clients.python_bot import Posting
+from clients.python_bot import Posting, Thing
 
 ROW = 18
 
@@ -26,6 +26,14 @@ class Row(NamedTuple):
 
 def row_for(game: Game, subject: Subject, action: Callable[[], object] | None, note: str = "") -> Row:
     return Row(sentence(game.view.label(subject)), action, note, subject)
+
+
+def stacked(things: list[Thing]) -> list[tuple[Thing, str]]:
+    """Items of one kind share a row unless they are in slots. Each comes with its count, as a suffix."""
+    stacks: dict[object, list[Thing]] = {}
+    for thing in things:
+        stacks.setdefault(thing.item if thing.item and not thing.slot else thing.id, []).append(thing)
+    return [(each[0], f"  x{len(each)}" if len(each) > 1 else "") for each in stacks.values()]
 
 
 class Menu(Panel):

@@ -55,7 +55,7 @@ def _on_canvas(game: Game, canvas: Canvas, places: list[tuple[float, float, floa
 
 
 def _draw_units(game: Game, canvas: Canvas) -> None:
-    view, actors, fill = game.view, list(game.scene.actors.values()), canvas.fill
+    view, actors = game.view, list(game.scene.actors.values())
     tile = 16 * game.scene.camera.zoom / canvas.scale
     # With small tiles the bars shrink to single screen pixels, so that they do not bury the units.
     dot = 1 if tile >= 20 else max(1, canvas.scale // 2) / canvas.scale
@@ -86,17 +86,20 @@ def _draw_units(game: Game, canvas: Canvas) -> None:
                 top -= 11
                 canvas.text(entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4), "centre")
             if (line := game.speech.get(entity.name)) and game.now - line.at < _SPEECH_S:
-                text = canvas.shorten(line.text, 150)
-                half = canvas.measure(text) // 2 + 3
-                fill(x - half, top - 16, 2 * half, 13, p.NIGHT, 0.9)
-                fill(x - 1, top - 3, 2, 2, p.NIGHT, 0.9)
-                canvas.text(text, x, top - 13, align="centre")
+                _tag(canvas, canvas.shorten(line.text, 150), x, top - 14)
+
+
+def _tag(canvas: Canvas, text: str, x: float, y: float) -> None:
+    half = canvas.measure(text) // 2 + 3
+    canvas.fill(x - half, y - 2, 2 * half, 12, p.INK, 0.75)
+    canvas.text(text, x, y, align="centre")
 
 
 def _draw_fixtures(game: Game, canvas: Canvas) -> None:
     view, scene = game.view, game.scene
     wanted = {task.subject: task for task in view.quests.tasks if task.action == "talk"}
     places = [scene.ground(each.x, each.y, 0.5 if each.kind == Kind.LOOT else 1.5) for each in scene.fixtures]
+    calm = not game.panels and not any(each.target == view.me.id for each in view.entities.values())
     bob = round(1.5 * math.sin(game.now * 4))
     nearest = min(
         (each for each in scene.fixtures if each.trigger),
@@ -108,9 +111,16 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
             badge(canvas, view, entity.item, x, y - 4 + bob, 1 if scene.camera.zoom >= canvas.scale else 0.5)
         if entity.count > 1:
             canvas.text(f"x{entity.count}", x + 6, y + 4)
-        if entity is nearest and distance((entity.x, entity.y), game.steering.place) <= _NAMED_WITHIN:
-            y -= 10
-            canvas.text(sentence(view.label(entity)), x, y, p.WHITE, "centre")
+        if (
+            entity is nearest
+            and calm
+            and distance((entity.x, entity.y), game.steering.place) <= _NAMED_WITHIN
+        ):
+            feet, mech = _on_canvas(
+                game, canvas, [scene.ground(entity.x, entity.y), scene.ground(*game.steering.place)]
+            )
+            # On the side away from the mech.
+            _tag(canvas, sentence(view.label(entity)), x, feet[1] + 13 if feet[1] >= mech[1] - 2 else y - 12)
         if entity.trigger and (task := wanted.get(entity.trigger)) and task is not game.task:
             canvas.text("?" if task.taken else "!", x, y - 16 + bob, p.GOLD, "centre", 2)
 

@@ -5,6 +5,9 @@ from clients.desktop.scene.frame import Frame
 
 
 class Panel:
+    dims = False
+    """Whether it darkens what is behind it."""
+
     def is_typing(self) -> bool:
         """Whether keys type instead of giving commands."""
         return False

@@ -5,7 +5,7 @@ from functools import partial
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.menu import Menu, Row, row_for
+from clients.desktop.ui.menu import Menu, Row, row_for, stacked
 from clients.desktop.ui.widgets import button, centred, icon, sentence, window
 from clients.python_bot import Thing
 
@@ -55,6 +55,8 @@ class Conversation(Menu):
 
 
 class Shopping(Menu):
+    dims = True
+
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._show(selling=False)
@@ -72,14 +74,17 @@ class Shopping(Menu):
         if not view.shop:
             return []
         if self._selling:
-            bids = dict(view.shop.bids)
-            priced = [(each, bids[each.id]) for each in (*view.slots, *view.inventory) if each.id in bids]
+            prices = dict(view.shop.bids)
+            things = [each for each in (*view.slots, *view.inventory) if each.id in prices]
         else:
-            priced = [(ware.thing, ware.price) for ware in view.shop.wares]
+            prices = {ware.thing.id: ware.price for ware in view.shop.wares}
+            things = [ware.thing for ware in view.shop.wares]
         rows = []
-        for thing, price in priced:
+        for thing, count in stacked(things):
+            price = prices[thing.id]
             row = row_for(self.game, thing, partial(self._deal, view.shop.id, thing), f"{price:,} ¤")
-            rows.append(row if self._selling or price <= view.me.credits else row._replace(colour=p.STEEL))
+            affordable = self._selling or price <= view.me.credits
+            rows.append(row._replace(label=row.label + count, colour=p.WHITE if affordable else p.STEEL))
         return rows
 
     def _deal(self, shop: int, thing: Thing) -> None:

@@ -10,7 +10,7 @@ from clients.python_bot import Entity, Posting, Thing, View
 Subject = Entity | Thing | Posting
 
 
-def plaque(canvas: Canvas, box: Box, rim: p.Colour = p.IRON, opacity: float = 0.95) -> None:
+def plaque(canvas: Canvas, box: Box, rim: p.Colour = p.IRON, opacity: float = 1) -> None:
     x, y, width, height = box
     canvas.fill(x + 1, y + 1, width - 2, height - 2, p.NIGHT, opacity)
     for inset, colour in ((-1, p.INK), (0, rim)):
@@ -26,7 +26,7 @@ def centred(canvas: Canvas, width: float, height: float) -> Box:
 
 def window(canvas: Canvas, box: Box, title: str, aside: str = "", footer: str = "") -> Box:
     """A plaque with a title bar. Returns the room inside."""
-    plaque(canvas, box, p.STEEL, 0.97)
+    plaque(canvas, box, p.STEEL, 1)
     canvas.spot(box)
     canvas.fill(box.x + 1, box.y + 1, box.width - 2, 17, p.SLATE)
     canvas.fill(box.x + 1, box.y + 18, box.width - 2, 1, p.INK)

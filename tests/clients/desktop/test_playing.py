@@ -1,0 +1,283 @@
+"""A real window, real keys and a real world."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import stat
+
+import pytest
+from pyglet.math import Vec2
+
+from clients.desktop.preferences import Profile
+from clients.python_bot import Kind, Order, connect, notices
+from tests.support.desktop import Player
+from tests.support.waiting import eventually
+
+
+def place(seen):
+    return seen.view.me.x, seen.view.me.y
+
+
+def goal(view):
+    return view.quests.tasks[0].goal
+
+
+def trigger(key):
+    return lambda view: next((each.x, each.y) for each in view.entities.values() if each.trigger == key)
+
+
+def own_unit(view):
+    unit = view.entities[view.army[0].id]
+    return unit.x, unit.y
+
+
+def carried(seen):
+    return [*seen.view.slots, *seen.view.inventory]
+
+
+def go_to_the_street(greed, player):
+    """Where the mech can step every way, and has a long clear run to the east."""
+    seen = player.look()
+    x, y = trigger("repair_pad")(seen.view)
+    taken = {(each.x, each.y) for each in seen.view.entities.values() if each is not seen.view.me}
+    spot = next(
+        (x + 6, row)
+        for row in range(y - 5, y + 6)
+        if all(
+            (at := (x + 6 + east, row + south)) not in taken and seen.view.tile(*at).key == "village_street"
+            for east in (-1, 0, 1, 2, 3)
+            for south in (-1, 0, 1)
+        )
+    )
+    spot = greed.teleport(seen.view.me.name, *spot)
+    player.until(lambda seen: place(seen) == spot)
+    return spot
+
+
+@pytest.fixture
+def play(greed, display, tmp_path):
+    def start(*arguments):
+        return Player(display, tmp_path, greed.url, *arguments)
+
+    return start
+
+
+def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, play, tmp_path):
+    with play() as player:
+        player.type("Ada")
+        player.press("Return")
+        player.sees("Move with")
+        home = place(player.sees("Time paused"))
+        player.walk(goal, lambda seen: seen.view.quests.opened)
+        player.sees("go into the slots")
+        player.press("space")
+        player.sees("pick your unit")
+        player.press("Return")
+        assert player.choose("tank").panel == "Deployment"
+        assert len(player.press("Return").view.army) == 1
+
+        # The mech only waits, so the victory is the tank's.
+        player.until(lambda seen: seen.view.quests.finished or not player.press("space"))
+        player.sees("Quest finished")
+        seen = player.walk(own_unit, lambda seen: not seen.view.army)
+        assert [thing.base for thing in seen.view.slots if thing.base and thing.xp] == ["light_tank"]
+
+        home = greed.teleport("Ada", *home)
+        player.until(lambda seen: place(seen) == home)
+        before = player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
+        after = player.choose("Repair kit")
+        assert len(carried(after)) == len(carried(before)) + 1
+        assert (
+            after.view.me.credits
+            == before.view.me.credits - after.view.content("items", "repair_kit")["price"]
+        )
+        player.press("Right")
+        assert len(carried(player.choose("Repair kit"))) == len(carried(before))
+
+        player.press("Escape")
+        seen = player.walk(trigger("marshal"), lambda seen: seen.panel == "Conversation")
+        assert player.press("Return").view.dialogue.text != seen.view.dialogue.text
+        player.press("Escape", "l")
+        player.until(lambda seen: any(row.endswith("Ada") for row in seen.rows))
+        left_at = place(player.press("Right"))
+        with contextlib.suppress(EOFError, ConnectionError):  # It may be gone before the next frame.
+            player.choose("Quit")
+        assert player.process.wait(30) == 0
+
+    assert stat.S_IMODE((tmp_path / "tessera/tokens.toml").stat().st_mode) == 0o600
+    with play() as player:
+        player.sees("Ada")
+        player.press("Return")
+        seen = player.until(lambda seen: seen.view and seen.view.quests.finished)
+        assert place(seen) == left_at
+
+
+def test_the_mouse_deploys_inspects_targets_and_orders(greed, play):
+    with play("--name", "Mo") as player:
+        seen = player.until(lambda seen: seen.view and seen.view.quests.tasks)
+        spot = greed.teleport("Mo", *goal(seen.view))
+        player.until(lambda seen: place(seen) == spot)
+        player.walk(goal, lambda seen: seen.view.quests.opened)
+        seen = player.press("space", "v")
+        assert not seen.camera.slanted
+
+        slot = next(thing.slot for thing in seen.view.slots if thing.base)
+        player.xdotool("mousemove", "--window", player.window, *map(int, seen.places[str(slot)]))
+        tile = player.click().cursor
+        player.point_at(*tile)
+        assert own_unit(player.click().view) == tile
+
+        enemies = [each for each in seen.view.entities.values() if each.kind == Kind.HOSTILE]
+        away = {each.id: abs(each.x - seen.view.me.x) + abs(each.y - seen.view.me.y) for each in enemies}
+        enemy = min((each for each in enemies if away[each.id] > 1), key=lambda each: away[each.id])
+        player.point_at(enemy.x, enemy.y)
+        seen = player.sees("Expected damage")
+        assert len(seen.view.inspection.forecasts) == 2
+        for forecast in seen.view.inspection.forecasts:
+            assert f"{forecast.deals} / {forecast.takes}" in seen.text
+        assert player.click().view.me.target == enemy.id
+
+        player.point_at(*tile)
+        player.click()
+        player.click("Attack")
+        player.point_at(enemy.x, enemy.y)
+        view = player.click().view
+        assert view.entities[view.army[0].id].order == Order.ATTACK
+
+
+def test_the_workshop_merges_swaps_and_gives(play):
+    with play("--name", "Wren") as player:
+        player.sees("Time paused")
+        player.walk(trigger("used_units_shop"), lambda seen: seen.panel == "Shopping")
+        player.choose("rivet gun buggy")
+        player.choose("rivet gun buggy")
+        player.press("Escape", "i")
+        player.choose("buggy")
+        player.choose("Merge in")
+        assert [thing.base for thing in carried(player.choose("buggy"))] == ["buggy"]
+        player.choose("buggy")
+        player.choose("Swap turrets")
+        seen = player.choose("carrier mech")
+        assert (seen.view.me.turret, carried(seen)[0].turret) == ("rivet_gun", "machine_gun")
+
+        player.press("Escape")
+        player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
+        player.choose("Ammunition")
+        before = player.press("Escape", "space", "Return")
+        player.choose("Ammunition")
+        player.choose("Give to")
+        (buggy,) = carried(player.choose("buggy"))
+        assert buggy.shots > next(thing.shots for thing in carried(before) if thing.base)
+
+
+def test_keys_a_gamepad_and_a_turned_view_all_steer(greed, play, tmp_path):
+    with play("--name", "Kit") as player:
+        player.sees("Time paused")
+        x, y = go_to_the_street(greed, player)
+        assert [place(player.press(key)) for key in "wdsa"] == [
+            (x, y - 1),
+            (x + 1, y - 1),
+            (x + 1, y),
+            (x, y),
+        ]
+
+        assert place(player.press("e", "Up")) == (x + 1, y)
+        assert "N←" in player.look().text
+        assert place(player.press("q", "Left")) == (x, y)
+
+        player.look(gamepad=[("on_dpad_motion", Vec2(0, 1)), ("on_dpad_motion", Vec2(0, 0))])
+        tilts = [("on_stick_motion", "leftstick", Vec2(*each)) for each in ((0.3, 0), (0.1, -0.9), (0, 0))]
+        assert place(player.look()) == (x, y - 1)
+        assert place(player.look(gamepad=tilts)) == (x, y)
+        assert player.look(gamepad=[("on_button_press", "b")]).panel == "Inventory"
+
+        assert player.press("Left", "Left").panel == "Options"
+        player.choose("Turn with the mech")
+        player.choose("Key: right")
+        seen = player.press("k", "Escape", "Right", "k")
+        assert (place(seen), seen.camera.up) == ((x + 1, y), 1)
+        assert 'right = [\n    "K",\n]' in (tmp_path / "tessera/client.toml").read_text()
+
+        player.xdotool("keydown", "Up")
+        try:
+            player.until(lambda seen: seen.view.me.x >= x + 4, settled=False)
+        finally:
+            player.xdotool("keyup", "Up")
+        assert place(player.look()) == place(player.look())
+
+
+def test_every_page_draws_in_both_views_at_any_size(play):
+    with play("--name", "Pat") as player:
+        player.sees("Time paused")
+        for size, scale in (((560, 340), 1), ((1130, 690), 2)):
+            player.xdotool("windowsize", "--sync", player.window, *size)
+            assert player.until(lambda seen, size=size: seen.size == size).scale == scale
+            pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(7))]
+            assert [each.panel for each in pages] == [
+                *("Inventory", "Army", "Quests", "Map", "Party", "Leaders", "Options", "Help")
+            ]
+            assert all(0 <= x < size[0] and 0 <= y < size[1] for x, y in pages[-1].places.values())
+            player.press("Tab")
+
+
+async def test_chat_party_and_trade_with_another_player(greed, play):
+    async def do(action, *arguments):
+        return await asyncio.to_thread(action, *arguments)
+
+    async with connect(greed.url, name="Bo Peep") as bot:
+        with play("--name", "Cy") as player:
+            seen = await do(player.sees, "Bo Peep")
+            words = "<b>{color red} Привет"
+            await bot.say(words)
+            await do(player.sees, f"Bo Peep: {words}")
+            await do(player.press, "t")
+            await do(player.type, "/w Bo Peep: was")
+            assert place(await do(player.press, "Return")) == place(seen)
+            await eventually(lambda: notices.Chat("private", "Cy", "was") in bot.notices)
+
+            await bot.invite("Cy")
+            await do(player.sees, "invites you")
+            await do(player.press, "p")
+            await do(player.choose, "Join Bo Peep")
+            await eventually(lambda: "Cy" in bot.view.party)
+
+            await bot.trade(seen.view.me)
+            await do(player.sees, "Trade with Bo Peep")
+            await do(player.choose, "Trade with")
+            await do(player.choose, "Credits")
+            await do(player.choose, "100")
+            await eventually(lambda: bot.view.trade.theirs.credits == 100)
+            await bot.confirm_trade(bot.view.trade.revision)
+            await do(player.until, lambda seen: seen.view.trade.theirs.confirmed)
+            await do(player.choose, "Confirm")
+            after = await do(player.sees, "is done")
+            assert after.view.me.credits == seen.view.me.credits - 100
+
+
+async def test_a_step_shows_at_once_and_trouble_is_explained(greed, play, tmp_path):
+    with play("--name", "Lu") as player:
+        player.sees("Time paused")
+        x, y = go_to_the_street(greed, player)
+        gateway = greed.process("gateway")["pid"]
+        os.kill(gateway, signal.SIGSTOP)
+        try:
+            player.xdotool("key", "Up")
+            seen = player.until(lambda seen: seen.shown_at == (x, y - 1), settled=False)
+            assert place(seen) == (x, y)
+        finally:
+            os.kill(gateway, signal.SIGKILL)
+        player.sees("Reconnecting", settled=False)
+        assert place(player.until(lambda seen: "Reconnecting" not in seen.text)) == (x, y - 1)
+
+        shard = greed.process("shard")["pid"]
+        os.kill(shard, signal.SIGSTOP)
+        try:
+            player.sees("The world is paused")
+        finally:
+            os.kill(shard, signal.SIGCONT)
+        player.until(lambda seen: "The world is paused" not in seen.text)
+
+        (token,) = Profile(tmp_path / "tessera").tokens(greed.url, "Lu")
+        async with connect(greed.url, token=token):
+            assert "login" in player.until(lambda seen: not seen.view).text

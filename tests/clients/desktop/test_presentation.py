@@ -1,0 +1,168 @@
+"""Art, cameras, animation and sound, none of which needs a display."""
+
+import itertools
+import string
+
+import numpy as np
+import pytest
+
+from clients.desktop import sound
+from clients.desktop.art import bases, font, ground, icons, models, palette, props, turrets
+from clients.desktop.preferences import Preferences
+from clients.desktop.render.camera import Camera
+from clients.desktop.scene.actors import tint_of
+from clients.desktop.scene.scene import Scene
+from clients.desktop.steering import Steering
+from clients.python_bot import Entity, EventKind, GameEvent, Kind
+from loadtest.stage import Stage
+from protocol.greed import Effect
+
+EAST = 1
+
+
+@pytest.fixture
+def view():
+    """A mech alone in a village square."""
+    return Stage(1, (0, 0)).view
+
+
+def unit(view, number, kind, east, **more):
+    entity = Entity(
+        number, view.me.x + east, view.me.y, kind, base="buggy", turret="laser", hp=1, max_hp=1, **more
+    )
+    view.entities[number] = entity
+    return entity
+
+
+def test_all_shipped_content_has_art_of_its_own(view):
+    catalog = view.catalog
+    assert {row["key"] for row in catalog["tiles"]} <= ground.BY_KEY.keys()
+    assert {row["class"] for row in catalog["bases"]} <= bases.BY_CLASS.keys()
+    assert {row["class"] for row in catalog["turrets"]} <= turrets.BY_CLASS.keys() & sound.SOUNDS.keys()
+    assert {row["effect"] for row in catalog["triggers"]} <= props.TRIGGERS.keys()
+    assert {effect.name.lower() for effect in Effect} <= icons.SYMBOLS.keys()
+    assert {name for look in ground.BY_KEY.values() for name in look.props} <= {*props.SCENERY, "house", ""}
+    assert set(string.printable[:95]) <= font.GLYPHS.keys()
+
+
+def test_no_two_classes_look_alike():
+    for family in ([each.model for each in bases.BY_CLASS.values()], turrets.BY_CLASS.values()):
+        pictures = [icons.portrait(model, palette.YOURS, 16).astype(int) for model in family]
+        for first, second in itertools.combinations(pictures, 2):
+            drawn = (first[..., 3] | second[..., 3]) > 0
+            assert (abs(first - second).max(axis=2) > 40)[drawn].mean() > 0.3
+
+
+def test_an_operators_content_is_drawn_by_class_effect_or_colour():
+    assert models.model_named(("base", "my_tank", "tank")) == bases.BY_CLASS["tank"].model
+    assert models.model_named(("turret", "my_gun", "flak")) == turrets.BY_CLASS["flak"]
+    assert models.model_named(("trigger", "my_box", "chest")) == props.TRIGGERS["chest"]
+    assert models.model_named(("base", "kraken", "squid"))
+    look = ground.look_of({"key": "lava_wall", "surface": "solid", "colour": "#ff0000"})
+    assert (look.colour, look.props) == ((1, 0, 0), ("block",))
+
+
+def test_each_side_has_its_tint(view):
+    view.me.party = 9
+    others = [
+        unit(view, 2, Kind.MECH, 2, party=9),
+        unit(view, 3, Kind.MECH, 3),
+        unit(view, 4, Kind.HOSTILE, 4),
+    ]
+    tints = [tint_of(view, each) for each in (view.me, *others)]
+    assert len(set(tints)) == 4
+    assert [tint_of(view, unit(view, 5, Kind.ALLY, 5, owner=owner)) for owner in (1, 2, 3)] == tints[:3]
+
+
+@pytest.mark.parametrize(("slanted", "quarter_turns"), [(False, 1), *((True, each) for each in range(4))])
+def test_the_mouse_finds_the_tile_that_is_drawn_under_it(slanted, quarter_turns):
+    camera = Camera()
+    camera.slanted, camera.quarter_turns = slanted, quarter_turns
+    camera.fit(1200, 800, 0)
+    camera.follow(4000, 4000, 1, (0, 0), 10)
+    for x, y in itertools.product(range(3994, 4007, 3), repeat=2):
+        (pixel,) = camera.project([(x, y, 3 * camera.level_height)])
+        assert camera.tile_at(*pixel, lambda x, y: 3) == (x, y)
+
+
+def test_the_camera_glides_and_shows_more_of_what_is_ahead():
+    camera, path = Camera(), []
+    camera.fit(1200, 800, -2)
+    for _ in range(120):
+        camera.follow(3, 0, 0, (1, 0), 1 / 60)
+        path.append(camera.x)
+    assert 0 < np.diff(path).min() <= np.diff(path).max() < 0.5
+    here, east = camera.project([(3, 0, 0), (4, 0, 0)])
+    assert here[0] < 600 - 16
+    assert east[0] - here[0] == pytest.approx(16)
+
+
+def test_a_turn_plays_mech_then_allies_then_enemies_and_they_overlap(view):
+    units = view.me, unit(view, 2, Kind.ALLY, 1, owner=1), unit(view, 3, Kind.HOSTILE, 2)
+    scene, start = Scene(view, lambda name, volume: None), view.me.y
+    scene.update(0, 0, (view.me.x, start), (0, 0))
+    for each in units:
+        each.y += 1
+    seen = []
+    for frame in range(1, 40):
+        scene.update(frame / 100, 0.01, (view.me.x, view.me.y), (0, 0))
+        seen.append([scene.actors[each.id].y - start for each in units])
+    assert any(1 > mech > ally > enemy > 0 for mech, ally, enemy in seen)
+    assert seen[-1] == [1, 1, 1]
+
+
+def test_a_destroyed_unit_stays_until_the_shot_lands(view):
+    heard, enemy = [], unit(view, 2, Kind.HOSTILE, 2)
+    scene, here = Scene(view, lambda name, volume: heard.append(name)), (view.me.x, view.me.y)
+    scene.update(0, 0, here, (0, 0))
+    del view.entities[2]
+    scene.witness(GameEvent(EventKind.HIT, view.me, enemy, 17))
+    scene.witness(GameEvent(EventKind.DESTROYED, view.me, enemy, 0))
+    scene.update(0.05, 0.05, here, (0, 0))
+    assert (2 in scene.actors, heard) == (True, ["machine_gun"])
+    scene.update(0.3, 0.1, here, (0, 0))
+    assert (2 in scene.actors, heard) == (False, ["machine_gun", "explosion"])
+    assert [each.text for each in scene.effects.captions] == ["-17"]
+
+
+def test_a_guessed_step_is_taken_back_if_the_server_disagrees(view):
+    steering, (x, y) = Steering(view), (view.me.x, view.me.y)
+    assert [steering.begin(EAST, 0), steering.begin(EAST, 0)] == [True, True]
+    assert steering.place == (x + 2, y)
+    steering.settle()
+    assert steering.place == (x, y)
+
+
+def test_a_confirmed_step_is_not_counted_twice_and_none_is_guessed_into_an_enemy(view):
+    steering, (x, y) = Steering(view), (view.me.x, view.me.y)
+    unit(view, 2, Kind.HOSTILE, 2)
+    assert [steering.begin(EAST, 0), steering.begin(EAST, 0)] == [True, False]
+    view.me.x += 1
+    assert steering.place == (x + 1, y)
+    steering.settle()
+    assert steering.place == (x + 1, y)
+
+
+def test_sound_can_be_muted_and_a_failing_driver_only_silences_it(monkeypatch):
+    asked = []
+
+    def failing(notes):
+        asked.append(notes)
+        raise OSError("no audio device")
+
+    monkeypatch.setattr(sound, "_source", failing)
+    preferences = Preferences(sound=False)
+    speaker = sound.Speaker(preferences)
+    speaker.play("coin")
+    assert asked == []
+    preferences.sound = True
+    speaker.play("coin")
+    speaker.play("level")
+    assert asked == [sound.SOUNDS["coin"]]
+
+
+def test_every_sound_is_audible_and_fades_without_a_click():
+    for notes in sound.SOUNDS.values():
+        samples = sound.synthesise(notes)
+        assert abs(samples).max() > 2000
+        assert samples[0] == samples[-1] == 0

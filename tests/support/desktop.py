@@ -1,0 +1,171 @@
+"""A virtual display, and a person who plays `tessera play` on it with real keys and a real mouse."""
+
+import contextlib
+import heapq
+import multiprocessing
+import shutil
+import subprocess
+import sys
+
+from clients.python_bot import Kind
+from tests.support.needs import missing
+from tests.support.waiting import wait_until
+from tests.support.world import LIMIT_S, ROOT, environment
+
+STEPS = {"Up": (0, -1), "Right": (1, 0), "Down": (0, 1), "Left": (-1, 0)}
+
+
+@contextlib.contextmanager
+def virtual_display(size="1200x900", *options):
+    """Yields its name. Xvfb picks a free number itself, so that tests can run side by side."""
+    for program in ("Xvfb", "xdotool"):
+        if not shutil.which(program):
+            missing(f"{program} is not installed")
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        f"{size}x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+        *options,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
+
+
+def client_environment(display, home):
+    """With a config folder of its own, and without the developer's desktop."""
+    kept = {key: value for key, value in environment({}).items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    return kept | {"XDG_CONFIG_HOME": str(home)} | ({"DISPLAY": display} if display else {})
+
+
+class Player:
+    def __init__(self, display, home, *arguments):
+        self._environment = client_environment(display, home)
+        self._pipe, theirs = multiprocessing.Pipe()
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "tests.support.desktop_probe", "play", *arguments],
+            env=self._environment | {"PROBE_FD": str(theirs.fileno())},
+            cwd=ROOT,
+            pass_fds=[theirs.fileno()],
+        )
+        theirs.close()
+
+    def __enter__(self):
+        try:
+            self.look()
+            self.window = self.xdotool("search", "--sync", "--name", "^GREED").split()[-1]
+            self.xdotool("windowfocus", "--sync", self.window)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *exception):
+        self.process.kill()
+        self.process.wait()
+        self._pipe.close()
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.check_output(command, env=self._environment, text=True, timeout=LIMIT_S)
+
+    def look(self, settled=True, **request):
+        """The next frame; if `settled`, the next in which every command has been answered."""
+        self._pipe.send({"settled": settled, **request})
+        assert self._pipe.poll(LIMIT_S), "the client stopped drawing"
+        return self._pipe.recv()
+
+    def until(self, condition, settled=True):
+        def check():
+            self.last = self.look(settled)
+            return condition(self.last) and self.last
+
+        try:
+            return wait_until(check)
+        except AssertionError:
+            print(f"The window shows:\n{self.last.text}")
+            raise
+
+    def sees(self, words, settled=True):
+        return self.until(lambda seen: words in seen.text.replace("\n", " "), settled)
+
+    def press(self, *keys):
+        for key in keys:
+            self.xdotool("key", "--delay", 0, key)
+            seen = self.look()
+        return seen
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 2, "--", text)
+        return self.look()
+
+    def choose(self, label):
+        """Move a list's cursor to the first row that has these words, and confirm."""
+        seen = self.look()
+        wanted = [index for index, row in enumerate(seen.rows) if label in row]
+        assert wanted, seen.rows
+        while seen.index != wanted[0]:
+            seen = self.press("Down" if seen.index < wanted[0] else "Up")
+        return self.press("Return")
+
+    def point_at(self, x, y):
+        """Put the mouse on a tile, once the camera has come to rest."""
+
+        def pixel():
+            seen = self.look()
+            return seen.camera.project([(x, y, seen.view.tile(x, y).height * seen.camera.level_height)])[0]
+
+        def arrived():
+            self.xdotool("mousemove", "--window", self.window, *pixel().astype(int) + 1)
+            self.xdotool("mousemove_relative", "--", -1, -1)
+            return self.look().cursor == (x, y) and abs(pixel() - pixel()).max() < 0.3
+
+        wait_until(arrived)
+        return self.look()
+
+    def click(self, words=None):
+        """Where the mouse is, or on some words."""
+        if words:
+            x, y = next(place for text, place in self.look().places.items() if words in text)
+            self.xdotool("mousemove", "--window", self.window, int(x) + 2, int(y) + 4)
+        self.xdotool("click", "--delay", 0, 1)
+        return self.look()
+
+    def step_towards(self, x, y):
+        """One key press along a shortest way through what is in view. North must be up."""
+        view = self.look().view
+        base = view.content("bases", view.me.base)
+        taken = {(e.x, e.y) for e in view.entities.values() if e.kind in (Kind.TRIGGER, Kind.MECH)}
+        queue, visited = [(0, 0, (view.me.x, view.me.y), None)], set()
+        while True:
+            _, cost, here, first = heapq.heappop(queue)
+            if here == (x, y) or not view.tile(*here):
+                return self.press(first)
+            for key, (east, south) in STEPS.items():
+                there = here[0] + east, here[1] + south
+                tile = view.tile(*there)
+                passable = not tile or (
+                    tile.surface in base["crosses"]
+                    and abs(tile.height - view.tile(*here).height) <= base["climb"]
+                )
+                if there not in visited and (there == (x, y) or (passable and there not in taken)):
+                    visited.add(there)
+                    guess = cost + abs(there[0] - x) + abs(there[1] - y)
+                    heapq.heappush(queue, (guess, cost + 1, there, first or key))
+
+    def walk(self, goal, done):
+        """Step towards `goal(view)` until `done(seen)`."""
+        seen = self.look()
+        for _ in range(200):
+            if done(seen):
+                return seen
+            seen = self.step_towards(*goal(seen.view))
+        raise AssertionError(f"still walking. The window shows:\n{seen.text}")

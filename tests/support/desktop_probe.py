@@ -1,0 +1,73 @@
+"""The real `tessera` command, with a pipe through which a test can see what its window shows."""
+
+import os
+from multiprocessing.connection import Connection
+from types import SimpleNamespace
+
+from clients.desktop import launch, window
+from tessera import cli
+
+pipe = Connection(int(os.environ["PROBE_FD"]))
+
+
+def describe(app, texts):
+    seen = SimpleNamespace(
+        text="\n".join(texts), size=app.window.get_framebuffer_size(), scale=app.canvas.scale, view=None
+    )
+    seen.places = {text: (x * seen.scale, y * seen.scale) for text, (x, y) in texts.items()}
+    if game := getattr(app.screen, "game", None):
+        page = getattr(app.screen.top, "page", app.screen.top)
+        seen.view, seen.camera, seen.cursor = game.view, game.scene.camera, game.cursor
+        seen.shown_at = game.scene.actors[game.view.me.id].goal
+        seen.panel = page and type(page).__name__
+        seen.rows = [row.label for row in page.rows()] if hasattr(page, "rows") else []
+        seen.index = getattr(page, "index", None)
+    return seen
+
+
+def is_busy(app):
+    game = getattr(app.screen, "game", None)
+    return bool(game and (game._tasks or game.actions.notices))
+
+
+def watch():
+    from clients.desktop.app import App
+    from clients.desktop.render.canvas import Canvas
+
+    texts, requests, frame, text = {}, [], App._frame, Canvas.text
+
+    def recorded_text(canvas, words, x, y, *rest, **options):
+        texts[words] = x, y
+        return text(canvas, words, x, y, *rest, **options)
+
+    async def watched_frame(app, screenshot=None):
+        if pipe.poll():
+            requests.append(pipe.recv())
+            # A gamepad cannot be plugged into Xvfb, so its events start where pyglet would hand them over.
+            for name, *arguments in requests[0].get("gamepad", ()):
+                getattr(app.controls, name)("pad", *arguments)
+        was_busy = is_busy(app)
+        texts.clear()
+        if requests and (path := requests[0].get("screenshot")):
+            flip = app.window.flip
+            app.window.flip = lambda: (
+                window.save_screenshot(app.window, path),
+                flip(),
+                delattr(app.window, "flip"),
+            )
+        await frame(app, screenshot)
+        if requests and not (requests[0]["settled"] and (was_busy or is_busy(app))):
+            requests.clear()
+            pipe.send(describe(app, texts))
+
+    Canvas.text, App._frame = recorded_text, watched_frame
+
+
+def open_watched_window():
+    opened = window.open_window()
+    watch()
+    return opened
+
+
+launch.open_window = open_watched_window
+cli.main()
