@@ -28,6 +28,8 @@ class Appointment:
 class Timeline:
     def __init__(self) -> None:
         self.now_ms = 0.0
+        self.skipped_s = 0
+        """How far the wall clock has jumped."""
         self._queue: list[Appointment] = []
         self._numbers = count()
         self._trace = hashlib.sha256()
@@ -69,7 +71,7 @@ class Process:
         return self._timeline.now_ms + self._offset_ms
 
     def unix_s(self) -> int:
-        return FIRST_UNIX_S + int(self._timeline.now_ms / 1000)
+        return FIRST_UNIX_S + self._timeline.skipped_s + int(self._timeline.now_ms / 1000)
 
     def after(self, delay_ms: float, action: Action) -> Appointment:
         # A timer that came due in a freeze can still be cancelled by one that came before it.

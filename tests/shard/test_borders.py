@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from protocol.greed import EventKind, Outcome
+from protocol.greed import EventKind, Kind, Outcome, pack_place
 from tests.support.maps import Hostile
 from tests.support.simulated_world import (
     BORDER,
@@ -202,10 +202,11 @@ def test_f7_of_two_who_enter_one_tile_from_two_shards_one_gets_it(redis_server, 
 def test_a_blocked_arrival_never_lands_behind_a_wall(redis_server, beyond, lands_at):
     world = SimulatedWorld(redis_server, f"##|#### #A|.B{beyond}# ##|####")
     owner = world.games["shard-2"].core
+    pad = {"kind": Kind.TRIGGER, "trigger": "repair_pad", "post": pack_place(BORDER, 101)}
     # The tile is taken just after the traveller has left for it.
     world.when(
         lambda request, _: b"on_foot" in request.argument,
-        lambda: owner.spawn_trigger(BORDER, 101, "repair_pad"),
+        lambda: owner.populate([(0, pad)]),
     )
     world.play("e")
     assert world.at("A") == (lands_at, 101)

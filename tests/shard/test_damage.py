@@ -138,7 +138,7 @@ def test_f15_content_that_no_longer_exists_costs_only_the_units_made_of_it(
     if not in_the_journal:
         world.run(2 * STILL.checkpoint_ms)
     bases = {key: base for key, base in CONTENT.bases.items() if key != "boat"}
-    world.content = CONTENT.model_copy(update={"bases": bases})
+    world.content = world.content.model_copy(update={"bases": bases})
     assert_set_aside_once_and_playable(world, caplog, b"boat")
     assert set(world.players["A"].view.entities) == {world.ids["A"], world.ids["g"]}
 

@@ -135,7 +135,7 @@ def test_f14_a_second_login_in_mid_fight_takes_over_the_same_mech(redis_server, 
     world.settle()
     assert first.client.ended.code == ErrorCode.REPLACED
     assert (second.view.me.id, second.view.me.hp) == (world.ids["A"], 800 - 100 * crossing)
-    assert vars(world["h"]) == vars(hostile)
+    assert vars(world["h"]) == vars(hostile) | {"shots": hostile.shots - crossing}
     assert (world.play("n"), world["A"].last_command) == ([Outcome.MOVED], 3 + crossing)
 
 

@@ -21,7 +21,8 @@ SIZE = 1024
 
 
 class DrawnLand:
-    def __init__(self, drawn, starts, villages):
+    def __init__(self, drawn, starts, villages, content=CONTENT):
+        self._content = content
         self.map = drawn
         self.generated = []
         self._starts = starts
@@ -29,7 +30,7 @@ class DrawnLand:
 
     def chunk(self, chunk_x, chunk_y):
         self.generated.append((chunk_x, chunk_y))
-        return self.map.plan(chunk_x, chunk_y, CONTENT)
+        return self.map.plan(chunk_x, chunk_y, self._content)
 
     def start_for(self, account):
         """The first start is for the small numbers of real accounts, and the last for a second try."""
@@ -37,6 +38,12 @@ class DrawnLand:
 
     def nearest_village(self, x, y):
         return min(self._villages, key=lambda village: abs(village[0] - x) + abs(village[1] - y))
+
+    def locate(self, subject, x, y):
+        return None
+
+    def place_name(self, x, y):
+        return f"{x}, {y}"
 
 
 @dataclass

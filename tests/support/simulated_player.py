@@ -37,9 +37,20 @@ class SimulatedPlayer:
     def press(self, keys):
         """Queue turns, as a held key does: n, e, s and w move, and a full stop waits."""
         turns = [self.client.wait() if key == "." else self.client.move(DIRECTIONS[key]) for key in keys]
+        return self.send(*turns)
+
+    def send(self, *turns):
+        """Send commands that were made on `client`, all in one packet."""
         self.turns += turns
         self._flush()
         return turns
+
+    def heard(self, kind):
+        return [notice for notice in self.client.notices if isinstance(notice, kind)]
+
+    @property
+    def things(self):
+        return [*self.view.slots, *self.view.inventory]
 
     def quit(self):
         self.client.quit()

@@ -4,20 +4,23 @@ The map is as in `maps`, but a | in its rows marks the border between zones 0,0 
 dashes the one between 0,0 and 0,1. Each capital letter is a player, whose mech is the content's starter.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from core_ext.engine.engine import ZONE_SIDE
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from loadtest.simulation import servers
 from loadtest.simulation.couriers import Database
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Timeline
+from protocol.greed import Kind
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.audit import audit
 from shard.games.greed.game import Greed
+from shard.games.greed.land import CacheSpawn, TriggerSpawn
 from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.zone_ids import zone_at
 from shard.timing import Timing
 from store import ownership
 from store.connections import BlockingConnection
@@ -43,26 +46,62 @@ TWO_SHARDS = {"0,0": "shard-1", "1,0": "shard-2"}
 FOUR_SHARDS = TWO_SHARDS | {"0,1": "shard-3", "1,1": "shard-4"}
 
 
-def _lay_out(drawing, legend):
+@dataclass(frozen=True)
+class Prop:
+    """A trigger, or a cache if its key is of the loot table."""
+
+    key: str
+    goal: tuple[int, int] | None = None
+    on: str = "grass"
+    height: int = 0
+
+
+def _lay_out(drawing, legend, ground):
     rows = drawing.split()
     left = BORDER - rows[0].index("|") if "|" in drawing else 100
     top = next((BORDER - y for y, row in enumerate(rows) if "-" in row), 100)
     drawn = Map(" ".join(row.replace("|", "") for row in rows if "-" not in row), **legend)
-    drawn.terrain = {(left + x, top + y): tile for (x, y), tile in drawn.terrain.items()}
+    drawn.terrain = {
+        (left + x, top + y): (ground if key == "grass" else key, height)
+        for (x, y), (key, height) in drawn.terrain.items()
+    }
     drawn.pieces = {name: (left + x, top + y, piece) for name, (x, y, piece) in drawn.pieces.items()}
     return drawn
 
 
 class _Land(DrawnLand):
+    def chunk(self, chunk_x, chunk_y):
+        plan = super().chunk(chunk_x, chunk_y)
+        triggers, caches = list(plan.triggers), list(plan.caches)
+        for x, y, piece in self.map.pieces.values():
+            if isinstance(piece, Prop) and (x // CHUNK_SIDE, y // CHUNK_SIDE) == (chunk_x, chunk_y):
+                if piece.key in self._content.loot:
+                    caches.append(CacheSpawn(x, y, piece.key, 1))
+                else:
+                    triggers.append(TriggerSpawn(x, y, piece.key, 1, piece.goal))
+        return replace(plan, triggers=tuple(triggers), caches=tuple(caches))
+
     def start_for(self, account):
         return self._starts[(account - 1) % len(self._starts)]
 
 
 class SimulatedWorld:
     def __init__(
-        self, redis_server, drawing="", owners=TWO_SHARDS, *, timing=STILL, content=CONTENT, seed=1, **legend
+        self,
+        redis_server,
+        drawing="",
+        owners=TWO_SHARDS,
+        *,
+        timing=STILL,
+        content=CONTENT,
+        seed=1,
+        ground="grass",
+        **legend,
     ):
-        """The seed decides the network's delays, and how the shards' ticks lie against each other."""
+        """The seed decides the network's delays, and how the shards' ticks lie against each other.
+
+        `ground` is the tile that stands in for the drawing's grass.
+        """
         self._connection = BlockingConnection(redis_server.url)
         self.redis = self._connection.client
         self.redis.config_set("appendfsync", "no")
@@ -75,10 +114,10 @@ class SimulatedWorld:
         self._triggers = []
         self._timing = timing
         self._starts = []
-        drawn = _lay_out(drawing, legend)
+        drawn = _lay_out(drawing, legend, ground)
         mechs = {name: drawn.pieces.pop(name)[:2] for name in sorted(drawn.pieces) if name.isupper()}
         self.content = drawn.with_enemies(content)
-        self.land = _Land(drawn, self._starts, [(40, 40)])
+        self.land = _Land(drawn, self._starts, [(40, 40)], content)
         random = Random(seed)
         self.call(open_world(random.randbytes))
         self.timeline = Timeline()
@@ -99,6 +138,9 @@ class SimulatedWorld:
         for player in self.players.values():
             del player.frames[:-1]
             player.pauses = 0
+
+    def close(self):
+        self._connection.close()
 
     # Processes
 
@@ -134,6 +176,20 @@ class SimulatedWorld:
         if wait:
             self.run_until(lambda: player.client.attached)
         return player
+
+    def game_of(self, name):
+        return self.games[self.owners()[zone_at(*self.players[name].place)]]
+
+    def give(self, name, *keys, credits=0):
+        """Put items, and units such as "tank/rifle", in a mech. It waits a turn, which fills its slots."""
+        designs = []
+        for key in keys:
+            base, is_unit, turret = key.partition("/")
+            unit = {"kind": Kind.UNIT, "base": base, "turret": turret, "level": 1}
+            designs.append((0, unit if is_unit else {"kind": Kind.ITEM, "item": key}))
+        made = self.game_of(name).table.dealings.grant(self.ids[name], designs, credits)
+        self.play(".", name)
+        return [each["id"] for each in made]
 
     # Zones
 
@@ -188,6 +244,18 @@ class SimulatedWorld:
         self.settle(5000 + 2 * TURN_MS * len(keys))
         return [turn.outcome for turn in turns]
 
+    def do(self, name, action, *arguments):
+        """Call one of the SDK's actions. Returns its outcome."""
+        player = self.players[name]
+        (turn,) = player.send(getattr(player.client, action)(*arguments))
+        self.settle()
+        return turn.outcome
+
+    def pass_time(self, seconds):
+        """Move the wall clock on, which is much cheaper than ticking through the time."""
+        self.timeline.skipped_s += seconds
+        self.run(20 * TICK_MS)
+
     def when(self, matches, action):
         """Act once, when Redis has run a request that matches and its reply has yet to leave."""
         self._triggers.append((matches, action))
@@ -210,7 +278,15 @@ class SimulatedWorld:
         """What Redis holds on the land, by id. Nothing may have been copied or lost."""
         result = self.audit()
         assert result.problems == []
-        return {each.entity["id"]: each.entity for each in result.holdings if each.place == "land"}
+        on_land = (each.entity for each in result.holdings if each.place == "land")
+        return {entity["id"]: entity for entity in on_land if entity["kind"] != Kind.NEST}
+
+    def holder_of(self, thing_id):
+        """What has a thing in its hold, as Redis has it; or None."""
+        result = self.audit()
+        assert result.problems == []
+        holders = (each for each in result.holdings if thing_id in (one["id"] for one in each.contents()[1:]))
+        return next((SimpleNamespace(**each.entity) for each in holders), None)
 
     def __getitem__(self, name):
         return SimpleNamespace(**self.truth()[self.ids[name]])

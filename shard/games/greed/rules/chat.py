@@ -64,7 +64,8 @@ class Chats:
         table = self._table
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
         self._lines_said += 1
-        said = Said(x=mech.x, y=mech.y, notice=notice, number=self._lines_said)
+        # The count starts again with the shard, and its neighbours remember the old ones.
+        said = Said(x=mech.x, y=mech.y, notice=notice, number=(table.unix_s << 20) + self._lines_said)
         self.hear(said)
         reach = (-VIEW_RADIUS, VIEW_RADIUS)
         corners = [(mech.x + dx, mech.y + dy) for dx in reach for dy in reach]
@@ -79,12 +80,14 @@ class Chats:
         # A shard that owns two of the zones in earshot is told twice.
         if said in self._lately_said:
             return
+        # Read before it is passed on, since a client hangs up on a notice that it cannot read.
+        if not isinstance(line := decode_notice(said.notice), Chat):
+            raise ValueError("what was said is no line of chat")
         self._lately_said[said] = None
         if len(self._lately_said) > REMEMBERED_LINES:
             del self._lately_said[next(iter(self._lately_said))]
         self._table.dealings.tell_around(said.x, said.y, said.notice)
-        if isinstance(line := decode_notice(said.notice), Chat):
-            self._heard.append((EVERYONE, line))
+        self._heard.append((EVERYONE, line))
 
     def tell_party(self, mech: Figure, raw: bytes) -> None:
         letter = Letter(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
@@ -107,7 +110,7 @@ class Chats:
     def deliver(self, mech: Figure, encoded: bytes) -> None:
         notice = decode_notice(encoded)
         if not isinstance(notice, Chat | Invitation):
-            return
+            raise ValueError("the letter holds neither chat nor an invitation")
         if isinstance(notice, Chat):
             self._heard.append((mech.account, notice))
         if notice.name.lower() not in self._table.progress(mech).ignored:

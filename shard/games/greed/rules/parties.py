@@ -47,6 +47,12 @@ class Parties:
             company.leave_party(NAME, mech.account, CHANGED.encode()), lambda _: None, repeat=True
         )
 
+    def greet(self, mech: Figure) -> None:
+        """The roster may have changed while the player was away, or as their shard died."""
+        if not mech.party:
+            self._table.tell(mech.account, Party([]))
+        self.refresh(mech.account)
+
     def refresh(self, account: int) -> None:
         def adopt(roster: company.Roster | Refused) -> None:
             if isinstance(roster, Refused):

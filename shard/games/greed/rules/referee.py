@@ -53,22 +53,18 @@ class Referee:
 
     # Coming and going
 
-    def wake(self, account: int, *, is_new: bool) -> None:
+    def wake(self, account: int) -> None:
         if self._table.mech(account):
             self._table.core.wake(account)
-            if not is_new:
-                self._parties.refresh(account)
 
     def greet(self, account: int) -> None:
-        """Tell a new attachment what its snapshot does not."""
+        """Tell a new attachment what its snapshot does not. The last word of any of it may have been lost."""
         if mech := self._table.mech(account):
             progress = self._table.progress(mech)
             self._table.catch_up(account)
             self._quests.greet(mech, progress)
-            if progress.ignored:
-                self._table.tell(account, Ignored(progress.ignored))
-            if mech.party:
-                self._parties.refresh(account)
+            self._table.tell(account, Ignored(progress.ignored))
+            self._parties.greet(mech)
 
     def part_with(self, account: int) -> None:
         self._talk.end(account)
@@ -90,8 +86,10 @@ class Referee:
     def read_letter(self, account: int, letter: Letter) -> None:
         table = self._table
         if (mech := table.mech(account)) is None:
-            if letter.hops < MAX_HOPS:
+            if account and letter.hops < MAX_HOPS:
                 table.mail(account, letter)
+            elif letter.is_kept:
+                raise ValueError("the letter's player is nowhere to be found")
             return
         if letter.xp or letter.unit_xp:
             table.dealings.award(account, letter.xp, letter.unit, letter.unit_xp)
@@ -112,6 +110,8 @@ class Referee:
     def _take_call(
         self, kind: str, account: int, subject: int, amount: int, unit_xp: int, enemy: str | None
     ) -> None:
+        if not account:
+            return
         if kind == "earned":
             self.read_letter(account, Letter(xp=amount, unit=subject, unit_xp=unit_xp, enemy=enemy))
         elif kind == "lost_unit":

@@ -132,10 +132,12 @@ class Trades:
         return {thing_id: replace(thing, slot=0) for thing_id, thing in trees.items()}
 
     def _has_changed(self, side: Side) -> bool:
-        """Bring an offer up to date with its player's hold."""
-        holdings, shown = self._holdings(side), side.things
-        side.things = {thing_id: holdings[thing_id] for thing_id in shown if thing_id in holdings}
-        return side.things != shown
+        """Bring an offer up to date with its player's hold and purse."""
+        holdings, shown = self._holdings(side), side.offer()
+        side.things = {thing_id: holdings[thing_id] for thing_id in side.things if thing_id in holdings}
+        if mech := self._table.figure(side.mech.id):
+            side.credits = min(side.credits, mech.credits)
+        return side.offer() != shown
 
     def _revise(self, deal: Deal) -> None:
         deal.revision += 1

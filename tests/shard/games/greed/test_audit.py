@@ -29,6 +29,7 @@ def test_units_count_on_land_in_flight_and_offline(world):
         "messages": 1,
         "entities": 4,
         "units": 4,
+        "items": 0,
         "credits": 40,
     }
 

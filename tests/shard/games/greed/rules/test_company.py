@@ -1,0 +1,195 @@
+"""G40: chat, parties and the leaderboard, with the players on different shards."""
+
+import json
+
+import pytest
+
+from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, Outcome, Verb
+from protocol.notices import Chat, Info, Invitation
+from shard.games.greed.rules.rates import CHAT, REPORTS
+from shard.games.greed.world import NAME
+from store import company
+from tests.support.maps import Hostile
+
+DONE = Outcome.DONE
+FAR = "." * 12
+
+
+@pytest.fixture
+def world(town):
+    """B is within A's earshot, and C is a step beyond."""
+    return town("A|B...........C")
+
+
+def lines(world, name):
+    return [(line.channel, line.name, line.text) for line in world.players[name].heard(Chat)]
+
+
+def last_info(world, name):
+    return world.players[name].heard(Info)[-1].text
+
+
+def band_together(world, host, guest):
+    assert world.do(host, "invite", f"player-{guest}") == DONE
+    assert world.do(guest, "join_party", f"player-{host}") == DONE
+
+
+def test_g40_local_chat_reaches_all_in_view_once(world):
+    assert [world.do("A", "say", "hi"), world.do("A", "say", "hi")] == [DONE] * 2
+    assert lines(world, "A") == lines(world, "B") == [("local", "player-A", "hi")] * 2
+    assert lines(world, "C") == []
+
+
+def test_g40_a_shard_with_two_zones_in_earshot_passes_a_line_on_once(town):
+    world = town("A|B -+- D|C", {"0,0": "shard-1", "1,0": "shard-2", "0,1": "shard-2", "1,1": "shard-2"})
+    world.do("A", "say", "hi")
+    world.restart("shard-1")
+    world.do("A", "say", "hi")
+    assert [len(lines(world, name)) for name in "ABCD"] == [2] * 4
+
+
+def test_g40_a_whisper_reaches_one_player_anywhere_or_says_why_not(world):
+    world.do("A", "whisper", "PLAYER-C", "psst")
+    assert lines(world, "C") == lines(world, "A") == [("private", "player-A", "psst")]
+    assert (world.players["A"].heard(Chat)[0].to, lines(world, "B")) == ("player-C", [])
+    world.do("A", "whisper", "nobody", "psst")
+    assert last_info(world, "A") == "There is no player called nobody."
+    world.players["C"].quit()
+    world.settle()
+    world.do("A", "whisper", "player-C", "psst")
+    assert last_info(world, "A") == "player-C is not online."
+
+
+def test_g40_an_ignored_player_is_not_heard_even_after_a_new_login(world):
+    world.do("B", "ignore", "Player-A")
+    world.log_in_again("B")
+    for action in (("say", "hi"), ("whisper", "player-B", "hi"), ("invite", "player-B")):
+        assert world.do("A", *action) == DONE
+    assert world.players["B"].heard(Chat | Invitation) == []
+    world.do("B", "unignore", "player-a")
+    world.do("A", "say", "sorry")
+    assert lines(world, "B") == [("local", "player-A", "sorry")]
+
+
+def test_g40_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(world):
+    world.do("A", "say", "rude")
+    world.do("A", "whisper", "player-B", "ruder")
+    world.do("A", "whisper", "player-C", "secret")
+    outcomes = [world.do("B", "report", "player-a", "abuse") for _ in range(REPORTS.burst + 1)]
+    assert outcomes == [DONE] * REPORTS.burst + [Outcome.TOO_OFTEN]
+    reports = [json.loads(each) for each in world.call(company.read_reports(NAME, 10))]
+    assert [(each["by"], each["reason"], each["lines"]) for each in reports] == [
+        ("player-B", "abuse", ["rude", "ruder"])
+    ] * REPORTS.burst
+
+
+def test_g40_a_flood_is_refused_and_a_new_login_does_not_reset_the_count(world):
+    player = world.players["A"]
+    turns = player.send(*(player.client.say(str(number)) for number in range(CHAT.burst + 3)))
+    world.run_until(lambda: player.is_settled)
+    assert [turn.outcome for turn in turns] == [DONE] * CHAT.burst + [Outcome.TOO_OFTEN] * 3
+    world.log_in_again("A")
+    assert world.do("A", "say", "more") == Outcome.TOO_OFTEN
+    assert world.do("A", "say", "later") == DONE
+    assert len(lines(world, "B")) == CHAT.burst + 1
+
+
+@pytest.mark.parametrize("verb", [Verb.SAY, Verb.TELL_PARTY, Verb.WHISPER, Verb.INVITE, Verb.JOIN_PARTY])
+def test_g40_bad_text_is_refused(world, verb):
+    bad = [b"", b"  ", b"\xff", b"a\x1b[2J", "\u202eevil".encode(), b"x" * (MAX_CHAT_CHARACTERS + 1)]
+    player, address = world.players["A"], b"player-B\n" * (verb == Verb.WHISPER)
+    turns = player.send(*(player.client._submit(verb, text=address + text) for text in bad))
+    world.settle()
+    assert [turn.outcome for turn in turns] == [Outcome.BAD_TEXT] * len(bad)
+    assert world.players["B"].heard(Chat | Invitation) == []
+
+
+def test_g40_a_party_is_joined_by_invitation_talks_and_dissolves(world):
+    assert [world.do("A", "tell_party", "hi"), world.do("A", "leave_party")] == [Outcome.NO_PARTY] * 2
+    world.do("C", "join_party", "player-A")
+    assert "has not invited you" in last_info(world, "C")
+    band_together(world, "A", "C")
+    assert world.players["C"].heard(Invitation) == [Invitation("player-A")]
+    assert world.players["A"].view.party == world.players["C"].view.party == ["player-A", "player-C"]
+    assert world["A"].party == world["C"].party != world["B"].party == 0
+    world.do("C", "tell_party", "hi")
+    assert [lines(world, name) for name in "ABC"] == [[line := ("party", "player-C", "hi")], [], [line]]
+    world.do("A", "leave_party")
+    assert [(world[name].party, world.players[name].view.party) for name in "AC"] == [(0, [])] * 2
+
+
+def test_g40_a_party_has_a_limit(town):
+    world = town("ABCDEFG")
+    *guests, last = "BCDEFG"
+    world.do("A", "invite", f"player-{last}")
+    for guest in guests:
+        band_together(world, "A", guest)
+    world.do(last, "join_party", "player-A")
+    assert (last_info(world, last), len(world.players["A"].view.party)) == ("The party is full.", MAX_PARTY)
+
+
+def test_g40_one_who_was_offline_learns_that_the_party_is_over(world):
+    band_together(world, "A", "B")
+    world.players["B"].quit()
+    world.settle()
+    world.do("A", "leave_party")
+    world.log_in_again("B")
+    world.settle()
+    assert (world["B"].party, world.players["B"].view.party) == (0, [])
+
+
+@pytest.mark.parametrize("change", ["join", "leave"])
+@pytest.mark.parametrize("step", ["roster read", "roster saved"])
+def test_g40_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step):
+    if change == "leave":
+        band_together(world, "A", "B")
+    else:
+        world.do("A", "invite", "player-B")
+    before, first_life = world["A"].party, world.incarnations()["shard-1"]
+    world.when(
+        lambda request, _: (
+            request.name == "read_party" and b"account\xa11" in request.argument
+            if step == "roster read"
+            else request.name == "commit" and world["A"].party != before
+        ),
+        lambda: world.timeline.at(0, lambda: world.restart("shard-1")),
+    )
+    world.do("B", *(["leave_party"] if change == "leave" else ["join_party", "player-A"]))
+    world.play(".")
+    assert world.incarnations()["shard-1"] != first_life
+    assert world["A"].party == world["B"].party != before
+    assert world.players["A"].view.party == world.players["B"].view.party
+
+
+def test_g40_a_party_shares_xp_and_quest_credit_across_a_border(town):
+    world = town("B|Ah C|..", h=Hostile("frail", "feather"))
+    band_together(world, "A", "B")
+    world.play("e")
+    assert [world[name].xp for name in "ABC"] == [5 + 7, 5 + 7, 0]
+
+
+def test_g40_party_members_are_teammates_and_cannot_fight(town):
+    world = town("A|B", ground="wilds")
+    band_together(world, "A", "B")
+    world.pass_time(60)
+    world.play(".", "B")
+    assert world.do("A", "target", world.ids["B"]) == Outcome.BAD_TARGET
+    world.do("B", "leave_party")
+    assert world.do("A", "target", world.ids["B"]) == DONE
+
+
+def test_g40_the_leaderboard_ranks_the_players_of_all_shards_by_xp(town):
+    world = town(
+        f"gA{FAR}|{FAR}Bh .C{FAR}|{FAR}..", g=Hostile("frail", "feather"), h=Hostile("frail", "fist")
+    )
+    world.play("w")
+    world.play("e", "B")
+    world.players["B"].quit()
+    for name in "AC":
+        world.do(name, "ask_leaderboard")
+    board = world.players["A"].view.leaderboard
+    assert [(each.rank, each.name, each.level, each.xp) for each in board.top] == [
+        (1, "player-B", 1, 57),
+        (2, "player-A", 1, 17),
+    ]
+    assert (board.mine, world.players["C"].view.leaderboard.mine) == (board.top[1], None)

@@ -1,0 +1,104 @@
+"""G35: the quest tree, and progress that is each player's own."""
+
+import msgpack
+import pytest
+
+from protocol.greed import Outcome
+from tests.support.maps import Hostile
+from tests.support.simulated_world import Prop
+
+CAMP = {"p": Prop("elder"), "c": Prop("chest"), "s": Prop("store")}
+
+
+def choose(world, *choices, name="A"):
+    for choice in choices:
+        dialogue = world.players[name].view.dialogue
+        assert world.do(name, "answer", dialogue.choices.index(choice)) == Outcome.DONE
+
+
+def tasks(world, name="A"):
+    return {
+        task.quest: task.action if task.taken else "offered" for task in world.players[name].view.quests.tasks
+    }
+
+
+def run_the_errand(world):
+    world.play("w")
+    choose(world, "Quest: Errand", "I'll do it.")
+    world.play("nw")
+    choose(world, "About Errand...")
+
+
+def test_g35_two_branches_open_and_both_lead_to_the_finale(town):
+    world = town(".c. pA. Bs.", **CAMP)
+    player = world.players["A"]
+    assert tasks(world) == {"hunt": "defeat", "errand": "offered"}
+    run_the_errand(world)
+    assert tasks(world) == {"hunt": "defeat", "retail": "offered", "drill": "offered"}
+    assert world["A"].credits == 1140
+    choose(world, "Quest: Retail", "I'll do it.", "Quest: Drill", "I'll do it.")
+    world.play("s")
+    kit, _, tank, _ = (ware.thing for ware in player.view.shop.wares)
+    for action, thing in (("buy", kit), ("buy", tank), ("sell", kit)):
+        world.do("A", action, world.ids["s"], thing)
+    assert tasks(world) == {"hunt": "defeat", "drill": "deploy"}
+    world.play(".")
+    world.do("A", "deploy", tank, 102, 101)
+    assert world.play("eww") == [Outcome.COLLECTED, Outcome.MOVED, Outcome.TRIGGERED]
+    choose(world, "About Finale...")
+    log = player.view.quests
+    assert (log.finished, log.keys) == (["Errand", "Retail", "Drill", "Finale"], ["iron key", "crown"])
+    assert tasks(world, "B") == {"hunt": "defeat", "errand": "offered"}
+
+
+def test_g35_a_chest_opened_early_still_counts_and_a_reward_is_paid_once(town):
+    world = town(".c pA", **CAMP)
+    world.play("nw")
+    choose(world, "Quest: Errand", "Not now.", "Quest: Errand", "I'll do it.")
+    assert tasks(world)["errand"] == "talk"
+    choose(world, "About Errand...")
+    world.restart("shard-1")
+    world.play("w")
+    assert "About Errand..." not in world.players["A"].view.dialogue.choices
+    assert (world["A"].credits, world.players["A"].view.quests.finished) == (1140, ["Errand"])
+
+
+def test_g35_progress_travels_with_the_mech_and_outlasts_a_logout(town):
+    world = town(".c|.. pA|.B", **CAMP)
+    run_the_errand(world)
+    choose(world, "Quest: Drill", "I'll do it.")
+    (tank,) = world.give("A", "tank/rifle")
+    world.do("A", "deploy", tank, 256, 101)
+    assert world.play("e") == [Outcome.COLLECTED]
+    assert world.players["A"].view.quests.finished == ["Errand", "Drill"]
+    world.players["A"].quit()
+    world.settle()
+    assert world.log_in_again("A").view.quests.finished == ["Errand", "Drill"]
+
+
+def test_g35_all_who_took_part_get_quest_credit_on_whichever_shard(town):
+    world = town("A|hB C|..", h=Hostile("boat", "feather"))
+    world.play("eee")
+    world.play("w" * 8, "B")
+    assert world.ids["h"] not in world.truth()
+    assert [each.view.quests.finished for each in world.players.values()] == [["Hunt"], ["Hunt"], []]
+    assert 7 < world["A"].xp < world["B"].xp
+
+
+@pytest.mark.parametrize("notes", [b"\xc1", b"\x81", msgpack.packb({"active": {"hunt": [-1, 0]}})])
+def test_f15_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
+    world = town("Ac", **CAMP)
+    world.game_of("A").table.dealings.set_notes(1, notes)
+    assert world.play("ee") == [Outcome.TRIGGERED] * 2
+    assert [item.data for item in world.inventory.set_aside()] == [[notes]]
+    assert (world.players["A"].view.me.credits, tasks(world)["hunt"]) == (1070, "defeat")
+
+
+def test_f15_progress_in_content_that_has_changed_is_passed_over(town):
+    world = town("Ap", **CAMP)
+    notes = {"active": {"gone": [0, 0], "errand": [9, 9]}, "finished": ["gone_too"]}
+    world.game_of("A").table.dealings.set_notes(1, msgpack.packb(notes))
+    world.play("e")
+    choose(world, "About Errand...")
+    assert world.players["A"].view.quests.finished == ["Errand"]
+    assert "gone" in msgpack.unpackb(world["A"].notes)["active"]
