@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset, strlen
 from core_ext.buffers cimport put_bytes, release, zeroed
 from core_ext.engine.grid cimport lift, place, want_land
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
-from core_ext.engine.state cimport NOBODY, PAGE_ENTITIES, Chunk, Thing, bit, chunk_at
+from core_ext.engine.state cimport NOBODY, PAGE_ENTITIES, Chunk, Hold, Thing, bit, chunk_at
 from core_ext.wire cimport FIELD_ACCOUNT
 
 
@@ -111,11 +111,11 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
 
 
 cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil:
-    cdef int count = model.hold.count
-    entity.hold.count = count
-    if count:
-        entity.hold.things = <Thing*>with_room(entity.hold.things, count, &entity.hold.capacity, sizeof(Thing))
-        memcpy(entity.hold.things, model.hold.things, count * sizeof(Thing))
+    cdef Hold* hold = &entity.hold
+    hold.count = model.hold.count
+    if hold.count:
+        hold.things = <Thing*>with_room(hold.things, hold.count, &hold.capacity, sizeof(Thing))
+        memcpy(hold.things, model.hold.things, hold.count * sizeof(Thing))
 
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:

@@ -1,5 +1,6 @@
 """What a player can do with slots and with the army, at no cost in time. Each returns its outcome."""
 
+from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -162,7 +163,8 @@ cdef int give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id) noex
     item = &game.catalog.items[mech.hold.things[index].fields[FIELD_ITEM]]
     if mech.hold.things[index].fields[FIELD_KIND] != KIND_ITEM or item.harmful or item.radius:
         return OUTCOME_BAD_TARGET
-    if mech.hold.things[other].fields[FIELD_KIND] != KIND_UNIT or not suits(item, mech.hold.things[other].fields):
+    cdef int64_t* receiver = mech.hold.things[other].fields
+    if receiver[FIELD_KIND] != KIND_UNIT or not suits(item, receiver):
         return OUTCOME_BAD_TARGET
     blow = use_up(game, mech, index)
     other = find_goods(mech, unit_id)
@@ -194,8 +196,10 @@ cdef int check_place(Game* game, Entity* mech, int index, Chunk* chunk, int x, i
         return OUTCOME_IN_VILLAGE
     if thing.fields[FIELD_KIND] == KIND_UNIT:
         model_after(thing, KIND_ALLY, mech.id, &model)
-        if other != NULL or not can_stand(game, &model, chunk, tile_index(x, y)) or not is_absent(game, thing.id):
+        if other != NULL or not can_stand(game, &model, chunk, tile_index(x, y)):
             return OUTCOME_NO_FOOTING
+        if not is_absent(game, thing.id):
+            return OUTCOME_NO_SUCH_THING
         return OUTCOME_ARMY_FULL if is_army_full(mech) else OUTCOME_DONE
     if other != NULL:
         return check_item(game, mech, index, other)

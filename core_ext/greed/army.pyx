@@ -29,17 +29,7 @@ from core_ext.greed.paths cimport find_room
 from core_ext.greed.piles cimport drop, gather
 from core_ext.greed.slots cimport put_in_slot
 from core_ext.greed.state cimport CALL_COLLECTED, CALL_LOST_UNIT, Shipment
-from core_ext.greed.units cimport (
-    army_of,
-    call,
-    commands,
-    is_alive,
-    is_hostile,
-    mech_of,
-    place_of,
-    place_x,
-    place_y,
-)
+from core_ext.greed.units cimport army_of, call, commands, is_hostile, mech_of, place_of, place_x, place_y
 from core_ext.greed.wire cimport (
     EVENT_COLLECTED,
     EVENT_DEPLOYED,
@@ -56,10 +46,10 @@ from core_ext.greed.wire cimport (
     KIND_UNIT,
     MAX_CARRIED,
 )
-from core_ext.wire cimport FIELD_KIND, FIELD_LAST_COMMAND
+from core_ext.wire cimport FIELD_KIND
 
 cdef enum:
-    # Tags are brought up to date once in this many commands, and when their unit is this far off.
+    # A tag's place is brought up to date when its unit is this far off.
     TAG_SLACK = 8
 
 
@@ -107,12 +97,10 @@ cdef void dismiss(Game* game, Entity* unit, uint64_t heir) noexcept nogil:
 
 
 cdef void review_army(Game* game, Entity* mech) noexcept nogil:
-    """Now and then update the tags, and finish off any unit that the order to disband it has missed."""
+    """Update the tags, and finish off any unit that the order to disband it has missed."""
     cdef Entity* unit
     cdef int64_t post
     cdef int tag
-    if mech.fields[FIELD_LAST_COMMAND] % TAG_SLACK and is_alive(mech):
-        return
     gather(game, mech.x, mech.y, game.catalog.rules.ally_wake_radius + TAG_SLACK, 1U << KIND_ALLY)
     for unit in game.affected.items[:game.affected.count]:
         if not commands(mech, unit):
@@ -145,9 +133,9 @@ cdef Entity* field_unit(Game* game, Entity* carrier, int index, int x, int y) no
     cdef Entity model
     cdef Entity* unit = NULL
     cdef Entity* mech = mech_of(game, carrier)
-    cdef int inside
+    cdef int inside, kind = KIND_HOSTILE if is_hostile(carrier) else KIND_ALLY
     lift_tree(game, carrier, index)
-    model_after(game.moving.things, KIND_HOSTILE if is_hostile(carrier) else KIND_ALLY, army_of(carrier), &model)
+    model_after(game.moving.things, kind, army_of(carrier), &model)
     model.hold = Hold(game.moving.things + 1, game.moving.count - 1, 0)
     for inside in range(model.hold.count):
         model.hold.things[inside].depth -= 1

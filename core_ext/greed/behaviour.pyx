@@ -53,6 +53,7 @@ from core_ext.greed.wire cimport (
     ORDER_HOLD,
     ORDER_NONE,
     ORDER_STEP,
+    OUTCOME_WAITED,
 )
 from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
 
@@ -162,7 +163,7 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
     cdef Entity* unit
     cdef Entity model
     cdef Chunk* chunk
-    cdef int index = best_counter(game, carrier, target), side, turn, x, y
+    cdef int index = best_counter(game, carrier, target), side, turn, x, y, tile
     if index == NOBODY or not (is_hostile(carrier) or (mech != NULL and not mech.ghost)):
         return
     if mech != NULL and is_army_full(mech):
@@ -173,9 +174,10 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
         turn = (direction_towards(target.x - carrier.x, target.y - carrier.y) + side) & 3
         x, y = carrier.x + step_x(turn), carrier.y + step_y(turn)
         chunk = chunk_at(game.world, x, y)
-        if chunk == NULL or chunk.blockers[tile_index(x, y)] or not can_stand(game, &model, chunk, tile_index(x, y)):
+        tile = tile_index(x, y)
+        if chunk == NULL or chunk.blockers[tile] or not can_stand(game, &model, chunk, tile):
             continue
-        if not game.catalog.tiles[chunk.tiles[tile_index(x, y)]].safe:
+        if not game.catalog.tiles[chunk.tiles[tile]].safe:
             unit = field_unit(game, carrier, index, x, y)
             if unit != NULL:
                 unit.time.given_until = carrier.time.given_until
@@ -185,6 +187,8 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
 
 cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
     """Make one move. False if there is nothing to do."""
+    if boost(game, unit, EFFECT_STUN):
+        return False
     cdef Plan plan = plan_move(game, unit)
     cdef int64_t order = unit.fields[FIELD_ORDER]
     if plan.is_in_sight or not plan.is_remembered:
@@ -197,8 +201,8 @@ cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
         return False
     if may_deploy and plan.is_in_sight and unit.hold.count:
         deploy_counter(game, unit, plan.target)
-    make_move(game, unit, plan.direction)
-    return True
+    # One that finds no way would only repeat the same search for each move that it has left.
+    return make_move(game, unit, plan.direction) != OUTCOME_WAITED or plan.intent or order == ORDER_HOLD
 
 
 cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
@@ -211,7 +215,7 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
         return
     if not is_wall(game, unit):
         set_field(game.world, unit, FIELD_SAVED_TIME, min(saved % cost, MAX_SAVED_MS))
-    while made < moves and is_alive(unit) and not boost(game, unit, EFFECT_STUN) and act(game, unit, made == 0):
+    while made < moves and is_alive(unit) and act(game, unit, made == 0):
         made += 1
     if unit.chunk == NULL:
         return

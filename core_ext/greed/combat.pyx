@@ -44,6 +44,7 @@ from core_ext.greed.wire cimport (
     FIELD_ORDER,
     FIELD_SHOTS,
     FIELD_TARGET,
+    FIELD_TURRET,
     KIND_ALLY,
     ORDER_ATTACK,
 )
@@ -129,7 +130,12 @@ cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
     if turret != NULL and turret.explodes and not is_mech(attacker):
         announce_event(game.world, EVENT_DESTROYED, attacker.id, attacker, 0)
         dismiss(game, attacker, 0)
-    elif thorns:
+        return
+    if turret != NULL and turret.explodes:
+        # Or a mech could reload a mine's charge, and use it as the strongest gun of all.
+        set_field(game.world, attacker, FIELD_TURRET, 0)
+        set_field(game.world, attacker, FIELD_SHOTS, 0)
+    if thorns:
         strike(game, victim, attacker, dealt * thorns // 100)
 
 

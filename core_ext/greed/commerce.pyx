@@ -17,6 +17,7 @@ from core_ext.greed.holdings cimport (
 from core_ext.greed.wire cimport (
     FIELD_CREDITS,
     MAX_CARRIED,
+    OUTCOME_BAD_AMOUNT,
     OUTCOME_DONE,
     OUTCOME_HOLD_FULL,
     OUTCOME_NO_SUCH_THING,
@@ -89,11 +90,13 @@ cdef int hand_over(Game* game, Entity* giver, Entity* taker, things, int64_t cre
 cdef int exchange(Game* game, Entity* first, Entity* second, tuple gives, tuple gets) except -1:
     """`gives` and `gets` are the first's side of it: each the ids of things, and credits."""
     cdef int given = size_of(first, gives[0]), got = size_of(second, gets[0])
-    cdef int64_t paid = gives[1], earned = gets[1]
     if NOBODY in (given, got) or first == second:
         return OUTCOME_NO_SUCH_THING
-    if not (0 <= paid <= first.fields[FIELD_CREDITS] and 0 <= earned <= second.fields[FIELD_CREDITS]):
+    if type(gives[1]) is not int or type(gets[1]) is not int or min(gives[1], gets[1]) < 0:
+        return OUTCOME_BAD_AMOUNT
+    if gives[1] > first.fields[FIELD_CREDITS] or gets[1] > second.fields[FIELD_CREDITS]:
         return OUTCOME_TOO_DEAR
+    cdef int64_t paid = gives[1], earned = gets[1]
     if earned - paid > purse_room(first) or paid - earned > purse_room(second):
         return OUTCOME_PURSE_FULL
     if max(count_goods(&first.hold) + got - given, count_goods(&second.hold) + given - got) > MAX_CARRIED:

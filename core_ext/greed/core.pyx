@@ -31,6 +31,7 @@ from core_ext.greed.wire cimport (
     FIELD_CREDITS,
     FIELD_DEATHS,
     FIELD_DEPLOYED,
+    FIELD_DEPLOYMENTS,
     FIELD_ENEMY,
     FIELD_HP,
     FIELD_ITEM,
@@ -68,7 +69,8 @@ DISBANDING = BLOW_DISBAND
 cdef dict LARGEST = {
     FIELD_SAVED_TIME: MAX_SAVED_MS,
     **dict.fromkeys((FIELD_SLOT, FIELD_SLOTS), 30),
-    **dict.fromkeys((FIELD_HP, FIELD_MAX_HP, FIELD_SHOTS, FIELD_RESTED, FIELD_REBUILD_S, FIELD_DEPLOYED), 2**31),
+    **dict.fromkeys((FIELD_HP, FIELD_MAX_HP, FIELD_SHOTS), 2**31),
+    **dict.fromkeys((FIELD_RESTED, FIELD_REBUILD_S, FIELD_DEPLOYED, FIELD_DEPLOYMENTS), 2**31),
     **dict.fromkeys((FIELD_CREDITS, FIELD_XP, FIELD_DEATHS, FIELD_LAST_COMMAND, FIELD_STAMP), 2**53),
 }
 
@@ -174,7 +176,8 @@ cdef class GreedCore(Engine):
         cdef int index = 0, x, y
         ids = []
         while index < plans.count:
-            x, y = place_x(plans.things[index].fields[FIELD_POST]), place_y(plans.things[index].fields[FIELD_POST])
+            x = place_x(plans.things[index].fields[FIELD_POST])
+            y = place_y(plans.things[index].fields[FIELD_POST])
             chunk = self.loaded(x, y)
             if chunk.zone.ghost:
                 raise ValueError(f"{x}, {y} is another shard's")
@@ -209,7 +212,8 @@ cdef class GreedCore(Engine):
         cdef bytes encoded = name.encode()
         if account < 1 or self.position_of(account) is not None:
             raise ValueError(f"account {account} has a mech already")
-        self.draft(&draft.entity, {"kind": KIND_MECH, "base": base, "turret": turret, "level": 1, "credits": credits})
+        design = {"kind": KIND_MECH, "base": base, "turret": turret, "level": 1, "credits": credits}
+        self.draft(&draft.entity, design)
         draft.entity.fields[FIELD_ACCOUNT] = account
         set_name(&draft, encoded, len(encoded))
         if not (in_bounds(self.world, x, y) and find_room(self.game, &draft.entity, &x, &y)):
@@ -236,7 +240,8 @@ cdef class GreedCore(Engine):
         # One that comes back may find its own ghost on the tile.
         cdef Entity* ghost = find(self.world, draft.entity.id)
         cdef Entity* other = blocker_in(self.world, chunk, x, y)
-        if (chunk.zone.ghost or ghost == NULL or ghost != other) and not find_room(self.game, &draft.entity, &x, &y):
+        cdef bint is_back = ghost != NULL and ghost == other and not chunk.zone.ghost
+        if not (is_back or find_room(self.game, &draft.entity, &x, &y)):
             return None
         # One that was turned back still owes the turn that it left on.
         cdef bint turned_back = ghost != NULL and ghost.shown_until and ghost.bound_x != NOBODY

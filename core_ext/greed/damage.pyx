@@ -5,7 +5,7 @@ from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
 from core_ext.greed.army cimport dismiss
-from core_ext.greed.spoils cimport note_share, share_out
+from core_ext.greed.spoils cimport forget_shares, note_share, share_out
 from core_ext.greed.state cimport Rules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport (
@@ -82,7 +82,9 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
     cdef Rules* rules = &game.catalog.rules
     cdef Weapon weapon = weapon_of(game, attacker)
     cdef int64_t damage = might_of(game, attacker, &weapon)
-    cdef int matchup = weapon.turret.percent_against[victim.fields[FIELD_BASE]] if weapon.turret != NULL else 0
+    cdef int matchup = 0
+    if weapon.turret != NULL:
+        matchup = weapon.turret.percent_against[victim.fields[FIELD_BASE]]
     damage = changed_by(damage, max(matchup, 0) if boost(game, attacker, EFFECT_PIERCING) else matchup)
     damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
     damage = changed_by(damage, tile_under(game, attacker).attack_percent)
@@ -116,6 +118,8 @@ cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
 cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil:
     damage = min(damage, victim.fields[FIELD_HP])
     provoke(game, victim, blow)
+    if victim.fields[FIELD_HP] >= victim.fields[FIELD_MAX_HP] and not is_mech(victim):
+        forget_shares(game, victim)
     set_field(game.world, victim, FIELD_HP, victim.fields[FIELD_HP] - damage)
     announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
     if blow.account and not is_mech(victim):

@@ -93,7 +93,8 @@ cdef class Dealings:
             return None
         cdef Command* command = &viewer.commands[0]
         arguments = list(command.arguments)[:self.world.schema.shapes[command.verb].argument_count]
-        return command.verb, arguments, (<char*>command.text)[:command.text_size] if command.text_size else b""
+        text = (<char*>command.text)[:command.text_size] if command.text_size else b""
+        return command.verb, arguments, text
 
     def answer(self, uint64_t account, uint8_t outcome):
         cdef Viewer* viewer = self.asker(account)
@@ -123,8 +124,8 @@ cdef class Dealings:
             entity.id, entity.x, entity.y, fields[FIELD_ACCOUNT],
             entity.name.decode(errors="replace") if entity.name != NULL else "",
             triggers.keys[fields[FIELD_TRIGGER] - 1].decode() if fields[FIELD_TRIGGER] else None,
-            fields[FIELD_LEVEL], fields[FIELD_XP], fields[FIELD_CREDITS], fields[FIELD_PARTY], fields[FIELD_GOAL],
-            fields[FIELD_STAMP], bool(tile_under(self.game, entity).safe),
+            fields[FIELD_LEVEL], fields[FIELD_XP], fields[FIELD_CREDITS], fields[FIELD_PARTY],
+            fields[FIELD_GOAL], fields[FIELD_STAMP], bool(tile_under(self.game, entity).safe),
         )
 
     def mech_id(self, uint64_t account):
@@ -173,9 +174,8 @@ cdef class Dealings:
             receive(self.game, holder)
         pay(self.game, holder, credits)
         # What does not fit lies at its feet.
-        drop(
-            self.game, holder.x, holder.y, holder.id, holder, max(0, holder.fields[FIELD_CREDITS] - MAX_CREDITS)
-        )
+        cdef int64_t excess = max(0, holder.fields[FIELD_CREDITS] - MAX_CREDITS)
+        drop(self.game, holder.x, holder.y, holder.id, holder, excess)
         return made
 
     def scrap(self, uint64_t holder_id, uint64_t thing_id):

@@ -14,6 +14,7 @@ cdef int count_goods(Hold* hold) noexcept nogil
 cdef int find_goods(Entity* holder, uint64_t thing_id) noexcept nogil
 cdef int tree_size(Hold* hold, int index) noexcept nogil
 cdef int tree_height(Hold* hold, int index) noexcept nogil
+cdef bint nests_in(Entity* unit, Hold* hold, int index) noexcept nogil
 cdef bint has_room_for(Entity* unit, Hold* hold, int index) noexcept nogil
 cdef void lift_tree(Game* game, Entity* holder, int index) noexcept nogil
 cdef void lift_cargo(Game* game, Entity* holder, int index) noexcept nogil

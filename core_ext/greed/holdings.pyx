@@ -128,12 +128,13 @@ cdef int tree_height(Hold* hold, int index) noexcept nogil:
     return height
 
 
-cdef bint has_room_for(Entity* unit, Hold* hold, int index) noexcept nogil:
+cdef bint nests_in(Entity* unit, Hold* hold, int index) noexcept nogil:
     """Any unit but a mech may end up in a hold itself, which makes its cargo one level deeper."""
-    return (
-        count_goods(&unit.hold) + tree_size(hold, index) <= MAX_CARRIED
-        and (is_mech(unit) or tree_height(hold, index) < MAX_NESTING)
-    )
+    return is_mech(unit) or tree_height(hold, index) < MAX_NESTING
+
+
+cdef bint has_room_for(Entity* unit, Hold* hold, int index) noexcept nogil:
+    return count_goods(&unit.hold) + tree_size(hold, index) <= MAX_CARRIED and nests_in(unit, hold, index)
 
 
 cdef void lift_tree(Game* game, Entity* holder, int index) noexcept nogil:
@@ -150,12 +151,17 @@ cdef void lift_cargo(Game* game, Entity* holder, int index) noexcept nogil:
 
 
 cdef void lift_all(Game* game, Entity* holder) noexcept nogil:
-    cdef int index = 0
-    while index < holder.hold.count:
-        if is_goods(holder.hold.things + index):
-            lift_tree(game, holder, index)
-        else:
-            index = tree_end(&holder.hold, index)
+    cdef Hold* hold = &holder.hold
+    cdef int index, root
+    for index in range(hold.count):
+        if hold.things[index].depth == 0 and is_goods(hold.things + index):
+            root = game.moving.count
+            splice(&game.moving, root, hold.things + index, tree_size(hold, index), 0)
+            game.moving.things[root].fields[FIELD_SLOT] = 0
+    # From the end, so that no cut shifts the goods after it.
+    for index in range(hold.count - 1, -1, -1):
+        if hold.things[index].depth == 0 and is_goods(hold.things + index):
+            cut_tree(game.world, holder, index, NULL)
 
 
 cdef void receive(Game* game, Entity* holder) noexcept nogil:
@@ -204,3 +210,5 @@ cdef void model_after(Thing* thing, int kind, uint64_t owner, Entity* model) noe
     model.fields[FIELD_KIND] = kind
     model.fields[FIELD_OWNER] = owner
     copy_stats(thing.fields, model.fields)
+    if kind != KIND_HOSTILE:
+        model.fields[FIELD_ENEMY] = 0

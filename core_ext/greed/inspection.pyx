@@ -38,6 +38,7 @@ cdef tuple forecast(Game* game, Entity* ours, Entity* theirs):
 cdef list forecasts(Game* game, Entity* mech, Entity* unit):
     cdef Entity model
     cdef Entity* ally
+    cdef Thing* thing
     cdef int index
     found = [forecast(game, mech, unit)]
     gather(game, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_ALLY)
@@ -45,7 +46,8 @@ cdef list forecasts(Game* game, Entity* mech, Entity* unit):
         if commands(mech, ally):
             found.append(forecast(game, ally, unit))
     for index in range(mech.hold.count):
-        if mech.hold.things[index].fields[FIELD_KIND] == KIND_UNIT and mech.hold.things[index].fields[FIELD_SLOT]:
+        thing = mech.hold.things + index
+        if thing.fields[FIELD_KIND] == KIND_UNIT and thing.fields[FIELD_SLOT]:
             stand_in(mech, index, &model)
             found.append(forecast(game, &model, unit))
     return found

@@ -1,5 +1,7 @@
 """One move, by a mech or any other unit: attack if it can, then step if it can."""
 
+from libc.stdint cimport uint64_t
+
 from core_ext.engine.entities cimport find, move, remove
 from core_ext.engine.ghosts cimport depart
 from core_ext.engine.grid cimport blocker_in
@@ -93,16 +95,25 @@ cdef bint can_mend(Game* game, Entity* unit) noexcept nogil:
     return turret_of(game, unit).repairs and has_shots(game, unit)
 
 
+cdef inline bint is_on_purpose(Entity* unit, Entity* other) noexcept nogil:
+    """An order to attack one enemy is no licence to start a fight with whoever is in the way."""
+    return is_mech(unit) or (
+        unit.fields[FIELD_ORDER] == ORDER_ATTACK and <uint64_t>unit.fields[FIELD_GOAL] == other.id
+    )
+
+
 cdef Entity* choose_victim(Game* game, Entity* unit, Entity* in_the_way) noexcept nogil:
     cdef Weapon weapon = weapon_of(game, unit)
     cdef Entity* target
-    cdef bint on_purpose = is_mech(unit) or unit.fields[FIELD_ORDER] == ORDER_ATTACK
-    if in_the_way != NULL and in_range(&weapon, 1) and may_attack(game, unit, in_the_way, on_purpose):
-        return in_the_way
+    cdef bint on_purpose
+    if in_the_way != NULL and in_range(&weapon, 1):
+        if may_attack(game, unit, in_the_way, is_on_purpose(unit, in_the_way)):
+            return in_the_way
     if weapon.max_range < 2:
         return NULL
     target = find(game.world, unit.fields[FIELD_TARGET])
     if target != NULL and in_range(&weapon, steps_between(unit, target)):
+        on_purpose = is_on_purpose(unit, target)
         if may_attack(game, unit, target, on_purpose) and (on_purpose or notices(game, unit, target)):
             return target
     return closest(game, unit, weapon.min_range, weapon.max_range, False)
@@ -147,6 +158,27 @@ cdef int step_on_own(Game* game, Entity* mech, Entity* unit) noexcept nogil:
     return OUTCOME_COLLECTED
 
 
+cdef bint slip_round_bend(Game* game, Entity* mech, int direction) noexcept nogil:
+    """With nothing but wall beyond the strangers ahead, a mech slips out to one side of them."""
+    cdef int ahead_x = mech.x, ahead_y = mech.y, height = height_under(mech), turn, x, y
+    cdef Chunk* chunk
+    cdef Entity* other
+    for _ in range(2 * VIEW_RADIUS):
+        ahead_x, ahead_y = ahead_x + step_x(direction), ahead_y + step_y(direction)
+        chunk = chunk_at(game.world, ahead_x, ahead_y)
+        other = blocker_in(game.world, chunk, ahead_x, ahead_y) if chunk != NULL else NULL
+        if other == NULL or not can_step(game, mech, height, chunk, tile_index(ahead_x, ahead_y)):
+            return False
+        height = height_under(other)
+        for turn in range(1, 4, 2):
+            x, y = ahead_x, ahead_y
+            chunk = walk(game, mech, height, (direction + turn) & 3, &x, &y)
+            if chunk != NULL and not chunk.blockers[tile_index(x, y)]:
+                step_onto(game, mech, x, y)
+                return True
+    return False
+
+
 cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
     cdef int x = unit.x, y = unit.y
     cdef Chunk* chunk = walk(game, unit, height_under(unit), direction, &x, &y)
@@ -157,7 +189,11 @@ cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
         return OUTCOME_TRIGGERED
     if other != NULL and steps == 1 and is_mech(unit) and can_take_back(unit, other):
         return step_on_own(game, unit, other)
-    if chunk == NULL or other != NULL or not can_move(game, unit):
+    if other != NULL or not can_move(game, unit):
+        return OUTCOME_BLOCKED
+    if chunk == NULL:
+        if steps > 1 and is_mech(unit) and slip_round_bend(game, unit, direction):
+            return OUTCOME_SLIPPED
         return OUTCOME_BLOCKED
     step_onto(game, unit, x, y)
     return OUTCOME_MOVED if steps == 1 else OUTCOME_SLIPPED
@@ -175,7 +211,9 @@ cdef int make_move(Game* game, Entity* unit, int direction) noexcept nogil:
         outcome = OUTCOME_BLOCKED
         if is_alive(unit) and not (was_prey and in_the_way.chunk != NULL):
             outcome = advance(game, unit, direction)
-    return OUTCOME_ATTACKED if has_attacked and outcome not in (OUTCOME_TRIGGERED, OUTCOME_COLLECTED) else outcome
+    if has_attacked and outcome not in (OUTCOME_TRIGGERED, OUTCOME_COLLECTED):
+        return OUTCOME_ATTACKED
+    return outcome
 
 
 cdef bint pass_through(Game* game, Entity* mech, Entity* gate, int direction) noexcept nogil:

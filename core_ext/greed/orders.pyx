@@ -8,18 +8,22 @@ from core_ext.engine.state cimport NOBODY, in_bounds, square_distance
 from core_ext.greed.army cimport drop_tag, find_tag
 from core_ext.greed.behaviour cimport show_intent
 from core_ext.greed.combat cimport blow_from, deal
+from core_ext.greed.holdings cimport count_goods
+from core_ext.greed.piles cimport count_on_ground
 from core_ext.greed.state cimport BLOW_DISBAND, BLOW_ORDER, Blow
 from core_ext.greed.targets cimport is_enemy
 from core_ext.greed.units cimport base_of, commands, distance_between, place_x, place_y
 from core_ext.greed.wire cimport (
     FIELD_POST,
     FIELD_TARGET,
+    MAX_ON_GROUND,
     ORDER_ATTACK,
     ORDER_GO,
     ORDER_HOLD,
     ORDER_STEP,
     OUTCOME_BAD_TARGET,
     OUTCOME_DONE,
+    OUTCOME_GROUND_FULL,
     OUTCOME_NO_SUCH_THING,
     OUTCOME_TOO_FAR,
 )
@@ -41,12 +45,13 @@ cdef int set_target(Game* game, Entity* mech, uint64_t enemy_id) noexcept nogil:
 
 
 cdef int check_order(Game* game, Entity* mech, Entity* unit, uint64_t order, uint64_t goal) noexcept nogil:
+    cdef int radius = game.catalog.rules.ally_wake_radius
     if order == ORDER_ATTACK:
         return check_enemy(game, mech, unit, goal)
     if order == ORDER_GO:
         if not 0 < goal <= 1ULL << 32 or not in_bounds(game.world, place_x(goal), place_y(goal)):
             return OUTCOME_TOO_FAR
-        if square_distance(place_x(goal) - mech.x, place_y(goal) - mech.y) > game.catalog.rules.ally_wake_radius:
+        if square_distance(place_x(goal) - mech.x, place_y(goal) - mech.y) > radius:
             return OUTCOME_TOO_FAR
     elif not (goal < 4 if order == ORDER_STEP else order == ORDER_HOLD and goal == 0):
         return OUTCOME_BAD_TARGET
@@ -75,6 +80,9 @@ cdef int disband(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil:
     cdef int64_t post = mech.hold.things[tag].fields[FIELD_POST]
     cdef Entity* unit = find(game.world, unit_id)
     cdef Blow blow = blow_from(game, mech, BLOW_DISBAND)
+    cdef int cargo = count_goods(&unit.hold) if unit != NULL else 0
+    if cargo and count_on_ground(game.world, unit.chunk) + cargo > MAX_ON_GROUND:
+        return OUTCOME_GROUND_FULL
     drop_tag(game, mech, unit_id)
     if unit != NULL:
         deal(game, unit, blow)

@@ -65,7 +65,7 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
     cdef int radius = VIEW_RADIUS if weapon != NULL else 2 * VIEW_RADIUS
     cdef int preferred = direction_towards(goal_x - unit.x, goal_y - unit.y)
     cdef int fewest = magnitude(goal_x - unit.x) + magnitude(goal_y - unit.y), best = NO_STEP
-    cdef int head = 0, tail = 1, turn, direction, x, y, steps
+    cdef int head = 0, tail = 1, turn, direction, x, y, steps, height
     cdef SearchNode* node
     cdef Chunk* chunk
     begin(game, unit.x, unit.y)
@@ -81,7 +81,8 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
             if square_distance(x - unit.x, y - unit.y) > radius or not visit(search, x - unit.x, y - unit.y):
                 continue
             direction = direction if node.first_step == NO_STEP else node.first_step
-            search.queue[tail] = SearchNode(x - unit.x, y - unit.y, chunk.heights[tile_index(x, y)], direction)
+            height = chunk.heights[tile_index(x, y)]
+            search.queue[tail] = SearchNode(x - unit.x, y - unit.y, height, direction)
             tail += 1
             steps = magnitude(x - goal_x) + magnitude(y - goal_y)
             if weapon != NULL and in_range(weapon, steps):

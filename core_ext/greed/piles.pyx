@@ -4,16 +4,17 @@ from libc.string cimport memset
 
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
 from core_ext.engine.grid cimport scan
-from core_ext.engine.holds cimport tree_end
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Spot, Thing, entity_in
 from core_ext.greed.holdings cimport (
     count_goods,
     hand_over_credits,
-    has_room_for,
+    lift_all,
     lift_tree,
+    nests_in,
     purse_room,
     receive,
+    tree_size,
 )
 from core_ext.greed.pieces cimport is_goods
 from core_ext.greed.units cimport army_of, is_hostile
@@ -79,6 +80,13 @@ cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t c
     tidy_pile(game, pile)
 
 
+cdef void end_claim(Game* game, Entity* pile) noexcept nogil:
+    """Add a reserved pile to its tile's open one, or else every fight would leave one more pile there."""
+    lift_all(game, pile)
+    drop(game, pile.x, pile.y, 0, pile, pile.fields[FIELD_CREDITS])
+    remove(game.world, pile)
+
+
 cdef int count_on_ground(World* world, Chunk* chunk) noexcept nogil:
     cdef int index, count = 0
     for index in range(chunk.spot_count):
@@ -89,16 +97,15 @@ cdef int count_on_ground(World* world, Chunk* chunk) noexcept nogil:
 
 cdef void take_from(Game* game, Entity* unit, Entity* pile) noexcept nogil:
     cdef int64_t credits = min(pile.fields[FIELD_CREDITS], purse_room(unit))
-    cdef int index = 0, before = pile.hold.count
+    cdef int index, before = pile.hold.count, room = MAX_CARRIED - count_goods(&unit.hold)
     hand_over_credits(game, pile, unit, credits)
-    while index < pile.hold.count:
-        if is_goods(pile.hold.things + index) and has_room_for(unit, &pile.hold, index):
+    # From the top, since each thing taken from the bottom would shift all the rest.
+    for index in range(before - 1, -1, -1):
+        if pile.hold.things[index].depth or not is_goods(pile.hold.things + index):
+            continue
+        if game.moving.count + tree_size(&pile.hold, index) <= room and nests_in(unit, &pile.hold, index):
             lift_tree(game, pile, index)
-            receive(game, unit)
-        elif count_goods(&unit.hold) >= MAX_CARRIED:
-            break
-        else:
-            index = tree_end(&pile.hold, index)
+    receive(game, unit)
     if credits or pile.hold.count < before:
         announce_event(game.world, EVENT_PICKED_UP, pile.id, unit, credits)
         tidy_pile(game, pile)

@@ -63,6 +63,8 @@ cdef void repair(Game* game, Piece piece, uint64_t source, int64_t hp) noexcept 
 cdef bint suits(Item* item, int64_t* fields) noexcept nogil:
     """Whether an item would do anything for this kind of unit."""
     cdef int* effects = item.effects
+    if effects[EFFECT_AMMUNITION] and not fields[FIELD_TURRET]:
+        return False
     if fields[FIELD_KIND] == KIND_MECH:
         return not (effects[EFFECT_MOVES] or effects[EFFECT_CAPTURE])
     cdef int[5] for_mechs = [EFFECT_SHUFFLE, EFFECT_RECALL, EFFECT_HOMING, EFFECT_DEPLOYMENTS, EFFECT_REACH]

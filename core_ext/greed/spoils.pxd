@@ -4,4 +4,5 @@ from core_ext.engine.state cimport Entity
 from core_ext.greed.state cimport Blow, Game
 
 cdef void note_share(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil
+cdef void forget_shares(Game* game, Entity* unit) noexcept nogil
 cdef uint64_t share_out(Game* game, Entity* victim) noexcept nogil

@@ -4,7 +4,7 @@ from libc.string cimport memset
 
 from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport find
-from core_ext.engine.holds cimport find_thing, put_things, set_thing
+from core_ext.engine.holds cimport cut_tree, find_thing, put_things, set_thing
 from core_ext.engine.state cimport NOBODY, Hold, Thing
 from core_ext.greed.growth cimport gain_xp
 from core_ext.greed.pieces cimport standing
@@ -41,6 +41,14 @@ cdef void note_share(Game* game, Entity* victim, Blow* blow, int64_t damage) noe
         share.fields[FIELD_ACCOUNT] = blow.account
         share.fields[FIELD_HP] = damage
         put_things(game.world, victim, victim.hold.count, &one, 0)
+
+
+cdef void forget_shares(Game* game, Entity* unit) noexcept nogil:
+    """Once a unit is whole again, those who hurt it long ago have no claim on it."""
+    cdef int index
+    for index in range(unit.hold.count - 1, -1, -1):
+        if is_share(unit.hold.things + index):
+            cut_tree(game.world, unit, index, NULL)
 
 
 cdef int64_t damage_by(Entity* victim, int64_t army) noexcept nogil:

@@ -69,7 +69,9 @@ cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
 
 
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
-    if not (is_unit(other) and is_alive(other)) or tile_under(game, other).safe or tile_under(game, unit).safe:
+    if not (is_unit(other) and is_alive(other)):
+        return False
+    if tile_under(game, other).safe or tile_under(game, unit).safe:
         return False
     if is_hostile(unit) or is_hostile(other):
         return is_hostile(unit) != is_hostile(other)
@@ -90,11 +92,19 @@ cdef bint has_blows_left(Game* game, Entity* unit, Entity* mech) noexcept nogil:
     return mech.time.turn_start > unit.time.forgotten_turn
 
 
+cdef bint is_only_fighting_back(Game* game, Entity* unit) noexcept nogil:
+    """An army that acts in a rival's turn spares hostile units, since they could not strike back."""
+    cdef Entity* mech = mech_of(game, unit)
+    if mech == NULL or not mech.fields[FIELD_RIVAL] or game.is_planning:
+        return False
+    return is_paused(mech, unit.time.given_at)
+
+
 cdef bint may_attack(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
     if not is_enemy(game, unit, other, on_purpose):
         return False
     if not is_hostile(unit):
-        return True
+        return not (is_hostile(other) and is_only_fighting_back(game, unit))
     cdef Entity* mech = mech_of(game, other)
     return mech != NULL and (
         game.is_planning or (not is_paused(mech, unit.time.given_at) and has_blows_left(game, unit, mech))
@@ -153,10 +163,15 @@ cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bin
 
 
 cdef bint may_pass(Game* game, Entity* unit, Entity* other) noexcept nogil:
-    """Whether a unit slips past another: one of a stranger's paused army, that it may not attack."""
+    """Whether a unit slips past another: one of a stranger's paused army, that it may not attack.
+
+    A mech also slips past one that is not paused, unless it has only just stepped there.
+    """
     if other.fields[FIELD_KIND] not in (KIND_MECH, KIND_ALLY) or army_of(other) == army_of(unit):
         return False
     cdef Entity* mech = mech_of(game, other)
-    if mech != NULL and not is_paused(mech, unit.time.turn_start if is_mech(unit) else unit.time.given_at):
-        return False
+    if mech != NULL and not is_paused(mech, unit.time.given_at):
+        # Or holding the key for waiting would close a road.
+        if not is_mech(unit) or other.x != other.old_x or other.y != other.old_y:
+            return False
     return not other.shown_until and not may_attack(game, unit, other, is_mech(unit))

@@ -7,7 +7,7 @@ empty, so the wait goes on while the land is not loaded.
 from libc.stdint cimport int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
-from core_ext.engine.entities cimport append, set_field
+from core_ext.engine.entities cimport append, set_field, sort_by_id
 from core_ext.engine.grid cimport blocker_in, has_land, scan
 from core_ext.engine.holds cimport set_thing, tree_end
 from core_ext.engine.state cimport (
@@ -22,8 +22,9 @@ from core_ext.engine.state cimport (
     entity_in,
     tile_index,
 )
-from core_ext.greed.holdings cimport create_entity, create_things, receive, tree_size
-from core_ext.greed.piles cimport tidy_pile
+from core_ext.greed.holdings cimport create_entity, create_things, model_after, receive, tree_size
+from core_ext.greed.paths cimport find_room
+from core_ext.greed.piles cimport end_claim, tidy_pile
 from core_ext.greed.state cimport Rules
 from core_ext.greed.units cimport has_passed, place_x, place_y
 from core_ext.greed.wire cimport (
@@ -43,7 +44,7 @@ from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_OWNER, VIEW_RADIUS
 cdef enum:
     # Each chunk is tended once in this many ticks.
     ROUND_TICKS = 16
-    # Nothing hostile is built this close to a mech.
+    # Nothing hostile is built this close to a mech, until it has waited twice its time.
     BERTH = 4
 
 
@@ -80,27 +81,42 @@ cdef bint is_manned(Game* game, Chunk* chunk, Thing* plan, int x, int y) noexcep
     return False
 
 
-cdef bint has_room(Game* game, Entity* nest, Thing* plan, int x, int y) noexcept nogil:
+cdef bint find_site(Game* game, Entity* nest, Thing* plan, int* x, int* y) noexcept nogil:
+    """Whether a plan can be built now. Nobody holds a guard back for long by standing on or by its post."""
+    cdef int64_t wait_s = plan.fields[FIELD_REBUILD_S]
+    cdef Entity model
     if plan.fields[FIELD_KIND] != KIND_HOSTILE:
         return True
-    scan(game.world, x, y, BERTH, 1U << KIND_MECH, &game.in_sight)
     # Units that were lured in, or deployed and left, count against the chunk's own.
-    return not game.in_sight.count and nest.chunk.kind_counts[KIND_HOSTILE] <= nest.hold.count
+    if nest.chunk.kind_counts[KIND_HOSTILE] > nest.hold.count:
+        return False
+    if not has_passed(game, plan.fields[FIELD_STAMP] + wait_s, 2 * wait_s):
+        scan(game.world, x[0], y[0], BERTH, 1U << KIND_MECH, &game.in_sight)
+        return not game.in_sight.count
+    model_after(plan, KIND_HOSTILE, 0, &model)
+    return not nest.chunk.blockers[tile_index(x[0], y[0])] or find_room(game, &model, x, y)
 
 
 cdef void tend_plan(Game* game, Entity* nest, int index) noexcept nogil:
     cdef Thing* plan = nest.hold.things + index
     cdef int x = place_x(plan.fields[FIELD_POST]), y = place_y(plan.fields[FIELD_POST])
     cdef int64_t stamp = plan.fields[FIELD_STAMP], wait_s = plan.fields[FIELD_REBUILD_S]
-    if chunk_at(game.world, x, y) != nest.chunk:
+    if chunk_at(game.world, x, y) != nest.chunk or not wait_s:
         return
     if is_manned(game, nest.chunk, plan, x, y):
         stamp = 0
     elif stamp == 0:
         stamp = game.world.now_s + wait_s if has_land(game.world, x, y, VIEW_RADIUS) else 0
-    elif has_passed(game, stamp, wait_s) and has_room(game, nest, plan, x, y):
+    elif has_passed(game, stamp, wait_s) and find_site(game, nest, plan, &x, &y):
         stamp = 0 if build(game, &nest.hold, index, x, y) != NULL else stamp
     set_thing(game.world, nest, index, FIELD_STAMP, stamp)
+
+
+cdef inline bint has_timers(Entity* entity) noexcept nogil:
+    cdef int64_t* fields = entity.fields
+    return fields[FIELD_KIND] == KIND_NEST or (
+        fields[FIELD_OWNER] | fields[FIELD_SHIELD_UNTIL] | fields[FIELD_RIVAL] != 0
+    )
 
 
 cdef void tend_entity(Game* game, Entity* entity) noexcept nogil:
@@ -113,7 +129,7 @@ cdef void tend_entity(Game* game, Entity* entity) noexcept nogil:
             index = tree_end(&entity.hold, index)
     elif fields[FIELD_KIND] == KIND_LOOT:
         if fields[FIELD_OWNER] and has_passed(game, fields[FIELD_STAMP], rules.reserved_s):
-            set_field(game.world, entity, FIELD_OWNER, 0)
+            end_claim(game, entity)
     else:
         if fields[FIELD_SHIELD_UNTIL] and has_passed(game, fields[FIELD_SHIELD_UNTIL], rules.shield_s):
             set_field(game.world, entity, FIELD_SHIELD_UNTIL, 0)
@@ -127,10 +143,12 @@ cdef void tend_chunk(Game* game, Chunk* chunk) noexcept nogil:
     game.affected.count = 0
     for index in range(chunk.spot_count):
         if chunk.spots[index].kind in (KIND_NEST, KIND_LOOT, KIND_MECH):
-            append(&game.affected, entity_in(game.world, chunk.spots[index].slot))
+            entity = entity_in(game.world, chunk.spots[index].slot)
+            if not entity.ghost and has_timers(entity):
+                append(&game.affected, entity)
+    sort_by_id(&game.affected)
     for entity in game.affected.items[:game.affected.count]:
-        if not entity.ghost:
-            tend_entity(game, entity)
+        tend_entity(game, entity)
 
 
 cdef void tend_land(Game* game) noexcept nogil:

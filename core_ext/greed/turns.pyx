@@ -38,6 +38,10 @@ from core_ext.greed.wire cimport (
 )
 from core_ext.greed.workshop cimport load, merge, move_shots, swap_turrets
 from core_ext.greed.wrecks cimport is_army_fighting
+from core_ext.wire cimport FIELD_LAST_COMMAND
+
+cdef enum:
+    COMMANDS_PER_REVIEW = 8
 
 
 cdef bint is_valid_command(Command* command) noexcept nogil:
@@ -68,8 +72,12 @@ cdef int act_freely(Game* game, Entity* mech, uint64_t verb, uint64_t* arguments
 
 
 cdef void confirm(Game* game, Viewer* viewer, int outcome) noexcept nogil:
+    cdef Entity* mech = viewer.entity
+    cdef int64_t reviews = mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_REVIEW
     finish_command(game.world, viewer, outcome)
     refuse_overflow(game.world, viewer, OUTCOME_QUEUE_FULL)
+    if mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_REVIEW != reviews and not mech.ghost:
+        review_army(game, mech)
 
 
 cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
@@ -83,7 +91,7 @@ cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
 
 cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
     cdef Entity* mech = turn.player
-    mech.time.turn_start = turn.start
+    mech.time.turn_start = mech.time.given_at = turn.start
     mech.time.turn_end = turn.start + move_cost(game, mech)
     if turn.viewer == NULL:
         mech.time.owed_turns = max(0, mech.time.owed_turns - 1)
@@ -103,17 +111,16 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
         # Nobody can chase or hit it in transit, so this turn gives its time once it is seen to land.
         mech.time.turn_end = turn.start
         owe_turns(game.world, mech, 1)
-    elif mech.hold.count:
-        review_army(game, mech)
 
 
 cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
     """The rival shares this mech's turn, unless it has had one of its own within a duel's turn."""
     cdef Entity* rival = find(game.world, mech.fields[FIELD_RIVAL])
-    if rival == NULL or not is_mech(rival) or not is_alive(rival) or rival.time.ready_at > mech.time.turn_start:
+    if rival == NULL or not is_mech(rival) or not is_alive(rival) or not rival.fields[FIELD_RIVAL]:
         return
-    if not rival.fields[FIELD_RIVAL] or rival.time.turn_start == mech.time.turn_start:
+    if rival.time.ready_at > mech.time.turn_start or rival.time.turn_start == mech.time.turn_start:
         return
+    rival.time.given_at = mech.time.turn_start
     rival.time.ready_at = mech.time.turn_start + game.catalog.rules.duel_turn_ms
     rouse_army(game, rival, mech)
     if rival.ghost:
@@ -157,7 +164,7 @@ cdef bint play_round(Game* game) noexcept nogil:
         return True
     for index in range(game.turns.count):
         # A turn that starts after another has ended belongs to the next round.
-        if turns[index].start < first_end and may_play(&turns[index]):
+        if turns[index].player.time.turn_end <= turns[index].start < first_end and may_play(&turns[index]):
             take_turn(game, &turns[index])
             first_end = min(first_end, turns[index].player.time.turn_end)
             turns[taken] = turns[index]

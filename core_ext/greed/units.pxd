@@ -124,7 +124,9 @@ cdef inline Weapon weapon_of(Game* game, Entity* unit) noexcept nogil:
     """A unit that cannot shoot rams. A wall does neither, so nothing is in its range."""
     if unit.fields[FIELD_TURRET] and not turret_of(game, unit).repairs and has_shots(game, unit):
         return fitted(game, unit)
-    return Weapon(NULL, 0, 1, 0) if is_wall(game, unit) else Weapon(NULL, game.catalog.rules.ram_strength, 1, 1)
+    if is_wall(game, unit):
+        return Weapon(NULL, 0, 1, 0)
+    return Weapon(NULL, game.catalog.rules.ram_strength, 1, 1)
 
 
 cdef inline bint in_range(Weapon* weapon, int steps) noexcept nogil:
@@ -159,7 +161,8 @@ cdef inline int64_t volley_cost(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef inline bint can_move(Game* game, Entity* unit) noexcept nogil:
-    return not (base_of(game, unit).fixed or boost(game, unit, EFFECT_ROOTED) or boost(game, unit, EFFECT_STUN))
+    cdef bint is_pinned = boost(game, unit, EFFECT_ROOTED) or boost(game, unit, EFFECT_STUN)
+    return not (is_pinned or base_of(game, unit).fixed)
 
 
 cdef inline bint can_stand(Game* game, Entity* unit, Chunk* chunk, int tile) noexcept nogil:

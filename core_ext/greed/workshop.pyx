@@ -123,7 +123,8 @@ cdef int load(Game* game, Entity* mech, uint64_t thing_id, uint64_t carrier_id) 
 
 
 cdef int64_t converted(Game* game, int64_t shots, int64_t old_turret, int64_t new_turret) noexcept nogil:
-    return shots * game.catalog.turrets[old_turret].strength // max(1, game.catalog.turrets[new_turret].strength)
+    cdef Turret* turrets = game.catalog.turrets
+    return shots * turrets[old_turret].strength // max(1, turrets[new_turret].strength)
 
 
 cdef void absorb(Game* game, Piece kept, int64_t* other) noexcept nogil:
@@ -133,9 +134,7 @@ cdef void absorb(Game* game, Piece kept, int64_t* other) noexcept nogil:
     cdef Turret* turrets = game.catalog.turrets
     if turrets[other[FIELD_TURRET]].strength > turrets[fields[FIELD_TURRET]].strength:
         stronger, weaker = other, fields
-    cdef int64_t shots = converted(
-        game, weaker[FIELD_SHOTS], weaker[FIELD_TURRET], stronger[FIELD_TURRET]
-    )
+    cdef int64_t shots = converted(game, weaker[FIELD_SHOTS], weaker[FIELD_TURRET], stronger[FIELD_TURRET])
     change(game, kept, FIELD_SHOTS, min(stronger[FIELD_SHOTS] + shots, MAX_SHOTS))
     change(game, kept, FIELD_TURRET, stronger[FIELD_TURRET])
     change(game, kept, FIELD_XP, max(fields[FIELD_XP], other[FIELD_XP]))

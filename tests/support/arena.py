@@ -6,7 +6,8 @@ from itertools import count, product
 from types import SimpleNamespace
 
 from core_ext.engine.engine import CHUNK_SIDE
-from protocol.greed import Kind, pack_place
+from core_ext.greed.dealings import Dealings
+from protocol.greed import Kind, Outcome, pack_place
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.cores import new_core
@@ -18,6 +19,9 @@ from tests.support.tiny_content import CONTENT
 
 TICK_MS = 100
 LINK = 3
+# The core looks at each chunk's timers once in this many ticks.
+ROUND_TICKS = 16
+START_S = 1_000_000
 
 
 class Arena:
@@ -28,6 +32,12 @@ class Arena:
         self.content = content
         self.seed = seed
         self.core = new_core(size, seed, TICK_MS, content)
+        self.dealings = Dealings(self.core)
+        self.ticks = 0
+        self.now_s = START_S
+        self.core.set_time(self.now_s)
+        self.calls = []
+        """All that the core has asked of the rules in Python."""
         self.map = Map(drawing, **legend)
         self.archive = Archive(lambda: new_core(size, seed, TICK_MS, content))
         self.ledger = Counter()
@@ -93,6 +103,7 @@ class Arena:
     def recovered(self, arrange=list, content=None):
         """A new arena from the saved bytes alone, its chunks loaded in the order that `arrange` gives."""
         arena = Arena(size=self.size, chunks=(), content=content or self.content, seed=self.seed)
+        arena.set_time(self.now_s)
         arena.archive.zones = deepcopy(self.archive.zones)
         for zone, ids_issued, records in arrange(arena.archive.current_chunks()):
             arena.load(zone, records, ids_issued)
@@ -166,10 +177,31 @@ class Arena:
     def tick_unheard(self, ticks=1):
         """Run with the clients cut off: they send nothing, and their frames are lost."""
         for _ in range(ticks):
+            self.ticks += 1
+            self._take_calls()
             self.journals, self.crossings = self.core.step()
             self.archive.save_journals(self.journals)
             self.ledger.update(self.core.take_ledger())
             self.batch = self.core.take_frames(LINK)
+
+    def _take_calls(self):
+        """The least that the rules in Python do: give XP, and answer."""
+        while calls := self.core.play():
+            self.calls += calls
+            for kind, account, subject, amount, unit_xp, _ in calls:
+                if kind == "asked":
+                    self.dealings.answer(account, Outcome.DONE)
+                elif kind == "earned" and self.dealings.mech_id(account):
+                    self.dealings.award(account, amount, subject, unit_xp)
+
+    def set_time(self, now_s):
+        self.now_s = now_s
+        self.core.set_time(now_s)
+
+    def pass_time(self, seconds):
+        """Move the wall clock, and run until the core has noticed."""
+        self.set_time(self.now_s + seconds)
+        self.tick(ROUND_TICKS)
 
     def tick(self, ticks=1):
         for _ in range(ticks):

@@ -5,30 +5,45 @@ import sys
 from itertools import product
 from random import Random
 
-from tests.support.arena import Arena
+from protocol.greed import Kind, pack_place
+from tests.support.armoury import Skirmish, item, pile, posted, trigger, unit, with_rules
 from tests.support.maps import Ally, Hostile, Mech
+from tests.support.whims import act_on_a_whim
 
 CORNER = 256
 FIELD = range(CORNER - 22, CORNER + 22)
-BASES = ("walker", "frail", "frail", "speed_50", "speed_135", "speed_400", "burster", "plane")
-TURRETS = ("fist", "rifle", "mortar", "machine_gun", "hammer")
-GROUND = ("grass",) * 14 + ("wall", "water", "village", "forest", "nest")
+MECH_BASES = ("walker", "frail", "frail", "speed_50", "speed_135", "speed_400", "burster", "plane")
+BASES = (*MECH_BASES, "target", "barrier")
+TURRETS = ("fist", "rifle", "mortar", "machine_gun", "hammer", "pistol", "charge", "repair_arm", None)
+GROUND = ("grass",) * 3 + ("wilds",) * 20 + ("wall", "water", "village", "forest", "nest")
+CONTENT = with_rules(
+    heal_percent=1, army_levels=[1] * 8, reserved_s=4, shield_s=2, duel_s=2, duel_turn_ms=300
+)
 
 
 class Brawl:
-    def __init__(self, seed, *, players=6, hostiles=60, paced=False):
+    """Players land within `spread` tiles of the corner."""
+
+    def __init__(self, seed, *, players=6, hostiles=60, paced=False, spread=16):
         self.random = Random(seed)
-        self.arena = Arena(size=2 * CORNER, chunks=())
+        self.arena = Skirmish(size=2 * CORNER, chunks=(), content=CONTENT)
         self.away = {}
+        self.turns = []
         self.late_chunks = [(8, 8)]
+        self._spread = spread
         for place in product(FIELD, repeat=2):
             self.arena.map.terrain[place] = (self.random.choice(GROUND), self.random.choice((0, 0, 0, 1, 2)))
         for chunk in product(range(6, 10), repeat=2):
             if chunk not in self.late_chunks:
                 self.arena.add_land(*chunk)
         for number in range(players):
-            self.arena.add(f"P{number}", *self._free_tile(), self._piece(Mech, paced=paced))
-        self.arena.core.spawn_trigger(*self._free_tile(), "workshop")
+            self.arena.add(f"P{number}", *self._free_tile(), self._piece(Mech, MECH_BASES, paced=paced))
+            account = self.arena.account(f"P{number}")
+            self.arena.dealings.award(account, self.random.choice((0, 3000)))
+            self.arena.dealings.set_party(account, number < 2)
+            for _ in range(6):
+                self._give(f"P{number}")
+        self._build_sites()
         for _ in range(hostiles):
             self._add_unit()
         self.arena.tick()
@@ -38,6 +53,8 @@ class Brawl:
         for tick in range(ticks):
             if tick == 15:
                 self.arena.add_land(*self.late_chunks.pop())
+            if tick % 5 == 0:
+                self.arena.set_time(self.arena.now_s + self.random.choice((1,) * 18 + (3600, -3600)))
             # Lulls let paced frames fall due, which a player's own results would otherwise always carry.
             if tick % 40 < 32:
                 self._stir()
@@ -51,37 +68,69 @@ class Brawl:
             if name in self.away:
                 if roll < 0.3 and arena.put_in(self.away[name], *self._free_tile()):
                     del self.away[name]
+                    arena.core.wake(player.account)
                     arena.attach(name)
             elif arena.core.is_wrecked(player.account):
-                arena.core.repair(player.account)
-                self.away[name] = arena.take_out(name)
+                if not arena.core.is_fighting_on(player.account):
+                    arena.core.repair(player.account)
+                    self.away[name] = arena.take_out(name)
             elif roll < 0.01:
+                arena.core.park_army(player.account)
                 self.away[name] = arena.take_out(name)
             elif roll < 0.02:
                 arena.teleport(name, *self._free_tile())
             elif roll < 0.03:
                 arena.attach(name)
-            elif roll < 0.2 and not player.busy:
-                player.press(random.choice("nesw.") * random.randint(1, 5))
+            elif roll < 0.1:
+                self._give(name)
+            elif roll < 0.3 and not player.busy:
+                player.press(random.choice("nesw.") * random.randint(1, 3))
+            elif not player.busy and player.client.attached:
+                self.turns += [act_on_a_whim(player.client, random) for _ in range(random.randint(1, 3))]
         if random.random() < 0.5:
             self._add_unit()
 
+    def _build_sites(self):
+        doorway = pack_place(CORNER, CORNER)
+        sites = [
+            trigger("workshop"),
+            trigger("switch", goal=doorway),
+            trigger("door", goal=doorway, rebuild_s=2),
+        ]
+        for _ in range(8):
+            cargo = [self._goods(slot=1, fresh=1) for _ in range(3)]
+            sites.append(unit("frail", "pistol", *cargo, kind=Kind.HOSTILE, enemy="grunt", rebuild_s=2))
+            sites.append(pile(self._goods(fresh=1, chance=70), item(), credits=5, rebuild_s=1))
+        for site in sites:
+            self.arena.core.populate(posted(site, *self._free_tile(16)))
+
+    def _goods(self, depth=0, **fields):
+        choose = self.random.choice
+        if self.random.random() < 0.5:
+            return item(choose(list(CONTENT.items)), **fields)
+        cargo = [self._goods(depth + 1, **fields) for _ in range(choose((0, 0, 1, 2)) if depth < 3 else 0)]
+        return unit(choose(BASES), choose(TURRETS), *cargo, **fields)
+
+    def _give(self, name):
+        self.arena.dealings.grant(self.arena.ids[name], self._goods())
+
     def _add_unit(self):
         owner = self.random.choice(list(self.arena.players))
-        if self.random.random() < 0.3 and owner not in self.away:
-            piece = self._piece(Ally, owner=owner)
+        if self.random.random() < 0.2 and owner not in self.away:
+            piece = self._piece(Ally, BASES, owner=owner)
         else:
-            piece = self._piece(Hostile, level=self.random.randint(1, 3))
-        self.arena.add(f"u{len(self.arena.ids)}", *self._free_tile(), piece)
+            piece = self._piece(Hostile, BASES, level=self.random.randint(1, 3))
+        self.arena.add(f"u{len(self.arena.ids)}", *self._free_tile(16), piece)
 
-    def _piece(self, kind, **details):
+    def _piece(self, kind, bases, **details):
         choose = self.random.choice
-        return kind(choose(BASES), choose(TURRETS), credits=choose((0, 7, 1000)), **details)
+        return kind(choose(bases), choose(TURRETS), credits=choose((0, 7, 1000)), **details)
 
-    def _free_tile(self):
+    def _free_tile(self, spread=None):
+        spread = spread or self._spread
         taken = {(entity["x"], entity["y"]) for entity in self.arena.entities().values()}
         while True:
-            place = self.random.choice(FIELD[6:-6]), self.random.choice(FIELD[6:-6])
+            place = tuple(CORNER + self.random.randrange(-spread, spread) for _ in "xy")
             if place not in taken and self.arena.has_land(*place):
                 return place
 

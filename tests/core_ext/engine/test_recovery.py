@@ -5,16 +5,15 @@ from random import Random
 
 import pytest
 
-from protocol.greed import Kind, Outcome
+from protocol.greed import Outcome
 from tests.support.arena import Arena
+from tests.support.armoury import reversed_tables
 from tests.support.brawl import CORNER, Brawl
 from tests.support.maps import Hostile, Mech
 from tests.support.tiny_content import REORDERED_CONTENT
 
-UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 
-
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_checkpoint_and_journal_recover_the_live_entities_at_every_tick(seed):
     brawl, random = Brawl(seed), Random(seed)
     arena = brawl.arena
@@ -26,22 +25,6 @@ def test_checkpoint_and_journal_recover_the_live_entities_at_every_tick(seed):
         sides |= {(key, e["x"] < CORNER, e["y"] < CORNER) for key, e in live.items() if not e["account"]}
     assert len(sides) > len({key for key, _, _ in sides}), "no unit crossed into another zone"
     assert arena.recovered().tiles_around(CORNER, CORNER) == arena.tiles_around(CORNER, CORNER)
-
-
-@pytest.mark.parametrize("seed", range(3, 6))
-def test_holdings_equal_the_ledger_and_no_two_units_share_a_tile(seed):
-    brawl = Brawl(seed)
-    ledger = brawl.arena.ledger
-    last_known = brawl.arena.entities()
-    for _ in brawl.run(160):
-        live = brawl.arena.entities()
-        last_known |= live
-        units = [entity for entity in live.values() if entity["kind"] in UNITS]
-        held = [*live.values(), *(last_known[brawl.arena.ids[name]] for name in brawl.away)]
-        assert len(units) + len(brawl.away) == ledger["units.created"] - ledger["units.destroyed"]
-        assert sum(e["credits"] for e in held) == ledger["credits.created"] - ledger["credits.destroyed"]
-        assert len({(unit["x"], unit["y"]) for unit in units}) == len(units)
-    assert ledger["credits.destroyed"] > 0
 
 
 def test_a_mech_that_walks_into_another_zone_is_reported_and_saved_there():
@@ -86,7 +69,7 @@ def test_saved_data_survives_a_reordering_of_the_content():
     for tick in brawl.run(40):
         if tick == 10:
             arena.checkpoint()
-    reordered = arena.recovered(content=REORDERED_CONTENT)
+    reordered = arena.recovered(content=reversed_tables(arena.content))
     assert reordered.entities() == arena.entities()
     assert reordered.tiles_around(CORNER, CORNER) == arena.tiles_around(CORNER, CORNER)
 

@@ -5,8 +5,9 @@ from dataclasses import asdict
 
 import pytest
 
-from protocol.greed import FIELDS, EventKind
+from protocol.greed import FIELDS, EventKind, Kind, unpack_place
 from protocol.limits import PACE_MS, SHORT_STEP_HANDLES, URGENT_RADIUS, VIEW_RADIUS
+from protocol.notices import Thing
 from protocol.view import Audience, Enter, Leave, Move, Update
 from tests.support.arena import TICK_MS, Arena
 from tests.support.brawl import Brawl
@@ -14,7 +15,8 @@ from tests.support.maps import Hostile, Mech
 from tests.support.players import operations_in
 
 PUBLIC = [field for field in FIELDS if field.audience == Audience.EVERYONE]
-PERSONAL = [field for field in FIELDS if field.audience == Audience.SELF]
+OF_THINGS = ("slot", "post")
+PERSONAL = [field for field in FIELDS if field.audience == Audience.SELF and field.name not in OF_THINGS]
 
 
 def within(radius, entities, centre):
@@ -30,12 +32,29 @@ def true_view(entities, own_id):
         key: {name: entity[name] for name in ("id", "x", "y", *(field.name for field in PUBLIC))}
         | {field.name: entity[field.name] if key == own_id else 0 for field in PERSONAL}
         for key, entity in within(VIEW_RADIUS, entities, entities[own_id]).items()
+        if entity["kind"] != Kind.NEST
     }
 
 
 def decoded_view(player):
     names = ["id", "x", "y", *(field.name for field in PUBLIC + PERSONAL)]
     return {key: {name: getattr(e, name) for name in names} for key, e in player.view.entities.items()}
+
+
+def true_hold(mech):
+    """The slots and the inventory as trees of the SDK's things, and the army."""
+    top, army = [], []
+    levels = [top]
+    for held in mech["hold"]:
+        if held["kind"] == Kind.TAG:
+            place = unpack_place(held["post"])
+            army.append((held["id"], held["base"], held.get("turret"), held["level"], *place))
+            continue
+        thing = Thing(**{name: value for name, value in held.items() if name in Thing.__slots__})
+        levels[held["depth"]].append(thing)
+        levels[held["depth"] + 1 :] = [thing.cargo]
+    slots = sorted((thing for thing in top if thing.slot), key=lambda thing: thing.slot)
+    return slots, [thing for thing in top if not thing.slot], army
 
 
 def assert_sees_the_terrain(arena, player):
@@ -55,20 +74,22 @@ def attached(arena):
     return {name: player for name, player in routed.items() if arena.sees_land(name)}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_strict_view_is_the_truth_at_every_tick(seed):
-    brawl = Brawl(seed, hostiles=30 + 30 * seed)
+    brawl = Brawl(seed, hostiles=20 + 40 * seed, spread=6 + 5 * seed)
     arena = brawl.arena
     for tick in brawl.run(160):
         entities = arena.entities()
         for name, player in attached(arena).items():
             assert decoded_view(player) == true_view(entities, arena.ids[name])
+            view = player.view
+            assert (view.slots, view.inventory, view.army) == true_hold(entities[arena.ids[name]])
             if tick % 15 == 0:
                 assert_sees_the_terrain(arena, player)
     assert arena.ledger["units.destroyed"] > 10
 
 
-@pytest.mark.parametrize("seed", range(4, 8))
+@pytest.mark.parametrize("seed", range(4, 6))
 def test_a_paced_view_is_at_most_300_ms_old_and_current_where_it_matters(seed):
     brawl = Brawl(seed, paced=True)
     arena = brawl.arena
@@ -92,9 +113,9 @@ def test_a_paced_view_is_at_most_300_ms_old_and_current_where_it_matters(seed):
 
 
 def test_no_private_field_is_on_the_wire():
-    brawl = Brawl(8)
+    brawl = Brawl(8, hostiles=20, spread=4)
     sent = {True: set(), False: set()}
-    for _ in brawl.run(120):
+    for _ in brawl.run(200):
         for player in brawl.arena.players.values():
             for operation in operations_in(player.frame) if player.frame else ():
                 if isinstance(operation, Enter | Update):

@@ -78,9 +78,9 @@ def test_g13_moving_into_a_trigger_fires_it():
     assert (arena.at("A"), arena.hurt("A")) == ((2, 0), 0)
 
 
-def test_g13_other_players_are_in_the_way_and_take_no_harm():
-    arena = Arena("AB b.", A=Mech(turret="rifle"), b=Ally(owner="B"))
-    assert arena.play("es") == [Outcome.BLOCKED] * 2
+def test_g13_other_players_in_the_way_take_no_harm():
+    arena = Arena("AB. ..b", A=Mech(turret="rifle"), b=Ally(owner="B"))
+    assert arena.play("es") == [Outcome.SLIPPED] * 2
     assert arena.hurt("B") == arena.hurt("b") == 0
 
 
