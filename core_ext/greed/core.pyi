@@ -42,7 +42,7 @@ class GreedCore(Engine):
     def take_blows(self) -> list[dict[str, Any]]:
         """Blows for other shards, each with the fields of its message."""
 
-    def land_blow(self, blow: dict[str, Any]) -> tuple[int, int] | None:
+    def land_blow(self, message: dict[str, Any]) -> tuple[int, int] | None:
         """Apply another shard's blow. If its victim is now a ghost here, returns where it has gone."""
 
     def is_wrecked(self, account: int) -> bool: ...

@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 from typing_extensions import disjoint_base
 
@@ -14,7 +14,7 @@ _Offer = tuple[list[int], int]
 class Dealings:
     """An account or an entity that is not on this shard's own land raises LookupError, unless noted."""
 
-    def __init__(self, core: GreedCore) -> None: ...
+    def __new__(cls, core: GreedCore) -> Self: ...
     def question(self, account: int) -> tuple[int, list[int], bytes] | None:
         """The verb, arguments and text of the scripted command that is waiting for an answer."""
 

@@ -29,6 +29,7 @@ from core_ext.greed.wire cimport (
     FIELD_SLOT,
     FIELD_TURRET,
     FIELD_XP,
+    KIND_MECH,
     KIND_UNIT,
     MAX_CARRIED,
     MAX_CREDITS,
@@ -137,8 +138,10 @@ cdef void absorb(Game* game, Piece kept, int64_t* other) noexcept nogil:
     cdef int64_t shots = converted(game, weaker[FIELD_SHOTS], weaker[FIELD_TURRET], stronger[FIELD_TURRET])
     change(game, kept, FIELD_SHOTS, min(stronger[FIELD_SHOTS] + shots, MAX_SHOTS))
     change(game, kept, FIELD_TURRET, stronger[FIELD_TURRET])
-    change(game, kept, FIELD_XP, max(fields[FIELD_XP], other[FIELD_XP]))
-    raise_level(game, kept, level_in(game, other))
+    # A player's level has to be earned. A shop sells a unit's levels for a few credits each.
+    if fields[FIELD_KIND] != KIND_MECH:
+        change(game, kept, FIELD_XP, max(fields[FIELD_XP], other[FIELD_XP]))
+        raise_level(game, kept, level_in(game, other))
     heal(game, kept, other[FIELD_HP])
 
 

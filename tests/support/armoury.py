@@ -1,4 +1,4 @@
-"""The tiny content with special units, wilds, doors and an item for each effect; and an arena that uses it."""
+"""The tiny content plus special units, wilds, doors and an item for each effect; and an arena for it."""
 
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -164,7 +164,7 @@ class Skirmish(Arena):
 
     def send_command(self, action, *arguments, by="A"):
         """Call one of the SDK's actions, with pieces and things by name."""
-        named = (self.ids.get(each, each) for each in arguments)
+        named = (self.ids.get(each, each) if isinstance(each, str) else each for each in arguments)
         return getattr(self.players[by].client, action)(*named)
 
     def do(self, action, *arguments, by="A"):

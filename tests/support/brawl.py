@@ -137,7 +137,7 @@ class Brawl:
 
 def digest_of(seed):
     """A hash of every byte that a brawl saves and sends."""
-    brawl = Brawl(seed, paced=True)
+    brawl = Brawl(seed, paced=True, hostiles=30, spread=8)
     digest = hashlib.sha256()
     for _ in brawl.run(80):
         digest.update(repr((brawl.arena.journals, brawl.arena.batch)).encode())

@@ -42,8 +42,8 @@ def act_on_a_whim(client, random):
     }
     ids["own"] = [me.id, *ids["fielded"], *(thing.id for thing in carried if thing.kind == Kind.UNIT)]
     choices = ids | {
-        "x": [me.x + step for step in (-2, -1, 0, 0, 0, 1, 2)],
-        "y": [me.y + step for step in (-2, -1, 0, 0, 0, 1, 2)],
+        "x": [max(0, me.x + step) for step in (-2, -1, 0, 0, 0, 1, 2)],
+        "y": [max(0, me.y + step) for step in (-2, -1, 0, 0, 0, 1, 2)],
         "amount": [1, 4, 10, 1000],
     }
     action, *kinds = random.choice(ACTIONS)

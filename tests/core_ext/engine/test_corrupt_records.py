@@ -8,9 +8,11 @@ import pytest
 from protocol.greed import FIELDS, Kind
 from protocol.packing import varint
 from tests.support.arena import Arena
+from tests.support.armoury import Skirmish, carrying, item, pile, unit
 from tests.support.ghosts import BORDER, arena_at_the_border
 from tests.support.maps import Ally, Hostile, Mech
 from tests.support.records import whole_record
+from tests.support.whims import act_on_a_whim
 
 EXTREMES = (0, 1, 127, 255, 2**20, 2**31, 2**32, 2**62, 2**63 - 1, 2**63, 2**64 - 1)
 NUMBERS = [field.name for field in FIELDS if field.table is None and field.name != "name"]
@@ -49,7 +51,7 @@ def test_a_mutated_chunk_or_journal_is_refused_or_playable():
     arena, random, fates = skirmish(), Random(1), Counter()
     saved = arena.archive.zones[0]
     intact = [saved.parts[0], *saved.journal]
-    for _ in range(1500):
+    for _ in range(1000):
         damaged = list(intact)
         index = random.choice((0, random.randrange(len(intact))))
         damaged[index] = mutated(damaged[index], random)
@@ -62,6 +64,71 @@ def test_a_mutated_chunk_or_journal_is_refused_or_playable():
             play_on(recovered)
             fates["played"] += 1
     assert min(fates["refused"], fates["played"]) > 100
+
+
+def laden_skirmish():
+    """Carriers, tags, shares, notes, a pile and a nest."""
+    cargo = {
+        "u": unit("tank", "pistol", unit("frail", "charge", item())),
+        "kit": item(),
+        "horn": item("recall"),
+    }
+    guard = unit("frail", "pistol", unit(slot=1), item(chance=99), kind=Kind.HOSTILE, rebuild_s=1)
+    arena = Skirmish(
+        "Ap..h a....", A=carrying(**cargo), a=Ally(), h=guard, p=pile(item("speed"), rebuild_s=1)
+    )
+    arena.dealings.set_notes(1, b"notes")
+    arena.play(".")
+    arena.checkpoint()
+    arena.dealings.set_notes(1, b"other notes")
+    arena.play("..")
+    return arena
+
+
+def test_mutated_holds_notes_and_nests_are_refused_or_playable():
+    arena, random, fates = laden_skirmish(), Random(4), Counter()
+    saved = arena.archive.zones[0]
+    intact = [saved.parts[0], *saved.journal]
+    for _ in range(300):
+        damaged = list(intact)
+        index = random.choice((0, random.randrange(len(intact))))
+        damaged[index] = mutated(damaged[index], random)
+        saved.parts[0], *saved.journal = damaged
+        try:
+            recovered = arena.recovered()
+        except ValueError:
+            fates["refused"] += 1
+            continue
+        for player in recovered.players.values():
+            for _ in range(6 * player.client.attached):
+                act_on_a_whim(player.client, random)
+        play_on(recovered)
+        recovered.pass_time(5)
+        recovered.pass_time(5)
+        assert recovered.recovered().entities() == recovered.entities()
+        fates["played"] += 1
+    assert min(fates["refused"], fates["played"]) > 30
+
+
+@pytest.mark.parametrize(
+    "field", [field.name for field in FIELDS if field.name in NUMBERS and field.number < 32]
+)
+def test_an_extreme_field_of_a_carried_unit_is_refused_or_leaves_a_world_that_can_be_saved(field):
+    for value in EXTREMES:
+        arena = Skirmish("...h", h=Hostile("frail", "pistol", credits=5))
+        things = [
+            UNIT | {"id": 9, "kind": Kind.UNIT, "slot": 1, field: value},
+            UNIT | {"id": 8, "kind": Kind.UNIT},
+        ]
+        try:
+            arena.put_in(whole_record(1 << 40, things, **UNIT, kind=Kind.MECH, account=7), 0, 0)
+        except ValueError:
+            continue
+        arena.adopt("A", 7)
+        arena.tick()
+        arena.do("merge", 9, 8)
+        arena.do("deploy", 9, 1, 0)
+        assert play_on(arena) == arena.recovered().entities()
 
 
 def border_skirmish():

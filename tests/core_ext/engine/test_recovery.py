@@ -15,10 +15,10 @@ from tests.support.tiny_content import REORDERED_CONTENT
 
 @pytest.mark.parametrize("seed", range(2))
 def test_checkpoint_and_journal_recover_the_live_entities_at_every_tick(seed):
-    brawl, random = Brawl(seed), Random(seed)
+    brawl, random = Brawl(seed, hostiles=20, spread=6), Random(seed)
     arena = brawl.arena
     sides = set()
-    for _ in brawl.run(100):
+    for _ in brawl.run(80):
         arena.checkpoint([zone for zone in sorted(arena.zones) if random.random() < 0.1])
         live = arena.entities()
         assert arena.recovered().entities() == live

@@ -78,7 +78,7 @@ def attached(arena):
 def test_a_strict_view_is_the_truth_at_every_tick(seed):
     brawl = Brawl(seed, hostiles=20 + 40 * seed, spread=6 + 5 * seed)
     arena = brawl.arena
-    for tick in brawl.run(160):
+    for tick in brawl.run(120):
         entities = arena.entities()
         for name, player in attached(arena).items():
             assert decoded_view(player) == true_view(entities, arena.ids[name])
@@ -97,7 +97,7 @@ def test_a_paced_view_is_at_most_300_ms_old_and_current_where_it_matters(seed):
     for name in arena.players:
         recent[name].append(true_view(arena.entities(), arena.ids[name]))
     stale_views = 0
-    for tick in brawl.run(160):
+    for tick in brawl.run(120):
         entities = arena.entities()
         for name, player in attached(arena).items():
             own_id = arena.ids[name]

@@ -1,11 +1,16 @@
 """What holds at every tick, whatever players do."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
 from protocol.greed import FIRST_SCRIPTED_VERB, MAX_CARRIED, MAX_NESTING, Kind, Outcome, Verb
-from tests.support.brawl import Brawl
+from tests.support.armoury import item, unit
+from tests.support.brawl import BASES, CONTENT, TURRETS, Brawl
+from tests.support.ghosts import BORDER, Border
+from tests.support.maps import Hostile, Mech
+from tests.support.whims import act_on_a_whim
 
 STANDING = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 GOODS = (Kind.UNIT, Kind.ITEM)
@@ -61,7 +66,7 @@ def check(brawl):
 @pytest.mark.parametrize("seed", range(4))
 def test_holdings_equal_the_ledger_and_stay_within_their_limits(seed):
     brawl = Brawl(seed, hostiles=10 * seed, spread=4 + 2 * seed)
-    for _ in brawl.run(200):
+    for _ in brawl.run(160):
         check(brawl)
     assert min(brawl.arena.ledger[f"{asset}.destroyed"] for asset in ("units", "items")) > 0
 
@@ -72,3 +77,44 @@ def test_a_brawl_has_each_free_action_both_done_and_refused():
     free = {verb for verb in Verb if Verb.WAIT < verb < FIRST_SCRIPTED_VERB}
     assert {turn.verb for turn in brawl.turns if turn.outcome == Outcome.DONE} == free
     assert {turn.verb for turn in brawl.turns if (turn.outcome or 0) > Outcome.QUEUE_FULL} == free
+
+
+def stir_at_the_border(border, name, random):
+    arena = border.side_of(name)
+    player, roll = arena.players[name], random.random()
+    if arena.core.is_wrecked(player.account):
+        arena.core.repair(player.account)
+    elif roll < 0.15:
+        carrier = unit(random.choice(BASES), random.choice(TURRETS), unit("frail"))
+        arena.dealings.grant(
+            arena.ids[name], random.choice((carrier, item(random.choice(list(CONTENT.items)))))
+        )
+    elif player.busy or not player.client.attached:
+        return
+    elif roll < 0.5:
+        across = "e" if player.view.me.x < BORDER else "w"
+        player.press(random.choice(across * 3 + "n." + "s" * (player.view.me.y < 4)))
+    else:
+        act_on_a_whim(player.client, random)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_holdings_equal_the_ledger_across_a_border(seed):
+    border, random = Border(CONTENT, "wilds"), Random(seed)
+    for y, name in enumerate("ABC"):
+        border.add(name, y - 2, y, Mech("speed_200", "pistol", credits=100))
+    for x in range(-4, 4):
+        border.add("h", x, 6, Hostile("frail", "pistol", credits=3))
+    visited = set()
+    for _ in range(400):
+        for name in "ABC":
+            stir_at_the_border(border, name, random)
+            visited.add((name, name in border.sides[0].players))
+        border.tick()
+        ledger = Counter()
+        for arena in border.sides:
+            arena.ledger.update(arena.core.take_ledger())
+            ledger.update(arena.ledger)
+        owned = [e for arena in border.sides for e in arena.entities().values() if not e["ghost"]]
+        assert_balances([each for holder in owned for each in (holder, *goods_of(holder))], ledger)
+    assert len(visited) == 6

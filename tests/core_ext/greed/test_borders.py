@@ -1,0 +1,52 @@
+"""Deploying, collecting and using items work on another shard's land."""
+
+import pytest
+
+from protocol.greed import Kind, Outcome
+from tests.support.armoury import item, unit
+from tests.support.ghosts import BORDER, Border
+from tests.support.maps import Hostile, Mech
+
+
+def at_the_border(thing, **hostile):
+    """A stands just west of it, with the thing in a slot."""
+    border = Border()
+    border.add("A", -1, 0, Mech())
+    west = border.sides[0]
+    west.grant("A", it=thing)
+    west.players["A"].press(".")
+    border.tick(4)
+    for name, piece in hostile.items():
+        border.add(name, 0, 0, piece)
+    border.tick(2)
+    turn = west.send_command("deploy", "it", BORDER, 0)
+    border.tick(3)
+    assert turn.outcome == Outcome.DONE
+    return border, *border.sides
+
+
+@pytest.mark.parametrize("thing", [item(), unit("tank", "rifle", item())])
+def test_g14_what_is_deployed_across_a_border_is_taken_back_by_a_step(thing):
+    border, west, east = at_the_border(thing)
+    assert [e["x"] for e in east.entities().values() if not e["ghost"]] == [BORDER]
+    west.players["A"].press("e.")
+    border.tick(8)
+    assert (list(east.entities()), east.at("A")) == ([east.ids["A"]], (BORDER, 0))
+    assert (east.slots(), len(east["A"].hold)) == ({"it"}, len(thing))
+
+
+def test_g11_a_unit_across_a_border_obeys_and_can_be_disbanded():
+    border, west, east = at_the_border(unit())
+    west.send_command("order_step", "it", "east")
+    west.players["A"].press(".")
+    border.tick(5)
+    assert east.at("it") == (BORDER + 1, 0)
+    west.send_command("disband", "it")
+    border.tick(3)
+    assert ("it" in east, "it" in west, west.view().army) == (False, False, [])
+
+
+def test_g22_a_kill_across_a_border_earns_xp_and_the_loot():
+    _, west, east = at_the_border(item("damage"), h=Hostile("target", credits=6))
+    assert [(call[0], call[1], call[3]) for call in east.calls] == [("earned", 1, 50)]
+    assert [(each.owner, each.credits) for each in west.all_of(Kind.LOOT)] == [(west.ids["A"], 6)]
