@@ -4,18 +4,18 @@ import asyncio
 import json
 import logging
 import os
-import random
 from itertools import count as numbers_from
 from pathlib import Path
 
-from clients.python_bot import Disconnected, LoginRefused, connect, fight, wander
+from clients.python_bot import Disconnected, LoginRefused, connect, fight, quest, wander
 from protocol.session import ErrorCode
 from tessera.process import on_stop_signal
 from tessera.sockets import raise_file_limit
 
 log = logging.getLogger(__name__)
 
-WANDERER_EVERY = 4
+# Questers fill the roads, shops and sites, and fighters the fields round the villages.
+CAREERS = ("quest", "fight", "quest", "wander")
 REJOIN_PAUSE_S = 2.0
 
 
@@ -50,7 +50,7 @@ async def run_bots(url: str, count: int, token_path: Path) -> None:
 
 
 async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> None:
-    behaviour = wander if number % WANDERER_EVERY == 0 else fight
+    career = CAREERS[(number - 1) % len(CAREERS)]
     names = (f"Bot {suffix}" for suffix in numbers_from(number, count))
     name = next(names)
     while True:
@@ -58,7 +58,9 @@ async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> 
         try:
             async with connect(url, name=None if token else name, token=token) as bot:
                 saved.remember(number, bot.token)
-                await behaviour(bot, rng=random.Random())
+                if career == "quest":
+                    await quest(bot)
+                await (wander if career == "wander" else fight)(bot)
         except (Disconnected, OSError) as error:
             code = error.code if isinstance(error, LoginRefused) else None
             if code == ErrorCode.NAME_TAKEN:

@@ -23,6 +23,8 @@ app = typer.Typer(
 )
 admin = typer.Typer(help="Act on a running world.")
 app.add_typer(admin, name="admin")
+playtest = typer.Typer(help="Measure how a game plays.")
+app.add_typer(playtest, name="playtest")
 
 
 def _setting(key: str, metavar: str) -> Any:
@@ -322,6 +324,33 @@ def chaos(
     from tessera.chaos import report_chaos
 
     report_chaos(seconds, faults, seed, as_json)
+
+
+@playtest.command("greed")
+def playtest_greed(
+    context: typer.Context,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="Seed of the world (default: 0)")] = None,
+    content: ContentFolder = None,
+    deploy: Annotated[
+        Literal["counters", "random", "never"], typer.Option(help="Which units the bot deploys")
+    ] = "counters",
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Let a bot play the whole quest tree in a throwaway world, on a simulated clock."""
+    from tessera.playtest import playtest_greed
+
+    playtest_greed(_settings(context), deploy, as_json)
+
+
+@playtest.command("duels")
+def playtest_duels(
+    context: typer.Context, content: ContentFolder = None, config: Config = None, as_json: Json = False
+) -> None:
+    """Fight GREED's units against each other, at equal level and at equal price."""
+    from tessera.playtest import playtest_duels
+
+    playtest_duels(_settings(context), as_json)
 
 
 def _describe_misuse(error: typer.TyperException) -> str:

@@ -1,9 +1,10 @@
 """The Tessera client SDK. `connect` is for asyncio; `ClientCore` does no I/O, and suits any other loop."""
 
-from clients.python_bot.behaviours import fight, wander
+from clients.python_bot.behaviours import barter, fight, quest, shop, wander
 from clients.python_bot.client import Bot, connect
 from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import Disconnected, LoginRefused, OutcomeUnknown, Refused
+from clients.python_bot.pilots.pilot import Pilot, Quester
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol import notices
 from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
@@ -24,15 +25,20 @@ __all__ = [
     "Order",
     "Outcome",
     "OutcomeUnknown",
+    "Pilot",
     "Posting",
+    "Quester",
     "Refused",
     "Thing",
     "Tile",
     "Turn",
     "View",
+    "barter",
     "connect",
     "fight",
     "notices",
+    "quest",
+    "shop",
     "unpack_place",
     "wander",
 ]

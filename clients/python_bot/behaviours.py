@@ -1,4 +1,4 @@
-"""Ready-made bots. Each plays for `turns` turns, or until it is cancelled."""
+"""Ready-made bots. Each plays for `turns` turns, or until it is done or cancelled."""
 
 import random
 from collections.abc import Callable
@@ -6,10 +6,11 @@ from itertools import count
 
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.client import Bot
-from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown
+from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown, Refused
 from clients.python_bot.navigation import Navigator
-from clients.python_bot.view import Entity, View
-from protocol.greed import Kind
+from clients.python_bot.pilots.commands import Command, do
+from clients.python_bot.pilots.pilot import Pilot, Quester, Shopper, Trader
+from clients.python_bot.view import View
 
 _TURN_CHANCE = 0.06
 
@@ -28,40 +29,58 @@ class Wanderer:
         return self._heading
 
 
-class Fighter(Wanderer):
-    """Goes for the nearest enemy or loot, or a repair pad when it is hurt."""
-
-    def choose(self, view: View) -> DirectionName | None:
-        goals = {(each.x, each.y) for each in view.entities.values() if _is_worth_a_visit(view, each)}
-        return Navigator(view).step_towards(goals) or super().choose(view)
-
-
-def _is_worth_a_visit(view: View, entity: Entity) -> bool:
-    me = view.me
-    if entity.kind == Kind.TRIGGER:
-        return me.hp < me.max_hp and view.content("triggers", entity.trigger)["effect"] == "repair"
-    if entity.kind == Kind.HOSTILE:
-        # Blows from safe ground do not count, so an enemy at the village's edge would hold it for ever.
-        here = view.tile(me.x, me.y)
-        return not (here and here.safe)
-    return entity.kind == Kind.LOOT
+async def _send(bot: Bot, command: Command) -> int | None:
+    try:
+        return await command.send(bot)
+    except Refused as refusal:
+        return refusal.outcome
+    except OutcomeUnknown as error:
+        if error.code != ROLLED_BACK:
+            raise
+        return None
 
 
-async def _play(bot: Bot, choose: Callable[[View], DirectionName | None], turns: int | None) -> None:
-    for _ in count() if turns is None else range(turns):
-        direction = choose(bot.view)
-        try:
-            await (bot.move(direction) if direction else bot.wait())
-        except OutcomeUnknown as error:
-            if error.code != ROLLED_BACK:
-                raise
+async def _fly(
+    bot: Bot, pilot: Pilot, turns: int | None, is_done: Callable[[], bool] = lambda: False
+) -> None:
+    taken = 0
+    while (turns is None or taken < turns) and not is_done():
+        command = pilot.decide(bot.view)
+        pilot.learn(await _send(bot, command))
+        taken += command.is_turn
 
 
 async def wander(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
     """Roam, and pick no fights."""
-    await _play(bot, Wanderer(rng or random.Random()).choose, turns)
+    wanderer = Wanderer(rng or random.Random())
+    for _ in count() if turns is None else range(turns):
+        direction = wanderer.choose(bot.view)
+        await _send(bot, do.move(direction) if direction else do.wait())
 
 
 async def fight(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
-    """Roam, attack every hostile unit in view, and pick up what it drops."""
-    await _play(bot, Fighter(rng or random.Random()).choose, turns)
+    """Roam and attack what is in view: deploy counters, collect them again, loot and repair."""
+    await _fly(bot, Pilot(rng), turns)
+
+
+async def quest(
+    bot: Bot, *, quests: int | None = None, turns: int | None = None, rng: random.Random | None = None
+) -> None:
+    """Follow the quest log until so many `quests` are finished, or all. Fights, shops and trades."""
+
+    def is_done() -> bool:
+        log = bot.view.quests
+        return log.total > 0 and len(log.finished) >= min(log.total, log.total if quests is None else quests)
+
+    await _fly(bot, Quester(rng), turns, is_done)
+
+
+async def shop(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
+    """Make one round of the shops in view: repair, sell what is spare, and buy supplies and units."""
+    shopper = Shopper(rng)
+    await _fly(bot, shopper, turns, lambda: shopper.is_done)
+
+
+async def barter(bot: Bot, *, turns: int | None = None) -> None:
+    """Stand still and trade with whoever asks, at the catalog's prices."""
+    await _fly(bot, Trader(), turns)

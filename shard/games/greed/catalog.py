@@ -30,6 +30,7 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
             "view_radius": VIEW_RADIUS,
             "queued_commands": content.rules.queued_commands,
             "level_xp": content.rules.level_xp,
+            "price_per_level": content.rules.price_per_level,
             "matrix": content.matrix,
             **tables,
         }

@@ -1,0 +1,116 @@
+"""A pilot at the controls of the SDK's real core, on a simulated connection, and the record of its career."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
+from loadtest.simulation.network import Network
+from loadtest.simulation.timeline import Process, Violation
+from protocol.link import Peer, Wire
+
+RECONNECT_MS = 200
+
+
+@dataclass
+class QuestRecord:
+    """What was spent between the end of the quest before and the end of this one."""
+
+    title: str
+    turns: int
+    deaths: int
+    level: int
+    credits: int
+
+
+@dataclass
+class Career:
+    turns: int = 0
+    refusals: int = 0
+    kills: int = 0
+    deployments: int = 0
+    collections: int = 0
+    units_lost: int = 0
+    damage_by_mech: int = 0
+    damage_by_army: int = 0
+    damage_taken: int = 0
+    commands: Counter[str] = field(default_factory=Counter)
+    quests: list[QuestRecord] = field(default_factory=list)
+
+
+class Player:
+    def __init__(self, process: Process, network: Network, gateway: str, pilot: Pilot) -> None:
+        self.core = ClientCore(name=process.name, delivery="strict")
+        self.career = Career()
+        self.playing = True
+        self._process = process
+        self._network = network
+        self._gateway = gateway
+        self._pilot = pilot
+        self._wire: Wire | None = None
+        self._pending: Turn | None = None
+        self.connection_lost()
+
+    def data_received(self, data: bytes) -> None:
+        core = self.core
+        for turn in core.receive(data, self._now_s()):
+            self._pending = None
+            self._pilot.learn(turn.outcome)
+            self._count(turn)
+        if core.ended is not None:
+            raise Violation(f"the bot was thrown out: {core.ended}")
+        if core.attached:
+            self._take_notes()
+            if self._pending is None and self.playing:
+                self._pending = self._pilot.decide(core.view).send(core)
+        self._flush()
+
+    def connection_lost(self) -> None:
+        self._wire = None
+        self.core.connection_lost()
+        self._process.after(
+            RECONNECT_MS,
+            lambda: self._network.dial(self._process, self._gateway, self._connected, self.connection_lost),
+        )
+
+    def _connected(self, wire: Wire) -> Peer:
+        self._wire = wire
+        self.core.connection_made(self._now_s())
+        self._flush()
+        return self
+
+    def _count(self, turn: Turn) -> None:
+        if turn.outcome is None or turn.outcome >= Outcome.QUEUE_FULL:
+            self.career.refusals += 1
+        else:
+            self.career.turns += turn.outcome < Outcome.DONE
+            self.career.commands[turn.verb.name.lower()] += 1
+
+    def _take_notes(self) -> None:
+        career, view = self.career, self.core.view
+        me = view.me
+        while self.core.events:
+            kind, source, target, amount = self.core.events.popleft()
+            if target is None:
+                continue
+            is_by_us = source is not None and me.id in (source.id, source.owner)
+            is_on_us = me.id in (target.id, target.owner)
+            if kind == EventKind.HIT:
+                career.damage_taken += amount * is_on_us
+                career.damage_by_mech += amount * (source is me)
+                career.damage_by_army += amount * (is_by_us and source is not me)
+            elif kind == EventKind.DESTROYED:
+                career.kills += is_by_us and target.kind == Kind.HOSTILE
+                career.units_lost += is_on_us and target is not me
+            career.deployments += kind == EventKind.DEPLOYED and is_by_us
+            career.collections += kind == EventKind.COLLECTED and is_by_us
+        for title in view.quests.finished[len(career.quests) :]:
+            turns = career.turns - sum(quest.turns for quest in career.quests)
+            deaths = me.deaths - sum(quest.deaths for quest in career.quests)
+            career.quests.append(QuestRecord(title, turns, deaths, me.level, me.credits))
+
+    def _flush(self) -> None:
+        if self._wire is not None and (data := self.core.data_to_send(self._now_s())):
+            self._wire.write(data)
+
+    def _now_s(self) -> float:
+        return self._process.now_ms() / 1000

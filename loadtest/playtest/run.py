@@ -1,0 +1,100 @@
+"""One playtest: a new player follows the quests in a new world, on a simulated clock and network."""
+
+import random
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from clients.python_bot import Quester
+from clients.python_bot.pilots.tactics import Doctrine
+from loadtest.playtest.player import Career, Player
+from loadtest.simulation.couriers import Database
+from loadtest.simulation.network import Network
+from loadtest.simulation.servers import Servers
+from loadtest.simulation.timeline import Process, Timeline, Violation
+from shard.games.greed.audit import audit
+from shard.games.greed.content import Content
+from shard.games.greed.game import Greed
+from shard.games.greed.world import NAME, WorldPlan
+from shard.timing import Timing
+from store.connections import BlockingConnection
+from store.inventory import Inventory
+from store.world import open_world
+
+POLL_MS = 1000
+SETTLE_MS = 2000
+# Of game time without a quest being finished. This is what bounds a playtest.
+STALL_LIMIT_S = 1500
+
+
+@dataclass(frozen=True)
+class Report:
+    seed: int
+    quests_done: int
+    quests_total: int
+    deaths: int
+    level: int
+    credits: int
+    game_s: int
+    failure: str | None
+    digest: str
+    career: Career
+
+    def as_json(self) -> dict[str, Any]:
+        figures = asdict(self) | asdict(self.career) | {"commands": dict(self.career.commands)}
+        del figures["career"]
+        return figures
+
+
+class Playtest:
+    """Empties the Redis, which must be the playtest's own."""
+
+    def __init__(
+        self,
+        connection: BlockingConnection,
+        plan: WorldPlan,
+        content: Content,
+        doctrine: Doctrine = "counters",
+    ) -> None:
+        connection.client.flushall()
+        self._inventory = Inventory(connection.client, NAME)
+        self._plan = plan
+        self._content = content
+        rng = random.Random(plan.seed)
+        connection.call(open_world(rng.randbytes))
+        self.timeline = Timeline()
+        network = Network(self.timeline, rng)
+        database = Database(connection, network, rng, lambda *_: None)
+        servers = Servers(network, database, plan, lambda: Greed(plan, content, Timing.tick_ms), rng)
+        for name in ("gateway-1", "shard-1"):
+            servers.start(name)
+        pilot = Quester(random.Random(plan.seed), doctrine)
+        self.player = Player(Process(self.timeline, "Playtester"), network, "gateway-1", pilot)
+
+    def run(self, quests: int | None = None) -> Report:
+        """Play until so many quests are finished, or all, and then audit the world."""
+        total = len(self._content.quests)
+        try:
+            self._play(min(quests or total, total))
+            failure = None
+        except Violation as error:
+            failure = str(error)
+        game_s = round(self.timeline.now_ms / 1000)
+        if self.player.core.ended is None:
+            self.player.playing = False
+            self.timeline.run_for(SETTLE_MS)
+        if problems := audit(self._inventory, self._plan, self._content).problems:
+            failure = f"the audit found that {problems[0].text}"
+        career, view = self.player.career, self.player.core.view
+        standing = (view.me.deaths, view.me.level, view.me.credits) if view.entities else (0, 0, 0)
+        digest = self.timeline.digest()
+        return Report(self._plan.seed, len(career.quests), total, *standing, game_s, failure, digest, career)
+
+    def _play(self, quests: int) -> None:
+        finished = self.player.career.quests
+        while (done := len(finished)) < quests:
+            deadline_ms = self.timeline.now_ms + STALL_LIMIT_S * 1000
+            while len(finished) == done:
+                if self.timeline.now_ms >= deadline_ms:
+                    tasks = ", ".join(task.title for task in self.player.core.view.quests.tasks)
+                    raise Violation(f"the bot finished no quest in {STALL_LIMIT_S} s; still open: {tasks}")
+                self.timeline.run_for(POLL_MS)
