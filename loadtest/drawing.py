@@ -9,7 +9,7 @@ import numpy as np
 from clients.desktop.window import SIZE, open_window
 
 UNITS = 200
-_WARM_UP_S = 1.5
+_WARM_UP_SHARE = 0.2
 _TURN_S = 0.2
 
 
@@ -60,7 +60,7 @@ def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> V
     frames: list[float] = []
     fewest, began = UNITS, time.perf_counter()
     now = last = turn_at = 0.0
-    while now < _WARM_UP_S + seconds or not frames:
+    while now < (1 + _WARM_UP_SHARE) * seconds or not frames:
         window.dispatch_events()
         if now >= turn_at:
             turn_at = now + _TURN_S
@@ -73,7 +73,7 @@ def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> V
         gl.glFinish()
         pixels = game.scene.camera.project([(each.x, each.y, each.z) for each in game.scene.actors.values()])
         last, now = now, time.perf_counter() - began
-        if last >= _WARM_UP_S:
+        if last >= _WARM_UP_SHARE * seconds:
             frames.append(now - last)
             fewest = min(fewest, int(((pixels >= 0) & (pixels < size)).all(axis=1).sum()))
     middle, slow = 1000 * np.percentile(frames, (50, 99))

@@ -15,12 +15,14 @@ from shard.games.greed.land import make_land
 from shard.games.greed.land.plan import CHUNK_SIDE
 
 _SIZE, _SEED = 4096, 1
+# A fort with water, hills and woods around it, so that the scenery costs what it does in play.
+_MOAT = -509, 9
 # Every tile this close to the mech is on the screen in both views.
 _ACROSS, _DOWN = 9, 6
 
 
 class Stage(Actions[Command]):
-    def __init__(self, units: int, offset: tuple[int, int] = (0, 40)) -> None:
+    def __init__(self, units: int, offset: tuple[int, int] = _MOAT) -> None:
         """It is set at `offset` from where the first player starts."""
         self.view = view = View()
         self._dice = dice = random.Random(_SEED)

@@ -47,7 +47,7 @@ class Game:
         self.followed_quest: str | None = None
         self.deeds: set[str] = set()
         """What the player has done so far, for the hints."""
-        self.now = 0.0
+        self.now = self.turn_ended_at = 0.0
         self.quitting = False
         self._commands_done = 0
         self._inspected = (0, 0)
@@ -154,6 +154,7 @@ class Game:
     async def _take_turn(self, command: Command) -> None:
         await self._carry_out(command, "")
         self.steering.settle()
+        self.turn_ended_at = self.now
 
     async def _inspect(self, unit: int) -> None:
         try:

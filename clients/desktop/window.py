@@ -1,6 +1,7 @@
 """Opening a window, showing a frame in it, and saving that frame."""
 
 import contextlib
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import pyglet
 from clients.desktop.errors import ClientError
 
 SIZE = 1200, 800
+_TITLE_AND_TASK_BARS = 70
 
 
 def open_window(size: tuple[int, int] | None = None, vsync: bool = True) -> Any:
@@ -24,7 +26,10 @@ def open_window(size: tuple[int, int] | None = None, vsync: bool = True) -> Any:
     try:
         from pyglet.window import Window
 
-        width, height = size or (min(SIZE[0], screen.width), min(SIZE[1], max(screen.height - 70, 1)))
+        # macOS sizes windows in points, and the others in pixels.
+        density = 1 if sys.platform == "darwin" else screen.get_scale()
+        room = screen.width, screen.height - round(_TITLE_AND_TASK_BARS * density)
+        width, height = size or (min(round(a * density), b) for a, b in zip(SIZE, room, strict=True))
         config = pyglet.gl.Config(major_version=3, minor_version=3, double_buffer=True)  # type: ignore[abstract]
         window = Window(width, height, "GREED", resizable=True, vsync=vsync, config=config)
     except Exception as error:

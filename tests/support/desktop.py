@@ -60,9 +60,8 @@ class Player:
 
     def __enter__(self):
         try:
-            self.look()
-            self.window = self.xdotool("search", "--sync", "--name", "^GREED").split()[-1]
-            self.xdotool("windowfocus", "--sync", self.window)
+            self.window = self.look().window
+            self.take_focus()
         except BaseException:
             self.__exit__()
             raise
@@ -72,6 +71,10 @@ class Player:
         self.process.kill()
         self.process.wait()
         self._pipe.close()
+
+    def take_focus(self):
+        """There is no window manager to do it."""
+        self.xdotool("windowraise", self.window, "windowfocus", "--sync", self.window)
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
@@ -139,9 +142,8 @@ class Player:
         self.xdotool("click", "--delay", 0, 1)
         return self.look()
 
-    def step_towards(self, x, y):
+    def step_towards(self, view, x, y):
         """One key press along a shortest way through what is in view. North must be up."""
-        view = self.look().view
         base = view.content("bases", view.me.base)
         taken = {(e.x, e.y) for e in view.entities.values() if e.kind in (Kind.TRIGGER, Kind.MECH)}
         queue, visited = [(0, 0, (view.me.x, view.me.y), None)], set()
@@ -167,5 +169,5 @@ class Player:
         for _ in range(200):
             if done(seen):
                 return seen
-            seen = self.step_towards(*goal(seen.view))
+            seen = self.step_towards(seen.view, *goal(seen.view))
         raise AssertionError(f"still walking. The window shows:\n{seen.text}")

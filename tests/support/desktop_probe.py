@@ -1,5 +1,6 @@
 """The real `tessera` command, with a pipe through which a test can see what its window shows."""
 
+import asyncio
 import os
 from multiprocessing.connection import Connection
 from types import SimpleNamespace
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 from clients.desktop import launch, window
 from tessera import cli
 
+IDLE_FRAME_MS = 200
 pipe = Connection(int(os.environ["PROBE_FD"]))
 
 
@@ -14,6 +16,7 @@ def describe(app, texts):
     seen = SimpleNamespace(
         text="\n".join(texts), size=app.window.get_framebuffer_size(), scale=app.canvas.scale, view=None
     )
+    seen.window = app.window._window
     seen.places = {text: (x * seen.scale, y * seen.scale) for text, (x, y) in texts.items()}
     if game := getattr(app.screen, "game", None):
         page = getattr(app.screen.top, "page", app.screen.top)
@@ -41,6 +44,11 @@ def watch():
         return text(canvas, words, x, y, *rest, **options)
 
     async def watched_frame(app, screenshot=None):
+        # Frames that nobody looks at would only take the processor from the world and from other tests.
+        for _ in range(IDLE_FRAME_MS // 2):
+            if requests or pipe.poll():
+                break
+            await asyncio.sleep(0.002)
         if pipe.poll():
             requests.append(pipe.recv())
             # A gamepad cannot be plugged into Xvfb, so its events start where pyglet would hand them over.

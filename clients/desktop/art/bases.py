@@ -44,7 +44,7 @@ _MECH = Chassis(
     + box((0, 0, 7), (8, 8, 6), TINT, top=(1.15, 1.1))
     + box((0, 5, 8), (6, 3, 3), GOLD, top=(0.8, 0.6))
     + box((0, -5.5, 7), (7, 3, 5), SLATE)
-    + pair(box((6.5, 0, 10), (3, 7, 4), DARK_TINT, top=(0.8, 0.8)) + box((6.5, 3, 7), (2, 8, 3), SILVER)),
+    + pair(box((6.5, 0, 10), (3, 7, 4), TINT, top=(0.8, 0.8)) + box((6.5, 3, 7), (2, 8, 3), SILVER)),
     13,
     turret_scale=0.85,
 )

@@ -62,7 +62,7 @@ BY_KEY = {
     "machinery": Look(p.IRON, p.NIGHT, "slabs", ("works", "works", "chimney")),
     "sandbags": Look(p.mix(p.CLAY, p.OLIVE, 0.5), p.EARTH, "grit", ("sandbags",)),
     "tent": Look(p.mix(p.EARTH, p.OLIVE, 0.3), p.BARK, "grit", ("tent",)),
-    "gun_platform": Look(p.SILVER, p.ORANGE, "slabs"),
+    "gun_platform": Look(p.mix(p.STEEL, p.SAND, 0.3), p.EARTH, "slabs"),
     "scorch": Look(p.mix(p.EARTH, p.SLATE, 0.4), p.INK, "grit"),
     "ash": Look(_ASH, p.SILVER, "grit", ("dead_tree", *[""] * 29)),
     "cinders": Look(p.mix(_ASH, p.INK, 0.25), p.ORANGE, "grit", ("stone", "", "")),

@@ -17,7 +17,7 @@ from clients.desktop.art.shapes import (
     plate,
 )
 
-LEVEL = 6
+LEVEL = 7
 """The height of one level of terrain in the slanted view."""
 
 

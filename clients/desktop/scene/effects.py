@@ -103,13 +103,13 @@ class Effects:
 
     def explode(self, at: Point) -> None:
         fire = (p.GOLD, p.ORANGE, p.RED, p.SLATE, p.IRON)
-        for index in range(9):
+        for index in range(12):
             travel = random.uniform(-0.8, 0.8), random.uniform(-0.8, 0.8), random.uniform(0.2, 1.2)
-            life, size = random.uniform(0.45, 0.8), random.uniform(0.5, 1.0)
+            life, size = random.uniform(0.45, 0.8), random.uniform(0.35, 0.75)
             self._sparks.append(
-                Spark("ball", at, travel, 0, self.now + 0.015 * index, life, fire[index % 3 :], size)
+                Spark("ball", at, travel, 0, self.now + 0.01 * index, life, fire[index % 3 :], size)
             )
-        self._sparks.append(Spark("ball", at, (0, 0, 0.5), 0, self.now, 0.15, (p.WHITE, p.GOLD), 1.1))
+        self._sparks.append(Spark("ball", at, (0, 0, 0.5), 0, self.now, 0.2, (p.GOLD, p.ORANGE), 0.7))
         self.scatter(at, (p.GOLD, p.NIGHT), 10, -0.3)
 
     def show(self, frame: Frame) -> None:

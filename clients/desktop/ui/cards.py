@@ -12,7 +12,7 @@ _INTENTS: dict[int, str] = {Intent.WAIT: "wait", Intent.ATTACK: "attack", Intent
     each: f"go {each.name.lower()}" for each in (Intent.NORTH, Intent.EAST, Intent.SOUTH, Intent.WEST)
 }
 _LASTS = {"once": "Acts once", "short": "Short", "long": "Long", "permanent": "Until replaced"}
-_MOST_FORECASTS = 5
+_MOST_FORECASTS = 7
 
 Fact = tuple[str, str, p.Colour]
 
@@ -111,21 +111,20 @@ def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | No
     if found and found.forecasts:
         facts.append(("Expected damage", "to it / from it", p.GOLD))
         mine: dict[int, Entity | Thing] = {**view.entities, **{each.id: each for each in view.slots}}
-        for each in [each for each in found.forecasts if each.unit in mine][:_MOST_FORECASTS]:
-            dealt, taken = blows(each)
-            colour = p.MINT if dealt >= taken else p.ORANGE
-            facts.append((f"  {_short_name(view, mine[each.unit])}", f"{dealt} / {taken}", colour))
+        known = [each for each in found.forecasts if each.unit in mine]
+        # What could be deployed comes before what already has been.
+        known.sort(key=lambda each: each.unit != view.me.id and each.unit in view.entities)
+        for each in known[:_MOST_FORECASTS]:
+            colour = p.MINT if each.deals >= each.takes else p.ORANGE
+            facts.append((f"  {_short_name(view, mine[each.unit])}", f"{each.deals} / {each.takes}", colour))
     return facts
-
-
-def blows(forecast: notices.Forecast) -> tuple[int, int]:
-    """What your unit would deal to the inspected one, and take from it."""
-    return forecast.deals, forecast.takes
 
 
 def _short_name(view: View, unit: Entity | Thing) -> str:
     if unit.id == view.me.id:
         return "your mech"
+    if isinstance(unit, Thing):
+        return f"slot {unit.slot}: {view.content('bases', unit.base)['name']}"
     return str(view.content("bases", unit.base)["name"]) if unit.base else view.label(unit)
 
 
@@ -133,6 +132,7 @@ def draw_inspector(game: Game, canvas: Canvas, entity: Entity, top: float) -> No
     card = Card(game, canvas, entity, WIDTH - 12)
     # It keeps out of the way of what it describes.
     x = game.scene.camera.project([game.scene.ground(entity.x, entity.y)])[0, 0] / canvas.scale
+    top = min(top, canvas.height - card.height - 12)
     box = Box(5 if x > canvas.width - WIDTH - 20 else canvas.width - WIDTH - 5, top, WIDTH, card.height + 9)
     plaque(canvas, box)
     card.draw(box.x + 6, box.y + 6, canvas.height)

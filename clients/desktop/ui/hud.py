@@ -14,7 +14,7 @@ from clients.desktop.ui.orders import choose_slot
 from clients.desktop.ui.widgets import badge, banner, button, health_colour, icon, plaque, sentence
 
 _NEWS_S = 12
-_PAUSED_AFTER_S = 0.6
+_PAUSED_AFTER_S = 0.5
 _SLOT = 34
 
 
@@ -121,7 +121,7 @@ class Hud:
         game, middle = self._game, canvas.width // 2
         if game.view.me.rival:
             banner(canvas, "In a fight with a player", 5, p.RED)
-        elif not game.steering.unconfirmed and game.now - game.steering.began_at > _PAUSED_AFTER_S:
+        elif not game.steering.unconfirmed and game.now - game.turn_ended_at > _PAUSED_AFTER_S:
             plaque(canvas, Box(middle - 40, 5, 80, 15), opacity=0.8)
             canvas.picture("pause", lambda: icons.stamp(icons.SYMBOLS["pause"], p.FROST), middle - 31, 13)
             canvas.text("Time paused", middle - 24, 9, p.FROST)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from clients.desktop.art import palette as p
@@ -13,6 +14,7 @@ from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence,
 from clients.python_bot import Posting, Thing
 
 ROW = 18
+_LIKENESS = attrgetter("item", "base", "turret", "xp", "level", "hp", "shots", "credits", "powerup", "slot")
 
 
 class Row(NamedTuple):
@@ -29,10 +31,10 @@ def row_for(game: Game, subject: Subject, action: Callable[[], object] | None, n
 
 
 def stacked(things: list[Thing]) -> list[tuple[Thing, str]]:
-    """Items of one kind share a row unless they are in slots. Each comes with its count, as a suffix."""
+    """Things that are alike share a row. Each comes with its count, as a suffix."""
     stacks: dict[object, list[Thing]] = {}
     for thing in things:
-        stacks.setdefault(thing.item if thing.item and not thing.slot else thing.id, []).append(thing)
+        stacks.setdefault(thing.id if thing.cargo else _LIKENESS(thing), []).append(thing)
     return [(each[0], f"  x{len(each)}" if len(each) > 1 else "") for each in stacks.values()]
 
 

@@ -102,6 +102,7 @@ _GUIDE = (
         "Walk into an enemy to attack it, onto your unit to collect it, and into people, shops and chests.",
     ),
     ("Slots", "They fill at random from your inventory. Only what is in a slot can be deployed or used."),
+    ("Quitting", "Close the window at any time. Everything is already saved."),
     ("Bars", "The upper is HP: a hurt unit hits less hard. The lower fills until the unit's next moves."),
 )
 

@@ -10,7 +10,7 @@ from tests.support.world import World
 @pytest.fixture(scope="module")
 def display():
     """Small, since software OpenGL pays for every pixel."""
-    with virtual_display("640x480") as name:
+    with virtual_display("560x410") as name:
         yield name
 
 

@@ -36,23 +36,26 @@ def carried(seen):
     return [*seen.view.slots, *seen.view.inventory]
 
 
-def go_to_the_street(greed, player):
+def go_to_the_street(player):
     """Where the mech can step every way, and has a long clear run to the east."""
     seen = player.look()
     x, y = trigger("repair_pad")(seen.view)
     taken = {(each.x, each.y) for each in seen.view.entities.values() if each is not seen.view.me}
     spot = next(
-        (x + 6, row)
+        (x + 1, row)
         for row in range(y - 5, y + 6)
         if all(
-            (at := (x + 6 + east, row + south)) not in taken and seen.view.tile(*at).key == "village_street"
-            for east in (-1, 0, 1, 2, 3)
+            (at := (x + 1 + east, row + south)) not in taken and seen.view.tile(*at).key == "village_street"
+            for east in (-1, 0, 1)
             for south in (-1, 0, 1)
         )
     )
-    spot = greed.teleport(seen.view.me.name, *spot)
-    player.until(lambda seen: place(seen) == spot)
+    player.walk(lambda view: spot, lambda seen: place(seen) == spot)
     return spot
+
+
+def pid_of(world, role):
+    return next(each.pid for each in world.supervisor.descendants() if role in each.cmdline())
 
 
 @pytest.fixture
@@ -63,7 +66,23 @@ def play(greed, display, tmp_path):
     return start
 
 
-def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, play, tmp_path):
+@pytest.fixture(scope="module")
+def resident(greed, display, tmp_path_factory):
+    with Player(display, tmp_path_factory.mktemp("home"), greed.url, "--name", "Cy") as player:
+        player.sees("Time paused")
+        yield player
+
+
+@pytest.fixture
+def player(resident):
+    """One window that tests share, since starting another takes seconds."""
+    resident.take_focus()
+    while resident.look().panel:
+        resident.press("Escape")
+    return resident
+
+
+def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(play, tmp_path):
     with play() as player:
         player.type("Ada")
         player.press("Return")
@@ -83,8 +102,9 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, play, tm
         seen = player.walk(own_unit, lambda seen: not seen.view.army)
         assert [thing.base for thing in seen.view.slots if thing.base and thing.xp] == ["light_tank"]
 
-        home = greed.teleport("Ada", *home)
-        player.until(lambda seen: place(seen) == home)
+        player.walk(
+            lambda view: home, lambda seen: abs(seen.view.me.y - home[1]) + abs(seen.view.me.x - home[0]) < 6
+        )
         before = player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
         after = player.choose("Repair kit")
         assert len(carried(after)) == len(carried(before)) + 1
@@ -113,11 +133,9 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, play, tm
         assert place(seen) == left_at
 
 
-def test_the_mouse_deploys_inspects_targets_and_orders(greed, play):
+def test_the_mouse_deploys_inspects_targets_and_orders(play):
     with play("--name", "Mo") as player:
-        seen = player.until(lambda seen: seen.view and seen.view.quests.tasks)
-        spot = greed.teleport("Mo", *goal(seen.view))
-        player.until(lambda seen: place(seen) == spot)
+        player.sees("Windfall")
         player.walk(goal, lambda seen: seen.view.quests.opened)
         seen = player.press("space", "v")
         assert not seen.camera.slanted
@@ -146,35 +164,33 @@ def test_the_mouse_deploys_inspects_targets_and_orders(greed, play):
         assert view.entities[view.army[0].id].order == Order.ATTACK
 
 
-def test_the_workshop_merges_swaps_and_gives(play):
-    with play("--name", "Wren") as player:
-        player.sees("Time paused")
-        player.walk(trigger("used_units_shop"), lambda seen: seen.panel == "Shopping")
-        player.choose("rivet gun buggy")
-        player.choose("rivet gun buggy")
-        player.press("Escape", "i")
-        player.choose("buggy")
-        player.choose("Merge in")
-        assert [thing.base for thing in carried(player.choose("buggy"))] == ["buggy"]
-        player.choose("buggy")
-        player.choose("Swap turrets")
-        seen = player.choose("carrier mech")
-        assert (seen.view.me.turret, carried(seen)[0].turret) == ("rivet_gun", "machine_gun")
+def test_the_workshop_merges_swaps_and_gives(player):
+    player.walk(trigger("used_units_shop"), lambda seen: seen.panel == "Shopping")
+    player.choose("rivet gun buggy")
+    player.choose("rivet gun buggy")
+    player.press("Escape", "i")
+    player.choose("buggy")
+    player.choose("Merge in")
+    assert [thing.base for thing in carried(player.choose("buggy"))] == ["buggy"]
+    player.choose("buggy")
+    player.choose("Swap turrets")
+    seen = player.choose("carrier mech")
+    assert (seen.view.me.turret, carried(seen)[0].turret) == ("rivet_gun", "machine_gun")
 
-        player.press("Escape")
-        player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
-        player.choose("Ammunition")
-        before = player.press("Escape", "space", "Return")
-        player.choose("Ammunition")
-        player.choose("Give to")
-        (buggy,) = carried(player.choose("buggy"))
-        assert buggy.shots > next(thing.shots for thing in carried(before) if thing.base)
+    player.press("Escape")
+    player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
+    player.choose("Ammunition")
+    before = player.press("Escape", "space", "Return")
+    player.choose("Ammunition")
+    player.choose("Give to")
+    (buggy,) = carried(player.choose("buggy"))
+    assert buggy.shots > next(thing.shots for thing in carried(before) if thing.base)
 
 
-def test_keys_a_gamepad_and_a_turned_view_all_steer(greed, play, tmp_path):
+def test_keys_a_gamepad_and_a_turned_view_all_steer(play, tmp_path):
     with play("--name", "Kit") as player:
         player.sees("Time paused")
-        x, y = go_to_the_street(greed, player)
+        x, y = go_to_the_street(player)
         assert [place(player.press(key)) for key in "wdsa"] == [
             (x, y - 1),
             (x + 1, y - 1),
@@ -207,59 +223,56 @@ def test_keys_a_gamepad_and_a_turned_view_all_steer(greed, play, tmp_path):
         assert place(player.look()) == place(player.look())
 
 
-def test_every_page_draws_in_both_views_at_any_size(play):
-    with play("--name", "Pat") as player:
-        player.sees("Time paused")
-        for size, scale in (((560, 340), 1), ((1130, 690), 2)):
-            player.xdotool("windowsize", "--sync", player.window, *size)
-            assert player.until(lambda seen, size=size: seen.size == size).scale == scale
-            pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(7))]
-            assert [each.panel for each in pages] == [
-                *("Inventory", "Army", "Quests", "Map", "Party", "Leaders", "Options", "Help")
-            ]
-            assert all(0 <= x < size[0] and 0 <= y < size[1] for x, y in pages[-1].places.values())
-            player.press("Tab")
+def test_every_page_draws_in_both_views_at_any_size(player):
+    for size, scale in (((1130, 690), 2), ((560, 340), 1)):
+        player.xdotool("windowsize", "--sync", player.window, *size)
+        assert player.until(lambda seen, size=size: seen.size == size).scale == scale
+        pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(7))]
+        assert [each.panel for each in pages] == [
+            *("Inventory", "Army", "Quests", "Map", "Party", "Leaders", "Options", "Help")
+        ]
+        assert all(0 <= x < size[0] and 0 <= y < size[1] for x, y in pages[-1].places.values())
+        player.press("Tab")
 
 
-async def test_chat_party_and_trade_with_another_player(greed, play):
+async def test_chat_party_and_trade_with_another_player(greed, player):
     async def do(action, *arguments):
         return await asyncio.to_thread(action, *arguments)
 
     async with connect(greed.url, name="Bo Peep") as bot:
-        with play("--name", "Cy") as player:
-            seen = await do(player.sees, "Bo Peep")
-            words = "<b>{color red} Привет"
-            await bot.say(words)
-            await do(player.sees, f"Bo Peep: {words}")
-            await do(player.press, "t")
-            await do(player.type, "/w Bo Peep: was")
-            assert place(await do(player.press, "Return")) == place(seen)
-            await eventually(lambda: notices.Chat("private", "Cy", "was") in bot.notices)
+        seen = await do(player.sees, "Bo Peep")
+        words = "<b>{color red} Привет"
+        await bot.say(words)
+        await do(player.sees, f"Bo Peep: {words}")
+        await do(player.press, "t")
+        await do(player.type, "/w Bo Peep: was")
+        assert place(await do(player.press, "Return")) == place(seen)
+        await eventually(lambda: notices.Chat("private", "Cy", "was") in bot.notices)
 
-            await bot.invite("Cy")
-            await do(player.sees, "invites you")
-            await do(player.press, "p")
-            await do(player.choose, "Join Bo Peep")
-            await eventually(lambda: "Cy" in bot.view.party)
+        await bot.invite("Cy")
+        await do(player.sees, "invites you")
+        await do(player.press, "p")
+        await do(player.choose, "Join Bo Peep")
+        await eventually(lambda: "Cy" in bot.view.party)
 
-            await bot.trade(seen.view.me)
-            await do(player.sees, "Trade with Bo Peep")
-            await do(player.choose, "Trade with")
-            await do(player.choose, "Credits")
-            await do(player.choose, "100")
-            await eventually(lambda: bot.view.trade.theirs.credits == 100)
-            await bot.confirm_trade(bot.view.trade.revision)
-            await do(player.until, lambda seen: seen.view.trade.theirs.confirmed)
-            await do(player.choose, "Confirm")
-            after = await do(player.sees, "is done")
-            assert after.view.me.credits == seen.view.me.credits - 100
+        await bot.trade(seen.view.me)
+        await do(player.sees, "Trade with Bo Peep")
+        await do(player.choose, "Trade with")
+        await do(player.choose, "Credits")
+        await do(player.choose, "100")
+        await eventually(lambda: bot.view.trade.theirs.credits == 100)
+        await bot.confirm_trade(bot.view.trade.revision)
+        await do(player.until, lambda seen: seen.view.trade.theirs.confirmed)
+        await do(player.choose, "Confirm")
+        after = await do(player.sees, "is done")
+        assert after.view.me.credits == seen.view.me.credits - 100
 
 
 async def test_a_step_shows_at_once_and_trouble_is_explained(greed, play, tmp_path):
     with play("--name", "Lu") as player:
         player.sees("Time paused")
-        x, y = go_to_the_street(greed, player)
-        gateway = greed.process("gateway")["pid"]
+        x, y = go_to_the_street(player)
+        gateway = pid_of(greed, "gateway")
         os.kill(gateway, signal.SIGSTOP)
         try:
             player.xdotool("key", "Up")
@@ -270,7 +283,7 @@ async def test_a_step_shows_at_once_and_trouble_is_explained(greed, play, tmp_pa
         player.sees("Reconnecting", settled=False)
         assert place(player.until(lambda seen: "Reconnecting" not in seen.text)) == (x, y - 1)
 
-        shard = greed.process("shard")["pid"]
+        shard = pid_of(greed, "shard")
         os.kill(shard, signal.SIGSTOP)
         try:
             player.sees("The world is paused")

@@ -29,7 +29,7 @@ def test_a_screenshot_is_saved_and_the_name_stays_yours(world, display, tmp_path
     result = run(display, tmp_path, *arguments)
     assert (result.returncode, result.stderr) == (0, "")
     picture = (tmp_path / "a.png").read_bytes()
-    assert struct.unpack(">II", picture[16:24]) == (640, 410)
+    assert struct.unpack(">II", picture[16:24]) == (560, 340)
     assert len(picture) > 20_000  # A blank one packs to about a kilobyte.
     assert "taken" in error_line(run(display, tmp_path / "someone else", *arguments))
 
