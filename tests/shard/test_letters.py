@@ -4,7 +4,7 @@ import msgpack
 import pytest
 
 from protocol.greed import Outcome
-from protocol.notices import Chat, Info, encode_notice
+from protocol.notices import Chat, Party, encode_notice
 from shard.games.greed.messages import Blow, Letter, Said
 from tests.support.maps import Hostile
 from tests.support.simulated_world import BORDER
@@ -84,7 +84,7 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
         (1, Letter(xp=-1).encode()),
         (1, Letter(lost_unit=-1).encode()),
         (1, Letter(notice=b"\xc1").encode()),
-        (1, Letter(notice=encode_notice(Info("Forged."))).encode()),
+        (1, Letter(notice=encode_notice(Party(["forged"]))).encode()),
         (0, Letter(xp=1).encode()),
         (0, Said(x=BORDER - 1, y=100, notice=b"\xc1", number=1).encode()),
         (0, Said(x=-1, y=100, notice=encode_notice(Chat("local", "x", "x")), number=1).encode()),

@@ -115,8 +115,9 @@ class Greed:
         self._wrecked += self.core.take_fallen()
         self._travel.send_departures()
         self._inbox.send_blows()
-        step, self._travel.step = self._travel.step, Step()
-        self.table.forget(account for account, is_here in step.present.items() if not is_here)
+        step = self._travel.step
+        self.table.see_off(account for account, is_here in step.present.items() if not is_here)
+        self._travel.step = Step()
         changes = step.changes
         for index, ids_issued, changed, records in journals:
             changes.zones[zone_of_index(index)].entry = recovery.HEADER.pack(ids_issued, changed) + records
@@ -154,7 +155,7 @@ class Greed:
         accounts = self.core.players_in(index_of(zone))
         self._loader.close_zone(zone)
         self._demand.renew([zone])
-        self.table.forget(accounts)
+        self.table.see_off(accounts)
         return accounts
 
     def close_if_idle(self, zone: str) -> bool:

@@ -8,7 +8,7 @@ from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
 from protocol.limits import VIEW_RADIUS
 from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from shard.games.greed.messages import Letter, Said
-from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.greed.rules.table import Figure, Refusal, Table, Tidings
 from shard.games.greed.world import NAME
 from shard.games.greed.zone_ids import zone_at
 from store import company
@@ -109,11 +109,12 @@ class Chats:
 
     def deliver(self, mech: Figure, encoded: bytes) -> None:
         notice = decode_notice(encoded)
-        if not isinstance(notice, Chat | Invitation):
-            raise ValueError("the letter holds neither chat nor an invitation")
+        if not isinstance(notice, Tidings):
+            raise ValueError("the letter holds a notice that is never posted")
         if isinstance(notice, Chat):
             self._heard.append((mech.account, notice))
-        if notice.name.lower() not in self._table.progress(mech).ignored:
+        sender = notice.name.lower() if isinstance(notice, Chat | Invitation) else None
+        if sender not in self._table.progress(mech).ignored:
             self._table.tell(mech.account, notice)
 
     def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from core_ext.greed.core import GreedCore
 from core_ext.greed.dealings import USE_RADIUS, Dealings
 from protocol.greed import Outcome
-from protocol.notices import Info, Notice, encode_notice
+from protocol.notices import Chat, Info, Invitation, Leaderboard, Notice, encode_notice
 from shard.game import Errand
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 # Notices kept for a player who is here but not attached, as just after a crossing.
 MAX_UNTOLD = 32
+# These follow a player who leaves before hearing them. The rest are told anew, or have lapsed.
+Tidings = Chat | Invitation | Info | Leaderboard
 
 
 class Refusal(Exception):
@@ -73,7 +75,9 @@ class Table:
         self.afterwards: deque[Callable[[], None]] = deque()
         """What to do once the command in hand has been answered."""
         self._tick_ms = tick_ms
-        self._untold: dict[int, deque[bytes]] = {}
+        self._untold: dict[int, deque[Notice]] = {}
+        # A mech that leaves takes no frame of this tick with it.
+        self._just_told: dict[int, list[Notice]] = {}
 
     @property
     def changes(self) -> Changes:
@@ -122,20 +126,30 @@ class Table:
     # Reaching players
 
     def tell(self, account: int, notice: Notice) -> None:
-        encoded = encode_notice(notice)
-        if not self.dealings.tell(account, encoded) and self.dealings.mech_id(account):
-            self._untold.setdefault(account, deque(maxlen=MAX_UNTOLD)).append(encoded)
+        if self.dealings.tell(account, encode_notice(notice)):
+            self._just_told.setdefault(account, []).append(notice)
+        elif self.dealings.mech_id(account):
+            self._untold.setdefault(account, deque(maxlen=MAX_UNTOLD)).append(notice)
+        else:
+            self._send_on(account, notice)
 
     def inform(self, account: int, text: str) -> None:
         self.tell(account, Info(text))
 
     def catch_up(self, account: int) -> None:
-        for encoded in self._untold.pop(account, ()):
-            self.dealings.tell(account, encoded)
+        for notice in self._untold.pop(account, ()):
+            self.tell(account, notice)
 
-    def forget(self, accounts: Iterable[int]) -> None:
+    def see_off(self, accounts: Iterable[int]) -> None:
+        """Call it once the tick's frames are made, with the players who have left this shard."""
         for account in accounts:
-            self._untold.pop(account, None)
+            for notice in (*self._just_told.get(account, ()), *self._untold.pop(account, ())):
+                self._send_on(account, notice)
+        self._just_told.clear()
+
+    def _send_on(self, account: int, notice: Notice) -> None:
+        if isinstance(notice, Tidings):
+            self.mail(account, Letter(notice=encode_notice(notice)))
 
     def mail(self, account: int, letter: Letter) -> None:
         body = letter.model_copy(update={"hops": letter.hops + 1}).encode()

@@ -10,6 +10,7 @@ from shard.games.greed.rules.rates import CHAT, REPORTS
 from shard.games.greed.world import NAME
 from store import company
 from tests.support.maps import Hostile
+from tests.support.simulated_world import TICK_MS
 
 DONE = Outcome.DONE
 FAR = "." * 12
@@ -126,6 +127,34 @@ def test_g40_a_party_has_a_limit(town):
         band_together(world, "A", guest)
     world.do(last, "join_party", "player-A")
     assert (last_info(world, last), len(world.players["A"].view.party)) == ("The party is full.", MAX_PARTY)
+
+
+def test_g40_joining_another_party_leaves_the_first(town):
+    world = town("AB|CD")
+    for guest in "BC":
+        band_together(world, "A", guest)
+    for name in ("player-A", "player-B"):
+        world.do("A", "invite", name)
+        assert "in one party" in last_info(world, "A")
+    band_together(world, "D", "C")
+    assert [world.players[name].view.party for name in "AC"] == [
+        ["player-A", "player-B"],
+        ["player-C", "player-D"],
+    ]
+    assert world["A"].party == world["B"].party != world["C"].party == world["D"].party
+    world.do("C", "join_party", "player-A")
+    assert "has not invited you" in last_info(world, "C")
+
+
+def test_g40_whispers_reach_a_player_who_zigzags_over_a_border(town):
+    world = town("A|. .|B")
+    world.players["A"].press("ew" * 8)
+    speaker = world.players["B"]
+    for number in range(CHAT.burst):
+        speaker.send(speaker.client.whisper("player-A", str(number)))
+        world.run(3 * TICK_MS)
+    world.settle(10_000)
+    assert sorted(text for _, _, text in lines(world, "A")) == [*map(str, range(CHAT.burst))]
 
 
 def test_g40_one_who_was_offline_learns_that_the_party_is_over(world):
