@@ -2,7 +2,7 @@
 
 import random
 
-from clients.python_bot import Kind, View
+from clients.python_bot import Entity, Kind, View
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.navigation import DIRECTIONS
 
@@ -22,6 +22,10 @@ def choose_direction(view: View, spot: tuple[int, int], rng: random.Random) -> D
     distance, x, y = min(prey, default=(CHASE_RADIUS + 1, 0, 0))
     if distance > CHASE_RADIUS:
         x, y = spot
+    return direction_to(me, x, y)
+
+
+def direction_to(me: Entity, x: int, y: int) -> DirectionName:
     if abs(x - me.x) > abs(y - me.y):
         return "east" if x > me.x else "west"
     return "south" if y > me.y else "north"

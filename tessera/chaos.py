@@ -48,6 +48,8 @@ def print_result(result: ChaosResult) -> None:
     for kind, count in result.faults_by_kind.items():
         table.add_row(f"  {kind.replace('_', ' ')}", str(count))
     table.add_row("Turns", f"{result.turns:,}", f"with {result.kills} kills and {result.deaths} deaths")
+    for verb, count in result.actions.items():
+        table.add_row(f"  {verb.replace('_', ' ')}", f"{count:,}")
     table.add_row("Crossings", f"{result.crossings:,}", "from one shard to another")
     if result.recovery_p99_s is not None:
         table.add_row("Recovery p50", f"{result.recovery_p50_s:.2f}", "s from a burst's end until all play")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from loadtest.belongings import stored_belongings
 from loadtest.chaos.findings import Finding
 from loadtest.chaos.player import Record
 from loadtest.stored import Stored
 
-SHOWN_FIELDS = ("x", "y", "hp", "credits", "deaths")
+SHOWN_FIELDS = ("x", "y", "hp", "deaths")
 
 
 def compare(records: Sequence[Record], stored: Stored) -> list[Finding]:
@@ -29,6 +30,8 @@ def _check_mech(record: Record, stored: Stored) -> Iterator[Finding]:
     for name in SHOWN_FIELDS:
         if (shown := getattr(record.mech, name)) != mech[name]:
             yield Finding("lost", f"{record.name} was shown {name} {shown}, but {mech[name]} is stored")
+    for difference in record.belongings.differences(stored_belongings(mech)):
+        yield Finding("lost", f"{record.name} was shown {difference}")
 
 
 def _check_audit(stored: Stored) -> Iterator[Finding]:

@@ -1,4 +1,7 @@
-"""Finds the corners of a generated world where a crowd can walk between four zones, and has enemies."""
+"""Finds the corners of a generated world where a crowd can walk between four zones, and has enemies.
+
+Also the places where its bots can get things.
+"""
 
 import random
 from collections.abc import Iterator
@@ -15,6 +18,8 @@ LEAST_WALKABLE_SHARE = 0.8
 ENEMY_RADIUS = 8
 # Up to here a crowd of new mechs both wins and loses fights. Farther out it only dies.
 MAX_ENEMY_LEVEL = 8
+# Of each kind of trigger, bots visit this many of those nearest to a starting village.
+VISITED = {"chest": 3, "shop": 2, "person": 1}
 
 Place = tuple[int, int]
 
@@ -25,6 +30,16 @@ def find_corners(plan: WorldPlan, content: Content, rng: random.Random) -> list[
     corners = [corner for corner in product(borders, borders) if _is_battlefield(land, content, corner)]
     rng.shuffle(corners)
     return corners
+
+
+def find_outings(plan: WorldPlan, content: Content) -> list[Place]:
+    land = make_land(plan.terrain, plan.seed, plan.size, content)
+    x, y = land.start_for(1)
+    outings: list[Place] = []
+    for effect, count in VISITED.items():
+        found = [land.locate(key, x, y) for key, each in content.triggers.items() if each.effect == effect]
+        outings += sorted(filter(None, found), key=lambda at: abs(at[0] - x) + abs(at[1] - y))[:count]
+    return outings
 
 
 def _is_battlefield(land: Land, content: Content, corner: Place) -> bool:

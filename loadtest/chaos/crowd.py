@@ -1,4 +1,4 @@
-"""All the bots of a fault run, kept around one corner."""
+"""All the bots of a fault run, kept around one corner but for outings."""
 
 import asyncio
 import contextlib
@@ -21,7 +21,10 @@ from store.errors import Refused, Unavailable
 BOTS = 18
 MOST_UNCONFIRMED = 3
 STRAY_RADIUS = 14
+OUTING_RADIUS = 8
 FETCH_S = 0.5
+OUTING_S = 6
+OUTING_CHANCE = 0.4
 POLL_S = 0.02
 # Far beyond any recovery, so that only a bot that is stuck for good meets it.
 PATIENCE_S = 45
@@ -53,12 +56,19 @@ class Crowd:
         now = time.monotonic()
         return await self._wait(lambda player: player.answered_since >= now)
 
+    async def send_on_outings(self, places: list[Place]) -> None:
+        while True:
+            for player in self.players:
+                player.outing = self._rng.choice(places) if self._rng.random() < OUTING_CHANCE else None
+            await asyncio.sleep(OUTING_S)
+
     async def fetch_strays(self) -> None:
         """A mech starts in a village, and wakes in one after each death."""
         while True:
             for player in self.players:
                 if _has_strayed(player) and player.bot.connected and not player.is_resting:
                     x, y = (at + self._rng.randrange(-WALK_RADIUS, WALK_RADIUS) for at in player.corner)
+                    x, y = player.outing or (x, y)
                     order = Teleport(x=x, y=y, receipt=secrets.token_hex(8))
                     with contextlib.suppress(Unavailable, Refused):
                         await self._cluster.ask(accounts.post_to_player(NAME, player.name, order.encode()))
@@ -77,8 +87,8 @@ class Crowd:
 
 
 def _has_strayed(player: Player) -> bool:
-    me, (x, y) = player.bot.me, player.corner
-    return max(abs(me.x - x), abs(me.y - y)) > STRAY_RADIUS
+    me, (x, y) = player.bot.me, player.spot
+    return max(abs(me.x - x), abs(me.y - y)) > (OUTING_RADIUS if player.outing else STRAY_RADIUS)
 
 
 def _why(player: Player) -> str:
@@ -86,7 +96,9 @@ def _why(player: Player) -> str:
 
 
 @contextlib.asynccontextmanager
-async def gathered(cluster: Cluster, corner: Place, rng: random.Random) -> AsyncIterator[Crowd]:
+async def gathered(
+    cluster: Cluster, corner: Place, outings: list[Place], rng: random.Random
+) -> AsyncIterator[Crowd]:
     async with contextlib.AsyncExitStack() as cleanup:
 
         async def join(number: int, seed: float) -> Player:
@@ -99,7 +111,10 @@ async def gathered(cluster: Cluster, corner: Place, rng: random.Random) -> Async
         except OSError as error:
             raise LoadError(f"a bot could not join: {error}") from error
         crowd = Crowd(players, cluster, random.Random(rng.random()))
-        tasks = [asyncio.create_task(crowd.fetch_strays())]
+        tasks = [
+            asyncio.create_task(crowd.send_on_outings(outings)),
+            asyncio.create_task(crowd.fetch_strays()),
+        ]
         for player in players:
             tasks += [asyncio.create_task(player.play()) for _ in range(rng.randint(1, MOST_UNCONFIRMED))]
         try:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from clients.python_bot import Bot, Disconnected, Entity, EventKind, Kind, Refused
 from clients.python_bot.errors import ROLLED_BACK
-from loadtest.border_walk import choose_direction
+from loadtest.belongings import Belongings, shown_belongings
 from loadtest.chaos.cluster import Cluster
 from loadtest.chaos.corners import Place
 from loadtest.chaos.findings import Finding
+from loadtest.chooser import Chooser
 from shard.games.greed.zone_ids import zone_at
 
 REST_POLL_S = 0.05
@@ -23,7 +24,8 @@ LONGEST_STEP = 4
 class Record:
     name: str
     mech: Entity
-    """As it was last shown."""
+    belongings: Belongings
+    """Both as they were last shown."""
     confirmed: int = 0
     seen_destroyed: set[int] = field(default_factory=set)
 
@@ -33,18 +35,25 @@ class Player:
         self.name = name
         self.bot = bot
         self.corner = corner
+        self.outing: Place | None = None
+        """Where it has been sent instead, for a while."""
         self.is_resting = False
         self.unconfirmed = self.crossings = 0
         self.findings: list[Finding] = []
         self.answered_since = -math.inf
         """When the latest turn that has been confirmed was taken."""
         self._cluster = cluster
-        self._rng = rng
-        self._record = Record(name, replace(bot.me))
+        self.chooser = Chooser(rng)
+        self._record = Record(name, replace(bot.me), shown_belongings(bot.view))
+
+    @property
+    def spot(self) -> Place:
+        return self.outing or self.corner
 
     def record(self) -> Record:
         self._look()
-        return replace(self._record, seen_destroyed=set(self._record.seen_destroyed))
+        belongings = shown_belongings(self.bot.view)
+        return replace(self._record, belongings=belongings, seen_destroyed=set(self._record.seen_destroyed))
 
     async def play(self) -> None:
         """Take one turn after another. Run it several times over to keep several turns unconfirmed."""
@@ -62,9 +71,10 @@ class Player:
 
     async def _take_turn(self) -> None:
         taken_at = time.monotonic()
+        command = self.chooser.choose(self.bot.view, self.bot.notices, self.spot)
         self.unconfirmed += 1
         try:
-            await self.bot.move(choose_direction(self.bot.view, self.corner, self._rng))
+            self.chooser.note(command.verb, await command.send(self.bot))
             self.answered_since = taken_at
         except Refused:
             pass  # It has used up its number all the same.

@@ -14,7 +14,7 @@ import uvloop
 
 from loadtest.chaos.checks import compare
 from loadtest.chaos.cluster import Cluster, throwaway_cluster
-from loadtest.chaos.corners import Place, find_corners
+from loadtest.chaos.corners import Place, find_corners, find_outings
 from loadtest.chaos.crowd import Crowd, gathered
 from loadtest.chaos.faults import Fault, choose_faults
 from loadtest.chaos.findings import Finding
@@ -29,7 +29,7 @@ WORLD_SIZE = 2048
 BURST_FAULTS = (1, 6)
 BURST_SPREAD_S = 1.5
 CALM_S = (0.2, 0.8)
-# Enemies do not come back, so after this many bursts the crowd is inspected and sent to another corner.
+# Enemies are slow to come back, so after this many bursts the crowd is inspected and sent to another corner.
 BURSTS_PER_CORNER = 5
 FIRST_CROSSING_LIMIT_S = 20
 STILL_S = 2 * PACE_MS / 1000
@@ -58,6 +58,8 @@ class ChaosResult:
     inspections: int
     bots: int
     turns: int
+    actions: dict[str, int]
+    """The commands that were not refused, by verb."""
     crossings: int
     """Steps from one shard's zone into another's."""
     kills: int
@@ -93,12 +95,13 @@ def run_chaos(chaos: Chaos, progress: Progress) -> ChaosResult:
     plan = WorldPlan(seed=chaos.seed, size=WORLD_SIZE)
     if not (corners := find_corners(plan, load_content(), random.Random(chaos.seed))):
         raise LoadError(f"the world of seed {chaos.seed} has no corner to fight on: choose another seed")
+    outings = find_outings(plan, load_content())
 
     async def run() -> ChaosResult:
         progress(f"starting the world of seed {chaos.seed}")
         async with (
             throwaway_cluster(plan) as cluster,
-            gathered(cluster, corners[0], random.Random(chaos.seed)) as crowd,
+            gathered(cluster, corners[0], outings, random.Random(chaos.seed)) as crowd,
         ):
             return await _Run(chaos, cluster, crowd, progress).through(corners)
 
@@ -204,6 +207,7 @@ class _Run:
     def _result(self, records: list[Record]) -> ChaosResult:
         findings = self._findings()
         harms = Counter(finding.harm for finding in findings)
+        succeeded = sum((player.chooser.succeeded for player in self._crowd.players), Counter[str]())
         return ChaosResult(
             seed=self._chaos.seed,
             seconds=time.monotonic() - self._started,
@@ -213,6 +217,7 @@ class _Run:
             inspections=self._inspections,
             bots=len(records),
             turns=sum(record.confirmed for record in records),
+            actions=dict(sorted(succeeded.items())),
             crossings=sum(player.crossings for player in self._crowd.players),
             kills=len({unit for record in records for unit in record.seen_destroyed}),
             deaths=sum(record.mech.deaths for record in records),

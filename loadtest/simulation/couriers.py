@@ -25,6 +25,8 @@ class Database:
         self.network = network
         self.rng = rng
         self.loss_rate = 0.0
+        self.pending_freezes: dict[str, float] = {}
+        """For how long to freeze each of these shards, once Redis has run its next poll."""
         self.runs = 0
         """Like Redis's run id: a restart changes it."""
         self._connection = connection
@@ -65,6 +67,8 @@ class SimulatedCourier:
                 reply = database.execute(request, run)
             else:
                 self._lose(request, run)
+        if request.name == "poll" and self._process.name in database.pending_freezes:
+            self._process.freeze(database.pending_freezes.pop(self._process.name))
         self._back.carry(lambda: self._process.run(lambda: on_reply(reply)))
 
     def _is_checked(self, run: int) -> bool:

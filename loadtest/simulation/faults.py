@@ -35,6 +35,7 @@ class Faults:
         weights: dict[Callable[[], None], int] = {
             self.kill: 4,
             self.freeze: 4,
+            self.freeze_mid_tick: 2,
             self.drain: 2,
             self.cut_connection: 4,
             self.delay_packets: 2,
@@ -62,6 +63,10 @@ class Faults:
 
     def freeze(self) -> None:
         self._rng.choice(list(self._servers.processes.values())).freeze(self._duration_ms())
+
+    def freeze_mid_tick(self) -> None:
+        """It wakes with a good answer in hand, so only the commit's own fence can stop it."""
+        self._database.pending_freezes[self._rng.choice(list(self._servers.nodes))] = self._duration_ms()
 
     def drain(self) -> None:
         name = self._rng.choice(list(self._servers.nodes))

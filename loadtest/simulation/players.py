@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from clients.python_bot import ClientCore, EventKind, Kind
-from loadtest.border_walk import choose_direction
+from loadtest.chooser import Chooser
 from loadtest.simulation.arena import CORNER
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
@@ -31,6 +31,7 @@ class Player:
         self.confirmed = 0
         self.unconfirmed = 0
         self.seen_destroyed: set[int] = set()
+        self.chooser = Chooser(rng)
         self._process = process
         self._network = network
         self._gateways = gateways
@@ -84,6 +85,7 @@ class Player:
         for turn in core.receive(data, self._now_s()):
             if turn.outcome is None:
                 raise Violation(f"{name} found the world rolled back")
+            self.chooser.note(turn.verb, turn.outcome)
             self.confirmed += 1
             self.unconfirmed -= 1
         if core.ended is not None:
@@ -115,6 +117,7 @@ class Player:
             raise Violation(f"{name} has had {self.confirmed} turns confirmed, but {saved} are saved")
         for entity in core.view.entities.values():
             self._witness.check_seen(name, entity)
+        self._witness.check_belongings(name, core.view)
         while core.events:
             event = core.events.popleft()
             if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:
@@ -122,7 +125,7 @@ class Player:
 
     def _think(self) -> None:
         if self.playing and self.core.attached and self.unconfirmed < MAX_UNCONFIRMED:
-            self.core.move(choose_direction(self.core.view, (CORNER, CORNER), self._rng))
+            self.chooser.choose(self.core.view, self.core.notices, (CORNER, CORNER)).send(self.core)
             self.unconfirmed += 1
         self._flush()
         self._process.after(self._rng.uniform(*THINK_MS), self._think)

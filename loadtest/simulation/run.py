@@ -5,8 +5,8 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
+from loadtest.belongings import shown_belongings, stored_belongings
 from loadtest.simulation import arena, faults
 from loadtest.simulation.couriers import Database
 from loadtest.simulation.network import Network
@@ -14,9 +14,9 @@ from loadtest.simulation.players import Player
 from loadtest.simulation.servers import Servers
 from loadtest.simulation.timeline import Process, Timeline, Violation
 from loadtest.simulation.witness import Witness
+from protocol.greed import Kind
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.audit import Audit, audit
-from shard.games.greed.content import Content, load_content
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
 from store.connections import BlockingConnection
@@ -43,11 +43,6 @@ class Outcome:
     counts: Counter[str]
 
 
-@cache
-def _content() -> Content:
-    return load_content()
-
-
 def run_seed(connection: BlockingConnection, seed: int) -> Outcome:
     """Empties the Redis, which must be the simulation's own."""
     connection.client.flushall()
@@ -71,11 +66,11 @@ class Simulation:
         self._plan = plan = WorldPlan(seed=seed, terrain="open", size=arena.SIZE)
         self.timeline = Timeline()
         self.network = Network(self.timeline, rng)
-        self.witness = Witness(plan, _content())
+        self.witness = Witness(plan, arena.arena_content())
         self.database = Database(connection, self.network, rng, self.witness.see_request)
-        land = arena.Arena(seed, _content())
+        land = arena.Arena(seed, arena.arena_content())
         self.servers = Servers(
-            self.network, self.database, plan, lambda: Greed(plan, _content(), 100, land), rng
+            self.network, self.database, plan, lambda: Greed(plan, arena.arena_content(), 100, land), rng
         )
         gateways = ["gateway-1", "gateway-2"]
         for name in (*gateways, *(f"shard-{n + 1}" for n in range(shards or rng.choice((1, 2, 3, 4, 4, 4))))):
@@ -95,6 +90,7 @@ class Simulation:
             self.timeline.run_for(self._rng.uniform(*FAULT_GAP_MS))
             if self._rng.random() < 0.25:
                 self.audit()
+        self.database.pending_freezes.clear()
         self.timeline.run_for(faults.LONGEST_MS)
 
     def check_recovery(self) -> None:
@@ -112,7 +108,7 @@ class Simulation:
         self._wait(self._differences_from_the_truth, SETTLE_LIMIT_MS)
 
     def audit(self) -> Audit:
-        result = audit(self._inventory, self._plan, _content())
+        result = audit(self._inventory, self._plan, arena.arena_content())
         if result.problems:
             raise Violation(f"the audit found that {result.problems[0].text}")
         existing = {holding.entity["id"] for holding in result.holdings}
@@ -122,12 +118,18 @@ class Simulation:
         return result
 
     def counts(self) -> Counter[str]:
-        return self.faults.counts + Counter(
-            faults=self.faults.counts.total(),
-            turns=sum(player.confirmed for player in self.players),
-            crossings=self.witness.crossings,
-            blows_across_borders=self.witness.blows_abroad,
-            zone_handovers=self.witness.handovers,
+        succeeded = sum((player.chooser.succeeded for player in self.players), Counter[str]())
+        actions = Counter({f"action_{verb}": count for verb, count in succeeded.items()})
+        return (
+            self.faults.counts
+            + actions
+            + Counter(
+                faults=self.faults.counts.total(),
+                turns=sum(player.confirmed for player in self.players),
+                crossings=self.witness.crossings,
+                blows_across_borders=self.witness.blows_abroad,
+                zone_handovers=self.witness.handovers,
+            )
         )
 
     def _wait(self, complaints: Callable[[], list[str]], limit_ms: int) -> None:
@@ -148,10 +150,13 @@ class Simulation:
             there = {
                 (each["id"], each["x"], each["y"], each["hp"])
                 for each in truth.values()
-                if max(abs(each["x"] - view.me.x), abs(each["y"] - view.me.y)) <= VIEW_RADIUS
+                if each["kind"] != Kind.NEST
+                and max(abs(each["x"] - view.me.x), abs(each["y"] - view.me.y)) <= VIEW_RADIUS
             }
             if seen != there:
                 differences.append(f"{player.core.name} sees {seen - there}, and not {there - seen}")
+            elif wrong := shown_belongings(view).differences(stored_belongings(truth[view.me.id])):
+                differences.append(f"{player.core.name} was shown {wrong[0]}")
             elif (applied := truth[view.me.id]["last_command"]) != player.confirmed:
                 differences.append(f"{player.core.name} took {player.confirmed} turns, but {applied} applied")
         return differences

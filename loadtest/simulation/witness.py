@@ -4,7 +4,8 @@ from typing import Any
 
 import msgpack
 
-from clients.python_bot import Entity
+from clients.python_bot import Entity, Kind, View
+from loadtest.belongings import Belongings, shown_belongings, stored_belongings
 from loadtest.simulation.timeline import Violation
 from shard.games.greed import messages
 from shard.games.greed.content import Content
@@ -22,6 +23,7 @@ class Witness:
         self._zones: set[str] = set()
         self._commits: set[tuple[bytes, bytes, int]] = set()
         self._states: set[tuple[int, int, int, int]] = set()
+        self._belongings: set[tuple[int, Belongings]] = set()
         self._commands: dict[int, int] = {}
         self.crossings = self.blows_abroad = self.handovers = 0
 
@@ -47,6 +49,10 @@ class Witness:
         if (entity.id, entity.x, entity.y, entity.hp) not in self._states:
             raise Violation(f"{player} was shown what had not been saved: {entity}")
 
+    def check_belongings(self, player: str, view: View) -> None:
+        if (view.me.id, shown := shown_belongings(view)) not in self._belongings:
+            raise Violation(f"{player} was shown what had not been saved: {shown}")
+
     def commands_saved(self, mech: int) -> int:
         return self._commands.get(mech, 0)
 
@@ -67,4 +73,6 @@ class Witness:
 
     def _remember(self, entity: dict[str, Any]) -> None:
         self._states.add((entity["id"], entity["x"], entity["y"], entity["hp"]))
-        self._commands[entity["id"]] = max(self.commands_saved(entity["id"]), entity["last_command"])
+        if entity["kind"] == Kind.MECH:
+            self._belongings.add((entity["id"], stored_belongings(entity)))
+            self._commands[entity["id"]] = max(self.commands_saved(entity["id"]), entity["last_command"])

@@ -15,6 +15,7 @@ import pytest
 import redis
 
 from clients.python_bot import connect
+from loadtest.belongings import Carried, shown_belongings
 from loadtest.chaos import crowd, run
 from loadtest.chaos.checks import SHOWN_FIELDS, compare
 from loadtest.chaos.faults import Fault, choose_faults
@@ -48,6 +49,7 @@ def test_a_short_run_loses_nothing(tmp_path):
     assert result["faults"] == sum(result["faults_by_kind"].values()) == 6
     assert (result["lost"], result["duplicated"], result["crashes"], result["findings"]) == (0, 0, 0, [])
     assert result["turns"] > result["crossings"] > 0
+    assert result["turns"] > sum(result["actions"].values()) > result["actions"]["move"] > 0
     assert result["recovery_p99_s"] >= result["recovery_p50_s"] > 0
     assert result["inspections"] >= 2
     assert not any(tmp_path.iterdir())
@@ -99,7 +101,7 @@ class TestPlantedDamage:
             async with connect(url, name="Ada") as bot:
                 for _ in range(TURNS):
                     await bot.move("east")
-                return Record("Ada", replace(bot.me), TURNS)
+                return Record("Ada", replace(bot.me), shown_belongings(bot.view), TURNS)
 
         with throwaway_world({"terrain": "open", "world_size": 32}) as world:
             yield world, asyncio.run(play(world.url))
@@ -115,6 +117,15 @@ class TestPlantedDamage:
             *(
                 ("lost", replace(record, mech=replace(mech, **{name: getattr(mech, name) + 1})))
                 for name in ("id", *SHOWN_FIELDS)
+            ),
+            *(
+                ("lost", replace(record, belongings=record.belongings._replace(**change)))
+                for change in (
+                    {"credits": mech.credits + 1},
+                    {"xp": mech.xp + 1},
+                    {"things": frozenset([Carried(9, 0, 1, "ammunition", None, 0, 0)])},
+                    {"army": frozenset([9])},
+                )
             ),
         ]
         for harm, damaged in cases:

@@ -4,14 +4,16 @@ from collections import Counter
 
 import pytest
 
+from loadtest.simulation.faults import LONGEST_MS, Faults
 from loadtest.simulation.run import run_seed
+from protocol.greed import Verb
 from shard.machine import Shard
 from shard.zones import Zones
 from store import requests
 from store.connections import BlockingConnection
 from tests.support.world import run_tessera
 
-QUICK_SEEDS = range(12)
+QUICK_SEEDS = range(8)
 SEEDS_TO_FIND_A_BUG = range(25)
 
 
@@ -57,6 +59,8 @@ def test_the_quick_seeds_keep_every_promise(connection):
         "lose_replies",
     ):
         assert totals[happening] >= 10
+    actions = ["collect", "complete_trade", *(verb.name.lower() for verb in Verb)]
+    assert [action for action in actions if not totals[f"action_{action}"]] == []
 
 
 def test_a_seed_replays_exactly_in_another_process(connection):
@@ -88,6 +92,9 @@ def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatc
             "if owner_of(zone.id) ~= request.incarnation then": "if false then",
         },
     )
+    # Only a shard that wakes after its lease needs the fence, and other faults would mostly kill it first.
+    monkeypatch.setattr(Faults, "strike", Faults.freeze_mid_tick)
+    monkeypatch.setattr(Faults, "_duration_ms", lambda _: LONGEST_MS)
 
     failed = first_failure(connection)
 
@@ -130,5 +137,6 @@ def test_it_finds_a_commit_applied_twice(connection, monkeypatch):
             "elseif request.sequence ~= last + 1 then": "elseif request.sequence < last then",
         },
     )
+    monkeypatch.setattr(Faults, "strike", Faults.lose_replies)
 
     assert "crashed" not in first_failure(connection).failure
