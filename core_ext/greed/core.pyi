@@ -24,7 +24,14 @@ class GreedCore(Engine):
         """Build each design of depth 0 at its `post`, and nest those with a `rebuild_s`. Returns the ids."""
 
     def spawn_unit(
-        self, x: int, y: int, base: str, turret: str | None, level: int, credits: int, owner: int | None = None
+        self,
+        x: int,
+        y: int,
+        base: str,
+        turret: str | None,
+        level: int,
+        credits: int,
+        owner: int | None = None,
     ) -> int:
         """Create a unit on a free tile: hostile, or in the army of the account `owner`. Returns its id."""
 

@@ -15,6 +15,7 @@ from core_ext.engine.state cimport NOBODY, THING_FIELDS, Chunk, KeyTable, Schema
 from core_ext.greed.army cimport add_tag, can_take_back, collect, recall, review_army, unpark
 from core_ext.greed.catalog cimport fill_catalog
 from core_ext.greed.combat cimport land_blow
+from core_ext.greed.damage cimport end_duel
 from core_ext.greed.growth cimport heal, outfit, refresh_limits
 from core_ext.greed.holdings cimport create_entity, receive, tree_size
 from core_ext.greed.paths cimport find_room
@@ -323,7 +324,7 @@ cdef class GreedCore(Engine):
 
     def wake(self, uint64_t account):
         cdef Entity* mech = self.player(account)
-        set_field(self.world, mech, FIELD_RIVAL, 0)
+        end_duel(self.game, mech)
         set_field(self.world, mech, FIELD_SHIELD_UNTIL, self.world.now_s + self.game.catalog.rules.shield_s)
         unpark(self.game, mech)
 

@@ -101,6 +101,12 @@ cdef void enter_duel(Game* game, Entity* mech, uint64_t rival) noexcept nogil:
         set_field(game.world, mech, FIELD_SHIELD_UNTIL, 0)
 
 
+cdef void end_duel(Game* game, Entity* mech) noexcept nogil:
+    """The target goes too, or the mech's next turn would start the fight again."""
+    set_field(game.world, mech, FIELD_RIVAL, 0)
+    set_field(game.world, mech, FIELD_TARGET, 0)
+
+
 cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
     cdef int memory_ms = game.catalog.rules.pursuit_ms
     if blow.army and not is_hostile(victim):

@@ -63,6 +63,9 @@ cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
     cdef Entity* theirs = mech_of(game, other)
     if ours == NULL or theirs == NULL or theirs.fields[FIELD_SHIELD_UNTIL]:
         return False
+    # A shield is given up only by command, and only its mech's own shard can take it away.
+    if ours.fields[FIELD_SHIELD_UNTIL] and (ours.ghost or not on_purpose):
+        return False
     if <uint64_t>ours.fields[FIELD_RIVAL] == theirs.id or <uint64_t>theirs.fields[FIELD_RIVAL] == ours.id:
         return True
     return on_purpose and is_fair_game(game, theirs)

@@ -22,6 +22,7 @@ from core_ext.engine.state cimport (
     entity_in,
     tile_index,
 )
+from core_ext.greed.damage cimport end_duel
 from core_ext.greed.holdings cimport create_entity, create_things, model_after, receive, tree_size
 from core_ext.greed.paths cimport find_room
 from core_ext.greed.piles cimport end_claim, tidy_pile
@@ -134,7 +135,7 @@ cdef void tend_entity(Game* game, Entity* entity) noexcept nogil:
         if fields[FIELD_SHIELD_UNTIL] and has_passed(game, fields[FIELD_SHIELD_UNTIL], rules.shield_s):
             set_field(game.world, entity, FIELD_SHIELD_UNTIL, 0)
         if fields[FIELD_RIVAL] and has_passed(game, fields[FIELD_STAMP], rules.duel_s):
-            set_field(game.world, entity, FIELD_RIVAL, 0)
+            end_duel(game, entity)
 
 
 cdef void tend_chunk(Game* game, Chunk* chunk) noexcept nogil:

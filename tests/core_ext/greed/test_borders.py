@@ -10,7 +10,7 @@ from tests.support.maps import Hostile, Mech
 
 def at_the_border(thing, **hostile):
     """A stands just west of it, with the thing in a slot."""
-    border = Border()
+    border = Border(ground="wilds")
     border.add("A", -1, 0, Mech())
     west = border.sides[0]
     west.grant("A", it=thing)
@@ -50,3 +50,18 @@ def test_g22_a_kill_across_a_border_earns_xp_and_the_loot():
     _, west, east = at_the_border(item("damage"), h=Hostile("target", credits=6))
     assert [(call[0], call[1], call[3]) for call in east.calls] == [("earned", 1, 50)]
     assert [(each.owner, each.credits) for each in west.all_of(Kind.LOOT)] == [(west.ids["A"], 6)]
+
+
+@pytest.mark.parametrize(("shielded", "hurt"), [(False, 100), (True, 0)])
+def test_g8_no_unit_attacks_from_behind_a_shield_on_another_shard(shielded, hurt):
+    border, west, east = at_the_border(unit())
+    border.add("B", 1, 0, Mech(turret="feather"))
+    border.tick()
+    east.players["B"].press(".")
+    if shielded:
+        west.core.wake(1)
+    border.tick(3)
+    west.send_command("order_attack", "it", "B")
+    west.players["A"].press(".")
+    border.tick(6)
+    assert east.hurt("B") == hurt

@@ -81,6 +81,16 @@ def test_g8_a_fight_ends_10_s_after_its_last_blow():
     assert [arena.core.is_duelling(account) for account in (1, 2)] == [False, False]
 
 
+@pytest.mark.parametrize("ending", [lambda arena: arena.pass_time(10), lambda arena: arena.core.wake(1)])
+def test_g8_an_old_target_starts_no_new_fight(ending):
+    arena = duel("A.B", A=GUNNER)
+    arena.do("target", "B")
+    arena.play(".")
+    ending(arena)
+    arena.play(".")
+    assert arena.hurt("B") == 1
+
+
 def test_g8_nobody_can_be_attacked_for_60_s_after_waking():
     bombs = {"bomb": item("damage"), "mega": item("mega_damage")}
     mech = Carrier(holds=bombs, **WILD)
