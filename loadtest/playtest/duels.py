@@ -52,9 +52,8 @@ def _bout(content: Content, designs: tuple[Design, Design], sizes: tuple[int, ..
     bases = [content.bases[design.base] for design in designs]
     ring = Ring(content, *("ground" if "ground" in base.crosses else "water" for base in bases))
     # The fight starts where they see each other, or where one of them can fire if that is sooner.
-    gap = max(
-        min(base.vision for base in bases), *(content.turrets[each.turret].max_range for each in designs)
-    )
+    reaches = (min(content.turrets[turret].max_range, content.bases[base].vision) for base, turret in designs)
+    gap = max(min(base.vision for base in bases), *reaches)
     fronts = MIDDLE - (gap + 1) // 2, MIDDLE + gap // 2
     squads = [
         [

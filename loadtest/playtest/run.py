@@ -62,7 +62,7 @@ class Playtest:
         rng = random.Random(plan.seed)
         connection.call(open_world(rng.randbytes))
         self.timeline = Timeline()
-        network = Network(self.timeline, rng)
+        self.network = network = Network(self.timeline, rng)
         database = Database(connection, network, rng, lambda *_: None)
         servers = Servers(network, database, plan, lambda: Greed(plan, content, Timing.tick_ms), rng)
         for name in ("gateway-1", "shard-1"):

@@ -27,7 +27,7 @@ def search(
     """The tiles to move into, to get within `slack` steps of a goal. The goal itself may be a trigger."""
     chart, start, tolls = scene.memory.chart, scene.here, _tolls(scene)
     cell_at, landmarks, climb = chart.cell, chart.landmarks, scene.appraiser.base(scene.me)["climb"]
-    goal_x, goal_y = goal
+    (goal_x, goal_y), size = goal, scene.view.catalog["size"]
     queue: list[tuple[float, int, Place, int]] = [(0, 0, start, 0)]
     came: dict[Place, tuple[Place, Place]] = {}
     costs = {start: 0}
@@ -46,7 +46,7 @@ def search(
         own_cell = cell_at(*place)
         for dx, dy in OFFSETS:
             entered = landing = x, y = place[0] + dx, place[1] + dy
-            if entered in closed:
+            if entered in closed or not (0 <= x < size and 0 <= y < size):
                 continue
             cell = cell_at(x, y)
             is_bumped = entered == goal and (entered in landmarks or entered in scene.occupants)

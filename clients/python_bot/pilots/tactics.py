@@ -97,7 +97,8 @@ class Fight:
         sought = [
             each
             for each in scene.hostiles
-            if each.enemy == quarry or (self._is_armed(each) and scene.steps_to(each) <= hunting_steps)
+            if (quarry and each.enemy == quarry)
+            or (self._is_armed(each) and scene.steps_to(each) <= hunting_steps)
         ]
         reach = scene.appraiser.reach(scene.me)
         for hostile in (*pressing, *sought):

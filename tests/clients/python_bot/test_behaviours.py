@@ -1,0 +1,44 @@
+"""The ready-made bots, through real sockets."""
+
+import asyncio
+import random
+
+import pytest
+
+from clients.python_bot import barter, connect, quest, shop
+from tests.support.waiting import eventually
+from tests.support.world import World
+
+
+@pytest.fixture(scope="module")
+def village(tmp_path_factory):
+    with World(data=tmp_path_factory.mktemp("village"), terrain="wild", world_size=2048) as world:
+        yield world.up()
+
+
+async def test_the_questing_bot_finishes_the_first_quest(village):
+    async with connect(village.url, name="Quester") as bot:
+        await quest(bot, quests=1, turns=500, rng=random.Random(1))
+
+        assert bot.view.quests.finished == ["Windfall"]
+        assert bot.view.army or any(thing.base for thing in bot.view.slots + bot.view.inventory)
+
+
+async def test_a_bot_shops_and_another_trades_with_it_at_a_fair_price(village):
+    async with connect(village.url, name="Seller") as seller, connect(village.url, name="Buyer") as buyer:
+        await shop(seller, turns=400, rng=random.Random(1))
+        kit = next(thing for thing in seller.view.slots + seller.view.inventory if thing.item == "repair_kit")
+        price = seller.view.content("items", kit.item)["price"]
+        purses = seller.me.credits, buyer.me.credits
+        trading = asyncio.create_task(barter(buyer))
+
+        await seller.trade(buyer.me)
+        await eventually(lambda: seller.view.trade.state == "open")
+        await seller.offer(kit)
+        await eventually(lambda: seller.view.trade.theirs.confirmed)
+        await seller.confirm_trade(seller.view.trade.revision)
+        await eventually(lambda: buyer.view.slots + buyer.view.inventory)
+        trading.cancel()
+
+        assert [thing.id for thing in buyer.view.slots + buyer.view.inventory] == [kit.id]
+        assert (seller.me.credits, buyer.me.credits) == (purses[0] + price, purses[1] - price)

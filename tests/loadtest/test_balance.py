@@ -1,0 +1,148 @@
+"""What the shipped numbers promise. Every fight and price here comes from the real core."""
+
+from itertools import permutations
+
+import pytest
+
+from loadtest.playtest.duels import Design, Duels, losses, roster, wins
+from loadtest.playtest.ring import ACCOUNT, MIDDLE, Ring
+from protocol.greed import Kind, Verb
+from protocol.view import Direction
+from shard.games.greed.content import load_content
+
+CONTENT = load_content()
+DUELS = Duels(CONTENT)
+ROSTER = roster(CONTENT)
+
+
+def unit(design, level=1):
+    return 0, {"kind": Kind.UNIT, "base": design.base, "turret": design.turret, "level": level}
+
+
+def item(key):
+    return 0, {"kind": Kind.ITEM, "item": key}
+
+
+def mech_of(ring):
+    return ring.core.entities()[ring.mech]
+
+
+def total(ring, key):
+    return sum(thing[key] for thing in ring.dealings.goods(ring.mech))
+
+
+@pytest.mark.parametrize("key", [k for k, e in CONTENT.enemies.items() if e.weight and not e.min_distance])
+def test_the_bare_starter_beats_two_of_any_enemy_that_lives_by_its_village(key):
+    ring, enemy = Ring(CONTENT, sheltered=False), CONTENT.enemies[key]
+    foes = [ring.core.spawn_unit(MIDDLE + side, MIDDLE, enemy.base, enemy.turret, 1, 0) for side in (1, -1)]
+
+    for _ in range(12):
+        ring.command(Verb.MOVE, Direction.EAST if ring.dealings.look(foes[0]) else Direction.WEST)
+
+    assert not any(map(ring.dealings.look, foes))
+    assert mech_of(ring)["hp"] > mech_of(ring)["max_hp"] / 2
+
+
+def test_no_unit_dominates_and_price_does_not_decide_a_duel():
+    cheapest = next(iter(DUELS.prices))
+    for design, price in DUELS.prices.items():
+        answer = DUELS.cheapest_answer(design)
+        assert answer, f"nothing beats the {design}"
+        # The cheapest few have hardly anything below them, and lose to most of what is above.
+        is_fodder = len(losses(DUELS.at_equal_level, design)) > len(ROSTER) // 2
+        assert DUELS.prices[answer] <= price or is_fodder, f"nothing as cheap beats the {design}"
+    assert losses(DUELS.at_equal_level, cheapest)
+    for design in ROSTER:
+        assert len(losses(DUELS.at_equal_price, design)) >= 2, f"the {design} is always the best buy"
+
+
+@pytest.mark.parametrize(
+    ("counter", "enemy", "wrong_pick"),
+    [
+        ("light_tank light_cannon", "light_tank flak_gun", "interceptor heavy_machine_gun"),
+        ("light_tank flak_gun", "interceptor heavy_machine_gun", "medium_tank howitzer"),
+        ("light_tank flamethrower", "troop_carrier heavy_machine_gun", "interceptor machine_gun"),
+    ],
+)
+def test_a_cheap_counter_wins_where_a_dearer_wrong_pick_loses(counter, enemy, wrong_pick):
+    counter, enemy, wrong_pick = (Design(*name.split()) for name in (counter, enemy, wrong_pick))
+
+    assert DUELS.prices[counter] < min(DUELS.prices[enemy], DUELS.prices[wrong_pick])
+    assert enemy in wins(DUELS.at_equal_level, counter)
+    assert enemy in losses(DUELS.at_equal_level, wrong_pick)
+
+
+def test_a_shop_pays_at_most_half_of_what_it_asks():
+    ring = Ring(CONTENT)
+    ring.dealings.grant(ring.mech, [*map(item, CONTENT.items), *(unit(each, 7) for each in ROSTER)])
+
+    goods = ring.dealings.goods(ring.mech)
+
+    assert len(goods) == len(CONTENT.items) + len(ROSTER)
+    assert all(0 < 2 * thing["bid"] <= thing["price"] for thing in goods)
+
+
+@pytest.mark.parametrize("verb", [Verb.MERGE, Verb.SWAP_TURRETS])
+def test_the_workshop_turns_no_two_units_into_more_than_they_cost(verb):
+    changed = 0
+    for first, second in permutations(ROSTER, 2):
+        ring = Ring(CONTENT)
+        made = ring.dealings.grant(ring.mech, [unit(first), unit(second, 20)])
+        cost, before = total(ring, "price"), ring.dealings.goods(ring.mech)
+
+        ring.command(verb, *(thing["id"] for thing in made))
+
+        assert 2 * total(ring, "bid") <= cost, (first, second)
+        changed += ring.dealings.goods(ring.mech) != before
+    assert changed > len(ROSTER)
+
+
+@pytest.mark.parametrize("key", [key for key, each in CONTENT.items.items() if "experience" in each.effects])
+def test_teaching_a_unit_adds_less_to_its_price_than_the_lesson_is_worth(key):
+    ring = Ring(CONTENT)
+    pupil, lesson = ring.dealings.grant(ring.mech, [unit(ROSTER[0]), item(key)])
+    ring.command(Verb.WAIT)
+    before = total(ring, "bid")
+
+    ring.command(Verb.GIVE, lesson["id"], pupil["id"])
+
+    (taught,) = ring.dealings.goods(ring.mech)
+    assert taught["level"] > 1
+    assert taught["bid"] < before
+
+
+def test_capturing_what_cannot_fight_back_does_not_pay_for_the_spike():
+    ring = Ring(CONTENT)
+    harmless = [
+        Design(each.base, each.turret)
+        for each in CONTENT.enemies.values()
+        if CONTENT.bases[each.base].fixed and (not each.turret or CONTENT.turrets[each.turret].explodes)
+    ]
+    highest_level = max(site.level or 0 for site in CONTENT.sites.values())
+    spikes = [item(key) for key, each in CONTENT.items.items() if "capture" in each.effects]
+    ring.dealings.grant(ring.mech, [*spikes, *(unit(each, highest_level) for each in harmless)])
+
+    goods = ring.dealings.goods(ring.mech)
+
+    prizes = [thing["bid"] for thing in goods if thing["kind"] == Kind.UNIT]
+    assert max(prizes) < min(thing["price"] for thing in goods if thing["kind"] == Kind.ITEM)
+
+
+@pytest.mark.parametrize("credits", [0, 5000])
+def test_dying_leaves_a_player_poorer_even_after_picking_up_all_that_fell(credits):
+    ring = Ring(CONTENT, sheltered=False)
+    ring.dealings.grant(ring.mech, [item("ammunition")] * 40, credits)
+    before = credits + total(ring, "price")
+    killer = ring.core.spawn_unit(MIDDLE + 1, MIDDLE, "assault_mech", "laser", 30, 0)
+
+    for _ in range(10):
+        ring.command(Verb.WAIT)
+        if ring.core.is_wrecked(ACCOUNT):
+            break
+
+    entities = ring.core.entities()
+    assert entities[ring.mech]["deaths"] == 1
+    assert killer in entities
+    things = sum(thing["price"] for holder in entities for thing in ring.dealings.goods(holder))
+    assert things + sum(each["credits"] for each in entities.values()) <= before
+    assert entities[ring.mech]["credits"] + total(ring, "price") < before
