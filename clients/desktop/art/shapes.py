@@ -102,7 +102,7 @@ def placed(model: Model, at: Point = (0, 0, 0), scale: float = 1, degrees: float
     return faces
 
 
-def vertices(model: Model) -> Floats:
+def vertices(model: Model, smallest_side: float = 0) -> Floats:
     """Four rows a face, each a position in tiles, a normal, a colour, whether it is tinted, and a motion."""
     corners = np.array([face.corners for face in model], np.float32) / TILE
     normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
@@ -110,4 +110,5 @@ def vertices(model: Model) -> Floats:
     looks = [(*(p if isinstance(p, tuple) else (p, p, p)), not isinstance(p, tuple), m) for _, p, m in model]
     shared = np.hstack([normals / np.maximum(areas, 1e-9), np.array(looks)])
     rows = np.concatenate([corners, np.repeat(shared[:, None], 4, axis=1)], axis=2)
-    return np.ascontiguousarray(rows[areas[:, 0] > 1e-7].reshape(-1, 11), np.float32)
+    kept = areas[:, 0] * TILE**2 / 2 > np.where(shared[:, 2] > 0.5, 0, smallest_side) + 1e-4
+    return np.ascontiguousarray(rows[kept].reshape(-1, 11), np.float32)

@@ -18,7 +18,10 @@ from clients.desktop.render.camera import Camera
 from clients.desktop.scene.frame import INSTANCE_FLOATS, Frame
 from clients.desktop.scene.patches import Patch
 
-_UNIT_PULL = 0.9
+# How far towards the eye each is drawn, in tiles: a tree must not hide a unit, nor the ground a mark.
+_UNIT_PULL, _MARK_PULL = 0.9, 0.05
+# In square sixteenths. The edge of a wing or the mouth of a barrel costs as much to draw as a side.
+_SMALLEST_UNIT_SIDE = 4.5
 
 
 class Renderer:
@@ -46,14 +49,26 @@ class Renderer:
             program["matrix"] = matrix
             program["focus"] = focus_x - 0.001, focus_y - 0.001, camera.z
             program["sight"] = frame.sight
+        cos, sin = math.cos(camera.yaw), math.sin(camera.yaw)
+        self._model_program["sun"] = -0.4 * cos - 0.36 * sin, -0.4 * sin + 0.36 * cos, 0.84
 
         self._plain.begin(width, height)
         gl.glClearColor(*INK, 0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
         gl.glDisable(gl.GL_BLEND)
         gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_CULL_FACE)
+        # Nearest first, so that what they hide is never shaded.
+        self._draw_layer(frame.solids, camera, _UNIT_PULL)
+        self._draw_layer(frame.scenery, camera, 0)
         self._draw_ground(frame, camera)
-        self._draw_models(frame, camera)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        gl.glDepthMask(False)
+        self._draw_layer(frame.marks, camera, _MARK_PULL)
+        gl.glDepthMask(True)
+        gl.glDisable(gl.GL_BLEND)
+        gl.glDisable(gl.GL_CULL_FACE)
         gl.glDisable(gl.GL_DEPTH_TEST)
 
         self._outlined.begin(width, height)
@@ -91,22 +106,6 @@ class Renderer:
             self._ground.draw(first, count)
             first += count
 
-    def _draw_models(self, frame: Frame, camera: Camera) -> None:
-        program = self._model_program
-        cos, sin = math.cos(camera.yaw), math.sin(camera.yaw)
-        program["sun"] = -0.4 * cos - 0.36 * sin, -0.4 * sin + 0.36 * cos, 0.84
-        self._models.bind()
-        gl.glEnable(gl.GL_CULL_FACE)
-        self._draw_layer(frame.scenery, camera, 0)
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
-        gl.glDepthMask(False)
-        self._draw_layer(frame.marks, camera, 0.05)
-        gl.glDepthMask(True)
-        gl.glDisable(gl.GL_BLEND)
-        self._draw_layer(frame.solids, camera, _UNIT_PULL)
-        gl.glDisable(gl.GL_CULL_FACE)
-
     def _draw_layer(
         self, layer: Mapping[ModelName, Floats | list[float]], camera: Camera, pull: float
     ) -> None:
@@ -114,6 +113,7 @@ class Renderer:
             return
         self._model_program["eye"] = (*camera.eye, pull)
         self._model_program.use()
+        self._models.bind()
         batches = [np.asarray(each, np.float32).reshape(-1, INSTANCE_FLOATS) for each in layer.values()]
         self._instances.fill(np.concatenate(batches))
         first = 0
@@ -124,7 +124,7 @@ class Renderer:
             first += len(batch)
 
     def _load(self, name: ModelName) -> tuple[int, int]:
-        added = vertices(model_named(name))
+        added = vertices(model_named(name), _SMALLEST_UNIT_SIDE if name[0] in ("base", "turret") else 0)
         self._spans[name] = len(self._vertices) // 4, len(added) // 4
         self._vertices = np.concatenate([self._vertices, added])
         self._models.vertices.fill(self._vertices)
