@@ -3,6 +3,7 @@
 import random
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import permutations
 from typing import NamedTuple, TypeVar
 
 from clients.python_bot import Entity, Kind, Outcome, Thing, View, notices
@@ -65,6 +66,7 @@ class Chooser:
             self._deploy: 14,
             self._use_an_item: 5,
             self._rearrange: 6,
+            self._merge: 4,
             self._look_around: 2,
             self._command_the_army: 12,
             self._ask_to_trade: 7,
@@ -201,17 +203,13 @@ class Chooser:
         item = self._any(thing for thing in self._view.slots if thing.item)
         return self._one_of(lambda: do.use(item), lambda: do.give(item, self._any_piece()))
 
-    def _rearrange(self) -> Command:
-        def merge() -> Command:
-            kept = self._any(self._units())
-            kind = self._view.content("bases", kept.base)["class"]
-            alike = (
-                each for each in self._units() if self._view.content("bases", each.base)["class"] == kind
-            )
-            return do.merge(kept, self._any(each for each in alike if each is not kept))
+    def _merge(self) -> Command:
+        pairs = permutations(self._units(), 2)
+        class_of = {each.id: self._view.content("bases", each.base)["class"] for each in self._units()}
+        return do.merge(*self._any(pair for pair in pairs if class_of[pair[0].id] == class_of[pair[1].id]))
 
+    def _rearrange(self) -> Command:
         return self._one_of(
-            merge,
             lambda: do.stow(self._any(self._view.slots)),
             lambda: do.swap_turrets(self._any(self._units()), self._any_piece()),
             lambda: do.move_shots(self._any_piece(), self._any_piece(), self._rng.randint(1, 20)),

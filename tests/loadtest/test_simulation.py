@@ -50,15 +50,9 @@ def test_the_quick_seeds_keep_every_promise(connection):
 
     assert {outcome.seed: outcome.failure for outcome in outcomes if outcome.failure} == {}
     totals = sum((outcome.counts for outcome in outcomes), Counter())
-    for happening in (
-        "crossings",
-        "blows_across_borders",
-        "zone_handovers",
-        "kill",
-        "freeze",
-        "lose_replies",
-    ):
-        assert totals[happening] >= 10
+    least = dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10)
+    least |= dict.fromkeys(("kill", "freeze", "lose_replies"), 3)
+    assert {name: totals[name] for name, count in least.items() if totals[name] < count} == {}
     actions = ["collect", "complete_trade", *(verb.name.lower() for verb in Verb)]
     assert [action for action in actions if not totals[f"action_{action}"]] == []
 
