@@ -24,7 +24,14 @@ class GreedCore(Engine):
         """Build each design of depth 0 at its `post`, and nest those with a `rebuild_s`. Returns the ids."""
 
     def spawn_unit(
-        self, x: int, y: int, base: str, turret: str | None, level: int, credits: int, owner: int | None = None
+        self,
+        x: int,
+        y: int,
+        base: str,
+        turret: str | None,
+        level: int,
+        credits: int,
+        owner: int | None = None,
     ) -> int:
         """Create a unit on a free tile: hostile, or in the army of the account `owner`. Returns its id."""
 
@@ -42,7 +49,7 @@ class GreedCore(Engine):
     def take_blows(self) -> list[dict[str, Any]]:
         """Blows for other shards, each with the fields of its message."""
 
-    def land_blow(self, blow: dict[str, Any]) -> tuple[int, int] | None:
+    def land_blow(self, message: dict[str, Any]) -> tuple[int, int] | None:
         """Apply another shard's blow. If its victim is now a ghost here, returns where it has gone."""
 
     def is_wrecked(self, account: int) -> bool: ...

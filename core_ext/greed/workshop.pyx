@@ -29,6 +29,7 @@ from core_ext.greed.wire cimport (
     FIELD_SLOT,
     FIELD_TURRET,
     FIELD_XP,
+    KIND_MECH,
     KIND_UNIT,
     MAX_CARRIED,
     MAX_CREDITS,
@@ -123,7 +124,8 @@ cdef int load(Game* game, Entity* mech, uint64_t thing_id, uint64_t carrier_id) 
 
 
 cdef int64_t converted(Game* game, int64_t shots, int64_t old_turret, int64_t new_turret) noexcept nogil:
-    return shots * game.catalog.turrets[old_turret].strength // max(1, game.catalog.turrets[new_turret].strength)
+    cdef Turret* turrets = game.catalog.turrets
+    return shots * turrets[old_turret].strength // max(1, turrets[new_turret].strength)
 
 
 cdef void absorb(Game* game, Piece kept, int64_t* other) noexcept nogil:
@@ -133,13 +135,13 @@ cdef void absorb(Game* game, Piece kept, int64_t* other) noexcept nogil:
     cdef Turret* turrets = game.catalog.turrets
     if turrets[other[FIELD_TURRET]].strength > turrets[fields[FIELD_TURRET]].strength:
         stronger, weaker = other, fields
-    cdef int64_t shots = converted(
-        game, weaker[FIELD_SHOTS], weaker[FIELD_TURRET], stronger[FIELD_TURRET]
-    )
+    cdef int64_t shots = converted(game, weaker[FIELD_SHOTS], weaker[FIELD_TURRET], stronger[FIELD_TURRET])
     change(game, kept, FIELD_SHOTS, min(stronger[FIELD_SHOTS] + shots, MAX_SHOTS))
     change(game, kept, FIELD_TURRET, stronger[FIELD_TURRET])
-    change(game, kept, FIELD_XP, max(fields[FIELD_XP], other[FIELD_XP]))
-    raise_level(game, kept, level_in(game, other))
+    # A player's level has to be earned. A shop sells a unit's levels for a few credits each.
+    if fields[FIELD_KIND] != KIND_MECH:
+        change(game, kept, FIELD_XP, max(fields[FIELD_XP], other[FIELD_XP]))
+        raise_level(game, kept, level_in(game, other))
     heal(game, kept, other[FIELD_HP])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from clients.desktop.art import palette as p
@@ -10,9 +11,10 @@ from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui import cards
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence, window
-from clients.python_bot import Posting
+from clients.python_bot import Posting, Thing
 
 ROW = 18
+_LIKENESS = attrgetter("item", "base", "turret", "xp", "level", "hp", "shots", "credits", "powerup", "slot")
 
 
 class Row(NamedTuple):
@@ -26,6 +28,14 @@ class Row(NamedTuple):
 
 def row_for(game: Game, subject: Subject, action: Callable[[], object] | None, note: str = "") -> Row:
     return Row(sentence(game.view.label(subject)), action, note, subject)
+
+
+def stacked(things: list[Thing]) -> list[tuple[Thing, str]]:
+    """Things that are alike share a row. Each comes with its count, as a suffix."""
+    stacks: dict[object, list[Thing]] = {}
+    for thing in things:
+        stacks.setdefault(thing.id if thing.cargo else _LIKENESS(thing), []).append(thing)
+    return [(each[0], f"  x{len(each)}" if len(each) > 1 else "") for each in stacks.values()]
 
 
 class Menu(Panel):

@@ -8,7 +8,7 @@ from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
 from protocol.limits import VIEW_RADIUS
 from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from shard.games.greed.messages import Letter, Said
-from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.greed.rules.table import Figure, Refusal, Table, Tidings
 from shard.games.greed.world import NAME
 from shard.games.greed.zone_ids import zone_at
 from store import company
@@ -64,7 +64,8 @@ class Chats:
         table = self._table
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
         self._lines_said += 1
-        said = Said(x=mech.x, y=mech.y, notice=notice, number=self._lines_said)
+        # The count starts again with the shard, and its neighbours remember the old ones.
+        said = Said(x=mech.x, y=mech.y, notice=notice, number=(table.unix_s << 20) + self._lines_said)
         self.hear(said)
         reach = (-VIEW_RADIUS, VIEW_RADIUS)
         corners = [(mech.x + dx, mech.y + dy) for dx in reach for dy in reach]
@@ -79,12 +80,14 @@ class Chats:
         # A shard that owns two of the zones in earshot is told twice.
         if said in self._lately_said:
             return
+        # Read before it is passed on, since a client hangs up on a notice that it cannot read.
+        if not isinstance(line := decode_notice(said.notice), Chat):
+            raise ValueError("what was said is no line of chat")
         self._lately_said[said] = None
         if len(self._lately_said) > REMEMBERED_LINES:
             del self._lately_said[next(iter(self._lately_said))]
         self._table.dealings.tell_around(said.x, said.y, said.notice)
-        if isinstance(line := decode_notice(said.notice), Chat):
-            self._heard.append((EVERYONE, line))
+        self._heard.append((EVERYONE, line))
 
     def tell_party(self, mech: Figure, raw: bytes) -> None:
         letter = Letter(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
@@ -106,11 +109,12 @@ class Chats:
 
     def deliver(self, mech: Figure, encoded: bytes) -> None:
         notice = decode_notice(encoded)
-        if not isinstance(notice, Chat | Invitation):
-            return
+        if not isinstance(notice, Tidings):
+            raise ValueError("the letter holds a notice that is never posted")
         if isinstance(notice, Chat):
             self._heard.append((mech.account, notice))
-        if notice.name.lower() not in self._table.progress(mech).ignored:
+        sender = notice.name.lower() if isinstance(notice, Chat | Invitation) else None
+        if sender not in self._table.progress(mech).ignored:
             self._table.tell(mech.account, notice)
 
     def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:
