@@ -349,6 +349,18 @@ def playtest_greed(
     playtest_greed(_settings(context), deploy, as_json)
 
 
+@playtest.command("isles")
+def playtest_isles(
+    matches: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of matches")] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="Seed of them all")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Let Isles of Drought's computer players fight it out, two to a match."""
+    from tessera.playtest_isles import report_isles
+
+    report_isles(matches, seed, as_json)
+
+
 @playtest.command("duels")
 def playtest_duels(
     context: typer.Context, content: ContentFolder = None, config: Config = None, as_json: Json = False

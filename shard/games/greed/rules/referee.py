@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from protocol.greed import SHAPES, Outcome, Verb
 from protocol.notices import Forecast, Ignored, Inspection
+from shard.games.allowances import Allowances
 from shard.games.greed.messages import Letter
 from shard.games.greed.rules import locks
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.rates import Allowances
+from shard.games.greed.rules.rates import rate_of
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.table import Figure, Refusal, Table
 from shard.games.greed.rules.things import thing_of
@@ -133,7 +134,7 @@ class Referee:
         verb, arguments, text = question
         outcome: int = Outcome.DONE
         try:
-            if not self._allowances.take(mech.account, verb, self._table.elapsed_ms):
+            if not self._allowances.take(mech.account, rate_of(verb), self._table.elapsed_ms):
                 raise Refusal(Outcome.TOO_OFTEN)
             self._rules[verb](mech, *arguments, *[text] * SHAPES[Verb(verb)][1])
         except Refusal as refusal:
