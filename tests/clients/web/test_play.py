@@ -6,6 +6,8 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.support.waiting import wait_until
+
 MARKUP = '<img src=x onerror="alert(1)"><b>hi</b> {0}'
 COUNT_PAINTS = """() => {
     window.paints = 0;
@@ -19,11 +21,9 @@ AFTER_FRAMES = """async count => {
     for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
     return window.paints;
 }"""
-SPY_ON_NOTIFICATIONS = """() => {
-    document.hasFocus = () => false;
-    ServiceWorkerRegistration.prototype.showNotification = async (title, {body}) => {
-        window.notified = [title, body];
-    };
+NOTIFICATIONS = """async () => {
+    const shown = await (await navigator.serviceWorker.ready).getNotifications();
+    return shown.map(({title, body}) => [title, body]);
 }"""
 
 
@@ -54,10 +54,10 @@ def give_first_orders(player):
 
 def test_two_players_play_a_whole_match(visit, isles):
     ada = visit().log_in("Ada")
-    link = ada.host("<i>Dry</i> war", seats="3", size="Small", seed=7, turn_limit=5, undead=False, dice=False)
+    link = ada.host("<i>Dry</i> war", seats="3", size="Large", seed=7, turn_limit=5, undead=False, dice=False)
     assert re.fullmatch(rf"{isles.web_url}#/m/[a-z2-7]{{16}}", link)
     assert ada.page.url == link
-    ada.sees("Small, random height")
+    ada.sees("Large, random height")
 
     brin = visit(link, on_phone=True)
     brin.sees("You are invited")
@@ -144,7 +144,7 @@ def test_a_guest_wins_a_listed_match_and_is_notified_of_its_turns(visit):
     guest.page.wait_for_function("() => localStorage.getItem('isles.notify')")
     guest.press("Close")
     guest.host("Open house", listed=True)
-    guest.page.evaluate(SPY_ON_NOTIFICATIONS)
+    guest.page.evaluate("() => { document.hasFocus = () => false; }")  # A headless page never loses it.
     guest.page.go_back()
     expect(guest.page.get_by_role("region", name="Your matches")).to_contain_text("1 free seat")
 
@@ -159,7 +159,7 @@ def test_a_guest_wins_a_listed_match_and_is_notified_of_its_turns(visit):
     cato.press("Ready")
     expect(guest.page.locator(".match.due")).to_contain_text("Your move")
     expect(guest.page).to_have_title("● Your move · Isles of Drought")
-    guest.page.wait_for_function("() => String(window.notified) === 'Turn 2 has begun,Open house'")
+    wait_until(lambda: ["Turn 2 has begun", "Open house"] in guest.page.evaluate(NOTIFICATIONS))
 
     guest.touch(guest.page.get_by_role("link", name="Open house"))
     cato.open_panel("Players")
@@ -205,8 +205,13 @@ def test_a_login_moves_between_devices_and_the_map_obeys_both(visit, isles):
     laptop.press("Play here instead")
     phone.sees("You are playing in another tab")
     laptop.is_in_turn(1)
+    laptop.touch(laptop.page.get_by_role("region", name="Your spells").get_by_role("button", name="Aegis"))
+    expect(laptop.page.get_by_role("region", name="Targets")).to_contain_text("Aegis on Human Knight")
+    laptop.touch(laptop.page.locator(".plate.mine"))
+    laptop.touch(laptop.page.locator("[data-kind=recruit]"))
+    laptop.sees("1 order")
     laptop.page.reload()
-    laptop.is_in_turn(1)
+    laptop.sees("1 order")
 
     # A drag that starts on a castle moves the map, and chooses nothing.
     x, y, zoom = camera_of(laptop)

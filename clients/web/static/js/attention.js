@@ -2,7 +2,7 @@
 
 import { recall, remember } from "./saved.js";
 import { addressOf } from "./server.js";
-import { changed, isPlaying, mySeat, state } from "./state.js";
+import { changed, isMyMove, state } from "./state.js";
 import { toast } from "./ui/toast.js";
 
 const GAME = "Isles of Drought";
@@ -32,7 +32,7 @@ export async function setNotifications(isWanted) {
 function myMatches() {
   const { match, lobby } = state;
   const others = (lobby?.mine ?? []).filter((card) => card.id !== match?.id);
-  return match ? [{ ...match, is_your_turn: isPlaying() && !mySeat()?.is_ready }, ...others] : others;
+  return match ? [{ ...match, is_your_turn: isMyMove() }, ...others] : others;
 }
 
 /** @param {{id: string, title: string, turn: number}} match */

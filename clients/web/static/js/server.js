@@ -72,6 +72,7 @@ function learn(news) {
 /** @param {import("./net/session.js").Credentials} credentials */
 export function logIn(credentials) {
   link?.close();
+  journeys = 0;
   const session = new Session(credentials, {
     noticed,
     catalogued: (catalog) => learn({ catalog }),

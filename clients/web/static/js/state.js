@@ -91,3 +91,9 @@ export function mySeat() {
 export function isPlaying() {
   return state.match?.state === "playing" && mySeat()?.is_out === false;
 }
+
+/** A stand-in is always ready, but its seat's owner is still awaited. */
+export function isMyMove() {
+  const seat = mySeat();
+  return isPlaying() && seat !== null && (!seat.is_ready || seat.has_stand_in);
+}

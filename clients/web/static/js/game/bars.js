@@ -3,7 +3,7 @@
 import { lobbyLink } from "../pages/masthead.js";
 import { openRules } from "../pages/rules.js";
 import { ask } from "../server.js";
-import { isPlaying, mySeat, raceOf, state } from "../state.js";
+import { isMyMove, isPlaying, mySeat, raceOf, state } from "../state.js";
 import { countdown } from "../ui/clock.js";
 import { h } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -56,8 +56,8 @@ export function topBar(match, board) {
         "p.turn",
         {},
         h("b", {}, `Turn ${board.turn}`),
-        ` of ${match.settings.turn_limit}`,
-        match.settings.seasons && [icon(season), capital(season)],
+        h("span", {}, `of ${match.settings.turn_limit}`),
+        match.settings.seasons && [icon(season), h("span.season", {}, capital(season))],
       ),
     ),
     isPlaying() && purse(board),
@@ -90,10 +90,13 @@ export function turnButton(match, { ending, turn }) {
   if (ending)
     return h("button.primary", { onclick: () => openEnding(match, ending) }, icon("crown"), "Result");
   if (!isPlaying()) return h("p.tag.out", { role: "status" }, "You are out. The others fight on.");
-  const isReady = mySeat()?.is_ready === true && !mySeat()?.has_stand_in;
+  const isReady = !isMyMove();
   const awaited = match.seats.filter((seat) => !seat.is_ready && !seat.is_out).map((seat) => seat.name);
   const orders = state.plan?.given.length ?? 0;
-  function onclick() {
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    // Against computers a turn ends at once, so a double click would throw the next one away.
+    if (event.detail === 2) return;
     stopCoaching();
     ask({ do: "ready", turn, ready: !isReady });
   }

@@ -15,6 +15,8 @@ const HINTS = {
   ready: "Press Ready. All orders happen at once, when everyone is ready or time runs out.",
 };
 
+const STOOD_IN = "The computer stands in for you. Give an order or press Ready to take over again.";
+
 export function stopCoaching() {
   remember("coached", "yes");
   changed();
@@ -41,6 +43,7 @@ export function lesson() {
 }
 
 export function coach() {
+  if (isPlaying() && mySeat()?.has_stand_in) return h("div.coach", {}, h("p", { role: "status" }, STOOD_IN));
   const step = lesson();
   return (
     step &&

@@ -72,9 +72,10 @@ function belongings(effects, artifacts) {
   ];
 }
 
-/** Says what an order does, where its own text names only a spell or a power. @param {Option} option */
+/** Says what an order does, where its own text does not. @param {Option} option */
 function explained(option) {
   const { kind, spell, army } = option.order;
+  if (kind === "harvest") return optionButton(option, "The land sinks.");
   if (kind === "power") return optionButton(option, raceOf(armyOf(army)?.race ?? null)?.power);
   return optionButton(option, state.catalog.spells.find((entry) => entry.key === spell)?.text);
 }

@@ -85,7 +85,7 @@ function armyMarker(army, point, company) {
   const button = h(
     "button.army",
     {
-      class: isMine(army) && "mine",
+      class: army.owner !== null && (isMine(army) ? "owned mine" : "owned"),
       style: {
         "--side": sideColour(army.owner, army.race),
         left: `${isCrowded || army === company[0] ? spread : -spread}px`,

@@ -85,7 +85,7 @@ function drawCastle(pen, region) {
   const { wall, roof, light } = MANNERS[sphere];
   const manner = {
     wall: tint(wall),
-    roof: tint(region.level > 4 ? mix(roof, "#ffd24d", 0.2) : roof),
+    roof: tint(roof),
     light: tint(light),
     sphere,
   };

@@ -7,7 +7,7 @@ import { alongBridge } from "./scene.js";
 
 const DECK = 4.5;
 const CLEAR_OF_CASTLE = 20;
-const ARROW_ARCH = 30;
+const ARROW_LEAP = 48;
 
 /** @param {Point} from @param {Point} to @param {number} start @param {number} clear @param {number} step */
 function pointsBetween(from, to, start, clear, step) {
@@ -62,17 +62,12 @@ export function drawCauseway(pen, from, to) {
 
 /** @param {Pen} pen @param {Point} from @param {Point} to @param {Arrow} arrow @param {number} seconds */
 export function drawArrow(pen, from, to, { start, colour, isFaint }, seconds) {
-  // An order leaps over the armies that stand in its way.
-  const points = pointsBetween(from, to, Math.min(start, 0.6), isFaint ? 36 : 22, 8).map(
+  // An order leaps over the armies that stand to either side of a castle.
+  const leap = isFaint ? 0 : ARROW_LEAP * Math.min(1, Math.abs(to.x - from.x) / 100);
+  const points = pointsBetween(from, to, Math.min(start, 0.6), isFaint ? 36 : 24, 8).map(
     ({ x, y }, index, all) => ({
       x,
-      y: isFaint
-        ? y
-        : y -
-          8 -
-          Math.sin((Math.PI * index) / (all.length - 1)) *
-            ARROW_ARCH *
-            Math.min(1, Math.abs(to.x - from.x) / 100),
+      y: y - leap * Math.sin((0.15 + (0.62 * index) / (all.length - 1)) * Math.PI),
     }),
   );
   const [before, end] = points.slice(-2);
