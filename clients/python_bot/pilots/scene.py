@@ -15,7 +15,7 @@ class Memory:
         self.chart = Chart()
         self.turn = 0
         self._shunned_until: dict[Hashable, int] = {}
-        self._tries: dict[Hashable, tuple[int, int]] = {}
+        self._tries: dict[Hashable, tuple[int, int, int]] = {}
 
     def shun(self, subject: Hashable, turns: int) -> None:
         self._shunned_until[subject] = self.turn + turns
@@ -23,10 +23,14 @@ class Memory:
     def shuns(self, subject: Hashable) -> bool:
         return self._shunned_until.get(subject, 0) > self.turn
 
-    def persists(self, aim: Hashable, patience: int, rest: int) -> bool:
-        """Count this turn as spent on an aim. After `patience` such turns it is shunned for `rest`."""
-        spent, last_turn = self._tries.get(aim, (0, -1))
-        self._tries[aim] = spent + (last_turn != self.turn), self.turn
+    def persists(self, aim: Hashable, patience: int, rest: int, left: int = 0) -> bool:
+        """Count this turn as spent on an aim. It is shunned for `rest` after `patience` turns in vain.
+
+        The count starts again whenever `left`, a measure of what remains to be done, goes down.
+        """
+        spent, last_turn, was_left = self._tries.get(aim, (0, -1, left))
+        spent = 0 if left < was_left else spent
+        self._tries[aim] = spent + (last_turn != self.turn), self.turn, left
         if spent >= patience:
             del self._tries[aim]
             self.shun(aim, rest)

@@ -13,6 +13,7 @@ from clients.python_bot.pilots.scene import Scene
 from clients.python_bot.view import Entity
 from protocol.greed import Order
 from protocol.notices import Thing
+from protocol.view import OFFSETS
 
 Doctrine = Literal["counters", "random", "never"]
 """Which units a pilot deploys. The last two are there to measure the first against."""
@@ -20,6 +21,7 @@ Doctrine = Literal["counters", "random", "never"]
 # It deploys until its side is this many times as strong as the foes.
 SAFE_MARGIN = 3.5
 DEPLOYING_STEPS = 8
+GATE_STEPS = 14
 # Enemies this close to its target will join in.
 PACK_STEPS = 6
 # A unit with less than this share of the best carried unit's odds stays in the hold.
@@ -100,15 +102,16 @@ class Fight:
             if (quarry and each.enemy == quarry)
             or (self._is_armed(each) and scene.steps_to(each) <= hunting_steps)
         ]
-        reach = scene.appraiser.reach(scene.me)
+        reach = scene.appraiser.reach(scene.me) if scene.me.shots else 1
         for hostile in (*pressing, *sought):
-            # Its HP is part of the aim, so that only a chase without a hit runs out of patience.
-            if memory.shuns(("foe", hostile.id)) or memory.shuns(("foe", hostile.id, hostile.hp)):
+            aim = "foe", hostile.id
+            if scene.steps_to(hostile) <= reach:
+                return hostile
+            if memory.shuns(aim):
                 continue
-            is_in_reach = scene.steps_to(hostile) <= reach or hostile.id in engaged
-            if not (is_in_reach or approach(scene, place_of(hostile), reach)):
-                memory.shun(("foe", hostile.id), 4)
-            elif memory.persists(("foe", hostile.id, hostile.hp), patience=30, rest=60):
+            if not (hostile.id in engaged or approach(scene, place_of(hostile), reach)):
+                memory.shun(aim, 4)
+            elif memory.persists(aim, patience=25, rest=150, left=hostile.hp):
                 return hostile
         return None
 
@@ -225,14 +228,31 @@ def regroup(scene: Scene) -> Ideas:
     """Call the units in view back, and step on each."""
     if len(scene.allies) > 2:
         yield from (do.use(each) for each in scene.view.slots if "recall" in scene.appraiser.effects(each))
+    if not (scene.allies and scene.memory.persists("regroup", patience=40, rest=100, left=len(scene.allies))):
+        return
+    # Units cannot pass a gate, and would block its far side if they were called to it.
+    gates = scene.memory.chart.find("gate", scene.here)
+    may_call = not gates or steps(gates[0], scene.here) > GATE_STEPS
     for ally in scene.allies:
         is_straying = scene.steps_to(ally) > 2 and ally.order != Order.GO
-        if is_straying and not scene.memory.shuns(("order", ally.id)):
+        if may_call and is_straying and not scene.memory.shuns(("order", ally.id)):
             scene.memory.shun(("order", ally.id), 4)
             yield do.order_go(ally, *scene.here)
-    for ally in scene.allies:
-        if (step := approach(scene, place_of(ally))) and scene.memory.persists(("ally", ally.id), 40, 40):
-            yield step
+    yield from filter(None, (approach(scene, place_of(ally)) for ally in scene.allies))
+
+
+def clear_gate(scene: Scene) -> Ideas:
+    """Order a unit off the tile where the mech would come out of a gate."""
+    x, y = scene.here
+    for dx, dy in OFFSETS:
+        landmark = scene.memory.chart.landmarks.get((x + dx, y + dy))
+        ally = scene.occupants.get((x + 2 * dx, y + 2 * dy))
+        if not (landmark and landmark.effect == "gate" and ally and ally in scene.allies):
+            continue
+        if not scene.memory.shuns(("gate", ally.id)):
+            scene.memory.shun(("gate", ally.id), 3)
+            scene.memory.shun(("order", ally.id), 6)
+            yield do.order_go(ally, x + 5 * dx, y + 5 * dy)
 
 
 def loot(scene: Scene, within: int) -> Ideas:
