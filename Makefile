@@ -29,7 +29,7 @@ sanitize: $(VENV)/installed
 	cd $(SANITIZED) && TESSERA_SANITIZE=1 "$(CURDIR)/$(BIN)/python" setup.py --quiet build_ext --inplace
 	cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
 		ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
-		"$(CURDIR)/$(BIN)/python" -m pytest --capture=sys tests/core_ext
+		"$(CURDIR)/$(BIN)/python" -m pytest --numprocesses 2 --capture=sys tests/core_ext
 
 lint: build $(WEB)/node_modules/installed
 	$(BIN)/ruff check .
