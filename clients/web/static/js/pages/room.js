@@ -14,6 +14,10 @@ import { masthead } from "./masthead.js";
 import { racePicker } from "./races.js";
 import { settingsInWords } from "./settings.js";
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+const ONLY_HERE =
+  "This address works only on this computer. For friends elsewhere, start the server with --host 0.0.0.0 and open it by its network address.";
+
 /** @param {string} verb @param {string | null | undefined} current @param {Asked} request */
 function chooseRace(verb, current, request) {
   const picker = racePicker(current);
@@ -27,7 +31,14 @@ function chooseRace(verb, current, request) {
 /** @param {Match} match @param {Seat} seat @param {number} index */
 function seatActions(match, seat, index) {
   const change = (/** @type {Asked} */ request) =>
-    h("button", { onclick: () => chooseRace("Choose", seat.race, request) }, "Change race");
+    h(
+      "button",
+      {
+        onclick: () => chooseRace("Choose", seat.race, request),
+        "aria-label": `Change race of ${seat.name}`,
+      },
+      "Race",
+    );
   const computer = { do: "computer", seat: index };
   if (index === match.seat) return change({ do: "sit" });
   if (match.seat !== 0) return null;
@@ -38,12 +49,7 @@ function seatActions(match, seat, index) {
 
 /** @param {Match} match @param {Seat} seat @param {number} index */
 function seatRow(match, seat, index) {
-  const notes = [
-    raceOf(seat.race)?.name,
-    index === 0 && "host",
-    index === match.seat && "you",
-    seat.is_computer && "computer",
-  ];
+  const notes = [raceOf(seat.race)?.name, index === 0 && "host", index === match.seat && "you"];
   return h(
     "li.seat",
     { key: index, class: seat.name === null && "free", style: { "--side": sideColour(index) } },
@@ -87,7 +93,13 @@ export function roomPage() {
   const [top, table, terms] = [h("div"), h("div.stack"), h("div")];
   const chat = chatBox();
   const link = location.origin + location.pathname + addressOf(state.match?.id ?? null);
-  const invitation = h("section.card", {}, h("h2", {}, "Invite friends"), copyField("Link", link));
+  const invitation = h(
+    "section.card",
+    {},
+    h("h2", {}, "Invite friends"),
+    copyField("Link", link),
+    LOOPBACK.test(location.hostname) && h("p.dim", {}, ONLY_HERE),
+  );
   const main = h(
     "main.column.room",
     {},
