@@ -1,6 +1,7 @@
 """The web port: the browser client's files, and WebSockets that carry the same bytes as TCP."""
 
 import asyncio
+import logging
 import socket
 import time
 from collections.abc import Collection
@@ -113,6 +114,8 @@ def _respond(reply: Reply) -> WSUpgradeResponseWithListener:
 
 
 async def serve_web(port: WebPort, gateway: Gateway, relay: Relay) -> asyncio.Server:
+    # It would log two lines for each file that a browser fetches.
+    logging.getLogger("picows").setLevel(logging.WARNING)
     is_private = origins.is_loopback(port.listening.getsockname()[0])
 
     def route(request: WSUpgradeRequest) -> WSListener | WSUpgradeResponseWithListener:

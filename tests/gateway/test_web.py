@@ -33,6 +33,7 @@ def web(tmp_path_factory):
         world.ws_url = f"ws://127.0.0.1:{world.port + 1}"
         yield world
         assert "Traceback" not in world.supervisor.output
+        assert world.supervisor.output.count("\n") < 20
 
 
 def get(world, path, **headers):
