@@ -112,6 +112,7 @@ class Undead(Table):
     rise_percent: Percent
     risen_percent: Percent
     wander_percent: Percent
+    leave_tomb_percent: Percent
     breed_turns: Positive
     breed_percent: Percent
     reinforce_toll: Positive

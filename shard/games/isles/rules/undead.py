@@ -11,7 +11,7 @@ def stir_undead(turn: Turn) -> None:
         return
     tombs = [region for region in world.regions if region.node == "tomb"]
     toll = world.deaths // len(world.regions)
-    reinforcement = len(tombs) * toll // numbers.reinforce_toll
+    reinforcement = toll // numbers.reinforce_toll if tombs else 0
     gathered: dict[tuple[int, str], Army] = {}
     for horde in [army for army in world.armies.values() if army.side == UNDEAD]:
         swell(turn.content, horde, horde.perks(turn.content).growth + reinforcement)
@@ -22,18 +22,28 @@ def stir_undead(turn: Turn) -> None:
             else:
                 _roam(turn, horde)
     for region in world.regions:
-        if region.deaths >= numbers.rise_deaths and turn.dice.chance(numbers.rise_percent):
+        if (
+            region.deaths >= numbers.rise_deaths
+            and _has_room(turn)
+            and turn.dice.chance(numbers.rise_percent)
+        ):
             _raise(turn, region, region.deaths * numbers.risen_percent // 100, "rose from the dead of")
             region.deaths = 0
     if world.turn % numbers.breed_turns == 0:
-        hordes = sum(army.side == UNDEAD for army in world.armies.values())
-        room = max(0, -(-len(world.regions) // numbers.regions_per_horde) - hordes)
-        for tomb in turn.dice.shuffled(tomb for tomb in tombs if not world.armies_at(tomb.id))[:room]:
-            _raise(turn, tomb, toll * numbers.breed_percent // 100, "crept from the tomb of")
+        for tomb in turn.dice.shuffled(tombs):
+            if _has_room(turn) and not world.armies_at(tomb.id):
+                _raise(turn, tomb, toll * numbers.breed_percent // 100, "crept from the tomb of")
+
+
+def _has_room(turn: Turn) -> bool:
+    """Without a limit they lay most of a large map to waste."""
+    hordes = sum(army.side == UNDEAD for army in turn.world.armies.values())
+    return hordes * turn.content.undead.regions_per_horde < len(turn.world.regions)
 
 
 def _roam(turn: Turn, horde: Army) -> None:
     world, perks = turn.world, horde.perks(turn.content)
+    numbers, is_at_tomb = turn.content.undead, world.regions[horde.at].node == "tomb"
     if perks.held:
         return
     if not perks.silenced and turn.dice.chance(perks.teleport_percent):
@@ -42,7 +52,7 @@ def _roam(turn: Turn, horde: Army) -> None:
         turn.tell(
             turn.witnesses(region.id), "undead", f"{turn.title(horde)} appeared at {region.name}.", region.id
         )
-    elif turn.dice.chance(turn.content.undead.wander_percent):
+    elif turn.dice.chance(numbers.leave_tomb_percent if is_at_tomb else numbers.wander_percent):
         horde.to = turn.dice.pick(sorted(world.roads[horde.at]))
 
 

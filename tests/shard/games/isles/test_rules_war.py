@@ -224,15 +224,19 @@ def test_i26_a_castle_becomes_a_tomb_and_then_an_empty_node_for_ever():
     assert scene.regions[1].node == "empty"
 
 
-@pytest.mark.parametrize("toll", [400, 800])
+@pytest.mark.parametrize("toll", [400, 700])
 def test_i26_a_tomb_breeds_and_reinforces_in_step_with_all_deaths(toll):
     scene, numbers = Scene(undead=True), CONTENT.undead
     scene.regions[2].node, scene.regions[2].side, scene.regions[2].race = "tomb", UNDEAD, None
     scene.world.deaths, scene.world.turn = toll * len(scene.regions), numbers.breed_turns
-    distant = scene.army(UNDEAD, 3, "soul", health=50, to=4, effects={"held": 2})
     scene.play()
-    assert distant.health == 50 + toll // numbers.reinforce_toll
-    assert [army.health for army in scene.world.armies_at(2)] == [toll * numbers.breed_percent // 100]
+    (bred,) = scene.world.armies.values()
+    assert (bred.at, bred.health) == (2, toll * numbers.breed_percent // 100)
+    bred.race, bred.at, bred.health, bred.effects = "soul", 4, 50, {"held": 99}
+    scene.play()
+    assert bred.health == 50 + toll // numbers.reinforce_toll
+    scene.play(turns=numbers.breed_turns)
+    assert len(scene.world.armies) == 1, "so small a map has room for one horde"
 
 
 def test_i27_zombies_grow_and_recruit_half_of_those_they_beat():
