@@ -107,3 +107,17 @@ def test_a_mistake_is_explained_in_one_line(folder, name, old, new, message):
     (folder / name).write_text((folder / name).read_text().replace(old, new))
     with pytest.raises(ContentError, match=f"^[^\n]*{name}: [^\n]*{message}[^\n]*$"):
         load_content(folder)
+
+
+def test_the_guide_gives_the_real_rules_and_numbers():
+    guide = " ".join((SHIPPED_FOLDER.parents[3] / "docs/isles.md").read_text().split())
+    catalog = catalog_of(CONTENT)
+    expected = [paragraph for _, paragraphs in catalog.rules for paragraph in paragraphs]
+    expected += [f"{spell.mana} | {spell.cooldown} | {spell.text}" for spell in catalog.spells]
+    expected += [artifact.text for artifact in catalog.artifacts]
+    expected += [text for race in catalog.races for text in (race.trait, race.power, race.castle)]
+    expected += [
+        f"{race.name} | {race.sphere} | {race.gold} | {race.mana} | {race.health} | {race.attack} | "
+        for race in CONTENT.races.values()
+    ]
+    assert [text for text in expected if text not in guide] == []
