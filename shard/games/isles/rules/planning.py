@@ -12,6 +12,9 @@ from shard.games.isles.rules.state import World
 from shard.games.isles.rules.terms import IllegalOrder, Terms, terms_of
 from shard.games.isles.rules.viewing import view
 
+# About 25 KB of them. A longer plan leaves out those that cannot be given just now.
+MANY_OFFERS = 190
+
 Slot = tuple[str, int | str | None]
 
 
@@ -142,6 +145,8 @@ def plan(content: Content, world: World, seat: int, orders: Sequence[Order]) -> 
         if order not in given:
             with suppress(IllegalOrder):
                 offers.append(draft.offer(order))
+    if len(offers) > MANY_OFFERS:
+        offers = [offer for offer in offers if offer.obstacle is None]
     return Plan(turn=world.turn, given=draft.given(), offers=offers, left=draft.left)
 
 

@@ -130,3 +130,14 @@ def bridge_fight(scene, own, foe, *orders):
     """The blows when armies at 3 and 4 march at each other."""
     scene.play(move(own, 4), *orders, rival=[move(foe, 3)])
     return scene.blows()
+
+
+def castle_of(race, /, **settings):
+    scene = Scene(**settings)
+    scene.regions[0].race = race
+    return scene
+
+
+def neighbours(race, foe_race=PLAIN, /, **settings):
+    scene = Scene(**settings)
+    return scene, scene.army(0, 3, race), scene.army(1, 4, foe_race)

@@ -222,3 +222,17 @@ def test_i14_healing_is_to_full_in_a_castle_and_costs_less_than_an_army():
     paid = scene.gain(order("heal", army))
     assert army.health == 5000
     assert all(0 < -paid[kind] < amount for kind, amount in army_price(CONTENT.races[PLAIN]).items())
+
+
+def test_a_very_long_plan_leaves_out_only_what_cannot_be_given():
+    scene = Scene()
+    army = scene.army(0, 1, power_in=2)
+    assert scene.offer(order("power", army)).obstacle
+    for _ in range(60):
+        scene.army(0, 1)
+    offers = plan(CONTENT, scene.world, 0, []).offers
+    assert [offer.order for offer in offers if offer.order.army == army.id][:2] == [
+        move(army, 0),
+        move(army, 2),
+    ]
+    assert not any(offer.obstacle for offer in offers)
