@@ -220,8 +220,8 @@ cdef bint pass_through(Game* game, Entity* mech, Entity* gate, int direction) no
     cdef int x = gate.x, y = gate.y
     cdef Chunk* chunk = walk(game, mech, height_under(gate), direction, &x, &y)
     cdef Entity* other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
-    if other != NULL and is_hostile(other):
-        # Or one guard could hold the gate against everyone.
+    if other != NULL and is_unit(other):
+        # Or one guard, or a unit that was left there, could hold the gate against everyone.
         x, y = other.x, other.y
         if not find_room(game, mech, &x, &y):
             return False

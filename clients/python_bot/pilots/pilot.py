@@ -66,7 +66,6 @@ class Pilot:
         yield from self._patrol(scene)
 
     def _survive(self, scene: Scene, quarry: str | None, hunting_steps: int) -> Ideas:
-        yield from tactics.clear_gate(scene)
         fight = Fight(scene, self._doctrine, quarry, hunting_steps)
         for idea in fight.ideas():
             if idea.is_turn:

@@ -13,7 +13,6 @@ from clients.python_bot.pilots.scene import Scene
 from clients.python_bot.view import Entity
 from protocol.greed import Order
 from protocol.notices import Thing
-from protocol.view import OFFSETS
 
 Doctrine = Literal["counters", "random", "never"]
 """Which units a pilot deploys. The last two are there to measure the first against."""
@@ -230,7 +229,7 @@ def regroup(scene: Scene) -> Ideas:
         yield from (do.use(each) for each in scene.view.slots if "recall" in scene.appraiser.effects(each))
     if not (scene.allies and scene.memory.persists("regroup", patience=40, rest=100, left=len(scene.allies))):
         return
-    # Units cannot pass a gate, and would block its far side if they were called to it.
+    # Units cannot pass a gate, so it is no use calling them to one.
     gates = scene.memory.chart.find("gate", scene.here)
     may_call = not gates or steps(gates[0], scene.here) > GATE_STEPS
     for ally in scene.allies:
@@ -239,20 +238,6 @@ def regroup(scene: Scene) -> Ideas:
             scene.memory.shun(("order", ally.id), 4)
             yield do.order_go(ally, *scene.here)
     yield from filter(None, (approach(scene, place_of(ally)) for ally in scene.allies))
-
-
-def clear_gate(scene: Scene) -> Ideas:
-    """Order a unit off the tile where the mech would come out of a gate."""
-    x, y = scene.here
-    for dx, dy in OFFSETS:
-        landmark = scene.memory.chart.landmarks.get((x + dx, y + dy))
-        ally = scene.occupants.get((x + 2 * dx, y + 2 * dy))
-        if not (landmark and landmark.effect == "gate" and ally and ally in scene.allies):
-            continue
-        if not scene.memory.shuns(("gate", ally.id)):
-            scene.memory.shun(("gate", ally.id), 3)
-            scene.memory.shun(("order", ally.id), 6)
-            yield do.order_go(ally, x + 5 * dx, y + 5 * dy)
 
 
 def loot(scene: Scene, within: int) -> Ideas:

@@ -53,8 +53,9 @@ def test_g30_other_triggers_are_left_to_the_scripted_rules():
     assert [call[:4] for call in arena.calls] == [("bumped", 1, arena.ids["s"], 1)]
 
 
-def test_g30_a_guard_cannot_hold_a_gate():
-    arena = Skirmish(".#. Agh .#.", g=trigger("gate"))
+@pytest.mark.parametrize("behind", [Hostile(), Ally()])
+def test_g30_no_unit_can_hold_a_gate(behind):
+    arena = Skirmish(".#. Agh .#.", g=trigger("gate"), h=behind)
     assert arena.dealings.pass_gate(arena.account(), arena.ids["g"], 1)
     assert arena["A"].x > 1
 
