@@ -11,7 +11,9 @@ CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -
 
 .PHONY: build run test sanitize lint clean
 
-build: $(VENV)/built
+# Installing builds too, which only a second look at the files can tell.
+build: $(VENV)/installed
+	@$(MAKE) --silent $(VENV)/built
 
 run: build
 	@exec $(BIN)/tessera up --bots $(BOTS) $(ARGS)
@@ -56,6 +58,6 @@ $(WEB)/node_modules/installed: $(WEB)/package.json
 	cd $(WEB) && npm install --silent --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-$(VENV)/built: $(CORE_SOURCES) setup.py $(wildcard protocol/*.py) | $(VENV)/installed
+$(VENV)/built: $(CORE_SOURCES) setup.py $(wildcard protocol/*.py)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

@@ -125,7 +125,7 @@ def test_g7_idle_time_buys_no_burst_of_turns():
 
 def test_g7_three_commands_wait_and_the_rest_are_refused():
     arena = Arena("A")
-    arena.players["A"].view.catalog["queued_commands"] = COMMAND_WINDOW
+    arena.players["A"].client._window = COMMAND_WINDOW
     assert arena.play("e" * 8) == [Outcome.MOVED] * 4 + [Outcome.QUEUE_FULL] * 4
     assert arena.at("A") == (4, 0)
     assert arena.play("e") == [Outcome.MOVED]
@@ -133,7 +133,7 @@ def test_g7_three_commands_wait_and_the_rest_are_refused():
 
 def test_g7_a_refused_command_gives_no_time():
     arena = Arena("Ah", h=Hostile(turret="feather"))
-    arena.players["A"].view.catalog["queued_commands"] = COMMAND_WINDOW
+    arena.players["A"].client._window = COMMAND_WINDOW
     arena.play("." * 8)
     assert arena.hurt("A") == 4
 
