@@ -4,6 +4,8 @@ from enum import IntEnum
 
 from protocol.view import ENGINE_FIELDS, Audience, Field
 
+NAME = "greed"
+
 # A purse, and so any price or amount, fits a signed 32-bit number.
 MAX_CREDITS = 2**31 - 1
 MAX_SHOTS = 2**31 - 1

@@ -12,6 +12,8 @@ from store.requests import Request, ignore, request
 # Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
 JOURNAL_TAIL = 30
 RECEIPT_MS = 60_000
+# A zone with nothing in it remembers its release this long, which outlasts any stray claim.
+EMPTY_ZONE_MS = 3_600_000
 REPORTS_KEPT = 10_000
 # In one player's lobby.
 FINISHED_CARDS_KEPT = 20
@@ -124,4 +126,5 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         journal_tail=JOURNAL_TAIL,
         set_aside=[msgpack.packb(item._asdict()) for item in changes.set_aside],
         receipt_ms=RECEIPT_MS,
+        empty_zone_ms=EMPTY_ZONE_MS,
     )

@@ -1,9 +1,12 @@
 """Starts the command line."""
 
+import os
 import signal
 
 
 def main() -> None:
+    # Nothing here multiplies matrices of floats, and numpy's idle threads would spin at every start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The imports take a while, and a Ctrl-C among them should not print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     from tessera import cli

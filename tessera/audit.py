@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from shard.games.isles.content import load_content as load_isles_content
-
 from protocol import isles
 from shard.games.greed.audit import Audit, Problem, audit
 from shard.games.greed.world import NAME, WorldPlan
 from shard.games.isles.audit import audit as audit_isles
+from shard.games.isles.content import load_content as load_isles_content
 from store import snapshot, world
 from store.connections import BlockingConnection
 from store.errors import StoreError

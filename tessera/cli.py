@@ -108,7 +108,7 @@ def gateway(
     web_fd: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Run one gateway."""
-    from tessera.servers import run_gateway
+    from tessera.gateway_process import run_gateway
 
     settings, name = _settings(context), _process_id(process_id, "gateway")
     start_logging(settings, name)
@@ -131,7 +131,7 @@ def shard(
     game: Annotated[Literal["greed", "isles"], typer.Option(help="The game that it runs")] = "greed",
 ) -> None:
     """Run one shard."""
-    from tessera.servers import run_shard
+    from tessera.shard_process import run_shard
 
     settings, name = _settings(context), _process_id(process_id, "shard")
     start_logging(settings, name)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from core_ext.engine.engine import ZONE_SIDE
 from protocol import isles
-from shard.games.greed.world import NAME
+from protocol.greed import NAME
 from shard.games.greed.zone_ids import corner_of
 from store import presence, world
 from store.accounts import DOOR

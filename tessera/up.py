@@ -8,7 +8,7 @@ import socket
 import sys
 from pathlib import Path
 
-from shard.games.greed.world import NAME
+from protocol.greed import NAME
 from store import presence
 from store.connections import BlockingConnection
 from store.errors import Unavailable

@@ -7,7 +7,7 @@ from clients.python_bot.actions import Actions
 from clients.python_bot.session import SessionCore
 from clients.python_bot.session import Turn as Turn
 from clients.python_bot.view import GameEvent, View
-from protocol.greed import Outcome
+from protocol.greed import NAME, Outcome
 from protocol.notices import Notice
 from protocol.session import Delivery
 from protocol.view import Operation, Result
@@ -16,7 +16,7 @@ MAX_KEPT_EVENTS = 1024
 
 
 class ClientCore(SessionCore, Actions[Turn]):
-    _GAME = "greed"
+    _GAME = NAME
     _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # noqa: RUF012
 
     def __init__(

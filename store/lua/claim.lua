@@ -8,5 +8,6 @@ if (owner and owner ~= request.incarnation) or released > request.as_of then
   return {'taken'}
 end
 redis.call('HSET', game_key('owners'), request.zone, request.incarnation)
+redis.call('PERSIST', game_key('zone', request.zone))
 uncall_if_answered(request.zone)
 return {'ok', read_zone(request.zone, nil, true)}

@@ -24,7 +24,7 @@ local function release(zone)
   redis.call('HSET', game_key('zone', zone.id), 'released', order)
   if not zone.heir and redis.call('HLEN', game_key('zone', zone.id)) == 1 then
     -- Nothing was ever saved here, as when a player follows a link to a match that does not exist.
-    redis.call('DEL', game_key('zone', zone.id))
+    redis.call('PEXPIRE', game_key('zone', zone.id), request.empty_zone_ms)
     if redis.call('XLEN', game_key('inbox', zone.id)) == 0 then
       redis.call('DEL', game_key('inbox', zone.id))
     end

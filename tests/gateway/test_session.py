@@ -11,7 +11,7 @@ from protocol.greed import Verb
 from protocol.packing import frame
 from protocol.session import ClientFrame, Hello, ServerFrame, command
 from protocol.view import Direction, Enter, Move
-from tests.support.guests import Walk, new_name, place
+from tests.support.guests import Walk, new_name, place, unshielded
 from tests.support.raw_client import raw_client
 from tests.support.waiting import eventually
 
@@ -20,7 +20,7 @@ async def test_a_second_login_replaces_the_first(world):
     async with connect(world.url, name=new_name()) as first:
         await Walk(first).steps(1)
         async with connect(world.url, token=first.token) as second:
-            assert second.me == first.me
+            assert unshielded(second.me) == unshielded(first.me)
             with pytest.raises(Disconnected, match="newer login") as ending:
                 await first.wait()
             assert ending.value.code == "replaced"

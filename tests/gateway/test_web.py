@@ -13,6 +13,7 @@ from gateway.origins import is_allowed
 from protocol.limits import MAX_WEB_MESSAGE_BYTES
 from protocol.session import Hello
 from tests.support.guests import new_name
+from tests.support.waiting import eventually
 from tests.support.world import World, error_line, run_tessera
 
 LISTED = "https://games.example"
@@ -124,13 +125,6 @@ class Listener(picows.WSListener):
     ("kind", "messages", "code", "error"),
     [
         (picows.WSMsgType.TEXT, [b"hello"], picows.WSCloseCode.UNSUPPORTED_DATA, b""),
-        (
-            picows.WSMsgType.BINARY,
-            [bytes(MAX_WEB_MESSAGE_BYTES + 1)],
-            picows.WSCloseCode.MESSAGE_TOO_BIG,
-            b"",
-        ),
-        (picows.WSMsgType.PING, [b""] * 400, picows.WSCloseCode.POLICY_VIOLATION, b""),
         (picows.WSMsgType.BINARY, [b"\x01\x09"], picows.WSCloseCode.OK, b"unknown_frame"),
         (
             picows.WSMsgType.BINARY,
@@ -147,6 +141,22 @@ async def test_a_bad_message_closes_that_socket_with_a_reason(web, kind, message
     await transport.wait_disconnected()
     assert listener.close_code == code
     assert error in listener.received
+
+
+@pytest.mark.parametrize(
+    ("kind", "messages"),
+    [(picows.WSMsgType.BINARY, [bytes(MAX_WEB_MESSAGE_BYTES + 1)]), (picows.WSMsgType.PING, [b""] * 400)],
+)
+async def test_a_flood_closes_a_socket_that_would_otherwise_stay_open(web, kind, messages):
+    """Closing on unread input resets the connection, so the reason may not arrive."""
+    transport, listener = await picows.ws_connect(Listener, f"{web.ws_url}/ws", use_aiofastnet=False)
+    transport.send(picows.WSMsgType.BINARY, Hello(name=new_name()).encode())
+    await eventually(lambda: b"token" in listener.received)
+    for message in messages:
+        transport.send(kind, message)
+    await transport.wait_disconnected()
+    assert b"timed_out" not in listener.received
+    assert b"malformed" not in listener.received
 
 
 def test_a_busy_web_port_gets_one_line(tmp_path):

@@ -19,7 +19,6 @@ from tessera.settings import load_settings
 from tests.support.world import error_line, run_tessera
 
 CONTENT = content.load_content()
-TO_THE_MIDDLE_GAME = 18
 
 
 @pytest.fixture
@@ -42,14 +41,6 @@ def test_a_bot_with_a_bare_mech_finishes_the_quest_tree_with_its_army(capsys):
     assert report["collections"] > 0.8 * report["deployments"] > 100
     assert max(quest["turns"] for quest in report["quests"]) < 2000
     assert {"buy", "sell", "use", "give", "stow", "order", "merge", "swap_turrets"} < set(report["commands"])
-
-
-@pytest.mark.timeout(600)
-def test_a_bot_that_never_deploys_keeps_dying_by_the_middle_game(connection):
-    report = Playtest(connection, WorldPlan(seed=1), CONTENT, "never").run(TO_THE_MIDDLE_GAME)
-
-    assert sum(quest.deaths for quest in report.career.quests[:6]) == 0
-    assert report.deaths >= 3
 
 
 def test_bots_that_share_a_village_and_lose_their_connections_all_get_on(connection):

@@ -49,6 +49,7 @@ def test_the_quick_seeds_keep_every_promise(connection):
     outcomes = [run_seed(connection, seed) for seed in QUICK_SEEDS]
 
     assert {outcome.seed: outcome.failure for outcome in outcomes if outcome.failure} == {}
+    assert len({outcome.digest for outcome in outcomes}) == len(outcomes)
     totals = sum((outcome.counts for outcome in outcomes), Counter())
     least = dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10)
     least |= dict.fromkeys(("kill", "freeze", "lose_replies"), 3)
@@ -64,7 +65,6 @@ def test_a_seed_replays_exactly_in_another_process(connection):
 
     assert replayed.returncode == 0
     assert f"seed 3 (trace {outcome.digest}): passed" in replayed.stdout
-    assert run_seed(connection, 4).digest != outcome.digest
 
 
 def test_the_command_runs_seeds_side_by_side():

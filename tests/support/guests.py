@@ -1,6 +1,7 @@
 """Helpers for players who share an open world with other tests."""
 
 import itertools
+from dataclasses import replace
 
 _numbers = itertools.count(1)
 
@@ -29,3 +30,8 @@ class Walk:
         for _ in range(count):
             await self.step()
         assert place(self._bot.me) == self.expected
+
+
+def unshielded(mech):
+    """A mech without the one field that each login renews."""
+    return replace(mech, shield_until=0)

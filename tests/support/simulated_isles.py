@@ -2,8 +2,6 @@
 
 from random import Random
 
-from shard.games.isles.content import load_content
-
 from clients.python_bot.isles import IslesCore
 from loadtest.simulation.couriers import Database
 from loadtest.simulation.network import Network
@@ -13,6 +11,7 @@ from protocol import isles
 from shard.games.greed.world import WorldPlan
 from shard.games.isles import rules
 from shard.games.isles.audit import audit
+from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles
 from shard.games.isles.rooms import read_room
 from store.connections import BlockingConnection

@@ -243,7 +243,7 @@ async def test_f14_a_second_login_through_another_gateway_in_mid_fight_finds_the
         unit
         for chunk in product(range(8, 24), repeat=2)
         for unit in land.chunk(*chunk).units
-        if unit.base == "scout_mech"
+        if unit.enemy == "bandit_scout"
     )
     await operator.teleport(first, enemy.x, enemy.y)
     async with asyncio.timeout(PATIENCE_S):

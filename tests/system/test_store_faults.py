@@ -11,7 +11,7 @@ import pytest
 
 from clients.python_bot import connect
 from loadtest.fault_proxy import FaultProxy
-from tests.support.guests import Walk, new_name, place
+from tests.support.guests import Walk, new_name, place, unshielded
 from tests.support.redis_server import RedisServer
 from tests.support.waiting import eventually
 from tests.support.world import World, read_metrics
@@ -24,7 +24,7 @@ def is_commit(request):
 async def check_saved(world, bot):
     """Check that a new login, which reads the store, finds the mech as this logged-out bot last saw it."""
     async with connect(world.url, token=bot.token) as again:
-        assert again.me == bot.me
+        assert unshielded(again.me) == unshielded(bot.me)
 
 
 async def test_late_commits_and_lost_replies_change_nothing(redis_server):

@@ -10,7 +10,7 @@ import redis
 from clients.python_bot import connect
 from store.local import LocalRedis
 from tests.support import needs
-from tests.support.guests import Walk
+from tests.support.guests import Walk, unshielded
 from tests.support.world import QUICK, World, fetch, read_metrics
 
 HOUR_S = 3600
@@ -79,4 +79,4 @@ async def test_play_goes_on_when_the_wall_clock_jumps_an_hour_either_way(tmp_pat
         assert "restarting" not in output
 
         async with connect(world.up().url, token=bot.token) as again:
-            assert again.me == bot.me
+            assert unshielded(again.me) == unshielded(bot.me)

@@ -52,7 +52,7 @@ async def test_a_world_is_sound_and_undisturbed_while_bots_cross_between_shards(
 
 def test_json_is_one_object_whether_sound_or_not(server, tmp_path):
     world = StoredWorld(server.url)
-    counts = world.audit().counts
+    counts = world.audit().counts | {"matches": 0}
     sound = run_tessera("audit", "--json", "--data", tmp_path)
     assert (sound.returncode, sound.stderr) == (0, "")
     assert json.loads(sound.stdout) == {"sound": True, "problems": [], "counts": counts}
@@ -78,7 +78,7 @@ def test_a_long_list_is_capped_but_shows_every_kind(server, tmp_path):
 
 
 def test_a_crashed_world_is_audited_and_left_as_it_was(server, tmp_path):
-    counts = StoredWorld(server.url).audit().counts
+    counts = StoredWorld(server.url).audit().counts | {"matches": 0}
     server.kill()
     (log,) = tmp_path.rglob("*.incr.aof")
     log.write_bytes(log.read_bytes() + b"*3\r\n$3\r\nSET\r\n$4\r\nto")

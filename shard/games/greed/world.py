@@ -6,10 +6,10 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from core_ext.engine.engine import ZONE_SIDE
+from protocol.greed import NAME as NAME
 from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE
 from store.errors import StoreError
 
-NAME = "greed"
 DEFAULT_SIZE = 4096
 
 Terrain = Literal["wild", "open"]

@@ -54,7 +54,8 @@ def test_no_display_and_no_opengl_are_explained(world, tmp_path):
 
 
 def test_without_pyglet_it_says_what_to_install(tmp_path):
-    script = "import sys; sys.modules['pyglet'] = None; from tessera import cli, servers, up; cli.main()"
+    servers = "from tessera import cli, gateway_process, shard_process, up"
+    script = f"import sys; sys.modules['pyglet'] = None; {servers}; cli.main()"
     result = run(None, tmp_path, "play", program=(sys.executable, "-c", script))
     assert "tessera-mmo[play]" in error_line(result)
 

@@ -174,13 +174,13 @@ def test_a_listed_match_shows_until_it_is_full_and_a_host_can_call_it_off(world)
     )
 
 
-def test_a_link_to_no_match_leads_back_to_the_lobby_and_stores_nothing(world):
+def test_a_link_to_no_match_leads_back_to_the_lobby_and_stores_nothing_for_long(world):
     ada = world.join("Ada")
     ada.do(isles.Open(match="a" * 16))
     assert ada.view.match is None
     assert "no such match" in ada.view.message
     world.run(6000)
-    assert world.redis.keys("*aaaaaaaa*") == []
+    assert [world.redis.ttl(key) > 0 for key in world.redis.keys("*aaaaaaaa*")] == [True]
 
 
 def test_chat_is_kept_stays_text_and_is_limited(world):
