@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
+from protocol.greed import Verb
 from protocol.link import Peer, Wire
 
 RECONNECT_MS = 200
@@ -83,7 +84,7 @@ class Player:
             self.career.refusals += 1
         else:
             self.career.turns += turn.outcome < Outcome.DONE
-            self.career.commands[turn.verb.name.lower()] += 1
+            self.career.commands[Verb(turn.verb).name.lower()] += 1
 
     def _take_notes(self) -> None:
         career, view = self.career, self.core.view

@@ -9,6 +9,7 @@ from loadtest.simulation.arena import CORNER
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
 from loadtest.simulation.witness import Witness
+from protocol.greed import Verb
 from protocol.link import Peer, Wire
 from protocol.session import ErrorCode
 
@@ -85,7 +86,7 @@ class Player:
         for turn in core.receive(data, self._now_s()):
             if turn.outcome is None:
                 raise Violation(f"{name} found the world rolled back")
-            self.chooser.note(turn.verb, turn.outcome)
+            self.chooser.note(Verb(turn.verb), turn.outcome)
             self.confirmed += 1
             self.unconfirmed -= 1
         if core.ended is not None:

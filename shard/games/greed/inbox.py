@@ -65,7 +65,7 @@ class Inbox:
             case Join() | Arrive():
                 has_landed = self._travel.land(message.account, body)
                 if has_landed and message.account and (isinstance(body, Join) or body.wakes):
-                    self._referee.wake(message.account)
+                    self._referee.wake(message.account, is_new=isinstance(body, Join))
             case Letter():
                 self._referee.read_letter(message.account, body)
             case Said():

@@ -1,21 +1,21 @@
 """What a player has achieved and chosen. It is saved in their mech's notes, so it travels with the mech."""
 
 import msgpack
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt
 
 
 class Progress(BaseModel):
     """These keys are stored. A quest that the content no longer has is kept, and passed over."""
 
-    active: dict[str, tuple[NonNegativeInt, NonNegativeInt]] = {}
+    active: dict[str, tuple[NonNegativeInt, NonNegativeInt]] = Field(default_factory=dict)
     """Each quest's step, and how many times that has been done."""
-    finished: list[str] = []
-    keys: list[str] = []
-    chests: list[str] = []
+    finished: list[str] = Field(default_factory=list)
+    keys: list[str] = Field(default_factory=list)
+    chests: list[str] = Field(default_factory=list)
     """The kinds of chest that they have opened, and below, the places of those chests."""
-    opened: list[int] = []
-    teleporters: list[int] = []
-    ignored: list[str] = []
+    opened: list[int] = Field(default_factory=list)
+    teleporters: list[int] = Field(default_factory=list)
+    ignored: list[str] = Field(default_factory=list)
 
     def encode(self) -> bytes:
         return msgpack.packb(self.model_dump(exclude_defaults=True))

@@ -1,6 +1,7 @@
 """The quest tree. All progress is each player's own."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from protocol.greed import unpack_place
 from protocol.notices import QuestLog, Task
@@ -9,11 +10,14 @@ from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.table import Figure, Table
 from shard.games.greed.rules.things import give_loot
 
+CACHED_CAREERS = 1024
+
 
 class Quests:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._quests = table.content.quests
+        self._unlocked = lru_cache(CACHED_CAREERS)(self._find_unlocked)
 
     def steps(self, progress: Progress) -> Iterator[tuple[str, QuestStep, int]]:
         """The step that each active quest has reached, and how often it has been done."""
@@ -22,11 +26,13 @@ class Quests:
                 yield key, quest.steps[min(number, len(quest.steps) - 1)], done
 
     def on_offer(self, progress: Progress) -> list[str]:
-        finished = set(progress.finished)
+        return [key for key in self._unlocked(frozenset(progress.finished)) if key not in progress.active]
+
+    def _find_unlocked(self, finished: frozenset[str]) -> list[str]:
         return [
             key
             for key, quest in self._quests.items()
-            if finished.issuperset(quest.after) and key not in finished and key not in progress.active
+            if finished.issuperset(quest.after) and key not in finished
         ]
 
     def show(self, mech: Figure, progress: Progress) -> None:

@@ -31,6 +31,8 @@ class Referee:
         self._parties = Parties(table)
         self.chat = Chats(table)
         self._allowances = Allowances()
+        # Until their first attachment they know nobody, which spares the store a question for each.
+        self._newcomers: set[int] = set()
         self._rules: dict[int, Callable[..., None]] = {
             Verb.INSPECT: self._inspect,
             Verb.ANSWER: self._talk.answer,
@@ -54,9 +56,11 @@ class Referee:
 
     # Coming and going
 
-    def wake(self, account: int) -> None:
+    def wake(self, account: int, *, is_new: bool) -> None:
         if self._table.mech(account):
             self._table.core.wake(account)
+            if is_new:
+                self._newcomers.add(account)
 
     def greet(self, account: int) -> None:
         """Tell a new attachment what its snapshot does not. The last word of any of it may have been lost."""
@@ -64,14 +68,17 @@ class Referee:
             progress = self._table.progress(mech)
             self._table.catch_up(account)
             self._quests.greet(mech, progress)
-            self._table.tell(account, Ignored(progress.ignored))
-            self._parties.greet(mech)
+            if account not in self._newcomers:
+                self._table.tell(account, Ignored(progress.ignored))
+                self._parties.greet(mech)
+        self._newcomers.discard(account)
 
     def part_with(self, account: int) -> None:
         self._talk.end(account)
         self._trades.end(account)
 
     def log_out(self, account: int) -> None:
+        self._newcomers.discard(account)
         self._table.score(account)
         self._table.travel.log_out(account)
 
