@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 
 from tests.support.redis_server import RedisServer
 from tests.support.world import World
+
+# A shell's background job ignores Ctrl-C, and the processes under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
