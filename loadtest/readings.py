@@ -13,8 +13,9 @@ from loadtest.errors import InvalidRun
 from loadtest.matches import count_turns
 from loadtest.metrics import Metrics
 from loadtest.swarm.swarm import Swarm
-from loadtest.world import Process, World
+from loadtest.world import World, processes_in
 from protocol import isles
+from store.presence import Process
 
 TICKS = "tessera_gateway_tick_seconds_count"
 LATE_TICKS = "tessera_gateway_late_ticks_total"
@@ -39,7 +40,7 @@ class Reading:
 class Meter:
     def __init__(self, world: World, swarm: Swarm) -> None:
         status = world.status()
-        self.processes = Process.all_in(status)
+        self.processes = processes_in(status)
         owners = {zone["shard"] for zone in status["zones"]}
         self.links = len(owners) * len(self._with_role("gateway"))
         """Each gateway counts the ticks of each shard that has players."""

@@ -11,11 +11,12 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any
 
 from loadtest import keeper
 from loadtest.errors import LoadError
 from store.local import LocalRedis
+from store.presence import Process
 
 VARIABLE_PREFIX = "TESSERA_"
 ERROR_PREFIX = "error: "
@@ -25,17 +26,8 @@ COMMAND_LIMIT_S = 60
 _READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Process:
-    role: str
-    id: str
-    pid: int
-    metrics_url: str | None
-    game: str | None
-
-    @classmethod
-    def all_in(cls, status: Mapping[str, Any]) -> list[Self]:
-        return [cls(**each) for each in status["processes"]]
+def processes_in(status: Mapping[str, Any]) -> list[Process]:
+    return [Process(**each) for each in status["processes"]]
 
 
 @dataclass(frozen=True)
@@ -74,7 +66,7 @@ class World:
         return dict(json.loads(self.command("status", "--json")))
 
     def processes(self) -> list[Process]:
-        return Process.all_in(self.status())
+        return processes_in(self.status())
 
     def log(self) -> str:
         """All that the world's processes have printed."""

@@ -4,7 +4,6 @@ import contextlib
 import shutil
 import socket
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,12 +18,6 @@ from tests.support.waiting import wait_until
 
 HOST = "127.0.0.1"
 SERVICE = "world"
-
-
-def run_tessera(*arguments):
-    return subprocess.run(
-        [sys.executable, "-m", "tessera", *map(str, arguments)], capture_output=True, text=True, timeout=120
-    )
 
 
 @dataclass(frozen=True)

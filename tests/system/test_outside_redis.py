@@ -12,7 +12,8 @@ from loadtest.world import throwaway_world
 from tessera import finding
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.outside_redis import SERVICE, Servers, make_certificates, run_tessera
+from tests.support.outside_redis import SERVICE, Servers, make_certificates
+from tests.support.world import run_tessera
 
 # Each holds this word, so that one search finds any of them, encoded or not.
 SECRET = "hunter2"

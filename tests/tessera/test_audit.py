@@ -13,9 +13,9 @@ from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.crossing import WORLD, crossing_bots
-from tests.support.outside_redis import run_tessera
 from tests.support.redis_server import RedisServer
 from tests.support.stored_world import EAST, StoredWorld
+from tests.support.world import run_tessera
 
 
 @pytest.fixture
