@@ -50,7 +50,7 @@ $(VENV)/installed: pyproject.toml
 	@command -v $(CC) >/dev/null || { echo "error: Tessera needs a C compiler, such as gcc or clang" >&2; exit 1; }
 	@echo "Installing into $(VENV) and compiling the core. The first time takes a couple of minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,play]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,load,play]'
 	@touch $@ $(VENV)/built
 
 $(WEB)/node_modules/installed: $(WEB)/package.json

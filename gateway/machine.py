@@ -57,8 +57,11 @@ class Gateway:
         self._sweep()
         self._check_links()
 
-    def add_client(self, add_to_relay: Callable[[], int]) -> int:
-        """Start a session for the connection that `add_to_relay` adds. The relay must not be full."""
+    def add_client(self, add_to_relay: Callable[[], int], address: str | None = None) -> int:
+        """Start a session for the connection that `add_to_relay` adds. The relay must not be full.
+
+        `address` is what the limits by address count it under, or None if they spare it.
+        """
         self._relay.set_time(int(self._clock.now_ms()))
         slot = add_to_relay()
         self._sessions[slot] = Session(self._around, slot)

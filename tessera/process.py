@@ -23,14 +23,6 @@ from tessera.settings import Settings
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def start_logging(settings: Settings, name: str) -> None:
-    logging.basicConfig(
-        level=settings.log_level.upper(),
-        format=f"%(asctime)s {name.replace('%', '%%')}: %(message)s",
-        datefmt="%H:%M:%S",
-    )
-
-
 def on_stop_signal(action: Callable[[], object]) -> None:
     for number in STOP_SIGNALS:
         asyncio.get_running_loop().add_signal_handler(number, action)

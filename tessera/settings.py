@@ -5,6 +5,7 @@ A flag beats a `TESSERA_<KEY>` variable, which beats the settings file, which be
 
 import codecs
 import difflib
+import ipaddress
 import os
 import tomllib
 from collections.abc import Mapping
@@ -32,7 +33,7 @@ def _fold_case(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _folder_path(value: object) -> object:
+def _path(value: object) -> object:
     if not isinstance(value, str | Path) or not str(value).strip() or b"\0" in os.fsencode(value):
         raise ValueError("not a path")
     try:
@@ -41,14 +42,25 @@ def _folder_path(value: object) -> object:
         raise ValueError("no such home folder") from error
 
 
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _networks(text: str) -> str:
+    for network in split_list(text):
+        ipaddress.ip_network(network, strict=False)
+    return text
+
+
 Integer = Annotated[int, BeforeValidator(_whole_number)]
 OptionalInteger = Annotated[int | None, BeforeValidator(_whole_number)]
-Folder = Annotated[Path, BeforeValidator(_folder_path)]
+AnyPath = Annotated[Path, BeforeValidator(_path)]
 RedisUrl = Annotated[str, AfterValidator(check_url)]
 # A name, an IPv4 address, or an IPv6 address, which has at least two colons. Never host:port.
 Host = Annotated[str, Field(pattern=r"^([\w.-]+|[\w.]*(:[\w.]*){2,}(%[\w.-]+)?)$")]
 _ORIGIN = r"(?i:https?)://[\w.:\[\]-]+/?"
 Origins = Annotated[str, Field(pattern=rf"^({_ORIGIN}(\s*,\s*{_ORIGIN})*)?$")]
+Networks = Annotated[str, AfterValidator(_networks)]
 AnyCase = BeforeValidator(_fold_case)
 
 
@@ -57,7 +69,7 @@ class Settings(BaseModel):
         frozen=True, extra="forbid", str_strip_whitespace=True, hide_input_in_errors=True
     )
 
-    data: Folder = Field(Path("tessera-data"), description="Folder that holds the world's private Redis")
+    data: AnyPath = Field(Path("tessera-data"), description="Folder that holds the world's private Redis")
     redis: RedisUrl | None = Field(
         None, repr=False, description="URL of a Redis to use instead of a private one"
     )
@@ -74,7 +86,7 @@ class Settings(BaseModel):
         None, description="Terrain of a new world"
     )
     world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
-    content: Folder | None = Field(None, description="Folder of content files that replace the shipped ones")
+    content: AnyPath | None = Field(None, description="Folder of content files that replace the shipped ones")
     tick_ms: Integer = Field(100, ge=10, le=1000, description="Length of a tick")
     delivery: Annotated[Literal["paced", "strict"], AnyCase] = Field(
         "paced",
@@ -89,6 +101,31 @@ class Settings(BaseModel):
     max_connections: Integer = Field(
         19_000, ge=1, le=1_000_000, description="Most connections that one gateway holds"
     )
+    tls_cert: AnyPath | None = Field(None, description="PEM file of the certificate chain; turns TLS on")
+    tls_key: AnyPath | None = Field(None, description="PEM file of its private key, if that is apart")
+    proxies: Networks = Field("", description="Balancers whose connections start with a PROXY header")
+    unlimited_addresses: Networks = Field("", description="Networks that the limits by address spare")
+    connections_per_address: Integer = Field(
+        64, ge=1, le=1_000_000, description="Most connections from one address to one gateway"
+    )
+    signups_per_address_hour: Integer = Field(
+        60, ge=0, le=1_000_000, description="Most new accounts from one address in an hour"
+    )
+    logins_per_address_minute: Integer = Field(
+        300, ge=1, le=1_000_000, description="Most login attempts from one address in a minute"
+    )
+    wrong_passwords_per_account_hour: Integer = Field(
+        20, ge=1, le=1_000_000, description="Most wrong passwords for one account in an hour"
+    )
+    guest_expiry_days: Integer = Field(
+        90, ge=0, le=36_500, description="Days after its last login that a guest is deleted; 0 for never"
+    )
+    match_expiry_days: Integer = Field(
+        30, ge=0, le=36_500, description="Days that a finished or unstarted match is kept; 0 for ever"
+    )
+    hosted_matches_per_account: Integer = Field(
+        10, ge=1, le=1000, description="Most unfinished matches that one account may host"
+    )
     link_host: Host = Field("127.0.0.1", description="Address where a shard listens for gateways")
     link_port: Integer = Field(
         0, ge=0, le=65535, description="Port where a shard listens for gateways; 0 picks a free one"
@@ -96,6 +133,13 @@ class Settings(BaseModel):
     metrics_host: Host = Field("127.0.0.1", description="Address where metrics are served")
     metrics_port: Integer = Field(
         0, ge=0, le=65535, description="Port where metrics are served; 0 picks a free one"
+    )
+    ops_host: Host = Field("127.0.0.1", description="Address where the ops page is served")
+    ops_port: Integer = Field(
+        0, ge=0, le=65535, description="Port where the ops page is served; 0 picks a free one"
+    )
+    log_format: Annotated[Literal["text", "json"], AnyCase] = Field(
+        "text", description="text is for people; json is one object a line"
     )
     log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = Field(
         "info", description="Least severe kind of message that is logged"
@@ -202,6 +246,10 @@ def _describe_allowed(key: str) -> str:
     match key, schema.get("anyOf", [schema])[0]:
         case "data" | "content", _:
             return "it must be the path of a folder"
+        case "tls_cert" | "tls_key", _:
+            return "it must be the path of a file"
+        case "proxies" | "unlimited_addresses", _:
+            return 'it must be text that looks like "10.0.0.0/8, 192.0.2.7, 2001:db8::/32"'
         case "web_origins", _:
             return 'it must be text that looks like "https://a.example, https://b.example:8443"'
         case "redis", _:

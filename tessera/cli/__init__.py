@@ -1,0 +1,54 @@
+"""The `tessera` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
+
+import sys
+
+import typer
+
+from store.errors import StoreError
+from tessera.cli import (
+    admin,
+    backups,
+    bench,
+    faults,
+    looking,
+    moderation,
+    ops,
+    playing,
+    playtest,
+    reloading,
+    serving,
+    swarm,
+)
+from tessera.errors import CommandError
+
+app = typer.Typer(
+    help="An MMO shard server where whatever a player saw survives kill -9.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for group in (serving, playing, looking, ops, backups, swarm, bench, faults):
+    app.add_typer(group.app)
+admin_verbs = typer.Typer(help="Act on a running world.")
+for group in (moderation, admin, reloading):
+    admin_verbs.add_typer(group.app)
+app.add_typer(admin_verbs, name="admin")
+app.add_typer(playtest.app, name="playtest", help="Measure how a game plays.")
+
+
+def _describe_misuse(error: typer.TyperException) -> str:
+    command = getattr(getattr(error, "ctx", None), "command_path", "tessera")
+    problem = error.format_message()
+    return f"{problem}{'' if problem.endswith(('.', '?', '?)')) else '.'} See '{command} --help'."
+
+
+def main() -> None:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tessera", standalone_mode=False))
+    except (CommandError, StoreError) as error:
+        message, code = str(error), 1
+    except typer.TyperException as error:
+        message, code = _describe_misuse(error), 2
+    except typer.Abort:
+        sys.exit(130)
+    print("error:", *message.split(), file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,5 @@
+"""`tessera backup` and `tessera restore`."""
+
+import typer
+
+app = typer.Typer()

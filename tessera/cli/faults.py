@@ -1,0 +1,43 @@
+"""The commands that break a throwaway world."""
+
+from typing import Annotated
+
+import typer
+
+from tessera.cli.options import Json
+
+app = typer.Typer()
+
+
+@app.command()
+def simulate(
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000_000, help="Number of seeds")] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="The first seed")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="Seeds to run at once")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run the real servers through seeded faults, on a simulated clock and network."""
+    from tessera import simulate
+
+    simulate.simulate(seed, seeds, jobs, as_json)
+
+
+@app.command()
+def chaos(
+    seconds: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=86_400, help="Stop after this long (default: 60)")
+    ] = None,
+    faults: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100_000, help="Run until this many have struck")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Seed of the world and the faults")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Break a throwaway world again and again, and check that nothing is lost or copied."""
+    from tessera.chaos import report_chaos
+
+    report_chaos(seconds, faults, seed, as_json)

@@ -1,0 +1,5 @@
+"""The verbs of `tessera admin` that act on an account."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`tessera ops`."""
+
+import typer
+
+app = typer.Typer()

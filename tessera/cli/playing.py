@@ -1,0 +1,22 @@
+"""`tessera play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def play(
+    url: Annotated[str | None, typer.Argument(help="The world (default: tcp://127.0.0.1:7777)")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Join at once, as this player")
+    ] = None,
+    screenshot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save one frame and exit")] = None,
+) -> None:
+    """Play GREED in a window."""
+    from tessera import play
+
+    play.play(url, name, screenshot)

@@ -1,0 +1,5 @@
+"""`tessera admin reload`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`tessera swarm`."""
+
+import typer
+
+app = typer.Typer()
