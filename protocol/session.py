@@ -19,6 +19,7 @@ class ClientFrame(IntEnum):
     COMMAND = 2
     KEEPALIVE = 3
     BYE = 4
+    ACCOUNT = 5
 
 
 class ServerFrame(IntEnum):
