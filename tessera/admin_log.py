@@ -1,0 +1,56 @@
+"""Who did what to a world, and when. It is kept in the world's Redis, so a backup has it too."""
+
+import getpass
+import json
+import os
+import socket
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+from store.connections import BlockingConnection
+from store.requests import ignore, request
+
+ENTRIES_KEPT = 10_000
+LONGEST_DETAIL = 500
+# A detail with one of these in its name is never stored.
+SECRET_WORDS = ("password", "token", "secret", "redis")
+
+
+def record(connection: BlockingConnection, verb: str, **details: object) -> None:
+    entry = {
+        "at": int(time.time()),
+        "user": _user(),
+        "host": socket.gethostname(),
+        "verb": verb,
+        "details": {name: _storable(name, value) for name, value in details.items() if value is not None},
+    }
+    connection.call(request("log_action", ignore, entry=json.dumps(entry), kept=ENTRIES_KEPT))
+
+
+def read(connection: BlockingConnection, count: int) -> list[dict[str, Any]]:
+    """The latest, oldest first."""
+    return [json.loads(entry) for entry in connection.call(request("read_actions", list, count=count))]
+
+
+def describe(entry: dict[str, Any]) -> str:
+    """Details are quoted, so a player's name or text cannot steer a terminal."""
+    details = "".join(f" {name}={value!r}" for name, value in entry["details"].items())
+    return f"{describe_time(entry['at'])}  {entry['user']}@{entry['host']}  {entry['verb']}{details}"
+
+
+def describe_time(unix_s: int) -> str:
+    return datetime.fromtimestamp(unix_s, UTC).strftime("%Y-%m-%d %H:%M UTC")
+
+
+def _storable(name: str, value: object) -> object:
+    if any(word in name for word in SECRET_WORDS):
+        return "(hidden)"
+    return value if isinstance(value, int | float) else str(value)[:LONGEST_DETAIL]
+
+
+def _user() -> str:
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # A container may run under a number that has no name.
+        return f"uid {os.getuid()}"
