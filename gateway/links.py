@@ -22,6 +22,7 @@ SILENCE_NOTICE_MS = 1500
 SILENCE_LIMIT_MS = 10_000
 SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
 CLOCK_SAMPLES = 100
+RECENT_TICKS = 10
 
 
 class Client(Protocol):
@@ -69,6 +70,11 @@ class ShardLink:
         self._heard_ms = clock.now_ms()
         # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
         self._clock_differences: deque[float] = deque(maxlen=CLOCK_SAMPLES)
+        self._recently_late: deque[bool] = deque(maxlen=RECENT_TICKS)
+
+    @property
+    def is_late(self) -> bool:
+        return 2 * sum(self._recently_late) > RECENT_TICKS
 
     @property
     def players(self) -> int:
@@ -194,7 +200,8 @@ class ShardLink:
         if self._clock_differences:
             taken_ms = self._clock.now_ms() - (due_ms + min(self._clock_differences))
             self._metrics.tick.observe(taken_ms / 1000)
-            if taken_ms > self._tick_ms:
+            self._recently_late.append(taken_ms > self._tick_ms)
+            if self._recently_late[-1]:
                 self._metrics.late_ticks.inc()
 
     def _set_status(self, status: Status) -> None:

@@ -50,6 +50,10 @@ class GatewayMetrics:
             registry=registry,
         )
         self.players = Gauge("tessera_gateway_players", "Players attached to a shard", registry=registry)
+        self.logins = Counter("tessera_gateway_logins", "Logins accepted", registry=registry)
+        self.login_queue = Gauge(
+            "tessera_gateway_login_queue", "Clients waiting to log in", registry=registry
+        )
         self.fell_behind = Counter(
             "tessera_gateway_fell_behind", "Times that a client's backlog passed its limit", registry=registry
         )
