@@ -4,6 +4,7 @@ All but `post_to_player` are safe to repeat, so the answer to an unknown outcome
 """
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +19,8 @@ T = TypeVar("T")
 
 KEY_PREFIX = "{tessera}:"
 WORLD_KEY = f"{KEY_PREFIX}world"
+# Such a line in a script stands for a file of functions that a few scripts share.
+_INCLUDE = re.compile(r"^--include (\w+)$", re.MULTILINE)
 
 
 class Script(NamedTuple):
@@ -29,6 +32,7 @@ class Script(NamedTuple):
 def _script(name: str) -> Script:
     folder = files("store") / "lua"
     shebang, body = (folder / f"{name}.lua").read_text("utf-8").split("\n", 1)
+    body = _INCLUDE.sub(lambda line: (folder / f"{line[1]}.lua").read_text("utf-8"), body)
     source = "\n".join((shebang, (folder / "prelude.lua").read_text("utf-8"), body))
     return Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
 
