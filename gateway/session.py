@@ -181,7 +181,15 @@ class Session:
             self._send(Welcome(login.account, login.name, login.number, token).encode())
             self._follow()
 
-        request = accounts.log_in(self._game, token, self._holder, new_name=hello.name, resume=hello.login)
+        request = accounts.log_in(
+            self._game,
+            token,
+            self._holder,
+            now_s=around.clock.unix_s(),
+            new_name=hello.name,
+            tag=hello.tag,
+            resume=hello.login,
+        )
         self._ask(request, welcome)
 
     def _follow(self) -> None:

@@ -30,7 +30,12 @@ SILENCE_TIMEOUT_MS = 50_000
 MAX_BACKLOG_BYTES = 64 * 1024
 CATCH_UP_TIMEOUT_MS = 10_000
 
-MAX_NAME_BYTES = 96
+MAX_NAME_CHARACTERS = 24
+MAX_NAME_BYTES = 4 * MAX_NAME_CHARACTERS
+MAX_TAG_CHARACTERS = 16
+MIN_PASSWORD_CHARACTERS = 8
+# The old one and the new one fit in a frame, at 4 bytes a character.
+MAX_PASSWORD_CHARACTERS = 100
 
 VIEW_RADIUS = 12
 # Paced delivery: changes this close go out in their tick, and the rest waits at most this long.

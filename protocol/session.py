@@ -1,17 +1,22 @@
 """The frames between a client and a gateway, whatever the game."""
 
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import asdict, dataclass, field
 from enum import IntEnum, StrEnum
-from typing import Literal, Self, cast, get_args
+from typing import ClassVar, Literal, Self, cast, get_args
 
 import msgpack
 
+from protocol.limits import MAX_TAG_CHARACTERS
 from protocol.packing import Entries, ProtocolError, Reader, frame, map_frame, varint
 
 MAGIC = b"TSRA"
 VERSION = 1
 
 Delivery = Literal["paced", "strict"]
+AccountAction = Literal["set_password", "revoke_tokens"]
+
+_TAG = re.compile(rf"[a-z]{{1,{MAX_TAG_CHARACTERS}}}")
 
 
 class ClientFrame(IntEnum):
@@ -31,6 +36,7 @@ class ServerFrame(IntEnum):
     CATALOG = 6
     STATUS = 7
     ERROR = 8
+    ACCOUNT = 9
 
 
 class ErrorCode(StrEnum):
@@ -50,11 +56,24 @@ class ErrorCode(StrEnum):
     FULL = "full"
     STOPPING = "stopping"
     SUPERSEDED = "superseded"
+    RATE_LIMITED = "rate_limited"
+    WRONG_PASSWORD = "wrong_password"
+    KICKED = "kicked"
+    BANNED = "banned"
+    REVOKED = "revoked"
+    DELETED = "deleted"
 
 
 # The errors that say nothing against the client, which may connect again and resume.
 PASSING_ERRORS = frozenset(
-    {ErrorCode.TIMED_OUT, ErrorCode.TOO_SLOW, ErrorCode.FULL, ErrorCode.STOPPING, ErrorCode.SUPERSEDED}
+    {
+        ErrorCode.TIMED_OUT,
+        ErrorCode.TOO_SLOW,
+        ErrorCode.FULL,
+        ErrorCode.STOPPING,
+        ErrorCode.SUPERSEDED,
+        ErrorCode.RATE_LIMITED,
+    }
 )
 
 
@@ -64,13 +83,15 @@ class VersionError(ProtocolError):
 
 @dataclass(frozen=True)
 class Hello:
-    """A new guest gives `name`, a returning one `token`, and one who resumes adds `login`."""
+    """A new guest gives `name`. A player returns by `token` or `password`, and adds `login` to resume."""
 
     game: str = "greed"
     name: str | None = None
     token: str | None = None
     login: int | None = None
     delivery: Delivery | None = None
+    password: str | None = field(default=None, repr=False)
+    tag: str | None = None
 
     def encode(self) -> bytes:
         given = {key: value for key, value in asdict(self).items() if value is not None}
@@ -90,6 +111,8 @@ class Hello:
             entries.optional("token", str),
             entries.optional("login", int),
             cast(Delivery | None, entries.optional("delivery", str)),
+            entries.optional("password", str),
+            entries.optional("tag", str),
         )
         if (hello.name is None) == (hello.token is None):
             raise ProtocolError("a HELLO gives either 'name' or 'token'")
@@ -97,6 +120,10 @@ class Hello:
             raise ProtocolError("'login' is a positive number, and goes with 'token'")
         if hello.delivery not in (None, *get_args(Delivery)):
             raise ProtocolError("'delivery' is 'paced' or 'strict'")
+        if hello.password is not None and hello.name is None:
+            raise ProtocolError("'password' goes with 'name'")
+        if hello.tag is not None and not _TAG.fullmatch(hello.tag):
+            raise ProtocolError(f"'tag' is 1 to {MAX_TAG_CHARACTERS} letters from a to z")
         return hello
 
 
@@ -106,28 +133,35 @@ class Welcome:
     name: str
     login: int
     token: str
+    guest: bool = True
 
     def encode(self) -> bytes:
         return map_frame(ServerFrame.WELCOME, version=VERSION, **asdict(self))
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        take = Entries(payload).required
-        return cls(take("account", int), take("name", str), take("login", int), take("token", str))
+        entries = Entries(payload)
+        take = entries.required
+        is_guest = entries.optional("guest", bool) is not False
+        return cls(take("account", int), take("name", str), take("login", int), take("token", str), is_guest)
 
 
 @dataclass(frozen=True)
 class Status:
     paused: bool
     message: str = ""
+    place: int | None = None
+    """In the queue of logins, from 1."""
 
     def encode(self) -> bytes:
-        return map_frame(ServerFrame.STATUS, **asdict(self))
+        queued = {} if self.place is None else {"place": self.place}
+        return map_frame(ServerFrame.STATUS, paused=self.paused, message=self.message, **queued)
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        take = Entries(payload).required
-        return cls(take("paused", bool), take("message", str))
+        entries = Entries(payload)
+        take = entries.required
+        return cls(take("paused", bool), take("message", str), entries.optional("place", int))
 
 
 @dataclass(frozen=True)
@@ -142,6 +176,47 @@ class Error:
     def decode(cls, payload: bytes) -> Self:
         take = Entries(payload).required
         return cls(take("code", str), take("message", str))
+
+
+@dataclass(frozen=True)
+class AccountRequest:
+    number: int
+    action: AccountAction
+    password: str | None = field(default=None, repr=False)
+    old_password: str | None = field(default=None, repr=False)
+
+    def encode(self) -> bytes:
+        given = {key: value for key, value in asdict(self).items() if value is not None}
+        return map_frame(ClientFrame.ACCOUNT, **given)
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        entries = Entries(payload)
+        number, action = entries.required("number", int), entries.required("action", str)
+        if action == "revoke_tokens":
+            return cls(number, "revoke_tokens")
+        if action != "set_password":
+            raise ProtocolError("'action' is 'set_password' or 'revoke_tokens'")
+        password = entries.required("password", str)
+        return cls(number, "set_password", password, entries.optional("old_password", str))
+
+
+@dataclass(frozen=True)
+class AccountAnswer:
+    DONE: ClassVar[str] = "done"
+    UNFIT_PASSWORD: ClassVar[str] = "unfit_password"
+
+    number: int
+    code: str
+    message: str = ""
+
+    def encode(self) -> bytes:
+        return map_frame(ServerFrame.ACCOUNT, number=self.number, code=str(self.code), message=self.message)
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        take = Entries(payload).required
+        return cls(take("number", int), take("code", str), take("message", str))
 
 
 def command(number: int, verb: int, *arguments: int, text: bytes = b"") -> bytes:

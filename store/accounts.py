@@ -1,14 +1,18 @@
 """Accounts, logins, and the way from a player to the shard that has them."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from protocol.names import key_of_name as key_of_name
+from protocol.names import look_of_name
 from store.ownership import Fence
 from store.requests import Request, ignore, request
 
 # The zone of each game that newcomers are posted to. The game sends them on from there.
 DOOR = "door"
+# One for each device. A further one displaces the one that has gone unused for longest.
+MAX_TOKENS = 10
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,25 @@ class Login:
     account: int
     name: str
     number: int
+    token_hash: str
+    is_guest: bool
+
+
+@dataclass(frozen=True)
+class Quota:
+    """What one address may use of the whole world: logins in a minute, and sign-ups in an hour."""
+
+    address: str
+    logins: int
+    signups: int
+
+
+@dataclass(frozen=True)
+class Secret:
+    """An account's password as it is stored. A guest's hash is empty."""
+
+    account: int
+    password_hash: str
 
 
 @dataclass(frozen=True)
@@ -26,37 +49,60 @@ class Destination:
     attachment: int
 
 
-def key_of_name(name: str) -> str:
-    return name.casefold()
+@dataclass(frozen=True)
+class Evictions:
+    """The accounts whose logins may have ended. After a gap, any account's may have."""
+
+    epoch: str = ""
+    position: int = 0
+    has_gap: bool = False
+    accounts: frozenset[int] = frozenset()
 
 
 def log_in(
-    game: str, token: str, holder: str, *, new_name: str | None = None, resume: int | None = None
+    game: str,
+    token: str,
+    holder: str,
+    *,
+    now_s: int = 0,
+    new_name: str | None = None,
+    tag: str | None = None,
+    proven: Secret | None = None,
+    resume: int | None = None,
+    quota: Quota | None = None,
 ) -> Request[Login]:
-    """Make `holder` the one connection that may play. With `new_name`, create the account first.
+    """Make `holder` the one connection that may play.
 
-    Refused as "unknown_game", "bad_token", "name_taken" or, if `resume` is not the newest login,
-    "replaced". "not_started" means that no shard has opened any game yet.
+    With `new_name`, create the account first. With `proven`, whose password the client knows, add the token.
+    `gateway.errors.for_refusal` lists the refusals. "not_started" means that no game has been opened yet.
     """
+    # A token is 192 random bits, so a fast hash is as good as a slow one.
+    token_hash = hashlib.sha256(token.encode()).hexdigest()
     return request(
         "log_in",
-        lambda reply: Login(int(reply[0]), reply[1].decode(), int(reply[2])),
+        lambda reply: Login(int(reply[0]), reply[1].decode(), int(reply[2]), token_hash, bool(reply[3])),
         game=game,
-        # A token is 192 random bits, so a fast hash is as good as a slow one.
-        token_hash=hashlib.sha256(token.encode()).hexdigest(),
+        token_hash=token_hash,
+        max_tokens=MAX_TOKENS,
         holder=holder,
+        now=now_s,
         name=new_name,
         name_key=new_name and key_of_name(new_name),
+        look=new_name and look_of_name(new_name),
+        tag=tag,
+        proven_account=proven and str(proven.account),
+        proven_hash=proven and proven.password_hash,
         login=None if resume is None else str(resume),
         door=DOOR,
+        **(asdict(quota) if quota else {}),
     )
 
 
-def follow(game: str, login: Login, holder: str) -> Request[Destination | None]:
+def follow(game: str, login: Login, holder: str, *, only_check: bool = False) -> Request[Destination | None]:
     """Bring a player into the world, and say where to attach. None while their zone has no owner.
 
-    Refused as "replaced" after a newer login. "superseded" means that this login goes on, but not by this
-    connection: it has been resumed on another, or a rollback has lost this one.
+    Refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this login
+    goes on, but not by this connection: it has been resumed on another, or a rollback has lost this one.
     """
 
     def convert(reply: list[Any] | None) -> Destination | None:
@@ -68,7 +114,43 @@ def follow(game: str, login: Login, holder: str) -> Request[Destination | None]:
         )
 
     return request(
-        "follow", convert, game=game, account=str(login.account), login=login.number, holder=holder
+        "follow",
+        convert,
+        game=game,
+        account=str(login.account),
+        login=login.number,
+        token_hash=login.token_hash,
+        holder=holder,
+        only_check=only_check or None,
+    )
+
+
+def find(name: str) -> Request[int]:
+    """Refused as "unknown_player"."""
+    return request("find_account", int, name_key=key_of_name(name))
+
+
+def evict(account: int, code: str, message: str) -> Request[None]:
+    """End the account's logins in every game with this error. They cannot be resumed; a new one works."""
+    return request("moderate", ignore, action="evict", account=str(account), code=str(code), message=message)
+
+
+def close(account: int) -> Request[None]:
+    """Evict the account, and refuse all its logins from now on."""
+    return request("moderate", ignore, action="close", account=str(account))
+
+
+def erase(account: int) -> Request[None]:
+    """Remove a closed account's own keys, which frees its name."""
+    return request("moderate", ignore, action="erase", account=str(account))
+
+
+def read_evictions(after: Evictions) -> Request[Evictions]:
+    return request(
+        "read_evictions",
+        lambda reply: Evictions(reply[0].decode(), reply[1], bool(reply[2]), frozenset(map(int, reply[3]))),
+        epoch=after.epoch,
+        position=after.position,
     )
 
 

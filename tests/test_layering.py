@@ -20,7 +20,7 @@ MAY_IMPORT = {
     "core_ext.relay": SHARED_HEADERS,
     "core_ext.buffers": (),
     "core_ext.wire": (),
-    "store": (),
+    "store": ("protocol.names",),
     "shard": ("protocol", "core_ext", "store"),
     "gateway": ("protocol", "store", "core_ext.relay"),
     "clients.python_bot": ("protocol",),

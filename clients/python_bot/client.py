@@ -52,14 +52,17 @@ async def connect(
     *,
     name: str | None = None,
     token: str | None = None,
+    password: str | None = None,
+    tag: str | None = None,
     delivery: Delivery | None = None,
     timeout: float | None = 60.0,
 ) -> AsyncIterator[Bot]:
-    """Join as a new guest called `name`, or come back with a `token`. Logs out on leaving.
+    """Join as a new guest called `name`, or come back with a `token`, or with `name` and `password`.
 
+    Logs out on leaving.
     Raises LoginRefused, ConnectionError if no world is there, or TimeoutError if the player is not in it
     after `timeout` seconds. From then on the bot reconnects by itself, until a newer login replaces it.
     """
-    bot = Bot(url, ClientCore(name=name, token=token, delivery=delivery))
+    bot = Bot(url, ClientCore(name=name, token=token, password=password, tag=tag, delivery=delivery))
     async with bot._joined_within(timeout):
         yield bot

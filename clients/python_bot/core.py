@@ -20,9 +20,15 @@ class ClientCore(SessionCore, Actions[Turn]):
     _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # noqa: RUF012
 
     def __init__(
-        self, *, name: str | None = None, token: str | None = None, delivery: Delivery | None = None
+        self,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        password: str | None = None,
+        tag: str | None = None,
+        delivery: Delivery | None = None,
     ) -> None:
-        super().__init__(name=name, token=token, delivery=delivery)
+        super().__init__(name=name, token=token, password=password, tag=tag, delivery=delivery)
         self.view = View()
         self.events: deque[GameEvent] = deque(maxlen=MAX_KEPT_EVENTS)
         """The latest events. Take them from the left."""

@@ -36,8 +36,15 @@ class IslesCore(SessionCore):
     _GAME = isles.NAME
     _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # noqa: RUF012
 
-    def __init__(self, *, name: str | None = None, token: str | None = None) -> None:
-        super().__init__(name=name, token=token)
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        password: str | None = None,
+        tag: str | None = None,
+    ) -> None:
+        super().__init__(name=name, token=token, password=password, tag=tag)
         self.view = IslesView()
         self._reasons: deque[tuple[int, str]] = deque(maxlen=COMMAND_WINDOW)
 
@@ -158,9 +165,15 @@ class IslesBot(Link[IslesCore]):
 
 @contextlib.asynccontextmanager
 async def connect(
-    url: str, *, name: str | None = None, token: str | None = None, timeout: float | None = 60.0
+    url: str,
+    *,
+    name: str | None = None,
+    token: str | None = None,
+    password: str | None = None,
+    tag: str | None = None,
+    timeout: float | None = 60.0,
 ) -> AsyncIterator[IslesBot]:
     """As GREED's `connect`. An account's name and token are the same in both games."""
-    bot = IslesBot(url, IslesCore(name=name, token=token))
+    bot = IslesBot(url, IslesCore(name=name, token=token, password=password, tag=tag))
     async with bot._joined_within(timeout):
         yield bot

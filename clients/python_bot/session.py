@@ -37,7 +37,13 @@ class SessionCore(ABC):
     """Each outcome's member of the game's enum."""
 
     def __init__(
-        self, *, name: str | None = None, token: str | None = None, delivery: Delivery | None = None
+        self,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        password: str | None = None,
+        tag: str | None = None,
+        delivery: Delivery | None = None,
     ) -> None:
         if name is None and token is None:
             raise ValueError("give a name to join as a new guest, or a token to come back")
@@ -49,6 +55,8 @@ class SessionCore(ABC):
         """Why the world is paused, while it is."""
         self.last_error: Error | None = None
         self.ended: Disconnected | None = None
+        self._password = password
+        self._tag = tag
         self._delivery = delivery
         self._login: int | None = None
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
@@ -98,10 +106,13 @@ class SessionCore(ABC):
     def connection_made(self, now: float) -> None:
         self.connection_lost()
         self._heard_at = now
-        name = self.name if self.token is None else None
-        self._outgoing += Hello(
-            self._GAME, name=name, token=self.token, login=self._login, delivery=self._delivery
-        ).encode()
+        if self.token is None:
+            hello = Hello(
+                self._GAME, self.name, delivery=self._delivery, password=self._password, tag=self._tag
+            )
+        else:
+            hello = Hello(self._GAME, token=self.token, login=self._login, delivery=self._delivery)
+        self._outgoing += hello.encode()
 
     def connection_lost(self) -> None:
         self.attached = False

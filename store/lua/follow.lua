@@ -1,11 +1,19 @@
 #!lua
 local player = game_key('player', request.account)
 local epoch, secret = unpack(redis.call('HMGET', world_key, 'epoch', 'secret'))
-local holder, login = unpack(redis.call('HMGET', player, 'holder', 'login'))
-if holder ~= request.holder then
+local holder, login, evicted = unpack(redis.call('HMGET', player, 'holder', 'login', 'evicted'))
+local name, closed, token =
+  unpack(redis.call('HMGET', key('account', request.account), 'name', 'closed', 'token:' .. request.token_hash))
+if closed then
+  return {'closed'}
+elseif evicted then
+  return {'evicted', cmsgpack.unpack(evicted)}
+elseif holder ~= request.holder or not name then
   return {tonumber(login or 0) > request.login and 'replaced' or 'superseded'}
+elseif not token then
+  return {'revoked'}
 end
-local owner = owner_of(wake(request.account))
+local owner = not request.only_check and owner_of(wake(request.account))
 if not owner then
   return {'ok', false}
 end
