@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from protocol.link import Detached
+from shard.tally import Tally
 from store.commits import Changes, Checkpoint, Message
 from store.journals import SavedZone
 from store.mail import News, Watch
@@ -31,6 +32,7 @@ class Step:
     present: dict[int, bool] = field(default_factory=dict)
     """The accounts that came into this shard or left it, and which they did last."""
     errands: list[Errand] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
 
 
 class Game(Protocol):

@@ -5,7 +5,10 @@ that too. The machine is handed its clock, store and links, and does no I/O of i
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable
+
+from prometheus_client import Histogram
 
 from protocol import link
 from protocol.link import Detached, Peer, ToGateway, Wire
@@ -15,6 +18,7 @@ from shard.game import Errand, Game
 from shard.links import GatewayLink
 from shard.membership import Membership
 from shard.metrics import ShardMetrics
+from shard.tally import LONGEST_WAIT, Tally
 from shard.timing import Timing
 from shard.zones import Zones
 from store import commits, mail
@@ -80,10 +84,17 @@ class Shard:
         self._mail: Mail | None = None
         self._unreleased: list[tuple[GatewayLink, bytes]] = []
         self._errands: list[Errand] = []
+        self._tally = Tally()
+        self._gathered_ms: deque[float] = deque(maxlen=LONGEST_WAIT + 1)
         self._tick = self._sequence = self._saved_players = self._empty_ticks = 0
         self._paused = False
         self._due_ms = clock.now_ms()
         self._timer: Timer = clock.after(0, self._gather)
+
+    @property
+    def hindrance(self) -> str | None:
+        """Why it is not ready for players, if it is not."""
+        return "draining" if self._peers.draining else "paused" if self._paused else None
 
     def drain(self) -> None:
         self._peers.drain()
@@ -128,6 +139,7 @@ class Shard:
 
     def _gather(self) -> None:
         self._tick += 1
+        self._gathered_ms.appendleft(self._clock.now_ms())
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
         accounts = [each.account for each in expected]
@@ -158,20 +170,20 @@ class Shard:
         if self._mail is None:
             return
         started_ms = self._clock.now_ms()
+        self._metrics.phases["gather"].observe((started_ms - self._gathered_ms[0]) / 1000)
         self._awaited.clear()
         received, self._mail = self._mail, None
         changes = self._compute(received)
         players = len(self.attachments)
         if not changes and players == self._saved_players:
-            self._metrics.tick.observe((self._clock.now_ms() - started_ms) / 1000)
+            self._end_phase("step", started_ms, self._metrics.tick)
             self._release()
             return
         self._sequence += 1
         self._saved_players = players
         request = commits.commit(self._fence, self._sequence, changes, players)
-        sent_ms = self._clock.now_ms()
         self._metrics.commit_bytes.inc(len(request.argument))
-        self._metrics.tick.observe((sent_ms - started_ms) / 1000)
+        sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._store.ask(request, lambda answer: self._committed(answer, sent_ms), self._trouble)
 
@@ -183,7 +195,7 @@ class Shard:
         consumed = self._zones.deliver(received)
         self.attachments.before_step()
         step = self._game.step()
-        changes, self._errands = step.changes, step.errands
+        changes, self._errands, self._tally = step.changes, step.errands, step.tally
         for zone, position in consumed.items():
             changes.zones[zone].consumed = position
         departed = self._zones.hand_over(self._heirs(received), changes)
@@ -211,12 +223,13 @@ class Shard:
 
     def _committed(self, answer: Refused | None, sent_ms: float) -> None:
         if answer is None:
-            self._metrics.commit.observe((self._clock.now_ms() - sent_ms) / 1000)
+            self._end_phase("commit", sent_ms, self._metrics.commit)
             self._release()
         else:
             self._end(answer)
 
     def _release(self) -> None:
+        started_ms = self._clock.now_ms()
         if self._paused:
             log.info("the world has resumed")
             self._set_paused(False)
@@ -225,6 +238,7 @@ class Shard:
         self._unreleased.clear()
         for errand in self._errands:
             self._run(errand)
+        self._metrics.count_tick(self._tally, self._gathered_ms, self._end_phase("release", started_ms))
         self._metrics.players.set(self._saved_players)
         self._metrics.zones.set(len(self._zones))
         self._empty_ticks = self._empty_ticks + 1 if self._peers.draining and not self._zones else 0
@@ -237,15 +251,19 @@ class Shard:
         self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
         self._schedule(self._due_ms - now_ms, self._gather)
 
+    def _end_phase(self, phase: str, started_ms: float, *others: Histogram) -> float:
+        now_ms = self._clock.now_ms()
+        for histogram in (self._metrics.phases[phase], *others):
+            histogram.observe((now_ms - started_ms) / 1000)
+        return now_ms
+
     def _run(self, errand: Errand) -> None:
         self._store.ask(errand.request, errand.on_answer, lambda _: errand.repeat)
 
     def _end(self, refusal: Refused | None) -> None:
         self._timer.cancel()
         self._peers.end()
-        self._metrics.players.set(0)
-        self._metrics.zones.set(0)
-        self._metrics.paused.set(0)
+        self._metrics.clear_gauges()
         for gateway in list(self._gateways.values()):
             gateway.close()
         self._on_end(refusal)

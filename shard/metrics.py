@@ -1,12 +1,43 @@
 """A shard's Prometheus figures. Each is updated a few times a tick, never for a packet or an entity."""
 
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.registry import Collector
 
 from protocol.limits import DURATION_BUCKETS_S
+from shard.tally import Tally
+
+# A command may wait behind its player's earlier turns, so these go on far beyond a tick.
+TURN_BUCKETS_S = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0)
+
+
+class BulkHistogram(Collector):
+    """Takes many equal observations in one call, which prometheus_client's own cannot."""
+
+    def __init__(self, name: str, meaning: str, bounds: Sequence[float], registry: CollectorRegistry) -> None:
+        self._name = name
+        self._meaning = meaning
+        self._bounds = bounds
+        self._counts = [0] * (len(bounds) + 1)
+        self._sum = 0.0
+        registry.register(self)
+
+    def observe(self, value: float, times: int) -> None:
+        self._counts[bisect_left(self._bounds, value)] += times
+        self._sum += value * times
+
+    def collect(self) -> Iterator[HistogramMetricFamily]:
+        buckets = zip((*map(str, self._bounds), "+Inf"), accumulate(self._counts), strict=True)
+        yield HistogramMetricFamily(self._name, self._meaning, list(buckets), self._sum)
 
 
 class ShardMetrics:
-    def __init__(self, registry: CollectorRegistry) -> None:
+    def __init__(self, registry: CollectorRegistry, refusals: Mapping[int, str] | None = None) -> None:
+        """`refusals` names the outcomes that are the game's refusals."""
         self.tick = Histogram(
             "tessera_shard_tick_seconds",
             "Time spent computing a tick, from its inputs to its commit being ready to send",
@@ -18,6 +49,31 @@ class ShardMetrics:
             "Time from sending a commit to its confirmation",
             buckets=DURATION_BUCKETS_S,
             registry=registry,
+        )
+        phases = Histogram(
+            "tessera_shard_phase_seconds",
+            "Time spent in each phase of a tick",
+            ["phase"],
+            buckets=DURATION_BUCKETS_S,
+            registry=registry,
+        )
+        self.phases = {phase: phases.labels(phase) for phase in ("gather", "step", "commit", "release")}
+        self._turn = BulkHistogram(
+            "tessera_shard_turn_seconds",
+            "Time from the start of the tick that gathered a command to its confirmation's release",
+            TURN_BUCKETS_S,
+            registry,
+        )
+        self._commands = Counter("tessera_shard_commands", "Commands confirmed", registry=registry)
+        refused = Counter("tessera_shard_refusals", "Commands refused", ["reason"], registry=registry)
+        self._refusals = {outcome: refused.labels(reason) for outcome, reason in (refusals or {}).items()}
+        self._crossings = Counter(
+            "tessera_shard_crossings", "Units that stepped onto another shard's land", registry=registry
+        )
+        chunks = Gauge("tessera_shard_chunks", "Chunks in memory", ["kind"], registry=registry)
+        self._owned_chunks, self._ghost_chunks = chunks.labels("owned"), chunks.labels("ghost")
+        self.content_reloads = Counter(
+            "tessera_shard_content_reloads", "Times that it has switched to other content", registry=registry
         )
         self.commit_bytes = Counter(
             "tessera_shard_commit_bytes", "Bytes committed to Redis", registry=registry
@@ -35,6 +91,23 @@ class ShardMetrics:
             "tessera_shard_link_bytes", "Bytes exchanged with gateways", ["direction"], registry=registry
         )
         self._link_bytes = {direction: link_bytes.labels(direction) for direction in ("sent", "received")}
+
+    def count_tick(self, tally: Tally, gathered_ms: Sequence[float], now_ms: float) -> None:
+        """`gathered_ms` has the starts of the latest ticks, this one first."""
+        self._owned_chunks.set(tally.owned_chunks)
+        self._ghost_chunks.set(tally.ghost_chunks)
+        self._crossings.inc(tally.crossings)
+        if not (commands := tally.outcomes.total()):
+            return
+        self._commands.inc(commands)
+        for outcome in tally.outcomes.keys() & self._refusals.keys():
+            self._refusals[outcome].inc(tally.outcomes[outcome])
+        for ticks, count in {0: commands - sum(tally.waits.values()), **tally.waits}.items():
+            self._turn.observe((now_ms - gathered_ms[ticks]) / 1000, count)
+
+    def clear_gauges(self) -> None:
+        for gauge in (self.players, self.zones, self.paused, self._owned_chunks, self._ghost_chunks):
+            gauge.set(0)
 
     def count_link_bytes(self, direction: str, size: int) -> None:
         self._link_bytes[direction].inc(size)

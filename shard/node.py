@@ -62,6 +62,14 @@ class Node:
         self._on_drained: Callable[[], None] | None = None
         self._join()
 
+    @property
+    def hindrance(self) -> str | None:
+        """Why it is not ready for players: "joining", "draining" or "paused". Any thread may ask."""
+        if self._on_drained is not None:
+            return "draining"
+        shard = self._shard
+        return "joining" if shard is None else shard.hindrance
+
     def connect(self, wire: Wire) -> Peer:
         if self._shard is None:
             wire.abort()

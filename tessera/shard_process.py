@@ -6,7 +6,7 @@ import os
 import secrets
 from collections.abc import Callable
 
-from protocol import isles
+from protocol import greed, isles
 from protocol.link_adapter import LinkAdapter
 from shard.game import Game
 from shard.games.greed.game import Greed
@@ -15,6 +15,7 @@ from shard.games.isles.content import load_content as load_isles_content
 from shard.games.isles.game import Isles
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
+from shard.tally import name_refusals
 from shard.timing import Timing
 from store import world
 from store.clock import LoopClock
@@ -65,6 +66,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     process = ServerProcess(settings, "shard", shard_id, game)
     process.blocking.call(world.open_world(secrets.token_bytes))
     game_settings, make_game = open_in(process.blocking)
+    outcomes = isles.Outcome if game == isles.NAME else greed.Outcome
     node = Node(
         Identity(game, game_settings, shard_id, address),
         make_game,
@@ -72,7 +74,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         store=process.store,
         timing=Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms),
         random_bytes=secrets.token_bytes,
-        metrics=ShardMetrics(process.registry),
+        metrics=ShardMetrics(process.registry, name_refusals(outcomes)),
     )
     server = await asyncio.get_running_loop().create_server(
         lambda: LinkAdapter(node.connect, process.end), sock=listening

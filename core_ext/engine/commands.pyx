@@ -1,12 +1,12 @@
 """Each player's queue of numbered commands. Only the next number gets in, so each applies once."""
 
-from libc.stdint cimport INT64_MAX, uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove, memset
 
 from core_ext.buffers cimport put_byte, put_varint, read_varint, zeroed
 from core_ext.engine.entities cimport set_field
-from core_ext.engine.state cimport MAX_VERBS, Shape
+from core_ext.engine.state cimport MAX_COUNTED_WAIT, MAX_VERBS, Shape
 from core_ext.engine.viewers cimport enlist, wake
 from core_ext.wire cimport (
     COMMAND_WINDOW,
@@ -45,6 +45,7 @@ cdef int accept_command(World* world, Viewer* viewer, Reader* payload, CommandCh
     if rest:
         command.text = <uint8_t*>memcpy(zeroed(rest), payload.at, rest)
         command.text_size = rest
+    command.arrived_at = <uint16_t>world.tick
     viewer.commands[viewer.command_count] = command
     viewer.command_count += 1
     if not viewer.commanding:
@@ -57,6 +58,9 @@ cdef void finish_command(World* world, Viewer* viewer, int outcome) noexcept nog
     """Use up the first command in the queue, and confirm it in this tick's frame."""
     cdef uint64_t number = viewer.commands[0].number
     cdef uint64_t outcomes = viewer.entity.fields[FIELD_LAST_OUTCOMES]
+    cdef int waited = <uint16_t>(world.tick - viewer.commands[0].arrived_at)
+    world.tally.waits[min(waited, <int>MAX_COUNTED_WAIT)] += 1
+    world.tally.outcomes[<uint8_t>outcome] += 1
     free(viewer.commands[0].text)
     viewer.command_count -= 1
     memmove(viewer.commands, viewer.commands + 1, viewer.command_count * sizeof(Command))

@@ -69,6 +69,9 @@ class Engine:
 
     def take_frames(self, link: int) -> bytes: ...
     def take_ledger(self) -> dict[str, int]: ...
+    def take_tally(self) -> tuple[dict[int, int], dict[int, int], int, int, int]:
+        """The fields of a `shard.tally.Tally`, counted since the last call."""
+
     def entities(self) -> dict[int, dict[str, Any]]:
         """Every loaded entity, with its fields by name. Slow: for checks, not for rules."""
 

@@ -5,7 +5,7 @@ Every argument is checked here, because nothing behind this class checks anythin
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from core_ext.buffers cimport (
     Reader,
@@ -31,12 +31,15 @@ from core_ext.engine.state cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
     CHUNK_TILES,
+    MAX_COUNTED_WAIT,
     MAX_HEIGHT,
     NOBODY,
+    OUTCOMES,
     ZONE_CHUNKS,
     ZONE_SHIFT,
     ZONES_ACROSS,
     Outbox,
+    Tally,
     Viewer,
     bit,
     chunk_at,
@@ -57,6 +60,13 @@ cdef int check_link(int link) except -1:
     if not 0 <= link < MAX_LINKS:
         raise ValueError(f"there is no link {link}")
     return 0
+
+
+cdef dict take_counts(uint32_t* counts, int first, int end):
+    cdef int index
+    taken = {index: counts[index] for index in range(first, end) if counts[index]}
+    memset(counts, 0, end * sizeof(uint32_t))
+    return taken
 
 
 cdef class Engine:
@@ -318,6 +328,7 @@ cdef class Engine:
         if entity.viewer != NOBODY:
             drop_viewer(self.world, self.world.viewers.items[entity.viewer])
         entity.departing = False
+        self.world.tally.crossings += 1
         self.world.frame.size = 0
         put_whole(self.world, &self.world.frame, entity)
         origin, destination = (entity.x, entity.y), (entity.bound_x, entity.bound_y)
@@ -344,6 +355,13 @@ cdef class Engine:
                 entries[name] = self.world.ledger[line]
                 self.world.ledger[line] = 0
         return entries
+
+    def take_tally(self):
+        cdef Tally* tally = &self.world.tally
+        crossings, tally.crossings = tally.crossings, 0
+        outcomes = take_counts(tally.outcomes, 0, OUTCOMES)
+        waits = take_counts(tally.waits, 1, MAX_COUNTED_WAIT + 1)
+        return outcomes, waits, crossings, tally.chunks[0], tally.chunks[1]
 
     # Looking
 

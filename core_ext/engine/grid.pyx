@@ -14,6 +14,7 @@ cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil:
     chunk.y = chunk_y
     chunk.zone = world.zones[zone_index(chunk_x, chunk_y)]
     chunk.zone.chunks[part_index(chunk_x, chunk_y)] = chunk
+    world.tally.chunks[chunk.zone.ghost] += 1
     return chunk
 
 

@@ -19,6 +19,7 @@ cdef void unload(World* world, Chunk* chunk) noexcept nogil:
         # A touched one is recycled when the tick settles.
         if not entity.touched:
             recycle(world, entity)
+    world.tally.chunks[chunk.zone.ghost] -= 1
     free_chunk(chunk)
 
 

@@ -30,6 +30,8 @@ cdef enum:
     NOBODY = -1
     # How long an entity in transit is still shown where it was. It covers its receiver's failover.
     TRANSIT_MS = 5000
+    OUTCOMES = 256
+    MAX_COUNTED_WAIT = 255  # In ticks. A longer wait counts as this.
     MAX_OWED_TURNS = 2  # More could only pile up in a stall, and would then be paid late for ever.
 
 
@@ -182,6 +184,7 @@ cdef struct Command:
     uint8_t overflowed
     uint8_t is_free  # It takes no turn.
     uint8_t is_asked  # The game's rules in Python have yet to answer it.
+    uint16_t arrived_at  # The low bits of a tick.
 
 # What a client was last told under one handle.
 cdef struct Known:
@@ -241,6 +244,13 @@ cdef struct Outbox:
     Buffer results
     Buffer others
 
+# For metrics only. All but the chunks are since the tally was last taken.
+cdef struct Tally:
+    uint32_t outcomes[OUTCOMES]
+    uint32_t waits[MAX_COUNTED_WAIT + 1]
+    uint32_t crossings
+    int chunks[2]  # Owned, and ghosts.
+
 
 cdef struct World:
     Schema schema
@@ -284,6 +294,8 @@ cdef struct World:
     Mark* marks
     int mark_capacity
     uint32_t frame_number
+
+    Tally tally
 
 
 cdef extern from *:

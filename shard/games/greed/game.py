@@ -1,5 +1,6 @@
 """GREED behind the shard's game interface."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from protocol.limits import VIEW_RADIUS
@@ -19,6 +20,7 @@ from shard.games.greed.travel import Travel
 from shard.games.greed.watching import Watcher
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import index_of, neighbours_of, zone_of_index
+from shard.tally import Tally
 from store.accounts import DOOR
 from store.commits import Checkpoint, Location, Message
 from store.journals import SavedZone
@@ -127,6 +129,8 @@ class Greed:
         self._loader.report_damage(changes)
         self._demand.review()
         changes.messages += self._demand.take_messages()
+        outcomes, waits, crossings_out, owned, ghosts = self.core.take_tally()
+        step.tally = Tally(Counter(outcomes), waits, crossings_out, owned, ghosts)
         self._tick += 1
         if self._tick % self._ghost_sweep_ticks == 0:
             self._watcher.evict()

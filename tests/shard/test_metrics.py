@@ -1,0 +1,70 @@
+"""The shard's figures agree with what its players saw and with what Redis holds."""
+
+from unittest.mock import patch
+
+import pytest
+from prometheus_client import CollectorRegistry
+
+from loadtest.simulation import servers
+from protocol.greed import Outcome
+from shard.metrics import ShardMetrics
+from shard.tally import name_refusals
+from tests.support.simulated_world import TICK_MS, TURN_MS
+
+
+@pytest.fixture
+def total():
+    """Adds a sample up over all the shards."""
+    registries = []
+
+    def metrics(*_):
+        registries.append(CollectorRegistry())
+        return ShardMetrics(registries[-1], name_refusals(Outcome))
+
+    with patch.object(servers, "ShardMetrics", metrics):
+        yield lambda name, **labels: sum(
+            each.get_sample_value(f"tessera_shard_{name}", labels) for each in registries
+        )
+
+
+def test_commands_refusals_and_crossings_are_counted_once(town, total):
+    world = town("A.|.. ..|.B")
+    before = total("commands_total"), total("crossings_total")
+    assert world.play("eee") == [Outcome.MOVED] * 3
+    assert world.do("A", "use", 12345) == Outcome.NO_SUCH_THING
+    assert (total("commands_total"), total("crossings_total")) == (before[0] + 4, before[1] + 1)
+    assert total("refusals_total", reason="no_such_thing") == 1
+    assert total("refusals_total", reason="too_far") == 0
+    assert total("turn_seconds_count") == total("commands_total")
+    steps = total("phase_seconds_count", phase="step")
+    assert steps == total("tick_seconds_count") > total("phase_seconds_count", phase="commit") > 0
+    assert total("phase_seconds_count", phase="gather") == steps
+
+
+def test_a_turn_s_time_includes_its_wait_behind_the_one_before(town, total):
+    world = town("A...")
+    world.play("ee")
+    assert total("turn_seconds_count") == 2
+    assert total("turn_seconds_bucket", le="0.05") == 1
+    assert total("turn_seconds_sum") == pytest.approx(TURN_MS / 1000, abs=TICK_MS / 2000)
+
+
+def test_chunks_are_counted_as_they_come_and_go(town, total):
+    world = town("A.|.. ..|.B")
+    games = world.games.values()
+    in_memory = sum(game.core.has_chunk(x, y) for game in games for x in range(32) for y in range(32))
+    assert total("chunks", kind="ghost") > 0
+    assert total("chunks", kind="owned") + total("chunks", kind="ghost") == in_memory
+    for player in world.players.values():
+        player.process.kill()
+    world.run_until(lambda: total("chunks", kind="owned") == total("chunks", kind="ghost") == 0, 60_000, 500)
+
+
+def test_a_shard_is_ready_only_between_joining_and_draining(town):
+    world = town("A...")
+    world.start("shard-2")
+    node = world.servers.nodes["shard-2"]
+    assert node.hindrance == "joining"
+    world.run_until(lambda: node.hindrance is None)
+    node.drain(lambda: None)
+    assert node.hindrance == "draining"
