@@ -1,6 +1,6 @@
 """A request is one Lua script with its argument, and the way to read its reply.
 
-All but `post_to_player` are safe to repeat, so the answer to an unknown outcome is to send it again.
+All that servers send are safe to repeat, so the answer to an unknown outcome is to send it again.
 """
 
 import hashlib
@@ -49,8 +49,8 @@ class Request(Generic[T]):
         return (*start, "1", WORLD_KEY, self.argument)
 
     def read(self, reply: list[Any]) -> T | Refused:
-        status, *value = reply
-        return self.convert(value[0] if value else None) if status == b"ok" else Refused(status.decode())
+        status, value, *_ = *reply, None
+        return self.convert(value) if status == b"ok" else Refused(status.decode(), value)
 
 
 def request(script: str, convert: Callable[[Any], T], /, **argument: object) -> Request[T]:
