@@ -1,14 +1,21 @@
-"""Accepts TCP clients, and hands them to the relay."""
+"""Accepts connections on one port, learns whose they are, and starts TLS."""
 
 import asyncio
 import contextlib
 import logging
 import socket
-from typing import cast
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from core_ext.relay.relay import POLLS_SOCKETS, Relay
-from gateway import errors
-from gateway.machine import Gateway
+from gateway import proxy_header
+from gateway.admission import Admission, Networks, Ticket, is_within, plain_address
+from gateway.handover import Arriving, Handover
+from gateway.metrics import GatewayMetrics
+from gateway.proxy_header import Address
+from gateway.tls import Certificate, looks_like_tls
+from protocol.limits import HANDSHAKE_TIMEOUT_MS
+from protocol.packing import ProtocolError
+from protocol.session import Error, ErrorCode
 
 log = logging.getLogger(__name__)
 
@@ -16,60 +23,35 @@ log = logging.getLogger(__name__)
 SEND_BUFFER_BYTES = 32 * 1024
 ACCEPTS_AT_ONCE = 256
 ACCEPT_PAUSE_S = 0.25
+NEEDS_TLS = Error(ErrorCode.MALFORMED, "this world needs TLS: connect with tls://, wss:// or https://")
 
 
-class _Stream(asyncio.Protocol):
-    """The portable way in: asyncio reads the socket, and the relay writes through this sink."""
+@dataclass(frozen=True)
+class Entrance:
+    """What both ports share."""
 
-    _transport: asyncio.Transport
-    _slot: int | None = None
-
-    def __init__(self, gateway: Gateway, relay: Relay) -> None:
-        self._gateway = gateway
-        self._relay = relay
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        if self._relay.is_full():
-            self._transport.write(errors.FULL.encode())
-            self._transport.close()
-        else:
-            self._slot = self._gateway.add_client(lambda: self._relay.open(self))
-
-    def data_received(self, data: bytes) -> None:
-        if self._slot is not None:
-            self._relay.feed(self._slot, data)
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        if self._slot is not None:
-            self._relay.hang_up(self._slot)
-
-    def write(self, data: bytes) -> int:
-        if self._transport.is_closing() or self._transport.get_write_buffer_size():
-            return 0
-        self._transport.write(data)
-        return len(data)
-
-    def finish(self) -> None:
-        if not self._transport.is_closing():
-            self._transport.write_eof()
-
-    def abort(self) -> None:
-        self._slot = None
-        self._transport.abort()
+    admission: Admission
+    handover: Handover
+    metrics: GatewayMetrics
+    certificate: Certificate | None
+    proxies: Networks
 
 
 class Listener:
     def __init__(
-        self, listening: socket.socket, gateway: Gateway, relay: Relay, *, polled: bool = POLLS_SOCKETS
+        self,
+        listening: socket.socket,
+        entrance: Entrance,
+        greet: Callable[[Handover, Ticket], Arriving] | None = None,
     ) -> None:
+        """`greet` is for a port where something comes before Tessera's own frames."""
         self._listening = listening
-        self._gateway = gateway
-        self._relay = relay
-        self._polled = polled
+        self._entrance = entrance
+        self._greet = greet
         self._loop = asyncio.get_running_loop()
         self._starting: set[asyncio.Task[None]] = set()
         self._resume: asyncio.TimerHandle | None = None
+        self._has_warned_of_proxy = False
         listening.setblocking(False)
         self._watch()
 
@@ -84,7 +66,7 @@ class Listener:
     def _accept(self) -> None:
         for _ in range(ACCEPTS_AT_ONCE):
             try:
-                client, _ = self._listening.accept()
+                client, peer = self._listening.accept()
             except (BlockingIOError, InterruptedError, ConnectionAbortedError):
                 return
             except OSError as error:
@@ -92,27 +74,82 @@ class Listener:
                 self.close()
                 self._resume = self._loop.call_later(ACCEPT_PAUSE_S, self._watch)
                 return
-            # A client that has reset its connection already makes any of these calls fail.
+            # A client that has reset its connection already makes any call on it fail.
             with client, contextlib.suppress(OSError):
-                self._admit(client)
+                client.setblocking(False)
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+                self._admit(client, plain_address(peer[0]))
 
-    def _admit(self, client: socket.socket) -> None:
-        client.setblocking(False)
-        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        if self._relay.is_full():
-            client.send(errors.FULL.encode())
-            client.shutdown(socket.SHUT_WR)
-            client.recv(4096)
-        elif self._polled:
-            self._gateway.add_client(lambda: self._relay.adopt(client.detach()))
+    def _admit(self, client: socket.socket, peer: Address) -> None:
+        entrance = self._entrance
+        ticket = Ticket(entrance.admission)
+        is_proxy = is_within(peer, entrance.proxies)
+        if not is_proxy:
+            ticket.identify(peer)
+        is_plain = not (self._greet or entrance.certificate)
+        if not ticket.may_linger:
+            ticket.give_up()
+            refusal = entrance.handover.refusal_of(ticket)
+            if is_plain:
+                client.send(refusal)
+                client.recv(4096)  # Closing with input unread would reset the connection.
+        elif is_plain and entrance.handover.polled and not (is_proxy or ticket.refusal):
+            entrance.handover.take_socket(client.detach(), ticket)
         else:
-            task = self._loop.create_task(self._start_stream(socket.socket(fileno=client.detach())))
+            own = socket.socket(fileno=client.detach())
+            task = self._loop.create_task(self._start(own, ticket, peer, is_proxy))
             self._starting.add(task)
             task.add_done_callback(self._starting.discard)
 
-    async def _start_stream(self, client: socket.socket) -> None:
+    async def _start(self, client: socket.socket, ticket: Ticket, peer: Address, is_proxy: bool) -> None:
+        entrance = self._entrance
+        arriving = (self._greet or Arriving)(entrance.handover, ticket)
         try:
-            await self._loop.connect_accepted_socket(lambda: _Stream(self._gateway, self._relay), client)
-        except OSError:
+            async with asyncio.timeout(HANDSHAKE_TIMEOUT_MS / 1000):
+                client.setblocking(False)
+                if is_proxy:
+                    peer = await self._read_proxy_header(client, peer)
+                    ticket.identify(peer)
+                context = None
+                if entrance.certificate and ticket.may_linger:
+                    if looks_like_tls(await self._peek(client)):
+                        context = entrance.certificate.context()
+                    elif not peer.is_loopback:
+                        ticket.refuse(NEEDS_TLS)
+                if not ticket.may_linger:
+                    raise ConnectionRefusedError
+                await self._loop.connect_accepted_socket(lambda: arriving, client, ssl=context)
+        except (OSError, ProtocolError) as error:
+            if not isinstance(error, ConnectionError):
+                is_late = isinstance(error, TimeoutError)
+                entrance.metrics.errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
             client.close()
+            arriving.abandon()
+
+    async def _read_proxy_header(self, client: socket.socket, proxy: Address) -> Address:
+        """Takes no byte past the header, since what follows may be TLS's."""
+        taken = b""
+        try:
+            while not (header := proxy_header.read_header(taken + (waiting := await self._peek(client)))):
+                taken += client.recv(len(waiting))
+        except ProtocolError as error:
+            if not self._has_warned_of_proxy:
+                self._has_warned_of_proxy = True
+                log.warning("closed a connection from %s, which is in the proxies setting: %s", proxy, error)
+            raise
+        client.recv(header.size - len(taken))
+        return plain_address(header.client or proxy)
+
+    async def _peek(self, client: socket.socket) -> bytes:
+        while True:
+            with contextlib.suppress(BlockingIOError):
+                if waiting := client.recv(proxy_header.MAX_HEADER_BYTES, socket.MSG_PEEK):
+                    return waiting
+                raise ConnectionResetError
+            readable = asyncio.Event()
+            self._loop.add_reader(client.fileno(), readable.set)
+            try:
+                await readable.wait()
+            finally:
+                self._loop.remove_reader(client.fileno())

@@ -8,6 +8,7 @@ from prometheus_client.registry import Collector
 
 from core_ext.relay.relay import Relay
 from protocol.limits import DURATION_BUCKETS_S
+from protocol.session import ErrorCode
 
 
 class _RelayCollector(Collector):
@@ -23,7 +24,11 @@ class _RelayCollector(Collector):
         payload.add_metric(["received"], relay.bytes_received)
         yield payload
         yield CounterMetricFamily("tessera_gateway_packets_sent", "Writes to clients", relay.packets_sent)
+        yield CounterMetricFamily(
+            "tessera_gateway_packets_received", "Reads from clients", relay.packets_received
+        )
         yield GaugeMetricFamily("tessera_gateway_connections", "Client connections", relay.count)
+        yield GaugeMetricFamily("tessera_gateway_max_connections", "The most that it holds", relay.capacity)
         yield GaugeMetricFamily(
             "tessera_gateway_backlog_bytes", "Bytes waiting for slow clients", relay.backlog_bytes()
         )
@@ -60,3 +65,5 @@ class GatewayMetrics:
         self.errors = Counter(
             "tessera_gateway_errors", "Connections closed with an error", ["code"], registry=registry
         )
+        for code in ErrorCode:
+            self.errors.labels(code)  # From 0, so that a rate sees the first burst.

@@ -4,14 +4,19 @@ import asyncio
 import secrets
 import socket
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 from prometheus_client import CollectorRegistry
 
 from core_ext.relay.relay import POLLS_SOCKETS, Relay
-from gateway.listener import Listener
+from gateway.admission import Admission, ConnectionLimits, Networks
+from gateway.handover import Handover
+from gateway.listener import Entrance, Listener
 from gateway.machine import Gateway
 from gateway.metrics import GatewayMetrics
-from gateway.web import WebPort, serve_web
+from gateway.tls import Certificate
+from gateway.web import Visit, Web
 from protocol.link import Peer, Wire
 from protocol.link_adapter import LinkAdapter
 from protocol.session import Delivery
@@ -19,24 +24,33 @@ from store.asking import Store
 from store.clock import LoopClock
 
 
+@dataclass(frozen=True)
+class Ports:
+    tcp: socket.socket
+    web: socket.socket | None
+    certificate: Certificate | None
+    proxies: Networks
+
+
 class GatewayService:
     """Serves players from the moment it is made until `stop`."""
 
     def __init__(
         self,
-        listening: socket.socket,
+        ports: Ports,
+        web: Web,
         store: Store,
         registry: CollectorRegistry,
         *,
         delivery: Delivery,
-        max_connections: int,
+        connection_limits: ConnectionLimits,
         on_crash: Callable[[Exception], None],
         polled: bool = POLLS_SOCKETS,
     ) -> None:
         self._on_crash = on_crash
         self._dialling: set[asyncio.Task[None]] = set()
-        self._web: asyncio.Server | None = None
-        self._relay = relay = Relay(max_connections)
+        relay = Relay(connection_limits.total)
+        metrics = GatewayMetrics(registry, relay)
         self._gateway = Gateway(
             relay,
             clock=LoopClock(),
@@ -44,17 +58,17 @@ class GatewayService:
             dial=self._dial,
             delivery=delivery,
             random_bytes=secrets.token_bytes,
-            metrics=GatewayMetrics(registry, relay),
+            metrics=metrics,
         )
-        self._listener = Listener(listening, self._gateway, relay, polled=polled)
-
-    async def open_web(self, port: WebPort) -> None:
-        self._web = await serve_web(port, self._gateway, self._relay)
+        handover = Handover(self._gateway, relay, metrics, polled=polled)
+        entrance = Entrance(Admission(connection_limits), handover, metrics, ports.certificate, ports.proxies)
+        self._listeners = [Listener(ports.tcp, entrance)]
+        if ports.web:
+            self._listeners.append(Listener(ports.web, entrance, partial(Visit, web)))
 
     def stop(self) -> None:
-        if self._web is not None:
-            self._web.close()
-        self._listener.close()
+        for listener in self._listeners:
+            listener.close()
         self._gateway.stop()
 
     def _dial(self, address: str, on_wire: Callable[[Wire], Peer], on_failure: Callable[[], None]) -> None:

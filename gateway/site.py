@@ -58,11 +58,12 @@ class Site:
                 self._files[name] = _File(headers, data, gzip.compress(data, mtime=0))
 
     def get(self, path: bytes, headers: Mapping[str, str]) -> Reply:
+        """The names of `headers` are in lower case."""
         file = self._files.get(b"/index.html" if path == b"/" else path)
         if file is None:
             return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
-        if headers.get("If-None-Match") == file.headers["ETag"]:
+        if headers.get("if-none-match") == file.headers["ETag"]:
             return Reply(HTTPStatus.NOT_MODIFIED, file.headers, b"")
-        if "gzip" in headers.get("Accept-Encoding", ""):
+        if "gzip" in headers.get("accept-encoding", ""):
             return Reply(HTTPStatus.OK, file.headers | {"Content-Encoding": "gzip"}, file.packed)
         return Reply(HTTPStatus.OK, file.headers, file.plain)

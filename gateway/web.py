@@ -1,142 +1,138 @@
-"""The web port: the browser client's files, and WebSockets that carry the same bytes as TCP."""
+"""The web port: the browser client's files, and the opening of WebSockets, which the relay then takes."""
 
-import asyncio
-import logging
-import socket
-import time
-from collections.abc import Collection
+import base64
+import hashlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from picows import (
-    WSCloseCode,
-    WSFrame,
-    WSListener,
-    WSMsgType,
-    WSTransport,
-    WSUpgradeRequest,
-    WSUpgradeResponse,
-    WSUpgradeResponseWithListener,
-    ws_create_server,
-)
+import h11
 
-from core_ext.relay.relay import Relay
-from gateway import errors, origins
-from gateway.listener import SEND_BUFFER_BYTES
-from gateway.machine import Gateway
+from gateway import origins
+from gateway.admission import Ticket
+from gateway.handover import LINGER_S, Arriving, Handover
+from gateway.listener import NEEDS_TLS
 from gateway.site import Reply, Site, refusal
-from protocol.limits import CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_WEB_MESSAGE_BYTES
+from protocol.limits import HANDSHAKE_TIMEOUT_MS
 
 SOCKET_PATH = b"/ws"
-BACKLOG = 65535
+# A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
+MAX_REQUEST_BYTES = 16 * 1024
+# The whole client is under a hundred files.
+MAX_REQUESTS = 500
+_ACCEPT_SUFFIX = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
 @dataclass(frozen=True)
-class WebPort:
-    listening: socket.socket
+class Web:
     site: Site
     origins: Collection[str]
     """Pages that may connect, besides the world's own."""
+    is_private: bool
 
 
-class _Socket(WSListener):
-    """Feeds the relay, and is the sink that it writes through."""
+class Visit(Arriving):
+    """One connection's requests. Each has the handshake's time to arrive and to be read."""
 
-    _transport: WSTransport
-    _slot: int | None = None
+    def __init__(self, web: Web, handover: Handover, ticket: Ticket) -> None:
+        super().__init__(handover, ticket)
+        self._web = web
+        self._http = h11.Connection(h11.SERVER, MAX_REQUEST_BYTES)
+        self._request: h11.Request | None = None
+        self._requests = 0
+        self._is_over = self._is_behind = False
 
-    def __init__(self, gateway: Gateway, relay: Relay) -> None:
-        self._gateway = gateway
-        self._relay = relay
-        self._second = self._empty_messages = 0
+    def begin(self) -> None:
+        self.cut_off_after(LINGER_S if self.ticket.refusal else HANDSHAKE_TIMEOUT_MS / 1000)
 
-    def on_ws_connected(self, transport: WSTransport) -> None:
-        self._transport = transport
-        raw = transport.underlying_transport.get_extra_info("socket")
-        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        if self._relay.is_full():
-            self.write(errors.FULL.encode())
-            self._close(WSCloseCode.TRY_AGAIN_LATER)
+    def data_received(self, data: bytes) -> None:
+        if not self._is_over:
+            self._http.receive_data(data)
+            self._serve()
+
+    def pause_writing(self) -> None:
+        self._is_behind = True
+        self.transport.pause_reading()
+
+    def resume_writing(self) -> None:
+        self._is_behind = False
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+            self._serve()
+
+    def _serve(self) -> None:
+        while not (self._is_over or self._is_behind or self.transport.is_closing()):
+            try:
+                event = self._http.next_event()
+            except h11.RemoteProtocolError as error:
+                self._reply(
+                    refusal(HTTPStatus(error.error_status_hint), "That is no HTTP request."), last=True
+                )
+                return
+            if isinstance(event, h11.Request):
+                self._request = event
+            elif isinstance(event, h11.Data):
+                self._reply(refusal(HTTPStatus.BAD_REQUEST, "No request here has a body."), last=True)
+            elif isinstance(event, h11.EndOfMessage) and self._request:
+                self._answer(self._request)
+            else:
+                return
+
+    def _answer(self, request: h11.Request) -> None:
+        self._requests += 1
+        path = request.target.partition(b"?")[0]
+        headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
+        if request.method not in (b"GET", b"HEAD"):
+            self._reply(refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here."), last=True)
+        elif path == SOCKET_PATH:
+            self._upgrade(headers)
+        elif error := self.ticket.refusal:
+            self.handover.refusal_of(self.ticket)
+            status = HTTPStatus.BAD_REQUEST if error is NEEDS_TLS else HTTPStatus.SERVICE_UNAVAILABLE
+            self._reply(refusal(status, f"Sorry: {error.message}."), last=True)
         else:
-            self._slot = self._gateway.add_client(lambda: self._relay.open(self))
+            self._reply(self._web.site.get(path, headers), last=self._requests >= MAX_REQUESTS)
 
-    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
-        kind = frame.msg_type
-        if kind == WSMsgType.CLOSE:
-            self._close(WSCloseCode.OK)
-        elif kind == WSMsgType.TEXT:
-            self._close(WSCloseCode.UNSUPPORTED_DATA, b"send binary messages")
-        elif kind in (WSMsgType.PING, WSMsgType.PONG) or not frame.payload_size:
-            self._count_empty_message()
-            if kind == WSMsgType.PING and not self._is_behind():
-                transport.send_pong(frame.get_payload_as_bytes())
-        elif self._slot is not None:
-            self._relay.feed(self._slot, frame.get_payload_as_bytes())
-
-    def on_ws_disconnected(self, transport: WSTransport) -> None:
-        if self._slot is not None:
-            self._relay.hang_up(self._slot)
-
-    def write(self, data: bytes) -> int:
-        if self._is_behind():
-            return 0
-        self._transport.send(WSMsgType.BINARY, data)
-        return len(data)
-
-    def finish(self) -> None:
-        self._transport.send_close(WSCloseCode.OK)
-
-    def abort(self) -> None:
-        self._slot = None
-        self._transport.disconnect(graceful=False)
-
-    def _is_behind(self) -> bool:
-        stream = self._transport.underlying_transport
-        return stream.is_closing() or stream.get_write_buffer_size() > 0
-
-    def _close(self, code: WSCloseCode, reason: bytes | None = None) -> None:
-        self._transport.send_close(code, reason)
-        self._transport.disconnect(graceful=not self._is_behind())
-
-    def _count_empty_message(self) -> None:
-        """The relay limits the rate of frames, but never sees these."""
-        second = int(time.monotonic())
-        self._empty_messages = self._empty_messages + 1 if second == self._second else 1
-        self._second = second
-        if self._empty_messages > CLIENT_FRAME_BURST:
-            self._close(WSCloseCode.POLICY_VIOLATION, b"too many messages")
-
-
-def _respond(reply: Reply) -> WSUpgradeResponseWithListener:
-    response = WSUpgradeResponse.create_ok_response(reply.body, reply.headers)
-    response.status = reply.status
-    return WSUpgradeResponseWithListener(response, None)
-
-
-async def serve_web(port: WebPort, gateway: Gateway, relay: Relay) -> asyncio.Server:
-    # It would log two lines for each file that a browser fetches.
-    logging.getLogger("picows").setLevel(logging.WARNING)
-    is_private = origins.is_loopback(port.listening.getsockname()[0])
-
-    def route(request: WSUpgradeRequest) -> WSListener | WSUpgradeResponseWithListener:
-        path, headers = request.path.partition(b"?")[0], request.headers
-        if path != SOCKET_PATH:
-            return _respond(port.site.get(path, headers))
-        if origins.is_allowed(
-            headers.get("Origin"), headers.get("Host", ""), port.origins, is_private=is_private
+    def _upgrade(self, headers: Mapping[str, str]) -> None:
+        web, key = self._web, headers.get("sec-websocket-key")
+        wanted = headers.get("upgrade", "").lower(), headers.get("sec-websocket-version")
+        if not key or wanted != ("websocket", "13"):
+            self._reply(refusal(HTTPStatus.BAD_REQUEST, "This is a WebSocket, of version 13."), last=True)
+        elif not origins.is_allowed(
+            headers.get("origin"), headers.get("host", ""), web.origins, is_private=web.is_private
         ):
-            return _Socket(gateway, relay)
-        return _respond(
-            refusal(HTTPStatus.FORBIDDEN, "This page's origin is not in the world's web_origins.")
-        )
+            reason = "This page's origin is not in the world's web_origins."
+            self._reply(refusal(HTTPStatus.FORBIDDEN, reason), last=True)
+        else:
+            digest = hashlib.sha1(key.encode("latin-1") + _ACCEPT_SUFFIX, usedforsecurity=False).digest()
+            agreed = [("Upgrade", "websocket"), ("Connection", "Upgrade")]
+            agreed.append(("Sec-WebSocket-Accept", base64.b64encode(digest).decode()))
+            self._send(
+                h11.InformationalResponse(status_code=101, headers=agreed, reason="Switching Protocols")
+            )
+            self._is_over = True
+            if not self.transport.is_closing():
+                self.hand_over(is_websocket=True, early=self._http.trailing_data[0])
 
-    return await ws_create_server(
-        route,
-        sock=port.listening,
-        backlog=BACKLOG,
-        websocket_handshake_timeout=HANDSHAKE_TIMEOUT_MS / 1000,
-        enable_auto_pong=False,
-        max_frame_size=MAX_WEB_MESSAGE_BYTES,
-        read_buffer_init_size=2048,
-        use_aiofastnet=False,
-    )
+    def _reply(self, reply: Reply, *, last: bool) -> None:
+        headers = list(reply.headers.items())
+        if reply.status != HTTPStatus.NOT_MODIFIED:
+            headers.append(("Content-Length", str(len(reply.body))))
+        if last:
+            headers.append(("Connection", "close"))
+        has_body = not (self._request and self._request.method == b"HEAD")
+        self._request = None
+        self._send(
+            h11.Response(status_code=reply.status, headers=headers, reason=reply.status.phrase),
+            h11.Data(reply.body if has_body else b""),
+            h11.EndOfMessage(),
+        )
+        if self._http.our_state is h11.DONE and self._http.their_state is h11.DONE:
+            self._http.start_next_cycle()
+            self.begin()
+        else:
+            self._is_over = True
+            self.transport.close()
+
+    def _send(self, *events: h11.Event) -> None:
+        self.transport.write(b"".join(self._http.send(event) or b"" for event in events))

@@ -1,23 +1,30 @@
 """`tessera gateway`."""
 
+import ipaddress
 import logging
 import secrets
 import socket
 from pathlib import Path
 
 import clients
-from gateway.service import GatewayService
+from gateway.admission import ConnectionLimits, Networks
+from gateway.origins import is_loopback
+from gateway.service import GatewayService, Ports
 from gateway.site import Site
-from gateway.web import WebPort
+from gateway.web import Web
 from store import world
 from tessera import sockets
 from tessera.process import ServerProcess
-from tessera.settings import Settings
+from tessera.settings import Settings, split_list
 
 log = logging.getLogger(__name__)
 
-# Files that a gateway needs for itself: Redis, links, metrics and Python's own.
-RESERVED_FILES = 64
+# Files that a gateway needs for itself: Redis, links, metrics, Python's own, and clients being refused.
+RESERVED_FILES = 96
+
+
+def _networks(text: str) -> Networks:
+    return [ipaddress.ip_network(each, strict=False) for each in split_list(text)]
 
 
 async def run_gateway(
@@ -26,25 +33,31 @@ async def run_gateway(
     max_connections = min(settings.max_connections, sockets.raise_file_limit() - RESERVED_FILES)
     if max_connections < settings.max_connections:
         log.info("the limit on open files allows %d connections; raise it with ulimit -n", max_connections)
+    certificate = sockets.load_certificate(settings)
     web: socket.socket | None
     if listening_fd is None:
         listening, web = sockets.listen_for_players(settings.host, settings.port)
-        log.info("listening at %s", sockets.url("tcp", settings.host, listening.getsockname()[1]))
+        scheme = "tls" if certificate else "tcp"
+        log.info("listening at %s", sockets.url(scheme, settings.host, listening.getsockname()[1]))
     else:
         listening = socket.socket(fileno=listening_fd)
         web = None if web_fd is None else socket.socket(fileno=web_fd)
     process = ServerProcess(settings, "gateway", gateway_id)
     process.blocking.call(world.open_world(secrets.token_bytes))
     service = GatewayService(
-        listening,
+        Ports(listening, web, certificate, _networks(settings.proxies)),
+        Web(
+            Site(Path(clients.__file__).parent / "web" / "static"),
+            {origin.rstrip("/").lower() for origin in split_list(settings.web_origins)},
+            is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
+        ),
         process.store,
         process.registry,
         delivery=settings.delivery,
-        max_connections=max(1, max_connections),
+        connection_limits=ConnectionLimits(
+            max(1, max_connections), settings.connections_per_address, _networks(settings.unlimited_addresses)
+        ),
         on_crash=process.end,
     )
-    if web is not None:
-        origins = {origin.strip().rstrip("/").lower() for origin in settings.web_origins.split(",")} - {""}
-        await service.open_web(WebPort(web, Site(Path(clients.__file__).parent / "web" / "static"), origins))
     async with process.serving():
         service.stop()

@@ -4,7 +4,9 @@ import errno
 import resource
 import socket
 
+from gateway.tls import Certificate, CertificateError
 from tessera.errors import CommandError
+from tessera.settings import Settings
 
 # The kernel caps this at its own maximum. The default of 100 would drop a burst of logins.
 BACKLOG = 65535
@@ -33,6 +35,15 @@ def listen_for_players(host: str, port: int) -> tuple[socket.socket, socket.sock
             first.close()
             if not tries_left:
                 raise
+
+
+def load_certificate(settings: Settings) -> Certificate | None:
+    if settings.tls_key and not settings.tls_cert:
+        raise CommandError("tls_key is set, but tls_cert is not")
+    try:
+        return Certificate(settings.tls_cert, settings.tls_key) if settings.tls_cert else None
+    except CertificateError as error:
+        raise CommandError(f"cannot use TLS: {error}") from None
 
 
 def cannot_listen(host: str, port: int, setting: str, error: Exception) -> CommandError:

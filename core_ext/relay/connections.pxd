@@ -15,6 +15,7 @@ cdef enum State:
 cpdef enum Notice:
     HELLO
     BYE
+    ACCOUNT
     FELL_BEHIND
     CAUGHT_UP
     GONE
@@ -35,20 +36,25 @@ cdef struct Connection:
     bint behind
     bint muted  # It broke a rule or said BYE, so nothing more from it counts.
     bint backlogged
+    bint is_websocket
+    bint in_message  # Of a WebSocket, whose next fragment is due.
     int64_t heard_at
     int64_t sent_at
     int64_t deadline  # For the handshake, for catching up or for closing. 0 for none.
     int64_t allowance  # Of frames, in thousandths.
     Buffer partial
+    Buffer partial_message
     Buffer backlog
 
 
 cdef class Connections:
     cdef Connection* slots
-    cdef int capacity
+    cdef readonly int capacity
     cdef int used
     cdef list unused
     cdef dict sinks
+    cdef dict on_forgotten
+    cdef Buffer outgoing
     cdef list notices
     cdef list backlogged
     cdef int64_t now
@@ -56,12 +62,15 @@ cdef class Connections:
     cdef readonly uint64_t bytes_sent
     cdef readonly uint64_t packets_sent
     cdef readonly uint64_t bytes_received
+    cdef readonly uint64_t packets_received
 
-    cdef Connection* add(self, int fd) except NULL
+    cdef Connection* add(self, int fd, bint is_websocket) except NULL
     cdef Connection* get(self, int slot) except NULL
     cdef int notify(self, Connection* connection, Notice notice, bytes payload=*) except -1
     cdef int mute(self, Connection* connection, Notice notice) except -1
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int shut(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef int retry_backlogs(self) except -1
     cdef int finish(self, Connection* connection) except -1

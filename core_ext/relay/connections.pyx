@@ -11,7 +11,11 @@ from posix.unistd cimport close
 
 from core_ext.buffers cimport put_bytes, release, zeroed
 from core_ext.relay.system cimport SEND_FLAGS, SHUT_WR, send, shutdown, would_block
+from core_ext.relay.websocket cimport BINARY, put_message
 from core_ext.wire cimport CATCH_UP_TIMEOUT_MS, CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_BACKLOG_BYTES
+
+cdef enum:
+    LINGER_MS = 2000
 
 
 cdef class Connections:
@@ -22,6 +26,7 @@ cdef class Connections:
         self.capacity = capacity
         self.unused = []
         self.sinks = {}
+        self.on_forgotten = {}
         self.notices = []
         self.backlogged = []
 
@@ -31,10 +36,12 @@ cdef class Connections:
             if connection.state in (GREETING, OPEN, CLOSING) and connection.fd >= 0:
                 close(connection.fd)
             release(&connection.partial)
+            release(&connection.partial_message)
             release(&connection.backlog)
+        release(&self.outgoing)
         free(self.slots)
 
-    cdef Connection* add(self, int fd) except NULL:
+    cdef Connection* add(self, int fd, bint is_websocket) except NULL:
         if self.is_full():
             raise OverflowError("the relay is full")
         cdef int slot = self.unused.pop() if self.unused else self.used
@@ -44,6 +51,7 @@ cdef class Connections:
         memset(connection, 0, sizeof(Connection))
         connection.slot = slot
         connection.fd = fd
+        connection.is_websocket = is_websocket
         connection.state = GREETING
         connection.heard_at = connection.sent_at = self.now
         connection.deadline = self.now + HANDSHAKE_TIMEOUT_MS
@@ -78,6 +86,13 @@ cdef class Connections:
         return sent
 
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        if not connection.is_websocket:
+            return self.put_on_wire(connection, data, size)
+        self.outgoing.size = 0
+        put_message(&self.outgoing, BINARY, data, size)
+        return self.put_on_wire(connection, self.outgoing.data, self.outgoing.size)
+
+    cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         cdef size_t sent = 0 if connection.backlog.size else self.write_some(connection, data, size)
         if sent == size or connection.state == CLOSED:
             return 0
@@ -118,6 +133,17 @@ cdef class Connections:
                 self.notify(connection, CAUGHT_UP)
         return 0
 
+    cdef int shut(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        """Send these last bytes as they are, and give the client a moment to hang up."""
+        connection.state = CLOSING
+        connection.muted = True
+        connection.route = 0
+        connection.deadline = self.now + LINGER_MS
+        self.put_on_wire(connection, data, size)
+        if connection.state == CLOSING and not connection.backlogged:
+            self.finish(connection)
+        return 0
+
     cdef int finish(self, Connection* connection) except -1:
         # Closing with input unread would reset the connection, and could wipe out our last frame.
         if connection.fd < 0:
@@ -148,14 +174,20 @@ cdef class Connections:
         notices, self.notices = self.notices, []
         return notices
 
+    def when_forgotten(self, int slot, action):
+        self.on_forgotten[self.get(slot).slot] = action
+
     def forget(self, int slot):
         cdef Connection* connection = self.get(slot)
         if connection.state != CLOSED:
             raise ValueError(f"connection {slot} is not gone")
         release(&connection.partial)
+        release(&connection.partial_message)
         connection.state = UNUSED
         self.unused.append(slot)
         self.count -= 1
+        if slot in self.on_forgotten:
+            self.on_forgotten.pop(slot)()
 
     def backlog_bytes(self):
         return sum([self.slots[<int>slot].backlog.size for slot in self.backlogged])

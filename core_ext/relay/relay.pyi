@@ -6,6 +6,9 @@ from core_ext.relay.connections import Connections
 
 POLLS_SOCKETS: bool
 
+def wrap_last_frame(frame: bytes, is_websocket: bool) -> bytes:
+    """The bytes that end a connection with this frame."""
+
 @type_check_only
 class Sink(Protocol):
     def write(self, data: bytes) -> int:
@@ -19,10 +22,10 @@ class Sink(Protocol):
 @disjoint_base
 class Relay(Connections):
     def set_time(self, now_ms: int) -> None: ...
-    def adopt(self, fd: int) -> int:
+    def adopt(self, fd: int, is_websocket: bool = False) -> int:
         """Take over a connected socket, and return its slot. Needs POLLS_SOCKETS."""
 
-    def open(self, sink: Sink) -> int:
+    def open(self, sink: Sink, is_websocket: bool = False) -> int:
         """Add a connection whose bytes come by `feed` and leave by `sink`."""
 
     def feed(self, slot: int, data: bytes) -> None: ...

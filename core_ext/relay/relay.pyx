@@ -6,6 +6,7 @@ Anything rarer becomes a notice for the gateway's state machine. The relay reads
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memmove
 from posix.unistd cimport close
 
 from core_ext.buffers cimport (
@@ -44,7 +45,23 @@ from core_ext.relay.system cimport (
     recv,
     would_block,
 )
+from core_ext.relay.websocket cimport (
+    BINARY,
+    CONTINUATION,
+    INCOMPLETE,
+    NORMAL_CLOSE,
+    PING,
+    PONG,
+    TOO_MANY,
+    WHOLE,
+    Opcode,
+    Reading,
+    put_close,
+    put_message,
+    read_message,
+)
 from core_ext.wire cimport (
+    CLIENT_ACCOUNT,
     CLIENT_BYE,
     CLIENT_COMMAND,
     CLIENT_FRAME_BURST,
@@ -63,9 +80,19 @@ cdef enum:
     # One read a pass for each client, so that a flood cannot hold the loop.
     READ_BYTES = 4096
     LENGTH_BYTES = 2
-    LINGER_MS = 2000
 
 POLLS_SOCKETS = bool(CAN_POLL)
+
+
+def wrap_last_frame(bytes frame not None, bint is_websocket):
+    if not is_websocket:
+        return frame
+    cdef Buffer wrapped = Buffer(NULL, 0, 0)
+    put_message(&wrapped, BINARY, frame, len(frame))
+    put_close(&wrapped, NORMAL_CLOSE)
+    frame = take_bytes(&wrapped)
+    release(&wrapped)
+    return frame
 
 
 cdef class Relay(Connections):
@@ -73,6 +100,7 @@ cdef class Relay(Connections):
     cdef ReadyEvent* ready
     cdef uint64_t routes_issued
     cdef Buffer joined
+    cdef Buffer unmasked
     cdef Buffer batches[MAX_LINKS]
 
     def __cinit__(self, int capacity):
@@ -85,6 +113,7 @@ cdef class Relay(Connections):
             close(self.poller)
         free(self.ready)
         release(&self.joined)
+        release(&self.unmasked)
         for link in range(MAX_LINKS):
             release(&self.batches[link])
 
@@ -93,14 +122,14 @@ cdef class Relay(Connections):
 
     # From clients
 
-    def adopt(self, int fd):
-        cdef Connection* connection = self.add(fd)
+    def adopt(self, int fd, bint is_websocket=False):
+        cdef Connection* connection = self.add(fd, is_websocket)
         if readiness_watch(self.poller, fd, connection.slot) != 0:
             self.drop(connection)
         return connection.slot
 
-    def open(self, sink):
-        cdef Connection* connection = self.add(-1)
+    def open(self, sink, bint is_websocket=False):
+        cdef Connection* connection = self.add(-1, is_websocket)
         self.sinks[connection.slot] = sink
         return connection.slot
 
@@ -128,8 +157,50 @@ cdef class Relay(Connections):
 
     cdef int receive(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         self.bytes_received += size
+        self.packets_received += 1
         if connection.muted:
             return 0
+        if connection.is_websocket:
+            return self.take_messages(connection, data, size)
+        return self.take_frames(connection, data, size)
+
+    cdef int take_messages(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        cdef Buffer* kept = &connection.partial_message
+        cdef Reading reading = WHOLE
+        cdef Opcode opcode = BINARY
+        if kept.size:
+            put_bytes(kept, data, size)
+            data, size = kept.data, kept.size
+        cdef Reader stream = reader_of(data, size)
+        while reading == WHOLE and has_more(&stream) and not connection.muted:
+            reading = read_message(&stream, &connection.in_message, &opcode, &self.unmasked)
+            if reading == WHOLE:
+                reading = self.take_message(connection, opcode)
+        if reading not in (WHOLE, INCOMPLETE):
+            self.outgoing.size = 0
+            put_close(&self.outgoing, reading)
+            self.shut(connection, self.outgoing.data, self.outgoing.size)
+        if connection.muted or not has_more(&stream):
+            release(kept)
+        elif not kept.size:
+            put_bytes(kept, stream.at, stream.end - stream.at)
+        elif stream.at != kept.data:
+            kept.size = stream.end - stream.at
+            memmove(kept.data, stream.at, kept.size)
+        return 0
+
+    cdef Reading take_message(self, Connection* connection, Opcode opcode) except *:
+        if opcode in (BINARY, CONTINUATION) and self.unmasked.size:
+            self.take_frames(connection, self.unmasked.data, self.unmasked.size)
+        elif not self.within_rate(connection):
+            return TOO_MANY
+        elif opcode == PING and not connection.backlogged:
+            self.outgoing.size = 0
+            put_message(&self.outgoing, PONG, self.unmasked.data, self.unmasked.size)
+            self.put_on_wire(connection, self.outgoing.data, self.outgoing.size)
+        return WHOLE
+
+    cdef int take_frames(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         if connection.partial.size:
             self.joined.size = 0
             put_bytes(&self.joined, connection.partial.data, connection.partial.size)
@@ -156,7 +227,7 @@ cdef class Relay(Connections):
         if not has_more(&frame):
             return False
         cdef uint8_t kind = frame.at[0]
-        if kind not in (CLIENT_HELLO, CLIENT_COMMAND, CLIENT_KEEPALIVE, CLIENT_BYE):
+        if kind not in (CLIENT_HELLO, CLIENT_COMMAND, CLIENT_KEEPALIVE, CLIENT_BYE, CLIENT_ACCOUNT):
             return self.mute(connection, Notice.UNKNOWN_FRAME)
         if (kind == CLIENT_HELLO) != (connection.state == GREETING):
             return self.mute(connection, Notice.MALFORMED)
@@ -188,6 +259,8 @@ cdef class Relay(Connections):
             connection.state = OPEN
             connection.deadline = 0
             self.notify(connection, Notice.HELLO, payload[:size])
+        elif kind == CLIENT_ACCOUNT:
+            self.notify(connection, Notice.ACCOUNT, payload[:size])
         elif size:
             self.mute(connection, Notice.MALFORMED)
         elif kind == CLIENT_BYE:
@@ -246,13 +319,8 @@ cdef class Relay(Connections):
         cdef Connection* connection = self.get(slot)
         if connection.state in (CLOSING, CLOSED):
             return
-        connection.state = CLOSING
-        connection.muted = True
-        connection.route = 0
-        connection.deadline = self.now + LINGER_MS
-        self.transmit(connection, last_frame, len(last_frame))
-        if connection.state == CLOSING and not connection.backlogged:
-            self.finish(connection)
+        last_frame = wrap_last_frame(last_frame, connection.is_websocket)
+        self.shut(connection, last_frame, len(last_frame))
 
     def sweep(self):
         cdef uint8_t[2] keepalive = [1, SERVER_KEEPALIVE]

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 import uvloop
 
+from tessera import sockets
 from tessera.cli.options import (
     Config,
     ContentFolder,
@@ -48,6 +49,7 @@ def up(
     seed: Seed = None,
     content: ContentFolder = None,
     delivery: Delivery = None,
+    ops_port: Annotated[str | None, setting("ops_port", "N")] = None,
     redis: Redis = None,
     allow_weak_redis: Weak = None,
     config: Config = None,
@@ -60,6 +62,7 @@ def up(
         from tessera.check import read_content
 
         read_content(settings.content)  # So that a mistake in it starts no process and makes no world.
+    sockets.load_certificate(settings)
     start_logging(settings, "up")
     uvloop.run(run_world(settings))
 

@@ -10,6 +10,7 @@ import pytest
 
 from clients.python_bot import Outcome, Refused, connect, isles
 from gateway.origins import is_allowed
+from gateway.web import MAX_REQUEST_BYTES
 from protocol.limits import MAX_WEB_MESSAGE_BYTES
 from protocol.session import Hello
 from tests.support.guests import new_name
@@ -164,3 +165,22 @@ def test_a_busy_web_port_gets_one_line(tmp_path):
         port = busy.getsockname()[1]
         line = error_line(run_tessera("up", "--data", tmp_path, "--port", port - 1))
     assert "is in use" in line
+
+
+@pytest.mark.parametrize(
+    ("request_bytes", "status"),
+    [
+        (b"\x16\x03\x01 no\r\n\r\n", b"400"),
+        (b"GET / HTTP/1.1\r\nHost: a\r\nCookie: " + b"c" * MAX_REQUEST_BYTES, b"431"),
+        (b"POST / HTTP/1.1\r\nHost: a\r\n\r\n", b"405"),
+        (b"GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 9999999\r\n\r\nbody", b"400"),
+        (b"GET /ws HTTP/1.1\r\nHost: a\r\n\r\n", b"400"),
+        (b"HEAD / HTTP/1.0\r\n\r\n", b"200"),
+        (b"HEAD / HTTP/1.1\r\nHost: a\r\nContent-Length: 2\r\n\r\nab", b"400"),
+    ],
+    ids=range(7),
+)
+def test_an_odd_request_is_answered_and_its_connection_closed(web, request_bytes, status):
+    with socket.create_connection(("127.0.0.1", web.port + 1), timeout=30) as connection:
+        connection.sendall(request_bytes)
+        assert connection.makefile("rb").read().split()[1] == status
