@@ -1,4 +1,4 @@
-"""What a gateway's process and a shard's have in common: the store, metrics, presence and signals."""
+"""What a gateway's process and a shard's have in common: the store, probes, presence and signals."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ import signal
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
-from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics, start_http_server
+from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
 from store import presence
 from store.asking import Store
@@ -18,6 +18,7 @@ from store.connections import BlockingConnection, PipelinedConnection
 from store.errors import Unavailable
 from store.requests import Request
 from tessera import finding, sockets
+from tessera.ops.http import HttpServer, Probes
 from tessera.settings import Settings
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -37,8 +38,9 @@ class ServerProcess:
         self.registry = CollectorRegistry()
         self._courier = PipelinedConnection(finding.redis_url(settings))
         self.store = Store(self._courier, LoopClock())
-        self._process = presence.Process(role, process_id, os.getpid(), self._serve_metrics(settings), game)
         self._ended: asyncio.Future[None] = loop.create_future()
+        self._hindrance: Callable[[], str | None] = lambda: "starting"
+        self._process = presence.Process(role, process_id, os.getpid(), self._serve_probes(settings), game)
         loop.set_exception_handler(self._on_loop_error)
         on_stop_signal(self.end)
 
@@ -54,14 +56,18 @@ class ServerProcess:
         future.add_done_callback(lambda done: None if done.cancelled() else self.end(done.exception()))
 
     @contextlib.asynccontextmanager
-    async def serving(self) -> AsyncIterator[None]:
-        """Run until told to stop. The body then winds down, with the store still at hand."""
+    async def serving(self, hindrance: Callable[[], str | None] = lambda: None) -> AsyncIterator[None]:
+        """Run until told to stop. The body then winds down, with the store still at hand.
+
+        `hindrance` says why the process is not ready, and is asked from another thread.
+        """
         tasks = [asyncio.create_task(self._courier.run()), asyncio.create_task(self._keep_announcing())]
         for task in tasks:
             self.end_with(task)
         # What exists now lasts, so the collector need never look at it again.
         gc.collect()
         gc.freeze()
+        self._hindrance = hindrance
         try:
             await self._ended
             yield
@@ -81,15 +87,15 @@ class ServerProcess:
             self.store.ask(presence.announce(self._process), lambda _: None, lambda _: False)
             await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
 
-    def _serve_metrics(self, settings: Settings) -> str:
-        host, port = settings.metrics_host, settings.metrics_port
+    def _why_not_ready(self) -> str | None:
+        return "stopping" if self._ended.done() else self._hindrance()
+
+    def _serve_probes(self, settings: Settings) -> str:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         ProcessCollector(registry=self.registry)
-        try:
-            server, _ = start_http_server(port, host, self.registry)
-        except OSError as error:
-            raise sockets.cannot_listen(host, port, "--metrics-port", error) from error
-        return sockets.url("http", host, server.server_port) + "/metrics"
+        listening = sockets.listen(settings.metrics_host, settings.metrics_port, "--metrics-port")
+        HttpServer(listening, Probes(self.registry, self._why_not_ready).answer)
+        return sockets.url("http", settings.metrics_host, listening.getsockname()[1]) + "/metrics"
 
     def _on_loop_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         error = context.get("exception")

@@ -16,6 +16,10 @@ from store.accounts import DOOR
 from store.connections import BlockingConnection
 
 
+def page_url(ops: presence.Process) -> str:
+    return (ops.metrics_url or "").removesuffix("metrics")
+
+
 def read_status(connection: BlockingConnection) -> dict[str, Any]:
     connection.call(world.read_game(NAME))
     overview = connection.call(presence.overview(NAME))
@@ -25,6 +29,7 @@ def read_status(connection: BlockingConnection) -> dict[str, Any]:
         "players": overview.players + connection.call(presence.overview(isles.NAME)).players,
         "processes": [asdict(process) for process in (*overview.processes, redis)],
         "zones": [{"x": x, "y": y, "size": ZONE_SIDE, "shard": shard} for (x, y), shard in corners],
+        "ops_url": next((page_url(process) for process in overview.ops), None),
     }
 
 
@@ -42,4 +47,6 @@ def print_status(status: dict[str, Any]) -> None:
         )
     console = Console(highlight=False)
     console.print(f"Players online: {status['players']}")
+    if status["ops_url"]:
+        console.print(Text(f"Ops page: {status['ops_url']}"), soft_wrap=True)
     console.print(table)

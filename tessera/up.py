@@ -16,6 +16,7 @@ from store.local import LocalRedis
 from store.redis_program import find_redis
 from tessera import finding, sockets
 from tessera.data_folder import lock_data_folder
+from tessera.ops.service import TARGETS_FILE, Ops
 from tessera.process import on_stop_signal
 from tessera.settings import Settings, as_environment
 from tessera.supervisor import ChildSpec, Supervisor
@@ -30,8 +31,10 @@ async def run_world(settings: Settings) -> None:
         # The folder before the port: a second `up` of the same world should hear that it is running.
         lock = None if settings.redis else held.enter_context(lock_data_folder(settings.data))
         listening = [*map(held.enter_context, sockets.listen_for_players(settings.host, settings.port))]
+        targets_file = None if settings.redis else settings.data / TARGETS_FILE
+        ops = held.enter_context(contextlib.closing(Ops(settings, targets_file)))
         async with Supervisor() as supervisor:
-            serving = asyncio.create_task(_serve(settings, supervisor, listening, lock))
+            serving = asyncio.create_task(_serve(settings, supervisor, listening, lock, ops))
             on_stop_signal(serving.cancel)
             with contextlib.suppress(asyncio.CancelledError):
                 await serving
@@ -39,7 +42,7 @@ async def run_world(settings: Settings) -> None:
 
 
 async def _serve(
-    settings: Settings, supervisor: Supervisor, listening: list[socket.socket], lock: int | None
+    settings: Settings, supervisor: Supervisor, listening: list[socket.socket], lock: int | None, ops: Ops
 ) -> None:
     if lock is not None:
         await _start_redis(settings, supervisor, lock)
@@ -65,8 +68,8 @@ async def _serve(
         arguments = [sockets.url("tcp", here, port), "--count", str(settings.bots)]
         tokens = ["--tokens", str(settings.data / "bots.json")]
         await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
-    print(_ready_text(settings, address, sockets.url("http", settings.host, port + 1)), flush=True)
-    await asyncio.Event().wait()
+    text = _ready_text(settings, address, sockets.url("http", settings.host, port + 1), ops.url)
+    await ops.run(lambda: print(text, flush=True))
 
 
 async def _start_redis(settings: Settings, supervisor: Supervisor, lock: int) -> None:
@@ -85,7 +88,7 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     return any((process.id, process.pid) == (name, pid) for process in processes)
 
 
-def _ready_text(settings: Settings, address: str, web_address: str) -> str:
+def _ready_text(settings: Settings, address: str, web_address: str, ops_url: str) -> str:
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
     program = os.path.relpath(Path(sys.executable).with_name("tessera"))
     isles = f"Isles of Drought: open {web_address} in a browser\n" if settings.isles_shards else ""
@@ -93,5 +96,6 @@ def _ready_text(settings: Settings, address: str, web_address: str) -> str:
         f"ready at {address}{bots}\n"
         f"GREED: run {program} play {address}\n"
         f"{isles}"
+        f"Ops page: {ops_url}\n"
         "'tessera status' shows who is here, and Ctrl-C stops the world."
     )

@@ -155,6 +155,10 @@ class World:
         return f"http://127.0.0.1:{self.port + 1}/"
 
     @property
+    def ops_url(self):
+        return self.supervisor.wait_for_output(r"^Ops page: (\S+)\n")[1]
+
+    @property
     def address(self):
         return "127.0.0.1", self.port
 

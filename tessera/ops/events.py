@@ -1,0 +1,102 @@
+"""Tells what changed from one sight of a world to the next, in sentences."""
+
+import collections
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+State = Literal["running", "paused", "draining", "silent", "dead"]
+Tone = Literal["good", "plain", "bad"]
+
+
+@dataclass(frozen=True)
+class Server:
+    role: str
+    id: str
+    game: str | None
+    pid: int
+    state: State
+    players: int
+
+
+@dataclass(frozen=True)
+class Zone:
+    owner: str | None
+    is_served: bool
+    """False without an owner, or with a dead one."""
+    players: int
+
+
+class Sight(NamedTuple):
+    trouble: str | None
+    """Why Redis could not be read. The zones are then as last seen."""
+    servers: dict[str, Server]
+    zones: dict[str, Zone]
+
+
+class Event(NamedTuple):
+    tone: Tone
+    text: str
+
+
+_ON_BECOMING: dict[State, Event] = {
+    "running": Event("good", "is running again"),
+    "paused": Event("bad", "is paused, waiting for Redis"),
+    "draining": Event("plain", "is draining"),
+    "silent": Event("bad", "does not answer"),
+    "dead": Event("bad", "is down"),
+}
+
+
+class Story:
+    def __init__(self) -> None:
+        self._last: Sight | None = None
+        self._owners: dict[str, str] = {}
+        """The last owner of each zone, also while it has none."""
+
+    def tell(self, sight: Sight) -> list[Event]:
+        last, self._last = self._last, sight
+        if last is None:
+            events = [Event("plain", "Began to watch")]
+        else:
+            events = [*_of_redis(last, sight), *_of_servers(last, sight), *self._of_zones(last, sight)]
+        owners = {name: zone.owner or self._owners.get(name) for name, zone in sight.zones.items()}
+        self._owners = {name: owner for name, owner in owners.items() if owner}
+        return events
+
+    def _of_zones(self, last: Sight, sight: Sight) -> Iterator[Event]:
+        """Zones open and close all day as players walk, which is no news."""
+        moves: collections.Counter[tuple[str, str, bool]] = collections.Counter()
+        for name, zone in sight.zones.items():
+            if zone.owner and zone.is_served and (former := self._owners.get(name)):
+                was_served = last.zones[name].is_served
+                if former != zone.owner or not was_served:
+                    moves[former, zone.owner, was_served] += 1
+        for (former, owner, was_served), count in sorted(moves.items()):
+            zones = f"{count} zone{'s' * (count > 1)}"
+            if was_served:
+                yield Event("plain", f"{zones} moved from {former} to {owner}")
+            else:
+                yield Event("good", f"{owner} recovered {zones}" + f" of {former}" * (former != owner))
+
+
+def _of_redis(last: Sight, sight: Sight) -> Iterator[Event]:
+    if sight.trouble and not last.trouble:
+        yield Event("bad", sight.trouble)
+    elif last.trouble and not sight.trouble:
+        yield Event("good", "Redis answers again")
+
+
+def _of_servers(last: Sight, sight: Sight) -> Iterator[Event]:
+    for key, server in sight.servers.items():
+        before = last.servers.get(key)
+        if before is None:
+            yield Event("good", f"{server.id} joined")
+        elif before.pid != server.pid:
+            yield Event("good", f"{server.id} restarted")
+        elif before.state != server.state:
+            tone, text = _ON_BECOMING[server.state]
+            yield Event(tone, f"{server.id} {text}")
+    for key, server in last.servers.items():
+        if key not in sight.servers and server.state != "dead":
+            yield Event("plain", f"{server.id} left")

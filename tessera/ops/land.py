@@ -1,0 +1,55 @@
+"""The map's backdrop: a small picture of each zone's land, made from the seed when it is first asked for."""
+
+import io
+import threading
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from shard.games.greed.content import Content
+from shard.games.greed.land import Land
+from shard.games.greed.land.grid import CHUNK_SHAPE, Box
+from shard.games.greed.land.plan import CHUNK_SIDE, ZONE_SIDE
+from shard.games.greed.world import NAME, WorldPlan
+from store import world
+from store.connections import BlockingConnection
+from tessera.check import lay_out, read_content
+from tessera.picture import Picture
+
+SCALE = 0.5
+KEPT_PICTURES = 512
+
+
+class Backdrop:
+    def __init__(self, connection: BlockingConnection, content_folder: Path | None) -> None:
+        self._connection = connection
+        self._content_folder = content_folder
+        self._turn = threading.Lock()
+        self._open = lru_cache(1)(self._open_land)
+        self._picture = lru_cache(KEPT_PICTURES)(self._draw_zone)
+
+    def draw(self, column: int, row: int) -> bytes | None:
+        """A PNG, or None outside the world."""
+        plan = WorldPlan.decode(self._connection.call(world.read_game(NAME)))
+        if max(column, row) * ZONE_SIDE >= plan.size:
+            return None
+        with self._turn:
+            return self._picture(plan, column * ZONE_SIDE, row * ZONE_SIDE)
+
+    def _open_land(self, plan: WorldPlan) -> tuple[Content, Land]:
+        content = read_content(self._content_folder)
+        return content, lay_out(plan, content)
+
+    def _draw_zone(self, plan: WorldPlan, left: int, top: int) -> bytes:
+        content, land = self._open(plan)
+        layers = np.empty((2, ZONE_SIDE, ZONE_SIDE), np.uint8)
+        for y in range(0, ZONE_SIDE, CHUNK_SIDE):
+            for x in range(0, ZONE_SIDE, CHUNK_SIDE):
+                chunk = land.chunk((left + x) // CHUNK_SIDE, (top + y) // CHUNK_SIDE)
+                both = np.frombuffer(chunk.tiles + chunk.heights, np.uint8)
+                layers[:, y : y + CHUNK_SIDE, x : x + CHUNK_SIDE] = both.reshape(2, *CHUNK_SHAPE)
+        box = Box(left, top, left + ZONE_SIDE - 1, top + ZONE_SIDE - 1)
+        png = io.BytesIO()
+        Picture(content, box, SCALE, layers).image.save(png, "PNG")
+        return png.getvalue()

@@ -1,0 +1,42 @@
+"""What ops serves beside its probes: discovery, and the live page with its state and land."""
+
+import json
+import re
+from collections.abc import Mapping
+from http import HTTPStatus
+from pathlib import Path
+
+from gateway.site import Reply, Site, refusal
+from protocol.greed import NAME
+from store import presence
+from store.connections import BlockingConnection
+from store.errors import StoreError
+from tessera.errors import CommandError
+from tessera.ops.http import ok
+from tessera.ops.land import Backdrop
+from tessera.ops.targets import list_targets
+from tessera.ops.watch import Watch
+from tessera.settings import Settings
+
+_LAND = re.compile(r"/land/([0-9]{1,3}),([0-9]{1,3})\.png")
+
+
+class Pages:
+    def __init__(self, settings: Settings, connection: BlockingConnection) -> None:
+        self._connection = connection
+        self._site = Site(Path(__file__).with_name("static"))
+        self._watch = Watch(connection, settings.tick_ms)
+        self._backdrop = Backdrop(connection, settings.content)
+
+    def answer(self, path: str, headers: Mapping[str, str]) -> Reply:
+        try:
+            if path == "/targets":
+                return ok("application/json", list_targets(self._connection.call(presence.overview(NAME))))
+            if path == "/state":
+                return ok("application/json", json.dumps(self._watch.look()).encode())
+            if (zone := _LAND.fullmatch(path)) and (png := self._backdrop.draw(int(zone[1]), int(zone[2]))):
+                return ok("image/png", png)
+        except (StoreError, CommandError) as error:
+            # Prometheus then keeps the targets that it has.
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+        return self._site.get(path.encode(), headers)

@@ -1,0 +1,102 @@
+"""`tessera ops`, which `tessera up` also runs in its own process.
+
+Nothing but its announcement runs until someone asks. The pages are not even imported before that.
+"""
+
+import asyncio
+import contextlib
+import logging
+import os
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from prometheus_client import CollectorRegistry, ProcessCollector
+
+from gateway.site import Reply
+from protocol.greed import NAME
+from store import presence
+from store.connections import BlockingConnection
+from store.errors import StoreError
+from tessera import finding, sockets
+from tessera.ops.http import Answer, HttpServer, Probes
+from tessera.ops.targets import list_targets
+from tessera.process import on_stop_signal
+from tessera.settings import Settings
+
+log = logging.getLogger(__name__)
+
+TARGETS_FILE = "targets.json"
+
+
+class Ops:
+    """Holds its port from the moment it is made, and answers once it is `run`."""
+
+    def __init__(self, settings: Settings, targets_file: Path | None = None) -> None:
+        self._settings = settings
+        self._listening = sockets.listen(settings.ops_host, settings.ops_port, "--ops-port")
+        self.url = sockets.url("http", settings.ops_host, self._listening.getsockname()[1]) + "/"
+        self._process = presence.Process(presence.OPS, presence.OPS, os.getpid(), f"{self.url}metrics")
+        self._targets_file = targets_file
+        self._written = b""
+        self._registry = CollectorRegistry()
+        ProcessCollector(registry=self._registry)
+        self._probes = Probes(self._registry, lambda: None)
+        self._pages: Answer | None = None
+        self._loading = threading.Lock()
+
+    def close(self) -> None:
+        self._listening.close()
+
+    async def run(self, on_ready: Callable[[], object]) -> None:
+        """Serve until cancelled."""
+        self._connection = BlockingConnection(finding.redis_url(self._settings))
+        server = HttpServer(self._listening, self._answer)
+        with contextlib.closing(self._connection), contextlib.closing(server):
+            try:
+                await asyncio.to_thread(self._announce)
+                on_ready()
+                while True:
+                    await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
+                    await asyncio.to_thread(self._announce)
+            finally:
+                self._connection.attempt(presence.withdraw(self._process))
+
+    def _announce(self) -> None:
+        with contextlib.suppress(StoreError):  # The file then keeps what was last known.
+            self._connection.call(presence.announce(self._process))
+            if self._targets_file is not None:
+                self._write(self._targets_file, list_targets(self._connection.call(presence.overview(NAME))))
+
+    def _write(self, path: Path, targets: bytes) -> None:
+        if targets == self._written:
+            return
+        self._written = targets
+        try:
+            # Prometheus reads the file as soon as it changes, and must not find half of it.
+            draft = path.with_suffix(".new")
+            draft.write_bytes(targets)
+            draft.replace(path)
+        except OSError as error:
+            log.warning("cannot write %s: %s", path, error.strerror)
+
+    def _answer(self, path: str, headers: Mapping[str, str]) -> Reply:
+        if path in ("/livez", "/readyz"):
+            return self._probes.answer(path, headers)
+        with self._loading:
+            if self._pages is None:
+                from tessera.ops.figures import WorldFigures
+                from tessera.ops.pages import Pages
+
+                self._pages = Pages(self._settings, self._connection).answer
+                self._registry.register(WorldFigures(self._connection))
+        return (self._probes.answer if path == "/metrics" else self._pages)(path, headers)
+
+
+async def run_ops(settings: Settings) -> None:
+    finding.connect(settings).close()  # A wrong address is better told now than shown as an outage.
+    with contextlib.closing(Ops(settings)) as ops:
+        serving = asyncio.create_task(ops.run(lambda: log.info("the ops page is at %s", ops.url)))
+        on_stop_signal(serving.cancel)
+        with contextlib.suppress(asyncio.CancelledError):
+            await serving
