@@ -1,14 +1,27 @@
-"""What a client is told before its connection is closed."""
+"""What a client is told when its connection is closed, or a request about its account is refused."""
+
+import math
 
 from core_ext.relay.connections import Notice
 from gateway.names import NAME_RULE
+from gateway.passwords import PASSWORD_RULE
 from protocol import limits
 from protocol.link import Detached
-from protocol.session import Error, ErrorCode
+from protocol.session import AccountAnswer, Error, ErrorCode
+from store.errors import Refused
+from store.moderation import Ban
 
 FULL = Error(ErrorCode.FULL, "this gateway is full; try again shortly")
 STOPPING = Error(ErrorCode.STOPPING, "this gateway is stopping; connect again to resume")
 BAD_NAME = Error(ErrorCode.BAD_NAME, NAME_RULE)
+WRONG_PASSWORD = Error(ErrorCode.WRONG_PASSWORD, "that is not this account's password")
+OLD_PASSWORD_NEEDED = Error(
+    ErrorCode.WRONG_PASSWORD, "this account has a password; give it too, to change it"
+)
+UNFIT_PASSWORD = Error(AccountAnswer.UNFIT_PASSWORD, PASSWORD_RULE)
+HASHER_FULL = Error(ErrorCode.FULL, "too many passwords are waiting to be checked; try again shortly")
+ONE_AT_A_TIME = Error(ErrorCode.RATE_LIMITED, "wait for the answer to the last request about this account")
+ACCOUNT_TOO_SOON = Error(ErrorCode.MALFORMED, "an ACCOUNT frame must wait for the WELCOME")
 
 FOR_NOTICE = {
     Notice.MALFORMED: Error(
@@ -29,7 +42,18 @@ FOR_NOTICE = {
 FOR_REFUSAL = {
     "unknown_game": Error(ErrorCode.UNKNOWN_GAME, "this world does not run that game"),
     "bad_token": Error(ErrorCode.BAD_TOKEN, "no account in this world has that token"),
-    "name_taken": Error(ErrorCode.NAME_TAKEN, "that name is taken; if it is yours, log in with your token"),
+    "name_taken": Error(
+        ErrorCode.NAME_TAKEN,
+        "that name, or one that looks like it, is taken; if it is yours, log in with your token or password",
+    ),
+    "unknown_player": Error(
+        ErrorCode.WRONG_PASSWORD, "no account has that name; leave out the password to create one"
+    ),
+    "no_password": Error(ErrorCode.WRONG_PASSWORD, "that account has no password; log in with its token"),
+    "wrong_password": WRONG_PASSWORD,
+    "no_signups": Error(ErrorCode.RATE_LIMITED, "this world takes no new accounts"),
+    "revoked": Error(ErrorCode.REVOKED, "this token has been revoked; log in with the password"),
+    "closed": Error(ErrorCode.DELETED, "this account has been deleted"),
     "replaced": Error(ErrorCode.REPLACED, "a newer login has taken over this player"),
     "superseded": Error(ErrorCode.SUPERSEDED, "this connection is out of date; connect again to resume"),
 }
@@ -41,3 +65,22 @@ FOR_DETACHMENT: dict[int, Error] = {
         f"a command's number is more than {limits.COMMAND_WINDOW} past the last one confirmed",
     ),
 }
+
+_LIMITS = {
+    "too_many_logins": "too many logins have come from your address",
+    "too_many_signups": "too many accounts have been created from your address",
+    "too_many_passwords": "too many wrong passwords have been given for this account",
+    "too_many_requests": "too many changes to this account have been asked for",
+}
+
+
+def for_refusal(refusal: Refused) -> Error:
+    if refusal.reason == "banned":
+        return Error(ErrorCode.BANNED, Ban.decode(*refusal.detail).tell_player())
+    if refusal.reason == "evicted":
+        return Error(*(text.decode() for text in refusal.detail))
+    if refusal.reason in _LIMITS:
+        wait_s = refusal.detail
+        wait = f"{wait_s} s" if wait_s <= 60 else f"{math.ceil(wait_s / 60)} minutes"
+        return Error(ErrorCode.RATE_LIMITED, f"{_LIMITS[refusal.reason]}; try again in {wait}")
+    return FOR_REFUSAL[refusal.reason]

@@ -1,32 +1,39 @@
 """The gateway: sessions on one side, links to shards on the other, and the relay between them.
 
 Clients are read when a shard is about to step, and otherwise on a slow timer. The machine is handed its
-clock, store, relay and a way to dial, and does no I/O of its own.
+clock, store, relay, and ways to dial and to hash, and does no I/O of its own.
 """
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from core_ext.relay.connections import Notice
 from core_ext.relay.relay import Relay
 from gateway import errors
+from gateway.hashing import HashQueue, Offload
 from gateway.links import ShardLink
+from gateway.login_limits import UNLIMITED, LoginLimits
+from gateway.login_queue import LoginQueue
 from gateway.metrics import GatewayMetrics
-from gateway.session import Session, Surroundings
+from gateway.session import Session
+from gateway.surroundings import Surroundings
 from protocol import link
 from protocol.link import Peer, Wire
 from protocol.session import Delivery
-from store import ownership
-from store.accounts import Destination
+from store import accounts, ownership
+from store.accounts import Destination, Evictions
 from store.asking import Store
 from store.clock import Clock
 from store.errors import Refused
 from store.ownership import Fence
 
+T = TypeVar("T")
+
 # Logins must go on when no shard is asking for commands.
 IDLE_READ_MS = 125
 SWEEP_MS = 1000
 LINK_CHECK_MS = 400
+EVICTION_CHECK_MS = 1000
 
 
 class Dial(Protocol):
@@ -45,17 +52,32 @@ class Gateway:
         delivery: Delivery,
         random_bytes: Callable[[int], bytes],
         metrics: GatewayMetrics,
+        limits: LoginLimits = UNLIMITED,
+        offload: Offload | None = None,
     ) -> None:
+        """Without `offload`, passwords are hashed on the caller's thread, which suits only a simulation."""
         self._relay = relay
         self._clock = clock
         self._dial = dial
-        self._around = Surroundings(relay, clock, store, metrics, random_bytes, self._link_to, delivery)
+        self._around = Surroundings(
+            relay,
+            clock,
+            store,
+            metrics,
+            random_bytes,
+            self._link_to,
+            delivery,
+            limits,
+            LoginQueue(clock, metrics.login_queue),
+            HashQueue(offload or self._work_in_place),
+        )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}
         self._read_ms = clock.now_ms()
         self._read_when_idle()
         self._sweep()
         self._check_links()
+        self._read_evictions(Evictions())
 
     def add_client(self, add_to_relay: Callable[[], int], address: str | None = None) -> int:
         """Start a session for the connection that `add_to_relay` adds. The relay must not be full.
@@ -64,10 +86,11 @@ class Gateway:
         """
         self._relay.set_time(int(self._clock.now_ms()))
         slot = add_to_relay()
-        self._sessions[slot] = Session(self._around, slot)
+        self._sessions[slot] = Session(self._around, slot, address)
         return slot
 
     def stop(self) -> None:
+        self._around.logins.close()
         for session in self._sessions.values():
             session.refuse(errors.STOPPING)
         for shard in list(self._links.values()):
@@ -91,6 +114,7 @@ class Gateway:
         self._relay.sweep()
         self._handle_notices()
         self._around.metrics.players.set(sum(shard.players for shard in self._links.values()))
+        self._around.logins.review(is_late=any(shard.is_late for shard in self._links.values()))
         self._clock.after(SWEEP_MS, self._sweep)
 
     def _check_links(self) -> None:
@@ -107,12 +131,28 @@ class Gateway:
 
         self._around.store.ask(ownership.check_fence(fence), on_answer, lambda _: False)
 
+    def _read_evictions(self, after: Evictions) -> None:
+        def on_answer(news: Evictions | Refused) -> None:
+            assert not isinstance(news, Refused)
+            if news.accounts:
+                for session in self._sessions.values():
+                    if news.has_gap or session.account in news.accounts:
+                        session.check_login()
+            self._clock.after(EVICTION_CHECK_MS, lambda: self._read_evictions(news))
+
+        self._around.store.ask(accounts.read_evictions(after), on_answer)
+
+    def _work_in_place(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
+        self._clock.after(0, lambda: then(work()))
+
     def _handle_notices(self) -> None:
         for notice, slot, payload in self._relay.take_notices():
             session = self._sessions[slot]
             match notice:
                 case Notice.HELLO:
                     session.greet(payload)
+                case Notice.ACCOUNT:
+                    session.manage_account(payload)
                 case Notice.BYE:
                     session.quit()
                 case Notice.FELL_BEHIND:

@@ -3,21 +3,29 @@
 import base64
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import TypeVar
 
-from core_ext.relay.relay import Relay
 from gateway import errors
+from gateway.errands import Errand
 from gateway.links import ShardLink
-from gateway.metrics import GatewayMetrics
-from gateway.names import is_valid_name
+from gateway.names import accept_name
+from gateway.surroundings import Surroundings
 from protocol.link import Detached
 from protocol.packing import ProtocolError, frame
-from protocol.session import Delivery, Error, ErrorCode, Hello, ServerFrame, Status, VersionError, Welcome
+from protocol.session import (
+    AccountAnswer,
+    AccountRequest,
+    Error,
+    ErrorCode,
+    Hello,
+    ServerFrame,
+    Status,
+    VersionError,
+    Welcome,
+)
 from store import accounts
-from store.accounts import Destination, Login
-from store.asking import Store
-from store.clock import Clock
+from store.accounts import Destination, Login, Secret
 from store.errors import Refused, Unavailable
 from store.requests import Request
 
@@ -40,26 +48,15 @@ NOT_FOUND = Status(True, "No shard can reach your player yet. If this lasts, 'te
 _GAME_NAME = re.compile(r"[a-z]{1,32}")
 
 
-@dataclass(frozen=True)
-class Surroundings:
-    """What all the sessions of a gateway share."""
-
-    relay: Relay
-    clock: Clock
-    store: Store
-    metrics: GatewayMetrics
-    random_bytes: Callable[[int], bytes]
-    link_to: Callable[[Destination], ShardLink]
-    delivery: Delivery
-
-
 class Session:
     __slots__ = (
+        "_application",
         "_around",
         "_behind",
         "_catalog",
         "_ended",
         "_epochs",
+        "_errand",
         "_following",
         "_game",
         "_holder",
@@ -67,6 +64,7 @@ class Session:
         "_login",
         "_misses",
         "_quitting",
+        "_quota",
         "_retry_ms",
         "_route",
         "_slot",
@@ -74,10 +72,13 @@ class Session:
         "_strict",
     )
 
-    def __init__(self, around: Surroundings, slot: int) -> None:
+    def __init__(self, around: Surroundings, slot: int, address: str | None) -> None:
         self._around = around
         self._slot = slot
+        self._quota = around.limits.quota_of(address)
         self._game = self._holder = ""
+        self._application: tuple[Hello, Secret | None] | None = None
+        self._errand: Errand | None = None
         self._login: Login | None = None
         self._route = self._misses = 0
         self._strict = self._behind = self._following = self._quitting = self._ended = False
@@ -87,21 +88,60 @@ class Session:
         self._status = RUNNING
         self._retry_ms = FIRST_RETRY_MS
 
+    @property
+    def account(self) -> int | None:
+        return self._login.account if self._login else None
+
     # What the client does
 
     def greet(self, payload: bytes) -> None:
+        if self._ended:
+            return
         try:
             hello = Hello.decode(payload)
         except ProtocolError as error:
             code = ErrorCode.BAD_VERSION if isinstance(error, VersionError) else ErrorCode.MALFORMED
             self.refuse(Error(code, str(error)))
             return
-        if hello.name is not None and not is_valid_name(hello.name):
-            self.refuse(errors.BAD_NAME)
-        elif not _GAME_NAME.fullmatch(hello.game):
+        if not _GAME_NAME.fullmatch(hello.game):
             self.refuse(errors.FOR_REFUSAL["unknown_game"])
+        elif hello.name is None:
+            self._queue(hello)
+        elif (name := accept_name(hello.name)) is None:
+            self.refuse(errors.BAD_NAME)
+        elif hello.password is None:
+            self._queue(replace(hello, name=name))
         else:
-            self._log_in(hello)
+            # Checked before it queues, so that a burst of passwords holds up no login by token.
+            returning = replace(hello, name=None, password=None)
+            self._errand = Errand(self._around, self.refuse, lambda: self.tell(NO_STORE))
+            self._errand.prove(
+                name, hello.password, self._quota, lambda proven: self._queue(returning, proven)
+            )
+
+    def manage_account(self, payload: bytes) -> None:
+        try:
+            request = AccountRequest.decode(payload)
+        except ProtocolError as error:
+            self.refuse(Error(ErrorCode.MALFORMED, str(error)))
+            return
+
+        def answer(error: Error | None) -> None:
+            code, message = (error.code, error.message) if error else (AccountAnswer.DONE, "")
+            self._send(AccountAnswer(request.number, code, message).encode())
+
+        def finish(error: Error | None) -> None:
+            self._errand = None
+            answer(error)
+
+        if self._login is None:
+            self.refuse(errors.ACCOUNT_TOO_SOON)
+        elif self._errand is not None:
+            answer(errors.ONE_AT_A_TIME)
+        elif not self._ended:
+            # The shard announces a pause of the store, and also its end.
+            self._errand = Errand(self._around, finish, lambda: None)
+            self._errand.serve(request, self._login, finish)
 
     def quit(self) -> None:
         self._quitting = True
@@ -122,15 +162,35 @@ class Session:
     def gone(self) -> None:
         self._ended = True
         self._leave_shard()
+        self._around.logins.leave(self)
+        if self._errand is not None:
+            self._errand.abandon()
 
     def refuse(self, error: Error) -> None:
         if not self._ended:
             self._around.metrics.errors.labels(error.code).inc()
             self._close(error.encode())
 
+    # What the gateway does
+
+    def admit(self) -> None:
+        if self._application is not None:
+            self._log_in(*self._application)
+            self._application = None
+
+    def check_login(self) -> None:
+        """Close the connection if the store says that its login has ended."""
+        if self._login and not self._ended:
+            self._ask(
+                accounts.follow(self._game, self._login, self._holder, only_check=True),
+                lambda _: None,
+                is_quiet=True,
+            )
+
     # What the shard does
 
     def attached(self, catalog: bytes) -> None:
+        self._around.logins.leave(self)
         self._retry_ms = FIRST_RETRY_MS
         self._misses = 0
         if catalog != self._catalog:
@@ -159,13 +219,18 @@ class Session:
         self._follow_later()
 
     def tell(self, status: Status) -> None:
-        if status.paused != self._status.paused:
+        if status.paused != self._status.paused or status.place != self._status.place:
             self._status = status
             self._send(status.encode())
 
     # Steps
 
-    def _log_in(self, hello: Hello) -> None:
+    def _queue(self, hello: Hello, proven: Secret | None = None) -> None:
+        self._errand = None
+        self._application = hello, proven
+        self._around.logins.join(self, is_resuming=hello.login is not None)
+
+    def _log_in(self, hello: Hello, proven: Secret | None) -> None:
         around = self._around
         token = hello.token
         if token is None:
@@ -177,8 +242,9 @@ class Session:
 
         def welcome(login: Login) -> None:
             around.metrics.commit.observe((around.clock.now_ms() - started_ms) / 1000)
+            around.metrics.logins.inc()
             self._login = login
-            self._send(Welcome(login.account, login.name, login.number, token).encode())
+            self._send(Welcome(login.account, login.name, login.number, token, login.is_guest).encode())
             self._follow()
 
         request = accounts.log_in(
@@ -188,7 +254,9 @@ class Session:
             now_s=around.clock.unix_s(),
             new_name=hello.name,
             tag=hello.tag,
+            proven=proven,
             resume=hello.login,
+            quota=self._quota,
         )
         self._ask(request, welcome)
 
@@ -216,7 +284,7 @@ class Session:
             self._route = self._around.relay.add_route(self._slot, self._link.number)
             self._link.attach(self, self._route, self._login.account, destination.attachment, self._strict)
 
-    def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
+    def _ask(self, request: Request[T], then: Callable[[T], None], *, is_quiet: bool = False) -> None:
         def on_answer(answer: T | Refused) -> None:
             if self._ended:
                 return
@@ -226,10 +294,11 @@ class Session:
                 self.tell(NO_SHARD)
                 self._around.clock.after(LONGEST_RETRY_MS, lambda: self._ask(request, then))
             else:
-                self.refuse(errors.FOR_REFUSAL[answer.reason])
+                self.refuse(errors.for_refusal(answer))
 
         def on_trouble(_: Unavailable) -> bool:
-            self.tell(NO_STORE)
+            if not is_quiet:
+                self.tell(NO_STORE)
             return not self._ended
 
         self._around.store.ask(request, on_answer, on_trouble)

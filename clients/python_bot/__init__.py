@@ -3,7 +3,7 @@
 from clients.python_bot.behaviours import barter, fight, quest, shop, wander
 from clients.python_bot.client import Bot, connect
 from clients.python_bot.core import ClientCore, Turn
-from clients.python_bot.errors import Disconnected, LoginRefused, OutcomeUnknown, Refused
+from clients.python_bot.errors import AccountRefused, Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.pilots.pilot import Pilot, Quester
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol import notices
@@ -13,6 +13,7 @@ from protocol.notices import Thing
 __all__ = [
     "MAX_CHAT_CHARACTERS",
     "REASONS",
+    "AccountRefused",
     "Bot",
     "ClientCore",
     "Disconnected",

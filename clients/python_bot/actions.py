@@ -4,12 +4,11 @@ from abc import ABC, abstractmethod
 from typing import Generic, Literal, Protocol, TypeVar
 
 from protocol.greed import MAX_CHAT_CHARACTERS, Order, Verb, pack_place
+from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.view import Direction
 
 DirectionName = Literal["north", "east", "south", "west"]
 R = TypeVar("R")
-
-_LONGEST_NAME = 24
 
 
 class Identified(Protocol):
@@ -44,7 +43,7 @@ def _text(text: str, longest: int = MAX_CHAT_CHARACTERS) -> bytes:
 
 
 def _addressed(name: str, text: str) -> bytes:
-    return _text(name, _LONGEST_NAME) + b"\n" + _text(text)
+    return _text(name, MAX_NAME_CHARACTERS) + b"\n" + _text(text)
 
 
 class Actions(ABC, Generic[R]):
@@ -169,20 +168,20 @@ class Actions(ABC, Generic[R]):
         return self._submit(Verb.WHISPER, text=_addressed(name, text))
 
     def ignore(self, name: str) -> R:
-        return self._submit(Verb.IGNORE, 1, text=_text(name, _LONGEST_NAME))
+        return self._submit(Verb.IGNORE, 1, text=_text(name, MAX_NAME_CHARACTERS))
 
     def unignore(self, name: str) -> R:
-        return self._submit(Verb.IGNORE, 0, text=_text(name, _LONGEST_NAME))
+        return self._submit(Verb.IGNORE, 0, text=_text(name, MAX_NAME_CHARACTERS))
 
     def report(self, name: str, reason: str) -> R:
         return self._submit(Verb.REPORT, text=_addressed(name, reason))
 
     def invite(self, name: str) -> R:
-        return self._submit(Verb.INVITE, text=_text(name, _LONGEST_NAME))
+        return self._submit(Verb.INVITE, text=_text(name, MAX_NAME_CHARACTERS))
 
     def join_party(self, name: str) -> R:
         """Accept the invitation of the player with this name."""
-        return self._submit(Verb.JOIN_PARTY, text=_text(name, _LONGEST_NAME))
+        return self._submit(Verb.JOIN_PARTY, text=_text(name, MAX_NAME_CHARACTERS))
 
     def leave_party(self) -> R:
         return self._submit(Verb.LEAVE_PARTY)

@@ -3,6 +3,7 @@
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Coroutine
+from ssl import SSLContext
 from typing import Any
 
 from clients.python_bot.actions import Actions
@@ -55,14 +56,15 @@ async def connect(
     password: str | None = None,
     tag: str | None = None,
     delivery: Delivery | None = None,
+    ssl: SSLContext | None = None,
     timeout: float | None = 60.0,
 ) -> AsyncIterator[Bot]:
     """Join as a new guest called `name`, or come back with a `token`, or with `name` and `password`.
 
-    Logs out on leaving.
-    Raises LoginRefused, ConnectionError if no world is there, or TimeoutError if the player is not in it
-    after `timeout` seconds. From then on the bot reconnects by itself, until a newer login replaces it.
+    Logs out on leaving. Raises LoginRefused, ConnectionError if no world is there, or TimeoutError if the
+    player is not in it after `timeout` seconds. From then on the bot reconnects by itself, until its login
+    is ended: by a newer one, a revoked token, or an operator.
     """
-    bot = Bot(url, ClientCore(name=name, token=token, password=password, tag=tag, delivery=delivery))
+    bot = Bot(url, ClientCore(name=name, token=token, password=password, tag=tag, delivery=delivery), ssl)
     async with bot._joined_within(timeout):
         yield bot

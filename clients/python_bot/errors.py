@@ -3,6 +3,7 @@
 from protocol.greed import REASONS, Outcome
 
 ROLLED_BACK = "rolled_back"
+CUT_OFF = "cut_off"
 
 
 class Disconnected(Exception):
@@ -14,13 +15,14 @@ class Disconnected(Exception):
 
 
 class LoginRefused(Disconnected):
-    """The server would not let this name or token in."""
+    """The server would not let this name, token or password in."""
 
 
 class OutcomeUnknown(Disconnected):
     """This command may or may not have been applied.
 
-    With the code "rolled_back" the session goes on, from an earlier state. With any other it has ended.
+    With the code "rolled_back" the session goes on, from an earlier state. It also goes on with "cut_off",
+    when the connection dropped during a request about the account. With any other code it has ended.
     """
 
 
@@ -31,3 +33,11 @@ class Refused(Exception):
         self.reason = reason or REASONS.get(outcome, f"code {outcome}")
         super().__init__(f"the command was refused: {self.reason}")
         self.outcome = outcome
+
+
+class AccountRefused(Exception):
+    """The server did not change the account. The session goes on."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code

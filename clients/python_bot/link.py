@@ -4,11 +4,20 @@ import asyncio
 import contextlib
 import random
 from collections.abc import AsyncIterator
+from ssl import SSLContext
 from typing import Generic, Self, TypeVar
 
-from clients.python_bot.errors import ROLLED_BACK, Disconnected, LoginRefused, OutcomeUnknown
-from clients.python_bot.session import SessionCore, Turn
+from clients.python_bot.errors import (
+    CUT_OFF,
+    ROLLED_BACK,
+    AccountRefused,
+    Disconnected,
+    LoginRefused,
+    OutcomeUnknown,
+)
+from clients.python_bot.session import AccountChange, SessionCore, Turn
 from clients.python_bot.streams import Address, Writer, open_stream
+from protocol.session import AccountAnswer
 
 Core = TypeVar("Core", bound=SessionCore)
 
@@ -21,19 +30,28 @@ _READ_BYTES = 1 << 16
 
 
 class Link(Generic[Core]):
-    def __init__(self, url: str, core: Core) -> None:
+    def __init__(self, url: str, core: Core, ssl: SSLContext | None = None) -> None:
         self._address = Address.parse(url)
+        if ssl is not None and not self._address.is_encrypted:
+            raise ValueError(f"ssl= needs an address that starts with tls:// or wss://, not {url!r}")
+        self._ssl = ssl
         self._core = core
         self._loop = asyncio.get_running_loop()
         self._writer: Writer | None = None
         self._confirmations: dict[Turn, asyncio.Future[int]] = {}
+        self._changes: dict[AccountChange, asyncio.Future[None]] = {}
         self._joined: asyncio.Future[None] = self._loop.create_future()
         self._running = self._loop.create_task(self._run())
 
     @property
     def token(self) -> str:
-        """Keep this to come back as the same player. It is the account's only key."""
+        """Keep this to come back as the same player. It is a guest's only key."""
         return self._core.token or ""
+
+    @property
+    def is_guest(self) -> bool:
+        """Whether the account has no password."""
+        return self._core.is_guest
 
     @property
     def connected(self) -> bool:
@@ -49,6 +67,33 @@ class Link(Generic[Core]):
     def pause(self) -> str | None:
         """Why the world is paused, while it is."""
         return self._core.pause
+
+    async def set_password(self, password: str, old: str | None = None) -> None:
+        """Add a password, or with the `old` one change it. Raises AccountRefused."""
+        await self._answer_to(self._core.set_password(password, old))
+
+    async def revoke_tokens(self) -> None:
+        """Make every token of the account useless but this bot's, and end the sessions that use them."""
+        await self._answer_to(self._core.revoke_tokens())
+
+    async def _answer_to(self, change: AccountChange) -> None:
+        future = self._changes[change] = self._loop.create_future()
+        self._flush()
+        await future
+
+    def _settle_changes(self) -> None:
+        ended = self._core.ended
+        for change in [each for each in self._changes if each.answer or ended]:
+            future, answer = self._changes.pop(change), change.answer
+            if future.done():
+                continue
+            if answer is None or answer.code == CUT_OFF:
+                code, why = (ended.code, str(ended)) if ended else (CUT_OFF, "the connection was lost")
+                future.set_exception(OutcomeUnknown(code, f"outcome unknown: {why}"))
+            elif answer.code == AccountAnswer.DONE:
+                future.set_result(None)
+            else:
+                future.set_exception(AccountRefused(answer.code, answer.message))
 
     async def _confirmation(self, turn: Turn) -> int:
         future: asyncio.Future[int] = self._loop.create_future()
@@ -92,7 +137,7 @@ class Link(Generic[Core]):
     async def _converse(self) -> None:
         core = self._core
         async with asyncio.timeout(_CONNECT_LIMIT_S):
-            reader, self._writer = await open_stream(self._address)
+            reader, self._writer = await open_stream(self._address, self._ssl)
         try:
             core.connection_made(self._loop.time())
             while core.ended is None and not core.is_silent(self._loop.time()):
@@ -109,6 +154,7 @@ class Link(Generic[Core]):
             self._writer.close()
             self._writer = None
             core.connection_lost()
+            self._settle_changes()
 
     def _receive(self, data: bytes) -> None:
         core = self._core
@@ -122,6 +168,8 @@ class Link(Generic[Core]):
                 )
             else:
                 future.set_result(turn.outcome)
+        if self._changes:
+            self._settle_changes()
         if self._joined.done():
             return
         if core.attached:
@@ -139,6 +187,7 @@ class Link(Generic[Core]):
             if not future.done():
                 future.set_exception(OutcomeUnknown(ended.code, f"outcome unknown: {ended}"))
         self._confirmations.clear()
+        self._settle_changes()
 
     async def _close(self) -> None:
         try:

@@ -11,11 +11,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from clients.python_bot.errors import Disconnected, LoginRefused
+from clients.python_bot.errors import CUT_OFF, Disconnected, LoginRefused
 from protocol import session
-from protocol.limits import KEEPALIVE_MS, MAX_SERVER_FRAME_BYTES, SILENCE_TIMEOUT_MS
+from protocol.limits import KEEPALIVE_MS, MAX_PASSWORD_CHARACTERS, MAX_SERVER_FRAME_BYTES, SILENCE_TIMEOUT_MS
 from protocol.packing import FrameSplitter, ProtocolError, Reader, frame
-from protocol.session import PASSING_ERRORS, ClientFrame, Delivery, Error, Hello, ServerFrame, Status, Welcome
+from protocol.session import (
+    PASSING_ERRORS,
+    AccountAction,
+    AccountAnswer,
+    AccountRequest,
+    ClientFrame,
+    Delivery,
+    Error,
+    Hello,
+    ServerFrame,
+    Status,
+    Welcome,
+)
 from protocol.view import Operation, Result, SnapshotHeader, read_operations, read_snapshot_header
 
 
@@ -29,6 +41,21 @@ class Turn:
     outcome: int | None = None
     number: int = 0
     """Given along with the outcome."""
+
+
+@dataclass(eq=False)
+class AccountChange:
+    """One request about the account. Its `answer` is None until there is one."""
+
+    request: AccountRequest
+    answer: AccountAnswer | None = None
+    is_sent: bool = False
+
+
+def _check_password(password: str | None) -> None:
+    # One that overflowed its frame would end the session.
+    if password is not None and len(password.encode()) > 4 * MAX_PASSWORD_CHARACTERS:
+        raise ValueError(f"a password may have {MAX_PASSWORD_CHARACTERS} characters")
 
 
 class SessionCore(ABC):
@@ -47,8 +74,11 @@ class SessionCore(ABC):
     ) -> None:
         if name is None and token is None:
             raise ValueError("give a name to join as a new guest, or a token to come back")
+        _check_password(password)
         self.name = name
         self.token = token
+        self.is_guest = password is None
+        """Whether the account has no password. Known once logged in."""
         self.attached = False
         """Whether this connection has had its snapshot."""
         self.pause: str | None = None
@@ -61,6 +91,8 @@ class SessionCore(ABC):
         self._login: int | None = None
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
         self._outgoing = bytearray()
+        self._changes: deque[AccountChange] = deque()
+        self._changes_asked = 0
         self._turns: deque[Turn] = deque()
         # The first of `_turns` have the numbers after `_confirmed`; fewer may have gone out lately.
         self._confirmed = self._numbered = self._sent = self._window = 0
@@ -96,6 +128,23 @@ class SessionCore(ABC):
         self._turns.append(Turn(verb, arguments, text))
         return self._turns[-1]
 
+    def set_password(self, password: str, old: str | None = None) -> AccountChange:
+        """Add a password, or with the `old` one change it."""
+        _check_password(password)
+        _check_password(old)
+        return self._ask_change("set_password", password, old)
+
+    def revoke_tokens(self) -> AccountChange:
+        """Make every token of the account useless but this client's."""
+        return self._ask_change("revoke_tokens")
+
+    def _ask_change(self, action: AccountAction, *passwords: str | None) -> AccountChange:
+        if self.ended is not None:
+            raise self.ended
+        self._changes_asked += 1
+        self._changes.append(AccountChange(AccountRequest(self._changes_asked, action, *passwords)))
+        return self._changes[-1]
+
     def quit(self) -> None:
         """Ask to be logged out. The core has `ended` once that is saved."""
         self._outgoing += frame(ClientFrame.BYE)
@@ -118,6 +167,10 @@ class SessionCore(ABC):
         self.attached = False
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
         self._outgoing.clear()
+        if self._changes and self._changes[0].is_sent:
+            # Not sent again: had it been applied, its old password would now count as a wrong one.
+            change = self._changes.popleft()
+            change.answer = AccountAnswer(change.request.number, CUT_OFF, "the connection was lost")
 
     def is_silent(self, now: float) -> bool:
         """Whether the server has been quiet for so long that the connection should be replaced."""
@@ -133,6 +186,9 @@ class SessionCore(ABC):
             self._outgoing += session.command(
                 self._confirmed + self._sent, turn.verb, *turn.arguments, text=turn.text
             )
+        if self._changes and self.attached and not self._changes[0].is_sent:
+            self._changes[0].is_sent = True
+            self._outgoing += self._changes[0].request.encode()
         if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
             self._outgoing += frame(ClientFrame.KEEPALIVE)
         data = bytes(self._outgoing)
@@ -169,6 +225,9 @@ class SessionCore(ABC):
             case ServerFrame.WELCOME:
                 welcome = Welcome.decode(payload)
                 self.name, self.token, self._login = welcome.name, welcome.token, welcome.login
+                self.is_guest, self._password = welcome.guest, None
+            case ServerFrame.ACCOUNT:
+                self._settle_change(AccountAnswer.decode(payload))
             case ServerFrame.CATALOG:
                 self._window = self._take_catalog(payload)
             case ServerFrame.STATUS:
@@ -181,6 +240,14 @@ class SessionCore(ABC):
                 self.attached = False
                 if self.last_error.code not in PASSING_ERRORS:
                     self._end(self.last_error.code, self.last_error.message)
+
+    def _settle_change(self, answer: AccountAnswer) -> None:
+        if not self._changes or self._changes[0].request.number != answer.number:
+            raise ProtocolError(f"account request {answer.number} was answered out of turn")
+        change = self._changes.popleft()
+        change.answer = answer
+        if change.request.action == "set_password" and answer.code == AccountAnswer.DONE:
+            self.is_guest = False
 
     def _apply(self, reader: Reader, settled: list[Turn]) -> None:
         for result in self._take_operations(read_operations(reader)):

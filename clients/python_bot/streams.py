@@ -1,6 +1,7 @@
-"""Reaches a world over TCP or WebSocket, which carry the same bytes."""
+"""Reaches a world over TCP or WebSocket, with or without TLS. All carry the same bytes."""
 
 import asyncio
+from ssl import SSLContext
 from typing import NamedTuple, Protocol, Self
 from urllib.parse import urlsplit
 
@@ -8,7 +9,7 @@ import picows
 
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
 
-_DEFAULT_PORTS = {"tcp": 7777, "ws": 7778, "wss": 443}
+_DEFAULT_PORTS = {"tcp": 7777, "tls": 7777, "ws": 7778, "wss": 443}
 
 
 class Address(NamedTuple):
@@ -16,12 +17,17 @@ class Address(NamedTuple):
     host: str
     port: int
 
+    @property
+    def is_encrypted(self) -> bool:
+        return self.scheme in ("tls", "wss")
+
     @classmethod
     def parse(cls, url: str) -> Self:
         parts = urlsplit(url)
         if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
             raise ValueError(
-                f"a world's address looks like tcp://127.0.0.1:7777 or ws://127.0.0.1:7778, not {url!r}"
+                "a world's address looks like tcp://127.0.0.1:7777 or ws://127.0.0.1:7778, "
+                f"or starts with tls:// or wss://, not {url!r}"
             )
         return cls(parts.scheme, parts.hostname, parts.port or _DEFAULT_PORTS[parts.scheme])
 
@@ -63,16 +69,19 @@ class _WebSocket(picows.WSListener):
         self._transport.disconnect()
 
 
-async def open_stream(address: Address) -> tuple[asyncio.StreamReader, Writer]:
-    """Raises OSError if nothing there answers as a world would."""
+async def open_stream(address: Address, ssl: SSLContext | None = None) -> tuple[asyncio.StreamReader, Writer]:
+    """Raises OSError if no world answers there. By default the system's CAs are trusted."""
     if address.scheme == "tcp":
         return await asyncio.open_connection(address.host, address.port)
+    if address.scheme == "tls":
+        return await asyncio.open_connection(address.host, address.port, ssl=ssl or True)
     host = f"[{address.host}]" if ":" in address.host else address.host
     socket = _WebSocket()
     try:
         await picows.ws_connect(
             lambda: socket,
             f"{address.scheme}://{host}:{address.port}/ws",
+            ssl_context=ssl,
             max_frame_size=2 * MAX_SERVER_FRAME_BYTES,
             use_aiofastnet=False,
         )

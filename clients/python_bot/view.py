@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgpack
@@ -10,6 +11,7 @@ from protocol import notices
 from protocol import view as wire
 from protocol.greed import FIELDS, EventKind, Intent, Kind, Order, unit_name, unpack_place
 from protocol.limits import PATCH_MEMORY, PATCH_SIZE
+from protocol.names import is_among
 from protocol.notices import Notice, Thing
 from protocol.packing import ProtocolError
 
@@ -103,12 +105,18 @@ _ENTITY_FIELDS = {field.name for field in fields(Entity)}
 _THING_FIELDS = {field.name for field in fields(Thing)}
 
 
+@lru_cache(maxsize=2)
+def _read_catalog(payload: bytes) -> Any:
+    """The clients of one process share it, as thousands of copies would fill the memory."""
+    return msgpack.unpackb(payload)
+
+
 class View:
     def __init__(self) -> None:
         self.entities: dict[int, Entity] = {}
         """All that is in view, by id, your own mech included."""
         self.catalog: dict[str, Any] = {}
-        """The world's size and timing, and its tables of content."""
+        """The world's size and timing, and its tables of content. Other views share it, so change nothing."""
         self.slots: list[Thing] = []
         """What is ready to be deployed or used, by slot number."""
         self.inventory: list[Thing] = []
@@ -162,8 +170,14 @@ class View:
         return unit_name(subject.level, turret, self.content("bases", subject.base)["name"])
 
     def _set_catalog(self, payload: bytes) -> None:
-        self.catalog = msgpack.unpackb(payload)
+        before, self.catalog = self.catalog, msgpack.unpackb(payload)
         self._rows.clear()
+        # The land in view must last until the snapshot, though its tiles may have new positions.
+        if self._patches:
+            positions = {row["key"]: position for position, row in enumerate(self.catalog["tiles"])}
+            moved = bytes(positions.get(row["key"], 0) for row in before["tiles"]).ljust(256, b"\0")
+            for patch in self._patches.values():
+                patch.tiles = patch.tiles.translate(moved)
 
     def _start_snapshot(self) -> None:
         self._before_snapshot = dict(self.entities)
@@ -198,7 +212,7 @@ class View:
         """Keep what lasts. False if the player does not want to hear it."""
         match notice:
             case notices.Chat(name=name):
-                return name.lower() not in self.ignored
+                return not is_among(name, self.ignored)
             case notices.Dialogue():
                 self.dialogue, self.shop = notice, None
             case notices.Shop():

@@ -31,7 +31,6 @@ local function accept_password()
   if redis.call('HGET', key('account', account), 'password') ~= request.proven_hash then
     return nil, {'wrong_password'}
   end
-  redis.call('SREM', wrong_passwords_key(account), request.holder)
   return account
 end
 

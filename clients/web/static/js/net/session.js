@@ -10,7 +10,7 @@ const REQUEST = 1;
 const RESULT = 0x84;
 const NOTICE = 0x87;
 const FIRST_REFUSAL = 64;
-const PASSING_ERRORS = ["timed_out", "too_slow", "full", "stopping", "superseded"];
+const PASSING_ERRORS = ["timed_out", "too_slow", "full", "stopping", "superseded", "rate_limited"];
 
 export const KEEPALIVE = frame(CLIENT.keepalive);
 

@@ -1,0 +1,62 @@
+#!lua
+--include admission
+--include closing
+local REQUESTS_PER_MINUTE = 10
+
+local account = request.account or redis.call('HGET', key('names'), request.name_key)
+local stored = account and redis.call('HGET', key('account', account), 'password')
+local actions = {}
+
+-- An attempt counts as wrong until it is forgiven, so that guesses made at once cannot pass the limit.
+local function challenge()
+  local attempts = wrong_passwords_key(account)
+  if redis.call('SISMEMBER', attempts, request.attempt) == 0 then
+    local wait_s = wait_for(attempts, redis.call('SCARD', attempts), request.allowed, HOUR_S)
+    if wait_s then
+      return {'too_many_passwords', wait_s}
+    end
+    redis.call('SADD', attempts, request.attempt)
+    redis.call('EXPIRE', attempts, HOUR_S, 'NX')
+  end
+  return {'ok', {account, stored}}
+end
+
+local function spend_request()
+  local wait_s = spend('requests', account, REQUESTS_PER_MINUTE, MINUTE_S)
+  return wait_s and {'too_many_requests', wait_s}
+end
+
+function actions.start_login()
+  local wait_s = spend_login()
+  if wait_s then
+    return {'too_many_logins', wait_s}
+  end
+  return stored and challenge() or {account and 'no_password' or 'unknown_player'}
+end
+
+function actions.start_change()
+  return spend_request() or (stored and challenge()) or {'ok', {account, ''}}
+end
+
+function actions.forgive()
+  if account then
+    redis.call('SREM', wrong_passwords_key(account), request.attempt)
+  end
+end
+
+function actions.change()
+  if (stored or '') == request.old_hash then
+    set_password(account, request.new_hash)
+  elseif stored ~= request.new_hash then
+    return {'wrong_password'}
+  end
+end
+
+function actions.revoke()
+  return spend_request() or revoke_tokens(account, request.token_hash)
+end
+
+if request.token_hash and redis.call('HEXISTS', key('account', account), 'token:' .. request.token_hash) == 0 then
+  return {'revoked'}
+end
+return actions[request.action]() or {'ok'}
