@@ -1,0 +1,83 @@
+"""Tessera's users for locust. `tessera swarm` runs this file, and docs/load-testing.md describes it."""
+
+import functools
+import itertools
+import random
+import time
+from typing import Any, ClassVar
+
+from locust import User, events, task
+from locust.env import Environment
+
+from loadtest.users import fighting, islander, plan, roles, trading
+from loadtest.users.career import Career
+from loadtest.users.keyring import Keyring, world_folder
+from loadtest.users.running import Run, add_options
+
+LOGOUTS_PER_S = 200
+
+_keyring_at = functools.cache(Keyring)
+
+
+class SwarmUser(User):
+    abstract = True
+    role: ClassVar[type[roles.AnyRole]]
+    current: ClassVar[Run]
+    _arrivals: ClassVar[dict[str, "itertools.count[int]"]] = {}
+    _career: Career | None = None
+
+    def on_start(self) -> None:
+        run, kind = self.current, self.role.KIND
+        addresses = plan.parse_urls(self.host or plan.DEFAULT_URL)
+        address = addresses[next(self._arrivals.setdefault(kind, itertools.count())) % len(addresses)]
+        keyring = _keyring_at(world_folder(run.accounts, addresses[0]) / f"{kind}.tokens")
+        # Locust starts each second's users at the same instant.
+        time.sleep(random.random())
+        self._career = Career(self.role, address, keyring, run.ledger, run.options.timeout, random.Random())
+
+    @task
+    def play(self) -> None:
+        assert self._career is not None
+        self._pause_s = 1.0  # If the step raises.
+        self._pause_s = self._career.advance() * min(self.current.options.think, plan.MAX_THINK)
+
+    def wait_time(self) -> float:
+        return self._pause_s
+
+    def on_stop(self) -> None:
+        if self._career is not None:
+            crowd = self.current.ledger.online if self.current.is_ending else 0
+            self._career.retire(after_s=random.uniform(0, min(crowd / LOGOUTS_PER_S, 10)))
+
+
+class Explorer(SwarmUser):
+    role = roles.Explorer
+
+
+class Fighter(SwarmUser):
+    role = fighting.Fighter
+
+
+class Trader(SwarmUser):
+    role = trading.Trader
+
+
+class Idler(SwarmUser):
+    role = roles.Idler
+
+
+class Returner(SwarmUser):
+    role = roles.Returner
+
+
+class Islander(SwarmUser):
+    role = islander.Islander
+
+
+def _start(environment: Environment, **_: object) -> None:
+    SwarmUser.current = Run(environment)
+
+
+_hooks: Any = events
+_hooks.init_command_line_parser.add_listener(add_options)
+_hooks.init.add_listener(_start)

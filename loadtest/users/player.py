@@ -1,0 +1,245 @@
+"""One session of either game, whose every action is timed to its confirmation.
+
+A player reads only while it waits for the server and just before it acts. What arrives while it thinks
+stays in the socket, which costs the server the same and spares the load a wake-up for each frame.
+"""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from clients.python_bot.session import SessionCore, Turn
+from clients.python_bot.streams import Address
+from loadtest.users.wire import Wire, open_wire
+from protocol.limits import FIRST_REFUSAL
+
+Core = TypeVar("Core", bound=SessionCore)
+T = TypeVar("T")
+
+Record = Callable[[str, str, float | None, int, str | None], None]
+"""Takes the transport, the action, its milliseconds, the bytes read since the last, and why it failed."""
+
+_FIRST_BACKOFF_S = 0.1
+_LONGEST_BACKOFF_S = 2.0
+
+
+@dataclass
+class Ledger:
+    """Where the users of one process report."""
+
+    record: Record
+    counts: Counter[str] = field(default_factory=Counter)
+    """What happened in the game. These are no requests, so they dilute no ratio or percentile."""
+    online: int = 0
+
+
+class Failure(Exception):
+    """An action cannot be completed. Its text is the reason, with no names or numbers that vary."""
+
+
+class SessionOver(Exception):
+    """The failure is recorded, and the user has to log in again."""
+
+
+class Player(Generic[Core]):
+    def __init__(self, core: Core, address: Address, ledger: Ledger, timeout_s: float) -> None:
+        self.core = core
+        self.ledger = ledger
+        self._address = address
+        self._timeout_s = timeout_s
+        self._wire: Wire | None = None
+        self._read_bytes = 0
+        self._is_settled = True
+        self._under_way: Callable[[], object] | None = None
+
+    def log_in(self, action: str, expected_errors: Container[str] = ()) -> bool:
+        """Timed from connecting until the first snapshot. False if it met one of the expected errors."""
+        started = time.monotonic()
+
+        def finish() -> bool:
+            try:
+                if self._wire is None:
+                    self._connect()
+                self._await(lambda: self.core.attached, started)
+            except (Failure, OSError) as error:
+                if self.core.ended and self.core.ended.code in expected_errors:
+                    self.cut()
+                    return False
+                raise self._give_up(action, started, error) from None
+            self.report(action, started)
+            return True
+
+        return self._see_through(finish)
+
+    def act(self, action: str, turn: Turn, ordinary: Container[int] = (), *, cut: bool = False) -> int:
+        """Send a command and wait for its outcome. Any refusal but the `ordinary` ones is a failure.
+
+        With `cut`, the connection is dropped as soon as the command is sent, and the login resumed.
+        """
+        started = time.monotonic()
+        self._is_settled = False
+
+        def finish() -> int:
+            try:
+                if cut:
+                    self._hang_up()
+                self._await_resuming(lambda: self._is_settled, started)
+            except (Failure, OSError) as error:
+                raise self._give_up(action, started, error) from None
+            if turn.outcome is None:
+                raise self._give_up(action, started, Failure("the world was rolled back"))
+            if turn.outcome < FIRST_REFUSAL:
+                self.report(action, started)
+                return turn.outcome
+            name = getattr(turn.outcome, "name", f"code {turn.outcome}").lower()
+            if turn.outcome in ordinary:
+                self.ledger.counts[f"refused {action}: {name}"] += 1
+            self.report(action, started, None if turn.outcome in ordinary else f"refused: {name}")
+            return turn.outcome
+
+        return self._see_through(finish)
+
+    def expect(self, action: str, condition: Callable[[], object], started: float) -> None:
+        """Time something that the server owes, such as a resumed session or the end of a turn."""
+
+        def finish() -> None:
+            try:
+                self._await_resuming(condition, started)
+            except (Failure, OSError) as error:
+                raise self._give_up(action, started, error) from None
+            self.report(action, started)
+
+        self._see_through(finish)
+
+    def catch_up(self) -> None:
+        """Take in all that has arrived, and send a keepalive if one is due."""
+        try:
+            try:
+                while self._read(0):
+                    pass
+                self._flush()
+            except OSError as error:
+                self._note_drop(error)
+        except Failure as failure:
+            raise self._give_up("connection", None, failure) from None
+        if not self.core.attached:
+            self.expect("resume", lambda: self.core.attached, time.monotonic())
+
+    def finish_action(self) -> None:
+        """Go on waiting for the action that the end of the run interrupted, so that it counts too."""
+        if self._under_way is not None:
+            self._see_through(self._under_way)
+
+    def log_out(self) -> None:
+        """Timed until the server has saved it."""
+        if not self.core.logged_in or self.core.ended:
+            return
+        started = time.monotonic()
+        self.core.quit()
+
+        def finish() -> None:
+            try:
+                self._await(lambda: False, started)
+            except (Failure, OSError) as error:
+                if not self.core.ended or self.core.ended.code != "closed":
+                    raise self._give_up("log out", started, error) from None
+            self.cut()
+            self.report("log out", started)
+
+        self._see_through(finish)
+
+    def cut(self) -> None:
+        """Drop the connection without a word."""
+        if self._wire is not None:
+            self._wire.close()
+            self._wire = None
+        self.core.connection_lost()
+
+    def report(self, action: str, started: float | None, failure: str | None = None) -> None:
+        elapsed_ms = None if started is None else (time.monotonic() - started) * 1000
+        self.ledger.record(self._address.scheme, action, elapsed_ms, self._read_bytes, failure)
+        self._read_bytes = 0
+
+    def _see_through(self, finish: Callable[[], T]) -> T:
+        """Locust stops a user with an exception that is no Exception, which leaves `finish` for later."""
+        self._under_way = finish
+        try:
+            result = finish()
+        except Exception:
+            self._under_way = None
+            raise
+        self._under_way = None
+        return result
+
+    def _hang_up(self) -> None:
+        try:
+            self._flush()
+        except OSError as error:
+            self._note_drop(error)
+        self.cut()
+
+    def _connect(self) -> None:
+        self._wire = open_wire(self._address, self._timeout_s)
+        self.core.last_error = None
+        self.core.connection_made(time.monotonic())
+
+    def _await(self, condition: Callable[[], object], started: float) -> None:
+        while not condition():
+            self._flush()
+            self._read(self._time_left(started))
+
+    def _await_resuming(self, condition: Callable[[], object], started: float) -> None:
+        backoff_s = _FIRST_BACKOFF_S
+        while True:
+            try:
+                if self._wire is None:
+                    self._connect()
+                return self._await(condition, started)
+            except OSError as error:
+                self._note_drop(error)
+            time.sleep(min(backoff_s * random.uniform(0.5, 1), self._time_left(started)))
+            backoff_s = min(2 * backoff_s, _LONGEST_BACKOFF_S)
+
+    def _time_left(self, started: float) -> float:
+        left_s = started + self._timeout_s - time.monotonic()
+        if left_s <= 0:
+            cause = ", while the world was paused" if self.core.pause else ""
+            raise Failure(f"no answer in {self._timeout_s:g} s{cause}")
+        return left_s
+
+    def _flush(self) -> None:
+        if self._wire is not None and (data := self.core.data_to_send(time.monotonic())):
+            self._wire.send(data)
+
+    def _read(self, wait_s: float) -> bool:
+        if self._wire is None or not (data := self._wire.receive(wait_s)):
+            return False
+        core, confirmed = self.core, self.core.last_confirmed
+        self._read_bytes += len(data)
+        if core.receive(data, time.monotonic()):
+            self._is_settled = True
+        if core.ended is not None:
+            raise Failure(f"{core.ended.code}: {core.ended}")
+        if core.last_error is not None:
+            raise ConnectionAbortedError(f"{core.last_error.code}: {core.last_error.message}")
+        if core.last_confirmed < confirmed:
+            raise Failure("the world was rolled back")
+        return True
+
+    def _note_drop(self, error: OSError) -> None:
+        self.report("connection", None, describe(error))
+        self.cut()
+
+    def _give_up(self, action: str, started: float | None, error: Exception) -> SessionOver:
+        self.report(action, started, describe(error))
+        self.cut()
+        return SessionOver()
+
+
+def describe(error: Exception) -> str:
+    """As plain text: the server's words reach terminals and pages."""
+    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return "".join(each if each.isprintable() and each not in "<>" else " " for each in text[:200])

@@ -1,0 +1,301 @@
+"""A run inside locust: its options, its shape, the counts of all workers, and its exit code."""
+
+import argparse
+import gc
+import json
+import logging
+import math
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import gevent
+import gevent.socket
+from flask import Response, request
+from locust import LoadTestShape
+from locust.env import Environment
+from locust.runners import STATE_MISSING, STATE_RUNNING, STATE_SPAWNING, MasterRunner, WorkerRunner
+from locust.stats import StatsEntry, StatsError
+from locust.web import WebUI
+
+from loadtest.users import plan, summary
+from loadtest.users.keyring import default_folder
+from loadtest.users.player import Ledger
+from loadtest.users.summary import Reason, Strain, Summary, Timing
+
+log = logging.getLogger("tessera.swarm")
+
+WATCH_S = 0.1
+CPU_WINDOW_S = 5.0
+PROGRESS_S = 10.0
+# Beyond the time that users may need to finish an action and to log out.
+LAST_REPORT_S = 20.0
+
+
+def _checked(parse: Callable[[str], object]) -> Callable[[str], str]:
+    """The option stays text, which locust can send to workers and show in its form."""
+
+    def check(text: str) -> str:
+        try:
+            parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+        return text
+
+    return check
+
+
+def add_options(parser: Any) -> None:
+    parser.set_defaults(
+        host=plan.DEFAULT_URL,
+        num_users=plan.DEFAULT_USERS,
+        spawn_rate=plan.DEFAULT_SPAWN_RATE,
+        web_host="127.0.0.1",
+        master_bind_host="127.0.0.1",
+    )
+    limits = plan.Thresholds()
+    for flag, kind, default, meaning, is_in_form in (
+        ("--mix", _checked(plan.parse_mix), plan.DEFAULT_MIX, "The kinds of user, with weights", False),
+        ("--think", float, 1.0, f"Multiplies all think times, by at most {plan.MAX_THINK:g}", True),
+        ("--timeout", float, plan.DEFAULT_TIMEOUT_S, "Seconds after which an action fails", True),
+        ("--max-failure-ratio", float, limits.max_failure_ratio, "From 0 to 1", True),
+        ("--max-p95-ms", float, limits.max_p95_ms, "Of all actions together", True),
+        ("--max-p99-ms", float, limits.max_p99_ms, "Of all actions together", True),
+        ("--require", _checked(plan.parse_required), "", f"Any of {','.join(plan.PROOFS)}", False),
+        ("--accounts", str, "", "The folder of saved tokens", False),
+        ("--summary", str, "", "Write the result to this file, as JSON", False),
+        ("--lifeline-fd", int, 0, argparse.SUPPRESS, False),
+    ):
+        parser.add_argument(flag, type=kind, default=default, help=meaning, include_in_web_ui=is_in_form)
+    parser.add_argument("--shape", choices=plan.SHAPES, default="steady", include_in_web_ui=False)
+
+
+class PlannedShape(LoadTestShape):
+    """Asks for one second's change at a time, since a master heeds nothing else until a change is made."""
+
+    use_common_options = True
+    is_cancelled = False
+    _level = _ticked_s = 0.0
+
+    def reset_time(self) -> None:
+        self.start_time = time.perf_counter()
+        self._level, self._ticked_s = 0.0, -1.0
+
+    def tick(self) -> tuple[int, float] | None:
+        assert self.runner is not None
+        options: Any = self.runner.environment.parsed_options
+        crowd = options.shape, options.num_users, options.spawn_rate
+        now_s = time.perf_counter() - self.start_time
+        wanted = plan.crowd_at(*crowd, options.run_time or plan.default_length_s(*crowd), now_s)
+        if wanted is None or self.is_cancelled:
+            return None
+        users, rate = wanted
+        most = rate * min(now_s - self._ticked_s, 2)
+        self._level = max(self._level - most, min(self._level + most, users))
+        self._ticked_s = now_s
+        return math.ceil(self._level), math.ceil(2 * rate) + 1
+
+
+class Run:
+    """One for each process. A worker sends what it has counted to the master, which judges."""
+
+    def __init__(self, environment: Environment) -> None:
+        assert environment.runner is not None
+        self.options: Any = environment.parsed_options
+        self.ledger = Ledger(self._record)
+        self.is_ending = False
+        self._environment = environment
+        self._runner = environment.runner
+        self._shape = PlannedShape()  # type: ignore[no-untyped-call]
+        self._strain = Strain()
+        self._online_by_worker: dict[str, int] = {}
+        self._busy_workers: set[str] = set()
+        self._peak_online = 0
+        self._has_warned = False
+        # Collections would walk every user's view, and stall them all, many times a minute.
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 100)
+        events: Any = environment.events
+        events.test_start.add_listener(self._begin)
+        events.test_stopping.add_listener(self._note_ending)
+        if isinstance(self._runner, WorkerRunner):
+            events.report_to_master.add_listener(self._send_counts)
+        else:
+            events.worker_report.add_listener(self._take_counts)
+            events.test_stop.add_listener(self._await_workers)
+            events.reset_stats.add_listener(self._reset)
+            events.quitting.add_listener(self._judge)
+            events.quit.add_listener(self._print_summary)
+            self._follow_plan()
+        if environment.web_ui:
+            self._add_play_tab(environment.web_ui)
+        gevent.spawn(self._watch)
+
+    @property
+    def accounts(self) -> Path:
+        return Path(self.options.accounts) if self.options.accounts else default_folder()
+
+    def _follow_plan(self) -> None:
+        options, environment = self.options, self._environment
+        mix = plan.parse_mix(options.mix)
+        for user_class in environment.user_classes:
+            user_class.weight = mix[user_class.__name__.lower()]
+        environment.user_classes[:] = [each for each in environment.user_classes if each.weight]
+        if options.headless or options.shape != "steady":
+            environment.shape_class = self._shape
+            self._shape.runner = self._runner
+        if options.headless:
+            # It would announce each second's arrivals in three lines.
+            logging.getLogger("locust.runners").setLevel(logging.WARNING)
+            gevent.spawn(self._log_progress)
+        if options.lifeline_fd:
+            gevent.spawn(self._end_with_lifeline)
+
+    def _end_with_lifeline(self) -> None:
+        """`tessera swarm` holds the other end of it, until it is interrupted or killed."""
+        gevent.socket.wait_read(self.options.lifeline_fd)
+        self._shape.is_cancelled = True
+        if web_ui := self._environment.web_ui:
+            self._runner.stop()
+            web_ui.stop()  # type: ignore[no-untyped-call]
+
+    def _log_progress(self) -> None:
+        while True:
+            gevent.sleep(PROGRESS_S)
+            total, counts = self._runner.stats.total, self.ledger.counts
+            log.info(
+                "%d users, %d requests, %d failed, p99 %d ms, %d kills, %d trades",
+                *(self._runner.user_count, total.num_requests, total.num_failures),
+                *(total.get_response_time_percentile(0.99), counts["kills"], counts["trades"]),
+            )
+
+    def _record(self, transport: str, action: str, ms: float | None, size: int, failure: str | None) -> None:
+        self._environment.events.request.fire(  # type: ignore[no-untyped-call]
+            request_type=transport,
+            name=action,
+            response_time=ms,
+            response_length=size,
+            exception=failure,
+            context={},
+        )
+
+    def _begin(self, **_: object) -> None:
+        self.is_ending = self._has_warned = False
+        self._reset()
+
+    def _reset(self) -> None:
+        self.ledger.counts.clear()
+        self._strain, self._peak_online = Strain(), 0
+
+    def _note_ending(self, **_: object) -> None:
+        self.is_ending = True
+
+    def _watch(self) -> None:
+        """Measure this process's own strain: its CPU, and how late a timer runs."""
+        window_at = last_at = time.monotonic()
+        window_cpu_s = last_cpu_s = time.process_time()
+        while True:
+            gevent.sleep(WATCH_S)
+            now, cpu_s, strain = time.monotonic(), time.process_time(), self._strain
+            if self._runner.user_greenlets:
+                strain.cpu_s += cpu_s - last_cpu_s
+                strain.user_s += self.ledger.online * (now - last_at)
+                strain.wakings += 1
+                strain.late_wakings += now - last_at - WATCH_S > summary.LATE_S
+            self._peak_online = max(self._peak_online, self.ledger.online)
+            if now - window_at >= CPU_WINDOW_S:
+                strain.busiest_share = max(strain.busiest_share, (cpu_s - window_cpu_s) / (now - window_at))
+                window_at, window_cpu_s = now, cpu_s
+                self._warn_once()
+            last_at, last_cpu_s = now, cpu_s
+
+    def _warn_once(self) -> None:
+        if not self._has_warned and not isinstance(self._runner, WorkerRunner) and self._strain.warning():
+            self._has_warned = True
+            log.warning("The load generator is saturated: the times include its own delays")
+
+    def _send_counts(self, data: dict[str, Any], **_: object) -> None:
+        data["play"] = dict(self.ledger.counts), asdict(self._strain), self.ledger.online
+        self.ledger.counts.clear()
+        self._strain = Strain()
+
+    def _take_counts(self, client_id: str, data: dict[str, Any]) -> None:
+        counts, strain, self._online_by_worker[client_id] = data["play"]
+        self.ledger.counts.update(counts)
+        self._strain.add(Strain(**strain))
+        self._peak_online = max(self._peak_online, sum(self._online_by_worker.values()))
+        if data["user_count"]:
+            self._busy_workers.add(client_id)
+        else:
+            self._busy_workers.discard(client_id)
+
+    def _await_workers(self, **_: object) -> None:
+        """Locust gives workers half a second to finish, and so would lose their last failures."""
+        runner = self._runner
+        if not isinstance(runner, MasterRunner):
+            return
+        self._busy_workers.update(each.id for each in runner.clients.values() if each.state != STATE_MISSING)
+        if any(each.state in (STATE_SPAWNING, STATE_RUNNING) for each in runner.clients.values()):
+            runner.send_message("stop")
+        deadline = time.monotonic() + 2 * self.options.timeout + LAST_REPORT_S
+        while self._busy_workers and time.monotonic() < deadline:
+            gevent.sleep(WATCH_S)
+
+    def _judge(self, **_: object) -> None:
+        self._runner.stop()
+        options, stats, strain = self.options, self._runner.stats, self._strain
+        self._summary = result = Summary(
+            peak_online=self._peak_online,
+            total=_timing(stats.total),
+            actions=[_timing(stats.entries[key]) for key in sorted(stats.entries)],
+            failures=[
+                Reason(each.method, each.name, StatsError.parse_error(each.error), each.occurrences)
+                for each in stats.errors.values()
+            ],
+            play=summary.play_rows(self.ledger.counts),
+            load_cpu_us_per_user_s=round(1e6 * strain.cpu_s / strain.user_s) if strain.user_s else None,
+            saturation=strain.warning(),
+        )
+        required = plan.parse_required(options.require)
+        limits = plan.Thresholds(options.max_failure_ratio, options.max_p95_ms, options.max_p99_ms, required)
+        result.breaches = summary.find_breaches(result.total, self.ledger.counts, limits)
+        result.breaches += [
+            f"a user raised an exception: {each['msg']}" for each in self._runner.exceptions.values()
+        ]
+        if self._busy_workers:
+            result.breaches.append("a worker never sent its last results")
+        self._environment.process_exit_code = 1 if result.breaches else 0
+        if options.summary:
+            Path(options.summary).write_text(json.dumps(asdict(result)), "utf-8")
+
+    def _print_summary(self, **_: object) -> None:
+        logging.getLogger("locust.stats_logger").info(summary.describe(self._summary))
+
+    def _add_play_tab(self, web_ui: WebUI) -> None:
+        columns = [{"key": "what", "title": "What"}, {"key": "count", "title": "Count"}]
+        web_ui.template_args["extended_tabs"] = [{"key": "play", "title": "Play"}]
+        web_ui.template_args["extended_tables"] = [{"key": "play", "structure": columns}]
+
+        def add_rows(response: Response) -> Response:
+            if request.path.endswith("/stats/requests") and response.is_json:
+                counts: Counter[str] = self.ledger.counts
+                rows = [
+                    {"what": summary.LABELS.get(key, key), "count": count}
+                    for key, count in summary.play_rows(counts).items()
+                ]
+                if warning := self._strain.warning():
+                    rows.insert(0, {"what": f"WARNING: {warning}", "count": ""})
+                extra = {"extended_stats": [{"key": "play", "data": rows}]}
+                response.set_data(json.dumps(response.get_json() | extra))
+            return response
+
+        assert web_ui.app is not None
+        web_ui.app.after_request(add_rows)
+
+
+def _timing(entry: StatsEntry) -> Timing:
+    percentiles = (entry.get_response_time_percentile(share) for share in (0.5, 0.95, 0.99))
+    return Timing(entry.method, entry.name, entry.num_requests, entry.num_failures, *percentiles)

@@ -1,0 +1,106 @@
+"""A blocking connection to a world, over TCP or WebSocket, with or without TLS."""
+
+import functools
+import socket
+import ssl
+
+from wsproto import ConnectionType, WSConnection, events
+from wsproto.utilities import ProtocolError
+
+from clients.python_bot.streams import Address
+
+_READ_BYTES = 1 << 16
+_NOTHING_YET = (TimeoutError, BlockingIOError, ssl.SSLWantReadError)
+
+
+@functools.cache
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+class Wire:
+    """Every method raises OSError once the connection is of no more use."""
+
+    def __init__(self, address: Address, limit_s: float) -> None:
+        self._limit_s = limit_s
+        self._socket = socket.create_connection((address.host, address.port), limit_s)
+        try:
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if address.scheme in ("tls", "wss"):
+                self._socket = _tls().wrap_socket(self._socket, server_hostname=address.host)
+            self._greet(address)
+        except BaseException:
+            self.close()
+            raise
+
+    def _greet(self, address: Address) -> None:
+        pass
+
+    def send(self, data: bytes) -> None:
+        self._write(data)
+
+    def receive(self, wait_s: float) -> bytes:
+        """What has arrived, or arrives first within that time. It may be nothing."""
+        self._socket.settimeout(wait_s)
+        try:
+            data = self._socket.recv(_READ_BYTES)
+        except _NOTHING_YET:
+            return b""
+        if not data:
+            raise ConnectionResetError("the server closed the connection")
+        return data
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _write(self, data: bytes) -> None:
+        self._socket.settimeout(self._limit_s)
+        self._socket.sendall(data)
+
+
+class WebSocketWire(Wire):
+    def _greet(self, address: Address) -> None:
+        self._framing = WSConnection(ConnectionType.CLIENT)
+        self._is_accepted = False
+        host = f"[{address.host}]" if ":" in address.host else address.host
+        self._write(self._framing.send(events.Request(f"{host}:{address.port}", "/ws")))
+        # The server says nothing more before HELLO, so no message is lost here.
+        while not self._is_accepted:
+            if not (data := super().receive(self._limit_s)):
+                raise TimeoutError("the WebSocket handshake timed out")
+            self._unwrap(data)
+
+    def send(self, data: bytes) -> None:
+        self._write(self._wrap(events.BytesMessage(data)))
+
+    def receive(self, wait_s: float) -> bytes:
+        data = super().receive(wait_s)
+        return data and self._unwrap(data)
+
+    def _wrap(self, event: events.Event) -> bytes:
+        try:
+            return self._framing.send(event)
+        except ProtocolError:
+            raise ConnectionResetError("the server closed the WebSocket") from None
+
+    def _unwrap(self, data: bytes) -> bytes:
+        """A close needs no handling: the messages before it count, and the end of the stream follows."""
+        messages = bytearray()
+        try:
+            self._framing.receive_data(data)
+            for event in self._framing.events():
+                if isinstance(event, events.BytesMessage):
+                    messages += event.data
+                elif isinstance(event, events.Ping):
+                    self._write(self._wrap(event.response()))
+                elif isinstance(event, events.AcceptConnection):
+                    self._is_accepted = True
+                elif isinstance(event, events.RejectConnection):
+                    raise ConnectionRefusedError(f"the WebSocket was refused with HTTP {event.status_code}")
+        except ProtocolError as error:
+            raise ConnectionError("it is no Tessera WebSocket") from error
+        return bytes(messages)
+
+
+def open_wire(address: Address, limit_s: float) -> Wire:
+    return (WebSocketWire if address.scheme in ("ws", "wss") else Wire)(address, limit_s)

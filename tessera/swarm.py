@@ -1,0 +1,133 @@
+"""`tessera swarm`. Locust runs as a child, since importing it patches a whole process for gevent."""
+
+import json
+import math
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from tessera.errors import CommandError
+from tessera.sockets import raise_file_limit
+
+_PROBE_LIMIT_S = 10.0
+_LOCUST_NAMES = {"seconds": "run-time"}
+
+
+def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_json: bool) -> None:
+    """`flags` are the locustfile's options."""
+    if find_spec("locust") is None:
+        raise CommandError("a swarm needs locust: run 'make build', or pip install 'tessera-mmo[load]'")
+    _check(url, flags, web)
+    raise_file_limit()
+    with tempfile.TemporaryDirectory(prefix="tessera-swarm-") as folder:
+        summary = Path(folder, "summary.json")
+        flags = flags | {"host": url, "summary": summary}
+        if workers > 1:
+            port = _free_port("127.0.0.1", 0)
+            flags |= {"processes": workers, "master_bind_port": port, "master_port": port}
+            flags["expect_workers_max_wait"] = 60
+        status = _run_locust(
+            *(f"--{_LOCUST_NAMES.get(key, key.replace('_', '-'))}={value}" for key, value in flags.items()),
+            *([] if web else ["--headless", "--only-summary"]),
+            output=sys.stderr if as_json else sys.stdout,
+        )
+        if not summary.exists():
+            raise CommandError(f"locust ended with status {status} before it had a result")
+        result = json.loads(summary.read_bytes())
+    if as_json:
+        print(json.dumps(result))
+    if result["breaches"] or status:
+        raise CommandError(
+            f"the run failed: {'; '.join(result['breaches']) or f'locust exited with {status}'}"
+        )
+
+
+def _check(url: str, flags: dict[str, Any], web: bool) -> None:
+    """What would otherwise fail in every user, or only at the end of the run."""
+    from loadtest.users import keyring, plan
+    from loadtest.users.player import describe
+    from loadtest.users.wire import open_wire
+
+    for key, value in flags.items():
+        if isinstance(value, float) and math.isnan(value):
+            raise CommandError(f"--{key.replace('_', '-')} must be a number")
+    try:
+        addresses = plan.parse_urls(url)
+        plan.parse_mix(flags.get("mix", plan.DEFAULT_MIX))
+        plan.parse_required(flags.get("require", ""))
+    except ValueError as error:
+        raise CommandError(str(error)) from error
+    if web:
+        _free_port(flags.get("web_host", "127.0.0.1"), flags.get("web_port", 8089))
+    for address in addresses:
+        try:
+            open_wire(address, _PROBE_LIMIT_S).close()
+        except (OSError, UnicodeError) as error:
+            where = f"{address.host}, port {address.port}"
+            raise CommandError(f"cannot reach a world at {where}: {describe(error)}") from error
+    tokens = keyring.world_folder(Path(flags.get("accounts") or keyring.default_folder()), addresses[0])
+    _check_writable(tokens, 0o700)
+    for key in ("html", "csv"):
+        if key in flags:
+            _check_writable(Path(flags[key]).parent, 0o777)
+
+
+def _check_writable(folder: Path, mode: int) -> None:
+    try:
+        folder.mkdir(mode, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CommandError(f"cannot write in {folder}: {error.strerror}") from error
+
+
+def _free_port(host: str, port: int) -> int:
+    try:
+        with socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        ) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        raise CommandError(f"cannot listen at {host}, port {port}: {error.strerror}") from error
+
+
+def _run_locust(*arguments: str, output: Any) -> int:
+    locustfile = files("loadtest") / "locustfile.py"
+    theirs, lifeline = socket.socketpair()
+    command = [
+        sys.executable,
+        "-m",
+        "locust",
+        f"--locustfile={locustfile}",
+        f"--lifeline-fd={theirs.fileno()}",
+    ]
+    with theirs:
+        # In a session of its own, Ctrl-C does not reach the workers before they have sent their results.
+        child = subprocess.Popen(
+            [*command, *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+        )
+
+    def stop(*_: object) -> None:
+        """The first time, users log out and the run is judged."""
+        if lifeline.fileno() < 0:
+            os.killpg(child.pid, signal.SIGKILL)
+        lifeline.close()
+
+    handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        return child.wait()
+    finally:
+        lifeline.close()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
