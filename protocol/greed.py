@@ -147,6 +147,7 @@ class Outcome(IntEnum):
     BUSY = 89
     TOO_STRONG = 90
     IN_FIGHT = 91
+    MUTED = 92
 
 
 REASONS: dict[int, str] = {
@@ -178,6 +179,7 @@ REASONS: dict[int, str] = {
     Outcome.BUSY: "that player is busy",
     Outcome.TOO_STRONG: "it is too strong to be captured",
     Outcome.IN_FIGHT: "not in a fight with a player",
+    Outcome.MUTED: "an operator has muted you",
 }
 
 

@@ -43,6 +43,7 @@ class Outcome(IntEnum):
     LATE = 66
     FOREIGN = 67
     TOO_OFTEN = 68
+    MUTED = 69
 
 
 class Shown(BaseModel):
@@ -436,7 +437,14 @@ class Refusal(Shown):
     reason: str
 
 
-Notice = Board | Plan | Match | Chat | Lobby | Hall | Refusal
+class Info(Shown):
+    """A line from the operators: an announcement, or word of a mute."""
+
+    type: Literal["info"] = "info"
+    text: str
+
+
+Notice = Board | Plan | Match | Chat | Lobby | Hall | Refusal | Info
 
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="do")])
 _NOTICES: dict[str, type[Notice]] = {kind.model_fields["type"].default: kind for kind in get_args(Notice)}

@@ -14,7 +14,7 @@ from store import ownership
 from store.asking import Store
 from store.clock import Clock
 from store.errors import Refused, Unavailable
-from store.ownership import Cluster, Fence
+from store.ownership import Cluster, Fence, Move
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ class Membership:
         loads: dict[str, Mapping[str, int]] = {
             incarnation: member.loads
             for incarnation, member in self._cluster.members.items()
-            if not member.draining
+            if not (member.draining or member.cordoned)
         }
         if self.draining:
             loads.pop(self._fence.incarnation, None)
@@ -104,11 +104,19 @@ class Membership:
         self._answered_ms = now_ms
         self._cluster = cluster
         self._watch_heartbeats(now_ms)
-        if cluster.moves_pending:
+        if (me := cluster.members.get(self._fence.incarnation)) and me.cordoned:
+            self._give_zones_away()
+        elif cluster.moves_pending:
             self._planned_ms = now_ms
         elif now_ms - self._planned_ms >= self._timing.plan_ms:
             self._planned_ms = now_ms
             self._plan()
+
+    def _give_zones_away(self) -> None:
+        """With no peer to take them it keeps them, so a drained shard stands in if the others die."""
+        homes = self.choose_homes(self._own_loads())
+        if moves := [Move(zone, self._fence.incarnation, home) for zone, home in homes.items()]:
+            self._store.ask(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
 
     def _watch_heartbeats(self, now_ms: float) -> None:
         before, self._still_since = self._still_since, {}

@@ -70,6 +70,8 @@ class CardChange(NamedTuple):
     former_members: list[int]
     is_listed: bool
     is_finished: bool
+    idle_since_s: int = 0
+    """The Unix time from which its expiry counts. 0 while it cannot expire."""
 
 
 @dataclass
@@ -77,6 +79,8 @@ class Changes:
     zones: defaultdict[str, ZoneChanges] = field(default_factory=lambda: defaultdict(ZoneChanges))
     messages: list[tuple[str, Message]] = field(default_factory=list)
     locations: dict[int, Location] = field(default_factory=dict)
+    erased: list[int] = field(default_factory=list)
+    """Deleted accounts, whose players are now nowhere."""
     letters: list[tuple[int, bytes, bool]] = field(default_factory=list)
     """Posted to wherever an account is: its body, and whether to keep it for one that is offline."""
     ledger: dict[str, int] = field(default_factory=dict)
@@ -115,6 +119,7 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         zones=[_pack_zone(*item) for item in changes.zones.items()],
         messages=[(zone, str(sent.account), sent.newcomer, sent.body) for zone, sent in changes.messages],
         locations=[(str(account), *location) for account, location in changes.locations.items()],
+        erased=[*map(str, changes.erased)],
         letters=[(str(account), *letter) for account, *letter in changes.letters],
         scores=[(str(score), str(account)) for account, score in changes.scores.items()],
         reports=changes.reports,

@@ -24,6 +24,8 @@ class Member:
     draining: bool
     loads: dict[str, int]
     """Of each zone that it has open."""
+    cordoned: bool
+    """An operator has drained it: it runs on, but gives away any zone that it gets."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,8 @@ def heartbeat(fence: Fence, loads: Mapping[str, int], *, draining: bool) -> Requ
         members, moves_pending = reply
         return Cluster(
             {
-                incarnation.decode(): Member(int(beats), is_draining == b"1", json.loads(reported))
-                for incarnation, beats, is_draining, reported in members
+                incarnation.decode(): Member(int(beats), leaving == b"1", json.loads(reported), bool(cordon))
+                for incarnation, beats, leaving, reported, cordon in members
             },
             moves_pending,
         )

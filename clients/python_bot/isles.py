@@ -30,6 +30,8 @@ class IslesView:
     board: isles.Board | None = None
     plan: isles.Plan | None = None
     chat: deque[isles.Line] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
+    info: deque[str] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
+    """The latest lines from the operators."""
 
 
 class IslesCore(SessionCore):
@@ -80,6 +82,8 @@ class IslesCore(SessionCore):
                 setattr(self.view, notice.type, notice)
             case isles.Chat():
                 self.view.chat += notice.lines
+            case isles.Info():
+                self.view.info.append(notice.text)
             case isles.Hall():
                 self.view.message = notice.message
             case isles.Refusal():

@@ -3,7 +3,7 @@
 type Sphere = "blue" | "green" | "white" | "red";
 type Goods = Record<string, number>;
 type MatchState = "waiting" | "playing" | "over";
-type Notice = Board | Plan | Match | Chat | Lobby | Hall | Refusal;
+type Notice = Board | Plan | Match | Chat | Lobby | Hall | Refusal | Info;
 type Asked = { do: string } & Record<string, unknown>;
 type Point = { x: number; y: number };
 type Box = { left: number; top: number; right: number; bottom: number };
@@ -214,6 +214,10 @@ interface Lobby {
 interface Hall {
   type: "hall";
   message: string | null;
+}
+interface Info {
+  type: "info";
+  text: string;
 }
 interface Refusal {
   type: "refusal";

@@ -41,6 +41,12 @@ class Dealings:
         """Create things, each by its chance, and credits. Returns the things."""
 
     def scrap(self, holder_id: int, thing_id: int) -> None: ...
+    def strip(self, unit_id: int, army: int) -> None:
+        """Destroy the cargo and credits of a unit, if it is on our land and in that army."""
+
+    def write_off(self, units: int, items: int, credits: int) -> None:
+        """Book as destroyed what was in a record that will never land."""
+
     def award(self, account: int, xp: int, unit_id: int = 0, unit_xp: int = 0) -> None:
         """The mech also gets the XP of a unit that is neither here nor in its hold."""
 

@@ -37,10 +37,10 @@ from core_ext.greed.moves cimport pass_through
 from core_ext.greed.paths cimport find_room
 from core_ext.greed.pieces cimport is_goods, standing
 from core_ext.greed.piles cimport drop
-from core_ext.greed.state cimport USE_STEPS, Game, Piece
+from core_ext.greed.state cimport CREDITS_DESTROYED, ITEMS_DESTROYED, UNITS_DESTROYED, USE_STEPS, Game, Piece
 from core_ext.greed.tending cimport build
 from core_ext.greed.turns cimport confirm
-from core_ext.greed.units cimport commands, is_alive, tile_under
+from core_ext.greed.units cimport army_of, commands, is_alive, tile_under
 from core_ext.greed.wire cimport (
     FIELD_CREDITS,
     FIELD_GOAL,
@@ -183,6 +183,21 @@ cdef class Dealings:
         cdef int index = find_goods(holder, thing_id)
         if index != NOBODY:
             destroy_tree(self.game, holder, index)
+
+    def strip(self, uint64_t unit_id, uint64_t army):
+        cdef Entity* unit = find(self.world, unit_id)
+        cdef int index
+        if unit == NULL or unit.ghost or army_of(unit) != army:
+            return
+        for index in range(unit.hold.count - 1, -1, -1):
+            if unit.hold.things[index].depth == 0 and is_goods(unit.hold.things + index):
+                destroy_tree(self.game, unit, index)
+        pay(self.game, unit, -unit.fields[FIELD_CREDITS])
+
+    def write_off(self, uint32_t units, uint32_t items, uint64_t credits):
+        self.world.ledger[<int>UNITS_DESTROYED] += units
+        self.world.ledger[<int>ITEMS_DESTROYED] += items
+        self.world.ledger[<int>CREDITS_DESTROYED] += credits
 
     def award(self, uint64_t account, uint32_t xp, uint64_t unit_id=0, uint32_t unit_xp=0):
         cdef Entity* mech = self.core.player(account)

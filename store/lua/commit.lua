@@ -19,11 +19,17 @@ end
 -- Lets a watcher replay the journals of several zones in the order that they were written.
 local order = redis.call('HINCRBY', world_key, 'commits', 1)
 
+local function is_empty(saved)
+  local bookkeeping = redis.call('HEXISTS', saved, 'head') + redis.call('HEXISTS', saved, 'checkpoint') + 1
+  return redis.call('HLEN', saved) == bookkeeping
+end
+
 local function release(zone)
   disown(zone.id)
   redis.call('HSET', game_key('zone', zone.id), 'released', order)
-  if not zone.heir and redis.call('HLEN', game_key('zone', zone.id)) == 1 then
-    -- Nothing was ever saved here, as when a player follows a link to a match that does not exist.
+  if not zone.heir and is_empty(game_key('zone', zone.id)) then
+    -- Nothing is saved here, as when a match has expired, or a link leads to one that does not exist.
+    redis.call('HDEL', game_key('zone', zone.id), 'head', 'checkpoint')
     redis.call('PEXPIRE', game_key('zone', zone.id), request.empty_zone_ms)
     if redis.call('XLEN', game_key('inbox', zone.id)) == 0 then
       redis.call('DEL', game_key('inbox', zone.id))
@@ -49,7 +55,11 @@ local function save_zone(zone)
   if zone.head then
     redis.call('HSET', saved, 'head', zone.head, 'checkpoint', redis.call('HGET', saved, 'position') or 0)
     for _, part in ipairs(zone.parts) do
-      redis.call('HSET', saved, 'part:' .. part[1], part[2])
+      if part[2] == '' then
+        redis.call('HDEL', saved, 'part:' .. part[1])
+      else
+        redis.call('HSET', saved, 'part:' .. part[1], part[2])
+      end
     end
     redis.call('XTRIM', journal, 'MAXLEN', request.journal_tail)
   end
@@ -82,8 +92,14 @@ local function save_card(change)
     redis.call('HDEL', game_key('cards'), change.id)
   end
   set_membership(game_key('listed'), change.id, change.is_listed)
+  if change.idle_since_s > 0 then
+    redis.call('ZADD', game_key('idle'), change.idle_since_s, change.id)
+  else
+    redis.call('ZREM', game_key('idle'), change.id)
+  end
   for _, account in ipairs(change.former_members) do
     set_membership(game_key('current', account), change.id, false)
+    set_membership(game_key('finished', account), change.id, false)
   end
   for _, account in ipairs(change.members) do
     set_membership(game_key('current', account), change.id, not change.is_finished)
@@ -105,6 +121,9 @@ for _, location in ipairs(request.locations) do
   if record then
     redis.call('HSET', game_key('player', account), 'record', record)
   end
+end
+for _, account in ipairs(request.erased) do
+  redis.call('DEL', game_key('player', account))
 end
 -- After the locations, so that a letter queues behind its player's own arrival.
 for _, letter in ipairs(request.letters) do

@@ -10,6 +10,6 @@ if request.draining then
 end
 local members = {}
 for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
-  table.insert(members, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'heartbeat', 'draining', 'loads'))})
+  table.insert(members, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'heartbeat', 'draining', 'loads', 'cordoned'))})
 end
 return {'ok', {members, redis.call('HLEN', game_key('moves'))}}

@@ -1,29 +1,6 @@
 #!lua
+--include parties
 local me = request.account
-
-local function members(party)
-  return party and sorted_members(game_key('party', party)) or {}
-end
-
-local function tell(party)
-  for _, member in ipairs(members(party)) do
-    mail(member, request.body)
-  end
-end
-
--- A party of one is no party.
-local function leave()
-  local party = party_of(me)
-  if not party then
-    return
-  end
-  tell(party)
-  local all = members(party)
-  for _, member in ipairs(#all > 2 and {me} or all) do
-    redis.call('SREM', game_key('party', party), member)
-    redis.call('HDEL', game_key('party-of'), member)
-  end
-end
 
 local function add(party, account)
   redis.call('SADD', game_key('party', party), account)
@@ -31,10 +8,10 @@ local function add(party, account)
 end
 
 if request.action == 'tell' then
-  tell(party_of(me))
+  tell_party(party_of(me), request.body)
   return {'ok'}
 elseif request.action == 'leave' then
-  leave()
+  leave_party(me, request.body)
   return {'ok'}
 end
 
@@ -49,7 +26,7 @@ local host, guest = is_inviting and me or other, is_inviting and other or me
 local party, invitation = party_of(host), game_key('invitation', guest, host)
 if not is_inviting and redis.call('EXISTS', invitation) == 0 then
   return {'not_invited'}
-elseif #members(party) >= request.limit then
+elseif #party_members(party) >= request.limit then
   return {'party_full'}
 end
 
@@ -61,9 +38,9 @@ if is_inviting then
   return {'ok', name_of(guest)}
 end
 redis.call('DEL', invitation)
-leave()
+leave_party(me, request.body)
 party = party or tostring(redis.call('HINCRBY', world_key, 'parties', 1))
 add(party, host)
 add(party, guest)
-tell(party)
+tell_party(party, request.body)
 return {'ok'}

@@ -40,6 +40,9 @@ local function wake(account)
   if record then
     post(zone, account, '', record)
     redis.call('HDEL', player, 'record')
+  end
+  -- Even a newcomer may have letters.
+  if zone then
     for _, body in ipairs(redis.call('LRANGE', game_key('mailbox', account), 0, -1)) do
       post(zone, account, '', body)
     end

@@ -1,24 +1,26 @@
 """The verbs of `tessera admin` that act on the world."""
 
 import json
+import sys
 from typing import Annotated
 
 import typer
 
-from tessera import finding
-from tessera.cli.options import (
-    Config,
-    Data,
-    Json,
-    Redis,
-    settings_of,
-)
+from protocol.greed import MAX_CARRIED, MAX_CREDITS
+from tessera import admin_log, finding
+from tessera.cli.options import Config, Data, Json, Redis, settings_of
+from tessera.durations import read_duration
+from tessera.errors import CommandError
 
 app = typer.Typer()
 
-
 # So that a negative coordinate is reported as outside the world, not as an unknown option.
-@app.command(context_settings={"ignore_unknown_options": True})
+NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+Last = Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many to show")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation")]
+
+
+@app.command(context_settings=NEGATIVE_NUMBERS)
 def teleport(
     context: typer.Context,
     name: str,
@@ -29,26 +31,220 @@ def teleport(
     config: Config = None,
 ) -> None:
     """Move a mech to the free tile nearest to X, Y."""
-    from tessera import admin
+    from tessera.admin import players
 
-    x, y = admin.teleport(finding.connect(settings_of(context)), name, x, y)
+    x, y = players.teleport(finding.connect(settings_of(context)), name, x, y)
     print(f"{name} is at {x}, {y}")
+
+
+@app.command()
+def mute(
+    context: typer.Context,
+    name: str,
+    duration: Annotated[
+        str | None, typer.Argument(help="Such as 30m, 12h or 7d; for ever if left out")
+    ] = None,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+) -> None:
+    """Keep a player from all chat, in both games."""
+    from store.orders import describe_mute
+    from tessera.admin import players
+
+    duration_s = None if duration is None else read_duration(duration)
+    until_s = players.mute(finding.connect(settings_of(context)), name, duration_s)
+    print(f"{name} is muted {describe_mute(until_s)}")
+
+
+@app.command()
+def unmute(
+    context: typer.Context, name: str, data: Data = None, redis: Redis = None, config: Config = None
+) -> None:
+    """Let a player chat again."""
+    from tessera.admin import players
+
+    players.unmute(finding.connect(settings_of(context)), name)
+    print(f"{name} can chat")
+
+
+@app.command()
+def announce(
+    context: typer.Context, text: str, data: Data = None, redis: Redis = None, config: Config = None
+) -> None:
+    """Show a line to everyone who is online, in both games."""
+    from tessera.admin import players
+
+    print(f"Announced to {_count(players.announce(finding.connect(settings_of(context)), text), 'player')}")
+
+
+@app.command()
+def grant(
+    context: typer.Context,
+    name: str,
+    credits: Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_CREDITS)] = None,
+    item: Annotated[str | None, typer.Option(metavar="KEY", help="A key of items.toml")] = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="BASE[/TURRET]", help="Keys of bases.toml and turrets.toml")
+    ] = None,
+    level: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Of the unit")] = 1,
+    count: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_CARRIED, help="Of the item or unit")] = 1,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+) -> None:
+    """Give a mech credits, an item or a unit."""
+    from tessera.admin import players
+
+    if not (credits or item or unit):
+        raise CommandError("say what to give: --credits N, --item KEY or --unit BASE[/TURRET]")
+    if level > 1 and not unit:
+        raise CommandError("--level is for a --unit")
+    if count > 1 and not (item or unit):
+        raise CommandError("--count is for an --item or a --unit")
+    base, _, turret = (unit or "").partition("/")
+    given = players.grant(
+        finding.connect(settings_of(context)),
+        name,
+        credits=credits or 0,
+        item=_key(item) if item else None,
+        base=_key(base) if unit else None,
+        turret=_key(turret) if turret else None,
+        level=level,
+        count=count,
+    )
+    print(f"{name} has been given {given}")
+
+
+@app.command()
+def drain(
+    context: typer.Context, shard: str, data: Data = None, redis: Redis = None, config: Config = None
+) -> None:
+    """Hand a shard's zones to its peers. It runs on, idle, until it is stopped or undrained."""
+    from tessera.admin import zones
+
+    handed_over = _count(zones.drain(finding.connect(settings_of(context)), shard), "zone")
+    print(f"{shard} has handed over {handed_over}, and stays idle until it is restarted or undrained")
+
+
+@app.command()
+def undrain(
+    context: typer.Context, shard: str, data: Data = None, redis: Redis = None, config: Config = None
+) -> None:
+    """Let a drained shard take zones again."""
+    from tessera.admin import zones
+
+    zones.undrain(finding.connect(settings_of(context)), shard)
+    print(f"{shard} takes zones again")
+
+
+@app.command(context_settings=NEGATIVE_NUMBERS)
+def move_zone(
+    context: typer.Context,
+    x: int,
+    y: int,
+    shard: str,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+) -> None:
+    """Give the zone that holds tile X, Y to a shard."""
+    from tessera.admin import zones
+
+    x, y = zones.move_zone(finding.connect(settings_of(context)), x, y, shard)
+    print(f"{shard} has the zone at {x}, {y}")
+
+
+@app.command()
+def delete(
+    context: typer.Context,
+    name: str,
+    yes: Yes = False,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+) -> None:
+    """Delete an account, with all that it owns."""
+    from tessera.admin import deleting, players
+
+    connection = finding.connect(settings_of(context))
+    account = players.find(connection, name)
+    _confirm(f"Delete {name!r} and all that it owns, for good?", yes)
+    admin_log.record(connection, "delete", name=name, account=account)
+    deleting.delete(connection, [account])
+    print(f"{name} is deleted")
+
+
+@app.command()
+def purge(
+    context: typer.Context,
+    tag: Annotated[str, typer.Option(metavar="WORD", help="What they signed up with")] = "swarm",
+    yes: Yes = False,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+) -> None:
+    """Delete every account that has a tag, such as those of a load test."""
+    from tessera.admin import deleting
+
+    connection = finding.connect(settings_of(context))
+    if accounts := deleting.tagged(connection, tag):
+        _confirm(f"Delete {_count(len(accounts), 'account')} tagged {tag}, for good?", yes)
+        admin_log.record(connection, "purge", tag=tag, accounts=len(accounts))
+        deleting.delete(connection, accounts)
+    print(f"Deleted {_count(len(accounts), 'account')} tagged {tag}")
 
 
 @app.command()
 def reports(
     context: typer.Context,
-    last: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many to show")] = 50,
+    last: Last = 50,
     data: Data = None,
     redis: Redis = None,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
     """Show what players have reported of each other, oldest first."""
-    from tessera import admin
+    from tessera.admin import reports
 
-    found = admin.read_reports(finding.connect(settings_of(context)), last)
+    found = reports.read(finding.connect(settings_of(context)), last)
     if as_json:
         print(json.dumps({"reports": found}))
     else:
-        print("\n".join(map(admin.describe_report, found)) or "Nobody has been reported.")
+        print("\n".join(map(reports.describe, found)) or "Nobody has been reported.")
+
+
+@app.command()
+def log(
+    context: typer.Context,
+    last: Last = 50,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Show what operators have done, oldest first."""
+    found = admin_log.read(finding.connect(settings_of(context)), last)
+    if as_json:
+        print(json.dumps({"actions": found}))
+    else:
+        print("\n".join(map(admin_log.describe, found)) or "No action has been logged.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _key(text: str) -> str:
+    if not text.isprintable():
+        raise CommandError(f"{text!r} is no key of the content")
+    return text.strip().lower()
+
+
+def _confirm(question: str, is_confirmed: bool) -> None:
+    if is_confirmed:
+        return
+    if not sys.stdin.isatty():
+        raise CommandError("nothing was deleted, since there is no terminal to ask at: give --yes")
+    if not typer.confirm(question, err=True):
+        raise CommandError("nothing was deleted")

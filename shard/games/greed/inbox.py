@@ -6,10 +6,13 @@ from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import DISBANDING, GreedCore
 from shard.games.greed import messages
 from shard.games.greed.demand import Demand
-from shard.games.greed.messages import Arrive, Blow, Body, Join, Letter, Near, Said, Teleport
+from shard.games.greed.messages import Announcement, Arrive, Blow, Body, Join, Letter, Near, Said, Teleport
+from shard.games.greed.rules.moderation import announce
 from shard.games.greed.rules.referee import Referee
+from shard.games.greed.rules.scrapping import scrap
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
+from store.accounts import DOOR
 from store.commits import Message, SetAside
 
 UNREADABLE = (ValueError, OverflowError)
@@ -30,7 +33,7 @@ class Inbox:
                 body = None if message.newcomer else messages.decode(message.body)
                 # Of every message, so that their land loads while the first one waits for its own.
                 if self._prepare(zone, body) and is_next:
-                    self._apply(message, body)
+                    self._apply(zone, message, body)
                     delivered += 1
             except UNREADABLE as error:
                 if is_next:
@@ -50,18 +53,20 @@ class Inbox:
             # The one blow that may be meant for land where nobody is.
             self._core.want_land(body.x, body.y)
             return self._core.has_land(body.x, body.y, CHUNK_SIDE)
-        elif isinstance(body, Join | Arrive):
+        elif isinstance(body, Join) or (isinstance(body, Arrive) and zone != DOOR):
             if zone_at(body.x, body.y) != zone:
                 raise ValueError(f"it is addressed to {body.x}, {body.y}, in another zone")
             return self._travel.is_ready_for(body)
         return True
 
-    def _apply(self, message: Message, body: Body | None) -> None:
+    def _apply(self, zone: str, message: Message, body: Body | None) -> None:
         match body:
             case None:
                 self._travel.welcome(message.account, message.newcomer)
             case Teleport():
                 self._travel.teleport(message.account, body)
+            case Arrive() if zone == DOOR:
+                scrap(self._referee.table, message.account, body.record)
             case Join() | Arrive():
                 has_landed = self._travel.land(message.account, body)
                 if has_landed and message.account and (isinstance(body, Join) or body.wakes):
@@ -70,7 +75,11 @@ class Inbox:
                 self._referee.read_letter(message.account, body)
             case Said():
                 self._referee.chat.hear(body)
+            case Announcement():
+                announce(self._referee.table, zone, body)
             case Blow():
+                if body.leaves_nothing:
+                    self._referee.table.dealings.strip(body.victim, body.army)
                 gone_to = self._core.land_blow(body.model_dump())
                 if gone_to is not None and not body.followed:
                     self._post_blow(

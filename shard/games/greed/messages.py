@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 import msgpack
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from protocol.greed import MAX_CARRIED, MAX_CREDITS
+from store.orders import FOR_EVER_S
+
 
 class _Body(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True)
@@ -52,6 +55,8 @@ class Blow(_Addressed):
     order: int = 0
     goal: int = 0
     followed: bool | None = None
+    leaves_nothing: bool | None = None
+    """A deleted account's unit is disbanded with its cargo and credits."""
 
 
 class Near(_Addressed):
@@ -76,6 +81,32 @@ class Said(_Addressed):
     """Tells a line that is said twice from one that is delivered twice."""
 
 
+class Announcement(_Body):
+    """From an operator, for every player in the zone."""
+
+    type: Literal["announcement"] = "announcement"
+    text: str
+
+
+class Mute(_Body):
+    number: int
+    """Only the highest counts."""
+    until_s: int = Field(ge=0, le=FOR_EVER_S)
+    """0 lifts it."""
+
+
+class Gift(_Body):
+    """From an operator: credits, and `count` each of an item and of a unit."""
+
+    receipt: str
+    credits: int = Field(default=0, ge=0, le=MAX_CREDITS)
+    item: str | None = None
+    base: str | None = None
+    turret: str | None = None
+    level: int = Field(default=1, ge=1)
+    count: int = Field(default=1, ge=1, le=MAX_CARRIED)
+
+
 class Letter(_Body):
     """For a player, wherever they are. One that finds them gone is sent on."""
 
@@ -89,6 +120,9 @@ class Letter(_Body):
     lost_unit: int = 0
     notice: bytes | None = None
     party_changed: bool | None = None
+    mute: Mute | None = None
+    gift: Gift | None = None
+    logs_out: bool | None = None
 
     @property
     def is_kept(self) -> bool:
@@ -102,7 +136,12 @@ class TeleportReceipt(BaseModel):
     y: int = 0
 
 
-Body = Join | Arrive | Blow | Near | Teleport | Said | Letter
+class GiftReceipt(BaseModel):
+    given: str = ""
+    refusal: str = ""
+
+
+Body = Join | Arrive | Blow | Near | Teleport | Said | Announcement | Letter
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="type")])
 
 

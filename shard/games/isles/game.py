@@ -18,11 +18,12 @@ from shard.games.allowances import Allowances, Rate
 from shard.games.isles import seating
 from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.lobby import Lobby, post_card
-from shard.games.isles.match import Match, check_newcomer, check_text
+from shard.games.isles.match import Match, check_newcomer, check_text, illegal
 from shard.games.isles.records import GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
 from shard.games.isles.rooms import Room, read_room
 from shard.games.isles.seating import Refusal
 from shard.games.isles.viewers import Viewer
+from shard.games.isles.word import Word
 from store.accounts import DOOR
 from store.commits import Checkpoint, Location, Message, SetAside
 from store.journals import SavedZone
@@ -41,12 +42,19 @@ USUAL_RATE = Rate(100, 100)
 
 
 class Isles:
-    def __init__(self, content: Content, tick_ms: int, random_bytes: Callable[[int], bytes]) -> None:
+    def __init__(
+        self,
+        content: Content,
+        tick_ms: int,
+        random_bytes: Callable[[int], bytes],
+        max_hosted: int = isles.MAX_MATCHES,
+    ) -> None:
         self.catalog = msgpack.packb(catalog_of(content).model_dump())
         self.rooms: dict[str, Room] = {}
         self._content = content
         self._tick_ms = tick_ms
         self._random_bytes = random_bytes
+        self._max_hosted = max_hosted
         self._room_of: dict[int, Room] = {}
         self._viewers: dict[int, Viewer] = {}
         self._by_route: dict[tuple[int, int], Viewer] = {}
@@ -55,6 +63,7 @@ class Isles:
         self._stirred: dict[str, None] = {}
         self._due: dict[str, None] = {}
         self._lobby = Lobby()
+        self._word = Word()
         self._allowances = Allowances()
         self._step = Step()
         self._now_s = self._elapsed_ms = 0
@@ -120,13 +129,35 @@ class Isles:
                 continue
             if post.guest is not None:
                 self._arrive(self.rooms[zone], post.guest, post.founding)
-            elif message.account in self._viewers:
-                self._lobby.refresh(message.account)
+            else:
+                self._read(self.rooms[zone], message.account, post)
         return len(messages)
+
+    def _read(self, room: Room, account: int, post: Post) -> None:
+        if post.type == "nudge":
+            if account in self._viewers:
+                self._lobby.refresh(account)
+        elif post.type in ("vacate", "expire"):
+            if room.match and post.type == "vacate":
+                room.match.vacate(account, self._now_s)
+            elif room.match:
+                room.match.expire(post.time_s)
+            self._stir(room)
+        elif post.type == "log_out":
+            self.log_out(account)
+        elif post.type == "mute" and account in self._room_of:
+            self._word.mute(self._room_of[account].guests[account], post, self._now_s)
+            self._stir(self._room_of[account], GUESTS)
+        elif post.type == "info" and not account:
+            for guest in room.guests:
+                self._word.keep(guest, post)
+        else:
+            self._word.keep(account, post)
 
     def _arrive(self, room: Room, guest: Guest, founding: Founding | None) -> None:
         if founding is not None and room.match is None:
-            room.match = Match.found(self._content, room.zone.removeprefix(MATCH_PREFIX), founding, guest)
+            match_id = room.zone.removeprefix(MATCH_PREFIX)
+            room.match = Match.found(self._content, match_id, founding, guest, self._now_s)
         match = room.match
         if room.zone.startswith(MATCH_PREFIX) and match is None:
             self._send_home(guest, "There is no such match. It may have been called off.")
@@ -219,6 +250,8 @@ class Isles:
             if (match := self.rooms[zone].match) and seating.is_due(match.table, self._now_s):
                 match.end_turn(self._now_s)
                 self._stirred[zone] = None
+        for viewer in self._word.pass_on(self._viewers, self._room_of, self._step.changes):
+            self._stir(viewer.room)
         stirred, self._stirred = self._stirred, {}
         for zone in stirred:
             self._publish(self.rooms[zone])
@@ -235,7 +268,9 @@ class Isles:
 
     def _show_lobby(self, viewer: Viewer, lobby: isles.Lobby) -> None:
         viewer.notices.append(lobby)
-        viewer.guest.matches = [card.id for card in lobby.mine if card.state != "over" and not card.result]
+        guest, live = viewer.guest, [card for card in lobby.mine if card.state != "over" and not card.result]
+        guest.matches = [card.id for card in live]
+        guest.hosted = [card.id for card in live if card.names[:1] == [guest.name]]
         self._stir(viewer.room)
 
     def _run(self, room: Room) -> None:
@@ -270,14 +305,20 @@ class Isles:
             self._carry_out(viewer, request)
         except Refusal as refusal:
             viewer.confirm(refusal.outcome, str(refusal))
+        self._step.tally.outcomes[viewer.guest.last_outcomes & 0xFF] += 1
 
     def _carry_out(self, viewer: Viewer, request: isles.Request) -> None:
         guest, match = viewer.guest, viewer.room.match
         if isinstance(request, isles.Host):
             check_text(request.title)
             check_newcomer(self._content, guest, request.race)
+            if len(guest.hosted) >= self._max_hosted:
+                raise illegal(
+                    f"You may host {self._max_hosted} unfinished matches at most. Finish or leave one first."
+                )
             match_id = base64.b32encode(self._random_bytes(ID_BYTES)).decode().lower()
             guest.matches.append(match_id)
+            guest.hosted.append(match_id)
             viewer.confirm(Outcome.DONE)
             founding = Founding(request=request, seed=self._random_bytes(SEED_BYTES))
             self._send(self._take_out(guest.account), MATCH_PREFIX + match_id, founding)

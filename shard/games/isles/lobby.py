@@ -31,6 +31,7 @@ def post_card(room: Room, changes: Changes) -> None:
             sorted(room.members - members),
             is_listed=is_listed,
             is_finished=bool(match and match.table.state == "over"),
+            idle_since_s=match.table.idle_since_s if match else 0,
         )
     )
     changes.letters += [(account, NUDGE, False) for account in sorted(members | room.members)]

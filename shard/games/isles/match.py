@@ -10,6 +10,10 @@ from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
 from shard.games.isles.records import CHAT, TABLE, WORLD, Chair, ChatLog, Founding, Guest, Table
 from shard.games.isles.seating import Refusal
+from store.orders import tell_of_mute
+
+# No player can take this name.
+DELETED = "(deleted)"
 
 
 def illegal(reason: str) -> Refusal:
@@ -45,7 +49,7 @@ class Match:
         self.is_called_off = False
 
     @classmethod
-    def found(cls, content: Content, match_id: str, founding: Founding, host: Guest) -> Self:
+    def found(cls, content: Content, match_id: str, founding: Founding, host: Guest, now_s: int) -> Self:
         request = founding.request
         chairs = [Chair() for _ in range(request.settings.seats)]
         chairs[0] = Chair(account=host.account, name=host.name, race=request.race)
@@ -56,6 +60,7 @@ class Match:
             seed=founding.seed,
             chairs=chairs,
             turn_s=request.settings.turn_s,
+            idle_since_s=now_s,
         )
         match = cls(content, table, ChatLog(), None)
         match.unsaved.add(TABLE)
@@ -68,7 +73,7 @@ class Match:
         elif seat is None:
             raise Refusal(Outcome.FOREIGN, "You have no seat in this match.")
         elif isinstance(request, isles.Say):
-            self._say(guest, request.text)
+            self._say(guest, request.text, now_s)
             return
         elif self.table.state == "waiting":
             self._prepare(seat, request, now_s)
@@ -82,7 +87,28 @@ class Match:
             self.table.chairs[seat].missed_turns = 0
             self.unsaved.add(TABLE)
 
-    def _say(self, guest: Guest, text: str) -> None:
+    def vacate(self, account: int, now_s: int) -> None:
+        """A deleted account resigns, and its name and lines go."""
+        table = self.table
+        if (seat := seating.seat_of(table, account)) is None:
+            return
+        chair = table.chairs[seat]
+        self.chat.lines = [line for line in self.chat.lines if line.name != chair.name]
+        self.unsaved |= {TABLE, CHAT}
+        if table.state == "waiting":
+            self._leave_early(seat)
+            return
+        chair.account, chair.name = 0, DELETED
+        if table.state == "playing" and self.world is not None:
+            rules.resign(self._content, self.world, seat)
+            self._take_stock(self.world, now_s)
+
+    def expire(self, before_s: int) -> None:
+        self.is_called_off |= 0 < self.table.idle_since_s <= before_s
+
+    def _say(self, guest: Guest, text: str, now_s: int) -> None:
+        if guest.muted_until_s > now_s:
+            raise Refusal(Outcome.MUTED, tell_of_mute(guest.muted_until_s))
         check_text(text)
         self.new_lines.append(Line(name=guest.name, text=text))
         self.chat.lines = [*self.chat.lines, self.new_lines[-1]][-KEPT_CHAT:]
@@ -105,8 +131,7 @@ class Match:
 
     def _prepare(self, seat: int, request: isles.Request, now_s: int) -> None:
         if isinstance(request, isles.Resign):
-            self.table.chairs[seat] = Chair()
-            self.is_called_off = seat == 0
+            self._leave_early(seat)
         elif not isinstance(request, isles.SetComputer | isles.Start):
             raise illegal("This match has not started.")
         elif seat != 0:
@@ -118,6 +143,10 @@ class Match:
         else:
             chair = self._computer(request.seat, request.race) if request.seated else Chair()
             self.table.chairs[request.seat] = chair
+
+    def _leave_early(self, seat: int) -> None:
+        self.table.chairs[seat] = Chair()
+        self.is_called_off |= seat == 0
 
     def _computer(self, seat: int, race: str | None) -> Chair:
         if race is None:
@@ -136,7 +165,7 @@ class Match:
         races = [chair.race or "" for chair in table.chairs]
         self.world = rules.new_world(self._content, table.settings, seed, races)
         table.state, table.deadline_s = "playing", now_s + table.turn_s
-        self._take_stock(self.world)
+        self._take_stock(self.world, now_s)
 
     # In play
 
@@ -166,7 +195,7 @@ class Match:
                 chair.vote_s = turn_s
             case isles.Resign():
                 rules.resign(self._content, world, seat)
-                self._take_stock(world)
+                self._take_stock(world, now_s)
             case _:
                 raise Refusal(Outcome.LATE, "This match has started.")
         chair.has_acted, chair.missed_turns = True, 0
@@ -205,11 +234,11 @@ class Match:
             chair.orders, chair.is_ready, chair.has_acted = [], False, False
             chair.vote_s = chair.vote_s if turn_s == table.turn_s else None
         table.turn_s, table.deadline_s = turn_s, now_s + turn_s
-        self._take_stock(world)
+        self._take_stock(world, now_s)
 
-    def _take_stock(self, world: rules.World) -> None:
+    def _take_stock(self, world: rules.World, now_s: int) -> None:
         table = self.table
-        table.turn = world.turn
+        table.turn, table.idle_since_s = world.turn, now_s if world.ending else 0
         for seat, chair in enumerate(table.chairs):
             chair.is_out = world.is_out(seat)
             chair.orders = [] if chair.is_out or world.ending else chair.orders

@@ -6,6 +6,7 @@ import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from protocol.isles import Card, Host, Line, Order, Settings, State
+from store.orders import FOR_EVER_S
 
 FORMAT = b"\x01"
 # The parts of a zone.
@@ -38,7 +39,12 @@ class Guest(Record):
     last_outcomes: Annotated[int, Field(ge=0, lt=2**63)] = 0
     matches: list[str] = []
     """Those that they sit in, and have not yet been seen to end."""
+    hosted: list[str] = []
+    """Those of them that they founded."""
     message: str | None = None
+    muted_until_s: Annotated[int, Field(le=FOR_EVER_S)] = 0
+    mute_number: int = 0
+    """That of the order which set it. Only the highest counts."""
 
 
 class Guests(Record):
@@ -53,10 +59,17 @@ class Founding(Record):
 class Post(Record):
     """The body of a message. An offline player is stored as an arrival."""
 
-    type: Literal["arrive", "nudge"]
-    """A nudge says that one of a player's matches has moved on."""
+    type: Literal["arrive", "nudge", "info", "mute", "log_out", "vacate", "expire"]
+    """A nudge says that one of a player's matches has moved on. Vacating takes a deleted account's seat."""
     guest: Guest | None = None
     founding: Founding | None = None
+    text: str = ""
+    """Of an info, which is for the message's account, or else for all in the zone."""
+    time_s: Annotated[int, Field(le=FOR_EVER_S)] = 0
+    """The end of a mute; or the time since when a match must have been idle to expire."""
+    number: int = 0
+    """Of a mute's order."""
+    hops: int = 0
 
 
 class Chair(Record):
@@ -85,6 +98,8 @@ class Table(Record):
     deadline_s: int = 0
     """Unix time."""
     winner: int | None = None
+    idle_since_s: int = 0
+    """When it was founded or ended. 0 while it is played."""
 
 
 class ChatLog(Record):

@@ -40,7 +40,8 @@ class Room:
     def take_checkpoint(self) -> Checkpoint | None:
         match = self.match
         unsaved = self.unsaved | (match.unsaved if match else set())
-        records = {GUESTS: Guests(guests=list(self.guests.values())), **_records_of(match)}
+        guests = Guests(guests=list(self.guests.values())) if self.guests else None
+        records = {GUESTS: guests, **_records_of(match)}
         parts = {part: record.encode() if (record := records.get(part)) else b"" for part in sorted(unsaved)}
         self.unsaved = set()
         if match:

@@ -7,6 +7,9 @@ import { absorb, changed, leaveMatch, state } from "./state.js";
 import { toast } from "./ui/toast.js";
 import { sentence } from "./ui/words.js";
 
+// A line from the operators comes unasked, perhaps while the player looks elsewhere.
+const INFO_MS = 30_000;
+
 /** @type {Link | null} */
 let link = null;
 let journeys = 0;
@@ -53,6 +56,7 @@ function noticed(notices, isSnapshot) {
     absorb(notice, isSnapshot);
     if (notice.type === "refusal") toast(sentence(notice.reason));
     if (notice.type === "hall" && notice.message) toast(sentence(notice.message));
+    if (notice.type === "info") toast(notice.text, INFO_MS);
   }
   if (isSnapshot) {
     const hasWish = !state.hasArrived && location.hash !== "";

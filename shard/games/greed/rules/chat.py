@@ -5,9 +5,11 @@ from collections import deque
 
 from core_ext.engine.engine import CHUNK_SIDE
 from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
-from protocol.limits import VIEW_RADIUS
+from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
+from protocol.names import key_of_name
 from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from shard.games.greed.messages import Letter, Said
+from shard.games.greed.rules.moderation import remind_of_mute
 from shard.games.greed.rules.table import Figure, Refusal, Table, Tidings
 from shard.games.greed.world import NAME
 from shard.games.greed.zone_ids import zone_at
@@ -15,7 +17,6 @@ from store import company
 from store.commits import Message
 from store.errors import Refused
 
-LONGEST_NAME = 24
 # A report quotes the last few of the lines that this shard remembers.
 REMEMBERED_LINES = 2048
 QUOTED_LINES = 10
@@ -41,7 +42,7 @@ def read_text(raw: bytes, longest: int = MAX_CHAT_CHARACTERS) -> str:
 
 
 def read_name(raw: bytes) -> str:
-    return read_text(raw, LONGEST_NAME)
+    return read_text(raw, MAX_NAME_CHARACTERS)
 
 
 def _read_addressed(raw: bytes) -> tuple[str, str]:
@@ -60,7 +61,12 @@ class Chats:
         self._lately_said: dict[Said, None] = {}
         self._lines_said = 0
 
+    def _check_voice(self, mech: Figure) -> None:
+        if remind_of_mute(self._table, mech):
+            raise Refusal(Outcome.MUTED)
+
     def say(self, mech: Figure, raw: bytes) -> None:
+        self._check_voice(mech)
         table = self._table
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
         self._lines_said += 1
@@ -90,12 +96,14 @@ class Chats:
         self._heard.append((EVERYONE, line))
 
     def tell_party(self, mech: Figure, raw: bytes) -> None:
+        self._check_voice(mech)
         letter = Letter(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
         self._table.ask(company.tell_party(NAME, mech.account, letter.encode()), lambda _: None)
 
     def whisper(self, mech: Figure, raw: bytes) -> None:
+        self._check_voice(mech)
         name, text = _read_addressed(raw)
 
         def echo(answer: str | Refused) -> None:
@@ -113,13 +121,13 @@ class Chats:
             raise ValueError("the letter holds a notice that is never posted")
         if isinstance(notice, Chat):
             self._heard.append((mech.account, notice))
-        sender = notice.name.lower() if isinstance(notice, Chat | Invitation) else None
-        if sender not in self._table.progress(mech).ignored:
+        if not (isinstance(notice, Chat | Invitation) and self._table.progress(mech).ignores(notice.name)):
             self._table.tell(mech.account, notice)
 
     def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:
         name, progress = read_name(raw).lower(), self._table.progress(mech)
-        progress.ignored = [each for each in progress.ignored if each != name] + [name] * bool(is_ignored)
+        others = [each for each in progress.ignored if key_of_name(each) != key_of_name(name)]
+        progress.ignored = others + [name] * bool(is_ignored)
         if len(progress.ignored) > MAX_IGNORED:
             raise Refusal(Outcome.LIST_FULL)
         self._table.save(mech, progress)
@@ -127,10 +135,11 @@ class Chats:
 
     def report(self, mech: Figure, raw: bytes) -> None:
         name, reason = _read_addressed(raw)
+        key = key_of_name(name)
         lines = [
             line.text
             for audience, line in self._heard
-            if audience in (EVERYONE, mech.account) and line.name.lower() == name.lower()
+            if audience in (EVERYONE, mech.account) and key_of_name(line.name) == key
         ]
         report = {"at": self._table.unix_s, "by": mech.name, "about": name, "reason": reason}
         self._table.changes.reports.append(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())

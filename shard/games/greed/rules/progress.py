@@ -3,6 +3,9 @@
 import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from protocol.names import key_of_name
+from store.orders import FOR_EVER_S
+
 
 class Progress(BaseModel):
     """These keys are stored. A quest that the content no longer has is kept, and passed over."""
@@ -16,6 +19,11 @@ class Progress(BaseModel):
     opened: list[int] = Field(default_factory=list)
     teleporters: list[int] = Field(default_factory=list)
     ignored: list[str] = Field(default_factory=list)
+    muted_until_s: int = Field(default=0, le=FOR_EVER_S)
+    mute_number: int = 0
+
+    def ignores(self, name: str) -> bool:
+        return key_of_name(name) in map(key_of_name, self.ignored)
 
     def encode(self) -> bytes:
         return msgpack.packb(self.model_dump(exclude_defaults=True))

@@ -6,7 +6,7 @@ from protocol.greed import SHAPES, Outcome, Verb
 from protocol.notices import Forecast, Ignored, Inspection
 from shard.games.allowances import Allowances
 from shard.games.greed.messages import Letter
-from shard.games.greed.rules import locks
+from shard.games.greed.rules import locks, moderation
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.parties import Parties
@@ -23,7 +23,7 @@ MAX_HOPS = 100
 
 class Referee:
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self.table = table
         self._quests = quests = Quests(table)
         self._talk = Conversations(table, quests)
         self._shops = Shops(table, quests)
@@ -57,19 +57,19 @@ class Referee:
     # Coming and going
 
     def wake(self, account: int, *, is_new: bool) -> None:
-        if self._table.mech(account):
-            self._table.core.wake(account)
+        if self.table.mech(account):
+            self.table.core.wake(account)
             if is_new:
                 self._newcomers.add(account)
 
     def greet(self, account: int) -> None:
         """Tell a new attachment what its snapshot does not. The last word of any of it may have been lost."""
-        if mech := self._table.mech(account):
-            progress = self._table.progress(mech)
-            self._table.catch_up(account)
+        if mech := self.table.mech(account):
+            progress = self.table.progress(mech)
+            self.table.catch_up(account)
             self._quests.greet(mech, progress)
             if account not in self._newcomers:
-                self._table.tell(account, Ignored(progress.ignored))
+                self.table.tell(account, Ignored(progress.ignored))
                 self._parties.greet(mech)
         self._newcomers.discard(account)
 
@@ -79,20 +79,20 @@ class Referee:
 
     def log_out(self, account: int) -> None:
         self._newcomers.discard(account)
-        self._table.score(account)
-        self._table.travel.log_out(account)
+        self.table.score(account)
+        self.table.travel.log_out(account)
 
     # The tick
 
     def play(self) -> None:
         self._tidy_up()
-        while calls := self._table.core.play():
+        while calls := self.table.core.play():
             for call in calls:
                 self._take_call(*call)
                 self._tidy_up()
 
     def read_letter(self, account: int, letter: Letter) -> None:
-        table = self._table
+        table = self.table
         if (mech := table.mech(account)) is None:
             if account and letter.hops < MAX_HOPS:
                 table.mail(account, letter)
@@ -110,10 +110,16 @@ class Referee:
             self.chat.deliver(mech, letter.notice)
         if letter.party_changed:
             self._parties.refresh(account)
+        if letter.mute:
+            moderation.set_mute(table, mech, letter.mute)
+        if letter.gift:
+            moderation.give(table, mech, letter.gift)
+        if letter.logs_out:
+            self.log_out(account)
 
     def _tidy_up(self) -> None:
-        while self._table.afterwards:
-            self._table.afterwards.popleft()()
+        while self.table.afterwards:
+            self.table.afterwards.popleft()()
 
     def _take_call(
         self, kind: str, account: int, subject: int, amount: int, unit_xp: int, enemy: str | None
@@ -124,32 +130,32 @@ class Referee:
             self.read_letter(account, Letter(xp=amount, unit=subject, unit_xp=unit_xp, enemy=enemy))
         elif kind == "lost_unit":
             self.read_letter(account, Letter(lost_unit=subject))
-        elif (mech := self._table.mech(account)) is None:
+        elif (mech := self.table.mech(account)) is None:
             return
         elif kind == "asked":
             self._answer(mech)
         elif kind == "bumped":
             self._bump(mech, subject, amount)
         elif kind == "homing":
-            self._table.travel.send_to(account, *self._table.land.nearest_village(mech.x, mech.y))
+            self.table.travel.send_to(account, *self.table.land.nearest_village(mech.x, mech.y))
         else:
             self._quests.note(mech, "collect" if kind == "collected" else Verb(subject).name.lower())
 
     def _answer(self, mech: Figure) -> None:
-        if (question := self._table.dealings.question(mech.account)) is None:
+        if (question := self.table.dealings.question(mech.account)) is None:
             return
         verb, arguments, text = question
         outcome: int = Outcome.DONE
         try:
-            if not self._allowances.take(mech.account, rate_of(verb), self._table.elapsed_ms):
+            if not self._allowances.take(mech.account, rate_of(verb), self.table.elapsed_ms):
                 raise Refusal(Outcome.TOO_OFTEN)
             self._rules[verb](mech, *arguments, *[text] * SHAPES[Verb(verb)][1])
         except Refusal as refusal:
             outcome = refusal.outcome
-        self._table.dealings.answer(mech.account, outcome)
+        self.table.dealings.answer(mech.account, outcome)
 
     def _bump(self, mech: Figure, trigger_id: int, direction: int) -> None:
-        table = self._table
+        table = self.table
         if (trigger := table.figure(trigger_id)) is None or trigger.trigger is None:
             return
         kind = table.content.triggers[trigger.trigger]
@@ -170,8 +176,8 @@ class Referee:
                 self._talk.say(mech, trigger, kind.text or kind.name)
 
     def _inspect(self, mech: Figure, unit_id: int) -> None:
-        if (stats := self._table.dealings.inspect(mech.account, unit_id)) is None:
+        if (stats := self.table.dealings.inspect(mech.account, unit_id)) is None:
             raise Refusal(Outcome.NO_SUCH_THING)
         stats["thing"] = thing_of(stats["thing"])
         stats["forecasts"] = [Forecast(*each) for each in stats["forecasts"]]
-        self._table.tell(mech.account, Inspection(**stats))
+        self.table.tell(mech.account, Inspection(**stats))

@@ -1,0 +1,42 @@
+"""The operators' word to players: announcements and mutes. It follows a player who has moved on."""
+
+from collections.abc import Container, Iterator, Mapping
+
+from protocol import isles
+from shard.games.isles.records import Guest, Post
+from shard.games.isles.viewers import Viewer
+from store.commits import Changes
+from store.orders import tell_of_mute
+
+# A letter queues behind its player's own arrival, so only a guest who is lost could outrun it this often.
+MAX_HOPS = 100
+
+
+class Word:
+    def __init__(self) -> None:
+        self._waiting: list[tuple[int, Post]] = []
+
+    def keep(self, account: int, post: Post) -> None:
+        self._waiting.append((account, post))
+
+    def mute(self, guest: Guest, post: Post, now_s: int) -> None:
+        if post.number <= guest.mute_number:
+            return
+        if max(guest.muted_until_s, post.time_s) > now_s:
+            self.keep(guest.account, Post(type="info", text=tell_of_mute(post.time_s)))
+        guest.mute_number, guest.muted_until_s = post.number, post.time_s
+
+    def pass_on(
+        self, viewers: Mapping[int, Viewer], present: Container[int], changes: Changes
+    ) -> Iterator[Viewer]:
+        """Yields those who have been told. A line for a guest who is not attached waits until they are."""
+        waiting, self._waiting = self._waiting, []
+        for account, post in waiting:
+            if post.type == "info" and (viewer := viewers.get(account)):
+                viewer.notices.append(isles.Info(text=post.text))
+                yield viewer
+            elif post.type == "info" and account in present:
+                self.keep(account, post)
+            elif post.hops < MAX_HOPS:
+                body = post.model_copy(update={"hops": post.hops + 1}).encode()
+                changes.letters.append((account, body, post.type == "mute"))

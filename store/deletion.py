@@ -1,0 +1,81 @@
+"""Deleting accounts, and finding what has expired. Each request is bounded, and safe to repeat.
+
+Once an account is in `deleting`, anyone who calls `finish` carries its deletion on.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from store.accounts import DOOR
+from store.requests import Request, ignore, request
+
+# Accounts in one script, and records that wait at a door. It is below what a tick reads of an inbox.
+BATCH = 200
+# Each match that a batch touches has to be opened by a shard.
+CARD_BATCH = 25
+
+
+class Farewell(NamedTuple):
+    """How an account leaves one game."""
+
+    game: str
+    has_ledger: bool
+    """If so, the player's record is posted to the door, whose owner must destroy it."""
+    dismissal: bytes
+    """Posted to a player who is online, to log them out."""
+    news: bytes
+    """Posted to the player's party, and to the zones of their cards."""
+
+
+def _packed(farewells: Sequence[Farewell]) -> list[dict[str, object]]:
+    return [farewell._asdict() for farewell in farewells]
+
+
+def _numbers(reply: list[bytes]) -> list[int]:
+    return sorted(map(int, reply))
+
+
+def start(accounts: Sequence[int], farewells: Sequence[Farewell]) -> Request[None]:
+    """Close accounts, and queue them for `finish`."""
+    return request("start_deletions", ignore, accounts=[*map(str, accounts)], farewells=_packed(farewells))
+
+
+def finish(farewells: Sequence[Farewell], card_prefix: str) -> Request[bool]:
+    """Returns whether it got anywhere. A card's zone is its id after `card_prefix`."""
+    return request(
+        "finish_deletions",
+        bool,
+        farewells=_packed(farewells),
+        card_prefix=card_prefix,
+        door=DOOR,
+        batch=BATCH,
+        seat_cost=BATCH // CARD_BATCH,
+    )
+
+
+def still_deleting(accounts: Sequence[int]) -> Request[list[int]]:
+    return request("read_deleting", _numbers, accounts=[*map(str, accounts)])
+
+
+def read_tagged(tag: str) -> Request[list[int]]:
+    return request("read_tagged", _numbers, tag=tag)
+
+
+def expire_guests(before_s: int, now_s: int, farewells: Sequence[Farewell]) -> Request[int]:
+    """`start` for guests who last logged in by `before_s`. One who is online counts as logging in now."""
+    return request(
+        "expire_guests", int, before_s=before_s, now_s=now_s, farewells=_packed(farewells), batch=BATCH
+    )
+
+
+def expire_cards(game: str, card_prefix: str, before_s: int, body: bytes) -> Request[int]:
+    """Post to the zones of cards that have been idle since `before_s`. Returns how many."""
+    return request(
+        "expire_cards",
+        int,
+        game=game,
+        card_prefix=card_prefix,
+        before_s=before_s,
+        body=body,
+        batch=CARD_BATCH,
+    )

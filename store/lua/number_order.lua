@@ -1,0 +1,2 @@
+#!lua
+return {'ok', redis.call('HINCRBY', world_key, 'orders', 1)}

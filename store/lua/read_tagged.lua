@@ -1,0 +1,2 @@
+#!lua flags=no-writes
+return {'ok', redis.call('SMEMBERS', key('tagged', request.tag))}

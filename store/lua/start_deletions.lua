@@ -1,0 +1,7 @@
+#!lua
+--include closing
+--include dooming
+for _, account in ipairs(request.accounts) do
+  doom(account)
+end
+return {'ok'}

@@ -1,0 +1,51 @@
+"""An operator's orders for players, which travel through the inboxes. `bodies` has one for each game."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from store.accounts import DOOR
+from store.requests import Request, ignore, request
+
+FOR_EVER_S = 2**40
+# Far longer than a command goes on repeating an order whose reply was lost.
+POSTED_MS = 600_000
+
+
+def describe_mute(until_s: int) -> str:
+    if until_s >= FOR_EVER_S:
+        return "until further notice"
+    return datetime.fromtimestamp(until_s, UTC).strftime("until %Y-%m-%d %H:%M UTC")
+
+
+def tell_of_mute(until_s: int) -> str:
+    """What the player is told, in either game."""
+    return f"An operator has muted you {describe_mute(until_s)}." if until_s else "You can chat again."
+
+
+def next_number() -> Request[int]:
+    """Letters can overtake each other, so orders that undo each other are numbered."""
+    return request("number_order", int)
+
+
+def mute(account: int, until_s: int, bodies: Mapping[str, bytes]) -> Request[None]:
+    """A body waits in the mailbox of a player who is not in its game. Refused as "unknown_player"."""
+    return request("mute", ignore, account=str(account), until_s=str(until_s), bodies=bodies)
+
+
+def post_once(game: str, account: int, receipt: str, body: bytes, body_if_woken: bytes) -> Request[None]:
+    """Post to a player, waking them if need be. A repeat posts nothing. Refused as "unknown_player"."""
+    return request(
+        "post_once",
+        ignore,
+        game=game,
+        account=str(account),
+        receipt=receipt,
+        body=body,
+        body_if_woken=body_if_woken,
+        posted_ms=POSTED_MS,
+    )
+
+
+def broadcast(bodies: Mapping[str, bytes]) -> Request[int]:
+    """Post to every zone that may hold players, again if repeated. Returns how many are online."""
+    return request("broadcast", int, bodies=bodies, door=DOOR)

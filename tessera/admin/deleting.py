@@ -1,0 +1,47 @@
+"""Deleting accounts. The command only starts it and hurries it along: any shard will finish it."""
+
+from collections.abc import Iterator, Sequence
+
+from shard.sweeper import FAREWELLS, finish_deletions
+from store import deletion
+from store.connections import BlockingConnection
+from tessera.admin.waiting import attempts
+from tessera.errors import CommandError
+
+# A mech that the order to log out has missed leaves after the usual grace, and a duel's.
+LEAVING_S = 20
+
+
+def tagged(connection: BlockingConnection, tag: str) -> list[int]:
+    if not (tag.isascii() and tag.isalpha()):
+        raise CommandError(f"a tag is made of the letters a to z, and {tag!r} is not")
+    return connection.call(deletion.read_tagged(tag.lower()))
+
+
+def delete(connection: BlockingConnection, accounts: Sequence[int]) -> None:
+    """Returns once nothing is left of them."""
+    for batch in _batches(accounts):
+        connection.call(deletion.start(batch, FAREWELLS))
+    if not all(_see_out(connection, batch) for batch in _batches(accounts)):
+        left = sum(len(connection.call(deletion.still_deleting(batch))) for batch in _batches(accounts))
+        raise CommandError(
+            f"{left} of {len(accounts)} accounts are closed but not gone yet; "
+            "the shards will finish that by themselves, once one of each game runs"
+        )
+
+
+def _see_out(connection: BlockingConnection, accounts: Sequence[int]) -> bool:
+    """False if deletions have stopped getting anywhere."""
+    while True:
+        for _ in attempts(LEAVING_S):
+            if not connection.call(deletion.still_deleting(accounts)):
+                return True
+            if connection.call(finish_deletions()):
+                break
+        else:
+            return False
+
+
+def _batches(accounts: Sequence[int]) -> Iterator[Sequence[int]]:
+    for start in range(0, len(accounts), deletion.BATCH):
+        yield accounts[start : start + deletion.BATCH]

@@ -1,0 +1,68 @@
+"""Draining a shard, and moving a zone."""
+
+from typing import TypeVar
+
+from protocol import isles
+from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.zone_ids import corner_of, zone_at
+from store import steering, world
+from store.connections import BlockingConnection
+from store.errors import Refused
+from store.requests import Request
+from tessera import admin_log
+from tessera.admin.waiting import ANSWER_LIMIT_S, attempts
+from tessera.errors import CommandError
+
+T = TypeVar("T")
+
+GAMES = (NAME, isles.NAME)
+REFUSALS = {
+    "unknown_shard": "no {kind} is called {shard!r}; 'tessera status' lists them",
+    "no_peer": "{shard!r} has no peer of its game that could take its zones; start another shard first",
+    "draining": "{shard!r} is drained or stopping, so it takes no zones",
+    "not_open": "no shard has that zone open, since nobody is near it",
+}
+
+
+def drain(connection: BlockingConnection, shard: str) -> int:
+    """Returns how many zones it had, once it has none."""
+    _check_id(shard)
+    request = steering.cordon(GAMES, shard)
+    zones = _call(connection, request, shard)
+    admin_log.record(connection, "drain", shard=shard)
+    if not any(_call(connection, request, shard) == 0 for _ in attempts()):
+        raise CommandError(f"{shard!r} still has zones after {ANSWER_LIMIT_S:g} s, and goes on draining")
+    return zones
+
+
+def undrain(connection: BlockingConnection, shard: str) -> None:
+    _check_id(shard)
+    if not _call(connection, steering.uncordon(GAMES, shard), shard):
+        raise CommandError(f"{shard!r} is not drained")
+    admin_log.record(connection, "undrain", shard=shard)
+
+
+def move_zone(connection: BlockingConnection, x: int, y: int, shard: str) -> tuple[int, int]:
+    """Give the zone of a tile to a shard. Returns the zone's corner, once the shard has it."""
+    _check_id(shard)
+    size = WorldPlan.decode(connection.call(world.read_game(NAME))).size
+    if not (0 <= x < size and 0 <= y < size):
+        raise CommandError(f"{x}, {y} is outside the world, whose coordinates run from 0 to {size - 1}")
+    request = steering.move_zone(NAME, zone_at(x, y), shard)
+    _call(connection, request, shard, "shard of GREED")
+    admin_log.record(connection, "move-zone", x=x, y=y, shard=shard)
+    if not any(_call(connection, request, shard) for _ in attempts()):
+        raise CommandError(f"the zone has not moved within {ANSWER_LIMIT_S:g} s; the order stays queued")
+    return corner_of(zone_at(x, y))
+
+
+def _check_id(shard: str) -> None:
+    if not shard.isprintable():
+        raise CommandError(REFUSALS["unknown_shard"].format(kind="shard", shard=shard))
+
+
+def _call(connection: BlockingConnection, request: Request[T], shard: str, kind: str = "shard") -> T:
+    try:
+        return connection.call(request)
+    except Refused as refusal:
+        raise CommandError(REFUSALS[refusal.reason].format(kind=kind, shard=shard)) from None
