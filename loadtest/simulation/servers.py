@@ -7,6 +7,8 @@ from functools import partial
 from prometheus_client import CollectorRegistry
 
 from core_ext.relay.relay import Relay
+from gateway.hashing import Offload
+from gateway.login_limits import UNLIMITED
 from gateway.machine import Gateway
 from gateway.metrics import GatewayMetrics
 from loadtest.simulation.couriers import Database, SimulatedCourier
@@ -27,10 +29,10 @@ TIMING = Timing(grace_ms=2000, checkpoint_ms=4000, plan_ms=1000)
 class _ClientEnd:
     """Joins a simulated connection to the relay, as its sink."""
 
-    def __init__(self, end: End, gateway: Gateway, relay: Relay) -> None:
+    def __init__(self, end: End, gateway: Gateway, relay: Relay, address: str | None) -> None:
         self._end = end
         self._relay = relay
-        self._slot: int | None = gateway.add_client(lambda: relay.open(self))
+        self._slot: int | None = gateway.add_client(lambda: relay.open(self), address)
 
     def data_received(self, data: bytes) -> None:
         if self._slot is not None:
@@ -65,6 +67,10 @@ class Servers:
     ) -> None:
         self.processes: dict[str, Process] = {}
         self.nodes: dict[str, Node] = {}
+        self.limits = UNLIMITED
+        self.offload: Offload | None = None
+        self.addresses: dict[str, str] = {}
+        """By the name of a client's process. The limits by address spare any other."""
         self._network = network
         self._database = database
         self._plan = plan
@@ -101,5 +107,11 @@ class Servers:
             delivery="paced",
             random_bytes=self._rng.randbytes,
             metrics=GatewayMetrics(CollectorRegistry(), relay),
+            limits=self.limits,
+            offload=self.offload,
         )
-        self._network.listen(process.name, process, lambda end: _ClientEnd(end, gateway, relay))
+
+        def accept(end: End) -> _ClientEnd:
+            return _ClientEnd(end, gateway, relay, self.addresses.get(end.other.process.name))
+
+        self._network.listen(process.name, process, accept)

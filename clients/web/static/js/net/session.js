@@ -101,7 +101,9 @@ export class Session {
     } else if (type === SERVER.error) {
       const { code, message } = unpack(reader);
       this.isAttached = false;
-      if (!PASSING_ERRORS.includes(code)) this.#end(code, message);
+      // A newcomer may face a long wait, and is better told than kept trying.
+      const isTurnedAway = code === "rate_limited" && this.#credentials.login === undefined;
+      if (isTurnedAway || !PASSING_ERRORS.includes(code)) this.#end(code, message);
     }
   }
 
