@@ -12,7 +12,9 @@ from prometheus_client import CollectorRegistry
 from core_ext.relay.relay import POLLS_SOCKETS, Relay
 from gateway.admission import Admission, ConnectionLimits, Networks
 from gateway.handover import Handover
+from gateway.hashing import HashingThread
 from gateway.listener import Entrance, Listener
+from gateway.login_limits import LoginLimits
 from gateway.machine import Gateway
 from gateway.metrics import GatewayMetrics
 from gateway.tls import Certificate
@@ -44,6 +46,7 @@ class GatewayService:
         *,
         delivery: Delivery,
         connection_limits: ConnectionLimits,
+        login_limits: LoginLimits,
         on_crash: Callable[[Exception], None],
         polled: bool = POLLS_SOCKETS,
     ) -> None:
@@ -51,6 +54,7 @@ class GatewayService:
         self._dialling: set[asyncio.Task[None]] = set()
         relay = Relay(connection_limits.total)
         metrics = GatewayMetrics(registry, relay)
+        self._hashing = HashingThread()
         self._gateway = Gateway(
             relay,
             clock=LoopClock(),
@@ -59,6 +63,8 @@ class GatewayService:
             delivery=delivery,
             random_bytes=secrets.token_bytes,
             metrics=metrics,
+            limits=login_limits,
+            offload=self._hashing.run,
         )
         handover = Handover(self._gateway, relay, metrics, polled=polled)
         entrance = Entrance(Admission(connection_limits), handover, metrics, ports.certificate, ports.proxies)
@@ -70,6 +76,7 @@ class GatewayService:
         for listener in self._listeners:
             listener.close()
         self._gateway.stop()
+        self._hashing.close()
 
     def _dial(self, address: str, on_wire: Callable[[Wire], Peer], on_failure: Callable[[], None]) -> None:
         async def connect() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import clients
 from gateway.admission import ConnectionLimits, Networks
+from gateway.login_limits import LoginLimits
 from gateway.origins import is_loopback
 from gateway.service import GatewayService, Ports
 from gateway.site import Site
@@ -56,6 +57,11 @@ async def run_gateway(
         delivery=settings.delivery,
         connection_limits=ConnectionLimits(
             max(1, max_connections), settings.connections_per_address, _networks(settings.unlimited_addresses)
+        ),
+        login_limits=LoginLimits(
+            settings.signups_per_address_hour,
+            settings.logins_per_address_minute,
+            settings.wrong_passwords_per_account_hour,
         ),
         on_crash=process.end,
     )
