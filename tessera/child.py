@@ -43,7 +43,7 @@ class Child:
     def __init__(self, spec: ChildSpec) -> None:
         with contextlib.ExitStack() as cleanup:
             read_fd, write_fd = os.pipe()
-            self.output = ChildOutput(read_fd)
+            self.output = ChildOutput(spec.name, read_fd)
             cleanup.callback(self.output.close)
             try:
                 # Started first, so that the child is never unguarded.

@@ -1,10 +1,10 @@
 """Carries what a child process prints to this process's standard error, in whole lines."""
 
 import asyncio
-import contextlib
 import os
-import sys
 from collections import deque
+
+from tessera.logs import relay
 
 READ_BYTES = 64 * 1024
 MAX_LINE_BYTES = 64 * 1024
@@ -15,7 +15,8 @@ MAX_FINAL_READS = 16  # empties the largest pipe, yet ends even if a stray desce
 class ChildOutput:
     """Owns the reading end of a pipe. Lines are held back until `release`."""
 
-    def __init__(self, read_fd: int) -> None:
+    def __init__(self, name: str, read_fd: int) -> None:
+        self._name = name
         self.held: deque[str] = deque(maxlen=MAX_HELD_LINES)
         self._is_released = False
         self._unfinished_line = b""
@@ -58,7 +59,6 @@ class ChildOutput:
 
     def _emit(self, line: str) -> None:
         if self._is_released:
-            with contextlib.suppress(OSError):  # a closed terminal is no reason to stop the world
-                print(line, file=sys.stderr, flush=True)
+            relay(self._name, line)
         else:
             self.held.append(line)

@@ -13,6 +13,7 @@ from typing import Self
 
 from tessera.child import POLL_S, Child, ChildSpec
 from tessera.errors import CommandError
+from tessera.logs import gist
 
 __all__ = ["ChildSpec", "Supervisor"]
 
@@ -53,8 +54,10 @@ class Supervisor:
             raise
         if not is_ready:
             child.close()
-            log.debug("%s printed:\n%s", spec.name, "\n".join(child.output.held))
-            raise CommandError(_describe_failed_start(spec, child))
+            failure = _describe_failed_start(spec, child)
+            if log.isEnabledFor(logging.DEBUG):
+                child.output.release()
+            raise CommandError(failure)
         child.output.release()
         keeper = asyncio.create_task(self._keep_running(spec, child))
         self._stops.push_async_callback(_cancel, keeper)
@@ -131,7 +134,7 @@ def _explanation(spec: ChildSpec) -> str:
 
 
 def _last_line(child: Child) -> str:
-    return next((line.strip() for line in reversed(child.output.held) if line.strip()), "")
+    return next((gist(line) for line in reversed(child.output.held) if line.strip()), "")
 
 
 def _with_reason(reason: str) -> str:
