@@ -49,8 +49,7 @@ class LocalRedis:
             socket = str(_shortcut_to(self._folder) / SOCKET_NAME)
         return f"unix://{quote(socket)}"
 
-    def command(self, program: Path) -> list[str]:
-        """Prepare the folder, and return the arguments that run the server in the foreground."""
+    def prepare_folder(self) -> None:
         try:
             self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             _make_private_folder(self._folder)
@@ -58,6 +57,10 @@ class LocalRedis:
                 self._log.replace(self._folder / "redis.previous.log")
         except OSError as error:
             raise StoreError(f"cannot prepare {self._folder} for Redis: {error.strerror}") from error
+
+    def command(self, program: Path) -> list[str]:
+        """Prepare the folder, and return the arguments that run the server in the foreground."""
+        self.prepare_folder()
         options = {
             "dir": str(self._folder),
             "port": "0",

@@ -55,6 +55,33 @@ def open_empty(program: Path) -> Iterator[str]:
         yield LocalRedis(scratch.folder.parent).url
 
 
+@contextlib.contextmanager
+def replace_saved_files(data: Path, program: Path) -> Iterator[BlockingConnection]:
+    """An empty Redis. If the block ends well, its files replace those of the stopped private Redis."""
+    LocalRedis(data).prepare_folder()
+    with _Scratch(program, data) as scratch:
+        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0")
+        scratch.stop()
+        saved = data / "redis" / LOG_FOLDER
+        # Until the new files are in place, the old ones lie where the guard leaves them alone.
+        old = saved.with_suffix(".replaced")
+        if saved.exists():
+            shutil.rmtree(old, ignore_errors=True)
+            saved.rename(old)
+        (scratch.folder / LOG_FOLDER).rename(saved)
+        sync_folder(saved.parent)
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a new name in it last through a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def has_saved_files(data: Path) -> bool:
     return os.access(data / "redis" / LOG_FOLDER, os.F_OK)
 
@@ -129,9 +156,9 @@ def _read_some(stream: BufferedReader, most: int) -> bytes:
 class _Scratch:
     """A private folder and a Redis in it. A guard process removes both when this one ends, or leaves."""
 
-    def __init__(self, program: Path) -> None:
+    def __init__(self, program: Path, parent: Path | None = None) -> None:
         self._program = program
-        self._root = Path(tempfile.gettempdir(), f"tessera-snapshot-{secrets.token_hex(8)}")
+        self._root = Path(parent or tempfile.gettempdir(), f"tessera-snapshot-{secrets.token_hex(8)}")
         self._local = LocalRedis(self._root)
         self._cleanup = contextlib.ExitStack()
         self.folder = self._root / "redis"
@@ -155,7 +182,7 @@ class _Scratch:
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         try:
-            self._cleanup.close()
+            self.stop()
         finally:
             self._guard.communicate()
         if isinstance(error, OSError | redis.RedisError):
@@ -181,6 +208,9 @@ class _Scratch:
         connection = BlockingConnection(f"{self._local.url}?db={database}")
         self._cleanup.callback(connection.close)
         return connection
+
+    def stop(self) -> None:
+        self._cleanup.close()
 
     def _explain_exit(self) -> str:
         reason = self._local.last_words() or "it exited without a word"

@@ -1,5 +1,60 @@
 """`tessera backup` and `tessera restore`."""
 
+import json
+import signal
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from tessera.cli.options import Config, Data, Json, Redis, settings_of
+
+if TYPE_CHECKING:
+    from tessera.backup import Summary
+
 app = typer.Typer()
+
+
+@app.command()
+def backup(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="The file to write, or a folder for one named by the time")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists")] = False,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Save a world, running or stopped, as it is at one moment."""
+    from tessera.backup import back_up
+
+    # A timer or a cluster stops a job this way, and no partial file should stay behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _print("Saved", "to", back_up(settings_of(context), file, overwrite=overwrite), as_json)
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A file that 'tessera backup' wrote")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the world that is there")] = False,
+    data: Data = None,
+    redis: Redis = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Put a backup into a data folder or a Redis whose servers are stopped."""
+    from tessera.backup import restore
+
+    _print("Restored", "from", restore(settings_of(context), file, overwrite=overwrite), as_json)
+
+
+def _print(verb: str, preposition: str, summary: "Summary", as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(asdict(summary)))
+        return
+    print(
+        f"{verb} the world of {summary.taken_at} {preposition} {summary.file} "
+        f"(accounts: {summary.accounts:,}, keys: {summary.keys:,}, bytes: {summary.bytes:,})"
+    )

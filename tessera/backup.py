@@ -1,0 +1,144 @@
+"""`tessera backup` and `tessera restore`."""
+
+import contextlib
+import os
+import stat
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from store import backup_file, backup_keys, restoring, snapshot, world
+from store.connections import BlockingConnection
+from store.errors import StoreError
+from store.local import LocalRedis
+from store.requests import WORLD_KEY
+from tessera import admin_log, finding
+from tessera.copies import open_copy, redis_program
+from tessera.data_folder import lock_data_folder
+from tessera.errors import CommandError
+from tessera.settings import Settings
+
+
+@dataclass(frozen=True)
+class Summary:
+    file: str
+    taken_at: str
+    keys: int
+    accounts: int
+    bytes: int
+
+
+def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Summary:
+    """`target` is a file, or a folder in which to name one by the time."""
+    header = backup_file.Header(world_format=world.FORMAT, taken_at_s=int(time.time()))
+    try:
+        if target.is_dir():
+            target /= f"tessera-{datetime.fromtimestamp(header.taken_at_s, UTC):%Y%m%dT%H%M%SZ}.backup"
+        with _new_file(target, overwrite) as file:
+            with contextlib.ExitStack() as held:
+                copy = open_copy(settings, held)
+                _require_world(copy)
+                try:
+                    backup_file.write(file, header, backup_keys.read_pieces(copy.client))
+                except OSError as error:  # or the copy would take the blame
+                    raise _cannot_write(target, error) from error
+            summary = _check(file, target)
+    except OSError as error:
+        raise _cannot_write(target, error) from error
+    # A stopped world is left as it is, and a full one needs its backup all the more.
+    with contextlib.suppress(CommandError, StoreError), contextlib.closing(finding.connect(settings)) as live:
+        admin_log.record(live, "backup", file=summary.file)
+    return summary
+
+
+def restore(settings: Settings, source: Path, *, overwrite: bool) -> Summary:
+    try:
+        if not stat.S_ISREG(source.stat().st_mode):
+            raise CommandError(f"{source} is a folder, a pipe or a device: give the backup's own file")
+        with source.open("rb") as file:
+            summary = _check(file, source)
+            _, pieces = backup_file.read(file, str(source))
+            with _open_target(settings, overwrite) as connection:
+                restoring.restore(connection, pieces, overwrite=overwrite)
+                admin_log.record(connection, "restore", file=summary.file, taken_at=summary.taken_at)
+    except OSError as error:
+        raise CommandError(f"cannot read {source}: {error.strerror}") from error
+    return summary
+
+
+def _require_world(copy: BlockingConnection) -> None:
+    if not copy.client.exists(WORLD_KEY):
+        raise CommandError("this Redis holds no world to back up")
+    copy.call(world.open_world(os.urandom))  # which refuses another format
+
+
+def _check(file: IO[bytes], path: Path) -> Summary:
+    """Reads the whole of a backup."""
+    header, pieces = backup_file.read(file, str(path))
+    if header.world_format != world.FORMAT:
+        raise CommandError(
+            f"{path} holds a world of format {header.world_format}, and this release reads {world.FORMAT}"
+        )
+    keys = accounts = 0
+    last_name, has_world = None, False
+    for piece in pieces:
+        if piece.name != last_name:
+            keys += 1
+            accounts += piece.name.removeprefix(b"account:").isdigit()
+            has_world |= (piece.name, piece.kind) == (b"world", "hash")
+        last_name = piece.name
+    if not has_world:
+        raise CommandError(f"{path} has the right checksum, but does not hold a world")
+    taken_at = datetime.fromtimestamp(header.taken_at_s, UTC).isoformat()
+    return Summary(str(path), taken_at, keys, accounts, file.seek(0, os.SEEK_END))
+
+
+@contextlib.contextmanager
+def _new_file(target: Path, overwrite: bool) -> Iterator[IO[bytes]]:
+    """A file for its owner alone, which gets its name only once it is whole and on disk."""
+    taken = CommandError(f"{target} exists: choose another name, or replace it with --overwrite")
+    if target.exists() and not target.is_file():
+        raise CommandError(f"{target} is a pipe or a device: give a file or a folder")
+    if not overwrite and os.path.lexists(target):
+        raise taken
+    descriptor, name = tempfile.mkstemp(prefix=".tessera-", suffix=".partial", dir=target.parent)
+    partial = Path(name)
+    try:
+        with os.fdopen(descriptor, "w+b") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if not overwrite:
+            # Unlike a rename, a link fails if the name was taken meanwhile. Some file systems have none.
+            with contextlib.suppress(OSError):
+                os.link(partial, target)
+            if os.path.lexists(target) and not target.samefile(partial):
+                raise taken
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+    snapshot.sync_folder(target.parent)
+
+
+def _cannot_write(target: Path, error: OSError) -> CommandError:
+    return CommandError(f"cannot write {target}: {error.strerror}")
+
+
+@contextlib.contextmanager
+def _open_target(settings: Settings, overwrite: bool) -> Iterator[BlockingConnection]:
+    if settings.redis:
+        with contextlib.closing(finding.connect(settings)) as connection:
+            yield connection
+        return
+    data = settings.data
+    if LocalRedis(data).is_ready():
+        raise CommandError(f"the world in {data} is running: stop it, or restore to another --data folder")
+    with lock_data_folder(data):
+        if snapshot.has_saved_files(data) and not overwrite:
+            raise CommandError(f"{data} already holds a world: --overwrite replaces it")
+        with snapshot.replace_saved_files(data, redis_program()) as connection:
+            yield connection
