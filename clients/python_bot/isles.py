@@ -5,6 +5,7 @@ import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass, field
+from ssl import SSLContext
 
 import msgpack
 
@@ -93,9 +94,9 @@ class IslesCore(SessionCore):
 class IslesBot(Link[IslesCore]):
     """One player. An action returns once it is saved and `view` shows it, or raises `Refused`."""
 
-    def __init__(self, url: str, core: IslesCore) -> None:
+    def __init__(self, url: str, core: IslesCore, ssl: SSLContext | None = None) -> None:
         self._news = asyncio.Event()
-        super().__init__(url, core)
+        super().__init__(url, core, ssl)
 
     @property
     def view(self) -> IslesView:
@@ -175,9 +176,10 @@ async def connect(
     token: str | None = None,
     password: str | None = None,
     tag: str | None = None,
+    ssl: SSLContext | None = None,
     timeout: float | None = 60.0,
 ) -> AsyncIterator[IslesBot]:
-    """As GREED's `connect`. An account's name and token are the same in both games."""
-    bot = IslesBot(url, IslesCore(name=name, token=token, password=password, tag=tag))
+    """As GREED's `connect`. An account's name, tokens and password are the same in both games."""
+    bot = IslesBot(url, IslesCore(name=name, token=token, password=password, tag=tag), ssl)
     async with bot._joined_within(timeout):
         yield bot
