@@ -12,6 +12,8 @@ from protocol.notices import Info, encode_notice
 from protocol.packing import FrameSplitter, Reader, frame
 from protocol.session import (
     PASSING_ERRORS,
+    AccountAnswer,
+    AccountRequest,
     ClientFrame,
     Error,
     ErrorCode,
@@ -63,6 +65,8 @@ def test_the_codec_agrees_with_every_vector():
         "move": command(2, Verb.MOVE, Direction.EAST),
         "deploy": command(3, Verb.DEPLOY, 300, 6, 7),
         "say": command(4, Verb.SAY, text=b"hi"),
+        "revoke": AccountRequest(1, "revoke_tokens").encode(),
+        "revoke_done": AccountAnswer(1, "done").encode(),
         "paused": Status(True, "Wait").encode(),
         "keepalive": frame(ClientFrame.KEEPALIVE),
         "bye": frame(ClientFrame.BYE),
@@ -112,6 +116,8 @@ async def test_a_real_server_answers_as_the_vectors_say(world):
             while (view := await client.expect(ServerFrame.VIEW))[-3] != Op.RESULT:
                 assert view[0] == Op.TERRAIN
             assert view.endswith(payload_of(answer, ServerFrame.VIEW))
+        await client.send(VECTORS["revoke"])
+        assert await client.expect(ServerFrame.ACCOUNT) == payload_of("revoke_done", ServerFrame.ACCOUNT)
         await client.send(VECTORS["bye"])
         assert frame(*(await client.read_to_end())[-1]) == VECTORS["bye"]
 
