@@ -48,6 +48,7 @@ class Shard:
         clock: Clock,
         store: Store,
         fence: Fence,
+        content: str | None,
         timing: Timing,
         link_secret: bytes,
         random_bytes: Callable[[int], bytes],
@@ -58,6 +59,7 @@ class Shard:
         self._clock = clock
         self._store = store
         self._fence = fence
+        self._content = content
         self._tick_ms = timing.tick_ms
         self._link_secret = link_secret
         self._random_bytes = random_bytes
@@ -87,7 +89,7 @@ class Shard:
         self._tally = Tally()
         self._gathered_ms: deque[float] = deque(maxlen=LONGEST_WAIT + 1)
         self._tick = self._sequence = self._saved_players = self._empty_ticks = 0
-        self._paused = False
+        self._paused = self._ended = False
         self._due_ms = clock.now_ms()
         self._timer: Timer = clock.after(0, self._gather)
 
@@ -113,6 +115,8 @@ class Shard:
         )
 
     def admit(self, gateway: GatewayLink) -> int:
+        if self._ended:
+            raise ProtocolError("it was made to an incarnation that has ended")
         number = next((free for free in range(link.MAX_LINKS) if free not in self._gateways), None)
         if number is None:
             raise ProtocolError(f"a shard serves at most {link.MAX_LINKS} gateways")
@@ -143,7 +147,7 @@ class Shard:
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
         accounts = [each.account for each in expected]
-        request = mail.poll(self._fence, self._game.watches(), accounts, self._clock.unix_s())
+        request = mail.poll(self._fence, self._game.watches(), accounts, self._clock.unix_s(), self._content)
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
@@ -261,6 +265,7 @@ class Shard:
         self._store.ask(errand.request, errand.on_answer, lambda _: errand.repeat)
 
     def _end(self, refusal: Refused | None) -> None:
+        self._ended = True
         self._timer.cancel()
         self._peers.end()
         self._metrics.clear_gauges()

@@ -1,18 +1,24 @@
-"""A shard's process: one incarnation after another. One that is fenced drops all it holds, and rejoins."""
+"""A shard's process: one incarnation after another. One that is fenced drops all it holds, and rejoins.
+
+So does one whose content has been replaced, but the next inherits its zones, and recovers them as after a
+crash. An incarnation therefore plays by one content, and its links carry one catalog.
+"""
 
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from protocol.link import Peer, Wire
 from shard.game import Game
 from shard.machine import Shard
 from shard.metrics import ShardMetrics
 from shard.timing import Timing
-from store import ownership, world
+from store import content, ownership, world
 from store.asking import Store
 from store.clock import Clock
-from store.errors import Refused
+from store.content import Edition
+from store.errors import Refused, StoreError
 from store.ownership import Fence
 from store.world import World
 
@@ -28,6 +34,15 @@ class Identity:
     id: str
     address: str
     """Where gateways reach it."""
+
+
+class Rulebook(Protocol):
+    """The content that games are made from, for a game that stores its content in the world."""
+
+    @property
+    def edition(self) -> Edition: ...
+
+    def adopt(self, edition: Edition) -> None: ...
 
 
 class _Unanswered:
@@ -49,6 +64,7 @@ class Node:
         timing: Timing,
         random_bytes: Callable[[int], bytes],
         metrics: ShardMetrics,
+        rulebook: Rulebook | None = None,
     ) -> None:
         self._identity = identity
         self._make_game = make_game
@@ -57,6 +73,8 @@ class Node:
         self._timing = timing
         self._random_bytes = random_bytes
         self._metrics = metrics
+        self._rulebook = rulebook
+        self._predecessor: Fence | None = None
         self._shard: Shard | None = None
         self._has_joined = False
         self._on_drained: Callable[[], None] | None = None
@@ -83,36 +101,66 @@ class Node:
             self._shard.drain()
 
     def _join(self) -> None:
-        if self._on_drained is not None:
+        # A predecessor's zones are drained by its successor.
+        if self._on_drained is not None and self._predecessor is None:
             self._on_drained()
         else:
-            self._store.ask(world.open_world(self._random_bytes), self._register)
+            self._store.ask(world.open_world(self._random_bytes), self._open_game)
 
-    def _register(self, opened: World | Refused) -> None:
+    def _open_game(self, opened: World | Refused) -> None:
         if isinstance(opened, Refused):
             raise opened
         me = self._identity
         # Redis may have been rolled back to before the game was opened.
-        self._store.ask(world.open_game(me.game, me.game_settings), lambda _: None)
-        nonce = self._random_bytes(NONCE_BYTES).hex()
+        self._store.ask(world.open_game(me.game, me.game_settings), self._check_settings)
+        if (rulebook := self._rulebook) is None:
+            self._register(opened)
+            return
+
+        def adopt(stored: Edition | Refused) -> None:
+            if isinstance(stored, Refused):
+                raise stored
+            if stored.hash != rulebook.edition.hash:
+                log.info("switching from content %s to %s", rulebook.edition.hash, stored.hash)
+                rulebook.adopt(stored)
+                self._metrics.content_reloads.inc()
+            self._register(opened)
+
+        self._store.ask(content.open_content(me.game, rulebook.edition), adopt)
+
+    def _check_settings(self, stored: bytes | Refused) -> None:
+        if stored != self._identity.game_settings:
+            raise StoreError("this Redis now holds another world than the one that the shard started in")
+
+    def _register(self, opened: World) -> None:
+        me, nonce = self._identity, self._random_bytes(NONCE_BYTES).hex()
         self._store.ask(
             ownership.register(
                 me.game, opened.epoch, me.id, me.address, nonce, restarted=not self._has_joined
             ),
-            lambda fence: self._start(opened, fence),
+            lambda fence: self._inherit(opened, fence),
         )
 
-    def _start(self, opened: World, fence: Fence | Refused) -> None:
+    def _inherit(self, opened: World, fence: Fence | Refused) -> None:
         if isinstance(fence, Refused):
             self._join()
             return
         self._has_joined = True
-        self._metrics.incarnations.inc()
+        predecessor, self._predecessor = self._predecessor, None
+        # After a rollback, the predecessor's number may be another shard's.
+        if predecessor is None or predecessor.epoch != fence.epoch:
+            self._metrics.incarnations.inc()
+            self._start(opened, fence)
+        else:
+            self._store.ask(content.succeed(fence, predecessor), lambda _: self._start(opened, fence))
+
+    def _start(self, opened: World, fence: Fence) -> None:
         self._shard = Shard(
             self._make_game(),
             clock=self._clock,
             store=self._store,
             fence=fence,
+            content=self._rulebook.edition.hash if self._rulebook else None,
             timing=self._timing,
             link_secret=opened.link_secret,
             random_bytes=self._random_bytes,
@@ -124,6 +172,10 @@ class Node:
 
     def _ended(self, fence: Fence, refusal: Refused | None) -> None:
         self._shard = None
+        if refusal is not None and refusal.reason == content.STALE:
+            self._predecessor = fence
+            self._join()
+            return
         if refusal is not None:
             log.warning("incarnation %s is over (%s); joining again", fence.incarnation, refusal.reason)
         self._store.ask(ownership.retire(fence), lambda _: self._join())

@@ -55,8 +55,14 @@ def read_message(fields: list[bytes]) -> Message:
 
 
 def poll(
-    fence: Fence, watches: Mapping[str, Watch], expected: Sequence[int], now_s: int = 0
+    fence: Fence,
+    watches: Mapping[str, Watch],
+    expected: Sequence[int],
+    now_s: int = 0,
+    content: str | None = None,
 ) -> Request[Mail]:
+    """Refused as stale unless `content`, if given, is the hash of the game's current content."""
+
     def convert(reply: list[Any]) -> Mail:
         as_of, ownerless, inboxes, moves, news, strays = reply
         return Mail(
@@ -86,5 +92,6 @@ def poll(
         expected=[str(account) for account in expected],
         mail_limit=MAIL_LIMIT,
         now_s=now_s,
+        content=content,
         alarm_limit=ALARM_LIMIT,
     )

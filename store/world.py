@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+import redis
 
 from store.errors import StoreError
-from store.requests import Request, ignore, request
+from store.requests import KEY_PREFIX, WORLD_KEY, Request, ignore, request
 
 # Covers the keys, and the records of every game inside them.
 FORMAT = 1
 EPOCH_BYTES = 8
 SECRET_BYTES = 32
+# The format of a world until the last write of its restore.
+RESTORING = "restoring"
 
 
 @dataclass(frozen=True)
@@ -18,17 +23,27 @@ class World:
     link_secret: bytes
 
 
-def _check_format(stored: bytes | None) -> None:
+def check_format(stored: bytes | None) -> None:
+    if stored == RESTORING.encode():
+        raise StoreError(
+            "this world is half restored: wait for 'tessera restore', or run it again with --overwrite"
+        )
     if stored != str(FORMAT).encode():
         found = (stored or b"unknown").decode(errors="replace")
         raise StoreError(f"this world is stored in format {found}, and this release reads format {FORMAT}")
+
+
+def peek(client: redis.Redis, game: str) -> tuple[bytes | None, bytes | None]:
+    """The format and a game's settings, if stored. It runs no script, so it works on any Redis."""
+    hget: Any = client.hget
+    return hget(WORLD_KEY, "format"), hget(f"{KEY_PREFIX}games", game)
 
 
 def open_world(random_bytes: Callable[[int], bytes]) -> Request[World]:
     """Read the world, creating it in an empty Redis."""
 
     def convert(reply: list[bytes]) -> World:
-        _check_format(reply[0])
+        check_format(reply[0])
         return World(reply[1].decode(), reply[2])
 
     epoch, secret = random_bytes(EPOCH_BYTES).hex(), random_bytes(SECRET_BYTES).hex()
@@ -52,7 +67,7 @@ def read_game(game: str) -> Request[bytes]:
         stored_format, settings = reply
         if settings is None:
             raise StoreError("this Redis holds no world: start one with 'tessera up'")
-        _check_format(stored_format)
+        check_format(stored_format)
         return settings
 
     return request("read_game", convert, game=game)

@@ -2,24 +2,45 @@
 
 from pathlib import Path
 
-from shard.games.greed.content import Content, ContentError, load_content
-from shard.games.greed.content.loader import FILE_NAMES, own_files
+from protocol.limits import MAX_SERVER_FRAME_BYTES
+from shard.games.greed.catalog import encode_catalog
+from shard.games.greed.content import Content, ContentError
+from shard.games.greed.content.loader import FILE_NAMES, load_files, own_files
+from shard.games.greed.editions import content_of
 from shard.games.greed.land import Land, make_land
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.world import NAME, WorldPlan
+from store import content as stored_content
+from store.connections import BlockingConnection
+from store.content import Edition
 from tessera.errors import CommandError
 from tessera.settings import Settings
 
+MAX_TICK_MS = 1000
 COUNTED = ("tiles", "bases", "turrets", "items", "enemies", "loot", "triggers", "shops", "quests", "sites")
 
 
 def read_content(folder: Path | None) -> Content:
+    return read_edition(folder)[1]
+
+
+def read_edition(folder: Path | None) -> tuple[Edition, Content]:
     try:
-        return load_content(folder)
+        files, content = load_files(folder)
     except ContentError as error:
         raise CommandError(str(error)) from error
+    return Edition(files), content
+
+
+def read_stored_content(connection: BlockingConnection) -> Content:
+    """The shipped content stands in until a world's first shard has stored some."""
+    edition = connection.call(stored_content.read_content(NAME))
+    return read_content(None) if edition is None else content_of(edition)
 
 
 def lay_out(plan: WorldPlan, content: Content) -> Land:
+    """Refuses content that does not fit this world, or the frame that tells clients of it."""
+    if (size := len(encode_catalog(content, plan.size, MAX_TICK_MS))) >= MAX_SERVER_FRAME_BYTES:
+        raise CommandError(f"the catalog takes {size} bytes, and must stay under {MAX_SERVER_FRAME_BYTES}")
     try:
         return make_land(plan.terrain, plan.seed, plan.size, content)
     except ValueError as error:

@@ -5,9 +5,13 @@ from typing import Any
 
 import redis
 
+from protocol import greed
+from shard.games.greed.versions import check_generator
+from store import world
 from store.addresses import explain, find_unreadable_file, without_password
 from store.connections import BlockingConnection
 from store.durability import check_durability
+from store.errors import StoreError, Unavailable
 from store.local import LocalRedis
 from tessera.errors import CommandError
 from tessera.settings import Settings
@@ -20,8 +24,29 @@ def redis_url(settings: Settings) -> str:
 
 
 def connect(settings: Settings) -> BlockingConnection:
-    if settings.redis:
-        return _connect_outside(settings.redis)
+    """Every command and process starts here, so none of them touches another release's world."""
+    connection = _connect_outside(settings.redis) if settings.redis else _connect_local(settings)
+    try:
+        check_release(connection)
+    except StoreError:
+        connection.close()
+        raise
+    return connection
+
+
+def check_release(connection: BlockingConnection) -> None:
+    try:
+        stored_format, plan = world.peek(connection.client, greed.NAME)
+    except redis.RedisError as error:
+        raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
+    # A restore must be able to go over one that it left unfinished.
+    if stored_format not in (None, world.RESTORING.encode()):
+        world.check_format(stored_format)
+    if plan is not None:
+        check_generator(plan)
+
+
+def _connect_local(settings: Settings) -> BlockingConnection:
     connection = BlockingConnection(redis_url(settings))
     try:
         connection.client.ping()

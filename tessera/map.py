@@ -18,7 +18,7 @@ from shard.games.greed.land.wild import WildLand
 from shard.games.greed.world import NAME, WorldPlan
 from store import world
 from tessera import finding
-from tessera.check import check_stored_plan, lay_out, propose_plan, read_content
+from tessera.check import check_stored_plan, lay_out, propose_plan, read_content, read_stored_content
 from tessera.errors import CommandError
 from tessera.picture import THINGS_FROM_SCALE, Picture
 from tessera.settings import Settings
@@ -39,8 +39,7 @@ def draw_map(settings: Settings, path: Path, area: str | None, scale: float | No
         raise CommandError(f"the map is a PNG, so its name must end in .png, unlike {path}")
     if not path.parent.is_dir():
         raise CommandError(f"cannot write {path}: there is no folder {path.parent}")
-    content = read_content(settings.content)
-    plan, owners = _find_world(settings)
+    plan, content, owners = _find_world(settings)
     land = lay_out(plan, content)
     box = _parse_area(area, plan.size)
     side = max(box.right - box.left, box.bottom - box.top) + 1
@@ -66,16 +65,17 @@ def draw_map(settings: Settings, path: Path, area: str | None, scale: float | No
     print(f"Drew seed {plan.seed} to {path}, {picture.image.width} by {picture.image.height} pixels")
 
 
-def _find_world(settings: Settings) -> tuple[WorldPlan, Owners]:
+def _find_world(settings: Settings) -> tuple[WorldPlan, Content, Owners]:
     if not {"data", "redis"} & settings.model_fields_set:
         if settings.seed is not None:
-            return propose_plan(settings), {}
+            return propose_plan(settings), read_content(settings.content), {}
         if not settings.data.exists():
             raise CommandError("give --seed to draw a new world, or --data or --redis to draw a running one")
     with contextlib.closing(finding.connect(settings)) as connection:
         plan = WorldPlan.decode(connection.call(world.read_game(NAME)))
         check_stored_plan(plan, settings)
-        return plan, {(zone["x"], zone["y"]): zone["shard"] for zone in read_status(connection)["zones"]}
+        owners = {(zone["x"], zone["y"]): zone["shard"] for zone in read_status(connection)["zones"]}
+        return plan, read_stored_content(connection), owners
 
 
 def _parse_area(area: str | None, size: int) -> Box:

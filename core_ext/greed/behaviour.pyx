@@ -187,6 +187,7 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
 
 cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
     """Make one move. False if there is nothing to do."""
+    game.unit_moves += 1
     if boost(game, unit, EFFECT_STUN):
         return False
     cdef Plan plan = plan_move(game, unit)

@@ -62,5 +62,6 @@ class GreedCore(Engine):
     def wake(self, account: int) -> None:
         """Shield a mech that has logged in or been revived, and put back the units that were parked."""
 
+    def count_unit_moves(self) -> int: ...
     def take_fallen(self) -> list[int]:
         """The accounts whose mechs were destroyed since the last call."""

@@ -328,6 +328,9 @@ cdef class GreedCore(Engine):
         set_field(self.world, mech, FIELD_SHIELD_UNTIL, self.world.now_s + self.game.catalog.rules.shield_s)
         unpark(self.game, mech)
 
+    def count_unit_moves(self):
+        return self.game.unit_moves
+
     def take_fallen(self):
         cdef int index
         accounts = [self.game.fallen[index] for index in range(self.game.fallen_count)]

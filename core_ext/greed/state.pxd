@@ -213,3 +213,4 @@ cdef struct Game:
     SpotList in_reach
     SpotList in_sight
     Search search
+    int64_t unit_moves  # That allies and hostile units have made or spent waiting. For benchmarks.

@@ -12,6 +12,8 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+MAX_FILE_BYTES = 1 << 20
+
 
 class ContentError(ValueError):
     """The content cannot be used. The message names the file, the key and the cause."""
@@ -21,8 +23,24 @@ class ContentError(ValueError):
         super().__init__(" ".join(message.splitlines()))
 
 
+def read_file(path: Path) -> bytes:
+    """Without a BOM or CRLF, so that the same text has the same hash whatever saved it."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ContentError(path, f"cannot be read: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise ContentError(path, f"is too large: the limit is {MAX_FILE_BYTES // 1024} KiB")
+    return raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+
+
 def read_tables(path: Path, expected: Sequence[str]) -> dict[str, Any]:
-    text = _read_text(path)
+    return parse_tables(read_file(path), path, expected)
+
+
+def parse_tables(raw: bytes, path: Path, expected: Sequence[str]) -> dict[str, Any]:
+    text = _decode(raw, path)
     try:
         tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -48,14 +66,9 @@ def _pasted_character(text: str, error: str) -> str:
     return ""
 
 
-def _read_text(path: Path) -> str:
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise ContentError(path, f"cannot be read: {error.strerror}") from None
+def _decode(raw: bytes, path: Path) -> str:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in raw[:2]:
         raise ContentError(path, "looks like UTF-16: save it as UTF-8")
-    raw = raw.removeprefix(codecs.BOM_UTF8)
     try:
         return raw.decode()
     except UnicodeDecodeError as error:

@@ -4,7 +4,8 @@ if is_fenced() then
 end
 local owner = owner_of(request.zone)
 local released = tonumber(redis.call('HGET', game_key('zone', request.zone), 'released')) or 0
-if (owner and owner ~= request.incarnation) or released > request.as_of then
+local reloaded = tonumber(redis.call('HGET', game_key('content'), 'commit')) or 0
+if (owner and owner ~= request.incarnation) or math.max(released, reloaded) > request.as_of then
   return {'taken'}
 end
 redis.call('HSET', game_key('owners'), request.zone, request.incarnation)

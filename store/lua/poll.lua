@@ -3,6 +3,10 @@
 if is_fenced() then
   return {'fenced'}
 end
+-- So no shard is ever handed a message or a ghost that names content which it lacks.
+if request.content and request.content ~= redis.call('HGET', game_key('content'), 'current') then
+  return {'stale_content'}
+end
 local ownerless, inboxes, moves, news, strays = {}, {}, {}, {}, {}
 for _, zone in ipairs(sorted_members(game_key('called'))) do
   local owner = owner_of(zone)

@@ -44,7 +44,6 @@ def audit(
     context: typer.Context,
     data: Data = None,
     redis: Redis = None,
-    content: ContentFolder = None,
     config: Config = None,
     as_json: Json = False,
 ) -> None:

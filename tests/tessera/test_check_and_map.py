@@ -34,9 +34,7 @@ def test_check_says_which_files_it_took_from_the_folder(tmp_path):
     assert result.stdout.endswith("The content is sound.\n")
 
 
-@pytest.mark.parametrize(
-    "command", [["check"], ["up", "--content"], ["shard", "--content"], ["audit", "--content"]]
-)
+@pytest.mark.parametrize("command", [["check"], ["up", "--content"], ["shard", "--content"]])
 def test_bad_content_stops_a_command_before_it_makes_anything(tmp_path, command):
     folder = own_content(tmp_path / "mine", "enemies.toml", '"crawler"', '"crawlr"')
     line = error_line(run_tessera(*command, folder, data=tmp_path / "world", port=0))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from core_ext.engine.engine import ZONE_SIDE
 from protocol.greed import NAME as NAME
 from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE
+from shard.games.greed.versions import check_generator
 from store.errors import StoreError
 
 DEFAULT_SIZE = 4096
@@ -43,10 +44,8 @@ class WorldPlan(BaseModel):
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
+        check_generator(stored)
         try:
-            plan = cls.model_validate_json(stored)
+            return cls.model_validate_json(stored)
         except ValueError as error:
             raise StoreError(f"the world's stored plan cannot be read: {stored[:200]!r}") from error
-        if plan.generator != GENERATOR_VERSION:
-            raise StoreError(f"this world needs generator {plan.generator}, which this release does not have")
-        return plan

@@ -1,12 +1,13 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from shard.games.content_files import ContentError as ContentError
-from shard.games.content_files import key_and_cause, read_tables
+from shard.games.content_files import key_and_cause, parse_tables, read_file
 from shard.games.greed.content.consistency import first_problem
 from shard.games.greed.content.problem import suggestion
 from shard.games.greed.content.schema import Content
@@ -20,17 +21,33 @@ FILE_NAMES = tuple(dict.fromkeys(FILE_OF_TABLE.values()))
 
 
 def load_content(folder: Path | None = None) -> Content:
-    """Load and check the content. A file in `folder` takes the place of the shipped one of its name."""
-    paths = {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
+    return load_files(folder)[1]
+
+
+def load_files(folder: Path | None) -> tuple[dict[str, bytes], Content]:
+    """Read and check the content."""
+    paths = find_files(folder)
+    files = {name: read_file(path) for name, path in paths.items()}
+    return files, parse_content(files, paths)
+
+
+def find_files(folder: Path | None) -> dict[str, Path]:
+    """A file in `folder` takes the place of the shipped one of its name."""
+    return {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
+
+
+def parse_content(files: Mapping[str, bytes], paths: Mapping[str, Path]) -> Content:
+    """The paths are only for an error to name."""
     tables: dict[str, Any] = {}
     for file_name, path in paths.items():
-        tables |= read_tables(path, [table for table, home in FILE_OF_TABLE.items() if home == file_name])
+        expected = [table for table, home in FILE_OF_TABLE.items() if home == file_name]
+        tables |= parse_tables(files[file_name], path, expected)
     try:
         content = Content.model_validate(tables, by_name=False)
     except ValidationError as error:
-        raise _error_at(paths, *key_and_cause(error)) from None
+        raise error_at(paths, *key_and_cause(error)) from None
     if problem := first_problem(content):
-        raise _error_at(paths, problem.key, problem.cause)
+        raise error_at(paths, problem.key, problem.cause)
     return content
 
 
@@ -55,5 +72,5 @@ def own_files(folder: Path) -> dict[str, Path]:
     return found
 
 
-def _error_at(paths: dict[str, Path], key: str, cause: str) -> ContentError:
+def error_at(paths: Mapping[str, Path], key: str, cause: str) -> ContentError:
     return ContentError(paths[FILE_OF_TABLE[key.partition(".")[0]]], cause, key)

@@ -6,6 +6,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.land.open import OpenLand
 from shard.games.greed.land.plan import ZONE_SIDE, CacheSpawn, ChunkPlan, Land, TriggerSpawn, UnitSpawn
 from shard.games.greed.land.wild import WildLand
+from shard.games.greed.versions import GENERATOR_VERSION
 
 __all__ = [
     "GENERATOR_VERSION",
@@ -19,8 +20,6 @@ __all__ = [
     "make_land",
 ]
 
-# Raise this with any change to what the same arguments generate, or saved worlds get seams.
-GENERATOR_VERSION = 1
 MIN_SIZE: dict[str, int] = {"wild": 2 * ZONE_SIDE, "open": 16}
 MAX_SIZE = 65536
 

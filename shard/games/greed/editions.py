@@ -1,0 +1,37 @@
+"""GREED's content as a world stores it, and the games that are made from it."""
+
+from pathlib import Path
+
+from shard.games.greed.content import Content, ContentError
+from shard.games.greed.content.loader import FILE_NAMES, parse_content
+from shard.games.greed.game import Greed
+from shard.games.greed.world import WorldPlan
+from store.content import Edition
+from store.errors import StoreError
+
+STORED = Path("stored content")
+
+
+def content_of(edition: Edition) -> Content:
+    if sorted(edition.files) != sorted(FILE_NAMES):
+        raise StoreError("the world's content has other files than this release reads")
+    try:
+        return parse_content(edition.files, {name: STORED / name for name in FILE_NAMES})
+    except ContentError as error:
+        raise StoreError(f"this release cannot read the world's {error}") from None
+
+
+class Rulebook:
+    """A shard's content, which its node keeps the same as the world's."""
+
+    def __init__(self, plan: WorldPlan, tick_ms: int, edition: Edition, content: Content) -> None:
+        self.edition = edition
+        self._content = content
+        self._plan = plan
+        self._tick_ms = tick_ms
+
+    def adopt(self, edition: Edition) -> None:
+        self.edition, self._content = edition, content_of(edition)
+
+    def make_game(self) -> Greed:
+        return Greed(self._plan, self._content, self._tick_ms)

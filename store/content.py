@@ -1,0 +1,70 @@
+"""A game's content files, stored under their hash. All its shards play by the current ones."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import msgpack
+
+from store.errors import StoreError
+from store.ownership import Fence
+from store.requests import Request, ignore, request
+
+HASH_DIGITS = 16
+# Why a poll is refused when the shard's content is no longer the current one.
+STALE = "stale_content"
+
+
+@dataclass(frozen=True)
+class Edition:
+    files: Mapping[str, bytes]
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(msgpack.packb(sorted(self.files.items()))).hexdigest()[:HASH_DIGITS]
+
+
+class Follower(NamedTuple):
+    """An incarnation that has yet to be seen playing by the current content."""
+
+    id: str
+    heartbeat: int
+
+
+def _read_edition(reply: list[bytes]) -> Edition:
+    current, *fields = reply
+    names = (name.decode(errors="replace") for name in fields[::2])
+    edition = Edition(dict(zip(names, fields[1::2], strict=True)))
+    if edition.hash.encode() != current:
+        raise StoreError("the world's stored content is damaged, as it does not match its hash")
+    return edition
+
+
+def open_content(game: str, edition: Edition) -> Request[Edition]:
+    """Store a game's content unless it has some, and return that which counts."""
+    return request("open_content", _read_edition, game=game, hash=edition.hash, files=edition.files)
+
+
+def read_content(game: str) -> Request[Edition | None]:
+    return request("read_content", lambda reply: _read_edition(reply) if reply else None, game=game)
+
+
+def replace_content(game: str, old: Edition, new: Edition) -> Request[None]:
+    """Refused as "overtaken" if the current content is neither of the two."""
+    return request("replace_content", ignore, game=game, old=old.hash, hash=new.hash, files=new.files)
+
+
+def read_followers(game: str) -> Request[dict[str, Follower]]:
+    """By incarnation: those that were alive when the content was last replaced, and still are."""
+
+    def convert(reply: list[list[bytes]]) -> dict[str, Follower]:
+        return {number.decode(): Follower(id_.decode(), int(beats)) for number, id_, beats in reply}
+
+    return request("read_followers", convert, game=game)
+
+
+def succeed(fence: Fence, predecessor: Fence) -> Request[None]:
+    """End a process's last incarnation, and give its zones to the new one, which must recover them."""
+    return request("succeed", ignore, **vars(fence), predecessor=predecessor.incarnation)

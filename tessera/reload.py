@@ -1,0 +1,84 @@
+"""`tessera admin reload`: check content against a world, store it, and wait for the shards."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from shard.games.content_files import read_file
+from shard.games.greed.content import ContentError
+from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
+from shard.games.greed.content.succession import LAND_FILES, broken_promises
+from shard.games.greed.editions import STORED, content_of
+from shard.games.greed.world import NAME, WorldPlan
+from store import content, world
+from store.connections import BlockingConnection
+from store.content import Edition, Follower
+from store.errors import Refused
+from tessera import admin_log
+from tessera.check import lay_out
+from tessera.errors import CommandError
+
+SWITCH_LIMIT_S = 30.0
+# A shard beats no more while it reads content, so this is well above how long that takes on a busy machine.
+SILENCE_LIMIT_S = 10.0
+POLL_S = 0.05
+
+
+@dataclass(frozen=True)
+class Reload:
+    content: str
+    previous: str
+    changed: list[str]
+    silent_shards: list[str]
+    """Dead or frozen. One that comes back switches before its next tick."""
+
+
+def reload_content(connection: BlockingConnection, folder: Path | None) -> Reload:
+    plan = WorldPlan.decode(connection.call(world.read_game(NAME)))
+    if (old := connection.call(content.read_content(NAME))) is None:
+        raise CommandError("this world has no content yet: its first shard will store some")
+    try:
+        new = _check(plan, old, folder)
+        connection.call(content.replace_content(NAME, old, new))
+    except (ContentError, CommandError) as error:
+        admin_log.record(connection, "reload", folder=folder, refused=error)
+        raise CommandError(f"nothing was reloaded: {error}") from None
+    except Refused:
+        raise CommandError("nothing was reloaded: another reload came first, so run this one again") from None
+    changed = [name for name, text in new.files.items() if text != old.files[name]]
+    admin_log.record(
+        connection, "reload", folder=folder, content=new.hash, previous=old.hash, changed=" ".join(changed)
+    )
+    return Reload(new.hash, old.hash, changed, _wait_for_shards(connection))
+
+
+def _check(plan: WorldPlan, old: Edition, folder: Path | None) -> Edition:
+    # The land is the world's own, whatever this release ships.
+    kept = {name for name in LAND_FILES if not (folder and name in own_files(folder))}
+    paths = find_files(folder) | {name: STORED / name for name in kept}
+    files = {name: old.files[name] if name in kept else read_file(path) for name, path in paths.items()}
+    new = parse_content(files, paths)
+    if problem := next(broken_promises(content_of(old), new), None):
+        raise error_at(paths, problem.key, problem.cause)
+    lay_out(plan, new)
+    return Edition(files)
+
+
+def _wait_for_shards(connection: BlockingConnection) -> list[str]:
+    """Returns those that did not switch, and whose heartbeats stand still."""
+    started_s = time.monotonic()
+    first_seen_s: dict[tuple[str, Follower], float] = {}
+    while True:
+        followers, now_s = connection.call(content.read_followers(NAME)), time.monotonic()
+        live = [
+            follower.id
+            for number, follower in followers.items()
+            if now_s - first_seen_s.setdefault((number, follower), now_s) < SILENCE_LIMIT_S
+        ]
+        if not live:
+            return [follower.id for follower in followers.values()]
+        if now_s - started_s > SWITCH_LIMIT_S:
+            raise CommandError(
+                f"the content is stored, but {', '.join(live)} did not switch within {SWITCH_LIMIT_S:g} s"
+            )
+        time.sleep(POLL_S)

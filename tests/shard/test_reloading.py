@@ -1,0 +1,112 @@
+"""Shards follow the world's stored content, and their players play on."""
+
+from unittest.mock import patch
+
+import pytest
+
+from loadtest.simulation import servers
+from protocol.greed import Outcome
+from shard.games.greed.content import Item
+from shard.games.greed.game import Greed
+from shard.games.greed.world import NAME
+from shard.node import Node
+from store import content
+from store.content import Edition
+from store.errors import StoreError
+from store.requests import KEY_PREFIX
+from tests.support.simulated_world import BORDER, PLAN, TICK_MS, TWO_SHARDS
+from tests.support.town_content import TOWN
+
+OLD, NEW = Edition({"items.toml": b"old"}), Edition({"items.toml": b"new"})
+ELIXIR = Item(name="elixir", text="Repairs.", effects={"repair": 1}, price=1)
+# Every item has a new position.
+CONTENTS = {OLD.hash: TOWN, NEW.hash: TOWN.model_copy(update={"items": {"elixir": ELIXIR} | TOWN.items})}
+
+
+class Rulebook:
+    edition = OLD
+
+    def adopt(self, edition):
+        self.edition = edition
+
+
+@pytest.fixture
+def world(town):
+    def node(identity, make_first_game, **surroundings):
+        world, rulebook = make_first_game.__self__, Rulebook()
+
+        def make_game():
+            world.games[identity.id] = Greed(PLAN, CONTENTS[rulebook.edition.hash], TICK_MS, world.land)
+            return world.games[identity.id]
+
+        return Node(identity, make_game, rulebook=rulebook, **surroundings)
+
+    with patch.object(servers, "Node", node):
+        yield town("..A|... ...|..B")
+
+
+def reload(world):
+    world.call(content.replace_content(NAME, OLD, NEW))
+    world.content = CONTENTS[NEW.hash]
+
+
+def has_elixir(player):
+    return any(row["key"] == "elixir" for row in player.view.catalog["items"])
+
+
+@pytest.mark.parametrize("delay_ms", [0, 130, 260])
+def test_each_turn_counts_once_whenever_the_reload_comes(world, delay_ms):
+    (kit,) = world.give("A", "repair_kit")
+    x, y = world.at("A")
+    turns = world.players["A"].press("eewe")
+    world.run(delay_ms)
+    reload(world)
+    world.settle()
+    assert [turn.outcome for turn in turns] == [Outcome.MOVED] * 4
+    assert world.at("A") == (x + 2, y)
+    assert [(thing.id, thing.item) for thing in world.players["A"].things] == [(kit, "repair_kit")]
+    assert all(has_elixir(each) and each.connections == 1 for each in world.players.values())
+    assert world.call(content.read_followers(NAME)) == {}
+    assert TWO_SHARDS.items() <= world.owners().items()
+    world.assert_views_are_true()
+
+
+def test_a_shard_that_starts_with_old_files_takes_the_stored_content(world):
+    reload(world)
+    world.settle()
+    (elixir,) = world.give("A", "elixir")
+    world.restart("shard-1")
+    world.kill("shard-2")
+    world.run(3000)
+    assert world.play("e") == [Outcome.MOVED]
+    assert world.at("A")[0] == BORDER
+    assert world.holder_of(elixir).id == world.ids["A"]
+    assert world.call(content.read_content(NAME)) == NEW
+
+
+def test_a_shard_that_slept_through_the_reload_switches_before_it_meets_a_new_key(world):
+    world.servers.processes["shard-2"].freeze(1500)
+    reload(world)
+    world.run_until(lambda: has_elixir(world.players["A"]) and world.players["A"].client.attached)
+    assert [each.id for each in world.call(content.read_followers(NAME)).values()] == ["shard-2"]
+    (elixir,) = world.give("A", "elixir")
+    assert world.play("e") == [Outcome.MOVED]
+    assert world.holder_of(elixir).x == BORDER
+
+
+def test_a_shard_that_is_stopped_during_its_switch_still_hands_over(world):
+    drained = []
+    node = world.servers.nodes["shard-1"]
+    reload(world)
+    world.run_until(lambda: node.hindrance == "joining", step_ms=0.2)
+    node.drain(lambda: drained.append(True))
+    world.run_until(lambda: drained)
+    assert list(world.incarnations()) == ["shard-2"]
+    assert world.play("w") == [Outcome.MOVED]
+
+
+def test_a_shard_that_rejoins_another_world_stops(world):
+    world.redis.hset(f"{KEY_PREFIX}games", NAME, PLAN.model_copy(update={"generator": 99}).encode())
+    reload(world)
+    with pytest.raises(StoreError, match="another world"):
+        world.run(1000)

@@ -1,0 +1,54 @@
+import pytest
+
+from store import content, mail, ownership
+from store.content import Edition
+from store.errors import StoreError
+from store.requests import KEY_PREFIX
+from tests.support.scripted_store import GAME, ScriptedStore
+
+FIRST, SECOND, THIRD = (Edition({"a.toml": text, "b.toml": "é\0".encode()}) for text in (b"1", b"2", b""))
+
+
+@pytest.fixture
+def store(redis_server):
+    return ScriptedStore(redis_server)
+
+
+def test_the_first_content_counts_until_it_is_replaced(store):
+    assert store.call(content.read_content(GAME)) is None
+    assert store.call(content.open_content(GAME, FIRST)) == FIRST
+    assert store.call(content.open_content(GAME, SECOND)) == FIRST
+    for _ in range(2):
+        store.call(content.replace_content(GAME, FIRST, THIRD))
+    assert store.refusal_of(content.replace_content(GAME, FIRST, SECOND)) == "overtaken"
+    assert store.call(content.open_content(GAME, FIRST)) == THIRD
+    assert not store.redis.keys(f"*{FIRST.hash}")
+
+
+def test_a_shard_with_replaced_content_can_neither_poll_nor_claim(store):
+    store.call(content.open_content(GAME, FIRST))
+    fence = store.register("a")
+    before = store.call(mail.poll(fence, {}, [], content=FIRST.hash))
+    store.call(content.replace_content(GAME, FIRST, SECOND))
+    assert store.refusal_of(mail.poll(fence, {}, [], content=FIRST.hash)) == content.STALE
+    assert store.refusal_of(ownership.claim(fence, "z", before.as_of)) == "taken"
+    after = store.call(mail.poll(fence, {}, [], content=SECOND.hash))
+    assert store.refusal_of(ownership.claim(fence, "z", after.as_of)) is None
+
+
+def test_a_successor_inherits_the_zones_and_the_cordon_of_its_predecessor_alone(store):
+    old, other, new = store.register("a", "x"), store.register("b", "y"), store.register("a")
+    store.redis.hset(f"{KEY_PREFIX}game:{GAME}:shard:{old.incarnation}", "cordoned", 1)
+    for _ in range(2):
+        store.call(content.succeed(new, old))
+    assert list(store.poll(new).inboxes) == ["x"]
+    assert store.refusal_of(ownership.check_fence(old)) == "fenced"
+    members = store.call(ownership.heartbeat(other, {}, draining=False)).members
+    assert [each.cordoned for each in members.values()] == [False, True]
+
+
+def test_damaged_content_is_noticed(store):
+    store.call(content.open_content(GAME, FIRST))
+    store.redis.hset(f"{KEY_PREFIX}game:{GAME}:content:{FIRST.hash}", "a.toml", "7")
+    with pytest.raises(StoreError, match="damaged"):
+        store.call(content.read_content(GAME))
