@@ -1,6 +1,7 @@
 """The asyncio shell around a gateway."""
 
 import asyncio
+import logging
 import secrets
 import socket
 from collections.abc import Callable
@@ -25,6 +26,8 @@ from protocol.session import Delivery
 from store.asking import Store
 from store.clock import LoopClock
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Ports:
@@ -48,11 +51,14 @@ class GatewayService:
         connection_limits: ConnectionLimits,
         login_limits: LoginLimits,
         on_crash: Callable[[Exception], None],
+        io_uring: bool,
         polled: bool = POLLS_SOCKETS,
     ) -> None:
         self._on_crash = on_crash
         self._dialling: set[asyncio.Task[None]] = set()
         relay = Relay(connection_limits.total)
+        if io_uring and polled and not relay.use_io_uring():
+            log.info("this system allows no io_uring, so each packet costs a system call")
         metrics = GatewayMetrics(registry, relay)
         self._hashing = HashingThread()
         self._gateway = Gateway(

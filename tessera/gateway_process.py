@@ -63,6 +63,7 @@ async def run_gateway(
             settings.logins_per_address_minute,
             settings.wrong_passwords_per_account_hour,
         ),
+        io_uring=settings.io_uring,
         on_crash=process.end,
     )
     async with process.serving():

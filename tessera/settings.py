@@ -101,6 +101,7 @@ class Settings(BaseModel):
     max_connections: Integer = Field(
         19_000, ge=1, le=1_000_000, description="Most connections that one gateway holds"
     )
+    io_uring: bool = Field(True, description="Share system calls between packets, where Linux allows it")
     tls_cert: AnyPath | None = Field(None, description="PEM file of the certificate chain; turns TLS on")
     tls_key: AnyPath | None = Field(None, description="PEM file of its private key, if that is apart")
     proxies: Networks = Field("", description="Balancers whose connections start with a PROXY header")

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from core_ext.buffers cimport Buffer
+from core_ext.relay.system cimport MAX_TRANSFERS, Ring, Transfer
 
 cdef enum:
     SLOT_BITS = 20
@@ -36,6 +37,7 @@ cdef struct Connection:
     bint behind
     bint muted  # It broke a rule or said BYE, so nothing more from it counts.
     bint backlogged
+    bint in_burst
     bint is_websocket
     bint in_message  # Of a WebSocket, whose next fragment is due.
     int64_t heard_at
@@ -55,6 +57,10 @@ cdef class Connections:
     cdef dict sinks
     cdef dict on_forgotten
     cdef Buffer outgoing
+    cdef Ring ring
+    cdef Transfer burst[MAX_TRANSFERS]
+    cdef int burst_count
+    cdef Buffer burst_bytes
     cdef list notices
     cdef list backlogged
     cdef int64_t now
@@ -69,6 +75,10 @@ cdef class Connections:
     cdef int notify(self, Connection* connection, Notice notice, bytes payload=*) except -1
     cdef int mute(self, Connection* connection, Notice notice) except -1
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int add_to_burst(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int send_burst(self) except -1
+    cdef ssize_t count_sent(self, Connection* connection, ssize_t result) except -1
+    cdef int keep_unsent(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef int shut(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1

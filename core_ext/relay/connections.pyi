@@ -33,6 +33,9 @@ class Connections:
     @property
     def packets_received(self) -> int: ...
     def __new__(cls, capacity: int) -> Self: ...
+    def use_io_uring(self) -> bool:
+        """Share system calls between packets from now on, if the system allows. Says whether it does."""
+
     def is_full(self) -> bool: ...
     def take_notices(self) -> list[tuple[Notice, int, bytes]]:
         """What has happened since the last call: the notice, the slot, and the payload of a HELLO or ACCOUNT."""

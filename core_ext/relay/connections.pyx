@@ -10,7 +10,15 @@ from libc.string cimport memmove, memset
 from posix.unistd cimport close
 
 from core_ext.buffers cimport put_bytes, release, zeroed
-from core_ext.relay.system cimport SEND_FLAGS, SHUT_WR, send, shutdown, would_block
+from core_ext.relay.system cimport (
+    SHUT_WR,
+    must_wait,
+    ring_close,
+    ring_open,
+    shutdown,
+    transfer_all,
+    transfer_one,
+)
 from core_ext.relay.websocket cimport BINARY, put_message
 from core_ext.wire cimport CATCH_UP_TIMEOUT_MS, CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_BACKLOG_BYTES
 
@@ -39,6 +47,8 @@ cdef class Connections:
             release(&connection.partial_message)
             release(&connection.backlog)
         release(&self.outgoing)
+        release(&self.burst_bytes)
+        ring_close(&self.ring)
         free(self.slots)
 
     cdef Connection* add(self, int fd, bint is_websocket) except NULL:
@@ -72,18 +82,58 @@ cdef class Connections:
         return self.notify(connection, notice)
 
     cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1:
-        cdef ssize_t sent
         if connection.fd < 0:
-            sent = min(<size_t>self.sinks[connection.slot].write(data[:size]), size)
-        else:
-            sent = send(connection.fd, data, size, SEND_FLAGS)
-            if sent < 0:
-                return 0 if would_block() else self.drop(connection)
-        if sent:
+            size = min(<size_t>self.sinks[connection.slot].write(data[:size]), size)
+            return self.count_sent(connection, size)
+        cdef Transfer transfer = Transfer(connection.fd, connection.slot, <uint8_t*>data, size, 0)
+        transfer_one(&transfer, True)
+        return self.count_sent(connection, transfer.result)
+
+    cdef ssize_t count_sent(self, Connection* connection, ssize_t result) except -1:
+        if result < 0:
+            return 0 if must_wait(result) else self.drop(connection)
+        if result:
             connection.sent_at = self.now
-            self.bytes_sent += sent
+            self.bytes_sent += result
             self.packets_sent += 1
-        return sent
+        return result
+
+    cdef int add_to_burst(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        """Like `transmit`, but nothing else may touch the connection until `send_burst`."""
+        if connection.in_burst or self.burst_count == MAX_TRANSFERS:
+            self.send_burst()
+        if connection.state == CLOSED:
+            return 0
+        if connection.fd < 0 or connection.backlog.size:
+            return self.transmit(connection, data, size)
+        cdef size_t start = self.burst_bytes.size
+        if connection.is_websocket:
+            put_message(&self.burst_bytes, BINARY, data, size)
+        else:
+            put_bytes(&self.burst_bytes, data, size)
+        size = self.burst_bytes.size - start
+        self.burst[self.burst_count] = Transfer(connection.fd, connection.slot, NULL, size, 0)
+        self.burst_count += 1
+        connection.in_burst = True
+        return 0
+
+    cdef int send_burst(self) except -1:
+        cdef Transfer* transfer
+        cdef Connection* connection
+        cdef uint8_t* data = self.burst_bytes.data
+        cdef int count = self.burst_count
+        cdef size_t sent
+        self.burst_count = self.burst_bytes.size = 0
+        for transfer in self.burst[:count]:
+            transfer.data = data
+            data += transfer.size
+        transfer_all(&self.ring, self.burst, count, True)
+        for transfer in self.burst[:count]:
+            connection = self.slots + transfer.slot
+            connection.in_burst = False
+            sent = self.count_sent(connection, transfer.result)
+            self.keep_unsent(connection, transfer.data + sent, transfer.size - sent)
+        return 0
 
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         if not connection.is_websocket:
@@ -94,7 +144,10 @@ cdef class Connections:
 
     cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         cdef size_t sent = 0 if connection.backlog.size else self.write_some(connection, data, size)
-        if sent == size or connection.state == CLOSED:
+        return self.keep_unsent(connection, data + sent, size - sent)
+
+    cdef int keep_unsent(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        if size == 0 or connection.state == CLOSED:
             return 0
         # The frame that crosses the limit does not count, so one large snapshot harms nobody.
         if connection.backlog.size > MAX_BACKLOG_BYTES and not connection.behind and connection.state == OPEN:
@@ -102,7 +155,7 @@ cdef class Connections:
             connection.route = 0
             connection.deadline = self.now + CATCH_UP_TIMEOUT_MS
             self.notify(connection, FELL_BEHIND)
-        put_bytes(&connection.backlog, data + sent, size - sent)
+        put_bytes(&connection.backlog, data, size)
         if not connection.backlogged:
             connection.backlogged = True
             self.backlogged.append(connection.slot)
@@ -166,6 +219,11 @@ cdef class Connections:
         else:
             close(connection.fd)
         return self.notify(connection, GONE)
+
+    def use_io_uring(self):
+        if not self.ring.is_open:
+            ring_open(&self.ring)
+        return self.ring.is_open
 
     def is_full(self):
         return self.count == self.capacity

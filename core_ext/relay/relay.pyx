@@ -36,14 +36,16 @@ from core_ext.relay.connections cimport (
 )
 from core_ext.relay.system cimport (
     CAN_POLL,
-    MSG_DONTWAIT,
+    MAX_TRANSFERS,
     ReadyEvent,
+    Transfer,
+    is_ending,
+    must_wait,
     readiness_open,
     readiness_poll,
     readiness_watch,
     ready_slot,
-    recv,
-    would_block,
+    transfer_all,
 )
 from core_ext.relay.websocket cimport (
     BINARY,
@@ -78,7 +80,7 @@ from core_ext.wire cimport (
 
 cdef enum:
     # One read a pass for each client, so that a flood cannot hold the loop.
-    READ_BYTES = 4096
+    READ_BYTES = 4032  # No power of two, or the first bytes of all reads would share a few cache lines.
     LENGTH_BYTES = 2
 
 POLLS_SOCKETS = bool(CAN_POLL)
@@ -99,6 +101,7 @@ cdef class Relay(Connections):
     cdef int poller
     cdef ReadyEvent* ready
     cdef uint64_t routes_issued
+    cdef uint8_t incoming[MAX_TRANSFERS][READ_BYTES]
     cdef Buffer joined
     cdef Buffer unmasked
     cdef Buffer batches[MAX_LINKS]
@@ -124,7 +127,7 @@ cdef class Relay(Connections):
 
     def adopt(self, int fd, bint is_websocket=False):
         cdef Connection* connection = self.add(fd, is_websocket)
-        if readiness_watch(self.poller, fd, connection.slot) != 0:
+        if readiness_watch(self.poller, fd, connection.slot, False) != 0:
             self.drop(connection)
         return connection.slot
 
@@ -140,20 +143,34 @@ cdef class Relay(Connections):
         self.drop(self.get(slot))
 
     def poll(self):
-        cdef uint8_t data[READ_BYTES]
+        cdef int count = readiness_poll(self.poller, self.ready, self.capacity), first = 0
+        while first < count:
+            self.read_ready(first, min(count - first, <int>MAX_TRANSFERS))
+            first += MAX_TRANSFERS
+        self.retry_backlogs()
+
+    cdef int read_ready(self, int first, int count) except -1:
+        cdef Transfer reads[MAX_TRANSFERS]
         cdef Connection* connection
         cdef ssize_t size
-        cdef int index
-        for index in range(readiness_poll(self.poller, self.ready, self.capacity)):
-            connection = self.slots + ready_slot(self.ready, index)
-            if connection.state in (UNUSED, CLOSED):
+        cdef int index, fd
+        for index in range(count):
+            connection = self.slots + ready_slot(self.ready, first + index)
+            fd = -1 if connection.state in (UNUSED, CLOSED) else connection.fd
+            reads[index] = Transfer(fd, connection.slot, self.incoming[index], READ_BYTES, 0)
+        transfer_all(&self.ring, reads, count, False)
+        for index in range(count):
+            connection = self.slots + reads[index].slot
+            size = reads[index].result
+            if reads[index].fd < 0 or must_wait(size):
                 continue
-            size = recv(connection.fd, data, READ_BYTES, MSG_DONTWAIT)
-            if size > 0:
-                self.receive(connection, data, size)
-            elif size == 0 or not would_block():
+            if size <= 0:
                 self.drop(connection)
-        self.retry_backlogs()
+                continue
+            if size == READ_BYTES or is_ending(self.ready, first + index):
+                readiness_watch(self.poller, connection.fd, connection.slot, True)
+            self.receive(connection, reads[index].data, size)
+        return 0
 
     cdef int receive(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         self.bytes_received += size
@@ -306,7 +323,8 @@ cdef class Relay(Connections):
                 continue
             connection = self.slots + slot
             if connection.route == route and connection.link == link:
-                self.transmit(connection, start, batch.at - start)
+                self.add_to_burst(connection, start, batch.at - start)
+        self.send_burst()
         if batch.failed:
             raise ValueError("a batch of frames is cut short")
 
@@ -335,4 +353,5 @@ cdef class Relay(Connections):
             elif overdue or self.now - connection.heard_at >= SILENCE_TIMEOUT_MS:
                 self.mute(connection, Notice.TOO_SLOW if connection.behind else Notice.TIMED_OUT)
             elif self.now - connection.sent_at >= KEEPALIVE_MS and not connection.backlogged:
-                self.transmit(connection, keepalive, sizeof(keepalive))
+                self.add_to_burst(connection, keepalive, sizeof(keepalive))
+        self.send_burst()

@@ -1,18 +1,35 @@
 # The system calls of the per-packet loops. Header only.
 
+from libc.stdint cimport uint8_t
+
+
 cdef extern from "core_ext/relay/readiness.h" nogil:
     enum:
         CAN_POLL
-        SEND_FLAGS
-        MSG_DONTWAIT
-        SHUT_WR
     ctypedef struct ReadyEvent:
         pass
     int readiness_open()
-    int readiness_watch(int poller, int fd, int slot)
+    int readiness_watch(int poller, int fd, int slot, bint again)
     int readiness_poll(int poller, ReadyEvent* events, int capacity)
     int ready_slot(ReadyEvent* events, int index)
-    bint would_block()
-    ssize_t send(int fd, const void* data, size_t size, int flags)
-    ssize_t recv(int fd, void* data, size_t size, int flags)
+    bint is_ending(ReadyEvent* events, int index)
+
+
+cdef extern from "core_ext/relay/transfers.h" nogil:
+    enum:
+        MAX_TRANSFERS
+        SHUT_WR
+    ctypedef struct Transfer:
+        int fd
+        int slot
+        uint8_t* data
+        size_t size
+        ssize_t result
+    ctypedef struct Ring:
+        bint is_open
+    void ring_open(Ring* ring)
+    void ring_close(Ring* ring)
+    void transfer_one(Transfer* transfer, bint sending)
+    void transfer_all(Ring* ring, Transfer* transfers, int count, bint sending)
+    bint must_wait(ssize_t result)
     int shutdown(int fd, int how)

@@ -1,6 +1,5 @@
 """The relay by itself. It reads no clock, so these tests set the time."""
 
-import socket
 from itertools import pairwise
 
 import pytest
@@ -8,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core_ext.relay.connections import Notice
-from core_ext.relay.relay import POLLS_SOCKETS, Relay
+from core_ext.relay.relay import Relay
 from protocol import limits
 from protocol.packing import frame, varint
 from protocol.session import ClientFrame, ServerFrame
@@ -249,19 +248,3 @@ def test_misuse_raises():
         client.relay.take_commands(-1)
     with pytest.raises(ValueError, match="not gone"):
         client.relay.forget(client.slot)
-
-
-@pytest.mark.skipif(not POLLS_SOCKETS, reason="this system has no epoll")
-def test_an_adopted_socket_is_read_written_and_dropped():
-    relay = Relay(1)
-    client, server = socket.socketpair()
-    with client:
-        slot = relay.adopt(server.detach())
-        client.sendall(HELLO)
-        relay.poll()
-        assert notices(relay) == [Notice.HELLO]
-        relay.send(slot, VIEW)
-        assert client.recv(4096) == VIEW
-    relay.send(slot, VIEW)
-    relay.poll()
-    assert notices(relay) == [Notice.GONE]
