@@ -44,19 +44,29 @@ class Reader:
         return self._at < len(self._data)
 
     def byte(self) -> int:
-        if self._at >= len(self._data):
-            raise ProtocolError("the frame ends too soon")
+        try:
+            value = self._data[self._at]
+        except IndexError:
+            raise ProtocolError("the frame ends too soon") from None
         self._at += 1
-        return self._data[self._at - 1]
+        return value
 
     def varint(self) -> int:
-        value = 0
-        for shift in range(0, 64, 7):
-            byte = self.byte()
-            value |= (byte & 0x7F) << shift
-            if byte < 0x80:
-                return value
-        raise ProtocolError("a varint is longer than 10 bytes")
+        data, at = self._data, self._at
+        try:
+            value = byte = data[at]
+            shift = 0
+            while byte > 0x7F:
+                if (shift := shift + 7) > 63:
+                    raise ProtocolError("a varint is longer than 10 bytes")
+                at += 1
+                byte = data[at]
+                # Taking 1 from this byte clears the mark on the one before.
+                value += byte - 1 << shift
+        except IndexError:
+            raise ProtocolError("the frame ends too soon") from None
+        self._at = at + 1
+        return value
 
     def signed(self) -> int:
         zigzag = self.varint()
@@ -108,7 +118,7 @@ class FrameSplitter:
     def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
         """Yield the type and payload of each frame that `data` completes."""
         self._buffer += data
-        while (bounds := self._first_frame()) is not None:
+        while self._buffer and (bounds := self._first_frame()) is not None:
             start, end = bounds
             kind, payload = self._buffer[start], bytes(self._buffer[start + 1 : end])
             del self._buffer[:end]

@@ -1,6 +1,6 @@
 """What a grid game tells a client: the operations inside SNAPSHOT and VIEW frames."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import NamedTuple
@@ -162,29 +162,15 @@ def read_snapshot_header(reader: Reader) -> SnapshotHeader:
 def read_operations(reader: Reader) -> Iterator[Operation]:
     while reader:
         op = reader.byte()
-        if op < Op.ENTER:
-            yield Move(op >> 2, *OFFSETS[op & 3])
-        elif op >= Op.LONG_STEP:
-            step = (op - Op.LONG_STEP) << 8 | reader.byte()
-            yield Move(step >> 2, *OFFSETS[step & 3])
-        elif op == Op.ENTER:
-            yield Enter(reader.varint(), reader.varint(), reader.varint(), reader.varint(), _values(reader))
-        elif op == Op.MOVE:
-            yield Move(reader.varint(), reader.signed(), reader.signed())
-        elif op == Op.UPDATE:
-            yield Update(reader.varint(), _values(reader))
-        elif op == Op.LEAVE:
-            yield Leave(reader.varint())
-        elif op == Op.RESULT:
-            yield Result(reader.varint(), reader.byte())
-        elif op == Op.TERRAIN:
-            yield _terrain(reader)
-        elif op == Op.EVENT:
-            yield Event(reader.byte(), _optional_handle(reader), _optional_handle(reader), reader.varint())
-        elif op == Op.NOTICE:
-            yield Notice(reader.take(reader.varint()))
-        elif op == Op.HOLD:
-            yield _hold(Reader(reader.take(reader.varint())))
+        if op < _FIRST_OP:
+            dx, dy = OFFSETS[op & 3]
+            yield Move(op >> 2, dx, dy)
+        elif op >= _LONG_STEP:
+            step = (op - _LONG_STEP) << 8 | reader.byte()
+            dx, dy = OFFSETS[step & 3]
+            yield Move(step >> 2, dx, dy)
+        elif read := _READERS.get(op):
+            yield read(reader)
         else:
             raise ProtocolError(f"unknown view operation {op:#x}")
 
@@ -194,9 +180,11 @@ def _values(reader: Reader) -> Values:
     values: Values = {}
     if mask & 1:
         values[0] = reader.take(reader.varint()).decode(errors="replace")
-    for number in range(1, mask.bit_length()):
-        if mask >> number & 1:
-            values[number] = reader.varint()
+        mask -= 1
+    while mask:
+        lowest = mask & -mask
+        values[lowest.bit_length() - 1] = reader.varint()
+        mask -= lowest
     return values
 
 
@@ -217,12 +205,30 @@ def _optional_handle(reader: Reader) -> int | None:
 
 def _terrain(reader: Reader) -> Terrain:
     patch_x, patch_y = reader.varint(), reader.varint()
-    tiles = heights = b""
-    while len(tiles) < PATCH_SIZE**2:
+    tiles: list[bytes] = []
+    heights: list[bytes] = []
+    left = PATCH_SIZE**2
+    while left > 0:
         run = reader.varint()
         length = (run >> 3) + 1
-        if len(tiles) + length > PATCH_SIZE**2:
+        if (left := left - length) < 0:
             raise ProtocolError("a run of terrain overflows its patch")
-        heights += bytes([run & 7]) * length
-        tiles += bytes([reader.byte()]) * length
-    return Terrain(patch_x, patch_y, tiles, heights)
+        heights.append(_BYTES[run & 7] * length)
+        tiles.append(_BYTES[reader.byte()] * length)
+    return Terrain(patch_x, patch_y, b"".join(tiles), b"".join(heights))
+
+
+# One process may read the views of thousands of players, and an enum's members are slow to look up.
+_FIRST_OP, _LONG_STEP = int(Op.ENTER), int(Op.LONG_STEP)
+_BYTES = [bytes([value]) for value in range(256)]
+_READERS: dict[int, Callable[[Reader], Operation]] = {
+    Op.ENTER: lambda at: Enter(at.varint(), at.varint(), at.varint(), at.varint(), _values(at)),
+    Op.MOVE: lambda at: Move(at.varint(), at.signed(), at.signed()),
+    Op.UPDATE: lambda at: Update(at.varint(), _values(at)),
+    Op.LEAVE: lambda at: Leave(at.varint()),
+    Op.RESULT: lambda at: Result(at.varint(), at.byte()),
+    Op.TERRAIN: _terrain,
+    Op.EVENT: lambda at: Event(at.byte(), _optional_handle(at), _optional_handle(at), at.varint()),
+    Op.NOTICE: lambda at: Notice(at.take(at.varint())),
+    Op.HOLD: lambda at: _hold(Reader(at.take(at.varint()))),
+}
