@@ -1,5 +1,6 @@
 """The commands that break a throwaway world."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -41,3 +42,24 @@ def chaos(
     from tessera.chaos import report_chaos
 
     report_chaos(seconds, faults, seed, as_json)
+
+
+@app.command()
+def fuzz(
+    seconds: Annotated[int, typer.Option(metavar="N", min=0, max=86_400, help="Stop after this long")] = 60,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**62, help="Seed of the corpus and the mutations")
+    ] = None,
+    target: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this parser; may be repeated")
+    ] = None,
+    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Run a saved finding again")] = None,
+    findings: Annotated[Path, typer.Option(metavar="DIR", help="Where to save findings")] = Path(
+        "fuzz-findings"
+    ),
+    as_json: Json = False,
+) -> None:
+    """Feed the project's own parsers mutations of real traffic and records."""
+    from tessera import fuzz
+
+    fuzz.fuzz(seconds, seed, target or (), replay, findings, as_json)

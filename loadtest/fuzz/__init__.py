@@ -1,0 +1,1 @@
+"""Fuzzes the project's own parsers in-process, with mutations of real traffic and records."""
