@@ -75,7 +75,8 @@ def announce(
     """Show a line to everyone who is online, in both games."""
     from tessera.admin import players
 
-    print(f"Announced to {_count(players.announce(finding.connect(settings_of(context)), text), 'player')}")
+    online = players.announce(finding.connect(settings_of(context)), text)
+    print(f"Announced, with {_count(online, 'player')} online")
 
 
 @app.command()

@@ -314,7 +314,7 @@ class Isles:
             check_newcomer(self._content, guest, request.race)
             if len(guest.hosted) >= self._max_hosted:
                 raise illegal(
-                    f"You may host {self._max_hosted} unfinished matches at most. Finish or leave one first."
+                    f"A player hosts at most {self._max_hosted} at a time. Finish or leave a match first."
                 )
             match_id = base64.b32encode(self._random_bytes(ID_BYTES)).decode().lower()
             guest.matches.append(match_id)

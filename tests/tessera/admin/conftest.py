@@ -1,0 +1,57 @@
+"""The real commands, run in this process against a simulated world, whose time passes while they wait."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from loadtest.simulation.couriers import SimulatedCourier
+from loadtest.simulation.timeline import Process
+from shard.sweeper import Expiry, Sweeper
+from store.asking import Store
+from tessera.admin import players, waiting
+from tessera.cli import app
+from tests.shard.conftest import shared_redis, town  # noqa: F401
+from tests.support.simulated_isles import SimulatedIsles
+
+
+class Operator:
+    def __init__(self, url, capsys):
+        self.world = None
+        self._url = url
+        self._capsys = capsys
+
+    def __call__(self, *arguments):
+        """Returns what the command printed."""
+        self._capsys.readouterr()
+        app(["admin", *map(str, arguments), "--redis", self._url], standalone_mode=False)
+        self.world.run(700)
+        return self._capsys.readouterr().out.strip()
+
+    def start_sweeper(self, guest_days=0, match_days=0):
+        process = Process(self.world.timeline, "sweeper")
+        store = Store(SimulatedCourier(self.world.servers._database, process), process)
+        Sweeper(process, store, Expiry(guest_days, match_days))
+
+
+@pytest.fixture
+def admin(shared_redis, capsys, monkeypatch):  # noqa: F811
+    operator = Operator(shared_redis.url, capsys)
+    monkeypatch.setattr(waiting, "pause", lambda: operator.world.run(1000 * waiting.POLL_S))
+    clock = SimpleNamespace(time=lambda: Process(operator.world.timeline, "operator").unix_s())
+    monkeypatch.setattr(players, "time", clock)
+    return operator
+
+
+@pytest.fixture
+def greed(town, admin):  # noqa: F811
+    def make(*arguments, **options):
+        admin.world = town(*arguments, **options)
+        return admin.world
+
+    return make
+
+
+@pytest.fixture
+def islands(shared_redis, admin):  # noqa: F811
+    admin.world = SimulatedIsles(shared_redis)
+    return admin.world
