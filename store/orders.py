@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from store.accounts import DOOR
 from store.requests import Request, ignore, request
 
-FOR_EVER_S = 2**40
+FOR_EVER_S = 2**37  # Every earlier time can be written as a date.
 # Far longer than a command goes on repeating an order whose reply was lost.
 POSTED_MS = 600_000
 
@@ -17,9 +17,11 @@ def describe_mute(until_s: int) -> str:
     return datetime.fromtimestamp(until_s, UTC).strftime("until %Y-%m-%d %H:%M UTC")
 
 
-def tell_of_mute(until_s: int) -> str:
+def tell_of_mute(until_s: int, now_s: int) -> str:
     """What the player is told, in either game."""
-    return f"An operator has muted you {describe_mute(until_s)}." if until_s else "You can chat again."
+    if until_s > now_s:
+        return f"An operator has muted you {describe_mute(until_s)}."
+    return "You can chat again."
 
 
 def next_number() -> Request[int]:

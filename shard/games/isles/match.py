@@ -108,7 +108,7 @@ class Match:
 
     def _say(self, guest: Guest, text: str, now_s: int) -> None:
         if guest.muted_until_s > now_s:
-            raise Refusal(Outcome.MUTED, tell_of_mute(guest.muted_until_s))
+            raise Refusal(Outcome.MUTED, tell_of_mute(guest.muted_until_s, now_s))
         check_text(text)
         self.new_lines.append(Line(name=guest.name, text=text))
         self.chat.lines = [*self.chat.lines, self.new_lines[-1]][-KEPT_CHAT:]

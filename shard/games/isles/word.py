@@ -23,7 +23,7 @@ class Word:
         if post.number <= guest.mute_number:
             return
         if max(guest.muted_until_s, post.time_s) > now_s:
-            self.keep(guest.account, Post(type="info", text=tell_of_mute(post.time_s)))
+            self.keep(guest.account, Post(type="info", text=tell_of_mute(post.time_s, now_s)))
         guest.mute_number, guest.muted_until_s = post.number, post.time_s
 
     def pass_on(

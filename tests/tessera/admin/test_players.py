@@ -93,7 +93,9 @@ def test_an_announcement_reaches_the_lobby_a_match_and_those_between(islands, ad
 
 
 def test_a_gift_goes_through_the_ledger_online_or_offline(greed, admin):
-    world = greed("A|B")
+    world = greed("A|B.")
+    (guard,), (x, y) = world.give("B", "tank/rifle"), world.at("B")
+    world.do("B", "deploy", guard, x + 1, y)
     world.players["B"].quit()
     world.settle()
     before = world.audit().counts
@@ -111,6 +113,7 @@ def test_a_gift_goes_through_the_ledger_online_or_offline(greed, admin):
     for player in world.players.values():
         things = sorted((each.item or each.base, each.level) for each in player.things)
         assert (player.view.me.credits, things) == (1050, [("kit", 0), ("kit", 0), ("tank", 3)])
+    assert [each.id for each in world.players["B"].view.army] == [guard]
     assert told(world.players["A"])[0] == "An operator has given you kit x2, 50 credits."
 
 

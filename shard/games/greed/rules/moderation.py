@@ -24,14 +24,14 @@ def set_mute(table: Table, mech: Figure, mute: Mute) -> None:
     progress.mute_number, progress.muted_until_s = mute.number, mute.until_s
     table.save(mech, progress)
     if was_muted or mute.until_s > table.unix_s:
-        table.inform(mech.account, tell_of_mute(mute.until_s))
+        table.inform(mech.account, tell_of_mute(mute.until_s, table.unix_s))
 
 
 def remind_of_mute(table: Table, mech: Figure) -> bool:
     """Returns whether the player is muted."""
     until_s = table.progress(mech).muted_until_s
     if is_muted := until_s > table.unix_s:
-        table.inform(mech.account, tell_of_mute(until_s))
+        table.inform(mech.account, tell_of_mute(until_s, table.unix_s))
     return is_muted
 
 
