@@ -5,7 +5,6 @@ Keys are stored, so a change to what these functions return is a change of the s
 
 import re
 import unicodedata
-from collections.abc import Collection
 from functools import cache, lru_cache
 
 SEPARATORS = " ._-"
@@ -36,10 +35,6 @@ def look_of_name(name: str) -> str:
     if look.isascii() and name and unicodedata.bidirectional(name[0]) in ("R", "AL"):
         return _skeleton("".join(reversed(re.findall(r"\d+|.", name))))
     return look
-
-
-def is_among(name: str, others: Collection[str]) -> bool:
-    return bool(others) and key_of_name(name) in map(key_of_name, others)
 
 
 def script_of(character: str) -> str:

@@ -8,10 +8,12 @@ from clients.python_bot.pilots.pilot import Pilot, Quester
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol import notices
 from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
+from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.notices import Thing
 
 __all__ = [
     "MAX_CHAT_CHARACTERS",
+    "MAX_NAME_CHARACTERS",
     "REASONS",
     "AccountRefused",
     "Bot",

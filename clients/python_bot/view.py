@@ -11,7 +11,7 @@ from protocol import notices
 from protocol import view as wire
 from protocol.greed import FIELDS, EventKind, Intent, Kind, Order, unit_name, unpack_place
 from protocol.limits import PATCH_MEMORY, PATCH_SIZE
-from protocol.names import is_among
+from protocol.names import key_of_name
 from protocol.notices import Notice, Thing
 from protocol.packing import ProtocolError
 
@@ -158,6 +158,9 @@ class View:
             self._rows[table] = {row["key"]: row for row in self.catalog[table]}
         return self._rows[table][key]
 
+    def ignores(self, name: str) -> bool:
+        return any(key_of_name(each) == key_of_name(name) for each in self.ignored)
+
     def label(self, subject: Entity | Thing | Posting) -> str:
         """What to call something, such as "level 5 heavy machine gun medium tank"."""
         if isinstance(subject, Entity) and subject.trigger:
@@ -212,7 +215,7 @@ class View:
         """Keep what lasts. False if the player does not want to hear it."""
         match notice:
             case notices.Chat(name=name):
-                return not is_among(name, self.ignored)
+                return not self.ignores(name)
             case notices.Dialogue():
                 self.dialogue, self.shop = notice, None
             case notices.Shop():

@@ -8,9 +8,8 @@ from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.inventory import ask_number
 from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, field, row_for
 from clients.desktop.ui.widgets import centred, icon, plaque, sentence, window
-from clients.python_bot import MAX_CHAT_CHARACTERS, Kind, Thing
+from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind, Thing
 
-LONGEST_NAME = 24
 _CHAT_HELP = "/p text: party   /w name: text   /invite, /ignore name"
 
 
@@ -27,7 +26,11 @@ class Chat(Prompt):
         word, _, rest = line.partition(" ")
         # A name may hold spaces, so a colon ends it. Without one, it is the first word.
         before, colon, after = rest.partition(":")
-        known = colon and len(before) <= LONGEST_NAME and (" " not in before.strip() or after.startswith(" "))
+        known = (
+            colon
+            and len(before) <= MAX_NAME_CHARACTERS
+            and (" " not in before.strip() or after.startswith(" "))
+        )
         name, text = (before.strip(), after.strip()) if known else rest.partition(" ")[::2]
         do = self.game.do
         match word.lower():
@@ -78,7 +81,7 @@ def player_menu(game: Game, name: str) -> Popup:
             rows.append(Row("Target", lambda: game.do(lambda a: a.target(mech)), colour=p.RED))
     if name not in view.party:
         rows.append(Row("Invite to your party", lambda: game.do(lambda a: a.invite(name))))
-    ignored = name.lower() in view.ignored
+    ignored = view.ignores(name)
     rows += [
         Row("Whisper...", lambda: game.open(Prompt(game, f"To {name}", whisper, MAX_CHAT_CHARACTERS))),
         Row(
@@ -117,7 +120,7 @@ class Party(Menu):
         rows.append(
             Row(
                 "Invite by name...",
-                lambda: game.open(Prompt(game, "Invite whom?", self._invite, LONGEST_NAME)),
+                lambda: game.open(Prompt(game, "Invite whom?", self._invite, MAX_NAME_CHARACTERS)),
             )
         )
         if view.party:

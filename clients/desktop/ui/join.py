@@ -10,10 +10,10 @@ from clients.desktop.art import bases, font, icons, turrets
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Pixels, placed
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.company import LONGEST_NAME
 from clients.desktop.ui.menu import edited, field
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import button, plaque, sentence
+from clients.python_bot import MAX_NAME_CHARACTERS
 
 _PARADE = (
     (-228, "car", "flame", 50, p.YOURS),
@@ -34,7 +34,7 @@ class JoinScreen(Panel):
         return True
 
     def type(self, text: str) -> None:
-        longest = LONGEST_NAME if self._focus == "Name" else 255
+        longest = MAX_NAME_CHARACTERS if self._focus == "Name" else 255
         self.values[self._focus] = edited(self.values[self._focus], text, longest)
 
     def press(self, command: str) -> None:
