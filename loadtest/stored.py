@@ -1,7 +1,7 @@
 """What a throwaway world has saved, read from a snapshot and audited."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +21,8 @@ class Stored:
     problems: Sequence[Problem]
     surplus: Mapping[str, int]
     """The units and credits that exist, less those that the ledger accounts for."""
+    off_land: Set[int] = frozenset()
+    """The entities that are offline or in an inbox."""
 
 
 def read_stored(redis_url: str) -> Stored:
@@ -40,4 +42,5 @@ def read_stored(redis_url: str) -> Stored:
             + ledger.get(f"{asset}.destroyed", 0)
             for asset in ASSETS
         },
+        {holding.entity["id"] for holding in found.holdings if holding.place != "land"},
     )

@@ -1,30 +1,90 @@
 """`tessera bench`."""
 
+import importlib.util
 import json
+import os
 import sys
-from dataclasses import asdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-
+from loadtest.bench import suite
+from loadtest.bench.load import WINDOW_S, Load
+from loadtest.bench.targets import judge
+from loadtest.bench.workloads import WORKLOADS, measure
 from loadtest.errors import LoadError
-from loadtest.walk import Walk, WalkResult, run_walk
+from tessera.bench_tables import print_figures, print_suite
 from tessera.errors import CommandError
-from tessera.settings import Settings
+from tessera.settings import split_list
+
+DEFAULT_RUNS = 3
+SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-def bench_walk(
-    settings: Settings, players: int, seconds: int, matches: int, match_turn_s: int, as_json: bool
-) -> None:
-    walk = Walk(players, settings.delivery, settings.shards, seconds, matches, match_turn_s)
+def refuse_other_flags(given: Mapping[str, Any], allowed: frozenset[str], what: str) -> None:
+    if others := sorted(given.keys() - allowed):
+        raise CommandError(f"--{others[0].replace('_', '-')} does not apply to {what}")
+
+
+def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
+    workload = WORKLOADS[name]
+    refuse_other_flags(given, workload.options | {"players"}, name)
+    load = Load(**{"players": workload.players, "seconds": workload.seconds, **given})
     try:
-        result = run_walk(walk, _ignore if as_json else _tell)
+        figures = measure(name, load, _ignore if as_json else _tell)
     except LoadError as error:
         raise CommandError(str(error)) from error
     if as_json:
-        print(json.dumps(asdict(result)))
+        print(json.dumps(figures))
     else:
-        print_result(result)
+        print_figures(figures)
+
+
+def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
+    refuse_other_flags(given, SUITE_OPTIONS, "the suite; name a workload")
+    runs, seconds = given.get("runs", DEFAULT_RUNS), given.get("seconds", WINDOW_S)
+    scale, plot = given.get("scale", 1.0), Path(given["plot"]) if "plot" in given else None
+    if not 0 < scale <= 1:
+        raise CommandError("--scale must be above 0, and at most 1")
+    try:
+        cases = suite.choose_cases(split_list(given.get("only", "").lower()))
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    if plot:
+        _check_plot(plot)
+    # It takes many minutes, so even a script's user is told how far it has got.
+    outcomes = suite.run_suite(cases, runs, seconds, scale, _tell)
+    verdicts = judge(outcomes, is_full_size=scale == 1)
+    if as_json:
+        targets = [
+            {**each.target._asdict(), "measured": each.measured, "result": each.result} for each in verdicts
+        ]
+        found = {name: {"median": outcome.median, **vars(outcome)} for name, outcome in outcomes.items()}
+        print(
+            json.dumps({"runs": runs, "seconds": seconds, "scale": scale, "cases": found, "targets": targets})
+        )
+    else:
+        print_suite(outcomes, verdicts, runs, seconds)
+    if plot:
+        from loadtest.bench.plot import draw
+
+        try:
+            draw(outcomes, plot)
+        except OSError as error:
+            raise CommandError(f"cannot write {plot}: {error.strerror}") from error
+    if failed := [name for name, outcome in outcomes.items() if outcome.failures]:
+        raise CommandError(f"some runs did not count: {', '.join(failed)}")
+
+
+def _check_plot(path: Path) -> None:
+    """Before the runs, and not after them."""
+    if path.suffix.lower() not in PLOT_SUFFIXES:
+        raise CommandError(f"the plot's name must end in {' or '.join(PLOT_SUFFIXES)}")
+    if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise CommandError(f"cannot write {path}: name a file in a folder that you can write to")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise CommandError("--plot needs matplotlib: install tessera-mmo[load]")
 
 
 def _tell(message: str) -> None:
@@ -33,39 +93,3 @@ def _tell(message: str) -> None:
 
 def _ignore(message: str) -> None:
     """A script that asks for JSON finds the one line of a failure on standard error, and nothing else."""
-
-
-def print_result(result: WalkResult) -> None:
-    table = Table(box=None, pad_edge=False, show_header=False)
-    table.add_column()
-    table.add_column(justify="right")
-    table.add_column()
-    table.add_row("Server CPU", f"{result.cpu_us_per_player_s:.1f}", "µs per player-second")
-    for name, cost in result.cpu_us_per_player_s_by_process.items():
-        table.add_row(f"  {name}", f"{cost:.1f}")
-    table.add_row("Payload down", f"{result.payload_bytes_per_player_s:.1f}", "bytes per player-second")
-    table.add_row("Packets down", f"{result.packets_per_player_s:.2f}", "per player-second")
-    table.add_row("Turn p50", f"{result.turn_p50_ms:.0f}", "ms")
-    table.add_row("Turn p99", f"{result.turn_p99_ms:.0f}", "ms")
-    table.add_row("Shard tick p99", f"{result.tick_p99_ms:.1f}", "ms")
-    table.add_row("Commit p99", f"{result.commit_p99_ms:.1f}", f"ms, on {result.file_system}")
-    table.add_row("Late ticks", f"{100 * result.late_tick_share:.1f}", "%")
-    table.add_row("Disconnects", str(result.disconnects))
-    table.add_row("Servers busy", f"{100 * result.server_cpu_share:.0f}", "% of a core")
-    table.add_row("Load busy", f"{100 * result.load_cpu_share:.0f}", "% of a core")
-    table.add_row("Joining took", f"{result.join_s:.1f}", "s")
-    if result.matches:
-        table.add_row(
-            "Isles turns", f"{result.isles_turns_per_s:.1f}", f"a second, in {result.matches:,} matches"
-        )
-    pinning = "servers pinned to one core" if result.pinned else "not pinned"
-    console = Console(highlight=False)
-    console.print(
-        f"{result.workload}: {result.players:,} players, {result.delivery} delivery, "
-        f"{result.seconds:.0f} s, {pinning}"
-    )
-    console.print(table)
-    console.print(
-        f"Valid: {result.moves_confirmed:,} of {result.moves_sent:,} moves confirmed, "
-        f"and {result.views_checked} sampled views match the world."
-    )

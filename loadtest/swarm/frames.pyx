@@ -1,4 +1,4 @@
-"""Walks every operation of every frame, and keeps only where a walker is and its outcomes."""
+"""Splits what a walker receives into frames, and walks every operation of each."""
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memmove
@@ -10,7 +10,6 @@ from core_ext.wire cimport (
     DIRECTION_NORTH,
     DIRECTION_SOUTH,
     DIRECTION_WEST,
-    FIELD_NAME,
     MAX_SERVER_FRAME_BYTES,
     OP_ENTER,
     OP_EVENT,
@@ -22,56 +21,27 @@ from core_ext.wire cimport (
     OP_RESULT,
     OP_TERRAIN,
     OP_UPDATE,
-    PATCH_SIZE,
+    SERVER_BYE,
     SERVER_CATALOG,
     SERVER_ERROR,
     SERVER_SNAPSHOT,
+    SERVER_STATUS,
     SERVER_VIEW,
     SERVER_WELCOME,
 )
-from loadtest.swarm.state cimport PROTOCOL_BROKEN, hang_up, notify
+from loadtest.swarm.sight cimport (
+    forget_view,
+    note_move,
+    read_enter,
+    read_event,
+    read_hold,
+    read_leave,
+    read_terrain,
+    read_update,
+)
+from loadtest.swarm.state cimport PROTOCOL_BROKEN, UPGRADING, WEBSOCKET, hang_up, notify
 from loadtest.swarm.steps cimport confirm_step, send_steps
-
-cdef enum:
-    OWN_HANDLE = 0
-    PATCH_TILES = PATCH_SIZE * PATCH_SIZE
-
-
-cdef void skip_varints(Reader* frame, int count) noexcept nogil:
-    for _ in range(count):
-        read_varint(frame)
-
-
-cdef void skip_values(Reader* frame) noexcept nogil:
-    cdef uint64_t mask = read_varint(frame)
-    if mask & 1 << FIELD_NAME:
-        read_sized(frame)
-        mask ^= 1 << FIELD_NAME
-    while mask:
-        read_varint(frame)
-        mask &= mask - 1
-
-
-cdef void skip_terrain(Reader* frame) noexcept nogil:
-    cdef uint64_t tiles = 0
-    skip_varints(frame, 2)
-    while tiles < PATCH_TILES and not frame.failed:
-        tiles += (read_varint(frame) >> 3) + 1
-        read_byte(frame)
-    frame.failed |= tiles != PATCH_TILES
-
-
-cdef void read_enter(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
-    cdef uint64_t handle = read_varint(frame), entity_id = read_varint(frame)
-    if handle != OWN_HANDLE:
-        skip_varints(frame, 2)
-    else:
-        walker.shown_x = read_varint(frame)
-        walker.shown_y = read_varint(frame)
-        if walker.entity_id == 0:
-            walker.entity_id, walker.x, walker.y = entity_id, walker.shown_x, walker.shown_y
-            flock.tally.joined += 1
-    skip_values(frame)
+from loadtest.swarm.transports cimport unwrap
 
 
 cdef int64_t read_signed(Reader* frame) noexcept nogil:
@@ -80,11 +50,15 @@ cdef int64_t read_signed(Reader* frame) noexcept nogil:
 
 
 cdef void read_move(Walker* walker, Reader* frame) noexcept nogil:
-    if read_varint(frame) == OWN_HANDLE:
-        walker.shown_x += read_signed(frame)
-        walker.shown_y += read_signed(frame)
-    else:
-        skip_varints(frame, 2)
+    cdef uint64_t handle = read_varint(frame)
+    cdef int64_t dx = read_signed(frame), dy = read_signed(frame)
+    note_move(walker, handle, dx, dy)
+
+
+cdef void note_step(Walker* walker, int step) noexcept nogil:
+    cdef int direction = step & 3
+    cdef int dx = (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
+    note_move(walker, step >> 2, dx, (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH))
 
 
 cdef void read_result(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
@@ -98,11 +72,9 @@ cdef void read_operations(Flock* flock, Walker* walker, Reader* frame) noexcept 
     while has_more(frame):
         op = read_byte(frame)
         if op < OP_ENTER:
-            walker.shown_x += (op == DIRECTION_EAST) - (op == DIRECTION_WEST)
-            walker.shown_y += (op == DIRECTION_SOUTH) - (op == DIRECTION_NORTH)
-            continue
-        if op >= OP_LONG_STEP:
-            read_byte(frame)
+            note_step(walker, op)
+        elif op >= OP_LONG_STEP:
+            note_step(walker, (op - OP_LONG_STEP) << 8 | read_byte(frame))
         elif op == OP_RESULT:
             read_result(flock, walker, frame)
         elif op == OP_ENTER:
@@ -110,17 +82,17 @@ cdef void read_operations(Flock* flock, Walker* walker, Reader* frame) noexcept 
         elif op == OP_MOVE:
             read_move(walker, frame)
         elif op == OP_LEAVE:
-            read_varint(frame)
+            read_leave(walker, frame)
         elif op == OP_UPDATE:
-            read_varint(frame)
-            skip_values(frame)
-        elif op in (OP_NOTICE, OP_HOLD):
+            read_update(flock, walker, frame)
+        elif op == OP_NOTICE:
             read_sized(frame)
+        elif op == OP_HOLD:
+            read_hold(flock, walker, frame)
         elif op == OP_TERRAIN:
-            skip_terrain(frame)
+            read_terrain(flock, frame)
         elif op == OP_EVENT:
-            read_byte(frame)
-            skip_varints(frame, 3)
+            read_event(flock, walker, frame)
         else:
             frame.failed = True
     if walker.has_slipped:
@@ -138,6 +110,10 @@ cdef void resume(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
         frame.failed = not confirm_step(flock, walker, number, outcomes >> 8 * (last - number) & 0xFF)
     walker.sent = walker.confirmed
     walker.attached = True
+    if not (walker.playing or walker.leaving):
+        walker.playing = True
+        flock.tally.playing += 1
+    forget_view(walker)
 
 
 cdef bint read_frame(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
@@ -146,7 +122,7 @@ cdef bint read_frame(Flock* flock, Walker* walker, Reader* frame) noexcept nogil
         resume(flock, walker, frame)
     if kind in (SERVER_VIEW, SERVER_SNAPSHOT):
         read_operations(flock, walker, frame)
-    elif kind in (SERVER_WELCOME, SERVER_ERROR):
+    elif kind in (SERVER_WELCOME, SERVER_ERROR, SERVER_BYE) or (kind == SERVER_STATUS and not walker.attached):
         notify(flock, walker, kind, frame.at, frame.end - frame.at)
     elif kind == SERVER_CATALOG and flock.catalog.size == 0:
         put_bytes(&flock.catalog, frame.at, frame.end - frame.at)
@@ -154,10 +130,24 @@ cdef bint read_frame(Flock* flock, Walker* walker, Reader* frame) noexcept nogil
 
 
 cdef void receive(Flock* flock, Walker* walker, const uint8_t* data, size_t size) noexcept nogil:
-    flock.tally.bytes_received += size
-    if walker.sampled:
-        put_bytes(&walker.captured, data, size)
-    put_bytes(&walker.partial, data, size)
+    cdef size_t known = walker.partial.size
+    cdef bint is_sound = True
+    if walker.transport in (UPGRADING, WEBSOCKET):
+        is_sound = unwrap(flock, walker, data, size)
+    else:
+        put_bytes(&walker.partial, data, size)
+    if walker.partial.size > known:
+        flock.tally.bytes_received += walker.partial.size - known
+        if walker.sampled:
+            put_bytes(&walker.captured, walker.partial.data + known, walker.partial.size - known)
+        is_sound = is_sound and read_frames(flock, walker)
+    if is_sound and max(walker.partial.size, walker.wrapped.size) <= 2 * MAX_SERVER_FRAME_BYTES:
+        send_steps(flock, walker)
+    else:
+        hang_up(flock, walker, PROTOCOL_BROKEN)
+
+
+cdef bint read_frames(Flock* flock, Walker* walker) noexcept nogil:
     cdef Reader stream = reader_of(walker.partial.data, walker.partial.size), frame
     cdef const uint8_t* unread = stream.at
     cdef bint is_sound = True
@@ -168,7 +158,4 @@ cdef void receive(Flock* flock, Walker* walker, const uint8_t* data, size_t size
             unread = stream.at
     walker.partial.size = stream.end - unread
     memmove(walker.partial.data, unread, walker.partial.size)
-    if is_sound and walker.partial.size <= 2 * MAX_SERVER_FRAME_BYTES:
-        send_steps(flock, walker)
-    else:
-        hang_up(flock, walker, PROTOCOL_BROKEN)
+    return is_sound

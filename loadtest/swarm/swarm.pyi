@@ -1,4 +1,5 @@
 import socket
+from collections.abc import Sequence
 from typing import Self, TypedDict, type_check_only
 
 from typing_extensions import disjoint_base
@@ -11,29 +12,61 @@ BROKEN: int
 @type_check_only
 class Tally(TypedDict):
     joined: int
+    """Players who have ever had a snapshot."""
+    playing: int
+    wrecked: int
     bytes_received: int
+    due: int
     sent: int
     confirmed: int
     moved: int
     blocked: int
+    refused: int
+    deploys: int
+    blows: int
+    kills: int
+    deaths: int
+    units_seen: int
+    """The hostile units and its own that a fighter had in view, summed over the commands sent."""
 
 @disjoint_base
 class Swarm:
     def __new__(cls, players: int) -> Self: ...
-    def adopt(self, player: int, connection: socket.socket, sampled: bool) -> None:
-        """Take over a socket that has sent its HELLO. What a sampled one receives is captured."""
+    def arm(self, size: int, tiles: Sequence[tuple[bool, bool]]) -> None:
+        """Make fighters of the walkers. Each row of `tiles` says whether it is passable, and whether safe."""
+
+    def adopt(
+        self, player: int, connection: socket.socket, sampled: bool, after_upgrade: bytes | None = None
+    ) -> None:
+        """Take over a socket that has sent its HELLO. What a sampled one receives is captured.
+
+        With `after_upgrade` the socket has asked to become a WebSocket, and that is the HELLO to send then.
+        """
+
+    def adopt_in_memory(self, player: int, sampled: bool) -> None:
+        """Let it play through `exchange`, under the route `player + 1`."""
+
+    def exchange(self, frames: bytes, seconds: float) -> bytes:
+        """Read a core's batch of frames, let this much time pass, and return a batch of commands."""
+
+    def leave(self, player: int) -> None:
+        """Take no more steps, and say BYE once those under way are confirmed."""
 
     def disconnect(self, player: int) -> None: ...
     def start_walking(
         self, *, seed: int, period_s: float, steps: int, timed: range, max_unconfirmed: int
     ) -> None:
-        """From now each player takes `steps` steps, numbered from 1. Those in `timed` record a latency."""
+        """Start `steps` rounds, numbered from 1, each with a step for all who are playing then.
 
+        The rounds in `timed` record latencies.
+        """
+
+    def stop_walking(self) -> None: ...
     def run(self, seconds: float) -> None:
         """Send and receive for this long. Other threads may call only `tally` meanwhile."""
 
     def take_notices(self) -> list[tuple[int, int, bytes]]:
-        """The player, the kind (WELCOME, ERROR, LOST or BROKEN) and the payload of each new notice."""
+        """The player, kind and payload of each: WELCOME, ERROR, BYE, LOST, BROKEN, or a login's STATUS."""
 
     def take_captured(self, player: int) -> bytes: ...
     def take_latencies_us(self) -> bytes:
@@ -44,5 +77,9 @@ class Swarm:
 
     def tally(self) -> Tally: ...
     def steps_confirmed(self, player: int) -> int: ...
+    def is_playing(self, player: int) -> bool: ...
+    def waiting(self, player: int) -> tuple[int, int]:
+        """How many of a player's steps have been timed, in any round, and their summed latency in µs."""
+
     def place(self, player: int) -> tuple[int, int, int]:
         """A player's entity id, and the x and y that follow from its start and its own outcomes."""

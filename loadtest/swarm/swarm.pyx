@@ -11,6 +11,7 @@ from posix.unistd cimport close, usleep
 from core_ext.buffers cimport (
     Reader,
     has_more,
+    put_bytes,
     read_byte,
     read_sized,
     read_varint,
@@ -19,9 +20,24 @@ from core_ext.buffers cimport (
     take_bytes,
     zeroed,
 )
+from core_ext.wire cimport COMMAND_WINDOW
 from loadtest.swarm.frames cimport receive
-from loadtest.swarm.state cimport CONNECTION_LOST, NO_SOCKET, PROTOCOL_BROKEN, Flock, Plan, Walker, hang_up
-from loadtest.swarm.steps cimport release_due_steps, send_keepalives
+from loadtest.swarm.state cimport (
+    CONNECTION_LOST,
+    IN_MEMORY,
+    NO_SOCKET,
+    PASSABLE,
+    PROTOCOL_BROKEN,
+    SAFE,
+    TCP,
+    UPGRADING,
+    Flock,
+    Plan,
+    Sight,
+    Walker,
+    hang_up,
+)
+from loadtest.swarm.steps cimport release_due_steps, send_keepalives, start_leaving
 from loadtest.swarm.system cimport (
     PollerEvent,
     clock_us,
@@ -70,10 +86,19 @@ cdef class Swarm:
         for walker in self.flock.walkers[:self.flock.count]:
             if walker.fd != NO_SOCKET:
                 close(walker.fd)
+            if walker.sight != NULL:
+                release(&walker.sight.seen)
+                release(&walker.sight.held)
+            free(walker.sight)
+            release(&walker.greeting)
+            release(&walker.wrapped)
             release(&walker.partial)
             release(&walker.captured)
         free(self.flock.walkers)
+        free(self.flock.ground)
         release(&self.flock.outgoing)
+        release(&self.flock.scratch)
+        release(&self.flock.batch)
         release(&self.flock.latencies_us)
         release(&self.flock.notices)
         release(&self.flock.catalog)
@@ -85,7 +110,20 @@ cdef class Swarm:
             raise IndexError(f"there is no player {player}")
         return self.flock.walkers + player
 
-    def adopt(self, int player, connection, bint sampled):
+    def arm(self, int size, tiles):
+        if self.flock.ground != NULL or self.flock.tally.joined:
+            raise ValueError("a swarm is armed once, before anyone joins")
+        if not (0 < size <= 1 << 16 and len(tiles) <= 256):
+            raise ValueError("no world has such a size, or so many kinds of tile")
+        self.flock.ground, self.flock.size = <uint8_t*>zeroed(<size_t>size * size), size
+        for row, (is_passable, is_safe) in enumerate(tiles):
+            self.flock.tile_traits[<int>row] = (PASSABLE if is_passable else 0) | (SAFE if is_safe else 0)
+        cdef Walker* walker
+        for walker in self.flock.walkers[:self.flock.count]:
+            walker.sight = <Sight*>zeroed(sizeof(Sight))
+            walker.sight.heading = walker.index & 3
+
+    def adopt(self, int player, connection, bint sampled, bytes after_upgrade=None):
         cdef Walker* walker = self.walker(player)
         if walker.fd != NO_SOCKET:
             raise ValueError(f"player {player} is connected already")
@@ -94,23 +132,52 @@ cdef class Swarm:
             raise OSError(errno, os.strerror(errno))
         walker.fd = connection.detach()
         walker.sampled = sampled
-        walker.partial.size = 0
+        walker.partial.size = walker.wrapped.size = walker.greeting.size = 0
+        walker.transport = TCP if after_upgrade is None else UPGRADING
+        if after_upgrade is not None:
+            put_bytes(&walker.greeting, <char*>after_upgrade, len(after_upgrade))
         walker.sent_at_us = clock_us()
+
+    def adopt_in_memory(self, int player, bint sampled):
+        cdef Walker* walker = self.walker(player)
+        walker.transport, walker.sampled = IN_MEMORY, sampled
+
+    def leave(self, int player):
+        start_leaving(&self.flock, self.walker(player))
 
     def disconnect(self, int player):
         hang_up(&self.flock, self.walker(player), CONNECTION_LOST)
 
     def start_walking(self, *, seed, double period_s, int steps, timed, int max_unconfirmed):
-        if self.flock.plan.steps:
+        if self.flock.plan.period_us:
             raise ValueError("a swarm walks once")
+        if not (period_s >= 1e-6 and 0 < max_unconfirmed <= COMMAND_WINDOW):
+            raise ValueError("the period or the window is out of range")
         dice = random.Random(seed)
         cdef int64_t period_us = round(period_s * 1e6)
         phases_us = sorted([dice.randrange(period_us) for _ in range(self.flock.count)])
         for index, phase_us in enumerate(phases_us):
             self.flock.walkers[<int>index].phase_us = phase_us
+        cdef int64_t now_us = self.flock.now_us if self.flock.walkers.transport == IN_MEMORY else clock_us()
         self.flock.plan = Plan(
-            dice.getrandbits(64), clock_us(), period_us, steps, timed.start, timed.stop - 1, max_unconfirmed
+            dice.getrandbits(64), now_us, period_us, steps, timed.start, timed.stop - 1, max_unconfirmed
         )
+
+    def stop_walking(self):
+        self.flock.plan.rounds = 0
+
+    def exchange(self, bytes frames not None, double seconds):
+        cdef Reader batch = reader_of(frames, len(frames))
+        cdef Walker* walker
+        cdef const uint8_t* start
+        while has_more(&batch):
+            walker = self.walker(read_varint(&batch) - 1)
+            start = batch.at
+            read_sized(&batch)
+            receive(&self.flock, walker, start, batch.at - start)
+        self.flock.now_us += <int64_t>(seconds * 1e6)
+        release_due_steps(&self.flock)
+        return take_bytes(&self.flock.batch)
 
     def run(self, double seconds):
         cdef int64_t end_us = clock_us() + <int64_t>(seconds * 1e6)
@@ -168,6 +235,13 @@ cdef class Swarm:
 
     def steps_confirmed(self, int player):
         return self.walker(player).confirmed
+
+    def is_playing(self, int player):
+        return self.walker(player).playing
+
+    def waiting(self, int player):
+        cdef Walker* walker = self.walker(player)
+        return walker.timed, walker.waited_us
 
     def place(self, int player):
         cdef Walker* walker = self.walker(player)

@@ -1,35 +1,74 @@
 """`tessera bench`."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
-from tessera.cli.options import Delivery, Json, setting, settings_of
+from tessera.cli.options import Json
 
 app = typer.Typer()
+
+Workload = Literal[
+    "walk",
+    "play",
+    "crowd",
+    "idle",
+    "join",
+    "core",
+    "overload",
+    "soak",
+    "stateview",
+    "handpacked",
+    "floor",
+    "draw",
+]
+DRAW_S = 15
+
+
+def _option(metavar: str, text: str, lowest: int | None = None, highest: int | None = None) -> Any:
+    return typer.Option(metavar=metavar, help=text, min=lowest, max=highest, case_sensitive=False)
 
 
 @app.command()
 def bench(
     context: typer.Context,
     workload: Annotated[
-        Literal["walk", "draw"], typer.Argument(help="What the players do, or the client's drawing")
-    ],
-    players: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of players")] = 2000,
-    delivery: Delivery = None,
-    shards: Annotated[str | None, setting("shards", "N")] = None,
-    seconds: Annotated[int, typer.Option(metavar="S", min=1, max=600, help="Length of the window")] = 15,
-    matches: Annotated[
-        int, typer.Option(metavar="N", min=0, max=100_000, help="Matches of Isles to run beside it")
-    ] = 0,
-    match_turn_s: Annotated[int, typer.Option(metavar="S", min=10, max=86_400, help="Their turns")] = 20,
+        Workload | None,
+        typer.Argument(
+            metavar="[WORKLOAD]",
+            help="walk, play, crowd, idle, join, core, overload or soak; a peer: stateview, handpacked or "
+            "floor; or draw, for the desktop client. With none, the whole suite",
+        ),
+    ] = None,
+    players: Annotated[int | None, _option("N", "Number of players", 1, 1_000_000)] = None,
+    seconds: Annotated[int | None, _option("S", "Length of the window (default: 15)", 1, 7200)] = None,
+    delivery: Annotated[
+        Literal["paced", "strict"] | None, _option("paced|strict", "(default: paced)")
+    ] = None,
+    transport: Annotated[Literal["tcp", "ws"] | None, _option("tcp|ws", "(default: tcp)")] = None,
+    shards: Annotated[int | None, _option("N", "Number of GREED's shards (default: 1)", 1, 64)] = None,
+    terrain: Annotated[Literal["open", "wild"] | None, _option("open|wild", "For idle and join")] = None,
+    world_size: Annotated[int | None, _option("N", "For idle and join: the world's side", 16, 65536)] = None,
+    matches: Annotated[int | None, _option("N", "Matches of Isles to run beside it", 0, 100_000)] = None,
+    match_turn_s: Annotated[int | None, _option("S", "Their turns (default: 20)", 10, 86_400)] = None,
+    runs: Annotated[int | None, _option("N", "Suite: runs of each case (default: 3)", 1, 99)] = None,
+    only: Annotated[str | None, _option("CASES", "Suite: the cases to run, between commas")] = None,
+    scale: Annotated[float | None, _option("SHARE", "Suite: try it with this share of the players")] = None,
+    plot: Annotated[Path | None, _option("FILE", "Suite: draw cost and latency against players")] = None,
     as_json: Json = False,
 ) -> None:
-    """Measure a throwaway world under load, or the desktop client's frame rate."""
-    from tessera.bench import bench_walk
-    from tessera.play import bench_draw
+    """Measure throwaway worlds under load, beside their peers and against their targets."""
+    from tessera.bench import bench_suite, bench_workload, refuse_other_flags
 
-    if workload == "draw":
-        bench_draw(seconds, as_json)
+    given = {key: value for key, value in context.params.items() if value is not None}
+    given = {key: value for key, value in given.items() if key not in ("workload", "as_json")}
+    if workload is None:
+        bench_suite(given, as_json)
+    elif workload == "draw":
+        from tessera.play import bench_draw
+
+        refuse_other_flags(given, frozenset({"seconds"}), workload)
+        bench_draw(seconds or DRAW_S, as_json)
     else:
-        bench_walk(settings_of(context), players, seconds, matches, match_turn_s, as_json)
+        bench_workload(workload, given, as_json)

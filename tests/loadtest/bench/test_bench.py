@@ -35,8 +35,8 @@ def test_a_small_run_is_valid_and_ignores_the_settings_of_another_world(tmp_path
     assert (done.returncode, done.stderr) == (0, "")
     result = json.loads(done.stdout)
     assert (result["players"], result["delivery"], result["world_size"]) == (40, "strict", 51)
-    assert result["moves_sent"] == result["moves_confirmed"] == 40 * 2 * (3 + 2 + 1)
-    assert result["moves_blocked"] < result["moves_sent"] / 2
+    assert result["commands_sent"] == result["commands_confirmed"] == 40 * 2 * (3 + 2 + 1)
+    assert result["moves_blocked"] < result["commands_sent"] / 2
     assert (result["disconnects"], result["views_checked"]) == (0, 40)
     assert result["pinned"] == (host.choose_cores().servers is not None)
     costs = result["cpu_us_per_player_s_by_process"]
@@ -49,9 +49,10 @@ def test_a_small_run_is_valid_and_ignores_the_settings_of_another_world(tmp_path
 
 
 def test_the_table_goes_to_stdout_and_progress_to_stderr():
-    done = walk("--players", "1", "--seconds", "1")
+    done = walk("--players", "1", "--seconds", "1", "--transport", "WS")
     assert done.returncode == 0
-    assert "10 of 10 moves confirmed" in done.stdout
+    assert "10 of 10 commands confirmed" in done.stdout
+    assert "over ws" in done.stdout
     assert "16 by 16 tiles" in done.stderr
 
 

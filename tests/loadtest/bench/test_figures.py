@@ -4,15 +4,15 @@ import time
 
 import pytest
 
+from loadtest.bench.readings import LATE_TICKS, TICKS, Reading, late_tick_share
 from loadtest.cpu import cpu_seconds, rewrite_cpu_seconds
 from loadtest.metrics import Metrics
-from loadtest.readings import LATE_TICKS, TICKS, Reading, late_tick_share
 from tests.support.waiting import wait_until
 
 
 def reading(at_s, ticks, late):
     gateways = Metrics({(TICKS, None): ticks, (LATE_TICKS, None): late})
-    return Reading(at_s, {}, 0, 0, gateways, (at_s, at_s), Metrics({}))
+    return Reading(at_s, {}, 0, {}, gateways, (at_s, at_s), Metrics({}))
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,28 @@
 """Reads every clock and counter at one edge of the steady window."""
 
+import contextlib
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import psutil
 import redis
 
+from loadtest.bench.matches import count_turns
 from loadtest.cpu import cpu_seconds, rewrite_cpu_seconds
 from loadtest.errors import InvalidRun
-from loadtest.matches import count_turns
 from loadtest.metrics import Metrics
 from loadtest.swarm.swarm import Swarm
-from loadtest.world import World, processes_in
+from loadtest.world import World
 from protocol import isles
 from store.presence import Process
 
 TICKS = "tessera_gateway_tick_seconds_count"
 LATE_TICKS = "tessera_gateway_late_ticks_total"
 REDIS_LIMIT_S = 30
+SERVER_ROLES = ("gateway", "shard", "redis")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,8 @@ class Reading:
     cpu_s: dict[str, float]
     """By process id, as `tessera status` gives it."""
     load_cpu_s: float
-    bytes_received: int
+    tally: Mapping[str, Any]
+    """The swarm's."""
     gateways: Metrics
     gateways_read_s: tuple[float, float]
     """A busy gateway is slow to answer: its figures date from between these two times."""
@@ -37,32 +41,43 @@ class Reading:
     isles_turns: int = 0
 
 
+@contextlib.contextmanager
+def servers_needed() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, psutil.Error, redis.RedisError) as error:
+        raise InvalidRun(f"a server process died or stopped answering ({error})") from error
+
+
 class Meter:
     def __init__(self, world: World, swarm: Swarm) -> None:
-        status = world.status()
-        self.processes = processes_in(status)
-        owners = {zone["shard"] for zone in status["zones"]}
-        self.links = len(owners) * len(self._with_role("gateway"))
-        """Each gateway counts the ticks of each shard that has players."""
-        self._redis_url = world.redis_url
+        self._world = world
         self._swarm = swarm
+        self.processes = [each for each in world.processes() if each.role in SERVER_ROLES]
+
+    def count_links(self) -> int:
+        """Each gateway counts the ticks of each shard that has players."""
+        owners = {zone["shard"] for zone in self._world.status()["zones"]}
+        return len(owners) * len(self._with_role("gateway"))
+
+    def resident_bytes(self) -> dict[str, int]:
+        with servers_needed():
+            return {each.id: psutil.Process(each.pid).memory_info().rss for each in self.processes}
 
     def read(self) -> Reading:
-        try:
+        with servers_needed():
             at_s = time.monotonic()
             cpu_s = {process.id: cpu_seconds(process.pid) for process in self.processes}
             load_cpu_s = time.process_time()
-            bytes_received = self._swarm.tally()["bytes_received"]
+            tally = self._swarm.tally()
             gateways = self._scrape("gateway")
             gateways_read_s = at_s, time.monotonic()
             shards = self._scrape("shard")
             (store,) = self._with_role("redis")
-            with redis.Redis.from_url(self._redis_url, socket_timeout=REDIS_LIMIT_S) as client:
+            with redis.Redis.from_url(self._world.redis_url, socket_timeout=REDIS_LIMIT_S) as client:
                 cpu_s[store.id] += rewrite_cpu_seconds(client, store.pid)
                 turns = count_turns(client)
-        except (OSError, psutil.Error, redis.RedisError) as error:
-            raise InvalidRun(f"a server process died or stopped answering ({error})") from error
-        return Reading(at_s, cpu_s, load_cpu_s, bytes_received, gateways, gateways_read_s, shards, turns)
+        return Reading(at_s, cpu_s, load_cpu_s, tally, gateways, gateways_read_s, shards, turns)
 
     def _with_role(self, role: str) -> Sequence[Process]:
         return [process for process in self.processes if process.role == role and process.game != isles.NAME]

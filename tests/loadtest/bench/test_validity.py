@@ -6,19 +6,23 @@ import signal
 
 import pytest
 
-from loadtest.errors import InvalidRun
-from loadtest.players import Players
-from loadtest.stored import read_stored
-from loadtest.validity import (
+from loadtest.bench.players import Players
+from loadtest.bench.validity import (
     MAX_DRIFT,
+    Truth,
     can_end_at,
+    check_confirmed,
     check_moves,
     check_places,
+    check_stored,
     check_views,
     compare_view,
     decode_view,
 )
+from loadtest.errors import InvalidRun
+from loadtest.stored import read_stored
 from loadtest.world import throwaway_world
+from protocol.greed import Kind
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from protocol.view import Op
@@ -27,6 +31,7 @@ from tests.support.waiting import wait_until
 COUNT = 12
 STEPS = 4
 SIZE = 32
+FULL_HP = 100
 
 
 @pytest.fixture
@@ -48,18 +53,25 @@ def start_walking(players):
 
 def finish_walking(players):
     players.run_until(lambda: players.swarm.tally()["confirmed"] == COUNT * STEPS, 60)
-    check_moves(players, COUNT * STEPS)
+    check_confirmed(players.swarm)
+    check_moves(players.swarm)
     wait_until(lambda: complaint_about_views(players) is None)
 
 
 def walked_to(players):
-    return {entity_id: (x, y) for entity_id, x, y in map(players.swarm.place, range(COUNT))}
+    places = map(players.swarm.place, range(COUNT))
+    return Truth({"id": mech, "kind": Kind.MECH, "x": x, "y": y, "hp": FULL_HP} for mech, x, y in places)
+
+
+def check_against(stored, players, shards):
+    truth = check_stored(players.swarm, range(COUNT), stored)
+    check_places(players.swarm, range(COUNT), truth, SIZE, shards)
 
 
 def complaint_about_views(players):
     players.run_for(0.05)
     try:
-        check_views(players, walked_to(players))
+        check_views(players.swarm, players.captured(), walked_to(players))
     except InvalidRun as error:
         return str(error)
     return None
@@ -78,19 +90,20 @@ def test_unconfirmed_moves_void_a_run(world, players):
     os.kill(shard, signal.SIGSTOP)
     start_walking(players)
     players.run_until(lambda: players.swarm.tally()["sent"] == 3 * COUNT, 60)
-    with pytest.raises(InvalidRun, match="of 48 moves, 36 were sent and only 0 confirmed"):
-        check_moves(players, COUNT * STEPS)
+    players.run_until(lambda: players.swarm.tally()["due"] == COUNT * STEPS, 60)
+    with pytest.raises(InvalidRun, match="of 48 commands, 36 were sent and only 0 confirmed"):
+        check_confirmed(players.swarm)
 
 
 def test_a_mech_that_moves_without_a_step_voids_a_run(world, players):
     start_walking(players)
     finish_walking(players)
-    assert check_places(players, read_stored(world.redis_url), shards=4) == walked_to(players)
+    check_against(read_stored(world.redis_url), players, shards=4)
     _, x, y = players.swarm.place(0)
     world.command("admin", "teleport", "Walker 0", str((x + SIZE // 2) % SIZE), str(y))
-    assert "should see mech" in wait_until(lambda: complaint_about_views(players))
+    assert "should see entity" in wait_until(lambda: complaint_about_views(players))
     with pytest.raises(InvalidRun, match=r"has walked to .* but is stored at"):
-        check_places(players, read_stored(world.redis_url), shards=4)
+        check_against(read_stored(world.redis_url), players, shards=4)
 
 
 def test_a_confirmed_step_that_is_not_stored_voids_a_run(world, players):
@@ -98,7 +111,7 @@ def test_a_confirmed_step_that_is_not_stored_voids_a_run(world, players):
     start_walking(players)
     finish_walking(players)
     with pytest.raises(InvalidRun, match="not stored with the 4 steps"):
-        check_places(players, before, shards=1)
+        check_against(before, players, shards=1)
 
 
 def test_only_a_mech_that_could_reach_a_border_may_drift_and_only_a_little():
@@ -118,8 +131,9 @@ def test_a_view_with_one_fault_voids_a_run(players):
     (received,) = players.captured()[0]
     faults = {
         "but sees it at": bytes([Op.MOVE, 0, 2, 0]),
+        "but sees it at .* with 9 HP": bytes([Op.UPDATE, 0, 0x40, 9]),
         "but sees it nowhere": bytes([Op.LEAVE, 0]),
-        "should see mech 0 nowhere": bytes([Op.ENTER, 99, 0, x, y, 0]),
+        "should see entity 0 nowhere": bytes([Op.ENTER, 99, 0, x, y, 0]),
         "the SDK rejects": bytes([Op.LEAVE, 99]),
     }
     for complaint, operation in faults.items():

@@ -1,0 +1,1 @@
+"""The workloads of `tessera bench`, and the suite that holds them against their targets."""

@@ -1,0 +1,139 @@
+"""`core`: `play` on the Cython core alone, on a clock of its own and as fast as it will go."""
+
+import time
+
+from core_ext.engine.engine import CHUNK_SIDE
+from loadtest import host
+from loadtest.bench import settlement, validity
+from loadtest.bench.load import STEPS_PER_S, Figures, Load, Progress
+from loadtest.bench.play import WARM_UP_S, fighting_figures
+from loadtest.bench.players import SAMPLES, spread
+from loadtest.bench.settlement import SEED, TICK_MS, Country, Settlement
+from loadtest.errors import InvalidRun
+from loadtest.swarm.swarm import Swarm
+from protocol.packing import frame
+from protocol.session import ServerFrame
+from shard.games.greed.catalog import encode_catalog
+from shard.games.greed.recovery import read_header
+from shard.games.greed.world import DEFAULT_SIZE
+from shard.games.greed.zone_ids import index_of
+
+LINK = 0
+TICKS_PER_S = 1000 // TICK_MS
+# Long enough for a last stand, the commands that waited behind it, and paced frames.
+SETTLE_S = 15
+START_UNIX_S = 1_800_000_000
+
+
+class _Table:
+    """The core and the swarm, with the least that a shard must do between them."""
+
+    def __init__(self, settled: Settlement, strict: bool) -> None:
+        self.country = Country()
+        self.core = self.country.core
+        self.swarm = Swarm(len(settled.mechs))
+        self.sampled = spread(SAMPLES, len(settled.mechs))
+        self.core_s = 0.0
+        self.record_bytes = 0
+        self._strict = strict
+        self._ticks = 0
+        self._frames = b""
+        self._wrecks: list[int] = []
+        self.core.set_time(START_UNIX_S)
+        settlement.arm(self.swarm, self.country.content)
+        for zone in self.country.zones:
+            saved = settled.checkpoints.get(zone)
+            self.core.open_zone(index_of(zone), read_header(saved.head)[0] if saved else 0, 0)
+            for part, records in saved.parts.items() if saved else ():
+                self.core.replay(index_of(zone), records, 1 << part)
+        for player, mech in enumerate(settled.mechs):
+            self.swarm.adopt_in_memory(player, player in self.sampled)
+            self._land(player + 1, mech.x, mech.y, mech.record)
+
+    def run(self, seconds: int) -> None:
+        for _ in range(seconds * TICKS_PER_S):
+            self._tick()
+
+    def _tick(self) -> None:
+        core = self.core
+        commands = self.swarm.exchange(self._frames, TICK_MS / 1000)
+        self._ticks += 1
+        started_s = time.thread_time()
+        core.set_time(START_UNIX_S + self._ticks // TICKS_PER_S)
+        detached = core.receive(LINK, commands)
+        # What the core calls for, such as XP and dialogue, is Python's work and goes undone.
+        while core.play():
+            pass
+        journals, _ = core.step()
+        self._frames = core.take_frames(LINK)
+        self.core_s += time.thread_time() - started_s
+        if detached or self.swarm.take_notices():
+            raise InvalidRun("the core and a player disagree about the protocol")
+        self.record_bytes += sum(len(records) for *_, records in journals)
+        for chunk in core.take_wanted_land():
+            self.country.generate_around(*chunk)
+        self._revive()
+
+    def _revive(self) -> None:
+        wrecks, self._wrecks = self._wrecks, self.core.take_fallen()
+        for account in wrecks:
+            if self.core.is_fighting_on(account):
+                self._wrecks.append(account)
+            elif place := self.core.position_of(account):
+                self.core.repair(account)
+                self._land(account, *self.country.land.nearest_village(*place), self.core.take_out(account))
+
+    def _land(self, account: int, x: int, y: int, record: bytes) -> None:
+        self.country.generate_around(x // CHUNK_SIDE, y // CHUNK_SIDE)
+        if self.core.put_in(x, y, record) is None:
+            raise InvalidRun(f"a mech found no room near {x}, {y}")
+        self.core.wake(account)
+        self.core.attach(account, LINK, account, self._ticks + 1, self._strict)
+
+    def actions(self) -> int:
+        return self.swarm.tally()["confirmed"] + self.core.count_unit_moves()
+
+
+def run_core(load: Load, progress: Progress) -> Figures:
+    progress(f"generating the land around {load.players:,} players")
+    table = _Table(settlement.settle(load.players), load.delivery == "strict")
+    content, swarm = table.country.content, table.swarm
+    progress(f"playing {WARM_UP_S} s of game time to warm up, then measuring {load.seconds} s")
+    table.run(1)
+    swarm.start_walking(
+        seed=SEED,
+        period_s=1 / STEPS_PER_S,
+        steps=STEPS_PER_S * (WARM_UP_S + load.seconds),
+        timed=range(0),
+        max_unconfirmed=content.rules.queued_commands,
+    )
+    with host.pinned_to(host.choose_cores().servers):
+        table.run(WARM_UP_S)
+        table.core_s = table.record_bytes = 0
+        first, earlier_actions = swarm.tally(), table.actions()
+        table.run(load.seconds)
+    actions, player_seconds = table.actions() - earlier_actions, load.players * load.seconds
+    figures = {
+        "players": load.players,
+        "delivery": load.delivery,
+        "seconds": load.seconds,
+        "unit_actions_per_s": actions / table.core_s,
+        "unit_actions": actions,
+        "cpu_us_per_player_s": 1e6 * table.core_s / player_seconds,
+        "record_bytes_per_player_s": table.record_bytes / player_seconds,
+        **fighting_figures(first, swarm.tally()),
+    }
+
+    progress("checking commands and views")
+    table.run(SETTLE_S)
+    validity.check_confirmed(swarm)
+    entities = table.core.entities()
+    validity.check_saved_steps(swarm, range(load.players), entities)
+    truth = validity.Truth(entities.values())
+    catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_SIZE, TICK_MS))
+    captured = {player: [catalog + swarm.take_captured(player)] for player in table.sampled}
+    return figures | {
+        "commands_sent": swarm.tally()["sent"],
+        "commands_confirmed": swarm.tally()["confirmed"],
+        "views_checked": validity.check_views(swarm, captured, truth),
+    }

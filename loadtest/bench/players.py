@@ -1,0 +1,214 @@
+"""Logs a swarm's players in and out, and resumes their logins when a connection is lost."""
+
+import base64
+import os
+import socket
+import struct
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgpack
+
+from loadtest.bench.load import Transport
+from loadtest.errors import InvalidRun, LoadError
+from loadtest.swarm.swarm import BROKEN, Swarm
+from protocol.session import PASSING_ERRORS, Error, Hello, ServerFrame, Status, Welcome
+
+SAMPLES = 48
+# Python sees to notices and to Ctrl-C between slices.
+SLICE_S = 0.02
+# Below the 128 connections that macOS lets wait for a listener.
+DIALS_PER_SLICE = 100
+MAX_JOINING = 4000
+DIAL_LIMIT_S = 10
+STALL_LIMIT_S = 60
+# Closing with a reset leaves no port in TIME_WAIT, where the next run would miss it.
+_NO_LINGER = struct.pack("ii", 1, 0)
+
+
+def name_of(player: int) -> str:
+    return f"Walker {player}"
+
+
+def spread(samples: int, players: int) -> list[int]:
+    samples = min(samples, players)
+    return [each * players // samples for each in range(samples)]
+
+
+class Players:
+    def __init__(
+        self,
+        host: str,
+        port: int,
+        count: int,
+        transport: Transport = "tcp",
+        sampled: Iterable[int] | None = None,
+    ) -> None:
+        self.swarm = Swarm(count)
+        self.count = count
+        self.disconnects = self.logins = self.logouts = 0
+        self.away = set(range(count))
+        """Those who have no connection, and want none."""
+        self.queued: set[int] = set()
+        """Those who were told their place in the queue of logins."""
+        self.turned_away: set[int] = set()
+        self.may_be_turned_away = False
+        sampled = spread(SAMPLES, count) if sampled is None else sampled
+        self.sampled: dict[int, list[bytes]] = {player: [] for player in sampled}
+        self._is_web = transport == "ws"
+        self._address = host, port + self._is_web
+        self._welcomes: dict[int, Welcome] = {}
+        self._leaving: set[int] = set()
+        self._closing: set[int] = set()
+
+    def close(self) -> None:
+        for player in range(self.count):
+            self.swarm.disconnect(player)
+
+    def join(self, count: int | None = None, *, at_once: bool = False) -> None:
+        """Log in the first `count`, or all, and return once each has its snapshot."""
+        count = self.count if count is None else count
+        dialled = 0
+
+        def dial_some() -> int:
+            nonlocal dialled
+            playing = self.swarm.tally()["playing"]
+            batch = range(dialled, min(count, dialled + DIALS_PER_SLICE))
+            if at_once or dialled - playing < MAX_JOINING:
+                self.log_in(batch)
+                dialled += len(batch)
+            self._run_slice(SLICE_S / 100 if at_once and batch else SLICE_S)
+            return count - self.swarm.tally()["playing"]
+
+        self._count_down(dial_some, "could not join")
+
+    def log_in(self, players: Iterable[int]) -> None:
+        """As a new guest the first time, and by token after that."""
+        for player in players:
+            self.away.remove(player)
+            self.logins += 1
+            welcome = self._welcomes.get(player)
+            self._dial(player, Hello(token=welcome.token) if welcome else Hello(name=name_of(player)))
+
+    def log_out(self, players: Iterable[int]) -> None:
+        for player in players:
+            if player in self.away:
+                continue
+            self._leaving.add(player)
+            if player in self._welcomes:
+                self.swarm.leave(player)
+            else:
+                self._hang_up(player)
+
+    def wait_for_logouts(self) -> None:
+        def count_leaving() -> int:
+            self._run_slice(SLICE_S)
+            return len(self._leaving)
+
+        self._count_down(count_leaving, "could not log out")
+
+    def run_for(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while (left_s := end - time.monotonic()) > 0:
+            self._run_slice(min(left_s, SLICE_S))
+
+    def run_until(self, is_done: Callable[[], bool], limit_s: float) -> None:
+        """Returns at the limit too."""
+        end = time.monotonic() + limit_s
+        while not is_done() and time.monotonic() < end:
+            self._run_slice(SLICE_S)
+
+    def catalog(self) -> dict[str, Any]:
+        return dict(msgpack.unpackb(self.swarm.catalog()))
+
+    def captured(self) -> dict[int, list[bytes]]:
+        """All that each sampled player has received, one item for each of its connections."""
+        for player in self.sampled:
+            self._collect(player)
+        return self.sampled
+
+    def _count_down(self, go_on: Callable[[], int], failure: str) -> None:
+        fewest, progress_at = self.count, time.monotonic()
+        while left := go_on():
+            if left < fewest:
+                fewest, progress_at = left, time.monotonic()
+            elif time.monotonic() - progress_at > STALL_LIMIT_S:
+                raise LoadError(f"{left} of {self.count} players {failure}")
+
+    def _collect(self, player: int) -> None:
+        if connections := self.sampled[player]:
+            connections[-1] += self.swarm.take_captured(player)
+
+    def _run_slice(self, seconds: float) -> None:
+        self.swarm.run(seconds)
+        for player, kind, payload in self.swarm.take_notices():
+            if kind == ServerFrame.WELCOME:
+                self._welcomes[player] = Welcome.decode(payload)
+            elif kind == ServerFrame.STATUS:
+                status = Status.decode(payload)
+                if status.place and status.message:
+                    self.queued.add(player)
+            elif kind == ServerFrame.BYE:
+                self.logouts += 1
+                self._hang_up(player)
+            elif kind == ServerFrame.ERROR:
+                self._take_error(player, Error.decode(payload))
+            elif kind == BROKEN:
+                raise InvalidRun(f"player {player} was sent a frame that breaks the protocol")
+            else:
+                self._take_loss(player)
+
+    def _take_error(self, player: int, error: Error) -> None:
+        if error.code not in PASSING_ERRORS or not (player in self._welcomes or self.may_be_turned_away):
+            raise LoadError(f"the world turned player {player} away: {error.message}")
+        if player in self._welcomes:
+            self.swarm.disconnect(player)
+        else:
+            self.turned_away.add(player)
+            self._hang_up(player)
+
+    def _hang_up(self, player: int) -> None:
+        self._closing.add(player)
+        self.swarm.disconnect(player)
+
+    def _take_loss(self, player: int) -> None:
+        welcome = self._welcomes.get(player)
+        if player not in self._closing:
+            self.disconnects += 1
+            if welcome is not None:
+                self._dial(player, Hello(token=welcome.token, login=welcome.login))
+                if player in self._leaving:
+                    self.swarm.leave(player)
+                return
+            if not self.may_be_turned_away:
+                raise LoadError(f"player {player} lost its connection before it was logged in")
+        self._closing.discard(player)
+        self._leaving.discard(player)
+        self.away.add(player)
+
+    def _dial(self, player: int, hello: Hello) -> None:
+        if sampled := player in self.sampled:
+            self._collect(player)
+            self.sampled[player].append(b"")
+        try:
+            with socket.socket() as connection:
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
+                connection.settimeout(DIAL_LIMIT_S)
+                # Linux gives even ports to connect and odd ones to bind, and is slow once either runs out.
+                if player % 2:
+                    connection.bind((self._address[0], 0))
+                connection.connect(self._address)
+                connection.sendall(self._upgrade_request() if self._is_web else hello.encode())
+                self.swarm.adopt(player, connection, sampled, hello.encode() if self._is_web else None)
+        except OSError as error:
+            raise LoadError(f"player {player} cannot connect: {error.strerror or error}") from error
+
+    def _upgrade_request(self) -> bytes:
+        host, port = self._address
+        return (
+            f"GET /ws HTTP/1.1\r\nHost: {host}:{port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            f"Sec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}\r\n"
+            "Sec-WebSocket-Version: 13\r\n\r\n"
+        ).encode()

@@ -1,0 +1,62 @@
+"""Draws a suite's cost and latency against its players."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from loadtest.bench.suite import Outcome
+
+# A label, the cases along its line, a colour and a marker.
+SERIES = (
+    ("walk, paced", ("walk-1k", "walk-2k", "walk-10k", "walk-15k"), "#0072b2", "o"),
+    ("walk, strict", ("walk-strict",), "#56b4e9", "s"),
+    ("walk, WebSocket", ("walk-ws",), "#0072b2", "x"),
+    ("walk, 4 shards", ("walk-shards",), "#0072b2", "+"),
+    ("play", ("play",), "#009e73", "D"),
+    ("Colyseus, StateView", ("stateview",), "#d55e00", "^"),
+    ("Colyseus, hand-packed", ("handpacked",), "#e69f00", "v"),
+    ("Floor: C and epoll", ("floor",), "#555555", "_"),
+)
+PANELS = (
+    ("cpu_us_per_player_s", "Cost", "µs of server CPU per player-second"),
+    ("turn_p99_ms", "Turn latency", "p99 from due to confirmed, ms"),
+)
+
+
+def draw(outcomes: Mapping[str, Outcome], path: Path) -> None:
+    figure = Figure(figsize=(10, 4.6), dpi=130, layout="constrained")
+    panels = figure.subplots(1, 2, sharex=True)
+    for axes, (key, title, unit) in zip(panels, PANELS, strict=True):
+        for label, cases, colour, marker in SERIES:
+            found = [outcomes[case] for case in cases if case in outcomes and key in outcomes[case].median]
+            if not found:
+                continue
+            players = [each.median["players"] for each in found]
+            axes.plot(
+                players,
+                [each.median[key] for each in found],
+                marker=marker,
+                color=colour,
+                linestyle="-" if len(cases) > 1 else "",
+                markersize=8,
+                label=label,
+            )
+            spans = [[run[key] for run in each.runs] for each in found]
+            axes.vlines(players, [*map(min, spans)], [*map(max, spans)], colors=colour, alpha=0.4)
+        axes.set(title=title, xlabel="Players", ylabel=unit)
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        axes.grid(alpha=0.25)
+        axes.spines[["top", "right"]].set_visible(False)
+    panels[0].set_xlim(left=0)
+    title = "Marks are medians, and bars span the runs"
+    figure.legend(
+        *panels[0].get_legend_handles_labels(),
+        loc="outside lower center",
+        ncols=4,
+        frameon=False,
+        title=title,
+    )
+    figure.savefig(path)

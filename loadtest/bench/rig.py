@@ -1,0 +1,209 @@
+"""A throwaway world with a swarm beside it, and the steps that the workloads have in common."""
+
+import contextlib
+import math
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+import numpy as np
+
+from loadtest import host
+from loadtest.bench import validity
+from loadtest.bench.load import STEPS_PER_S, WARM_UP_S, Figures, Load, Progress
+from loadtest.bench.matches import open_matches
+from loadtest.bench.players import Players
+from loadtest.bench.readings import TICKS, Meter, Reading, late_tick_share
+from loadtest.errors import InvalidRun
+from loadtest.stored import read_stored
+from loadtest.world import World, throwaway_world
+from protocol.limits import PACE_MS
+
+# The window's last steps and its closing reading meet the same load as all the others.
+COOL_DOWN_S = 1
+SETTLE_LIMIT_S = 60
+SETTLE_POLL_S = 0.2
+# Real time rebuilds enemies and caches, which may happen between a snapshot and a look at the views.
+VIEW_ATTEMPTS = 2
+
+Window = tuple[Reading, Reading]
+
+
+class Rig:
+    def __init__(self, load: Load, world: World, players: Players, progress: Progress) -> None:
+        self.load, self.world, self.players, self.progress = load, world, players, progress
+        self.swarm = players.swarm
+        self.meter = Meter(world, self.swarm)
+        self.links = 0
+        self.figures: Figures = {}
+
+    @cached_property
+    def tick_s(self) -> float:
+        return float(self.players.catalog()["tick_ms"] / 1000)
+
+    def join(self, count: int | None = None) -> None:
+        self.progress(f"logging in {count or self.load.players:,} players")
+        started = time.monotonic()
+        self.players.join(count)
+        self.figures["join_s"] = time.monotonic() - started
+        self.links = self.meter.count_links()
+
+    def start_steps(self, seconds: int, timed_s: range = range(0)) -> None:
+        self.swarm.start_walking(
+            seed=secrets.randbits(64),
+            period_s=1 / STEPS_PER_S,
+            steps=STEPS_PER_S * seconds,
+            timed=range(STEPS_PER_S * timed_s.start + 1, STEPS_PER_S * timed_s.stop + 1),
+            max_unconfirmed=self.players.catalog()["queued_commands"],
+        )
+
+    def watch(self, during: Callable[[], None], cool_down_s: float = COOL_DOWN_S) -> Window:
+        """Readings wait for busy servers, so another thread takes them while the players go on."""
+        with ThreadPoolExecutor(1) as reader:
+            first = reader.submit(self.meter.read)
+            during()
+            last = reader.submit(self.meter.read)
+            self.players.run_for(cool_down_s)
+            self.players.run_until(last.done, SETTLE_LIMIT_S)
+            return first.result(), last.result()
+
+    def step_through_window(
+        self, warm_up_s: int = WARM_UP_S, during: Callable[[], None] | None = None
+    ) -> Window:
+        seconds = self.load.seconds
+        self.progress(f"warming up for {warm_up_s} s, then measuring for {seconds} s")
+        self.start_steps(warm_up_s + seconds + COOL_DOWN_S, range(warm_up_s, warm_up_s + seconds))
+        self.players.run_for(warm_up_s)
+        window = self.watch(during or (lambda: self.players.run_for(seconds)))
+        self.finish_steps()
+        self.note_cost(window)
+        self.note_pace(window)
+        return window
+
+    def finish_steps(self) -> None:
+        self.progress("checking commands and views")
+        self.players.run_for(SETTLE_POLL_S)
+        self.swarm.stop_walking()
+
+        def is_still() -> bool:
+            tally = self.swarm.tally()
+            return tally["confirmed"] == tally["due"] and not tally["wrecked"]
+
+        self.players.run_until(is_still, SETTLE_LIMIT_S)
+        validity.check_confirmed(self.swarm)
+        tally = self.swarm.tally()
+        self.figures |= {"commands_sent": tally["sent"], "commands_confirmed": tally["confirmed"]}
+
+    def note_cost(self, window: Window) -> None:
+        first, last = window
+        seconds = last.at_s - first.at_s
+        player_seconds = self.load.players * seconds
+        cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
+        payload = last.tally["bytes_received"] - first.tally["bytes_received"]
+        packets = last.gateways.since(first.gateways)["tessera_gateway_packets_sent_total"]
+        self.figures |= {
+            "seconds": seconds,
+            "cpu_us_per_player_s": 1e6 * sum(cpu_s.values()) / player_seconds,
+            "cpu_us_per_player_s_by_process": {name: 1e6 * s / player_seconds for name, s in cpu_s.items()},
+            "server_cpu_share": sum(cpu_s.values()) / seconds,
+            "load_cpu_share": (last.load_cpu_s - first.load_cpu_s) / seconds,
+            "payload_bytes_per_player_s": payload / player_seconds,
+            "packets_per_player_s": packets / player_seconds,
+        }
+        if self.load.matches:
+            turns = last.isles_turns - first.isles_turns
+            self.figures |= {"matches": self.load.matches, "isles_turns_per_s": turns / seconds}
+
+    def note_pace(self, window: Window) -> None:
+        shards = window[1].shards.since(window[0].shards)
+        turns_ms = np.frombuffer(self.swarm.take_latencies_us(), np.int64) / 1000
+        if not turns_ms.size:
+            raise InvalidRun("no command fell due in the window")
+        self.figures |= {
+            "turn_p50_ms": float(np.quantile(turns_ms, 0.5)),
+            "turn_p99_ms": float(np.quantile(turns_ms, 0.99)),
+            "tick_p99_ms": 1000 * shards.quantile("tessera_shard_tick_seconds", 0.99),
+            "commit_p99_ms": 1000 * shards.quantile("tessera_shard_commit_seconds", 0.99),
+            "late_tick_share": self.late_tick_share(window),
+        }
+
+    def late_tick_share(self, window: Window) -> float:
+        return late_tick_share(*window, self.tick_s, self.links)
+
+    def check_world(self, walkers: Iterable[int] = ()) -> None:
+        """Hold the stored world against the players, and against the places that `walkers` walked to."""
+        known = [player for player in range(self.players.count) if self.swarm.place(player)[0]]
+        attempts_left = VIEW_ATTEMPTS
+        while True:
+            self._let_frames_settle()
+            with ThreadPoolExecutor(1) as reader:
+                reading = reader.submit(read_stored, self.world.redis_url)
+                captured = {player: [*received] for player, received in self.players.captured().items()}
+                # The players must go on reading and sending keepalives, however long it takes.
+                while not reading.done():
+                    self.players.run_for(0.01)
+                    time.sleep(SETTLE_POLL_S)
+            truth = validity.check_stored(self.swarm, known, reading.result())
+            validity.check_places(self.swarm, walkers, truth, self.figures["world_size"], self.load.shards)
+            try:
+                self.figures["views_checked"] = validity.check_views(self.swarm, captured, truth)
+            except InvalidRun:
+                attempts_left -= 1
+                if not attempts_left or self.figures["terrain"] == "open":
+                    raise
+            else:
+                self.figures["disconnects"] = self.players.disconnects
+                return
+
+    def _let_frames_settle(self) -> None:
+        """Wait for what paced delivery holds back. Counted in ticks, which a slow world stretches."""
+        ticks = math.ceil(PACE_MS / 1000 / self.tick_s) + 1
+        settled = self.meter.read().gateways[TICKS] + ticks * self.links
+        deadline = time.monotonic() + SETTLE_LIMIT_S
+        while self.meter.read().gateways[TICKS] < settled:
+            if time.monotonic() > deadline:
+                raise InvalidRun("the world has stopped ticking")
+            self.players.run_for(SETTLE_POLL_S)
+        self.players.run_for(SETTLE_POLL_S)
+
+
+@contextlib.contextmanager
+def rigged(
+    load: Load, ground: Mapping[str, object], progress: Progress, sampled: Iterable[int] | None = None
+) -> Iterator[Rig]:
+    """`ground` has the settings that make the world. Raises LoadError if it cannot be had."""
+    host.make_room_for(load.players)
+    cores = host.choose_cores()
+    settings = {
+        **ground,
+        "delivery": load.delivery,
+        "shards": load.shards,
+        "isles_shards": int(load.matches > 0),
+        "unlimited_addresses": "127.0.0.0/8",
+    }
+    progress(f"starting a world of {ground['world_size']} by {ground['world_size']} tiles")
+    started = time.monotonic()
+    with (
+        throwaway_world(settings, core=cores.servers) as world,
+        host.pinned_to(cores.load),
+        contextlib.closing(Players(world.host, world.port, load.players, load.transport, sampled)) as players,
+    ):
+        start_s = time.monotonic() - started
+        rig = Rig(load, world, players, progress)
+        rig.figures = {
+            "players": load.players,
+            "delivery": load.delivery,
+            "transport": load.transport,
+            "shards": load.shards,
+            "terrain": ground["terrain"],
+            "world_size": ground["world_size"],
+            "start_s": start_s,
+            "pinned": host.are_pinned((each.pid for each in rig.meter.processes), cores.servers),
+            "file_system": host.file_system_of(world.data),
+        }
+        if load.matches:
+            progress(f"opening {load.matches} matches of Isles of Drought")
+            open_matches(world, load.matches, load.match_turn_s)
+        yield rig

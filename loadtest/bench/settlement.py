@@ -1,0 +1,143 @@
+"""A generated world as it might be after some weeks: players all over it, each fit for where they are.
+
+It is made here and then saved, since a shard spreads the generating of so much land over minutes.
+"""
+
+import contextlib
+import math
+import random
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from core_ext.greed.dealings import Dealings
+from loadtest.bench.players import name_of
+from loadtest.swarm.swarm import Swarm
+from protocol.greed import NAME, Kind
+from shard.games.greed import designs
+from shard.games.greed.content import Content, load_content
+from shard.games.greed.cores import new_core
+from shard.games.greed.land import make_land
+from shard.games.greed.messages import Arrive
+from shard.games.greed.recovery import HEADER
+from shard.games.greed.world import DEFAULT_SIZE
+from shard.games.greed.zone_ids import index_of, zone_at
+from store import commits, ownership, world
+from store.commits import Changes, Checkpoint, Location
+from store.connections import BlockingConnection
+
+SEED = 1
+TICK_MS = 100
+GROUND = {"terrain": "wild", "world_size": DEFAULT_SIZE, "seed": SEED}
+ARMY = (
+    ("medium_tank", "heavy_machine_gun"),
+    ("assault_mech", "light_cannon"),
+    ("troop_carrier", "rocket_pod"),
+)
+ARMIES_CARRIED = 5
+TURRET = "heavy_machine_gun"
+# Above the enemies around their home.
+LEVELS_AHEAD = 5
+ZONES_PER_COMMIT = 8
+
+
+class Country:
+    """A core that has every zone of the world open, and generates land when it is asked to."""
+
+    def __init__(self) -> None:
+        self.content = load_content()
+        self.land = make_land("wild", SEED, DEFAULT_SIZE, self.content)
+        self.core = new_core(DEFAULT_SIZE, SEED, TICK_MS, self.content)
+        self.zones = [zone_at(x, y) for x, y in product(range(0, DEFAULT_SIZE, ZONE_SIDE), repeat=2)]
+        self.enemy_levels: dict[tuple[int, int], int] = {}
+
+    def generate_around(self, chunk_x: int, chunk_y: int) -> None:
+        for chunk in _around(chunk_x, chunk_y):
+            if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk):
+                plan = self.land.chunk(*chunk)
+                self.core.add_land(*chunk, plan.tiles, plan.heights)
+                self.core.populate(designs.of_chunk(self.content, plan))
+                self.enemy_levels[chunk] = min((unit.level for unit in plan.units), default=1)
+
+
+@dataclass(frozen=True)
+class Settlement:
+    checkpoints: dict[str, Checkpoint]
+    mechs: list[Arrive]
+    """Offline, in the order of their accounts."""
+    ledger: dict[str, int]
+
+
+@lru_cache(1)
+def settle(players: int) -> Settlement:
+    country, dice = Country(), random.Random(SEED)
+    core = country.core
+    for zone in country.zones:
+        core.open_zone(index_of(zone), 0, 0)
+    mechs = [_raise_mech(country, player, place, dice) for player, place in enumerate(_homes(players, dice))]
+    core.step()
+    checkpoints = {}
+    for zone in country.zones:
+        ids_issued, inhabited, parts = core.checkpoint(index_of(zone))
+        if parts:
+            checkpoints[zone] = Checkpoint(HEADER.pack(ids_issued, inhabited), parts)
+    return Settlement(checkpoints, mechs, core.take_ledger())
+
+
+def save(settlement: Settlement, redis_url: str) -> None:
+    """Commit it as a shard would, to a world with no accounts yet. The first guests then get its mechs."""
+    batches = [Changes(ledger=settlement.ledger)]
+    for account, mech in enumerate(settlement.mechs, 1):
+        batches[0].locations[account] = Location(zone_at(mech.x, mech.y), mech.encode())
+    for zone, checkpoint in settlement.checkpoints.items():
+        if len(batches[-1].zones) == ZONES_PER_COMMIT:
+            batches.append(Changes())
+        batches[-1].zones[zone] = commits.ZoneChanges(checkpoint=checkpoint, release=True)
+    with contextlib.closing(BlockingConnection(redis_url)) as connection:
+        call = connection.call
+        epoch = call(world.open_world(secrets.token_bytes)).epoch
+        fence = call(ownership.register(NAME, epoch, "settler", "", secrets.token_hex(), restarted=False))
+        for sequence, changes in enumerate(batches, 1):
+            call(ownership.heartbeat(fence, {}, draining=True))
+            for zone in changes.zones:
+                call(ownership.claim(fence, zone, 0))
+            call(commits.commit(fence, sequence, changes, 0))
+        call(ownership.retire(fence))
+
+
+def arm(swarm: Swarm, content: Content) -> None:
+    crosses = content.bases[content.rules.starter_base].crosses
+    swarm.arm(DEFAULT_SIZE, [(tile.surface in crosses, tile.safe) for tile in content.tiles.values()])
+
+
+def _around(chunk_x: int, chunk_y: int) -> Iterator[tuple[int, int]]:
+    return product(range(chunk_x - 1, chunk_x + 2), range(chunk_y - 1, chunk_y + 2))
+
+
+def _homes(players: int, dice: random.Random) -> Iterator[tuple[int, int]]:
+    """One each in cells of a grid over the whole world."""
+    across = math.isqrt(players - 1) + 1
+    side = DEFAULT_SIZE / across
+    for cell in dice.sample(range(across**2), players):
+        yield int((cell % across + dice.random()) * side), int((cell // across + dice.random()) * side)
+
+
+def _raise_mech(country: Country, player: int, home: tuple[int, int], dice: random.Random) -> Arrive:
+    core, rules, account = country.core, country.content.rules, player + 1
+    kit = rules.starter_base, TURRET, rules.starter_credits
+    while True:
+        chunk = home[0] // CHUNK_SIDE, home[1] // CHUNK_SIDE
+        country.generate_around(*chunk)
+        if place := core.spawn_mech(*home, account, name_of(player), *kit):
+            break
+        home = dice.randrange(DEFAULT_SIZE), dice.randrange(DEFAULT_SIZE)
+    level = max(country.enemy_levels.get(each, 1) for each in _around(*chunk))
+    level = min(level + LEVELS_AHEAD, rules.max_level)
+    dealings = Dealings(core)
+    dealings.award(account, rules.level_xp[level - 1])
+    army = [(0, {"kind": Kind.UNIT, "base": base, "turret": turret, "level": level}) for base, turret in ARMY]
+    dealings.grant(dealings.mech_id(account), army * ARMIES_CARRIED)
+    return Arrive(x=place[0], y=place[1], record=core.take_out(account), wakes=True)

@@ -1,0 +1,90 @@
+"""The runs behind the targets, taken in turns so that each meets the same machine as its peers."""
+
+import statistics
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from loadtest.bench.load import Figures, Load, Progress
+from loadtest.bench.workloads import measure
+from loadtest.errors import LoadError
+
+CASES = {
+    "stateview": ("stateview", Load(1500)),
+    "walk-strict": ("walk", Load(2000, delivery="strict")),
+    "handpacked": ("handpacked", Load(2000)),
+    "walk-2k": ("walk", Load(2000)),
+    "floor": ("floor", Load(2000)),
+    "walk-ws": ("walk", Load(2000, transport="ws")),
+    "walk-1k": ("walk", Load(1000)),
+    "walk-10k": ("walk", Load(10_000)),
+    "walk-shards": ("walk", Load(10_000, shards=4)),
+    "walk-15k": ("walk", Load(15_000)),
+    "play": ("play", Load(5000)),
+    "crowd": ("crowd", Load(2000)),
+    "idle": ("idle", Load(10_000)),
+    "join": ("join", Load(10_000)),
+    "core": ("core", Load(5000)),
+}
+GROUPS = {
+    "walk": [name for name, (workload, _) in CASES.items() if workload == "walk"],
+    "peers": ["stateview", "handpacked", "floor"],
+}
+
+
+@dataclass
+class Outcome:
+    runs: list[Figures] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def median(self) -> Figures:
+        """Of each figure by itself, over the runs that counted."""
+        return _median_of(self.runs) if self.runs else {}
+
+
+def _median_of(runs: Sequence[Mapping[str, Any]]) -> Figures:
+    medians: Figures = {}
+    for key, first in runs[0].items():
+        values = [run[key] for run in runs]
+        if isinstance(first, dict):
+            medians[key] = _median_of(values)
+        else:
+            medians[key] = first if values.count(first) == len(values) else statistics.median(values)
+    return medians
+
+
+def choose_cases(names: Iterable[str]) -> list[str]:
+    """With no names, all."""
+    chosen: set[str] = set()
+    for name in names:
+        if name not in CASES and name not in GROUPS:
+            raise LoadError(f"the suite has no case {name!r}: choose from {', '.join([*GROUPS, *CASES])}")
+        chosen.update(GROUPS.get(name, [name]))
+    return [name for name in CASES if name in chosen or not chosen]
+
+
+def run_suite(
+    cases: Sequence[str],
+    runs: int,
+    seconds: int,
+    scale: float,
+    progress: Progress,
+    measure: Callable[[str, Load, Progress], Figures] = measure,
+) -> dict[str, Outcome]:
+    outcomes = {name: Outcome() for name in cases}
+    for number, name in enumerate([*cases] * runs, 1):
+        workload, load = CASES[name]
+        load = replace(load, players=max(1, round(scale * load.players)), seconds=seconds)
+
+        def tell(message: str, label: str = f"[{number}/{runs * len(cases)}] {name}") -> None:
+            progress(f"{label}: {message}")
+
+        try:
+            outcomes[name].runs.append(measure(workload, load, tell))
+        # Whatever went wrong with one run, the others have taken too long to lose.
+        except Exception as error:
+            reason = str(error) if isinstance(error, LoadError) else f"{type(error).__name__}: {error}"
+            outcomes[name].failures.append(reason)
+            tell(reason)
+    return outcomes

@@ -1,0 +1,154 @@
+"""Decides whether a run counts.
+
+The truth is the stored world, which is first held against what each player had confirmed. It owes nothing
+to what the server told players about each other, which is what it is compared with.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from clients.python_bot.core import ClientCore
+from clients.python_bot.view import View
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from loadtest.errors import InvalidRun
+from loadtest.stored import Stored
+from loadtest.swarm.swarm import Swarm
+from protocol.greed import Kind
+from protocol.limits import MAX_SERVER_FRAME_BYTES, VIEW_RADIUS
+from protocol.packing import FrameSplitter, frame
+from protocol.session import ServerFrame
+
+# At a walk's density a blocked arrival is rare, and lands a tile or two off. This allows for several.
+MAX_DRIFT = 8
+FIGHTING = ("deploys", "blows", "kills", "deaths")
+# A fighter chooses from a view that may be a moment old, so a few of its commands are refused.
+MAX_REFUSED_SHARE = 0.05
+
+Place = tuple[int, int]
+Entity = Mapping[str, Any]
+
+
+class Truth:
+    """All that stands on the land, and could be seen."""
+
+    def __init__(self, entities: Iterable[Entity]) -> None:
+        self.entities = {entity["id"]: entity for entity in entities if entity["kind"] != Kind.NEST}
+        self._by_chunk: dict[Place, list[Entity]] = defaultdict(list)
+        for entity in self.entities.values():
+            self._by_chunk[entity["x"] // CHUNK_SIDE, entity["y"] // CHUNK_SIDE].append(entity)
+
+    def around(self, middle: Entity, radius: int) -> list[Entity]:
+        x, y = middle["x"], middle["y"]
+        spans = (range((at - radius) // CHUNK_SIDE, (at + radius) // CHUNK_SIDE + 1) for at in (x, y))
+        return [
+            entity
+            for chunk_x, chunk_y in product(*spans)
+            for entity in self._by_chunk.get((chunk_x, chunk_y), ())
+            if max(abs(entity["x"] - x), abs(entity["y"] - y)) <= radius
+        ]
+
+
+def check_confirmed(swarm: Swarm) -> None:
+    tally = swarm.tally()
+    if tally["confirmed"] != tally["due"]:
+        raise InvalidRun(
+            f"of {tally['due']} commands, {tally['sent']} were sent and only {tally['confirmed']} confirmed"
+        )
+
+
+def check_moves(swarm: Swarm) -> None:
+    tally = swarm.tally()
+    if others := tally["confirmed"] - tally["moved"] - tally["blocked"]:
+        raise InvalidRun(f"{others} moves were refused, or ended as neither a step nor a blocked step")
+
+
+def check_fighting(counts: Mapping[str, Any]) -> None:
+    if missing := [name for name in FIGHTING if not counts[name]]:
+        raise InvalidRun(f"it had no {' and no '.join(missing)}; more players or seconds should bring some")
+    if counts["refused"] > MAX_REFUSED_SHARE * counts["confirmed"]:
+        raise InvalidRun(f"{counts['refused']} of {counts['confirmed']} commands were refused")
+
+
+def check_stored(swarm: Swarm, players: Iterable[int], stored: Stored) -> Truth:
+    """The audit is clean, and each player has a mech of its own, with all that was confirmed."""
+    if stored.problems:
+        raise InvalidRun(f"the audit found that {stored.problems[0].text}")
+    check_saved_steps(swarm, players, stored.entities)
+    return Truth(entity for entity_id, entity in stored.entities.items() if entity_id not in stored.off_land)
+
+
+def check_saved_steps(swarm: Swarm, players: Iterable[int], entities: Mapping[int, Entity]) -> None:
+    mechs = set()
+    for player in players:
+        entity_id, steps = swarm.place(player)[0], swarm.steps_confirmed(player)
+        if entity_id not in entities or entities[entity_id]["last_command"] != steps:
+            raise InvalidRun(f"mech {entity_id} is not stored with the {steps} steps that were confirmed")
+        if entity_id in mechs:
+            raise InvalidRun("two players share a mech")
+        mechs.add(entity_id)
+
+
+def check_places(swarm: Swarm, players: Iterable[int], truth: Truth, size: int, shards: int) -> None:
+    """Each mech that only walks is stored where its own steps have led."""
+    borders = range(ZONE_SIDE, size, ZONE_SIDE) if shards > 1 else ()
+    for player in players:
+        entity_id, x, y = swarm.place(player)
+        if (mech := truth.entities.get(entity_id)) is None:
+            raise InvalidRun(f"mech {entity_id} is not on the land")
+        place = mech["x"], mech["y"]
+        if not can_end_at(place, (x, y), swarm.steps_confirmed(player), borders):
+            raise InvalidRun(f"mech {entity_id} has walked to {x, y}, but is stored at {place}")
+
+
+def can_end_at(place: Place, walked_to: Place, steps: int, borders: Sequence[int]) -> bool:
+    """A step into another shard lands on the nearest free tile if its own has just been taken."""
+    may_have_crossed = any(
+        border - steps - 1 <= at <= border + steps for border in borders for at in walked_to
+    )
+    drift = abs(place[0] - walked_to[0]) + abs(place[1] - walked_to[1])
+    return drift <= (MAX_DRIFT if may_have_crossed else 0)
+
+
+def check_views(swarm: Swarm, captured: Mapping[int, Sequence[bytes]], truth: Truth) -> int:
+    """Compare the sampled players' views with the truth, and return how many there were."""
+    for player, connections in captured.items():
+        view = decode_view(connections, swarm.steps_confirmed(player))
+        compare_view(view, swarm.place(player)[0], truth)
+    return len(captured)
+
+
+def decode_view(connections: Sequence[bytes], commands: int) -> View:
+    """What the SDK makes of the bytes that one player received."""
+    core = ClientCore(name="Sample")
+    # The core accepts answers only to commands that it has numbered, whatever they were.
+    for _ in range(commands):
+        core.wait()
+    for received in connections:
+        core.connection_made(0)
+        for kind, payload in FrameSplitter(MAX_SERVER_FRAME_BYTES).feed(received):
+            if kind != ServerFrame.BYE:
+                core.receive(frame(kind, payload), 0)
+                core.data_to_send(0)
+    if core.ended is not None:
+        raise InvalidRun(f"the SDK rejects what a player was sent: {core.ended}")
+    return core.view
+
+
+def compare_view(view: View, own_id: int, truth: Truth) -> None:
+    if own_id not in truth.entities:
+        raise InvalidRun(f"mech {own_id} is not on the land")
+    around = truth.around(truth.entities[own_id], VIEW_RADIUS)
+    expected = {entity["id"]: (entity["x"], entity["y"], entity["hp"]) for entity in around}
+    seen = {entity.id: (entity.x, entity.y, entity.hp) for entity in view.entities.values()}
+    for entity_id in sorted(expected.keys() | seen.keys()):
+        if seen.get(entity_id) != expected.get(entity_id):
+            raise InvalidRun(
+                f"mech {own_id} should see entity {entity_id} {_describe(expected.get(entity_id))}, "
+                f"but sees it {_describe(seen.get(entity_id))}"
+            )
+
+
+def _describe(state: tuple[int, int, int] | None) -> str:
+    return "nowhere" if state is None else f"at {state[:2]} with {state[2]} HP"

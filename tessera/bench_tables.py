@@ -1,0 +1,143 @@
+"""What `tessera bench` prints for people."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from loadtest.bench.load import Figures
+from loadtest.bench.suite import Outcome
+from loadtest.bench.targets import Verdict
+
+# A key, its label, its format and its unit. The parts of a figure follow it, under the key + "_by_process".
+ROWS = (
+    ("unit_actions_per_s", "Unit actions", ",.0f", "a second of the core's time"),
+    ("cpu_us_per_player_s", "Server CPU", ".1f", "µs per player-second"),
+    ("cpu_us_per_login", "Server CPU", ".0f", "µs per login"),
+    ("record_bytes_per_player_s", "Change records", ".1f", "bytes per player-second"),
+    ("payload_bytes_per_player_s", "Payload down", ".1f", "bytes per player-second"),
+    ("packets_per_player_s", "Packets down", ".2f", "per player-second"),
+    ("turn_p50_ms", "Turn p50", ".0f", "ms"),
+    ("turn_p99_ms", "Turn p99", ".0f", "ms"),
+    ("tick_p99_ms", "Shard tick p99", ".1f", "ms"),
+    ("commit_p99_ms", "Commit p99", ".1f", "ms, on {file_system}"),
+    ("playing_at_peak", "Playing at the peak", ",", "of whom {residents:,} stay"),
+    ("ticks_per_s", "Ticks", ".1f", "a second"),
+    ("late_tick_share", "Late ticks", ".1%", ""),
+    ("steps_per_s_by_player", "Steps a second, by player", ".2f", ""),
+    ("turn_ms_by_player", "Mean turn in ms, by player", ".0f", ""),
+    ("logins_queued", "Logins queued", ",", "each with a message"),
+    ("logins_turned_away", "Logins turned away", ",", "each with a message"),
+    ("recovery_s", "Recovery took", ".1f", "s"),
+    ("ticks_per_s_after", "Ticks afterwards", ".1f", "a second"),
+    ("late_tick_share_after", "Late ticks afterwards", ".1%", ""),
+    ("processes_alive", "Processes alive", ",", "which is all that were started"),
+    ("active_units_per_player", "Active other units", ".1f", "per player"),
+    ("deploys", "Deploys", ",", ""),
+    ("blows", "Blows", ",", ""),
+    ("kills", "Kills", ",", ""),
+    ("deaths", "Deaths", ",", ""),
+    ("logouts", "Logouts", ",", "and {logins:,} logins"),
+    ("memory_mb", "Memory", ".1f", "MB"),
+    ("memory_kb_per_player", "Memory per player", ".1f", "KB"),
+    ("added_memory_kb_per_player", "  above an empty world", ".1f", "KB"),
+    ("memory_mb_per_minute", "Memory's trend", "+.2f", "MB a minute, over the second half"),
+    ("journal_entries", "Journals", ",", "entries, and at most {longest_journal:,} in one"),
+    ("journal_entries_per_minute", "Journals' trend", "+.1f", "entries a minute, over the second half"),
+    ("disconnects", "Disconnects", ",", ""),
+    ("server_cpu_share", "Servers busy", ".1%", "of a core"),
+    ("load_cpu_share", "Load busy", ".1%", "of a core"),
+    ("start_s", "Starting took", ".1f", "s"),
+    ("join_s", "Joining took", ".1f", "s"),
+    ("isles_turns_per_s", "Isles turns", ".1f", "a second, in {matches:,} matches"),
+)
+CASE_COLUMNS = (
+    ("players", "Players", ","),
+    ("cpu_us_per_player_s", "µs", ".1f"),
+    ("payload_bytes_per_player_s", "B/s", ".0f"),
+    ("packets_per_player_s", "Pkt/s", ".1f"),
+    ("turn_p99_ms", "p99 ms", ".0f"),
+    ("late_tick_share", "Late", ".1%"),
+)
+ROLES = ("gateway", "shard", "redis")
+COLOURS = {"met": "green", "missed": "red", "void": "yellow", "scaled": "dim"}
+
+
+def _console() -> Console:
+    return Console(highlight=False, markup=False)
+
+
+def _right(header: str = "") -> Column:
+    return Column(header, justify="right", no_wrap=True)
+
+
+def print_figures(figures: Figures) -> None:
+    table = Table("", _right(), "", box=None, pad_edge=False, show_header=False)
+    for key, label, form, unit in ROWS:
+        if (value := figures.get(key)) is None:
+            continue
+        parts = value if isinstance(value, dict) else figures.get(f"{key}_by_process", {})
+        table.add_row(label, "" if parts is value else format(value, form), unit.format_map(figures))
+        for name, part in parts.items():
+            table.add_row(f"  {name}", format(part, form))
+    console = _console()
+    console.print(f"{figures['workload']}: {', '.join(_conditions(figures))}", soft_wrap=True)
+    console.print(table)
+    if "views_checked" in figures:
+        commands = ""
+        if "commands_sent" in figures:
+            commands = (
+                f"{figures['commands_confirmed']:,} of {figures['commands_sent']:,} commands confirmed, and "
+            )
+        console.print(
+            f"Valid: {commands}{figures['views_checked']} sampled views match the world.", soft_wrap=True
+        )
+
+
+def _conditions(figures: Figures) -> list[str]:
+    forms = {
+        "players": "{:,} players",
+        "delivery": "{} delivery",
+        "transport": "over {}",
+        "seconds": "{:.0f} s",
+    }
+    conditions = [form.format(figures[key]) for key, form in forms.items() if key in figures]
+    if "pinned" in figures:
+        conditions.append("servers pinned to one core" if figures["pinned"] else "not pinned")
+    return conditions
+
+
+def print_suite(
+    outcomes: Mapping[str, Outcome], verdicts: Sequence[Verdict], runs: int, seconds: int
+) -> None:
+    console = _console()
+    console.print(f"Medians of {runs} run{'s' * (runs > 1)} of {seconds} s. Rates are per player-second.\n")
+    columns = (_right(header) for _, header, _ in CASE_COLUMNS)
+    cases = Table("Case", *columns, _right("Gate/shard/Redis"), box=None, pad_edge=False)
+    for name, outcome in outcomes.items():
+        median = outcome.median
+        cells = [format(median[key], form) if key in median else "" for key, _, form in CASE_COLUMNS]
+        cases.add_row(name, *(cells if median else ["void"]), *([_shares(median)] if median else []))
+    console.print(cases)
+    if verdicts:
+        targets = Table("Target", _right("Measured"), _right("Bound"), "Result", box=None, pad_edge=False)
+        for verdict in verdicts:
+            target = verdict.target
+            measured = "" if verdict.measured is None else target.form.format(verdict.measured)
+            bound = f"{target.relation} {target.form.format(target.bound)}"
+            targets.add_row(target.title, measured, bound, Text(verdict.result, COLOURS[verdict.result]))
+        console.print()
+        console.print(targets)
+    for name, outcome in outcomes.items():
+        for reason, times in Counter(outcome.failures).items():
+            console.print(f"{name}, {times} of {runs} runs: {reason}", soft_wrap=True)
+
+
+def _shares(median: Figures) -> str:
+    costs = median.get("cpu_us_per_player_s_by_process") or median.get("cpu_us_per_login_by_process")
+    if not costs:
+        return ""
+    by_role = [sum(cost for name, cost in costs.items() if name.startswith(role)) for role in ROLES]
+    return "/".join(f"{100 * cost / sum(by_role):.0f}" for cost in by_role) + "%"
