@@ -157,7 +157,7 @@ cdef class Relay(Connections):
         for index in range(count):
             connection = self.slots + ready_slot(self.ready, first + index)
             fd = -1 if connection.state in (UNUSED, CLOSED) else connection.fd
-            reads[index] = Transfer(fd, connection.slot, self.incoming[index], READ_BYTES, 0)
+            reads[index] = Transfer(fd, connection.slot, &self.incoming[index][0], READ_BYTES, 0)
         transfer_all(&self.ring, reads, count, False)
         for index in range(count):
             connection = self.slots + reads[index].slot
