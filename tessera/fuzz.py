@@ -9,7 +9,8 @@ from pathlib import Path
 
 from loadtest.errors import LoadError
 from loadtest.fuzz import campaign
-from loadtest.fuzz.targets import TARGETS
+from loadtest.fuzz.case import read_tape
+from loadtest.fuzz.targets import TARGETS, Target
 from store.redis_program import find_redis
 from tessera.errors import CommandError
 
@@ -22,18 +23,25 @@ def _tell_finding(finding: campaign.Finding) -> None:
     _tell(f"{finding.trace}Finding in {finding.label}: {finding.failure}\nIts input is in {finding.tape}\n")
 
 
+def _choose(names: Sequence[str]) -> dict[str, Target]:
+    for name in names:
+        if name not in TARGETS:
+            raise CommandError(f"there is no target {name!r}: choose from {', '.join(TARGETS)}")
+    return {name: TARGETS[name] for name in names}
+
+
 def fuzz(
     seconds: int, seed: int | None, targets: Sequence[str], replay: Path | None, folder: Path, as_json: bool
 ) -> None:
     seed = secrets.randbelow(10**6) if seed is None else seed
-    plan = campaign.Plan(targets or list(TARGETS), seed, seconds, replay)
     sanitized = campaign.is_sanitized()
-    if not as_json:
-        doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
-        _tell(
-            f"{doing}, {'under ASan and UBSan' if sanitized else 'without sanitizers (make fuzz has them)'}"
-        )
     try:
+        chosen = _choose([read_tape(replay)[0].target] if replay else targets or list(TARGETS))
+        plan = campaign.Plan(chosen, seed, seconds, replay)
+        if not as_json:
+            doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
+            how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
+            _tell(f"{doing}, {how}")
         report = campaign.fuzz(plan, find_redis(_tell), folder, _tell_finding)
     except LoadError as error:
         raise CommandError(str(error)) from error

@@ -9,7 +9,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -19,7 +19,7 @@ from core_ext.relay import relay
 from loadtest.errors import LoadError
 from loadtest.fuzz.case import Case, Label, read_tape
 from loadtest.fuzz.corpus import Corpus
-from loadtest.fuzz.targets import TARGETS
+from loadtest.fuzz.targets import Target
 from store.connections import BlockingConnection
 from store.snapshot import open_empty
 
@@ -29,7 +29,7 @@ DIED = "the process died or hung: its last words are above"
 
 
 class Plan(NamedTuple):
-    targets: Sequence[str]
+    targets: Mapping[str, Target]
     seed: int
     seconds: float
     replayed: Path | None = None
@@ -63,9 +63,10 @@ def is_sanitized() -> bool:
     return b"__asan_init" in Path(relay.__file__).read_bytes()
 
 
-def run_case(corpus: Corpus, label: Label, case: Case) -> Result:
+def _run_case(target: Target, corpus: Corpus, case: Case) -> Result:
+    label = case.label
     try:
-        TARGETS[label.target](corpus, case)
+        target(corpus, case)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         failure = " ".join(f"{type(error).__name__}: {error}".split())[:300]
@@ -75,9 +76,6 @@ def run_case(corpus: Corpus, label: Label, case: Case) -> Result:
 
 def fuzz(plan: Plan, redis_program: Path, folder: Path, on_finding: Callable[[Finding], None]) -> Report:
     """Saves the findings in `folder`. One that ends the worker also ends the run."""
-    for target in [read_tape(plan.replayed)[0].target] if plan.replayed else plan.targets:
-        if target not in TARGETS:
-            raise LoadError(f"there is no target '{target}': choose from {', '.join(TARGETS)}")
     report, sites = Report(), set()
     with tempfile.TemporaryDirectory(prefix="tessera-fuzz-") as scratch, open_empty(redis_program) as url:
         tape = Path(scratch, "tape")
@@ -112,7 +110,7 @@ def _supervise(plan: Plan, redis_url: str, tape: Path) -> Iterator[Result]:
             yield result
             ours.send(None)
     except (EOFError, ConnectionError):
-        if not tape.exists():
+        if not tape.exists() or not tape.stat().st_size:
             raise LoadError("the fuzzer's worker could not start") from None
         yield Result(read_tape(plan.replayed or tape)[0], Counter(), DIED)
     finally:
@@ -130,7 +128,7 @@ def _work(plan: Plan, redis_url: str, tape: Path, supervisor: Connection) -> Non
         # Its thread needs no GIL, so it also ends a loop in the core.
         faulthandler.dump_traceback_later(plan.hang_s, exit=True)
         with tape.open("wb") as recording:
-            result = run_case(corpus, each, Case(each, recording, replayed))
+            result = _run_case(plan.targets[each.target], corpus, Case(each, recording, replayed))
         faulthandler.cancel_dump_traceback_later()
         try:
             supervisor.send(result)

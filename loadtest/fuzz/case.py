@@ -29,6 +29,7 @@ class Case:
     def __init__(
         self, label: Label, tape: BinaryIO | None = None, replayed: list[bytes] | None = None
     ) -> None:
+        self.label = label
         self.random = Random(f"{label}")
         self.counts = Counter[str]()
         """The inputs, and what became of them."""

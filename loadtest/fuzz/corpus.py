@@ -17,7 +17,6 @@ from store.requests import Request
 
 PLAYERS = 6
 LEAVERS = 2
-PLAY_MS = 6500
 
 
 @dataclass
@@ -51,18 +50,18 @@ class Corpus:
     @cached_property
     def greed(self) -> Recording:
         # Borders between shards are what messages are for.
-        return self._record(GreedMind, shards=3)
+        return self._record(GreedMind, shards=3, play_ms=6500)
 
     @cached_property
     def isles(self) -> Recording:
-        return self._record(IslesMind, shards=1)
+        return self._record(IslesMind, shards=1, play_ms=3000)
 
-    def _record(self, mind: type[Mind], shards: int) -> Recording:
+    def _record(self, mind: type[Mind], shards: int, play_ms: int) -> Recording:
         made = Recording()
         stage = Stage(self.connection, mind, Random(self._seed), shards=shards, on_request=made.note_request)
         for player in stage.add_players(PLAYERS):
             player.alter_packet = made.note_packet
-        stage.timeline.run_for(PLAY_MS)
+        stage.timeline.run_for(play_ms)
         for player in [each for each in stage.players if each.is_playing][:LEAVERS]:
             player.leave()
         stage.timeline.run_for(500)

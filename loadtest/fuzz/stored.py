@@ -1,6 +1,5 @@
 """Targets for what is read back from Redis. Damage is set aside, or it can be played and saved again."""
 
-import contextlib
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -165,11 +164,13 @@ def offline_records(corpus: Corpus, case: Case) -> None:
         body = message.body
         for _ in range(case.random.randint(1, TRIES)):
             tried = case.mutate(body)
-            with contextlib.suppress(*UNREADABLE):
+            try:
                 if isinstance(arrival := decode(tried), Arrive):
                     scratch.describe_traveller(arrival.record)
-                    case.counts["accepted"] += 1
-                    body = tried
+            except UNREADABLE:
+                case.counts["refused"] += 1
+            else:
+                body = tried
         rig.post(zone, message._replace(body=tried if case.random.random() < REFUSED_SHARE else body))
     play_greed(rig)
 

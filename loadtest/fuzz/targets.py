@@ -6,7 +6,9 @@ from loadtest.fuzz import commands, live, stored, streams
 from loadtest.fuzz.case import Case
 from loadtest.fuzz.corpus import Corpus
 
-TARGETS: dict[str, Callable[[Corpus, Case], None]] = {
+Target = Callable[[Corpus, Case], None]
+
+TARGETS: dict[str, Target] = {
     "proxy": streams.proxy,
     "http": streams.http,
     "frames": streams.frames,
