@@ -12,6 +12,7 @@ from loadtest.users.roles import CHOICE, LOITER, AnyRole, Pause, name_prefix
 from protocol.session import ErrorCode
 
 TAG = "swarm"
+_STALE = (ErrorCode.BAD_TOKEN, ErrorCode.DELETED)
 # No two of these can pass for each other.
 _NAME_LETTERS = "abcdefghjkpqstuxyz23456789"
 
@@ -65,7 +66,7 @@ class Career:
         core = self._kind.CORE(token=self._token) if self._token else self._kind.CORE(name=name, tag=TAG)
         self._player = player = Player(core, self._address, self._ledger, self._timeout_s)
         # A purge or a new world makes a saved token useless. One that has worked in this run must go on.
-        expected = () if self._has_played else (ErrorCode.BAD_TOKEN,)
+        expected = _STALE if self._token and not self._has_played else ()
         if not player.log_in("log in" if self._token else "sign up", expected):
             self._ledger.counts["stale tokens"] += 1
             self._token = None
@@ -112,6 +113,6 @@ class Career:
             if self._role is not None:
                 self._confirmed = core.last_confirmed
                 self._ledger.online -= 1
-            elif core.ended and core.ended.code == ErrorCode.BAD_TOKEN:
+            elif core.ended and core.ended.code in _STALE:
                 self._token, self._confirmed = None, 0
         self._player = self._role = None

@@ -118,8 +118,11 @@ class Player(Generic[Core]):
         """Take in all that has arrived, and send a keepalive if one is due."""
         try:
             try:
-                while self._read(0):
-                    pass
+                self._read(0)
+                while self._wire is not None and self._wire.may_hold_more:
+                    self._read(0)
+                if self.core.is_silent(time.monotonic()):
+                    raise TimeoutError("the server has stopped sending keepalives")
                 self._flush()
             except OSError as error:
                 self._note_drop(error)
@@ -206,7 +209,7 @@ class Player(Generic[Core]):
     def _time_left(self, started: float) -> float:
         left_s = started + self._timeout_s - time.monotonic()
         if left_s <= 0:
-            cause = ", while the world was paused" if self.core.pause else ""
+            cause = ", after being told to wait" if self.core.pause else ""
             raise Failure(f"no answer in {self._timeout_s:g} s{cause}")
         return left_s
 
@@ -214,9 +217,9 @@ class Player(Generic[Core]):
         if self._wire is not None and (data := self.core.data_to_send(time.monotonic())):
             self._wire.send(data)
 
-    def _read(self, wait_s: float) -> bool:
+    def _read(self, wait_s: float) -> None:
         if self._wire is None or not (data := self._wire.receive(wait_s)):
-            return False
+            return
         core, confirmed = self.core, self.core.last_confirmed
         self._read_bytes += len(data)
         if core.receive(data, time.monotonic()):
@@ -227,7 +230,6 @@ class Player(Generic[Core]):
             raise ConnectionAbortedError(f"{core.last_error.code}: {core.last_error.message}")
         if core.last_confirmed < confirmed:
             raise Failure("the world was rolled back")
-        return True
 
     def _note_drop(self, error: OSError) -> None:
         self.report("connection", None, describe(error))

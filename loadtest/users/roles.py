@@ -14,7 +14,7 @@ from loadtest.users.walking import Legs
 Pause = tuple[float, float]
 """The shortest and the longest time to think, in seconds. The longest is below the keepalive's period."""
 
-STEP: Pause = 0.6, 1.8
+STEP: Pause = 0.8, 2.4
 CHOICE: Pause = 1.0, 3.0
 LOITER: Pause = 4.0, 10.0
 

@@ -23,10 +23,12 @@ class Wire:
 
     def __init__(self, address: Address, limit_s: float) -> None:
         self._limit_s = limit_s
+        self.may_hold_more = False
+        """Whether the last read could have left something behind. TLS gives one record at a time."""
         self._socket = socket.create_connection((address.host, address.port), limit_s)
         try:
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            if address.scheme in ("tls", "wss"):
+            if address.is_encrypted:
                 self._socket = _tls().wrap_socket(self._socket, server_hostname=address.host)
             self._greet(address)
         except BaseException:
@@ -45,7 +47,9 @@ class Wire:
         try:
             data = self._socket.recv(_READ_BYTES)
         except _NOTHING_YET:
+            self.may_hold_more = False
             return b""
+        self.may_hold_more = len(data) == _READ_BYTES or isinstance(self._socket, ssl.SSLSocket)
         if not data:
             raise ConnectionResetError("the server closed the connection")
         return data
@@ -55,7 +59,8 @@ class Wire:
 
     def _write(self, data: bytes) -> None:
         self._socket.settimeout(self._limit_s)
-        self._socket.sendall(data)
+        while data:  # Half the cost of gevent's sendall.
+            data = data[self._socket.send(data) :]
 
 
 class WebSocketWire(Wire):

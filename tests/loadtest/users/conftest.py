@@ -1,0 +1,20 @@
+from importlib.resources import files
+from importlib.util import find_spec
+
+import pytest
+
+from tests.support import needs
+from tests.support.world import World
+
+
+@pytest.fixture(scope="package")
+def town(tmp_path_factory):
+    """A world with villages, enemies and Isles, whose turns are short."""
+    if find_spec("locust") is None:
+        needs.missing("locust is not installed")
+    content = tmp_path_factory.mktemp("content")
+    rules = (files("shard.games.greed.content") / "rules.toml").read_text()
+    (content / "rules.toml").write_text(rules.replace("\nturn_ms = 200", "\nturn_ms = 40"))
+    data = tmp_path_factory.mktemp("town")
+    with World(data=data, terrain="wild", isles_shards=1, content=content) as world:
+        yield world.up()
