@@ -104,6 +104,8 @@ def _conditions(figures: Figures) -> list[str]:
         "seconds": "{:.0f} s",
     }
     conditions = [form.format(figures[key]) for key, form in forms.items() if key in figures]
+    if figures.get("held_rate") is False:
+        conditions.append("behind 10 Hz, so its cost reads too low")
     if "pinned" in figures:
         conditions.append("servers pinned to one core" if figures["pinned"] else "not pinned")
     return conditions
@@ -131,6 +133,8 @@ def print_suite(
         console.print()
         console.print(targets)
     for name, outcome in outcomes.items():
+        if any(run.get("held_rate") is False for run in outcome.runs):
+            console.print(f"{name} fell behind 10 Hz in some runs, where its cost reads too low.")
         for reason, times in Counter(outcome.failures).items():
             console.print(f"{name}, {times} of {runs} runs: {reason}", soft_wrap=True)
 

@@ -151,7 +151,7 @@ class Rig:
                 self.figures["views_checked"] = validity.check_views(self.swarm, captured, truth)
             except InvalidRun:
                 attempts_left -= 1
-                if not attempts_left or self.figures["terrain"] == "open":
+                if not attempts_left:
                     raise
             else:
                 self.figures["disconnects"] = self.players.disconnects

@@ -127,11 +127,11 @@ def _homes(players: int, dice: random.Random) -> Iterator[tuple[int, int]]:
 
 def _raise_mech(country: Country, player: int, home: tuple[int, int], dice: random.Random) -> Arrive:
     core, rules, account = country.core, country.content.rules, player + 1
-    kit = rules.starter_base, TURRET, rules.starter_credits
+    name, credits = name_of(player), rules.starter_credits
     while True:
         chunk = home[0] // CHUNK_SIDE, home[1] // CHUNK_SIDE
         country.generate_around(*chunk)
-        if place := core.spawn_mech(*home, account, name_of(player), *kit):
+        if place := core.spawn_mech(*home, account, name, rules.starter_base, TURRET, credits):
             break
         home = dice.randrange(DEFAULT_SIZE), dice.randrange(DEFAULT_SIZE)
     level = max(country.enemy_levels.get(each, 1) for each in _around(*chunk))

@@ -35,7 +35,7 @@ def run_soak(load: Load, progress: Progress) -> Figures:
         ThreadPoolExecutor(1) as sampler,
     ):
         players, taken = rig.players, list[Future[Figures]]()
-        first, last = rig.step_through_window(WARM_UP_S, lambda: taken.extend(_churn(rig, sampler)))
+        first, last = rig.step_through_window(WARM_UP_S, lambda: taken.extend(churn(rig, sampler)))
         players.wait_for_logouts()
         present = load.players - len(players.away)
         players.run_until(lambda: rig.swarm.tally()["playing"] == present, SETTLE_LIMIT_S)
@@ -54,7 +54,7 @@ def run_soak(load: Load, progress: Progress) -> Figures:
         }
 
 
-def _churn(rig: Rig, sampler: ThreadPoolExecutor) -> list[Future[Figures]]:
+def churn(rig: Rig, sampler: ThreadPoolExecutor) -> list[Future[Figures]]:
     players, seconds, dice = rig.players, rig.load.seconds, random.Random(rig.load.players)
     movable = [player for player in range(players.count) if player not in players.sampled]
     per_second = max(1, round(LEAVING_SHARE_PER_S * players.count))

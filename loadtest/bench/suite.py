@@ -49,6 +49,8 @@ def _median_of(runs: Sequence[Mapping[str, Any]]) -> Figures:
         values = [run[key] for run in runs]
         if isinstance(first, dict):
             medians[key] = _median_of(values)
+        elif isinstance(first, bool):
+            medians[key] = all(values)
         else:
             medians[key] = first if values.count(first) == len(values) else statistics.median(values)
     return medians

@@ -29,6 +29,8 @@ class Workload(NamedTuple):
 
 
 def _run_peer(peer: peers.Peer, load: Load, progress: Progress) -> Figures:
+    progress(f"preparing {peer}, which the first time installs or compiles")
+    peers.prepare(peer)
     progress(f"measuring {peer} with {load.players:,} players for {load.seconds} s")
     return {
         "players": load.players,

@@ -122,7 +122,7 @@ cdef bint read_frame(Flock* flock, Walker* walker, Reader* frame) noexcept nogil
         resume(flock, walker, frame)
     if kind in (SERVER_VIEW, SERVER_SNAPSHOT):
         read_operations(flock, walker, frame)
-    elif kind in (SERVER_WELCOME, SERVER_ERROR, SERVER_BYE) or (kind == SERVER_STATUS and not walker.attached):
+    elif kind in (SERVER_WELCOME, SERVER_ERROR, SERVER_BYE) or kind == SERVER_STATUS and not walker.attached:
         notify(flock, walker, kind, frame.at, frame.end - frame.at)
     elif kind == SERVER_CATALOG and flock.catalog.size == 0:
         put_bytes(&flock.catalog, frame.at, frame.end - frame.at)

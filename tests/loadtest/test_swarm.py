@@ -1,5 +1,7 @@
 """The swarm against a scripted server, on the other end of a socket pair."""
 
+import itertools
+import random
 import socket
 import time
 
@@ -9,7 +11,7 @@ import pytest
 from loadtest.swarm.swarm import BROKEN, LOST, Swarm
 from protocol.greed import Outcome, Verb
 from protocol.packing import FrameSplitter, Reader, frame, varint
-from protocol.session import ClientFrame, ServerFrame
+from protocol.session import ClientFrame, ServerFrame, Status
 from protocol.view import OFFSETS, Op
 from tests.support.waiting import wait_until
 
@@ -126,3 +128,56 @@ def test_a_bad_frame_is_noticed(server, data):
 def test_a_closed_connection_is_noticed(server):
     server.socket.close()
     assert wait_until(lambda: server.swarm.run(0.001) or server.swarm.take_notices()) == [(0, LOST, b"")]
+
+
+def test_a_status_before_the_welcome_is_passed_on():
+    server, status = Server(), Status(True, "You are number 3", 3)
+    with server.socket:
+        server.say(status.encode() + snapshot() + Status(True, "Paused").encode())
+    ((_, kind, payload),) = server.swarm.take_notices()
+    assert (kind, Status.decode(payload)) == (ServerFrame.STATUS, status)
+
+
+def test_a_leaver_gives_up_unsent_steps_and_says_bye_after_the_rest(server):
+    server.make_due(5)
+    server.swarm.leave(0)
+    server.say(frame(ServerFrame.VIEW, result(1) + result(2)))
+    assert list(server.take_moves()) == [1, 2, 3]
+    server.say(frame(ServerFrame.VIEW, result(3)))
+    assert server.socket.recv(100) == frame(ClientFrame.BYE)
+    assert server.swarm.tally().items() >= {"due": 3, "confirmed": 3, "playing": 0}.items()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_websocket_carries_the_same_stream_however_it_is_cut(seed):
+    dice, swarm = random.Random(seed), Swarm(1)
+    notice = frame(ServerFrame.VIEW, bytes([Op.NOTICE]) + varint(70_000) + bytes(70_000))
+    stream = snapshot() + notice
+    messages = [
+        b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n\r\n",
+        b"\x02\x05" + stream[:5],
+        b"\x8a\x01!",
+        b"\x80\x7e\x01\x00" + stream[5:261],
+        b"\x82\x7f" + (len(stream) - 261).to_bytes(8) + stream[261:],
+    ]
+    sent = b"".join(messages)
+    cuts = [0, *sorted(dice.sample(range(1, 350), 40)), len(sent)]
+    server, client = socket.socketpair()
+    with server:
+        swarm.adopt(0, client, True, b"hello")
+        for start, end in itertools.pairwise(cuts):
+            server.sendall(sent[start:end])
+            swarm.run(0.001)
+        wait_until(lambda: swarm.run(0.001) or swarm.tally()["bytes_received"] == len(stream))
+        first, length, *rest = server.recv(100)
+    assert (first, length) == (0x82, 0x80 | 5)
+    assert bytes(byte ^ rest[index % 4] for index, byte in enumerate(rest[4:])) == b"hello"
+    assert (swarm.take_captured(0), swarm.place(0)) == (stream, (77, 50, 60))
+
+
+def test_a_refused_upgrade_is_noticed():
+    swarm, (server, client) = Swarm(1), socket.socketpair()
+    with server:
+        swarm.adopt(0, client, False, b"hello")
+        server.sendall(b"HTTP/1.1 403 Forbidden\r\n\r\n")
+        assert wait_until(lambda: swarm.run(0.001) or swarm.take_notices()) == [(0, BROKEN, b"")]

@@ -1,0 +1,92 @@
+"""How the suite takes its turns, sums up and judges, with scripted figures in place of runs."""
+
+import functools
+import json
+
+import pytest
+from PIL import Image
+
+from loadtest.bench import suite
+from loadtest.bench.suite import CASES, Outcome, choose_cases
+from loadtest.bench.targets import COST, TARGETS, judge
+from loadtest.errors import InvalidRun
+from tessera.bench import bench_suite, bench_workload
+from tessera.errors import CommandError
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    """The workloads in the order that they were run. The floor never counts."""
+    costs = {"stateview": [300, 900, 330], "walk": [100, 10, 99], "handpacked": [170, 170, 170]}
+    order = []
+
+    def measure(workload, load, progress):
+        order.append(workload)
+        if workload == "floor":
+            raise InvalidRun("it [was] idle")
+        cost = costs[workload].pop(0)
+        return {"players": load.players, COST: cost, f"{COST}_by_process": {"gateway-1": cost}}
+
+    monkeypatch.setattr(suite, "run_suite", functools.partial(suite.run_suite, measure=measure))
+    return order
+
+
+def test_cases_take_turns_and_a_void_one_loses_no_other(scripted, capsys):
+    with pytest.raises(CommandError, match=r"did not count: floor$"):
+        bench_suite({"only": "Peers, walk-strict"}, as_json=True)
+    assert scripted == ["stateview", "walk", "handpacked", "floor"] * 3
+    report = json.loads(capsys.readouterr().out)
+    assert report["cases"]["walk-strict"]["median"][f"{COST}_by_process"] == {"gateway-1": 99}
+    assert [(each["measured"], each["result"]) for each in report["targets"]] == [
+        (99 / 330, "met"),
+        (99 / 170, "missed"),
+        (None, "void"),
+    ]
+
+
+def test_a_smaller_suite_is_drawn_and_printed_but_not_judged(scripted, capsys, tmp_path):
+    with pytest.raises(CommandError, match="floor"):
+        bench_suite({"only": "peers,walk-strict", "scale": 0.1, "plot": tmp_path / "a.png"}, as_json=False)
+    table = capsys.readouterr().out
+    assert "0.300x" in table and "scaled" in table and "missed" not in table
+    assert "floor, 3 of 3 runs: the run does not count: it [was] idle" in table
+    with Image.open(tmp_path / "a.png") as picture:
+        assert (0xD5, 0x5E, 0x00) in {colour for _, colour in picture.convert("RGB").getcolors(1 << 20)}
+
+
+@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.title)
+def test_each_target_can_be_met_and_missed(target):
+    def result(figure, failures=()):
+        others = dict.fromkeys((each.key for each in TARGETS), 1)
+        outcomes = {name: Outcome([others]) for name in CASES}
+        outcomes[target.case] = Outcome([others | {target.key: figure}], [*failures])
+        return next(each.result for each in judge(outcomes, is_full_size=True) if each.target == target)
+
+    worse = -1e-6 if target.relation == "at least" else 1e-6
+    assert (result(target.bound - worse), result(target.bound + worse)) == ("met", "missed")
+    assert result(target.bound - worse, ["void"]) == "void"
+
+
+def test_with_no_choice_every_case_is_run():
+    assert choose_cases([]) == [*CASES]
+
+
+@pytest.mark.parametrize(
+    ("given", "complaint"),
+    [
+        ({"only": "wlak"}, "no case 'wlak'"),
+        ({"players": 5}, "--players does not apply to the suite"),
+        ({"scale": float("nan")}, "--scale must be"),
+        ({"plot": "absent/plot.png"}, "cannot write"),
+        ({"plot": "plot.txt"}, "must end in .png"),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_run(scripted, given, complaint):
+    with pytest.raises(CommandError, match=complaint):
+        bench_suite(given, as_json=False)
+    assert scripted == []
+
+
+def test_a_flag_that_would_bend_a_workload_is_refused():
+    with pytest.raises(CommandError, match="--world-size does not apply to walk"):
+        bench_workload("walk", {"world_size": 64}, as_json=False)

@@ -1,0 +1,96 @@
+"""Each workload at a small size, in this process. Its own checks decide whether the run counts."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from loadtest.bench import idle, overload, play, soak
+from loadtest.bench.load import Load
+from loadtest.bench.validity import FIGHTING, check_fighting
+from loadtest.bench.workloads import measure
+from loadtest.errors import InvalidRun
+from tessera.bench_tables import print_figures
+
+FIGHTERS = 24
+SERVERS = {"gateway-1", "shard-1", "redis"}
+
+
+def quietly(_):
+    pass
+
+
+def test_fighters_on_the_core_deploy_kill_die_and_play_on(capsys):
+    figures = measure("core", Load(FIGHTERS, seconds=20), quietly)
+    assert all(figures[name] > 0 for name in FIGHTING)
+    assert figures["commands_confirmed"] == FIGHTERS * 2 * (play.WARM_UP_S + 20)
+    assert 3 < figures["active_units_per_player"] < 7
+    assert figures["unit_actions"] > 2 * figures["commands_confirmed"]
+    assert figures["record_bytes_per_player_s"] > 0
+    print_figures(figures)
+    assert "24 sampled views match" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("fault", [*FIGHTING, "refused"])
+def test_a_run_without_real_fighting_is_void(fault):
+    counts = dict.fromkeys(FIGHTING, 1) | {"confirmed": 100, "refused": 5}
+    check_fighting(counts)
+    with pytest.raises(InvalidRun, match=fault):
+        check_fighting(counts | {fault: 6 if fault == "refused" else 0})
+
+
+def test_settlers_fight_all_over_a_real_world_while_some_leave_and_return():
+    with play.playing(Load(FIGHTERS, seconds=4, transport="ws"), quietly, sampled=range(4)) as rig:
+        swarm, players = rig.swarm, rig.players
+        rig.start_steps(600)
+        with ThreadPoolExecutor(1) as sampler:
+            samples = [sample.result() for sample in soak.churn(rig, sampler)]
+        players.wait_for_logouts()
+        players.log_in([*players.away])
+        players.run_until(lambda: swarm.tally()["playing"] == FIGHTERS and swarm.tally()["deploys"], 60)
+        rig.finish_steps()
+        rig.check_world()
+        assert swarm.tally()["deploys"] > 0
+        assert players.logins - FIGHTERS == players.logouts > 0
+    assert len({(x // 1024, y // 1024) for _, x, y in map(swarm.place, range(FIGHTERS))}) > 8
+    summary = soak.summarise(samples)
+    assert summary["memory_mb_per_minute_by_process"].keys() == SERVERS
+    assert summary["journal_entries"] >= FIGHTERS
+
+
+def test_a_trend_is_the_slope_of_the_second_half():
+    samples = [
+        {
+            "at_s": 60 * at,
+            "memory_mb_by_process": {"a": size},
+            "journal_entries": 9,
+            "longest_journal": 9 - at,
+        }
+        for at, size in enumerate([0, 50, 90, 100, 102, 104])
+    ]
+    summary = soak.summarise(samples)
+    assert summary["memory_mb_per_minute"] == pytest.approx(2)
+    assert summary["journal_entries_per_minute"] == pytest.approx(0, abs=1e-9)
+    assert summary["longest_journal"] == 9
+
+
+def test_idle_players_cost_memory_in_each_process(monkeypatch):
+    monkeypatch.setattr(idle, "WARM_UP_S", 0.5)
+    figures = measure("idle", Load(20, seconds=1, world_size=100), quietly)
+    assert (figures["world_size"], figures["views_checked"], figures["disconnects"]) == (100, 20, 0)
+    assert figures["memory_mb_by_process"].keys() == SERVERS
+    assert figures["memory_kb_per_player"] > figures["added_memory_kb_per_player"] > 0
+
+
+def test_all_who_logged_out_come_back_to_their_own_mechs():
+    figures = measure("join", Load(30), quietly)
+    assert (figures["views_checked"], figures["disconnects"]) == (30, 0)
+    assert figures["cpu_us_per_login_by_process"].keys() == SERVERS
+
+
+def test_a_rush_comes_and_goes(monkeypatch, capsys):
+    monkeypatch.setattr(overload, "WARM_UP_S", 0)
+    figures = measure("overload", Load(24, seconds=1), quietly)
+    assert (figures["residents"], figures["views_checked"], figures["processes_alive"]) == (6, 6, 3)
+    assert figures["commands_sent"] == figures["commands_confirmed"] > 0
+    print_figures(figures)
+    assert "Late ticks afterwards" in capsys.readouterr().out
