@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BOTS ?= 12
-# Further flags for `tessera up`, such as ARGS="--port 8000".
+# Further flags for `tessera up` or `tessera fuzz`, such as ARGS="--port 8000".
 ARGS ?=
+FUZZ_SECONDS ?= 120
+SEED ?=
 
 VENV := .venv
 BIN := $(VENV)/bin
 WEB := clients/web
 SANITIZED := build/sanitize
 CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
+# Python itself leaks at exit.
+SANITIZED_PYTHON = cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 "$(CURDIR)/$(BIN)/python"
 
-.PHONY: build run test sanitize lint clean
+.PHONY: build run test sanitized-copy sanitize fuzz lint clean
 
 # Installing builds too, which only a second look at the files can tell.
 build: $(VENV)/installed
@@ -22,16 +27,21 @@ run: build
 test: build
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
-# Works on a copy, so that the normal modules stay as they are. Python itself leaks at exit.
-sanitize: $(VENV)/installed
+# A copy, so that the normal modules stay as they are. It takes the C that Cython has made for those.
+sanitized-copy: build
 	rm -rf $(SANITIZED)/tests
 	mkdir -p $(SANITIZED)
-	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=wire.pxd --exclude=node_modules \
-		setup.py pyproject.toml README.md clients core_ext gateway protocol shard store tessera tests | tar -xf - -C $(SANITIZED)
+	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=node_modules --exclude=loadtest/swarm \
+		setup.py pyproject.toml README.md build/cython \
+		clients core_ext gateway loadtest protocol shard store tessera tests | tar -xf - -C $(SANITIZED)
 	cd $(SANITIZED) && TESSERA_SANITIZE=1 "$(CURDIR)/$(BIN)/python" setup.py --quiet build_ext --inplace
-	cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
-		ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
-		"$(CURDIR)/$(BIN)/python" -m pytest --numprocesses 2 --capture=sys tests/core_ext
+
+sanitize: sanitized-copy
+	$(SANITIZED_PYTHON) -m pytest --numprocesses 2 --capture=sys tests/core_ext
+
+fuzz: sanitized-copy
+	$(SANITIZED_PYTHON) -m tessera fuzz --seconds $(FUZZ_SECONDS) $(if $(SEED),--seed $(SEED)) \
+		--findings "$(CURDIR)/fuzz-findings" $(ARGS)
 
 lint: build $(WEB)/node_modules/installed
 	$(BIN)/ruff check .
