@@ -173,7 +173,7 @@ class View:
         return unit_name(subject.level, turret, self.content("bases", subject.base)["name"])
 
     def _set_catalog(self, payload: bytes) -> None:
-        before, self.catalog = self.catalog, msgpack.unpackb(payload)
+        before, self.catalog = self.catalog, _read_catalog(payload)
         self._rows.clear()
         # The land in view must last until the snapshot, though its tiles may have new positions.
         if self._patches:
@@ -198,7 +198,9 @@ class View:
         news: list[Notice] = []
         try:
             for operation in operations:
-                if isinstance(operation, wire.Result):
+                if isinstance(operation, wire.Move):  # Most operations are steps.
+                    self._move(operation)
+                elif isinstance(operation, wire.Result):
                     results.append(operation)
                 elif isinstance(operation, wire.Event):
                     events.append(self._describe(operation))
@@ -251,15 +253,16 @@ class View:
         self.slots = sorted((thing for thing in top if thing.slot), key=lambda thing: thing.slot)
         self.inventory = [thing for thing in top if not thing.slot]
 
+    def _move(self, move: wire.Move) -> None:
+        entity = self._handles[move.handle]
+        entity.x += move.dx
+        entity.y += move.dy
+        self.entities[entity.id] = entity
+        if move.handle == _OWN_HANDLE:
+            self.dialogue = self.shop = None
+
     def _change(self, operation: wire.Operation) -> None:
         match operation:
-            case wire.Move(handle, dx, dy):
-                entity = self._handles[handle]
-                entity.x += dx
-                entity.y += dy
-                self.entities[entity.id] = entity
-                if handle == _OWN_HANDLE:
-                    self.dialogue = self.shop = None
             case wire.Hold():
                 self._set_hold(operation.applied_to(self._held))
             case wire.Update(handle, values):

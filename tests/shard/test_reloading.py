@@ -6,6 +6,9 @@ import pytest
 
 from loadtest.simulation import servers
 from protocol.greed import Outcome
+from protocol.packing import frame
+from protocol.session import ServerFrame
+from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Item
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME
@@ -103,6 +106,15 @@ def test_a_shard_that_is_stopped_during_its_switch_still_hands_over(world):
     world.run_until(lambda: drained)
     assert list(world.incarnations()) == ["shard-2"]
     assert world.play("w") == [Outcome.MOVED]
+
+
+def test_the_land_in_view_stays_true_between_a_new_catalog_and_its_snapshot(world):
+    player = world.players["A"]
+    ground = player.view.tile(*player.place)
+    reordered = TOWN.model_copy(update={"tiles": dict(reversed(TOWN.tiles.items()))})
+    player.data_received(frame(ServerFrame.CATALOG, encode_catalog(reordered, PLAN.size, TICK_MS)))
+    assert player.view.catalog["tiles"][-1]["key"] == ground.key
+    assert player.view.tile(*player.place) == ground
 
 
 def test_a_shard_that_rejoins_another_world_stops(world):

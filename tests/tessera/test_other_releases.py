@@ -11,14 +11,18 @@ from tessera import cli
 from tests.support.scripted_store import ScriptedStore
 
 COMMANDS = (
+    "up --port 0 --data {folder}/data",
     "shard",
     "shard --game isles",
     "gateway --port 0",
     "status",
+    "ops",
+    "backup {folder}/world.backup",
     "audit",
     "map {folder}/map.png",
     "admin teleport Ada 1 1",
-    "admin reports",
+    "admin ban Ada",
+    "admin announce hello",
     "admin reload",
 )
 NEWER = {
