@@ -49,7 +49,7 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Summary:
             summary = _check(file, target)
     except OSError as error:
         raise _cannot_write(target, error) from error
-    # A stopped world is left as it is, and a full one needs its backup all the more.
+    # The backup stands even where it cannot be logged, as in a world that is stopped or full.
     with contextlib.suppress(CommandError, StoreError), contextlib.closing(finding.connect(settings)) as live:
         admin_log.record(live, "backup", file=summary.file)
     return summary

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
+from tessera.errors import CommandError
 
 if TYPE_CHECKING:
     from tessera.backup import Summary
@@ -19,7 +20,7 @@ app = typer.Typer()
 @app.command()
 def backup(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="The file to write, or a folder for one named by the time")],
+    file: Annotated[str, typer.Argument(help="The file to write, or a folder for one named by the time")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists")] = False,
     data: Data = None,
     redis: Redis = None,
@@ -29,9 +30,11 @@ def backup(
     """Save a world, running or stopped, as it is at one moment."""
     from tessera.backup import back_up
 
+    if file.endswith("/") and not Path(file).is_dir():
+        raise CommandError(f"there is no folder {file}")
     # A timer or a cluster stops a job this way, and no partial file should stay behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    _print("Saved", "to", back_up(settings_of(context), file, overwrite=overwrite), as_json)
+    _print("Saved", "to", back_up(settings_of(context), Path(file), overwrite=overwrite), as_json)
 
 
 @app.command()

@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, TESSERA, Running, environment, fetch
 
 HOST = "127.0.0.1"
+PASSWORD = "seven tanks in a row"
 SERVERS = ("shard", "isles", "gateway", "ops")
 PLAYERS_PORT, WEB_PORT, PRIVATE_PORT = 7777, 7778, 7780
 # The others are one to a container, so each process needs its own.
@@ -98,11 +100,16 @@ class Machine(contextlib.ExitStack):
 
     def wait_for(self, program, running, probes):
         for probe in probes:
-            wait_until(lambda probe=probe: running.check_alive() or self.passes(program, probe), LIMIT_S)
+            wait_idly(lambda probe=probe: running.check_alive() or self.passes(program, probe))
 
     def targets(self):
         with fetch(f"http://{HOST}:{self.port(PRIVATE_PORT, 'ops')}/targets") as response:
             return [address for group in json.load(response) for address in group["targets"]]
+
+
+def wait_idly(predicate):
+    """Asking often would take the CPU that the servers need to start."""
+    wait_until(lambda: predicate() or time.sleep(0.25), LIMIT_S)
 
 
 def installed(name):
@@ -117,10 +124,11 @@ async def play(port):
             await bot.move(direction)
             places.add((bot.me.x, bot.me.y))
         assert len(places) > 1
+        await bot.set_password(PASSWORD)
     with pytest.raises(LoginRefused):
         async with connect(f"tcp://{HOST}:{port}", token=bot.token[::-1]):
             pass
-    return bot.token, bot.token[::-1]
+    return PASSWORD, bot.token, bot.token[::-1]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="these deployments are for Linux")
@@ -139,7 +147,7 @@ def test_a_deployment_starts_plays_backs_up_and_stops(read):
         # Connecting is what starts a gateway under systemd, and cheaper than a failing probe elsewhere.
         machine.wait_for(programs["gateway"], servers["gateway"], [f"http://{HOST}:{WEB_PORT}/"])
         machine.wait_for(programs["ops"], servers["ops"], [PRIVATE_PORT])
-        wait_until(lambda: len(machine.targets()) == len(SERVERS), LIMIT_S)
+        wait_idly(lambda: len(machine.targets()) == len(SERVERS))
         for kind, running in servers.items():
             machine.wait_for(programs[kind], running, programs[kind].probes)
         for address in machine.targets():

@@ -1,5 +1,6 @@
 """Reads the files of deploy/ as their engines would, into the commands that those would run."""
 
+import functools
 import json
 import re
 import shlex
@@ -69,9 +70,13 @@ def compose():
             yield Program(argv, service["environment"], probes)
 
 
+@functools.cache
+def _documents():
+    return [each for path in MANIFESTS for each in yaml.safe_load_all(path.read_text())]
+
+
 def resources(*kinds):
-    documents = [each for path in MANIFESTS for each in yaml.safe_load_all(path.read_text())]
-    return [each for each in documents if each["kind"] in kinds]
+    return [each for each in _documents() if each["kind"] in kinds]
 
 
 def pods():

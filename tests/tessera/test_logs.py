@@ -1,11 +1,10 @@
 import json
 import logging
+import random
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from protocol.session import Hello, Welcome
 from tessera.logs import MAX_MESSAGE_CHARACTERS, TRACEBACK_MARGIN, Formatter, gist
@@ -26,9 +25,9 @@ def test_text_is_readable_in_any_script():
     assert TEXT.format(record("late", level=logging.WARNING)).endswith(" shard-1: warning: late")
 
 
-@settings(max_examples=50, derandomize=True, deadline=None)
-@given(st.text().map(FORGERY.__add__))
-def test_no_text_forges_a_line_or_steers_a_terminal(text):
+@pytest.mark.parametrize("highest", [0x20, 0x100, 0x3000, 0xD800])
+def test_no_text_forges_a_line_or_steers_a_terminal(highest):
+    text = FORGERY + "".join(map(chr, random.Random(1).choices(range(highest), k=2000)))
     first, *rest = TEXT.format(record(text, ValueError(text))).splitlines()
     assert all(line.isprintable() for line in (first, *rest))
     assert rest and all(line.startswith(TRACEBACK_MARGIN) for line in rest)
