@@ -39,14 +39,17 @@ class Zone(NamedTuple):
     inbox_messages: int
 
 
+def _read_incarnation(
+    shard_id: bytes, players: bytes, draining: bytes, cordoned: bytes | None, loads: bytes
+) -> Incarnation:
+    return Incarnation(shard_id.decode(), int(players), draining == b"1" or bool(cordoned), json.loads(loads))
+
+
 def take_census(game: str, now_s: int) -> Request[Census]:
     def convert(reply: list[Any]) -> Census:
         shards, overdue, ledger, *counts = reply
         return Census(
-            {
-                number.decode(): Incarnation(name.decode(), int(players), draining != b"0", json.loads(loads))
-                for number, name, players, draining, loads in shards
-            },
+            {number.decode(): _read_incarnation(*fields) for number, *fields in shards},
             [zone.decode() for zone in overdue],
             {line.decode(): int(count) for line, count in zip(ledger[::2], ledger[1::2], strict=True)},
             *counts,
@@ -58,7 +61,8 @@ def take_census(game: str, now_s: int) -> Request[Census]:
 def read_zones(connection: BlockingConnection, game: str) -> dict[str, Zone]:
     """Every zone that has an owner, has mail, or wants an owner."""
     zones: dict[str, Zone] = {}
-    for among in ("owners", "called"):
+    # Called twice, or a zone that gains or loses its owner meanwhile could be in neither.
+    for among in ("called", "owners", "called"):
         cursor = None
         while cursor != START:
             cursor, page = connection.call(_page_of_zones(game, among, cursor or START))

@@ -62,14 +62,12 @@ async def _serve(
             fds = "--listening-fd", str(fd), "--web-fd", str(web_fd)
             await start(f"gateway-{number}", "gateway", *fds, pass_fds=(fd, web_fd))
     port = listening[0].getsockname()[1]
-    address = sockets.url("tcp", settings.host, port)
     if settings.bots:
         here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         arguments = [sockets.url("tcp", here, port), "--count", str(settings.bots)]
         tokens = ["--tokens", str(settings.data / "bots.json")]
         await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
-    text = _ready_text(settings, address, sockets.url("http", settings.host, port + 1), ops.url)
-    await ops.run(lambda: print(text, flush=True))
+    await ops.run(lambda: print(_ready_text(settings, port, ops.url), flush=True))
 
 
 async def _start_redis(settings: Settings, supervisor: Supervisor, lock: int) -> None:
@@ -88,7 +86,9 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     return any((process.id, process.pid) == (name, pid) for process in processes)
 
 
-def _ready_text(settings: Settings, address: str, web_address: str, ops_url: str) -> str:
+def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
+    address = sockets.url("tls" if settings.tls_cert else "tcp", settings.host, port)
+    web_address = sockets.url("https" if settings.tls_cert else "http", settings.host, port + 1)
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
     program = os.path.relpath(Path(sys.executable).with_name("tessera"))
     isles = f"Isles of Drought: open {web_address} in a browser\n" if settings.isles_shards else ""

@@ -1,7 +1,7 @@
 #!lua flags=no-writes
 local shards = {}
 for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
-  table.insert(shards, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'id', 'players', 'draining', 'loads'))})
+  table.insert(shards, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'id', 'players', 'draining', 'cordoned', 'loads'))})
 end
 local overdue = {}
 for _, zone in ipairs(redis.call('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, request.page)) do

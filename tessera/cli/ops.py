@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 import uvloop
 
-from tessera.cli.options import Config, ContentFolder, Data, Redis, setting, settings_of
+from tessera.cli.options import Config, Data, Redis, setting, settings_of
 from tessera.logs import start_logging
 
 app = typer.Typer()
@@ -18,7 +18,6 @@ def ops(
     redis: Redis = None,
     ops_host: Annotated[str | None, setting("ops_host", "HOST")] = None,
     ops_port: Annotated[str | None, setting("ops_port", "N")] = None,
-    content: ContentFolder = None,
     config: Config = None,
 ) -> None:
     """Serve a running world's live page, its figures, and its targets for Prometheus."""

@@ -44,7 +44,7 @@ _ON_BECOMING: dict[State, Event] = {
     "paused": Event("bad", "is paused, waiting for Redis"),
     "draining": Event("plain", "is draining"),
     "silent": Event("bad", "does not answer"),
-    "dead": Event("bad", "is down"),
+    "dead": Event("bad", "is dead"),
 }
 
 

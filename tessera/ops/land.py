@@ -3,7 +3,6 @@
 import io
 import threading
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from shard.games.greed.land.plan import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.world import NAME, WorldPlan
 from store import world
 from store.connections import BlockingConnection
-from tessera.check import lay_out, read_content
+from tessera.check import lay_out, read_stored_content
 from tessera.picture import Picture
 
 SCALE = 0.5
@@ -22,9 +21,8 @@ KEPT_PICTURES = 512
 
 
 class Backdrop:
-    def __init__(self, connection: BlockingConnection, content_folder: Path | None) -> None:
+    def __init__(self, connection: BlockingConnection) -> None:
         self._connection = connection
-        self._content_folder = content_folder
         self._turn = threading.Lock()
         self._open = lru_cache(1)(self._open_land)
         self._picture = lru_cache(KEPT_PICTURES)(self._draw_zone)
@@ -38,7 +36,7 @@ class Backdrop:
             return self._picture(plan, column * ZONE_SIDE, row * ZONE_SIDE)
 
     def _open_land(self, plan: WorldPlan) -> tuple[Content, Land]:
-        content = read_content(self._content_folder)
+        content = read_stored_content(self._connection)
         return content, lay_out(plan, content)
 
     def _draw_zone(self, plan: WorldPlan, left: int, top: int) -> bytes:

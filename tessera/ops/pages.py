@@ -16,17 +16,16 @@ from tessera.ops.http import ok
 from tessera.ops.land import Backdrop
 from tessera.ops.targets import list_targets
 from tessera.ops.watch import Watch
-from tessera.settings import Settings
 
 _LAND = re.compile(r"/land/([0-9]{1,3}),([0-9]{1,3})\.png")
 
 
 class Pages:
-    def __init__(self, settings: Settings, connection: BlockingConnection) -> None:
+    def __init__(self, connection: BlockingConnection, tick_ms: int) -> None:
         self._connection = connection
         self._site = Site(Path(__file__).with_name("static"))
-        self._watch = Watch(connection, settings.tick_ms)
-        self._backdrop = Backdrop(connection, settings.content)
+        self._watch = Watch(connection, tick_ms)
+        self._backdrop = Backdrop(connection)
 
     def answer(self, path: str, headers: Mapping[str, str]) -> Reply:
         try:

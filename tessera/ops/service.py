@@ -88,7 +88,7 @@ class Ops:
                 from tessera.ops.figures import WorldFigures
                 from tessera.ops.pages import Pages
 
-                self._pages = Pages(self._settings, self._connection).answer
+                self._pages = Pages(self._connection, self._settings.tick_ms).answer
                 self._registry.register(WorldFigures(self._connection))
         return (self._probes.answer if path == "/metrics" else self._pages)(path, headers)
 

@@ -165,21 +165,29 @@ class World:
     def up(self, *arguments, variables=()):
         """Run `tessera up` on a new port, and wait until it is ready."""
         self.supervisor = self._start(["up", "--port", 0, *arguments], {}, variables=variables)
-        self.port = int(self.supervisor.wait_for_output(r"^ready at tcp://127\.0\.0\.1:(\d+)\b.*\n")[1])
+        self.port = int(
+            self.supervisor.wait_for_output(r"^ready at (?:tcp|tls)://127\.0\.0\.1:(\d+)\b.*\n")[1]
+        )
         return self
 
-    def start_shard(self, **settings):
-        shard = self._start(["shard"], settings)
+    def start_shard(self, *arguments, **settings):
+        shard = self._start(["shard", *arguments], settings)
         self._wait_until_listed(shard)
         return shard
 
     def start_gateway(self, *, program=TESSERA, **settings):
         """The result has a `port`, which becomes the world's too if that has none."""
         gateway = self._start(["gateway", "--port", 0], settings, program=program)
-        gateway.port = int(gateway.wait_for_output(r"listening at tcp://127\.0\.0\.1:(\d+)\n")[1])
+        gateway.port = int(gateway.wait_for_output(r"listening at (?:tcp|tls)://127\.0\.0\.1:(\d+)\n")[1])
         self._wait_until_listed(gateway)
         self.port = self.port or gateway.port
         return gateway
+
+    def start_ops(self, **settings):
+        """The result has a `url`."""
+        ops = self._start(["ops"], settings)
+        ops.url = ops.wait_for_output(r"the ops page is at (\S+)\n")[1]
+        return ops
 
     def run(self, *arguments):
         return run_tessera(*arguments, **self.settings)

@@ -14,6 +14,8 @@ async def test_status_lists_players_processes_and_zones(world):
     assert status.keys() >= {"players", "processes", "zones"}
     assert {each["role"] for each in status["processes"]} == {"gateway", "shard", "redis"}
     assert "Players online: 1" in table
+    assert status["ops_url"] == world.ops_url
+    assert f"Ops page: {world.ops_url}\n" in table
     for process in status["processes"]:
         assert process.keys() >= {"role", "id", "pid", "metrics_url"}
         assert psutil.pid_exists(process["pid"])

@@ -1,6 +1,8 @@
 import signal
 import socket
 
+import pytest
+
 from clients.python_bot import connect
 from tests.support.guests import Walk, new_name
 from tests.support.raw_client import raw_client
@@ -43,10 +45,11 @@ def test_bots_play_and_no_child_outlives_a_killed_supervisor(tmp_path):
         wait_until(lambda: all(map(is_gone, children)))
 
 
-def test_a_busy_port_gives_one_line(tmp_path):
+@pytest.mark.parametrize("setting", ["port", "ops_port"])
+def test_a_busy_port_gives_one_line(tmp_path, setting):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
-        line = error_line(run_tessera("up", "--port", port, "--data", tmp_path))
+        line = error_line(run_tessera("up", "--data", tmp_path, **{"port": 0, setting: port}))
     assert f"port {port} on 127.0.0.1 is in use" in line
 
 

@@ -52,7 +52,7 @@ function span(places, across) {
   return [Math.max(0, Math.min(across - length, (low + high - length) / 2)), length];
 }
 
-/** The zones that can be seen, which may be more than the view: it is fitted into the element. */
+/** The zones that can be seen, from the middle out. They may be more than the view, which is fitted in. */
 function visibleZones([left, top, width, height], across) {
   const scale = Math.min(map.clientWidth / width, map.clientHeight / height);
   const range = (centre, pixels) => {
@@ -63,7 +63,9 @@ function visibleZones([left, top, width, height], across) {
   const columns = range(left + width / 2, map.clientWidth);
   const rows = range(top + height / 2, map.clientHeight);
   if (columns.length * rows.length > MAX_PICTURES) return [];
-  return rows.flatMap((y) => columns.map((x) => `${x},${y}`));
+  const distance = ([x, y]) => Math.hypot(x + 0.5 - left - width / 2, y + 0.5 - top - height / 2);
+  const places = rows.flatMap((y) => columns.map((x) => [x, y]));
+  return places.sort((a, b) => distance(a) - distance(b)).map(String);
 }
 
 /** One at a time, so that the state never queues behind them. */

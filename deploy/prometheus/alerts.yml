@@ -1,0 +1,150 @@
+# Each alert has an entry in docs/runbook.md, and cases in alerts_test.yml.
+
+groups:
+  - name: tessera-processes
+    rules:
+      - alert: TesseraProcessDown
+        expr: up{job="tessera"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.id }} does not answer"
+          runbook: docs/runbook.md#tesseraprocessdown
+
+      - alert: TesseraRoleMissing
+        expr: |
+          absent(up{job="tessera", role="gateway"})
+          or absent(up{job="tessera", role="shard", game="greed"})
+          or absent(up{job="tessera", role="ops"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Prometheus knows of no {{ $labels.role }}"
+          runbook: docs/runbook.md#tesserarolemissing
+
+      - alert: TesseraRestarting
+        expr: changes(process_start_time_seconds{job="tessera"}[15m]) >= 3
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.id }} keeps restarting"
+          runbook: docs/runbook.md#tesserarestarting
+
+      - alert: TesseraFailover
+        expr: |
+          sum by (game) (increase(tessera_shard_revoked_total[10m])) > 0
+          or sum by (game) (increase(tessera_shard_incarnations_total[10m]) and tessera_shard_incarnations_total > 1) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A shard of {{ $labels.game }} lost its zones to its peers"
+          runbook: docs/runbook.md#tesserafailover
+
+  - name: tessera-world
+    rules:
+      - alert: TesseraWorldPaused
+        expr: tessera_shard_paused == 1
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.id }} cannot save, and its players are waiting"
+          runbook: docs/runbook.md#tesseraworldpaused
+
+      - alert: TesseraOwnerlessZones
+        expr: tessera_world_ownerless_zones > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "No shard is taking zones of {{ $labels.game }} that want an owner"
+          runbook: docs/runbook.md#tesseraownerlesszones
+
+      - alert: TesseraLateTicks
+        expr: rate(tessera_gateway_late_ticks_total[2m]) / rate(tessera_gateway_tick_seconds_count[2m]) > 0.05
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Over 5% of ticks leave {{ $labels.id }} late"
+          runbook: docs/runbook.md#tesseralateticks
+
+      - alert: TesseraSlowCommits
+        expr: histogram_quantile(0.99, rate(tessera_shard_commit_seconds_bucket[2m])) > 0.05
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Over 1% of the commits of {{ $labels.id }} take more than 50 ms"
+          runbook: docs/runbook.md#tesseraslowcommits
+
+      - alert: TesseraJournalGrowing
+        expr: tessera_world_longest_journal_entries > 3000
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "A zone of {{ $labels.game }} is not being checkpointed"
+          runbook: docs/runbook.md#tesserajournalgrowing
+
+      - alert: TesseraInboxBacklog
+        expr: tessera_world_inbox_messages > 1000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Messages are piling up in the inboxes of {{ $labels.game }}"
+          runbook: docs/runbook.md#tesserainboxbacklog
+
+      - alert: TesseraRecordsSetAside
+        expr: tessera_world_set_aside_records > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Some records of {{ $labels.game }} could not be read"
+          runbook: docs/runbook.md#tesserarecordssetaside
+
+  - name: tessera-redis
+    rules:
+      - alert: TesseraRedisDown
+        expr: tessera_redis_up == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "Redis does not answer"
+          runbook: docs/runbook.md#tesseraredisdown
+
+      - alert: TesseraRedisNearLimit
+        expr: tessera_redis_memory_used_bytes / (tessera_redis_memory_limit_bytes > 0) > 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Redis uses over 80% of its maxmemory"
+          runbook: docs/runbook.md#tesseraredisnearlimit
+
+      - alert: TesseraRedisOutgrowingHost
+        expr: |
+          tessera_redis_memory_used_bytes / (tessera_redis_host_memory_bytes > 0) > 0.5
+          and tessera_redis_memory_limit_bytes == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Redis has no maxmemory, and uses over half of its machine's memory"
+          runbook: docs/runbook.md#tesseraredisoutgrowinghost
+
+  - name: tessera-gateways
+    rules:
+      - alert: TesseraGatewayNearlyFull
+        expr: tessera_gateway_connections / tessera_gateway_max_connections > 0.9
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.id }} holds over 90% of the connections that it may"
+          runbook: docs/runbook.md#tesseragatewaynearlyfull
+
+      - alert: TesseraLoginQueue
+        expr: tessera_gateway_login_queue > 100
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "Over 100 clients are waiting to log in at {{ $labels.id }}"
+          runbook: docs/runbook.md#tesseraloginqueue
+
+      - alert: TesseraRefusalSurge
+        expr: sum by (code) (rate(tessera_gateway_errors_total{code!~"stopping|replaced|superseded"}[2m])) > 5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Gateways close over 5 connections a second with {{ $labels.code }}"
+          runbook: docs/runbook.md#tesserarefusalsurge

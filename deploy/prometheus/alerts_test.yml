@@ -1,0 +1,290 @@
+# promtool test rules deploy/prometheus/alerts_test.yml
+#
+# A sample is a minute. Each alert is quiet at first, and after ten minutes fires for the sick series alone.
+
+rule_files: [alerts.yml]
+evaluation_interval: 1m
+
+tests:
+  - name: a dead shard, but not one that is back within a scrape or two
+    interval: 1m
+    input_series:
+      - {series: 'up{job="tessera", id="shard-1"}', values: 1x5 0x15}
+      - {series: 'up{job="tessera", id="shard-2"}', values: 1x9 0 1x10}
+      - {series: 'up{job="other", id="x"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: TesseraProcessDown, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraProcessDown
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tessera, id: shard-1}
+            exp_annotations:
+              summary: shard-1 does not answer
+              runbook: docs/runbook.md#tesseraprocessdown
+
+  - name: the last gateway has gone
+    interval: 1m
+    input_series:
+      - {series: 'up{job="tessera", role="gateway"}', values: 1x5 stale}
+      - {series: 'up{job="tessera", role="shard", game="greed"}', values: 1x20}
+      - {series: 'up{job="tessera", role="ops"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: TesseraRoleMissing, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRoleMissing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tessera, role: gateway}
+            exp_annotations:
+              summary: Prometheus knows of no gateway
+              runbook: docs/runbook.md#tesserarolemissing
+
+  - name: a crash loop, but not one upgrade
+    interval: 1m
+    input_series:
+      - {series: 'process_start_time_seconds{job="tessera", id="shard-1"}', values: 1x5 2 3 4x12}
+      - {series: 'process_start_time_seconds{job="tessera", id="shard-2"}', values: 1x5 2x15}
+    alert_rule_test:
+      - {alertname: TesseraRestarting, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRestarting
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tessera, id: shard-1}
+            exp_annotations:
+              summary: shard-1 keeps restarting
+              runbook: docs/runbook.md#tesserarestarting
+
+  - name: a revoked peer and a fenced shard, but not a first join
+    interval: 1m
+    input_series:
+      - {series: 'tessera_shard_revoked_total{game="greed"}', values: 0x5 1x15}
+      - {series: 'tessera_shard_incarnations_total{game="greed"}', values: 0 1x19}
+      - {series: 'tessera_shard_revoked_total{game="isles"}', values: 0x20}
+      - {series: 'tessera_shard_incarnations_total{game="isles"}', values: 0 1x4 2x15}
+    alert_rule_test:
+      - {alertname: TesseraFailover, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraFailover
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, game: greed}
+            exp_annotations:
+              summary: A shard of greed lost its zones to its peers
+              runbook: docs/runbook.md#tesserafailover
+          - exp_labels: {severity: warning, game: isles}
+            exp_annotations:
+              summary: A shard of isles lost its zones to its peers
+              runbook: docs/runbook.md#tesserafailover
+
+  - name: a pause that lasts
+    interval: 1m
+    input_series:
+      - {series: 'tessera_shard_paused{id="shard-1"}', values: 0x5 1x15}
+      - {series: 'tessera_shard_paused{id="shard-2"}', values: 0x9 1 0x10}
+    alert_rule_test:
+      - {alertname: TesseraWorldPaused, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraWorldPaused
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, id: shard-1}
+            exp_annotations:
+              summary: shard-1 cannot save, and its players are waiting
+              runbook: docs/runbook.md#tesseraworldpaused
+
+  - name: zones left without an owner, but not those about to get one
+    interval: 1m
+    input_series:
+      - {series: 'tessera_world_ownerless_zones{game="greed"}', values: 0x5 4x15}
+      - {series: 'tessera_world_ownerless_zones{game="isles"}', values: 0x8 1 1 0x10}
+    alert_rule_test:
+      - {alertname: TesseraOwnerlessZones, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraOwnerlessZones
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, game: greed}
+            exp_annotations:
+              summary: No shard is taking zones of greed that want an owner
+              runbook: docs/runbook.md#tesseraownerlesszones
+
+  - name: one tick in ten, but not one in a hundred
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_late_ticks_total{id="gateway-1"}', values: 0+60x20}
+      - {series: 'tessera_gateway_tick_seconds_count{id="gateway-1"}', values: 0+600x20}
+      - {series: 'tessera_gateway_late_ticks_total{id="gateway-2"}', values: 0+6x20}
+      - {series: 'tessera_gateway_tick_seconds_count{id="gateway-2"}', values: 0+600x20}
+    alert_rule_test:
+      - {alertname: TesseraLateTicks, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraLateTicks
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: gateway-1}
+            exp_annotations:
+              summary: Over 5% of ticks leave gateway-1 late
+              runbook: docs/runbook.md#tesseralateticks
+
+  - name: one commit in twenty, but not one in 600
+    interval: 1m
+    input_series:
+      - {series: 'tessera_shard_commit_seconds_bucket{id="shard-1", le="0.05"}', values: 0+570x20}
+      - {series: 'tessera_shard_commit_seconds_bucket{id="shard-1", le="0.1"}', values: 0+600x20}
+      - {series: 'tessera_shard_commit_seconds_bucket{id="shard-1", le="+Inf"}', values: 0+600x20}
+      - {series: 'tessera_shard_commit_seconds_bucket{id="shard-2", le="0.05"}', values: 0+599x20}
+      - {series: 'tessera_shard_commit_seconds_bucket{id="shard-2", le="0.1"}', values: 0+600x20}
+      - {series: 'tessera_shard_commit_seconds_bucket{id="shard-2", le="+Inf"}', values: 0+600x20}
+    alert_rule_test:
+      - {alertname: TesseraSlowCommits, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraSlowCommits
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: shard-1}
+            exp_annotations:
+              summary: Over 1% of the commits of shard-1 take more than 50 ms
+              runbook: docs/runbook.md#tesseraslowcommits
+
+  - name: a journal that is never trimmed
+    interval: 1m
+    input_series:
+      - {series: 'tessera_world_longest_journal_entries{game="greed"}', values: 130+600x20}
+      - {series: 'tessera_world_longest_journal_entries{game="isles"}', values: 130x20}
+    alert_rule_test:
+      - {alertname: TesseraJournalGrowing, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraJournalGrowing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, game: greed}
+            exp_annotations:
+              summary: A zone of greed is not being checkpointed
+              runbook: docs/runbook.md#tesserajournalgrowing
+
+  - name: a backlog that lasts, but not a burst
+    interval: 1m
+    input_series:
+      - {series: 'tessera_world_inbox_messages{game="greed"}', values: 0+500x20}
+      - {series: 'tessera_world_inbox_messages{game="isles"}', values: 0x8 5000 2000 0x10}
+    alert_rule_test:
+      - {alertname: TesseraInboxBacklog, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraInboxBacklog
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, game: greed}
+            exp_annotations:
+              summary: Messages are piling up in the inboxes of greed
+              runbook: docs/runbook.md#tesserainboxbacklog
+
+  - name: a single record
+    interval: 1m
+    input_series:
+      - {series: 'tessera_world_set_aside_records{game="greed"}', values: 0x5 1x15}
+      - {series: 'tessera_world_set_aside_records{game="isles"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: TesseraRecordsSetAside, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRecordsSetAside
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, game: greed}
+            exp_annotations:
+              summary: Some records of greed could not be read
+              runbook: docs/runbook.md#tesserarecordssetaside
+
+  - name: an outage
+    interval: 1m
+    input_series:
+      - {series: 'tessera_redis_up{id="ops"}', values: 1x5 0x15}
+    alert_rule_test:
+      - {alertname: TesseraRedisDown, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRedisDown
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, id: ops}
+            exp_annotations:
+              summary: Redis does not answer
+              runbook: docs/runbook.md#tesseraredisdown
+
+  - name: 85% of a limit, but not 70%, or no limit
+    interval: 1m
+    input_series:
+      - {series: 'tessera_redis_memory_used_bytes{id="full"}', values: 85x20}
+      - {series: 'tessera_redis_memory_limit_bytes{id="full"}', values: 100x20}
+      - {series: 'tessera_redis_memory_used_bytes{id="roomy"}', values: 70x20}
+      - {series: 'tessera_redis_memory_limit_bytes{id="roomy"}', values: 100x20}
+      - {series: 'tessera_redis_memory_used_bytes{id="unlimited"}', values: 85x20}
+      - {series: 'tessera_redis_memory_limit_bytes{id="unlimited"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: TesseraRedisNearLimit, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRedisNearLimit
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: full}
+            exp_annotations:
+              summary: Redis uses over 80% of its maxmemory
+              runbook: docs/runbook.md#tesseraredisnearlimit
+
+  - name: 60% of the machine, but not 40%, or under a limit
+    interval: 1m
+    input_series:
+      - {series: 'tessera_redis_memory_used_bytes{id="large"}', values: 60x20}
+      - {series: 'tessera_redis_memory_limit_bytes{id="large"}', values: 0x20}
+      - {series: 'tessera_redis_host_memory_bytes{id="large"}', values: 100x20}
+      - {series: 'tessera_redis_memory_used_bytes{id="small"}', values: 40x20}
+      - {series: 'tessera_redis_memory_limit_bytes{id="small"}', values: 0x20}
+      - {series: 'tessera_redis_host_memory_bytes{id="small"}', values: 100x20}
+      - {series: 'tessera_redis_memory_used_bytes{id="limited"}', values: 60x20}
+      - {series: 'tessera_redis_memory_limit_bytes{id="limited"}', values: 90x20}
+      - {series: 'tessera_redis_host_memory_bytes{id="limited"}', values: 100x20}
+    alert_rule_test:
+      - {alertname: TesseraRedisOutgrowingHost, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRedisOutgrowingHost
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: large}
+            exp_annotations:
+              summary: Redis has no maxmemory, and uses over half of its machine's memory
+              runbook: docs/runbook.md#tesseraredisoutgrowinghost
+
+  - name: 95% of its own limit
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_connections{id="gateway-1"}', values: 0x5 950x15}
+      - {series: 'tessera_gateway_max_connections{id="gateway-1"}', values: 1000x20}
+      - {series: 'tessera_gateway_connections{id="gateway-2"}', values: 0x5 950x15}
+      - {series: 'tessera_gateway_max_connections{id="gateway-2"}', values: 19000x20}
+    alert_rule_test:
+      - {alertname: TesseraGatewayNearlyFull, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraGatewayNearlyFull
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: gateway-1}
+            exp_annotations:
+              summary: gateway-1 holds over 90% of the connections that it may
+              runbook: docs/runbook.md#tesseragatewaynearlyfull
+
+  - name: a queue that lasts, but not the rush after a restart
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_login_queue{id="gateway-1"}', values: 0x5 400x15}
+      - {series: 'tessera_gateway_login_queue{id="gateway-2"}', values: 0x9 5000 0x10}
+    alert_rule_test:
+      - {alertname: TesseraLoginQueue, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraLoginQueue
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: gateway-1}
+            exp_annotations:
+              summary: Over 100 clients are waiting to log in at gateway-1
+              runbook: docs/runbook.md#tesseraloginqueue
+
+  - name: summed over gateways, and without the codes of ordinary life
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_errors_total{id="gateway-1", code="bad_token"}', values: 0+200x20}
+      - {series: 'tessera_gateway_errors_total{id="gateway-2", code="bad_token"}', values: 0+200x20}
+      - {series: 'tessera_gateway_errors_total{id="gateway-1", code="timed_out"}', values: 0+60x20}
+      - {series: 'tessera_gateway_errors_total{id="gateway-1", code="stopping"}', values: 0+900x20}
+    alert_rule_test:
+      - {alertname: TesseraRefusalSurge, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRefusalSurge
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, code: bad_token}
+            exp_annotations:
+              summary: Gateways close over 5 connections a second with bad_token
+              runbook: docs/runbook.md#tesserarefusalsurge

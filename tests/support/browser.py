@@ -1,0 +1,19 @@
+"""A real Chromium that talks to nothing but the page under test."""
+
+import contextlib
+import shutil
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.needs import missing
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@contextlib.contextmanager
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        missing("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)

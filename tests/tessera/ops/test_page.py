@@ -1,0 +1,104 @@
+"""`tessera ops` and its page, in a real browser, while their world suffers."""
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import threading
+import urllib.error
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+from clients.python_bot import connect
+from tests.support.browser import chromium
+from tests.support.waiting import eventually, wait_until
+from tests.support.world import LIMIT_S, World, fetch, read_metrics
+
+HEIR = "<img src=x>"  # An id is text, whatever it looks like.
+
+
+def probe(url, path):
+    try:
+        response = fetch(url.removesuffix("metrics") + path)
+    except urllib.error.HTTPError as error:
+        response = error
+    with response:
+        return response.status, response.read().decode().strip()
+
+
+@contextlib.contextmanager
+def one_player(url):
+    """In a thread, since Playwright holds this one's event loop."""
+    done = threading.Event()
+
+    async def stay():
+        async with connect(url, name="Ada"):
+            await eventually(done.is_set, 2 * LIMIT_S)
+
+    with ThreadPoolExecutor() as pool:
+        staying = pool.submit(lambda: asyncio.run(stay()))
+        try:
+            yield
+        finally:
+            done.set()
+        staying.result()
+
+
+@pytest.fixture
+def page():
+    expect.set_options(timeout=1000 * LIMIT_S)
+    with chromium() as browser:
+        page, problems = browser.new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", problems.append)
+        yield page
+    assert [problem for problem in problems if "net::ERR_" not in str(problem)] == []
+
+
+def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
+    with World(redis=redis_server.url, world_size=256, tick_ms=100, lease_ms=1000) as world:
+        first, gateway, ops = world.start_shard("--id", "first"), world.start_gateway(), world.start_ops()
+        assert "default-src 'none'" in page.goto(ops.url).headers["content-security-policy"]
+        health, zone, events = page.locator("#health"), page.locator(".zone"), page.locator("#events")
+
+        with one_player(world.url):
+            expect(zone.locator("title")).to_have_text("Zone 0,0: first, 1 player")
+            expect(health).to_have_text("Everything is running")
+            expect(page.locator("#shards .tick")).to_contain_text(" ms")
+            expect(page.locator("#land image")).to_have_attribute("href", "land/0,0.png")
+            assert probe(ops.url, "land/1,0.png")[0] == 404
+            first_colour = zone.get_attribute("style")
+
+            first.kill()
+            expect(health).to_have_text("first is dead")
+            expect(zone).to_have_class("zone unserved")
+
+            heir = world.start_shard("--id", HEIR)
+            expect(events).to_contain_text(f"{HEIR} recovered 1 zone of first")
+            expect(zone.locator("title")).to_have_text(f"Zone 0,0: {HEIR}, 1 player")
+            expect(zone).to_have_class("zone")
+            assert zone.get_attribute("style") != first_colour
+            assert page.locator("main img").count() == 0
+            assert "first" in [each["labels"]["id"] for each in json.loads(probe(ops.url, "targets")[1])]
+            assert probe(heir.metrics_url, "readyz") == (200, "ok")
+
+        redis_server.kill()
+        expect(health).to_contain_text("Redis is not available")
+        expect(events).to_contain_text(f"{HEIR} is paused")
+        for url in (heir.metrics_url, gateway.metrics_url, ops.url):
+            assert probe(url, "livez") == (200, "ok")
+        assert probe(heir.metrics_url, "readyz") == (503, "paused")
+        assert probe(gateway.metrics_url, "readyz") == probe(ops.url, "readyz") == (200, "ok")
+        assert probe(ops.url, "targets")[0] == 503
+        assert read_metrics(f"{ops.url}metrics")["tessera_redis_up"] == 0
+
+        # With Redis away its drain cannot end, so it stays to be asked.
+        os.kill(heir.pid, signal.SIGTERM)
+        wait_until(lambda: probe(heir.metrics_url, "readyz") == (503, "stopping"))
+
+        assert ops.stop(signal.SIGTERM) == 0
+        expect(health).to_have_text("The ops server does not answer")
+        assert "Traceback" not in ops.output
