@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Protocol
 
 from prometheus_client import Gauge
@@ -13,14 +13,19 @@ from store.clock import Clock
 # A login takes a few ticks whatever the load, so this many at once let thousands in each second.
 MAX_IN_PROGRESS = 1024
 MAX_IN_PROGRESS_WHILE_LATE = 128
-# A login that takes longer, perhaps for want of a shard, goes on without holding a place.
-PLACE_HELD_MS = 3000
+# After this long a login goes on without holding a place. One that waits for a missing shard gives way
+# sooner, since it burdens nobody, and those behind it may be bound for another shard or game.
+PLACE_HELD_MS = 30_000
+PLACE_HELD_WHILE_PAUSED_MS = 3000
 # A short wait needs no explanation, and a long queue must not cost a packet for each client and second.
 FIRST_NEWS_MS = 500
 NEWS_MS = 5000
 
 
 class Applicant(Protocol):
+    @property
+    def is_paused(self) -> bool: ...
+
     def admit(self) -> None: ...
 
     def tell(self, status: Status) -> None: ...
@@ -58,9 +63,9 @@ class LoginQueue:
         """Call this about once a second."""
         now_ms = self._clock.now_ms()
         self._capacity = MAX_IN_PROGRESS_WHILE_LATE if is_late else MAX_IN_PROGRESS
-        overdue = takewhile(lambda entry: now_ms - entry[1] >= PLACE_HELD_MS, self._admitted_ms.items())
-        for applicant, _ in list(overdue):
-            del self._admitted_ms[applicant]
+        for applicant, since_ms in list(self._admitted_ms.items()):
+            if now_ms - since_ms >= (PLACE_HELD_WHILE_PAUSED_MS if applicant.is_paused else PLACE_HELD_MS):
+                del self._admitted_ms[applicant]
         self._admit()
         self._length.set(len(self._resuming) + len(self._arriving))
         for place, (applicant, wait) in enumerate(chain(self._resuming.items(), self._arriving.items()), 1):

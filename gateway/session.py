@@ -92,6 +92,11 @@ class Session:
     def account(self) -> int | None:
         return self._login.account if self._login else None
 
+    @property
+    def is_paused(self) -> bool:
+        """For want of a shard or the store, not of a place in the queue."""
+        return self._status.paused and self._status.place is None
+
     # What the client does
 
     def greet(self, payload: bytes) -> None:

@@ -68,3 +68,13 @@ def test_a_resume_goes_before_the_newcomers(world):
     world.run(2500)
     assert ada.client.pause == "The world is busy. You are number 1 in the queue."
     assert not players[-1].client.logged_in
+
+
+def test_a_login_that_is_only_slow_keeps_its_place_for_longer(world, monkeypatch):
+    monkeypatch.setattr(login_queue, "PLACE_HELD_MS", 6000)
+    monkeypatch.setattr(ShardLink, "attach", lambda *_: None)
+    players = crowd(world, 5)
+    world.run(5000)
+    assert in_progress(players) == 4
+    world.run(2500)
+    assert in_progress(players) == 5
