@@ -31,7 +31,8 @@ class Fighter(Mech):
 
     def __init__(self, player: Player[ClientCore], rng: random.Random) -> None:
         super().__init__(player, rng)
-        self.home = place_of(self.view.me)
+        self.home: Place | None = place_of(self.view.me) if self.is_in_village else None
+        """One that logs in far from a village roams until it finds one, or wakes in one."""
         self._aim = self._steps_on_aim = 0
         self._shunned: set[int] = set()
 
@@ -65,7 +66,7 @@ class Fighter(Mech):
             return BLOW
         if aim := self.nearest(spoils, LOOTING_STEPS) or enemy:
             return self.approach(aim)
-        if steps(place_of(me), self.home) > LEASH_STEPS:
+        if self.home and steps(place_of(me), self.home) > LEASH_STEPS:
             self.legs.head_for(self.view, self.home)
             self.legs.veer()
         return self.move(self.legs.roam(self.view))
@@ -96,7 +97,7 @@ class Fighter(Mech):
         return self.go_home()
 
     def go_home(self) -> Pause:
-        if self.rng.random() < 0.1:
+        if self.home and self.rng.random() < 0.1:
             self.legs.head_for(self.view, self.home)
         return self.move(self.legs.roam(self.view))
 

@@ -61,9 +61,9 @@ def add_options(parser: Any) -> None:
         ("--mix", _checked(plan.parse_mix), plan.DEFAULT_MIX, "The kinds of user, with weights", False),
         ("--think", float, 1.0, f"Multiplies all think times, by at most {plan.MAX_THINK:g}", True),
         ("--timeout", float, plan.DEFAULT_TIMEOUT_S, "Seconds after which an action fails", True),
-        ("--max-failure-ratio", float, limits.max_failure_ratio, "From 0 to 1", True),
-        ("--max-p95-ms", float, limits.max_p95_ms, "Of all actions together", True),
-        ("--max-p99-ms", float, limits.max_p99_ms, "Of all actions together", True),
+        ("--max-failure-ratio", float, limits.max_failure_ratio, "From 0 to 1", False),
+        ("--max-p95-ms", float, limits.max_p95_ms, "Of all actions together", False),
+        ("--max-p99-ms", float, limits.max_p99_ms, "Of all actions together", False),
         ("--require", _checked(plan.parse_required), "", f"Any of {','.join(plan.PROOFS)}", False),
         ("--accounts", str, "", "The folder of saved tokens", False),
         ("--summary", str, "", "Write the result to this file, as JSON", False),
@@ -91,6 +91,8 @@ class PlannedShape(LoadTestShape):
         now_s = time.perf_counter() - self.start_time
         wanted = plan.crowd_at(*crowd, options.run_time or plan.default_length_s(*crowd), now_s)
         if wanted is None or self.is_cancelled:
+            if options.headless:
+                options.run_time = None  # Or locust would now announce it, and start its own timer.
             return None
         users, rate = wanted
         most = rate * min(now_s - self._ticked_s, 2)
