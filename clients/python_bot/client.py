@@ -66,5 +66,5 @@ async def connect(
     is ended: by a newer one, a revoked token, or an operator.
     """
     bot = Bot(url, ClientCore(name=name, token=token, password=password, tag=tag, delivery=delivery), ssl)
-    async with bot._joined_within(timeout):
+    async with bot.joined_within(timeout):
         yield bot

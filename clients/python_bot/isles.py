@@ -181,5 +181,5 @@ async def connect(
 ) -> AsyncIterator[IslesBot]:
     """As GREED's `connect`. An account's name, tokens and password are the same in both games."""
     bot = IslesBot(url, IslesCore(name=name, token=token, password=password, tag=tag), ssl)
-    async with bot._joined_within(timeout):
+    async with bot.joined_within(timeout):
         yield bot

@@ -202,7 +202,8 @@ class Link(Generic[Core]):
             self._running.result()
 
     @contextlib.asynccontextmanager
-    async def _joined_within(self, timeout: float | None) -> AsyncIterator[Self]:
+    async def joined_within(self, timeout: float | None) -> AsyncIterator[Self]:
+        """Enters once the player is in the world, and logs out on leaving."""
         try:
             try:
                 await asyncio.wait_for(self._joined, timeout)

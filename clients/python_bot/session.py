@@ -263,8 +263,10 @@ class SessionCore(ABC):
             # A rollback: these turns were chosen in a world that is gone, so none is sent again.
             settled += self._turns
             self._turns.clear()
+            self._numbered = 0
         self._confirmed = header.last_command
-        self._numbered = self._sent = 0
+        # The rest go out again but keep their numbers: one that was on its way may be applied meanwhile.
+        self._sent = 0
         self.attached = True
         self.pause = None
 
