@@ -249,3 +249,19 @@ def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(redis_server
     world.run(10_000)
     assert {request.name for request, _ in world.requests} == {"poll", "heartbeat"}
     assert [(game.core.entities(), game.watches()) for game in world.games.values()] == [({}, {})] * 4
+
+
+def test_a_command_that_passes_an_unread_snapshot_is_confirmed_and_applied_once(town):
+    world = town("A...|...B")
+    player, (x, y) = world.players["A"], world.at("A")
+    unread = []
+    player.data_received = unread.append
+    world.move_zones({"0,0": "shard-2"})
+    world.run(10 * TICK_MS)
+    (turn,) = player.press("e")
+    world.run(10 * TICK_MS)
+    del player.data_received
+    player.data_received(b"".join(unread))
+    assert player.client.ended is None
+    world.settle()
+    assert (turn.outcome, turn.number, world.at("A")) == (Outcome.MOVED, 1, (x + 1, y))

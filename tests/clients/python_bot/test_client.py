@@ -96,6 +96,14 @@ async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
         assert (bot.me is me, me.x) == (True, 6)
 
 
+async def test_a_command_keeps_its_number_through_two_snapshots_in_one_read(server):
+    async with connect(server.url, name="Ada") as bot:
+        pending = asyncio.create_task(bot.move("east"))
+        await server.answer(1, snapshot(0) + snapshot(1, Outcome.MOVED, x=6))
+        await eventually(lambda: bot.me.x == 6)
+        assert await asyncio.wait_for(pending, 10) is Outcome.MOVED
+
+
 @pytest.mark.parametrize("last_command", [2, 30])
 async def test_a_rollback_fails_pending_commands_and_play_goes_on(server, last_command):
     server.greeting = snapshot(10)

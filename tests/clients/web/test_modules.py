@@ -98,6 +98,16 @@ def test_a_snapshot_settles_what_was_done_and_the_rest_is_sent_again(page):
     assert (session.answers, session.sent()) == ([True, False, True], [last])
 
 
+def test_a_command_that_passed_a_snapshot_is_settled_before_it_is_sent_again(page):
+    session = Session(page)
+    session.receive(snapshot(10))
+    session.say("a", "b")
+    assert len(session.sent()) == 2
+    result = frame(ServerFrame.VIEW, b"\x84" + varint(11) + bytes([isles.Outcome.DONE]))
+    session.receive(snapshot(10) + result + snapshot(12, [isles.Outcome.DONE] * 2))
+    assert (session.answers, session.sent()) == ([True, True], [])
+
+
 def test_commands_are_dropped_after_a_rollback(page):
     session = Session(page)
     session.receive(snapshot(10))

@@ -129,9 +129,11 @@ export class Session {
     } else if (this.#numbered) {
       // A rollback: these were chosen in a world that is gone.
       this.#dropPending();
+      this.#numbered = 0;
     }
     this.#confirmed = last;
-    this.#numbered = this.#sent = 0;
+    // The rest go out again but keep their numbers: one that was on its way may be applied meanwhile.
+    this.#sent = 0;
     this.isAttached = true;
   }
 
