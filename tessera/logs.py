@@ -20,6 +20,8 @@ MAX_MESSAGE_CHARACTERS = 4000
 MAX_TRACEBACK_CHARACTERS = 16_000
 TRACEBACK_MARGIN = "  | "
 HIDDEN = "(hidden)"
+FAILURE_PREFIX = "error: "
+FAILURE_LOGGER = "exit"
 # Hiding a password such as "a" wherever it occurs would garble the log, and spell the password out.
 SHORTEST_SOUGHT_PASSWORD = 6
 
@@ -47,11 +49,23 @@ def start_logging(settings: Settings, name: str) -> None:
 
 def relay(child: str, line: str) -> None:
     """Print a line of a child's output, which may be an entry already, or anything else."""
-    for handler in logging.getLogger().handlers:
-        if isinstance(handler.formatter, Formatter):
-            line = handler.formatter.format_relayed(child, line)
+    if formatter := _formatter():
+        line = formatter.format_relayed(child, line)
     with contextlib.suppress(OSError):  # a closed terminal is no reason to stop the world
         print(line, file=sys.stderr, flush=True)
+
+
+def print_failure(message: str) -> None:
+    """A command's last line. It is an entry if the command logs in JSON."""
+    formatter = _formatter()
+    print(formatter.format_failure(message) if formatter else FAILURE_PREFIX + message, file=sys.stderr)
+
+
+def failure_in(line: str) -> str | None:
+    """The message, if `print_failure` printed this line."""
+    if entry := _as_entry(line):
+        return str(entry["message"]) if entry.get("logger") == FAILURE_LOGGER else None
+    return line.removeprefix(FAILURE_PREFIX).strip() if line.startswith(FAILURE_PREFIX) else None
 
 
 def gist(line: str) -> str:
@@ -89,11 +103,21 @@ class Formatter(logging.Formatter):
         message = _shorten(self._hide(line), MAX_MESSAGE_CHARACTERS)
         return _to_json(datetime.now(UTC).timestamp(), "warning", child, "output", message)
 
+    def format_failure(self, message: str) -> str:
+        if not self._is_json:
+            return FAILURE_PREFIX + message
+        return self.format(logging.LogRecord(FAILURE_LOGGER, logging.CRITICAL, "", 0, message, None, None))
+
     def _hide(self, text: str) -> str:
         for password in self._passwords:
             text = text.replace(password, HIDDEN)
         text = _URL_PASSWORD.sub(rf"\1{HIDDEN}", text)
         return _NAMED_SECRET.sub(rf"\1{HIDDEN}", text)
+
+
+def _formatter() -> Formatter | None:
+    formatters = (handler.formatter for handler in logging.getLogger().handlers)
+    return next((each for each in formatters if isinstance(each, Formatter)), None)
 
 
 def _log_uncaught(

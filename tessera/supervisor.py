@@ -13,7 +13,7 @@ from typing import Self
 
 from tessera.child import POLL_S, Child, ChildSpec
 from tessera.errors import CommandError
-from tessera.logs import gist
+from tessera.logs import failure_in, gist
 
 __all__ = ["ChildSpec", "Supervisor"]
 
@@ -22,7 +22,6 @@ STOP_LIMIT_S = 10.0
 FIRST_BACKOFF_S = 0.1
 MAX_BACKOFF_S = 2.0  # short, since players wait through it
 STEADY_RUN_S = 5.0  # a child that ran this long is not in a crash loop
-ERROR_PREFIX = "error: "
 
 log = logging.getLogger(__name__)
 
@@ -123,8 +122,8 @@ async def _cancel(keeper: asyncio.Task[None]) -> None:
 
 def _describe_failed_start(spec: ChildSpec, child: Child) -> str:
     for line in reversed(child.output.held):
-        if line.startswith(ERROR_PREFIX):
-            return line.removeprefix(ERROR_PREFIX).strip()
+        if failure := failure_in(line):
+            return failure
     reason = _with_reason(_explanation(spec) or _last_line(child))
     return f"{spec.name} {child.describe_exit()} before it was ready{reason}"
 

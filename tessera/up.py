@@ -14,6 +14,7 @@ from store.connections import BlockingConnection
 from store.errors import Unavailable
 from store.local import LocalRedis
 from store.redis_program import find_redis
+from store.snapshot import has_saved_files
 from tessera import finding, sockets
 from tessera.data_folder import lock_data_folder
 from tessera.ops.service import TARGETS_FILE, Ops
@@ -27,6 +28,11 @@ TESSERA = (sys.executable, "-m", "tessera")
 
 
 async def run_world(settings: Settings) -> None:
+    # A mistake in it must make no world. For one that may exist the shards decide, as it has its own content.
+    if settings.content and not (settings.redis or has_saved_files(settings.data)):
+        from tessera.check import read_content
+
+        read_content(settings.content)
     with contextlib.ExitStack() as held:
         # The folder before the port: a second `up` of the same world should hear that it is running.
         lock = None if settings.redis else held.enter_context(lock_data_folder(settings.data))

@@ -20,6 +20,7 @@ from tessera.cli import (
     swarm,
 )
 from tessera.errors import CommandError
+from tessera.logs import print_failure
 
 app = typer.Typer(
     help="An MMO shard server where whatever a player saw survives kill -9.",
@@ -50,5 +51,5 @@ def main() -> None:
         message, code = _describe_misuse(error), 2
     except typer.Abort:
         sys.exit(130)
-    print("error:", *message.split(), file=sys.stderr)
+    print_failure(" ".join(message.split()))
     sys.exit(code)

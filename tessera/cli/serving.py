@@ -58,12 +58,8 @@ def up(
     from tessera.up import run_world
 
     settings = settings_of(context)
-    if settings.content:
-        from tessera.check import read_content
-
-        read_content(settings.content)  # So that a mistake in it starts no process and makes no world.
-    sockets.load_certificate(settings)
     start_logging(settings, "up")
+    sockets.load_certificate(settings)
     uvloop.run(run_world(settings))
 
 

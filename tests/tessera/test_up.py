@@ -1,3 +1,4 @@
+import json
 import signal
 import socket
 
@@ -31,8 +32,13 @@ async def test_a_second_world_runs_beside_the_first_and_stops_cleanly_on_ctrl_c(
         assert second.supervisor.output.endswith("up: stopping\n")
         assert "Traceback" not in second.supervisor.output
 
-    changed = run_tessera("up", "--port", 0, "--data", tmp_path, "--seed", 2)
-    assert "seed is 2, but this world was made with 1" in error_line(changed)
+    # A world that exists has its own content, so only the seed stops it.
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / "rules.toml").write_text("turn_ms =")
+    changed = run_tessera("up", port=0, data=tmp_path, seed=2, content=tmp_path / "broken", log_format="json")
+    last = [json.loads(line) for line in changed.stderr.splitlines()][-1]
+    assert (changed.returncode, last["level"], last["process"]) == (1, "critical", "up")
+    assert last["message"].startswith("seed is 2, but this world was made with 1")
 
 
 def test_bots_play_and_no_child_outlives_a_killed_supervisor(tmp_path):
