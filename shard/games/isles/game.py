@@ -311,6 +311,8 @@ class Isles:
         guest, match = viewer.guest, viewer.room.match
         if isinstance(request, isles.Host):
             check_text(request.title)
+            if guest.muted_until_s > self._now_s:
+                request = request.model_copy(update={"title": f"{guest.name}'s match"})
             check_newcomer(self._content, guest, request.race)
             if len(guest.hosted) >= self._max_hosted:
                 raise illegal(

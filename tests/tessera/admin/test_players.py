@@ -63,6 +63,9 @@ def test_a_mute_holds_in_isles_from_match_to_match(islands, admin):
     assert list(ada.view.info) == ["An operator has muted you until further notice."]
     ada.quit()
     ada = islands.come_back(ada)
+    ada.do(isles.Host(title="Something rude", race=next(iter(ada.view.catalog.races)).key))
+    islands.run_until(lambda: ada.view.match)
+    assert ada.view.match.title == "Ada's match"
     ada.do(isles.Open(match=bo.view.match.id))
     assert ada.ask(isles.Say(text="hi"))[0] == isles.Outcome.MUTED
     admin("unmute", "Ada")
