@@ -1,5 +1,6 @@
 -- What stands between a client and an account: limits on attempts, bans, and its password.
 local MINUTE_S, HOUR_S = 60, 3600
+local KEPT_ADDRESSES, MARK_DIGITS = 5, 8
 
 -- A limit is a key that expires with its window. Returns the seconds to wait, if it is used up.
 local function wait_for(limit_key, used, allowed, window_s)
@@ -26,8 +27,30 @@ local function spend_login()
   return request.address and spend('logins', request.address, request.logins, MINUTE_S)
 end
 
-local function wrong_passwords_key(account)
-  return key('limit', 'passwords', account)
+-- Wrong passwords from strange and from familiar addresses count apart, so that strangers cannot lock the owner out.
+local function wrong_passwords_keys(account)
+  return key('limit', 'passwords', account), key('limit', 'familiar-passwords', account)
+end
+
+-- A mark for this request's address, and those of the addresses that the account has logged in from.
+local function address_marks(account)
+  local mark = string.sub(redis.sha1hex(account .. ' ' .. request.address), 1, MARK_DIGITS) .. ' '
+  return mark, redis.call('HGET', key('account', account), 'addresses') or ''
+end
+
+local function is_familiar(account)
+  if request.address then
+    local mark, marks = address_marks(account)
+    return string.find(marks, mark, 1, true) ~= nil
+  end
+end
+
+local function remember_address(account)
+  if request.address then
+    local mark, marks = address_marks(account)
+    local newest_first = mark .. string.gsub(marks, mark, '')
+    redis.call('HSET', key('account', account), 'addresses', string.sub(newest_first, 1, KEPT_ADDRESSES * #mark))
+  end
 end
 
 -- The refusal for an account that is closed or banned.
@@ -43,5 +66,5 @@ end
 local function set_password(account, hash)
   redis.call('HSET', key('account', account), 'password', hash)
   redis.call('ZREM', key('guests'), account)
-  redis.call('DEL', wrong_passwords_key(account))
+  redis.call('DEL', wrong_passwords_keys(account))
 end

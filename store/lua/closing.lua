@@ -65,7 +65,7 @@ local function erase_account(account)
   end
   redis.call('ZREM', key('guests'), account)
   redis.call('DEL', key('account', account))
-  for _, kind in ipairs({'passwords', 'resumes', 'requests'}) do
+  for _, kind in ipairs({'passwords', 'familiar-passwords', 'resumes', 'requests'}) do
     redis.call('DEL', key('limit', kind, account))
   end
 end

@@ -82,6 +82,7 @@ if is_new_token then
   add_token(account)
 end
 redis.call('HSET', key('account', account), 'token:' .. request.token_hash, request.now)
+remember_address(account)
 if not password then
   redis.call('ZADD', key('guests'), request.now, account)
 end

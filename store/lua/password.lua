@@ -9,7 +9,8 @@ local actions = {}
 
 -- An attempt counts as wrong until it is forgiven, so that guesses made at once cannot pass the limit.
 local function challenge()
-  local attempts = wrong_passwords_key(account)
+  local strange, familiar = wrong_passwords_keys(account)
+  local attempts = (request.token_hash or is_familiar(account)) and familiar or strange
   if redis.call('SISMEMBER', attempts, request.attempt) == 0 then
     local wait_s = wait_for(attempts, redis.call('SCARD', attempts), request.allowed, HOUR_S)
     if wait_s then
@@ -40,7 +41,9 @@ end
 
 function actions.forgive()
   if account then
-    redis.call('SREM', wrong_passwords_key(account), request.attempt)
+    for _, attempts in ipairs({wrong_passwords_keys(account)}) do
+      redis.call('SREM', attempts, request.attempt)
+    end
   end
 end
 

@@ -158,11 +158,24 @@ def test_wrong_passwords_are_limited_by_account_even_if_given_at_once(lobby):
         each.process.kill()
 
     assert "wrong passwords" in world.refusal(name="Ada", password=PASSWORD).message
-    assert world.change(ada, "set_password", "something new", PASSWORD).code == "rate_limited"
     world.enter(token=ada.client.token)
     world.enter(name="Bea", password=PASSWORD)
     world.end_windows()
     world.enter(name="Ada", password=PASSWORD)
+
+
+def test_strangers_cannot_lock_an_owner_out_of_their_last_five_addresses(lobby):
+    world = lobby(wrong_passwords_per_account_hour=1)
+    token = world.member("Ada").client.token
+    for number in (2, 1, 3, 4, 1, 5, 5, 6):
+        world.enter(f"192.0.2.{number}", token=token)
+    assert world.refusal(AWAY, name="Ada", password="a bad guess").code == "wrong_password"
+    assert world.refusal(AWAY, name="Ada", password=PASSWORD).code == "rate_limited"
+    for address in ("192.0.2.3", HOME):
+        ada = world.enter(address, name="Ada", password=PASSWORD)
+    assert world.change(ada, "set_password", PASSWORD, "a bad guess").code == "wrong_password"
+    assert world.change(ada, "set_password", "something new", PASSWORD).code == "rate_limited"
+    assert world.refusal(HOME, name="Ada", password=PASSWORD).code == "rate_limited"
 
 
 def test_account_requests_are_limited(lobby):
