@@ -9,9 +9,11 @@ const TONES = { running: "good", draining: "wary", silent: "wary", paused: "bad"
 const GAMES = { greed: "GREED", isles: "Isles" };
 const [CHART_WIDTH, CHART_HEIGHT] = [100, 30];
 const CHART_GAP_S = 5;
+const LATE_FOR_S = 5;
 
 const byId = (id) => document.getElementById(id);
 const inMs = (ms) => `${ms.toFixed(ms < 1 ? 2 : ms < 100 ? 1 : 0)} ms`;
+const peakOf = (server) => Math.max(0, ...server.ticks.map(([, ms]) => ms));
 let latest = null;
 
 /** The chart's unbroken stretches, each a list of points. */
@@ -30,7 +32,7 @@ function stretches(ticks, state, topMs) {
   return found;
 }
 
-function showServer(row, server, state) {
+function showServer(row, server, state, topMs) {
   const part = (name) => row.querySelector(`.${name}`);
   const isOnMap = server.game === "greed";
   row.style.setProperty("--owner", isOnMap ? colourOf(server.id) : "var(--faint)");
@@ -43,11 +45,11 @@ function showServer(row, server, state) {
   part("holds").textContent = holds.filter(Boolean).join(" · ");
 
   const nowMs = server.ticks.at(-1)[1];
-  const peakMs = Math.max(0, ...server.ticks.map(([, ms]) => ms));
+  const peakMs = peakOf(server);
   part("tick").textContent = nowMs === null ? "–" : inMs(nowMs);
   part("tick").classList.toggle("slow", nowMs > state.tick_ms);
   part("peak").textContent = peakMs ? `peak ${inMs(peakMs)}` : "";
-  const lines = stretches(server.ticks, state, Math.max(1, 1.1 * peakMs));
+  const lines = stretches(server.ticks, state, topMs);
   const closed = (line) => `M${line[0][0]},${CHART_HEIGHT} ${line.join(" ")} V${CHART_HEIGHT}Z`;
   part("line").setAttribute("d", lines.map((line) => `M${line.join(" ")}`).join(""));
   part("area").setAttribute("d", lines.map(closed).join(""));
@@ -56,7 +58,9 @@ function showServer(row, server, state) {
 function showServers(list, servers, state) {
   const make = () => byId("server").content.firstElementChild.cloneNode(true);
   const entries = servers.map((server) => [server.id, server]);
-  keepChildren(list, entries, make, (row, server) => showServer(row, server, state));
+  // One scale for the list, or an idle process would look as busy as any.
+  const topMs = 1.1 * Math.max(1, ...servers.map(peakOf));
+  keepChildren(list, entries, make, (row, server) => showServer(row, server, state, topMs));
 }
 
 function showEvent(item, { at_s, tone, text }) {
@@ -68,15 +72,35 @@ function showEvent(item, { at_s, tone, text }) {
   item.append(time, text);
 }
 
-function judge({ trouble, servers }) {
+/** Whether most of its latest readings are over a tick. One slow moment is no news. */
+function isLate({ ticks }, state) {
+  const recent = ticks.filter(([atS]) => atS > state.now_s - LATE_FOR_S);
+  return recent.length > 2 && recent.filter(([, ms]) => ms > state.tick_ms).length > recent.length / 2;
+}
+
+const subject = (servers) => (servers.length === 1 ? `${servers[0].id} is` : `${servers.length} processes are`);
+
+/** The worst that is true. It is red only while players suffer, or may. */
+function judge(state) {
+  const { trouble, servers } = state;
   if (trouble) return ["bad", trouble];
-  for (const state of ["dead", "paused", "silent", "draining"]) {
-    const found = servers.filter((server) => server.state === state);
-    const who = found.length === 1 ? `${found[0].id} is` : `${found.length} processes are`;
-    if (found.length) return [TONES[state], `${who} ${state}`];
-  }
-  const absent = ["shard", "gateway"].find((role) => !servers.some((server) => server.role === role));
-  return absent ? ["bad", `No ${absent} is running`] : ["good", "Everything is running"];
+  const [dead, paused, silent, draining] = ["dead", "paused", "silent", "draining"].map((name) =>
+    servers.filter((server) => server.state === name),
+  );
+  const late = servers.filter((server) => isLate(server, state));
+  const waiting = Object.values(state.zones).filter((zone) => !zone.is_served).length;
+  const jobOf = (server) => (server.game ? `${GAMES[server.game]} shard` : "gateway");
+  const filled = servers.filter((server) => server.state !== "dead").map(jobOf);
+  const absent = ["GREED shard", "gateway", ...dead.map(jobOf)].find((job) => !filled.includes(job));
+
+  if (dead.length && waiting) return ["bad", `${subject(dead)} dead: no owner for ${counted(waiting, "zone")}`];
+  if (absent) return ["bad", `No ${absent} is running`];
+  if (paused.length) return ["bad", `${subject(paused)} paused`];
+  if (silent.length) return ["wary", `${subject(silent)} silent`];
+  if (late.length) return ["wary", `${subject(late)} running late`];
+  if (dead.length) return ["wary", `${subject(dead)} dead, and play goes on`];
+  if (draining.length) return ["wary", `${subject(draining)} draining`];
+  return ["good", "Everything is running"];
 }
 
 function showHealth(tone, text) {

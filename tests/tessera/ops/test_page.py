@@ -73,13 +73,14 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
             first_colour = zone.get_attribute("style")
 
             first.kill()
-            expect(health).to_have_text("first is dead")
+            expect(health).to_have_text("first is dead: no owner for 1 zone")
             expect(zone).to_have_class("zone unserved")
 
             heir = world.start_shard("--id", HEIR)
             expect(events).to_contain_text(f"{HEIR} recovered 1 zone of first")
             expect(zone.locator("title")).to_have_text(f"Zone 0,0: {HEIR}, 1 player")
             expect(zone).to_have_class("zone")
+            expect(health).to_have_text("first is dead, and play goes on")
             assert zone.get_attribute("style") != first_colour
             assert page.locator("main img").count() == 0
             assert "first" in [each["labels"]["id"] for each in json.loads(probe(ops.url, "targets")[1])]
@@ -102,3 +103,21 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
         assert ops.stop(signal.SIGTERM) == 0
         expect(health).to_have_text("The ops server does not answer")
         assert "Traceback" not in ops.output
+        check_rare_verdicts(page)
+
+
+def check_rare_verdicts(page):
+    """The page still polls, so it can be given states that a real world will not produce on demand."""
+
+    def server(name, game, tick_ms=1):
+        role, ticks = "shard" if game else "gateway", [[at_s, tick_ms] for at_s in range(10)]
+        return {"id": name, "role": role, "game": game, "state": "running", "players": 0, "ticks": ticks}
+
+    state = {"now_s": 9, "history_s": 60, "tick_ms": 100, "zones": {}, "events": [], "servers": []}
+    page.route("**/state", lambda route: route.fulfill(json=state))
+    for servers, verdict in [
+        ([server("front", None), server("isles-1", "isles")], "No GREED shard is running"),
+        ([server("front", None, tick_ms=140), server("first", "greed")], "front is running late"),
+    ]:
+        state["servers"] = servers
+        expect(page.locator("#health")).to_have_text(verdict)
