@@ -86,7 +86,7 @@ class Settings(BaseModel):
         None, description="Terrain of a new world"
     )
     world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
-    content: AnyPath | None = Field(None, description="Folder of content files that replace the shipped ones")
+    content: AnyPath | None = Field(None, description="Folder of content files for a new world or a reload")
     tick_ms: Integer = Field(100, ge=10, le=1000, description="Length of a tick")
     delivery: Annotated[Literal["paced", "strict"], AnyCase] = Field(
         "paced",
