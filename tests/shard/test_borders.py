@@ -247,7 +247,7 @@ def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(redis_server
     world.run_until(lambda: list(world.owners()) == ["door"], 30_000, step_ms=1000)
     world.requests.clear()
     world.run(10_000)
-    assert {request.name for request, _ in world.requests} == {"poll", "heartbeat"}
+    assert {request.name for request, _ in world.requests} == {"poll", "heartbeat", "read_evictions"}
     assert [(game.core.entities(), game.watches()) for game in world.games.values()] == [({}, {})] * 4
 
 
