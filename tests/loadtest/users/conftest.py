@@ -7,7 +7,7 @@ from tests.support import needs
 from tests.support.world import World
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def town(tmp_path_factory):
     """A world with villages, enemies and Isles, whose turns are short."""
     if find_spec("locust") is None:
