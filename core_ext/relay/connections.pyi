@@ -38,7 +38,7 @@ class Connections:
 
     def is_full(self) -> bool: ...
     def take_notices(self) -> list[tuple[Notice, int, bytes]]:
-        """What has happened since the last call: the notice, the slot, and the payload of a HELLO or ACCOUNT."""
+        """What happened since the last call: the notice, the slot, and a HELLO's or ACCOUNT's payload."""
 
     def when_forgotten(self, slot: int, action: Callable[[], object]) -> None: ...
     def forget(self, slot: int) -> None:
