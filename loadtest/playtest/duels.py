@@ -1,8 +1,8 @@
 """Every unit that a player can buy or find against every other, fought out by the real core."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
 from typing import Any, NamedTuple
 
 from loadtest.playtest.ring import ACCOUNT, MIDDLE, Ring
@@ -87,7 +87,10 @@ Margins = dict[Design, dict[Design, float]]
 
 @dataclass
 class Duels:
+    """Each duel is fought once, when it is first asked about."""
+
     content: Content
+    _leads: dict[tuple[Design, Design, bool], float] = field(default_factory=dict, init=False)
 
     @cached_property
     def prices(self) -> dict[Design, int]:
@@ -107,7 +110,14 @@ class Duels:
 
     def cheapest_answer(self, design: Design) -> Design | None:
         """The cheapest unit that beats this one alone."""
-        return next(iter(losses(self.at_equal_level, design)), None)
+        return next(self.answers(design), None)
+
+    def answers(self, design: Design, *, in_squads: bool = False) -> Iterator[Design]:
+        """The units that beat this one, cheapest first."""
+        return (other for other in self.prices if other != design and self.beats(other, design, in_squads))
+
+    def beats(self, first: Design, second: Design, in_squads: bool = False) -> bool:
+        return self._lead(first, second, in_squads) >= CLEAR_MARGIN
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -125,12 +135,17 @@ class Duels:
         }
 
     def _table(self, *, in_squads: bool) -> Margins:
-        table: Margins = {design: {} for design in self.prices}
-        for first, second in combinations(self.prices, 2):
+        return {
+            design: {other: self._lead(design, other, in_squads) for other in self.prices if other != design}
+            for design in self.prices
+        }
+
+    def _lead(self, first: Design, second: Design, in_squads: bool) -> float:
+        if (first, second, in_squads) not in self._leads:
             sizes = (self._squad(first, second), self._squad(second, first)) if in_squads else (1, 1)
-            table[first][second] = margin(self.content, first, second, sizes)
-            table[second][first] = -table[first][second]
-        return table
+            lead = self._leads[first, second, in_squads] = margin(self.content, first, second, sizes)
+            self._leads[second, first, in_squads] = -lead
+        return self._leads[first, second, in_squads]
 
     def _squad(self, design: Design, other: Design) -> int:
         price = max(1, self.prices[design])

@@ -1,6 +1,6 @@
 """What the shipped numbers promise. Every fight and price here comes from the real core."""
 
-from itertools import permutations
+from itertools import islice, permutations
 
 import pytest
 
@@ -44,16 +44,25 @@ def test_the_bare_starter_beats_two_of_any_enemy_that_lives_by_its_village(key):
 
 
 def test_no_unit_dominates_and_price_does_not_decide_a_duel():
-    cheapest = next(iter(DUELS.prices))
     for design, price in DUELS.prices.items():
         answer = DUELS.cheapest_answer(design)
         assert answer, f"nothing beats the {design}"
-        # The cheapest few have hardly anything below them, and lose to most of what is above.
-        is_fodder = len(losses(DUELS.at_equal_level, design)) > len(ROSTER) // 2
-        assert DUELS.prices[answer] <= price or is_fodder, f"nothing as cheap beats the {design}"
-    assert losses(DUELS.at_equal_level, cheapest)
-    for design in ROSTER:
-        assert len(losses(DUELS.at_equal_price, design)) >= 2, f"the {design} is always the best buy"
+        if DUELS.prices[answer] > price:
+            # The cheapest few have hardly anything below them, and lose to most of what is above.
+            assert len([*DUELS.answers(design)]) > len(ROSTER) // 2, f"nothing as cheap beats the {design}"
+        two_answers = [*islice(DUELS.answers(design, in_squads=True), 2)]
+        assert len(two_answers) == 2, f"the {design} is always the best buy"
+
+
+def test_the_tables_agree_with_single_duels():
+    duels = Duels(CONTENT)
+    duels.prices = dict(list(DUELS.prices.items())[::9])
+
+    for table, in_squads in ((duels.at_equal_level, False), (duels.at_equal_price, True)):
+        assert any(wins(table, design) for design in table)
+        for design in table:
+            assert losses(table, design) == [*duels.answers(design, in_squads=in_squads)]
+            assert all(DUELS.beats(design, other, in_squads) for other in wins(table, design))
 
 
 @pytest.mark.parametrize(
@@ -68,8 +77,8 @@ def test_a_cheap_counter_wins_where_a_dearer_wrong_pick_loses(counter, enemy, wr
     counter, enemy, wrong_pick = (Design(*name.split()) for name in (counter, enemy, wrong_pick))
 
     assert DUELS.prices[counter] < min(DUELS.prices[enemy], DUELS.prices[wrong_pick])
-    assert enemy in wins(DUELS.at_equal_level, counter)
-    assert enemy in losses(DUELS.at_equal_level, wrong_pick)
+    assert DUELS.beats(counter, enemy)
+    assert DUELS.beats(enemy, wrong_pick)
 
 
 def test_a_shop_pays_at_most_half_of_what_it_asks():
