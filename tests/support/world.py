@@ -12,12 +12,18 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 import urllib.request
 from pathlib import Path
 
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from store.errors import StoreError
+from tessera import finding
+from tessera.errors import CommandError
+from tessera.settings import Settings
+from tessera.status import read_status
 from tests.support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -199,7 +205,7 @@ class World:
 
     def process(self, role):
         """What `status` says of the first process with this role."""
-        return wait_until(lambda: [each for each in self.status()["processes"] if each["role"] == role])[0]
+        return wait_until(lambda: [each for each in self._processes() if each["role"] == role], LIMIT_S)[0]
 
     def teleport(self, name, x, y):
         result = self.run("admin", "teleport", name, x, y)
@@ -213,7 +219,16 @@ class World:
     def _wait_until_listed(self, running):
         def listed():
             running.check_alive()
-            found = json.loads(self.run("status", "--json").stdout or "{}")
-            return [each for each in found.get("processes", []) if each["pid"] == running.pid]
+            return [each for each in self._processes() if each["pid"] == running.pid]
 
         running.metrics_url = wait_until(listed, LIMIT_S)[0]["metrics_url"]
+
+    def _processes(self):
+        """Read in this process, since each run of `tessera status` costs most of a second."""
+        time.sleep(0.05)
+        where = {key: self.settings[key] for key in ("data", "redis") if self.settings[key]}
+        try:
+            with contextlib.closing(finding.connect(Settings(**where))) as connection:
+                return read_status(connection)["processes"]
+        except (CommandError, StoreError):
+            return []

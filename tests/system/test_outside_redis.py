@@ -1,6 +1,7 @@
 """Real processes against a Redis that has passwords, TLS or a sentinel."""
 
 import json
+import os
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -20,6 +21,12 @@ SECRET = "hunter2"
 PASSWORD = f"{SECRET}@/:?#%"
 # The rule that docs/redis.md gives.
 ACL_RULE = "~{tessera}:* +@all -@dangerous +info +config|get +sync +replconf"
+
+
+@pytest.fixture(autouse=True)
+def no_public_authorities(monkeypatch):
+    """Each TLS connection would spend a tenth of a second reading them."""
+    monkeypatch.setenv("SSL_CERT_FILE", os.devnull)
 
 
 @pytest.fixture(scope="module")
