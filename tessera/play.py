@@ -20,12 +20,12 @@ def _require_extra() -> None:
         )
 
 
-def play(url: str | None, name: str | None, screenshot: Path | None) -> None:
+def play(url: str | None, name: str | None, screenshot: Path | None, certificate: Path | None) -> None:
     _require_extra()
     from clients.desktop.launch import launch
 
     try:
-        launch(url, name, screenshot)
+        launch(url, name, screenshot, certificate)
     except ClientError as error:
         raise CommandError(str(error)) from error
 

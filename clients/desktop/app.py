@@ -10,8 +10,8 @@ import pyglet
 
 from clients.desktop.controls import Controls
 from clients.desktop.errors import ClientError
-from clients.desktop.game import Game
-from clients.desktop.joining import full_url, guest_name, join
+from clients.desktop.game import Departure, Game
+from clients.desktop.joining import Login, explain_ending, full_url, guest_name, is_exposed
 from clients.desktop.preferences import Profile
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.render.renderer import Renderer
@@ -26,6 +26,7 @@ _FRAME_S = 1 / 60
 # Time enough for the socket to be read and commands to be settled, however slow the frames.
 _LEAST_REST_S = 0.002
 _LONGEST_STEP_S = 0.1
+_UNATTENDED_JOIN_S = 60
 _SETTLING_S = 0.8
 _SETTLING_FRAMES = 15
 
@@ -55,39 +56,50 @@ class App:
             self.window.set_caption("GREED")
             async with contextlib.AsyncExitStack() as stack:
                 try:
-                    if bot := await self._join(form, stack):
-                        await self._play(bot)
+                    if joined := await self._join(form, stack):
+                        await self._play(*joined)
                 except ClientError as error:
                     if self._screenshot or (self.screen is form and not asked):
                         raise
-                    form.message = str(error)
+                    form.refuse(error, was_playing=self.screen is not form)
 
-    async def _join(self, form: JoinScreen, stack: contextlib.AsyncExitStack) -> Bot | None:
+    async def _join(self, form: JoinScreen, stack: contextlib.AsyncExitStack) -> tuple[Login, Bot] | None:
         while not form.submitted:
             if self._closing:
                 return None
             await self._frame()
-        form.submitted, form.message = False, ""
-        name = form.values["Name"] = form.values["Name"].strip() or guest_name()
-        joining = asyncio.create_task(join(stack, self._profile, full_url(form.values["World"]), name))
+        form.submitted, form.cancelled, form.message = False, False, ""
+        if form.password.text and not form.name.text.strip():
+            raise ClientError("a password needs its name")
+        form.name.text = form.name.text.strip() or guest_name()
+        login = Login(self._profile, full_url(form.world.text), form.name.text)
+        # A player in the queue decides for themselves when to give up.
+        timeout = _UNATTENDED_JOIN_S if self._screenshot else None
+        joining = asyncio.create_task(login.join(stack, form.password.text, timeout))
         form.busy = True
         while not joining.done():
-            if self._closing:
+            if (self._closing or form.cancelled) and not joining.cancelling():
                 joining.cancel()
+            form.delay = login.delay
             await self._frame()
         form.busy = False
-        return None if joining.cancelled() else joining.result()
+        if joining.cancelled():
+            return None
+        bot = joining.result()
+        form.name.text, form.password.text = bot.me.name, ""
+        return login, bot
 
-    async def _play(self, bot: Bot) -> None:
+    async def _play(self, login: Login, bot: Bot) -> None:
         game = Game(bot.view, bot, self._profile.preferences, self._speaker.play)
+        game.account, game.is_exposed = bot, is_exposed(login.url)
         screen = self.screen = GameScreen(game, self._renderer)
         self.window.set_caption(f"GREED - {bot.me.name}")
         self.canvas.forget_pictures()
         entered_at = game.now = game.scene.effects.now = time.monotonic()
         frames = 0
-        while not self._closing:
+        while not (self._closing or game.departure):
             if bot.ended:
-                raise ClientError(str(bot.ended))
+                raise explain_ending(bot.ended)
             while bot.events:
                 game.scene.witness(bot.events.popleft())
             while bot.notices:
@@ -96,11 +108,13 @@ class App:
             frames += 1
             settled = frames > _SETTLING_FRAMES and time.monotonic() - entered_at > _SETTLING_S
             await self._frame(self._screenshot if settled else None)
-            self._closing |= game.quitting
             try:
                 self._profile.save()
             except ClientError as error:
                 game.complain(str(error))
+        self._closing |= game.departure is Departure.QUIT
+        if game.departure is Departure.SIGN_OUT:
+            login.forget(bot)
 
     async def _frame(self, screenshot: Path | None = None) -> None:
         now = time.monotonic()

@@ -10,11 +10,13 @@ from clients.desktop.bindings import BUTTONS, DIRECTIONS, name_of_symbol
 from clients.desktop.preferences import Preferences
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.screen import GameScreen
-from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.panel import BACKSPACE, CLEAR, Panel
 
 _FIRST_REPEAT_S = 0.22
 _MENU_REPEAT_S = 0.08
 _DEAD_ZONE = 0.55
+# With Shift, X11 gives Tab a symbol that pyglet knows only by its key code.
+_TABS = key.TAB, key.user_key(23)
 _WHILE_TYPING = {
     "ENTER": "confirm",
     "NUM_ENTER": "confirm",
@@ -37,7 +39,8 @@ class Controls:
         self._held_in: Panel | None = None
         self._repeat_at = 0.0
         self._sticks: dict[object, str | None] = {}
-        self._typing = False
+        self._commanding: int | None = None
+        """The key that last gave a command, while it is down. An input method types without any key."""
 
     def update(self) -> None:
         screen = self._screen()
@@ -56,12 +59,17 @@ class Controls:
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         screen, name = self._screen(), name_of_symbol(symbol)
         # Read first, so that the key which opens the chat is not also typed into it.
-        self._typing = screen.is_typing()
+        typing = screen.is_typing()
+        self._commanding = None if typing else symbol
         shortcut = modifiers & (key.MOD_CTRL | key.MOD_COMMAND)
-        if self._typing and shortcut and name == "V":
+        if typing and shortcut and name == "V":
             screen.type(self._window.get_clipboard_text())
+        elif typing and shortcut and name in ("U", "BACKSPACE"):
+            screen.type(CLEAR)
+        elif typing and symbol in _TABS and modifiers & key.MOD_SHIFT:
+            screen.press("up")
         elif not shortcut and not screen.capture(name):
-            command = _WHILE_TYPING.get(name) if self._typing else self._preferences.command_for(name)
+            command = _WHILE_TYPING.get(name) if typing else self._preferences.command_for(name)
             # However the keys are bound, Esc leads to the options.
             if command := command or ("back" if name == "ESCAPE" else None):
                 self._press(symbol, command)
@@ -69,17 +77,20 @@ class Controls:
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._held.pop(symbol, None)
+        if symbol == self._commanding:
+            self._commanding = None
 
     def on_deactivate(self) -> None:
         self._held.clear()
+        self._commanding = None
 
     def on_text(self, text: str) -> None:
-        if self._typing:
+        if self._commanding is None and self._screen().is_typing():
             self._screen().type(text)
 
     def on_text_motion(self, motion: int) -> None:
         if motion == key.MOTION_BACKSPACE:
-            self.on_text("\b")
+            self.on_text(BACKSPACE)
 
     def _pixel(self, x: float, y: float) -> tuple[float, float]:
         """Some systems count the mouse in points, which are larger than a HiDPI screen's pixels."""

@@ -3,3 +3,7 @@
 
 class ClientError(Exception):
     """A problem that the player can mend, in one line."""
+
+
+class PasswordNeeded(ClientError):
+    """The right password would mend it."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Coroutine
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from clients.desktop.art import palette as p
@@ -11,7 +12,7 @@ from clients.desktop.preferences import Preferences
 from clients.desktop.scene.scene import Scene
 from clients.desktop.steering import Place, Steering
 from clients.desktop.ui.panel import Panel
-from clients.python_bot import Disconnected, Entity, Kind, Outcome, Refused, View, notices
+from clients.python_bot import Bot, Disconnected, Entity, Kind, Outcome, Refused, View, notices
 from clients.python_bot.actions import Actions
 from clients.python_bot.navigation import DIRECTIONS
 
@@ -24,6 +25,12 @@ class Line(NamedTuple):
     text: str
     colour: p.Colour
     at: float
+
+
+class Departure(Enum):
+    QUIT = auto()
+    SWITCH = auto()
+    SIGN_OUT = auto()
 
 
 class Game:
@@ -48,7 +55,11 @@ class Game:
         self.deeds: set[str] = set()
         """What the player has done so far, for the hints."""
         self.now = self.turn_ended_at = 0.0
-        self.quitting = False
+        self.account: Bot | None = None
+        """None in a staged scene."""
+        self.is_exposed = False
+        """Whether a password would cross a network in the clear."""
+        self.departure: Departure | None = None
         self._commands_done = 0
         self._inspected = (0, 0)
         self._inspected_at = 0.0
@@ -83,10 +94,17 @@ class Game:
         self.toast = Line(f"{text[:1].upper()}{text[1:]}.", p.ORANGE, self.now)
         self.play("refused", 0.7)
 
+    def reassure(self, text: str) -> None:
+        self.toast = Line(text, p.MINT, self.now)
+        self.tell(text, p.MINT)
+
+    def leave(self, departure: Departure) -> None:
+        self.departure = departure
+
     def do(self, command: Callable[[Actions[Command]], Command], deed: str = "") -> None:
         """Send a command, and show the reason if it is refused."""
         try:
-            self._start(self._carry_out(command(self.actions), deed))
+            self.start(self._carry_out(command(self.actions), deed))
         except ValueError as error:
             self.complain(str(error))
 
@@ -95,7 +113,7 @@ class Game:
             return
         stepped = self.steering.begin(direction, self.now)
         command = self.actions.wait() if direction is None else self.actions.move(DIRECTIONS[direction])
-        self._start(self._take_turn(command))
+        self.start(self._take_turn(command))
         if stepped:
             self.play("step", 0.35)
         elif direction is not None and (actor := self.scene.actors.get(self.view.me.id)):
@@ -110,7 +128,7 @@ class Game:
         idle = not self._inspecting and not self.steering.unconfirmed
         if idle and wanted != self._inspected and self.now - self._inspected_at >= _INSPECT_GAP_S:
             self._inspected, self._inspected_at, self._inspecting = wanted, self.now, True
-            self._start(self._inspect(unit))
+            self.start(self._inspect(unit))
         found = self.view.inspection
         return found if found and found.thing.id == unit else None
 
@@ -136,7 +154,7 @@ class Game:
             case notices.Trade(state="done" | "cancelled" as state, name=name):
                 self.tell(f"The trade with {name} is {state}.")
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

@@ -5,17 +5,22 @@ import sys
 from pathlib import Path
 
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import check_world, full_url
+from clients.desktop.joining import check_world, full_url, trust
 from clients.desktop.preferences import DEFAULT_URL, Profile
 from clients.desktop.window import open_window
 
 
-def launch(url: str | None, name: str | None, screenshot: Path | None) -> None:
+def launch(url: str | None, name: str | None, screenshot: Path | None, certificate: Path | None) -> None:
     """Raises ClientError."""
     profile = Profile()
     at_once = name is not None or screenshot is not None
     # The join screen offers the last world, but a command that skips it always means the same.
     address = full_url(url or (DEFAULT_URL if at_once else profile.preferences.url))
+    if certificate:
+        if not address.startswith("tls:"):
+            raise ClientError(f"--certificate needs an address that starts with tls://, not {address}")
+        profile.preferences.certificate = str(certificate.absolute())
+        trust(profile.preferences.certificate)
     message = ""
     try:
         check_world(address)

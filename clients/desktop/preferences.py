@@ -24,6 +24,8 @@ class Preferences(BaseModel):
 
     name: str = ""
     url: str = DEFAULT_URL
+    certificate: str = ""
+    """A PEM file to trust, besides the system's authorities."""
     view: Literal["flat", "slanted"] = "slanted"
     turn_with_mech: bool = False
     zoom: int = Field(default=0, ge=-8, le=4)
@@ -86,12 +88,26 @@ class Profile:
 
     def tokens(self, url: str, name: str) -> list[str]:
         """Newest first. There can be several, since different worlds may take turns at one address."""
-        return self._all_tokens().get(_world(url), {}).get(name.lower(), [])
+        tokens = self._all_tokens()
+        # A world that takes up TLS keeps its players, but a token that was sent in private stays so.
+        worlds = dict.fromkeys((_world(url), _world(url).replace("tls://", "tcp://")))
+        found = (token for world in worlds for token in tokens.get(world, {}).get(name.lower(), []))
+        return list(dict.fromkeys(found))
 
     def keep_token(self, url: str, name: str, token: str) -> None:
         tokens = self._all_tokens()
         names = tokens.setdefault(_world(url), {})
         names[name.lower()] = [token, *(each for each in names.get(name.lower(), []) if each != token)]
+        _write(self.tokens_file, tokens)
+
+    def drop_tokens(self, dropped: list[str]) -> None:
+        """Under whichever address and spelling they are kept."""
+        tokens = self._all_tokens()
+        for names in tokens.values():
+            for name in list(names):
+                names[name] = [each for each in names[name] if each not in dropped]
+                if not names[name]:
+                    del names[name]
         _write(self.tokens_file, tokens)
 
     def _all_tokens(self) -> dict[str, dict[str, list[str]]]:

@@ -15,8 +15,11 @@ def play(
         str | None, typer.Option("--name", metavar="NAME", help="Join at once, as this player")
     ] = None,
     screenshot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save one frame and exit")] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Trust this PEM certificate for tls://, from now on")
+    ] = None,
 ) -> None:
     """Play GREED in a window."""
     from tessera import play
 
-    play.play(url, name, screenshot)
+    play.play(url, name, screenshot, certificate)

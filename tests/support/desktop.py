@@ -43,11 +43,14 @@ def virtual_display(size="1200x900", *options):
 def client_environment(display, home):
     """With a config folder of its own, and without the developer's desktop."""
     kept = {key: value for key, value in environment({}).items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    return kept | {"XDG_CONFIG_HOME": str(home)} | ({"DISPLAY": display} if display else {})
+    # Threads only add to the cost of so small a picture.
+    kept |= {"XDG_CONFIG_HOME": str(home), "LP_NUM_THREADS": "0", "OPENBLAS_NUM_THREADS": "1"}
+    return kept | ({"DISPLAY": display} if display else {})
 
 
 class Player:
     def __init__(self, display, home, *arguments):
+        self.config = home / "tessera"
         self._environment = client_environment(display, home)
         self._pipe, theirs = multiprocessing.Pipe()
         self.process = subprocess.Popen(
@@ -110,6 +113,28 @@ class Player:
         self.xdotool("type", "--delay", 2, "--", text)
         return self.look()
 
+    def fill(self, *texts):
+        """Replace what is in the field that has the focus and those after it, and confirm."""
+        for index, text in enumerate(texts):
+            self.xdotool("key", "--delay", 0, *["Tab"][:index], "ctrl+u")
+            self.type(text)
+        return self.press("Return")
+
+    def open_page(self, title):
+        while self.look().panel:
+            self.press("Escape")
+        self.press("Escape")
+        return self.click(title)
+
+    def join(self, name, password=""):
+        """From the join screen."""
+        self.focus_on("Name")
+        return self.fill(name, password)
+
+    def focus_on(self, label):
+        x, y = self.look().places[label]
+        self.xdotool("mousemove", "--window", self.window, int(x) + 100, int(y), "click", "--delay", 0, 1)
+
     def choose(self, label):
         """Move a list's cursor to the first row that has these words, and confirm."""
         seen = self.look()
@@ -137,7 +162,8 @@ class Player:
     def click(self, words=None):
         """Where the mouse is, or on some words."""
         if words:
-            x, y = next(place for text, place in self.look().places.items() if words in text)
+            places = self.look().places
+            x, y = places.get(words) or next(at for text, at in places.items() if words in text)
             self.xdotool("mousemove", "--window", self.window, int(x) + 2, int(y) + 4)
         self.xdotool("click", "--delay", 0, 1)
         return self.look()

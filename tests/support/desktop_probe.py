@@ -1,14 +1,16 @@
 """The real `tessera` command, with a pipe through which a test can see what its window shows."""
 
 import asyncio
+import contextlib
 import os
 from multiprocessing.connection import Connection
 from types import SimpleNamespace
 
 from clients.desktop import launch, window
+from clients.desktop.preferences import Preferences
 from tessera import cli
 
-IDLE_FRAME_MS = 200
+IDLE_FRAME_S = 0.5
 pipe = Connection(int(os.environ["PROBE_FD"]))
 
 
@@ -22,6 +24,7 @@ def describe(app, texts):
         page = getattr(app.screen.top, "page", app.screen.top)
         seen.view, seen.camera, seen.cursor = game.view, game.scene.camera, game.cursor
         seen.shown_at = game.scene.actors[game.view.me.id].goal
+        seen.log = [line.text for line in game.log]
         seen.panel = page and type(page).__name__
         seen.rows = [row.label for row in page.rows()] if hasattr(page, "rows") else []
         seen.index = getattr(page, "index", None)
@@ -31,6 +34,14 @@ def describe(app, texts):
 def is_busy(app):
     game = getattr(app.screen, "game", None)
     return bool(game and (game._tasks or game.actions.notices))
+
+
+async def next_request():
+    loop, asked = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(pipe.fileno(), asked.set)
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(asked.wait(), IDLE_FRAME_S)
+    loop.remove_reader(pipe.fileno())
 
 
 def watch():
@@ -45,12 +56,14 @@ def watch():
 
     async def watched_frame(app, screenshot=None):
         # Frames that nobody looks at would only take the processor from the world and from other tests.
-        for _ in range(IDLE_FRAME_MS // 2):
-            if requests or pipe.poll():
-                break
-            await asyncio.sleep(0.002)
+        if not requests:
+            await next_request()
         if pipe.poll():
             requests.append(pipe.recv())
+            if requests[0].get("default_options"):
+                vars(app._profile.preferences).update(vars(Preferences()))
+            if composed := requests[0].get("composed"):
+                app.controls.on_text(composed)  # As an input method does, with no key.
             # A gamepad cannot be plugged into Xvfb, so its events start where pyglet would hand them over.
             for name, *arguments in requests[0].get("gamepad", ()):
                 getattr(app.controls, name)("pad", *arguments)

@@ -5,6 +5,7 @@ from functools import partial
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui.account import Account
 from clients.desktop.ui.company import Leaders, Party
 from clients.desktop.ui.inventory import Inventory
 from clients.desktop.ui.journal import Map, Quests
@@ -14,7 +15,7 @@ from clients.desktop.ui.orders import Army
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import centred, window
 
-_PAGES: tuple[type[Menu], ...] = (Inventory, Army, Quests, Map, Party, Leaders, Options, Help)
+_PAGES: tuple[type[Menu], ...] = (Inventory, Army, Quests, Map, Party, Leaders, Account, Options, Help)
 TABS = tuple(page.title.lower() for page in _PAGES)
 
 
@@ -46,11 +47,11 @@ class Book(Panel):
         inside = window(canvas, box, "", footer=self.page.keys_hint("turn the page"))
         x = box.x + 3
         for index, page in enumerate(self._pages):
-            tab = Box(x, box.y + 3, canvas.measure(page.title) + 18, 16)
+            tab = Box(x, box.y + 3, canvas.measure(page.title) + 14, 16)
             if index == self._tab:
                 canvas.fill(*tab, p.NIGHT)
                 canvas.fill(tab.x, tab.y, tab.width, 1, p.GOLD)
-            canvas.text(page.title, x + 9, box.y + 7, p.GOLD if index == self._tab else p.SILVER)
+            canvas.text(page.title, x + 7, box.y + 7, p.GOLD if index == self._tab else p.SILVER)
             canvas.spot(tab, partial(setattr, self, "_tab", index))
             x = tab.right
         canvas.text("x", box.right - 12, box.y + 5, p.SILVER)

@@ -1,4 +1,4 @@
-"""The first screen: a name, and the address of a world."""
+"""The first screen: a name, perhaps a password, and the address of a world."""
 
 import math
 import time
@@ -9,12 +9,15 @@ import numpy as np
 from clients.desktop.art import bases, font, icons, turrets
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Pixels, placed
+from clients.desktop.errors import ClientError, PasswordNeeded
+from clients.desktop.joining import is_exposed
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.menu import edited, field
+from clients.desktop.ui.form import EXPOSED, Field, Form
 from clients.desktop.ui.panel import Panel
-from clients.desktop.ui.widgets import button, plaque, sentence
-from clients.python_bot import MAX_NAME_CHARACTERS
+from clients.desktop.ui.widgets import button, full_sentence, plaque, window
 
+# Far past the server's rule, yet it fits in a frame beside a password.
+_LONGEST_NAME = 100
 _PARADE = (
     (-228, "car", "flame", 50, p.YOURS),
     (-168, "mech", "machine_gun", 84, p.YOURS),
@@ -25,23 +28,38 @@ _PARADE = (
 
 class JoinScreen(Panel):
     def __init__(self, name: str, url: str, message: str = "") -> None:
-        self.values = {"Name": name, "World": url}
+        self.name = Field("Name", name, "empty for a random one", longest=_LONGEST_NAME)
+        self.password = Field("Password", hint="only if you have set one", is_secret=True)
+        self.world = Field("World", url)
+        self._form = Form(self.name, self.password, self.world)
         self.message = message
-        self.submitted = self.busy = False
-        self._focus = "Name"
+        self.submitted = self.busy = self.cancelled = False
+        self.delay: str | None = None
+        """What a login is waiting for."""
+        self._is_farewell = False
+
+    def refuse(self, error: ClientError, *, was_playing: bool) -> None:
+        # Whoever is thrown out is still pressing keys, which must not land in their name.
+        self.message, self._is_farewell = str(error), was_playing
+        if isinstance(error, PasswordNeeded):
+            self._form.focus = self.password
 
     def is_typing(self) -> bool:
         return True
 
     def type(self, text: str) -> None:
-        longest = MAX_NAME_CHARACTERS if self._focus == "Name" else 255
-        self.values[self._focus] = edited(self.values[self._focus], text, longest)
+        if not (self.busy or self._is_farewell):
+            self._form.type(text)
 
     def press(self, command: str) -> None:
-        if command in ("up", "down"):
-            self._focus = "World" if self._focus == "Name" else "Name"
-        elif command == "confirm" and not self.busy:
+        if self._is_farewell:
+            self._is_farewell = command not in ("confirm", "back")
+        elif self.busy:
+            self.cancelled |= command == "back"
+        elif command == "confirm":
             self.submitted = True
+        else:
+            self._form.move(command)
 
     def draw(self, canvas: Canvas) -> None:
         now, middle, horizon = time.monotonic(), canvas.width // 2, canvas.height // 2 + 40
@@ -64,17 +82,37 @@ class JoinScreen(Panel):
             p.SAND,
             "centre",
         )
-        box = Box(middle - 105, horizon - 62, 210, 104)
+        if self._is_farewell:
+            self._draw_farewell(canvas, middle, horizon)
+        else:
+            self._draw_form(canvas, middle, horizon)
+
+    def _draw_farewell(self, canvas: Canvas, middle: int, horizon: int) -> None:
+        lines = canvas.wrap(full_sentence(self.message), 216)
+        box = Box(middle - 120, horizon - 76, 240, 66 + 11 * len(lines))
+        inside = window(canvas, box, "Disconnected")
+        for index, line in enumerate(lines):
+            canvas.text(line, middle, inside.y + 5 + 11 * index, p.WHITE, "centre")
+        place = Box(middle - 50, box.bottom - 31, 100, 21)
+        button(canvas, place, "OK  (Enter)", partial(self.press, "confirm"), lit=True)
+
+    def _draw_form(self, canvas: Canvas, middle: int, horizon: int) -> None:
+        box = Box(middle - 120, horizon - 76, 240, 116)
         plaque(canvas, box, p.STEEL)
-        for index, (label, value) in enumerate(self.values.items()):
-            line = Box(box.x + 46, box.y + 14 + 25 * index, 152, 17)
-            canvas.text(label, box.x + 12, line.y + 5, p.SILVER)
-            field(canvas, line, value, now if label == self._focus else None)
-            canvas.spot(line, partial(setattr, self, "_focus", label))
-        label = "Joining..." if self.busy else "Play  (Enter)"
-        button(canvas, Box(middle - 50, box.y + 70, 100, 21), label, partial(self.press, "confirm"), lit=True)
-        for index, part in enumerate(canvas.wrap(sentence(self.message), 420)):
-            canvas.text(part, middle, horizon + 72 + 11 * index, p.ORANGE, "centre")
+        action = Box(middle - 50, box.bottom - 33, 100, 21)
+        self._form.draw(canvas, box.x + 12, box.y + 12, box.width - 24)
+        label, command = ("Cancel  (Esc)", "back") if self.busy else ("Play  (Enter)", "confirm")
+        button(canvas, action, label, partial(self.press, command), lit=not self.busy)
+        note, colour = self._note()
+        for index, part in enumerate(canvas.wrap(note, 440)):
+            canvas.text(part, middle, horizon + 72 + 11 * index, colour, "centre")
+
+    def _note(self) -> tuple[str, p.Colour]:
+        if self.busy:
+            return self.delay or "Joining...", p.WHITE
+        if self.password.text and not self.message and is_exposed(self.world.text):
+            return EXPOSED, p.SILVER
+        return full_sentence(self.message), p.ORANGE
 
 
 def _draw_dusk(canvas: Canvas, horizon: int) -> None:

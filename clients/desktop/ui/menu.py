@@ -1,5 +1,6 @@
 """Lists that work alike with keys, a gamepad and the mouse."""
 
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
@@ -9,7 +10,7 @@ from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui import cards
-from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.panel import BACKSPACE, CLEAR, Panel
 from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence, window
 from clients.python_bot import Posting, Thing
 
@@ -166,7 +167,11 @@ class Prompt(Panel):
 
 
 def edited(text: str, typed: str, longest: int) -> str:
-    return text[:-1] if typed == "\b" else (text + "".join(filter(str.isprintable, typed)))[:longest]
+    if typed in (BACKSPACE, CLEAR):
+        return text[:-1] if typed == BACKSPACE else ""
+    # Some keyboards type a space of another width.
+    plain = (" " if unicodedata.category(each) == "Zs" else each for each in typed)
+    return (text + "".join(filter(str.isprintable, plain)))[:longest]
 
 
 def field(canvas: Canvas, box: Box, text: str, now: float | None) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import DEFAULT_KEYS, shown
-from clients.desktop.game import Game
+from clients.desktop.game import Departure, Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.menu import Menu, Row
 from clients.desktop.ui.panel import Panel
@@ -44,7 +44,7 @@ class Options(Menu):
             Row("Reset all keys", preferences.keys.clear),
             Row(
                 "Quit",
-                partial(setattr, game, "quitting", True),
+                partial(game.leave, Departure.QUIT),
                 colour=p.ORANGE,
                 about="Everything is already saved.",
             ),

@@ -3,6 +3,8 @@
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.frame import Frame
 
+BACKSPACE, CLEAR = "\b", "\x15"
+
 
 class Panel:
     dims = False
@@ -32,7 +34,7 @@ class Panel:
         """Add marks to the ground."""
 
     def type(self, text: str) -> None:
-        """A backspace arrives as "\\b"."""
+        """The text may also be BACKSPACE or CLEAR."""
 
     def capture(self, key: str) -> bool:
         """True if it took this key before the key could become a command."""

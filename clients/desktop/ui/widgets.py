@@ -82,3 +82,7 @@ def icon(
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def full_sentence(text: str) -> str:
+    return sentence(text) + ("." if text and not text.endswith((".", "!", "?")) else "")

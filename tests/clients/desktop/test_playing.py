@@ -10,7 +10,7 @@ import pytest
 from pyglet.math import Vec2
 
 from clients.desktop.preferences import Profile
-from clients.python_bot import Kind, Order, connect, notices
+from clients.python_bot import Kind, LoginRefused, Order, connect, notices
 from tests.support.desktop import Player
 from tests.support.waiting import eventually
 
@@ -58,34 +58,35 @@ def pid_of(world, role):
     return next(each.pid for each in world.supervisor.descendants() if role in each.cmdline())
 
 
-@pytest.fixture
-def play(greed, display, tmp_path):
-    def start(*arguments):
-        return Player(display, tmp_path, greed.url, *arguments)
-
-    return start
-
-
 @pytest.fixture(scope="module")
-def resident(greed, display, tmp_path_factory):
-    with Player(display, tmp_path_factory.mktemp("home"), greed.url, "--name", "Cy") as player:
-        player.sees("Time paused")
+def window(greed, display, tmp_path_factory):
+    """Tests share it, since starting another takes seconds."""
+    with Player(display, tmp_path_factory.mktemp("home"), greed.url) as player:
         yield player
 
 
 @pytest.fixture
-def player(resident):
-    """One window that tests share, since starting another takes seconds."""
-    resident.take_focus()
-    while resident.look().panel:
-        resident.press("Escape")
-    return resident
+def player(window):
+    """At the join screen, with the default options."""
+    window.take_focus()
+    seen = window.look(default_options=True)
+    if seen.view:
+        window.open_page("Account")
+        window.choose("Switch player")
+    elif "Disconnected" in seen.text:
+        window.press("Return")
+    window.sees("Play  (Enter)")
+    return window
 
 
-def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(play, tmp_path):
-    with play() as player:
-        player.type("Ada")
-        player.press("Return")
+def enter(player, name):
+    player.join(name)
+    return player.sees("Time paused")
+
+
+def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display, tmp_path):
+    with Player(display, tmp_path, greed.url) as player:
+        player.fill("Ada")
         player.sees("Move with")
         home = place(player.sees("Time paused"))
         player.walk(goal, lambda seen: seen.view.quests.opened)
@@ -120,51 +121,52 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(play, tmp_path)
         assert player.press("Return").view.dialogue.text != seen.view.dialogue.text
         player.press("Escape", "l")
         player.until(lambda seen: any(row.endswith("Ada") for row in seen.rows))
-        left_at = place(player.press("Right"))
+        left_at = place(player.press("Right", "Right"))
         with contextlib.suppress(EOFError, ConnectionError):  # It may be gone before the next frame.
             player.choose("Quit")
         assert player.process.wait(30) == 0
 
     assert stat.S_IMODE((tmp_path / "tessera/tokens.toml").stat().st_mode) == 0o600
-    with play() as player:
+    with Player(display, tmp_path, greed.url) as player:
         player.sees("Ada")
         player.press("Return")
         seen = player.until(lambda seen: seen.view and seen.view.quests.finished)
         assert place(seen) == left_at
 
 
-def test_the_mouse_deploys_inspects_targets_and_orders(play):
-    with play("--name", "Mo") as player:
-        player.sees("Windfall")
-        player.walk(goal, lambda seen: seen.view.quests.opened)
-        seen = player.press("space", "v")
-        assert not seen.camera.slanted
+def test_the_mouse_deploys_inspects_targets_and_orders(player):
+    enter(player, "Mo")
+    player.sees("Windfall")
+    player.walk(goal, lambda seen: seen.view.quests.opened)
+    seen = player.press("space", "v")
+    assert not seen.camera.slanted
 
-        slot = next(thing.slot for thing in seen.view.slots if thing.base)
-        player.xdotool("mousemove", "--window", player.window, *map(int, seen.places[str(slot)]))
-        tile = player.click().cursor
-        player.point_at(*tile)
-        assert own_unit(player.click().view) == tile
+    slot = next(thing.slot for thing in seen.view.slots if thing.base)
+    player.xdotool("mousemove", "--window", player.window, *map(int, seen.places[str(slot)]))
+    tile = player.click().cursor
+    player.point_at(*tile)
+    assert own_unit(player.click().view) == tile
 
-        enemies = [each for each in seen.view.entities.values() if each.kind == Kind.HOSTILE]
-        away = {each.id: abs(each.x - seen.view.me.x) + abs(each.y - seen.view.me.y) for each in enemies}
-        enemy = min((each for each in enemies if away[each.id] > 1), key=lambda each: away[each.id])
-        player.point_at(enemy.x, enemy.y)
-        seen = player.sees("Expected damage")
-        assert len(seen.view.inspection.forecasts) == 2
-        for forecast in seen.view.inspection.forecasts:
-            assert f"{forecast.deals} / {forecast.takes}" in seen.text
-        assert player.click().view.me.target == enemy.id
+    enemies = [each for each in seen.view.entities.values() if each.kind == Kind.HOSTILE]
+    away = {each.id: abs(each.x - seen.view.me.x) + abs(each.y - seen.view.me.y) for each in enemies}
+    enemy = min((each for each in enemies if away[each.id] > 1), key=lambda each: away[each.id])
+    player.point_at(enemy.x, enemy.y)
+    seen = player.sees("Expected damage")
+    assert len(seen.view.inspection.forecasts) == 2
+    for forecast in seen.view.inspection.forecasts:
+        assert f"{forecast.deals} / {forecast.takes}" in seen.text
+    assert player.click().view.me.target == enemy.id
 
-        player.point_at(*tile)
-        player.click()
-        player.click("Attack")
-        player.point_at(enemy.x, enemy.y)
-        view = player.click().view
-        assert view.entities[view.army[0].id].order == Order.ATTACK
+    player.point_at(*tile)
+    player.click()
+    player.click("Attack")
+    player.point_at(enemy.x, enemy.y)
+    view = player.click().view
+    assert view.entities[view.army[0].id].order == Order.ATTACK
 
 
 def test_the_workshop_merges_swaps_and_gives(player):
+    enter(player, "Cy")
     player.walk(trigger("used_units_shop"), lambda seen: seen.panel == "Shopping")
     player.choose("rivet gun buggy")
     player.choose("rivet gun buggy")
@@ -187,49 +189,49 @@ def test_the_workshop_merges_swaps_and_gives(player):
     assert buggy.shots > next(thing.shots for thing in carried(before) if thing.base)
 
 
-def test_keys_a_gamepad_and_a_turned_view_all_steer(play, tmp_path):
-    with play("--name", "Kit") as player:
-        player.sees("Time paused")
-        x, y = go_to_the_street(player)
-        assert [place(player.press(key)) for key in "wdsa"] == [
-            (x, y - 1),
-            (x + 1, y - 1),
-            (x + 1, y),
-            (x, y),
-        ]
+def test_keys_a_gamepad_and_a_turned_view_all_steer(player):
+    enter(player, "Kit")
+    x, y = go_to_the_street(player)
+    assert [place(player.press(key)) for key in "wdsa"] == [
+        (x, y - 1),
+        (x + 1, y - 1),
+        (x + 1, y),
+        (x, y),
+    ]
 
-        assert place(player.press("e", "Up")) == (x + 1, y)
-        assert "N←" in player.look().text
-        assert place(player.press("q", "Left")) == (x, y)
+    assert place(player.press("e", "Up")) == (x + 1, y)
+    assert "N←" in player.look().text
+    assert place(player.press("q", "Left")) == (x, y)
 
-        player.look(gamepad=[("on_dpad_motion", Vec2(0, 1)), ("on_dpad_motion", Vec2(0, 0))])
-        tilts = [("on_stick_motion", "leftstick", Vec2(*each)) for each in ((0.3, 0), (0.1, -0.9), (0, 0))]
-        assert place(player.look()) == (x, y - 1)
-        assert place(player.look(gamepad=tilts)) == (x, y)
-        assert player.look(gamepad=[("on_button_press", "b")]).panel == "Inventory"
+    player.look(gamepad=[("on_dpad_motion", Vec2(0, 1)), ("on_dpad_motion", Vec2(0, 0))])
+    tilts = [("on_stick_motion", "leftstick", Vec2(*each)) for each in ((0.3, 0), (0.1, -0.9), (0, 0))]
+    assert place(player.look()) == (x, y - 1)
+    assert place(player.look(gamepad=tilts)) == (x, y)
+    assert player.look(gamepad=[("on_button_press", "b")]).panel == "Inventory"
 
-        assert player.press("Left", "Left").panel == "Options"
-        player.choose("Turn with the mech")
-        player.choose("Key: right")
-        seen = player.press("k", "Escape", "Right", "k")
-        assert (place(seen), seen.camera.up) == ((x + 1, y), 1)
-        assert 'right = [\n    "K",\n]' in (tmp_path / "tessera/client.toml").read_text()
+    assert player.press("Left", "Left").panel == "Options"
+    player.choose("Turn with the mech")
+    player.choose("Key: right")
+    seen = player.press("k", "Escape", "Right", "k")
+    assert (place(seen), seen.camera.up) == ((x + 1, y), 1)
+    assert 'right = [\n    "K",\n]' in (player.config / "client.toml").read_text()
 
-        player.xdotool("keydown", "Up")
-        try:
-            player.until(lambda seen: seen.view.me.x >= x + 4, settled=False)
-        finally:
-            player.xdotool("keyup", "Up")
-        assert place(player.look()) == place(player.look())
+    player.xdotool("keydown", "Up")
+    try:
+        player.until(lambda seen: seen.view.me.x >= x + 4, settled=False)
+    finally:
+        player.xdotool("keyup", "Up")
+    assert place(player.look()) == place(player.look())
 
 
 def test_every_page_draws_in_both_views_at_any_size(player):
+    enter(player, "Cy")
     for size, scale in (((1130, 690), 2), ((560, 340), 1)):
         player.xdotool("windowsize", "--sync", player.window, *size)
         assert player.until(lambda seen, size=size: seen.size == size).scale == scale
-        pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(7))]
+        pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(8))]
         assert [each.panel for each in pages] == [
-            *("Inventory", "Army", "Quests", "Map", "Party", "Leaders", "Options", "Help")
+            *("Inventory", "Army", "Quests", "Map", "Party", "Leaders", "Account", "Options", "Help")
         ]
         assert all(0 <= x < size[0] and 0 <= y < size[1] for x, y in pages[-1].places.values())
         player.press("Tab")
@@ -239,6 +241,7 @@ async def test_chat_party_and_trade_with_another_player(greed, player):
     async def do(action, *arguments):
         return await asyncio.to_thread(action, *arguments)
 
+    enter(player, "Cy")
     async with connect(greed.url, name="Bo Peep") as bot:
         seen = await do(player.sees, "Bo Peep")
         words = "<b>{color red} Привет"
@@ -268,29 +271,83 @@ async def test_chat_party_and_trade_with_another_player(greed, player):
         assert after.view.me.credits == seen.view.me.credits - 100
 
 
-async def test_a_step_shows_at_once_and_trouble_is_explained(greed, play, tmp_path):
-    with play("--name", "Lu") as player:
-        player.sees("Time paused")
-        x, y = go_to_the_street(player)
-        gateway = pid_of(greed, "gateway")
-        os.kill(gateway, signal.SIGSTOP)
-        try:
-            player.xdotool("key", "Up")
-            seen = player.until(lambda seen: seen.shown_at == (x, y - 1), settled=False)
-            assert place(seen) == (x, y)
-        finally:
-            os.kill(gateway, signal.SIGKILL)
-        player.sees("Reconnecting", settled=False)
-        assert place(player.until(lambda seen: "Reconnecting" not in seen.text)) == (x, y - 1)
+async def test_a_password_is_added_and_changed_and_devices_are_signed_out(greed, player):
+    enter(player, "Di")
+    player.open_page("Account")
+    player.choose("Add a password")
+    player.fill("correct", "correkt")
+    player.sees("passwords differ")
+    player.fill("correct")
+    assert "correct" not in player.sees("8 to 100 characters").text
+    player.press("space", "1", "Tab", "space", "1", "Return")  # The rest is still there.
+    player.sees("has a password")
+    player.choose("Change the password")
+    player.fill("wrong", "battery staple", "battery staple")
+    player.sees("not this account's password")
+    player.fill("correct 1")
+    player.until(lambda seen: seen.panel == "Account")
 
-        shard = pid_of(greed, "shard")
-        os.kill(shard, signal.SIGSTOP)
-        try:
-            player.sees("The world is paused")
-        finally:
-            os.kill(shard, signal.SIGCONT)
-        player.until(lambda seen: "The world is paused" not in seen.text)
+    async with connect(greed.url, name="Di", password="battery staple") as elsewhere:
+        player.sees("A newer login")
+    assert "Di" in player.press("w", "Return").places
+    player.press("Return")
+    player.sees("Time paused")
+    player.open_page("Account")
+    player.choose("Sign out other devices")
+    player.choose("Sign them out")
+    player.until(lambda seen: "Every other device is signed out." in seen.log)
+    with pytest.raises(LoginRefused):
+        async with connect(greed.url, token=elsewhere.token):
+            pass
 
-        (token,) = Profile(tmp_path / "tessera").tokens(greed.url, "Lu")
-        async with connect(greed.url, token=token):
-            assert "login" in player.until(lambda seen: not seen.view).text
+    player.choose("Sign out here")
+    player.sees("Play  (Enter)")
+    assert Profile(player.config).tokens(greed.url, "Di") == []
+    player.join("DI")
+    player.sees("give its password")
+    player.fill("battery staple")
+    assert player.sees("Time paused").view.me.name == "Di"
+    assert not any("battery" in file.read_text() for file in player.config.iterdir())
+
+    greed.run("admin", "ban", "Di", "--reason", "No shouting")
+    player.sees("banned until further notice: No shouting")
+    assert "Disconnected" not in player.press("Return").text
+    player.press("Return")
+    player.sees("No shouting")
+
+
+def test_a_name_may_be_in_any_script_and_the_server_judges_it(player):
+    player.join("x" * 25)
+    assert "x" * 20 in player.sees("1 to 24 letters").text
+    player.focus_on("Name")
+    player.press("ctrl+u")
+    player.look(composed="Жанна")
+    player.press("Return")
+    assert player.sees("Time paused").view.me.name == "Жанна"
+
+
+async def test_a_step_shows_at_once_and_trouble_is_explained(greed, player):
+    enter(player, "Lu")
+    x, y = go_to_the_street(player)
+    gateway = pid_of(greed, "gateway")
+    os.kill(gateway, signal.SIGSTOP)
+    try:
+        player.xdotool("key", "Up")
+        seen = player.until(lambda seen: seen.shown_at == (x, y - 1), settled=False)
+        assert place(seen) == (x, y)
+    finally:
+        os.kill(gateway, signal.SIGKILL)
+    player.sees("Reconnecting", settled=False)
+    assert place(player.until(lambda seen: "Reconnecting" not in seen.text)) == (x, y - 1)
+
+    shard = pid_of(greed, "shard")
+    os.kill(shard, signal.SIGSTOP)
+    try:
+        player.sees("The world is paused")
+    finally:
+        os.kill(shard, signal.SIGCONT)
+    player.until(lambda seen: "The world is paused" not in seen.text)
+
+    (token,) = Profile(player.config).tokens(greed.url, "Lu")
+    async with connect(greed.url, token=token):
+        assert "login" in player.until(lambda seen: not seen.view).text

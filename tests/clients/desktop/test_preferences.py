@@ -2,7 +2,7 @@ import pytest
 
 from clients.desktop.bindings import DEFAULT_KEYS, key_name
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import full_url
+from clients.desktop.joining import full_url, is_exposed, trust
 from clients.desktop.preferences import Preferences, Profile
 
 TEXT = 'View = "Flat"\nTurn-With-Mech = true\n[Keys]\nWait = "return"\nslot_1 = [7, "f2"]\n'
@@ -58,10 +58,31 @@ def test_a_new_world_at_an_address_does_not_cost_the_old_token(tmp_path):
     assert Profile(tmp_path).tokens("tcp://127.0.0.1:2", "Ada") == []
 
 
+def test_a_token_follows_its_world_into_tls_but_never_out_of_it(tmp_path):
+    profile = Profile(tmp_path)
+    profile.keep_token("tcp://a.test:1", "Ada", "plain")
+    profile.keep_token("tls://a.test:1", "Ada", "private")
+    assert profile.tokens("tls://a.test:1", "Ada") == ["private", "plain"]
+    assert profile.tokens("tcp://a.test:1", "Ada") == ["plain"]
+
+
+def test_only_a_plain_connection_to_another_machine_is_warned_of():
+    addresses = "a.test", "192.0.2.1", "tls://a.test", "localhost", "tcp://[::1]", "a..b"
+    assert [each for each in addresses if is_exposed(each)] == ["a.test", "192.0.2.1"]
+
+
+def test_a_certificate_that_cannot_be_used_is_named(tmp_path):
+    (tmp_path / "text.pem").write_text("hello")
+    for name, cause in (("text.pem", "holds no certificate"), ("missing.pem", "No such file")):
+        with pytest.raises(ClientError, match=f"{name}.*{cause}"):
+            trust(str(tmp_path / name))
+
+
 def test_addresses_are_completed_or_refused():
-    assert [full_url(each) for each in (" LocalHost ", "TCP://[::1]:8/")] == [
+    assert [full_url(each) for each in (" LocalHost ", "TCP://[::1]:8/", "tls://a.test")] == [
         "tcp://localhost:7777",
         "tcp://[::1]:8",
+        "tls://a.test:7777",
     ]
     for wrong in ("", "http://localhost", "localhost:port", "localhost:99999", "a..b"):
         with pytest.raises(ClientError, match="looks like"):

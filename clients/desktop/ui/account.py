@@ -1,0 +1,123 @@
+"""The account's page: its password, and where it is signed in."""
+
+from functools import partial
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Departure, Game
+from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui.form import EXPOSED, PITCH, Field, Form
+from clients.desktop.ui.menu import Menu, Popup, Row
+from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.widgets import button, centred, full_sentence, window
+from clients.python_bot import AccountRefused, Bot, Disconnected
+
+
+class Account(Menu):
+    title = "Account"
+
+    def rows(self) -> list[Row]:
+        game, bot = self.game, self.game.account
+        if bot is None:
+            return []
+        switch = Row(
+            "Switch player or world",
+            partial(game.leave, Departure.SWITCH),
+            about="Back to the join screen. Your name brings you back, with no password.",
+        )
+        if bot.is_guest:
+            about = "Only this computer has the key to your mech. With a password you can play on any other."
+            return [self._password_row(bot, "Add a password", about), switch]
+        answers = [
+            Row("Cancel"),
+            Row("Sign them out", lambda: game.start(self._revoke(bot)), colour=p.ORANGE),
+        ]
+        return [
+            self._password_row(bot, "Change the password", "Devices that are signed in stay so."),
+            Row(
+                "Sign out other devices",
+                lambda: game.open(Popup(game, "Sign out every other device?", answers)),
+                about="Every other computer and browser will need your password. This one stays signed in.",
+            ),
+            switch,
+            Row(
+                "Sign out here",
+                partial(game.leave, Departure.SIGN_OUT),
+                about="For a computer that is not yours. It will need your password to come back.",
+            ),
+        ]
+
+    def _password_row(self, bot: Bot, label: str, about: str) -> Row:
+        return Row(label, lambda: self.game.open(PasswordForm(self.game, bot, label)), about=about)
+
+    def draw_page(self, canvas: Canvas, box: Box) -> None:
+        if bot := self.game.account:
+            end = canvas.text(bot.me.name, box.x + 6, box.y + 4, p.GOLD)
+            canvas.text("a guest" if bot.is_guest else "has a password", end + 8, box.y + 4, p.STEEL)
+        super().draw_page(canvas, box._replace(y=box.y + 18, height=box.height - 18))
+
+    async def _revoke(self, bot: Bot) -> None:
+        try:
+            await bot.revoke_tokens()
+            self.game.reassure("Every other device is signed out.")
+        except (AccountRefused, Disconnected) as error:
+            self.game.complain(str(error))
+
+
+class PasswordForm(Panel):
+    def __init__(self, game: Game, bot: Bot, title: str) -> None:
+        self._game, self._bot, self._title = game, bot, title
+        self._old = Field("Current", is_secret=True)
+        self._new = Field("New", is_secret=True)
+        self._again = Field("New again", is_secret=True)
+        self._form = Form(*([] if bot.is_guest else [self._old]), self._new, self._again)
+        self._problem = ""
+        self._is_saving = False
+
+    def is_typing(self) -> bool:
+        return True
+
+    def type(self, text: str) -> None:
+        self._form.type(text)
+
+    def press(self, command: str) -> None:
+        form = self._form
+        if command == "back":
+            self._game.close(self)
+        elif command != "confirm":
+            form.move(command)
+        elif empty := next((each for each in form.fields if not each.text), None):
+            form.focus = empty
+        elif self._new.text != self._again.text:
+            self._problem, form.focus = "the two new passwords differ", self._again
+        elif not self._is_saving:
+            self._problem, self._is_saving = "", True
+            self._game.start(self._save())
+
+    async def _save(self) -> None:
+        try:
+            await self._bot.set_password(self._new.text, self._old.text or None)
+        except (AccountRefused, Disconnected, ValueError) as error:
+            self._problem = str(error)
+            if self not in self._game.panels:
+                self._game.complain(self._problem)
+            is_old_wrong = isinstance(error, AccountRefused) and error.code == "wrong_password"
+            if is_old_wrong:
+                # A guest may have been given a password elsewhere since this login.
+                self._form = Form(self._old, self._new, self._again)
+            else:
+                self._form.focus = self._new
+        else:
+            self._game.close(self)
+            self._game.reassure("The password is saved. You can now play on any computer.")
+        finally:
+            self._is_saving = False
+
+    def draw(self, canvas: Canvas) -> None:
+        box = centred(canvas, 290, 98 + PITCH * len(self._form.fields))
+        inside = window(canvas, box, self._title, footer="Tab next   ·   Ctrl+U clear   ·   Esc cancel")
+        y = self._form.draw(canvas, inside.x + 6, inside.y + 4, inside.width - 12)
+        note = full_sentence(self._problem) or (EXPOSED if self._game.is_exposed else "")
+        canvas.paragraph(note, inside.x + 6, y, inside.width - 12, p.ORANGE if self._problem else p.SILVER)
+        label = "Saving..." if self._is_saving else "Save  (Enter)"
+        place = Box(canvas.width // 2 - 50, y + 27, 100, 19)
+        button(canvas, place, label, partial(self.press, "confirm"), lit=True)
