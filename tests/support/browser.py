@@ -8,6 +8,14 @@ from playwright.sync_api import sync_playwright
 from tests.support.needs import missing
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Even when headless, each window draws its address bar's popups, in a process dearer than the page's.
+_POPUPS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
+# The flag replaces Playwright's own, of which these keep Chromium off the network and steady.
+_CHATTER = (
+    "AimEnabled,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,DestroyProfileOnBrowserClose,PaintHolding"
+)
+QUIET.append(f"--disable-features={_POPUPS},{_CHATTER}")
 
 
 @contextlib.contextmanager

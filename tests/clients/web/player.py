@@ -42,8 +42,17 @@ class Player:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
+    def fill(self, fields):
+        for label, text in fields.items():
+            self.page.get_by_label(label, exact=True).fill(text)
+
+    def finish_with(self, name):
+        """Press a dialog's button, and wait until that has worked."""
+        self.press(name)
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+
     def log_in(self, name):
-        self.page.get_by_label("Your name").fill(name)
+        self.fill({"Your name": name})
         self.press("Play")
         expect(self.button(f"Account of {name}")).to_be_visible()
         return self

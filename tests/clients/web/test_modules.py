@@ -9,7 +9,7 @@ import pytest
 import clients.web
 from protocol import isles
 from protocol.packing import FrameSplitter, Reader, frame, varint
-from protocol.session import ServerFrame
+from protocol.session import AccountAnswer, AccountRequest, ServerFrame
 from shard.games.isles.content import catalog_of, load_content
 
 WEB = Path(clients.web.__file__).parent
@@ -128,7 +128,27 @@ def test_notices_of_every_shape_are_read_and_unknown_frames_skipped(page):
     assert session.last_heard == ["noticed", [notice], False]
 
 
-@pytest.mark.parametrize(("code", "is_final"), [("stopping", False), ("replaced", True), ("new", True)])
+def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_not_repeated(page):
+    session = Session(page)
+    session.receive(snapshot(0))
+    page.evaluate("""() => ["first", "€".repeat(400), "second"].forEach(password => session
+        .changeAccount({ action: "set_password", password }).then(failure => answers.push(failure?.code)))""")
+
+    def passwords_sent():
+        frames = FrameSplitter(1024).feed(bytes(page.evaluate("session.outgoing()")))
+        return [AccountRequest.decode(payload).password for _, payload in frames]
+
+    assert (passwords_sent(), passwords_sent()) == (["first"], [])
+    page.evaluate("session.hello()")
+    session.receive(snapshot(0))
+    assert passwords_sent() == ["second"]
+    session.receive(AccountAnswer(3, AccountAnswer.DONE).encode())
+    assert session.answers == ["unfit_password", "cut_off", None]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_final"), [("stopping", False), ("full", True), ("kicked", True), ("new", True)]
+)
 def test_only_some_errors_end_a_login(page, code, is_final):
     session = Session(page)
     session.receive(frame(ServerFrame.ERROR, msgpack.packb({"code": code, "message": "Why"})))

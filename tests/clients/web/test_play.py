@@ -6,6 +6,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.support import busy_gateway
 from tests.support.waiting import wait_until
 
 MARKUP = '<img src=x onerror="alert(1)"><b>hi</b> {0}'
@@ -183,12 +184,13 @@ def test_a_login_moves_between_devices_and_the_map_obeys_both(visit, isles):
     phone.page.get_by_label("Your name").fill("dara")
     phone.press("Play")
     phone.sees("That name is taken")
-    phone.touch(phone.page.get_by_text("I have played on another device"))
+    phone.press("I have played before")
+    phone.touch(phone.page.get_by_text("I have a login key"))
     phone.page.get_by_label("Login key").fill(key[::-1])
-    phone.press("Log in")
+    phone.press("Use key")
     phone.sees("no such login key")
     phone.page.get_by_label("Login key").fill(key)
-    phone.press("Log in")
+    phone.press("Use key")
     phone.is_in_turn(1)
     laptop.sees("You are playing in another tab")
 
@@ -232,3 +234,66 @@ def test_a_login_moves_between_devices_and_the_map_obeys_both(visit, isles):
     laptop.page.emulate_media(reduced_motion="no-preference")
     mouse.move(300, 300)
     laptop.page.wait_for_function("() => window.paints > 3")
+
+
+def test_a_password_moves_an_account_and_shuts_other_devices_out(visit, isles):
+    name, phone = "明日 香", visit(on_phone=True)
+    phone.fill({"Your name": "x" * 25})
+    phone.press("Play")
+    phone.sees("1 to 24 letters")
+    expect(phone.page.get_by_label("Your name")).to_have_value("x" * 25)
+    phone.log_in(name).press(f"Account of {name}")
+    key = phone.page.get_by_label("Login key", exact=True).input_value()
+    phone.press("Add a password")
+    for again, words in ("shirt", "passwords differ"), ("short", "8 to 100 characters"):
+        phone.fill({"New password": "short", "New password again": again})
+        phone.press("Save password")
+        phone.sees(words)
+    phone.fits_the_screen()
+    phone.fill({"New password": "correct horse", "New password again": "correct horse"})
+    phone.finish_with("Save password")
+
+    # This one shares the phone's token, which a plain revocation would spare.
+    other = visit(on_phone=True)
+    other.press("I have played before")
+    other.touch(other.page.get_by_text("I have a login key"))
+    other.page.get_by_label("Login key").fill(key)
+    other.press("Use key", f"Account of {name}", "Change password")
+    other.fill({"Current password": "wrong", "New password": "battery staple"})
+    other.fill({"New password again": "battery staple"})
+    other.press("Save password")
+    other.sees("not this account's password")
+    other.fill({"Current password": "correct horse"})
+    other.finish_with("Save password")
+
+    phone.press("Play here instead", f"Account of {name}", "Sign out other devices")
+    phone.fill({"Your password": "correct horse"})
+    phone.press("Sign them out")
+    phone.sees("not this account's password")
+    phone.fill({"Your password": "battery staple"})
+    phone.finish_with("Sign them out")
+    other.press("Play here instead")
+    other.sees("no longer signed in")
+    other.fill({"Password": "battery staple"})
+    other.press("Log in")
+    expect(other.button(f"Account of {name}")).to_be_visible()
+    assert "battery" not in other.page.evaluate("JSON.stringify([localStorage, sessionStorage, location])")
+
+    isles.run("admin", "ban", name, "--reason", MARKUP)
+    other.sees(f"banned until further notice: {MARKUP}")
+    other.page.reload()
+    other.sees(MARKUP)
+    expect(other.button("Connect again")).to_be_visible()
+
+
+def test_a_newcomer_sees_their_place_in_the_queue_and_may_leave_it(visit, isles):
+    gateway = isles.start_gateway(program=busy_gateway.PROGRAM)
+    guest = visit(f"http://127.0.0.1:{gateway.port + 1}/", on_phone=True)
+    guest.fill({"Your name": "Quentin"})
+    guest.press("Play")
+    guest.sees("number 1 in the queue")
+    guest.press("Cancel", "Play")
+    os.kill(gateway.pid, signal.SIGUSR1)
+    expect(guest.button("Account of Quentin")).to_be_visible()
+    guest.page.close()
+    assert gateway.stop() == 0

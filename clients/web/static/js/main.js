@@ -6,7 +6,7 @@ import { lobbyPage } from "./pages/lobby.js";
 import { endedPage, loginPage, waitingPage } from "./pages/login.js";
 import { roomPage } from "./pages/room.js";
 import { recall } from "./saved.js";
-import { followAddress, logIn } from "./server.js";
+import { comeBack, followAddress } from "./server.js";
 import { state, watch } from "./state.js";
 import { startClocks } from "./ui/clock.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -43,8 +43,7 @@ addEventListener("hashchange", followAddress);
 navigator.serviceWorker?.addEventListener("message", (event) => {
   location.hash = event.data;
 });
-const token = recall("token");
-if (token) logIn({ token });
+if (recall("token")) comeBack();
 watch(render);
 render();
 startClocks();

@@ -1,6 +1,6 @@
 // What this browser remembers. Where storage is blocked, it lasts until the page closes.
 
-/** @typedef {"token" | "race" | "notify" | "coached" | "lands"} Key */
+/** @typedef {"token" | "name" | "race" | "notify" | "coached" | "lands"} Key */
 
 /** @type {Map<Key, string | null>} */
 const unsaved = new Map();

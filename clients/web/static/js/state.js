@@ -11,6 +11,8 @@ export const state = {
   pause: null,
   name: "",
   token: "",
+  /** Whether the account has no password, as far as is known. */
+  isGuest: true,
   /** Whether this login has had a snapshot. */
   hasArrived: false,
   /** @type {Catalog} */

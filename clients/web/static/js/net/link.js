@@ -34,6 +34,13 @@ export class Link {
     return answer;
   }
 
+  /** @param {Record<string, string | null>} request */
+  changeAccount(request) {
+    const answer = this.#session.changeAccount(request);
+    this.#flush();
+    return answer;
+  }
+
   close() {
     clearInterval(this.#watch);
     clearTimeout(this.#retry);

@@ -3,21 +3,27 @@
 import { FrameSplitter, frame, Reader, varint } from "./bytes.js";
 import { pack, unpack } from "./msgpack.js";
 
-const CLIENT = { hello: 1, command: 2, keepalive: 3 };
-const SERVER = { welcome: 1, view: 2, snapshot: 5, catalog: 6, status: 7, error: 8 };
+const CLIENT = { hello: 1, command: 2, keepalive: 3, account: 5 };
+const SERVER = { welcome: 1, view: 2, snapshot: 5, catalog: 6, status: 7, error: 8, account: 9 };
 const GREETING = [...new TextEncoder().encode("TSRA"), 1];
 const REQUEST = 1;
 const RESULT = 0x84;
 const NOTICE = 0x87;
 const FIRST_REFUSAL = 64;
+const MAX_FRAME_BYTES = 1024;
 const PASSING_ERRORS = ["timed_out", "too_slow", "full", "stopping", "superseded", "rate_limited"];
+const CUT_OFF = {
+  code: "cut_off",
+  message: "the connection was lost, so this may or may not have been saved",
+};
 
 export const KEEPALIVE = frame(CLIENT.keepalive);
 
 /**
- * @typedef {{name: string} | {token: string}} Credentials
+ * @typedef {{name: string, password?: string} | {token: string}} Credentials
+ * @typedef {{code: string, message: string}} Failure
  * @typedef {object} Listener
- * @property {(name: string, token: string) => void} welcomed
+ * @property {(name: string, token: string, isGuest: boolean) => void} welcomed
  * @property {(catalog: Catalog) => void} catalogued
  * @property {(notices: Notice[], isSnapshot: boolean) => void} noticed
  * @property {(message: string | null) => void} paused
@@ -33,6 +39,10 @@ export class Session {
   #splitter = new FrameSplitter();
   /** @type {{payload: number[], settle: (isDone: boolean) => void}[]} */
   #pending = [];
+  /** Requests about the account. @type {{bytes: number[], settle: (failure: Failure | null) => void}[]} */
+  #changes = [];
+  #changesAsked = 0;
+  #isChangeSent = false;
   #window = 1;
   #confirmed = 0;
   // The first of the pending have the numbers after the confirmed one; fewer may have gone out lately.
@@ -49,6 +59,8 @@ export class Session {
   hello() {
     this.isAttached = false;
     this.#splitter = new FrameSplitter();
+    // Not sent again: had it been applied, its old password would now count as a wrong one.
+    if (this.#isChangeSent) this.#settleChange(CUT_OFF);
     return frame(CLIENT.hello, [...GREETING, ...pack({ game: "isles", ...this.#credentials })]);
   }
 
@@ -58,6 +70,17 @@ export class Session {
     return new Promise((settle) => this.#pending.push({ payload: pack(request), settle }));
   }
 
+  /** @param {Record<string, string | null>} request @returns {Promise<Failure | null>} null once it is saved */
+  changeAccount(request) {
+    if (this.hasEnded) return Promise.resolve(CUT_OFF);
+    const payload = pack({ number: ++this.#changesAsked, ...request });
+    // One that overflowed its frame would end the login.
+    if (payload.length >= MAX_FRAME_BYTES) {
+      return Promise.resolve({ code: "unfit_password", message: "that password is too long" });
+    }
+    return new Promise((settle) => this.#changes.push({ bytes: frame(CLIENT.account, payload), settle }));
+  }
+
   /** The commands that may go out now. */
   outgoing() {
     const bytes = [];
@@ -65,6 +88,10 @@ export class Session {
       const { payload } = this.#pending[this.#sent++];
       this.#numbered = Math.max(this.#numbered, this.#sent);
       bytes.push(...frame(CLIENT.command, [...varint(this.#confirmed + this.#sent), REQUEST, ...payload]));
+    }
+    if (this.isAttached && this.#changes.length && !this.#isChangeSent) {
+      this.#isChangeSent = true;
+      bytes.push(...this.#changes[0].bytes);
     }
     return bytes;
   }
@@ -88,9 +115,12 @@ export class Session {
       this.#resume(reader.varint(), reader.wideVarint());
       this.#apply(reader, true);
     } else if (type === SERVER.welcome) {
-      const { name, token, login } = unpack(reader);
+      const { name, token, login, guest } = unpack(reader);
       this.#credentials = { token, login };
-      this.#listener.welcomed(name, token);
+      this.#listener.welcomed(name, token, guest);
+    } else if (type === SERVER.account) {
+      const { code, message } = unpack(reader);
+      this.#settleChange(code === "done" ? null : { code, message });
     } else if (type === SERVER.catalog) {
       const catalog = unpack(reader);
       this.#window = catalog.queued_commands;
@@ -102,7 +132,7 @@ export class Session {
       const { code, message } = unpack(reader);
       this.isAttached = false;
       // A newcomer may face a long wait, and is better told than kept trying.
-      const isTurnedAway = code === "rate_limited" && this.#credentials.login === undefined;
+      const isTurnedAway = ["rate_limited", "full"].includes(code) && this.#credentials.login === undefined;
       if (isTurnedAway || !PASSING_ERRORS.includes(code)) this.#end(code, message);
     }
   }
@@ -145,6 +175,12 @@ export class Session {
     this.#sent = Math.max(0, this.#sent - 1);
   }
 
+  /** @param {Failure | null} failure */
+  #settleChange(failure) {
+    this.#isChangeSent = false;
+    this.#changes.shift()?.settle(failure);
+  }
+
   #dropPending() {
     for (const { settle } of this.#pending.splice(0)) settle(false);
   }
@@ -154,6 +190,7 @@ export class Session {
     this.hasEnded = true;
     this.isAttached = false;
     this.#dropPending();
+    while (this.#changes.length) this.#settleChange({ code, message });
     this.#listener.ended(code, message);
   }
 }

@@ -1,20 +1,23 @@
 // The pages around a login: before it, while it is made, and after it has ended.
 
-import { logIn, logOut, matchInAddress } from "../server.js";
+import { recall } from "../saved.js";
+import { comeBack, leave, logIn, matchInAddress } from "../server.js";
 import { state } from "../state.js";
 import { h, patch, submitting } from "../ui/dom.js";
+import { exposureWarning, labelled, passwordInput } from "../ui/passwords.js";
 import { sentence } from "../ui/words.js";
+import { confirmLogOut } from "./account.js";
 import { backdrop } from "./backdrop.js";
 
-const NAME_RULE =
-  "Up to 24 letters and digits, with single spaces, dots, dashes or underscores between them.";
+// Far past the server's rule, so that its reason is heard, yet short enough for a frame.
+const LONGEST_NAME = 100;
 const MANNERS = ["Amber", "Bold", "Dusty", "Gale", "Keen", "Misty", "Quiet", "Sly", "Stony", "Wry"];
 const BIRDS = ["Crane", "Finch", "Heron", "Kite", "Lark", "Owl", "Raven", "Swift", "Tern", "Wren"];
-/** @type {Record<string, string>} */
+/** The server's words for these speak of tokens, which a player never sees. @type {Record<string, string>} */
 const REFUSALS = {
-  name_taken: "That name is taken. If it is yours, use your login key.",
-  bad_name: NAME_RULE,
+  name_taken: "That name is taken, or one that looks like it. If it is yours, log in.",
   bad_token: "This server knows no such login key.",
+  revoked: "This device is no longer signed in. Use your password, or start anew.",
 };
 
 function guestName() {
@@ -32,14 +35,19 @@ function titlePage(...content) {
 
 /** @returns {Page} */
 export function loginPage() {
+  let isReturning = state.error?.code === "revoked";
+  let isGuest = false;
+  /** What had the focus before the form was disabled. @type {Element | null} */
+  let focused = null;
   const name = h("input", {
-    id: "name",
     required: true,
-    maxlength: 24,
-    pattern: "\\s*[A-Za-z0-9]+([ ._\\-][A-Za-z0-9]+)*\\s*",
-    title: NAME_RULE,
-    autocomplete: "nickname",
+    maxlength: LONGEST_NAME,
+    dir: "auto",
+    autocomplete: "username",
+    spellcheck: "false",
+    value: isReturning ? recall("name") : null,
   });
+  const password = passwordInput("current-password");
   const key = h("input", {
     id: "key",
     required: true,
@@ -47,49 +55,78 @@ export function loginPage() {
     type: "password",
     autocomplete: "off",
   });
-  const problem = h("p.problem", { role: "alert" });
-  let isGuest = false;
+
   /** @param {import("../net/session.js").Credentials} credentials */
   function enter(credentials, asGuest = false) {
     isGuest = asGuest;
+    focused = document.activeElement;
     logIn(credentials);
   }
   const enterAsGuest = () => enter({ name: guestName() }, true);
-  const controls = h(
-    "fieldset.stack",
+  const enterByName = () =>
+    enter({ name: name.value.trim(), ...(isReturning && { password: password.value }) });
+  function switchForm() {
+    isReturning = !isReturning;
+    state.error = null;
+    update();
+    (isReturning && name.value ? password : name).focus();
+  }
+
+  const problem = h("p.problem", { role: "alert" });
+  const passwordField = h("div", {}, labelled("Password", password), exposureWarning());
+  const submit = h("button.primary", { type: "submit" });
+  const guest = h("button", { onclick: enterAsGuest }, "Play as a guest");
+  const switcher = h("button.quiet.link", { onclick: switchForm });
+  const byKey = h(
+    "details",
     {},
+    h("summary", {}, "I have a login key instead"),
     h(
       "form",
-      { onsubmit: submitting(() => enter({ name: name.value.trim() })) },
-      h("label", { for: "name" }, "Your name"),
-      h("div.inline", {}, name, h("button.primary", { type: "submit" }, "Play")),
-    ),
-    problem,
-    h("button", { onclick: enterAsGuest }, "Play as a guest"),
-    h(
-      "details",
-      {},
-      h("summary", {}, "I have played on another device"),
-      h(
-        "form",
-        { onsubmit: submitting(() => enter({ token: key.value.trim() })) },
-        h("label", { for: "key" }, "Login key, from your account there"),
-        h("div.inline", {}, key, h("button", { type: "submit" }, "Log in")),
-      ),
+      { onsubmit: submitting(() => enter({ token: key.value.trim() })) },
+      h("label", { for: "key" }, "Login key, from your account on the other device"),
+      h("div.inline", {}, key, h("button", { type: "submit" }, "Use key")),
     ),
   );
+  const controls = h(
+    "fieldset.stack.tight",
+    {},
+    h(
+      "form.stack.tight",
+      { onsubmit: submitting(enterByName) },
+      labelled("Your name", name),
+      passwordField,
+      problem,
+      submit,
+    ),
+    guest,
+    byKey,
+    switcher,
+  );
+  const cancel = h("button", { onclick: () => leave() }, "Cancel");
   const pitch = matchInAddress()
     ? "You are invited to a match. Choose a name to go there."
     : "A slow war for the last mana of the sky. Every harvest sinks the ground you stand on.";
-  return {
-    ...titlePage(h("p.pitch", {}, pitch), controls),
-    update() {
-      const { error, connection } = state;
-      if (isGuest && error?.code === "name_taken") return enterAsGuest();
-      controls.disabled = connection !== "out";
-      patch(problem, error && (REFUSALS[error.code] ?? sentence(error.message)));
-    },
-  };
+
+  function update() {
+    const { error, connection } = state;
+    if (isGuest && error?.code === "name_taken") return enterAsGuest();
+    controls.disabled = connection !== "out";
+    passwordField.hidden = password.disabled = byKey.hidden = !isReturning;
+    guest.hidden = isReturning;
+    // Once there is a token the account exists, and it is too late to take that back.
+    const canCancel = state.token === "" && (connection === "lost" || state.pause !== null);
+    cancel.hidden = !canCancel;
+    switcher.hidden = canCancel;
+    patch(submit, isReturning ? "Log in" : "Play");
+    patch(switcher, isReturning ? "Start anew" : "I have played before");
+    patch(problem, error && (REFUSALS[error.code] ?? sentence(error.message)));
+    if (!controls.disabled && focused instanceof HTMLElement) {
+      focused.focus();
+      focused = null;
+    }
+  }
+  return { ...titlePage(h("p.pitch", {}, pitch), controls, cancel), update };
 }
 
 /** @returns {Page} */
@@ -106,12 +143,7 @@ export function endedPage() {
   const reason = isReplaced ? "You are playing in another tab or on another device." : state.error?.message;
   return titlePage(
     h("p.pitch", { role: "alert" }, sentence(reason ?? "")),
-    state.error?.code === "bad_token"
-      ? h("button.primary", { onclick: logOut }, "Start anew")
-      : h(
-          "button.primary",
-          { onclick: () => logIn({ token: state.token }) },
-          isReplaced ? "Play here instead" : "Connect again",
-        ),
+    h("button.primary", { onclick: comeBack }, isReplaced ? "Play here instead" : "Connect again"),
+    !isReplaced && h("button.quiet.link", { onclick: confirmLogOut }, "Log out"),
   );
 }
