@@ -3,6 +3,7 @@
 import random
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import permutations
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 REPLY_CHANCE = 0.7
 WHIM_CHANCE = 0.45
+NOVELTY_CHANCE = 0.15
 ERRAND_CHANCE = 0.12
 ERRAND_STEPS = 16
 ERRAND_CHOICES = 3
@@ -85,6 +87,8 @@ class Chooser:
             elif isinstance(notice, notices.Trade) and notice.state == "done":
                 self.succeeded["complete_trade"] += 1
         ideas = [self._reply] if rng.random() < REPLY_CHANCE else []
+        if rng.random() < NOVELTY_CHANCE:
+            ideas.append(self._try_something_new)
         if rng.random() < WHIM_CHANCE:
             ideas += rng.choices(list(self._whims), list(self._whims.values()), k=2)
         for idea in ideas:
@@ -154,6 +158,15 @@ class Chooser:
             if rng.random() < 0.15:
                 return do.move(rng.choice(DIRECTIONS))
         return do.move(direction_to(view.me, goal.x, goal.y))
+
+    def _try_something_new(self) -> Command:
+        """Some actions are possible only for moments, and a short run would often miss them."""
+        drafts = []
+        for whim in self._whims:
+            if whim != self._talk_nonsense:
+                with suppress(_NothingToChoose):
+                    drafts.append(whim())
+        return self._any(each for each in drafts if not self.succeeded[each.verb.name.lower()])
 
     def _reply(self) -> Command:
         view = self._view

@@ -13,7 +13,7 @@ from store import requests
 from store.connections import BlockingConnection
 from tests.support.world import run_tessera
 
-QUICK_SEEDS = range(8)
+LEAST_SEEDS, MOST_SEEDS = 6, 24
 SEEDS_TO_FIND_A_BUG = range(25)
 
 
@@ -46,16 +46,23 @@ def rewrite_scripts(monkeypatch, replacements):
 
 
 def test_the_quick_seeds_keep_every_promise(connection):
-    outcomes = [run_seed(connection, seed) for seed in QUICK_SEEDS]
-
-    assert {outcome.seed: outcome.failure for outcome in outcomes if outcome.failure} == {}
-    assert len({outcome.digest for outcome in outcomes}) == len(outcomes)
-    totals = sum((outcome.counts for outcome in outcomes), Counter())
-    least = dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10)
-    least |= dict.fromkeys(("kill", "freeze", "lose_replies"), 3)
-    assert {name: totals[name] for name, count in least.items() if totals[name] < count} == {}
+    """Any change to the core changes what a seed does, so seeds are added until everything has happened."""
     actions = ["collect", "complete_trade", *(verb.name.lower() for verb in Verb)]
-    assert [action for action in actions if not totals[f"action_{action}"]] == []
+    owed = Counter(f"action_{action}" for action in actions)
+    owed.update(dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10))
+    owed.update(dict.fromkeys(("kill", "freeze", "lose_replies"), 3))
+    digests = set()
+
+    for seed in range(MOST_SEEDS):
+        outcome = run_seed(connection, seed)
+        assert not outcome.failure, f"seed {seed}: {outcome.failure}"
+        assert outcome.digest not in digests
+        digests.add(outcome.digest)
+        owed -= outcome.counts
+        if not owed and len(digests) >= LEAST_SEEDS:
+            break
+
+    assert not owed
 
 
 def test_a_seed_replays_exactly_in_another_process(connection):
