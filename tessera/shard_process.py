@@ -14,8 +14,6 @@ from shard.game import Game
 from shard.games.greed.content import Content
 from shard.games.greed.editions import Rulebook, content_of
 from shard.games.greed.world import NAME, WorldPlan
-from shard.games.isles.content import load_content as load_isles_content
-from shard.games.isles.game import Isles
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
 from shard.sweeper import Expiry, Sweeper
@@ -86,7 +84,11 @@ def _read_own_content(settings: Settings) -> tuple[Edition, Content]:
 
 
 def _open_isles(settings: Settings) -> Callable[[BlockingConnection], _Opened]:
-    shipped = load_isles_content()
+    # Imported here, so that GREED's shards start sooner.
+    from shard.games.isles.content import load_content
+    from shard.games.isles.game import Isles
+
+    shipped = load_content()
     # Its turns take minutes, so where it shares a core it can wait for GREED's ticks.
     os.nice(ISLES_NICENESS)
 
