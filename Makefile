@@ -14,18 +14,19 @@ CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -
 SANITIZED_PYTHON = cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
 	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 "$(CURDIR)/$(BIN)/python"
 
+# The tests start hundreds of processes, and each would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: build run test sanitized-copy sanitize fuzz lint clean
 
-# Installing builds too, which only a second look at the files can tell.
-build: $(VENV)/installed
-	@$(MAKE) --silent $(VENV)/built
+build: $(VENV)/built
 
 run: build
 	@exec $(BIN)/tessera up --bots $(BOTS) $(ARGS)
 
 # Most tests wait on a real world's ticks, so three workers suit even two cores.
 test: build
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # A copy, so that the normal modules stay as they are. It takes the C that Cython has made for those.
 sanitized-copy: build
@@ -60,14 +61,14 @@ $(VENV)/installed: pyproject.toml
 	@command -v $(CC) >/dev/null || { echo "error: Tessera needs a C compiler, such as gcc or clang" >&2; exit 1; }
 	@echo "Installing into $(VENV) and compiling the core. The first time takes a couple of minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,load,play]'
-	@touch $@ $(VENV)/built
+	TESSERA_SKIP_CORE=1 $(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,load,play]'
+	@touch $@
 
 $(WEB)/node_modules/installed: $(WEB)/package.json
 	@command -v npm >/dev/null || { echo "error: checking the web client needs Node.js and npm" >&2; exit 1; }
 	cd $(WEB) && npm install --silent --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-$(VENV)/built: $(CORE_SOURCES) setup.py $(wildcard protocol/*.py)
+$(VENV)/built: $(VENV)/installed $(CORE_SOURCES) setup.py $(wildcard protocol/*.py)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

@@ -1,4 +1,7 @@
-"""Builds the Cython modules. TESSERA_SANITIZE=1 adds AddressSanitizer and UBSan."""
+"""Builds the Cython modules. TESSERA_SANITIZE=1 adds AddressSanitizer and UBSan.
+
+TESSERA_SKIP_CORE=1 leaves them out of an editable install, for `build_ext --inplace` to make afterwards.
+"""
 
 import os
 import sys
@@ -12,9 +15,11 @@ from protocol.headers import render_headers
 
 # Set here, since inline functions ignore a file's own directives.
 DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False, "autotestdict": False}
+JOBS = os.cpu_count() or 1
+SKIP_CORE = os.environ.get("TESSERA_SKIP_CORE") == "1"
 SANITIZE = os.environ.get("TESSERA_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-OPTIMISATION = ["-O1", "-g", "-fno-wrapv"] if SANITIZE else ["-O2", "-g0"]
+OPTIMISATION = ["-O0", "-g1", "-fno-wrapv"] if SANITIZE else ["-O2", "-g0"]
 
 
 def write_headers() -> None:
@@ -36,17 +41,17 @@ def extension(source: Path) -> Extension:
     )
 
 
-if __name__ == "__main__":
+def extensions() -> list[Extension]:
     write_headers()
     sources = sorted([*Path("core_ext").rglob("*.pyx"), *Path("loadtest").rglob("*.pyx")])
-    jobs = os.cpu_count() or 1
-    setup(
-        ext_modules=cythonize(
-            [extension(source) for source in sources],
-            build_dir="build/cython",
-            compiler_directives=DIRECTIVES,
-            nthreads=jobs,
-            quiet=True,
-        ),
-        options={"build_ext": {"parallel": jobs}},
+    return cythonize(
+        [extension(source) for source in sources],
+        build_dir="build/cython",
+        compiler_directives=DIRECTIVES,
+        nthreads=JOBS,
+        quiet=True,
     )
+
+
+if __name__ == "__main__":
+    setup(ext_modules=[] if SKIP_CORE else extensions(), options={"build_ext": {"parallel": JOBS}})
