@@ -130,6 +130,7 @@ class _Exchange(BaseHTTPRequestHandler):
     def _send_head(self) -> bytes:
         status, headers, body = self.server.reply_to(self.path, self.headers)
         self.send_response_only(status)
+        self.send_header("Date", self.date_time_string())
         for name, value in (headers | {"Content-Length": str(len(body))}).items():
             self.send_header(name, value)
         self.end_headers()

@@ -70,7 +70,7 @@ async def test_play_goes_on_when_the_wall_clock_jumps_an_hour_either_way(tmp_pat
                     clocks = [client.time()[0], clock_of(shard), clock_of(gateway)]
                 assert list(map(hours_ahead, clocks)) == [hours] * 3
                 assert ticks() - ticks_before <= (time.monotonic() - started) * 1000 / QUICK["tick_ms"] + 3
-        assert "tessera_gateway_errors_total:timed_out" not in read_metrics(gateway)
+        assert read_metrics(gateway)["tessera_gateway_errors_total:timed_out"] == 0
 
         assert world.supervisor.stop() == 0
         output = world.supervisor.output
