@@ -49,7 +49,9 @@ FOR_REFUSAL = {
     "unknown_player": Error(
         ErrorCode.WRONG_PASSWORD, "no account has that name; leave out the password to create one"
     ),
-    "no_password": Error(ErrorCode.WRONG_PASSWORD, "that account has no password; log in with its token"),
+    "no_password": Error(
+        ErrorCode.WRONG_PASSWORD, "that account has no password yet; add one on the device that it plays on"
+    ),
     "wrong_password": WRONG_PASSWORD,
     "no_signups": Error(ErrorCode.RATE_LIMITED, "this world takes no new accounts"),
     "revoked": Error(ErrorCode.REVOKED, "this token has been revoked; log in with the password"),
