@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.buffers cimport with_room
-from core_ext.engine.state cimport ZONE_BITS, Entity, EntityList, World, Zone
+from core_ext.engine.state cimport ZONE_BITS, Entity, EntityList, World, Zone, fetch_entity
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil
 cdef Entity* find_player(World* world, uint64_t account) noexcept nogil
@@ -17,7 +17,7 @@ cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil
 cdef void uninstall(World* world, Entity* entity) noexcept nogil
 cdef void recycle(World* world, Entity* entity) noexcept nogil
 cdef void settle(World* world) noexcept nogil
-cdef void sort_by_id(EntityList* entities) noexcept nogil
+cdef void sort_from(EntityList* entities, int first) noexcept nogil
 
 
 cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
@@ -37,3 +37,14 @@ cdef inline void touch(World* world, Entity* entity) noexcept nogil:
 cdef inline uint64_t next_id(Zone* zone) noexcept nogil:
     zone.ids_issued += 1
     return zone.ids_issued << ZONE_BITS | zone.index
+
+
+cdef inline Entity* entity_at(EntityList* entities, int index) noexcept nogil:
+    """For a loop over a long list: it also asks ahead for a later one."""
+    if index + 3 < entities.count:
+        fetch_entity(entities.items[index + 3])
+    return entities.items[index]
+
+
+cdef inline void sort_by_id(EntityList* entities) noexcept nogil:
+    sort_from(entities, 0)

@@ -11,7 +11,8 @@ from libc.string cimport memcpy, memset, strlen
 from core_ext.buffers cimport put_bytes, release, zeroed
 from core_ext.engine.grid cimport lift, place, want_land
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
-from core_ext.engine.state cimport NOBODY, PAGE_ENTITIES, Chunk, Hold, Thing, bit, chunk_at
+from core_ext.engine.pool cimport take_memory
+from core_ext.engine.state cimport HOLD_BIT, NOBODY, PAGE_ENTITIES, Chunk, Hold, Thing, bit, chunk_at
 from core_ext.wire cimport FIELD_ACCOUNT
 
 
@@ -73,7 +74,7 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
 
 
 cdef void add_page(World* world) noexcept nogil:
-    cdef Entity* page = <Entity*>zeroed(PAGE_ENTITIES * sizeof(Entity))
+    cdef Entity* page = <Entity*>take_memory(&world.pool, PAGE_ENTITIES * sizeof(Entity))
     cdef int index
     world.pages = <Entity**>with_room(
         world.pages, world.page_count + 1, &world.page_capacity, sizeof(Entity*)
@@ -110,12 +111,19 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     return entity
 
 
+cdef void number_things(Hold* hold) noexcept nogil:
+    cdef int index
+    for index in range(hold.count):
+        hold.things[index].old_index = index
+
+
 cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil:
     cdef Hold* hold = &entity.hold
     hold.count = model.hold.count
     if hold.count:
         hold.things = <Thing*>with_room(hold.things, hold.count, &hold.capacity, sizeof(Thing))
         memcpy(hold.things, model.hold.things, hold.count * sizeof(Thing))
+    number_things(hold)
 
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
@@ -139,6 +147,8 @@ cdef inline void stand_still(Entity* entity) noexcept nogil:
     entity.old_chunk = entity.chunk
     entity.old_x = entity.x
     entity.old_y = entity.y
+    if entity.changed & bit(HOLD_BIT):
+        number_things(&entity.hold)
     entity.changed = 0
     entity.touched = False
     entity.was_ghost = entity.ghost
@@ -160,7 +170,7 @@ cdef int compare_ids(const void* left, const void* right) noexcept nogil:
     return (first > second) - (first < second)
 
 
-cdef void sort_by_id(EntityList* entities) noexcept nogil:
-    """Order by saved state, so that nothing depends on the order in which land was loaded."""
-    if entities.count > 1:
-        qsort(entities.items, entities.count, sizeof(Entity*), compare_ids)
+cdef void sort_from(EntityList* entities, int first) noexcept nogil:
+    """Order by id, which is saved, so that nothing depends on the order in which land was loaded."""
+    if entities.count - first > 1:
+        qsort(entities.items + first, entities.count - first, sizeof(Entity*), compare_ids)

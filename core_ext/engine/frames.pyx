@@ -4,9 +4,9 @@ from libc.stdint cimport int32_t, uint32_t
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.deltas cimport put_entities, put_events
-from core_ext.engine.grid cimport sees_land
+from core_ext.engine.grid cimport fetch_land, sees_land
 from core_ext.engine.hold_deltas cimport put_hold_edits
-from core_ext.engine.state cimport Chunk, Outbox, Promise, Viewer, chunk_at, in_bounds, prefetch
+from core_ext.engine.state cimport Chunk, Outbox, Promise, Viewer, chunk_at, fetch_entity, in_bounds, prefetch
 from core_ext.engine.terrain cimport put_runs
 from core_ext.engine.viewers cimport enlist, wake
 from core_ext.wire cimport (
@@ -106,10 +106,13 @@ cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
         prefetch(&world.due.items[index + 4].has_snapshot)
     if index + 2 < world.due.count:
         viewer = world.due.items[index + 2]
-        prefetch(viewer.entity)
+        fetch_entity(viewer.entity)
         prefetch(viewer.results.data)
         for handle in range(0, min(viewer.known_count, <int>SHORT_STEP_HANDLES), 2):
             prefetch(viewer.known + handle)
+    if index + 1 < world.due.count and world.due.items[index + 1].entity != NULL:
+        viewer = world.due.items[index + 1]
+        fetch_land(world, viewer.entity.x, viewer.entity.y, True)
 
 
 cdef void encode_frames(World* world) noexcept nogil:

@@ -3,13 +3,26 @@
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
-from core_ext.buffers cimport put_bytes, with_room, zeroed
-from core_ext.engine.state cimport CHUNK_SHIFT, CHUNK_SIZE, Spot, chunk_at, in_bounds, part_index, zone_index
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
+from core_ext.buffers cimport put_bytes, with_room
+from core_ext.engine.fields cimport highest_bit, lowest_bit
+from core_ext.engine.pool cimport give_back_chunk, take_chunk
+from core_ext.engine.state cimport (
+    CHUNK_SHIFT,
+    CHUNK_SIZE,
+    Spot,
+    chunk_at,
+    count_of_kind,
+    end_of_kind,
+    in_bounds,
+    part_index,
+    prefetch,
+    zone_index,
+)
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, VIEW_RADIUS
 
 
 cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil:
-    cdef Chunk* chunk = <Chunk*>zeroed(sizeof(Chunk))
+    cdef Chunk* chunk = take_chunk(&world.pool)
     chunk.x = chunk_x
     chunk.y = chunk_y
     chunk.zone = world.zones[zone_index(chunk_x, chunk_y)]
@@ -18,10 +31,10 @@ cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil:
     return chunk
 
 
-cdef void free_chunk(Chunk* chunk) noexcept nogil:
+cdef void free_chunk(World* world, Chunk* chunk) noexcept nogil:
     chunk.zone.chunks[part_index(chunk.x, chunk.y)] = NULL
     free(chunk.spots)
-    free(chunk)
+    give_back_chunk(&world.pool, chunk)
 
 
 cdef bint keep_land(World* world, int x, int y) noexcept nogil:
@@ -78,22 +91,44 @@ cdef void vacate(Entity* entity) noexcept nogil:
         entity.chunk.blockers[tile] = 0
 
 
-cdef void count_kind(Entity* entity, int change) noexcept nogil:
-    cdef Chunk* chunk = entity.chunk
-    cdef int kind = entity.fields[FIELD_KIND]
-    chunk.kind_counts[kind] += change
-    chunk.kinds = chunk.kinds & ~(1U << kind) | (chunk.kind_counts[kind] > 0) << kind
-    if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
-        chunk.players += change
+cdef inline void move_spot(World* world, Chunk* chunk, int source, int target) noexcept nogil:
+    if source != target:
+        chunk.spots[target] = chunk.spots[source]
+        entity_in(world, chunk.spots[target].slot).spot = target
+
+
+cdef void add_spot(World* world, Chunk* chunk, Entity* entity, Spot spot) noexcept nogil:
+    """Each lower kind makes room by moving its first spot to its end."""
+    cdef int hole = chunk.spot_count, lower
+    chunk.spot_count += 1
+    chunk.spots = <Spot*>with_room(chunk.spots, chunk.spot_count, &chunk.spot_capacity, sizeof(Spot))
+    for lower in range(spot.kind):
+        move_spot(world, chunk, chunk.starts[lower], hole)
+        hole = chunk.starts[lower]
+        chunk.starts[lower] += 1
+    chunk.spots[hole] = spot
+    chunk.kinds |= 1U << spot.kind
+    chunk.players += entity.fields[FIELD_ACCOUNT] != 0 and not entity.ghost
+    entity.chunk = chunk
+    entity.spot = hole
 
 
 cdef void lift(World* world, Entity* entity) noexcept nogil:
     cdef Chunk* chunk = entity.chunk
+    cdef int kind = entity.fields[FIELD_KIND], hole = entity.spot, lower, last
     vacate(entity)
-    count_kind(entity, -1)
+    for lower in range(kind, -1, -1):
+        last = end_of_kind(chunk, lower) - 1
+        move_spot(world, chunk, last, hole)
+        hole = last
+        if lower < kind:
+            chunk.starts[lower] -= 1
     chunk.spot_count -= 1
-    chunk.spots[entity.spot] = chunk.spots[chunk.spot_count]
-    entity_in(world, chunk.spots[entity.spot].slot).spot = entity.spot
+    if count_of_kind(chunk, kind) == 0:
+        chunk.kinds &= ~(1U << kind)
+    if world.schema.fixture_kinds >> kind & 1:
+        chunk.calm_until_s = 0
+    chunk.players -= entity.fields[FIELD_ACCOUNT] != 0 and not entity.ghost
     entity.chunk = NULL
 
 
@@ -110,12 +145,7 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
         else:
             spot = entity.chunk.spots[entity.spot]
             lift(world, entity)
-        entity.chunk = chunk
-        entity.spot = chunk.spot_count
-        chunk.spot_count += 1
-        chunk.spots = <Spot*>with_room(chunk.spots, chunk.spot_count, &chunk.spot_capacity, sizeof(Spot))
-        chunk.spots[entity.spot] = spot
-        count_kind(entity, 1)
+        add_spot(world, chunk, entity, spot)
     entity.x = chunk.spots[entity.spot].x = x
     entity.y = chunk.spots[entity.spot].y = y
     if world.schema.blocking_kinds >> kind & 1:
@@ -125,7 +155,7 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
 cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, SpotList* found) noexcept nogil:
     """Fill `found` with the spots of some kinds in a square. They last until an entity comes or goes."""
     cdef unsigned int side = 2 * radius
-    cdef int left = x - radius, top = y - radius, count = 0, chunk_x, chunk_y, index
+    cdef int left = x - radius, top = y - radius, count = 0, chunk_x, chunk_y, index, first, end
     cdef Chunk* chunk
     cdef Spot* spot
     cdef Spot** items
@@ -134,9 +164,10 @@ cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, SpotList*
             chunk = chunk_at(world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
             if chunk == NULL or not chunk.kinds & kinds:
                 continue
-            items = <Spot**>with_room(found.items, count + chunk.spot_count, &found.capacity, sizeof(Spot*))
+            first, end = chunk.starts[highest_bit(kinds)], end_of_kind(chunk, lowest_bit(kinds))
+            items = <Spot**>with_room(found.items, count + end - first, &found.capacity, sizeof(Spot*))
             found.items = items
-            for index in range(chunk.spot_count):
+            for index in range(first, end):
                 # Without a branch, which would be mispredicted half the time.
                 spot = chunk.spots + index
                 items[count] = spot
@@ -146,3 +177,19 @@ cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, SpotList*
                     & kinds >> spot.kind
                 )
     found.count = count
+
+
+cdef void fetch_land(World* world, int x, int y, bint with_spots) noexcept nogil:
+    """Ask ahead for the chunks in view of a tile. Their spots need a second call, once they have come."""
+    cdef int corner, index
+    cdef Chunk* chunk
+    for corner in range(4):
+        chunk = chunk_at(
+            world, x + (VIEW_RADIUS if corner & 1 else -VIEW_RADIUS),
+            y + (VIEW_RADIUS if corner & 2 else -VIEW_RADIUS)
+        )
+        if chunk == NULL:
+            continue
+        prefetch(chunk)
+        for index in range(0, min(chunk.spot_count, 64) if with_spots else 0, 3):
+            prefetch(chunk.spots + index)

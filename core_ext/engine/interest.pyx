@@ -1,7 +1,7 @@
 """Decides who needs a frame, and how soon. The work follows the changes, so a quiet view costs nothing."""
 
 from core_ext.buffers cimport put_byte, put_sized, with_room
-from core_ext.engine.entities cimport find
+from core_ext.engine.entities cimport entity_at, find
 from core_ext.engine.grid cimport scan
 from core_ext.engine.records cimport record_event
 from core_ext.engine.state cimport (
@@ -57,9 +57,9 @@ cdef void announce_change(World* world, Entity* entity) noexcept nogil:
 
 
 cdef void announce_changes(World* world) noexcept nogil:
-    cdef Entity* entity
-    for entity in world.touched.items[:world.touched.count]:
-        announce_change(world, entity)
+    cdef int index
+    for index in range(world.touched.count):
+        announce_change(world, entity_at(&world.touched, index))
 
 
 cdef void announce_land(World* world, Chunk* chunk) noexcept nogil:

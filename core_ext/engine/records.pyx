@@ -5,12 +5,13 @@ from libc.stdlib cimport free
 from libc.string cimport memset, strlen
 
 from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
-from core_ext.engine.entities cimport append, sort_by_id
+from core_ext.engine.entities cimport append, entity_at, sort_by_id
 from core_ext.engine.fields cimport filled_among, filled_fields, lowest_bit, thing_fields
 from core_ext.engine.state cimport (
     CHUNK_SIZE,
     CHUNK_TILES,
     HOLD_BIT,
+    HOLD_EDITS_BIT,
     MAX_ROWS,
     NOTES_BIT,
     EntityList,
@@ -41,16 +42,38 @@ cdef void put_numbers(World* world, Buffer* out, int64_t* fields, uint64_t mask)
             put_text(out, world.schema.tables[field].keys[fields[field] - 1])
 
 
+cdef void put_thing(World* world, Buffer* out, Thing* thing) noexcept nogil:
+    cdef uint64_t mask = filled_among(thing.fields, thing_fields(world.schema.known_fields))
+    put_varint(out, thing.id)
+    put_varint(out, thing.depth)
+    put_varint(out, mask)
+    put_numbers(world, out, thing.fields, mask)
+
+
 cdef void put_hold(World* world, Buffer* out, Hold* hold) noexcept nogil:
     cdef Thing* thing
-    cdef uint64_t mask
     put_varint(out, hold.count)
     for thing in hold.things[:hold.count]:
-        mask = filled_among(thing.fields, thing_fields(world.schema.known_fields))
-        put_varint(out, thing.id)
-        put_varint(out, thing.depth)
-        put_varint(out, mask)
-        put_numbers(world, out, thing.fields, mask)
+        put_thing(world, out, thing)
+
+
+cdef void put_hold_edits(World* world, Buffer* out, Hold* hold) noexcept nogil:
+    """Runs of things that are as the last tick left them, and the others whole."""
+    cdef Thing* things = hold.things
+    cdef int start = 0, end
+    put_varint(out, hold.count)
+    while start < hold.count:
+        end = start
+        while end < hold.count and things[end].changed_at != world.tick and (
+            things[end].old_index - things[start].old_index == end - start
+        ):
+            end += 1
+        put_varint(out, end - start)
+        if end > start:
+            put_varint(out, things[start].old_index)
+        else:
+            put_thing(world, out, things + start)
+        start = max(end, start + 1)
 
 
 cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
@@ -58,6 +81,8 @@ cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) n
     if mask & bit(FIELD_NAME):
         put_text(out, entity.name)
     put_numbers(world, out, entity.fields, mask & world.schema.known_fields & ~bit(FIELD_NAME))
+    if mask & bit(HOLD_EDITS_BIT):
+        put_hold_edits(world, out, &entity.hold)
     if mask & bit(HOLD_BIT):
         put_hold(world, out, &entity.hold)
     if mask & bit(NOTES_BIT):
@@ -106,7 +131,7 @@ cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
             append(&entities, entity_in(world, chunk.spots[index].slot))
     sort_by_id(&entities)
     for index in range(entities.count):
-        put_whole(world, out, entities.items[index])
+        put_whole(world, out, entity_at(&entities, index))
     free(entities.items)
 
 
@@ -140,6 +165,7 @@ cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
 cdef void record_change(World* world, Entity* entity) noexcept nogil:
     cdef Buffer* journal
     cdef Chunk* birthplace
+    cdef uint64_t edits
     cdef bint is_ours = entity.chunk != NULL and not entity.ghost
     if entity.old_chunk != NULL and not entity.was_ghost:
         journal = journal_for(world, entity.old_chunk)
@@ -149,7 +175,8 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
                 RECORD_CHANGE if entity.x == entity.old_x and entity.y == entity.old_y else RECORD_MOVE,
                 entity,
             )
-            put_fields(world, journal, entity, entity.changed)
+            edits = bit(HOLD_BIT) | bit(HOLD_EDITS_BIT) if entity.changed & bit(HOLD_BIT) else 0
+            put_fields(world, journal, entity, entity.changed ^ edits)
             return
         put_start(journal, RECORD_DEPARTURE if entity.ghost else RECORD_REMOVAL, entity)
     # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
@@ -164,6 +191,6 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
 
 cdef void record_changes(World* world) noexcept nogil:
     """Append the net effect of this tick on each entity to its zone's journal."""
-    cdef Entity* entity
-    for entity in world.touched.items[:world.touched.count]:
-        record_change(world, entity)
+    cdef int index
+    for index in range(world.touched.count):
+        record_change(world, entity_at(&world.touched, index))

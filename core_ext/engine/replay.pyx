@@ -28,6 +28,7 @@ from core_ext.engine.state cimport (
     CHUNK_SIZE,
     CHUNK_TILES,
     HOLD_BIT,
+    HOLD_EDITS_BIT,
     MAX_KINDS,
     NOBODY,
     NOTES_BIT,
@@ -105,34 +106,66 @@ cdef object read_numbers(World* world, Reader* reader, uint64_t mask, int64_t* f
     return unknown
 
 
-cdef object read_hold(World* world, Reader* reader):
-    cdef Hold* hold = &world.read_hold
+cdef int add_thing(Hold* hold, Thing* thing, uint64_t depth) except -1:
+    cdef uint64_t deepest = hold.things[hold.count - 1].depth + 1 if hold.count else 0
+    require(depth <= deepest, "a thing is inside nothing")
+    splice(hold, hold.count, thing, 1, depth)
+    return 0
+
+
+cdef object read_thing(World* world, Reader* reader, bint is_wanted):
     cdef Thing thing
-    cdef uint64_t count = read_varint(reader), depth, mask
-    unknown = None
-    hold.count = 0
-    while <uint64_t>hold.count < count:
-        memset(&thing, 0, sizeof(thing))
-        thing.id = read_varint(reader)
-        depth = read_varint(reader)
-        mask = read_varint(reader)
-        require(not reader.failed, "a record is cut short")
-        require(
-            depth <= <uint64_t>(hold.things[hold.count - 1].depth + 1 if hold.count else 0),
-            "a thing is inside nothing",
-        )
-        require(not mask & ~thing_fields(world.schema.known_fields), "a thing has an unknown field")
-        unknown = read_numbers(world, reader, mask, thing.fields) or unknown
-        splice(hold, hold.count, &thing, 1, depth)
+    memset(&thing, 0, sizeof(thing))
+    thing.id = read_varint(reader)
+    cdef uint64_t depth = read_varint(reader), mask = read_varint(reader)
+    require(not reader.failed, "a record is cut short")
+    require(not mask & ~thing_fields(world.schema.known_fields), "a thing has an unknown field")
+    unknown = read_numbers(world, reader, mask, thing.fields)
+    if is_wanted:
+        add_thing(&world.read_hold, &thing, depth)
     return unknown
 
 
-cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model) except -1:
+cdef object read_hold(World* world, Reader* reader):
+    cdef uint64_t count = read_varint(reader)
+    unknown = None
+    world.read_hold.count = 0
+    while <uint64_t>world.read_hold.count < count:
+        unknown = read_thing(world, reader, True) or unknown
+    return unknown
+
+
+cdef object read_hold_edits(World* world, Reader* reader, Hold* old):
+    """With no `old` hold, they are only read past."""
+    cdef uint64_t left = read_varint(reader), kept, start, end = 0
+    cdef Thing* thing
+    unknown = None
+    world.read_hold.count = 0
+    while left:
+        kept = read_varint(reader)
+        require(not reader.failed and kept <= left, "a hold's edits are corrupt")
+        left -= max(kept, 1ULL)
+        if kept == 0:
+            unknown = read_thing(world, reader, old != NULL) or unknown
+            continue
+        start = read_varint(reader)
+        if old != NULL:
+            require(end <= start <= <uint64_t>old.count and kept <= old.count - start, "an edit fits no hold")
+            end = start + kept
+            for thing in old.things[start:end]:
+                add_thing(&world.read_hold, thing, thing.depth)
+    return unknown
+
+
+cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model, Hold* old) except -1:
     """The model only borrows its hold and notes, which last until the next record is read."""
-    cdef uint64_t numbers = mask & ~(bit(HOLD_BIT) | bit(NOTES_BIT))
+    cdef uint64_t numbers = mask & ~(bit(HOLD_EDITS_BIT) | bit(HOLD_BIT) | bit(NOTES_BIT))
     cdef Reader notes
     require(not numbers & ~world.schema.known_fields, "a record has an unknown field")
     unknown = read_numbers(world, reader, numbers, model.fields)
+    if mask & bit(HOLD_EDITS_BIT):
+        unknown = read_hold_edits(world, reader, old) or unknown
+        model.hold = world.read_hold
     if mask & bit(HOLD_BIT):
         unknown = read_hold(world, reader) or unknown
         model.hold = world.read_hold
@@ -156,7 +189,8 @@ cdef int read_whole(World* world, Reader* reader, Draft* draft) except -1:
     if mask & bit(FIELD_NAME):
         name = read_sized(reader)
         set_name(draft, name.at, name.end - name.at)
-    read_fields(world, reader, mask & ~bit(FIELD_NAME), entity)
+    require(not mask & bit(HOLD_EDITS_BIT), "a whole entity has edits")
+    read_fields(world, reader, mask & ~bit(FIELD_NAME), entity, NULL)
     cdef int64_t kind = entity.fields[FIELD_KIND], account = entity.fields[FIELD_ACCOUNT]
     require(kind < MAX_KINDS and world.schema.known_kinds >> kind & 1, "an entity is of an unknown kind")
     require((account != 0) == world.schema.player_kinds >> kind & 1, "only players have accounts")
@@ -244,7 +278,8 @@ cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bin
     if record in (RECORD_CHANGE, RECORD_MOVE):
         mask = read_varint(reader)
         require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
-        read_fields(world, reader, mask, &model)
+        read_fields(world, reader, mask, &model, &entity.hold if entity != NULL else NULL)
+        mask |= bit(HOLD_BIT) if mask & bit(HOLD_EDITS_BIT) else 0
     if entity == NULL:
         return require(not strict, "a record speaks of an entity that is not there")
     require(record != RECORD_MOVE or chunk_at(world, x, y) == entity.chunk, "a move leaves its chunk")

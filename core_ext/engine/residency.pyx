@@ -6,6 +6,7 @@ from libc.stdlib cimport free
 from core_ext.buffers cimport release
 from core_ext.engine.entities cimport recycle, settle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
+from core_ext.engine.pool cimport free_pool
 from core_ext.engine.state cimport ZONE_CHUNKS, ZONES_ACROSS, Chunk, Entity, Viewer, bit, entity_in
 from core_ext.engine.viewers cimport drop_viewer
 from core_ext.wire cimport MAX_LINKS
@@ -20,7 +21,7 @@ cdef void unload(World* world, Chunk* chunk) noexcept nogil:
         if not entity.touched:
             recycle(world, entity)
     world.tally.chunks[chunk.zone.ghost] -= 1
-    free_chunk(chunk)
+    free_chunk(world, chunk)
 
 
 cdef int evict_idle_chunks(World* world, Zone* zone) noexcept nogil:
@@ -68,8 +69,7 @@ cdef void free_world(World* world) noexcept nogil:
     for index in range(ZONES_ACROSS * ZONES_ACROSS):
         if world.zones[index] != NULL:
             free_zone(world, world.zones[index])
-    for index in range(world.page_count):
-        free(world.pages[index])
+    free_pool(&world.pool)
     for index in range(MAX_LINKS):
         release(&world.outboxes[index].results)
         release(&world.outboxes[index].others)

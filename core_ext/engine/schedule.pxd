@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.state cimport Entity, Viewer, World
 
@@ -10,6 +10,7 @@ cdef struct Turn:
     Entity* player
     Viewer* viewer  # NULL for a turn that was taken on another shard, and only gives time here.
     int64_t start
+    uint64_t id  # The player's, at hand for sorting.
 
 cdef struct TurnList:
     Turn* items

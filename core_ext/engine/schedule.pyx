@@ -26,7 +26,7 @@ cdef int compare_turns(const void* left, const void* right) noexcept nogil:
     cdef const Turn* second = <const Turn*>right
     if first.start != second.start:
         return 1 if first.start > second.start else -1
-    return (first.player.id > second.player.id) - (first.player.id < second.player.id)
+    return (first.id > second.id) - (first.id < second.id)
 
 
 cdef void list_turn(TurnList* turns, Turn turn) noexcept nogil:
@@ -38,7 +38,7 @@ cdef void list_turn(TurnList* turns, Turn turn) noexcept nogil:
 cdef void list_if_due(World* world, TurnList* turns, Entity* player, Viewer* viewer) noexcept nogil:
     cdef int64_t start = max(now(world), player.time.turn_end, player.time.ready_at)
     if start < now(world) + world.tick_ms:
-        list_turn(turns, Turn(player, viewer, start))
+        list_turn(turns, Turn(player, viewer, start, player.id))
 
 
 cdef void list_owed_turns(World* world, TurnList* turns) noexcept nogil:
@@ -65,7 +65,7 @@ cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil:
         if viewer.commands[0].is_asked or not sees_land(world, viewer.entity):
             continue
         if viewer.commands[0].is_free:
-            list_turn(turns, Turn(viewer.entity, viewer, AT_ONCE))
+            list_turn(turns, Turn(viewer.entity, viewer, AT_ONCE, viewer.entity.id))
         else:
             list_if_due(world, turns, viewer.entity, viewer)
     if turns.count > 1:

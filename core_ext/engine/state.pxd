@@ -14,17 +14,19 @@ cdef enum:
     ZONES_ACROSS = 256  # Coordinates fit 16 bits, and so does the zone in an id.
     ZONE_BITS = 16
     MAX_HEIGHT = 7
-    MAX_FIELDS = 48  # This can grow up to HOLD_BIT without a new format.
+    MAX_FIELDS = 48  # This can grow up to HOLD_EDITS_BIT without a new format.
     THING_FIELDS = 32
-    HOLD_BIT = 62  # These two stand in a mask of fields.
+    HOLD_EDITS_BIT = 61  # These three stand in a mask of fields.
+    HOLD_BIT = 62
     NOTES_BIT = 63
     MAX_VERBS = 64
-    MAX_KINDS = 16
+    MAX_KINDS = 8  # Of those that stand on the land.
     MAX_ROWS = 255  # A tile is one byte.
     MAX_KEY_BYTES = 32
     MAX_LEDGER_LINES = 16
     PAGE_SHIFT = 10
     PAGE_ENTITIES = 1024
+    CACHE_LINE_BYTES = 64
     MAX_PENDING_EVENTS = 256  # For one viewer between two frames. Events only animate, so more are dropped.
     MAX_PENDING_BYTES = 0x40000  # Of notices for one viewer between two frames. More are dropped.
     NOBODY = -1
@@ -60,17 +62,21 @@ cdef struct SpotList:
     int capacity
 
 
+# What a scan reads comes first, in one cache line.
 cdef struct Chunk:
+    Spot* spots  # By kind, the highest first, so that the kinds that move most disturb the fewest others.
+    Zone* zone
+    int32_t starts[MAX_KINDS]  # Where each kind's spots start. They end where the next lower kind's start.
+    int spot_count
+    uint32_t kinds  # A bit for each kind present, so that a scan can skip the chunk.
     int x
     int y
-    Zone* zone
-    Spot* spots
-    int spot_count
     int spot_capacity
-    uint32_t kinds  # A bit for each kind present, so that a scan can skip the chunk.
     int players  # Ghosts do not count.
     bint idle
-    int kind_counts[MAX_KINDS]
+    # A span of real time in which the game need not look here. It ends when one of `fixture_kinds` goes.
+    int64_t calm_from_s
+    int64_t calm_until_s
     uint8_t tiles[CHUNK_TILES]
     uint8_t heights[CHUNK_TILES]
     int32_t blockers[CHUNK_TILES]  # A slot plus one, or 0.
@@ -106,6 +112,7 @@ cdef struct Thing:
     uint64_t id
     int32_t depth
     uint32_t changed_at
+    int32_t old_index  # Where the last tick left it.
     int64_t fields[THING_FIELDS]
 
 cdef struct Hold:
@@ -169,6 +176,7 @@ cdef struct Schema:
     uint32_t shown_kinds
     uint32_t blocking_kinds
     uint32_t player_kinds
+    uint32_t fixture_kinds
     int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
     KeyTable* tiles
@@ -252,6 +260,14 @@ cdef struct Tally:
     int chunks[2]  # Owned, and ghosts.
 
 
+# Memory for chunks and pages of entities, which a tick visits at random.
+cdef struct Pool:
+    Buffer blocks  # Of pointers.
+    uint8_t* next
+    size_t left
+    Buffer spare_chunks  # Of pointers.
+
+
 cdef struct World:
     Schema schema
     int size
@@ -268,6 +284,7 @@ cdef struct World:
     Buffer lingering  # Of ids.
     Buffer owing  # Of ids.
 
+    Pool pool
     Entity** pages
     int page_count
     int page_capacity
@@ -332,6 +349,21 @@ cdef inline Chunk* chunk_at(World* world, int x, int y) noexcept nogil:
 
 cdef inline Entity* entity_in(World* world, int slot) noexcept nogil:
     return world.pages[slot >> PAGE_SHIFT] + (slot & (PAGE_ENTITIES - 1))
+
+
+cdef inline int end_of_kind(Chunk* chunk, int kind) noexcept nogil:
+    return chunk.starts[kind - 1] if kind else chunk.spot_count
+
+
+cdef inline int count_of_kind(Chunk* chunk, int kind) noexcept nogil:
+    return end_of_kind(chunk, kind) - chunk.starts[kind]
+
+
+cdef inline void fetch_entity(Entity* entity) noexcept nogil:
+    """Ask for an entity's memory ahead of its use, since waiting for memory is most of a tick."""
+    cdef size_t line
+    for line in range(sizeof(Entity) // CACHE_LINE_BYTES - 1):
+        prefetch(<char*>entity + line * CACHE_LINE_BYTES)
 
 
 cdef inline int step_x(int direction) noexcept nogil:

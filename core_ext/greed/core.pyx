@@ -91,6 +91,7 @@ cdef class GreedCore(Engine):
         schema.player_kinds = 1 << KIND_MECH
         schema.blocking_kinds = 1 << KIND_MECH | 1 << KIND_ALLY | 1 << KIND_HOSTILE | 1 << KIND_TRIGGER
         schema.shown_kinds = schema.blocking_kinds | 1 << KIND_LOOT
+        schema.fixture_kinds = 1 << KIND_HOSTILE | 1 << KIND_LOOT | 1 << KIND_TRIGGER
         schema.known_kinds = schema.shown_kinds | 1 << KIND_NEST
         for field, largest in LARGEST.items():
             schema.largest[field] = largest
@@ -191,6 +192,7 @@ cdef class GreedCore(Engine):
                     nest = create(self.world, &model, x, y)
                 splice(&self.game.moving, 0, plans.things + index, tree_size(plans, index), 0)
                 receive(self.game, nest)
+                chunk.calm_until_s = 0
             index = tree_end(plans, index)
         return ids
 

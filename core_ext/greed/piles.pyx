@@ -5,7 +5,7 @@ from libc.string cimport memset
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
 from core_ext.engine.grid cimport scan
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.state cimport Spot, Thing, entity_in
+from core_ext.engine.state cimport Spot, Thing, end_of_kind, entity_in
 from core_ext.greed.holdings cimport (
     count_goods,
     hand_over_credits,
@@ -89,9 +89,8 @@ cdef void end_claim(Game* game, Entity* pile) noexcept nogil:
 
 cdef int count_on_ground(World* world, Chunk* chunk) noexcept nogil:
     cdef int index, count = 0
-    for index in range(chunk.spot_count):
-        if chunk.spots[index].kind == KIND_LOOT:
-            count += entity_in(world, chunk.spots[index].slot).hold.count
+    for index in range(chunk.starts[KIND_LOOT], end_of_kind(chunk, KIND_LOOT)):
+        count += entity_in(world, chunk.spots[index].slot).hold.count
     return count
 
 

@@ -4,7 +4,7 @@ A nest keeps the plan of each unit, cache and door in its chunk. It stamps a pla
 empty, so the wait goes on while the land is not loaded.
 """
 
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from core_ext.engine.entities cimport append, set_field, sort_by_id
@@ -19,6 +19,8 @@ from core_ext.engine.state cimport (
     World,
     Zone,
     chunk_at,
+    count_of_kind,
+    end_of_kind,
     entity_in,
     tile_index,
 )
@@ -69,13 +71,22 @@ cdef Entity* build(Game* game, Hold* plans, int index, int x, int y) noexcept no
     return entity
 
 
-cdef bint is_manned(Game* game, Chunk* chunk, Thing* plan, int x, int y) noexcept nogil:
+cdef bint is_manned_from_within(Game* game, Chunk* chunk, Thing* plan, int x, int y) noexcept nogil:
     cdef Entity* other = blocker_in(game.world, chunk, x, y)
-    cdef Spot* spot
-    cdef int kind = plan.fields[FIELD_KIND] & (MAX_KINDS - 1)
+    cdef int kind = plan.fields[FIELD_KIND] & (MAX_KINDS - 1), index
     if other != NULL and other.fields[FIELD_POST] == plan.fields[FIELD_POST]:
         return True
-    scan(game.world, x, y, 2 * VIEW_RADIUS if kind == KIND_HOSTILE else 0, 1U << kind, &game.in_sight)
+    for index in range(chunk.starts[kind], end_of_kind(chunk, kind)):
+        if entity_in(game.world, chunk.spots[index].slot).fields[FIELD_POST] == plan.fields[FIELD_POST]:
+            return True
+    return False
+
+
+cdef bint is_manned_from_nearby(Game* game, Thing* plan, int x, int y) noexcept nogil:
+    cdef Spot* spot
+    if plan.fields[FIELD_KIND] != KIND_HOSTILE:
+        return False
+    scan(game.world, x, y, 2 * VIEW_RADIUS, 1U << KIND_HOSTILE, &game.in_sight)
     for spot in game.in_sight.items[:game.in_sight.count]:
         if entity_in(game.world, spot.slot).fields[FIELD_POST] == plan.fields[FIELD_POST]:
             return True
@@ -89,7 +100,7 @@ cdef bint find_site(Game* game, Entity* nest, Thing* plan, int* x, int* y) noexc
     if plan.fields[FIELD_KIND] != KIND_HOSTILE:
         return True
     # Units that were lured in, or deployed and left, count against the chunk's own.
-    if nest.chunk.kind_counts[KIND_HOSTILE] > nest.hold.count:
+    if count_of_kind(nest.chunk, KIND_HOSTILE) > nest.hold.count:
         return False
     if not has_passed(game, plan.fields[FIELD_STAMP] + wait_s, 2 * wait_s):
         scan(game.world, x[0], y[0], BERTH, 1U << KIND_MECH, &game.in_sight)
@@ -98,19 +109,32 @@ cdef bint find_site(Game* game, Entity* nest, Thing* plan, int* x, int* y) noexc
     return not nest.chunk.blockers[tile_index(x[0], y[0])] or find_room(game, &model, x, y)
 
 
-cdef void tend_plan(Game* game, Entity* nest, int index) noexcept nogil:
+cdef int64_t tend_plan(Game* game, Entity* nest, int index) noexcept nogil:
+    """Returns the time until which this would do nothing more, if nothing leaves the chunk."""
     cdef Thing* plan = nest.hold.things + index
     cdef int x = place_x(plan.fields[FIELD_POST]), y = place_y(plan.fields[FIELD_POST])
-    cdef int64_t stamp = plan.fields[FIELD_STAMP], wait_s = plan.fields[FIELD_REBUILD_S]
+    cdef int64_t stamp = plan.fields[FIELD_STAMP], wait_s = plan.fields[FIELD_REBUILD_S], calm_until_s = 0
     if chunk_at(game.world, x, y) != nest.chunk or not wait_s:
-        return
-    if is_manned(game, nest.chunk, plan, x, y):
+        return INT64_MAX
+    if not has_passed(game, stamp, wait_s):
+        return stamp
+    if is_manned_from_within(game, nest.chunk, plan, x, y):
+        stamp, calm_until_s = 0, INT64_MAX
+    elif is_manned_from_nearby(game, plan, x, y):
         stamp = 0
     elif stamp == 0:
-        stamp = game.world.now_s + wait_s if has_land(game.world, x, y, VIEW_RADIUS) else 0
-    elif has_passed(game, stamp, wait_s) and find_site(game, nest, plan, &x, &y):
+        stamp = calm_until_s = game.world.now_s + wait_s if has_land(game.world, x, y, VIEW_RADIUS) else 0
+    elif find_site(game, nest, plan, &x, &y):
         stamp = 0 if build(game, &nest.hold, index, x, y) != NULL else stamp
     set_thing(game.world, nest, index, FIELD_STAMP, stamp)
+    return calm_until_s
+
+
+cdef void tend_nest(Game* game, Entity* nest) noexcept nogil:
+    cdef int index = 0
+    while index < nest.hold.count:
+        nest.chunk.calm_until_s = min(nest.chunk.calm_until_s, tend_plan(game, nest, index))
+        index = tree_end(&nest.hold, index)
 
 
 cdef inline bint has_timers(Entity* entity) noexcept nogil:
@@ -123,11 +147,8 @@ cdef inline bint has_timers(Entity* entity) noexcept nogil:
 cdef void tend_entity(Game* game, Entity* entity) noexcept nogil:
     cdef Rules* rules = &game.catalog.rules
     cdef int64_t* fields = entity.fields
-    cdef int index = 0
     if fields[FIELD_KIND] == KIND_NEST:
-        while index < entity.hold.count:
-            tend_plan(game, entity, index)
-            index = tree_end(&entity.hold, index)
+        tend_nest(game, entity)
     elif fields[FIELD_KIND] == KIND_LOOT:
         if fields[FIELD_OWNER] and has_passed(game, fields[FIELD_STAMP], rules.reserved_s):
             end_claim(game, entity)
@@ -138,15 +159,23 @@ cdef void tend_entity(Game* game, Entity* entity) noexcept nogil:
             end_duel(game, entity)
 
 
-cdef void tend_chunk(Game* game, Chunk* chunk) noexcept nogil:
+cdef void list_timed(Game* game, Chunk* chunk, int kind) noexcept nogil:
     cdef Entity* entity
     cdef int index
+    for index in range(chunk.starts[kind], end_of_kind(chunk, kind)):
+        entity = entity_in(game.world, chunk.spots[index].slot)
+        if not entity.ghost and has_timers(entity):
+            append(&game.affected, entity)
+
+
+cdef void tend_chunk(Game* game, Chunk* chunk) noexcept nogil:
+    cdef Entity* entity
     game.affected.count = 0
-    for index in range(chunk.spot_count):
-        if chunk.spots[index].kind in (KIND_NEST, KIND_LOOT, KIND_MECH):
-            entity = entity_in(game.world, chunk.spots[index].slot)
-            if not entity.ghost and has_timers(entity):
-                append(&game.affected, entity)
+    list_timed(game, chunk, KIND_MECH)
+    list_timed(game, chunk, KIND_LOOT)
+    if chunk.kinds >> KIND_NEST & 1 and not chunk.calm_from_s <= game.world.now_s < chunk.calm_until_s:
+        chunk.calm_from_s, chunk.calm_until_s = game.world.now_s, INT64_MAX
+        list_timed(game, chunk, KIND_NEST)
     sort_by_id(&game.affected)
     for entity in game.affected.items[:game.affected.count]:
         tend_entity(game, entity)

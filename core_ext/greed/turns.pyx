@@ -3,9 +3,10 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
 from core_ext.engine.commands cimport finish_command
-from core_ext.engine.entities cimport find, set_field, sort_by_id
+from core_ext.engine.entities cimport entity_at, find, set_field
+from core_ext.engine.grid cimport fetch_land
 from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
-from core_ext.engine.state cimport Entity, EntityList
+from core_ext.engine.state cimport Entity, EntityList, fetch_entity
 from core_ext.greed.actions cimport deploy, give, stow
 from core_ext.greed.army cimport review_army
 from core_ext.greed.behaviour cimport show_intent, spend_time
@@ -132,22 +133,29 @@ cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
 
 
 cdef void let_act(Game* game, EntityList* units) noexcept nogil:
-    cdef Entity* unit
-    sort_by_id(units)
-    for unit in units.items[:units.count]:
-        spend_time(game, unit)
+    cdef int index
+    for index in range(units.count):
+        spend_time(game, entity_at(units, index))
 
 
 cdef void show_intents(Game* game, EntityList* units) noexcept nogil:
-    cdef Entity* unit
-    for unit in units.items[:units.count]:
-        show_intent(game, unit)
+    cdef int index
+    for index in range(units.count):
+        show_intent(game, entity_at(units, index))
     units.count = 0
 
 
 cdef bint may_play(Turn* turn) noexcept nogil:
     """A wreck takes no commands, but gives the turns of its army's last stand."""
     return is_alive(turn.player) or (turn.viewer == NULL and not turn.player.ghost)
+
+
+cdef inline void fetch_ahead(Game* game, Turn* turns, int left) noexcept nogil:
+    """Ask for the memory that the next turns will need, one step of the way for each."""
+    if left > 3:
+        fetch_entity(turns[3].player)
+        fetch_land(game.world, turns[2].player.x, turns[2].player.y, False)
+        fetch_land(game.world, turns[1].player.x, turns[1].player.y, True)
 
 
 cdef bint play_round(Game* game) noexcept nogil:
@@ -163,6 +171,7 @@ cdef bint play_round(Game* game) noexcept nogil:
     if taken:
         return True
     for index in range(game.turns.count):
+        fetch_ahead(game, turns + index, game.turns.count - index)
         # A turn that starts after another has ended belongs to the next round.
         if turns[index].player.time.turn_end <= turns[index].start < first_end and may_play(&turns[index]):
             take_turn(game, &turns[index])
@@ -170,6 +179,7 @@ cdef bint play_round(Game* game) noexcept nogil:
             turns[taken] = turns[index]
             taken += 1
     for index in range(taken):
+        fetch_ahead(game, turns + index, taken - index)
         if turns[index].player.fields[FIELD_RIVAL]:
             fight_back(game, turns[index].player)
         give_time(game, turns[index].player)

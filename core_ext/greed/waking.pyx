@@ -6,10 +6,10 @@ who has just hit it, and if there are none, from any player in view.
 
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.entities cimport append, find, set_field
+from core_ext.engine.entities cimport append, find, set_field, sort_from
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport now, take_time
-from core_ext.engine.state cimport EntityList, Spot, entity_in
+from core_ext.engine.state cimport EntityList, Spot, SpotList, World, entity_in, fetch_entity
 from core_ext.greed.targets cimport enemy_kinds, is_enemy
 from core_ext.greed.units cimport army_of, distance_between, move_cost, steps_between, vision_of
 from core_ext.greed.wire cimport (
@@ -69,30 +69,43 @@ cdef void forgo_owed_turns(Game* game, Entity* unit) noexcept nogil:
             unit.time.given_until = max(unit.time.given_until, end)
 
 
+cdef inline void fetch_all(World* world, SpotList* found) noexcept nogil:
+    cdef Spot* spot
+    for spot in found.items[:found.count]:
+        fetch_entity(entity_in(world, spot.slot))
+
+
 cdef int rouse_army(Game* game, Entity* mech, Entity* giver) noexcept nogil:
     """Give a mech's units the current turn of `giver`. Returns how far off a hostile unit could see them."""
-    cdef int reach = VIEW_RADIUS
+    cdef int reach = VIEW_RADIUS, earlier = game.allies.count
     cdef Spot* spot
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, game.catalog.rules.ally_wake_radius, 1U << KIND_ALLY, &game.in_reach)
+    fetch_all(game.world, &game.in_reach)
     for spot in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, spot.slot)
         if army_of(unit) == mech.id:
             if not unit.ghost:
                 rouse(game, unit, giver, &game.allies)
             reach = max(reach, distance_between(unit, mech) + game.catalog.longest_vision)
+    sort_from(&game.allies, earlier)
     return reach
 
 
 cdef void give_time(Game* game, Entity* mech) noexcept nogil:
-    """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`."""
-    cdef int reach = rouse_army(game, mech, mech)
+    """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`.
+
+    They act in the order of those lists, so the units of one fight find its land in the cache.
+    """
+    cdef int reach = rouse_army(game, mech, mech), earlier = game.hostiles.count
     cdef Spot* spot
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
+    fetch_all(game.world, &game.in_reach)
     for spot in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, spot.slot)
         if unit.ghost or unit.time.given_until >= mech.time.turn_end:
             continue
         if takes_time_from(game, unit, mech):
             rouse(game, unit, mech, &game.hostiles)
+    sort_from(&game.hostiles, earlier)

@@ -7,7 +7,7 @@ import pytest
 
 from protocol.greed import Outcome
 from tests.support.arena import Arena
-from tests.support.armoury import reversed_tables
+from tests.support.armoury import Skirmish, carrying, item, reversed_tables, unit
 from tests.support.brawl import CORNER, Brawl
 from tests.support.maps import Hostile, Mech
 from tests.support.tiny_content import REORDERED_CONTENT
@@ -25,6 +25,16 @@ def test_checkpoint_and_journal_recover_the_live_entities_at_every_tick(seed):
         sides |= {(key, e["x"] < CORNER, e["y"] < CORNER) for key, e in live.items() if not e["account"]}
     assert len(sides) > len({key for key, _, _ in sides}), "no unit crossed into another zone"
     assert arena.recovered().tiles_around(CORNER, CORNER) == arena.tiles_around(CORNER, CORNER)
+
+
+def test_a_change_to_a_full_hold_journals_only_what_changed():
+    things = {f"thing-{number}": unit("walker", "rifle", item("repair")) for number in range(12)}
+    arena = Skirmish("A..", A=carrying(**things))
+    arena.checkpoint()
+    whole = sum(map(len, arena.archive.zones[0].parts.values()))
+    assert arena.do("deploy", min(arena.slots()), 1, 0) == Outcome.DONE
+    assert len(b"".join(arena.archive.zones[0].journal)) < whole / 3
+    assert arena.recovered().entities() == arena.entities()
 
 
 def test_a_mech_that_walks_into_another_zone_is_reported_and_saved_there():
