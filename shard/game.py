@@ -58,6 +58,13 @@ class Game(Protocol):
 
     def load_parts(self, zone: str, parts: Parts) -> None: ...
 
+    @property
+    def has_chores(self) -> bool:
+        """Whether there is work, now or once the wanted parts are read, that need not delay a tick."""
+
+    def do_chore(self) -> bool:
+        """Do a few milliseconds of it, between ticks. False if there was nothing to do."""
+
     def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
         """Take the answer to `watches`, and the wall clock, which may jump either way."""
 

@@ -37,6 +37,10 @@ PAUSE_NOTICE_MS = 500
 ATTACH_PATIENCE_MS = 3000
 # A drained shard goes on this long, so that gateways hear where their players went before the link ends.
 FAREWELL_TICKS = 2
+# Chores wait for this share of a tick, since gateways on the same core are sending its frames.
+CHORES_AFTER = 0.25
+# A shard with no time to spare still does this many between two ticks, or its explorers would starve.
+LEAST_CHORES = 6
 PAUSE_MESSAGE = "The world is paused until it can be saved again. Nothing is lost."
 
 
@@ -249,11 +253,21 @@ class Shard:
         if self._empty_ticks > FAREWELL_TICKS:
             self._end(None)
             return
+        has_chores = self._game.has_chores
         self._zones.fetch_wanted()
         # Ticks that were missed stay missed: the world slows down, and never races to catch up.
         now_ms = self._clock.now_ms()
         self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
-        self._schedule(self._due_ms - now_ms, self._gather)
+        if has_chores:
+            self._schedule(min(self._due_ms - now_ms, CHORES_AFTER * self._tick_ms), self._do_chores)
+        else:
+            self._schedule(self._due_ms - now_ms, self._gather)
+
+    def _do_chores(self) -> None:
+        done = 0
+        while (done < LEAST_CHORES or self._clock.now_ms() < self._due_ms) and self._game.do_chore():
+            done += 1
+        self._schedule(self._due_ms - self._clock.now_ms(), self._gather)
 
     def _end_phase(self, phase: str, started_ms: float, *others: Histogram) -> float:
         now_ms = self._clock.now_ms()

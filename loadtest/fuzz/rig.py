@@ -121,6 +121,8 @@ class Rig:
                     game.detach(account)
         for zone, parts in game.take_wanted().items():
             game.load_parts(zone, self.zones[zone].read(parts))
+        while game.do_chore():
+            pass
 
     def _commands(self) -> Iterator[bytes]:
         for account, player in self._players.items():

@@ -154,6 +154,8 @@ class Host:
             self._open(self.locations[account].zone)
         for zone, parts in self.game.take_wanted().items():
             self.game.load_parts(zone, self._read(zone, parts))
+        while self.game.do_chore():
+            pass
         self.game.begin_tick(
             {
                 zone: News(None, self.zones[zone].saved(), self._read(zone, watch.parts))

@@ -73,12 +73,18 @@ class Greed:
     def load_parts(self, zone: str, parts: Parts) -> None:
         self._loader.load_parts(zone, parts)
 
+    @property
+    def has_chores(self) -> bool:
+        return self._loader.may_generate
+
+    def do_chore(self) -> bool:
+        return self._loader.generate_next()
+
     def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
         self.table.begin_tick(unix_s)
         self._demand.begin_tick()
         if upset := self._watcher.follow(news):
             self._demand.renew(upset)
-        self._loader.generate_some()
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         return self._inbox.deliver(zone, messages)

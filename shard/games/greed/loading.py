@@ -13,9 +13,6 @@ from shard.games.greed.zone_ids import chunk_of, index_of
 from store.commits import Changes, Checkpoint, SetAside
 from store.journals import SavedZone
 
-# Generating a chunk takes about a millisecond, and the tick must stay on time.
-GENERATED_PER_TICK = 18
-
 
 class Loader:
     def __init__(self, core: GreedCore, scratch: GreedCore, land: Land, content: Content) -> None:
@@ -64,9 +61,15 @@ class Loader:
             else:
                 self._load(zone, part, records)
 
-    def generate_some(self) -> None:
-        for _ in range(min(GENERATED_PER_TICK, len(self._to_generate))):
-            self._generate(*self._to_generate.popleft())
+    @property
+    def may_generate(self) -> bool:
+        return bool(self._to_generate or self._to_read)
+
+    def generate_next(self) -> bool:
+        if not self._to_generate:
+            return False
+        self._generate(*self._to_generate.popleft())
+        return True
 
     def report_damage(self, changes: Changes) -> None:
         """Set aside what could not be read, in the same commit as the checkpoint that replaces it."""

@@ -217,6 +217,11 @@ class Isles:
 
     # The tick
 
+    has_chores = False
+
+    def do_chore(self) -> bool:
+        return False
+
     def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
         self._elapsed_ms += self._tick_ms
         if unix_s == self._now_s:

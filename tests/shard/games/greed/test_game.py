@@ -3,7 +3,6 @@ from itertools import product
 import pytest
 
 from protocol.greed import Outcome
-from shard.games.greed.loading import GENERATED_PER_TICK
 from store.commits import Location, Message
 from tests.support.greed_host import Host
 from tests.support.maps import Hostile
@@ -147,20 +146,6 @@ def test_only_the_land_around_a_player_is_generated_and_only_once():
     assert sorted(host.land.generated) == list(product((2, 3, 4), repeat=2))
     play(host, "w" * 5 + "e" * 5 + "w" * 5)
     assert sorted(host.land.generated) == list(product((1, 2, 3, 4), (2, 3, 4)))
-
-
-def test_a_rush_for_new_land_is_spread_over_ticks():
-    host = Host()
-    for account in range(1, 7):
-        host.join(account)
-    for account in range(1, 7):
-        host.order_teleport(account, 100 + 128 * account, 400)
-    per_tick = []
-    for _ in range(12):
-        host.land.generated.clear()
-        host.tick()
-        per_tick.append(len(host.land.generated))
-    assert (max(per_tick), sum(per_tick)) == (GENERATED_PER_TICK, 6 * 9)
 
 
 def test_g33_a_deserted_zone_closes_and_comes_back_as_it_was_left():
