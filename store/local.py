@@ -71,6 +71,9 @@ class LocalRedis:
             # Plain commands, which any version can read: the program on PATH may change between starts.
             "aof-use-rdb-preamble": "no",
             "aof-load-truncated": "yes",  # a torn last write was never confirmed to anyone
+            # A busy world writes its own size in seconds, and each rewrite costs CPU and stalls the disk.
+            "auto-aof-rewrite-percentage": "300",
+            "auto-aof-rewrite-min-size": "128mb",
             **DURABLE_SETTINGS,
         }
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]

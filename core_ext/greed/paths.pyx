@@ -1,5 +1,6 @@
 """Breadth-first searches over the land that a unit can cross."""
 
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from core_ext.engine.grid cimport blocker_in
@@ -16,12 +17,16 @@ cdef int direction_towards(int dx, int dy) noexcept nogil:
     return DIRECTION_SOUTH if dy > 0 else DIRECTION_NORTH
 
 
-cdef inline bint visit(Search* search, int dx, int dy) noexcept nogil:
-    """Whether this is the search's first visit to a tile."""
-    cdef int index = (dy + SEARCH_RADIUS) * SEARCH_SIDE + dx + SEARCH_RADIUS
-    cdef bint first = search.visited[index] != search.number
-    search.visited[index] = search.number
-    return first
+cdef inline uint32_t* mark_of(Search* search, int dx, int dy) noexcept nogil:
+    return &search.visited[(dy + SEARCH_RADIUS) * SEARCH_SIDE + dx + SEARCH_RADIUS]
+
+
+cdef inline bint is_new(Search* search, int dx, int dy, int radius) noexcept nogil:
+    return square_distance(dx, dy) <= radius and mark_of(search, dx, dy)[0] != search.number
+
+
+cdef inline void visit(Search* search, int dx, int dy) noexcept nogil:
+    mark_of(search, dx, dy)[0] = search.number
 
 
 cdef void begin(Game* game, int x, int y) noexcept nogil:
@@ -74,12 +79,15 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
         head += 1
         for turn in range(4):
             direction = (preferred + turn) & 3
+            if not is_new(search, node.dx + step_x(direction), node.dy + step_y(direction), radius):
+                continue
             x, y = unit.x + node.dx, unit.y + node.dy
             chunk = walk(game, unit, node.height, direction, &x, &y)
             if chunk == NULL or chunk.blockers[tile_index(x, y)]:
                 continue
-            if square_distance(x - unit.x, y - unit.y) > radius or not visit(search, x - unit.x, y - unit.y):
+            if not is_new(search, x - unit.x, y - unit.y, radius):
                 continue
+            visit(search, x - unit.x, y - unit.y)
             direction = direction if node.first_step == NO_STEP else node.first_step
             height = chunk.heights[tile_index(x, y)]
             search.queue[tail] = SearchNode(x - unit.x, y - unit.y, height, direction)
@@ -126,10 +134,11 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
             dx, dy = node.dx + step_x(direction), node.dy + step_y(direction)
             chunk = chunk_at(game.world, x[0] + dx, y[0] + dy)
             tile = tile_index(x[0] + dx, y[0] + dy)
-            if square_distance(dx, dy) > SEARCH_RADIUS or chunk == NULL or is_barrier(game, chunk, tile):
+            if not is_new(search, dx, dy, SEARCH_RADIUS) or chunk == NULL or is_barrier(game, chunk, tile):
                 continue
-            if not can_step(game, unit, node.height, chunk, tile) or not visit(search, dx, dy):
+            if not can_step(game, unit, node.height, chunk, tile):
                 continue
+            visit(search, dx, dy)
             if not chunk.blockers[tile] and not chunk.zone.ghost:
                 x[0] += dx
                 y[0] += dy

@@ -11,6 +11,7 @@ from shard.games.greed.rules.table import Figure, Table
 from shard.games.greed.rules.things import give_loot
 
 CACHED_CAREERS = 1024
+CACHED_NOTES = 8192
 
 
 class Quests:
@@ -18,6 +19,7 @@ class Quests:
         self._table = table
         self._quests = table.content.quests
         self._unlocked = lru_cache(CACHED_CAREERS)(self._find_unlocked)
+        self._awaits = lru_cache(CACHED_NOTES)(self._find_awaited)
 
     def steps(self, progress: Progress) -> Iterator[tuple[str, QuestStep, int]]:
         """The step that each active quest has reached, and how often it has been done."""
@@ -54,16 +56,28 @@ class Quests:
 
     def note(self, mech: Figure, action: str, subject: str | None = None) -> None:
         """Count a deed towards every quest that is waiting for it."""
+        if not self._awaits(self._table.dealings.notes(mech.account), action, subject):
+            return
         progress = self._table.progress(mech)
-        waiting = [
-            key
-            for key, step, _ in self.steps(progress)
-            if step.action == action and (action != "defeat" or step.subject in (None, subject))
-        ]
+        waiting = self._waiting_for(progress, action, subject)
         for key in waiting:
             self.advance(mech, progress, key)
         if waiting:
             self.settle(mech, progress)
+
+    def _waiting_for(self, progress: Progress, action: str, subject: str | None) -> list[str]:
+        return [
+            key
+            for key, step, _ in self.steps(progress)
+            if step.action == action and (action != "defeat" or step.subject in (None, subject))
+        ]
+
+    def _find_awaited(self, notes: bytes, action: str, subject: str | None) -> bool:
+        """Most kills count for nothing, and reading the notes would be most of what they cost."""
+        try:
+            return bool(self._waiting_for(Progress.decode(notes), action, subject))
+        except ValueError:
+            return True  # The table sets them aside.
 
     def settle(self, mech: Figure, progress: Progress) -> None:
         """Draw the consequences of a change in progress, then save and show it."""

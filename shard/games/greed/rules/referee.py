@@ -99,11 +99,7 @@ class Referee:
             elif letter.is_kept:
                 raise ValueError("the letter's player is nowhere to be found")
             return
-        if letter.xp or letter.unit_xp:
-            table.dealings.award(account, letter.xp, letter.unit, letter.unit_xp)
-            table.score(account)
-        if letter.enemy:
-            self._quests.note(mech, "defeat", letter.enemy)
+        self._reward(mech, letter.xp, letter.unit, letter.unit_xp, letter.enemy)
         if letter.lost_unit:
             table.dealings.forget_unit(account, letter.lost_unit)
         if letter.notice:
@@ -117,6 +113,13 @@ class Referee:
         if letter.logs_out:
             self.log_out(account)
 
+    def _reward(self, mech: Figure, xp: int, unit: int, unit_xp: int, enemy: str | None) -> None:
+        if xp or unit_xp:
+            self.table.dealings.award(mech.account, xp, unit, unit_xp)
+            self.table.score(mech.account)
+        if enemy:
+            self._quests.note(mech, "defeat", enemy)
+
     def _tidy_up(self) -> None:
         while self.table.afterwards:
             self.table.afterwards.popleft()()
@@ -126,11 +129,14 @@ class Referee:
     ) -> None:
         if not account:
             return
-        if kind == "earned":
+        mech = self.table.mech(account)
+        if kind == "earned" and mech:
+            self._reward(mech, amount, subject, unit_xp, enemy)
+        elif kind == "earned":
             self.read_letter(account, Letter(xp=amount, unit=subject, unit_xp=unit_xp, enemy=enemy))
         elif kind == "lost_unit":
             self.read_letter(account, Letter(lost_unit=subject))
-        elif (mech := self.table.mech(account)) is None:
+        elif mech is None:
             return
         elif kind == "asked":
             self._answer(mech)
