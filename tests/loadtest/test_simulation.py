@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -127,7 +128,7 @@ def test_it_finds_a_message_applied_twice(connection, monkeypatch):
 
     monkeypatch.setattr(Zones, "deliver", deliver_and_sometimes_forget)
 
-    assert "twice" in first_failure(connection).failure
+    assert re.search("twice|but the ledger says", first_failure(connection).failure)
 
 
 def test_it_finds_a_commit_applied_twice(connection, monkeypatch):

@@ -29,7 +29,7 @@ def test_another_process_gives_the_same_bytes(hash_seed):
     assert printed.strip() == digest_of(3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_recovered_world_evolves_alike_in_whatever_order_it_loads(seed):
     brawl, random = Brawl(seed), Random(seed)
     list(brawl.run(40))

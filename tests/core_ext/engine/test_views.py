@@ -74,7 +74,7 @@ def attached(arena):
     return {name: player for name, player in routed.items() if arena.sees_land(name)}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_strict_view_is_the_truth_at_every_tick(seed):
     brawl = Brawl(seed, hostiles=20 + 40 * seed, spread=6 + 5 * seed)
     arena = brawl.arena

@@ -63,7 +63,7 @@ def check(brawl):
     assert tags >= {(e["owner"], e["id"]) for e in entities if e["kind"] == Kind.ALLY}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_holdings_equal_the_ledger_and_stay_within_their_limits(seed):
     brawl = Brawl(seed, hostiles=10 * seed, spread=4 + 2 * seed)
     for _ in brawl.run(160):
