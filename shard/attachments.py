@@ -14,7 +14,7 @@ from shard.game import Game
 MAX_EXPECTED = 256
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Attachment:
     link: int
     route: int

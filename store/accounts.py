@@ -15,7 +15,7 @@ DOOR = "door"
 MAX_TOKENS = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Login:
     account: int
     name: str

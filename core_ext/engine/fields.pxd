@@ -8,11 +8,6 @@ from core_ext.wire cimport FIELD_NAME
 
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
-    int leading_zeros "__builtin_clzll"(unsigned long long mask) noexcept nogil
-
-
-cdef inline int highest_bit(uint64_t mask) noexcept nogil:
-    return 63 - leading_zeros(mask)
 
 
 cdef inline uint64_t filled_among(int64_t* fields, uint64_t among) noexcept nogil:

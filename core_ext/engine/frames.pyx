@@ -6,7 +6,16 @@ from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.deltas cimport put_entities, put_events
 from core_ext.engine.grid cimport fetch_land, sees_land
 from core_ext.engine.hold_deltas cimport put_hold_edits
-from core_ext.engine.state cimport Chunk, Outbox, Promise, Viewer, chunk_at, fetch_entity, in_bounds, prefetch
+from core_ext.engine.state cimport (
+    Chunk,
+    Outbox,
+    Promise,
+    Viewer,
+    chunk_at,
+    fetch_entity,
+    in_bounds,
+    prefetch,
+)
 from core_ext.engine.terrain cimport put_runs
 from core_ext.engine.viewers cimport enlist, wake
 from core_ext.wire cimport (
@@ -17,7 +26,6 @@ from core_ext.wire cimport (
     PATCH_SIZE,
     SERVER_SNAPSHOT,
     SERVER_VIEW,
-    SHORT_STEP_HANDLES,
 )
 
 
@@ -108,8 +116,8 @@ cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
         viewer = world.due.items[index + 2]
         fetch_entity(viewer.entity)
         prefetch(viewer.results.data)
-        for handle in range(0, min(viewer.known_count, <int>SHORT_STEP_HANDLES), 2):
-            prefetch(viewer.known + handle)
+        for handle in range(0, viewer.known_count, 5):  # As many as fit a cache line.
+            prefetch(viewer.sightings + handle)
     if index + 1 < world.due.count and world.due.items[index + 1].entity != NULL:
         viewer = world.due.items[index + 1]
         fetch_land(world, viewer.entity.x, viewer.entity.y, True)

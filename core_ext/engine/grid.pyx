@@ -4,7 +4,7 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
 from core_ext.buffers cimport put_bytes, with_room
-from core_ext.engine.fields cimport highest_bit, lowest_bit
+from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.pool cimport give_back_chunk, take_chunk
 from core_ext.engine.state cimport (
     CHUNK_SHIFT,
@@ -152,30 +152,36 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
         chunk.blockers[tile_index(x, y)] = entity.slot + 1
 
 
+cdef inline Spot** sift(Spot* spot, Spot* end, Spot** found, int left, int top, uint32_t side) noexcept nogil:
+    """Add the spots in a square to `found`, and return its new end."""
+    while spot < end:
+        # Without a branch, which would be mispredicted half the time.
+        found[0] = spot
+        found += max(<uint32_t>(spot.x - left), <uint32_t>(spot.y - top)) <= side
+        spot += 1
+    return found
+
+
 cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, SpotList* found) noexcept nogil:
     """Fill `found` with the spots of some kinds in a square. They last until an entity comes or goes."""
-    cdef unsigned int side = 2 * radius
-    cdef int left = x - radius, top = y - radius, count = 0, chunk_x, chunk_y, index, first, end
+    cdef int left = x - radius, top = y - radius, count = 0, chunk_x, chunk_y, kind
+    cdef uint32_t present
     cdef Chunk* chunk
-    cdef Spot* spot
-    cdef Spot** items
     for chunk_y in range(max(top, 0) >> CHUNK_SHIFT, ((y + radius) >> CHUNK_SHIFT) + 1):
         for chunk_x in range(max(left, 0) >> CHUNK_SHIFT, ((x + radius) >> CHUNK_SHIFT) + 1):
             chunk = chunk_at(world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
-            if chunk == NULL or not chunk.kinds & kinds:
-                continue
-            first, end = chunk.starts[highest_bit(kinds)], end_of_kind(chunk, lowest_bit(kinds))
-            items = <Spot**>with_room(found.items, count + end - first, &found.capacity, sizeof(Spot*))
-            found.items = items
-            for index in range(first, end):
-                # Without a branch, which would be mispredicted half the time.
-                spot = chunk.spots + index
-                items[count] = spot
-                count += (
-                    (<unsigned int>(spot.x - left) <= side)
-                    & (<unsigned int>(spot.y - top) <= side)
-                    & kinds >> spot.kind
+            present = chunk.kinds & kinds if chunk != NULL else 0
+            if present:
+                found.items = <Spot**>with_room(
+                    found.items, count + chunk.spot_count, &found.capacity, sizeof(Spot*)
                 )
+            while present:
+                kind = lowest_bit(present)
+                present &= present - 1
+                count = sift(
+                    chunk.spots + chunk.starts[kind], chunk.spots + end_of_kind(chunk, kind),
+                    found.items + count, left, top, 2 * radius,
+                ) - found.items
     found.count = count
 
 

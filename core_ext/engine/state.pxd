@@ -194,15 +194,15 @@ cdef struct Command:
     uint8_t is_asked  # The game's rules in Python have yet to answer it.
     uint16_t arrived_at  # The low bits of a tick.
 
-# What a client was last told under one handle.
+# What a client was last told under one handle. Each frame reads all its sightings, so they are small.
+cdef struct Sighting:
+    int32_t slot  # NOBODY once another entity has taken it.
+    uint32_t place
+    uint32_t left_at  # A tick, or 0 while it is in view.
+
 cdef struct Known:
     uint64_t id
-    int32_t slot
-    uint16_t x
-    uint16_t y
-    uint32_t sent_at
-    uint32_t seen_at
-    bint visible
+    uint32_t sent_at  # The last frame that had it in view, once it has left.
 
 cdef struct Event:
     uint64_t source
@@ -213,8 +213,10 @@ cdef struct Event:
 # A tick finds most viewers out of the cache, so what it needs of them comes first.
 cdef struct Viewer:
     Entity* entity  # NULL while this viewer is unused.
+    Sighting* sightings  # These two are by handle.
     Known* known
     int known_count
+    uint32_t sent_at  # The tick of its last frame.
     int event_count
     uint32_t complete_patch  # The patch around which it has all the terrain.
     uint32_t hold_sent_at
@@ -244,9 +246,11 @@ cdef struct ViewerList:
     int count
     int capacity
 
+# What the frame in hand sees in one slot.
 cdef struct Mark:
     uint32_t frame
-    int32_t handle
+    uint32_t place
+    uint32_t changed_at
 
 cdef struct Outbox:
     Buffer results

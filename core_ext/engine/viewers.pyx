@@ -49,6 +49,7 @@ cdef void drop_viewer(World* world, Viewer* viewer) noexcept nogil:
     cdef bint commanding = viewer.commanding
     bind(viewer.entity, NOBODY)
     map_remove(&world.by_route, route_key(viewer.link, viewer.route))
+    free(viewer.sightings)
     free(viewer.known)
     free(viewer.events)
     release(&viewer.results)
