@@ -4,22 +4,25 @@ A delta compares two states and replays no history, so it is right however long 
 A handle outlives its entity's stay in the view, which makes a return cost a move, not a description.
 """
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memset, strlen
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport strlen
 
 from core_ext.buffers cimport put_byte, put_signed, put_sized, put_varint, with_room
 from core_ext.engine.fields cimport fields_changed_since, filled_fields, lowest_bit
-from core_ext.engine.grid cimport scan
+from core_ext.engine.grid cimport scan_news
 from core_ext.engine.state cimport (
     NOBODY,
     PAGE_ENTITIES,
     Entity,
     Event,
+    Glimpse,
     Known,
-    Mark,
     Sighting,
     Spot,
+    Vantage,
     entity_in,
+    glimpse_of,
+    is_within,
     magnitude,
 )
 from core_ext.wire cimport (
@@ -41,16 +44,6 @@ from core_ext.wire cimport (
 
 cdef enum:
     OWN_HANDLE = 0
-    SEEN_SHIFT = 15  # Above any handle.
-
-
-cdef inline uint32_t place_of(int x, int y) noexcept nogil:
-    return <uint32_t>y << 16 | x
-
-
-cdef inline Mark* mark_of(World* world, int slot) noexcept nogil:
-    """NOBODY has one too, which is never set."""
-    return world.marks + 1 + slot
 
 
 cdef void put_values(Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
@@ -74,7 +67,7 @@ cdef int spare_handle(World* world, Viewer* viewer) noexcept nogil:
     cdef int handle, oldest = NOBODY, capacity = viewer.known_capacity
     # One that has only just left is kept through this frame, whose events may name it.
     cdef uint32_t left_at = world.tick
-    if viewer.known_count >= min(MAX_HANDLES, max(SHORT_STEP_HANDLES, 2 * world.nearby.count)):
+    if viewer.known_count >= min(MAX_HANDLES, max(SHORT_STEP_HANDLES, 2 * viewer.in_view)):
         for handle in range(viewer.known_count):
             if 0 < viewer.sightings[handle].left_at < left_at:
                 left_at = viewer.sightings[handle].left_at
@@ -91,8 +84,9 @@ cdef void put_enter(World* world, Buffer* out, Viewer* viewer, Entity* entity) n
     cdef int handle = spare_handle(world, viewer)
     if handle == NOBODY:
         return
-    viewer.sightings[handle] = Sighting(entity.slot, place_of(entity.x, entity.y), 0)
+    viewer.sightings[handle] = Sighting(entity.slot, entity.x, entity.y, 0)
     viewer.known[handle].id = entity.id
+    viewer.in_view += 1
     put_byte(out, OP_ENTER)
     put_varint(out, handle)
     put_varint(out, entity.id)
@@ -119,103 +113,95 @@ cdef void put_move(Buffer* out, int handle, int dx, int dy, bint visible) noexce
 
 
 cdef void put_leave(World* world, Buffer* out, Viewer* viewer, int handle) noexcept nogil:
+    if viewer.sightings[handle].left_at:
+        return
+    viewer.in_view -= 1
     viewer.sightings[handle].left_at = world.tick
-    viewer.known[handle].sent_at = viewer.sent_at
+    viewer.known[handle].sent_at = viewer.sent.tick
     put_byte(out, OP_LEAVE)
     put_varint(out, handle)
 
 
-cdef inline bint put_changes(World* world, Buffer* out, Viewer* viewer, int handle) noexcept nogil:
-    """Of one whose slot is in view. False if another entity has taken that slot since."""
+cdef inline bint is_seen(Glimpse* glimpse, int x, int y) noexcept nogil:
+    return (glimpse.changed_at != 0) & is_within(glimpse.x, glimpse.y, x, y, VIEW_RADIUS)
+
+
+cdef inline void put_changes(World* world, Buffer* out, Viewer* viewer, int handle) noexcept nogil:
     cdef Sighting* sighting = viewer.sightings + handle
-    cdef Mark* mark = mark_of(world, sighting.slot)
-    cdef bint visible = not sighting.left_at
-    cdef uint32_t sent_at = viewer.sent_at if visible else viewer.known[handle].sent_at
-    cdef Entity* entity
+    cdef Glimpse* glimpse = glimpse_of(world, sighting.slot)
+    cdef bint was_seen = not sighting.left_at
+    cdef uint32_t sent_at = viewer.sent.tick if was_seen else viewer.known[handle].sent_at
+    cdef Entity* entity = NULL
     cdef uint64_t changed = 0
-    if mark.changed_at > sent_at or handle == OWN_HANDLE:
+    if not is_seen(glimpse, viewer.entity.x, viewer.entity.y):
+        put_leave(world, out, viewer, handle)
+        return
+    if glimpse.changed_at > sent_at or handle == OWN_HANDLE:
         entity = entity_in(world, sighting.slot)
         if entity.born_at > sent_at:
-            return False
+            # Another entity has taken the slot since.
+            put_leave(world, out, viewer, handle)
+            sighting.slot = NOBODY
+            return
         if entity.shown_change_at > sent_at:
             changed = fields_changed_since(entity, shown_fields(world, handle), sent_at)
-    if mark.place != sighting.place or not visible:
-        put_move(
-            out, handle, <int>(mark.place & 0xFFFF) - <int>(sighting.place & 0xFFFF),
-            <int>(mark.place >> 16) - <int>(sighting.place >> 16), visible,
-        )
-        sighting.place, sighting.left_at = mark.place, 0
+    glimpse.frame = world.frame_number
+    if glimpse.x != sighting.x or glimpse.y != sighting.y or not was_seen:
+        put_move(out, handle, glimpse.x - sighting.x, glimpse.y - sighting.y, was_seen)
+        sighting.x, sighting.y, sighting.left_at = glimpse.x, glimpse.y, 0
+        viewer.in_view += not was_seen
     if changed:
         put_byte(out, OP_UPDATE)
         put_varint(out, handle)
-        put_values(out, entity_in(world, sighting.slot), changed)
-    return True
+        put_values(out, entity, changed)
 
 
-cdef void mark_view(World* world, Viewer* viewer) noexcept nogil:
-    """Fill `world.nearby` with what the viewer sees, and make `world.marks` say so by slot."""
-    cdef int slots = world.page_count * PAGE_ENTITIES + 1
-    cdef Spot* spot
+cdef inline uint64_t test_handles(World* world, Viewer* viewer, int first) noexcept nogil:
+    """A bit for each of the next 64 handles that may have news. As in a scan, no branch and no store."""
+    cdef Glimpse* glimpses = glimpse_of(world, 0)
+    cdef Sighting* sightings = viewer.sightings + first
+    cdef uint64_t touched = 0, crossed_edge = 0
+    cdef int x = viewer.entity.x, y = viewer.entity.y, count = min(viewer.known_count - first, 64), index
+    for index in range(count - 1, -1, -1):
+        touched = 2 * touched + (glimpses[sightings[index].slot].touched_at > viewer.sent.tick)
+    if x != viewer.sent.x or y != viewer.sent.y:
+        for index in range(count - 1, -1, -1):
+            crossed_edge = 2 * crossed_edge + (
+                is_seen(glimpses + sightings[index].slot, x, y) != (sightings[index].left_at == 0)
+            )
+    return touched | crossed_edge | (first == OWN_HANDLE)
+
+
+cdef void number_frame(World* world) noexcept nogil:
+    cdef int slot
     world.frame_number += 1
-    if slots > world.mark_capacity or world.frame_number == 0:
-        world.marks = <Mark*>with_room(world.marks, slots, &world.mark_capacity, sizeof(Mark))
-        memset(world.marks, 0, world.mark_capacity * sizeof(Mark))
+    if world.frame_number == 0:
+        for slot in range(world.page_count * PAGE_ENTITIES):
+            glimpse_of(world, slot).frame = 0
         world.frame_number = 1
-    scan(world, viewer.entity.x, viewer.entity.y, VIEW_RADIUS, world.schema.shown_kinds, &world.nearby)
-    cdef Mark* marks = mark_of(world, 0)
-    cdef uint32_t frame = world.frame_number
-    for spot in world.nearby.items[:world.nearby.count]:
-        marks[spot.slot] = Mark(frame, place_of(spot.x, spot.y), spot.changed_at)
-
-
-cdef int list_differences(World* world, Viewer* viewer, uint16_t* differing, int* recognised) noexcept nogil:
-    """List the handles that may have news, each with whether it is seen, and count all that are seen.
-
-    Only the marks of strangers are left. There is no branch to mispredict.
-    """
-    cdef Mark* marks = mark_of(world, 0)
-    cdef Mark* mark
-    cdef Sighting sighting
-    cdef Sighting* sightings = viewer.sightings
-    cdef uint32_t frame = world.frame_number, sent_at = viewer.sent_at, is_seen, has_news
-    cdef int handle, count = 0, seen = 0
-    for handle in range(viewer.known_count):
-        sighting = sightings[handle]
-        mark = marks + sighting.slot
-        is_seen = mark.frame == frame
-        mark.frame = 0
-        has_news = (mark.place != sighting.place) | (mark.changed_at > sent_at) | (handle == OWN_HANDLE)
-        differing[count] = is_seen << SEEN_SHIFT | handle
-        count += (is_seen != (sighting.left_at == 0)) | (is_seen & has_news)
-        seen += is_seen
-    recognised[0] = seen
-    return count
 
 
 cdef void put_entities(World* world, Buffer* out, Viewer* viewer) noexcept nogil:
-    cdef uint16_t differing[MAX_HANDLES]
-    cdef Sighting* sighting
+    """A stranger is news to the scan that no handle accounts for."""
+    cdef Entity* own = viewer.entity
+    cdef Vantage last = viewer.sent
     cdef Spot* spot
-    cdef int index, handle, recognised = 0
+    cdef uint64_t news
+    cdef int first
+    number_frame(world)
     if viewer.known_count == 0:
-        put_enter(world, out, viewer, viewer.entity)
-        viewer.sent_at = world.tick
-    mark_view(world, viewer)
-    for index in range(list_differences(world, viewer, differing, &recognised)):
-        handle = differing[index] & ~(1 << SEEN_SHIFT)
-        sighting = viewer.sightings + handle
-        if not differing[index] >> SEEN_SHIFT:
-            put_leave(world, out, viewer, handle)
-        elif not put_changes(world, out, viewer, handle):
-            if not sighting.left_at:
-                put_leave(world, out, viewer, handle)
-            mark_of(world, sighting.slot).frame = world.frame_number
-            sighting.slot = NOBODY
-            recognised -= 1
-    for spot in world.nearby.items[:world.nearby.count if recognised < world.nearby.count else 0]:
-        if mark_of(world, spot.slot).frame:
+        put_enter(world, out, viewer, own)
+        viewer.sent.tick = world.tick
+    for first in range(0, viewer.known_count, 64):
+        news = test_handles(world, viewer, first)
+        while news:
+            put_changes(world, out, viewer, first + lowest_bit(news))
+            news &= news - 1
+    scan_news(world, own.x, own.y, last, &world.nearby)
+    for spot in world.nearby.items[:world.nearby.count]:
+        if glimpse_of(world, spot.slot).frame != world.frame_number:
             put_enter(world, out, viewer, entity_in(world, spot.slot))
-    viewer.sent_at = world.tick
+    viewer.sent = Vantage(world.tick, own.x, own.y)
 
 
 cdef int handle_of(Viewer* viewer, uint64_t entity_id) noexcept nogil:

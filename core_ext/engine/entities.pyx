@@ -9,11 +9,22 @@ from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset, strlen
 
 from core_ext.buffers cimport put_bytes, release, zeroed
-from core_ext.engine.grid cimport lift, place, want_land
+from core_ext.engine.grid cimport lift, note_touch, place, want_land
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
 from core_ext.engine.pool cimport take_memory
-from core_ext.engine.state cimport HOLD_BIT, NOBODY, PAGE_ENTITIES, Chunk, Hold, Thing, bit, chunk_at
-from core_ext.wire cimport FIELD_ACCOUNT
+from core_ext.engine.state cimport (
+    HOLD_BIT,
+    NOBODY,
+    PAGE_ENTITIES,
+    Chunk,
+    Glimpse,
+    Hold,
+    Thing,
+    bit,
+    chunk_at,
+    glimpse_of,
+)
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
 
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil:
@@ -34,6 +45,12 @@ cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil:
     return entity
 
 
+cdef inline void note_change(World* world, Entity* entity) noexcept nogil:
+    note_touch(world, entity)
+    if world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
+        glimpse_of(world, entity.slot).changed_at = world.tick
+
+
 cdef void set_field(World* world, Entity* entity, int field, int64_t value) noexcept nogil:
     """Change any field but the name, kind and account, which an entity keeps while it stands."""
     if entity.fields[field] == value:
@@ -44,7 +61,7 @@ cdef void set_field(World* world, Entity* entity, int field, int64_t value) noex
     if world.schema.own_fields & bit(field):
         entity.shown_change_at = world.tick
     if world.schema.public_fields & bit(field):
-        entity.chunk.spots[entity.spot].changed_at = world.tick
+        note_change(world, entity)
     touch(world, entity)
 
 
@@ -75,7 +92,12 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
 
 cdef void add_page(World* world) noexcept nogil:
     cdef Entity* page = <Entity*>take_memory(&world.pool, PAGE_ENTITIES * sizeof(Entity))
-    cdef int index
+    cdef int index, slots = world.page_count * PAGE_ENTITIES
+    world.glimpses = <Glimpse*>with_room(
+        world.glimpses, 1 + slots + PAGE_ENTITIES, &world.glimpse_capacity, sizeof(Glimpse)
+    )
+    memset(glimpse_of(world, NOBODY), 0, sizeof(Glimpse))
+    memset(glimpse_of(world, slots), 0, PAGE_ENTITIES * sizeof(Glimpse))
     world.pages = <Entity**>with_room(
         world.pages, world.page_count + 1, &world.page_capacity, sizeof(Entity*)
     )
@@ -104,6 +126,7 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     entity.hold_changed_at = world.tick if model.hold.count else 0
     put_bytes(&entity.notes, model.notes.data, model.notes.size)
     place(world, entity, x, y)
+    note_change(world, entity)
     stand_still(entity)
     map_put(&world.by_id, entity.id, entity)
     if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
@@ -128,6 +151,8 @@ cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil:
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
     lift(world, entity)
+    glimpse_of(world, entity.slot).touched_at = world.tick
+    glimpse_of(world, entity.slot).changed_at = 0
     map_remove(&world.by_id, entity.id)
     if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])

@@ -95,5 +95,5 @@ cdef void free_world(World* world) noexcept nogil:
     free(world.due.items)
     free(world.commanding.items)
     free(world.nearby.items)
-    free(world.marks)
+    free(world.glimpses)
     free(world)

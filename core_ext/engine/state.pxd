@@ -52,9 +52,23 @@ cdef struct Spot:
     uint16_t x
     uint16_t y
     int32_t slot
-    uint32_t changed_at
+    uint32_t touched_at  # The last change that a watcher would see.
     int32_t viewer
     uint8_t kind
+
+# What a frame needs to know of an entity that the client has a handle for, by slot.
+cdef struct Glimpse:
+    uint16_t x
+    uint16_t y
+    uint32_t touched_at  # As in its spot, or when it left the land.
+    uint32_t changed_at  # The same, but not counting moves. 0 if the slot has nothing to show.
+    uint32_t frame  # The last that found a handle for it.
+
+# When a client was last sent its view, and from where.
+cdef struct Vantage:
+    uint32_t tick
+    int x
+    int y
 
 cdef struct SpotList:
     Spot** items
@@ -197,7 +211,8 @@ cdef struct Command:
 # What a client was last told under one handle. Each frame reads all its sightings, so they are small.
 cdef struct Sighting:
     int32_t slot  # NOBODY once another entity has taken it.
-    uint32_t place
+    uint16_t x
+    uint16_t y
     uint32_t left_at  # A tick, or 0 while it is in view.
 
 cdef struct Known:
@@ -216,7 +231,8 @@ cdef struct Viewer:
     Sighting* sightings  # These two are by handle.
     Known* known
     int known_count
-    uint32_t sent_at  # The tick of its last frame.
+    int in_view
+    Vantage sent
     int event_count
     uint32_t complete_patch  # The patch around which it has all the terrain.
     uint32_t hold_sent_at
@@ -245,12 +261,6 @@ cdef struct ViewerList:
     Viewer** items
     int count
     int capacity
-
-# What the frame in hand sees in one slot.
-cdef struct Mark:
-    uint32_t frame
-    uint32_t place
-    uint32_t changed_at
 
 cdef struct Outbox:
     Buffer results
@@ -312,8 +322,8 @@ cdef struct World:
     Buffer frame
     Buffer edits
     Hold read_hold
-    Mark* marks
-    int mark_capacity
+    Glimpse* glimpses
+    int glimpse_capacity
     uint32_t frame_number
 
     Tally tally
@@ -353,6 +363,15 @@ cdef inline Chunk* chunk_at(World* world, int x, int y) noexcept nogil:
 
 cdef inline Entity* entity_in(World* world, int slot) noexcept nogil:
     return world.pages[slot >> PAGE_SHIFT] + (slot & (PAGE_ENTITIES - 1))
+
+
+cdef inline Glimpse* glimpse_of(World* world, int slot) noexcept nogil:
+    """NOBODY has one too, which stays empty."""
+    return world.glimpses + 1 + slot
+
+
+cdef inline bint is_within(int x, int y, int middle_x, int middle_y, uint32_t radius) noexcept nogil:
+    return max(<uint32_t>(x - middle_x) + radius, <uint32_t>(y - middle_y) + radius) <= 2 * radius
 
 
 cdef inline int end_of_kind(Chunk* chunk, int kind) noexcept nogil:
