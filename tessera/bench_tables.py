@@ -17,6 +17,7 @@ ROWS = (
     ("cpu_us_per_player_s", "Server CPU", ".1f", "µs per player-second"),
     ("cpu_us_per_login", "Server CPU", ".0f", "µs per login"),
     ("record_bytes_per_player_s", "Change records", ".1f", "bytes per player-second"),
+    ("commit_bytes_per_player_s", "Sent to Redis", ".1f", "bytes per player-second"),
     ("payload_bytes_per_player_s", "Payload down", ".1f", "bytes per player-second"),
     ("packets_per_player_s", "Packets down", ".2f", "per player-second"),
     ("turn_p50_ms", "Turn p50", ".0f", "ms"),

@@ -103,6 +103,7 @@ class Rig:
         cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
         payload = last.tally["bytes_received"] - first.tally["bytes_received"]
         packets = last.gateways.since(first.gateways)["tessera_gateway_packets_sent_total"]
+        committed = last.shards.since(first.shards)["tessera_shard_commit_bytes_total"]
         self.figures |= {
             "seconds": seconds,
             "cpu_us_per_player_s": 1e6 * sum(cpu_s.values()) / player_seconds,
@@ -111,6 +112,7 @@ class Rig:
             "load_cpu_share": (last.load_cpu_s - first.load_cpu_s) / seconds,
             "payload_bytes_per_player_s": payload / player_seconds,
             "packets_per_player_s": packets / player_seconds,
+            "commit_bytes_per_player_s": committed / player_seconds,
         }
         if self.load.matches:
             turns = last.isles_turns - first.isles_turns
