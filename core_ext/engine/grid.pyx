@@ -100,15 +100,15 @@ cdef inline void move_spot(World* world, Chunk* chunk, int source, int target) n
 
 cdef void add_spot(World* world, Chunk* chunk, Entity* entity, Spot spot) noexcept nogil:
     """Each lower kind makes room by moving its first spot to its end."""
-    cdef int hole = chunk.spot_count, lower
+    cdef int kind = entity.fields[FIELD_KIND], hole = chunk.spot_count, lower
     chunk.spot_count += 1
     chunk.spots = <Spot*>with_room(chunk.spots, chunk.spot_count, &chunk.spot_capacity, sizeof(Spot))
-    for lower in range(spot.kind):
+    for lower in range(kind):
         move_spot(world, chunk, chunk.starts[lower], hole)
         hole = chunk.starts[lower]
         chunk.starts[lower] += 1
     chunk.spots[hole] = spot
-    chunk.kinds |= 1U << spot.kind
+    chunk.kinds |= 1U << kind
     chunk.players += entity.fields[FIELD_ACCOUNT] != 0 and not entity.ghost
     entity.chunk = chunk
     entity.spot = hole
@@ -142,7 +142,7 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
         vacate(entity)
     else:
         if entity.chunk == NULL:
-            spot = Spot(x=0, y=0, slot=entity.slot, touched_at=0, viewer=entity.viewer, kind=kind)
+            spot = Spot(x=0, y=0, slot=entity.slot, touched_at=0, viewer=entity.viewer)
         else:
             spot = entity.chunk.spots[entity.spot]
             lift(world, entity)

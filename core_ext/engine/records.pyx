@@ -57,7 +57,7 @@ cdef void put_hold(World* world, Buffer* out, Hold* hold) noexcept nogil:
         put_thing(world, out, thing)
 
 
-cdef void put_hold_edits(World* world, Buffer* out, Hold* hold) noexcept nogil:
+cdef void put_hold_runs(World* world, Buffer* out, Hold* hold) noexcept nogil:
     """Runs of things that are as the last tick left them, and the others whole."""
     cdef Thing* things = hold.things
     cdef int start = 0, end
@@ -82,7 +82,7 @@ cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) n
         put_text(out, entity.name)
     put_numbers(world, out, entity.fields, mask & world.schema.known_fields & ~bit(FIELD_NAME))
     if mask & bit(HOLD_EDITS_BIT):
-        put_hold_edits(world, out, &entity.hold)
+        put_hold_runs(world, out, &entity.hold)
     if mask & bit(HOLD_BIT):
         put_hold(world, out, &entity.hold)
     if mask & bit(NOTES_BIT):

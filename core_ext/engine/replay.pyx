@@ -135,7 +135,7 @@ cdef object read_hold(World* world, Reader* reader):
     return unknown
 
 
-cdef object read_hold_edits(World* world, Reader* reader, Hold* old):
+cdef object read_hold_runs(World* world, Reader* reader, Hold* old):
     """With no `old` hold, they are only read past."""
     cdef uint64_t left = read_varint(reader), kept, start, end = 0
     cdef Thing* thing
@@ -164,7 +164,7 @@ cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model,
     require(not numbers & ~world.schema.known_fields, "a record has an unknown field")
     unknown = read_numbers(world, reader, numbers, model.fields)
     if mask & bit(HOLD_EDITS_BIT):
-        unknown = read_hold_edits(world, reader, old) or unknown
+        unknown = read_hold_runs(world, reader, old) or unknown
         model.hold = world.read_hold
     if mask & bit(HOLD_BIT):
         unknown = read_hold(world, reader) or unknown

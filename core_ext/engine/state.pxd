@@ -54,7 +54,6 @@ cdef struct Spot:
     int32_t slot
     uint32_t touched_at  # The last change that a watcher would see.
     int32_t viewer
-    uint8_t kind
 
 # What a frame needs to know of an entity that the client has a handle for, by slot.
 cdef struct Glimpse:
