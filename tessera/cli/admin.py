@@ -8,8 +8,8 @@ import typer
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS
 from tessera import admin_log, finding
+from tessera.admin.durations import read_duration
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
-from tessera.durations import read_duration
 from tessera.errors import CommandError
 
 app = typer.Typer()

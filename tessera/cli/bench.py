@@ -59,7 +59,7 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Measure throwaway worlds under load, beside their peers and against their targets."""
-    from tessera.bench import bench_suite, bench_workload, refuse_other_flags
+    from tessera.trials.bench import bench_suite, bench_workload, refuse_other_flags
 
     given = {key: value for key, value in context.params.items() if value is not None}
     given = {key: value for key, value in given.items() if key not in ("workload", "as_json")}

@@ -20,7 +20,7 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Run the real servers through seeded faults, on a simulated clock and network."""
-    from tessera import simulate
+    from tessera.trials import simulate
 
     simulate.simulate(seed, seeds, jobs, as_json)
 
@@ -39,7 +39,7 @@ def chaos(
     as_json: Json = False,
 ) -> None:
     """Break a throwaway world again and again, and check that nothing is lost or copied."""
-    from tessera.chaos import report_chaos
+    from tessera.trials.chaos import report_chaos
 
     report_chaos(seconds, faults, seed, as_json)
 
@@ -60,6 +60,6 @@ def fuzz(
     as_json: Json = False,
 ) -> None:
     """Feed the project's own parsers mutations of real traffic and records."""
-    from tessera import fuzz
+    from tessera.trials import fuzz
 
     fuzz.fuzz(seconds, seed, target or (), replay, findings, as_json)

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from tessera import finding
+from tessera.admin.durations import read_duration
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
-from tessera.durations import read_duration
 
 app = typer.Typer()
 

@@ -21,7 +21,7 @@ def playtest_greed(
     as_json: Json = False,
 ) -> None:
     """Let a bot play the whole quest tree in a throwaway world, on a simulated clock."""
-    from tessera.playtest import playtest_greed
+    from tessera.trials.playtest import playtest_greed
 
     playtest_greed(settings_of(context), deploy, as_json)
 
@@ -33,7 +33,7 @@ def playtest_isles(
     as_json: Json = False,
 ) -> None:
     """Let Isles of Drought's computer players fight it out, two to a match."""
-    from tessera.playtest_isles import report_isles
+    from tessera.trials.playtest_isles import report_isles
 
     report_isles(matches, seed, as_json)
 
@@ -43,6 +43,6 @@ def playtest_duels(
     context: typer.Context, content: ContentFolder = None, config: Config = None, as_json: Json = False
 ) -> None:
     """Fight GREED's units against each other, at equal level and at equal price."""
-    from tessera.playtest import playtest_duels
+    from tessera.trials.playtest import playtest_duels
 
     playtest_duels(settings_of(context), as_json)

@@ -27,7 +27,7 @@ def reload(
     as_json: Json = False,
 ) -> None:
     """Check GREED's content files, and switch every shard to them."""
-    from tessera.reload import reload_content
+    from tessera.admin.reload import reload_content
 
     settings = settings_of(context)
     with contextlib.closing(finding.connect(settings)) as connection:

@@ -55,7 +55,7 @@ def up(
     config: Config = None,
 ) -> None:
     """Run and supervise a whole world on this machine."""
-    from tessera.up import run_world
+    from tessera.servers.up import run_world
 
     settings = settings_of(context)
     start_logging(settings, "up")
@@ -79,7 +79,7 @@ def gateway(
     web_fd: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Run one gateway."""
-    from tessera.gateway_process import run_gateway
+    from tessera.servers.gateway_process import run_gateway
 
     settings, name = settings_of(context), _process_id(process_id, "gateway")
     start_logging(settings, name)
@@ -102,7 +102,7 @@ def shard(
     game: Annotated[Literal["greed", "isles"], typer.Option(help="The game that it runs")] = "greed",
 ) -> None:
     """Run one shard."""
-    from tessera.shard_process import run_shard
+    from tessera.servers.shard_process import run_shard
 
     settings, name = settings_of(context), _process_id(process_id, "shard")
     start_logging(settings, name)
@@ -112,7 +112,7 @@ def shard(
 @app.command(hidden=True)
 def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path, typer.Option()]) -> None:
     """Play the bots of 'tessera up --bots'."""
-    from tessera.bots import run_bots
+    from tessera.servers.bots import run_bots
 
     start_logging(load_settings(None, {}), "bots")
     uvloop.run(run_bots(url, count, tokens))

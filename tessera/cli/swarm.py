@@ -45,7 +45,7 @@ def swarm(
     as_json: Json = False,
 ) -> None:
     """Load a running world with locust users who walk, fight, trade and reconnect."""
-    from tessera.swarm import run_swarm
+    from tessera.trials.swarm import run_swarm
 
     flags = {key: value for key, value in context.params.items() if value is not None}
     for key in ("url", "workers", "web", "as_json"):

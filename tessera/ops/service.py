@@ -21,7 +21,7 @@ from store.errors import StoreError
 from tessera import finding, sockets
 from tessera.ops.http import Answer, HttpServer, Probes
 from tessera.ops.targets import list_targets
-from tessera.process import on_stop_signal
+from tessera.servers.process import on_stop_signal
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -24,8 +24,8 @@ from loadtest.chaos.server import Launch, Server
 from loadtest.stored import read_stored
 from loadtest.world import throwaway_world
 from store.requests import KEY_PREFIX
-from tessera.chaos import report_chaos
 from tessera.errors import CommandError
+from tessera.trials.chaos import report_chaos
 from tests.support.waiting import eventually, wait_until
 
 CHAOS = [sys.executable, "-m", "tessera", "chaos"]

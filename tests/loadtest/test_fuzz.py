@@ -11,7 +11,7 @@ from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import Hello
 from store.redis_program import find_redis
 from tessera.errors import CommandError
-from tessera.fuzz import fuzz
+from tessera.trials.fuzz import fuzz
 from tests.support.faulty_parsers import dies, hangs, raises
 
 

@@ -14,8 +14,8 @@ from shard.games.greed import content
 from shard.games.greed.world import WorldPlan
 from store.connections import BlockingConnection
 from tessera.errors import CommandError
-from tessera.playtest import playtest_greed
 from tessera.settings import load_settings
+from tessera.trials.playtest import playtest_greed
 from tests.support.world import error_line, run_tessera
 
 CONTENT = content.load_content()

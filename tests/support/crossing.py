@@ -8,7 +8,7 @@ from clients.python_bot import Bot, OutcomeUnknown, connect
 from core_ext.engine.engine import ZONE_SIDE
 from store import presence
 from store.connections import BlockingConnection
-from tessera import admin
+from tessera.admin import players
 from tests.support.waiting import eventually
 
 # Two zones across, so that every bot starts close to a border.
@@ -69,7 +69,7 @@ async def crossing_bots(world_url, redis_url, count):
         walkers = [Walker(await held.enter_async_context(connect(world_url, name=name))) for name in names]
 
         async def place(number, x):
-            await asyncio.to_thread(admin.teleport, store, names[number], x, 100 + 2 * number)
+            await asyncio.to_thread(players.teleport, store, names[number], x, 100 + 2 * number)
 
         def is_a_shard_border():
             owners = store.call(presence.overview("greed")).owners

@@ -72,7 +72,7 @@ def test_an_entry_is_relayed_as_it_is_and_its_gist_is_the_error(formatter):
 
 NOISY_PROCESS = """
 import asyncio, threading, warnings
-from tessera.child import Child, ChildSpec
+from tessera.servers.child import Child, ChildSpec
 from tessera.logs import start_logging
 from tessera.settings import Settings
 

@@ -84,7 +84,7 @@ def test_no_display_and_no_opengl_are_explained(world, tmp_path):
 
 
 def test_without_pyglet_it_says_what_to_install(tmp_path):
-    servers = "from tessera import cli, gateway_process, shard_process, up"
+    servers = "from tessera import cli; from tessera.servers import gateway_process, shard_process, up"
     script = f"import sys; sys.modules['pyglet'] = None; {servers}; cli.main()"
     result = run(None, tmp_path, "play", program=(sys.executable, "-c", script))
     assert "tessera-mmo[play]" in error_line(result)

@@ -10,8 +10,8 @@ from loadtest.bench import suite
 from loadtest.bench.suite import CASES, Outcome, choose_cases
 from loadtest.bench.targets import COST, TARGETS, judge
 from loadtest.errors import InvalidRun
-from tessera.bench import bench_suite, bench_workload
 from tessera.errors import CommandError
+from tessera.trials.bench import bench_suite, bench_workload
 
 
 @pytest.fixture

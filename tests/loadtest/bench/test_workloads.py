@@ -9,7 +9,7 @@ from loadtest.bench.load import Load
 from loadtest.bench.validity import FIGHTING, check_fighting
 from loadtest.bench.workloads import measure
 from loadtest.errors import InvalidRun
-from tessera.bench_tables import print_figures
+from tessera.trials.bench_tables import print_figures
 
 FIGHTERS = 24
 SERVERS = {"gateway-1", "shard-1", "redis"}

@@ -7,8 +7,8 @@ import urllib.request
 
 import pytest
 
-from tessera import swarm
 from tessera.errors import CommandError
+from tessera.trials import swarm
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, Running, fetch, is_gone, run_tessera
 

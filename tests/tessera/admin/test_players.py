@@ -14,7 +14,7 @@ from store import orders
 from store.connections import BlockingConnection
 from store.errors import Unavailable
 from tessera import admin_log
-from tessera.durations import read_duration
+from tessera.admin.durations import read_duration
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 

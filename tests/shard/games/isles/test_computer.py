@@ -5,7 +5,7 @@ from loadtest.isles_playtest import fixtures
 from shard.games.isles.computer import orders_for, think
 from shard.games.isles.rules import resign
 from shard.games.isles.rules.state import NEUTRAL
-from tessera.playtest_isles import report_isles
+from tessera.trials.playtest_isles import report_isles
 from tests.shard.games.isles.scene import CONTENT, Scene, cast, move, order
 
 

@@ -11,9 +11,9 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-from tessera.child import POLL_S, Child, ChildSpec
 from tessera.errors import CommandError
 from tessera.logs import failure_in, gist
+from tessera.servers.child import POLL_S, Child, ChildSpec
 
 __all__ = ["ChildSpec", "Supervisor"]
 

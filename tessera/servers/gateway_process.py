@@ -15,7 +15,7 @@ from gateway.site import Site
 from gateway.web import Web
 from store import world
 from tessera import sockets
-from tessera.process import ServerProcess
+from tessera.servers.process import ServerProcess
 from tessera.settings import Settings, split_list
 
 log = logging.getLogger(__name__)

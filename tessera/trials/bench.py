@@ -13,9 +13,9 @@ from loadtest.bench.load import WINDOW_S, Load
 from loadtest.bench.targets import judge
 from loadtest.bench.workloads import WORKLOADS, measure
 from loadtest.errors import LoadError
-from tessera.bench_tables import print_figures, print_suite
 from tessera.errors import CommandError
 from tessera.settings import split_list
+from tessera.trials.bench_tables import print_figures, print_suite
 
 DEFAULT_RUNS = 3
 SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})

@@ -14,10 +14,10 @@ import redis
 import uvloop
 
 from store.local import LocalRedis
-from tessera import supervisor as supervisor_module
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
-from tessera.supervisor import ChildSpec, Supervisor
+from tessera.servers import supervisor as supervisor_module
+from tessera.servers.supervisor import ChildSpec, Supervisor
 from tests.support.redis_server import redis_program
 from tests.support.waiting import eventually, wait_until
 
@@ -243,8 +243,8 @@ async def test_redis_comes_back_with_its_data(tmp_path):
 
 SUPERVISOR_PROGRAM = """
 import asyncio, sys, uvloop
-from tessera import child
-from tessera.supervisor import ChildSpec, Supervisor
+from tessera.servers import child
+from tessera.servers.supervisor import ChildSpec, Supervisor
 
 if sys.argv[1] == "guard":
     child._parent_death_hook = lambda: None  # as on macOS
@@ -267,7 +267,7 @@ def supervisor_process(script, mechanism="both"):
     """Yield a supervisor in a process of its own, its child, and the child's guard."""
     with subprocess.Popen(
         [sys.executable, "-c", SUPERVISOR_PROGRAM, mechanism, *script.spec.argv],
-        cwd=Path(supervisor_module.__file__).parents[1],
+        cwd=Path(supervisor_module.__file__).parents[2],
         stdout=subprocess.PIPE,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs ignore it

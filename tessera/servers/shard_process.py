@@ -26,7 +26,7 @@ from store.content import Edition
 from tessera import finding, sockets
 from tessera.check import check_stored_plan, lay_out, propose_plan, read_edition
 from tessera.errors import CommandError
-from tessera.process import ServerProcess
+from tessera.servers.process import ServerProcess
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,8 @@ from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.world import NAME, WorldPlan
 from store import content, ownership, world
 from store.connections import BlockingConnection
-from tessera import admin, admin_log, finding, reload
+from tessera import admin_log, finding
+from tessera.admin import players, reload
 from tessera.audit import audit_world
 from tessera.check import read_edition
 from tessera.errors import CommandError
@@ -50,7 +51,7 @@ async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo
         connection = finding.connect(settings)
         async with connect(running.url, name="Ada") as ada, connect(running.url, name="Bob") as bob:
             for name, x in (("Ada", 250), ("Bob", 260)):
-                await asyncio.to_thread(admin.teleport, connection, name, x, 100)
+                await asyncio.to_thread(players.teleport, connection, name, x, 100)
             await eventually(lambda: bob.me.id in ada.view.entities)
             shards = [each for each in read_status(connection)["processes"] if each["role"] == "shard"]
 

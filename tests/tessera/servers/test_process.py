@@ -7,16 +7,16 @@ from tests.support.world import LIMIT_S, ROOT, environment
 FAILING_GATEWAY = """
 import asyncio
 import tessera.cli
-import tessera.gateway_process
+import tessera.servers.gateway_process
 
 def fail():
     raise OSError("a timer failed")
 
-async def run_gateway(*arguments, run=tessera.gateway_process.run_gateway):
+async def run_gateway(*arguments, run=tessera.servers.gateway_process.run_gateway):
     asyncio.get_running_loop().call_later(0.1, fail)
     await run(*arguments)
 
-tessera.gateway_process.run_gateway = run_gateway
+tessera.servers.gateway_process.run_gateway = run_gateway
 tessera.cli.main()
 """
 

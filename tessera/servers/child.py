@@ -17,7 +17,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tessera.child_output import ChildOutput
+from tessera.servers.child_output import ChildOutput
 
 POLL_S = 0.02
 PR_SET_PDEATHSIG = 1

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from clients.python_bot import Disconnected, LoginRefused, connect, fight, quest, wander
 from protocol.session import ErrorCode
-from tessera.process import on_stop_signal
+from tessera.servers.process import on_stop_signal
 from tessera.sockets import raise_file_limit
 
 log = logging.getLogger(__name__)

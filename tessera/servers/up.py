@@ -18,9 +18,9 @@ from store.snapshot import has_saved_files
 from tessera import finding, sockets
 from tessera.data_folder import lock_data_folder
 from tessera.ops.service import TARGETS_FILE, Ops
-from tessera.process import on_stop_signal
+from tessera.servers.process import on_stop_signal
+from tessera.servers.supervisor import ChildSpec, Supervisor
 from tessera.settings import Settings, as_environment
-from tessera.supervisor import ChildSpec, Supervisor
 
 log = logging.getLogger(__name__)
 

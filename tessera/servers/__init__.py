@@ -1,0 +1,1 @@
+"""The servers' processes, and `tessera up`, which supervises them."""
