@@ -46,7 +46,7 @@ class LoginQueue:
         self._arriving: OrderedDict[Applicant, _Wait] = OrderedDict()
 
     def join(self, applicant: Applicant, *, is_resuming: bool) -> None:
-        # Those who resume go first: their mechs stand in the world, with nobody at the controls.
+        # Those who resume go first: their players stand in the world, with nobody at the controls.
         line = self._resuming if is_resuming else self._arriving
         line[applicant] = _Wait(self._clock.now_ms() + FIRST_NEWS_MS)
         self._admit()

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from protocol.link import Detached
 from shard.tally import Tally
 from store.commits import Changes, Checkpoint, Message
+from store.content import Edition
 from store.journals import SavedZone
 from store.mail import News, Watch
 from store.requests import Request
@@ -33,6 +34,15 @@ class Step:
     """The accounts that came into this shard or left it, and which they did last."""
     errands: list[Errand] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
+
+
+class Rulebook(Protocol):
+    """The content that games are made from, for a game that stores its content in the world."""
+
+    @property
+    def edition(self) -> Edition: ...
+
+    def adopt(self, edition: Edition) -> None: ...
 
 
 class Game(Protocol):

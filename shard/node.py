@@ -7,10 +7,9 @@ crash. An incarnation therefore plays by one content, and its links carry one ca
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
 
 from protocol.link import Peer, Wire
-from shard.game import Game
+from shard.game import Game, Rulebook
 from shard.machine import Shard
 from shard.metrics import ShardMetrics
 from shard.timing import Timing
@@ -34,15 +33,6 @@ class Identity:
     id: str
     address: str
     """Where gateways reach it."""
-
-
-class Rulebook(Protocol):
-    """The content that games are made from, for a game that stores its content in the world."""
-
-    @property
-    def edition(self) -> Edition: ...
-
-    def adopt(self, edition: Edition) -> None: ...
 
 
 class _Unanswered:

@@ -4,16 +4,14 @@ Every shard runs one. They need no agreement, since each sweep is one script tha
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import NamedTuple, TypeVar
 
-from protocol import greed, isles
-from shard.games.greed.messages import Letter
-from shard.games.isles.records import MATCH_PREFIX, Post
+from shard.plugin import Plugin
 from store import deletion
 from store.asking import Store
 from store.clock import Clock
-from store.deletion import Farewell
 from store.errors import Refused, Unavailable
 from store.requests import Request
 
@@ -30,11 +28,6 @@ EXPIRY_MS = 5000
 IDLE_MS = 2000
 BUSY_MS = 200
 
-FAREWELLS = (
-    Farewell(greed.NAME, True, Letter(logs_out=True).encode(), Letter(party_changed=True).encode()),
-    Farewell(isles.NAME, False, Post(type="log_out").encode(), Post(type="vacate").encode()),
-)
-
 
 class Expiry(NamedTuple):
     """0 is never."""
@@ -43,40 +36,39 @@ class Expiry(NamedTuple):
     match_days: int
 
 
-def finish_deletions() -> Request[bool]:
-    return deletion.finish(FAREWELLS, MATCH_PREFIX)
-
-
 class Sweeper:
-    def __init__(self, clock: Clock, store: Store, expiry: Expiry) -> None:
+    def __init__(self, clock: Clock, store: Store, expiry: Expiry, plugins: Collection[Plugin]) -> None:
         self._clock = clock
         self._store = store
         self._expiry = expiry
+        self._farewells = [plugin.farewell for plugin in plugins]
         self._clock_offset_s = self._offset_s()
         self._trusted_from_ms = clock.now_ms()
         clock.after(IDLE_MS, self._finish)
         if expiry.guest_days:
             clock.after(EXPIRY_MS, self._expire_guests)
         if expiry.match_days:
-            clock.after(EXPIRY_MS, self._expire_matches)
+            for plugin in plugins:
+                clock.after(EXPIRY_MS, partial(self._expire_matches, plugin))
 
     def _finish(self, waited_ms: int = IDLE_MS) -> None:
         def again(got_somewhere: int) -> None:
             delay_ms = BUSY_MS if got_somewhere else min(2 * waited_ms, IDLE_MS)
             self._clock.after(delay_ms, lambda: self._finish(delay_ms))
 
-        self._ask(finish_deletions(), again)
+        self._ask(deletion.finish(self._farewells), again)
 
     def _expire_guests(self) -> None:
         before_s = self._days_ago(self._expiry.guest_days)
-        request = deletion.expire_guests(before_s, self._clock.unix_s(), FAREWELLS)
+        request = deletion.expire_guests(before_s, self._clock.unix_s(), self._farewells)
         self._ask(request, lambda count: self._expired(count, "guests", self._expire_guests))
 
-    def _expire_matches(self) -> None:
+    def _expire_matches(self, plugin: Plugin) -> None:
         before_s = self._days_ago(self._expiry.match_days)
-        body = Post(type="expire", time_s=before_s).encode()
-        request = deletion.expire_cards(isles.NAME, MATCH_PREFIX, before_s, body)
-        self._ask(request, lambda count: self._expired(count, "matches", self._expire_matches))
+        if (body := plugin.expiry(before_s)) is not None:
+            request = deletion.expire_cards(plugin.farewell, before_s, body)
+            again = partial(self._expire_matches, plugin)
+            self._ask(request, lambda count: self._expired(count, "matches", again))
 
     def _expired(self, count: int, what: str, again: Callable[[], None]) -> None:
         if count:

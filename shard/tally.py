@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-# In every game, the outcomes from this one up are refusals.
-FIRST_REFUSAL = 64
+from protocol.limits import FIRST_REFUSAL
+
 # In ticks. A longer wait counts as this.
 LONGEST_WAIT = 255
 

@@ -25,6 +25,8 @@ class Farewell(NamedTuple):
     """Posted to a player who is online, to log them out."""
     news: bytes
     """Posted to the player's party, and to the zones of their cards."""
+    card_prefix: str = ""
+    """A card's zone is its id after this."""
 
 
 def _packed(farewells: Sequence[Farewell]) -> list[dict[str, object]]:
@@ -40,13 +42,12 @@ def start(accounts: Sequence[int], farewells: Sequence[Farewell]) -> Request[Non
     return request("start_deletions", ignore, accounts=[*map(str, accounts)], farewells=_packed(farewells))
 
 
-def finish(farewells: Sequence[Farewell], card_prefix: str) -> Request[bool]:
-    """Returns whether it got anywhere. A card's zone is its id after `card_prefix`."""
+def finish(farewells: Sequence[Farewell]) -> Request[bool]:
+    """Returns whether it got anywhere."""
     return request(
         "finish_deletions",
         bool,
         farewells=_packed(farewells),
-        card_prefix=card_prefix,
         door=DOOR,
         batch=BATCH,
         seat_cost=BATCH // CARD_BATCH,
@@ -68,13 +69,13 @@ def expire_guests(before_s: int, now_s: int, farewells: Sequence[Farewell]) -> R
     )
 
 
-def expire_cards(game: str, card_prefix: str, before_s: int, body: bytes) -> Request[int]:
+def expire_cards(farewell: Farewell, before_s: int, body: bytes) -> Request[int]:
     """Post to the zones of cards that have been idle since `before_s`. Returns how many."""
     return request(
         "expire_cards",
         int,
-        game=game,
-        card_prefix=card_prefix,
+        game=farewell.game,
+        card_prefix=farewell.card_prefix,
         before_s=before_s,
         body=body,
         batch=CARD_BATCH,

@@ -5,39 +5,34 @@ import json
 from collections import Counter
 from itertools import chain, islice, zip_longest
 
-from protocol import isles
-from shard.games.greed.audit import Audit, Problem, audit
-from shard.games.greed.versions import check_generator
-from shard.games.greed.world import NAME, WorldPlan
-from shard.games.isles.audit import audit as audit_isles
-from shard.games.isles.content import load_content as load_isles_content
+from shard.audit import Findings, Problem
+from shard.games.registry import MAIN_GAME, all_plugins
 from store import world
 from store.errors import StoreError
-from store.inventory import Inventory
-from tessera.check import read_stored_content
+from tessera import finding
 from tessera.copies import open_copy
 from tessera.settings import Settings
 
 MAX_SHOWN_PROBLEMS = 20
 
 
-def audit_world(settings: Settings) -> Audit:
+def audit_world(settings: Settings) -> Findings:
     with contextlib.ExitStack() as held:
         copy = open_copy(settings, held)
-        stored_plan = copy.call(world.read_game(NAME))
-        check_generator(stored_plan)
+        # No world, or one of another release, is a failure of the command and no finding.
+        copy.call(world.read_game(MAIN_GAME))
+        finding.check_release(copy)
         try:
-            plan, content = WorldPlan.decode(stored_plan), read_stored_content(copy)
+            found = [plugin.audit(copy) for plugin in all_plugins().values()]
         except StoreError as error:
-            return Audit([Problem("unreadable", str(error))])
-        result = audit(Inventory(copy.client, NAME), plan, content)
-        problems, counts = audit_isles(Inventory(copy.client, isles.NAME), load_isles_content())
-        result.problems += [Problem(kind, f"in Isles, {text}") for kind, text in problems]
-        result.counts |= counts
-        return result
+            return Findings([Problem("unreadable", str(error))])
+    return Findings(
+        [problem for each in found for problem in each.problems],
+        {name: count for each in found for name, count in each.counts.items()},
+    )
 
 
-def print_audit(result: Audit, as_json: bool) -> None:
+def print_audit(result: Findings, as_json: bool) -> None:
     if as_json:
         problems = [problem._asdict() for problem in result.problems]
         print(json.dumps({"sound": not problems, "problems": problems, "counts": result.counts}))

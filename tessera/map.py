@@ -11,14 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from shard.games.greed.content import Content
+from shard.games.greed.content import Content, load_content
 from shard.games.greed.land.grid import CHUNK_SHAPE, Box, Bytes
 from shard.games.greed.land.plan import CHUNK_SIDE, ZONE_SIDE, Spawn
 from shard.games.greed.land.wild import WildLand
-from shard.games.greed.world import NAME, WorldPlan
-from store import world
+from shard.games.greed.opening import check_stored_plan, lay_out, propose_plan, read_plan, read_stored_content
+from shard.games.greed.world import WorldPlan
 from tessera import finding
-from tessera.check import check_stored_plan, lay_out, propose_plan, read_content, read_stored_content
 from tessera.errors import CommandError
 from tessera.picture import THINGS_FROM_SCALE, Picture
 from tessera.settings import Settings
@@ -68,11 +67,11 @@ def draw_map(settings: Settings, path: Path, area: str | None, scale: float | No
 def _find_world(settings: Settings) -> tuple[WorldPlan, Content, Owners]:
     if not {"data", "redis"} & settings.model_fields_set:
         if settings.seed is not None:
-            return propose_plan(settings), read_content(settings.content), {}
+            return propose_plan(settings), load_content(settings.content), {}
         if not settings.data.exists():
             raise CommandError("give --seed to draw a new world, or --data or --redis to draw a running one")
     with contextlib.closing(finding.connect(settings)) as connection:
-        plan = WorldPlan.decode(connection.call(world.read_game(NAME)))
+        plan = read_plan(connection)
         check_stored_plan(plan, settings)
         owners = {(zone["x"], zone["y"]): zone["shard"] for zone in read_status(connection)["zones"]}
         return plan, read_stored_content(connection), owners

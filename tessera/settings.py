@@ -14,6 +14,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from shard.games.registry import MAIN_GAME
+from shard.timing import MAX_TICK_MS
 from store.addresses import check_url
 from tessera.errors import CommandError
 
@@ -87,7 +89,7 @@ class Settings(BaseModel):
     )
     world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
     content: AnyPath | None = Field(None, description="Folder of content files for a new world or a reload")
-    tick_ms: Integer = Field(100, ge=10, le=1000, description="Length of a tick")
+    tick_ms: Integer = Field(100, ge=10, le=MAX_TICK_MS, description="Length of a tick")
     delivery: Annotated[Literal["paced", "strict"], AnyCase] = Field(
         "paced",
         description="paced lets distant changes wait to share a packet; strict sends each in its tick",
@@ -145,6 +147,10 @@ class Settings(BaseModel):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = Field(
         "info", description="Least severe kind of message that is logged"
     )
+
+    def shards_of(self, game: str) -> int:
+        """A game has one, unless there is a setting such as `isles_shards` for it."""
+        return self.shards if game == MAIN_GAME else getattr(self, f"{game}_shards", 1)
 
 
 class _Given(NamedTuple):

@@ -8,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from core_ext.engine.engine import ZONE_SIDE
-from protocol import isles
 from protocol.greed import NAME
 from shard.games.greed.zone_ids import corner_of
+from shard.games.registry import GAMES
 from store import presence, world
 from store.accounts import DOOR
 from store.connections import BlockingConnection
@@ -22,11 +22,14 @@ def page_url(ops: presence.Process) -> str:
 
 def read_status(connection: BlockingConnection) -> dict[str, Any]:
     connection.call(world.read_game(NAME))
-    overview = connection.call(presence.overview(NAME))
+    overviews: dict[str, presence.Overview] = {
+        game: connection.call(presence.overview(game)) for game in GAMES
+    }
+    overview = overviews[NAME]
     redis = presence.Process("redis", "redis", connection.server_pid(), None)
     corners = sorted((corner_of(zone), shard) for zone, shard in overview.owners.items() if zone != DOOR)
     return {
-        "players": overview.players + connection.call(presence.overview(isles.NAME)).players,
+        "players": sum(each.players for each in overviews.values()),
         "processes": [asdict(process) for process in (*overview.processes, redis)],
         "zones": [{"x": x, "y": y, "size": ZONE_SIDE, "shard": shard} for (x, y), shard in corners],
         "ops_url": next((page_url(process) for process in overview.ops), None),

@@ -7,11 +7,23 @@ from pathlib import Path
 
 import pytest
 
+from shard.games.registry import GAMES, all_plugins
+
 ROOT = Path(__file__).parents[1]
 
 SHARED_HEADERS = ("core_ext.buffers", "core_ext.wire")
 BELOW_THE_COMMAND_LINE = ("protocol", "core_ext", "store", "shard", "gateway", "clients", "loadtest")
 PACKAGES = (*BELOW_THE_COMMAND_LINE, "tessera")
+SHARED_BY_GAMES = [f"shard.games.{path.stem}" for path in (ROOT / "shard/games").glob("*.py")]
+THE_LOOP = [f"shard.{path.stem}" for path in (ROOT / "shard").glob("*.py")]
+WIRE_OF_ANY_GAME = [
+    f"protocol.{path.stem}" for path in (ROOT / "protocol").glob("*.py") if path.stem not in GAMES
+]
+FOR_ANY_GAME = (*SHARED_BY_GAMES, *THE_LOOP, *WIRE_OF_ANY_GAME, "core_ext.engine", "store")
+# These serve every game, and so may name none, nor ask the registry.
+KNOW_NO_GAME = ("gateway/**/*", "store/**/*", "shard/*", "core_ext/relay/*", "core_ext/engine/*")
+# These reach the games through the registry alone.
+KNOW_THE_REGISTRY = ("tessera/servers/*_process.py", "tessera/audit.py", "tessera/admin/deleting.py")
 # A module belongs to the first layer that holds it, and may also import its own layer.
 MAY_IMPORT = {
     "protocol": (),
@@ -21,7 +33,8 @@ MAY_IMPORT = {
     "core_ext.buffers": (),
     "core_ext.wire": (),
     "store": ("protocol.names",),
-    "shard": ("protocol", "core_ext", "store"),
+    **{f"shard.games.{game}": (*FOR_ANY_GAME, f"protocol.{game}", f"core_ext.{game}") for game in GAMES},
+    "shard": ("protocol", "store"),
     "gateway": ("protocol", "store", "core_ext.relay"),
     "clients.python_bot": ("protocol",),
     "clients.desktop": ("clients.python_bot",),
@@ -86,6 +99,32 @@ def test_each_folder_imports_only_what_it_may():
     assert [(str(path), name) for path, name in found if not is_allowed(module_of(path), name)] == []
 
 
+def lines_naming(words, patterns):
+    named = re.compile(rf"(?<![a-z])({'|'.join(words)})(?![a-z])", re.IGNORECASE)
+    found = [
+        [path for path in ROOT.glob(each) if path.suffix in (".py", ".pyx", ".pxd", ".lua")]
+        for each in patterns
+    ]
+    assert all(found)
+    return [
+        f"{path}: {line}"
+        for paths in found
+        for path in paths
+        for line in path.read_text("utf-8").splitlines()
+        if named.search(line)
+    ]
+
+
+def test_what_serves_every_game_names_none():
+    assert lines_naming([*GAMES, r"shard\.games"], KNOW_NO_GAME) == []
+    assert lines_naming(GAMES, KNOW_THE_REGISTRY) == []
+
+
+def test_each_game_s_folder_is_in_the_registry_under_its_own_name():
+    assert sorted(path.parent.name for path in ROOT.glob("shard/games/*/__init__.py")) == sorted(GAMES)
+    assert tuple(plugin.farewell.game for plugin in all_plugins().values()) == GAMES
+
+
 def test_no_cimport_is_circular():
     headers = set(map(module_of, sources(".pxd")))
     needs = {}
@@ -104,6 +143,7 @@ def test_no_cimport_is_circular():
         ("core_ext.engine.grid", "from core_ext.greed.state cimport Game"),
         ("core_ext.relay.relay", "cimport libc.stdint, core_ext.engine.state as state"),
         ("gateway.links", "from core_ext import (\n    relay,  # fine\n    engine,\n)"),
+        ("shard.games.isles.game", "from shard.games.greed.messages import Letter"),
         ("store.world", "    import protocol"),
         ("loadtest.swarm", "from tessera.cli import main"),
         ("shard.machine", "from ..gateway import links"),

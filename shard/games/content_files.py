@@ -12,10 +12,12 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from shard.errors import SetupError
+
 MAX_FILE_BYTES = 1 << 20
 
 
-class ContentError(ValueError):
+class ContentError(SetupError):
     """The content cannot be used. The message names the file, the key and the cause."""
 
     def __init__(self, path: Path, cause: str, key: str | None = None) -> None:

@@ -26,7 +26,7 @@ local function leave_game(account, farewell)
   end
   for _, list in ipairs({game_key('current', account), game_key('finished', account)}) do
     for _, id in ipairs(redis.call('ZRANGE', list, 0, -1)) do
-      post(request.card_prefix .. id, account, '', farewell.news)
+      post(farewell.card_prefix .. id, account, '', farewell.news)
       steps = steps + request.seat_cost
     end
     redis.call('DEL', list)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from shard.sweeper import FAREWELLS, finish_deletions
+from shard.games.registry import all_plugins
 from store import deletion
 from store.connections import BlockingConnection
 from tessera.admin.waiting import attempts
@@ -10,6 +10,7 @@ from tessera.errors import CommandError
 
 # A mech that the order to log out has missed leaves after the usual grace, and a duel's.
 LEAVING_S = 20
+FAREWELLS = [plugin.farewell for plugin in all_plugins().values()]
 
 
 def tagged(connection: BlockingConnection, tag: str) -> list[int]:
@@ -36,7 +37,7 @@ def _see_out(connection: BlockingConnection, accounts: Sequence[int]) -> bool:
         for _ in attempts(LEAVING_S):
             if not connection.call(deletion.still_deleting(accounts)):
                 return True
-            if connection.call(finish_deletions()):
+            if connection.call(deletion.finish(FAREWELLS)):
                 break
         else:
             return False

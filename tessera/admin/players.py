@@ -5,22 +5,14 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from protocol import isles
-from shard.games.greed.messages import (
-    Announcement,
-    Gift,
-    GiftReceipt,
-    Letter,
-    Mute,
-    Teleport,
-    TeleportReceipt,
-)
-from shard.games.greed.world import NAME, WorldPlan
-from shard.games.isles.records import Post
+from protocol.greed import NAME
+from shard.games.greed.messages import Gift, GiftReceipt, Letter, Teleport, TeleportReceipt
+from shard.games.registry import all_plugins
 from store import accounts, orders, world
 from store.connections import BlockingConnection
 from store.errors import Refused, Unavailable
 from tessera import admin_log
+from tessera.admin.tiles import check_tile
 from tessera.admin.waiting import ANSWER_LIMIT_S, attempts
 from tessera.errors import CommandError
 
@@ -38,9 +30,7 @@ def find(connection: BlockingConnection, name: str) -> int:
 
 def teleport(connection: BlockingConnection, name: str, x: int, y: int) -> tuple[int, int]:
     """Move a mech, online or not, and return where it landed once that is saved."""
-    size = WorldPlan.decode(connection.call(world.read_game(NAME))).size
-    if not (0 <= x < size and 0 <= y < size):
-        raise CommandError(f"{x}, {y} is outside the world, whose coordinates run from 0 to {size - 1}")
+    check_tile(connection, x, y)
     account, patience = find(connection, name), attempts()
     admin_log.record(connection, "teleport", name=name, x=x, y=y)
     receipt = TeleportReceipt(outcome="missed")
@@ -89,8 +79,7 @@ def announce(connection: BlockingConnection, text: str) -> int:
     if not 0 < len(text) <= LONGEST_ANNOUNCEMENT or not text.isprintable():
         raise CommandError(f"an announcement is one line of 1 to {LONGEST_ANNOUNCEMENT} printable characters")
     connection.call(world.read_game(NAME))
-    line = f"Announcement: {text}"
-    bodies = {NAME: Announcement(text=line).encode(), isles.NAME: Post(type="info", text=line).encode()}
+    bodies = {game: plugin.announcement(f"Announcement: {text}") for game, plugin in all_plugins().items()}
     players = connection.call(orders.broadcast(bodies))
     admin_log.record(connection, "announce", text=text)
     return players
@@ -98,10 +87,7 @@ def announce(connection: BlockingConnection, text: str) -> int:
 
 def _set_mute(connection: BlockingConnection, name: str, until_s: int) -> None:
     account, number = find(connection, name), connection.call(orders.next_number())
-    bodies = {
-        NAME: Letter(mute=Mute(number=number, until_s=until_s)).encode(),
-        isles.NAME: Post(type="mute", number=number, time_s=until_s).encode(),
-    }
+    bodies = {game: plugin.mute(number, until_s) for game, plugin in all_plugins().items()}
     try:
         connection.call(orders.mute(account, until_s, bodies))
     except Refused:

@@ -4,18 +4,18 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from shard.errors import SetupError
 from shard.games.content_files import read_file
-from shard.games.greed.content import ContentError
 from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
 from shard.games.greed.content.succession import LAND_FILES, broken_promises
 from shard.games.greed.editions import STORED, content_of
+from shard.games.greed.opening import lay_out, read_plan
 from shard.games.greed.world import NAME, WorldPlan
-from store import content, world
+from store import content
 from store.connections import BlockingConnection
 from store.content import Edition, Follower
 from store.errors import Refused
 from tessera import admin_log
-from tessera.check import lay_out
 from tessera.errors import CommandError
 
 SWITCH_LIMIT_S = 30.0
@@ -34,13 +34,13 @@ class Reload:
 
 
 def reload_content(connection: BlockingConnection, folder: Path | None) -> Reload:
-    plan = WorldPlan.decode(connection.call(world.read_game(NAME)))
+    plan = read_plan(connection)
     if (old := connection.call(content.read_content(NAME))) is None:
         raise CommandError("this world has no content yet: its first shard will store some")
     try:
         new = _check(plan, old, folder)
         connection.call(content.replace_content(NAME, old, new))
-    except (ContentError, CommandError) as error:
+    except SetupError as error:
         admin_log.record(connection, "reload", folder=folder, refused=error)
         raise CommandError(f"nothing was reloaded: {error}") from None
     except Refused:

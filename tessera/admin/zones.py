@@ -2,20 +2,20 @@
 
 from typing import TypeVar
 
-from protocol import isles
-from shard.games.greed.world import NAME, WorldPlan
+from protocol.greed import NAME
 from shard.games.greed.zone_ids import corner_of, zone_at
-from store import steering, world
+from shard.games.registry import GAMES
+from store import steering
 from store.connections import BlockingConnection
 from store.errors import Refused
 from store.requests import Request
 from tessera import admin_log
+from tessera.admin.tiles import check_tile
 from tessera.admin.waiting import ANSWER_LIMIT_S, attempts
 from tessera.errors import CommandError
 
 T = TypeVar("T")
 
-GAMES = (NAME, isles.NAME)
 REFUSALS = {
     "unknown_shard": "no {kind} is called {shard!r}; 'tessera status' lists them",
     "no_peer": "{shard!r} has no peer of its game that could take its zones; start another shard first",
@@ -45,9 +45,7 @@ def undrain(connection: BlockingConnection, shard: str) -> None:
 def move_zone(connection: BlockingConnection, x: int, y: int, shard: str) -> tuple[int, int]:
     """Give the zone of a tile to a shard. Returns the zone's corner, once the shard has it."""
     _check_id(shard)
-    size = WorldPlan.decode(connection.call(world.read_game(NAME))).size
-    if not (0 <= x < size and 0 <= y < size):
-        raise CommandError(f"{x}, {y} is outside the world, whose coordinates run from 0 to {size - 1}")
+    check_tile(connection, x, y)
     request = steering.move_zone(NAME, zone_at(x, y), shard)
     _call(connection, request, shard, "shard of GREED")
     admin_log.record(connection, "move-zone", x=x, y=y, shard=shard)

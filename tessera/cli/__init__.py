@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from shard.errors import SetupError
 from store.errors import StoreError
 from tessera.cli import (
     admin,
@@ -45,7 +46,7 @@ def _describe_misuse(error: typer.TyperException) -> str:
 def main() -> None:
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tessera", standalone_mode=False))
-    except (CommandError, StoreError) as error:
+    except (CommandError, SetupError, StoreError) as error:
         message, code = str(error), 1
     except typer.TyperException as error:
         message, code = _describe_misuse(error), 2

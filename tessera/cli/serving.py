@@ -3,11 +3,12 @@
 import os
 import socket
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 import uvloop
 
+from shard.games.registry import MAIN_GAME, GameName
 from tessera import sockets
 from tessera.cli.options import (
     Config,
@@ -99,7 +100,7 @@ def shard(
     allow_weak_redis: Weak = None,
     config: Config = None,
     process_id: Id = None,
-    game: Annotated[Literal["greed", "isles"], typer.Option(help="The game that it runs")] = "greed",
+    game: Annotated[GameName, typer.Option(help="The game that it runs")] = MAIN_GAME,
 ) -> None:
     """Run one shard."""
     from tessera.servers.shard_process import run_shard

@@ -13,12 +13,12 @@ from prometheus_client.registry import Collector
 
 from protocol import greed, isles
 from shard.games.isles.records import StoredCard
+from shard.games.registry import GAMES
 from store import census, presence
 from store.accounts import DOOR
 from store.connections import BlockingConnection
 from store.errors import StoreError
 
-GAMES = (greed.NAME, isles.NAME)
 LEDGER_KINDS = ("units", "items", "credits")
 CARD_PAGES_PER_SCRAPE = 10
 
@@ -87,7 +87,9 @@ class WorldFigures(Collector):
     def _read_world(self) -> Iterator[Metric]:
         call = self._connection.call
         running = {each.id for each in call(presence.overview(greed.NAME)).processes if each.role == "shard"}
-        taken = {game: call(census.take_census(game, int(time.time()))) for game in GAMES}
+        taken: dict[str, census.Census] = {
+            game: call(census.take_census(game, int(time.time()))) for game in GAMES
+        }
         counts = {game: self._count(game, taken[game], running) for game in GAMES}
         for name, meaning in BY_GAME.items():
             yield _gauge(

@@ -10,10 +10,9 @@ from shard.games.greed.content import Content
 from shard.games.greed.land import Land
 from shard.games.greed.land.grid import CHUNK_SHAPE, Box
 from shard.games.greed.land.plan import CHUNK_SIDE, ZONE_SIDE
-from shard.games.greed.world import NAME, WorldPlan
-from store import world
+from shard.games.greed.opening import lay_out, read_plan, read_stored_content
+from shard.games.greed.world import WorldPlan
 from store.connections import BlockingConnection
-from tessera.check import lay_out, read_stored_content
 from tessera.picture import Picture
 
 SCALE = 0.5
@@ -29,7 +28,7 @@ class Backdrop:
 
     def draw(self, column: int, row: int) -> bytes | None:
         """A PNG, or None outside the world."""
-        plan = WorldPlan.decode(self._connection.call(world.read_game(NAME)))
+        plan = read_plan(self._connection)
         if max(column, row) * ZONE_SIDE >= plan.size:
             return None
         with self._turn:

@@ -7,11 +7,11 @@ from http import HTTPStatus
 from pathlib import Path
 
 from gateway.site import Reply, Site, refusal
-from protocol.greed import NAME
+from shard.errors import SetupError
+from shard.games.registry import MAIN_GAME
 from store import presence
 from store.connections import BlockingConnection
 from store.errors import StoreError
-from tessera.errors import CommandError
 from tessera.ops.http import ok
 from tessera.ops.land import Backdrop
 from tessera.ops.targets import list_targets
@@ -30,12 +30,14 @@ class Pages:
     def answer(self, path: str, headers: Mapping[str, str]) -> Reply:
         try:
             if path == "/targets":
-                return ok("application/json", list_targets(self._connection.call(presence.overview(NAME))))
+                return ok(
+                    "application/json", list_targets(self._connection.call(presence.overview(MAIN_GAME)))
+                )
             if path == "/state":
                 return ok("application/json", json.dumps(self._watch.look()).encode())
             if (zone := _LAND.fullmatch(path)) and (png := self._backdrop.draw(int(zone[1]), int(zone[2]))):
                 return ok("image/png", png)
-        except (StoreError, CommandError) as error:
+        except (StoreError, SetupError) as error:
             # Prometheus then keeps the targets that it has.
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         return self._site.get(path.encode(), headers)

@@ -14,7 +14,7 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, ProcessCollector
 
 from gateway.site import Reply
-from protocol.greed import NAME
+from shard.games.registry import MAIN_GAME
 from store import presence
 from store.connections import BlockingConnection
 from store.errors import StoreError
@@ -66,7 +66,9 @@ class Ops:
         with contextlib.suppress(StoreError):  # The file then keeps what was last known.
             self._connection.call(presence.announce(self._process))
             if self._targets_file is not None:
-                self._write(self._targets_file, list_targets(self._connection.call(presence.overview(NAME))))
+                self._write(
+                    self._targets_file, list_targets(self._connection.call(presence.overview(MAIN_GAME)))
+                )
 
     def _write(self, path: Path, targets: bytes) -> None:
         if targets == self._written:

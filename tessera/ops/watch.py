@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from protocol import greed, isles
+from protocol import greed
 from shard.games.greed.land.plan import ZONE_SIDE
 from shard.games.greed.world import WorldPlan
+from shard.games.registry import GAMES
 from store import census, presence, world
 from store.accounts import DOOR
 from store.connections import BlockingConnection
@@ -83,12 +84,12 @@ class Watch:
     def _read_store(self) -> _Stored:
         call = self._connection.call
         overview = call(presence.overview(greed.NAME))
-        taken = [call(census.take_census(game, 0)) for game in (greed.NAME, isles.NAME)]
+        taken = [call(census.take_census(game, 0)) for game in GAMES]
         return _Stored(
             WorldPlan.decode(call(world.read_game(greed.NAME))).size,
             overview.processes,
             [process for process in overview.vanished if process.role != presence.OPS],
-            taken[0].incarnations | taken[1].incarnations,
+            {number: shard for each in taken for number, shard in each.incarnations.items()},
             census.read_zones(self._connection, greed.NAME),
         )
 

@@ -8,7 +8,7 @@ import socket
 import sys
 from pathlib import Path
 
-from protocol.greed import NAME
+from shard.games.registry import GAMES, MAIN_GAME
 from store import presence
 from store.connections import BlockingConnection
 from store.errors import Unavailable
@@ -30,9 +30,9 @@ TESSERA = (sys.executable, "-m", "tessera")
 async def run_world(settings: Settings) -> None:
     # A mistake in it must make no world. For one that may exist the shards decide, as it has its own content.
     if settings.content and not (settings.redis or has_saved_files(settings.data)):
-        from tessera.check import read_content
+        from shard.games.greed.content import load_content
 
-        read_content(settings.content)
+        load_content(settings.content)
     with contextlib.ExitStack() as held:
         # The folder before the port: a second `up` of the same world should hear that it is running.
         lock = None if settings.redis else held.enter_context(lock_data_folder(settings.data))
@@ -59,10 +59,9 @@ async def _serve(
             spec = ChildSpec(name, [*TESSERA, *arguments, "--id", name], pass_fds, environment)
             await supervisor.start(spec, lambda pid: _has_announced(connection, name, pid))
 
-        for number in range(1, settings.shards + 1):
-            await start(f"shard-{number}", "shard")
-        for number in range(1, settings.isles_shards + 1):
-            await start(f"isles-{number}", "shard", "--game", "isles")
+        for game in GAMES:
+            for number in range(1, settings.shards_of(game) + 1):
+                await start(f"{'shard' if game == MAIN_GAME else game}-{number}", "shard", "--game", game)
         fd, web_fd = (each.fileno() for each in listening)
         for number in range(1, settings.gateways + 1):
             fds = "--listening-fd", str(fd), "--web-fd", str(web_fd)
@@ -86,7 +85,7 @@ async def _start_redis(settings: Settings, supervisor: Supervisor, lock: int) ->
 
 def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     try:
-        processes = connection.call(presence.overview(NAME)).processes
+        processes = connection.call(presence.overview(MAIN_GAME)).processes
     except Unavailable:
         return False
     return any((process.id, process.pid) == (name, pid) for process in processes)

@@ -11,16 +11,17 @@ from rich.table import Table
 from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.playtest import duels
 from loadtest.playtest.run import Playtest, Report
+from shard.games.greed.content import load_content
+from shard.games.greed.opening import lay_out, propose_plan
 from store.connections import BlockingConnection
 from store.redis_program import find_redis
 from store.snapshot import open_empty
-from tessera.check import lay_out, propose_plan, read_content
 from tessera.errors import CommandError
 from tessera.settings import Settings
 
 
 def playtest_greed(settings: Settings, doctrine: Doctrine, as_json: bool) -> None:
-    content = read_content(settings.content)
+    content = load_content(settings.content)
     plan = propose_plan(settings.model_copy(update={"seed": settings.seed or 0, "terrain": "wild"}))
     lay_out(plan, content)  # So that content that does not fit is reported in one line.
     program = find_redis(lambda message: print(message, file=sys.stderr))
@@ -35,7 +36,7 @@ def playtest_greed(settings: Settings, doctrine: Doctrine, as_json: bool) -> Non
 
 
 def playtest_duels(settings: Settings, as_json: bool) -> None:
-    results = duels.Duels(read_content(settings.content))
+    results = duels.Duels(load_content(settings.content))
     if as_json:
         print(json.dumps(results.as_json()))
         return

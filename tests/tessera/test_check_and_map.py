@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from shard.errors import SetupError
 from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.land.grid import Box
 from shard.games.greed.world import NAME, WorldPlan
@@ -73,7 +74,7 @@ def test_map_takes_a_running_world_s_seed_and_owners_from_its_redis(redis_server
     live, bare = (np.array(Image.open(tmp_path / f"{name}.png")) for name in ("live", "bare"))
     tinted = (live != bare).any(axis=2)
     assert (tinted[:256].mean().round(1), tinted[256:].mean().round(1)) == (1, 0)
-    with pytest.raises(CommandError, match="this world was made with 9"):
+    with pytest.raises(SetupError, match="this world was made with 9"):
         draw_map(Settings(redis=redis_server.url, seed=1), tmp_path / "live.png", None, None)
 
 
@@ -99,5 +100,5 @@ def test_each_owner_tints_its_zones_in_one_colour():
     ],
 )
 def test_an_impossible_map_says_why(tmp_path, name, size, area, scale, cause):
-    with pytest.raises(CommandError, match=cause):
+    with pytest.raises((CommandError, SetupError), match=cause):
         draw_map(Settings(seed=1, world_size=size), tmp_path / name, area, scale)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from core_ext.engine.engine import MAX_ZONES_ACROSS
 from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
+from shard.audit import Findings, check_locations, check_store
+from shard.audit import Problem as Problem
 from shard.game import Parts
-from shard.games.audit import Problem as Problem
-from shard.games.audit import check_locations, check_store
 from shard.games.greed import messages, recovery
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
@@ -45,10 +45,8 @@ class Holding(NamedTuple):
 
 
 @dataclass
-class Audit:
-    problems: list[Problem] = field(default_factory=list)
+class Audit(Findings):
     holdings: list[Holding] = field(default_factory=list)
-    counts: dict[str, int] = field(default_factory=dict)
 
 
 def audit(inventory: Inventory, plan: WorldPlan, content: Content) -> Audit:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from shard.games.audit import Problem, check_locations, check_store
+from shard.audit import Problem, check_locations, check_store
 from shard.games.isles.content import Content
 from shard.games.isles.records import Post
 from shard.games.isles.rooms import read_room

@@ -7,6 +7,7 @@ const POLL_MS = 500;
 const PATIENCE_MS = 10_000;
 const TONES = { running: "good", draining: "wary", silent: "wary", paused: "bad", dead: "bad" };
 const GAMES = { greed: "GREED", isles: "Isles" };
+const titleOf = (game) => GAMES[game] ?? game;
 const [CHART_WIDTH, CHART_HEIGHT] = [100, 30];
 const CHART_GAP_S = 5;
 const LATE_FOR_S = 5;
@@ -41,7 +42,7 @@ function showServer(row, server, state, topMs) {
   part("state").textContent = server.state;
   part("state").className = `state ${TONES[server.state]}`;
   const zones = Object.values(state.zones).filter((zone) => zone.owner === server.id).length;
-  const holds = [isOnMap ? counted(zones, "zone") : GAMES[server.game], counted(server.players, "player")];
+  const holds = [isOnMap ? counted(zones, "zone") : titleOf(server.game), counted(server.players, "player")];
   part("holds").textContent = holds.filter(Boolean).join(" · ");
 
   const nowMs = server.ticks.at(-1)[1];
@@ -89,7 +90,7 @@ function judge(state) {
   );
   const late = servers.filter((server) => isLate(server, state));
   const waiting = Object.values(state.zones).filter((zone) => !zone.is_served).length;
-  const jobOf = (server) => (server.game ? `${GAMES[server.game]} shard` : "gateway");
+  const jobOf = (server) => (server.game ? `${titleOf(server.game)} shard` : "gateway");
   const filled = servers.filter((server) => server.state !== "dead").map(jobOf);
   const absent = ["GREED shard", "gateway", ...dead.map(jobOf)].find((job) => !filled.includes(job));
 

@@ -6,6 +6,7 @@ import pytest
 
 from loadtest.simulation.couriers import SimulatedCourier
 from loadtest.simulation.timeline import Process
+from shard.games.registry import all_plugins
 from shard.sweeper import Expiry, Sweeper
 from store.asking import Store
 from tessera.admin import players, waiting
@@ -30,7 +31,7 @@ class Operator:
     def start_sweeper(self, guest_days=0, match_days=0):
         process = Process(self.world.timeline, "sweeper")
         store = Store(SimulatedCourier(self.world.servers._database, process), process)
-        Sweeper(process, store, Expiry(guest_days, match_days))
+        Sweeper(process, store, Expiry(guest_days, match_days), all_plugins().values())
 
 
 @pytest.fixture

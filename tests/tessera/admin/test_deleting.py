@@ -8,9 +8,10 @@ import pytest
 from protocol import isles
 from protocol.greed import Kind, Outcome
 from shard.games.isles.match import DELETED
-from shard.sweeper import DAY_S, EXPIRY_MS, FAREWELLS, SLACK_S
+from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
 from store import accounts, deletion
 from store.requests import KEY_PREFIX
+from tessera.admin.deleting import FAREWELLS
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 

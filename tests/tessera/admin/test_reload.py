@@ -6,13 +6,13 @@ import pytest
 
 from clients.python_bot import connect
 from shard.games.greed.content.loader import SHIPPED_FOLDER
+from shard.games.greed.opening import read_edition
 from shard.games.greed.world import NAME, WorldPlan
 from store import content, ownership, world
 from store.connections import BlockingConnection
 from tessera import admin_log, finding
 from tessera.admin import players, reload
 from tessera.audit import audit_world
-from tessera.check import read_edition
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tessera.status import read_status

@@ -1,6 +1,7 @@
 """What the audits of all games have in common."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from store.commits import Location
@@ -11,6 +12,13 @@ class Problem(NamedTuple):
     kind: str
     """One of "duplicate", "ledger", "overlap", "location", "id", "unreadable" and "set_aside"."""
     text: str
+
+
+@dataclass
+class Findings:
+    problems: list[Problem] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    """What was checked, by a plural noun that no other game uses."""
 
 
 def check_locations(

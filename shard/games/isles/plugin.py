@@ -1,0 +1,56 @@
+"""Isles of Drought, as the commands and the sweeper see it."""
+
+import secrets
+from typing import Any
+
+from protocol.isles import NAME, Outcome
+from shard.audit import Findings, Problem
+from shard.games.isles.records import MATCH_PREFIX, Post
+from shard.plugin import Opened, Opener, Plugin, StoredContent
+from store import world
+from store.connections import BlockingConnection
+from store.deletion import Farewell
+from store.inventory import Inventory
+
+
+class IslesPlugin(Plugin):
+    outcomes = Outcome
+    farewell = Farewell(
+        NAME,
+        has_ledger=False,
+        dismissal=Post(type="log_out").encode(),
+        news=Post(type="vacate").encode(),
+        card_prefix=MATCH_PREFIX,
+    )
+    # Its turns take minutes, so where it shares a core it can wait for GREED's ticks.
+    niceness = 10
+
+    def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:
+        from shard.games.isles.content import load_content
+        from shard.games.isles.game import Isles
+
+        content = load_content()
+
+        def make_game() -> Isles:
+            return Isles(content, settings.tick_ms, secrets.token_bytes, settings.hosted_matches_per_account)
+
+        return lambda connection: Opened(connection.call(world.open_game(NAME, b"{}")), make_game)
+
+    def audit(self, copy: BlockingConnection) -> Findings:
+        from shard.games.isles.audit import audit
+        from shard.games.isles.content import load_content
+
+        problems, counts = audit(Inventory(copy.client, NAME), load_content())
+        return Findings([Problem(kind, f"in Isles, {text}") for kind, text in problems], counts)
+
+    def announcement(self, text: str) -> bytes:
+        return Post(type="info", text=text).encode()
+
+    def mute(self, number: int, until_s: int) -> bytes:
+        return Post(type="mute", number=number, time_s=until_s).encode()
+
+    def expiry(self, before_s: int) -> bytes:
+        return Post(type="expire", time_s=before_s).encode()
+
+
+PLUGIN = IslesPlugin()

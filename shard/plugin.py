@@ -1,0 +1,56 @@
+"""All that the commands and the sweeper know of a game. The tick knows only `shard.game.Game`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from shard.audit import Findings
+from shard.game import Game, Rulebook
+from store.connections import BlockingConnection
+from store.content import Edition
+from store.deletion import Farewell
+
+
+class Opened(NamedTuple):
+    stored_settings: bytes
+    """What `store.world.open_game` returned."""
+    make_game: Callable[[], Game]
+    rulebook: Rulebook | None = None
+
+
+Opener = Callable[[BlockingConnection], Opened]
+StoredContent = Callable[[], Edition | None]
+
+
+class Plugin(ABC):
+    """Every shard and most commands import every plugin, so import the game's rules only where needed."""
+
+    outcomes: type[IntEnum]
+    """Of its commands. The metrics name refusals by these."""
+    farewell: Farewell
+    niceness = 0
+    """How far its shards lower their priority."""
+
+    @abstractmethod
+    def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:
+        """Check what a shard was given, before anything is stored. Raises SetupError.
+
+        `settings` has every setting as an attribute. `stored_content` gives None if no world has any.
+        """
+
+    @abstractmethod
+    def audit(self, copy: BlockingConnection) -> Findings:
+        """Check a Redis that nobody writes to, and in which this game may never have run."""
+
+    @abstractmethod
+    def announcement(self, text: str) -> bytes:
+        """A message's body, which shows a line to all who are in its zone."""
+
+    @abstractmethod
+    def mute(self, number: int, until_s: int) -> bytes:
+        """A message's body, for one player. The highest number counts, and a time of 0 unmutes."""
+
+    def expiry(self, before_s: int) -> bytes | None:
+        """A message's body, for a zone whose card has been idle since then. None if there are no cards."""
+        return None
