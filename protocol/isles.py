@@ -10,6 +10,8 @@ from typing import Annotated, Literal, get_args
 import msgpack
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from protocol.words import FROM_SERVER, MAY_GROW
+
 NAME = "isles"
 REQUEST = 1
 QUEUED_COMMANDS = 6
@@ -56,11 +58,11 @@ class Asked(BaseModel):
 
 class Settings(Asked):
     seats: int = Field(default=2, ge=MIN_SEATS, le=MAX_SEATS)
-    size: Literal["small", "medium", "large"] = "medium"
+    size: Annotated[Literal["small", "medium", "large"], MAY_GROW] = "medium"
     seed: Number | None = None
     """Left out, the server picks one and keeps it secret."""
-    height: Literal["low", "medium", "high", "random"] = "random"
-    resources: Literal["low", "medium", "high"] = "medium"
+    height: Annotated[Literal["low", "medium", "high", "random"], MAY_GROW] = "random"
+    resources: Annotated[Literal["low", "medium", "high"], MAY_GROW] = "medium"
     recruit_delay: int = Field(default=2, ge=1, le=10)
     undead: bool = True
     fog: bool = True
@@ -73,10 +75,13 @@ class Settings(Asked):
     """Whether the lobby shows it to everyone. Otherwise it takes the link."""
 
 
+OrderKind = Literal["move", "merge", "heal", "explore", "power", "recruit", "upgrade", "harvest", "spell"]
+
+
 class Order(Asked):
     """Castles go by their region's id."""
 
-    kind: Literal["move", "merge", "heal", "explore", "power", "recruit", "upgrade", "harvest", "spell"]
+    kind: Annotated[OrderKind, MAY_GROW]
     army: Number | None = None
     """Who acts, in the first five kinds."""
     castle: Number | None = None
@@ -176,7 +181,7 @@ class Tile(Shown):
     r: int
     height: int
     """From 1 to 5. A tile that has fallen is not listed."""
-    feature: Literal["mine", "ruins", "blue", "green", "white", "red"] | None = None
+    feature: Annotated[Literal["mine", "ruins", "blue", "green", "white", "red"], MAY_GROW] | None = None
     """A colour is a mana rift."""
 
 
@@ -198,10 +203,10 @@ class Region(Shown):
     q: int
     r: int
     in_sight: bool
-    land: Literal["grass", "forest", "snow", "lava", "waste"]
+    land: Annotated[Literal["grass", "forest", "snow", "lava", "waste"], MAY_GROW]
     tiles: list[Tile]
     """Those around the castle. Its own hex, at q and r, is not listed and never falls."""
-    node: Literal["castle", "tomb", "empty"]
+    node: Annotated[Literal["castle", "tomb", "empty"], MAY_GROW]
     race: str | None
     owner: int | None
     level: int
@@ -277,11 +282,14 @@ class Battle(Shown):
     exchanges: int
 
 
+HappeningKind = Literal[
+    "income", "harvest", "crumble", "spell", "power", "recruit", "upgrade", "explore", "artifact",
+    "level", "battle", "capture", "undead", "season", "defeat", "failed",
+]  # fmt: skip
+
+
 class Happening(Shown):
-    kind: Literal[
-        "income", "harvest", "crumble", "spell", "power", "recruit", "upgrade", "explore", "artifact",
-        "level", "battle", "capture", "undead", "season", "defeat", "failed",
-    ]  # fmt: skip
+    kind: Annotated[HappeningKind, MAY_GROW]
     text: str
     """A seat is written as {0} to {7}, for the client to put its name in."""
     region: int | None = None
@@ -472,7 +480,7 @@ def decode_notice(payload: bytes) -> Notice | None:
     if not isinstance(entries, dict) or not isinstance(entries.get("type"), str):
         raise ValueError("a notice is a map with a type")
     kind = _NOTICES.get(entries["type"])
-    return kind.model_validate(entries, extra="ignore") if kind else None
+    return kind.model_validate(entries, extra="ignore", context=FROM_SERVER) if kind else None
 
 
 # The catalog
@@ -498,7 +506,7 @@ class SpellEntry(Shown):
     key: str
     name: str
     sphere: Sphere
-    on: Literal["castle", "army"]
+    on: Annotated[Literal["castle", "army"], MAY_GROW]
     text: str
     mana: int
     cooldown: int

@@ -4,12 +4,13 @@ A key that has its default value is left out.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import msgpack
 from pydantic import TypeAdapter
 
 from protocol.greed import Kind
+from protocol.words import FROM_SERVER, MAY_GROW
 
 
 @dataclass(slots=True)
@@ -98,7 +99,7 @@ class QuestLog:
 
 @dataclass(frozen=True)
 class Chat:
-    channel: Literal["local", "party", "private"]
+    channel: Annotated[Literal["local", "party", "private"], MAY_GROW]
     name: str
     text: str
     to: str | None = None
@@ -212,4 +213,4 @@ def decode_notice(payload: bytes) -> Notice | None:
     if not isinstance(entries, dict) or not isinstance(entries.get("type"), str):
         raise ValueError("a notice is a map with a type")
     adapter = _ADAPTERS.get(entries["type"])
-    return adapter.validate_python(entries) if adapter else None
+    return adapter.validate_python(entries, context=FROM_SERVER) if adapter else None

@@ -1,12 +1,17 @@
-"""The Tessera client SDK. `connect` is for asyncio; `ClientCore` does no I/O, and suits any other loop."""
+"""The Tessera client SDK. `connect` is for asyncio; `ClientCore` does no I/O, and suits any other loop.
 
+What `__all__` lists here, in `notices` and in `isles` is public. The other modules are private.
+"""
+
+from clients.python_bot import notices
+from clients.python_bot.actions import DirectionName
 from clients.python_bot.behaviours import barter, fight, quest, shop, wander
 from clients.python_bot.client import Bot, connect
 from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import AccountRefused, Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.pilots.pilot import Pilot, Quester
+from clients.python_bot.session import AccountChange
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
-from protocol import notices
 from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.notices import Thing
@@ -15,9 +20,11 @@ __all__ = [
     "MAX_CHAT_CHARACTERS",
     "MAX_NAME_CHARACTERS",
     "REASONS",
+    "AccountChange",
     "AccountRefused",
     "Bot",
     "ClientCore",
+    "DirectionName",
     "Disconnected",
     "Entity",
     "EventKind",

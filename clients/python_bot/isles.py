@@ -13,23 +13,72 @@ from clients.python_bot.errors import Refused
 from clients.python_bot.link import Link
 from clients.python_bot.session import SessionCore, Turn
 from protocol import isles, view
-from protocol.isles import Order, Outcome, Settings
+from protocol.isles import (
+    Board,
+    Catalog,
+    Give,
+    Host,
+    Lobby,
+    Match,
+    Offer,
+    Open,
+    Order,
+    Outcome,
+    Plan,
+    Ready,
+    Request,
+    Resign,
+    Say,
+    SetComputer,
+    Settings,
+    Sit,
+    Start,
+    Undo,
+    Vote,
+)
 from protocol.limits import COMMAND_WINDOW, FIRST_REFUSAL
+from protocol.words import FROM_SERVER
 
-__all__ = ["IslesBot", "IslesCore", "IslesView", "Order", "Outcome", "Settings", "connect"]
+__all__ = [
+    "Board",
+    "Catalog",
+    "Give",
+    "Host",
+    "IslesBot",
+    "IslesCore",
+    "IslesView",
+    "Lobby",
+    "Match",
+    "Offer",
+    "Open",
+    "Order",
+    "Outcome",
+    "Plan",
+    "Ready",
+    "Request",
+    "Resign",
+    "Say",
+    "SetComputer",
+    "Settings",
+    "Sit",
+    "Start",
+    "Undo",
+    "Vote",
+    "connect",
+]
 
 
 @dataclass
 class IslesView:
     """In the lobby there is no `match`, and until you play in one that has started, no `board` or `plan`."""
 
-    catalog: isles.Catalog | None = None
-    lobby: isles.Lobby | None = None
+    catalog: Catalog | None = None
+    lobby: Lobby | None = None
     message: str | None = None
     """Why you were sent back to the lobby."""
-    match: isles.Match | None = None
-    board: isles.Board | None = None
-    plan: isles.Plan | None = None
+    match: Match | None = None
+    board: Board | None = None
+    plan: Plan | None = None
     chat: deque[isles.Line] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
     info: deque[str] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
     """The latest lines from the operators."""
@@ -51,7 +100,7 @@ class IslesCore(SessionCore):
         self.view = IslesView()
         self._reasons: deque[tuple[int, str]] = deque(maxlen=COMMAND_WINDOW)
 
-    def request(self, request: isles.Request) -> Turn:
+    def request(self, request: Request) -> Turn:
         return self._submit(isles.REQUEST, text=isles.encode(request))
 
     def reason_for(self, turn: Turn) -> str:
@@ -60,7 +109,7 @@ class IslesCore(SessionCore):
         return known or getattr(turn.outcome, "name", f"code {turn.outcome}").lower().replace("_", " ")
 
     def _take_catalog(self, payload: bytes) -> int:
-        self.view.catalog = isles.Catalog.model_validate(msgpack.unpackb(payload))
+        self.view.catalog = Catalog.model_validate(msgpack.unpackb(payload), context=FROM_SERVER)
         return self.view.catalog.queued_commands
 
     def _start_snapshot(self) -> None:
@@ -79,7 +128,7 @@ class IslesCore(SessionCore):
 
     def _heed(self, notice: isles.Notice | None) -> None:
         match notice:
-            case isles.Board() | isles.Plan() | isles.Match() | isles.Lobby():
+            case Board() | Plan() | Match() | Lobby():
                 setattr(self.view, notice.type, notice)
             case isles.Chat():
                 self.view.chat += notice.lines
@@ -112,49 +161,49 @@ class IslesBot(Link[IslesCore]):
 
     async def host(self, title: str, race: str, settings: Settings | None = None) -> str:
         """Create a match, sit in it, and return its id."""
-        await self._ask(isles.Host(title=title, race=race, settings=settings or Settings()))
+        await self._ask(Host(title=title, race=race, settings=settings or Settings()))
         return self._open_match().id
 
     async def open(self, match_id: str | None) -> None:
         """Go to a match, or with None to the lobby."""
-        await self._ask(isles.Open(match=match_id))
+        await self._ask(Open(match=match_id))
         if match_id is not None:
             self._open_match()
 
     async def sit(self, race: str) -> None:
-        await self._ask(isles.Sit(race=race))
+        await self._ask(Sit(race=race))
 
     async def set_computer(self, seat: int, race: str | None = None, *, seated: bool = True) -> None:
-        await self._ask(isles.SetComputer(seat=seat, race=race, seated=seated))
+        await self._ask(SetComputer(seat=seat, race=race, seated=seated))
 
     async def start(self) -> None:
-        await self._ask(isles.Start())
+        await self._ask(Start())
 
     async def order(self, order: Order) -> None:
         """Give an order, such as one of `view.plan.offers`, for the turn that the view shows."""
-        await self._ask(isles.Give(turn=self._open_match().turn, order=order))
+        await self._ask(Give(turn=self._open_match().turn, order=order))
 
     async def undo(self, order: Order) -> None:
-        await self._ask(isles.Undo(turn=self._open_match().turn, order=order))
+        await self._ask(Undo(turn=self._open_match().turn, order=order))
 
     async def ready(self, ready: bool = True) -> None:
-        await self._ask(isles.Ready(turn=self._open_match().turn, ready=ready))
+        await self._ask(Ready(turn=self._open_match().turn, ready=ready))
 
     async def vote(self, turn_s: int | None) -> None:
-        await self._ask(isles.Vote(turn_s=turn_s))
+        await self._ask(Vote(turn_s=turn_s))
 
     async def say(self, text: str) -> None:
-        await self._ask(isles.Say(text=text))
+        await self._ask(Say(text=text))
 
     async def resign(self) -> None:
-        await self._ask(isles.Resign())
+        await self._ask(Resign())
 
-    def _open_match(self) -> isles.Match:
+    def _open_match(self) -> Match:
         if self.view.match is None:
             raise Refused(Outcome.ILLEGAL, self.view.message or "Open a match first.")
         return self.view.match
 
-    async def _ask(self, request: isles.Request) -> None:
+    async def _ask(self, request: Request) -> None:
         turn = self._core.request(request)
         if (outcome := await self._confirmation(turn)) >= FIRST_REFUSAL:
             raise Refused(outcome, self._core.reason_for(turn))

@@ -44,6 +44,11 @@ class Link(Generic[Core]):
         self._running = self._loop.create_task(self._run())
 
     @property
+    def name(self) -> str:
+        """The player's name, as others see it."""
+        return self._core.name or ""
+
+    @property
     def token(self) -> str:
         """Keep this to come back as the same player. It is a guest's only key."""
         return self._core.token or ""

@@ -47,9 +47,9 @@ class Turn:
 class AccountChange:
     """One request about the account. Its `answer` is None until there is one."""
 
-    request: AccountRequest
+    _request: AccountRequest
     answer: AccountAnswer | None = None
-    is_sent: bool = False
+    _is_sent: bool = False
 
 
 def _check_password(password: str | None) -> None:
@@ -167,10 +167,10 @@ class SessionCore(ABC):
         self.attached = False
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
         self._outgoing.clear()
-        if self._changes and self._changes[0].is_sent:
+        if self._changes and self._changes[0]._is_sent:
             # Not sent again: had it been applied, its old password would now count as a wrong one.
             change = self._changes.popleft()
-            change.answer = AccountAnswer(change.request.number, CUT_OFF, "the connection was lost")
+            change.answer = AccountAnswer(change._request.number, CUT_OFF, "the connection was lost")
 
     def is_silent(self, now: float) -> bool:
         """Whether the server has been quiet for so long that the connection should be replaced."""
@@ -186,9 +186,9 @@ class SessionCore(ABC):
             self._outgoing += session.command(
                 self._confirmed + self._sent, turn.verb, *turn.arguments, text=turn.text
             )
-        if self._changes and self.attached and not self._changes[0].is_sent:
-            self._changes[0].is_sent = True
-            self._outgoing += self._changes[0].request.encode()
+        if self._changes and self.attached and not self._changes[0]._is_sent:
+            self._changes[0]._is_sent = True
+            self._outgoing += self._changes[0]._request.encode()
         if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
             self._outgoing += frame(ClientFrame.KEEPALIVE)
         data = bytes(self._outgoing)
@@ -242,11 +242,11 @@ class SessionCore(ABC):
                     self._end(self.last_error.code, self.last_error.message)
 
     def _settle_change(self, answer: AccountAnswer) -> None:
-        if not self._changes or self._changes[0].request.number != answer.number:
+        if not self._changes or self._changes[0]._request.number != answer.number:
             raise ProtocolError(f"account request {answer.number} was answered out of turn")
         change = self._changes.popleft()
         change.answer = answer
-        if change.request.action == "set_password" and answer.code == AccountAnswer.DONE:
+        if change._request.action == "set_password" and answer.code == AccountAnswer.DONE:
             self.is_guest = False
 
     def _apply(self, reader: Reader, settled: list[Turn]) -> None:

@@ -72,7 +72,8 @@ class Entity:
     army_cap: int = 0
 
 
-class Posting(NamedTuple):
+@dataclass(slots=True)
+class Posting:
     """One of your deployed units, and roughly where it is. It may be out of view."""
 
     id: int
@@ -83,7 +84,8 @@ class Posting(NamedTuple):
     y: int
 
 
-class Tile(NamedTuple):
+@dataclass(slots=True)
+class Tile:
     key: str
     height: int
     surface: str

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import pytest
 
+from clients.python_bot import Posting
 from protocol.greed import FIELDS, EventKind, Kind, unpack_place
 from protocol.limits import PACE_MS, SHORT_STEP_HANDLES, URGENT_RADIUS, VIEW_RADIUS
 from protocol.notices import Thing
@@ -48,7 +49,7 @@ def true_hold(mech):
     for held in mech["hold"]:
         if held["kind"] == Kind.TAG:
             place = unpack_place(held["post"])
-            army.append((held["id"], held["base"], held.get("turret"), held["level"], *place))
+            army.append(Posting(held["id"], held["base"], held.get("turret"), held["level"], *place))
             continue
         thing = Thing(**{name: value for name, value in held.items() if name in Thing.__slots__})
         levels[held["depth"]].append(thing)
@@ -59,7 +60,8 @@ def true_hold(mech):
 
 def assert_sees_the_terrain(arena, player):
     for place, tile in arena.tiles_around(player.view.me.x, player.view.me.y).items():
-        assert player.view.tile(*place)[:2] == tile
+        seen = player.view.tile(*place)
+        assert (seen.key, seen.height) == tile
 
 
 def assert_sees_the_truth(arena, name):

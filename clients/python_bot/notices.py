@@ -1,0 +1,43 @@
+"""What `bot.notices` holds, and the parts that those are made of."""
+
+from protocol.notices import (
+    Chat,
+    Dialogue,
+    Forecast,
+    Ignored,
+    Info,
+    Inspection,
+    Invitation,
+    Leaderboard,
+    Notice,
+    Offer,
+    Party,
+    QuestLog,
+    Shop,
+    Standing,
+    Task,
+    Thing,
+    Trade,
+    Ware,
+)
+
+__all__ = [
+    "Chat",
+    "Dialogue",
+    "Forecast",
+    "Ignored",
+    "Info",
+    "Inspection",
+    "Invitation",
+    "Leaderboard",
+    "Notice",
+    "Offer",
+    "Party",
+    "QuestLog",
+    "Shop",
+    "Standing",
+    "Task",
+    "Thing",
+    "Trade",
+    "Ware",
+]
