@@ -5,7 +5,7 @@ from collections import defaultdict
 from shard.audit import Problem, check_locations, check_store
 from shard.games.isles.content import Content
 from shard.games.isles.records import Post
-from shard.games.isles.rooms import read_room
+from shard.games.isles.rooms import check_format, read_room
 from store.commits import Message
 from store.inventory import Inventory
 
@@ -13,7 +13,8 @@ from store.inventory import Inventory
 def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[str, int]]:
     problems, matches, locations = [], 0, inventory.locations()
     found: defaultdict[int, list[tuple[str, bool]]] = defaultdict(list)
-    for zone, _, parts in inventory.zones():
+    for zone, saved, parts in inventory.zones():
+        check_format(zone, saved.head)
         room, damage = read_room(content, zone, parts)
         problems += [
             Problem("unreadable", f"{item.what} of zone {zone} cannot be read: {item.reason}")

@@ -20,7 +20,7 @@ from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.lobby import Lobby, post_card
 from shard.games.isles.match import Match, check_newcomer, check_text, illegal
 from shard.games.isles.records import GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
-from shard.games.isles.rooms import Room, read_room
+from shard.games.isles.rooms import Room, check_format, read_room
 from shard.games.isles.seating import Refusal
 from shard.games.isles.viewers import Viewer
 from shard.games.isles.word import Word
@@ -86,6 +86,7 @@ class Isles:
         return PARTS
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
+        check_format(zone, saved.head)
         room, damage = read_room(self._content, zone, parts)
         self.rooms[zone] = room
         self._stirred[zone] = None

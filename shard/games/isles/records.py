@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 from protocol.isles import Card, Host, Line, Order, Settings, State
 from store.orders import FOR_EVER_S
 
+# The head of every zone.
 FORMAT = b"\x01"
 # The parts of a zone.
 GUESTS, TABLE, CHAT, WORLD = PARTS = range(4)

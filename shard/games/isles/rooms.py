@@ -22,6 +22,7 @@ from shard.games.isles.records import (
 )
 from shard.games.isles.seating import card_of
 from store.commits import Checkpoint, SetAside
+from store.errors import StoreError
 
 T = TypeVar("T")
 
@@ -59,6 +60,14 @@ def _records_of(match: Match | None) -> "dict[int, Guests | Table | ChatLog | ru
 
 def members_of(match: Match | None) -> set[int]:
     return {chair.account for chair in match.table.chairs if chair.account} if match else set()
+
+
+def check_format(zone: str, head: bytes | None) -> None:
+    """A later release's match is no damage, so it must not be set aside."""
+    if head and len(head) == len(FORMAT) and head > FORMAT:
+        raise StoreError(
+            f"this world's zone {zone} is stored in format {head[0]}, and this release reads {FORMAT[0]}"
+        )
 
 
 def read_room(content: Content, zone: str, parts: Parts) -> tuple[Room, list[SetAside]]:

@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 from protocol.isles import Ending, Goods, Happening, Settings, Sphere
 from shard.games.isles.content.schema import Content, Land, Perks
 
-FORMAT = 1
 # The sides that are not seats.
 NEUTRAL, UNDEAD = -1, -2
 # What an army covers in a turn at normal speed. A bridge is a whole number of these long.
@@ -120,15 +119,13 @@ class World:
 
     def encode(self) -> bytes:
         body = msgpack.packb(_WORLD.dump_python(self, exclude_defaults=True))
-        return msgpack.packb([FORMAT, zlib.crc32(body), body])
+        return msgpack.packb([zlib.crc32(body), body])
 
     @staticmethod
     def decode(data: bytes, content: Content) -> "World":
         """Raises ValueError if it is damaged, or names content that does not exist."""
         match msgpack.unpackb(data):
-            case [int(number), *_] if number != FORMAT:
-                raise ValueError(f"the match was saved in format {number}, and this server reads {FORMAT}")
-            case [int(), int(checksum), bytes(body)] if zlib.crc32(body) == checksum:
+            case [int(checksum), bytes(body)] if zlib.crc32(body) == checksum:
                 world = _WORLD.validate_python(msgpack.unpackb(body, strict_map_key=False))
             case _:
                 raise ValueError("the saved match is damaged")

@@ -150,9 +150,7 @@ def test_a_damaged_save_is_refused():
             World.decode(damaged, CONTENT)
 
 
-def test_a_save_of_another_format_or_with_unknown_content_is_refused():
-    with pytest.raises(ValueError, match="format 99"):
-        World.decode(msgpack.packb([99, 0, b""]), CONTENT)
+def test_a_save_with_unknown_content_is_refused():
     scene = Scene()
     scene.army(0, 0, "gnome", artifacts=("spoon",))
     with pytest.raises(ValueError, match="unknown content: gnome, spoon"):
