@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from store.local import LocalRedis
 
@@ -37,14 +36,7 @@ def keep_world(data: Path) -> None:
             up.wait(STOP_LIMIT_S)
         up.kill()
         up.wait()
-        _remove_shortcut(data)
-
-
-def _remove_shortcut(data: Path) -> None:
-    """Redis's socket is reached through a link elsewhere when the folder's path is long."""
-    socket_folder = Path(unquote(urlsplit(LocalRedis(data).url).path)).parent
-    if socket_folder.is_symlink():
-        socket_folder.unlink()
+        LocalRedis(data).remove_shortcut()
 
 
 if __name__ == "__main__":

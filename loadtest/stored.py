@@ -26,13 +26,13 @@ class Stored:
 
 
 def read_stored(redis_url: str) -> Stored:
-    with contextlib.closing(BlockingConnection(redis_url)) as live:
-        # Redis would wait 5 s for other replicas to share the dump with.
-        live.client.config_set("repl-diskless-sync-delay", 0)
-        with open_snapshot(live.client, find_redis(lambda _: None)) as copy:
-            inventory = Inventory(copy.client, NAME)
-            found = audit(inventory, WorldPlan.decode(copy.call(world.read_game(NAME))), load_content())
-            ledger = inventory.ledger()
+    with (
+        contextlib.closing(BlockingConnection(redis_url)) as live,
+        open_snapshot(live.client, find_redis(lambda _: None)) as copy,
+    ):
+        inventory = Inventory(copy.client, NAME)
+        found = audit(inventory, WorldPlan.decode(copy.call(world.read_game(NAME))), load_content())
+        ledger = inventory.ledger()
     return Stored(
         {holding.entity["id"]: holding.entity for holding in found.holdings},
         found.problems,

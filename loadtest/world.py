@@ -50,7 +50,7 @@ class World:
         try:
             done = subprocess.run(
                 [*keeper.TESSERA, *arguments, "--data", str(self.data)],
-                env=_environment({}),
+                env=environment_of({}),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
@@ -80,7 +80,7 @@ def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) 
         tempfile.TemporaryFile("a+b") as log,
         subprocess.Popen(
             [sys.executable, "-m", keeper.__name__, *([] if core is None else [str(core)])],
-            env=_environment({"isles_shards": 0, **settings}),
+            env=environment_of({"isles_shards": 0, **settings}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -98,8 +98,8 @@ def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) 
             process.wait()
 
 
-def _environment(settings: Mapping[str, object]) -> dict[str, str]:
-    # An inherited TESSERA_REDIS would fill somebody's real world with guests.
+def environment_of(settings: Mapping[str, object]) -> dict[str, str]:
+    """These settings alone: an inherited TESSERA_REDIS would fill somebody's real world with guests."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(VARIABLE_PREFIX)}
     return inherited | {VARIABLE_PREFIX + key.upper(): str(value) for key, value in settings.items()}
 

@@ -4,8 +4,7 @@ import hashlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from protocol.names import key_of_name as key_of_name
-from protocol.names import look_of_name
+from protocol.names import key_of_name, look_of_name
 from store.ownership import Fence
 from store.requests import Request, ignore, request
 
@@ -133,16 +132,6 @@ def find(name: str) -> Request[int]:
 def evict(account: int, code: str, message: str) -> Request[None]:
     """End the account's logins in every game with this error. They cannot be resumed; a new one works."""
     return request("moderate", ignore, action="evict", account=str(account), code=str(code), message=message)
-
-
-def close(account: int) -> Request[None]:
-    """Evict the account, and refuse all its logins from now on."""
-    return request("moderate", ignore, action="close", account=str(account))
-
-
-def erase(account: int) -> Request[None]:
-    """Remove a closed account's own keys, which frees its name."""
-    return request("moderate", ignore, action="erase", account=str(account))
 
 
 def read_evictions(after: Evictions) -> Request[Evictions]:

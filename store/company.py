@@ -5,7 +5,7 @@ A `body` is posted to each player concerned who is online.
 
 from typing import Any, NamedTuple
 
-from store.accounts import key_of_name
+from protocol.names import key_of_name
 from store.requests import Request, ignore, request
 
 INVITATION_MS = 300_000

@@ -41,13 +41,22 @@ class LocalRedis:
         self._log = self._folder / "redis.log"
 
     @property
-    def url(self) -> str:
+    def socket(self) -> Path:
         """Where clients connect, whether or not the server is running."""
-        socket = str(self._folder / SOCKET_NAME)
+        socket = self._folder / SOCKET_NAME
         # Bytes that are not UTF-8 count as unprintable, and redis-py would mangle them.
-        if not socket.isprintable() or len(os.fsencode(socket)) > MAX_SOCKET_PATH_BYTES:
-            socket = str(_shortcut_to(self._folder) / SOCKET_NAME)
-        return f"unix://{quote(socket)}"
+        if not str(socket).isprintable() or len(os.fsencode(socket)) > MAX_SOCKET_PATH_BYTES:
+            return _shortcut_to(self._folder) / SOCKET_NAME
+        return socket
+
+    @property
+    def url(self) -> str:
+        return f"unix://{quote(str(self.socket))}"
+
+    def remove_shortcut(self) -> None:
+        """For a folder that is being thrown away: a long path has a link to it elsewhere."""
+        if (folder := self.socket.parent).is_symlink():
+            folder.unlink()
 
     def prepare_folder(self) -> None:
         try:
@@ -74,6 +83,7 @@ class LocalRedis:
             # A busy world writes its own size in seconds, and each rewrite costs CPU and stalls the disk.
             "auto-aof-rewrite-percentage": "300",
             "auto-aof-rewrite-min-size": "128mb",
+            "repl-diskless-sync-delay": "0",  # or each audit and backup would wait 5 s for other replicas
             **DURABLE_SETTINGS,
         }
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, Self
 
 import redis
 
 from protocol.names import key_of_name
+from store.dates import describe_term
 from store.errors import Unavailable
 from store.requests import KEY_PREFIX, Request, ignore, request
 
@@ -25,9 +25,7 @@ class Ban:
         return cls(int(ends) or None, reason.decode())
 
     def describe(self) -> str:
-        term = "until further notice"
-        if self.ends_s is not None:
-            term = datetime.fromtimestamp(self.ends_s, UTC).strftime("until %Y-%m-%d %H:%M UTC")
+        term = describe_term(self.ends_s)
         return f"banned {term}: {self.reason}" if self.reason else f"banned {term}"
 
     def tell_player(self) -> str:
@@ -118,3 +116,12 @@ def reset_password(account: int, password_hash: str) -> Request[None]:
         code="revoked",
         message="an operator has reset this account's password; log in with the new one",
     )
+
+
+def log_action(entry: str, kept: int) -> Request[None]:
+    return request("log_action", ignore, entry=entry, kept=kept)
+
+
+def read_actions(count: int) -> Request[list[bytes]]:
+    """The latest, oldest first."""
+    return request("read_actions", list, count=count)

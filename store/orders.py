@@ -1,9 +1,9 @@
 """An operator's orders for players, which travel through the inboxes. `bodies` has one for each game."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 
 from store.accounts import DOOR
+from store.dates import describe_term
 from store.requests import Request, ignore, request
 
 FOR_EVER_S = 2**37  # Every earlier time can be written as a date.
@@ -12,9 +12,7 @@ POSTED_MS = 600_000
 
 
 def describe_mute(until_s: int) -> str:
-    if until_s >= FOR_EVER_S:
-        return "until further notice"
-    return datetime.fromtimestamp(until_s, UTC).strftime("until %Y-%m-%d %H:%M UTC")
+    return describe_term(None if until_s >= FOR_EVER_S else until_s)
 
 
 def tell_of_mute(until_s: int, now_s: int) -> str:

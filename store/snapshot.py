@@ -15,7 +15,6 @@ from collections.abc import Iterator
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import unquote, urlsplit
 
 import redis
 
@@ -165,7 +164,7 @@ class _Scratch:
 
     def __enter__(self) -> "_Scratch":
         # Under a long path, this is a link that lies elsewhere.
-        socket_folder = Path(unquote(urlsplit(self._local.url).path)).parent
+        socket_folder = self._local.socket.parent
         self._guard = subprocess.Popen(
             ["/bin/sh", "-c", _GUARD, "sh", socket_folder, self._root],
             stdin=subprocess.PIPE,

@@ -5,11 +5,11 @@ import json
 import os
 import socket
 import time
-from datetime import UTC, datetime
 from typing import Any
 
+from store import moderation
 from store.connections import BlockingConnection
-from store.requests import ignore, request
+from store.dates import describe_time
 
 ENTRIES_KEPT = 10_000
 LONGEST_DETAIL = 500
@@ -25,22 +25,18 @@ def record(connection: BlockingConnection, verb: str, **details: object) -> None
         "verb": verb,
         "details": {name: _storable(name, value) for name, value in details.items() if value is not None},
     }
-    connection.call(request("log_action", ignore, entry=json.dumps(entry), kept=ENTRIES_KEPT))
+    connection.call(moderation.log_action(json.dumps(entry), ENTRIES_KEPT))
 
 
 def read(connection: BlockingConnection, count: int) -> list[dict[str, Any]]:
     """The latest, oldest first."""
-    return [json.loads(entry) for entry in connection.call(request("read_actions", list, count=count))]
+    return [json.loads(entry) for entry in connection.call(moderation.read_actions(count))]
 
 
 def describe(entry: dict[str, Any]) -> str:
     """Details are quoted, so a player's name or text cannot steer a terminal."""
     details = "".join(f" {name}={value!r}" for name, value in entry["details"].items())
     return f"{describe_time(entry['at'])}  {entry['user']}@{entry['host']}  {entry['verb']}{details}"
-
-
-def describe_time(unix_s: int) -> str:
-    return datetime.fromtimestamp(unix_s, UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
 def _storable(name: str, value: object) -> object:

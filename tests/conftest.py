@@ -1,7 +1,9 @@
+import contextlib
 import signal
 
 import pytest
 
+from store.connections import BlockingConnection
 from tests.support.redis_server import RedisServer
 from tests.support.world import World
 
@@ -20,12 +22,25 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def redis_server(tmp_path_factory):
     """A started Redis of this test's own."""
-    server = RedisServer(tmp_path_factory.mktemp("world"))
-    try:
-        server.start()
+    with RedisServer(tmp_path_factory.mktemp("world")) as server:
         yield server
-    finally:
-        server.kill()
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    """A Redis that saves nothing, for tests that empty it first and never stop it."""
+    with RedisServer(tmp_path_factory.mktemp("shared-redis")) as server:
+        with server.client() as client:
+            client.config_set("appendonly", "no")
+        yield server
+
+
+@pytest.fixture
+def connection(shared_redis):
+    """A connection to an empty Redis."""
+    with contextlib.closing(BlockingConnection(shared_redis.url)) as connection:
+        connection.client.flushall()
+        yield connection
 
 
 @pytest.fixture(scope="module")

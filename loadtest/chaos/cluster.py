@@ -6,12 +6,10 @@ give them all the same way to Redis.
 
 import asyncio
 import contextlib
-import os
 import socket
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import unquote, urlsplit
 
 from loadtest.chaos import janitor
 from loadtest.chaos.findings import Finding
@@ -19,7 +17,7 @@ from loadtest.chaos.server import Launch, Server
 from loadtest.errors import LoadError
 from loadtest.fault_proxy import HOST, FaultProxy
 from loadtest.keeper import TESSERA
-from loadtest.world import VARIABLE_PREFIX
+from loadtest.world import environment_of
 from shard.games.greed.world import NAME, WorldPlan
 from store import presence
 from store.connections import BlockingConnection
@@ -103,7 +101,7 @@ class Cluster:
             raise LoadError(f"the world did not start: {reasons[0]}")
 
     async def _add_behind_proxy(self, role: str, number: int, plan: WorldPlan, *listening_fds: int) -> Server:
-        proxy = FaultProxy(Path(unquote(urlsplit(self.redis_url).path)))
+        proxy = FaultProxy(self._local.socket)
         await self._cleanup.enter_async_context(proxy)
         name = f"{role}-{number}"
         server = self._add(
@@ -121,8 +119,7 @@ class Cluster:
     def _add(
         self, name: str, arguments: Sequence[str], fds: Sequence[int] = (), **settings: object
     ) -> Server:
-        environment = {key: value for key, value in os.environ.items() if not key.startswith(VARIABLE_PREFIX)}
-        environment |= {VARIABLE_PREFIX + key.upper(): str(value) for key, value in settings.items()}
+        environment = environment_of(settings)
         server = Server(name, Launch(arguments, self._group, self._folder / f"{name}.log", environment, fds))
         self._keepers[server] = asyncio.create_task(server.keep_running())
         self._cleanup.callback(self._stop, server)

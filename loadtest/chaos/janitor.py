@@ -14,7 +14,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from loadtest.errors import LoadError
 from store.local import LocalRedis
@@ -51,9 +50,7 @@ def _keep(folder: Path) -> None:
         with contextlib.suppress(PermissionError):
             os.killpg(leader.pid, signal.SIGKILL)
     _wait_until_empty(leader.pid)
-    socket_folder = Path(unquote(urlsplit(LocalRedis(folder).url).path)).parent
-    if socket_folder.is_symlink():
-        socket_folder.unlink()
+    LocalRedis(folder).remove_shortcut()
 
 
 def _wait_until_empty(group: int) -> None:

@@ -4,12 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
+from loadtest.simulation.caller import Caller
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
 from protocol.greed import Verb
-from protocol.link import Peer, Wire
-
-RECONNECT_MS = 200
 
 
 @dataclass
@@ -38,22 +36,18 @@ class Career:
     quests: list[QuestRecord] = field(default_factory=list)
 
 
-class Player:
-    def __init__(self, process: Process, network: Network, gateway: str, pilot: Pilot) -> None:
-        self.core = ClientCore(name=process.name, delivery="strict")
+class Player(Caller[ClientCore]):
+    def __init__(self, process: Process, network: Network, pilot: Pilot) -> None:
+        super().__init__(ClientCore(name=process.name, delivery="strict"), process, network)
         self.career = Career()
         self.playing = True
-        self._process = process
-        self._network = network
-        self._gateway = gateway
         self._pilot = pilot
-        self._wire: Wire | None = None
         self._pending: Turn | None = None
-        self.connection_lost()
+        self.dial_later()
 
     def data_received(self, data: bytes) -> None:
         core = self.core
-        for turn in core.receive(data, self._now_s()):
+        for turn in core.receive(data, self.now_s()):
             self._pending = None
             self._pilot.learn(turn.outcome)
             self._count(turn)
@@ -63,21 +57,7 @@ class Player:
             self._take_notes()
             if self._pending is None and self.playing:
                 self._pending = self._pilot.decide(core.view).send(core)
-        self._flush()
-
-    def connection_lost(self) -> None:
-        self._wire = None
-        self.core.connection_lost()
-        self._process.after(
-            RECONNECT_MS,
-            lambda: self._network.dial(self._process, self._gateway, self._connected, self.connection_lost),
-        )
-
-    def _connected(self, wire: Wire) -> Peer:
-        self._wire = wire
-        self.core.connection_made(self._now_s())
-        self._flush()
-        return self
+        self.flush()
 
     def _count(self, turn: Turn) -> None:
         if turn.outcome is None or turn.outcome >= Outcome.QUEUE_FULL:
@@ -108,10 +88,3 @@ class Player:
             turns = career.turns - sum(quest.turns for quest in career.quests)
             deaths = me.deaths - sum(quest.deaths for quest in career.quests)
             career.quests.append(QuestRecord(title, turns, deaths, me.level, me.credits))
-
-    def _flush(self) -> None:
-        if self._wire is not None and (data := self.core.data_to_send(self._now_s())):
-            self._wire.write(data)
-
-    def _now_s(self) -> float:
-        return self._process.now_ms() / 1000

@@ -68,7 +68,7 @@ class Playtest:
         for name in ("gateway-1", "shard-1"):
             servers.start(name)
         pilot = Quester(random.Random(plan.seed), doctrine)
-        self.player = Player(Process(self.timeline, "Playtester"), network, "gateway-1", pilot)
+        self.player = Player(Process(self.timeline, "Playtester"), network, pilot)
 
     def run(self, quests: int | None = None) -> Report:
         """Play until so many quests are finished, or all, and then audit the world."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from clients.python_bot import ClientCore, EventKind, Kind
 from loadtest.chooser import Chooser
 from loadtest.simulation.arena import CORNER
+from loadtest.simulation.caller import Caller
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
 from loadtest.simulation.witness import Witness
@@ -18,7 +19,7 @@ RECONNECT_MS = (50, 600)
 MAX_UNCONFIRMED = 3
 
 
-class Player:
+class Player(Caller[ClientCore]):
     def __init__(
         self,
         process: Process,
@@ -27,20 +28,18 @@ class Player:
         witness: Witness,
         rng: random.Random,
     ) -> None:
-        self.core = ClientCore(name=process.name, delivery=rng.choice(("paced", "strict")))
+        core = ClientCore(name=process.name, delivery=rng.choice(("paced", "strict")))
+        super().__init__(core, process, network)
         self.playing = True
         self.confirmed = 0
         self.unconfirmed = 0
         self.seen_destroyed: set[int] = set()
         self.chooser = Chooser(rng)
-        self._process = process
-        self._network = network
         self._gateways = gateways
         self._witness = witness
         self._rng = rng
-        self._wire: Wire | None = None
         self._attempts = 0
-        self._connect()
+        self.dial()
         self._think()
 
     def log_in_again(self, *, log_out_first: bool) -> None:
@@ -50,22 +49,20 @@ class Player:
             return
         if log_out_first:
             self.core.quit()
-            self._flush()
+            self.flush()
         self.core = ClientCore(token=self.core.token)
         self._wire = None
-        self._process.after(self._rng.uniform(0, 500), self._connect)
+        self.process.after(self._rng.uniform(0, 500), self.dial)
 
-    def _connect(self) -> None:
-        address = self._rng.choice(self._gateways)
-        self._network.dial(self._process, address, self._connected, self._connect_later)
+    def choose_gateway(self) -> str:
+        return self._rng.choice(self._gateways)
 
-    def _connect_later(self) -> None:
-        self._process.after(self._rng.uniform(*RECONNECT_MS), self._connect)
+    def dial_later(self) -> None:
+        self.process.after(self._rng.uniform(*RECONNECT_MS), self.dial)
 
-    def _connected(self, wire: Wire) -> Peer:
-        self._wire = wire
-        self.core.connection_made(self._now_s())
-        self._flush()
+    def connected(self, wire: Wire) -> Peer:
+        """A connection that has been abandoned may still be heard from, so each has a peer of its own."""
+        super().connected(wire)
         return _Connection(self, wire)
 
     def _lost(self, wire: Wire) -> None:
@@ -76,14 +73,14 @@ class Player:
         if self.core.token is None:
             # The account may have been made, and its token lost with the connection.
             self._attempts += 1
-            self.core = ClientCore(name=f"{self._process.name}.{self._attempts}")
-        self._connect_later()
+            self.core = ClientCore(name=f"{self.process.name}.{self._attempts}")
+        self.dial_later()
 
     def _receive(self, wire: Wire, data: bytes) -> None:
         if wire is not self._wire:
             return
-        core, name = self.core, self._process.name
-        for turn in core.receive(data, self._now_s()):
+        core, name = self.core, self.process.name
+        for turn in core.receive(data, self.now_s()):
             if turn.outcome is None:
                 raise Violation(f"{name} found the world rolled back")
             self.chooser.note(Verb(turn.verb), turn.outcome)
@@ -93,19 +90,19 @@ class Player:
             self._come_back(core.ended.code)
         elif core.attached:
             self._check_view()
-        self._flush()
+        self.flush()
 
     def _come_back(self, code: str) -> None:
         # A stray copy of an abandoned login can arrive after the next one, which then is the older.
         if code != ErrorCode.REPLACED or self._wire is None:
-            raise Violation(f"{self._process.name} was thrown out: {self.core.ended}")
+            raise Violation(f"{self.process.name} was thrown out: {self.core.ended}")
         self.core = ClientCore(token=self.core.token)
         self.unconfirmed = 0
         self.confirmed = -1
         self._wire.abort()
 
     def _check_view(self) -> None:
-        core, name = self.core, self._process.name
+        core, name = self.core, self.process.name
         saved = self._witness.commands_saved(core.view.me.id)
         if self.confirmed < 0:
             self.confirmed = core.last_confirmed
@@ -128,15 +125,8 @@ class Player:
         if self.playing and self.core.attached and self.unconfirmed < MAX_UNCONFIRMED:
             self.chooser.choose(self.core.view, self.core.notices, (CORNER, CORNER)).send(self.core)
             self.unconfirmed += 1
-        self._flush()
-        self._process.after(self._rng.uniform(*THINK_MS), self._think)
-
-    def _flush(self) -> None:
-        if self._wire is not None and (data := self.core.data_to_send(self._now_s())):
-            self._wire.write(data)
-
-    def _now_s(self) -> float:
-        return self._process.now_ms() / 1000
+        self.flush()
+        self.process.after(self._rng.uniform(*THINK_MS), self._think)
 
 
 class _Connection:

@@ -12,6 +12,6 @@ return {'ok', {
   overdue,
   redis.call('HGETALL', game_key('ledger')),
   redis.call('LLEN', game_key('set-aside')),
-  redis.call('HLEN', key('names')),
+  redis.call('HLEN', key('names')) - (redis.call('HGET', world_key, 'looks') or 0),
   redis.call('ZCARD', key('guests')),
 }}

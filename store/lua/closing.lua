@@ -60,6 +60,9 @@ local function erase_account(account)
   if name_key then
     redis.call('HDEL', key('names'), name_key, look or name_key)
   end
+  if look then
+    redis.call('HINCRBY', world_key, 'looks', -1)
+  end
   if tag then
     redis.call('SREM', key('tagged', tag), account)
   end

@@ -17,6 +17,7 @@ local function sign_up()
   redis.call('HSET', key('account', account), 'name', request.name, 'name_key', request.name_key)
   if request.look ~= request.name_key then
     redis.call('HSET', key('account', account), 'look', request.look)
+    redis.call('HINCRBY', world_key, 'looks', 1)
   end
   if request.tag then
     redis.call('HSET', key('account', account), 'tag', request.tag)

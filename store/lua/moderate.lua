@@ -4,11 +4,7 @@
 local account, action = request.account, request.action
 local account_key = key('account', account)
 
-if action == 'close' then
-  close_account(account)
-elseif action == 'erase' then
-  erase_account(account)
-elseif redis.call('EXISTS', account_key) == 0 then
+if redis.call('EXISTS', account_key) == 0 then
   return {'unknown_player'}
 elseif action == 'ban' then
   redis.call('HSET', account_key, 'ban_ends', request.ends, 'ban_reason', request.reason)

@@ -6,7 +6,7 @@ from typing import Any
 from protocol.greed import NAME
 from store import company
 from store.connections import BlockingConnection
-from tessera.admin_log import describe_time
+from store.dates import describe_time
 
 
 def read(connection: BlockingConnection, count: int) -> list[dict[str, Any]]:

@@ -4,7 +4,8 @@ import pytest
 
 from gateway import hashing
 from protocol.limits import MAX_PASSWORD_CHARACTERS
-from store import accounts, moderation
+from shard.games.greed.plugin import PLUGIN
+from store import accounts, census, deletion, moderation
 from store.accounts import MAX_TOKENS
 from store.moderation import Ban
 from store.requests import KEY_PREFIX
@@ -266,20 +267,27 @@ def test_a_ban_holds_for_tokens_and_passwords_until_it_runs_out(lobby):
     world.enter(token=ada.client.token)
 
 
-def test_closing_and_erasing_leave_nothing_of_the_account(lobby):
+def test_an_account_with_a_look_alike_counts_once_and_is_deleted_whole(lobby):
+    def count():
+        return world.call(census.take_census(PLUGIN.farewell.game, 0)).accounts
+
+    def is_erased():
+        world.call(deletion.finish([PLUGIN.farewell]))
+        return not world.call(deletion.still_deleting([1]))
+
     world = lobby()
-    name = "\u039d\u03bf\u03bd\u03b1"
-    player = world.enter(HOME, name=name, tag="swarm")
+    player = world.enter(HOME, name="\u039d\u03bf\u03bd\u03b1", tag="swarm")
     world.change(player, "revoke_tokens")
     assert world.redis.smembers(f"{KEY_PREFIX}tagged:swarm") == {b"1"}
+    assert (world.redis.hlen(f"{KEY_PREFIX}names"), count()) == (2, 1)
 
-    world.call(accounts.close(world.call(accounts.find(name))))
+    world.call(deletion.start([1], [PLUGIN.farewell]))
     assert world.ending(player).code == world.refusal(token=player.client.token).code == "deleted"
     assert guests(world) == []
-    for _ in range(2):
-        world.call(accounts.erase(1))
+    world.run_until(is_erased, 10_000, 200)
 
     kept = {key.decode().removeprefix(KEY_PREFIX) for key in world.redis.scan_iter()}
     kinds = ("account", "names", "tokens", "tagged", "guests", "limit:requests")
     assert [key for key in kept if key.startswith(kinds)] == []
     world.enter(name="Nova")
+    assert count() == 1

@@ -1,7 +1,6 @@
 """`tessera chaos`: a short real run, and damage that its checks must find."""
 
 import asyncio
-import contextlib
 import json
 import os
 import random
@@ -27,16 +26,11 @@ from store.requests import KEY_PREFIX
 from tessera.errors import CommandError
 from tessera.trials.chaos import report_chaos
 from tests.support.waiting import eventually, wait_until
+from tests.support.world import is_gone
 
 CHAOS = [sys.executable, "-m", "tessera", "chaos"]
 GAME_KEYS = f"{KEY_PREFIX}game:greed:"
 TURNS = 3
-
-
-def is_running(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_a_short_run_loses_nothing(tmp_path):
@@ -66,7 +60,7 @@ def test_nothing_outlives_a_run_that_is_killed(tmp_path):
             shard.suspend()
         finally:
             os.killpg(chaos.pid, signal.SIGKILL)
-    wait_until(lambda: not any(map(is_running, family)))
+    wait_until(lambda: all(map(is_gone, family)))
     assert not any(tmp_path.iterdir())
 
 

@@ -12,21 +12,12 @@ from loadtest.playtest.run import Playtest
 from loadtest.simulation.timeline import Process
 from shard.games.greed import content
 from shard.games.greed.world import WorldPlan
-from store.connections import BlockingConnection
 from tessera.errors import CommandError
 from tessera.settings import load_settings
 from tessera.trials.playtest import playtest_greed
 from tests.support.world import error_line, run_tessera
 
 CONTENT = content.load_content()
-
-
-@pytest.fixture
-def connection(redis_server):
-    connection = BlockingConnection(redis_server.url)
-    connection.client.config_set("appendonly", "no")
-    yield connection
-    connection.close()
 
 
 @pytest.mark.timeout(600)
@@ -47,7 +38,7 @@ def test_bots_that_share_a_village_and_lose_their_connections_all_get_on(connect
     playtest = Playtest(connection, WorldPlan(seed=4), CONTENT)
     network = playtest.network
     fighter, *questers = (
-        Player(Process(playtest.timeline, f"Bot {number}"), network, "gateway-1", mind(random.Random(number)))
+        Player(Process(playtest.timeline, f"Bot {number}"), network, mind(random.Random(number)))
         for number, mind in enumerate([Pilot, *[Quester] * 4])
     )
     for second in range(20, 200, 10):

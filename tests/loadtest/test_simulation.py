@@ -3,27 +3,16 @@ import json
 import re
 from collections import Counter
 
-import pytest
-
 from loadtest.simulation.faults import LONGEST_MS, Faults
 from loadtest.simulation.run import run_seed
 from protocol.greed import Verb
 from shard.machine import Shard
 from shard.zones import Zones
 from store import requests
-from store.connections import BlockingConnection
 from tests.support.world import run_tessera
 
 LEAST_SEEDS, MOST_SEEDS = 6, 24
 SEEDS_TO_FIND_A_BUG = range(25)
-
-
-@pytest.fixture
-def connection(redis_server):
-    connection = BlockingConnection(redis_server.url)
-    connection.client.config_set("appendonly", "no")
-    yield connection
-    connection.close()
 
 
 def first_failure(connection):

@@ -1,18 +1,7 @@
 import pytest
 
-from tests.support.redis_server import RedisServer
 from tests.support.simulated_world import ONE_SHARD, TWO_SHARDS, SimulatedWorld
 from tests.support.town_content import TOWN
-
-
-@pytest.fixture(scope="session")
-def shared_redis(tmp_path_factory):
-    server = RedisServer(tmp_path_factory.mktemp("towns"))
-    try:
-        server.start()
-        yield server
-    finally:
-        server.kill()
 
 
 @pytest.fixture

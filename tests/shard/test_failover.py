@@ -70,8 +70,8 @@ def assert_walked_on_as_one_mech(world, turns):
 
 @pytest.mark.parametrize("step", STEPS_OF_A_CROSSING)
 @pytest.mark.parametrize("victim", ["shard-1", "shard-2", "gateway-1"])
-def test_f5_a_death_at_any_step_of_a_crossing_leaves_one_mech_playable_within_5_s(redis_server, victim, step):
-    world = SimulatedWorld(redis_server, ".A|... B.|..C")
+def test_f5_a_death_at_any_step_of_a_crossing_leaves_one_mech_playable_within_5_s(shared_redis, victim, step):
+    world = SimulatedWorld(shared_redis, ".A|... B.|..C")
     turns = at_step(world, step, lambda: world.kill(victim))
     assert_all_play_again_in_time(world)
     assert_walked_on_as_one_mech(world, turns)
@@ -87,8 +87,8 @@ def test_f5_a_death_at_any_step_of_a_crossing_leaves_one_mech_playable_within_5_
         ("shard-2", "landing saved"),
     ],
 )
-def test_f4_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(redis_server, victim, step):
-    world = SimulatedWorld(redis_server, ".A|... B.|..C")
+def test_f4_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(shared_redis, victim, step):
+    world = SimulatedWorld(shared_redis, ".A|... B.|..C")
     frozen = world.incarnations()[victim]
     turns = at_step(world, step, lambda: world.servers.processes[victim].freeze(3 * STILL.lease_ms))
     assert_all_play_again_in_time(world)
@@ -100,8 +100,8 @@ def test_f4_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(red
     assert (world.truth(), len(world.players["A"].frames)) == (before, shown)
 
 
-def test_f8_a_player_whose_client_dies_leaves_no_ghost_across_the_border(redis_server):
-    world = SimulatedWorld(redis_server, "A|B")
+def test_f8_a_player_whose_client_dies_leaves_no_ghost_across_the_border(shared_redis):
+    world = SimulatedWorld(shared_redis, "A|B")
     world.players["A"].process.kill()
     world.run(STILL.grace_ms + 5 * TICK_MS)
     assert list(world.players["B"].view.entities) == [world.ids["B"]]
@@ -109,9 +109,9 @@ def test_f8_a_player_whose_client_dies_leaves_no_ghost_across_the_border(redis_s
 
 
 @pytest.mark.parametrize("restarted", [False, True])
-def test_f8_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(redis_server, restarted):
+def test_f8_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(shared_redis, restarted):
     world = SimulatedWorld(
-        redis_server, "B..|..C ---+--- hA.|.g. D..|...", FOUR_SHARDS, h=Hostile("frail"), g=Hostile("frail")
+        shared_redis, "B..|..C ---+--- hA.|.g. D..|...", FOUR_SHARDS, h=Hostile("frail"), g=Hostile("frail")
     )
     world.players["A"].press("wee.e")
     world.run(450)
@@ -124,8 +124,8 @@ def test_f8_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(redi
 
 
 @pytest.mark.parametrize("crossing", [False, True])
-def test_f14_a_second_login_in_mid_fight_takes_over_the_same_mech(redis_server, crossing):
-    world = SimulatedWorld(redis_server, "A|. .|h", h=Hostile("boat", "rifle"))
+def test_f14_a_second_login_in_mid_fight_takes_over_the_same_mech(shared_redis, crossing):
+    world = SimulatedWorld(shared_redis, "A|. .|h", h=Hostile("boat", "rifle"))
     world.play("..")
     first, hostile = world.players["A"], world["h"]
     if crossing:
@@ -156,8 +156,8 @@ def assert_stays_put(world):
         assert land_of(world) == placed
 
 
-def test_a_new_shard_takes_its_share(redis_server):
-    world = SimulatedWorld(redis_server, owners={"0,0": "shard-1"}, timing=PLANNING)
+def test_a_new_shard_takes_its_share(shared_redis):
+    world = SimulatedWorld(shared_redis, owners={"0,0": "shard-1"}, timing=PLANNING)
     crowd_four_zones(world, 2)
     world.start("shard-2")
     world.run(3 * PLANNING.plan_ms)
@@ -167,8 +167,8 @@ def test_a_new_shard_takes_its_share(redis_server):
     assert {(player.pauses, player.connections) for player in world.players.values()} == {(0, 1)}
 
 
-def test_a_hot_shard_sheds_zones_and_does_not_flap(redis_server):
-    world = SimulatedWorld(redis_server, timing=PLANNING)
+def test_a_hot_shard_sheds_zones_and_does_not_flap(shared_redis):
+    world = SimulatedWorld(shared_redis, timing=PLANNING)
     crowd_four_zones(world, 1)
     world.move_zones({"0,0": "shard-1", "0,1": "shard-1", "1,0": "shard-2", "1,1": "shard-2"})
     for number in range(7):
@@ -179,8 +179,8 @@ def test_a_hot_shard_sheds_zones_and_does_not_flap(redis_server):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_drain_pauses_play_for_under_500_ms_and_disconnects_nobody(redis_server, seed):
-    world = SimulatedWorld(redis_server, "A..|..B ---+--- C..|..D", FOUR_SHARDS, seed=seed)
+def test_a_drain_pauses_play_for_under_500_ms_and_disconnects_nobody(shared_redis, seed):
+    world = SimulatedWorld(shared_redis, "A..|..B ---+--- C..|..D", FOUR_SHARDS, seed=seed)
     turns = [turn for player in world.players.values() for turn in player.press("we" * 8)]
     world.run(1000 + 50 * seed)
     world.servers.nodes["shard-1"].drain(lambda: world.kill("shard-1"))

@@ -14,6 +14,7 @@ from shard.games.greed.cores import new_core
 from shard.games.greed.zone_ids import index_of, part_of
 from tests.support.archive import Archive
 from tests.support.maps import Ally, Map, Mech
+from tests.support.pieces import NamedPieces
 from tests.support.players import Player, split_batch
 from tests.support.tiny_content import CONTENT
 
@@ -24,7 +25,7 @@ ROUND_TICKS = 16
 START_S = 1_000_000
 
 
-class Arena:
+class Arena(NamedPieces):
     """Without `chunks` all the land is loaded. Pieces go by their letters, and get their ids row by row."""
 
     def __init__(self, drawing="", *, size=64, chunks=None, content=CONTENT, seed=1, **legend):
@@ -232,14 +233,6 @@ class Arena:
 
     def __getitem__(self, name):
         return SimpleNamespace(**self.entities()[self.ids[name]])
-
-    def at(self, name):
-        piece = self[name]
-        return piece.x, piece.y
-
-    def hurt(self, name):
-        piece = self[name]
-        return piece.max_hp - piece.hp
 
     def loot(self):
         return {(e["x"], e["y"]): e["credits"] for e in self.entities().values() if e["kind"] == Kind.LOOT}

@@ -3,7 +3,7 @@
 import functools
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import redis
 
@@ -22,6 +22,18 @@ class RedisServer:
         self._local = LocalRedis(data)
         self._process: subprocess.Popen[bytes] | None = None
         self.url = self._local.url
+        self.socket = self._local.socket
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.kill()
 
     @property
     def pid(self) -> int:

@@ -3,6 +3,7 @@
 from random import Random
 
 from clients.python_bot.isles import IslesCore
+from loadtest.simulation.caller import Caller
 from loadtest.simulation.couriers import Database
 from loadtest.simulation.network import Network
 from loadtest.simulation.servers import Servers
@@ -27,21 +28,19 @@ class _IslesServers(Servers):
     game = isles.NAME
 
 
-class Player:
+class Player(Caller):
     def __init__(self, world, **login):
-        self.core = IslesCore(**login)
+        super().__init__(IslesCore(**login), Process(world.timeline, "player"), world.network)
         self.view = self.core.view
         self.received = bytearray()
         self._world = world
-        self._process = Process(world.timeline, "player")
-        self._wire = None
-        self._dial()
-        self._keep_alive()
+        self.dial()
+        self.keep_alive(5000)
         world.run_until(lambda: self.core.attached)
 
     def send(self, request):
         turn = self.core.request(request)
-        self._flush()
+        self.flush()
         return turn
 
     def ask(self, request):
@@ -70,43 +69,18 @@ class Player:
 
     def quit(self):
         self.core.quit()
-        self._flush()
+        self.flush()
         self._world.run_until(lambda: self.core.ended)
 
     def data_received(self, data):
         self.received += data
-        self.core.receive(data, self._process.now_ms() / 1000)
-        self._flush()
-
-    def connection_lost(self):
-        self._wire = None
-        self.core.connection_lost()
-        if self.core.ended is None:
-            self._process.after(200, self._dial)
-
-    def _dial(self):
-        self._world.network.dial(self._process, "gateway-1", self._connected, self.connection_lost)
-
-    def _connected(self, wire):
-        self._wire = wire
-        self.core.connection_made(self._process.now_ms() / 1000)
-        self._flush()
-        return self
-
-    def _keep_alive(self):
-        self._flush()
-        self._process.after(5000, self._keep_alive)
-
-    def _flush(self):
-        if self._wire is not None and (data := self.core.data_to_send(self._process.now_ms() / 1000)):
-            self._wire.write(data)
+        super().data_received(data)
 
 
 class SimulatedIsles:
     def __init__(self, redis_server, shards=1, seed=1):
         connection = BlockingConnection(redis_server.url)
         self.redis = connection.client
-        self.redis.config_set("appendfsync", "no")
         self.redis.flushall()
         self.inventory = Inventory(self.redis, isles.NAME)
         self.commits = 0

@@ -1,30 +1,28 @@
 """The SDK's client on a simulated network. It does as a test says, and notes all that it is shown."""
 
 from clients.python_bot.core import ClientCore
+from loadtest.simulation.caller import Caller
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
 from tests.support.players import DIRECTIONS
 
-RECONNECT_MS = 200
 KEEPALIVE_CHECK_MS = 1000
 
 
-class SimulatedPlayer:
+class SimulatedPlayer(Caller):
     def __init__(self, process, network, gateways, **login):
-        self.process = process
-        self.client = ClientCore(delivery="strict", **login)
+        super().__init__(ClientCore(delivery="strict", **login), process, network)
+        self.client = self.core
         self.view = self.client.view
         self.turns = []
         self.confirmed_at_ms = []
         self.frames = []
         """For each frame of the view, where it showed each id."""
         self.pauses = self.connections = 0
-        self._network = network
         self._gateways = gateways
-        self._wire = None
-        self._dial()
-        self._keep_alive()
+        self.dial()
+        self.keep_alive(KEEPALIVE_CHECK_MS)
 
     @property
     def place(self):
@@ -42,7 +40,7 @@ class SimulatedPlayer:
     def send(self, *turns):
         """Send commands that were made on `client`, all in one packet."""
         self.turns += turns
-        self._flush()
+        self.flush()
         return turns
 
     def heard(self, kind):
@@ -54,42 +52,21 @@ class SimulatedPlayer:
 
     def quit(self):
         self.client.quit()
-        self._flush()
+        self.flush()
 
     def data_received(self, data):
         for kind, payload in self._splitter.feed(data):
-            settled = self.client.receive(frame(kind, payload), self._now_s())
+            settled = self.client.receive(frame(kind, payload), self.now_s())
             self.confirmed_at_ms += [self.process.now_ms()] * len(settled)
             self.pauses += kind == ServerFrame.STATUS and self.client.pause is not None
             if kind in (ServerFrame.VIEW, ServerFrame.SNAPSHOT):
                 self.frames.append({key: (each.x, each.y) for key, each in self.view.entities.items()})
-        self._flush()
+        self.flush()
 
-    def connection_lost(self):
-        self._wire = None
-        self.client.connection_lost()
-        if self.client.ended is None:
-            self.process.after(RECONNECT_MS, self._dial)
-
-    def _dial(self):
-        gateway = self._gateways[self.connections % len(self._gateways)]
+    def choose_gateway(self):
         self.connections += 1
-        self._network.dial(self.process, gateway, self._connected, self.connection_lost)
+        return self._gateways[(self.connections - 1) % len(self._gateways)]
 
-    def _connected(self, wire):
-        self._wire = wire
+    def connected(self, wire):
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
-        self.client.connection_made(self._now_s())
-        self._flush()
-        return self
-
-    def _keep_alive(self):
-        self._flush()
-        self.process.after(KEEPALIVE_CHECK_MS, self._keep_alive)
-
-    def _flush(self):
-        if self._wire is not None and (data := self.client.data_to_send(self._now_s())):
-            self._wire.write(data)
-
-    def _now_s(self):
-        return self.process.now_ms() / 1000
+        return super().connected(wire)

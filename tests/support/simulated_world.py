@@ -29,6 +29,7 @@ from store.requests import KEY_PREFIX, WORLD_KEY
 from store.world import open_world
 from tests.support.greed_host import DrawnLand
 from tests.support.maps import Map
+from tests.support.pieces import NamedPieces
 from tests.support.simulated_player import SimulatedPlayer
 from tests.support.tiny_content import CONTENT
 
@@ -85,7 +86,7 @@ class _Land(DrawnLand):
         return self._starts[(account - 1) % len(self._starts)]
 
 
-class SimulatedWorld:
+class SimulatedWorld(NamedPieces):
     def __init__(
         self,
         redis_server,
@@ -104,7 +105,6 @@ class SimulatedWorld:
         """
         self._connection = BlockingConnection(redis_server.url)
         self.redis = self._connection.client
-        self.redis.config_set("appendfsync", "no")
         self.redis.flushall()
         self.inventory = Inventory(self.redis, NAME)
         self.players = {}
@@ -290,14 +290,6 @@ class SimulatedWorld:
 
     def __getitem__(self, name):
         return SimpleNamespace(**self.truth()[self.ids[name]])
-
-    def at(self, name):
-        piece = self[name]
-        return piece.x, piece.y
-
-    def hurt(self, name):
-        piece = self[name]
-        return piece.max_hp - piece.hp
 
     def assert_views_are_true(self):
         truth = self.truth()

@@ -10,7 +10,6 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 import urllib.request
@@ -19,6 +18,8 @@ from pathlib import Path
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from loadtest.keeper import TESSERA
+from loadtest.world import environment_of
 from store.errors import StoreError
 from tessera import finding
 from tessera.errors import CommandError
@@ -27,7 +28,6 @@ from tessera.status import read_status
 from tests.support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
-TESSERA = (sys.executable, "-m", "tessera")
 LIMIT_S = 90
 QUICK = {"terrain": "open", "seed": 1, "tick_ms": 20, "isles_shards": 0}
 
@@ -35,9 +35,7 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def environment(settings):
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith("TESSERA_")}
-    given = {f"TESSERA_{key.upper()}": str(value) for key, value in settings.items() if value is not None}
-    return inherited | given
+    return environment_of({key: value for key, value in settings.items() if value is not None})
 
 
 def run_tessera(*arguments, **settings):

@@ -14,7 +14,7 @@ from clients.python_bot import Disconnected, connect
 from loadtest.keeper import TESSERA
 from loadtest.metrics import Metrics
 from loadtest.stored import read_stored
-from loadtest.world import VARIABLE_PREFIX, throwaway_world
+from loadtest.world import environment_of, throwaway_world
 from shard.games.greed.content import load_content
 from shard.games.greed.land import make_land
 from shard.games.greed.messages import Teleport
@@ -204,8 +204,7 @@ async def test_a_shard_frozen_past_its_lease_is_replaced_and_rejoins_when_it_wak
 async def test_a_shard_started_by_hand_takes_its_share(operator, villagers):
     connections = connections_of(villagers)
     command = [*TESSERA, "shard", "--id", "extra", "--data", operator.world.data]
-    environment = {key: value for key, value in os.environ.items() if not key.startswith(VARIABLE_PREFIX)}
-    with subprocess.Popen(command, env=environment) as extra:
+    with subprocess.Popen(command, env=environment_of({})) as extra:
         try:
             await eventually(lambda: "extra" in map(operator.owner_of, villagers), PATIENCE_S)
             await play(villagers)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 from loadtest.fault_proxy import FaultProxy
+from loadtest.stored import read_stored
 from loadtest.world import throwaway_world
 from shard.games.greed.world import NAME
 from store import ownership
@@ -112,12 +113,12 @@ async def test_a_failover_that_loses_crossings_copies_and_loses_no_mech(deployme
             await eventually(lambda: world.log().count("(fenced); joining again") >= 2, LIMIT_S)
             await crowd.cross(3)
             await crowd.stop()
-            result = await asyncio.to_thread(audit_world, Settings(redis=deployment.url))
+            result = await asyncio.to_thread(read_stored, deployment.url)
 
             assert result.problems == []
             assert any(walker.unknown_outcomes for walker in crowd.walkers)
-            assert sorted(each.entity["id"] for each in result.holdings) == mechs
-            saved = {each.entity["id"]: each.entity for each in result.holdings}
+            saved = result.entities
+            assert sorted(saved) == mechs
             for walker in crowd.walkers:
                 me = walker.bot.me
                 assert (saved[me.id]["x"], saved[me.id]["y"]) == (me.x, me.y)

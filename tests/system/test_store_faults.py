@@ -3,9 +3,7 @@
 import asyncio
 import contextlib
 import resource
-from pathlib import Path
 from types import SimpleNamespace
-from urllib.parse import unquote, urlsplit
 
 import pytest
 
@@ -28,8 +26,7 @@ async def check_saved(world, bot):
 
 
 async def test_late_commits_and_lost_replies_change_nothing(redis_server):
-    socket_path = Path(unquote(urlsplit(redis_server.url).path))
-    async with FaultProxy(socket_path) as proxy:
+    async with FaultProxy(redis_server.socket) as proxy:
         with World(redis=redis_server.url) as world:
 
             def start_shard():

@@ -1,5 +1,4 @@
 import asyncio
-import contextlib
 import json
 
 import pytest
@@ -20,11 +19,7 @@ from tests.support.world import run_tessera
 
 @pytest.fixture
 def server(tmp_path):
-    server = RedisServer(tmp_path)
-    with contextlib.ExitStack() as cleanup:
-        cleanup.callback(server.kill)
-        server.start()
-        server.client().config_set("repl-diskless-sync-delay", 0)
+    with RedisServer(tmp_path) as server:
         yield server
 
 
@@ -36,7 +31,6 @@ def files_in(folder):
 
 async def test_a_world_is_sound_and_undisturbed_while_bots_cross_between_shards():
     with throwaway_world({**WORLD, "shards": 2}) as world, redis.Redis.from_url(world.redis_url) as client:
-        client.config_set("repl-diskless-sync-delay", 0)
         async with crossing_bots(world.url, world.redis_url, 8) as crowd:
             before = client.hmget(WORLD_KEY, "epoch", "server")
             for _ in range(6):

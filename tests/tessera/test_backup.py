@@ -27,7 +27,6 @@ FAR_FUTURE_MS = 4_000_000_000_000
 
 @pytest.fixture
 def stored(redis_server):
-    redis_server.client().config_set("repl-diskless-sync-delay", 0)
     return StoredWorld(redis_server.url)
 
 
@@ -190,7 +189,6 @@ def test_a_damaged_data_folder_is_replaced_only_when_told(stored, settings, file
 async def test_a_backup_taken_while_bots_cross_between_shards_is_sound_and_their_tokens_work(tmp_path):
     with World(data=tmp_path / "old", shards=2, **WORLD) as old:
         server = RedisServer(old.up().data)
-        server.client().config_set("repl-diskless-sync-delay", 0)
         async with crossing_bots(old.url, server.url, 4) as crowd:
             result = await asyncio.to_thread(old.run, "backup", tmp_path / "file", "--json")
             await crowd.cross(1)

@@ -15,18 +15,13 @@ from loadtest import host
 from loadtest.errors import LoadError
 from loadtest.world import throwaway_world
 from tests.support.waiting import wait_until
+from tests.support.world import is_gone
 
 WALK = [sys.executable, "-m", "tessera", "bench", "walk"]
 
 
 def walk(*arguments, **options):
     return subprocess.run([*WALK, *arguments], capture_output=True, text=True, **options)
-
-
-def is_running(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_a_small_run_is_valid_and_ignores_the_settings_of_another_world(tmp_path):
@@ -95,7 +90,7 @@ def test_nothing_is_left_behind(tmp_path, number):
         os.killpg(bench.pid, number)
         assert bench.wait() != 0
         assert "Traceback" not in bench.stderr.read()
-    wait_until(lambda: not any(map(is_running, family)))
+    wait_until(lambda: all(map(is_gone, family)))
     assert not any(tmp_path.iterdir())
 
 

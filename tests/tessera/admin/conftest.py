@@ -11,7 +11,7 @@ from shard.sweeper import Expiry, Sweeper
 from store.asking import Store
 from tessera.admin import players, waiting
 from tessera.cli import app
-from tests.shard.conftest import shared_redis, town  # noqa: F401
+from tests.shard.conftest import town  # noqa: F401
 from tests.support.simulated_isles import SimulatedIsles
 
 
@@ -35,7 +35,7 @@ class Operator:
 
 
 @pytest.fixture
-def admin(shared_redis, capsys, monkeypatch):  # noqa: F811
+def admin(shared_redis, capsys, monkeypatch):
     operator = Operator(shared_redis.url, capsys)
     monkeypatch.setattr(waiting, "pause", lambda: operator.world.run(1000 * waiting.POLL_S))
     clock = SimpleNamespace(time=lambda: Process(operator.world.timeline, "operator").unix_s())
@@ -53,6 +53,6 @@ def greed(town, admin):  # noqa: F811
 
 
 @pytest.fixture
-def islands(shared_redis, admin):  # noqa: F811
+def islands(shared_redis, admin):
     admin.world = SimulatedIsles(shared_redis)
     return admin.world

@@ -173,14 +173,12 @@ def test_durations():
             read_duration(text)
 
 
-def test_the_log_is_capped_and_holds_no_secret_and_no_control_code(admin, shared_redis, monkeypatch):
+def test_the_log_is_capped_and_holds_no_secret_and_no_control_code(admin, connection, monkeypatch):
     admin.world = SimpleNamespace(run=lambda _: None)
     monkeypatch.setattr(admin_log, "ENTRIES_KEPT", 2)
     monkeypatch.setenv("SUDO_USER", "root-ada")
-    connection = BlockingConnection(shared_redis.url)
     for verb in ("first", "second", "third"):
         admin_log.record(connection, verb, name="\x1b[2J", new_password="hunter2")
-    connection.close()
     actions = json.loads(admin("log", "--json"))["actions"]
     assert [(each["user"], each["verb"]) for each in actions] == [
         ("root-ada", "second"),

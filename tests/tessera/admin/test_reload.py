@@ -9,7 +9,6 @@ from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.opening import read_edition
 from shard.games.greed.world import NAME, WorldPlan
 from store import content, ownership, world
-from store.connections import BlockingConnection
 from tessera import admin_log, finding
 from tessera.admin import players, reload
 from tessera.audit import audit_world
@@ -17,7 +16,6 @@ from tessera.errors import CommandError
 from tessera.settings import Settings
 from tessera.status import read_status
 from tests.support.guests import place
-from tests.support.redis_server import RedisServer
 from tests.support.waiting import eventually
 from tests.support.world import Running, World, read_metrics
 
@@ -90,29 +88,17 @@ async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo
 
 
 @pytest.fixture(scope="module")
-def redis(tmp_path_factory):
-    server = RedisServer(tmp_path_factory.mktemp("content"))
-    try:
-        server.start()
-        yield server
-    finally:
-        server.kill()
-
-
-@pytest.fixture(scope="module")
 def shipped():
     return read_edition(None)[0]
 
 
 @pytest.fixture
-def stored(redis, shipped):
+def stored(connection, shipped):
     """A world of the shipped content, without shards."""
-    with contextlib.closing(BlockingConnection(redis.url)) as connection:
-        connection.client.flushall()
-        connection.call(world.open_world(bytes))
-        connection.call(world.open_game(NAME, WorldPlan(seed=1, size=512).encode()))
-        connection.call(content.open_content(NAME, shipped))
-        yield connection
+    connection.call(world.open_world(bytes))
+    connection.call(world.open_game(NAME, WorldPlan(seed=1, size=512).encode()))
+    connection.call(content.open_content(NAME, shipped))
+    return connection
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from tessera.servers import supervisor as supervisor_module
 from tessera.servers.supervisor import ChildSpec, Supervisor
 from tests.support.redis_server import redis_program
 from tests.support.waiting import eventually, wait_until
+from tests.support.world import is_gone
 
 IDLE = "while :; do sleep 0.05; done"
 
@@ -48,13 +49,6 @@ class Script:
 
     def ready(self, pid):
         return pid in self.pids()
-
-
-def is_gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def freeze(process):

@@ -49,8 +49,8 @@ def story(world, keys):
     return told
 
 
-def test_players_on_four_shards_see_each_other_move(redis_server):
-    world = SimulatedWorld(redis_server, CORNER, FOUR_SHARDS)
+def test_players_on_four_shards_see_each_other_move(shared_redis):
+    world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS)
     for name in "BCDE":
         world.players[name].press("n")
     world.settle()
@@ -59,8 +59,8 @@ def test_players_on_four_shards_see_each_other_move(redis_server):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_walk_round_a_corner_shows_everyone_every_step_and_no_flicker(redis_server, seed):
-    world = SimulatedWorld(redis_server, CORNER, FOUR_SHARDS, seed=seed)
+def test_a_walk_round_a_corner_shows_everyone_every_step_and_no_flicker(shared_redis, seed):
+    world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS, seed=seed)
     assert world.play("eswn" * 2) == [Outcome.MOVED] * 8
     lap = [(BORDER, BORDER - 1), (BORDER, BORDER), (BORDER - 1, BORDER), (BORDER - 1, BORDER - 1)]
     for player in world.players.values():
@@ -70,8 +70,8 @@ def test_a_walk_round_a_corner_shows_everyone_every_step_and_no_flicker(redis_se
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_crossing_keeps_a_held_key_going_and_adds_at_most_two_ticks(redis_server, seed):
-    world = SimulatedWorld(redis_server, "A...|....", seed=seed)
+def test_a_crossing_keeps_a_held_key_going_and_adds_at_most_two_ticks(shared_redis, seed):
+    world = SimulatedWorld(shared_redis, "A...|....", seed=seed)
     assert world.play("e" * 9) == [Outcome.MOVED] * 9
     times = world.players["A"].confirmed_at_ms
     delays = [at_ms - times[0] - turn * TURN_MS for turn, at_ms in enumerate(times)]
@@ -79,8 +79,8 @@ def test_a_crossing_keeps_a_held_key_going_and_adds_at_most_two_ticks(redis_serv
     assert world.at("A") == (BORDER + 5, 100)
 
 
-def test_g7_zigzagging_over_a_border_wins_no_turns(redis_server):
-    world = SimulatedWorld(redis_server, "A|.")
+def test_g7_zigzagging_over_a_border_wins_no_turns(shared_redis):
+    world = SimulatedWorld(shared_redis, "A|.")
     world.play("ew" * 8)
     times = world.players["A"].confirmed_at_ms
     assert times[-1] - times[0] >= 15 * TURN_MS - TICK_MS
@@ -100,55 +100,55 @@ def test_g7_zigzagging_over_a_border_wins_no_turns(redis_server):
         pytest.param("A|h", "...", Hostile("speed_200", "feather"), id="two blows a turn"),
     ],
 )
-def test_g2_a_fight_at_a_border_goes_as_on_one_shard(redis_server, drawing, keys, hostile):
-    expected = story(SimulatedWorld(redis_server, drawing, TOGETHER, h=hostile), keys)
-    world = SimulatedWorld(redis_server, drawing, h=hostile)
+def test_g2_a_fight_at_a_border_goes_as_on_one_shard(shared_redis, drawing, keys, hostile):
+    expected = story(SimulatedWorld(shared_redis, drawing, TOGETHER, h=hostile), keys)
+    world = SimulatedWorld(shared_redis, drawing, h=hostile)
     assert story(world, keys) == expected
     assert world.hurt("A") > 0
     assert_nothing_flickered(world)
 
 
-def test_g2_a_unit_that_crosses_away_from_a_turn_is_not_given_it_twice(redis_server):
+def test_g2_a_unit_that_crosses_away_from_a_turn_is_not_given_it_twice(shared_redis):
     drawing = """
         ###|#.
         A#h|..
         .##|..
         ...|..
     """
-    expected = story(SimulatedWorld(redis_server, drawing, TOGETHER), "." * 9)
-    assert story(SimulatedWorld(redis_server, drawing), "." * 9) == expected
+    expected = story(SimulatedWorld(shared_redis, drawing, TOGETHER), "." * 9)
+    assert story(SimulatedWorld(shared_redis, drawing), "." * 9) == expected
     assert expected[0][1]["h"][0] == BORDER
 
 
-def test_g2_a_fast_unit_keeps_the_moves_that_a_crossing_cut_short(redis_server):
-    world = SimulatedWorld(redis_server, "A......|h", h=Hostile("speed_300"))
+def test_g2_a_fast_unit_keeps_the_moves_that_a_crossing_cut_short(shared_redis):
+    world = SimulatedWorld(shared_redis, "A......|h", h=Hostile("speed_300"))
     story(world, "..")
     assert world.at("h") == (BORDER - 6, 100)
 
 
 @pytest.mark.parametrize("starter", ["walker", "speed_200", "speed_400"])
-def test_g2_a_held_key_gives_a_unit_over_the_border_all_of_its_time(redis_server, starter):
+def test_g2_a_held_key_gives_a_unit_over_the_border_all_of_its_time(shared_redis, starter):
     content = CONTENT.model_copy(update={"rules": RULES.model_copy(update={"starter_base": starter})})
-    world = SimulatedWorld(redis_server, "A|h", content=content, h=GUN)
+    world = SimulatedWorld(shared_redis, "A|h", content=content, h=GUN)
     world.play("." * 24)
     assert world.hurt("A") == 24 * 100 // CONTENT.bases[starter].speed
 
 
-def test_g2_zigzagging_over_a_border_dodges_no_shots(redis_server):
-    world = SimulatedWorld(redis_server, "A|.h", h=GUN)
+def test_g2_zigzagging_over_a_border_dodges_no_shots(shared_redis):
+    world = SimulatedWorld(shared_redis, "A|.h", h=GUN)
     world.play("ew" * 6)
     assert world.hurt("A") == 12
 
 
-def test_a_unit_chases_a_player_round_a_corner(redis_server):
-    world = SimulatedWorld(redis_server, "A..|... ...|... ---+--- ...|... ...|h..", FOUR_SHARDS)
+def test_a_unit_chases_a_player_round_a_corner(shared_redis):
+    world = SimulatedWorld(shared_redis, "A..|... ...|... ---+--- ...|... ...|h..", FOUR_SHARDS)
     story(world, "." * 7)
     assert world.hurt("A") == 200
     assert_nothing_flickered(world)
 
 
-def test_g5_players_on_both_sides_do_not_make_a_unit_faster(redis_server):
-    world = SimulatedWorld(redis_server, "A.|h.B", h=GUN)
+def test_g5_players_on_both_sides_do_not_make_a_unit_faster(shared_redis):
+    world = SimulatedWorld(shared_redis, "A.|h.B", h=GUN)
     for player in world.players.values():
         player.press("." * 20)
     world.settle()
@@ -157,8 +157,8 @@ def test_g5_players_on_both_sides_do_not_make_a_unit_faster(redis_server):
 
 
 @pytest.mark.parametrize("drawing", ["A|h..B", "B..h|A", "B.A|h"])
-def test_g6_a_paused_player_takes_one_round_of_blows_a_turn_beside_a_busy_stranger(redis_server, drawing):
-    world = SimulatedWorld(redis_server, drawing, h=GUN)
+def test_g6_a_paused_player_takes_one_round_of_blows_a_turn_beside_a_busy_stranger(shared_redis, drawing):
+    world = SimulatedWorld(shared_redis, drawing, h=GUN)
     world.players["B"].press("." * 30)
     world.run(2000)
     assert (world.hurt("A"), world.hurt("B") > 5) == (0, True)
@@ -166,8 +166,8 @@ def test_g6_a_paused_player_takes_one_round_of_blows_a_turn_beside_a_busy_strang
     assert world.hurt("A") == 1
 
 
-def test_a_kill_across_a_border_is_seen_from_both_sides_and_its_loot_picked_up(redis_server):
-    world = SimulatedWorld(redis_server, "B.A|h.C", h=Hostile("frail", credits=7))
+def test_a_kill_across_a_border_is_seen_from_both_sides_and_its_loot_picked_up(shared_redis):
+    world = SimulatedWorld(shared_redis, "B.A|h.C", h=Hostile("frail", credits=7))
     assert world.play("e") == [Outcome.ATTACKED]
     for player in world.players.values():
         assert [(each.kind, each.source.id, each.target.id) for each in player.client.events] == [
@@ -178,8 +178,8 @@ def test_a_kill_across_a_border_is_seen_from_both_sides_and_its_loot_picked_up(r
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_f6_each_command_applies_once_round_a_corner_with_slow_links(redis_server, seed):
-    world = SimulatedWorld(redis_server, CORNER, FOUR_SHARDS, seed=seed)
+def test_f6_each_command_applies_once_round_a_corner_with_slow_links(shared_redis, seed):
+    world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS, seed=seed)
     world.network.extra_delay_ms = 60
     turns = world.players["A"].press("eswn" * 3 + "ewew" + "nn")
     world.settle(30_000)
@@ -188,8 +188,8 @@ def test_f6_each_command_applies_once_round_a_corner_with_slow_links(redis_serve
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_f7_of_two_who_enter_one_tile_from_two_shards_one_gets_it(redis_server, seed):
-    world = SimulatedWorld(redis_server, ".A|.. --+-- ..|B.", FOUR_SHARDS, seed=seed)
+def test_f7_of_two_who_enter_one_tile_from_two_shards_one_gets_it(shared_redis, seed):
+    world = SimulatedWorld(shared_redis, ".A|.. --+-- ..|B.", FOUR_SHARDS, seed=seed)
     world.players["A"].press("e")
     world.players["B"].press("n")
     world.settle()
@@ -199,8 +199,8 @@ def test_f7_of_two_who_enter_one_tile_from_two_shards_one_gets_it(redis_server, 
 
 
 @pytest.mark.parametrize(("beyond", "lands_at"), [(".", BORDER + 2), ("#", BORDER - 1)])
-def test_a_blocked_arrival_never_lands_behind_a_wall(redis_server, beyond, lands_at):
-    world = SimulatedWorld(redis_server, f"##|#### #A|.B{beyond}# ##|####")
+def test_a_blocked_arrival_never_lands_behind_a_wall(shared_redis, beyond, lands_at):
+    world = SimulatedWorld(shared_redis, f"##|#### #A|.B{beyond}# ##|####")
     owner = world.games["shard-2"].core
     pad = {"kind": Kind.TRIGGER, "trigger": "repair_pad", "post": pack_place(BORDER, 101)}
     # The tile is taken just after the traveller has left for it.
@@ -215,8 +215,8 @@ def test_a_blocked_arrival_never_lands_behind_a_wall(redis_server, beyond, lands
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_handover_under_walking_players_shows_no_flicker(redis_server, seed):
-    world = SimulatedWorld(redis_server, "A..|..B h..|..g", h=GUN, g=GUN, seed=seed)
+def test_a_handover_under_walking_players_shows_no_flicker(shared_redis, seed):
+    world = SimulatedWorld(shared_redis, "A..|..B h..|..g", h=GUN, g=GUN, seed=seed)
     turns = [turn for player in world.players.values() for turn in player.press("ns" * 10)]
     for owners in (TOGETHER, TWO_SHARDS, {"0,0": "shard-2", "1,0": "shard-1"}):
         world.move_zones(owners)
@@ -228,8 +228,8 @@ def test_a_handover_under_walking_players_shows_no_flicker(redis_server, seed):
     world.assert_views_are_true()
 
 
-def test_a_ghost_player_makes_the_owner_load_its_land_and_keep_it(redis_server):
-    world = SimulatedWorld(redis_server, "A.|.")
+def test_a_ghost_player_makes_the_owner_load_its_land_and_keep_it(shared_redis):
+    world = SimulatedWorld(shared_redis, "A.|.")
     owner = world.games["shard-2"].core
     assert [owner.has_chunk(8, y) for y in range(7)] == [False, False, True, True, True, False, False]
     world.play("s" * 28)
@@ -239,8 +239,8 @@ def test_a_ghost_player_makes_the_owner_load_its_land_and_keep_it(redis_server):
     assert world.owners()["1,0"] == "shard-2"
 
 
-def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(redis_server):
-    world = SimulatedWorld(redis_server, "A..|.h. ---+--- ...|..B", FOUR_SHARDS)
+def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(shared_redis):
+    world = SimulatedWorld(shared_redis, "A..|.h. ---+--- ...|..B", FOUR_SHARDS)
     world.play("...")
     for player in world.players.values():
         player.quit()

@@ -17,9 +17,9 @@ PART = "part:24"
 
 
 @pytest.fixture
-def world(redis_server):
+def world(shared_redis):
     """Checkpointed, and then with a few entries in each journal."""
-    world = SimulatedWorld(redis_server, BORDERLAND, h=GUN)
+    world = SimulatedWorld(shared_redis, BORDERLAND, h=GUN)
     world.run_until(
         lambda: all(world.redis.hexists(world.key(f"zone:{x},0"), "head") for x in "01"), 9000, 100
     )
@@ -132,9 +132,9 @@ def test_f15_a_corrupt_offline_record(world, caplog):
 
 @pytest.mark.parametrize("in_the_journal", [False, True])
 def test_f15_content_that_no_longer_exists_costs_only_the_units_made_of_it(
-    redis_server, caplog, in_the_journal
+    shared_redis, caplog, in_the_journal
 ):
-    world = SimulatedWorld(redis_server, "A.|..hg", h=GUN, g=Hostile("myopic"))
+    world = SimulatedWorld(shared_redis, "A.|..hg", h=GUN, g=Hostile("myopic"))
     if not in_the_journal:
         world.run(2 * STILL.checkpoint_ms)
     bases = {key: base for key, base in CONTENT.bases.items() if key != "boat"}
@@ -144,8 +144,8 @@ def test_f15_content_that_no_longer_exists_costs_only_the_units_made_of_it(
 
 
 @pytest.mark.parametrize("x", [-1, 5000, 2**16])
-def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(redis_server, x):
-    world = SimulatedWorld(redis_server, "A", ONE_SHARD)
+def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(shared_redis, x):
+    world = SimulatedWorld(shared_redis, "A", ONE_SHARD)
     world.call(accounts.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
     world.run(1000)
     assert (

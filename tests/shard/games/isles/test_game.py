@@ -13,8 +13,8 @@ def zone_key(player):
     return f"{KEY_PREFIX}game:isles:zone:match-{player.view.match.id}"
 
 
-def test_a_waiting_match_is_not_even_loaded_and_its_deadline_wakes_it(redis_server):
-    world = SimulatedIsles(redis_server)
+def test_a_waiting_match_is_not_even_loaded_and_its_deadline_wakes_it(shared_redis):
+    world = SimulatedIsles(shared_redis)
     (ada,) = world.match("Ada", turn_s=30)
     ada.quit()
     world.run(12_000)
@@ -25,8 +25,8 @@ def test_a_waiting_match_is_not_even_loaded_and_its_deadline_wakes_it(redis_serv
     assert world.stored().table.turn == 2
 
 
-def test_after_an_outage_a_match_resolves_one_turn_with_the_orders_that_were_confirmed(redis_server):
-    world = SimulatedIsles(redis_server)
+def test_after_an_outage_a_match_resolves_one_turn_with_the_orders_that_were_confirmed(shared_redis):
+    world = SimulatedIsles(shared_redis)
     ada, _ = world.match("Ada", "Bo", turn_s=10)
     order = ada.give("recruit")
     expected = world.stored().world
@@ -43,8 +43,8 @@ def test_after_an_outage_a_match_resolves_one_turn_with_the_orders_that_were_con
 
 
 @pytest.mark.parametrize("moment", ["poll", "commit"])
-def test_a_shard_killed_while_resolving_a_turn_resolves_it_once(redis_server, moment):
-    world = SimulatedIsles(redis_server, shards=2)
+def test_a_shard_killed_while_resolving_a_turn_resolves_it_once(shared_redis, moment):
+    world = SimulatedIsles(shared_redis, shards=2)
     ada, bo = world.match("Ada", "Bo", turn_s=10)
     order = ada.give("recruit")
     expected, deadline_s = world.stored().world, world.stored().table.deadline_s
@@ -67,8 +67,8 @@ def test_a_shard_killed_while_resolving_a_turn_resolves_it_once(redis_server, mo
 
 
 @pytest.mark.parametrize("ticks", range(5))
-def test_hosting_makes_one_match_whenever_the_shard_dies(redis_server, ticks):
-    world = SimulatedIsles(redis_server)
+def test_hosting_makes_one_match_whenever_the_shard_dies(shared_redis, ticks):
+    world = SimulatedIsles(shared_redis)
     ada = world.join("Ada")
     turn = ada.send(isles.Host(title="Once", race=CONTENT.playable[0]))
     world.run(100 * ticks)
@@ -79,8 +79,8 @@ def test_hosting_makes_one_match_whenever_the_shard_dies(redis_server, ticks):
     assert world.problems() == []
 
 
-def test_f21_a_clock_that_is_set_back_does_not_lengthen_a_turn(redis_server, monkeypatch):
-    world = SimulatedIsles(redis_server)
+def test_f21_a_clock_that_is_set_back_does_not_lengthen_a_turn(shared_redis, monkeypatch):
+    world = SimulatedIsles(shared_redis)
     (ada,) = world.match("Ada", turn_s=10)
     shard = world.servers.processes["shard-1"]
     monkeypatch.setattr(shard, "unix_s", lambda real=shard.unix_s: real() - 3600)
@@ -89,8 +89,8 @@ def test_f21_a_clock_that_is_set_back_does_not_lengthen_a_turn(redis_server, mon
 
 
 @pytest.mark.parametrize("part", [TABLE, WORLD, CHAT])
-def test_f15_a_damaged_match_is_set_aside_and_the_shard_lives(redis_server, part):
-    world = SimulatedIsles(redis_server)
+def test_f15_a_damaged_match_is_set_aside_and_the_shard_lives(shared_redis, part):
+    world = SimulatedIsles(shared_redis)
     (ada,) = world.match("Ada")
     world.servers.processes["shard-1"].kill()
     world.redis.hset(zone_key(ada), f"part:{part}", b"\x81\xa5lines\x07")
@@ -105,8 +105,8 @@ def test_f15_a_damaged_match_is_set_aside_and_the_shard_lives(redis_server, part
     assert (ada.view.match is None) == (part != CHAT)
 
 
-def test_the_audit_finds_a_player_who_is_not_where_they_are_listed(redis_server):
-    world = SimulatedIsles(redis_server)
+def test_the_audit_finds_a_player_who_is_not_where_they_are_listed(shared_redis):
+    world = SimulatedIsles(shared_redis)
     world.match("Ada")
     world.redis.hset(f"{KEY_PREFIX}game:isles:player:1", "zone", "hall-1")
     assert [problem.kind for problem in world.problems()] == ["location"]

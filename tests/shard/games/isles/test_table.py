@@ -10,8 +10,8 @@ from tests.support.simulated_isles import CONTENT, RACE, SimulatedIsles
 
 
 @pytest.fixture
-def world(redis_server):
-    world = SimulatedIsles(redis_server)
+def world(shared_redis):
+    world = SimulatedIsles(shared_redis)
     yield world
     assert world.problems() == []
 

@@ -26,9 +26,9 @@ def notices_in(received):
             )
 
 
-def test_i12_what_another_player_does_in_the_fog_changes_no_byte(redis_server):
+def test_i12_what_another_player_does_in_the_fog_changes_no_byte(shared_redis):
     def heard_by_ada(bo_acts):
-        world = SimulatedIsles(redis_server)
+        world = SimulatedIsles(shared_redis)
         ada, bo = world.match("Ada", "Bo", size="large", undead=False, seed=4)
         ada.received.clear()
         for kind in ("recruit", "harvest"):
@@ -48,8 +48,8 @@ def test_i12_what_another_player_does_in_the_fog_changes_no_byte(redis_server):
     assert [each["type"] for each in busy].count("board") == 2
 
 
-def test_i12_neither_the_seed_nor_unexplored_land_is_sent(redis_server):
-    world = SimulatedIsles(redis_server)
+def test_i12_neither_the_seed_nor_unexplored_land_is_sent(shared_redis):
+    world = SimulatedIsles(shared_redis)
     ada, bo = world.match("Ada", "Bo", size="large")
     home = next(region for region in bo.view.board.regions if region.owner == 1)
     assert world.stored().table.seed not in ada.received
@@ -60,11 +60,11 @@ def test_i12_neither_the_seed_nor_unexplored_land_is_sent(redis_server):
 
 @pytest.mark.parametrize(("race", "is_seen"), [(FLIER, False), (CONTENT.playable[0], True)])
 def test_i23_a_travelling_manhawk_is_not_on_the_wire_even_without_fog(
-    redis_server, monkeypatch, race, is_seen
+    shared_redis, monkeypatch, race, is_seen
 ):
     # So that the army is still on its way after a turn.
     monkeypatch.setitem(vars(CONTENT.map), "land_bridge", 4)
-    world = SimulatedIsles(redis_server)
+    world = SimulatedIsles(shared_redis)
     ada, bo = world.match("Ada", "Bo", start=False, fog=False, undead=False, seed=4)
     bo.do(isles.Sit(race=race))
     ada.do(isles.Start())
@@ -106,8 +106,8 @@ requests = st.one_of(
 )
 
 
-def test_any_request_gets_an_answer_and_harms_nothing(redis_server):
-    world = SimulatedIsles(redis_server)
+def test_any_request_gets_an_answer_and_harms_nothing(shared_redis):
+    world = SimulatedIsles(shared_redis)
     ada, _ = world.match("Ada", "Bo", turn_s=3600, fog=False)
     outcomes = set()
 
@@ -121,7 +121,7 @@ def test_any_request_gets_an_answer_and_harms_nothing(redis_server):
     @given(requests)
     def ask(payload):
         turn = ada.core._submit(isles.REQUEST, text=payload)
-        ada._flush()
+        ada.flush()
         world.run_until(lambda: turn.outcome is not None)
         outcomes.add(turn.outcome)
 
@@ -130,11 +130,11 @@ def test_any_request_gets_an_answer_and_harms_nothing(redis_server):
     assert world.problems() == []
 
 
-def test_an_unknown_verb_closes_that_connection(redis_server):
-    world = SimulatedIsles(redis_server)
+def test_an_unknown_verb_closes_that_connection(shared_redis):
+    world = SimulatedIsles(shared_redis)
     ada, bo = world.match("Ada", "Bo")
     ada.core._submit(9)
-    ada._flush()
+    ada.flush()
     world.run_until(lambda: ada.core.ended)
     assert ada.core.ended.code == ErrorCode.BAD_COMMAND
     bo.give("recruit")
