@@ -73,7 +73,8 @@ def restore(settings: Settings, source: Path, *, overwrite: bool) -> Summary:
 def _require_world(copy: BlockingConnection) -> None:
     if not copy.client.exists(WORLD_KEY):
         raise CommandError("this Redis holds no world to back up")
-    copy.call(world.open_world(os.urandom))  # which refuses another format
+    finding.check_release(copy)
+    copy.call(world.open_world(os.urandom))  # which refuses a half restored one
 
 
 def _check(file: IO[bytes], path: Path) -> Summary:
@@ -90,6 +91,9 @@ def _check(file: IO[bytes], path: Path) -> Summary:
             keys += 1
             accounts += piece.name.removeprefix(b"account:").isdigit()
             has_world |= (piece.name, piece.kind) == (b"world", "hash")
+        if (piece.name, piece.kind) == (b"games", "hash"):
+            for game, stored in piece.items:
+                finding.check_game(game.decode(errors="replace"), stored)
         last_name = piece.name
     if not has_world:
         raise CommandError(f"{path} has the right checksum, but does not hold a world")
@@ -138,7 +142,18 @@ def _open_target(settings: Settings, overwrite: bool) -> Iterator[BlockingConnec
     if LocalRedis(data).is_ready():
         raise CommandError(f"the world in {data} is running: stop it, or restore to another --data folder")
     with lock_data_folder(data):
-        if snapshot.has_saved_files(data) and not overwrite:
-            raise CommandError(f"{data} already holds a world: --overwrite replaces it")
+        if snapshot.has_saved_files(data):
+            if not overwrite:
+                raise CommandError(f"{data} already holds a world: --overwrite replaces it")
+            _refuse_another_release(data)
         with snapshot.replace_saved_files(data, redis_program()) as connection:
             yield connection
+
+
+def _refuse_another_release(data: Path) -> None:
+    with contextlib.ExitStack() as held:
+        try:
+            copy = held.enter_context(snapshot.open_saved_files(data, redis_program()))
+        except StoreError:
+            return  # Files that do not load are what a restore is for.
+        finding.check_release(copy)

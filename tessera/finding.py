@@ -43,7 +43,12 @@ def check_release(connection: BlockingConnection) -> None:
     if stored_format not in (None, world.RESTORING.encode()):
         world.check_format(stored_format)
     if plan is not None:
-        check_generator(plan)
+        check_game(greed.NAME, plan)
+
+
+def check_game(game: str, stored_settings: bytes) -> None:
+    if game == greed.NAME:
+        check_generator(stored_settings)
 
 
 def _connect_local(settings: Settings) -> BlockingConnection:
