@@ -1,1 +1,1 @@
-"""Programs that play."""
+"""Programs that play. Only `python_bot` is there to be imported."""

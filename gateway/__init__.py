@@ -1,1 +1,4 @@
-"""Listeners, logins, limits and routing. No game state lives here."""
+"""Listeners, logins, limits and routing. No game state lives here.
+
+Its modules are private: docs/compatibility.md says what is public.
+"""

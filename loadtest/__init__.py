@@ -1,1 +1,4 @@
-"""What exercises a world."""
+"""What exercises a world.
+
+Its modules are private: docs/compatibility.md says what is public.
+"""

@@ -1,1 +1,4 @@
-"""The wire formats: message tables and a codec without I/O."""
+"""The wire formats: message tables and a codec without I/O.
+
+Its modules are private: docs/compatibility.md says what is public.
+"""

@@ -1,1 +1,4 @@
-"""The tick loop, and the games that it runs."""
+"""The tick loop, and the games that it runs.
+
+Its modules are private: docs/compatibility.md says what is public.
+"""

@@ -1,1 +1,4 @@
-"""All that knows Redis. Game records are opaque bytes here."""
+"""All that knows Redis. Game records are opaque bytes here.
+
+Its modules are private: docs/compatibility.md says what is public.
+"""

@@ -1,1 +1,4 @@
-"""The command line and the supervisor."""
+"""The command line and the supervisor.
+
+Its modules are private: docs/compatibility.md says what is public.
+"""
