@@ -14,7 +14,7 @@ from pathlib import Path
 
 from store.local import LocalRedis
 
-TESSERA = (sys.executable, "-m", "tessera")
+TESSERA = (sys.executable, "-P", "-m", "tessera")
 POLL_S = 0.05
 STOP_LIMIT_S = 60
 

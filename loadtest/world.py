@@ -79,7 +79,7 @@ def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) 
     with (
         tempfile.TemporaryFile("a+b") as log,
         subprocess.Popen(
-            [sys.executable, "-m", keeper.__name__, *([] if core is None else [str(core)])],
+            [sys.executable, "-P", "-m", keeper.__name__, *([] if core is None else [str(core)])],
             env=environment_of({"isles_shards": 0, **settings}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 
 from rich.console import Console
@@ -10,14 +9,11 @@ from rich.table import Table
 
 from clients.desktop.errors import ClientError
 from tessera.errors import CommandError
+from tessera.extras import require_extra
 
 
 def _require_extra() -> None:
-    if missing := [name for name in ("pyglet", "tomli_w") if find_spec(name) is None]:
-        raise CommandError(
-            f"the desktop client needs {' and '.join(missing)}: "
-            "run 'make build', or pip install 'tessera-mmo[play]'"
-        )
+    require_extra("play", "the desktop client", "pyglet", "tomli_w")
 
 
 def play(url: str | None, name: str | None, screenshot: Path | None, certificate: Path | None) -> None:

@@ -26,7 +26,7 @@ POLL_S = 0.02
 def hired() -> Iterator[tuple[int, Path]]:
     """Yield the process group and the folder."""
     with subprocess.Popen(
-        [sys.executable, "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
+        [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
     ) as janitor:
         assert janitor.stdin is not None and janitor.stdout is not None
         try:

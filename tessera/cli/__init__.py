@@ -1,6 +1,7 @@
 """The `tessera` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -23,11 +24,7 @@ from tessera.cli import (
 from tessera.errors import CommandError
 from tessera.logs import print_failure
 
-app = typer.Typer(
-    help="An MMO shard server where whatever a player saw survives kill -9.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for group in (serving, playing, looking, ops, backups, swarm, bench, faults):
     app.add_typer(group.app)
 admin_verbs = typer.Typer(help="Act on a running world.")
@@ -35,6 +32,26 @@ for group in (moderation, admin, reloading):
     admin_verbs.add_typer(group.app)
 app.add_typer(admin_verbs, name="admin")
 app.add_typer(playtest.app, name="playtest", help="Measure how a game plays.")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        from protocol.session import VERSION
+        from store.world import FORMAT
+
+        print(f"tessera {version('tessera-mmo')} (protocol {VERSION}, storage format {FORMAT})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the release")
+    ] = False,
+) -> None:
+    """An MMO shard server where whatever a player saw survives kill -9."""
 
 
 def _describe_misuse(error: typer.TyperException) -> str:

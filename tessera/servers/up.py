@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import logging
-import os
+import shlex
+import shutil
 import socket
 import sys
 from pathlib import Path
@@ -24,7 +25,8 @@ from tessera.settings import Settings, as_environment
 
 log = logging.getLogger(__name__)
 
-TESSERA = (sys.executable, "-m", "tessera")
+# Without -P, the current folder would come before what is installed.
+TESSERA = (sys.executable, "-P", "-m", "tessera")
 
 
 async def run_world(settings: Settings) -> None:
@@ -68,8 +70,7 @@ async def _serve(
             await start(f"gateway-{number}", "gateway", *fds, pass_fds=(fd, web_fd))
     port = listening[0].getsockname()[1]
     if settings.bots:
-        here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        arguments = [sockets.url("tcp", here, port), "--count", str(settings.bots)]
+        arguments = [sockets.url("tcp", _from_here(settings.host), port), "--count", str(settings.bots)]
         tokens = ["--tokens", str(settings.data / "bots.json")]
         await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
     await ops.run(lambda: print(_ready_text(settings, port, ops.url), flush=True))
@@ -91,16 +92,33 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     return any((process.id, process.pid) == (name, pid) for process in processes)
 
 
+def _from_here(host: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def _program() -> str:
+    """What to type in this folder."""
+    program = Path(sys.executable).with_name("tessera")
+    if shutil.which(program.name) == str(program):
+        return program.name
+    here = Path.cwd()
+    return shlex.quote(str(program.relative_to(here) if here in program.parents[1:] else program))
+
+
 def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
-    address = sockets.url("tls" if settings.tls_cert else "tcp", settings.host, port)
-    web_address = sockets.url("https" if settings.tls_cert else "http", settings.host, port + 1)
+    scheme, web_scheme = ("tls", "https") if settings.tls_cert else ("tcp", "http")
+    here, program = _from_here(settings.host), _program()
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
-    program = os.path.relpath(Path(sys.executable).with_name("tessera"))
-    isles = f"Isles of Drought: open {web_address} in a browser\n" if settings.isles_shards else ""
+    isles = f"Isles of Drought: open {sockets.url(web_scheme, here, port + 1)} in a browser\n"
+    is_usual = settings.data == Settings().data
+    where = (
+        " --redis URL" if settings.redis else "" if is_usual else f" --data {shlex.quote(str(settings.data))}"
+    )
     return (
-        f"ready at {address}{bots}\n"
-        f"GREED: run {program} play {address}\n"
-        f"{isles}"
+        f"ready at {sockets.url(scheme, settings.host, port)}{bots}\n"
+        f"GREED: run {program} play {sockets.url(scheme, here, port)}\n"
+        f"{isles if settings.isles_shards else ''}"
         f"Ops page: {ops_url}\n"
-        "'tessera status' shows who is here, and Ctrl-C stops the world."
+        f"Who is here: run {program} status{where}\n"
+        "Ctrl-C stops the world."
     )

@@ -1,6 +1,5 @@
 """`tessera bench`."""
 
-import importlib.util
 import json
 import os
 import sys
@@ -14,6 +13,7 @@ from loadtest.bench.targets import judge
 from loadtest.bench.workloads import WORKLOADS, measure
 from loadtest.errors import LoadError
 from tessera.errors import CommandError
+from tessera.extras import require_extra
 from tessera.settings import split_list
 from tessera.trials.bench_tables import print_figures, print_suite
 
@@ -83,8 +83,7 @@ def _check_plot(path: Path) -> None:
         raise CommandError(f"the plot's name must end in {' or '.join(PLOT_SUFFIXES)}")
     if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise CommandError(f"cannot write {path}: name a file in a folder that you can write to")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise CommandError("--plot needs matplotlib: install tessera-mmo[load]")
+    require_extra("load", "--plot", "matplotlib")
 
 
 def _tell(message: str) -> None:

@@ -9,11 +9,11 @@ import subprocess
 import sys
 import tempfile
 from importlib.resources import files
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from tessera.errors import CommandError
+from tessera.extras import require_extra
 from tessera.sockets import raise_file_limit
 
 _PROBE_LIMIT_S = 10.0
@@ -22,8 +22,7 @@ _LOCUST_NAMES = {"seconds": "run-time"}
 
 def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_json: bool) -> None:
     """`flags` are the locustfile's options."""
-    if find_spec("locust") is None:
-        raise CommandError("a swarm needs locust: run 'make build', or pip install 'tessera-mmo[load]'")
+    require_extra("load", "a swarm", "locust")
     _check(url, flags, web)
     raise_file_limit()
     with tempfile.TemporaryDirectory(prefix="tessera-swarm-") as folder:
@@ -102,6 +101,7 @@ def _run_locust(*arguments: str, output: Any) -> int:
     theirs, lifeline = socket.socketpair()
     command = [
         sys.executable,
+        "-P",
         "-m",
         "locust",
         f"--locustfile={locustfile}",

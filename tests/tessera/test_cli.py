@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -15,6 +16,11 @@ def test_help_lists_the_commands(arguments):
     assert result.returncode == 0
     for word in ("Usage", "up", "gateway", "shard", "status", "admin"):
         assert word in result.stdout
+
+
+def test_version_names_the_release():
+    release = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run_tessera("--version").stdout.startswith(f"tessera {release} (protocol ")
 
 
 def test_a_command_s_help_gives_defaults():

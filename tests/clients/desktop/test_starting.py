@@ -87,7 +87,7 @@ def test_without_pyglet_it_says_what_to_install(tmp_path):
     servers = "from tessera import cli; from tessera.servers import gateway_process, shard_process, up"
     script = f"import sys; sys.modules['pyglet'] = None; {servers}; cli.main()"
     result = run(None, tmp_path, "play", program=(sys.executable, "-c", script))
-    assert "tessera-mmo[play]" in error_line(result)
+    assert "pip install '.[play]'" in error_line(result)
 
 
 def test_the_benchmark_keeps_every_unit_on_the_screen(display, tmp_path):

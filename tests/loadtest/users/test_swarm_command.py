@@ -91,5 +91,5 @@ def test_a_mistake_is_named_before_locust_starts(town, url, flags, words):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "locust", None)
 
-    with pytest.raises(CommandError, match=r"tessera-mmo\[load\]"):
+    with pytest.raises(CommandError, match=r"needs locust.*\[load\]"):
         swarm.run_swarm("tcp://127.0.0.1:1", {}, workers=1, web=False, as_json=False)
