@@ -17,7 +17,7 @@ SANITIZED_PYTHON = cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=liba
 # The tests start hundreds of processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: build run test sanitized-copy sanitize fuzz lint clean
+.PHONY: build run test sanitized-copy sanitize fuzz lint dist clean
 
 build: $(VENV)/built
 
@@ -52,12 +52,17 @@ lint: build $(WEB)/node_modules/installed
 	$(BIN)/python -m mypy.stubtest $(subst /,.,$(basename $(shell find core_ext loadtest -name '*.pyi')))
 	npm --prefix $(WEB) --silent run check
 
+dist: build
+	$(BIN)/python .ci/dist.py
+
 clean:
-	rm -rf $(VENV) $(WEB)/node_modules build *.egg-info
+	rm -rf $(VENV) $(WEB)/node_modules build dist *.egg-info
 	find core_ext loadtest \( -name '*.so' -o -name wire.pxd \) -delete
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("error: Tessera needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip, sysconfig; open(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null \
+		|| { echo "error: Tessera needs Python's headers and venv: on Debian, python3-dev and python3-venv" >&2; exit 1; }
 	@command -v $(CC) >/dev/null || { echo "error: Tessera needs a C compiler, such as gcc or clang" >&2; exit 1; }
 	@echo "Installing into $(VENV) and compiling the core. The first time takes a couple of minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
