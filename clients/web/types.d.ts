@@ -1,4 +1,4 @@
-// The messages of protocol/isles.py, as they arrive. A test keeps the two in step.
+// The messages of protocol/isles, as they arrive. A test keeps the two in step.
 
 type Sphere = "blue" | "green" | "white" | "red";
 type Goods = Record<string, number>;
@@ -63,7 +63,7 @@ interface Region {
   level: number;
   defence: number;
   works: number;
-  artifact: string | null;
+  artifacts: string[];
   effects: Effect[];
   income: Goods;
   recruit_in: number;

@@ -3,25 +3,22 @@
 A match is open only while it has guests or a turn to resolve. Otherwise it is an alarm in the store.
 """
 
-import base64
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import msgpack
 
 from protocol import isles
-from protocol.isles import Outcome
 from protocol.link import Detached
 from protocol.packing import Reader
 from shard.game import Parts, Step
-from shard.games.allowances import Allowances, Rate
 from shard.games.isles import seating
+from shard.games.isles.clerk import Clerk
 from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.lobby import Lobby, post_card
-from shard.games.isles.match import Match, check_newcomer, check_text, illegal
+from shard.games.isles.match import Match
 from shard.games.isles.records import GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
 from shard.games.isles.rooms import Room, check_format, read_room
-from shard.games.isles.seating import Refusal
 from shard.games.isles.viewers import Viewer
 from shard.games.isles.word import Word
 from store.accounts import DOOR
@@ -31,14 +28,8 @@ from store.mail import News, Watch
 
 # More wait for the next tick, so that orders are still confirmed promptly while many deadlines pass.
 TURNS_PER_TICK = 8
-# Beside those who have a seat.
-MAX_ONLOOKERS = 32
-ID_BYTES = 10
-SEED_BYTES = 16
-
-# Each is well above what hands can do.
-RATES = {"say": Rate(1000, 6), "host": Rate(5000, 10), "open": Rate(500, 20)}
-USUAL_RATE = Rate(100, 100)
+# In one match. Past it, only those who have a seat get in.
+MAX_GUESTS = 32
 
 
 class Isles:
@@ -53,8 +44,7 @@ class Isles:
         self.rooms: dict[str, Room] = {}
         self._content = content
         self._tick_ms = tick_ms
-        self._random_bytes = random_bytes
-        self._max_hosted = max_hosted
+        self._clerk = Clerk(content, random_bytes, max_hosted)
         self._room_of: dict[int, Room] = {}
         self._viewers: dict[int, Viewer] = {}
         self._by_route: dict[tuple[int, int], Viewer] = {}
@@ -64,7 +54,6 @@ class Isles:
         self._due: dict[str, None] = {}
         self._lobby = Lobby()
         self._word = Word()
-        self._allowances = Allowances()
         self._step = Step()
         self._now_s = self._elapsed_ms = 0
 
@@ -165,7 +154,7 @@ class Isles:
         elif (
             match is not None
             and seating.seat_of(match.table, guest.account) is None
-            and len(room.guests) >= MAX_ONLOOKERS
+            and len(room.guests) >= MAX_GUESTS
         ):
             self._send_home(guest, "Too many people are looking at that match.")
         else:
@@ -298,47 +287,9 @@ class Isles:
 
     def _obey(self, viewer: Viewer, payload: bytes) -> None:
         self._stir(viewer.room, GUESTS)
-        viewer.guest.message = None
-        try:
-            try:
-                request = isles.decode_request(payload)
-            except ValueError as error:
-                raise Refusal(Outcome.MALFORMED, f"That is no request: {error}") from None
-            if not self._allowances.take(
-                viewer.guest.account, RATES.get(request.do, USUAL_RATE), self._elapsed_ms
-            ):
-                raise Refusal(Outcome.TOO_OFTEN, "Wait a moment before doing that again.")
-            self._carry_out(viewer, request)
-        except Refusal as refusal:
-            viewer.confirm(refusal.outcome, str(refusal))
+        if departure := self._clerk.answer(viewer, payload, self._now_s, self._elapsed_ms):
+            self._send(self._take_out(viewer.guest.account), *departure)
         self._step.tally.outcomes[viewer.guest.last_outcomes & 0xFF] += 1
-
-    def _carry_out(self, viewer: Viewer, request: isles.Request) -> None:
-        guest, match = viewer.guest, viewer.room.match
-        if isinstance(request, isles.Host):
-            check_text(request.title)
-            if guest.muted_until_s > self._now_s:
-                request = request.model_copy(update={"title": f"{guest.name}'s match"})
-            check_newcomer(self._content, guest, request.race)
-            if len(guest.hosted) >= self._max_hosted:
-                raise illegal(
-                    f"A player hosts at most {self._max_hosted} at a time. Finish or leave a match first."
-                )
-            match_id = base64.b32encode(self._random_bytes(ID_BYTES)).decode().lower()
-            guest.matches.append(match_id)
-            guest.hosted.append(match_id)
-            viewer.confirm(Outcome.DONE)
-            founding = Founding(request=request, seed=self._random_bytes(SEED_BYTES))
-            self._send(self._take_out(guest.account), MATCH_PREFIX + match_id, founding)
-        elif isinstance(request, isles.Open):
-            viewer.confirm(Outcome.DONE)
-            zone = MATCH_PREFIX + request.match if request.match else hall_of(guest.account)
-            self._send(self._take_out(guest.account), zone)
-        elif match is None or match.is_called_off:
-            raise Refusal(Outcome.ILLEGAL, "Open a match first.")
-        else:
-            match.handle(guest, request, self._now_s)
-            viewer.confirm(Outcome.DONE)
 
     def _publish(self, room: Room) -> None:
         changes, match = self._step.changes, room.match

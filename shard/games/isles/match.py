@@ -4,36 +4,16 @@ import hashlib
 from typing import Self
 
 from protocol import isles
-from protocol.isles import KEPT_CHAT, MAX_MATCHES, MAX_ORDERS, Line, Outcome
+from protocol.isles import KEPT_CHAT, Line, Outcome
 from shard.games.isles import rules, seating
 from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
 from shard.games.isles.records import CHAT, TABLE, WORLD, Chair, ChatLog, Founding, Guest, Table
-from shard.games.isles.seating import Refusal
+from shard.games.isles.refusals import Refusal, check_newcomer, check_race, check_text, illegal
 from store.orders import tell_of_mute
 
 # No player can take this name.
 DELETED = "(deleted)"
-
-
-def illegal(reason: str) -> Refusal:
-    return Refusal(Outcome.ILLEGAL, reason)
-
-
-def check_text(text: str) -> None:
-    if not text.isprintable() or text.isspace():
-        raise Refusal(Outcome.MALFORMED, "Text must be printable, and not blank.")
-
-
-def check_newcomer(content: Content, guest: Guest, race: str) -> None:
-    check_race(content, race)
-    if len(guest.matches) >= MAX_MATCHES:
-        raise illegal(f"You are in {MAX_MATCHES} matches already. Finish or leave one first.")
-
-
-def check_race(content: Content, race: str) -> None:
-    if race not in content.playable:
-        raise illegal("There is no such race to play.")
 
 
 class Match:
@@ -202,12 +182,9 @@ class Match:
 
     def _with_order(self, world: rules.World, seat: int, order: isles.Order) -> list[isles.Order]:
         try:
-            orders = rules.add_order(self._content, world, seat, self.table.chairs[seat].orders, order)
+            return rules.add_order(self._content, world, seat, self.table.chairs[seat].orders, order)
         except rules.IllegalOrder as error:
             raise Refusal(Outcome.FOREIGN if error.is_foreign else Outcome.ILLEGAL, str(error)) from None
-        if len(orders) > MAX_ORDERS:
-            raise illegal(f"A turn takes at most {MAX_ORDERS} orders.")
-        return orders
 
     def mind_the_clock(self, now_s: int) -> None:
         """After the wall clock has been set back, a turn still lasts no longer than it should."""

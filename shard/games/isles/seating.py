@@ -1,16 +1,9 @@
 """Who sits at a match's table, whom it waits for, and how long its turns are."""
 
 from protocol import isles
-from protocol.isles import Outcome
 from shard.games.isles.records import Chair, StoredCard, Table
 
 STAND_IN_AFTER_TURNS = 3
-
-
-class Refusal(Exception):
-    def __init__(self, outcome: Outcome, reason: str) -> None:
-        super().__init__(reason)
-        self.outcome = outcome
 
 
 def seat_of(table: Table, account: int) -> int | None:

@@ -54,6 +54,7 @@ class Resources(Table):
 class Map(Table):
     sizes: Sizes
     heights: StartingHeights
+    home_height: Height
     feature_percent: Resources
     tiles: list[Annotated[int, Field(ge=8, le=14)]] = Field(min_length=1)
     land_bridge: Positive

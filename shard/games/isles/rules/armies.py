@@ -36,6 +36,8 @@ def absorb(army: Army, other: Army) -> None:
     army.attack += other.attack
     army.artifacts += other.artifacts
     army.power_in = max(army.power_in, other.power_in)
+    if other.burned_by is not None:
+        army.burned_by = other.burned_by
     for key, turns in other.effects.items():
         # Roots stay behind, or a merge would delay a march that was already ordered.
         if turns:

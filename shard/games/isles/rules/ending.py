@@ -28,9 +28,7 @@ def judge(world: World) -> None:
         best, second = _score(standings[0]), _score(standings[1])
         measures = zip(("castles", "castle levels", "army health"), best, second, strict=True)
         lead = next((name for name, most, fewer in measures if most > fewer), None)
-        reason = (
-            f"The turn limit was reached, and the most {lead} won." if lead else "Level at the turn limit."
-        )
+        reason = f"The turn limit was reached, and {f'the most {lead} won' if lead else 'nobody was ahead'}."
         world.ending = Ending(winner=standings[0].seat if lead else None, reason=reason, standings=standings)
 
 

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
@@ -25,8 +26,13 @@ class Site:
     """Sites with the same number play the same part in each seat's slice."""
     point: complex
     home_of: int | None
-    is_start: bool
+    is_first: bool
+    """Of its isle. It has a seat's first castle, or else an artifact."""
     tiles: list[Hex] = field(default_factory=list)
+
+    @property
+    def is_start(self) -> bool:
+        return self.is_first and self.home_of is not None
 
     @property
     def hex(self) -> Hex:
@@ -44,6 +50,11 @@ def around(place: Hex) -> list[Hex]:
     return [(place[0] + q, place[1] + r) for q, r in STEPS]
 
 
+def steps_between(one: Hex, other: Hex) -> int:
+    q, r = one[0] - other[0], one[1] - other[1]
+    return max(abs(q), abs(r), abs(q + r))
+
+
 def lay_out(numbers: Map, layout: Layout, seats: int, dice: Dice) -> tuple[list[Site], list[tuple[int, int]]]:
     """The sites, and the pairs of them that a bridge joins."""
     sites = _place_castles(layout, seats, dice)
@@ -54,7 +65,15 @@ def lay_out(numbers: Map, layout: Layout, seats: int, dice: Dice) -> tuple[list[
     ]
     sizes = {twin: dice.pick(numbers.tiles) for twin in sorted({site.twin for site in sites})}
     _grow_tiles(sites, bridges, sizes, dice)
-    return sites, bridges + _sky_bridges(sites, layout, seats)
+    bridges += _sky_bridges(sites, layout, seats)
+    # Ties go to the lower id. Ids that followed the seats would favour some, and give away where each starts.
+    order = dice.shuffled(range(len(sites)))
+    ids = {old: new for new, old in enumerate(order)}
+    return [sites[old] for old in order], _in_order((ids[one], ids[other]) for one, other in bridges)
+
+
+def _in_order(bridges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    return sorted({(min(ends), max(ends)) for ends in bridges})
 
 
 def _shape(regions: int, degrees: int) -> list[complex]:
@@ -82,9 +101,10 @@ def _place_castles(layout: Layout, seats: int, dice: Dice) -> list[Site]:
                 sites.append(Site(_isle_after(sites, twin), twin, (radius + spot) * facing, seat, twin == 0))
             for index, spot in enumerate(between):
                 point = (radius * inset + spot) * halfway
-                sites.append(Site(_isle_after(sites, index), len(home) + index, point, None, False))
+                sites.append(Site(_isle_after(sites, index), len(home) + index, point, None, index == 0))
         for index, spot in enumerate(centre):
-            sites.append(Site(_isle_after(sites, index), len(home) + len(between) + index, spot, None, False))
+            twin = len(home) + len(between) + index
+            sites.append(Site(_isle_after(sites, index), twin, spot, None, index == 0))
         if all(a.isle == b.isle or abs(a.point - b.point) >= SKY for a, b in combinations(sites, 2)):
             return sites
         attempt += 1
@@ -115,7 +135,7 @@ def _sky_bridges(sites: list[Site], layout: Layout, seats: int) -> list[tuple[in
         for isle in range(1, ring, 2) if layout.between else range(ring):
             innermost = min(ports[isle], key=lambda port: abs(sites[port].point))
             bridges.append(min(product([innermost], ports[ring]), key=span))
-    return sorted({(min(ends), max(ends)) for ends in bridges})
+    return bridges
 
 
 def _grow_tiles(sites: list[Site], bridges: list[tuple[int, int]], sizes: dict[int, int], dice: Dice) -> None:

@@ -65,8 +65,7 @@ def heal_price(content: Content, race: Race, lost_health: int) -> Goods:
     return {kind: max(1, amount * percent // 100) for kind, amount in army_price(race).items()}
 
 
-def plain_yield(content: Content, region: Region | shown.Region) -> Goods:
-    """In summer, with no spell on it."""
+def summer_yield(content: Content, region: Region | shown.Region, effects: Iterable[str]) -> Goods:
     if region.race is None:
         return {}
     economy, race = content.economy, content.races[region.race]
@@ -83,13 +82,14 @@ def plain_yield(content: Content, region: Region | shown.Region) -> Goods:
             goods["gold"] += economy.mine_gold
         else:
             goods[feature] = goods.get(feature, 0) + economy.rift_mana
-    return share(goods, 100 + economy.level_percent * (region.level - 1))
+    goods = share(goods, 100 + economy.level_percent * (region.level - 1))
+    for key in effects:
+        goods = share(goods, 100 + content.effects[key].yield_percent)
+    return goods
 
 
 def current_yield(content: Content, region: Region, is_winter: bool) -> Goods:
-    goods = plain_yield(content, region)
-    for key in region.effects:
-        goods = share(goods, 100 + content.effects[key].yield_percent)
+    goods = summer_yield(content, region, region.effects)
     if is_winter and region.race and not content.races[region.race].castle.ignores_winter:
         return share(goods, content.winter.yield_percent)
     return goods
@@ -107,4 +107,5 @@ def raising_surcharge(content: Content, region: shown.Region) -> Goods:
     if region.race is None:
         return {}
     castle = content.races[region.race].castle
-    return share(plain_yield(content, region), castle.harvest_percent * 100 // castle.sink_share)
+    goods = summer_yield(content, region, [effect.key for effect in region.effects])
+    return share(goods, castle.harvest_percent * 100 // castle.sink_share)

@@ -75,9 +75,11 @@ def _has_hidden(turn: Turn, seat: int, army: Army) -> bool:
 def _touch_army(turn: Turn, magic: Magic, seat: int, army: Army, user: Army | None) -> None:
     if effect := magic.friend_effect if army.side == seat else magic.foe_effect:
         army.effects[effect] = max(magic.turns, army.effects.get(effect, 0))
+        if turn.content.effects[effect].burn:
+            army.burned_by = seat
     mend(army, magic.heal)
     if magic.damage and army is not user:
-        turn.hurt(army, magic.damage, magic.name, user)
+        turn.hurt(army, magic.damage, magic.name, seat, user)
 
 
 def _touch_region(turn: Turn, magic: Magic, region: Region) -> None:

@@ -57,9 +57,11 @@ def _age(turn: Turn, army: Army) -> None:
     content, region = turn.content, turn.world.regions[army.at]
     perks = army.perks(content)
     if perks.burn:
-        turn.hurt(army, perks.burn, "fire")
+        turn.hurt(army, perks.burn, "fire", army.burned_by)
         if army.health <= 0:
             return
+    else:
+        army.burned_by = None
     percent = perks.mend_percent
     if army.to is None and army.side == region.side and region.race:
         percent += content.races[region.race].castle.mend_percent

@@ -48,6 +48,7 @@ def _settle(content: Content, world: World, site: Site, name: str, dice: Dice) -
     race = dice.pick(content.playable) if seat is None else world.players[seat].race
     sphere = content.races[race].sphere
     heights = getattr(content.map.heights, world.settings.height)
+    lowest = min(heights) if site.home_of is None else max(min(heights), content.map.home_height)
     top = twin_dice.pick(heights)
     tiles = []
     for q, r in site.tiles:
@@ -56,7 +57,7 @@ def _settle(content: Content, world: World, site: Site, name: str, dice: Dice) -
             rift = sphere if site.is_start else dice.pick(SPHERES)
             features: list[Feature] = ["mine", "mine", rift, rift, "ruins"]
             feature = twin_dice.pick(features)
-        tiles.append(Tile(q, r, max(min(heights), top - twin_dice.chance(30)), feature))
+        tiles.append(Tile(q, r, max(lowest, top - twin_dice.chance(30)), feature))
     region = Region(len(world.regions), name, site.isle, *site.hex, LAND_OF[sphere], tuple(tiles), race)
     world.regions.append(region)
     if seat is not None:
@@ -66,6 +67,5 @@ def _settle(content: Content, world: World, site: Site, name: str, dice: Dice) -
         muster_guard(content, world, dice, race, region.id, content.map.home_guard)
     else:
         muster_guard(content, world, dice, race, region.id, content.map.wild_guard)
-        # One on each isle that is nobody's home.
-        if world.unfound_artifacts and world.regions[-2].isle != site.isle:
+        if site.is_first and world.unfound_artifacts:
             region.artifacts = (world.unfound_artifacts.pop(),)

@@ -67,6 +67,8 @@ class Army:
     """Turns left of each, or 0 for roots, which last until it moves."""
     power_in: int = 0
     waited: int = 0
+    burned_by: int | None = None
+    """The seat that last set it alight."""
 
     def perks(self, content: Content) -> Perks:
         # Neutral guards have no trait, so that no start is harder than another.

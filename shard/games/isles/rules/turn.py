@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from protocol.isles import Battle, Goods, Happening, Order
 from shard.games.isles.content import Content
 from shard.games.isles.rules.dice import Dice
+from shard.games.isles.rules.geography import steps_between
 from shard.games.isles.rules.goods import add_to
 from shard.games.isles.rules.sight import regions_in_sight
 from shard.games.isles.rules.state import NEUTRAL, UNDEAD, Army, Region, World
@@ -92,11 +93,20 @@ class Turn:
         else:
             region.artifacts += army.artifacts
 
-    def hurt(self, army: Army, damage: int, cause: str, victor: Army | None = None) -> None:
+    def hurt(self, army: Army, damage: int, cause: str, seat: int | None, user: Army | None = None) -> None:
+        """By a seat's magic. Where no army used it, the seat's nearest counts as the victor."""
         army.health -= damage
         if army.health <= 0:
             self.tell([army.side], "battle", f"{cause} destroyed {self.title(army)}.", army.at)
-            self.destroy(army, victor)
+            self.destroy(army, user or self._nearest(seat, army))
+
+    def _nearest(self, seat: int | None, victim: Army) -> Army | None:
+        def distance(army: Army) -> int:
+            here, there = self.world.regions[army.at], self.world.regions[victim.at]
+            return steps_between((here.q, here.r), (there.q, there.r))
+
+        own = [army for army in self.world.armies.values() if army.side == seat and army is not victim]
+        return min(own, key=lambda army: (distance(army), -army.health), default=None)
 
     def give(self, army: Army, artifacts: tuple[str, ...]) -> None:
         army.artifacts += artifacts

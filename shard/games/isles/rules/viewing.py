@@ -103,7 +103,7 @@ def _region(content: Content, world: World, region: Region, in_sight: bool, seat
         level=region.level,
         defence=castle_defence(content, region),
         works=region.works,
-        artifact=region.artifacts[0] if region.artifacts else None,
+        artifacts=list(region.artifacts),
         effects=_effects(content, region.effects),
         income=current_yield(content, region, world.is_winter) if is_own else {},
         recruit_in=region.recruit_in if is_own else 0,

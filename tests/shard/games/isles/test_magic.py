@@ -46,10 +46,12 @@ def test_i28_raising_stops_at_5_and_brings_no_tile_back(spell):
     assert scene.heights(0) == [2, 5, 5]
 
 
+@pytest.mark.parametrize("effects", [{}, {"bountiful": 4}])
 @pytest.mark.parametrize("castle", [PLAIN, "treeman", "salamander"])
 @pytest.mark.parametrize("spell", ["uplift", "restore_ground"])
-def test_i28_raising_costs_more_than_a_harvest_gains(spell, castle):
+def test_i28_raising_costs_more_than_a_harvest_gains(spell, castle, effects):
     scene = caster_of(spell)
+    scene.regions[0].effects = effects
     scene.regions[0].race, scene.regions[0].level = castle, 5
     scene.shape(0, features=["mine"] * 4 + ["red"] * 4)
     gain, loss = scene.gain(order("harvest", castle=0)), scene.gain(cast(spell, 0))
@@ -158,13 +160,29 @@ def test_i30_an_artifact_is_found_in_a_region_and_taken_by_the_victor():
     assert victor.artifacts == ("siege_ram",)
 
 
-def test_i30_a_power_takes_an_artifact_and_a_spell_leaves_it_at_the_castle():
+def test_i30_a_power_wins_artifacts_for_its_user_and_a_spell_for_the_casters_nearest_army():
     scene = caster_of("fireball")
-    near = scene.army(1, 4, health=1, artifacts=("siege_ram",))
+    near = scene.army(1, 2, health=1, artifacts=("siege_ram",))
     far = scene.army(1, 5, health=1, artifacts=("quiet_bell",))
-    fallen = scene.army(0, 3, "fallen")
+    fallen, nearest = scene.army(0, 1, "fallen"), scene.army(0, 3)
     scene.play(order("power", fallen, target=near), cast("fireball", target=far))
-    assert (fallen.artifacts, scene.board().regions[5].artifact) == (("siege_ram",), "quiet_bell")
+    assert (fallen.artifacts, nearest.artifacts) == (("siege_ram",), ("quiet_bell",))
+
+
+def test_i30_fire_wins_artifacts_for_whoever_lit_it_even_after_a_merge():
+    scene = Scene(seats=3)
+    fallen, bystander = scene.army(0, 1, "fallen"), scene.army(2, 3)
+    victim, host = scene.army(1, 2, health=25), scene.army(1, 2, health=1, artifacts=("siege_ram",))
+    scene.play(order("power", fallen, target=victim), rival=[order("merge", victim, target=host)])
+    assert scene.is_alive(host)
+    scene.play()
+    assert (scene.is_alive(host), fallen.artifacts, bystander.artifacts) == (False, ("siege_ram",), ())
+
+
+def test_i30_a_caster_with_no_army_leaves_the_artifacts_at_the_castle():
+    scene = caster_of("fireball")
+    scene.play(cast("fireball", target=scene.army(1, 5, health=1, artifacts=("quiet_bell", "siege_ram"))))
+    assert scene.board().regions[5].artifacts == ["quiet_bell", "siege_ram"]
 
 
 def carrier_of(artifact, at=3, **settings):

@@ -64,8 +64,21 @@ def test_i3_every_seat_starts_alike(size, seats):
         assert +Counter(player.purse) == army_price(CONTENT.races[player.race])
         isle = [region for region in world.regions if region.isle == home.isle]
         land = [[(tile.height, tile.feature in LAND_OF or tile.feature) for tile in r.tiles] for r in isle]
-        starts.add(repr((land, [sorted(world.roads[region.id].values()) for region in isle])))
+        roads = [sorted(world.roads[region.id].values()) for region in isle]
+        starts.add(tuple(sorted(map(repr, zip(land, roads, strict=True)))))
     assert len(starts) == 1
+
+
+def test_i3_region_ids_do_not_follow_the_seats():
+    worlds = [world_of(seed, size="small") for seed in range(8)]
+    assert {world.castles_of(0)[0].id < world.castles_of(1)[0].id for world in worlds} == {True, False}
+
+
+@pytest.mark.parametrize("height", ["low", "random"])
+def test_i3_a_first_harvest_on_a_home_isle_drops_no_tile(height):
+    for world in (world_of(seed, size="small", height=height) for seed in range(4)):
+        home = [region for region in world.regions if region.isle == world.castles_of(0)[0].isle]
+        assert min(tile.height for region in home for tile in region.tiles) > 1
 
 
 def test_i3_other_regions_have_guarded_castles_of_many_races_and_some_artifacts():
@@ -74,7 +87,8 @@ def test_i3_other_regions_have_guarded_castles_of_many_races_and_some_artifacts(
     assert all([guard.race for guard in world.armies_at(region.id)] == [region.race] for region in neutral)
     assert all(region.land == LAND_OF[CONTENT.races[region.race].sphere] for region in world.regions)
     assert len({region.race for region in neutral}) > 8
-    assert any(region.artifacts for region in neutral)
+    wild = {region.isle for region in neutral} - {r.isle for r in world.regions if r.side != NEUTRAL}
+    assert sorted(region.isle for region in neutral if region.artifacts) == sorted(wild)
 
 
 def test_i1_the_seed_decides_the_map():

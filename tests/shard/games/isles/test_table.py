@@ -197,7 +197,7 @@ def test_chat_is_kept_stays_text_and_is_limited(world):
 
 
 def test_an_account_sits_in_a_limited_number_of_matches(world, monkeypatch):
-    monkeypatch.setattr("shard.games.isles.match.MAX_MATCHES", 2)
+    monkeypatch.setattr("shard.games.isles.refusals.MAX_MATCHES", 2)
     ada, hosting = world.join("Ada"), isles.Host(title="More", race=RACE)
     ada.do(hosting)
     ada.do(hosting)

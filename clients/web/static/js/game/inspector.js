@@ -9,7 +9,7 @@ import { icon, iconButton } from "../ui/icons.js";
 import { facts, goodIcon, goods, meter, stat } from "../ui/parts.js";
 import { capital, count } from "../ui/words.js";
 import { armyName, armyOf, choose, regionOf, sideName, whereabouts } from "./desk.js";
-import { optionButton, options } from "./offers.js";
+import { CASTLE_ORDERS, optionButton, options } from "./offers.js";
 
 /** @import { Option } from "./offers.js" */
 
@@ -175,8 +175,8 @@ function regionPanel(board, id) {
   return [
     region ? regionHeading(region) : heading(emblem(null), "Unexplored", "Send an army to lift the fog."),
     region && !region.in_sight && h("p.dim", {}, "Out of sight. This is how it was last seen."),
-    region && belongings(region.effects, region.artifact ? [region.artifact] : []),
-    group("Castle", here("recruit", "upgrade", "harvest").map(explained)),
+    region && belongings(region.effects, region.artifacts),
+    group("Castle", here(...CASTLE_ORDERS).map(explained)),
     group(
       "Armies here",
       board.armies.filter((army) => army.at === id && army.to === null).map((army) => armyRow(army)),

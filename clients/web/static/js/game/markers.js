@@ -44,7 +44,7 @@ function placeMarker(board, id, site) {
       site,
       h("button.unexplored", { ...common, "aria-label": "Unexplored region" }, "?"),
     );
-  const { name, node, level, owner, in_sight, artifact } = region;
+  const { name, node, level, owner, in_sight, artifacts } = region;
   const plate = h(
     "button.plate",
     {
@@ -57,7 +57,7 @@ function placeMarker(board, id, site) {
     },
     node === "castle" && h("b", {}, level),
     h("span.name", {}, name),
-    artifact && icon("artifact"),
+    artifacts.length > 0 && icon("artifact"),
     board.report.some((happening) => happening.battle && happening.region === id) &&
       h("span.clash", {}, icon("battle")),
     seals((order) => order.castle === id),

@@ -9,6 +9,7 @@ import { count, sentence, withNames } from "../ui/words.js";
 
 /** @typedef {Offer & {isGiven: boolean}} Option */
 
+export const CASTLE_ORDERS = ["recruit", "upgrade", "harvest"];
 const KINDS = ["recruit", "move", "explore", "heal", "merge", "upgrade", "harvest", "power", "spell"];
 
 /** @param {Order} order */
@@ -28,6 +29,16 @@ export function options(wanted) {
         one.turns - other.turns ||
         keyOf(one.order).localeCompare(keyOf(other.order)),
     );
+}
+
+/** The one thing that it has been told to do this turn, besides its power. @param {Army} army */
+export function actionOf(army) {
+  return state.plan?.given.find(({ order }) => order.army === army.id && order.kind !== "power");
+}
+
+/** @param {Army} army one of mine */
+export function isIdle(army) {
+  return army.to === null && !actionOf(army);
 }
 
 /** @param {Option} option */

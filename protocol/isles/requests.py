@@ -1,0 +1,110 @@
+"""What a client may ask. A command has the one verb REQUEST, followed by one of these."""
+
+from typing import Annotated, Literal
+
+import msgpack
+from pydantic import Field, TypeAdapter, ValidationError
+
+from protocol.isles.basics import (
+    MAX_CHAT_CHARACTERS,
+    Asked,
+    Key,
+    MatchId,
+    Number,
+    Order,
+    Settings,
+    TurnLength,
+)
+
+
+class Host(Asked):
+    """Create a match, sit in its seat 0, and open it."""
+
+    do: Literal["host"] = "host"
+    title: str = Field(min_length=1, max_length=40)
+    race: Key
+    settings: Settings = Settings()
+
+
+class Open(Asked):
+    """Go to a match, or with None to the lobby. A snapshot follows."""
+
+    do: Literal["open"] = "open"
+    match: MatchId | None = None
+
+
+class Sit(Asked):
+    """Before the start: take the first free seat, or change your race."""
+
+    do: Literal["sit"] = "sit"
+    race: Key
+
+
+class SetComputer(Asked):
+    """The host, before the start: put a computer player in a free seat, or take it out."""
+
+    do: Literal["computer"] = "computer"
+    seat: Number
+    seated: bool = True
+    race: Key | None = None
+
+
+class Start(Asked):
+    """The host starts the match. Computer players take any free seats."""
+
+    do: Literal["start"] = "start"
+
+
+class Give(Asked):
+    """Add an order. It replaces any that it cannot stand beside, such as the same army's other move."""
+
+    do: Literal["order"] = "order"
+    turn: Number
+    order: Order
+
+
+class Undo(Asked):
+    do: Literal["undo"] = "undo"
+    turn: Number
+    order: Order
+
+
+class Ready(Asked):
+    do: Literal["ready"] = "ready"
+    turn: Number
+    ready: bool = True
+
+
+class Vote(Asked):
+    """For another turn length. None takes a vote back."""
+
+    do: Literal["vote"] = "vote"
+    turn_s: TurnLength | None = None
+
+
+class Say(Asked):
+    do: Literal["say"] = "say"
+    text: str = Field(min_length=1, max_length=MAX_CHAT_CHARACTERS)
+
+
+class Resign(Asked):
+    """Before the start this frees your seat, or calls the match off if you are its host."""
+
+    do: Literal["resign"] = "resign"
+
+
+Request = Host | Open | Sit | SetComputer | Start | Give | Undo | Ready | Vote | Say | Resign
+
+_REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="do")])
+
+
+def decode_request(payload: bytes) -> Request:
+    """Raises ValueError, with a reason that can be shown."""
+    try:
+        return _REQUEST.validate_python(msgpack.unpackb(payload))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(str(part) for part in problem["loc"][1:]) or "do"
+        raise ValueError(f"{key[:60]!r}: {problem['msg'][:200]}") from None
+    except ValueError:
+        raise ValueError("a request is one msgpack map") from None
