@@ -5,6 +5,9 @@ from libc.stdio cimport fputs, stderr
 from libc.stdlib cimport abort, calloc, free, realloc
 from libc.string cimport memcpy
 
+cdef enum:
+    LEAST_ARRAY_BYTES = 96
+
 
 cdef struct Buffer:
     uint8_t* data
@@ -35,7 +38,7 @@ cdef inline void* with_room(void* items, int count, int* capacity, size_t item_s
     """Return `items`, moved if need be so that it can hold `count`."""
     if count <= capacity[0]:
         return items
-    capacity[0] = max(count, 2 * capacity[0], 8)
+    capacity[0] = max(count, 2 * capacity[0], <int>(LEAST_ARRAY_BYTES // item_size))
     return or_abort(realloc(items, capacity[0] * item_size))
 
 

@@ -9,7 +9,7 @@ from libc.string cimport strlen
 
 from core_ext.buffers cimport put_byte, put_signed, put_sized, put_varint, with_room
 from core_ext.engine.fields cimport fields_changed_since, filled_fields, lowest_bit
-from core_ext.engine.grid cimport scan_news
+from core_ext.engine.scans cimport scan_news
 from core_ext.engine.state cimport (
     NOBODY,
     PAGE_ENTITIES,

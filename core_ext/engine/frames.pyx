@@ -2,10 +2,11 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
+from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint, release
 from core_ext.engine.deltas cimport put_entities, put_events
-from core_ext.engine.grid cimport fetch_land, sees_land
+from core_ext.engine.grid cimport sees_land
 from core_ext.engine.hold_deltas cimport put_hold_edits
+from core_ext.engine.scans cimport fetch_land
 from core_ext.engine.state cimport (
     Chunk,
     Outbox,
@@ -27,6 +28,10 @@ from core_ext.wire cimport (
     SERVER_SNAPSHOT,
     SERVER_VIEW,
 )
+
+cdef enum:
+    # Notices are rare, so the room that they took is given back.
+    KEPT_RESULT_BYTES = 128
 
 
 cdef inline uint32_t patch_tag(int patch_x, int patch_y) noexcept nogil:
@@ -84,6 +89,8 @@ cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
     cdef Outbox* outbox = &world.outboxes[viewer.link]
     cdef Buffer* batch = &outbox.results if viewer.results.size else &outbox.others
     viewer.results.size = 0
+    if viewer.results.capacity > KEPT_RESULT_BYTES:
+        release(&viewer.results)
     put_varint(batch, viewer.route)
     put_sized(batch, frame.data, frame.size)
 
@@ -120,7 +127,7 @@ cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
             prefetch(viewer.sightings + handle)
     if index + 1 < world.due.count and world.due.items[index + 1].entity != NULL:
         viewer = world.due.items[index + 1]
-        fetch_land(world, viewer.entity.x, viewer.entity.y, True)
+        fetch_land(world, viewer.entity.x, viewer.entity.y, world.schema.shown_kinds)
 
 
 cdef void encode_frames(World* world) noexcept nogil:

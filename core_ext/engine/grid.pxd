@@ -1,6 +1,4 @@
-from libc.stdint cimport uint32_t
-
-from core_ext.engine.state cimport Chunk, Entity, SpotList, Vantage, World, entity_in, glimpse_of, tile_index
+from core_ext.engine.state cimport Chunk, Entity, World, entity_in, glimpse_of, tile_index
 from core_ext.wire cimport VIEW_RADIUS
 
 cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil
@@ -11,9 +9,6 @@ cdef bint has_land(World* world, int x, int y, int radius) noexcept nogil
 cdef bint has_player_near(World* world, Chunk* chunk) noexcept nogil
 cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil
 cdef void lift(World* world, Entity* entity) noexcept nogil
-cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, SpotList* found) noexcept nogil
-cdef void scan_news(World* world, int x, int y, Vantage last, SpotList* found) noexcept nogil
-cdef void fetch_land(World* world, int x, int y, bint with_spots) noexcept nogil
 
 
 cdef inline Entity* blocker_in(World* world, Chunk* chunk, int x, int y) noexcept nogil:

@@ -2,8 +2,8 @@
 
 from core_ext.buffers cimport put_byte, put_sized, with_room
 from core_ext.engine.entities cimport entity_at, find
-from core_ext.engine.grid cimport scan
 from core_ext.engine.records cimport record_event
+from core_ext.engine.scans cimport scan
 from core_ext.engine.state cimport (
     CHUNK_SIZE,
     HOLD_BIT,

@@ -12,7 +12,7 @@ from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport sees_land
-from core_ext.engine.state cimport MAX_OWED_TURNS
+from core_ext.engine.state cimport MAX_OWED_TURNS, prefetch
 
 
 cdef void owe_turns(World* world, Entity* player, int count) noexcept nogil:
@@ -54,12 +54,26 @@ cdef void list_owed_turns(World* world, TurnList* turns) noexcept nogil:
     world.owing.size = still_owing * sizeof(uint64_t)
 
 
+cdef inline void fetch_ahead(Viewer** viewers, int left) noexcept nogil:
+    if left > 8:
+        prefetch(viewers[8])
+        prefetch(&viewers[8].command_count)
+        prefetch(&viewers[8].commands[0].is_free)
+        if viewers[4].command_count:
+            prefetch(viewers[4].entity)
+            prefetch(&viewers[4].entity.ghost)
+            prefetch(&viewers[4].entity.time.turn_end)
+
+
 cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil:
     """List each player's next turn if it starts within this tick, earliest first, after free actions."""
     cdef Viewer* viewer
+    cdef int index
     turns.count = 0
     list_owed_turns(world, turns)
-    for viewer in world.commanding.items[:world.commanding.count]:
+    for index in range(world.commanding.count):
+        fetch_ahead(world.commanding.items + index, world.commanding.count - index)
+        viewer = world.commanding.items[index]
         if viewer.command_count == 0 or viewer.entity.ghost or viewer.entity.time.owed_turns:
             continue
         if viewer.commands[0].is_asked or not sees_land(world, viewer.entity):

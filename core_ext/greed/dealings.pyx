@@ -3,9 +3,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.engine.entities cimport find, find_player, set_field
-from core_ext.engine.grid cimport scan
 from core_ext.engine.holds cimport set_notes, tree_end
 from core_ext.engine.interest cimport tell, tell_around
+from core_ext.engine.scans cimport scan
 from core_ext.engine.schema cimport describe_thing, notes_of
 from core_ext.engine.state cimport (
     NOBODY,

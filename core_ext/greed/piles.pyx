@@ -3,8 +3,8 @@
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
-from core_ext.engine.grid cimport scan
 from core_ext.engine.interest cimport announce_event
+from core_ext.engine.scans cimport scan
 from core_ext.engine.state cimport Spot, Thing, end_of_kind, entity_in
 from core_ext.greed.holdings cimport (
     count_goods,

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.grid cimport scan
+from core_ext.engine.scans cimport scan
 from core_ext.engine.schedule cimport is_paused, now
 from core_ext.engine.state cimport Spot, entity_in, magnitude
 from core_ext.greed.units cimport (

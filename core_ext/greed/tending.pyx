@@ -8,8 +8,9 @@ from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from core_ext.engine.entities cimport append, set_field, sort_by_id
-from core_ext.engine.grid cimport blocker_in, has_land, scan
+from core_ext.engine.grid cimport blocker_in, has_land
 from core_ext.engine.holds cimport set_thing, tree_end
+from core_ext.engine.scans cimport scan
 from core_ext.engine.state cimport (
     MAX_KINDS,
     ZONE_CHUNKS,

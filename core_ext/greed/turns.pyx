@@ -4,7 +4,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport entity_at, find, set_field
-from core_ext.engine.grid cimport fetch_land
+from core_ext.engine.scans cimport fetch_land
 from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
 from core_ext.engine.state cimport Entity, EntityList, fetch_entity
 from core_ext.greed.actions cimport deploy, give, stow
@@ -23,6 +23,8 @@ from core_ext.greed.wire cimport (
     FIELD_DEPLOYED,
     FIELD_RIVAL,
     FIRST_SCRIPTED_VERB,
+    KIND_ALLY,
+    KIND_HOSTILE,
     OUTCOME_QUEUE_FULL,
     VERB_DEPLOY,
     VERB_DISBAND,
@@ -154,8 +156,8 @@ cdef inline void fetch_ahead(Game* game, Turn* turns, int left) noexcept nogil:
     """Ask for the memory that the next turns will need, one step of the way for each."""
     if left > 3:
         fetch_entity(turns[3].player)
-        fetch_land(game.world, turns[2].player.x, turns[2].player.y, False)
-        fetch_land(game.world, turns[1].player.x, turns[1].player.y, True)
+        fetch_land(game.world, turns[2].player.x, turns[2].player.y, 0)
+        fetch_land(game.world, turns[1].player.x, turns[1].player.y, 1U << KIND_ALLY | 1U << KIND_HOSTILE)
 
 
 cdef bint play_round(Game* game) noexcept nogil:

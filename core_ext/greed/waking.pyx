@@ -7,7 +7,7 @@ who has just hit it, and if there are none, from any player in view.
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.entities cimport append, find, set_field, sort_from
-from core_ext.engine.grid cimport scan
+from core_ext.engine.scans cimport scan
 from core_ext.engine.schedule cimport now, take_time
 from core_ext.engine.state cimport EntityList, Spot, SpotList, World, entity_in, fetch_entity
 from core_ext.greed.targets cimport enemy_kinds, is_enemy

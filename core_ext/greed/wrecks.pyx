@@ -4,8 +4,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.buffers cimport with_room
 from core_ext.engine.entities cimport find, set_field
-from core_ext.engine.grid cimport scan
 from core_ext.engine.holds cimport tree_end
+from core_ext.engine.scans cimport scan
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.state cimport Hold, Spot, Thing, entity_in, mix
 from core_ext.greed.growth cimport price_of
