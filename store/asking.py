@@ -1,6 +1,7 @@
 """The store as a state machine is handed it: ask, and be called back once there is an answer."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from store.clock import Clock
@@ -29,11 +30,17 @@ class Store:
         on_trouble: Callable[[Unavailable], bool] = lambda _: True,
     ) -> None:
         """Send the same bytes until they are answered, or until `on_trouble` returns False."""
+        self._courier.send(request, partial(self._on_reply, request, on_answer, on_trouble))
 
-        def on_reply(reply: list[Any] | Unavailable) -> None:
-            if not isinstance(reply, Unavailable):
-                on_answer(request.read(reply))
-            elif on_trouble(reply):
-                self._clock.after(RETRY_MS, lambda: self._courier.send(request, on_reply))
-
-        self._courier.send(request, on_reply)
+    # A closure that sent itself again would be a cycle, and each request would wait for the collector.
+    def _on_reply(
+        self,
+        request: Request[T],
+        on_answer: Callable[[T | Refused], None],
+        on_trouble: Callable[[Unavailable], bool],
+        reply: list[Any] | Unavailable,
+    ) -> None:
+        if not isinstance(reply, Unavailable):
+            on_answer(request.read(reply))
+        elif on_trouble(reply):
+            self._clock.after(RETRY_MS, lambda: self.ask(request, on_answer, on_trouble))
