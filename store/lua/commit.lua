@@ -10,8 +10,8 @@ if request.sequence == last then
 elseif request.sequence ~= last + 1 then
   return {'out_of_order'}
 end
-for _, zone in ipairs(request.zones) do
-  if owner_of(zone.id) ~= request.incarnation then
+for _, owner in ipairs(owners_of(column(request.zones, 'id'))) do
+  if owner ~= request.incarnation then
     return {'not_owner'}
   end
 end

@@ -23,7 +23,7 @@ elseif other == me or (party_of(me) and party_of(me) == party_of(other)) then
 end
 local is_inviting = request.action == 'invite'
 local host, guest = is_inviting and me or other, is_inviting and other or me
-local party, invitation = party_of(host), game_key('invitation', guest, host)
+local party, invitation = party_of(host), game_key('invitation', guest .. ':' .. host)
 if not is_inviting and redis.call('EXISTS', invitation) == 0 then
   return {'not_invited'}
 elseif #party_members(party) >= request.limit then

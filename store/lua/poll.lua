@@ -8,8 +8,9 @@ if request.content and request.content ~= redis.call('HGET', game_key('content')
   return {'stale_content'}
 end
 local ownerless, inboxes, moves, news, strays = {}, {}, {}, {}, {}
-for _, zone in ipairs(sorted_members(game_key('called'))) do
-  local owner = owner_of(zone)
+local called = sorted_members(game_key('called'))
+for index, owner in ipairs(owners_of(called)) do
+  local zone = called[index]
   if not owner then
     table.insert(ownerless, zone)
   elseif owner == request.incarnation then
@@ -27,9 +28,9 @@ for index = 1, #planned, 2 do
     table.insert(moves, {planned[index], planned[index + 1]})
   end
 end
-for _, watch in ipairs(request.watches) do
-  local zone, parts, position = watch[1], watch[2], watch[3]
-  table.insert(news, {owner_of(zone), read_zone(zone, position, #parts > 0), read_parts(zone, parts)})
+for index, owner in ipairs(owners_of(column(request.watches, 1))) do
+  local zone, parts, position = unpack(request.watches[index])
+  table.insert(news, {owner, read_zone(zone, position, #parts > 0), read_parts(zone, parts)})
 end
 for _, account in ipairs(request.expected) do
   local zone, record = unpack(redis.call('HMGET', game_key('player', account), 'zone', 'record'))

@@ -8,12 +8,36 @@ local function key(...)
   return prefix .. table.concat({...}, ':')
 end
 
-local function game_key(...)
-  return key('game', request.game, ...)
+-- A tick makes hundreds of these, so they take no table.
+local function game_key(kind, id)
+  if id then
+    return prefix .. 'game:' .. request.game .. ':' .. kind .. ':' .. id
+  end
+  return prefix .. 'game:' .. request.game .. ':' .. kind
 end
 
 local function owner_of(zone)
   return redis.call('HGET', game_key('owners'), zone)
+end
+
+-- The owners of several zones, in their order, by one call for each thousand.
+local function owners_of(zones)
+  local owners = {}
+  for first = 1, #zones, 1000 do
+    local found = redis.call('HMGET', game_key('owners'), unpack(zones, first, math.min(first + 999, #zones)))
+    for index = 1, #found do
+      owners[first + index - 1] = found[index]
+    end
+  end
+  return owners
+end
+
+local function column(rows, name)
+  local values = {}
+  for index = 1, #rows do
+    values[index] = rows[index][name]
+  end
+  return values
 end
 
 -- Whether the caller is no longer a shard of this world.
