@@ -73,8 +73,7 @@ class Gateway:
         )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}
-        self._read_ms = clock.now_ms()
-        self._read_when_idle()
+        self._idle_timer = clock.after(IDLE_READ_MS, self._read_when_idle)
         self._sweep()
         self._check_links()
         self._read_evictions(Evictions())
@@ -97,17 +96,16 @@ class Gateway:
             shard.close()
 
     def _read_clients(self) -> None:
-        self._read_ms = self._clock.now_ms()
-        self._relay.set_time(int(self._read_ms))
+        self._idle_timer.cancel()
+        self._idle_timer = self._clock.after(IDLE_READ_MS, self._read_when_idle)
+        self._relay.set_time(int(self._clock.now_ms()))
         self._relay.poll()
         self._handle_notices()
 
     def _read_when_idle(self) -> None:
-        if self._clock.now_ms() - self._read_ms >= IDLE_READ_MS:
-            self._read_clients()
-            for shard in list(self._links.values()):
-                shard.flush()
-        self._clock.after(IDLE_READ_MS, self._read_when_idle)
+        self._read_clients()
+        for shard in list(self._links.values()):
+            shard.flush()
 
     def _sweep(self) -> None:
         self._relay.set_time(int(self._clock.now_ms()))

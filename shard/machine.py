@@ -41,6 +41,9 @@ FAREWELL_TICKS = 2
 CHORES_AFTER = 0.25
 # A shard with no time to spare still does this many between two ticks, or its explorers would starve.
 LEAST_CHORES = 6
+# A lone shard that has had nothing to do for this many ticks reads its mail only in every few.
+QUIET_AFTER_TICKS = 10
+QUIET_POLL_TICKS = 4
 PAUSE_MESSAGE = "The world is paused until it can be saved again. Nothing is lost."
 
 
@@ -92,7 +95,7 @@ class Shard:
         self._errands: list[Errand] = []
         self._tally = Tally()
         self._gathered_ms: deque[float] = deque(maxlen=LONGEST_WAIT + 1)
-        self._tick = self._sequence = self._saved_players = self._empty_ticks = 0
+        self._tick = self._sequence = self._saved_players = self._empty_ticks = self._busy_tick = 0
         self._paused = self._ended = False
         self._due_ms = clock.now_ms()
         self._timer: Timer = clock.after(0, self._gather)
@@ -150,17 +153,25 @@ class Shard:
         self._gathered_ms.appendleft(self._clock.now_ms())
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
-        accounts = [each.account for each in expected]
-        request = mail.poll(self._fence, self._game.watches(), accounts, self._clock.unix_s(), self._content)
+        watches = self._game.watches()
+        if expected or watches or not self._peers.is_alone:
+            self._busy_tick = self._tick
         self._schedule(PAUSE_NOTICE_MS, self._pause)
-        self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
+        if self._tick - self._busy_tick > QUIET_AFTER_TICKS and self._tick % QUIET_POLL_TICKS:
+            self._read_mail(mail.NO_MAIL, [])
+        else:
+            accounts = [each.account for each in expected]
+            request = mail.poll(self._fence, watches, accounts, self._clock.unix_s(), self._content)
+            self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
 
     def _read_mail(self, answer: Mail | Refused, expected: list[Attachment]) -> None:
         if isinstance(answer, Refused):
             self._end(answer)
             return
         self._mail = answer
+        if answer.ownerless or answer.inboxes or answer.moves:
+            self._busy_tick = self._tick
         self.attachments.turn_away(each for each in expected if each.account in answer.strays)
         if self._awaited:
             # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
@@ -188,6 +199,7 @@ class Shard:
             self._release()
             return
         self._sequence += 1
+        self._busy_tick = self._tick
         self._saved_players = players
         request = commits.commit(self._fence, self._sequence, changes, players)
         self._metrics.commit_bytes.inc(len(request.argument))

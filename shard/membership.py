@@ -53,6 +53,11 @@ class Membership:
         self.draining = False
         self._timer = clock.after(0, self._beat)
 
+    @property
+    def is_alone(self) -> bool:
+        """By what was last heard, no peer can send it a traveller or a zone."""
+        return not self.draining and self._cluster.members.keys() == {self._fence.incarnation}
+
     def drain(self) -> None:
         self.draining = True
         # An extra beat, so that peers stop handing us zones, and we learn who can take ours.

@@ -46,6 +46,9 @@ class Mail:
     """The expected players who are neither with this shard nor on their way to it."""
 
 
+NO_MAIL = Mail(0, [], {}, {}, {}, [])
+
+
 def read_message(fields: list[bytes]) -> Message:
     match fields:
         case [b"account", account, b"name", name, b"body", body] if account.isdigit() and len(account) < 19:

@@ -128,17 +128,17 @@ async def test_paced_delivery_merges_distant_steps_and_strict_delivery_does_not(
 
     async with contextlib.AsyncExitStack() as stack:
         mover = await stack.enter_async_context(newcomer_at(world, 200, 200))
+        places = ((200, 208), (201, 208), (201, 201))
+        placed = [await stack.enter_async_context(newcomer_at(world, *place)) for place in places]
         watchers = []
-        for x, y, delivery in ((200, 208, "strict"), (201, 208, "paced"), (201, 201, "paced")):
-            placed = await stack.enter_async_context(newcomer_at(world, x, y))
-            watchers.append((await stack.enter_async_context(raw_client(world.port)), placed, delivery))
         # Attached only now, so that no frame is due already when the steps begin.
-        for watcher, placed, delivery in watchers:
-            await watcher.join(token=placed.welcome.token, delivery=delivery)
+        for player, delivery in zip(placed, ("strict", "paced", "paced"), strict=True):
+            watchers.append(await stack.enter_async_context(raw_client(world.port)))
+            await watchers[-1].join(token=player.welcome.token, delivery=delivery)
         # These turns outlast any frame that is still being paced.
         await mover.send(command(1, Verb.WAIT) + command(2, Verb.WAIT) + command(3, Verb.WAIT))
         await mover.results(3)
         await mover.send(b"".join(command(number, Verb.MOVE, Direction.EAST) for number in (4, 5, 6)))
-        seen = [await frames_for_three_steps(watcher) for watcher, _, _ in watchers]
+        seen = [await frames_for_three_steps(watcher) for watcher in watchers]
     # Steps are 200 ms apart in ticks, and a distant change waits 300 ms.
     assert seen == [[1, 1, 1], [2, 1], [1, 1, 1]]
