@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import socket
 
+import msgpack
 import pytest
 
 from clients.python_bot import Disconnected, Outcome, OutcomeUnknown, Refused, connect, wander
+from protocol import isles, notices
 from protocol.packing import Reader, frame, map_frame, varint
 from protocol.session import ClientFrame, Error, Hello, ServerFrame, Status, Welcome
 from protocol.view import Op
@@ -79,6 +81,17 @@ async def test_what_a_newer_server_adds_is_tolerated(server):
         with pytest.raises(Refused, match="too many commands"):
             await take_turn(bot, server, 3, result(3, Outcome.QUEUE_FULL))
         assert (bot.me.hp, list(bot.events)) == (9, [(99, bot.me, None, 5)])
+
+
+def test_a_newer_servers_words_reach_a_client_but_no_client_may_send_them():
+    order = {"kind": "parley", "army": 1}
+    plan = {"type": "plan", "turn": 1, "given": [], "offers": [{"order": order, "text": ""}], "left": {}}
+    chat = {"type": "chat", "channel": "guild", "name": "Bo", "text": "Hi"}
+
+    (offer,) = isles.decode_notice(msgpack.packb(plan)).offers
+    assert (offer.order.kind, notices.decode_notice(msgpack.packb(chat)).channel) == ("parley", "guild")
+    with pytest.raises(ValueError, match="kind"):
+        isles.decode_request(isles.encode(isles.Give(turn=1, order=offer.order)))
 
 
 async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
