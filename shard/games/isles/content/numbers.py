@@ -17,7 +17,7 @@ Height = Annotated[int, Field(ge=1, le=MAX_HEIGHT)]
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
 
 
 class Layout(Table):

@@ -1,4 +1,4 @@
-"""The odds of an attack, from what can be seen of the defenders."""
+"""The odds of an attack, from what can be seen on the bridge and at the castle."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from protocol.isles import Forecast, Order
+from protocol.isles import Forecast, Order, Region
 from shard.games.isles.content.schema import Magic
 from shard.games.isles.rules.armies import absorb
-from shard.games.isles.rules.combat import blow, combatant, trade_blows
+from shard.games.isles.rules.combat import Combatant, blow, combatant, trade_blows
 from shard.games.isles.rules.dice import DIE_FACES
 from shard.games.isles.rules.outlook import Outlook
 from shard.games.isles.rules.state import Army
@@ -34,20 +34,15 @@ def as_ordered(outlook: Outlook, army: Army, orders: Sequence[Order]) -> Army:
     return army
 
 
-def forecast(outlook: Outlook, army: Army, region: int, turns: int) -> Forecast | None:
-    """For this army alone, arriving in so many turns. None if it can see nobody to fight."""
-    content, ground = outlook.content, outlook.regions.get(region)
-    foes = outlook.foes_at(region)
-    if ground is None or not foes:
-        return None
-    attacker = combatant(
-        content, _on_arrival(army, turns, content.combat.root_effect), ground.owner == army.side
-    )
-    defenders = [
-        (combatant(content, _on_arrival(foe, turns), outlook.holds_castle(foe)), foe) for foe in foes
+def forecast(outlook: Outlook, army: Army, region: int, turns: int) -> Forecast:
+    """For this army alone, arriving in so many turns."""
+    content, castle = outlook.content, outlook.regions.get(region)
+    duels = [
+        *_duels(outlook, army, outlook.oncoming(army, region), None, 1),
+        *_duels(outlook, army, outlook.foes_at(region), castle, turns),
     ]
     odds = {army.health: Fraction(1)}
-    for defender, foe in sorted(defenders, key=lambda pair: (-pair[0].initiative, pair[1].id)):
+    for attacker, defender, foe, ground in duels:
         dealt, taken = blow(content, attacker, defender, ground), blow(content, defender, attacker, ground)
         first = _first_strike_odds(attacker.initiative - defender.initiative, outlook.settings.dice)
         after: dict[int, Fraction] = {}
@@ -64,6 +59,20 @@ def forecast(outlook: Outlook, army: Army, region: int, turns: int) -> Forecast 
         health_left=round(sum(left * chance for left, chance in odds.items()) / wins) if wins else 0,
         is_certain=region not in outlook.uncertain,
     )
+
+
+def _duels(
+    outlook: Outlook, army: Army, foes: list[Army], ground: Region | None, turns: int
+) -> list[tuple[Combatant, Combatant, Army, Region | None]]:
+    """At one place, in the order in which they are fought."""
+    content = outlook.content
+    is_home = ground is not None and ground.owner == army.side
+    attacker = combatant(content, _on_arrival(army, turns, content.combat.root_effect), is_home)
+    duels = [
+        (attacker, combatant(content, _on_arrival(foe, turns), outlook.holds_castle(foe)), foe, ground)
+        for foe in foes
+    ]
+    return sorted(duels, key=lambda duel: (-duel[1].initiative, duel[2].id))
 
 
 def _on_arrival(army: Army, turns: int, shed: str | None = None) -> Army:

@@ -46,6 +46,8 @@ def _work(turn: Turn, task: Task, magic: Magic, user: Army | None) -> bool:
         for army in world.armies_at(region.id):
             if not _is_immune(turn, magic, seat, army):
                 _touch_army(turn, magic, seat, army, user)
+                if magic.damage and army is not user and army.health > 0:
+                    turn.tell([army.side], kind, f"{turn.title(army)} took {magic.damage} damage.", region.id)
         _touch_region(turn, magic, region)
     elif order.target is not None:
         target = turn.army(order.target)
@@ -53,8 +55,9 @@ def _work(turn: Turn, task: Task, magic: Magic, user: Army | None) -> bool:
             turn.fail(task, "the target is gone")
             return False
         _touch_army(turn, magic, seat, target, user)
-        is_dead = target.id not in world.armies
-        turn.tell([seat, target.side], kind, f"{text}{', which fell' * is_dead}.", target.at)
+        if magic.damage:
+            text += f", which took {magic.damage} damage" if target.health > 0 else ", which fell"
+        turn.tell([seat, target.side], kind, f"{text}.", target.at)
     elif user:
         gains = _serve_user(turn, magic, user)
         turn.tell([seat], kind, f"{turn.title(user)} used {magic.name}{gains}.", user.at)

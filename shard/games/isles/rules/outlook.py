@@ -32,6 +32,19 @@ class Outlook:
     def foes_at(self, region: int) -> list[Army]:
         return [army for army in self.standing.get(region, ()) if army.side != self.seat]
 
+    def oncoming(self, army: Army, goal: int) -> list[Army]:
+        """The foes that it would meet on the bridge to `goal`, if they march on."""
+        if army.perks(self.content).flies:
+            return []
+        if army.to is None:
+            return [foe for foe in self.foes if (foe.at, foe.to) == (goal, army.at)]
+        return [
+            foe for foe in self.foes if (foe.at, foe.to) == (goal, army.to) and foe.progress < army.progress
+        ]
+
+    def meets_foes(self, army: Army, goal: int) -> bool:
+        return bool(self.foes_at(goal) or self.oncoming(army, goal))
+
     def holds_castle(self, army: Army) -> bool:
         region = self.regions.get(army.at)
         return army.to is None and region is not None and army.side == side_of(region)

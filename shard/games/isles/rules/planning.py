@@ -89,13 +89,10 @@ class Draft:
 
     def _offer(self, order: Order, terms: Terms, cost: Goods, obstacle: str | None) -> Offer:
         odds = None
-        if (
-            order.kind == "move"
-            and order.army is not None
-            and self.outlook.foes_at(goal := order.castle or 0)
-        ):
-            army = as_ordered(self.outlook, self.outlook.armies[order.army], self.orders)
-            odds = forecast(self.outlook, army, goal, terms.turns)
+        if order.kind == "move" and order.army is not None:
+            army, goal = self.outlook.armies[order.army], order.castle or 0
+            if self.outlook.meets_foes(army, goal):
+                odds = forecast(self.outlook, as_ordered(self.outlook, army, self.orders), goal, terms.turns)
         return Offer(
             order=order, text=terms.text, cost=cost, turns=terms.turns, forecast=odds, obstacle=obstacle
         )

@@ -113,7 +113,7 @@ def _move(outlook: Outlook, army: Army, order: Order) -> Terms:
             raise IllegalOrder("An army on a bridge marches on by itself, or can turn back.")
         text, distance = f"Turn back to {outlook.name_of(army.at)}", army.progress
     elif goal is not None and goal in outlook.roads[army.at]:
-        text = f"{'Attack' if outlook.foes_at(goal) else 'Move to'} {outlook.name_of(goal)}"
+        text = f"{_purpose(outlook, army, goal)} {outlook.name_of(goal)}"
         distance = outlook.roads[army.at][goal] * STRIDE
     else:
         raise IllegalOrder("No bridge leads there.")
@@ -121,6 +121,13 @@ def _move(outlook: Outlook, army: Army, order: Order) -> Terms:
     turns = max(1, -(-distance // speed(content, perks, outlook.board.is_winter)))
     turns += content.combat.root_effect in army.effects
     return Terms(text, {}, turns, "It cannot move just now." if perks.held else None)
+
+
+def _purpose(outlook: Outlook, army: Army, goal: int) -> str:
+    if outlook.meets_foes(army, goal):
+        return "Attack" if outlook.foes_at(goal) else "Fight through to"
+    region = outlook.regions.get(goal)
+    return "Take" if region and region.owner != outlook.seat and region.node != "empty" else "Move to"
 
 
 def _merge(outlook: Outlook, army: Army, order: Order) -> Terms:

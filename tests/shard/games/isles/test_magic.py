@@ -151,6 +151,14 @@ def test_fireball_damages():
     assert foe.health == 1000 - SPELLS["fireball"].damage
 
 
+@pytest.mark.parametrize("spell", ["fireball", "winters_fury"])
+def test_a_victim_is_told_the_damage(spell):
+    scene = caster_of(spell)
+    victim = scene.army(1, 5)
+    scene.play(cast(spell, 5) if SPELLS[spell].on == "castle" else cast(spell, target=victim))
+    assert scene.told("spell", seat=1)[-1].text.endswith(f"took {1000 - victim.health} damage.")
+
+
 def test_i30_an_artifact_is_found_in_a_region_and_taken_by_the_victor():
     scene = Scene()
     scene.regions[4].artifacts = ("siege_ram",)

@@ -151,6 +151,24 @@ def test_the_forecast_counts_ordered_merges_and_blessings_and_every_defender():
     assert (odds.win_percent, odds.health_left) == (100, scene.told("battle")[-1].battle.first.health_after)
 
 
+@pytest.mark.parametrize(("race", "text"), [(PLAIN, "Fight through to R2"), ("manhawk", "Take R2")])
+def test_the_forecast_counts_an_enemy_who_is_coming_the_other_way(race, text):
+    scene = Scene()
+    army = scene.army(0, 1, race, level=5)
+    scene.army(1, 2, health=250, to=1, progress=100)
+    offer = scene.offer(move(army, 2))
+    scene.play(offer.order)
+    assert (offer.text, offer.forecast.health_left if offer.forecast else 1000) == (text, army.health)
+
+
+def test_the_forecast_of_turning_back_counts_only_pursuers():
+    scene = Scene()
+    army = scene.army(0, 1, to=2, progress=100)
+    for progress in 50, 150:
+        scene.army(1, 1, health=100, to=2, progress=progress)
+    assert scene.offer(move(army, 1)).forecast.health_left == 900
+
+
 def test_i19_killing_the_defenders_or_finding_none_captures_a_castle():
     scene = Scene()
     scene.army(NEUTRAL, 1, health=10)

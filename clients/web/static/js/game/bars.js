@@ -10,8 +10,9 @@ import { icon, iconButton } from "../ui/icons.js";
 import { GOODS, goodIcon, goodName } from "../ui/parts.js";
 import { capital, count } from "../ui/words.js";
 import { stopCoaching } from "./coach.js";
-import { desk, openTab } from "./desk.js";
+import { choose, desk, isChosen, isMine, openTab } from "./desk.js";
 import { openEnding } from "./ending.js";
+import { isIdle } from "./offers.js";
 
 /** @import { Tab } from "./desk.js" */
 
@@ -82,6 +83,19 @@ export function tabs(badges) {
       h("span", {}, capital(tab)),
       badges[tab] ? h("span.badge", {}, badges[tab]) : null,
     ),
+  );
+}
+
+/** Goes through the armies that have nothing to do. @param {Board} board */
+export function idleButton(board) {
+  const idle = isMyMove() ? board.armies.filter(isMine).filter(isIdle) : [];
+  const next = idle[(idle.findIndex((army) => isChosen("army", army.id)) + 1) % idle.length];
+  if (!next || isChosen("army", next.id)) return null;
+  return h(
+    "button",
+    { onclick: () => choose({ kind: "army", id: next.id }) },
+    `${idle.length} idle ${idle.length > 1 ? "armies" : "army"}`,
+    icon("move"),
   );
 }
 

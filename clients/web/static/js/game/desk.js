@@ -53,6 +53,14 @@ export function isMine({ owner }) {
   return owner !== null && owner === state.board?.seat;
 }
 
+/** The enemies that march on a castle of mine, or have risen at one. @param {Board} board */
+export function invaders(board) {
+  return board.armies.filter((army) => {
+    const goal = regionOf(army.to ?? army.at);
+    return !isMine(army) && goal && isMine(goal);
+  });
+}
+
 /** @param {number | null} id */
 export function placeName(id) {
   return regionOf(id)?.name ?? "the unknown";

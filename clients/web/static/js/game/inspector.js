@@ -8,7 +8,7 @@ import { emblem } from "../ui/emblems.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { facts, goodIcon, goods, meter, stat } from "../ui/parts.js";
 import { capital, count } from "../ui/words.js";
-import { armyName, armyOf, choose, regionOf, sideName, whereabouts } from "./desk.js";
+import { armyName, armyOf, choose, invaders, regionOf, sideName, whereabouts } from "./desk.js";
 import { CASTLE_ORDERS, optionButton, options } from "./offers.js";
 
 /** @import { Option } from "./offers.js" */
@@ -52,6 +52,12 @@ export function armyRow(army, note = sideName(army)) {
         meter(strength.health, strength.max_health),
       ),
   );
+}
+
+/** @param {Board} board */
+export function threats(board) {
+  const rows = invaders(board).map((army) => armyRow(army, `${sideName(army)}, ${whereabouts(army)}`));
+  return rows.length > 0 && h("div.threats", {}, group("Coming for your castles", rows));
 }
 
 /** @param {Effect[]} effects @param {string[]} artifacts */

@@ -51,11 +51,14 @@ export function odds({ win_percent }) {
   return win_percent >= 75 ? "fair" : win_percent >= 40 ? "even" : "poor";
 }
 
-/** @param {Forecast} forecast */
-function forecastLine(forecast) {
+/** @param {Order} move @param {Forecast} forecast */
+function forecastLine({ army, castle }, forecast) {
+  const hasHelp = state.plan?.given.some(
+    ({ order }) => order.kind === "move" && order.castle === castle && order.army !== army,
+  );
   const { win_percent, health_left, is_certain } = forecast;
   const words = [
-    `${is_certain ? "" : "Perhaps "}${win_percent}% to win`,
+    `${is_certain ? "" : "Perhaps "}${win_percent}% to win${hasHelp ? " alone" : ""}`,
     win_percent > 0 && `~${health_left} health left`,
     !is_certain && "their strength is hidden",
   ];
@@ -80,7 +83,7 @@ export function optionButton(option, note = null) {
       {},
       h("span", {}, withNames(text)),
       note && h("small", {}, note),
-      forecast && forecastLine(forecast),
+      forecast && forecastLine(order, forecast),
       obstacle && h("small.obstacle", {}, sentence(obstacle)),
     ),
     h(

@@ -8,25 +8,56 @@ import { icon } from "../ui/icons.js";
 import { goods } from "../ui/parts.js";
 import { capital, count } from "../ui/words.js";
 import { choose, isMine, placeName, whereabouts } from "./desk.js";
-import { armyRow, attributed, group } from "./inspector.js";
-import { options } from "./offers.js";
+import { armyRow, attributed, group, threats } from "./inspector.js";
+import { actionOf, CASTLE_ORDERS, isIdle, options, toggle } from "./offers.js";
+
+/** @import { Option } from "./offers.js" */
 
 /** @param {Army} army */
 function errand(army) {
-  const move = state.plan?.given.find(({ order }) => order.army === army.id && order.kind === "move");
-  return move ? `Marching to ${placeName(move.order.castle)}` : capital(whereabouts(army));
+  const action = actionOf(army);
+  if (action?.order.kind === "move") return `Marching to ${placeName(action.order.castle)}`;
+  return action?.text ?? capital(isIdle(army) ? `idle ${whereabouts(army)}` : whereabouts(army));
+}
+
+/** A castle's order in brief, so that a large realm need not be visited castle by castle. @param {Region} region @param {Option} option */
+function shortcut(region, option) {
+  const { order, text, cost, obstacle, isGiven } = option;
+  const isRisky = order.kind === "harvest" && region.tiles.some((tile) => tile.height === 1);
+  return h(
+    "button",
+    {
+      key: order.kind,
+      title: obstacle ?? text,
+      "aria-label": `${text} at ${region.name}`,
+      "aria-pressed": isGiven,
+      disabled: obstacle !== null && !isGiven,
+      onclick: () => toggle(option),
+    },
+    capital(order.kind),
+    isRisky ? h("small.risk", {}, "Tiles fall") : h("small", {}, goods(cost) || "Land sinks"),
+  );
 }
 
 /** @param {Region} region */
-function castleRow({ id, name, race, level, owner, income }) {
-  const [recruit] = options((order) => order.castle === id && order.kind === "recruit");
-  const news = recruit?.isGiven ? ", recruiting" : recruit?.obstacle === null ? ", can recruit" : "";
+function castleRow(region) {
+  const { id, name, race, level, owner, income } = region;
+  const orders = options((order) => order.castle === id && CASTLE_ORDERS.includes(order.kind));
   return h(
-    "button.row",
-    { key: id, style: { "--side": sideColour(owner) }, onclick: () => choose({ kind: "region", id }) },
-    emblem(race),
-    h("span.grow", {}, h("span", {}, name), h("small", {}, `Level ${level}${news}`)),
-    goods(income, "+"),
+    "div.holding",
+    { key: id },
+    h(
+      "button.row",
+      { style: { "--side": sideColour(owner) }, onclick: () => choose({ kind: "region", id }) },
+      emblem(race),
+      h("span.grow", {}, h("span", {}, name), h("small", {}, `Level ${level} ${raceOf(race)?.name}`)),
+      goods(income, "+"),
+    ),
+    h(
+      "div.shortcuts",
+      {},
+      orders.map((option) => shortcut(region, option)),
+    ),
   );
 }
 
@@ -48,6 +79,7 @@ export function realmPanel(board) {
   const sphere = raceOf(mySeat()?.race ?? null)?.sphere;
   const castles = board.regions.filter((region) => isMine(region) && region.node === "castle");
   return [
+    threats(board),
     group(
       "Your armies",
       board.armies.filter(isMine).map((army) => armyRow(army, errand(army))),

@@ -7,8 +7,8 @@ import { emblem } from "../ui/emblems.js";
 import { icon, kindIcon } from "../ui/icons.js";
 import { meter } from "../ui/parts.js";
 import { count, withNames } from "../ui/words.js";
-import { regionOf, sideName } from "./desk.js";
-import { group } from "./inspector.js";
+import { invaders, regionOf, sideName } from "./desk.js";
+import { group, threats } from "./inspector.js";
 
 const WEIGHTY = ["battle", "capture", "defeat", "undead"];
 
@@ -44,18 +44,21 @@ export function reportPanel(board, look) {
   }
   if (!board.report.length) return h("p.empty", {}, "Nothing to report yet. Each turn's news appears here.");
   return [
+    threats(board),
     group("Battles and conquests", board.report.filter(({ kind }) => WEIGHTY.includes(kind)).map(entry)),
     group("Last turn", board.report.filter(({ kind }) => !WEIGHTY.includes(kind)).map(entry)),
   ];
 }
 
 /** A few words for the banner that opens a turn. @param {Board} board */
-export function headline({ report }) {
+export function headline(board) {
+  const { report } = board;
   const total = (/** @type {string} */ kind) => report.filter((happening) => happening.kind === kind).length;
   const parts = [
     report.find(({ kind }) => kind === "season")?.text,
     total("battle") && count(total("battle"), "battle"),
     total("capture") && `${count(total("capture"), "castle")} taken`,
+    invaders(board).length > 0 && "Enemies are coming",
   ];
   return parts.filter(Boolean).join(" · ");
 }

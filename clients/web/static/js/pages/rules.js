@@ -9,6 +9,7 @@ import { raceSheet } from "./races.js";
 const CONTROLS = [
   "Drag the map to move it, and pinch or scroll to zoom. The arrow keys, + and − do the same.",
   "Choose an army or a castle to see its orders. A chosen army shows a marker over each place that it can march to, with its chance to win there.",
+  "The Realm panel has every castle's orders in one list, and the button on the map goes through your idle armies.",
   "Any order can be undone until the turn ends.",
 ];
 
