@@ -149,7 +149,7 @@ def test_the_limits_are_the_real_ones():
 
 
 def test_every_key_of_every_notice_is_documented():
-    kinds = [kind for kind in vars(notices).values() if is_dataclass(kind)]
+    kinds = [kind for kind in vars(notices).values() if isinstance(kind, type) and is_dataclass(kind)]
     words = {field.name for kind in kinds for field in fields(kind)} | {
         kind.type for kind in get_args(notices.Notice)
     }
