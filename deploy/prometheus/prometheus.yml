@@ -1,6 +1,4 @@
-# Watches a world that `tessera up` runs from the repository's root. As the world's own user:
-#
-#   prometheus --config.file=deploy/prometheus/prometheus.yml --web.listen-address=127.0.0.1:9090
+# Watches a world that `tessera up` runs from the repository's root. docs/metrics.md gives the command.
 
 global:
   scrape_interval: 5s
