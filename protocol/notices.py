@@ -4,6 +4,7 @@ A key that has its default value is left out.
 """
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Literal, get_args
 
 import msgpack
@@ -198,12 +199,17 @@ class Inspection:
 Notice = (
     Dialogue | Shop | QuestLog | Chat | Info | Ignored | Invitation | Party | Trade | Leaderboard | Inspection
 )
-_ADAPTERS: dict[str, TypeAdapter[Notice]] = {kind.type: TypeAdapter(kind) for kind in get_args(Notice)}
+_KINDS: dict[str, type[Notice]] = {kind.type: kind for kind in get_args(Notice)}
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Notice]:
+    return TypeAdapter(_KINDS[name])
 
 
 def encode_notice(notice: Notice) -> bytes:
     return msgpack.packb(
-        {"type": notice.type, **_ADAPTERS[notice.type].dump_python(notice, exclude_defaults=True)}
+        {"type": notice.type, **_adapter(notice.type).dump_python(notice, exclude_defaults=True)}
     )
 
 
@@ -212,5 +218,5 @@ def decode_notice(payload: bytes) -> Notice | None:
     entries = msgpack.unpackb(payload)
     if not isinstance(entries, dict) or not isinstance(entries.get("type"), str):
         raise ValueError("a notice is a map with a type")
-    adapter = _ADAPTERS.get(entries["type"])
-    return adapter.validate_python(entries, context=FROM_SERVER) if adapter else None
+    name = entries["type"]
+    return _adapter(name).validate_python(entries, context=FROM_SERVER) if name in _KINDS else None

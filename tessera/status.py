@@ -3,10 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from core_ext.engine.engine import ZONE_SIDE
 from protocol.greed import NAME
 from shard.games.greed.zone_ids import corner_of
@@ -37,6 +33,11 @@ def read_status(connection: BlockingConnection) -> dict[str, Any]:
 
 
 def print_status(status: dict[str, Any]) -> None:
+    # Here, since scripts ask often, and for JSON.
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table("role", "id", "game", "pid", "zones", "metrics", box=None, pad_edge=False)
     for process in status["processes"]:
         zones = sum(zone["shard"] == process["id"] for zone in status["zones"])

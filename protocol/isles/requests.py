@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 import msgpack
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from protocol.isles.basics import (
     MAX_CHAT_CHARACTERS,
@@ -95,7 +95,9 @@ class Resign(Asked):
 
 Request = Host | Open | Sit | SetComputer | Start | Give | Undo | Ready | Vote | Say | Resign
 
-_REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="do")])
+_REQUEST: TypeAdapter[Request] = TypeAdapter(
+    Annotated[Request, Field(discriminator="do")], config=ConfigDict(defer_build=True)
+)
 
 
 def decode_request(payload: bytes) -> Request:

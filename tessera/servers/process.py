@@ -22,8 +22,6 @@ from tessera.ops.http import HttpServer, Probes
 from tessera.settings import Settings
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-# Python's own 700 would search a tick's objects for cycles many times over, just before they are freed.
-ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 def on_stop_signal(action: Callable[[], object]) -> None:
@@ -69,7 +67,6 @@ class ServerProcess:
         # What exists now lasts, so the collector need never look at it again.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
         self._hindrance = hindrance
         try:
             await self._ended

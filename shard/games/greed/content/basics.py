@@ -28,5 +28,10 @@ Table = Annotated[dict[Key, Row], Field(min_length=1, max_length=MAX_ROWS)]
 
 class Model(BaseModel):
     model_config = ConfigDict(
-        frozen=True, strict=True, extra="forbid", validate_by_name=True, serialize_by_alias=True
+        frozen=True,
+        strict=True,
+        extra="forbid",
+        validate_by_name=True,
+        serialize_by_alias=True,
+        defer_build=True,
     )
