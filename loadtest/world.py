@@ -1,7 +1,6 @@
 """A throwaway world on loopback: real processes, a temporary data folder, and nothing left behind."""
 
 import contextlib
-import json
 import os
 import re
 import subprocess
@@ -11,12 +10,15 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from loadtest import keeper
 from loadtest.errors import LoadError
+from protocol.greed import NAME
+from store.accounts import DOOR
+from store.connections import BlockingConnection
 from store.local import LocalRedis
-from store.presence import Process
+from store.presence import Process, overview
 
 VARIABLE_PREFIX = "TESSERA_"
 ERROR_PREFIX = "error: "
@@ -24,10 +26,6 @@ READY_LIMIT_S = 900  # the first world on a machine may have to install Redis
 COMMAND_LIMIT_S = 60
 
 _READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
-
-
-def processes_in(status: Mapping[str, Any]) -> list[Process]:
-    return [Process(**each) for each in status["processes"]]
 
 
 @dataclass(frozen=True)
@@ -62,11 +60,15 @@ class World:
             raise LoadError(f"'tessera {arguments[0]}' failed: {_last_line(done.stderr)}")
         return done.stdout
 
-    def status(self) -> dict[str, Any]:
-        return dict(json.loads(self.command("status", "--json")))
-
     def processes(self) -> list[Process]:
-        return processes_in(self.status())
+        """As `tessera status` lists them, without the cost of starting it."""
+        with contextlib.closing(BlockingConnection(self.redis_url)) as connection:
+            redis = Process("redis", "redis", connection.server_pid(), None)
+            return [*connection.call(overview(NAME)).processes, redis]
+
+    def shards_with_land(self) -> set[str]:
+        with contextlib.closing(BlockingConnection(self.redis_url)) as connection:
+            return {shard for zone, shard in connection.call(overview(NAME)).owners.items() if zone != DOOR}
 
     def log(self) -> str:
         """All that the world's processes have printed."""

@@ -57,8 +57,7 @@ class Meter:
 
     def count_links(self) -> int:
         """Each gateway counts the ticks of each shard that has players."""
-        owners = {zone["shard"] for zone in self._world.status()["zones"]}
-        return len(owners) * len(self._with_role("gateway"))
+        return len(self._world.shards_with_land()) * len(self._with_role("gateway"))
 
     def resident_bytes(self) -> dict[str, int]:
         with servers_needed():

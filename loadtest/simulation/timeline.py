@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 Action = Callable[[], object]
@@ -15,11 +15,9 @@ class Violation(Exception):
     """A promise was broken."""
 
 
-@dataclass(order=True)
+@dataclass(slots=True)
 class Appointment:
-    at_ms: float
-    number: int
-    action: Action | None = field(compare=False)
+    action: Action | None
 
     def cancel(self) -> None:
         self.action = None
@@ -30,20 +28,19 @@ class Timeline:
         self.now_ms = 0.0
         self.skipped_s = 0
         """How far the wall clock has jumped."""
-        self._queue: list[Appointment] = []
+        self._queue: list[tuple[float, int, Appointment]] = []
         self._numbers = count()
         self._trace = hashlib.sha256()
 
     def at(self, at_ms: float, action: Action) -> Appointment:
-        appointment = Appointment(max(at_ms, self.now_ms), next(self._numbers), action)
-        heapq.heappush(self._queue, appointment)
+        appointment = Appointment(action)
+        heapq.heappush(self._queue, (max(at_ms, self.now_ms), next(self._numbers), appointment))
         return appointment
 
     def run_for(self, duration_ms: float) -> None:
         end_ms = self.now_ms + duration_ms
-        while self._queue and self._queue[0].at_ms <= end_ms:
-            appointment = heapq.heappop(self._queue)
-            self.now_ms = appointment.at_ms
+        while self._queue and self._queue[0][0] <= end_ms:
+            self.now_ms, _, appointment = heapq.heappop(self._queue)
             if appointment.action is not None:
                 appointment.action()
         self.now_ms = end_ms

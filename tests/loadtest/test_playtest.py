@@ -15,7 +15,7 @@ from shard.games.greed.world import WorldPlan
 from tessera.errors import CommandError
 from tessera.settings import load_settings
 from tessera.trials.playtest import playtest_greed
-from tests.support.world import error_line, run_tessera
+from tests.support.world import call_tessera, error_line
 
 CONTENT = content.load_content()
 
@@ -75,4 +75,4 @@ def test_content_that_cannot_be_finished_ends_the_playtest_with_the_open_quest(t
 def test_broken_content_gives_one_line(tmp_path, game):
     (tmp_path / "rules.toml").write_text("[rules")
 
-    assert "rules.toml" in error_line(run_tessera("playtest", game, "--content", tmp_path))
+    assert "rules.toml" in error_line(call_tessera("playtest", game, "--content", tmp_path))

@@ -1,7 +1,11 @@
+import contextlib
 import hashlib
 import json
 import re
 from collections import Counter
+from functools import cache, partial
+
+import pytest
 
 from loadtest.simulation.faults import LONGEST_MS, Faults
 from loadtest.simulation.run import run_seed
@@ -9,9 +13,10 @@ from protocol.greed import Verb
 from shard.machine import Shard
 from shard.zones import Zones
 from store import requests
+from store.connections import BlockingConnection
 from tests.support.world import run_tessera
 
-LEAST_SEEDS, MOST_SEEDS = 6, 24
+COMMAND_SEEDS, LEAST_SEEDS, MOST_SEEDS = 2, 6, 24
 SEEDS_TO_FIND_A_BUG = range(25)
 
 
@@ -35,28 +40,42 @@ def rewrite_scripts(monkeypatch, replacements):
     monkeypatch.setattr(requests, "_script", rewritten)
 
 
-def test_the_quick_seeds_keep_every_promise(connection):
+@pytest.fixture(scope="module")
+def side_by_side():
+    """The command's run of the first seeds."""
+    return run_tessera("simulate", "--seeds", COMMAND_SEEDS, "--jobs", 2, "--json")
+
+
+@pytest.fixture(scope="module")
+def outcome_of(shared_redis):
+    """Runs each seed once, for the tests that plant no bug."""
+    with contextlib.closing(BlockingConnection(shared_redis.url)) as connection:
+        yield cache(partial(run_seed, connection))
+
+
+def test_the_quick_seeds_keep_every_promise(side_by_side, outcome_of):
     """Any change to the core changes what a seed does, so seeds are added until everything has happened."""
     actions = ["collect", "complete_trade", *(verb.name.lower() for verb in Verb)]
     owed = Counter(f"action_{action}" for action in actions)
     owed.update(dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10))
     owed.update(dict.fromkeys(("kill", "freeze", "lose_replies"), 3))
+    owed -= Counter(json.loads(side_by_side.stdout)["counts"])
     digests = set()
 
-    for seed in range(MOST_SEEDS):
-        outcome = run_seed(connection, seed)
+    for seed in range(COMMAND_SEEDS, MOST_SEEDS):
+        outcome = outcome_of(seed)
         assert not outcome.failure, f"seed {seed}: {outcome.failure}"
         assert outcome.digest not in digests
         digests.add(outcome.digest)
         owed -= outcome.counts
-        if not owed and len(digests) >= LEAST_SEEDS:
+        if not owed and seed + 1 >= LEAST_SEEDS:
             break
 
     assert not owed
 
 
-def test_a_seed_replays_exactly_in_another_process(connection):
-    outcome = run_seed(connection, 3)
+def test_a_seed_replays_exactly_in_another_process(outcome_of):
+    outcome = outcome_of(3)
 
     replayed = run_tessera("simulate", "--seed", 3, "--seeds", 1)
 
@@ -64,11 +83,10 @@ def test_a_seed_replays_exactly_in_another_process(connection):
     assert f"seed 3 (trace {outcome.digest}): passed" in replayed.stdout
 
 
-def test_the_command_runs_seeds_side_by_side():
-    result = run_tessera("simulate", "--seed", 100, "--seeds", 2, "--jobs", 2, "--json")
+def test_the_command_runs_seeds_side_by_side(side_by_side):
+    report = json.loads(side_by_side.stdout)
 
-    report = json.loads(result.stdout)
-    assert (result.returncode, report["seeds"], report["failures"]) == (0, 2, [])
+    assert (side_by_side.returncode, report["seeds"], report["failures"]) == (0, COMMAND_SEEDS, [])
     assert report["counts"]["faults"] > 0
 
 
@@ -80,7 +98,7 @@ def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatc
             "tonumber(redis.call('HGET', shard, 'sequence'))": (
                 "tonumber(redis.call('HGET', shard, 'sequence')) or request.sequence - 1"
             ),
-            "if owner_of(zone.id) ~= request.incarnation then": "if false then",
+            "if owner ~= request.incarnation then\n    return {'not_owner'}": "if false then",
         },
     )
     # Only a shard that wakes after its lease needs the fence, and other faults would mostly kill it first.
@@ -113,11 +131,12 @@ def test_it_finds_a_message_applied_twice(connection, monkeypatch):
 
     def deliver_and_sometimes_forget(zones, mail):
         consumed = deliver(zones, mail)
-        return {} if zones._tick % 50 == 49 else consumed
+        # Not while the players are joining, which is the easier case.
+        return {} if zones._tick > 30 and zones._tick % 5 == 0 else consumed
 
     monkeypatch.setattr(Zones, "deliver", deliver_and_sometimes_forget)
 
-    assert re.search("twice|but the ledger says", first_failure(connection).failure)
+    assert re.search("twice|exists 2 times|but the ledger says", first_failure(connection).failure)
 
 
 def test_it_finds_a_commit_applied_twice(connection, monkeypatch):

@@ -5,23 +5,28 @@ event loop must go on meanwhile, as it must for a fault proxy, calls it through 
 """
 
 import contextlib
+import io
 import json
 import os
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 import urllib.request
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from loadtest.keeper import TESSERA
 from loadtest.world import environment_of
 from store.errors import StoreError
-from tessera import finding
+from tessera import cli, finding
+from tessera.admin import players
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tessera.status import read_status
@@ -48,6 +53,20 @@ def run_tessera(*arguments, **settings):
         text=True,
         timeout=LIMIT_S,
     )
+
+
+def call_tessera(*arguments, **settings):
+    """Like `run_tessera`, but in this process, which saves a second. Not for a server or a backup."""
+    argv, out, errors = ["tessera", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        patch.object(sys, "argv", argv),
+        patch.dict(os.environ, environment(settings), clear=True),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(errors),
+        pytest.raises(SystemExit) as ending,
+    ):
+        cli.main()
+    return subprocess.CompletedProcess(argv, ending.value.code or 0, out.getvalue(), errors.getvalue())
 
 
 def error_line(result):
@@ -196,8 +215,11 @@ class World:
     def run(self, *arguments):
         return run_tessera(*arguments, **self.settings)
 
+    def call(self, *arguments):
+        return call_tessera(*arguments, **self.settings)
+
     def status(self):
-        result = self.run("status", "--json")
+        result = self.call("status", "--json")
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
@@ -206,9 +228,13 @@ class World:
         return wait_until(lambda: [each for each in self._processes() if each["role"] == role], LIMIT_S)[0]
 
     def teleport(self, name, x, y):
-        result = self.run("admin", "teleport", name, x, y)
-        assert result.returncode == 0, result.stderr
-        return tuple(map(int, re.fullmatch(rf"{name} is at (\d+), (\d+)\n", result.stdout).groups()))
+        """In this process, which is far cheaper than running the command."""
+        with self._connect() as connection:
+            return players.teleport(connection, name, x, y)
+
+    def _connect(self):
+        where = {key: self.settings[key] for key in ("data", "redis") if self.settings[key]}
+        return contextlib.closing(finding.connect(Settings(**where)))
 
     def _start(self, arguments, settings, **options):
         self._started.append(Running(arguments, self.settings | settings, **options))
@@ -224,9 +250,8 @@ class World:
     def _processes(self):
         """Read in this process, since each run of `tessera status` costs most of a second."""
         time.sleep(0.05)
-        where = {key: self.settings[key] for key in ("data", "redis") if self.settings[key]}
         try:
-            with contextlib.closing(finding.connect(Settings(**where))) as connection:
+            with self._connect() as connection:
                 return read_status(connection)["processes"]
         except (CommandError, StoreError):
             return []

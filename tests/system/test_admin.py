@@ -42,4 +42,4 @@ async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games
         redis.zadd(f"{KEY_PREFIX}guests", {"1": 1})
         await eventually(lambda: not redis.exists(f"{KEY_PREFIX}account:1"))
         await eventually(lambda: not redis.exists(f"{KEY_PREFIX}game:isles:cards"))
-        assert world.run("audit").returncode == 0
+        assert world.call("audit").returncode == 0

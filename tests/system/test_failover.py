@@ -188,7 +188,7 @@ async def test_the_sdk_resumes_after_its_gateway_dies(operator, join):
     assert read_stored(operator.world.redis_url).entities[bot.me.id]["last_command"] == 9
 
 
-async def test_a_shard_frozen_past_its_lease_is_replaced_and_rejoins_when_it_wakes(operator, villagers):
+async def test_a_shard_frozen_past_its_lease_is_replaced_and_rejoins_when_it_wakes(operator, villagers, join):
     before = connections_of(villagers), mechs_of(villagers)
     shard = await operator.shard_of(villagers[0])
     incarnations = incarnations_of(shard)
@@ -196,6 +196,8 @@ async def test_a_shard_frozen_past_its_lease_is_replaced_and_rejoins_when_it_wak
         await eventually(lambda: operator.owner_of(villagers[0]) not in (None, shard.id))
         await play(villagers)
     await eventually(lambda: incarnations_of(shard) > incarnations)
+    # The villages may be resting from a move for half a minute, but new land goes to the idlest shard.
+    await operator.teleport(await join(), 896, 896)
     await eventually(lambda: shard.id in operator.overview().owners.values(), PATIENCE_S)
     await play(villagers)
     assert (connections_of(villagers), mechs_of(villagers)) == before

@@ -3,18 +3,16 @@
 import asyncio
 import json
 import ssl
-import sys
 
 import pytest
 
 from clients.python_bot import AccountRefused, Disconnected, LoginRefused, connect, isles
 from protocol.packing import map_frame
 from protocol.session import AccountAnswer, AccountRequest, ClientFrame, Hello, ServerFrame
-from tessera.cli import main
 from tests.support.outside_redis import make_certificates
 from tests.support.raw_client import raw_client
 from tests.support.waiting import eventually
-from tests.support.world import World
+from tests.support.world import World, call_tessera
 
 PASSWORD = "correct horse"
 
@@ -31,14 +29,11 @@ def world(tmp_path_factory):
 
 
 @pytest.fixture
-def admin(world, monkeypatch, capsys):
+def admin(world):
     def run(*arguments, fails=False):
-        monkeypatch.setattr(sys, "argv", ["tessera", "admin", *arguments, "--data", str(world.data)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        printed = capsys.readouterr()
-        assert bool(ending.value.code) == fails, printed.err
-        return printed.err if fails else printed.out
+        done = call_tessera("admin", *arguments, "--data", world.data)
+        assert bool(done.returncode) == fails, done.stderr
+        return done.stderr if fails else done.stdout
 
     return run
 

@@ -14,7 +14,7 @@ from tessera.settings import Settings
 from tests.support.crossing import WORLD, crossing_bots
 from tests.support.redis_server import RedisServer
 from tests.support.stored_world import EAST, StoredWorld
-from tests.support.world import run_tessera
+from tests.support.world import call_tessera, run_tessera
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ async def test_a_world_is_sound_and_undisturbed_while_bots_cross_between_shards(
 def test_json_is_one_object_whether_sound_or_not(server, tmp_path):
     world = StoredWorld(server.url)
     counts = world.audit().counts | {"matches": 0}
-    sound = run_tessera("audit", "--json", "--data", tmp_path)
+    sound = call_tessera("audit", "--json", "--data", tmp_path)
     assert (sound.returncode, sound.stderr) == (0, "")
     assert json.loads(sound.stdout) == {"sound": True, "problems": [], "counts": counts}
 
@@ -62,7 +62,7 @@ def test_a_long_list_is_capped_but_shows_every_kind(server, tmp_path):
     world = StoredWorld(server.url)
     world.commit(locations={account: Location(EAST) for account in range(100, 150)})
     world.client.rpush(f"{KEY_PREFIX}game:greed:set-aside", "junk")
-    done = run_tessera("audit", "--data", tmp_path)
+    done = call_tessera("audit", "--data", tmp_path)
     _, *shown, more, verdict = done.stdout.splitlines()
     assert (done.returncode, len(shown)) == (1, MAX_SHOWN_PROBLEMS)
     assert shown[0] == "  location: account 100 is listed in zone 1,0, but its mech is nowhere"
@@ -95,7 +95,7 @@ def test_an_unreadable_plan_is_a_problem(server, tmp_path):
 
 def test_no_world_is_never_sound(server, tmp_path):
     for data, expected in [(tmp_path, "holds no world"), (tmp_path / "absent", "no world is running")]:
-        done = run_tessera("audit", "--json", "--data", data)
+        done = call_tessera("audit", "--json", "--data", data)
         (line,) = done.stderr.splitlines()
         assert (done.returncode, done.stdout) == (1, "")
         assert expected in line

@@ -17,7 +17,7 @@ from tessera.map import draw_map
 from tessera.picture import Picture
 from tessera.settings import Settings
 from tests.support.stitched_land import CONTENT
-from tests.support.world import error_line, run_tessera
+from tests.support.world import call_tessera, error_line, run_tessera
 
 
 def own_content(folder, name, old, new):
@@ -29,7 +29,7 @@ def own_content(folder, name, old, new):
 
 def test_check_says_which_files_it_took_from_the_folder(tmp_path):
     folder = own_content(tmp_path / "mine", "rules.toml", "turn_ms = 200", "turn_ms = 300")
-    result = run_tessera("check", folder)
+    result = call_tessera("check", folder)
     assert result.returncode == 0
     assert result.stdout.startswith(f"From {folder}: rules.toml\nAs shipped: tiles.toml")
     assert result.stdout.endswith("The content is sound.\n")

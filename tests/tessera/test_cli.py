@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from tests.support.world import ROOT, error_line, run_tessera
+from tests.support.world import ROOT, call_tessera, error_line, run_tessera
 
 
 @pytest.mark.parametrize("arguments", [(), ("--help",)])
@@ -24,7 +24,7 @@ def test_version_names_the_release():
 
 
 def test_a_command_s_help_gives_defaults():
-    assert "7777" in run_tessera("up", "--help").stdout
+    assert "7777" in call_tessera("up", "--help").stdout
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_command_s_help_gives_defaults():
     ],
 )
 def test_a_mistake_gives_one_line(tmp_path, arguments, settings, explanation):
-    assert explanation in error_line(run_tessera(*arguments, data=tmp_path, **settings))
+    assert explanation in error_line(call_tessera(*arguments, data=tmp_path, **settings))
 
 
 def test_ctrl_c_during_imports_prints_no_traceback(tmp_path):

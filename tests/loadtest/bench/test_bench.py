@@ -72,7 +72,7 @@ def test_a_world_that_cannot_start_says_why():
 @contextlib.contextmanager
 def running_bench(folder):
     with subprocess.Popen(
-        [*WALK, "--players", "5", "--seconds", "5"],
+        [*WALK, "--players", "5", "--seconds", "1"],
         env=os.environ | {"TMPDIR": str(folder)},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -34,17 +34,32 @@ SIZE = 32
 FULL_HP = 100
 
 
-@pytest.fixture
-def world():
-    with throwaway_world({"terrain": "open", "world_size": SIZE, "delivery": "strict", "seed": 1}) as world:
-        yield world
-
-
-@pytest.fixture
-def players(world):
-    with contextlib.closing(Players(world.host, world.port, COUNT)) as players:
+@contextlib.contextmanager
+def joined():
+    with (
+        throwaway_world({"terrain": "open", "world_size": SIZE, "delivery": "strict", "seed": 1}) as world,
+        contextlib.closing(Players(world.host, world.port, COUNT)) as players,
+    ):
         players.join()
-        yield players
+        yield world, players
+
+
+@pytest.fixture(scope="module")
+def walked():
+    """What was stored before a walk, and the players after it. One lost its connection on the way."""
+    with joined() as (world, players):
+        before = read_stored(world.redis_url)
+        start_walking(players)
+        players.run_until(lambda: players.swarm.tally()["sent"] >= COUNT, 60)
+        players.swarm.disconnect(3)
+        finish_walking(players)
+        yield before, players
+
+
+@pytest.fixture
+def fresh():
+    with joined() as both:
+        yield both
 
 
 def start_walking(players):
@@ -77,15 +92,13 @@ def complaint_about_views(players):
     return None
 
 
-def test_a_lost_connection_is_counted_and_resumed(players):
-    start_walking(players)
-    players.run_until(lambda: players.swarm.tally()["sent"] >= COUNT, 60)
-    players.swarm.disconnect(3)
-    finish_walking(players)
+def test_a_lost_connection_is_counted_and_resumed(walked):
+    _, players = walked
     assert players.disconnects == 1
 
 
-def test_unconfirmed_moves_void_a_run(world, players):
+def test_unconfirmed_moves_void_a_run(fresh):
+    world, players = fresh
     (shard,) = (process.pid for process in world.processes() if process.role == "shard")
     os.kill(shard, signal.SIGSTOP)
     start_walking(players)
@@ -95,7 +108,8 @@ def test_unconfirmed_moves_void_a_run(world, players):
         check_confirmed(players.swarm)
 
 
-def test_a_mech_that_moves_without_a_step_voids_a_run(world, players):
+def test_a_mech_that_moves_without_a_step_voids_a_run(fresh):
+    world, players = fresh
     start_walking(players)
     finish_walking(players)
     check_against(read_stored(world.redis_url), players, shards=4)
@@ -106,10 +120,8 @@ def test_a_mech_that_moves_without_a_step_voids_a_run(world, players):
         check_against(read_stored(world.redis_url), players, shards=4)
 
 
-def test_a_confirmed_step_that_is_not_stored_voids_a_run(world, players):
-    before = read_stored(world.redis_url)
-    start_walking(players)
-    finish_walking(players)
+def test_a_confirmed_step_that_is_not_stored_voids_a_run(walked):
+    before, players = walked
     with pytest.raises(InvalidRun, match="not stored with the 4 steps"):
         check_against(before, players, shards=1)
 
@@ -123,9 +135,8 @@ def test_only_a_mech_that_could_reach_a_border_may_drift_and_only_a_little():
     assert not can_end_at((101 + MAX_DRIFT, 255), (100, 255), STEPS, [256])
 
 
-def test_a_view_with_one_fault_voids_a_run(players):
-    start_walking(players)
-    finish_walking(players)
+def test_a_view_with_one_fault_voids_a_run(walked):
+    _, players = walked
     truth = walked_to(players)
     own_id, x, y = players.swarm.place(0)
     (received,) = players.captured()[0]

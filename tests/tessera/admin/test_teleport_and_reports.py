@@ -14,7 +14,7 @@ async def test_teleport_moves_a_mech_online_or_offline_to_the_nearest_free_tile(
         pass
     async with connect(world.url, name=new_name()) as bot:
         identity = bot.me.id
-        assert world.teleport(bot.me.name, 4095, 0) == (4095, 0)
+        assert world.run("admin", "teleport", bot.me.name, 4095, 0).stdout == f"{bot.me.name} is at 4095, 0\n"
         await eventually(lambda: place(bot.me) == (4095, 0))
         assert bot.me.id == identity
 
@@ -29,14 +29,14 @@ async def test_teleport_moves_a_mech_online_or_offline_to_the_nearest_free_tile(
     [(5, 5, "no player is called 'Nobody'"), (4096, 5, "from 0 to 4095"), (5, -1, "outside the world")],
 )
 def test_a_teleport_that_makes_no_sense_gives_one_line(world, x, y, explanation):
-    assert explanation in error_line(world.run("admin", "teleport", "Nobody", x, y))
+    assert explanation in error_line(world.call("admin", "teleport", "Nobody", x, y))
 
 
 async def test_a_mech_stays_where_it_was_if_there_is_no_room(tmp_path):
     with World(data=tmp_path, terrain="wild", world_size=2048) as world:
         async with connect(world.up().url, name="Ada") as bot:
             start = place(bot.me)
-            assert "no free tile" in error_line(world.run("admin", "teleport", "Ada", *MIDDLE_OF_A_LAKE))
+            assert "no free tile" in error_line(world.call("admin", "teleport", "Ada", *MIDDLE_OF_A_LAKE))
             await bot.wait()
             assert place(bot.me) == start
 
