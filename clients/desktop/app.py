@@ -101,7 +101,7 @@ class App:
             if bot.ended:
                 raise explain_ending(bot.ended)
             while bot.events:
-                game.scene.witness(bot.events.popleft())
+                screen.witness(bot.events.popleft())
             while bot.notices:
                 screen.hear(bot.notices.popleft())
             screen.trouble = _trouble(bot)

@@ -3,10 +3,10 @@
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
+from clients.desktop.news import News
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.render.renderer import Renderer
 from clients.desktop.scene.actors import UNITS
-from clients.desktop.steering import Place
 from clients.desktop.ui import options, orders, overlay
 from clients.desktop.ui.aiming import Aim
 from clients.desktop.ui.book import TABS, Book
@@ -15,7 +15,8 @@ from clients.desktop.ui.hud import Hud
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.town import Conversation, Shopping
 from clients.desktop.ui.widgets import banner
-from clients.python_bot import notices
+from clients.python_bot import GameEvent, notices
+from clients.python_bot.navigation import Place
 
 _TOAST_S = 2.5
 
@@ -27,12 +28,16 @@ class GameScreen(Panel):
         """What is wrong with the connection, while something is."""
         self._renderer = renderer
         self._hud = Hud(game, self.press)
-        self._deaths = game.view.me.deaths
+        self._news = News(game)
         self._shopped_in: float | None = None
 
     @property
     def top(self) -> Panel | None:
         return self.game.panels[-1] if self.game.panels else None
+
+    def witness(self, event: GameEvent) -> None:
+        self.game.scene.witness(event)
+        self._news.witness(event)
 
     def hear(self, notice: notices.Notice) -> None:
         game = self.game
@@ -59,9 +64,7 @@ class GameScreen(Panel):
         for panel in list(game.panels):
             if not panel.is_open():
                 game.close(panel)
-        if game.view.me.deaths > self._deaths:
-            game.tell("Your mech was destroyed. The nearest village has rebuilt it.", p.RED)
-        self._deaths = game.view.me.deaths
+        self._news.update()
         camera.slanted = game.preferences.view == "slanted"
         camera.fit(*size, game.preferences.zoom)
         game.scene.update(now, seconds, game.steering.place, game.steering.heading)

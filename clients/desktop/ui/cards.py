@@ -45,7 +45,8 @@ class Card:
                 ("For enemies" if row["harmful"] else "For friends", _LASTS.get(row["lasts"], ""), p.SKY)
             )
         if placed and subject.kind == Kind.LOOT:
-            self._facts.append(("Step on it to take it", "", p.GOLD))
+            is_ours = subject.owner in (0, view.me.id)
+            self._facts.append(("Step on it to take it" if is_ours else "Reserved for a while", "", p.GOLD))
         elif placed and subject.kind == Kind.TRIGGER:
             self._facts.append(("Walk into it", "", p.GOLD))
         self.height = 42 + 11 * len(self._facts) + 13 * self._is_unit

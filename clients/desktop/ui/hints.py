@@ -2,7 +2,8 @@
 
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
-from clients.desktop.ui.aiming import distance, nearest_enemy
+from clients.desktop.ui.aiming import nearest_enemy
+from clients.python_bot.navigation import steps
 
 _LAST_LEVEL = 3
 _CLOSE = 4
@@ -13,7 +14,7 @@ def hint(game: Game) -> str | None:
     if not game.preferences.hints or view.me.level > _LAST_LEVEL:
         return None
     enemy, tile = nearest_enemy(game), view.tile(*game.steering.place)
-    threatened = enemy and tile and not tile.safe and distance(enemy, game.steering.place) <= _CLOSE
+    threatened = enemy and tile and not tile.safe and steps(enemy, game.steering.place) <= _CLOSE
     unit = next((each for each in view.slots if each.base), None)
     if not deeds & {"moved", "attacked"}:
         return f"Move with {' '.join(map(key, DIRECTIONS))}. Time stands still until you do."
@@ -23,10 +24,11 @@ def hint(game: Game) -> str | None:
         return (
             f"An enemy is near. Press {key('confirm')}, pick your unit, and put it down to fight beside you."
         )
-    if unit and game.task and game.task.action == "deploy":
-        return f"Press {key('confirm')}, pick your unit, and choose a tile for it."
-    if view.army and not threatened and game.task and game.task.action == "deploy":
-        return "Step onto your unit to take it back aboard, and then deploy it again."
+    if game.task and game.task.action in ("deploy", "collect") and not view.army:
+        if unit:
+            return f"Outside the village, press {key('confirm')}, pick your unit, and choose a tile for it."
+        if not any(each.base for each in view.inventory):
+            return "You have no unit. Enemies drop credits, and the village sells used units."
     if threatened and not deeds & {"attacked", "collected"}:
         return f"Walk into an enemy to attack it, or press {key('wait')} to let it come to you."
     if view.army and not threatened and "collected" not in deeds:

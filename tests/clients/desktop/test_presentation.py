@@ -8,12 +8,14 @@ import pytest
 
 from clients.desktop import sound
 from clients.desktop.art import bases, font, ground, icons, models, palette, props, turrets
+from clients.desktop.game import Game
+from clients.desktop.news import News
 from clients.desktop.preferences import Preferences
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.scene import Scene
 from clients.desktop.steering import Steering
-from clients.python_bot import Entity, EventKind, GameEvent, Kind
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
 from loadtest.stage import Stage
 from protocol.greed import Effect
 
@@ -166,3 +168,24 @@ def test_every_sound_is_audible_and_fades_without_a_click():
         samples = sound.synthesise(notes)
         assert abs(samples).max() > 2000
         assert samples[0] == samples[-1] == 0
+
+
+def test_the_news_tells_of_finds_levels_and_losses_once(view):
+    game = Game(view, None, Preferences(), lambda *_: None)
+    me, tank = view.me, unit(view, 2, Kind.ALLY, 1, owner=view.me.id, level=1)
+    me.credits, me.slots = 100, 3
+    news = News(game)
+    view.inventory = [Thing(3, item="grenade"), Thing(4, item="grenade")]
+    me.level, me.slots = 6, 4
+    news.witness(GameEvent(EventKind.PICKED_UP, None, me, 0))
+    news.update()
+    view.inventory, me.credits, me.deaths = [], 92, 1
+    news.witness(GameEvent(EventKind.DESTROYED, None, tank, 0))
+    news.update()
+    news.update()
+    assert [line.text for line in game.log] == [
+        "Level 6! You have 4 slots.",
+        "Found: grenade  x2.",
+        "Your level 1 laser buggy was destroyed.",
+        "Your mech was destroyed, and lost 8 credits and some cargo. The nearest village rebuilds it.",
+    ]
