@@ -148,6 +148,7 @@ class Outcome(IntEnum):
     TOO_STRONG = 90
     IN_FIGHT = 91
     MUTED = 92
+    WALLED_OFF = 93
 
 
 REASONS: dict[int, str] = {
@@ -180,6 +181,7 @@ REASONS: dict[int, str] = {
     Outcome.TOO_STRONG: "it is too strong to be captured",
     Outcome.IN_FIGHT: "not in a fight with a player",
     Outcome.MUTED: "an operator has muted you",
+    Outcome.WALLED_OFF: "a wall is in the way",
 }
 
 

@@ -10,11 +10,11 @@ from clients.desktop.art import palette as p
 from clients.desktop.bindings import shown
 from clients.desktop.preferences import Preferences
 from clients.desktop.scene.scene import Scene
-from clients.desktop.steering import Place, Steering
+from clients.desktop.steering import Steering
 from clients.desktop.ui.panel import Panel
 from clients.python_bot import Bot, Disconnected, Entity, Kind, Outcome, Refused, View, notices
 from clients.python_bot.actions import Actions
-from clients.python_bot.navigation import DIRECTIONS
+from clients.python_bot.navigation import DIRECTIONS, Place
 
 Command = Coroutine[Any, Any, Outcome | int]
 _INSPECT_GAP_S = 0.3

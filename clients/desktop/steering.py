@@ -2,10 +2,9 @@
 
 from collections import deque
 
-from clients.desktop.scene.actors import OFFSETS, is_mine
+from clients.desktop.scene.actors import is_mine
 from clients.python_bot import Kind, View
-
-Place = tuple[int, int]
+from clients.python_bot.navigation import OFFSETS, Place
 
 
 class Steering:

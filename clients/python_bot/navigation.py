@@ -6,7 +6,7 @@ from collections.abc import Collection
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.view import View
 from protocol.greed import Kind
-from protocol.view import OFFSETS
+from protocol.view import OFFSETS as OFFSETS
 
 DIRECTIONS: tuple[DirectionName, ...] = ("north", "east", "south", "west")
 
@@ -55,6 +55,31 @@ class Navigator:
             and there.surface in self._base["crosses"]
             and abs(there.height - here.height) <= self._base["climb"]
         )
+
+
+def steps(first: Place, second: Place) -> int:
+    return abs(first[0] - second[0]) + abs(first[1] - second[1])
+
+
+def places_in_reach(view: View, start: Place) -> list[Place]:
+    """Where the mech could deploy from `start`, nearest first, were the tiles free and fit."""
+    barriers = {
+        (each.x, each.y)
+        for each in view.entities.values()
+        if each.kind == Kind.TRIGGER
+        or (each.kind == Kind.HOSTILE and not each.turret and view.content("bases", each.base)["fixed"])
+    }
+    reached, edge = [start], [start]
+    for _ in range(view.me.reach):
+        beyond = dict.fromkeys(place for here in edge for _, place in _neighbours(here))
+        edge = [
+            place
+            for place in beyond
+            if place not in reached and (tile := view.tile(*place)) and tile.surface != "solid"
+        ]
+        reached += edge
+        edge = [place for place in edge if place not in barriers]
+    return reached[1:]
 
 
 def _neighbours(place: Place) -> list[tuple[DirectionName, Place]]:

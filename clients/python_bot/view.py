@@ -208,18 +208,17 @@ class View:
                     events.append(self._describe(operation))
                 elif not isinstance(operation, wire.Notice):
                     self._change(operation)
-                elif (notice := notices.decode_notice(operation.payload)) and self._heed(notice):
+                elif (notice := notices.decode_notice(operation.payload)) is not None:
+                    self._heed(notice)
                     news.append(notice)
         except LookupError as error:
             raise ProtocolError(f"the server named something that it never described: {error}") from error
         self._before_snapshot.clear()
         return results, events, news
 
-    def _heed(self, notice: Notice) -> bool:
-        """Keep what lasts. False if the player does not want to hear it."""
+    def _heed(self, notice: Notice) -> None:
+        """Keep what lasts."""
         match notice:
-            case notices.Chat(name=name):
-                return not self.ignores(name)
             case notices.Dialogue():
                 self.dialogue, self.shop = notice, None
             case notices.Shop():
@@ -236,7 +235,6 @@ class View:
                 self.inspection = notice
             case notices.Leaderboard():
                 self.leaderboard = notice
-        return True
 
     def _set_hold(self, held: list[wire.Held]) -> None:
         self._held = held

@@ -9,4 +9,3 @@ cdef void announce_event(
     World* world, int kind, uint64_t source, Entity* target, int64_t amount
 ) noexcept nogil
 cdef void tell(World* world, int index, const void* notice, size_t size) noexcept nogil
-cdef void tell_around(World* world, int x, int y, const void* notice, size_t size) noexcept nogil

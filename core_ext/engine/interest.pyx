@@ -111,10 +111,3 @@ cdef void tell(World* world, int index, const void* notice, size_t size) noexcep
         put_byte(&world.viewers.items[index].results, OP_NOTICE)
         put_sized(&world.viewers.items[index].results, notice, size)
         wake(world, index, True)
-
-
-cdef void tell_around(World* world, int x, int y, const void* notice, size_t size) noexcept nogil:
-    cdef Spot* spot
-    scan(world, x, y, VIEW_RADIUS, world.schema.player_kinds, &world.nearby)
-    for spot in world.nearby.items[:world.nearby.count]:
-        tell(world, spot.viewer, notice, size)

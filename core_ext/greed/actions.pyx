@@ -14,8 +14,9 @@ from core_ext.greed.combat cimport blow_from, deal
 from core_ext.greed.damage cimport enter_duel
 from core_ext.greed.growth cimport gain_xp
 from core_ext.greed.holdings cimport destroy_tree, find_goods, lift_tree, model_after
+from core_ext.greed.paths cimport is_within_reach
 from core_ext.greed.pieces cimport standing
-from core_ext.greed.piles cimport count_on_ground, drop, gather
+from core_ext.greed.piles cimport drop, gather, has_ground_for
 from core_ext.greed.powerups cimport apply_item, resists, suits
 from core_ext.greed.state cimport BLOW_ITEM, CALL_DID, Blow, Item, Piece, Tile
 from core_ext.greed.targets cimport are_teammates, is_enemy
@@ -45,7 +46,6 @@ from core_ext.greed.wire cimport (
     KIND_LOOT,
     KIND_MECH,
     KIND_UNIT,
-    MAX_ON_GROUND,
     OUTCOME_ARMY_FULL,
     OUTCOME_BAD_TARGET,
     OUTCOME_DONE,
@@ -58,6 +58,7 @@ from core_ext.greed.wire cimport (
     OUTCOME_NO_SUCH_THING,
     OUTCOME_TOO_FAR,
     OUTCOME_TOO_STRONG,
+    OUTCOME_WALLED_OFF,
     VERB_DEPLOY,
     VERB_USE,
 )
@@ -205,7 +206,7 @@ cdef int check_place(Game* game, Entity* mech, int index, Chunk* chunk, int x, i
         return check_item(game, mech, index, other)
     if not tile.surface:
         return OUTCOME_NO_FOOTING
-    return OUTCOME_GROUND_FULL if count_on_ground(game.world, chunk) >= MAX_ON_GROUND else OUTCOME_DONE
+    return OUTCOME_DONE if has_ground_for(game.world, chunk, 1) else OUTCOME_GROUND_FULL
 
 
 cdef int deploy(Game* game, Entity* mech, uint64_t thing_id, uint64_t x, uint64_t y) noexcept nogil:
@@ -215,6 +216,8 @@ cdef int deploy(Game* game, Entity* mech, uint64_t thing_id, uint64_t x, uint64_
     cdef Chunk* chunk = chunk_at(game.world, x, y) if max(x, y) < <uint64_t>game.world.size else NULL
     if chunk == NULL or magnitude(<int>x - mech.x) + magnitude(<int>y - mech.y) > mech.fields[FIELD_REACH]:
         return OUTCOME_TOO_FAR
+    if not is_within_reach(game, mech, x, y):
+        return OUTCOME_WALLED_OFF
     outcome = check_place(game, mech, index, chunk, x, y)
     if outcome != OUTCOME_DONE:
         return outcome

@@ -3,7 +3,6 @@
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport set_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
@@ -14,6 +13,7 @@ from core_ext.greed.growth cimport heal
 from core_ext.greed.pieces cimport standing
 from core_ext.greed.powerups cimport apply_item, repair
 from core_ext.greed.state cimport (
+    BLOW_CHALLENGE,
     BLOW_DAMAGE,
     BLOW_DISBAND,
     BLOW_ITEM,
@@ -30,6 +30,7 @@ from core_ext.greed.units cimport (
     is_hostile,
     is_mech,
     mech_of,
+    send_abroad,
     steps_between,
     weapon_of,
 )
@@ -42,6 +43,7 @@ from core_ext.greed.wire cimport (
     FIELD_GOAL,
     FIELD_HP,
     FIELD_ORDER,
+    FIELD_SHIELD_UNTIL,
     FIELD_SHOTS,
     FIELD_TARGET,
     FIELD_TURRET,
@@ -69,6 +71,10 @@ cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
         repair(game, standing(victim), blow.attacker, blow.damage)
     elif blow.effect == BLOW_ITEM:
         apply_item(game, standing(victim), blow)
+    elif blow.effect == BLOW_CHALLENGE:
+        # A mech that has been shielded meanwhile has left that fight.
+        if is_mech(victim) and not victim.fields[FIELD_SHIELD_UNTIL]:
+            enter_duel(game, victim, blow.army)
     elif victim.fields[FIELD_KIND] != KIND_ALLY or army_of(victim) != blow.army:
         return
     elif blow.effect == BLOW_DISBAND:
@@ -81,9 +87,8 @@ cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
 
 
 cdef void deal(Game* game, Entity* victim, Blow blow) noexcept nogil:
-    blow.victim, blow.x, blow.y = victim.id, victim.x, victim.y
     if victim.ghost:
-        put_bytes(&game.blows_abroad, &blow, sizeof(blow))
+        send_abroad(game, blow, victim.id, victim.x, victim.y)
     else:
         land_blow(game, victim, &blow)
 

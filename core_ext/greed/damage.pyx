@@ -1,12 +1,14 @@
 """How hard a blow is, and what a wound leads to. There are no dice in it."""
 
+from libc.string cimport memset
+
 from core_ext.engine.entities cimport set_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
 from core_ext.greed.army cimport dismiss
 from core_ext.greed.spoils cimport forget_shares, note_share, share_out
-from core_ext.greed.state cimport Rules
+from core_ext.greed.state cimport BLOW_CHALLENGE, Rules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport (
     boost,
@@ -18,6 +20,7 @@ from core_ext.greed.units cimport (
     is_unit,
     level_percent,
     mech_of,
+    send_abroad,
     tile_under,
     weapon_of,
 )
@@ -95,7 +98,14 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
 
 
 cdef void enter_duel(Game* game, Entity* mech, uint64_t rival) noexcept nogil:
-    if mech != NULL and not mech.ghost and is_alive(mech):
+    cdef Blow challenge
+    if mech == NULL or not mech.fields[FIELD_HP]:
+        return
+    if mech.ghost:
+        memset(&challenge, 0, sizeof(challenge))
+        challenge.effect, challenge.army = BLOW_CHALLENGE, rival
+        send_abroad(game, challenge, mech.id, mech.x, mech.y)
+    else:
         set_field(game.world, mech, FIELD_RIVAL, rival)
         set_field(game.world, mech, FIELD_STAMP, game.world.now_s + game.catalog.rules.duel_s)
         set_field(game.world, mech, FIELD_SHIELD_UNTIL, 0)

@@ -22,7 +22,9 @@ class Dealings:
     def tell(self, account: int, notice: bytes) -> bool:
         """False unless the player is attached."""
 
-    def tell_around(self, x: int, y: int, notice: bytes) -> None: ...
+    def onlookers(self, x: int, y: int) -> list[int]:
+        """The attached accounts that can see a tile."""
+
     def look(self, entity_id: int) -> tuple[Any, ...] | None:
         """The fields of a `Figure`, or None."""
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.engine.entities cimport find, find_player, set_field
 from core_ext.engine.holds cimport set_notes, tree_end
-from core_ext.engine.interest cimport tell, tell_around
+from core_ext.engine.interest cimport tell
 from core_ext.engine.scans cimport scan
 from core_ext.engine.schema cimport describe_thing, notes_of
 from core_ext.engine.state cimport (
@@ -13,9 +13,11 @@ from core_ext.engine.state cimport (
     Entity,
     Hold,
     KeyTable,
+    Spot,
     Thing,
     Viewer,
     World,
+    entity_in,
     step_x,
     step_y,
 )
@@ -50,6 +52,7 @@ from core_ext.greed.wire cimport (
     FIELD_TRIGGER,
     FIELD_XP,
     KIND_HOSTILE,
+    KIND_MECH,
     MAX_CARRIED,
     MAX_CREDITS,
 )
@@ -109,10 +112,16 @@ cdef class Dealings:
         tell(self.world, mech.viewer, <char*>notice, len(notice))
         return True
 
-    def tell_around(self, uint16_t x, uint16_t y, bytes notice not None):
-        tell_around(self.world, x, y, <char*>notice, len(notice))
-
     # Looking
+
+    def onlookers(self, uint16_t x, uint16_t y):
+        cdef Spot* spot
+        scan(self.world, x, y, VIEW_RADIUS, 1U << KIND_MECH, &self.game.in_sight)
+        accounts = []
+        for spot in self.game.in_sight.items[:self.game.in_sight.count]:
+            if spot.viewer != NOBODY and not entity_in(self.world, spot.slot).ghost:
+                accounts.append(entity_in(self.world, spot.slot).fields[FIELD_ACCOUNT])
+        return accounts
 
     def look(self, uint64_t entity_id):
         cdef Entity* entity = find(self.world, entity_id)

@@ -7,6 +7,7 @@ cdef Entity* create_entity(Game* game, Entity* model, int x, int y) noexcept nog
 cdef void destroy_entity(Game* game, Entity* entity) noexcept nogil
 cdef void create_things(Game* game, Entity* near, Thing* plans, int count) noexcept nogil
 cdef void destroy_tree(Game* game, Entity* holder, int index) noexcept nogil
+cdef void destroy_moving(Game* game) noexcept nogil
 cdef void pay(Game* game, Entity* mech, int64_t credits) noexcept nogil
 cdef int64_t purse_room(Entity* unit) noexcept nogil
 cdef void hand_over_credits(Game* game, Entity* giver, Entity* taker, int64_t credits) noexcept nogil

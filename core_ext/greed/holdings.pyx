@@ -89,6 +89,13 @@ cdef void destroy_tree(Game* game, Entity* holder, int index) noexcept nogil:
     cut_tree(game.world, holder, index, NULL)
 
 
+cdef void destroy_moving(Game* game) noexcept nogil:
+    cdef Thing* thing
+    for thing in game.moving.things[:game.moving.count]:
+        book(game, thing.fields, False)
+    game.moving.count = 0
+
+
 cdef void pay(Game* game, Entity* mech, int64_t credits) noexcept nogil:
     """Create credits in a purse, or destroy them if the amount is negative."""
     game.world.ledger[<int>(CREDITS_CREATED if credits > 0 else CREDITS_DESTROYED)] += max(credits, -credits)

@@ -2,21 +2,19 @@
 
 from libc.stdint cimport int64_t
 
-from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.state cimport NOBODY, in_bounds, square_distance
 from core_ext.greed.army cimport drop_tag, find_tag
 from core_ext.greed.behaviour cimport show_intent
 from core_ext.greed.combat cimport blow_from, deal
 from core_ext.greed.holdings cimport count_goods
-from core_ext.greed.piles cimport count_on_ground
+from core_ext.greed.piles cimport has_ground_for
 from core_ext.greed.state cimport BLOW_DISBAND, BLOW_ORDER, Blow
 from core_ext.greed.targets cimport is_enemy
-from core_ext.greed.units cimport base_of, commands, distance_between, place_x, place_y
+from core_ext.greed.units cimport base_of, commands, distance_between, place_x, place_y, send_abroad
 from core_ext.greed.wire cimport (
     FIELD_POST,
     FIELD_TARGET,
-    MAX_ON_GROUND,
     ORDER_ATTACK,
     ORDER_GO,
     ORDER_HOLD,
@@ -80,13 +78,11 @@ cdef int disband(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil:
     cdef int64_t post = mech.hold.things[tag].fields[FIELD_POST]
     cdef Entity* unit = find(game.world, unit_id)
     cdef Blow blow = blow_from(game, mech, BLOW_DISBAND)
-    cdef int cargo = count_goods(&unit.hold) if unit != NULL else 0
-    if cargo and count_on_ground(game.world, unit.chunk) + cargo > MAX_ON_GROUND:
+    if unit != NULL and not has_ground_for(game.world, unit.chunk, count_goods(&unit.hold)):
         return OUTCOME_GROUND_FULL
     drop_tag(game, mech, unit_id)
     if unit != NULL:
         deal(game, unit, blow)
     elif in_bounds(game.world, place_x(post), place_y(post)):
-        blow.victim, blow.x, blow.y = unit_id, place_x(post), place_y(post)
-        put_bytes(&game.blows_abroad, &blow, sizeof(blow))
+        send_abroad(game, blow, unit_id, place_x(post), place_y(post))
     return OUTCOME_DONE

@@ -8,6 +8,7 @@ from core_ext.engine.state cimport chunk_at, entity_in, magnitude, square_distan
 from core_ext.greed.state cimport NO_STEP, SEARCH_RADIUS, SEARCH_SIDE, Search, SearchNode
 from core_ext.greed.targets cimport may_pass
 from core_ext.greed.units cimport can_move, can_stand, can_step, in_range, is_hostile, is_unit, is_wall
+from core_ext.greed.wire cimport FIELD_REACH
 from core_ext.wire cimport DIRECTION_EAST, DIRECTION_NORTH, DIRECTION_SOUTH, DIRECTION_WEST, VIEW_RADIUS
 
 
@@ -149,8 +150,35 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
 
 
 cdef bint is_barrier(Game* game, Chunk* chunk, int tile) noexcept nogil:
-    """Doors, gates and the walls that can be drilled stop a search for room as any wall does."""
+    """Doors, gates and the walls that can be drilled stop a search as any wall does."""
     if not chunk.blockers[tile]:
         return False
     cdef Entity* other = entity_in(game.world, chunk.blockers[tile] - 1)
     return not is_unit(other) or (is_hostile(other) and is_wall(game, other))
+
+
+cdef bint is_within_reach(Game* game, Entity* mech, int x, int y) noexcept nogil:
+    """Whether a mech's reach gets to a tile: over water, cliffs and units, but round walls."""
+    cdef Search* search = &game.search
+    cdef SearchNode* node
+    cdef Chunk* chunk
+    cdef int head = 0, tail = 1, ring_end, direction, dx, dy, tile
+    begin(game, mech.x, mech.y)
+    for _ in range(min(mech.fields[FIELD_REACH], SEARCH_RADIUS)):
+        ring_end = tail
+        while head < ring_end:
+            node = &search.queue[head]
+            head += 1
+            for direction in range(4):
+                dx, dy = node.dx + step_x(direction), node.dy + step_y(direction)
+                if mech.x + dx == x and mech.y + dy == y:
+                    return True
+                chunk = chunk_at(game.world, mech.x + dx, mech.y + dy)
+                tile = tile_index(mech.x + dx, mech.y + dy)
+                if chunk == NULL or not is_new(search, dx, dy, SEARCH_RADIUS):
+                    continue
+                if game.catalog.tiles[chunk.tiles[tile]].surface and not is_barrier(game, chunk, tile):
+                    visit(search, dx, dy)
+                    search.queue[tail] = SearchNode(dx, dy, 0, NO_STEP)
+                    tail += 1
+    return mech.x == x and mech.y == y

@@ -5,9 +5,10 @@ from libc.string cimport memset
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.scans cimport scan
-from core_ext.engine.state cimport Spot, Thing, end_of_kind, entity_in
+from core_ext.engine.state cimport Spot, Thing, chunk_at, end_of_kind, entity_in
 from core_ext.greed.holdings cimport (
     count_goods,
+    destroy_moving,
     hand_over_credits,
     lift_all,
     lift_tree,
@@ -31,6 +32,7 @@ from core_ext.greed.wire cimport (
     KIND_LOOT,
     KIND_UNIT,
     MAX_CARRIED,
+    MAX_ON_GROUND,
 )
 from core_ext.wire cimport FIELD_KIND, FIELD_OWNER
 
@@ -67,7 +69,7 @@ cdef void tidy_pile(Game* game, Entity* pile) noexcept nogil:
     set_field(game.world, pile, FIELD_COUNT, pile.hold.count)
 
 
-cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
+cdef void heap(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
     """Put `game.moving`, and some of the payer's credits, on one of our tiles; reserved, if for an army."""
     if not (game.moving.count or credits):
         return
@@ -80,18 +82,27 @@ cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t c
     tidy_pile(game, pile)
 
 
+cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
+    """The same, but things that the chunk has no room for are destroyed. A wreck cannot be refused."""
+    if not has_ground_for(game.world, chunk_at(game.world, x, y), game.moving.count):
+        destroy_moving(game)
+    heap(game, x, y, army, payer, credits)
+
+
 cdef void end_claim(Game* game, Entity* pile) noexcept nogil:
     """Add a reserved pile to its tile's open one, or else every fight would leave one more pile there."""
     lift_all(game, pile)
-    drop(game, pile.x, pile.y, 0, pile, pile.fields[FIELD_CREDITS])
+    heap(game, pile.x, pile.y, 0, pile, pile.fields[FIELD_CREDITS])
     remove(game.world, pile)
 
 
-cdef int count_on_ground(World* world, Chunk* chunk) noexcept nogil:
-    cdef int index, count = 0
+cdef bint has_ground_for(World* world, Chunk* chunk, int things) noexcept nogil:
+    cdef int index
+    if not things:
+        return True
     for index in range(chunk.starts[KIND_LOOT], end_of_kind(chunk, KIND_LOOT)):
-        count += entity_in(world, chunk.spots[index].slot).hold.count
-    return count
+        things += entity_in(world, chunk.spots[index].slot).hold.count
+    return things <= MAX_ON_GROUND
 
 
 cdef void take_from(Game* game, Entity* unit, Entity* pile) noexcept nogil:

@@ -40,6 +40,7 @@ cdef enum:
     BLOW_ITEM = 2
     BLOW_ORDER = 3
     BLOW_DISBAND = 4
+    BLOW_CHALLENGE = 5  # For a mech whose army has traded blows with another player's, on another shard.
 
 # In the order of the names in `core.CALLS`.
 cdef enum:

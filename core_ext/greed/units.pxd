@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport find
 from core_ext.engine.state cimport Chunk, Entity, magnitude, square_distance, tile_index
-from core_ext.greed.state cimport WATER, Base, Call, Game, Tile, Turret, Weapon
+from core_ext.greed.state cimport WATER, Base, Blow, Call, Game, Tile, Turret, Weapon
 from core_ext.greed.wire cimport (
     EFFECT_AMPHIBIOUS,
     EFFECT_CLIMB,
@@ -192,3 +192,8 @@ cdef inline bint has_passed(Game* game, int64_t until_s, int64_t span_s) noexcep
 cdef inline void call(Game* game, int kind, Entity* mech, uint64_t subject, int64_t amount) noexcept nogil:
     cdef Call news = Call(kind, mech.fields[FIELD_ACCOUNT], subject, amount, 0, 0)
     put_bytes(&game.calls, &news, sizeof(news))
+
+
+cdef inline void send_abroad(Game* game, Blow blow, uint64_t victim, int x, int y) noexcept nogil:
+    blow.victim, blow.x, blow.y = victim, x, y
+    put_bytes(&game.blows_abroad, &blow, sizeof(blow))

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterable
 
 from clients.python_bot import ClientCore, Entity, Kind, Outcome, Thing
-from clients.python_bot.navigation import Place
-from clients.python_bot.pilots.chart import place_of, steps
+from clients.python_bot.navigation import Place, steps
+from clients.python_bot.pilots.chart import place_of
 from loadtest.users.player import Player
 from loadtest.users.roles import CHOICE, STEP, Mech, Pause
 from protocol.view import OFFSETS

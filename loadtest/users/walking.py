@@ -8,8 +8,7 @@ import math
 import random
 
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.navigation import DIRECTIONS, Place
-from clients.python_bot.pilots.chart import steps
+from clients.python_bot.navigation import DIRECTIONS, Place, steps
 from clients.python_bot.view import View
 from protocol.greed import Kind
 from protocol.view import OFFSETS

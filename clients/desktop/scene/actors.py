@@ -8,7 +8,6 @@ from clients.desktop.art.shapes import TILE
 from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, Frame
 from clients.python_bot import Entity, Intent, Kind, View
 
-OFFSETS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 
 # The mech goes first, then allies, then enemies, so close together that a turn's animations overlap.

@@ -11,8 +11,8 @@ from clients.desktop.art.shapes import Floats, Pixels
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.patches import MARGIN, SIDE, Grid, Patch, Tileset, build_patch
 from clients.python_bot import View
+from clients.python_bot.navigation import Place
 
-Place = tuple[int, int]
 _REMEMBERED_PATCHES = 16_384
 _AROUND = list(product((-1, 0, 1), repeat=2))
 

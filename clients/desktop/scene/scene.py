@@ -11,8 +11,9 @@ from clients.desktop.render.camera import Camera
 from clients.desktop.scene.actors import UNITS, Actor, delay_of, is_mine
 from clients.desktop.scene.effects import SHOT_S, Effects
 from clients.desktop.scene.frame import BASE_RANK, Frame
-from clients.desktop.scene.land import Land, Place
+from clients.desktop.scene.land import Land
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, View
+from clients.python_bot.navigation import Place
 
 _EARSHOT = 14
 _FRAMES_A_THOUGHT = 4

@@ -7,21 +7,16 @@ from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Canvas
-from clients.desktop.scene.actors import OFFSETS
 from clients.desktop.scene.frame import Frame
-from clients.desktop.steering import Place
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import banner
 from clients.python_bot import Kind, Thing
-
-
-def distance(first: Place, second: Place) -> int:
-    return abs(first[0] - second[0]) + abs(first[1] - second[1])
+from clients.python_bot.navigation import OFFSETS, Place, places_in_reach, steps
 
 
 def nearest_enemy(game: Game) -> Place | None:
     places = [(each.x, each.y) for each in game.view.entities.values() if each.kind == Kind.HOSTILE]
-    return min(places, key=lambda place: distance(place, game.steering.place), default=None)
+    return min(places, key=lambda place: steps(place, game.steering.place), default=None)
 
 
 class Aim(Panel):
@@ -66,7 +61,7 @@ class Deployment(Aim):
 
     def moved(self, cursor: Place, step: Place) -> Place:
         ahead, (x, y) = super().moved(cursor, step), self.game.steering.place
-        within = 0 < distance(ahead, (x, y)) <= self.game.view.me.reach
+        within = 0 < steps(ahead, (x, y)) <= self.game.view.me.reach
         return ahead if within else (x + step[0], y + step[1])
 
     def mark(self, frame: Frame) -> None:
@@ -74,12 +69,11 @@ class Deployment(Aim):
             frame.mark("square", self.game.scene.ground(*place), p.SKY, 0.5 + 0.1 * math.sin(frame.time * 5))
 
     def _places(self) -> list[Place]:
-        view, (x, y) = self.game.view, self.game.steering.place
-        span = range(-view.me.reach, view.me.reach + 1)
-        places = [(x + a, y + b) for a in span for b in span if 0 < abs(a) + abs(b) <= view.me.reach]
+        view = self.game.view
+        places = places_in_reach(view, self.game.steering.place)
         tiles = {place: tile for place in places if (tile := view.tile(*place)) and not tile.safe}
         if self._thing.item:
-            return [place for place, tile in tiles.items() if tile.surface != "solid"]
+            return list(tiles)
         taken = {(each.x, each.y) for each in view.entities.values() if each.kind != Kind.LOOT}
         crosses = view.content("bases", self._thing.base)["crosses"]
         return [place for place, tile in tiles.items() if tile.surface in crosses and place not in taken]

@@ -5,11 +5,12 @@ from functools import partial
 
 from clients.desktop.game import Command, Game
 from clients.desktop.scene.actors import is_mine
-from clients.desktop.ui.aiming import Deployment, distance
+from clients.desktop.ui.aiming import Deployment
 from clients.desktop.ui.menu import Menu, Popup, Prompt, Row, row_for, stacked
 from clients.desktop.ui.widgets import sentence
 from clients.python_bot import Entity, Kind, Thing
 from clients.python_bot.actions import Actions
+from clients.python_bot.navigation import steps
 
 Unit = Entity | Thing
 
@@ -81,7 +82,7 @@ def thing_menu(game: Game, thing: Thing) -> Popup:
 def _within_reach(game: Game) -> list[Entity]:
     view = game.view
     allies = [each for each in view.entities.values() if each.kind == Kind.ALLY and is_mine(view, each)]
-    return [each for each in allies if distance((each.x, each.y), game.steering.place) <= view.me.reach]
+    return [each for each in allies if steps((each.x, each.y), game.steering.place) <= view.me.reach]
 
 
 def _workshop(game: Game, unit: Unit) -> list[Row]:

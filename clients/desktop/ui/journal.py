@@ -6,9 +6,9 @@ from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.scene.actors import UNITS, tint_of
-from clients.desktop.ui.aiming import distance
 from clients.desktop.ui.menu import Menu, Row
 from clients.python_bot import Kind, notices
+from clients.python_bot.navigation import steps
 
 
 def progress(task: notices.Task) -> str:
@@ -23,7 +23,7 @@ class Quests(Menu):
     def rows(self) -> list[Row]:
         game, quests, rows = self.game, self.game.view.quests, []
         for task in quests.tasks:
-            way = f"\n\n{distance(task.goal, game.steering.place):,} tiles away." if task.goal else ""
+            way = f"\n\n{steps(task.goal, game.steering.place):,} tiles away." if task.goal else ""
             about = f"{progress(task)}{way}\n\nMeant for level {task.level}. Choose it to follow it."
             followed = task is game.task
             note = "followed" if followed else "begun" if task.taken else "new"

@@ -4,15 +4,14 @@ from functools import partial
 
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
-from clients.desktop.scene.actors import OFFSETS, is_mine
-from clients.desktop.steering import Place
-from clients.desktop.ui.aiming import Aim, Deployment, distance, nearest_enemy
+from clients.desktop.scene.actors import is_mine
+from clients.desktop.ui.aiming import Aim, Deployment, nearest_enemy
 from clients.desktop.ui.company import player_menu
 from clients.desktop.ui.inventory import thing_menu
 from clients.desktop.ui.menu import Menu, Popup, Row, row_for
 from clients.desktop.ui.widgets import sentence
 from clients.python_bot import Entity, Kind, Posting, Thing
-from clients.python_bot.navigation import DIRECTIONS, Navigator
+from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Navigator, Place, steps
 
 
 def choose_slot(game: Game, number: int) -> None:
@@ -42,7 +41,7 @@ def look_around(game: Game) -> None:
         for each in game.view.entities.values()
         if each.kind == Kind.ALLY and is_mine(game.view, each)
     ]
-    start = min(mine, key=lambda place: distance(place, me), default=nearest_enemy(game) or me)
+    start = min(mine, key=lambda place: steps(place, me), default=nearest_enemy(game) or me)
     game.open(Aim(game, "Pick a unit to order, or an enemy to target", start, partial(act_on, game)))
 
 
@@ -54,7 +53,7 @@ def act_on(game: Game, place: Place) -> None:
         game.open(_orders(game, entity))
     elif entity and entity.kind == Kind.MECH:
         game.open(player_menu(game, entity.name))
-    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and distance(place, game.steering.place) > 1:
+    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and steps(place, game.steering.place) > 1:
         game.do(lambda a: a.target(None if view.me.target == entity.id else entity), "targeted")
     elif not game.steering.unconfirmed and (step := Navigator(view).step_towards([place])):
         game.take_turn(DIRECTIONS.index(step))
@@ -102,7 +101,7 @@ class Army(Menu):
         game, rows = self.game, []
         for posting in game.view.army:
             unit = game.view.entities.get(posting.id) or posting
-            away = distance((unit.x, unit.y), game.steering.place)
+            away = steps((unit.x, unit.y), game.steering.place)
             row = row_for(game, unit, partial(self._command, unit), f"{away} away")
             rows.append(row._replace(about=f"Out of sight, near {unit.x}, {unit.y}."))
         return rows

@@ -11,9 +11,9 @@ from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.actors import is_mine
 from clients.desktop.scene.effects import CAPTION_S
 from clients.desktop.scene.frame import Frame
-from clients.desktop.ui.aiming import distance
 from clients.desktop.ui.widgets import badge, sentence
 from clients.python_bot import Intent, Kind, Order, unpack_place
+from clients.python_bot.navigation import steps
 
 _SPEECH_S = 5
 _NAMED_WITHIN = 3
@@ -103,7 +103,7 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
     bob = round(1.5 * math.sin(game.now * 4))
     nearest = min(
         (each for each in scene.fixtures if each.trigger),
-        key=lambda each: distance((each.x, each.y), game.steering.place),
+        key=lambda each: steps((each.x, each.y), game.steering.place),
         default=None,
     )
     for entity, (x, y) in zip(scene.fixtures, _on_canvas(game, canvas, places), strict=True):
@@ -111,11 +111,7 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
             badge(canvas, view, entity.item, x, y - 4 + bob, 1 if scene.camera.zoom >= canvas.scale else 0.5)
         if entity.count > 1:
             canvas.text(f"x{entity.count}", x + 6, y + 4)
-        if (
-            entity is nearest
-            and calm
-            and distance((entity.x, entity.y), game.steering.place) <= _NAMED_WITHIN
-        ):
+        if entity is nearest and calm and steps((entity.x, entity.y), game.steering.place) <= _NAMED_WITHIN:
             feet, mech = _on_canvas(
                 game, canvas, [scene.ground(entity.x, entity.y), scene.ground(*game.steering.place)]
             )

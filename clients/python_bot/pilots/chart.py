@@ -3,7 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
-from clients.python_bot.navigation import Place
+from clients.python_bot.navigation import Place, steps
 from clients.python_bot.view import Entity, View
 from protocol.limits import PATCH_SIZE
 
@@ -22,10 +22,6 @@ class Landmark(NamedTuple):
     key: str
     effect: str
     is_in_village: bool
-
-
-def steps(first: Place, second: Place) -> int:
-    return abs(first[0] - second[0]) + abs(first[1] - second[1])
 
 
 def place_of(entity: Entity) -> Place:

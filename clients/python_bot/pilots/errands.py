@@ -1,7 +1,7 @@
 """Following the quest log."""
 
+from clients.python_bot.navigation import steps
 from clients.python_bot.pilots import upkeep
-from clients.python_bot.pilots.chart import steps
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.routes import Router
 from clients.python_bot.pilots.scene import Scene

@@ -2,9 +2,9 @@
 
 import random
 
+from clients.python_bot.navigation import steps
 from clients.python_bot.pilots import errands, tactics, trading, upkeep
 from clients.python_bot.pilots.appraisal import Appraiser
-from clients.python_bot.pilots.chart import steps
 from clients.python_bot.pilots.commands import Command, Ideas, do
 from clients.python_bot.pilots.routes import Router
 from clients.python_bot.pilots.scene import Memory, Scene

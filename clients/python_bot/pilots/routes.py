@@ -4,8 +4,8 @@ import heapq
 from collections import deque
 from itertools import islice
 
-from clients.python_bot.navigation import DIRECTIONS, Navigator, Place
-from clients.python_bot.pilots.chart import FIELD_COST, HEIGHT_BITS, place_of, steps
+from clients.python_bot.navigation import DIRECTIONS, Navigator, Place, steps
+from clients.python_bot.pilots.chart import FIELD_COST, HEIGHT_BITS, place_of
 from clients.python_bot.pilots.commands import Command, Ideas, do
 from clients.python_bot.pilots.scene import Scene
 from protocol.view import OFFSETS

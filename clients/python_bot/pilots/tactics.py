@@ -4,9 +4,9 @@ from itertools import product
 from math import sqrt
 from typing import Literal
 
-from clients.python_bot.navigation import Place
+from clients.python_bot.navigation import Place, places_in_reach, steps
 from clients.python_bot.pilots.appraisal import health
-from clients.python_bot.pilots.chart import place_of, steps
+from clients.python_bot.pilots.chart import place_of
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.routes import approach
 from clients.python_bot.pilots.scene import Scene
@@ -163,7 +163,8 @@ class Fight:
 
     def _throw_items(self) -> Ideas:
         scene = self._scene
-        close = [foe for foe in self.foes if scene.steps_to(foe) <= scene.me.reach]
+        reached = places_in_reach(scene.view, scene.here)
+        close = [foe for foe in self.foes if place_of(foe) in reached]
         for thing, foe in product(scene.view.slots, sorted(close, key=lambda foe: -foe.hp)):
             if not (thing.item and scene.appraiser.item(thing)["harmful"]):
                 continue
@@ -197,30 +198,16 @@ class Fight:
 
 def footing(scene: Scene, unit: Thing, towards: Place) -> Place | None:
     """The free tile within reach from which a unit can soonest fire at a place."""
-    (x, y), reach = scene.here, scene.me.reach
     crosses, firing_steps = scene.appraiser.base(unit)["crosses"], scene.appraiser.reach(unit)
     places = [
         place
-        for place in product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
-        if steps(place, scene.here) <= reach
-        and place not in scene.occupants
+        for place in places_in_reach(scene.view, scene.here)
+        if place not in scene.occupants
         and (tile := scene.view.tile(*place))
         and tile.surface in crosses
         and not tile.safe
     ]
-    # One that is put down beyond a wall could be hard to fetch.
-    places.sort(key=lambda place: (abs(steps(place, towards) - firing_steps), steps(place, scene.here)))
-    return next((place for place in places if _is_in_the_open(scene, place)), None)
-
-
-def _is_in_the_open(scene: Scene, place: Place) -> bool:
-    (left, right), (top, bottom) = (sorted(pair) for pair in zip(scene.here, place, strict=True))
-    return all(
-        (tile := scene.view.tile(*each))
-        and tile.surface != "solid"
-        and each not in scene.memory.chart.landmarks
-        for each in product(range(left, right + 1), range(top, bottom + 1))
-    )
+    return min(places, key=lambda place: abs(steps(place, towards) - firing_steps), default=None)
 
 
 def regroup(scene: Scene) -> Ideas:

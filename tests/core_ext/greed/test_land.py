@@ -97,6 +97,15 @@ def test_f13_past_the_limit_a_drop_is_refused():
     assert arena.do("disband", "u") == Outcome.GROUND_FULL
 
 
+@pytest.mark.parametrize(("room", "left", "burnt"), [(2, 2, 0), (1, 0, 2)])
+def test_f13_a_wrecks_cargo_that_would_pass_the_limit_is_destroyed_with_it(room, left, burnt):
+    guard = unit("frail", "feather", item() * 2, kind=Kind.HOSTILE, credits=5)
+    arena = Skirmish("A.hp", A=Mech(turret="rifle"), h=guard, p=pile(item() * (MAX_ON_GROUND - room)))
+    arena.play(".")
+    (spoils,) = (each for each in arena.view().entities.values() if each.x == 2)
+    assert (spoils.count, arena.ledger["items.destroyed"]) == (left, burnt)
+
+
 def test_g36_a_nest_rebuilds_a_guard_after_real_time():
     arena = emptied_nest()
     arena.pass_time(99)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from clients.python_bot.navigation import places_in_reach
 from protocol.greed import MAX_CARRIED, Kind, Outcome
-from tests.support.armoury import Carrier, Skirmish, carrying, item, pile, unit, with_rules
+from tests.support.armoury import Carrier, Skirmish, carrying, item, pile, trigger, unit, with_rules
 from tests.support.maps import Ally, Hostile
 
 MINE = Hostile("bunker", "charge")
@@ -81,6 +82,26 @@ def test_g11_a_unit_needs_a_free_tile_that_it_can_stand_on(drawing):
     arena = Skirmish(drawing, A=carrying(u=unit()))
     assert arena.do("deploy", "u", 1, 0) == Outcome.NO_FOOTING
     assert arena.do("deploy", "u", 0, 1) == Outcome.DONE
+
+
+@pytest.mark.parametrize(
+    ("between", "reach", "outcome"),
+    [
+        *((wall, 3, Outcome.WALLED_OFF) for wall in "#gw"),
+        *((passed, 2, Outcome.DONE) for passed in "~7h"),
+        ("#", 4, Outcome.DONE),
+    ],
+)
+def test_g11_reach_goes_round_walls_and_the_sdk_knows_how_far(between, reach, outcome):
+    arena = Skirmish(
+        f"A{between}",
+        content=with_rules(reach_levels=[1] * reach),
+        A=carrying(u=unit()),
+        g=trigger("gate"),
+        w=Hostile("barrier", None),
+    )
+    assert ((2, 0) in places_in_reach(arena.view(), (0, 0))) == (outcome == Outcome.DONE)
+    assert arena.do("deploy", "u", 2, 0) == outcome
 
 
 @pytest.mark.parametrize(("level", "outcome"), [(1, Outcome.ARMY_FULL), (2, Outcome.DONE)])

@@ -92,7 +92,10 @@ class Chats:
         self._lately_said[said] = None
         if len(self._lately_said) > REMEMBERED_LINES:
             del self._lately_said[next(iter(self._lately_said))]
-        self._table.dealings.tell_around(said.x, said.y, said.notice)
+        dealings = self._table.dealings
+        for account in dealings.onlookers(said.x, said.y):
+            if not self._table.ignores(account, line.name):
+                dealings.tell(account, said.notice)
         self._heard.append((EVERYONE, line))
 
     def tell_party(self, mech: Figure, raw: bytes) -> None:
@@ -121,7 +124,7 @@ class Chats:
             raise ValueError("the letter holds a notice that is never posted")
         if isinstance(notice, Chat):
             self._heard.append((mech.account, notice))
-        if not (isinstance(notice, Chat | Invitation) and self._table.progress(mech).ignores(notice.name)):
+        if not (isinstance(notice, Chat | Invitation) and self._table.ignores(mech.account, notice.name)):
             self._table.tell(mech.account, notice)
 
     def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:

@@ -1,10 +1,14 @@
 """What a player has achieved and chosen. It is saved in their mech's notes, so it travels with the mech."""
 
+from functools import lru_cache
+
 import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from protocol.names import key_of_name
 from store.orders import FOR_EVER_S
+
+CACHED_NOTES = 8192
 
 
 class Progress(BaseModel):
@@ -22,9 +26,6 @@ class Progress(BaseModel):
     muted_until_s: int = Field(default=0, le=FOR_EVER_S)
     mute_number: int = 0
 
-    def ignores(self, name: str) -> bool:
-        return key_of_name(name) in map(key_of_name, self.ignored)
-
     def encode(self) -> bytes:
         return msgpack.packb(self.model_dump(exclude_defaults=True))
 
@@ -32,3 +33,12 @@ class Progress(BaseModel):
     def decode(cls, notes: bytes) -> "Progress":
         """Raises ValueError if the notes are damaged."""
         return cls.model_validate(msgpack.unpackb(notes) if notes else {})
+
+
+@lru_cache(CACHED_NOTES)
+def ignored_in(notes: bytes) -> frozenset[str]:
+    """The keys of the names. Each line of chat asks this of all who hear it."""
+    try:
+        return frozenset(map(key_of_name, Progress.decode(notes).ignored))
+    except ValueError:
+        return frozenset()

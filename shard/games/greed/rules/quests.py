@@ -6,12 +6,11 @@ from functools import lru_cache
 from protocol.greed import unpack_place
 from protocol.notices import QuestLog, Task
 from shard.games.greed.content import QuestStep
-from shard.games.greed.rules.progress import Progress
+from shard.games.greed.rules.progress import CACHED_NOTES, Progress
 from shard.games.greed.rules.table import Figure, Table
 from shard.games.greed.rules.things import give_loot
 
 CACHED_CAREERS = 1024
-CACHED_NOTES = 8192
 
 
 class Quests:

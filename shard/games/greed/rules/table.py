@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeVar
 from core_ext.greed.core import GreedCore
 from core_ext.greed.dealings import USE_RADIUS, Dealings
 from protocol.greed import Outcome
+from protocol.names import key_of_name
 from protocol.notices import Chat, Info, Invitation, Leaderboard, Notice, encode_notice
 from shard.game import Errand
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
 from shard.games.greed.messages import Letter
-from shard.games.greed.rules.progress import Progress
+from shard.games.greed.rules.progress import Progress, ignored_in
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
 from store.commits import Changes, SetAside
@@ -114,6 +115,10 @@ class Table:
             self.changes.set_aside.append(SetAside(zone_at(mech.x, mech.y), what, "unreadable", [notes]))
             self.save(mech, Progress())
             return Progress()
+
+    def ignores(self, account: int, name: str) -> bool:
+        keys = ignored_in(self.dealings.notes(account))
+        return bool(keys) and key_of_name(name) in keys
 
     def save(self, mech: Figure, progress: Progress) -> None:
         self.dealings.set_notes(mech.account, progress.encode())

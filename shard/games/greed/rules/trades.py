@@ -57,7 +57,7 @@ class Trades:
         if partner is None or not _in_one_village(mech, partner):
             raise Refusal(Outcome.NOT_IN_VILLAGE)
         theirs = self._deals.get(partner.account)
-        if (theirs and theirs.is_open) or self._table.progress(partner).ignores(mech.name):
+        if (theirs and theirs.is_open) or self._table.ignores(partner.account, mech.name):
             raise Refusal(Outcome.BUSY)
         self.end(mech.account)
         is_accepting = theirs is not None and theirs.asked.mech.id == mech.id

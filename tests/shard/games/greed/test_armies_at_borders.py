@@ -130,3 +130,13 @@ def test_g8_an_attacked_player_fights_back_at_one_turn_a_second(town, drawing):
     assert (world["A"].rival, world["B"].rival) == (world.ids["B"], world.ids["A"])
     assert 250 < world.hurt("B") <= 300
     assert 150 < world.hurt("A") < 300
+
+
+def test_g8_a_fight_between_units_reaches_their_mechs_on_another_shard(town):
+    world = town("A|.. B|..", ground="wilds")
+    world.pass_time(60)
+    tank, (other,) = deploy_east(world), world.give("B", "tank/feather")
+    assert world.do("B", "deploy", other, BORDER, 101) == DONE
+    assert world.do("A", "order_attack", tank, other) == DONE
+    world.play(".")
+    assert (world["A"].rival, world["B"].rival) == (world.ids["B"], world.ids["A"])
