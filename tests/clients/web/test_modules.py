@@ -191,6 +191,25 @@ def test_tiles_are_seen_to_sink_and_fall_and_then_settle(page):
     assert settled == later
 
 
+def test_only_enemies_at_my_castles_or_bound_for_them_are_invaders(page):
+    board = {
+        "seat": 0,
+        "regions": [{"id": 0, "owner": 0}, {"id": 1, "owner": None}],
+        "armies": [
+            {"id": "marching in", "owner": 1, "at": 1, "to": 0},
+            {"id": "risen", "owner": None, "at": 0, "to": None},
+            {"id": "leaving", "owner": 1, "at": 0, "to": 1},
+            {"id": "next door", "owner": 1, "at": 1, "to": None},
+            {"id": "mine", "owner": 0, "at": 1, "to": 0},
+        ],
+    }
+    script = """async (board) => {
+        (await import("/js/state.js")).state.board = board;
+        return (await import("/js/game/desk.js")).invaders(board).map((army) => army.id);
+    }"""
+    assert page.evaluate(script, board) == ["marching in", "risen"]
+
+
 def test_every_race_has_an_emblem_of_its_own():
     drawn = re.findall(r"^  (\w+):", (WEB / "static/js/ui/emblems.js").read_text(), re.MULTILINE)
     assert {race.key for race in catalog_of(load_content()).races} <= set(drawn)

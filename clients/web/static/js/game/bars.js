@@ -93,8 +93,8 @@ export function idleButton(board) {
   if (!next || isChosen("army", next.id)) return null;
   return h(
     "button",
-    { onclick: () => choose({ kind: "army", id: next.id }) },
-    `${idle.length} idle ${idle.length > 1 ? "armies" : "army"}`,
+    { title: "Next idle army", onclick: () => choose({ kind: "army", id: next.id }) },
+    `${idle.length} idle`,
     icon("move"),
   );
 }

@@ -77,7 +77,7 @@ function spellRow(board, { key, name, text, sphere, mana }) {
 export function realmPanel(board) {
   if (!isPlaying()) return h("p.empty", {}, "Choose an army or a castle on the map to look at it.");
   const sphere = raceOf(mySeat()?.race ?? null)?.sphere;
-  const castles = board.regions.filter((region) => isMine(region) && region.node === "castle");
+  const castles = board.regions.filter(isMine).sort((one, other) => one.name.localeCompare(other.name));
   return [
     threats(board),
     group(
