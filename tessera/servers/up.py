@@ -110,7 +110,7 @@ def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
     here, program = _from_here(settings.host), _program()
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
     isles = f"Isles of Drought: open {sockets.url(web_scheme, here, port + 1)} in a browser\n"
-    is_usual = settings.data == Settings().data
+    is_usual = settings.data == Settings.model_fields["data"].default
     where = (
         " --redis URL" if settings.redis else "" if is_usual else f" --data {shlex.quote(str(settings.data))}"
     )
