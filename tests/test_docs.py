@@ -16,11 +16,20 @@ def test_the_example_settings_load():
     assert load_settings(ROOT / "deploy/tessera.toml", {}).shards == 2
 
 
+def leads_somewhere(target, anchor):
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+    return anchor in {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 def test_every_link_between_pages_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    targets = [
-        page.parent / to for page in pages for to in re.findall(r"\]\(([\w./]+)[)#]", page.read_text())
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    links = [
+        (page.parent / (path or page.name), anchor)
+        for page in pages
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text())
     ]
 
-    assert len(targets) > len(pages)
-    assert [target for target in targets if not target.exists()] == []
+    assert len(links) > len(pages)
+    assert [link for link in links if not leads_somewhere(*link)] == []
