@@ -12,7 +12,7 @@ SANITIZED := build/sanitize
 CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
 # Python itself leaks at exit.
 SANITIZED_PYTHON = cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
-	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 "$(CURDIR)/$(BIN)/python"
+	ASAN_OPTIONS="detect_leaks=0:$$ASAN_OPTIONS" UBSAN_OPTIONS=print_stacktrace=1 "$(CURDIR)/$(BIN)/python"
 
 # The tests start hundreds of processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE

@@ -3,6 +3,7 @@
 TESSERA_SKIP_CORE=1 leaves them out of an editable install, for `build_ext --inplace` to make afterwards.
 """
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -43,6 +44,8 @@ def extension(source: Path) -> Extension:
 
 def extensions() -> list[Extension]:
     write_headers()
+    # Cython keeps most of what it allocates, so the usual collections only slow it.
+    gc.set_threshold(200_000)
     sources = sorted([*Path("core_ext").rglob("*.pyx"), *Path("loadtest").rglob("*.pyx")])
     return cythonize(
         [extension(source) for source in sources],

@@ -28,8 +28,8 @@ def run(*command: str | Path, cwd: Path = ROOT) -> str:
     return result.stdout
 
 
-def source_files() -> set[Path]:
-    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+def git_files(*options: str) -> set[Path]:
+    listed = run("git", "ls-files", "-z", *options)
     return {Path(name) for name in listed.split("\0") if (ROOT / name).is_file()}
 
 
@@ -58,7 +58,7 @@ def build(kind: str, source: Path, pattern: str) -> Path:
     return archive
 
 
-def build_sdist(sources: set[Path], scratch: Path) -> Path:
+def build_sdist(scratch: Path) -> Path:
     """Returns where it is unpacked."""
     # Or setuptools would add whatever an earlier build listed.
     for listing in ROOT.glob("*.egg-info/SOURCES.txt"):
@@ -67,33 +67,31 @@ def build_sdist(sources: set[Path], scratch: Path) -> Path:
     with tarfile.open(sdist) as archive:
         found = {Path(*Path(member.name).parts[1:]) for member in archive if member.isfile()}
     found = {path for path in found if not path.parts[0].endswith((".egg-info", "PKG-INFO", "setup.cfg"))}
-    require_same(sdist, found, sources)
+    # A file that is not committed yet may be in it, and one that git ignores may not.
+    require_same(sdist, found, git_files() | (found & git_files("--others", "--exclude-standard")))
     run("tar", "-xzf", sdist, cwd=scratch)
     return scratch / sdist.name.removesuffix(".tar.gz")
 
 
-def lend_build(unpacked: Path) -> None:
+def lend_build(modules: set[Path], unpacked: Path) -> None:
     """Copies what `make build` made, each file after those it is made from, so that none is made again."""
-    headers = sorted(ROOT.glob("core_ext/**/wire.pxd"))
-    c_files = sorted(ROOT.glob("build/cython/**/*.[ch]"))
-    modules = [
-        path
-        for folder in ROOT.glob("build/lib*")
-        for module in compiled_modules({path.relative_to(unpacked) for path in unpacked.rglob("*.pyx")})
-        if (path := folder / module).exists()
-    ]
-    for path in (*headers, *c_files, *modules):
+    headers = ROOT.glob("core_ext/**/wire.pxd")
+    c_files = ROOT.glob("build/cython/**/*.[ch]")
+    built = [path for module in modules for path in ROOT.glob(f"build/lib*/{module}")]
+    for path in (*headers, *c_files, *built):
         copy = unpacked / path.relative_to(ROOT)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
 
 
-def build_wheel(sources: set[Path], unpacked: Path) -> Path:
-    lend_build(unpacked)
+def build_wheel(unpacked: Path) -> Path:
+    sources = {path.relative_to(unpacked) for path in unpacked.rglob("*") if path.is_file()}
+    modules = compiled_modules(sources)
+    lend_build(modules, unpacked)
     wheel = build("wheel", unpacked, "*.whl")
     with zipfile.ZipFile(wheel) as archive:
         found = {Path(name) for name in archive.namelist() if ".dist-info/" not in name}
-    require_same(wheel, found, set(filter(is_needed_to_run, sources)) | compiled_modules(sources))
+    require_same(wheel, found, set(filter(is_needed_to_run, sources)) | modules)
     return wheel
 
 
@@ -107,10 +105,8 @@ def try_wheel(wheel: Path, environment: Path) -> None:
 def main() -> None:
     os.environ.pop("PYTHONPATH", None)
     shutil.rmtree(DIST, ignore_errors=True)
-    sources = source_files()
     with tempfile.TemporaryDirectory(prefix="tessera-dist-") as folder:
-        unpacked = build_sdist(sources, Path(folder))
-        try_wheel(build_wheel(sources, unpacked), Path(folder, "environment"))
+        try_wheel(build_wheel(build_sdist(Path(folder))), Path(folder, "environment"))
 
 
 if __name__ == "__main__":
