@@ -113,10 +113,7 @@ cdef struct LocalTime:
     int owed_turns  # Taken on another shard, and not yet given to this one's units.
     int64_t given_at
     int64_t given_until
-    uint64_t struck_player
-    int64_t struck_turn
-    int64_t struck_for
-    int64_t forgotten_turn  # The latest `struck_turn` that has been overwritten.
+    int64_t for_game[4]
     int64_t gained  # In this round, and not yet spent.
 
 

@@ -33,6 +33,18 @@ from core_ext.greed.wire cimport (
 from core_ext.wire cimport FIELD_KIND
 
 
+# A hostile unit's blows against its last victim's player, within one turn of theirs.
+cdef struct Blows:
+    int64_t player
+    int64_t turn
+    int64_t duration
+    int64_t forgotten_turn  # The latest `turn` that has been overwritten.
+
+
+cdef inline Blows* blows_of(Entity* unit) noexcept nogil:
+    return <Blows*>unit.time.for_game
+
+
 cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil:
     cdef uint32_t armies = 1U << KIND_MECH | 1U << KIND_ALLY
     if is_hostile(unit):
@@ -82,7 +94,7 @@ cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
 
 
 cdef inline bint struck_in_this_turn(Entity* unit, Entity* mech) noexcept nogil:
-    return unit.time.struck_player == mech.id and unit.time.struck_turn == mech.time.turn_start
+    return blows_of(unit).player == <int64_t>mech.id and blows_of(unit).turn == mech.time.turn_start
 
 
 cdef bint has_blows_left(Game* game, Entity* unit, Entity* mech) noexcept nogil:
@@ -90,9 +102,9 @@ cdef bint has_blows_left(Game* game, Entity* unit, Entity* mech) noexcept nogil:
     cdef int64_t volley = volley_cost(game, unit)
     cdef int64_t volleys = (mech.time.turn_end - mech.time.turn_start + volley - 1) // volley
     if struck_in_this_turn(unit, mech):
-        return unit.time.struck_for < volleys * volley
+        return blows_of(unit).duration < volleys * volley
     # Only the last victim's blows are counted, so a turn that may have had its share gets no more.
-    return mech.time.turn_start > unit.time.forgotten_turn
+    return mech.time.turn_start > blows_of(unit).forgotten_turn
 
 
 cdef bint is_only_fighting_back(Game* game, Entity* unit) noexcept nogil:
@@ -117,12 +129,10 @@ cdef bint may_attack(Game* game, Entity* unit, Entity* other, bint on_purpose) n
 cdef void note_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil:
     """Count a hostile unit's blow against the current turn of its victim's player."""
     cdef Entity* mech = mech_of(game, victim)
+    cdef Blows* blows = blows_of(unit)
     if not struck_in_this_turn(unit, mech):
-        unit.time.forgotten_turn = max(unit.time.forgotten_turn, unit.time.struck_turn)
-        unit.time.struck_player = mech.id
-        unit.time.struck_turn = mech.time.turn_start
-        unit.time.struck_for = 0
-    unit.time.struck_for += move_cost(game, unit)
+        blows[0] = Blows(mech.id, mech.time.turn_start, 0, max(blows.forgotten_turn, blows.turn))
+    blows.duration += move_cost(game, unit)
 
 
 cdef bint notices(Game* game, Entity* unit, Entity* other) noexcept nogil:
