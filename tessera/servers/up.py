@@ -9,6 +9,7 @@ import socket
 import sys
 from pathlib import Path
 
+from gateway.origins import is_loopback
 from shard.games.registry import GAMES, MAIN_GAME
 from store import presence
 from store.connections import BlockingConnection
@@ -18,6 +19,7 @@ from store.redis_program import find_redis
 from store.snapshot import has_saved_files
 from tessera import finding, sockets
 from tessera.data_folder import lock_data_folder
+from tessera.errors import CommandError
 from tessera.ops.service import TARGETS_FILE, Ops
 from tessera.servers.process import on_stop_signal
 from tessera.servers.supervisor import ChildSpec, Supervisor
@@ -30,6 +32,8 @@ TESSERA = (sys.executable, "-P", "-m", "tessera")
 
 
 async def run_world(settings: Settings) -> None:
+    if settings.bots and settings.tls_cert and not is_loopback(_from_here(settings.host)):
+        raise CommandError("the bots join without TLS, over loopback: use --host 0.0.0.0, or --bots 0")
     # A mistake in it must make no world. For one that may exist the shards decide, as it has its own content.
     if settings.content and not (settings.redis or has_saved_files(settings.data)):
         from shard.games.greed.content import load_content

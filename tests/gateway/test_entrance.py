@@ -160,6 +160,12 @@ async def test_a_renewed_certificate_is_used_and_a_broken_one_is_not(gateway, di
     assert await (await dial("192.0.2.8")).join() is None
 
 
+def test_bots_that_could_never_join_stop_up(certificates, tmp_path):
+    _, chain, key = vars(certificates).values()
+    flags = "--data", tmp_path, "--host", "192.0.2.1", "--bots", 1
+    assert "bots join without TLS" in error_line(run_tessera("up", *flags, tls_cert=chain, tls_key=key))
+
+
 def test_a_key_given_as_the_certificate_stops_up_before_it_makes_a_world(certificates, tmp_path):
     *_, key = vars(certificates).values()
     assert "holds no certificate" in error_line(run_tessera("up", "--data", tmp_path / "new", tls_cert=key))
