@@ -47,6 +47,8 @@ class Game:
         self.panels: list[Panel] = []
         """The last takes the input."""
         self.log: deque[Line] = deque(maxlen=200)
+        self.reading_s = 0.0
+        """The log's clock. It stops while a panel hides the log."""
         self.toast = Line("", p.WHITE, 0)
         self.speech: dict[str, Line] = {}
         self.invitations: list[str] = []
@@ -88,7 +90,7 @@ class Game:
             del self.panels[self.panels.index(panel) :]
 
     def tell(self, text: str, colour: p.Colour = p.GOLD) -> None:
-        self.log.append(Line(text, colour, self.now))
+        self.log.append(Line(text, colour, self.reading_s))
 
     def complain(self, text: str) -> None:
         self.toast = Line(f"{text[:1].upper()}{text[1:]}.", p.ORANGE, self.now)

@@ -41,7 +41,8 @@ class News:
             game.tell(f"Level {view.me.level}!{''.join(grown)}", p.MINT)
         if before.shots and not view.me.shots:
             game.tell("Your mech is out of shots, and can only ram.", p.ORANGE)
-        if self._has_gathered:
+        # A quest's reward has a line of its own.
+        if self._has_gathered and len(view.quests.finished) == self._finished:
             finds = [each for each in (*view.slots, *view.inventory) if each.id not in self._owned]
             if finds:
                 names = (view.label(thing) + count for thing, count in stacked(finds))
@@ -63,4 +64,5 @@ class News:
         self._mech = copy(view.me)
         self._carried = len(view.slots) + len(view.inventory)
         self._owned = {each.id for group in (view.slots, view.inventory, view.army) for each in group}
+        self._finished = len(view.quests.finished)
         self._has_gathered = False

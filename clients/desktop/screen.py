@@ -61,6 +61,7 @@ class GameScreen(Panel):
     def update(self, now: float, seconds: float, size: tuple[int, int]) -> None:
         game, camera = self.game, self.game.scene.camera
         game.now = now
+        game.reading_s += 0 if game.panels else seconds
         for panel in list(game.panels):
             if not panel.is_open():
                 game.close(panel)

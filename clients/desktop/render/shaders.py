@@ -37,7 +37,7 @@ void main() {{
     vec3 own = paint.rgb * mix(vec3(1), tint.rgb, paint.a);
     vec3 lit = own * mix(vec3(0.5, 0.52, 0.66), vec3(1.1, 1.08, 1.04), max(0.0, dot(turn * normal, sun)));
     lit = pose.w < 0.0 ? own : mix(lit, vec3(1), pose.w);
-    colour = vec4(mix(lit, HAZE, haze(place.xy + offset.xy)), tint.a);
+    colour = vec4(mix(lit, HAZE, haze(place.xy)), tint.a);
 }}
 """
 MODEL_FRAGMENT = """

@@ -98,9 +98,10 @@ def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | No
             facts.append(("Shots", f"{found.thing.shots if found else unit.shots:,}", p.WHITE))
         against = view.catalog["matrix"].get(row["class"], {})
         if any(against.values()) and not (found and found.forecasts):
-            for name, pick, colour in (("Best on", max, p.MINT), ("Worst on", min, p.ORANGE)):
-                kind = pick(against, key=against.get)
-                facts.append((name, f"{kind.replace('_', ' ')} {against[kind]:+}%", colour))
+            ranked = sorted(against, key=against.get, reverse=True)
+            for kind in dict.fromkeys(ranked[:3] + ranked[-2:]):
+                colour = p.MINT if against[kind] > 0 else p.ORANGE
+                facts.append((f"Against {kind.replace('_', ' ')}", f"{against[kind]:+}%", colour))
     if carried := found.carried if found else len(unit.cargo) if isinstance(unit, Thing) else 0:
         facts.append(("Carries", str(carried), p.WHITE))
     if unit.powerup:
@@ -129,11 +130,16 @@ def _short_name(view: View, unit: Entity | Thing) -> str:
     return str(view.content("bases", unit.base)["name"]) if unit.base else view.label(unit)
 
 
-def draw_inspector(game: Game, canvas: Canvas, entity: Entity, top: float) -> None:
-    card = Card(game, canvas, entity, WIDTH - 12)
-    # It keeps out of the way of what it describes.
-    x = game.scene.camera.project([game.scene.ground(entity.x, entity.y)])[0, 0] / canvas.scale
-    top = min(top, canvas.height - card.height - 12)
-    box = Box(5 if x > canvas.width - WIDTH - 20 else canvas.width - WIDTH - 5, top, WIDTH, card.height + 9)
+def draw_card(
+    game: Game, canvas: Canvas, subject: Entity | Thing, left: float, top: float, ask: bool = True
+) -> None:
+    card = Card(game, canvas, subject, WIDTH - 12, ask)
+    box = Box(left, min(top, canvas.height - card.height - 12), WIDTH, card.height + 9)
     plaque(canvas, box)
     card.draw(box.x + 6, box.y + 6, canvas.height)
+
+
+def draw_inspector(game: Game, canvas: Canvas, entity: Entity, top: float) -> None:
+    # It keeps out of the way of what it describes.
+    x = game.scene.camera.project([game.scene.ground(entity.x, entity.y)])[0, 0] / canvas.scale
+    draw_card(game, canvas, entity, 5 if x > canvas.width - WIDTH - 20 else canvas.width - WIDTH - 5, top)

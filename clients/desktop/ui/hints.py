@@ -5,7 +5,7 @@ from clients.desktop.game import Game
 from clients.desktop.ui.aiming import nearest_enemy
 from clients.python_bot.navigation import steps
 
-_LAST_LEVEL = 3
+_LAST_LEVEL = 4
 _CLOSE = 4
 
 
@@ -24,10 +24,13 @@ def hint(game: Game) -> str | None:
         return (
             f"An enemy is near. Press {key('confirm')}, pick your unit, and put it down to fight beside you."
         )
+    has_reserve = any(each.base for each in view.inventory)
+    if has_reserve and not unit and len(view.slots) == view.me.slots and "stowed" not in deeds:
+        return "Your units wait for a free slot. Use or stow what is in one, and sell what you do not need."
     if game.task and game.task.action in ("deploy", "collect") and not view.army:
         if unit:
             return f"Outside the village, press {key('confirm')}, pick your unit, and choose a tile for it."
-        if not any(each.base for each in view.inventory):
+        if not has_reserve:
             return "You have no unit. Enemies drop credits, and the village sells used units."
     if threatened and not deeds & {"attacked", "collected"}:
         return f"Walk into an enemy to attack it, or press {key('wait')} to let it come to you."

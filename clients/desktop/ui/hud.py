@@ -128,9 +128,9 @@ class Hud:
 
     def _draw_news(self, canvas: Canvas) -> None:
         game = self._game
-        fresh = [line for line in list(game.log)[-6:] if game.now - line.at < _NEWS_S]
+        fresh = [line for line in list(game.log)[-6:] if game.reading_s - line.at < _NEWS_S]
         lines = [(part, line) for line in fresh for part in canvas.wrap(line.text, 220)][-7:]
         for index, (part, line) in enumerate(reversed(lines)):
-            y, opacity = canvas.height - 58 - 11 * index, min(1, _NEWS_S - (game.now - line.at))
+            y, opacity = canvas.height - 58 - 11 * index, min(1, _NEWS_S - (game.reading_s - line.at))
             canvas.fill(5, y - 2, canvas.measure(part) + 6, 11, p.INK, 0.7 * opacity)
             canvas.text(part, 8, y, line.colour, opacity=opacity)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from clients.desktop.art import palette as p
 from clients.desktop.game import Command, Game
 from clients.desktop.scene.actors import is_mine
 from clients.desktop.ui.aiming import Deployment
@@ -72,11 +73,14 @@ def thing_menu(game: Game, thing: Thing) -> Popup:
         rows.append(_pick(game, "Give to", takers, lambda a, unit: a.give(thing, unit)))
     if thing.slot:
         rows.append(Row("Drop..." if thing.item else "Deploy...", deploy))
-        rows.append(Row("Stow in the inventory", lambda: game.do(lambda a: a.stow(thing))))
+        rows.append(Row("Stow in the inventory", lambda: game.do(lambda a: a.stow(thing), "stowed")))
+    else:
+        wait = partial(game.complain, "empty slots fill at random after a turn. Use or stow what is in one")
+        rows.append(Row("Not in a slot yet", wait, colour=p.STEEL))
     if thing.base:
         rows += _workshop(game, thing)
     rows.append(_pick(game, "Load into", [*carried], lambda a, unit: a.load(thing, unit)))
-    return Popup(game, sentence(view.label(thing)), rows)
+    return Popup(game, sentence(view.label(thing)), rows, subject=thing)
 
 
 def _within_reach(game: Game) -> list[Entity]:

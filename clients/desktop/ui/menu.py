@@ -36,7 +36,7 @@ def stacked(things: list[Thing]) -> list[tuple[Thing, str]]:
     stacks: dict[object, list[Thing]] = {}
     for thing in things:
         stacks.setdefault(thing.id if thing.cargo else _LIKENESS(thing), []).append(thing)
-    return [(each[0], f"  x{len(each)}" if len(each) > 1 else "") for each in stacks.values()]
+    return [(each[0], f" x{len(each)}" if len(each) > 1 else "") for each in stacks.values()]
 
 
 class Menu(Panel):
@@ -119,10 +119,15 @@ class Popup(Menu):
     """A short question. It closes when it is answered."""
 
     def __init__(
-        self, game: Game, title: str, rows: list[Row], empty: str = "There is nothing to choose."
+        self,
+        game: Game,
+        title: str,
+        rows: list[Row],
+        empty: str = "There is nothing to choose.",
+        subject: Thing | None = None,
     ) -> None:
         super().__init__(game)
-        self.title, self._rows, self.empty = title, rows, empty
+        self.title, self._rows, self.empty, self._subject = title, rows, empty, subject
 
     def rows(self) -> list[Row]:
         return self._rows
@@ -137,7 +142,12 @@ class Popup(Menu):
         box = centred(canvas, width, 28 + ROW * (min(10, len(self._rows)) or 2))
         if self is self.game.panels[0]:
             box = box._replace(y=canvas.height - 50 - box.height)  # Above the slots, and off the mech.
-        self.draw_list(canvas, window(canvas, box, self.title))
+        row = self.draw_list(canvas, window(canvas, box, self.title))
+        subject = (row and row.subject) or self._subject
+        has_room = box.right + cards.WIDTH + 4 <= canvas.width
+        if subject and not isinstance(subject, Posting) and has_room and self is self.game.panels[-1]:
+            # The view holds one inspection, and the page beneath may be using it.
+            cards.draw_card(self.game, canvas, subject, box.right + 4, box.y, ask=False)
 
 
 class Prompt(Panel):

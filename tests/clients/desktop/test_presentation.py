@@ -185,7 +185,7 @@ def test_the_news_tells_of_finds_levels_and_losses_once(view):
     news.update()
     assert [line.text for line in game.log] == [
         "Level 6! You have 4 slots.",
-        "Found: grenade  x2.",
+        "Found: grenade x2.",
         "Your level 1 laser buggy was destroyed.",
         "Your mech was destroyed, and lost 8 credits and some cargo. The nearest village rebuilds it.",
     ]
