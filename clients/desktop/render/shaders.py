@@ -25,6 +25,7 @@ layout(location = 6) in vec4 pose;   // scale, phase, stride, flash
 uniform vec3 sun;
 uniform vec4 eye;  // and how far towards it to pull a model, so that a tree does not hide a unit
 flat out vec4 colour;
+out float hazed;
 
 void main() {{
     float rotor = step(1.5, motion), leg = motion * (1.0 - rotor);
@@ -37,13 +38,15 @@ void main() {{
     vec3 own = paint.rgb * mix(vec3(1), tint.rgb, paint.a);
     vec3 lit = own * mix(vec3(0.5, 0.52, 0.66), vec3(1.1, 1.08, 1.04), max(0.0, dot(turn * normal, sun)));
     lit = pose.w < 0.0 ? own : mix(lit, vec3(1), pose.w);
-    colour = vec4(mix(lit, HAZE, haze(place.xy)), tint.a);
+    colour = vec4(lit, tint.a);
+    hazed = haze(place.xy + offset.xy);
 }}
 """
-MODEL_FRAGMENT = """
+MODEL_FRAGMENT = f"""{_HAZE}
 flat in vec4 colour;
+in float hazed;
 out vec4 result;
-void main() { result = colour; }
+void main() {{ result = vec4(mix(colour.rgb, HAZE, hazed), colour.a); }}
 """
 
 GROUND_VERTEX = f"""{_CAMERA}

@@ -5,7 +5,8 @@ from clients.desktop.game import Game
 from clients.desktop.ui.aiming import nearest_enemy
 from clients.python_bot.navigation import steps
 
-_LAST_LEVEL = 4
+_LAST_LEVEL = 8
+_LAST_LEVEL_OF_BASICS = 3
 _CLOSE = 4
 
 
@@ -16,6 +17,11 @@ def hint(game: Game) -> str | None:
     enemy, tile = nearest_enemy(game), view.tile(*game.steering.place)
     threatened = enemy and tile and not tile.safe and steps(enemy, game.steering.place) <= _CLOSE
     unit = next((each for each in view.slots if each.base), None)
+    has_reserve = any(each.base for each in view.inventory)
+    if has_reserve and not unit and len(view.slots) == view.me.slots and "stowed" not in deeds:
+        return "Your units wait for a free slot. Use or stow what is in one, and sell what you do not need."
+    if view.me.level > _LAST_LEVEL_OF_BASICS:
+        return None
     if not deeds & {"moved", "attacked"}:
         return f"Move with {' '.join(map(key, DIRECTIONS))}. Time stands still until you do."
     if not view.slots and view.inventory and "deployed" not in deeds:
@@ -24,9 +30,6 @@ def hint(game: Game) -> str | None:
         return (
             f"An enemy is near. Press {key('confirm')}, pick your unit, and put it down to fight beside you."
         )
-    has_reserve = any(each.base for each in view.inventory)
-    if has_reserve and not unit and len(view.slots) == view.me.slots and "stowed" not in deeds:
-        return "Your units wait for a free slot. Use or stow what is in one, and sell what you do not need."
     if game.task and game.task.action in ("deploy", "collect") and not view.army:
         if unit:
             return f"Outside the village, press {key('confirm')}, pick your unit, and choose a tile for it."
