@@ -44,7 +44,7 @@ class Card:
             self._facts.append(
                 ("For enemies" if row["harmful"] else "For friends", _LASTS.get(row["lasts"], ""), p.SKY)
             )
-        if placed and subject.kind == Kind.LOOT:
+        if isinstance(subject, Entity) and subject.kind == Kind.LOOT:
             is_ours = subject.owner in (0, view.me.id)
             self._facts.append(("Step on it to take it" if is_ours else "Reserved for a while", "", p.GOLD))
         elif placed and subject.kind == Kind.TRIGGER:

@@ -15,6 +15,7 @@ from clients.desktop.render.camera import Camera
 from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.scene import Scene
 from clients.desktop.steering import Steering
+from clients.desktop.ui.hints import hint
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
 from loadtest.stage import Stage
 from protocol.greed import Effect
@@ -189,3 +190,15 @@ def test_the_news_tells_of_finds_levels_and_losses_once(view):
         "Your level 1 laser buggy was destroyed.",
         "Your mech was destroyed, and lost 8 credits and some cargo. The nearest village rebuilds it.",
     ]
+
+
+def test_a_hint_explains_slots_that_are_full_of_items_until_one_is_stowed(view):
+    game = Game(view, None, Preferences(), lambda *_: None)
+    view.me.slots, view.slots, view.inventory = (
+        1,
+        [Thing(3, item="grenade", slot=1)],
+        [Thing(4, base="buggy")],
+    )
+    assert "wait for a free slot" in hint(game)
+    game.deeds.add("stowed")
+    assert hint(game) is None
