@@ -95,7 +95,8 @@ def test_a_newer_data_folder_is_refused_untouched(tmp_path, refusal, newer):
         server.kill()
 
     def saved_files():
-        return {path: path.read_bytes() for path in data.glob("redis/appendonlydir/*")}
+        # Not the manifest, in which Redis 8 notes where it stopped.
+        return {path: path.read_bytes() for path in data.glob("redis/appendonlydir/*.aof")}
 
     before = saved_files()
     assert before
