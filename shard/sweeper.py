@@ -12,18 +12,17 @@ from shard.plugin import Plugin
 from store import deletion
 from store.asking import Store
 from store.clock import Clock
+from store.deletion import Stop
 from store.errors import Refused, Unavailable
 from store.requests import Request
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T", int, bool)
+T = TypeVar("T")
 
 DAY_S = 86_400
 # Nothing expires early, even if one clock was an hour behind and another is an hour ahead.
 SLACK_S = 2 * 3600
-# After the wall clock has leapt ahead by over a day, an operator has this long to set it right.
-DISTRUST_MS = 3_600_000
 EXPIRY_MS = 5000
 IDLE_MS = 2000
 BUSY_MS = 200
@@ -41,60 +40,57 @@ class Sweeper:
         self._clock = clock
         self._store = store
         self._expiry = expiry
+        self._plugins = plugins
         self._farewells = [plugin.farewell for plugin in plugins]
-        self._clock_offset_s = self._offset_s()
-        self._trusted_from_ms = clock.now_ms()
         clock.after(IDLE_MS, self._finish)
-        if expiry.guest_days:
-            clock.after(EXPIRY_MS, self._expire_guests)
-        if expiry.match_days:
-            for plugin in plugins:
-                clock.after(EXPIRY_MS, partial(self._expire_matches, plugin))
+        self._sweep()
 
     def _finish(self, waited_ms: int = IDLE_MS) -> None:
-        def again(got_somewhere: int) -> None:
+        def again(got_somewhere: bool | None) -> None:
             delay_ms = BUSY_MS if got_somewhere else min(2 * waited_ms, IDLE_MS)
             self._clock.after(delay_ms, lambda: self._finish(delay_ms))
 
         self._ask(deletion.finish(self._farewells), again)
 
-    def _expire_guests(self) -> None:
-        before_s = self._days_ago(self._expiry.guest_days)
-        request = deletion.expire_guests(before_s, self._clock.unix_s(), self._farewells)
-        self._ask(request, lambda count: self._expired(count, "guests", self._expire_guests))
+    def _sweep(self) -> None:
+        now_s = self._clock.unix_s()
 
-    def _expire_matches(self, plugin: Plugin) -> None:
-        before_s = self._days_ago(self._expiry.match_days)
-        if (body := plugin.expiry(before_s)) is not None:
-            request = deletion.expire_cards(plugin.farewell, before_s, body)
-            again = partial(self._expire_matches, plugin)
-            self._ask(request, lambda count: self._expired(count, "matches", again))
+        def expire(stop: Stop | None) -> None:
+            self._clock.after(EXPIRY_MS, self._sweep)
+            if stop is not None:
+                self._expire(now_s, stop)
 
-    def _expired(self, count: int, what: str, again: Callable[[], None]) -> None:
-        if count:
-            log.info("%s expired: %d", what, count)
-        self._clock.after(EXPIRY_MS, again)
+        self._ask(deletion.note_sweep(now_s), expire)
 
-    def _days_ago(self, days: int) -> int:
-        """While the clock is in doubt, a time before anything was stored."""
-        now_ms, offset_s = self._clock.now_ms(), self._offset_s()
-        if offset_s - self._clock_offset_s > DAY_S:
-            log.warning("the wall clock has leapt ahead by over a day, so nothing expires for an hour")
-            self._trusted_from_ms = now_ms + DISTRUST_MS
-        self._clock_offset_s = offset_s
-        return self._clock.unix_s() - days * DAY_S - SLACK_S if now_ms >= self._trusted_from_ms else -1
+    def _expire(self, now_s: int, stop: Stop) -> None:
+        if before_s := _expired_before(now_s, self._expiry.guest_days, stop):
+            self._ask(deletion.expire_guests(before_s, now_s, self._farewells), partial(_log, "guests"))
+        if before_s := _expired_before(now_s, self._expiry.match_days, stop):
+            for plugin in self._plugins:
+                if (body := plugin.expiry(before_s)) is not None:
+                    request = deletion.expire_cards(plugin.farewell, before_s, body)
+                    self._ask(request, partial(_log, "matches"))
 
-    def _offset_s(self) -> float:
-        return self._clock.unix_s() - self._clock.now_ms() / 1000
-
-    def _ask(self, request: Request[T], then: Callable[[int], object]) -> None:
+    def _ask(self, request: Request[T], then: Callable[[T | None], object]) -> None:
         """A sweep that fails has done nothing, and the next one will do."""
 
         def on_trouble(_: Unavailable) -> bool:
-            then(0)
+            then(None)
             return False
 
         def on_answer(answer: T | Refused) -> None:
-            then(0 if isinstance(answer, Refused) else answer)
+            then(None if isinstance(answer, Refused) else answer)
 
         self._store.ask(request, on_answer, on_trouble)
+
+
+def _expired_before(now_s: int, days: int, stop: Stop) -> int | None:
+    """After a stop nothing expires for as long again, or a whole term, since nobody could log in."""
+    term_s = days * DAY_S
+    is_due = days and now_s >= stop.resumed_s + min(stop.length_s, term_s)
+    return now_s - term_s - SLACK_S if is_due else None
+
+
+def _log(what: str, count: int | None) -> None:
+    if count:
+        log.info("%s expired: %d", what, count)

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from store.accounts import DOOR
 from store.requests import Request, ignore, request
+from store.world import FORMAT
 
 # Accounts in one script, and records that wait at a door. It is below what a tick reads of an inbox.
 BATCH = 200
 # Each match that a batch touches has to be opened by a shard.
 CARD_BATCH = 25
+# A gap between sweeps that counts as a stop, and how seldom an idle world writes the time down.
+STOP_S = 86_400
+SWEPT_PRECISION_S = 3600
 
 
 class Farewell(NamedTuple):
@@ -60,6 +64,24 @@ def still_deleting(accounts: Sequence[int]) -> Request[list[int]]:
 
 def read_tagged(tag: str) -> Request[list[int]]:
     return request("read_tagged", _numbers, tag=tag)
+
+
+class Stop(NamedTuple):
+    """The latest long gap between sweeps, with what was still owed for earlier ones."""
+
+    resumed_s: int
+    length_s: int
+
+
+def note_sweep(now_s: int) -> Request[Stop]:
+    return request(
+        "note_sweep",
+        lambda reply: Stop(*reply),
+        format=str(FORMAT),
+        now_s=now_s,
+        gap_s=STOP_S,
+        precision_s=SWEPT_PRECISION_S,
+    )
 
 
 def expire_guests(before_s: int, now_s: int, farewells: Sequence[Farewell]) -> Request[int]:

@@ -59,10 +59,10 @@ class Recording:
         (self.folder / "exchanges.msgpack.gz").write_bytes(gzip.compress(msgpack.packb(steps), mtime=0))
 
     def restored(self, folder, **settings):
-        """The world in a data folder, not started yet. Its guests and matches are long past their expiry."""
+        """The world in a data folder, not started yet. It has been stopped for longer than any expiry."""
         run_json("restore", self.world, "--data", folder / "data")
         own = {"terrain": None, "seed": None, "isles_shards": 1, "grace_ms": 600_000, "lease_ms": 600_000}
-        return World(data=folder / "data", guest_expiry_days=0, match_expiry_days=0, **own, **settings)
+        return World(data=folder / "data", **own, **settings)
 
 
 def all_recordings():

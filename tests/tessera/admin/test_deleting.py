@@ -133,8 +133,7 @@ def test_a_deleted_player_leaves_their_seats_and_their_lines(islands, admin):
     assert (traces_of(islands, 1), islands.problems()) == ([], [])
 
 
-def test_a_guest_expires_never_early_never_online_and_not_on_a_wild_clock(greed, admin, monkeypatch):
-    monkeypatch.setattr("shard.sweeper.DISTRUST_MS", 4 * EXPIRY_MS)
+def test_a_guest_expires_never_early_never_online_and_not_for_days_that_the_world_was_stopped(greed, admin):
     world = greed("AB")
     world.players["A"].quit()
     world.timeline.skipped_s += 2 * DAY_S + 3600
@@ -150,11 +149,15 @@ def test_a_guest_expires_never_early_never_online_and_not_on_a_wild_clock(greed,
     world.settle()
     for name in ("shard-1", "gateway-1", "gateway-2"):
         world.kill(name)
-    world.timeline.skipped_s += 1000 * DAY_S
-    world.run(4 * EXPIRY_MS)
-    assert world.redis.zcard(f"{KEY_PREFIX}guests") == 1
-    world.run(2 * EXPIRY_MS)
-    assert world.redis.zcard(f"{KEY_PREFIX}guests") == 0
+
+    def guests_after(hours):
+        world.timeline.skipped_s += hours * 3600
+        world.run(EXPIRY_MS + 500)
+        return world.redis.zcard(f"{KEY_PREFIX}guests")
+
+    # A stop, a clock that leaps and is set right, and then the whole term again.
+    hours = (1000 * 24, 5000 * 24, -5000 * 24, 23, 23, 3)
+    assert [*map(guests_after, hours)] == [1, 1, 1, 1, 1, 0]
 
 
 def test_finished_and_unstarted_matches_expire_with_their_keys_but_no_others(islands, admin):
