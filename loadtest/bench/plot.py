@@ -46,14 +46,17 @@ def draw(outcomes: Mapping[str, Outcome], path: Path) -> None:
             spans = [[run[key] for run in each.runs] for each in found]
             axes.vlines(players, [*map(min, spans)], [*map(max, spans)], colors=colour, alpha=0.4)
         axes.set(title=title, xlabel="Players", ylabel=unit)
-        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
-    panels[0].set_xlim(left=0)
+    cost, latency = panels
+    cost.set(xlim=(0, None), ylim=(0, 1.05 * cost.get_ylim()[1]))
+    # A case that falls behind would flatten all the others.
+    latency.set_yscale("log")
+    latency.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     title = "Marks are medians, and bars span the runs"
     figure.legend(
-        *panels[0].get_legend_handles_labels(),
+        *cost.get_legend_handles_labels(),
         loc="outside lower center",
         ncols=4,
         frameon=False,
