@@ -8,6 +8,18 @@ import unicodedata
 from functools import cache, lru_cache
 
 SEPARATORS = " ._-"
+# Of Catalan and of Japanese.
+MIDDLE_DOTS = "\u00b7\u30fb"
+
+# Keyboards differ in what they type for an apostrophe, a space or a hyphen.
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("`\u00b4\u02bb\u02bc\u05f3\u2018\u2019\uff07", "'")
+    | dict.fromkeys("\u2010\u2011\u2013\uff0d", "-")
+    | {"\u3000": " ", "\uff0e": ".", "\uff3f": "_", "\uff65": "\u30fb"}
+)
+_GAP = re.compile(f"[{MIDDLE_DOTS}{SEPARATORS}]+")
+_HEBREW_LETTER = re.compile("[\u05d0-\u05ea]")
+_YOD = "\u05d9"
 
 # I looks like l and is the capital of i, so all three are one letter here.
 _ASCII_TWINS = str.maketrans(
@@ -22,25 +34,40 @@ _FOLDING_ROUNDS = 3
 
 
 def key_of_name(name: str) -> str:
-    """What a player is looked up by. It ignores case, width, accents, and which of two twins was typed."""
-    return _skeleton(name.casefold())
+    """What a player is looked up by. It ignores case, width, accents, which of two twins was typed,
+    apostrophes, and what stands between two words.
+    """
+    return _skeleton(_words(name).casefold())
 
 
 def look_of_name(name: str) -> str:
     """The key of what a name can be mistaken for. An account reserves this as well as its own key.
 
     They differ where case changes the likeness: the Greek nu is an N as a capital, and otherwise a v.
+    Where it does not, an apostrophe is taken for a space, or in Hebrew for the letter that it resembles.
     """
-    look = _skeleton(name)
-    if look.isascii() and name and unicodedata.bidirectional(name[0]) in ("R", "AL"):
-        return _skeleton("".join(reversed(re.findall(r"\d+|.", name))))
+    words = _words(name)
+    look = _skeleton(words)
+    if look.isascii() and words and unicodedata.bidirectional(words[0]) in ("R", "AL"):
+        return _skeleton("".join(reversed(re.findall(r"\d+|.", words))))
+    if look == key_of_name(name):
+        return _skeleton(_words(name, _YOD if _HEBREW_LETTER.search(name) else " "))
     return look
+
+
+def with_plain_punctuation(name: str) -> str:
+    return name.translate(_PLAIN_PUNCTUATION)
 
 
 def script_of(character: str) -> str:
     from confusable_homoglyphs import categories
 
     return str(categories.alias(character))
+
+
+def _words(name: str, apostrophe: str = "") -> str:
+    """Before the skeleton, in which some letters become punctuation that stored keys have kept."""
+    return _GAP.sub(" ", with_plain_punctuation(name).replace("'", apostrophe)).strip(" ")
 
 
 def _skeleton(text: str) -> str:

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from itertools import chain, islice, zip_longest
 
+from protocol.text import escape_controls
 from shard.audit import Findings, Problem
 from shard.games.registry import MAIN_GAME, all_plugins
 from store import world
@@ -44,7 +45,7 @@ def print_audit(result: Findings, as_json: bool) -> None:
         return
     for problem in _some_of_each_kind(result.problems):
         # Damaged data may hold anything, such as a terminal's control codes.
-        print(f"  {problem.kind}:", "".join(each if each.isprintable() else "?" for each in problem.text))
+        print(f"  {problem.kind}:", escape_controls(problem.text))
     total = len(result.problems)
     if total > MAX_SHOWN_PROBLEMS:
         print(f"  and {total - MAX_SHOWN_PROBLEMS} more, which --json lists")

@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 from types import TracebackType
 from urllib.parse import unquote, unquote_plus
 
+from protocol.text import escape_controls, has_controls
 from tessera.settings import Settings
 
 MAX_MESSAGE_CHARACTERS = 4000
@@ -93,11 +94,11 @@ class Formatter(logging.Formatter):
         severity = f"{level}: " if record.levelno >= logging.WARNING else ""
         lines = [f"{self.formatTime(record, '%H:%M:%S')} {self._name}: {severity}{message}"]
         lines += [TRACEBACK_MARGIN + line for line in traceback.split("\n") if traceback]
-        return "\n".join(map(_printable, lines))
+        return "\n".join(map(escape_controls, lines))
 
     def format_relayed(self, child: str, line: str) -> str:
         if not self._is_json:
-            return _printable(self._hide(line))
+            return escape_controls(self._hide(line))
         if _as_entry(line):
             return line
         message = _shorten(self._hide(line), MAX_MESSAGE_CHARACTERS)
@@ -139,7 +140,7 @@ def _to_json(unix_s: float, level: str, process: str, logger: str, message: str,
 
 
 def _as_entry(line: str) -> dict[str, object] | None:
-    if line.startswith('{"time": ') and line.isascii() and line.isprintable():
+    if line.startswith('{"time": ') and line.isascii() and not has_controls(line):
         with contextlib.suppress(ValueError, RecursionError):
             entry: dict[str, object] = json.loads(line)
             return entry if "message" in entry else None
@@ -150,9 +151,3 @@ def _shorten(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     return f"{text[: most // 2]} ({len(text) - most} characters left out) {text[-most // 2 :]}"
-
-
-def _printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)

@@ -37,7 +37,7 @@ MAY_IMPORT = {
     "shard": ("protocol", "store"),
     "gateway": ("protocol", "store", "core_ext.relay"),
     "clients.python_bot": ("protocol",),
-    "clients.desktop": ("clients.python_bot",),
+    "clients.desktop": ("clients.python_bot", "protocol.text", "protocol.files"),
     "clients.web": (),
     "loadtest": BELOW_THE_COMMAND_LINE,
     "tessera": PACKAGES,

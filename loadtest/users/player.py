@@ -15,6 +15,7 @@ from clients.python_bot.session import SessionCore, Turn
 from clients.python_bot.streams import Address
 from loadtest.users.wire import Wire, open_wire
 from protocol.limits import FIRST_REFUSAL
+from protocol.text import escape_controls
 
 Core = TypeVar("Core", bound=SessionCore)
 T = TypeVar("T")
@@ -244,4 +245,4 @@ class Player(Generic[Core]):
 def describe(error: Exception) -> str:
     """As plain text: the server's words reach terminals and pages."""
     text = getattr(error, "strerror", None) or str(error) or type(error).__name__
-    return "".join(each if each.isprintable() and each not in "<>" else " " for each in text[:200])
+    return escape_controls(text[:200]).replace("<", " ").replace(">", " ")

@@ -9,6 +9,7 @@ from gateway import passwords
 from protocol.limits import MAX_NAME_BYTES
 from protocol.names import key_of_name
 from protocol.session import ErrorCode
+from protocol.text import fault_in
 from store import accounts, moderation
 from store.connections import BlockingConnection
 from store.errors import Refused, Unavailable
@@ -29,7 +30,7 @@ PASSWORD_GROUPS = GROUP_LETTERS = 4
 
 def find(connection: BlockingConnection, part: str, most: int) -> tuple[list[Profile], bool]:
     """Accounts with `part` in their name, the one of that very name first; and whether there are more."""
-    if not (part.isprintable() and len(part) <= MAX_NAME_BYTES and key_of_name(part).strip()):
+    if fault_in(part, MAX_NAME_BYTES) or not key_of_name(part).strip():
         raise CommandError(f"{part[:40]!r} can be no part of a name")
     numbers = moderation.search(connection.client, part, most + 1)
     with contextlib.suppress(Refused):
@@ -101,8 +102,8 @@ def reset_password(connection: BlockingConnection, name: str) -> tuple[Profile, 
 
 
 def _check_reason(reason: str) -> str:
-    if len(reason := reason.strip()) > LONGEST_REASON or not reason.isprintable():
-        raise CommandError(f"a reason is one line of at most {LONGEST_REASON} printable characters")
+    if (reason := reason.strip()) and (fault := fault_in(reason, LONGEST_REASON)):
+        raise CommandError(f"the reason {fault}")
     return reason
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from protocol.greed import NAME
+from protocol.text import fault_in
 from shard.games.greed.messages import Gift, GiftReceipt, Letter, Teleport, TeleportReceipt
 from shard.games.registry import all_plugins
 from store import accounts, orders, world
@@ -76,8 +77,8 @@ def unmute(connection: BlockingConnection, name: str) -> None:
 def announce(connection: BlockingConnection, text: str) -> int:
     """Returns how many players are online to hear it."""
     text = text.strip()
-    if not 0 < len(text) <= LONGEST_ANNOUNCEMENT or not text.isprintable():
-        raise CommandError(f"an announcement is one line of 1 to {LONGEST_ANNOUNCEMENT} printable characters")
+    if fault := fault_in(text, LONGEST_ANNOUNCEMENT):
+        raise CommandError(f"the announcement {fault}")
     connection.call(world.read_game(NAME))
     bodies = {game: plugin.announcement(f"Announcement: {text}") for game, plugin in all_plugins().items()}
     players = connection.call(orders.broadcast(bodies))

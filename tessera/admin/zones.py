@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from protocol.greed import NAME
+from protocol.text import has_controls
 from shard.games.greed.zone_ids import corner_of, zone_at
 from shard.games.registry import GAMES
 from store import steering
@@ -55,7 +56,7 @@ def move_zone(connection: BlockingConnection, x: int, y: int, shard: str) -> tup
 
 
 def _check_id(shard: str) -> None:
-    if not shard.isprintable():
+    if has_controls(shard):
         raise CommandError(REFUSALS["unknown_shard"].format(kind="shard", shard=shard))
 
 

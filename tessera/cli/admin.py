@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS
+from protocol.text import has_controls
 from tessera import admin_log, finding
 from tessera.admin.durations import read_duration
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
@@ -237,7 +238,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _key(text: str) -> str:
-    if not text.isprintable():
+    if has_controls(text):
         raise CommandError(f"{text!r} is no key of the content")
     return text.strip().lower()
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 import uvloop
 
+from protocol.text import fault_in
 from shard.games.registry import MAIN_GAME, GameName
 from tessera import sockets
 from tessera.cli.options import (
@@ -31,10 +32,12 @@ from tessera.settings import load_settings
 
 app = typer.Typer()
 
+MAX_ID_CHARACTERS = 64
+
 
 def _process_id(given: str | None, role: str) -> str:
-    if given is not None and not (0 < len(given) <= 64 and given.isprintable()):
-        raise CommandError("--id takes 1 to 64 printable characters")
+    if given is not None and (fault := fault_in(given, MAX_ID_CHARACTERS)):
+        raise CommandError(f"--id {fault}")
     return given or f"{role}-{socket.gethostname()}-{os.getpid()}"
 
 

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gateway.names import accept_name
-from protocol.limits import MAX_NAME_BYTES
-from protocol.names import key_of_name
+from protocol.limits import MAX_NAME_BYTES, MAX_NAME_CHARACTERS
+from protocol.names import key_of_name, look_of_name
 from protocol.notices import Chat
+from protocol.text import fault_in
 from store import accounts
 
 PEOPLE = [
@@ -30,6 +31,15 @@ PEOPLE = [
         "がき",
         "김철수",
     ),
+    *("O'Brien", "J. Smith", "J.R.R. Tolkien", "J.-P. Roy", "Sam Davis Jr.", "De' Medici", "van 't Hoff"),
+    *(
+        "\u041c\u0430\u0440'\u044f\u043d\u0430",
+        "ג'ורג'",
+        "Gal·la",
+        "ジョン・スミス",
+        "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627",
+        "ශ්\u200dරී",
+    ),
 ]
 # A name, and what would pass for it.
 TWINS = {
@@ -39,6 +49,11 @@ TWINS = {
     "Tom W": ["Torn W", "Tom_W", "Tom.W", "Tom-VV", "\u0422\u041e\u041c \u051c", "Tom\u3000W"],
     "Nova": ["\u039d\u03bf\u03bd\u03b1"],
     "Νίκος": ["ΝΊΚΟΣ", "νικος", "Ni\u0138oo"],
+    "OBrien": ["O'Brien", "O\u2019Brien", "0`Brien", "'OBrien'", "OBrien."],
+    "O Neil": ["O'Neil", "O\u02bcNeil", "O. Neil"],
+    "D'Arcy": ["DArcy", "D Arcy", "D\u2018Arcy", "D\u00b4Arcy", "DArc'y"],
+    "J Smith": ["J. Smith", "J.-Smith", "J\u00b7Smith", "J\uff0e\u3000Smith", "J' Smith"],
+    "גיון": ["\u05d2'\u05d5\u05df"],
     "ol": ["\u05d5\u05e1"],
     "力士": ["\u30ab\u571f"],
 }
@@ -52,10 +67,11 @@ UNFIT = [
         "محمد a",
         "\u0301Ada",
         "1\u0301",
-        "Ada\u02bc",
+        "Ada\u02bd",
         "Ada\u01c3",
     ),
     *("Z\u0300\u0316\u0317\u0318\u0319", "\u0e01\u0e34\u0e34", "\U0001d400da", "Ada\U0001f600", "é\u00a0a"),
+    *("'", ".", "O''Brien", "J.. Smith", "J . Smith", ".Ada", "Ada, Bob", "Ada'.", "a{0}", "a'\u0301"),
     *("é  a", " é", "é-", "é" * 25, "é\n", "é<b>", "\ud800"),
 ]
 
@@ -97,6 +113,20 @@ def test_a_player_is_reached_by_any_spelling_of_their_name(lobby):
     assert [line.text for line in speaker.heard(Chat)] == ["hola"]
 
 
+@pytest.mark.parametrize(
+    ("name", "key", "look"),
+    [
+        ("Tim_W.7", "tlrn vv 7", "tlrn vv 7"),
+        ("Νίκος", "vl\u0138oo", "nl\u0138oo"),
+        # These letters and digits fold to an apostrophe and to dots.
+        ("\u05d9\u05d5\u05e1\u05d9", "'lo'", "'ol'"),
+        ("\u0628\u0661\u0660\u0660", "\u0628l  ", "\u0628l  "),
+    ],
+)
+def test_the_keys_that_the_first_release_stored_still_hold(name, key, look):
+    assert (key_of_name(name), look_of_name(name)) == (key, look)
+
+
 def test_numbered_names_stay_apart():
     names = [f"swarm-{number}" for number in range(11_000)]
     names += [f"bot {first}-{second:x}" for first in range(120) for second in range(40)]
@@ -122,7 +152,7 @@ def test_a_name_is_fit_to_show_and_has_one_key_however_it_is_typed(typed):
     key = key_of_name(typed)
     if (name := accept_name(typed)) is not None:
         assert accept_name(name) == name
-        assert name.isprintable()
+        assert fault_in(name, MAX_NAME_CHARACTERS) is None
         assert len(name.encode()) <= MAX_NAME_BYTES
         assert key.strip()
         assert {key_of_name(each) for each in (name, name.lower(), unicodedata.normalize("NFD", name))} == {

@@ -3,6 +3,7 @@ import logging
 import random
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 
@@ -20,6 +21,12 @@ def record(message, error=None, level=logging.INFO):
     return logging.LogRecord("here", level, "", 0, "%s", (message,), error and (type(error), error, None))
 
 
+def is_inert(line):
+    return not any(
+        unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") or each == "\u202e" for each in line
+    )
+
+
 def test_text_is_readable_in_any_script():
     assert TEXT.format(record("Ада 李 joined")).endswith(" shard-1: Ада 李 joined")
     assert TEXT.format(record("late", level=logging.WARNING)).endswith(" shard-1: warning: late")
@@ -29,9 +36,9 @@ def test_text_is_readable_in_any_script():
 def test_no_text_forges_a_line_or_steers_a_terminal(highest):
     text = FORGERY + "".join(map(chr, random.Random(1).choices(range(highest), k=2000)))
     first, *rest = TEXT.format(record(text, ValueError(text))).splitlines()
-    assert all(line.isprintable() for line in (first, *rest))
+    assert all(is_inert(line) for line in (first, *rest))
     assert rest and all(line.startswith(TRACEBACK_MARGIN) for line in rest)
-    assert TEXT.format_relayed("a", text).isprintable()
+    assert is_inert(TEXT.format_relayed("a", text))
     for line in (JSON.format(record(text, ValueError(text))), JSON.format_relayed("a", text)):
         assert line.isprintable()
         assert json.loads(line)["message"] == text

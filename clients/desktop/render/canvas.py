@@ -13,10 +13,12 @@ from clients.desktop.art.palette import INK, WHITE, Colour
 from clients.desktop.art.shapes import Pixels
 from clients.desktop.render import gpu, shaders
 from clients.desktop.render.system_font import borrowed_glyph
+from protocol.text import without_invisibles
 
 SMALLEST = 560, 340
 """Every panel fits a canvas of this size."""
 _ATLAS = 1024
+_GLYPH_ROWS = _ATLAS * 3 // 4
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -190,6 +192,11 @@ class Canvas:
         return len(text)
 
     def _glyph(self, character: str) -> Region:
+        if not without_invisibles(character):
+            return 0, 0, 0, 0
+        # Chat can bring more different characters than the atlas has room for.
+        if self._shelf[1] > _GLYPH_ROWS and character not in font.GLYPHS:
+            return self._regions.get(font.MISSING) or self._glyph(font.MISSING)
         if (mask := font.glyph(character)) is None:
             mask = borrowed_glyph(character)
         return self._store(character, stamp(font.GLYPHS[font.MISSING] if mask is None else mask))

@@ -1,6 +1,5 @@
 """Lists that work alike with keys, a gamepad and the mouse."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
@@ -13,6 +12,7 @@ from clients.desktop.ui import cards
 from clients.desktop.ui.panel import BACKSPACE, CLEAR, Panel
 from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence, window
 from clients.python_bot import Posting, Thing
+from protocol.text import with_plain_spaces, without_controls
 
 ROW = 18
 _LIKENESS = attrgetter("item", "base", "turret", "xp", "level", "hp", "shots", "credits", "powerup", "slot")
@@ -180,8 +180,7 @@ def edited(text: str, typed: str, longest: int) -> str:
     if typed in (BACKSPACE, CLEAR):
         return text[:-1] if typed == BACKSPACE else ""
     # Some keyboards type a space of another width.
-    plain = (" " if unicodedata.category(each) == "Zs" else each for each in typed)
-    return (text + "".join(filter(str.isprintable, plain)))[:longest]
+    return (text + without_controls(with_plain_spaces(typed)))[:longest]
 
 
 def field(canvas: Canvas, box: Box, text: str, now: float | None) -> None:

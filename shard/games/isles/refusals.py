@@ -1,6 +1,7 @@
 """How a request is turned down, and the checks that several requests share."""
 
-from protocol.isles import MAX_MATCHES, Outcome
+from protocol.isles import MAX_CHAT_CHARACTERS, MAX_MATCHES, Outcome
+from protocol.text import fault_in
 from shard.games.isles.content import Content
 from shard.games.isles.records import Guest
 
@@ -16,8 +17,8 @@ def illegal(reason: str) -> Refusal:
 
 
 def check_text(text: str) -> None:
-    if not text.isprintable() or text.isspace():
-        raise Refusal(Outcome.MALFORMED, "Text must be printable, and not blank.")
+    if fault := fault_in(text, MAX_CHAT_CHARACTERS):
+        raise Refusal(Outcome.MALFORMED, f"That text {fault}.")
 
 
 def check_newcomer(content: Content, guest: Guest, race: str) -> None:

@@ -244,7 +244,7 @@ async def test_chat_party_and_trade_with_another_player(greed, player):
     enter(player, "Cy")
     async with connect(greed.url, name="Bo Peep") as bot:
         seen = await do(player.sees, "Bo Peep")
-        words = "<b>{color red} Привет"
+        words = "<b>{color red} Привет \u2764\ufe0f\u200d\U0001f525"
         await bot.say(words)
         await do(player.sees, f"Bo Peep: {words}")
         await do(player.press, "t")

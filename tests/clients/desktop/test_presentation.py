@@ -16,6 +16,7 @@ from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.scene import Scene
 from clients.desktop.steering import Steering
 from clients.desktop.ui.hints import hint
+from clients.desktop.ui.menu import edited
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
 from loadtest.stage import Stage
 from protocol.greed import Effect
@@ -202,3 +203,7 @@ def test_a_hint_explains_slots_that_are_full_of_items_until_one_is_stowed(view):
     assert "wait for a free slot" in hint(game)
     game.deeds.add("stowed")
     assert hint(game) is None
+
+
+def test_a_field_keeps_joiners_and_new_emoji_and_drops_controls():
+    assert edited("", "a\u200cb\u3000\U0001fae9\x1b\u202e!", 200) == "a\u200cb \U0001fae9!"

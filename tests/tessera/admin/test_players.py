@@ -156,9 +156,9 @@ def test_what_makes_no_sense_is_refused_and_changes_nothing(greed, admin):
         (["grant", "player-A", "--item", "\udc80"], "no key of the content"),
         (["mute", "\udc80"], "no player is called"),
         (["mute", "player-A", "soon"], "no duration"),
-        (["announce", " "], "one line of 1 to 500"),
-        (["announce", "\x1b[2J"], "one line of 1 to 500"),
-        (["announce", "x" * 501], "one line of 1 to 500"),
+        (["announce", " "], "is blank"),
+        (["announce", "\x1b[2J"], "control character"),
+        (["announce", "x" * 501], "may have 500"),
     ]:
         with pytest.raises(CommandError, match=explanation):
             admin(*arguments)

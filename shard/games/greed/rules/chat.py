@@ -8,6 +8,7 @@ from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
 from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
 from protocol.names import key_of_name
 from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
+from protocol.text import fault_in
 from shard.games.greed.messages import Letter, Said
 from shard.games.greed.rules.moderation import remind_of_mute
 from shard.games.greed.rules.table import Figure, Refusal, Table, Tidings
@@ -36,7 +37,7 @@ def read_text(raw: bytes, longest: int = MAX_CHAT_CHARACTERS) -> str:
         text = raw.decode().strip(" ")
     except UnicodeDecodeError:
         raise Refusal(Outcome.BAD_TEXT) from None
-    if not 0 < len(text) <= longest or not text.isprintable():
+    if fault_in(text, longest):
         raise Refusal(Outcome.BAD_TEXT)
     return text
 

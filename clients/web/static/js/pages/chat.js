@@ -21,7 +21,13 @@ function chatLine({ name, text }) {
 /** @returns {Page} */
 export function chatBox() {
   const log = h("div.log", { role: "log", "aria-label": "Chat", tabindex: 0 });
-  const field = h("input", { "aria-label": "Message", maxlength: MAX_CHARACTERS, autocomplete: "off" });
+  const field = h("input", {
+    "aria-label": "Message",
+    // A pattern counts code points, as the server does. `maxlength` counts an emoji twice, and cuts a paste.
+    pattern: `.{0,${MAX_CHARACTERS}}`,
+    title: `At most ${MAX_CHARACTERS} characters`,
+    autocomplete: "off",
+  });
   async function say() {
     const text = field.value.trim();
     field.value = "";

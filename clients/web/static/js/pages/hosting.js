@@ -8,8 +8,8 @@ import { settingsForm } from "./settings.js";
 export function openHosting() {
   const title = h("input", {
     required: true,
-    maxlength: 40,
-    pattern: ".*\\S.*",
+    pattern: "(?=.*\\S).{1,40}",
+    title: "1 to 40 characters",
     value: `${state.name}'s war`,
   });
   const picker = racePicker();
