@@ -1,5 +1,7 @@
 """What a session does about passwords and tokens: each errand is a few steps of the store and the hasher."""
 
+import base64
+import hashlib
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -44,24 +46,37 @@ class Errand:
         elif (password := prepare(request.password or "")) is None:
             self._on_failure(errors.UNFIT_PASSWORD)
         else:
-            self._change(login, request.old_password, password, then)
+            self._change(login, request, password, then)
 
     def abandon(self) -> None:
         self._is_abandoned = True
         self._around.hashes.drop(self)
         self._forgive()
 
-    def _change(self, login: Login, old: str | None, new: str, then: Callable[[None], None]) -> None:
-        salt = self._around.random_bytes(SALT_BYTES)
+    def _change(self, login: Login, request: AccountRequest, new: str, then: Callable[[None], None]) -> None:
+        # The salt names the request, so the stored hash shows whether this one has been applied already.
+        salt = hashlib.sha256(f"{login.token_hash} {login.number} {request.number}".encode()).digest()[
+            :SALT_BYTES
+        ]
+        old = request.old_password
 
         def check_old(secret: Secret) -> None:
             if not secret.password_hash:
                 self._forgiveness = None
                 replace(secret)
+            elif base64.b64encode(salt).decode().rstrip("=") in secret.password_hash:
+                self._hash(lambda: is_right(new, secret.password_hash), lambda same: repeat(secret, same))
             elif old is None:
                 self._fail(errors.OLD_PASSWORD_NEEDED)
             else:
                 self._check(old, secret, replace)
+
+        def repeat(secret: Secret, is_same_password: bool) -> None:
+            if is_same_password:
+                self._forgive()
+                then(None)
+            else:
+                self._check(old or "", secret, replace)
 
         def replace(secret: Secret) -> None:
             self._hash(

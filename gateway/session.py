@@ -14,6 +14,7 @@ from gateway.surroundings import Surroundings
 from protocol.link import Detached
 from protocol.packing import ProtocolError, frame
 from protocol.session import (
+    TOKEN_BYTES,
     AccountAnswer,
     AccountRequest,
     Error,
@@ -31,7 +32,6 @@ from store.requests import Request
 
 T = TypeVar("T")
 
-TOKEN_BYTES = 24
 HOLDER_BYTES = 12
 FIRST_RETRY_MS = 50
 LONGEST_RETRY_MS = 600
@@ -237,7 +237,7 @@ class Session:
 
     def _log_in(self, hello: Hello, proven: Secret | None) -> None:
         around = self._around
-        token = hello.token
+        token = hello.new_token or hello.token
         if token is None:
             token = base64.urlsafe_b64encode(around.random_bytes(TOKEN_BYTES)).decode()
         self._game = hello.game

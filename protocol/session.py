@@ -17,6 +17,9 @@ Delivery = Literal["paced", "strict"]
 AccountAction = Literal["set_password", "revoke_tokens"]
 
 _TAG = re.compile(rf"[a-z]{{1,{MAX_TAG_CHARACTERS}}}")
+TOKEN_BYTES = 24
+NEW_TOKEN = re.compile(r"[A-Za-z0-9_-]{32,64}")
+NEW_TOKEN_RULE = "'new_token' is 32 to 64 random letters, digits, dashes and underscores"
 
 
 class ClientFrame(IntEnum):
@@ -92,6 +95,10 @@ class Hello:
     delivery: Delivery | None = None
     password: str | None = field(default=None, repr=False)
     tag: str | None = None
+    new_token: str | None = field(default=None, repr=False)
+    """With `name`: the token to issue, so that a client whose WELCOME was lost can say the same again."""
+    sign_out: str | None = field(default=None, repr=False)
+    """A token to revoke, in place of a login. So it works even for an account that may not log in."""
 
     def encode(self) -> bytes:
         given = {key: value for key, value in asdict(self).items() if value is not None}
@@ -113,9 +120,15 @@ class Hello:
             cast(Delivery | None, entries.optional("delivery", str)),
             entries.optional("password", str),
             entries.optional("tag", str),
+            entries.optional("new_token", str),
+            entries.optional("sign_out", str),
         )
-        if (hello.name is None) == (hello.token is None):
-            raise ProtocolError("a HELLO gives either 'name' or 'token'")
+        if sum(each is not None for each in (hello.name, hello.token, hello.sign_out)) != 1:
+            raise ProtocolError("a HELLO gives either 'name' or 'token', or else 'sign_out'")
+        if hello.new_token is not None and not (
+            hello.name is not None and NEW_TOKEN.fullmatch(hello.new_token)
+        ):
+            raise ProtocolError(f"{NEW_TOKEN_RULE}, and goes with 'name'")
         if hello.login is not None and (hello.token is None or hello.login < 1):
             raise ProtocolError("'login' is a positive number, and goes with 'token'")
         if hello.delivery not in (None, *get_args(Delivery)):

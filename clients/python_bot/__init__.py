@@ -10,7 +10,8 @@ from clients.python_bot.client import Bot, connect
 from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import AccountRefused, Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.pilots.pilot import Pilot, Quester
-from clients.python_bot.session import AccountChange
+from clients.python_bot.session import AccountChange, make_token
+from clients.python_bot.signing_out import revoke_token
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
 from protocol.limits import MAX_NAME_CHARACTERS
@@ -46,8 +47,10 @@ __all__ = [
     "barter",
     "connect",
     "fight",
+    "make_token",
     "notices",
     "quest",
+    "revoke_token",
     "shop",
     "unpack_place",
     "wander",

@@ -58,6 +58,7 @@ async def connect(
     delivery: Delivery | None = None,
     ssl: SSLContext | None = None,
     timeout: float | None = 60.0,
+    new_token: str | None = None,
 ) -> AsyncIterator[Bot]:
     """Join as a new guest called `name`, or come back with a `token`, or with `name` and `password`.
 
@@ -65,6 +66,9 @@ async def connect(
     player is not in it after `timeout` seconds. From then on the bot reconnects by itself, until its login
     is ended: by a newer one, a revoked token, or an operator.
     """
-    bot = Bot(url, ClientCore(name=name, token=token, password=password, tag=tag, delivery=delivery), ssl)
+    core = ClientCore(
+        name=name, token=token, password=password, tag=tag, delivery=delivery, new_token=new_token
+    )
+    bot = Bot(url, core, ssl)
     async with bot.joined_within(timeout):
         yield bot

@@ -27,8 +27,11 @@ class ClientCore(SessionCore, Actions[Turn]):
         password: str | None = None,
         tag: str | None = None,
         delivery: Delivery | None = None,
+        new_token: str | None = None,
     ) -> None:
-        super().__init__(name=name, token=token, password=password, tag=tag, delivery=delivery)
+        super().__init__(
+            name=name, token=token, password=password, tag=tag, delivery=delivery, new_token=new_token
+        )
         self.view = View()
         self.events: deque[GameEvent] = deque(maxlen=MAX_KEPT_EVENTS)
         """The latest events. Take them from the left."""

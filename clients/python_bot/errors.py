@@ -4,6 +4,7 @@ from protocol.greed import REASONS, Outcome
 
 ROLLED_BACK = "rolled_back"
 CUT_OFF = "cut_off"
+NEEDS_TLS = "needs_tls"
 
 
 class Disconnected(Exception):
@@ -22,7 +23,7 @@ class OutcomeUnknown(Disconnected):
     """This command may or may not have been applied.
 
     With the code "rolled_back" the session goes on, from an earlier state. It also goes on with "cut_off",
-    when the connection dropped during a request about the account. With any other code it has ended.
+    when a request about the account lost its answer and its repeat was refused. With any other it has ended.
     """
 
 

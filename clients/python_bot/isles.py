@@ -95,8 +95,9 @@ class IslesCore(SessionCore):
         token: str | None = None,
         password: str | None = None,
         tag: str | None = None,
+        new_token: str | None = None,
     ) -> None:
-        super().__init__(name=name, token=token, password=password, tag=tag)
+        super().__init__(name=name, token=token, password=password, tag=tag, new_token=new_token)
         self.view = IslesView()
         self._reasons: deque[tuple[int, str]] = deque(maxlen=COMMAND_WINDOW)
 
@@ -227,8 +228,11 @@ async def connect(
     tag: str | None = None,
     ssl: SSLContext | None = None,
     timeout: float | None = 60.0,
+    new_token: str | None = None,
 ) -> AsyncIterator[IslesBot]:
     """As GREED's `connect`. An account's name, tokens and password are the same in both games."""
-    bot = IslesBot(url, IslesCore(name=name, token=token, password=password, tag=tag), ssl)
+    bot = IslesBot(
+        url, IslesCore(name=name, token=token, password=password, tag=tag, new_token=new_token), ssl
+    )
     async with bot.joined_within(timeout):
         yield bot

@@ -16,8 +16,9 @@ from clients.python_bot.errors import (
     OutcomeUnknown,
 )
 from clients.python_bot.session import AccountChange, SessionCore, Turn
-from clients.python_bot.streams import Address, Writer, open_stream
-from protocol.session import AccountAnswer
+from clients.python_bot.signing_out import revoke_token
+from clients.python_bot.streams import Address, Writer, is_private, open_stream
+from protocol.session import AccountAnswer, ErrorCode
 
 Core = TypeVar("Core", bound=SessionCore)
 
@@ -26,11 +27,19 @@ _LONGEST_BACKOFF_S = 2.0
 _CONNECT_LIMIT_S = 10.0
 _LOGOUT_LIMIT_S = 3.0
 _WAKE_S = 5.0
+# For this long a first login whose HELLO went unanswered is tried again. A gateway restarts in less.
+_UNANSWERED_LIMIT_S = 10.0
 _READ_BYTES = 1 << 16
+# The other passing errors can come after the account was made, so a newcomer tries again after those.
+_TURNED_AWAY = (ErrorCode.FULL, ErrorCode.RATE_LIMITED)
+
+# Sign-ups that failed after the account may have been made. The next try at that name repeats them.
+_unfinished_sign_ups: dict[tuple[Address, str], str] = {}
 
 
 class Link(Generic[Core]):
     def __init__(self, url: str, core: Core, ssl: SSLContext | None = None) -> None:
+        self._url = url
         self._address = Address.parse(url)
         if ssl is not None and not self._address.is_encrypted:
             raise ValueError(f"ssl= needs an address that starts with tls:// or wss://, not {url!r}")
@@ -38,6 +47,11 @@ class Link(Generic[Core]):
         self._core = core
         self._loop = asyncio.get_running_loop()
         self._writer: Writer | None = None
+        self._unanswered_since: float | None = None
+        self._sign_up: tuple[Address, str] | None = None
+        if core.name is not None and core.token is None and core._password is None:
+            self._sign_up = self._address, core.name
+            core._new_token = core._new_token or _unfinished_sign_ups.get(self._sign_up)
         self._confirmations: dict[Turn, asyncio.Future[int]] = {}
         self._changes: dict[AccountChange, asyncio.Future[None]] = {}
         self._joined: asyncio.Future[None] = self._loop.create_future()
@@ -73,6 +87,16 @@ class Link(Generic[Core]):
         """Why the world is paused, while it is."""
         return self._core.pause
 
+    @property
+    def can_send_password(self) -> bool:
+        """Whether the connection has TLS, or goes to a loopback or private address."""
+        return self._core._is_private
+
+    @property
+    def may_have_logged_in(self) -> bool:
+        """Whether the world has welcomed this bot, or left a try unanswered. If so, keep its `new_token`."""
+        return self._core.logged_in or self._unanswered_since is not None
+
     async def set_password(self, password: str, old: str | None = None) -> None:
         """Add a password, or with the `old` one change it. Raises AccountRefused."""
         await self._answer_to(self._core.set_password(password, old))
@@ -81,9 +105,21 @@ class Link(Generic[Core]):
         """Make every token of the account useless but this bot's, and end the sessions that use them."""
         await self._answer_to(self._core.revoke_tokens())
 
+    async def sign_out(self, *, abandon_guest: bool = False) -> None:
+        """Log out, and revoke this bot's token as `revoke_token` does. A guest has to mean it."""
+        if self.is_guest and not abandon_guest:
+            raise AccountRefused(
+                "guest",
+                f"{self.name} has no password, so signing out would lose the name, the mech and the matches "
+                "for good; set a password first, or give abandon_guest=True",
+            )
+        await revoke_token(self._url, self.token, ssl=self._ssl)
+        await self._close()
+
     async def _answer_to(self, change: AccountChange) -> None:
         future = self._changes[change] = self._loop.create_future()
         self._flush()
+        self._settle_changes()
         await future
 
     def _settle_changes(self) -> None:
@@ -93,8 +129,9 @@ class Link(Generic[Core]):
             if future.done():
                 continue
             if answer is None or answer.code == CUT_OFF:
-                code, why = (ended.code, str(ended)) if ended else (CUT_OFF, "the connection was lost")
-                future.set_exception(OutcomeUnknown(code, f"outcome unknown: {why}"))
+                cause = Disconnected(answer.code, answer.message) if answer else ended
+                assert cause is not None
+                future.set_exception(OutcomeUnknown(cause.code, f"outcome unknown: {cause}"))
             elif answer.code == AccountAnswer.DONE:
                 future.set_result(None)
             else:
@@ -122,7 +159,7 @@ class Link(Generic[Core]):
                 try:
                     await self._converse()
                 except OSError as error:
-                    if not self._core.logged_in:
+                    if not (self._core.logged_in or self._may_repeat_hello()):
                         host, port = self._address.host, self._address.port
                         raise ConnectionError(
                             f"cannot reach a world at {host}, port {port}: {error}"
@@ -133,20 +170,26 @@ class Link(Generic[Core]):
                     # With jitter, so that a gateway's clients do not all return at once.
                     await asyncio.sleep(backoff_s * random.uniform(0.5, 1))
                     backoff_s = min(2 * backoff_s, _LONGEST_BACKOFF_S)
-        except (ConnectionError, LoginRefused) as error:
+        except ConnectionError as error:
             if not self._joined.done():
                 self._joined.set_exception(error)
         finally:
             self._fail_waiters()
+
+    def _may_repeat_hello(self) -> bool:
+        since = self._unanswered_since
+        return since is not None and self._loop.time() - since < _UNANSWERED_LIMIT_S
 
     async def _converse(self) -> None:
         core = self._core
         async with asyncio.timeout(_CONNECT_LIMIT_S):
             reader, self._writer = await open_stream(self._address, self._ssl)
         try:
-            core.connection_made(self._loop.time())
+            core.connection_made(self._loop.time(), is_private=is_private(self._writer))
             while core.ended is None and not core.is_silent(self._loop.time()):
                 self._flush()
+                if self._changes:
+                    self._settle_changes()
                 try:
                     async with asyncio.timeout(_WAKE_S):
                         data = await reader.read(_READ_BYTES)
@@ -159,7 +202,8 @@ class Link(Generic[Core]):
             self._writer.close()
             self._writer = None
             core.connection_lost()
-            self._settle_changes()
+            if not isinstance(core.ended, LoginRefused):
+                self._unanswered_since = self._unanswered_since or self._loop.time()
 
     def _receive(self, data: bytes) -> None:
         core = self._core
@@ -173,14 +217,12 @@ class Link(Generic[Core]):
                 )
             else:
                 future.set_result(turn.outcome)
-        if self._changes:
-            self._settle_changes()
         if self._joined.done():
             return
         if core.attached:
             self._joined.set_result(None)
-        elif core.last_error and not core.logged_in:
-            raise LoginRefused(core.last_error.code, core.last_error.message)
+        elif core.last_error and core.last_error.code in _TURNED_AWAY and not core.logged_in:
+            core.ended = core.ended or LoginRefused(core.last_error.code, core.last_error.message)
 
     def _fail_waiters(self) -> None:
         ended = self._core.ended = self._core.ended or Disconnected(
@@ -216,6 +258,11 @@ class Link(Generic[Core]):
                 raise TimeoutError(
                     f"not in the world after {timeout:g} s. {self.pause or ''}".strip()
                 ) from None
+            if self._sign_up:
+                _unfinished_sign_ups.pop(self._sign_up, None)
+                self._sign_up = None
             yield self
         finally:
             await self._close()
+            if self._sign_up and self._core._new_token and self.may_have_logged_in:
+                _unfinished_sign_ups[self._sign_up] = self._core._new_token

@@ -5,18 +5,22 @@ returns. When the connection drops it connects again, unless the core has `ended
 the same login, and resends what the server has not applied.
 """
 
+import secrets
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from clients.python_bot.errors import CUT_OFF, Disconnected, LoginRefused
+from clients.python_bot.errors import CUT_OFF, NEEDS_TLS, Disconnected, LoginRefused
 from protocol import session
 from protocol.limits import KEEPALIVE_MS, MAX_PASSWORD_CHARACTERS, MAX_SERVER_FRAME_BYTES, SILENCE_TIMEOUT_MS
 from protocol.packing import FrameSplitter, ProtocolError, Reader, frame
 from protocol.session import (
+    NEW_TOKEN,
+    NEW_TOKEN_RULE,
     PASSING_ERRORS,
+    TOKEN_BYTES,
     AccountAction,
     AccountAnswer,
     AccountRequest,
@@ -29,6 +33,13 @@ from protocol.session import (
     Welcome,
 )
 from protocol.view import Operation, Result, SnapshotHeader, read_operations, read_snapshot_header
+
+_EXPOSED = "a password is sent only over TLS, or to a loopback or private address; ask the operator for TLS"
+
+
+def make_token() -> str:
+    """A token for `new_token`. Save it before connecting, and no crash can lose the account."""
+    return secrets.token_urlsafe(TOKEN_BYTES)
 
 
 @dataclass(eq=False)
@@ -50,6 +61,7 @@ class AccountChange:
     _request: AccountRequest
     answer: AccountAnswer | None = None
     _is_sent: bool = False
+    _is_repeat: bool = False
 
 
 def _check_password(password: str | None) -> None:
@@ -71,10 +83,13 @@ class SessionCore(ABC):
         password: str | None = None,
         tag: str | None = None,
         delivery: Delivery | None = None,
+        new_token: str | None = None,
     ) -> None:
         if name is None and token is None:
             raise ValueError("give a name to join as a new guest, or a token to come back")
         _check_password(password)
+        if new_token is not None and not NEW_TOKEN.fullmatch(new_token):
+            raise ValueError(NEW_TOKEN_RULE)
         self.name = name
         self.token = token
         self.is_guest = password is None
@@ -86,6 +101,8 @@ class SessionCore(ABC):
         self.last_error: Error | None = None
         self.ended: Disconnected | None = None
         self._password = password
+        self._new_token = new_token
+        self._is_private = True
         self._tag = tag
         self._delivery = delivery
         self._login: int | None = None
@@ -152,12 +169,23 @@ class SessionCore(ABC):
 
     # The connection. Times are seconds on any monotonic clock.
 
-    def connection_made(self, now: float) -> None:
+    def connection_made(self, now: float, *, is_private: bool = True) -> None:
+        """A password is sent only if it `is_private`: with TLS, or to a loopback or private address."""
         self.connection_lost()
         self._heard_at = now
+        self._is_private = is_private
         if self.token is None:
+            if self._password is not None and not is_private:
+                self._end(NEEDS_TLS, _EXPOSED)
+                return
+            self._new_token = self._new_token or make_token()
             hello = Hello(
-                self._GAME, self.name, delivery=self._delivery, password=self._password, tag=self._tag
+                self._GAME,
+                self.name,
+                delivery=self._delivery,
+                password=self._password,
+                tag=self._tag,
+                new_token=self._new_token,
             )
         else:
             hello = Hello(self._GAME, token=self.token, login=self._login, delivery=self._delivery)
@@ -168,9 +196,8 @@ class SessionCore(ABC):
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
         self._outgoing.clear()
         if self._changes and self._changes[0]._is_sent:
-            # Not sent again: had it been applied, its old password would now count as a wrong one.
-            change = self._changes.popleft()
-            change.answer = AccountAnswer(change._request.number, CUT_OFF, "the connection was lost")
+            # The server knows a repeat by its login and its number.
+            self._changes[0]._is_sent, self._changes[0]._is_repeat = False, True
 
     def is_silent(self, now: float) -> bool:
         """Whether the server has been quiet for so long that the connection should be replaced."""
@@ -186,9 +213,13 @@ class SessionCore(ABC):
             self._outgoing += session.command(
                 self._confirmed + self._sent, turn.verb, *turn.arguments, text=turn.text
             )
-        if self._changes and self.attached and not self._changes[0]._is_sent:
-            self._changes[0]._is_sent = True
-            self._outgoing += self._changes[0]._request.encode()
+        while self._changes and self.attached and not self._changes[0]._is_sent:
+            request = self._changes[0]._request
+            if request.password is None or self._is_private:
+                self._changes[0]._is_sent = True
+                self._outgoing += request.encode()
+            else:
+                self._settle_change(AccountAnswer(request.number, NEEDS_TLS, _EXPOSED))
         if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
             self._outgoing += frame(ClientFrame.KEEPALIVE)
         data = bytes(self._outgoing)
@@ -245,6 +276,11 @@ class SessionCore(ABC):
         if not self._changes or self._changes[0]._request.number != answer.number:
             raise ProtocolError(f"account request {answer.number} was answered out of turn")
         change = self._changes.popleft()
+        if change._is_repeat and answer.code not in (AccountAnswer.DONE, AccountAnswer.UNFIT_PASSWORD):
+            # The refusal of a repeat says nothing of the first try.
+            answer = AccountAnswer(
+                answer.number, CUT_OFF, f"the connection was lost, and then: {answer.message}"
+            )
         change.answer = answer
         if change._request.action == "set_password" and answer.code == AccountAnswer.DONE:
             self.is_guest = False

@@ -1,8 +1,9 @@
 """Reaches a world over TCP or WebSocket, with or without TLS. All carry the same bytes."""
 
 import asyncio
+import ipaddress
 from ssl import SSLContext
-from typing import NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 from urllib.parse import urlsplit
 
 import picows
@@ -10,6 +11,11 @@ import picows
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
 
 _DEFAULT_PORTS = {"tcp": 7777, "tls": 7777, "ws": 7778, "wss": 443}
+# Not `is_private` of ipaddress, which also counts tunnels across the internet, such as 6to4 and Teredo.
+_PRIVATE_NETWORKS = [
+    ipaddress.ip_network(each)
+    for each in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16", "fc00::/7", "fe80::/10")
+]
 
 
 class Address(NamedTuple):
@@ -39,6 +45,19 @@ class Writer(Protocol):
 
     def close(self) -> None: ...
 
+    def get_extra_info(self, name: str) -> Any: ...
+
+
+def is_private(writer: Writer) -> bool:
+    """Whether a password may be sent. It asks the socket, since a name or a redirect can lead anywhere."""
+    if writer.get_extra_info("ssl_object") is not None:
+        return True
+    if not (peer := writer.get_extra_info("peername")):
+        raise ConnectionResetError("the connection was closed")
+    address = ipaddress.ip_address(peer[0])
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or any(address in network for network in _PRIVATE_NETWORKS)
+
 
 class _WebSocket(picows.WSListener):
     _transport: picows.WSTransport
@@ -67,6 +86,9 @@ class _WebSocket(picows.WSListener):
 
     def close(self) -> None:
         self._transport.disconnect()
+
+    def get_extra_info(self, name: str) -> Any:
+        return self._transport.underlying_transport.get_extra_info(name)
 
 
 async def open_stream(address: Address, ssl: SSLContext | None = None) -> tuple[asyncio.StreamReader, Writer]:

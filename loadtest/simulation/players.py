@@ -12,7 +12,7 @@ from loadtest.simulation.timeline import Process, Violation
 from loadtest.simulation.witness import Witness
 from protocol.greed import Verb
 from protocol.link import Peer, Wire
-from protocol.session import ErrorCode
+from protocol.session import TOKEN_BYTES, ErrorCode
 
 THINK_MS = (20, 250)
 RECONNECT_MS = (50, 600)
@@ -28,7 +28,8 @@ class Player(Caller[ClientCore]):
         witness: Witness,
         rng: random.Random,
     ) -> None:
-        core = ClientCore(name=process.name, delivery=rng.choice(("paced", "strict")))
+        new_token = rng.randbytes(TOKEN_BYTES).hex()
+        core = ClientCore(name=process.name, delivery=rng.choice(("paced", "strict")), new_token=new_token)
         super().__init__(core, process, network)
         self.playing = True
         self.confirmed = 0
@@ -38,7 +39,6 @@ class Player(Caller[ClientCore]):
         self._gateways = gateways
         self._witness = witness
         self._rng = rng
-        self._attempts = 0
         self.dial()
         self._think()
 
@@ -70,10 +70,6 @@ class Player(Caller[ClientCore]):
             return
         self._wire = None
         self.core.connection_lost()
-        if self.core.token is None:
-            # The account may have been made, and its token lost with the connection.
-            self._attempts += 1
-            self.core = ClientCore(name=f"{self.process.name}.{self._attempts}")
         self.dial_later()
 
     def _receive(self, wire: Wire, data: bytes) -> None:

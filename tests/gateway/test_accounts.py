@@ -213,7 +213,7 @@ def test_f18_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_w
     assert world.redis.scard(f"{KEY_PREFIX}limit:passwords:1") == 1
 
 
-def test_a_request_that_is_cut_off_is_not_sent_again(lobby):
+def test_a_change_of_password_that_is_cut_off_before_it_is_saved_is_sent_again(lobby):
     world = lobby()
     ada = world.enter(name="Ada")
     world.holds_hashes = True
@@ -221,8 +221,22 @@ def test_a_request_that_is_cut_off_is_not_sent_again(lobby):
     ada.send()
     world.run_until(lambda: world.held_hashes)
     world.restart(GATEWAYS[0])
-    assert world.is_playing(ada)
-    assert (change.answer.code, len(world.held_hashes)) == ("cut_off", 1)
+    world.held_hashes.clear()
+    world.release_hashes()
+    world.run_until(lambda: change.answer)
+    assert change.answer.code == "done"
+    world.enter(name="Ada", password=PASSWORD)
+
+
+def test_a_request_that_only_shares_its_number_with_the_last_still_needs_the_old_password(lobby):
+    world = lobby()
+    ada = world.member("Ada")
+    codes = []
+    for old in (None, "incorrect", PASSWORD):
+        ada.client._changes_asked = 0
+        codes.append(world.change(ada, "set_password", "battery staple", old).code)
+    assert codes == ["wrong_password", "wrong_password", "done"]
+    world.enter(name="Ada", password="battery staple")
 
 
 def test_an_eviction_ends_the_old_login_but_not_the_next(lobby):

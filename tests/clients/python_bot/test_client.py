@@ -95,7 +95,7 @@ def test_a_newer_servers_words_reach_a_client_but_no_client_may_send_them():
 
 
 async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
-    async with connect(server.url, name="Ada") as bot:
+    async with connect(server.url, name="Ada", new_token="n" * 32) as bot:
         me = bot.me
         turns = asyncio.gather(*(bot.move("east") for _ in range(3)))
         assert [await server.numbers.get() for _ in range(3)] == [1, 2, 3]
@@ -105,7 +105,7 @@ async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
         await server.answer(3, b"")
         server.writer.write(result(3, Outcome.MOVED))
         assert await turns == [Outcome.BLOCKED, Outcome.ATTACKED, Outcome.MOVED]
-        assert server.hellos == [Hello(name="Ada"), Hello(token="key", login=4)]
+        assert server.hellos == [Hello(name="Ada", new_token="n" * 32), Hello(token="key", login=4)]
         assert (bot.me is me, me.x) == (True, 6)
 
 
