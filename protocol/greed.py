@@ -149,6 +149,7 @@ class Outcome(IntEnum):
     IN_FIGHT = 91
     MUTED = 92
     WALLED_OFF = 93
+    FAILED = 94
 
 
 REASONS: dict[int, str] = {
@@ -182,6 +183,7 @@ REASONS: dict[int, str] = {
     Outcome.IN_FIGHT: "not in a fight with a player",
     Outcome.MUTED: "an operator has muted you",
     Outcome.WALLED_OFF: "a wall is in the way",
+    Outcome.FAILED: "a fault in the server stopped it, and nothing has changed",
 }
 
 

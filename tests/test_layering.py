@@ -11,7 +11,7 @@ from shard.games.registry import GAMES, all_plugins
 
 ROOT = Path(__file__).parents[1]
 
-SHARED_HEADERS = ("core_ext.buffers", "core_ext.wire")
+SHARED_HEADERS = ("core_ext.buffers", "core_ext.watchdog", "core_ext.wire")
 BELOW_THE_COMMAND_LINE = ("protocol", "core_ext", "store", "shard", "gateway", "clients", "loadtest")
 PACKAGES = (*BELOW_THE_COMMAND_LINE, "tessera")
 SHARED_BY_GAMES = [f"shard.games.{path.stem}" for path in (ROOT / "shard/games").glob("*.py")]
@@ -31,10 +31,11 @@ MAY_IMPORT = {
     "core_ext.greed": (*SHARED_HEADERS, "core_ext.engine"),
     "core_ext.relay": SHARED_HEADERS,
     "core_ext.buffers": (),
+    "core_ext.watchdog": ("core_ext.buffers",),
     "core_ext.wire": (),
     "store": ("protocol.names",),
     **{f"shard.games.{game}": (*FOR_ANY_GAME, f"protocol.{game}", f"core_ext.{game}") for game in GAMES},
-    "shard": ("protocol", "store"),
+    "shard": ("protocol", "store", "core_ext.watchdog"),
     "gateway": ("protocol", "store", "core_ext.relay"),
     "clients.python_bot": ("protocol",),
     "clients.desktop": ("clients.python_bot", "protocol.text", "protocol.files"),

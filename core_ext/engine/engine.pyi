@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from typing_extensions import disjoint_base
@@ -11,6 +12,16 @@ class Engine:
     """A zone is `zone_y * MAX_ZONES_ACROSS + zone_x`. A part is one of its 64 chunks, row by row."""
 
     def __init__(self, size: int, seed: int, tick_ms: int) -> None: ...
+    def open_savepoint(self) -> None:
+        """Start keeping what `roll_back` needs. Until then, do not play, step, attach, detach or unload."""
+
+    def release_savepoint(self) -> None: ...
+    def roll_back(self) -> None:
+        """Undo all that has been changed, told or booked since the savepoint, and end it."""
+
+    def suspend(self, activities: Iterable[tuple[str, int, int]]) -> None:
+        """Replace the list of work to skip: each a kind, a subject and a detail, where 0 stands for any."""
+
     def open_zone(self, zone: int, ids_issued: int, unsaved: int, ghost: bool = False) -> None:
         """Make room for a zone. `unsaved` masks the parts that its journal has changed."""
 

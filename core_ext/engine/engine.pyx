@@ -5,7 +5,7 @@ Every argument is checked here, because nothing behind this class checks anythin
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memset, strncpy
 
 from core_ext.buffers cimport (
     Reader,
@@ -26,11 +26,13 @@ from core_ext.engine.interest cimport announce_changes, announce_land
 from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
 from core_ext.engine.replay cimport Draft, read_traveller, replay
 from core_ext.engine.residency cimport evict_idle_chunks, free_world, free_zone
+from core_ext.engine.savepoints cimport open_savepoint, release_savepoint, roll_back
 from core_ext.engine.schema cimport describe, fill_schema, fill_shapes
 from core_ext.engine.state cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
     CHUNK_TILES,
+    MAX_ACTIVITY_BYTES,
     MAX_COUNTED_WAIT,
     MAX_HEIGHT,
     NOBODY,
@@ -39,6 +41,7 @@ from core_ext.engine.state cimport (
     ZONE_SHIFT,
     ZONES_ACROSS,
     Outbox,
+    Suspension,
     Tally,
     Viewer,
     bit,
@@ -48,6 +51,7 @@ from core_ext.engine.state cimport (
     tile_index,
     zone_index,
 )
+from core_ext.engine.undo cimport save_absence
 from core_ext.engine.viewers cimport add_viewer, drop_viewer, find_viewer
 from core_ext.wire cimport FIELD_ACCOUNT, MAX_LINKS, PACE_MS, ROUTE_BITS
 
@@ -125,6 +129,30 @@ cdef class Engine:
             raise ValueError(f"{x}, {y} is outside the world")
         return 0
 
+    # Containing faults
+
+    def open_savepoint(self):
+        if self.world.undo.is_open:
+            raise RuntimeError("savepoints do not nest")
+        open_savepoint(self.world)
+
+    def release_savepoint(self):
+        release_savepoint(self.world)
+
+    def roll_back(self):
+        if not self.world.undo.is_open:
+            raise RuntimeError("no savepoint is open")
+        roll_back(self.world)
+
+    def suspend(self, activities):
+        cdef Suspension each
+        self.world.suspensions.size = 0
+        for kind, subject, detail in activities:
+            memset(&each, 0, sizeof(each))
+            strncpy(each.kind, <bytes>kind.encode(), MAX_ACTIVITY_BYTES - 1)
+            each.subject, each.detail = subject, detail
+            put_bytes(&self.world.suspensions, &each, sizeof(each))
+
     # Land
 
     def open_zone(self, int zone, uint64_t ids_issued, uint64_t unsaved, bint ghost=False):
@@ -155,6 +183,8 @@ cdef class Engine:
         if self.opened(zone_index(chunk_x, chunk_y)).ghost:
             raise ValueError("only a zone's owner makes its land")
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
+        if self.world.undo.is_open:
+            save_absence(self.world, chunk)
         memcpy(chunk.tiles, <uint8_t*>tiles, CHUNK_TILES)
         memcpy(chunk.heights, <uint8_t*>heights, CHUNK_TILES)
         record_terrain(self.world, chunk)
@@ -250,7 +280,8 @@ cdef class Engine:
 
     def take_out(self, uint64_t account):
         cdef Entity* entity = self.player(account)
-        self.detach(account)
+        if not self.world.undo.is_open:
+            self.detach(account)
         self.world.frame.size = 0
         put_whole(self.world, &self.world.frame, entity)
         remove(self.world, entity)

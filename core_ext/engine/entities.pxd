@@ -13,6 +13,7 @@ cdef void remove(World* world, Entity* entity) noexcept nogil
 cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil
 
 cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil
+cdef void reinstall(World* world, Entity* entity, int x, int y) noexcept nogil
 cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil
 cdef void uninstall(World* world, Entity* entity) noexcept nogil
 cdef void recycle(World* world, Entity* entity) noexcept nogil

@@ -24,6 +24,7 @@ from core_ext.engine.state cimport (
     chunk_at,
     glimpse_of,
 )
+from core_ext.engine.undo cimport before_change, save_entity
 from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
 
 
@@ -41,6 +42,8 @@ cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil:
         model.id = next_id(chunk_at(world, x, y).zone)
     cdef Entity* entity = install(world, model, x, y)
     entity.old_chunk = NULL
+    if world.undo.is_open:
+        save_entity(world, entity).is_new = True
     touch(world, entity)
     return entity
 
@@ -55,6 +58,7 @@ cdef void set_field(World* world, Entity* entity, int field, int64_t value) noex
     """Change any field but the name, kind and account, which an entity keeps while it stands."""
     if entity.fields[field] == value:
         return
+    before_change(world, entity)
     entity.fields[field] = value
     entity.changed |= bit(field)
     entity.changed_at[field] = world.tick
@@ -67,6 +71,7 @@ cdef void set_field(World* world, Entity* entity, int field, int64_t value) noex
 
 cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil:
     cdef Chunk* left = entity.chunk
+    before_change(world, entity)
     place(world, entity, x, y)
     touch(world, entity)
     if entity.chunk != left and entity.viewer != NOBODY:
@@ -74,12 +79,14 @@ cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil:
 
 
 cdef void remove(World* world, Entity* entity) noexcept nogil:
+    before_change(world, entity)
     uninstall(world, entity)
     touch(world, entity)
 
 
 cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
     """Give an entity up or take it over where it stands, so that its watchers notice nothing."""
+    before_change(world, entity)
     if entity.fields[FIELD_ACCOUNT] and ghost != entity.ghost:
         entity.chunk.players += -1 if ghost else 1
         if ghost:
@@ -125,13 +132,18 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     fill_hold(entity, model)
     entity.hold_changed_at = world.tick if model.hold.count else 0
     put_bytes(&entity.notes, model.notes.data, model.notes.size)
+    reinstall(world, entity, x, y)
+    stand_still(entity)
+    return entity
+
+
+cdef void reinstall(World* world, Entity* entity, int x, int y) noexcept nogil:
+    """The reverse of `uninstall`."""
     place(world, entity, x, y)
     note_change(world, entity)
-    stand_still(entity)
     map_put(&world.by_id, entity.id, entity)
     if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
-    return entity
 
 
 cdef void number_things(Hold* hold) noexcept nogil:

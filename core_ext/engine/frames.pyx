@@ -1,8 +1,9 @@
 """Puts together the frames that are due, as one batch for each gateway."""
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint, release
+from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.deltas cimport put_entities, put_events
 from core_ext.engine.grid cimport sees_land
 from core_ext.engine.hold_deltas cimport put_hold_edits
@@ -20,6 +21,7 @@ from core_ext.engine.state cimport (
 from core_ext.engine.terrain cimport put_runs
 from core_ext.engine.viewers cimport enlist, wake
 from core_ext.wire cimport (
+    FIELD_ACCOUNT,
     FIELD_LAST_COMMAND,
     FIELD_LAST_OUTCOMES,
     OP_TERRAIN,
@@ -133,13 +135,16 @@ cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
 cdef void encode_frames(World* world) noexcept nogil:
     cdef Viewer* viewer
     cdef int index
+    cdef uint64_t account
     list_due_viewers(world)
     for index in range(world.due.count):
         fetch_ahead(world, index)
         viewer = world.due.items[index]
         if viewer.entity == NULL:
             continue
-        if sees_land(world, viewer.entity):
+        account = viewer.entity.fields[FIELD_ACCOUNT]
+        if sees_land(world, viewer.entity) and may_run(world, "view of account", account, 0):
             encode_frame(world, viewer)
         else:
             wake(world, viewer.index, True)
+    end_activity()

@@ -12,6 +12,7 @@ from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.holds cimport copy_hold, set_notes
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.state cimport HOLD_BIT, NOBODY, NOTES_BIT, TRANSIT_MS, bit, chunk_at
+from core_ext.engine.undo cimport before_change
 from core_ext.wire cimport (
     COMMAND_WINDOW,
     FIELD_ACCOUNT,
@@ -74,6 +75,7 @@ cdef Entity* ghost_like(World* world, Entity* model) noexcept nogil:
         return NULL
     if ghost.fields[FIELD_KIND] == model.fields[FIELD_KIND]:
         if ghost.fields[FIELD_ACCOUNT] == model.fields[FIELD_ACCOUNT]:
+            before_change(world, ghost)
             ghost.shown_until = 0
             return ghost
     remove(world, ghost)

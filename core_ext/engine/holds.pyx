@@ -6,6 +6,7 @@ from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.entities cimport next_id, touch
 from core_ext.engine.records cimport journal_for
 from core_ext.engine.state cimport HOLD_BIT, NOBODY, NOTES_BIT, bit
+from core_ext.engine.undo cimport before_contents_change
 
 
 cdef uint64_t issue_id(World* world, Entity* near) noexcept nogil:
@@ -54,6 +55,7 @@ cdef void put_things(World* world, Entity* holder, int at, Hold* things, int dep
     cdef int index
     if things.count == 0:
         return
+    before_contents_change(world, holder)
     splice(&holder.hold, at, things.things, things.count, depth)
     for index in range(at, at + things.count):
         holder.hold.things[index].changed_at = world.tick
@@ -65,6 +67,7 @@ cdef void cut_tree(World* world, Entity* holder, int index, Hold* into) noexcept
     """Take out a thing with all that is inside it, and add it to `into` unless that is NULL."""
     cdef Hold* hold = &holder.hold
     cdef int end = tree_end(hold, index)
+    before_contents_change(world, holder)
     if into != NULL:
         splice(into, into.count, hold.things + index, end - index, 0)
     memmove(hold.things + index, hold.things + end, (hold.count - end) * sizeof(Thing))
@@ -75,12 +78,14 @@ cdef void cut_tree(World* world, Entity* holder, int index, Hold* into) noexcept
 cdef void set_thing(World* world, Entity* holder, int index, int field, int64_t value) noexcept nogil:
     cdef Thing* thing = holder.hold.things + index
     if thing.fields[field] != value:
+        before_contents_change(world, holder)
         thing.fields[field] = value
         thing.changed_at = world.tick
         touch_hold(world, holder)
 
 
 cdef void set_notes(World* world, Entity* entity, const void* notes, size_t size) noexcept nogil:
+    before_contents_change(world, entity)
     entity.notes.size = 0
     put_bytes(&entity.notes, notes, size)
     entity.changed |= bit(NOTES_BIT)
@@ -89,6 +94,7 @@ cdef void set_notes(World* world, Entity* entity, const void* notes, size_t size
 
 cdef void copy_hold(World* world, Entity* entity, Hold* hold) noexcept nogil:
     cdef Hold borrowed = hold[0]
+    before_contents_change(world, entity)
     entity.hold.count = 0
     put_things(world, entity, 0, &borrowed, 0)
     touch_hold(world, entity)

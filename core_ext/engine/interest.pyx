@@ -15,6 +15,7 @@ from core_ext.engine.state cimport (
     bit,
     square_distance,
 )
+from core_ext.engine.undo cimport save_output
 from core_ext.engine.viewers cimport wake
 from core_ext.wire cimport FIELD_KIND, FIELD_OWNER, OP_NOTICE, URGENT_RADIUS, VIEW_RADIUS
 
@@ -88,6 +89,8 @@ cdef void show_event(World* world, Event* event, Entity* target) noexcept nogil:
             continue
         viewer = world.viewers.items[spot.viewer]
         wake(world, spot.viewer, square_distance(spot.x - target.x, spot.y - target.y) <= URGENT_RADIUS)
+        if world.undo.is_open:
+            save_output(world, viewer)
         if viewer.event_count < MAX_PENDING_EVENTS:
             viewer.events = <Event*>with_room(
                 viewer.events, viewer.event_count + 1, &viewer.event_capacity, sizeof(Event)
@@ -108,6 +111,8 @@ cdef void announce_event(
 cdef void tell(World* world, int index, const void* notice, size_t size) noexcept nogil:
     """Add a notice to the next frame of the viewer with this index, if there is one."""
     if index != NOBODY and world.viewers.items[index].results.size < MAX_PENDING_BYTES:
+        if world.undo.is_open:
+            save_output(world, world.viewers.items[index])
         put_byte(&world.viewers.items[index].results, OP_NOTICE)
         put_sized(&world.viewers.items[index].results, notice, size)
         wake(world, index, True)

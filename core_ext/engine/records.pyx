@@ -24,6 +24,7 @@ from core_ext.engine.state cimport (
     part_index,
 )
 from core_ext.engine.terrain cimport put_runs
+from core_ext.engine.undo cimport save_size
 from core_ext.wire cimport FIELD_NAME
 
 
@@ -143,6 +144,8 @@ cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil:
         put_bytes(&world.changed_zones, &index, sizeof(index))
     zone.changed |= bit(part_index(chunk.x, chunk.y))
     zone.unsaved |= zone.changed
+    if world.undo.is_open:
+        save_size(world, &zone.journal.size)
     return &zone.journal
 
 

@@ -7,7 +7,7 @@ from core_ext.buffers cimport release
 from core_ext.engine.entities cimport recycle, settle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
 from core_ext.engine.pool cimport free_pool
-from core_ext.engine.state cimport ZONE_CHUNKS, ZONES_ACROSS, Chunk, Entity, Viewer, bit, entity_in
+from core_ext.engine.state cimport ZONE_CHUNKS, ZONES_ACROSS, Entity, Viewer, bit, entity_in
 from core_ext.engine.viewers cimport drop_viewer
 from core_ext.wire cimport MAX_LINKS
 
@@ -80,6 +80,11 @@ cdef void free_world(World* world) noexcept nogil:
     release(&world.frame)
     release(&world.edits)
     release(&world.own_zones)
+    release(&world.suspensions)
+    release(&world.undo.entities)
+    release(&world.undo.sizes)
+    release(&world.undo.outputs)
+    release(&world.undo.new_chunks)
     free(world.read_hold.things)
     free(world.zones)
     free(world.pages)

@@ -13,9 +13,11 @@ from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport sees_land
 from core_ext.engine.state cimport MAX_OWED_TURNS, prefetch
+from core_ext.engine.undo cimport before_change
 
 
 cdef void owe_turns(World* world, Entity* player, int count) noexcept nogil:
+    before_change(world, player)
     if count and not player.time.owed_turns:
         put_bytes(&world.owing, &player.id, sizeof(player.id))
     player.time.owed_turns = min(player.time.owed_turns + count, MAX_OWED_TURNS)

@@ -24,6 +24,7 @@ cdef enum:
     MAX_ROWS = 255  # A tile is one byte.
     MAX_KEY_BYTES = 32
     MAX_LEDGER_LINES = 16
+    MAX_ACTIVITY_BYTES = 48  # Of an activity's kind.
     PAGE_SHIFT = 10
     PAGE_ENTITIES = 1024
     CACHE_LINE_BYTES = 64
@@ -278,6 +279,37 @@ cdef struct Pool:
     Buffer spare_chunks  # Of pointers.
 
 
+# An entity as a savepoint found it. Its hold and notes are empty unless `has_contents`.
+cdef struct Saved:
+    Entity* entity
+    Entity before
+    bint is_new
+    bint has_contents
+
+cdef struct SavedSize:
+    size_t* where
+    size_t size
+
+cdef struct SavedOutput:
+    Viewer* viewer
+    size_t results_size
+    int event_count
+
+cdef struct Undo:
+    bint is_open
+    Buffer entities  # Of Saved.
+    Buffer sizes  # Of SavedSize.
+    Buffer outputs  # Of SavedOutput.
+    Buffer new_chunks  # Of pointers.
+    int64_t ledger[MAX_LEDGER_LINES]
+
+# Work that must not be done. A subject or a detail of 0 stands for any.
+cdef struct Suspension:
+    uint64_t subject
+    uint64_t detail
+    char kind[MAX_ACTIVITY_BYTES]
+
+
 cdef struct World:
     Schema schema
     int size
@@ -286,6 +318,8 @@ cdef struct World:
     uint32_t tick  # The one being prepared. Changes are stamped with it.
     int64_t now_s  # Real time, which is an input like any other.
     int64_t ledger[MAX_LEDGER_LINES]
+    Buffer suspensions  # Of Suspension.
+    Undo undo
 
     Zone** zones
     Buffer own_zones  # Of uint16_t.

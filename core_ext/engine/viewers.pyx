@@ -15,7 +15,8 @@ cdef inline uint64_t route_key(int link, uint64_t route) noexcept nogil:
 
 cdef void bind(Entity* entity, int viewer) noexcept nogil:
     entity.viewer = viewer
-    entity.chunk.spots[entity.spot].viewer = viewer
+    if entity.chunk != NULL:
+        entity.chunk.spots[entity.spot].viewer = viewer
 
 
 cdef Viewer* add_viewer(World* world, Entity* entity, int link, uint64_t route) noexcept nogil:

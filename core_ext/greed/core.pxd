@@ -7,6 +7,7 @@ cdef class GreedCore(Engine):
     cdef Game* game
     cdef dict rows
     cdef dict columns
+    cdef int fallen_at_savepoint
 
     cdef Hold* read_designs(self, designs) except NULL
     cdef Entity* draft(self, Entity* model, dict design) except NULL

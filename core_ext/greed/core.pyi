@@ -8,6 +8,8 @@ from core_ext.engine.engine import Engine
 LEDGER_LINES: tuple[str, ...]
 CALLS: tuple[str, ...]
 DISBANDING: int
+COMMAND_ACTIVITY: str
+"""The kind of a command's activity, once it is formatted with the verb's name."""
 
 @disjoint_base
 class GreedCore(Engine):

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memset, strncpy
 
 from core_ext.buffers cimport release, zeroed
 from core_ext.engine.entities cimport create, find, find_player, move, set_field
@@ -11,7 +11,18 @@ from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.holds cimport splice, tree_end
 from core_ext.engine.replay cimport Draft, read_traveller, set_name
 from core_ext.engine.schedule cimport owe_turns
-from core_ext.engine.state cimport NOBODY, THING_FIELDS, Chunk, KeyTable, Schema, Thing, in_bounds, tile_index
+from core_ext.engine.state cimport (
+    MAX_ACTIVITY_BYTES,
+    NOBODY,
+    THING_FIELDS,
+    Chunk,
+    KeyTable,
+    Schema,
+    Thing,
+    in_bounds,
+    tile_index,
+)
+from core_ext.engine.undo cimport save_size
 from core_ext.greed.army cimport add_tag, can_take_back, collect, recall, review_army, unpark
 from core_ext.greed.catalog cimport fill_catalog
 from core_ext.greed.combat cimport land_blow
@@ -22,7 +33,15 @@ from core_ext.greed.paths cimport find_room
 from core_ext.greed.pieces cimport standing
 from core_ext.greed.piles cimport pick_up, pile_at, tidy_pile
 from core_ext.greed.powerups cimport set_powerup
-from core_ext.greed.state cimport BLOW_DAMAGE, BLOW_DISBAND, MAX_SAVED_MS, Blow, Call, Shipment
+from core_ext.greed.state cimport (
+    BLOW_CHALLENGE,
+    BLOW_DAMAGE,
+    BLOW_DISBAND,
+    MAX_SAVED_MS,
+    Blow,
+    Call,
+    Shipment,
+)
 from core_ext.greed.tending cimport build
 from core_ext.greed.turns cimport finish_tick, is_valid_command, play_until_called
 from core_ext.greed.units cimport is_alive, is_mech, is_unit, place_x, place_y, tile_under
@@ -65,6 +84,7 @@ LEDGER_LINES = tuple(
 )
 CALLS = ("asked", "bumped", "did", "collected", "earned", "lost_unit", "homing")
 DISBANDING = BLOW_DISBAND
+COMMAND_ACTIVITY = "{} by account"
 
 # Beyond what play can reach, and small enough that no sum or blow overflows and no tick runs away.
 cdef dict LARGEST = {
@@ -95,6 +115,9 @@ cdef class GreedCore(Engine):
         schema.known_kinds = schema.shown_kinds | 1 << KIND_NEST
         for field, largest in LARGEST.items():
             schema.largest[field] = largest
+        for verb in vocabulary.SHAPES:
+            kind = COMMAND_ACTIVITY.format(verb.name).encode()
+            strncpy(self.game.command_kinds[<int>verb], kind, MAX_ACTIVITY_BYTES - 1)
         fill_catalog(&self.game.catalog, content, vocabulary.Effect)
         self.rows = {name: {key: row for row, key in enumerate(table, 1)} for name, table in tables.items()}
         self.columns = {field.name: (field.number, self.rows.get(field.table)) for field in vocabulary.FIELDS}
@@ -138,6 +161,18 @@ cdef class GreedCore(Engine):
 
     cdef void play_on(self) noexcept nogil:
         finish_tick(self.game)
+
+    def open_savepoint(self):
+        Engine.open_savepoint(self)
+        save_size(self.world, &self.game.calls.size)
+        save_size(self.world, &self.game.shipments.size)
+        save_size(self.world, &self.game.blows_abroad.size)
+        self.fallen_at_savepoint = self.game.fallen_count
+
+    def roll_back(self):
+        Engine.roll_back(self)
+        self.game.fallen_count = self.fallen_at_savepoint
+        self.game.moving.count = 0
 
     # Making
 
@@ -288,6 +323,8 @@ cdef class GreedCore(Engine):
     def land_blow(self, dict message):
         cdef Blow blow = message | {"item": self.rows["items"].get(message["item"], 0)}
         cdef Entity* victim = find(self.world, blow.victim)
+        if not BLOW_DAMAGE <= blow.effect <= BLOW_CHALLENGE:
+            raise ValueError(f"no blow has the effect {blow.effect}")
         if victim == NULL or not is_unit(victim) or (blow.attacker | blow.army | blow.goal) >> 63:
             return None
         if min(blow.damage, blow.account, blow.order) < 0:

@@ -4,7 +4,16 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
 from core_ext.engine.schedule cimport TurnList
-from core_ext.engine.state cimport MAX_ROWS, Entity, EntityList, Hold, SpotList, World
+from core_ext.engine.state cimport (
+    MAX_ACTIVITY_BYTES,
+    MAX_ROWS,
+    MAX_VERBS,
+    Entity,
+    EntityList,
+    Hold,
+    SpotList,
+    World,
+)
 from core_ext.greed.wire cimport EFFECTS
 
 cdef enum:
@@ -197,6 +206,7 @@ cdef struct Shipment:
 cdef struct Game:
     World* world
     Catalog catalog
+    char command_kinds[MAX_VERBS][MAX_ACTIVITY_BYTES]  # By verb, the kind of its activity.
     int64_t* fallen  # Accounts whose mechs were destroyed since Python last asked.
     int fallen_count
     int fallen_capacity

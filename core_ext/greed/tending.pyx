@@ -7,6 +7,7 @@ empty, so the wait goes on while the land is not loaded.
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
+from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.entities cimport append, set_field, sort_by_id
 from core_ext.engine.grid cimport blocker_in, has_land
 from core_ext.engine.holds cimport set_thing, tree_end
@@ -179,7 +180,9 @@ cdef void tend_chunk(Game* game, Chunk* chunk) noexcept nogil:
         list_timed(game, chunk, KIND_NEST)
     sort_by_id(&game.affected)
     for entity in game.affected.items[:game.affected.count]:
-        tend_entity(game, entity)
+        if may_run(game.world, "timers of entity", entity.id, entity.fields[FIELD_KIND]):
+            tend_entity(game, entity)
+    end_activity()
 
 
 cdef void tend_land(Game* game) noexcept nogil:

@@ -2,11 +2,12 @@
 
 from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
+from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport entity_at, find, set_field
 from core_ext.engine.scans cimport fetch_land
 from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
-from core_ext.engine.state cimport Entity, EntityList, fetch_entity
+from core_ext.engine.state cimport Entity, EntityList, fetch_entity, mix
 from core_ext.greed.actions cimport deploy, give, stow
 from core_ext.greed.army cimport review_army
 from core_ext.greed.behaviour cimport show_intent, spend_time
@@ -17,18 +18,22 @@ from core_ext.greed.slots cimport refill_slots
 from core_ext.greed.state cimport CALL_ASKED, NO_STEP
 from core_ext.greed.targets cimport closest
 from core_ext.greed.tending cimport tend_land
-from core_ext.greed.units cimport call, is_alive, is_mech, move_cost
+from core_ext.greed.units cimport call, is_alive, is_mech, move_cost, place_of
 from core_ext.greed.waking cimport give_time, rouse_army
 from core_ext.greed.wire cimport (
+    FIELD_BASE,
     FIELD_DEPLOYED,
     FIELD_RIVAL,
+    FIELD_TURRET,
     FIRST_SCRIPTED_VERB,
     KIND_ALLY,
     KIND_HOSTILE,
+    OUTCOME_FAILED,
     OUTCOME_QUEUE_FULL,
     VERB_DEPLOY,
     VERB_DISBAND,
     VERB_GIVE,
+    VERB_LOAD,
     VERB_MERGE,
     VERB_MOVE,
     VERB_MOVE_SHOTS,
@@ -41,7 +46,8 @@ from core_ext.greed.wire cimport (
 )
 from core_ext.greed.workshop cimport load, merge, move_shots, swap_turrets
 from core_ext.greed.wrecks cimport is_army_fighting
-from core_ext.wire cimport FIELD_LAST_COMMAND
+from core_ext.watchdog cimport Running, running
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_LAST_COMMAND
 
 cdef enum:
     COMMANDS_PER_REVIEW = 8
@@ -71,16 +77,39 @@ cdef int act_freely(Game* game, Entity* mech, uint64_t verb, uint64_t* arguments
         return swap_turrets(game, mech, arguments)
     if verb == VERB_MOVE_SHOTS:
         return move_shots(game, mech, arguments, arguments[2])
-    return load(game, mech, arguments[0], arguments[1])
+    if verb == VERB_LOAD:
+        return load(game, mech, arguments[0], arguments[1])
+    return OUTCOME_FAILED
 
 
 cdef void confirm(Game* game, Viewer* viewer, int outcome) noexcept nogil:
     cdef Entity* mech = viewer.entity
     cdef int64_t reviews = mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_REVIEW
+    cdef Running outer
     finish_command(game.world, viewer, outcome)
     refuse_overflow(game.world, viewer, OUTCOME_QUEUE_FULL)
     if mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_REVIEW != reviews and not mech.ghost:
-        review_army(game, mech)
+        outer = running
+        if may_run(game.world, "army review of account", mech.fields[FIELD_ACCOUNT], 0):
+            review_army(game, mech)
+        running.kind, running.subject, running.detail = outer.kind, outer.subject, outer.detail
+
+
+cdef inline bint may_obey(Game* game, Viewer* viewer) noexcept nogil:
+    """A turn is told from others of its verb by where it is taken, and any other command by its numbers."""
+    cdef Command* command = &viewer.commands[0]
+    cdef Entity* mech = viewer.entity
+    cdef uint64_t detail = command.arguments[0]
+    if command.is_free:
+        detail = mix(mix(mix(detail) + command.arguments[1]) + command.arguments[2]) >> 32
+    else:
+        detail += 4 * place_of(mech.x, mech.y)
+    return may_run(game.world, game.command_kinds[command.verb], mech.fields[FIELD_ACCOUNT], detail + 1)
+
+
+cdef inline bint may_act(Game* game, Entity* unit) noexcept nogil:
+    cdef uint64_t design = unit.fields[FIELD_BASE] << 8 | unit.fields[FIELD_TURRET]
+    return may_run(game.world, "turn of unit", unit.id, design)
 
 
 cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
@@ -88,8 +117,11 @@ cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
     if command.verb >= FIRST_SCRIPTED_VERB:
         command.is_asked = True
         call(game, CALL_ASKED, viewer.entity, 0, 0)
-    else:
+    elif may_obey(game, viewer):
         confirm(game, viewer, act_freely(game, viewer.entity, command.verb, command.arguments))
+    else:
+        confirm(game, viewer, OUTCOME_FAILED)
+    end_activity()
 
 
 cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
@@ -137,13 +169,17 @@ cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
 cdef void let_act(Game* game, EntityList* units) noexcept nogil:
     cdef int index
     for index in range(units.count):
-        spend_time(game, entity_at(units, index))
+        if may_act(game, entity_at(units, index)):
+            spend_time(game, units.items[index])
+        else:
+            units.items[index].time.gained = 0
 
 
 cdef void show_intents(Game* game, EntityList* units) noexcept nogil:
     cdef int index
     for index in range(units.count):
-        show_intent(game, entity_at(units, index))
+        if may_act(game, entity_at(units, index)):
+            show_intent(game, units.items[index])
     units.count = 0
 
 
@@ -163,6 +199,7 @@ cdef inline void fetch_ahead(Game* game, Turn* turns, int left) noexcept nogil:
 cdef bint play_round(Game* game) noexcept nogil:
     cdef int64_t first_end = INT64_MAX
     cdef int index, taken = 0
+    cdef bint has_refused = False
     cdef Turn* turns
     list_due_turns(game.world, &game.turns)
     turns = game.turns.items
@@ -176,12 +213,19 @@ cdef bint play_round(Game* game) noexcept nogil:
         fetch_ahead(game, turns + index, game.turns.count - index)
         # A turn that starts after another has ended belongs to the next round.
         if turns[index].player.time.turn_end <= turns[index].start < first_end and may_play(&turns[index]):
+            end_activity()
+            if turns[index].viewer != NULL and not may_obey(game, turns[index].viewer):
+                confirm(game, turns[index].viewer, OUTCOME_FAILED)
+                has_refused = True
+                continue
             take_turn(game, &turns[index])
             first_end = min(first_end, turns[index].player.time.turn_end)
             turns[taken] = turns[index]
             taken += 1
     for index in range(taken):
         fetch_ahead(game, turns + index, taken - index)
+        if not may_run(game.world, "time given by account", turns[index].player.fields[FIELD_ACCOUNT], 0):
+            continue
         if turns[index].player.fields[FIELD_RIVAL]:
             fight_back(game, turns[index].player)
         give_time(game, turns[index].player)
@@ -189,7 +233,8 @@ cdef bint play_round(Game* game) noexcept nogil:
     let_act(game, &game.hostiles)
     show_intents(game, &game.allies)
     show_intents(game, &game.hostiles)
-    return taken > 0
+    end_activity()
+    return taken > 0 or has_refused
 
 
 cdef void play_until_called(Game* game) noexcept nogil:
