@@ -12,6 +12,11 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+def as_browsers_send(origin: str) -> str:
+    origin = origin.rstrip("/").lower()
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
 def is_allowed(origin: str | None, host: str, listed: Collection[str], *, is_private: bool) -> bool:
     """`host` is the request's Host header. A private world is one that listens on loopback."""
     if origin is None or origin.lower() in listed:

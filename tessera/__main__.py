@@ -4,6 +4,8 @@ import gc
 import os
 import signal
 
+from tessera.signals import handling
+
 # Python's own 700 would search a tick's objects for cycles many times over, just before they are freed.
 ALLOCATIONS_PER_COLLECTION = 20_000
 
@@ -13,16 +15,14 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Or pydantic would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    # The imports take a while, and a Ctrl-C among them should not print a traceback.
-    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # What they make lives until the end, so searching it for garbage would only slow the start and the exit.
+    # What the imports make lives until the end, so searching it for garbage would only slow start and exit.
     gc.disable()
-    from tessera import cli
-
+    # They take a while, and a Ctrl-C among them should not print a traceback.
+    with handling(signal.SIG_DFL, signal.SIGINT):
+        from tessera import cli
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     gc.enable()
-    signal.signal(signal.SIGINT, handler)
     try:
         cli.main()
     finally:

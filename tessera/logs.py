@@ -16,6 +16,7 @@ from urllib.parse import unquote, unquote_plus
 
 from protocol.text import escape_controls, has_controls
 from tessera.settings import Settings
+from tessera.variables import unknown_variables
 
 MAX_MESSAGE_CHARACTERS = 4000
 MAX_TRACEBACK_CHARACTERS = 16_000
@@ -46,6 +47,8 @@ def start_logging(settings: Settings, name: str) -> None:
     sys.excepthook = _log_uncaught
     threading.excepthook = lambda met: _log_uncaught(met.exc_type, met.exc_value, met.exc_traceback)
     sys.unraisablehook = lambda met: _log_uncaught(met.exc_type, met.exc_value, met.exc_traceback)
+    for variable in unknown_variables(Settings.model_fields):
+        log.warning("ignoring the variable %s, which is no setting", variable)
 
 
 def relay(child: str, line: str) -> None:

@@ -33,12 +33,14 @@ CHUNKS_FOR_A_WORKER = 3000  # Fewer are made sooner than a process starts.
 Owners = dict[tuple[int, int], str]
 
 
-def draw_map(settings: Settings, path: Path, area: str | None, scale: float | None) -> None:
+def draw_map(
+    settings: Settings, path: Path, area: str | None, scale: float | None, *, is_content_asked: bool = False
+) -> None:
     if path.suffix.lower() != ".png":
         raise CommandError(f"the map is a PNG, so its name must end in .png, unlike {path}")
     if not path.parent.is_dir():
         raise CommandError(f"cannot write {path}: there is no folder {path.parent}")
-    plan, content, owners = _find_world(settings)
+    plan, content, owners = _find_world(settings, is_content_asked)
     land = lay_out(plan, content)
     box = _parse_area(area, plan.size)
     side = max(box.right - box.left, box.bottom - box.top) + 1
@@ -64,12 +66,14 @@ def draw_map(settings: Settings, path: Path, area: str | None, scale: float | No
     print(f"Drew seed {plan.seed} to {path}, {picture.image.width} by {picture.image.height} pixels")
 
 
-def _find_world(settings: Settings) -> tuple[WorldPlan, Content, Owners]:
+def _find_world(settings: Settings, is_content_asked: bool) -> tuple[WorldPlan, Content, Owners]:
     if not {"data", "redis"} & settings.model_fields_set:
         if settings.seed is not None:
             return propose_plan(settings), load_content(settings.content), {}
         if not settings.data.exists():
             raise CommandError("give --seed to draw a new world, or --data or --redis to draw a running one")
+    if is_content_asked:
+        raise CommandError("a running world is drawn with its own content: --content goes with --seed alone")
     with contextlib.closing(finding.connect(settings)) as connection:
         plan = read_plan(connection)
         check_stored_plan(plan, settings)

@@ -3,23 +3,22 @@
 A flag beats a `TESSERA_<KEY>` variable, which beats the settings file, which beats the default.
 """
 
-import codecs
 import difflib
 import ipaddress
-import os
-import tomllib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from protocol.files import FileError, parse_toml, read_bytes, read_path, write_path
 from shard.games.registry import MAIN_GAME
 from shard.timing import MAX_TICK_MS
 from store.addresses import check_url
 from tessera.errors import CommandError
+from tessera.variables import read_variables, unknown_variables, variable_of
 
-VARIABLE_PREFIX = "TESSERA_"
 MAX_FILE_BYTES = 64 * 1024
 MAX_SHOWN_CHARACTERS = 60
 
@@ -36,12 +35,17 @@ def _fold_case(value: object) -> object:
 
 
 def _path(value: object) -> object:
-    if not isinstance(value, str | Path) or not str(value).strip() or b"\0" in os.fsencode(value):
-        raise ValueError("not a path")
-    try:
-        return Path(value).expanduser()
-    except RuntimeError as error:
-        raise ValueError("no such home folder") from error
+    return read_path(value) if isinstance(value, str) else value
+
+
+def read_host(text: str) -> str:
+    """A name, or an IP address in its usual form. Raises ValueError, also for host:port."""
+    if text == "0":
+        return "0.0.0.0"
+    # The system would read digits that are no address, such as 8000 or 10.0.1, as some other address.
+    if re.fullmatch(r"[\w.-]+", text) and not re.fullmatch(r"[\d.]+", text):
+        return text.lower()
+    return str(ipaddress.ip_address(text[1:-1] if text.startswith("[") and text.endswith("]") else text))
 
 
 def split_list(text: str) -> list[str]:
@@ -58,8 +62,7 @@ Integer = Annotated[int, BeforeValidator(_whole_number)]
 OptionalInteger = Annotated[int | None, BeforeValidator(_whole_number)]
 AnyPath = Annotated[Path, BeforeValidator(_path)]
 RedisUrl = Annotated[str, AfterValidator(check_url)]
-# A name, an IPv4 address, or an IPv6 address, which has at least two colons. Never host:port.
-Host = Annotated[str, Field(pattern=r"^([\w.-]+|[\w.]*(:[\w.]*){2,}(%[\w.-]+)?)$")]
+Host = Annotated[str, AfterValidator(read_host)]
 _ORIGIN = r"(?i:https?)://[\w.:\[\]-]+/?"
 Origins = Annotated[str, Field(pattern=rf"^({_ORIGIN}(\s*,\s*{_ORIGIN})*)?$")]
 Networks = Annotated[str, AfterValidator(_networks)]
@@ -161,21 +164,29 @@ class _Given(NamedTuple):
 def load_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
     """Merge all sources. A flag that is None, or a variable that is empty, counts as not given."""
     given = (_from_file(config) if config else {}) | _from_environment() | _from_flags(flags)
+    if flags.get("data") and "redis" in given and flags.get("redis") is None:
+        raise CommandError(
+            f"--data names one world, and {given['redis'].source} names a Redis: "
+            "leave out one of them, or give --redis as a flag too"
+        )
     try:
         return Settings.model_validate({key: value for key, (value, _) in given.items()})
     except ValidationError as error:
-        key = str(error.errors()[0]["loc"][0])
+        problem = error.errors()[0]
+    key, cause = str(problem["loc"][0]), problem.get("ctx", {}).get("error")
     value, source = given[key]
-    raise CommandError(f"{source}: {key} is {_show(key, value)}, but {_describe_allowed(key)}")
+    detail = f", and this {cause}" if isinstance(cause, FileError) else ""
+    raise CommandError(f"{source}: {key} is {_show(key, value)}, but {_describe_allowed(key)}{detail}")
 
 
 def as_environment(settings: Settings) -> dict[str, str]:
     """Variables from which a child loads equal settings. Empty ones mask whatever it would inherit."""
-    return {_variable(key): "" if value is None else str(value) for key, value in settings}
+    masks = dict.fromkeys(unknown_variables(Settings.model_fields), "")
+    return masks | {variable_of(key): _as_text(value) for key, value in settings}
 
 
-def _variable(key: str) -> str:
-    return VARIABLE_PREFIX + key.upper()
+def _as_text(value: object) -> str:
+    return "" if value is None else write_path(value) if isinstance(value, Path) else str(value)
 
 
 def _from_flags(flags: Mapping[str, object]) -> dict[str, _Given]:
@@ -189,17 +200,18 @@ def _from_flags(flags: Mapping[str, object]) -> dict[str, _Given]:
 
 
 def _from_environment() -> dict[str, _Given]:
-    return {
-        key: _Given(value, f"variable {_variable(key)}")
-        for key in Settings.model_fields
-        if (value := os.environ.get(_variable(key)))
-    }
+    given = read_variables(Settings.model_fields)
+    return {key: _Given(value, f"variable {variable_of(key)}") for key, value in given.items()}
 
 
 def _from_file(path: Path) -> dict[str, _Given]:
     source = f"settings file {path}"
+    try:
+        table = parse_toml(read_bytes(path, MAX_FILE_BYTES))
+    except FileError as error:
+        raise CommandError(f"{source} {error}") from None
     given: dict[str, _Given] = {}
-    for written, value in _read_toml(path, source).items():
+    for written, value in table.items():
         key = written.strip().lower().replace("-", "_")
         if isinstance(value, dict):
             raise CommandError(f"{source}: {written!r} is a table, but settings go at the top level")
@@ -209,27 +221,6 @@ def _from_file(path: Path) -> dict[str, _Given]:
             raise CommandError(f"{source}: {key} is set twice")
         given[key] = _Given(value, source)
     return given
-
-
-def _read_toml(path: Path, source: str) -> dict[str, object]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"cannot read {source}: {error.strerror}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise CommandError(f"{source} is too large: the limit is {MAX_FILE_BYTES // 1024} KiB")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content:
-        raise CommandError(f"{source} is UTF-16 or binary: save it as UTF-8")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise CommandError(f"{source} is not UTF-8 (at line {line}): save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise CommandError(
-            f'{source} is not valid TOML: {error}; lines look like port = 7777 or terrain = "open"'
-        ) from None
 
 
 def _suggest(key: str) -> str:

@@ -17,8 +17,12 @@ PAIR_TRIES = 50
 
 def listen(host: str, port: int, setting: str) -> socket.socket:
     try:
-        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+        # Some systems put ::1 first for localhost, and clients look at 127.0.0.1.
+        address = "127.0.0.1" if host == "localhost" else host
+        family = socket.getaddrinfo(address, port, type=socket.SOCK_STREAM)[0][0]
+        return socket.create_server(
+            (address, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
+        )
     except (OSError, OverflowError, UnicodeError) as error:
         raise cannot_listen(host, port, setting, error) from error
 

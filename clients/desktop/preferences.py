@@ -1,10 +1,8 @@
 """The player's options and tokens, in their config folder."""
 
-import codecs
 import itertools
 import os
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +12,10 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 
 from clients.desktop.bindings import DEFAULT_KEYS, key_name
 from clients.desktop.errors import ClientError
+from protocol.files import FileError, parse_toml, read_bytes
 
 DEFAULT_URL = "tcp://127.0.0.1:7777"
+MAX_FILE_BYTES = 1 << 20
 _TOKENS = TypeAdapter(dict[str, dict[str, list[str]]])
 
 
@@ -136,17 +136,11 @@ def _explain(path: Path, error: ValidationError) -> ClientError:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        data = path.read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads("\n".join(data.decode("utf-16" if wide else "utf-8-sig").splitlines()))
-    except FileNotFoundError:
-        return {}
-    except OSError as error:
-        raise ClientError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise ClientError(f"{path} is not UTF-8 text: save it as UTF-8") from error
-    except tomllib.TOMLDecodeError as error:
-        raise ClientError(f"{path} is not valid TOML: {error}") from error
+        return parse_toml(read_bytes(path, MAX_FILE_BYTES))
+    except FileError as error:
+        if isinstance(error.__cause__, FileNotFoundError):
+            return {}
+        raise ClientError(f"{path} {error}") from error
 
 
 def _write(path: Path, table: dict[str, Any]) -> None:

@@ -25,6 +25,7 @@ from loadtest.users import plan, summary
 from loadtest.users.keyring import default_folder
 from loadtest.users.player import Ledger
 from loadtest.users.summary import Reason, Strain, Summary, Timing
+from protocol.files import read_path
 
 log = logging.getLogger("tessera.swarm")
 
@@ -138,7 +139,7 @@ class Run:
 
     @property
     def accounts(self) -> Path:
-        return Path(self.options.accounts) if self.options.accounts else default_folder()
+        return read_path(self.options.accounts) if self.options.accounts else default_folder()
 
     def _follow_plan(self) -> None:
         options, environment = self.options, self._environment

@@ -1,18 +1,46 @@
 """Lengths of time as an operator types them."""
 
 import re
+from fractions import Fraction
 
 from tessera.errors import CommandError
 
-UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
+MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86_400
+YEAR_S = 365 * DAY_S
 LONGEST_DAYS = 36_500
+UNITS_S = {
+    name: seconds
+    for names, seconds in (
+        ("s sec secs second seconds", 1),
+        ("m min mins minute minutes", MINUTE_S),
+        ("h hr hrs hour hours", HOUR_S),
+        ("d day days", DAY_S),
+        ("w wk wks week weeks", 7 * DAY_S),
+        ("mo month months", 30 * DAY_S),
+        ("y yr yrs year years", YEAR_S),
+    )
+    for name in names.split()
+}
+
+# Three digits after a point could be thousands.
+_PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,2})?) *([a-zA-Z]+)")
+_DURATION = re.compile(rf"{_PART.pattern}(?:,? *(?:and +)?{_PART.pattern})*")
 
 
 def read_duration(text: str) -> int:
     """In seconds."""
-    found = re.fullmatch(r"([0-9]{1,12}) ?([smhdw])", text.strip().lower())
-    if found and 0 < (seconds := int(found[1]) * UNITS_S[found[2]]) <= LONGEST_DAYS * UNITS_S["d"]:
-        return seconds
+    parts = _PART.findall(text) if _DURATION.fullmatch(text.strip()) else []
+    units_s = [UNITS_S.get(unit.lower(), 0) for _, unit in parts]
+    # From the largest unit down, since in 6m1d the m is no minute.
+    if all(units_s) and units_s == sorted(set(units_s), reverse=True):
+        written = {unit for _, unit in parts}
+        could_be_months = "M" in written or ("m" in written and YEAR_S in units_s)
+        if could_be_months and not {1, HOUR_S} & set(units_s):
+            raise CommandError(f"{text[:40]!r} could be minutes or months: write min or mo")
+        seconds = int(sum(Fraction(count) * each for (count, _), each in zip(parts, units_s, strict=True)))
+        if 0 < seconds <= LONGEST_DAYS * DAY_S:
+            return seconds
     raise CommandError(
-        f"{text[:40]!r} is no duration: give one like 90s, 30m, 12h, 7d or 2w, of at most {LONGEST_DAYS}d"
+        f"{text[:40]!r} is no duration: give one like 90s, 30min, 1h30m, 7d or 6mo, "
+        f"of at most {LONGEST_DAYS}d, or none for ever"
     )

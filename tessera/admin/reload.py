@@ -7,6 +7,7 @@ from pathlib import Path
 from shard.errors import SetupError
 from shard.games.content_files import read_file
 from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
+from shard.games.greed.content.released import was_released
 from shard.games.greed.content.succession import LAND_FILES, broken_promises
 from shard.games.greed.editions import STORED, content_of
 from shard.games.greed.opening import lay_out, read_plan
@@ -33,12 +34,13 @@ class Reload:
     """Dead or frozen. One that comes back switches before its next tick."""
 
 
-def reload_content(connection: BlockingConnection, folder: Path | None) -> Reload:
+def reload_content(connection: BlockingConnection, folder: Path | None, *, shipped: bool = False) -> Reload:
+    """With `shipped`, a file that the folder lacks is replaced by the shipped one even if it was edited."""
     plan = read_plan(connection)
     if (old := connection.call(content.read_content(NAME))) is None:
         raise CommandError("this world has no content yet: its first shard will store some")
     try:
-        new = _check(plan, old, folder)
+        new = _check(plan, old, folder, shipped)
         connection.call(content.replace_content(NAME, old, new))
     except SetupError as error:
         admin_log.record(connection, "reload", folder=folder, refused=error)
@@ -52,11 +54,18 @@ def reload_content(connection: BlockingConnection, folder: Path | None) -> Reloa
     return Reload(new.hash, old.hash, changed, _wait_for_shards(connection))
 
 
-def _check(plan: WorldPlan, old: Edition, folder: Path | None) -> Edition:
+def _check(plan: WorldPlan, old: Edition, folder: Path | None, shipped: bool) -> Edition:
+    own = own_files(folder) if folder else {}
     # The land is the world's own, whatever this release ships.
-    kept = {name for name in LAND_FILES if not (folder and name in own_files(folder))}
+    kept = {name for name in LAND_FILES if name not in own}
     paths = find_files(folder) | {name: STORED / name for name in kept}
     files = {name: old.files[name] if name in kept else read_file(path) for name, path in paths.items()}
+    replaced = [name for name, text in files.items() if name not in own and text != old.files[name]]
+    if not shipped and (edited := [name for name in replaced if not was_released(old.files[name])]):
+        raise SetupError(
+            f"the world has its own {', '.join(edited)}: give the folder that holds your files, "
+            "or --shipped to put the shipped ones in their place"
+        )
     new = parse_content(files, paths)
     if problem := next(broken_promises(content_of(old), new), None):
         raise error_at(paths, problem.key, problem.cause)

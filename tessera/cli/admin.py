@@ -85,9 +85,9 @@ def grant(
     context: typer.Context,
     name: str,
     credits: Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_CREDITS)] = None,
-    item: Annotated[str | None, typer.Option(metavar="KEY", help="A key of items.toml")] = None,
+    item: Annotated[list[str] | None, typer.Option(metavar="KEY", help="A key of items.toml")] = None,
     unit: Annotated[
-        str | None, typer.Option(metavar="BASE[/TURRET]", help="Keys of bases.toml and turrets.toml")
+        list[str] | None, typer.Option(metavar="BASE[/TURRET]", help="Keys of bases.toml and turrets.toml")
     ] = None,
     level: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Of the unit")] = 1,
     count: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_CARRIED, help="Of the item or unit")] = 1,
@@ -100,16 +100,18 @@ def grant(
 
     if not (credits or item or unit):
         raise CommandError("say what to give: --credits N, --item KEY or --unit BASE[/TURRET]")
+    if len(item or ()) > 1 or len(unit or ()) > 1:
+        raise CommandError("a grant takes one --item and one --unit: run it again for another")
     if level > 1 and not unit:
         raise CommandError("--level is for a --unit")
     if count > 1 and not (item or unit):
         raise CommandError("--count is for an --item or a --unit")
-    base, _, turret = (unit or "").partition("/")
+    base, _, turret = (unit[0] if unit else "").partition("/")
     given = players.grant(
         finding.connect(settings_of(context)),
         name,
         credits=credits or 0,
-        item=_key(item) if item else None,
+        item=_key(item[0]) if item else None,
         base=_key(base) if unit else None,
         turret=_key(turret) if turret else None,
         level=level,

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tessera.cli.options import Config, Data, Json, Redis, settings_of
+from tessera.cli.options import Config, Data, Json, Redis, path_value, settings_of
 from tessera.errors import CommandError
+from tessera.signals import handling
 
 if TYPE_CHECKING:
     from tessera.backup import Summary
@@ -30,17 +31,20 @@ def backup(
     """Save a world, running or stopped, as it is at one moment."""
     from tessera.backup import back_up
 
-    if file.endswith("/") and not Path(file).is_dir():
-        raise CommandError(f"there is no folder {file}")
+    path = path_value(file)
+    if file.endswith("/") and not path.is_dir():
+        raise CommandError(f"there is no folder {path}")
     # A timer or a cluster stops a job this way, and no partial file should stay behind.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    _print("Saved", "to", back_up(settings_of(context), Path(file), overwrite=overwrite), as_json)
+    with handling(signal.default_int_handler, signal.SIGTERM, signal.SIGHUP):
+        _print("Saved", "to", back_up(settings_of(context), path, overwrite=overwrite), as_json)
 
 
 @app.command()
 def restore(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A file that 'tessera backup' wrote")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", parser=path_value, help="A file that 'tessera backup' wrote")
+    ],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the world that is there")] = False,
     data: Data = None,
     redis: Redis = None,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from tessera.cli.options import Json
+from tessera.cli.options import Json, given_flags, path_value
 
 app = typer.Typer()
 
@@ -53,16 +53,18 @@ def bench(
     matches: Annotated[int | None, _option("N", "Matches of Isles to run beside it", 0, 100_000)] = None,
     match_turn_s: Annotated[int | None, _option("S", "Their turns (default: 20)", 10, 86_400)] = None,
     runs: Annotated[int | None, _option("N", "Suite: runs of each case (default: 3)", 1, 99)] = None,
-    only: Annotated[str | None, _option("CASES", "Suite: the cases to run, between commas")] = None,
+    only: Annotated[list[str] | None, _option("CASES", "Suite: the cases to run, between commas")] = None,
     scale: Annotated[float | None, _option("SHARE", "Suite: try it with this share of the players")] = None,
-    plot: Annotated[Path | None, _option("FILE", "Suite: draw cost and latency against players")] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", parser=path_value, help="Suite: draw cost and latency against players"),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Measure throwaway worlds under load, beside their peers and against their targets."""
     from tessera.trials.bench import bench_suite, bench_workload, refuse_other_flags
 
-    given = {key: value for key, value in context.params.items() if value is not None}
-    given = {key: value for key, value in given.items() if key not in ("workload", "as_json")}
+    given = {key: value for key, value in given_flags(context).items() if key not in ("workload", "as_json")}
     if workload is None:
         bench_suite(given, as_json)
     elif workload == "draw":

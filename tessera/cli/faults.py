@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tessera.cli.options import Json
+from tessera.cli.options import Json, path_value
 
 app = typer.Typer()
 
@@ -53,10 +53,12 @@ def fuzz(
     target: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this parser; may be repeated")
     ] = None,
-    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Run a saved finding again")] = None,
-    findings: Annotated[Path, typer.Option(metavar="DIR", help="Where to save findings")] = Path(
-        "fuzz-findings"
-    ),
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=path_value, help="Run a saved finding again")
+    ] = None,
+    findings: Annotated[
+        Path, typer.Option(metavar="DIR", parser=path_value, help="Where to save findings")
+    ] = Path("fuzz-findings"),
     as_json: Json = False,
 ) -> None:
     """Feed the project's own parsers mutations of real traffic and records."""

@@ -15,6 +15,7 @@ from tessera.cli.options import (
     Redis,
     Seed,
     WorldSize,
+    path_value,
     settings_of,
 )
 
@@ -74,7 +75,9 @@ def check(
 @app.command("map")
 def map_world(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="FILE.png", help="Where to save the picture")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE.png", parser=path_value, help="Where to save the picture")
+    ],
     data: Data = None,
     redis: Redis = None,
     seed: Seed = None,
@@ -91,4 +94,4 @@ def map_world(
     """Draw a running world with its zones' owners, or the world that a seed would make."""
     from tessera.map import draw_map
 
-    draw_map(settings_of(context), file, area, scale)
+    draw_map(settings_of(context), file, area, scale, is_content_asked=content is not None)

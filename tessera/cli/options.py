@@ -5,7 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
+from protocol.files import FileError, read_path
 from tessera.settings import Settings, load_settings
+
+
+def path_value(text: str | Path) -> Path:
+    """The `parser` of every flag and argument that is a path."""
+    try:
+        return text if isinstance(text, Path) else read_path(text)
+    except FileError as error:
+        raise typer.BadParameter(f"it {error}") from None
 
 
 def setting(key: str, metavar: str) -> Any:
@@ -15,7 +24,7 @@ def setting(key: str, metavar: str) -> Any:
     return typer.Option(metavar=metavar, help=f"{field.description}{default}")
 
 
-Config = Annotated[Path | None, typer.Option(metavar="FILE", help="TOML file of settings")]
+Config = Annotated[Path | None, typer.Option(metavar="FILE", parser=path_value, help="TOML file of settings")]
 Data = Annotated[str | None, setting("data", "DIR")]
 Redis = Annotated[str | None, setting("redis", "URL")]
 Weak = Annotated[
@@ -35,5 +44,13 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object")]
 
 def settings_of(context: typer.Context) -> Settings:
     flags = {key: value for key, value in context.params.items() if key in Settings.model_fields}
-    config = context.params.get("config")
-    return load_settings(Path(config) if config else None, flags)
+    return load_settings(context.params.get("config"), flags)
+
+
+def given_flags(context: typer.Context) -> dict[str, Any]:
+    """A flag that takes a list between commas may also be repeated."""
+    return {
+        key: ",".join(value) if isinstance(value, tuple | list) else value
+        for key, value in context.params.items()
+        if value not in (None, (), [])
+    }

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tessera.cli.options import path_value
+
 app = typer.Typer()
 
 
@@ -14,9 +16,14 @@ def play(
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="Join at once, as this player")
     ] = None,
-    screenshot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save one frame and exit")] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=path_value, help="Save one frame and exit")
+    ] = None,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Trust this PEM certificate for tls://, from now on")
+        Path | None,
+        typer.Option(
+            metavar="FILE", parser=path_value, help="Trust this PEM certificate for tls://, from now on"
+        ),
     ] = None,
 ) -> None:
     """Play GREED in a window."""

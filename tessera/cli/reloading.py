@@ -21,6 +21,9 @@ def reload(
             metavar="[DIR]", help="Folder of content (default: the content setting, or the shipped files)"
         ),
     ] = None,
+    shipped: Annotated[
+        bool, typer.Option("--shipped", help="Let shipped files replace edited ones that the folder lacks")
+    ] = False,
     data: Data = None,
     redis: Redis = None,
     config: Config = None,
@@ -31,7 +34,7 @@ def reload(
 
     settings = settings_of(context)
     with contextlib.closing(finding.connect(settings)) as connection:
-        done = reload_content(connection, settings.content)
+        done = reload_content(connection, settings.content, shipped=shipped)
     if as_json:
         print(json.dumps(vars(done)))
         return

@@ -23,6 +23,7 @@ from tessera.cli.options import (
     Redis,
     Seed,
     Weak,
+    path_value,
     setting,
     settings_of,
 )
@@ -114,7 +115,9 @@ def shard(
 
 
 @app.command(hidden=True)
-def bots(url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path, typer.Option()]) -> None:
+def bots(
+    url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path, typer.Option(parser=path_value)]
+) -> None:
     """Play the bots of 'tessera up --bots'."""
     from tessera.servers.bots import run_bots
 

@@ -58,7 +58,7 @@ class Child:
                     pass_fds=spec.pass_fds,
                     env={**os.environ, **spec.env},
                     process_group=self._guard.pid,
-                    preexec_fn=_parent_death_hook(),
+                    preexec_fn=functools.partial(_prepare, _parent_death_hook()),
                 )
             finally:
                 os.close(write_fd)
@@ -89,6 +89,13 @@ class Child:
         self._process.kill()  # in case it left the group
         self._process.wait()
         self._cleanup.close()
+
+
+def _prepare(die_with_parent: Callable[[], object] | None) -> None:
+    # This is how a child is asked to stop, also by a parent that was started ignoring it.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if die_with_parent:
+        die_with_parent()
 
 
 def _parent_death_hook() -> Callable[[], object] | None:

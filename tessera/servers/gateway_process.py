@@ -9,7 +9,7 @@ from pathlib import Path
 import clients
 from gateway.admission import ConnectionLimits, Networks
 from gateway.login_limits import LoginLimits
-from gateway.origins import is_loopback
+from gateway.origins import as_browsers_send, is_loopback
 from gateway.service import GatewayService, Ports
 from gateway.site import Site
 from gateway.web import Web
@@ -49,7 +49,7 @@ async def run_gateway(
         Ports(listening, web, certificate, _networks(settings.proxies)),
         Web(
             Site(Path(clients.__file__).parent / "web" / "static"),
-            {origin.rstrip("/").lower() for origin in split_list(settings.web_origins)},
+            set(map(as_browsers_send, split_list(settings.web_origins))),
             is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
         ),
         process.store,

@@ -20,12 +20,13 @@ from store.requests import Request
 from tessera import finding, sockets
 from tessera.ops.http import HttpServer, Probes
 from tessera.settings import Settings
+from tessera.signals import not_ignored
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def on_stop_signal(action: Callable[[], object]) -> None:
-    for number in STOP_SIGNALS:
+    for number in not_ignored(*STOP_SIGNALS):
         asyncio.get_running_loop().add_signal_handler(number, action)
 
 

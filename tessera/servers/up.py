@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from gateway.origins import is_loopback
+from protocol.files import write_path
 from shard.games.registry import GAMES, MAIN_GAME
 from store import presence
 from store.connections import BlockingConnection
@@ -75,9 +76,16 @@ async def _serve(
     port = listening[0].getsockname()[1]
     if settings.bots:
         arguments = [sockets.url("tcp", _from_here(settings.host), port), "--count", str(settings.bots)]
-        tokens = ["--tokens", str(settings.data / "bots.json")]
+        tokens = ["--tokens", write_path(settings.data / "bots.json")]
         await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
-    await ops.run(lambda: print(_ready_text(settings, port, ops.url), flush=True))
+    await ops.run(lambda: _print_ready(_ready_text(settings, port, ops.url)))
+
+
+def _print_ready(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as error:  # a closed terminal is no reason to stop the world
+        log.warning("ready, but cannot print that: %s", error.strerror)
 
 
 async def _start_redis(settings: Settings, supervisor: Supervisor, lock: int) -> None:
@@ -97,7 +105,7 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
 
 
 def _from_here(host: str) -> str:
-    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return "127.0.0.1" if host in ("0.0.0.0", "::") else host
 
 
 def _program() -> str:

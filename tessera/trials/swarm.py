@@ -14,6 +14,8 @@ from typing import Any
 
 from tessera.errors import CommandError
 from tessera.extras import require_extra
+from tessera.settings import read_host
+from tessera.signals import handling
 from tessera.sockets import raise_file_limit
 
 _PROBE_LIMIT_S = 10.0
@@ -23,6 +25,11 @@ _LOCUST_NAMES = {"seconds": "run-time"}
 def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_json: bool) -> None:
     """`flags` are the locustfile's options."""
     require_extra("load", "a swarm", "locust")
+    if "web_host" in flags:
+        try:
+            flags = flags | {"web_host": read_host(flags["web_host"])}
+        except ValueError:
+            raise CommandError("--web-host must be a host name or an IP address, without a port") from None
     _check(url, flags, web)
     raise_file_limit()
     with tempfile.TemporaryDirectory(prefix="tessera-swarm-") as folder:
@@ -124,10 +131,5 @@ def _run_locust(*arguments: str, output: Any) -> int:
             os.killpg(child.pid, signal.SIGKILL)
         lifeline.close()
 
-    handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
+    with lifeline, handling(stop, signal.SIGINT, signal.SIGTERM):
         return child.wait()
-    finally:
-        lifeline.close()
-        for number, handler in handlers.items():
-            signal.signal(number, handler)

@@ -232,7 +232,9 @@ async def test_it_keeps_its_content_until_it_is_reloaded_with_todays(old, facts)
     async with connect(old.url, name=NIKE, password=facts["password"]) as bot:
         await assert_is_as_it_was(bot, facts)
         assert bot.view.catalog["turrets"][0]["key"] != "later"
-        await asyncio.to_thread(run_json, "admin", "reload", old.settings["content"], "--data", old.data)
+        # The recorded world has a rules.toml of its own.
+        reload = "admin", "reload", old.settings["content"], "--shipped", "--data", old.data
+        await asyncio.to_thread(run_json, *reload)
         await eventually(lambda: bot.view.catalog["turrets"][0]["key"] == "later")
         await bot.wait()
         await assert_is_as_it_was(bot, facts)

@@ -93,9 +93,10 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
             changed = ", ".join(name for name, text in own.files.items() if text != stored.files.get(name))
             log.warning(
                 "keeping the world's content %s, which differs from this shard's files in %s; "
-                "'tessera admin reload' would replace it",
+                "'tessera admin reload%s' would replace it",
                 stored.hash,
                 changed,
+                f" {settings.content}" if settings.content else " --shipped",
             )
             rulebook.adopt(stored)
         return Opened(stored_plan, rulebook.make_game, rulebook)

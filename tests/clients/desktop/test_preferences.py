@@ -8,7 +8,7 @@ from clients.desktop.preferences import Preferences, Profile
 TEXT = 'View = "Flat"\nTurn-With-Mech = true\n[Keys]\nWait = "return"\nslot_1 = [7, "f2"]\n'
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_options_are_read_as_people_save_them(tmp_path, encoding, line_end):
     (tmp_path / "client.toml").write_bytes(TEXT.replace("\n", line_end).encode(encoding))

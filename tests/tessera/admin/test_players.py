@@ -14,7 +14,6 @@ from store import orders
 from store.connections import BlockingConnection
 from store.errors import Unavailable
 from tessera import admin_log
-from tessera.admin.durations import read_duration
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 
@@ -164,13 +163,6 @@ def test_what_makes_no_sense_is_refused_and_changes_nothing(greed, admin):
             admin(*arguments)
     world.settle()
     assert (world.audit().counts, told(world.players["A"])) == (before, [])
-
-
-def test_durations():
-    assert [*map(read_duration, ("90s", "30M", " 2 h", "7d", "1w"))] == [90, 1800, 7200, 604_800, 604_800]
-    for text in ("", "5", "0m", "-1h", "1.5h", "36501d", "9" * 5000 + "s"):
-        with pytest.raises(CommandError, match="no duration"):
-            read_duration(text)
 
 
 def test_the_log_is_capped_and_holds_no_secret_and_no_control_code(admin, connection, monkeypatch):

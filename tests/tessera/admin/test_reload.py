@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import hashlib
 import re
 
 import pytest
@@ -17,7 +18,7 @@ from tessera.settings import Settings
 from tessera.status import read_status
 from tests.support.guests import place
 from tests.support.waiting import eventually
-from tests.support.world import Running, World, read_metrics
+from tests.support.world import Running, World, call_tessera, error_line, read_metrics
 
 RAILGUN = """
 [turrets.railgun]
@@ -132,13 +133,36 @@ def test_a_key_once_added_cannot_be_removed(stored, tmp_path):
     edit(tmp_path, "turrets.toml", r"\Z", RAILGUN)
     assert reload.reload_content(stored, tmp_path).changed == ["turrets.toml"]
     with pytest.raises(CommandError, match=r"turrets\.railgun: cannot be removed"):
-        reload.reload_content(stored, None)
+        reload.reload_content(stored, None, shipped=True)
 
 
 def test_a_world_keeps_its_own_land_when_it_takes_the_shipped_files(stored, shipped, tmp_path):
     edit(tmp_path, "land.toml", r"^river_width = \d+", "river_width = 0")
     edit(tmp_path, "rules.toml", "^turn_ms = 200", "turn_ms = 20")
     stored.call(content.replace_content(NAME, shipped, read_edition(tmp_path)[0]))
+    assert reload.reload_content(stored, None, shipped=True).changed == ["rules.toml"]
+
+
+def test_the_shipped_files_replace_an_operators_only_when_asked_to(stored, shipped, shared_redis, tmp_path):
+    def run(*arguments):
+        return call_tessera("admin", "reload", *arguments, redis=shared_redis.url)
+
+    edit(tmp_path / "mine", "rules.toml", "^turn_ms = 200", "turn_ms = 20")
+    edit(tmp_path / "other", "items.toml", r"\Z", "# changed")
+    mine = read_edition(tmp_path / "mine")[0]
+    stored.call(content.replace_content(NAME, shipped, mine))
+    for arguments in ((), (tmp_path / "other",)):
+        assert re.search(r"rules\.toml.*--shipped", error_line(run(*arguments)))
+        assert stored.call(content.read_content(NAME)) == mine
+    assert "Changed: rules.toml" in run("--shipped").stdout
+    assert stored.call(content.read_content(NAME)) == shipped
+
+
+def test_files_that_an_earlier_release_shipped_are_replaced_unasked(stored, shipped, tmp_path, monkeypatch):
+    edit(tmp_path, "rules.toml", "^turn_ms = 200", "turn_ms = 20")
+    stored.call(content.replace_content(NAME, shipped, read_edition(tmp_path)[0]))
+    digest = hashlib.sha256((tmp_path / "rules.toml").read_bytes()).hexdigest()[:16]
+    monkeypatch.setattr("shard.games.greed.content.released.DIGESTS", {digest})
     assert reload.reload_content(stored, None).changed == ["rules.toml"]
 
 

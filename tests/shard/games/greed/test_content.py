@@ -115,9 +115,9 @@ def test_a_starter_that_cannot_climb_is_refused(folder):
 @pytest.mark.parametrize(
     ("raw", "cause"),
     [
-        ("[rules]".encode("utf-16"), "UTF-16"),
-        ("[rules]".encode("utf-16-be"), "UTF-16"),
-        ("[rules]\n# café".encode("cp1252"), "line 2 is not UTF-8"),
+        ("[rules]".encode("utf-16"), "save it as UTF-8"),
+        ("[rules]".encode("utf-16-be"), "a control code"),
+        ("[rules]\n# café".encode("cp1252"), "not UTF-8 (at line 2)"),
         (b"[rules]\nturn_ms 200", "not valid TOML: Expected '=' after a key in a key/value pair (at line 2"),
         ("[rules]\nturn_ms =\xa0200".encode(), "the character there is a no-break space"),
         (b"", "rules: missing"),
