@@ -35,6 +35,16 @@ class Step:
     errands: list[Errand] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 
+    def move_into(self, other: "Step") -> None:
+        """Add one rule's output to the tick's, and leave this empty. Rules have no tally or zones."""
+        sources: tuple[Any, ...] = (self.present, self.errands, *vars(self.changes).values())
+        if any(sources):
+            targets: tuple[Any, ...] = (other.present, other.errands, *vars(other.changes).values())
+            for source, target in zip(sources, targets, strict=True):
+                if source:
+                    (target.extend if isinstance(target, list) else target.update)(source)
+                    source.clear()
+
 
 class Rulebook(Protocol):
     """The content that games are made from, for a game that stores its content in the world."""
@@ -64,7 +74,8 @@ class Game(Protocol):
 
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]: ...
 
-    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None: ...
+    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
+        """If it raises `Failed`, the zone stays shut and untouched, and is tried again later."""
 
     def load_parts(self, zone: str, parts: Parts) -> None: ...
 

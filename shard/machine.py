@@ -7,6 +7,7 @@ that too. The machine is handed its clock, store and links, and does no I/O of i
 import logging
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 from prometheus_client import Histogram
 
@@ -14,6 +15,7 @@ from protocol import link
 from protocol.link import Detached, Peer, ToGateway, Wire
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
+from shard.containment import Activity, Failed, FailureLog, Guard
 from shard.game import Errand, Game
 from shard.links import GatewayLink
 from shard.membership import Membership
@@ -72,7 +74,9 @@ class Shard:
         self._random_bytes = random_bytes
         self._metrics = metrics
         self._on_end = on_end
-        self._zones = Zones(store, fence, game, timing.ticks(timing.checkpoint_ms))
+        self._guard = getattr(game, "guard", None) or Guard()
+        self._guard.on_failure = FailureLog(clock.now_ms, metrics.rule_failures.inc)
+        self._zones = Zones(store, fence, game, self._guard, timing.ticks(timing.checkpoint_ms))
         self._peers = Membership(
             fence,
             clock=clock,
@@ -288,7 +292,14 @@ class Shard:
         return now_ms
 
     def _run(self, errand: Errand) -> None:
-        self._store.ask(errand.request, errand.on_answer, lambda _: errand.repeat)
+        def convert(reply: object) -> object:
+            activity = Activity("reading the answer to", errand.request.name)
+            try:
+                return self._guard.run(activity, lambda: errand.request.convert(reply))
+            except Failed:
+                return Refused("failed")
+
+        self._store.ask(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.repeat)
 
     def _end(self, refusal: Refused | None) -> None:
         self._ended = True

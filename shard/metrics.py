@@ -86,7 +86,13 @@ class ShardMetrics:
         )
         self.revoked = Counter("tessera_shard_revoked", "Dead peers that it has revoked", registry=registry)
         self.handed_over = Counter("tessera_shard_handed_over", "Zones given to peers", registry=registry)
-        self.set_aside = Counter("tessera_shard_set_aside", "Unreadable records set aside", registry=registry)
+        self.set_aside = Counter("tessera_shard_set_aside", "Records set aside", registry=registry)
+        self.rule_failures = Counter(
+            "tessera_shard_rule_failures", "Times that a game's rule has raised", registry=registry
+        )
+        self.crashes = Gauge(
+            "tessera_shard_crash_culprits", "Activities suspended for a crash or a hang", registry=registry
+        )
         link_bytes = Counter(
             "tessera_shard_link_bytes", "Bytes exchanged with gateways", ["direction"], registry=registry
         )

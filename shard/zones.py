@@ -3,17 +3,20 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 
+from shard.containment import Activity, Failed, Guard
 from shard.game import Game, Parts
 from store import ownership
 from store.asking import Store
 from store.commits import Changes
 from store.errors import Refused
 from store.journals import SavedZone
-from store.mail import Mail
+from store.mail import NO_MAIL, Mail
 from store.ownership import Fence
 
 # Shards may disagree on who should take a zone, or pick a dead one. After this many ticks, anyone does.
 DEFERENCE_TICKS = 2
+# A zone that the game has failed to open is tried again after this many.
+REOPENING_TICKS = 100
 
 
 class _Tenure:
@@ -23,7 +26,8 @@ class _Tenure:
 
 
 class Zones:
-    def __init__(self, store: Store, fence: Fence, game: Game, checkpoint_ticks: int) -> None:
+    def __init__(self, store: Store, fence: Fence, game: Game, guard: Guard, checkpoint_ticks: int) -> None:
+        self._guard = guard
         self._store = store
         self._fence = fence
         self._game = game
@@ -31,6 +35,7 @@ class Zones:
         self._held: dict[str, _Tenure] = {}
         self._rota: deque[tuple[int, str, _Tenure]] = deque()
         self._ownerless_since: dict[str, int] = {}
+        self._shut_until: dict[str, int] = {}
         self._tick = 0
 
     def __len__(self) -> int:
@@ -40,6 +45,8 @@ class Zones:
         return {zone: self._game.load(zone) for zone, tenure in self._held.items() if tenure.is_open}
 
     def claim_ownerless(self, mail: Mail, homes: Mapping[str, str]) -> None:
+        for zone in list(self._shut_until) if mail is not NO_MAIL else ():
+            self._claim(zone, mail)
         self._ownerless_since = {zone: self._ownerless_since.get(zone, self._tick) for zone in mail.ownerless}
         for zone, since in self._ownerless_since.items():
             if homes.get(zone) == self._fence.incarnation or self._tick - since >= DEFERENCE_TICKS:
@@ -112,7 +119,8 @@ class Zones:
             on_answer({})
 
     def _claim(self, zone: str, mail: Mail) -> None:
-        if zone not in self._held:
+        if zone not in self._held and self._shut_until.get(zone, 0) <= self._tick:
+            self._shut_until.pop(zone, None)
             self._held[zone] = _Tenure()
             self._store.ask(
                 ownership.claim(self._fence, zone, mail.as_of), lambda saved: self._recover(zone, saved)
@@ -124,9 +132,24 @@ class Zones:
             return
 
         def open_zone(zone: str, parts: Parts) -> None:
-            self._game.open_zone(zone, saved, parts)
+            try:
+                self._game.open_zone(zone, saved, parts)
+            except Failed:
+                self._leave_shut(zone)
+                return
             self._held[zone].is_open = True
             self._rota.append((self._tick + self._checkpoint_ticks, zone, self._held[zone]))
             self.fetch_wanted()
 
-        self._read(zone, list(self._game.parts_to_recover(saved)), open_zone)
+        try:
+            activity = Activity("listing the parts of zone", zone)
+            parts = self._guard.run(activity, lambda: list(self._game.parts_to_recover(saved)))
+        except Failed:
+            self._leave_shut(zone)
+        else:
+            self._read(zone, parts, open_zone)
+
+    def _leave_shut(self, zone: str) -> None:
+        """It stays ours in the store, so its mail waits, and whoever follows us will try it too."""
+        del self._held[zone]
+        self._shut_until[zone] = self._tick + REOPENING_TICKS

@@ -1,12 +1,14 @@
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from typing_extensions import disjoint_base
 
 from core_ext.engine.engine import Engine
 
+_CallKind = Literal["asked", "bumped", "did", "collected", "earned", "lost_unit", "homing"]
+
 LEDGER_LINES: tuple[str, ...]
-CALLS: tuple[str, ...]
+CALLS: tuple[_CallKind, ...]
 DISBANDING: int
 COMMAND_ACTIVITY: str
 """The kind of a command's activity, once it is formatted with the verb's name."""
@@ -16,7 +18,7 @@ class GreedCore(Engine):
     def __init__(self, size: int, seed: int, tick_ms: int, content: Any, vocabulary: Any) -> None:
         """`content` is validated content, and `vocabulary` the protocol's module for GREED."""
 
-    def play(self) -> list[tuple[str, int, int, int, int, str | None]]:
+    def play(self) -> list[tuple[_CallKind, int, int, int, int, str | None]]:
         """Play the tick until the scripted rules are needed, or to its end. `step` then finishes it.
 
         Each call is one of CALLS, an account, a subject, an amount, XP for a unit, and a defeated enemy.

@@ -3,28 +3,48 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from protocol.greed import Verb
 from protocol.limits import VIEW_RADIUS
 from protocol.link import Detached
+from shard.containment import Activity, Guard
 from shard.game import Parts, Step
 from shard.games.greed import recovery
 from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
 from shard.games.greed.demand import RENEW_MS, Demand
-from shard.games.greed.inbox import Inbox
+from shard.games.greed.inbox import CHAT_KINDS, Inbox
 from shard.games.greed.land import Land, make_land
 from shard.games.greed.loading import Loader
-from shard.games.greed.rules.referee import Referee
+from shard.games.greed.rules.referee import COMMAND_KINDS, Referee
 from shard.games.greed.rules.table import Table
 from shard.games.greed.travel import Travel
 from shard.games.greed.watching import Watcher
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import index_of, neighbours_of, zone_of_index
+from shard.games.undo import Undo
 from shard.tally import Tally
 from store.accounts import DOOR
 from store.commits import Checkpoint, Location, Message
 from store.journals import SavedZone
 from store.mail import News, Watch
+
+LOGOUT_RETRY_TICKS = 50
+# Rather than restart shard after shard for one of these, everybody plays on without it.
+DISPENSABLE = {
+    *(kind for verb, kind in COMMAND_KINDS.items() if verb not in (Verb.MOVE, Verb.WAIT)),
+    *CHAT_KINDS,
+    "army review of account",
+    "generation of chunk",
+    "greeting of account",
+    "kill credit for account",
+    "logout of account",
+    "revival of account",
+    "timers of entity",
+    "trigger bumped by account",
+    "turn of unit",
+    "waking of account",
+}
 
 
 class Greed:
@@ -32,11 +52,15 @@ class Greed:
         land = land or make_land(plan.terrain, plan.seed, plan.size, content)
         self.core, scratch = (new_core(plan.size, plan.seed, tick_ms, content) for _ in range(2))
         self.catalog = encode_catalog(content, plan.size, tick_ms)
-        self._loader = Loader(self.core, scratch, land, content)
-        self._watcher = Watcher(self.core, scratch)
+        self.guard = Guard(DISPENSABLE, self._suspend)
+        self._undo = Undo(self.core)
+        self._loader = Loader(self.core, scratch, land, content, self.guard)
+        self._watcher = Watcher(self.core, scratch, self.guard)
         self._demand = Demand(self.core, self._loader, self._watcher, tick_ms)
-        self._travel = Travel(self.core, land, content)
-        self.table = Table(self.core, content, land, self._travel, self._loader.is_open, tick_ms)
+        self._travel = Travel(self.core, land, content, self.guard, self._undo)
+        self.table = Table(
+            self.core, content, land, self._travel, self.guard, self._undo, self._loader.is_open, tick_ms
+        )
         self._referee = Referee(self.table)
         self._inbox = Inbox(self.core, self._travel, self._demand, self._referee)
         # A wreck stands for one tick, so that its player sees the blow before waking in a village.
@@ -111,7 +135,11 @@ class Greed:
         if self.core.is_duelling(account):
             self._leaving.setdefault(account, self._tick + self._leaving_ticks)
         else:
-            self._referee.log_out(account)
+            self._log_out_now(account)
+
+    def _log_out_now(self, account: int) -> None:
+        if not self._referee.log_out(account):
+            self._leaving[account] = self._tick + LOGOUT_RETRY_TICKS
 
     def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
         return [(account, Detached(reason)) for account, reason in self.core.receive(link, commands)]
@@ -123,9 +151,8 @@ class Greed:
         self._wrecked += self.core.take_fallen()
         self._travel.send_departures()
         self._inbox.send_blows()
-        step = self._travel.step
-        self.table.see_off(account for account, is_here in step.present.items() if not is_here)
-        self._travel.step = Step()
+        self.table.see_off([account for account, is_here in self._undo.step.present.items() if not is_here])
+        step = self._undo.take_step()
         changes = step.changes
         for index, ids_issued, changed, records in journals:
             changes.zones[zone_of_index(index)].entry = recovery.HEADER.pack(ids_issued, changed) + records
@@ -145,13 +172,18 @@ class Greed:
     def _let_go(self) -> None:
         wrecked, self._wrecked = dict.fromkeys(self._wrecked), []
         for account in wrecked:
-            if self.core.is_fighting_on(account):
+            if self.core.position_of(account) is None or not self.core.is_wrecked(account):
+                continue
+            if self.core.is_fighting_on(account) or not self._referee.revive(account):
                 self._wrecked.append(account)
-            elif self.core.position_of(account) is not None and self.core.is_wrecked(account):
-                self._travel.revive(account)
         for account in [account for account, tick in self._leaving.items() if tick <= self._tick]:
             del self._leaving[account]
-            self._referee.log_out(account)
+            self._log_out_now(account)
+
+    def _suspend(self, activities: set[Activity]) -> None:
+        self.core.suspend(
+            (kind, subject, detail) for kind, subject, detail in activities if isinstance(subject, int)
+        )
 
     def take_frames(self, link: int) -> bytes:
         return self.core.take_frames(link)

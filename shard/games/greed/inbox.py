@@ -1,9 +1,11 @@
 """Applies a zone's messages in order. One that must wait for its land holds up those behind it."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import DISBANDING, GreedCore
+from shard.containment import Activity, Failed, detail_of
 from shard.games.greed import messages
 from shard.games.greed.demand import Demand
 from shard.games.greed.messages import Announcement, Arrive, Blow, Body, Join, Letter, Near, Said, Teleport
@@ -13,9 +15,22 @@ from shard.games.greed.rules.scrapping import scrap
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
 from store.accounts import DOOR
-from store.commits import Message, SetAside
+from store.commits import Message
 
 UNREADABLE = (ValueError, OverflowError)
+CHAT_KINDS = ("chat letter for", "said message for")
+
+
+def _is_best_effort(body: Body | None) -> bool:
+    """These are worth nothing later, and a player could fill the store with them."""
+    is_chat = isinstance(body, Letter) and not body.is_kept
+    return is_chat or isinstance(body, Said | Near) or (isinstance(body, Blow) and body.effect != DISBANDING)
+
+
+def _kind_of(body: Body | None) -> str:
+    if isinstance(body, Letter) and not body.is_kept:
+        return CHAT_KINDS[0]
+    return f"{body.type if body else 'newcomer'} message for"
 
 
 class Inbox:
@@ -28,22 +43,47 @@ class Inbox:
     def deliver(self, zone: str, inbox: Sequence[Message]) -> int:
         delivered = 0
         for position, message in enumerate(inbox):
-            is_next = position == delivered
-            try:
-                body = None if message.newcomer else messages.decode(message.body)
-                # Of every message, so that their land loads while the first one waits for its own.
-                if self._prepare(zone, body) and is_next:
-                    self._apply(zone, message, body)
-                    delivered += 1
-            except UNREADABLE as error:
-                if is_next:
-                    self._set_aside(zone, message, error)
-                    delivered += 1
+            delivered += self._take(zone, message, is_next=position == delivered)
         return delivered
 
     def send_blows(self) -> None:
         for blow in self._core.take_blows():
-            self._post_blow(Blow.model_validate(blow))
+            activity = Activity("blow sent by unit", blow["attacker"] or "none")
+            self._referee.table.attempt(activity, lambda sent: self._post_blow(Blow(**sent)), blow)
+
+    def _take(self, zone: str, message: Message, *, is_next: bool) -> bool:
+        """Returns whether the message is used up: applied, dropped or set aside."""
+        table, body = self._referee.table, None
+        subject, detail = message.account or zone, detail_of(message.body)
+
+        def read() -> bool:
+            nonlocal body
+            body = None if message.newcomer else messages.decode(message.body)
+            # Of every message, so that their land loads while the first one waits for its own.
+            return self._prepare(zone, body)
+
+        try:
+            is_ready = table.guard.run(
+                Activity("reading a message for", subject, detail), read, None, UNREADABLE
+            )
+            if not (is_ready and is_next):
+                return False
+            activity = Activity(_kind_of(body), subject, detail)
+            has_landed = table.guard.run(
+                activity, lambda: self._apply(zone, message, body), table.undo, UNREADABLE
+            )
+        except Failed as failure:
+            if is_next:
+                self._give_up(zone, message, body, failure)
+            return is_next
+        # Apart from the landing, so that a fault in it cannot cost the mech.
+        if (
+            has_landed
+            and message.account
+            and (isinstance(body, Join) or (isinstance(body, Arrive) and body.wakes))
+        ):
+            self._referee.wake(message.account, is_new=isinstance(body, Join))
+        return True
 
     def _prepare(self, zone: str, body: Body | None) -> bool:
         if isinstance(body, Near):
@@ -59,7 +99,8 @@ class Inbox:
             return self._travel.is_ready_for(body)
         return True
 
-    def _apply(self, zone: str, message: Message, body: Body | None) -> None:
+    def _apply(self, zone: str, message: Message, body: Body | None) -> bool:
+        """Returns whether a traveller has landed."""
         match body:
             case None:
                 self._travel.welcome(message.account, message.newcomer)
@@ -68,9 +109,7 @@ class Inbox:
             case Arrive() if zone == DOOR:
                 scrap(self._referee.table, message.account, body.record)
             case Join() | Arrive():
-                has_landed = self._travel.land(message.account, body)
-                if has_landed and message.account and (isinstance(body, Join) or body.wakes):
-                    self._referee.wake(message.account, is_new=isinstance(body, Join))
+                return self._travel.land(message.account, body)
             case Letter():
                 self._referee.read_letter(message.account, body)
             case Said():
@@ -85,11 +124,18 @@ class Inbox:
                     self._post_blow(
                         body.model_copy(update={"x": gone_to[0], "y": gone_to[1], "followed": True})
                     )
+            case Near():
+                pass
+            case _:
+                assert_never(body)
+        return False
 
     def _post_blow(self, blow: Blow) -> None:
         self._travel.step.changes.messages.append((zone_at(blow.x, blow.y), Message(0, blow.encode())))
 
-    def _set_aside(self, zone: str, message: Message, error: Exception) -> None:
-        what = f"a message for account {message.account}" if message.account else "a message"
-        reason = " ".join(str(error).split())[:200] or "it is not msgpack"
-        self._travel.step.changes.set_aside.append(SetAside(zone, what, reason, [message.body]))
+    def _give_up(self, zone: str, message: Message, body: Body | None, failure: Failed) -> None:
+        if zone == DOOR and isinstance(body, Arrive):
+            # The deletion ends even so.
+            self._travel.step.changes.erased.append(message.account)
+        if failure.is_bad_data or not _is_best_effort(body):
+            self._travel.set_aside(zone, message, str(failure), is_intact=not failure.is_bad_data)

@@ -1,9 +1,12 @@
 """Brings the land of our own zones into the core, from the store or the generator, and writes it back."""
 
 from collections import deque
+from functools import partial
 
+from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
+from shard.containment import Activity, Failed, Guard, detail_of
 from shard.game import Parts
 from shard.games.greed import designs
 from shard.games.greed.content import Content
@@ -13,9 +16,19 @@ from shard.games.greed.zone_ids import chunk_of, index_of
 from store.commits import Changes, Checkpoint, SetAside
 from store.journals import SavedZone
 
+# Its place, one tile's key, and one run.
+MAX_PLACEHOLDER_BYTES = 48
+
+
+def _name_chunk(zone: str, part: int) -> str:
+    return "{},{}".format(*chunk_of(zone, part))
+
 
 class Loader:
-    def __init__(self, core: GreedCore, scratch: GreedCore, land: Land, content: Content) -> None:
+    def __init__(
+        self, core: GreedCore, scratch: GreedCore, land: Land, content: Content, guard: Guard
+    ) -> None:
+        self._guard = guard
         self._content = content
         self._core = core
         self._scratch = scratch
@@ -25,6 +38,10 @@ class Loader:
         self._to_read: dict[str, list[int]] = {}
         self._to_generate: deque[tuple[str, int]] = deque()
         self._damage: list[SetAside] = []
+        # Zones whose journal cannot follow their stored parts, until a checkpoint has replaced those.
+        self._to_save: dict[str, None] = {}
+        solid = next((row for row, tile in enumerate(content.tiles.values()) if tile.surface == "solid"), 0)
+        self._placeholder = bytes([solid]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2)
 
     @property
     def open_zones(self) -> list[str]:
@@ -43,7 +60,8 @@ class Loader:
         return wanted
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
-        recovered = recover(self._scratch, zone, saved, parts)
+        activity = Activity("recovery of zone", zone)
+        recovered = self._guard.run(activity, lambda: recover(self._scratch, zone, saved, parts))
         self._core.open_zone(index_of(zone), recovered.ids_issued, recovered.changed)
         self._coming[zone] = set()
         if recovered.faults:
@@ -74,10 +92,11 @@ class Loader:
     def report_damage(self, changes: Changes) -> None:
         """Set aside what could not be read, in the same commit as the checkpoint that replaces it."""
         changes.set_aside += self._damage
-        for zone in dict.fromkeys(item.zone for item in self._damage):
+        for zone in dict.fromkeys(item.zone for item in self._damage) | self._to_save:
             ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
             changes.zones[zone].checkpoint = Checkpoint(HEADER.pack(ids_issued, inhabited), parts)
         self._damage.clear()
+        self._to_save.clear()
 
     def checkpoint(self, zone: str) -> Checkpoint | None:
         ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
@@ -95,11 +114,16 @@ class Loader:
 
     def _load(self, zone: str, part: int, records: bytes) -> None:
         self._coming[zone].discard(part)
+        if self._is_placeholder(zone, part, records) and self._try_to_generate(zone, part):
+            self._to_save[zone] = None
+            return
         fault = None
         try:
-            self._core.replay(index_of(zone), records, 1 << part)
-        except RecordError as error:
-            fault = str(error)
+            activity = Activity("loading of chunk", _name_chunk(zone, part), detail_of(records))
+            replay = partial(self._core.replay, index_of(zone), records, 1 << part)
+            self._guard.run(activity, replay, None, (RecordError,))
+        except Failed as failure:
+            fault = str(failure)
         if not self._core.has_chunk(*chunk_of(zone, part)):
             fault = fault or "it has no terrain"
             self._generate(zone, part)
@@ -108,10 +132,29 @@ class Loader:
             self._core.mark_unsaved(index_of(zone), 1 << part)
 
     def _generate(self, zone: str, part: int) -> None:
+        """If that fails, a solid placeholder lets those nearby play on. Its next load tries again."""
         self._coming[zone].discard(part)
         chunk = chunk_of(zone, part)
-        if not self._core.is_in_world(*chunk):
-            return
-        plan = self._land.chunk(*chunk)
-        self._core.add_land(*chunk, plan.tiles, plan.heights)
-        self._core.populate(designs.of_chunk(self._content, plan))
+        if self._core.is_in_world(*chunk) and not self._try_to_generate(zone, part):
+            self._core.add_land(*chunk, *self._placeholder)
+
+    def _try_to_generate(self, zone: str, part: int) -> bool:
+        def generate() -> None:
+            chunk = chunk_of(zone, part)
+            plan = self._land.chunk(*chunk)
+            self._core.add_land(*chunk, plan.tiles, plan.heights)
+            self._core.populate(designs.of_chunk(self._content, plan))
+
+        return self._guard.attempt(
+            Activity("generation of chunk", _name_chunk(zone, part)), generate, self._core
+        )
+
+    def _is_placeholder(self, zone: str, part: int, records: bytes) -> bool:
+        if len(records) > MAX_PLACEHOLDER_BYTES or not self._core.is_in_world(*chunk_of(zone, part)):
+            return False
+        self._scratch.open_zone(index_of(zone), 0, 0)
+        self._scratch.add_land(*chunk_of(zone, part), *self._placeholder)
+        self._scratch.step()
+        placeholder = self._scratch.checkpoint(index_of(zone))[2][part]
+        self._scratch.close_zone(index_of(zone))
+        return records == placeholder

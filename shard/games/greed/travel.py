@@ -3,24 +3,32 @@
 A unit that leaves is removed and posted whole in one commit, so it is always in exactly one place.
 """
 
+from functools import partial
+
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import GreedCore
 from protocol.limits import VIEW_RADIUS
+from shard.containment import Activity, Failed, Guard, detail_of, message_set_aside
 from shard.game import Step
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
 from shard.games.greed.messages import Arrive, Join, Teleport, TeleportReceipt
 from shard.games.greed.zone_ids import zone_at
+from shard.games.undo import Undo
 from store.commits import Location, Message
 
 
 class Travel:
-    def __init__(self, core: GreedCore, land: Land, content: Content) -> None:
+    def __init__(self, core: GreedCore, land: Land, content: Content, guard: Guard, undo: Undo) -> None:
         self._core = core
         self._land = land
         self._rules = content.rules
-        self.step = Step()
-        """What has happened since the last tick."""
+        self._guard = guard
+        self._undo = undo
+
+    @property
+    def step(self) -> Step:
+        return self._undo.step
 
     def is_ready_for(self, body: Join | Arrive) -> bool:
         """Whether the land is loaded where a traveller will land. If not, it is asked for."""
@@ -33,16 +41,17 @@ class Travel:
         x, y = self._land.start_for(account)
         self._post(account, Join(x=x, y=y, name=name))
 
-    def log_out(self, account: int) -> None:
+    def log_out(self, account: int, *, with_army: bool = True) -> None:
         if (position := self._core.position_of(account)) is not None:
-            self._core.park_army(account)
+            if with_army:
+                self._core.park_army(account)
             saved = Arrive(x=position[0], y=position[1], record=self._core.take_out(account), wakes=True)
             self.step.changes.locations[account] = Location(zone_at(*position), saved.encode())
             self.step.present[account] = False
 
-    def revive(self, account: int) -> None:
+    def revive(self, account: int, *, at_start: bool = False) -> None:
         if (position := self._core.position_of(account)) is not None:
-            x, y = self._land.nearest_village(*position)
+            x, y = self._land.start_for(account) if at_start else self._land.nearest_village(*position)
             self._core.repair(account)
             self._post(account, Arrive(x=x, y=y, record=self._core.take_out(account), wakes=True))
 
@@ -52,10 +61,21 @@ class Travel:
             self._post(account, Arrive(x=x, y=y, record=record, receipt=receipt, origin=origin))
 
     def send_departures(self) -> None:
-        for account, origin, (x, y), record in self._core.take_departures():
-            self._post(account, Arrive(x=x, y=y, record=record, origin=origin, on_foot=True))
-        for origin, (x, y), record in self._core.take_shipments():
-            self._post(0, Arrive(x=x, y=y, record=record, origin=origin, on_foot=True))
+        shipments = ((0, *shipment) for shipment in self._core.take_shipments())
+        for account, origin, (x, y), record in (*self._core.take_departures(), *shipments):
+            body = Arrive(x=x, y=y, record=record, origin=origin, on_foot=True)
+            activity = Activity("departure of account", account or "none", detail_of(record))
+            try:
+                self._guard.run(activity, partial(self._post, account, body), self._undo)
+            except Failed as failure:
+                # It has left the core, and a step cannot be taken back.
+                self.set_aside(zone_at(x, y), Message(account, body.encode()), str(failure), is_intact=True)
+                if account:
+                    self.step.changes.locations[account] = Location(zone_at(x, y))
+                    self.step.present[account] = False
+
+    def set_aside(self, zone: str, message: Message, reason: str, *, is_intact: bool) -> None:
+        self.step.changes.set_aside.append(message_set_aside(zone, message, reason, is_intact=is_intact))
 
     def teleport(self, account: int, order: Teleport) -> None:
         if self._core.position_of(account) is None:

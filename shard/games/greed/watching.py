@@ -1,11 +1,12 @@
 """Keeps ghosts of the chunks beyond our borders, by following their zones' journals."""
 
-import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
+from shard.containment import Activity, Failed, Guard
 from shard.games.greed.recovery import HEADER, journal_of, mask_of, read_header, replay_parts
 from shard.games.greed.zone_ids import index_of
 from store.mail import News, Watch
@@ -21,7 +22,8 @@ class _Watched:
 
 
 class Watcher:
-    def __init__(self, core: GreedCore, scratch: GreedCore) -> None:
+    def __init__(self, core: GreedCore, scratch: GreedCore, guard: Guard) -> None:
+        self._guard = guard
         self._core = core
         self._scratch = scratch
         self._zones: dict[str, _Watched] = {}
@@ -55,8 +57,8 @@ class Watcher:
                 upset.append(zone)
             watched.position, watched.owner = each.saved.position, each.owner
             # What is damaged stays missing until its owner has set it aside.
-            with contextlib.suppress(RecordError):
-                self._add_parts(zone, each)
+            if each.parts:
+                self._attempt(zone, partial(self._add_parts, zone, each))
         return upset
 
     def evict(self) -> None:
@@ -81,15 +83,20 @@ class Watcher:
         # In the order of their commits, or an entity that went there and back could end up nowhere.
         for _, zone, records in sorted(entries):
             if zone not in broken and read_header(records)[1] & self._zones[zone].held:
-                try:
-                    self._core.replay(index_of(zone), records[HEADER.size :], 0)
-                except RecordError:
+                replay = partial(self._core.replay, index_of(zone), records[HEADER.size :], 0)
+                if not self._attempt(zone, replay):
                     broken.append(zone)
         return broken
 
+    def _attempt(self, zone: str, action: Callable[[], None]) -> bool:
+        """Ghosts are only copies, so nothing is rolled back."""
+        try:
+            self._guard.run(Activity("watching of zone", zone), action, None, (RecordError,))
+        except Failed:
+            return False
+        return True
+
     def _add_parts(self, zone: str, news: News) -> None:
-        if not news.parts:
-            return
         parts = replay_parts(self._scratch, zone, news.parts, journal_of(news.saved), mask_of(news.parts))
         for part, records in parts.items():
             self._zones[zone].held |= 1 << part

@@ -97,7 +97,11 @@ class Chats:
         for account in dealings.onlookers(said.x, said.y):
             if not self._table.ignores(account, line.name):
                 dealings.tell(account, said.notice)
-        self._heard.append((EVERYONE, line))
+        self._remember(EVERYONE, line)
+
+    def _remember(self, audience: int, line: Chat) -> None:
+        self._heard.append((audience, line))
+        self._table.undo.on_rollback(self._heard.pop)
 
     def tell_party(self, mech: Figure, raw: bytes) -> None:
         self._check_voice(mech)
@@ -124,7 +128,7 @@ class Chats:
         if not isinstance(notice, Tidings):
             raise ValueError("the letter holds a notice that is never posted")
         if isinstance(notice, Chat):
-            self._heard.append((mech.account, notice))
+            self._remember(mech.account, notice)
         if not (isinstance(notice, Chat | Invitation) and self._table.ignores(mech.account, notice.name)):
             self._table.tell(mech.account, notice)
 

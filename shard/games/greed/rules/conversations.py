@@ -8,6 +8,7 @@ from protocol.greed import Outcome, pack_place, unpack_place
 from protocol.notices import Dialogue
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.undo import UndoDict
 
 # Past this many, the teleporter that was touched longest ago is forgotten.
 MAX_TELEPORTERS = 64
@@ -25,7 +26,7 @@ class Conversations:
     def __init__(self, table: Table, quests: Quests) -> None:
         self._table = table
         self._quests = quests
-        self._open: dict[int, tuple[int, Sequence[Reply]]] = {}
+        self._open: UndoDict[int, tuple[int, Sequence[Reply]]] = UndoDict(table.undo)
 
     def end(self, account: int) -> None:
         self._open.pop(account, None)
@@ -123,4 +124,4 @@ class Conversations:
         self.say(mech, teleporter, text, replies)
 
     def _send(self, place: tuple[int, int], mech: Figure, _: Figure) -> None:
-        self._table.afterwards.append(lambda: self._table.travel.send_to(mech.account, *place))
+        self._table.defer(lambda: self._table.travel.send_to(mech.account, *place))

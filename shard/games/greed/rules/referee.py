@@ -1,9 +1,13 @@
 """Plays a tick together with the core: whenever the core calls, the right rule answers, and play goes on."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, assert_never
 
-from protocol.greed import SHAPES, Outcome, Verb
+from core_ext.greed.core import COMMAND_ACTIVITY
+from protocol.greed import REASONS, SHAPES, Outcome, Verb
 from protocol.notices import Forecast, Ignored, Inspection
+from shard.containment import Activity, Failed, detail_of
 from shard.games.allowances import Allowances
 from shard.games.greed.messages import Letter
 from shard.games.greed.rules import locks, moderation
@@ -16,9 +20,16 @@ from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.table import Figure, Refusal, Table
 from shard.games.greed.rules.things import thing_of
 from shard.games.greed.rules.trades import Trades
+from shard.games.greed.zone_ids import zone_at
+from store.commits import Message
+
+if TYPE_CHECKING:
+    from core_ext.greed.core import _CallKind as CallKind
 
 # A letter queues behind its player's own arrival, so only a mech that is lost could outrun it this often.
 MAX_HOPS = 100
+COMMAND_KINDS = {verb.value: COMMAND_ACTIVITY.format(verb.name) for verb in Verb}
+APOLOGY = f"That did not work: {REASONS[Outcome.FAILED]}."
 
 
 class Referee:
@@ -33,7 +44,7 @@ class Referee:
         self._allowances = Allowances()
         # Until their first attachment they know nobody, which spares the store a question for each.
         self._newcomers: set[int] = set()
-        self._rules: dict[int, Callable[..., None]] = {
+        self.rules: dict[int, Callable[..., None]] = {
             Verb.INSPECT: self._inspect,
             Verb.ANSWER: self._talk.answer,
             Verb.BUY: self._shops.buy,
@@ -58,29 +69,54 @@ class Referee:
 
     def wake(self, account: int, *, is_new: bool) -> None:
         if self.table.mech(account):
-            self.table.core.wake(account)
+            self.table.attempt(Activity("waking of account", account), self.table.core.wake, account)
             if is_new:
                 self._newcomers.add(account)
 
     def greet(self, account: int) -> None:
         """Tell a new attachment what its snapshot does not. The last word of any of it may have been lost."""
+        table = self.table
+        table.attempt(Activity("catching up of account", account), table.catch_up, account)
+        table.attempt(Activity("greeting of account", account), self._greet, account)
+        self._newcomers.discard(account)
+
+    def _greet(self, account: int) -> None:
         if mech := self.table.mech(account):
             progress = self.table.progress(mech)
-            self.table.catch_up(account)
             self._quests.greet(mech, progress)
             if account not in self._newcomers:
                 self.table.tell(account, Ignored(progress.ignored))
                 self._parties.greet(mech)
-        self._newcomers.discard(account)
 
     def part_with(self, account: int) -> None:
-        self._talk.end(account)
-        self._trades.end(account)
+        self.table.attempt(Activity("end of the dialogue of account", account), self._talk.end, account)
+        if not self.table.attempt(
+            Activity("end of the trade of account", account), self._trades.end, account
+        ):
+            self.table.attempt(
+                Activity("dropping the trade of account", account), self._trades.forget, account
+            )
 
-    def log_out(self, account: int) -> None:
+    def log_out(self, account: int) -> bool:
+        """False if the mech must stay for now."""
+        table = self.table
+        return table.attempt(Activity("logout of account", account), self._log_out, account) or table.attempt(
+            Activity("plain logout of account", account),
+            partial(table.travel.log_out, with_army=False),
+            account,
+        )
+
+    def _log_out(self, account: int) -> None:
         self._newcomers.discard(account)
         self.table.score(account)
         self.table.travel.log_out(account)
+
+    def revive(self, account: int) -> bool:
+        """False if it must stay a wreck for now."""
+        table, revive = self.table, self.table.travel.revive
+        return table.attempt(Activity("revival of account", account), revive, account) or table.attempt(
+            Activity("plain revival of account", account), partial(revive, at_start=True), account
+        )
 
     # The tick
 
@@ -111,7 +147,7 @@ class Referee:
         if letter.gift:
             moderation.give(table, mech, letter.gift)
         if letter.logs_out:
-            self.log_out(account)
+            self._log_out(account)
 
     def _reward(self, mech: Figure, xp: int, unit: int, unit_xp: int, enemy: str | None) -> None:
         if xp or unit_xp:
@@ -122,43 +158,87 @@ class Referee:
 
     def _tidy_up(self) -> None:
         while self.table.afterwards:
-            self.table.afterwards.popleft()()
+            self._attempt_or_apologise(*self.table.afterwards.popleft())
+
+    def _attempt_or_apologise(self, activity: Activity, rule: Callable[[], None]) -> None:
+        table, account = self.table, activity.subject
+        if not table.attempt(activity, rule) and isinstance(account, int):
+            table.attempt(Activity("apology to account", account), table.inform, account, APOLOGY)
 
     def _take_call(
-        self, kind: str, account: int, subject: int, amount: int, unit_xp: int, enemy: str | None
+        self, kind: "CallKind", account: int, subject: int, amount: int, unit_xp: int, enemy: str | None
     ) -> None:
         if not account:
             return
-        mech = self.table.mech(account)
-        if kind == "earned" and mech:
-            self._reward(mech, amount, subject, unit_xp, enemy)
-        elif kind == "earned":
-            self.read_letter(account, Letter(xp=amount, unit=subject, unit_xp=unit_xp, enemy=enemy))
-        elif kind == "lost_unit":
-            self.read_letter(account, Letter(lost_unit=subject))
-        elif mech is None:
-            return
-        elif kind == "asked":
-            self._answer(mech)
-        elif kind == "bumped":
-            self._bump(mech, subject, amount)
-        elif kind == "homing":
-            self.table.travel.send_to(account, *self.table.land.nearest_village(mech.x, mech.y))
-        else:
-            self._quests.note(mech, "collect" if kind == "collected" else Verb(subject).name.lower())
+        match kind:
+            case "asked":
+                self._answer(account)
+            case "earned":
+                self._credit(account, amount, subject, unit_xp, enemy, 0)
+            case "lost_unit":
+                self._credit(account, 0, 0, 0, None, subject)
+            case "bumped":
+                activity = Activity("trigger bumped by account", account, subject)
+                self._play_for(account, activity, lambda mech: self._bump(mech, subject, amount))
+            case "homing":
+                self._play_for(account, Activity("homing of account", account), self._send_home)
+            case "did" | "collected":
+                deed = "collect" if kind == "collected" else Verb(subject).name.lower()
+                activity = Activity(f"quest credit to {deed} for account", account)
+                self._play_for(account, activity, lambda mech: self._quests.note(mech, deed))
+            case _:
+                assert_never(kind)
 
-    def _answer(self, mech: Figure) -> None:
-        if (question := self.table.dealings.question(mech.account)) is None:
+    def _play_for(self, account: int, activity: Activity, rule: Callable[[Figure], None]) -> None:
+        def play() -> None:
+            if mech := self.table.mech(account):
+                rule(mech)
+
+        self._attempt_or_apologise(activity, play)
+
+    def _send_home(self, mech: Figure) -> None:
+        self.table.travel.send_to(mech.account, *self.table.land.nearest_village(mech.x, mech.y))
+
+    def _credit(self, account: int, xp: int, unit: int, unit_xp: int, enemy: str | None, lost: int) -> None:
+        """The fight has happened whatever the rules make of it, so what fails is set aside as a letter."""
+        table = self.table
+
+        def letter() -> Letter:
+            return Letter(xp=xp, unit=unit, unit_xp=unit_xp, enemy=enemy, lost_unit=lost)
+
+        def credit() -> None:
+            if not lost and (mech := table.mech(account)):
+                self._reward(mech, xp, unit, unit_xp, enemy)
+            else:
+                self.read_letter(account, letter())
+
+        detail = detail_of(enemy.encode()) if enemy else 0
+        try:
+            table.guard.run(Activity("kill credit for account", account, detail), credit, table.undo)
+        except Failed as failure:
+            zone = zone_at(*table.core.position_of(account) or (0, 0))
+            table.travel.set_aside(zone, Message(account, letter().encode()), str(failure), is_intact=True)
+
+    def _answer(self, account: int) -> None:
+        table = self.table
+        if (question := table.dealings.question(account)) is None:
             return
         verb, arguments, text = question
-        outcome: int = Outcome.DONE
+        activity = Activity(COMMAND_KINDS[verb], account, detail_of(bytes(str(arguments), "ascii") + text))
         try:
-            if not self._allowances.take(mech.account, rate_of(verb), self.table.elapsed_ms):
+            outcome = table.guard.run(activity, partial(self._obey, account, *question), table.undo)
+        except Failed:
+            outcome = Outcome.FAILED
+        table.dealings.answer(account, outcome)
+
+    def _obey(self, account: int, verb: int, arguments: list[int], text: bytes) -> int:
+        try:
+            if not self._allowances.take(account, rate_of(verb), self.table.elapsed_ms):
                 raise Refusal(Outcome.TOO_OFTEN)
-            self._rules[verb](mech, *arguments, *[text] * SHAPES[Verb(verb)][1])
+            self.rules[verb](self.table.mech(account), *arguments, *[text] * SHAPES[Verb(verb)][1])
         except Refusal as refusal:
-            outcome = refusal.outcome
-        self.table.dealings.answer(mech.account, outcome)
+            return refusal.outcome
+        return Outcome.DONE
 
     def _bump(self, mech: Figure, trigger_id: int, direction: int) -> None:
         table = self.table
@@ -178,8 +258,12 @@ class Referee:
                 locks.try_gate(table, mech, trigger, kind, direction)
             case "door":
                 table.inform(mech.account, table.fill_in(kind.text or f"The {kind.name} is shut.", mech))
-            case _:
+            case "sign":
                 self._talk.say(mech, trigger, kind.text or kind.name)
+            case "repair" | "switch":
+                raise LookupError(f"the core plays the effect {kind.effect}")
+            case _:
+                assert_never(kind.effect)
 
     def _inspect(self, mech: Figure, unit_id: int) -> None:
         if (stats := self.table.dealings.inspect(mech.account, unit_id)) is None:

@@ -10,7 +10,6 @@ from store.commits import Message
 
 def scrap(table: Table, account: int, record: bytes) -> None:
     """Book the mech and its cargo as destroyed, and send for the units that it left in the field."""
-    # First, so that the deletion ends even if the record is unreadable, and is set aside.
     table.changes.erased.append(account)
     mech = table.core.describe_traveller(record)
     units = [thing for thing in mech["hold"] if thing.get("kind") == Kind.UNIT]

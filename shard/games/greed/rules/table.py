@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from core_ext.greed.core import GreedCore
 from core_ext.greed.dealings import USE_RADIUS, Dealings
 from protocol.greed import Outcome
 from protocol.names import key_of_name
 from protocol.notices import Chat, Info, Invitation, Leaderboard, Notice, encode_notice
+from shard.containment import Activity, Guard
 from shard.game import Errand
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
@@ -16,11 +18,13 @@ from shard.games.greed.messages import Letter
 from shard.games.greed.rules.progress import Progress, ignored_in
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
+from shard.games.undo import Undo, UndoDict
 from store.commits import Changes, SetAside
 from store.errors import Refused
 from store.requests import Request
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 # Notices kept for a player who is here but not attached, as just after a crossing.
 MAX_UNTOLD = 32
@@ -63,6 +67,8 @@ class Table:
         content: Content,
         land: Land,
         travel: Travel,
+        guard: Guard,
+        undo: Undo,
         is_ours: Callable[[str], bool],
         tick_ms: int,
     ) -> None:
@@ -71,23 +77,39 @@ class Table:
         self.content = content
         self.land = land
         self.travel = travel
+        self.guard = guard
+        self.undo = undo
         self.is_ours = is_ours
         self.unix_s = self.elapsed_ms = 0
-        self.afterwards: deque[Callable[[], None]] = deque()
-        """What to do once the command in hand has been answered."""
+        self.afterwards: deque[tuple[Activity, Callable[[], None]]] = deque()
+        """What to do once the command in hand has been answered, and as part of which activity."""
         self._tick_ms = tick_ms
-        self._untold: dict[int, deque[Notice]] = {}
+        self._untold: UndoDict[int, tuple[Notice, ...]] = UndoDict(undo)
         # A mech that leaves takes no frame of this tick with it.
         self._just_told: dict[int, list[Notice]] = {}
 
     @property
     def changes(self) -> Changes:
-        return self.travel.step.changes
+        return self.undo.step.changes
 
     def begin_tick(self, unix_s: int) -> None:
         self.unix_s = unix_s
         self.elapsed_ms += self._tick_ms
         self.core.set_time(unix_s)
+
+    # Running rules
+
+    def attempt(self, activity: Activity, rule: Callable[[*Ts], object], *arguments: *Ts) -> bool:
+        """Returns False, with nothing changed, if the rule has failed."""
+        return self.guard.attempt(activity, partial(rule, *arguments), self.undo)
+
+    def defer(self, action: Callable[[], None]) -> None:
+        self.afterwards.append((self._activity_in_hand(), action))
+        self.undo.on_rollback(self.afterwards.pop)
+
+    def _activity_in_hand(self) -> Activity:
+        assert self.guard.current is not None, "a rule runs outside the guard"
+        return self.guard.current
 
     # Looking
 
@@ -132,9 +154,11 @@ class Table:
 
     def tell(self, account: int, notice: Notice) -> None:
         if self.dealings.tell(account, encode_notice(notice)):
-            self._just_told.setdefault(account, []).append(notice)
+            told = self._just_told.setdefault(account, [])
+            told.append(notice)
+            self.undo.on_rollback(told.pop)
         elif self.dealings.mech_id(account):
-            self._untold.setdefault(account, deque(maxlen=MAX_UNTOLD)).append(notice)
+            self._untold[account] = (*self._untold.get(account, ()), notice)[-MAX_UNTOLD:]
         else:
             self._send_on(account, notice)
 
@@ -149,7 +173,7 @@ class Table:
         """Call it once the tick's frames are made, with the players who have left this shard."""
         for account in accounts:
             for notice in (*self._just_told.get(account, ()), *self._untold.pop(account, ())):
-                self._send_on(account, notice)
+                self.attempt(Activity("forwarding to account", account), self._send_on, account, notice)
         self._just_told.clear()
 
     def _send_on(self, account: int, notice: Notice) -> None:
@@ -162,8 +186,9 @@ class Table:
 
     def ask(self, request: Request[T], then: Callable[[T | Refused], None], *, repeat: bool = False) -> None:
         """Send a request once this tick is saved, and take up its answer in a later tick."""
-        self.travel.step.errands.append(
-            Errand(request, lambda answer: self.afterwards.append(lambda: then(answer)), repeat)
+        activity = self._activity_in_hand()
+        self.undo.step.errands.append(
+            Errand(request, lambda answer: self.afterwards.append((activity, lambda: then(answer))), repeat)
         )
 
     def score(self, account: int) -> None:

@@ -7,6 +7,7 @@ from protocol.greed import MAX_OFFERED, Outcome
 from protocol.notices import Offer, Thing, Trade
 from shard.games.greed.rules.table import Figure, Refusal, Table, insist
 from shard.games.greed.rules.things import trees_of
+from shard.games.undo import UndoDict
 
 # Wider than any village, and far less than the way between two.
 VILLAGE_WIDTH = 48
@@ -48,7 +49,7 @@ class Trades:
     def __init__(self, table: Table) -> None:
         self._table = table
         # Until it is open, a deal is listed under its asker alone.
-        self._deals: dict[int, Deal] = {}
+        self._deals: UndoDict[int, Deal] = UndoDict(table.undo)
 
     def ask(self, mech: Figure, partner_id: int) -> None:
         partner = self._table.figure(partner_id)
@@ -62,6 +63,7 @@ class Trades:
         self.end(mech.account)
         is_accepting = theirs is not None and theirs.asked.mech.id == mech.id
         deal = theirs if theirs and is_accepting else Deal(Side(mech), Side(partner))
+        self._table.undo.keep(deal)
         deal.is_open = is_accepting
         self._deals[mech.account] = deal
         self._show(deal)
@@ -112,16 +114,21 @@ class Trades:
             self.end(account)
 
     def end(self, account: int, state: State = "cancelled") -> None:
-        if deal := self._deals.pop(account, None):
-            if deal.is_open:
-                del self._deals[deal.sides(account)[1].mech.account]
+        if deal := self._deals.get(account):
+            self.forget(account)
             self._show(deal, state)
+
+    def forget(self, account: int) -> None:
+        """End a deal without a word."""
+        if (deal := self._deals.pop(account, None)) and deal.is_open:
+            del self._deals[deal.sides(account)[1].mech.account]
 
     def _open_deal(self, mech: Figure) -> tuple[Deal, Side, Side]:
         deal = self._deals.get(mech.account)
         if deal is None or not deal.is_open:
             raise Refusal(Outcome.NOT_OPEN)
         mine, theirs = deal.sides(mech.account)
+        self._table.undo.keep(deal, mine, theirs)
         if not _in_one_village(mech, self._table.mech(theirs.mech.account)):
             self.end(mech.account)
             raise Refusal(Outcome.NOT_IN_VILLAGE)
