@@ -20,6 +20,8 @@ class Tally:
     crossings: int = 0
     owned_chunks: int = 0
     ghost_chunks: int = 0
+    work: int = 0
+    """What was charged to players' budgets."""
 
 
 def name_refusals(outcomes: Iterable[IntEnum]) -> dict[int, str]:

@@ -2,6 +2,7 @@
 
 from protocol.isles.basics import (
     KEPT_CHAT,
+    MAX_ARMIES,
     MAX_CHAT_CHARACTERS,
     MAX_MATCHES,
     MAX_ORDERS,
@@ -70,7 +71,8 @@ from protocol.isles.requests import (
 )
 
 __all__ = [
-    "KEPT_CHAT", "MAX_CHAT_CHARACTERS", "MAX_MATCHES", "MAX_ORDERS", "MAX_SEATS", "MAX_TURN_S", "MIN_SEATS",
+    "KEPT_CHAT", "MAX_ARMIES", "MAX_CHAT_CHARACTERS", "MAX_MATCHES", "MAX_ORDERS", "MAX_SEATS", "MAX_TURN_S",
+    "MIN_SEATS",
     "MIN_TURN_S", "NAME", "QUEUED_COMMANDS", "REQUEST", "Army", "ArtifactEntry", "Battle", "Board", "Bridge",
     "Card", "Catalog", "Chat", "Effect", "Ending", "Fighter", "Forecast", "Frontier", "Give", "Goods", "Hall",
     "Happening", "Host", "Info", "Line", "Lobby", "Match", "Notice", "Offer", "Open", "Order", "Outcome",

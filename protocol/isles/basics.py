@@ -16,6 +16,8 @@ MIN_SEATS, MAX_SEATS = 2, 8
 MIN_TURN_S, MAX_TURN_S = 10, 24 * 3600
 # Of one seat in one turn. The largest empire has use for about a hundred.
 MAX_ORDERS = 400
+# Of one seat. Computer players, who seldom merge, reach about 45.
+MAX_ARMIES = 64
 MAX_CHAT_CHARACTERS = 200
 # A match keeps this many lines.
 KEPT_CHAT = 100

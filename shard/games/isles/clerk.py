@@ -18,11 +18,24 @@ SEED_BYTES = 16
 # Each is well above what hands can do.
 RATES = {"say": Rate(1000, 6), "host": Rate(5000, 10), "open": Rate(500, 20)}
 USUAL_RATE = Rate(100, 100)
+# A link that leads to no match leaves a key in the store for an hour.
+MISS_S = 60
+MISSES_AT_ONCE = 10
 
 
 class Departure(NamedTuple):
     zone: str
     founding: Founding | None = None
+
+
+def _open(guest: Guest, match_id: str | None, now_s: int) -> Departure:
+    if match_id is None:
+        return Departure(hall_of(guest.account))
+    # It is further ahead only if the clock has been set back.
+    is_barred = 0 < guest.misses_until_s - now_s - MISS_S * (MISSES_AT_ONCE - 1) <= MISS_S
+    if is_barred and match_id not in guest.matches:
+        raise Refusal(Outcome.TOO_OFTEN, "Too many of your links led to no match. Try again in a minute.")
+    return Departure(MATCH_PREFIX + match_id)
 
 
 class Clerk:
@@ -57,7 +70,7 @@ class Clerk:
         if isinstance(request, isles.Host):
             return self._host(guest, request, now_s)
         if isinstance(request, isles.Open):
-            return Departure(MATCH_PREFIX + request.match if request.match else hall_of(guest.account))
+            return _open(guest, request.match, now_s)
         if match is None or match.is_called_off:
             raise illegal("Open a match first.")
         match.handle(guest, request, now_s)

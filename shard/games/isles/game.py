@@ -5,6 +5,7 @@ A match is open only while it has guests or a turn to resolve. Otherwise it is a
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
 import msgpack
 
@@ -12,8 +13,9 @@ from protocol import isles
 from protocol.link import Detached
 from protocol.packing import Reader
 from shard.game import Parts, Step
-from shard.games.isles import seating
-from shard.games.isles.clerk import Clerk
+from shard.games.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
+from shard.games.isles import seating, work
+from shard.games.isles.clerk import MISS_S, Clerk
 from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.lobby import Lobby, post_card
 from shard.games.isles.match import Match
@@ -45,6 +47,7 @@ class Isles:
         self._content = content
         self._tick_ms = tick_ms
         self._clerk = Clerk(content, random_bytes, max_hosted)
+        self._budget = Budget(work.LIMITS, tick_ms)
         self._room_of: dict[int, Room] = {}
         self._viewers: dict[int, Viewer] = {}
         self._by_route: dict[tuple[int, int], Viewer] = {}
@@ -52,6 +55,8 @@ class Isles:
         # Dictionaries keep their order, so these two are queues without repeats.
         self._stirred: dict[str, None] = {}
         self._due: dict[str, None] = {}
+        self._held: dict[int, Viewer] = {}
+        """Those whose commands are waiting for their budget."""
         self._lobby = Lobby()
         self._word = Word()
         self._step = Step()
@@ -133,6 +138,12 @@ class Isles:
             elif room.match:
                 room.match.expire(post.time_s)
             self._stir(room)
+        elif post.type == "forget":
+            if room.match:
+                room.match.forget(account)
+            else:
+                room.members.add(account)  # So that a card which has outlived its match goes too.
+            self._stir(room)
         elif post.type == "log_out":
             self.log_out(account)
         elif post.type == "mute" and account in self._room_of:
@@ -150,6 +161,7 @@ class Isles:
             room.match = Match.found(self._content, match_id, founding, guest, self._now_s)
         match = room.match
         if room.zone.startswith(MATCH_PREFIX) and match is None:
+            guest.misses_until_s = max(guest.misses_until_s, self._now_s) + MISS_S
             self._send_home(guest, "There is no such match. It may have been called off.")
         elif (
             match is not None
@@ -184,7 +196,7 @@ class Isles:
         self._send(guest, hall_of(guest.account))
 
     def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
-        if (room := self._room_of.get(account)) is None:
+        if (room := self._room_of.get(account)) is None or self._budget.must_wait(account):
             return False
         self.detach(account)
         viewer = Viewer(room.guests[account], room, link, route, attachment)
@@ -192,12 +204,15 @@ class Isles:
         if room.match:
             room.match.welcome_back(account)
         self._stir(room)
+        room.payers[account] = None
+        self._budget.charge(account, work.LOBBY_WORK)
         self._lobby.refresh(account)
         return True
 
     def detach(self, account: int) -> None:
         if viewer := self._viewers.pop(account, None):
             del self._by_route[viewer.link, viewer.route]
+            self._held.pop(account, None)
 
     def log_out(self, account: int) -> None:
         if room := self._room_of.get(account):
@@ -214,6 +229,8 @@ class Isles:
 
     def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
         self._elapsed_ms += self._tick_ms
+        self._budget.begin_tick()
+        self._resume(unix_s)
         if unix_s == self._now_s:
             return
         self._now_s = unix_s
@@ -221,6 +238,17 @@ class Isles:
             table = room.match and room.match.table
             if table and table.deadline_s and not 0 < table.deadline_s - unix_s <= table.turn_s:
                 self._stir(room)
+
+    def _resume(self, unix_s: int) -> None:
+        """Orders that came in time count, so they wait no longer once their turn is about to end."""
+        for account, viewer in list(self._held.items()):
+            match = viewer.room.match
+            if match and self._now_s < match.table.deadline_s <= unix_s:
+                while account in self._viewers and viewer.commands:
+                    self._obey(viewer, viewer.commands.popleft())
+            if not (viewer.commands and self._budget.must_wait(account)):
+                self._held.pop(account, None)
+                self._stir(viewer.room)
 
     def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
         batch, offenders = Reader(commands), []
@@ -235,16 +263,14 @@ class Isles:
         return offenders
 
     def step(self) -> Step:
-        for account, lobby in self._lobby.take_answers(self._now_s):
+        for account, lobby in self._lobby.take_answers(self._now_s, self._step.changes):
             if viewer := self._viewers.get(account):
                 self._show_lobby(viewer, lobby)
         for zone in list(self._stirred):
             self._run(self.rooms[zone])
-        for zone in list(self._due)[:TURNS_PER_TICK]:
+        for zone in list(islice(filter(self._can_afford_turn, self._due), TURNS_PER_TICK)):
             del self._due[zone]
-            if (match := self.rooms[zone].match) and seating.is_due(match.table, self._now_s):
-                match.end_turn(self._now_s)
-                self._stirred[zone] = None
+            self._end_turn(self.rooms[zone])
         for viewer in self._word.pass_on(self._viewers, self._room_of, self._step.changes):
             self._stir(viewer.room)
         stirred, self._stirred = self._stirred, {}
@@ -252,7 +278,23 @@ class Isles:
             self._publish(self.rooms[zone])
         self._lobby.add_errands(self._step)
         step, self._step = self._step, Step()
+        step.tally.work = self._budget.spent
         return step
+
+    def _can_afford_turn(self, zone: str) -> bool:
+        """A turn waits only if all who would pay for it must."""
+        match = self.rooms[zone].match
+        return not (
+            match
+            and (payers := work.payers_of_turn(match.table))
+            and all(map(self._budget.must_wait, payers))
+        )
+
+    def _end_turn(self, room: Room) -> None:
+        if room.match and seating.is_due(room.match.table, self._now_s):
+            room.payers |= dict.fromkeys(work.payers_of_turn(room.match.table))
+            room.match.end_turn(self._now_s)
+            self._stir(room)
 
     def take_frames(self, link: int) -> bytes:
         return bytes(self._frames.pop(link, b""))
@@ -263,14 +305,17 @@ class Isles:
 
     def _show_lobby(self, viewer: Viewer, lobby: isles.Lobby) -> None:
         viewer.notices.append(lobby)
-        guest, live = viewer.guest, [card for card in lobby.mine if card.state != "over" and not card.result]
+        guest, live = viewer.guest, [card for card in lobby.mine if card.state != "over"]
         guest.matches = [card.id for card in live]
-        guest.hosted = [card.id for card in live if card.names[:1] == [guest.name]]
+        guest.hosted = [card.id for card in live if card.names[:1] == [guest.name] and not card.result]
         self._stir(viewer.room)
 
     def _run(self, room: Room) -> None:
         for account in list(room.guests):
             while (viewer := self._viewers.get(account)) and viewer.commands:
+                if self._budget.must_wait(account):
+                    self._held[account] = viewer
+                    break
                 self._obey(viewer, viewer.commands.popleft())
         if room.match and room.match.is_called_off:
             room.drop_match()
@@ -290,17 +335,24 @@ class Isles:
         if departure := self._clerk.answer(viewer, payload, self._now_s, self._elapsed_ms):
             self._send(self._take_out(viewer.guest.account), *departure)
         self._step.tally.outcomes[viewer.guest.last_outcomes & 0xFF] += 1
+        viewer.room.payers[viewer.guest.account] = None
+        self._budget.charge(viewer.guest.account, work.REQUEST_WORK + viewer.room.take_work())
 
     def _publish(self, room: Room) -> None:
-        changes, match = self._step.changes, room.match
+        changes, match, cost = self._step.changes, room.match, 0
         for account in room.guests:
             if viewer := self._viewers.get(account):
-                self._frames[viewer.link] += viewer.take_frame(self._content, self._now_s)
+                self._frames[viewer.link] += (frame := viewer.take_frame(self._content, self._now_s))
+                cost += len(frame) // SENT_BYTES_PER_UNIT
         if match:
             match.new_lines, match.replanned = [], set()
         if checkpoint := room.take_checkpoint():
             changes.zones[room.zone].checkpoint = checkpoint
-        post_card(room, changes)
+            cost += sum(map(len, checkpoint.parts.values())) // COMMITTED_BYTES_PER_UNIT
+        cost += work.LOBBY_WORK * post_card(room, changes) + room.take_work()
+        for account in room.payers:
+            self._budget.charge(account, cost // len(room.payers))
+        room.payers.clear()
         self._note_if_due(room)
         # A turn that is due but must wait is resolved by the next owner, should this shard die first.
         alarm_s = (

@@ -10,18 +10,22 @@ from shard.games.isles.records import MATCH_PREFIX, Post, StoredCard
 from shard.games.isles.rooms import Room, members_of
 from shard.games.isles.seating import card_of
 from store import cards
-from store.commits import CardChange, Changes
+from store.commits import CardChange, Changes, Message
 from store.errors import Refused
 
 LISTED_SHOWN = 30
+# Of one account's finished matches. It forgets the older ones.
+PAST_KEPT = 20
 NUDGE = Post(type="nudge").encode()
+FORGET = Post(type="forget").encode()
 
 
-def post_card(room: Room, changes: Changes) -> None:
+def post_card(room: Room, changes: Changes) -> int:
+    """Returns how many lobbies it has changed."""
     match = room.match
     card, members = card_of(match.table) if match else None, members_of(match)
     if (card, members) == (room.card, room.members):
-        return
+        return 0
     is_listed = bool(match and card and match.table.settings.listed and card.card.free_seats)
     changes.cards.append(
         CardChange(
@@ -34,15 +38,17 @@ def post_card(room: Room, changes: Changes) -> None:
             idle_since_s=match.table.idle_since_s if match else 0,
         )
     )
-    changes.letters += [(account, NUDGE, False) for account in sorted(members | room.members)]
+    nudged = sorted(members | room.members)
+    changes.letters += [(account, NUDGE, False) for account in nudged]
     room.card, room.members = card, members
+    return len(nudged)
 
 
-def _read(stored: Sequence[bytes], account: int, now_s: int) -> Iterator[isles.Card]:
+def _read(stored: Sequence[bytes]) -> Iterator[StoredCard]:
     for data in stored:
         # It is derived, and the match's next change will replace it.
         with contextlib.suppress(ValueError):
-            yield StoredCard.decode(data).for_account(account, now_s)
+            yield StoredCard.decode(data)
 
 
 class Lobby:
@@ -57,12 +63,20 @@ class Lobby:
         step.errands += map(self._errand, self._wanted)
         self._wanted.clear()
 
-    def take_answers(self, now_s: int) -> Iterator[tuple[int, isles.Lobby]]:
+    def take_answers(self, now_s: int, changes: Changes) -> Iterator[tuple[int, isles.Lobby]]:
         while self._answers:
             account, answer = self._answers.popleft()
-            if not isinstance(answer, Refused):
-                mine, listed = (list(_read(each, account, now_s)) for each in answer)
-                yield account, isles.Lobby(mine=mine, listed=listed)
+            if isinstance(answer, Refused):
+                continue
+            own = list(_read(answer.own))
+            live = [each for each in own if each.card.state != "over"]
+            past = sorted((each for each in own if each.card.state == "over"), key=lambda each: -each.ended_s)
+            changes.messages += [
+                (MATCH_PREFIX + each.card.id, Message(account, FORGET)) for each in past[PAST_KEPT:]
+            ]
+            mine = [each.for_account(account, now_s) for each in live + past[:PAST_KEPT]]
+            listed = [each.for_account(account, now_s) for each in _read(answer.listed)]
+            yield account, isles.Lobby(mine=mine, listed=listed)
 
     def _errand(self, account: int) -> Errand:
         request = cards.read_cards(isles.NAME, account, LISTED_SHOWN)

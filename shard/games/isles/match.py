@@ -5,7 +5,7 @@ from typing import Self
 
 from protocol import isles
 from protocol.isles import KEPT_CHAT, Line, Outcome
-from shard.games.isles import rules, seating
+from shard.games.isles import rules, seating, work
 from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
 from shard.games.isles.records import CHAT, TABLE, WORLD, Chair, ChatLog, Founding, Guest, Table
@@ -14,6 +14,7 @@ from store.orders import tell_of_mute
 
 # No player can take this name.
 DELETED = "(deleted)"
+NOBODY_LEFT = "No person was left in the match"
 
 
 class Match:
@@ -27,6 +28,8 @@ class Match:
         self.replanned: set[int] = set()
         """The seats whose orders have changed in this tick."""
         self.is_called_off = False
+        self.work = 0
+        """Done, and not yet charged to anyone."""
 
     @classmethod
     def found(cls, content: Content, match_id: str, founding: Founding, host: Guest, now_s: int) -> Self:
@@ -82,6 +85,17 @@ class Match:
         if table.state == "playing" and self.world is not None:
             rules.resign(self._content, self.world, seat)
             self._take_stock(self.world, now_s)
+        self._go_if_forgotten()
+
+    def forget(self, account: int) -> None:
+        if self.table.state == "over" and (seat := seating.seat_of(self.table, account)) is not None:
+            self.table.chairs[seat].has_forgotten = True
+            self.unsaved.add(TABLE)
+            self._go_if_forgotten()
+
+    def _go_if_forgotten(self) -> None:
+        """A match is kept only while some account's lobby has it, which bounds what each can store."""
+        self.is_called_off |= all(chair.has_forgotten for chair in self.table.chairs if chair.account)
 
     def expire(self, before_s: int) -> None:
         self.is_called_off |= 0 < self.table.idle_since_s <= before_s
@@ -144,6 +158,7 @@ class Match:
         seed = int.from_bytes(table.seed) if table.settings.seed is None else table.settings.seed
         races = [chair.race or "" for chair in table.chairs]
         self.world = rules.new_world(self._content, table.settings, seed, races)
+        self.work += work.NEW_MAP_WORK_PER_REGION * len(self.world.regions)
         table.state, table.deadline_s = "playing", now_s + table.turn_s
         self._take_stock(self.world, now_s)
 
@@ -181,15 +196,21 @@ class Match:
         chair.has_acted, chair.missed_turns = True, 0
 
     def _with_order(self, world: rules.World, seat: int, order: isles.Order) -> list[isles.Order]:
+        self.work += 2 * work.of_board(world)
         try:
             return rules.add_order(self._content, world, seat, self.table.chairs[seat].orders, order)
         except rules.IllegalOrder as error:
             raise Refusal(Outcome.FOREIGN if error.is_foreign else Outcome.ILLEGAL, str(error)) from None
 
     def mind_the_clock(self, now_s: int) -> None:
-        """After the wall clock has been set back, a turn still lasts no longer than it should."""
-        if self.table.deadline_s > now_s + self.table.turn_s + 1:
-            self.table.deadline_s = now_s + self.table.turn_s
+        """After a pause, or once the wall clock has been set back, a turn lasts as long as it should."""
+        table = self.table
+        if table.is_paused and not seating.is_deserted(table):
+            table.is_paused, table.deadline_s = False, now_s + table.turn_s
+            self.unsaved.add(TABLE)
+        longest_s = seating.PAUSE_S if table.is_paused else table.turn_s
+        if table.deadline_s > now_s + longest_s + 1:
+            table.deadline_s = now_s + longest_s
             self.unsaved.add(TABLE)
 
     def end_turn(self, now_s: int) -> None:
@@ -197,6 +218,11 @@ class Match:
         table, world = self.table, self.world
         if world is None:
             return
+        if table.is_paused or not seating.survivors(table):
+            rules.end_on_points(world, NOBODY_LEFT)
+            self._take_stock(world, now_s)
+            return
+        self.work += work.of_turn(world)
         orders = {
             seat: orders_for(self._content, world, seat)
             if seating.is_computer(chair) or seating.has_stand_in(chair)
@@ -212,13 +238,22 @@ class Match:
             chair.vote_s = chair.vote_s if turn_s == table.turn_s else None
         table.turn_s, table.deadline_s = turn_s, now_s + turn_s
         self._take_stock(world, now_s)
+        if not world.ending and seating.is_deserted(table):
+            table.is_paused, table.deadline_s = True, now_s + seating.PAUSE_S
 
     def _take_stock(self, world: rules.World, now_s: int) -> None:
         table = self.table
-        table.turn, table.idle_since_s = world.turn, now_s if world.ending else 0
         for seat, chair in enumerate(table.chairs):
             chair.is_out = world.is_out(seat)
+        if not (world.ending or seating.survivors(table)):
+            rules.end_on_points(world, NOBODY_LEFT)
+        table.turn, table.idle_since_s = world.turn, now_s if world.ending else 0
+        for chair in table.chairs:
             chair.orders = [] if chair.is_out or world.ending else chair.orders
         if world.ending:
             table.state, table.winner, table.deadline_s = "over", world.ending.winner, 0
+            table.is_paused = False
+            # The whole board is in sight from here on, and these are most of what a match stores.
+            for player in world.players:
+                player.memory = {}
         self.unsaved |= {TABLE, WORLD}

@@ -46,6 +46,8 @@ class Guest(Record):
     muted_until_s: Annotated[int, Field(le=FOR_EVER_S)] = 0
     mute_number: int = 0
     """That of the order which set it. Only the highest counts."""
+    misses_until_s: int = 0
+    """Each link of theirs that led to no match puts this a minute further ahead."""
 
 
 class Guests(Record):
@@ -60,8 +62,9 @@ class Founding(Record):
 class Post(Record):
     """The body of a message. An offline player is stored as an arrival."""
 
-    type: Literal["arrive", "nudge", "info", "mute", "log_out", "vacate", "expire"]
-    """A nudge says that one of a player's matches has moved on. Vacating takes a deleted account's seat."""
+    type: Literal["arrive", "nudge", "info", "mute", "log_out", "vacate", "expire", "forget"]
+    """A nudge says that one of a player's matches has moved on. Vacating takes a deleted account's seat.
+    To forget is to take a finished match out of an account's lobby."""
     guest: Guest | None = None
     founding: Founding | None = None
     text: str = ""
@@ -84,6 +87,8 @@ class Chair(Record):
     missed_turns: NonNegativeInt = 0
     vote_s: int | None = None
     is_out: bool = False
+    has_forgotten: bool = False
+    """Whether the match has left this person's lobby."""
 
 
 class Table(Record):
@@ -101,6 +106,8 @@ class Table(Record):
     winner: int | None = None
     idle_since_s: int = 0
     """When it was founded or ended. 0 while it is played."""
+    is_paused: bool = False
+    """Everyone is away. Unless someone returns, it ends at the deadline."""
 
 
 class ChatLog(Record):
@@ -116,6 +123,7 @@ class StoredCard(Record):
     outs: list[int]
     winner: int | None
     """All by account. A computer that has won is 0."""
+    ended_s: int = 0
 
     def for_account(self, account: int, now_s: int) -> Card:
         result = "lost" if account in self.outs else None

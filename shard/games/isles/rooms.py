@@ -33,6 +33,8 @@ class Room:
     guests: dict[int, Guest] = field(default_factory=dict)
     match: Match | None = None
     unsaved: set[int] = field(default_factory=set)
+    payers: dict[int, None] = field(default_factory=dict)
+    """The accounts that share the cost of saving and showing this tick's changes."""
     # As they are stored:
     card: StoredCard | None = None
     members: set[int] = field(default_factory=set)
@@ -49,6 +51,12 @@ class Room:
             match.unsaved = set()
         return Checkpoint(FORMAT, parts) if parts else None
 
+    def take_work(self) -> int:
+        if self.match is None:
+            return 0
+        work, self.match.work = self.match.work, 0
+        return work
+
     def drop_match(self) -> None:
         self.match = None
         self.unsaved |= {TABLE, CHAT, WORLD}
@@ -59,7 +67,8 @@ def _records_of(match: Match | None) -> "dict[int, Guests | Table | ChatLog | ru
 
 
 def members_of(match: Match | None) -> set[int]:
-    return {chair.account for chair in match.table.chairs if chair.account} if match else set()
+    chairs = match.table.chairs if match else []
+    return {chair.account for chair in chairs if chair.account and not chair.has_forgotten}
 
 
 def check_format(zone: str, head: bytes | None) -> None:

@@ -4,6 +4,9 @@ from protocol import isles
 from shard.games.isles.records import Chair, StoredCard, Table
 
 STAND_IN_AFTER_TURNS = 3
+# Once everyone has missed this many, the match waits for one of them, and for so long.
+PAUSE_AFTER_TURNS = 20
+PAUSE_S = 7 * 86_400
 
 
 def seat_of(table: Table, account: int) -> int | None:
@@ -18,13 +21,22 @@ def has_stand_in(chair: Chair) -> bool:
     return chair.missed_turns >= STAND_IN_AFTER_TURNS and not chair.is_out
 
 
+def survivors(table: Table) -> list[Chair]:
+    """The people who are still in the match, even if they are away."""
+    return [chair for chair in table.chairs if chair.account and not chair.is_out]
+
+
 def people(table: Table) -> list[Chair]:
     """Those who are still playing for themselves."""
-    return [chair for chair in table.chairs if chair.account and not chair.is_out and not has_stand_in(chair)]
+    return [chair for chair in survivors(table) if not has_stand_in(chair)]
+
+
+def is_deserted(table: Table) -> bool:
+    return all(chair.missed_turns >= PAUSE_AFTER_TURNS for chair in survivors(table))
 
 
 def is_due(table: Table, now_s: int) -> bool:
-    """Stand-ins alone keep to the clock, so that an owner has time to return. Computers alone do not."""
+    """Stand-ins alone keep to the clock, so that an owner has time to return. With none, it ends now."""
     if table.state != "playing":
         return False
     if playing := people(table):
@@ -88,4 +100,5 @@ def card_of(table: Table) -> StoredCard:
         awaited=[chair.account for chair in awaited],
         outs=[chair.account for chair in table.chairs if chair.is_out],
         winner=None if table.winner is None else table.chairs[table.winner].account,
+        ended_s=table.idle_since_s if table.state == "over" else 0,
     )

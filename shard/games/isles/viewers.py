@@ -10,7 +10,7 @@ from protocol.link import Detached
 from protocol.packing import ProtocolError, Reader, frame, varint
 from protocol.session import ServerFrame
 from protocol.view import Op
-from shard.games.isles import rules, seating
+from shard.games.isles import rules, seating, work
 from shard.games.isles.content import Content
 from shard.games.isles.records import TABLE, WORLD, Guest
 from shard.games.isles.rooms import Room
@@ -81,6 +81,9 @@ class Viewer:
         if match.world is None or (seat is None and match.table.state != "over"):
             return
         if is_new := is_new or WORLD in match.unsaved:
+            match.work += work.of_board(match.world)
             yield rules.view(content, match.world, seat)
         if seat is not None and (is_new or seat in match.replanned):
-            yield rules.plan(content, match.world, seat, match.table.chairs[seat].orders)
+            plan = rules.plan(content, match.world, seat, match.table.chairs[seat].orders)
+            match.work += work.of_plan(match.world, seat, plan)
+            yield plan

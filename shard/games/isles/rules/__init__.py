@@ -1,6 +1,6 @@
 """The rules of Isles of Drought: pure and deterministic, with no I/O and no clock."""
 
-from shard.games.isles.rules.ending import resign
+from shard.games.isles.rules.ending import end_on_points, resign
 from shard.games.isles.rules.planning import add_order, plan
 from shard.games.isles.rules.resolving import resolve
 from shard.games.isles.rules.setup import new_world
@@ -8,4 +8,14 @@ from shard.games.isles.rules.state import World
 from shard.games.isles.rules.terms import IllegalOrder
 from shard.games.isles.rules.viewing import view
 
-__all__ = ["IllegalOrder", "World", "add_order", "new_world", "plan", "resign", "resolve", "view"]
+__all__ = [
+    "IllegalOrder",
+    "World",
+    "add_order",
+    "end_on_points",
+    "new_world",
+    "plan",
+    "resign",
+    "resolve",
+    "view",
+]

@@ -24,12 +24,16 @@ def judge(world: World) -> None:
             _put_out(world, seat, "has no castle left, and is out")
     _end_if_decided(world, "No rival has a castle left.")
     if not world.ending and world.turn >= world.settings.turn_limit:
-        standings = _standings(world)
-        best, second = _score(standings[0]), _score(standings[1])
-        measures = zip(("castles", "castle levels", "army health"), best, second, strict=True)
-        lead = next((name for name, most, fewer in measures if most > fewer), None)
-        reason = f"The turn limit was reached, and {f'the most {lead} won' if lead else 'nobody was ahead'}."
-        world.ending = Ending(winner=standings[0].seat if lead else None, reason=reason, standings=standings)
+        end_on_points(world, "The turn limit was reached")
+
+
+def end_on_points(world: World, cause: str) -> None:
+    standings = _standings(world)
+    best, second = _score(standings[0]), _score(standings[1])
+    measures = zip(("castles", "castle levels", "army health"), best, second, strict=True)
+    lead = next((name for name, most, fewer in measures if most > fewer), None)
+    reason = f"{cause}, and {f'the most {lead} won' if lead else 'nobody was ahead'}."
+    world.ending = Ending(winner=standings[0].seat if lead else None, reason=reason, standings=standings)
 
 
 def _put_out(world: World, seat: int, cause: str) -> None:

@@ -1,10 +1,11 @@
 """The odds of an attack, from what can be seen on the bridge and at the castle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 from protocol.isles import Forecast, Order, Region
 from shard.games.isles.content.schema import Magic
@@ -15,64 +16,106 @@ from shard.games.isles.rules.outlook import Outlook
 from shard.games.isles.rules.state import Army
 
 
-def as_ordered(outlook: Outlook, army: Army, orders: Sequence[Order]) -> Army:
-    """The army after this turn's merges into it, and with the blessings ordered for it."""
-    content = outlook.content
-    army = replace(army, effects=dict(army.effects))
-    for order in orders:
+class OrderedArmies:
+    """Each army after this turn's merges into it, and with the blessings ordered for it."""
+
+    def __init__(self, outlook: Outlook, orders: Iterable[Order]) -> None:
+        self._outlook = outlook
+        self._armies: dict[int, Army] = {}
+        self._orders: dict[int | None, list[Order]] = {}
+        for order in orders:
+            self._orders.setdefault(order.army if order.kind == "power" else order.target, []).append(order)
+
+    def __getitem__(self, army_id: int) -> Army:
+        if army_id not in self._armies:
+            seen = self._outlook.armies[army_id]
+            army = self._armies[army_id] = replace(seen, effects=dict(seen.effects))
+            for order in self._orders.get(army_id, ()):
+                self._obey(army, order)
+        return self._armies[army_id]
+
+    def _obey(self, army: Army, order: Order) -> None:
+        content = self._outlook.content
         magic: Magic | None = None
-        if order.kind == "merge" and order.target == army.id and order.army is not None:
-            absorb(army, as_ordered(outlook, outlook.armies[order.army], [o for o in orders if o != order]))
-        elif order.kind == "power" and order.army == army.id:
+        if order.kind == "merge" and order.army is not None:
+            absorb(army, self[order.army])
+        elif order.kind == "power":
             magic = content.races[army.race].power
-        elif order.spell and order.target == army.id:
+        elif order.spell:
             magic = content.spells[order.spell]
         if magic and magic.on in ("self", "friend"):
             army.health = min(army.max_health, army.health + magic.heal)
             if magic.friend_effect:
                 army.effects[magic.friend_effect] = magic.turns
-    return army
 
 
-def forecast(outlook: Outlook, army: Army, region: int, turns: int) -> Forecast:
-    """For this army alone, arriving in so many turns."""
-    content, castle = outlook.content, outlook.regions.get(region)
-    duels = [
-        *_duels(outlook, army, outlook.oncoming(army, region), None, 1),
-        *_duels(outlook, army, outlook.foes_at(region), castle, turns),
-    ]
-    odds = {army.health: Fraction(1)}
-    for attacker, defender, foe, ground in duels:
-        dealt, taken = blow(content, attacker, defender, ground), blow(content, defender, attacker, ground)
-        first = _first_strike_odds(attacker.initiative - defender.initiative, outlook.settings.dice)
-        after: dict[int, Fraction] = {}
-        for health, chance in odds.items():
-            if_first = trade_blows(health, dealt, foe.health, taken)[0]
-            if_second = trade_blows(foe.health, taken, health, dealt)[1]
-            for left, likelihood in ((if_first, first), (if_second, 1 - first)):
-                if left and likelihood:
-                    after[left] = after.get(left, 0) + chance * likelihood
-        odds = after
-    wins = sum(odds.values())
-    return Forecast(
-        win_percent=round(100 * wins),
-        health_left=round(sum(left * chance for left, chance in odds.items()) / wins) if wins else 0,
-        is_certain=region not in outlook.uncertain,
-    )
+class _Odds(NamedTuple):
+    ways: dict[int, int]
+    """Of being left with each health."""
+    out_of: int
 
 
-def _duels(
-    outlook: Outlook, army: Army, foes: list[Army], ground: Region | None, turns: int
-) -> list[tuple[Combatant, Combatant, Army, Region | None]]:
-    """At one place, in the order in which they are fought."""
-    content = outlook.content
-    is_home = ground is not None and ground.owner == army.side
-    attacker = combatant(content, _on_arrival(army, turns, content.combat.root_effect), is_home)
-    duels = [
-        (attacker, combatant(content, _on_arrival(foe, turns), outlook.holds_castle(foe)), foe, ground)
-        for foe in foes
-    ]
-    return sorted(duels, key=lambda duel: (-duel[1].initiative, duel[2].id))
+class _Defender(NamedTuple):
+    combatant: Combatant
+    health: int
+    id: int
+
+
+class Forecaster:
+    def __init__(self, outlook: Outlook) -> None:
+        self._outlook = outlook
+        self._garrisons: dict[tuple[int, int], list[_Defender]] = {}
+
+    def forecast(self, army: Army, region: int, turns: int) -> Forecast:
+        """For this army alone, arriving in so many turns."""
+        outlook = self._outlook
+        if (region, turns) not in self._garrisons:
+            self._garrisons[region, turns] = self._line_up(outlook.foes_at(region), turns)
+        odds = _Odds({army.health: 1}, 1)
+        odds = self._fight(odds, army, self._line_up(outlook.oncoming(army, region), 1), None, 1)
+        odds = self._fight(odds, army, self._garrisons[region, turns], outlook.regions.get(region), turns)
+        wins, health = sum(odds.ways.values()), sum(left * ways for left, ways in odds.ways.items())
+        return Forecast(
+            win_percent=round(Fraction(100 * wins, odds.out_of)),
+            health_left=round(Fraction(health, wins)) if wins else 0,
+            is_certain=region not in outlook.uncertain,
+        )
+
+    def _line_up(self, foes: list[Army], turns: int) -> list[_Defender]:
+        """In the order in which they are fought."""
+        content, holds_castle = self._outlook.content, self._outlook.holds_castle
+        defenders = [
+            _Defender(combatant(content, _on_arrival(foe, turns), holds_castle(foe)), foe.health, foe.id)
+            for foe in foes
+        ]
+        return sorted(defenders, key=lambda each: (-each.combatant.initiative, each.id))
+
+    def _fight(
+        self, odds: _Odds, army: Army, defenders: list[_Defender], ground: Region | None, turns: int
+    ) -> _Odds:
+        if not defenders:
+            return odds
+        content, (ways, out_of) = self._outlook.content, odds
+        is_home = ground is not None and ground.owner == army.side
+        attacker = combatant(content, _on_arrival(army, turns, content.combat.root_effect), is_home)
+        for defender, foe_health, _ in defenders:
+            dealt, taken = (
+                blow(content, attacker, defender, ground),
+                blow(content, defender, attacker, ground),
+            )
+            lead = attacker.initiative - defender.initiative
+            first, rolls = _first_strike_odds(lead, self._outlook.settings.dice)
+            after: dict[int, int] = {}
+            for health, count in ways.items():
+                if_first = trade_blows(health, dealt, foe_health, taken)[0]
+                if_second = trade_blows(foe_health, taken, health, dealt)[1]
+                for left, likelihood in ((if_first, first), (if_second, rolls - first)):
+                    if left and likelihood:
+                        after[left] = after.get(left, 0) + count * likelihood
+            ways, out_of = after, out_of * rolls
+            if not ways:
+                break
+        return _Odds(ways, out_of)
 
 
 def _on_arrival(army: Army, turns: int, shed: str | None = None) -> Army:
@@ -81,7 +124,9 @@ def _on_arrival(army: Army, turns: int, shed: str | None = None) -> Army:
 
 
 @cache
-def _first_strike_odds(lead: int, has_dice: bool) -> Fraction:
+def _first_strike_odds(lead: int, has_dice: bool) -> tuple[int, int]:
     faces = range(DIE_FACES if has_dice else 1)
     margins = [lead + own - other for own, other in product(faces, faces)]
-    return Fraction(sum(2 if margin > 0 else margin == 0 for margin in margins), 2 * len(margins))
+    return Fraction(
+        sum(2 if margin > 0 else margin == 0 for margin in margins), 2 * len(margins)
+    ).as_integer_ratio()

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
-from protocol.isles import MAX_ORDERS, Goods, Offer, Order, Plan
+from protocol.isles import MAX_ARMIES, MAX_ORDERS, Goods, Offer, Order, Plan
 from shard.games.isles.content.schema import Content, Magic
-from shard.games.isles.rules.forecast import as_ordered, forecast
+from shard.games.isles.rules.forecast import Forecaster, OrderedArmies
 from shard.games.isles.rules.goods import KINDS, left_after, total
 from shard.games.isles.rules.outlook import Outlook
-from shard.games.isles.rules.state import World
+from shard.games.isles.rules.sight import within_reach
+from shard.games.isles.rules.state import Army, World
 from shard.games.isles.rules.terms import IllegalOrder, Terms, terms_of
 from shard.games.isles.rules.viewing import view
 
 # About 25 KB of them. A longer plan leaves out those that cannot be given just now.
 MANY_OFFERS = 190
+# Offers of powers against enemies, shared among the armies that have one. Other targets can still be ordered.
+MOST_AIMS = 8 * MAX_ARMIES
 
 Slot = tuple[str, int | str | None]
 
@@ -38,6 +42,9 @@ class Draft:
         self.entries: dict[Slot, tuple[Order, Terms]] = {}
         self.bill: Goods = {}
         self.left = outlook.board.purse
+        self._recruits = 0
+        self._forecaster = Forecaster(outlook)
+        self._ordered: OrderedArmies | None = None
         self.dropped: list[str] = []
         """Why any of `orders` no longer holds, as after a rival has resigned."""
         for order in orders:
@@ -51,7 +58,7 @@ class Draft:
         return [order for order, _ in self.entries.values()]
 
     def add(self, order: Order) -> None:
-        terms = terms_of(self.outlook, order)
+        terms = self._terms(order)
         if terms.obstacle:
             raise IllegalOrder(terms.obstacle)
         slot = slot_of(order)
@@ -61,6 +68,8 @@ class Draft:
         left = self._left_after(bill) if bill != self.bill else self.left
         if left is None:
             raise IllegalOrder(self._shortage(bill))
+        self._recruits += order.kind == "recruit" and slot not in self.entries
+        self._ordered = None
         self.entries.pop(slot, None)
         if order.kind == "merge":
             self._break_circle(order)
@@ -77,7 +86,7 @@ class Draft:
         return offers
 
     def offer(self, order: Order) -> Offer:
-        terms = terms_of(self.outlook, order)
+        terms = self._terms(order)
         if not terms.price:
             return self._offer(order, terms, {}, terms.obstacle)
         others = self._bill_without(slot_of(order))
@@ -87,12 +96,20 @@ class Draft:
         before = self.left if others is self.bill else self._left_after(others) or after
         return self._offer(order, terms, _spent(before, after), terms.obstacle)
 
+    def _terms(self, order: Order) -> Terms:
+        terms = terms_of(self.outlook, order)
+        is_one_more = order.kind == "recruit" and slot_of(order) not in self.entries
+        if is_one_more and len(self.outlook.own) + self._recruits >= MAX_ARMIES:
+            return terms._replace(obstacle=f"You can lead {MAX_ARMIES} armies at most. Merge some first.")
+        return terms
+
     def _offer(self, order: Order, terms: Terms, cost: Goods, obstacle: str | None) -> Offer:
         odds = None
         if order.kind == "move" and order.army is not None:
             army, goal = self.outlook.armies[order.army], order.castle or 0
             if self.outlook.meets_foes(army, goal):
-                odds = forecast(self.outlook, as_ordered(self.outlook, army, self.orders), goal, terms.turns)
+                self._ordered = self._ordered or OrderedArmies(self.outlook, self.orders)
+                odds = self._forecaster.forecast(self._ordered[army.id], goal, terms.turns)
         return Offer(
             order=order, text=terms.text, cost=cost, turns=terms.turns, forecast=odds, obstacle=obstacle
         )
@@ -108,7 +125,8 @@ class Draft:
     def _bill_without(self, slot: Slot) -> Goods:
         if slot not in self.entries:
             return self.bill
-        return total(terms.price for other, (_, terms) in self.entries.items() if other != slot)
+        price = self.entries[slot][1].price
+        return {kind: rest for kind, amount in self.bill.items() if (rest := amount - price.get(kind, 0))}
 
     def _left_after(self, bill: Goods) -> Goods | None:
         return left_after(self.outlook.content, self.outlook.board.purse, bill)
@@ -149,6 +167,10 @@ def plan(content: Content, world: World, seat: int, orders: Sequence[Order]) -> 
 
 def _candidates(outlook: Outlook) -> Iterator[Order]:
     content = outlook.content
+    largest_first = sorted(outlook.foes, key=lambda foe: -foe.max_health)
+    aims_each = max(
+        1, MOST_AIMS // max(1, sum(content.races[army.race].power.on == "foe" for army in outlook.own))
+    )
     for castle in outlook.castles:
         yield Order(kind="recruit", castle=castle.id)
         yield Order(kind="upgrade", castle=castle.id)
@@ -162,11 +184,22 @@ def _candidates(outlook: Outlook) -> Iterator[Order]:
             yield Order(kind="merge", army=army.id, target=host.id)
         yield Order(kind="heal", army=army.id)
         yield Order(kind="explore", army=army.id)
-        for region, target in _targets(outlook, content.races[army.race].power):
+        for region, target in _aims(outlook, army, largest_first, aims_each):
             yield Order(kind="power", army=army.id, castle=region, target=target)
     for key in outlook.board.cooldowns:
         for region, target in _targets(outlook, content.spells[key]):
             yield Order(kind="spell", spell=key, castle=region, target=target)
+
+
+def _aims(
+    outlook: Outlook, army: Army, foes: Sequence[Army], most: int
+) -> list[tuple[int | None, int | None]]:
+    """The targets of an army's power. Judging every pair of armies would cost their square."""
+    power, reach = outlook.content.races[army.race].power, within_reach(outlook.roads, army.at, army.to)
+    if power.on != "foe":
+        return [aim for aim in _targets(outlook, power) if aim[0] is None or aim[0] in reach]
+    near = islice((foe.id for foe in foes if foe.at in reach or foe.to in reach), most)
+    return [(None, target) for target in sorted(near)]
 
 
 def _targets(outlook: Outlook, magic: Magic) -> list[tuple[int | None, int | None]]:

@@ -146,13 +146,6 @@ def test_i4_resigning_ends_a_match_and_the_lobby_says_how(world):
     assert not world.redis.keys("*:alarms")
 
 
-def test_computers_play_on_to_the_end_once_no_person_is_left(world):
-    (ada,) = world.match("Ada", seats=3, turn_limit=12)
-    ada.do(isles.Resign())
-    world.run_until(lambda: ada.view.match.state == "over")
-    assert ada.view.board.ending.winner != 0
-
-
 def test_a_listed_match_shows_until_it_is_full_and_a_host_can_call_it_off(world):
     (ada,) = world.match("Ada", start=False, listed=True)
     world.match("Hermit", start=False)

@@ -24,8 +24,8 @@ function standingRow(match, { seat, castles, levels, health }) {
 /** @param {Match} match @param {Ending} ending */
 export function openEnding(match, { winner, reason, standings }) {
   const hasWon = winner !== null && winner === match.seat;
-  const verdict =
-    winner === null ? "A draw" : hasWon ? "Victory" : match.seat === null ? "The war is over" : "Defeat";
+  const isDraw = winner === null && (match.seat === null || !match.seats[match.seat].is_out);
+  const verdict = isDraw ? "A draw" : hasWon ? "Victory" : match.seat === null ? "The war is over" : "Defeat";
   const crest =
     winner !== null &&
     h(
