@@ -53,3 +53,21 @@ def world(tmp_path_factory):
         yield shared.up()
         assert "Traceback" not in shared.supervisor.output
         assert "restarting" not in shared.supervisor.output
+
+
+@pytest.fixture
+def rule_failures(caplog):
+    """For a test that means rules to raise. It gives the log's records of that."""
+    return lambda: [record for record in caplog.get_records("call") if _is_rule_failure(record)]
+
+
+@pytest.fixture(autouse=True)
+def _no_rule_raises(request, caplog):
+    """A shard contains a rule's exception, which would hide it from the test."""
+    yield
+    if "rule_failures" not in request.fixturenames:
+        assert not [record for record in caplog.get_records("call") if _is_rule_failure(record)]
+
+
+def _is_rule_failure(record):
+    return record.name == "shard.containment" and record.levelname == "ERROR"

@@ -1,0 +1,236 @@
+"""A rule that raises costs its own command or message, and leaves nothing half done."""
+
+from itertools import count
+
+import pytest
+
+from protocol.greed import Outcome
+from protocol.notices import Chat, Info
+from shard.games.allowances import Allowances
+from shard.games.greed import loading
+from shard.games.greed.rules.chat import Chats
+from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.table import Table
+from shard.games.greed.travel import Travel
+from shard.zones import REOPENING_TICKS
+from store import company
+from tests.support.maps import Hostile, Mech
+from tests.support.planting import PLANTED, bug_at_return, plant
+from tests.support.simulated_world import TICK_MS, Prop
+
+DONE, FAILED = Outcome.DONE, Outcome.FAILED
+COMMAND_FIELDS = ("last_command", "last_outcomes")
+
+
+@pytest.fixture(autouse=True)
+def _no_rate_limits(monkeypatch):
+    monkeypatch.setattr(Allowances, "take", lambda *_: True)
+
+
+def state_of(world):
+    """Saved, or shown to anyone."""
+    truth = world.truth()
+    return (
+        {
+            key: {name: each[name] for name in each if name not in COMMAND_FIELDS}
+            for key, each in truth.items()
+        },
+        world.redis.hgetall(world.key("ledger")),
+        world.redis.llen(world.key("reports")),
+        [
+            (len(player.client.notices), player.things, player.view.me.credits)
+            for player in world.players.values()
+        ],
+    )
+
+
+def fail_at_every_step(world, name, action, *arguments):
+    """Repeat a command with a bug ever later in it, until it gets through. Returns where the bugs were."""
+    guard, places = world.game_of(name).guard, []
+    before, player = state_of(world), world.players[name]
+    for number in count():
+        with bug_at_return(
+            number, lambda: guard.current and guard.current.kind.endswith("by account")
+        ) as hit:
+            (turn,) = player.send(getattr(player.client, action)(*arguments))
+            world.run_until(lambda turn=turn: turn.outcome is not None, step_ms=1)
+        if not hit:
+            assert turn.outcome == DONE
+            world.settle()
+            return places
+        places += hit
+        world.run(2 * TICK_MS)
+        assert (turn.outcome, state_of(world)) == (FAILED, before), hit
+
+
+def test_a_trade_that_fails_at_any_step_can_be_finished_afterwards(town, rule_failures):
+    world = town("AB", A=Mech(on="village"), B=Mech(on="village"))
+    (kit,) = world.give("A", "kit")
+    fail_at_every_step(world, "A", "trade", world.ids["B"])
+    fail_at_every_step(world, "B", "trade", world.ids["A"])
+    fail_at_every_step(world, "A", "offer", kit)
+    fail_at_every_step(world, "B", "offer_credits", 300)
+    revision = world.players["A"].view.trade.revision
+    assert revision == 2
+    fail_at_every_step(world, "A", "confirm_trade", revision)
+    assert "Trades.end" in fail_at_every_step(world, "B", "confirm_trade", revision)
+    assert (world.holder_of(kit).id, world["A"].credits, world["B"].credits) == (world.ids["B"], 1300, 700)
+    assert [player.pauses for player in world.players.values()] == [0, 0]
+
+
+def test_a_purchase_a_line_and_a_quests_reward_fail_whole_at_any_step(town, rule_failures):
+    world = town(".c. pA. Bs.", p=Prop("elder"), c=Prop("chest"), s=Prop("store"))
+    view = world.players["A"].view
+    world.play("s")
+    assert "Shops._show" in fail_at_every_step(world, "A", "buy", world.ids["s"], view.shop.wares[0].thing)
+    assert "Chats.hear" in fail_at_every_step(world, "A", "say", "hello")
+    assert [line.text for line in world.players["B"].heard(Chat)] == ["hello"]
+    world.play("nw")
+    for choice in ("Quest: Errand", "I'll do it."):
+        world.do("A", "answer", view.dialogue.choices.index(choice))
+    assert "Quests._finish" in fail_at_every_step(world, "A", "answer", 0)
+    assert (view.quests.finished, world["A"].credits) == (["Errand"], 1000 - 30 + 70 + 70)
+
+
+def test_a_broken_command_is_refused_again_and_again_and_its_traceback_is_logged_once(
+    town, monkeypatch, rule_failures
+):
+    world = town("A. B.........")
+    plant(monkeypatch, Chats, "hear", after=True)
+    incarnations, culprit = world.incarnations(), world.players["A"]
+    turns = culprit.send(*(culprit.client.say("hi") for _ in range(4)))
+    assert world.play("eeee", "B") == [Outcome.MOVED] * 4
+    assert [turn.outcome for turn in turns] == [FAILED] * 4
+    assert world.play("e") == [Outcome.MOVED]
+    assert (world.incarnations(), world.players["B"].heard(Chat)) == (incarnations, [])
+    (record,) = rule_failures()
+    assert (record.getMessage(), str(record.exc_info[1])) == ("SAY by account 1 has failed", PLANTED)
+
+
+def test_a_whisper_that_cannot_be_delivered_is_dropped_and_the_mail_behind_it_is_not(
+    town, monkeypatch, rule_failures
+):
+    world = town("A|B")
+    plant(monkeypatch, Chats, "deliver", when=lambda _, mech, notice: b"boom" in notice, after=True)
+    assert [world.do("A", "whisper", "player-B", text) for text in ("boom", "fine")] == [DONE] * 2
+    assert [line.text for line in world.players["B"].heard(Chat)] == ["fine"]
+    assert (len(rule_failures()), world.audit().problems) == (1, [])
+
+
+def test_a_chest_that_fails_after_its_ambush_stays_shut_and_says_so(town, monkeypatch, rule_failures):
+    world = town("Ac", c=Prop("trap"))
+    before = state_of(world)[:2]
+    with monkeypatch.context() as patch:
+        plant(patch, Quests, "settle", after=True)
+        assert world.play("e") == [Outcome.TRIGGERED]
+    assert state_of(world)[:2] == before
+    assert [info.text[:17] for info in world.players["A"].heard(Info)[1:]] == ["That did not work"]
+    world.play("e")
+    assert [thing.item for thing in world.players["A"].things] == ["kit"]
+
+
+def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch, rule_failures):
+    world = town("Ah", h=Hostile("frail", "feather"))
+    plant(monkeypatch, Quests, "note", after=True)
+    plant(monkeypatch, Table, "score", after=True)
+    world.play("eee")
+    assert world.players["A"].view.me.xp == 0
+    (item,) = world.inventory.set_aside()
+    assert PLANTED in item.reason
+    assert [problem.kind for problem in world.audit().problems] == ["set_aside"]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"), [(Quests, "greet"), (Table, "catch_up"), (Table, "score"), (Table, "progress")]
+)
+def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
+    town, monkeypatch, rule_failures, owner, name
+):
+    world = town("A.")
+    (kit,) = world.give("A", "kit")
+    plant(monkeypatch, owner, name, after=True)
+    world.players["A"].quit()
+    world.run_until(lambda: world.ids["A"] not in world.truth(), step_ms=TICK_MS)
+    world.log_in_again("A")
+    assert world.play("e") == [Outcome.MOVED]
+    assert world.holder_of(kit).id == world.ids["A"]
+    assert rule_failures()
+
+
+def test_a_logout_that_fails_after_taking_the_mech_out_is_tried_again(town, monkeypatch, rule_failures):
+    world = town("AB")
+    with monkeypatch.context() as patch:
+        plant(patch, Travel, "log_out", after=True)
+        world.players["A"].quit()
+        world.run(5 * TICK_MS)
+        assert world.ids["A"] in world.truth()
+        world.assert_views_are_true()
+    world.run_until(lambda: world.ids["A"] not in world.truth(), 6000, 5 * TICK_MS)
+
+
+def test_a_wreck_wakes_at_the_start_if_no_village_can_be_found(town, monkeypatch, rule_failures):
+    world = town("A..h", h=Hostile("walker", "hammer", level=30))
+    plant(monkeypatch, world.land, "nearest_village")
+    for _ in range(30):
+        if not rule_failures():
+            world.play(".")
+    world.settle()
+    assert (world["A"].deaths, world["A"].hp) == (1, world["A"].max_hp)
+
+
+def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failures):
+    world = town("A|. .|B")
+    plant(monkeypatch, Travel, "land", after=True)
+    world.players["A"].press("e")
+    world.run(10 * TICK_MS)
+    del world.players["A"]
+    assert world.play("e", "B") == [Outcome.MOVED]
+    (item,) = world.inventory.set_aside()
+    assert b"player-A" in item.data[0]
+    assert world.games["shard-2"].core.position_of(1) is None
+
+
+@pytest.mark.parametrize("stage", ["answer", "callback"])
+def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatch, rule_failures, stage):
+    world = town("A.")
+    if stage == "answer":
+        plant(monkeypatch, company.Leaders, "__new__")
+    else:
+        plant(monkeypatch, Table, "tell", when=lambda _, __, notice: not isinstance(notice, Info), after=True)
+    assert world.do("A", "ask_leaderboard") == DONE
+    assert world.play("e") == [Outcome.MOVED]
+    assert (world.players["A"].view.leaderboard, len(rule_failures())) == (None, 1)
+
+
+def test_land_that_cannot_be_generated_is_solid_until_it_is_loaded_again(town, monkeypatch, rule_failures):
+    with monkeypatch.context() as patch:
+        of_chunk = loading.designs.of_chunk
+
+        def add_a_bad_design(content, plan):
+            designs = list(of_chunk(content, plan))
+            return designs + [(0, {"kind": 3, "post": 1})] * bool(plan.triggers)
+
+        patch.setattr(loading.designs, "of_chunk", add_a_bad_design)
+        world = town("." * 27 + "A", ground="grass")
+        world.land.map.pieces["c"] = (170, 100, Prop("chest"))
+        assert world.play("e" * 33)[-2:] == [Outcome.MOVED, Outcome.BLOCKED]
+    assert (len(world.truth()), len(rule_failures())) == (1, 1)
+    world.restart("shard-1")
+    world.settle()
+    assert world.play("e") == [Outcome.MOVED]
+    world.restart("shard-1")
+    world.settle()
+    assert [each["trigger"] for each in world.truth().values() if each["trigger"]] == ["chest"]
+
+
+def test_a_zone_that_cannot_be_opened_waits_untouched_while_others_play(town, monkeypatch, rule_failures):
+    world = town("A" + "." * 60 + "|" + "." * 60 + "B", {"0,0": "shard-1", "1,0": "shard-1"})
+    stuck = world.players.pop("A")
+    with monkeypatch.context() as patch:
+        plant(patch, loading, "recover", when=lambda _, zone, *__: zone == "0,0", after=True)
+        world.restart("shard-1")
+        assert world.play("e", "B") == [Outcome.MOVED]
+        assert world.games["shard-1"].core.position_of(1) is None
+        (turn,) = stuck.press("e")
+    world.run_until(lambda: turn.outcome == Outcome.MOVED, (REOPENING_TICKS + 50) * TICK_MS, TICK_MS)
+    assert (len(world.truth()), len(rule_failures())) == (2, 1)
