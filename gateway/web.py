@@ -8,7 +8,7 @@ from http import HTTPStatus
 
 import h11
 
-from gateway import origins
+from gateway import key_cookies, origins
 from gateway.admission import Ticket
 from gateway.handover import LINGER_S, Arriving, Handover
 from gateway.listener import NEEDS_TLS
@@ -16,6 +16,7 @@ from gateway.site import Reply, Site, refusal
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 
 SOCKET_PATH = b"/ws"
+MOVING_PAGE = b"/moving.html"
 # A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
 MAX_REQUEST_BYTES = 16 * 1024
 # The whole client is under a hundred files.
@@ -82,10 +83,22 @@ class Visit(Arriving):
         self._requests += 1
         path = request.target.partition(b"?")[0]
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
-        if request.method not in (b"GET", b"HEAD"):
+        if path == key_cookies.PATH and request.method in key_cookies.METHODS and not self.ticket.refusal:
+            peer = self.ticket.address or (self.transport.get_extra_info("peername") or [""])[0]
+            reply = key_cookies.answer(request.method, headers, peer.partition("/")[0])
+            self._reply(reply, last=self._requests >= MAX_REQUESTS)
+        elif request.method not in (b"GET", b"HEAD"):
             self._reply(refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here."), last=True)
         elif path == SOCKET_PATH:
             self._upgrade(headers)
+        elif self.ticket.refusal is NEEDS_TLS and path == b"/":
+            # Only a page of this origin can reach the login keys that were stored before the world had TLS.
+            self.handover.refusal_of(self.ticket)
+            self._reply(
+                self._web.site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST), last=True
+            )
+        elif self.ticket.refusal is NEEDS_TLS and path.startswith(b"/js/"):
+            self._reply(self._web.site.get(path, headers), last=True)
         elif error := self.ticket.refusal:
             self.handover.refusal_of(self.ticket)
             status = HTTPStatus.BAD_REQUEST if error is NEEDS_TLS else HTTPStatus.SERVICE_UNAVAILABLE

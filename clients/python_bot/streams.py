@@ -1,21 +1,16 @@
 """Reaches a world over TCP or WebSocket, with or without TLS. All carry the same bytes."""
 
 import asyncio
-import ipaddress
 from ssl import SSLContext
 from typing import Any, NamedTuple, Protocol, Self
 from urllib.parse import urlsplit
 
 import picows
 
+from protocol.addresses import is_private_address
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
 
 _DEFAULT_PORTS = {"tcp": 7777, "tls": 7777, "ws": 7778, "wss": 443}
-# Not `is_private` of ipaddress, which also counts tunnels across the internet, such as 6to4 and Teredo.
-_PRIVATE_NETWORKS = [
-    ipaddress.ip_network(each)
-    for each in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16", "fc00::/7", "fe80::/10")
-]
 
 
 class Address(NamedTuple):
@@ -54,9 +49,7 @@ def is_private(writer: Writer) -> bool:
         return True
     if not (peer := writer.get_extra_info("peername")):
         raise ConnectionResetError("the connection was closed")
-    address = ipaddress.ip_address(peer[0])
-    address = getattr(address, "ipv4_mapped", None) or address
-    return address.is_loopback or any(address in network for network in _PRIVATE_NETWORKS)
+    return is_private_address(peer[0])
 
 
 class _WebSocket(picows.WSListener):

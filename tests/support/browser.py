@@ -16,6 +16,8 @@ _CHATTER = (
     "NetworkTimeServiceQuerying,PreconnectToSearch,DestroyProfileOnBrowserClose,PaintHolding"
 )
 QUIET.append(f"--disable-features={_POPUPS},{_CHATTER}")
+# For tests of a world that has a name.
+QUIET.append("--host-resolver-rules=MAP isles.test 127.0.0.1, MAP isles.lan 127.0.0.1")
 
 
 @contextlib.contextmanager

@@ -128,7 +128,7 @@ def test_notices_of_every_shape_are_read_and_unknown_frames_skipped(page):
     assert session.last_heard == ["noticed", [notice], False]
 
 
-def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_not_repeated(page):
+def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_repeated(page):
     session = Session(page)
     session.receive(snapshot(0))
     page.evaluate("""() => ["first", "€".repeat(400), "second"].forEach(password => session
@@ -141,9 +141,11 @@ def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_not_repeat
     assert (passwords_sent(), passwords_sent()) == (["first"], [])
     page.evaluate("session.hello()")
     session.receive(snapshot(0))
+    assert passwords_sent() == ["first"]
+    session.receive(AccountAnswer(1, "rate_limited").encode())
     assert passwords_sent() == ["second"]
-    session.receive(AccountAnswer(3, AccountAnswer.DONE).encode())
-    assert session.answers == ["unfit_password", "cut_off", None]
+    session.receive(AccountAnswer(3, "rate_limited").encode())
+    assert session.answers == ["unfit_password", "cut_off", "rate_limited"]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import { gamePage } from "./game/page.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { endedPage, loginPage, waitingPage } from "./pages/login.js";
 import { roomPage } from "./pages/room.js";
-import { recall } from "./saved.js";
-import { comeBack, followAddress } from "./server.js";
+import { followAddress, start } from "./server.js";
 import { state, watch } from "./state.js";
 import { startClocks } from "./ui/clock.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -43,7 +42,7 @@ addEventListener("hashchange", followAddress);
 navigator.serviceWorker?.addEventListener("message", (event) => {
   location.hash = event.data;
 });
-if (recall("token")) comeBack();
+start();
 watch(render);
 render();
 startClocks();

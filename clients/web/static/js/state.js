@@ -4,7 +4,7 @@ const KEPT_CHAT = 100;
 
 export const state = {
   /** @type {"out" | "joining" | "online" | "lost" | "ended"} */
-  connection: "out",
+  connection: "joining",
   /** Why the last login was refused or has ended. @type {{code: string, message: string} | null} */
   error: null,
   /** @type {string | null} */
@@ -13,6 +13,8 @@ export const state = {
   token: "",
   /** Whether the account has no password, as far as is known. */
   isGuest: true,
+  /** Whether the connection has TLS, or is known to stay in a private network. */
+  canSendPassword: isSecureContext,
   /** Whether this login has had a snapshot. */
   hasArrived: false,
   /** @type {Catalog} */

@@ -4,7 +4,7 @@ import { FrameSplitter, frame, Reader, varint } from "./bytes.js";
 import { pack, unpack } from "./msgpack.js";
 
 const CLIENT = { hello: 1, command: 2, keepalive: 3, account: 5 };
-const SERVER = { welcome: 1, view: 2, snapshot: 5, catalog: 6, status: 7, error: 8, account: 9 };
+const SERVER = { welcome: 1, view: 2, bye: 4, snapshot: 5, catalog: 6, status: 7, error: 8, account: 9 };
 const GREETING = [...new TextEncoder().encode("TSRA"), 1];
 const REQUEST = 1;
 const RESULT = 0x84;
@@ -20,10 +20,10 @@ const CUT_OFF = {
 export const KEEPALIVE = frame(CLIENT.keepalive);
 
 /**
- * @typedef {{name: string, password?: string} | {token: string}} Credentials
+ * @typedef {{name: string, new_token: string, password?: string} | {token: string} | {sign_out: string}} Credentials
  * @typedef {{code: string, message: string}} Failure
  * @typedef {object} Listener
- * @property {(name: string, token: string, isGuest: boolean) => void} welcomed
+ * @property {(name: string, token: string, isGuest: boolean, account: number) => void} welcomed
  * @property {(catalog: Catalog) => void} catalogued
  * @property {(notices: Notice[], isSnapshot: boolean) => void} noticed
  * @property {(message: string | null) => void} paused
@@ -43,6 +43,7 @@ export class Session {
   #changes = [];
   #changesAsked = 0;
   #isChangeSent = false;
+  #isChangeRepeated = false;
   #window = 1;
   #confirmed = 0;
   // The first of the pending have the numbers after the confirmed one; fewer may have gone out lately.
@@ -59,8 +60,9 @@ export class Session {
   hello() {
     this.isAttached = false;
     this.#splitter = new FrameSplitter();
-    // Not sent again: had it been applied, its old password would now count as a wrong one.
-    if (this.#isChangeSent) this.#settleChange(CUT_OFF);
+    // The server knows a repeat by its login and its number.
+    this.#isChangeRepeated ||= this.#isChangeSent;
+    this.#isChangeSent = false;
     return frame(CLIENT.hello, [...GREETING, ...pack({ game: "isles", ...this.#credentials })]);
   }
 
@@ -115,12 +117,14 @@ export class Session {
       this.#resume(reader.varint(), reader.wideVarint());
       this.#apply(reader, true);
     } else if (type === SERVER.welcome) {
-      const { name, token, login, guest } = unpack(reader);
+      const { name, token, login, guest, account } = unpack(reader);
       this.#credentials = { token, login };
-      this.#listener.welcomed(name, token, guest);
+      this.#listener.welcomed(name, token, guest, account);
     } else if (type === SERVER.account) {
       const { code, message } = unpack(reader);
       this.#settleChange(code === "done" ? null : { code, message });
+    } else if (type === SERVER.bye) {
+      this.#end("closed", "you have logged out");
     } else if (type === SERVER.catalog) {
       const catalog = unpack(reader);
       this.#window = catalog.queued_commands;
@@ -177,8 +181,10 @@ export class Session {
 
   /** @param {Failure | null} failure */
   #settleChange(failure) {
-    this.#isChangeSent = false;
-    this.#changes.shift()?.settle(failure);
+    // The refusal of a repeat says nothing of the first try.
+    const isUnknown = failure && this.#isChangeRepeated && failure.code !== "unfit_password";
+    this.#isChangeSent = this.#isChangeRepeated = false;
+    this.#changes.shift()?.settle(isUnknown ? CUT_OFF : failure);
   }
 
   #dropPending() {

@@ -1,14 +1,15 @@
 // The account's dialog, and the forms that it leads to.
 
 import { setNotifications, wantsNotifications } from "../attention.js";
-import { logOut, setPassword, signOutOthers } from "../server.js";
+import { keyOf } from "../keyring.js";
+import { logOut, setPassword, signOutOthers, switchPlayer } from "../server.js";
 import { state } from "../state.js";
 import { closeDialogs, confirmFirst, openDialog } from "../ui/dialog.js";
 import { h, patch, submitting } from "../ui/dom.js";
 import { copyField } from "../ui/parts.js";
-import { exposureWarning, labelled, passwordInput } from "../ui/passwords.js";
+import { EXPOSED, labelled, passwordInput } from "../ui/passwords.js";
 import { toast } from "../ui/toast.js";
-import { sentence } from "../ui/words.js";
+import { count, sentence } from "../ui/words.js";
 
 export function notificationSwitch() {
   /** @param {{currentTarget: HTMLInputElement}} event */
@@ -57,7 +58,6 @@ function openForm({ title, verb, success }, act, ...content) {
       // It tells a password manager whose password this is.
       h("input", { hidden: true, autocomplete: "username", value: state.name }),
       content,
-      exposureWarning(),
       problem,
       h("div.actions", {}, h("button", { onclick: () => dialog.close() }, "Cancel"), submit),
     ),
@@ -99,23 +99,53 @@ function openSignOutForm() {
   );
 }
 
-export function confirmLogOut() {
-  const warning = state.isGuest
-    ? "Without a password or a copy of your login key you cannot return to this name or its matches."
-    : "You will need your name and password to come back.";
-  confirmFirst("Log out?", warning, "Log out", logOut);
+/** @param {string} token */
+export function confirmLogOut(token) {
+  const key = keyOf(token);
+  const isHere = token === state.token && state.connection === "online";
+  const matches = isHere ? state.lobby?.mine.length : undefined;
+  const loss =
+    matches === undefined ? " and its matches" : matches ? ` and ${count(matches, "match", "matches")}` : "";
+  const warning =
+    key?.isGuest === false
+      ? "You will need your name and password to come back."
+      : `This account has no password. You will lose the name ${key?.name ?? state.name}${loss} for good, ` +
+        "and its mech in GREED if it has one. Copies of its login key stop working too.";
+  const advice =
+    isHere && state.isGuest && state.canSendPassword ? " To lose nothing, add a password first." : "";
+  confirmFirst("Log out?", warning + advice, "Log out", () => logOut(token));
+}
+
+/** For the lobby of a guest who has matches to lose. */
+export function passwordReminder() {
+  return (
+    state.isGuest &&
+    Boolean(state.lobby?.mine.length) &&
+    h(
+      "section.reminder",
+      { key: "reminder", "aria-label": "Keep your account" },
+      h("p", {}, "You are a guest. If this browser's data is cleared, you lose your name and matches."),
+      state.canSendPassword
+        ? h("button", { onclick: openPasswordForm }, "Set a password")
+        : h("button", { onclick: openAccount }, "Save your login key"),
+    )
+  );
 }
 
 function guestChoices() {
   return [
     h("p.dim", {}, "You are a guest: only this browser has the key to your name and matches."),
-    h("button.primary", { onclick: openPasswordForm }, "Add a password"),
-    h("p.dim", {}, "Or paste this key on the other device's title page. Keep it secret."),
+    state.canSendPassword
+      ? h("button.primary", { onclick: openPasswordForm }, "Add a password")
+      : h("p.dim", {}, EXPOSED),
+    h("p.dim", {}, "This key works on another device's title page too. Keep it secret."),
     copyField("Login key", state.token, "password"),
   ];
 }
 
 function memberChoices() {
+  if (!state.canSendPassword)
+    return [h("p.dim", {}, EXPOSED), copyField("Login key", state.token, "password")];
   return [
     h("p.dim", {}, "Log in there with your name and password."),
     h("button", { onclick: openPasswordForm }, "Change password"),
@@ -130,6 +160,11 @@ export function openAccount() {
     notificationSwitch(),
     h("h3", {}, "Play on another device"),
     state.isGuest ? guestChoices() : memberChoices(),
-    h("div.actions", {}, h("button.danger", { onclick: confirmLogOut }, "Log out")),
+    h(
+      "div.actions",
+      {},
+      h("button", { onclick: switchPlayer }, "Switch player"),
+      h("button.danger", { onclick: () => confirmLogOut(state.token) }, "Log out"),
+    ),
   );
 }

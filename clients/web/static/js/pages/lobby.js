@@ -4,6 +4,7 @@ import { countdown } from "../ui/clock.js";
 import { h, patch } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { count, duration } from "../ui/words.js";
+import { passwordReminder } from "./account.js";
 import { backdrop } from "./backdrop.js";
 import { openHosting } from "./hosting.js";
 import { masthead } from "./masthead.js";
@@ -75,6 +76,7 @@ export function lobbyPage() {
       const open = state.lobby?.listed.filter((card) => !mine?.some((own) => own.id === card.id));
       patch(
         shelves,
+        passwordReminder(),
         shelf(
           "Your matches",
           mine?.filter((card) => card.state !== "over"),

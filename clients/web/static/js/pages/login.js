@@ -1,10 +1,20 @@
 // The pages around a login: before it, while it is made, and after it has ended.
 
+import { allKeys, usableKeys } from "../keyring.js";
 import { recall } from "../saved.js";
-import { comeBack, leave, logIn, matchInAddress } from "../server.js";
+import {
+  comeBack,
+  leave,
+  logInByKey,
+  logInByPassword,
+  matchInAddress,
+  playAs,
+  switchPlayer,
+} from "../server.js";
 import { state } from "../state.js";
 import { h, patch, submitting } from "../ui/dom.js";
-import { exposureWarning, labelled, passwordInput } from "../ui/passwords.js";
+import { iconButton } from "../ui/icons.js";
+import { EXPOSED, labelled, passwordInput } from "../ui/passwords.js";
 import { sentence } from "../ui/words.js";
 import { confirmLogOut } from "./account.js";
 import { backdrop } from "./backdrop.js";
@@ -18,11 +28,40 @@ const REFUSALS = {
   name_taken: "That name is taken, or one that looks like it. If it is yours, log in.",
   bad_token: "This server knows no such login key.",
   revoked: "This device is no longer signed in. Use your password, or start anew.",
+  unknown_guest:
+    "This world does not know that guest's key. The key stays here, in case the world is put back.",
 };
 
 function guestName() {
   const below = (/** @type {number} */ limit) => Math.floor(Math.random() * limit);
   return `${MANNERS[below(MANNERS.length)]} ${BIRDS[below(BIRDS.length)]} ${100 + below(900)}`;
+}
+
+function knownPlayers() {
+  const rows = usableKeys().map(({ token, name, status }) => {
+    const label = name || "an earlier guest";
+    return h(
+      "div.known",
+      { key: token.slice(0, 8) },
+      h(
+        "button",
+        { class: status === "good" ? "primary" : null, onclick: () => comeBack(token) },
+        h("span", {}, status === "good" ? "Continue as " : "Try again as ", h("bdi", {}, label)),
+      ),
+      iconButton("close", `Log out ${label}`, () => confirmLogOut(token)),
+    );
+  });
+  const isLeaving = allKeys().some(({ status }) => status === "leaving");
+  return [
+    rows,
+    isLeaving && h("small.dim", { role: "status" }, "Logging out as soon as the server answers…"),
+  ];
+}
+
+/** Only a page of the old origin can hand over the keys that were stored there. */
+function oldAddressLink() {
+  const href = location.href.replace(/^https:/, "http:");
+  return location.protocol === "https:" && h("a", { href }, "I played here before it had https://");
 }
 
 /** @param {Child[]} content */
@@ -47,6 +86,8 @@ export function loginPage() {
     spellcheck: "false",
     value: isReturning ? recall("name") : null,
   });
+  const known = h("div.stack.tight");
+  const exposure = h("small.dim", {}, EXPOSED);
   const password = passwordInput("current-password");
   const key = h("input", {
     id: "key",
@@ -56,15 +97,17 @@ export function loginPage() {
     autocomplete: "off",
   });
 
-  /** @param {import("../net/session.js").Credentials} credentials */
-  function enter(credentials, asGuest = false) {
+  /** @param {() => void} logIn */
+  function enter(logIn, asGuest = false) {
     isGuest = asGuest;
     focused = document.activeElement;
-    logIn(credentials);
+    logIn();
   }
-  const enterAsGuest = () => enter({ name: guestName() }, true);
+  const enterAsGuest = () => enter(() => playAs(guestName()), true);
   const enterByName = () =>
-    enter({ name: name.value.trim(), ...(isReturning && { password: password.value }) });
+    enter(() =>
+      isReturning ? logInByPassword(name.value.trim(), password.value) : playAs(name.value.trim()),
+    );
   function switchForm() {
     isReturning = !isReturning;
     state.error = null;
@@ -73,7 +116,7 @@ export function loginPage() {
   }
 
   const problem = h("p.problem", { role: "alert" });
-  const passwordField = h("div", {}, labelled("Password", password), exposureWarning());
+  const passwordField = h("div", {}, labelled("Password", password), exposure);
   const submit = h("button.primary", { type: "submit" });
   const guest = h("button", { onclick: enterAsGuest }, "Play as a guest");
   const switcher = h("button.quiet.link", { onclick: switchForm });
@@ -83,14 +126,16 @@ export function loginPage() {
     h("summary", {}, "I have a login key instead"),
     h(
       "form",
-      { onsubmit: submitting(() => enter({ token: key.value.trim() })) },
+      { onsubmit: submitting(() => enter(() => logInByKey(key.value.trim()))) },
       h("label", { for: "key" }, "Login key, from your account on the other device"),
       h("div.inline", {}, key, h("button", { type: "submit" }, "Use key")),
     ),
+    oldAddressLink(),
   );
   const controls = h(
     "fieldset.stack.tight",
     {},
+    known,
     h(
       "form.stack.tight",
       { onsubmit: submitting(enterByName) },
@@ -112,7 +157,12 @@ export function loginPage() {
     const { error, connection } = state;
     if (isGuest && error?.code === "name_taken") return enterAsGuest();
     controls.disabled = connection !== "out";
-    passwordField.hidden = password.disabled = byKey.hidden = !isReturning;
+    patch(known, knownPlayers());
+    known.hidden = !known.firstChild;
+    passwordField.hidden = byKey.hidden = !isReturning;
+    exposure.hidden = state.canSendPassword;
+    password.disabled = !(isReturning && state.canSendPassword);
+    submit.disabled = isReturning && !state.canSendPassword;
     guest.hidden = isReturning;
     // Once there is a token the account exists, and it is too late to take that back.
     const canCancel = state.token === "" && (connection === "lost" || state.pause !== null);
@@ -143,7 +193,12 @@ export function endedPage() {
   const reason = isReplaced ? "You are playing in another tab or on another device." : state.error?.message;
   return titlePage(
     h("p.pitch", { role: "alert" }, sentence(reason ?? "")),
-    h("button.primary", { onclick: comeBack }, isReplaced ? "Play here instead" : "Connect again"),
-    !isReplaced && h("button.quiet.link", { onclick: confirmLogOut }, "Log out"),
+    h(
+      "button.primary",
+      { onclick: () => comeBack(state.token) },
+      isReplaced ? "Play here instead" : "Connect again",
+    ),
+    h("button.quiet.link", { onclick: switchPlayer }, "Switch player"),
+    !isReplaced && h("button.quiet.link", { onclick: () => confirmLogOut(state.token) }, "Log out"),
   );
 }

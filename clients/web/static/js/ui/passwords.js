@@ -15,7 +15,6 @@ export function labelled(label, input) {
   return h("label.field", {}, label, input);
 }
 
-export function exposureWarning() {
-  const warning = "This connection is not encrypted, so use no password that you use elsewhere.";
-  return !isSecureContext && h("small.dim", {}, warning);
-}
+export const EXPOSED =
+  "This page has no https://, so no password is sent from it. " +
+  "In a home or office network, open it by its address in numbers.";
