@@ -65,6 +65,7 @@ class ErrorCode(StrEnum):
     BANNED = "banned"
     REVOKED = "revoked"
     DELETED = "deleted"
+    DAMAGED = "damaged"
 
 
 # The errors that say nothing against the client, which may connect again and resume.

@@ -1,7 +1,8 @@
 """All that the tick loop knows of a game.
 
 A zone's id, its head, parts and journal entries, a message's body and a client's frames are opaque to
-the loop. A game has no clock and does no I/O, so the same calls always give the same bytes.
+the loop. A head, part or entry may come as `store.checksums.Corrupt`. A game has no clock and does no I/O,
+so the same calls always give the same bytes.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -12,11 +13,10 @@ from protocol.link import Detached
 from shard.tally import Tally
 from store.commits import Changes, Checkpoint, Message
 from store.content import Edition
+from store.journals import Parts as Parts
 from store.journals import SavedZone
 from store.mail import News, Watch
 from store.requests import Request
-
-Parts = Mapping[int, bytes | None]
 
 
 class Errand(NamedTuple):
@@ -107,8 +107,11 @@ class Game(Protocol):
 
     def take_frames(self, link: int) -> bytes: ...
 
-    def checkpoint(self, zone: str) -> Checkpoint | None:
-        """What makes the zone's journal needless, if it has changed. Called straight after `step`."""
+    def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
+        """What makes the zone's journal needless, if it has changed. Called straight after `step`.
+
+        A whole one has all that is in memory, changed or not, to replace what may be damaged in the store.
+        """
 
     def close_zone(self, zone: str) -> Sequence[int]:
         """Forget a zone straight after its `checkpoint`. Returns the accounts that were in it."""

@@ -95,7 +95,7 @@ class Node:
         if self._on_drained is not None and self._predecessor is None:
             self._on_drained()
         else:
-            self._store.ask(world.open_world(self._random_bytes), self._open_game)
+            self._store.ask(world.open_world(), self._open_game)
 
     def _open_game(self, opened: World | Refused) -> None:
         if isinstance(opened, Refused):

@@ -1,17 +1,22 @@
 """The zones that a shard holds: claiming them, feeding them, checkpointing them and letting them go."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 
 from shard.containment import Activity, Failed, Guard
 from shard.game import Game, Parts
 from store import ownership
 from store.asking import Store
-from store.commits import Changes
+from store.checksums import MISMATCH, Corrupt
+from store.commits import Changes, Message, SetAside
 from store.errors import Refused
 from store.journals import SavedZone
 from store.mail import NO_MAIL, Mail
 from store.ownership import Fence
+
+log = logging.getLogger(__name__)
 
 # Shards may disagree on who should take a zone, or pick a dead one. After this many ticks, anyone does.
 DEFERENCE_TICKS = 2
@@ -36,6 +41,8 @@ class Zones:
         self._rota: deque[tuple[int, str, _Tenure]] = deque()
         self._ownerless_since: dict[str, int] = {}
         self._shut_until: dict[str, int] = {}
+        self._corrupt: list[SetAside] = []
+        self._damaged_neighbours: list[str] = []
         self._tick = 0
 
     def __len__(self) -> int:
@@ -54,11 +61,12 @@ class Zones:
 
     def deliver(self, mail: Mail) -> dict[str, int]:
         """Hand the game its messages. Returns the position reached in each inbox."""
+        self._report_damage(mail)
         consumed = {}
         for zone, inbox in mail.inboxes.items():
             if not self._is_open(zone):
                 self._claim(zone, mail)
-            elif count := self._game.deliver(zone, [message for _, message in inbox]):
+            elif count := self._deliver_intact(zone, [message for _, message in inbox]):
                 consumed[zone] = inbox[count - 1][0]
         return consumed
 
@@ -67,7 +75,7 @@ class Zones:
         accounts: list[int] = []
         for zone, heir in heirs.items():
             if self._is_open(zone):
-                self._checkpoint(zone, changes)
+                self._checkpoint(zone, changes, is_whole=heir == self._fence.incarnation)
                 accounts += self._game.close_zone(zone)
                 self._release(zone, changes)
                 changes.zones[zone].heir = heir
@@ -76,6 +84,8 @@ class Zones:
     def take_turns(self, changes: Changes) -> None:
         """Add checkpoints and releases to a tick's changes, for as few zones as keeps them all on time."""
         self._tick += 1
+        changes.set_aside += self._corrupt
+        self._corrupt.clear()
         for _ in range(len(self._rota) // self._checkpoint_ticks + 1):
             if not self._rota or self._rota[0][0] > self._tick:
                 return
@@ -98,8 +108,25 @@ class Zones:
     def _is_open(self, zone: str) -> bool:
         return zone in self._held and self._held[zone].is_open
 
-    def _checkpoint(self, zone: str, changes: Changes) -> None:
-        if checkpoint := self._game.checkpoint(zone):
+    def _deliver_intact(self, zone: str, inbox: list[Message]) -> int:
+        """Up to the first corrupt message. One that is at the front is set aside."""
+        intact = list(takewhile(lambda message: not isinstance(message.body, Corrupt), inbox))
+        if intact or not inbox:
+            return self._game.deliver(zone, intact)
+        self._corrupt.append(SetAside.of_message(zone, inbox[0].account, inbox[0].body, MISMATCH))
+        return 1
+
+    def _report_damage(self, mail: Mail) -> None:
+        """A neighbour never reads again what it holds, so it cannot know that the stored copy is damaged."""
+        damaged = [zone for zone, news in mail.news.items() if news.is_corrupt]
+        for zone in damaged:
+            if zone not in self._damaged_neighbours:
+                log.warning("a record of zone %s does not match its checksum; telling its owner", zone)
+                self._store.ask(ownership.save_again(self._fence.game, zone), lambda _: None)
+        self._damaged_neighbours = damaged
+
+    def _checkpoint(self, zone: str, changes: Changes, *, is_whole: bool = False) -> None:
+        if checkpoint := self._game.checkpoint(zone, True) if is_whole else self._game.checkpoint(zone):
             changes.zones[zone].checkpoint = checkpoint
 
     def _release(self, zone: str, changes: Changes) -> None:

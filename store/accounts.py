@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from protocol.names import key_of_name, look_of_name
+from store.checksums import seal_message
 from store.ownership import Fence
 from store.requests import Request, ignore, request
 
@@ -97,11 +98,14 @@ def log_in(
     )
 
 
-def follow(game: str, login: Login, holder: str, *, only_check: bool = False) -> Request[Destination | None]:
+def follow(
+    game: str, login: Login, holder: str, *, only_check: bool = False, is_missing: bool = False
+) -> Request[Destination | None]:
     """Bring a player into the world, and say where to attach. None while their zone has no owner.
 
     Refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this login
     goes on, but not by this connection: it has been resumed on another, or a rollback has lost this one.
+    Refused as "damaged" if their records are, or if no shard finds them and something has been set aside.
     """
 
     def convert(reply: list[Any] | None) -> Destination | None:
@@ -121,6 +125,7 @@ def follow(game: str, login: Login, holder: str, *, only_check: bool = False) ->
         token_hash=login.token_hash,
         holder=holder,
         only_check=only_check or None,
+        is_missing=is_missing or None,
     )
 
 
@@ -145,7 +150,7 @@ def read_evictions(after: Evictions) -> Request[Evictions]:
 
 def post_to_player(game: str, name: str, body: bytes) -> Request[None]:
     """Post to the zone that a player is in, waking them if need be. Refused as "unknown_player"."""
-    return request("post_to_player", ignore, game=game, name_key=key_of_name(name), body=body)
+    return request("post_to_player", ignore, game=game, name_key=key_of_name(name), body=seal_message(body))
 
 
 def read_receipt(receipt: str) -> Request[bytes | None]:

@@ -39,16 +39,32 @@ def check_url(url: str) -> str:
     """Return the URL with its scheme in lower case, or raise ValueError."""
     parts = urlsplit(_without_hosts(url))
     url = parts.scheme + url[len(parts.scheme) :]
-    given = dict(parse_qsl(parts.query, keep_blank_values=True, strict_parsing=True))
+    plain, _ = split_replicas(url)
+    given = dict(parse_qsl(plain.partition("?")[2], keep_blank_values=True, strict_parsing=True))
     if parts.scheme not in _OPTIONS or parts.fragment or given.keys() - _OPTIONS[parts.scheme]:
         raise ValueError("not a Redis URL")
     if given.get("ssl_cert_reqs", "none") not in ("none", "optional", "required"):
         raise ValueError("not a way to check certificates")
     if "ssl_keyfile" in given and "ssl_certfile" not in given:
         raise ValueError("a key without its certificate")
-    if sentinels_in(url) is None:
-        _server_options(url)
+    if sentinels_in(plain) is None:
+        _server_options(plain)
     return url
+
+
+def split_replicas(url: str) -> tuple[str, int | None]:
+    """The URL as redis-py takes it, and how many replicas must have a write before it counts.
+
+    That is one with Sentinel. None means that nothing is known of replicas, and 0 that losses are accepted.
+    """
+    address, _, query = url.partition("?")
+    options = query.split("&") if query else []
+    given = [option.removeprefix("replicas=") for option in options if option.startswith("replicas=")]
+    if len(given) > 1 or not all(re.fullmatch("[0-9]", each) for each in given):
+        raise ValueError("not a number of replicas")
+    others = "&".join(option for option in options if not option.startswith("replicas="))
+    default = 1 if address.partition(":")[0].endswith(SENTINEL_SUFFIX) else None
+    return f"{address}?{others}" if others else address, int(given[0]) if given else default
 
 
 def sentinels_in(url: str) -> Sentinels | None:

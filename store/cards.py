@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from store.checksums import CARD, intact
 from store.requests import Request, request
 
 
@@ -13,4 +14,10 @@ class Cards(NamedTuple):
 
 
 def read_cards(game: str, account: int, listed: int) -> Request[Cards]:
-    return request("read_cards", lambda reply: Cards(*reply), game=game, account=str(account), listed=listed)
+    return request(
+        "read_cards",
+        lambda reply: Cards(*(intact(each, CARD) for each in reply)),
+        game=game,
+        account=str(account),
+        listed=listed,
+    )

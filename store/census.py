@@ -7,6 +7,7 @@ The pages are not of one moment.
 import json
 from typing import Any, NamedTuple
 
+from store.checksums import CARD, intact
 from store.connections import BlockingConnection
 from store.requests import Request, request
 
@@ -51,7 +52,11 @@ def take_census(game: str, now_s: int) -> Request[Census]:
         return Census(
             {number.decode(): _read_incarnation(*fields) for number, *fields in shards},
             [zone.decode() for zone in overdue],
-            {line.decode(): int(count) for line, count in zip(ledger[::2], ledger[1::2], strict=True)},
+            {
+                line.decode(errors="replace"): int(count)
+                for line, count in zip(ledger[::2], ledger[1::2], strict=True)
+                if count.isdigit()
+            },
             *counts,
         )
 
@@ -82,5 +87,9 @@ def _page_of_zones(game: str, among: str, cursor: str) -> Request[tuple[str, dic
 def page_of_cards(game: str, cursor: str) -> Request[tuple[str, list[bytes]]]:
     """The next cursor, and some cards."""
     return request(
-        "census_cards", lambda reply: (reply[0].decode(), reply[1][1::2]), game=game, cursor=cursor, page=PAGE
+        "census_cards",
+        lambda reply: (reply[0].decode(), intact(reply[1][1::2], CARD)),
+        game=game,
+        cursor=cursor,
+        page=PAGE,
     )

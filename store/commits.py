@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import msgpack
-
+from store.checksums import CARD, REPORT, place_in_zone, seal, seal_message
 from store.ownership import Fence
 from store.requests import Request, ignore, request
+from store.set_aside import SetAside as SetAside
 
 # Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
 JOURNAL_TAIL = 30
@@ -52,15 +52,6 @@ class ZoneChanges:
     """The Unix time from which the zone wants an owner, even with nobody in it. 0 for never."""
 
 
-class SetAside(NamedTuple):
-    """Something unreadable, kept as it was found for an operator to look at."""
-
-    zone: str
-    what: str
-    reason: str
-    data: list[bytes]
-
-
 class CardChange(NamedTuple):
     """What a lobby shows of a zone, without opening it. No `card` removes it."""
 
@@ -96,13 +87,19 @@ class Changes:
 
 def _pack_zone(zone: str, changes: ZoneChanges) -> dict[str, object]:
     packed = {"id": zone, **vars(changes)}
+    if changes.entry is not None:
+        packed["entry"] = seal(changes.entry, place_in_zone(zone, "journal"))
     if (checkpoint := packed.pop("checkpoint")) is not None:
-        packed |= {"head": checkpoint.head, "parts": list(checkpoint.parts.items())}
+        packed["head"] = seal(checkpoint.head, place_in_zone(zone, "head"))
+        packed["parts"] = [
+            (part, data and seal(data, place_in_zone(zone, part))) for part, data in checkpoint.parts.items()
+        ]
     return packed
 
 
 def _pack_card(card: CardChange) -> dict[str, object]:
     return card._asdict() | {
+        "card": card.card and seal(card.card, CARD),
         "members": [*map(str, card.members)],
         "former_members": [*map(str, card.former_members)],
     }
@@ -117,19 +114,25 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         sequence=sequence,
         players=players,
         zones=[_pack_zone(*item) for item in changes.zones.items()],
-        messages=[(zone, str(sent.account), sent.newcomer, sent.body) for zone, sent in changes.messages],
-        locations=[(str(account), *location) for account, location in changes.locations.items()],
+        messages=[
+            (zone, str(account), name, body and seal_message(body))
+            for zone, (account, body, name) in changes.messages
+        ],
+        locations=[
+            (str(account), zone, record and seal_message(record))
+            for account, (zone, record) in changes.locations.items()
+        ],
         erased=[*map(str, changes.erased)],
-        letters=[(str(account), *letter) for account, *letter in changes.letters],
+        letters=[(str(account), seal_message(body), is_kept) for account, body, is_kept in changes.letters],
         scores=[(str(score), str(account)) for account, score in changes.scores.items()],
-        reports=changes.reports,
+        reports=[seal(report, REPORT) for report in changes.reports],
         reports_kept=REPORTS_KEPT,
         cards=[_pack_card(card) for card in changes.cards],
         finished_cards_kept=FINISHED_CARDS_KEPT,
         ledger=[(line, str(amount)) for line, amount in changes.ledger.items()],
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,
-        set_aside=[msgpack.packb(item._asdict()) for item in changes.set_aside],
+        set_aside=[item.encode() for item in changes.set_aside],
         receipt_ms=RECEIPT_MS,
         empty_zone_ms=EMPTY_ZONE_MS,
     )

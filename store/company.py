@@ -6,6 +6,7 @@ A `body` is posted to each player concerned who is online.
 from typing import Any, NamedTuple
 
 from protocol.names import key_of_name
+from store.checksums import REPORT, intact, seal_message
 from store.requests import Request, ignore, request
 
 INVITATION_MS = 300_000
@@ -30,7 +31,7 @@ class Leaders(NamedTuple):
 
 def whisper(game: str, name: str, body: bytes) -> Request[str]:
     """Returns the name as its owner spells it. Refused as "unknown_player" or "offline"."""
-    return request("whisper", bytes.decode, game=game, name_key=key_of_name(name), body=body)
+    return request("whisper", bytes.decode, game=game, name_key=key_of_name(name), body=seal_message(body))
 
 
 def _party(
@@ -40,7 +41,7 @@ def _party(
         "action": action,
         "game": game,
         "account": str(account),
-        "body": body,
+        "body": seal_message(body),
         "name_key": key_of_name(name),
         "limit": limit,
         "invitation_ms": INVITATION_MS,
@@ -84,4 +85,4 @@ def read_leaders(game: str, account: int, count: int) -> Request[Leaders]:
 
 def read_reports(game: str, count: int) -> Request[list[bytes]]:
     """The latest, oldest first."""
-    return request("read_reports", list, game=game, count=count)
+    return request("read_reports", lambda stored: intact(stored, REPORT), game=game, count=count)

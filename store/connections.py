@@ -1,4 +1,7 @@
-"""Carries requests to a real Redis: pipelined for the servers, one at a time for commands."""
+"""Carries requests to a real Redis: pipelined for the servers, one at a time for commands.
+
+No reply is passed on before the replicas that the URL asks for have all that it tells of.
+"""
 
 import asyncio
 import contextlib
@@ -7,6 +10,7 @@ import re
 import secrets
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import redis
@@ -15,26 +19,35 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
-from store import sentinels
-from store.addresses import explain, sentinels_in
-from store.errors import Refused, StoreError, Unavailable
-from store.requests import Request
-from store.world import check_server
+from store import sentinels, world
+from store.addresses import explain, sentinels_in, split_replicas
+from store.durability import DURABLE_SETTINGS, weakness_of
+from store.errors import Damaged, Refused, StoreError, Unavailable, Unusable
+from store.replies import contain, failure_in, left_for_repair
+from store.requests import Request, script
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-OnReply = Callable[[list[Any] | Unavailable], None]
+Reply = list[Any] | Unavailable
+OnReply = Callable[[Reply], None]
 
 # Far above a slow disk's sync, and short enough that a dead connection is soon replaced.
 REPLY_TIMEOUT_S = 5.0
+REPLICA_TIMEOUT_MS = 1000
 # Requests that share a round trip, and with it one sync of Redis's log.
 MAX_BATCH = 512
-# What is committed to a deposed primary is lost, so a server must not stay with one for long.
+# What is sent to a deposed primary is never confirmed, so a server must not stay with one for long.
 SENTINEL_POLL_S = 1.0
+# CONFIG SET can weaken a server that has passed its check.
+RECHECK_S = 1.0
+# Damaged keys that one call of a command gets past.
+MAX_CONTAINED = 20
 
 
 def _unavailable(error: Exception) -> Unavailable:
+    if isinstance(error, Unavailable):
+        return error
     if isinstance(error, OutOfMemoryError):
         return Unavailable("Redis is out of memory")
     if isinstance(error, TimeoutError | redis.TimeoutError):
@@ -42,8 +55,25 @@ def _unavailable(error: Exception) -> Unavailable:
     return Unavailable(f"Redis is not available: {explain(error)}")
 
 
+def _unreplicated(fenced: Reply, confirmed: Any, wanted: int) -> Unavailable | None:
+    """Takes the replies to the barrier and to WAIT."""
+    if isinstance(fenced, Unavailable):
+        return fenced
+    if isinstance(confirmed, Exception):
+        return _unavailable(confirmed)
+    if confirmed < wanted:
+        return Unusable(
+            "no_replica",
+            f"{confirmed} of Redis's replicas keep up, and nothing is shown until {wanted} "
+            f"{'has' if wanted == 1 else 'have'} it: start a replica",
+        )
+    return None
+
+
 class BlockingConnection:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, world_id: str = "") -> None:
+        self.world_id = world_id
+        """If set, no other world is used."""
         options: dict[str, Any] = {
             "protocol": 2,
             "socket_timeout": REPLY_TIMEOUT_S,
@@ -51,6 +81,7 @@ class BlockingConnection:
             # Left to itself, redis-py would repeat a request whose reply was lost.
             "retry": Retry(NoBackoff(), 0),
         }
+        url, self._replicas = split_replicas(url)
         self._sentinels = sentinels_in(url)
         self._connected_at = time.monotonic()
         if self._sentinels:
@@ -58,17 +89,31 @@ class BlockingConnection:
         else:
             self.client = redis.Redis.from_url(url, **options)
 
-    def attempt(self, request: Request[Any]) -> list[Any] | Unavailable:
-        execute: Callable[..., list[Any]] = self.client.execute_command
+    def attempt(self, request: Request[Any]) -> Reply:
+        for _ in range(MAX_CONTAINED):
+            if not isinstance(damage := self.send(request), Damaged):
+                return damage
+            containing = contain(damage)
+            if isinstance(outcome := self.send(containing), list):
+                containing.read(outcome)
+            elif not isinstance(outcome, Damaged):
+                return outcome
+        return left_for_repair(damage)
+
+    def send(self, request: Request[Any]) -> Reply:
+        """Once, and leaving any damage that it meets as it is."""
         if self._sentinels and time.monotonic() - self._connected_at > SENTINEL_POLL_S:
             # An old connection may lead to a deposed primary, and a new one asks the sentinels.
             self.client.connection_pool.disconnect(inuse_connections=False)
             self._connected_at = time.monotonic()
         try:
+            if self._replicas and not script(request.name).is_read_only:
+                return self._send_and_wait(request, self._replicas)
+            execute: Callable[..., list[Any]] = self.client.execute_command
             try:
-                return execute(*request.command(with_source=False))
+                return self._read(execute(*request.command(with_source=False, world_id=self.world_id)))
             except NoScriptError:
-                return execute(*request.command(with_source=True))
+                return self._read(execute(*request.command(with_source=True, world_id=self.world_id)))
         except (redis.RedisError, OSError) as error:
             return _unavailable(error)
 
@@ -89,12 +134,28 @@ class BlockingConnection:
     def close(self) -> None:
         self.client.close()
 
+    def _send_and_wait(self, request: Request[Any], replicas: int) -> Reply:
+        pipeline: Any = self.client.pipeline(transaction=False)
+        for each in (request, world.barrier()):
+            pipeline.execute_command(*each.command(with_source=True, world_id=self.world_id))
+        pipeline.wait(replicas, REPLICA_TIMEOUT_MS)
+        own, fenced, confirmed = pipeline.execute(raise_on_error=False)
+        if isinstance(reply := self._read(own), Unavailable):
+            return reply
+        return _unreplicated(self._read(fenced), confirmed, replicas) or reply
+
+    def _read(self, reply: list[Any] | Exception) -> Reply:
+        if isinstance(reply, Exception):
+            return _unavailable(reply)
+        return failure_in(reply, self.world_id, 0) or reply
+
 
 class PipelinedConnection:
-    """A courier on one connection. It works while `run` does."""
+    """A courier on one connection, to one world. It works while `run` does."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, accept_weak: bool = False) -> None:
         options: dict[str, Any] = {"protocol": 2, "socket_timeout": None}
+        url, self._replicas = split_replicas(url)
         self._sentinels = sentinels_in(url)
         self._pool: Any = (
             sentinels.async_pool(self._sentinels, **options)
@@ -107,10 +168,25 @@ class PipelinedConnection:
         self._queued = asyncio.Event()
         self._known_scripts: set[str] = set()
         self._is_checked = False
+        self._recheck_at = 0.0
+        self._accepts_weak = accept_weak
+        self._accepts_rollback = accept_weak or self._replicas == 0
+        self._commits = 0
+        self.world_id = ""
+        """If set, no other world is used."""
+        self.unusable: Unusable | None = None
+        """Why Redis is being refused, until it next answers well."""
+        self.contained = 0
+        """How often it has got past damage."""
 
     def send(self, request: Request[Any], on_reply: OnReply) -> None:
         self._queue.append((request, on_reply))
         self._queued.set()
+
+    def note_refusal(self, refusal: Unusable) -> None:
+        if self.unusable is None or self.unusable.reason != refusal.reason:
+            log.error("not using Redis: %s", refusal)
+        self.unusable = refusal
 
     async def run(self) -> None:
         following = asyncio.create_task(self._follow_sentinels()) if self._sentinels else None
@@ -122,17 +198,32 @@ class PipelinedConnection:
                     self._queued.clear()
                 replies = await self._exchange([request for request, _ in batch])
                 for (request, on_reply), reply in zip(batch, replies, strict=True):
-                    if isinstance(reply, NoScriptError):
+                    if isinstance(reply, list):
+                        on_reply(reply)
+                    elif isinstance(reply, NoScriptError):
                         self._known_scripts.clear()
                         self.send(request, on_reply)
+                    elif isinstance(reply, Damaged) and request.name != "contain":
+                        self.send(contain(reply), partial(self._send_again, request, on_reply, reply))
                     else:
-                        on_reply(_unavailable(reply) if isinstance(reply, Exception) else reply)
+                        on_reply(_unavailable(reply))
         finally:
             if following is not None:
                 following.cancel()
                 await asyncio.wait([following])
                 await self._pool.sentinel_manager.aclose()
             await self._connection.disconnect(nowait=True)
+
+    def _send_again(self, request: Request[Any], on_reply: OnReply, damage: Damaged, outcome: Reply) -> None:
+        if self._has_contained(damage, outcome):
+            self.send(request, on_reply)
+        else:
+            on_reply(outcome if isinstance(outcome, Unavailable) else left_for_repair(damage))
+
+    def _has_contained(self, damage: Damaged, outcome: Any) -> bool:
+        has_done = isinstance(outcome, list) and contain(damage).read(outcome) is True
+        self.contained += has_done
+        return has_done
 
     async def _follow_sentinels(self) -> None:
         """A primary that is cut off from its sentinels never hears that it was deposed, and serves on."""
@@ -150,44 +241,104 @@ class PipelinedConnection:
                         self._deadline.reschedule(0)
 
     async def _exchange(self, requests: list[Request[Any]]) -> list[Any]:
+        """For each request, a script's reply or an exception."""
         replies: list[Any] = []
-        commands = []
-        for request in requests:
-            commands.append(request.command(with_source=request.name not in self._known_scripts))
-            self._known_scripts.add(request.name)
         try:
             async with asyncio.timeout(REPLY_TIMEOUT_S) as self._deadline:
                 if not (self._is_checked and self._connection.is_connected):
-                    await self._connection.disconnect(nowait=True)
-                    # Sending would connect too, but to the last address, without asking the sentinels.
-                    await self._connection.connect()
-                    await self._check_server()
-                await self._connection.send_packed_command(self._connection.pack_commands(commands))
-                while len(replies) < len(requests):
-                    try:
-                        replies.append(await self._connection.read_response())
-                    except ReadOnlyError:
-                        raise  # This server has become a replica, so look for the primary again.
-                    except redis.ResponseError as error:
-                        replies.append(error)
-        except (redis.RedisError, OSError) as error:
+                    await self._connect()
+                elif time.monotonic() > self._recheck_at:
+                    await self._check_durability()
+                if self._replicas:
+                    replies = await self._send_and_wait(requests, self._replicas)
+                else:
+                    await self._send(requests, replies)
+        except (redis.RedisError, OSError, Unavailable) as error:
             self._is_checked = False
             await self._connection.disconnect(nowait=True)
             replies += [error] * (len(requests) - len(replies))
         finally:
             self._deadline = None
+        self._take_note(replies[-1])
         return replies
 
-    async def _check_server(self) -> None:
+    async def _send(self, requests: list[Request[Any]], replies: list[Any], *more: tuple[Any, ...]) -> None:
+        """Fills `replies` as they come, so that a broken line spoils only the rest."""
+        least = 0 if self._accepts_rollback else self._commits
+        commands = []
+        for request in requests:
+            is_new = request.name not in self._known_scripts
+            commands.append(request.command(with_source=is_new, world_id=self.world_id, commits=least))
+            self._known_scripts.add(request.name)
+        await self._connection.send_packed_command(self._connection.pack_commands([*commands, *more]))
+        for _ in requests:
+            reply = await self._read()
+            is_usual = isinstance(reply, Exception) or reply[0] == b"ok"
+            replies.append(reply if is_usual else failure_in(reply, self.world_id, least) or reply)
+
+    async def _send_and_wait(self, requests: list[Request[Any]], replicas: int) -> list[Any]:
+        # Reads wait too: a poll brings what other shards have written.
+        replies: list[Any] = []
+        await self._send([*requests, world.barrier()], replies, ("WAIT", replicas, REPLICA_TIMEOUT_MS))
+        if isinstance(fenced := replies.pop(), Exception):
+            self._known_scripts.clear()
+            fenced = _unavailable(fenced)
+        failure = _unreplicated(fenced, await self._read(), replicas)
+        return [failure if failure and isinstance(reply, list) else reply for reply in replies]
+
+    async def _read(self) -> Any:
+        try:
+            return await self._connection.read_response()
+        except ReadOnlyError:
+            raise  # This server has become a replica, so look for the primary again.
+        except redis.ResponseError as error:
+            return error
+
+    def _take_note(self, reply: Any) -> None:
+        if isinstance(reply, Unusable):
+            self.note_refusal(reply)
+        elif isinstance(reply, list):
+            if self.unusable is not None:
+                log.info("using Redis again")
+            if reply[2] < self._commits:
+                log.error("Redis has lost the last %d commits; playing on", self._commits - reply[2])
+            self.unusable, self._commits = None, reply[2]
+
+    async def _connect(self) -> None:
+        await self._connection.disconnect(nowait=True)
+        # Sending would connect too, but to the last address, without asking the sentinels.
+        await self._connection.connect()
+        self._known_scripts.clear()
         await self._connection.send_command("INFO", "server", "replication")
         info = dict(
             re.findall(r"^(\w+):(\S*)", (await self._connection.read_response()).decode(), re.MULTILINE)
         )
+        # Before the durability: an empty Redis is the likelier news, and the worse.
+        await self._send([world.open_world()], found := [])
+        if isinstance(found[0], Unusable):
+            raise found[0]
+        await self._check_durability()
         # The first changes at each restart, and the second at each promotion. The replication id itself
         # would also change whenever a first replica, or a backup, connects.
-        server = f"{info['run_id']}:{info['master_replid2']}"
-        await self._connection.send_command(
-            *check_server(server, secrets.token_bytes).command(with_source=True)
-        )
-        await self._connection.read_response()
+        server = f"{info['run_id']}:{info.get('master_replid2', '')}"
+        for _ in range(MAX_CONTAINED):
+            await self._send([world.check_server(server, secrets.token_bytes)], found)
+            if not isinstance(reply := found[-1], Damaged):
+                break
+            await self._send([contain(reply)], found)
+            self._has_contained(reply, found[-1])
+        if isinstance(reply, Exception):
+            raise left_for_repair(reply) if isinstance(reply, Damaged) else reply
         self._is_checked = True
+
+    async def _check_durability(self) -> None:
+        self._recheck_at = time.monotonic() + RECHECK_S
+        if self._accepts_weak:
+            return
+        await self._connection.send_command("CONFIG", "GET", *DURABLE_SETTINGS)
+        reply = await self._read()
+        if isinstance(reply, Exception) and str(reply).startswith("BUSY"):
+            raise reply
+        words = [] if isinstance(reply, Exception) else [word.decode() for word in reply]
+        if weakness := weakness_of(dict(zip(words[::2], words[1::2], strict=True))):
+            raise Unusable("not_durable", weakness)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgpack
 
-from store.errors import StoreError
+from store.errors import DamagedRecord
 from store.ownership import Fence
 from store.requests import Request, ignore, request
 
@@ -38,7 +38,9 @@ def _read_edition(reply: list[bytes]) -> Edition:
     names = (name.decode(errors="replace") for name in fields[::2])
     edition = Edition(dict(zip(names, fields[1::2], strict=True)))
     if edition.hash.encode() != current:
-        raise StoreError("the world's stored content is damaged, as it does not match its hash")
+        raise DamagedRecord(
+            "the world's stored content is damaged, as it does not match its hash: run 'tessera repair'"
+        )
     return edition
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from store.accounts import DOOR
+from store.checksums import seal_message
 from store.requests import Request, ignore, request
-from store.world import FORMAT
 
 # Accounts in one script, and records that wait at a door. It is below what a tick reads of an inbox.
 BATCH = 200
@@ -34,7 +34,10 @@ class Farewell(NamedTuple):
 
 
 def _packed(farewells: Sequence[Farewell]) -> list[dict[str, object]]:
-    return [farewell._asdict() for farewell in farewells]
+    return [
+        each._asdict() | {"dismissal": seal_message(each.dismissal), "news": seal_message(each.news)}
+        for each in farewells
+    ]
 
 
 def _numbers(reply: list[bytes]) -> list[int]:
@@ -77,7 +80,6 @@ def note_sweep(now_s: int) -> Request[Stop]:
     return request(
         "note_sweep",
         lambda reply: Stop(*reply),
-        format=str(FORMAT),
         now_s=now_s,
         gap_s=STOP_S,
         precision_s=SWEPT_PRECISION_S,
@@ -99,6 +101,6 @@ def expire_cards(farewell: Farewell, before_s: int, body: bytes) -> Request[int]
         game=farewell.game,
         card_prefix=farewell.card_prefix,
         before_s=before_s,
-        body=body,
+        body=seal_message(body),
         batch=CARD_BATCH,
     )

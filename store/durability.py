@@ -1,5 +1,8 @@
 """Checks that a Redis server keeps every write it has confirmed."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import redis
 
 from store.errors import StoreError
@@ -40,6 +43,11 @@ def _find_weakness(client: redis.Redis) -> str | None:
         actual = client.config_get(*DURABLE_SETTINGS)
     except redis.ResponseError:
         actual = {}
+    return weakness_of(actual)
+
+
+def weakness_of(actual: Mapping[str, Any]) -> str | None:
+    """`actual` is what CONFIG GET says of DURABLE_SETTINGS."""
     faults = [
         f"{name} is {actual[name]} but should be {wanted}"
         for name, wanted in DURABLE_SETTINGS.items()

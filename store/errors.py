@@ -18,3 +18,26 @@ class Refused(StoreError):
 
 class Unavailable(StoreError):
     """There was no usable answer. The request may or may not have been carried out."""
+
+
+class Unusable(Unavailable):
+    """Redis answers, but to use it could lose what players were shown. `reason` is one of REASONS."""
+
+    REASONS = ("no_world", "other_world", "other_format", "gone_back", "not_durable", "no_replica")
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Damaged(Unavailable):
+    """A script met a key that it cannot use, or another script's unfinished writes."""
+
+    def __init__(self, kind: str, key: bytes, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.key = key
+
+
+class DamagedRecord(StoreError):
+    """Something that a whole game rests on fails its checksum."""

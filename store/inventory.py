@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import msgpack
 import redis
 
+from store.checksums import MESSAGE, unseal
 from store.commits import Location, Message, SetAside
-from store.journals import SavedZone
+from store.journals import SavedZone, unseal_parts
 from store.mail import read_message
 from store.requests import KEY_PREFIX
 
@@ -34,9 +34,9 @@ class Inventory:
             with self._reading(f"zone {zone}"):
                 fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
                 positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
-                saved = SavedZone.from_reply([fields.get(b"head"), *positions, journal])
+                saved = SavedZone.from_reply(zone, [fields.get(b"head"), *positions, journal])
                 parts = {_number(name[5:]): data for name, data in fields.items() if name[:5] == b"part:"}
-                yield zone, saved, parts
+                yield zone, saved, unseal_parts(zone, parts, parts.values())
 
     def messages(self) -> Iterator[tuple[str, Message]]:
         for zone in self._names("inbox"):
@@ -47,13 +47,14 @@ class Inventory:
         accounts = self._names("player")
         pipeline = self._client.pipeline(transaction=False)
         for account in accounts:
-            pipeline.hmget(f"{self._prefix}player:{account}", "zone", "record")
+            pipeline.hmget(f"{self._prefix}player:{account}", "zone", "offline", "record")
         found = {}
         for account, reply in zip(accounts, pipeline.execute(raise_on_error=False), strict=True):
             with self._reading(f"the location of account {account}"):
                 if isinstance(reply, Exception):
                     raise reply
-                zone, record = reply
+                zone, is_offline, stored = reply
+                record = unseal(stored or b"", MESSAGE) if is_offline or stored else None
                 found[_number(account.encode())] = Location(_text(zone or b"nowhere"), record)
         return found
 
@@ -69,8 +70,7 @@ class Inventory:
         found = []
         with self._reading("the list of what is set aside"):
             for item in self._client.lrange(f"{self._prefix}set-aside", 0, -1):
-                with self._reading("something that is set aside"):
-                    found.append(SetAside(**msgpack.unpackb(item)))
+                found.append(SetAside.decode(item))
         return found
 
     def take_damage(self) -> list[Damage]:

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from store.checksums import MESSAGE, Corrupt, sum_of_address, unseal
 from store.commits import Message
-from store.journals import SavedZone, stream_position
+from store.journals import SavedZone, stream_position, unseal_parts
 from store.ownership import Fence
 from store.requests import Request, request
 
@@ -27,8 +28,13 @@ class Watch(NamedTuple):
 class News:
     owner: str | None
     saved: SavedZone
-    """With the entries after the watch's position; and after the checkpoint, if parts were asked for."""
+    """The entries after the watch's position. With parts, also the head and those after the checkpoint."""
     parts: dict[int, bytes | None]
+
+    @property
+    def is_corrupt(self) -> bool:
+        entries = (entry.records for entry in self.saved.entries.values())
+        return any(isinstance(data, Corrupt) for data in (*self.parts.values(), *entries))
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Mail:
     inboxes: dict[str, list[tuple[int, Message]]]
     """The first messages that no commit has consumed, with their positions."""
     moves: dict[str, str]
-    """Zones to hand over, and to which incarnation."""
+    """Zones to hand over, and to which incarnation. One that goes to its own owner is to be saved whole."""
     news: dict[str, News]
     strays: list[int]
     """The expected players who are neither with this shard nor on their way to it."""
@@ -50,11 +56,15 @@ NO_MAIL = Mail(0, [], {}, {}, {}, [])
 
 
 def read_message(fields: list[bytes]) -> Message:
+    """Its body is `Corrupt` if any of it is damaged."""
     match fields:
-        case [b"account", account, b"name", name, b"body", body] if account.isdigit() and len(account) < 19:
-            return Message(int(account), body, name.decode(errors="replace"))
-    # No game can read this body, so it is set aside with every field in it.
-    return Message(0, b"\0".join([b"malformed", *fields]))
+        case [b"account", account, b"name", name, b"body", body, b"sum", address] if (
+            address == sum_of_address(account, name)
+        ):
+            if name and not body:
+                return Message(int(account), b"", name.decode(errors="replace"))
+            return Message(int(account), unseal(body, MESSAGE))
+    return Message(0, Corrupt(b"\0".join(fields)))
 
 
 def poll(
@@ -79,8 +89,8 @@ def poll(
             {
                 zone: News(
                     owner and owner.decode(),
-                    SavedZone.from_reply(saved),
-                    dict(zip(watch.parts, parts, strict=True)),
+                    SavedZone.from_reply(zone, saved),
+                    unseal_parts(zone, watch.parts, parts),
                 )
                 for (zone, watch), (owner, saved, parts) in zip(watches.items(), news, strict=True)
             },

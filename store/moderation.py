@@ -8,6 +8,7 @@ from typing import Any, Self
 import redis
 
 from protocol.names import key_of_name
+from store.checksums import ACTION, intact, seal
 from store.dates import describe_term
 from store.errors import Unavailable
 from store.requests import KEY_PREFIX, Request, ignore, request
@@ -119,9 +120,9 @@ def reset_password(account: int, password_hash: str) -> Request[None]:
 
 
 def log_action(entry: str, kept: int) -> Request[None]:
-    return request("log_action", ignore, entry=entry, kept=kept)
+    return request("log_action", ignore, entry=seal(entry.encode(), ACTION), kept=kept)
 
 
 def read_actions(count: int) -> Request[list[bytes]]:
     """The latest, oldest first."""
-    return request("read_actions", list, count=count)
+    return request("read_actions", lambda stored: intact(stored, ACTION), count=count)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from store.accounts import DOOR
+from store.checksums import seal_message
 from store.dates import describe_term
 from store.requests import Request, ignore, request
 
@@ -22,6 +23,10 @@ def tell_of_mute(until_s: int, now_s: int) -> str:
     return "You can chat again."
 
 
+def _sealed(bodies: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {game: seal_message(body) for game, body in bodies.items()}
+
+
 def next_number() -> Request[int]:
     """Letters can overtake each other, so orders that undo each other are numbered."""
     return request("number_order", int)
@@ -29,7 +34,7 @@ def next_number() -> Request[int]:
 
 def mute(account: int, until_s: int, bodies: Mapping[str, bytes]) -> Request[None]:
     """A body waits in the mailbox of a player who is not in its game. Refused as "unknown_player"."""
-    return request("mute", ignore, account=str(account), until_s=str(until_s), bodies=bodies)
+    return request("mute", ignore, account=str(account), until_s=str(until_s), bodies=_sealed(bodies))
 
 
 def post_once(game: str, account: int, receipt: str, body: bytes, body_if_woken: bytes) -> Request[None]:
@@ -40,12 +45,12 @@ def post_once(game: str, account: int, receipt: str, body: bytes, body_if_woken:
         game=game,
         account=str(account),
         receipt=receipt,
-        body=body,
-        body_if_woken=body_if_woken,
+        body=seal_message(body),
+        body_if_woken=seal_message(body_if_woken),
         posted_ms=POSTED_MS,
     )
 
 
 def broadcast(bodies: Mapping[str, bytes]) -> Request[int]:
     """Post to every zone that may hold players, again if repeated. Returns how many are online."""
-    return request("broadcast", int, bodies=bodies, door=DOOR)
+    return request("broadcast", int, bodies=_sealed(bodies), door=DOOR)

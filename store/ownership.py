@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
-from store.journals import SavedZone
+from store.journals import SavedZone, unseal_parts
 from store.requests import Request, ignore, request
 
 
@@ -93,16 +94,19 @@ def plan_moves(fence: Fence, moves: Iterable[Move]) -> Request[None]:
     return request("plan_moves", ignore, **vars(fence), moves=list(moves))
 
 
+def save_again(game: str, zone: str) -> Request[bool]:
+    """Have a zone's owner write all that it holds of it, over any damage. Returns whether it has an owner."""
+    return request("save_again", bool, game=game, zone=zone)
+
+
 def claim(fence: Fence, zone: str, as_of: int) -> Request[SavedZone]:
     """Take a zone that had no owner, or had been handed to us, as of some commit.
 
     Refused as "taken" if it has another owner, or has been released since: this claim may be a stray copy.
     """
-    return request("claim", SavedZone.from_reply, zone=zone, as_of=as_of, **vars(fence))
+    return request("claim", partial(SavedZone.from_reply, zone), zone=zone, as_of=as_of, **vars(fence))
 
 
 def read_parts(game: str, zone: str, parts: Sequence[int]) -> Request[dict[int, bytes | None]]:
-    """Parts of a zone as of its last checkpoint, with None for those that were never saved."""
-    return request(
-        "read_parts", lambda found: dict(zip(parts, found, strict=True)), game=game, zone=zone, parts=parts
-    )
+    """Parts of a zone as of its last checkpoint, with None for those never saved. Any may be `Corrupt`."""
+    return request("read_parts", partial(unseal_parts, zone, parts), game=game, zone=zone, parts=parts)

@@ -13,28 +13,48 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgpack
 
+from store.checksums import FIELDS
 from store.errors import Refused
 
 T = TypeVar("T")
 
+# Covers the keys, and the records of every game inside them.
+FORMAT = 2
 KEY_PREFIX = "{tessera}:"
 WORLD_KEY = f"{KEY_PREFIX}world"
-# Such a line in a script stands for a file of functions that a few scripts share.
+# store/lua/README.md explains these lines of a script.
 _INCLUDE = re.compile(r"^--include (\w+)$", re.MULTILINE)
+_NEEDS = re.compile(r"^--needs (nothing|world)$", re.MULTILINE)
 
 
 class Script(NamedTuple):
     source: str
     sha: str
+    is_read_only: bool
+
+
+def _read_lua(name: str) -> str:
+    return (files("store") / "lua" / f"{name}.lua").read_text("utf-8")
 
 
 @cache
-def _script(name: str) -> Script:
-    folder = files("store") / "lua"
-    shebang, body = (folder / f"{name}.lua").read_text("utf-8").split("\n", 1)
-    body = _INCLUDE.sub(lambda line: (folder / f"{line[1]}.lua").read_text("utf-8"), body)
-    source = "\n".join((shebang, (folder / "prelude.lua").read_text("utf-8"), body))
-    return Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
+def script(name: str) -> Script:
+    shebang, body = _read_lua(name).split("\n", 1)
+    needs = _NEEDS.search(body)
+    fields = ", ".join(f"{kind} = {{{', '.join(map(repr, names))}}}" for kind, names in FIELDS.items())
+    source = "\n".join(
+        (
+            shebang,
+            f"local FORMAT, FIELDS = '{FORMAT}', {{{fields}}}",
+            _read_lua("transaction"),
+            _read_lua("prelude"),
+            f"return run('{needs[1] if needs else 'whole world'}', function()",
+            _INCLUDE.sub(lambda line: _read_lua(line[1]), body),
+            "end)",
+        )
+    )
+    sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+    return Script(source, sha, "no-writes" in shebang)
 
 
 @dataclass(frozen=True)
@@ -43,20 +63,21 @@ class Request(Generic[T]):
     argument: bytes
     convert: Callable[[Any], T]
 
-    def command(self, *, with_source: bool) -> tuple[str | bytes, ...]:
-        script = _script(self.name)
-        start = ("EVAL", script.source) if with_source else ("EVALSHA", script.sha)
-        return (*start, "1", WORLD_KEY, self.argument)
+    def command(self, *, with_source: bool, world_id: str = "", commits: int = 0) -> tuple[str | bytes, ...]:
+        """It runs only in the world of that id, if given, and only if that has had as many commits."""
+        own = script(self.name)
+        start = ("EVAL", own.source) if with_source else ("EVALSHA", own.sha)
+        return (*start, "1", WORLD_KEY, self.argument, world_id, str(commits))
 
     def read(self, reply: list[Any]) -> T | Refused:
-        status, value, *_ = *reply, None
+        status, value, *_ = reply
         return self.convert(value) if status == b"ok" else Refused(status.decode(), value)
 
 
-def request(script: str, convert: Callable[[Any], T], /, **argument: object) -> Request[T]:
+def request(name: str, convert: Callable[[Any], T], /, **argument: object) -> Request[T]:
     given = {key: value for key, value in argument.items() if value is not None}
     # Redis's msgpack reader has no binary type.
-    return Request(script, msgpack.packb(given, use_bin_type=False), convert)
+    return Request(name, msgpack.packb(given, use_bin_type=False), convert)
 
 
 def ignore(_: object) -> None:

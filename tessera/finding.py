@@ -9,6 +9,7 @@ from protocol import greed
 from shard.games.greed.versions import check_generator
 from store import world
 from store.addresses import explain, find_unreadable_file, without_password
+from store.checksums import unseal
 from store.connections import BlockingConnection
 from store.durability import check_durability
 from store.errors import StoreError, Unavailable
@@ -27,16 +28,18 @@ def connect(settings: Settings) -> BlockingConnection:
     """Every command and process starts here, so none of them touches another release's world."""
     connection = _connect_outside(settings.redis) if settings.redis else _connect_local(settings)
     try:
-        check_release(connection)
+        found_id = check_release(connection)
     except StoreError:
         connection.close()
         raise
+    connection.world_id = settings.world_id or found_id
     return connection
 
 
-def check_release(connection: BlockingConnection) -> None:
+def check_release(connection: BlockingConnection) -> str:
+    """Returns the world's id, if there is a world."""
     try:
-        stored_format, plan = world.peek(connection.client, greed.NAME)
+        stored_format, world_id, plan = world.peek(connection.client, greed.NAME)
     except redis.RedisError as error:
         raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
     # A restore must be able to go over one that it left unfinished.
@@ -44,11 +47,13 @@ def check_release(connection: BlockingConnection) -> None:
         world.check_format(stored_format)
     if plan is not None:
         check_game(greed.NAME, plan)
+    return world_id
 
 
 def check_game(game: str, stored_settings: bytes) -> None:
+    """Takes them as they are stored, and passes ones that are damaged."""
     if game == greed.NAME:
-        check_generator(stored_settings)
+        check_generator(unseal(stored_settings, world.place_of_settings(game)))
 
 
 def _connect_local(settings: Settings) -> BlockingConnection:

@@ -78,6 +78,9 @@ class Settings(BaseModel):
     redis: RedisUrl | None = Field(
         None, repr=False, description="URL of a Redis to use instead of a private one"
     )
+    world_id: Annotated[str, Field(pattern="^[0-9a-f]{16}$")] | None = Field(
+        None, description="Id of the only world to use, as 'tessera init' prints it"
+    )
     allow_weak_redis: bool = Field(False, description="Accept a Redis that may lose confirmed writes")
     host: Host = Field("127.0.0.1", description="Address where gateways listen for players")
     port: Integer = Field(7777, ge=0, le=65534, description="TCP port for players; 0 picks a free one")
@@ -248,6 +251,8 @@ def _describe_allowed(key: str) -> str:
             return "it must be the path of a file"
         case "proxies" | "unlimited_addresses", _:
             return 'it must be text that looks like "10.0.0.0/8, 192.0.2.7, 2001:db8::/32"'
+        case "world_id", _:
+            return "it must be the 16 hexadecimal digits that 'tessera init' prints"
         case "web_origins", _:
             return 'it must be text that looks like "https://a.example, https://b.example:8443"'
         case "redis", _:

@@ -98,7 +98,7 @@ def save(settlement: Settlement, redis_url: str) -> None:
         batches[-1].zones[zone] = commits.ZoneChanges(checkpoint=checkpoint, release=True)
     with contextlib.closing(BlockingConnection(redis_url)) as connection:
         call = connection.call
-        epoch = call(world.open_world(secrets.token_bytes)).epoch
+        epoch = call(world.open_world()).epoch
         fence = call(ownership.register(NAME, epoch, "settler", "", secrets.token_hex(), restarted=False))
         for sequence, changes in enumerate(batches, 1):
             call(ownership.heartbeat(fence, {}, draining=True))

@@ -6,6 +6,7 @@ give them all the same way to Redis.
 
 import asyncio
 import contextlib
+import secrets
 import socket
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
@@ -19,7 +20,7 @@ from loadtest.fault_proxy import HOST, FaultProxy
 from loadtest.keeper import TESSERA
 from loadtest.world import environment_of
 from shard.games.greed.world import NAME, WorldPlan
-from store import presence
+from store import presence, world
 from store.connections import BlockingConnection
 from store.errors import Unavailable
 from store.local import LocalRedis
@@ -85,6 +86,7 @@ class Cluster:
         self.redis = self._add("redis", self._local.command(find_redis(lambda _: None)))
         self._cleanup.callback(asyncio.create_task(self._watch()).cancel)
         await self._require_all()
+        await self.ask(world.create(secrets.token_bytes))
         for number in range(1, SHARDS + 1):
             self.shards.append(await self._add_behind_proxy("shard", number, plan))
         listening = self._cleanup.enter_context(socket.create_server((HOST, 0)))

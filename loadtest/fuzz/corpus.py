@@ -10,6 +10,7 @@ import msgpack
 from loadtest.fuzz.games import GreedMind, IslesMind, Mind
 from loadtest.fuzz.rig import StoredZone
 from loadtest.fuzz.stage import Stage
+from store.checksums import SEAL_BYTES
 from store.commits import Message
 from store.connections import BlockingConnection
 from store.inventory import Inventory
@@ -35,9 +36,11 @@ class Recording:
         if request.name == "commit":
             commit = msgpack.unpackb(request.argument, raw=True)
             for zone, account, newcomer, body in commit[b"messages"]:
-                self.messages.append((zone.decode(), Message(int(account), body, newcomer.decode())))
+                self.messages.append(
+                    (zone.decode(), Message(int(account), body[:-SEAL_BYTES], newcomer.decode()))
+                )
             for account, body, _ in commit[b"letters"]:
-                self.messages.append(("", Message(int(account), body)))
+                self.messages.append(("", Message(int(account), body[:-SEAL_BYTES])))
 
 
 class Corpus:

@@ -12,6 +12,7 @@ from loadtest.simulation.network import Network
 from loadtest.simulation.servers import Servers
 from loadtest.simulation.timeline import Action, Process, Timeline, Violation
 from protocol.link import Peer, Wire
+from store import world
 from store.connections import BlockingConnection
 from store.requests import WORLD_KEY, Request
 
@@ -159,6 +160,7 @@ class Stage:
     ) -> None:
         """Empties the Redis, which must be the fuzzer's own."""
         connection.client.flushall()
+        connection.call(world.create(random.randbytes))
         self.mind = mind
         self.random = random
         self.timeline = Timeline()

@@ -18,7 +18,7 @@ from shard.games.greed.world import NAME, WorldPlan
 from shard.timing import Timing
 from store.connections import BlockingConnection
 from store.inventory import Inventory
-from store.world import open_world
+from store.world import create
 
 POLL_MS = 1000
 SETTLE_MS = 2000
@@ -60,7 +60,7 @@ class Playtest:
         self._plan = plan
         self._content = content
         rng = random.Random(plan.seed)
-        connection.call(open_world(rng.randbytes))
+        connection.call(create(rng.randbytes))
         self.timeline = Timeline()
         self.network = network = Network(self.timeline, rng)
         database = Database(connection, network, rng, lambda *_: None)

@@ -19,6 +19,7 @@ from protocol.limits import VIEW_RADIUS
 from shard.games.greed.audit import Audit, audit
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
+from store import world
 from store.connections import BlockingConnection
 from store.inventory import Inventory
 
@@ -62,6 +63,7 @@ def run_seed(connection: BlockingConnection, seed: int) -> Outcome:
 class Simulation:
     def __init__(self, connection: BlockingConnection, seed: int, shards: int | None = None) -> None:
         self._rng = rng = random.Random(seed)
+        connection.call(world.create(rng.randbytes))
         self._inventory = Inventory(connection.client, NAME)
         self._plan = plan = WorldPlan(seed=seed, terrain="open", size=arena.SIZE)
         self.timeline = Timeline()

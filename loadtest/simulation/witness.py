@@ -13,6 +13,7 @@ from shard.games.greed.cores import new_core
 from shard.games.greed.recovery import HEADER
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import index_of
+from store.checksums import SEAL_BYTES
 from store.requests import Request
 
 
@@ -28,7 +29,7 @@ class Witness:
         self.crossings = self.blows_abroad = self.handovers = 0
 
     def see_request(self, request: Request[Any], reply: list[Any]) -> None:
-        if request.name != "commit" or reply != [b"ok"]:
+        if request.name != "commit" or reply[0] != b"ok":
             return
         commit = msgpack.unpackb(request.argument, raw=True)
         identity = commit[b"epoch"], commit[b"incarnation"], commit[b"sequence"]
@@ -38,11 +39,11 @@ class Witness:
         for zone in commit[b"zones"]:
             self.handovers += zone[b"heir"] is not None
             if zone[b"entry"]:
-                self._replay(zone[b"id"].decode(), zone[b"entry"][HEADER.size :])
+                self._replay(zone[b"id"].decode(), zone[b"entry"][HEADER.size : -SEAL_BYTES])
         self._core.step()
         for entity in self._core.entities().values():
             self._remember(entity)
-        for body in [message[3] for message in commit[b"messages"]]:
+        for body in [message[3][:-SEAL_BYTES] for message in commit[b"messages"]]:
             self._see_message(messages.decode(body))
 
     def check_seen(self, player: str, entity: Entity) -> None:

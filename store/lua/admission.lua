@@ -8,17 +8,19 @@ local function wait_for(limit_key, used, allowed, window_s)
     return nil
   end
   -- A clock that was set back must not stretch the window.
-  redis.call('EXPIRE', limit_key, window_s, 'LT')
-  local left_s = redis.call('TTL', limit_key)
-  return left_s < 0 and window_s or math.max(left_s, 1)
+  write('EXPIRE', limit_key, window_s, 'LT')
+  local left_s = read('TTL', limit_key)
+  return left_s < 0 and window_s or math.min(math.max(left_s, 1), window_s)
 end
 
 -- Counts one use, or returns the seconds to wait. Refusals are not counted, so they prolong nothing.
 local function spend(kind, who, allowed, window_s)
-  local counter = key('limit', kind, who)
-  local wait_s = wait_for(counter, tonumber(redis.call('GET', counter) or 0), allowed, window_s)
-  if not wait_s and redis.call('INCR', counter) == 1 then
-    redis.call('EXPIRE', counter, window_s)
+  local limit_key = key('limit', kind, who)
+  local used = tonumber(read('GET', limit_key)) or 0
+  local wait_s = wait_for(limit_key, used, allowed, window_s)
+  if not wait_s then
+    write('SET', limit_key, used + 1, 'KEEPTTL')
+    write('EXPIRE', limit_key, window_s, 'NX')
   end
   return wait_s
 end
@@ -35,7 +37,7 @@ end
 -- A mark for this request's address, and those of the addresses that the account has logged in from.
 local function address_marks(account)
   local mark = string.sub(redis.sha1hex(account .. ' ' .. request.address), 1, MARK_DIGITS) .. ' '
-  return mark, redis.call('HGET', key('account', account), 'addresses') or ''
+  return mark, account_of(account).addresses or ''
 end
 
 local function is_familiar(account)
@@ -49,22 +51,25 @@ local function remember_address(account)
   if request.address then
     local mark, marks = address_marks(account)
     local newest_first = mark .. string.gsub(marks, mark, '')
-    redis.call('HSET', key('account', account), 'addresses', string.sub(newest_first, 1, KEPT_ADDRESSES * #mark))
+    update(account_of(account), {addresses = string.sub(newest_first, 1, KEPT_ADDRESSES * #mark)})
   end
 end
 
--- The refusal for an account that is closed or banned.
+-- The refusal for an account that is damaged, closed or banned.
 local function bar_to(account)
-  local closed, ends, reason = unpack(redis.call('HMGET', key('account', account), 'closed', 'ban_ends', 'ban_reason'))
-  if closed then
+  local fields = account_of(account)
+  local ends = fields.ban_ends
+  if fields.damaged then
+    return {'damaged'}
+  elseif fields.closed then
     return {'closed'}
   elseif ends and (ends == '0' or tonumber(ends) > request.now) then
-    return {'banned', {ends, reason}}
+    return {'banned', {ends, fields.ban_reason}}
   end
 end
 
 local function set_password(account, hash)
-  redis.call('HSET', key('account', account), 'password', hash)
-  redis.call('ZREM', key('guests'), account)
-  redis.call('DEL', wrong_passwords_keys(account))
+  update(account_of(account), {password = hash})
+  write('ZREM', key('guests'), account)
+  write('DEL', wrong_passwords_keys(account))
 end

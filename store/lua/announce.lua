@@ -1,9 +1,9 @@
 #!lua flags=allow-oom
-for _, id in ipairs(redis.call('SMEMBERS', key('processes'))) do
-  if redis.call('EXISTS', key('process', id)) == 0 then
-    redis.call('SREM', key('processes'), id)
+for _, id in ipairs(read('SMEMBERS', key('processes'))) do
+  if read('EXISTS', key('process', id)) == 0 then
+    write('SREM', key('processes'), id)
   end
 end
-redis.call('SADD', key('processes'), request.id)
-redis.call('SET', key('process', request.id), request.description, 'PX', request.lifetime_ms)
+write('SADD', key('processes'), request.id)
+write('SET', key('process', request.id), request.description, 'PX', request.lifetime_ms)
 return {'ok'}

@@ -3,15 +3,15 @@
 local players = 0
 for game, body in pairs(request.bodies) do
   request.game = game
-  local shards, reached = redis.call('SMEMBERS', game_key('shards')), {[request.door] = true}
+  local shards, reached = read('SMEMBERS', game_key('shards')), {[request.door] = true}
   for _, incarnation in ipairs(shards) do
-    players = players + redis.call('HGET', game_key('shard', incarnation), 'players')
+    players = players + shard_of(incarnation).players
   end
-  for _, zones in ipairs(#shards > 0 and {redis.call('HKEYS', game_key('owners')), sorted_members(game_key('called'))} or {}) do
+  for _, zones in ipairs(#shards > 0 and {read('HKEYS', game_key('owners')), sorted_members(game_key('called'))} or {}) do
     for _, zone in ipairs(zones) do
       if not reached[zone] then
         reached[zone] = true
-        post(zone, 0, '', body)
+        post(zone, '0', '', body)
       end
     end
   end

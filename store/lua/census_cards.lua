@@ -1,2 +1,2 @@
 #!lua flags=no-writes
-return {'ok', redis.call('HSCAN', game_key('cards'), request.cursor, 'COUNT', request.page)}
+return {'ok', read('HSCAN', game_key('cards'), request.cursor, 'COUNT', request.page)}

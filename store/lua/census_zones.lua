@@ -1,10 +1,10 @@
 #!lua flags=no-writes
 -- One page of the zones that have an owner, or of those that are called.
 local is_hash = request.among == 'owners'
-local cursor, found = unpack(redis.call(is_hash and 'HSCAN' or 'SSCAN', game_key(request.among), request.cursor, 'COUNT', request.page))
+local cursor, found = unpack(read(is_hash and 'HSCAN' or 'SSCAN', game_key(request.among), request.cursor, 'COUNT', request.page))
 local zones = {}
 for index = 1, #found, is_hash and 2 or 1 do
   local zone = found[index]
-  table.insert(zones, {zone, owner_of(zone), redis.call('XLEN', game_key('journal', zone)), redis.call('XLEN', game_key('inbox', zone))})
+  table.insert(zones, {zone, owner_of(zone), read('XLEN', game_key('journal', zone)), read('XLEN', game_key('inbox', zone))})
 end
 return {'ok', {cursor, zones}}

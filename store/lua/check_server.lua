@@ -1,13 +1,12 @@
 #!lua flags=allow-oom
 -- Another server, or this one restarted, may lack commits that the shards remember. So none may go on.
-local known = redis.call('HGET', world_key, 'server')
-if known == request.server or redis.call('HGET', world_key, 'format') ~= request.format then
+if world.epoch and read('HGET', world_key, 'server') == request.server then
   return {'ok'}
 end
-redis.call('HSET', world_key, 'server', request.server, 'epoch', request.epoch)
-for _, game in ipairs(redis.call('HKEYS', key('games'))) do
+write('HSET', world_key, 'server', request.server, 'epoch', request.epoch)
+for _, game in ipairs(read('HKEYS', key('games'))) do
   request.game = game
-  for _, incarnation in ipairs(redis.call('SMEMBERS', game_key('shards'))) do
+  for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
     void(incarnation)
   end
 end

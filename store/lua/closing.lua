@@ -3,11 +3,11 @@ local KEPT_EVICTIONS = 4096
 
 -- Each token's hash, with the time of its last use.
 local function tokens_of(account)
-  local tokens, fields = {}, redis.call('HGETALL', key('account', account))
+  local tokens, fields = {}, read('HGETALL', key('account', account))
   for index = 1, #fields, 2 do
     local hash = string.match(fields[index], '^token:(.*)')
     if hash then
-      table.insert(tokens, {hash = hash, used = tonumber(fields[index + 1])})
+      table.insert(tokens, {hash = hash, used = tonumber(fields[index + 1]) or 0})
     end
   end
   return tokens
@@ -15,12 +15,12 @@ end
 
 -- Has every gateway ask whether its connections of this account may stay.
 local function alert_gateways(account)
-  redis.call('XADD', key('evictions'), 'MAXLEN', KEPT_EVICTIONS, '0-*', 'account', account)
+  write('XADD', key('evictions'), 'MAXLEN', KEPT_EVICTIONS, '0-*', 'account', account)
 end
 
 local function drop_token(account, hash)
-  redis.call('HDEL', key('tokens'), hash)
-  redis.call('HDEL', key('account', account), 'token:' .. hash)
+  write('HDEL', key('tokens'), hash)
+  write('HDEL', key('account', account), 'token:' .. hash)
 end
 
 local function revoke_tokens(account, spared_hash)
@@ -34,41 +34,42 @@ end
 
 -- The mark also stops a client that is between two connections from resuming.
 local function evict(account, code, message)
-  for _, game in ipairs(redis.call('HKEYS', key('games'))) do
-    local player = key('game', game, 'player', account)
-    if redis.call('EXISTS', player) == 1 then
-      redis.call('HSET', player, 'evicted', cmsgpack.pack({code, message}))
+  for _, game in ipairs(read('HKEYS', key('games'))) do
+    local player = record('player', key('game', game, 'player', account))
+    if player.zone then
+      update(player, {evicted = cmsgpack.pack({code, message})})
     end
   end
   alert_gateways(account)
 end
 
 local function close_account(account)
-  local name, closed = unpack(redis.call('HMGET', key('account', account), 'name', 'closed'))
-  if name and not closed then
-    redis.call('HSET', key('account', account), 'closed', 1)
-    redis.call('ZREM', key('guests'), account)
+  local fields = account_of(account)
+  if fields.name and not fields.closed then
+    update(fields, {closed = 1})
+    write('ZREM', key('guests'), account)
     evict(account, 'deleted', 'this account has been deleted')
   end
 end
 
 local function erase_account(account)
-  local name_key, look, tag = unpack(redis.call('HMGET', key('account', account), 'name_key', 'look', 'tag'))
+  local fields = account_of(account)
+  local name_key, look, tag = fields.name_key, fields.look, fields.tag
   for _, token in ipairs(tokens_of(account)) do
     drop_token(account, token.hash)
   end
   if name_key then
-    redis.call('HDEL', key('names'), name_key, look or name_key)
+    write('HDEL', key('names'), name_key, look or name_key)
   end
   if look then
-    redis.call('HINCRBY', world_key, 'looks', -1)
+    count('looks', -1)
   end
   if tag then
-    redis.call('SREM', key('tagged', tag), account)
+    write('SREM', key('tagged', tag), account)
   end
-  redis.call('ZREM', key('guests'), account)
-  redis.call('DEL', key('account', account))
+  write('ZREM', key('guests'), account)
+  erase(fields)
   for _, kind in ipairs({'passwords', 'familiar-passwords', 'resumes', 'requests'}) do
-    redis.call('DEL', key('limit', kind, account))
+    write('DEL', key('limit', kind, account))
   end
 end

@@ -1,10 +1,9 @@
 #!lua
--- Redis keeps the writes of a script that fails halfway, so every check comes before the first write.
 if is_fenced() then
   return {'fenced'}
 end
-local shard = game_key('shard', request.incarnation)
-local last = tonumber(redis.call('HGET', shard, 'sequence'))
+local shard = shard_of(request.incarnation)
+local last = tonumber(shard.sequence)
 if request.sequence == last then
   return {'ok'}
 elseif request.sequence ~= last + 1 then
@@ -17,85 +16,104 @@ for _, owner in ipairs(owners_of(column(request.zones, 'id'))) do
 end
 
 -- Lets a watcher replay the journals of several zones in the order that they were written.
-local order = redis.call('HINCRBY', world_key, 'commits', 1)
+local order = count('commits')
 
-local function is_empty(saved)
-  local bookkeeping = redis.call('HEXISTS', saved, 'head') + redis.call('HEXISTS', saved, 'checkpoint') + 1
-  return redis.call('HLEN', saved) == bookkeeping
+local function has_mail(zone)
+  return #read('XRANGE', game_key('inbox', zone.id), '(0-' .. text(zone.consumed or 0), '+', 'COUNT', 1) > 0
 end
 
-local function release(zone)
-  disown(zone.id)
-  redis.call('HSET', game_key('zone', zone.id), 'released', order)
-  if not zone.heir and is_empty(game_key('zone', zone.id)) then
-    -- Nothing is saved here, as when a match has expired, or a link leads to one that does not exist.
-    redis.call('HDEL', game_key('zone', zone.id), 'head', 'checkpoint')
-    redis.call('PEXPIRE', game_key('zone', zone.id), request.empty_zone_ms)
-    if redis.call('XLEN', game_key('inbox', zone.id)) == 0 then
-      redis.call('DEL', game_key('inbox', zone.id))
+-- Whether nothing will be saved here, as when a match has expired, or a link leads to one that does not exist.
+local function is_empty(zone, saved)
+  if saved.position then
+    return false
+  end
+  local is_removed = {}
+  for _, part in ipairs(zone.parts or {}) do
+    if part[2] ~= '' then
+      return false
     end
-    return
-  elseif not zone.heir then
-    local checkpoint = redis.call('HGET', game_key('zone', zone.id), 'checkpoint') or 0
-    redis.call('XTRIM', game_key('journal', zone.id), 'MINID', string.format('0-%d', checkpoint + 1))
-    return
+    is_removed['part:' .. part[1]] = true
   end
-  if redis.call('HGET', game_key('shard', zone.heir), 'draining') == '0' then
-    redis.call('HSET', game_key('owners'), zone.id, zone.heir)
+  for _, name in ipairs(read('HKEYS', saved._key)) do
+    if string.find(name, '^part:') and not is_removed[name] then
+      return false
+    end
   end
-  redis.call('SADD', game_key('called'), zone.id)
+  return true
+end
+
+local function release(zone, saved)
+  disown(zone.id)
+  write('HSET', saved._key, 'released', order)
+  if zone.heir then
+    if shard_of(zone.heir).draining == '0' then
+      write('HSET', game_key('owners'), zone.id, zone.heir)
+    end
+    write('SADD', game_key('called'), zone.id)
+  elseif is_empty(zone, saved) then
+    write('HDEL', saved._key, 'head', 'checkpoint', 'sum')
+    write('PEXPIRE', saved._key, request.empty_zone_ms)
+    if not has_mail(zone) then
+      write('DEL', game_key('inbox', zone.id))
+    end
+  else
+    write('XTRIM', game_key('journal', zone.id), 'MINID', '0-' .. text((saved.checkpoint or 0) + 1))
+  end
 end
 
 local function save_zone(zone)
-  local saved, journal = game_key('zone', zone.id), game_key('journal', zone.id)
+  local saved, journal = zone_of(zone.id), game_key('journal', zone.id)
   if zone.entry then
-    local position = redis.call('HINCRBY', saved, 'position', 1)
-    redis.call('XADD', journal, string.format('0-%d', position), 'order', order, 'records', zone.entry)
+    update(saved, {position = (saved.position or 0) + 1})
+    write('XADD', journal, '0-' .. saved.position, 'order', order, 'records', zone.entry)
   end
   if zone.head then
-    redis.call('HSET', saved, 'head', zone.head, 'checkpoint', redis.call('HGET', saved, 'position') or 0)
+    update(saved, {checkpoint = saved.position or 0})
+    write('HSET', saved._key, 'head', zone.head)
     for _, part in ipairs(zone.parts) do
       if part[2] == '' then
-        redis.call('HDEL', saved, 'part:' .. part[1])
+        write('HDEL', saved._key, 'part:' .. part[1])
       else
-        redis.call('HSET', saved, 'part:' .. part[1], part[2])
+        write('HSET', saved._key, 'part:' .. part[1], part[2])
       end
     end
-    redis.call('XTRIM', journal, 'MAXLEN', request.journal_tail)
+    write('XTRIM', journal, 'MAXLEN', request.journal_tail)
   end
   if zone.consumed then
-    redis.call('XTRIM', game_key('inbox', zone.id), 'MINID', string.format('0-%d', zone.consumed + 1))
-    uncall_if_answered(zone.id)
+    write('XTRIM', game_key('inbox', zone.id), 'MINID', '0-' .. text(zone.consumed + 1))
+    if not has_mail(zone) then
+      write('SREM', game_key('called'), zone.id)
+    end
   end
   if zone.alarm_s == 0 then
-    redis.call('ZREM', game_key('alarms'), zone.id)
+    write('ZREM', game_key('alarms'), zone.id)
   elseif zone.alarm_s then
-    redis.call('ZADD', game_key('alarms'), zone.alarm_s, zone.id)
+    write('ZADD', game_key('alarms'), zone.alarm_s, zone.id)
   end
   if zone.release then
-    release(zone)
+    release(zone, saved)
   end
 end
 
 local function set_membership(set, id, is_member)
   if is_member then
-    redis.call('ZADD', set, order, id)
+    write('ZADD', set, order, id)
   else
-    redis.call('ZREM', set, id)
+    write('ZREM', set, id)
   end
 end
 
 local function save_card(change)
   if change.card then
-    redis.call('HSET', game_key('cards'), change.id, change.card)
+    write('HSET', game_key('cards'), change.id, change.card)
   else
-    redis.call('HDEL', game_key('cards'), change.id)
+    write('HDEL', game_key('cards'), change.id)
   end
   set_membership(game_key('listed'), change.id, change.is_listed)
   if change.idle_since_s > 0 then
-    redis.call('ZADD', game_key('idle'), change.idle_since_s, change.id)
+    write('ZADD', game_key('idle'), change.idle_since_s, change.id)
   else
-    redis.call('ZREM', game_key('idle'), change.id)
+    write('ZREM', game_key('idle'), change.id)
   end
   for _, account in ipairs(change.former_members) do
     set_membership(game_key('current', account), change.id, false)
@@ -104,11 +122,10 @@ local function save_card(change)
   for _, account in ipairs(change.members) do
     set_membership(game_key('current', account), change.id, not change.is_finished)
     set_membership(game_key('finished', account), change.id, change.is_finished)
-    redis.call('ZREMRANGEBYRANK', game_key('finished', account), 0, -request.finished_cards_kept - 1)
+    write('ZREMRANGEBYRANK', game_key('finished', account), 0, -request.finished_cards_kept - 1)
   end
 end
 
-redis.call('HSET', shard, 'sequence', request.sequence, 'players', request.players)
 for _, zone in ipairs(request.zones) do
   save_zone(zone)
 end
@@ -116,36 +133,38 @@ for _, message in ipairs(request.messages) do
   post(unpack(message))
 end
 for _, location in ipairs(request.locations) do
-  local account, zone, record = unpack(location)
-  redis.call('HSET', game_key('player', account), 'zone', zone)
-  if record then
-    redis.call('HSET', game_key('player', account), 'record', record)
+  local account, zone, offline_record = unpack(location)
+  local player = player_of(account)
+  update(player, {zone = zone, offline = offline_record and 1})
+  if offline_record then
+    write('HSET', player._key, 'record', offline_record)
   end
 end
 for _, account in ipairs(request.erased) do
-  redis.call('DEL', game_key('player', account))
+  erase(player_of(account))
 end
 -- After the locations, so that a letter queues behind its player's own arrival.
 for _, letter in ipairs(request.letters) do
   mail(unpack(letter))
 end
 for _, score in ipairs(request.scores) do
-  redis.call('ZADD', game_key('scores'), unpack(score))
+  write('ZADD', game_key('scores'), unpack(score))
 end
 for _, report in ipairs(request.reports) do
-  redis.call('RPUSH', game_key('reports'), report)
-  redis.call('LTRIM', game_key('reports'), -request.reports_kept, -1)
+  write('RPUSH', game_key('reports'), report)
+  write('LTRIM', game_key('reports'), -request.reports_kept, -1)
 end
 for _, change in ipairs(request.cards) do
   save_card(change)
 end
 for _, line in ipairs(request.ledger) do
-  redis.call('HINCRBY', game_key('ledger'), line[1], line[2])
+  write('HINCRBY', game_key('ledger'), line[1], line[2])
 end
 for _, item in ipairs(request.set_aside) do
-  redis.call('RPUSH', game_key('set-aside'), item)
+  write('RPUSH', game_key('set-aside'), item)
 end
 for _, receipt in ipairs(request.receipts) do
-  redis.call('SET', key('receipt', receipt[1]), receipt[2], 'PX', request.receipt_ms)
+  write('SET', key('receipt', receipt[1]), receipt[2], 'PX', request.receipt_ms)
 end
+update(shard, {sequence = request.sequence, players = request.players})
 return {'ok'}

@@ -4,8 +4,8 @@
 local function is_online(account)
   for _, farewell in ipairs(request.farewells) do
     request.game = farewell.game
-    local player = game_key('player', account)
-    if redis.call('HEXISTS', player, 'zone') > redis.call('HEXISTS', player, 'record') then
+    local player = player_of(account)
+    if player.damaged or (player.zone and not player.offline) then
       return true
     end
   end
@@ -13,12 +13,12 @@ local function is_online(account)
 end
 
 local doomed = 0
-for _, account in ipairs(redis.call('ZRANGE', key('guests'), '-inf', request.before_s, 'BYSCORE', 'LIMIT', 0, request.batch)) do
-  if is_online(account) then
-    redis.call('ZADD', key('guests'), request.now_s, account)
+for _, account in ipairs(read('ZRANGE', key('guests'), '-inf', request.before_s, 'BYSCORE', 'LIMIT', 0, request.batch)) do
+  if account_of(account).damaged or is_online(account) then
+    write('ZADD', key('guests'), request.now_s, account)
   else
     doom(account)
-    redis.call('ZREM', key('guests'), account)
+    write('ZREM', key('guests'), account)
     doomed = doomed + 1
   end
 end

@@ -1,3 +1,3 @@
 #!lua flags=no-writes
-local account = redis.call('HGET', key('names'), request.name_key)
+local account = account_named(request.name_key)
 return account and {'ok', account} or {'unknown_player'}

@@ -1,21 +1,21 @@
 #!lua
-local player = game_key('player', request.account)
-local epoch, secret = unpack(redis.call('HMGET', world_key, 'epoch', 'secret'))
-local holder, login, evicted = unpack(redis.call('HMGET', player, 'holder', 'login', 'evicted'))
-local name, closed, token =
-  unpack(redis.call('HMGET', key('account', request.account), 'name', 'closed', 'token:' .. request.token_hash))
-if closed then
+local account, player = account_of(request.account), player_of(request.account)
+if account.damaged or player.damaged then
+  return {'damaged'}
+elseif account.closed then
   return {'closed'}
-elseif evicted then
-  return {'evicted', cmsgpack.unpack(evicted)}
-elseif holder ~= request.holder or not name then
-  return {tonumber(login or 0) > request.login and 'replaced' or 'superseded'}
-elseif not token then
+elseif player.evicted then
+  return {'evicted', cmsgpack.unpack(player.evicted)}
+elseif player.holder ~= request.holder or not account.name then
+  return {tonumber(player.login or 0) > request.login and 'replaced' or 'superseded'}
+elseif read('HEXISTS', account._key, 'token:' .. request.token_hash) == 0 then
   return {'revoked'}
+elseif request.is_missing and read('LLEN', game_key('set-aside')) > 0 then
+  return {'damaged'}
 end
 local owner = not request.only_check and owner_of(wake(request.account))
 if not owner then
   return {'ok', false}
 end
-local address = redis.call('HGET', game_key('shard', owner), 'address')
-return {'ok', {address, secret, epoch, owner, redis.call('HINCRBY', player, 'attachment', 1)}}
+update(player, {attachment = (player.attachment or 0) + 1})
+return {'ok', {shard_of(owner).address, read('HGET', world_key, 'secret'), world.epoch, owner, tonumber(player.attachment)}}

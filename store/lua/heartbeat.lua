@@ -2,14 +2,11 @@
 if is_fenced() then
   return {'fenced'}
 end
-local shard = game_key('shard', request.incarnation)
-redis.call('HINCRBY', shard, 'heartbeat', 1)
-redis.call('HSET', shard, 'loads', request.loads)
-if request.draining then
-  redis.call('HSET', shard, 'draining', 1)
-end
+local me = shard_of(request.incarnation)
+update(me, {heartbeat = me.heartbeat + 1, loads = request.loads, draining = request.draining and 1 or nil})
 local members = {}
-for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
-  table.insert(members, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'heartbeat', 'draining', 'loads', 'cordoned'))})
+for index, incarnation in ipairs(sorted_members(game_key('shards'))) do
+  local shard = shard_of(incarnation)
+  members[index] = {incarnation, shard.heartbeat, shard.draining, shard.loads, shard.cordoned or false}
 end
-return {'ok', {members, redis.call('HLEN', game_key('moves'))}}
+return {'ok', {members, read('HLEN', game_key('moves'))}}

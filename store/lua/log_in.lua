@@ -5,23 +5,26 @@
 local SPARE_RESUMES_PER_MINUTE = 10
 
 local function sign_up()
-  if redis.call('HEXISTS', key('names'), request.name_key) + redis.call('HEXISTS', key('names'), request.look) > 0 then
+  if read('HEXISTS', key('names'), request.name_key) + read('HEXISTS', key('names'), request.look) > 0 then
     return nil, {'name_taken'}
   end
   local wait_s = request.address and spend('signups', request.address, request.signups, HOUR_S)
   if wait_s then
     return nil, {request.signups == 0 and 'no_signups' or 'too_many_signups', wait_s}
   end
-  local account = tostring(redis.call('HINCRBY', world_key, 'accounts', 1))
-  redis.call('HSET', key('names'), request.name_key, account, request.look, account)
-  redis.call('HSET', key('account', account), 'name', request.name, 'name_key', request.name_key)
-  if request.look ~= request.name_key then
-    redis.call('HSET', key('account', account), 'look', request.look)
-    redis.call('HINCRBY', world_key, 'looks', 1)
+  local account
+  -- The counter has no checksum.
+  repeat
+    account = text(count('accounts'))
+  until read('EXISTS', key('account', account)) == 0
+  local has_look = request.look ~= request.name_key
+  write('HSET', key('names'), request.name_key, account, request.look, account)
+  update(account_of(account), {name = request.name, name_key = request.name_key, look = has_look and request.look, tag = request.tag})
+  if has_look then
+    count('looks')
   end
   if request.tag then
-    redis.call('HSET', key('account', account), 'tag', request.tag)
-    redis.call('SADD', key('tagged', request.tag), account)
+    write('SADD', key('tagged', request.tag), account)
   end
   return account
 end
@@ -29,7 +32,7 @@ end
 local function accept_password()
   local account = request.proven_account
   -- The password may have been changed while the gateway was checking it.
-  if redis.call('HGET', key('account', account), 'password') ~= request.proven_hash then
+  if account_of(account).password ~= request.proven_hash then
     return nil, {'wrong_password'}
   end
   return account
@@ -42,13 +45,17 @@ local function add_token(account)
     drop_token(account, tokens[1].hash)
     alert_gateways(account)
   end
-  redis.call('HSET', key('tokens'), request.token_hash, account)
+  write('HSET', key('tokens'), request.token_hash, account)
 end
 
-if redis.call('HEXISTS', key('games'), request.game) == 0 then
-  return {redis.call('EXISTS', key('games')) == 1 and 'unknown_game' or 'not_started'}
+if read('HEXISTS', key('games'), request.game) == 0 then
+  return {read('EXISTS', key('games')) == 1 and 'unknown_game' or 'not_started'}
 end
-local account = redis.call('HGET', key('tokens'), request.token_hash)
+local account = read('HGET', key('tokens'), request.token_hash)
+-- The index has no checksum, and a flipped bit must not open another's account.
+if account and read('HEXISTS', key('account', account), 'token:' .. request.token_hash) == 0 then
+  return {'damaged'}
+end
 -- A login by password was counted before its password was checked.
 local wait_s = not request.proven_account and spend_login()
 -- Whatever others at their address do, a player who was cut off gets back in.
@@ -68,31 +75,30 @@ if refusal then
   return refusal
 end
 
-local name, password = unpack(redis.call('HMGET', key('account', account), 'name', 'password'))
-local player = game_key('player', account)
-local login, holder, zone, evicted = unpack(redis.call('HMGET', player, 'login', 'holder', 'zone', 'evicted'))
+local fields, player = account_of(account), player_of(account)
+if player.damaged then
+  return {'damaged'}
 -- A login that is newer than the stored one was lost in a rollback, and still counts.
-if request.login and tonumber(request.login) < tonumber(login or 0) then
+elseif request.login and tonumber(request.login) < tonumber(player.login or 0) then
   return {'replaced'}
-elseif evicted and (request.login or holder == request.holder) then
-  return {'evicted', cmsgpack.unpack(evicted)}
-elseif evicted then
-  redis.call('HDEL', player, 'evicted')
+elseif player.evicted and (request.login or player.holder == request.holder) then
+  return {'evicted', cmsgpack.unpack(player.evicted)}
 end
 if is_new_token then
   add_token(account)
 end
-redis.call('HSET', key('account', account), 'token:' .. request.token_hash, request.now)
+write('HSET', fields._key, 'token:' .. request.token_hash, request.now)
 remember_address(account)
-if not password then
-  redis.call('ZADD', key('guests'), request.now, account)
+if not fields.password then
+  write('ZADD', key('guests'), request.now, account)
 end
-if holder ~= request.holder then
-  login = request.login or string.format('%d', (login or 0) + 1)
-  redis.call('HSET', player, 'holder', request.holder, 'login', login)
+if not player.zone then
+  post(request.door, account, fields.name, '')
 end
-if not zone then
-  redis.call('HSET', player, 'zone', request.door)
-  post(request.door, account, name, '')
-end
-return {'ok', {account, name, login, password and 0 or 1}}
+update(player, {
+  evicted = false,
+  holder = request.holder,
+  login = player.holder ~= request.holder and (request.login or (player.login or 0) + 1) or nil,
+  zone = player.zone or request.door,
+})
+return {'ok', {account, fields.name, player.login, fields.password and 0 or 1}}

@@ -2,14 +2,14 @@
 --include admission
 --include closing
 local account, action = request.account, request.action
-local account_key = key('account', account)
+local fields = account_of(account)
 
-if redis.call('EXISTS', account_key) == 0 then
+if not fields.name then
   return {'unknown_player'}
 elseif action == 'ban' then
-  redis.call('HSET', account_key, 'ban_ends', request.ends, 'ban_reason', request.reason)
+  update(fields, {ban_ends = request.ends, ban_reason = request.reason})
 elseif action == 'unban' then
-  redis.call('HDEL', account_key, 'ban_ends', 'ban_reason')
+  update(fields, {ban_ends = false, ban_reason = false})
 elseif action == 'reset_password' then
   set_password(account, request.password)
   revoke_tokens(account)

@@ -1,2 +1,2 @@
 #!lua
-return {'ok', redis.call('HINCRBY', world_key, 'orders', 1)}
+return {'ok', count('orders')}

@@ -1,12 +1,14 @@
 #!lua flags=no-writes
+--needs nothing
 local processes, shards = {}, {}
-for _, id in ipairs(redis.call('SMEMBERS', key('processes'))) do
-  local description = redis.call('GET', key('process', id))
+for _, id in ipairs(read('SMEMBERS', key('processes'))) do
+  local description = read('GET', key('process', id))
   if description then
-    table.insert(processes, {description, redis.call('PTTL', key('process', id))})
+    table.insert(processes, {description, read('PTTL', key('process', id))})
   end
 end
-for _, incarnation in ipairs(redis.call('SMEMBERS', game_key('shards'))) do
-  table.insert(shards, {incarnation, unpack(redis.call('HMGET', game_key('shard', incarnation), 'id', 'players'))})
+for _, incarnation in ipairs(read('SMEMBERS', game_key('shards'))) do
+  local id, players = unpack(read('HMGET', game_key('shard', incarnation), 'id', 'players'))
+  table.insert(shards, {incarnation, id, tonumber(players) or 0})
 end
-return {'ok', {processes, shards, redis.call('HGETALL', game_key('owners'))}}
+return {'ok', {processes, shards, read('HGETALL', game_key('owners'))}}

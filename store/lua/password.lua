@@ -3,21 +3,21 @@
 --include closing
 local REQUESTS_PER_MINUTE = 10
 
-local account = request.account or redis.call('HGET', key('names'), request.name_key)
-local stored = account and redis.call('HGET', key('account', account), 'password')
+local account = request.account or account_named(request.name_key)
+local stored = account and account_of(account).password
 local actions = {}
 
 -- An attempt counts as wrong until it is forgiven, so that guesses made at once cannot pass the limit.
 local function challenge()
   local strange, familiar = wrong_passwords_keys(account)
   local attempts = (request.token_hash or is_familiar(account)) and familiar or strange
-  if redis.call('SISMEMBER', attempts, request.attempt) == 0 then
-    local wait_s = wait_for(attempts, redis.call('SCARD', attempts), request.allowed, HOUR_S)
+  if read('SISMEMBER', attempts, request.attempt) == 0 then
+    local wait_s = wait_for(attempts, read('SCARD', attempts), request.allowed, HOUR_S)
     if wait_s then
       return {'too_many_passwords', wait_s}
     end
-    redis.call('SADD', attempts, request.attempt)
-    redis.call('EXPIRE', attempts, HOUR_S, 'NX')
+    write('SADD', attempts, request.attempt)
+    write('EXPIRE', attempts, HOUR_S, 'NX')
   end
   return {'ok', {account, stored}}
 end
@@ -42,7 +42,7 @@ end
 function actions.forgive()
   if account then
     for _, attempts in ipairs({wrong_passwords_keys(account)}) do
-      redis.call('SREM', attempts, request.attempt)
+      write('SREM', attempts, request.attempt)
     end
   end
 end
@@ -59,7 +59,9 @@ function actions.revoke()
   return spend_request() or revoke_tokens(account, request.token_hash)
 end
 
-if request.token_hash and redis.call('HEXISTS', key('account', account), 'token:' .. request.token_hash) == 0 then
+if account and account_of(account).damaged then
+  return {'damaged'}
+elseif request.token_hash and read('HEXISTS', key('account', account), 'token:' .. request.token_hash) == 0 then
   return {'revoked'}
 end
 return actions[request.action]() or {'ok'}

@@ -4,7 +4,7 @@ if is_fenced() then
   return {'fenced'}
 end
 -- So no shard is ever handed a message or a ghost that names content which it lacks.
-if request.content and request.content ~= redis.call('HGET', game_key('content'), 'current') then
+if request.content and request.content ~= read('HGET', game_key('content'), 'current') then
   return {'stale_content'}
 end
 local ownerless, inboxes, moves, news, strays = {}, {}, {}, {}, {}
@@ -14,15 +14,15 @@ for index, owner in ipairs(owners_of(called)) do
   if not owner then
     table.insert(ownerless, zone)
   elseif owner == request.incarnation then
-    table.insert(inboxes, {zone, redis.call('XRANGE', game_key('inbox', zone), '-', '+', 'COUNT', request.mail_limit)})
+    table.insert(inboxes, {zone, read('XRANGE', game_key('inbox', zone), '-', '(1-0', 'COUNT', request.mail_limit)})
   end
 end
-for _, zone in ipairs(redis.call('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, request.alarm_limit)) do
+for _, zone in ipairs(read('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, request.alarm_limit)) do
   if not owner_of(zone) then
     table.insert(ownerless, zone)
   end
 end
-local planned = redis.call('HGETALL', game_key('moves'))
+local planned = read('HGETALL', game_key('moves'))
 for index = 1, #planned, 2 do
   if owner_of(planned[index]) == request.incarnation then
     table.insert(moves, {planned[index], planned[index + 1]})
@@ -33,9 +33,9 @@ for index, owner in ipairs(owners_of(column(request.watches, 1))) do
   table.insert(news, {owner, read_zone(zone, position, #parts > 0), read_parts(zone, parts)})
 end
 for _, account in ipairs(request.expected) do
-  local zone, record = unpack(redis.call('HMGET', game_key('player', account), 'zone', 'record'))
-  if record or not zone or owner_of(zone) ~= request.incarnation then
+  local player = player_of(account)
+  if player.offline or not player.zone or owner_of(player.zone) ~= request.incarnation then
     table.insert(strays, account)
   end
 end
-return {'ok', {redis.call('HGET', world_key, 'commits') or 0, ownerless, inboxes, moves, news, strays}}
+return {'ok', {counter('commits'), ownerless, inboxes, moves, news, strays}}

@@ -1,5 +1,5 @@
 #!lua
-local account = redis.call('HGET', key('names'), request.name_key)
+local account = account_named(request.name_key)
 local zone = account and wake(account)
 if not zone then
   return {'unknown_player'}

@@ -1,9 +1,4 @@
--- Goes before every script. The one argument is a msgpack map, and KEYS[1] is the world's key, whose
--- hash tag all other keys share. Numbers that may be long travel as strings, since Lua would round them.
-local request = cmsgpack.unpack(ARGV[1])
-local world_key = KEYS[1]
-local prefix = string.match(world_key, '^.*}') .. ':'
-
+-- What most scripts share. Numbers that may be long travel as strings, since Lua would round them.
 local function key(...)
   return prefix .. table.concat({...}, ':')
 end
@@ -16,17 +11,65 @@ local function game_key(kind, id)
   return prefix .. 'game:' .. request.game .. ':' .. kind
 end
 
+local function account_of(account)
+  return record('account', prefix .. 'account:' .. account)
+end
+
+local function player_of(account)
+  return record('player', game_key('player', account))
+end
+
+local function zone_of(zone)
+  return record('zone', game_key('zone', zone))
+end
+
+-- The index has no checksum, so the account must agree with it.
+local function account_named(name_key)
+  local account = read('HGET', key('names'), name_key)
+  local fields = account and account_of(account)
+  return fields and (fields.name_key == name_key or fields.look == name_key or fields.damaged) and account
+end
+
+local function sorted_members(set)
+  local members = read('SMEMBERS', set)
+  table.sort(members)
+  return members
+end
+
+local live_by_game = {}
+
+-- The game's incarnations, as a set.
+local function live()
+  if not live_by_game[request.game] then
+    local found = {}
+    for _, incarnation in ipairs(read('SMEMBERS', game_key('shards'))) do
+      found[incarnation] = true
+    end
+    live_by_game[request.game] = found
+  end
+  return live_by_game[request.game]
+end
+
+local function shard_of(incarnation)
+  local shard = record('shard', game_key('shard', incarnation))
+  if not shard.id and live()[incarnation] then
+    damaged('record', shard._key)
+  end
+  return shard
+end
+
 local function owner_of(zone)
-  return redis.call('HGET', game_key('owners'), zone)
+  local owner = read('HGET', game_key('owners'), zone)
+  return live()[owner] and owner or false
 end
 
 -- The owners of several zones, in their order, by one call for each thousand.
 local function owners_of(zones)
-  local owners = {}
+  local owners, is_live = {}, live()
   for first = 1, #zones, 1000 do
-    local found = redis.call('HMGET', game_key('owners'), unpack(zones, first, math.min(first + 999, #zones)))
+    local found = read('HMGET', game_key('owners'), unpack(zones, first, math.min(first + 999, #zones)))
     for index = 1, #found do
-      owners[first + index - 1] = found[index]
+      owners[first + index - 1] = is_live[found[index]] and found[index] or false
     end
   end
   return owners
@@ -42,98 +85,93 @@ end
 
 -- Whether the caller is no longer a shard of this world.
 local function is_fenced()
-  return redis.call('HGET', world_key, 'epoch') ~= request.epoch
-    or redis.call('SISMEMBER', game_key('shards'), request.incarnation) == 0
+  return world.epoch ~= request.epoch or not live()[request.incarnation]
 end
 
+-- A body has its own checksum, made by `store.checksums.seal`.
 local function post(zone, account, name, body)
-  redis.call('XADD', game_key('inbox', zone), '0-*', 'account', account, 'name', name, 'body', body)
-  redis.call('SADD', game_key('called'), zone)
-end
-
-local function uncall_if_answered(zone)
-  if redis.call('XLEN', game_key('inbox', zone)) == 0 then
-    redis.call('SREM', game_key('called'), zone)
-  end
+  local sum = checksum(account .. ' ' .. name)
+  write('XADD', game_key('inbox', zone), '0-*', 'account', account, 'name', name, 'body', body, 'sum', sum)
+  write('SADD', game_key('called'), zone)
 end
 
 -- Moves an offline player into the inbox of the zone that they left. Returns the zone they are in.
 local function wake(account)
-  local player = game_key('player', account)
-  local zone, record = unpack(redis.call('HMGET', player, 'zone', 'record'))
-  if record then
-    post(zone, account, '', record)
-    redis.call('HDEL', player, 'record')
+  local player = player_of(account)
+  if player.damaged or not player.zone then
+    return nil
+  elseif player.offline then
+    post(player.zone, account, '', read('HGET', player._key, 'record') or '')
+    write('HDEL', player._key, 'record')
+    update(player, {offline = false})
   end
   -- Even a newcomer may have letters.
-  if zone then
-    for _, body in ipairs(redis.call('LRANGE', game_key('mailbox', account), 0, -1)) do
-      post(zone, account, '', body)
-    end
-    redis.call('DEL', game_key('mailbox', account))
+  local letters = read('LRANGE', game_key('mailbox', account), 0, -1)
+  for _, body in ipairs(letters) do
+    post(player.zone, account, '', body)
   end
-  return zone
+  if #letters > 0 then
+    write('DEL', game_key('mailbox', account))
+  end
+  return player.zone
 end
 
 -- Posts to the zone that a player is in. Returns whether they are online.
 local function mail(account, body, is_kept)
-  local player = game_key('player', account)
-  local zone = redis.call('HGET', player, 'zone')
-  if zone and redis.call('HEXISTS', player, 'record') == 0 then
-    post(zone, account, '', body)
+  local player = player_of(account)
+  if player.zone and not (player.offline or player.damaged) then
+    post(player.zone, account, '', body)
     return true
   end
-  if zone and is_kept then
-    redis.call('RPUSH', game_key('mailbox', account), body)
+  if is_kept and (player.zone or player.damaged) then
+    write('RPUSH', game_key('mailbox', account), body)
   end
   return false
 end
 
 local function name_of(account)
-  return redis.call('HGET', key('account', account), 'name') or ''
-end
-
-local function party_of(account)
-  return redis.call('HGET', game_key('party-of'), account)
+  local fields = account_of(account)
+  return not fields.damaged and fields.name or ''
 end
 
 local function disown(zone)
-  redis.call('HDEL', game_key('owners'), zone)
-  redis.call('HDEL', game_key('moves'), zone)
+  write('HDEL', game_key('owners'), zone)
+  write('HDEL', game_key('moves'), zone)
 end
 
--- Ends an incarnation. Its zones then want an owner, who will log out the players left in them.
-local function void(incarnation)
-  local owners = redis.call('HGETALL', game_key('owners'))
+-- Ends an incarnation. Its zones go to `heir`, or want an owner, who will log out the players left in them.
+local function void(incarnation, heir)
+  live()[incarnation] = nil
+  local owners = read('HGETALL', game_key('owners'))
   for index = 1, #owners, 2 do
-    if owners[index + 1] == incarnation then
-      disown(owners[index])
-      redis.call('SADD', game_key('called'), owners[index])
+    local zone, owner = owners[index], owners[index + 1]
+    if not live()[owner] then
+      write('SADD', game_key('called'), zone)
+      if heir and owner == incarnation then
+        write('HSET', game_key('owners'), zone, heir)
+      else
+        disown(zone)
+      end
     end
   end
-  redis.call('SREM', game_key('shards'), incarnation)
-  redis.call('DEL', game_key('shard', incarnation))
-end
-
-local function sorted_members(set)
-  local members = redis.call('SMEMBERS', set)
-  table.sort(members)
-  return members
+  write('SREM', game_key('shards'), incarnation)
+  write('DEL', game_key('shard', incarnation))
 end
 
 -- A zone's head, the positions of its checkpoint and of its journal's end, and the entries that follow
 -- `position`, or the checkpoint if that is earlier and `from_checkpoint` is set.
 local function read_zone(zone, position, from_checkpoint)
-  local head, checkpoint, last = unpack(redis.call('HMGET', game_key('zone', zone), 'head', 'checkpoint', 'position'))
-  checkpoint, last = tonumber(checkpoint) or 0, tonumber(last) or 0
+  local saved = zone_of(zone)
+  local checkpoint, last = tonumber(saved.checkpoint or 0), tonumber(saved.position or 0)
   position = math.min(position or last, from_checkpoint and checkpoint or last)
-  return {head, checkpoint, last, redis.call('XRANGE', game_key('journal', zone), string.format('(0-%d', position), '+')}
+  local entries = position < last and read('XRANGE', game_key('journal', zone), '(0-' .. text(position), '0-' .. text(last))
+  return {from_checkpoint and read('HGET', saved._key, 'head'), checkpoint, last, entries or {}}
 end
 
 local function read_parts(zone, parts)
   local found = {}
   for index, part in ipairs(parts) do
-    found[index] = redis.call('HGET', game_key('zone', zone), 'part:' .. part)
+    found[index] = read('HGET', game_key('zone', zone), 'part:' .. part)
   end
   return found
 end

@@ -1,2 +1,2 @@
 #!lua flags=no-writes
-return {'ok', redis.call('LRANGE', key('admin-log'), -request.count, -1)}
+return {'ok', read('LRANGE', key('admin-log'), -request.count, -1)}

@@ -1,7 +1,7 @@
 #!lua flags=no-writes
 local function add_cards(cards, set, last)
-  for _, id in ipairs(redis.call('ZREVRANGE', set, 0, last)) do
-    cards[#cards + 1] = redis.call('HGET', game_key('cards'), id) or nil
+  for _, id in ipairs(read('ZREVRANGE', set, 0, last)) do
+    cards[#cards + 1] = read('HGET', game_key('cards'), id) or nil
   end
   return cards
 end

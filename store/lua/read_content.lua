@@ -1,3 +1,3 @@
 #!lua flags=no-writes
-local current = redis.call('HGET', game_key('content'), 'current')
-return {'ok', current and {current, unpack(redis.call('HGETALL', game_key('content', current)))}}
+local current = read('HGET', game_key('content'), 'current') or (read('EXISTS', game_key('ledger')) == 1 and '')
+return {'ok', current and {current, unpack(read('HGETALL', game_key('content', current)))}}

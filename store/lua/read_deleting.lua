@@ -1,6 +1,6 @@
 #!lua flags=no-writes
 local left = {}
 for _, account in ipairs(request.accounts) do
-  left[#left + 1] = redis.call('ZSCORE', key('deleting'), account) and account or nil
+  left[#left + 1] = read('ZSCORE', key('deleting'), account) and account or nil
 end
 return {'ok', left}

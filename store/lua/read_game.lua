@@ -1,2 +1,2 @@
 #!lua flags=no-writes
-return {'ok', {redis.call('HGET', world_key, 'format'), redis.call('HGET', key('games'), request.game)}}
+return {'ok', read('HGET', key('games'), request.game) or (read('EXISTS', game_key('ledger')) == 1 and '')}

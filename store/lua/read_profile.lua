@@ -1,16 +1,20 @@
 #!lua flags=no-writes
 --include closing
-local account_key = key('account', request.account)
-local fields = redis.call('HMGET', account_key, 'name', 'tag', 'ban_ends', 'ban_reason', 'muted_until', 'closed')
-if not fields[1] then
+local account = account_of(request.account)
+if account.damaged then
+  return {'damaged'}
+elseif not account.name then
   return {'unknown_player'}
 end
-local places = {}
-for _, game in ipairs(redis.call('HKEYS', key('games'))) do
-  local player = key('game', game, 'player', request.account)
-  local zone = redis.call('HGET', player, 'zone')
-  if zone then
-    table.insert(places, {game, zone, 1 - redis.call('HEXISTS', player, 'record')})
+local fields, places = {}, {}
+for index, name in ipairs({'name', 'tag', 'ban_ends', 'ban_reason', 'muted_until', 'closed'}) do
+  fields[index] = account[name] or false
+end
+for _, game in ipairs(read('HKEYS', key('games'))) do
+  request.game = game
+  local player = player_of(request.account)
+  if player.zone then
+    table.insert(places, {game, player.zone, player.offline and 0 or 1})
   end
 end
-return {'ok', {fields, redis.call('HEXISTS', account_key, 'password'), #tokens_of(request.account), places}}
+return {'ok', {fields, account.password and 1 or 0, #tokens_of(request.account), places}}

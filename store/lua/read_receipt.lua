@@ -1,2 +1,3 @@
-#!lua flags=no-writes
-return {'ok', redis.call('GET', key('receipt', request.receipt))}
+#!lua flags=allow-oom
+-- Not flagged no-writes, so that a command waits for the replicas before it reports what this finds.
+return {'ok', read('GET', key('receipt', request.receipt))}

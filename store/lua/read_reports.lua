@@ -1,2 +1,2 @@
 #!lua flags=no-writes
-return {'ok', redis.call('LRANGE', game_key('reports'), -request.count, -1)}
+return {'ok', read('LRANGE', game_key('reports'), -request.count, -1)}

@@ -1,2 +1,2 @@
 #!lua flags=no-writes
-return {'ok', redis.call('SMEMBERS', key('tagged', request.tag))}
+return {'ok', read('SMEMBERS', key('tagged', request.tag))}

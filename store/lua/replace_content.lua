@@ -1,16 +1,15 @@
 #!lua
-local current = redis.call('HGET', game_key('content'), 'current')
-if current == request.hash then
-  return {'ok'}
-elseif current ~= request.old then
+-- The files are written even under the same hash, since the stored ones may be damaged.
+local current = read('HGET', game_key('content'), 'current') or ''
+if current ~= request.hash and current ~= request.old then
   return {'overtaken'}
 end
-for name, text in pairs(request.files) do
-  redis.call('HSET', game_key('content', request.hash), name, text)
+write('DEL', game_key('content', current), game_key('content', request.hash))
+for name, file in pairs(request.files) do
+  write('HSET', game_key('content', request.hash), name, file)
 end
--- It counts as a commit, so that a claim can tell whether its poll came before.
-redis.call('HSET', game_key('content'), 'current', request.hash,
-  'commit', redis.call('HINCRBY', world_key, 'commits', 1),
-  'incarnation', redis.call('HGET', world_key, 'incarnations') or 0)
-redis.call('DEL', game_key('content', current))
+if current ~= request.hash then
+  -- It counts as a commit, so that a claim can tell whether its poll came before.
+  write('HSET', game_key('content'), 'current', request.hash, 'commit', count('commits'), 'incarnation', counter('incarnations'))
+end
 return {'ok'}

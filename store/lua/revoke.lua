@@ -2,7 +2,7 @@
 if is_fenced() then
   return {'fenced'}
 end
-if redis.call('HGET', game_key('shard', request.suspect), 'heartbeat') ~= request.heartbeat then
+if shard_of(request.suspect).heartbeat ~= request.heartbeat then
   return {'alive'}
 end
 void(request.suspect)

@@ -4,7 +4,7 @@ local function find_shard()
   for _, game in ipairs(request.games) do
     request.game = game
     for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
-      if redis.call('HGET', game_key('shard', incarnation), 'id') == request.id then
+      if shard_of(incarnation).id == request.id then
         return incarnation
       end
     end
@@ -12,12 +12,12 @@ local function find_shard()
 end
 
 local function is_willing(incarnation)
-  local draining, cordoned = unpack(redis.call('HMGET', game_key('shard', incarnation), 'draining', 'cordoned'))
-  return draining == '0' and not cordoned
+  local shard = shard_of(incarnation)
+  return shard.draining == '0' and not shard.cordoned
 end
 
 local function has_willing_peer(incarnation)
-  for _, other in ipairs(redis.call('SMEMBERS', game_key('shards'))) do
+  for _, other in ipairs(read('SMEMBERS', game_key('shards'))) do
     if other ~= incarnation and is_willing(other) then
       return true
     end
@@ -32,14 +32,16 @@ elseif request.action == 'cordon' then
   if not has_willing_peer(incarnation) then
     return {'no_peer'}
   end
-  redis.call('HSET', game_key('shard', incarnation), 'cordoned', 1)
+  update(shard_of(incarnation), {cordoned = 1})
   local held = 0
-  for _, owner in ipairs(redis.call('HVALS', game_key('owners'))) do
+  for _, owner in ipairs(read('HVALS', game_key('owners'))) do
     held = held + (owner == incarnation and 1 or 0)
   end
   return {'ok', held}
 elseif request.action == 'uncordon' then
-  return {'ok', redis.call('HDEL', game_key('shard', incarnation), 'cordoned')}
+  local was_cordoned = shard_of(incarnation).cordoned
+  update(shard_of(incarnation), {cordoned = false})
+  return {'ok', was_cordoned and 1 or 0}
 end
 
 local owner = owner_of(request.zone)
@@ -48,10 +50,10 @@ if not owner then
 elseif not is_willing(incarnation) then
   return {'draining'}
 end
-redis.call('SET', game_key('pin', request.zone), 1, 'PX', request.pin_ms)
+write('SET', game_key('pin', request.zone), 1, 'PX', request.pin_ms)
 if owner == incarnation then
-  redis.call('HDEL', game_key('moves'), request.zone)
+  write('HDEL', game_key('moves'), request.zone)
   return {'ok', 1}
 end
-redis.call('HSET', game_key('moves'), request.zone, incarnation)
+write('HSET', game_key('moves'), request.zone, incarnation)
 return {'ok', 0}

@@ -15,7 +15,7 @@ from prometheus_client import CollectorRegistry, ProcessCollector
 
 from gateway.site import Reply
 from shard.games.registry import MAIN_GAME
-from store import presence
+from store import presence, world
 from store.connections import BlockingConnection
 from store.errors import StoreError
 from tessera import finding, sockets
@@ -50,7 +50,9 @@ class Ops:
 
     async def run(self, on_ready: Callable[[], object]) -> None:
         """Serve until cancelled."""
-        self._connection = BlockingConnection(finding.redis_url(self._settings))
+        self._connection = BlockingConnection(
+            finding.redis_url(self._settings), self._settings.world_id or ""
+        )
         server = HttpServer(self._listening, self._answer)
         with contextlib.closing(self._connection), contextlib.closing(server):
             try:
@@ -64,6 +66,7 @@ class Ops:
 
     def _announce(self) -> None:
         with contextlib.suppress(StoreError):  # The file then keeps what was last known.
+            self._connection.world_id = self._connection.call(world.open_world()).id
             self._connection.call(presence.announce(self._process))
             if self._targets_file is not None:
                 self._write(

@@ -2,7 +2,6 @@
 
 import ipaddress
 import logging
-import secrets
 import socket
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from gateway.origins import as_browsers_send, is_loopback
 from gateway.service import GatewayService, Ports
 from gateway.site import Site
 from gateway.web import Web
-from store import world
 from tessera import sockets
 from tessera.servers.process import ServerProcess
 from tessera.settings import Settings, split_list
@@ -44,7 +42,8 @@ async def run_gateway(
         listening = socket.socket(fileno=listening_fd)
         web = None if web_fd is None else socket.socket(fileno=web_fd)
     process = ServerProcess(settings, "gateway", gateway_id)
-    process.blocking.call(world.open_world(secrets.token_bytes))
+    if not await process.find_world():
+        return
     service = GatewayService(
         Ports(listening, web, certificate, _networks(settings.proxies)),
         Web(

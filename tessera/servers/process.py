@@ -11,11 +11,12 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
-from store import presence
+from store import presence, world
 from store.asking import Store
 from store.clock import LoopClock
 from store.connections import BlockingConnection, PipelinedConnection
-from store.errors import Unavailable
+from store.errors import Unavailable, Unusable
+from store.metrics import StoreMetrics
 from store.requests import Request
 from tessera import finding, sockets
 from tessera.ops.http import HttpServer, Probes
@@ -23,6 +24,7 @@ from tessera.settings import Settings
 from tessera.signals import not_ignored
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+WORLD_POLL_S = 0.5
 
 
 def on_stop_signal(action: Callable[[], object]) -> None:
@@ -37,13 +39,32 @@ class ServerProcess:
         loop = asyncio.get_running_loop()
         self.blocking: BlockingConnection = finding.connect_to_durable(settings)
         self.registry = CollectorRegistry()
-        self._courier = PipelinedConnection(finding.redis_url(settings))
+        self._courier = PipelinedConnection(
+            finding.redis_url(settings), accept_weak=settings.allow_weak_redis
+        )
+        self.registry.register(StoreMetrics(self._courier))
         self.store = Store(self._courier, LoopClock())
         self._ended: asyncio.Future[None] = loop.create_future()
         self._hindrance: Callable[[], str | None] = lambda: "starting"
         self._process = presence.Process(role, process_id, os.getpid(), self._serve_probes(settings), game)
         loop.set_exception_handler(self._on_loop_error)
         on_stop_signal(self.end)
+
+    async def find_world(self) -> bool:
+        """Wait until Redis holds the world, and never use another. False if told to stop first."""
+        while not self._ended.done():
+            try:
+                self.blocking.world_id = self._courier.world_id = self.blocking.call(world.open_world()).id
+                return True
+            except Unusable as refusal:
+                if refusal.reason == "other_format":
+                    raise
+                self._courier.note_refusal(refusal)
+            except Unavailable:
+                if self._courier.unusable is None:
+                    raise
+            await asyncio.wait([self._ended], timeout=WORLD_POLL_S)
+        return False
 
     def end(self, error: BaseException | None = None) -> None:
         if self._ended.done():
@@ -89,7 +110,10 @@ class ServerProcess:
             await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
 
     def _why_not_ready(self) -> str | None:
-        return "stopping" if self._ended.done() else self._hindrance()
+        if self._ended.done():
+            return "stopping"
+        refusal = self._courier.unusable
+        return f"paused: {refusal}" if refusal else self._hindrance()
 
     def _serve_probes(self, settings: Settings) -> str:
         disable_created_metrics()  # type: ignore[no-untyped-call]

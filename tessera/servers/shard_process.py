@@ -13,7 +13,7 @@ from shard.node import Identity, Node
 from shard.sweeper import Expiry, Sweeper
 from shard.tally import name_refusals
 from shard.timing import Timing
-from store import content, world
+from store import content
 from store.clock import LoopClock
 from store.content import Edition
 from tessera import finding, sockets
@@ -41,7 +41,8 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     listening = sockets.listen(settings.link_host, settings.link_port, "--link-port")
     address = f"{sockets.reachable_host(settings.link_host)}:{listening.getsockname()[1]}"
     process = ServerProcess(settings, "shard", shard_id, game)
-    process.blocking.call(world.open_world(secrets.token_bytes))
+    if not await process.find_world():
+        return
     game_settings, make_game, rulebook = open_in(process.blocking)
     node = Node(
         Identity(game, game_settings, shard_id, address),

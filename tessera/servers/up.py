@@ -12,7 +12,7 @@ from pathlib import Path
 from gateway.origins import is_loopback
 from protocol.files import write_path
 from shard.games.registry import GAMES, MAIN_GAME
-from store import presence
+from store import presence, world
 from store.connections import BlockingConnection
 from store.errors import Unavailable
 from store.local import LocalRedis
@@ -21,6 +21,7 @@ from store.snapshot import has_saved_files
 from tessera import finding, sockets
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
+from tessera.init import create_world
 from tessera.ops.service import TARGETS_FILE, Ops
 from tessera.servers.process import on_stop_signal
 from tessera.servers.supervisor import ChildSpec, Supervisor
@@ -59,7 +60,12 @@ async def _serve(
 ) -> None:
     if lock is not None:
         await _start_redis(settings, supervisor, lock)
-    with contextlib.closing(finding.connect(settings)) as connection:
+    with contextlib.closing(finding.connect_to_durable(settings)) as connection:
+        if lock is not None:
+            create_world(connection)
+        # So that a child which is started again refuses another world too.
+        world_id = connection.call(world.open_world()).id
+        settings = settings.model_copy(update={"world_id": world_id})
         environment = as_environment(settings.model_copy(update={"metrics_port": 0, "link_port": 0}))
 
         async def start(name: str, *arguments: str, pass_fds: tuple[int, ...] = ()) -> None:

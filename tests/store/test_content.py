@@ -1,6 +1,6 @@
 import pytest
 
-from store import content, mail, ownership
+from store import content, mail, ownership, steering
 from store.content import Edition
 from store.errors import StoreError
 from store.requests import KEY_PREFIX
@@ -38,7 +38,7 @@ def test_a_shard_with_replaced_content_can_neither_poll_nor_claim(store):
 
 def test_a_successor_inherits_the_zones_and_the_cordon_of_its_predecessor_alone(store):
     old, other, new = store.register("a", "x"), store.register("b", "y"), store.register("a")
-    store.redis.hset(f"{KEY_PREFIX}game:{GAME}:shard:{old.incarnation}", "cordoned", 1)
+    store.call(steering.cordon([GAME], "a"))
     for _ in range(2):
         store.call(content.succeed(new, old))
     assert list(store.poll(new).inboxes) == ["x"]

@@ -10,6 +10,14 @@ from store.errors import Refused
 from store.inventory import Inventory
 
 GAME = "game"
+READS = {
+    b"string": ("GET",),
+    b"hash": ("HGETALL",),
+    b"set": ("SMEMBERS",),
+    b"zset": ("ZSCAN", 0),
+    b"list": ("LRANGE", 0, -1),
+    b"stream": ("XRANGE", "-", "+"),
+}
 
 
 class ScriptedStore:
@@ -20,7 +28,7 @@ class ScriptedStore:
         self.inventory = Inventory(self.redis, GAME)
         self._random_bytes = Random(1).randbytes
         self._nonces = count()
-        self.call(world.open_world(self._random_bytes))
+        self.call(world.create(self._random_bytes))
         self.meet_server("first")
         self.call(world.open_game(GAME, b"{}"))
 
@@ -28,7 +36,7 @@ class ScriptedStore:
         self.call(world.check_server(server, self._random_bytes))
 
     def register(self, shard_id, *zones, restarted=False):
-        epoch, nonce = self.call(world.open_world(self._random_bytes)).epoch, str(next(self._nonces))
+        epoch, nonce = self.call(world.open_world()).epoch, str(next(self._nonces))
         fence = self.call(ownership.register(GAME, epoch, shard_id, "address", nonce, restarted=restarted))
         for zone in zones:
             self.claim(fence, zone)
@@ -44,7 +52,24 @@ class ScriptedStore:
         self.call(commit_of(fence, sequence, **zones))
 
     def contents(self):
-        return {key: self.redis.dump(key) for key in self.redis.scan_iter()}
+        """Every key's items, and whether it expires."""
+        found = {}
+        for key in self.redis.keys("*"):
+            command, *options = READS[self.redis.type(key)]
+            found[key] = self.redis.execute_command(command, key, *options), self.redis.ttl(key) > 0
+        return found
+
+    def save(self):
+        """Returns a function that brings this moment back."""
+        saved = [(key, max(0, self.redis.pttl(key)), self.redis.dump(key)) for key in self.redis.keys("*")]
+
+        def go_back():
+            pipeline = self.redis.pipeline().flushall()
+            for each in saved:
+                pipeline.restore(*each)
+            pipeline.execute()
+
+        return go_back
 
     def refusal_of(self, request):
         """Why a request is refused, which must change nothing."""

@@ -17,7 +17,7 @@ from shard.games.isles.game import Isles
 from shard.games.isles.rooms import read_room
 from store.connections import BlockingConnection
 from store.inventory import Inventory
-from store.world import open_world
+from store.world import create
 
 CONTENT = load_content()
 RACE = CONTENT.playable[0]
@@ -87,7 +87,7 @@ class SimulatedIsles:
         self.games = []
         self._triggers = []
         self._random = random = Random(seed)
-        connection.call(open_world(random.randbytes))
+        connection.call(create(random.randbytes))
         self.timeline = Timeline()
         self.network = Network(self.timeline, random)
         database = Database(connection, self.network, random, self._see_request)

@@ -26,7 +26,7 @@ from store import ownership
 from store.connections import BlockingConnection
 from store.inventory import Inventory
 from store.requests import KEY_PREFIX, WORLD_KEY
-from store.world import open_world
+from store.world import create
 from tests.support.greed_host import DrawnLand
 from tests.support.maps import Map
 from tests.support.pieces import NamedPieces
@@ -119,7 +119,7 @@ class SimulatedWorld(NamedPieces):
         self.content = drawn.with_enemies(content)
         self.land = _Land(drawn, self._starts, [(40, 40)], content)
         random = Random(seed)
-        self.call(open_world(random.randbytes))
+        self.call(create(random.randbytes))
         self.timeline = Timeline()
         self.network = Network(self.timeline, random)
         database = Database(self._connection, self.network, random, self._see_request)

@@ -69,7 +69,8 @@ class StoredWorld:
         self.connection = BlockingConnection(url)
         self.client = self.connection.client
         call = self.connection.call
-        epoch = call(world.open_world(secrets.token_bytes)).epoch
+        call(world.create(secrets.token_bytes))
+        epoch = call(world.open_world()).epoch
         call(world.open_game(NAME, PLAN.encode()))
         self._fence = call(ownership.register(NAME, epoch, "shard", "", "nonce", restarted=True))
         self._sequence = 0

@@ -185,6 +185,12 @@ class World:
     def address(self):
         return "127.0.0.1", self.port
 
+    def init(self):
+        """For an outside Redis. It leaves the games to their first shards."""
+        result = call_tessera("init", redis=self.settings["redis"], allow_weak_redis=True)
+        assert result.returncode == 0, result.stderr
+        return self
+
     def up(self, *arguments, variables=()):
         """Run `tessera up` on a new port, and wait until it is ready."""
         self.supervisor = self._start(["up", "--port", 0, *arguments], {}, variables=variables)

@@ -63,7 +63,8 @@ def test_an_area_is_a_cut_from_the_whole_map(tmp_path):
 
 def test_map_takes_a_running_world_s_seed_and_owners_from_its_redis(redis_server, tmp_path):
     store = BlockingConnection(redis_server.url)
-    epoch = store.call(world.open_world(os.urandom)).epoch
+    store.call(world.create(os.urandom))
+    epoch = store.call(world.open_world()).epoch
     store.call(world.open_game(NAME, WorldPlan(seed=9, size=512).encode()))
     for shard, x in (("west", 0), ("east", 256)):
         fence = store.call(ownership.register(NAME, epoch, shard, "address", shard, restarted=False))

@@ -17,6 +17,7 @@ from shard.games.greed.cores import new_core
 from shard.games.greed.inbox import UNREADABLE
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
+from store.checksums import MISMATCH, Corrupt
 from store.commits import Location, Message
 from store.inventory import Inventory
 from store.journals import SavedZone
@@ -108,6 +109,9 @@ class _Auditor:
             self._unreadable(f"zone {zone}", fault)
         # One part at a time, since a core refuses to hold an id twice.
         for part, records in recovered.parts.items():
+            if isinstance(records, Corrupt):
+                self._unreadable(f"part {part} of zone {zone}", MISMATCH)
+                continue
             self._scratch.open_zone(index_of(zone), 0, 0)
             try:
                 self._scratch.replay(index_of(zone), records, 1 << part)
@@ -120,6 +124,8 @@ class _Auditor:
 
     def _read_message(self, place: str, zone: str, message: Message) -> None:
         try:
+            if isinstance(message.body, Corrupt):
+                raise ValueError(MISMATCH)
             body = None if message.newcomer else messages.decode(message.body)
             if isinstance(body, messages.Arrive):
                 self._result.holdings.append(

@@ -188,8 +188,8 @@ class Greed:
     def take_frames(self, link: int) -> bytes:
         return self.core.take_frames(link)
 
-    def checkpoint(self, zone: str) -> Checkpoint | None:
-        return None if zone == DOOR else self._loader.checkpoint(zone)
+    def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
+        return None if zone == DOOR else self._loader.checkpoint(zone, is_whole)
 
     def close_zone(self, zone: str) -> Sequence[int]:
         if zone == DOOR:

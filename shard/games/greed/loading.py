@@ -11,8 +11,9 @@ from shard.game import Parts
 from shard.games.greed import designs
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
-from shard.games.greed.recovery import HEADER, journal_of, recover
+from shard.games.greed.recovery import ALL_PARTS, HEADER, recover
 from shard.games.greed.zone_ids import chunk_of, index_of
+from store.checksums import MISMATCH, Corrupt
 from store.commits import Changes, Checkpoint, SetAside
 from store.journals import SavedZone
 
@@ -65,8 +66,8 @@ class Loader:
         self._core.open_zone(index_of(zone), recovered.ids_issued, recovered.changed)
         self._coming[zone] = set()
         if recovered.faults:
-            found = [saved.head or b"", *filter(None, parts.values()), *journal_of(saved)]
-            self._damage.append(SetAside(zone, "the head, parts and journal", recovered.faults[0], found))
+            item = SetAside.of_zone(zone, "the head, parts and journal", recovered.faults[0], parts, saved)
+            self._damage.append(item)
         for part, records in recovered.parts.items():
             self._load(zone, part, records)
         for part in recovered.lost:
@@ -98,9 +99,11 @@ class Loader:
         self._damage.clear()
         self._to_save.clear()
 
-    def checkpoint(self, zone: str) -> Checkpoint | None:
+    def checkpoint(self, zone: str, is_whole: bool) -> Checkpoint | None:
+        if is_whole:
+            self._core.mark_unsaved(index_of(zone), ALL_PARTS)
         ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
-        return Checkpoint(HEADER.pack(ids_issued, inhabited), parts) if parts else None
+        return Checkpoint(HEADER.pack(ids_issued, inhabited), parts) if parts or is_whole else None
 
     def is_idle(self, zone: str) -> bool:
         """Evict what can go, and say whether that was all."""
@@ -121,14 +124,17 @@ class Loader:
         try:
             activity = Activity("loading of chunk", _name_chunk(zone, part), detail_of(records))
             replay = partial(self._core.replay, index_of(zone), records, 1 << part)
-            self._guard.run(activity, replay, None, (RecordError,))
+            if isinstance(records, Corrupt):
+                fault = MISMATCH
+            else:
+                self._guard.run(activity, replay, None, (RecordError,))
         except Failed as failure:
             fault = str(failure)
         if not self._core.has_chunk(*chunk_of(zone, part)):
             fault = fault or "it has no terrain"
             self._generate(zone, part)
         if fault:
-            self._damage.append(SetAside(zone, f"part {part}", fault, [records]))
+            self._damage.append(SetAside.of_zone(zone, f"part {part}", fault, {part: records}))
             self._core.mark_unsaved(index_of(zone), 1 << part)
 
     def _generate(self, zone: str, part: int) -> None:

@@ -15,6 +15,7 @@ from core_ext.engine.replay import RecordError, UnknownContent
 from core_ext.greed.core import GreedCore
 from shard.game import Parts
 from shard.games.greed.zone_ids import CHUNKS_ACROSS, index_of
+from store.checksums import Corrupt, correct, place_in_zone
 from store.journals import SavedZone
 
 HEADER = struct.Struct("<QQ")
@@ -22,7 +23,7 @@ ALL_PARTS = (1 << CHUNKS_ACROSS**2) - 1
 # A zone's ids fit 53 bits, so a header with a higher count is corrupt.
 MAX_IDS_ISSUED = 1 << 36
 # Ids to pass over after damage, since a header that cannot be read may have issued some.
-IDS_IN_DOUBT = 1 << 20
+IDS_IN_DOUBT = 1 << 26
 
 
 def parts_in(mask: int) -> list[int]:
@@ -34,6 +35,8 @@ def mask_of(parts: Iterable[int]) -> int:
 
 
 def has_header(data: bytes) -> bool:
+    if isinstance(data, Corrupt):
+        return False
     return len(data) >= HEADER.size and HEADER.unpack_from(data)[0] < MAX_IDS_ISSUED
 
 
@@ -49,11 +52,9 @@ def head_of(saved: SavedZone) -> bytes:
     return b"" if saved.checkpoint else HEADER.pack(0, 0)
 
 
-def journal_of(saved: SavedZone) -> list[bytes]:
-    """The entries after the checkpoint. A gap among them stands as an empty entry."""
-    whole = saved.since(saved.checkpoint) is not None
-    found = [entry.records for position, entry in saved.entries.items() if position > saved.checkpoint]
-    return found if whole else [b"", *found]
+def _corrected(data: bytes, zone: str, what: str) -> bytes:
+    """A whole zone rests on its head and on each entry, so a flipped bit there is put right."""
+    return correct(data, place_in_zone(zone, what)) or b"" if isinstance(data, Corrupt) else data
 
 
 def changed_parts(journal: list[bytes]) -> int:
@@ -64,7 +65,7 @@ def changed_parts(journal: list[bytes]) -> int:
 
 
 def parts_to_recover(saved: SavedZone) -> list[int]:
-    return parts_in(changed_parts([head_of(saved), *journal_of(saved)]))
+    return parts_in(changed_parts([head_of(saved), *saved.since_checkpoint()]))
 
 
 @dataclass
@@ -87,12 +88,16 @@ def replay_parts(
 
 def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
     """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
-    head, journal = head_of(saved), journal_of(saved)
+    head = _corrected(head_of(saved), zone, "head")
+    journal = [_corrected(entry, zone, "journal") for entry in saved.since_checkpoint()]
+    earlier = [entry.records for entry in saved.entries.values()]
     result = Recovered(
-        max(read_header(data)[0] for data in (head, *journal)),
+        max(read_header(data)[0] for data in (head, *journal, *earlier)),
         {part: records for part, records in parts.items() if records is not None},
         changed_parts(journal),
     )
+    if any(isinstance(data, Corrupt) for data in (head_of(saved), *saved.since_checkpoint())):
+        result.faults.append("its head or an entry of its journal does not match its checksum")
     if len(head) != HEADER.size or not has_header(head):
         result.faults.append("the zone's head is corrupt")
     if any(len(entry) >= HEADER.size and not has_header(entry) for entry in journal):
@@ -119,6 +124,8 @@ def _replay(
     # A part that is missing was generated after the checkpoint, so the journal has it.
     stored = [records for part, records in parts.items() if records is not None and mask >> part & 1]
     entries = [entry for entry in journal if read_header(entry)[1] & mask]
+    if any(isinstance(records, Corrupt) for records in (*stored, *entries)):
+        raise RecordError("a part or an entry does not match its checksum")
     if any(len(entry) < HEADER.size for entry in entries):
         raise RecordError("an entry of the journal is missing, or cut short")
     index = index_of(zone)

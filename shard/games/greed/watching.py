@@ -7,8 +7,9 @@ from functools import partial
 from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
 from shard.containment import Activity, Failed, Guard
-from shard.games.greed.recovery import HEADER, journal_of, mask_of, read_header, replay_parts
+from shard.games.greed.recovery import HEADER, mask_of, read_header, replay_parts
 from shard.games.greed.zone_ids import index_of
+from store.checksums import Corrupt
 from store.mail import News, Watch
 
 
@@ -76,7 +77,8 @@ class Watcher:
         for zone, each in news.items():
             if (position := self._zones[zone].position) is None:
                 continue
-            if (since := each.saved.since(position)) is None:
+            since = each.saved.since(position)
+            if since is None or any(isinstance(entry.records, Corrupt) for entry in since):
                 broken.append(zone)
             else:
                 entries += [(entry.order, zone, entry.records) for entry in since]
@@ -97,7 +99,9 @@ class Watcher:
         return True
 
     def _add_parts(self, zone: str, news: News) -> None:
-        parts = replay_parts(self._scratch, zone, news.parts, journal_of(news.saved), mask_of(news.parts))
+        parts = replay_parts(
+            self._scratch, zone, news.parts, news.saved.since_checkpoint(), mask_of(news.parts)
+        )
         for part, records in parts.items():
             self._zones[zone].held |= 1 << part
             self._core.replay(index_of(zone), records, 1 << part)

@@ -73,7 +73,7 @@ def save_damage(url, file):
     """A world of its own, since one that has set something aside is not sound."""
     with contextlib.closing(BlockingConnection(url)) as connection:
         connection.client.flushall()
-        epoch = connection.call(world.open_world(bytes)).epoch
+        epoch = connection.call(world.open_world()).epoch
         connection.call(world.open_game(greed.NAME, WorldPlan(seed=1).encode()))
         fence = connection.call(ownership.register(greed.NAME, epoch, "shard", "", "nonce", restarted=True))
         damage = SetAside("8,7", "a message", "it is not msgpack", [b"\xc1"])

@@ -49,7 +49,7 @@ class Stage:
         self.on_request = lambda request: None
         self._url = url
         self._random = random = Random(SEED)
-        self.call(world.open_world(random.randbytes))
+        self.call(world.create(random.randbytes))
         self.network = Network(self.timeline, random)
         self.database = Database(
             self.connection, self.network, random, lambda request, _: self.on_request(request)

@@ -28,7 +28,8 @@ def store(redis_server):
 
 
 def join(store, game, shard_id, lifetime_ms=LONG_MS):
-    epoch = store.call(world.open_world(secrets.token_bytes)).epoch
+    store.call(world.create(secrets.token_bytes))
+    epoch = store.call(world.open_world()).epoch
     store.call(presence.announce(Process("shard", shard_id, 1, None, game), lifetime_ms))
     return store.call(ownership.register(game, epoch, shard_id, "here:1", shard_id, restarted=True))
 

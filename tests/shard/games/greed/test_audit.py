@@ -5,7 +5,8 @@ import random
 import pytest
 
 from shard.games.greed.recovery import HEADER
-from store.commits import Location, Message, SetAside
+from store.checksums import MESSAGE, place_in_zone, seal, unseal
+from store.commits import Location, Message, SetAside, ZoneChanges
 from tests.support.stored_world import EAST, IDS_ISSUED, WEST, StoredWorld, arrival, entity_id, key, unit
 
 MECH = unit(1, 5, 5, account=1)
@@ -45,8 +46,7 @@ def test_a_copy_on_land(world, x):
 def test_a_copy_that_only_the_journal_holds(world):
     world.put_land(300, 5)
     entry = HEADER.pack(0, 1 << 1) + unit(2, 300, 5)
-    world.client.xadd(key(f"journal:{EAST}"), {"order": 9, "records": entry}, "0-1")
-    world.client.hset(key(f"zone:{EAST}"), "position", 1)
+    world.commit(zones={EAST: ZoneChanges(entry=entry)})
     assert found(world, "duplicate") == [f"entity {entity_id(2)} exists 2 times: at 6, 5 and at 300, 5"]
 
 
@@ -129,7 +129,6 @@ def test_what_is_set_aside(world):
         (("HSET", "player:4", "record", "junk"), "the record of account 4"),
         (("HSET", "player:ada", "zone", "0,0"), "the location of account ada"),
         (("HSET", "ledger", "units.created", "junk"), "the ledger's line units.created"),
-        (("RPUSH", "set-aside", "junk"), "something that is set aside"),
         (("SET", "zone:0,0", "junk"), "zone 0,0"),
         (("SET", "journal:0,0", "junk"), "the journal of zone 0,0"),
         (("SET", "inbox:1,0", "junk"), "the inbox of zone 1,0"),
@@ -145,13 +144,17 @@ def test_unreadable_data_is_named_and_hides_nothing_else(world, command, named):
     assert "account 9 is listed in zone 1,0, but its mech is nowhere" in found(world, "location")
 
 
-def test_no_flipped_byte_ends_the_audit(world):
+def test_no_changed_byte_ends_the_audit_even_under_a_right_checksum(world):
     rng = random.Random(1)
     kinds = set()
-    for name, field in [("zone:0,0", "part:0"), ("zone:0,0", "head"), ("player:4", "record")]:
-        sound = world.client.hget(key(name), field)
+    for name, field, place in [
+        ("zone:0,0", "part:0", place_in_zone(WEST, 0)),
+        ("zone:0,0", "head", place_in_zone(WEST, "head")),
+        ("player:4", "record", MESSAGE),
+    ]:
+        sound = unseal(world.client.hget(key(name), field), place)
         for at in [*range(len(sound))] * 3:
-            world.client.hset(key(name), field, sound[:at] + rng.randbytes(1) + sound[at + 1 :])
+            world.client.hset(key(name), field, seal(sound[:at] + rng.randbytes(1) + sound[at + 1 :], place))
             kinds |= {problem.kind for problem in world.audit().problems}
-        world.client.hset(key(name), field, sound)
+        world.client.hset(key(name), field, seal(sound, place))
     assert kinds >= {"unreadable", "ledger", "location", "id"}

@@ -1,0 +1,96 @@
+"""The checksums of stored records. Each covers the record's place too, so one in the wrong place fails it.
+
+Bytes that only Python reads are sealed with a CRC-32. The fields of a hash that scripts read and change have
+their checksum in the field `sum`, which store/lua/transaction.lua works out in the same way.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Mapping
+
+SEAL_BYTES = 4
+_CRC_POLYNOMIAL = 0xEDB88320
+MISMATCH = "its checksum does not match"
+
+# By kind of hash. A field may be added anywhere, since one that is absent adds nothing to the checksum.
+FIELDS = {
+    "account": (
+        *("name", "name_key", "look", "tag", "password", "addresses"),
+        *("ban_ends", "ban_reason", "muted_until", "closed", "damaged"),
+    ),
+    "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged"),
+    "zone": ("position", "checkpoint"),
+    "shard": ("id", "address", "nonce", "sequence", "players", "heartbeat", "draining", "cordoned", "loads"),
+}
+
+# The places of records that move between keys, or have no name of their own.
+MESSAGE, CARD, REPORT, ACTION, SET_ASIDE = "message", "card", "report", "action", "set-aside"
+
+
+class Corrupt(bytes):
+    """A record that fails its checksum, as it is stored. It must be set aside, and never parsed."""
+
+
+def seal(data: bytes, place: str) -> bytes:
+    return data + _crc(data, place)
+
+
+def unseal(stored: bytes, place: str) -> bytes:
+    """The record, or else a `Corrupt`."""
+    data = stored[:-SEAL_BYTES]
+    return data if stored[-SEAL_BYTES:] == _crc(data, place) else Corrupt(stored)
+
+
+def correct(stored: bytes, place: str) -> bytes | None:
+    """The record, if no more than one of its bits has flipped: the CRC tells which."""
+    data = bytearray(stored[:-SEAL_BYTES])
+    syndrome = int.from_bytes(_crc(data, place), "little") ^ int.from_bytes(stored[-SEAL_BYTES:], "little")
+    if syndrome.bit_count() <= 1:
+        return bytes(data) or None
+    of_bit = 1
+    for bit in reversed(range(8 * len(data))):
+        of_bit = of_bit >> 1 ^ _CRC_POLYNOMIAL * (of_bit & 1)
+        if of_bit == syndrome:
+            data[bit // 8] ^= 1 << bit % 8
+            return bytes(data)
+    return None
+
+
+def intact(stored: list[bytes], place: str) -> list[bytes]:
+    """For lists that can do without a damaged record. The audit reports those."""
+    return [data for each in stored if not isinstance(data := unseal(each, place), Corrupt)]
+
+
+def seal_message(body: bytes) -> bytes:
+    """For whatever a script posts, an offline player's record included."""
+    return seal(body, MESSAGE)
+
+
+def place_in_zone(zone: str, what: str | int) -> str:
+    """Of a zone's "head", of a "journal" entry, or of a part by its number."""
+    return f"{zone} {what}"
+
+
+def sum_of_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bytes:
+    """`name` is the hash's key, without the prefix that all keys share."""
+    present = (field for field in map(str.encode, FIELDS[kind]) if field in fields)
+    return _digest(b"\n".join([name, *(field + b"=" + fields[field] for field in present)]))
+
+
+def has_sound_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bool:
+    is_absent = not any(field.encode() in fields for field in ("sum", *FIELDS[kind]))
+    return is_absent or fields.get(b"sum") == sum_of_fields(kind, name, fields)
+
+
+def sum_of_address(account: bytes, newcomer: bytes) -> bytes:
+    """Of the fields of an inbox's entry that say whom it is for."""
+    return _digest(account + b" " + newcomer)
+
+
+def _crc(data: bytes | bytearray, place: str) -> bytes:
+    return zlib.crc32(data, zlib.crc32(place.encode())).to_bytes(SEAL_BYTES, "little")
+
+
+def _digest(data: bytes) -> bytes:
+    # The only hash that a script has.
+    return hashlib.sha1(data, usedforsecurity=False).hexdigest()[:8].encode()

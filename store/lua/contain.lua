@@ -1,0 +1,143 @@
+#!lua flags=allow-oom
+--needs world
+-- Runs after a script has met damage, and clears its way. It looks again first, as many may report the same.
+-- Returns what it did: 'mended' with nothing lost, 'quarantined', 'finished' or 'nothing'.
+local TYPES = {H = 'hash', L = 'list', S = 'set', X = 'stream', Z = 'zset', G = 'string'}
+-- Going on without one of these would turn players away, or let them take each other's names.
+local VITAL = {world = true, games = true, names = true, tokens = true}
+
+local name = string.sub(request.key, #prefix + 1)
+local game, kind, id = string.match(name, '^game:(%w+):([%w-]+):?(.*)$')
+if not game then
+  kind, id = string.match(name, '^(%w+):?(.*)$')
+end
+request.game = game or read('HKEYS', key('games'))[1]
+
+local function quarantine(how)
+  local number = 1
+  while read('EXISTS', key('quarantine', name, number)) == 1 do
+    number = number + 1
+  end
+  write(how, request.key, key('quarantine', name, number))
+  write('RPUSH', game_key('set-aside'), request.note)
+end
+
+-- A move to its own shard has a zone saved whole, from memory.
+local function save_again(zone)
+  local owner = owner_of(zone)
+  if owner then
+    write('HSET', game_key('moves'), zone, owner)
+  end
+end
+
+-- Until `tessera repair` has seen to it, nobody logs in to it.
+local function mark_damaged(fields)
+  update(fields, {damaged = 1, login = false, holder = false, attachment = false, evicted = false})
+end
+
+local function move_aside()
+  if VITAL[name] then
+    return 'nothing'
+  elseif kind == 'shard' then
+    void(id)
+    return 'mended'
+  end
+  quarantine('RENAME')
+  if kind == 'zone' or kind == 'journal' then
+    save_again(id)
+  elseif kind == 'account' or kind == 'player' then
+    mark_damaged({_key = request.key, _names = FIELDS[kind]})
+  end
+  return 'quarantined'
+end
+
+local function journal_ends()
+  local journal = game_key('journal', id)
+  if read('TYPE', journal).ok ~= 'stream' then
+    return 0, 0
+  end
+  local about = read('XINFO', 'STREAM', journal)
+  for index = 1, #about, 2 do
+    if about[index] == 'last-generated-id' then
+      local last = tonumber(string.match(about[index + 1], '%d+$'))
+      return math.max(0, last - read('XLEN', journal)), last
+    end
+  end
+end
+
+-- The journal knows its own end, and the checkpoint is one of a few positions: the checksum tells which.
+local function mend_zone(saved)
+  local sum, found = read('HGET', saved._key, 'sum'), {position = saved.position, checkpoint = saved.checkpoint}
+  local first, last = journal_ends()
+  local function matches(checkpoint)
+    saved.checkpoint = checkpoint
+    return checksum_of(saved) == sum
+  end
+
+  saved.position = last > 0 and text(last) or nil
+  local is_known = matches(found.checkpoint)
+  for checkpoint = first, last do
+    is_known = is_known or matches(text(checkpoint))
+  end
+  if not is_known then
+    -- With both numbers in their right places, it was the checksum that was damaged.
+    local checkpoint = as_count(found.checkpoint)
+    is_known = found.position == saved.position and checkpoint and checkpoint >= first and checkpoint <= last
+    saved.checkpoint = is_known and found.checkpoint or nil
+  end
+  if not is_known then
+    quarantine('COPY')
+    -- The game finds a gap in the journal, or a head that is missing, and sets aside what that spoils.
+    saved.checkpoint = read('HEXISTS', saved._key, 'head') == 0 and saved.position or nil
+    save_again(id)
+  end
+  write('HDEL', saved._key, 'position', 'checkpoint')
+  update(saved, {position = saved.position, checkpoint = saved.checkpoint})
+  return is_known and 'mended' or 'quarantined'
+end
+
+local function mend_record()
+  local fields, is_sound = load(kind, request.key)
+  if kind == 'shard' and not (is_sound and fields.id) then
+    void(id)
+    return 'mended'
+  elseif kind == 'zone' and not (is_sound and (fields.position or read('EXISTS', game_key('journal', id)) == 0)) then
+    return mend_zone(fields)
+  elseif is_sound then
+    return 'nothing'
+  end
+  quarantine('COPY')
+  mark_damaged(fields)
+  return 'quarantined'
+end
+
+local function finish()
+  local _, failure, rest = cmsgpack.unpack(world.unfinished)
+  local failed, outcome = rest[1], 'finished'
+  local is_bad_number = failed[1] == 'HINCRBY' and (string.find(failure, 'integer') or string.find(failure, 'overflow'))
+  if is_bad_number or string.find(failure, 'WRONGTYPE') or string.find(failure, 'ID specified') then
+    if failed[2] ~= request.key then
+      return 'nothing'
+    elseif is_bad_number then
+      quarantine('COPY')
+      write('HDEL', failed[2], failed[3])
+      outcome = 'quarantined'
+    elseif read('EXISTS', failed[2]) == 1 then
+      outcome = move_aside()
+    end
+  end
+  for _, command in ipairs(rest) do
+    write(unpack(command))
+  end
+  write('HDEL', world_key, 'unfinished')
+  return outcome
+end
+
+local wanted_type = TYPES[string.sub(request.kind, 1, 1)]
+if world.unfinished then
+  return {'ok', finish()}
+elseif request.kind == 'record' then
+  return {'ok', mend_record()}
+end
+local found_type = wanted_type and read('TYPE', request.key).ok
+return {'ok', found_type and found_type ~= 'none' and found_type ~= wanted_type and move_aside() or 'nothing'}

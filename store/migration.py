@@ -1,0 +1,84 @@
+"""Turns the keys of a format-1 world into those of the present format. It touches no Redis."""
+
+import contextlib
+import secrets
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+
+from store import checksums, world
+from store.backup_file import Piece
+from store.checksums import place_in_zone, seal, seal_message
+
+Items = list[list[bytes]]
+
+_SEALED_LISTS = {
+    b"admin-log": checksums.ACTION,
+    b"reports": checksums.REPORT,
+    b"set-aside": checksums.SET_ASIDE,
+    b"mailbox": checksums.MESSAGE,
+}
+# Small enough to hold whole, which their checksums need.
+_RECORDS = (b"world", b"account", b"player", b"zone", b"shard")
+
+
+def upgrade(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """A key that makes no sense passes as it is, and the audit reports it as it did before."""
+    for name, of_key in groupby(pieces, lambda piece: piece.name):
+        kind, _, rest = (name.split(b":", 2)[-1] if name.startswith(b"game:") else name).partition(b":")
+        for piece in of_key:
+            if piece.kind == "hash" and kind in _RECORDS:
+                fields = {field: value for each in chain([piece], of_key) for field, value in each.items}
+                yield piece._replace(items=[*map(list, _upgrade_record(kind, name, rest, fields).items())])
+                break
+            yield piece._replace(items=_upgrade_items(kind, rest.decode(errors="replace"), piece))
+
+
+def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, bytes]) -> dict[bytes, bytes]:
+    if kind == b"world":
+        return fields | {b"format": b"%d" % world.FORMAT, b"id": secrets.token_hex(world.ID_BYTES).encode()}
+    if kind == b"player" and b"record" in fields:
+        fields |= {b"record": seal_message(fields[b"record"]), b"offline": b"1"}
+    elif kind == b"zone":
+        for field, value in fields.items():
+            if field == b"head" or field.startswith(b"part:"):
+                what = field.removeprefix(b"part:").decode(errors="replace")
+                fields[field] = seal(value, place_in_zone(rest.decode(errors="replace"), what))
+            elif field == b"released":
+                fields[field] = _whole_number(value)
+    if not checksums.has_sound_fields(kind.decode(), name, fields):
+        fields[b"sum"] = checksums.sum_of_fields(kind.decode(), name, fields)
+    return fields
+
+
+def _upgrade_items(kind: bytes, zone: str, piece: Piece) -> Items:
+    match kind, piece.kind:
+        case b"games", "hash":
+            return [
+                [game, seal(settings, world.place_of_settings(game.decode(errors="replace")))]
+                for game, settings in piece.items
+            ]
+        case b"cards", "hash":
+            return [[card_id, seal(card, checksums.CARD)] for card_id, card in piece.items]
+        case b"journal" | b"inbox", "stream":
+            return [_upgrade_entry(zone, item) for item in piece.items]
+        case _, "list" if kind in _SEALED_LISTS:
+            return [[seal(value, _SEALED_LISTS[kind])] for (value,) in piece.items]
+    return piece.items
+
+
+def _upgrade_entry(zone: str, item: list[bytes]) -> list[bytes]:
+    match item:
+        case [id_, b"order", order, b"records", records]:
+            sealed = seal(records, place_in_zone(zone, "journal"))
+            return [id_, b"order", _whole_number(order), b"records", sealed]
+        case [*start, b"body", body] if start[1::2] == [b"account", b"name"]:
+            address = checksums.sum_of_address(start[2], start[4])
+            return [*start, b"body", body and seal_message(body), b"sum", address]
+    return item
+
+
+def _whole_number(stored: bytes) -> bytes:
+    """Some versions of Redis wrote 100000000 as 1e+8."""
+    with contextlib.suppress(ValueError, OverflowError):
+        return b"%d" % float(stored)
+    return stored

@@ -1,0 +1,231 @@
+"""Every command of every writing script fails in turn, and nothing half done is confirmed or read."""
+
+import itertools
+from importlib.resources import files
+from random import Random
+
+import pytest
+import redis
+
+from store import (
+    accounts,
+    company,
+    content,
+    deletion,
+    mail,
+    moderation,
+    orders,
+    ownership,
+    passwords,
+    presence,
+    steering,
+    world,
+)
+from store.accounts import DOOR, Quota
+from store.commits import CardChange, Changes, Checkpoint, Location, Message, SetAside
+from store.content import Edition
+from store.deletion import Farewell
+from store.errors import Damaged, Unavailable
+from store.ownership import Move
+from store.replies import contain, failure_in
+from store.requests import KEY_PREFIX, WORLD_KEY, script
+from tests.support.scripted_store import GAME, ScriptedStore, commit_of
+
+NOW_S = 2_000_000_000
+QUOTA = Quota("192.0.2.1", 100, 100)
+OLD, NEW = Edition({"a.toml": b"old"}), Edition({"a.toml": b"new", "b.toml": b"more"})
+FAREWELLS = [Farewell(GAME, True, b"log out", b"news", "match-")]
+# Stands in for Redis's own library, with the nth command made to fail.
+FAILING = """
+local real, calls = redis, 0
+local redis = setmetatable({}, {__index = real})
+function redis.pcall(...)
+  calls = calls + 1
+  return calls == tonumber(ARGV[4]) and {err = 'ERR planted in ' .. (...)} or real.pcall(...)
+end
+"""
+
+
+class Scene(ScriptedStore):
+    """Ada is online in a party with Bob, who is offline with mail. Cyd is leaving, and Dee is invited."""
+
+    def __init__(self, server):
+        server.client().flushall()
+        super().__init__(server)
+        call = self.call
+        call(content.open_content(GAME, OLD))
+        self.fence = self.register("a", "west", "east", "empty", DOOR)
+        self.peer = self.register("b", "north")
+        self.ada, self.bob, self.cyd, self.dee = (
+            call(accounts.log_in(GAME, name, name, new_name=name, tag="load", quota=QUOTA))
+            for name in ("Ada", "Bob", "Cyd", "Dee")
+        )
+        for guest in ("Bob", "Cyd", "Dee"):
+            call(company.invite(GAME, 1, guest, 8, b"come"))
+        for account in (2, 3):
+            call(company.join_party(GAME, account, "Ada", 8, b"roster"))
+        changes = Changes(
+            locations={1: Location("west"), 2: Location("west", b"Bob"), 3: Location("east", b"Cyd")},
+            messages=[("west", Message(1, b"first"))],
+            letters=[(2, b"kept", True)],
+            cards=[CardChange("m", b"card", [1, 3], [], True, False, 5)],
+        )
+        call(commit_of(self.fence, 1, changes, west={"entry": b"one"}, east={"entry": b"one"}))
+        call(deletion.start([3], FAREWELLS))
+        call(deletion.note_sweep(1))
+
+    def busy_commit(self):
+        changes = Changes(
+            messages=[("north", Message(1, b"Ada"))],
+            locations={1: Location("north"), 4: Location("west", b"Dee")},
+            erased=[3],
+            letters=[(1, b"xp", True), (4, b"xp", True)],
+            ledger={"credits.created": 5},
+            scores={1: 9},
+            cards=[
+                CardChange("m", None, [], [1], False, False),
+                CardChange("n", b"n", [2], [], True, True, 7),
+            ],
+            receipts={"order": b"done"},
+            set_aside=[SetAside("west", "a part", "it is corrupt", [b"?"])],
+        )
+        return commit_of(
+            self.fence,
+            2,
+            changes,
+            west={
+                "entry": b"two",
+                "checkpoint": Checkpoint(b"h", {0: b"p", 1: b""}),
+                "consumed": 1,
+                "alarm_s": 9,
+            },
+            east={"entry": b"two", "release": True, "heir": self.peer.incarnation, "alarm_s": 0},
+            empty={"release": True},
+        )
+
+    def emptied(self):
+        self.redis.flushall()
+        return world.create(Random(1).randbytes)
+
+    def damaged(self, name, field):
+        key = KEY_PREFIX + name
+        self.redis.hset(key, field, "7")
+        return contain(Damaged("record", key.encode(), "it is damaged"))
+
+    def finished_deletion(self):
+        self.call(deletion.finish(FAREWELLS))
+        self.call(commit_of(self.fence, 2, Changes(erased=[3])))
+        return deletion.finish(FAREWELLS)
+
+
+CASES = [
+    Scene.busy_commit,
+    Scene.emptied,
+    Scene.finished_deletion,
+    lambda s: s.damaged(f"game:{GAME}:zone:west", "position"),
+    lambda s: s.damaged("account:1", "name"),
+    lambda s: s.damaged(f"game:{GAME}:shard:1", "sequence"),
+    lambda s: world.check_server("second", Random(2).randbytes),
+    lambda s: world.open_game("other", b"{}"),
+    lambda s: world.barrier(),
+    lambda s: ownership.register(GAME, s.fence.epoch, "a", "here", "fresh", restarted=True),
+    lambda s: ownership.heartbeat(s.fence, {"west": 2}, draining=True),
+    lambda s: ownership.revoke(s.peer, s.fence.incarnation, 0),
+    lambda s: ownership.retire(s.fence),
+    lambda s: ownership.claim(s.fence, "south", 9),
+    lambda s: ownership.plan_moves(s.fence, [Move(zone, "1", "2") for zone in ("west", "east")]),
+    lambda s: ownership.save_again(GAME, "west"),
+    lambda s: content.succeed(s.peer, s.fence),
+    lambda s: content.open_content("other", NEW),
+    lambda s: content.replace_content(GAME, OLD, NEW),
+    lambda s: accounts.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
+    lambda s: accounts.log_in(GAME, "Bob", "again", quota=QUOTA),
+    lambda s: accounts.follow(GAME, s.bob, "Bob"),
+    lambda s: accounts.post_to_player(GAME, "Bob", b"order"),
+    lambda s: passwords.change(s.ada, "", "hash"),
+    lambda s: passwords.revoke_other_tokens(s.ada),
+    lambda s: company.whisper(GAME, "Ada", b"psst"),
+    lambda s: company.join_party(GAME, 4, "Ada", 8, b"roster"),
+    lambda s: company.leave_party(GAME, 1, b"roster"),
+    lambda s: deletion.start([1, 2], FAREWELLS),
+    lambda s: deletion.finish(FAREWELLS),
+    lambda s: deletion.note_sweep(NOW_S),
+    lambda s: deletion.expire_guests(NOW_S, NOW_S, FAREWELLS),
+    lambda s: deletion.expire_cards(FAREWELLS[0], NOW_S, b"expire"),
+    lambda s: moderation.ban(1, moderation.Ban(None, "rude")),
+    lambda s: moderation.reset_password(2, "hash"),
+    lambda s: moderation.log_action("{}", 10),
+    lambda s: orders.next_number(),
+    lambda s: orders.mute(2, NOW_S, {GAME: b"mute"}),
+    lambda s: orders.post_once(GAME, 2, "receipt", b"gift", b"gift and go"),
+    lambda s: orders.broadcast({GAME: b"hear"}),
+    lambda s: presence.announce(presence.Process("shard", "a", 1, None)),
+    lambda s: steering.cordon([GAME], "a"),
+    lambda s: steering.move_zone(GAME, "west", "b"),
+]
+
+
+@pytest.fixture
+def scene(shared_redis):
+    return Scene(shared_redis)
+
+
+def run(client, request, failing=0):
+    _, source, *arguments = request.command(with_source=True)
+    shebang, rest = source.split("\n", 1)
+    try:
+        reply = client.eval(f"{shebang}\n{FAILING}{rest}", *arguments, failing)
+    except redis.ResponseError as error:
+        return Unavailable(str(error))
+    return failure_in(reply, "", 0) or reply
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_script_is_whole_whichever_of_its_commands_fails(scene, case):
+    request = case(scene)
+    before, go_back = scene.contents(), scene.save()
+    assert run(scene.redis, request)[0] == b"ok"
+    after = scene.contents()
+    assert after != before
+    failed_writes = 0
+    for number in itertools.count(1):
+        go_back()
+        if isinstance(failure := run(scene.redis, request, number), list):
+            break
+        assert "planted" in str(failure)
+        if isinstance(failure, Damaged) and request.name != "create_world":
+            failed_writes += 1
+            for reader in (mail.poll(scene.peer, {}, []), accounts.find("Ada"), request):
+                assert reader.name in ("barrier", "contain") or isinstance(run(scene.redis, reader), Damaged)
+            scene.call(world.open_world())
+            assert scene.contents() == after, failure
+        else:
+            scene.redis.hdel(WORLD_KEY, "unfinished")
+            assert scene.contents() == before, failure
+    assert failed_writes or request.name == "create_world"
+    assert scene.contents() == after
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_script_writes_nothing_if_the_user_is_denied_any_of_its_commands(scene, case):
+    request = case(scene)
+    before, go_back = scene.contents(), scene.save()
+    scene.redis.config_resetstat()
+    run(scene.redis, request)
+    used = {name.removeprefix("cmdstat_") for name in scene.redis.info("commandstats")}
+    for command in used - {"eval", "config|resetstat"}:
+        go_back()
+        scene.redis.execute_command("ACL", "SETUSER", "default", f"-{command}")
+        try:
+            assert isinstance(run(scene.redis, request), Unavailable), command
+        finally:
+            scene.redis.execute_command("ACL", "SETUSER", "default", "+@all")
+        assert scene.contents() == before, command
+
+
+def test_every_writing_script_has_a_case_and_goes_through_the_transaction(shared_redis):
+    sources = {file.name[:-4]: file.read_text() for file in (files("store") / "lua").glob("*.lua")}
+    scripts = {name for name, source in sources.items() if source.startswith("#!lua")}
+    writing = {name for name in scripts if not script(name).is_read_only} - {"read_receipt"}
+    assert {case(Scene(shared_redis)).name for case in CASES} == writing
+    assert [name for name, source in sources.items() if "call(" in source] == ["transaction"]
