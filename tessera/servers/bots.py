@@ -4,10 +4,13 @@ import asyncio
 import json
 import logging
 import os
+import secrets
 from itertools import count as numbers_from
 from pathlib import Path
 
-from clients.python_bot import Disconnected, LoginRefused, connect, fight, quest, wander
+from pydantic import TypeAdapter, ValidationError
+
+from clients.python_bot import Disconnected, LoginRefused, connect, fight, make_token, quest, wander
 from protocol.session import ErrorCode
 from tessera.servers.process import on_stop_signal
 from tessera.sockets import raise_file_limit
@@ -17,24 +20,37 @@ log = logging.getLogger(__name__)
 # Questers fill the roads, shops and sites, and fighters the fields round the villages.
 CAREERS = ("quest", "fight", "quest", "wander")
 REJOIN_PAUSE_S = 2.0
+# Release 0.1.0 kept one token for each bot.
+_STORED = TypeAdapter(dict[int, list[str] | str])
 
 
 class TokenFile:
+    """Each bot's tokens, the latest first. One that is refused is kept, as its world may be put back."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._tokens: dict[int, list[str]] = {}
         try:
-            self.tokens = {int(number): str(token) for number, token in json.loads(path.read_bytes()).items()}
-        except (OSError, ValueError, AttributeError):
-            self.tokens = {}
+            stored = _STORED.validate_json(path.read_bytes())
+        except FileNotFoundError:
+            return
+        except ValidationError:
+            aside = path.rename(path.with_suffix(f".damaged-{secrets.token_hex(4)}"))
+            log.warning("the bots' tokens cannot be read, so they start anew; the file is kept as %s", aside)
+            return
+        self._tokens = {number: [kept] if isinstance(kept, str) else kept for number, kept in stored.items()}
+
+    def of(self, number: int) -> list[str]:
+        return list(self._tokens.get(number, ()))
 
     def remember(self, number: int, token: str) -> None:
-        if self.tokens.get(number) == token:
+        if self.of(number)[:1] == [token]:
             return
-        self.tokens[number] = token
+        self._tokens[number] = [token, *(each for each in self.of(number) if each != token)]
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = self._path.with_suffix(".new")
         with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            json.dump(self.tokens, file)
+            json.dump(self._tokens, file)
         draft.replace(self._path)
 
 
@@ -52,12 +68,16 @@ async def run_bots(url: str, count: int, token_path: Path) -> None:
 async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> None:
     career = CAREERS[(number - 1) % len(CAREERS)]
     names = (f"Bot {suffix}" for suffix in numbers_from(number, count))
-    name = next(names)
+    name, untried, new_token = next(names), saved.of(number), make_token()
     while True:
-        token = saved.tokens.get(number)
+        token = untried[0] if untried else None
+        if token is None:
+            # Saved before it is sent, so that neither a lost answer nor a kill can lose the mech.
+            saved.remember(number, new_token)
         try:
-            async with connect(url, name=None if token else name, token=token) as bot:
+            async with connect(url, name=name, token=token, new_token=new_token) as bot:
                 saved.remember(number, bot.token)
+                untried, new_token = [bot.token], make_token()
                 if career == "quest":
                     await quest(bot)
                 await (wander if career == "wander" else fight)(bot)
@@ -66,7 +86,7 @@ async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> 
             if code == ErrorCode.NAME_TAKEN:
                 name = next(names)
             elif code == ErrorCode.BAD_TOKEN:
-                del saved.tokens[number]
+                del untried[0]
             else:
                 log.warning("bot %d: %s", number, error)
                 await asyncio.sleep(REJOIN_PAUSE_S)

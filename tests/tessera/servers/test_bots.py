@@ -1,0 +1,35 @@
+import asyncio
+import json
+
+from clients.python_bot import connect
+from tessera.servers.bots import TokenFile, _keep_playing
+from tests.support.waiting import eventually
+
+
+async def test_a_bot_keeps_the_token_that_another_world_refuses_and_finds_its_mech_again(world, tmp_path):
+    path = tmp_path / "bots.json"
+    path.write_text(json.dumps({"1": "of a world that is away"}))
+
+    async def play_until(condition):
+        playing = asyncio.create_task(_keep_playing(world.url, 1, 1, TokenFile(path)))
+        await eventually(condition)
+        playing.cancel()
+        await asyncio.wait([playing])
+
+    def bots():
+        return json.loads(world.call("admin", "find", "Bot", "--json").stdout)["accounts"]
+
+    await play_until(lambda: any(bot["online"] for bot in bots()))
+    assert "of a world that is away" in path.read_text()
+
+    ours, theirs = TokenFile(path).of(1)
+    TokenFile(path).remember(1, theirs)
+    await play_until(lambda: TokenFile(path).of(1)[0] == ours)
+    async with connect(world.url, token=ours) as bot:
+        assert [each["name"] for each in bots()] == [bot.name]
+
+
+def test_a_damaged_token_file_is_not_overwritten(tmp_path):
+    (tmp_path / "bots.json").write_text('{"1": "half a tok')
+    TokenFile(tmp_path / "bots.json").remember(1, "new")
+    assert any("half a tok" in path.read_text() for path in tmp_path.iterdir())
