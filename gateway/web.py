@@ -41,15 +41,22 @@ class Visit(Arriving):
         self._http = h11.Connection(h11.SERVER, MAX_REQUEST_BYTES)
         self._request: h11.Request | None = None
         self._requests = 0
+        self._is_new = True
         self._is_over = self._is_behind = False
 
     def begin(self) -> None:
         self.cut_off_after(LINGER_S if self.ticket.refusal else HANDSHAKE_TIMEOUT_MS / 1000)
 
     def data_received(self, data: bytes) -> None:
-        if not self._is_over:
-            self._http.receive_data(data)
-            self._serve()
+        if self._is_over:
+            return
+        # A HELLO has no end of line, so h11 would keep its sender waiting.
+        if self._is_new and not data[:3].isalpha():
+            self._reply(refusal(HTTPStatus.BAD_REQUEST, "That is no HTTP request."), last=True)
+            return
+        self._is_new = False
+        self._http.receive_data(data)
+        self._serve()
 
     def pause_writing(self) -> None:
         self._is_behind = True

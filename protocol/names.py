@@ -15,7 +15,8 @@ MIDDLE_DOTS = "\u00b7\u30fb"
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys("`\u00b4\u02bb\u02bc\u05f3\u2018\u2019\uff07", "'")
     | dict.fromkeys("\u2010\u2011\u2013\uff0d", "-")
-    | {"\u3000": " ", "\uff0e": ".", "\uff3f": "_", "\uff65": "\u30fb"}
+    | dict.fromkeys("\u00a0\u202f\u3000", " ")
+    | {"\uff0e": ".", "\uff3f": "_", "\uff65": "\u30fb"}
 )
 _GAP = re.compile(f"[{MIDDLE_DOTS}{SEPARATORS}]+")
 _HEBREW_LETTER = re.compile("[\u05d0-\u05ea]")

@@ -1,8 +1,10 @@
 """Starts the command line."""
 
 import gc
+import io
 import os
 import signal
+import sys
 
 from tessera.signals import handling
 
@@ -15,6 +17,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Or pydantic would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # A player's emoji must not fail a command in a locale that lacks it.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")
     # What the imports make lives until the end, so searching it for garbage would only slow start and exit.
     gc.disable()
     # They take a while, and a Ctrl-C among them should not print a traceback.

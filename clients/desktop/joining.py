@@ -5,12 +5,14 @@ import ipaddress
 import secrets
 import socket
 import ssl
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from clients.desktop.errors import ClientError, PasswordNeeded
 from clients.desktop.preferences import Profile
 from clients.python_bot import Bot, ClientCore, Disconnected, LoginRefused
+from clients.python_bot.errors import WrongPort
+from clients.python_bot.streams import Address
+from protocol.files import FileError, read_path
 
 _DEFAULT_PORT = 7777
 _DEAD_TOKENS = ("revoked", "deleted")
@@ -22,12 +24,9 @@ _ASK_FOR_PASSWORD = {
 
 
 def full_url(text: str) -> str:
-    """People leave out the scheme and the port."""
-    text = text.strip()
     with contextlib.suppress(ValueError):
-        parts = urlsplit(text if "://" in text else f"tcp://{text}")
-        if parts.scheme in ("tcp", "tls") and (host := parts.hostname) and host.encode("idna"):
-            return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}:{parts.port or _DEFAULT_PORT}"
+        if (address := Address.parse(text)).scheme in ("tcp", "tls"):
+            return address.url
     raise ClientError(
         f"a world's address looks like tcp://127.0.0.1:{_DEFAULT_PORT} or tls://example.org, not {text!r}"
     )
@@ -68,7 +67,9 @@ def trust(certificate: str) -> ssl.SSLContext:
     context = ssl.create_default_context()
     try:
         if certificate:
-            context.load_verify_locations(Path(certificate).expanduser())
+            context.load_verify_locations(read_path(certificate))
+    except FileError as error:
+        raise ClientError(f"the certificate {certificate} {error}") from error
     except ssl.SSLError as error:
         raise ClientError(f"{certificate} holds no certificate in PEM form") from error
     except OSError as error:
@@ -88,8 +89,8 @@ def _explain_failure(url: str, cause: BaseException | None) -> ClientError:
             f"the certificate of {url} is not trusted: {cause.verify_message.rstrip('.')}. "
             "If it is private, get it from the world's operator and use 'tessera play --certificate FILE'"
         )
-    if url.startswith("tls:") and isinstance(cause, ssl.SSLError | ConnectionResetError):
-        return ClientError(f"{url} does not answer in TLS. Ask its operator whether it is a tcp:// address")
+    if isinstance(cause, WrongPort | ConnectionResetError | ssl.SSLError):
+        return ClientError(f"cannot join {url}: {cause}")
     return _no_world(url)
 
 

@@ -14,10 +14,11 @@ from clients.python_bot.errors import (
     Disconnected,
     LoginRefused,
     OutcomeUnknown,
+    WrongPort,
 )
 from clients.python_bot.session import AccountChange, SessionCore, Turn
 from clients.python_bot.signing_out import revoke_token
-from clients.python_bot.streams import Address, Writer, is_private, open_stream
+from clients.python_bot.streams import Address, Writer, check_first_answer, is_private, open_stream
 from protocol.session import AccountAnswer, ErrorCode
 
 Core = TypeVar("Core", bound=SessionCore)
@@ -159,10 +160,11 @@ class Link(Generic[Core]):
                 try:
                     await self._converse()
                 except OSError as error:
-                    if not (self._core.logged_in or self._may_repeat_hello()):
+                    may_repeat = self._may_repeat_hello() and not isinstance(error, WrongPort)
+                    if not (self._core.logged_in or may_repeat):
                         host, port = self._address.host, self._address.port
                         raise ConnectionError(
-                            f"cannot reach a world at {host}, port {port}: {error}"
+                            f"cannot reach a world at {host}, port {port}: {str(error) or 'no answer'}"
                         ) from error
                 if self._core.ended is None:
                     if self._loop.time() - started > _LONGEST_BACKOFF_S:
@@ -186,6 +188,7 @@ class Link(Generic[Core]):
             reader, self._writer = await open_stream(self._address, self._ssl)
         try:
             core.connection_made(self._loop.time(), is_private=is_private(self._writer))
+            has_answered = core.logged_in
             while core.ended is None and not core.is_silent(self._loop.time()):
                 self._flush()
                 if self._changes:
@@ -195,6 +198,9 @@ class Link(Generic[Core]):
                         data = await reader.read(_READ_BYTES)
                 except TimeoutError:
                     continue
+                if not has_answered:
+                    check_first_answer(self._address, data)
+                    has_answered = True
                 if not data:
                     raise ConnectionResetError("the connection was closed")
                 self._receive(data)
@@ -221,6 +227,8 @@ class Link(Generic[Core]):
             return
         if core.attached:
             self._joined.set_result(None)
+        elif core.ended and core.ended.code == ErrorCode.MALFORMED and "needs TLS" in str(core.ended):
+            raise WrongPort(str(core.ended))
         elif core.last_error and core.last_error.code in _TURNED_AWAY and not core.logged_in:
             core.ended = core.ended or LoginRefused(core.last_error.code, core.last_error.message)
 

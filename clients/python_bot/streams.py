@@ -1,12 +1,15 @@
 """Reaches a world over TCP or WebSocket, with or without TLS. All carry the same bytes."""
 
 import asyncio
-from ssl import SSLContext
+import contextlib
+import ipaddress
+from ssl import SSLCertVerificationError, SSLContext, SSLError
 from typing import Any, NamedTuple, Protocol, Self
 from urllib.parse import urlsplit
 
 import picows
 
+from clients.python_bot.errors import WrongPort
 from protocol.addresses import is_private_address
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
 
@@ -24,13 +27,28 @@ class Address(NamedTuple):
 
     @classmethod
     def parse(cls, url: str) -> Self:
-        parts = urlsplit(url)
-        if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
-            raise ValueError(
-                "a world's address looks like tcp://127.0.0.1:7777 or ws://127.0.0.1:7778, "
-                f"or starts with tls:// or wss://, not {url!r}"
-            )
-        return cls(parts.scheme, parts.hostname, parts.port or _DEFAULT_PORTS[parts.scheme])
+        """People leave out the scheme and the port, and the brackets round an IPv6 address."""
+        text = url.strip()
+        with contextlib.suppress(ValueError):
+            text = f"[{ipaddress.IPv6Address(text)}]"
+        with contextlib.suppress(ValueError):
+            parts = urlsplit(text if "://" in text else f"tcp://{text}")
+            host = parts.hostname or ""
+            # A port alone would be read as an IPv4 address.
+            has_host = host.encode("idna") and (host == "0" or not host.isdigit())
+            has_more = "@" in parts.netloc or parts.path not in ("", "/", "/ws") or parts.query
+            if parts.scheme in _DEFAULT_PORTS and has_host and parts.port != 0 and not has_more:
+                return cls(parts.scheme, host, parts.port or _DEFAULT_PORTS[parts.scheme])
+        shown = "one with a name or password in it" if "@" in url else repr(url)
+        raise ValueError(
+            "a world's address looks like tcp://127.0.0.1:7777 or ws://127.0.0.1:7778, "
+            f"or starts with tls:// or wss://, not {shown}"
+        )
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}"
 
 
 class Writer(Protocol):
@@ -57,9 +75,10 @@ class _WebSocket(picows.WSListener):
 
     def __init__(self) -> None:
         self.reader = asyncio.StreamReader()
+        self.has_opened = False
 
     def on_ws_connected(self, transport: picows.WSTransport) -> None:
-        self._transport = transport
+        self._transport, self.has_opened = transport, True
 
     def on_ws_frame(self, transport: picows.WSTransport, frame: picows.WSFrame) -> None:
         if frame.msg_type in (picows.WSMsgType.BINARY, picows.WSMsgType.CONTINUATION):
@@ -86,20 +105,47 @@ class _WebSocket(picows.WSListener):
 
 async def open_stream(address: Address, ssl: SSLContext | None = None) -> tuple[asyncio.StreamReader, Writer]:
     """Raises OSError if no world answers there. By default the system's CAs are trusted."""
-    if address.scheme == "tcp":
-        return await asyncio.open_connection(address.host, address.port)
-    if address.scheme == "tls":
-        return await asyncio.open_connection(address.host, address.port, ssl=ssl or True)
-    host = f"[{address.host}]" if ":" in address.host else address.host
+    try:
+        if address.scheme in ("ws", "wss"):
+            return await _open_web_socket(address, ssl)
+        context = (ssl or True) if address.is_encrypted else None
+        return await asyncio.open_connection(address.host, address.port, ssl=context)
+    except (SSLError, ConnectionResetError) as error:
+        # An alert comes from a server that does speak TLS.
+        if not address.is_encrypted or isinstance(error, SSLCertVerificationError) or "ALERT" in str(error):
+            raise
+        raise WrongPort(
+            "it does not answer in TLS. A world without TLS takes tcp://, and ws:// on its web port"
+        ) from error
+
+
+async def _open_web_socket(address: Address, ssl: SSLContext | None) -> tuple[asyncio.StreamReader, Writer]:
     socket = _WebSocket()
     try:
         await picows.ws_connect(
             lambda: socket,
-            f"{address.scheme}://{host}:{address.port}/ws",
+            f"{address.url}/ws",
             ssl_context=ssl,
             max_frame_size=2 * MAX_SERVER_FRAME_BYTES,
             use_aiofastnet=False,
         )
     except picows.WSError as error:
-        raise ConnectionError(f"it is no Tessera WebSocket: {error}") from error
+        raise WrongPort(f"it is no Tessera WebSocket: {error}") from error
+    # picows returns as usual if the server hangs up before the handshake ends.
+    if not socket.has_opened:
+        raise WrongPort(
+            "it does not answer in HTTP. If this is the game's own port, use "
+            f"{'tls' if address.is_encrypted else 'tcp'}://, or the next port for a WebSocket"
+        )
     return socket.reader, socket
+
+
+def check_first_answer(address: Address, data: bytes) -> None:
+    """Raises OSError unless these first bytes could be a world's."""
+    scheme = "wss" if address.is_encrypted else "ws"
+    advice = f"If this is a world's web port, use the port before it, or {scheme}:// in the SDK"
+    if data.startswith(b"HTTP/"):
+        raise WrongPort(f"it answers in HTTP. {advice}")
+    if not data:
+        hint = "" if address.scheme in ("ws", "wss") else f". {advice}"
+        raise ConnectionResetError(f"it closed the connection without a word{hint}")

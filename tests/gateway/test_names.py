@@ -52,7 +52,7 @@ TWINS = {
     "OBrien": ["O'Brien", "O\u2019Brien", "0`Brien", "'OBrien'", "OBrien."],
     "O Neil": ["O'Neil", "O\u02bcNeil", "O. Neil"],
     "D'Arcy": ["DArcy", "D Arcy", "D\u2018Arcy", "D\u00b4Arcy", "DArc'y"],
-    "J Smith": ["J. Smith", "J.-Smith", "J\u00b7Smith", "J\uff0e\u3000Smith", "J' Smith"],
+    "J Smith": ["J. Smith", "J.-Smith", "J.\u00a0Smith", "J\u00b7Smith", "J\uff0e\u3000Smith", "J' Smith"],
     "גיון": ["\u05d2'\u05d5\u05df"],
     "ol": ["\u05d5\u05e1"],
     "力士": ["\u30ab\u571f"],
@@ -70,7 +70,7 @@ UNFIT = [
         "Ada\u02bd",
         "Ada\u01c3",
     ),
-    *("Z\u0300\u0316\u0317\u0318\u0319", "\u0e01\u0e34\u0e34", "\U0001d400da", "Ada\U0001f600", "é\u00a0a"),
+    *("Z\u0300\u0316\u0317\u0318\u0319", "\u0e01\u0e34\u0e34", "\U0001d400da", "Ada\U0001f600", "é\u2028a"),
     *("'", ".", "O''Brien", "J.. Smith", "J . Smith", ".Ada", "Ada, Bob", "Ada'.", "a{0}", "a'\u0301"),
     *("é  a", " é", "é-", "é" * 25, "é\n", "é<b>", "\ud800"),
 ]

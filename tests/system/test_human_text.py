@@ -25,7 +25,7 @@ def texts(bot, kind):
     return [each.text for each in bot.notices if isinstance(each, kind)]
 
 
-async def test_greed_delivers_chat_whispers_and_reports(world):
+async def test_greed_delivers_chat_whispers_and_reports(world, monkeypatch):
     # Four bytes a letter, so that the whisper is the largest that there can be.
     name = "\U00020bb7" * 24
     async with connect(world.url, name="Ada") as ada, connect(world.url, name=name) as other:
@@ -38,6 +38,8 @@ async def test_greed_delivers_chat_whispers_and_reports(world):
         assert refused.value.outcome == Outcome.BAD_TEXT
     (report,) = json.loads(world.call("admin", "reports", "--json").stdout)["reports"]
     assert (report["reason"], report["lines"][-1]) == (FAMILY, LONGEST)
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert r"\U0001fae8" in world.run("admin", "reports").stdout
 
 
 async def test_isles_delivers_titles_and_chat(world):

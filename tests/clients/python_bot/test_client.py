@@ -190,7 +190,7 @@ async def test_mistakes_are_explained(server):
         with pytest.raises(ConnectionError, match="cannot reach a world"):
             async with connect(f"tcp://127.0.0.1:{not_listening.getsockname()[1]}", name="Ada"):
                 pass
-    for url, name, explanation in (("127.0.0.1:1", "Ada", "looks like tcp://"), (server.url, None, "a name")):
+    for url, name, explanation in (("udp://a:1", "Ada", "looks like tcp://"), (server.url, None, "a name")):
         with pytest.raises(ValueError, match=explanation):
             async with connect(url, name=name):
                 pass
