@@ -5,15 +5,18 @@ import re
 import ssl
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 import redis
 from redis.connection import parse_url
+
+from protocol.files import read_path
 
 SENTINEL_SUFFIX = "+sentinel"
 SENTINEL_PORT = 26379
 
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_HOME_PATH = re.compile(rf"(?P<before>^unix://|[?&](?:{'|'.join(_TLS_FILES)})=)(?P<path>(?:~|%7[Ee])[^?&#]*)")
 _PLAIN = {"db", "username", "password"}
 _TLS = {*_TLS_FILES, "ssl_password", "ssl_check_hostname", "ssl_cert_reqs"}
 _SENTINEL = {"sentinel_username", "sentinel_password"}
@@ -36,9 +39,9 @@ class Sentinels:
 
 
 def check_url(url: str) -> str:
-    """Return the URL with its scheme in lower case, or raise ValueError."""
+    """Return the URL with its scheme in lower case and each ~ expanded, or raise ValueError."""
     parts = urlsplit(_without_hosts(url))
-    url = parts.scheme + url[len(parts.scheme) :]
+    url = _HOME_PATH.sub(_expand_home, parts.scheme + url[len(parts.scheme) :])
     plain, _ = split_replicas(url)
     given = dict(parse_qsl(plain.partition("?")[2], keep_blank_values=True, strict_parsing=True))
     if parts.scheme not in _OPTIONS or parts.fragment or given.keys() - _OPTIONS[parts.scheme]:
@@ -50,6 +53,10 @@ def check_url(url: str) -> str:
     if sentinels_in(plain) is None:
         _server_options(plain)
     return url
+
+
+def _expand_home(found: re.Match[str]) -> str:
+    return found["before"] + quote(str(read_path(unquote(found["path"]))))
 
 
 def split_replicas(url: str) -> tuple[str, int | None]:

@@ -33,7 +33,10 @@ MAY_IMPORT = {
     "core_ext.buffers": (),
     "core_ext.watchdog": ("core_ext.buffers",),
     "core_ext.wire": (),
-    "store": ("protocol.names",),
+    "store": (
+        "protocol.names",
+        "protocol.files",
+    ),
     **{f"shard.games.{game}": (*FOR_ANY_GAME, f"protocol.{game}", f"core_ext.{game}") for game in GAMES},
     "shard": ("protocol", "store", "core_ext.watchdog"),
     "gateway": ("protocol", "store", "core_ext.relay"),

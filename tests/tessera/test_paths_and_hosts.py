@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 import typer.main
+from redis.connection import parse_url
 
 from clients.python_bot import connect
 from gateway.origins import as_browsers_send
@@ -106,3 +107,16 @@ async def test_the_ipv6_wildcard_takes_ipv4_too(tmp_path):
         for name, url in zip(("Ada", "Bob", "Cy"), urls, strict=True):
             async with connect(url, name=name) as bot:
                 await bot.wait()
+
+
+def test_the_files_in_a_redis_url_are_paths_like_any_other(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/a b&c")
+    url = "rediss://:p~@db?ssl_ca_certs=~/ca.pem&ssl_certfile=%7E/me.pem&ssl_keyfile=me.key&ssl_password=~/x"
+    options = parse_url(load_settings(None, {"redis": url}).redis)
+    assert [options[name] for name in ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_password")] == [
+        *("/home/a b&c/ca.pem", "/home/a b&c/me.pem", "me.key", "~/x")
+    ]
+    assert (
+        parse_url(load_settings(None, {"redis": "unix://~/r.sock?db=1"}).redis)["path"]
+        == "/home/a b&c/r.sock"
+    )
