@@ -93,13 +93,6 @@ class Failed(Exception):
         self.is_bad_data = is_bad_data
 
 
-class Unrecoverable(BaseException):
-    """An activity has raised and cannot be rolled back, so the game must be recovered from the store."""
-
-    def __init__(self, activity: Activity) -> None:
-        self.activity = activity
-
-
 class Guard:
     def __init__(
         self, dispensable: Collection[str] = (), on_suspend: Callable[[set[Activity]], None] = lambda _: None
@@ -164,19 +157,6 @@ class Guard:
         except Failed:
             return False
         return True
-
-    def run_or_restart(self, activity: Activity, action: Callable[[], T]) -> T:
-        """The last resort. Once `activity` is suspended, the game must see to it that this does not recur."""
-        watchdog.set_running(*activity)
-        try:
-            return action()
-        except Exception as error:
-            if self.on_failure is None:
-                raise
-            self.on_failure(activity, error, False)
-            raise Unrecoverable(activity) from None
-        finally:
-            watchdog.clear_running()
 
 
 class FailureLog:

@@ -44,6 +44,7 @@ class Outcome(IntEnum):
     FOREIGN = 67
     TOO_OFTEN = 68
     MUTED = 69
+    FAILED = 70
 
 
 class Shown(BaseModel):

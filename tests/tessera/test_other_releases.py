@@ -9,15 +9,11 @@ import typer.main
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.world import NAME, WorldPlan
 from store import backup_file, backup_keys, content, world
-from store.errors import StoreError
 from store.requests import KEY_PREFIX, WORLD_KEY
 from tessera import cli
-from tessera.audit import audit_world
-from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.redis_server import RedisServer
 from tests.support.scripted_store import ScriptedStore
-from tests.support.simulated_isles import SimulatedIsles
 
 # For the commands that take a Redis and need more words than that.
 ARGUMENTS = {
@@ -130,20 +126,3 @@ def test_content_with_a_newer_field_is_refused_untouched(redis_server, refusal):
         line = refusal(command, "--redis", redis_server.url)
         assert "this release cannot read" in line and "gravity" in line, command
         assert store.call(content.read_content(NAME)) == newer, command
-
-
-def test_a_newer_match_stops_the_shard_and_is_not_set_aside(redis_server):
-    islands = SimulatedIsles(redis_server)
-    (ada,) = islands.match("Ada")
-    zone = f"{KEY_PREFIX}game:isles:zone:match-{ada.view.match.id}"
-    islands.servers.processes["shard-1"].kill()
-    islands.redis.hset(zone, mapping={"head": b"\x02", "part:3": b"not for this release"})
-    before = islands.redis.hgetall(zone)
-
-    islands.servers.start("shard-1")
-    with pytest.raises(StoreError, match="is stored in format 2, and this release reads 1"):
-        islands.run(3000)
-    assert (islands.redis.hgetall(zone), islands.inventory.set_aside()) == (before, [])
-    islands.redis.hset(f"{KEY_PREFIX}games", NAME, WorldPlan(seed=1).encode())
-    (problem,) = audit_world(Settings(redis=redis_server.url)).problems
-    assert "format 2" in problem.text

@@ -5,7 +5,7 @@ from collections import defaultdict
 from shard.audit import Problem, check_locations, check_store
 from shard.games.isles.content import Content
 from shard.games.isles.records import Post
-from shard.games.isles.rooms import check_format, read_room
+from shard.games.isles.rooms import read_room
 from store.commits import Message
 from store.inventory import Inventory
 
@@ -14,8 +14,7 @@ def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[s
     problems, matches, locations = [], 0, inventory.locations()
     found: defaultdict[int, list[tuple[str, bool]]] = defaultdict(list)
     for zone, saved, parts in inventory.zones():
-        check_format(zone, saved.head)
-        room, damage = read_room(content, zone, parts)
+        room, damage = read_room(content, zone, parts, saved.head)
         problems += [
             Problem("unreadable", f"{item.what} of zone {zone} cannot be read: {item.reason}")
             for item in damage

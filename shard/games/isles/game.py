@@ -3,28 +3,34 @@
 A match is open only while it has guests or a turn to resolve. Otherwise it is an alarm in the store.
 """
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import islice
+from typing import assert_never
 
 import msgpack
 
 from protocol import isles
 from protocol.link import Detached
 from protocol.packing import Reader
+from shard.containment import Activity, Failed, Guard, detail_of, message_set_aside
 from shard.game import Parts, Step
 from shard.games.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
-from shard.games.isles import seating, work
+from shard.games.isles import containment, seating, work
 from shard.games.isles.clerk import MISS_S, Clerk
 from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.lobby import Lobby, post_card
 from shard.games.isles.match import Match
 from shard.games.isles.records import GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
-from shard.games.isles.rooms import Room, check_format, read_room
+from shard.games.isles.rooms import Room, read_room, set_aside_parts
 from shard.games.isles.viewers import Viewer
 from shard.games.isles.word import Word
+from shard.games.undo import Undo, UndoDict
+from store import cards
 from store.accounts import DOOR
-from store.commits import Checkpoint, Location, Message, SetAside
+from store.commits import Checkpoint, Location, Message
 from store.journals import SavedZone
 from store.mail import News, Watch
 
@@ -32,6 +38,16 @@ from store.mail import News, Watch
 TURNS_PER_TICK = 8
 # In one match. Past it, only those who have a seat get in.
 MAX_GUESTS = 32
+FAULT = "A fault in the server stopped that, and nothing has changed."
+NOT_SHOWN = isles.Info(text="A fault in the server keeps part of this page from being shown.")
+SET_ASIDE = "A fault in the server has stopped that match. It is kept for the operators to put back."
+
+
+def _read_post(body: bytes) -> Post:
+    post = Post.decode(body)
+    if (post.type == "arrive") != (post.guest is not None):
+        raise ValueError("only an arrival has a guest, and each has one")
+    return post
 
 
 class Isles:
@@ -48,19 +64,53 @@ class Isles:
         self._tick_ms = tick_ms
         self._clerk = Clerk(content, random_bytes, max_hosted)
         self._budget = Budget(work.LIMITS, tick_ms)
-        self._room_of: dict[int, Room] = {}
-        self._viewers: dict[int, Viewer] = {}
-        self._by_route: dict[tuple[int, int], Viewer] = {}
+        self.guard = Guard(containment.DISPENSABLE)
+        self._undo = Undo()
+        self._safely = containment.RoomGuard(
+            self.guard, self._undo, content, self._keep_guest, self._set_aside
+        )
+        self._room_of: UndoDict[int, Room] = UndoDict(self._undo)
+        self._viewers: UndoDict[int, Viewer] = UndoDict(self._undo)
+        self._by_route: UndoDict[tuple[int, int], Viewer] = UndoDict(self._undo)
         self._frames: defaultdict[int, bytearray] = defaultdict(bytearray)
         # Dictionaries keep their order, so these two are queues without repeats.
         self._stirred: dict[str, None] = {}
         self._due: dict[str, None] = {}
-        self._held: dict[int, Viewer] = {}
+        self._held: UndoDict[int, Viewer] = UndoDict(self._undo)
         """Those whose commands are waiting for their budget."""
-        self._lobby = Lobby()
+        self._lobby = Lobby(self.guard)
         self._word = Word()
-        self._step = Step()
+        self._leaving: dict[int, None] = {}
+        """Those whose logout has failed."""
         self._now_s = self._elapsed_ms = 0
+
+    @property
+    def _step(self) -> Step:
+        return self._undo.step
+
+    def _keep_guest(self, account: int) -> None:
+        self._undo.keep(self._word)
+        if room := self._room_of.get(account):
+            self._undo.keep(room, room.guests[account])
+        if viewer := self._viewers.get(account):
+            self._undo.keep(viewer)
+
+    def _set_aside(self, room: Room, reason: str) -> None:
+        if room.match is None:
+            return
+        parts = dict(room.encoded)
+        if not self.guard.attempt(
+            Activity("saving of", room.zone), lambda: parts.update(room.encode_unsaved())
+        ):
+            for account in room.guests.keys() & self._viewers.keys():
+                self._viewers[account].take_back_results()
+        parts.pop(GUESTS, None)
+        self._step.changes.set_aside.append(
+            set_aside_parts(room.zone, "the match", reason, parts, is_intact=True)
+        )
+        room.drop_match()
+        self._stir(room)
+        self._send_all_home(room, SET_ASIDE)
 
     # Zones
 
@@ -80,8 +130,15 @@ class Isles:
         return PARTS
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
-        check_format(zone, saved.head)
-        room, damage = read_room(self._content, zone, parts)
+        read = partial(read_room, self._content, zone)
+        try:
+            room, damage = self.guard.run(Activity("opening of", zone), lambda: read(parts, saved.head))
+        except Failed as failure:
+            if not (match := {part: data for part, data in parts.items() if data and part != GUESTS}):
+                raise
+            room, damage = self.guard.run(Activity("guests of", zone), lambda: read({GUESTS: parts[GUESTS]}))
+            damage.append(set_aside_parts(zone, "the match", str(failure), match, is_intact=True))
+            room.drop_match()
         self.rooms[zone] = room
         self._stirred[zone] = None
         self._step.changes.set_aside += damage
@@ -98,9 +155,10 @@ class Isles:
     def close_zone(self, zone: str) -> Sequence[int]:
         accounts = list(self.rooms.pop(zone).guests)
         self._due.pop(zone, None)
+        self._stirred.pop(zone, None)
         for account in accounts:
             self.detach(account)
-            del self._room_of[account]
+            self._room_of.pop(account, None)
         return accounts
 
     def close_if_idle(self, zone: str) -> bool:
@@ -113,47 +171,67 @@ class Isles:
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         for message in messages:
-            if message.newcomer:
-                self._send(Guest(account=message.account, name=message.newcomer), hall_of(message.account))
-                continue
-            try:
-                post = Post.decode(message.body)
-            except ValueError:
-                what = f"a message for account {message.account}"
-                self._step.changes.set_aside.append(SetAside(zone, what, "unreadable", [message.body]))
-                continue
-            if post.guest is not None:
-                self._arrive(self.rooms[zone], post.guest, post.founding)
-            else:
-                self._read(self.rooms[zone], message.account, post)
+            self._deliver(self.rooms[zone], message)
         return len(messages)
 
+    def _deliver(self, room: Room, message: Message) -> None:
+        account, post = message.account, None
+        subject, detail = account or room.zone, detail_of(message.body)
+        try:
+            if message.newcomer:
+                guest = Guest(account=account, name=message.newcomer)
+                action = partial(self._send, guest, hall_of(account))
+                self.guard.run(Activity("newcomer message for", subject), action, self._undo)
+                return
+            activity = Activity("reading a message for", subject, detail)
+            post = self.guard.run(activity, partial(_read_post, message.body), None, (ValueError,))
+            activity = Activity(f"{post.type} message for", subject, detail)
+            self._safely.change(activity, room, partial(self._read, room, account, post), account)
+        except Failed as failure:
+            if not (post and (post.type in containment.BEST_EFFORT or self._turn_back(room, post.guest))):
+                item = message_set_aside(room.zone, message, str(failure), is_intact=not failure.is_bad_data)
+                self._step.changes.set_aside.append(item)
+
+    def _turn_back(self, room: Room, guest: Guest | None) -> bool:
+        if guest is None or not room.zone.startswith(MATCH_PREFIX):
+            return False
+        action = partial(self._send_home, guest, FAULT)
+        return self.guard.attempt(Activity("turning back of account", guest.account), action, self._undo)
+
     def _read(self, room: Room, account: int, post: Post) -> None:
-        if post.type == "nudge":
-            if account in self._viewers:
-                self._lobby.refresh(account)
-        elif post.type in ("vacate", "expire"):
-            if room.match and post.type == "vacate":
-                room.match.vacate(account, self._now_s)
-            elif room.match:
-                room.match.expire(post.time_s)
-            self._stir(room)
-        elif post.type == "forget":
-            if room.match:
-                room.match.forget(account)
-            else:
-                room.members.add(account)  # So that a card which has outlived its match goes too.
-            self._stir(room)
-        elif post.type == "log_out":
-            self.log_out(account)
-        elif post.type == "mute" and account in self._room_of:
-            self._word.mute(self._room_of[account].guests[account], post, self._now_s)
-            self._stir(self._room_of[account], GUESTS)
-        elif post.type == "info" and not account:
-            for guest in room.guests:
-                self._word.keep(guest, post)
-        else:
-            self._word.keep(account, post)
+        match post.type:
+            case "arrive":
+                assert post.guest is not None
+                self._arrive(room, post.guest, post.founding)
+            case "nudge":
+                if account in self._viewers:
+                    self._lobby.refresh(account)
+            case "vacate":
+                if room.match:
+                    room.match.vacate(account, self._now_s)
+                self._stir(room)
+            case "expire":
+                if room.match:
+                    room.match.expire(post.time_s)
+                self._stir(room)
+            case "forget":
+                if room.match:
+                    room.match.forget(account)
+                else:
+                    room.members.add(account)  # So that a card which has outlived its match goes too.
+                self._stir(room)
+            case "log_out":
+                self._log_out(account)
+            case "mute" if account in self._room_of:
+                self._word.mute(self._room_of[account].guests[account], post, self._now_s)
+                self._stir(self._room_of[account], GUESTS)
+            case "info" if not account:
+                for guest in room.guests:
+                    self._word.keep(guest, post)
+            case "mute" | "info":
+                self._word.keep(account, post)
+            case _:
+                assert_never(post.type)
 
     def _arrive(self, room: Room, guest: Guest, founding: Founding | None) -> None:
         if founding is not None and room.match is None:
@@ -180,7 +258,8 @@ class Isles:
 
     def _take_out(self, account: int) -> Guest:
         self.detach(account)
-        room = self._room_of.pop(account)
+        room = self._room_of[account]
+        del self._room_of[account]
         self._stir(room, GUESTS)
         self._step.present[account] = False
         return room.guests.pop(account)
@@ -195,14 +274,26 @@ class Isles:
         guest.message = message
         self._send(guest, hall_of(guest.account))
 
+    def _send_all_home(self, room: Room, message: str) -> None:
+        def send(account: int) -> None:
+            self._send_home(self._take_out(account), message)
+
+        for account in list(room.guests):
+            self._safely.attempt(
+                Activity("sending home of account", account), room, partial(send, account), account
+            )
+
     def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
         if (room := self._room_of.get(account)) is None or self._budget.must_wait(account):
             return False
         self.detach(account)
         viewer = Viewer(room.guests[account], room, link, route, attachment)
         self._viewers[account] = self._by_route[link, route] = viewer
+        self._leaving.pop(account, None)
         if room.match:
-            room.match.welcome_back(account)
+            self._safely.attempt(
+                Activity("welcome of account", account), room, partial(room.match.welcome_back, account)
+            )
         self._stir(room)
         room.payers[account] = None
         self._budget.charge(account, work.LOBBY_WORK)
@@ -215,6 +306,11 @@ class Isles:
             self._held.pop(account, None)
 
     def log_out(self, account: int) -> None:
+        room, activity = self._room_of.get(account), Activity("logout of account", account)
+        if room and not self._safely.attempt(activity, room, partial(self._log_out, account), account):
+            self._leaving[account] = None
+
+    def _log_out(self, account: int) -> None:
         if room := self._room_of.get(account):
             guest = self._take_out(account).model_copy(update={"message": None})
             record = Post(type="arrive", guest=guest).encode()
@@ -234,6 +330,9 @@ class Isles:
         if unix_s == self._now_s:
             return
         self._now_s = unix_s
+        leaving, self._leaving = self._leaving, {}
+        for account in leaving:
+            self.log_out(account)
         for room in self.rooms.values():
             table = room.match and room.match.table
             if table and table.deadline_s and not 0 < table.deadline_s - unix_s <= table.turn_s:
@@ -263,27 +362,42 @@ class Isles:
         return offenders
 
     def step(self) -> Step:
-        for account, lobby in self._lobby.take_answers(self._now_s, self._step.changes):
+        for account, answer in self._lobby.take_answers():
             if viewer := self._viewers.get(account):
-                self._show_lobby(viewer, lobby)
+                show = partial(self._show_lobby, viewer, answer)
+                self._safely.attempt(Activity("lobby of account", account), viewer.room, show, account)
         for zone in list(self._stirred):
             self._run(self.rooms[zone])
-        for zone in list(islice(filter(self._can_afford_turn, self._due), TURNS_PER_TICK)):
-            del self._due[zone]
-            self._end_turn(self.rooms[zone])
-        for viewer in self._word.pass_on(self._viewers, self._room_of, self._step.changes):
-            self._stir(viewer.room)
+        due = (self.rooms[zone] for zone in list(self._due))
+        affordable = (
+            each
+            for each in due
+            if self._safely.examine(each, "clock of", partial(self._can_afford_turn, each))
+        )
+        for room in islice(affordable, TURNS_PER_TICK):
+            del self._due[room.zone]
+            self._safely.advance(room, "turn of", partial(self._end_turn, room))
+        for account, post in self._word.take_waiting():
+            self.guard.attempt(
+                Activity("word to account", account), partial(self._pass_on, account, post), self._undo
+            )
         stirred, self._stirred = self._stirred, {}
         for zone in stirred:
             self._publish(self.rooms[zone])
         self._lobby.add_errands(self._step)
-        step, self._step = self._step, Step()
+        step = self._undo.take_step()
         step.tally.work = self._budget.spent
         return step
 
-    def _can_afford_turn(self, zone: str) -> bool:
+    def _pass_on(self, account: int, post: Post) -> None:
+        viewer = self._viewers.get(account)
+        self._word.pass_on(account, post, viewer, account in self._room_of, self._step.changes)
+        if viewer:
+            self._stir(viewer.room)
+
+    def _can_afford_turn(self, room: Room) -> bool:
         """A turn waits only if all who would pay for it must."""
-        match = self.rooms[zone].match
+        match = room.match
         return not (
             match
             and (payers := work.payers_of_turn(match.table))
@@ -303,7 +417,8 @@ class Isles:
         self._stirred[room.zone] = None
         room.unsaved.update(unsaved)
 
-    def _show_lobby(self, viewer: Viewer, lobby: isles.Lobby) -> None:
+    def _show_lobby(self, viewer: Viewer, answer: cards.Cards) -> None:
+        lobby = self._lobby.lay_out(viewer.guest.account, answer, self._now_s, self._step.changes)
         viewer.notices.append(lobby)
         guest, live = viewer.guest, [card for card in lobby.mine if card.state != "over"]
         guest.matches = [card.id for card in live]
@@ -320,40 +435,68 @@ class Isles:
         if room.match and room.match.is_called_off:
             room.drop_match()
         if room.match:
-            room.match.mind_the_clock(self._now_s)
+            self._safely.advance(room, "clock of", partial(room.match.mind_the_clock, self._now_s))
             self._note_if_due(room)
         elif room.zone.startswith(MATCH_PREFIX):
-            for account in list(room.guests):
-                self._send_home(self._take_out(account), "That match has been called off.")
+            self._send_all_home(room, "That match has been called off.")
 
     def _note_if_due(self, room: Room) -> None:
-        if room.match and seating.is_due(room.match.table, self._now_s):
+        if room.match and self._safely.examine(
+            room, "clock of", partial(seating.is_due, room.match.table, self._now_s)
+        ):
             self._due[room.zone] = None
 
     def _obey(self, viewer: Viewer, payload: bytes) -> None:
-        self._stir(viewer.room, GUESTS)
-        if departure := self._clerk.answer(viewer, payload, self._now_s, self._elapsed_ms):
-            self._send(self._take_out(viewer.guest.account), *departure)
+        account, room, cost = viewer.guest.account, viewer.room, work.REQUEST_WORK
+
+        def answer() -> None:
+            if departure := self._clerk.answer(viewer, payload, self._now_s, self._elapsed_ms):
+                self._send(self._take_out(account), *departure)
+
+        self._stir(room, GUESTS)
+        if not self._safely.attempt(containment.of_request(account, payload), room, answer, account):
+            cost += work.FAILURE_WORK
+            viewer.confirm(isles.Outcome.FAILED, FAULT)
         self._step.tally.outcomes[viewer.guest.last_outcomes & 0xFF] += 1
-        viewer.room.payers[viewer.guest.account] = None
-        self._budget.charge(viewer.guest.account, work.REQUEST_WORK + viewer.room.take_work())
+        room.payers[account] = None
+        self._budget.charge(account, cost + room.take_work())
+
+    def _show(self, viewer: Viewer) -> int:
+        """Returns the frame's size. What fails is left out, so that its player can still act."""
+        news: list[bytes] = []
+        activity = Activity("view of", viewer.room.zone, viewer.guest.account)
+        if not self.guard.attempt(
+            activity, lambda: news.extend(viewer.encode_news(self._content, self._now_s))
+        ):
+            viewer.notices.append(NOT_SHOWN)
+        self._frames[viewer.link] += (frame := viewer.take_frame(news))
+        return len(frame)
+
+    def _post_card(self, room: Room) -> int:
+        def post() -> int:
+            self._undo.keep(room)
+            return post_card(room, self._step.changes)
+
+        with contextlib.suppress(Failed):
+            return self.guard.run(Activity("card of", room.zone), post, self._undo)
+        return 0
 
     def _publish(self, room: Room) -> None:
+        self._note_if_due(room)
+        parts = self._safely.examine(room, "saving of", room.encode_unsaved)
         changes, match, cost = self._step.changes, room.match, 0
         for account in room.guests:
             if viewer := self._viewers.get(account):
-                self._frames[viewer.link] += (frame := viewer.take_frame(self._content, self._now_s))
-                cost += len(frame) // SENT_BYTES_PER_UNIT
+                cost += self._show(viewer) // SENT_BYTES_PER_UNIT
         if match:
             match.new_lines, match.replanned = [], set()
-        if checkpoint := room.take_checkpoint():
+        if checkpoint := room.take_checkpoint(room.encode_unsaved() if parts is None else parts):
             changes.zones[room.zone].checkpoint = checkpoint
             cost += sum(map(len, checkpoint.parts.values())) // COMMITTED_BYTES_PER_UNIT
-        cost += work.LOBBY_WORK * post_card(room, changes) + room.take_work()
+        cost += work.LOBBY_WORK * self._post_card(room) + room.take_work()
         for account in room.payers:
             self._budget.charge(account, cost // len(room.payers))
         room.payers.clear()
-        self._note_if_due(room)
         # A turn that is due but must wait is resolved by the next owner, should this shard die first.
         alarm_s = (
             min(match.table.deadline_s, self._now_s if room.zone in self._due else 2**62) if match else 0

@@ -2,9 +2,11 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from protocol import isles
+from shard.containment import Activity, Failed, Guard
 from shard.game import Errand, Step
 from shard.games.isles.records import MATCH_PREFIX, Post, StoredCard
 from shard.games.isles.rooms import Room, members_of
@@ -52,7 +54,8 @@ def _read(stored: Sequence[bytes]) -> Iterator[StoredCard]:
 
 
 class Lobby:
-    def __init__(self) -> None:
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
         self._wanted: dict[int, None] = {}
         self._answers: deque[tuple[int, cards.Cards | Refused]] = deque()
 
@@ -63,20 +66,29 @@ class Lobby:
         step.errands += map(self._errand, self._wanted)
         self._wanted.clear()
 
-    def take_answers(self, now_s: int, changes: Changes) -> Iterator[tuple[int, isles.Lobby]]:
+    def take_answers(self) -> Iterator[tuple[int, cards.Cards]]:
         while self._answers:
             account, answer = self._answers.popleft()
-            if isinstance(answer, Refused):
-                continue
-            own = list(_read(answer.own))
-            live = [each for each in own if each.card.state != "over"]
-            past = sorted((each for each in own if each.card.state == "over"), key=lambda each: -each.ended_s)
-            changes.messages += [
-                (MATCH_PREFIX + each.card.id, Message(account, FORGET)) for each in past[PAST_KEPT:]
-            ]
-            mine = [each.for_account(account, now_s) for each in live + past[:PAST_KEPT]]
-            listed = [each.for_account(account, now_s) for each in _read(answer.listed)]
-            yield account, isles.Lobby(mine=mine, listed=listed)
+            if not isinstance(answer, Refused):
+                yield account, answer
+
+    def lay_out(self, account: int, answer: cards.Cards, now_s: int, changes: Changes) -> isles.Lobby:
+        own = list(_read(answer.own))
+        live = [each for each in own if each.card.state != "over"]
+        past = sorted((each for each in own if each.card.state == "over"), key=lambda each: -each.ended_s)
+        changes.messages += [
+            (MATCH_PREFIX + each.card.id, Message(account, FORGET)) for each in past[PAST_KEPT:]
+        ]
+        return isles.Lobby(
+            mine=list(self._show(live + past[:PAST_KEPT], account, now_s)),
+            listed=list(self._show(_read(answer.listed), account, now_s)),
+        )
+
+    def _show(self, stored: Iterable[StoredCard], account: int, now_s: int) -> Iterator[isles.Card]:
+        for each in stored:
+            with contextlib.suppress(Failed):
+                activity = Activity("showing the card of match", each.card.id)
+                yield self._guard.run(activity, partial(each.for_account, account, now_s))
 
     def _errand(self, account: int) -> Errand:
         request = cards.read_cards(isles.NAME, account, LISTED_SHOWN)

@@ -1,7 +1,7 @@
 """One match: what its players may ask, and how a turn ends. A request that is refused changes nothing."""
 
 import hashlib
-from typing import Self
+from typing import Self, assert_never
 
 from protocol import isles
 from protocol.isles import KEPT_CHAT, Line, Outcome
@@ -15,6 +15,10 @@ from store.orders import tell_of_mute
 # No player can take this name.
 DELETED = "(deleted)"
 NOBODY_LEFT = "No person was left in the match"
+
+SeatedRequest = (
+    isles.SetComputer | isles.Start | isles.Give | isles.Undo | isles.Ready | isles.Vote | isles.Resign
+)
 
 
 class Match:
@@ -49,7 +53,7 @@ class Match:
         match.unsaved.add(TABLE)
         return match
 
-    def handle(self, guest: Guest, request: isles.Request, now_s: int) -> None:
+    def handle(self, guest: Guest, request: isles.Sit | isles.Say | SeatedRequest, now_s: int) -> None:
         seat = seating.seat_of(self.table, guest.account)
         if isinstance(request, isles.Sit):
             self._sit(guest, seat, request.race)
@@ -123,7 +127,7 @@ class Match:
         check_race(self._content, race)
         chairs[seat] = Chair(account=guest.account, name=guest.name, race=race)
 
-    def _prepare(self, seat: int, request: isles.Request, now_s: int) -> None:
+    def _prepare(self, seat: int, request: SeatedRequest, now_s: int) -> None:
         if isinstance(request, isles.Resign):
             self._leave_early(seat)
         elif not isinstance(request, isles.SetComputer | isles.Start):
@@ -164,7 +168,7 @@ class Match:
 
     # In play
 
-    def _play(self, seat: int, request: isles.Request, now_s: int) -> None:
+    def _play(self, seat: int, request: SeatedRequest, now_s: int) -> None:
         table, chair, world = self.table, self.table.chairs[seat], self.world
         if world is None or table.state == "over":
             raise Refusal(Outcome.LATE, "This match is over.")
@@ -191,8 +195,10 @@ class Match:
             case isles.Resign():
                 rules.resign(self._content, world, seat)
                 self._take_stock(world, now_s)
-            case _:
+            case isles.Start() | isles.SetComputer():
                 raise Refusal(Outcome.LATE, "This match has started.")
+            case _:
+                assert_never(request)
         chair.has_acted, chair.missed_turns = True, 0
 
     def _with_order(self, world: rules.World, seat: int, order: isles.Order) -> list[isles.Order]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from shard.containment import reason_for
 from shard.game import Parts
 from shard.games.isles import rules
 from shard.games.isles.content import Content
@@ -12,17 +13,19 @@ from shard.games.isles.records import (
     CHAT,
     FORMAT,
     GUESTS,
+    PARTS,
     TABLE,
     WORLD,
     ChatLog,
     Guest,
     Guests,
+    Record,
     StoredCard,
     Table,
 )
 from shard.games.isles.seating import card_of
+from shard.games.undo import Undo
 from store.commits import Checkpoint, SetAside
-from store.errors import StoreError
 
 T = TypeVar("T")
 
@@ -35,20 +38,48 @@ class Room:
     unsaved: set[int] = field(default_factory=set)
     payers: dict[int, None] = field(default_factory=dict)
     """The accounts that share the cost of saving and showing this tick's changes."""
+    encoded: dict[int, bytes] = field(default_factory=dict)
+    """The parts as they were last saved, and the world as the last change left it."""
     # As they are stored:
     card: StoredCard | None = None
     members: set[int] = field(default_factory=set)
     alarm_s: int | None = None
 
-    def take_checkpoint(self) -> Checkpoint | None:
+    def change(self, undo: Undo, action: Callable[[], T]) -> T:
+        """Run it so that a rollback restores the room. The world then needs `reread_world`."""
+        undo.keep(self)
+        if match := self.match:
+            undo.keep(match, match.table, match.chat, *match.table.chairs)
+        earlier = match.unsaved & {WORLD} if match else set()
+        if match:
+            match.unsaved -= earlier
+        result = action()
+        if (match := self.match) and match.world and WORLD in match.unsaved:
+            self.encoded[WORLD] = match.world.encode()
+        if match:
+            match.unsaved |= earlier
+        return result
+
+    def reread_world(self, content: Content) -> None:
+        if self.match and self.match.world:
+            self.match.world = rules.World.decode(self.encoded[WORLD], content)
+
+    def encode_unsaved(self) -> dict[int, bytes]:
         match = self.match
         unsaved = self.unsaved | (match.unsaved if match else set())
-        guests = Guests(guests=list(self.guests.values())) if self.guests else None
-        records = {GUESTS: guests, **_records_of(match)}
+        records: dict[int, Record | None] = {TABLE: match.table, CHAT: match.chat} if match else {}
+        records[GUESTS] = Guests(guests=list(self.guests.values())) if self.guests else None
         parts = {part: record.encode() if (record := records.get(part)) else b"" for part in sorted(unsaved)}
+        if match and match.world and WORLD in unsaved:
+            parts[WORLD] = self.encoded[WORLD]
+        return parts
+
+    def take_checkpoint(self, parts: dict[int, bytes]) -> Checkpoint | None:
+        """`parts` are from `encode_unsaved`."""
+        self.encoded |= parts
         self.unsaved = set()
-        if match:
-            match.unsaved = set()
+        if self.match:
+            self.match.unsaved = set()
         return Checkpoint(FORMAT, parts) if parts else None
 
     def take_work(self) -> int:
@@ -62,42 +93,48 @@ class Room:
         self.unsaved |= {TABLE, CHAT, WORLD}
 
 
-def _records_of(match: Match | None) -> "dict[int, Guests | Table | ChatLog | rules.World | None]":
-    return {TABLE: match.table, CHAT: match.chat, WORLD: match.world} if match else {}
-
-
 def members_of(match: Match | None) -> set[int]:
     chairs = match.table.chairs if match else []
     return {chair.account for chair in chairs if chair.account and not chair.has_forgotten}
 
 
-def check_format(zone: str, head: bytes | None) -> None:
-    """A later release's match is no damage, so it must not be set aside."""
-    if head and len(head) == len(FORMAT) and head > FORMAT:
-        raise StoreError(
-            f"this world's zone {zone} is stored in format {head[0]}, and this release reads {FORMAT[0]}"
-        )
-
-
-def read_room(content: Content, zone: str, parts: Parts) -> tuple[Room, list[SetAside]]:
+def read_room(
+    content: Content, zone: str, parts: Parts, head: bytes | None = FORMAT
+) -> tuple[Room, list[SetAside]]:
     """What can be read of a zone, and what cannot. A match that lacks its table or its world is void."""
-    room, damage = Room(zone), list[SetAside]()
+    room, faults = Room(zone), dict[int, str]()
 
     def read(part: int, decode: Callable[[bytes], T]) -> T | None:
         try:
             return decode(data) if (data := parts.get(part)) else None
         except ValueError as error:
-            reason = " ".join(str(error).split())[:200] or "it is not msgpack"
-            damage.append(SetAside(zone, f"part {part}", reason, [each or b"" for each in parts.values()]))
-            room.unsaved.add(part)
+            faults[part] = reason_for(error, is_bad_data=True)
             return None
 
+    room.encoded = {part: data for part, data in parts.items() if data}
     room.guests = {guest.account: guest for guest in (read(GUESTS, Guests.decode) or Guests()).guests}
     table, chat = read(TABLE, Table.decode), read(CHAT, ChatLog.decode)
     world = read(WORLD, lambda data: rules.World.decode(data, content))
-    if table:
+    room.unsaved |= faults.keys()
+    if table and WORLD not in faults and (misfit := _misfit(table, world)):
+        faults[TABLE] = misfit
+    elif table:
         room.match = Match(content, table, chat or ChatLog(), world)
         room.card, room.members = card_of(table), members_of(room.match)
-    if room.unsaved & {TABLE, WORLD}:
+    damage = [set_aside_parts(zone, f"part {part}", reason, parts) for part, reason in faults.items()]
+    if is_foreign := head not in (None, FORMAT):
+        damage.append(set_aside_parts(zone, "the head", "it is not that of an Isles zone", parts))
+    if is_foreign or faults.keys() & {TABLE, WORLD}:
         room.drop_match()
     return room, damage
+
+
+def _misfit(table: Table, world: rules.World | None) -> str | None:
+    seats = len(table.chairs)
+    if (world is None) != (table.state == "waiting") or (world and len(world.players) != seats):
+        return "its table and its world do not belong together"
+    return None if table.winner is None or 0 <= table.winner < seats else "its winner has no seat"
+
+
+def set_aside_parts(zone: str, what: str, reason: str, parts: Parts, *, is_intact: bool = False) -> SetAside:
+    return SetAside(zone, what, reason, [parts.get(part) or b"" for part in PARTS])

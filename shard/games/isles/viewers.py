@@ -28,6 +28,7 @@ class Viewer:
     notices: list[isles.Notice] = field(default_factory=list)
     results: bytearray = field(default_factory=bytearray)
     shown: isles.Match | None = None
+    numbering_shown: tuple[int, int] | None = None
 
     def accept(self, payload: bytes) -> Detached | None:
         """Queue a command if it is the next. Returns why the client must be detached, if it must."""
@@ -52,11 +53,20 @@ class Viewer:
             self.notices.append(isles.Refusal(number=guest.last_command, reason=reason))
         self.results += bytes([Op.RESULT]) + varint(guest.last_command) + bytes([outcome])
 
-    def take_frame(self, content: Content, now_s: int) -> bytes:
+    def take_back_results(self) -> None:
+        """Of this tick's commands, which the client will then send again."""
+        if self.numbering_shown:
+            self.guest.last_command, self.guest.last_outcomes = self.numbering_shown
+
+    def encode_news(self, content: Content, now_s: int) -> Iterator[bytes]:
         """Call it before the room is saved, while that still knows what has changed."""
-        notices = map(isles.encode, (*self._news(content, now_s), *self.notices))
+        return map(isles.encode, self._news(content, now_s))
+
+    def take_frame(self, news: list[bytes]) -> bytes:
+        notices = (*news, *map(isles.encode, self.notices))
         body = b"".join(bytes([Op.NOTICE]) + varint(len(each)) + each for each in notices) + self.results
         self.notices, self.results = [], bytearray()
+        self.numbering_shown = self.guest.last_command, self.guest.last_outcomes
         if self.has_snapshot:
             return varint(self.route) + frame(ServerFrame.VIEW, body) if body else b""
         self.has_snapshot = True

@@ -1,7 +1,5 @@
 """The operators' word to players: announcements and mutes. It follows a player who has moved on."""
 
-from collections.abc import Container, Iterator, Mapping
-
 from protocol import isles
 from shard.games.isles.records import Guest, Post
 from shard.games.isles.viewers import Viewer
@@ -26,17 +24,18 @@ class Word:
             self.keep(guest.account, Post(type="info", text=tell_of_mute(post.time_s, now_s)))
         guest.mute_number, guest.muted_until_s = post.number, post.time_s
 
-    def pass_on(
-        self, viewers: Mapping[int, Viewer], present: Container[int], changes: Changes
-    ) -> Iterator[Viewer]:
-        """Yields those who have been told. A line for a guest who is not attached waits until they are."""
+    def take_waiting(self) -> list[tuple[int, Post]]:
         waiting, self._waiting = self._waiting, []
-        for account, post in waiting:
-            if post.type == "info" and (viewer := viewers.get(account)):
-                viewer.notices.append(isles.Info(text=post.text))
-                yield viewer
-            elif post.type == "info" and account in present:
-                self.keep(account, post)
-            elif post.hops < MAX_HOPS:
-                body = post.model_copy(update={"hops": post.hops + 1}).encode()
-                changes.letters.append((account, body, post.type == "mute"))
+        return waiting
+
+    def pass_on(
+        self, account: int, post: Post, viewer: Viewer | None, is_here: bool, changes: Changes
+    ) -> None:
+        """A line for a guest who is not attached waits until they are."""
+        if post.type == "info" and viewer:
+            viewer.notices.append(isles.Info(text=post.text))
+        elif post.type == "info" and is_here:
+            self.keep(account, post)
+        elif post.hops < MAX_HOPS:
+            body = post.model_copy(update={"hops": post.hops + 1}).encode()
+            changes.letters.append((account, body, post.type == "mute"))

@@ -12,6 +12,8 @@ from shard.games.isles.rules.sight import within_reach
 # A twentieth of a shard for one player: a late game's order takes 5 ms, and a turn of 7 computers 25 ms.
 LIMITS = Limits(burst=200_000, each_per_ms=50, all_per_ms=500)
 REQUEST_WORK = 200
+# What it did is unknown, and its match's world is read again.
+FAILURE_WORK = 10_000
 # Each member of a match reads their lobby again when its card changes.
 LOBBY_WORK = 1000
 NEW_MAP_WORK_PER_REGION = 400

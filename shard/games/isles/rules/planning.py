@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import assert_never
 
 from protocol.isles import MAX_ARMIES, MAX_ORDERS, Goods, Offer, Order, Plan
 from shard.games.isles.content.schema import Content, Magic
@@ -31,7 +32,10 @@ def slot_of(order: Order) -> Slot:
             return "power", order.army
         case "recruit" | "upgrade" | "harvest":
             return order.kind, order.castle
-    return "action", order.army
+        case "move" | "merge" | "heal" | "explore":
+            return "action", order.army
+        case _:
+            assert_never(order.kind)
 
 
 class Draft:
@@ -208,4 +212,9 @@ def _targets(outlook: Outlook, magic: Magic) -> list[tuple[int | None, int | Non
             return [(None, None)]
         case "castle":
             return [(region.id, None) for region in outlook.board.regions if region.in_sight]
-    return [(None, army.id) for army in (outlook.own if magic.on == "friend" else outlook.foes)]
+        case "friend":
+            return [(None, army.id) for army in outlook.own]
+        case "foe" | "undead":
+            return [(None, army.id) for army in outlook.foes]
+        case _:
+            assert_never(magic.on)

@@ -1,7 +1,5 @@
 """A rule that raises costs its own command or message, and leaves nothing half done."""
 
-from itertools import count
-
 import pytest
 
 from protocol.greed import Outcome
@@ -48,7 +46,7 @@ def fail_at_every_step(world, name, action, *arguments):
     """Repeat a command with a bug ever later in it, until it gets through. Returns where the bugs were."""
     guard, places = world.game_of(name).guard, []
     before, player = state_of(world), world.players[name]
-    for number in count():
+    for number in range(1000):
         with bug_at_return(
             number, lambda: guard.current and guard.current.kind.endswith("by account")
         ) as hit:
@@ -61,6 +59,7 @@ def fail_at_every_step(world, name, action, *arguments):
         places += hit
         world.run(2 * TICK_MS)
         assert (turn.outcome, state_of(world)) == (FAILED, before), hit
+    raise AssertionError("the command never got through")
 
 
 def test_a_trade_that_fails_at_any_step_can_be_finished_afterwards(town, rule_failures):

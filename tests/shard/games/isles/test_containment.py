@@ -1,0 +1,174 @@
+"""A rule that raises costs its own request or match, and wrong bytes cost only what they are part of."""
+
+import pytest
+
+from protocol import isles
+from protocol.isles import Outcome
+from shard.games.allowances import Allowances
+from shard.games.budget import Budget
+from shard.games.isles import game, lobby, match, rules
+from shard.games.isles.match import Match
+from shard.games.isles.records import CHAT, FORMAT, TABLE, WORLD, Post, StoredCard, Table
+from shard.games.isles.rooms import Room
+from store.commits import Checkpoint
+from tests.support.planting import PLANTED, bug_at_return, plant
+from tests.support.simulated_isles import RACE, TICK_MS, SimulatedIsles
+
+
+@pytest.fixture
+def islands(shared_redis, monkeypatch):
+    monkeypatch.setattr(Allowances, "take", lambda *_: True)
+    monkeypatch.setattr(Budget, "must_wait", lambda *_: False)
+    return SimulatedIsles(shared_redis)
+
+
+def parts_of(islands, match_id):
+    (parts,) = (parts for zone, _, parts in islands.inventory.zones() if zone == f"match-{match_id}")
+    return {part: parts.get(part) for part in (TABLE, CHAT, WORLD)}
+
+
+def in_memory(islands):
+    matches = [room.match for room in islands.games[-1].rooms.values() if room.match]
+    return [(each.table.encode(), each.chat.encode(), each.world and each.world.encode()) for each in matches]
+
+
+def fail_at_many_steps(islands, player, request):
+    """Repeat a request with a bug ever later in it, until it gets through. Returns how often it failed."""
+    guard, before, view = islands.games[-1].guard, in_memory(islands), player.view.match
+    for failures in range(1000):
+        number = failures + failures**4 // 2000
+        with bug_at_return(number, lambda: guard.current and guard.current.kind.startswith("request")) as hit:
+            outcome, reason = player.ask(request)
+        if not hit:
+            assert outcome == Outcome.DONE, reason
+            islands.run(3 * TICK_MS)
+            return failures
+        assert (outcome, reason) == (Outcome.FAILED, game.FAULT), hit
+        assert (in_memory(islands), player.view.match) == (before, view), hit
+    raise AssertionError("the request never got through")
+
+
+def test_each_request_fails_whole_wherever_the_bug_is(islands, rule_failures):
+    ada, bo = islands.join("Ada"), islands.join("Bo")
+    settings = isles.Settings(size="small", seats=3, turn_s=3600)
+    steps = [
+        (ada, lambda: isles.Host(title="A match", race=RACE, settings=settings)),
+        (bo, lambda: isles.Open(match=ada.view.match.id)),
+        (bo, lambda: isles.Sit(race=RACE)),
+        (ada, isles.Start),
+        (ada, lambda: isles.Say(text="Hello")),
+        (ada, lambda: isles.Give(turn=1, order=ada.offer("harvest"))),
+        (bo, isles.Resign),
+    ]
+    for player, request in steps:
+        assert fail_at_many_steps(islands, player, request()) > 3
+    stored = islands.stored()
+    assert ([line.text for line in stored.chat.lines], len(stored.table.chairs[0].orders)) == (["Hello"], 1)
+    assert ([stored.world.is_out(seat) for seat in range(3)], islands.problems()) == (
+        [False, True, False],
+        [],
+    )
+
+
+def test_a_failed_request_keeps_what_others_did_in_the_same_tick(islands, monkeypatch, rule_failures):
+    players = ada, bo, cy = islands.match("Ada", "Bo", "Cy", seats=4)
+    plant(monkeypatch, rules, "resign", when=lambda _, __, seat: seat == 1, after=True)
+    turns = [ada.send(isles.Resign()), bo.send(isles.Resign()), cy.send(isles.Say(text="Oh"))]
+    islands.run(5 * TICK_MS)
+    assert [turn.outcome for turn in turns] == [Outcome.DONE, Outcome.FAILED, Outcome.DONE]
+    assert [islands.stored().world.is_out(seat) for seat in range(3)] == [True, False, False]
+    assert all([seat.is_out for seat in each.view.match.seats[:2]] == [True, False] for each in players)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [(Match, "end_turn"), (match, "orders_for"), (rules, "resolve"), (rules.World, "encode")],
+)
+def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
+    islands, monkeypatch, rule_failures, owner, name
+):
+    (ada,), (bo,) = islands.match("Ada"), islands.match("Bo")
+    match_id = ada.view.match.id
+    before = parts_of(islands, match_id)
+    with monkeypatch.context() as patch:
+        plant(patch, owner, name, after=True)
+        ada.end_turn()
+        islands.run(5 * TICK_MS)
+    bo.end_turn()
+    assert (bo.view.match.turn, len(islands.games)) == (2, 1)
+    assert (ada.view.match, ada.view.message, ada.view.lobby.mine) == (None, game.SET_ASIDE, [])
+    (item,) = islands.inventory.set_aside()
+    assert (item.zone, PLANTED in item.reason) == (f"match-{match_id}", True)
+    assert any(before[WORLD] in data for data in item.data)
+    assert [problem.kind for problem in islands.problems()] == ["set_aside"]
+    assert [record.getMessage() for record in rule_failures()] == [f"turn of match-{match_id} has failed"]
+
+
+def test_a_match_that_cannot_be_saved_confirms_nothing(islands, monkeypatch, rule_failures):
+    (ada,) = islands.match("Ada")
+    plant(monkeypatch, Table, "encode")
+    assert ada.ask(isles.Vote(turn_s=20)) == (Outcome.ILLEGAL, "Open a match first.")
+    assert [problem.kind for problem in islands.problems()] == ["set_aside"]
+
+
+def test_a_view_that_fails_is_left_out_and_its_player_can_still_act(islands, monkeypatch, rule_failures):
+    ada, bo = islands.match("Ada", "Bo")
+    plant(monkeypatch, rules, "plan", when=lambda _, __, seat, ___: seat == 0)
+    for player in (ada, bo):
+        player.end_turn()
+    assert (ada.view.board.turn, bo.view.plan.turn) == (2, 2)
+    assert game.NOT_SHOWN.text.encode() in ada.received
+    ada.do(isles.Resign())
+    assert islands.problems() == []
+
+
+@pytest.mark.parametrize(("owner", "name"), [(lobby, "card_of"), (StoredCard, "for_account")])
+def test_a_card_that_fails_is_left_out_of_the_lobby(islands, monkeypatch, rule_failures, owner, name):
+    plant(monkeypatch, owner, name, when=lambda shown, *_: "Ada" in repr(shown))
+    islands.match("Ada", start=False, listed=True)
+    islands.match("Bo", start=False, listed=True)
+    cy = islands.join("Cy")
+    islands.run(5 * TICK_MS)
+    assert [card.names for card in cy.view.lobby.listed] == [["Bo"]]
+
+
+def test_a_guest_whose_arrival_fails_is_sent_home(islands, monkeypatch, rule_failures):
+    plant(monkeypatch, Match, "found", after=True)
+    (ada,) = islands.match("Ada", start=False)
+    islands.run(5 * TICK_MS)
+    assert (ada.view.match, ada.view.message, islands.problems()) == (None, game.FAULT, [])
+
+
+def test_a_logout_that_fails_is_tried_again(islands, monkeypatch, rule_failures):
+    ada = islands.join("Ada")
+    with monkeypatch.context() as patch:
+        plant(patch, Post, "encode")
+        ada.quit()
+        islands.run(5 * TICK_MS)
+    assert islands.inventory.locations()[1].record is None
+    islands.run(15 * TICK_MS)
+    assert (islands.inventory.locations()[1].record is not None, islands.problems()) == (True, [])
+
+
+def with_a_third_chair(checkpoint):
+    table = Table.decode(checkpoint.parts[TABLE])
+    table.chairs.append(table.chairs[-1])
+    return Checkpoint(FORMAT, checkpoint.parts | {TABLE: table.encode()})
+
+
+@pytest.mark.parametrize("spoil", [lambda saved: Checkpoint(b"\x03", saved.parts), with_a_third_chair])
+def test_a_match_with_wrong_bytes_is_set_aside_alone(islands, monkeypatch, spoil):
+    (ada,), (bo,) = islands.match("Ada"), islands.match("Bo")
+    match_id, take_checkpoint = ada.view.match.id, Room.take_checkpoint
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Room, "take_checkpoint", lambda *given: (made := take_checkpoint(*given)) and spoil(made)
+        )
+        ada.ask(isles.Vote(turn_s=20))
+        islands.servers.processes["shard-1"].kill()
+    assert [problem.kind for problem in islands.problems()] == ["unreadable"]
+    islands.servers.start("shard-1")
+    bo.end_turn()
+    assert (bo.view.match.turn, ada.view.match) == (2, None)
+    assert [item.zone for item in islands.inventory.set_aside()] == [f"match-{match_id}"]
+    assert [problem.kind for problem in islands.problems()] == ["set_aside"]
