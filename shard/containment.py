@@ -4,6 +4,7 @@ A game runs each *activity*, such as a command or a message, through its guard. 
 back. One that has crashed or hung a shard is *suspended* on every shard, and fails without being run.
 """
 
+import contextlib
 import logging
 import zlib
 from collections import Counter
@@ -11,7 +12,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from core_ext import watchdog
-from store.commits import Message, SetAside
+from store.commits import Changes, Message, SetAside
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +36,9 @@ class Activity(NamedTuple):
     def __str__(self) -> str:
         return f"{self.kind} {self.subject}"
 
-    def encode(self) -> str:
-        """As the watchdog writes it."""
-        return f"{self.kind}\t{self.subject}\t{self.detail}"
-
     @classmethod
     def decode(cls, text: str) -> Self:
-        """Raises ValueError if it is none."""
+        """As the watchdog writes it. Raises ValueError if it is none."""
         kind, subject, detail = text.split("\t")
         if not kind or not 0 <= int(detail) < 2**64:
             raise ValueError("it is no activity")
@@ -59,9 +56,24 @@ def reason_for(error: Exception, is_bad_data: bool) -> str:
     return " ".join(words.split())[:MAX_REASON_CHARACTERS]
 
 
-def message_set_aside(zone: str, message: Message, reason: str, *, is_intact: bool) -> SetAside:
-    what = f"a message for account {message.account}" if message.account else "a message"
-    return SetAside(zone, what, reason, [message.body])
+def set_message_aside(changes: Changes, zone: str, message: Message, reason: str, *, is_intact: bool) -> None:
+    """A newcomer has no body to keep, and nothing to lose by waiting in the inbox until the rule works."""
+    if message.newcomer:
+        changes.messages.append((zone, message))
+    else:
+        item = SetAside.of_message(zone, message.account, message.body, reason, is_intact=is_intact)
+        changes.set_aside.append(item)
+
+
+def culprits_in(crashes: Iterable[bytes], build: str) -> set[Activity]:
+    """Those that were recorded by shards with this code. `crash_report` writes them."""
+    culprits = set()
+    for crash in crashes:
+        with contextlib.suppress(ValueError):
+            recorded_by, _, culprit = crash.decode().partition(" ")
+            if recorded_by == build:
+                culprits.add(Activity.decode(culprit))
+    return culprits
 
 
 def suspensions_for(crashes: Iterable[Activity], dispensable: Collection[str]) -> set[Activity]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from protocol.link import Detached
+from shard.containment import Guard
 from shard.tally import Tally
 from store.commits import Changes, Checkpoint, Message
 from store.content import Edition
@@ -56,6 +57,10 @@ class Rulebook(Protocol):
 
 
 class Game(Protocol):
+    @property
+    def guard(self) -> Guard:
+        """The game runs its rules through it, so that a bug in one costs nothing else."""
+
     @property
     def catalog(self) -> bytes:
         """The payload of the CATALOG frame, which a client gets before its first snapshot."""

@@ -6,7 +6,7 @@ that too. The machine is handed its clock, store and links, and does no I/O of i
 
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from prometheus_client import Histogram
@@ -15,7 +15,7 @@ from protocol import link
 from protocol.link import Detached, Peer, ToGateway, Wire
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
-from shard.containment import Activity, Failed, FailureLog, Guard
+from shard.containment import Activity, Failed, FailureLog, culprits_in
 from shard.game import Errand, Game
 from shard.links import GatewayLink
 from shard.membership import Membership
@@ -58,6 +58,7 @@ class Shard:
         store: Store,
         fence: Fence,
         content: str | None,
+        build: str,
         timing: Timing,
         link_secret: bytes,
         random_bytes: Callable[[int], bytes],
@@ -74,9 +75,10 @@ class Shard:
         self._random_bytes = random_bytes
         self._metrics = metrics
         self._on_end = on_end
-        self._guard = getattr(game, "guard", None) or Guard()
-        self._guard.on_failure = FailureLog(clock.now_ms, metrics.rule_failures.inc)
-        self._zones = Zones(store, fence, game, self._guard, timing.ticks(timing.checkpoint_ms))
+        self._build = build
+        self._crashes: Sequence[bytes] = []
+        game.guard.on_failure = FailureLog(clock.now_ms, metrics.rule_failures.inc)
+        self._zones = Zones(store, fence, game, timing.ticks(timing.checkpoint_ms))
         self._peers = Membership(
             fence,
             clock=clock,
@@ -174,6 +176,8 @@ class Shard:
             self._end(answer)
             return
         self._mail = answer
+        if answer is not mail.NO_MAIL and answer.crashes != self._crashes:
+            self._suspend(answer.crashes)
         if answer.ownerless or answer.inboxes or answer.moves:
             self._busy_tick = self._tick
         self.attachments.turn_away(each for each in expected if each.account in answer.strays)
@@ -182,6 +186,14 @@ class Shard:
             self._schedule(self._tick_ms / 4, self._step)
         else:
             self._step()
+
+    def _suspend(self, crashes: Sequence[bytes]) -> None:
+        before, culprits = culprits_in(self._crashes, self._build), culprits_in(crashes, self._build)
+        for culprit in sorted(map(str, culprits - before)):
+            log.warning("%s is suspended, since it has crashed or hung a shard", culprit)
+        self._crashes = crashes
+        self._game.guard.suspend(culprits)
+        self._metrics.crashes.set(len(culprits))
 
     def gathered(self, number: int, tick: int) -> None:
         if tick == self._tick and number in self._awaited:
@@ -295,7 +307,7 @@ class Shard:
         def convert(reply: object) -> object:
             activity = Activity("reading the answer to", errand.request.name)
             try:
-                return self._guard.run(activity, lambda: errand.request.convert(reply))
+                return self._game.guard.run(activity, lambda: errand.request.convert(reply))
             except Failed:
                 return Refused("failed")
 

@@ -33,6 +33,8 @@ class Identity:
     id: str
     address: str
     """Where gateways reach it."""
+    build: str = ""
+    """Names its code. What has crashed other code is not held against this."""
 
 
 class _Unanswered:
@@ -151,6 +153,7 @@ class Node:
             store=self._store,
             fence=fence,
             content=self._rulebook.edition.hash if self._rulebook else None,
+            build=self._identity.build,
             timing=self._timing,
             link_secret=opened.link_secret,
             random_bytes=self._random_bytes,

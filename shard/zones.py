@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from itertools import takewhile
 
-from shard.containment import Activity, Failed, Guard
+from shard.containment import Activity, Failed
 from shard.game import Game, Parts
 from store import ownership
 from store.asking import Store
@@ -31,8 +31,7 @@ class _Tenure:
 
 
 class Zones:
-    def __init__(self, store: Store, fence: Fence, game: Game, guard: Guard, checkpoint_ticks: int) -> None:
-        self._guard = guard
+    def __init__(self, store: Store, fence: Fence, game: Game, checkpoint_ticks: int) -> None:
         self._store = store
         self._fence = fence
         self._game = game
@@ -170,7 +169,7 @@ class Zones:
 
         try:
             activity = Activity("listing the parts of zone", zone)
-            parts = self._guard.run(activity, lambda: list(self._game.parts_to_recover(saved)))
+            parts = self._game.guard.run(activity, lambda: list(self._game.parts_to_recover(saved)))
         except Failed:
             self._leave_shut(zone)
         else:

@@ -50,9 +50,11 @@ class Mail:
     news: dict[str, News]
     strays: list[int]
     """The expected players who are neither with this shard nor on their way to it."""
+    crashes: list[bytes]
+    """The culprits that `store.crashes` has recorded, and that have not lapsed."""
 
 
-NO_MAIL = Mail(0, [], {}, {}, {}, [])
+NO_MAIL = Mail(0, [], {}, {}, {}, [], [])
 
 
 def read_message(fields: list[bytes]) -> Message:
@@ -77,7 +79,7 @@ def poll(
     """Refused as stale unless `content`, if given, is the hash of the game's current content."""
 
     def convert(reply: list[Any]) -> Mail:
-        as_of, ownerless, inboxes, moves, news, strays = reply
+        as_of, ownerless, inboxes, moves, news, strays, crashes = reply
         return Mail(
             int(as_of),
             [zone.decode() for zone in ownerless],
@@ -95,6 +97,7 @@ def poll(
                 for (zone, watch), (owner, saved, parts) in zip(watches.items(), news, strict=True)
             },
             [int(account) for account in strays],
+            crashes,
         )
 
     return request(

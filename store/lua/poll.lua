@@ -38,4 +38,5 @@ for _, account in ipairs(request.expected) do
     table.insert(strays, account)
   end
 end
-return {'ok', {counter('commits'), ownerless, inboxes, moves, news, strays}}
+local crashes = read('ZRANGE', game_key('crashes'), request.now_s, '+inf', 'BYSCORE')
+return {'ok', {counter('commits'), ownerless, inboxes, moves, news, strays, crashes}}

@@ -19,6 +19,7 @@ from store.content import Edition
 from tessera import finding, sockets
 from tessera.errors import CommandError
 from tessera.servers.process import ServerProcess
+from tessera.servers.watchdog import identify_build, start_watchdog
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -44,8 +45,9 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     if not await process.find_world():
         return
     game_settings, make_game, rulebook = open_in(process.blocking)
+    build = identify_build()
     node = Node(
-        Identity(game, game_settings, shard_id, address),
+        Identity(game, game_settings, shard_id, address, build),
         make_game,
         clock=LoopClock(),
         store=process.store,
@@ -59,6 +61,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     server = await asyncio.get_running_loop().create_server(
         lambda: LinkAdapter(node.connect, process.end), sock=listening
     )
+    start_watchdog(settings, shard_id, game, process.blocking.world_id, build)
     async with process.serving(lambda: node.hindrance):
         drained = asyncio.Event()
         node.drain(drained.set)

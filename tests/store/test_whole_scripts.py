@@ -11,6 +11,7 @@ from store import (
     accounts,
     company,
     content,
+    crashes,
     deletion,
     mail,
     moderation,
@@ -73,6 +74,7 @@ class Scene(ScriptedStore):
         call(commit_of(self.fence, 1, changes, west={"entry": b"one"}, east={"entry": b"one"}))
         call(deletion.start([3], FAREWELLS))
         call(deletion.note_sweep(1))
+        call(crashes.record(GAME, "an old culprit", 1))
 
     def busy_commit(self):
         changes = Changes(
@@ -135,6 +137,8 @@ CASES = [
     lambda s: ownership.claim(s.fence, "south", 9),
     lambda s: ownership.plan_moves(s.fence, [Move(zone, "1", "2") for zone in ("west", "east")]),
     lambda s: ownership.save_again(GAME, "west"),
+    lambda s: crashes.record(GAME, "a culprit", NOW_S),
+    lambda s: crashes.forget(GAME),
     lambda s: content.succeed(s.peer, s.fence),
     lambda s: content.open_content("other", NEW),
     lambda s: content.replace_content(GAME, OLD, NEW),

@@ -8,7 +8,7 @@ from functools import partial
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import GreedCore
 from protocol.limits import VIEW_RADIUS
-from shard.containment import Activity, Failed, Guard, detail_of, message_set_aside
+from shard.containment import Activity, Failed, Guard, detail_of, set_message_aside
 from shard.game import Step
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
@@ -75,7 +75,7 @@ class Travel:
                     self.step.present[account] = False
 
     def set_aside(self, zone: str, message: Message, reason: str, *, is_intact: bool) -> None:
-        self.step.changes.set_aside.append(message_set_aside(zone, message, reason, is_intact=is_intact))
+        set_message_aside(self.step.changes, zone, message, reason, is_intact=is_intact)
 
     def teleport(self, account: int, order: Teleport) -> None:
         if self._core.position_of(account) is None:

@@ -15,7 +15,7 @@ import msgpack
 from protocol import isles
 from protocol.link import Detached
 from protocol.packing import Reader
-from shard.containment import Activity, Failed, Guard, detail_of, message_set_aside
+from shard.containment import Activity, Failed, Guard, detail_of, set_message_aside
 from shard.game import Parts, Step
 from shard.games.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
 from shard.games.isles import containment, seating, work
@@ -23,8 +23,8 @@ from shard.games.isles.clerk import MISS_S, Clerk
 from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.lobby import Lobby, post_card
 from shard.games.isles.match import Match
-from shard.games.isles.records import GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
-from shard.games.isles.rooms import Room, read_room, set_aside_parts
+from shard.games.isles.records import FORMAT, GUESTS, MATCH_PREFIX, PARTS, Founding, Guest, Post, hall_of
+from shard.games.isles.rooms import Room, read_room, set_aside_intact
 from shard.games.isles.viewers import Viewer
 from shard.games.isles.word import Word
 from shard.games.undo import Undo, UndoDict
@@ -104,10 +104,7 @@ class Isles:
         ):
             for account in room.guests.keys() & self._viewers.keys():
                 self._viewers[account].take_back_results()
-        parts.pop(GUESTS, None)
-        self._step.changes.set_aside.append(
-            set_aside_parts(room.zone, "the match", reason, parts, is_intact=True)
-        )
+        self._step.changes.set_aside.append(set_aside_intact(room.zone, reason, parts))
         room.drop_match()
         self._stir(room)
         self._send_all_home(room, SET_ASIDE)
@@ -134,10 +131,10 @@ class Isles:
         try:
             room, damage = self.guard.run(Activity("opening of", zone), lambda: read(parts, saved.head))
         except Failed as failure:
-            if not (match := {part: data for part, data in parts.items() if data and part != GUESTS}):
+            if not any(data for part, data in parts.items() if part != GUESTS):
                 raise
             room, damage = self.guard.run(Activity("guests of", zone), lambda: read({GUESTS: parts[GUESTS]}))
-            damage.append(set_aside_parts(zone, "the match", str(failure), match, is_intact=True))
+            damage.append(set_aside_intact(zone, str(failure), parts))
             room.drop_match()
         self.rooms[zone] = room
         self._stirred[zone] = None
@@ -148,9 +145,10 @@ class Isles:
     def load_parts(self, zone: str, parts: Parts) -> None:
         """Never called: a zone is opened whole."""
 
-    def checkpoint(self, zone: str) -> Checkpoint | None:
+    def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
         """Each step saves all that has changed."""
-        return None
+        encoded = self.rooms[zone].encoded
+        return Checkpoint(FORMAT, {part: encoded.get(part, b"") for part in PARTS}) if is_whole else None
 
     def close_zone(self, zone: str) -> Sequence[int]:
         accounts = list(self.rooms.pop(zone).guests)
@@ -189,8 +187,8 @@ class Isles:
             self._safely.change(activity, room, partial(self._read, room, account, post), account)
         except Failed as failure:
             if not (post and (post.type in containment.BEST_EFFORT or self._turn_back(room, post.guest))):
-                item = message_set_aside(room.zone, message, str(failure), is_intact=not failure.is_bad_data)
-                self._step.changes.set_aside.append(item)
+                is_intact = not failure.is_bad_data
+                set_message_aside(self._step.changes, room.zone, message, str(failure), is_intact=is_intact)
 
     def _turn_back(self, room: Room, guest: Guest | None) -> bool:
         if guest is None or not room.zone.startswith(MATCH_PREFIX):

@@ -13,7 +13,6 @@ from shard.games.isles.records import (
     CHAT,
     FORMAT,
     GUESTS,
-    PARTS,
     TABLE,
     WORLD,
     ChatLog,
@@ -25,6 +24,7 @@ from shard.games.isles.records import (
 )
 from shard.games.isles.seating import card_of
 from shard.games.undo import Undo
+from store.checksums import MISMATCH, Corrupt
 from store.commits import Checkpoint, SetAside
 
 T = TypeVar("T")
@@ -105,8 +105,11 @@ def read_room(
     room, faults = Room(zone), dict[int, str]()
 
     def read(part: int, decode: Callable[[bytes], T]) -> T | None:
+        if isinstance(data := parts.get(part), Corrupt):
+            faults[part] = MISMATCH
+            return None
         try:
-            return decode(data) if (data := parts.get(part)) else None
+            return decode(data) if data else None
         except ValueError as error:
             faults[part] = reason_for(error, is_bad_data=True)
             return None
@@ -121,12 +124,14 @@ def read_room(
     elif table:
         room.match = Match(content, table, chat or ChatLog(), world)
         room.card, room.members = card_of(table), members_of(room.match)
-    damage = [set_aside_parts(zone, f"part {part}", reason, parts) for part, reason in faults.items()]
-    if is_foreign := head not in (None, FORMAT):
-        damage.append(set_aside_parts(zone, "the head", "it is not that of an Isles zone", parts))
+    found = [(f"part {part}", reason) for part, reason in faults.items()]
+    if is_foreign := head not in (None, FORMAT) or isinstance(head, Corrupt):
+        found.append(
+            ("the head", MISMATCH if isinstance(head, Corrupt) else "it is not that of an Isles zone")
+        )
     if is_foreign or faults.keys() & {TABLE, WORLD}:
         room.drop_match()
-    return room, damage
+    return room, [SetAside.of_zone(zone, *first, parts) for first in found[:1]]
 
 
 def _misfit(table: Table, world: rules.World | None) -> str | None:
@@ -136,5 +141,7 @@ def _misfit(table: Table, world: rules.World | None) -> str | None:
     return None if table.winner is None or 0 <= table.winner < seats else "its winner has no seat"
 
 
-def set_aside_parts(zone: str, what: str, reason: str, parts: Parts, *, is_intact: bool = False) -> SetAside:
-    return SetAside(zone, what, reason, [parts.get(part) or b"" for part in PARTS])
+def set_aside_intact(zone: str, reason: str, parts: Parts) -> SetAside:
+    match = {part: data for part, data in parts.items() if data and part != GUESTS}
+    is_intact = not any(isinstance(data, Corrupt) for data in match.values())
+    return SetAside.of_zone(zone, "the match", reason, match)._replace(is_intact=is_intact)

@@ -185,6 +185,7 @@ def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failur
     del world.players["A"]
     assert world.play("e", "B") == [Outcome.MOVED]
     (item,) = world.inventory.set_aside()
+    assert (item.kind, item.account, item.is_intact) == ("message", 1, True)
     assert b"player-A" in item.data[0]
     assert world.games["shard-2"].core.position_of(1) is None
 

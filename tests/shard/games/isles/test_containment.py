@@ -99,7 +99,8 @@ def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
     assert (ada.view.match, ada.view.message, ada.view.lobby.mine) == (None, game.SET_ASIDE, [])
     (item,) = islands.inventory.set_aside()
     assert (item.zone, PLANTED in item.reason) == (f"match-{match_id}", True)
-    assert any(before[WORLD] in data for data in item.data)
+    parts, _ = item.corrected_zone()
+    assert (item.is_intact, parts[WORLD], Table.decode(parts[TABLE]).turn) == (True, before[WORLD], 1)
     assert [problem.kind for problem in islands.problems()] == ["set_aside"]
     assert [record.getMessage() for record in rule_failures()] == [f"turn of match-{match_id} has failed"]
 

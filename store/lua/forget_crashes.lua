@@ -1,0 +1,3 @@
+#!lua flags=allow-oom
+write('DEL', game_key('crashes'))
+return {'ok'}

@@ -1,0 +1,62 @@
+"""What a shard's process becomes when it has crashed or hung: it tells the store the culprit, and exits."""
+
+import json
+import logging
+import os
+import signal
+import sys
+import time
+from typing import Any, NamedTuple
+
+from store import crashes
+from store.connections import BlockingConnection
+from store.errors import Unavailable
+
+VARIABLE = "SHARD_CRASH_REPORT"
+PATIENCE_S = 10.0
+RETRY_S = 0.2
+
+
+class Brief(NamedTuple):
+    redis_url: str
+    world_id: str
+    game: str
+    build: str
+    shard_id: str
+    log_settings: dict[str, Any]
+
+
+def _record(brief: Brief, culprit: str) -> Unavailable | None:
+    connection, deadline = BlockingConnection(brief.redis_url, brief.world_id), time.monotonic() + PATIENCE_S
+    while True:
+        reply = connection.attempt(crashes.record(brief.game, f"{brief.build} {culprit}", int(time.time())))
+        if not isinstance(reply, Unavailable):
+            return None
+        if time.monotonic() > deadline:
+            return reply
+        time.sleep(RETRY_S)
+
+
+def main(cause: str, culprit: str) -> int:
+    brief = Brief(*json.loads(os.environ[VARIABLE]))
+    trouble = _record(brief, culprit) if culprit else None
+    # Only now, since a peer may be about to run the culprit.
+    from tessera.logs import start_logging
+    from tessera.settings import Settings
+
+    start_logging(Settings(**brief.log_settings), brief.shard_id)
+    number = signal.SIGABRT if cause == "hang" else signal.Signals(int(cause))
+    ending = "hung" if cause == "hang" else f"crashed with {number.name}"
+    activity = " ".join(culprit.split("\t")[:2])
+    log = logging.getLogger("tessera.servers.crash_report")
+    if not culprit:
+        log.error("the shard %s, and no rule is to blame", ending)
+    elif trouble:
+        log.error("the shard %s in %s, which could not be recorded: %s", ending, activity, trouble)
+    else:
+        log.error("the shard %s in %s, which is suspended on every shard", ending, activity)
+    return 128 + number
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,60 @@
+"""Starts a shard's watchdog, which turns the process into `crash_report` if it crashes or hangs."""
+
+import asyncio
+import json
+import os
+import sys
+import zlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import core_ext
+import shard
+from core_ext import watchdog
+from tessera import finding
+from tessera.servers import crash_report
+from tessera.settings import Settings
+
+# Of CPU time: for one activity, and for all that runs between two turns of the event loop.
+ACTIVITY_LIMIT_MS = 3000
+STALL_LIMIT_MS = 30_000
+BEAT_S = 1.0
+
+
+def identify_build() -> str:
+    """The same on every machine that runs the same code, so that other code starts with a clean record."""
+    checksum = zlib.crc32(version("tessera-mmo").encode())
+    for package in (shard, core_ext):
+        for path in sorted(Path(package.__path__[0]).rglob("*")):
+            if path.suffix in (".py", ".pyx", ".pxd"):
+                checksum = zlib.crc32(path.read_bytes(), checksum)
+    return f"{checksum:08x}"
+
+
+def start_watchdog(settings: Settings, shard_id: str, game: str, world_id: str, build: str) -> None:
+    logs = settings.model_dump(include={"log_format", "log_level"})
+    brief = crash_report.Brief(finding.redis_url(settings), world_id, game, build, shard_id, logs)
+    # The address may hold a password, which must not show in the list of processes.
+    variables = {crash_report.VARIABLE: json.dumps(brief), "PYTHONPATH": os.pathsep.join(sys.path)}
+    reporter = [sys.executable, "-m", crash_report.__name__]
+    watchdog.start(reporter, {**os.environ, **variables}, ACTIVITY_LIMIT_MS, STALL_LIMIT_MS)
+    _crash_at_exceptions_in_the_core()
+    _beat()
+
+
+def _beat() -> None:
+    watchdog.beat()
+    asyncio.get_running_loop().call_later(BEAT_S, _beat)
+
+
+def _crash_at_exceptions_in_the_core() -> None:
+    """A `noexcept` function only reports its exception, and its caller would go on with half a change."""
+    report = sys.unraisablehook
+
+    def hook(met: Any) -> None:
+        report(met)
+        if isinstance(met.object, str) and met.object.startswith(f"{core_ext.__name__}."):
+            os.abort()
+
+    sys.unraisablehook = hook
