@@ -207,9 +207,10 @@ def _adapter(name: str) -> TypeAdapter[Notice]:
     return TypeAdapter(_KINDS[name])
 
 
-def encode_notice(notice: Notice) -> bytes:
+def encode_notice(notice: Notice, **plain: object) -> bytes:
+    """`plain` replaces fields by values that are lists and maps already, which is far quicker for many."""
     return msgpack.packb(
-        {"type": notice.type, **_adapter(notice.type).dump_python(notice, exclude_defaults=True)}
+        {"type": notice.type, **_adapter(notice.type).dump_python(notice, exclude_defaults=True), **plain}
     )
 
 

@@ -62,6 +62,9 @@ class Engine:
 
     def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> None: ...
     def detach(self, account: int) -> None: ...
+    def hold_commands(self, account: int, is_held: bool) -> None:
+        """Keep an attached player's commands waiting, in their order, or let them go on."""
+
     def receive(self, link: int, commands: bytes) -> list[tuple[int, int]]:
         """Queue a gateway's commands. Returns the accounts detached for bad ones, with the reasons."""
 
@@ -80,6 +83,9 @@ class Engine:
 
     def take_frames(self, link: int) -> bytes: ...
     def take_ledger(self) -> dict[str, int]: ...
+    def take_large_records(self) -> list[tuple[int, int]]:
+        """The account and the size of each large record that a player or their unit has caused."""
+
     def take_tally(self) -> tuple[dict[int, int], dict[int, int], int, int, int]:
         """The fields of a `shard.tally.Tally`, counted since the last call."""
 

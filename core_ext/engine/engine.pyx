@@ -3,7 +3,7 @@
 Every argument is checked here, because nothing behind this class checks anything.
 """
 
-from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport UINT64_MAX, int64_t, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset, strncpy
 
@@ -302,6 +302,11 @@ cdef class Engine:
         if entity != NULL and entity.viewer != NOBODY:
             drop_viewer(self.world, self.world.viewers.items[entity.viewer])
 
+    def hold_commands(self, uint64_t account, bint is_held):
+        cdef Entity* entity = find_player(self.world, account)
+        if entity != NULL and entity.viewer != NOBODY:
+            self.world.viewers.items[entity.viewer].is_held = is_held
+
     def receive(self, int link, bytes commands not None):
         cdef Reader batch = reader_of(commands, len(commands)), payload
         cdef Viewer* viewer
@@ -386,6 +391,12 @@ cdef class Engine:
                 entries[name] = self.world.ledger[line]
                 self.world.ledger[line] = 0
         return entries
+
+    def take_large_records(self):
+        cdef int64_t* numbers = <int64_t*>self.world.large_records.data
+        cdef size_t index, count = self.world.large_records.size // sizeof(int64_t)
+        self.world.large_records.size = 0
+        return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
 
     def take_tally(self):
         cdef Tally* tally = &self.world.tally

@@ -9,6 +9,8 @@ cdef void splice(Hold* hold, int at, Thing* things, int count, int depth) noexce
 
 cdef void put_things(World* world, Entity* holder, int at, Hold* things, int depth) noexcept nogil
 cdef void cut_tree(World* world, Entity* holder, int index, Hold* into) noexcept nogil
+cdef void mark_tree(World* world, Entity* holder, int index, Hold* into) noexcept nogil
+cdef void cut_marked(World* world, Entity* holder) noexcept nogil
 cdef void set_thing(World* world, Entity* holder, int index, int field, int64_t value) noexcept nogil
 cdef void set_notes(World* world, Entity* entity, const void* notes, size_t size) noexcept nogil
 cdef void copy_hold(World* world, Entity* entity, Hold* hold) noexcept nogil

@@ -1,5 +1,6 @@
 """What entities carry. Like the API in `entities`, each change here is recorded and shown."""
 
+from libc.stdint cimport UINT32_MAX
 from libc.string cimport memcpy, memmove
 
 from core_ext.buffers cimport put_bytes, with_room
@@ -73,6 +74,28 @@ cdef void cut_tree(World* world, Entity* holder, int index, Hold* into) noexcept
     memmove(hold.things + index, hold.things + end, (hold.count - end) * sizeof(Thing))
     hold.count -= end - index
     touch_hold(world, holder)
+
+
+cdef void mark_tree(World* world, Entity* holder, int index, Hold* into) noexcept nogil:
+    """Copy a tree into `into`, and leave it for `cut_marked`. Cutting many one by one costs their square."""
+    cdef int inside, end = tree_end(&holder.hold, index)
+    before_contents_change(world, holder)
+    splice(into, into.count, holder.hold.things + index, end - index, 0)
+    for inside in range(index, end):
+        holder.hold.things[inside].changed_at = UINT32_MAX
+
+
+cdef void cut_marked(World* world, Entity* holder) noexcept nogil:
+    cdef Hold* hold = &holder.hold
+    cdef int index, kept = 0
+    for index in range(hold.count):
+        if hold.things[index].changed_at != UINT32_MAX:
+            if kept < index:
+                hold.things[kept] = hold.things[index]
+            kept += 1
+    if kept < hold.count:
+        hold.count = kept
+        touch_hold(world, holder)
 
 
 cdef void set_thing(World* world, Entity* holder, int index, int field, int64_t value) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset, strlen
 
 from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
-from core_ext.engine.entities cimport append, entity_at, sort_by_id
+from core_ext.engine.entities cimport append, entity_at, find, sort_by_id
 from core_ext.engine.fields cimport filled_among, filled_fields, lowest_bit, thing_fields
 from core_ext.engine.state cimport (
     CHUNK_SIZE,
@@ -25,7 +25,11 @@ from core_ext.engine.state cimport (
 )
 from core_ext.engine.terrain cimport put_runs
 from core_ext.engine.undo cimport save_size
-from core_ext.wire cimport FIELD_NAME
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_NAME, FIELD_OWNER
+
+cdef enum:
+    # A mech with forty things takes about this much when it is written whole.
+    LARGE_RECORD_BYTES = 2048
 
 
 cdef inline void put_text(Buffer* out, const char* text) noexcept nogil:
@@ -165,8 +169,19 @@ cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
     put_varint(journal, event.amount)
 
 
+cdef inline void note_size(World* world, Entity* entity, size_t size) noexcept nogil:
+    """Remember whose a large record is, so that they can be charged for it."""
+    cdef int64_t[2] pair
+    if size > LARGE_RECORD_BYTES:
+        entity = entity if entity.fields[FIELD_ACCOUNT] else find(world, entity.fields[FIELD_OWNER])
+        if entity != NULL:
+            pair[0], pair[1] = entity.fields[FIELD_ACCOUNT], size
+            put_bytes(&world.large_records, pair, sizeof(pair))
+
+
 cdef void record_change(World* world, Entity* entity) noexcept nogil:
     cdef Buffer* journal
+    cdef size_t start
     cdef Chunk* birthplace
     cdef uint64_t edits
     cdef bint is_ours = entity.chunk != NULL and not entity.ghost
@@ -179,12 +194,17 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
                 entity,
             )
             edits = bit(HOLD_BIT) | bit(HOLD_EDITS_BIT) if entity.changed & bit(HOLD_BIT) else 0
+            start = journal.size
             put_fields(world, journal, entity, entity.changed ^ edits)
+            note_size(world, entity, journal.size - start)
             return
         put_start(journal, RECORD_DEPARTURE if entity.ghost else RECORD_REMOVAL, entity)
     # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
     if is_ours:
-        put_whole(world, journal_for(world, entity.chunk), entity)
+        journal = journal_for(world, entity.chunk)
+        start = journal.size
+        put_whole(world, journal, entity)
+        note_size(world, entity, journal.size - start)
     elif entity.old_chunk == NULL:
         # It came and went within the tick, but the zone must save that it may have issued an id.
         birthplace = chunk_at(world, entity.old_x, entity.old_y)

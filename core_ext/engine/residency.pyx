@@ -77,6 +77,7 @@ cdef void free_world(World* world) noexcept nogil:
     release(&world.wanted_land)
     release(&world.lingering)
     release(&world.owing)
+    release(&world.large_records)
     release(&world.frame)
     release(&world.edits)
     release(&world.own_zones)

@@ -78,7 +78,7 @@ cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil:
         viewer = world.commanding.items[index]
         if viewer.command_count == 0 or viewer.entity.ghost or viewer.entity.time.owed_turns:
             continue
-        if viewer.commands[0].is_asked or not sees_land(world, viewer.entity):
+        if viewer.is_held or viewer.commands[0].is_asked or not sees_land(world, viewer.entity):
             continue
         if viewer.commands[0].is_free:
             list_turn(turns, Turn(viewer.entity, viewer, AT_ONCE, viewer.entity.id))
@@ -101,7 +101,8 @@ cdef void limit_queues(World* world, int limit) noexcept nogil:
     for index in range(world.commanding.count):
         viewer = world.commanding.items[index]
         waiting = 0
-        for position in range(viewer.command_count):
+        # Those that are held were in time, and are all kept.
+        for position in range(0 if viewer.is_held else viewer.command_count):
             waiting += not viewer.commands[position].overflowed
             viewer.commands[position].overflowed |= waiting > limit
         viewer.commanding = viewer.command_count > 0

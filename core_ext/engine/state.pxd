@@ -239,7 +239,8 @@ cdef struct Viewer:
     int command_count
     Buffer results
     bint has_snapshot
-    bint commanding
+    uint8_t commanding
+    uint8_t is_held  # Its commands wait until the player's budget of work allows more.
     int known_capacity
     Command commands[COMMAND_WINDOW]
     uint64_t attachment
@@ -327,6 +328,7 @@ cdef struct World:
     Buffer wanted_land  # Of pairs of uint16_t: the middle chunk of nine.
     Buffer lingering  # Of ids.
     Buffer owing  # Of ids.
+    Buffer large_records  # Of pairs of int64_t: the account that is behind one, and its size.
 
     Pool pool
     Entity** pages

@@ -10,7 +10,7 @@ from libc.string cimport memset
 from core_ext.buffers cimport Buffer, put_bytes
 from core_ext.engine.entities cimport find
 from core_ext.engine.ghosts cimport arrive
-from core_ext.engine.holds cimport cut_tree, find_thing, put_things, set_thing, tree_end
+from core_ext.engine.holds cimport cut_marked, cut_tree, find_thing, put_things, set_thing, tree_end
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.records cimport put_whole
 from core_ext.engine.state cimport NOBODY, Hold, Thing, chunk_at, square_distance
@@ -19,6 +19,7 @@ from core_ext.greed.holdings cimport (
     destroy_entity,
     hand_over_credits,
     lift_all,
+    lift_later,
     lift_tree,
     lift_unit,
     model_after,
@@ -157,9 +158,9 @@ cdef int take_back(Game* game, Entity* mech, Entity* unit) noexcept nogil:
     hand_over_credits(game, unit, mech, min(unit.fields[FIELD_CREDITS], purse_room(mech)))
     while index < unit.hold.count:
         if unit.hold.things[index].fields[FIELD_FRESH]:
-            lift_tree(game, unit, index)
-        else:
-            index = tree_end(&unit.hold, index)
+            lift_later(game, unit, index)
+        index = tree_end(&unit.hold, index)
+    cut_marked(game.world, unit)
     receive(game, mech)
     drop_tag(game, mech, unit.id)
     lift_unit(game, unit)

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Self
 
 from typing_extensions import disjoint_base
@@ -33,6 +33,14 @@ class Dealings:
 
     def goods(self, holder_id: int) -> list[dict[str, Any]]:
         """The units and items in a hold: their fields that are not 0, `depth`, `price` and a shop's `bid`."""
+
+    def prices(self, holder_id: int) -> list[tuple[int, int, int, int]]:
+        """The id, slot, price and a shop's bid for each unit and item at the top of a hold."""
+
+    def trees(
+        self, holder_id: int, ids: Container[int], fields: tuple[tuple[Any, ...], ...]
+    ) -> dict[int, dict[str, Any]]:
+        """Those of `ids` that are at the top of a hold, with their cargo, as a notice's `Thing` is sent."""
 
     def inspect(self, account: int, unit_id: int) -> dict[str, Any] | None: ...
     def notes(self, account: int) -> bytes: ...

@@ -48,15 +48,17 @@ from core_ext.greed.wire cimport (
     FIELD_GOAL,
     FIELD_LEVEL,
     FIELD_PARTY,
+    FIELD_SLOT,
     FIELD_STAMP,
     FIELD_TRIGGER,
     FIELD_XP,
     KIND_HOSTILE,
+    KIND_ITEM,
     KIND_MECH,
     MAX_CARRIED,
     MAX_CREDITS,
 )
-from core_ext.wire cimport FIELD_ACCOUNT, FIRST_FREE_OUTCOME, VIEW_RADIUS
+from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIRST_FREE_OUTCOME, VIEW_RADIUS
 
 USE_RADIUS = USE_STEPS
 
@@ -151,6 +153,42 @@ cdef class Dealings:
                     describe_thing(&self.world.schema, self.core.fields, thing)
                     | {"price": price_of(self.game, thing.fields), "bid": bid_for(self.game, thing.fields)}
                 )
+        return found
+
+    def prices(self, uint64_t holder_id):
+        cdef Hold* hold = &self.ours(holder_id).hold
+        cdef Thing* thing
+        cdef int64_t* fields
+        found = []
+        for thing in hold.things[:hold.count]:
+            if thing.depth == 0 and is_goods(thing):
+                fields = thing.fields
+                found.append(
+                    (thing.id, fields[FIELD_SLOT], price_of(self.game, fields), bid_for(self.game, fields))
+                )
+        return found
+
+    def trees(self, uint64_t holder_id, ids, tuple fields not None):
+        cdef Hold* hold = &self.ours(holder_id).hold
+        cdef Thing* thing
+        cdef bint is_wanted = False
+        cdef dict shown, found = {}
+        cdef list carriers = []
+        for thing in hold.things[:hold.count]:
+            if thing.depth == 0:
+                is_wanted = is_goods(thing) and thing.id in ids
+            if not is_wanted:
+                continue
+            shown = describe_thing(&self.world.schema, fields, thing)
+            del shown["depth"]
+            if thing.fields[FIELD_KIND] == KIND_ITEM:
+                del shown["kind"]
+            del carriers[thing.depth:]
+            if carriers:
+                carriers[len(carriers) - 1].setdefault("cargo", []).append(shown)
+            else:
+                found[thing.id] = shown
+            carriers.append(shown)
         return found
 
     def inspect(self, uint64_t account, uint64_t unit_id):

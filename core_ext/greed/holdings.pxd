@@ -18,6 +18,7 @@ cdef int tree_height(Hold* hold, int index) noexcept nogil
 cdef bint nests_in(Entity* unit, Hold* hold, int index) noexcept nogil
 cdef bint has_room_for(Entity* unit, Hold* hold, int index) noexcept nogil
 cdef void lift_tree(Game* game, Entity* holder, int index) noexcept nogil
+cdef void lift_later(Game* game, Entity* holder, int index) noexcept nogil
 cdef void lift_cargo(Game* game, Entity* holder, int index) noexcept nogil
 cdef void lift_all(Game* game, Entity* holder) noexcept nogil
 cdef void receive(Game* game, Entity* holder) noexcept nogil

@@ -3,7 +3,16 @@
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport create, remove, set_field
-from core_ext.engine.holds cimport cut_tree, find_thing, issue_id, put_things, splice, tree_end
+from core_ext.engine.holds cimport (
+    cut_marked,
+    cut_tree,
+    find_thing,
+    issue_id,
+    mark_tree,
+    put_things,
+    splice,
+    tree_end,
+)
 from core_ext.engine.state cimport NOBODY, mix
 from core_ext.greed.growth cimport gain_xp
 from core_ext.greed.pieces cimport is_goods, standing
@@ -151,24 +160,29 @@ cdef void lift_tree(Game* game, Entity* holder, int index) noexcept nogil:
     game.moving.things[root].fields[FIELD_SLOT] = 0
 
 
+cdef void lift_later(Game* game, Entity* holder, int index) noexcept nogil:
+    """The same for one of many. They keep their places until `cut_marked`."""
+    cdef int root = game.moving.count
+    mark_tree(game.world, holder, index, &game.moving)
+    game.moving.things[root].fields[FIELD_SLOT] = 0
+
+
 cdef void lift_cargo(Game* game, Entity* holder, int index) noexcept nogil:
     """Move what is inside a thing into `game.moving`."""
-    while tree_size(&holder.hold, index) > 1:
-        lift_tree(game, holder, index + 1)
+    cdef int inside
+    for inside in range(index + 1, tree_end(&holder.hold, index)):
+        if holder.hold.things[inside].depth == holder.hold.things[index].depth + 1:
+            lift_later(game, holder, inside)
+    cut_marked(game.world, holder)
 
 
 cdef void lift_all(Game* game, Entity* holder) noexcept nogil:
     cdef Hold* hold = &holder.hold
-    cdef int index, root
+    cdef int index
     for index in range(hold.count):
         if hold.things[index].depth == 0 and is_goods(hold.things + index):
-            root = game.moving.count
-            splice(&game.moving, root, hold.things + index, tree_size(hold, index), 0)
-            game.moving.things[root].fields[FIELD_SLOT] = 0
-    # From the end, so that no cut shifts the goods after it.
-    for index in range(hold.count - 1, -1, -1):
-        if hold.things[index].depth == 0 and is_goods(hold.things + index):
-            cut_tree(game.world, holder, index, NULL)
+            lift_later(game, holder, index)
+    cut_marked(game.world, holder)
 
 
 cdef void receive(Game* game, Entity* holder) noexcept nogil:

@@ -3,6 +3,7 @@
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
+from core_ext.engine.holds cimport cut_marked
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.scans cimport scan
 from core_ext.engine.state cimport Spot, Thing, chunk_at, end_of_kind, entity_in
@@ -11,7 +12,7 @@ from core_ext.greed.holdings cimport (
     destroy_moving,
     hand_over_credits,
     lift_all,
-    lift_tree,
+    lift_later,
     nests_in,
     purse_room,
     receive,
@@ -109,12 +110,12 @@ cdef void take_from(Game* game, Entity* unit, Entity* pile) noexcept nogil:
     cdef int64_t credits = min(pile.fields[FIELD_CREDITS], purse_room(unit))
     cdef int index, before = pile.hold.count, room = MAX_CARRIED - count_goods(&unit.hold)
     hand_over_credits(game, pile, unit, credits)
-    # From the top, since each thing taken from the bottom would shift all the rest.
     for index in range(before - 1, -1, -1):
         if pile.hold.things[index].depth or not is_goods(pile.hold.things + index):
             continue
         if game.moving.count + tree_size(&pile.hold, index) <= room and nests_in(unit, &pile.hold, index):
-            lift_tree(game, pile, index)
+            lift_later(game, pile, index)
+    cut_marked(game.world, pile)
     receive(game, unit)
     if credits or pile.hold.count < before:
         announce_event(game.world, EVENT_PICKED_UP, pile.id, unit, credits)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 # Redis hashes, logs and syncs what is committed, and a gateway copies what is sent.
 COMMITTED_BYTES_PER_UNIT = 16
 SENT_BYTES_PER_UNIT = 64
-STORE_REQUEST_WORK = 500
+STORE_REQUEST_WORK = 200
 # However many are in debt, each is paid this share of their rate, which is more than ordinary play needs.
 LEAST_SHARE = 10
 

@@ -120,7 +120,7 @@ class Greed:
         if self.core.is_wrecked(account):
             self._wrecked.append(account)
             return False
-        if not self.core.has_land(*position, VIEW_RADIUS):
+        if not self.core.has_land(*position, VIEW_RADIUS) or self.table.throttle.budget.must_wait(account):
             return False
         self.core.attach(account, link, route, attachment, strict)
         self._leaving.pop(account, None)
@@ -163,7 +163,8 @@ class Greed:
         self._demand.review()
         changes.messages += self._demand.take_messages()
         outcomes, waits, crossings_out, owned, ghosts = self.core.take_tally()
-        step.tally = Tally(Counter(outcomes), waits, crossings_out, owned, ghosts)
+        work = self.table.throttle.budget.spent
+        step.tally = Tally(Counter(outcomes), waits, crossings_out, owned, ghosts, work)
         self._tick += 1
         if self._tick % self._ghost_sweep_ticks == 0:
             self._watcher.evict()

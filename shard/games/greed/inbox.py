@@ -6,6 +6,7 @@ from typing import assert_never
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import DISBANDING, GreedCore
 from shard.containment import Activity, Failed, detail_of
+from shard.games.budget import STORE_REQUEST_WORK
 from shard.games.greed import messages
 from shard.games.greed.demand import Demand
 from shard.games.greed.messages import Announcement, Arrive, Blow, Body, Join, Letter, Near, Said, Teleport
@@ -50,6 +51,8 @@ class Inbox:
         for blow in self._core.take_blows():
             activity = Activity("blow sent by unit", blow["attacker"] or "none")
             self._referee.table.attempt(activity, lambda sent: self._post_blow(Blow(**sent)), blow)
+            if blow["order"]:  # These take no turn, so nothing else paces them.
+                self._referee.table.throttle.charge(blow["account"], STORE_REQUEST_WORK)
 
     def _take(self, zone: str, message: Message, *, is_next: bool) -> bool:
         """Returns whether the message is used up: applied, dropped or set aside."""

@@ -1,6 +1,6 @@
 """The content that fills the world: enemies, loot, triggers, shops, dialogue and quests."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -69,8 +69,14 @@ class Speech(Model):
 
 Deed = Literal["talk", "open", "defeat", "deploy", "collect", "use", "buy", "sell", "merge", "swap_turrets"]
 
+StepId = Annotated[int, Field(ge=0, le=9999)]
+
 
 class QuestStep(Model):
+    id: StepId | None = None
+    """What saved progress calls it. Left out, it is the step's position, from 0."""
+    replaces: list[StepId] = Field(default=[], max_length=100)
+    """The ids of steps that were removed. Whoever was on one of them is on this."""
     action: Deed
     subject: Key | None = None
     """The person to talk to, the chest to open, or the enemy to defeat; any enemy if left out."""
@@ -91,3 +97,12 @@ class Quest(Model):
     loot: Key | None = None
     xp: int = Field(default=0, ge=0, le=100_000_000)
     key: Name | None = None
+
+    def id_at(self, position: int) -> int:
+        return position if (given := self.steps[position].id) is None else given
+
+    def position_of(self, step_id: int) -> int | None:
+        for position, step in enumerate(self.steps):
+            if step_id == self.id_at(position) or step_id in step.replaces:
+                return position
+        return None

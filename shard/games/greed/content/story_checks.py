@@ -73,8 +73,15 @@ def _unfit_quests(content: Content, triggers: set[str | None], enemies: set[str 
     for key, quest in content.quests.items():
         if quest.giver and (cause := _unfit_subject(content, quest.giver, "person", triggers)):
             yield Problem(f"quests.{key}.giver", cause)
+        ids: set[int] = set()
         for index, step in enumerate(quest.steps):
             where = f"quests.{key}.steps.{index}"
+            for step_id in (quest.id_at(index), *step.replaces):
+                if step_id in ids:
+                    yield Problem(
+                        f"{where}.id", f"{step_id} is used twice; a step without an id has its position"
+                    )
+                ids.add(step_id)
             if cause := _unfit_step(content, step, enemies if step.action == "defeat" else triggers):
                 yield Problem(f"{where}.subject", cause)
             if step.action in ("talk", "open") and step.count > 1:

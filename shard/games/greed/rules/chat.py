@@ -6,12 +6,14 @@ from collections import deque
 from core_ext.engine.engine import CHUNK_SIDE
 from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
 from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
-from protocol.names import key_of_name
 from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.text import fault_in
+from shard.games.budget import SENT_BYTES_PER_UNIT
 from shard.games.greed.messages import Letter, Said
 from shard.games.greed.rules.moderation import remind_of_mute
+from shard.games.greed.rules.progress import digest_of_name
 from shard.games.greed.rules.table import Figure, Refusal, Table, Tidings
+from shard.games.greed.throttle import LISTENER_WORK
 from shard.games.greed.world import NAME
 from shard.games.greed.zone_ids import zone_at
 from store import company
@@ -22,6 +24,9 @@ from store.errors import Refused
 REMEMBERED_LINES = 2048
 QUOTED_LINES = 10
 EVERYONE = 0
+# The store keeps the latest 10,000 reports, which one player would then need seven years to replace.
+REPORTS_PER_WEEK = 25
+WEEK_S = 7 * 86_400
 
 APOLOGIES = {
     "unknown_player": "There is no player called {}.",
@@ -58,7 +63,8 @@ def apologise(table: Table, account: int, answer: Refused, name: str = "") -> No
 class Chats:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._heard: deque[tuple[int, Chat]] = deque(maxlen=REMEMBERED_LINES)
+        self._heard: deque[tuple[int, int, str]] = deque(maxlen=REMEMBERED_LINES)
+        """Each line's audience, the digest of its speaker's name, and its text."""
         self._lately_said: dict[Said, None] = {}
         self._lines_said = 0
 
@@ -94,13 +100,15 @@ class Chats:
         if len(self._lately_said) > REMEMBERED_LINES:
             del self._lately_said[next(iter(self._lately_said))]
         dealings = self._table.dealings
-        for account in dealings.onlookers(said.x, said.y):
+        listeners = dealings.onlookers(said.x, said.y)
+        self._table.work += len(listeners) * (LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
+        for account in listeners:
             if not self._table.ignores(account, line.name):
                 dealings.tell(account, said.notice)
         self._remember(EVERYONE, line)
 
     def _remember(self, audience: int, line: Chat) -> None:
-        self._heard.append((audience, line))
+        self._heard.append((audience, digest_of_name(line.name), line.text))
         self._table.undo.on_rollback(self._heard.pop)
 
     def tell_party(self, mech: Figure, raw: bytes) -> None:
@@ -134,8 +142,11 @@ class Chats:
 
     def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:
         name, progress = read_name(raw).lower(), self._table.progress(mech)
-        others = [each for each in progress.ignored if key_of_name(each) != key_of_name(name)]
-        progress.ignored = others + [name] * bool(is_ignored)
+        names = dict(zip(progress.ignored_digests, progress.ignored, strict=True))
+        names.pop(digest_of_name(name), None)
+        if is_ignored:
+            names[digest_of_name(name)] = name
+        progress.ignored_digests, progress.ignored = list(names), list(names.values())
         if len(progress.ignored) > MAX_IGNORED:
             raise Refusal(Outcome.LIST_FULL)
         self._table.save(mech, progress)
@@ -143,12 +154,24 @@ class Chats:
 
     def report(self, mech: Figure, raw: bytes) -> None:
         name, reason = _read_addressed(raw)
-        key = key_of_name(name)
+        self._count_report(mech)
+        about = digest_of_name(name)
         lines = [
-            line.text
-            for audience, line in self._heard
-            if audience in (EVERYONE, mech.account) and key_of_name(line.name) == key
+            text
+            for audience, speaker, text in self._heard
+            if speaker == about and audience in (EVERYONE, mech.account)
         ]
         report = {"at": self._table.unix_s, "by": mech.name, "about": name, "reason": reason}
         self._table.changes.reports.append(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())
         self._table.inform(mech.account, f"Your report about {name} has gone to the operators.")
+
+    def _count_report(self, mech: Figure) -> None:
+        table, progress = self._table, self._table.progress(mech)
+        recent = [at_s for at_s in progress.reported_s if abs(table.unix_s - at_s) < WEEK_S]
+        if len(recent) >= REPORTS_PER_WEEK:
+            table.inform(
+                mech.account, f"You have sent {REPORTS_PER_WEEK} reports in a week, and no more can go."
+            )
+            raise Refusal(Outcome.TOO_OFTEN)
+        progress.reported_s = [*recent, table.unix_s]
+        table.save(mech, progress)

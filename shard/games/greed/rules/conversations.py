@@ -8,6 +8,7 @@ from protocol.greed import Outcome, pack_place, unpack_place
 from protocol.notices import Dialogue
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.greed.throttle import TASK_WORK, TELEPORT_WORK
 from shard.games.undo import UndoDict
 
 # Past this many, the teleporter that was touched longest ago is forgotten.
@@ -88,7 +89,7 @@ class Conversations:
         progress = self._table.progress(mech)
         if key not in self._quests.on_offer(progress):
             raise Refusal(Outcome.NOT_OPEN)
-        progress.active[key] = 0, 0
+        self._quests.begin(progress, key)
         self._quests.settle(mech, progress)
         self.say(mech, person, self._table.content.quests[key].steps[0].text, self._business(mech, person))
 
@@ -112,6 +113,7 @@ class Conversations:
         others = [place for place in progress.teleporters if place != here][1 - MAX_TELEPORTERS :]
         progress.teleporters = [*others, here]
         table.save(mech, progress)
+        table.work += TASK_WORK * len(others)
         replies = [
             Reply(table.land.place_name(*place), partial(self._send, place), place=place)
             for place in map(unpack_place, reversed(others))
@@ -124,4 +126,5 @@ class Conversations:
         self.say(mech, teleporter, text, replies)
 
     def _send(self, place: tuple[int, int], mech: Figure, _: Figure) -> None:
+        self._table.work += TELEPORT_WORK
         self._table.defer(lambda: self._table.travel.send_to(mech.account, *place))

@@ -29,7 +29,7 @@ def set_mute(table: Table, mech: Figure, mute: Mute) -> None:
 
 def remind_of_mute(table: Table, mech: Figure) -> bool:
     """Returns whether the player is muted."""
-    until_s = table.progress(mech).muted_until_s
+    until_s = table.cached_progress(mech.account).muted_until_s
     if is_muted := until_s > table.unix_s:
         table.inform(mech.account, tell_of_mute(until_s, table.unix_s))
     return is_muted

@@ -1,30 +1,47 @@
 """What a player has achieved and chosen. It is saved in their mech's notes, so it travels with the mech."""
 
+import hashlib
 from functools import lru_cache
 
 import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from protocol.names import key_of_name
+from shard.games.greed.content import Content
 from store.orders import FOR_EVER_S
 
-CACHED_NOTES = 8192
+CACHED_NAMES = 4096
 
 
 class Progress(BaseModel):
     """These keys are stored. A quest that the content no longer has is kept, and passed over."""
 
     active: dict[str, tuple[NonNegativeInt, NonNegativeInt]] = Field(default_factory=dict)
-    """Each quest's step, and how many times that has been done."""
+    """The id of each quest's step, and how many times that has been done."""
     finished: list[str] = Field(default_factory=list)
     keys: list[str] = Field(default_factory=list)
+    """Only in notes of format 1, which named keys. Those that `keys_earned` would find anyway are dropped."""
     chests: list[str] = Field(default_factory=list)
     """The kinds of chest that they have opened, and below, the places of those chests."""
     opened: list[int] = Field(default_factory=list)
     teleporters: list[int] = Field(default_factory=list)
     ignored: list[str] = Field(default_factory=list)
+    ignored_digests: list[int] = Field(default_factory=list)
+    """One for each name, since folding a hundred of them for each use would be dear."""
+    reported_s: list[int] = Field(default_factory=list)
+    """When they sent their latest reports."""
     muted_until_s: int = Field(default=0, le=FOR_EVER_S)
     mute_number: int = 0
+
+    def keys_earned(self, content: Content) -> list[str]:
+        """By their present names, which are no part of progress since a reload may change them."""
+        keys = [content.triggers[chest].key for chest in self.chests if chest in content.triggers]
+        keys += [content.quests[quest].key for quest in self.finished if quest in content.quests]
+        return [key for key in dict.fromkeys(keys) if key]
+
+    def keys_held(self, content: Content) -> list[str]:
+        gated = {row.key for row in content.triggers.values()} if self.keys else ()
+        return list(dict.fromkeys([*self.keys_earned(content), *(key for key in self.keys if key in gated)]))
 
     def encode(self) -> bytes:
         return msgpack.packb(self.model_dump(exclude_defaults=True))
@@ -35,10 +52,7 @@ class Progress(BaseModel):
         return cls.model_validate(msgpack.unpackb(notes) if notes else {})
 
 
-@lru_cache(CACHED_NOTES)
-def ignored_in(notes: bytes) -> frozenset[str]:
-    """The keys of the names. Each line of chat asks this of all who hear it."""
-    try:
-        return frozenset(map(key_of_name, Progress.decode(notes).ignored))
-    except ValueError:
-        return frozenset()
+@lru_cache(CACHED_NAMES)
+def digest_of_name(name: str) -> int:
+    """Equal for two ways of writing one player's name. It is stored."""
+    return int.from_bytes(hashlib.blake2b(key_of_name(name).encode(), digest_size=8).digest())

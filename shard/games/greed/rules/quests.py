@@ -5,12 +5,20 @@ from functools import lru_cache
 
 from protocol.greed import unpack_place
 from protocol.notices import QuestLog, Task
-from shard.games.greed.content import QuestStep
-from shard.games.greed.rules.progress import CACHED_NOTES, Progress
+from shard.games.greed.content import Quest, QuestStep
+from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.table import Figure, Table
 from shard.games.greed.rules.things import give_loot
+from shard.games.greed.throttle import TASK_WORK
 
 CACHED_CAREERS = 1024
+
+
+def _place_in(quest: Quest, step_id: int, done: int) -> tuple[int, int]:
+    """A step's position, and the count towards it. Reloads of format 1 could remove a step outright."""
+    if (position := quest.position_of(step_id)) is None:
+        position = len(quest.steps) - 1
+    return position, min(done, quest.steps[position].count - 1) if quest.id_at(position) == step_id else 0
 
 
 class Quests:
@@ -18,13 +26,16 @@ class Quests:
         self._table = table
         self._quests = table.content.quests
         self._unlocked = lru_cache(CACHED_CAREERS)(self._find_unlocked)
-        self._awaits = lru_cache(CACHED_NOTES)(self._find_awaited)
 
     def steps(self, progress: Progress) -> Iterator[tuple[str, QuestStep, int]]:
         """The step that each active quest has reached, and how often it has been done."""
-        for key, (number, done) in list(progress.active.items()):
+        for key, reached in list(progress.active.items()):
             if quest := self._quests.get(key):
-                yield key, quest.steps[min(number, len(quest.steps) - 1)], done
+                position, done = _place_in(quest, *reached)
+                yield key, quest.steps[position], done
+
+    def begin(self, progress: Progress, key: str) -> None:
+        progress.active[key] = self._quests[key].id_at(0), 0
 
     def on_offer(self, progress: Progress) -> list[str]:
         return [key for key in self._unlocked(frozenset(progress.finished)) if key not in progress.active]
@@ -43,25 +54,24 @@ class Quests:
                 list(self._tasks(mech, progress)),
                 [self._quests[key].title for key in progress.finished if key in self._quests],
                 len(self._quests),
-                progress.keys,
+                progress.keys_held(self._table.content),
                 [unpack_place(place) for place in progress.opened],
             ),
         )
 
     def greet(self, mech: Figure, progress: Progress) -> None:
-        if self._catch_up(mech, progress):
+        named = progress.keys
+        progress.keys = [key for key in named if key not in progress.keys_earned(self._table.content)]
+        if self._catch_up(mech, progress) or progress.keys != named:
             self._table.save(mech, progress)
         self.show(mech, progress)
 
     def note(self, mech: Figure, action: str, subject: str | None = None) -> None:
         """Count a deed towards every quest that is waiting for it."""
-        if not self._awaits(self._table.dealings.notes(mech.account), action, subject):
-            return
-        progress = self._table.progress(mech)
-        waiting = self._waiting_for(progress, action, subject)
-        for key in waiting:
-            self.advance(mech, progress, key)
-        if waiting:
+        if waiting := self._waiting_for(self._table.cached_progress(mech.account), action, subject):
+            progress = self._table.progress(mech)
+            for key in waiting:
+                self.advance(mech, progress, key)
             self.settle(mech, progress)
 
     def _waiting_for(self, progress: Progress, action: str, subject: str | None) -> list[str]:
@@ -71,13 +81,6 @@ class Quests:
             if step.action == action and (action != "defeat" or step.subject in (None, subject))
         ]
 
-    def _find_awaited(self, notes: bytes, action: str, subject: str | None) -> bool:
-        """Most kills count for nothing, and reading the notes would be most of what they cost."""
-        try:
-            return bool(self._waiting_for(Progress.decode(notes), action, subject))
-        except ValueError:
-            return True  # The table sets them aside.
-
     def settle(self, mech: Figure, progress: Progress) -> None:
         """Draw the consequences of a change in progress, then save and show it."""
         self._catch_up(mech, progress)
@@ -86,12 +89,11 @@ class Quests:
 
     def advance(self, mech: Figure, progress: Progress, key: str) -> None:
         quest = self._quests[key]
-        number, done = progress.active[key]
-        number = min(number, len(quest.steps) - 1)
-        if done + 1 < quest.steps[number].count:
-            progress.active[key] = number, done + 1
-        elif number + 1 < len(quest.steps):
-            progress.active[key] = number + 1, 0
+        position, done = _place_in(quest, *progress.active[key])
+        if done + 1 < quest.steps[position].count:
+            progress.active[key] = quest.id_at(position), done + 1
+        elif position + 1 < len(quest.steps):
+            progress.active[key] = quest.id_at(position + 1), 0
         else:
             self._finish(mech, progress, key)
 
@@ -101,7 +103,7 @@ class Quests:
         while True:
             begun = [key for key in self.on_offer(progress) if self._quests[key].giver is None]
             for key in begun:
-                progress.active[key] = 0, 0
+                self.begin(progress, key)
                 self._table.inform(mech.account, self._table.fill_in(self._quests[key].offer, mech))
             opened = [
                 key
@@ -116,15 +118,15 @@ class Quests:
 
     def _finish(self, mech: Figure, progress: Progress, key: str) -> None:
         table, quest = self._table, self._quests[key]
+        is_new_key = quest.key not in progress.keys_held(table.content)
         del progress.active[key]
         progress.finished.append(key)
         gifts = give_loot(table, mech, quest.loot, quest.level)
         if quest.xp:
             gifts.append(f"{quest.xp} XP")
             table.dealings.award(mech.account, quest.xp)
-        if quest.key and quest.key not in progress.keys:
+        if quest.key and is_new_key:
             gifts.append(quest.key)
-            progress.keys.append(quest.key)
         table.score(mech.account)
         reward = f" Reward: {', '.join(gifts)}." if gifts else ""
         table.inform(mech.account, f"Quest finished: {quest.title}.{reward}")
@@ -141,6 +143,7 @@ class Quests:
 
     def _task(self, mech: Figure, key: str, step: QuestStep, done: int, *, taken: bool) -> Task:
         quest, text = self._quests[key], self._table.fill_in(step.text, mech)
+        self._table.work += TASK_WORK
         goal = self._table.land.locate(step.subject, mech.x, mech.y) if step.subject else None
         return Task(
             key, quest.title, text, taken, step.action, step.subject, done, step.count, quest.level, goal

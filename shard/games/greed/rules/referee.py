@@ -20,6 +20,7 @@ from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.table import Figure, Refusal, Table
 from shard.games.greed.rules.things import thing_of
 from shard.games.greed.rules.trades import Trades
+from shard.games.greed.throttle import RULE_WORK
 from shard.games.greed.zone_ids import zone_at
 from store.commits import Message
 
@@ -76,8 +77,10 @@ class Referee:
     def greet(self, account: int) -> None:
         """Tell a new attachment what its snapshot does not. The last word of any of it may have been lost."""
         table = self.table
+        table.work = RULE_WORK
         table.attempt(Activity("catching up of account", account), table.catch_up, account)
         table.attempt(Activity("greeting of account", account), self._greet, account)
+        table.throttle.charge(account, table.work)
         self._newcomers.discard(account)
 
     def _greet(self, account: int) -> None:
@@ -121,11 +124,18 @@ class Referee:
     # The tick
 
     def play(self) -> None:
+        table = self.table
         self._tidy_up()
-        while calls := self.table.core.play():
+        while calls := table.core.play():
             for call in calls:
+                kind, account = call[:2]
+                # A kill is the fight's doing, and must not slow the fight.
+                is_charged = kind not in ("earned", "lost_unit")
+                table.work = RULE_WORK
                 self._take_call(*call)
                 self._tidy_up()
+                if is_charged:
+                    table.throttle.charge(account, table.work)
 
     def read_letter(self, account: int, letter: Letter) -> None:
         table = self.table

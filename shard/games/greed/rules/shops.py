@@ -3,11 +3,11 @@
 from collections import Counter
 
 from protocol.greed import Outcome
-from protocol.notices import Shop, Ware
+from protocol.notices import Shop, encode_notice
 from shard.games.greed import content, designs
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.table import Figure, Refusal, Table, insist
-from shard.games.greed.rules.things import thing_of
+from shard.games.greed.rules.things import trees_of
 
 # A shop that is full when it restocks scraps the oldest part of what was sold to it, or it would stay full.
 SCRAPPED_SHARE = 0.25
@@ -32,7 +32,7 @@ class Shops:
 
     def sell(self, mech: Figure, shop_id: int, thing_id: int) -> None:
         shop, dealings = self._shop_near(mech, shop_id), self._table.dealings
-        own_stock = sum("slot" in ware for ware in dealings.goods(shop.id))
+        own_stock = sum(bool(slot) for _, slot, _, _ in dealings.prices(shop.id))
         outcome = dealings.sell(mech.account, shop.id, thing_id, own_stock + self._kind(shop).capacity)
         self._show(mech, shop)
         insist(outcome)
@@ -65,15 +65,12 @@ class Shops:
         dealings.set_stamp(shop.id, self._table.unix_s + kind.restock_s)
 
     def _show(self, mech: Figure, shop: Figure) -> None:
-        dealings = self._table.dealings
-        wares = sorted(dealings.goods(shop.id), key=lambda ware: ("slot" not in ware, ware["price"]))
-        self._table.tell(
-            mech.account,
-            Shop(
-                shop.id,
-                self._table.content.triggers[shop.trigger or ""].name,
-                [Ware(thing_of(ware | {"slot": 0}), ware["price"]) for ware in wares],
-                [(each["id"], each["bid"]) for each in dealings.goods(mech.id) if each["depth"] == 0],
-                sum("slot" not in ware for ware in wares) >= self._kind(shop).capacity,
-            ),
-        )
+        table = self._table
+        prices = sorted(table.dealings.prices(shop.id), key=lambda ware: (not ware[1], ware[2]))
+        things = trees_of(table, shop.id, {ware[0] for ware in prices})
+        wares = [{"thing": things[thing_id], "price": price} for thing_id, _, price, _ in prices]
+        bids = [(thing_id, bid) for thing_id, _, _, bid in table.dealings.prices(mech.id)]
+        is_full = sum(not slot for _, slot, _, _ in prices) >= self._kind(shop).capacity
+        notice = Shop(shop.id, table.content.triggers[shop.trigger or ""].name, [], [], is_full)
+        table.work += len(wares) + len(bids) // 4
+        table.tell(mech.account, encode_notice(notice, wares=wares, bids=bids))

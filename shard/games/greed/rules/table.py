@@ -2,20 +2,22 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from core_ext.greed.core import GreedCore
 from core_ext.greed.dealings import USE_RADIUS, Dealings
 from protocol.greed import Outcome
-from protocol.names import key_of_name
 from protocol.notices import Chat, Info, Invitation, Leaderboard, Notice, encode_notice
 from shard.containment import Activity, Guard
 from shard.game import Errand
+from shard.games.budget import SENT_BYTES_PER_UNIT, STORE_REQUEST_WORK
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
 from shard.games.greed.messages import Letter
-from shard.games.greed.rules.progress import Progress, ignored_in
+from shard.games.greed.rules.progress import Progress, digest_of_name
+from shard.games.greed.throttle import NOTES_BYTES_PER_UNIT, Throttle
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
 from shard.games.undo import Undo, UndoDict
@@ -28,6 +30,7 @@ Ts = TypeVarTuple("Ts")
 
 # Notices kept for a player who is here but not attached, as just after a crossing.
 MAX_UNTOLD = 32
+CACHED_PLAYERS = 8192
 # These follow a player who leaves before hearing them. The rest are told anew, or have lapsed.
 Tidings = Chat | Invitation | Info | Leaderboard
 
@@ -60,6 +63,12 @@ class Figure(NamedTuple):
     is_safe: bool
 
 
+@dataclass
+class _Decoded:
+    notes: bytes = b""
+    progress: Progress = field(default_factory=Progress)
+
+
 class Table:
     def __init__(
         self,
@@ -83,10 +92,14 @@ class Table:
         self.unix_s = self.elapsed_ms = 0
         self.afterwards: deque[tuple[Activity, Callable[[], None]]] = deque()
         """What to do once the command in hand has been answered, and as part of which activity."""
+        self.throttle = Throttle(core, tick_ms)
+        self.work = 0
+        """What the rule in hand has done, which the referee charges to its player."""
         self._tick_ms = tick_ms
-        self._untold: UndoDict[int, tuple[Notice, ...]] = UndoDict(undo)
+        self._decoded = lru_cache(CACHED_PLAYERS)(lambda _account: _Decoded())
+        self._untold: UndoDict[int, tuple[Notice | bytes, ...]] = UndoDict(undo)
         # A mech that leaves takes no frame of this tick with it.
-        self._just_told: dict[int, list[Notice]] = {}
+        self._just_told: dict[int, list[Notice | bytes]] = {}
 
     @property
     def changes(self) -> Changes:
@@ -96,6 +109,7 @@ class Table:
         self.unix_s = unix_s
         self.elapsed_ms += self._tick_ms
         self.core.set_time(unix_s)
+        self.throttle.begin_tick()
 
     # Running rules
 
@@ -130,17 +144,31 @@ class Table:
 
     def progress(self, mech: Figure) -> Progress:
         notes = self.dealings.notes(mech.account)
+        self.work += len(notes) // NOTES_BYTES_PER_UNIT
         try:
-            return Progress.decode(notes)
+            progress = Progress.decode(notes)
         except ValueError:
             what = f"the notes of account {mech.account}"
             self.changes.set_aside.append(SetAside(zone_at(mech.x, mech.y), what, "unreadable", [notes]))
             self.save(mech, Progress())
             return Progress()
+        if len(progress.ignored_digests) != len(progress.ignored):
+            progress.ignored_digests = [digest_of_name(name) for name in progress.ignored]
+            self.save(mech, progress)
+        return progress
+
+    def cached_progress(self, account: int) -> Progress:
+        """Never change it. Each kill asks for it, and each line of chat for that of all who hear it."""
+        decoded = self._decoded(account)
+        if decoded.notes != self.dealings.notes(account) and (mech := self.mech(account)):
+            work = self.work  # Whoever changed the notes has paid for them.
+            decoded.progress = self.progress(mech)
+            decoded.notes, self.work = self.dealings.notes(account), work
+        return decoded.progress
 
     def ignores(self, account: int, name: str) -> bool:
-        keys = ignored_in(self.dealings.notes(account))
-        return bool(keys) and key_of_name(name) in keys
+        digests = self.cached_progress(account).ignored_digests
+        return bool(digests) and digest_of_name(name) in digests
 
     def save(self, mech: Figure, progress: Progress) -> None:
         self.dealings.set_notes(mech.account, progress.encode())
@@ -152,8 +180,11 @@ class Table:
 
     # Reaching players
 
-    def tell(self, account: int, notice: Notice) -> None:
-        if self.dealings.tell(account, encode_notice(notice)):
+    def tell(self, account: int, notice: Notice | bytes) -> None:
+        """One that is encoded already does not follow a player who leaves."""
+        encoded = notice if isinstance(notice, bytes) else encode_notice(notice)
+        self.work += len(encoded) // SENT_BYTES_PER_UNIT
+        if self.dealings.tell(account, encoded):
             told = self._just_told.setdefault(account, [])
             told.append(notice)
             self.undo.on_rollback(told.pop)
@@ -176,7 +207,7 @@ class Table:
                 self.attempt(Activity("forwarding to account", account), self._send_on, account, notice)
         self._just_told.clear()
 
-    def _send_on(self, account: int, notice: Notice) -> None:
+    def _send_on(self, account: int, notice: Notice | bytes) -> None:
         if isinstance(notice, Tidings):
             self.mail(account, Letter(notice=encode_notice(notice)))
 
@@ -187,6 +218,7 @@ class Table:
     def ask(self, request: Request[T], then: Callable[[T | Refused], None], *, repeat: bool = False) -> None:
         """Send a request once this tick is saved, and take up its answer in a later tick."""
         activity = self._activity_in_hand()
+        self.work += STORE_REQUEST_WORK
         self.undo.step.errands.append(
             Errand(request, lambda answer: self.afterwards.append((activity, lambda: then(answer))), repeat)
         )

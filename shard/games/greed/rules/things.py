@@ -1,32 +1,34 @@
 """Carried things as players are shown them, and gifts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from typing import Any
 
-from protocol.greed import unit_name
+from protocol.greed import FIELDS, unit_name
 from protocol.notices import Thing
 from shard.games.greed import designs
 from shard.games.greed.content import Content
 from shard.games.greed.rules.table import Figure, Table
 
 _SHOWN = [field.name for field in fields(Thing)]
+_TREE_FIELDS = tuple(tuple(each) for name in _SHOWN if name != "slot" for each in FIELDS if each.name == name)
+
+Tree = dict[str, Any]
+"""A `Thing` as it is sent. A thousand of those take ten times as long to make and to encode."""
 
 
 def thing_of(described: dict[str, Any]) -> Thing:
     return Thing(**{name: described[name] for name in _SHOWN if name in described})
 
 
-def trees_of(goods: Iterable[dict[str, Any]]) -> dict[int, Thing]:
-    """The things at the top of a hold, by id, each with its cargo."""
-    top: list[Thing] = []
-    levels = [top]
-    for described in goods:
-        depth = min(described["depth"], len(levels) - 1)
-        levels[depth].append(thing := thing_of(described))
-        levels[depth + 1 :] = [thing.cargo]
-    return {thing.id: thing for thing in top}
+def trees_of(table: Table, holder: int, ids: Collection[int]) -> dict[int, Tree]:
+    """Those of the things that are at the top of a hold, by id, each with its cargo and no slot."""
+    return table.dealings.trees(holder, ids, _TREE_FIELDS) if ids else {}
+
+
+def size_of(trees: Iterable[Tree]) -> int:
+    return sum(1 + size_of(tree["cargo"]) if "cargo" in tree else 1 for tree in trees)
 
 
 def name_of(content: Content, thing: Thing) -> str:

@@ -1,30 +1,33 @@
 """Trades between players. Nothing leaves a hold until both agree, so one that is cut off costs nothing."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Literal
 
 from protocol.greed import MAX_OFFERED, Outcome
-from protocol.notices import Offer, Thing, Trade
+from protocol.notices import Offer, Trade, encode_notice
 from shard.games.greed.rules.table import Figure, Refusal, Table, insist
-from shard.games.greed.rules.things import trees_of
+from shard.games.greed.rules.things import Tree, size_of, trees_of
 from shard.games.undo import UndoDict
 
 # Wider than any village, and far less than the way between two.
 VILLAGE_WIDTH = 48
 
 State = Literal["asking", "asked", "open", "done", "cancelled"]
+_NO_OFFER = Offer([], 0, False)
 
 
 @dataclass
 class Side:
     mech: Figure
-    things: dict[int, Thing] = field(default_factory=dict)
+    things: dict[int, Tree] = field(default_factory=dict)
     """As the partner was last shown them."""
     credits: int = 0
     confirmed: bool = False
 
-    def offer(self) -> Offer:
-        return Offer(list(self.things.values()), self.credits, self.confirmed)
+    def offer(self) -> dict[str, object]:
+        """An `Offer` as it is sent."""
+        return {"things": list(self.things.values()), "credits": self.credits, "confirmed": self.confirmed}
 
 
 @dataclass
@@ -70,7 +73,7 @@ class Trades:
 
     def offer(self, mech: Figure, thing_id: int, is_offered: int) -> None:
         deal, mine, _ = self._open_deal(mech)
-        thing = self._holdings(mine).get(thing_id)
+        thing = self._holdings(mine, [thing_id]).get(thing_id)
         if is_offered > 1:
             raise Refusal(Outcome.BAD_AMOUNT)
         if not is_offered and thing_id in mine.things:
@@ -98,8 +101,9 @@ class Trades:
         if revision != deal.revision:
             raise Refusal(Outcome.OFFER_CHANGED)
         if not theirs.confirmed:
-            mine.confirmed = True
-            self._show(deal)
+            if not mine.confirmed:
+                mine.confirmed = True
+                self._show(deal)
             return
         gives, gets = ((list(side.things), side.credits) for side in (mine, theirs))
         insist(self._table.dealings.exchange(mech.account, theirs.mech.account, gives, gets))
@@ -134,13 +138,14 @@ class Trades:
             raise Refusal(Outcome.NOT_IN_VILLAGE)
         return deal, mine, theirs
 
-    def _holdings(self, side: Side) -> dict[int, Thing]:
-        trees = trees_of(self._table.dealings.goods(side.mech.id))
-        return {thing_id: replace(thing, slot=0) for thing_id, thing in trees.items()}
+    def _holdings(self, side: Side, ids: Collection[int]) -> dict[int, Tree]:
+        trees = trees_of(self._table, side.mech.id, ids)
+        self._table.work += size_of(trees.values())
+        return trees
 
     def _has_changed(self, side: Side) -> bool:
         """Bring an offer up to date with its player's hold and purse."""
-        holdings, shown = self._holdings(side), side.offer()
+        holdings, shown = self._holdings(side, side.things), side.offer()
         side.things = {thing_id: holdings[thing_id] for thing_id in side.things if thing_id in holdings}
         if mech := self._table.figure(side.mech.id):
             side.credits = min(side.credits, mech.credits)
@@ -159,14 +164,7 @@ class Trades:
         for mine, theirs, waiting in views:
             other = self._deals.get(mine.mech.account, deal)
             if other is deal or not other.is_open:
-                self._table.tell(
-                    mine.mech.account,
-                    Trade(
-                        state or ("open" if deal.is_open else waiting),
-                        theirs.mech.id,
-                        theirs.mech.name,
-                        deal.revision,
-                        mine.offer(),
-                        theirs.offer(),
-                    ),
-                )
+                shown = state or ("open" if deal.is_open else waiting)
+                notice = Trade(shown, theirs.mech.id, theirs.mech.name, deal.revision, _NO_OFFER, _NO_OFFER)
+                encoded = encode_notice(notice, mine=mine.offer(), theirs=theirs.offer())
+                self._table.tell(mine.mech.account, encoded)

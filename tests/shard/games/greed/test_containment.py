@@ -17,7 +17,8 @@ from tests.support.planting import PLANTED, bug_at_return, plant
 from tests.support.simulated_world import TICK_MS, Prop
 
 DONE, FAILED = Outcome.DONE, Outcome.FAILED
-COMMAND_FIELDS = ("last_command", "last_outcomes")
+# These change with any command, or with time.
+COMMAND_FIELDS = ("last_command", "last_outcomes", "shield_until")
 
 
 @pytest.fixture(autouse=True)
@@ -82,8 +83,9 @@ def test_a_purchase_a_line_and_a_quests_reward_fail_whole_at_any_step(town, rule
     view = world.players["A"].view
     world.play("s")
     assert "Shops._show" in fail_at_every_step(world, "A", "buy", world.ids["s"], view.shop.wares[0].thing)
+    world.do("A", "say", "ahem")  # It fills the caches, after which each try takes the same steps.
     assert "Chats.hear" in fail_at_every_step(world, "A", "say", "hello")
-    assert [line.text for line in world.players["B"].heard(Chat)] == ["hello"]
+    assert [line.text for line in world.players["B"].heard(Chat)] == ["ahem", "hello"]
     world.play("nw")
     for choice in ("Quest: Errand", "I'll do it."):
         world.do("A", "answer", view.dialogue.choices.index(choice))
