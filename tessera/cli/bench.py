@@ -22,6 +22,7 @@ Workload = Literal[
     "handpacked",
     "floor",
     "draw",
+    "worst",
 ]
 DRAW_S = 15
 
@@ -38,7 +39,8 @@ def bench(
         typer.Argument(
             metavar="[WORKLOAD]",
             help="walk, play, crowd, idle, join, core, overload or soak; a peer: stateview, handpacked or "
-            "floor; or draw, for the desktop client. With none, the whole suite",
+            "floor; draw, for the desktop client; or worst, for each command's worst case. "
+            "With none, the whole suite",
         ),
     ] = None,
     players: Annotated[int | None, _option("N", "Number of players", 1, 1_000_000)] = None,
@@ -52,7 +54,9 @@ def bench(
     world_size: Annotated[int | None, _option("N", "For idle and join: the world's side", 16, 65536)] = None,
     matches: Annotated[int | None, _option("N", "Matches of Isles to run beside it", 0, 100_000)] = None,
     match_turn_s: Annotated[int | None, _option("S", "Their turns (default: 20)", 10, 86_400)] = None,
-    runs: Annotated[int | None, _option("N", "Suite: runs of each case (default: 3)", 1, 99)] = None,
+    runs: Annotated[
+        int | None, _option("N", "Suite and worst: runs of each case (default: 3)", 1, 99)
+    ] = None,
     only: Annotated[list[str] | None, _option("CASES", "Suite: the cases to run, between commas")] = None,
     scale: Annotated[float | None, _option("SHARE", "Suite: try it with this share of the players")] = None,
     plot: Annotated[
@@ -62,7 +66,7 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Measure throwaway worlds under load, beside their peers and against their targets."""
-    from tessera.trials.bench import bench_suite, bench_workload, refuse_other_flags
+    from tessera.trials.bench import bench_suite, bench_workload, bench_worst, refuse_other_flags
 
     given = {key: value for key, value in given_flags(context).items() if key not in ("workload", "as_json")}
     if workload is None:
@@ -72,5 +76,7 @@ def bench(
 
         refuse_other_flags(given, frozenset({"seconds"}), workload)
         bench_draw(seconds or DRAW_S, as_json)
+    elif workload == "worst":
+        bench_worst(given, as_json)
     else:
         bench_workload(workload, given, as_json)

@@ -11,11 +11,12 @@ from loadtest.bench import suite
 from loadtest.bench.load import WINDOW_S, Load
 from loadtest.bench.targets import judge
 from loadtest.bench.workloads import WORKLOADS, measure
+from loadtest.bench.worst.run import run_worst
 from loadtest.errors import LoadError
 from tessera.errors import CommandError
 from tessera.extras import require_extra
 from tessera.settings import split_list
-from tessera.trials.bench_tables import print_figures, print_suite
+from tessera.trials.bench_tables import print_figures, print_suite, print_worst
 
 DEFAULT_RUNS = 3
 SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})
@@ -39,6 +40,18 @@ def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
         print(json.dumps(figures))
     else:
         print_figures(figures)
+
+
+def bench_worst(given: Mapping[str, Any], as_json: bool) -> None:
+    refuse_other_flags(given, frozenset({"runs"}), "worst")
+    try:
+        figures = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    if as_json:
+        print(json.dumps(figures))
+    else:
+        print_worst(figures)
 
 
 def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -62,6 +64,13 @@ CASE_COLUMNS = (
     ("turn_p99_ms", "p99 ms", ".0f"),
     ("late_tick_share", "Late", ".1%"),
 )
+WORST_COLUMNS = (
+    ("cpu_ms", "CPU ms", ".2f"),
+    ("committed_bytes", "Committed", ","),
+    ("sent_bytes", "Sent", ","),
+    ("store_requests", "Requests", ","),
+    ("work", "Work", ","),
+)
 ROLES = ("gateway", "shard", "redis")
 COLOURS = {"met": "green", "missed": "red", "void": "yellow", "scaled": "dim"}
 
@@ -110,6 +119,19 @@ def _conditions(figures: Figures) -> list[str]:
     if "pinned" in figures:
         conditions.append("servers pinned to one core" if figures["pinned"] else "not pinned")
     return conditions
+
+
+def print_worst(figures: Figures) -> None:
+    console = _console()
+    console.print(f"worst: one command, as the median of {figures['runs']}. Committed and sent are in bytes.")
+    for part, cases in groupby(figures["cases"], itemgetter("part")):
+        columns = (_right(header) for _, header, _ in WORST_COLUMNS)
+        table = Table(Column(part, no_wrap=True), "", *columns, box=None, pad_edge=False)
+        for case in cases:
+            cells = (format(case[key], form) for key, _, form in WORST_COLUMNS)
+            table.add_row(case["command"], case["situation"], *cells)
+        console.print()
+        console.print(table)
 
 
 def print_suite(

@@ -1,0 +1,46 @@
+"""The dearest text that a gateway examines on its loop, before the store has counted the attempt."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from gateway.names import accept_name
+from gateway.passwords import prepare
+from loadtest.bench.worst.host import Case, Cost
+from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_NAME_CHARACTERS
+from protocol.names import key_of_name, look_of_name
+
+# Each of these is allowed only beside certain others, so checking one reads the whole text.
+DIGIT, DOT = "\u0660", "\u30fb"
+
+
+def _sign_up(name: str) -> None:
+    if accepted := accept_name(name):
+        key_of_name(accepted)
+        look_of_name(accepted)
+
+
+def _time(examine: Callable[[str], object], *texts: str) -> Iterator[Cost]:
+    def cpu_s(text: str) -> float:
+        started_s = time.thread_time()
+        examine(text)
+        return time.thread_time() - started_s
+
+    while True:
+        yield Cost(max(map(cpu_s, texts)))
+
+
+def _awkward(lengths: range) -> list[str]:
+    texts = (
+        text
+        for length in lengths
+        for text in ("\u0627" + DIGIT * (length - 1), DOT * (length - 1) + "\u30a2", "\ud7a3" * length)
+    )
+    return [text for text in texts if len(text.encode()) < MAX_CLIENT_FRAME_BYTES]
+
+
+_TEXTS = _awkward(range(MAX_NAME_CHARACTERS, MAX_CLIENT_FRAME_BYTES // 2, MAX_NAME_CHARACTERS))
+CASES = [
+    Case("hello", "the name that is dearest to check", partial(_time, _sign_up, *_TEXTS)),
+    Case("account", "the password that is dearest to check", partial(_time, prepare, *_TEXTS)),
+]

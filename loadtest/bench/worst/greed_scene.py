@@ -1,0 +1,159 @@
+"""Players with all that GREED lets them have, on a flat village green and the plain east of it."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from core_ext.engine.engine import CHUNK_SIDE
+from loadtest.bench.worst.host import TICK_MS, Cost, Host
+from protocol.greed import MAX_CARRIED, MAX_IGNORED, MAX_PARTY, Kind, Outcome, Verb, pack_place
+from protocol.limits import MAX_NAME_CHARACTERS
+from protocol.packing import varint
+from protocol.view import OFFSETS
+from shard.games.greed.content import load_content
+from shard.games.greed.designs import Design
+from shard.games.greed.game import Greed
+from shard.games.greed.land import ChunkPlan, Land, make_land
+from shard.games.greed.land.grid import tile_positions
+from shard.games.greed.messages import Join
+from shard.games.greed.rules.conversations import MAX_TELEPORTERS
+from shard.games.greed.rules.locks import MAX_OPENED
+from shard.games.greed.rules.parties import LEADERS
+from shard.games.greed.rules.progress import Progress
+from shard.games.greed.rules.table import Figure
+from shard.games.greed.world import DEFAULT_SIZE, WorldPlan
+from shard.games.greed.zone_ids import zone_at
+from store import company
+from store.commits import Message
+
+PLAN = WorldPlan(seed=1, size=DEFAULT_SIZE)
+PLAIN_FROM_X = 2176
+GREEN = 2100, 2150
+# The last tile of a chunk.
+PLAIN = 2239, 2150
+ADA, BO = 1, 2
+_LEADER = company.Place(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
+ANSWERS = {
+    "whisper": "Bo",
+    "read_party": company.Roster(1, [_LEADER.name] * MAX_PARTY),
+    "read_leaders": company.Leaders([_LEADER] * LEADERS, _LEADER),
+}
+
+shipped_content = cache(load_content)
+
+
+def dear_name(number: int) -> str:
+    """U+FDFA is 18 characters once it is normalised, which is more than any other."""
+    return "\ufdfa" * (MAX_NAME_CHARACTERS - 3) + f"{number:03}"
+
+
+def items(key: str, count: int, depth: int = 0) -> list[Design]:
+    return [(depth, {"kind": Kind.ITEM, "item": key})] * count
+
+
+def units(count: int, depth: int = 0) -> list[Design]:
+    return [
+        (depth, {"kind": Kind.UNIT, "base": "medium_tank", "turret": "heavy_machine_gun", "level": 9})
+    ] * count
+
+
+def carrier(cargo: int = MAX_CARRIED - 1) -> list[Design]:
+    return units(1) + units(cargo, depth=1)
+
+
+@cache
+def _wild_land() -> Land:
+    return make_land("wild", PLAN.seed, PLAN.size, shipped_content())
+
+
+class _FlatLand:
+    """Names and quests' goals are those of the real land."""
+
+    def __init__(self) -> None:
+        wild, content = _wild_land(), shipped_content()
+        self.locate, self.place_name = wild.locate, wild.place_name
+        roles, positions = content.land.tiles, tile_positions(content)
+        self._tiles = positions[roles.village_ground], positions[roles.open_ground]
+
+    def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan:
+        tile = self._tiles[chunk_x * CHUNK_SIDE >= PLAIN_FROM_X]
+        return ChunkPlan(bytes([tile]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2), (), ())
+
+    def start_for(self, account: int) -> tuple[int, int]:
+        return GREEN
+
+    def nearest_village(self, x: int, y: int) -> tuple[int, int]:
+        return GREEN
+
+
+class Scene:
+    def __init__(self, place: tuple[int, int] = GREEN) -> None:
+        self.content = shipped_content()
+        land: Any = _FlatLand()
+        self.game = Greed(PLAN, self.content, TICK_MS, land)
+        self.table, self.dealings = self.game.table, self.game.table.dealings
+        self.host = Host(self.game, ANSWERS)
+        self._players = 0
+        self.add_players([place])
+        self.make_veteran(ADA)
+
+    @property
+    def ada(self) -> Figure:
+        return self.mech(ADA)
+
+    def mech(self, account: int) -> Figure:
+        if (mech := self.table.mech(account)) is None:
+            raise LookupError(f"account {account} is not here")
+        return mech
+
+    def add_players(self, places: Iterable[tuple[int, int]]) -> range:
+        first = self._players + 1
+        for x, y in places:
+            self._players += 1
+            name = "\ud7a3" * (MAX_NAME_CHARACTERS - 3) + f"{self._players:03}"
+            self.host.join(zone_at(x, y), Message(self._players, Join(x=x, y=y, name=name).encode()))
+        self.host.settle()
+        return range(first, self._players + 1)
+
+    def make_veteran(self, account: int) -> None:
+        """At the highest level, on every quest at once, and with every list full."""
+        far_apart = [pack_place(61 * each % PLAN.size, 59 * each % PLAN.size) for each in range(MAX_OPENED)]
+        progress = Progress(
+            active=dict.fromkeys(self.content.quests, (0, 0)),
+            opened=far_apart,
+            teleporters=far_apart[:MAX_TELEPORTERS],
+            ignored=[dear_name(number) for number in range(MAX_IGNORED)],
+        )
+        self.table.save(self.mech(account), progress)
+        self.dealings.award(account, self.content.rules.level_xp[-1])
+        self.dealings.grant(self.mech(account).id, [], 10**9)
+        self.host.reattach(account)
+
+    def fill(self, designs: list[Design], account: int = ADA) -> list[int]:
+        """Replace all that a mech carries. Returns the things' ids, after a turn has filled its slots."""
+        mech = self.mech(account)
+        for thing in reversed(self.dealings.goods(mech.id)):
+            self.dealings.scrap(mech.id, thing["id"])
+        ids = [thing["id"] for thing in self.dealings.grant(mech.id, designs)]
+        self.do(Verb.WAIT, expected=Outcome.WAITED, account=account)
+        return ids
+
+    def in_slot(self) -> int:
+        return int([thing["id"] for thing in self.dealings.goods(self.ada.id) if "slot" in thing][-1])
+
+    def build(self, x: int, y: int, design: dict[str, Any], inside: Iterable[Design] = ()) -> int:
+        (built,) = self.game.core.populate([(0, design | {"post": pack_place(x, y)}), *inside])
+        return built or 0
+
+    def build_trigger(self, key: str) -> int:
+        """East of Ada."""
+        return self.build(self.ada.x + 1, self.ada.y, {"kind": Kind.TRIGGER, "trigger": key, "level": 9})
+
+    def direction_to(self, x: int, y: int) -> int:
+        return OFFSETS.index((x - self.ada.x, y - self.ada.y))
+
+    def do(
+        self, verb: Verb, *arguments: int, text: str = "", expected: int = Outcome.DONE, account: int = ADA
+    ) -> Cost:
+        self.host.rest()
+        return self.host.run(account, b"".join(map(varint, (verb, *arguments))) + text.encode(), expected)

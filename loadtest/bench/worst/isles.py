@@ -1,0 +1,186 @@
+"""The worst case of each of Isles' requests: the largest map, without fog, and the most armies."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import count, cycle, pairwise
+from random import Random
+
+from loadtest.bench.worst.host import TICK_MS, Case, Cost, Host
+from protocol import isles
+from protocol.isles import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS, Order, Outcome
+from protocol.packing import varint
+from shard.games.isles.content import load_content
+from shard.games.isles.game import MAX_GUESTS, Isles
+from shard.games.isles.lobby import LISTED_SHOWN, PAST_KEPT
+from shard.games.isles.match import Match
+from shard.games.isles.records import WORLD, Guest, Post, hall_of
+from shard.games.isles.rules.armies import muster
+from shard.games.isles.rules.dice import Dice
+from shard.games.isles.seating import card_of
+from store.cards import Cards
+from store.commits import Message
+
+Costs = Iterator[Cost]
+Script = Callable[["Scene"], Costs]
+
+ADA = 1
+# Its power is aimed at an enemy, so each army has an order on offer for each that is near.
+RACE = "treeman"
+SETTINGS = isles.Settings(seats=MAX_SEATS, size="large", fog=False, resources="high", turn_limit=1000)
+HOSTING = isles.Host(title="\U00020000" * 40, race=RACE, settings=SETTINGS)
+LINE = "\U00020000" * MAX_CHAT_CHARACTERS
+CASES: list[Case] = []
+
+shipped_content = cache(load_content)
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.content = shipped_content()
+        self.game = Isles(self.content, TICK_MS, Random(1).randbytes)
+        self._lobby = Cards([], [])
+        self.host = Host(self.game, {"read_cards": self._lobby})
+        for account in range(1, MAX_GUESTS + 1):
+            guest = Guest(account=account, name="\U00020000" * 22 + str(account))
+            self.host.join(hall_of(account), Message(account, Post(type="arrive", guest=guest).encode()))
+        self.host.settle()
+
+    def do(self, request: isles.Request, account: int = ADA) -> Cost:
+        self.host.rest()
+        return self.host.run(account, varint(isles.REQUEST) + isles.encode(request), Outcome.DONE)
+
+    def gather(self, people: int = MAX_SEATS) -> Match:
+        """A waiting match with so many people seated, everyone else looking on, and every lobby full."""
+        self.do(HOSTING)
+        (match,) = (room.match for room in self.game.rooms.values() if room.match and ADA in room.guests)
+        for account in range(ADA + 1, MAX_GUESTS + 1):
+            self.do(isles.Open(match=match.table.id), account)
+            if account <= people:
+                self.do(isles.Sit(race=RACE), account)
+        match.chat.lines = [isles.Line(name="Bo", text=LINE)] * KEPT_CHAT
+        card = card_of(match.table)
+        card.card = card.card.model_copy(update={"names": [name[::-1] for name in card.card.names]})
+        over = card.model_copy(update={"card": card.card.model_copy(update={"state": "over"})})
+        self._lobby.own[:] = [card.encode()] * (MAX_MATCHES - 1) + [over.encode()] * PAST_KEPT
+        self._lobby.listed[:] = [card.encode()] * LISTED_SHOWN
+        return match
+
+    def start(self, people: int = MAX_SEATS) -> Match:
+        """Ada's armies stand in one castle, with a chain of merges ordered, and her rivals' all round it."""
+        match = self.gather(people)
+        self.do(isles.Start())
+        assert match.world is not None
+        world, dice = match.world, Dice(b"worst", "armies")
+        middle = max(world.roads, key=lambda region: len(world.roads[region]))
+        world.armies.clear()
+        for seat, at in zip(range(MAX_SEATS), [middle, *world.roads[middle], *world.roads], strict=False):
+            world.regions[at].side = seat
+            world.players[seat].purse = dict.fromkeys(world.players[seat].purse, 10**6)
+            for number in range(MAX_ARMIES):
+                army = muster(self.content, world, dice, seat, RACE, at)
+                army.health = army.max_health = army.health + number
+        own = [army.id for army in world.armies.values() if army.side == 0]
+        match.table.chairs[0].orders = [Order(kind="merge", army=a, target=b) for a, b in pairwise(own)]
+        match.unsaved.add(WORLD)
+        self.do(isles.Vote())
+        return match
+
+
+def case(request: str, situation: str) -> Callable[[Script], Script]:
+    def add(script: Script) -> Script:
+        CASES.append(Case(request, situation, lambda: script(Scene())))
+        return script
+
+    return add
+
+
+@case("host", "with a full lobby")
+def _host(scene: Scene) -> Costs:
+    scene.gather()
+    while True:
+        yield scene.do(HOSTING)
+
+
+@case("open", "the largest match, with a full lobby")
+def _open(scene: Scene) -> Costs:
+    match = scene.start()
+    while True:
+        scene.do(isles.Open())
+        yield scene.do(isles.Open(match=match.table.id))
+
+
+@case("sit", "before 32 people, of whom 8 have full lobbies")
+def _sit(scene: Scene) -> Costs:
+    scene.gather()
+    while True:
+        scene.do(isles.Resign(), MAX_SEATS)
+        yield scene.do(isles.Sit(race=RACE), MAX_SEATS)
+
+
+@case("computer", "before 32 people, of whom 7 have full lobbies")
+def _computer(scene: Scene) -> Costs:
+    scene.gather(MAX_SEATS - 1)
+    return (scene.do(isles.SetComputer(seat=MAX_SEATS - 1, seated=each)) for each in cycle((True, False)))
+
+
+@case("start", "the largest map, for 8 people")
+def _start(scene: Scene) -> Costs:
+    while True:
+        scene.gather()
+        yield scene.do(isles.Start())
+
+
+@case("order", "the last of a chain of merges, among the most armies")
+def _order(scene: Scene) -> Costs:
+    order = scene.start().table.chairs[0].orders[-1]
+    while True:
+        yield scene.do(isles.Give(turn=1, order=order))
+
+
+@case("undo", "the same")
+def _undo(scene: Scene) -> Costs:
+    order = scene.start().table.chairs[0].orders[-1]
+    while True:
+        yield scene.do(isles.Undo(turn=1, order=order))
+        scene.do(isles.Give(turn=1, order=order))
+
+
+@case("ready", "with 7 people yet to move, who have full lobbies")
+def _ready(scene: Scene) -> Costs:
+    scene.start()
+    return (scene.do(isles.Ready(turn=1, ready=each)) for each in cycle((True, False)))
+
+
+@case("ready", "ending the first turn of the largest map, against 7 computers")
+def _first_turn(scene: Scene) -> Costs:
+    while True:
+        scene.gather(1)
+        scene.do(isles.Start())
+        yield scene.do(isles.Ready(turn=1))
+
+
+@case("ready", "ending a turn among the most armies, against 7 computers")
+def _last_turn(scene: Scene) -> Costs:
+    while True:
+        scene.start(1)
+        yield scene.do(isles.Ready(turn=1))
+
+
+@case("vote", "before 32 people")
+def _vote(scene: Scene) -> Costs:
+    scene.start()
+    return (scene.do(isles.Vote(turn_s=turn_s)) for turn_s in count(600))
+
+
+@case("say", "the longest line, before 32 people")
+def _say(scene: Scene) -> Costs:
+    scene.gather()
+    while True:
+        yield scene.do(isles.Say(text=LINE))
+
+
+@case("resign", "among the most armies, with 7 people left")
+def _resign(scene: Scene) -> Costs:
+    while True:
+        scene.start()
+        yield scene.do(isles.Resign())

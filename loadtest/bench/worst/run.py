@@ -1,0 +1,29 @@
+"""Measures every case."""
+
+from itertools import islice
+
+from loadtest.bench.load import Figures, Progress
+from loadtest.bench.worst import gateway, greed, isles
+from loadtest.bench.worst.host import Case
+from loadtest.errors import InvalidRun
+
+CASES = {"greed": greed.CASES, "isles": isles.CASES, "gateway": gateway.CASES}
+
+
+def measure_case(case: Case, runs: int) -> Figures:
+    """The run of median CPU time."""
+    try:
+        costs = sorted(islice(case.measure(), runs), key=lambda cost: cost.cpu_s)
+    except InvalidRun as error:
+        raise InvalidRun(f"in {case.command}, {case.situation}: {error}") from None
+    figures = vars(costs[len(costs) // 2]).copy()
+    cpu_ms = 1000 * figures.pop("cpu_s")
+    return {"command": case.command, "situation": case.situation, "cpu_ms": cpu_ms, **figures}
+
+
+def run_worst(runs: int, progress: Progress) -> Figures:
+    measured = []
+    for part, cases in CASES.items():
+        progress(f"measuring {len(cases)} cases of {part}")
+        measured += [{"part": part, **measure_case(case, runs)} for case in cases]
+    return {"workload": "worst", "runs": runs, "cases": measured}
