@@ -1,0 +1,87 @@
+"""Every verb, effect and order has a branch of its own. mypy checks those that end in `assert_never`."""
+
+import re
+from enum import IntEnum
+from pathlib import Path
+from types import SimpleNamespace
+from typing import get_args
+
+import pytest
+
+from core_ext.greed.core import CALLS, GreedCore
+from protocol import greed, isles
+from protocol.greed import FIRST_SCRIPTED_VERB, REASONS, SHAPES, Effect, Order, Outcome, Verb
+from protocol.packing import varint
+from shard.games.greed.content import Trigger
+from shard.games.greed.content.adventure import Deed
+from shard.games.isles.rules import terms
+from tests.support import arena as arenas
+from tests.support.armoury import Skirmish
+from tests.support.greed_host import Host
+from tests.support.players import routed
+
+ROOT = Path(__file__).parents[3]
+
+
+def code_of(pattern):
+    """Without the lists of what is imported."""
+    text = "".join(path.read_text("utf-8") for path in sorted(ROOT.glob(pattern)))
+    return re.sub(r"^from \S+ c?import (\([^)]*\)|.*)", "", text, flags=re.MULTILINE)
+
+
+def outcome_of(arena, verb, count):
+    command = b"".join(map(varint, (arena["A"].last_command + 1, verb, *[0] * count)))
+    assert arena.send(routed(arena.players["A"].route, command)) == []
+    arena.tick_unheard(5)
+    return arena["A"].last_outcomes & 0xFF
+
+
+def test_each_verb_has_a_shape_and_a_rule_and_each_refusal_a_reason():
+    assert SHAPES.keys() == set(Verb)
+    assert REASONS.keys() == {each for each in Outcome if each >= Outcome.QUEUE_FULL}
+    assert Host().game._referee.rules.keys() == {verb for verb in Verb if verb >= FIRST_SCRIPTED_VERB}
+    arena = Skirmish("A.")
+    for verb in (verb for verb in Verb if verb < FIRST_SCRIPTED_VERB):
+        assert outcome_of(arena, verb, SHAPES[verb][0]) != Outcome.FAILED, verb
+
+
+def test_a_core_verb_without_a_branch_is_refused(monkeypatch):
+    added = IntEnum("Verb", {"DANCE": FIRST_SCRIPTED_VERB - 1}).DANCE
+    vocabulary = SimpleNamespace(**vars(greed) | {"SHAPES": SHAPES | {added: (2, False)}})
+    monkeypatch.setattr(arenas, "new_core", lambda *given: GreedCore(*given, vocabulary))
+    assert outcome_of(Skirmish("A."), added, 2) == Outcome.FAILED
+
+
+def test_a_blow_of_an_unknown_effect_is_refused():
+    arena = Skirmish("A.")
+    blow = dict.fromkeys(("attacker", "army", "account", "damage", "order", "goal", "x", "y"), 0)
+    with pytest.raises(ValueError, match="no blow has the effect 99"):
+        arena.core.land_blow(blow | {"victim": arena.ids["A"], "effect": 99, "item": None})
+
+
+def test_the_core_acts_on_every_effect_order_and_blow():
+    code = code_of("core_ext/greed/*.pyx") + code_of("core_ext/greed/units.pxd")
+    header = code_of("core_ext/greed/state.pxd")
+    assert [each for each in Effect if not re.search(rf"\bEFFECT_{each.name}\b", code)] == []
+    assert [
+        each for each in Order if f"ORDER_{each.name}" not in code_of("core_ext/greed/behaviour.pyx")
+    ] == []
+    blows = re.findall(r"\bBLOW_\w+", header)
+    assert set(blows) == set(re.findall(r"effect == (BLOW_\w+)", code_of("core_ext/greed/combat.pyx")))
+    assert tuple(name.lower() for name in re.findall(r"\bCALL_(\w+)", header)) == CALLS
+
+
+def test_every_call_trigger_and_deed_is_named_by_a_rule():
+    rules = code_of("shard/games/greed/rules/*.py")
+    by_verb = re.findall(r"CALL_DID, mech, VERB_(\w+)", code_of("core_ext/greed/*.pyx"))
+    words = {*CALLS, *get_args(Trigger.model_fields["effect"].annotation), *get_args(Deed)}
+    assert {word for word in words if f'"{word}"' not in rules} <= {verb.lower() for verb in by_verb}
+
+
+def test_every_kind_of_order_in_isles_has_terms_and_a_phase():
+    kinds = set(get_args(isles.basics.OrderKind))
+    assert {"spell", *terms._CASTLE_ORDERS, *terms._ARMY_ORDERS} == kinds
+    assert (
+        set(re.findall(r'tasks(?:_of)?\((?:turn, )?"(\w+)"\)', code_of("shard/games/isles/rules/*.py")))
+        == kinds
+    )

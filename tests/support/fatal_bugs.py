@@ -1,0 +1,54 @@
+"""Plants real crashes and hangs in a shard's process, from its `sitecustomize`."""
+
+import ctypes
+import os
+import time
+
+NOWHERE = 16
+
+
+def _redirect(module, name, address):
+    """The core's modules call each other through capsules, which each reads when it is imported."""
+    set_pointer = ctypes.pythonapi.PyCapsule_SetPointer
+    set_pointer.argtypes = ctypes.py_object, ctypes.c_void_p
+    set_pointer(module.__pyx_capi__[name], address)
+
+
+def _spin():
+    while True:
+        pass
+
+
+def _doze():
+    while True:
+        time.sleep(0.1)
+
+
+FAULTS = {b"abort": os.abort, b"segfault": lambda: ctypes.string_at(0), b"spin": _spin, b"doze": _doze}
+
+
+def _after(owner, name, fault_for):
+    original = getattr(owner, name)
+
+    def buggy(*arguments):
+        original(*arguments)
+        if fault := fault_for(*arguments):
+            fault()
+
+    setattr(owner, name, buggy)
+
+
+def plant():
+    from core_ext.greed import orders
+
+    _redirect(orders, "set_target", NOWHERE)
+
+    from shard.games.greed.rules.chat import Chats
+    from shard.games.isles.match import Match
+
+    def named_in(text):
+        return next((fault for word, fault in FAULTS.items() if word in text), None)
+
+    _after(Chats, "say", lambda _, mech, text: named_in(text))
+    _after(Chats, "deliver", lambda _, mech, notice: named_in(notice))
+    _after(Match, "end_turn", lambda match, _: named_in(match.table.title.encode()))
