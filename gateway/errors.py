@@ -42,6 +42,7 @@ FOR_NOTICE = {
 FOR_REFUSAL = {
     "unknown_game": Error(ErrorCode.UNKNOWN_GAME, "this world does not run that game"),
     "bad_token": Error(ErrorCode.BAD_TOKEN, "no account in this world has that token"),
+    "token_in_use": Error(ErrorCode.BAD_TOKEN, "that new_token is another account's; make one for each"),
     "name_taken": Error(
         ErrorCode.NAME_TAKEN,
         "that name, or one that looks like it, is taken; if it is yours, log in with your token or password",

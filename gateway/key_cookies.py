@@ -20,7 +20,7 @@ METHODS = (b"GET", b"PUT", b"DELETE")
 # The most that browsers allow. Each visit starts it again.
 LIFETIME_S = 400 * 86_400
 
-_PREFIX = "isles-key-"
+_PREFIX = "tessera-key-"
 # A token, and a name as encodeURIComponent writes it.
 _KEY = re.compile(rf"({NEW_TOKEN.pattern})=([\w%.~!*'()-]{{0,300}})", re.ASCII)
 # Names that public DNS does not resolve.

@@ -112,6 +112,9 @@ class Session:
             return
         if not _GAME_NAME.fullmatch(hello.game):
             self.refuse(errors.FOR_REFUSAL["unknown_game"])
+        elif hello.sign_out is not None:
+            request = accounts.sign_out(hello.sign_out, self._around.clock.unix_s())
+            self._ask(request, lambda _: self._close(frame(ServerFrame.BYE)))
         elif hello.name is None:
             self._queue(hello)
         elif (name := accept_name(hello.name)) is None:

@@ -76,8 +76,7 @@ def log_in(
     With `new_name`, create the account first. With `proven`, whose password the client knows, add the token.
     `gateway.errors.for_refusal` lists the refusals. "not_started" means that no game has been opened yet.
     """
-    # A token is 192 random bits, so a fast hash is as good as a slow one.
-    token_hash = hashlib.sha256(token.encode()).hexdigest()
+    token_hash = _hash_of(token)
     return request(
         "log_in",
         lambda reply: Login(int(reply[0]), reply[1].decode(), int(reply[2]), token_hash, bool(reply[3])),
@@ -96,6 +95,16 @@ def log_in(
         door=DOOR,
         **(asdict(quota) if quota else {}),
     )
+
+
+def sign_out(token: str, now_s: int) -> Request[None]:
+    """Revoke a token, and end the connections that use it. Refused as "bad_token"."""
+    return request("sign_out", ignore, token_hash=_hash_of(token), now=now_s)
+
+
+def _hash_of(token: str) -> str:
+    # A token is 192 random bits, so a fast hash is as good as a slow one.
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def follow(

@@ -11,7 +11,7 @@ import pyglet
 from clients.desktop.controls import Controls
 from clients.desktop.errors import ClientError
 from clients.desktop.game import Departure, Game
-from clients.desktop.joining import Login, explain_ending, full_url, guest_name, is_exposed
+from clients.desktop.joining import Login, explain_ending, full_url, guest_name, known_names
 from clients.desktop.preferences import Profile
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.render.renderer import Renderer
@@ -64,9 +64,12 @@ class App:
                     form.refuse(error, was_playing=self.screen is not form)
 
     async def _join(self, form: JoinScreen, stack: contextlib.AsyncExitStack) -> tuple[Login, Bot] | None:
+        listed_for = None
         while not form.submitted:
             if self._closing:
                 return None
+            if listed_for != form.world.text:
+                listed_for, form.known_names = form.world.text, known_names(self._profile, form.world.text)
             await self._frame()
         form.submitted, form.cancelled, form.message = False, False, ""
         if form.password.text and not form.name.text.strip():
@@ -91,12 +94,12 @@ class App:
 
     async def _play(self, login: Login, bot: Bot) -> None:
         game = Game(bot.view, bot, self._profile.preferences, self._speaker.play)
-        game.account, game.is_exposed = bot, is_exposed(login.url)
+        game.account = bot
         screen = self.screen = GameScreen(game, self._renderer)
         self.window.set_caption(f"GREED - {bot.me.name}")
         self.canvas.forget_pictures()
         entered_at = game.now = game.scene.effects.now = time.monotonic()
-        frames = 0
+        frames, is_reminder_due = 0, bot.is_guest and bot.can_send_password
         while not (self._closing or game.departure):
             if bot.ended:
                 raise explain_ending(bot.ended)
@@ -104,6 +107,9 @@ class App:
                 screen.witness(bot.events.popleft())
             while bot.notices:
                 screen.hear(bot.notices.popleft())
+            if is_reminder_due and (bot.me.xp or bot.me.level > 1 or bot.view.slots or bot.view.inventory):
+                is_reminder_due = False
+                _urge_password(game, bot)
             screen.trouble = _trouble(bot)
             frames += 1
             settled = frames > _SETTLING_FRAMES and time.monotonic() - entered_at > _SETTLING_S
@@ -114,7 +120,11 @@ class App:
                 game.complain(str(error))
         self._closing |= game.departure is Departure.QUIT
         if game.departure is Departure.SIGN_OUT:
-            login.forget(bot)
+            screen.trouble = "Signing out..."
+            signing_out = asyncio.create_task(login.sign_out(bot))
+            while not signing_out.done():
+                await self._frame()
+            signing_out.result()
 
     async def _frame(self, screenshot: Path | None = None) -> None:
         now = time.monotonic()
@@ -133,6 +143,13 @@ class App:
             self._closing = True
         self.window.flip()
         await asyncio.sleep(max(_LEAST_REST_S, now + _FRAME_S - time.monotonic()))
+
+
+def _urge_password(game: Game, bot: Bot) -> None:
+    if bot.is_guest:
+        game.tell(
+            f"Only this computer has the key to your mech. Add a password: {game.key('back')}, Account."
+        )
 
 
 def _trouble(bot: Bot) -> str | None:

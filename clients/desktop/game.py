@@ -59,8 +59,6 @@ class Game:
         self.now = self.turn_ended_at = 0.0
         self.account: Bot | None = None
         """None in a staged scene."""
-        self.is_exposed = False
-        """Whether a password would cross a network in the clear."""
         self.departure: Departure | None = None
         self._commands_done = 0
         self._inspected = (0, 0)

@@ -1,7 +1,6 @@
 """Finding a world and getting in, as the same mech as last time if there is one."""
 
 import contextlib
-import ipaddress
 import secrets
 import socket
 import ssl
@@ -9,7 +8,15 @@ from urllib.parse import urlsplit
 
 from clients.desktop.errors import ClientError, PasswordNeeded
 from clients.desktop.preferences import Profile
-from clients.python_bot import Bot, ClientCore, Disconnected, LoginRefused
+from clients.python_bot import (
+    AccountRefused,
+    Bot,
+    ClientCore,
+    Disconnected,
+    LoginRefused,
+    make_token,
+    revoke_token,
+)
 from clients.python_bot.errors import WrongPort
 from clients.python_bot.streams import Address
 from protocol.files import FileError, read_path
@@ -32,18 +39,6 @@ def full_url(text: str) -> str:
     )
 
 
-def is_exposed(url: str) -> bool:
-    """Whether a password would cross a network in the clear."""
-    try:
-        parts = urlsplit(full_url(url))
-    except ClientError:
-        return False
-    with contextlib.suppress(ValueError):
-        if parts.hostname == "localhost" or ipaddress.ip_address(parts.hostname or "").is_loopback:
-            return False
-    return parts.scheme == "tcp"
-
-
 def _no_world(url: str) -> ClientError:
     return ClientError(
         f"no world is running at {url}. Start one with 'make run' or 'tessera up', then try again"
@@ -56,6 +51,14 @@ def check_world(url: str) -> None:
         socket.create_connection((parts.hostname, parts.port or _DEFAULT_PORT), timeout=5).close()
     except OSError as error:
         raise _no_world(url) from error
+
+
+def known_names(profile: Profile, typed_url: str) -> list[str]:
+    """Who has played at that address. A guest's name may be a random one that nobody remembers."""
+    try:
+        return profile.names(full_url(typed_url))
+    except ClientError:
+        return []
 
 
 def guest_name() -> str:
@@ -122,10 +125,26 @@ class Login:
         self._profile.save()
         return bot
 
-    def forget(self, bot: Bot) -> None:
-        """Leave nothing on this computer that opens the account."""
-        for name in (self._name, bot.me.name):
-            self._profile.drop_tokens(self._profile.tokens(self.url, name))
+    async def sign_out(self, bot: Bot) -> None:
+        """Revoke every token of the account that this computer has. Another world's stay."""
+        names = (self._name, bot.me.name)
+        others = {token for name in names for token in self._profile.tokens(self.url, name)} - {bot.token}
+        try:
+            for token in others:
+                if await revoke_token(self.url, token, ssl=self._context()):
+                    self._profile.drop_tokens([token])
+            await bot.sign_out(abandon_guest=True)
+        except ConnectionError as error:
+            raise ClientError(f"this computer is still signed in, so join and try again: {error}") from error
+        except AccountRefused as error:
+            self._profile.drop_tokens([bot.token, *others])
+            raise ClientError(
+                f"the key is gone from this computer, but a copy would work: {error}"
+            ) from error
+        self._profile.drop_tokens([bot.token])
+
+    def _context(self) -> ssl.SSLContext | None:
+        return trust(self._profile.preferences.certificate) if self.url.startswith("tls:") else None
 
     async def _enter(self, stack: contextlib.AsyncExitStack, password: str, timeout: float | None) -> Bot:
         for token in [] if password else self._profile.tokens(self.url, self._name):
@@ -136,13 +155,21 @@ class Login:
                     self._profile.drop_tokens([token])
                 if refusal.code != "bad_token":
                     raise
-        return await self._connect(stack, ClientCore(name=self._name, password=password or None), timeout)
+        # Saved before it is sent, so that neither a lost answer nor a crash can lose a new guest.
+        token, self._bot = make_token(), None
+        core = ClientCore(name=self._name, password=password or None, new_token=token)
+        self._profile.keep_token(self.url, self._name, token)
+        try:
+            return await self._connect(stack, core, timeout)
+        finally:
+            # A world of release 0.1.0 issues a token of its own.
+            if not (self._bot and self._bot.may_have_logged_in) or core.token not in (None, token):
+                self._profile.drop_tokens([token])
 
     async def _connect(
         self, stack: contextlib.AsyncExitStack, core: ClientCore, timeout: float | None
     ) -> Bot:
-        context = trust(self._profile.preferences.certificate) if self.url.startswith("tls:") else None
-        bot = self._bot = Bot(self.url, core, context)
+        bot = self._bot = Bot(self.url, core, self._context())
         try:
             return await stack.enter_async_context(bot.joined_within(timeout))
         finally:

@@ -1,8 +1,11 @@
 """The player's options and tokens, in their config folder."""
 
+import contextlib
+import fcntl
 import itertools
 import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -88,27 +91,43 @@ class Profile:
 
     def tokens(self, url: str, name: str) -> list[str]:
         """Newest first. There can be several, since different worlds may take turns at one address."""
-        tokens = self._all_tokens()
-        # A world that takes up TLS keeps its players, but a token that was sent in private stays so.
-        worlds = dict.fromkeys((_world(url), _world(url).replace("tls://", "tcp://")))
-        found = (token for world in worlds for token in tokens.get(world, {}).get(name.lower(), []))
+        found = (token for names in self._kept_for(url) for token in names.get(name.lower(), []))
         return list(dict.fromkeys(found))
 
+    def names(self, url: str) -> list[str]:
+        """Those that have a token, in lower case."""
+        return list(dict.fromkeys(name for names in self._kept_for(url) for name in names))
+
     def keep_token(self, url: str, name: str, token: str) -> None:
-        tokens = self._all_tokens()
-        names = tokens.setdefault(_world(url), {})
-        names[name.lower()] = [token, *(each for each in names.get(name.lower(), []) if each != token)]
-        _write(self.tokens_file, tokens)
+        with self._changing_tokens() as tokens:
+            names = tokens.setdefault(_world(url), {})
+            names[name.lower()] = [token, *(each for each in names.get(name.lower(), []) if each != token)]
 
     def drop_tokens(self, dropped: list[str]) -> None:
         """Under whichever address and spelling they are kept."""
+        with self._changing_tokens() as tokens:
+            for names in tokens.values():
+                for name in list(names):
+                    names[name] = [each for each in names[name] if each not in dropped]
+                    if not names[name]:
+                        del names[name]
+
+    def _kept_for(self, url: str) -> list[dict[str, list[str]]]:
         tokens = self._all_tokens()
-        for names in tokens.values():
-            for name in list(names):
-                names[name] = [each for each in names[name] if each not in dropped]
-                if not names[name]:
-                    del names[name]
-        _write(self.tokens_file, tokens)
+        # A world that takes up TLS keeps its players, but a token that was sent in private stays so.
+        return [tokens.get(world, {}) for world in (_world(url), _world(url).replace("tls://", "tcp://"))]
+
+    @contextlib.contextmanager
+    def _changing_tokens(self) -> Iterator[dict[str, dict[str, list[str]]]]:
+        """Under a lock, or two windows could each write the file without the other's new token."""
+        try:
+            self.tokens_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self.tokens_file.with_suffix(".lock").open("a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                yield (tokens := self._all_tokens())
+                _write(self.tokens_file, tokens)
+        except OSError as error:
+            raise ClientError(f"cannot write {self.tokens_file}: {error.strerror}") from error
 
     def _all_tokens(self) -> dict[str, dict[str, list[str]]]:
         try:

@@ -62,6 +62,10 @@ local wait_s = not request.proven_account and spend_login()
 if wait_s and not (account and request.login and not spend('resumes', account, SPARE_RESUMES_PER_MINUTE, MINUTE_S)) then
   return {'too_many_logins', wait_s}
 end
+-- A client chooses its new token, so one that is known makes this a repeat, but only for that very account.
+if account and (request.proven_account or request.name) and account ~= (request.proven_account or account_named(request.name_key)) then
+  return {'token_in_use'}
+end
 local is_new_token, refusal = not account, {'bad_token'}
 if is_new_token and request.name then
   account, refusal = sign_up()

@@ -5,11 +5,15 @@ from functools import partial
 from clients.desktop.art import palette as p
 from clients.desktop.game import Departure, Game
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.form import EXPOSED, PITCH, Field, Form
+from clients.desktop.ui.form import PITCH, Field, Form
 from clients.desktop.ui.menu import Menu, Popup, Row
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import button, centred, full_sentence, window
 from clients.python_bot import AccountRefused, Bot, Disconnected
+
+_EXPOSED = (
+    "This world has no TLS, so a password would cross the internet in the clear. Ask its operator for TLS."
+)
 
 
 class Account(Menu):
@@ -26,7 +30,12 @@ class Account(Menu):
         )
         if bot.is_guest:
             about = "Only this computer has the key to your mech. With a password you can play on any other."
-            return [self._password_row(bot, "Add a password", about), switch]
+            sign_out = Row(
+                "Sign out here",
+                lambda: self._warn_guest(bot),
+                about="A guest cannot come back. Your name, mech, cargo, credits and quests would be lost.",
+            )
+            return [self._password_row(bot, "Add a password", about), switch, sign_out]
         answers = [
             Row("Cancel"),
             Row("Sign them out", lambda: game.start(self._revoke(bot)), colour=p.ORANGE),
@@ -46,7 +55,14 @@ class Account(Menu):
             ),
         ]
 
+    def _warn_guest(self, bot: Bot) -> None:
+        lose = partial(self.game.leave, Departure.SIGN_OUT)
+        answers = [Row("Cancel"), Row("Sign out, and lose it all", lose, colour=p.ORANGE)]
+        self.game.open(Popup(self.game, f"Lose your name and level {bot.me.level} mech for good?", answers))
+
     def _password_row(self, bot: Bot, label: str, about: str) -> Row:
+        if not bot.can_send_password:
+            return Row(label, colour=p.STEEL, about=_EXPOSED)
         return Row(label, lambda: self.game.open(PasswordForm(self.game, bot, label)), about=about)
 
     def draw_page(self, canvas: Canvas, box: Box) -> None:
@@ -116,8 +132,7 @@ class PasswordForm(Panel):
         box = centred(canvas, 290, 98 + PITCH * len(self._form.fields))
         inside = window(canvas, box, self._title, footer="Tab next   ·   Ctrl+U clear   ·   Esc cancel")
         y = self._form.draw(canvas, inside.x + 6, inside.y + 4, inside.width - 12)
-        note = full_sentence(self._problem) or (EXPOSED if self._game.is_exposed else "")
-        canvas.paragraph(note, inside.x + 6, y, inside.width - 12, p.ORANGE if self._problem else p.SILVER)
+        canvas.paragraph(full_sentence(self._problem), inside.x + 6, y, inside.width - 12, p.ORANGE)
         label = "Saving..." if self._is_saving else "Save  (Enter)"
         place = Box(canvas.width // 2 - 50, y + 27, 100, 19)
         button(canvas, place, label, partial(self.press, "confirm"), lit=True)

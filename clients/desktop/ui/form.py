@@ -9,7 +9,6 @@ from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui import menu
 
 PITCH = 23
-EXPOSED = "This connection is not encrypted, so use no password that you use elsewhere."
 
 
 @dataclass(eq=False)

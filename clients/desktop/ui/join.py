@@ -10,14 +10,14 @@ from clients.desktop.art import bases, font, icons, turrets
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Pixels, placed
 from clients.desktop.errors import ClientError, PasswordNeeded
-from clients.desktop.joining import is_exposed
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.form import EXPOSED, Field, Form
+from clients.desktop.ui.form import Field, Form
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import button, full_sentence, plaque, window
 
 # Far past the server's rule, yet it fits in a frame beside a password.
 _LONGEST_NAME = 100
+_NAMES_SHOWN = 12
 _PARADE = (
     (-228, "car", "flame", 50, p.YOURS),
     (-168, "mech", "machine_gun", 84, p.YOURS),
@@ -36,6 +36,8 @@ class JoinScreen(Panel):
         self.submitted = self.busy = self.cancelled = False
         self.delay: str | None = None
         """What a login is waiting for."""
+        self.known_names: list[str] = []
+        """Those that this computer has a key for, in the world that is typed in."""
         self._is_farewell = False
 
     def refuse(self, error: ClientError, *, was_playing: bool) -> None:
@@ -110,8 +112,10 @@ class JoinScreen(Panel):
     def _note(self) -> tuple[str, p.Colour]:
         if self.busy:
             return self.delay or "Joining...", p.WHITE
-        if self.password.text and not self.message and is_exposed(self.world.text):
-            return EXPOSED, p.SILVER
+        others = [name for name in self.known_names if name != self.name.text.strip().lower()]
+        if others and not self.message:
+            more = ", and more in tokens.toml" * (len(others) > _NAMES_SHOWN)
+            return f"This computer can come back as: {', '.join(others[-_NAMES_SHOWN:])}{more}", p.SILVER
         return full_sentence(self.message), p.ORANGE
 
 

@@ -300,9 +300,13 @@ async def test_a_password_is_added_and_changed_and_devices_are_signed_out(greed,
         async with connect(greed.url, token=elsewhere.token):
             pass
 
+    (token,) = Profile(player.config).tokens(greed.url, "Di")
     player.choose("Sign out here")
     player.sees("Play  (Enter)")
     assert Profile(player.config).tokens(greed.url, "Di") == []
+    with pytest.raises(LoginRefused):
+        async with connect(greed.url, token=token):
+            pass
     player.join("DI")
     player.sees("give its password")
     player.fill("battery staple")
@@ -314,6 +318,25 @@ async def test_a_password_is_added_and_changed_and_devices_are_signed_out(greed,
     assert "Disconnected" not in player.press("Return").text
     player.press("Return")
     player.sees("No shouting")
+
+
+def test_a_guest_who_has_played_is_urged_to_add_a_password_and_warned_before_signing_out(greed, player):
+    assert "Add a password" not in str(enter(player, "Gil").log)
+    greed.call("admin", "grant", "Gil", "--unit", "scout_mech/machine_gun")
+    player.until(lambda seen: "Add a password" in str(seen.log))
+    player.open_page("Account")
+    player.choose("Switch player or world")
+    player.focus_on("Name")
+    player.press("ctrl+u")
+    assert "gil" in player.sees("can come back as").text
+    player.join("Gil")
+    player.sees("Time paused")
+    player.open_page("Account")
+    player.choose("Sign out here")
+    player.sees("level 1 mech for good?")
+    player.choose("Sign out, and lose it all")
+    player.sees("Play  (Enter)")
+    assert Profile(player.config).tokens(greed.url, "Gil") == []
 
 
 def test_a_name_may_be_in_any_script_and_the_server_judges_it(player):

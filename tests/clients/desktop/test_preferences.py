@@ -1,8 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from clients.desktop.bindings import DEFAULT_KEYS, key_name
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import full_url, is_exposed, trust
+from clients.desktop.joining import full_url, trust
 from clients.desktop.preferences import Preferences, Profile
 
 TEXT = 'View = "Flat"\nTurn-With-Mech = true\n[Keys]\nWait = "return"\nslot_1 = [7, "f2"]\n'
@@ -66,9 +68,11 @@ def test_a_token_follows_its_world_into_tls_but_never_out_of_it(tmp_path):
     assert profile.tokens("tcp://a.test:1", "Ada") == ["plain"]
 
 
-def test_only_a_plain_connection_to_another_machine_is_warned_of():
-    addresses = "a.test", "192.0.2.1", "tls://a.test", "localhost", "tcp://[::1]", "a..b"
-    assert [each for each in addresses if is_exposed(each)] == ["a.test", "192.0.2.1"]
+def test_windows_that_save_at_once_lose_no_token(tmp_path):
+    names = [f"pilot {number}" for number in range(40)]
+    with ThreadPoolExecutor(8) as windows:
+        list(windows.map(lambda name: Profile(tmp_path).keep_token("tcp://a.test:1", name, name), names))
+    assert [name for name in names if not Profile(tmp_path).tokens("tcp://a.test:1", name)] == []
 
 
 def test_a_certificate_that_cannot_be_used_is_named(tmp_path):

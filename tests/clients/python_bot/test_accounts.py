@@ -6,9 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from clients import python_bot
 from clients.python_bot import AccountRefused, LoginRefused, connect, isles, link, streams
 from loadtest.fault_proxy import FaultProxy
 from tests.support.guests import new_name
+from tests.support.waiting import eventually
 
 PASSWORD = "correct horse"
 
@@ -98,3 +100,44 @@ def test_a_connection_is_private_by_its_tls_or_its_peer():
     public = "172.32.0.1 192.169.0.1 100.64.0.1 198.51.100.1 2001:db8::1 2002:a00:1:: ::ffff:203.0.113.1"
     assert [host for host in (private + " " + public).split() if is_private(host)] == private.split()
     assert all(is_private(host, tls=object()) for host in public.split())
+
+
+async def refusal_of(world, **login):
+    with pytest.raises(LoginRefused) as refused:
+        async with connect(world.url, **login):
+            pass
+    return refused.value.code
+
+
+async def test_signing_out_revokes_that_token_alone_though_the_answer_is_lost(world, proxy):
+    async with connect(proxy.url("tcp"), name=new_name()) as bot:
+        with pytest.raises(AccountRefused, match="would lose the name"):
+            await bot.sign_out()
+        await bot.set_password(PASSWORD)
+    async with connect(proxy.url("tcp"), name=bot.name, password=PASSWORD) as leaving:
+        trap = proxy.swallow_reply(is_hello)
+        await leaving.sign_out()
+        assert trap.answered.is_set() and leaving.ended
+    assert await refusal_of(world, token=leaving.token) == "bad_token"
+
+    async with connect(world.url, token=bot.token) as other:
+        assert await python_bot.revoke_token(world.url, bot.token)
+        assert (await eventually(lambda: other.ended)).code == "revoked"
+    assert not await python_bot.revoke_token(world.url, bot.token)
+
+
+async def test_a_banned_account_can_sign_out(world):
+    async with connect(world.url, name=new_name()) as bot:
+        pass
+    world.call("admin", "ban", bot.name)
+    assert await python_bot.revoke_token(world.url, bot.token)
+    assert tokens_of(world, bot.name) == 0
+
+
+async def test_a_new_token_opens_no_other_account(world):
+    async with connect(world.url, name=new_name()) as ada, connect(world.url, name=new_name()) as bo:
+        await bo.set_password(PASSWORD)
+        for login in {"name": new_name()}, {"name": bo.name}, {"name": bo.name, "password": PASSWORD}:
+            assert await refusal_of(world, new_token=ada.token, **login) == "bad_token"
+        assert await refusal_of(world, name=ada.name, new_token=python_bot.make_token()) == "name_taken"
+        await ada.wait()

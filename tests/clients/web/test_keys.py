@@ -1,6 +1,8 @@
 """A browser never loses a guest by itself, and gives a password to no open network."""
 
 import contextlib
+import json
+import re
 import select
 import socket
 import socketserver
@@ -105,6 +107,54 @@ def test_a_sign_up_whose_answer_is_lost_is_finished_even_after_a_reload(visit):
     is_deaf = False
     player.page.reload()
     is_playing_as(player, "Fay")
+
+
+def log_out(player, name, warning):
+    player.press(f"Account of {name}", "Log out")
+    player.sees(warning)
+    player.touch(player.page.get_by_role("dialog", name="Log out?").get_by_role("button", name="Log out"))
+    player.sees("Your name")
+
+
+def tokens_of(isles, name):
+    return json.loads(isles.call("admin", "find", name, "--json").stdout)["accounts"][0]["tokens"]
+
+
+def test_logging_out_revokes_the_key_for_every_tab_and_device(visit, isles):
+    first = visit().log_in("Ida")
+    elsewhere = visit(storage_state=as_release_0_1_0_left_it(isles.web_url, "Ida", token_of(first)))
+    is_playing_as(elsewhere, "Ida")
+    second = another_tab(first)
+    is_playing_as(second, "Ida")
+    first.sees("You are playing in another tab")
+    log_out(second, "Ida", re.compile("this name|the name Ida"))
+    wait_until(lambda: tokens_of(isles, "Ida") == 0, 10)
+    first.sees("no longer signed in")
+    elsewhere.press("Play here instead")
+    elsewhere.sees("does not know that guest's key")
+    wait_until(lambda: not first.page.context.cookies())
+    first.page.wait_for_function("() => !JSON.stringify(localStorage).includes('isles.key')")
+
+
+def test_a_guest_with_a_match_is_warned_and_a_log_out_without_a_connection_is_finished_later(visit, isles):
+    player = visit().log_in("Jo")
+    player.host("Mine")
+    player.page.go_back()
+    player.press("Set a password", "Cancel")
+    player.page.context.set_offline(True)
+    log_out(player, "Jo", "the name Jo and 1 match for good")
+    player.sees("Logging out as soon as")
+    context = player.page.context
+    player.page.close()
+    assert tokens_of(isles, "Jo") == 1
+
+    player.problems[:] = [each for each in player.problems if "ERR_INTERNET_DISCONNECTED" not in each]
+    context.set_offline(False)
+    player.page = context.new_page()
+    player.page.goto(isles.web_url)
+    wait_until(lambda: tokens_of(isles, "Jo") == 0)
+    player.sees("Your name")
+    expect(player.button("Continue as Jo")).to_have_count(0)
 
 
 class Balancer(socketserver.ThreadingTCPServer):

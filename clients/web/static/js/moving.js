@@ -9,7 +9,7 @@ for (const key of usableKeys()) {
   // Nothing here asks for that path, so the cookie does not cross the network in the clear.
   const path = new URL("keys", location.href).pathname;
   // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https://
-  document.cookie = `isles-key-${cookieOf(key)}; Path=${path}; Max-Age=${YEAR_S}; SameSite=Strict`;
+  document.cookie = `tessera-key-${cookieOf(key)}; Path=${path}; Max-Age=${YEAR_S}; SameSite=Strict`;
   // A guest's stays here too, in case https:// cannot be reached.
   if (!key.isGuest) dropKey(key.token);
 }
