@@ -17,6 +17,8 @@ class Opened(NamedTuple):
     """What `store.world.open_game` returned."""
     make_game: Callable[[], Game]
     rulebook: Rulebook | None = None
+    has_progress: Callable[[bytes], bool] | None = None
+    """In place of the plugin's, for a game that needs its content to tell."""
 
 
 Opener = Callable[[BlockingConnection], Opened]
@@ -50,6 +52,10 @@ class Plugin(ABC):
     @abstractmethod
     def mute(self, number: int, until_s: int) -> bytes:
         """A message's body, for one player. The highest number counts, and a time of 0 unmutes."""
+
+    def has_progress(self, record: bytes) -> bool | None:
+        """Whether an offline player has really played. None leaves the guest to this game's own shards."""
+        return None
 
     def expiry(self, before_s: int) -> bytes | None:
         """A message's body, for a zone whose card has been idle since then. None if there are no cards."""

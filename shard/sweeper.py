@@ -1,18 +1,19 @@
 """Keeps a world from growing for ever: expires guests and matches, and finishes deletions.
 
-Every shard runs one. They need no agreement, since each sweep is one script that is safe to repeat.
+Every shard runs one. They need no agreement, since each script checks for itself, and is safe to repeat.
 """
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from shard.plugin import Plugin
 from store import deletion
 from store.asking import Store
+from store.checksums import Corrupt
 from store.clock import Clock
-from store.deletion import Stop
+from store.deletion import DueGuest, Stop
 from store.errors import Refused, Unavailable
 from store.requests import Request
 
@@ -33,15 +34,28 @@ class Expiry(NamedTuple):
 
     guest_days: int
     match_days: int
+    played_guest_days: int = 0
 
 
 class Sweeper:
-    def __init__(self, clock: Clock, store: Store, expiry: Expiry, plugins: Collection[Plugin]) -> None:
+    def __init__(
+        self,
+        clock: Clock,
+        store: Store,
+        expiry: Expiry,
+        plugins: Collection[Plugin],
+        has_progress: Mapping[str, Callable[[bytes], bool] | None],
+    ) -> None:
+        """`has_progress` has that of `Opened`, for this shard's game."""
         self._clock = clock
         self._store = store
         self._expiry = expiry
         self._plugins = plugins
         self._farewells = [plugin.farewell for plugin in plugins]
+        self._has_progress = {
+            plugin.farewell.game: has_progress.get(plugin.farewell.game) or plugin.has_progress
+            for plugin in plugins
+        }
         clock.after(IDLE_MS, self._finish)
         self._sweep()
 
@@ -63,13 +77,43 @@ class Sweeper:
         self._ask(deletion.note_sweep(now_s), expire)
 
     def _expire(self, now_s: int, stop: Stop) -> None:
-        if before_s := _expired_before(now_s, self._expiry.guest_days, stop):
-            self._ask(deletion.expire_guests(before_s, now_s, self._farewells), partial(_log, "guests"))
+        self._expire_guests(now_s, stop)
         if before_s := _expired_before(now_s, self._expiry.match_days, stop):
             for plugin in self._plugins:
                 if (body := plugin.expiry(before_s)) is not None:
                     request = deletion.expire_cards(plugin.farewell, before_s, body)
                     self._ask(request, partial(_log, "matches"))
+
+    def _expire_guests(self, now_s: int, stop: Stop) -> None:
+        # A guest who has not played is kept no longer than one who has.
+        terms = [days for days in (self._expiry.guest_days, self._expiry.played_guest_days) if days]
+        if not (before_s := _expired_before(now_s, min(terms, default=0), stop)):
+            return
+        played_before_s = _expired_before(now_s, self._expiry.played_guest_days, stop)
+
+        def judge(due: list[DueGuest] | None) -> None:
+            verdicts = [
+                (guest, played) for guest in due or () if (played := self._has_played(guest)) is not None
+            ]
+            if verdicts:
+                request = deletion.expire_guests(verdicts, before_s, played_before_s, now_s, self._farewells)
+                self._ask(request, partial(_log, "guests"))
+
+        self._ask(deletion.read_due_guests(before_s, self._farewells), judge)
+
+    def _has_played(self, guest: DueGuest) -> bool | None:
+        """A record that cannot be read may hold anything. None if only another game's shard can tell."""
+        try:
+            answers = [
+                isinstance(record, Corrupt) or self._has_progress[game](record)
+                for game, record in guest.records.items()
+            ]
+        except Exception:
+            log.exception(
+                "cannot tell whether account %d has played, so it counts as if it had", guest.account
+            )
+            return True
+        return any(answers) or (None if None in answers else False)
 
     def _ask(self, request: Request[T], then: Callable[[T | None], object]) -> None:
         """A sweep that fails has done nothing, and the next one will do."""

@@ -4,14 +4,16 @@ Once an account is in `deleting`, anyone who calls `finish` carries its deletion
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from store.accounts import DOOR
-from store.checksums import seal_message
+from store.checksums import MESSAGE, seal_message, unseal
 from store.requests import Request, ignore, request
 
 # Accounts in one script, and records that wait at a door. It is below what a tick reads of an inbox.
 BATCH = 200
+# Of the records that one sweep reads, since it does so between two ticks.
+BATCH_BYTES = 32 * 1024
 # Each match that a batch touches has to be opened by a shard.
 CARD_BATCH = 25
 # A gap between sweeps that counts as a stop, and how seldom an idle world writes the time down.
@@ -86,10 +88,53 @@ def note_sweep(now_s: int) -> Request[Stop]:
     )
 
 
-def expire_guests(before_s: int, now_s: int, farewells: Sequence[Farewell]) -> Request[int]:
-    """`start` for guests who last logged in by `before_s`. One who is online counts as logging in now."""
+class DueGuest(NamedTuple):
+    account: int
+    digest: bytes
+    records: dict[str, bytes]
+    """By game, for those that they have left. One that fails its checksum is a `Corrupt`."""
+
+
+def read_due_guests(before_s: int, farewells: Sequence[Farewell]) -> Request[list[DueGuest]]:
+    """Those whom the index lists by that time. They may have been seen since."""
+
+    def convert(reply: list[Any]) -> list[DueGuest]:
+        return [
+            DueGuest(
+                int(account), digest, {game.decode(): unseal(record, MESSAGE) for game, record in records}
+            )
+            for account, digest, records in reply
+        ]
+
     return request(
-        "expire_guests", int, before_s=before_s, now_s=now_s, farewells=_packed(farewells), batch=BATCH
+        "read_due_guests",
+        convert,
+        before_s=before_s,
+        farewells=_packed(farewells),
+        batch=BATCH,
+        batch_bytes=BATCH_BYTES,
+    )
+
+
+def expire_guests(
+    verdicts: Sequence[tuple[DueGuest, bool]],
+    before_s: int,
+    played_before_s: int | None,
+    now_s: int,
+    farewells: Sequence[Farewell],
+) -> Request[int]:
+    """`start` for those last seen by `before_s`, or by `played_before_s` if they have played.
+
+    A verdict says whether a guest's records hold any progress. One who is online counts as seen now.
+    """
+    return request(
+        "expire_guests",
+        int,
+        verdicts=[(str(guest.account), guest.digest, has_progress) for guest, has_progress in verdicts],
+        before_s=before_s,
+        played_before_s=played_before_s,
+        now_s=now_s,
+        farewells=_packed(farewells),
     )
 
 

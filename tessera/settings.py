@@ -127,7 +127,13 @@ class Settings(BaseModel):
         20, ge=1, le=1_000_000, description="Most wrong passwords for one account in an hour"
     )
     guest_expiry_days: Integer = Field(
-        90, ge=0, le=36_500, description="Days after its last login that a guest is deleted; 0 for never"
+        90,
+        ge=0,
+        le=36_500,
+        description="Days away after which a guest who never played is deleted; 0 for never",
+    )
+    played_guest_expiry_days: Integer = Field(
+        0, ge=0, le=36_500, description="Days away after which any guest is deleted; 0 for never"
     )
     match_expiry_days: Integer = Field(
         30, ge=0, le=36_500, description="Days that a finished or unstarted match is kept; 0 for ever"

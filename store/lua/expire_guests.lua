@@ -1,24 +1,66 @@
 #!lua
+-- The index only says when to look at a guest. It has no checksum, so the account's own times decide.
 --include closing
 --include dooming
-local function is_online(account)
+--include guests
+local function in_any_game(account, test)
   for _, farewell in ipairs(request.farewells) do
     request.game = farewell.game
-    local player = player_of(account)
-    if player.damaged or (player.zone and not player.offline) then
+    if test(account, player_of(account)) then
       return true
     end
   end
   return false
 end
 
-local doomed = 0
-for _, account in ipairs(read('ZRANGE', key('guests'), '-inf', request.before_s, 'BYSCORE', 'LIMIT', 0, request.batch)) do
-  if account_of(account).damaged or is_online(account) then
-    write('ZADD', key('guests'), request.now_s, account)
-  else
-    doom(account)
+local function is_online(_, player)
+  return player.damaged or (player.zone and not player.offline)
+end
+
+local function has_matches_or_mail(account, player)
+  return read('EXISTS', game_key('current', account), game_key('finished', account)) > 0
+    or (player.zone and read('EXISTS', game_key('mailbox', account)) == 1)
+end
+
+local function last_seen(account)
+  local last = tonumber(read('HGET', key('account', account), 'seen')) or 0
+  for _, token in ipairs(tokens_of(account)) do
+    last = math.max(last, token.used)
+  end
+  return last
+end
+
+local function expires(account, digest, has_progress)
+  local fields, last = account_of(account), last_seen(account)
+  local function look_again(as_if_seen_s)
+    write('ZADD', key('guests'), as_if_seen_s, account)
+  end
+  if fields.damaged then
+    look_again(request.now_s)
+  elseif fields.password or fields.closed or not fields.name then
     write('ZREM', key('guests'), account)
+  elseif last == 0 or in_any_game(account, is_online) then
+    write('HSET', fields._key, 'seen', request.now_s)
+    look_again(request.now_s)
+  elseif last > request.before_s then
+    look_again(last)
+  elseif select(2, records_of(account)) ~= digest then
+    return false
+  elseif not (has_progress or in_any_game(account, has_matches_or_mail)) then
+    return true
+  elseif not request.played_before_s then
+    look_again(request.now_s)
+  elseif last > request.played_before_s then
+    look_again(math.min(request.now_s, last + request.before_s - request.played_before_s))
+  else
+    return true
+  end
+end
+
+local doomed = 0
+for _, verdict in ipairs(request.verdicts) do
+  if expires(unpack(verdict)) then
+    doom(verdict[1])
     doomed = doomed + 1
   end
 end

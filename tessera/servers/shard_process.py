@@ -44,7 +44,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     process = ServerProcess(settings, "shard", shard_id, game)
     if not await process.find_world():
         return
-    game_settings, make_game, rulebook = open_in(process.blocking)
+    game_settings, make_game, rulebook, has_progress = open_in(process.blocking)
     build = identify_build()
     node = Node(
         Identity(game, game_settings, shard_id, address, build),
@@ -56,8 +56,8 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         metrics=ShardMetrics(process.registry, name_refusals(plugin.outcomes)),
         rulebook=rulebook,
     )
-    expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days)
-    Sweeper(LoopClock(), process.store, expiry, plugins.values())
+    expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days, settings.played_guest_expiry_days)
+    Sweeper(LoopClock(), process.store, expiry, plugins.values(), {game: has_progress})
     server = await asyncio.get_running_loop().create_server(
         lambda: LinkAdapter(node.connect, process.end), sock=listening
     )

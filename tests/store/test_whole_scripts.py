@@ -114,6 +114,11 @@ class Scene(ScriptedStore):
         self.redis.hset(key, field, "7")
         return contain(Damaged("record", key.encode(), "it is damaged"))
 
+    def expired_guests(self):
+        self.call(accounts.log_in(GAME, "Bob", "later", now_s=1))
+        due = self.call(deletion.read_due_guests(NOW_S, FAREWELLS))
+        return deletion.expire_guests([(each, False) for each in due], NOW_S, NOW_S, NOW_S, FAREWELLS)
+
     def finished_deletion(self):
         self.call(deletion.finish(FAREWELLS))
         self.call(commit_of(self.fence, 2, Changes(erased=[3])))
@@ -154,7 +159,8 @@ CASES = [
     lambda s: deletion.start([1, 2], FAREWELLS),
     lambda s: deletion.finish(FAREWELLS),
     lambda s: deletion.note_sweep(NOW_S),
-    lambda s: deletion.expire_guests(NOW_S, NOW_S, FAREWELLS),
+    Scene.expired_guests,
+    lambda s: accounts.sign_out("Ada", NOW_S),
     lambda s: deletion.expire_cards(FAREWELLS[0], NOW_S, b"expire"),
     lambda s: moderation.ban(1, moderation.Ban(None, "rude")),
     lambda s: moderation.reset_password(2, "hash"),

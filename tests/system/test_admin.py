@@ -18,7 +18,9 @@ async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games
     async def admin(*arguments):
         await asyncio.to_thread(app, ["admin", *arguments, "--data", str(tmp_path)], standalone_mode=False)
 
-    with World(data=tmp_path, isles_shards=1, hosted_matches_per_account=1) as world:
+    with World(
+        data=tmp_path, isles_shards=1, hosted_matches_per_account=1, played_guest_expiry_days=365
+    ) as world:
         async with isles.connect(world.up().url, name="Ada") as ada:
             race = ada.view.catalog.races[0].key
             await ada.host("One", race)
@@ -39,6 +41,11 @@ async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games
 
         redis = finding.connect(Settings(data=tmp_path)).client
         await eventually(lambda: redis.hexists(f"{KEY_PREFIX}game:isles:player:1", "record"))
+        await eventually(lambda: redis.hexists(f"{KEY_PREFIX}game:greed:player:1", "record"))
+        account = f"{KEY_PREFIX}account:1"
+        redis.hset(
+            account, mapping={field: 1 for field in redis.hkeys(account) if field.startswith(b"token:")}
+        )
         redis.zadd(f"{KEY_PREFIX}guests", {"1": 1})
         await eventually(lambda: not redis.exists(f"{KEY_PREFIX}account:1"))
         await eventually(lambda: not redis.exists(f"{KEY_PREFIX}game:isles:cards"))

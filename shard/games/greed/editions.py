@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from core_ext.greed.core import GreedCore
 from shard.games.greed.content import Content, ContentError
 from shard.games.greed.content.loader import FILE_NAMES, parse_content
+from shard.games.greed.cores import new_core
+from shard.games.greed.expiry import has_progress
 from shard.games.greed.game import Greed
 from shard.games.greed.world import WorldPlan
 from store.content import Edition
@@ -29,9 +32,15 @@ class Rulebook:
         self._content = content
         self._plan = plan
         self._tick_ms = tick_ms
+        self._scratch: GreedCore | None = None
 
     def adopt(self, edition: Edition) -> None:
         self.edition, self._content = edition, content_of(edition)
+        self._scratch = None
+
+    def has_progress(self, record: bytes) -> bool:
+        self._scratch = self._scratch or new_core(self._plan.size, self._plan.seed, 1, self._content)
+        return has_progress(self._scratch, self._content, record)
 
     def make_game(self) -> Greed:
         return Greed(self._plan, self._content, self._tick_ms)

@@ -99,7 +99,7 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
                 f" {settings.content}" if settings.content else " --shipped",
             )
             rulebook.adopt(stored)
-        return Opened(stored_plan, rulebook.make_game, rulebook)
+        return Opened(stored_plan, rulebook.make_game, rulebook, rulebook.has_progress)
 
     return open_in
 

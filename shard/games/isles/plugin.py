@@ -12,6 +12,9 @@ from store.connections import BlockingConnection
 from store.deletion import Farewell
 from store.inventory import Inventory
 
+# Enough to look round and try a turn. Whoever did more keeps their name after their matches have expired.
+MOST_IDLE_REQUESTS = 20
+
 
 class IslesPlugin(Plugin):
     outcomes = Outcome
@@ -48,6 +51,10 @@ class IslesPlugin(Plugin):
 
     def mute(self, number: int, until_s: int) -> bytes:
         return Post(type="mute", number=number, time_s=until_s).encode()
+
+    def has_progress(self, record: bytes) -> bool:
+        guest = Post.decode(record).guest
+        return guest is None or guest.last_command > MOST_IDLE_REQUESTS
 
     def expiry(self, before_s: int) -> bytes:
         return Post(type="expire", time_s=before_s).encode()

@@ -6,6 +6,7 @@ import pytest
 
 from loadtest.simulation.couriers import SimulatedCourier
 from loadtest.simulation.timeline import Process
+from shard.games.greed.editions import Rulebook
 from shard.games.registry import all_plugins
 from shard.sweeper import Expiry, Sweeper
 from store.asking import Store
@@ -13,6 +14,7 @@ from tessera.admin import players, waiting
 from tessera.cli import app
 from tests.shard.conftest import town  # noqa: F401
 from tests.support.simulated_isles import SimulatedIsles
+from tests.support.simulated_world import PLAN
 
 
 class Operator:
@@ -28,10 +30,14 @@ class Operator:
         self.world.run(700)
         return self._capsys.readouterr().out.strip()
 
-    def start_sweeper(self, guest_days=0, match_days=0):
+    def start_sweeper(self, guest_days=0, match_days=0, played_guest_days=0):
         process = Process(self.world.timeline, "sweeper")
         store = Store(SimulatedCourier(self.world.servers._database, process), process)
-        Sweeper(process, store, Expiry(guest_days, match_days), all_plugins().values())
+        content = getattr(self.world, "content", None)
+        own = {"greed": Rulebook(PLAN, 1, None, content).has_progress} if content else {}
+        Sweeper(
+            process, store, Expiry(guest_days, match_days, played_guest_days), all_plugins().values(), own
+        )
 
 
 @pytest.fixture

@@ -1,0 +1,80 @@
+"""Which guests expire. test_deleting.py has when, and what becomes of them."""
+
+from protocol import isles
+from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
+from store import deletion
+from store.requests import KEY_PREFIX
+from tessera.admin.deleting import FAREWELLS
+from tests.support.simulated_isles import RACE
+
+GUESTS = f"{KEY_PREFIX}guests"
+
+
+def left_after(world, days):
+    """A day at a time, since a longer leap would count as a stop."""
+    for _ in range(days):
+        world.timeline.skipped_s += DAY_S - SLACK_S // 4
+        world.run(EXPIRY_MS + 500)
+    names = (world.redis.hmget(key, "name", "closed") for key in world.redis.keys(f"{KEY_PREFIX}account:*"))
+    return sorted(name.decode().removeprefix("player-") for name, closed in names if not closed)
+
+
+def leave(world, *players):
+    for player in players:
+        player.quit()
+    world.run(1500)
+
+
+def test_only_a_mech_with_nothing_to_lose_expires(greed, admin):
+    world = greed("ABCDEF")
+    world.play("..", "A")
+    world.give("B", "kit")
+    world.give("C", credits=1)
+    world.game_of("D").table.dealings.award(4, 1)
+    world.play(".", "D")
+    world.play("." * 101, "E")
+    leave(world, *world.players.values())
+    key = f"{KEY_PREFIX}game:greed:player:6"
+    world.redis.hset(key, "record", world.redis.hget(key, "record")[:-1])
+    admin.start_sweeper(guest_days=1)
+    assert left_after(world, 4) == [*"BCDEF"]
+
+
+def test_an_operator_may_give_those_who_have_played_a_term_too(greed, admin):
+    world = greed("AB")
+    world.give("B", "kit")
+    leave(world, *world.players.values())
+    admin.start_sweeper(guest_days=1, played_guest_days=4)
+    assert (left_after(world, 4), left_after(world, 1)) == (["B"], [])
+
+
+def test_a_guest_who_has_a_match_or_has_played_isles_stays(islands, admin):
+    host, veteran, visitor = map(islands.join, ("Host", "Veteran", "Visitor"))
+    host.do(isles.Host(title="Slow", race=RACE, settings=isles.Settings(size="small")))
+    for _ in range(21):
+        veteran.do(isles.Open(match=None))
+    leave(islands, host, veteran, visitor)
+    admin.start_sweeper(guest_days=1)
+    assert left_after(islands, 2) == ["Host", "Veteran"]
+
+
+def test_a_wrong_index_deletes_nobody(greed, admin):
+    world = greed("AB")
+    world.players["B"].client.set_password("correct horse")
+    world.players["B"].send()
+    world.run(1000)
+    leave(world, *world.players.values())
+    admin.start_sweeper(guest_days=1)
+    world.redis.zadd(GUESTS, {"1": 1, "2": 1, "77": 1})
+    world.run(EXPIRY_MS + 500)
+    assert (left_after(world, 0), world.redis.zrange(GUESTS, 0, -1)) == (["A", "B"], [b"1"])
+    assert left_after(world, 2) == ["B"]
+
+
+def test_a_gift_between_the_verdict_and_the_deletion_saves_a_guest(greed, admin):
+    world = greed("A")
+    leave(world, world.players["A"])
+    later_s = 2**32
+    (guest,) = world.call(deletion.read_due_guests(later_s, FAREWELLS))
+    admin("grant", "player-A", "--credits", 5)
+    assert world.call(deletion.expire_guests([(guest, False)], later_s, None, later_s, FAREWELLS)) == 0
