@@ -1,6 +1,6 @@
 """Turns a world's keys into the pieces of a backup, and pieces into commands. It goes by type alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -14,6 +14,8 @@ T = TypeVar("T")
 Command = tuple[str | bytes | int, ...]
 
 PREFIX = KEY_PREFIX.encode()
+# Keys that begin so are no part of the world: see store/staging.py.
+STAGING = PREFIX + b"staging:"
 KEYS_AT_ONCE = 200
 
 _READ: dict[str, Command] = {
@@ -35,13 +37,19 @@ def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def scan(client: redis.Redis, start: str = "") -> Iterator[bytes]:
     """The world's keys whose names begin so. One may come twice."""
-    return client.scan_iter(match=f"{KEY_PREFIX}{start}*", count=5 * KEYS_AT_ONCE)
+    keys = client.scan_iter(match=f"{KEY_PREFIX}{start}*", count=5 * KEYS_AT_ONCE)
+    return (key for key in keys if not key.startswith(STAGING))
 
 
-def read_pieces(copy: redis.Redis) -> Iterator[Piece]:
-    """All of a world that nobody writes to, but for the list of who is running."""
+def holds_world(client: redis.Redis) -> bool:
+    """Also one that has lost its own key."""
+    return bool(client.exists(*(PREFIX + name for name in (b"world", b"games", b"names"))))
+
+
+def read_pieces(copy: redis.Redis, is_wanted: Callable[[bytes], bool] = bool) -> Iterator[Piece]:
+    """A world that nobody writes to, but for the list of who is running. `is_wanted` takes a name."""
     keys = set(scan(copy)) - {PREFIX + b"processes", *scan(copy, "process:")}
-    for batch in batches(sorted(keys), KEYS_AT_ONCE):
+    for batch in batches(sorted(key for key in keys if is_wanted(key.removeprefix(PREFIX))), KEYS_AT_ONCE):
         # The expiry first: a key that expires in between is then left out, not kept for ever.
         facts = _ask(copy, [(question, key) for key in batch for question in ("PEXPIRETIME", "TYPE")])
         found = [
@@ -55,8 +63,8 @@ def read_pieces(copy: redis.Redis) -> Iterator[Piece]:
                 yield Piece(key.removeprefix(PREFIX), kind, expiry if expiry >= 0 else None, items)
 
 
-def commands_for(piece: Piece) -> Iterator[Command]:
-    key = PREFIX + piece.name
+def commands_for(piece: Piece, prefix: bytes) -> Iterator[Command]:
+    key = prefix + piece.name
     if piece.kind != "stream":
         yield (_ADD[piece.kind], key, *chain.from_iterable(piece.items))
     else:

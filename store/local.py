@@ -79,7 +79,7 @@ class LocalRedis:
             "save": "",
             # Plain commands, which any version can read: the program on PATH may change between starts.
             "aof-use-rdb-preamble": "no",
-            "aof-load-truncated": "yes",  # a torn last write was never confirmed to anyone
+            "aof-load-truncated": "yes",  # `tessera up` has checked the log first, and left nothing to cut
             # A busy world writes its own size in seconds, and each rewrite costs CPU and stalls the disk.
             "auto-aof-rewrite-percentage": "300",
             "auto-aof-rewrite-min-size": "128mb",
@@ -89,15 +89,19 @@ class LocalRedis:
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
         return [*_CLEAN_START, str(program), *arguments]
 
+    def client(self) -> redis.Redis:
+        """One that gives up at once."""
+        return redis.Redis.from_url(
+            self.url,
+            socket_timeout=PING_LIMIT_S,
+            socket_connect_timeout=PING_LIMIT_S,
+            retry=Retry(NoBackoff(), 0),
+        )
+
     def is_ready(self) -> bool:
         """Whether the server answers and has finished loading its data."""
         try:
-            with redis.Redis.from_url(
-                self.url,
-                socket_timeout=PING_LIMIT_S,
-                socket_connect_timeout=PING_LIMIT_S,
-                retry=Retry(NoBackoff(), 0),
-            ) as client:
+            with self.client() as client:
                 return bool(client.ping()) and not client.info("persistence")["loading"]
         except redis.RedisError:
             return False

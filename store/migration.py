@@ -1,7 +1,7 @@
 """Turns the keys of a format-1 world into those of the present format. It touches no Redis."""
 
 import contextlib
-import secrets
+import hashlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
@@ -35,7 +35,9 @@ def upgrade(pieces: Iterable[Piece]) -> Iterator[Piece]:
 
 def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, bytes]) -> dict[bytes, bytes]:
     if kind == b"world":
-        return fields | {b"format": b"%d" % world.FORMAT, b"id": secrets.token_hex(world.ID_BYTES).encode()}
+        # Not random, so that a world and its backups get the same id, whenever each is migrated.
+        world_id = hashlib.sha256(fields.get(b"secret", b"")).digest()[: world.ID_BYTES].hex()
+        return fields | {b"format": b"%d" % world.FORMAT, b"id": world_id.encode()}
     if kind == b"player" and b"record" in fields:
         fields |= {b"record": seal_message(fields[b"record"]), b"offline": b"1"}
     elif kind == b"zone":

@@ -5,7 +5,6 @@ asked for the dump that it would give a new replica, which it takes between two 
 """
 
 import contextlib
-import os
 import secrets
 import shutil
 import subprocess
@@ -21,6 +20,7 @@ import redis
 from store.connections import BlockingConnection
 from store.errors import StoreError
 from store.local import LocalRedis
+from store.saved_world import LOG_FOLDER, Parts, SavedWorld, write_log
 
 # A server that is preparing a dump sends a newline every second.
 SILENCE_LIMIT_S = 60
@@ -28,10 +28,10 @@ LOAD_LIMIT_S = 3600
 POLL_S = 0.02
 BLOCK_BYTES = 1 << 20
 MAX_LINE_BYTES = 4096
-LOG_FOLDER = "appendonlydir"
 # Redis refuses a dump that uses more databases than it has itself.
 MOST_DATABASES = 1024
 
+_SCRATCH_NAME = "tessera-snapshot-"
 # Its input closes however this process ends. The second try is for a file that Redis made meanwhile.
 _GUARD = 'trap "" HUP INT TERM; read line; rm -rf -- "$@" || rm -rf -- "$@"; kill -s KILL 0'
 
@@ -58,42 +58,22 @@ def open_empty(program: Path) -> Iterator[str]:
 def replace_saved_files(data: Path, program: Path) -> Iterator[BlockingConnection]:
     """An empty Redis. If the block ends well, its files replace those of the stopped private Redis."""
     LocalRedis(data).prepare_folder()
+    for left in data.glob(f"{_SCRATCH_NAME}*"):  # by a power cut
+        shutil.rmtree(left, ignore_errors=True)
     with _Scratch(program, data) as scratch:
-        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0")
+        # The log is synced when it is copied.
+        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0", "--appendfsync", "no")
         scratch.stop()
-        saved = data / "redis" / LOG_FOLDER
-        # Until the new files are in place, the old ones lie where the guard leaves them alone.
-        old = saved.with_suffix(".replaced")
-        if saved.exists():
-            shutil.rmtree(old, ignore_errors=True)
-            saved.rename(old)
-        (scratch.folder / LOG_FOLDER).rename(saved)
-        sync_folder(saved.parent)
-        shutil.rmtree(old, ignore_errors=True)
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes a new name in it last through a power cut."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def has_saved_files(data: Path) -> bool:
-    return os.access(data / "redis" / LOG_FOLDER, os.F_OK)
+        SavedWorld(data).replace(SavedWorld(scratch.folder.parent).parts())
 
 
 @contextlib.contextmanager
-def open_saved_files(data: Path, program: Path) -> Iterator[BlockingConnection]:
-    """A copy of what a private Redis, which must not be running, would find at its next start."""
+def open_log(parts: Parts, program: Path) -> Iterator[BlockingConnection]:
+    """What a Redis makes of a copy of a log."""
     with _Scratch(program) as scratch:
-        # Not in place: Redis cuts a torn last write off its log.
-        (scratch.folder / LOG_FOLDER).mkdir()
-        for file in (data / "redis" / LOG_FOLDER).iterdir():
-            shutil.copyfile(file, scratch.folder / LOG_FOLDER / file.name)
-        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0")
+        if parts:
+            write_log(scratch.folder.parent / LOG_FOLDER, parts, is_durable=False)
+        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0", "--appendfsync", "no")
 
 
 def download(live: redis.Redis, dump: IO[bytes]) -> None:
@@ -157,7 +137,7 @@ class _Scratch:
 
     def __init__(self, program: Path, parent: Path | None = None) -> None:
         self._program = program
-        self._root = Path(parent or tempfile.gettempdir(), f"tessera-snapshot-{secrets.token_hex(8)}")
+        self._root = Path(parent or tempfile.gettempdir(), _SCRATCH_NAME + secrets.token_hex(8))
         self._local = LocalRedis(self._root)
         self._cleanup = contextlib.ExitStack()
         self.folder = self._root / "redis"

@@ -10,7 +10,7 @@ from shard.audit import Findings, Problem
 from shard.games.registry import MAIN_GAME, all_plugins
 from store import world
 from store.errors import StoreError
-from tessera import finding
+from store.saved_world import DamagedLog
 from tessera.copies import open_copy
 from tessera.settings import Settings
 
@@ -19,10 +19,12 @@ MAX_SHOWN_PROBLEMS = 20
 
 def audit_world(settings: Settings) -> Findings:
     with contextlib.ExitStack() as held:
-        copy = open_copy(settings, held)
+        try:
+            copy = open_copy(settings, held)
+        except DamagedLog as error:
+            return Findings([Problem("log", str(error))])
         # No world, or one of another release, is a failure of the command and no finding.
         copy.call(world.read_game(MAIN_GAME))
-        finding.check_release(copy)
         try:
             found = [plugin.audit(copy) for plugin in all_plugins().values()]
         except StoreError as error:

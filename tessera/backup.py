@@ -1,8 +1,7 @@
-"""`tessera backup` and `tessera restore`."""
+"""`tessera backup`."""
 
 import contextlib
 import os
-import stat
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,14 +10,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from store import backup_file, backup_keys, restoring, snapshot, world
+from store import backup_file, backup_keys, saved_world, upgrading, world
 from store.connections import BlockingConnection
 from store.errors import StoreError
-from store.local import LocalRedis
 from store.requests import WORLD_KEY
 from tessera import admin_log, finding
-from tessera.copies import open_copy, redis_program
-from tessera.data_folder import lock_data_folder
+from tessera.copies import open_exact_copy
 from tessera.errors import CommandError
 from tessera.settings import Settings
 
@@ -34,19 +31,21 @@ class Summary:
 
 def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Summary:
     """`target` is a file, or a folder in which to name one by the time."""
-    header = backup_file.Header(world_format=world.FORMAT, taken_at_s=int(time.time()))
+    taken_at_s = int(time.time())
     try:
         if target.is_dir():
-            target /= f"tessera-{datetime.fromtimestamp(header.taken_at_s, UTC):%Y%m%dT%H%M%SZ}.backup"
+            target /= f"tessera-{datetime.fromtimestamp(taken_at_s, UTC):%Y%m%dT%H%M%SZ}.backup"
         with _new_file(target, overwrite) as file:
             with contextlib.ExitStack() as held:
-                copy = open_copy(settings, held)
-                _require_world(copy)
+                copy = open_exact_copy(settings, held)
+                header = backup_file.Header(world_format=_require_world(copy), taken_at_s=taken_at_s)
                 try:
                     backup_file.write(file, header, backup_keys.read_pieces(copy.client))
                 except OSError as error:  # or the copy would take the blame
                     raise _cannot_write(target, error) from error
-            summary = _check(file, target)
+                if header.world_format == upgrading.OLD_FORMAT:
+                    upgrading.migrate_copy(copy.client)
+            summary = check_backup(file, target)
     except OSError as error:
         raise _cannot_write(target, error) from error
     # The backup stands even where it cannot be logged, as in a world that is stopped or full.
@@ -55,32 +54,20 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Summary:
     return summary
 
 
-def restore(settings: Settings, source: Path, *, overwrite: bool) -> Summary:
-    try:
-        if not stat.S_ISREG(source.stat().st_mode):
-            raise CommandError(f"{source} is a folder, a pipe or a device: give the backup's own file")
-        with source.open("rb") as file:
-            summary = _check(file, source)
-            _, pieces = backup_file.read(file, str(source))
-            with _open_target(settings, overwrite) as connection:
-                restoring.restore(connection, pieces, overwrite=overwrite)
-                admin_log.record(connection, "restore", file=summary.file, taken_at=summary.taken_at)
-    except OSError as error:
-        raise CommandError(f"cannot read {source}: {error.strerror}") from error
-    return summary
-
-
-def _require_world(copy: BlockingConnection) -> None:
+def _require_world(copy: BlockingConnection) -> int:
+    """Returns its format."""
     if not copy.client.exists(WORLD_KEY):
         raise CommandError("this Redis holds no world to back up")
-    finding.check_release(copy)
-    copy.call(world.open_world(os.urandom))  # which refuses a half restored one
+    if finding.check_release(copy, accept_old=True).is_old:
+        return upgrading.OLD_FORMAT
+    world.check_format(world.peek(copy.client, "").format)  # which refuses a half restored one
+    return world.FORMAT
 
 
-def _check(file: IO[bytes], path: Path) -> Summary:
+def check_backup(file: IO[bytes], path: Path) -> Summary:
     """Reads the whole of a backup."""
     header, pieces = backup_file.read(file, str(path))
-    if header.world_format != world.FORMAT:
+    if header.world_format not in (upgrading.OLD_FORMAT, world.FORMAT):
         raise CommandError(
             f"{path} holds a world of format {header.world_format}, and this release reads {world.FORMAT}"
         )
@@ -125,35 +112,8 @@ def _new_file(target: Path, overwrite: bool) -> Iterator[IO[bytes]]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
-    snapshot.sync_folder(target.parent)
+    saved_world.sync(target.parent)
 
 
 def _cannot_write(target: Path, error: OSError) -> CommandError:
     return CommandError(f"cannot write {target}: {error.strerror}")
-
-
-@contextlib.contextmanager
-def _open_target(settings: Settings, overwrite: bool) -> Iterator[BlockingConnection]:
-    if settings.redis:
-        with contextlib.closing(finding.connect(settings)) as connection:
-            yield connection
-        return
-    data = settings.data
-    if LocalRedis(data).is_ready():
-        raise CommandError(f"the world in {data} is running: stop it, or restore to another --data folder")
-    with lock_data_folder(data):
-        if snapshot.has_saved_files(data):
-            if not overwrite:
-                raise CommandError(f"{data} already holds a world: --overwrite replaces it")
-            _refuse_another_release(data)
-        with snapshot.replace_saved_files(data, redis_program()) as connection:
-            yield connection
-
-
-def _refuse_another_release(data: Path) -> None:
-    with contextlib.ExitStack() as held:
-        try:
-            copy = held.enter_context(snapshot.open_saved_files(data, redis_program()))
-        except StoreError:
-            return  # Files that do not load are what a restore is for.
-        finding.check_release(copy)

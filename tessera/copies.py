@@ -6,23 +6,33 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from store import snapshot
+from store import snapshot, upgrading
 from store.connections import BlockingConnection
 from store.redis_program import find_redis
+from store.saved_world import SavedWorld
 from tessera import finding
 from tessera.errors import CommandError
 from tessera.settings import Settings
 
 
 def open_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:
+    """In the present format. Raises DamagedLog."""
+    copy = open_exact_copy(settings, held)
+    if finding.check_release(copy, accept_old=True).is_old:
+        upgrading.migrate_copy(copy.client)
+    return copy
+
+
+def open_exact_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:
     try:
-        live = finding.connect(settings)
+        live = finding.connect(settings, accept_old=True)
     except CommandError:
-        if settings.redis or not snapshot.has_saved_files(settings.data):
+        saved = SavedWorld(settings.data)
+        if settings.redis or not saved.has_had_world():
             raise
         program = redis_program()
         with _kept_stopped(settings.data):
-            return held.enter_context(snapshot.open_saved_files(settings.data, program))
+            return held.enter_context(snapshot.open_log(saved.parts(), program))
     with contextlib.closing(live):
         return held.enter_context(snapshot.open_snapshot(live.client, redis_program()))
 

@@ -1,15 +1,25 @@
-"""Keeps two worlds out of one data folder."""
+"""A data folder holds one world: it keeps a second process out, and never starts a second world."""
 
 import contextlib
 import fcntl
+import logging
 import os
+import shlex
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
 
+from store import upgrading
+from store.backup_keys import holds_world
+from store.saved_world import SavedWorld
+from tessera import finding
 from tessera.errors import CommandError
+from tessera.init import create_world
+from tessera.settings import Settings
+
+log = logging.getLogger(__name__)
 
 DYING_HOLDER_LIMIT_S = 2  # the children of a killed supervisor take a moment to follow it
 POLL_S = 0.05
@@ -38,6 +48,25 @@ def lock_data_folder(data: Path) -> Iterator[int]:
         except OSError as error:
             raise CommandError(f"cannot use {data} as the data folder: {error.strerror}") from error
         yield lock_fd
+
+
+def open_folder_world(settings: Settings) -> None:
+    """Creates the world or migrates it, if need be. The caller holds the lock, and has started Redis."""
+    saved = SavedWorld(settings.data)
+    with contextlib.closing(finding.connect(settings, accept_old=True)) as connection:
+        if finding.check_release(connection, accept_old=True).is_old:
+            copy = saved.keep_copy(f"format-{upgrading.OLD_FORMAT}")
+            log.info("the world as release 0.1.0 had it is kept in %s, until you remove it", copy)
+            upgrading.migrate(connection.client)
+        elif holds_world(connection.client) or not saved.has_had_world():
+            create_world(connection)
+        else:
+            where = f"--data {shlex.quote(str(saved.data))}"
+            raise CommandError(
+                f"{saved.data} has had a world, and its Redis holds none: "
+                f"restore a backup with 'tessera restore FILE --overwrite {where}', "
+                f"or accept the loss with 'tessera salvage {where}'"
+            )
 
 
 def _acquire(lock_fd: int) -> bool:

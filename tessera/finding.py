@@ -1,13 +1,14 @@
 """Finds a world's Redis from the settings."""
 
+import contextlib
 import logging
-from typing import Any
+from typing import Any, NamedTuple
 
 import redis
 
 from protocol import greed
 from shard.games.greed.versions import check_generator
-from store import world
+from store import upgrading, world
 from store.addresses import explain, find_unreadable_file, without_password
 from store.checksums import unseal
 from store.connections import BlockingConnection
@@ -20,34 +21,58 @@ from tessera.settings import Settings
 log = logging.getLogger(__name__)
 
 
+class Release(NamedTuple):
+    world_id: str
+    """Empty if there is no world, or an old one."""
+    is_old: bool
+
+
 def redis_url(settings: Settings) -> str:
     return settings.redis or LocalRedis(settings.data).url
 
 
-def connect(settings: Settings) -> BlockingConnection:
-    """Every command and process starts here, so none of them touches another release's world."""
+def connect(settings: Settings, *, accept_old: bool = False) -> BlockingConnection:
+    """Every command and process starts here, so none of them touches another release's world.
+
+    `accept_old` is for those that only read a format-1 world's keys, or replace them.
+    """
     connection = _connect_outside(settings.redis) if settings.redis else _connect_local(settings)
     try:
-        found_id = check_release(connection)
+        release = check_release(connection, accept_old=accept_old)
     except StoreError:
         connection.close()
         raise
-    connection.world_id = settings.world_id or found_id
+    connection.world_id = settings.world_id or release.world_id
     return connection
 
 
-def check_release(connection: BlockingConnection) -> str:
-    """Returns the world's id, if there is a world."""
+def connect_migrating(settings: Settings) -> BlockingConnection:
+    """For servers and `init`. A data folder is migrated by `up` alone, which keeps a copy of it first."""
+    if settings.redis:
+        with contextlib.closing(connect(settings, accept_old=True)) as connection:
+            if check_release(connection, accept_old=True).is_old:
+                _check_durability(connection, settings)
+                upgrading.migrate(connection.client)
+    return connect(settings)
+
+
+def check_release(connection: BlockingConnection, *, accept_old: bool = False) -> Release:
     try:
         stored_format, world_id, plan = world.peek(connection.client, greed.NAME)
     except redis.RedisError as error:
         raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
-    # A restore must be able to go over one that it left unfinished.
-    if stored_format not in (None, world.RESTORING.encode()):
+    is_old = stored_format == b"%d" % upgrading.OLD_FORMAT
+    if is_old and not accept_old:
+        raise StoreError(
+            f"this world is stored in format {upgrading.OLD_FORMAT}: stop release 0.1.0's processes, and "
+            "migrate it with 'tessera up', or in an outside Redis with 'tessera init'"
+        )
+    # A restore must be able to go over one that release 0.1.0 left unfinished.
+    if not is_old and stored_format not in (None, world.RESTORING.encode()):
         world.check_format(stored_format)
     if plan is not None:
         check_game(greed.NAME, plan)
-    return world_id
+    return Release(world_id, is_old)
 
 
 def check_game(game: str, stored_settings: bytes) -> None:
@@ -93,10 +118,14 @@ def _find_obstacle(client: redis.Redis) -> str | None:
 
 
 def connect_to_durable(settings: Settings) -> BlockingConnection:
-    connection = connect(settings)
+    connection = connect_migrating(settings)
+    if warning := _check_durability(connection, settings):
+        log.warning("%s", warning)
+    return connection
+
+
+def _check_durability(connection: BlockingConnection, settings: Settings) -> str | None:
     try:
-        if warning := check_durability(connection.client, settings.allow_weak_redis):
-            log.warning("%s", warning)
+        return check_durability(connection.client, settings.allow_weak_redis)
     except redis.RedisError as error:
         raise CommandError(f"cannot check Redis's settings: {error}") from error
-    return connection

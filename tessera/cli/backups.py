@@ -46,15 +46,30 @@ def restore(
         Path, typer.Argument(metavar="FILE", parser=path_value, help="A file that 'tessera backup' wrote")
     ],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the world that is there")] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Also undo later bans, mutes, deletions, passwords and tokens")
+    ] = False,
     data: Data = None,
     redis: Redis = None,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
     """Put a backup into a data folder or a Redis whose servers are stopped."""
-    from tessera.backup import restore
+    from tessera.restore import describe_carried, restore
 
-    _print("Restored", "from", restore(settings_of(context), file, overwrite=overwrite), as_json)
+    with handling(signal.default_int_handler, signal.SIGTERM, signal.SIGHUP):
+        restored = restore(settings_of(context), file, overwrite=overwrite, exact=exact)
+    _print("Restored", "from", restored, as_json)
+    if not as_json and (carried := describe_carried(restored, exact)):
+        print(carried)
+
+
+@app.command()
+def salvage(context: typer.Context, data: Data = None, config: Config = None) -> None:
+    """Keep what can be read of a data folder's damaged log, and accept the loss of the rest."""
+    from tessera.salvage import salvage_folder
+
+    print(salvage_folder(settings_of(context)))
 
 
 def _print(verb: str, preposition: str, summary: "Summary", as_json: bool) -> None:

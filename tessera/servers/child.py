@@ -35,6 +35,8 @@ class ChildSpec:
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
     # Says why the child died, or returns "" if it cannot tell.
     explain: Callable[[], str] | None = None
+    # Runs in a thread before each restart, and raises StoreError to put that off.
+    before_restart: Callable[[], object] = lambda: None
 
 
 class Child:

@@ -29,7 +29,10 @@ DRAIN_LIMIT_S = 5.0
 
 
 def _read_stored_content(settings: Settings, game: str) -> Edition | None:
-    with contextlib.suppress(CommandError), contextlib.closing(finding.connect(settings)) as connection:
+    with (
+        contextlib.suppress(CommandError),
+        contextlib.closing(finding.connect_migrating(settings)) as connection,
+    ):
         return connection.call(content.read_content(game))
     return None
 

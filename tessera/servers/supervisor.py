@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from store.errors import StoreError
 from tessera.errors import CommandError
 from tessera.logs import failure_in, gist
 from tessera.servers.child import POLL_S, Child, ChildSpec
@@ -90,9 +91,10 @@ class Supervisor:
                 await asyncio.sleep(backoff_s)
                 backoff_s = min(max(2 * backoff_s, FIRST_BACKOFF_S), MAX_BACKOFF_S)
                 try:
+                    await asyncio.to_thread(spec.before_restart)
                     child = Child(spec)
                     break
-                except OSError as error:
+                except (OSError, StoreError) as error:
                     problem = f"cannot start {spec.name}: {error}"
             child.output.release()
 

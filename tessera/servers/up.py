@@ -8,6 +8,7 @@ import shutil
 import socket
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from gateway.origins import is_loopback
 from protocol.files import write_path
@@ -16,12 +17,12 @@ from store import presence, world
 from store.connections import BlockingConnection
 from store.errors import Unavailable
 from store.local import LocalRedis
+from store.log_tracker import LogTracker
 from store.redis_program import find_redis
-from store.snapshot import has_saved_files
+from store.saved_world import SavedWorld
 from tessera import finding, sockets
-from tessera.data_folder import lock_data_folder
+from tessera.data_folder import lock_data_folder, open_folder_world
 from tessera.errors import CommandError
-from tessera.init import create_world
 from tessera.ops.service import TARGETS_FILE, Ops
 from tessera.servers.process import on_stop_signal
 from tessera.servers.supervisor import ChildSpec, Supervisor
@@ -33,22 +34,30 @@ log = logging.getLogger(__name__)
 TESSERA = (sys.executable, "-P", "-m", "tessera")
 
 
+class _Folder(NamedTuple):
+    lock: int
+    tracker: LogTracker
+
+
 async def run_world(settings: Settings) -> None:
     if settings.bots and settings.tls_cert and not is_loopback(_from_here(settings.host)):
         raise CommandError("the bots join without TLS, over loopback: use --host 0.0.0.0, or --bots 0")
     # A mistake in it must make no world. For one that may exist the shards decide, as it has its own content.
-    if settings.content and not (settings.redis or has_saved_files(settings.data)):
+    if settings.content and not (settings.redis or SavedWorld(settings.data).has_had_world()):
         from shard.games.greed.content import load_content
 
         load_content(settings.content)
     with contextlib.ExitStack() as held:
         # The folder before the port: a second `up` of the same world should hear that it is running.
-        lock = None if settings.redis else held.enter_context(lock_data_folder(settings.data))
+        folder = None
+        if not settings.redis:
+            lock = held.enter_context(lock_data_folder(settings.data))
+            folder = _Folder(lock, held.enter_context(LogTracker(settings.data)))
         listening = [*map(held.enter_context, sockets.listen_for_players(settings.host, settings.port))]
         targets_file = None if settings.redis else settings.data / TARGETS_FILE
         ops = held.enter_context(contextlib.closing(Ops(settings, targets_file)))
         async with Supervisor() as supervisor:
-            serving = asyncio.create_task(_serve(settings, supervisor, listening, lock, ops))
+            serving = asyncio.create_task(_serve(settings, supervisor, listening, folder, ops))
             on_stop_signal(serving.cancel)
             with contextlib.suppress(asyncio.CancelledError):
                 await serving
@@ -56,13 +65,17 @@ async def run_world(settings: Settings) -> None:
 
 
 async def _serve(
-    settings: Settings, supervisor: Supervisor, listening: list[socket.socket], lock: int | None, ops: Ops
+    settings: Settings,
+    supervisor: Supervisor,
+    listening: list[socket.socket],
+    folder: _Folder | None,
+    ops: Ops,
 ) -> None:
-    if lock is not None:
-        await _start_redis(settings, supervisor, lock)
-    with contextlib.closing(finding.connect_to_durable(settings)) as connection:
-        if lock is not None:
-            create_world(connection)
+    if folder is not None:
+        await _start_redis(settings, supervisor, folder)
+        await asyncio.to_thread(open_folder_world, settings)
+    connection = await asyncio.to_thread(finding.connect_to_durable, settings)
+    with contextlib.closing(connection):
         # So that a child which is started again refuses another world too.
         world_id = connection.call(world.open_world()).id
         settings = settings.model_copy(update={"world_id": world_id})
@@ -94,11 +107,18 @@ def _print_ready(text: str) -> None:
         log.warning("ready, but cannot print that: %s", error.strerror)
 
 
-async def _start_redis(settings: Settings, supervisor: Supervisor, lock: int) -> None:
+async def _start_redis(settings: Settings, supervisor: Supervisor, folder: _Folder) -> None:
     program = await asyncio.to_thread(find_redis, log.warning)
+    await asyncio.to_thread(folder.tracker.prepare)
     redis = LocalRedis(settings.data)
     # Redis holds the folder's lock too, so that a second one cannot start while it is dying.
-    spec = ChildSpec("redis", redis.command(program), pass_fds=(lock,), explain=redis.last_words)
+    spec = ChildSpec(
+        "redis",
+        redis.command(program),
+        pass_fds=(folder.lock,),
+        explain=redis.last_words,
+        before_restart=folder.tracker.prepare,
+    )
     await supervisor.start(spec, lambda _: redis.is_ready())
 
 

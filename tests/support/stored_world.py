@@ -9,6 +9,7 @@ from protocol.packing import varint
 from shard.games.greed import recovery
 from shard.games.greed.audit import audit
 from shard.games.greed.content import load_content
+from shard.games.greed.content.loader import load_files
 from shard.games.greed.cores import new_core
 from shard.games.greed.messages import Arrive
 from shard.games.greed.world import NAME, WorldPlan
@@ -16,6 +17,7 @@ from shard.games.greed.zone_ids import index_of, part_of, zone_at
 from store import ownership, world
 from store.commits import Changes, Checkpoint, Location, Message, commit
 from store.connections import BlockingConnection
+from store.content import Edition, open_content
 from store.inventory import Inventory
 from store.requests import KEY_PREFIX
 from tests.support.records import RECORD_WHOLE
@@ -72,6 +74,7 @@ class StoredWorld:
         call(world.create(secrets.token_bytes))
         epoch = call(world.open_world()).epoch
         call(world.open_game(NAME, PLAN.encode()))
+        call(open_content(NAME, Edition(load_files(None)[0])))
         self._fence = call(ownership.register(NAME, epoch, "shard", "", "nonce", restarted=True))
         self._sequence = 0
         for zone in (WEST, EAST):

@@ -83,6 +83,7 @@ def test_a_crashed_world_is_audited_and_left_as_it_was(server, tmp_path):
 
 
 def test_the_files_of_a_world_that_is_starting_are_not_read(server, tmp_path):
+    StoredWorld(server.url)
     server.kill()
     with lock_data_folder(tmp_path), pytest.raises(CommandError, match="its Redis does not answer"):
         audit_world(Settings(data=tmp_path))

@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 
 from clients.python_bot import connect
-from store import backup_file, presence, restoring, world
+from store import backup_file, presence, world
 from store.backup_keys import PREFIX
 from store.errors import StoreError
 from store.requests import WORLD_KEY
 from tessera import admin_log
 from tessera.audit import audit_world
-from tessera.backup import back_up, restore
+from tessera.backup import back_up
 from tessera.errors import CommandError
+from tessera.restore import restore
 from tessera.settings import Settings
 from tests.support.crossing import WORLD, crossing_bots
 from tests.support.redis_server import RedisServer
@@ -97,7 +98,7 @@ def test_a_restored_world_is_sound_and_its_old_shards_are_fenced(stored, setting
     assert not stored.client.exists(key("shards"), key("owners"))
     with pytest.raises(StoreError, match="fenced"):
         stored.commit(ledger={"credits.created": 1})
-    assert [entry["verb"] for entry in admin_log.read(stored.connection, 9)] == ["restore"]
+    assert [entry["verb"] for entry in admin_log.read(stored.connection, 9)] == ["backup", "restore"]
 
 
 def test_a_backup_is_private_and_replaces_a_file_only_when_told(stored, settings, file):
@@ -111,7 +112,7 @@ def test_a_backup_is_private_and_replaces_a_file_only_when_told(stored, settings
     with pytest.raises(CommandError, match="holds no world"):
         back_up(settings, file, overwrite=True)
     assert (file.read_bytes(), list(file.parent.iterdir())) == (good, [file])
-    stored.connection.call(world.open_world(secrets.token_bytes))
+    stored.connection.call(world.create(secrets.token_bytes))
     assert back_up(settings, file, overwrite=True).keys == 1
     assert list(file.parent.iterdir()) == [file]
 
@@ -142,34 +143,12 @@ def test_a_refused_restore_changes_nothing(stored, settings, file, tmp_path):
     assert contents(stored.client) == before
 
 
-def test_no_server_opens_a_half_restored_world(stored, settings, file, monkeypatch):
-    monkeypatch.setattr(restoring, "COMMANDS_AT_ONCE", 1)
-
-    def until_redis_is_full(pieces):
-        for piece in pieces:
-            yield piece
-            with pytest.raises(StoreError, match="half restored"):
-                stored.connection.call(world.open_world(secrets.token_bytes))
-        stored.client.config_set("maxmemory", 1)
-
-    with file.open("rb") as opened, pytest.raises(StoreError, match=r"halfway \(Redis is out of memory"):
-        pieces = until_redis_is_full(backup_file.read(opened, "it")[1])
-        restoring.restore(stored.connection, pieces, overwrite=True)
-    stored.client.config_set("maxmemory", 0)
+def test_a_world_that_the_first_release_left_half_restored_is_only_restored(stored, settings, file):
+    stored.client.delete(WORLD_KEY)
+    stored.client.hset(WORLD_KEY, "format", world.RESTORING)
     with pytest.raises(StoreError, match="half restored"):
         back_up(settings, file, overwrite=True)
-    restore(settings, file, overwrite=True)
-    assert stored.audit().problems == []
-
-
-def test_of_two_restores_the_later_wins(stored, settings, file):
-    def overtaken():
-        restore(settings, file, overwrite=True)
-        yield backup_file.Piece(b"stray", "string", None, [[b"1"]])
-
-    with pytest.raises(StoreError, match="another restore"):
-        restoring.restore(stored.connection, overtaken(), overwrite=True)
-    assert not stored.client.exists(PREFIX + b"stray")
+    assert restore(settings, file, overwrite=True).replaced == "unreadable"
     assert stored.audit().problems == []
 
 

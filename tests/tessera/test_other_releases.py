@@ -122,7 +122,7 @@ def test_content_with_a_newer_field_is_refused_untouched(redis_server, refusal):
     store.call(world.open_game(NAME, WorldPlan(seed=1).encode()))
     newer = content.Edition(files | {"rules.toml": files["rules.toml"] + b"gravity = 1\n"})
     store.call(content.open_content(NAME, newer))
-    for command in ("shard", "map {folder}/map.png", "admin reload"):
+    for command in ("shard", "map {folder}/map.png", "admin reload --shipped"):
         line = refusal(command, "--redis", redis_server.url)
         assert "this release cannot read" in line and "gravity" in line, command
         assert store.call(content.read_content(NAME)) == newer, command
