@@ -27,7 +27,7 @@ static struct {
     char main_thread_stat[64];
     int activity_limit_ms, stall_limit_ms;
     atomic_uint beats;
-    atomic_int is_decided;
+    atomic_int is_excused, is_decided;
     char **arguments, **environment;
     char cause[24], culprit[LABEL_BYTES];
     void (*print_traceback)(int);
@@ -103,6 +103,7 @@ static void *watch_for_hangs(void *unused) {
             stalled_ms = lead_ms = 0;
             continue;
         }
+        if (watch.is_excused) continue;
         describe_running(label);
         int64_t spent_ms = used_ms - before_ms;
         /* A paused virtual machine may book its whole pause as CPU time. */
@@ -155,6 +156,10 @@ static int start_watching(
     int error = pthread_create(&thread, NULL, watch_for_hangs, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
+}
+
+static void note_excuse(int is_excused) {
+    watch.is_excused = is_excused;
 }
 
 static void note_beat(void) {

@@ -1,6 +1,7 @@
 """Keeps the name of the activity that is running, so that a crash or a hang can be pinned on it."""
 
 import faulthandler
+import gc
 import os
 
 from libc.string cimport strdup, strncpy
@@ -15,6 +16,7 @@ cdef extern from "core_ext/watchdog.h":
     void catch_fatal_signals()
     int start_watching(const Activity*, char**, int, char**, int, int)
     void note_beat()
+    void note_excuse(bint)
 
 cdef enum:
     NAME_BYTES = 144
@@ -36,6 +38,11 @@ def beat():
     note_beat()
 
 
+def _excuse_collection(phase, _):
+    """It takes time for the whole heap, in whichever activity happens to allocate."""
+    note_excuse(phase == "start")
+
+
 cdef char** copy_words(list words, int spare) except NULL:
     cdef char** copies = <char**>zeroed((len(words) + spare + 1) * sizeof(char*))
     cdef int index
@@ -47,6 +54,7 @@ cdef char** copy_words(list words, int spare) except NULL:
 def start(list reporter not None, dict environment not None, int activity_limit_ms, int stall_limit_ms):
     cdef char** arguments = copy_words(reporter, 2)
     cdef char** variables = copy_words([f"{key}={value}" for key, value in environment.items()], 0)
+    gc.callbacks.append(_excuse_collection)
     faulthandler.disable()
     catch_fatal_signals()
     faulthandler.enable(all_threads=False)

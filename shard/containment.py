@@ -21,7 +21,7 @@ T = TypeVar("T")
 # A player can repeat a broken command ten times a second, and each traceback takes a millisecond to write.
 TRACEBACK_EVERY_MS = 10_000
 # A kind that the game can do without is suspended for everyone once it has crashed for this many subjects.
-SUBJECTS_TO_SUSPEND_A_KIND = 3
+SUBJECTS_TO_SUSPEND_A_KIND = 5
 MAX_REASON_CHARACTERS = 200
 SUSPENDED = "it is suspended, since it has crashed or hung a shard"
 

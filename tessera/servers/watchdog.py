@@ -17,7 +17,8 @@ from tessera.servers import crash_report
 from tessera.settings import Settings
 
 # Of CPU time: for one activity, and for all that runs between two turns of the event loop.
-ACTIVITY_LIMIT_MS = 3000
+# With the first much above a lease, one endless loop would hang peer after peer before it is reported.
+ACTIVITY_LIMIT_MS = 2000
 STALL_LIMIT_MS = 30_000
 BEAT_S = 1.0
 

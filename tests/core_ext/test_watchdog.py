@@ -68,3 +68,19 @@ def test_a_process_that_is_stopped_in_an_activity_has_not_hung():
     time.sleep(3 * ACTIVITY_LIMIT_S)
     process.send_signal(signal.SIGCONT)
     assert report_of(process) == "finished"
+
+
+SLOW_COLLECTION = f"""
+class Litter:
+    def __del__(self):
+        time.sleep({2 * ACTIVITY_LIMIT_S})
+litter = Litter()
+litter.cycle = litter
+del litter
+__import__("gc").collect()
+print("finished")
+"""
+
+
+def test_a_long_garbage_collection_is_not_the_activitys_fault():
+    assert report_of(start(SLOW_COLLECTION)) == "finished"

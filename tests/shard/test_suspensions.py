@@ -26,9 +26,10 @@ def test_a_second_crash_widens_a_suspension_to_what_the_two_have_in_common():
 
 
 def test_only_what_a_game_can_do_without_is_ever_suspended_for_everyone():
-    crashed = (1, 10), (2, 20), (3, 30)
+    crashed = (1, 10), (2, 20), (3, 30), (8, 80), (9, 90)
+    assert suspended_after(SAY, *crashed[:4]) == set(crashed[:3])
     assert len(suspended_after(SAY, *crashed)) == 16
-    assert suspended_after(MOVE, *crashed) == set(crashed)
+    assert suspended_after(MOVE, *crashed) == set(crashed[:3])
 
 
 def test_records_of_other_code_and_damaged_ones_suspend_nothing():
