@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from gateway import errors
+from gateway.containment import ask_for, run_for
 from gateway.passwords import SALT_BYTES, is_right, make_hash, prepare
 from gateway.surroundings import Surroundings
 from protocol.session import AccountRequest, Error
@@ -47,6 +48,9 @@ class Errand:
             self._on_failure(errors.UNFIT_PASSWORD)
         else:
             self._change(login, request, password, then)
+
+    def fail(self) -> None:
+        self._fail(errors.SERVER_FAULT)
 
     def abandon(self) -> None:
         self._is_abandoned = True
@@ -107,7 +111,7 @@ class Errand:
             else:
                 then(result)
 
-        self._around.hashes.add(self, work, on_result)
+        self._around.hashes.add(self, work, lambda result: run_for(self, on_result, result))
 
     def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
         def on_answer(answer: T | Refused) -> None:
@@ -124,7 +128,7 @@ class Errand:
                 self._on_trouble()
             return not self._is_abandoned
 
-        self._around.store.ask(request, on_answer, on_trouble)
+        ask_for(self, self._around.store, request, on_answer, on_trouble)
 
     def _fail(self, error: Error) -> None:
         self._forgive()

@@ -13,6 +13,7 @@ from store.moderation import Ban
 
 FULL = Error(ErrorCode.FULL, "this gateway is full; try again shortly")
 STOPPING = Error(ErrorCode.STOPPING, "this gateway is stopping; connect again to resume")
+SERVER_FAULT = Error(ErrorCode.SERVER_FAULT, "a fault in the server stopped this; its log has the cause")
 BAD_NAME = Error(ErrorCode.BAD_NAME, NAME_RULE)
 WRONG_PASSWORD = Error(ErrorCode.WRONG_PASSWORD, "that is not this account's password")
 OLD_PASSWORD_NEEDED = Error(

@@ -126,6 +126,11 @@ class Listener:
                 entrance.metrics.errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
             client.close()
             arriving.abandon()
+        except Exception:
+            log.exception("a client's handshake has failed")
+            entrance.metrics.errors.labels(ErrorCode.SERVER_FAULT).inc()
+            client.close()
+            arriving.abandon()
 
     async def _read_proxy_header(self, client: socket.socket, proxy: Address) -> Address:
         """Takes no byte past the header, since what follows may be TLS's."""

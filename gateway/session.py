@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gateway import errors
+from gateway.containment import ask_for, contained
 from gateway.errands import Errand
 from gateway.links import ShardLink
 from gateway.names import accept_name
@@ -101,6 +102,7 @@ class Session:
 
     # What the client does
 
+    @contained
     def greet(self, payload: bytes) -> None:
         if self._ended:
             return
@@ -129,6 +131,7 @@ class Session:
                 name, hello.password, self._quota, lambda proven: self._queue(returning, proven)
             )
 
+    @contained
     def manage_account(self, payload: bytes) -> None:
         try:
             request = AccountRequest.decode(payload)
@@ -153,6 +156,7 @@ class Session:
             self._errand = Errand(self._around, finish, lambda: None)
             self._errand.serve(request, self._login, finish)
 
+    @contained
     def quit(self) -> None:
         self._quitting = True
         if self._link is None:
@@ -160,15 +164,18 @@ class Session:
         else:
             self._link.ask_to_log_out(self._route)
 
+    @contained
     def fell_behind(self) -> None:
         self._behind = True
         self._around.metrics.fell_behind.inc()
         self._leave_shard()
 
+    @contained
     def caught_up(self) -> None:
         self._behind = False
         self._follow()
 
+    @contained
     def gone(self) -> None:
         self._ended = True
         self._leave_shard()
@@ -181,13 +188,18 @@ class Session:
             self._around.metrics.errors.labels(error.code).inc()
             self._close(error.encode())
 
+    def fail(self) -> None:
+        self.refuse(errors.SERVER_FAULT)
+
     # What the gateway does
 
+    @contained
     def admit(self) -> None:
         if self._application is not None:
             self._log_in(*self._application)
             self._application = None
 
+    @contained
     def check_login(self) -> None:
         """Close the connection if the store says that its login has ended."""
         if self._login and not self._ended:
@@ -199,6 +211,7 @@ class Session:
 
     # What the shard does
 
+    @contained
     def attached(self, catalog: bytes) -> None:
         self._around.logins.leave(self)
         self._retry_ms = FIRST_RETRY_MS
@@ -208,6 +221,7 @@ class Session:
             self._send(catalog)
         self.tell(RUNNING)
 
+    @contained
     def detached(self, reason: int) -> None:
         self._forget_route()
         # A new epoch may have set the numbers back while the client's commands were on their way.
@@ -223,11 +237,13 @@ class Session:
                 self.tell(NOT_FOUND)
             self._follow()
 
+    @contained
     def link_lost(self) -> None:
         self._forget_route()
         self.tell(NO_SHARD)
         self._follow_later()
 
+    @contained
     def tell(self, status: Status) -> None:
         if status.paused != self._status.paused or status.place != self._status.place:
             self._status = status
@@ -270,6 +286,7 @@ class Session:
         )
         self._ask(request, welcome)
 
+    @contained
     def _follow(self) -> None:
         if self._quitting:
             self._close(frame(ServerFrame.BYE))
@@ -314,7 +331,7 @@ class Session:
                 self.tell(NO_STORE)
             return not self._ended
 
-        self._around.store.ask(request, on_answer, on_trouble)
+        ask_for(self, self._around.store, request, on_answer, on_trouble)
 
     def _forget_route(self) -> None:
         self._link = None

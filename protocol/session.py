@@ -65,6 +65,7 @@ class ErrorCode(StrEnum):
     BANNED = "banned"
     REVOKED = "revoked"
     DELETED = "deleted"
+    SERVER_FAULT = "server_fault"
     DAMAGED = "damaged"
 
 

@@ -64,6 +64,7 @@ class ServerProcess:
                 if self._courier.unusable is None:
                     raise
             await asyncio.wait([self._ended], timeout=WORLD_POLL_S)
+        self._ended.result()  # Raises the error that ended it, if one did.
         return False
 
     def end(self, error: BaseException | None = None) -> None:
@@ -124,8 +125,8 @@ class ServerProcess:
 
     def _on_loop_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         error = context.get("exception")
-        # One socket's failure is routine. An OSError in a timer would end its chain, and stall the process.
-        is_routine = isinstance(error, OSError) and ("transport" in context or "socket" in context)
+        # The loop closes a connection that fails. A timer that fails would end its chain, and stall us all.
+        is_routine = "transport" in context or (isinstance(error, OSError) and "socket" in context)
         if error is None or is_routine:
             loop.default_exception_handler(context)
         else:

@@ -1,0 +1,58 @@
+"""A bug that one client meets ends that client's connection, and nothing else."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from store.asking import Store
+from store.errors import Refused, Unavailable
+from store.requests import Request
+
+log = logging.getLogger(__name__)
+
+
+class Fallible(Protocol):
+    def fail(self) -> None:
+        """Give up, after an exception has left its state in doubt."""
+
+
+F = TypeVar("F", bound=Fallible)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def run_for(owner: Fallible, action: Callable[P, object], *arguments: P.args, **keywords: P.kwargs) -> None:
+    try:
+        action(*arguments, **keywords)
+    except Exception:
+        log.exception("a client's session has failed")
+        owner.fail()
+
+
+def contained(method: Callable[Concatenate[F, P], None]) -> Callable[Concatenate[F, P], None]:
+    """For each method that the gateway, a link, a queue or a timer calls."""
+
+    @wraps(method)
+    def run(self: F, /, *arguments: P.args, **keywords: P.kwargs) -> None:
+        run_for(self, method, self, *arguments, **keywords)
+
+    return run
+
+
+def ask_for(
+    owner: Fallible,
+    store: Store,
+    request: Request[T],
+    on_answer: Callable[[T | Refused], None],
+    on_trouble: Callable[[Unavailable], bool],
+) -> None:
+    """As `Store.ask`, but the reading of the reply is contained too."""
+
+    def read(reply: Any) -> None:
+        on_answer(reply if isinstance(reply, Refused) else request.convert(reply))
+
+    store.ask(
+        replace(request, convert=lambda reply: reply), lambda reply: run_for(owner, read, reply), on_trouble
+    )

@@ -1,0 +1,67 @@
+"""A bug that one client meets ends that client's connection, and nothing else."""
+
+import contextlib
+import socket
+import sys
+
+import pytest
+
+from gateway import session
+from gateway.errands import Errand
+from gateway.session import Session
+from store import accounts
+from tests.support.lobby import PASSWORD
+from tests.support.planting import plant
+from tests.support.world import LIMIT_S, World, fetch
+
+BUGGY_GATEWAY = """
+from gateway.web import Visit
+from tessera import cli
+
+def data_received(self, data, original=Visit.data_received):
+    return {}["bug"] if b"/boom" in data else original(self, data)
+
+Visit.data_received = data_received
+cli.main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [
+        (session, "accept_name"),
+        (accounts, "log_in"),
+        (accounts, "Login"),
+        (accounts, "follow"),
+        (Session, "_attach"),
+    ],
+)
+def test_a_login_that_raises_is_refused_while_others_play(lobby, monkeypatch, caplog, owner, name):
+    world = lobby()
+    bystander = world.enter(name="Ada")
+    with monkeypatch.context() as patch:
+        plant(patch, owner, name, after=True)
+        assert world.refusal(name="Bob").code == "server_fault"
+    assert "a planted bug" in caplog.text
+    assert world.is_playing(bystander) and world.is_playing(world.enter(name="Cyd"))
+
+
+def test_a_change_of_password_that_raises_is_refused_and_its_player_plays_on(lobby, monkeypatch):
+    world = lobby()
+    player = world.enter(name="Ada")
+    plant(monkeypatch, Errand, "_hash")
+    assert world.change(player, "set_password", PASSWORD).code == "server_fault"
+    assert world.is_playing(player)
+
+
+def test_a_web_request_that_raises_ends_only_its_connection(redis_server):
+    with World(redis=redis_server.url) as world:
+        world.call("init")
+        gateway = world.start_gateway(program=(sys.executable, "-c", BUGGY_GATEWAY))
+        with socket.create_connection(("127.0.0.1", gateway.port + 1), LIMIT_S) as client:
+            client.sendall(b"GET /boom HTTP/1.1\r\n\r\n")
+            with contextlib.suppress(ConnectionResetError):
+                assert client.recv(100) == b""
+        gateway.wait_for_output("KeyError")
+        assert fetch(world.web_url).status == 200
+        gateway.check_alive()
