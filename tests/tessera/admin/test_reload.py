@@ -96,7 +96,7 @@ def shipped():
 @pytest.fixture
 def stored(connection, shipped):
     """A world of the shipped content, without shards."""
-    connection.call(world.open_world(bytes))
+    connection.call(world.create(bytes))
     connection.call(world.open_game(NAME, WorldPlan(seed=1, size=512).encode()))
     connection.call(content.open_content(NAME, shipped))
     return connection
@@ -175,7 +175,7 @@ def test_a_bom_and_crlf_are_no_change(stored, shipped, tmp_path):
 
 def test_a_dead_shard_is_named_and_not_waited_for(stored, tmp_path, monkeypatch):
     monkeypatch.setattr(reload, "SILENCE_LIMIT_S", 0.1)
-    epoch = stored.call(world.open_world(bytes)).epoch
+    epoch = stored.call(world.open_world()).epoch
     stored.call(ownership.register(NAME, epoch, "shard-9", "", "nonce", restarted=False))
     edit(tmp_path, "turrets.toml", r"\Z", RAILGUN)
     assert reload.reload_content(stored, tmp_path).silent_shards == ["shard-9"]
