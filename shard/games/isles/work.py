@@ -7,6 +7,7 @@ from shard.games.budget import Limits
 from shard.games.isles import seating
 from shard.games.isles.records import Table
 from shard.games.isles.rules import World
+from shard.games.isles.rules.planning import MOST_DUELS
 from shard.games.isles.rules.sight import within_reach
 
 # A twentieth of a shard for one player: a late game's order takes 5 ms, and a turn of 7 computers 25 ms.
@@ -30,7 +31,8 @@ def of_board(world: World) -> int:
 
 
 def of_plan(world: World, seat: int, plan: Plan) -> int:
-    return of_board(world) + 25 * (len(plan.offers) + len(plan.given)) + 2 * _duels(world)[seat]
+    duels = min(_duels(world)[seat], MOST_DUELS)
+    return of_board(world) + 30 * (len(plan.offers) + len(plan.given)) + 5 * duels
 
 
 def of_turn(world: World) -> int:

@@ -64,6 +64,7 @@ class _Defender(NamedTuple):
 class Forecaster:
     def __init__(self, outlook: Outlook) -> None:
         self._outlook = outlook
+        self.duels = 0
         self._garrisons: dict[tuple[int, int], list[_Defender]] = {}
 
     def forecast(self, army: Army, region: int, turns: int) -> Forecast:
@@ -113,6 +114,7 @@ class Forecaster:
                     if left and likelihood:
                         after[left] = after.get(left, 0) + count * likelihood
             ways, out_of = after, out_of * rolls
+            self.duels += 1
             if not ways:
                 break
         return _Odds(ways, out_of)

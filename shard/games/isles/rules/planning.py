@@ -19,6 +19,8 @@ from shard.games.isles.rules.viewing import view
 MANY_OFFERS = 190
 # Offers of powers against enemies, shared among the armies that have one. Other targets can still be ordered.
 MOST_AIMS = 8 * MAX_ARMIES
+# For the forecasts of one plan. It takes dozens of armies that could each beat dozens to get past it.
+MOST_DUELS = 2000
 
 Slot = tuple[str, int | str | None]
 
@@ -111,7 +113,7 @@ class Draft:
         odds = None
         if order.kind == "move" and order.army is not None:
             army, goal = self.outlook.armies[order.army], order.castle or 0
-            if self.outlook.meets_foes(army, goal):
+            if self._forecaster.duels < MOST_DUELS and self.outlook.meets_foes(army, goal):
                 self._ordered = self._ordered or OrderedArmies(self.outlook, self.orders)
                 odds = self._forecaster.forecast(self._ordered[army.id], goal, terms.turns)
         return Offer(
@@ -158,7 +160,7 @@ def add_order(
 
 def plan(content: Content, world: World, seat: int, orders: Sequence[Order]) -> Plan:
     draft = draft_of(content, world, seat, orders)
-    given = set(draft.orders)
+    given, given_offers = set(draft.orders), draft.given()
     offers = []
     for order in _candidates(draft.outlook):
         if order not in given:
@@ -166,7 +168,7 @@ def plan(content: Content, world: World, seat: int, orders: Sequence[Order]) -> 
                 offers.append(draft.offer(order))
     if len(offers) > MANY_OFFERS:
         offers = [offer for offer in offers if offer.obstacle is None]
-    return Plan(turn=world.turn, given=draft.given(), offers=offers, left=draft.left)
+    return Plan(turn=world.turn, given=given_offers, offers=offers, left=draft.left)
 
 
 def _candidates(outlook: Outlook) -> Iterator[Order]:
