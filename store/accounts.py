@@ -160,7 +160,3 @@ def read_evictions(after: Evictions) -> Request[Evictions]:
 def post_to_player(game: str, name: str, body: bytes) -> Request[None]:
     """Post to the zone that a player is in, waking them if need be. Refused as "unknown_player"."""
     return request("post_to_player", ignore, game=game, name_key=key_of_name(name), body=seal_message(body))
-
-
-def read_receipt(receipt: str) -> Request[bytes | None]:
-    return request("read_receipt", lambda found: found, receipt=receipt)

@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import logging
 import os
 import socket
 import time
@@ -10,6 +11,9 @@ from typing import Any
 from store import moderation
 from store.connections import BlockingConnection
 from store.dates import describe_time
+from store.errors import StoreError
+
+log = logging.getLogger(__name__)
 
 ENTRIES_KEPT = 10_000
 LONGEST_DETAIL = 500
@@ -18,6 +22,7 @@ SECRET_WORDS = ("password", "token", "secret", "redis")
 
 
 def record(connection: BlockingConnection, verb: str, **details: object) -> None:
+    """A failure only warns, or an action that has worked would be reported as failed, and be repeated."""
     entry = {
         "at": int(time.time()),
         "user": _user(),
@@ -25,7 +30,10 @@ def record(connection: BlockingConnection, verb: str, **details: object) -> None
         "verb": verb,
         "details": {name: _storable(name, value) for name, value in details.items() if value is not None},
     }
-    connection.call(moderation.log_action(json.dumps(entry), ENTRIES_KEPT))
+    try:
+        connection.call(moderation.log_action(json.dumps(entry), ENTRIES_KEPT))
+    except StoreError as error:
+        log.warning("the admin log may lack this %s: %s", verb, error)
 
 
 def read(connection: BlockingConnection, count: int) -> list[dict[str, Any]]:

@@ -1,5 +1,10 @@
 #!lua
 -- A player is in a zone that has an owner, or ahead of this message in the inbox of one that is called.
+local order_key = key('order', request.key)
+local earlier, heard_by = unpack(read('HMGET', order_key, 'receipt', 'players'))
+if earlier then
+  return {'ok', {earlier, heard_by}}
+end
 local players = 0
 for game, body in pairs(request.bodies) do
   request.game = game
@@ -16,4 +21,6 @@ for game, body in pairs(request.bodies) do
     end
   end
 end
-return {'ok', players}
+write('HSET', order_key, 'receipt', request.receipt, 'players', players)
+write('PEXPIRE', order_key, request.closed_ms)
+return {'ok', {request.receipt, players}}

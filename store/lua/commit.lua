@@ -164,7 +164,9 @@ for _, item in ipairs(request.set_aside) do
   write('RPUSH', game_key('set-aside'), item)
 end
 for _, receipt in ipairs(request.receipts) do
-  write('SET', key('receipt', receipt[1]), receipt[2], 'PX', request.receipt_ms)
+  -- As long as its order is open, since a repeat of that must find it.
+  local kept_ms = math.max(request.receipt_ms, read('PTTL', key('posted', receipt[1])))
+  write('SET', key('receipt', receipt[1]), receipt[2], 'PX', kept_ms)
 end
 update(shard, {sequence = request.sequence, players = request.players})
 return {'ok'}

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from shard.games.registry import all_plugins
-from store import deletion
+from store import deletion, moderation
 from store.connections import BlockingConnection
+from store.errors import Refused
+from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.admin.waiting import attempts
 from tessera.errors import CommandError
 
@@ -19,16 +21,25 @@ def tagged(connection: BlockingConnection, tag: str) -> list[int]:
     return connection.call(deletion.read_tagged(tag.lower()))
 
 
-def delete(connection: BlockingConnection, accounts: Sequence[int]) -> None:
+def exists(connection: BlockingConnection, account: int) -> bool:
+    try:
+        connection.call(moderation.read_profile(account, 0))
+    except Refused:
+        return False
+    return True
+
+
+def delete(connection: BlockingConnection, accounts: Sequence[int], advice: str = SAFE_TO_REPEAT) -> None:
     """Returns once nothing is left of them."""
-    for batch in _batches(accounts):
-        connection.call(deletion.start(batch, FAREWELLS))
-    if not all(_see_out(connection, batch) for batch in _batches(accounts)):
-        left = sum(len(connection.call(deletion.still_deleting(batch))) for batch in _batches(accounts))
-        raise CommandError(
-            f"{left} of {len(accounts)} accounts are closed but not gone yet; "
-            "the shards will finish that by themselves, once one of each game runs"
-        )
+    with changing(advice):
+        for batch in _batches(accounts):
+            connection.call(deletion.start(batch, FAREWELLS))
+        if not all(_see_out(connection, batch) for batch in _batches(accounts)):
+            left = sum(len(connection.call(deletion.still_deleting(batch))) for batch in _batches(accounts))
+            raise CommandError(
+                f"{left} of {len(accounts)} accounts are closed but not gone yet; "
+                f"the shards will finish that by themselves, once one of each game runs, and {advice}"
+            )
 
 
 def _see_out(connection: BlockingConnection, accounts: Sequence[int]) -> bool:

@@ -12,12 +12,13 @@ from protocol.session import ErrorCode
 from protocol.text import fault_in
 from store import accounts, moderation
 from store.connections import BlockingConnection
-from store.errors import Refused, Unavailable
+from store.errors import Refused
 from store.moderation import Ban, Profile
 from store.orders import describe_mute
 from store.requests import Request
 from tessera import admin_log
 from tessera.admin import players
+from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.errors import CommandError
 
 T = TypeVar("T")
@@ -39,9 +40,7 @@ def find(connection: BlockingConnection, part: str, most: int) -> tuple[list[Pro
     for account in numbers[:most]:
         with contextlib.suppress(Refused):  # Deleted this moment.
             profiles.append(connection.call(moderation.read_profile(account, int(time.time()))))
-    # Looking needs no write, and must work while Redis is full.
-    with contextlib.suppress(Unavailable):
-        admin_log.record(connection, "find", name=part)
+    admin_log.record(connection, "find", name=part)
     return profiles, len(numbers) > most
 
 
@@ -66,7 +65,7 @@ def kick(connection: BlockingConnection, name: str, reason: str) -> Profile:
     """Returns the account as it was before. So do the verbs below."""
     reason, profile = _check_reason(reason), _look_up(connection, name)
     message = "an operator has disconnected you" + (f": {reason}" if reason else "")
-    _act(connection, name, accounts.evict(profile.account, ErrorCode.KICKED, message))
+    _change(connection, name, accounts.evict(profile.account, ErrorCode.KICKED, message))
     admin_log.record(connection, "kick", name=profile.name, reason=reason or None)
     return profile
 
@@ -76,14 +75,14 @@ def ban(
 ) -> tuple[Profile, Ban]:
     terms = Ban(None if duration_s is None else int(time.time()) + duration_s, _check_reason(reason))
     profile = _look_up(connection, name)
-    _act(connection, name, moderation.ban(profile.account, terms))
+    _change(connection, name, moderation.ban(profile.account, terms))
     admin_log.record(connection, "ban", name=profile.name, seconds=duration_s, reason=terms.reason or None)
     return profile, terms
 
 
 def unban(connection: BlockingConnection, name: str) -> Profile:
     profile = _look_up(connection, name)
-    _act(connection, name, moderation.unban(profile.account))
+    _change(connection, name, moderation.unban(profile.account))
     admin_log.record(connection, "unban", name=profile.name)
     return profile
 
@@ -95,9 +94,10 @@ def reset_password(connection: BlockingConnection, name: str) -> tuple[Profile, 
         for _ in range(PASSWORD_GROUPS)
     )
     password_hash = passwords.make_hash(password, secrets.token_bytes(passwords.SALT_BYTES))
-    # Logged first, since a failure after the reset would lose the password.
+    # Logged first, since an interruption after the reset would lose the password.
     admin_log.record(connection, "reset-password", name=profile.name)
-    _act(connection, name, moderation.reset_password(profile.account, password_hash))
+    advice = "the old password may be gone, so run the same command again for another new one"
+    _change(connection, name, moderation.reset_password(profile.account, password_hash), advice)
     return profile, password
 
 
@@ -109,6 +109,13 @@ def _check_reason(reason: str) -> str:
 
 def _look_up(connection: BlockingConnection, name: str) -> Profile:
     return _act(connection, name, moderation.read_profile(players.find(connection, name), int(time.time())))
+
+
+def _change(
+    connection: BlockingConnection, name: str, request: Request[None], advice: str = SAFE_TO_REPEAT
+) -> None:
+    with changing(advice):
+        _act(connection, name, request)
 
 
 def _act(connection: BlockingConnection, name: str, request: Request[T]) -> T:

@@ -1,9 +1,11 @@
 """Orders for players: teleports, gifts, mutes and announcements."""
 
+import contextlib
+import hashlib
 import secrets
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from protocol.greed import NAME
 from protocol.text import fault_in
@@ -11,15 +13,28 @@ from shard.games.greed.messages import Gift, GiftReceipt, Letter, Teleport, Tele
 from shard.games.registry import all_plugins
 from store import accounts, orders, world
 from store.connections import BlockingConnection
-from store.errors import Refused, Unavailable
+from store.errors import Refused
+from store.orders import Order
 from tessera import admin_log
+from tessera.admin import ordering
+from tessera.admin.failures import SAFE_TO_REPEAT, changing
+from tessera.admin.ordering import RECEIPT_BYTES, Ordering
 from tessera.admin.tiles import check_tile
-from tessera.admin.waiting import ANSWER_LIMIT_S, attempts
+from tessera.admin.waiting import attempts
 from tessera.errors import CommandError
 
 LONGEST_ANNOUNCEMENT = 500
-RECEIPT_BYTES = 8
-UNANSWERED = f"no shard answered within {ANSWER_LIMIT_S:g} s; the order stays queued, so do not repeat it"
+LONGEST_KEY = 200
+
+
+class Granted(NamedTuple):
+    words: str
+    is_repeat: bool
+
+
+class Announced(NamedTuple):
+    players_online: int
+    is_repeat: bool
 
 
 def find(connection: BlockingConnection, name: str) -> int:
@@ -32,33 +47,58 @@ def find(connection: BlockingConnection, name: str) -> int:
 def teleport(connection: BlockingConnection, name: str, x: int, y: int) -> tuple[int, int]:
     """Move a mech, online or not, and return where it landed once that is saved."""
     check_tile(connection, x, y)
-    account, patience = find(connection, name), attempts()
-    admin_log.record(connection, "teleport", name=name, x=x, y=y)
-    receipt = TeleportReceipt(outcome="missed")
-    # An order misses a mech that is between two places at that moment.
-    while receipt.outcome == "missed":
-        order = Teleport(x=x, y=y, receipt=secrets.token_hex(RECEIPT_BYTES))
-        answer = _order(connection, name, account, order.receipt, (order.encode(), order.encode()), patience)
-        receipt = TeleportReceipt.model_validate_json(answer)
-    if receipt.outcome == "no_room":
-        raise CommandError(f"there is no free tile near {x}, {y} that {name!r} can stand on")
-    return receipt.x, receipt.y
-
-
-def grant(connection: BlockingConnection, name: str, **wishes: Any) -> str:
-    """Give a mech, online or not, a `Gift`. Returns what that was, in words, once it is saved."""
     account = find(connection, name)
-    gift = Gift(receipt=secrets.token_hex(RECEIPT_BYTES), **wishes)
+    admin_log.record(connection, "teleport", name=name, x=x, y=y)
+    # An order misses a mech that is between two places at that moment.
+    for _ in attempts():
+        order = Ordering(connection, name, account, SAFE_TO_REPEAT)
+        answer = order.carry_out(lambda receipt: (body := Teleport(x=x, y=y, receipt=receipt).encode(), body))
+        order.close()
+        receipt = TeleportReceipt.model_validate_json(answer)
+        if receipt.outcome == "landed":
+            return receipt.x, receipt.y
+        if receipt.outcome == "no_room":
+            raise CommandError(f"there is no free tile near {x}, {y} that {name!r} can stand on")
+    raise CommandError(f"{name!r} was never found in one place, and has not been moved")
+
+
+@contextlib.contextmanager
+def granting(connection: BlockingConnection, name: str, key: str | None, **wishes: Any) -> Iterator[Granted]:
+    """Give a mech, online or not, a `Gift`. It is entered once that is saved.
+
+    Until it is left, the same gift to the same player counts as a repeat. With a `key`, later too.
+    """
+    if key is not None and (fault := fault_in(key, LONGEST_KEY)):
+        raise CommandError(f"the key {fault}")
+    account, gift = find(connection, name), Gift(receipt="", **wishes)
     details = gift.model_dump(exclude={"receipt"}, exclude_defaults=True)
-    admin_log.record(connection, "grant", name=name, **details)
-    # A mech that is woken for its gift leaves again in the same tick, so no harm can come to it.
-    bodies = Letter(gift=gift).encode(), Letter(gift=gift, logs_out=True).encode()
-    answer = _order(connection, name, account, gift.receipt, bodies, attempts())
-    receipt = GiftReceipt.model_validate_json(answer)
-    if receipt.refusal:
-        admin_log.record(connection, "grant-refused", name=name, reason=receipt.refusal)
-        raise CommandError(f"{name!r} was given nothing: {receipt.refusal}")
-    return receipt.given
+    terms = f"{account} {sorted(details.items())}"
+
+    def bodies(receipt: str) -> tuple[bytes, bytes]:
+        own = gift.model_copy(update={"receipt": receipt})
+        # A mech that is woken for its gift leaves again in the same tick, so no harm can come to it.
+        return Letter(gift=own).encode(), Letter(gift=own, logs_out=True).encode()
+
+    admin_log.record(connection, "grant", name=name, key=key, **details)
+    advice = "run the same command again to find out, which never gives twice"
+    stored_key = _digest("grant", terms) if key is None else _digest("key", key)
+    while True:
+        order = Ordering(connection, name, account, advice, stored_key, terms)
+        try:
+            receipt = GiftReceipt.model_validate_json(order.carry_out(bodies))
+        except (CommandError, KeyboardInterrupt) as error:
+            admin_log.record(connection, "grant-failed", name=name, reason=str(error) or "interrupted")
+            raise
+        if not receipt.refusal:
+            break
+        # An earlier command's refusal may no longer hold.
+        if not (order.close() and order.is_repeat):
+            admin_log.record(connection, "grant-refused", name=name, reason=receipt.refusal)
+            raise CommandError(f"{name!r} was given nothing: {receipt.refusal}")
+    yield Granted(receipt.given, order.is_repeat)
+    order.close(keeps_key=key is not None)
+    if order.is_repeat:
+        admin_log.record(connection, "grant-was-a-repeat", name=name)
 
 
 def mute(connection: BlockingConnection, name: str, duration_s: int | None) -> int:
@@ -74,48 +114,31 @@ def unmute(connection: BlockingConnection, name: str) -> None:
     admin_log.record(connection, "unmute", name=name)
 
 
-def announce(connection: BlockingConnection, text: str) -> int:
-    """Returns how many players are online to hear it."""
+def announce(connection: BlockingConnection, text: str) -> Announced:
     text = text.strip()
     if fault := fault_in(text, LONGEST_ANNOUNCEMENT):
         raise CommandError(f"the announcement {fault}")
     connection.call(world.read_game(NAME))
     bodies = {game: plugin.announcement(f"Announcement: {text}") for game, plugin in all_plugins().items()}
-    players = connection.call(orders.broadcast(bodies))
+    own = secrets.token_hex(RECEIPT_BYTES)
+    order = Order(_digest("announce", text), "", own, own)
+    with changing("run the same command again, which within 10 minutes never shows it twice"):
+        receipt, players = connection.call(orders.broadcast(order, bodies))
+    ordering.close(connection, order._replace(receipt=receipt))
     admin_log.record(connection, "announce", text=text)
-    return players
+    return Announced(players, is_repeat=receipt != own)
+
+
+def _digest(kind: str, text: str) -> str:
+    return hashlib.sha256(f"{kind} {text}".encode()).hexdigest()[:32]
 
 
 def _set_mute(connection: BlockingConnection, name: str, until_s: int) -> None:
-    account, number = find(connection, name), connection.call(orders.next_number())
-    bodies = {game: plugin.mute(number, until_s) for game, plugin in all_plugins().items()}
-    try:
-        connection.call(orders.mute(account, until_s, bodies))
-    except Refused:
-        raise CommandError(f"{name!r} is being deleted") from None
-
-
-def _order(
-    connection: BlockingConnection,
-    name: str,
-    account: int,
-    receipt: str,
-    bodies: tuple[bytes, bytes],
-    patience: Iterator[None],
-) -> bytes:
-    """Post one body to a mech that is online, or the other to one that is not, and return the receipt."""
-    is_posted, trouble = False, UNANSWERED
-    for _ in patience:
+    account = find(connection, name)
+    with changing():
+        number = connection.call(orders.next_number())
+        bodies = {game: plugin.mute(number, until_s) for game, plugin in all_plugins().items()}
         try:
-            if not is_posted:
-                connection.call(orders.post_once(NAME, account, receipt, *bodies))
-                is_posted = True
-            if answer := connection.call(accounts.read_receipt(receipt)):
-                return answer
+            connection.call(orders.mute(account, until_s, bodies))
         except Refused:
-            raise CommandError(
-                f"{name!r} has no mech: it has never played GREED, or is being deleted"
-            ) from None
-        except Unavailable as error:
-            trouble = f"{error}; the order may or may not be queued"
-    raise CommandError(UNANSWERED if is_posted else trouble)
+            raise CommandError(f"{name!r} is being deleted") from None

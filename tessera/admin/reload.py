@@ -17,6 +17,7 @@ from store.connections import BlockingConnection
 from store.content import Edition, Follower
 from store.errors import Refused
 from tessera import admin_log
+from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.errors import CommandError
 
 SWITCH_LIMIT_S = 30.0
@@ -41,7 +42,8 @@ def reload_content(connection: BlockingConnection, folder: Path | None, *, shipp
         raise CommandError("this world has no content yet: its first shard will store some")
     try:
         new = _check(plan, old, folder, shipped)
-        connection.call(content.replace_content(NAME, old, new))
+        with changing():
+            connection.call(content.replace_content(NAME, old, new))
     except SetupError as error:
         admin_log.record(connection, "reload", folder=folder, refused=error)
         raise CommandError(f"nothing was reloaded: {error}") from None
@@ -51,7 +53,8 @@ def reload_content(connection: BlockingConnection, folder: Path | None, *, shipp
     admin_log.record(
         connection, "reload", folder=folder, content=new.hash, previous=old.hash, changed=" ".join(changed)
     )
-    return Reload(new.hash, old.hash, changed, _wait_for_shards(connection))
+    with changing():
+        return Reload(new.hash, old.hash, changed, _wait_for_shards(connection))
 
 
 def _check(plan: WorldPlan, old: Edition, folder: Path | None, shipped: bool) -> Edition:
@@ -88,6 +91,7 @@ def _wait_for_shards(connection: BlockingConnection) -> list[str]:
             return [follower.id for follower in followers.values()]
         if now_s - started_s > SWITCH_LIMIT_S:
             raise CommandError(
-                f"the content is stored, but {', '.join(live)} did not switch within {SWITCH_LIMIT_S:g} s"
+                f"the content is stored, but {', '.join(live)} did not switch within {SWITCH_LIMIT_S:g} s; "
+                f"{SAFE_TO_REPEAT}, which goes on waiting"
             )
         time.sleep(POLL_S)

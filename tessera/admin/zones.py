@@ -1,5 +1,6 @@
 """Draining a shard, and moving a zone."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from protocol.greed import NAME
@@ -11,6 +12,7 @@ from store.connections import BlockingConnection
 from store.errors import Refused
 from store.requests import Request
 from tessera import admin_log
+from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.admin.tiles import check_tile
 from tessera.admin.waiting import ANSWER_LIMIT_S, attempts
 from tessera.errors import CommandError
@@ -29,17 +31,20 @@ def drain(connection: BlockingConnection, shard: str) -> int:
     """Returns how many zones it had, once it has none."""
     _check_id(shard)
     request = steering.cordon(GAMES, shard)
-    zones = _call(connection, request, shard)
-    admin_log.record(connection, "drain", shard=shard)
-    if not any(_call(connection, request, shard) == 0 for _ in attempts()):
-        raise CommandError(f"{shard!r} still has zones after {ANSWER_LIMIT_S:g} s, and goes on draining")
+    with changing():
+        zones = _call(connection, request, shard)
+        admin_log.record(connection, "drain", shard=shard)
+        trouble = _wait(lambda: _call(connection, request, shard) == 0, f"{shard!r} still has zones")
+    if trouble:
+        raise CommandError(f"{trouble}; it may go on draining until it is undrained, and {SAFE_TO_REPEAT}")
     return zones
 
 
 def undrain(connection: BlockingConnection, shard: str) -> None:
     _check_id(shard)
-    if not _call(connection, steering.uncordon(GAMES, shard), shard):
-        raise CommandError(f"{shard!r} is not drained")
+    with changing(f"{SAFE_TO_REPEAT}, which says so if the shard is not drained"):
+        if not _call(connection, steering.uncordon(GAMES, shard), shard):
+            raise CommandError(f"{shard!r} is not drained")
     admin_log.record(connection, "undrain", shard=shard)
 
 
@@ -48,11 +53,21 @@ def move_zone(connection: BlockingConnection, x: int, y: int, shard: str) -> tup
     _check_id(shard)
     check_tile(connection, x, y)
     request = steering.move_zone(NAME, zone_at(x, y), shard)
-    _call(connection, request, shard, "shard of GREED")
-    admin_log.record(connection, "move-zone", x=x, y=y, shard=shard)
-    if not any(_call(connection, request, shard) for _ in attempts()):
-        raise CommandError(f"the zone has not moved within {ANSWER_LIMIT_S:g} s; the order stays queued")
+    with changing():
+        _call(connection, request, shard, "shard of GREED")
+        admin_log.record(connection, "move-zone", x=x, y=y, shard=shard)
+        trouble = _wait(lambda: _call(connection, request, shard), "the zone has not moved")
+    if trouble:
+        raise CommandError(f"{trouble}; it may move yet, and {SAFE_TO_REPEAT}")
     return corner_of(zone_at(x, y))
+
+
+def _wait(is_done: Callable[[], bool], otherwise: str) -> str | None:
+    """Returns what went wrong, if anything. The order is stored by now, so a refusal does not undo it."""
+    try:
+        return None if any(is_done() for _ in attempts()) else f"{otherwise} after {ANSWER_LIMIT_S:g} s"
+    except CommandError as error:
+        return str(error)
 
 
 def _check_id(shard: str) -> None:

@@ -76,8 +76,10 @@ def announce(
     """Show a line to everyone who is online, in both games."""
     from tessera.admin import players
 
-    online = players.announce(finding.connect(settings_of(context)), text)
-    print(f"Announced, with {_count(online, 'player')} online")
+    online, is_repeat = players.announce(finding.connect(settings_of(context)), text)
+    print(
+        f"Announced{' by an earlier run of this command' * is_repeat}, with {_count(online, 'player')} online"
+    )
 
 
 @app.command()
@@ -91,6 +93,9 @@ def grant(
     ] = None,
     level: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Of the unit")] = 1,
     count: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_CARRIED, help="Of the item or unit")] = 1,
+    key: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Idempotency key: for 30 days it gives only once")
+    ] = None,
     data: Data = None,
     redis: Redis = None,
     config: Config = None,
@@ -107,17 +112,19 @@ def grant(
     if count > 1 and not (item or unit):
         raise CommandError("--count is for an --item or a --unit")
     base, _, turret = (unit[0] if unit else "").partition("/")
-    given = players.grant(
+    with players.granting(
         finding.connect(settings_of(context)),
         name,
+        key,
         credits=credits or 0,
         item=_key(item[0]) if item else None,
         base=_key(base) if unit else None,
         turret=_key(turret) if turret else None,
         level=level,
         count=count,
-    )
-    print(f"{name} has been given {given}")
+    ) as (given, is_repeat):
+        repeat = ", by an earlier run of this command; this one gave nothing more"
+        print(f"{name} has been given {given}{repeat * is_repeat}", flush=True)
 
 
 @app.command()
@@ -164,6 +171,9 @@ def delete(
     context: typer.Context,
     name: str,
     yes: Yes = False,
+    number: Annotated[
+        int | None, typer.Option("--account", metavar="N", min=1, help="Only if it is this account")
+    ] = None,
     data: Data = None,
     redis: Redis = None,
     config: Config = None,
@@ -172,10 +182,16 @@ def delete(
     from tessera.admin import deleting, players
 
     connection = finding.connect(settings_of(context))
+    if number is not None and not deleting.exists(connection, number):
+        print(f"There is no account {number} any more")
+        return
     account = players.find(connection, name)
+    if number not in (None, account):
+        raise CommandError(f"nothing was deleted: {name!r} is account {account}, not {number}")
     _confirm(f"Delete {name!r} and all that it owns, for good?", yes)
     admin_log.record(connection, "delete", name=name, account=account)
-    deleting.delete(connection, [account])
+    # Once the account is gone, a newcomer may take its name.
+    deleting.delete(connection, [account], f"it is safe to run the command again with --account {account}")
     print(f"{name} is deleted")
 
 

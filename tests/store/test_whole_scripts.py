@@ -33,6 +33,7 @@ from store.requests import KEY_PREFIX, WORLD_KEY, script
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
 NOW_S = 2_000_000_000
+ORDER = orders.Order("key", "terms", "receipt", "waiter")
 QUOTA = Quota("192.0.2.1", 100, 100)
 OLD, NEW = Edition({"a.toml": b"old"}), Edition({"a.toml": b"new", "b.toml": b"more"})
 FAREWELLS = [Farewell(GAME, True, b"log out", b"news", "match-")]
@@ -119,6 +120,12 @@ class Scene(ScriptedStore):
         due = self.call(deletion.read_due_guests(NOW_S, FAREWELLS))
         return deletion.expire_guests([(each, False) for each in due], NOW_S, NOW_S, NOW_S, FAREWELLS)
 
+    def ordered(self):
+        self.call(orders.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
+        # It would lapse in the middle of a slow test.
+        self.redis.pexpire(f"{KEY_PREFIX}waiter:key", orders.CLOSED_MS)
+        return self.call(orders.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
+
     def finished_deletion(self):
         self.call(deletion.finish(FAREWELLS))
         self.call(commit_of(self.fence, 2, Changes(erased=[3])))
@@ -167,8 +174,10 @@ CASES = [
     lambda s: moderation.log_action("{}", 10),
     lambda s: orders.next_number(),
     lambda s: orders.mute(2, NOW_S, {GAME: b"mute"}),
-    lambda s: orders.post_once(GAME, 2, "receipt", b"gift", b"gift and go"),
-    lambda s: orders.broadcast({GAME: b"hear"}),
+    lambda s: orders.post_once(GAME, 2, ORDER, b"gift", b"gift and go"),
+    lambda s: orders.withdraw(GAME, 2, ORDER, s.ordered().owner, b"nothing", b"go"),
+    lambda s: s.ordered() and orders.close(ORDER),
+    lambda s: orders.broadcast(ORDER, {GAME: b"hear"}),
     lambda s: presence.announce(presence.Process("shard", "a", 1, None)),
     lambda s: steering.cordon([GAME], "a"),
     lambda s: steering.move_zone(GAME, "west", "b"),
@@ -236,6 +245,6 @@ def test_a_script_writes_nothing_if_the_user_is_denied_any_of_its_commands(scene
 def test_every_writing_script_has_a_case_and_goes_through_the_transaction(shared_redis):
     sources = {file.name[:-4]: file.read_text() for file in (files("store") / "lua").glob("*.lua")}
     scripts = {name for name, source in sources.items() if source.startswith("#!lua")}
-    writing = {name for name in scripts if not script(name).is_read_only} - {"read_receipt"}
+    writing = {name for name in scripts if not script(name).is_read_only}
     assert {case(Scene(shared_redis)).name for case in CASES} == writing
     assert [name for name, source in sources.items() if "call(" in source] == ["transaction"]

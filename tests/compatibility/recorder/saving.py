@@ -207,12 +207,12 @@ class Story:
         bo.flush()
         shown["Bo"]["x"] -= 1
         gift = Letter(gift=Gift(receipt="gift", credits=GIFT)).encode()
-        stage.call(orders.post_once("greed", self._account("Ada"), "gift", gift, gift))
+        stage.call(orders.post_once("greed", self._account("Ada"), orders.Order(*["gift"] * 4), gift, gift))
         shown["Ada"]["credits"] += GIFT
         # To where Ada began, which is free.
         shown["Hal"] |= {"x": self.home[0], "y": self.home[1]}
         move = Teleport(x=self.home[0], y=self.home[1], receipt="move").encode()
-        stage.call(orders.post_once("greed", self._account("Hal"), "move", move, move))
+        stage.call(orders.post_once("greed", self._account("Hal"), orders.Order(*["move"] * 4), move, move))
         self._sign_up("Fay")
 
     def _lose_isles(self):

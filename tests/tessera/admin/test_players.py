@@ -1,6 +1,7 @@
 """Mutes, announcements, gifts, and the log of them."""
 
 import json
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from shard.games.isles.records import Post
 from store import orders
 from store.connections import BlockingConnection
 from store.errors import Unavailable
+from store.world import create
 from tessera import admin_log
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
@@ -50,7 +52,7 @@ def test_a_mute_waits_for_an_offline_player_and_a_late_one_cannot_undo_an_unmute
     assert world.do("A", "say", "hi") == Outcome.MUTED
     admin("unmute", "player-A")
     late = Letter(mute=Mute(number=1, until_s=orders.FOR_EVER_S)).encode()
-    world.call(orders.post_once("greed", 1, "late", late, late))
+    world.call(orders.post_once("greed", 1, orders.Order(*["late"] * 4), late, late))
     world.settle()
     assert (told(world.players["A"])[-1], world.do("A", "say", "hi")) == ("You can chat again.", Outcome.DONE)
 
@@ -89,7 +91,9 @@ def test_an_announcement_reaches_the_lobby_a_match_and_those_between(islands, ad
     (ada,), bo, cy = islands.match("Ada"), islands.join("Bo"), islands.join("Cy")
     cy.send(isles.Host(title="Mine", race=RACE, settings=isles.Settings()))
     islands.run(100)
-    islands.servers._database.execute(orders.broadcast({"isles": Post(type="info", text="Hi").encode()}), 0)
+    islands.servers._database.execute(
+        orders.broadcast(orders.Order(*"abcd"), {"isles": Post(type="info", text="Hi").encode()}), 0
+    )
     islands.run(1500)
     assert [list(player.view.info) for player in (ada, bo, cy)] == [["Hi"]] * 3
 
@@ -167,6 +171,7 @@ def test_what_makes_no_sense_is_refused_and_changes_nothing(greed, admin):
 
 def test_the_log_is_capped_and_holds_no_secret_and_no_control_code(admin, connection, monkeypatch):
     admin.world = SimpleNamespace(run=lambda _: None)
+    connection.call(create(Random(1).randbytes))
     monkeypatch.setattr(admin_log, "ENTRIES_KEPT", 2)
     monkeypatch.setenv("SUDO_USER", "root-ada")
     for verb in ("first", "second", "third"):

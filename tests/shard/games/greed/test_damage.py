@@ -6,6 +6,7 @@ from protocol.greed import Outcome
 from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportReceipt
 from shard.games.greed.world import NAME
 from store import accounts
+from store.requests import KEY_PREFIX
 from tests.support.maps import Hostile
 from tests.support.simulated_world import BORDER, ONE_SHARD, STILL, SimulatedWorld
 from tests.support.tiny_content import CONTENT
@@ -149,6 +150,7 @@ def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(shared_redis, 
     world.call(accounts.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
     world.run(1000)
     assert (
-        TeleportReceipt.model_validate_json(world.call(accounts.read_receipt("order"))).outcome == "no_room"
+        TeleportReceipt.model_validate_json(world.redis.get(f"{KEY_PREFIX}receipt:order")).outcome
+        == "no_room"
     )
     assert (world.play("s"), world.at("A")) == ([Outcome.MOVED], (100, 101))
