@@ -137,7 +137,7 @@ def _order(scene: Scene) -> Costs:
         yield scene.do(isles.Give(turn=1, order=order))
 
 
-@case("undo", "the same")
+@case("undo", "of a chain of merges, among the most armies")
 def _undo(scene: Scene) -> Costs:
     order = scene.start().table.chairs[0].orders[-1]
     while True:
