@@ -7,7 +7,7 @@ Another site cannot use it: PUT and DELETE need a CORS preflight, which is refus
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from urllib.parse import unquote
 
@@ -28,11 +28,11 @@ _LOCAL_NAME = re.compile(r"[^.:]+|.+\.(local|lan|internal|home\.arpa)")
 _HEADERS = GUARDS | {"Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-origin"}
 
 
-def answer(method: bytes, headers: Mapping[str, str], peer: str) -> Reply:
+def answer(method: bytes, headers: Mapping[str, str], ends: Sequence[str]) -> Reply:
     """The page names its own scheme and host in Tessera-Page, since a proxy may hide both."""
     scheme, _, host = headers.get("tessera-page", "").partition("://")
     if method == b"GET":
-        found = {"keys": _read(headers.get("cookie", "")), "is_private": _is_private(host, peer)}
+        found = {"keys": _read(headers.get("cookie", "")), "is_private": _is_private(host, ends)}
         return Reply(
             HTTPStatus.OK, _HEADERS | {"Content-Type": "application/json"}, json.dumps(found).encode()
         )
@@ -50,8 +50,8 @@ def _read(cookies: str) -> dict[str, str]:
     return {key[1]: unquote(key[2]) for key in map(_KEY.fullmatch, ours) if key}
 
 
-def _is_private(host: str, peer: str) -> bool:
+def _is_private(host: str, ends: Sequence[str]) -> bool:
     """A page cannot learn what its name resolved to, and a proxy's private address proves nothing alone."""
     return is_private_address(host.strip("[]")) or bool(
-        _LOCAL_NAME.fullmatch(host) and is_private_address(peer)
+        _LOCAL_NAME.fullmatch(host) and all(map(is_private_address, ends))
     )

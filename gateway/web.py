@@ -91,8 +91,7 @@ class Visit(Arriving):
         path = request.target.partition(b"?")[0]
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
         if path == key_cookies.PATH and request.method in key_cookies.METHODS and not self.ticket.refusal:
-            peer = self.ticket.address or (self.transport.get_extra_info("peername") or [""])[0]
-            reply = key_cookies.answer(request.method, headers, peer.partition("/")[0])
+            reply = key_cookies.answer(request.method, headers, self._ends())
             self._reply(reply, last=self._requests >= MAX_REQUESTS)
         elif request.method not in (b"GET", b"HEAD"):
             self._reply(refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here."), last=True)
@@ -112,6 +111,11 @@ class Visit(Arriving):
             self._reply(refusal(status, f"Sorry: {error.message}."), last=True)
         else:
             self._reply(self._web.site.get(path, headers), last=self._requests >= MAX_REQUESTS)
+
+    def _ends(self) -> list[str]:
+        """The addresses at both ends of the connection, and the client's if a balancer has named it."""
+        ends = [(self.transport.get_extra_info(end) or [""])[0] for end in ("peername", "sockname")]
+        return [*ends, self.ticket.address.partition("/")[0]] if self.ticket.address else ends
 
     def _upgrade(self, headers: Mapping[str, str]) -> None:
         web, key = self._web, headers.get("sec-websocket-key")

@@ -6,7 +6,7 @@ import { Link } from "./net/link.js";
 import { discardKey, resumeRevoking } from "./net/revoking.js";
 import { Session } from "./net/session.js";
 import { recall, recallTabToken, remember, rememberTabToken } from "./saved.js";
-import { absorb, changed, leaveMatch, state } from "./state.js";
+import { absorb, changed, isPlaying, leaveMatch, state } from "./state.js";
 import { EXPOSED } from "./ui/passwords.js";
 import { toast } from "./ui/toast.js";
 import { sentence } from "./ui/words.js";
@@ -18,10 +18,12 @@ const SIGNED_OUT = { code: "revoked", message: "this device is no longer signed 
 const NEEDS_TLS = { code: "needs_tls", message: EXPOSED };
 // A line from the operators comes unasked, perhaps while the player looks elsewhere.
 const INFO_MS = 30_000;
+const URGING_TURN = 3;
 
 /** @type {Link | null} */
 let link = null;
 let journeys = 0;
+let wasUrged = false;
 /** The token of a sign-up that has not been answered. @type {string | null} */
 let signingUp = null;
 
@@ -61,6 +63,13 @@ function showPlace() {
   if (!journeys && state.hasArrived) history.replaceState(null, "", addressOf(state.match?.id ?? null));
 }
 
+/** Once, for a guest who came by a match's link and may never see the lobby's reminder. */
+function urgePassword() {
+  if (wasUrged || !state.isGuest || !state.canSendPassword || !isPlaying()) return;
+  wasUrged = (state.match?.turn ?? 0) >= URGING_TURN;
+  if (wasUrged) toast("Only this browser has the key to your matches. Set a password in the lobby.");
+}
+
 /** @param {Notice[]} notices @param {boolean} isSnapshot */
 function noticed(notices, isSnapshot) {
   for (const notice of notices) {
@@ -69,6 +78,7 @@ function noticed(notices, isSnapshot) {
     if (notice.type === "hall" && notice.message) toast(sentence(notice.message));
     if (notice.type === "info") toast(notice.text, INFO_MS);
   }
+  urgePassword();
   if (isSnapshot) {
     const hasWish = !state.hasArrived && location.hash !== "";
     Object.assign(state, { connection: "online", pause: null, hasArrived: true });
