@@ -22,6 +22,9 @@ class Trap:
 
     def __init__(self, matches: Matcher, *, swallows_reply: bool) -> None:
         self.matches = matches
+        self.rewrite: Callable[[bytes], bytes] = lambda request: request
+        self.reply = b""
+        """What the upstream said next."""
         self.swallows_reply = swallows_reply
         self.caught = asyncio.Event()
         self.released = asyncio.Event()
@@ -76,6 +79,13 @@ class FaultProxy:
         trap.release()
         return trap
 
+    def rewrite_request(self, rewrite: Callable[[bytes], bytes], matches: Matcher) -> Trap:
+        """Change the next matching request on its way."""
+        self._traps.append(trap := Trap(matches, swallows_reply=False))
+        trap.rewrite = rewrite
+        trap.release()
+        return trap
+
     def _accept(self, reader: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
         task = asyncio.create_task(self._serve(reader, client))
         self._clients[task] = client
@@ -106,6 +116,7 @@ class FaultProxy:
                     trap.caught.set()
                     await trap.released.wait()
                     unanswered.append(trap)
+                    request = trap.rewrite(request)
                 await _pass_on(request, upstream)
         # Only half closed, so that a request released after a cut is still answered.
         with contextlib.suppress(OSError):
@@ -118,6 +129,7 @@ class FaultProxy:
         while reply := await replies.read(READ_BYTES):
             while unanswered:
                 trap = unanswered.pop()
+                trap.reply = reply
                 trap.answered.set()
                 if trap.swallows_reply:
                     return

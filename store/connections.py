@@ -10,7 +10,6 @@ import re
 import secrets
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar
 
 import redis
@@ -21,6 +20,7 @@ from redis.retry import Retry
 
 from store import sentinels, world
 from store.addresses import explain, sentinels_in, split_replicas
+from store.couriers import REPLICA_TIMEOUT_MS, OnReply, Reply, WorldCourier, too_few_replicas
 from store.durability import DURABLE_SETTINGS, weakness_of
 from store.errors import Damaged, Refused, StoreError, Unavailable, Unusable
 from store.replies import contain, failure_in, left_for_repair
@@ -29,12 +29,9 @@ from store.requests import Request, script
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Reply = list[Any] | Unavailable
-OnReply = Callable[[Reply], None]
 
 # Far above a slow disk's sync, and short enough that a dead connection is soon replaced.
 REPLY_TIMEOUT_S = 5.0
-REPLICA_TIMEOUT_MS = 1000
 # Requests that share a round trip, and with it one sync of Redis's log.
 MAX_BATCH = 512
 # What is sent to a deposed primary is never confirmed, so a server must not stay with one for long.
@@ -61,13 +58,7 @@ def _unreplicated(fenced: Reply, confirmed: Any, wanted: int) -> Unavailable | N
         return fenced
     if isinstance(confirmed, Exception):
         return _unavailable(confirmed)
-    if confirmed < wanted:
-        return Unusable(
-            "no_replica",
-            f"{confirmed} of Redis's replicas keep up, and nothing is shown until {wanted} "
-            f"{'has' if wanted == 1 else 'have'} it: start a replica",
-        )
-    return None
+    return too_few_replicas(confirmed, wanted)
 
 
 class BlockingConnection:
@@ -150,7 +141,7 @@ class BlockingConnection:
         return failure_in(reply, self.world_id, 0) or reply
 
 
-class PipelinedConnection:
+class PipelinedConnection(WorldCourier):
     """A courier on one connection, to one world. It works while `run` does."""
 
     def __init__(self, url: str, *, accept_weak: bool = False) -> None:
@@ -170,23 +161,11 @@ class PipelinedConnection:
         self._is_checked = False
         self._recheck_at = 0.0
         self._accepts_weak = accept_weak
-        self._accepts_rollback = accept_weak or self._replicas == 0
-        self._commits = 0
-        self.world_id = ""
-        """If set, no other world is used."""
-        self.unusable: Unusable | None = None
-        """Why Redis is being refused, until it next answers well."""
-        self.contained = 0
-        """How often it has got past damage."""
+        super().__init__(accepts_rollback=accept_weak or self._replicas == 0)
 
     def send(self, request: Request[Any], on_reply: OnReply) -> None:
         self._queue.append((request, on_reply))
         self._queued.set()
-
-    def note_refusal(self, refusal: Unusable) -> None:
-        if self.unusable is None or self.unusable.reason != refusal.reason:
-            log.error("not using Redis: %s", refusal)
-        self.unusable = refusal
 
     async def run(self) -> None:
         following = asyncio.create_task(self._follow_sentinels()) if self._sentinels else None
@@ -199,31 +178,18 @@ class PipelinedConnection:
                 replies = await self._exchange([request for request, _ in batch])
                 for (request, on_reply), reply in zip(batch, replies, strict=True):
                     if isinstance(reply, list):
-                        on_reply(reply)
+                        self._pass_on(request, on_reply, reply)
                     elif isinstance(reply, NoScriptError):
                         self._known_scripts.clear()
                         self.send(request, on_reply)
-                    elif isinstance(reply, Damaged) and request.name != "contain":
-                        self.send(contain(reply), partial(self._send_again, request, on_reply, reply))
                     else:
-                        on_reply(_unavailable(reply))
+                        self._pass_on(request, on_reply, _unavailable(reply))
         finally:
             if following is not None:
                 following.cancel()
                 await asyncio.wait([following])
                 await self._pool.sentinel_manager.aclose()
             await self._connection.disconnect(nowait=True)
-
-    def _send_again(self, request: Request[Any], on_reply: OnReply, damage: Damaged, outcome: Reply) -> None:
-        if self._has_contained(damage, outcome):
-            self.send(request, on_reply)
-        else:
-            on_reply(outcome if isinstance(outcome, Unavailable) else left_for_repair(damage))
-
-    def _has_contained(self, damage: Damaged, outcome: Any) -> bool:
-        has_done = isinstance(outcome, list) and contain(damage).read(outcome) is True
-        self.contained += has_done
-        return has_done
 
     async def _follow_sentinels(self) -> None:
         """A primary that is cut off from its sentinels never hears that it was deposed, and serves on."""
@@ -259,12 +225,11 @@ class PipelinedConnection:
             replies += [error] * (len(requests) - len(replies))
         finally:
             self._deadline = None
-        self._take_note(replies[-1])
         return replies
 
     async def _send(self, requests: list[Request[Any]], replies: list[Any], *more: tuple[Any, ...]) -> None:
         """Fills `replies` as they come, so that a broken line spoils only the rest."""
-        least = 0 if self._accepts_rollback else self._commits
+        least = self.least_commits
         commands = []
         for request in requests:
             is_new = request.name not in self._known_scripts
@@ -293,16 +258,6 @@ class PipelinedConnection:
             raise  # This server has become a replica, so look for the primary again.
         except redis.ResponseError as error:
             return error
-
-    def _take_note(self, reply: Any) -> None:
-        if isinstance(reply, Unusable):
-            self.note_refusal(reply)
-        elif isinstance(reply, list):
-            if self.unusable is not None:
-                log.info("using Redis again")
-            if reply[2] < self._commits:
-                log.error("Redis has lost the last %d commits; playing on", self._commits - reply[2])
-            self.unusable, self._commits = None, reply[2]
 
     async def _connect(self) -> None:
         await self._connection.disconnect(nowait=True)

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from loadtest.chaos import janitor
 from loadtest.chaos.findings import Finding
+from loadtest.chaos.redises import Redises
 from loadtest.chaos.server import Launch, Server
 from loadtest.errors import LoadError
 from loadtest.fault_proxy import HOST, FaultProxy
@@ -21,10 +22,7 @@ from loadtest.keeper import TESSERA
 from loadtest.world import environment_of
 from shard.games.greed.world import NAME, WorldPlan
 from store import presence, world
-from store.connections import BlockingConnection
 from store.errors import Unavailable
-from store.local import LocalRedis
-from store.redis_program import find_redis
 from store.requests import Request
 
 T = TypeVar("T")
@@ -35,10 +33,12 @@ ENTRANCES = 3
 LEASE_S = 2.0
 WATCH_S = 0.1
 START_LIMIT_S = 60
+REPLICAS = 1
+PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.chaos.shard")}
 
 
 class Cluster:
-    redis: Server
+    redises: Redises
 
     def __init__(self, folder: Path, group: int, cleanup: contextlib.AsyncExitStack) -> None:
         self.shards: list[Server] = []
@@ -51,22 +51,26 @@ class Cluster:
         self._folder = folder
         self._group = group
         self._cleanup = cleanup
-        self._local = LocalRedis(folder)
-        self.redis_url = self._local.url
-        self._connection = BlockingConnection(self.redis_url)
-        cleanup.callback(self._connection.close)
         self._keepers: dict[Server, asyncio.Task[None]] = {}
+
+    @property
+    def redis(self) -> Server:
+        return self.redises.primary.server
+
+    @property
+    def redis_url(self) -> str:
+        return self.redises.primary.local.url
 
     @property
     def servers(self) -> list[Server]:
         return list(self._keepers)
 
     def findings(self) -> list[Finding]:
-        return [finding for server in self.servers for finding in server.findings]
+        return [*self.redises.findings, *(finding for server in self.servers for finding in server.findings)]
 
     async def ask(self, request: Request[T]) -> T:
         """Ask Redis directly, past every proxy. Raises Unavailable."""
-        return await asyncio.to_thread(self._connection.call, request)
+        return await asyncio.to_thread(self.redises.primary.connection.call, request)
 
     async def absentees(self, among: Sequence[Server]) -> list[str]:
         """Wait for these servers to be serving, and name those that never are."""
@@ -79,11 +83,12 @@ class Cluster:
     def black_out(self) -> None:
         """Kill every process. Only Redis comes back."""
         self.redis.kill()
+        self._stop(self.redises.replica.server)
         for server in (*self.shards, *self.gateways):
             self._stop(server)
 
     async def start(self, plan: WorldPlan) -> None:
-        self.redis = self._add("redis", self._local.command(find_redis(lambda _: None)))
+        self.redises = await Redises.start(self._folder, self._add, self._cleanup)
         self._cleanup.callback(asyncio.create_task(self._watch()).cancel)
         await self._require_all()
         await self.ask(world.create(secrets.token_bytes))
@@ -103,14 +108,13 @@ class Cluster:
             raise LoadError(f"the world did not start: {reasons[0]}")
 
     async def _add_behind_proxy(self, role: str, number: int, plan: WorldPlan, *listening_fds: int) -> Server:
-        proxy = FaultProxy(self._local.socket)
-        await self._cleanup.enter_async_context(proxy)
+        proxy = await self.redises.add_proxy()
         name = f"{role}-{number}"
         server = self._add(
             name,
-            [*TESSERA, role, "--id", name, *(f"--listening-fd={fd}" for fd in listening_fds)],
+            [*PROGRAMS[role], role, "--id", name, *(f"--listening-fd={fd}" for fd in listening_fds)],
             listening_fds,
-            redis=proxy.url("redis"),
+            redis=f"{proxy.url('redis')}?replicas={REPLICAS}",
             seed=plan.seed,
             world_size=plan.size,
             lease_ms=round(1000 * LEASE_S),
@@ -133,15 +137,15 @@ class Cluster:
 
     async def _watch(self) -> None:
         while True:
-            redis_pid = self.redis.pid
+            await self.redises.look()
             try:
                 overview = await self.ask(presence.overview(NAME))
             except Unavailable:
                 self.owners = {}
             else:
                 self.owners = overview.owners
-                pids = {"redis": redis_pid} | {process.id: process.pid for process in overview.processes}
-                for server in self.servers:
+                pids = {process.id: process.pid for process in overview.processes}
+                for server in (*self.shards, *self.gateways):
                     server.seen_running(pids.get(server.name, 0))
             await asyncio.sleep(WATCH_S)
 

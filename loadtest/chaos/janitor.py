@@ -18,6 +18,7 @@ from pathlib import Path
 from loadtest.errors import LoadError
 from store.local import LocalRedis
 
+REDIS_NAMES = ("redis-1", "redis-2", "redis-empty")
 DYING_LIMIT_S = 2
 POLL_S = 0.02
 
@@ -50,7 +51,8 @@ def _keep(folder: Path) -> None:
         with contextlib.suppress(PermissionError):
             os.killpg(leader.pid, signal.SIGKILL)
     _wait_until_empty(leader.pid)
-    LocalRedis(folder).remove_shortcut()
+    for name in REDIS_NAMES:
+        LocalRedis(folder / name).remove_shortcut()
 
 
 def _wait_until_empty(group: int) -> None:

@@ -13,6 +13,7 @@ from loadtest.chaos.cluster import Cluster
 from loadtest.chaos.corners import Place
 from loadtest.chaos.findings import Finding
 from loadtest.chooser import Chooser
+from loadtest.raising_rules import shows_failed_rule
 from shard.games.greed.zone_ids import zone_at
 
 REST_POLL_S = 0.05
@@ -71,11 +72,14 @@ class Player:
 
     async def _take_turn(self) -> None:
         taken_at = time.monotonic()
+        self._look()  # Before the chooser takes the notices.
         command = self.chooser.choose(self.bot.view, self.bot.notices, self.spot)
         self.unconfirmed += 1
         try:
             self.chooser.note(command.verb, await command.send(self.bot))
             self.answered_since = taken_at
+            if taken_at > self._cluster.redises.empty_since:
+                self.findings.append(Finding("lost", f"{self.name} played a turn while Redis was empty"))
         except Refused:
             pass  # It has used up its number all the same.
         finally:
@@ -86,6 +90,8 @@ class Player:
     def _look(self) -> None:
         before, now = self._record.mech, replace(self.bot.me)
         self._record.mech = now
+        if shows_failed_rule(self.bot.view, self.bot.notices):
+            self.findings.append(Finding("unsound", f"{self.name} was shown the work of a rule that failed"))
         if now.id != before.id or now.deaths < before.deaths:
             self.findings.append(Finding("lost", f"{self.name} was shown {before}, and later {now}"))
         if abs(now.x - before.x) + abs(now.y - before.y) <= LONGEST_STEP:

@@ -9,11 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from loadtest.chaos.findings import Finding
+from loadtest.raising_rules import PlantedBug
 
 POLL_S = 0.02
 FAILED_START_PAUSE_S = 0.1
 
 _NEEDS_REDIS = re.compile(r"error: .*\bRedis\b")
+# A logged one has a margin. A shard lives on after a rule's, so nothing else would tell of it.
+_MARGIN = re.compile(r"^  \| ", re.MULTILINE)
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(.*)", re.MULTILINE)
 
 
@@ -32,6 +35,8 @@ class Server:
     def __init__(self, name: str, launch: Launch) -> None:
         self.name = name
         self.findings: list[Finding] = []
+        self.more_arguments: Sequence[str] = ()
+        """For its next start."""
         self._launch = launch
         self._spawn()
 
@@ -46,6 +51,10 @@ class Server:
     @property
     def is_serving(self) -> bool:
         return self._has_started and self._expected_status is None and self.is_alive and not self._is_frozen
+
+    @property
+    def is_starting(self) -> bool:
+        return not self._has_started
 
     def seen_running(self, pid: int) -> None:
         self._has_started |= pid == self.pid
@@ -64,6 +73,15 @@ class Server:
         self._expected_status = 0
         self._process.terminate()
         return True
+
+    def send_signal(self, number: signal.Signals) -> bool:
+        if self.is_serving:
+            self._process.send_signal(number)
+        return self.is_serving
+
+    def output(self) -> str:
+        """Since it last started."""
+        return self._launch.log.read_text(errors="replace")
 
     async def freeze(self, seconds: float) -> bool:
         if not self.is_serving:
@@ -94,7 +112,7 @@ class Server:
         launch = self._launch
         with launch.log.open("wb") as log:
             self._process = subprocess.Popen(
-                launch.arguments,
+                [*launch.arguments, *self.more_arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -110,10 +128,11 @@ class Server:
         if self._is_judged:
             return
         self._is_judged = True
-        output, status = self._launch.log.read_text(errors="replace"), self._process.returncode
+        output, status = self.output(), self._process.returncode
         last_line = output.strip().rpartition("\n")[2]
-        if traceback := _TRACEBACK.search(output):
-            self.findings.append(Finding("crash", f"{self.name} printed a traceback: {traceback[1]}"))
+        errors = _TRACEBACK.findall(_MARGIN.sub("", output))
+        if error := next((each for each in errors if PlantedBug.__name__ not in each), None):
+            self.findings.append(Finding("crash", f"{self.name} printed a traceback: {error}"))
         elif not self._has_started and _NEEDS_REDIS.match(last_line):
             # A server rightly refuses to start while a fault keeps Redis from it.
             self._down_s = FAILED_START_PAUSE_S

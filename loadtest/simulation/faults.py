@@ -4,11 +4,14 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from loadtest.failing_scripts import READING_COMMANDS, WRITING_COMMANDS
+from loadtest.raising_rules import RaisingRules
 from loadtest.simulation.arena import CORNER
-from loadtest.simulation.couriers import Database
+from loadtest.simulation.database import FaultyDatabase
 from loadtest.simulation.network import Network
 from loadtest.simulation.players import Player
 from loadtest.simulation.servers import Servers
+from loadtest.simulation.timeline import Action
 from shard.games.greed.messages import Teleport
 from shard.games.greed.world import NAME
 from store import accounts
@@ -22,7 +25,8 @@ class Faults:
         self,
         servers: Servers,
         network: Network,
-        database: Database,
+        database: FaultyDatabase,
+        rules: RaisingRules,
         players: Sequence[Player],
         rng: random.Random,
     ) -> None:
@@ -30,9 +34,10 @@ class Faults:
         self._servers = servers
         self._network = network
         self._database = database
+        self._rules = rules
         self._players = players
         self._rng = rng
-        weights: dict[Callable[[], None], int] = {
+        weights: dict[Callable[[], bool | None], int] = {
             self.kill: 4,
             self.freeze: 4,
             self.freeze_mid_tick: 2,
@@ -42,6 +47,12 @@ class Faults:
             self.lose_replies: 3,
             self.restart_redis: 1,
             self.kill_everything: 1,
+            self.deny_command: 1,
+            self.fail_commands: 2,
+            self.empty_redis: 1,
+            self.lag_replica: 1,
+            self.fail_over: 1,
+            self.break_rules: 3,
             self.teleport: 2,
             self.log_in_again: 3,
         }
@@ -50,8 +61,14 @@ class Faults:
 
     def strike(self) -> None:
         (fault,) = self._rng.choices(list(self._menu), list(self._menu.values()))
-        self.counts[fault.__name__] += 1
-        fault()
+        # One that has not struck, or not yet, says so.
+        self.counts[fault.__name__] += fault() is not False
+
+    def call_off(self) -> None:
+        """Those that are still waiting for their moment."""
+        self._database.pending_freezes.clear()
+        self._database.before_next_commit = None
+        self._rules.due = 0
 
     def kill(self) -> None:
         self._kill(self._rng.choice(list(self._servers.processes)))
@@ -87,15 +104,57 @@ class Faults:
     def restart_redis(self) -> None:
         self._database.restart(self._duration_ms() / 2)
 
+    def deny_command(self) -> None:
+        self._database.denied = self._rng.choice(WRITING_COMMANDS * 2 + READING_COMMANDS)
+        self._later(lambda: setattr(self._database, "denied", None))
+
+    def fail_commands(self) -> None:
+        self._database.failure_rate = self._rng.choice((0.05, 0.2, 0.6))
+        self._later(lambda: setattr(self._database, "failure_rate", 0))
+
+    def empty_redis(self) -> bool:
+        """It has restarted on another folder, or been flushed. Someone may have made a new world in it."""
+        database = self._database
+        if not database.is_settled:
+            return False
+        if self._rng.random() < 0.7:
+            database.restart(0)
+        database.lose_world(to_another=self._rng.random() < 0.3)
+        self._later(lambda: (database.bring_world_back(), database.restart(0)))
+        return True
+
+    def lag_replica(self) -> bool:
+        return self._stall_replica("lag_replica", self._database.let_replica_catch_up)
+
+    def fail_over(self) -> bool:
+        return self._stall_replica(
+            "fail_over", lambda: self._database.promote_replica(self._rng.uniform(0, 300))
+        )
+
+    def break_rules(self) -> None:
+        self._rules.due += self._rng.randint(1, 8)
+
     def teleport(self) -> None:
         x, y = (CORNER + self._rng.randint(-12, 12) for _ in range(2))
         order = Teleport(x=x, y=y, receipt="simulated").encode()
         name = self._rng.choice(self._players).core.name or ""
-        self._database.execute(accounts.post_to_player(NAME, name, order), self._database.runs)
+        database = self._database
+        database.execute(accounts.post_to_player(NAME, name, order), database.runs, database.world_id)
 
     def log_in_again(self) -> None:
         for player in self._rng.sample(self._players, len(self._players) // 2):
             player.log_in_again(log_out_first=self._rng.random() < 0.5)
+
+    def _stall_replica(self, name: str, then: Callable[[], None]) -> bool:
+        """Just before a commit, since a shard whose poll is held makes none."""
+
+        def stall() -> None:
+            self.counts[name] += 1
+            self._database.stall_replica()
+            self._later(then)
+
+        self._database.before_next_commit = stall
+        return False
 
     def _kill(self, name: str) -> None:
         self._servers.processes[name].kill()
@@ -104,6 +163,6 @@ class Faults:
     def _duration_ms(self) -> float:
         return self._rng.uniform(0, self._rng.choice((300, LONGEST_MS)))
 
-    def _later(self, action: Callable[[], None]) -> None:
+    def _later(self, action: Action) -> None:
         timeline = self._network.timeline
         timeline.at(timeline.now_ms + self._duration_ms(), action)

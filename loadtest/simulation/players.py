@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from clients.python_bot import ClientCore, EventKind, Kind
 from loadtest.chooser import Chooser
+from loadtest.raising_rules import shows_failed_rule
 from loadtest.simulation.arena import CORNER
 from loadtest.simulation.caller import Caller
 from loadtest.simulation.network import Network
@@ -109,6 +110,8 @@ class Player(Caller[ClientCore]):
             <= self.confirmed + self.unconfirmed + MAX_UNCONFIRMED
         ):
             raise Violation(f"{name} has had {self.confirmed} turns confirmed, but {saved} are saved")
+        if shows_failed_rule(core.view, core.notices):
+            raise Violation(f"{name} was shown the work of a rule that failed")
         for entity in core.view.entities.values():
             self._witness.check_seen(name, entity)
         self._witness.check_belongings(name, core.view)

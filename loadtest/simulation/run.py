@@ -5,10 +5,12 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from loadtest.belongings import shown_belongings, stored_belongings
+from loadtest.raising_rules import PlantedBug, RaisingRules
 from loadtest.simulation import arena, faults
-from loadtest.simulation.couriers import Database
+from loadtest.simulation.database import FaultyDatabase
 from loadtest.simulation.network import Network
 from loadtest.simulation.players import Player
 from loadtest.simulation.servers import Servers
@@ -16,6 +18,7 @@ from loadtest.simulation.timeline import Process, Timeline, Violation
 from loadtest.simulation.witness import Witness
 from protocol.greed import Kind
 from protocol.limits import VIEW_RADIUS
+from shard.containment import Activity, Guard
 from shard.games.greed.audit import Audit, audit
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME, WorldPlan
@@ -60,6 +63,10 @@ def run_seed(connection: BlockingConnection, seed: int) -> Outcome:
     return Outcome(seed, failure, simulation.timeline.digest(), simulation.counts())
 
 
+def _fail(complaint: str) -> None:
+    raise Violation(complaint)
+
+
 class Simulation:
     def __init__(self, connection: BlockingConnection, seed: int, shards: int | None = None) -> None:
         self._rng = rng = random.Random(seed)
@@ -69,11 +76,11 @@ class Simulation:
         self.timeline = Timeline()
         self.network = Network(self.timeline, rng)
         self.witness = Witness(plan, arena.arena_content())
-        self.database = Database(connection, self.network, rng, self.witness.see_request)
-        land = arena.Arena(seed, arena.arena_content())
-        self.servers = Servers(
-            self.network, self.database, plan, lambda: Greed(plan, arena.arena_content(), 100, land), rng
-        )
+        self.database = FaultyDatabase(connection, self.network, rng, self.witness.see_saved)
+        self._land = arena.Arena(seed, arena.arena_content())
+        self._raised: Counter[str] = Counter()
+        self._rules = RaisingRules(rng, lambda moment: self._raised.update([f"rules_raised_{moment}"]))
+        self.servers = Servers(self.network, self.database, plan, self._make_game, rng)
         gateways = ["gateway-1", "gateway-2"]
         for name in (*gateways, *(f"shard-{n + 1}" for n in range(shards or rng.choice((1, 2, 3, 4, 4, 4))))):
             self.timeline.run_for(rng.uniform(0, 100))
@@ -83,16 +90,35 @@ class Simulation:
             Player(Process(self.timeline, f"player-{number}"), self.network, gateways, self.witness, rng)
             for number in range(PLAYERS)
         ]
-        self.faults = faults.Faults(self.servers, self.network, self.database, self.players, rng)
+        self.faults = faults.Faults(self.servers, self.network, self.database, self._rules, self.players, rng)
+
+    def _make_game(self) -> Greed:
+        game = Greed(self._plan, arena.arena_content(), 100, self._land)
+        self._rules.plant_in(game)
+        # Once its shard has set its own.
+        self.timeline.at(0, lambda: self._watch_failures(game.guard))
+        return game
+
+    def _watch_failures(self, guard: Guard) -> None:
+        """A shard would contain a real bug as well as a planted one, and so hide it."""
+        report = guard.on_failure
+
+        def on_failure(activity: Activity, error: Exception, is_bad_data: bool) -> None:
+            assert report is not None
+            report(activity, error, is_bad_data)
+            if not (is_bad_data or isinstance(error, PlantedBug)):
+                self.timeline.at(0, partial(_fail, f"{activity} raised {error!r}"))
+
+        guard.on_failure = on_failure
 
     def storm(self) -> None:
         end_ms = self.timeline.now_ms + STORM_MS
         while self.timeline.now_ms < end_ms:
             self.faults.strike()
             self.timeline.run_for(self._rng.uniform(*FAULT_GAP_MS))
-            if self._rng.random() < 0.25:
+            if self._rng.random() < 0.25 and self.database.is_settled:
                 self.audit()
-        self.database.pending_freezes.clear()
+        self.faults.call_off()
         self.timeline.run_for(faults.LONGEST_MS)
 
     def check_recovery(self) -> None:
@@ -124,6 +150,8 @@ class Simulation:
         actions = Counter({f"action_{verb}": count for verb, count in succeeded.items()})
         return (
             self.faults.counts
+            + self.database.counts
+            + self._raised
             + actions
             + Counter(
                 faults=self.faults.counts.total(),

@@ -28,8 +28,8 @@ class Witness:
         self._commands: dict[int, int] = {}
         self.crossings = self.blows_abroad = self.handovers = 0
 
-    def see_request(self, request: Request[Any], reply: list[Any]) -> None:
-        if request.name != "commit" or reply[0] != b"ok":
+    def see_saved(self, request: Request[Any]) -> None:
+        if request.name != "commit":
             return
         commit = msgpack.unpackb(request.argument, raw=True)
         identity = commit[b"epoch"], commit[b"incarnation"], commit[b"sequence"]

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import psutil
 import pytest
@@ -15,9 +16,9 @@ import redis
 
 from clients.python_bot import connect
 from loadtest.belongings import Carried, shown_belongings
-from loadtest.chaos import crowd, run
+from loadtest.chaos import cluster, crowd, faults, run
 from loadtest.chaos.checks import SHOWN_FIELDS, compare
-from loadtest.chaos.faults import Fault, choose_faults
+from loadtest.chaos.faults import FAULTS, choose_faults
 from loadtest.chaos.player import Record
 from loadtest.chaos.server import Launch, Server
 from loadtest.stored import read_stored
@@ -25,12 +26,13 @@ from loadtest.world import throwaway_world
 from store.requests import KEY_PREFIX
 from tessera.errors import CommandError
 from tessera.trials.chaos import report_chaos
-from tests.support.waiting import eventually, wait_until
+from tests.support.waiting import wait_until
 from tests.support.world import is_gone
 
 CHAOS = [sys.executable, "-m", "tessera", "chaos"]
 GAME_KEYS = f"{KEY_PREFIX}game:greed:"
 TURNS = 3
+LOGS = r"exit('  | Traceback (most recent call last):\n  |   File\n  | {}\nerror: Redis is away')"
 
 
 def test_a_short_run_loses_nothing(tmp_path):
@@ -64,17 +66,33 @@ def test_nothing_outlives_a_run_that_is_killed(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def test_a_redis_that_forgets_confirmed_turns_fails_the_run(monkeypatch, capsys):
-    async def forget(cluster, rng):
-        with redis.Redis.from_url(cluster.redis_url) as client:
-            commits = int(client.hget(f"{KEY_PREFIX}world", "commits"))
-            client.config_set("appendonly", "no")
-            await eventually(lambda: int(client.hget(f"{KEY_PREFIX}world", "commits")) > commits + 60)
-        return cluster.redis.kill()
+def strike_only(monkeypatch, *kinds):
+    """Each burst has those that have not struck yet."""
+    owed = [fault for fault in FAULTS if fault.kind in kinds]
 
-    monkeypatch.setattr(run, "choose_faults", lambda rng, count: [Fault("forget", 1, forget)])
+    async def strike(fault, cluster, rng):
+        if has_struck := await fault.strike(cluster, rng):
+            owed.remove(fault)
+        return has_struck
+
+    monkeypatch.setattr(
+        run, "choose_faults", lambda *_: [each._replace(strike=partial(strike, each)) for each in owed[:3]]
+    )
+    monkeypatch.setattr(crowd, "BOTS", 8)
+
+
+def test_faults_of_the_store_and_of_the_rules_strike_and_lose_nothing(monkeypatch, capsys):
+    kinds = ("redis_denied_command", "redis_failing_command", "redis_empty", "redis_failover", "raising_rule")
+    strike_only(monkeypatch, *kinds)
+    report_chaos(seconds=120, faults=len(kinds), seed=1, as_json=True)
+    assert json.loads(capsys.readouterr().out)["faults_by_kind"] == dict.fromkeys(kinds, 1)
+
+
+def test_a_failover_that_forgets_confirmed_turns_fails_the_run(monkeypatch, capsys):
+    strike_only(monkeypatch, "redis_failover")
+    monkeypatch.setattr(cluster, "REPLICAS", 0)
+    monkeypatch.setattr(faults, "SHORT_S", (2, 2))
     monkeypatch.setattr(run, "SETTLE_LIMIT_S", 0)
-    monkeypatch.setattr(crowd, "BOTS", 6)
     with pytest.raises(CommandError, match=r"^seed 1: Bot \d.*(rolled back|turns confirmed)"):
         report_chaos(seconds=None, faults=1, seed=1, as_json=True)
     assert json.loads(capsys.readouterr().out)["lost"] > 0
@@ -157,6 +175,8 @@ class TestPlantedDamage:
     [
         ("pass", True, ["shard-1 exited with status 0: "]),
         ("1 / 0", False, ["shard-1 printed a traceback: ZeroDivisionError: division by zero"]),
+        (LOGS.format("KeyError: 1"), False, ["shard-1 printed a traceback: KeyError: 1"]),
+        (LOGS.format("loadtest.raising_rules.PlantedBug"), False, []),
         ("exit('error: Redis is away')", True, ["shard-1 exited with status 1: error: Redis is away"]),
         ("exit('error: Redis is away')", False, []),
     ],

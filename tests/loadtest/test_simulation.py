@@ -1,23 +1,35 @@
 import contextlib
-import hashlib
 import json
 import re
 from collections import Counter
-from functools import cache, partial
+from functools import cache, partial, reduce
 
 import pytest
 
+from loadtest.raising_rules import MOMENTS
+from loadtest.simulation import database
 from loadtest.simulation.faults import LONGEST_MS, Faults
 from loadtest.simulation.run import run_seed
 from protocol.greed import Verb
+from shard.games.greed.rules.chat import Chats
+from shard.games.undo import Undo
 from shard.machine import Shard
 from shard.zones import Zones
 from store import requests
 from store.connections import BlockingConnection
+from tests.support.planting import plant
 from tests.support.world import run_tessera
 
 COMMAND_SEEDS, LEAST_SEEDS, MOST_SEEDS = 2, 6, 24
 SEEDS_TO_FIND_A_BUG = range(25)
+# That a fault was chosen does not show that it did anything.
+EFFECTS = (
+    *("denied_scripts", "failed_reads", "unfinished_scripts", "requests_without_a_world"),
+    *("replies_held_for_the_replica", "commits_dropped_by_failover"),
+    *(f"rules_raised_{moment}" for moment in MOMENTS),
+)
+
+pytestmark = pytest.mark.usefixtures("rule_failures")
 
 
 def first_failure(connection):
@@ -27,17 +39,20 @@ def first_failure(connection):
     return failed
 
 
-def rewrite_scripts(monkeypatch, replacements):
-    original = requests._script
-    assert all(old in original("commit").source for old in replacements)
+@pytest.fixture
+def rewrite_scripts(monkeypatch):
+    def rewrite(replacements):
+        assert all(old in requests.script("commit").source for old in replacements)
+        read = requests._read_lua
 
-    def rewritten(name):
-        source = original(name).source
-        for old, new in replacements.items():
-            source = source.replace(old, new)
-        return requests.Script(source, hashlib.sha1(source.encode()).hexdigest())
+        def rewritten(name):
+            return reduce(lambda source, pair: source.replace(*pair), replacements.items(), read(name))
 
-    monkeypatch.setattr(requests, "_script", rewritten)
+        monkeypatch.setattr(requests, "_read_lua", rewritten)
+        requests.script.cache_clear()
+
+    yield rewrite
+    requests.script.cache_clear()
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +74,7 @@ def test_the_quick_seeds_keep_every_promise(side_by_side, outcome_of):
     owed = Counter(f"action_{action}" for action in actions)
     owed.update(dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10))
     owed.update(dict.fromkeys(("kill", "freeze", "lose_replies"), 3))
+    owed.update(EFFECTS)
     owed -= Counter(json.loads(side_by_side.stdout)["counts"])
     digests = set()
 
@@ -90,14 +106,12 @@ def test_the_command_runs_seeds_side_by_side(side_by_side):
     assert report["counts"]["faults"] > 0
 
 
-def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatch):
+def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatch, rewrite_scripts):
+    after_the_fence = "local shard = shard_of(request.incarnation)\nlocal last"
     rewrite_scripts(
-        monkeypatch,
         {
-            "first write.\nif is_fenced() then": "first write.\nif false then",
-            "tonumber(redis.call('HGET', shard, 'sequence'))": (
-                "tonumber(redis.call('HGET', shard, 'sequence')) or request.sequence - 1"
-            ),
+            f"if is_fenced() then\n  return {{'fenced'}}\nend\n{after_the_fence}": after_the_fence,
+            "tonumber(shard.sequence)": "tonumber(shard.sequence) or request.sequence - 1",
             "if owner ~= request.incarnation then\n    return {'not_owner'}": "if false then",
         },
     )
@@ -139,9 +153,8 @@ def test_it_finds_a_message_applied_twice(connection, monkeypatch):
     assert re.search("twice|exists 2 times|but the ledger says", first_failure(connection).failure)
 
 
-def test_it_finds_a_commit_applied_twice(connection, monkeypatch):
+def test_it_finds_a_commit_applied_twice(connection, monkeypatch, rewrite_scripts):
     rewrite_scripts(
-        monkeypatch,
         {
             "if request.sequence == last then": "if false then",
             "elseif request.sequence ~= last + 1 then": "elseif request.sequence < last then",
@@ -150,3 +163,42 @@ def test_it_finds_a_commit_applied_twice(connection, monkeypatch):
     monkeypatch.setattr(Faults, "strike", Faults.lose_replies)
 
     assert "crashed" not in first_failure(connection).failure
+
+
+def test_it_finds_a_half_commit_taken_for_done(connection, monkeypatch, rewrite_scripts):
+    rewrite_scripts(
+        {
+            "damage = #writes > 0 and apply()": "if #writes > 0 then apply() end",
+            "redis.call('HSET', world_key": "select(1, world_key",
+        }
+    )
+    monkeypatch.setattr(Faults, "strike", Faults.fail_commands)
+
+    assert "crashed" not in first_failure(connection).failure
+
+
+def test_it_finds_a_server_that_plays_in_any_world(connection, monkeypatch, rewrite_scripts):
+    rewrite_scripts({"ARGV[2] ~= '' and ARGV[2] ~= world.id": "false", "ARGV[3] ~= '0'": "false"})
+    monkeypatch.setattr(Faults, "strike", Faults.empty_redis)
+
+    assert "without the world" in first_failure(connection).failure
+
+
+def test_it_finds_a_reply_that_does_not_wait_for_the_replica(connection, monkeypatch):
+    monkeypatch.setattr(database, "URL", f"{database.URL}?replicas=0")
+    monkeypatch.setattr(Faults, "strike", Faults.fail_over)
+
+    assert "saved" in first_failure(connection).failure
+
+
+def test_it_finds_a_failed_rule_that_is_not_rolled_back(connection, monkeypatch):
+    monkeypatch.setattr(Undo, "roll_back", Undo.release_savepoint)
+    monkeypatch.setattr(Faults, "strike", Faults.break_rules)
+
+    assert "a rule that failed" in first_failure(connection).failure
+
+
+def test_it_finds_a_rule_that_raises_by_itself(connection, monkeypatch):
+    plant(monkeypatch, Chats, "say")
+
+    assert re.search(r"SAY by account \d raised Bug", first_failure(connection).failure)
