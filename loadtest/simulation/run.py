@@ -106,7 +106,7 @@ class Simulation:
         def on_failure(activity: Activity, error: Exception, is_bad_data: bool) -> None:
             assert report is not None
             report(activity, error, is_bad_data)
-            if not (is_bad_data or isinstance(error, PlantedBug)):
+            if not isinstance(error, PlantedBug):
                 self.timeline.at(0, partial(_fail, f"{activity} raised {error!r}"))
 
         guard.on_failure = on_failure

@@ -8,7 +8,7 @@ from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
 from shard.containment import Activity, Failed, Guard
 from shard.games.greed.recovery import HEADER, mask_of, read_header, replay_parts
-from shard.games.greed.zone_ids import index_of
+from shard.games.greed.zone_ids import chunk_of, index_of
 from store.checksums import Corrupt
 from store.mail import News, Watch
 
@@ -104,4 +104,6 @@ class Watcher:
         )
         for part, records in parts.items():
             self._zones[zone].held |= 1 << part
-            self._core.replay(index_of(zone), records, 1 << part)
+            # One that was wanted again while it was being read comes twice.
+            if not self._core.has_chunk(*chunk_of(zone, part)):
+                self._core.replay(index_of(zone), records, 1 << part)

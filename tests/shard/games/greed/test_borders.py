@@ -5,6 +5,8 @@ from itertools import pairwise
 import pytest
 
 from protocol.greed import EventKind, Kind, Outcome, pack_place
+from shard.games.greed.recovery import parts_in
+from shard.games.greed.watching import Watcher
 from tests.support.maps import Hostile
 from tests.support.simulated_world import (
     BORDER,
@@ -265,3 +267,21 @@ def test_a_command_that_passes_an_unread_snapshot_is_confirmed_and_applied_once(
     assert player.client.ended is None
     world.settle()
     assert (turn.outcome, turn.number, world.at("A")) == (Outcome.MOVED, 1, (x + 1, y))
+
+
+def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_redis, monkeypatch, caplog):
+    watches = Watcher.watches
+
+    def ask_and_want_again(watcher):
+        """As when a zone is opened between a poll and its answer."""
+        asked = watches(watcher)
+        for zone, watch in asked.items():
+            for part in set(watch.parts) - set(parts_in(watcher._zones[zone].held)):
+                watcher.want(zone, part)
+        return asked
+
+    monkeypatch.setattr(Watcher, "watches", ask_and_want_again)
+    world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS)
+    world.settle()
+    world.assert_views_are_true()
+    assert "has failed" not in caplog.text
