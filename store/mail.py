@@ -69,6 +69,11 @@ def read_message(fields: list[bytes]) -> Message:
     return Message(0, Corrupt(b"\0".join(fields)))
 
 
+def _name(stored: bytes) -> str:
+    """A damaged one then names nothing that exists."""
+    return stored.decode(errors="replace")
+
+
 def poll(
     fence: Fence,
     watches: Mapping[str, Watch],
@@ -82,15 +87,15 @@ def poll(
         as_of, ownerless, inboxes, moves, news, strays, crashes = reply
         return Mail(
             int(as_of),
-            [zone.decode() for zone in ownerless],
+            [_name(zone) for zone in ownerless],
             {
-                zone.decode(): [(stream_position(id_), read_message(fields)) for id_, fields in entries]
+                _name(zone): [(stream_position(id_), read_message(fields)) for id_, fields in entries]
                 for zone, entries in inboxes
             },
-            {zone.decode(): target.decode() for zone, target in sorted(moves)},
+            {_name(zone): _name(target) for zone, target in sorted(moves)},
             {
                 zone: News(
-                    owner and owner.decode(),
+                    owner and _name(owner),
                     SavedZone.from_reply(zone, saved),
                     unseal_parts(zone, watch.parts, parts),
                 )

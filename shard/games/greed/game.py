@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from protocol.greed import Verb
 from protocol.limits import VIEW_RADIUS
@@ -21,7 +22,7 @@ from shard.games.greed.rules.table import Table
 from shard.games.greed.travel import Travel
 from shard.games.greed.watching import Watcher
 from shard.games.greed.world import WorldPlan
-from shard.games.greed.zone_ids import index_of, neighbours_of, zone_of_index
+from shard.games.greed.zone_ids import index_of, is_zone, neighbours_of, zone_of_index
 from shard.games.undo import Undo
 from shard.tally import Tally
 from store.accounts import DOOR
@@ -45,6 +46,11 @@ DISPENSABLE = {
     "turn of unit",
     "waking of account",
 }
+
+
+def _check_name(zone: str) -> None:
+    if not is_zone(zone):
+        raise ValueError("no zone has that name")
 
 
 class Greed:
@@ -72,7 +78,7 @@ class Greed:
         self._tick = 0
 
     def neighbours(self, zone: str) -> Sequence[str]:
-        return () if zone == DOOR else neighbours_of(zone)
+        return neighbours_of(zone) if is_zone(zone) else ()
 
     def load(self, zone: str) -> int:
         return 0 if zone == DOOR else 1 + self.core.count_players(index_of(zone))
@@ -89,6 +95,9 @@ class Greed:
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
         if zone != DOOR:
+            self.guard.run(
+                Activity("opening of zone", repr(zone)), partial(_check_name, zone), None, (ValueError,)
+            )
             self._watcher.drop(zone)
             self._loader.open_zone(zone, saved, parts)
             self._travel.step.present.update(dict.fromkeys(self.core.players_in(index_of(zone)), True))

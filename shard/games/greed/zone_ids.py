@@ -1,5 +1,7 @@
 """A GREED zone has an id in the store, such as "3,4", and an index in the core."""
 
+import re
+
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS, ZONE_SIDE
 from protocol.view import OFFSETS
 
@@ -8,6 +10,12 @@ CHUNKS_ACROSS = ZONE_SIDE // CHUNK_SIDE
 
 def zone_at(x: int, y: int) -> str:
     return f"{x // ZONE_SIDE},{y // ZONE_SIDE}"
+
+
+def is_zone(name: str) -> bool:
+    """A name from the store may be damaged."""
+    found = re.fullmatch(r"(0|[1-9][0-9]{0,2}),(0|[1-9][0-9]{0,2})", name)
+    return found is not None and max(map(int, found.groups())) < MAX_ZONES_ACROSS
 
 
 def corner_of(zone: str) -> tuple[int, int]:

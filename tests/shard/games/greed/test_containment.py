@@ -236,3 +236,13 @@ def test_a_zone_that_cannot_be_opened_waits_untouched_while_others_play(town, mo
         (turn,) = stuck.press("e")
     world.run_until(lambda: turn.outcome == Outcome.MOVED, (REOPENING_TICKS + 50) * TICK_MS, TICK_MS)
     assert (len(world.truth()), len(rule_failures())) == (2, 1)
+
+
+def test_damaged_names_of_zones_stop_nobody(town):
+    world = town("A.|.B")
+    names = [b"zzz", b"\xff,0", b"999,999", b"0,00", b"", b"-1,0"]
+    world.redis.sadd(world.key("called"), *names)
+    world.redis.zadd(world.key("alarms"), {name + b"1": 1 for name in names})
+    world.redis.hset(world.key("moves"), "0,0", b"\xff")
+    world.run(10 * TICK_MS)
+    assert [world.play("e"), world.play("e", "B")] == [[Outcome.MOVED]] * 2
