@@ -67,6 +67,11 @@ class SavedWorld:
         is_between_renames = self._replaced.exists() and not self._folder.exists()
         return self._replaced if is_between_renames else self._folder
 
+    @property
+    def leftover(self) -> Path | None:
+        """The log that an interrupted restore of release 0.1.0 left, if another has taken its place."""
+        return self._replaced if self._replaced.exists() and self._folder.exists() else None
+
     def has_had_world(self) -> bool:
         with self._explaining():
             sizes = ((self.folder / file.name).stat().st_size for file in self._files_present())
@@ -110,6 +115,10 @@ class SavedWorld:
         partial.replace(self._record)
         if is_durable:
             sync(self.data)
+
+    def blame(self, last_words: str) -> DamagedLog | None:
+        """For a Redis that has exited: only it knows its commands, so it finds damage that `check` cannot."""
+        return DamagedLog(self.data, last_words) if "reading the append only file" in last_words else None
 
     def parts(self) -> Parts:
         """Of a sound log. Raises DamagedLog."""

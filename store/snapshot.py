@@ -68,6 +68,18 @@ def replace_saved_files(data: Path, program: Path) -> Iterator[BlockingConnectio
 
 
 @contextlib.contextmanager
+def open_saved(saved: SavedWorld, program: Path) -> Iterator[BlockingConnection]:
+    """A copy of what a stopped private Redis would find at its next start. Raises DamagedLog."""
+    parts = saved.parts()
+    with contextlib.ExitStack() as held:
+        try:
+            copy = held.enter_context(open_log(parts, program))
+        except _Exited as error:
+            raise saved.blame(error.last_words) or error from None
+        yield copy
+
+
+@contextlib.contextmanager
 def open_log(parts: Parts, program: Path) -> Iterator[BlockingConnection]:
     """What a Redis makes of a copy of a log."""
     with _Scratch(program) as scratch:
@@ -180,7 +192,7 @@ class _Scratch:
         deadline = time.monotonic() + LOAD_LIMIT_S
         while not self._local.is_ready():
             if server.poll() is not None:
-                raise StoreError(self._explain_exit())
+                raise _Exited(self._program, self._local.last_words())
             if time.monotonic() > deadline:
                 raise StoreError(f"a scratch Redis did not load the world within {LOAD_LIMIT_S} s")
             time.sleep(POLL_S)
@@ -191,11 +203,15 @@ class _Scratch:
     def stop(self) -> None:
         self._cleanup.close()
 
-    def _explain_exit(self) -> str:
-        reason = self._local.last_words() or "it exited without a word"
-        if "RDB format version" in reason:
-            return (
-                f"{self._program} is too old for this world's data ({reason}): "
+
+class _Exited(StoreError):
+    def __init__(self, program: Path, last_words: str) -> None:
+        self.last_words = last_words
+        if "RDB format version" in last_words:
+            super().__init__(
+                f"{program} is too old for this world's data ({last_words}): "
                 "put a Redis as new as the world's first on PATH"
             )
-        return f"{self._program} cannot load the world's data: {reason}"
+        else:
+            reason = last_words or "it exited without a word"
+            super().__init__(f"{program} cannot load the world's data: {reason}")

@@ -32,7 +32,7 @@ def open_exact_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingC
             raise
         program = redis_program()
         with _kept_stopped(settings.data):
-            return held.enter_context(snapshot.open_log(saved.parts(), program))
+            return held.enter_context(snapshot.open_saved(saved, program))
     with contextlib.closing(live):
         return held.enter_context(snapshot.open_snapshot(live.client, redis_program()))
 

@@ -53,6 +53,11 @@ def lock_data_folder(data: Path) -> Iterator[int]:
 def open_folder_world(settings: Settings) -> None:
     """Creates the world or migrates it, if need be. The caller holds the lock, and has started Redis."""
     saved = SavedWorld(settings.data)
+    if saved.leftover:
+        log.warning(
+            "an interrupted restore has left an earlier world in %s: see the runbook, or remove it",
+            saved.leftover,
+        )
     with contextlib.closing(finding.connect(settings, accept_old=True)) as connection:
         if finding.check_release(connection, accept_old=True).is_old:
             copy = saved.keep_copy(f"format-{upgrading.OLD_FORMAT}")

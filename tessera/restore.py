@@ -165,7 +165,7 @@ def _read_saved_world(saved: SavedWorld) -> _OldWorld:
     with contextlib.ExitStack() as held:
         try:
             try:
-                copy = held.enter_context(snapshot.open_log(saved.parts(), program))
+                copy = held.enter_context(snapshot.open_saved(saved, program))
             except DamagedLog as error:
                 damage = f"its log is damaged: {error.fault}"
                 copy, _ = held.enter_context(salvage.open_readable(saved, program))
@@ -173,4 +173,5 @@ def _read_saved_world(saved: SavedWorld) -> _OldWorld:
             return _OldWorld(trouble=damage or str(error))
         finding.check_release(copy, accept_old=True)
         old = _read_old_world(copy)
-    return old._replace(trouble=damage or old.trouble)
+    is_empty = old == _OldWorld()
+    return old._replace(trouble=damage or ("its Redis is empty" if is_empty else old.trouble))

@@ -7,7 +7,7 @@ from store.errors import StoreError
 from store.local import LocalRedis
 from store.salvage import salvage
 from store.saved_world import SavedWorld
-from store.snapshot import open_log
+from store.snapshot import open_saved
 from tessera.copies import redis_program
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
@@ -41,7 +41,7 @@ def salvage_folder(settings: Settings) -> str:
 def _is_whole(saved: SavedWorld) -> bool:
     program = redis_program()
     try:
-        with open_log(saved.parts(), program) as copy:
+        with open_saved(saved, program) as copy:
             return holds_world(copy.client)
     except StoreError:
         return False

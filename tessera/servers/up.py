@@ -111,12 +111,17 @@ async def _start_redis(settings: Settings, supervisor: Supervisor, folder: _Fold
     program = await asyncio.to_thread(find_redis, log.warning)
     await asyncio.to_thread(folder.tracker.prepare)
     redis = LocalRedis(settings.data)
+
+    def explain() -> str:
+        last_words = redis.last_words()
+        return str(SavedWorld(settings.data).blame(last_words) or last_words)
+
     # Redis holds the folder's lock too, so that a second one cannot start while it is dying.
     spec = ChildSpec(
         "redis",
         redis.command(program),
         pass_fds=(folder.lock,),
-        explain=redis.last_words,
+        explain=explain,
         before_restart=folder.tracker.prepare,
     )
     await supervisor.start(spec, lambda _: redis.is_ready())

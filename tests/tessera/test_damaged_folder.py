@@ -70,12 +70,18 @@ def in_the_middle(old, new):
     return lambda data: change(last_file(data), lambda log: log[:-5000] + log[-5000:].replace(old, new, 1))
 
 
+def damage_unrecorded(data):
+    (data / PROGRESS_FILE).unlink()
+    in_the_middle(b"HSET", b"HSDT")(data)
+
+
 DAMAGE = {
     "cut": ("shorter than it was", lambda data: change(last_file(data), lambda log: log[:-11_000])),
     "no manifest": ("is missing", lambda data: (data / LOG_FOLDER / aof.MANIFEST).unlink()),
     "empty manifest": ("cannot be read", lambda data: (data / LOG_FOLDER / aof.MANIFEST).write_text("")),
     "zeros within": ("has changed since it was written", in_the_middle(b"MULTI\r\n", bytes(7))),
     "unknown command": ("has changed since it was written", in_the_middle(b"HSET", b"HSDT")),
+    "unknown command, and no record": ("Unknown command", damage_unrecorded),
     "junk after": ("cannot be read", lambda data: change(last_file(data), lambda log: log + b"junk")),
     "no file": ("is missing", lambda data: last_file(data).unlink()),
     "no log": ("is missing", lambda data: shutil.rmtree(data / "redis")),
@@ -132,9 +138,15 @@ def test_up_refuses_a_short_log_and_makes_no_second_world(data):
     assert files_in(data) == before
 
     last_file(data).write_bytes(whole)
+    damage_unrecorded(data)
+    assert "'tessera salvage" in error_line(run_tessera("up", "--port", 0, "--data", data))
+
+    last_file(data).write_bytes(whole)
+    (data / PROGRESS_FILE).unlink()
     with RedisServer(data) as server:
         server.client().flushall()
-    assert "has had a world" in error_line(run_tessera("up", "--port", 0, "--data", data))
+    assert "has had a world" in (line := error_line(run_tessera("up", "--port", 0, "--data", data)))
+    assert "No world could be read" in call_tessera(*advice_in(line, "salvage")).stdout
 
 
 async def test_a_torn_tail_is_mended_and_a_restart_of_redis_is_checked_too(tmp_path):
