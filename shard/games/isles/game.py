@@ -365,7 +365,7 @@ class Isles:
                 show = partial(self._show_lobby, viewer, answer)
                 self._safely.attempt(Activity("lobby of account", account), viewer.room, show, account)
         for zone in list(self._stirred):
-            self._run(self.rooms[zone])
+            self._safely.examine(self.rooms[zone], "tick of", partial(self._run, self.rooms[zone]))
         due = (self.rooms[zone] for zone in list(self._due))
         affordable = (
             each

@@ -69,7 +69,7 @@ class Referee:
     # Coming and going
 
     def wake(self, account: int, *, is_new: bool) -> None:
-        if self.table.mech(account):
+        if self.table.dealings.mech_id(account):
             self.table.attempt(Activity("waking of account", account), self.table.core.wake, account)
             if is_new:
                 self._newcomers.add(account)
@@ -132,7 +132,11 @@ class Referee:
                 # A kill is the fight's doing, and must not slow the fight.
                 is_charged = kind not in ("earned", "lost_unit")
                 table.work = RULE_WORK
-                self._take_call(*call)
+                activity = Activity("call for account", account or "none")
+                is_taken = table.guard.attempt(activity, partial(self._take_call, *call))
+                # Each rule has a savepoint of its own, so this is only for a fault between them.
+                if not is_taken and kind == "asked" and table.dealings.question(account):
+                    table.dealings.answer(account, Outcome.FAILED)
                 self._tidy_up()
                 if is_charged:
                     table.throttle.charge(account, table.work)

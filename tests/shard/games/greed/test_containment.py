@@ -8,6 +8,7 @@ from shard.games.allowances import Allowances
 from shard.games.greed import loading
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.referee import Referee
 from shard.games.greed.rules.table import Table
 from shard.games.greed.travel import Travel
 from shard.zones import REOPENING_TICKS
@@ -108,6 +109,12 @@ def test_a_broken_command_is_refused_again_and_again_and_its_traceback_is_logged
     assert (record.getMessage(), str(record.exc_info[1])) == ("SAY by account 1 has failed", PLANTED)
 
 
+def test_a_fault_in_the_dispatcher_itself_refuses_the_command(town, monkeypatch, rule_failures):
+    world = town("A.")
+    plant(monkeypatch, Referee, "_answer")
+    assert (world.do("A", "say", "hi"), world.play("e")) == (FAILED, [Outcome.MOVED])
+
+
 def test_a_whisper_that_cannot_be_delivered_is_dropped_and_the_mail_behind_it_is_not(
     town, monkeypatch, rule_failures
 ):
@@ -142,7 +149,8 @@ def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("owner", "name"), [(Quests, "greet"), (Table, "catch_up"), (Table, "score"), (Table, "progress")]
+    ("owner", "name"),
+    [(Quests, "greet"), (Table, "catch_up"), (Table, "score"), (Table, "progress"), (Table, "mech")],
 )
 def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
     town, monkeypatch, rule_failures, owner, name

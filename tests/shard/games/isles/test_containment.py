@@ -105,6 +105,19 @@ def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
     assert [record.getMessage() for record in rule_failures()] == [f"turn of match-{match_id} has failed"]
 
 
+def test_a_fault_in_the_dispatcher_itself_costs_one_match(islands, monkeypatch, rule_failures):
+    (ada,), (bo,) = islands.match("Ada"), islands.match("Bo")
+    plant(
+        monkeypatch,
+        game.Isles,
+        "_obey",
+        when=lambda _, viewer, __: viewer.guest.name == "Ada" and viewer.room.match,
+    )
+    assert ada.ask(isles.Say(text="Hello")) == (Outcome.ILLEGAL, "Open a match first.")
+    bo.end_turn()
+    assert (bo.view.match.turn, [problem.kind for problem in islands.problems()]) == (2, ["set_aside"])
+
+
 def test_a_match_that_cannot_be_saved_confirms_nothing(islands, monkeypatch, rule_failures):
     (ada,) = islands.match("Ada")
     plant(monkeypatch, Table, "encode")
