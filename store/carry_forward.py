@@ -152,6 +152,7 @@ class CarryForward:
         self.carried.passwords += _copy(own, theirs, b"password")
         _copy(own, theirs, b"addresses")
         # A guest who has played since must not expire by the backup's date.
+        _copy(own, theirs, b"seen")
         if b"password" in own or account in old.accounts:
             _copy(self._backup.maps[b"guests"], old.maps[b"guests"], account)
 
@@ -175,10 +176,10 @@ def _known_accounts(roster: Roster) -> dict[bytes, Fields]:
     return undone | roster.accounts
 
 
-def _secrets(roster: Roster) -> set[tuple[bytes, bytes]]:
+def _secrets(roster: Roster) -> set[tuple[bytes, bytes | None, bytes]]:
     """Random values that only two states of one world can share."""
     return {
-        (account, secret)
+        (account, fields.get(b"name"), secret)
         for account, fields in _known_accounts(roster).items()
         for secret in (*tokens_in(fields), fields.get(b"password"))
         if secret

@@ -5,9 +5,12 @@ import itertools
 import json
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
+import redis
 
 from clients.python_bot import connect
 from store import backup_file, backup_keys, migration, presence, snapshot, staging, upgrading
@@ -21,6 +24,7 @@ from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.interrupting import kill_at
 from tests.support.redis_server import RedisServer, redis_program
+from tests.support.waiting import wait_until
 from tests.support.world import World, call_tessera, error_line
 
 RECORDING = all_recordings()[0]
@@ -127,6 +131,36 @@ def test_one_of_many_migrates_and_the_others_wait(client, expected, monkeypatch,
     with caplog.at_level("INFO"), ThreadPoolExecutor(4) as pool:
         list(pool.map(upgrading.migrate, [client] * 4))
     assert (caplog.text.count("migrating the world"), format_of(client, expected)) == (1, 2)
+
+
+def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_server, expected, monkeypatch):
+    admin, polls = redis_server.client(), itertools.count()
+    admin.config_set("busy-reply-threshold", 1)
+    admin.set(STAGING + b"alive", "")
+
+    def is_busy():
+        try:
+            return not admin.ping()
+        except redis.ResponseError:
+            return True
+
+    def between_polls(_):
+        if next(polls) == 0:
+            pool.submit(redis_server.client().eval, "while true do end", 0)
+            wait_until(is_busy)
+        else:
+            admin.script_kill()
+            wait_until(lambda: not is_busy())
+            admin.delete(STAGING + b"alive")
+
+    monkeypatch.setattr(upgrading, "time", SimpleNamespace(monotonic=time.monotonic, sleep=between_polls))
+    with ThreadPoolExecutor() as pool:
+        try:
+            upgrading.migrate(client)
+        finally:
+            if is_busy():
+                admin.script_kill()
+    assert (next(polls), format_of(client, expected)) == (2, 2)
 
 
 def test_it_is_refused_while_the_old_release_runs(client, redis_server, expected, monkeypatch):
