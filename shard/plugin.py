@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from shard.audit import Findings
+from shard.fixes import Case, Fix
 from shard.game import Game, Rulebook
 from store.connections import BlockingConnection
 from store.content import Edition
@@ -44,6 +45,10 @@ class Plugin(ABC):
     @abstractmethod
     def audit(self, copy: BlockingConnection) -> Findings:
         """Check a Redis that nobody writes to, and in which this game may never have run."""
+
+    @abstractmethod
+    def repair(self, case: Case) -> list[Fix]:
+        """The next things to do, which must not depend on each other. It is asked until it has none."""
 
     @abstractmethod
     def announcement(self, text: str) -> bytes:

@@ -125,7 +125,7 @@ class Zones:
         self._damaged_neighbours = damaged
 
     def _checkpoint(self, zone: str, changes: Changes, *, is_whole: bool = False) -> None:
-        if checkpoint := self._game.checkpoint(zone, True) if is_whole else self._game.checkpoint(zone):
+        if checkpoint := self._game.checkpoint(zone, is_whole):
             changes.zones[zone].checkpoint = checkpoint
 
     def _release(self, zone: str, changes: Changes) -> None:

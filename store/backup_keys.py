@@ -63,6 +63,12 @@ def read_pieces(copy: redis.Redis, is_wanted: Callable[[bytes], bool] = bool) ->
                 yield Piece(key.removeprefix(PREFIX), kind, expiry if expiry >= 0 else None, items)
 
 
+def write_pieces(scratch: redis.Redis, pieces: Iterable[Piece]) -> None:
+    """Not in one step, so only for an empty Redis that nobody else uses."""
+    for batch in batches(pieces, KEYS_AT_ONCE):
+        _ask(scratch, [command for piece in batch for command in commands_for(piece, PREFIX)])
+
+
 def commands_for(piece: Piece, prefix: bytes) -> Iterator[Command]:
     key = prefix + piece.name
     if piece.kind != "stream":

@@ -6,7 +6,7 @@ their checksum in the field `sum`, which store/lua/transaction.lua works out in 
 
 import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 SEAL_BYTES = 4
 _CRC_POLYNOMIAL = 0xEDB88320
@@ -82,9 +82,37 @@ def has_sound_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> b
     return is_absent or fields.get(b"sum") == sum_of_fields(kind, name, fields)
 
 
+def correct_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> dict[bytes, bytes] | None:
+    """The hash, if the flip of one bit, in a checksummed field or in its name, makes it sound."""
+    known = {b"sum", *map(str.encode, FIELDS[kind])}
+    for field, value in fields.items():
+        others = {other: each for other, each in fields.items() if other != field}
+        if field in known:
+            tries = [(field, each) for each in _flips(value)]
+        else:
+            tries = [(each, value) for each in _flips(field) if each in known and each not in fields]
+        for right_field, right_value in tries:
+            if has_sound_fields(kind, name, candidate := others | {right_field: right_value}):
+                return candidate
+    return None
+
+
+def _flips(data: bytes) -> Iterator[bytes]:
+    for at, byte in enumerate(data):
+        yield from (data[:at] + bytes([byte ^ 1 << bit]) + data[at + 1 :] for bit in range(8))
+
+
 def sum_of_address(account: bytes, newcomer: bytes) -> bytes:
     """Of the fields of an inbox's entry that say whom it is for."""
     return _digest(account + b" " + newcomer)
+
+
+def correct_account(account: bytes, newcomer: bytes, address: bytes) -> bytes | None:
+    """The account of an inbox's entry, if one bit has flipped in one of these."""
+    if sum_of_address(account, newcomer) in _flips(address):
+        return account
+    tries = [*((each, newcomer) for each in _flips(account)), *((account, each) for each in _flips(newcomer))]
+    return next((each[0] for each in tries if sum_of_address(*each) == address), None)
 
 
 def _crc(data: bytes | bytearray, place: str) -> bytes:

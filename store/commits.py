@@ -80,6 +80,8 @@ class Changes:
     cards: list[CardChange] = field(default_factory=list)
     receipts: dict[str, bytes] = field(default_factory=dict)
     set_aside: list[SetAside] = field(default_factory=list)
+    cleared: list[bytes] = field(default_factory=list)
+    """What is set aside no longer, as it is stored."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -133,6 +135,7 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,
         set_aside=[item.encode() for item in changes.set_aside],
+        cleared=changes.cleared,
         receipt_ms=RECEIPT_MS,
         empty_zone_ms=EMPTY_ZONE_MS,
     )

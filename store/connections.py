@@ -82,8 +82,9 @@ class BlockingConnection:
 
     def attempt(self, request: Request[Any]) -> Reply:
         for _ in range(MAX_CONTAINED):
-            if not isinstance(damage := self.send(request), Damaged):
-                return damage
+            if not isinstance(reply := self.send(request), Damaged):
+                return reply
+            damage = reply
             containing = contain(damage)
             if isinstance(outcome := self.send(containing), list):
                 containing.read(outcome)
@@ -269,7 +270,8 @@ class PipelinedConnection(WorldCourier):
             re.findall(r"^(\w+):(\S*)", (await self._connection.read_response()).decode(), re.MULTILINE)
         )
         # Before the durability: an empty Redis is the likelier news, and the worse.
-        await self._send([world.open_world()], found := [])
+        found: list[Any] = []
+        await self._send([world.open_world()], found)
         if isinstance(found[0], Unusable):
             raise found[0]
         await self._check_durability()

@@ -1,9 +1,10 @@
 """A game's content files, stored under their hash. All its shards play by the current ones."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 import msgpack
@@ -25,6 +26,9 @@ class Edition:
     def hash(self) -> str:
         return hashlib.sha256(msgpack.packb(sorted(self.files.items()))).hexdigest()[:HASH_DIGITS]
 
+    def __hash__(self) -> int:
+        return hash(self.hash)
+
 
 class Follower(NamedTuple):
     """An incarnation that has yet to be seen playing by the current content."""
@@ -33,14 +37,33 @@ class Follower(NamedTuple):
     heartbeat: int
 
 
+class DamagedContent(DamagedRecord):
+    def __init__(self, stored_hash: bytes, found: Edition) -> None:
+        super().__init__(
+            "the world's stored content is damaged, as it does not match its hash: "
+            "run 'tessera repair', or replace it with 'tessera admin reload'"
+        )
+        self.hash = stored_hash
+        self.found = found
+
+    def corrected(self, known: Iterable[Edition]) -> Edition | None:
+        """The content as it was stored, if these editions have what is damaged."""
+        if sum(ours != theirs for ours, theirs in zip_longest(self.hash, self.found.hash.encode())) == 1:
+            return self.found
+        for edition in known:
+            patched = (Edition({**self.found.files, name: text}) for name, text in edition.files.items())
+            for candidate in (edition, *patched):
+                if candidate.hash.encode() == self.hash:
+                    return candidate
+        return None
+
+
 def _read_edition(reply: list[bytes]) -> Edition:
     current, *fields = reply
     names = (name.decode(errors="replace") for name in fields[::2])
     edition = Edition(dict(zip(names, fields[1::2], strict=True)))
     if edition.hash.encode() != current:
-        raise DamagedRecord(
-            "the world's stored content is damaged, as it does not match its hash: run 'tessera repair'"
-        )
+        raise DamagedContent(current, edition)
     return edition
 
 
@@ -53,7 +76,7 @@ def read_content(game: str) -> Request[Edition | None]:
     return request("read_content", lambda reply: _read_edition(reply) if reply else None, game=game)
 
 
-def replace_content(game: str, old: Edition, new: Edition) -> Request[None]:
+def replace_content(game: str, old: Edition | DamagedContent, new: Edition) -> Request[None]:
     """Refused as "overtaken" if the current content is neither of the two."""
     return request("replace_content", ignore, game=game, old=old.hash, hash=new.hash, files=new.files)
 

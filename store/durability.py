@@ -46,7 +46,7 @@ def _find_weakness(client: redis.Redis) -> str | None:
     return weakness_of(actual)
 
 
-def weakness_of(actual: Mapping[str, Any]) -> str | None:
+def weakness_of(actual: Mapping[Any, Any]) -> str | None:
     """`actual` is what CONFIG GET says of DURABLE_SETTINGS."""
     faults = [
         f"{name} is {actual[name]} but should be {wanted}"

@@ -28,15 +28,22 @@ class Inventory:
         self._prefix = f"{KEY_PREFIX}game:{game}:"
         self._damage: list[Damage] = []
 
+    def zone_names(self) -> list[str]:
+        return sorted({*self._names("zone"), *self._names("journal")})
+
     def zones(self) -> Iterator[tuple[str, SavedZone, dict[int, bytes | None]]]:
-        for zone in sorted({*self._names("zone"), *self._names("journal")}):
-            journal = self._stream(f"journal:{zone}", f"the journal of zone {zone}")
+        for zone in self.zone_names():
             with self._reading(f"zone {zone}"):
-                fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
-                positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
-                saved = SavedZone.from_reply(zone, [fields.get(b"head"), *positions, journal])
-                parts = {_number(name[5:]): data for name, data in fields.items() if name[:5] == b"part:"}
-                yield zone, saved, unseal_parts(zone, parts, parts.values())
+                yield zone, *self.zone(zone)
+
+    def zone(self, zone: str) -> tuple[SavedZone, dict[int, bytes | None]]:
+        """Raises ValueError if its hash makes no sense."""
+        journal = self._stream(f"journal:{zone}", f"the journal of zone {zone}")
+        fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
+        positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
+        saved = SavedZone.from_reply(zone, [fields.get(b"head"), *positions, journal])
+        parts = {_number(name[5:]): data for name, data in fields.items() if name[:5] == b"part:"}
+        return saved, unseal_parts(zone, parts, parts.values())
 
     def messages(self) -> Iterator[tuple[str, Message]]:
         for zone in self._names("inbox"):
@@ -67,11 +74,32 @@ class Inventory:
         return found
 
     def set_aside(self) -> list[SetAside]:
+        return [item for _, item in self.set_aside_as_stored()]
+
+    def set_aside_as_stored(self) -> list[tuple[bytes, SetAside]]:
         found = []
         with self._reading("the list of what is set aside"):
-            for item in self._client.lrange(f"{self._prefix}set-aside", 0, -1):
-                found.append(SetAside.decode(item))
-        return found
+            found = self._client.lrange(f"{self._prefix}set-aside", 0, -1)
+        return [(stored, SetAside.decode(stored)) for stored in found]
+
+    def marked_players(self) -> dict[int, bool]:
+        """Those that a script has found damaged, and whether each has an offline record."""
+        accounts = [name for name in self._names("player") if name.isdecimal()]
+        pipeline = self._client.pipeline(transaction=False)
+        for account in accounts:
+            pipeline.hexists(f"{self._prefix}player:{account}", "damaged")
+        return {
+            int(account): self._client.hexists(f"{self._prefix}player:{account}", "record")
+            for account, is_marked in zip(accounts, pipeline.execute(raise_on_error=False), strict=True)
+            if is_marked is True
+        }
+
+    def name_of(self, account: int) -> bytes | None:
+        name: bytes | None = self._client.hget(f"{KEY_PREFIX}account:{account}", "name")
+        return name
+
+    def card_ids(self) -> list[str]:
+        return sorted(map(_text, self._client.hkeys(f"{self._prefix}cards")))
 
     def take_damage(self) -> list[Damage]:
         """What has been left out since the last call."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from store.checksums import MESSAGE, Corrupt, sum_of_address, unseal
+from store.checksums import MESSAGE, Corrupt, correct_account, sum_of_address, unseal
 from store.commits import Message
 from store.journals import SavedZone, stream_position, unseal_parts
 from store.ownership import Fence
@@ -60,12 +60,14 @@ NO_MAIL = Mail(0, [], {}, {}, {}, [], [])
 def read_message(fields: list[bytes]) -> Message:
     """Its body is `Corrupt` if any of it is damaged."""
     match fields:
-        case [b"account", account, b"name", name, b"body", body, b"sum", address] if (
-            address == sum_of_address(account, name)
-        ):
-            if name and not body:
-                return Message(int(account), b"", name.decode(errors="replace"))
-            return Message(int(account), unseal(body, MESSAGE))
+        case [b"account", account, b"name", name, b"body", body, b"sum", address]:
+            if address == sum_of_address(account, name):
+                if name and not body:
+                    return Message(int(account), b"", name.decode(errors="replace"))
+                return Message(int(account), unseal(body, MESSAGE))
+            # Its body may be a player, so it is set aside under their number.
+            if right := correct_account(account, name, address):
+                return Message(int(right), Corrupt(body))
     return Message(0, Corrupt(b"\0".join(fields)))
 
 

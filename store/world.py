@@ -15,6 +15,7 @@ from store.requests import KEY_PREFIX, WORLD_KEY, Request, ignore, request
 ID_BYTES = 8
 EPOCH_BYTES = 8
 SECRET_BYTES = 32
+RANDOM_FIELDS = {b"id": ID_BYTES, b"epoch": EPOCH_BYTES, b"secret": SECRET_BYTES}
 # The format of a world until the last write of its restore.
 RESTORING = "restoring"
 
@@ -53,7 +54,7 @@ def peek(client: redis.Redis, game: str) -> Found:
 
 def create(random_bytes: Callable[[int], bytes]) -> Request[bool]:
     """Returns False if there was a world. Refused as "remains" if there is only part of one."""
-    world_id, epoch, secret = (random_bytes(size).hex() for size in (ID_BYTES, EPOCH_BYTES, SECRET_BYTES))
+    world_id, epoch, secret = (random_bytes(size).hex() for size in RANDOM_FIELDS.values())
     return request("create_world", bool, id=world_id, epoch=epoch, secret=secret)
 
 

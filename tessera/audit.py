@@ -7,9 +7,12 @@ from itertools import chain, islice, zip_longest
 
 from protocol.text import escape_controls
 from shard.audit import Findings, Problem
-from shard.games.registry import MAIN_GAME, all_plugins
+from shard.games.registry import all_plugins
+from shard.repair import examine
 from store import world
+from store.backup_keys import scan
 from store.errors import StoreError
+from store.replies import NO_WORLD
 from store.saved_world import DamagedLog
 from tessera.copies import open_copy
 from tessera.settings import Settings
@@ -24,15 +27,11 @@ def audit_world(settings: Settings) -> Findings:
         except DamagedLog as error:
             return Findings([Problem("log", str(error))])
         # No world, or one of another release, is a failure of the command and no finding.
-        copy.call(world.read_game(MAIN_GAME))
-        try:
-            found = [plugin.audit(copy) for plugin in all_plugins().values()]
-        except StoreError as error:
-            return Findings([Problem("unreadable", str(error))])
-    return Findings(
-        [problem for each in found for problem in each.problems],
-        {name: count for each in found for name, count in each.counts.items()},
-    )
+        if next(scan(copy.client), None) is None:
+            raise StoreError(NO_WORLD)
+        if (stored_format := world.peek(copy.client, "").format) is not None:
+            world.check_format(stored_format)
+        return examine(copy, all_plugins().values())
 
 
 def print_audit(result: Findings, as_json: bool) -> None:
@@ -42,16 +41,20 @@ def print_audit(result: Findings, as_json: bool) -> None:
         return
     if result.counts:
         print("Checked", ", ".join(f"{name}: {count}" for name, count in result.counts.items()))
-    if not result.problems:
+    print_problems(result.problems)
+
+
+def print_problems(problems: list[Problem]) -> None:
+    if not problems:
         print("The world is sound.")
         return
-    for problem in _some_of_each_kind(result.problems):
+    for problem in _some_of_each_kind(problems):
         # Damaged data may hold anything, such as a terminal's control codes.
         print(f"  {problem.kind}:", escape_controls(problem.text))
-    total = len(result.problems)
+    total = len(problems)
     if total > MAX_SHOWN_PROBLEMS:
         print(f"  and {total - MAX_SHOWN_PROBLEMS} more, which --json lists")
-    kinds = ", ".join(f"{kind}: {n}" for kind, n in Counter(each.kind for each in result.problems).items())
+    kinds = ", ".join(f"{kind}: {n}" for kind, n in Counter(each.kind for each in problems).items())
     print(f"The world is NOT sound: {total} problem{'s' if total > 1 else ''} ({kinds}).")
 
 

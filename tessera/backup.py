@@ -5,11 +5,13 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
+from shard.games.registry import all_plugins
+from shard.repair import examine
 from store import backup_file, backup_keys, saved_world, upgrading, world
 from store.connections import BlockingConnection
 from store.errors import StoreError
@@ -29,8 +31,15 @@ class Summary:
     bytes: int
 
 
-def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Summary:
-    """`target` is a file, or a folder in which to name one by the time."""
+@dataclass(frozen=True)
+class Saved(Summary):
+    sound: bool
+    problems: int
+    """That the audit finds in the world as it was saved."""
+
+
+def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Saved:
+    """`target` is a file, or a folder in which to name one by the time. A damaged world is saved as it is."""
     taken_at_s = int(time.time())
     try:
         if target.is_dir():
@@ -45,13 +54,14 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Summary:
                     raise _cannot_write(target, error) from error
                 if header.world_format == upgrading.OLD_FORMAT:
                     upgrading.migrate_copy(copy.client)
+                problems = examine(copy, all_plugins().values()).problems
             summary = check_backup(file, target)
     except OSError as error:
         raise _cannot_write(target, error) from error
     # The backup stands even where it cannot be logged, as in a world that is stopped or full.
     with contextlib.suppress(CommandError, StoreError), contextlib.closing(finding.connect(settings)) as live:
         admin_log.record(live, "backup", file=summary.file)
-    return summary
+    return Saved(**asdict(summary), sound=not problems, problems=len(problems))
 
 
 def _require_world(copy: BlockingConnection) -> int:

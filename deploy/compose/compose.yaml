@@ -90,6 +90,14 @@ services:
     command: ops
     ports: ["127.0.0.1:7780:7780"]
 
+  # Once, before the first start: docker compose run --rm init
+  # Run at each start, it would hide a Redis that has lost its data.
+  init:
+    <<: *tessera
+    profiles: [tools]
+    restart: "no"
+    command: init
+
   # docker compose run --rm backup
   backup:
     <<: *tessera

@@ -105,6 +105,21 @@ groups:
           summary: "Redis does not answer"
           runbook: docs/runbook.md#tesseraredisdown
 
+      - alert: TesseraRedisRefused
+        expr: max by (reason) (tessera_store_refused) == 1
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "The servers will not use their Redis: {{ $labels.reason }}"
+          runbook: docs/runbook.md#tesseraredisrefused
+
+      - alert: TesseraKeysDamaged
+        expr: sum(increase(tessera_store_damage_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A server has met a damaged key in Redis"
+          runbook: docs/runbook.md#tesserakeysdamaged
+
       - alert: TesseraRedisNearLimit
         expr: tessera_redis_memory_used_bytes / (tessera_redis_memory_limit_bytes > 0) > 0.8
         for: 5m

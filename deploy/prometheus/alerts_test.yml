@@ -185,6 +185,36 @@ tests:
               summary: Some records of greed could not be read
               runbook: docs/runbook.md#tesserarecordssetaside
 
+  - name: an empty Redis
+    interval: 1m
+    input_series:
+      - {series: 'tessera_store_refused{id="shard-1", reason="no_world"}', values: 0x5 1x15}
+      - {series: 'tessera_store_refused{id="gateway-1", reason="no_world"}', values: 0x5 1x15}
+      - {series: 'tessera_store_refused{id="shard-1", reason="not_durable"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: TesseraRedisRefused, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRedisRefused
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, reason: no_world}
+            exp_annotations:
+              summary: "The servers will not use their Redis: no_world"
+              runbook: docs/runbook.md#tesseraredisrefused
+
+  - name: a damaged key
+    interval: 1m
+    input_series:
+      - {series: 'tessera_store_damage_total{id="shard-1"}', values: 0x5 1x15}
+    alert_rule_test:
+      - {alertname: TesseraKeysDamaged, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraKeysDamaged
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A server has met a damaged key in Redis
+              runbook: docs/runbook.md#tesserakeysdamaged
+
   - name: an outage
     interval: 1m
     input_series:

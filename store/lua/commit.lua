@@ -163,6 +163,9 @@ end
 for _, item in ipairs(request.set_aside) do
   write('RPUSH', game_key('set-aside'), item)
 end
+for _, item in ipairs(request.cleared) do
+  write('LREM', game_key('set-aside'), 1, item)
+end
 for _, receipt in ipairs(request.receipts) do
   -- As long as its order is open, since a repeat of that must find it.
   local kept_ms = math.max(request.receipt_ms, read('PTTL', key('posted', receipt[1])))

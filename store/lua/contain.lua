@@ -111,6 +111,15 @@ local function mend_record()
   return 'quarantined'
 end
 
+-- Another client has added an entry, and its id is beyond any that we would use. Ours stay as they are.
+local function rebuild_stream(next_id)
+  quarantine('RENAME')
+  for _, entry in ipairs(read('XRANGE', request.key, '-', next_id == '0-*' and '(1-0' or '(' .. next_id)) do
+    write('XADD', request.key, entry[1], unpack(entry[2]))
+  end
+  return 'quarantined'
+end
+
 local function finish()
   local _, failure, rest = cmsgpack.unpack(world.unfinished)
   local failed, outcome = rest[1], 'finished'
@@ -122,6 +131,8 @@ local function finish()
       quarantine('COPY')
       write('HDEL', failed[2], failed[3])
       outcome = 'quarantined'
+    elseif failed[1] == 'XADD' and read('TYPE', failed[2]).ok == 'stream' then
+      outcome = rebuild_stream(failed[3] == 'MAXLEN' and '0-*' or failed[3])
     elseif read('EXISTS', failed[2]) == 1 then
       outcome = move_aside()
     end

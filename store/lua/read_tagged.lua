@@ -1,2 +1,7 @@
 #!lua flags=no-writes
-return {'ok', read('SMEMBERS', key('tagged', request.tag))}
+-- The set has no checksum, and whoever is listed here may be deleted.
+local accounts = {}
+for _, account in ipairs(read('SMEMBERS', key('tagged', request.tag))) do
+  accounts[#accounts + 1] = account_of(account).tag == request.tag and account or nil
+end
+return {'ok', accounts}

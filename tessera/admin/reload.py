@@ -10,11 +10,11 @@ from shard.games.greed.content.loader import error_at, find_files, own_files, pa
 from shard.games.greed.content.released import was_released
 from shard.games.greed.content.succession import LAND_FILES, broken_promises
 from shard.games.greed.editions import STORED, content_of
-from shard.games.greed.opening import lay_out, read_plan
+from shard.games.greed.opening import lay_out, read_edition, read_plan
 from shard.games.greed.world import NAME, WorldPlan
 from store import content
 from store.connections import BlockingConnection
-from store.content import Edition, Follower
+from store.content import DamagedContent, Edition, Follower
 from store.errors import Refused
 from tessera import admin_log
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
@@ -38,12 +38,11 @@ class Reload:
 def reload_content(connection: BlockingConnection, folder: Path | None, *, shipped: bool = False) -> Reload:
     """With `shipped`, a file that the folder lacks is replaced by the shipped one even if it was edited."""
     plan = read_plan(connection)
-    if (old := connection.call(content.read_content(NAME))) is None:
-        raise CommandError("this world has no content yet: its first shard will store some")
     try:
+        old, stored = _read_old(connection, folder, shipped)
         new = _check(plan, old, folder, shipped)
         with changing():
-            connection.call(content.replace_content(NAME, old, new))
+            connection.call(content.replace_content(NAME, stored, new))
     except SetupError as error:
         admin_log.record(connection, "reload", folder=folder, refused=error)
         raise CommandError(f"nothing was reloaded: {error}") from None
@@ -55,6 +54,24 @@ def reload_content(connection: BlockingConnection, folder: Path | None, *, shipp
     )
     with changing():
         return Reload(new.hash, old.hash, changed, _wait_for_shards(connection))
+
+
+def _read_old(
+    connection: BlockingConnection, folder: Path | None, shipped: bool
+) -> tuple[Edition, Edition | DamagedContent]:
+    """What to check the new content against, and what it replaces. They differ if that is damaged."""
+    try:
+        if (old := connection.call(content.read_content(NAME))) is None:
+            raise CommandError("this world has no content yet: its first shard will store some")
+    except DamagedContent as damage:
+        given = read_edition(folder)[0]
+        if (right := damage.corrected([given, read_edition(None)[0]])) is None and not (folder or shipped):
+            raise SetupError(
+                "the world's own content is damaged: give the folder that holds your files, "
+                "or --shipped to put the shipped ones in their place"
+            ) from None
+        return right or given, damage
+    return old, old
 
 
 def _check(plan: WorldPlan, old: Edition, folder: Path | None, shipped: bool) -> Edition:

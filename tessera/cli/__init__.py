@@ -19,6 +19,7 @@ from tessera.cli import (
     playing,
     playtest,
     reloading,
+    repairing,
     serving,
     swarm,
 )
@@ -26,7 +27,7 @@ from tessera.errors import CommandError
 from tessera.logs import print_failure
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for group in (serving, initialising, playing, looking, ops, backups, swarm, bench, faults):
+for group in (serving, initialising, playing, looking, ops, backups, repairing, swarm, bench, faults):
     app.add_typer(group.app)
 admin_verbs = typer.Typer(help="Act on a running world.")
 for group in (moderation, admin, reloading):

@@ -36,7 +36,13 @@ def backup(
         raise CommandError(f"there is no folder {path}")
     # A timer or a cluster stops a job this way, and no partial file should stay behind.
     with handling(signal.default_int_handler, signal.SIGTERM, signal.SIGHUP):
-        _print("Saved", "to", back_up(settings_of(context), path, overwrite=overwrite), as_json)
+        saved = back_up(settings_of(context), path, overwrite=overwrite)
+    _print("Saved", "to", saved, as_json)
+    if not saved.sound:
+        raise CommandError(
+            f"the backup is written, but the world in it is damaged (problems: {saved.problems:,}): "
+            "keep your earlier backups, and run 'tessera repair'"
+        )
 
 
 @app.command()

@@ -144,6 +144,9 @@ def test_a_deployment_starts_plays_backs_up_and_stops(read):
                 redis.Redis(HOST, machine.port(6379, "redis"), protocol=2, retry=None).ping()
 
         servers = {kind: machine.start(programs[kind]) for kind in SERVERS}
+        servers["shard"].wait_for_output("holds no world")
+        result = machine.run(programs["init"], programs["init"].argv)
+        assert result.stdout.startswith("Created world"), result.stderr
         # Connecting is what starts a gateway under systemd, and cheaper than a failing probe elsewhere.
         machine.wait_for(programs["gateway"], servers["gateway"], [f"http://{HOST}:{WEB_PORT}/"])
         machine.wait_for(programs["ops"], servers["ops"], [PRIVATE_PORT])

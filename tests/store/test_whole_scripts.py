@@ -27,6 +27,7 @@ from store.commits import CardChange, Changes, Checkpoint, Location, Message, Se
 from store.content import Edition
 from store.deletion import Farewell
 from store.errors import Damaged, Unavailable
+from store.mending import Update, mend
 from store.ownership import Move
 from store.replies import contain, failure_in
 from store.requests import KEY_PREFIX, WORLD_KEY, script
@@ -43,6 +44,9 @@ local real, calls = redis, 0
 local redis = setmetatable({}, {__index = real})
 function redis.pcall(...)
   calls = calls + 1
+  for _, argument in ipairs({...}) do
+    assert(type(argument) == 'string', 'Redis 7.2.0 to 7.2.4 would write 100000000 as 1e+8')
+  end
   return calls == tonumber(ARGV[4]) and {err = 'ERR planted in ' .. (...)} or real.pcall(...)
 end
 """
@@ -142,6 +146,9 @@ CASES = [
     lambda s: world.check_server("second", Random(2).randbytes),
     lambda s: world.open_game("other", b"{}"),
     lambda s: world.barrier(),
+    lambda s: mend(
+        ("DEL", f"{KEY_PREFIX}names"), updates=[Update("account", b"{tessera}:account:1", {"tag": b"x"})]
+    ),
     lambda s: ownership.register(GAME, s.fence.epoch, "a", "here", "fresh", restarted=True),
     lambda s: ownership.heartbeat(s.fence, {"west": 2}, draining=True),
     lambda s: ownership.revoke(s.peer, s.fence.incarnation, 0),
@@ -215,7 +222,9 @@ def test_a_script_is_whole_whichever_of_its_commands_fails(scene, case):
         if isinstance(failure, Damaged) and request.name != "create_world":
             failed_writes += 1
             for reader in (mail.poll(scene.peer, {}, []), accounts.find("Ada"), request):
-                assert reader.name in ("barrier", "contain") or isinstance(run(scene.redis, reader), Damaged)
+                if reader.name not in ("barrier", "contain"):
+                    reply = run(scene.redis, reader)
+                    assert isinstance(reply, Damaged) or (reader.name, reply[0]) == ("mend", b"changed")
             scene.call(world.open_world())
             assert scene.contents() == after, failure
         else:
@@ -240,6 +249,13 @@ def test_a_script_writes_nothing_if_the_user_is_denied_any_of_its_commands(scene
         finally:
             scene.redis.execute_command("ACL", "SETUSER", "default", "+@all")
         assert scene.contents() == before, command
+
+
+def test_the_hundred_millionth_commit_is_numbered_in_digits(scene):
+    scene.redis.hset(WORLD_KEY, "commits", 10**8 - 1)
+    assert run(scene.redis, scene.busy_commit())[0] == b"ok"
+    assert scene.redis.xrevrange(f"{KEY_PREFIX}game:{GAME}:journal:west")[0][1][b"order"] == b"100000000"
+    assert scene.redis.hget(f"{KEY_PREFIX}game:{GAME}:zone:east", "released") == b"100000000"
 
 
 def test_every_writing_script_has_a_case_and_goes_through_the_transaction(shared_redis):

@@ -139,7 +139,11 @@ def unit(name):
 
 
 def systemd():
-    for name in ["tessera-redis.service", *" ".join(unit("tessera.target")["Wants"]).split()]:
+    for name in [
+        "tessera-redis.service",
+        "tessera-init.service",
+        *" ".join(unit("tessera.target")["Wants"]).split(),
+    ]:
         service = unit(name.replace(".timer", ".service"))
         argv, *then = map(shlex.split, service["ExecStart"])
         ports = [int(port) for each in service["Sockets"] for port in unit(each)["ListenStream"]]

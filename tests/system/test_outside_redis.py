@@ -14,7 +14,8 @@ from tessera import finding
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.outside_redis import SERVICE, Servers, make_certificates
-from tests.support.world import run_tessera
+from tests.support.waiting import wait_until
+from tests.support.world import call_tessera, run_tessera
 
 # Each holds this word, so that one search finds any of them, encoded or not.
 SECRET = "hunter2"
@@ -38,8 +39,10 @@ def outside(tmp_path_factory):
         sentinel = servers.sentinel(
             primary.port, f'sentinel auth-pass {SERVICE} "{PASSWORD}"', password=f"{SECRET}-watch", tls=tls
         )
+        servers.redis(f"replicaof 127.0.0.1 {primary.port}", f'masterauth "{PASSWORD}"', tls=tls)
         plain = servers.redis(password=PASSWORD)
         replica = servers.redis(f"replicaof 127.0.0.1 {plain.port}")
+        wait_until(lambda: primary.client.info("replication").get("slave0", {}).get("state") == "online")
         yield SimpleNamespace(
             primary=primary.address,
             sentinel=sentinel.address,
@@ -63,6 +66,8 @@ def outside(tmp_path_factory):
 )
 async def test_a_world_runs_and_shows_no_password(outside, template):
     url = template.format_map(vars(outside))
+    created = call_tessera("init", redis=url)
+    assert created.returncode == 0 and SECRET not in created.stdout, created.stderr
     with throwaway_world({"redis": url, "terrain": "open", "log_level": "debug"}) as world:
         async with connect(world.url, name="Ada") as bot:
             await bot.wait()

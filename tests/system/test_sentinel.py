@@ -1,4 +1,4 @@
-"""Real failovers, in which the promoted replica lacks the last commits."""
+"""Real failovers, to a replica that has fallen behind."""
 
 import asyncio
 import contextlib
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from clients.python_bot import connect
 from loadtest.fault_proxy import FaultProxy
 from loadtest.stored import read_stored
 from loadtest.world import throwaway_world
@@ -18,9 +19,11 @@ from store.requests import WORLD_KEY
 from tessera.audit import audit_world
 from tessera.settings import Settings
 from tests.support.crossing import LIMIT_S, WORLD, crossing_bots
+from tests.support.guests import Walk, place
 from tests.support.outside_redis import HOST, SERVICE, Server, Servers
 from tests.support.stored_world import StoredWorld, arrival, land, unit
 from tests.support.waiting import eventually
+from tests.support.world import run_tessera
 
 BOTS = 6
 FOREVER_S = 3600
@@ -39,6 +42,7 @@ class Deployment:
     replication: FaultProxy
     sentinel: Server
     url: str
+    servers: Servers
 
     def tune_sentinel(self, name, value):
         self.sentinel.client.execute_command("SENTINEL", "SET", SERVICE, name, value)
@@ -74,7 +78,7 @@ async def deployment(tmp_path):
         sentinel, stale = start_sentinel("watcher", 1), start_sentinel("bystander", 2)
         await eventually(lambda: sentinel.client.sentinel_slaves(SERVICE))
         url = f"redis+sentinel://{stale.address},{sentinel.address}/{SERVICE}"
-        yield Deployment(primary, replica, replication, sentinel, url)
+        yield Deployment(primary, replica, replication, sentinel, url, servers)
 
 
 def kill(primary):
@@ -94,10 +98,42 @@ def stored(server, field):
     return server.client.hget(WORLD_KEY, field)
 
 
-@pytest.mark.parametrize("fault", [kill, freeze, partition])
-async def test_a_failover_that_loses_crossings_copies_and_loses_no_mech(deployment, fault):
+@contextlib.asynccontextmanager
+async def running_world(url):
+    """Started in a thread, since the replica's line needs this loop."""
+    with contextlib.ExitStack() as held:
+        assert (await asyncio.to_thread(run_tessera, "init", redis=url)).returncode == 0
+        yield await asyncio.to_thread(
+            held.enter_context, throwaway_world({**WORLD, "redis": url, "shards": 2})
+        )
+
+
+async def test_by_default_nothing_is_shown_that_a_failover_could_undo(deployment):
     primary, replica = deployment.primary, deployment.replica
-    with throwaway_world({**WORLD, "redis": deployment.url, "shards": 2}) as world:
+    async with running_world(deployment.url) as world, connect(world.url, name="Ada") as bot:
+        walk = Walk(bot)
+        await walk.steps(2)
+        deployment.replication.delay_s = FOREVER_S
+        shown, stepping = place(bot.me), asyncio.create_task(walk.steps(1))
+        await eventually(lambda: stepping.done() or "nothing is shown until 1 has it" in world.log(), LIMIT_S)
+        assert place(bot.me) == shown and not stepping.done()
+
+        kill(primary)
+        await deployment.fail_over()
+        deployment.servers.redis(f"replicaof {HOST} {replica.port}")
+        await stepping
+        await walk.steps(2)
+        result = await asyncio.to_thread(read_stored, deployment.url)
+        assert result.problems == []
+        assert (result.entities[bot.me.id]["x"], result.entities[bot.me.id]["y"]) == (bot.me.x, bot.me.y)
+
+
+@pytest.mark.parametrize("fault", [kill, freeze, partition])
+async def test_with_no_wait_for_replicas_a_failover_undoes_turns_but_copies_and_loses_no_mech(
+    deployment, fault
+):
+    primary, replica = deployment.primary, deployment.replica
+    async with running_world(f"{deployment.url}?replicas=0") as world:
         async with crossing_bots(world.url, deployment.url, BOTS) as crowd:
             mechs = sorted(walker.bot.me.id for walker in crowd.walkers)
             epoch, commits = stored(primary, "epoch"), int(stored(primary, "commits"))
@@ -170,6 +206,4 @@ async def test_only_the_epoch_stops_a_shard_from_landing_a_unit_that_never_left(
         else:
             reply = replica.client.execute_command(*request.command(with_source=True))
         kinds = {problem.kind for problem in audit_world(Settings(redis=replica_url)).problems}
-        assert (reply, kinds) == (
-            ([b"fenced"], set()) if checks_epoch else ([b"ok"], {"duplicate", "ledger"})
-        )
+        assert (reply[0], kinds) == ((b"fenced", set()) if checks_epoch else (b"ok", {"duplicate", "ledger"}))

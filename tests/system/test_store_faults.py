@@ -27,7 +27,7 @@ async def check_saved(world, bot):
 
 async def test_late_commits_and_lost_replies_change_nothing(redis_server):
     async with FaultProxy(redis_server.socket) as proxy:
-        with World(redis=redis_server.url) as world:
+        with World(redis=redis_server.url).init() as world:
 
             def start_shard():
                 return asyncio.to_thread(world.start_shard, redis=proxy.url("redis"))
@@ -85,7 +85,7 @@ def outside(tmp_path_factory):
 
     try:
         start_redis()
-        with World(redis=redis.url) as world:
+        with World(redis=redis.url).init() as world:
             world.up()
             shard = world.process("shard")
             yield SimpleNamespace(

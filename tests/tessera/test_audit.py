@@ -66,9 +66,9 @@ def test_a_long_list_is_capped_but_shows_every_kind(server, tmp_path):
     _, *shown, more, verdict = done.stdout.splitlines()
     assert (done.returncode, len(shown)) == (1, MAX_SHOWN_PROBLEMS)
     assert shown[0] == "  location: account 100 is listed in zone 1,0, but its mech is nowhere"
-    assert shown[-1].startswith("  unreadable: ")
+    assert shown[-1].startswith("  set_aside: ")
     assert f"and {51 - MAX_SHOWN_PROBLEMS} more" in more
-    assert verdict == "The world is NOT sound: 51 problems (location: 50, unreadable: 1)."
+    assert verdict == "The world is NOT sound: 51 problems (location: 50, set_aside: 1)."
 
 
 def test_a_crashed_world_is_audited_and_left_as_it_was(server, tmp_path):
@@ -91,7 +91,7 @@ def test_the_files_of_a_world_that_is_starting_are_not_read(server, tmp_path):
 
 def test_an_unreadable_plan_is_a_problem(server, tmp_path):
     StoredWorld(server.url).client.hset(f"{KEY_PREFIX}games", "greed", "junk")
-    assert [problem.kind for problem in audit_world(Settings(data=tmp_path)).problems] == ["unreadable"]
+    assert [problem.kind for problem in audit_world(Settings(data=tmp_path)).problems] == ["unreadable"] * 2
 
 
 def test_no_world_is_never_sound(server, tmp_path):

@@ -48,6 +48,8 @@ class Holding(NamedTuple):
 @dataclass
 class Audit(Findings):
     holdings: list[Holding] = field(default_factory=list)
+    players: dict[int, list[tuple[str, bool]]] = field(default_factory=dict)
+    """Each zone in which an account really is, and whether it is offline there."""
 
 
 def audit(inventory: Inventory, plan: WorldPlan, content: Content) -> Audit:
@@ -94,7 +96,7 @@ class _Auditor:
     def _read_zone(self, zone: str, saved: SavedZone, stored: Parts) -> None:
         if not (stored or saved.position):
             return
-        if not _is_zone(zone):
+        if not is_zone(zone):
             self._unreadable(f"zone {zone}", "no world has such a zone")
             return
         parts: dict[int, bytes | None] = dict.fromkeys(recovery.parts_to_recover(saved))
@@ -177,10 +179,11 @@ class _Auditor:
         for holding in self._result.holdings:
             if account := holding.entity["account"]:
                 found[account].append((holding.zone, holding.place == "offline"))
+        self._result.players = dict(found)
         return check_locations(locations, found, "mech")
 
 
-def _is_zone(zone: str) -> bool:
+def is_zone(zone: str) -> bool:
     try:
         index = index_of(zone)
     except ValueError:

@@ -1,5 +1,6 @@
 """GREED's content as a world stores it, and the games that are made from it."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from core_ext.greed.core import GreedCore
@@ -15,6 +16,7 @@ from store.errors import StoreError
 STORED = Path("stored content")
 
 
+@lru_cache(maxsize=2)
 def content_of(edition: Edition) -> Content:
     if sorted(edition.files) != sorted(FILE_NAMES):
         raise StoreError("the world's content has other files than this release reads")

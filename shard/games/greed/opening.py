@@ -16,7 +16,7 @@ from shard.plugin import Opened, Opener, StoredContent
 from shard.timing import MAX_TICK_MS
 from store import world
 from store.connections import BlockingConnection
-from store.content import Edition, open_content, read_content
+from store.content import DamagedContent, Edition, open_content, read_content, replace_content
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
         stored_plan = connection.call(world.open_game(NAME, proposed.encode()))
         plan = WorldPlan.decode(stored_plan)
         check_stored_plan(plan, settings)
-        if (stored := connection.call(read_content(NAME))) is None:
+        if (stored := _read_or_mend(connection, own)) is None:
             lay_out(plan, own_content)  # Refuses sites that do not fit, before they are stored.
             stored = connection.call(open_content(NAME, own))
         rulebook = Rulebook(plan, settings.tick_ms, own, own_content)
@@ -102,6 +102,17 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
         return Opened(stored_plan, rulebook.make_game, rulebook, rulebook.has_progress)
 
     return open_in
+
+
+def _read_or_mend(connection: BlockingConnection, own: Edition) -> Edition | None:
+    try:
+        return connection.call(read_content(NAME))
+    except DamagedContent as damage:
+        if (right := damage.corrected([own])) is None:
+            raise
+        log.error("the world's stored content was damaged; it is mended, with nothing lost")
+        connection.call(replace_content(NAME, damage, right))
+        return right
 
 
 def _read_own_content(folder: Path | None, stored_content: StoredContent) -> tuple[Edition, Content]:

@@ -6,11 +6,21 @@ from shard.audit import Problem, check_locations, check_store
 from shard.games.isles.content import Content
 from shard.games.isles.records import Post
 from shard.games.isles.rooms import read_room
+from store.checksums import MISMATCH, Corrupt
 from store.commits import Message
 from store.inventory import Inventory
 
 
 def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[str, int]]:
+    found, problems, matches = find_guests(inventory, content)
+    problems += [*check_locations(inventory.locations(), found, "guest"), *check_store(inventory)]
+    return list(dict.fromkeys(problems)), {"matches": matches}
+
+
+def find_guests(
+    inventory: Inventory, content: Content
+) -> tuple[dict[int, list[tuple[str, bool]]], list[Problem], int]:
+    """Where each account really is, what cannot be read, and the number of matches."""
     problems, matches, locations = [], 0, inventory.locations()
     found: defaultdict[int, list[tuple[str, bool]]] = defaultdict(list)
     for zone, saved, parts in inventory.zones():
@@ -25,9 +35,10 @@ def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[s
     offline = [(at.zone, Message(account, at.record), True) for account, at in locations.items() if at.record]
     for zone, message, is_offline in [*((*each, False) for each in inventory.messages()), *offline]:
         try:
+            if isinstance(message.body, Corrupt):
+                raise ValueError(MISMATCH)
             if message.newcomer or Post.decode(message.body).guest:
                 found[message.account].append((zone, is_offline))
         except ValueError:
             problems.append(Problem("unreadable", f"a message to zone {zone} cannot be read"))
-    problems += [*check_locations(locations, found, "guest"), *check_store(inventory)]
-    return problems, {"matches": matches}
+    return found, problems, matches

@@ -5,6 +5,7 @@ from typing import Any
 
 from protocol.isles import NAME, Outcome
 from shard.audit import Findings, Problem
+from shard.fixes import Case, Fix
 from shard.games.isles.records import MATCH_PREFIX, Post
 from shard.plugin import Opened, Opener, Plugin, StoredContent
 from store import world
@@ -45,6 +46,12 @@ class IslesPlugin(Plugin):
 
         problems, counts = audit(Inventory(copy.client, NAME), load_content())
         return Findings([Problem(kind, f"in Isles, {text}") for kind, text in problems], counts)
+
+    def repair(self, case: Case) -> list[Fix]:
+        from shard.games.isles.content import load_content
+        from shard.games.isles.repair import repair
+
+        return repair(case, load_content())
 
     def announcement(self, text: str) -> bytes:
         return Post(type="info", text=text).encode()

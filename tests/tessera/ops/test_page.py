@@ -59,7 +59,7 @@ def page():
 
 
 def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
-    with World(redis=redis_server.url, world_size=256, tick_ms=100, lease_ms=1000) as world:
+    with World(redis=redis_server.url, world_size=256, tick_ms=100, lease_ms=1000).init() as world:
         first, gateway, ops = world.start_shard("--id", "first"), world.start_gateway(), world.start_ops()
         assert "default-src 'none'" in page.goto(ops.url).headers["content-security-policy"]
         health, zone, events = page.locator("#health"), page.locator(".zone"), page.locator("#events")

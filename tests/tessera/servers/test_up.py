@@ -70,6 +70,7 @@ async def test_a_weak_redis_is_refused_unless_the_risk_is_accepted(redis_server,
     assert "appendfsync is everysec" in line
     assert "--allow-weak-redis" in line
 
+    World(redis=redis_server.url).init()
     with World(data=tmp_path) as world:
         world.up("--redis", redis_server.url, "--allow-weak-redis")
         assert "may lose confirmed writes" in world.supervisor.output

@@ -1,0 +1,238 @@
+"""Mends a world, running or stopped, in rounds.
+
+Each round works on a new snapshot, and takes the first step that has anything to do: the keys, then each
+game's records and players, then the books. Every change is one script, so a repair may be cut off anywhere.
+"""
+
+import contextlib
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any
+
+from shard.audit import Findings, Problem
+from shard.fixes import Case, Fix
+from shard.plugin import Plugin
+from store import commits, moderation, orders, ownership, presence, world
+from store.backup_keys import PREFIX, scan
+from store.checks import find_flaws, read_keys
+from store.commits import Changes
+from store.connections import BlockingConnection
+from store.errors import DamagedRecord, Refused, StoreError
+from store.inventory import Inventory
+from store.mending import Flaw, Update, mend, rewrite
+from store.ownership import Fence
+from store.record_checks import check_game_records
+from store.requests import WORLD_KEY
+
+SHARD_ID = "repair"
+MAX_ROUNDS = 12
+# For a shard to save a zone again, which it does in its next tick.
+SAVING_LIMIT_S = 5.0
+POLL_S = 0.05
+
+
+def examine(copy: BlockingConnection, plugins: Iterable[Plugin]) -> Findings:
+    """The audit of a whole world, in a Redis that nobody else uses."""
+    found = Findings([Problem("unreadable", str(flaw)) for flaw in find_flaws(copy)])
+    for plugin in plugins:
+        try:
+            own = plugin.audit(copy)
+        except StoreError as error:
+            own = Findings([Problem("unreadable", str(error))])
+        found.problems += own.problems
+        found.counts |= own.counts
+    return found
+
+
+@dataclass
+class Repair:
+    live: BlockingConnection
+    take_snapshot: Callable[[], AbstractContextManager[BlockingConnection]]
+    plugins: Mapping[str, Plugin]
+    settings: Any
+    """Has every setting as an attribute."""
+    backup: BlockingConnection | None = None
+    write_off: bool = False
+    done: list[str] = field(default_factory=list)
+    _mark: bytes = b""
+    _put_back: set[bytes] = field(default_factory=set)
+    _saved_again: set[tuple[str, str]] = field(default_factory=set)
+
+    def run(self) -> Findings:
+        """Returns what is still wrong."""
+        for rounds_left in reversed(range(MAX_ROUNDS)):
+            # It cannot while the world's own key is damaged, which the first round mends.
+            with contextlib.suppress(StoreError):
+                self._take_over()
+            with self.take_snapshot() as copy:
+                if not (rounds_left and self._round(copy)):
+                    found = examine(copy, self.plugins.values())
+                    break
+        return found
+
+    def _round(self, copy: BlockingConnection) -> bool:
+        """Returns whether it has tried anything."""
+        if self._mend(find_flaws(copy, self.backup.client if self.backup else None)) or self._mend(
+            self._lost_settings(copy)
+        ):
+            return True
+        flaws = (
+            flaw for key in read_keys(copy.client) for flaw in check_game_records(key, self._saved_again)
+        )
+        if self._mend(flaws):
+            return True
+        case = Case(copy, self.settings, self.backup, self.write_off, self._put_back)
+        steps = (self._fix_game, self._clear_players, self._clear_set_aside)
+        has_tried = [any(step(game, case) for step in steps) for game in self.plugins]
+        return any(has_tried)
+
+    def _lost_settings(self, copy: BlockingConnection) -> Iterator[Flaw]:
+        for game in self.plugins if self.backup else ():
+            try:
+                copy.call(world.find_game(game))
+            except DamagedRecord:
+                found, kept = (
+                    world.peek(each.client, game).game_settings for each in (copy, self.backup or copy)
+                )
+                if kept and kept != found:
+                    yield Flaw(
+                        f"how {game} was set up", "", rewrite(PREFIX + b"games", game.encode(), found, kept)
+                    )
+
+    def _mend(self, flaws: Iterable[Flaw]) -> bool:
+        is_allowed = self.write_off or self.backup is not None
+        allowed = [(flaw, flaw.mend) for flaw in flaws if flaw.mend and (is_allowed or not flaw.is_lossy)]
+        for flaw, request in allowed:
+            with contextlib.suppress(Refused):
+                self.live.call(request)
+                self.done.append(f"{'wrote off part of' if flaw.is_lossy else 'mended'} {flaw.what}")
+        return bool(allowed)
+
+    def _take_over(self) -> None:
+        """Before the snapshot, end the incarnations of any other repair, and of shards that are gone."""
+        self.live.call(world.open_world())  # which finishes a script's unfinished writes
+        if not self._mark:
+            self._mark = secrets.token_hex(8).encode()
+            self.live.call(mend(("HSET", WORLD_KEY, "repairer", self._mark)))
+        for game in self.plugins:
+            running = self.live.call(presence.overview(game)).processes
+            with self._as_shard(game, restarted=True) as fence:
+                members = self.live.call(ownership.heartbeat(fence, {}, draining=True)).members
+                for incarnation, member in members.items():
+                    if incarnation != fence.incarnation and not any(each.game == game for each in running):
+                        with contextlib.suppress(Refused):
+                            self.live.call(ownership.revoke(fence, incarnation, member.heartbeat))
+
+    def _fix_game(self, game: str, case: Case) -> bool:
+        try:
+            fixes = self.plugins[game].repair(case)
+        except StoreError:
+            return False  # The audit reports it.
+        for fix in fixes:
+            self._apply(game, fix, case.copy)
+        return bool(fixes)
+
+    def _apply(self, game: str, fix: Fix, copy: BlockingConnection) -> None:
+        inventory = Inventory(copy.client, game)
+        with contextlib.suppress(Refused), self._as_shard(game) as fence:
+            if not isinstance(fix.changes, Changes):
+                self.live.call(fix.changes)
+                self.done.append(fix.text)
+                return
+            for zone, changes in fix.changes.zones.items():
+                changes.release = True
+                if not self._claim_unchanged(fence, zone, inventory):
+                    return
+            self.live.call(commits.commit(fence, 1, fix.changes, 0))
+            self.done.append(fix.text)
+            for account in (*fix.changes.erased, *fix.changes.locations):
+                self._mute_again(game, account)
+
+    def _claim_unchanged(self, fence: Fence, zone: str, inventory: Inventory) -> bool:
+        try:
+            saved = self.live.call(ownership.claim(fence, zone, as_of=2**53))
+        except Refused:
+            self._have_saved_again(fence.game, zone)
+            return False
+        expected, parts = inventory.zone(zone)
+        is_same = (saved.head, saved.position) == (expected.head, expected.position)
+        return is_same and self.live.call(ownership.read_parts(fence.game, zone, [*parts])) == parts
+
+    def _have_saved_again(self, game: str, zone: str) -> None:
+        """Its owner writes all that it has in memory, which may be the only good copy."""
+        if not self.live.call(ownership.save_again(game, zone)):
+            return
+        deadline = time.monotonic() + SAVING_LIMIT_S
+        while (
+            self.live.client.hexists(PREFIX + f"game:{game}:moves".encode(), zone)
+            and time.monotonic() < deadline
+        ):
+            time.sleep(POLL_S)
+        if time.monotonic() < deadline:
+            self._saved_again.add((game, zone))
+
+    def _mute_again(self, game: str, account: int) -> None:
+        """A game keeps a mute with its player, and the one that came back may be from before it."""
+        if until_s := self.live.call(moderation.read_profile(account, int(time.time()))).muted_until_s:
+            body = self.plugins[game].mute(self.live.call(orders.next_number()), until_s)
+            self.live.call(orders.mute(account, until_s, {game: body}))
+
+    def _clear_players(self, game: str, case: Case) -> bool:
+        """Let in those whose records were damaged, once the game has found them where they are listed."""
+        inventory = Inventory(case.copy.client, game)
+        marked = inventory.marked_players()
+        if not marked or any(problem.kind == "location" for problem in self._problems(game, case)):
+            return False
+        for account, is_offline in marked.items():
+            key = PREFIX + f"game:{game}:player:{account}".encode()
+            update = Update("player", key, {"damaged": False, "offline": is_offline and b"1"})
+            has_record = ("HEXISTS", key, "record"), int(is_offline)
+            self._mend(
+                [Flaw(f"the player of account {account}", "", mend(updates=[update], expects=[has_record]))]
+            )
+        return True
+
+    def _clear_set_aside(self, game: str, case: Case) -> bool:
+        """Last of all, since what is set aside may be all that is left of a player."""
+        items = Inventory(case.copy.client, game).set_aside_as_stored()
+        if not items or any(problem.kind != "set_aside" for problem in self._problems(game, case)):
+            return False
+        is_lost = {
+            stored: not (
+                item.kind == "key" and item.data[0].split(b":")[-2:-1] in ([b"account"], [b"player"])
+            )
+            for stored, item in items
+        }
+        cleared = [(stored, item) for stored, item in items if case.may_settle or not is_lost[stored]]
+        if any(item.kind == "key" for _, item in cleared) and find_flaws(case.copy):
+            return False
+        for stored, item in cleared:
+            verb = "wrote off" if is_lost[stored] else "cleared"
+            self._apply(game, Fix(f"{verb} {item.describe()}", Changes(cleared=[stored])), case.copy)
+            if item.kind == "key":
+                start = b"%squarantine:%s:" % (PREFIX, item.data[0])
+                kept = [key for key in scan(case.copy.client, "quarantine:") if key.startswith(start)]
+                self.live.call(mend(*(("DEL", key) for key in kept)))
+        return bool(cleared)
+
+    def _problems(self, game: str, case: Case) -> list[Problem]:
+        try:
+            return self.plugins[game].audit(case.copy).problems
+        except StoreError as error:
+            return [Problem("location", str(error))]
+
+    @contextlib.contextmanager
+    def _as_shard(self, game: str, *, restarted: bool = False) -> Iterator[Fence]:
+        call = self.live.call
+        epoch = call(world.open_world()).epoch
+        fence = call(ownership.register(game, epoch, SHARD_ID, "", secrets.token_hex(8), restarted=restarted))
+        try:
+            call(ownership.heartbeat(fence, {}, draining=True))
+            if self.live.client.hget(WORLD_KEY, "repairer") != self._mark:
+                raise StoreError("another 'tessera repair' has taken over")
+            yield fence
+        finally:
+            call(ownership.retire(fence))

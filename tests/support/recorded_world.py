@@ -1,0 +1,42 @@
+"""The world that release 0.1.0 recorded, migrated into a Redis that nobody runs it in."""
+
+import contextlib
+import functools
+
+from shard.games.registry import all_plugins
+from shard.repair import Repair, examine
+from store import backup_file, migration
+from store.backup_keys import write_pieces
+from store.connections import BlockingConnection
+from tessera.settings import Settings
+from tests.support.world import ROOT
+
+BACKUP = ROOT / "tests/compatibility/releases/0.1.0/world.backup"
+
+
+@functools.cache
+def pieces():
+    with BACKUP.open("rb") as file:
+        return [*migration.upgrade(backup_file.read(file, "the recording")[1])]
+
+
+class RecordedWorld:
+    def __init__(self, url, pieces_instead=None):
+        self.connection = BlockingConnection(url)
+        self.redis = self.connection.client
+        self.redis.flushdb()
+        write_pieces(self.redis, pieces_instead or pieces())
+
+    def problems(self):
+        return examine(self.connection, all_plugins().values()).problems
+
+    def repair(self, **options):
+        """Returns what it did, and what is left. As nothing runs, the world is its own snapshot."""
+        work = Repair(
+            self.connection,
+            lambda: contextlib.nullcontext(self.connection),
+            all_plugins(),
+            Settings(),
+            **options,
+        )
+        return work.done, work.run().problems
