@@ -29,6 +29,23 @@ groups:
           summary: "{{ $labels.id }} keeps restarting"
           runbook: docs/runbook.md#tesserarestarting
 
+      - alert: TesseraRuleFailing
+        expr: |
+          increase(tessera_shard_rule_failures_total[10m]) > 0
+          or (tessera_shard_rule_failures_total > 0 unless tessera_shard_rule_failures_total offset 10m)
+          or increase(tessera_gateway_errors_total{code="server_fault"}[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.id }} has met a bug, and gone on without what met it"
+          runbook: docs/runbook.md#tesserarulefailing
+
+      - alert: TesseraCrashCulprit
+        expr: max by (game) (tessera_shard_crash_culprits) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Something has crashed or hung a shard of {{ $labels.game }}, and is suspended"
+          runbook: docs/runbook.md#tesseracrashculprit
+
       - alert: TesseraFailover
         expr: |
           sum by (game) (increase(tessera_shard_revoked_total[10m])) > 0

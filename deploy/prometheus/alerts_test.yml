@@ -53,6 +53,49 @@ tests:
               summary: shard-1 keeps restarting
               runbook: docs/runbook.md#tesserarestarting
 
+  - name: one failure, also before the first scrape
+    interval: 1m
+    input_series:
+      - {series: 'tessera_shard_rule_failures_total{id="shard-1"}', values: 0x5 1x20}
+      - {series: 'tessera_shard_rule_failures_total{id="shard-2"}', values: _x6 1x19}
+      - {series: 'tessera_shard_rule_failures_total{id="shard-3"}', values: 0x25}
+      - {series: 'tessera_gateway_errors_total{id="gateway-1", code="server_fault"}', values: 0x5 1x20}
+      - {series: 'tessera_gateway_errors_total{id="gateway-1", code="full"}', values: 0x5 1x20}
+    alert_rule_test:
+      - {alertname: TesseraRuleFailing, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRuleFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: shard-1}
+            exp_annotations:
+              summary: shard-1 has met a bug, and gone on without what met it
+              runbook: docs/runbook.md#tesserarulefailing
+          - exp_labels: {severity: warning, id: shard-2}
+            exp_annotations:
+              summary: shard-2 has met a bug, and gone on without what met it
+              runbook: docs/runbook.md#tesserarulefailing
+          - exp_labels: {severity: warning, id: gateway-1, code: server_fault}
+            exp_annotations:
+              summary: gateway-1 has met a bug, and gone on without what met it
+              runbook: docs/runbook.md#tesserarulefailing
+      - {alertname: TesseraRuleFailing, eval_time: 20m, exp_alerts: []}
+
+  - name: a culprit that two shards have suspended
+    interval: 1m
+    input_series:
+      - {series: 'tessera_shard_crash_culprits{game="greed", id="shard-1"}', values: 0x5 1x15}
+      - {series: 'tessera_shard_crash_culprits{game="greed", id="shard-2"}', values: 0x5 1x15}
+      - {series: 'tessera_shard_crash_culprits{game="isles", id="isles-1"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: TesseraCrashCulprit, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraCrashCulprit
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, game: greed}
+            exp_annotations:
+              summary: Something has crashed or hung a shard of greed, and is suspended
+              runbook: docs/runbook.md#tesseracrashculprit
+
   - name: a revoked peer and a fenced shard, but not a first join
     interval: 1m
     input_series:
