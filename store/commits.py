@@ -15,8 +15,6 @@ RECEIPT_MS = 60_000
 # A zone with nothing in it remembers its release this long, which outlasts any stray claim.
 EMPTY_ZONE_MS = 3_600_000
 REPORTS_KEPT = 10_000
-# In one player's lobby.
-FINISHED_CARDS_KEPT = 20
 
 
 class Message(NamedTuple):
@@ -130,7 +128,6 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         reports=[seal(report, REPORT) for report in changes.reports],
         reports_kept=REPORTS_KEPT,
         cards=[_pack_card(card) for card in changes.cards],
-        finished_cards_kept=FINISHED_CARDS_KEPT,
         ledger=[(line, str(amount)) for line, amount in changes.ledger.items()],
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,

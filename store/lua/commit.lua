@@ -122,7 +122,6 @@ local function save_card(change)
   for _, account in ipairs(change.members) do
     set_membership(game_key('current', account), change.id, not change.is_finished)
     set_membership(game_key('finished', account), change.id, change.is_finished)
-    write('ZREMRANGEBYRANK', game_key('finished', account), 0, -request.finished_cards_kept - 1)
   end
 end
 

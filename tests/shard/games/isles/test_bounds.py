@@ -157,3 +157,21 @@ def test_the_plan_of_the_most_armies_fits_a_frame():
         add_armies(board, seat, next(iter(board.roads[home])), 63)
     chain = [Order(kind="merge", army=army, target=target) for army, target in pairwise(own)]
     assert len(isles.encode(rules.plan(CONTENT, board, 0, chain))) < MAX_SERVER_FRAME_BYTES / 3
+
+
+def test_only_the_last_20_finished_matches_of_an_account_are_stored_unless_another_has_them(world):
+    ada, bo = world.match("Ada", "Bo")
+    shared, ids = ada.view.match.id, []
+    ada.do(isles.Resign())
+    for _ in range(23):
+        world.games[-1]._elapsed_ms += 5000
+        let_pass(world, 1)
+        ada.do(isles.Host(title="Again", race=RACE, settings=isles.Settings(size="small")))
+        ada.do(isles.Start())
+        ada.do(isles.Resign())
+        ids.append(ada.view.match.id)
+    world.run(1000)
+    stored = {zone for zone, _, parts in world.inventory.zones() if parts.get(WORLD)}
+    assert stored == {f"match-{each}" for each in (shared, *ids[3:])}
+    assert [card.id for card in ada.view.lobby.mine] == ids[:2:-1]
+    assert [card.id for card in bo.view.lobby.mine] == [shared]
