@@ -5,6 +5,7 @@ A flag beats a `TESSERA_<KEY>` variable, which beats the settings file, which be
 
 import difflib
 import ipaddress
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -170,14 +171,23 @@ class _Given(NamedTuple):
     source: str
 
 
-def load_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
-    """Merge all sources. A flag that is None, or a variable that is empty, counts as not given."""
+def load_settings(config: Path | None, flags: Mapping[str, object], *, fills_data: bool = False) -> Settings:
+    """Merge all sources. A flag that is None, or a variable that is empty, counts as not given.
+
+    With `fills_data`, the command puts a world into the data folder, so even an empty one names a world.
+    """
     given = (_from_file(config) if config else {}) | _from_environment() | _from_flags(flags)
-    if flags.get("data") and "redis" in given and flags.get("redis") is None:
+    settings = _validate(given)
+    is_mixed = flags.get("data") and settings.redis and flags.get("redis") is None
+    if is_mixed and (fills_data or os.path.lexists(settings.data / "redis")):
         raise CommandError(
             f"--data names one world, and {given['redis'].source} names a Redis: "
             "leave out one of them, or give --redis as a flag too"
         )
+    return settings
+
+
+def _validate(given: Mapping[str, _Given]) -> Settings:
     try:
         return Settings.model_validate({key: value for key, (value, _) in given.items()})
     except ValidationError as error:

@@ -64,7 +64,7 @@ def restore(
     from tessera.restore import describe_carried, restore
 
     with handling(signal.default_int_handler, signal.SIGTERM, signal.SIGHUP):
-        restored = restore(settings_of(context), file, overwrite=overwrite, exact=exact)
+        restored = restore(settings_of(context, fills_data=True), file, overwrite=overwrite, exact=exact)
     _print("Restored", "from", restored, as_json)
     if not as_json and (carried := describe_carried(restored, exact)):
         print(carried)

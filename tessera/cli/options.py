@@ -42,9 +42,9 @@ Id = Annotated[str | None, typer.Option("--id", metavar="NAME", help="Name in 't
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object")]
 
 
-def settings_of(context: typer.Context) -> Settings:
+def settings_of(context: typer.Context, *, fills_data: bool = False) -> Settings:
     flags = {key: value for key, value in context.params.items() if key in Settings.model_fields}
-    return load_settings(context.params.get("config"), flags)
+    return load_settings(context.params.get("config"), flags, fills_data=fills_data)
 
 
 def given_flags(context: typer.Context) -> dict[str, Any]:

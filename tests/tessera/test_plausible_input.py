@@ -105,8 +105,13 @@ def test_variables_of_kubernetes_and_the_build_are_no_settings_and_others_are_lo
 
 
 def test_a_folder_given_by_flag_is_not_passed_over_for_a_redis_given_elsewhere(redis_server, tmp_path):
-    line = error_line(call_tessera("admin", "purge", "--yes", "--data", tmp_path, redis=redis_server.url))
-    assert "--data" in line and "TESSERA_REDIS" in line
+    def refusal(*command):
+        return error_line(call_tessera(*command, "--data", tmp_path, redis=redis_server.url))
+
+    assert "TESSERA_REDIS" in refusal("restore", "world.backup", "--overwrite")
+    assert "holds no world" in refusal("admin", "log")
+    (tmp_path / "redis").mkdir()
+    assert "TESSERA_REDIS" in refusal("admin", "purge", "--yes")
 
 
 def test_a_repeated_flag_is_not_dropped(monkeypatch):

@@ -176,9 +176,8 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
                 await run(world, "admin", "grant", "Ada", "--unit", "light_tank/light_cannon", "--count", 2)
             ).returncode == 0
             assert (await run(world, "backup", tmp_path / "good")).returncode == 0
-            kept, deployed = await eventually(lambda: things(ada))
-            await ada.load(deployed)
-            await ada.deploy(deployed, ada.me.x + 1, ada.me.y)
+            kept, dropped = await eventually(lambda: things(ada))
+            await ada.drop(dropped, ada.me.x + 1, ada.me.y)
             assert things(ada) == [kept]
         player = f"{KEY_PREFIX}game:greed:player:1"
         await eventually(lambda: redis.hexists(player, "record"))
