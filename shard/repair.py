@@ -15,7 +15,7 @@ from typing import Any
 from shard.audit import Findings, Problem
 from shard.fixes import Case, Fix
 from shard.plugin import Plugin
-from store import commits, moderation, orders, ownership, presence, world
+from store import commits, crashes, moderation, orders, ownership, presence, world
 from store.backup_keys import PREFIX, scan
 from store.checks import find_flaws, read_keys
 from store.commits import Changes
@@ -58,6 +58,7 @@ class Repair:
     write_off: bool = False
     done: list[str] = field(default_factory=list)
     _mark: bytes = b""
+    _has_lifted: bool = False
     _put_back: set[bytes] = field(default_factory=set)
     _saved_again: set[tuple[str, str]] = field(default_factory=set)
 
@@ -67,6 +68,7 @@ class Repair:
             # It cannot while the world's own key is damaged, which the first round mends.
             with contextlib.suppress(StoreError):
                 self._take_over()
+                self._lift_suspensions()
             with self.take_snapshot() as copy:
                 if not (rounds_left and self._round(copy)):
                     found = examine(copy, self.plugins.values())
@@ -125,6 +127,13 @@ class Repair:
                     if incarnation != fence.incarnation and not any(each.game == game for each in running):
                         with contextlib.suppress(Refused):
                             self.live.call(ownership.revoke(fence, incarnation, member.heartbeat))
+
+    def _lift_suspensions(self) -> None:
+        """Or what is put back would be set aside again unseen. Once, since it may crash again."""
+        for game in () if self._has_lifted else self.plugins:
+            if self.live.call(crashes.forget(game)):
+                self.done.append(f"lifted the suspensions of {game}")
+        self._has_lifted = True
 
     def _fix_game(self, game: str, case: Case) -> bool:
         try:

@@ -75,6 +75,10 @@ class Zones:
         for zone, heir in heirs.items():
             if self._is_open(zone):
                 self._checkpoint(zone, changes, is_whole=heir == self._fence.incarnation)
+                # An idle one that was only to be saved whole is let go, so that a repair can claim it.
+                if heir == self._fence.incarnation and self._game.close_if_idle(zone):
+                    self._release(zone, changes)
+                    continue
                 accounts += self._game.close_zone(zone)
                 self._release(zone, changes)
                 changes.zones[zone].heir = heir

@@ -11,6 +11,6 @@ def record(game: str, culprit: str, now_s: int) -> Request[None]:
     return request("record_crash", ignore, game=game, culprit=culprit, until_s=until_s, kept=MAX_CRASHES)
 
 
-def forget(game: str) -> Request[None]:
-    """Lifts every suspension."""
-    return request("forget_crashes", ignore, game=game)
+def forget(game: str) -> Request[int]:
+    """Lifts every suspension. Answers how many culprits were recorded."""
+    return request("forget_crashes", int, game=game)

@@ -1,3 +1,3 @@
 #!lua flags=allow-oom
 write('DEL', game_key('crashes'))
-return {'ok'}
+return {'ok', read('ZCARD', game_key('crashes'))}

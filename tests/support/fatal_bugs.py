@@ -3,8 +3,11 @@
 import ctypes
 import os
 import time
+from pathlib import Path
 
 NOWHERE = 16
+FIXED = "BUGS_ARE_FIXED_IF"
+"""The variable that names a file, whose existence ends some of the bugs."""
 
 
 def _redirect(module, name, address):
@@ -27,6 +30,14 @@ def _doze():
 FAULTS = {b"abort": os.abort, b"segfault": lambda: ctypes.string_at(0), b"spin": _spin, b"doze": _doze}
 
 
+def _raise():
+    raise RuntimeError("a planted bug")
+
+
+def _while_unfixed(is_met, fault):
+    return fault if is_met and not Path(os.environ[FIXED]).exists() else None
+
+
 def _after(owner, name, fault_for):
     original = getattr(owner, name)
 
@@ -44,6 +55,7 @@ def plant():
     _redirect(orders, "set_target", NOWHERE)
 
     from shard.games.greed.rules.chat import Chats
+    from shard.games.greed.travel import Travel
     from shard.games.isles.match import Match
 
     def named_in(text):
@@ -51,4 +63,9 @@ def plant():
 
     _after(Chats, "say", lambda _, mech, text: named_in(text))
     _after(Chats, "deliver", lambda _, mech, notice: named_in(notice))
-    _after(Match, "end_turn", lambda match, _: named_in(match.table.title.encode()))
+    _after(
+        Travel,
+        "land",
+        lambda _, account, body: _while_unfixed(b"Cursed" in getattr(body, "record", b""), _raise),
+    )
+    _after(Match, "end_turn", lambda match, _: _while_unfixed(True, named_in(match.table.title.encode())))

@@ -11,7 +11,10 @@ import pytest
 from clients.python_bot import Refused, connect, isles
 from protocol.greed import Outcome
 from protocol.notices import Chat
+from protocol.session import Hello
 from tessera.servers.watchdog import ACTIVITY_LIMIT_MS
+from tests.support.fatal_bugs import FIXED
+from tests.support.raw_client import raw_client
 from tests.support.simulated_isles import RACE
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, ROOT, World, read_metrics
@@ -29,7 +32,10 @@ def world(tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
     (site / "sitecustomize.py").write_text(SITECUSTOMIZE)
     with World(data=tmp_path_factory.mktemp("buggy"), shards=1, isles_shards=1) as buggy:
-        yield buggy.up(variables={"PYTHONPATH": os.pathsep.join([str(site), str(ROOT)])})
+        buggy.fixed = site / "fixed"
+        yield buggy.up(
+            variables={FIXED: str(buggy.fixed), "PYTHONPATH": os.pathsep.join([str(site), str(ROOT)])}
+        )
 
 
 def deaths(world):
@@ -106,14 +112,27 @@ async def test_a_message_that_aborts_is_dropped_and_the_next_one_arrives(world):
     assert world.call("audit").returncode == 0
 
 
-async def test_a_match_whose_turn_crashes_is_set_aside_and_the_others_go_on(world):
+async def test_a_match_and_a_mech_are_set_aside_alone_and_play_again_after_a_repair(world):
     before = deaths(world)
+    async with connect(world.url, name="Cursed") as cursed:
+        token, mech = cursed.token, cursed.me.id
+    async with raw_client(world.port) as returning:
+        await returning.send(Hello(token=token).encode())
+        await asyncio.to_thread(world.supervisor.wait_for_output, "set aside a message for account")
     async with isles.connect(world.url, name="Ada") as ada, isles.connect(world.url, name="Bo") as bo:
+        matches = {}
         for player, title in ((ada, "segfault"), (bo, "calm")):
-            await player.host(title, RACE, isles.Settings(size="small"))
+            matches[title] = await player.host(title, RACE, isles.Settings(size="small"))
             await player.start()
             await player.ready()
         await bo.until(lambda view: view.match.turn == 2)
         await ada.until(lambda view: view.match is None)
+        world.fixed.touch()
+        repaired = await asyncio.to_thread(world.run, "repair", "--mend")
+        assert repaired.returncode == 0, repaired.stdout
+        await ada.open(matches["segfault"])
+        await ada.until(lambda view: view.match.turn == 2)
+    async with connect(world.url, token=token) as cursed:
+        assert (cursed.me.id, await cursed.wait()) == (mech, Outcome.WAITED)
     assert deaths(world) == before + 1
     assert "crashed with SIGSEGV in turn of match-" in world.supervisor.output
