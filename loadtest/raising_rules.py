@@ -38,6 +38,8 @@ class RaisingRules:
         """`on_raise` is told which of the MOMENTS it was."""
         self.due = 0
         """How many of the next rules will raise."""
+        self.may_need_repair = False
+        """Whether those may raise too whose message or traveller is then set aside."""
         self._rng = rng
         self._on_raise = on_raise
 
@@ -47,7 +49,11 @@ class RaisingRules:
         def run_with_bugs(
             activity: Activity, action: Callable[[], T], savepoint: Savepoint | None = None, *more: Any
         ) -> T:
-            if self.due and savepoint is game.table.undo and not _needs_repair(activity):
+            if (
+                self.due
+                and savepoint is game.table.undo
+                and (self.may_need_repair or not _needs_repair(activity))
+            ):
                 return run(activity, lambda: self._fail(game, activity, action), savepoint, *more)
             return run(activity, action, savepoint, *more)
 
@@ -69,7 +75,6 @@ class RaisingRules:
 
 
 def _needs_repair(activity: Activity) -> bool:
-    """What these carry is set aside if they fail."""
     return activity.kind.endswith(("message for", "kill credit for account", "departure of account"))
 
 

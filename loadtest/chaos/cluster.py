@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from loadtest.chaos import janitor
+from loadtest.chaos.damage import Damage
 from loadtest.chaos.findings import Finding
 from loadtest.chaos.redises import Redises
 from loadtest.chaos.server import Launch, Server
@@ -39,6 +40,7 @@ PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.chaos.shard")
 
 class Cluster:
     redises: Redises
+    damage: Damage
 
     def __init__(self, folder: Path, group: int, cleanup: contextlib.AsyncExitStack) -> None:
         self.shards: list[Server] = []
@@ -89,6 +91,7 @@ class Cluster:
 
     async def start(self, plan: WorldPlan) -> None:
         self.redises = await Redises.start(self._folder, self._add, self._cleanup)
+        self.damage = Damage(self.redises, self._group)
         self._cleanup.callback(asyncio.create_task(self._watch()).cancel)
         await self._require_all()
         await self.ask(world.create(secrets.token_bytes))

@@ -7,7 +7,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Callable
 
-from clients.python_bot import connect
+from clients.python_bot import Bot, connect
 from loadtest.chaos.cluster import Cluster
 from loadtest.chaos.corners import WALK_RADIUS, Place
 from loadtest.chaos.findings import Finding
@@ -52,9 +52,12 @@ class Crowd:
         return await self._wait(lambda player: player.bot.connected and not player.unconfirmed)
 
     async def play_again(self) -> list[Finding]:
-        """Wait until each bot has taken a new turn and had it confirmed."""
+        """Wait until each bot has taken a new turn and had it confirmed, or is told to wait for a repair."""
         now = time.monotonic()
-        return await self._wait(lambda player: player.answered_since >= now)
+        awaits_repair = bool(self._cluster.damage.flips)
+        return await self._wait(
+            lambda player: player.answered_since >= now or (awaits_repair and player.is_locked_out)
+        )
 
     async def send_on_outings(self, places: list[Place]) -> None:
         while True:
@@ -92,6 +95,8 @@ def _has_strayed(player: Player) -> bool:
 
 
 def _why(player: Player) -> str:
+    if player.is_locked_out:
+        return "it is told that it is damaged"
     return player.bot.pause or ("it has been told nothing" if player.bot.connected else "it is not attached")
 
 
@@ -106,6 +111,9 @@ async def gathered(
             bot = await cleanup.enter_async_context(connect(url, name=name))
             return Player(name, bot, cluster, corner, random.Random(seed))
 
+        async def log_in(token: str) -> Bot:
+            return await cleanup.enter_async_context(connect(cluster.entrances[0].url("tcp"), token=token))
+
         try:
             players = await asyncio.gather(*(join(number, rng.random()) for number in range(BOTS)))
         except OSError as error:
@@ -116,6 +124,7 @@ async def gathered(
             asyncio.create_task(crowd.fetch_strays()),
         ]
         for player in players:
+            tasks.append(asyncio.create_task(player.come_back_after_lockouts(log_in)))
             tasks += [asyncio.create_task(player.play()) for _ in range(rng.randint(1, MOST_UNCONFIRMED))]
         try:
             yield crowd

@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from clients.python_bot import Disconnected, Refused, connect
+from core_ext.engine.replay import RecordError
 from loadtest.chaos.cluster import LEASE_S, Cluster
 from loadtest.chaos.findings import Finding
 from loadtest.chaos.server import Server
@@ -117,6 +118,12 @@ async def _fail_command(cluster: Cluster, rng: random.Random) -> bool:
     return PLANTED.encode() in trap.reply
 
 
+async def _flip_bit(cluster: Cluster, rng: random.Random) -> bool:
+    for shard in cluster.shards:
+        shard.expected_errors.add(RecordError.__name__)
+    return await cluster.damage.flip_bit(rng)
+
+
 async def _break_rules(cluster: Cluster, rng: random.Random) -> bool:
     def raised() -> int:
         return sum(shard.output().count(RAISED) for shard in cluster.shards)
@@ -222,6 +229,7 @@ FAULTS = (
     Fault("redis_empty", 2, _empty_redis),
     Fault("redis_failover", 2, _fail_over),
     Fault("kill_replica", 1, partial(_outside_a_failover, partial(_kill, _replica))),
+    Fault("flipped_bit", 2, _flip_bit),
     Fault("raising_rule", 3, _break_rules),
     Fault("bot_cut", 2, partial(_cut, _a_line_from_bots)),
     Fault("bot_delay", 1, partial(_delay, _a_line_from_bots)),

@@ -4,6 +4,7 @@ import asyncio
 import math
 import random
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
 from clients.python_bot import Bot, Disconnected, Entity, EventKind, Kind, Refused
@@ -14,9 +15,11 @@ from loadtest.chaos.corners import Place
 from loadtest.chaos.findings import Finding
 from loadtest.chooser import Chooser
 from loadtest.raising_rules import shows_failed_rule
+from protocol.session import ErrorCode
 from shard.games.greed.zone_ids import zone_at
 
 REST_POLL_S = 0.05
+LOGIN_RETRY_S = 0.5
 # A blocked arrival lands a few tiles off. Anything farther was a teleport, or a death.
 LONGEST_STEP = 4
 
@@ -39,7 +42,9 @@ class Player:
         self.outing: Place | None = None
         """Where it has been sent instead, for a while."""
         self.is_resting = False
-        self.unconfirmed = self.crossings = 0
+        self.is_locked_out = False
+        """It has been told that its saved player is damaged."""
+        self.unconfirmed = self.crossings = self.lockouts = 0
         self.findings: list[Finding] = []
         self.answered_since = -math.inf
         """When the latest turn that has been confirmed was taken."""
@@ -59,16 +64,39 @@ class Player:
     async def play(self) -> None:
         """Take one turn after another. Run it several times over to keep several turns unconfirmed."""
         while True:
-            if self.is_resting:
+            if self.is_resting or self.is_locked_out:
                 await asyncio.sleep(REST_POLL_S)
                 continue
             try:
                 await self._take_turn()
             except Disconnected as error:
+                if self._is_for_damage(error):
+                    self.is_locked_out = True
+                    continue
                 if error.code != ROLLED_BACK:
                     self.findings.append(Finding("unrecovered", f"{self.name} was thrown out: {error}"))
                     return
                 self.findings.append(Finding("lost", f"{self.name} found the world rolled back"))
+
+    async def come_back_after_lockouts(self, log_in: Callable[[str], Awaitable[Bot]]) -> None:
+        """`log_in` takes a token."""
+        while True:
+            await asyncio.sleep(LOGIN_RETRY_S)
+            if not self._is_for_damage(self.bot.ended):
+                continue
+            self.is_locked_out = True
+            try:
+                self.bot = await log_in(self.bot.token)
+            except (Disconnected, OSError):
+                continue
+            # Those that were on their way may or may not have been applied.
+            if (applied := self.bot._core.last_confirmed) < self._record.confirmed:
+                self.findings.append(Finding("lost", f"{self.name} came back without its last turns"))
+            self._record.confirmed, self.is_locked_out = applied, False
+            self.lockouts += 1
+
+    def _is_for_damage(self, end: Disconnected | None) -> bool:
+        return end is not None and end.code == ErrorCode.DAMAGED and self._cluster.damage.has_begun
 
     async def _take_turn(self) -> None:
         taken_at = time.monotonic()

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import logging
 import math
 import random
 import time
@@ -56,6 +57,9 @@ class ChaosResult:
     faults_by_kind: dict[str, int]
     bursts: int
     inspections: int
+    repairs: int
+    lockouts: int
+    """How often a bot had to wait for a repair."""
     bots: int
     turns: int
     actions: dict[str, int]
@@ -96,6 +100,8 @@ def run_chaos(chaos: Chaos, progress: Progress) -> ChaosResult:
     if not (corners := find_corners(plan, load_content(), random.Random(chaos.seed))):
         raise LoadError(f"the world of seed {chaos.seed} has no corner to fight on: choose another seed")
     outings = find_outings(plan, load_content())
+    # The run's own connections meet the damage that it does, which is no news.
+    logging.getLogger("store").addHandler(logging.NullHandler())
 
     async def run() -> ChaosResult:
         progress(f"starting the world of seed {chaos.seed}")
@@ -176,6 +182,10 @@ class _Run:
             self._found.append(Finding("unrecovered", f"{name} has not come back"))
         if self._found:
             return
+        if self._cluster.damage.flips:
+            self._found += await self._cluster.damage.repair() or await self._crowd.play_again()
+        if self._found:
+            return
         self._found += await self._crowd.rest()
         if self._found:
             return
@@ -215,6 +225,8 @@ class _Run:
             faults_by_kind=dict(sorted(self._struck.items())),
             bursts=len(self._recoveries_s),
             inspections=self._inspections,
+            repairs=self._cluster.damage.repairs,
+            lockouts=sum(player.lockouts for player in self._crowd.players),
             bots=len(records),
             turns=sum(record.confirmed for record in records),
             actions=dict(sorted(succeeded.items())),

@@ -37,6 +37,8 @@ class Server:
         self.findings: list[Finding] = []
         self.more_arguments: Sequence[str] = ()
         """For its next start."""
+        self.expected_errors = {PlantedBug.__name__}
+        """Those whose tracebacks a fault explains."""
         self._launch = launch
         self._spawn()
 
@@ -131,7 +133,8 @@ class Server:
         output, status = self.output(), self._process.returncode
         last_line = output.strip().rpartition("\n")[2]
         errors = _TRACEBACK.findall(_MARGIN.sub("", output))
-        if error := next((each for each in errors if PlantedBug.__name__ not in each), None):
+        unexpected = (each for each in errors if not any(name in each for name in self.expected_errors))
+        if error := next(unexpected, None):
             self.findings.append(Finding("crash", f"{self.name} printed a traceback: {error}"))
         elif not self._has_started and _NEEDS_REDIS.match(last_line):
             # A server rightly refuses to start while a fault keeps Redis from it.

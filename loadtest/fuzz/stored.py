@@ -150,7 +150,11 @@ heads = partial(_own_land, _in_head)
 
 def ghosts(corpus: Corpus, case: Case) -> None:
     name = case.random.choice(ZONES[1:])
-    play_greed(Rig(GreedMind, _damaged_land(name, corpus, case, _in_either), case.random, foreign=[name]))
+    rig = Rig(GreedMind, _damaged_land(name, corpus, case, _in_either), case.random, foreign=[name])
+    rig.run(PLAY_TICKS)
+    # Its owner saves it again. Until then, a traveller who needs that land rightly waits.
+    rig.zones[name] = corpus.greed.zones[name]
+    play_greed(rig)
 
 
 def messages(corpus: Corpus, case: Case) -> None:

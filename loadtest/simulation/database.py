@@ -3,9 +3,10 @@
 The world is in one of the real Redis's databases. The replica's copy, or the empty Redis, is in another.
 """
 
+import contextlib
 import random
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -133,6 +134,7 @@ class FaultyDatabase(Database):
             raise Violation("a Redis without the world was written to")
         self._client.pipeline().flushdb().swapdb(LIVE, SPARE).execute()
         self._stand_in = None
+        self.restart(0)
 
     def _contents(self) -> dict[bytes, Any]:
         return {key: self._client.dump(key) for key in self._client.keys("*")}
@@ -183,6 +185,13 @@ class FaultyDatabase(Database):
             self._on_run(request)
         else:
             self._unreplicated.append(request)
+
+    @contextlib.contextmanager
+    def copied(self) -> Iterator[None]:
+        """Meanwhile the SPARE database has a copy of the world. It must be settled."""
+        self._client.eval(_COPY_TO_SPARE, 0)
+        yield
+        self._drop_spare()
 
     def _drop_spare(self) -> None:
         self._client.pipeline().swapdb(LIVE, SPARE).flushdb().swapdb(LIVE, SPARE).execute()

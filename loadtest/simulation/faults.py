@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from loadtest.failing_scripts import READING_COMMANDS, WRITING_COMMANDS
 from loadtest.raising_rules import RaisingRules
 from loadtest.simulation.arena import CORNER
+from loadtest.simulation.damage import Damage
 from loadtest.simulation.database import FaultyDatabase
 from loadtest.simulation.network import Network
 from loadtest.simulation.players import Player
@@ -18,6 +19,7 @@ from store import accounts
 
 # No fault outlasts this, so play must have resumed soon after.
 LONGEST_MS = 4000
+DAMAGED_SHARE = 0.35
 
 
 class Faults:
@@ -27,6 +29,7 @@ class Faults:
         network: Network,
         database: FaultyDatabase,
         rules: RaisingRules,
+        damage: Damage,
         players: Sequence[Player],
         rng: random.Random,
     ) -> None:
@@ -35,6 +38,7 @@ class Faults:
         self._network = network
         self._database = database
         self._rules = rules
+        self._damage = damage
         self._players = players
         self._rng = rng
         weights: dict[Callable[[], bool | None], int] = {
@@ -58,6 +62,10 @@ class Faults:
         }
         # Each run leaves some kinds out, so that the others meet in ways that a storm would drown.
         self._menu = {fault: weight for fault, weight in weights.items() if rng.random() < 0.7} or weights
+        # In the other runs every audit must pass, and no write-off can hide a loss.
+        if rng.random() < DAMAGED_SHARE:
+            self._menu[self.flip_bit] = 6
+            rules.may_need_repair = True
 
     def strike(self) -> None:
         (fault,) = self._rng.choices(list(self._menu), list(self._menu.values()))
@@ -120,7 +128,7 @@ class Faults:
         if self._rng.random() < 0.7:
             database.restart(0)
         database.lose_world(to_another=self._rng.random() < 0.3)
-        self._later(lambda: (database.bring_world_back(), database.restart(0)))
+        self._later(database.bring_world_back)
         return True
 
     def lag_replica(self) -> bool:
@@ -130,6 +138,9 @@ class Faults:
         return self._stall_replica(
             "fail_over", lambda: self._database.promote_replica(self._rng.uniform(0, 300))
         )
+
+    def flip_bit(self) -> bool:
+        return self._database.is_settled and self._damage.flip_bit()
 
     def break_rules(self) -> None:
         self._rules.due += self._rng.randint(1, 8)

@@ -35,8 +35,12 @@ class Player(Caller[ClientCore]):
         self.playing = True
         self.confirmed = 0
         self.unconfirmed = 0
+        self.lockouts = 0
+        """How often it has been told that its saved player is damaged."""
         self.seen_destroyed: set[int] = set()
         self.chooser = Chooser(rng)
+        self._mech = 0
+        self._has_lost_count = False
         self._gateways = gateways
         self._witness = witness
         self._rng = rng
@@ -91,18 +95,23 @@ class Player(Caller[ClientCore]):
 
     def _come_back(self, code: str) -> None:
         # A stray copy of an abandoned login can arrive after the next one, which then is the older.
-        if code != ErrorCode.REPLACED or self._wire is None:
+        is_damaged = code == ErrorCode.DAMAGED and self._witness.expects_damage
+        if not (code == ErrorCode.REPLACED or is_damaged) or self._wire is None:
             raise Violation(f"{self.process.name} was thrown out: {self.core.ended}")
         self.core = ClientCore(token=self.core.token)
         self.unconfirmed = 0
-        self.confirmed = -1
+        self._has_lost_count = True
+        self.lockouts += is_damaged
         self._wire.abort()
 
     def _check_view(self) -> None:
         core, name = self.core, self.process.name
         saved = self._witness.commands_saved(core.view.me.id)
-        if self.confirmed < 0:
-            self.confirmed = core.last_confirmed
+        if self._has_lost_count:
+            self.confirmed, self._has_lost_count = max(self.confirmed, core.last_confirmed), False
+        self._mech = self._mech or core.view.me.id
+        if core.view.me.id != self._mech:
+            raise Violation(f"{name} has been given another mech")
         if (
             not self.confirmed
             == core.last_confirmed

@@ -10,6 +10,7 @@ from functools import partial
 from loadtest.belongings import shown_belongings, stored_belongings
 from loadtest.raising_rules import PlantedBug, RaisingRules
 from loadtest.simulation import arena, faults
+from loadtest.simulation.damage import Damage
 from loadtest.simulation.database import FaultyDatabase
 from loadtest.simulation.network import Network
 from loadtest.simulation.players import Player
@@ -77,6 +78,7 @@ class Simulation:
         self.network = Network(self.timeline, rng)
         self.witness = Witness(plan, arena.arena_content())
         self.database = FaultyDatabase(connection, self.network, rng, self.witness.see_saved)
+        self._is_repaired = False
         self._land = arena.Arena(seed, arena.arena_content())
         self._raised: Counter[str] = Counter()
         self._rules = RaisingRules(rng, lambda moment: self._raised.update([f"rules_raised_{moment}"]))
@@ -90,7 +92,10 @@ class Simulation:
             Player(Process(self.timeline, f"player-{number}"), self.network, gateways, self.witness, rng)
             for number in range(PLAYERS)
         ]
-        self.faults = faults.Faults(self.servers, self.network, self.database, self._rules, self.players, rng)
+        self.damage = Damage(connection, self.database, self.witness, rng)
+        self.faults = faults.Faults(
+            self.servers, self.network, self.database, self._rules, self.damage, self.players, rng
+        )
 
     def _make_game(self) -> Greed:
         game = Greed(self._plan, arena.arena_content(), 100, self._land)
@@ -106,7 +111,7 @@ class Simulation:
         def on_failure(activity: Activity, error: Exception, is_bad_data: bool) -> None:
             assert report is not None
             report(activity, error, is_bad_data)
-            if not isinstance(error, PlantedBug):
+            if not (isinstance(error, PlantedBug) or (is_bad_data and self.damage.flips)):
                 self.timeline.at(0, partial(_fail, f"{activity} raised {error!r}"))
 
         guard.on_failure = on_failure
@@ -122,23 +127,20 @@ class Simulation:
         self.timeline.run_for(faults.LONGEST_MS)
 
     def check_recovery(self) -> None:
-        before = [player.confirmed for player in self.players]
-        self._wait(
-            lambda: [
-                f"{player.core.name} has not played again"
-                for player, confirmed in zip(self.players, before, strict=True)
-                if player.confirmed <= max(confirmed, 0)
-            ],
-            RESUME_LIMIT_MS,
-        )
+        if self.witness.expects_damage:
+            self._wait_for_play(self._bystanders)
+            self.damage.repair()
+            self._is_repaired = True
+        self._wait_for_play(lambda: self.players)
         for player in self.players:
             player.playing = False
         self._wait(self._differences_from_the_truth, SETTLE_LIMIT_MS)
 
     def audit(self) -> Audit:
         result = audit(self._inventory, self._plan, arena.arena_content())
-        if result.problems:
-            raise Violation(f"the audit found that {result.problems[0].text}")
+        awaits_repair = self.witness.expects_damage and not self._is_repaired
+        if problems := [each for each in result.problems if each.kind == "duplicate" or not awaits_repair]:
+            raise Violation(f"the audit found that {problems[0].text}")
         existing = {holding.entity["id"] for holding in result.holdings}
         for player in self.players:
             if risen := player.seen_destroyed & existing:
@@ -156,11 +158,30 @@ class Simulation:
             + Counter(
                 faults=self.faults.counts.total(),
                 turns=sum(player.confirmed for player in self.players),
+                lockouts=sum(player.lockouts for player in self.players),
                 crossings=self.witness.crossings,
                 blows_across_borders=self.witness.blows_abroad,
                 zone_handovers=self.witness.handovers,
             )
         )
+
+    def _bystanders(self) -> list[Player]:
+        """Those whose mech and own records no damage has touched."""
+        victims = {None, 0, *(flip.account for flip in self.damage.flips)}
+        names = {
+            each.entity["name"] for each in self.audit().holdings if each.entity["account"] not in victims
+        }
+        return [player for player in self.players if player.process.name in names]
+
+    def _wait_for_play(self, among: Callable[[], list[Player]]) -> None:
+        before = {player: player.confirmed for player in self.players}
+
+        def complaints() -> list[str]:
+            idle = [player for player in self.players if player.confirmed <= before[player]]
+            expected = among() if idle else []
+            return [f"{player.process.name} has not played again" for player in idle if player in expected]
+
+        self._wait(complaints, RESUME_LIMIT_MS)
 
     def _wait(self, complaints: Callable[[], list[str]], limit_ms: int) -> None:
         for _ in range(limit_ms // POLL_MS):

@@ -1,5 +1,6 @@
 """Remembers every state that Redis has saved, to hold each client's view against."""
 
+from collections import defaultdict
 from typing import Any
 
 import msgpack
@@ -10,11 +11,12 @@ from loadtest.simulation.timeline import Violation
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
-from shard.games.greed.recovery import HEADER
+from shard.games.greed.recovery import ALL_PARTS, HEADER
 from shard.games.greed.world import WorldPlan
 from shard.games.greed.zone_ids import index_of
 from store.checksums import SEAL_BYTES
 from store.requests import Request
+from store.set_aside import SetAside
 
 
 class Witness:
@@ -26,9 +28,17 @@ class Witness:
         self._states: set[tuple[int, int, int, int]] = set()
         self._belongings: set[tuple[int, Belongings]] = set()
         self._commands: dict[int, int] = {}
+        self._parts: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
+        self.expects_damage = False
+        """A bit has been flipped, or something has been set aside."""
+        self.has_seen_loss = False
+        """Land has been set aside, with all that was on it."""
         self.crossings = self.blows_abroad = self.handovers = 0
 
-    def see_saved(self, request: Request[Any]) -> None:
+    def see_repair(self, request: Request[Any]) -> None:
+        self.see_saved(request, is_repair=True)
+
+    def see_saved(self, request: Request[Any], *, is_repair: bool = False) -> None:
         if request.name != "commit":
             return
         commit = msgpack.unpackb(request.argument, raw=True)
@@ -36,10 +46,24 @@ class Witness:
         if identity in self._commits:
             return
         self._commits.add(identity)
-        for zone in commit[b"zones"]:
+        set_aside = [SetAside.decode(item) for item in commit[b"set_aside"]]
+        self.expects_damage |= bool(set_aside)
+        lost = {item.zone for item in set_aside if item.kind == "zone"}
+        self.has_seen_loss |= bool(lost)
+        zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
+        # Their checkpoints do not follow from their journals.
+        replaced = [name for name, zone in zones.items() if b"head" in zone and (is_repair or name in lost)]
+        for name in self._zones.intersection(replaced):
+            self._zones.remove(name)
+            self._core.close_zone(index_of(name))
+        for name, zone in zones.items():
             self.handovers += zone[b"heir"] is not None
-            if zone[b"entry"]:
-                self._replay(zone[b"id"].decode(), zone[b"entry"][HEADER.size : -SEAL_BYTES])
+            self._keep_a_copy(name, zone)
+            if name in replaced:
+                for part, records in self._parts[name].items():
+                    self._replay(name, records, 1 << part)
+            elif zone[b"entry"]:
+                self._replay(name, zone[b"entry"][HEADER.size : -SEAL_BYTES])
         self._core.step()
         for entity in self._core.entities().values():
             self._remember(entity)
@@ -57,12 +81,19 @@ class Witness:
     def commands_saved(self, mech: int) -> int:
         return self._commands.get(mech, 0)
 
-    def _replay(self, zone: str, records: bytes) -> None:
+    def _keep_a_copy(self, name: str, zone: dict[bytes, Any]) -> None:
+        """Of the stored parts, where no bit flips."""
+        for part, stored in zone.get(b"parts", ()):
+            self._parts[name].pop(int(part), None)
+            if stored:
+                self._parts[name][int(part)] = stored[:-SEAL_BYTES]
+
+    def _replay(self, zone: str, records: bytes, parts: int = ALL_PARTS) -> None:
         if zone not in self._zones:
             self._zones.add(zone)
             self._core.open_zone(index_of(zone), 0, 0, ghost=True)
         try:
-            self._core.replay(index_of(zone), records)
+            self._core.replay(index_of(zone), records, parts)
         except ValueError as error:
             raise Violation(f"the journal of zone {zone} contradicts itself: {error}") from error
 

@@ -47,6 +47,7 @@ def print_result(result: ChaosResult) -> None:
     table.add_row("Faults", str(result.faults), f"in {result.bursts} bursts")
     for kind, count in result.faults_by_kind.items():
         table.add_row(f"  {kind.replace('_', ' ')}", str(count))
+    table.add_row("Repairs", str(result.repairs), f"for which bots had to wait {result.lockouts} times")
     table.add_row("Turns", f"{result.turns:,}", f"with {result.kills} kills and {result.deaths} deaths")
     for verb, count in result.actions.items():
         table.add_row(f"  {verb.replace('_', ' ')}", f"{count:,}")

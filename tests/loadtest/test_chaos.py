@@ -76,16 +76,18 @@ def strike_only(monkeypatch, *kinds):
         return has_struck
 
     monkeypatch.setattr(
-        run, "choose_faults", lambda *_: [each._replace(strike=partial(strike, each)) for each in owed[:3]]
+        run, "choose_faults", lambda *_: [each._replace(strike=partial(strike, each)) for each in owed]
     )
     monkeypatch.setattr(crowd, "BOTS", 8)
 
 
 def test_faults_of_the_store_and_of_the_rules_strike_and_lose_nothing(monkeypatch, capsys):
-    kinds = ("redis_denied_command", "redis_failing_command", "redis_empty", "redis_failover", "raising_rule")
+    kinds = ("redis_denied_command", "redis_failing_command", "redis_empty", "redis_failover")
+    kinds += ("flipped_bit", "raising_rule")
     strike_only(monkeypatch, *kinds)
     report_chaos(seconds=120, faults=len(kinds), seed=1, as_json=True)
-    assert json.loads(capsys.readouterr().out)["faults_by_kind"] == dict.fromkeys(kinds, 1)
+    result = json.loads(capsys.readouterr().out)
+    assert (result["faults_by_kind"], result["repairs"]) == (dict.fromkeys(kinds, 1), 1)
 
 
 def test_a_failover_that_forgets_confirmed_turns_fails_the_run(monkeypatch, capsys):

@@ -6,16 +6,17 @@ from functools import cache, partial, reduce
 
 import pytest
 
+from loadtest import flipped_bits
 from loadtest.raising_rules import MOMENTS
-from loadtest.simulation import database
+from loadtest.simulation import database, faults, run
 from loadtest.simulation.faults import LONGEST_MS, Faults
-from loadtest.simulation.run import run_seed
+from loadtest.simulation.run import Simulation, run_seed
 from protocol.greed import Verb
 from shard.games.greed.rules.chat import Chats
 from shard.games.undo import Undo
 from shard.machine import Shard
 from shard.zones import Zones
-from store import requests
+from store import checksums, requests
 from store.connections import BlockingConnection
 from tests.support.planting import plant
 from tests.support.world import run_tessera
@@ -88,6 +89,19 @@ def test_the_quick_seeds_keep_every_promise(side_by_side, outcome_of):
             break
 
     assert not owed
+
+
+def test_flipped_bits_lock_players_out_until_a_repair_and_replay_exactly(connection, monkeypatch):
+    monkeypatch.setattr(faults, "DAMAGED_SHARE", 1)
+    for seed in range(MOST_SEEDS):
+        outcome = run_seed(connection, seed)
+        assert not outcome.failure, f"seed {seed}: {outcome.failure}"
+        if all(outcome.counts[name] for name in ("flip_bit", "lockouts", "repair_steps")):
+            break
+    else:
+        pytest.fail("no flipped bit was met")
+
+    assert run_seed(connection, seed) == outcome
 
 
 def test_a_seed_replays_exactly_in_another_process(outcome_of):
@@ -202,3 +216,14 @@ def test_it_finds_a_rule_that_raises_by_itself(connection, monkeypatch):
     plant(monkeypatch, Chats, "say")
 
     assert re.search(r"SAY by account \d raised Bug", first_failure(connection).failure)
+
+
+def test_it_finds_a_checksum_that_covers_nothing(connection, monkeypatch):
+    monkeypatch.setattr(checksums, "_crc", lambda *_: bytes(checksums.SEAL_BYTES))
+    monkeypatch.setattr(flipped_bits, "_TARGETS", {"game:*:journal:*": (1, ("records",))})
+    monkeypatch.setattr(Simulation, "check_recovery", lambda _: None)
+    monkeypatch.setattr(run, "STORM_MS", 1)
+    monkeypatch.setattr(faults, "LONGEST_MS", 0)
+    monkeypatch.setattr(Faults, "strike", Faults.flip_bit)
+
+    assert "missed a flipped bit" in first_failure(connection).failure
