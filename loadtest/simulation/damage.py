@@ -77,7 +77,9 @@ class Damage:
         inventory = Inventory(self._connection.client, NAME)
         ledger = inventory.ledger()
         with contextlib.closing(_Witnessed(self._url, self._witness.see_repair)) as live:
-            repair = Repair(live, self._snapshot, {NAME: PLUGIN}, SimpleNamespace(content=None), write_off=True)
+            repair = Repair(
+                live, self._snapshot, {NAME: PLUGIN}, SimpleNamespace(content=None), write_off=True
+            )
             left = repair.run()
         for step in repair.done:
             log.info("repair: %s", step)

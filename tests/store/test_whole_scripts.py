@@ -7,6 +7,7 @@ from random import Random
 import pytest
 import redis
 
+from loadtest.failing_scripts import failing_source
 from store import (
     accounts,
     company,
@@ -38,18 +39,6 @@ ORDER = orders.Order("key", "terms", "receipt", "waiter")
 QUOTA = Quota("192.0.2.1", 100, 100)
 OLD, NEW = Edition({"a.toml": b"old"}), Edition({"a.toml": b"new", "b.toml": b"more"})
 FAREWELLS = [Farewell(GAME, True, b"log out", b"news", "match-")]
-# Stands in for Redis's own library, with the nth command made to fail.
-FAILING = """
-local real, calls = redis, 0
-local redis = setmetatable({}, {__index = real})
-function redis.pcall(...)
-  calls = calls + 1
-  for _, argument in ipairs({...}) do
-    assert(type(argument) == 'string', 'Redis 7.2.0 to 7.2.4 would write 100000000 as 1e+8')
-  end
-  return calls == tonumber(ARGV[4]) and {err = 'ERR planted in ' .. (...)} or real.pcall(...)
-end
-"""
 
 
 class Scene(ScriptedStore):
@@ -197,10 +186,9 @@ def scene(shared_redis):
 
 
 def run(client, request, failing=0):
-    _, source, *arguments = request.command(with_source=True)
-    shebang, rest = source.split("\n", 1)
+    _, _, *arguments = request.command(with_source=True)
     try:
-        reply = client.eval(f"{shebang}\n{FAILING}{rest}", *arguments, failing)
+        reply = client.eval(failing_source(request.name, failing), *arguments)
     except redis.ResponseError as error:
         return Unavailable(str(error))
     return failure_in(reply, "", 0) or reply
