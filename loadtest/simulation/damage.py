@@ -9,8 +9,6 @@ from types import SimpleNamespace
 from typing import Any
 from urllib.parse import quote
 
-from shard.repair import Repair, examine
-
 from loadtest.flipped_bits import Flip, flip_a_bit
 from loadtest.simulation.database import SPARE, FaultyDatabase
 from loadtest.simulation.timeline import Violation
@@ -18,6 +16,7 @@ from loadtest.simulation.witness import Witness
 from shard.games.greed.opening import read_edition
 from shard.games.greed.plugin import PLUGIN
 from shard.games.greed.world import NAME
+from shard.repair import Repair, examine
 from store.connections import BlockingConnection
 from store.content import Edition, open_content
 from store.couriers import Reply
