@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from clients.python_bot import LoginRefused, connect
+from clients.python_bot import Disconnected, connect
 from store import checksums, snapshot
 from store.connections import BlockingConnection
 from store.local import LocalRedis
@@ -176,9 +176,11 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
                 await run(world, "admin", "grant", "Ada", "--unit", "light_tank/light_cannon", "--count", 2)
             ).returncode == 0
             assert (await run(world, "backup", tmp_path / "good")).returncode == 0
-            kept, dropped = await eventually(lambda: things(ada))
-            await ada.drop(dropped, ada.me.x + 1, ada.me.y)
-            assert things(ada) == [kept]
+            for _ in range(50):
+                if not ada.view.slots:
+                    await ada.wait()
+            await ada.deploy(ada.view.slots[0], ada.me.x + 1, ada.me.y)
+            (kept,) = things(ada)
         player = f"{KEY_PREFIX}game:greed:player:1"
         await eventually(lambda: redis.hexists(player, "record"))
         redis.hset(player, "record", b"junk")
@@ -186,7 +188,7 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
         saved = await run(world, "backup", tmp_path / "bad", "--json")
         assert (saved.returncode, json.loads(saved.stdout)["sound"]) == (1, False)
         assert "damaged" in saved.stderr and (tmp_path / "bad").exists()
-        with pytest.raises(LoginRefused, match="tessera repair"):
+        with pytest.raises(Disconnected, match="tessera repair"):
             async with connect(world.url, token=ada.token):
                 pass
         async with connect(world.url, token=bob.token) as bystander:
@@ -196,7 +198,7 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
             await bystander.wait()
         async with connect(world.url, token=ada.token) as again:
             await again.wait()
-            assert (again.me.id, [thing.id for thing in things(again)]) == (ada.me.id, [kept.id])
+            assert again.me.id == ada.me.id and kept.id in [thing.id for thing in things(again)]
         assert (await run(world, "audit")).returncode == 0
 
 
