@@ -1,19 +1,20 @@
 """Keeps a world from growing for ever: expires guests and matches, and finishes deletions.
 
-Every shard runs one. They need no agreement, since each script checks for itself, and is safe to repeat.
+Every shard runs one, and each script checks for itself and is safe to repeat. All go by the longest terms
+that any shard has, so one that is started without the world's settings deletes nothing early.
 """
 
 import logging
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from shard.plugin import Plugin
 from store import deletion
 from store.asking import Store
 from store.checksums import Corrupt
 from store.clock import Clock
-from store.deletion import DueGuest, Stop
+from store.deletion import RELIST_S, DueGuest, Expiry, Stop
 from store.errors import Refused, Unavailable
 from store.requests import Request
 
@@ -29,19 +30,12 @@ IDLE_MS = 2000
 BUSY_MS = 200
 
 
-class Expiry(NamedTuple):
-    """0 is never."""
-
-    guest_days: int
-    match_days: int
-    played_guest_days: int = 0
-
-
 class Sweeper:
     def __init__(
         self,
         clock: Clock,
         store: Store,
+        shard_id: str,
         expiry: Expiry,
         plugins: Collection[Plugin],
         has_progress: Mapping[str, Callable[[bytes], bool] | None],
@@ -49,7 +43,10 @@ class Sweeper:
         """`has_progress` has that of `Opened`, for this shard's game."""
         self._clock = clock
         self._store = store
-        self._expiry = expiry
+        self._shard_id = shard_id
+        self._own_expiry = self._expiry = expiry
+        self._swept_s = self._sweeping_since_s = clock.unix_s()
+        self._logged_stop_s = 0
         self._plugins = plugins
         self._farewells = [plugin.farewell for plugin in plugins]
         self._has_progress = {
@@ -69,12 +66,41 @@ class Sweeper:
     def _sweep(self) -> None:
         now_s = self._clock.unix_s()
 
-        def expire(stop: Stop | None) -> None:
+        # Another shard counts as gone only after a silence through which this one could sweep.
+        if abs(now_s - self._swept_s) > RELIST_S:
+            self._sweeping_since_s = now_s
+        lapsed_s = now_s - SLACK_S if now_s - self._sweeping_since_s > SLACK_S else None
+
+        def expire(answer: tuple[Stop, list[Expiry]] | None) -> None:
             self._clock.after(EXPIRY_MS, self._sweep)
-            if stop is not None:
+            if answer is not None:
+                stop, others = answer
+                self._swept_s = now_s
+                self._take_longest_terms(others)
+                self._log_stop(now_s, stop)
                 self._expire(now_s, stop)
 
-        self._ask(deletion.note_sweep(now_s), expire)
+        self._ask(deletion.note_sweep(now_s, self._shard_id, self._own_expiry, lapsed_s), expire)
+
+    def _take_longest_terms(self, others: list[Expiry]) -> None:
+        terms = zip(self._own_expiry, *others, strict=True)
+        longest = Expiry(*(max(days) if all(days) else 0 for days in terms))
+        if longest not in (self._expiry, self._own_expiry):
+            log.warning(
+                "another shard's expiry settings are longer, so these apply: "
+                "guest_expiry_days = %d, match_expiry_days = %d, played_guest_expiry_days = %d",
+                *longest,
+            )
+        self._expiry = longest
+
+    def _log_stop(self, now_s: int, stop: Stop) -> None:
+        delay_s = min(stop.length_s, max(self._expiry) * DAY_S)
+        if stop.length_s != self._logged_stop_s and now_s < stop.resumed_s + delay_s:
+            self._logged_stop_s = stop.length_s
+            log.warning(
+                "expiry is put off: the world was stopped, or a clock has leapt, by %d days",
+                stop.length_s // DAY_S,
+            )
 
     def _expire(self, now_s: int, stop: Stop) -> None:
         self._expire_guests(now_s, stop)

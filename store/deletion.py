@@ -19,6 +19,8 @@ CARD_BATCH = 25
 # A gap between sweeps that counts as a stop, and how seldom an idle world writes the time down.
 STOP_S = 86_400
 SWEPT_PRECISION_S = 3600
+# How often a shard says again what its terms of expiry are.
+RELIST_S = 600
 
 
 class Farewell(NamedTuple):
@@ -78,11 +80,30 @@ class Stop(NamedTuple):
     length_s: int
 
 
-def note_sweep(now_s: int) -> Request[Stop]:
+class Expiry(NamedTuple):
+    """0 is never."""
+
+    guest_days: int
+    match_days: int
+    played_guest_days: int = 0
+
+
+def note_sweep(
+    now_s: int, shard_id: str, terms: Expiry, lapsed_s: int | None = None
+) -> Request[tuple[Stop, list[Expiry]]]:
+    """Also gives the other shards' terms, but removes those that were last listed before `lapsed_s`."""
+
+    def convert(reply: list[Any]) -> tuple[Stop, list[Expiry]]:
+        return Stop(*reply[:2]), [Expiry(*map(int, each.split())) for each in reply[2]]
+
     return request(
         "note_sweep",
-        lambda reply: Stop(*reply),
+        convert,
         now_s=now_s,
+        shard_id=shard_id,
+        terms=" ".join(map(str, terms)),
+        lapsed_s=lapsed_s,
+        relist_s=RELIST_S,
         gap_s=STOP_S,
         precision_s=SWEPT_PRECISION_S,
     )

@@ -10,4 +10,25 @@ resumed = math.min(resumed, now)
 if not swept or math.abs(now - swept) > request.precision_s then
   write('HSET', world_key, 'swept_s', now, 'resumed_s', resumed, 'stopped_s', stopped)
 end
-return {'ok', {resumed, stopped}}
+
+-- Each shard lists its terms of expiry after the time at which it last did so, and learns the others'.
+local own, listed, others = 'terms:' .. request.shard_id, false, {}
+local fields = read('HGETALL', world_key)
+for index = 1, #fields, 2 do
+  local field = fields[index]
+  if field:sub(1, 6) == 'terms:' then
+    local seen, terms = fields[index + 1]:match('^(%d+) (%d+ %d+ %d+)$')
+    seen = tonumber(seen)
+    if field == own then
+      listed = terms == request.terms and math.abs(now - seen) <= request.relist_s
+    elseif not seen or (request.lapsed_s and (seen < request.lapsed_s or seen > 2 * now - request.lapsed_s)) then
+      write('HDEL', world_key, field)
+    else
+      table.insert(others, terms)
+    end
+  end
+end
+if not listed then
+  write('HSET', world_key, own, string.format('%d %s', now, request.terms))
+end
+return {'ok', {resumed, stopped, others}}

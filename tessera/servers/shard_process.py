@@ -10,12 +10,13 @@ from protocol.link_adapter import LinkAdapter
 from shard.games.registry import all_plugins
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
-from shard.sweeper import Expiry, Sweeper
+from shard.sweeper import Sweeper
 from shard.tally import name_refusals
 from shard.timing import Timing
 from store import content
 from store.clock import LoopClock
 from store.content import Edition
+from store.deletion import Expiry
 from tessera import finding, sockets
 from tessera.errors import CommandError
 from tessera.servers.process import ServerProcess
@@ -60,7 +61,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         rulebook=rulebook,
     )
     expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days, settings.played_guest_expiry_days)
-    Sweeper(LoopClock(), process.store, expiry, plugins.values(), {game: has_progress})
+    Sweeper(LoopClock(), process.store, shard_id, expiry, plugins.values(), {game: has_progress})
     server = await asyncio.get_running_loop().create_server(
         lambda: LinkAdapter(node.connect, process.end), sock=listening
     )

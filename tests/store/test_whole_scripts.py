@@ -67,7 +67,7 @@ class Scene(ScriptedStore):
         )
         call(commit_of(self.fence, 1, changes, west={"entry": b"one"}, east={"entry": b"one"}))
         call(deletion.start([3], FAREWELLS))
-        call(deletion.note_sweep(1))
+        call(deletion.note_sweep(1, "gone", deletion.Expiry(0, 0)))
         call(crashes.record(GAME, "an old culprit", 1))
 
     def busy_commit(self):
@@ -161,7 +161,7 @@ CASES = [
     lambda s: company.leave_party(GAME, 1, b"roster"),
     lambda s: deletion.start([1, 2], FAREWELLS),
     lambda s: deletion.finish(FAREWELLS),
-    lambda s: deletion.note_sweep(NOW_S),
+    lambda s: deletion.note_sweep(NOW_S, "shard-1", deletion.Expiry(90, 30), NOW_S - 1),
     Scene.expired_guests,
     lambda s: accounts.sign_out("Ada", NOW_S),
     lambda s: deletion.expire_cards(FAREWELLS[0], NOW_S, b"expire"),

@@ -229,7 +229,7 @@ class Story:
         ada.flush()
         stage.run(500)
         plugin = plugin_of("isles")
-        stage.call(deletion.note_sweep(stage.unix_s()))
+        stage.call(deletion.note_sweep(stage.unix_s(), "shard-1", deletion.Expiry(90, 30)))
         stage.call(deletion.expire_cards(plugin.farewell, self.expired_s, plugin.expiry(self.expired_s)))
 
     def _lose_the_east(self):

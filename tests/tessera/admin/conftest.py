@@ -8,8 +8,9 @@ from loadtest.simulation.couriers import SimulatedCourier
 from loadtest.simulation.timeline import Process
 from shard.games.greed.editions import Rulebook
 from shard.games.registry import all_plugins
-from shard.sweeper import Expiry, Sweeper
+from shard.sweeper import Sweeper
 from store.asking import Store
+from store.deletion import Expiry
 from tessera.admin import players, waiting
 from tessera.cli import app
 from tests.shard.conftest import town  # noqa: F401
@@ -30,14 +31,14 @@ class Operator:
         self.world.run(700)
         return self._capsys.readouterr().out.strip()
 
-    def start_sweeper(self, guest_days=0, match_days=0, played_guest_days=0):
+    def start_sweeper(self, guest_days=0, match_days=0, played_guest_days=0, shard_id="sweeper"):
         process = Process(self.world.timeline, "sweeper")
         store = Store(SimulatedCourier(self.world.servers._database, process), process)
         content = getattr(self.world, "content", None)
         own = {"greed": Rulebook(PLAN, 1, None, content).has_progress} if content else {}
-        Sweeper(
-            process, store, Expiry(guest_days, match_days, played_guest_days), all_plugins().values(), own
-        )
+        expiry = Expiry(guest_days, match_days, played_guest_days)
+        Sweeper(process, store, shard_id, expiry, all_plugins().values(), own)
+        return process
 
 
 @pytest.fixture

@@ -78,3 +78,40 @@ def test_a_gift_between_the_verdict_and_the_deletion_saves_a_guest(greed, admin)
     (guest,) = world.call(deletion.read_due_guests(later_s, FAREWELLS))
     admin("grant", "player-A", "--credits", 5)
     assert world.call(deletion.expire_guests([(guest, False)], later_s, None, later_s, FAREWELLS)) == 0
+
+
+def test_a_shard_with_shorter_terms_deletes_nobody_that_another_would_keep(greed, admin, caplog):
+    world = greed("A")
+    leave(world, *world.players.values())
+    careful = admin.start_sweeper(guest_days=0, shard_id="careful")
+    admin.start_sweeper(guest_days=1)
+    assert left_after(world, 3) == ["A"]
+    assert caplog.text.count("another shard's expiry settings") == 1
+
+    careful.kill()
+    for _ in range(SLACK_S // 500 + 1):
+        assert left_after(world, 0) == ["A"]
+        world.timeline.skipped_s += 500
+        world.run(EXPIRY_MS)
+    world.run(2 * EXPIRY_MS)
+    assert left_after(world, 0) == []
+
+
+def test_a_shard_that_restarts_with_shorter_terms_applies_them_at_once(greed, admin):
+    world = greed("A")
+    leave(world, *world.players.values())
+    before = admin.start_sweeper(guest_days=0)
+    assert left_after(world, 2) == ["A"]
+    before.kill()
+    admin.start_sweeper(guest_days=1)
+    world.run(EXPIRY_MS)
+    assert left_after(world, 0) == []
+
+
+def test_a_clock_that_leaps_is_logged_once(greed, admin, caplog):
+    world = greed("A")
+    admin.start_sweeper(guest_days=1)
+    world.run(EXPIRY_MS)
+    world.timeline.skipped_s += 30 * DAY_S
+    world.run(3 * EXPIRY_MS)
+    assert caplog.text.count("or a clock has leapt, by 30 days") == 1
