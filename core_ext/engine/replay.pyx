@@ -225,7 +225,11 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
     memset(rows, 0, sizeof(rows))
     for _ in range(read_byte(reader)):
         stored_tile = read_byte(reader)
-        rows[stored_tile] = read_key(reader, world.schema.tiles)
+        try:
+            rows[stored_tile] = read_key(reader, world.schema.tiles)
+        except UnknownContent as error:
+            # Nothing can stand on land that is left out.
+            raise RecordError(str(error)) from None
     while filled < CHUNK_TILES:
         run = read_varint(reader)
         length = (run >> 3) + 1
@@ -278,7 +282,14 @@ cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bin
     if record in (RECORD_CHANGE, RECORD_MOVE):
         mask = read_varint(reader)
         require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
-        read_fields(world, reader, mask, &model, &entity.hold if entity != NULL else NULL)
+        try:
+            read_fields(world, reader, mask, &model, &entity.hold if entity != NULL else NULL)
+        except UnknownContent:
+            # Left as it was, it would have later edits applied to the wrong things.
+            if entity != NULL and not zone.ghost and not entity.touched and entity.viewer == NOBODY:
+                uninstall(world, entity)
+                recycle(world, entity)
+            raise
         mask |= bit(HOLD_BIT) if mask & bit(HOLD_EDITS_BIT) else 0
     if entity == NULL:
         return require(not strict, "a record speaks of an entity that is not there")
@@ -323,19 +334,19 @@ cdef int replay(World* world, Zone* zone, Reader* records, uint64_t parts) excep
     unknown = None
     while has_more(records):
         record = read_byte(records)
-        if record == RECORD_TERRAIN:
-            replay_terrain(world, zone, records, parts)
-        elif record == RECORD_WHOLE:
-            try:
+        try:
+            if record == RECORD_TERRAIN:
+                replay_terrain(world, zone, records, parts)
+            elif record == RECORD_WHOLE:
                 replay_whole(world, zone, records, parts)
-            except UnknownContent as error:
-                unknown = error
-        elif record in (RECORD_CHANGE, RECORD_MOVE, RECORD_REMOVAL, RECORD_DEPARTURE):
-            replay_change(world, zone, records, record, parts == UINT64_MAX and not zone.ghost)
-        elif record == RECORD_EVENT:
-            replay_event(world, zone, records)
-        else:
-            raise RecordError(f"there is no record of type {record}")
+            elif record in (RECORD_CHANGE, RECORD_MOVE, RECORD_REMOVAL, RECORD_DEPARTURE):
+                replay_change(world, zone, records, record, parts == UINT64_MAX and not zone.ghost)
+            elif record == RECORD_EVENT:
+                replay_event(world, zone, records)
+            else:
+                raise RecordError(f"there is no record of type {record}")
+        except UnknownContent as error:
+            unknown = error
     require(not records.failed, "a record is cut short")
     if unknown is not None:
         raise unknown

@@ -23,6 +23,7 @@ from shard.games.greed.world import NAME, WorldPlan
 from shard.games.greed.zone_ids import zone_at
 from shard.timing import Timing
 from store import ownership
+from store.checksums import seal_message, sum_of_address
 from store.connections import BlockingConnection
 from store.inventory import Inventory
 from store.requests import KEY_PREFIX, WORLD_KEY
@@ -196,6 +197,12 @@ class SimulatedWorld(NamedPieces):
     @staticmethod
     def key(name):
         return f"{KEY_PREFIX}game:{NAME}:{name}"
+
+    def put_in_inbox(self, zone, account, body):
+        address = sum_of_address(b"%d" % account, b"")
+        fields = {"account": account, "name": "", "body": seal_message(body), "sum": address}
+        self.redis.xadd(self.key(f"inbox:{zone}"), fields, id="0-*")
+        self.redis.sadd(self.key("called"), zone)
 
     def incarnations(self):
         live = [each.decode() for each in self.redis.smembers(self.key("shards"))]

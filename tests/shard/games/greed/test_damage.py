@@ -2,7 +2,7 @@
 
 import pytest
 
-from protocol.greed import Outcome
+from protocol.greed import Kind, Outcome
 from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportReceipt
 from shard.games.greed.world import NAME
 from store import accounts
@@ -105,7 +105,7 @@ def test_f15_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(worl
     ],
 )
 def test_f15_an_unreadable_message_does_not_hold_up_the_traveller_behind_it(world, caplog, body):
-    world.redis.xadd(world.key("inbox:1,0"), {"account": 0, "name": "", "body": body}, id="0-*")
+    world.put_in_inbox("1,0", 0, body)
     assert world.play("e") == [Outcome.MOVED]
     assert_set_aside_once_and_playable(world, caplog, body)
 
@@ -154,3 +154,18 @@ def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(shared_redis, 
         == "no_room"
     )
     assert (world.play("s"), world.at("A")) == ([Outcome.MOVED], (100, 101))
+
+
+def test_a_change_that_names_unknown_content_costs_only_its_own_entity(town):
+    world = town("A.B", ONE_SHARD)
+    world.run(2 * STILL.checkpoint_ms)
+    for name, item in (("A", "bomb"), ("B", "kit")):  # In one entry of the journal.
+        world.game_of(name).table.dealings.grant(world.ids[name], [(0, {"kind": Kind.ITEM, "item": item})])
+    world.run(300)
+    items = {key: item for key, item in world.content.items.items() if key != "bomb"}
+    world.content = world.content.model_copy(update={"items": items})
+    restart_shards(world)
+    world.run(1000)
+    other = world.players["B"]
+    assert ([thing.item for thing in other.things], set(other.view.entities)) == (["kit"], {world.ids["B"]})
+    assert any(b"bomb" in data for item in world.inventory.set_aside() for data in item.data)

@@ -17,11 +17,6 @@ def post(world, letter):
     world.games["shard-2"].table.mail(1, letter)
 
 
-def put_in_inbox(world, zone, account, body):
-    world.redis.xadd(world.key(f"inbox:{zone}"), {"account": account, "name": "", "body": body}, id="0-*")
-    world.redis.sadd(world.key("called"), zone)
-
-
 def is_online(world):
     return not world.redis.hexists(world.key("player:1"), "record")
 
@@ -32,7 +27,7 @@ def test_letters_chase_a_player_who_zigzags_over_a_border(town, victim):
     world.players["A"].press("ew" * 5)
     for number in range(25):
         # Half of them find that the player has just left.
-        put_in_inbox(world, f"{number % 2},0", 1, Letter(xp=EARNED).encode())
+        world.put_in_inbox(f"{number % 2},0", 1, Letter(xp=EARNED).encode())
         world.run(110)
         if victim and number % 8 == 7:
             world.restart(victim)
@@ -93,7 +88,7 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
 )
 def test_f15_a_damaged_letter_is_set_aside_and_harms_nobody(town, account, body):
     world = town("A|B")
-    put_in_inbox(world, "0,0", account, body)
+    world.put_in_inbox("0,0", account, body)
     world.run(300)
     assert world.play("s") == [Outcome.MOVED]
     assert [item.data for item in world.inventory.set_aside()] == [[body]]
