@@ -53,8 +53,8 @@ class GreedCore(Engine):
     def take_blows(self) -> list[dict[str, Any]]:
         """Blows for other shards, each with the fields of its message."""
 
-    def land_blow(self, message: dict[str, Any]) -> tuple[int, int] | None:
-        """Apply another shard's blow. If its victim is now a ghost here, returns where it has gone."""
+    def land_blow(self, message: dict[str, Any]) -> tuple[bool, tuple[int, int] | None]:
+        """Apply another shard's blow. Returns whether it landed, and where its victim is if now a ghost."""
 
     def is_wrecked(self, account: int) -> bool: ...
     def is_fighting_on(self, account: int) -> bool:

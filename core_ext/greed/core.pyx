@@ -326,17 +326,18 @@ cdef class GreedCore(Engine):
         if not BLOW_DAMAGE <= blow.effect <= BLOW_CHALLENGE:
             raise ValueError(f"no blow has the effect {blow.effect}")
         if victim == NULL or not is_unit(victim) or (blow.attacker | blow.army | blow.goal) >> 63:
-            return None
+            return False, None
         if min(blow.damage, blow.account, blow.order) < 0:
-            return None
+            return False, None
         if victim.ghost:
             if victim.shown_until and victim.bound_x != NOBODY:
-                return victim.bound_x, victim.bound_y
-            return victim.x, victim.y
+                return False, (victim.bound_x, victim.bound_y)
+            return False, (victim.x, victim.y)
         cdef bint harms = blow.effect == BLOW_DAMAGE or self.game.catalog.items[blow.item].harmful
-        if is_alive(victim) and not (harms and tile_under(self.game, victim).safe):
-            land_blow(self.game, victim, &blow)
-        return None
+        if not is_alive(victim) or (harms and tile_under(self.game, victim).safe):
+            return False, None
+        land_blow(self.game, victim, &blow)
+        return True, None
 
     # Coming and going
 

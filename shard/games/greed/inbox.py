@@ -25,7 +25,8 @@ CHAT_KINDS = ("chat letter for", "said message for")
 def _is_best_effort(body: Body | None) -> bool:
     """These are worth nothing later, and a player could fill the store with them."""
     is_chat = isinstance(body, Letter) and not body.is_kept
-    return is_chat or isinstance(body, Said | Near) or (isinstance(body, Blow) and body.effect != DISBANDING)
+    is_plain_blow = isinstance(body, Blow) and body.effect != DISBANDING and not body.item
+    return is_chat or is_plain_blow or isinstance(body, Said | Near)
 
 
 def _kind_of(body: Body | None) -> str:
@@ -120,18 +121,23 @@ class Inbox:
             case Announcement():
                 announce(self._referee.table, zone, body)
             case Blow():
-                if body.leaves_nothing:
-                    self._referee.table.dealings.strip(body.victim, body.army)
-                gone_to = self._core.land_blow(body.model_dump())
-                if gone_to is not None and not body.followed:
-                    self._post_blow(
-                        body.model_copy(update={"x": gone_to[0], "y": gone_to[1], "followed": True})
-                    )
+                self._land_blow(body)
             case Near():
                 pass
             case _:
                 assert_never(body)
         return False
+
+    def _land_blow(self, blow: Blow) -> None:
+        table = self._referee.table
+        if blow.leaves_nothing:
+            table.dealings.strip(blow.victim, blow.army)
+        has_landed, gone_to = self._core.land_blow(blow.model_dump())
+        if gone_to is not None and not blow.followed:
+            self._post_blow(blow.model_copy(update={"x": gone_to[0], "y": gone_to[1], "followed": True}))
+        # An item with a radius sends a blow to each unit, and is spent whomever it reaches.
+        elif not has_landed and blow.account and blow.item and not table.content.items[blow.item].radius:
+            table.mail(blow.account, Letter(returned_item=blow.item))
 
     def _post_blow(self, blow: Blow) -> None:
         self._travel.step.changes.messages.append((zone_at(blow.x, blow.y), Message(0, blow.encode())))

@@ -123,6 +123,8 @@ class Letter(_Body):
     mute: Mute | None = None
     gift: Gift | None = None
     logs_out: bool | None = None
+    returned_item: str | None = None
+    """They used it on a unit of another shard, which it did not reach."""
 
     @property
     def is_kept(self) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, assert_never
 
 from core_ext.greed.core import COMMAND_ACTIVITY
-from protocol.greed import REASONS, SHAPES, Outcome, Verb
+from protocol.greed import REASONS, SHAPES, Kind, Outcome, Verb
 from protocol.notices import Forecast, Ignored, Inspection
 from shard.containment import Activity, Failed, detail_of
 from shard.games.allowances import Allowances
@@ -160,6 +160,10 @@ class Referee:
             moderation.set_mute(table, mech, letter.mute)
         if letter.gift:
             moderation.give(table, mech, letter.gift)
+        if letter.returned_item:
+            name = table.content.items[letter.returned_item].name
+            table.dealings.grant(mech.id, [(0, {"kind": Kind.ITEM, "item": letter.returned_item})])
+            table.inform(account, f"Your {name} missed its target, and you have it back.")
         if letter.logs_out:
             self._log_out(account)
 

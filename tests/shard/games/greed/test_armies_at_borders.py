@@ -140,3 +140,19 @@ def test_g8_a_fight_between_units_reaches_their_mechs_on_another_shard(town):
     assert world.do("A", "order_attack", tank, other) == DONE
     world.play(".")
     assert (world["A"].rival, world["B"].rival) == (world.ids["B"], world.ids["A"])
+
+
+@pytest.mark.parametrize(("second", "left"), [("bomb", ["bomb"]), ("mega_bomb", [])])
+def test_an_item_whose_target_is_gone_when_it_lands_comes_back(town, second, left):
+    world = town("A|h", h=Hostile("frail", "feather"))
+    for item in world.give("A", "mega_bomb", "mega_bomb"):
+        world.do("A", "use", item)
+    first, second = world.give("A", "mega_bomb", second)
+    player = world.players["A"]
+    player.send(player.client.use(first))
+    player.send(player.client.deploy(second, *EAST))
+    world.settle()
+    world.run(1000)
+    assert [turn.outcome for turn in player.turns[-2:]] == [DONE, DONE]
+    assert world.ids["h"] not in world.truth()
+    assert ([thing.item for thing in player.things], world.audit().problems) == (left, [])
