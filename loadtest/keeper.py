@@ -42,5 +42,7 @@ def keep_world(data: Path) -> None:
 if __name__ == "__main__":
     if sys.platform == "linux" and sys.argv[1:]:
         os.sched_setaffinity(0, {int(sys.argv[1])})
-    with tempfile.TemporaryDirectory(prefix="tessera-world-") as folder:
+    # /tmp is often in memory, where a sync costs nothing and the figures would flatter.
+    parent = os.environ.get("TMPDIR") or "/var/tmp"
+    with tempfile.TemporaryDirectory(prefix="tessera-world-", dir=parent) as folder:
         keep_world(Path(folder))

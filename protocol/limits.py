@@ -52,5 +52,5 @@ PATCH_MEMORY = 8
 
 # Histograms of ticks and commits share their bounds, so that gateways and shards can be compared.
 DURATION_BUCKETS_S = tuple(
-    ms / 1000 for ms in (0.25, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 25, 50, 75, 100, 200, 1000)
+    ms / 1000 for ms in (0.25, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 25, 50, 75, 100, 200, 1000, 2500, 10_000, 60_000)
 )

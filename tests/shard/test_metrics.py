@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 from prometheus_client import CollectorRegistry
 
+from loadtest.metrics import Metrics
 from loadtest.simulation import servers
 from protocol.greed import Outcome
 from shard.metrics import ShardMetrics
@@ -68,3 +69,17 @@ def test_a_shard_is_ready_only_between_joining_and_draining(town):
     world.run_until(lambda: node.hindrance is None)
     node.drain(lambda: None)
     assert node.hindrance == "draining"
+
+
+def test_a_long_stall_is_not_reported_as_one_second():
+    registry = CollectorRegistry()
+    ShardMetrics(registry, name_refusals(Outcome)).commit.observe(8)
+    measured = Metrics(
+        {
+            (sample.name, float(sample.labels["le"])): sample.value
+            for family in registry.collect()
+            for sample in family.samples
+            if "le" in sample.labels
+        }
+    )
+    assert 2.5 < measured.quantile("tessera_shard_commit_seconds", 0.99) <= 10

@@ -7,6 +7,7 @@ import resource
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -101,3 +102,10 @@ def test_a_run_in_which_a_server_died_fails_in_one_line(tmp_path):
         assert (bench.wait(), bench.stdout.read()) == (1, "")
         (line,) = bench.stderr.readlines()
         assert line.startswith("error: the run does not count: a server process died")
+
+
+def test_a_measured_world_is_kept_out_of_tmp_which_may_be_memory(monkeypatch):
+    monkeypatch.delenv("TMPDIR", raising=False)
+    keeper = [sys.executable, "-m", "loadtest.keeper"]
+    folder = Path(subprocess.run(keeper, input="", capture_output=True, text=True, check=True).stdout)
+    assert (folder.parent, folder.exists()) == (Path("/var/tmp"), False)
