@@ -1,12 +1,14 @@
 """What `tessera repair` hands to a game, and what it gets back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from store.accounts import DOOR
+from store.backup_keys import PREFIX
 from store.checksums import MESSAGE, correct
 from store.commits import Changes, SetAside
 from store.connections import BlockingConnection
+from store.mending import Update, mend
 from store.requests import Request
 
 
@@ -19,8 +21,8 @@ class Case:
     backup: BlockingConnection | None
     write_off: bool
     """Whether a player or a match that can be found nowhere may be given up."""
-    put_back: set[bytes] = field(default_factory=set)
-    """What this run has put back already. If it is set aside again, its rule still fails."""
+    put_back: frozenset[bytes]
+    """What this run has cleared already, as it was stored. If it is set aside again, its rule still fails."""
 
     @property
     def may_settle(self) -> bool:
@@ -32,6 +34,16 @@ class Fix(NamedTuple):
     text: str
     changes: Changes | Request[Any]
     """Changes are one commit, which is dropped if a zone in it has changed since the snapshot."""
+
+
+def relist(case: Case, game: str, account: int, zone: str) -> Fix:
+    """It is dropped if the player has moved, or logged in or out, since the snapshot."""
+    key = PREFIX + f"game:{game}:player:{account}".encode()
+    request = mend(
+        updates=[Update("player", key, {"zone": zone.encode()})],
+        expects=[(("HGET", key, "sum"), case.copy.client.hget(key, "sum"))],
+    )
+    return Fix(f"listed account {account} in zone {zone}, where it is", request)
 
 
 def body_of(item: SetAside) -> bytes | None:

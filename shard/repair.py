@@ -16,7 +16,7 @@ from shard.audit import Findings, Problem
 from shard.fixes import Case, Fix
 from shard.plugin import Plugin
 from store import commits, crashes, moderation, orders, ownership, presence, world
-from store.backup_keys import PREFIX, scan
+from store.backup_keys import PREFIX, batches, scan
 from store.checks import find_flaws, read_keys
 from store.commits import Changes
 from store.connections import BlockingConnection
@@ -31,7 +31,10 @@ SHARD_ID = "repair"
 MAX_ROUNDS = 12
 # For a shard to save a zone again, which it does in its next tick.
 SAVING_LIMIT_S = 5.0
+SAVED_AT_ONCE = 16
 POLL_S = 0.05
+# Over the rounds, this outlasts the time after which a shard closes an idle zone.
+IN_USE_WAIT_S = 2.0
 
 
 def examine(copy: BlockingConnection, plugins: Iterable[Plugin]) -> Findings:
@@ -57,14 +60,19 @@ class Repair:
     backup: BlockingConnection | None = None
     write_off: bool = False
     done: list[str] = field(default_factory=list)
+    in_use: set[str] = field(default_factory=set)
+    """The zones that the last round had to leave, as a shard has them open."""
     _mark: bytes = b""
     _has_lifted: bool = False
     _put_back: set[bytes] = field(default_factory=set)
+    _saved_games: set[str] = field(default_factory=set)
     _saved_again: set[tuple[str, str]] = field(default_factory=set)
 
     def run(self) -> Findings:
         """Returns what is still wrong."""
         for rounds_left in reversed(range(MAX_ROUNDS)):
+            if self.in_use:
+                time.sleep(IN_USE_WAIT_S)
             # It cannot while the world's own key is damaged, which the first round mends.
             with contextlib.suppress(StoreError):
                 self._take_over()
@@ -77,6 +85,7 @@ class Repair:
 
     def _round(self, copy: BlockingConnection) -> bool:
         """Returns whether it has tried anything."""
+        self.in_use.clear()
         if self._mend(find_flaws(copy, self.backup.client if self.backup else None)) or self._mend(
             self._lost_settings(copy)
         ):
@@ -86,8 +95,11 @@ class Repair:
         )
         if self._mend(flaws):
             return True
-        case = Case(copy, self.settings, self.backup, self.write_off, self._put_back)
-        steps = (self._fix_game, self._clear_players, self._clear_set_aside)
+        # Only if the world has lost its id, which takes a backup or a write-off.
+        if not world.peek(copy.client, "").id.isalnum():
+            return False
+        case = Case(copy, self.settings, self.backup, self.write_off, frozenset(self._put_back))
+        steps = (self._save_memory, self._fix_game, self._clear_players, self._clear_set_aside)
         has_tried = [any(step(game, case) for step in steps) for game in self.plugins]
         return any(has_tried)
 
@@ -105,20 +117,27 @@ class Repair:
                     )
 
     def _mend(self, flaws: Iterable[Flaw]) -> bool:
-        is_allowed = self.write_off or self.backup is not None
-        allowed = [(flaw, flaw.mend) for flaw in flaws if flaw.mend and (is_allowed or not flaw.is_lossy)]
+        allowed = [
+            (flaw, flaw.mend)
+            for flaw in flaws
+            if flaw.mend and (not flaw.is_lossy or self._may_give_up(needs_write_off=flaw.needs_write_off))
+        ]
         for flaw, request in allowed:
             with contextlib.suppress(Refused):
                 self.live.call(request)
-                self.done.append(f"{'wrote off part of' if flaw.is_lossy else 'mended'} {flaw.what}")
+                self.done.append(f"{flaw.verb} {flaw.what}")
         return bool(allowed)
+
+    def _may_give_up(self, *, needs_write_off: bool) -> bool:
+        return self.write_off or (self.backup is not None and not needs_write_off)
 
     def _take_over(self) -> None:
         """Before the snapshot, end the incarnations of any other repair, and of shards that are gone."""
         self.live.call(world.open_world())  # which finishes a script's unfinished writes
         if not self._mark:
-            self._mark = secrets.token_hex(8).encode()
-            self.live.call(mend(("HSET", WORLD_KEY, "repairer", self._mark)))
+            mark = secrets.token_hex(8).encode()
+            self.live.call(mend(("HSET", WORLD_KEY, "repairer", mark)))
+            self._mark = mark
         for game in self.plugins:
             running = self.live.call(presence.overview(game)).processes
             with self._as_shard(game, restarted=True) as fence:
@@ -134,6 +153,16 @@ class Repair:
             if self.live.call(crashes.forget(game)):
                 self.done.append(f"lifted the suspensions of {game}")
         self._has_lifted = True
+
+    def _save_memory(self, game: str, case: Case) -> bool:
+        """What the store has lost, a shard may still have. That must be neither written off nor copied."""
+        if game in self._saved_games or all(each.kind == "set_aside" for each in self._problems(game, case)):
+            return False
+        owned = Inventory(case.copy.client, game).owned_zones()
+        zones = [zone for zone in owned if (game, zone) not in self._saved_again]
+        if all(self._have_saved_again(game, some) for some in batches(zones, SAVED_AT_ONCE)):
+            self._saved_games.add(game)
+        return bool(zones)
 
     def _fix_game(self, game: str, case: Case) -> bool:
         try:
@@ -157,6 +186,7 @@ class Repair:
                     return
             self.live.call(commits.commit(fence, 1, fix.changes, 0))
             self.done.append(fix.text)
+            self._put_back.update(fix.changes.cleared)
             for account in (*fix.changes.erased, *fix.changes.locations):
                 self._mute_again(game, account)
 
@@ -164,24 +194,27 @@ class Repair:
         try:
             saved = self.live.call(ownership.claim(fence, zone, as_of=2**53))
         except Refused:
-            self._have_saved_again(fence.game, zone)
+            # Only once, since that starts the zone's time to become idle again.
+            if (fence.game, zone) in self._saved_again:
+                self.in_use.add(zone)
+            else:
+                self._have_saved_again(fence.game, [zone])
             return False
         expected, parts = inventory.zone(zone)
         is_same = (saved.head, saved.position) == (expected.head, expected.position)
         return is_same and self.live.call(ownership.read_parts(fence.game, zone, [*parts])) == parts
 
-    def _have_saved_again(self, game: str, zone: str) -> None:
-        """Its owner writes all that it has in memory, which may be the only good copy."""
-        if not self.live.call(ownership.save_again(game, zone)):
-            return
-        deadline = time.monotonic() + SAVING_LIMIT_S
-        while (
-            self.live.client.hexists(PREFIX + f"game:{game}:moves".encode(), zone)
-            and time.monotonic() < deadline
-        ):
+    def _have_saved_again(self, game: str, zones: list[str]) -> bool:
+        """Their owners write all that they have in memory. Returns False if one has not."""
+        owned = [zone for zone in zones if self.live.call(ownership.save_again(game, zone))]
+        moves, deadline = PREFIX + f"game:{game}:moves".encode(), time.monotonic() + SAVING_LIMIT_S
+        while waiting := [zone for zone in owned if self.live.client.hexists(moves, zone)]:
+            if time.monotonic() > deadline:
+                self.in_use.update(waiting)
+                return False
             time.sleep(POLL_S)
-        if time.monotonic() < deadline:
-            self._saved_again.add((game, zone))
+        self._saved_again.update((game, zone) for zone in owned)
+        return True
 
     def _mute_again(self, game: str, account: int) -> None:
         """A game keeps a mute with its player, and the one that came back may be from before it."""
@@ -215,7 +248,12 @@ class Repair:
             )
             for stored, item in items
         }
-        cleared = [(stored, item) for stored, item in items if case.may_settle or not is_lost[stored]]
+        # A zone that its game has not cleared holds a match, which another backup may have.
+        cleared = [
+            (stored, item)
+            for stored, item in items
+            if not is_lost[stored] or self._may_give_up(needs_write_off=item.kind == "zone" or item.is_intact)
+        ]
         if any(item.kind == "key" for _, item in cleared) and find_flaws(case.copy):
             return False
         for stored, item in cleared:

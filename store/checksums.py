@@ -7,6 +7,7 @@ their checksum in the field `sum`, which store/lua/transaction.lua works out in 
 import hashlib
 import zlib
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 SEAL_BYTES = 4
 _CRC_POLYNOMIAL = 0xEDB88320
@@ -88,16 +89,28 @@ def correct_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> dic
     for field, value in fields.items():
         others = {other: each for other, each in fields.items() if other != field}
         if field in known:
-            tries = [(field, each) for each in _flips(value)]
+            tries = [(field, each) for each in flips(value)]
         else:
-            tries = [(each, value) for each in _flips(field) if each in known and each not in fields]
+            tries = [(each, value) for each in flips(field) if each in known and each not in fields]
         for right_field, right_value in tries:
             if has_sound_fields(kind, name, candidate := others | {right_field: right_value}):
                 return candidate
     return None
 
 
-def _flips(data: bytes) -> Iterator[bytes]:
+def complete_fields(
+    kind: str, name: bytes, fields: Mapping[bytes, bytes], earlier: Mapping[bytes, bytes]
+) -> dict[bytes, bytes] | None:
+    """The checksummed fields, if they are sound once some are taken from an earlier copy."""
+    names = [field.encode() for field in FIELDS[kind]]
+    for values in product(*({fields.get(field), earlier.get(field)} for field in names)):
+        candidate = {field: value for field, value in zip(names, values, strict=True) if value is not None}
+        if sum_of_fields(kind, name, candidate) == fields.get(b"sum"):
+            return candidate
+    return None
+
+
+def flips(data: bytes) -> Iterator[bytes]:
     for at, byte in enumerate(data):
         yield from (data[:at] + bytes([byte ^ 1 << bit]) + data[at + 1 :] for bit in range(8))
 
@@ -109,9 +122,9 @@ def sum_of_address(account: bytes, newcomer: bytes) -> bytes:
 
 def correct_account(account: bytes, newcomer: bytes, address: bytes) -> bytes | None:
     """The account of an inbox's entry, if one bit has flipped in one of these."""
-    if sum_of_address(account, newcomer) in _flips(address):
+    if sum_of_address(account, newcomer) in flips(address):
         return account
-    tries = [*((each, newcomer) for each in _flips(account)), *((account, each) for each in _flips(newcomer))]
+    tries = [*((each, newcomer) for each in flips(account)), *((account, each) for each in flips(newcomer))]
     return next((each[0] for each in tries if sum_of_address(*each) == address), None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from store import checksums
 from store.backup_keys import PREFIX
-from store.mending import Flaw, mend, rewrite
+from store.mending import Flaw, Update, mend, rewrite
 from store.record_checks import TYPES, Fields, Key
 
 _DISAGREES = "it disagrees with the accounts"
@@ -19,6 +19,7 @@ class Indexes:
         self._names: Fields = {}
         self._tokens: Fields = {}
         self._looks = self._last_account = 0
+        self._accounts: set[bytes] = set()
         self._in_doubt: set[bytes] = set()
         self._parties: dict[bytes, Fields] = {}
         # By the name of a set or a sorted set.
@@ -26,6 +27,8 @@ class Indexes:
         self._required: defaultdict[bytes, set[bytes]] = defaultdict(set)
 
     def add(self, key: Key) -> None:
+        if key.kind == b"account":
+            self._accounts.add(key.id.encode())
         if key.type != TYPES.get(key.kind):
             if key.kind == b"account":
                 self._in_doubt.add(key.id.encode())
@@ -44,6 +47,7 @@ class Indexes:
             self._add_account(key)
 
     def flaws(self) -> Iterator[Flaw]:
+        yield from self._check_accounts()
         yield from self._check_names()
         yield from self._check_tokens()
         for name, members in self._parties.items():
@@ -79,6 +83,18 @@ class Indexes:
             self._looks += b"look" in fields
             if b"closed" in fields:
                 self._required[b"deleting"].add(account)
+
+    def _check_accounts(self) -> Iterator[Flaw]:
+        """A name that no account claims may be all that is left of one, which is then marked as damaged."""
+        named = {
+            account for name, account in self._stored.get(b"names", {}).items() if name not in self._names
+        }
+        for account in sorted(each for each in named - self._accounts if each.isdigit()):
+            self._in_doubt.add(account)
+            key = Key(b"account:" + account, "hash", [])
+            marked = Update("account", key.full, {"damaged": b"1"})
+            request = mend(updates=[marked], expects=[(("EXISTS", key.full), 0)])
+            yield key.flaw("it is missing", request)._replace(verb="kept the name and tokens of")
 
     def _check_names(self) -> Iterator[Flaw]:
         key, stored = Key(b"names", "hash", []), self._stored.get(b"names", {})

@@ -42,7 +42,11 @@ class Inventory:
         fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
         positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
         saved = SavedZone.from_reply(zone, [fields.get(b"head"), *positions, journal])
-        parts = {_number(name[5:]): data for name, data in fields.items() if name[:5] == b"part:"}
+        parts = {}
+        # One bad name must not hide the other parts, or a repair would take their players for lost.
+        for name in (name for name in fields if name.startswith(b"part:")):
+            with self._reading(f"zone {zone}"):
+                parts[_number(name[5:])] = fields[name]
         return saved, unseal_parts(zone, parts, parts.values())
 
     def messages(self) -> Iterator[tuple[str, Message]]:
@@ -98,8 +102,14 @@ class Inventory:
         name: bytes | None = self._client.hget(f"{KEY_PREFIX}account:{account}", "name")
         return name
 
+    def owned_zones(self) -> list[str]:
+        return sorted(map(_text, self._client.hkeys(f"{self._prefix}owners")))
+
     def card_ids(self) -> list[str]:
-        return sorted(map(_text, self._client.hkeys(f"{self._prefix}cards")))
+        found = []
+        with self._reading("the list of cards"):
+            found = self._client.hkeys(f"{self._prefix}cards")
+        return sorted(map(_text, found))
 
     def take_damage(self) -> list[Damage]:
         """What has been left out since the last call."""

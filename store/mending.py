@@ -15,6 +15,10 @@ class Flaw(NamedTuple):
     """None if there is nothing to mend it from."""
     is_lossy: bool = False
     """Its mend gives something up for good."""
+    needs_write_off: bool = False
+    """Another backup might have what it gives up."""
+    verb: str = "mended"
+    """What its mend has done to it."""
 
     def __str__(self) -> str:
         return f"{self.what} is damaged: {self.reason}"

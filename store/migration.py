@@ -19,18 +19,33 @@ _SEALED_LISTS = {
 }
 # Small enough to hold whole, which their checksums need.
 _RECORDS = (b"world", b"account", b"player", b"zone", b"shard")
+# Scripts count on these to be numbers once the checksum matches.
+_NUMBERS = (b"position", b"checkpoint", b"login", b"attachment", b"ban_ends", b"muted_until")
 
 
 def upgrade(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """A key that makes no sense passes as it is, and the audit reports it as it did before."""
+    # By the name of the zone, which sorts after that of its journal.
+    journal_ends: dict[bytes, bytes] = {}
     for name, of_key in groupby(pieces, lambda piece: piece.name):
         kind, _, rest = (name.split(b":", 2)[-1] if name.startswith(b"game:") else name).partition(b":")
         for piece in of_key:
             if piece.kind == "hash" and kind in _RECORDS:
                 fields = {field: value for each in chain([piece], of_key) for field, value in each.items}
+                if name in journal_ends:
+                    fields[b"position"] = _position(fields, journal_ends[name])
                 yield piece._replace(items=[*map(list, _upgrade_record(kind, name, rest, fields).items())])
                 break
+            if (kind, piece.kind) == (b"journal", "stream") and piece.items[-1][0].startswith(b"0-"):
+                journal_ends[name.replace(b":journal:", b":zone:")] = piece.items[-1][0].removeprefix(b"0-")
             yield piece._replace(items=_upgrade_items(kind, rest.decode(errors="replace"), piece))
+
+
+def _position(zone: dict[bytes, bytes], journal_end: bytes) -> bytes:
+    """A commit that failed halfway may have left it wrong. Only a checkpoint can be past the journal."""
+    position = zone.get(b"position", b"")
+    is_past = position == zone.get(b"checkpoint") and position.isdigit() and int(position) > int(journal_end)
+    return position if is_past else journal_end
 
 
 def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, bytes]) -> dict[bytes, bytes]:
@@ -47,7 +62,8 @@ def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, b
                 fields[field] = seal(value, place_in_zone(rest.decode(errors="replace"), what))
             elif field == b"released":
                 fields[field] = _whole_number(value)
-    if not checksums.has_sound_fields(kind.decode(), name, fields):
+    has_numbers = all(fields.get(field, b"0").isdigit() for field in _NUMBERS)
+    if has_numbers and not checksums.has_sound_fields(kind.decode(), name, fields):
         fields[b"sum"] = checksums.sum_of_fields(kind.decode(), name, fields)
     return fields
 

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import time
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from store.checksums import MISMATCH, Corrupt, correct, place_in_zone, seal, uns
 from store.errors import Damaged
 from store.journals import SavedZone, stream_position
 from store.mail import read_message
-from store.mending import Flaw, Update, mend, rewrite
+from store.mending import Command, Flaw, Update, mend, rewrite
 from store.replies import contain, name_of
 from store.requests import FORMAT, Request
 from store.set_aside import SetAside
@@ -36,6 +37,8 @@ TYPES = {
 }
 COUNTERS = (b"accounts", b"commits", b"incarnations", b"looks", b"orders", b"parties")
 _A_READ_OF = {"hash": "HLEN", "stream": "XLEN", "list": "LLEN", "set": "SCARD", "zset": "ZCARD"}
+_NEVER_LOWER = (b"commits", b"orders")
+_SEALED_FIELD = re.compile(rb"head|part:(0|[1-9]\d{0,8})")
 _LOGS = {b"admin-log": checksums.ACTION, b"reports": checksums.REPORT}
 
 
@@ -74,11 +77,14 @@ class Key(NamedTuple):
         return b"%sgame:%s:%s" % (PREFIX, self.game, name.encode())
 
     def flaw(self, reason: str, request: Request[Any] | None = None, *, is_lossy: bool = False) -> Flaw:
-        return Flaw(f"the key {name_of(self.name)}", reason, request, is_lossy)
+        verb = "wrote off part of" if is_lossy else "mended"
+        return Flaw(f"the key {name_of(self.name)}", reason, request, is_lossy, verb=verb)
 
     def contained(self, kind: str, reason: str) -> Flaw:
         flaw = self.flaw(reason)
-        return flaw._replace(mend=contain(Damaged(kind, self.full, str(flaw))))
+        is_mended = self.kind == b"shard" or (kind, self.kind) == ("record", b"zone")
+        request = contain(Damaged(kind, self.full, str(flaw)))
+        return flaw._replace(mend=request, verb="mended" if is_mended else "set aside")
 
 
 def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterator[Flaw]:
@@ -92,7 +98,8 @@ def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterat
             else key.contained(_A_READ_OF[wanted], reason)
         )
     elif key.kind.decode(errors="replace") in checksums.FIELDS:
-        yield from _check_fields(key, copy, backup)
+        flaws = [*_check_fields(key, copy, backup)]
+        yield from flaws or (_check_field_names(key) if key.kind == b"zone" else ())
     elif key.kind == b"games":
         for game, stored in key.items:
             place = world.place_of_settings(game.decode(errors="replace"))
@@ -123,17 +130,30 @@ def check_world_key(copy: redis.Redis, backup: redis.Redis | None) -> Iterator[F
     fresh = {name: secrets.token_hex(size).encode() for name, size in world.RANDOM_FIELDS.items()}
     if backup is not None:
         fresh[b"id"] = _stored(backup, key.full).get(b"id", fresh[b"id"])
-    for name, value in {b"format": b"%d" % FORMAT, **fresh}.items():
+    for name in _NEVER_LOWER if b"secret" not in fields else ():
+        if name not in fields:
+            yield key.flaw(
+                f"it has no count of {name.decode()}", rewrite(key.full, name, None, _restart(name))
+            )
+    if not (stored := fields.get(b"format")) or not stored.isdigit():
+        yield key.flaw("it has no format", rewrite(key.full, b"format", stored, b"%d" % FORMAT))
+    for name, value in fresh.items():
         if not fields.get(name, b"").isalnum():
-            yield key.flaw(f"it has no {name.decode()}", rewrite(key.full, name, fields.get(name), value))
+            # With a new id, neither its servers nor its backups would know the world.
+            request = rewrite(key.full, name, fields.get(name), value)
+            yield key.flaw(f"it has no {name.decode()}", request)._replace(is_lossy=name == b"id")
     for name in COUNTERS:
         if not fields.get(name, b"0").isdigit():
-            yield key.flaw(
-                f"its count of {name.decode()} is no number", rewrite(key.full, name, fields[name], b"0")
-            )
+            request = rewrite(key.full, name, fields[name], _restart(name))
+            yield key.flaw(f"its count of {name.decode()} is no number", request)
     if (unfinished := fields.get(b"unfinished")) is not None:
         dropped = rewrite(key.full, b"unfinished", unfinished, _without_first_write(unfinished))
         yield key.flaw("a script's write cannot be finished", dropped, is_lossy=True)
+
+
+def _restart(counter: bytes) -> bytes:
+    """Servers remember the last commit, and players their last mute. The clock is ahead of both counts."""
+    return b"%d" % (time.time() * 1000) if counter in _NEVER_LOWER else b"0"
 
 
 def check_game_records(key: Key, saved_again: Container[tuple[str, str]]) -> Iterator[Flaw]:
@@ -142,8 +162,9 @@ def check_game_records(key: Key, saved_again: Container[tuple[str, str]]) -> Ite
         return
     if key.kind == b"zone":
         for field, stored in key.items:
-            if field == b"head" or field.startswith(b"part:"):
-                yield from _check_part(key, field, stored, (key.game.decode(), key.id) in saved_again)
+            if _SEALED_FIELD.fullmatch(field):
+                game = key.game.decode(errors="replace")
+                yield from _check_part(key, field, stored, (game, key.id) in saved_again)
     elif key.kind == b"player" and key.id.isdecimal():
         fields = key.fields
         if b"offline" in fields and isinstance(
@@ -158,7 +179,7 @@ def check_game_records(key: Key, saved_again: Container[tuple[str, str]]) -> Ite
                 expects=[(("HMGET", key.full, "offline", "record"), [b"1", fields.get(b"record", False)])],
                 updates=[Update("player", key.full, {"offline": False})],
             )
-            yield key.flaw(MISMATCH, request)
+            yield key.flaw(MISMATCH, request)._replace(verb="set aside the record in")
     elif key.kind == b"inbox":
         for entry_id, *words in key.items:
             if words and isinstance((message := read_message(words)).body, Corrupt):
@@ -184,6 +205,24 @@ def _check_part(key: Key, field: bytes, stored: bytes, is_saved_again: bool) -> 
         yield key.flaw(MISMATCH, mend(*writes, expects=[(("HGET", key.full, field), stored)]))
 
 
+def _check_field_names(key: Key) -> Iterator[Flaw]:
+    """Of a zone. No shard would read a part whose name is damaged, or notice that it is missing."""
+    fields = key.fields
+    for field, stored in fields.items():
+        if field in (b"position", b"checkpoint", b"sum", b"released") or _SEALED_FIELD.fullmatch(field):
+            continue
+        reason = f"it has an unknown field, {name_of(field)}"
+        item = SetAside(key.id, "a field", reason, [field, stored])
+        kept: Command = ("RPUSH", key.beside("set-aside"), item.encode())
+        for right in filter(_SEALED_FIELD.fullmatch, checksums.flips(field)):
+            place = place_in_zone(key.id, right.removeprefix(b"part:").decode())
+            if right not in fields and not isinstance(unseal(stored, place), Corrupt):
+                kept = ("HSETNX", key.full, right, stored)
+        yield key.flaw(
+            reason, mend(kept, ("HDEL", key.full, field), expects=[(("HGET", key.full, field), stored)])
+        )
+
+
 def _check_fields(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterator[Flaw]:
     kind, fields = key.kind.decode(), key.fields
     if not checksums.has_sound_fields(kind, key.name, fields):
@@ -200,36 +239,32 @@ def _check_fields(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> It
 
 def _clear_account(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Flaw:
     """A script has marked it, and kept what it found under `quarantine:`."""
-    reason, fields = "nobody can log in to it", key.fields
-    changes: dict[bytes, bytes | bool] = {b"damaged": False}
     raw: Any = copy
-    latest = max(
-        raw.scan_iter(b"%squarantine:%s:*" % (PREFIX, key.name)),
-        key=lambda name: (len(name), name),
-        default=b"",
-    )
-    found = _stored(copy, latest)
-    if right := checksums.correct_fields("account", key.name, found):
-        changes |= dict(right.items() - found.items())
+    copies = raw.scan_iter(b"%squarantine:%s:*" % (PREFIX, key.name), 1000)
+    found = _stored(copy, max(copies, key=lambda name: (len(name), name), default=b""))
+    fields, earlier = key.fields, _stored(backup, key.full) if backup is not None else {}
+    if not checksums.has_sound_fields("account", key.name, earlier) or b"damaged" in earlier:
+        earlier = {}
+    names = [name.encode() for name in checksums.FIELDS["account"]]
+    changes: dict[bytes, bytes | None]
+    if right := (
+        checksums.correct_fields("account", key.name, found)
+        or checksums.complete_fields("account", key.name, found, earlier)
+    ):
+        changes = {name: right.get(name) for name in names if right.get(name) != found.get(name)}
     else:
         # Only what is missing or unusable, as the backup's password or ban may have been changed since.
-        earlier = _stored(backup, key.full) if backup is not None else {}
-        changes |= {
-            name: earlier.get(name, False)
-            for name in map(str.encode, checksums.FIELDS["account"])
-            if not _is_usable(name, fields.get(name))
-        }
-        changes |= {name: earlier.get(name, False) for name in (b"name", b"name_key", b"look") if earlier}
-        changes |= {
-            name: f"Player {key.id}".encode()
-            for name in (b"name", b"name_key")
-            if not changes.get(name, True)
-        }
-        changes[b"damaged"] = False
-    update = Update(
-        "account", key.full, {name.decode(errors="replace"): value for name, value in changes.items()}
+        changes = {name: earlier.get(name) for name in names if not _is_usable(name, fields.get(name))}
+        changes |= {name: earlier.get(name) for name in (b"name", b"name_key", b"look") if earlier}
+        for name in (b"name", b"name_key"):
+            if name in changes:
+                changes[name] = changes[name] or f"Player {key.id}".encode()
+    cleared = {name.decode(): value or False for name, value in changes.items()} | {"damaged": False}
+    request = mend(
+        updates=[Update("account", key.full, cleared)], expects=[(("HGET", key.full, "sum"), fields[b"sum"])]
     )
-    return key.flaw(reason, mend(updates=[update]), is_lossy=not right and backup is None)
+    flaw = key.flaw("nobody can log in to it", request, is_lossy=not (right or earlier))
+    return flaw._replace(needs_write_off=flaw.is_lossy)
 
 
 def _is_usable(name: bytes, value: bytes | None) -> bool:

@@ -41,6 +41,8 @@ def failure_in(reply: list[Any], world_id: str, commits: int) -> Unavailable | N
 
 
 def describe_format(stored: bytes | None) -> str:
+    if not (stored and stored.isdigit()):
+        return "the world's own key is damaged: run 'tessera repair'"
     return f"this world is stored in format {_shown(stored)}, and this release reads format {FORMAT}"
 
 

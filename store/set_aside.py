@@ -1,10 +1,11 @@
 """What a shard or a script could not use, kept for `tessera repair`."""
 
+import contextlib
 from typing import Literal, NamedTuple, Self
 
 import msgpack
 
-from store.checksums import SET_ASIDE, Corrupt, correct, place_in_zone, seal, unseal
+from store.checksums import SET_ASIDE, Corrupt, correct, place_in_zone, seal
 from store.journals import Parts, SavedZone
 
 
@@ -56,9 +57,11 @@ class SetAside(NamedTuple):
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
-        if isinstance(data := unseal(stored, SET_ASIDE), Corrupt):
-            return cls("", "something", "the note of it is damaged too", [stored])
-        return cls(**msgpack.unpackb(data))
+        # A note that was damaged before its world had checksums passes its own.
+        with contextlib.suppress(ValueError, TypeError):
+            if data := correct(stored, SET_ASIDE):
+                return cls(**msgpack.unpackb(data))
+        return cls("", "something", "the note of it is damaged too", [stored])
 
     def describe(self) -> str:
         return f"{self.what} of zone {self.zone}" if self.zone else self.what

@@ -44,12 +44,15 @@ def check_format(stored: bytes | None) -> None:
 
 
 def peek(client: redis.Redis, game: str) -> Found:
-    """It runs no script, so it works on any Redis, and on a world of any format."""
-    raw: Any = client
-    stored_format, world_id = raw.hmget(WORLD_KEY, "format", "id")
-    return Found(
-        stored_format, (world_id or b"").decode(errors="replace"), raw.hget(f"{KEY_PREFIX}games", game)
-    )
+    """It runs no script, so it works on a world of any format. What is damaged counts as absent."""
+    stored_format, world_id = _fields(client, WORLD_KEY, "format", "id")
+    (settings,) = _fields(client, f"{KEY_PREFIX}games", game)
+    is_format = stored_format and (stored_format.isdigit() or stored_format == RESTORING.encode())
+    return Found(stored_format if is_format else None, (world_id or b"").decode(errors="replace"), settings)
+
+
+def _fields(client: Any, key: str, *names: str) -> list[bytes | None]:
+    return list(client.hmget(key, *names)) if client.type(key) == b"hash" else [None] * len(names)
 
 
 def create(random_bytes: Callable[[int], bytes]) -> Request[bool]:

@@ -42,6 +42,8 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
         with _open_world(settings) as live:
             if source and backup:
                 _require_same_world(live, backup, source)
+            if not ((had_id := live.world_id.isalnum()) and world.peek(live.client, MAIN_GAME).format):
+                live.world_id = ""  # or no script would run, to mend that
             program = redis_program()
             work = Repair(
                 live,
@@ -56,7 +58,14 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
             finally:
                 if work.done:
                     admin_log.record(live, "repair", steps=len(work.done), done="; ".join(work.done))
-    if write_off:
+    if write_off and not (had_id or source or left.problems):
+        return Repaired(
+            work.done, left, "The world has a new id: restart its servers, and take a new backup."
+        )
+    if work.in_use:
+        zones = escape_controls(", ".join(sorted(work.in_use)))
+        advice = f"A shard keeps these zones open: {zones}. Run this again later, or with the world stopped."
+    elif write_off:
         advice = "Start the world, and run this again. If that does not help, restore a backup."
     elif source:
         advice = "The rest is not in that backup: try another, or give it up with --write-off."
@@ -75,7 +84,7 @@ def print_repair(result: Repaired, as_json: bool) -> None:
             )
         )
         return
-    for text in result.done:
+    for text in dict.fromkeys(result.done):
         print("Done:", escape_controls(text))
     print_problems(problems)
     if result.advice:

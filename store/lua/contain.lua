@@ -117,6 +117,10 @@ local function rebuild_stream(next_id)
   for _, entry in ipairs(read('XRANGE', request.key, '-', next_id == '0-*' and '(1-0' or '(' .. next_id)) do
     write('XADD', request.key, entry[1], unpack(entry[2]))
   end
+  -- Or else the zone's hash has gone, and its owner has started to count again.
+  if kind == 'journal' then
+    save_again(id)
+  end
   return 'quarantined'
 end
 
@@ -133,6 +137,9 @@ local function finish()
       outcome = 'quarantined'
     elseif failed[1] == 'XADD' and read('TYPE', failed[2]).ok == 'stream' then
       outcome = rebuild_stream(failed[3] == 'MAXLEN' and '0-*' or failed[3])
+    elseif VITAL[name] then
+      -- `tessera repair` builds the index again from the accounts, so the world need not wait for this write.
+      table.remove(rest, 1)
     elseif read('EXISTS', failed[2]) == 1 then
       outcome = move_aside()
     end

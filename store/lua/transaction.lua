@@ -156,11 +156,15 @@ local world = {}
 
 -- ARGV[2] and ARGV[3] are the id and the count of commits that the caller has seen, if any.
 local function refusal_of_world(needs)
+  local is_any_world = needs == 'nothing' and ARGV[2] == ''
+  if is_any_world and read('TYPE', world_key).ok ~= 'hash' then
+    return nil
+  end
   local commits
   world.format, world.id, world.epoch, world.unfinished, commits =
     unpack(read('HMGET', world_key, 'format', 'id', 'epoch', 'unfinished', 'commits'))
   counters.commits = as_count(commits)
-  if needs == 'nothing' and ARGV[2] == '' then
+  if is_any_world then
     return nil
   elseif not (world.format or world.id) then
     return {'no_world'}

@@ -3,14 +3,14 @@
 import pytest
 
 from protocol.greed import Outcome
-from store.requests import KEY_PREFIX
+from store.requests import KEY_PREFIX, ignore, request
 from tests.support.simulated_world import STILL, SimulatedWorld
 
 WEST, EAST = "zone:0,0", "zone:1,0"
 
 
 @pytest.fixture
-def world(shared_redis):
+def world(shared_redis, connection):
     world = SimulatedWorld(shared_redis, "A.|..B")
     world.run(STILL.checkpoint_ms + 1000)
     assert world.play("sn") == [Outcome.MOVED] * 2
@@ -69,6 +69,28 @@ def test_a_chunk_that_is_damaged_in_the_store_is_saved_again_when_a_neighbour_re
     world.restart(world.owners()["0,0"])
     world.run(2000)
     assert plays_on_and_survives_a_crash(world) == set()
+
+
+def test_a_zone_whose_key_has_gone_is_saved_again(world):
+    world.redis.delete(world.key(WEST))
+    assert plays_on_and_survives_a_crash(world) == {"set_aside"}
+
+
+def test_a_flipped_bit_in_a_chunk_that_no_shard_has_loses_nothing(world):
+    for key in map(world.key, (WEST, EAST)):
+        for field in world.redis.hkeys(key):
+            if field.startswith(b"part:"):
+                flip(world, key, field, 50)
+    for name in world.incarnations():
+        world.restart(name)
+    world.run(2000)
+    assert plays_on_and_survives_a_crash(world) == {"set_aside"}
+
+
+def test_a_write_to_an_index_of_another_type_holds_up_nobody(world, connection):
+    world.redis.set(f"{KEY_PREFIX}tokens", "junk")
+    connection.call(request("moderate", ignore, account="1", action="reset_password", password="x"))
+    assert world.play("sn", "B") == [Outcome.MOVED] * 2
 
 
 def test_a_token_that_leads_to_another_account_does_not_open_it(world):

@@ -10,10 +10,15 @@ from random import Random
 import pytest
 
 from clients.python_bot import Disconnected, connect
-from store import checksums, snapshot
+from shard.games.isles.records import Post
+from shard.games.registry import all_plugins
+from shard.repair import examine
+from store import backup_file, checksums, migration, orders, ownership, snapshot
 from store.connections import BlockingConnection
 from store.local import LocalRedis
+from store.mending import Update, mend
 from store.requests import KEY_PREFIX
+from store.set_aside import SetAside
 from tests.support.guests import new_name
 from tests.support.recorded_world import BACKUP, RecordedWorld, pieces
 from tests.support.waiting import eventually
@@ -83,6 +88,10 @@ def spoil(pattern, field, value=b"junk"):
     return lambda redis: redis.hset(first(redis, pattern, field), field, value)
 
 
+def remove(pattern, field):
+    return lambda redis: redis.delete(first(redis, pattern, field))
+
+
 def spoil_all_parts(redis):
     key = first(redis, "game:greed:zone:8,8")
     redis.hset(key, mapping={field: b"junk" for field in redis.hkeys(key) if field.startswith(b"part:")})
@@ -111,11 +120,23 @@ DAMAGE = {
     "the tokens": lambda redis: redis.delete(f"{KEY_PREFIX}tokens"),
     "the ledger": spoil("game:greed:ledger", "units.created"),
     "a counter": spoil("world", "commits"),
+    "the type of the world's key": lambda redis: redis.set(f"{KEY_PREFIX}world", "junk"),
+    "the world's format": spoil("world", "format", b"r"),
+    "an account that has gone": remove("account:*", "password"),
+    "a player who has gone": remove("game:greed:player:*", "record"),
+    "a match that has gone": remove("game:isles:zone:match-*", "part:3"),
+    "a stranger's field in a zone": lambda redis: redis.hset(
+        first(redis, "game:greed:zone:8,8"), "part:x", 1
+    ),
+    "a note from before checksums": lambda redis: redis.rpush(
+        f"{KEY_PREFIX}game:greed:set-aside", checksums.seal(b"junk", checksums.SET_ASIDE)
+    ),
     "the world's key": lambda redis: redis.delete(f"{KEY_PREFIX}world"),
 }
 NEEDS_A_BACKUP = {
     "the content": spoil("game:greed:content:*", "rules.toml"),
     "the seed": spoil("games", "greed"),
+    "the type of the games": lambda redis: redis.set(f"{KEY_PREFIX}games", "junk"),
 }
 
 
@@ -151,6 +172,121 @@ def test_without_leave_to_write_off_a_lost_player_is_not_given_up(connection, sh
     world = RecordedWorld(shared_redis.url)
     DAMAGE["an offline player"](world.redis)
     assert {problem.kind for problem in world.repair()[1]} == {"location", "ledger", "set_aside"}
+
+
+def contents(world):
+    """What players own, and who they are."""
+    found = examine(world.connection, all_plugins().values())
+    accounts = {
+        key: world.redis.hmget(key, checksums.FIELDS["account"])
+        for key in world.redis.keys(f"{KEY_PREFIX}account:*")
+    }
+    indexes = [world.redis.hgetall(KEY_PREFIX + name) for name in ("names", "tokens")]
+    return (
+        found.problems,
+        found.counts,
+        accounts,
+        indexes,
+        {*world.redis.hkeys(f"{KEY_PREFIX}game:isles:cards")},
+    )
+
+
+@pytest.mark.parametrize("damage", [name for name in DAMAGE if name.endswith("has gone")])
+def test_a_key_that_has_gone_is_noticed_and_comes_back_from_a_backup(connection, shared_redis, damage):
+    world, backup = RecordedWorld(shared_redis.url), RecordedWorld(f"{shared_redis.url}?db=1")
+    DAMAGE[damage](world.redis)
+    assert world.repair()[1]
+    world.repair(backup=backup.connection)
+    assert contents(world) == contents(backup)
+
+
+@pytest.mark.parametrize("damage", ["a match", "an account's key"])
+def test_what_one_backup_lacks_is_kept_for_another(connection, shared_redis, damage):
+    world, backup = RecordedWorld(shared_redis.url), RecordedWorld(f"{shared_redis.url}?db=1")
+    for each in (world, backup):
+        DAMAGE[damage](each.redis)
+    assert world.repair(backup=backup.connection)[1]
+    backup = RecordedWorld(f"{shared_redis.url}?db=1")
+    world.repair(backup=backup.connection)
+    assert contents(world) == contents(backup)
+
+
+def test_an_account_takes_from_a_backup_only_what_was_damaged(connection, shared_redis):
+    world, backup = RecordedWorld(shared_redis.url), RecordedWorld(f"{shared_redis.url}?db=1")
+    sound, key = contents(world), first(world.redis, "account:*", "password")
+    lifted_ban = Update("account", key, {"ban_ends": b"0", "ban_reason": b"spam"})
+    backup.connection.call(mend(updates=[lifted_ban]))
+    world.redis.hset(key, "password", world.redis.hget(key, "password")[:-3])
+    world.repair(backup=backup.connection)
+    assert contents(world) == sound
+
+
+@pytest.mark.parametrize("zone", ["game:greed:zone:8,8", "game:isles:zone:match-*"])
+@pytest.mark.parametrize("at", [0, -1])
+def test_a_flipped_bit_in_the_name_of_a_part_is_mended(connection, shared_redis, zone, at):
+    world = RecordedWorld(shared_redis.url)
+    sound, key = contents(world), first(world.redis, zone)
+    field = max(name for name in world.redis.hkeys(key) if name.startswith(b"part:"))
+    flipped = bytearray(field)
+    flipped[at] ^= 64
+    world.redis.hset(key, bytes(flipped), world.redis.hget(key, field))
+    world.redis.hdel(key, field)
+    assert world.problems()
+    world.repair()
+    assert contents(world) == sound
+
+
+def test_a_match_whose_card_is_lost_is_put_back_in_the_lobby(connection, shared_redis):
+    world, cards = RecordedWorld(shared_redis.url), f"{KEY_PREFIX}game:isles:cards"
+    sound = contents(world)
+    world.redis.hset(cards, world.redis.hkeys(cards)[0], "junk")
+    world.repair()
+    assert contents(world) == sound
+
+
+def test_the_same_letter_is_put_back_for_each_who_had_it_set_aside(connection, shared_redis):
+    world, body = RecordedWorld(shared_redis.url), Post(type="nudge").encode()
+    for account in (1, 2):
+        item = SetAside.of_message("lobby", account, body, "a rule failed", is_intact=True)
+        world.redis.rpush(f"{KEY_PREFIX}game:isles:set-aside", item.encode())
+    done, left = world.repair(write_off=True)
+    assert ([text.startswith("put back") for text in done], left) == ([True, True], [])
+
+
+def test_a_world_that_has_lost_its_key_keeps_its_id_and_counts_on(connection, shared_redis):
+    world, backup = RecordedWorld(shared_redis.url), RecordedWorld(f"{shared_redis.url}?db=1")
+    key, last_order = f"{KEY_PREFIX}world", world.connection.call(orders.next_number())
+    world_id, commits = world.redis.hmget(key, "id", "commits")
+    world.redis.delete(key)
+    assert world.repair()[1]
+    assert not world.repair(backup=backup.connection)[1]
+    assert world.redis.hget(key, "id") == world_id
+    assert int(world.redis.hget(key, "commits")) >= int(commits)
+    assert world.connection.call(orders.next_number()) > last_order
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "value", "is_noticed"),
+    [
+        (b"game:greed:zone:8,8", b"position", b"1", False),
+        (b"game:greed:zone:8,8", b"position", b"9999", False),
+        (b"game:greed:zone:8,8", b"position", b"1y", False),
+        (b"game:greed:player:1", b"login", b"q", True),
+    ],
+)
+def test_a_number_that_was_damaged_before_the_migration_is_not_taken_for_sound(
+    connection, shared_redis, name, field, value, is_noticed
+):
+    def damaged(piece):
+        return piece._replace(items=[[field, value] if item[0] == field else item for item in piece.items])
+
+    sound = contents(RecordedWorld(shared_redis.url))
+    with BACKUP.open("rb") as file:
+        old = [damaged(each) if each.name == name else each for each in backup_file.read(file, "it")[1]]
+    world = RecordedWorld(shared_redis.url, [*migration.upgrade(old)])
+    assert bool(world.problems()) == is_noticed
+    world.repair()
+    assert contents(world) == sound
 
 
 def test_a_backup_of_another_world_is_refused(redis_server):
@@ -199,6 +335,23 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
         async with connect(world.url, token=ada.token) as again:
             await again.wait()
             assert again.me.id == ada.me.id and kept.id in [thing.id for thing in things(again)]
+        assert (await run(world, "audit")).returncode == 0
+
+
+async def test_a_mech_that_only_a_shard_still_has_is_saved_again_and_not_copied(tmp_path):
+    with World(data=tmp_path / "data") as world:
+        await asyncio.to_thread(world.up)
+        redis = (connection := BlockingConnection(LocalRedis(world.data).url)).client
+        async with connect(world.url, name="Ada") as ada:
+            zone = redis.hget(f"{KEY_PREFIX}game:greed:player:1", "zone").decode()
+            key = f"{KEY_PREFIX}game:greed:zone:{zone}"
+            connection.call(ownership.save_again("greed", zone))
+            assert (await run(world, "backup", tmp_path / "good")).returncode == 0
+            await eventually(lambda: len({*redis.hmget(key, "position", "checkpoint")}) == 1)
+            redis.hdel(key, *(field for field in redis.hkeys(key) if field.startswith(b"part:")))
+            mended = await run(world, "repair", "--from", tmp_path / "good")
+            assert (mended.returncode, "brought back" in mended.stdout) == (0, False), mended.stdout
+            await ada.move("north")
         assert (await run(world, "audit")).returncode == 0
 
 

@@ -11,7 +11,7 @@ from shard.game import Parts
 from shard.games.greed import designs
 from shard.games.greed.content import Content
 from shard.games.greed.land import Land
-from shard.games.greed.recovery import ALL_PARTS, HEADER, recover
+from shard.games.greed.recovery import ALL_PARTS, HEADER, corrected_part, recover
 from shard.games.greed.zone_ids import chunk_of, index_of
 from store.checksums import MISMATCH, Corrupt
 from store.commits import Changes, Checkpoint, SetAside
@@ -120,13 +120,11 @@ class Loader:
         if self._is_placeholder(zone, part, records) and self._try_to_generate(zone, part):
             self._to_save[zone] = None
             return
-        fault = None
+        fault = MISMATCH if isinstance(records, Corrupt) else None
         try:
             activity = Activity("loading of chunk", _name_chunk(zone, part), detail_of(records))
-            replay = partial(self._core.replay, index_of(zone), records, 1 << part)
-            if isinstance(records, Corrupt):
-                fault = MISMATCH
-            else:
+            if not isinstance(right := corrected_part(records, zone, part), Corrupt):
+                replay = partial(self._core.replay, index_of(zone), right, 1 << part)
                 self._guard.run(activity, replay, None, (RecordError,))
         except Failed as failure:
             fault = str(failure)

@@ -57,6 +57,11 @@ def _corrected(data: bytes, zone: str, what: str) -> bytes:
     return correct(data, place_in_zone(zone, what)) or b"" if isinstance(data, Corrupt) else data
 
 
+def corrected_part(records: bytes, zone: str, part: int) -> bytes:
+    """Still `Corrupt` if more than one bit has flipped."""
+    return correct(records, place_in_zone(zone, part)) or records if isinstance(records, Corrupt) else records
+
+
 def changed_parts(journal: list[bytes]) -> int:
     mask = 0
     for entry in journal:
@@ -90,6 +95,7 @@ def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Re
     """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
     head = _corrected(head_of(saved), zone, "head")
     journal = [_corrected(entry, zone, "journal") for entry in saved.since_checkpoint()]
+    stored, parts = parts, {part: data and corrected_part(data, zone, part) for part, data in parts.items()}
     earlier = [entry.records for entry in saved.entries.values()]
     result = Recovered(
         max(read_header(data)[0] for data in (head, *journal, *earlier)),
@@ -98,6 +104,9 @@ def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Re
     )
     if any(isinstance(data, Corrupt) for data in (head_of(saved), *saved.since_checkpoint())):
         result.faults.append("its head or an entry of its journal does not match its checksum")
+    result.faults += [
+        f"part {part} does not match its checksum" for part in parts if parts[part] != stored[part]
+    ]
     if len(head) != HEADER.size or not has_header(head):
         result.faults.append("the zone's head is corrupt")
     if any(len(entry) >= HEADER.size and not has_header(entry) for entry in journal):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from core_ext.engine.engine import MAX_ZONES_ACROSS
 from protocol.greed import NAME, Kind
-from shard.fixes import Case, Fix, body_of
+from shard.fixes import Case, Fix, body_of, relist
 from shard.games.greed import messages, recovery
 from shard.games.greed.audit import ASSETS, audit, is_zone
 from shard.games.greed.cores import new_core
@@ -97,7 +97,7 @@ class _Repairer:
     def put_back_messages(self) -> Iterator[Fix]:
         """All but those that bring a player, which `find_players` sees to."""
         for stored, item in self._set_aside:
-            if (body := body_of(item)) is None or body in self._case.put_back:
+            if (body := body_of(item)) is None or stored in self._case.put_back:
                 continue
             changes = Changes(cleared=[stored])
             try:
@@ -115,25 +115,26 @@ class _Repairer:
                 changes.letters.append((item.account, body, message.is_kept))
             else:
                 changes.messages.append((item.zone, Message(item.account, body)))
-            self._case.put_back.add(body)
             yield Fix(f"put back {item.describe()}", changes)
 
     def find_players(self) -> Iterator[Fix]:
+        kinds = {problem.kind for problem in self._audit.problems}
         locations = self._inventory.locations()
-        for account in sorted({*locations, *self._audit.players}):
+        # A player whose key has gone shows only in the ledger.
+        earlier = self._backup.locations() if self._backup and "ledger" in kinds else {}
+        for account in sorted({*locations, *self._audit.players, *earlier}):
             listed, found = locations.get(account), self._audit.players.get(account, [])
             if not found:
-                yield from self._bring_back(account)
+                yield from self._bring_back(account, is_listed=listed is not None)
             elif len(found) == 1:
                 zone, is_offline = found[0]
                 record = listed.record if listed and is_offline else None
                 if record is not None and isinstance(arrival := messages.decode(record), Arrive):
                     zone = zone_at(arrival.x, arrival.y)
                 if listed is None or listed.zone != zone:
-                    changes = Changes(locations={account: Location(zone, record)})
-                    yield Fix(f"listed account {account} in zone {zone}, where its mech is", changes)
+                    yield relist(self._case, NAME, account, zone)
 
-    def _bring_back(self, account: int) -> Iterator[Fix]:
+    def _bring_back(self, account: int, *, is_listed: bool) -> Iterator[Fix]:
         for source, found, cleared in self._earlier_mechs(account):
             if (arrival := self._finder.without(account, found, self._ids)) is not None:
                 self._ids |= {
@@ -146,7 +147,7 @@ class _Repairer:
                 yield Fix(f"brought back the mech of account {account} from {source}", changes)
                 return
         joins = [stored for stored, item in self._set_aside if item.account == account and _is_newcomer(item)]
-        if joins or self._case.write_off:
+        if is_listed and (joins or self._case.write_off):
             text = f"account {account} starts again with a new mech"
             yield Fix(text, Changes(erased=[account], cleared=joins))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from shard.audit import Problem, check_locations, check_store
 from shard.games.isles.content import Content
-from shard.games.isles.records import Post
+from shard.games.isles.records import MATCH_PREFIX, Post
 from shard.games.isles.rooms import read_room
 from store.checksums import MISMATCH, Corrupt
 from store.commits import Message
@@ -13,15 +13,21 @@ from store.inventory import Inventory
 
 def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[str, int]]:
     found, problems, matches = find_guests(inventory, content)
+    cards, aside = set(inventory.card_ids()), {item.zone for item in inventory.set_aside()}
+    for match in sorted(cards ^ matches):
+        if match in matches:
+            problems.append(Problem("unreadable", f"the match {match} is in no lobby"))
+        elif (zone := MATCH_PREFIX + match) not in aside and not any(zone in each.text for each in problems):
+            problems.append(Problem("unreadable", f"the match {match} is missing"))
     problems += [*check_locations(inventory.locations(), found, "guest"), *check_store(inventory)]
-    return list(dict.fromkeys(problems)), {"matches": matches}
+    return list(dict.fromkeys(problems)), {"matches": len(matches)}
 
 
 def find_guests(
     inventory: Inventory, content: Content
-) -> tuple[dict[int, list[tuple[str, bool]]], list[Problem], int]:
-    """Where each account really is, what cannot be read, and the number of matches."""
-    problems, matches, locations = [], 0, inventory.locations()
+) -> tuple[dict[int, list[tuple[str, bool]]], list[Problem], set[str]]:
+    """Where each account really is, what cannot be read, and the ids of the matches."""
+    problems, matches, locations = [], set(), inventory.locations()
     found: defaultdict[int, list[tuple[str, bool]]] = defaultdict(list)
     for zone, saved, parts in inventory.zones():
         room, damage = read_room(content, zone, parts, saved.head)
@@ -29,7 +35,8 @@ def find_guests(
             Problem("unreadable", f"{item.what} of zone {zone} cannot be read: {item.reason}")
             for item in damage
         ]
-        matches += room.match is not None
+        if room.match is not None:
+            matches.add(zone.removeprefix(MATCH_PREFIX))
         for account in room.guests:
             found[account].append((zone, False))
     offline = [(at.zone, Message(account, at.record), True) for account, at in locations.items() if at.record]

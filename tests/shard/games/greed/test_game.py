@@ -185,7 +185,7 @@ def test_f15_a_corrupt_journal_is_set_aside(damage):
     host.restart()
     host.tick()
     (item,) = host.set_aside
-    assert (item.zone, item.data[-1]) == ("0,0", damaged)
+    assert (item.zone, item.corrected_zone()[1][-1]) == ("0,0", damaged)
 
 
 @pytest.mark.parametrize("body", [b"", b"\xc1", b"\x80", b"\x81\x01\x02", b"\x81\x90\x01"])
