@@ -40,8 +40,6 @@ LONGEST_RETRY_MS = 600
 QUIET_RETRY_MS = 400
 # A newcomer can move on this often before an attachment catches up with them.
 QUIET_MISSES = 4
-# After this many, a player is taken to be among what has been set aside, if anything has.
-MISSES_UNTIL_MISSING = 5
 
 RUNNING = Status(paused=False)
 NO_STORE = Status(True, "The world is paused until its store is back. Nothing is lost.")
@@ -292,9 +290,8 @@ class Session:
             self._close(frame(ServerFrame.BYE))
         elif self._login and not (self._ended or self._behind or self._following or self._link):
             self._following = True
-            is_missing = self._misses > MISSES_UNTIL_MISSING
             self._ask(
-                accounts.follow(self._game, self._login, self._holder, is_missing=is_missing), self._attach
+                accounts.follow(self._game, self._login, self._holder, misses=self._misses), self._attach
             )
 
     def _follow_later(self) -> None:

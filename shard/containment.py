@@ -9,6 +9,7 @@ import logging
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from itertools import combinations
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from core_ext import watchdog
@@ -20,8 +21,6 @@ T = TypeVar("T")
 
 # A player can repeat a broken command ten times a second, and each traceback takes a millisecond to write.
 TRACEBACK_EVERY_MS = 10_000
-# A kind that the game can do without is suspended for everyone once it has crashed for this many subjects.
-SUBJECTS_TO_SUSPEND_A_KIND = 5
 MAX_REASON_CHARACTERS = 200
 SUSPENDED = "it is suspended, since it has crashed or hung a shard"
 
@@ -81,11 +80,18 @@ def suspensions_for(crashes: Iterable[Activity], dispensable: Collection[str]) -
     crashed = set(crashes)
     variants = Counter(each._replace(detail=0) for each in crashed)
     repeats = Counter(each._replace(subject=0) for each in crashed if each.detail)
-    subjects = Counter(each.kind for each in variants if each.kind in dispensable)
+    # Two that have only their kind in common.
+    kinds = {
+        one.kind
+        for one, other in combinations(crashed, 2)
+        if one.kind == other.kind
+        and one.subject != other.subject
+        and (one.detail != other.detail or not one.detail)
+    }
     return {
         *crashed,
         *(each for each, count in (variants | repeats).items() if count > 1),
-        *(Activity(kind, 0) for kind, count in subjects.items() if count >= SUBJECTS_TO_SUSPEND_A_KIND),
+        *(Activity(kind, 0) for kind in kinds if kind in dispensable),
     }
 
 

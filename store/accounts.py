@@ -108,13 +108,13 @@ def _hash_of(token: str) -> str:
 
 
 def follow(
-    game: str, login: Login, holder: str, *, only_check: bool = False, is_missing: bool = False
+    game: str, login: Login, holder: str, *, only_check: bool = False, misses: int = 0
 ) -> Request[Destination | None]:
     """Bring a player into the world, and say where to attach. None while their zone has no owner.
 
     Refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this login
     goes on, but not by this connection: it has been resumed on another, or a rollback has lost this one.
-    Refused as "damaged" if their records are, or if no shard finds them and something has been set aside.
+    Refused as "damaged" if their records are, or if they have `misses` and something is set aside.
     """
 
     def convert(reply: list[Any] | None) -> Destination | None:
@@ -134,7 +134,7 @@ def follow(
         token_hash=login.token_hash,
         holder=holder,
         only_check=only_check or None,
-        is_missing=is_missing or None,
+        misses=misses,
     )
 
 

@@ -19,7 +19,7 @@ FIELDS = {
         *("name", "name_key", "look", "tag", "password", "addresses"),
         *("ban_ends", "ban_reason", "muted_until", "closed", "damaged"),
     ),
-    "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged"),
+    "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", "lost_mail"),
     "zone": ("position", "checkpoint"),
     "shard": ("id", "address", "nonce", "sequence", "players", "heartbeat", "draining", "cordoned", "loads"),
 }

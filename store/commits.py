@@ -132,6 +132,7 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
         receipts=list(changes.receipts.items()),
         journal_tail=JOURNAL_TAIL,
         set_aside=[item.encode() for item in changes.set_aside],
+        lost_mail=[str(item.account) for item in changes.set_aside if item.account],
         cleared=changes.cleared,
         receipt_ms=RECEIPT_MS,
         empty_zone_ms=EMPTY_ZONE_MS,

@@ -134,7 +134,7 @@ end
 for _, location in ipairs(request.locations) do
   local account, zone, offline_record = unpack(location)
   local player = player_of(account)
-  update(player, {zone = zone, offline = offline_record and 1})
+  update(player, {zone = zone, offline = offline_record and 1, lost_mail = false})
   if offline_record then
     write('HSET', player._key, 'record', offline_record)
   end
@@ -161,6 +161,11 @@ for _, line in ipairs(request.ledger) do
 end
 for _, item in ipairs(request.set_aside) do
   write('RPUSH', game_key('set-aside'), item)
+end
+for _, account in ipairs(request.lost_mail) do
+  if player_of(account).zone then
+    update(player_of(account), {lost_mail = 1})
+  end
 end
 for _, item in ipairs(request.cleared) do
   write('LREM', game_key('set-aside'), 1, item)

@@ -122,8 +122,8 @@ def test_f15_a_corrupt_offline_record(world, caplog):
     damaged = world.redis.hget(world.key("player:2"), "record")[:-4]
     world.redis.hset(world.key("player:2"), "record", damaged)
     unlucky = world.log_in_again("B", wait=False)
-    world.run_until(lambda: unlucky.client.pause, 20_000, 100)
-    assert "tessera audit" in unlucky.client.pause
+    world.run_until(lambda: unlucky.client.ended, 5000, 100)
+    assert unlucky.client.ended.code == "damaged" and "tessera repair" in str(unlucky.client.ended)
     unlucky.process.kill()
     restart_shards(world)
     assert world.play("s") == [Outcome.MOVED]
