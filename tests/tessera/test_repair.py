@@ -13,12 +13,13 @@ from clients.python_bot import Disconnected, connect
 from shard.games.isles.records import Post
 from shard.games.registry import all_plugins
 from shard.repair import examine
-from store import backup_file, checksums, migration, orders, ownership, snapshot
+from store import backup_file, checksums, migration, orders, ownership, presence, snapshot
 from store.connections import BlockingConnection
 from store.local import LocalRedis
 from store.mending import Update, mend
 from store.requests import KEY_PREFIX
 from store.set_aside import SetAside
+from store.world import open_world
 from tests.support.guests import new_name
 from tests.support.recorded_world import BACKUP, RecordedWorld, pieces
 from tests.support.waiting import eventually
@@ -287,6 +288,26 @@ def test_a_number_that_was_damaged_before_the_migration_is_not_taken_for_sound(
     assert bool(world.problems()) == is_noticed
     world.repair()
     assert contents(world) == sound
+
+
+def test_nobody_is_written_off_while_a_shard_that_may_have_them_does_not_save(
+    connection, shared_redis, monkeypatch
+):
+    for wait in ("SAVING_LIMIT_S", "IN_USE_WAIT_S"):
+        monkeypatch.setattr(f"shard.repair.{wait}", 0)
+    monkeypatch.setattr("shard.repair.MAX_ROUNDS", 3)
+    monkeypatch.setattr(snapshot, "open_snapshot", lambda *_: contextlib.nullcontext(connection))
+    monkeypatch.setattr(presence, "LIFETIME_MS", 600_000)
+    world = RecordedWorld(shared_redis.url)
+    connection.call(presence.announce(presence.Process("shard", "stalled", 1, "", "greed")))
+    world.redis.delete(f"{KEY_PREFIX}game:greed:owners")
+    epoch = connection.call(open_world()).epoch
+    fence = connection.call(ownership.register("greed", epoch, "stalled", "", "nonce", restarted=False))
+    connection.call(ownership.claim(fence, "8,8", as_of=2**53))
+    DAMAGE["an inbox"](world.redis)
+    result = call_tessera("repair", "--write-off", redis=shared_redis.url)
+    assert (result.returncode, "Done" in result.stdout) == (1, False)
+    assert "keeps these zones open: 8,8" in result.stdout
 
 
 def test_a_backup_of_another_world_is_refused(redis_server):
