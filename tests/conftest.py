@@ -7,8 +7,9 @@ from store.connections import BlockingConnection
 from tests.support.redis_server import RedisServer
 from tests.support.world import World
 
-# A shell's background job ignores Ctrl-C, and the processes under test would inherit that.
+# A shell's background job ignores Ctrl-C, and nohup a hangup. The processes under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 SLOWEST_FOLDERS = ("loadtest", "system", "clients", "deploy", "tessera", "gateway", "shard")
 

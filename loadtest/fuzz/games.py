@@ -11,6 +11,7 @@ from clients.python_bot.isles import IslesCore, IslesView
 from clients.python_bot.session import SessionCore, Turn
 from loadtest.chooser import Chooser
 from loadtest.simulation import arena
+from loadtest.simulation.caller import token_for
 from protocol import greed, isles
 from protocol.packing import varint
 from shard.game import Game
@@ -65,7 +66,7 @@ class GreedMind(Mind):
 
     def __init__(self, random: Random, name: str | None = None, token: str | None = None) -> None:
         super().__init__(random)
-        self.core = ClientCore(name=name, token=token)
+        self.core = ClientCore(name=name, token=token, new_token=token_for(name))
         self._chooser = Chooser(random)
 
     @staticmethod
@@ -86,7 +87,7 @@ class IslesMind(Mind):
 
     def __init__(self, random: Random, name: str | None = None, token: str | None = None) -> None:
         super().__init__(random)
-        self.core = IslesCore(name=name, token=token)
+        self.core = IslesCore(name=name, token=token, new_token=token_for(name))
 
     @staticmethod
     def make_game(random: Random) -> Isles:

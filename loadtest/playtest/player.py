@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
-from loadtest.simulation.caller import Caller
+from loadtest.simulation.caller import Caller, token_for
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
 from protocol.greed import Verb
@@ -38,7 +38,11 @@ class Career:
 
 class Player(Caller[ClientCore]):
     def __init__(self, process: Process, network: Network, pilot: Pilot) -> None:
-        super().__init__(ClientCore(name=process.name, delivery="strict"), process, network)
+        super().__init__(
+            ClientCore(name=process.name, delivery="strict", new_token=token_for(process.name)),
+            process,
+            network,
+        )
         self.career = Career()
         self.playing = True
         self._pilot = pilot

@@ -1,15 +1,22 @@
 """Holds one of the SDK's sessions on a simulated connection."""
 
+import hashlib
 from typing import Generic, TypeVar
 
 from clients.python_bot.session import SessionCore
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process
 from protocol.link import Peer, Wire
+from protocol.session import TOKEN_BYTES
 
 Core = TypeVar("Core", bound=SessionCore)
 
 RECONNECT_MS = 200
+
+
+def token_for(name: str | None) -> str:
+    """The SDK would choose a random one, and a seed must always send the same bytes."""
+    return hashlib.sha256(f"{name}".encode()).hexdigest()[: 2 * TOKEN_BYTES]
 
 
 class Caller(Generic[Core]):

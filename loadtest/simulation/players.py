@@ -7,13 +7,13 @@ from clients.python_bot import ClientCore, EventKind, Kind
 from loadtest.chooser import Chooser
 from loadtest.raising_rules import shows_failed_rule
 from loadtest.simulation.arena import CORNER
-from loadtest.simulation.caller import Caller
+from loadtest.simulation.caller import Caller, token_for
 from loadtest.simulation.network import Network
 from loadtest.simulation.timeline import Process, Violation
 from loadtest.simulation.witness import Witness
 from protocol.greed import Verb
 from protocol.link import Peer, Wire
-from protocol.session import TOKEN_BYTES, ErrorCode
+from protocol.session import ErrorCode
 
 THINK_MS = (20, 250)
 RECONNECT_MS = (50, 600)
@@ -29,8 +29,9 @@ class Player(Caller[ClientCore]):
         witness: Witness,
         rng: random.Random,
     ) -> None:
-        new_token = rng.randbytes(TOKEN_BYTES).hex()
-        core = ClientCore(name=process.name, delivery=rng.choice(("paced", "strict")), new_token=new_token)
+        core = ClientCore(
+            name=process.name, delivery=rng.choice(("paced", "strict")), new_token=token_for(process.name)
+        )
         super().__init__(core, process, network)
         self.playing = True
         self.confirmed = 0

@@ -14,9 +14,11 @@ from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME
 from shard.node import Node
 from store import content
+from store.checksums import seal
 from store.content import Edition
 from store.errors import StoreError
 from store.requests import KEY_PREFIX
+from store.world import place_of_settings
 from tests.support.simulated_world import BORDER, PLAN, TICK_MS, TWO_SHARDS
 from tests.support.town_content import TOWN
 
@@ -118,7 +120,8 @@ def test_the_land_in_view_stays_true_between_a_new_catalog_and_its_snapshot(worl
 
 
 def test_a_shard_that_rejoins_another_world_stops(world):
-    world.redis.hset(f"{KEY_PREFIX}games", NAME, PLAN.model_copy(update={"generator": 99}).encode())
+    other = PLAN.model_copy(update={"generator": 99}).encode()
+    world.redis.hset(f"{KEY_PREFIX}games", NAME, seal(other, place_of_settings(NAME)))
     reload(world)
     with pytest.raises(StoreError, match="another world"):
         world.run(1000)

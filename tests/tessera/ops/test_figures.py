@@ -24,11 +24,11 @@ LONG_MS = 600_000
 @pytest.fixture
 def store(redis_server):
     with contextlib.closing(BlockingConnection(redis_server.url)) as connection:
+        connection.call(world.create(secrets.token_bytes))
         yield connection
 
 
 def join(store, game, shard_id, lifetime_ms=LONG_MS):
-    store.call(world.create(secrets.token_bytes))
     epoch = store.call(world.open_world()).epoch
     store.call(presence.announce(Process("shard", shard_id, 1, None, game), lifetime_ms))
     return store.call(ownership.register(game, epoch, shard_id, "here:1", shard_id, restarted=True))
