@@ -74,8 +74,12 @@ def place_in_zone(zone: str, what: str | int) -> str:
 
 def sum_of_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bytes:
     """`name` is the hash's key, without the prefix that all keys share."""
+    if kind == "zone":
+        stored = (fields.get(field, b"0") for field in (b"position", b"checkpoint"))
+        position, checkpoint = (int(each) if each.isdigit() else -1 for each in stored)
+        return b"%d" % (8191 * position + 131071 * checkpoint + 1)
     present = (field for field in map(str.encode, FIELDS[kind]) if field in fields)
-    return _digest(b"\n".join([name, *(field + b"=" + fields[field] for field in present)]))
+    return _digest(b"\n".join([name, *(word for field in present for word in (field, fields[field]))]))
 
 
 def has_sound_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bool:

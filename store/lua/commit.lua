@@ -16,7 +16,7 @@ for _, owner in ipairs(owners_of(column(request.zones, 'id'))) do
 end
 
 -- Lets a watcher replay the journals of several zones in the order that they were written.
-local order = count('commits')
+local order = text(count('commits'))
 
 local function has_mail(zone)
   return #read('XRANGE', game_key('inbox', zone.id), '(0-' .. text(zone.consumed or 0), '+', 'COUNT', 1) > 0
@@ -61,11 +61,25 @@ local function release(zone, saved)
   end
 end
 
+-- As `update` would, but with less to do: this is most of what a busy Redis does.
+local function append(zone)
+  local zone_key = game_key('zone', zone.id)
+  local found = checked(pcall_redis('HMGET', zone_key, 'sum', 'position', 'checkpoint'), 'HMGET', zone_key)
+  local last, checkpoint = tonumber(found[2] or 0), tonumber(found[3] or 0)
+  if (found[1] or found[2] or found[3]) and tonumber(found[1]) ~= checksum_of_positions(last, checkpoint) then
+    damaged('record', zone_key)
+  end
+  local position = format('%d', last + 1)
+  enqueue({'HSET', zone_key, 'sum', format('%d', checksum_of_positions(last + 1, checkpoint)), 'position', position})
+  enqueue({'XADD', game_key('journal', zone.id), '0-' .. position, 'order', order, 'records', zone.entry})
+  return position
+end
+
 local function save_zone(zone)
-  local saved, journal = zone_of(zone.id), game_key('journal', zone.id)
-  if zone.entry then
-    update(saved, {position = (saved.position or 0) + 1})
-    write('XADD', journal, '0-' .. saved.position, 'order', order, 'records', zone.entry)
+  local position = zone.entry and append(zone)
+  local saved = (zone.head or zone.release) and zone_of(zone.id)
+  if saved and position then
+    saved.position = position
   end
   if zone.head then
     update(saved, {checkpoint = saved.position or 0})
@@ -77,7 +91,7 @@ local function save_zone(zone)
         write('HSET', saved._key, 'part:' .. part[1], part[2])
       end
     end
-    write('XTRIM', journal, 'MAXLEN', request.journal_tail)
+    write('XTRIM', game_key('journal', zone.id), 'MAXLEN', request.journal_tail)
   end
   if zone.consumed then
     write('XTRIM', game_key('inbox', zone.id), 'MINID', '0-' .. text(zone.consumed + 1))

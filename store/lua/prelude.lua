@@ -88,11 +88,16 @@ local function is_fenced()
   return world.epoch ~= request.epoch or not live()[request.incarnation]
 end
 
+local is_called = {}
+
 -- A body has its own checksum, made by `store.checksums.seal`.
 local function post(zone, account, name, body)
-  local sum = checksum(account .. ' ' .. name)
-  write('XADD', game_key('inbox', zone), '0-*', 'account', account, 'name', name, 'body', body, 'sum', sum)
-  write('SADD', game_key('called'), zone)
+  local inbox, sum = game_key('inbox', zone), checksum(account .. ' ' .. name)
+  enqueue({'XADD', inbox, '0-*', 'account', account, 'name', name, 'body', body, 'sum', sum})
+  if not is_called[inbox] then
+    is_called[inbox] = true
+    enqueue({'SADD', game_key('called'), zone})
+  end
 end
 
 -- Moves an offline player into the inbox of the zone that they left. Returns the zone they are in.

@@ -5,19 +5,18 @@ local prefix = string.match(world_key, '^.*}') .. ':'
 local writes, permitted, records = {}, {}, {}
 local damage
 
+local pcall_redis, format, sub, type = redis.pcall, string.format, string.sub, type
+
 local function text(number)
-  return string.format('%d', number)
+  return format('%d', number)
 end
 
 -- Some versions of Redis would write 100000000 as 1e+8.
-local function command_of(...)
-  local command = {...}
-  for index = 2, select('#', ...) do
-    local kind = type(command[index])
-    if kind == 'number' then
-      command[index] = text(command[index])
-    elseif kind ~= 'string' then
-      error(command[1] .. ' was given a ' .. kind, 3)
+local function as_text(command, count)
+  for index = 2, count do
+    local word = command[index]
+    if type(word) ~= 'string' then
+      command[index] = format('%d', word)
     end
   end
   return command
@@ -29,16 +28,18 @@ local function damaged(kind, damaged_key)
   error('damaged')
 end
 
-local function read(...)
-  local command = command_of(...)
-  local reply = redis.pcall(unpack(command))
+local function checked(reply, name, read_key)
   if type(reply) == 'table' and reply.err then
     if string.find(reply.err, 'WRONGTYPE') then
-      damaged(command[1], command[2])
+      damaged(name, read_key)
     end
     error(reply.err, 0)
   end
   return reply
+end
+
+local function read(...)
+  return checked(pcall_redis(unpack(as_text({...}, select('#', ...)))), ...)
 end
 
 local function require_permission(command)
@@ -48,19 +49,23 @@ local function require_permission(command)
   permitted[command[1]] = true
 end
 
-local function write(...)
-  local command = command_of(...)
+-- Takes a table of strings. It is for the few writes that a tick makes hundreds of.
+local function enqueue(command)
   if not permitted[command[1]] then
     require_permission(command)
   end
   writes[#writes + 1] = command
 end
 
+local function write(...)
+  enqueue(as_text({...}, select('#', ...)))
+end
+
 -- What cannot be written is saved, and no other script runs until contain.lua has finished it.
 local function apply()
   require_permission({'HSET', world_key, 'unfinished', ''})
   for index = 1, #writes do
-    local reply = redis.pcall(unpack(writes[index]))
+    local reply = pcall_redis(unpack(writes[index]))
     if type(reply) == 'table' and reply.err then
       local rest = {}
       for left = index, #writes do
@@ -73,24 +78,38 @@ local function apply()
 end
 
 local function checksum(data)
-  return string.sub(redis.sha1hex(data), 1, 8)
+  return sub(redis.sha1hex(data), 1, 8)
+end
+
+local function as_count(stored)
+  return tonumber(string.match(stored or '0', '^%d+$'))
+end
+
+-- Every tick needs two for each zone. The factors are primes, so no changed digit can make up for another.
+local function checksum_of_positions(position, checkpoint)
+  return 8191 * (position or -1) + 131071 * (checkpoint or -1) + 1
 end
 
 local function checksum_of(fields)
-  local data = string.sub(fields._key, #prefix + 1)
-  for _, name in ipairs(fields._names) do
+  local names = fields._names
+  if names == FIELDS.zone then
+    return text(checksum_of_positions(as_count(fields.position), as_count(fields.checkpoint)))
+  end
+  local words, count = {sub(fields._key, #prefix + 1)}, 1
+  for index = 1, #names do
+    local name = names[index]
     if fields[name] then
-      data = data .. '\n' .. name .. '=' .. fields[name]
+      words[count + 1], words[count + 2], count = name, fields[name], count + 2
     end
   end
-  return checksum(data)
+  return checksum(table.concat(words, '\n'))
 end
 
 -- The checksummed fields of a hash, and whether they match.
 local function load(kind, record_key)
   local names = FIELDS[kind]
-  local values, fields = read('HMGET', record_key, 'sum', unpack(names)), {_key = record_key, _names = names}
-  local exists = values[1]
+  local values = checked(pcall_redis('HMGET', record_key, 'sum', unpack(names)), 'HMGET', record_key)
+  local fields, exists = {_key = record_key, _names = names}, values[1]
   for index = 1, #names do
     local value = values[index + 1]
     if value then
@@ -113,19 +132,20 @@ end
 
 -- A value of false removes its field.
 local function update(fields, changes)
-  local pairs_to_set = {}
-  for _, name in ipairs(fields._names) do
+  local names, command, count = fields._names, {'HSET', fields._key, 'sum', ''}, 4
+  for index = 1, #names do
+    local name = names[index]
     local value = changes[name]
     if value then
       fields[name] = type(value) == 'number' and text(value) or value
-      pairs_to_set[#pairs_to_set + 1] = name
-      pairs_to_set[#pairs_to_set + 1] = fields[name]
+      command[count + 1], command[count + 2], count = name, fields[name], count + 2
     elseif value == false and fields[name] then
       fields[name] = nil
-      write('HDEL', fields._key, name)
+      enqueue({'HDEL', fields._key, name})
     end
   end
-  write('HSET', fields._key, 'sum', checksum_of(fields), unpack(pairs_to_set))
+  command[4] = checksum_of(fields)
+  enqueue(command)
 end
 
 local function erase(fields)
@@ -136,10 +156,6 @@ local function erase(fields)
 end
 
 local counters = {}
-
-local function as_count(stored)
-  return tonumber(string.match(stored or '0', '^%d+$'))
-end
 
 local function counter(name)
   counters[name] = counters[name] or as_count(read('HGET', world_key, name)) or damaged('counter', world_key)
