@@ -237,6 +237,7 @@ class Shard:
         departed = self._zones.hand_over(self._heirs(received), changes)
         self.attachments.after_step(step.present | dict.fromkeys(departed, False))
         self._zones.take_turns(changes)
+        self._zones.number_entries(changes)
         self._report(changes)
         due = varint(int(self._due_ms * 1000))
         for number, gateway in self._gateways.items():

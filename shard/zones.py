@@ -28,6 +28,8 @@ class _Tenure:
     """One spell of owning a zone. A read that was started in an earlier one is stale."""
 
     is_open = False
+    # In its journal, once every commit so far is saved.
+    position = checkpoint = 0
 
 
 class Zones:
@@ -104,6 +106,15 @@ class Zones:
                 self._checkpoint(zone, changes)
                 self._rota.append((self._tick + self._checkpoint_ticks, zone, tenure))
 
+    def number_entries(self, changes: Changes) -> None:
+        """Call it once a tick's changes are complete."""
+        for zone, each in changes.zones.items():
+            if tenure := self._held.get(zone):
+                tenure.position += each.entry is not None
+                each.positions = tenure.position, tenure.checkpoint
+                if each.checkpoint:
+                    tenure.checkpoint = tenure.position
+
     def fetch_wanted(self) -> None:
         for zone, parts in self._game.take_wanted().items():
             self._read(zone, list(parts), self._game.load_parts)
@@ -168,6 +179,7 @@ class Zones:
                 self._leave_shut(zone)
                 return
             self._held[zone].is_open = True
+            self._held[zone].position, self._held[zone].checkpoint = saved.position, saved.checkpoint
             self._rota.append((self._tick + self._checkpoint_ticks, zone, self._held[zone]))
             self.fetch_wanted()
 

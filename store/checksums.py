@@ -77,9 +77,14 @@ def sum_of_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> byte
     if kind == "zone":
         stored = (fields.get(field, b"0") for field in (b"position", b"checkpoint"))
         position, checkpoint = (int(each) if each.isdigit() else -1 for each in stored)
-        return b"%d" % (8191 * position + 131071 * checkpoint + 1)
+        return sum_of_positions(position, checkpoint)
     present = (field for field in map(str.encode, FIELDS[kind]) if field in fields)
     return _digest(b"\n".join([name, *(word for field in present for word in (field, fields[field]))]))
+
+
+def sum_of_positions(position: int, checkpoint: int) -> bytes:
+    """Every tick needs one for each zone. The factors are primes, so no digit can make up for another."""
+    return b"%d" % (8191 * position + 131071 * checkpoint + 1)
 
 
 def has_sound_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bool:

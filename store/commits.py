@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from store.checksums import CARD, REPORT, place_in_zone, seal, seal_message
+from store.checksums import CARD, REPORT, place_in_zone, seal, seal_message, sum_of_positions
 from store.ownership import Fence
 from store.requests import Request, ignore, request
 from store.set_aside import SetAside as SetAside
@@ -48,6 +48,8 @@ class ZoneChanges:
     """The incarnation that a released zone goes to. Should that be gone, the zone wants another."""
     alarm_s: int | None = None
     """The Unix time from which the zone wants an owner, even with nobody in it. 0 for never."""
+    positions: tuple[int, int] | None = None
+    """Of the entry and of the last checkpoint. With only an entry to save, they spare Redis a read."""
 
 
 class CardChange(NamedTuple):
@@ -87,6 +89,7 @@ class Changes:
 
 def _pack_zone(zone: str, changes: ZoneChanges) -> dict[str, object]:
     packed = {"id": zone, **vars(changes)}
+    del packed["positions"]
     if changes.entry is not None:
         packed["entry"] = seal(changes.entry, place_in_zone(zone, "journal"))
     if (checkpoint := packed.pop("checkpoint")) is not None:
@@ -107,13 +110,24 @@ def _pack_card(card: CardChange) -> dict[str, object]:
 
 def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Request[None]:
     """Refused as "fenced", "not_owner" or "out_of_order". A repeat of the last one changes nothing."""
+    zones, appended, appends = [], [], list[bytes]()
+    for zone, each in changes.zones.items():
+        has_more = each.checkpoint or each.release or each.consumed is not None or each.alarm_s is not None
+        if each.entry and each.positions and not has_more:
+            entry = seal(each.entry, place_in_zone(zone, "journal"))
+            appended.append(zone)
+            appends += b"%d" % each.positions[0], sum_of_positions(*each.positions), entry
+        else:
+            zones.append(_pack_zone(zone, each))
     return request(
         "commit",
         ignore,
         **vars(fence),
         sequence=sequence,
         players=players,
-        zones=[_pack_zone(*item) for item in changes.zones.items()],
+        zones=zones,
+        appended=appended,
+        appends=appends,
         messages=[
             (zone, str(account), name, body and seal_message(body))
             for zone, (account, body, name) in changes.messages

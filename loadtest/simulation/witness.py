@@ -51,6 +51,8 @@ class Witness:
         lost = {item.zone for item in set_aside if item.kind == "zone"}
         self.has_seen_loss |= bool(lost)
         zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
+        for name, entry in zip(commit[b"appended"], commit[b"appends"][2::3], strict=True):
+            zones[name.decode()] = {b"entry": entry, b"heir": None}
         # Their checkpoints do not follow from their journals.
         replaced = [name for name, zone in zones.items() if b"head" in zone and (is_repair or name in lost)]
         for name in self._zones.intersection(replaced):

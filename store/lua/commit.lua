@@ -9,9 +9,11 @@ if request.sequence == last then
 elseif request.sequence ~= last + 1 then
   return {'out_of_order'}
 end
-for _, owner in ipairs(owners_of(column(request.zones, 'id'))) do
-  if owner ~= request.incarnation then
-    return {'not_owner'}
+for _, zones in ipairs({request.appended, column(request.zones, 'id')}) do
+  for _, owner in ipairs(owners_of(zones)) do
+    if owner ~= request.incarnation then
+      return {'not_owner'}
+    end
   end
 end
 
@@ -61,25 +63,11 @@ local function release(zone, saved)
   end
 end
 
--- As `update` would, but with less to do: this is most of what a busy Redis does.
-local function append(zone)
-  local zone_key = game_key('zone', zone.id)
-  local found = checked(pcall_redis('HMGET', zone_key, 'sum', 'position', 'checkpoint'), 'HMGET', zone_key)
-  local last, checkpoint = tonumber(found[2] or 0), tonumber(found[3] or 0)
-  if (found[1] or found[2] or found[3]) and tonumber(found[1]) ~= checksum_of_positions(last, checkpoint) then
-    damaged('record', zone_key)
-  end
-  local position = format('%d', last + 1)
-  enqueue({'HSET', zone_key, 'sum', format('%d', checksum_of_positions(last + 1, checkpoint)), 'position', position})
-  enqueue({'XADD', game_key('journal', zone.id), '0-' .. position, 'order', order, 'records', zone.entry})
-  return position
-end
-
 local function save_zone(zone)
-  local position = zone.entry and append(zone)
-  local saved = (zone.head or zone.release) and zone_of(zone.id)
-  if saved and position then
-    saved.position = position
+  local saved = zone_of(zone.id)
+  if zone.entry then
+    update(saved, {position = (saved.position or 0) + 1})
+    write('XADD', game_key('journal', zone.id), '0-' .. saved.position, 'order', order, 'records', zone.entry)
   end
   if zone.head then
     update(saved, {checkpoint = saved.position or 0})
@@ -139,6 +127,13 @@ local function save_card(change)
   end
 end
 
+-- Most of a busy tick is zones with only an entry. Their owner knows their positions, so nothing is read.
+local appends, zone_start, journal_start = request.appends, game_key('zone', ''), game_key('journal', '')
+for index, zone in ipairs(request.appended) do
+  local position, sum, entry = appends[3 * index - 2], appends[3 * index - 1], appends[3 * index]
+  enqueue({'HSET', zone_start .. zone, 'sum', sum, 'position', position})
+  enqueue({'XADD', journal_start .. zone, '0-' .. position, 'order', order, 'records', entry})
+end
 for _, zone in ipairs(request.zones) do
   save_zone(zone)
 end

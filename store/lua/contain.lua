@@ -85,6 +85,8 @@ local function mend_zone(saved)
     is_known = found.position == saved.position and checkpoint and checkpoint >= first and checkpoint <= last
     saved.checkpoint = is_known and found.checkpoint or nil
   end
+  -- Its owner has begun the hash again.
+  is_known = is_known and (not saved.checkpoint or read('HEXISTS', saved._key, 'head') == 1)
   if not is_known then
     quarantine('COPY')
     -- The game finds a gap in the journal, or a head that is missing, and sets aside what that spoils.

@@ -85,15 +85,10 @@ local function as_count(stored)
   return tonumber(string.match(stored or '0', '^%d+$'))
 end
 
--- Every tick needs two for each zone. The factors are primes, so no changed digit can make up for another.
-local function checksum_of_positions(position, checkpoint)
-  return 8191 * (position or -1) + 131071 * (checkpoint or -1) + 1
-end
-
 local function checksum_of(fields)
   local names = fields._names
   if names == FIELDS.zone then
-    return text(checksum_of_positions(as_count(fields.position), as_count(fields.checkpoint)))
+    return text(8191 * (as_count(fields.position) or -1) + 131071 * (as_count(fields.checkpoint) or -1) + 1)
   end
   local words, count = {sub(fields._key, #prefix + 1)}, 1
   for index = 1, #names do

@@ -97,6 +97,7 @@ class Scene(ScriptedStore):
             },
             east={"entry": b"two", "release": True, "heir": self.peer.incarnation, "alarm_s": 0},
             empty={"release": True},
+            **{DOOR: {"entry": b"one", "positions": (1, 0)}},
         )
 
     def emptied(self):
