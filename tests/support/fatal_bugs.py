@@ -62,6 +62,7 @@ def plant():
         return next((fault for word, fault in FAULTS.items() if word in text), None)
 
     _after(Chats, "say", lambda _, mech, text: named_in(text))
+    _after(Chats, "report", lambda _, mech, text: named_in(text))
     _after(Chats, "deliver", lambda _, mech, notice: named_in(notice))
     _after(
         Travel,

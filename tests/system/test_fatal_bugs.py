@@ -89,15 +89,23 @@ async def test_a_command_that_crashes_the_core_is_refused_after_at_most_two_rest
     assert read_metrics(greed_shard(world)["metrics_url"])["tessera_shard_crash_culprits"] == 2
 
 
-@pytest.mark.parametrize("word", ["spin", "doze"])
-async def test_an_endless_loop_ends_by_itself_and_what_it_began_is_never_shown(world, word):
+async def test_an_endless_loop_ends_by_itself_and_what_it_began_is_never_shown(world):
     before = deaths(world)
     async with join(world) as culprit:
-        assert [await outcome_of(culprit.say(word)) for _ in range(3)] == [Outcome.FAILED] * 3
+        assert [await outcome_of(culprit.say("spin")) for _ in range(3)] == [Outcome.FAILED] * 3
         assert await culprit.say("hello") == Outcome.DONE
         assert [each.text for each in culprit.notices if isinstance(each, Chat)] == ["hello"]
     assert deaths(world) == before + 1
-    assert f"in _{word}" in world.supervisor.output
+    assert "in _spin" in world.supervisor.output
+
+
+async def test_a_loop_that_sleeps_ends_by_itself_too(world):
+    before = deaths(world)
+    async with join(world) as culprit:
+        assert [await outcome_of(culprit.report("Ada", "doze")) for _ in range(3)] == [Outcome.FAILED] * 3
+        assert await culprit.report("Ada", "rude") == Outcome.DONE
+    assert deaths(world) == before + 1
+    assert "in _doze" in world.supervisor.output
 
 
 async def test_a_message_that_aborts_is_dropped_and_the_next_one_arrives(world):
