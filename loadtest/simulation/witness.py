@@ -71,6 +71,10 @@ class Witness:
             self._remember(entity)
         for body in [message[3][:-SEAL_BYTES] for message in commit[b"messages"]]:
             self._see_message(messages.decode(body))
+        # A traveller whose departure has failed is saved here, as it was last shown.
+        for item in set_aside:
+            if item.kind == "message" and item.is_intact:
+                self._see_traveller(messages.decode(item.data[0]))
 
     def check_seen(self, player: str, entity: Entity) -> None:
         if (entity.id, entity.x, entity.y, entity.hp) not in self._states:
@@ -101,8 +105,11 @@ class Witness:
 
     def _see_message(self, body: messages.Body) -> None:
         self.blows_abroad += isinstance(body, messages.Blow)
+        self.crossings += isinstance(body, messages.Arrive) and bool(body.on_foot)
+        self._see_traveller(body)
+
+    def _see_traveller(self, body: messages.Body) -> None:
         if isinstance(body, messages.Arrive):
-            self.crossings += bool(body.on_foot)
             self._remember(self._empty.describe_traveller(body.record))
 
     def _remember(self, entity: dict[str, Any]) -> None:
