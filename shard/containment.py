@@ -13,7 +13,8 @@ from itertools import combinations
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from core_ext import watchdog
-from store.commits import Changes, Message, SetAside
+from store.commits import Changes, Message
+from store.set_aside import SetAside
 
 log = logging.getLogger(__name__)
 

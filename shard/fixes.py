@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from store.accounts import DOOR
 from store.backup_keys import PREFIX
 from store.checksums import MESSAGE, correct
-from store.commits import Changes, SetAside
+from store.commits import Changes
 from store.connections import BlockingConnection
 from store.mending import Update, mend
 from store.requests import Request
+from store.set_aside import SetAside
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from shard.game import Game, Parts
 from store import ownership
 from store.asking import Store
 from store.checksums import MISMATCH, Corrupt
-from store.commits import Changes, Message, SetAside
+from store.commits import Changes, Message
 from store.errors import Refused
 from store.journals import SavedZone
 from store.mail import NO_MAIL, Mail
 from store.ownership import Fence
+from store.set_aside import SetAside
 
 log = logging.getLogger(__name__)
 

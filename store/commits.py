@@ -7,7 +7,7 @@ from typing import NamedTuple
 from store.checksums import CARD, REPORT, place_in_zone, seal, seal_message, sum_of_positions
 from store.ownership import Fence
 from store.requests import Request, ignore, request
-from store.set_aside import SetAside as SetAside
+from store.set_aside import SetAside
 
 # Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
 JOURNAL_TAIL = 30

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import redis
 
 from store.checksums import MESSAGE, unseal
-from store.commits import Location, Message, SetAside
+from store.commits import Location, Message
 from store.journals import SavedZone, unseal_parts
 from store.mail import read_message
 from store.requests import KEY_PREFIX
+from store.set_aside import SetAside
 
 
 class Damage(NamedTuple):

@@ -1,7 +1,8 @@
 import pytest
 
-from store.commits import JOURNAL_TAIL, Changes, Checkpoint, Location, Message, SetAside
+from store.commits import JOURNAL_TAIL, Changes, Checkpoint, Location, Message
 from store.mail import MAIL_LIMIT, Watch
+from store.set_aside import SetAside
 from tests.support.scripted_store import ScriptedStore, commit_of
 
 EVERY_BYTE = bytes(range(256))

@@ -24,7 +24,7 @@ from store import (
     world,
 )
 from store.accounts import DOOR, Quota
-from store.commits import CardChange, Changes, Checkpoint, Location, Message, SetAside
+from store.commits import CardChange, Changes, Checkpoint, Location, Message
 from store.content import Edition
 from store.deletion import Farewell
 from store.errors import Damaged, Unavailable
@@ -32,6 +32,7 @@ from store.mending import Update, mend
 from store.ownership import Move
 from store.replies import contain, failure_in
 from store.requests import KEY_PREFIX, WORLD_KEY, script
+from store.set_aside import SetAside
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
 NOW_S = 2_000_000_000

@@ -14,8 +14,9 @@ from shard.games.greed.land import Land
 from shard.games.greed.recovery import ALL_PARTS, HEADER, corrected_part, recover
 from shard.games.greed.zone_ids import chunk_of, index_of
 from store.checksums import MISMATCH, Corrupt
-from store.commits import Changes, Checkpoint, SetAside
+from store.commits import Changes, Checkpoint
 from store.journals import SavedZone
+from store.set_aside import SetAside
 
 # Its place, one tile's key, and one run.
 MAX_PLACEHOLDER_BYTES = 48

@@ -16,10 +16,11 @@ from shard.games.greed.messages import Arrive, Join, Letter
 from shard.games.greed.opening import read_edition, read_plan, read_stored_content
 from shard.games.greed.zone_ids import CHUNKS_ACROSS, index_of, zone_at, zone_of_index
 from store.checksums import Corrupt
-from store.commits import Changes, Checkpoint, Location, Message, SetAside
+from store.commits import Changes, Checkpoint, Location, Message
 from store.content import DamagedContent, read_content, replace_content
 from store.inventory import Inventory
 from store.journals import Parts, SavedZone
+from store.set_aside import SetAside
 
 
 def repair(case: Case) -> list[Fix]:

@@ -25,7 +25,8 @@ from shard.games.isles.records import (
 from shard.games.isles.seating import card_of
 from shard.games.undo import Undo
 from store.checksums import MISMATCH, Corrupt
-from store.commits import Checkpoint, SetAside
+from store.commits import Checkpoint
+from store.set_aside import SetAside
 
 T = TypeVar("T")
 

@@ -16,9 +16,10 @@ from shard.games.greed import messages
 from shard.games.greed.world import WorldPlan
 from shard.games.isles.records import Post
 from store import ownership, world
-from store.commits import Changes, SetAside, commit
+from store.commits import Changes, commit
 from store.connections import BlockingConnection
 from store.redis_program import find_redis
+from store.set_aside import SetAside
 from store.snapshot import open_empty
 from tests.compatibility import surface
 from tests.compatibility.recorder.saving import Story

@@ -10,9 +10,10 @@ import pytest
 from protocol.isles import Card
 from shard.games.isles.records import StoredCard
 from store import census, ownership, presence, world
-from store.commits import CardChange, Changes, Message, SetAside, commit
+from store.commits import CardChange, Changes, Message, commit
 from store.connections import BlockingConnection
 from store.presence import Process
+from store.set_aside import SetAside
 from tessera.ops import figures
 from tessera.ops.figures import WorldFigures
 from tessera.ops.targets import list_targets

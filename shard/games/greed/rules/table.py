@@ -21,9 +21,10 @@ from shard.games.greed.throttle import NOTES_BYTES_PER_UNIT, Throttle
 from shard.games.greed.travel import Travel
 from shard.games.greed.zone_ids import zone_at
 from shard.games.undo import Undo, UndoDict
-from store.commits import Changes, SetAside
+from store.commits import Changes
 from store.errors import Refused
 from store.requests import Request
+from store.set_aside import SetAside
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")

@@ -6,7 +6,8 @@ import pytest
 
 from shard.games.greed.recovery import HEADER
 from store.checksums import MESSAGE, place_in_zone, seal, unseal
-from store.commits import Location, Message, SetAside, ZoneChanges
+from store.commits import Location, Message, ZoneChanges
+from store.set_aside import SetAside
 from tests.support.stored_world import EAST, IDS_ISSUED, WEST, StoredWorld, arrival, entity_id, key, unit
 
 MECH = unit(1, 5, 5, account=1)
