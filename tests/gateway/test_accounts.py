@@ -119,7 +119,7 @@ def test_attempts_of_every_kind_count_against_the_address(lobby):
     world.enter(AWAY, token=token)
 
 
-def test_f19_players_behind_one_address_all_resume(lobby):
+def test_players_behind_one_address_all_resume(lobby):
     world = lobby(logins_per_address_minute=3)
     players = [world.enter(HOME, name=f"Bot {number}") for number in range(3)]
 
@@ -187,7 +187,7 @@ def test_account_requests_are_limited(lobby):
     assert world.is_playing(ada)
 
 
-def test_f18_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_who_left(lobby, monkeypatch):
+def test_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_who_left(lobby, monkeypatch):
     monkeypatch.setattr(hashing, "MAX_WAITING", 20)
     world = lobby()
     world.member("Ada")

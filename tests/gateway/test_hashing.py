@@ -7,7 +7,7 @@ from gateway import passwords
 from gateway.hashing import HashingThread
 
 
-async def test_f18_a_hash_runs_beside_the_loop_and_below_it():
+async def test_a_hash_runs_beside_the_loop_and_below_it():
     hashing, loop_is_free = HashingThread(), threading.Event()
     results = asyncio.Queue()
 

@@ -1,4 +1,4 @@
-"""F20: a name that only looks like another player's is refused."""
+"""A name that only looks like another player's is refused."""
 
 import subprocess
 import sys
@@ -87,7 +87,7 @@ def test_an_unfit_name_is_refused(name):
     assert accept_name(name) is None
 
 
-def test_f20_no_name_can_pass_for_another_whichever_came_first(lobby):
+def test_no_name_can_pass_for_another_whichever_came_first(lobby):
     world = lobby()
     for name, twins in TWINS.items():
         world.call(accounts.log_in("greed", name, "holder", new_name=name))

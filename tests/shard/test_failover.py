@@ -70,7 +70,7 @@ def assert_walked_on_as_one_mech(world, turns):
 
 @pytest.mark.parametrize("step", STEPS_OF_A_CROSSING)
 @pytest.mark.parametrize("victim", ["shard-1", "shard-2", "gateway-1"])
-def test_f5_a_death_at_any_step_of_a_crossing_leaves_one_mech_playable_within_5_s(shared_redis, victim, step):
+def test_a_death_at_any_step_of_a_crossing_leaves_one_mech_playable_within_5_s(shared_redis, victim, step):
     world = SimulatedWorld(shared_redis, ".A|... B.|..C")
     turns = at_step(world, step, lambda: world.kill(victim))
     assert_all_play_again_in_time(world)
@@ -87,7 +87,7 @@ def test_f5_a_death_at_any_step_of_a_crossing_leaves_one_mech_playable_within_5_
         ("shard-2", "landing saved"),
     ],
 )
-def test_f4_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(shared_redis, victim, step):
+def test_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(shared_redis, victim, step):
     world = SimulatedWorld(shared_redis, ".A|... B.|..C")
     frozen = world.incarnations()[victim]
     turns = at_step(world, step, lambda: world.servers.processes[victim].freeze(3 * STILL.lease_ms))
@@ -100,7 +100,7 @@ def test_f4_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(sha
     assert (world.truth(), len(world.players["A"].frames)) == (before, shown)
 
 
-def test_f8_a_player_whose_client_dies_leaves_no_ghost_across_the_border(shared_redis):
+def test_a_player_whose_client_dies_leaves_no_ghost_across_the_border(shared_redis):
     world = SimulatedWorld(shared_redis, "A|B")
     world.players["A"].process.kill()
     world.run(STILL.grace_ms + 5 * TICK_MS)
@@ -109,7 +109,7 @@ def test_f8_a_player_whose_client_dies_leaves_no_ghost_across_the_border(shared_
 
 
 @pytest.mark.parametrize("restarted", [False, True])
-def test_f8_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(shared_redis, restarted):
+def test_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(shared_redis, restarted):
     world = SimulatedWorld(
         shared_redis, "B..|..C ---+--- hA.|.g. D..|...", FOUR_SHARDS, h=Hostile("frail"), g=Hostile("frail")
     )
@@ -124,7 +124,7 @@ def test_f8_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(shar
 
 
 @pytest.mark.parametrize("crossing", [False, True])
-def test_f14_a_second_login_in_mid_fight_takes_over_the_same_mech(shared_redis, crossing):
+def test_a_second_login_in_mid_fight_takes_over_the_same_mech(shared_redis, crossing):
     world = SimulatedWorld(shared_redis, "A|. .|h", h=Hostile("boat", "rifle"))
     world.play("..")
     first, hostile = world.players["A"], world["h"]

@@ -34,7 +34,7 @@ def test_a_commit_saves_every_byte_and_rounds_no_number(store):
     assert store.inventory.set_aside() == [SetAside("west", "a part", "it is corrupt", [EVERY_BYTE])]
 
 
-def test_f3_a_repeat_changes_nothing(store):
+def test_a_repeat_changes_nothing(store):
     request = busy_commit(store.register("a", "west"), 1)
     store.call(request)
     before = store.contents()
@@ -42,7 +42,7 @@ def test_f3_a_repeat_changes_nothing(store):
     assert store.contents() == before
 
 
-def test_f3_the_repeat_of_a_release_is_confirmed_though_the_zone_is_anothers_by_then(store):
+def test_the_repeat_of_a_release_is_confirmed_though_the_zone_is_anothers_by_then(store):
     request = commit_of(store.register("a", "west"), 1, west={"release": True})
     store.call(request)
     store.register("b", "west")
@@ -52,14 +52,14 @@ def test_f3_the_repeat_of_a_release_is_confirmed_though_the_zone_is_anothers_by_
 
 
 @pytest.mark.parametrize("sequence", [1, 4])
-def test_f2_a_stale_or_skipped_sequence_is_refused(store, sequence):
+def test_a_stale_or_skipped_sequence_is_refused(store, sequence):
     fence = store.register("a", "west")
     store.call(busy_commit(fence, 1))
     store.call(busy_commit(fence, 2))
     assert store.refusal_of(busy_commit(fence, sequence)) == "out_of_order"
 
 
-def test_f2_a_save_by_an_earlier_incarnation_is_refused(store):
+def test_a_save_by_an_earlier_incarnation_is_refused(store):
     old = store.register("a", "west")
     store.call(busy_commit(store.register("a", "west", restarted=True), 1))
     assert store.refusal_of(busy_commit(old, 1)) == "fenced"

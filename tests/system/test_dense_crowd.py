@@ -1,4 +1,4 @@
-"""F17: a healthy client joins the densest spot."""
+"""A healthy client joins the densest spot."""
 
 import asyncio
 

@@ -237,7 +237,7 @@ async def test_a_rolling_restart_disconnects_nobody(operator, villagers):
     assert operator.world.log()[logged:].count("exited with status 0") == SHARDS
 
 
-async def test_f14_a_second_login_through_another_gateway_in_mid_fight_finds_the_same_mech(operator, join):
+async def test_a_second_login_through_another_gateway_in_mid_fight_finds_the_same_mech(operator, join):
     first = await join()
     land = make_land(PLAN.terrain, PLAN.seed, PLAN.size, load_content())
     enemy = next(
@@ -266,7 +266,7 @@ async def test_f14_a_second_login_through_another_gateway_in_mid_fight_finds_the
         await play([second])
 
 
-async def test_f19_a_crowd_that_reconnects_at_once_all_gets_back_in(operator):
+async def test_a_crowd_that_reconnects_at_once_all_gets_back_in(operator):
     everyone_in, gateways_back = asyncio.Barrier(CROWD + 1), asyncio.Event()
 
     async def visit(number):

@@ -1,4 +1,4 @@
-"""F16: clients stop reading in a crowd."""
+"""Clients stop reading in a crowd."""
 
 import asyncio
 import contextlib

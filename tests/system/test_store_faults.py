@@ -1,4 +1,4 @@
-"""F2, F3 and F22: Redis is late, deaf, dead, full, or out of disk."""
+"""Redis is late, deaf, dead, full, or out of disk."""
 
 import asyncio
 import contextlib
@@ -50,14 +50,13 @@ async def test_late_commits_and_lost_replies_change_nothing(redis_server):
                     trap.release()
                     await eventually(trap.answered.is_set)
 
-                # F3
                 for _ in range(3):
                     lost = proxy.swallow_reply(is_commit)
                     await walk.steps(1)
                     assert lost.answered.is_set()
                 shard.check_alive()
 
-                # F2: one save is overtaken by its own shard, and one by that shard's successor.
+                # One save is overtaken by its own shard, and one by that shard's successor.
                 held = await hold_a_step()
                 proxy.cut()
                 await overtake(*held)

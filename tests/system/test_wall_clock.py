@@ -1,4 +1,4 @@
-"""F21: the wall clock jumps in every process at once, and the monotonic clock does not."""
+"""The wall clock jumps in every process at once, and the monotonic clock does not."""
 
 import re
 import time

@@ -26,7 +26,7 @@ def at_the_border(thing, **hostile):
 
 
 @pytest.mark.parametrize("thing", [item(), unit("tank", "rifle", item())])
-def test_g14_what_is_deployed_across_a_border_is_taken_back_by_a_step(thing):
+def test_what_is_deployed_across_a_border_is_taken_back_by_a_step(thing):
     border, west, east = at_the_border(thing)
     assert [e["x"] for e in east.entities().values() if not e["ghost"]] == [BORDER]
     west.players["A"].press("e.")
@@ -35,7 +35,7 @@ def test_g14_what_is_deployed_across_a_border_is_taken_back_by_a_step(thing):
     assert (east.slots(), len(east["A"].hold)) == ({"it"}, len(thing))
 
 
-def test_g11_a_unit_across_a_border_obeys_and_can_be_disbanded():
+def test_a_unit_across_a_border_obeys_and_can_be_disbanded():
     border, west, east = at_the_border(unit())
     west.send_command("order_step", "it", "east")
     west.players["A"].press(".")
@@ -46,14 +46,14 @@ def test_g11_a_unit_across_a_border_obeys_and_can_be_disbanded():
     assert ("it" in east, "it" in west, west.view().army) == (False, False, [])
 
 
-def test_g22_a_kill_across_a_border_earns_xp_and_the_loot():
+def test_a_kill_across_a_border_earns_xp_and_the_loot():
     _, west, east = at_the_border(item("damage"), h=Hostile("target", credits=6))
     assert [(call[0], call[1], call[3]) for call in east.calls] == [("earned", 1, 50)]
     assert [(each.owner, each.credits) for each in west.all_of(Kind.LOOT)] == [(west.ids["A"], 6)]
 
 
 @pytest.mark.parametrize(("shielded", "hurt"), [(False, 100), (True, 0)])
-def test_g8_no_unit_attacks_from_behind_a_shield_on_another_shard(shielded, hurt):
+def test_no_unit_attacks_from_behind_a_shield_on_another_shard(shielded, hurt):
     border, west, east = at_the_border(unit())
     border.add("B", 1, 0, Mech(turret="feather"))
     border.tick()

@@ -1,4 +1,4 @@
-"""G18 to G20 and G31: the damage of one blow, from a turret of strength 100."""
+"""The damage of one blow, from a turret of strength 100."""
 
 import pytest
 
@@ -16,64 +16,64 @@ def damage_to_h(drawing, **legend):
 
 
 @pytest.mark.parametrize(("blows_taken", "damage"), [(1, 90), (5, 50), (9, 10)])
-def test_g18_damage_follows_the_attackers_share_of_its_hp(blows_taken, damage):
+def test_damage_follows_the_attackers_share_of_its_hp(blows_taken, damage):
     arena = Arena("Ah")
     arena.play("." * blows_taken + "e")
     assert arena.hurt("h") == damage
 
 
-def test_g18_a_wounded_unit_hits_back_weaker():
+def test_a_wounded_unit_hits_back_weaker():
     arena = Arena("Ah")
     arena.play("e")
     assert arena.hurt("A") == 90
 
 
-def test_g18_a_blow_does_at_least_one_damage():
+def test_a_blow_does_at_least_one_damage():
     arena = Arena("Ah", A=Mech(turret="feather"))
     arena.play("." * 9 + "e")
     assert arena.hurt("h") == 1
 
 
-def test_g18_a_level_adds_speed_and_hp_but_little_strength():
+def test_a_level_adds_speed_and_hp_but_little_strength():
     arena = Arena("Ah", h=Hostile(level=11))
     arena.play(".")
     assert (arena["h"].max_hp, arena.hurt("A")) == (2000, 2 * 130)
 
 
 @pytest.mark.parametrize(("base", "damage"), [("walker", 100), ("tank", 50), ("plane", 140)])
-def test_g19_a_machine_gun_is_poor_against_tanks_and_good_against_planes(base, damage):
+def test_a_machine_gun_is_poor_against_tanks_and_good_against_planes(base, damage):
     assert damage_to_h("Ah", A=Mech(turret="machine_gun"), h=Hostile(base)) == damage
 
 
 @pytest.mark.parametrize(("above", "below", "damage"), [(2, 0, 120), (3, 3, 100), (0, 2, 80), (0, 7, 30)])
-def test_g20_height_gives_advantage(above, below, damage):
+def test_height_gives_advantage(above, below, damage):
     assert damage_to_h("Ah", A=Mech(height=above), h=Hostile(height=below)) == damage
 
 
 @pytest.mark.parametrize(
     ("drawing", "damage"), [("Aha", 115), ("Aha .b.", 130), ("Ah. ..a", 100), ("Ah. a..", 100), ("Ah+", 100)]
 )
-def test_g20_a_victim_that_borders_the_attackers_teammates_takes_more(drawing, damage):
+def test_a_victim_that_borders_the_attackers_teammates_takes_more(drawing, damage):
     assert damage_to_h(drawing, a=Ally(**BYSTANDER), b=Ally(**BYSTANDER)) == damage
 
 
-def test_g20_a_stranger_is_no_teammate():
+def test_a_stranger_is_no_teammate():
     assert damage_to_h("AhB") == 100
 
 
 @pytest.mark.parametrize(("drawing", "damage"), [("Ahf", 90), ("Ahf .g.", 80), ("Ah. ..g", 100)])
-def test_g20_a_defender_that_borders_its_own_takes_less(drawing, damage):
+def test_a_defender_that_borders_its_own_takes_less(drawing, damage):
     assert damage_to_h(drawing) == damage
 
 
-def test_g20_flanking_and_support_work_for_hostiles_too():
+def test_flanking_and_support_work_for_hostiles_too():
     arena = Arena("hAg .a.", g=Hostile(**BYSTANDER), a=Ally(**BYSTANDER))
     arena.play(".")
     assert arena.hurt("A") == 104
 
 
 @pytest.mark.parametrize(("drawing", "key"), [("Ah", "e"), ("hA", "w"), ("A h", "s"), ("h A", "n")])
-def test_g20_facing_does_not_matter(drawing, key):
+def test_facing_does_not_matter(drawing, key):
     arena = Arena(drawing)
     arena.play(key)
     assert arena.hurt("h") == 100
@@ -83,5 +83,5 @@ def test_g20_facing_does_not_matter(drawing, key):
     ("under_attacker", "under_victim", "damage"),
     [("nest", "grass", 150), ("grass", "forest", 75), ("forest", "nest", 100), ("nest", "forest", 113)],
 )
-def test_g31_tiles_give_attack_and_defence_bonuses(under_attacker, under_victim, damage):
+def test_tiles_give_attack_and_defence_bonuses(under_attacker, under_victim, damage):
     assert damage_to_h("Ah", A=Mech(on=under_attacker), h=Hostile(on=under_victim)) == damage

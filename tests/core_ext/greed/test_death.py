@@ -1,4 +1,4 @@
-"""G38 and G39: destruction, and the villages where there is none."""
+"""Destruction, and the villages where there is none."""
 
 import pytest
 
@@ -16,16 +16,16 @@ def loss_on_death(credits, seed):
     return credits - arena["A"].credits
 
 
-def test_g38_death_costs_5_to_10_percent_of_the_credits():
+def test_death_costs_5_to_10_percent_of_the_credits():
     assert {loss_on_death(1000, seed) for seed in range(60)} == {50, 60, 70, 80, 90, 100}
 
 
 @pytest.mark.parametrize("credits", [0, 1, 9])
-def test_g38_the_loss_is_never_rounded_up_past_10_percent(credits):
+def test_the_loss_is_never_rounded_up_past_10_percent(credits):
     assert loss_on_death(credits, seed=1) == 0
 
 
-def test_g38_a_mech_at_0_hp_falls_once():
+def test_a_mech_at_0_hp_falls_once():
     arena = Arena("gAh", A=Mech(credits=1000), g=Hostile("speed_200", "hammer"), h=KILLER)
     arena.play(".")
     assert (arena["A"].hp, arena["A"].deaths) == (0, 1)
@@ -33,7 +33,7 @@ def test_g38_a_mech_at_0_hp_falls_once():
     assert arena.core.take_fallen() == []
 
 
-def test_g38_a_wreck_takes_no_turns_until_it_is_repaired():
+def test_a_wreck_takes_no_turns_until_it_is_repaired():
     arena = Arena("Ah", h=KILLER)
     _, escape = arena.players["A"].press(".s")
     arena.tick(10)
@@ -43,7 +43,7 @@ def test_g38_a_wreck_takes_no_turns_until_it_is_repaired():
     assert escape.outcome == Outcome.MOVED
 
 
-def test_g38_units_in_the_field_outlive_their_mech():
+def test_units_in_the_field_outlive_their_mech():
     arena = Arena("Ah.a", a=Ally("boat"), h=KILLER)
     arena.play(".")
     arena.take_out("A")
@@ -51,7 +51,7 @@ def test_g38_units_in_the_field_outlive_their_mech():
     assert (arena.at("a"), arena["a"].owner) == ((3, 0), arena.ids["A"])
 
 
-def test_g38_other_units_just_die():
+def test_other_units_just_die():
     arena = Arena("A.ah", a=Ally("frail", "feather", credits=8), h=Hostile("boat", "hammer"))
     arena.play(".")
     assert "a" not in arena
@@ -59,25 +59,25 @@ def test_g38_other_units_just_die():
 
 
 @pytest.mark.parametrize("turret", ["fist", "rifle"])
-def test_g39_nobody_is_hurt_in_a_village(turret):
+def test_nobody_is_hurt_in_a_village(turret):
     arena = Arena("Ah a.", A=Mech(on="village"), a=Ally(on="village"), h=Hostile(turret=turret))
     arena.play("...")
     assert arena.hurt("A") == arena.hurt("a") == 0
 
 
-def test_g39_nobody_shoots_out_of_a_village():
+def test_nobody_shoots_out_of_a_village():
     arena = Arena("Ah a.", A=Mech(turret="rifle", on="village"), a=Ally(turret="rifle", on="village"))
     assert arena.play(".e") == [Outcome.WAITED, Outcome.BLOCKED]
     assert arena.hurt("h") == 0
 
 
-def test_g39_hostiles_do_not_cross_a_village():
+def test_hostiles_do_not_cross_a_village():
     arena = Arena("A,h ,,.")
     arena.play("...")
     assert (arena.at("h"), arena.hurt("A")) == ((2, 0), 0)
 
 
-def test_g39_stepping_into_a_village_ends_a_fight():
+def test_stepping_into_a_village_ends_a_fight():
     arena = Arena(",Ah", h=Hostile(turret="rifle"))
     arena.play(".w..")
     assert (arena.hurt("A"), arena["h"].target) == (100, 0)

@@ -1,4 +1,4 @@
-"""G8: fights between players."""
+"""Fights between players."""
 
 import pytest
 
@@ -19,13 +19,13 @@ def duel(drawing="AB", **legend):
 @pytest.mark.parametrize(
     ("first", "second", "hurt"), [("wilds", "wilds", 1), ("grass", "wilds", 0), ("wilds", "grass", 0)]
 )
-def test_g8_players_fight_only_in_the_wilds(first, second, hurt):
+def test_players_fight_only_in_the_wilds(first, second, hurt):
     arena = duel(A=Carrier(turret="feather", on=first), B=Carrier(on=second))
     arena.play("e")
     assert arena.hurt("B") == hurt
 
 
-def test_g8_a_party_never_fights_itself():
+def test_a_party_never_fights_itself():
     arena = duel()
     for name in "AB":
         arena.dealings.set_party(arena.account(name), 3)
@@ -33,13 +33,13 @@ def test_g8_a_party_never_fights_itself():
     assert (arena.play("e"), arena.hurt("B")) == ([Outcome.SLIPPED], 0)
 
 
-def test_g8_no_fight_starts_without_a_command():
+def test_no_fight_starts_without_a_command():
     arena = duel("A.aB", A=GUNNER, a=Ally(turret="rifle", **WILD))
     arena.play("...")
     assert (arena.hurt("B"), arena["A"].rival) == (0, 0)
 
 
-def test_g8_an_order_to_attack_a_hostile_unit_starts_no_fight_with_a_player_in_the_way():
+def test_an_order_to_attack_a_hostile_unit_starts_no_fight_with_a_player_in_the_way():
     arena = duel("AaB.h #####", a=Ally(**WILD), h=Hostile("bunker"))
     arena.do("order_attack", "a", "h")
     arena.play(".")
@@ -47,7 +47,7 @@ def test_g8_an_order_to_attack_a_hostile_unit_starts_no_fight_with_a_player_in_t
 
 
 @pytest.mark.parametrize("defence", ["", "w" * 9])
-def test_g8_a_fight_runs_at_one_shared_turn_a_second_whether_or_not_both_command(defence):
+def test_a_fight_runs_at_one_shared_turn_a_second_whether_or_not_both_command(defence):
     arena = duel()
     arena.players["A"].press("e" * 9)
     arena.players["B"].press(defence)
@@ -55,14 +55,14 @@ def test_g8_a_fight_runs_at_one_shared_turn_a_second_whether_or_not_both_command
     assert (arena.hurt("A"), arena.hurt("B")) == (3, 3)
 
 
-def test_g8_only_commanded_turns_give_time_and_an_attacked_army_fights_back():
+def test_only_commanded_turns_give_time_and_an_attacked_army_fights_back():
     arena = duel("AB b.", b=Ally(turret="feather", owner="B", **WILD))
     arena.play("e")
     arena.tick(50)
     assert (arena.hurt("A"), arena.hurt("B")) == (2, 1)
 
 
-def test_g8_an_army_that_only_fights_back_cannot_hurt_hostile_units_for_free():
+def test_an_army_that_only_fights_back_cannot_hurt_hostile_units_for_free():
     legend = {"A": GUNNER, "B": GUNNER, "b": Ally(turret="rifle", owner="B", **WILD), "h": Hostile("bunker")}
     arena = duel("A..Bh ....b", **legend)
     arena.do("target", "B")
@@ -72,7 +72,7 @@ def test_g8_an_army_that_only_fights_back_cannot_hurt_hostile_units_for_free():
     assert arena.hurt("h") > 0
 
 
-def test_g8_a_fight_ends_10_s_after_its_last_blow():
+def test_a_fight_ends_10_s_after_its_last_blow():
     arena = duel()
     arena.play("e")
     arena.pass_time(9)
@@ -82,7 +82,7 @@ def test_g8_a_fight_ends_10_s_after_its_last_blow():
 
 
 @pytest.mark.parametrize("ending", [lambda arena: arena.pass_time(10), lambda arena: arena.core.wake(1)])
-def test_g8_an_old_target_starts_no_new_fight(ending):
+def test_an_old_target_starts_no_new_fight(ending):
     arena = duel("A.B", A=GUNNER)
     arena.do("target", "B")
     arena.play(".")
@@ -91,7 +91,7 @@ def test_g8_an_old_target_starts_no_new_fight(ending):
     assert arena.hurt("B") == 1
 
 
-def test_g8_nobody_can_be_attacked_for_60_s_after_waking():
+def test_nobody_can_be_attacked_for_60_s_after_waking():
     bombs = {"bomb": item("damage"), "mega": item("mega_damage")}
     mech = Carrier(holds=bombs, **WILD)
     arena = duel("AB ba", A=mech, a=Ally(**WILD), b=Ally(owner="B", **WILD))
@@ -106,7 +106,7 @@ def test_g8_nobody_can_be_attacked_for_60_s_after_waking():
     assert arena.hurt("B") == 300
 
 
-def test_g8_attacking_gives_up_the_shield():
+def test_attacking_gives_up_the_shield():
     arena = duel()
     arena.core.wake(arena.account())
     arena.play("e")
@@ -114,25 +114,25 @@ def test_g8_attacking_gives_up_the_shield():
 
 
 @pytest.mark.parametrize(("ticks", "outcome"), [(290, Outcome.ATTACKED), (300, Outcome.SLIPPED)])
-def test_g8_nobody_can_be_attacked_once_idle_for_30_s(ticks, outcome):
+def test_nobody_can_be_attacked_once_idle_for_30_s(ticks, outcome):
     arena = duel()
     arena.tick(ticks)
     assert arena.play("e") == [outcome]
 
 
-def test_g8_going_idle_is_no_way_out_of_a_fight():
+def test_going_idle_is_no_way_out_of_a_fight():
     arena = duel()
     arena.play("e" * 35)
     assert arena.hurt("B") == 35
 
 
-def test_g8_there_is_no_homing_out_of_a_fight():
+def test_there_is_no_homing_out_of_a_fight():
     arena = duel(B=Carrier(holds={"beacon": item("homing")}, **WILD))
     arena.play("e")
     assert arena.do("use", "beacon", by="B") == Outcome.IN_FIGHT
 
 
-def test_g38_what_a_player_loses_to_another_is_left_for_the_winner():
+def test_what_a_player_loses_to_another_is_left_for_the_winner():
     arena = duel(A=Mech(turret="hammer", **WILD), B=Carrier(credits=1000, **WILD))
     arena.play("e")
     (prize,) = arena.all_of(Kind.LOOT)

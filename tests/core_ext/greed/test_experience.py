@@ -1,4 +1,4 @@
-"""G22 and G25: XP, levels, loot and names."""
+"""XP, levels, loot and names."""
 
 import pytest
 
@@ -20,13 +20,13 @@ def quest_credits(arena):
 @pytest.mark.parametrize(
     ("victim", "xp"), [(Hostile("frail"), 50), (Hostile(), WORTH), (Hostile("barrier", None), 0)]
 )
-def test_g22_a_kill_gives_xp_by_the_strength_of_the_victim(victim, xp):
+def test_a_kill_gives_xp_by_the_strength_of_the_victim(victim, xp):
     arena = Skirmish("Ah", A=Mech(turret="hammer"), h=victim)
     arena.play("ee")
     assert ("h" in arena, arena["A"].xp) == (False, xp)
 
 
-def test_g22_finding_and_using_give_xp_and_finding_again_gives_none():
+def test_finding_and_using_give_xp_and_finding_again_gives_none():
     arena = Skirmish("Ap", p=pile(item(fresh=1)))
     arena.play("e")
     (kit,) = arena.view().slots
@@ -40,20 +40,20 @@ def test_g22_finding_and_using_give_xp_and_finding_again_gives_none():
 @pytest.mark.parametrize(
     ("xp", "level"), [(999, 1), (1000, 2), (2250, 3), (10**4, 6), (10**5, 15), (10**6, 25), (2**32 - 1, 60)]
 )
-def test_g22_level_is_logarithmic_in_xp(xp, level):
+def test_level_is_logarithmic_in_xp(xp, level):
     arena = Skirmish("A")
     arena.dealings.award(arena.account(), xp)
     assert arena["A"].level == level
 
 
-def test_g22_speed_and_hp_grow_with_level_and_strength_only_a_little():
+def test_speed_and_hp_grow_with_level_and_strength_only_a_little():
     arena = Skirmish("A")
     arena.dealings.award(arena.account(), 10**4)
     stats = arena.dealings.inspect(arena.account(), arena.ids["A"])
     assert (stats["speed"], arena["A"].hp, arena["A"].max_hp, stats["strength"]) == (150, 1500, 1500, 115)
 
 
-def test_g22_xp_is_shared_by_damage_and_all_get_quest_credit():
+def test_xp_is_shared_by_damage_and_all_get_quest_credit():
     arena = Skirmish("AhB", h=VICTIM, B=Mech(turret="hammer"))
     arena.play("eee")
     arena.play("w", "B")
@@ -61,20 +61,20 @@ def test_g22_xp_is_shared_by_damage_and_all_get_quest_credit():
     assert quest_credits(arena) == [1, 2]
 
 
-def test_g22_a_unit_shares_its_xp_with_its_mech_and_the_kill_counts_once():
+def test_a_unit_shares_its_xp_with_its_mech_and_the_kill_counts_once():
     arena = Skirmish("Ah .a", a=Ally(turret="hammer"), h=VICTIM)
     arena.play("e")
     # With the flank, the mech does 115 of the damage.
     assert (arena["a"].xp, arena["A"].xp, quest_credits(arena)) == (62, 78, [1])
 
 
-def test_g22_a_unit_that_was_collected_before_the_kill_still_gets_its_share():
+def test_a_unit_that_was_collected_before_the_kill_still_gets_its_share():
     arena = Skirmish("Aah", A=Mech(turret="hammer"), a=Ally(), h=VICTIM)
     arena.play(".ee")
     assert (arena.thing("a").xp, arena["A"].xp) == (7, WORTH - 7 + 3)
 
 
-def test_g22_a_party_splits_xp_among_the_members_in_view():
+def test_a_party_splits_xp_among_the_members_in_view():
     arena = Skirmish("Ah.B.C" + "." * 10 + "D", A=Mech(turret="hammer"), h=Hostile())
     for name in "ABD":
         arena.dealings.set_party(arena.account(name), 5)
@@ -82,7 +82,7 @@ def test_g22_a_party_splits_xp_among_the_members_in_view():
     assert [arena[name].xp for name in "ABCD"] == [WORTH // 2, WORTH // 2, 0, 0]
 
 
-def test_g22_loot_is_reserved_for_60_s_for_the_army_that_hurt_it_most():
+def test_loot_is_reserved_for_60_s_for_the_army_that_hurt_it_most():
     arena = Skirmish("AhB", h=VICTIM, B=Mech(turret="hammer"))
     arena.play("e" * 6)
     arena.play("w", "B")
@@ -96,7 +96,7 @@ def test_g22_loot_is_reserved_for_60_s_for_the_army_that_hurt_it_most():
     assert (arena["B"].credits, len(arena.view("B").slots), arena.loot()) == (9, 1, {})
 
 
-def test_g22_claims_that_have_lapsed_leave_one_pile():
+def test_claims_that_have_lapsed_leave_one_pile():
     arena = Skirmish("A", A=Mech(turret="sniper"))
     for _ in range(3):
         arena.add("h", 2, 0, Hostile("target", credits=5))
@@ -105,14 +105,14 @@ def test_g22_claims_that_have_lapsed_leave_one_pile():
     assert [(each.owner, each.credits) for each in arena.all_of(Kind.LOOT)] == [(0, 15)]
 
 
-def test_g22_wounds_that_have_healed_earn_nothing():
+def test_wounds_that_have_healed_earn_nothing():
     arena = Skirmish("AhB", content=with_rules(heal_percent=10), h=VICTIM, B=Mech(turret="hammer"))
     arena.play("e" + "." * 10)
     arena.play("w", "B")
     assert (arena["A"].xp, quest_credits(arena)) == (0, [2])
 
 
-def test_g25_a_unit_is_named_by_level_turret_and_base():
+def test_a_unit_is_named_by_level_turret_and_base():
     content = with_rules()
     tank = content.bases["tank"].model_copy(update={"name": "medium tank"})
     gun = content.turrets["rifle"].model_copy(update={"name": "heavy machine gun"})

@@ -1,4 +1,4 @@
-"""G37 and G38: what becomes of an army and its cargo when its mech quits or is destroyed."""
+"""What becomes of an army and its cargo when its mech quits or is destroyed."""
 
 import pytest
 
@@ -24,7 +24,7 @@ def log_in(arena, record):
     arena.tick()
 
 
-def test_g37_units_nearby_leave_and_return_with_their_mech():
+def test_units_nearby_leave_and_return_with_their_mech():
     arena = Skirmish("A..a" + "." * 21 + "b", a=Ally(), b=Ally())
     before = arena["a"]
     record = log_out(arena)
@@ -35,7 +35,7 @@ def test_g37_units_nearby_leave_and_return_with_their_mech():
     assert arena.view().inventory == []
 
 
-def test_g37_a_unit_whose_tile_was_taken_returns_next_to_it():
+def test_a_unit_whose_tile_was_taken_returns_next_to_it():
     arena = Skirmish("A..a", a=Ally())
     record = log_out(arena)
     arena.add("h", 3, 0, Hostile())
@@ -51,11 +51,11 @@ def killed(credits, items, seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_g38_a_mech_that_is_short_of_credits_loses_items(seed):
+def test_a_mech_that_is_short_of_credits_loses_items(seed):
     assert 90 <= len(killed(0, 100, seed)["A"].hold) <= 95
 
 
-def test_g38_an_attacker_steals_within_the_10_percent():
+def test_an_attacker_steals_within_the_10_percent():
     thefts = set()
     for seed in range(12):
         arena = killed(3000, 20, seed)
@@ -66,7 +66,7 @@ def test_g38_an_attacker_steals_within_the_10_percent():
     assert len(thefts) > 2
 
 
-def test_g38_what_was_stolen_can_be_won_back():
+def test_what_was_stolen_can_be_won_back():
     arena = killed(0, 100, 1)
     assert arena["h"].hold
     arena.core.repair(arena.account())
@@ -75,7 +75,7 @@ def test_g38_what_was_stolen_can_be_won_back():
     assert sum(thing["kind"] == Kind.ITEM for thing in arena["A"].hold) == 100
 
 
-def test_g38_units_fight_on_for_a_last_stand_and_the_survivors_stay():
+def test_units_fight_on_for_a_last_stand_and_the_survivors_stay():
     arena = Skirmish("gA....ah", a=Ally("bunker", "feather"), g=KILLER, h=Hostile("bunker", "feather"))
     arena.play(".")
     assert (arena.core.is_wrecked(1), arena.core.is_fighting_on(1)) == (True, True)
@@ -83,7 +83,7 @@ def test_g38_units_fight_on_for_a_last_stand_and_the_survivors_stay():
     assert (arena.hurt("h"), arena.hurt("a"), arena.core.is_fighting_on(1)) == (1 + 10, 1 + 10, False)
 
 
-def test_g38_a_last_stand_ends_with_the_last_enemy():
+def test_a_last_stand_ends_with_the_last_enemy():
     arena = Skirmish("Ah.a", a=Ally(turret="hammer"), h=KILLER)
     arena.play(".")
     arena.tick(6)

@@ -1,4 +1,4 @@
-"""G5 and G6: what the turns of several players add up to."""
+"""What the turns of several players add up to."""
 
 import pytest
 
@@ -23,7 +23,7 @@ def blows_in_spaced_turns(arena, gap_ticks, turns=12):
 
 
 @pytest.mark.parametrize("staggered", [False, True])
-def test_g5_a_hundred_players_do_not_speed_a_monster_up(staggered):
+def test_a_hundred_players_do_not_speed_a_monster_up(staggered):
     arena = Arena()
     arena.add("h", 20, 20, Hostile("boat", "peashooter"))
     for number in range(100):
@@ -38,7 +38,7 @@ def test_g5_a_hundred_players_do_not_speed_a_monster_up(staggered):
     assert sum(unit["max_hp"] - unit["hp"] for unit in arena.entities().values()) == 10
 
 
-def test_g5_turns_that_do_not_overlap_both_give_time():
+def test_turns_that_do_not_overlap_both_give_time():
     arena = Arena("AhB", h=Hostile(turret="feather"))
     for name in "ABAB":
         arena.play(".", name)
@@ -46,7 +46,7 @@ def test_g5_turns_that_do_not_overlap_both_give_time():
     assert (arena.hurt("A"), arena.hurt("B")) == (2, 2)
 
 
-def test_g5_overlapping_turns_give_the_stretch_that_they_cover():
+def test_overlapping_turns_give_the_stretch_that_they_cover():
     arena = Arena("AhB", h=Hostile("speed_25"))
     arena.play(".", "A")
     arena.play(".", "B")
@@ -54,13 +54,13 @@ def test_g5_overlapping_turns_give_the_stretch_that_they_cover():
 
 
 @pytest.mark.parametrize(("distance", "time"), [(12, 200), (13, 0)])
-def test_g5_a_hostile_that_sees_nobody_takes_time_from_any_player_in_view(distance, time):
+def test_a_hostile_that_sees_nobody_takes_time_from_any_player_in_view(distance, time):
     arena = Arena("A" + "." * (distance - 1) + "h", h=Hostile("speed_25"))
     arena.play(".")
     assert arena["h"].saved_time == time
 
 
-def test_g5_a_hostile_that_sees_a_player_takes_no_time_from_an_onlooker():
+def test_a_hostile_that_sees_a_player_takes_no_time_from_an_onlooker():
     arena = Arena("A..h.........B", h=Hostile("speed_25"))
     arena.play(".", "B")
     assert arena["h"].saved_time == 0
@@ -68,19 +68,19 @@ def test_g5_a_hostile_that_sees_a_player_takes_no_time_from_an_onlooker():
     assert arena["h"].saved_time == 200
 
 
-def test_g5_a_hostile_takes_time_from_the_owner_of_a_unit_that_it_sees():
+def test_a_hostile_takes_time_from_the_owner_of_a_unit_that_it_sees():
     arena = Arena("A..................ah", a=Ally("boat", "feather"), h=Hostile(turret="feather"))
     arena.play("...")
     assert arena.hurt("a") == 3
 
 
-def test_g5_a_hostile_takes_time_from_whoever_has_just_hit_it():
+def test_a_hostile_takes_time_from_whoever_has_just_hit_it():
     arena = Arena("A.h.....B", B=Mech(turret="sniper"), h=Hostile("myopic", "feather"))
     arena.play(".", "B")
     assert arena.at("h") == (3, 0)
 
 
-def test_g5_a_deployed_unit_takes_time_only_from_its_owner():
+def test_a_deployed_unit_takes_time_only_from_its_owner():
     arena = Arena("AB ah", a=Ally(turret="feather"), B=Mech(turret="feather"), h=Hostile("boat", "feather"))
     arena.play("...", "B")
     assert arena.hurt("h") == 0
@@ -89,14 +89,14 @@ def test_g5_a_deployed_unit_takes_time_only_from_its_owner():
 
 
 @pytest.mark.parametrize(("distance", "blows"), [(24, 1), (25, 0)])
-def test_g5_a_unit_far_from_its_owner_sleeps(distance, blows):
+def test_a_unit_far_from_its_owner_sleeps(distance, blows):
     arena = Arena("A" + "." * (distance - 1) + "ah", a=Ally(turret="feather"), h=Hostile(turret="feather"))
     arena.play(".")
     assert arena.hurt("h") == blows
 
 
 @pytest.mark.parametrize("stranger", STRANGERS)
-def test_g6_a_paused_army_takes_no_damage_in_a_minute(stranger):
+def test_a_paused_army_takes_no_damage_in_a_minute(stranger):
     arena = Arena("A..B .a..", a=Ally(), B=Mech(stranger, "feather"))
     arena.play(".")
     arena.tick()
@@ -109,7 +109,7 @@ def test_g6_a_paused_army_takes_no_damage_in_a_minute(stranger):
 
 @pytest.mark.parametrize("gap_ticks", [0, 3, 4])
 @pytest.mark.parametrize("stranger", STRANGERS)
-def test_g6_one_round_of_blows_per_own_turn_beside_an_onlooker(stranger, gap_ticks):
+def test_one_round_of_blows_per_own_turn_beside_an_onlooker(stranger, gap_ticks):
     arena = Arena("Ah.........B", B=Mech(stranger), h=Hostile("speed_200", "feather"))
     arena.players["B"].press(HELD_DOWN)
     assert blows_in_spaced_turns(arena, gap_ticks) == [2] * 12
@@ -117,7 +117,7 @@ def test_g6_one_round_of_blows_per_own_turn_beside_an_onlooker(stranger, gap_tic
 
 @pytest.mark.parametrize("gap_ticks", [0, 3, 4])
 @pytest.mark.parametrize("stranger", ["walker", "speed_200", "speed_400"])
-def test_g6_one_round_of_blows_per_own_turn_beside_a_stranger_in_the_fight(stranger, gap_ticks):
+def test_one_round_of_blows_per_own_turn_beside_a_stranger_in_the_fight(stranger, gap_ticks):
     arena = Arena("AhB", B=Mech(stranger, "feather"), h=Hostile(turret="feather"))
     arena.players["B"].press(HELD_DOWN)
     assert blows_in_spaced_turns(arena, gap_ticks) == [1] * 12
@@ -126,7 +126,7 @@ def test_g6_one_round_of_blows_per_own_turn_beside_a_stranger_in_the_fight(stran
 @pytest.mark.parametrize("gap_ticks", [0, 3, 4])
 @pytest.mark.parametrize("stranger", STRANGERS)
 @pytest.mark.parametrize(("hostile", "round_of_blows"), [("walker", 1), ("speed_200", 2), ("burster", 4)])
-def test_g6_no_stranger_brings_more_than_one_round_of_blows(hostile, round_of_blows, stranger, gap_ticks):
+def test_no_stranger_brings_more_than_one_round_of_blows(hostile, round_of_blows, stranger, gap_ticks):
     # There may be fewer, when the unit has already spent that time on the stranger.
     arena = Arena("AhB", B=Mech(stranger, "feather"), h=Hostile(hostile, "feather"))
     arena.players["B"].press(HELD_DOWN)
@@ -134,7 +134,7 @@ def test_g6_no_stranger_brings_more_than_one_round_of_blows(hostile, round_of_bl
     assert arena.hurt("A") + arena.hurt("B") >= 12
 
 
-def test_g6_a_unit_does_not_return_to_a_victim_by_way_of_others():
+def test_a_unit_does_not_return_to_a_victim_by_way_of_others():
     arena = Arena(".A. BhC", C=Mech("speed_25"), h=Hostile(turret="feather"))
     for player in arena.players.values():
         player.press(".")

@@ -1,4 +1,4 @@
-"""G16 and G17: telling units what to do, and seeing what they mean to do."""
+"""Telling units what to do, and seeing what they mean to do."""
 
 import pytest
 
@@ -9,21 +9,21 @@ from tests.support.maps import Ally, Hostile, Mech
 DUMMY = Hostile("bunker", "feather")
 
 
-def test_g16_attack_this_enemy_and_not_the_closest():
+def test_attack_this_enemy_and_not_the_closest():
     arena = Skirmish("A.... .a..h .i...", a=Ally(), i=DUMMY, h=DUMMY)
     arena.do("order_attack", "a", "h")
     arena.play("...")
     assert (arena.hurt("i"), arena.hurt("h") > 0) == (0, True)
 
 
-def test_g16_an_order_to_attack_ends_with_its_enemy():
+def test_an_order_to_attack_ends_with_its_enemy():
     arena = Skirmish("Aah", a=Ally(), h=Hostile("target"))
     arena.do("order_attack", "a", "h")
     arena.play("..")
     assert ("h" in arena, arena["a"].order) == (False, Order.NONE)
 
 
-def test_g16_take_this_one_step_instead():
+def test_take_this_one_step_instead():
     arena = Skirmish("Aa...h", a=Ally(), h=DUMMY)
     arena.do("order_step", "a", "south")
     arena.play(".")
@@ -32,7 +32,7 @@ def test_g16_take_this_one_step_instead():
     assert arena.at("a") == (2, 1)
 
 
-def test_g16_go_to_this_place_then_behave_normally():
+def test_go_to_this_place_then_behave_normally():
     arena = Skirmish("Aa#. ..#. .... .... .... .... ...h", a=Ally(), h=DUMMY)
     arena.do("order_go", "a", 3, 0)
     arena.play("." * 6)
@@ -41,7 +41,7 @@ def test_g16_go_to_this_place_then_behave_normally():
     assert (arena.at("a"), arena["a"].order) == ((3, 1), Order.NONE)
 
 
-def test_g16_hold_for_a_move():
+def test_hold_for_a_move():
     arena = Skirmish("Aa...h", a=Ally("speed_200"), h=DUMMY)
     arena.do("order_hold", "a")
     arena.play(".")
@@ -61,19 +61,19 @@ def test_g16_hold_for_a_move():
         (("target", "a"), Outcome.BAD_TARGET),
     ],
 )
-def test_g16_an_order_that_cannot_be_obeyed_is_refused(command, outcome):
+def test_an_order_that_cannot_be_obeyed_is_refused(command, outcome):
     arena = Skirmish("AagBbh", a=Ally(), g=Ally("bunker"), b=Ally(owner="B"))
     assert arena.do(*command) == outcome
 
 
-def test_g9_ranged_attacks_go_to_the_chosen_target():
+def test_ranged_attacks_go_to_the_chosen_target():
     arena = Skirmish("A.gh", A=Mech(turret="rifle"), g=DUMMY, h=DUMMY)
     arena.do("target", "h")
     arena.play(".")
     assert (arena.hurt("g"), arena.hurt("h") > 0) == (0, True)
 
 
-def test_g17_a_unit_shows_its_enemy_and_its_next_action():
+def test_a_unit_shows_its_enemy_and_its_next_action():
     arena = Skirmish("A..h")
     seen = arena.view().entities[arena.ids["h"]]
     arena.play(".")
@@ -84,13 +84,13 @@ def test_g17_a_unit_shows_its_enemy_and_its_next_action():
     assert arena.hurt("A") == 100
 
 
-def test_g17_an_order_shows_in_the_intent_at_once():
+def test_an_order_shows_in_the_intent_at_once():
     arena = Skirmish("Aa", a=Ally())
     arena.do("order_step", "a", "south")
     assert arena.view().entities[arena.ids["a"]].intent == Intent.SOUTH
 
 
-def test_g17_readiness_is_the_time_saved_towards_the_next_move():
+def test_readiness_is_the_time_saved_towards_the_next_move():
     arena = Skirmish("A....h", h=Hostile("speed_25"))
     shown = []
     for _ in range(4):
@@ -99,7 +99,7 @@ def test_g17_readiness_is_the_time_saved_towards_the_next_move():
     assert shown == [25, 50, 75, 0]
 
 
-def test_g17_inspection_gives_stats_and_true_forecasts():
+def test_inspection_gives_stats_and_true_forecasts():
     mech = carrying(u=unit("walker", "machine_gun"))
     arena = Skirmish("Ah", A=mech, h=Hostile("tank", "rifle", level=2, credits=9))
     stats = arena.dealings.inspect(arena.account(), arena.ids["h"])
@@ -112,7 +112,7 @@ def test_g17_inspection_gives_stats_and_true_forecasts():
     assert arena.hurt("h") == 100
 
 
-def test_g17_only_units_in_view_or_in_your_hold_can_be_inspected():
+def test_only_units_in_view_or_in_your_hold_can_be_inspected():
     arena = Skirmish(
         "AB+.........gh", A=carrying(u=unit("walker", "fist", item()), kit=item()), B=carrying(v=unit())
     )

@@ -1,4 +1,4 @@
-"""G1 to G4 and G7: one player's turns, and the time that they give."""
+"""One player's turns, and the time that they give."""
 
 import pytest
 
@@ -26,13 +26,13 @@ def ticks_of_confirmation(arena, turns, ticks):
 
 
 @pytest.mark.parametrize(("key", "place"), [("n", (1, 0)), ("e", (2, 1)), ("s", (1, 2)), ("w", (0, 1))])
-def test_g1_a_mech_moves_in_four_directions(key, place):
+def test_a_mech_moves_in_four_directions(key, place):
     arena = Arena("... .A. ...")
     assert arena.play(key) == [Outcome.MOVED]
     assert arena.at("A") == place
 
 
-def test_g1_only_turns_make_time_pass():
+def test_only_turns_make_time_pass():
     arena = Arena("A....h")
     arena.tick(100)
     assert arena.at("h") == (5, 0)
@@ -41,7 +41,7 @@ def test_g1_only_turns_make_time_pass():
     assert arena.at("h") == (4, 0)
 
 
-def test_g1_a_blocked_move_is_a_turn_too():
+def test_a_blocked_move_is_a_turn_too():
     arena = Arena("A....h")
     assert arena.play("nw") == [Outcome.BLOCKED] * 2
     assert (arena.at("A"), arena.at("h")) == ((0, 0), (3, 0))
@@ -57,38 +57,38 @@ def test_g1_a_blocked_move_is_a_turn_too():
         ("speed_50", "walker", [2, 2, 2, 2]),
     ],
 )
-def test_g2_a_unit_acts_in_proportion_to_its_speed(mech, unit, blows):
+def test_a_unit_acts_in_proportion_to_its_speed(mech, unit, blows):
     assert blows_per_turn(Arena("Ah", A=Mech(mech), h=Hostile(unit, "feather")), 4) == blows
 
 
-def test_g2_speed_200_walks_two_tiles_a_turn():
+def test_speed_200_walks_two_tiles_a_turn():
     arena = Arena("A.......h", h=Hostile("speed_200"))
     arena.play("..")
     assert arena.at("h") == (4, 0)
 
 
 @pytest.mark.parametrize("base", ["walker", "speed_70", "speed_135", "speed_300", "speed_400"])
-def test_g2_equal_speeds_never_skip(base):
+def test_equal_speeds_never_skip(base):
     assert blows_per_turn(Arena("Ah", A=Mech(base), h=Hostile(base, "feather")), 150) == [1] * 150
 
 
-def test_g2_a_unit_with_nothing_to_do_saves_no_moves():
+def test_a_unit_with_nothing_to_do_saves_no_moves():
     arena = Arena("A..h", h=Hostile("myopic", "feather"))
     arena.play("." * 20 + "e")
     assert (arena.at("h"), arena.hurt("A")) == ((2, 0), 0)
 
 
-def test_g3_speed_135_makes_its_four_moves_in_the_third_turn():
+def test_speed_135_makes_its_four_moves_in_the_third_turn():
     assert blows_per_turn(Arena("Ah", h=Hostile("burster", "feather")), 6) == [0, 0, 4, 0, 0, 4]
 
 
-def test_g3_moves_at_once_may_mix_steps_and_blows():
+def test_moves_at_once_may_mix_steps_and_blows():
     arena = Arena("A..h", h=Hostile("burster", "feather"))
     arena.play("...")
     assert (arena.at("h"), arena.hurt("A")) == ((1, 0), 2)
 
 
-def test_g4_the_mech_acts_first_then_allies_then_enemies():
+def test_the_mech_acts_first_then_allies_then_enemies():
     # The hostile has the lower id, so the order does not come from ids.
     arena = Arena("Aha", a=Ally())
     arena.play("e")
@@ -96,7 +96,7 @@ def test_g4_the_mech_acts_first_then_allies_then_enemies():
     assert sources == [arena.ids[name] for name in "Aah"]
 
 
-def test_g4_an_enemy_that_an_ally_destroys_does_not_strike():
+def test_an_enemy_that_an_ally_destroys_does_not_strike():
     arena = Arena("Aha", a=Ally(), h=Hostile("frail"))
     arena.play(".")
     assert "h" not in arena
@@ -112,18 +112,18 @@ def test_g4_an_enemy_that_an_ally_destroys_does_not_strike():
         ("speed_400", [0, 0, 1, 1, 2]),
     ],
 )
-def test_g7_a_speed_100_turn_lasts_200_ms(base, ticks):
+def test_a_speed_100_turn_lasts_200_ms(base, ticks):
     arena = Arena("A", A=Mech(base))
     assert ticks_of_confirmation(arena, arena.players["A"].press("eeeee"), 20) == ticks
 
 
-def test_g7_idle_time_buys_no_burst_of_turns():
+def test_idle_time_buys_no_burst_of_turns():
     arena = Arena("A")
     arena.tick(50)
     assert ticks_of_confirmation(arena, arena.players["A"].press("eee"), 6) == [0, 2, 4]
 
 
-def test_g7_three_commands_wait_and_the_rest_are_refused():
+def test_three_commands_wait_and_the_rest_are_refused():
     arena = Arena("A")
     arena.players["A"].client._window = COMMAND_WINDOW
     assert arena.play("e" * 8) == [Outcome.MOVED] * 4 + [Outcome.QUEUE_FULL] * 4
@@ -131,14 +131,14 @@ def test_g7_three_commands_wait_and_the_rest_are_refused():
     assert arena.play("e") == [Outcome.MOVED]
 
 
-def test_g7_a_refused_command_gives_no_time():
+def test_a_refused_command_gives_no_time():
     arena = Arena("Ah", h=Hostile(turret="feather"))
     arena.players["A"].client._window = COMMAND_WINDOW
     arena.play("." * 8)
     assert arena.hurt("A") == 4
 
 
-def test_g7_attaching_again_does_not_cut_a_turn_short():
+def test_attaching_again_does_not_cut_a_turn_short():
     arena = Arena("A", A=Mech("speed_25"))
     arena.play("e")
     arena.attach("A")

@@ -1,4 +1,4 @@
-"""G21, G23, G24 and G26: turrets, shots, merging and carriers. Also F9, F10 and F11 for those."""
+"""Turrets, shots, merging and carriers."""
 
 import pytest
 
@@ -18,20 +18,20 @@ def assert_refused(arena, outcome, *command):
     assert arena["A"].hold == before
 
 
-def test_g21_each_attack_takes_a_shot_and_with_none_left_a_unit_rams():
+def test_each_attack_takes_a_shot_and_with_none_left_a_unit_rams():
     arena = Skirmish("Ah", A=Mech(turret="cannon"), h=Hostile("bunker", "mortar"))
     arena.play("e" * 6)
     assert (arena["A"].shots, arena.hurt("h")) == (0, 4 * 200 + 2 * 10)
 
 
-def test_g21_the_turret_dies_with_its_base():
+def test_the_turret_dies_with_its_base():
     arena = Skirmish("Ah", h=Hostile("frail", "cannon"))
     arena.play("e")
     assert (list(arena.entities()), arena["A"].hold) == ([arena.ids["A"]], [])
 
 
 @pytest.mark.parametrize("other", ["A", "a", "v"])
-def test_g23_any_two_units_exchange_turrets_with_their_shots(other):
+def test_any_two_units_exchange_turrets_with_their_shots(other):
     mech = Carrier(turret="pistol", holds={"u": unit("tank", "cannon"), "v": unit("plane", "pistol")})
     arena = Skirmish("Aa", A=mech, a=Ally(turret="pistol"))
     assert arena.do("swap_turrets", "u", other) == Outcome.DONE
@@ -49,12 +49,12 @@ def test_g23_any_two_units_exchange_turrets_with_their_shots(other):
         ("kit", Outcome.BAD_TARGET),
     ],
 )
-def test_g23_turrets_come_only_from_your_own_units_within_reach(other, outcome):
+def test_turrets_come_only_from_your_own_units_within_reach(other, outcome):
     arena = Skirmish("Aha B..", A=carrying(u=unit(), kit=item()), a=Ally())
     assert_refused(arena, outcome, "swap_turrets", "u", other)
 
 
-def test_g23_shots_move_in_proportion_to_strength_and_never_multiply():
+def test_shots_move_in_proportion_to_strength_and_never_multiply():
     arena = Skirmish("A", A=carrying(u=unit("tank", "cannon"), v=unit("tank", "pistol")))
     arena.do("move_shots", "u", "v", 4)
     assert (arena.thing("u").shots, arena.thing("v").shots) == (0, 26)
@@ -63,13 +63,13 @@ def test_g23_shots_move_in_proportion_to_strength_and_never_multiply():
 
 
 @pytest.mark.parametrize("shots", [0, 3, 11, MAX_SHOTS + 1, 2**53 + 1, 2**64 - 1])
-def test_f11_an_amount_of_shots_out_of_range_is_refused(shots):
+def test_an_amount_of_shots_out_of_range_is_refused(shots):
     arena = Skirmish("A", A=carrying(u=unit("tank", "cannon"), v=unit("tank", "pistol")))
     assert_refused(arena, Outcome.BAD_AMOUNT, "move_shots", "v", "u", shots)
 
 
 @pytest.mark.parametrize(("kept", "absorbed"), [("u", "v"), ("v", "u")])
-def test_g24_a_merge_keeps_the_best_of_both(kept, absorbed):
+def test_a_merge_keeps_the_best_of_both(kept, absorbed):
     u, v = unit("tank", "pistol", item("armour"), level=5), unit("tank", "cannon", item("speed"), level=2)
     arena = Skirmish("A", A=carrying(u=u, v=v))
     assert arena.do("merge", kept, absorbed) == Outcome.DONE
@@ -85,7 +85,7 @@ def test_g24_a_merge_keeps_the_best_of_both(kept, absorbed):
     assert (arena.thing(absorbed), arena.ledger["units.destroyed"]) == (None, 1)
 
 
-def test_g24_hp_is_summed():
+def test_hp_is_summed():
     arena = Skirmish(
         "Aah", A=carrying(u=unit("frail")), a=Ally(turret="feather"), h=Hostile("bunker", "cannon")
     )
@@ -95,26 +95,26 @@ def test_g24_hp_is_summed():
     assert arena["a"].hp == before + 100 < 1000
 
 
-def test_g24_the_mech_takes_the_turret_and_cargo_but_not_the_level():
+def test_the_mech_takes_the_turret_and_cargo_but_not_the_level():
     arena = Skirmish("A", A=carrying(u=unit("walker", "cannon", item(), level=30)))
     assert arena.do("merge", "A", "u") == Outcome.DONE
     assert (arena["A"].turret, len(arena["A"].hold), arena["A"].level, arena["A"].xp) == ("cannon", 1, 1, 0)
 
 
-def test_g24_only_units_of_one_class_merge():
+def test_only_units_of_one_class_merge():
     assert_refused(
         Skirmish("A", A=carrying(u=unit("tank"), v=unit("plane"))), Outcome.OTHER_CLASS, "merge", "u", "v"
     )
 
 
 @pytest.mark.parametrize("command", [("merge",), ("swap_turrets",), ("move_shots", 1), ("give",)])
-def test_f9_one_id_named_twice_is_refused(command):
+def test_one_id_named_twice_is_refused(command):
     assert_refused(
         Skirmish("A", A=carrying(u=unit())), Outcome.BAD_TARGET, command[0], "u", "u", *command[1:]
     )
 
 
-def test_f9_of_several_uses_of_one_item_in_one_tick_exactly_one_succeeds():
+def test_of_several_uses_of_one_item_in_one_tick_exactly_one_succeeds():
     arena = Skirmish("A", A=Carrier(level=3, holds={"kit": item(), "u": unit()}))
     turns = [
         arena.send_command(*each) for each in (("deploy", "kit", 1, 0), ("use", "kit"), ("load", "kit", "u"))
@@ -123,7 +123,7 @@ def test_f9_of_several_uses_of_one_item_in_one_tick_exactly_one_succeeds():
     assert [turn.outcome for turn in turns] == [Outcome.DONE, Outcome.NO_SUCH_THING, Outcome.NO_SUCH_THING]
 
 
-def test_f10_a_carrier_can_absorb_its_own_cargo_but_not_the_reverse():
+def test_a_carrier_can_absorb_its_own_cargo_but_not_the_reverse():
     arena = Skirmish("A", A=carrying(u=nested(3)))
     (inner,) = arena.thing("u").cargo
     assert_refused(arena, Outcome.INSIDE_ITSELF, "merge", inner, "u")
@@ -131,7 +131,7 @@ def test_f10_a_carrier_can_absorb_its_own_cargo_but_not_the_reverse():
     assert [(thing.id, thing.cargo) for thing in arena.thing("u").cargo] == [(inner.cargo[0].id, [])]
 
 
-def test_f10_cycles_are_refused():
+def test_cycles_are_refused():
     arena = Skirmish("A", A=carrying(u=nested(2)))
     assert_refused(arena, Outcome.INSIDE_ITSELF, "load", "u", "u")
     assert_refused(arena, Outcome.INSIDE_ITSELF, "load", "u", arena.thing("u").cargo[0])
@@ -139,21 +139,21 @@ def test_f10_cycles_are_refused():
 
 
 @pytest.mark.parametrize("carrier", ["v", "a"])
-def test_f10_nesting_has_a_limit(carrier):
+def test_nesting_has_a_limit(carrier):
     mech = carrying(deep=nested(MAX_NESTING + 1), u=nested(MAX_NESTING), v=unit())
     arena = Skirmish("Aa", A=mech, a=Ally())
     assert_refused(arena, Outcome.TOO_DEEP, "load", "deep", carrier)
     assert arena.do("load", "u", carrier) == Outcome.DONE
 
 
-def test_f10_a_unit_leaves_on_the_ground_what_would_nest_too_deep():
+def test_a_unit_leaves_on_the_ground_what_would_nest_too_deep():
     arena = Skirmish("Aap", a=Ally(), p=pile(nested(MAX_NESTING + 1), item()))
     arena.do("order_step", "a", "east")
     arena.play(".")
     assert (len(arena["a"].hold), arena["p"].count) == (1, MAX_NESTING + 1)
 
 
-def test_g26_cargo_stays_in_its_carrier_when_deployed_and_collected():
+def test_cargo_stays_in_its_carrier_when_deployed_and_collected():
     arena = Skirmish("A", A=carrying(u=unit("tank", "fist", nested(2), item())))
     before = arena.thing("u")
     arena.do("deploy", "u", 1, 0)
@@ -165,20 +165,20 @@ def test_g26_cargo_stays_in_its_carrier_when_deployed_and_collected():
 
 
 @pytest.mark.parametrize(("base", "counter"), [("plane", "machine_gun"), ("tank", "fist")])
-def test_g26_an_enemy_deploys_what_counters_you(base, counter):
+def test_an_enemy_deploys_what_counters_you(base, counter):
     cargo = [unit("walker", turret, slot=1) for turret in ("machine_gun", "fist")]
     arena = Skirmish("A....h", A=Mech(base), h=unit("bunker", "feather", *cargo, kind=Kind.HOSTILE))
     arena.play(".")
     assert [each.turret for each in arena.all_of(Kind.HOSTILE)] == ["feather", counter]
 
 
-def test_g26_an_enemy_never_deploys_its_loot():
+def test_an_enemy_never_deploys_its_loot():
     arena = Skirmish("A....h", h=unit("bunker", "feather", unit(fresh=1), kind=Kind.HOSTILE))
     arena.play("..")
     assert len(arena.all_of(Kind.HOSTILE)) == 1
 
 
-def test_g26_a_mech_takes_from_a_pile_only_up_to_the_technical_limit():
+def test_a_mech_takes_from_a_pile_only_up_to_the_technical_limit():
     arena = Skirmish("Ap", p=pile(item() * (MAX_CARRIED + 5)))
     arena.play("e")
     assert (len(arena["A"].hold), arena["p"].count) == (MAX_CARRIED, 5)

@@ -32,7 +32,7 @@ def test_a_unit_is_deployed_and_collected_there_with_its_cargo_and_stats(town):
     world.assert_views_are_true()
 
 
-def test_f7_two_units_are_deployed_on_one_border_tile_in_one_tick(town):
+def test_two_units_are_deployed_on_one_border_tile_in_one_tick(town):
     world = town("A|.B")
     tanks = [world.give(name, "tank/rifle")[0] for name in "AB"]
     for player, tank in zip(world.players.values(), tanks, strict=True):
@@ -104,7 +104,7 @@ def test_a_unit_lost_there_leaves_the_army(town):
     assert (tank in world.truth(), world.players["A"].view.army) == (False, [])
 
 
-def test_g11_a_unit_is_disbanded_on_land_that_nobody_has_loaded(town):
+def test_a_unit_is_disbanded_on_land_that_nobody_has_loaded(town):
     world = town("tA|.", t=Prop("teleporter", (700, 600)))
     tank = deploy_east(world)
     world.play("w")
@@ -117,7 +117,7 @@ def test_g11_a_unit_is_disbanded_on_land_that_nobody_has_loaded(town):
 
 
 @pytest.mark.parametrize("drawing", ["AB|.C", "A|B"], ids=["one shard", "two shards"])
-def test_g8_an_attacked_player_fights_back_at_one_turn_a_second(town, drawing):
+def test_an_attacked_player_fights_back_at_one_turn_a_second(town, drawing):
     world = town(drawing, ground="wilds")
     world.pass_time(60)
     world.play(".", "B")
@@ -132,7 +132,7 @@ def test_g8_an_attacked_player_fights_back_at_one_turn_a_second(town, drawing):
     assert 150 < world.hurt("A") < 300
 
 
-def test_g8_a_fight_between_units_reaches_their_mechs_on_another_shard(town):
+def test_a_fight_between_units_reaches_their_mechs_on_another_shard(town):
     world = town("A|.. B|..", ground="wilds")
     world.pass_time(60)
     tank, (other,) = deploy_east(world), world.give("B", "tank/feather")

@@ -81,7 +81,7 @@ def test_a_crossing_keeps_a_held_key_going_and_adds_at_most_two_ticks(shared_red
     assert world.at("A") == (BORDER + 5, 100)
 
 
-def test_g7_zigzagging_over_a_border_wins_no_turns(shared_redis):
+def test_zigzagging_over_a_border_wins_no_turns(shared_redis):
     world = SimulatedWorld(shared_redis, "A|.")
     world.play("ew" * 8)
     times = world.players["A"].confirmed_at_ms
@@ -102,7 +102,7 @@ def test_g7_zigzagging_over_a_border_wins_no_turns(shared_redis):
         pytest.param("A|h", "...", Hostile("speed_200", "feather"), id="two blows a turn"),
     ],
 )
-def test_g2_a_fight_at_a_border_goes_as_on_one_shard(shared_redis, drawing, keys, hostile):
+def test_a_fight_at_a_border_goes_as_on_one_shard(shared_redis, drawing, keys, hostile):
     expected = story(SimulatedWorld(shared_redis, drawing, TOGETHER, h=hostile), keys)
     world = SimulatedWorld(shared_redis, drawing, h=hostile)
     assert story(world, keys) == expected
@@ -110,7 +110,7 @@ def test_g2_a_fight_at_a_border_goes_as_on_one_shard(shared_redis, drawing, keys
     assert_nothing_flickered(world)
 
 
-def test_g2_a_unit_that_crosses_away_from_a_turn_is_not_given_it_twice(shared_redis):
+def test_a_unit_that_crosses_away_from_a_turn_is_not_given_it_twice(shared_redis):
     drawing = """
         ###|#.
         A#h|..
@@ -122,21 +122,21 @@ def test_g2_a_unit_that_crosses_away_from_a_turn_is_not_given_it_twice(shared_re
     assert expected[0][1]["h"][0] == BORDER
 
 
-def test_g2_a_fast_unit_keeps_the_moves_that_a_crossing_cut_short(shared_redis):
+def test_a_fast_unit_keeps_the_moves_that_a_crossing_cut_short(shared_redis):
     world = SimulatedWorld(shared_redis, "A......|h", h=Hostile("speed_300"))
     story(world, "..")
     assert world.at("h") == (BORDER - 6, 100)
 
 
 @pytest.mark.parametrize("starter", ["walker", "speed_200", "speed_400"])
-def test_g2_a_held_key_gives_a_unit_over_the_border_all_of_its_time(shared_redis, starter):
+def test_a_held_key_gives_a_unit_over_the_border_all_of_its_time(shared_redis, starter):
     content = CONTENT.model_copy(update={"rules": RULES.model_copy(update={"starter_base": starter})})
     world = SimulatedWorld(shared_redis, "A|h", content=content, h=GUN)
     world.play("." * 24)
     assert world.hurt("A") == 24 * 100 // CONTENT.bases[starter].speed
 
 
-def test_g2_zigzagging_over_a_border_dodges_no_shots(shared_redis):
+def test_zigzagging_over_a_border_dodges_no_shots(shared_redis):
     world = SimulatedWorld(shared_redis, "A|.h", h=GUN)
     world.play("ew" * 6)
     assert world.hurt("A") == 12
@@ -149,7 +149,7 @@ def test_a_unit_chases_a_player_round_a_corner(shared_redis):
     assert_nothing_flickered(world)
 
 
-def test_g5_players_on_both_sides_do_not_make_a_unit_faster(shared_redis):
+def test_players_on_both_sides_do_not_make_a_unit_faster(shared_redis):
     world = SimulatedWorld(shared_redis, "A.|h.B", h=GUN)
     for player in world.players.values():
         player.press("." * 20)
@@ -159,7 +159,7 @@ def test_g5_players_on_both_sides_do_not_make_a_unit_faster(shared_redis):
 
 
 @pytest.mark.parametrize("drawing", ["A|h..B", "B..h|A", "B.A|h"])
-def test_g6_a_paused_player_takes_one_round_of_blows_a_turn_beside_a_busy_stranger(shared_redis, drawing):
+def test_a_paused_player_takes_one_round_of_blows_a_turn_beside_a_busy_stranger(shared_redis, drawing):
     world = SimulatedWorld(shared_redis, drawing, h=GUN)
     world.players["B"].press("." * 30)
     world.run(2000)
@@ -180,7 +180,7 @@ def test_a_kill_across_a_border_is_seen_from_both_sides_and_its_loot_picked_up(s
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_f6_each_command_applies_once_round_a_corner_with_slow_links(shared_redis, seed):
+def test_each_command_applies_once_round_a_corner_with_slow_links(shared_redis, seed):
     world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS, seed=seed)
     world.network.extra_delay_ms = 60
     turns = world.players["A"].press("eswn" * 3 + "ewew" + "nn")
@@ -190,7 +190,7 @@ def test_f6_each_command_applies_once_round_a_corner_with_slow_links(shared_redi
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_f7_of_two_who_enter_one_tile_from_two_shards_one_gets_it(shared_redis, seed):
+def test_of_two_who_enter_one_tile_from_two_shards_one_gets_it(shared_redis, seed):
     world = SimulatedWorld(shared_redis, ".A|.. --+-- ..|B.", FOUR_SHARDS, seed=seed)
     world.players["A"].press("e")
     world.players["B"].press("n")

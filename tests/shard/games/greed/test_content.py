@@ -208,7 +208,7 @@ def test_content_is_frozen_and_survives_json():
     assert Content.model_validate_json(CONTENT.model_dump_json()) == CONTENT
 
 
-def test_g19_no_turret_is_best_against_everything():
+def test_no_turret_is_best_against_everything():
     assert CONTENT.matrix["machine_gun"]["tank"] == -50
     assert CONTENT.matrix["machine_gun"]["small_plane"] == 40
     winners = {
@@ -224,7 +224,7 @@ def test_g19_no_turret_is_best_against_everything():
     )
 
 
-def test_g27_the_catalogue_is_varied():
+def test_the_catalogue_is_varied():
     assert len(CONTENT.bases) >= 12
     assert len(CONTENT.turrets) >= 10
     paces = {(base.speed, base.moves_at_once) for base in CONTENT.bases.values()}
@@ -232,7 +232,7 @@ def test_g27_the_catalogue_is_varied():
     assert any(turret.min_range > 1 for turret in CONTENT.turrets.values())
 
 
-def test_g27_every_special_kind_is_met_in_the_world():
+def test_every_special_kind_is_met_in_the_world():
     enemies = CONTENT.enemies.values()
     parts = [(CONTENT.bases[each.base], CONTENT.turrets.get(each.turret)) for each in enemies]
     armed = [(base, turret) for base, turret in parts if turret]
@@ -245,7 +245,7 @@ def test_g27_every_special_kind_is_met_in_the_world():
     assert max(CONTENT.matrix, key=lambda row: CONTENT.matrix[row]["structure"]) == "drill"
 
 
-def test_g28_thirty_different_powerups_can_all_be_had():
+def test_thirty_different_powerups_can_all_be_had():
     items = CONTENT.items.values()
     assert len({frozenset(item.effects.items()) for item in items}) >= 30
     assert {item.lasts for item in items} == {"once", "short", "long", "permanent"}
@@ -255,7 +255,7 @@ def test_g28_thirty_different_powerups_can_all_be_had():
         assert all(find.percent <= 5 for find in drops if find.item and CONTENT.items[find.item].radius)
 
 
-def test_g35_the_quests_branch_and_all_lead_up_to_a_final_carrier():
+def test_the_quests_branch_and_all_lead_up_to_a_final_carrier():
     quests = CONTENT.quests
     assert len(quests) >= 22
     followers = Counter(key for quest in quests.values() for key in quest.after)
@@ -267,14 +267,14 @@ def test_g35_the_quests_branch_and_all_lead_up_to_a_final_carrier():
     assert early == set(get_args(Deed))
 
 
-def test_g35_quests_pay_most_of_the_way_to_each_next_level():
+def test_quests_pay_most_of_the_way_to_each_next_level():
     for quest in CONTENT.quests.values():
         earned = sum(each.xp for each in CONTENT.quests.values() if each.level < quest.level)
         needed = CONTENT.rules.level_xp[quest.level - 1]
         assert 0.4 * needed <= earned <= needed
 
 
-def test_g36_units_are_rare_finds_at_first_and_plentiful_later():
+def test_units_are_rare_finds_at_first_and_plentiful_later():
     def units_per_kill(distance):
         kinds = [
             each for each in CONTENT.enemies.values() if each.min_distance <= distance <= each.max_distance
@@ -310,7 +310,7 @@ def duels_won_by_a_fresh_mech(enemy, distance):
 
 
 @pytest.mark.parametrize(("distance", "wins"), [(45, range(5, 30)), (1500, range(1))])
-def test_g34_a_fresh_mech_beats_near_enemies_and_loses_to_far_ones(distance, wins):
+def test_a_fresh_mech_beats_near_enemies_and_loses_to_far_ones(distance, wins):
     results = {
         key: duels_won_by_a_fresh_mech(enemy, distance)
         for key, enemy in CONTENT.enemies.items()

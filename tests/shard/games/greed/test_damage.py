@@ -1,4 +1,4 @@
-"""F15: what cannot be read is set aside intact and reported once, and the shard lives."""
+"""What cannot be read is set aside intact and reported once, and the shard lives."""
 
 import pytest
 
@@ -52,7 +52,7 @@ def assert_set_aside_once_and_playable(world, caplog, damaged):
 @pytest.mark.parametrize(
     "damage", [lambda part: part[:-3], lambda part: b"\xee" + part, lambda part: b"\x01"]
 )
-def test_f15_a_corrupt_chunk(world, caplog, damage, in_the_journal):
+def test_a_corrupt_chunk(world, caplog, damage, in_the_journal):
     if not in_the_journal:
         world.run(STILL.checkpoint_ms + 1000)
     damaged = damage(world.redis.hget(world.key("zone:1,0"), PART))
@@ -73,18 +73,18 @@ def rewrite_last_entry(world, change):
 @pytest.mark.parametrize(
     "damage", [lambda entry: entry[:9], lambda entry: entry + b"\xee", lambda entry: b"\xff" * 8 + entry[8:]]
 )
-def test_f15_a_corrupt_journal_entry(world, caplog, damage):
+def test_a_corrupt_journal_entry(world, caplog, damage):
     assert_set_aside_once_and_playable(world, caplog, rewrite_last_entry(world, damage))
 
 
-def test_f15_a_gap_in_a_journal(world, caplog):
+def test_a_gap_in_a_journal(world, caplog):
     (_, last), (lost_id, _) = world.redis.xrevrange(world.key("journal:1,0"), count=2)
     world.redis.xdel(world.key("journal:1,0"), lost_id)
     assert_set_aside_once_and_playable(world, caplog, last[b"records"])
 
 
 @pytest.mark.parametrize("head", [b"short", b"\xff" * 16, b"\0" * 17, None])
-def test_f15_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(world, caplog, head):
+def test_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(world, caplog, head):
     world.run(STILL.checkpoint_ms + 1000)
     if head is None:
         world.redis.hdel(world.key("zone:1,0"), "head")
@@ -104,19 +104,19 @@ def test_f15_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(worl
         Blow(x=BORDER, y=100, victim=-1, attacker=1, army=1, damage=1).encode(),
     ],
 )
-def test_f15_an_unreadable_message_does_not_hold_up_the_traveller_behind_it(world, caplog, body):
+def test_an_unreadable_message_does_not_hold_up_the_traveller_behind_it(world, caplog, body):
     world.put_in_inbox("1,0", 0, body)
     assert world.play("e") == [Outcome.MOVED]
     assert_set_aside_once_and_playable(world, caplog, body)
 
 
-def test_f15_a_message_with_strange_fields(world, caplog):
+def test_a_message_with_strange_fields(world, caplog):
     world.redis.xadd(world.key("inbox:1,0"), {"colour": "mauve"}, id="0-*")
     world.play("e")
     assert_set_aside_once_and_playable(world, caplog, b"colour\0mauve")
 
 
-def test_f15_a_corrupt_offline_record(world, caplog):
+def test_a_corrupt_offline_record(world, caplog):
     world.join("B", 100, 100).quit()
     world.run(500)
     damaged = world.redis.hget(world.key("player:2"), "record")[:-4]
@@ -132,9 +132,7 @@ def test_f15_a_corrupt_offline_record(world, caplog):
 
 
 @pytest.mark.parametrize("in_the_journal", [False, True])
-def test_f15_content_that_no_longer_exists_costs_only_the_units_made_of_it(
-    shared_redis, caplog, in_the_journal
-):
+def test_content_that_no_longer_exists_costs_only_the_units_made_of_it(shared_redis, caplog, in_the_journal):
     world = SimulatedWorld(shared_redis, "A.|..hg", h=GUN, g=Hostile("myopic"))
     if not in_the_journal:
         world.run(2 * STILL.checkpoint_ms)

@@ -46,7 +46,7 @@ def test_a_newcomer_whose_start_is_full_is_sent_to_another():
     assert host.ledger["units.created"] == 2
 
 
-def test_g37_a_mech_comes_back_as_it_left():
+def test_a_mech_comes_back_as_it_left():
     host = Host("..h", h=Hostile("boat"))
     host.join()
     play(host, "e")
@@ -66,7 +66,7 @@ def test_walking_into_another_zone_moves_the_stored_location():
     assert host.locations[1] == Location("1,0")
 
 
-def test_g38_a_player_sees_the_blow_and_wakes_repaired_in_the_nearest_village():
+def test_a_player_sees_the_blow_and_wakes_repaired_in_the_nearest_village():
     host = Host(".h", villages=[(900, 900), (300, 20), (20, 600)], h=KILLER)
     player = host.join()
     play(host, ".")
@@ -78,7 +78,7 @@ def test_g38_a_player_sees_the_blow_and_wakes_repaired_in_the_nearest_village():
 
 
 @pytest.mark.parametrize("ticks", range(5))
-def test_g38_a_crash_at_any_point_of_a_revival_costs_one_death(ticks):
+def test_a_crash_at_any_point_of_a_revival_costs_one_death(ticks):
     host = Host(".h", villages=[(300, 20)], h=KILLER)
     host.join()
     play(host, ".")
@@ -90,7 +90,7 @@ def test_g38_a_crash_at_any_point_of_a_revival_costs_one_death(ticks):
     assert (place_of(mech), mech.hp, mech.deaths, mech.credits) == ((300, 20), 1000, 1, credits)
 
 
-def test_g38_logging_out_as_a_wreck_only_puts_the_revival_off():
+def test_logging_out_as_a_wreck_only_puts_the_revival_off():
     host = Host(".h", villages=[(300, 20)], h=KILLER)
     host.join()
     play(host, ".")
@@ -148,7 +148,7 @@ def test_only_the_land_around_a_player_is_generated_and_only_once():
     assert sorted(host.land.generated) == list(product((1, 2, 3, 4), (2, 3, 4)))
 
 
-def test_g33_a_deserted_zone_closes_and_comes_back_as_it_was_left():
+def test_a_deserted_zone_closes_and_comes_back_as_it_was_left():
     host = Host(".h.+g", h=Hostile("frail", credits=3), g=Hostile("boat"))
     host.join()
     play(host, "e")
@@ -177,7 +177,7 @@ def test_a_restart_brings_back_the_players_and_their_surroundings(tidied):
 
 
 @pytest.mark.parametrize("damage", [lambda entry: entry[:5], lambda entry: entry + b"\xee"])
-def test_f15_a_corrupt_journal_is_set_aside(damage):
+def test_a_corrupt_journal_is_set_aside(damage):
     host = Host()
     host.join()
     host.zones["0,0"].journal[-1] = damage(host.zones["0,0"].journal[-1])
@@ -189,7 +189,7 @@ def test_f15_a_corrupt_journal_is_set_aside(damage):
 
 
 @pytest.mark.parametrize("body", [b"", b"\xc1", b"\x80", b"\x81\x01\x02", b"\x81\x90\x01"])
-def test_f15_an_unreadable_message_is_set_aside(body):
+def test_an_unreadable_message_is_set_aside(body):
     host = Host()
     host.zones["0,0"].inbox.append(Message(1, body))
     host.tick()

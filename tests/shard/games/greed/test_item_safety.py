@@ -1,4 +1,4 @@
-"""F1: a shard dies at each step of a drop, pickup, sale or trade, and the item exists once."""
+"""A shard dies at each step of a drop, pickup, sale or trade, and the item exists once."""
 
 from itertools import count
 
@@ -64,7 +64,7 @@ def kill_at_request(world, victim, number):
         (trade, "shard-1", Kind.MECH, 15),
     ],
 )
-def test_f1_the_item_exists_once(town, deed, victim, ends_in, earns):
+def test_the_item_exists_once(town, deed, victim, ends_in, earns):
     outcomes = set()
     for number in count():
         world, kit, (action, *arguments) = deed(town)

@@ -45,7 +45,7 @@ def test_the_generator_version_is_raised_when_the_land_changes():
 
 
 @pytest.mark.parametrize("axis", [0, 1])
-def test_g32_borders_look_like_any_other_line(axis):
+def test_borders_look_like_any_other_line(axis):
     world = world_of(1, 1280)
     for layer in (world.tiles, world.heights):
         changes = (np.diff(layer, axis=axis) != 0).mean(axis=1 - axis)
@@ -53,7 +53,7 @@ def test_g32_borders_look_like_any_other_line(axis):
         assert changes[255::256].mean() < 1.4 * changes.mean()
 
 
-def test_g34_roads_alone_join_every_village(world):
+def test_roads_alone_join_every_village(world):
     walk = Walk(
         world, np.isin(KEYS, ["road", "bridge", "ash_road", "ash_bridge"])[world.tiles] | SAFE[world.tiles]
     )
@@ -62,7 +62,7 @@ def test_g34_roads_alone_join_every_village(world):
 
 
 @pytest.mark.parametrize("lakes_below", [-100, 100])
-def test_g34_villages_and_quests_stay_joined_in_the_harshest_settings(lakes_below):
+def test_villages_and_quests_stay_joined_in_the_harshest_settings(lakes_below):
     settings = CONTENT.model_dump()
     land = settings["land"]
     land["water"] = {"lakes_below": lakes_below, "river_width": 12, "fords_below": -100}
@@ -76,7 +76,7 @@ def test_g34_villages_and_quests_stay_joined_in_the_harshest_settings(lakes_belo
     assert world.heights.max() <= 7
 
 
-def test_g34_each_zone_holds_one_whole_village_with_a_name_and_services(world):
+def test_each_zone_holds_one_whole_village_with_a_name_and_services(world):
     safe = SAFE[world.tiles]
     assert not safe[::256].any()
     assert not safe[:, ::256].any()
@@ -107,7 +107,7 @@ def test_no_two_villages_of_the_default_world_share_a_name():
     )
 
 
-def test_g38_the_dead_wake_in_the_nearest_village(world):
+def test_the_dead_wake_in_the_nearest_village(world):
     rng = random.Random(1)
     for _ in range(200):
         place = rng.randrange(world.size), rng.randrange(world.size)
@@ -117,7 +117,7 @@ def test_g38_the_dead_wake_in_the_nearest_village(world):
     assert not {(each.x, each.y) for each in world.triggers} & set(world.villages)
 
 
-def test_g39_thousands_of_newcomers_get_a_safe_tile_each(world):
+def test_thousands_of_newcomers_get_a_safe_tile_each(world):
     starts = [world.land.start_for(account) for account in range(1, 3001)]
     assert len(set(starts) - {(each.x, each.y) for each in world.triggers}) == 3000
     assert all(SAFE[world.tiles[y, x]] for x, y in starts)
@@ -125,7 +125,7 @@ def test_g39_thousands_of_newcomers_get_a_safe_tile_each(world):
     assert len({world.land.nearest_village(*start) for start in starts}) >= 4
 
 
-def test_g39_each_starting_village_has_a_first_find_and_fight_close_by(world):
+def test_each_starting_village_has_a_first_find_and_fight_close_by(world):
     [first] = [quest for quest in CONTENT.quests.values() if not quest.after]
     chest = CONTENT.triggers[first.steps[0].subject]
     assert (first.giver, chest.effect, bool(chest.ambush)) == (None, "chest", True)
@@ -150,7 +150,7 @@ def test_spawns_stand_alone_on_tiles_that_suit_them(world):
     assert 3.5 <= len(world.units) * 25**2 / world.size**2 <= 5.5
 
 
-def test_g8_the_outer_band_is_wild_but_for_its_villages():
+def test_the_outer_band_is_wild_but_for_its_villages():
     world = world_of(1, 1280)
     wild = np.array([tile.wild for tile in TILES])[world.tiles]
     tame = np.array([tile.safe or tile.surface == "solid" for tile in TILES])[world.tiles]
@@ -161,7 +161,7 @@ def test_g8_the_outer_band_is_wild_but_for_its_villages():
     assert (SAFE[world.tiles] & np.roll(wild, 1, axis=0)).any()
 
 
-def test_g34_enemies_grow_stronger_with_distance():
+def test_enemies_grow_stronger_with_distance():
     land = make_land("wild", 2, 65536, CONTENT)
     home_x, home_y = land.start_for(1)
     levels, might = [], []
@@ -176,7 +176,7 @@ def test_g34_enemies_grow_stronger_with_distance():
     assert levels[-1] == CONTENT.rules.max_level
 
 
-def test_g31_the_land_is_varied_and_still_packs_into_long_runs():
+def test_the_land_is_varied_and_still_packs_into_long_runs():
     world = world_of(1, 1280)
     assert {KEYS[tile] for tile in np.unique(world.tiles)} >= set(KEYS) - {"void", "ash_bridge"}
     assert world.heights.max() <= 7

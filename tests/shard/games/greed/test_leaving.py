@@ -1,4 +1,4 @@
-"""G37 and G38: quitting, coming back, and dying."""
+"""Quitting, coming back, and dying."""
 
 import pytest
 
@@ -21,7 +21,7 @@ def quit_and_wait(world):
     return world.run_until(lambda: world.ids["A"] not in world.players["B"].view.entities, 2 * DUEL_MS, 100)
 
 
-def test_g37_units_nearby_leave_and_return_with_their_player(town):
+def test_units_nearby_leave_and_return_with_their_player(town):
     world = town("A..B")
     tank, (kit,) = deploy(world, 101, 100), world.give("A", "kit")
     assert quit_and_wait(world) < 1000
@@ -34,7 +34,7 @@ def test_g37_units_nearby_leave_and_return_with_their_player(town):
     world.assert_views_are_true()
 
 
-def test_g37_a_returning_unit_whose_tile_is_taken_stands_beside_it(town):
+def test_a_returning_unit_whose_tile_is_taken_stands_beside_it(town):
     world = town("A.B")
     deploy(world, 101, 100)
     quit_and_wait(world)
@@ -44,7 +44,7 @@ def test_g37_a_returning_unit_whose_tile_is_taken_stands_beside_it(town):
     assert abs(x - 101) + abs(y - 100) == 1
 
 
-def test_g37_a_unit_over_a_border_is_unharmed_and_in_the_army_when_its_player_returns(town):
+def test_a_unit_over_a_border_is_unharmed_and_in_the_army_when_its_player_returns(town):
     world = town("A|.h .|.B", h=Hostile("boat", "feather"))
     tank = deploy(world, BORDER, 100)
     quit_and_wait(world)
@@ -63,13 +63,13 @@ def duel(town):
     return world
 
 
-def test_g37_a_mech_in_a_fight_with_a_player_stays_for_10_s(duel):
+def test_a_mech_in_a_fight_with_a_player_stays_for_10_s(duel):
     duel.players["B"].press("www")
     assert DUEL_MS <= quit_and_wait(duel) < DUEL_MS + 1000
     assert duel.log_in_again("A").view.me.hp < 700
 
 
-def test_g37_one_who_comes_back_within_the_10_s_stays(duel):
+def test_one_who_comes_back_within_the_10_s_stays(duel):
     duel.players["A"].quit()
     duel.run(1000)
     player = duel.log_in_again("A")
@@ -79,7 +79,7 @@ def test_g37_one_who_comes_back_within_the_10_s_stays(duel):
 
 
 @pytest.mark.parametrize("crash", [False, True])
-def test_g38_a_destroyed_mech_wakes_repaired_and_poorer_and_its_units_stay(town, crash):
+def test_a_destroyed_mech_wakes_repaired_and_poorer_and_its_units_stay(town, crash):
     world = town("...|. .A.|h", h=Hostile("boat", "hammer"))
     tank = deploy(world, BORDER - 3, 101, "speed_25/feather")
     if crash:
@@ -98,7 +98,7 @@ def test_g38_a_destroyed_mech_wakes_repaired_and_poorer_and_its_units_stay(town,
     assert [each.id for each in world.players["A"].view.army] == [tank]
 
 
-def test_g38_quitting_as_a_wreck_does_not_escape_or_repeat_the_loss(town):
+def test_quitting_as_a_wreck_does_not_escape_or_repeat_the_loss(town):
     world = town("Ah", h=Hostile("boat", "hammer"))
     player = world.players["A"]
     player.press(".")

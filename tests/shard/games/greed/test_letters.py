@@ -86,7 +86,7 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
         (0, Blow(x=5, y=5, victim=1, attacker=1, army=1, damage=1, effect=2**40).encode()),
     ],
 )
-def test_f15_a_damaged_letter_is_set_aside_and_harms_nobody(town, account, body):
+def test_a_damaged_letter_is_set_aside_and_harms_nobody(town, account, body):
     world = town("A|B")
     world.put_in_inbox("0,0", account, body)
     world.run(300)

@@ -25,11 +25,11 @@ def walk_by_road(world):
     return Walk(world, allowed)
 
 
-def test_g34_roads_and_tracks_lead_to_every_quest(world):
+def test_roads_and_tracks_lead_to_every_quest(world):
     assert walk_by_road(world).follow_quests() == []
 
 
-def test_g39_every_starting_village_has_its_own_early_sites(world):
+def test_every_starting_village_has_its_own_early_sites(world):
     walk = walk_by_road(world)
     walk.keys = {"brass key"}
     walk.use_triggers()
@@ -41,7 +41,7 @@ def test_g39_every_starting_village_has_its_own_early_sites(world):
         assert walk.touches(*place)
 
 
-def test_g35_in_the_default_world_the_quests_follow_one_road_into_stronger_land():
+def test_in_the_default_world_the_quests_follow_one_road_into_stronger_land():
     land = make_land("wild", 2, 4096, CONTENT)
     start = land.start_for(1)
     end = land.locate("foreclosure", *start)
@@ -57,7 +57,7 @@ def test_g35_in_the_default_world_the_quests_follow_one_road_into_stronger_land(
         assert abs(np.median(near) - quest.level) <= 4, quest.title
 
 
-def test_g35_gates_keep_out_a_mech_without_the_key():
+def test_gates_keep_out_a_mech_without_the_key():
     world = world_of(0, 512)
     walk = Walk(world, WALKABLE[world.tiles])
     locked = [world.land.locate(key, *walk.start) for key in ("strongbox", "mint_chest", "foreclosure")]
@@ -68,14 +68,14 @@ def test_g35_gates_keep_out_a_mech_without_the_key():
     assert not any(walk.touches(*place) for place in locked)
 
 
-def test_g35_the_smallest_worlds_have_room_for_every_quest():
+def test_the_smallest_worlds_have_room_for_every_quest():
     for seed in range(152, 160):
         land = make_land("wild", seed, 512, CONTENT)
         assert [subject for subject in SUBJECTS if not land.locate(subject, 0, 0)] == []
 
 
 @pytest.mark.parametrize("size", [512, 1280, 2560])
-def test_g8_no_quest_leads_into_the_wastes(size):
+def test_no_quest_leads_into_the_wastes(size):
     land = make_land("wild", 4, size, CONTENT)
     for x, y in (land.locate(subject, size // 2, size // 2) for subject in SUBJECTS):
         assert not TILES[square(land.chunk(x // 32, y // 32).tiles)[y % 32, x % 32]].wild
@@ -101,7 +101,7 @@ def test_sites_lie_apart_and_well_inside_one_zone(world):
         assert (left // 256, top // 256) == (right // 256, bottom // 256)
 
 
-def test_g36_enemies_and_caches_are_rebuilt_and_quests_soonest():
+def test_enemies_and_caches_are_rebuilt_and_quests_soonest():
     world = world_of(1, 1280)
     assert all(each.rebuild_s > 0 for each in world.units + world.caches)
     assert max(unit.rebuild_s for unit in world.units if unit.enemy in SUBJECTS) <= 60

@@ -39,16 +39,16 @@ RANKS = {
 
 
 @pytest.mark.parametrize("stat", RANKS)
-def test_i23_races_keep_the_concepts_ranks(stat):
+def test_races_keep_the_concepts_ranks(stat):
     ranks = [[getattr(CONTENT.creatures[race], stat) for race in rank.split()] for rank in RANKS[stat]]
     assert all(max(lower) < min(higher) for lower, higher in pairwise(ranks))
 
 
-def test_i23_fallen_cost_the_most_mana_of_all():
+def test_fallen_cost_the_most_mana_of_all():
     assert max(CONTENT.races, key=lambda race: CONTENT.races[race].mana) == "fallen"
 
 
-def test_i24_i29_i30_the_catalog_has_four_races_and_spells_a_sphere_and_twelve_artifacts():
+def test_the_catalog_has_four_races_and_spells_a_sphere_and_twelve_artifacts():
     catalog = catalog_of(CONTENT)
     fours = dict.fromkeys(["blue", "green", "white", "red"], 4)
     assert Counter(race.sphere for race in catalog.races) == fours | {None: 2}

@@ -79,7 +79,7 @@ def test_hosting_makes_one_match_whenever_the_shard_dies(shared_redis, ticks):
     assert world.problems() == []
 
 
-def test_f21_a_clock_that_is_set_back_does_not_lengthen_a_turn(shared_redis, monkeypatch):
+def test_a_clock_that_is_set_back_does_not_lengthen_a_turn(shared_redis, monkeypatch):
     world = SimulatedIsles(shared_redis)
     (ada,) = world.match("Ada", turn_s=10)
     shard = world.servers.processes["shard-1"]
@@ -89,7 +89,7 @@ def test_f21_a_clock_that_is_set_back_does_not_lengthen_a_turn(shared_redis, mon
 
 
 @pytest.mark.parametrize("part", [TABLE, WORLD, CHAT])
-def test_f15_a_damaged_match_is_set_aside_and_the_shard_lives(shared_redis, part):
+def test_a_damaged_match_is_set_aside_and_the_shard_lives(shared_redis, part):
     world = SimulatedIsles(shared_redis)
     (ada,) = world.match("Ada")
     world.servers.processes["shard-1"].kill()

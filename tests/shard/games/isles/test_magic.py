@@ -1,4 +1,4 @@
-"""I22 and I28 to I30: each spell and each artifact."""
+"""Each spell and each artifact."""
 
 import pytest
 
@@ -14,13 +14,13 @@ def caster_of(spell, **settings):
     )
 
 
-def test_i22_a_player_has_the_spells_of_its_sphere_only():
+def test_a_player_has_the_spells_of_its_sphere_only():
     scene = Scene("elf")
     assert set(scene.board().cooldowns) == {"restore_ground", "grow_forest", "entangle", "heal"}
     assert scene.refusal(cast("destroy_region", 5)).reason == "You do not have that spell."
 
 
-def test_i28_a_spell_costs_mana_and_has_a_cooldown():
+def test_a_spell_costs_mana_and_has_a_cooldown():
     scene, spell = caster_of("destroy_region"), SPELLS["destroy_region"]
     assert scene.accept(cast("destroy_region", 4), cast("destroy_region", 5)) == [cast("destroy_region", 5)]
     assert scene.gain(cast("destroy_region", 5)) == {"red": -spell.mana}
@@ -29,7 +29,7 @@ def test_i28_a_spell_costs_mana_and_has_a_cooldown():
     assert scene.offer(cast("destroy_region", 4)).obstacle is None
 
 
-def test_i28_a_target_must_be_in_sight_now():
+def test_a_target_must_be_in_sight_now():
     scene = caster_of("destroy_region", fog=True)
     scene.play(move(scene.army(0, 1), 0))
     assert 2 in {region.id for region in scene.board().regions}
@@ -37,7 +37,7 @@ def test_i28_a_target_must_be_in_sight_now():
 
 
 @pytest.mark.parametrize("spell", ["uplift", "restore_ground"])
-def test_i28_raising_stops_at_5_and_brings_no_tile_back(spell):
+def test_raising_stops_at_5_and_brings_no_tile_back(spell):
     scene = caster_of(spell)
     scene.shape(0, [1, 2, 5])
     scene.play(order("harvest", castle=0))
@@ -49,7 +49,7 @@ def test_i28_raising_stops_at_5_and_brings_no_tile_back(spell):
 @pytest.mark.parametrize("effects", [{}, {"bountiful": 4}])
 @pytest.mark.parametrize("castle", [PLAIN, "treeman", "salamander"])
 @pytest.mark.parametrize("spell", ["uplift", "restore_ground"])
-def test_i28_raising_costs_more_than_a_harvest_gains(spell, castle, effects):
+def test_raising_costs_more_than_a_harvest_gains(spell, castle, effects):
     scene = caster_of(spell)
     scene.regions[0].effects = effects
     scene.regions[0].race, scene.regions[0].level = castle, 5
@@ -159,7 +159,7 @@ def test_a_victim_is_told_the_damage(spell):
     assert scene.told("spell", seat=1)[-1].text.endswith(f"took {1000 - victim.health} damage.")
 
 
-def test_i30_an_artifact_is_found_in_a_region_and_taken_by_the_victor():
+def test_an_artifact_is_found_in_a_region_and_taken_by_the_victor():
     scene = Scene()
     scene.regions[4].artifacts = ("siege_ram",)
     scene.play(rival=[move(finder := scene.army(1, 5, health=10), 4)])
@@ -168,7 +168,7 @@ def test_i30_an_artifact_is_found_in_a_region_and_taken_by_the_victor():
     assert victor.artifacts == ("siege_ram",)
 
 
-def test_i30_a_power_wins_artifacts_for_its_user_and_a_spell_for_the_casters_nearest_army():
+def test_a_power_wins_artifacts_for_its_user_and_a_spell_for_the_casters_nearest_army():
     scene = caster_of("fireball")
     near = scene.army(1, 2, health=1, artifacts=("siege_ram",))
     far = scene.army(1, 5, health=1, artifacts=("quiet_bell",))
@@ -177,7 +177,7 @@ def test_i30_a_power_wins_artifacts_for_its_user_and_a_spell_for_the_casters_nea
     assert (fallen.artifacts, nearest.artifacts) == (("siege_ram",), ("quiet_bell",))
 
 
-def test_i30_fire_wins_artifacts_for_whoever_lit_it_even_after_a_merge():
+def test_fire_wins_artifacts_for_whoever_lit_it_even_after_a_merge():
     scene = Scene(seats=3)
     fallen, bystander = scene.army(0, 1, "fallen"), scene.army(2, 3)
     victim, host = scene.army(1, 2, health=25), scene.army(1, 2, health=1, artifacts=("siege_ram",))
@@ -187,7 +187,7 @@ def test_i30_fire_wins_artifacts_for_whoever_lit_it_even_after_a_merge():
     assert (scene.is_alive(host), fallen.artifacts, bystander.artifacts) == (False, ("siege_ram",), ())
 
 
-def test_i30_a_caster_with_no_army_leaves_the_artifacts_at_the_castle():
+def test_a_caster_with_no_army_leaves_the_artifacts_at_the_castle():
     scene = caster_of("fireball")
     scene.play(cast("fireball", target=scene.army(1, 5, health=1, artifacts=("quiet_bell", "siege_ram"))))
     assert scene.board().regions[5].artifacts == ["quiet_bell", "siege_ram"]

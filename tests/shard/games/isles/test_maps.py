@@ -48,13 +48,13 @@ def check_geography(world):
 
 
 @pytest.mark.parametrize(("size", "seats"), SHAPES)
-def test_i6_isles_are_whole_and_apart_and_bridges_join_them_without_crossing(size, seats):
+def test_isles_are_whole_and_apart_and_bridges_join_them_without_crossing(size, seats):
     for seed in range(3):
         check_geography(world_of(seed, seats, size=size))
 
 
 @pytest.mark.parametrize(("size", "seats"), SHAPES)
-def test_i3_every_seat_starts_alike(size, seats):
+def test_every_seat_starts_alike(size, seats):
     world = world_of(2**127 + seats, seats, size=size)
     starts = set()
     for seat, player in enumerate(world.players):
@@ -69,19 +69,19 @@ def test_i3_every_seat_starts_alike(size, seats):
     assert len(starts) == 1
 
 
-def test_i3_region_ids_do_not_follow_the_seats():
+def test_region_ids_do_not_follow_the_seats():
     worlds = [world_of(seed, size="small") for seed in range(8)]
     assert {world.castles_of(0)[0].id < world.castles_of(1)[0].id for world in worlds} == {True, False}
 
 
 @pytest.mark.parametrize("height", ["low", "random"])
-def test_i3_a_first_harvest_on_a_home_isle_drops_no_tile(height):
+def test_a_first_harvest_on_a_home_isle_drops_no_tile(height):
     for world in (world_of(seed, size="small", height=height) for seed in range(4)):
         home = [region for region in world.regions if region.isle == world.castles_of(0)[0].isle]
         assert min(tile.height for region in home for tile in region.tiles) > 1
 
 
-def test_i3_other_regions_have_guarded_castles_of_many_races_and_some_artifacts():
+def test_other_regions_have_guarded_castles_of_many_races_and_some_artifacts():
     world = world_of(seats=4, size="large")
     neutral = [region for region in world.regions if region.side == NEUTRAL]
     assert all([guard.race for guard in world.armies_at(region.id)] == [region.race] for region in neutral)
@@ -91,12 +91,12 @@ def test_i3_other_regions_have_guarded_castles_of_many_races_and_some_artifacts(
     assert sorted(region.isle for region in neutral if region.artifacts) == sorted(wild)
 
 
-def test_i1_the_seed_decides_the_map():
+def test_the_seed_decides_the_map():
     assert world_of(5) == world_of(5)
     assert world_of(5).regions != world_of(5 + 2**100).regions
 
 
-def test_i1_size_height_and_resources_change_the_map():
+def test_size_height_and_resources_change_the_map():
     def tiles(**settings):
         return [tile for seed in range(3) for r in world_of(seed, **settings).regions for tile in r.tiles]
 

@@ -1,4 +1,4 @@
-"""I23 and I24: each race's trait, power and castle."""
+"""Each race's trait, power and castle."""
 
 import pytest
 

@@ -14,7 +14,7 @@ MANA = ECONOMY.castle_mana + ECONOMY.land_mana
 HARVEST, RECRUIT, UPGRADE = (order(kind, castle=0) for kind in ("harvest", "recruit", "upgrade"))
 
 
-def test_i4_losing_the_last_castle_ends_the_match_and_the_losers_armies_vanish():
+def test_losing_the_last_castle_ends_the_match_and_the_losers_armies_vanish():
     scene = Scene()
     straggler = scene.army(1, 2)
     scene.play(move(scene.army(0, 4), 5), rival=[move(straggler, 1)])
@@ -22,7 +22,7 @@ def test_i4_losing_the_last_castle_ends_the_match_and_the_losers_armies_vanish()
     assert scene.refusal(RECRUIT).reason == "The match is over."
 
 
-def test_i4_the_last_castles_falling_together_is_a_draw():
+def test_the_last_castles_falling_together_is_a_draw():
     scene = Scene(undead=True)
     scene.army(-2, 0, "zombie")
     scene.army(-2, 5, "zombie")
@@ -34,7 +34,7 @@ def test_i4_the_last_castles_falling_together_is_a_draw():
     ("castles", "level", "health", "winner"),
     [(1, 5, 900, 0), (0, 2, 1, 1), (0, 1, 101, 1), (0, 1, 100, None)],
 )
-def test_i4_the_turn_limit_counts_castles_then_levels_then_health(castles, level, health, winner):
+def test_the_turn_limit_counts_castles_then_levels_then_health(castles, level, health, winner):
     scene = Scene(turn_limit=5)
     scene.regions[1].side = 0 if castles else NEUTRAL
     scene.regions[5].level = level
@@ -46,7 +46,7 @@ def test_i4_the_turn_limit_counts_castles_then_levels_then_health(castles, level
     assert (scene.world.ending.winner, scene.world.turn) == (winner, 5)
 
 
-def test_i4_resigning_frees_castles_and_the_last_seat_left_wins():
+def test_resigning_frees_castles_and_the_last_seat_left_wins():
     scene = Scene(seats=3)
     resign(CONTENT, scene.world, 2)
     assert (scene.world.ending, scene.regions[3].side) == (None, NEUTRAL)
@@ -55,7 +55,7 @@ def test_i4_resigning_frees_castles_and_the_last_seat_left_wins():
     assert scene.world.ending.winner == 1
 
 
-def test_i5_an_order_replaces_the_one_that_it_cannot_stand_beside():
+def test_an_order_replaces_the_one_that_it_cannot_stand_beside():
     scene = Scene()
     a, b, c = (scene.army(0, 1) for _ in range(3))
     assert scene.accept(move(a, 0), order("power", a), move(a, 2)) == [order("power", a), move(a, 2)]
@@ -63,7 +63,7 @@ def test_i5_an_order_replaces_the_one_that_it_cannot_stand_beside():
     assert scene.accept(*circle) == [circle[0], circle[2]]
 
 
-def test_i5_spells_come_before_moves_and_a_failed_order_costs_nothing():
+def test_spells_come_before_moves_and_a_failed_order_costs_nothing():
     scene = Scene(rival="fallen")
     army = scene.army(0, 0, health=1, max_health=100)
     income = scene.board().income
@@ -72,14 +72,14 @@ def test_i5_spells_come_before_moves_and_a_failed_order_costs_nothing():
     assert scene.purse == {kind: 1000 + income.get(kind, 0) for kind in KINDS}
 
 
-def test_i5_a_recruit_is_in_time_to_defend():
+def test_a_recruit_is_in_time_to_defend():
     scene = Scene()
     raider = scene.army(1, 1, health=1, attack=1)
     scene.play(RECRUIT, rival=[move(raider, 0)])
     assert (scene.regions[0].side, scene.is_alive(raider)) == (0, False)
 
 
-def test_i5_an_order_that_a_resignation_made_pointless_fails():
+def test_an_order_that_a_resignation_made_pointless_fails():
     scene = Scene("fallen", seats=3)
     orders = scene.accept(cast("fireball", target=scene.army(2, 3)))
     resign(CONTENT, scene.world, 2)
@@ -98,7 +98,7 @@ def test_a_foreign_or_malformed_order_is_refused_with_its_reason():
     assert scene.refusal(order("move", own)).reason == "This order needs its castle."
 
 
-def test_i7_a_tile_at_height_0_falls_with_what_was_on_it():
+def test_a_tile_at_height_0_falls_with_what_was_on_it():
     scene = Scene()
     scene.shape(0, [1, 2], ["mine"])
     assert "1 tile falls" in scene.offer(HARVEST).text
@@ -107,7 +107,7 @@ def test_i7_a_tile_at_height_0_falls_with_what_was_on_it():
     assert scene.told("crumble")
 
 
-def test_i8_ruins_give_each_of_five_outcomes_once():
+def test_ruins_give_each_of_five_outcomes_once():
     found = Counter()
     for seed in range(60):
         scene = Scene(seed=seed)
@@ -125,7 +125,7 @@ def test_i8_ruins_give_each_of_five_outcomes_once():
     assert len(found) == 5
 
 
-def test_i9_a_castle_collects_from_its_tiles_mines_and_rifts():
+def test_a_castle_collects_from_its_tiles_mines_and_rifts():
     scene = Scene()
     scene.shape(0, features=["mine", "red", "ruins"])
     income = {"gold": GOLD + ECONOMY.mine_gold, "blue": MANA, "red": ECONOMY.rift_mana}
@@ -133,14 +133,14 @@ def test_i9_a_castle_collects_from_its_tiles_mines_and_rifts():
     assert scene.gain() == {}
 
 
-def test_i9_a_castle_with_no_tiles_keeps_a_small_yield():
+def test_a_castle_with_no_tiles_keeps_a_small_yield():
     scene = Scene()
     scene.shape(0, [])
     assert scene.board().income == {"gold": ECONOMY.castle_gold, "blue": ECONOMY.castle_mana}
     assert scene.refusal(HARVEST).reason == "No land is left to harvest."
 
 
-def test_i9_other_colours_convert_at_two_to_one():
+def test_other_colours_convert_at_two_to_one():
     scene, race = Scene(), CONTENT.races[PLAIN]
     scene.purse.update(blue=race.mana - 3, green=4, white=1, red=0)
     assert scene.refusal(RECRUIT).reason == "Not enough mana."
@@ -150,20 +150,20 @@ def test_i9_other_colours_convert_at_two_to_one():
     assert scene.gain(RECRUIT) == {kind: -amount for kind, amount in cost.items()}
 
 
-def test_i9_orders_share_one_purse():
+def test_orders_share_one_purse():
     scene = Scene()
     scene.purse["gold"] = CONTENT.races[PLAIN].gold
     assert scene.offer(UPGRADE, after=[RECRUIT]).obstacle == "Not enough gold."
     assert scene.refusal(UPGRADE, after=[RECRUIT]).reason == "Not enough gold."
 
 
-def test_i10_a_harvest_doubles_the_yield_and_sinks_every_tile():
+def test_a_harvest_doubles_the_yield_and_sinks_every_tile():
     scene = Scene()
     assert scene.gain(HARVEST) == {"gold": GOLD, "blue": MANA}
     assert scene.heights(0) == [2] * 8
 
 
-def test_i11_an_upgrade_costs_gold_and_turns_and_raises_yield_and_defence():
+def test_an_upgrade_costs_gold_and_turns_and_raises_yield_and_defence():
     scene = Scene()
     assert scene.gain(UPGRADE) == {"gold": -ECONOMY.upgrade_gold[0]}
     assert (scene.regions[0].level, scene.refusal(UPGRADE).reason) == (1, "Already being upgraded.")
@@ -175,7 +175,7 @@ def test_i11_an_upgrade_costs_gold_and_turns_and_raises_yield_and_defence():
     assert "highest level" in scene.refusal(UPGRADE).reason
 
 
-def test_i13_seasons_swap_every_delay_plus_one_die():
+def test_seasons_swap_every_delay_plus_one_die():
     scene = Scene(seasons=True, season_delay=2, turn_limit=1000)
     swaps = []
     for turn in range(300):
@@ -185,7 +185,7 @@ def test_i13_seasons_swap_every_delay_plus_one_die():
     assert {later - earlier for earlier, later in pairwise(swaps)} == set(range(3, 9))
 
 
-def test_i13_winter_halves_yields_and_slows_armies():
+def test_winter_halves_yields_and_slows_armies():
     scene = Scene()
     scene.world.is_winter = True
     army = scene.army(0, 0)
@@ -197,7 +197,7 @@ def test_i13_winter_halves_yields_and_slows_armies():
     assert (army.at, army.to) == (1, None)
 
 
-def test_i14_a_castle_recruits_once_in_each_delay():
+def test_a_castle_recruits_once_in_each_delay():
     scene = Scene(recruit_delay=3)
     scene.regions[0].race = "elf"
     assert scene.gain(RECRUIT) == {kind: -amount for kind, amount in army_price(CONTENT.races["elf"]).items()}
@@ -207,7 +207,7 @@ def test_i14_a_castle_recruits_once_in_each_delay():
     assert [army.race for army in scene.world.armies_at(0)] == ["elf", "elf"]
 
 
-def test_i14_a_captured_castle_keeps_its_race():
+def test_a_captured_castle_keeps_its_race():
     scene = Scene()
     scene.regions[1].race = "dwarf"
     scene.play(move(scene.army(0, 0), 1))
@@ -215,7 +215,7 @@ def test_i14_a_captured_castle_keeps_its_race():
     assert [army.race for army in scene.world.armies_at(1)] == [PLAIN, "dwarf"]
 
 
-def test_i14_healing_is_to_full_in_a_castle_and_costs_less_than_an_army():
+def test_healing_is_to_full_in_a_castle_and_costs_less_than_an_army():
     scene = Scene()
     army = scene.army(0, 0, health=1, max_health=5000)
     assert "castle of yours" in scene.refusal(order("heal", scene.army(0, 1, health=1, max_health=9))).reason

@@ -6,7 +6,7 @@ from shard.games.isles.rules.state import NEUTRAL, UNDEAD
 from tests.shard.games.isles.scene import CASTLE_DEFENCE, CONTENT, PLAIN, Scene, cast, move, order, siege
 
 
-def test_i12_fog_hides_the_map_until_armies_explore_it():
+def test_fog_hides_the_map_until_armies_explore_it():
     scene = Scene(fog=True)
     board = scene.board()
     assert ([region.id for region in board.regions], [place.id for place in board.frontier]) == ([0], [1])
@@ -17,7 +17,7 @@ def test_i12_fog_hides_the_map_until_armies_explore_it():
     assert [bridge.ends for bridge in scene.board().bridges] == [(0, 1), (1, 2)]
 
 
-def test_i12_explored_land_stays_as_it_was_last_seen():
+def test_explored_land_stays_as_it_was_last_seen():
     scene = Scene(fog=True)
     scout = scene.army(0, 1)
     scene.play(move(scout, 0))
@@ -27,7 +27,7 @@ def test_i12_explored_land_stays_as_it_was_last_seen():
     assert (scene.seen(intruder), scene.told("capture")) == (None, [])
 
 
-def test_i12_an_unseen_army_and_one_that_does_not_exist_get_the_same_answer():
+def test_an_unseen_army_and_one_that_does_not_exist_get_the_same_answer():
     scene = Scene("fallen", fog=True)
     hidden = scene.army(1, 5).id
     for fields in (
@@ -38,7 +38,7 @@ def test_i12_an_unseen_army_and_one_that_does_not_exist_get_the_same_answer():
         assert (unseen.reason, unseen.is_foreign) == (absent.reason, False)
 
 
-def test_i12_onlookers_and_losers_see_nothing_new_until_the_end():
+def test_onlookers_and_losers_see_nothing_new_until_the_end():
     scene = Scene(fog=True, seats=3)
     scene.army(1, 5)
     known = {region.id for region in scene.board().regions}
@@ -52,7 +52,7 @@ def test_i12_onlookers_and_losers_see_nothing_new_until_the_end():
     assert (len(onlooker.regions), len(onlooker.armies)) == (6, 1)
 
 
-def test_i15_a_power_costs_mana_and_has_a_cooldown():
+def test_a_power_costs_mana_and_has_a_cooldown():
     scene, power = Scene(), CONTENT.races[PLAIN].power
     army = scene.army(0, 0)
     assert scene.gain(order("power", army)) == {"blue": -power.mana}
@@ -62,7 +62,7 @@ def test_i15_a_power_costs_mana_and_has_a_cooldown():
     assert scene.offer(order("power", army)).obstacle is None
 
 
-def test_i16_a_bridge_takes_its_turns_and_an_army_can_turn_back():
+def test_a_bridge_takes_its_turns_and_an_army_can_turn_back():
     scene = Scene()
     goer, doubter = scene.army(0, 1), scene.army(0, 1)
     assert scene.refusal(move(goer, 3)).reason == "No bridge leads there."
@@ -73,32 +73,32 @@ def test_i16_a_bridge_takes_its_turns_and_an_army_can_turn_back():
 
 
 @pytest.mark.parametrize(("west", "east"), [(1, 2), (3, 4)])
-def test_i17_enemies_who_meet_or_would_pass_on_a_bridge_fight_with_no_bonus(west, east):
+def test_enemies_who_meet_or_would_pass_on_a_bridge_fight_with_no_bonus(west, east):
     scene = Scene()
     scene.regions[east].side = 1
     scene.play(move(scene.army(0, west), east), rival=[move(scene.army(1, east), west)])
     assert (scene.blows(), len(scene.world.armies)) == ((100, 100), 1)
 
 
-def test_i17_an_army_that_overtakes_an_enemy_fights_it():
+def test_an_army_that_overtakes_an_enemy_fights_it():
     scene = Scene()
     scene.army(1, 1, to=2, progress=50, effects={"held": 2})
     scene.play(move(scene.army(0, 1), 2))
     assert "on the bridge" in scene.told("battle")[0].text
 
 
-def test_i17_only_the_defender_gets_the_castles_bonus():
+def test_only_the_defender_gets_the_castles_bonus():
     assert siege() == (100 - CASTLE_DEFENCE, 100)
     assert siege(level=3)[0] == 100 - CASTLE_DEFENCE - 2 * CONTENT.combat.level_defence
 
 
-def test_i17_defence_is_at_most_60_percent_and_a_hit_does_at_least_1():
+def test_defence_is_at_most_60_percent_and_a_hit_does_at_least_1():
     guarded = {"effects": {"shielded": 2}, "artifacts": ("wardens_banner",)}
     assert siege(level=5, foe=guarded)[0] == 40
     assert siege(level=5, foe=guarded, own={"attack": 1})[0] == 1
 
 
-def test_i17_several_armies_fight_in_pairs_by_initiative():
+def test_several_armies_fight_in_pairs_by_initiative():
     scene = Scene()
     for initiative in (2, 8):
         scene.army(1, 5, initiative=initiative, health=10)
@@ -107,7 +107,7 @@ def test_i17_several_armies_fight_in_pairs_by_initiative():
     assert [(battle.first.initiative, battle.second.initiative) for battle in battles] == [(9, 8), (3, 2)]
 
 
-def test_i18_the_dead_strike_back():
+def test_the_dead_strike_back():
     scene = Scene()
     scene.army(1, 5, health=1, attack=30, initiative=1)
     scene.play(move(scene.army(0, 4), 5))
@@ -115,14 +115,14 @@ def test_i18_the_dead_strike_back():
 
 
 @pytest.mark.parametrize(("initiative", "survivor"), [(6, 0), (4, 1)])
-def test_i18_if_both_fall_the_first_striker_survives_with_1(initiative, survivor):
+def test_if_both_fall_the_first_striker_survives_with_1(initiative, survivor):
     scene = Scene()
     own, foe = scene.army(0, 3, health=40, initiative=initiative), scene.army(1, 4, health=40)
     scene.play(move(own, 4), rival=[move(foe, 3)])
     assert [(army.side, army.health) for army in scene.world.armies.values()] == [(survivor, 1)]
 
 
-def test_i18_dice_add_1_to_6_and_the_forecast_gives_their_odds():
+def test_dice_add_1_to_6_and_the_forecast_gives_their_odds():
     rolls, wins = set(), 0
     for seed in range(150):
         scene = Scene(dice=True, seed=seed)
@@ -169,14 +169,14 @@ def test_the_forecast_of_turning_back_counts_only_pursuers():
     assert scene.offer(move(army, 1)).forecast.health_left == 900
 
 
-def test_i19_killing_the_defenders_or_finding_none_captures_a_castle():
+def test_killing_the_defenders_or_finding_none_captures_a_castle():
     scene = Scene()
     scene.army(NEUTRAL, 1, health=10)
     scene.play(move(scene.army(0, 0), 1), move(scene.army(0, 2), 3))
     assert (scene.regions[1].side, scene.regions[3].side, len(scene.told("battle"))) == (0, 0, 1)
 
 
-def test_i20_merging_adds_up_and_the_more_experienced_leads():
+def test_merging_adds_up_and_the_more_experienced_leads():
     scene = Scene()
     host = scene.army(0, 0, health=120, attack=20, artifacts=("siege_ram",))
     veteran = scene.army(0, 0, health=50, max_health=90, attack=25, initiative=8, xp=60, level=2)
@@ -187,14 +187,14 @@ def test_i20_merging_adds_up_and_the_more_experienced_leads():
     assert (host.level, host.xp, host.initiative, host.artifacts) == (2, 60, 8, ("siege_ram", "quiet_bell"))
 
 
-def test_i20_only_one_race_at_one_castle_can_merge():
+def test_only_one_race_at_one_castle_can_merge():
     scene = Scene()
     army = scene.army(0, 0)
     assert "one race" in scene.refusal(order("merge", army, target=scene.army(0, 0, "elf"))).reason
     assert "one castle" in scene.refusal(order("merge", army, target=scene.army(0, 1))).reason
 
 
-def test_i21_levels_add_attack_then_health_then_initiative():
+def test_levels_add_attack_then_health_then_initiative():
     scene, combat = Scene(), CONTENT.combat
     scene.army(NEUTRAL, 1, health=combat.level_xp[2], attack=1)
     scene.play(move(army := scene.army(0, 0), 1))
@@ -203,7 +203,7 @@ def test_i21_levels_add_attack_then_health_then_initiative():
 
 
 @pytest.mark.parametrize("undead", [True, False])
-def test_i25_the_undead_rise_only_where_many_have_died_and_wander(undead):
+def test_the_undead_rise_only_where_many_have_died_and_wander(undead):
     scene = Scene(undead=undead)
     scene.army(NEUTRAL, 2, health=CONTENT.undead.rise_deaths, attack=1)
     scene.play(move(scene.army(0, 3, health=10**6, attack=10**4), 2))
@@ -214,7 +214,7 @@ def test_i25_the_undead_rise_only_where_many_have_died_and_wander(undead):
     assert risen == [2] * undead
 
 
-def test_i25_the_undead_wander_both_ways_and_attack_the_living():
+def test_the_undead_wander_both_ways_and_attack_the_living():
     victims = set()
     for seed in range(8):
         scene = Scene(undead=True, seed=seed)
@@ -227,7 +227,7 @@ def test_i25_the_undead_wander_both_ways_and_attack_the_living():
     assert victims == {0, 1}
 
 
-def test_i26_a_castle_becomes_a_tomb_and_then_an_empty_node_for_ever():
+def test_a_castle_becomes_a_tomb_and_then_an_empty_node_for_ever():
     scene = Scene()
     scene.regions[1].side = 0
     scene.army(UNDEAD, 1, "zombie", health=10, attack=1)
@@ -243,7 +243,7 @@ def test_i26_a_castle_becomes_a_tomb_and_then_an_empty_node_for_ever():
 
 
 @pytest.mark.parametrize("toll", [400, 700])
-def test_i26_a_tomb_breeds_and_reinforces_in_step_with_all_deaths(toll):
+def test_a_tomb_breeds_and_reinforces_in_step_with_all_deaths(toll):
     scene, numbers = Scene(undead=True), CONTENT.undead
     scene.regions[2].node, scene.regions[2].side, scene.regions[2].race = "tomb", UNDEAD, None
     scene.world.deaths, scene.world.turn = toll * len(scene.regions), numbers.breed_turns
@@ -257,7 +257,7 @@ def test_i26_a_tomb_breeds_and_reinforces_in_step_with_all_deaths(toll):
     assert len(scene.world.armies) == 1, "so small a map has room for one horde"
 
 
-def test_i27_zombies_grow_and_recruit_half_of_those_they_beat():
+def test_zombies_grow_and_recruit_half_of_those_they_beat():
     scene = Scene(undead=True)
     horde = scene.army(UNDEAD, 2, "zombie", health=100, attack=500)
     scene.army(NEUTRAL, 2, health=80, attack=1)
@@ -265,7 +265,7 @@ def test_i27_zombies_grow_and_recruit_half_of_those_they_beat():
     assert horde.max_health == 100 + 40 + CONTENT.horrors["zombie"].trait.growth
 
 
-def test_i27_souls_ignore_fortification_and_teleport_anywhere():
+def test_souls_ignore_fortification_and_teleport_anywhere():
     scene = Scene()
     scene.regions[0].level = 5
     scene.army(0, 0)

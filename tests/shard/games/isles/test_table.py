@@ -16,7 +16,7 @@ def world(shared_redis):
     assert world.problems() == []
 
 
-def test_i3_a_friend_follows_the_link_and_computers_take_the_other_seats(world):
+def test_a_friend_follows_the_link_and_computers_take_the_other_seats(world):
     ada, bo = world.match("Ada", "Bo", seats=4, start=False)
     ada.do(isles.SetComputer(seat=3, race=CONTENT.playable[5]))
     assert [seat.name for seat in bo.view.match.seats] == ["Ada", "Bo", None, "Computer 4"]
@@ -33,7 +33,7 @@ def test_i3_a_friend_follows_the_link_and_computers_take_the_other_seats(world):
     assert [player.view.board for player in (ada, bo)] == [world.true_board(0), world.true_board(1)]
 
 
-def test_i2_a_turn_ends_when_everyone_is_ready_or_at_its_deadline(world):
+def test_a_turn_ends_when_everyone_is_ready_or_at_its_deadline(world):
     ada, bo = world.match("Ada", "Bo", turn_s=20)
     ada.end_turn()
     assert bo.view.match.turn == 1
@@ -58,7 +58,7 @@ def test_i2_a_turn_ends_when_everyone_is_ready_or_at_its_deadline(world):
         ((10, 10, 600), 60),
     ],
 )
-def test_i2_a_majority_lengthens_turns_and_only_everyone_shortens_them(votes, expected):
+def test_a_majority_lengthens_turns_and_only_everyone_shortens_them(votes, expected):
     people = [Chair(account=number, name="person", vote_s=vote) for number, vote in enumerate(votes, 1)]
     voteless = [
         Chair(name="computer"),
@@ -69,7 +69,7 @@ def test_i2_a_majority_lengthens_turns_and_only_everyone_shortens_them(votes, ex
     assert seating.next_turn_s(table) == expected
 
 
-def test_i2_a_vote_takes_effect_with_the_next_turn(world):
+def test_a_vote_takes_effect_with_the_next_turn(world):
     ada, bo = world.match("Ada", "Bo")
     for player in (ada, bo):
         player.do(isles.Vote(turn_s=3600))
@@ -81,7 +81,7 @@ def test_i2_a_vote_takes_effect_with_the_next_turn(world):
     assert [seat.vote_s for seat in ada.view.match.seats] == [None, None]
 
 
-def test_i3_a_computer_stands_in_after_three_missed_turns_until_the_owner_returns(world):
+def test_a_computer_stands_in_after_three_missed_turns_until_the_owner_returns(world):
     ada, bo = world.match("Ada", "Bo", turn_s=10, undead=False)
     bo.quit()
     for turn in (1, 2, 3):
@@ -100,7 +100,7 @@ def test_i3_a_computer_stands_in_after_three_missed_turns_until_the_owner_return
     assert (bo.view.match.turn, ada.view.match.seats[1].has_stand_in) == (7, False)
 
 
-def test_i5_orders_can_be_changed_until_the_turn_ends(world):
+def test_orders_can_be_changed_until_the_turn_ends(world):
     ada, bo = world.match("Ada", "Bo")
     before = ada.view.plan
     order = ada.give("recruit")
@@ -129,7 +129,7 @@ def test_a_foreign_or_illegal_order_is_refused_with_its_reason(world):
     assert [chair.orders for chair in world.stored().table.chairs] == [[], []]
 
 
-def test_i4_resigning_ends_a_match_and_the_lobby_says_how(world):
+def test_resigning_ends_a_match_and_the_lobby_says_how(world):
     ada, bo = world.match("Ada", "Bo")
     assert [(card.is_your_turn, card.waiting_for) for card in bo.view.lobby.mine] == [(True, ["Ada", "Bo"])]
     bo.do(isles.Open())

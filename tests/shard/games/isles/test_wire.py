@@ -26,7 +26,7 @@ def notices_in(received):
             )
 
 
-def test_i12_what_another_player_does_in_the_fog_changes_no_byte(shared_redis):
+def test_what_another_player_does_in_the_fog_changes_no_byte(shared_redis):
     def heard_by_ada(bo_acts):
         world = SimulatedIsles(shared_redis)
         ada, bo = world.match("Ada", "Bo", size="large", undead=False, seed=4)
@@ -48,7 +48,7 @@ def test_i12_what_another_player_does_in_the_fog_changes_no_byte(shared_redis):
     assert [each["type"] for each in busy].count("board") == 2
 
 
-def test_i12_neither_the_seed_nor_unexplored_land_is_sent(shared_redis):
+def test_neither_the_seed_nor_unexplored_land_is_sent(shared_redis):
     world = SimulatedIsles(shared_redis)
     ada, bo = world.match("Ada", "Bo", size="large")
     home = next(region for region in bo.view.board.regions if region.owner == 1)
@@ -59,9 +59,7 @@ def test_i12_neither_the_seed_nor_unexplored_land_is_sent(shared_redis):
 
 
 @pytest.mark.parametrize(("race", "is_seen"), [(FLIER, False), (CONTENT.playable[0], True)])
-def test_i23_a_travelling_manhawk_is_not_on_the_wire_even_without_fog(
-    shared_redis, monkeypatch, race, is_seen
-):
+def test_a_travelling_manhawk_is_not_on_the_wire_even_without_fog(shared_redis, monkeypatch, race, is_seen):
     # So that the army is still on its way after a turn.
     monkeypatch.setitem(vars(CONTENT.map), "land_bridge", 4)
     world = SimulatedIsles(shared_redis)

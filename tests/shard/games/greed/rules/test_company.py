@@ -1,4 +1,4 @@
-"""G40: chat, parties and the leaderboard, with the players on different shards."""
+"""Chat, parties and the leaderboard, with the players on different shards."""
 
 import json
 
@@ -35,13 +35,13 @@ def band_together(world, host, guest):
     assert world.do(guest, "join_party", f"player-{host}") == DONE
 
 
-def test_g40_local_chat_reaches_all_in_view_once(world):
+def test_local_chat_reaches_all_in_view_once(world):
     assert [world.do("A", "say", "hi"), world.do("A", "say", "hi")] == [DONE] * 2
     assert lines(world, "A") == lines(world, "B") == [("local", "player-A", "hi")] * 2
     assert lines(world, "C") == []
 
 
-def test_g40_a_shard_with_two_zones_in_earshot_passes_a_line_on_once(town):
+def test_a_shard_with_two_zones_in_earshot_passes_a_line_on_once(town):
     world = town("A|B -+- D|C", {"0,0": "shard-1", "1,0": "shard-2", "0,1": "shard-2", "1,1": "shard-2"})
     world.do("A", "say", "hi")
     world.restart("shard-1")
@@ -49,7 +49,7 @@ def test_g40_a_shard_with_two_zones_in_earshot_passes_a_line_on_once(town):
     assert [len(lines(world, name)) for name in "ABCD"] == [2] * 4
 
 
-def test_g40_a_whisper_reaches_one_player_anywhere_or_says_why_not(world):
+def test_a_whisper_reaches_one_player_anywhere_or_says_why_not(world):
     world.do("A", "whisper", "PLAYER-C", "psst")
     assert lines(world, "C") == lines(world, "A") == [("private", "player-A", "psst")]
     assert (world.players["A"].heard(Chat)[0].to, lines(world, "B")) == ("player-C", [])
@@ -61,7 +61,7 @@ def test_g40_a_whisper_reaches_one_player_anywhere_or_says_why_not(world):
     assert last_info(world, "A") == "player-C is not online."
 
 
-def test_g40_an_ignored_player_is_not_heard_even_after_a_new_login(world):
+def test_an_ignored_player_is_not_heard_even_after_a_new_login(world):
     world.do("B", "ignore", "Player-A")
     world.log_in_again("B")
     for action in (("say", "hi"), ("whisper", "player-B", "hi"), ("invite", "player-B")):
@@ -72,7 +72,7 @@ def test_g40_an_ignored_player_is_not_heard_even_after_a_new_login(world):
     assert lines(world, "B") == [("local", "player-A", "sorry")]
 
 
-def test_g40_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(world):
+def test_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(world):
     world.do("A", "say", "rude")
     world.do("A", "whisper", "player-B", "ruder")
     world.do("A", "whisper", "player-C", "secret")
@@ -84,7 +84,7 @@ def test_g40_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(wor
     ] * REPORTS.burst
 
 
-def test_g40_a_flood_is_refused_and_a_new_login_does_not_reset_the_count(world):
+def test_a_flood_is_refused_and_a_new_login_does_not_reset_the_count(world):
     player = world.players["A"]
     turns = player.send(*(player.client.say(str(number)) for number in range(CHAT.burst + 3)))
     world.run_until(lambda: player.is_settled)
@@ -96,7 +96,7 @@ def test_g40_a_flood_is_refused_and_a_new_login_does_not_reset_the_count(world):
 
 
 @pytest.mark.parametrize("verb", [Verb.SAY, Verb.TELL_PARTY, Verb.WHISPER, Verb.INVITE, Verb.JOIN_PARTY])
-def test_g40_bad_text_is_refused(world, verb):
+def test_bad_text_is_refused(world, verb):
     bad = [b"", b"  ", b"\xff", b"a\x1b[2J", "\u202eevil".encode(), b"x" * (MAX_CHAT_CHARACTERS + 1)]
     player, address = world.players["A"], b"player-B\n" * (verb == Verb.WHISPER)
     turns = player.send(*(player.client._submit(verb, text=address + text) for text in bad))
@@ -105,7 +105,7 @@ def test_g40_bad_text_is_refused(world, verb):
     assert world.players["B"].heard(Chat | Invitation) == []
 
 
-def test_g40_a_party_is_joined_by_invitation_talks_and_dissolves(world):
+def test_a_party_is_joined_by_invitation_talks_and_dissolves(world):
     assert [world.do("A", "tell_party", "hi"), world.do("A", "leave_party")] == [Outcome.NO_PARTY] * 2
     world.do("C", "join_party", "player-A")
     assert "has not invited you" in last_info(world, "C")
@@ -119,7 +119,7 @@ def test_g40_a_party_is_joined_by_invitation_talks_and_dissolves(world):
     assert [(world[name].party, world.players[name].view.party) for name in "AC"] == [(0, [])] * 2
 
 
-def test_g40_a_party_has_a_limit(town):
+def test_a_party_has_a_limit(town):
     world = town("ABCDEFG")
     *guests, last = "BCDEFG"
     world.do("A", "invite", f"player-{last}")
@@ -129,7 +129,7 @@ def test_g40_a_party_has_a_limit(town):
     assert (last_info(world, last), len(world.players["A"].view.party)) == ("The party is full.", MAX_PARTY)
 
 
-def test_g40_joining_another_party_leaves_the_first(town):
+def test_joining_another_party_leaves_the_first(town):
     world = town("AB|CD")
     for guest in "BC":
         band_together(world, "A", guest)
@@ -146,7 +146,7 @@ def test_g40_joining_another_party_leaves_the_first(town):
     assert "has not invited you" in last_info(world, "C")
 
 
-def test_g40_whispers_reach_a_player_who_zigzags_over_a_border(town):
+def test_whispers_reach_a_player_who_zigzags_over_a_border(town):
     world = town("A|. .|B")
     world.players["A"].press("ew" * 8)
     speaker = world.players["B"]
@@ -157,7 +157,7 @@ def test_g40_whispers_reach_a_player_who_zigzags_over_a_border(town):
     assert sorted(text for _, _, text in lines(world, "A")) == [*map(str, range(CHAT.burst))]
 
 
-def test_g40_one_who_was_offline_learns_that_the_party_is_over(world):
+def test_one_who_was_offline_learns_that_the_party_is_over(world):
     band_together(world, "A", "B")
     world.players["B"].quit()
     world.settle()
@@ -169,7 +169,7 @@ def test_g40_one_who_was_offline_learns_that_the_party_is_over(world):
 
 @pytest.mark.parametrize("change", ["join", "leave"])
 @pytest.mark.parametrize("step", ["roster read", "roster saved"])
-def test_g40_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step):
+def test_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step):
     if change == "leave":
         band_together(world, "A", "B")
     else:
@@ -190,14 +190,14 @@ def test_g40_a_member_whose_shard_dies_still_learns_of_a_change(world, change, s
     assert world.players["A"].view.party == world.players["B"].view.party
 
 
-def test_g40_a_party_shares_xp_and_quest_credit_across_a_border(town):
+def test_a_party_shares_xp_and_quest_credit_across_a_border(town):
     world = town("B|Ah C|..", h=Hostile("frail", "feather"))
     band_together(world, "A", "B")
     world.play("e")
     assert [world[name].xp for name in "ABC"] == [5 + 7, 5 + 7, 0]
 
 
-def test_g40_party_members_are_teammates_and_cannot_fight(town):
+def test_party_members_are_teammates_and_cannot_fight(town):
     world = town("A|B", ground="wilds")
     band_together(world, "A", "B")
     world.pass_time(60)
@@ -207,7 +207,7 @@ def test_g40_party_members_are_teammates_and_cannot_fight(town):
     assert world.do("A", "target", world.ids["B"]) == DONE
 
 
-def test_g40_the_leaderboard_ranks_the_players_of_all_shards_by_xp(town):
+def test_the_leaderboard_ranks_the_players_of_all_shards_by_xp(town):
     world = town(
         f"gA{FAR}|{FAR}Bh .C{FAR}|{FAR}..", g=Hostile("frail", "feather"), h=Hostile("frail", "fist")
     )

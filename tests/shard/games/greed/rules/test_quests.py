@@ -1,4 +1,4 @@
-"""G35: the quest tree, and progress that is each player's own."""
+"""The quest tree, and progress that is each player's own."""
 
 import msgpack
 import pytest
@@ -29,7 +29,7 @@ def run_the_errand(world):
     choose(world, "About Errand...")
 
 
-def test_g35_two_branches_open_and_both_lead_to_the_finale(town):
+def test_two_branches_open_and_both_lead_to_the_finale(town):
     world = town(".c. pA. Bs.", **CAMP)
     player = world.players["A"]
     assert tasks(world) == {"hunt": "defeat", "errand": "offered"}
@@ -51,7 +51,7 @@ def test_g35_two_branches_open_and_both_lead_to_the_finale(town):
     assert tasks(world, "B") == {"hunt": "defeat", "errand": "offered"}
 
 
-def test_g35_a_chest_opened_early_still_counts_and_a_reward_is_paid_once(town):
+def test_a_chest_opened_early_still_counts_and_a_reward_is_paid_once(town):
     world = town(".c pA", **CAMP)
     world.play("nw")
     choose(world, "Quest: Errand", "Not now.", "Quest: Errand", "I'll do it.")
@@ -63,7 +63,7 @@ def test_g35_a_chest_opened_early_still_counts_and_a_reward_is_paid_once(town):
     assert (world["A"].credits, world.players["A"].view.quests.finished) == (1140, ["Errand"])
 
 
-def test_g35_progress_travels_with_the_mech_and_outlasts_a_logout(town):
+def test_progress_travels_with_the_mech_and_outlasts_a_logout(town):
     world = town(".c|.. pA|.B", **CAMP)
     run_the_errand(world)
     choose(world, "Quest: Drill", "I'll do it.")
@@ -76,7 +76,7 @@ def test_g35_progress_travels_with_the_mech_and_outlasts_a_logout(town):
     assert world.log_in_again("A").view.quests.finished == ["Errand", "Drill"]
 
 
-def test_g35_all_who_took_part_get_quest_credit_on_whichever_shard(town):
+def test_all_who_took_part_get_quest_credit_on_whichever_shard(town):
     world = town("A|hB C|..", h=Hostile("boat", "feather"))
     world.play("eee")
     world.play("w" * 8, "B")
@@ -86,7 +86,7 @@ def test_g35_all_who_took_part_get_quest_credit_on_whichever_shard(town):
 
 
 @pytest.mark.parametrize("notes", [b"\xc1", b"\x81", msgpack.packb({"active": {"hunt": [-1, 0]}})])
-def test_f15_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
+def test_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
     world = town("Ac", **CAMP)
     world.game_of("A").table.dealings.set_notes(1, notes)
     assert world.play("ee") == [Outcome.TRIGGERED] * 2
@@ -94,7 +94,7 @@ def test_f15_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
     assert (world.players["A"].view.me.credits, tasks(world)["hunt"]) == (1070, "defeat")
 
 
-def test_f15_progress_in_content_that_has_changed_is_passed_over(town):
+def test_progress_in_content_that_has_changed_is_passed_over(town):
     world = town("Ap", **CAMP)
     notes = {"active": {"gone": [0, 0], "errand": [9, 9]}, "finished": ["gone_too"]}
     world.game_of("A").table.dealings.set_notes(1, msgpack.packb(notes))

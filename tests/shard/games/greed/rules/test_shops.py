@@ -1,4 +1,4 @@
-"""G29, and F9, F11 and F12 as they touch shops."""
+"""Shops."""
 
 import pytest
 
@@ -31,7 +31,7 @@ def sell(world, thing):
     return world.do("A", "sell", world.ids["s"], thing)
 
 
-def test_g29_a_shop_sells_its_goods_at_their_price(world):
+def test_a_shop_sells_its_goods_at_their_price(world):
     assert wares(world) == [("kit", 30), ("kit", 30), ("tank", 150), ("plates", 5000)]
     kit = ware(world, "kit")
     assert buy(world, ware(world, "plates")) == Outcome.TOO_DEAR
@@ -40,7 +40,7 @@ def test_g29_a_shop_sells_its_goods_at_their_price(world):
     assert [thing.id for thing in world.players["A"].view.inventory] == [kit]
 
 
-def test_g29_it_buys_at_half_price_and_what_you_sell_stays_for_sale_through_a_crash(world):
+def test_it_buys_at_half_price_and_what_you_sell_stays_for_sale_through_a_crash(world):
     (bomb,) = world.give("A", "bomb")
     world.play("w")
     assert world.players["A"].view.shop.bids == [(bomb, 20)]
@@ -52,7 +52,7 @@ def test_g29_it_buys_at_half_price_and_what_you_sell_stays_for_sale_through_a_cr
     assert (world["A"].credits, world["B"].credits, world.holder_of(bomb).id) == (1020, 959, world.ids["B"])
 
 
-def test_g29_the_seller_of_a_carrier_keeps_its_cargo(world):
+def test_the_seller_of_a_carrier_keeps_its_cargo(world):
     tank, kit = world.give("A", "tank/rifle", "kit")
     assert [world.do("A", "load", kit, tank), sell(world, kit)] == [Outcome.DONE, Outcome.NO_SUCH_THING]
     assert sell(world, tank) == Outcome.DONE
@@ -60,7 +60,7 @@ def test_g29_the_seller_of_a_carrier_keeps_its_cargo(world):
     assert world["A"].credits == 1075
 
 
-def test_g29_a_shop_restocks_what_was_bought_once_its_time_has_come(world):
+def test_a_shop_restocks_what_was_bought_once_its_time_has_come(world):
     full = wares(world)
     buy(world, ware(world, "kit"))
     world.pass_time(RESTOCK_S - 20)
@@ -72,7 +72,7 @@ def test_g29_a_shop_restocks_what_was_bought_once_its_time_has_come(world):
     assert world.audit().problems == []
 
 
-def test_g29_a_full_shop_says_so_and_makes_room_when_it_restocks(world):
+def test_a_full_shop_says_so_and_makes_room_when_it_restocks(world):
     bombs = world.give("A", "bomb", "bomb", "bomb")
     assert [sell(world, bomb) for bomb in bombs] == [Outcome.DONE, Outcome.DONE, Outcome.SHOP_FULL]
     assert world.players["A"].view.shop.full
@@ -83,7 +83,7 @@ def test_g29_a_full_shop_says_so_and_makes_room_when_it_restocks(world):
     assert [world.holder_of(bomb) is None for bomb in bombs] == [True, False, False]
 
 
-def test_f9_two_buyers_of_one_ware_in_one_tick(world):
+def test_two_buyers_of_one_ware_in_one_tick(world):
     kit = ware(world, "kit")
     turns = [each.send(each.client.buy(world.ids["s"], kit))[0] for each in world.players.values()]
     world.settle()
@@ -91,14 +91,14 @@ def test_f9_two_buyers_of_one_ware_in_one_tick(world):
     assert world["A"].credits + world["B"].credits == 1970
 
 
-def test_f11_a_sale_into_a_full_purse_and_a_purchase_into_a_full_hold(world):
+def test_a_sale_into_a_full_purse_and_a_purchase_into_a_full_hold(world):
     bomb, *_ = world.give("A", *["bomb"] * MAX_CARRIED, credits=MAX_CREDITS - 1019)
     before = world["A"]
     assert [sell(world, bomb), buy(world, ware(world, "kit"))] == [Outcome.PURSE_FULL, Outcome.HOLD_FULL]
     assert (world["A"].credits, world["A"].hold) == (before.credits, before.hold)
 
 
-def test_f11_numbers_that_name_nothing(world):
+def test_numbers_that_name_nothing(world):
     kit, before = ware(world, "kit"), world["s"]
     for number in (0, 2**31, 2**53 + 1, 2**64 - 1, world.ids["B"]):
         outcomes = [buy(world, number), sell(world, number), world.do("A", "buy", number, kit)]
@@ -106,7 +106,7 @@ def test_f11_numbers_that_name_nothing(world):
     assert (world["A"].credits, world["s"]) == (1000, before)
 
 
-def test_f12_a_shop_is_opened_and_then_used_from_far_away(world):
+def test_a_shop_is_opened_and_then_used_from_far_away(world):
     kit, (bomb,) = ware(world, "kit"), world.give("A", "bomb")
     assert world.do("A", "buy", world.ids["n"], kit) == Outcome.BAD_TARGET
     world.play("eeeeeee")

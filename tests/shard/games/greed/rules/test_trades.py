@@ -1,4 +1,4 @@
-"""G40's trades, and F9 to F12 as they touch them."""
+"""Trades between players."""
 
 from itertools import permutations
 
@@ -37,7 +37,7 @@ def states(world, name):
     return [notice.state for notice in world.players[name].heard(Trade)]
 
 
-def test_g40_nothing_changes_hands_until_both_confirm(world):
+def test_nothing_changes_hands_until_both_confirm(world):
     (kit,), (tank,) = world.give("A", "kit"), world.give("B", "tank/rifle")
     offers = [world.do("A", "offer", kit), world.do("A", "offer_credits", 300), world.do("B", "offer", tank)]
     assert [*offers, confirm(world, "A"), confirm(world, "A")] == [DONE] * 5
@@ -53,7 +53,7 @@ def test_g40_nothing_changes_hands_until_both_confirm(world):
     ]
 
 
-def test_g40_a_change_of_offer_takes_back_both_confirmations(world):
+def test_a_change_of_offer_takes_back_both_confirmations(world):
     (kit,) = world.give("A", "kit")
     world.do("A", "offer", kit)
     seen = world.players["B"].view.trade.revision
@@ -65,7 +65,7 @@ def test_g40_a_change_of_offer_takes_back_both_confirmations(world):
 
 
 @pytest.mark.parametrize("trick", ["turret", "credits"])
-def test_g40_what_was_shown_cannot_be_altered_behind_the_partners_back(world, trick):
+def test_what_was_shown_cannot_be_altered_behind_the_partners_back(world, trick):
     (tank,) = world.give("A", "tank/rifle")
     world.play("w")
     world.do("A", "offer", tank)
@@ -83,7 +83,7 @@ def test_g40_what_was_shown_cannot_be_altered_behind_the_partners_back(world, tr
     assert not shown.confirmed
 
 
-def test_g40_who_may_be_asked(world):
+def test_who_may_be_asked(world):
     assert [ask(world, "C", name) for name in "ACs"] == [Outcome.BUSY, *[Outcome.BAD_TARGET] * 2]
     assert [world.do(name, "cancel_trade") for name in "BA"] == [DONE, Outcome.NOT_OPEN]
     assert (states(world, "A")[-1], world.players["A"].view.trade) == ("cancelled", None)
@@ -93,14 +93,14 @@ def test_g40_who_may_be_asked(world):
     assert [ask(world, "A", "B"), ask(world, "B", "A")] == [Outcome.NOT_IN_VILLAGE] * 2
 
 
-def test_g40_one_who_is_asked_can_decline_and_offers_nothing_before_accepting(village):
+def test_one_who_is_asked_can_decline_and_offers_nothing_before_accepting(village):
     ask(village, "A", "B")
     assert [village.do(name, "offer_credits", 5) for name in "AB"] == [Outcome.NOT_OPEN] * 2
     assert village.do("B", "cancel_trade") == DONE
     assert states(village, "A") == ["asking", "cancelled"]
 
 
-def test_g40_quitting_cancels_a_trade(world):
+def test_quitting_cancels_a_trade(world):
     world.do("A", "offer_credits", 5)
     confirm(world, "A")
     world.players["A"].quit()
@@ -109,7 +109,7 @@ def test_g40_quitting_cancels_a_trade(world):
 
 
 @pytest.mark.parametrize("order", list(permutations(("trade", "sell", "use"))), ids="-".join)
-def test_f9_one_item_is_traded_sold_and_used_in_one_tick(world, order):
+def test_one_item_is_traded_sold_and_used_in_one_tick(world, order):
     (kit,) = world.give("A", "kit")
     world.do("A", "offer", kit)
     confirm(world, "B")
@@ -126,12 +126,12 @@ def test_f9_one_item_is_traded_sold_and_used_in_one_tick(world, order):
     assert (holder and holder.id) == {"trade": world.ids["B"], "sell": world.ids["s"], "use": None}[order[0]]
 
 
-def test_f9_one_id_is_named_twice_or_is_the_partners(world):
+def test_one_id_is_named_twice_or_is_the_partners(world):
     (kit,) = world.give("A", "kit")
     assert [world.do(name, "offer", kit) for name in "AAB"] == [DONE, *[Outcome.NO_SUCH_THING] * 2]
 
 
-def test_f10_a_carrier_is_traded_together_with_its_own_cargo(world):
+def test_a_carrier_is_traded_together_with_its_own_cargo(world):
     tank, kit = world.give("A", "tank/rifle", "kit")
     assert [world.do("A", "offer", each) for each in (tank, kit)] == [DONE] * 2
     world.do("A", "load", kit, tank)
@@ -145,7 +145,7 @@ def test_f10_a_carrier_is_traded_together_with_its_own_cargo(world):
     assert world.holder_of(kit).id == world.ids["B"]
 
 
-def test_f11_amounts_out_of_range(world):
+def test_amounts_out_of_range(world):
     for credits in (0, 1001, 2**31, 2**53 + 1, 2**64 - 1):
         assert world.do("A", "offer_credits", credits) == Outcome.BAD_AMOUNT
     assert world.do("A", "confirm_trade", 2**64 - 1) == Outcome.OFFER_CHANGED
@@ -155,7 +155,7 @@ def test_f11_amounts_out_of_range(world):
             world.players["A"].client.offer_credits(credits)
 
 
-def test_f11_a_trade_into_a_full_purse_or_of_too_many_things(world):
+def test_a_trade_into_a_full_purse_or_of_too_many_things(world):
     world.give("B", credits=MAX_CREDITS - 1000)
     player = world.players["A"]
     turns = player.send(*map(player.client.offer, world.give("A", *["kit"] * (MAX_OFFERED + 1))))
@@ -166,7 +166,7 @@ def test_f11_a_trade_into_a_full_purse_or_of_too_many_things(world):
 
 
 @pytest.mark.parametrize("last", "AB")
-def test_f12_a_trade_is_opened_and_then_confirmed_from_outside_the_village(world, last):
+def test_a_trade_is_opened_and_then_confirmed_from_outside_the_village(world, last):
     world.do("A", "offer_credits", 5)
     confirm(world, "B" if last == "A" else "A")
     world.play("e")

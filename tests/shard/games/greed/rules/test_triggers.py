@@ -1,4 +1,4 @@
-"""G30, and G39's first fight and first find."""
+"""Triggers, and a new player's first fight and first find."""
 
 from protocol.greed import Kind, Outcome
 from protocol.notices import Info
@@ -9,7 +9,7 @@ def last_info(world, name="A"):
     return world.players[name].heard(Info)[-1].text
 
 
-def test_g30_a_sign_is_read(town):
+def test_a_sign_is_read(town):
     world = town("An", n=Prop("sign"))
     assert world.play("e") == [Outcome.TRIGGERED]
     dialogue = world.players["A"].view.dialogue
@@ -17,7 +17,7 @@ def test_g30_a_sign_is_read(town):
     assert world.do("A", "answer", 0) == Outcome.NOT_OPEN
 
 
-def test_g30_a_person_answers_only_one_who_stands_near(town):
+def test_a_person_answers_only_one_who_stands_near(town):
     world = town("pA.......", p=Prop("elder"))
     view = world.players["A"].view
     assert world.do("A", "answer", 0) == Outcome.NOT_OPEN
@@ -29,7 +29,7 @@ def test_g30_a_person_answers_only_one_who_stands_near(town):
     assert world.do("A", "answer", 1) == Outcome.TOO_FAR
 
 
-def test_g30_each_player_empties_a_chest_once_even_through_a_crash(town):
+def test_each_player_empties_a_chest_once_even_through_a_crash(town):
     world = town("AcB", c=Prop("chest"))
     world.play("e")
     assert last_info(world) == "In the chest: kit, 70 credits, iron key."
@@ -42,7 +42,7 @@ def test_g30_each_player_empties_a_chest_once_even_through_a_crash(town):
         assert player.view.quests.opened == [world.at("c")]
 
 
-def test_g30_a_gate_lets_through_only_those_with_its_key(town):
+def test_a_gate_lets_through_only_those_with_its_key(town):
     world = town("cA#. .Bg. ..#.", c=Prop("chest"), g=Prop("gate"))
     world.play("w")
     world.play("es", "B")
@@ -56,21 +56,21 @@ def test_g30_a_gate_lets_through_only_those_with_its_key(town):
     assert world.at("A") == (101, 101)
 
 
-def test_g30_a_gate_leads_onto_another_shard(town):
+def test_a_gate_leads_onto_another_shard(town):
     world = town("cAg|.B", c=Prop("chest"), g=Prop("gate"))
     assert world.play("wes") == [Outcome.TRIGGERED, Outcome.TRIGGERED, Outcome.MOVED]
     assert world.at("A") == (BORDER, 101)
     world.assert_views_are_true()
 
 
-def test_g30_a_teleporter_leads_to_its_goal_on_land_that_nobody_has_loaded(town):
+def test_a_teleporter_leads_to_its_goal_on_land_that_nobody_has_loaded(town):
     world = town("At", t=Prop("teleporter", (700, 600)))
     (kit,) = world.give("A", "kit")
     assert world.play("es") == [Outcome.TRIGGERED, Outcome.MOVED]
     assert (world.at("A"), world.holder_of(kit).id) == ((700, 601), world.ids["A"])
 
 
-def test_g30_teleporters_lead_to_those_that_the_player_has_touched(town):
+def test_teleporters_lead_to_those_that_the_player_has_touched(town):
     world = town("tA.|...u B..|....", t=Prop("teleporter"), u=Prop("teleporter"))
     world.play("n", "B")
     world.play("w")
@@ -83,14 +83,14 @@ def test_g30_teleporters_lead_to_those_that_the_player_has_touched(town):
     world.assert_views_are_true()
 
 
-def test_g28_a_homing_beacon_takes_the_mech_to_a_village(town):
+def test_a_homing_beacon_takes_the_mech_to_a_village(town):
     world = town("A")
     (beacon,) = world.give("A", "beacon")
     assert [world.do("A", "use", beacon), *world.play(".")] == [Outcome.DONE, Outcome.WAITED]
     assert (world.at("A"), world.holder_of(beacon)) == ((40, 40), None)
 
 
-def test_g39_each_newcomer_has_an_ambush_and_a_find_of_their_own(town):
+def test_each_newcomer_has_an_ambush_and_a_find_of_their_own(town):
     world = town("AcB|..", c=Prop("trap"))
 
     def thugs():
