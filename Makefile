@@ -32,7 +32,7 @@ test: build
 sanitized-copy: build
 	rm -rf $(SANITIZED)/tests
 	mkdir -p $(SANITIZED)
-	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=node_modules --exclude=loadtest/swarm \
+	tar -cf - --exclude='*.so' --exclude=__pycache__ --exclude=node_modules --exclude=loadtest/bench/generator \
 		setup.py pyproject.toml README.md build/cython \
 		clients core_ext gateway loadtest protocol shard store tessera tests | tar -xf - -C $(SANITIZED)
 	cd $(SANITIZED) && TESSERA_SANITIZE=1 "$(CURDIR)/$(BIN)/python" setup.py --quiet build_ext --inplace

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from store.asking import Store
+from store.client.client import StoreClient
+from store.client.requests import Request
 from store.errors import Refused, Unavailable
-from store.requests import Request
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def contained(method: Callable[Concatenate[F, P], None]) -> Callable[Concatenate
 
 def ask_for(
     owner: Fallible,
-    store: Store,
+    store: StoreClient,
     request: Request[T],
     on_answer: Callable[[T | Refused], None],
     on_trouble: Callable[[Unavailable], bool],

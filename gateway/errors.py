@@ -3,13 +3,13 @@
 import math
 
 from core_ext.relay.connections import Notice
-from gateway.names import NAME_RULE
-from gateway.passwords import PASSWORD_RULE
+from gateway.auth.names import NAME_RULE
+from gateway.auth.passwords import PASSWORD_RULE
 from protocol import limits
 from protocol.link import Detached
 from protocol.session import AccountAnswer, Error, ErrorCode
+from store.accounts.moderation import Ban
 from store.errors import Refused
-from store.moderation import Ban
 
 FULL = Error(ErrorCode.FULL, "this gateway is full; try again shortly")
 STOPPING = Error(ErrorCode.STOPPING, "this gateway is stopping; connect again to resume")

@@ -13,7 +13,7 @@ from protocol.limits import MAX_LINK_FRAME_BYTES
 from protocol.link import Peer, ToGateway, ToShard, Wire
 from protocol.packing import Entries, FrameSplitter, ProtocolError, Reader, frame, map_frame
 from protocol.session import ServerFrame, Status
-from store.clock import Clock
+from store.client.clock import Clock
 
 log = logging.getLogger(__name__)
 

@@ -11,20 +11,20 @@ from functools import partial
 from prometheus_client import CollectorRegistry
 
 from core_ext.relay.relay import POLLS_SOCKETS, Relay
-from gateway.admission import Admission, ConnectionLimits, Networks
-from gateway.handover import Handover
-from gateway.hashing import HashingThread
-from gateway.listener import Entrance, Listener
-from gateway.login_limits import LoginLimits
-from gateway.machine import Gateway
+from gateway.auth.hashing import HashingThread
+from gateway.auth.login_limits import LoginLimits
+from gateway.gateway import Gateway
+from gateway.http.web import HttpConnection, WebServer
 from gateway.metrics import GatewayMetrics
-from gateway.tls import Certificate
-from gateway.web import Visit, Web
+from gateway.net.admission import Admission, ConnectionLimits, Networks
+from gateway.net.listener import Entrance, Listener
+from gateway.net.relay_adapter import RelayAdapter
+from gateway.net.tls import Certificate
 from protocol.link import Peer, Wire
 from protocol.link_adapter import LinkAdapter
 from protocol.session import Delivery
-from store.asking import Store
-from store.clock import LoopClock
+from store.client.client import StoreClient
+from store.client.clock import LoopClock
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +43,8 @@ class GatewayService:
     def __init__(
         self,
         ports: Ports,
-        web: Web,
-        store: Store,
+        web: WebServer,
+        store: StoreClient,
         registry: CollectorRegistry,
         *,
         delivery: Delivery,
@@ -72,11 +72,11 @@ class GatewayService:
             limits=login_limits,
             offload=self._hashing.run,
         )
-        handover = Handover(self._gateway, relay, metrics, polled=polled)
+        handover = RelayAdapter(self._gateway, relay, metrics, polled=polled)
         entrance = Entrance(Admission(connection_limits), handover, metrics, ports.certificate, ports.proxies)
         self._listeners = [Listener(ports.tcp, entrance)]
         if ports.web:
-            self._listeners.append(Listener(ports.web, entrance, partial(Visit, web)))
+            self._listeners.append(Listener(ports.web, entrance, partial(HttpConnection, web)))
 
     def stop(self) -> None:
         for listener in self._listeners:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gateway import errors
+from gateway.auth.flows import AuthFlow
+from gateway.auth.names import accept_name
 from gateway.containment import ask_for, contained
-from gateway.errands import Errand
+from gateway.context import GatewayContext
 from gateway.links import ShardLink
-from gateway.names import accept_name
-from gateway.surroundings import Surroundings
 from protocol.link import Detached
 from protocol.packing import ProtocolError, frame
 from protocol.session import (
@@ -26,10 +26,10 @@ from protocol.session import (
     VersionError,
     Welcome,
 )
-from store import accounts
-from store.accounts import Destination, Login, Secret
+from store.accounts import logins
+from store.accounts.logins import Destination, Login, Secret
+from store.client.requests import Request
 from store.errors import Refused, Unavailable
-from store.requests import Request
 
 T = TypeVar("T")
 
@@ -73,13 +73,13 @@ class Session:
         "_strict",
     )
 
-    def __init__(self, around: Surroundings, slot: int, address: str | None) -> None:
+    def __init__(self, around: GatewayContext, slot: int, address: str | None) -> None:
         self._around = around
         self._slot = slot
         self._quota = around.limits.quota_of(address)
         self._game = self._holder = ""
         self._application: tuple[Hello, Secret | None] | None = None
-        self._errand: Errand | None = None
+        self._errand: AuthFlow | None = None
         self._login: Login | None = None
         self._route = self._misses = 0
         self._strict = self._behind = self._following = self._quitting = self._ended = False
@@ -113,7 +113,7 @@ class Session:
         if not _GAME_NAME.fullmatch(hello.game):
             self.refuse(errors.FOR_REFUSAL["unknown_game"])
         elif hello.sign_out is not None:
-            request = accounts.sign_out(hello.sign_out, self._around.clock.unix_s())
+            request = logins.sign_out(hello.sign_out, self._around.clock.unix_s())
             self._ask(request, lambda _: self._close(frame(ServerFrame.BYE)))
         elif hello.name is None:
             self._queue(hello)
@@ -124,7 +124,7 @@ class Session:
         else:
             # Checked before it queues, so that a burst of passwords holds up no login by token.
             returning = replace(hello, name=None, password=None)
-            self._errand = Errand(self._around, self.refuse, lambda: self.tell(NO_STORE))
+            self._errand = AuthFlow(self._around, self.refuse, lambda: self.tell(NO_STORE))
             self._errand.prove(
                 name, hello.password, self._quota, lambda proven: self._queue(returning, proven)
             )
@@ -151,7 +151,7 @@ class Session:
             answer(errors.ONE_AT_A_TIME)
         elif not self._ended:
             # The shard announces a pause of the store, and also its end.
-            self._errand = Errand(self._around, finish, lambda: None)
+            self._errand = AuthFlow(self._around, finish, lambda: None)
             self._errand.serve(request, self._login, finish)
 
     @contained
@@ -202,7 +202,7 @@ class Session:
         """Close the connection if the store says that its login has ended."""
         if self._login and not self._ended:
             self._ask(
-                accounts.follow(self._game, self._login, self._holder, only_check=True),
+                logins.follow(self._game, self._login, self._holder, only_check=True),
                 lambda _: None,
                 is_quiet=True,
             )
@@ -271,7 +271,7 @@ class Session:
             self._send(Welcome(login.account, login.name, login.number, token, login.is_guest).encode())
             self._follow()
 
-        request = accounts.log_in(
+        request = logins.log_in(
             self._game,
             token,
             self._holder,
@@ -290,9 +290,7 @@ class Session:
             self._close(frame(ServerFrame.BYE))
         elif self._login and not (self._ended or self._behind or self._following or self._link):
             self._following = True
-            self._ask(
-                accounts.follow(self._game, self._login, self._holder, misses=self._misses), self._attach
-            )
+            self._ask(logins.follow(self._game, self._login, self._holder, misses=self._misses), self._attach)
 
     def _follow_later(self) -> None:
         if self._retry_ms > QUIET_RETRY_MS:

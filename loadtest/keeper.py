@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from store.local import LocalRedis
+from store.local.server import LocalRedis
 
 TESSERA = (sys.executable, "-P", "-m", "tessera")
 POLL_S = 0.05

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
-from shard.games.greed.audit import ASSETS, Problem, audit
 from shard.games.greed.content import load_content
+from shard.games.greed.tools.audit import ASSETS, Problem, audit
 from shard.games.greed.world import NAME, WorldPlan
-from store import world
-from store.connections import BlockingConnection
-from store.inventory import Inventory
-from store.redis_program import find_redis
-from store.snapshot import open_snapshot
+from store.backup.snapshot import open_snapshot
+from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
+from store.world import identity
+from store.world.reader import WorldReader
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def read_stored(redis_url: str) -> Stored:
         contextlib.closing(BlockingConnection(redis_url)) as live,
         open_snapshot(live.client, find_redis(lambda _: None)) as copy,
     ):
-        inventory = Inventory(copy.client, NAME)
-        found = audit(inventory, WorldPlan.decode(copy.call(world.read_game(NAME))), load_content())
+        inventory = WorldReader(copy.client, NAME)
+        found = audit(inventory, WorldPlan.decode(copy.call(identity.read_game(NAME))), load_content())
         ledger = inventory.ledger()
     return Stored(
         {holding.entity["id"]: holding.entity for holding in found.holdings},

@@ -15,10 +15,10 @@ from typing import IO
 from loadtest import keeper
 from loadtest.errors import LoadError
 from protocol.greed import NAME
-from store.accounts import DOOR
-from store.connections import BlockingConnection
-from store.local import LocalRedis
-from store.presence import Process, overview
+from store.accounts.logins import ENTRY_ZONE
+from store.client.connections import BlockingConnection
+from store.local.server import LocalRedis
+from store.world.presence import Process, overview
 
 VARIABLE_PREFIX = "TESSERA_"
 ERROR_PREFIX = "error: "
@@ -68,7 +68,9 @@ class World:
 
     def shards_with_land(self) -> set[str]:
         with contextlib.closing(BlockingConnection(self.redis_url)) as connection:
-            return {shard for zone, shard in connection.call(overview(NAME)).owners.items() if zone != DOOR}
+            return {
+                shard for zone, shard in connection.call(overview(NAME)).owners.items() if zone != ENTRY_ZONE
+            }
 
     def log(self) -> str:
         """All that the world's processes have printed."""

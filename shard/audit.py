@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from store.commits import Location
-from store.inventory import Inventory
+from store.world.commits import Location
+from store.world.reader import WorldReader
 
 
 class Problem(NamedTuple):
@@ -33,7 +33,7 @@ def check_locations(
             yield Problem("location", f"account {account} is listed {listed}, but its {noun} is {truth}")
 
 
-def check_store(inventory: Inventory) -> Iterator[Problem]:
+def check_store(inventory: WorldReader) -> Iterator[Problem]:
     """Call it last, since it reports what earlier reading has had to leave out."""
     for item in inventory.set_aside():
         yield Problem("set_aside", f"{item.describe()} is set aside: {item.reason}")

@@ -13,8 +13,8 @@ from itertools import combinations
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from core_ext import watchdog
-from store.commits import Changes, Message
-from store.set_aside import SetAside
+from store.world.commits import Changes, Message
+from store.world.quarantine import Quarantined
 
 log = logging.getLogger(__name__)
 
@@ -56,12 +56,14 @@ def reason_for(error: Exception, is_bad_data: bool) -> str:
     return " ".join(words.split())[:MAX_REASON_CHARACTERS]
 
 
-def set_message_aside(changes: Changes, zone: str, message: Message, reason: str, *, is_intact: bool) -> None:
+def quarantine_message(
+    changes: Changes, zone: str, message: Message, reason: str, *, is_intact: bool
+) -> None:
     """A newcomer has no body to keep, and nothing to lose by waiting in the inbox until the rule works."""
     if message.newcomer:
         changes.messages.append((zone, message))
     else:
-        item = SetAside.of_message(zone, message.account, message.body, reason, is_intact=is_intact)
+        item = Quarantined.of_message(zone, message.account, message.body, reason, is_intact=is_intact)
         changes.set_aside.append(item)
 
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from store.accounts import DOOR
-from store.backup_keys import PREFIX
+from store.accounts.logins import ENTRY_ZONE
+from store.backup.backup_keys import PREFIX
 from store.checksums import MESSAGE, correct
-from store.commits import Changes
-from store.connections import BlockingConnection
-from store.mending import Update, mend
-from store.requests import Request
-from store.set_aside import SetAside
+from store.client.connections import BlockingConnection
+from store.client.requests import Request
+from store.world.checks.repair import Update, repair_keys
+from store.world.commits import Changes
+from store.world.quarantine import Quarantined
 
 
 @dataclass(frozen=True)
-class Case:
+class RepairContext:
     copy: BlockingConnection
     """A snapshot of the world, whose keys are sound but for the game's own records."""
     settings: Any
@@ -37,19 +37,19 @@ class Fix(NamedTuple):
     """Changes are one commit, which is dropped if a zone in it has changed since the snapshot."""
 
 
-def relist(case: Case, game: str, account: int, zone: str) -> Fix:
+def correct_location(case: RepairContext, game: str, account: int, zone: str) -> Fix:
     """It is dropped if the player has moved, or logged in or out, since the snapshot."""
     key = PREFIX + f"game:{game}:player:{account}".encode()
-    request = mend(
+    request = repair_keys(
         updates=[Update("player", key, {"zone": zone.encode()})],
         expects=[(("HGET", key, "sum"), case.copy.client.hget(key, "sum"))],
     )
     return Fix(f"listed account {account} in zone {zone}, where it is", request)
 
 
-def body_of(item: SetAside) -> bytes | None:
+def body_of(item: Quarantined) -> bytes | None:
     """A message that was set aside, as it was written, if that can be known."""
     if item.kind != "message":
         return None
-    is_newcomer = item.zone == DOOR and not item.data[0]
+    is_newcomer = item.zone == ENTRY_ZONE and not item.data[0]
     return item.data[0] if item.is_intact or is_newcomer else correct(item.data[0], MESSAGE)

@@ -11,16 +11,16 @@ from typing import Any, NamedTuple, Protocol
 
 from protocol.link import Detached
 from shard.containment import Guard
-from shard.tally import Tally
-from store.commits import Changes, Checkpoint, Message
-from store.content import Edition
-from store.journals import Parts as Parts
-from store.journals import SavedZone
-from store.mail import News, Watch
-from store.requests import Request
+from shard.stats import TickStats
+from store.client.requests import Request
+from store.world.commits import Changes, Checkpoint, Message
+from store.world.content import ContentVersion
+from store.world.journals import Parts as Parts
+from store.world.journals import SavedZone
+from store.world.tick_input import Subscription, ZoneUpdate
 
 
-class Errand(NamedTuple):
+class PostCommitRequest(NamedTuple):
     """A request to send once the tick is saved. Without `repeat` it is tried once, and may be lost."""
 
     request: Request[Any]
@@ -29,14 +29,14 @@ class Errand(NamedTuple):
 
 
 @dataclass
-class Step:
+class TickOutput:
     changes: Changes = field(default_factory=Changes)
     present: dict[int, bool] = field(default_factory=dict)
     """The accounts that came into this shard or left it, and which they did last."""
-    errands: list[Errand] = field(default_factory=list)
-    tally: Tally = field(default_factory=Tally)
+    errands: list[PostCommitRequest] = field(default_factory=list)
+    tally: TickStats = field(default_factory=TickStats)
 
-    def move_into(self, other: "Step") -> None:
+    def move_into(self, other: "TickOutput") -> None:
         """Add one rule's output to the tick's, and leave this empty. Rules have no tally or zones."""
         sources: tuple[Any, ...] = (self.present, self.errands, *vars(self.changes).values())
         if any(sources):
@@ -47,13 +47,13 @@ class Step:
                     source.clear()
 
 
-class Rulebook(Protocol):
+class ContentProvider(Protocol):
     """The content that games are made from, for a game that stores its content in the world."""
 
     @property
-    def edition(self) -> Edition: ...
+    def edition(self) -> ContentVersion: ...
 
-    def adopt(self, edition: Edition) -> None: ...
+    def adopt(self, edition: ContentVersion) -> None: ...
 
 
 class Game(Protocol):
@@ -74,7 +74,7 @@ class Game(Protocol):
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
         """Parts of open zones to read. A part is asked for once. To get a zone opened, post to it."""
 
-    def watches(self) -> Mapping[str, Watch]:
+    def watches(self) -> Mapping[str, Subscription]:
         """What to read of other zones before the next tick."""
 
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]: ...
@@ -91,7 +91,7 @@ class Game(Protocol):
     def do_chore(self) -> bool:
         """Do a few milliseconds of it, between ticks. False if there was nothing to do."""
 
-    def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
+    def begin_tick(self, news: Mapping[str, ZoneUpdate], unix_s: int) -> None:
         """Take the answer to `watches`, and the wall clock, which may jump either way."""
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
@@ -107,7 +107,7 @@ class Game(Protocol):
     def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
         """Queue a gateway's batch of commands. Returns the accounts detached for bad ones."""
 
-    def step(self) -> Step:
+    def step(self) -> TickOutput:
         """Run one tick, and return all that has changed since the last."""
 
     def take_frames(self, link: int) -> bytes: ...

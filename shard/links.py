@@ -10,7 +10,7 @@ from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_LINK_FRAME_BYTES
 from protocol.link import Detached, ToGateway, ToShard, Wire
 from protocol.packing import Entries, FrameSplitter, ProtocolError, frame, map_frame
 from shard.attachments import Attachment, Attachments
-from store.clock import Clock
+from store.client.clock import Clock
 
 log = logging.getLogger(__name__)
 

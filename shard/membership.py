@@ -10,11 +10,11 @@ from shard import placement
 from shard.metrics import ShardMetrics
 from shard.placement import Neighbours
 from shard.timing import Timing
-from store import ownership
-from store.asking import Store
-from store.clock import Clock
+from store.client.client import StoreClient
+from store.client.clock import Clock
 from store.errors import Refused, Unavailable
-from store.ownership import Cluster, Fence, Move
+from store.world import ownership
+from store.world.ownership import Fence, Move, Peers
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Membership:
         fence: Fence,
         *,
         clock: Clock,
-        store: Store,
+        store: StoreClient,
         timing: Timing,
         metrics: ShardMetrics,
         own_loads: Callable[[], Mapping[str, int]],
@@ -44,7 +44,7 @@ class Membership:
         self._metrics = metrics
         self._own_loads = own_loads
         self._neighbours = neighbours
-        self._cluster = Cluster({}, 0)
+        self._cluster = Peers({}, 0)
         self._still_since: dict[str, tuple[int, float]] = {}
         self._answered_ms = self._planned_ms = clock.now_ms()
         self._smoothed: dict[str, float] = {}
@@ -86,7 +86,7 @@ class Membership:
             if not self._ended:
                 self._timer = self._clock.after(self._timing.lease_ms / BEATS_PER_LEASE, self._beat)
 
-        def on_answer(answer: Cluster | Refused) -> None:
+        def on_answer(answer: Peers | Refused) -> None:
             self._observe(answer)
             beat_again()
 
@@ -98,7 +98,7 @@ class Membership:
         request = ownership.heartbeat(self._fence, self._own_loads(), draining=self.draining)
         self._store.ask(request, on_answer, on_trouble)
 
-    def _observe(self, cluster: Cluster | Refused) -> None:
+    def _observe(self, cluster: Peers | Refused) -> None:
         # A fenced shard hears of it at its next tick.
         if isinstance(cluster, Refused) or self._ended:
             return

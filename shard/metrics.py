@@ -9,7 +9,7 @@ from prometheus_client.core import HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from protocol.limits import DURATION_BUCKETS_S
-from shard.tally import Tally
+from shard.stats import TickStats
 
 # A command may wait behind its player's earlier turns, so these go on far beyond a tick.
 TURN_BUCKETS_S = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0)
@@ -98,7 +98,7 @@ class ShardMetrics:
         )
         self._link_bytes = {direction: link_bytes.labels(direction) for direction in ("sent", "received")}
 
-    def count_tick(self, tally: Tally, gathered_ms: Sequence[float], now_ms: float) -> None:
+    def count_tick(self, tally: TickStats, gathered_ms: Sequence[float], now_ms: float) -> None:
         """`gathered_ms` has the starts of the latest ticks, this one first."""
         self._owned_chunks.set(tally.owned_chunks)
         self._ghost_chunks.set(tally.ghost_chunks)

@@ -9,17 +9,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from protocol.link import Peer, Wire
-from shard.game import Game, Rulebook
-from shard.machine import Shard
+from shard.game import ContentProvider, Game
 from shard.metrics import ShardMetrics
+from shard.tick import Shard
 from shard.timing import Timing
-from store import content, ownership, world
-from store.asking import Store
-from store.clock import Clock
-from store.content import Edition
+from store.client.client import StoreClient
+from store.client.clock import Clock
 from store.errors import Refused, StoreError
-from store.ownership import Fence
-from store.world import World
+from store.world import content, ownership
+from store.world import identity as world
+from store.world.content import ContentVersion
+from store.world.identity import World
+from store.world.ownership import Fence
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +53,11 @@ class Node:
         make_game: Callable[[], Game],
         *,
         clock: Clock,
-        store: Store,
+        store: StoreClient,
         timing: Timing,
         random_bytes: Callable[[int], bytes],
         metrics: ShardMetrics,
-        rulebook: Rulebook | None = None,
+        rulebook: ContentProvider | None = None,
     ) -> None:
         self._identity = identity
         self._make_game = make_game
@@ -73,12 +74,12 @@ class Node:
         self._join()
 
     @property
-    def hindrance(self) -> str | None:
+    def not_ready_reason(self) -> str | None:
         """Why it is not ready for players: "joining", "draining" or "paused". Any thread may ask."""
         if self._on_drained is not None:
             return "draining"
         shard = self._shard
-        return "joining" if shard is None else shard.hindrance
+        return "joining" if shard is None else shard.not_ready_reason
 
     def connect(self, wire: Wire) -> Peer:
         if self._shard is None:
@@ -109,7 +110,7 @@ class Node:
             self._register(opened)
             return
 
-        def adopt(stored: Edition | Refused) -> None:
+        def adopt(stored: ContentVersion | Refused) -> None:
             if isinstance(stored, Refused):
                 raise stored
             if stored.hash != rulebook.edition.hash:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
-from store.ownership import Move
+from store.world.ownership import Move
 
 Loads = Mapping[str, Mapping[str, float]]
 """For each shard, the load of each of its zones."""

@@ -6,32 +6,32 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from shard.audit import Findings
-from shard.fixes import Case, Fix
-from shard.game import Game, Rulebook
-from store.connections import BlockingConnection
-from store.content import Edition
-from store.deletion import Farewell
+from shard.fixes import Fix, RepairContext
+from shard.game import ContentProvider, Game
+from store.accounts.deletion import DeletionPolicy
+from store.client.connections import BlockingConnection
+from store.world.content import ContentVersion
 
 
-class Opened(NamedTuple):
+class GameFactory(NamedTuple):
     stored_settings: bytes
-    """What `store.world.open_game` returned."""
+    """What `store.world.identity.open_game` returned."""
     make_game: Callable[[], Game]
-    rulebook: Rulebook | None = None
+    rulebook: ContentProvider | None = None
     has_progress: Callable[[bytes], bool] | None = None
     """In place of the plugin's, for a game that needs its content to tell."""
 
 
-Opener = Callable[[BlockingConnection], Opened]
-StoredContent = Callable[[], Edition | None]
+Opener = Callable[[BlockingConnection], GameFactory]
+StoredContent = Callable[[], ContentVersion | None]
 
 
-class Plugin(ABC):
+class GamePlugin(ABC):
     """Every shard and most commands import every plugin, so import the game's rules only where needed."""
 
     outcomes: type[IntEnum]
     """Of its commands. The metrics name refusals by these."""
-    farewell: Farewell
+    farewell: DeletionPolicy
     niceness = 0
     """How far its shards lower their priority."""
 
@@ -47,7 +47,7 @@ class Plugin(ABC):
         """Check a Redis that nobody writes to, and in which this game may never have run."""
 
     @abstractmethod
-    def repair(self, case: Case) -> list[Fix]:
+    def repair(self, case: RepairContext) -> list[Fix]:
         """The next things to do, which must not depend on each other. It is asked until it has none."""
 
     @abstractmethod

@@ -13,19 +13,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shard.audit import Findings, Problem
-from shard.fixes import Case, Fix
-from shard.plugin import Plugin
-from store import commits, crashes, moderation, orders, ownership, presence, world
-from store.backup_keys import PREFIX, batches, scan
-from store.checks import find_flaws, read_keys
-from store.commits import Changes
-from store.connections import BlockingConnection
+from shard.fixes import Fix, RepairContext
+from shard.plugin import GamePlugin
+from store.accounts import admin_actions, moderation
+from store.backup.backup_keys import PREFIX, batches, scan
+from store.client.connections import BlockingConnection
+from store.client.requests import WORLD_KEY
 from store.errors import DamagedRecord, Refused, StoreError
-from store.inventory import Inventory
-from store.mending import Flaw, Update, mend, rewrite
-from store.ownership import Fence
-from store.record_checks import check_game_records
-from store.requests import WORLD_KEY
+from store.world import commits, crashes, identity, ownership, presence
+from store.world.checks.keys import find_defects, read_keys
+from store.world.checks.records import check_game_records
+from store.world.checks.repair import Defect, Update, repair_keys, rewrite
+from store.world.commits import Changes
+from store.world.ownership import Fence
+from store.world.reader import WorldReader
 
 SHARD_ID = "repair"
 MAX_ROUNDS = 12
@@ -37,9 +38,9 @@ POLL_S = 0.05
 IN_USE_WAIT_S = 2.0
 
 
-def examine(copy: BlockingConnection, plugins: Iterable[Plugin]) -> Findings:
+def examine(copy: BlockingConnection, plugins: Iterable[GamePlugin]) -> Findings:
     """The audit of a whole world, in a Redis that nobody else uses."""
-    found = Findings([Problem("unreadable", str(flaw)) for flaw in find_flaws(copy)])
+    found = Findings([Problem("unreadable", str(flaw)) for flaw in find_defects(copy)])
     for plugin in plugins:
         try:
             own = plugin.audit(copy)
@@ -54,7 +55,7 @@ def examine(copy: BlockingConnection, plugins: Iterable[Plugin]) -> Findings:
 class Repair:
     live: BlockingConnection
     take_snapshot: Callable[[], AbstractContextManager[BlockingConnection]]
-    plugins: Mapping[str, Plugin]
+    plugins: Mapping[str, GamePlugin]
     settings: Any
     """Has every setting as an attribute."""
     backup: BlockingConnection | None = None
@@ -86,7 +87,7 @@ class Repair:
     def _round(self, copy: BlockingConnection) -> bool:
         """Returns whether it has tried anything."""
         self.in_use.clear()
-        if self._mend(find_flaws(copy, self.backup.client if self.backup else None)) or self._mend(
+        if self._mend(find_defects(copy, self.backup.client if self.backup else None)) or self._mend(
             self._lost_settings(copy)
         ):
             return True
@@ -96,27 +97,27 @@ class Repair:
         if self._mend(flaws):
             return True
         # Only if the world has lost its id, which takes a backup or a write-off.
-        if not world.peek(copy.client, "").id.isalnum():
+        if not identity.peek(copy.client, "").id.isalnum():
             return False
-        case = Case(copy, self.settings, self.backup, self.write_off, frozenset(self._put_back))
+        case = RepairContext(copy, self.settings, self.backup, self.write_off, frozenset(self._put_back))
         steps = (self._save_memory, self._fix_game, self._clear_players, self._clear_set_aside)
         has_tried = [any(step(game, case) for step in steps) for game in self.plugins]
         return any(has_tried)
 
-    def _lost_settings(self, copy: BlockingConnection) -> Iterator[Flaw]:
+    def _lost_settings(self, copy: BlockingConnection) -> Iterator[Defect]:
         for game in self.plugins if self.backup else ():
             try:
-                copy.call(world.find_game(game))
+                copy.call(identity.find_game(game))
             except DamagedRecord:
                 found, kept = (
-                    world.peek(each.client, game).game_settings for each in (copy, self.backup or copy)
+                    identity.peek(each.client, game).game_settings for each in (copy, self.backup or copy)
                 )
                 if kept and kept != found:
-                    yield Flaw(
+                    yield Defect(
                         f"how {game} was set up", "", rewrite(PREFIX + b"games", game.encode(), found, kept)
                     )
 
-    def _mend(self, flaws: Iterable[Flaw]) -> bool:
+    def _mend(self, flaws: Iterable[Defect]) -> bool:
         allowed = [
             (flaw, flaw.mend)
             for flaw in flaws
@@ -133,10 +134,10 @@ class Repair:
 
     def _take_over(self) -> None:
         """Before the snapshot, end the incarnations of any other repair, and of shards that are gone."""
-        self.live.call(world.open_world())  # which finishes a script's unfinished writes
+        self.live.call(identity.open_world())  # which finishes a script's unfinished writes
         if not self._mark:
             mark = secrets.token_hex(8).encode()
-            self.live.call(mend(("HSET", WORLD_KEY, "repairer", mark)))
+            self.live.call(repair_keys(("HSET", WORLD_KEY, "repairer", mark)))
             self._mark = mark
         for game in self.plugins:
             running = self.live.call(presence.overview(game)).processes
@@ -154,17 +155,17 @@ class Repair:
                 self.done.append(f"lifted the suspensions of {game}")
         self._has_lifted = True
 
-    def _save_memory(self, game: str, case: Case) -> bool:
+    def _save_memory(self, game: str, case: RepairContext) -> bool:
         """What the store has lost, a shard may still have. That must be neither written off nor copied."""
         if game in self._saved_games or all(each.kind == "set_aside" for each in self._problems(game, case)):
             return False
-        owned = Inventory(case.copy.client, game).owned_zones()
+        owned = WorldReader(case.copy.client, game).owned_zones()
         zones = [zone for zone in owned if (game, zone) not in self._saved_again]
         if all(self._have_saved_again(game, some) for some in batches(zones, SAVED_AT_ONCE)):
             self._saved_games.add(game)
         return bool(zones)
 
-    def _fix_game(self, game: str, case: Case) -> bool:
+    def _fix_game(self, game: str, case: RepairContext) -> bool:
         try:
             fixes = self.plugins[game].repair(case)
         except StoreError:
@@ -174,7 +175,7 @@ class Repair:
         return bool(fixes)
 
     def _apply(self, game: str, fix: Fix, copy: BlockingConnection) -> None:
-        inventory = Inventory(copy.client, game)
+        inventory = WorldReader(copy.client, game)
         with contextlib.suppress(Refused), self._as_shard(game) as fence:
             if not isinstance(fix.changes, Changes):
                 self.live.call(fix.changes)
@@ -190,7 +191,7 @@ class Repair:
             for account in (*fix.changes.erased, *fix.changes.locations):
                 self._mute_again(game, account)
 
-    def _claim_unchanged(self, fence: Fence, zone: str, inventory: Inventory) -> bool:
+    def _claim_unchanged(self, fence: Fence, zone: str, inventory: WorldReader) -> bool:
         try:
             saved = self.live.call(ownership.claim(fence, zone, as_of=2**53))
         except Refused:
@@ -206,7 +207,7 @@ class Repair:
 
     def _have_saved_again(self, game: str, zones: list[str]) -> bool:
         """Their owners write all that they have in memory. Returns False if one has not."""
-        owned = [zone for zone in zones if self.live.call(ownership.save_again(game, zone))]
+        owned = [zone for zone in zones if self.live.call(ownership.request_full_checkpoint(game, zone))]
         moves, deadline = PREFIX + f"game:{game}:moves".encode(), time.monotonic() + SAVING_LIMIT_S
         while waiting := [zone for zone in owned if self.live.client.hexists(moves, zone)]:
             if time.monotonic() > deadline:
@@ -219,12 +220,12 @@ class Repair:
     def _mute_again(self, game: str, account: int) -> None:
         """A game keeps a mute with its player, and the one that came back may be from before it."""
         if until_s := self.live.call(moderation.read_profile(account, int(time.time()))).muted_until_s:
-            body = self.plugins[game].mute(self.live.call(orders.next_number()), until_s)
-            self.live.call(orders.mute(account, until_s, {game: body}))
+            body = self.plugins[game].mute(self.live.call(admin_actions.next_number()), until_s)
+            self.live.call(admin_actions.mute(account, until_s, {game: body}))
 
-    def _clear_players(self, game: str, case: Case) -> bool:
+    def _clear_players(self, game: str, case: RepairContext) -> bool:
         """Let in those whose records were damaged, once the game has found them where they are listed."""
-        inventory = Inventory(case.copy.client, game)
+        inventory = WorldReader(case.copy.client, game)
         marked = inventory.marked_players()
         if not marked or any(problem.kind == "location" for problem in self._problems(game, case)):
             return False
@@ -233,13 +234,19 @@ class Repair:
             update = Update("player", key, {"damaged": False, "offline": is_offline and b"1"})
             has_record = ("HEXISTS", key, "record"), int(is_offline)
             self._mend(
-                [Flaw(f"the player of account {account}", "", mend(updates=[update], expects=[has_record]))]
+                [
+                    Defect(
+                        f"the player of account {account}",
+                        "",
+                        repair_keys(updates=[update], expects=[has_record]),
+                    )
+                ]
             )
         return True
 
-    def _clear_set_aside(self, game: str, case: Case) -> bool:
+    def _clear_set_aside(self, game: str, case: RepairContext) -> bool:
         """Last of all, since what is set aside may be all that is left of a player."""
-        items = Inventory(case.copy.client, game).set_aside_as_stored()
+        items = WorldReader(case.copy.client, game).set_aside_as_stored()
         if not items or any(problem.kind != "set_aside" for problem in self._problems(game, case)):
             return False
         is_lost = {
@@ -254,7 +261,7 @@ class Repair:
             for stored, item in items
             if not is_lost[stored] or self._may_give_up(needs_write_off=item.kind == "zone" or item.is_intact)
         ]
-        if any(item.kind == "key" for _, item in cleared) and find_flaws(case.copy):
+        if any(item.kind == "key" for _, item in cleared) and find_defects(case.copy):
             return False
         for stored, item in cleared:
             verb = "wrote off" if is_lost[stored] else "cleared"
@@ -262,10 +269,10 @@ class Repair:
             if item.kind == "key":
                 start = b"%squarantine:%s:" % (PREFIX, item.data[0])
                 kept = [key for key in scan(case.copy.client, "quarantine:") if key.startswith(start)]
-                self.live.call(mend(*(("DEL", key) for key in kept)))
+                self.live.call(repair_keys(*(("DEL", key) for key in kept)))
         return bool(cleared)
 
-    def _problems(self, game: str, case: Case) -> list[Problem]:
+    def _problems(self, game: str, case: RepairContext) -> list[Problem]:
         try:
             return self.plugins[game].audit(case.copy).problems
         except StoreError as error:
@@ -274,7 +281,7 @@ class Repair:
     @contextlib.contextmanager
     def _as_shard(self, game: str, *, restarted: bool = False) -> Iterator[Fence]:
         call = self.live.call
-        epoch = call(world.open_world()).epoch
+        epoch = call(identity.open_world()).epoch
         fence = call(ownership.register(game, epoch, SHARD_ID, "", secrets.token_hex(8), restarted=restarted))
         try:
             call(ownership.heartbeat(fence, {}, draining=True))

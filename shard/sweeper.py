@@ -9,14 +9,14 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import TypeVar
 
-from shard.plugin import Plugin
-from store import deletion
-from store.asking import Store
+from shard.plugin import GamePlugin
+from store.accounts import deletion
+from store.accounts.deletion import RELIST_S, DueGuest, Expiry, Stop
 from store.checksums import Corrupt
-from store.clock import Clock
-from store.deletion import RELIST_S, DueGuest, Expiry, Stop
+from store.client.client import StoreClient
+from store.client.clock import Clock
+from store.client.requests import Request
 from store.errors import Refused, Unavailable
-from store.requests import Request
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +34,10 @@ class Sweeper:
     def __init__(
         self,
         clock: Clock,
-        store: Store,
+        store: StoreClient,
         shard_id: str,
         expiry: Expiry,
-        plugins: Collection[Plugin],
+        plugins: Collection[GamePlugin],
         has_progress: Mapping[str, Callable[[bytes], bool] | None],
     ) -> None:
         """`has_progress` has that of `Opened`, for this shard's game."""
@@ -107,7 +107,7 @@ class Sweeper:
         if before_s := _expired_before(now_s, self._expiry.match_days, stop):
             for plugin in self._plugins:
                 if (body := plugin.expiry(before_s)) is not None:
-                    request = deletion.expire_cards(plugin.farewell, before_s, body)
+                    request = deletion.expire_listings(plugin.farewell, before_s, body)
                     self._ask(request, partial(_log, "matches"))
 
     def _expire_guests(self, now_s: int, stop: Stop) -> None:

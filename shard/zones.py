@@ -7,15 +7,15 @@ from itertools import takewhile
 
 from shard.containment import Activity, Failed
 from shard.game import Game, Parts
-from store import ownership
-from store.asking import Store
 from store.checksums import MISMATCH, Corrupt
-from store.commits import Changes, Message
+from store.client.client import StoreClient
 from store.errors import Refused
-from store.journals import SavedZone
-from store.mail import NO_MAIL, Mail
-from store.ownership import Fence
-from store.set_aside import SetAside
+from store.world import ownership
+from store.world.commits import Changes, Message
+from store.world.journals import SavedZone
+from store.world.ownership import Fence
+from store.world.quarantine import Quarantined
+from store.world.tick_input import NO_INPUT, TickInput
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class _Tenure:
 
 
 class Zones:
-    def __init__(self, store: Store, fence: Fence, game: Game, checkpoint_ticks: int) -> None:
+    def __init__(self, store: StoreClient, fence: Fence, game: Game, checkpoint_ticks: int) -> None:
         self._store = store
         self._fence = fence
         self._game = game
@@ -43,7 +43,7 @@ class Zones:
         self._rota: deque[tuple[int, str, _Tenure]] = deque()
         self._ownerless_since: dict[str, int] = {}
         self._shut_until: dict[str, int] = {}
-        self._corrupt: list[SetAside] = []
+        self._corrupt: list[Quarantined] = []
         self._damaged_neighbours: list[str] = []
         self._tick = 0
 
@@ -53,15 +53,15 @@ class Zones:
     def loads(self) -> dict[str, int]:
         return {zone: self._game.load(zone) for zone, tenure in self._held.items() if tenure.is_open}
 
-    def claim_ownerless(self, mail: Mail, homes: Mapping[str, str]) -> None:
-        for zone in list(self._shut_until) if mail is not NO_MAIL else ():
+    def claim_ownerless(self, mail: TickInput, homes: Mapping[str, str]) -> None:
+        for zone in list(self._shut_until) if mail is not NO_INPUT else ():
             self._claim(zone, mail)
         self._ownerless_since = {zone: self._ownerless_since.get(zone, self._tick) for zone in mail.ownerless}
         for zone, since in self._ownerless_since.items():
             if homes.get(zone) == self._fence.incarnation or self._tick - since >= DEFERENCE_TICKS:
                 self._claim(zone, mail)
 
-    def deliver(self, mail: Mail) -> dict[str, int]:
+    def deliver(self, mail: TickInput) -> dict[str, int]:
         """Hand the game its messages. Returns the position reached in each inbox."""
         self._report_damage(mail)
         consumed = {}
@@ -87,7 +87,7 @@ class Zones:
                 changes.zones[zone].heir = heir
         return accounts
 
-    def take_turns(self, changes: Changes) -> None:
+    def checkpoint_due(self, changes: Changes) -> None:
         """Add checkpoints and releases to a tick's changes, for as few zones as keeps them all on time."""
         self._tick += 1
         changes.set_aside += self._corrupt
@@ -128,16 +128,16 @@ class Zones:
         intact = list(takewhile(lambda message: not isinstance(message.body, Corrupt), inbox))
         if intact or not inbox:
             return self._game.deliver(zone, intact)
-        self._corrupt.append(SetAside.of_message(zone, inbox[0].account, inbox[0].body, MISMATCH))
+        self._corrupt.append(Quarantined.of_message(zone, inbox[0].account, inbox[0].body, MISMATCH))
         return 1
 
-    def _report_damage(self, mail: Mail) -> None:
+    def _report_damage(self, mail: TickInput) -> None:
         """A neighbour never reads again what it holds, so it cannot know that the stored copy is damaged."""
         damaged = [zone for zone, news in mail.news.items() if news.is_corrupt]
         for zone in damaged:
             if zone not in self._damaged_neighbours:
                 log.warning("a record of zone %s does not match its checksum; telling its owner", zone)
-                self._store.ask(ownership.save_again(self._fence.game, zone), lambda _: None)
+                self._store.ask(ownership.request_full_checkpoint(self._fence.game, zone), lambda _: None)
         self._damaged_neighbours = damaged
 
     def _checkpoint(self, zone: str, changes: Changes, *, is_whole: bool = False) -> None:
@@ -160,7 +160,7 @@ class Zones:
         else:
             on_answer({})
 
-    def _claim(self, zone: str, mail: Mail) -> None:
+    def _claim(self, zone: str, mail: TickInput) -> None:
         if zone not in self._held and self._shut_until.get(zone, 0) <= self._tick:
             self._shut_until.pop(zone, None)
             self._held[zone] = _Tenure()

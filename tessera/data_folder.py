@@ -11,12 +11,12 @@ from pathlib import Path
 
 import psutil
 
-from store import upgrading
-from store.backup_keys import holds_world
-from store.saved_world import SavedWorld
-from tessera import finding
+from store.backup.backup_keys import holds_world
+from store.local.saved_world import SavedWorld
+from store.world import upgrade
+from tessera import connect
+from tessera.admin.init import create_world
 from tessera.errors import CommandError
-from tessera.init import create_world
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -58,11 +58,11 @@ def open_folder_world(settings: Settings) -> None:
             "an interrupted restore has left an earlier world in %s: see the runbook, or remove it",
             saved.leftover,
         )
-    with contextlib.closing(finding.connect(settings, accept_old=True)) as connection:
-        if finding.check_release(connection, accept_old=True).is_old:
-            copy = saved.keep_copy(f"format-{upgrading.OLD_FORMAT}")
+    with contextlib.closing(connect.connect(settings, accept_old=True)) as connection:
+        if connect.check_release(connection, accept_old=True).is_old:
+            copy = saved.keep_copy(f"format-{upgrade.OLD_FORMAT}")
             log.info("the world as release 0.1.0 had it is kept in %s, until you remove it", copy)
-            upgrading.migrate(connection.client)
+            upgrade.migrate(connection.client)
         elif holds_world(connection.client) or not saved.has_had_world():
             create_world(connection)
         else:

@@ -12,16 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from shard.games.greed.content import Content, load_content
-from shard.games.greed.land.grid import CHUNK_SHAPE, Box, Bytes
-from shard.games.greed.land.plan import CHUNK_SIDE, ZONE_SIDE, Spawn
-from shard.games.greed.land.wild import WildLand
 from shard.games.greed.opening import check_stored_plan, lay_out, propose_plan, read_plan, read_stored_content
 from shard.games.greed.world import WorldPlan
-from tessera import finding
+from shard.games.greed.worldgen.grid import CHUNK_SHAPE, Box, Bytes
+from shard.games.greed.worldgen.plan import CHUNK_SIDE, ZONE_SIDE, Spawn
+from shard.games.greed.worldgen.wild import WildLand
+from tessera import connect
+from tessera.admin.status import read_status
 from tessera.errors import CommandError
 from tessera.picture import THINGS_FROM_SCALE, Picture
 from tessera.settings import Settings
-from tessera.status import read_status
 
 MAX_TILES = 8192  # Each way. This takes minutes, and about a gigabyte.
 MAX_PIXELS = 8192
@@ -74,7 +74,7 @@ def _find_world(settings: Settings, is_content_asked: bool) -> tuple[WorldPlan, 
             raise CommandError("give --seed to draw a new world, or --data or --redis to draw a running one")
     if is_content_asked:
         raise CommandError("a running world is drawn with its own content: --content goes with --seed alone")
-    with contextlib.closing(finding.connect(settings)) as connection:
+    with contextlib.closing(connect.connect(settings)) as connection:
         plan = read_plan(connection)
         check_stored_plan(plan, settings)
         owners = {(zone["x"], zone["y"]): zone["shard"] for zone in read_status(connection)["zones"]}

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from shard.games.greed.content import Content
-from shard.games.greed.land.grid import Box, Bytes
-from shard.games.greed.land.plan import MAX_HEIGHT, ZONE_SIDE, CacheSpawn, Spawn, UnitSpawn
-from shard.games.greed.land.wild import Landmark
+from shard.games.greed.worldgen.grid import Box, Bytes
+from shard.games.greed.worldgen.plan import MAX_HEIGHT, ZONE_SIDE, CacheSpawn, Spawn, UnitSpawn
+from shard.games.greed.worldgen.wild import Landmark
 
 THINGS_FROM_SCALE = 3
 INK = "#1c1a18"

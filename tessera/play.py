@@ -28,7 +28,7 @@ def play(url: str | None, name: str | None, screenshot: Path | None, certificate
 
 def bench_draw(seconds: int, as_json: bool) -> None:
     _require_extra()
-    from loadtest.drawing import run_drawing
+    from loadtest.bench.drawing import run_drawing
 
     try:
         result = run_drawing(seconds)

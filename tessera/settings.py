@@ -14,9 +14,9 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from protocol.files import FileError, parse_toml, read_bytes, read_path, write_path
-from shard.games.registry import MAIN_GAME
+from shard.registry import MAIN_GAME
 from shard.timing import MAX_TICK_MS
-from store.addresses import check_url
+from store.client.addresses import check_url
 from tessera.errors import CommandError
 from tessera.variables import read_variables, unknown_variables, variable_of
 

@@ -4,7 +4,7 @@ import errno
 import resource
 import socket
 
-from gateway.tls import Certificate, CertificateError
+from gateway.net.tls import Certificate, CertificateError
 from tessera.errors import CommandError
 from tessera.settings import Settings
 

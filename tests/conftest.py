@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from store.connections import BlockingConnection
+from store.client.connections import BlockingConnection
 from tests.support.redis_server import RedisServer
 from tests.support.world import World
 

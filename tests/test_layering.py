@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shard.games.registry import GAMES, all_plugins
+from shard.registry import GAMES, all_plugins
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,7 +23,7 @@ FOR_ANY_GAME = (*SHARED_BY_GAMES, *THE_LOOP, *WIRE_OF_ANY_GAME, "core_ext.engine
 # These serve every game, and so may name none, nor ask the registry.
 KNOW_NO_GAME = ("gateway/**/*", "store/**/*", "shard/*", "core_ext/relay/*", "core_ext/engine/*")
 # These reach the games through the registry alone.
-KNOW_THE_REGISTRY = ("tessera/servers/*_process.py", "tessera/audit.py", "tessera/admin/deleting.py")
+KNOW_THE_REGISTRY = ("tessera/servers/*_process.py", "tessera/admin/audit.py", "tessera/admin/deleting.py")
 # A module belongs to the first layer that holds it, and may also import its own layer.
 MAY_IMPORT = {
     "protocol": (),
@@ -149,8 +149,8 @@ def test_no_cimport_is_circular():
         ("gateway.links", "from core_ext import (\n    relay,  # fine\n    engine,\n)"),
         ("shard.games.isles.game", "from shard.games.greed.messages import Letter"),
         ("store.world", "    import protocol"),
-        ("loadtest.swarm", "from tessera.cli import main"),
-        ("shard.machine", "from ..gateway import links"),
+        ("loadtest.bench.generator", "from tessera.cli import main"),
+        ("shard.tick", "from ..gateway import links"),
     ],
 )
 def test_a_breach_is_noticed(module, line):

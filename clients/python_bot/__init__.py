@@ -14,8 +14,8 @@ from clients.python_bot.session import AccountChange, make_token
 from clients.python_bot.signing_out import revoke_token
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
+from protocol.greed.notices import Thing
 from protocol.limits import MAX_NAME_CHARACTERS
-from protocol.notices import Thing
 
 __all__ = [
     "MAX_CHAT_CHARACTERS",

@@ -12,7 +12,7 @@ from clients.python_bot.errors import Refused
 from clients.python_bot.link import Link
 from clients.python_bot.view import Entity, GameEvent, View
 from protocol.greed import Outcome, Verb
-from protocol.notices import Notice
+from protocol.greed.notices import Notice
 from protocol.session import Delivery
 
 

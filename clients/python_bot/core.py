@@ -8,7 +8,7 @@ from clients.python_bot.session import SessionCore
 from clients.python_bot.session import Turn as Turn
 from clients.python_bot.view import GameEvent, View
 from protocol.greed import NAME, Outcome
-from protocol.notices import Notice
+from protocol.greed.notices import Notice
 from protocol.session import Delivery
 from protocol.view import Operation, Result
 

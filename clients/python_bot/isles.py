@@ -37,7 +37,7 @@ from protocol.isles import (
     Vote,
 )
 from protocol.limits import COMMAND_WINDOW, FIRST_REFUSAL
-from protocol.words import FROM_SERVER
+from protocol.open_enums import FROM_SERVER
 
 __all__ = [
     "Board",

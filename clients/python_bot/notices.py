@@ -1,6 +1,6 @@
 """What `bot.notices` holds, and the parts that those are made of."""
 
-from protocol.notices import (
+from protocol.greed.notices import (
     Chat,
     Dialogue,
     Forecast,

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 import msgpack
 
-from protocol import notices
 from protocol import view as wire
-from protocol.greed import FIELDS, EventKind, Intent, Kind, Order, unit_name, unpack_place
+from protocol.greed import FIELDS, EventKind, Intent, Kind, Order, notices, unit_name, unpack_place
+from protocol.greed.notices import Notice, Thing
 from protocol.limits import PATCH_MEMORY, PATCH_SIZE
 from protocol.names import key_of_name
-from protocol.notices import Notice, Thing
 from protocol.packing import ProtocolError
 
 _OWN_HANDLE = 0

@@ -87,7 +87,7 @@ class Engine:
         """The account and the size of each large record that a player or their unit has caused."""
 
     def take_tally(self) -> tuple[dict[int, int], dict[int, int], int, int, int]:
-        """The fields of a `shard.tally.Tally`, counted since the last call."""
+        """The fields of a `shard.stats.Tally`, counted since the last call."""
 
     def entities(self) -> dict[int, dict[str, Any]]:
         """Every loaded entity, with its fields by name. Slow: for checks, not for rules."""

@@ -3,20 +3,19 @@
 import time
 
 from core_ext.engine.engine import CHUNK_SIDE
-from loadtest import host
-from loadtest.bench import settlement, validity
+from loadtest.bench import host, settlement, validity
+from loadtest.bench.generator.swarm import Swarm
 from loadtest.bench.load import STEPS_PER_S, Figures, Load, Progress
 from loadtest.bench.play import WARM_UP_S, fighting_figures
 from loadtest.bench.players import SAMPLES, spread
 from loadtest.bench.settlement import SEED, TICK_MS, Country, Settlement
 from loadtest.errors import InvalidRun
-from loadtest.swarm.swarm import Swarm
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from shard.games.greed.catalog import encode_catalog
-from shard.games.greed.recovery import read_header
 from shard.games.greed.world import DEFAULT_SIZE
-from shard.games.greed.zone_ids import index_of
+from shard.grid.recovery import read_header
+from shard.grid.zone_ids import index_of
 
 LINK = 0
 TICKS_PER_S = 1000 // TICK_MS

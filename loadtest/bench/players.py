@@ -10,9 +10,9 @@ from typing import Any
 
 import msgpack
 
+from loadtest.bench.generator.swarm import BROKEN, Swarm
 from loadtest.bench.load import Transport
 from loadtest.errors import InvalidRun, LoadError
-from loadtest.swarm.swarm import BROKEN, Swarm
 from protocol.session import PASSING_ERRORS, Error, Hello, ServerFrame, Status, Welcome
 
 SAMPLES = 48

@@ -10,14 +10,14 @@ from typing import Any
 import psutil
 import redis
 
+from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
+from loadtest.bench.generator.swarm import Swarm
 from loadtest.bench.matches import count_turns
-from loadtest.cpu import cpu_seconds, rewrite_cpu_seconds
+from loadtest.bench.metrics import Metrics
 from loadtest.errors import InvalidRun
-from loadtest.metrics import Metrics
-from loadtest.swarm.swarm import Swarm
 from loadtest.world import World
 from protocol import isles
-from store.presence import Process
+from store.world.presence import Process
 
 TICKS = "tessera_gateway_tick_seconds_count"
 LATE_TICKS = "tessera_gateway_late_ticks_total"

@@ -10,8 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from loadtest import host
-from loadtest.bench import validity
+from loadtest.bench import host, validity
 from loadtest.bench.load import STEPS_PER_S, WARM_UP_S, Figures, Load, Progress
 from loadtest.bench.matches import open_matches
 from loadtest.bench.players import Players

@@ -13,21 +13,21 @@ from functools import lru_cache
 from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from core_ext.greed.dealings import Dealings
+from core_ext.greed.script_api import ScriptApi
+from loadtest.bench.generator.swarm import Swarm
 from loadtest.bench.players import name_of
-from loadtest.swarm.swarm import Swarm
 from protocol.greed import NAME, Kind
 from shard.games.greed import designs
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.cores import new_core
-from shard.games.greed.land import make_land
 from shard.games.greed.messages import Arrive
-from shard.games.greed.recovery import HEADER
 from shard.games.greed.world import DEFAULT_SIZE
-from shard.games.greed.zone_ids import index_of, zone_at
-from store import commits, ownership, world
-from store.commits import Changes, Checkpoint, Location
-from store.connections import BlockingConnection
+from shard.games.greed.worldgen import make_land
+from shard.grid.recovery import HEADER
+from shard.grid.zone_ids import index_of, zone_at
+from store.client.connections import BlockingConnection
+from store.world import commits, identity, ownership
+from store.world.commits import Changes, Checkpoint, Location
 
 SEED = 1
 TICK_MS = 100
@@ -98,7 +98,7 @@ def save(settlement: Settlement, redis_url: str) -> None:
         batches[-1].zones[zone] = commits.ZoneChanges(checkpoint=checkpoint, release=True)
     with contextlib.closing(BlockingConnection(redis_url)) as connection:
         call = connection.call
-        epoch = call(world.open_world()).epoch
+        epoch = call(identity.open_world()).epoch
         fence = call(ownership.register(NAME, epoch, "settler", "", secrets.token_hex(), restarted=False))
         for sequence, changes in enumerate(batches, 1):
             call(ownership.heartbeat(fence, {}, draining=True))
@@ -136,7 +136,7 @@ def _raise_mech(country: Country, player: int, home: tuple[int, int], dice: rand
         home = dice.randrange(DEFAULT_SIZE), dice.randrange(DEFAULT_SIZE)
     level = max(country.enemy_levels.get(each, 1) for each in _around(*chunk))
     level = min(level + LEVELS_AHEAD, rules.max_level)
-    dealings = Dealings(core)
+    dealings = ScriptApi(core)
     dealings.award(account, rules.level_xp[level - 1])
     army = [(0, {"kind": Kind.UNIT, "base": base, "turret": turret, "level": level}) for base, turret in ARMY]
     dealings.grant(dealings.mech_id(account), army * ARMIES_CARRIED)

@@ -15,7 +15,7 @@ from loadtest.bench.readings import REDIS_LIMIT_S, servers_needed
 from loadtest.bench.rig import SETTLE_LIMIT_S, Rig
 from loadtest.errors import InvalidRun, LoadError
 from protocol.greed import NAME
-from store.requests import KEY_PREFIX
+from store.client.requests import KEY_PREFIX
 
 # Each sampled player's whole run is decoded in Python afterwards.
 SAMPLED_PLAYERS = 8

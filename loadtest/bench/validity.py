@@ -12,9 +12,9 @@ from typing import Any
 from clients.python_bot.core import ClientCore
 from clients.python_bot.view import View
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from loadtest.bench.generator.swarm import Swarm
 from loadtest.errors import InvalidRun
 from loadtest.stored import Stored
-from loadtest.swarm.swarm import Swarm
 from protocol.greed import Kind
 from protocol.limits import MAX_SERVER_FRAME_BYTES, VIEW_RADIUS
 from protocol.packing import FrameSplitter, frame

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import NamedTuple
 
-from loadtest import peers
+from loadtest.bench import peers
 from loadtest.bench.core import run_core
 from loadtest.bench.idle import run_idle, run_join
 from loadtest.bench.load import WINDOW_S, Figures, Load, Progress

@@ -1,7 +1,7 @@
 """A flat field on the real core, with one mech whose turns make time pass."""
 
 from core_ext.engine.engine import CHUNK_SIDE
-from core_ext.greed.dealings import Dealings
+from core_ext.greed.script_api import ScriptApi
 from protocol import session
 from protocol.greed import Verb
 from protocol.limits import MAX_CLIENT_FRAME_BYTES
@@ -21,7 +21,7 @@ class Ring:
     ) -> None:
         rules = content.rules
         self.core = new_core(CHUNK_SIDE, 0, rules.turn_ms, content)
-        self.dealings = Dealings(self.core)
+        self.dealings = ScriptApi(self.core)
         self._commands = 0
         row = [_plain_tile(content, west)] * MIDDLE + [_plain_tile(content, east)] * MIDDLE
         tiles = bytearray(row * CHUNK_SIDE)

@@ -7,18 +7,18 @@ from typing import Any
 from clients.python_bot import Quester
 from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.playtest.player import Career, Player
-from loadtest.simulation.couriers import Database
-from loadtest.simulation.network import Network
-from loadtest.simulation.servers import Servers
-from loadtest.simulation.timeline import Process, Timeline, Violation
-from shard.games.greed.audit import audit
+from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.servers import Servers
+from loadtest.verify.simulation.timeline import Process, Timeline, Violation
+from loadtest.verify.simulation.transports import Database
 from shard.games.greed.content import Content
 from shard.games.greed.game import Greed
+from shard.games.greed.tools.audit import audit
 from shard.games.greed.world import NAME, WorldPlan
 from shard.timing import Timing
-from store.connections import BlockingConnection
-from store.inventory import Inventory
-from store.world import create
+from store.client.connections import BlockingConnection
+from store.world.identity import create
+from store.world.reader import WorldReader
 
 POLL_MS = 1000
 SETTLE_MS = 2000
@@ -56,7 +56,7 @@ class Playtest:
         doctrine: Doctrine = "counters",
     ) -> None:
         connection.client.flushall()
-        self._inventory = Inventory(connection.client, NAME)
+        self._inventory = WorldReader(connection.client, NAME)
         self._plan = plan
         self._content = content
         rng = random.Random(plan.seed)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgpack
 from pydantic import BaseModel, ConfigDict, Field
 
-from protocol.words import MAY_GROW
+from protocol.open_enums import MAY_GROW
 
 NAME = "isles"
 REQUEST = 1

@@ -5,7 +5,7 @@
 from typing import Annotated, Literal
 
 from protocol.isles.basics import Goods, Order, Shown
-from protocol.words import MAY_GROW
+from protocol.open_enums import MAY_GROW
 
 
 class Tile(Shown):

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from protocol.isles.basics import NAME, QUEUED_COMMANDS, Goods, Shown, Sphere
-from protocol.words import MAY_GROW
+from protocol.open_enums import MAY_GROW
 
 
 class RaceEntry(Shown):

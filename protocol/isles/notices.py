@@ -6,7 +6,7 @@ import msgpack
 
 from protocol.isles.basics import Settings, Shown
 from protocol.isles.board import Board, Plan
-from protocol.words import FROM_SERVER
+from protocol.open_enums import FROM_SERVER
 
 
 class Seat(Shown):

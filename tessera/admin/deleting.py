@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from shard.games.registry import all_plugins
-from store import deletion, moderation
-from store.connections import BlockingConnection
+from shard.registry import all_plugins
+from store.accounts import deletion, moderation
+from store.client.connections import BlockingConnection
 from store.errors import Refused
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.admin.waiting import attempts

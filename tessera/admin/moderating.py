@@ -5,19 +5,18 @@ import secrets
 import time
 from typing import TypeVar
 
-from gateway import passwords
+from gateway.auth import passwords
 from protocol.limits import MAX_NAME_BYTES
 from protocol.names import key_of_name
 from protocol.session import ErrorCode
 from protocol.text import fault_in
-from store import accounts, moderation
-from store.connections import BlockingConnection
+from store.accounts import logins, moderation
+from store.accounts.admin_actions import describe_mute
+from store.accounts.moderation import Ban, Profile
+from store.client.connections import BlockingConnection
+from store.client.requests import Request
 from store.errors import Refused
-from store.moderation import Ban, Profile
-from store.orders import describe_mute
-from store.requests import Request
-from tessera import admin_log
-from tessera.admin import players
+from tessera.admin import admin_log, players
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.errors import CommandError
 
@@ -35,7 +34,7 @@ def find(connection: BlockingConnection, part: str, most: int) -> tuple[list[Pro
         raise CommandError(f"{part[:40]!r} can be no part of a name")
     numbers = moderation.search(connection.client, part, most + 1)
     with contextlib.suppress(Refused):
-        numbers = list(dict.fromkeys([connection.call(accounts.find(part)), *numbers]))
+        numbers = list(dict.fromkeys([connection.call(logins.find(part)), *numbers]))
     profiles = []
     for account in numbers[:most]:
         with contextlib.suppress(Refused):  # Deleted this moment.
@@ -65,7 +64,7 @@ def kick(connection: BlockingConnection, name: str, reason: str) -> Profile:
     """Returns the account as it was before. So do the verbs below."""
     reason, profile = _check_reason(reason), _look_up(connection, name)
     message = "an operator has disconnected you" + (f": {reason}" if reason else "")
-    _change(connection, name, accounts.evict(profile.account, ErrorCode.KICKED, message))
+    _change(connection, name, logins.evict(profile.account, ErrorCode.KICKED, message))
     admin_log.record(connection, "kick", name=profile.name, reason=reason or None)
     return profile
 

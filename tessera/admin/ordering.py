@@ -7,11 +7,11 @@ import time
 from collections.abc import Callable
 
 from protocol.greed import NAME
-from shard.games.greed.messages import Letter
-from store import orders
-from store.connections import BlockingConnection
+from shard.games.greed.messages import PlayerMessage
+from store.accounts import admin_actions
+from store.accounts.admin_actions import AdminAction
+from store.client.connections import BlockingConnection
 from store.errors import Refused, StoreError, Unavailable
-from store.orders import Order
 from tessera.admin.waiting import ANSWER_LIMIT_S, POLL_S, attempts
 from tessera.errors import CommandError
 from tessera.logs import print_failure
@@ -39,7 +39,7 @@ class Ordering:
         """`advice` is how to repeat the command safely. `terms` say what is ordered under the key."""
         self._connection, self._name, self._account, self._advice = connection, name, account, advice
         own = secrets.token_hex(RECEIPT_BYTES)
-        self._order = Order(key or own, terms, receipt=own, waiter=own)
+        self._order = AdminAction(key or own, terms, receipt=own, waiter=own)
         self._owner, self._stalled_polls = "", 0
 
     @property
@@ -66,7 +66,7 @@ class Ordering:
         trouble, deadline = "", time.monotonic() + ANSWER_LIMIT_S
         for _ in attempts():
             order, trouble = self._order, f"no shard answered within {ANSWER_LIMIT_S:g} s"
-            request = orders.post_once(NAME, self._account, order, *bodies(order.receipt))
+            request = admin_actions.post_once(NAME, self._account, order, *bodies(order.receipt))
             try:
                 standing = self._connection.call(request)
             except Refused as refusal:
@@ -93,19 +93,19 @@ class Ordering:
     def _give_up(self) -> str:
         stalled_owner = self._owner if self._stalled_polls * POLL_S >= STALLED_S else ""
         # A mech that was woken for the order leaves again at once.
-        substitutes = Letter().encode(), Letter(logs_out=True).encode()
+        substitutes = PlayerMessage().encode(), PlayerMessage(logs_out=True).encode()
         with contextlib.suppress(StoreError):
             if self._connection.call(
-                orders.withdraw(NAME, self._account, self._order, stalled_owner, *substitutes)
+                admin_actions.withdraw(NAME, self._account, self._order, stalled_owner, *substitutes)
             ):
                 return WITHDRAWN
         return f"the order may have been carried out, or may yet be: {self._advice}"
 
 
-def close(connection: BlockingConnection, order: Order, *, keeps_key: bool = False) -> bool:
+def close(connection: BlockingConnection, order: AdminAction, *, keeps_key: bool = False) -> bool:
     """Returns whether that worked. It never raises, since the order itself is done."""
     try:
-        connection.call(orders.close(order, keeps_key=keeps_key))
+        connection.call(admin_actions.close(order, keeps_key=keeps_key))
     except (StoreError, KeyboardInterrupt):
         log.warning("Redis was not told that this is done, so it may take the same command for a repeat")
         return False

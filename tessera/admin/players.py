@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from protocol.greed import NAME
 from protocol.text import fault_in
-from shard.games.greed.messages import Gift, GiftReceipt, Letter, Teleport, TeleportReceipt
-from shard.games.registry import all_plugins
-from store import accounts, orders, world
-from store.connections import BlockingConnection
+from shard.games.greed.messages import Gift, GiftReceipt, PlayerMessage, Teleport, TeleportReceipt
+from shard.registry import all_plugins
+from store.accounts import admin_actions, logins
+from store.accounts.admin_actions import AdminAction
+from store.client.connections import BlockingConnection
 from store.errors import Refused
-from store.orders import Order
-from tessera import admin_log
-from tessera.admin import ordering
+from store.world import identity
+from tessera.admin import admin_log, ordering
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.admin.ordering import RECEIPT_BYTES, Ordering
 from tessera.admin.tiles import check_tile
@@ -39,7 +39,7 @@ class Announced(NamedTuple):
 
 def find(connection: BlockingConnection, name: str) -> int:
     try:
-        return connection.call(accounts.find(name))
+        return connection.call(logins.find(name))
     except (Refused, UnicodeError):
         raise CommandError(f"no player is called {name!r}") from None
 
@@ -77,7 +77,7 @@ def granting(connection: BlockingConnection, name: str, key: str | None, **wishe
     def bodies(receipt: str) -> tuple[bytes, bytes]:
         own = gift.model_copy(update={"receipt": receipt})
         # A mech that is woken for its gift leaves again in the same tick, so no harm can come to it.
-        return Letter(gift=own).encode(), Letter(gift=own, logs_out=True).encode()
+        return PlayerMessage(gift=own).encode(), PlayerMessage(gift=own, logs_out=True).encode()
 
     admin_log.record(connection, "grant", name=name, key=key, **details)
     advice = "run the same command again to find out, which never gives twice"
@@ -103,7 +103,7 @@ def granting(connection: BlockingConnection, name: str, key: str | None, **wishe
 
 def mute(connection: BlockingConnection, name: str, duration_s: int | None) -> int:
     """Returns the Unix time at which it ends."""
-    until_s = orders.FOR_EVER_S if duration_s is None else int(time.time()) + duration_s
+    until_s = admin_actions.FOR_EVER_S if duration_s is None else int(time.time()) + duration_s
     _set_mute(connection, name, until_s)
     admin_log.record(connection, "mute", name=name, seconds=duration_s)
     return until_s
@@ -118,12 +118,12 @@ def announce(connection: BlockingConnection, text: str) -> Announced:
     text = text.strip()
     if fault := fault_in(text, LONGEST_ANNOUNCEMENT):
         raise CommandError(f"the announcement {fault}")
-    connection.call(world.read_game(NAME))
+    connection.call(identity.read_game(NAME))
     bodies = {game: plugin.announcement(f"Announcement: {text}") for game, plugin in all_plugins().items()}
     own = secrets.token_hex(RECEIPT_BYTES)
-    order = Order(_digest("announce", text), "", own, own)
+    order = AdminAction(_digest("announce", text), "", own, own)
     with changing("run the same command again, which within 10 minutes never shows it twice"):
-        receipt, players = connection.call(orders.broadcast(order, bodies))
+        receipt, players = connection.call(admin_actions.broadcast(order, bodies))
     ordering.close(connection, order._replace(receipt=receipt))
     admin_log.record(connection, "announce", text=text)
     return Announced(players, is_repeat=receipt != own)
@@ -136,9 +136,9 @@ def _digest(kind: str, text: str) -> str:
 def _set_mute(connection: BlockingConnection, name: str, until_s: int) -> None:
     account = find(connection, name)
     with changing():
-        number = connection.call(orders.next_number())
+        number = connection.call(admin_actions.next_number())
         bodies = {game: plugin.mute(number, until_s) for game, plugin in all_plugins().items()}
         try:
-            connection.call(orders.mute(account, until_s, bodies))
+            connection.call(admin_actions.mute(account, until_s, bodies))
         except Refused:
             raise CommandError(f"{name!r} is being deleted") from None

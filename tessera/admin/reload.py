@@ -4,19 +4,19 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from shard.content_files import read_file
 from shard.errors import SetupError
-from shard.games.content_files import read_file
+from shard.games.greed.content.compatibility import LAND_FILES, incompatibilities
 from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
-from shard.games.greed.content.succession import LAND_FILES, broken_promises
-from shard.games.greed.editions import STORED, content_of
-from shard.games.greed.opening import lay_out, read_edition, read_plan
+from shard.games.greed.content_provider import STORED, content_of
+from shard.games.greed.opening import lay_out, read_content_version, read_plan
 from shard.games.greed.world import NAME, WorldPlan
-from store import content
-from store.connections import BlockingConnection
-from store.content import DamagedContent, Edition, Follower
+from store.client.connections import BlockingConnection
 from store.errors import Refused
-from tessera import admin_log
+from store.world import content
+from store.world.content import ContentVersion, DamagedContent, Follower
+from tessera.admin import admin_log
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.errors import CommandError
 
@@ -58,14 +58,16 @@ def reload_content(connection: BlockingConnection, folder: Path | None, *, shipp
 
 def _read_old(
     connection: BlockingConnection, folder: Path | None, shipped: bool
-) -> tuple[Edition, Edition | DamagedContent]:
+) -> tuple[ContentVersion, ContentVersion | DamagedContent]:
     """What to check the new content against, and what it replaces. They differ if that is damaged."""
     try:
         if (old := connection.call(content.read_content(NAME))) is None:
             raise CommandError("this world has no content yet: its first shard will store some")
     except DamagedContent as damage:
-        given = read_edition(folder)[0]
-        if (right := damage.corrected([given, read_edition(None)[0]])) is None and not (folder or shipped):
+        given = read_content_version(folder)[0]
+        if (right := damage.corrected([given, read_content_version(None)[0]])) is None and not (
+            folder or shipped
+        ):
             raise SetupError(
                 "the world's own content is damaged: give the folder that holds your files, "
                 "or --shipped to put the shipped ones in their place"
@@ -74,7 +76,7 @@ def _read_old(
     return old, old
 
 
-def _check(plan: WorldPlan, old: Edition, folder: Path | None, shipped: bool) -> Edition:
+def _check(plan: WorldPlan, old: ContentVersion, folder: Path | None, shipped: bool) -> ContentVersion:
     own = own_files(folder) if folder else {}
     # The land is the world's own, whatever this release ships.
     kept = {name for name in LAND_FILES if name not in own}
@@ -87,10 +89,10 @@ def _check(plan: WorldPlan, old: Edition, folder: Path | None, shipped: bool) ->
             "or --shipped to put the shipped ones in their place"
         )
     new = parse_content(files, paths)
-    if problem := next(broken_promises(content_of(old), new), None):
+    if problem := next(incompatibilities(content_of(old), new), None):
         raise error_at(paths, problem.key, problem.cause)
     lay_out(plan, new)
-    return Edition(files)
+    return ContentVersion(files)
 
 
 def _wait_for_shards(connection: BlockingConnection) -> list[str]:

@@ -1,8 +1,8 @@
 """The places in GREED's world that an operator may name."""
 
 from protocol.greed import NAME
-from store import world
-from store.connections import BlockingConnection
+from store.client.connections import BlockingConnection
+from store.world import identity
 from tessera.errors import CommandError
 
 
@@ -10,6 +10,6 @@ def check_tile(connection: BlockingConnection, x: int, y: int) -> None:
     # It brings the generator with it, which the verbs that name no place can do without.
     from shard.games.greed.world import WorldPlan
 
-    size = WorldPlan.decode(connection.call(world.read_game(NAME))).size
+    size = WorldPlan.decode(connection.call(identity.read_game(NAME))).size
     if not (0 <= x < size and 0 <= y < size):
         raise CommandError(f"{x}, {y} is outside the world, whose coordinates run from 0 to {size - 1}")

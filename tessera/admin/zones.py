@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from protocol.greed import NAME
 from protocol.text import has_controls
-from shard.games.greed.zone_ids import corner_of, zone_at
-from shard.games.registry import GAMES
-from store import steering
-from store.connections import BlockingConnection
+from shard.grid.zone_ids import corner_of, zone_at
+from shard.registry import GAMES
+from store.client.connections import BlockingConnection
+from store.client.requests import Request
 from store.errors import Refused
-from store.requests import Request
-from tessera import admin_log
+from store.world import placement
+from tessera.admin import admin_log
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.admin.tiles import check_tile
 from tessera.admin.waiting import ANSWER_LIMIT_S, attempts
@@ -30,7 +30,7 @@ REFUSALS = {
 def drain(connection: BlockingConnection, shard: str) -> int:
     """Returns how many zones it had, once it has none."""
     _check_id(shard)
-    request = steering.cordon(GAMES, shard)
+    request = placement.cordon(GAMES, shard)
     with changing():
         zones = _call(connection, request, shard)
         admin_log.record(connection, "drain", shard=shard)
@@ -43,7 +43,7 @@ def drain(connection: BlockingConnection, shard: str) -> int:
 def undrain(connection: BlockingConnection, shard: str) -> None:
     _check_id(shard)
     with changing(f"{SAFE_TO_REPEAT}, which says so if the shard is not drained"):
-        if not _call(connection, steering.uncordon(GAMES, shard), shard):
+        if not _call(connection, placement.uncordon(GAMES, shard), shard):
             raise CommandError(f"{shard!r} is not drained")
     admin_log.record(connection, "undrain", shard=shard)
 
@@ -52,7 +52,7 @@ def move_zone(connection: BlockingConnection, x: int, y: int, shard: str) -> tup
     """Give the zone of a tile to a shard. Returns the zone's corner, once the shard has it."""
     _check_id(shard)
     check_tile(connection, x, y)
-    request = steering.move_zone(NAME, zone_at(x, y), shard)
+    request = placement.move_zone(NAME, zone_at(x, y), shard)
     with changing():
         _call(connection, request, shard, "shard of GREED")
         admin_log.record(connection, "move-zone", x=x, y=y, shard=shard)

@@ -13,11 +13,11 @@ from tessera.cli import (
     bench,
     faults,
     initialising,
-    looking,
     moderation,
     ops,
     playing,
     playtest,
+    read_only,
     reloading,
     repairing,
     serving,
@@ -27,7 +27,7 @@ from tessera.errors import CommandError
 from tessera.logs import print_failure
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for group in (serving, initialising, playing, looking, ops, backups, repairing, swarm, bench, faults):
+for group in (serving, initialising, playing, read_only, ops, backups, repairing, swarm, bench, faults):
     app.add_typer(group.app)
 admin_verbs = typer.Typer(help="Act on a running world.")
 for group in (moderation, admin, reloading):
@@ -41,7 +41,7 @@ def _print_version(is_asked: bool) -> None:
         from importlib.metadata import version
 
         from protocol.session import VERSION
-        from store.world import FORMAT
+        from store.world.identity import FORMAT
 
         print(f"tessera {version('tessera-mmo')} (protocol {VERSION}, storage format {FORMAT})")
         raise typer.Exit

@@ -8,7 +8,8 @@ import typer
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS
 from protocol.text import has_controls
-from tessera import admin_log, finding
+from tessera import connect
+from tessera.admin import admin_log
 from tessera.admin.durations import read_duration
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
 from tessera.errors import CommandError
@@ -34,7 +35,7 @@ def teleport(
     """Move a mech to the free tile nearest to X, Y."""
     from tessera.admin import players
 
-    x, y = players.teleport(finding.connect(settings_of(context)), name, x, y)
+    x, y = players.teleport(connect.connect(settings_of(context)), name, x, y)
     print(f"{name} is at {x}, {y}")
 
 
@@ -50,11 +51,11 @@ def mute(
     config: Config = None,
 ) -> None:
     """Keep a player from all chat, in both games."""
-    from store.orders import describe_mute
+    from store.accounts.admin_actions import describe_mute
     from tessera.admin import players
 
     duration_s = None if duration is None else read_duration(duration)
-    until_s = players.mute(finding.connect(settings_of(context)), name, duration_s)
+    until_s = players.mute(connect.connect(settings_of(context)), name, duration_s)
     print(f"{name} is muted {describe_mute(until_s)}")
 
 
@@ -65,7 +66,7 @@ def unmute(
     """Let a player chat again."""
     from tessera.admin import players
 
-    players.unmute(finding.connect(settings_of(context)), name)
+    players.unmute(connect.connect(settings_of(context)), name)
     print(f"{name} can chat")
 
 
@@ -76,7 +77,7 @@ def announce(
     """Show a line to everyone who is online, in both games."""
     from tessera.admin import players
 
-    online, is_repeat = players.announce(finding.connect(settings_of(context)), text)
+    online, is_repeat = players.announce(connect.connect(settings_of(context)), text)
     print(
         f"Announced{' by an earlier run of this command' * is_repeat}, with {_count(online, 'player')} online"
     )
@@ -113,7 +114,7 @@ def grant(
         raise CommandError("--count is for an --item or a --unit")
     base, _, turret = (unit[0] if unit else "").partition("/")
     with players.granting(
-        finding.connect(settings_of(context)),
+        connect.connect(settings_of(context)),
         name,
         key,
         credits=credits or 0,
@@ -134,7 +135,7 @@ def drain(
     """Hand a shard's zones to its peers. It runs on, idle, until it is stopped or undrained."""
     from tessera.admin import zones
 
-    handed_over = _count(zones.drain(finding.connect(settings_of(context)), shard), "zone")
+    handed_over = _count(zones.drain(connect.connect(settings_of(context)), shard), "zone")
     print(f"{shard} has handed over {handed_over}, and stays idle until it is restarted or undrained")
 
 
@@ -145,7 +146,7 @@ def undrain(
     """Let a drained shard take zones again."""
     from tessera.admin import zones
 
-    zones.undrain(finding.connect(settings_of(context)), shard)
+    zones.undrain(connect.connect(settings_of(context)), shard)
     print(f"{shard} takes zones again")
 
 
@@ -162,7 +163,7 @@ def move_zone(
     """Give the zone that holds tile X, Y to a shard."""
     from tessera.admin import zones
 
-    x, y = zones.move_zone(finding.connect(settings_of(context)), x, y, shard)
+    x, y = zones.move_zone(connect.connect(settings_of(context)), x, y, shard)
     print(f"{shard} has the zone at {x}, {y}")
 
 
@@ -181,7 +182,7 @@ def delete(
     """Delete an account, with all that it owns."""
     from tessera.admin import deleting, players
 
-    connection = finding.connect(settings_of(context))
+    connection = connect.connect(settings_of(context))
     if number is not None and not deleting.exists(connection, number):
         print(f"There is no account {number} any more")
         return
@@ -207,7 +208,7 @@ def purge(
     """Delete every account that has a tag, such as those of a load test."""
     from tessera.admin import deleting
 
-    connection = finding.connect(settings_of(context))
+    connection = connect.connect(settings_of(context))
     if accounts := deleting.tagged(connection, tag):
         _confirm(f"Delete {_count(len(accounts), 'account')} tagged {tag}, for good?", yes)
         admin_log.record(connection, "purge", tag=tag, accounts=len(accounts))
@@ -227,7 +228,7 @@ def reports(
     """Show what players have reported of each other, oldest first."""
     from tessera.admin import reports
 
-    found = reports.read(finding.connect(settings_of(context)), last)
+    found = reports.read(connect.connect(settings_of(context)), last)
     if as_json:
         print(json.dumps({"reports": found}))
     else:
@@ -244,7 +245,7 @@ def log(
     as_json: Json = False,
 ) -> None:
     """Show what operators have done, oldest first."""
-    found = admin_log.read(finding.connect(settings_of(context)), last)
+    found = admin_log.read(connect.connect(settings_of(context)), last)
     if as_json:
         print(json.dumps({"actions": found}))
     else:

@@ -13,7 +13,7 @@ from tessera.errors import CommandError
 from tessera.signals import handling
 
 if TYPE_CHECKING:
-    from tessera.backup import Summary
+    from tessera.admin.backup import Summary
 
 app = typer.Typer()
 
@@ -29,7 +29,7 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Save a world, running or stopped, as it is at one moment."""
-    from tessera.backup import back_up
+    from tessera.admin.backup import back_up
 
     path = path_value(file)
     if file.endswith("/") and not path.is_dir():
@@ -61,7 +61,7 @@ def restore(
     as_json: Json = False,
 ) -> None:
     """Put a backup into a data folder or a Redis whose servers are stopped."""
-    from tessera.restore import describe_carried, restore
+    from tessera.admin.restore import describe_carried, restore
 
     with handling(signal.default_int_handler, signal.SIGTERM, signal.SIGHUP):
         restored = restore(settings_of(context, fills_data=True), file, overwrite=overwrite, exact=exact)
@@ -73,7 +73,7 @@ def restore(
 @app.command()
 def salvage(context: typer.Context, data: Data = None, config: Config = None) -> None:
     """Keep what can be read of a data folder's damaged log, and accept the loss of the rest."""
-    from tessera.salvage import salvage_folder
+    from tessera.admin.salvage import salvage_folder
 
     print(salvage_folder(settings_of(context)))
 

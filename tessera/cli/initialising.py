@@ -21,7 +21,7 @@ def init(
     as_json: Json = False,
 ) -> None:
     """Create a world in an outside Redis, unless one is there."""
-    from tessera.init import init
+    from tessera.admin.init import init
 
     result = init(settings_of(context))
     if as_json:

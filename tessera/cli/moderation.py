@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tessera import finding
+from tessera import connect
 from tessera.admin.durations import read_duration
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
 
@@ -28,7 +28,7 @@ def find(
     """Show the accounts whose name has NAME in it."""
     from tessera.admin import moderating
 
-    profiles, has_more = moderating.find(finding.connect(settings_of(context)), name, most)
+    profiles, has_more = moderating.find(connect.connect(settings_of(context)), name, most)
     if as_json:
         print(json.dumps({"accounts": list(map(asdict, profiles)), "more": has_more}))
         return
@@ -49,7 +49,7 @@ def kick(
     """Disconnect a player from both games. They may log in again."""
     from tessera.admin import moderating
 
-    profile = moderating.kick(finding.connect(settings_of(context)), name, reason)
+    profile = moderating.kick(connect.connect(settings_of(context)), name, reason)
     print(f"{profile.name} is kicked" if profile.online else f"{profile.name} was not online")
 
 
@@ -69,7 +69,7 @@ def ban(
     from tessera.admin import moderating
 
     duration_s = None if duration is None else read_duration(duration)
-    profile, terms = moderating.ban(finding.connect(settings_of(context)), name, duration_s, reason)
+    profile, terms = moderating.ban(connect.connect(settings_of(context)), name, duration_s, reason)
     print(f"{profile.name} is {terms.describe()}")
 
 
@@ -80,7 +80,7 @@ def unban(
     """Let a banned player log in again."""
     from tessera.admin import moderating
 
-    profile = moderating.unban(finding.connect(settings_of(context)), name)
+    profile = moderating.unban(connect.connect(settings_of(context)), name)
     print(f"{profile.name} can log in again" if profile.ban else f"{profile.name} was not banned")
 
 
@@ -91,5 +91,5 @@ def reset_password(
     """Give an account a new random password, shown this once, and revoke all its tokens."""
     from tessera.admin import moderating
 
-    profile, password = moderating.reset_password(finding.connect(settings_of(context)), name)
+    profile, password = moderating.reset_password(connect.connect(settings_of(context)), name)
     print(f"{profile.name} is logged out everywhere, and has this password: {password}")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tessera import finding
+from tessera import connect
 from tessera.cli.options import Config, Data, Json, Redis, settings_of
 
 app = typer.Typer()
@@ -33,7 +33,7 @@ def reload(
     from tessera.admin.reload import reload_content
 
     settings = settings_of(context)
-    with contextlib.closing(finding.connect(settings)) as connection:
+    with contextlib.closing(connect.connect(settings)) as connection:
         done = reload_content(connection, settings.content, shipped=shipped)
     if as_json:
         print(json.dumps(vars(done)))

@@ -30,7 +30,7 @@ def repair(
     as_json: Json = False,
 ) -> None:
     """List the damage in a world, running or stopped, or mend it. Exits with 1 while any is left."""
-    from tessera.repair import print_repair, repair
+    from tessera.admin.repair import print_repair, repair
 
     result = repair(settings_of(context), mend=mend, source=source, write_off=write_off)
     print_repair(result, as_json)

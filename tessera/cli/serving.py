@@ -9,7 +9,7 @@ import typer
 import uvloop
 
 from protocol.text import fault_in
-from shard.games.registry import MAIN_GAME, GameName
+from shard.registry import MAIN_GAME, GameName
 from tessera import sockets
 from tessera.cli.options import (
     Config,

@@ -13,11 +13,11 @@ from prometheus_client.registry import Collector
 
 from protocol import greed, isles
 from shard.games.isles.records import StoredCard
-from shard.games.registry import GAMES
-from store import census, presence
-from store.accounts import DOOR
-from store.connections import BlockingConnection
+from shard.registry import GAMES
+from store.accounts.logins import ENTRY_ZONE
+from store.client.connections import BlockingConnection
 from store.errors import StoreError
+from store.world import census, presence
 
 LEDGER_KINDS = ("units", "items", "credits")
 CARD_PAGES_PER_SCRAPE = 10
@@ -116,7 +116,7 @@ class WorldFigures(Collector):
         journals = [zone.journal_entries for zone in zones.values()]
         return {
             "players": sum(shard.players for shard in alive.values()),
-            "zones": len(owned - {DOOR}),
+            "zones": len(owned - {ENTRY_ZONE}),
             "ownerless_zones": len({*zones, *taken.overdue} - owned),
             "journal_entries": sum(journals),
             "longest_journal_entries": max(journals, default=0),

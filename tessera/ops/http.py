@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 
-from gateway.origins import is_loopback
-from gateway.site import GUARDS, Reply, refusal
+from gateway.http.origins import is_loopback
+from gateway.http.site import SECURITY_HEADERS, Reply, refusal
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ Answer = Callable[[str, Mapping[str, str]], Reply]
 
 
 def ok(content_type: str, body: bytes) -> Reply:
-    return Reply(HTTPStatus.OK, GUARDS | {"Content-Type": content_type}, body)
+    return Reply(HTTPStatus.OK, SECURITY_HEADERS | {"Content-Type": content_type}, body)
 
 
 class Probes:

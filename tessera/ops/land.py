@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from shard.games.greed.content import Content
-from shard.games.greed.land import Land
-from shard.games.greed.land.grid import CHUNK_SHAPE, Box
-from shard.games.greed.land.plan import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.opening import lay_out, read_plan, read_stored_content
 from shard.games.greed.world import WorldPlan
-from store.connections import BlockingConnection
+from shard.games.greed.worldgen import Land
+from shard.games.greed.worldgen.grid import CHUNK_SHAPE, Box
+from shard.games.greed.worldgen.plan import CHUNK_SIDE, ZONE_SIDE
+from store.client.connections import BlockingConnection
 from tessera.picture import Picture
 
 SCALE = 0.5

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from pathlib import Path
 
-from gateway.site import Reply, Site, refusal
+from gateway.http.site import Reply, StaticSite, refusal
 from shard.errors import SetupError
-from shard.games.registry import MAIN_GAME
-from store import presence
-from store.connections import BlockingConnection
+from shard.registry import MAIN_GAME
+from store.client.connections import BlockingConnection
 from store.errors import StoreError
+from store.world import presence
 from tessera.ops.http import ok
 from tessera.ops.land import Backdrop
 from tessera.ops.targets import list_targets
@@ -23,7 +23,7 @@ _LAND = re.compile(r"/land/([0-9]{1,3}),([0-9]{1,3})\.png")
 class Pages:
     def __init__(self, connection: BlockingConnection, tick_ms: int) -> None:
         self._connection = connection
-        self._site = Site(Path(__file__).with_name("static"))
+        self._site = StaticSite(Path(__file__).with_name("static"))
         self._watch = Watch(connection, tick_ms)
         self._backdrop = Backdrop(connection)
 

@@ -13,12 +13,12 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, ProcessCollector
 
-from gateway.site import Reply
-from shard.games.registry import MAIN_GAME
-from store import presence, world
-from store.connections import BlockingConnection
+from gateway.http.site import Reply
+from shard.registry import MAIN_GAME
+from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from tessera import finding, sockets
+from store.world import identity, presence
+from tessera import connect, sockets
 from tessera.ops.http import Answer, HttpServer, Probes
 from tessera.ops.targets import list_targets
 from tessera.servers.process import on_stop_signal
@@ -51,7 +51,7 @@ class Ops:
     async def run(self, on_ready: Callable[[], object]) -> None:
         """Serve until cancelled."""
         self._connection = BlockingConnection(
-            finding.redis_url(self._settings), self._settings.world_id or ""
+            connect.redis_url(self._settings), self._settings.world_id or ""
         )
         server = HttpServer(self._listening, self._answer)
         with contextlib.closing(self._connection), contextlib.closing(server):
@@ -66,7 +66,7 @@ class Ops:
 
     def _announce(self) -> None:
         with contextlib.suppress(StoreError):  # The file then keeps what was last known.
-            self._connection.world_id = self._connection.call(world.open_world()).id
+            self._connection.world_id = self._connection.call(identity.open_world()).id
             self._connection.call(presence.announce(self._process))
             if self._targets_file is not None:
                 self._write(
@@ -99,7 +99,7 @@ class Ops:
 
 
 async def run_ops(settings: Settings) -> None:
-    finding.connect(settings).close()  # A wrong address is better told now than shown as an outage.
+    connect.connect(settings).close()  # A wrong address is better told now than shown as an outage.
     with contextlib.closing(Ops(settings)) as ops:
         serving = asyncio.create_task(ops.run(lambda: log.info("the ops page is at %s", ops.url)))
         on_stop_signal(serving.cancel)

@@ -3,7 +3,7 @@
 import json
 from urllib.parse import urlsplit
 
-from store.presence import Overview
+from store.world.presence import Overview
 
 
 def list_targets(overview: Overview) -> bytes:

@@ -9,16 +9,16 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from protocol import greed
-from shard.games.greed.land.plan import ZONE_SIDE
 from shard.games.greed.world import WorldPlan
-from shard.games.registry import GAMES
-from store import census, presence, world
-from store.accounts import DOOR
-from store.connections import BlockingConnection
+from shard.games.greed.worldgen.plan import ZONE_SIDE
+from shard.registry import GAMES
+from store.accounts.logins import ENTRY_ZONE
+from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from store.presence import Process
+from store.world import census, identity, presence
+from store.world.presence import Process
 from tessera.ops.events import Server, Sight, State, Story, Zone
-from tessera.ops.pulse import Pulse, Reading, take_pulse
+from tessera.ops.scrape import Reading, Scrape, take_pulse
 
 FRESH_S = 0.4  # Any number of pages cost as much as one.
 GAP_S = 15.0  # After this long unwatched, there is no telling when a change happened.
@@ -46,7 +46,7 @@ class Watch:
         self._looked_at = -math.inf
         self._shown: dict[str, Any] = {}
         self._stored = _Stored(0, [], [], {}, {})
-        self._pulses: dict[Process, Pulse] = {}
+        self._pulses: dict[Process, Scrape] = {}
         self._ticks: dict[str, list[tuple[float, float | None]]] = {}
         self._story = Story()
         self._events: collections.deque[dict[str, Any]] = collections.deque(maxlen=KEPT_EVENTS)
@@ -86,7 +86,7 @@ class Watch:
         overview = call(presence.overview(greed.NAME))
         taken = [call(census.take_census(game, 0)) for game in GAMES]
         return _Stored(
-            WorldPlan.decode(call(world.read_game(greed.NAME))).size,
+            WorldPlan.decode(call(identity.read_game(greed.NAME))).size,
             overview.processes,
             [process for process in overview.vanished if process.role != presence.OPS],
             {number: shard for each in taken for number, shard in each.incarnations.items()},
@@ -107,7 +107,7 @@ class Watch:
             member = members.get(process.id) if process.role == "shard" else None
             state = self._state_of(process, reading, member)
             tick_ms, players = None, member.players if member and state != "dead" else 0
-            if isinstance(reading, Pulse):
+            if isinstance(reading, Scrape):
                 pulses[process], players = reading, int(reading.players)
                 tick_ms = reading.mean_tick_ms(earlier) if earlier else None
             elif earlier and process in stored.running:
@@ -119,7 +119,7 @@ class Watch:
         return servers
 
     def _state_of(self, process: Process, reading: Reading, member: census.Incarnation | None) -> State:
-        if isinstance(reading, Pulse):
+        if isinstance(reading, Scrape):
             if reading.paused:
                 return "paused"
             return "draining" if member and member.is_draining else "running"
@@ -130,7 +130,7 @@ class Watch:
     def _list_zones(self, servers: dict[str, Server]) -> dict[str, Zone]:
         zones = {}
         for name, zone in self._stored.zones.items():
-            if name != DOOR:
+            if name != ENTRY_ZONE:
                 owner = self._stored.incarnations.get(zone.owner or "")
                 server = servers.get(f"shard:{owner.id}") if owner else None
                 is_served = server is not None and server.state != "dead"

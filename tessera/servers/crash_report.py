@@ -8,9 +8,9 @@ import sys
 import time
 from typing import Any, NamedTuple
 
-from store import crashes
-from store.connections import BlockingConnection
+from store.client.connections import BlockingConnection
 from store.errors import Unavailable
+from store.world import crashes
 
 VARIABLE = "SHARD_CRASH_REPORT"
 PATIENCE_S = 10.0

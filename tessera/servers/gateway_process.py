@@ -6,12 +6,12 @@ import socket
 from pathlib import Path
 
 import clients
-from gateway.admission import ConnectionLimits, Networks
-from gateway.login_limits import LoginLimits
-from gateway.origins import as_browsers_send, is_loopback
+from gateway.auth.login_limits import LoginLimits
+from gateway.http.origins import as_browsers_send, is_loopback
+from gateway.http.site import StaticSite
+from gateway.http.web import WebServer
+from gateway.net.admission import ConnectionLimits, Networks
 from gateway.service import GatewayService, Ports
-from gateway.site import Site
-from gateway.web import Web
 from tessera import sockets
 from tessera.servers.process import ServerProcess
 from tessera.settings import Settings, split_list
@@ -46,8 +46,8 @@ async def run_gateway(
         return
     service = GatewayService(
         Ports(listening, web, certificate, _networks(settings.proxies)),
-        Web(
-            Site(Path(clients.__file__).parent / "web" / "static"),
+        WebServer(
+            StaticSite(Path(clients.__file__).parent / "web" / "static"),
             set(map(as_browsers_send, split_list(settings.web_origins))),
             is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
         ),

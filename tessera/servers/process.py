@@ -11,14 +11,14 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
-from store import presence, world
-from store.asking import Store
-from store.clock import LoopClock
-from store.connections import BlockingConnection, PipelinedConnection
+from store.client.client import StoreClient
+from store.client.clock import LoopClock
+from store.client.connections import BlockingConnection, PipelinedConnection
+from store.client.metrics import StoreMetrics
+from store.client.requests import Request
 from store.errors import Unavailable, Unusable
-from store.metrics import StoreMetrics
-from store.requests import Request
-from tessera import finding, sockets
+from store.world import identity, presence
+from tessera import connect, sockets
 from tessera.ops.http import HttpServer, Probes
 from tessera.settings import Settings
 from tessera.signals import not_ignored
@@ -37,13 +37,13 @@ class ServerProcess:
 
     def __init__(self, settings: Settings, role: str, process_id: str, game: str | None = None) -> None:
         loop = asyncio.get_running_loop()
-        self.blocking: BlockingConnection = finding.connect_to_durable(settings)
+        self.blocking: BlockingConnection = connect.connect_to_durable(settings)
         self.registry = CollectorRegistry()
         self._courier = PipelinedConnection(
-            finding.redis_url(settings), accept_weak=settings.allow_weak_redis
+            connect.redis_url(settings), accept_weak=settings.allow_weak_redis
         )
         self.registry.register(StoreMetrics(self._courier))
-        self.store = Store(self._courier, LoopClock())
+        self.store = StoreClient(self._courier, LoopClock())
         self._ended: asyncio.Future[None] = loop.create_future()
         self._hindrance: Callable[[], str | None] = lambda: "starting"
         self._process = presence.Process(role, process_id, os.getpid(), self._serve_probes(settings), game)
@@ -54,7 +54,7 @@ class ServerProcess:
         """Wait until Redis holds the world, and never use another. False if told to stop first."""
         while not self._ended.done():
             try:
-                self.blocking.world_id = self._courier.world_id = self.blocking.call(world.open_world()).id
+                self.blocking.world_id = self._courier.world_id = self.blocking.call(identity.open_world()).id
                 return True
             except Unusable as refusal:
                 if refusal.reason == "other_format":
@@ -79,10 +79,10 @@ class ServerProcess:
         future.add_done_callback(lambda done: None if done.cancelled() else self.end(done.exception()))
 
     @contextlib.asynccontextmanager
-    async def serving(self, hindrance: Callable[[], str | None] = lambda: None) -> AsyncIterator[None]:
+    async def serving(self, not_ready_reason: Callable[[], str | None] = lambda: None) -> AsyncIterator[None]:
         """Run until told to stop. The body then winds down, with the store still at hand.
 
-        `hindrance` says why the process is not ready, and is asked from another thread.
+        `not_ready_reason` says why the process is not ready, and is asked from another thread.
         """
         tasks = [asyncio.create_task(self._courier.run()), asyncio.create_task(self._keep_announcing())]
         for task in tasks:
@@ -90,7 +90,7 @@ class ServerProcess:
         # What exists now lasts, so the collector need never look at it again.
         gc.collect()
         gc.freeze()
-        self._hindrance = hindrance
+        self._hindrance = not_ready_reason
         try:
             await self._ended
             yield

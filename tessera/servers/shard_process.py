@@ -7,17 +7,17 @@ import os
 import secrets
 
 from protocol.link_adapter import LinkAdapter
-from shard.games.registry import all_plugins
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
+from shard.registry import all_plugins
+from shard.stats import name_refusals
 from shard.sweeper import Sweeper
-from shard.tally import name_refusals
 from shard.timing import Timing
-from store import content
-from store.clock import LoopClock
-from store.content import Edition
-from store.deletion import Expiry
-from tessera import finding, sockets
+from store.accounts.deletion import Expiry
+from store.client.clock import LoopClock
+from store.world import content
+from store.world.content import ContentVersion
+from tessera import connect, sockets
 from tessera.errors import CommandError
 from tessera.servers.process import ServerProcess
 from tessera.servers.watchdog import identify_build, start_watchdog
@@ -29,10 +29,10 @@ log = logging.getLogger(__name__)
 DRAIN_LIMIT_S = 5.0
 
 
-def _read_stored_content(settings: Settings, game: str) -> Edition | None:
+def _read_stored_content(settings: Settings, game: str) -> ContentVersion | None:
     with (
         contextlib.suppress(CommandError),
-        contextlib.closing(finding.connect_migrating(settings)) as connection,
+        contextlib.closing(connect.connect_migrating(settings)) as connection,
     ):
         return connection.call(content.read_content(game))
     return None
@@ -66,7 +66,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         lambda: LinkAdapter(node.connect, process.end), sock=listening
     )
     start_watchdog(settings, shard_id, game, process.blocking.world_id, build)
-    async with process.serving(lambda: node.hindrance):
+    async with process.serving(lambda: node.not_ready_reason):
         drained = asyncio.Event()
         node.drain(drained.set)
         try:

@@ -10,17 +10,17 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from gateway.origins import is_loopback
+from gateway.http.origins import is_loopback
 from protocol.files import write_path
-from shard.games.registry import GAMES, MAIN_GAME
-from store import presence, world
-from store.connections import BlockingConnection
+from shard.registry import GAMES, MAIN_GAME
+from store.client.connections import BlockingConnection
 from store.errors import Unavailable
-from store.local import LocalRedis
-from store.log_tracker import LogTracker
-from store.redis_program import find_redis
-from store.saved_world import SavedWorld
-from tessera import finding, sockets
+from store.local.log_tracker import LogTracker
+from store.local.redis_program import find_redis
+from store.local.saved_world import SavedWorld
+from store.local.server import LocalRedis
+from store.world import identity, presence
+from tessera import connect, sockets
 from tessera.data_folder import lock_data_folder, open_folder_world
 from tessera.errors import CommandError
 from tessera.ops.service import TARGETS_FILE, Ops
@@ -74,10 +74,10 @@ async def _serve(
     if folder is not None:
         await _start_redis(settings, supervisor, folder)
         await asyncio.to_thread(open_folder_world, settings)
-    connection = await asyncio.to_thread(finding.connect_to_durable, settings)
+    connection = await asyncio.to_thread(connect.connect_to_durable, settings)
     with contextlib.closing(connection):
         # So that a child which is started again refuses another world too.
-        world_id = connection.call(world.open_world()).id
+        world_id = connection.call(identity.open_world()).id
         settings = settings.model_copy(update={"world_id": world_id})
         environment = as_environment(settings.model_copy(update={"metrics_port": 0, "link_port": 0}))
 

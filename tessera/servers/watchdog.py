@@ -12,7 +12,7 @@ from typing import Any
 import core_ext
 import shard
 from core_ext import watchdog
-from tessera import finding
+from tessera import connect
 from tessera.servers import crash_report
 from tessera.settings import Settings
 
@@ -35,7 +35,7 @@ def identify_build() -> str:
 
 def start_watchdog(settings: Settings, shard_id: str, game: str, world_id: str, build: str) -> None:
     logs = settings.model_dump(include={"log_format", "log_level"})
-    brief = crash_report.Brief(finding.redis_url(settings), world_id, game, build, shard_id, logs)
+    brief = crash_report.Brief(connect.redis_url(settings), world_id, game, build, shard_id, logs)
     # The address may hold a password, which must not show in the list of processes.
     variables = {crash_report.VARIABLE: json.dumps(brief), "PYTHONPATH": os.pathsep.join(sys.path)}
     reporter = [sys.executable, "-m", crash_report.__name__]

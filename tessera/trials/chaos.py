@@ -9,8 +9,8 @@ from dataclasses import asdict
 from rich.console import Console
 from rich.table import Table
 
-from loadtest.chaos.run import Chaos, ChaosResult, run_chaos
 from loadtest.errors import LoadError
+from loadtest.verify.chaos.run import Chaos, ChaosResult, run_chaos
 from tessera.errors import CommandError
 
 DEFAULT_SECONDS = 60

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from loadtest.errors import LoadError
-from loadtest.fuzz import campaign
-from loadtest.fuzz.case import read_tape
-from loadtest.fuzz.targets import TARGETS, Target
-from store.redis_program import find_redis
+from loadtest.verify.fuzz import campaign
+from loadtest.verify.fuzz.case import read_tape
+from loadtest.verify.fuzz.targets import TARGETS, Target
+from store.local.redis_program import find_redis
 from tessera.errors import CommandError
 
 

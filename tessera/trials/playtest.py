@@ -13,9 +13,9 @@ from loadtest.playtest import duels
 from loadtest.playtest.run import Playtest, Report
 from shard.games.greed.content import load_content
 from shard.games.greed.opening import lay_out, propose_plan
-from store.connections import BlockingConnection
-from store.redis_program import find_redis
-from store.snapshot import open_empty
+from store.backup.snapshot import open_empty
+from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
 from tessera.errors import CommandError
 from tessera.settings import Settings
 

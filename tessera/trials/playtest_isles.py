@@ -6,7 +6,7 @@ import sys
 from rich.console import Console
 from rich.progress import track
 
-from loadtest.isles_playtest import figures_of, fixtures, play_all
+from loadtest.playtest.isles import figures_of, fixtures, play_all
 from tessera.errors import CommandError
 
 # Fewer are done before another process has started.

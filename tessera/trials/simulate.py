@@ -8,8 +8,8 @@ from collections import Counter
 from rich.console import Console
 from rich.progress import track
 
-from loadtest.simulation.campaign import run_seeds
-from store.redis_program import find_redis
+from loadtest.verify.simulation.campaign import run_seeds
+from store.local.redis_program import find_redis
 from tessera.errors import CommandError
 
 

@@ -6,7 +6,7 @@ import msgpack
 
 from protocol.greed import FIELDS
 from protocol.packing import Reader
-from store import backup_file
+from store.backup import backup_file
 
 HEADER_BYTES = 16
 CHUNK_TILES = 1024

@@ -3,8 +3,8 @@
 import pytest
 
 from clients.python_bot import connect
-from store.requests import KEY_PREFIX, WORLD_KEY
-from tessera import finding
+from store.client.requests import KEY_PREFIX, WORLD_KEY
+from tessera import connect as finding
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.waiting import eventually

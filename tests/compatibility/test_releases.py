@@ -12,8 +12,8 @@ import pytest
 from clients.python_bot import ClientCore, LoginRefused, connect, isles
 from protocol.session import ClientFrame, Hello
 from shard.games.greed.content.loader import SHIPPED_FOLDER
-from store.connections import BlockingConnection
-from store.local import LocalRedis
+from store.client.connections import BlockingConnection
+from store.local.server import LocalRedis
 from tests.compatibility import surface
 from tests.compatibility.recordings import all_recordings, belongings, land_digest, run_json, shown_by
 from tests.compatibility.stored_kinds import kinds_in

@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
-from loadtest.fuzz.case import Case, Label
-from loadtest.fuzz.corpus import Corpus
-from loadtest.fuzz.targets import TARGETS
-from store.connections import BlockingConnection
-from store.redis_program import find_redis
-from store.snapshot import open_empty
+from loadtest.verify.fuzz.case import Case, Label
+from loadtest.verify.fuzz.corpus import Corpus
+from loadtest.verify.fuzz.targets import TARGETS
+from store.backup.snapshot import open_empty
+from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
 
 SEED = 1
 # One case of each of these runs a whole world.

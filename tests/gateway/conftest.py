@@ -1,7 +1,7 @@
 import argon2
 import pytest
 
-from gateway import passwords
+from gateway.auth import passwords
 from tests.support.lobby import Lobby
 
 

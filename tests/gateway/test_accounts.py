@@ -2,13 +2,14 @@
 
 import pytest
 
-from gateway import hashing
+from gateway.auth import hashing
 from protocol.limits import MAX_PASSWORD_CHARACTERS
 from shard.games.greed.plugin import PLUGIN
-from store import accounts, census, deletion, moderation
-from store.accounts import MAX_TOKENS
-from store.moderation import Ban
-from store.requests import KEY_PREFIX
+from store.accounts import deletion, logins, moderation
+from store.accounts.logins import MAX_TOKENS
+from store.accounts.moderation import Ban
+from store.client.requests import KEY_PREFIX
+from store.world import census
 from tests.support.lobby import PASSWORD
 from tests.support.simulated_world import GATEWAYS
 
@@ -242,10 +243,10 @@ def test_a_request_that_only_shares_its_number_with_the_last_still_needs_the_old
 def test_an_eviction_ends_the_old_login_but_not_the_next(lobby):
     world = lobby()
     ada, bea = world.enter(name="Ada"), world.enter(name="Bea")
-    world.call(accounts.evict(1, "kicked", "out"))
+    world.call(logins.evict(1, "kicked", "out"))
     assert (world.ending(ada).code, str(ada.client.ended)) == ("kicked", "out")
 
-    world.call(accounts.evict(1, "kicked", "out"))
+    world.call(logins.evict(1, "kicked", "out"))
     back = world.enter(token=ada.client.token)
     world.run(2000)
     assert world.is_playing(back)
@@ -256,7 +257,7 @@ def test_an_eviction_reaches_a_client_between_connections(lobby):
     world = lobby()
     ada = world.enter(name="Ada")
     world.kill(GATEWAYS[0])
-    world.call(accounts.evict(1, "kicked", "out"))
+    world.call(logins.evict(1, "kicked", "out"))
     world.start(GATEWAYS[0])
     assert world.ending(ada).code == "kicked"
 
@@ -265,7 +266,7 @@ def test_an_eviction_is_noticed_though_the_stream_has_dropped_it(lobby):
     world = lobby()
     ada, _ = world.enter(name="Ada"), world.enter(name="Bea")
     for account in (1, 2):
-        world.call(accounts.evict(account, "kicked", "out"))
+        world.call(logins.evict(account, "kicked", "out"))
     world.redis.xtrim(f"{KEY_PREFIX}evictions", 1, approximate=False)
     assert world.ending(ada).code == "kicked"
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from gateway import session
-from gateway.errands import Errand
+from gateway.auth.flows import AuthFlow
 from gateway.session import Session
-from store import accounts
+from store.accounts import logins
 from tests.support.lobby import PASSWORD
 from tests.support.planting import plant
 from tests.support.world import LIMIT_S, World, fetch
@@ -30,9 +30,9 @@ cli.main()
     ("owner", "name"),
     [
         (session, "accept_name"),
-        (accounts, "log_in"),
-        (accounts, "Login"),
-        (accounts, "follow"),
+        (logins, "log_in"),
+        (logins, "Login"),
+        (logins, "follow"),
         (Session, "_attach"),
     ],
 )
@@ -49,7 +49,7 @@ def test_a_login_that_raises_is_refused_while_others_play(lobby, monkeypatch, ca
 def test_a_change_of_password_that_raises_is_refused_and_its_player_plays_on(lobby, monkeypatch):
     world = lobby()
     player = world.enter(name="Ada")
-    plant(monkeypatch, Errand, "_hash")
+    plant(monkeypatch, AuthFlow, "_hash")
     assert world.change(player, "set_password", PASSWORD).code == "server_fault"
     assert world.is_playing(player)
 

@@ -3,8 +3,8 @@ import os
 import sys
 import threading
 
-from gateway import passwords
-from gateway.hashing import HashingThread
+from gateway.auth import passwords
+from gateway.auth.hashing import HashingThread
 
 
 async def test_a_hash_runs_beside_the_loop_and_below_it():

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gateway import key_cookies
+from gateway.http import key_cookies
 
 TOKEN = "t" * 32
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gateway import login_queue
+from gateway.auth import login_queue
 from gateway.links import ShardLink
 from tests.support.simulated_world import GATEWAYS
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gateway.names import accept_name
+from gateway.auth.names import accept_name
+from protocol.greed.notices import Chat
 from protocol.limits import MAX_NAME_BYTES, MAX_NAME_CHARACTERS
 from protocol.names import key_of_name, look_of_name
-from protocol.notices import Chat
 from protocol.text import fault_in
-from store import accounts
+from store.accounts import logins
 
 PEOPLE = [
     *("Ada", "Þór", "Nguyễn Văn", "Łukasz", "Мария", "Νίκος", "Հայկ", "ნინო", "דוד", "محمد 2", "ሰላም"),
@@ -90,7 +90,7 @@ def test_an_unfit_name_is_refused(name):
 def test_no_name_can_pass_for_another_whichever_came_first(lobby):
     world = lobby()
     for name, twins in TWINS.items():
-        world.call(accounts.log_in("greed", name, "holder", new_name=name))
+        world.call(logins.log_in("greed", name, "holder", new_name=name))
         assert {twin: world.refusal(name=twin).code for twin in twins} == dict.fromkeys(twins, "name_taken")
     world.enter(name="\u039d\u03bf\u03bd\u03bf")
     assert [world.refusal(name=name).code for name in ("Novo", "\u039d\u039f\u039d\u039f")] == [

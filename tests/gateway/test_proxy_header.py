@@ -2,7 +2,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from gateway.proxy_header import BINARY_START, read_header
+from gateway.net.proxy_header import BINARY_START, read_header
 from protocol.packing import ProtocolError
 
 

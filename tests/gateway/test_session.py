@@ -6,7 +6,7 @@ import contextlib
 import pytest
 
 from clients.python_bot import Disconnected, Outcome, connect
-from loadtest.fault_proxy import FaultProxy
+from loadtest.verify.fault_proxy import FaultProxy
 from protocol.greed import Verb
 from protocol.packing import frame
 from protocol.session import ClientFrame, Hello, ServerFrame, command

@@ -9,8 +9,8 @@ import picows
 import pytest
 
 from clients.python_bot import Outcome, Refused, connect, isles
-from gateway.origins import is_allowed
-from gateway.web import MAX_REQUEST_BYTES
+from gateway.http.origins import is_allowed
+from gateway.http.web import MAX_REQUEST_BYTES
 from protocol.limits import MAX_WEB_MESSAGE_BYTES
 from protocol.session import Hello
 from tests.support.guests import new_name

@@ -15,15 +15,15 @@ import pytest
 import redis
 
 from clients.python_bot import connect
-from loadtest.belongings import Carried, shown_belongings
-from loadtest.chaos import cluster, crowd, faults, run
-from loadtest.chaos.checks import SHOWN_FIELDS, compare
-from loadtest.chaos.faults import FAULTS, choose_faults
-from loadtest.chaos.player import Record
-from loadtest.chaos.server import Launch, Server
 from loadtest.stored import read_stored
+from loadtest.verify.belongings import Carried, shown_belongings
+from loadtest.verify.chaos import cluster, crowd, faults, run
+from loadtest.verify.chaos.checks import SHOWN_FIELDS, compare
+from loadtest.verify.chaos.faults import FAULTS, choose_faults
+from loadtest.verify.chaos.player import Record
+from loadtest.verify.chaos.server import Launch, Server
 from loadtest.world import throwaway_world
-from store.requests import KEY_PREFIX
+from store.client.requests import KEY_PREFIX
 from tessera.errors import CommandError
 from tessera.trials.chaos import report_chaos
 from tests.support.waiting import wait_until
@@ -178,7 +178,7 @@ class TestPlantedDamage:
         ("pass", True, ["shard-1 exited with status 0: "]),
         ("1 / 0", False, ["shard-1 printed a traceback: ZeroDivisionError: division by zero"]),
         (LOGS.format("KeyError: 1"), False, ["shard-1 printed a traceback: KeyError: 1"]),
-        (LOGS.format("loadtest.raising_rules.PlantedBug"), False, []),
+        (LOGS.format("loadtest.verify.raising_rules.PlantedBug"), False, []),
         ("exit('error: Redis is away')", True, ["shard-1 exited with status 1: error: Redis is away"]),
         ("exit('error: Redis is away')", False, []),
     ],

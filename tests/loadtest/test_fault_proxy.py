@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from loadtest.fault_proxy import FaultProxy
+from loadtest.verify.fault_proxy import FaultProxy
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ from random import Random
 import msgpack
 import pytest
 
-from loadtest.fuzz import campaign
-from loadtest.fuzz.case import read_tape
-from loadtest.fuzz.mutation import mutated
+from loadtest.verify.fuzz import campaign
+from loadtest.verify.fuzz.case import read_tape
+from loadtest.verify.fuzz.mutation import mutated
 from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import Hello
-from store.redis_program import find_redis
+from store.local.redis_program import find_redis
 from tessera.errors import CommandError
 from tessera.trials.fuzz import fuzz
 from tests.support.faulty_parsers import dies, hangs, raises

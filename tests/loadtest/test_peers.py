@@ -6,12 +6,12 @@ import sys
 import psutil
 import pytest
 
-from loadtest import peers
+from loadtest.bench import peers
+from loadtest.bench.peers.measuring import check_work, join
+from loadtest.bench.peers.server import Tally, running
+from loadtest.bench.peers.walkers import Traffic, Walkers
+from loadtest.bench.peers.wires import ColyseusWire
 from loadtest.errors import InvalidRun, LoadError
-from loadtest.peers.measuring import check_work, join
-from loadtest.peers.server import Tally, running
-from loadtest.peers.walkers import Traffic, Walkers
-from loadtest.peers.wires import ColyseusWire
 from tests.support.needs import missing
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the floor uses epoll")

@@ -9,7 +9,7 @@ from clients.python_bot import Pilot, Quester
 from loadtest.playtest import run
 from loadtest.playtest.player import Player
 from loadtest.playtest.run import Playtest
-from loadtest.simulation.timeline import Process
+from loadtest.verify.simulation.timeline import Process
 from shard.games.greed import content
 from shard.games.greed.world import WorldPlan
 from tessera.errors import CommandError

@@ -6,18 +6,19 @@ from functools import cache, partial, reduce
 
 import pytest
 
-from loadtest import flipped_bits
-from loadtest.raising_rules import MOMENTS
-from loadtest.simulation import database, faults, run
-from loadtest.simulation.faults import LONGEST_MS, Faults
-from loadtest.simulation.run import Simulation, run_seed
+from loadtest.verify import flipped_bits
+from loadtest.verify.raising_rules import MOMENTS
+from loadtest.verify.simulation import database, faults, run
+from loadtest.verify.simulation.faults import LONGEST_MS, Faults
+from loadtest.verify.simulation.run import Simulation, run_seed
 from protocol.greed import Verb
 from shard.games.greed.rules.chat import Chats
-from shard.games.undo import Undo
-from shard.machine import Shard
+from shard.tick import Shard
+from shard.undo import UndoLog
 from shard.zones import Zones
-from store import checksums, requests
-from store.connections import BlockingConnection
+from store import checksums
+from store.client import requests
+from store.client.connections import BlockingConnection
 from tests.support.planting import plant
 from tests.support.world import run_tessera
 
@@ -206,7 +207,7 @@ def test_it_finds_a_reply_that_does_not_wait_for_the_replica(connection, monkeyp
 
 
 def test_it_finds_a_failed_rule_that_is_not_rolled_back(connection, monkeypatch):
-    monkeypatch.setattr(Undo, "roll_back", Undo.release_savepoint)
+    monkeypatch.setattr(UndoLog, "roll_back", UndoLog.release_savepoint)
     monkeypatch.setattr(Faults, "strike", Faults.break_rules)
 
     assert "a rule that failed" in first_failure(connection).failure

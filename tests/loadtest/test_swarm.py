@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 
-from loadtest.swarm.swarm import BROKEN, LOST, Swarm
+from loadtest.bench.generator.swarm import BROKEN, LOST, Swarm
 from protocol.greed import Outcome, Verb
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.session import ClientFrame, ServerFrame, Status

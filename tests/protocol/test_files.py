@@ -4,7 +4,7 @@ import pytest
 
 from clients.desktop.errors import ClientError
 from clients.desktop.preferences import Profile
-from shard.games.content_files import ContentError, read_tables
+from shard.content_files import ContentError, read_tables
 from tessera.errors import CommandError
 from tessera.settings import load_settings
 

@@ -6,9 +6,9 @@ from typing import get_args
 
 import msgpack
 
-from protocol import greed, limits, notices
-from protocol.greed import FIELDS, EventKind, Kind, Outcome, Verb
-from protocol.notices import Info, encode_notice
+from protocol import greed, limits
+from protocol.greed import FIELDS, EventKind, Kind, Outcome, Verb, notices
+from protocol.greed.notices import Info, encode_notice
 from protocol.packing import FrameSplitter, Reader, frame
 from protocol.session import (
     PASSING_ERRORS,

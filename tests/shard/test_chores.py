@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from shard.machine import LEAST_CHORES
+from shard.tick import LEAST_CHORES
 from tests.support.simulated_world import TICK_MS
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from protocol.greed import Outcome
-from store.requests import KEY_PREFIX, ignore, request
+from store.client.requests import KEY_PREFIX, ignore, request
 from tests.support.simulated_world import STILL, SimulatedWorld
 
 WEST, EAST = "zone:0,0", "zone:1,0"

@@ -5,11 +5,11 @@ from unittest.mock import patch
 import pytest
 from prometheus_client import CollectorRegistry
 
-from loadtest.metrics import Metrics
-from loadtest.simulation import servers
+from loadtest.bench.metrics import Metrics
+from loadtest.verify.simulation import servers
 from protocol.greed import Outcome
 from shard.metrics import ShardMetrics
-from shard.tally import name_refusals
+from shard.stats import name_refusals
 from tests.support.simulated_world import TICK_MS, TURN_MS
 
 
@@ -65,10 +65,10 @@ def test_a_shard_is_ready_only_between_joining_and_draining(town):
     world = town("A...")
     world.start("shard-2")
     node = world.servers.nodes["shard-2"]
-    assert node.hindrance == "joining"
-    world.run_until(lambda: node.hindrance is None)
+    assert node.not_ready_reason == "joining"
+    world.run_until(lambda: node.not_ready_reason is None)
     node.drain(lambda: None)
-    assert node.hindrance == "draining"
+    assert node.not_ready_reason == "draining"
 
 
 def test_a_long_stall_is_not_reported_as_one_second():

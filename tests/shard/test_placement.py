@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shard.games.greed.zone_ids import neighbours_of
+from shard.grid.zone_ids import neighbours_of
 from shard.placement import MAX_MOVES, choose_homes, plan_moves
 
 repeatable = settings(max_examples=100, derandomize=True, deadline=None, database=None)

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from loadtest.simulation import servers
+from loadtest.verify.simulation import servers
 from protocol.greed import Outcome
 from protocol.packing import frame
 from protocol.session import ServerFrame
@@ -13,16 +13,16 @@ from shard.games.greed.content import Item
 from shard.games.greed.game import Greed
 from shard.games.greed.world import NAME
 from shard.node import Node
-from store import content
 from store.checksums import seal
-from store.content import Edition
+from store.client.requests import KEY_PREFIX
 from store.errors import StoreError
-from store.requests import KEY_PREFIX
-from store.world import place_of_settings
+from store.world import content
+from store.world.content import ContentVersion
+from store.world.identity import place_of_settings
 from tests.support.simulated_world import BORDER, PLAN, TICK_MS, TWO_SHARDS
 from tests.support.town_content import TOWN
 
-OLD, NEW = Edition({"items.toml": b"old"}), Edition({"items.toml": b"new"})
+OLD, NEW = ContentVersion({"items.toml": b"old"}), ContentVersion({"items.toml": b"new"})
 ELIXIR = Item(name="elixir", text="Repairs.", effects={"repair": 1}, price=1)
 # Every item has a new position.
 CONTENTS = {OLD.hash: TOWN, NEW.hash: TOWN.model_copy(update={"items": {"elixir": ELIXIR} | TOWN.items})}
@@ -103,7 +103,7 @@ def test_a_shard_that_is_stopped_during_its_switch_still_hands_over(world):
     drained = []
     node = world.servers.nodes["shard-1"]
     reload(world)
-    world.run_until(lambda: node.hindrance == "joining", step_ms=0.2)
+    world.run_until(lambda: node.not_ready_reason == "joining", step_ms=0.2)
     node.drain(lambda: drained.append(True))
     world.run_until(lambda: drained)
     assert list(world.incarnations()) == ["shard-2"]

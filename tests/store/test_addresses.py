@@ -1,6 +1,6 @@
 import pytest
 
-from store.addresses import sentinels_in, without_password
+from store.client.addresses import sentinels_in, without_password
 
 
 def test_a_sentinel_url_keeps_the_two_passwords_apart():

@@ -2,13 +2,13 @@ import gc
 import weakref
 from types import SimpleNamespace
 
-from store.asking import Store
-from store.requests import request
+from store.client.client import StoreClient
+from store.client.requests import request
 
 
 def test_an_answered_request_is_freed_without_the_collector():
     waiting, answers = [], []
-    store = Store(SimpleNamespace(send=lambda _, on_reply: waiting.append(on_reply)), clock=None)
+    store = StoreClient(SimpleNamespace(send=lambda _, on_reply: waiting.append(on_reply)), clock=None)
     asked = request("poll", int)
     left = weakref.ref(asked)
     gc.disable()

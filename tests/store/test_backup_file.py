@@ -6,8 +6,8 @@ import zlib
 import msgpack
 import pytest
 
-from store import backup_file
-from store.backup_file import BLOCK_BYTES, Header, Piece
+from store.backup import backup_file
+from store.backup.backup_file import BLOCK_BYTES, Header, Piece
 from store.errors import StoreError
 
 HEADER = Header(world_format=1, taken_at_s=1)

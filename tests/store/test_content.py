@@ -1,12 +1,14 @@
 import pytest
 
-from store import content, mail, ownership, steering
-from store.content import Edition
+from store.client.requests import KEY_PREFIX
 from store.errors import StoreError
-from store.requests import KEY_PREFIX
+from store.world import content, ownership, placement, tick_input
+from store.world.content import ContentVersion
 from tests.support.scripted_store import GAME, ScriptedStore
 
-FIRST, SECOND, THIRD = (Edition({"a.toml": text, "b.toml": "é\0".encode()}) for text in (b"1", b"2", b""))
+FIRST, SECOND, THIRD = (
+    ContentVersion({"a.toml": text, "b.toml": "é\0".encode()}) for text in (b"1", b"2", b"")
+)
 
 
 @pytest.fixture
@@ -28,17 +30,17 @@ def test_the_first_content_counts_until_it_is_replaced(store):
 def test_a_shard_with_replaced_content_can_neither_poll_nor_claim(store):
     store.call(content.open_content(GAME, FIRST))
     fence = store.register("a")
-    before = store.call(mail.poll(fence, {}, [], content=FIRST.hash))
+    before = store.call(tick_input.poll(fence, {}, [], content=FIRST.hash))
     store.call(content.replace_content(GAME, FIRST, SECOND))
-    assert store.refusal_of(mail.poll(fence, {}, [], content=FIRST.hash)) == content.STALE
+    assert store.refusal_of(tick_input.poll(fence, {}, [], content=FIRST.hash)) == content.STALE
     assert store.refusal_of(ownership.claim(fence, "z", before.as_of)) == "taken"
-    after = store.call(mail.poll(fence, {}, [], content=SECOND.hash))
+    after = store.call(tick_input.poll(fence, {}, [], content=SECOND.hash))
     assert store.refusal_of(ownership.claim(fence, "z", after.as_of)) is None
 
 
 def test_a_successor_inherits_the_zones_and_the_cordon_of_its_predecessor_alone(store):
     old, other, new = store.register("a", "x"), store.register("b", "y"), store.register("a")
-    store.call(steering.cordon([GAME], "a"))
+    store.call(placement.cordon([GAME], "a"))
     for _ in range(2):
         store.call(content.succeed(new, old))
     assert list(store.poll(new).inboxes) == ["x"]

@@ -3,7 +3,7 @@ from unittest.mock import Mock
 import pytest
 import redis
 
-from store.durability import check_durability
+from store.client.durability import check_durability
 from store.errors import StoreError
 
 

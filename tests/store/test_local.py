@@ -10,9 +10,9 @@ import psutil
 import pytest
 import redis
 
-from store import local
 from store.errors import StoreError
-from store.local import LocalRedis
+from store.local import server as local
+from store.local.server import LocalRedis
 from tests.support.redis_server import RedisServer, redis_program
 from tests.support.waiting import wait_until
 
@@ -60,7 +60,7 @@ def test_another_process_finds_it_by_a_relative_path_through_a_symlink(tmp_path,
     server = start(tmp_path / name)
     (tmp_path / "link").symlink_to(name)
     script = "from store.local import *; print(LocalRedis(Path('link')).url)"
-    env = os.environ | {"PYTHONPATH": str(Path(local.__file__).parents[1]), "TMPDIR": str(tmp_path)}
+    env = os.environ | {"PYTHONPATH": str(Path(local.__file__).parents[2]), "TMPDIR": str(tmp_path)}
     url = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env, text=True)
     assert url.strip() == server.url
 

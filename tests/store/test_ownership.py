@@ -1,7 +1,7 @@
 import pytest
 
-from store import mail, ownership
-from store.ownership import Move
+from store.world import ownership, tick_input
+from store.world.ownership import Move
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
 
@@ -15,13 +15,13 @@ def beat(store, fence, draining=False):
 
 
 def owner_of(store, asker, zone):
-    return store.poll(asker, **{zone: mail.Watch([], None)}).news[zone].owner
+    return store.poll(asker, **{zone: tick_input.Subscription([], None)}).news[zone].owner
 
 
 def assert_is_void(store, fence, peer):
     for request in (
         commit_of(fence, 1, west={"entry": b"late"}),
-        mail.poll(fence, {}, []),
+        tick_input.poll(fence, {}, []),
         ownership.heartbeat(fence, {}, draining=False),
         ownership.claim(fence, "free", 0),
         ownership.revoke(fence, peer.incarnation, 0),

@@ -7,8 +7,8 @@ import platformdirs
 import pytest
 
 from store.errors import StoreError
-from store.local import LocalRedis
-from store.redis_program import PINNED_VERSION, find_redis
+from store.local.redis_program import PINNED_VERSION, find_redis
+from store.local.server import LocalRedis
 from tests.support.needs import missing
 from tests.support.waiting import wait_until
 

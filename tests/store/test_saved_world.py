@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from store import aof
-from store.saved_world import LOG_FOLDER, PROGRESS_FILE, DamagedLog, SavedWorld
+from store.local import aof
+from store.local.saved_world import LOG_FOLDER, PROGRESS_FILE, DamagedLog, SavedWorld
 
 
 def command(*words):

@@ -10,7 +10,7 @@ import psutil
 import pytest
 import redis
 
-from store import snapshot
+from store.backup import snapshot
 from store.errors import StoreError
 from tests.support.outside_redis import HOST, Servers
 from tests.support.redis_server import redis_program

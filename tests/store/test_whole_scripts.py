@@ -7,39 +7,26 @@ from random import Random
 import pytest
 import redis
 
-from loadtest.failing_scripts import failing_source
-from store import (
-    accounts,
-    company,
-    content,
-    crashes,
-    deletion,
-    mail,
-    moderation,
-    orders,
-    ownership,
-    passwords,
-    presence,
-    steering,
-    world,
-)
-from store.accounts import DOOR, Quota
-from store.commits import CardChange, Changes, Checkpoint, Location, Message
-from store.content import Edition
-from store.deletion import Farewell
+from loadtest.verify.failing_scripts import failing_source
+from store.accounts import admin_actions, deletion, logins, moderation, passwords, social
+from store.accounts.deletion import DeletionPolicy
+from store.accounts.logins import ENTRY_ZONE, Quota
+from store.client.replies import contain, failure_in
+from store.client.requests import KEY_PREFIX, WORLD_KEY, script
 from store.errors import Damaged, Unavailable
-from store.mending import Update, mend
-from store.ownership import Move
-from store.replies import contain, failure_in
-from store.requests import KEY_PREFIX, WORLD_KEY, script
-from store.set_aside import SetAside
+from store.world import content, crashes, identity, ownership, placement, presence, tick_input
+from store.world.checks.repair import Update, repair_keys
+from store.world.commits import Changes, Checkpoint, ListingChange, Location, Message
+from store.world.content import ContentVersion
+from store.world.ownership import Move
+from store.world.quarantine import Quarantined
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
 NOW_S = 2_000_000_000
-ORDER = orders.Order("key", "terms", "receipt", "waiter")
+ORDER = admin_actions.AdminAction("key", "terms", "receipt", "waiter")
 QUOTA = Quota("192.0.2.1", 100, 100)
-OLD, NEW = Edition({"a.toml": b"old"}), Edition({"a.toml": b"new", "b.toml": b"more"})
-FAREWELLS = [Farewell(GAME, True, b"log out", b"news", "match-")]
+OLD, NEW = ContentVersion({"a.toml": b"old"}), ContentVersion({"a.toml": b"new", "b.toml": b"more"})
+FAREWELLS = [DeletionPolicy(GAME, True, b"log out", b"news", "match-")]
 
 
 class Scene(ScriptedStore):
@@ -50,21 +37,21 @@ class Scene(ScriptedStore):
         super().__init__(server)
         call = self.call
         call(content.open_content(GAME, OLD))
-        self.fence = self.register("a", "west", "east", "empty", DOOR)
+        self.fence = self.register("a", "west", "east", "empty", ENTRY_ZONE)
         self.peer = self.register("b", "north")
         self.ada, self.bob, self.cyd, self.dee = (
-            call(accounts.log_in(GAME, name, name, new_name=name, tag="load", quota=QUOTA))
+            call(logins.log_in(GAME, name, name, new_name=name, tag="load", quota=QUOTA))
             for name in ("Ada", "Bob", "Cyd", "Dee")
         )
         for guest in ("Bob", "Cyd", "Dee"):
-            call(company.invite(GAME, 1, guest, 8, b"come"))
+            call(social.invite(GAME, 1, guest, 8, b"come"))
         for account in (2, 3):
-            call(company.join_party(GAME, account, "Ada", 8, b"roster"))
+            call(social.join_party(GAME, account, "Ada", 8, b"roster"))
         changes = Changes(
             locations={1: Location("west"), 2: Location("west", b"Bob"), 3: Location("east", b"Cyd")},
             messages=[("west", Message(1, b"first"))],
             letters=[(2, b"kept", True)],
-            cards=[CardChange("m", b"card", [1, 3], [], True, False, 5)],
+            cards=[ListingChange("m", b"card", [1, 3], [], True, False, 5)],
         )
         call(commit_of(self.fence, 1, changes, west={"entry": b"one"}, east={"entry": b"one"}))
         call(deletion.start([3], FAREWELLS))
@@ -80,11 +67,11 @@ class Scene(ScriptedStore):
             ledger={"credits.created": 5},
             scores={1: 9},
             cards=[
-                CardChange("m", None, [], [1], False, False),
-                CardChange("n", b"n", [2], [], True, True, 7),
+                ListingChange("m", None, [], [1], False, False),
+                ListingChange("n", b"n", [2], [], True, True, 7),
             ],
             receipts={"order": b"done"},
-            set_aside=[SetAside("west", "a part", "it is corrupt", [b"?"])],
+            set_aside=[Quarantined("west", "a part", "it is corrupt", [b"?"])],
         )
         return commit_of(
             self.fence,
@@ -98,12 +85,12 @@ class Scene(ScriptedStore):
             },
             east={"entry": b"two", "release": True, "heir": self.peer.incarnation, "alarm_s": 0},
             empty={"release": True},
-            **{DOOR: {"entry": b"one", "positions": (1, 0)}},
+            **{ENTRY_ZONE: {"entry": b"one", "positions": (1, 0)}},
         )
 
     def emptied(self):
         self.redis.flushall()
-        return world.create(Random(1).randbytes)
+        return identity.create(Random(1).randbytes)
 
     def damaged(self, name, field):
         key = KEY_PREFIX + name
@@ -111,15 +98,15 @@ class Scene(ScriptedStore):
         return contain(Damaged("record", key.encode(), "it is damaged"))
 
     def expired_guests(self):
-        self.call(accounts.log_in(GAME, "Bob", "later", now_s=1))
+        self.call(logins.log_in(GAME, "Bob", "later", now_s=1))
         due = self.call(deletion.read_due_guests(NOW_S, FAREWELLS))
         return deletion.expire_guests([(each, False) for each in due], NOW_S, NOW_S, NOW_S, FAREWELLS)
 
     def ordered(self):
-        self.call(orders.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
+        self.call(admin_actions.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
         # It would lapse in the middle of a slow test.
-        self.redis.pexpire(f"{KEY_PREFIX}waiter:key", orders.CLOSED_MS)
-        return self.call(orders.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
+        self.redis.pexpire(f"{KEY_PREFIX}waiter:key", admin_actions.CLOSED_MS)
+        return self.call(admin_actions.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
 
     def finished_deletion(self):
         self.call(deletion.finish(FAREWELLS))
@@ -134,10 +121,10 @@ CASES = [
     lambda s: s.damaged(f"game:{GAME}:zone:west", "position"),
     lambda s: s.damaged("account:1", "name"),
     lambda s: s.damaged(f"game:{GAME}:shard:1", "sequence"),
-    lambda s: world.check_server("second", Random(2).randbytes),
-    lambda s: world.open_game("other", b"{}"),
-    lambda s: world.barrier(),
-    lambda s: mend(
+    lambda s: identity.check_server("second", Random(2).randbytes),
+    lambda s: identity.open_game("other", b"{}"),
+    lambda s: identity.barrier(),
+    lambda s: repair_keys(
         ("DEL", f"{KEY_PREFIX}names"), updates=[Update("account", b"{tessera}:account:1", {"tag": b"x"})]
     ),
     lambda s: ownership.register(GAME, s.fence.epoch, "a", "here", "fresh", restarted=True),
@@ -146,39 +133,39 @@ CASES = [
     lambda s: ownership.retire(s.fence),
     lambda s: ownership.claim(s.fence, "south", 9),
     lambda s: ownership.plan_moves(s.fence, [Move(zone, "1", "2") for zone in ("west", "east")]),
-    lambda s: ownership.save_again(GAME, "west"),
+    lambda s: ownership.request_full_checkpoint(GAME, "west"),
     lambda s: crashes.record(GAME, "a culprit", NOW_S),
     lambda s: crashes.forget(GAME),
     lambda s: content.succeed(s.peer, s.fence),
     lambda s: content.open_content("other", NEW),
     lambda s: content.replace_content(GAME, OLD, NEW),
-    lambda s: accounts.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
-    lambda s: accounts.log_in(GAME, "Bob", "again", quota=QUOTA),
-    lambda s: accounts.follow(GAME, s.bob, "Bob"),
-    lambda s: accounts.post_to_player(GAME, "Bob", b"order"),
+    lambda s: logins.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
+    lambda s: logins.log_in(GAME, "Bob", "again", quota=QUOTA),
+    lambda s: logins.follow(GAME, s.bob, "Bob"),
+    lambda s: logins.post_to_player(GAME, "Bob", b"order"),
     lambda s: passwords.change(s.ada, "", "hash"),
     lambda s: passwords.revoke_other_tokens(s.ada),
-    lambda s: company.whisper(GAME, "Ada", b"psst"),
-    lambda s: company.join_party(GAME, 4, "Ada", 8, b"roster"),
-    lambda s: company.leave_party(GAME, 1, b"roster"),
+    lambda s: social.whisper(GAME, "Ada", b"psst"),
+    lambda s: social.join_party(GAME, 4, "Ada", 8, b"roster"),
+    lambda s: social.leave_party(GAME, 1, b"roster"),
     lambda s: deletion.start([1, 2], FAREWELLS),
     lambda s: deletion.finish(FAREWELLS),
     lambda s: deletion.note_sweep(NOW_S, "shard-1", deletion.Expiry(90, 30), NOW_S - 1),
     Scene.expired_guests,
-    lambda s: accounts.sign_out("Ada", NOW_S),
-    lambda s: deletion.expire_cards(FAREWELLS[0], NOW_S, b"expire"),
+    lambda s: logins.sign_out("Ada", NOW_S),
+    lambda s: deletion.expire_listings(FAREWELLS[0], NOW_S, b"expire"),
     lambda s: moderation.ban(1, moderation.Ban(None, "rude")),
     lambda s: moderation.reset_password(2, "hash"),
     lambda s: moderation.log_action("{}", 10),
-    lambda s: orders.next_number(),
-    lambda s: orders.mute(2, NOW_S, {GAME: b"mute"}),
-    lambda s: orders.post_once(GAME, 2, ORDER, b"gift", b"gift and go"),
-    lambda s: orders.withdraw(GAME, 2, ORDER, s.ordered().owner, b"nothing", b"go"),
-    lambda s: s.ordered() and orders.close(ORDER),
-    lambda s: orders.broadcast(ORDER, {GAME: b"hear"}),
+    lambda s: admin_actions.next_number(),
+    lambda s: admin_actions.mute(2, NOW_S, {GAME: b"mute"}),
+    lambda s: admin_actions.post_once(GAME, 2, ORDER, b"gift", b"gift and go"),
+    lambda s: admin_actions.withdraw(GAME, 2, ORDER, s.ordered().owner, b"nothing", b"go"),
+    lambda s: s.ordered() and admin_actions.close(ORDER),
+    lambda s: admin_actions.broadcast(ORDER, {GAME: b"hear"}),
     lambda s: presence.announce(presence.Process("shard", "a", 1, None)),
-    lambda s: steering.cordon([GAME], "a"),
-    lambda s: steering.move_zone(GAME, "west", "b"),
+    lambda s: placement.cordon([GAME], "a"),
+    lambda s: placement.move_zone(GAME, "west", "b"),
 ]
 
 
@@ -211,11 +198,11 @@ def test_a_script_is_whole_whichever_of_its_commands_fails(scene, case):
         assert "planted" in str(failure)
         if isinstance(failure, Damaged) and request.name != "create_world":
             failed_writes += 1
-            for reader in (mail.poll(scene.peer, {}, []), accounts.find("Ada"), request):
+            for reader in (tick_input.poll(scene.peer, {}, []), logins.find("Ada"), request):
                 if reader.name not in ("barrier", "contain"):
                     reply = run(scene.redis, reader)
                     assert isinstance(reply, Damaged) or (reader.name, reply[0]) == ("mend", b"changed")
-            scene.call(world.open_world())
+            scene.call(identity.open_world())
             assert scene.contents() == after, failure
         else:
             scene.redis.hdel(WORLD_KEY, "unfinished")

@@ -6,12 +6,12 @@ from itertools import count, product
 from types import SimpleNamespace
 
 from core_ext.engine.engine import CHUNK_SIDE
-from core_ext.greed.dealings import Dealings
+from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, Outcome, pack_place
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.cores import new_core
-from shard.games.greed.zone_ids import index_of, part_of
+from shard.grid.zone_ids import index_of, part_of
 from tests.support.archive import Archive
 from tests.support.maps import Ally, Map, Mech
 from tests.support.pieces import NamedPieces
@@ -33,7 +33,7 @@ class Arena(NamedPieces):
         self.content = content
         self.seed = seed
         self.core = new_core(size, seed, TICK_MS, content)
-        self.dealings = Dealings(self.core)
+        self.dealings = ScriptApi(self.core)
         self.ticks = 0
         self.now_s = START_S
         self.core.set_time(self.now_s)

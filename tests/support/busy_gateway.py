@@ -6,7 +6,7 @@ import sys
 PROGRAM = sys.executable, "-m", "tests.support.busy_gateway"
 
 if __name__ == "__main__":
-    from gateway import login_queue
+    from gateway.auth import login_queue
     from tessera import cli
 
     def set_capacity(logins):

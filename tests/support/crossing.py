@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from clients.python_bot import Bot, OutcomeUnknown, connect
 from core_ext.engine.engine import ZONE_SIDE
-from store import presence
-from store.connections import BlockingConnection
+from store.client.connections import BlockingConnection
+from store.world import presence
 from tessera.admin import players
 from tests.support.waiting import eventually
 

@@ -55,8 +55,8 @@ def plant():
     _redirect(orders, "set_target", NOWHERE)
 
     from shard.games.greed.rules.chat import Chats
-    from shard.games.greed.travel import Travel
     from shard.games.isles.match import Match
+    from shard.grid.handoff import Handoff
 
     def named_in(text):
         return next((fault for word, fault in FAULTS.items() if word in text), None)
@@ -65,7 +65,7 @@ def plant():
     _after(Chats, "report", lambda _, mech, text: named_in(text))
     _after(Chats, "deliver", lambda _, mech, notice: named_in(notice))
     _after(
-        Travel,
+        Handoff,
         "land",
         lambda _, account, body: _while_unfixed(b"Cursed" in getattr(body, "record", b""), _raise),
     )

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 from shard.games.greed.game import Greed
 from shard.games.greed.messages import Teleport, TeleportReceipt
 from shard.games.greed.world import WorldPlan
-from store.accounts import DOOR
-from store.commits import Location, Message
-from store.journals import Entry, SavedZone
-from store.mail import News
+from store.accounts.logins import ENTRY_ZONE
+from store.world.commits import Location, Message
+from store.world.journals import Entry, SavedZone
+from store.world.tick_input import ZoneUpdate
 from tests.support.maps import Map
 from tests.support.players import Player, split_batch
 from tests.support.tiny_content import CONTENT
@@ -86,10 +86,10 @@ class Host:
     def log_in(self, account):
         location = self.locations.get(account)
         if location is None:
-            self.zones[DOOR].inbox.append(Message(account, b"", f"player {account}"))
+            self.zones[ENTRY_ZONE].inbox.append(Message(account, b"", f"player {account}"))
         elif location.record is not None:
             self.zones[location.zone].inbox.append(Message(account, location.record))
-        self.locations[account] = Location(location.zone if location else DOOR)
+        self.locations[account] = Location(location.zone if location else ENTRY_ZONE)
         self.players[account] = Player(account, self.game.catalog)
         return self.players[account]
 
@@ -158,7 +158,7 @@ class Host:
             pass
         self.game.begin_tick(
             {
-                zone: News(None, self.zones[zone].saved(), self._read(zone, watch.parts))
+                zone: ZoneUpdate(None, self.zones[zone].saved(), self._read(zone, watch.parts))
                 for zone, watch in self.game.watches().items()
             },
             0,

@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import replace
 from itertools import count
 
-from gateway.login_limits import UNLIMITED
-from loadtest.simulation.timeline import Process
+from gateway.auth.login_limits import UNLIMITED
+from loadtest.verify.simulation.timeline import Process
 from tests.support.simulated_player import SimulatedPlayer
 from tests.support.simulated_world import GATEWAYS, ONE_SHARD, SimulatedWorld
 

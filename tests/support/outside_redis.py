@@ -11,7 +11,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from store.durability import DURABLE_SETTINGS
+from store.client.durability import DURABLE_SETTINGS
 from tests.support import needs
 from tests.support.redis_server import redis_program
 from tests.support.waiting import wait_until

@@ -3,11 +3,12 @@
 import contextlib
 import functools
 
-from shard.games.registry import all_plugins
+from shard.registry import all_plugins
 from shard.repair import Repair, examine
-from store import backup_file, migration
-from store.backup_keys import write_pieces
-from store.connections import BlockingConnection
+from store.backup import backup_file
+from store.backup.backup_keys import write_pieces
+from store.client.connections import BlockingConnection
+from store.world import migration
 from tessera.settings import Settings
 from tests.support.world import ROOT
 

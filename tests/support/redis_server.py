@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import redis
 
-from store.local import LocalRedis
-from store.redis_program import find_redis
+from store.local.redis_program import find_redis
+from store.local.server import LocalRedis
 from tests.support.waiting import wait_until
 
 

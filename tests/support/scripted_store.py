@@ -3,11 +3,11 @@
 from itertools import count
 from random import Random
 
-from store import commits, mail, ownership, world
-from store.commits import Changes, ZoneChanges
-from store.connections import BlockingConnection
+from store.client.connections import BlockingConnection
 from store.errors import Refused
-from store.inventory import Inventory
+from store.world import commits, identity, ownership, tick_input
+from store.world.commits import Changes, ZoneChanges
+from store.world.reader import WorldReader
 
 GAME = "game"
 READS = {
@@ -25,25 +25,25 @@ class ScriptedStore:
         connection = BlockingConnection(redis_server.url)
         self.call = connection.call
         self.redis = connection.client
-        self.inventory = Inventory(self.redis, GAME)
+        self.inventory = WorldReader(self.redis, GAME)
         self._random_bytes = Random(1).randbytes
         self._nonces = count()
-        self.call(world.create(self._random_bytes))
+        self.call(identity.create(self._random_bytes))
         self.meet_server("first")
-        self.call(world.open_game(GAME, b"{}"))
+        self.call(identity.open_game(GAME, b"{}"))
 
     def meet_server(self, server):
-        self.call(world.check_server(server, self._random_bytes))
+        self.call(identity.check_server(server, self._random_bytes))
 
     def register(self, shard_id, *zones, restarted=False):
-        epoch, nonce = self.call(world.open_world()).epoch, str(next(self._nonces))
+        epoch, nonce = self.call(identity.open_world()).epoch, str(next(self._nonces))
         fence = self.call(ownership.register(GAME, epoch, shard_id, "address", nonce, restarted=restarted))
         for zone in zones:
             self.claim(fence, zone)
         return fence
 
     def poll(self, fence, **watches):
-        return self.call(mail.poll(fence, watches, []))
+        return self.call(tick_input.poll(fence, watches, []))
 
     def claim(self, fence, zone):
         return self.call(ownership.claim(fence, zone, self.poll(fence).as_of))

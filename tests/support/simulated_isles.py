@@ -3,11 +3,11 @@
 from random import Random
 
 from clients.python_bot.isles import IslesCore
-from loadtest.simulation.caller import Caller
-from loadtest.simulation.couriers import Database
-from loadtest.simulation.network import Network
-from loadtest.simulation.servers import Servers
-from loadtest.simulation.timeline import Process, Timeline
+from loadtest.verify.simulation.caller import Caller
+from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.servers import Servers
+from loadtest.verify.simulation.timeline import Process, Timeline
+from loadtest.verify.simulation.transports import Database
 from protocol import isles
 from shard.games.greed.world import WorldPlan
 from shard.games.isles import rules
@@ -15,9 +15,9 @@ from shard.games.isles.audit import audit
 from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles
 from shard.games.isles.rooms import read_room
-from store.connections import BlockingConnection
-from store.inventory import Inventory
-from store.world import create
+from store.client.connections import BlockingConnection
+from store.world.identity import create
+from store.world.reader import WorldReader
 
 CONTENT = load_content()
 RACE = CONTENT.playable[0]
@@ -82,7 +82,7 @@ class SimulatedIsles:
         connection = BlockingConnection(redis_server.url)
         self.redis = connection.client
         self.redis.flushall()
-        self.inventory = Inventory(self.redis, isles.NAME)
+        self.inventory = WorldReader(self.redis, isles.NAME)
         self.commits = 0
         self.games = []
         self._triggers = []

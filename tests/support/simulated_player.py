@@ -1,7 +1,7 @@
 """The SDK's client on a simulated network. It does as a test says, and notes all that it is shown."""
 
 from clients.python_bot.core import ClientCore
-from loadtest.simulation.caller import Caller
+from loadtest.verify.simulation.caller import Caller
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame

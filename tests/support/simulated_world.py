@@ -10,24 +10,24 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from loadtest.simulation import servers
-from loadtest.simulation.couriers import Database
-from loadtest.simulation.network import Network
-from loadtest.simulation.timeline import Process, Timeline
+from loadtest.verify.simulation import servers
+from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.timeline import Process, Timeline
+from loadtest.verify.simulation.transports import Database
 from protocol.greed import Kind
 from protocol.limits import VIEW_RADIUS
-from shard.games.greed.audit import audit
 from shard.games.greed.game import Greed
-from shard.games.greed.land import CacheSpawn, TriggerSpawn
+from shard.games.greed.tools.audit import audit
 from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.zone_ids import zone_at
+from shard.games.greed.worldgen import CacheSpawn, TriggerSpawn
+from shard.grid.zone_ids import zone_at
 from shard.timing import Timing
-from store import ownership
 from store.checksums import seal_message, sum_of_address
-from store.connections import BlockingConnection
-from store.inventory import Inventory
-from store.requests import KEY_PREFIX, WORLD_KEY
-from store.world import create
+from store.client.connections import BlockingConnection
+from store.client.requests import KEY_PREFIX, WORLD_KEY
+from store.world import ownership
+from store.world.identity import create
+from store.world.reader import WorldReader
 from tests.support.greed_host import DrawnLand
 from tests.support.maps import Map
 from tests.support.pieces import NamedPieces
@@ -107,7 +107,7 @@ class SimulatedWorld(NamedPieces):
         self._connection = BlockingConnection(redis_server.url)
         self.redis = self._connection.client
         self.redis.flushall()
-        self.inventory = Inventory(self.redis, NAME)
+        self.inventory = WorldReader(self.redis, NAME)
         self.players = {}
         self.games = {}
         """The newest of each shard."""

@@ -6,20 +6,20 @@ import secrets
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS
 from protocol.greed import FIELDS, Kind
 from protocol.packing import varint
-from shard.games.greed import recovery
-from shard.games.greed.audit import audit
 from shard.games.greed.content import load_content
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.cores import new_core
 from shard.games.greed.messages import Arrive
+from shard.games.greed.tools.audit import audit
 from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.zone_ids import index_of, part_of, zone_at
-from store import ownership, world
-from store.commits import Changes, Checkpoint, Location, Message, commit
-from store.connections import BlockingConnection
-from store.content import Edition, open_content
-from store.inventory import Inventory
-from store.requests import KEY_PREFIX
+from shard.grid import recovery
+from shard.grid.zone_ids import index_of, part_of, zone_at
+from store.client.connections import BlockingConnection
+from store.client.requests import KEY_PREFIX
+from store.world import identity, ownership
+from store.world.commits import Changes, Checkpoint, Location, Message, commit
+from store.world.content import ContentVersion, open_content
+from store.world.reader import WorldReader
 from tests.support.records import RECORD_WHOLE
 
 PLAN = WorldPlan(seed=1, terrain="open", size=512)
@@ -71,10 +71,10 @@ class StoredWorld:
         self.connection = BlockingConnection(url)
         self.client = self.connection.client
         call = self.connection.call
-        call(world.create(secrets.token_bytes))
-        epoch = call(world.open_world()).epoch
-        call(world.open_game(NAME, PLAN.encode()))
-        call(open_content(NAME, Edition(load_files(None)[0])))
+        call(identity.create(secrets.token_bytes))
+        epoch = call(identity.open_world()).epoch
+        call(identity.open_game(NAME, PLAN.encode()))
+        call(open_content(NAME, ContentVersion(load_files(None)[0])))
         self._fence = call(ownership.register(NAME, epoch, "shard", "", "nonce", restarted=True))
         self._sequence = 0
         for zone in (WEST, EAST):
@@ -96,4 +96,4 @@ class StoredWorld:
         self.commit(zones=zones)
 
     def audit(self):
-        return audit(Inventory(self.client, NAME), PLAN, content())
+        return audit(WorldReader(self.client, NAME), PLAN, content())

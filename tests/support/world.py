@@ -25,11 +25,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from loadtest.keeper import TESSERA
 from loadtest.world import environment_of
 from store.errors import StoreError
-from tessera import cli, finding
+from tessera import cli, connect
 from tessera.admin import players
+from tessera.admin.status import read_status
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tessera.status import read_status
 from tests.support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -240,7 +240,7 @@ class World:
 
     def _connect(self):
         where = {key: self.settings[key] for key in ("data", "redis") if self.settings[key]}
-        return contextlib.closing(finding.connect(Settings(**where)))
+        return contextlib.closing(connect.connect(Settings(**where)))
 
     def _start(self, arguments, settings, **options):
         self._started.append(Running(arguments, self.settings | settings, **options))

@@ -6,8 +6,8 @@ import pytest
 
 from clients.python_bot import Refused, connect, isles
 from protocol.greed import Outcome
-from store.requests import KEY_PREFIX
-from tessera import finding
+from store.client.requests import KEY_PREFIX
+from tessera import connect as finding
 from tessera.cli import app
 from tessera.settings import Settings
 from tests.support.waiting import eventually

@@ -6,7 +6,7 @@ import copy
 import random
 
 from clients.python_bot import EventKind, Kind, connect, fight
-from loadtest.fault_proxy import FaultProxy
+from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.waiting import eventually
 from tests.support.world import World
 

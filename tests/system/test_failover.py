@@ -11,17 +11,18 @@ import psutil
 import pytest
 
 from clients.python_bot import Disconnected, connect
+from loadtest.bench.metrics import Metrics
 from loadtest.keeper import TESSERA
-from loadtest.metrics import Metrics
 from loadtest.stored import read_stored
 from loadtest.world import environment_of, throwaway_world
 from shard.games.greed.content import load_content
-from shard.games.greed.land import make_land
 from shard.games.greed.messages import Teleport
 from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.zone_ids import zone_at
-from store import accounts, presence
-from store.connections import BlockingConnection
+from shard.games.greed.worldgen import make_land
+from shard.grid.zone_ids import zone_at
+from store.accounts import logins
+from store.client.connections import BlockingConnection
+from store.world import presence
 from tests.support.waiting import eventually
 
 SHARDS = 3
@@ -67,7 +68,7 @@ class Operator:
 
     async def teleport(self, bot, x, y):
         order = Teleport(x=x, y=y, receipt=os.urandom(8).hex())
-        self.connection.call(accounts.post_to_player(NAME, bot.me.name, order.encode()))
+        self.connection.call(logins.post_to_player(NAME, bot.me.name, order.encode()))
         await eventually(lambda: max(abs(bot.me.x - x), abs(bot.me.y - y)) < 32)
 
 

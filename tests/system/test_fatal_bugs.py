@@ -10,7 +10,7 @@ import pytest
 
 from clients.python_bot import Refused, connect, isles
 from protocol.greed import Outcome
-from protocol.notices import Chat
+from protocol.greed.notices import Chat
 from protocol.session import Hello
 from tessera.servers.watchdog import ACTIVITY_LIMIT_MS
 from tests.support.fatal_bugs import FIXED

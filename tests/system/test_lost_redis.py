@@ -9,7 +9,7 @@ import urllib.error
 import pytest
 
 from clients.python_bot import connect
-from store.requests import KEY_PREFIX
+from store.client.requests import KEY_PREFIX
 from tests.support.guests import Walk, new_name, place
 from tests.support.redis_server import RedisServer
 from tests.support.waiting import eventually

@@ -10,7 +10,7 @@ import pytest
 
 from clients.python_bot import connect
 from loadtest.world import throwaway_world
-from tessera import finding
+from tessera import connect as finding
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.outside_redis import SERVICE, Servers, make_certificates

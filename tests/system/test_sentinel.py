@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import pytest
 
 from clients.python_bot import connect
-from loadtest.fault_proxy import FaultProxy
 from loadtest.stored import read_stored
+from loadtest.verify.fault_proxy import FaultProxy
 from loadtest.world import throwaway_world
 from shard.games.greed.world import NAME
-from store import ownership
-from store.commits import Changes, Message, commit
-from store.connections import PipelinedConnection
-from store.requests import WORLD_KEY
-from tessera.audit import audit_world
+from store.client.connections import PipelinedConnection
+from store.client.requests import WORLD_KEY
+from store.world import ownership
+from store.world.commits import Changes, Message, commit
+from tessera.admin.audit import audit_world
 from tessera.settings import Settings
 from tests.support.crossing import LIMIT_S, WORLD, crossing_bots
 from tests.support.guests import Walk, place

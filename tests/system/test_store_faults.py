@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from clients.python_bot import connect
-from loadtest.fault_proxy import FaultProxy
+from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.guests import Walk, new_name, place, unshielded
 from tests.support.redis_server import RedisServer
 from tests.support.waiting import eventually

@@ -8,7 +8,7 @@ from pathlib import Path
 import redis
 
 from clients.python_bot import connect
-from store.local import LocalRedis
+from store.local.server import LocalRedis
 from tests.support import needs
 from tests.support.guests import Walk, unshielded
 from tests.support.world import QUICK, World, fetch, read_metrics

@@ -5,9 +5,9 @@ import pytest
 import redis
 
 from loadtest.world import throwaway_world
-from store.commits import Location
-from store.requests import KEY_PREFIX, WORLD_KEY
-from tessera.audit import MAX_SHOWN_PROBLEMS, audit_world
+from store.client.requests import KEY_PREFIX, WORLD_KEY
+from store.world.commits import Location
+from tessera.admin.audit import MAX_SHOWN_PROBLEMS, audit_world
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
 from tessera.settings import Settings

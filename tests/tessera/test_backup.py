@@ -8,15 +8,16 @@ from pathlib import Path
 import pytest
 
 from clients.python_bot import connect
-from store import backup_file, presence, world
-from store.backup_keys import PREFIX
+from store.backup import backup_file
+from store.backup.backup_keys import PREFIX
+from store.client.requests import WORLD_KEY
 from store.errors import StoreError
-from store.requests import WORLD_KEY
-from tessera import admin_log
-from tessera.audit import audit_world
-from tessera.backup import back_up
+from store.world import identity, presence
+from tessera.admin import admin_log
+from tessera.admin.audit import audit_world
+from tessera.admin.backup import back_up
+from tessera.admin.restore import restore
 from tessera.errors import CommandError
-from tessera.restore import restore
 from tessera.settings import Settings
 from tests.support.crossing import WORLD, crossing_bots
 from tests.support.redis_server import RedisServer
@@ -112,7 +113,7 @@ def test_a_backup_is_private_and_replaces_a_file_only_when_told(stored, settings
     with pytest.raises(CommandError, match="holds no world"):
         back_up(settings, file, overwrite=True)
     assert (file.read_bytes(), list(file.parent.iterdir())) == (good, [file])
-    stored.connection.call(world.create(secrets.token_bytes))
+    stored.connection.call(identity.create(secrets.token_bytes))
     assert back_up(settings, file, overwrite=True).keys == 1
     assert list(file.parent.iterdir()) == [file]
 
@@ -145,7 +146,7 @@ def test_a_refused_restore_changes_nothing(stored, settings, file, tmp_path):
 
 def test_a_world_that_the_first_release_left_half_restored_is_only_restored(stored, settings, file):
     stored.client.delete(WORLD_KEY)
-    stored.client.hset(WORLD_KEY, "format", world.RESTORING)
+    stored.client.hset(WORLD_KEY, "format", identity.RESTORING)
     with pytest.raises(StoreError, match="half restored"):
         back_up(settings, file, overwrite=True)
     assert restore(settings, file, overwrite=True).replaced == "unreadable"

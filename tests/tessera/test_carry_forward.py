@@ -8,16 +8,15 @@ import time
 import pytest
 
 from clients.python_bot import LoginRefused, connect, errors, isles
-from store import accounts, deletion
-from store.backup_keys import PREFIX
-from store.carry_forward import Carried
+from store.accounts import deletion, logins
+from store.backup.backup_keys import PREFIX
+from store.backup.carry_forward import Carried
+from store.client.requests import WORLD_KEY
 from store.errors import Refused
-from store.requests import WORLD_KEY
-from tessera import admin_log
-from tessera.admin import moderating, players
+from tessera.admin import admin_log, moderating, players
+from tessera.admin.backup import back_up
 from tessera.admin.deleting import FAREWELLS
-from tessera.backup import back_up
-from tessera.restore import describe_carried, restore
+from tessera.admin.restore import describe_carried, restore
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.redis_server import RedisServer
@@ -39,15 +38,13 @@ class Accounts:
     def join(self, *names):
         for name in names:
             self.tokens[name] = secrets.token_hex()
-            login = self.call(accounts.log_in("greed", self.tokens[name], "holder", new_name=name))
+            login = self.call(logins.log_in("greed", self.tokens[name], "holder", new_name=name))
         return login.account
 
     def log_in(self, name):
         """The reason for a refusal, or else "in"."""
         try:
-            self.call(
-                accounts.log_in("greed", self.tokens[name], secrets.token_hex(), now_s=int(time.time()))
-            )
+            self.call(logins.log_in("greed", self.tokens[name], secrets.token_hex(), now_s=int(time.time())))
         except Refused as refusal:
             return refusal.reason
         return "in"
@@ -56,7 +53,7 @@ class Accounts:
         moderating.ban(self.connection, name, None, "spam")
 
     def delete(self, name):
-        account = self.call(accounts.find(name))
+        account = self.call(logins.find(name))
         self.client.delete(PREFIX + b"game:greed:player:%d" % account)
         self.call(deletion.start([account], FAREWELLS))
         self.call(deletion.finish(FAREWELLS))

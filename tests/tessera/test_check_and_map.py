@@ -7,11 +7,11 @@ from PIL import Image
 
 from shard.errors import SetupError
 from shard.games.greed.content.loader import SHIPPED_FOLDER
-from shard.games.greed.land.grid import Box
 from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.zone_ids import zone_at
-from store import ownership, presence, world
-from store.connections import BlockingConnection
+from shard.games.greed.worldgen.grid import Box
+from shard.grid.zone_ids import zone_at
+from store.client.connections import BlockingConnection
+from store.world import identity, ownership, presence
 from tessera.errors import CommandError
 from tessera.map import draw_map
 from tessera.picture import Picture
@@ -63,9 +63,9 @@ def test_an_area_is_a_cut_from_the_whole_map(tmp_path):
 
 def test_map_takes_a_running_world_s_seed_and_owners_from_its_redis(redis_server, tmp_path):
     store = BlockingConnection(redis_server.url)
-    store.call(world.create(os.urandom))
-    epoch = store.call(world.open_world()).epoch
-    store.call(world.open_game(NAME, WorldPlan(seed=9, size=512).encode()))
+    store.call(identity.create(os.urandom))
+    epoch = store.call(identity.open_world()).epoch
+    store.call(identity.open_game(NAME, WorldPlan(seed=9, size=512).encode()))
     for shard, x in (("west", 0), ("east", 256)):
         fence = store.call(ownership.register(NAME, epoch, shard, "address", shard, restarted=False))
         store.call(presence.announce(presence.Process("shard", shard, 1, None), 60_000))

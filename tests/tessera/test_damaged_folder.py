@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from clients.python_bot import connect
-from store import aof, log_tracker
-from store.log_tracker import LogTracker
-from store.saved_world import LOG_FOLDER, PROGRESS_FILE, DamagedLog, SavedWorld
+from store.local import aof, log_tracker
+from store.local.log_tracker import LogTracker
+from store.local.saved_world import LOG_FOLDER, PROGRESS_FILE, DamagedLog, SavedWorld
 from tests.support.redis_server import RedisServer
 from tests.support.stored_world import StoredWorld
 from tests.support.waiting import wait_until

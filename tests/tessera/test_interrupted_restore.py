@@ -7,15 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from store import backup_file, backup_keys, presence, restoring, snapshot, staging
-from store.backup_keys import PREFIX, STAGING
-from store.connections import BlockingConnection
+from store.backup import backup_file, backup_keys, snapshot, staging
+from store.backup import restore as restoring
+from store.backup.backup_keys import PREFIX, STAGING
+from store.client.connections import BlockingConnection
+from store.client.requests import WORLD_KEY
 from store.errors import StoreError
-from store.requests import WORLD_KEY
-from store.saved_world import SavedWorld
-from tessera.backup import back_up
+from store.local.saved_world import SavedWorld
+from store.world import presence
+from tessera.admin.backup import back_up
+from tessera.admin.restore import restore
 from tessera.errors import CommandError
-from tessera.restore import restore
 from tessera.settings import Settings
 from tests.support.interrupting import before_round_trip, kill_at
 from tests.support.outside_redis import Servers

@@ -13,12 +13,14 @@ import pytest
 import redis
 
 from clients.python_bot import connect
-from store import backup_file, backup_keys, migration, presence, snapshot, staging, upgrading
-from store.backup_keys import PREFIX, STAGING
-from store.connections import BlockingConnection
+from store.backup import backup_file, backup_keys, snapshot, staging
+from store.backup.backup_keys import PREFIX, STAGING
+from store.client.connections import BlockingConnection
+from store.client.requests import WORLD_KEY
 from store.errors import StoreError
-from store.requests import WORLD_KEY
-from store.saved_world import LOG_FOLDER, SavedWorld
+from store.local.saved_world import LOG_FOLDER, SavedWorld
+from store.world import migration, presence
+from store.world import upgrade as upgrading
 from tessera import data_folder
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings

@@ -8,8 +8,9 @@ import typer.main
 
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.world import NAME, WorldPlan
-from store import backup_file, backup_keys, content, world
-from store.requests import KEY_PREFIX, WORLD_KEY
+from store.backup import backup_file, backup_keys
+from store.client.requests import KEY_PREFIX, WORLD_KEY
+from store.world import content, identity
 from tessera import cli
 from tests.compatibility.recordings import all_recordings
 from tests.support.redis_server import RedisServer
@@ -85,7 +86,7 @@ def test_a_newer_data_folder_is_refused_untouched(tmp_path, refusal, newer):
     try:
         server.start()
         store = ScriptedStore(server)
-        store.call(world.open_game(NAME, WorldPlan(seed=1).encode()))
+        store.call(identity.open_game(NAME, WorldPlan(seed=1).encode()))
         store.redis.hset(*NEWER[newer])
     finally:
         server.kill()
@@ -108,7 +109,7 @@ def test_a_backup_that_needs_a_newer_generator_replaces_nothing(redis_server, re
     store = ScriptedStore(redis_server)
     store.redis.hset(*NEWER["generator 99"])
     with (tmp_path / "newer").open("wb") as file:
-        header = backup_file.Header(world_format=world.FORMAT, taken_at_s=0)
+        header = backup_file.Header(world_format=identity.FORMAT, taken_at_s=0)
         backup_file.write(file, header, backup_keys.read_pieces(store.redis))
     store.redis.hdel(*NEWER["generator 99"][:2])
     before = store.contents()
@@ -119,8 +120,8 @@ def test_a_backup_that_needs_a_newer_generator_replaces_nothing(redis_server, re
 
 def test_content_with_a_newer_field_is_refused_untouched(redis_server, refusal):
     store, (files, _) = ScriptedStore(redis_server), load_files(None)
-    store.call(world.open_game(NAME, WorldPlan(seed=1).encode()))
-    newer = content.Edition(files | {"rules.toml": files["rules.toml"] + b"gravity = 1\n"})
+    store.call(identity.open_game(NAME, WorldPlan(seed=1).encode()))
+    newer = content.ContentVersion(files | {"rules.toml": files["rules.toml"] + b"gravity = 1\n"})
     store.call(content.open_content(NAME, newer))
     for command in ("shard", "map {folder}/map.png", "admin reload --shipped"):
         line = refusal(command, "--redis", redis_server.url)

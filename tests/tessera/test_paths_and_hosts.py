@@ -6,7 +6,7 @@ import typer.main
 from redis.connection import parse_url
 
 from clients.python_bot import connect
-from gateway.origins import as_browsers_send
+from gateway.http.origins import as_browsers_send
 from tessera import cli, sockets
 from tessera.settings import as_environment, load_settings
 from tests.support.world import World, call_tessera, error_line

@@ -11,15 +11,18 @@ import pytest
 
 from clients.python_bot import Disconnected, connect
 from shard.games.isles.records import Post
-from shard.games.registry import all_plugins
+from shard.registry import all_plugins
 from shard.repair import examine
-from store import backup_file, checksums, migration, orders, ownership, presence, snapshot
-from store.connections import BlockingConnection
-from store.local import LocalRedis
-from store.mending import Update, mend
-from store.requests import KEY_PREFIX
-from store.set_aside import SetAside
-from store.world import open_world
+from store import checksums
+from store.accounts import admin_actions
+from store.backup import backup_file, snapshot
+from store.client.connections import BlockingConnection
+from store.client.requests import KEY_PREFIX
+from store.local.server import LocalRedis
+from store.world import migration, ownership, presence
+from store.world.checks.repair import Update, repair_keys
+from store.world.identity import open_world
+from store.world.quarantine import Quarantined
 from tests.support.guests import new_name
 from tests.support.recorded_world import BACKUP, RecordedWorld, pieces
 from tests.support.waiting import eventually
@@ -216,7 +219,7 @@ def test_an_account_takes_from_a_backup_only_what_was_damaged(connection, shared
     world, backup = RecordedWorld(shared_redis.url), RecordedWorld(f"{shared_redis.url}?db=1")
     sound, key = contents(world), first(world.redis, "account:*", "password")
     lifted_ban = Update("account", key, {"ban_ends": b"0", "ban_reason": b"spam"})
-    backup.connection.call(mend(updates=[lifted_ban]))
+    backup.connection.call(repair_keys(updates=[lifted_ban]))
     world.redis.hset(key, "password", world.redis.hget(key, "password")[:-3])
     world.repair(backup=backup.connection)
     assert contents(world) == sound
@@ -248,7 +251,7 @@ def test_a_match_whose_card_is_lost_is_put_back_in_the_lobby(connection, shared_
 def test_the_same_letter_is_put_back_for_each_who_had_it_set_aside(connection, shared_redis):
     world, body = RecordedWorld(shared_redis.url), Post(type="nudge").encode()
     for account in (1, 2):
-        item = SetAside.of_message("lobby", account, body, "a rule failed", is_intact=True)
+        item = Quarantined.of_message("lobby", account, body, "a rule failed", is_intact=True)
         world.redis.rpush(f"{KEY_PREFIX}game:isles:set-aside", item.encode())
     done, left = world.repair(write_off=True)
     assert ([text.startswith("put back") for text in done], left) == ([True, True], [])
@@ -256,14 +259,14 @@ def test_the_same_letter_is_put_back_for_each_who_had_it_set_aside(connection, s
 
 def test_a_world_that_has_lost_its_key_keeps_its_id_and_counts_on(connection, shared_redis):
     world, backup = RecordedWorld(shared_redis.url), RecordedWorld(f"{shared_redis.url}?db=1")
-    key, last_order = f"{KEY_PREFIX}world", world.connection.call(orders.next_number())
+    key, last_order = f"{KEY_PREFIX}world", world.connection.call(admin_actions.next_number())
     world_id, commits = world.redis.hmget(key, "id", "commits")
     world.redis.delete(key)
     assert world.repair()[1]
     assert not world.repair(backup=backup.connection)[1]
     assert world.redis.hget(key, "id") == world_id
     assert int(world.redis.hget(key, "commits")) >= int(commits)
-    assert world.connection.call(orders.next_number()) > last_order
+    assert world.connection.call(admin_actions.next_number()) > last_order
 
 
 @pytest.mark.parametrize(
@@ -366,7 +369,7 @@ async def test_a_mech_that_only_a_shard_still_has_is_saved_again_and_not_copied(
         async with connect(world.url, name="Ada") as ada:
             zone = redis.hget(f"{KEY_PREFIX}game:greed:player:1", "zone").decode()
             key = f"{KEY_PREFIX}game:greed:zone:{zone}"
-            connection.call(ownership.save_again("greed", zone))
+            connection.call(ownership.request_full_checkpoint("greed", zone))
             assert (await run(world, "backup", tmp_path / "good")).returncode == 0
             await eventually(lambda: len({*redis.hmget(key, "position", "checkpoint")}) == 1)
             redis.hdel(key, *(field for field in redis.hkeys(key) if field.startswith(b"part:")))

@@ -5,7 +5,7 @@ from math import sqrt
 from typing import Any
 
 from clients.python_bot.view import Entity, View
-from protocol.notices import Thing
+from protocol.greed.notices import Thing
 
 Unit = Entity | Thing
 

@@ -7,7 +7,7 @@ from clients.python_bot.pilots.routes import Router
 from clients.python_bot.pilots.scene import Scene
 from clients.python_bot.pilots.tactics import footing
 from clients.python_bot.pilots.town import Town
-from protocol.notices import Task, Thing
+from protocol.greed.notices import Task, Thing
 
 # It would walk this much farther for a quest that is one level easier.
 STEPS_PER_LEVEL = 150

@@ -12,7 +12,7 @@ from clients.python_bot.pilots.routes import approach
 from clients.python_bot.pilots.scene import Scene
 from clients.python_bot.view import Entity
 from protocol.greed import Order
-from protocol.notices import Thing
+from protocol.greed.notices import Thing
 
 Doctrine = Literal["counters", "random", "never"]
 """Which units a pilot deploys. The last two are there to measure the first against."""

@@ -7,7 +7,7 @@ from clients.python_bot.pilots.chart import place_of
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.routes import Router
 from clients.python_bot.pilots.scene import Scene
-from protocol.notices import Shop
+from protocol.greed.notices import Shop
 
 LOADS_WANTED = 1.5
 # It keeps this much for ammunition and repair kits.

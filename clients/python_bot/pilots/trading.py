@@ -3,7 +3,7 @@
 from clients.python_bot.pilots import upkeep
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.scene import Scene
-from protocol.notices import Offer
+from protocol.greed.notices import Offer
 
 # A minute, at the starting speed.
 PATIENCE_TURNS = 300

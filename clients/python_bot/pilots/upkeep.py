@@ -8,7 +8,7 @@ from clients.python_bot.pilots.appraisal import health
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.scene import Scene
 from clients.python_bot.pilots.tactics import BATTLE_EFFECTS, Fight
-from protocol.notices import Thing
+from protocol.greed.notices import Thing
 
 REPAIR_KITS = 5
 # Each further item makes the slots less likely to draw a unit.

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from gateway.names import accept_name
-from gateway.passwords import prepare
+from gateway.auth.names import accept_name
+from gateway.auth.passwords import prepare
 from loadtest.bench.worst.host import Case, Cost
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_NAME_CHARACTERS
 from protocol.names import key_of_name, look_of_name

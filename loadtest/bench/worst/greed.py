@@ -18,8 +18,8 @@ from protocol.greed import (
     Verb,
     pack_place,
 )
+from protocol.greed.notices import Chat, encode_notice
 from protocol.limits import VIEW_RADIUS
-from protocol.notices import Chat, encode_notice
 from shard.games.greed.rules.chat import REMEMBERED_LINES
 
 Costs = Iterator[Cost]

@@ -13,18 +13,18 @@ from protocol.view import OFFSETS
 from shard.games.greed.content import load_content
 from shard.games.greed.designs import Design
 from shard.games.greed.game import Greed
-from shard.games.greed.land import ChunkPlan, Land, make_land
-from shard.games.greed.land.grid import tile_positions
 from shard.games.greed.messages import Join
+from shard.games.greed.rules.context import EntitySnapshot
 from shard.games.greed.rules.conversations import MAX_TELEPORTERS
 from shard.games.greed.rules.locks import MAX_OPENED
 from shard.games.greed.rules.parties import LEADERS
 from shard.games.greed.rules.progress import Progress
-from shard.games.greed.rules.table import Figure
 from shard.games.greed.world import DEFAULT_SIZE, WorldPlan
-from shard.games.greed.zone_ids import zone_at
-from store import company
-from store.commits import Message
+from shard.games.greed.worldgen import ChunkPlan, Land, make_land
+from shard.games.greed.worldgen.grid import tile_positions
+from shard.grid.zone_ids import zone_at
+from store.accounts import social
+from store.world.commits import Message
 
 PLAN = WorldPlan(seed=1, size=DEFAULT_SIZE)
 PLAIN_FROM_X = 2176
@@ -32,11 +32,11 @@ GREEN = 2100, 2150
 # The last tile of a chunk.
 PLAIN = 2239, 2150
 ADA, BO = 1, 2
-_LEADER = company.Place(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
+_LEADER = social.Place(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
 ANSWERS = {
     "whisper": "Bo",
-    "read_party": company.Roster(1, [_LEADER.name] * MAX_PARTY),
-    "read_leaders": company.Leaders([_LEADER] * LEADERS, _LEADER),
+    "read_party": social.Roster(1, [_LEADER.name] * MAX_PARTY),
+    "read_leaders": social.Leaders([_LEADER] * LEADERS, _LEADER),
 }
 
 shipped_content = cache(load_content)
@@ -98,10 +98,10 @@ class Scene:
         self.make_veteran(ADA)
 
     @property
-    def ada(self) -> Figure:
+    def ada(self) -> EntitySnapshot:
         return self.mech(ADA)
 
-    def mech(self, account: int) -> Figure:
+    def mech(self, account: int) -> EntitySnapshot:
         if (mech := self.table.mech(account)) is None:
             raise LookupError(f"account {account} is not here")
         return mech

@@ -10,12 +10,12 @@ import msgpack
 
 from loadtest.errors import InvalidRun
 from protocol.packing import varint
-from shard.game import Step
+from shard.game import TickOutput
 from shard.games.greed.game import Greed
 from shard.games.isles.game import Isles
-from store.commits import Message
-from store.journals import SavedZone
-from store.mail import News
+from store.world.commits import Message
+from store.world.journals import SavedZone
+from store.world.tick_input import ZoneUpdate
 
 LINK = 0
 TICK_MS = 100
@@ -120,7 +120,7 @@ class Host:
         while game.do_chore():
             pass
         watches = game.watches().items()
-        news = {zone: News(None, NOTHING_SAVED, dict.fromkeys(watch.parts)) for zone, watch in watches}
+        news = {zone: ZoneUpdate(None, NOTHING_SAVED, dict.fromkeys(watch.parts)) for zone, watch in watches}
         game.begin_tick(news, self.unix_s)
         for zone, inbox in self.inboxes.items():
             if inbox:
@@ -133,7 +133,7 @@ class Host:
                 self._routes[account] = self._attachments
                 del self._unattached[account]
 
-    def _commit(self, step: Step) -> None:
+    def _commit(self, step: TickOutput) -> None:
         changes = step.changes
         if changes.set_aside:
             raise InvalidRun(f"something was set aside: {changes.set_aside[0].reason}")

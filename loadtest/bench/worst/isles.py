@@ -17,8 +17,8 @@ from shard.games.isles.records import WORLD, Guest, Post, hall_of
 from shard.games.isles.rules.armies import muster
 from shard.games.isles.rules.dice import Dice
 from shard.games.isles.seating import card_of
-from store.cards import Cards
-from store.commits import Message
+from store.world.commits import Message
+from store.world.listings import Listings
 
 Costs = Iterator[Cost]
 Script = Callable[["Scene"], Costs]
@@ -38,7 +38,7 @@ class Scene:
     def __init__(self) -> None:
         self.content = shipped_content()
         self.game = Isles(self.content, TICK_MS, Random(1).randbytes)
-        self._lobby = Cards([], [])
+        self._lobby = Listings([], [])
         self.host = Host(self.game, {"read_cards": self._lobby})
         for account in range(1, MAX_GUESTS + 1):
             guest = Guest(account=account, name="\U00020000" * 22 + str(account))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from protocol.greed import Kind, pack_place
 from shard.games.greed.content import Content, Find
-from shard.games.greed.land import ChunkPlan
+from shard.games.greed.worldgen import ChunkPlan
 
 Design = tuple[int, dict[str, int | str | None]]
 """A depth, and fields by name."""

@@ -8,27 +8,27 @@ from protocol.greed import Verb
 from protocol.limits import VIEW_RADIUS
 from protocol.link import Detached
 from shard.containment import Activity, Guard
-from shard.game import Parts, Step
-from shard.games.greed import recovery
+from shard.game import Parts, TickOutput
 from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
-from shard.games.greed.demand import RENEW_MS, Demand
 from shard.games.greed.inbox import CHAT_KINDS, Inbox
-from shard.games.greed.land import Land, make_land
-from shard.games.greed.loading import Loader
-from shard.games.greed.rules.referee import COMMAND_KINDS, Referee
-from shard.games.greed.rules.table import Table
-from shard.games.greed.travel import Travel
-from shard.games.greed.watching import Watcher
+from shard.games.greed.rules.context import RuleContext
+from shard.games.greed.rules.dispatcher import COMMAND_KINDS, RuleDispatcher
 from shard.games.greed.world import WorldPlan
-from shard.games.greed.zone_ids import index_of, is_zone, neighbours_of, zone_of_index
-from shard.games.undo import Undo
-from shard.tally import Tally
-from store.accounts import DOOR
-from store.commits import Checkpoint, Location, Message
-from store.journals import SavedZone
-from store.mail import News, Watch
+from shard.games.greed.worldgen import Land, make_land
+from shard.grid import recovery
+from shard.grid.chunk_loader import ChunkLoader
+from shard.grid.chunk_requests import RENEW_MS, ChunkRequests
+from shard.grid.ghosts import GhostReplicator
+from shard.grid.handoff import Handoff
+from shard.grid.zone_ids import index_of, is_zone, neighbours_of, zone_of_index
+from shard.stats import TickStats
+from shard.undo import UndoLog
+from store.accounts.logins import ENTRY_ZONE
+from store.world.commits import Checkpoint, Location, Message
+from store.world.journals import SavedZone
+from store.world.tick_input import Subscription, ZoneUpdate
 
 LOGOUT_RETRY_TICKS = 50
 # Rather than restart shard after shard for one of these, everybody plays on without it.
@@ -59,15 +59,15 @@ class Greed:
         self.core, scratch = (new_core(plan.size, plan.seed, tick_ms, content) for _ in range(2))
         self.catalog = encode_catalog(content, plan.size, tick_ms)
         self.guard = Guard(DISPENSABLE, self._suspend)
-        self._undo = Undo(self.core)
-        self._loader = Loader(self.core, scratch, land, content, self.guard)
-        self._watcher = Watcher(self.core, scratch, self.guard)
-        self._demand = Demand(self.core, self._loader, self._watcher, tick_ms)
-        self._travel = Travel(self.core, land, content, self.guard, self._undo)
-        self.table = Table(
+        self._undo = UndoLog(self.core)
+        self._loader = ChunkLoader(self.core, scratch, land, content, self.guard)
+        self._watcher = GhostReplicator(self.core, scratch, self.guard)
+        self._demand = ChunkRequests(self.core, self._loader, self._watcher, tick_ms)
+        self._travel = Handoff(self.core, land, content, self.guard, self._undo)
+        self.table = RuleContext(
             self.core, content, land, self._travel, self.guard, self._undo, self._loader.is_open, tick_ms
         )
-        self._referee = Referee(self.table)
+        self._referee = RuleDispatcher(self.table)
         self._inbox = Inbox(self.core, self._travel, self._demand, self._referee)
         # A wreck stands for one tick, so that its player sees the blow before waking in a village.
         self._wrecked: list[int] = []
@@ -81,20 +81,20 @@ class Greed:
         return neighbours_of(zone) if is_zone(zone) else ()
 
     def load(self, zone: str) -> int:
-        return 0 if zone == DOOR else 1 + self.core.count_players(index_of(zone))
+        return 0 if zone == ENTRY_ZONE else 1 + self.core.count_players(index_of(zone))
 
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
         self._demand.review()
         return self._loader.take_wanted()
 
-    def watches(self) -> Mapping[str, Watch]:
+    def watches(self) -> Mapping[str, Subscription]:
         return self._watcher.watches()
 
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]:
         return recovery.parts_to_recover(saved)
 
     def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
-        if zone != DOOR:
+        if zone != ENTRY_ZONE:
             self.guard.run(
                 Activity("opening of zone", repr(zone)), partial(_check_name, zone), None, (ValueError,)
             )
@@ -113,7 +113,7 @@ class Greed:
     def do_chore(self) -> bool:
         return self._loader.generate_next()
 
-    def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
+    def begin_tick(self, news: Mapping[str, ZoneUpdate], unix_s: int) -> None:
         self.table.begin_tick(unix_s)
         self._demand.begin_tick()
         if upset := self._watcher.follow(news):
@@ -153,7 +153,7 @@ class Greed:
     def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
         return [(account, Detached(reason)) for account, reason in self.core.receive(link, commands)]
 
-    def step(self) -> Step:
+    def step(self) -> TickOutput:
         self._let_go()
         self._referee.play()
         journals, crossings = self.core.step()
@@ -173,7 +173,7 @@ class Greed:
         changes.messages += self._demand.take_messages()
         outcomes, waits, crossings_out, owned, ghosts = self.core.take_tally()
         work = self.table.throttle.budget.spent
-        step.tally = Tally(Counter(outcomes), waits, crossings_out, owned, ghosts, work)
+        step.tally = TickStats(Counter(outcomes), waits, crossings_out, owned, ghosts, work)
         self._tick += 1
         if self._tick % self._ghost_sweep_ticks == 0:
             self._watcher.evict()
@@ -199,10 +199,10 @@ class Greed:
         return self.core.take_frames(link)
 
     def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
-        return None if zone == DOOR else self._loader.checkpoint(zone, is_whole)
+        return None if zone == ENTRY_ZONE else self._loader.checkpoint(zone, is_whole)
 
     def close_zone(self, zone: str) -> Sequence[int]:
-        if zone == DOOR:
+        if zone == ENTRY_ZONE:
             return ()
         accounts = self.core.players_in(index_of(zone))
         self._loader.close_zone(zone)
@@ -211,7 +211,7 @@ class Greed:
         return accounts
 
     def close_if_idle(self, zone: str) -> bool:
-        if zone == DOOR or not self._loader.is_idle(zone):
+        if zone == ENTRY_ZONE or not self._loader.is_idle(zone):
             return False
         self._loader.close_zone(zone)
         return True

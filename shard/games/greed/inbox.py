@@ -5,18 +5,28 @@ from typing import assert_never
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import DISBANDING, GreedCore
+from shard.budget import STORE_REQUEST_WORK
 from shard.containment import Activity, Failed, detail_of
-from shard.games.budget import STORE_REQUEST_WORK
 from shard.games.greed import messages
-from shard.games.greed.demand import Demand
-from shard.games.greed.messages import Announcement, Arrive, Blow, Body, Join, Letter, Near, Said, Teleport
+from shard.games.greed.messages import (
+    Announcement,
+    Arrive,
+    Blow,
+    Body,
+    Join,
+    Near,
+    PlayerMessage,
+    Said,
+    Teleport,
+)
+from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.moderation import announce
-from shard.games.greed.rules.referee import Referee
 from shard.games.greed.rules.scrapping import scrap
-from shard.games.greed.travel import Travel
-from shard.games.greed.zone_ids import zone_at
-from store.accounts import DOOR
-from store.commits import Message
+from shard.grid.chunk_requests import ChunkRequests
+from shard.grid.handoff import Handoff
+from shard.grid.zone_ids import zone_at
+from store.accounts.logins import ENTRY_ZONE
+from store.world.commits import Message
 
 UNREADABLE = (ValueError, OverflowError)
 CHAT_KINDS = ("chat letter for", "said message for")
@@ -24,19 +34,21 @@ CHAT_KINDS = ("chat letter for", "said message for")
 
 def _is_best_effort(body: Body | None) -> bool:
     """These are worth nothing later, and a player could fill the store with them."""
-    is_chat = isinstance(body, Letter) and not body.is_kept
+    is_chat = isinstance(body, PlayerMessage) and not body.is_kept
     is_plain_blow = isinstance(body, Blow) and body.effect != DISBANDING and not body.item
     return is_chat or is_plain_blow or isinstance(body, Said | Near)
 
 
 def _kind_of(body: Body | None) -> str:
-    if isinstance(body, Letter) and not body.is_kept:
+    if isinstance(body, PlayerMessage) and not body.is_kept:
         return CHAT_KINDS[0]
     return f"{body.type if body else 'newcomer'} message for"
 
 
 class Inbox:
-    def __init__(self, core: GreedCore, travel: Travel, demand: Demand, referee: Referee) -> None:
+    def __init__(
+        self, core: GreedCore, travel: Handoff, demand: ChunkRequests, referee: RuleDispatcher
+    ) -> None:
         self._referee = referee
         self._core = core
         self._travel = travel
@@ -97,7 +109,7 @@ class Inbox:
             # The one blow that may be meant for land where nobody is.
             self._core.want_land(body.x, body.y)
             return self._core.has_land(body.x, body.y, CHUNK_SIDE)
-        elif isinstance(body, Join) or (isinstance(body, Arrive) and zone != DOOR):
+        elif isinstance(body, Join) or (isinstance(body, Arrive) and zone != ENTRY_ZONE):
             if zone_at(body.x, body.y) != zone:
                 raise ValueError(f"it is addressed to {body.x}, {body.y}, in another zone")
             return self._travel.is_ready_for(body)
@@ -110,11 +122,11 @@ class Inbox:
                 self._travel.welcome(message.account, message.newcomer)
             case Teleport():
                 self._travel.teleport(message.account, body)
-            case Arrive() if zone == DOOR:
+            case Arrive() if zone == ENTRY_ZONE:
                 scrap(self._referee.table, message.account, body.record)
             case Join() | Arrive():
                 return self._travel.land(message.account, body)
-            case Letter():
+            case PlayerMessage():
                 self._referee.read_letter(message.account, body)
             case Said():
                 self._referee.chat.hear(body)
@@ -137,13 +149,13 @@ class Inbox:
             self._post_blow(blow.model_copy(update={"x": gone_to[0], "y": gone_to[1], "followed": True}))
         # An item with a radius sends a blow to each unit, and is spent whomever it reaches.
         elif not has_landed and blow.account and blow.item and not table.content.items[blow.item].radius:
-            table.mail(blow.account, Letter(returned_item=blow.item))
+            table.mail(blow.account, PlayerMessage(returned_item=blow.item))
 
     def _post_blow(self, blow: Blow) -> None:
         self._travel.step.changes.messages.append((zone_at(blow.x, blow.y), Message(0, blow.encode())))
 
     def _give_up(self, zone: str, message: Message, body: Body | None, failure: Failed) -> None:
-        if zone == DOOR and isinstance(body, Arrive):
+        if zone == ENTRY_ZONE and isinstance(body, Arrive):
             # The deletion ends even so.
             self._travel.step.changes.erased.append(message.account)
         if failure.is_bad_data or not _is_best_effort(body):

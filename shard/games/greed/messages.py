@@ -6,7 +6,7 @@ import msgpack
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS
-from store.orders import FOR_EVER_S
+from store.accounts.admin_actions import FOR_EVER_S
 
 
 class _Body(BaseModel):
@@ -107,7 +107,7 @@ class Gift(_Body):
     count: int = Field(default=1, ge=1, le=MAX_CARRIED)
 
 
-class Letter(_Body):
+class PlayerMessage(_Body):
     """For a player, wherever they are. One that finds them gone is sent on."""
 
     type: Literal["letter"] = "letter"
@@ -143,7 +143,7 @@ class GiftReceipt(BaseModel):
     refusal: str = ""
 
 
-Body = Join | Arrive | Blow | Near | Teleport | Said | Announcement | Letter
+Body = Join | Arrive | Blow | Near | Teleport | Said | Announcement | PlayerMessage
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="type")])
 
 

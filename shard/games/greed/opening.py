@@ -9,14 +9,14 @@ from shard.errors import SetupError
 from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Content, ContentError, load_content
 from shard.games.greed.content.loader import load_files
-from shard.games.greed.editions import Rulebook, content_of
-from shard.games.greed.land import Land, make_land
+from shard.games.greed.content_provider import GreedContentProvider, content_of
 from shard.games.greed.world import NAME, Terrain, WorldPlan
-from shard.plugin import Opened, Opener, StoredContent
+from shard.games.greed.worldgen import Land, make_land
+from shard.plugin import GameFactory, Opener, StoredContent
 from shard.timing import MAX_TICK_MS
-from store import world
-from store.connections import BlockingConnection
-from store.content import DamagedContent, Edition, open_content, read_content, replace_content
+from store.client.connections import BlockingConnection
+from store.world import identity
+from store.world.content import ContentVersion, DamagedContent, open_content, read_content, replace_content
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def propose_plan(settings: Settings) -> WorldPlan:
 
 
 def read_plan(connection: BlockingConnection) -> WorldPlan:
-    return WorldPlan.decode(connection.call(world.read_game(NAME)))
+    return WorldPlan.decode(connection.call(identity.read_game(NAME)))
 
 
 def check_stored_plan(plan: WorldPlan, settings: Settings) -> None:
@@ -56,9 +56,9 @@ def check_stored_plan(plan: WorldPlan, settings: Settings) -> None:
             )
 
 
-def read_edition(folder: Path | None) -> tuple[Edition, Content]:
+def read_content_version(folder: Path | None) -> tuple[ContentVersion, Content]:
     files, content = load_files(folder)
-    return Edition(files), content
+    return ContentVersion(files), content
 
 
 def read_stored_content(connection: BlockingConnection) -> Content:
@@ -81,14 +81,14 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
     proposed = propose_plan(settings)
     own, own_content = _read_own_content(settings.content, stored_content)
 
-    def open_in(connection: BlockingConnection) -> Opened:
-        stored_plan = connection.call(world.open_game(NAME, proposed.encode()))
+    def open_in(connection: BlockingConnection) -> GameFactory:
+        stored_plan = connection.call(identity.open_game(NAME, proposed.encode()))
         plan = WorldPlan.decode(stored_plan)
         check_stored_plan(plan, settings)
         if (stored := _read_or_mend(connection, own)) is None:
             lay_out(plan, own_content)  # Refuses sites that do not fit, before they are stored.
             stored = connection.call(open_content(NAME, own))
-        rulebook = Rulebook(plan, settings.tick_ms, own, own_content)
+        rulebook = GreedContentProvider(plan, settings.tick_ms, own, own_content)
         if stored.hash != own.hash:
             changed = ", ".join(name for name, text in own.files.items() if text != stored.files.get(name))
             log.warning(
@@ -99,12 +99,12 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
                 f" {settings.content}" if settings.content else " --shipped",
             )
             rulebook.adopt(stored)
-        return Opened(stored_plan, rulebook.make_game, rulebook, rulebook.has_progress)
+        return GameFactory(stored_plan, rulebook.make_game, rulebook, rulebook.has_progress)
 
     return open_in
 
 
-def _read_or_mend(connection: BlockingConnection, own: Edition) -> Edition | None:
+def _read_or_mend(connection: BlockingConnection, own: ContentVersion) -> ContentVersion | None:
     try:
         return connection.call(read_content(NAME))
     except DamagedContent as damage:
@@ -115,10 +115,10 @@ def _read_or_mend(connection: BlockingConnection, own: Edition) -> Edition | Non
         return right
 
 
-def _read_own_content(folder: Path | None, stored_content: StoredContent) -> tuple[Edition, Content]:
+def _read_own_content(folder: Path | None, stored_content: StoredContent) -> tuple[ContentVersion, Content]:
     """A folder that a reload has refused must not keep a shard from coming back."""
     try:
-        return read_edition(folder)
+        return read_content_version(folder)
     except ContentError as mistake:
         if (stored := stored_content()) is None:
             raise

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 from core_ext.engine.engine import ZONE_SIDE
 from protocol.greed import NAME as NAME
-from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE
 from shard.games.greed.versions import check_generator
+from shard.games.greed.worldgen import GENERATOR_VERSION, MIN_SIZE
 from store.errors import StoreError
 
 DEFAULT_SIZE = 4096

@@ -7,11 +7,11 @@ from shard.games.isles.content import Content
 from shard.games.isles.records import MATCH_PREFIX, Post
 from shard.games.isles.rooms import read_room
 from store.checksums import MISMATCH, Corrupt
-from store.commits import Message
-from store.inventory import Inventory
+from store.world.commits import Message
+from store.world.reader import WorldReader
 
 
-def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[str, int]]:
+def audit(inventory: WorldReader, content: Content) -> tuple[list[Problem], dict[str, int]]:
     found, problems, matches = find_guests(inventory, content)
     cards, aside = set(inventory.card_ids()), {item.zone for item in inventory.set_aside()}
     for match in sorted(cards ^ matches):
@@ -24,7 +24,7 @@ def audit(inventory: Inventory, content: Content) -> tuple[list[Problem], dict[s
 
 
 def find_guests(
-    inventory: Inventory, content: Content
+    inventory: WorldReader, content: Content
 ) -> tuple[dict[int, list[tuple[str, bool]]], list[Problem], set[str]]:
     """Where each account really is, what cannot be read, and the ids of the matches."""
     problems, matches, locations = [], set(), inventory.locations()

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from protocol import isles
 from protocol.isles import Outcome
-from shard.games.allowances import Allowances, Rate
 from shard.games.isles.content import Content
 from shard.games.isles.records import MATCH_PREFIX, Founding, Guest, hall_of
 from shard.games.isles.refusals import Refusal, check_newcomer, check_text, illegal
 from shard.games.isles.viewers import Viewer
+from shard.rate_limits import Rate, RateLimiter
 
 ID_BYTES = 10
 SEED_BYTES = 16
@@ -43,7 +43,7 @@ class Clerk:
         self._content = content
         self._random_bytes = random_bytes
         self._max_hosted = max_hosted
-        self._allowances = Allowances()
+        self._allowances = RateLimiter()
 
     def answer(self, viewer: Viewer, payload: bytes, now_s: int, elapsed_ms: int) -> Departure | None:
         """Gives the command its result, and returns where it sends the player."""

@@ -11,7 +11,7 @@ from protocol import isles
 from shard.containment import SUSPENDED, Activity, Failed, Guard, detail_of
 from shard.games.isles.content import Content
 from shard.games.isles.rooms import Room
-from shard.games.undo import Undo
+from shard.undo import UndoLog
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class RoomGuard:
     def __init__(
         self,
         guard: Guard,
-        undo: Undo,
+        undo: UndoLog,
         content: Content,
         keep_guest: Callable[[int], None],
         set_aside: Callable[[Room, str], None],

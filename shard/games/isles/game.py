@@ -15,9 +15,9 @@ import msgpack
 from protocol import isles
 from protocol.link import Detached
 from protocol.packing import Reader
-from shard.containment import Activity, Failed, Guard, detail_of, set_message_aside
-from shard.game import Parts, Step
-from shard.games.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
+from shard.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
+from shard.containment import Activity, Failed, Guard, detail_of, quarantine_message
+from shard.game import Parts, TickOutput
 from shard.games.isles import containment, seating, work
 from shard.games.isles.clerk import MISS_S, Clerk
 from shard.games.isles.content import Content, catalog_of
@@ -27,12 +27,12 @@ from shard.games.isles.records import FORMAT, GUESTS, MATCH_PREFIX, PARTS, Found
 from shard.games.isles.rooms import Room, read_room, set_aside_intact
 from shard.games.isles.viewers import Viewer
 from shard.games.isles.word import Word
-from shard.games.undo import Undo, UndoDict
-from store import cards
-from store.accounts import DOOR
-from store.commits import Checkpoint, Location, Message
-from store.journals import SavedZone
-from store.mail import News, Watch
+from shard.undo import UndoDict, UndoLog
+from store.accounts.logins import ENTRY_ZONE
+from store.world import listings
+from store.world.commits import Checkpoint, Location, Message
+from store.world.journals import SavedZone
+from store.world.tick_input import Subscription, ZoneUpdate
 
 # More wait for the next tick, so that orders are still confirmed promptly while many deadlines pass.
 TURNS_PER_TICK = 8
@@ -65,7 +65,7 @@ class Isles:
         self._clerk = Clerk(content, random_bytes, max_hosted)
         self._budget = Budget(work.LIMITS, tick_ms)
         self.guard = Guard(containment.DISPENSABLE)
-        self._undo = Undo()
+        self._undo = UndoLog()
         self._safely = containment.RoomGuard(
             self.guard, self._undo, content, self._keep_guest, self._set_aside
         )
@@ -85,7 +85,7 @@ class Isles:
         self._now_s = self._elapsed_ms = 0
 
     @property
-    def _step(self) -> Step:
+    def _step(self) -> TickOutput:
         return self._undo.step
 
     def _keep_guest(self, account: int) -> None:
@@ -120,7 +120,7 @@ class Isles:
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
         return {}
 
-    def watches(self) -> Mapping[str, Watch]:
+    def watches(self) -> Mapping[str, Subscription]:
         return {}
 
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]:
@@ -160,7 +160,7 @@ class Isles:
         return accounts
 
     def close_if_idle(self, zone: str) -> bool:
-        is_idle = zone != DOOR and not self.rooms[zone].guests and zone not in self._due
+        is_idle = zone != ENTRY_ZONE and not self.rooms[zone].guests and zone not in self._due
         if is_idle:
             self.close_zone(zone)
         return is_idle
@@ -188,7 +188,7 @@ class Isles:
         except Failed as failure:
             if not (post and (post.type in containment.BEST_EFFORT or self._turn_back(room, post.guest))):
                 is_intact = not failure.is_bad_data
-                set_message_aside(self._step.changes, room.zone, message, str(failure), is_intact=is_intact)
+                quarantine_message(self._step.changes, room.zone, message, str(failure), is_intact=is_intact)
 
     def _turn_back(self, room: Room, guest: Guest | None) -> bool:
         if guest is None or not room.zone.startswith(MATCH_PREFIX):
@@ -321,7 +321,7 @@ class Isles:
     def do_chore(self) -> bool:
         return False
 
-    def begin_tick(self, news: Mapping[str, News], unix_s: int) -> None:
+    def begin_tick(self, news: Mapping[str, ZoneUpdate], unix_s: int) -> None:
         self._elapsed_ms += self._tick_ms
         self._budget.begin_tick()
         self._resume(unix_s)
@@ -359,7 +359,7 @@ class Isles:
                 self.detach(viewer.guest.account)
         return offenders
 
-    def step(self) -> Step:
+    def step(self) -> TickOutput:
         for account, answer in self._lobby.take_answers():
             if viewer := self._viewers.get(account):
                 show = partial(self._show_lobby, viewer, answer)
@@ -415,7 +415,7 @@ class Isles:
         self._stirred[room.zone] = None
         room.unsaved.update(unsaved)
 
-    def _show_lobby(self, viewer: Viewer, answer: cards.Cards) -> None:
+    def _show_lobby(self, viewer: Viewer, answer: listings.Listings) -> None:
         lobby = self._lobby.lay_out(viewer.guest.account, answer, self._now_s, self._step.changes)
         viewer.notices.append(lobby)
         guest, live = viewer.guest, [card for card in lobby.mine if card.state != "over"]

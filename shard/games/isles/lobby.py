@@ -7,13 +7,13 @@ from functools import partial
 
 from protocol import isles
 from shard.containment import Activity, Failed, Guard
-from shard.game import Errand, Step
+from shard.game import PostCommitRequest, TickOutput
 from shard.games.isles.records import MATCH_PREFIX, Post, StoredCard
 from shard.games.isles.rooms import Room, members_of
 from shard.games.isles.seating import card_of
-from store import cards
-from store.commits import CardChange, Changes, Message
 from store.errors import Refused
+from store.world import listings
+from store.world.commits import Changes, ListingChange, Message
 
 LISTED_SHOWN = 30
 # Of one account's finished matches. It forgets the older ones.
@@ -30,7 +30,7 @@ def post_card(room: Room, changes: Changes) -> int:
         return 0
     is_listed = bool(match and card and match.table.settings.listed and card.card.free_seats)
     changes.cards.append(
-        CardChange(
+        ListingChange(
             room.zone.removeprefix(MATCH_PREFIX),
             card.encode() if card else None,
             sorted(members),
@@ -57,22 +57,22 @@ class Lobby:
     def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._wanted: dict[int, None] = {}
-        self._answers: deque[tuple[int, cards.Cards | Refused]] = deque()
+        self._answers: deque[tuple[int, listings.Listings | Refused]] = deque()
 
     def refresh(self, account: int) -> None:
         self._wanted[account] = None
 
-    def add_errands(self, step: Step) -> None:
+    def add_errands(self, step: TickOutput) -> None:
         step.errands += map(self._errand, self._wanted)
         self._wanted.clear()
 
-    def take_answers(self) -> Iterator[tuple[int, cards.Cards]]:
+    def take_answers(self) -> Iterator[tuple[int, listings.Listings]]:
         while self._answers:
             account, answer = self._answers.popleft()
             if not isinstance(answer, Refused):
                 yield account, answer
 
-    def lay_out(self, account: int, answer: cards.Cards, now_s: int, changes: Changes) -> isles.Lobby:
+    def lay_out(self, account: int, answer: listings.Listings, now_s: int, changes: Changes) -> isles.Lobby:
         own = list(_read(answer.own))
         live = [each for each in own if each.card.state != "over"]
         past = sorted((each for each in own if each.card.state == "over"), key=lambda each: -each.ended_s)
@@ -90,6 +90,6 @@ class Lobby:
                 activity = Activity("showing the card of match", each.card.id)
                 yield self._guard.run(activity, partial(each.for_account, account, now_s))
 
-    def _errand(self, account: int) -> Errand:
-        request = cards.read_cards(isles.NAME, account, LISTED_SHOWN)
-        return Errand(request, lambda answer: self._answers.append((account, answer)), repeat=True)
+    def _errand(self, account: int) -> PostCommitRequest:
+        request = listings.read_listings(isles.NAME, account, LISTED_SHOWN)
+        return PostCommitRequest(request, lambda answer: self._answers.append((account, answer)), repeat=True)

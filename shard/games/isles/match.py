@@ -10,7 +10,7 @@ from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
 from shard.games.isles.records import CHAT, TABLE, WORLD, Chair, ChatLog, Founding, Guest, Table
 from shard.games.isles.refusals import Refusal, check_newcomer, check_race, check_text, illegal
-from store.orders import tell_of_mute
+from store.accounts.admin_actions import tell_of_mute
 
 # No player can take this name.
 DELETED = "(deleted)"

@@ -5,21 +5,21 @@ from typing import Any
 
 from protocol.isles import NAME, Outcome
 from shard.audit import Findings, Problem
-from shard.fixes import Case, Fix
+from shard.fixes import Fix, RepairContext
 from shard.games.isles.records import MATCH_PREFIX, Post
-from shard.plugin import Opened, Opener, Plugin, StoredContent
-from store import world
-from store.connections import BlockingConnection
-from store.deletion import Farewell
-from store.inventory import Inventory
+from shard.plugin import GameFactory, GamePlugin, Opener, StoredContent
+from store.accounts.deletion import DeletionPolicy
+from store.client.connections import BlockingConnection
+from store.world import identity
+from store.world.reader import WorldReader
 
 # Enough to look round and try a turn. Whoever did more keeps their name after their matches have expired.
 MOST_IDLE_REQUESTS = 20
 
 
-class IslesPlugin(Plugin):
+class IslesPlugin(GamePlugin):
     outcomes = Outcome
-    farewell = Farewell(
+    farewell = DeletionPolicy(
         NAME,
         has_ledger=False,
         dismissal=Post(type="log_out").encode(),
@@ -38,16 +38,16 @@ class IslesPlugin(Plugin):
         def make_game() -> Isles:
             return Isles(content, settings.tick_ms, secrets.token_bytes, settings.hosted_matches_per_account)
 
-        return lambda connection: Opened(connection.call(world.open_game(NAME, b"{}")), make_game)
+        return lambda connection: GameFactory(connection.call(identity.open_game(NAME, b"{}")), make_game)
 
     def audit(self, copy: BlockingConnection) -> Findings:
         from shard.games.isles.audit import audit
         from shard.games.isles.content import load_content
 
-        problems, counts = audit(Inventory(copy.client, NAME), load_content())
+        problems, counts = audit(WorldReader(copy.client, NAME), load_content())
         return Findings([Problem(kind, f"in Isles, {text}") for kind, text in problems], counts)
 
-    def repair(self, case: Case) -> list[Fix]:
+    def repair(self, case: RepairContext) -> list[Fix]:
         from shard.games.isles.content import load_content
         from shard.games.isles.repair import repair
 

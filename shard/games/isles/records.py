@@ -6,7 +6,7 @@ import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from protocol.isles import Card, Host, Line, Order, Settings, State
-from store.orders import FOR_EVER_S
+from store.accounts.admin_actions import FOR_EVER_S
 
 # The head of every zone.
 FORMAT = b"\x01"

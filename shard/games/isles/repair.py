@@ -4,29 +4,29 @@ import contextlib
 from collections.abc import Iterator
 
 from protocol.isles import NAME
-from shard.fixes import Case, Fix, body_of, relist
+from shard.fixes import Fix, RepairContext, body_of, correct_location
 from shard.games.isles.audit import find_guests
 from shard.games.isles.content import Content
 from shard.games.isles.lobby import post_card
 from shard.games.isles.records import CHAT, FORMAT, MATCH_PREFIX, TABLE, WORLD, Post
 from shard.games.isles.rooms import Room, read_room
-from store.commits import CardChange, Changes, Checkpoint, Message
-from store.inventory import Inventory
-from store.journals import Parts
+from store.world.commits import Changes, Checkpoint, ListingChange, Message
+from store.world.journals import Parts
+from store.world.reader import WorldReader
 
 
-def repair(case: Case, content: Content) -> list[Fix]:
-    inventory = Inventory(case.copy.client, NAME)
+def repair(case: RepairContext, content: Content) -> list[Fix]:
+    inventory = WorldReader(case.copy.client, NAME)
     steps = (_rewrite_zones, _bring_back_matches, _put_back_messages, _find_guests, _mend_cards)
     return next(filter(None, (list(step(case, inventory, content)) for step in steps)), [])
 
 
-def _read(inventory: Inventory, content: Content, zone: str) -> Room:
+def _read(inventory: WorldReader, content: Content, zone: str) -> Room:
     saved, parts = inventory.zone(zone)
     return read_room(content, zone, parts, saved.head)[0]
 
 
-def _rewrite_zones(case: Case, inventory: Inventory, content: Content) -> Iterator[Fix]:
+def _rewrite_zones(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
     for zone, saved, parts in inventory.zones():
         room, damage = read_room(content, zone, parts, saved.head)
         if damage:
@@ -35,7 +35,7 @@ def _rewrite_zones(case: Case, inventory: Inventory, content: Content) -> Iterat
             yield Fix(f"saved zone {zone} again, from what can be read of it", changes)
 
 
-def _bring_back_matches(case: Case, inventory: Inventory, content: Content) -> Iterator[Fix]:
+def _bring_back_matches(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
     items = [each for each in inventory.set_aside_as_stored() if each[1].kind == "zone"]
     carded = (MATCH_PREFIX + card for card in inventory.card_ids())
     for zone in sorted({*(item.zone for _, item in items), *carded}):
@@ -53,7 +53,7 @@ def _bring_back_matches(case: Case, inventory: Inventory, content: Content) -> I
         ]
         if case.backup is not None:
             with contextlib.suppress(ValueError):
-                sources.append(("the backup", Inventory(case.backup.client, NAME).zone(zone)[1]))
+                sources.append(("the backup", WorldReader(case.backup.client, NAME).zone(zone)[1]))
         for source, found in sources:
             if changes := _restore(content, zone, found):
                 changes.cleared = cleared
@@ -73,7 +73,7 @@ def _restore(content: Content, zone: str, parts: Parts) -> Changes | None:
     return changes
 
 
-def _put_back_messages(case: Case, inventory: Inventory, content: Content) -> Iterator[Fix]:
+def _put_back_messages(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
     for stored, item in inventory.set_aside_as_stored():
         if (body := body_of(item)) is None or stored in case.put_back:
             continue
@@ -85,7 +85,7 @@ def _put_back_messages(case: Case, inventory: Inventory, content: Content) -> It
             yield Fix(f"put back {item.describe()}", changes)
 
 
-def _find_guests(case: Case, inventory: Inventory, content: Content) -> Iterator[Fix]:
+def _find_guests(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
     locations, found = inventory.locations(), find_guests(inventory, content)[0]
     for account in sorted({*locations, *found}):
         places, listed = found.get(account, []), locations.get(account)
@@ -94,10 +94,10 @@ def _find_guests(case: Case, inventory: Inventory, content: Content) -> Iterator
                 f"account {account} enters the lobby anew, and keeps its seats", Changes(erased=[account])
             )
         elif len(places) == 1 and (listed is None or listed.zone != places[0][0]):
-            yield relist(case, NAME, account, places[0][0])
+            yield correct_location(case, NAME, account, places[0][0])
 
 
-def _mend_cards(case: Case, inventory: Inventory, content: Content) -> Iterator[Fix]:
+def _mend_cards(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
     matches, cards = find_guests(inventory, content)[2], set(inventory.card_ids())
     for card in sorted(matches - cards):
         room = _read(inventory, content, MATCH_PREFIX + card)
@@ -107,5 +107,5 @@ def _mend_cards(case: Case, inventory: Inventory, content: Content) -> Iterator[
         post_card(room, changes)
         yield Fix(f"put the match {card} back in the lobby", changes)
     for card in sorted(cards - matches) if case.write_off else ():
-        changes = Changes(cards=[CardChange(card, None, [], [], is_listed=False, is_finished=False)])
+        changes = Changes(cards=[ListingChange(card, None, [], [], is_listed=False, is_finished=False)])
         yield Fix(f"took the lost match {card} out of the lobby", changes)

@@ -23,10 +23,10 @@ from shard.games.isles.records import (
     Table,
 )
 from shard.games.isles.seating import card_of
-from shard.games.undo import Undo
+from shard.undo import UndoLog
 from store.checksums import MISMATCH, Corrupt
-from store.commits import Checkpoint
-from store.set_aside import SetAside
+from store.world.commits import Checkpoint
+from store.world.quarantine import Quarantined
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class Room:
     members: set[int] = field(default_factory=set)
     alarm_s: int | None = None
 
-    def change(self, undo: Undo, action: Callable[[], T]) -> T:
+    def change(self, undo: UndoLog, action: Callable[[], T]) -> T:
         """Run it so that a rollback restores the room. The world then needs `reread_world`."""
         undo.keep(self)
         if match := self.match:
@@ -101,7 +101,7 @@ def members_of(match: Match | None) -> set[int]:
 
 def read_room(
     content: Content, zone: str, parts: Parts, head: bytes | None = FORMAT
-) -> tuple[Room, list[SetAside]]:
+) -> tuple[Room, list[Quarantined]]:
     """What can be read of a zone, and what cannot. A match that lacks its table or its world is void."""
     room, faults = Room(zone), dict[int, str]()
 
@@ -132,7 +132,7 @@ def read_room(
         )
     if is_foreign or faults.keys() & {TABLE, WORLD}:
         room.drop_match()
-    return room, [SetAside.of_zone(zone, *first, parts) for first in found[:1]]
+    return room, [Quarantined.of_zone(zone, *first, parts) for first in found[:1]]
 
 
 def _misfit(table: Table, world: rules.World | None) -> str | None:
@@ -142,7 +142,7 @@ def _misfit(table: Table, world: rules.World | None) -> str | None:
     return None if table.winner is None or 0 <= table.winner < seats else "its winner has no seat"
 
 
-def set_aside_intact(zone: str, reason: str, parts: Parts) -> SetAside:
+def set_aside_intact(zone: str, reason: str, parts: Parts) -> Quarantined:
     match = {part: data for part, data in parts.items() if data and part != GUESTS}
     is_intact = not any(isinstance(data, Corrupt) for data in match.values())
-    return SetAside.of_zone(zone, "the match", reason, match)._replace(is_intact=is_intact)
+    return Quarantined.of_zone(zone, "the match", reason, match)._replace(is_intact=is_intact)

@@ -3,8 +3,8 @@
 from protocol import isles
 from shard.games.isles.records import Guest, Post
 from shard.games.isles.viewers import Viewer
-from store.commits import Changes
-from store.orders import tell_of_mute
+from store.accounts.admin_actions import tell_of_mute
+from store.world.commits import Changes
 
 # A letter queues behind its player's own arrival, so only a guest who is lost could outrun it this often.
 MAX_HOPS = 100

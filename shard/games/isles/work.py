@@ -3,7 +3,7 @@
 from collections import Counter
 
 from protocol.isles import Plan
-from shard.games.budget import Limits
+from shard.budget import BudgetLimits
 from shard.games.isles import seating
 from shard.games.isles.records import Table
 from shard.games.isles.rules import World
@@ -11,7 +11,7 @@ from shard.games.isles.rules.planning import MOST_DUELS
 from shard.games.isles.rules.sight import within_reach
 
 # A twentieth of a shard for one player: a late game's order takes 5 ms, and a turn of 7 computers 25 ms.
-LIMITS = Limits(burst=200_000, each_per_ms=50, all_per_ms=500)
+LIMITS = BudgetLimits(burst=200_000, each_per_ms=50, all_per_ms=500)
 REQUEST_WORK = 200
 # What it did is unknown, and its match's world is read again.
 FAILURE_WORK = 10_000

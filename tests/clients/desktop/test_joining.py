@@ -9,7 +9,7 @@ import pytest
 from clients.desktop.errors import ClientError
 from clients.desktop.joining import Login
 from clients.desktop.preferences import Profile
-from loadtest.fault_proxy import FaultProxy
+from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.guests import new_name
 
 

@@ -18,7 +18,7 @@ from clients.desktop.steering import Steering
 from clients.desktop.ui.hints import hint
 from clients.desktop.ui.menu import edited
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
-from loadtest.stage import Stage
+from loadtest.bench.stage import Stage
 from protocol.greed import Effect
 
 EAST = 1

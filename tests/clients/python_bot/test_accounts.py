@@ -8,7 +8,7 @@ import pytest
 
 from clients import python_bot
 from clients.python_bot import AccountRefused, LoginRefused, connect, isles, link, streams
-from loadtest.fault_proxy import FaultProxy
+from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.guests import new_name
 from tests.support.waiting import eventually
 

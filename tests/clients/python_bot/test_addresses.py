@@ -11,7 +11,7 @@ from clients.desktop.joining import Login
 from clients.desktop.preferences import Profile
 from clients.python_bot import connect, isles
 from clients.python_bot.streams import Address
-from gateway.listener import NEEDS_TLS
+from gateway.net.listener import NEEDS_TLS
 from tests.support.outside_redis import make_certificates
 from tests.support.world import World
 

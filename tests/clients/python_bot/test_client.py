@@ -8,7 +8,8 @@ import msgpack
 import pytest
 
 from clients.python_bot import Disconnected, Outcome, OutcomeUnknown, Refused, connect, wander
-from protocol import isles, notices
+from protocol import isles
+from protocol.greed import notices
 from protocol.packing import Reader, frame, map_frame, varint
 from protocol.session import ClientFrame, Error, Hello, ServerFrame, Status, Welcome
 from protocol.view import Op

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from clients.python_bot import EventKind, Outcome, Pilot
-from core_ext.greed.dealings import Dealings
+from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, Verb
 from shard.games.greed.content import load_content
 from tests.support.arena import Arena
@@ -25,7 +25,7 @@ class Sortie:
         self.view = self.player.view
         self.pilot = Pilot(random.Random(seed), doctrine)
         self.sent = []
-        dealings = Dealings(self.arena.core)
+        dealings = ScriptApi(self.arena.core)
         dealings.award(self.player.account, CONTENT.rules.level_xp[LEVEL - 1])
         units = [{"kind": Kind.UNIT, "base": base, "turret": turret, "level": LEVEL} for base, turret in hold]
         dealings.grant(self.arena.ids["A"], [(0, unit) for unit in units])

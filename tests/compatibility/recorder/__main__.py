@@ -9,18 +9,19 @@ import tomllib
 from pathlib import Path
 from typing import get_args
 
-from protocol import greed, isles, notices
+from protocol import greed, isles
+from protocol.greed import notices
 from protocol.session import ClientFrame, ServerFrame
 from protocol.view import Op
 from shard.games.greed import messages
 from shard.games.greed.world import WorldPlan
 from shard.games.isles.records import Post
-from store import ownership, world
-from store.commits import Changes, commit
-from store.connections import BlockingConnection
-from store.redis_program import find_redis
-from store.set_aside import SetAside
-from store.snapshot import open_empty
+from store.backup.snapshot import open_empty
+from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
+from store.world import identity, ownership
+from store.world.commits import Changes, commit
+from store.world.quarantine import Quarantined
 from tests.compatibility import surface
 from tests.compatibility.recorder.saving import Story
 from tests.compatibility.recorder.talking import Talk
@@ -74,10 +75,10 @@ def save_damage(url, file):
     """A world of its own, since one that has set something aside is not sound."""
     with contextlib.closing(BlockingConnection(url)) as connection:
         connection.client.flushall()
-        epoch = connection.call(world.open_world()).epoch
-        connection.call(world.open_game(greed.NAME, WorldPlan(seed=1).encode()))
+        epoch = connection.call(identity.open_world()).epoch
+        connection.call(identity.open_game(greed.NAME, WorldPlan(seed=1).encode()))
         fence = connection.call(ownership.register(greed.NAME, epoch, "shard", "", "nonce", restarted=True))
-        damage = SetAside("8,7", "a message", "it is not msgpack", [b"\xc1"])
+        damage = Quarantined("8,7", "a message", "it is not msgpack", [b"\xc1"])
         connection.call(commit(fence, 1, Changes(set_aside=[damage]), 0))
     run_json("backup", file, "--overwrite", "--redis", url)
 

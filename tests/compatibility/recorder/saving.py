@@ -6,11 +6,12 @@ from random import Random
 
 from clients.python_bot import ClientCore, Kind, Quester, isles
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from shard.games.greed.messages import Gift, Letter, Teleport
-from shard.games.greed.zone_ids import zone_at
-from shard.games.registry import all_plugins, plugin_of
-from store import content, deletion, orders, steering
-from store.accounts import DOOR
+from shard.games.greed.messages import Gift, PlayerMessage, Teleport
+from shard.grid.zone_ids import zone_at
+from shard.registry import all_plugins, plugin_of
+from store.accounts import admin_actions, deletion
+from store.accounts.logins import ENTRY_ZONE
+from store.world import content, placement
 from tests.compatibility.recorder.stage import BUSY_GATE, SEED, Client, Stage
 from tests.compatibility.recordings import belongings, land_digest
 
@@ -62,7 +63,7 @@ class Story:
     def _reload(self):
         stage = self.stage
         old = stage.call(content.read_content("greed"))
-        new = content.Edition({**old.files, "rules.toml": old.files["rules.toml"] + b"# Reloaded.\n"})
+        new = content.ContentVersion({**old.files, "rules.toml": old.files["rules.toml"] + b"# Reloaded.\n"})
         stage.call(content.replace_content("greed", old, new))
         stage.run(1000)
 
@@ -107,7 +108,7 @@ class Story:
         raise AssertionError(f"no {effect} has room to its south")
 
     def _move_zone(self, zone, shard):
-        self.stage.run_until(lambda: self.stage.call(steering.move_zone("greed", zone, shard)))
+        self.stage.run_until(lambda: self.stage.call(placement.move_zone("greed", zone, shard)))
         self.stage.run(1000)
 
     def _go_questing(self, client):
@@ -168,7 +169,7 @@ class Story:
         x, y = self._find_crossing()
         self._admin("teleport", "Bo", x + 1, y)
         self._move_zone(zone_at(x + 1, y), "east")
-        self._move_zone(DOOR, "east")
+        self._move_zone(ENTRY_ZONE, "east")
         bo.do(bo.core.wait())
         bo.do(bo.core.deploy(next(thing for thing in bo.view.slots if thing.base), x, y))
         self.stage.run(1000)
@@ -206,13 +207,21 @@ class Story:
         bo.core.move("west")
         bo.flush()
         shown["Bo"]["x"] -= 1
-        gift = Letter(gift=Gift(receipt="gift", credits=GIFT)).encode()
-        stage.call(orders.post_once("greed", self._account("Ada"), orders.Order(*["gift"] * 4), gift, gift))
+        gift = PlayerMessage(gift=Gift(receipt="gift", credits=GIFT)).encode()
+        stage.call(
+            admin_actions.post_once(
+                "greed", self._account("Ada"), admin_actions.AdminAction(*["gift"] * 4), gift, gift
+            )
+        )
         shown["Ada"]["credits"] += GIFT
         # To where Ada began, which is free.
         shown["Hal"] |= {"x": self.home[0], "y": self.home[1]}
         move = Teleport(x=self.home[0], y=self.home[1], receipt="move").encode()
-        stage.call(orders.post_once("greed", self._account("Hal"), orders.Order(*["move"] * 4), move, move))
+        stage.call(
+            admin_actions.post_once(
+                "greed", self._account("Hal"), admin_actions.AdminAction(*["move"] * 4), move, move
+            )
+        )
         self._sign_up("Fay")
 
     def _lose_isles(self):
@@ -230,7 +239,7 @@ class Story:
         stage.run(500)
         plugin = plugin_of("isles")
         stage.call(deletion.note_sweep(stage.unix_s(), "shard-1", deletion.Expiry(90, 30)))
-        stage.call(deletion.expire_cards(plugin.farewell, self.expired_s, plugin.expiry(self.expired_s)))
+        stage.call(deletion.expire_listings(plugin.farewell, self.expired_s, plugin.expiry(self.expired_s)))
 
     def _lose_the_east(self):
         stage = self.stage
@@ -241,8 +250,8 @@ class Story:
         farewells = [plugin.farewell for plugin in all_plugins().values()]
         stage.call(deletion.start([self._account("Ed"), self._account("Flo")], farewells))
         stage.call(deletion.finish(farewells))
-        stage.call(steering.move_zone("greed", zone_at(*self.home), "east"))
-        stage.call(steering.cordon(["greed"], "west"))
+        stage.call(placement.move_zone("greed", zone_at(*self.home), "east"))
+        stage.call(placement.cordon(["greed"], "west"))
 
     def _sign_up(self, name):
         self.mechs[name] = Client(self.stage, ClientCore(name=name))

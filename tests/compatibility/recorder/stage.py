@@ -10,20 +10,20 @@ from prometheus_client import CollectorRegistry
 
 from clients.python_bot import ClientCore
 from clients.python_bot.isles import IslesCore
-from gateway.login_limits import UNLIMITED, LoginLimits
-from loadtest.simulation.couriers import Database, SimulatedCourier
-from loadtest.simulation.network import Network
-from loadtest.simulation.servers import Servers
-from loadtest.simulation.timeline import FIRST_UNIX_S, Process, Timeline
+from gateway.auth.login_limits import UNLIMITED, LoginLimits
+from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.servers import Servers
+from loadtest.verify.simulation.timeline import FIRST_UNIX_S, Process, Timeline
+from loadtest.verify.simulation.transports import Database, SimulatedCourier
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
-from shard.games.registry import plugin_of
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
+from shard.registry import plugin_of
 from shard.timing import Timing
-from store import world
-from store.asking import Store
-from store.connections import BlockingConnection
+from store.client.client import StoreClient
+from store.client.connections import BlockingConnection
+from store.world import identity
 from tessera.cli import app
 from tessera.settings import Settings
 
@@ -49,7 +49,7 @@ class Stage:
         self.on_request = lambda request: None
         self._url = url
         self._random = random = Random(SEED)
-        self.call(world.create(random.randbytes))
+        self.call(identity.create(random.randbytes))
         self.network = Network(self.timeline, random)
         self.database = Database(
             self.connection, self.network, random, lambda request, _: self.on_request(request)
@@ -75,7 +75,7 @@ class Stage:
             Identity(game, opened.stored_settings, name, name),
             make_game,
             clock=process,
-            store=Store(SimulatedCourier(self.database, process), process),
+            store=StoreClient(SimulatedCourier(self.database, process), process),
             timing=TIMING,
             random_bytes=self._random.randbytes,
             metrics=ShardMetrics(CollectorRegistry()),

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from loadtest.fuzz.mutation import EXTREMES, mutated
+from loadtest.verify.fuzz.mutation import EXTREMES, mutated
 from protocol.greed import FIELDS, Kind
 from tests.support.arena import Arena
 from tests.support.armoury import Skirmish

@@ -6,7 +6,7 @@ import pytest
 
 from core_ext.greed.core import DISBANDING
 from protocol.greed import Kind
-from protocol.notices import Info, encode_notice
+from protocol.greed.notices import Info, encode_notice
 from tests.support.armoury import item, unit
 from tests.support.brawl import CONTENT, Brawl
 from tests.support.ghosts import BORDER, Border

@@ -7,8 +7,8 @@ import pytest
 
 from clients.python_bot import Posting
 from protocol.greed import FIELDS, EventKind, Kind, unpack_place
+from protocol.greed.notices import Thing
 from protocol.limits import PACE_MS, SHORT_STEP_HANDLES, URGENT_RADIUS, VIEW_RADIUS
-from protocol.notices import Thing
 from protocol.view import Audience, Enter, Leave, Move, Update
 from tests.support.arena import TICK_MS, Arena
 from tests.support.brawl import Brawl

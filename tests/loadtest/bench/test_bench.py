@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from loadtest import host
+from loadtest.bench import host
 from loadtest.errors import LoadError
 from loadtest.world import throwaway_world
 from tests.support.waiting import wait_until

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
+from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
+from loadtest.bench.metrics import Metrics
 from loadtest.bench.readings import LATE_TICKS, TICKS, Reading, late_tick_share
-from loadtest.cpu import cpu_seconds, rewrite_cpu_seconds
-from loadtest.metrics import Metrics
 from tests.support.waiting import wait_until
 
 

@@ -10,7 +10,7 @@ from loadtest.bench.worst import run
 from protocol import isles
 from protocol.greed import Verb
 from protocol.limits import MAX_SERVER_FRAME_BYTES
-from shard.games.greed.throttle import LIMITS
+from shard.grid.throttle import LIMITS
 from tessera.cli import app
 
 

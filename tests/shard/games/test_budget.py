@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from shard.games.budget import LEAST_SHARE, Budget, Limits
+from shard.budget import LEAST_SHARE, Budget, BudgetLimits
 
-LIMITS = Limits(burst=20_000, each_per_ms=10, all_per_ms=200)
+LIMITS = BudgetLimits(burst=20_000, each_per_ms=10, all_per_ms=200)
 TICKS, DEAREST = 300, 9000
 
 

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from loadtest.simulation.couriers import SimulatedCourier
-from loadtest.simulation.timeline import Process
-from shard.games.greed.editions import Rulebook
-from shard.games.registry import all_plugins
+from loadtest.verify.simulation.timeline import Process
+from loadtest.verify.simulation.transports import SimulatedCourier
+from shard.games.greed.content_provider import GreedContentProvider
+from shard.registry import all_plugins
 from shard.sweeper import Sweeper
-from store.asking import Store
-from store.deletion import Expiry
+from store.accounts.deletion import Expiry
+from store.client.client import StoreClient
 from tessera.admin import players, waiting
 from tessera.cli import app
 from tests.shard.conftest import town  # noqa: F401
@@ -33,9 +33,9 @@ class Operator:
 
     def start_sweeper(self, guest_days=0, match_days=0, played_guest_days=0, shard_id="sweeper"):
         process = Process(self.world.timeline, "sweeper")
-        store = Store(SimulatedCourier(self.world.servers._database, process), process)
+        store = StoreClient(SimulatedCourier(self.world.servers._database, process), process)
         content = getattr(self.world, "content", None)
-        own = {"greed": Rulebook(PLAN, 1, None, content).has_progress} if content else {}
+        own = {"greed": GreedContentProvider(PLAN, 1, None, content).has_progress} if content else {}
         expiry = Expiry(guest_days, match_days, played_guest_days)
         Sweeper(process, store, shard_id, expiry, all_plugins().values(), own)
         return process

@@ -9,8 +9,8 @@ from protocol import isles
 from protocol.greed import Kind, Outcome
 from shard.games.isles.match import DELETED
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
-from store import accounts, deletion
-from store.requests import KEY_PREFIX
+from store.accounts import deletion, logins
+from store.client.requests import KEY_PREFIX
 from tessera.admin.deleting import FAREWELLS
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
@@ -101,7 +101,7 @@ def test_purge_takes_the_tagged_in_batches_and_only_when_told_to(greed, admin, m
     monkeypatch.setattr(deletion, "BATCH", 4)
     world = greed("A")
     for number in range(11):
-        world.call(accounts.log_in("greed", f"token{number}", "holder", new_name=f"bot{number}", tag="swarm"))
+        world.call(logins.log_in("greed", f"token{number}", "holder", new_name=f"bot{number}", tag="swarm"))
     world.run(1000)
     with pytest.raises(CommandError, match="give --yes"):
         admin("purge")

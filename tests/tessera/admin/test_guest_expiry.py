@@ -2,8 +2,8 @@
 
 from protocol import isles
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
-from store import deletion
-from store.requests import KEY_PREFIX
+from store.accounts import deletion
+from store.client.requests import KEY_PREFIX
 from tessera.admin.deleting import FAREWELLS
 from tests.support.simulated_isles import RACE
 

@@ -8,14 +8,14 @@ import pytest
 
 from protocol import isles
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
-from protocol.notices import Chat, Info
-from shard.games.greed.messages import Letter, Mute
+from protocol.greed.notices import Chat, Info
+from shard.games.greed.messages import Mute, PlayerMessage
 from shard.games.isles.records import Post
-from store import orders
-from store.connections import BlockingConnection
+from store.accounts import admin_actions
+from store.client.connections import BlockingConnection
 from store.errors import Unavailable
-from store.world import create
-from tessera import admin_log
+from store.world.identity import create
+from tessera.admin import admin_log
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 
@@ -51,8 +51,8 @@ def test_a_mute_waits_for_an_offline_player_and_a_late_one_cannot_undo_an_unmute
     world.log_in_again("A")
     assert world.do("A", "say", "hi") == Outcome.MUTED
     admin("unmute", "player-A")
-    late = Letter(mute=Mute(number=1, until_s=orders.FOR_EVER_S)).encode()
-    world.call(orders.post_once("greed", 1, orders.Order(*["late"] * 4), late, late))
+    late = PlayerMessage(mute=Mute(number=1, until_s=admin_actions.FOR_EVER_S)).encode()
+    world.call(admin_actions.post_once("greed", 1, admin_actions.AdminAction(*["late"] * 4), late, late))
     world.settle()
     assert (told(world.players["A"])[-1], world.do("A", "say", "hi")) == ("You can chat again.", Outcome.DONE)
 
@@ -92,7 +92,10 @@ def test_an_announcement_reaches_the_lobby_a_match_and_those_between(islands, ad
     cy.send(isles.Host(title="Mine", race=RACE, settings=isles.Settings()))
     islands.run(100)
     islands.servers._database.execute(
-        orders.broadcast(orders.Order(*"abcd"), {"isles": Post(type="info", text="Hi").encode()}), 0
+        admin_actions.broadcast(
+            admin_actions.AdminAction(*"abcd"), {"isles": Post(type="info", text="Hi").encode()}
+        ),
+        0,
     )
     islands.run(1500)
     assert [list(player.view.info) for player in (ada, bo, cy)] == [["Hi"]] * 3

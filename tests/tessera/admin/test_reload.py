@@ -7,15 +7,15 @@ import pytest
 
 from clients.python_bot import connect
 from shard.games.greed.content.loader import SHIPPED_FOLDER
-from shard.games.greed.opening import read_edition
+from shard.games.greed.opening import read_content_version
 from shard.games.greed.world import NAME, WorldPlan
-from store import content, ownership, world
-from tessera import admin_log, finding
-from tessera.admin import players, reload
-from tessera.audit import audit_world
+from store.world import content, identity, ownership
+from tessera import connect as finding
+from tessera.admin import admin_log, players, reload
+from tessera.admin.audit import audit_world
+from tessera.admin.status import read_status
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tessera.status import read_status
 from tests.support.guests import place
 from tests.support.waiting import eventually
 from tests.support.world import Running, World, call_tessera, error_line, read_metrics
@@ -90,14 +90,14 @@ async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo
 
 @pytest.fixture(scope="module")
 def shipped():
-    return read_edition(None)[0]
+    return read_content_version(None)[0]
 
 
 @pytest.fixture
 def stored(connection, shipped):
     """A world of the shipped content, without shards."""
-    connection.call(world.create(bytes))
-    connection.call(world.open_game(NAME, WorldPlan(seed=1, size=512).encode()))
+    connection.call(identity.create(bytes))
+    connection.call(identity.open_game(NAME, WorldPlan(seed=1, size=512).encode()))
     connection.call(content.open_content(NAME, shipped))
     return connection
 
@@ -139,7 +139,7 @@ def test_a_key_once_added_cannot_be_removed(stored, tmp_path):
 def test_a_world_keeps_its_own_land_when_it_takes_the_shipped_files(stored, shipped, tmp_path):
     edit(tmp_path, "land.toml", r"^river_width = \d+", "river_width = 0")
     edit(tmp_path, "rules.toml", "^turn_ms = 200", "turn_ms = 20")
-    stored.call(content.replace_content(NAME, shipped, read_edition(tmp_path)[0]))
+    stored.call(content.replace_content(NAME, shipped, read_content_version(tmp_path)[0]))
     assert reload.reload_content(stored, None, shipped=True).changed == ["rules.toml"]
 
 
@@ -149,7 +149,7 @@ def test_the_shipped_files_replace_an_operators_only_when_asked_to(stored, shipp
 
     edit(tmp_path / "mine", "rules.toml", "^turn_ms = 200", "turn_ms = 20")
     edit(tmp_path / "other", "items.toml", r"\Z", "# changed")
-    mine = read_edition(tmp_path / "mine")[0]
+    mine = read_content_version(tmp_path / "mine")[0]
     stored.call(content.replace_content(NAME, shipped, mine))
     for arguments in ((), (tmp_path / "other",)):
         assert re.search(r"rules\.toml.*--shipped", error_line(run(*arguments)))
@@ -160,7 +160,7 @@ def test_the_shipped_files_replace_an_operators_only_when_asked_to(stored, shipp
 
 def test_files_that_an_earlier_release_shipped_are_replaced_unasked(stored, shipped, tmp_path, monkeypatch):
     edit(tmp_path, "rules.toml", "^turn_ms = 200", "turn_ms = 20")
-    stored.call(content.replace_content(NAME, shipped, read_edition(tmp_path)[0]))
+    stored.call(content.replace_content(NAME, shipped, read_content_version(tmp_path)[0]))
     digest = hashlib.sha256((tmp_path / "rules.toml").read_bytes()).hexdigest()[:16]
     monkeypatch.setattr("shard.games.greed.content.released.DIGESTS", {digest})
     assert reload.reload_content(stored, None).changed == ["rules.toml"]
@@ -175,7 +175,7 @@ def test_a_bom_and_crlf_are_no_change(stored, shipped, tmp_path):
 
 def test_a_dead_shard_is_named_and_not_waited_for(stored, tmp_path, monkeypatch):
     monkeypatch.setattr(reload, "SILENCE_LIMIT_S", 0.1)
-    epoch = stored.call(world.open_world()).epoch
+    epoch = stored.call(identity.open_world()).epoch
     stored.call(ownership.register(NAME, epoch, "shard-9", "", "nonce", restarted=False))
     edit(tmp_path, "turrets.toml", r"\Z", RAILGUN)
     assert reload.reload_content(stored, tmp_path).silent_shards == ["shard-9"]

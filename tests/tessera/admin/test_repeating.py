@@ -5,10 +5,10 @@ import itertools
 
 import pytest
 
-from protocol.notices import Info
-from store.connections import BlockingConnection
+from protocol.greed.notices import Info
+from store.client.connections import BlockingConnection
+from store.client.requests import KEY_PREFIX
 from store.errors import Unavailable
-from store.requests import KEY_PREFIX
 from tessera.admin import waiting
 from tessera.errors import CommandError
 from tests.support.simulated_world import ONE_SHARD

@@ -9,11 +9,11 @@ import pytest
 
 from protocol.isles import Card
 from shard.games.isles.records import StoredCard
-from store import census, ownership, presence, world
-from store.commits import CardChange, Changes, Message, commit
-from store.connections import BlockingConnection
-from store.presence import Process
-from store.set_aside import SetAside
+from store.client.connections import BlockingConnection
+from store.world import census, identity, ownership, presence
+from store.world.commits import Changes, ListingChange, Message, commit
+from store.world.presence import Process
+from store.world.quarantine import Quarantined
 from tessera.ops import figures
 from tessera.ops.figures import WorldFigures
 from tessera.ops.targets import list_targets
@@ -25,12 +25,12 @@ LONG_MS = 600_000
 @pytest.fixture
 def store(redis_server):
     with contextlib.closing(BlockingConnection(redis_server.url)) as connection:
-        connection.call(world.create(secrets.token_bytes))
+        connection.call(identity.create(secrets.token_bytes))
         yield connection
 
 
 def join(store, game, shard_id, lifetime_ms=LONG_MS):
-    epoch = store.call(world.open_world()).epoch
+    epoch = store.call(identity.open_world()).epoch
     store.call(presence.announce(Process("shard", shard_id, 1, None, game), lifetime_ms))
     return store.call(ownership.register(game, epoch, shard_id, "here:1", shard_id, restarted=True))
 
@@ -52,7 +52,7 @@ def test_zones_are_counted_over_several_pages(store):
         for zone in (zone for zone in zones if lengths[zone] >= sequence):
             changes.zones[zone].entry = b"entry"
         changes.messages += [(zone, Message(1, b"mail")) for zone in ("0,0", "0,9")]
-        changes.set_aside.append(SetAside("0,0", "a message", "damaged", []))
+        changes.set_aside.append(Quarantined("0,0", "a message", "damaged", []))
         store.call(commit(fence, sequence, changes, players=5))
 
     expected = {
@@ -93,7 +93,9 @@ def card(state):
 def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(store, monkeypatch):
     monkeypatch.setattr(figures, "CARD_PAGES_PER_SCRAPE", 1)
     cards = [card("over")] * 3 * census.PAGE + [card("playing")] * 7 + [b"\xc1damaged"]
-    changes = Changes(cards=[CardChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)])
+    changes = Changes(
+        cards=[ListingChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)]
+    )
     store.call(commit(join(store, "isles", "alive"), 1, changes, players=0))
     collector = WorldFigures(store)
 

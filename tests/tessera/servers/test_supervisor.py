@@ -13,7 +13,7 @@ import pytest
 import redis
 import uvloop
 
-from store.local import LocalRedis
+from store.local.server import LocalRedis
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
 from tessera.servers import supervisor as supervisor_module

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from shard.games.content_files import ContentError as ContentError
-from shard.games.content_files import key_and_cause, parse_tables, read_file
+from shard.content_files import ContentError as ContentError
+from shard.content_files import key_and_cause, parse_tables, read_file
 from shard.games.greed.content.consistency import first_problem
 from shard.games.greed.content.problem import suggestion
 from shard.games.greed.content.schema import Content

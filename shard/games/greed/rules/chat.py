@@ -5,20 +5,20 @@ from collections import deque
 
 from core_ext.engine.engine import CHUNK_SIDE
 from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
+from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
-from protocol.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.text import fault_in
-from shard.games.budget import SENT_BYTES_PER_UNIT
-from shard.games.greed.messages import Letter, Said
+from shard.budget import SENT_BYTES_PER_UNIT
+from shard.games.greed.messages import PlayerMessage, Said
+from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, Tidings
 from shard.games.greed.rules.moderation import remind_of_mute
 from shard.games.greed.rules.progress import digest_of_name
-from shard.games.greed.rules.table import Figure, Refusal, Table, Tidings
-from shard.games.greed.throttle import LISTENER_WORK
 from shard.games.greed.world import NAME
-from shard.games.greed.zone_ids import zone_at
-from store import company
-from store.commits import Message
+from shard.grid.throttle import LISTENER_WORK
+from shard.grid.zone_ids import zone_at
+from store.accounts import social
 from store.errors import Refused
+from store.world.commits import Message
 
 # A report quotes the last few of the lines that this shard remembers.
 REMEMBERED_LINES = 2048
@@ -56,23 +56,23 @@ def _read_addressed(raw: bytes) -> tuple[str, str]:
     return read_name(name), read_text(text)
 
 
-def apologise(table: Table, account: int, answer: Refused, name: str = "") -> None:
+def apologise(table: RuleContext, account: int, answer: Refused, name: str = "") -> None:
     table.inform(account, APOLOGIES.get(answer.reason, "That did not work.").format(name))
 
 
 class Chats:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RuleContext) -> None:
         self._table = table
         self._heard: deque[tuple[int, int, str]] = deque(maxlen=REMEMBERED_LINES)
         """Each line's audience, the digest of its speaker's name, and its text."""
         self._lately_said: dict[Said, None] = {}
         self._lines_said = 0
 
-    def _check_voice(self, mech: Figure) -> None:
+    def _check_voice(self, mech: EntitySnapshot) -> None:
         if remind_of_mute(self._table, mech):
             raise Refusal(Outcome.MUTED)
 
-    def say(self, mech: Figure, raw: bytes) -> None:
+    def say(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._check_voice(mech)
         table = self._table
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
@@ -111,14 +111,14 @@ class Chats:
         self._heard.append((audience, digest_of_name(line.name), line.text))
         self._table.undo.on_rollback(self._heard.pop)
 
-    def tell_party(self, mech: Figure, raw: bytes) -> None:
+    def tell_party(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._check_voice(mech)
-        letter = Letter(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
+        letter = PlayerMessage(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._table.ask(company.tell_party(NAME, mech.account, letter.encode()), lambda _: None)
+        self._table.ask(social.tell_party(NAME, mech.account, letter.encode()), lambda _: None)
 
-    def whisper(self, mech: Figure, raw: bytes) -> None:
+    def whisper(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._check_voice(mech)
         name, text = _read_addressed(raw)
 
@@ -128,10 +128,10 @@ class Chats:
             else:
                 self._table.tell(mech.account, Chat("private", mech.name, text, to=answer))
 
-        letter = Letter(notice=encode_notice(Chat("private", mech.name, text)))
-        self._table.ask(company.whisper(NAME, name, letter.encode()), echo)
+        letter = PlayerMessage(notice=encode_notice(Chat("private", mech.name, text)))
+        self._table.ask(social.whisper(NAME, name, letter.encode()), echo)
 
-    def deliver(self, mech: Figure, encoded: bytes) -> None:
+    def deliver(self, mech: EntitySnapshot, encoded: bytes) -> None:
         notice = decode_notice(encoded)
         if not isinstance(notice, Tidings):
             raise ValueError("the letter holds a notice that is never posted")
@@ -140,7 +140,7 @@ class Chats:
         if not (isinstance(notice, Chat | Invitation) and self._table.ignores(mech.account, notice.name)):
             self._table.tell(mech.account, notice)
 
-    def ignore(self, mech: Figure, is_ignored: int, raw: bytes) -> None:
+    def ignore(self, mech: EntitySnapshot, is_ignored: int, raw: bytes) -> None:
         name, progress = read_name(raw).lower(), self._table.progress(mech)
         names = dict(zip(progress.ignored_digests, progress.ignored, strict=True))
         names.pop(digest_of_name(name), None)
@@ -152,7 +152,7 @@ class Chats:
         self._table.save(mech, progress)
         self._table.tell(mech.account, Ignored(progress.ignored))
 
-    def report(self, mech: Figure, raw: bytes) -> None:
+    def report(self, mech: EntitySnapshot, raw: bytes) -> None:
         name, reason = _read_addressed(raw)
         self._count_report(mech)
         about = digest_of_name(name)
@@ -165,7 +165,7 @@ class Chats:
         self._table.changes.reports.append(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())
         self._table.inform(mech.account, f"Your report about {name} has gone to the operators.")
 
-    def _count_report(self, mech: Figure) -> None:
+    def _count_report(self, mech: EntitySnapshot) -> None:
         table, progress = self._table, self._table.progress(mech)
         recent = [at_s for at_s in progress.reported_s if abs(table.unix_s - at_s) < WEEK_S]
         if len(recent) >= REPORTS_PER_WEEK:

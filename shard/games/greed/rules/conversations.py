@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from protocol.greed import Outcome, pack_place, unpack_place
-from protocol.notices import Dialogue
+from protocol.greed.notices import Dialogue
+from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.table import Figure, Refusal, Table
-from shard.games.greed.throttle import TASK_WORK, TELEPORT_WORK
-from shard.games.undo import UndoDict
+from shard.grid.throttle import TASK_WORK, TELEPORT_WORK
+from shard.undo import UndoDict
 
 # Past this many, the teleporter that was touched longest ago is forgotten.
 MAX_TELEPORTERS = 64
@@ -17,14 +17,14 @@ MAX_TELEPORTERS = 64
 
 class Reply(NamedTuple):
     text: str
-    then: Callable[[Figure, Figure], None]
+    then: Callable[[EntitySnapshot, EntitySnapshot], None]
     """Takes the mech and the speaker."""
     quest: str | None = None
     place: tuple[int, int] | None = None
 
 
 class Conversations:
-    def __init__(self, table: Table, quests: Quests) -> None:
+    def __init__(self, table: RuleContext, quests: Quests) -> None:
         self._table = table
         self._quests = quests
         self._open: UndoDict[int, tuple[int, Sequence[Reply]]] = UndoDict(table.undo)
@@ -32,7 +32,7 @@ class Conversations:
     def end(self, account: int) -> None:
         self._open.pop(account, None)
 
-    def answer(self, mech: Figure, choice: int) -> None:
+    def answer(self, mech: EntitySnapshot, choice: int) -> None:
         speaker_id, replies = self._open.get(mech.account, (0, ()))
         if choice >= len(replies):
             raise Refusal(Outcome.NO_SUCH_THING if replies else Outcome.NOT_OPEN)
@@ -40,7 +40,9 @@ class Conversations:
         self.end(mech.account)
         replies[choice].then(mech, speaker)
 
-    def say(self, mech: Figure, speaker: Figure, text: str, replies: Sequence[Reply] = ()) -> None:
+    def say(
+        self, mech: EntitySnapshot, speaker: EntitySnapshot, text: str, replies: Sequence[Reply] = ()
+    ) -> None:
         table = self._table
         self._open[mech.account] = speaker.id, replies
         table.tell(
@@ -57,16 +59,18 @@ class Conversations:
 
     # People
 
-    def talk(self, mech: Figure, person: Figure) -> None:
+    def talk(self, mech: EntitySnapshot, person: EntitySnapshot) -> None:
         node = self._table.content.triggers[person.trigger or ""].dialogue or ""
         self._speak(node, mech, person, self._business(mech, person))
 
-    def _speak(self, node: str, mech: Figure, person: Figure, business: Sequence[Reply] = ()) -> None:
+    def _speak(
+        self, node: str, mech: EntitySnapshot, person: EntitySnapshot, business: Sequence[Reply] = ()
+    ) -> None:
         speech = self._table.content.dialogue[node]
         replies = [Reply(choice.text, partial(self._speak, choice.to)) for choice in speech.choices]
         self.say(mech, person, speech.text, [*business, *replies])
 
-    def _business(self, mech: Figure, person: Figure) -> list[Reply]:
+    def _business(self, mech: EntitySnapshot, person: EntitySnapshot) -> list[Reply]:
         quests, progress = self._table.content.quests, self._table.progress(mech)
         return [
             *(
@@ -81,11 +85,11 @@ class Conversations:
             ),
         ]
 
-    def _offer(self, key: str, mech: Figure, person: Figure) -> None:
+    def _offer(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
         replies = [Reply("I'll do it.", partial(self._accept, key), key), Reply("Not now.", self.talk)]
         self.say(mech, person, self._table.content.quests[key].offer, replies)
 
-    def _accept(self, key: str, mech: Figure, person: Figure) -> None:
+    def _accept(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
         progress = self._table.progress(mech)
         if key not in self._quests.on_offer(progress):
             raise Refusal(Outcome.NOT_OPEN)
@@ -93,7 +97,7 @@ class Conversations:
         self._quests.settle(mech, progress)
         self.say(mech, person, self._table.content.quests[key].steps[0].text, self._business(mech, person))
 
-    def _report(self, key: str, mech: Figure, person: Figure) -> None:
+    def _report(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
         progress = self._table.progress(mech)
         step = next((step for active, step, _ in self._quests.steps(progress) if active == key), None)
         if step is None or (step.action, step.subject) != ("talk", person.trigger):
@@ -104,7 +108,7 @@ class Conversations:
 
     # Teleporters
 
-    def touch_teleporter(self, mech: Figure, teleporter: Figure) -> None:
+    def touch_teleporter(self, mech: EntitySnapshot, teleporter: EntitySnapshot) -> None:
         if teleporter.goal:
             self._send(unpack_place(teleporter.goal), mech, teleporter)
             return
@@ -125,6 +129,6 @@ class Conversations:
         )
         self.say(mech, teleporter, text, replies)
 
-    def _send(self, place: tuple[int, int], mech: Figure, _: Figure) -> None:
+    def _send(self, place: tuple[int, int], mech: EntitySnapshot, _: EntitySnapshot) -> None:
         self._table.work += TELEPORT_WORK
         self._table.defer(lambda: self._table.travel.send_to(mech.account, *place))

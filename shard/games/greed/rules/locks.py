@@ -3,15 +3,17 @@
 from protocol.greed import pack_place
 from shard.games.greed import designs
 from shard.games.greed.content import Trigger
+from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.table import Figure, Table
 from shard.games.greed.rules.things import give_loot
 
 # A default world has about half as many. Past it, the chest that was opened longest ago is full again.
 MAX_OPENED = 2048
 
 
-def open_chest(table: Table, quests: Quests, mech: Figure, chest: Figure, kind: Trigger) -> None:
+def open_chest(
+    table: RuleContext, quests: Quests, mech: EntitySnapshot, chest: EntitySnapshot, kind: Trigger
+) -> None:
     progress, place = table.progress(mech), pack_place(chest.x, chest.y)
     if place in progress.opened:
         table.inform(mech.account, f"You have emptied this {kind.name} already.")
@@ -32,7 +34,9 @@ def open_chest(table: Table, quests: Quests, mech: Figure, chest: Figure, kind: 
     quests.settle(mech, progress)
 
 
-def try_gate(table: Table, mech: Figure, gate: Figure, kind: Trigger, direction: int) -> None:
+def try_gate(
+    table: RuleContext, mech: EntitySnapshot, gate: EntitySnapshot, kind: Trigger, direction: int
+) -> None:
     if kind.key not in table.cached_progress(mech.account).keys_held(table.content):
         table.inform(mech.account, table.fill_in(kind.text or f"The {kind.name} needs the {kind.key}.", mech))
     elif not table.dealings.pass_gate(mech.account, gate.id, direction):

@@ -6,17 +6,17 @@ from collections.abc import Collection
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Kind
 from shard.games.greed.designs import Design
 from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute
-from shard.games.greed.rules.table import Figure, Table
+from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.things import name_of, thing_of
-from shard.games.greed.zone_ids import index_of
-from store.orders import tell_of_mute
+from shard.grid.zone_ids import index_of
+from store.accounts.admin_actions import tell_of_mute
 
 
 class _Unfit(Exception):
     """Why a gift cannot be given, in words for the operator."""
 
 
-def set_mute(table: Table, mech: Figure, mute: Mute) -> None:
+def set_mute(table: RuleContext, mech: EntitySnapshot, mute: Mute) -> None:
     progress = table.progress(mech)
     if mute.number <= progress.mute_number:
         return
@@ -27,7 +27,7 @@ def set_mute(table: Table, mech: Figure, mute: Mute) -> None:
         table.inform(mech.account, tell_of_mute(mute.until_s, table.unix_s))
 
 
-def remind_of_mute(table: Table, mech: Figure) -> bool:
+def remind_of_mute(table: RuleContext, mech: EntitySnapshot) -> bool:
     """Returns whether the player is muted."""
     until_s = table.cached_progress(mech.account).muted_until_s
     if is_muted := until_s > table.unix_s:
@@ -35,12 +35,12 @@ def remind_of_mute(table: Table, mech: Figure) -> bool:
     return is_muted
 
 
-def announce(table: Table, zone: str, announcement: Announcement) -> None:
+def announce(table: RuleContext, zone: str, announcement: Announcement) -> None:
     for account in table.core.players_in(index_of(zone)):
         table.inform(account, announcement.text)
 
 
-def give(table: Table, mech: Figure, gift: Gift) -> None:
+def give(table: RuleContext, mech: EntitySnapshot, gift: Gift) -> None:
     """All of it or nothing, in the commit that also holds its receipt."""
     try:
         designs = _designs_of(table, gift)
@@ -56,7 +56,7 @@ def give(table: Table, mech: Figure, gift: Gift) -> None:
     table.changes.receipts[gift.receipt] = receipt.model_dump_json().encode()
 
 
-def _designs_of(table: Table, gift: Gift) -> list[Design]:
+def _designs_of(table: RuleContext, gift: Gift) -> list[Design]:
     content, designs = table.content, list[Design]()
     if gift.item is not None:
         designs.append((0, {"kind": Kind.ITEM, "item": _key_in(content.items, "item", gift.item)}))
@@ -77,7 +77,7 @@ def _key_in(keys: Collection[str], noun: str, key: str) -> str:
     raise _Unfit(f"there is no {noun} {key!r}; {hint}")
 
 
-def _check_room(table: Table, mech: Figure, things: int, credits: int) -> None:
+def _check_room(table: RuleContext, mech: EntitySnapshot, things: int, credits: int) -> None:
     if things > (room := max(0, MAX_CARRIED - len(table.dealings.goods(mech.id)))):
         raise _Unfit(f"a mech carries at most {MAX_CARRIED} things, and this one has room for {room} more")
     if credits > (room := max(0, MAX_CREDITS - mech.credits)):

@@ -3,23 +3,23 @@
 from bisect import bisect_right
 
 from protocol.greed import MAX_PARTY, Outcome
-from protocol.notices import Invitation, Leaderboard, Party, Standing, encode_notice
-from shard.games.greed.messages import Letter
+from protocol.greed.notices import Invitation, Leaderboard, Party, Standing, encode_notice
+from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.chat import apologise, read_name
-from shard.games.greed.rules.table import Figure, Refusal, Table
+from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
 from shard.games.greed.world import NAME
-from store import company
+from store.accounts import social
 from store.errors import Refused
 
 LEADERS = 20
-CHANGED = Letter(party_changed=True)
+CHANGED = PlayerMessage(party_changed=True)
 
 
 class Parties:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RuleContext) -> None:
         self._table = table
 
-    def invite(self, mech: Figure, raw: bytes) -> None:
+    def invite(self, mech: EntitySnapshot, raw: bytes) -> None:
         name = read_name(raw)
 
         def report(answer: str | Refused) -> None:
@@ -28,33 +28,31 @@ class Parties:
             else:
                 self._table.inform(mech.account, f"You have invited {answer}.")
 
-        letter = Letter(notice=encode_notice(Invitation(mech.name)))
-        self._table.ask(company.invite(NAME, mech.account, name, MAX_PARTY, letter.encode()), report)
+        letter = PlayerMessage(notice=encode_notice(Invitation(mech.name)))
+        self._table.ask(social.invite(NAME, mech.account, name, MAX_PARTY, letter.encode()), report)
 
-    def join(self, mech: Figure, raw: bytes) -> None:
+    def join(self, mech: EntitySnapshot, raw: bytes) -> None:
         name = read_name(raw)
 
         def report(answer: Refused | None) -> None:
             if answer is not None:
                 apologise(self._table, mech.account, answer, name)
 
-        self._table.ask(company.join_party(NAME, mech.account, name, MAX_PARTY, CHANGED.encode()), report)
+        self._table.ask(social.join_party(NAME, mech.account, name, MAX_PARTY, CHANGED.encode()), report)
 
-    def leave(self, mech: Figure) -> None:
+    def leave(self, mech: EntitySnapshot) -> None:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._table.ask(
-            company.leave_party(NAME, mech.account, CHANGED.encode()), lambda _: None, repeat=True
-        )
+        self._table.ask(social.leave_party(NAME, mech.account, CHANGED.encode()), lambda _: None, repeat=True)
 
-    def greet(self, mech: Figure) -> None:
+    def greet(self, mech: EntitySnapshot) -> None:
         """The roster may have changed while the player was away, or as their shard died."""
         if not mech.party:
             self._table.tell(mech.account, Party([]))
         self.refresh(mech.account)
 
     def refresh(self, account: int) -> None:
-        def adopt(roster: company.Roster | Refused) -> None:
+        def adopt(roster: social.Roster | Refused) -> None:
             if isinstance(roster, Refused):
                 return
             if (mech := self._table.mech(account)) is None:
@@ -63,17 +61,17 @@ class Parties:
                 self._table.dealings.set_party(account, roster.party)
                 self._table.tell(account, Party(roster.names))
 
-        self._table.ask(company.read_party(NAME, account), adopt, repeat=True)
+        self._table.ask(social.read_party(NAME, account), adopt, repeat=True)
 
-    def show_leaders(self, mech: Figure) -> None:
-        def standing(place: company.Place) -> Standing:
+    def show_leaders(self, mech: EntitySnapshot) -> None:
+        def standing(place: social.Place) -> Standing:
             level = bisect_right(self._table.content.rules.level_xp, place.score)
             return Standing(place.rank, place.name, level, place.score)
 
-        def show(answer: company.Leaders | Refused) -> None:
+        def show(answer: social.Leaders | Refused) -> None:
             if not isinstance(answer, Refused):
                 mine = standing(answer.own) if answer.own else None
                 self._table.tell(mech.account, Leaderboard([*map(standing, answer.top)], mine))
 
         self._table.score(mech.account)
-        self._table.ask(company.read_leaders(NAME, mech.account, LEADERS), show)
+        self._table.ask(social.read_leaders(NAME, mech.account, LEADERS), show)

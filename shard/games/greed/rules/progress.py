@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 
 from protocol.names import key_of_name
 from shard.games.greed.content import Content
-from store.orders import FOR_EVER_S
+from store.accounts.admin_actions import FOR_EVER_S
 
 CACHED_NAMES = 4096
 

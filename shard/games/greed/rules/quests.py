@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from protocol.greed import unpack_place
-from protocol.notices import QuestLog, Task
+from protocol.greed.notices import QuestLog, Task
 from shard.games.greed.content import Quest, QuestStep
+from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.progress import Progress
-from shard.games.greed.rules.table import Figure, Table
 from shard.games.greed.rules.things import give_loot
-from shard.games.greed.throttle import TASK_WORK
+from shard.grid.throttle import TASK_WORK
 
 CACHED_CAREERS = 1024
 
@@ -22,7 +22,7 @@ def _place_in(quest: Quest, step_id: int, done: int) -> tuple[int, int]:
 
 
 class Quests:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RuleContext) -> None:
         self._table = table
         self._quests = table.content.quests
         self._unlocked = lru_cache(CACHED_CAREERS)(self._find_unlocked)
@@ -47,7 +47,7 @@ class Quests:
             if finished.issuperset(quest.after) and key not in finished
         ]
 
-    def show(self, mech: Figure, progress: Progress) -> None:
+    def show(self, mech: EntitySnapshot, progress: Progress) -> None:
         self._table.tell(
             mech.account,
             QuestLog(
@@ -59,14 +59,14 @@ class Quests:
             ),
         )
 
-    def greet(self, mech: Figure, progress: Progress) -> None:
+    def greet(self, mech: EntitySnapshot, progress: Progress) -> None:
         named = progress.keys
         progress.keys = [key for key in named if key not in progress.keys_earned(self._table.content)]
         if self._catch_up(mech, progress) or progress.keys != named:
             self._table.save(mech, progress)
         self.show(mech, progress)
 
-    def note(self, mech: Figure, action: str, subject: str | None = None) -> None:
+    def note(self, mech: EntitySnapshot, action: str, subject: str | None = None) -> None:
         """Count a deed towards every quest that is waiting for it."""
         if waiting := self._waiting_for(self._table.cached_progress(mech.account), action, subject):
             progress = self._table.progress(mech)
@@ -81,13 +81,13 @@ class Quests:
             if step.action == action and (action != "defeat" or step.subject in (None, subject))
         ]
 
-    def settle(self, mech: Figure, progress: Progress) -> None:
+    def settle(self, mech: EntitySnapshot, progress: Progress) -> None:
         """Draw the consequences of a change in progress, then save and show it."""
         self._catch_up(mech, progress)
         self._table.save(mech, progress)
         self.show(mech, progress)
 
-    def advance(self, mech: Figure, progress: Progress, key: str) -> None:
+    def advance(self, mech: EntitySnapshot, progress: Progress, key: str) -> None:
         quest = self._quests[key]
         position, done = _place_in(quest, *progress.active[key])
         if done + 1 < quest.steps[position].count:
@@ -97,7 +97,7 @@ class Quests:
         else:
             self._finish(mech, progress, key)
 
-    def _catch_up(self, mech: Figure, progress: Progress) -> bool:
+    def _catch_up(self, mech: EntitySnapshot, progress: Progress) -> bool:
         """Begin the quests that need no giver, and pass over chests that are open already."""
         has_changed = False
         while True:
@@ -116,7 +116,7 @@ class Quests:
                 return has_changed
             has_changed = True
 
-    def _finish(self, mech: Figure, progress: Progress, key: str) -> None:
+    def _finish(self, mech: EntitySnapshot, progress: Progress, key: str) -> None:
         table, quest = self._table, self._quests[key]
         is_new_key = quest.key not in progress.keys_held(table.content)
         del progress.active[key]
@@ -131,7 +131,7 @@ class Quests:
         reward = f" Reward: {', '.join(gifts)}." if gifts else ""
         table.inform(mech.account, f"Quest finished: {quest.title}.{reward}")
 
-    def _tasks(self, mech: Figure, progress: Progress) -> Iterator[Task]:
+    def _tasks(self, mech: EntitySnapshot, progress: Progress) -> Iterator[Task]:
         for key, step, done in self.steps(progress):
             yield self._task(mech, key, step, done, taken=True)
         for key in self.on_offer(progress):
@@ -141,7 +141,7 @@ class Quests:
                     mech, key, QuestStep(action="talk", subject=giver, text=text), 0, taken=False
                 )
 
-    def _task(self, mech: Figure, key: str, step: QuestStep, done: int, *, taken: bool) -> Task:
+    def _task(self, mech: EntitySnapshot, key: str, step: QuestStep, done: int, *, taken: bool) -> Task:
         quest, text = self._quests[key], self._table.fill_in(step.text, mech)
         self._table.work += TASK_WORK
         goal = self._table.land.locate(step.subject, mech.x, mech.y) if step.subject else None

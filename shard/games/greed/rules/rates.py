@@ -1,7 +1,7 @@
 """How often a player may use each scripted verb."""
 
 from protocol.greed import Verb
-from shard.games.allowances import Rate
+from shard.rate_limits import Rate
 
 # Well above what hands can do, and low enough that nobody can flood a chat or a tick.
 CHAT = Rate(1000, 6)

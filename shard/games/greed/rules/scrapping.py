@@ -3,12 +3,12 @@
 from core_ext.greed.core import DISBANDING
 from protocol.greed import Kind, unpack_place
 from shard.games.greed.messages import Blow
-from shard.games.greed.rules.table import Table
-from shard.games.greed.zone_ids import zone_at
-from store.commits import Message
+from shard.games.greed.rules.context import RuleContext
+from shard.grid.zone_ids import zone_at
+from store.world.commits import Message
 
 
-def scrap(table: Table, account: int, record: bytes) -> None:
+def scrap(table: RuleContext, account: int, record: bytes) -> None:
     """Book the mech and its cargo as destroyed, and send for the units that it left in the field."""
     table.changes.erased.append(account)
     mech = table.core.describe_traveller(record)

@@ -6,10 +6,10 @@ from dataclasses import fields
 from typing import Any
 
 from protocol.greed import FIELDS, unit_name
-from protocol.notices import Thing
+from protocol.greed.notices import Thing
 from shard.games.greed import designs
 from shard.games.greed.content import Content
-from shard.games.greed.rules.table import Figure, Table
+from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 
 _SHOWN = [field.name for field in fields(Thing)]
 _TREE_FIELDS = tuple(tuple(each) for name in _SHOWN if name != "slot" for each in FIELDS if each.name == name)
@@ -22,7 +22,7 @@ def thing_of(described: dict[str, Any]) -> Thing:
     return Thing(**{name: described[name] for name in _SHOWN if name in described})
 
 
-def trees_of(table: Table, holder: int, ids: Collection[int]) -> dict[int, Tree]:
+def trees_of(table: RuleContext, holder: int, ids: Collection[int]) -> dict[int, Tree]:
     """Those of the things that are at the top of a hold, by id, each with its cargo and no slot."""
     return table.dealings.trees(holder, ids, _TREE_FIELDS) if ids else {}
 
@@ -38,7 +38,7 @@ def name_of(content: Content, thing: Thing) -> str:
     return unit_name(thing.level, turret, content.bases[thing.base or ""].name)
 
 
-def give_loot(table: Table, mech: Figure, loot: str | None, level: int) -> list[str]:
+def give_loot(table: RuleContext, mech: EntitySnapshot, loot: str | None, level: int) -> list[str]:
     """Returns what it was, in words."""
     credits = designs.credits_in(table.content, loot, level)
     made = table.dealings.grant(mech.id, designs.of_loot(table.content, loot, level), credits)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from protocol.greed import MAX_OFFERED, Outcome
-from protocol.notices import Offer, Trade, encode_notice
-from shard.games.greed.rules.table import Figure, Refusal, Table, insist
+from protocol.greed.notices import Offer, Trade, encode_notice
+from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, refuse_unless_done
 from shard.games.greed.rules.things import Tree, size_of, trees_of
-from shard.games.undo import UndoDict
+from shard.undo import UndoDict
 
 # Wider than any village, and far less than the way between two.
 VILLAGE_WIDTH = 48
@@ -19,7 +19,7 @@ _NO_OFFER = Offer([], 0, False)
 
 @dataclass
 class Side:
-    mech: Figure
+    mech: EntitySnapshot
     things: dict[int, Tree] = field(default_factory=dict)
     """As the partner was last shown them."""
     credits: int = 0
@@ -42,19 +42,19 @@ class Deal:
         return (self.asker, self.asked) if self.asker.mech.account == account else (self.asked, self.asker)
 
 
-def _in_one_village(first: Figure, second: Figure | None) -> bool:
+def _in_one_village(first: EntitySnapshot, second: EntitySnapshot | None) -> bool:
     if second is None or not (first.is_safe and second.is_safe):
         return False
     return max(abs(first.x - second.x), abs(first.y - second.y)) <= VILLAGE_WIDTH
 
 
 class Trades:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RuleContext) -> None:
         self._table = table
         # Until it is open, a deal is listed under its asker alone.
         self._deals: UndoDict[int, Deal] = UndoDict(table.undo)
 
-    def ask(self, mech: Figure, partner_id: int) -> None:
+    def ask(self, mech: EntitySnapshot, partner_id: int) -> None:
         partner = self._table.figure(partner_id)
         if partner is not None and partner.account in (0, mech.account):
             raise Refusal(Outcome.BAD_TARGET)
@@ -71,7 +71,7 @@ class Trades:
         self._deals[mech.account] = deal
         self._show(deal)
 
-    def offer(self, mech: Figure, thing_id: int, is_offered: int) -> None:
+    def offer(self, mech: EntitySnapshot, thing_id: int, is_offered: int) -> None:
         deal, mine, _ = self._open_deal(mech)
         thing = self._holdings(mine, [thing_id]).get(thing_id)
         if is_offered > 1:
@@ -86,14 +86,14 @@ class Trades:
             mine.things[thing_id] = thing
         self._revise(deal)
 
-    def offer_credits(self, mech: Figure, credits: int) -> None:
+    def offer_credits(self, mech: EntitySnapshot, credits: int) -> None:
         deal, mine, _ = self._open_deal(mech)
         if credits > mech.credits or not (credits or mine.credits):
             raise Refusal(Outcome.BAD_AMOUNT)
         mine.credits = credits
         self._revise(deal)
 
-    def confirm(self, mech: Figure, revision: int) -> None:
+    def confirm(self, mech: EntitySnapshot, revision: int) -> None:
         deal, mine, theirs = self._open_deal(mech)
         # Both are looked at, so that nobody can take a turret off a unit after showing it.
         if any([self._has_changed(side) for side in (mine, theirs)]):  # noqa: C419
@@ -106,11 +106,11 @@ class Trades:
                 self._show(deal)
             return
         gives, gets = ((list(side.things), side.credits) for side in (mine, theirs))
-        insist(self._table.dealings.exchange(mech.account, theirs.mech.account, gives, gets))
+        refuse_unless_done(self._table.dealings.exchange(mech.account, theirs.mech.account, gives, gets))
         mine.confirmed = True
         self.end(mech.account, "done")
 
-    def cancel(self, mech: Figure) -> None:
+    def cancel(self, mech: EntitySnapshot) -> None:
         askers = [account for account, deal in self._deals.items() if deal.asked.mech.id == mech.id]
         if not askers and mech.account not in self._deals:
             raise Refusal(Outcome.NOT_OPEN)
@@ -127,7 +127,7 @@ class Trades:
         if (deal := self._deals.pop(account, None)) and deal.is_open:
             del self._deals[deal.sides(account)[1].mech.account]
 
-    def _open_deal(self, mech: Figure) -> tuple[Deal, Side, Side]:
+    def _open_deal(self, mech: EntitySnapshot) -> tuple[Deal, Side, Side]:
         deal = self._deals.get(mech.account)
         if deal is None or not deal.is_open:
             raise Refusal(Outcome.NOT_OPEN)

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from protocol.isles import MIN_SEATS
-from shard.games.content_files import ContentError, key_and_cause, read_tables
+from shard.content_files import ContentError, key_and_cause, read_tables
 from shard.games.isles.content.schema import Content, Magic
 from shard.games.isles.content.wording import filled, magic_text
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from shard.games.greed.recovery import HEADER
+from shard.grid.recovery import HEADER
 from store.checksums import MESSAGE, place_in_zone, seal, unseal
-from store.commits import Location, Message, ZoneChanges
-from store.set_aside import SetAside
+from store.world.commits import Location, Message, ZoneChanges
+from store.world.quarantine import Quarantined
 from tests.support.stored_world import EAST, IDS_ISSUED, WEST, StoredWorld, arrival, entity_id, key, unit
 
 MECH = unit(1, 5, 5, account=1)
@@ -109,7 +109,7 @@ def test_an_id_that_would_be_issued_again(world):
 
 
 def test_what_is_set_aside(world):
-    world.commit(set_aside=[SetAside(EAST, "a message", "it is not msgpack", [b"?"])])
+    world.commit(set_aside=[Quarantined(EAST, "a message", "it is not msgpack", [b"?"])])
     assert world.audit().problems == [("set_aside", "a message of zone 1,0 is set aside: it is not msgpack")]
 
 

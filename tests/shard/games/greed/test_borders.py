@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 
 from protocol.greed import EventKind, Kind, Outcome, pack_place
-from shard.games.greed.recovery import parts_in
-from shard.games.greed.watching import Watcher
+from shard.grid.ghosts import GhostReplicator
+from shard.grid.recovery import parts_in
 from tests.support.maps import Hostile
 from tests.support.simulated_world import (
     BORDER,
@@ -270,7 +270,7 @@ def test_a_command_that_passes_an_unread_snapshot_is_confirmed_and_applied_once(
 
 
 def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_redis, monkeypatch, caplog):
-    watches = Watcher.watches
+    watches = GhostReplicator.watches
 
     def ask_and_want_again(watcher):
         """As when a zone is opened between a poll and its answer."""
@@ -280,7 +280,7 @@ def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_r
                 watcher.want(zone, part)
         return asked
 
-    monkeypatch.setattr(Watcher, "watches", ask_and_want_again)
+    monkeypatch.setattr(GhostReplicator, "watches", ask_and_want_again)
     world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS)
     world.settle()
     world.assert_views_are_true()

@@ -3,16 +3,16 @@
 import pytest
 
 from protocol.greed import Outcome
-from protocol.notices import Chat, Info
-from shard.games.allowances import Allowances
-from shard.games.greed import loading
+from protocol.greed.notices import Chat, Info
 from shard.games.greed.rules.chat import Chats
+from shard.games.greed.rules.context import RuleContext
+from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.referee import Referee
-from shard.games.greed.rules.table import Table
-from shard.games.greed.travel import Travel
+from shard.grid import chunk_loader
+from shard.grid.handoff import Handoff
+from shard.rate_limits import RateLimiter
 from shard.zones import REOPENING_TICKS
-from store import company
+from store.accounts import social
 from tests.support.maps import Hostile, Mech
 from tests.support.planting import PLANTED, bug_at_return, plant
 from tests.support.simulated_world import TICK_MS, Prop
@@ -24,7 +24,7 @@ COMMAND_FIELDS = ("last_command", "last_outcomes", "shield_until")
 
 @pytest.fixture(autouse=True)
 def _no_rate_limits(monkeypatch):
-    monkeypatch.setattr(Allowances, "take", lambda *_: True)
+    monkeypatch.setattr(RateLimiter, "take", lambda *_: True)
 
 
 def state_of(world):
@@ -111,7 +111,7 @@ def test_a_broken_command_is_refused_again_and_again_and_its_traceback_is_logged
 
 def test_a_fault_in_the_dispatcher_itself_refuses_the_command(town, monkeypatch, rule_failures):
     world = town("A.")
-    plant(monkeypatch, Referee, "_answer")
+    plant(monkeypatch, RuleDispatcher, "_answer")
     assert (world.do("A", "say", "hi"), world.play("e")) == (FAILED, [Outcome.MOVED])
 
 
@@ -140,7 +140,7 @@ def test_a_chest_that_fails_after_its_ambush_stays_shut_and_says_so(town, monkey
 def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch, rule_failures):
     world = town("Ah", h=Hostile("frail", "feather"))
     plant(monkeypatch, Quests, "note", after=True)
-    plant(monkeypatch, Table, "score", after=True)
+    plant(monkeypatch, RuleContext, "score", after=True)
     world.play("eee")
     assert world.players["A"].view.me.xp == 0
     (item,) = world.inventory.set_aside()
@@ -150,7 +150,13 @@ def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(Quests, "greet"), (Table, "catch_up"), (Table, "score"), (Table, "progress"), (Table, "mech")],
+    [
+        (Quests, "greet"),
+        (RuleContext, "catch_up"),
+        (RuleContext, "score"),
+        (RuleContext, "progress"),
+        (RuleContext, "mech"),
+    ],
 )
 def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
     town, monkeypatch, rule_failures, owner, name
@@ -169,7 +175,7 @@ def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
 def test_a_logout_that_fails_after_taking_the_mech_out_is_tried_again(town, monkeypatch, rule_failures):
     world = town("AB")
     with monkeypatch.context() as patch:
-        plant(patch, Travel, "log_out", after=True)
+        plant(patch, Handoff, "log_out", after=True)
         world.players["A"].quit()
         world.run(5 * TICK_MS)
         assert world.ids["A"] in world.truth()
@@ -189,7 +195,7 @@ def test_a_wreck_wakes_at_the_start_if_no_village_can_be_found(town, monkeypatch
 
 def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failures):
     world = town("A|. .|B")
-    plant(monkeypatch, Travel, "land", after=True)
+    plant(monkeypatch, Handoff, "land", after=True)
     world.players["A"].press("e")
     world.run(10 * TICK_MS)
     del world.players["A"]
@@ -204,9 +210,15 @@ def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failur
 def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatch, rule_failures, stage):
     world = town("A.")
     if stage == "answer":
-        plant(monkeypatch, company.Leaders, "__new__")
+        plant(monkeypatch, social.Leaders, "__new__")
     else:
-        plant(monkeypatch, Table, "tell", when=lambda _, __, notice: not isinstance(notice, Info), after=True)
+        plant(
+            monkeypatch,
+            RuleContext,
+            "tell",
+            when=lambda _, __, notice: not isinstance(notice, Info),
+            after=True,
+        )
     assert world.do("A", "ask_leaderboard") == DONE
     assert world.play("e") == [Outcome.MOVED]
     assert (world.players["A"].view.leaderboard, len(rule_failures())) == (None, 1)
@@ -214,13 +226,13 @@ def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatc
 
 def test_land_that_cannot_be_generated_is_solid_until_it_is_loaded_again(town, monkeypatch, rule_failures):
     with monkeypatch.context() as patch:
-        of_chunk = loading.designs.of_chunk
+        of_chunk = chunk_loader.designs.of_chunk
 
         def add_a_bad_design(content, plan):
             designs = list(of_chunk(content, plan))
             return designs + [(0, {"kind": 3, "post": 1})] * bool(plan.triggers)
 
-        patch.setattr(loading.designs, "of_chunk", add_a_bad_design)
+        patch.setattr(chunk_loader.designs, "of_chunk", add_a_bad_design)
         world = town("." * 27 + "A", ground="grass")
         world.land.map.pieces["c"] = (170, 100, Prop("chest"))
         assert world.play("e" * 33)[-2:] == [Outcome.MOVED, Outcome.BLOCKED]
@@ -237,7 +249,7 @@ def test_a_zone_that_cannot_be_opened_waits_untouched_while_others_play(town, mo
     world = town("A" + "." * 60 + "|" + "." * 60 + "B", {"0,0": "shard-1", "1,0": "shard-1"})
     stuck = world.players.pop("A")
     with monkeypatch.context() as patch:
-        plant(patch, loading, "recover", when=lambda _, zone, *__: zone == "0,0", after=True)
+        plant(patch, chunk_loader, "recover", when=lambda _, zone, *__: zone == "0,0", after=True)
         world.restart("shard-1")
         assert world.play("e", "B") == [Outcome.MOVED]
         assert world.games["shard-1"].core.position_of(1) is None

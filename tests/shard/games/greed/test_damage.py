@@ -5,8 +5,8 @@ import pytest
 from protocol.greed import Kind, Outcome
 from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportReceipt
 from shard.games.greed.world import NAME
-from store import accounts
-from store.requests import KEY_PREFIX
+from store.accounts import logins
+from store.client.requests import KEY_PREFIX
 from tests.support.maps import Hostile
 from tests.support.simulated_world import BORDER, ONE_SHARD, STILL, SimulatedWorld
 from tests.support.tiny_content import CONTENT
@@ -145,7 +145,7 @@ def test_content_that_no_longer_exists_costs_only_the_units_made_of_it(shared_re
 @pytest.mark.parametrize("x", [-1, 5000, 2**16])
 def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(shared_redis, x):
     world = SimulatedWorld(shared_redis, "A", ONE_SHARD)
-    world.call(accounts.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
+    world.call(logins.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
     world.run(1000)
     assert (
         TeleportReceipt.model_validate_json(world.redis.get(f"{KEY_PREFIX}receipt:order")).outcome

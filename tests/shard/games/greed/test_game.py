@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from protocol.greed import Outcome
-from store.commits import Location, Message
+from store.world.commits import Location, Message
 from tests.support.greed_host import Host
 from tests.support.maps import Hostile
 

@@ -8,7 +8,7 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from shard.games.greed.land import GENERATOR_VERSION, MIN_SIZE, make_land
+from shard.games.greed.worldgen import GENERATOR_VERSION, MIN_SIZE, make_land
 from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
 
 LAST_SEED = 2**63 - 1

@@ -4,8 +4,8 @@ import msgpack
 import pytest
 
 from protocol.greed import Outcome
-from protocol.notices import Chat, Party, encode_notice
-from shard.games.greed.messages import Blow, Letter, Said
+from protocol.greed.notices import Chat, Party, encode_notice
+from shard.games.greed.messages import Blow, PlayerMessage, Said
 from tests.support.maps import Hostile
 from tests.support.simulated_world import BORDER
 
@@ -27,7 +27,7 @@ def test_letters_chase_a_player_who_zigzags_over_a_border(town, victim):
     world.players["A"].press("ew" * 5)
     for number in range(25):
         # Half of them find that the player has just left.
-        world.put_in_inbox(f"{number % 2},0", 1, Letter(xp=EARNED).encode())
+        world.put_in_inbox(f"{number % 2},0", 1, PlayerMessage(xp=EARNED).encode())
         world.run(110)
         if victim and number % 8 == 7:
             world.restart(victim)
@@ -47,7 +47,7 @@ def test_a_letter_applies_once_when_a_shard_dies_at_any_step(town, victim, step)
         "applied": lambda request, _: request.name == "commit" and world["A"].xp,
     }
     world.when(steps[step], lambda: (world.kill(victim), reached.append(step)))
-    post(world, Letter(xp=EARNED, enemy="thug"))
+    post(world, PlayerMessage(xp=EARNED, enemy="thug"))
     world.run_until(lambda: reached)
     world.start(victim)
     world.play(".")
@@ -60,7 +60,7 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
     world.players["A"].quit()
     world.run_until(lambda: not is_online(world))
     world.play("w" * 6, "B")
-    post(world, Letter(notice=encode_notice(Chat("private", "player-B", "too late"))))
+    post(world, PlayerMessage(notice=encode_notice(Chat("private", "player-B", "too late"))))
     world.run(300)
     for shard in ("shard-1", "shard-2"):
         world.restart(shard)
@@ -76,11 +76,11 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
     ("account", "body"),
     [
         (1, msgpack.packb({"type": "letter", "xp": "much"})),
-        (1, Letter(xp=-1).encode()),
-        (1, Letter(lost_unit=-1).encode()),
-        (1, Letter(notice=b"\xc1").encode()),
-        (1, Letter(notice=encode_notice(Party(["forged"]))).encode()),
-        (0, Letter(xp=1).encode()),
+        (1, PlayerMessage(xp=-1).encode()),
+        (1, PlayerMessage(lost_unit=-1).encode()),
+        (1, PlayerMessage(notice=b"\xc1").encode()),
+        (1, PlayerMessage(notice=encode_notice(Party(["forged"]))).encode()),
+        (0, PlayerMessage(xp=1).encode()),
         (0, Said(x=BORDER - 1, y=100, notice=b"\xc1", number=1).encode()),
         (0, Said(x=-1, y=100, notice=encode_notice(Chat("local", "x", "x")), number=1).encode()),
         (0, Blow(x=5, y=5, victim=1, attacker=1, army=1, damage=1, effect=2**40).encode()),

@@ -4,7 +4,7 @@ from math import dist
 import numpy as np
 import pytest
 
-from shard.games.greed.land import make_land
+from shard.games.greed.worldgen import make_land
 from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
 
 WORLDS = [(0, 512), (136, 512), (7, 768), (1, 1280)]

@@ -12,8 +12,8 @@ from shard.games.isles.game import Isles
 from shard.games.isles.records import FORMAT, TABLE, WORLD, Post, Table
 from shard.games.isles.rules.armies import muster
 from shard.games.isles.rules.dice import Dice
-from store.commits import Message
-from store.journals import SavedZone
+from store.world.commits import Message
+from store.world.journals import SavedZone
 from tests.support.simulated_isles import CONTENT, RACE, SimulatedIsles
 
 DAY_S = 86_400

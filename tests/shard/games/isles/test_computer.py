@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 
-from loadtest.isles_playtest import fixtures
+from loadtest.playtest.isles import fixtures
 from shard.games.isles.computer import orders_for, think
 from shard.games.isles.rules import resign
 from shard.games.isles.rules.state import NEUTRAL

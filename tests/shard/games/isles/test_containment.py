@@ -4,20 +4,20 @@ import pytest
 
 from protocol import isles
 from protocol.isles import Outcome
-from shard.games.allowances import Allowances
-from shard.games.budget import Budget
+from shard.budget import Budget
 from shard.games.isles import game, lobby, match, rules
 from shard.games.isles.match import Match
 from shard.games.isles.records import CHAT, FORMAT, TABLE, WORLD, Post, StoredCard, Table
 from shard.games.isles.rooms import Room
-from store.commits import Checkpoint
+from shard.rate_limits import RateLimiter
+from store.world.commits import Checkpoint
 from tests.support.planting import PLANTED, bug_at_return, plant
 from tests.support.simulated_isles import RACE, TICK_MS, SimulatedIsles
 
 
 @pytest.fixture
 def islands(shared_redis, monkeypatch):
-    monkeypatch.setattr(Allowances, "take", lambda *_: True)
+    monkeypatch.setattr(RateLimiter, "take", lambda *_: True)
     monkeypatch.setattr(Budget, "must_wait", lambda *_: False)
     return SimulatedIsles(shared_redis)
 

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, Outcome, Verb
-from protocol.notices import Chat, Info, Invitation
+from protocol.greed.notices import Chat, Info, Invitation
 from shard.games.greed.rules.rates import CHAT, REPORTS
 from shard.games.greed.world import NAME
-from store import company
+from store.accounts import social
 from tests.support.maps import Hostile
 from tests.support.simulated_world import TICK_MS
 
@@ -78,7 +78,7 @@ def test_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(world):
     world.do("A", "whisper", "player-C", "secret")
     outcomes = [world.do("B", "report", "player-a", "abuse") for _ in range(REPORTS.burst + 1)]
     assert outcomes == [DONE] * REPORTS.burst + [Outcome.TOO_OFTEN]
-    reports = [json.loads(each) for each in world.call(company.read_reports(NAME, 10))]
+    reports = [json.loads(each) for each in world.call(social.read_reports(NAME, 10))]
     assert [(each["by"], each["reason"], each["lines"]) for each in reports] == [
         ("player-B", "abuse", ["rude", "ruder"])
     ] * REPORTS.burst

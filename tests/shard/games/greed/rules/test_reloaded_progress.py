@@ -4,8 +4,8 @@ import msgpack
 import pytest
 
 from shard.games.greed.content import QuestStep, load_content
+from shard.games.greed.content.compatibility import incompatibilities
 from shard.games.greed.content.story_checks import broken_story
-from shard.games.greed.content.succession import broken_promises
 from tests.support.simulated_world import Prop
 from tests.support.town_content import TOWN
 
@@ -115,7 +115,7 @@ def test_steps_are_taken_in_their_order_and_not_that_of_their_ids(town):
     ids=["inserted", "reversed", "removed", "key taken"],
 )
 def test_a_reload_that_would_strand_players_is_refused_with_its_cause(new, complaint):
-    assert complaint in next(broken_promises(SHIPPED, new)).cause
+    assert complaint in next(incompatibilities(SHIPPED, new)).cause
 
 
 def test_a_reload_that_strands_nobody_is_accepted():
@@ -128,8 +128,8 @@ def test_a_reload_that_strands_nobody_is_accepted():
         with_steps([numbered(EXTRA, 9), *kept]),
         shortened,
     ):
-        assert [*broken_promises(SHIPPED, new), *broken_story(new)] == []
-    assert "id 0, which is gone" in next(broken_promises(shortened, with_steps(kept[1:]))).cause
+        assert [*incompatibilities(SHIPPED, new), *broken_story(new)] == []
+    assert "id 0, which is gone" in next(incompatibilities(shortened, with_steps(kept[1:]))).cause
 
 
 def test_two_steps_cannot_share_an_id():

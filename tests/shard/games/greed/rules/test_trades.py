@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from protocol.greed import MAX_CREDITS, MAX_OFFERED, Outcome
-from protocol.notices import Trade
+from protocol.greed.notices import Trade
 from tests.support.maps import Mech
 from tests.support.simulated_world import Prop
 

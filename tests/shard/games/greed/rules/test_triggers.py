@@ -1,7 +1,7 @@
 """Triggers, and a new player's first fight and first find."""
 
 from protocol.greed import Kind, Outcome
-from protocol.notices import Info
+from protocol.greed.notices import Info
 from tests.support.simulated_world import BORDER, Prop
 
 

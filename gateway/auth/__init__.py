@@ -1,0 +1,1 @@
+"""Names, passwords and logins."""

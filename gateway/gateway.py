@@ -1,0 +1,185 @@
+"""The gateway: sessions on one side, links to shards on the other, and the relay between them.
+
+Clients are read when a shard is about to step, and otherwise on a slow timer. The machine is handed its
+clock, store, relay, and ways to dial and to hash, and does no I/O of its own.
+"""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from core_ext.relay.connections import Notice
+from core_ext.relay.relay import Relay
+from gateway import errors
+from gateway.auth.hashing import HashQueue, Offload
+from gateway.auth.login_limits import UNLIMITED, LoginLimits
+from gateway.auth.login_queue import LoginQueue
+from gateway.context import GatewayContext
+from gateway.links import ShardLink
+from gateway.metrics import GatewayMetrics
+from gateway.session import Session
+from protocol import link
+from protocol.link import Peer, Wire
+from protocol.session import Delivery
+from store.accounts import logins
+from store.accounts.logins import Destination, Evictions
+from store.client.client import StoreClient
+from store.client.clock import Clock
+from store.errors import Refused
+from store.world import ownership
+from store.world.ownership import Fence
+
+T = TypeVar("T")
+
+# Logins must go on when no shard is asking for commands.
+IDLE_READ_MS = 125
+SWEEP_MS = 1000
+LINK_CHECK_MS = 400
+EVICTION_CHECK_MS = 1000
+
+
+class Dial(Protocol):
+    def __call__(self, address: str, on_wire: Callable[[Wire], Peer], on_failure: Callable[[], None]) -> None:
+        """Start connecting to a shard, and call back later."""
+
+
+class Gateway:
+    def __init__(
+        self,
+        relay: Relay,
+        *,
+        clock: Clock,
+        store: StoreClient,
+        dial: Dial,
+        delivery: Delivery,
+        random_bytes: Callable[[int], bytes],
+        metrics: GatewayMetrics,
+        limits: LoginLimits = UNLIMITED,
+        offload: Offload | None = None,
+    ) -> None:
+        """Without `offload`, passwords are hashed on the caller's thread, which suits only a simulation."""
+        self._relay = relay
+        self._clock = clock
+        self._dial = dial
+        self._around = GatewayContext(
+            relay,
+            clock,
+            store,
+            metrics,
+            random_bytes,
+            self._link_to,
+            delivery,
+            limits,
+            LoginQueue(clock, metrics.login_queue),
+            HashQueue(offload or self._work_in_place),
+        )
+        self._sessions: dict[int, Session] = {}
+        self._links: dict[Fence, ShardLink] = {}
+        self._idle_timer = clock.after(IDLE_READ_MS, self._read_when_idle)
+        self._sweep()
+        self._check_links()
+        self._read_evictions(Evictions())
+
+    def add_client(self, add_to_relay: Callable[[], int], address: str | None = None) -> int:
+        """Start a session for the connection that `add_to_relay` adds. The relay must not be full.
+
+        `address` is what the limits by address count it under, or None if they spare it.
+        """
+        self._relay.set_time(int(self._clock.now_ms()))
+        slot = add_to_relay()
+        self._sessions[slot] = Session(self._around, slot, address)
+        return slot
+
+    def stop(self) -> None:
+        self._around.logins.close()
+        for session in self._sessions.values():
+            session.refuse(errors.STOPPING)
+        for shard in list(self._links.values()):
+            shard.close()
+
+    def _read_clients(self) -> None:
+        self._idle_timer.cancel()
+        self._idle_timer = self._clock.after(IDLE_READ_MS, self._read_when_idle)
+        self._relay.set_time(int(self._clock.now_ms()))
+        self._relay.poll()
+        self._handle_notices()
+
+    def _read_when_idle(self) -> None:
+        self._read_clients()
+        for shard in list(self._links.values()):
+            shard.flush()
+
+    def _sweep(self) -> None:
+        self._relay.set_time(int(self._clock.now_ms()))
+        self._relay.sweep()
+        self._handle_notices()
+        self._around.metrics.players.set(sum(shard.players for shard in self._links.values()))
+        self._around.logins.review(is_late=any(shard.is_late for shard in self._links.values()))
+        self._clock.after(SWEEP_MS, self._sweep)
+
+    def _check_links(self) -> None:
+        for fence, shard in list(self._links.items()):
+            if shard.check_silence():
+                self._close_if_fenced(fence, shard)
+        self._clock.after(LINK_CHECK_MS, self._check_links)
+
+    def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
+        # A frozen shard keeps its sockets open, and one that is only slow must not lose its players.
+        def on_answer(answer: Refused | None) -> None:
+            if isinstance(answer, Refused):
+                shard.close()
+
+        self._around.store.ask(ownership.check_fence(fence), on_answer, lambda _: False)
+
+    def _read_evictions(self, after: Evictions) -> None:
+        def on_answer(news: Evictions | Refused) -> None:
+            assert not isinstance(news, Refused)
+            if news.accounts:
+                for session in self._sessions.values():
+                    if news.has_gap or session.account in news.accounts:
+                        session.check_login()
+            self._clock.after(EVICTION_CHECK_MS, lambda: self._read_evictions(news))
+
+        self._around.store.ask(logins.read_evictions(after), on_answer)
+
+    def _work_in_place(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
+        self._clock.after(0, lambda: then(work()))
+
+    def _handle_notices(self) -> None:
+        for notice, slot, payload in self._relay.take_notices():
+            session = self._sessions[slot]
+            match notice:
+                case Notice.HELLO:
+                    session.greet(payload)
+                case Notice.ACCOUNT:
+                    session.manage_account(payload)
+                case Notice.BYE:
+                    session.quit()
+                case Notice.FELL_BEHIND:
+                    session.fell_behind()
+                case Notice.CAUGHT_UP:
+                    session.caught_up()
+                case Notice.GONE:
+                    self._sessions.pop(slot).gone()
+                    self._relay.forget(slot)
+                case _:
+                    session.refuse(errors.FOR_NOTICE[notice])
+
+    def _link_to(self, destination: Destination) -> ShardLink:
+        fence = destination.shard
+        if fence not in self._links:
+            taken = {shard.number for shard in self._links.values()}
+            shard = self._links[fence] = ShardLink(
+                next(number for number in range(link.MAX_LINKS) if number not in taken),
+                relay=self._relay,
+                clock=self._clock,
+                metrics=self._around.metrics,
+                secret=destination.link_secret,
+                nonce=self._around.random_bytes(link.NONCE_BYTES),
+                read_clients=self._read_clients,
+                on_lost=lambda: self._forget_link(fence),
+            )
+            self._dial(destination.address, shard.connected, shard.connection_lost)
+        return self._links[fence]
+
+    def _forget_link(self, fence: Fence) -> None:
+        del self._links[fence]

@@ -1,0 +1,1 @@
+"""The web port: the games' pages, and the opening of WebSockets."""

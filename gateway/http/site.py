@@ -1,0 +1,71 @@
+"""The browser client's files, held in memory and served under a strict content security policy."""
+
+import gzip
+import hashlib
+from collections.abc import Mapping
+from http import HTTPStatus
+from pathlib import Path
+from typing import NamedTuple
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+SECURITY_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+    "Vary": "Accept-Encoding",
+}
+TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
+}
+
+
+class Reply(NamedTuple):
+    status: HTTPStatus
+    headers: dict[str, str]
+    body: bytes
+
+
+class _File(NamedTuple):
+    headers: dict[str, str]
+    plain: bytes
+    packed: bytes
+
+
+def refusal(status: HTTPStatus, reason: str) -> Reply:
+    return Reply(
+        status, SECURITY_HEADERS | {"Content-Type": "text/plain; charset=utf-8"}, f"{reason}\n".encode()
+    )
+
+
+class StaticSite:
+    """A request's path is only ever a key, so it cannot reach any other file."""
+
+    def __init__(self, folder: Path) -> None:
+        self._files: dict[bytes, _File] = {}
+        for path in folder.rglob("*"):
+            if path.suffix in TYPES and path.is_file():
+                data = path.read_bytes()
+                tag = f'W/"{hashlib.sha256(data).hexdigest()[:16]}"'
+                headers = SECURITY_HEADERS | {"Content-Type": TYPES[path.suffix], "ETag": tag}
+                name = f"/{path.relative_to(folder).as_posix()}".encode()
+                self._files[name] = _File(headers, data, gzip.compress(data, mtime=0))
+
+    def get(self, path: bytes, headers: Mapping[str, str]) -> Reply:
+        """The names of `headers` are in lower case."""
+        file = self._files.get(b"/index.html" if path == b"/" else path)
+        if file is None:
+            return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
+        if headers.get("if-none-match") == file.headers["ETag"]:
+            return Reply(HTTPStatus.NOT_MODIFIED, file.headers, b"")
+        if "gzip" in headers.get("accept-encoding", ""):
+            return Reply(HTTPStatus.OK, file.headers | {"Content-Encoding": "gzip"}, file.packed)
+        return Reply(HTTPStatus.OK, file.headers, file.plain)

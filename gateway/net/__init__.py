@@ -1,0 +1,1 @@
+"""Accepting connections: limits, TLS and the PROXY protocol."""

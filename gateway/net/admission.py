@@ -1,0 +1,95 @@
+"""Counts connections, in all and by address, from the moment that they are accepted."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+
+from gateway import errors
+from gateway.net.proxy_header import Address
+from protocol.session import Error, ErrorCode
+
+Networks = Sequence[IPv4Network | IPv6Network]
+
+# One home or one phone has a whole IPv6 network of this size to choose from.
+IPV6_PREFIX = 64
+# Connections past a limit that may stay for the handshakes that they need to hear why.
+MAX_BEING_REFUSED = 32
+CROWDED_ADDRESS = Error(ErrorCode.FULL, "too many connections come from this address; close one")
+
+
+@dataclass(frozen=True)
+class ConnectionLimits:
+    total: int
+    per_address: int
+    unlimited: Networks = ()
+
+
+def plain_address(address: str | Address) -> Address:
+    """A socket that listens on IPv6 shows IPv4 clients in disguise."""
+    parsed = ip_address(address)
+    return (parsed.ipv4_mapped if isinstance(parsed, IPv6Address) else None) or parsed
+
+
+def is_within(address: Address, networks: Networks) -> bool:
+    return any(address in network for network in networks)
+
+
+class Admission:
+    def __init__(self, limits: ConnectionLimits) -> None:
+        self.limits = limits
+        self.admitted = self.being_refused = 0
+        self.by_address: Counter[str] = Counter()
+
+
+class Ticket:
+    """One connection's place in the counts. Whoever holds the connection gives it up at the end."""
+
+    __slots__ = ("_admission", "_is_held", "address", "refusal")
+
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
+        self._is_held = True
+        self.address: str | None = None
+        """What the limits by address count it under, unless they spare it."""
+        self.refusal: Error | None = None
+        admission.admitted += 1
+        if admission.admitted > admission.limits.total:
+            self.refuse(errors.FULL)
+
+    @property
+    def may_linger(self) -> bool:
+        return self.refusal is None or self._admission.being_refused <= MAX_BEING_REFUSED
+
+    def identify(self, client: Address) -> None:
+        counts, limits = self._admission.by_address, self._admission.limits
+        if self.refusal or client.is_loopback or is_within(client, limits.unlimited):
+            return
+        address = str(
+            client if client.version == 4 else IPv6Network((int(client), IPV6_PREFIX), strict=False)
+        )
+        if counts[address] >= limits.per_address:
+            self.refuse(CROWDED_ADDRESS)
+        else:
+            self.address = address
+            counts[address] += 1
+
+    def refuse(self, error: Error) -> None:
+        if self.refusal is None:
+            self.refusal = error
+            self._admission.admitted -= 1
+            self._admission.being_refused += 1
+
+    def give_up(self) -> None:
+        if not self._is_held:
+            return
+        self._is_held = False
+        admission = self._admission
+        if self.refusal:
+            admission.being_refused -= 1
+        else:
+            admission.admitted -= 1
+        if self.address is not None:
+            admission.by_address[self.address] -= 1
+            if not admission.by_address[self.address]:
+                del admission.by_address[self.address]

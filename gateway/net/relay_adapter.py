@@ -1,0 +1,133 @@
+"""Hands a connection that is ready to play to the relay: its socket if it can, or else a stream."""
+
+import asyncio
+import os
+import socket
+from typing import cast
+
+from core_ext.relay.relay import Relay, wrap_last_frame
+from gateway.gateway import Gateway
+from gateway.metrics import GatewayMetrics
+from gateway.net.admission import Ticket
+
+# For a refused client to read why.
+LINGER_S = 2.0
+
+
+class _Stream(asyncio.Protocol):
+    """For TLS, and where there is no epoll: asyncio reads, and the relay writes through this sink."""
+
+    slot: int | None = None
+
+    def __init__(self, relay: Relay, transport: asyncio.Transport) -> None:
+        self._relay = relay
+        self._transport = transport
+
+    def data_received(self, data: bytes) -> None:
+        if self.slot is not None:
+            self._relay.feed(self.slot, data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self.slot is not None:
+            self._relay.hang_up(self.slot)
+
+    def write(self, data: bytes) -> int:
+        if self._transport.is_closing() or self._transport.get_write_buffer_size():
+            return 0
+        self._transport.write(data)
+        return len(data)
+
+    def finish(self) -> None:
+        # TLS cannot close one direction alone. The client hangs up, or the relay does after a moment.
+        if not self._transport.is_closing() and self._transport.can_write_eof():
+            self._transport.write_eof()
+
+    def abort(self) -> None:
+        self.slot = None
+        self._transport.abort()
+
+
+class RelayAdapter:
+    def __init__(self, gateway: Gateway, relay: Relay, metrics: GatewayMetrics, *, polled: bool) -> None:
+        self._gateway = gateway
+        self._relay = relay
+        self._metrics = metrics
+        self.polled = polled
+
+    def take_socket(self, fd: int, ticket: Ticket, *, is_websocket: bool = False) -> int:
+        slot = self._gateway.add_client(lambda: self._relay.adopt(fd, is_websocket), ticket.address)
+        self._relay.when_forgotten(slot, ticket.give_up)
+        return slot
+
+    def take_stream(
+        self, transport: asyncio.Transport, ticket: Ticket, *, is_websocket: bool = False, early: bytes = b""
+    ) -> bool:
+        """`early` has been read from it already. If it is refused, the caller must end it."""
+        if ticket.refusal:
+            transport.write(wrap_last_frame(self.refusal_of(ticket), is_websocket))
+            return False
+        if self.polled and not (transport.get_extra_info("ssl_object") or transport.get_write_buffer_size()):
+            try:
+                fd = os.dup(cast(socket.socket, transport.get_extra_info("socket")).fileno())
+            except OSError:
+                transport.abort()
+                return False
+            transport.abort()
+            slot = self.take_socket(fd, ticket, is_websocket=is_websocket)
+        else:
+            stream = _Stream(self._relay, transport)
+            transport.set_protocol(stream)
+            slot = stream.slot = self._gateway.add_client(
+                lambda: self._relay.open(stream, is_websocket), ticket.address
+            )
+            self._relay.when_forgotten(slot, ticket.give_up)
+        if early:
+            self._relay.feed(slot, early)
+        return True
+
+    def refusal_of(self, ticket: Ticket) -> bytes:
+        assert ticket.refusal
+        self._metrics.errors.labels(ticket.refusal.code).inc()
+        return ticket.refusal.encode()
+
+
+class Arriving(asyncio.Protocol):
+    """A stream that is not the relay's yet. It holds the ticket, and is cut off at its deadline."""
+
+    transport: asyncio.Transport
+
+    def __init__(self, handover: RelayAdapter, ticket: Ticket) -> None:
+        self.handover = handover
+        self.ticket = ticket
+        self._deadline: asyncio.TimerHandle | None = None
+        self._is_handed_over = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.begin()
+
+    def begin(self) -> None:
+        self.hand_over()
+
+    def hand_over(self, *, is_websocket: bool = False, early: bytes = b"") -> None:
+        if self.handover.take_stream(self.transport, self.ticket, is_websocket=is_websocket, early=early):
+            self._is_handed_over = True
+            self._cancel_deadline()
+        else:
+            self.cut_off_after(LINGER_S)
+
+    def cut_off_after(self, seconds: float) -> None:
+        self._cancel_deadline()
+        self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._cancel_deadline()
+        self.abandon()
+
+    def abandon(self) -> None:
+        if not self._is_handed_over:
+            self.ticket.give_up()
+
+    def _cancel_deadline(self) -> None:
+        if self._deadline is not None:
+            self._deadline.cancel()

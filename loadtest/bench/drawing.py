@@ -1,0 +1,80 @@
+"""The drawing benchmark: the client's whole frame, from animation to flip, over a staged battle."""
+
+import time
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from clients.desktop.window import SIZE, open_window
+
+UNITS = 200
+_WARM_UP_SHARE = 0.2
+_TURN_S = 0.2
+
+
+@dataclass(frozen=True)
+class ViewResult:
+    fps: float
+    frame_p50_ms: float
+    frame_p99_ms: float
+    units_on_screen: int
+    """The fewest in any frame."""
+
+
+@dataclass(frozen=True)
+class DrawResult:
+    workload: str
+    units: int
+    width: int
+    height: int
+    renderer: str
+    views: dict[str, ViewResult]
+
+
+def run_drawing(seconds: float) -> DrawResult:
+    """Each view is drawn for `seconds`. Raises ClientError without a display."""
+    window = open_window(SIZE, vsync=False)
+    try:
+        views: dict[str, ViewResult] = {view: _measure(window, view, seconds) for view in ("flat", "slanted")}
+        width, height = window.get_framebuffer_size()
+        return DrawResult("draw", UNITS, width, height, window.context.get_info().get_renderer(), views)
+    finally:
+        window.close()
+
+
+def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> ViewResult:
+    # These need OpenGL, whose absence `open_window` explains.
+    from pyglet import gl
+
+    from clients.desktop.game import Game
+    from clients.desktop.preferences import Preferences
+    from clients.desktop.render.canvas import Canvas
+    from clients.desktop.render.renderer import Renderer
+    from clients.desktop.screen import GameScreen
+    from loadtest.bench.stage import Stage
+
+    stage, canvas = Stage(UNITS), Canvas()
+    game = Game(stage.view, stage, Preferences(view=view), lambda name, volume: None)
+    screen = GameScreen(game, Renderer())
+    frames: list[float] = []
+    fewest, began = UNITS, time.perf_counter()
+    now = last = turn_at = 0.0
+    while now < (1 + _WARM_UP_SHARE) * seconds or not frames:
+        window.dispatch_events()
+        if now >= turn_at:
+            turn_at = now + _TURN_S
+            for event in stage.take_turn():
+                game.scene.witness(event)
+        size = window.get_framebuffer_size()
+        screen.update(now, now - last, size)
+        screen.render(canvas, size)
+        window.flip()
+        gl.glFinish()
+        pixels = game.scene.camera.project([(each.x, each.y, each.z) for each in game.scene.actors.values()])
+        last, now = now, time.perf_counter() - began
+        if last >= _WARM_UP_SHARE * seconds:
+            frames.append(now - last)
+            fewest = min(fewest, int(((pixels >= 0) & (pixels < size)).all(axis=1).sum()))
+    middle, slow = 1000 * np.percentile(frames, (50, 99))
+    return ViewResult(len(frames) / sum(frames), float(middle), float(slow), fewest)

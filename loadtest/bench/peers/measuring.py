@@ -1,0 +1,91 @@
+"""One run of `walk` on a peer, and whether it counts."""
+
+import contextlib
+import http.client
+import selectors
+from dataclasses import dataclass
+
+from loadtest.bench import host
+from loadtest.bench.peers.programs import Peer, prepare
+from loadtest.bench.peers.server import Tally, running
+from loadtest.bench.peers.walkers import STEP_S, Traffic, Walkers
+from loadtest.bench.peers.wires import ColyseusWire, Wire
+from loadtest.errors import InvalidRun, LoadError
+
+TICK_S = 0.1
+# Long enough for Node's compiler to settle.
+WARM_UP_S = 4.0
+LEAST_SHARE = 0.95
+
+
+@dataclass(frozen=True)
+class PeerFigures:
+    peer: Peer
+    players: int
+    seconds: float
+    cpu_us_per_player_s: float
+    payload_bytes_per_player_s: float
+    packets_per_player_s: float
+    moves_per_player_s: float
+    """As the server counted them."""
+    ticks_per_s: float
+    held_rate: bool
+    """Whether it kept 10 Hz. One that did not has sent less, so its cost reads too low."""
+    disconnects: int
+    pinned: bool
+
+
+def measure(peer: Peer, players: int, seconds: float, *, warm_up_s: float = WARM_UP_S) -> PeerFigures:
+    """Raises LoadError if the run cannot be made, and InvalidRun if the peer did not do the work."""
+    if players < 1 or seconds < 2 * STEP_S:
+        raise LoadError(f"a run needs a player, and at least {2 * STEP_S:g} s")
+    command, cores = prepare(peer), host.choose_cores()
+    host.make_room_for(players)
+    with contextlib.ExitStack() as held:
+        server = held.enter_context(running([*command, str(players)], cores.servers))
+        held.enter_context(host.pinned_to(cores.load))
+        wires = [join(peer, server.port, held) for _ in range(players)]
+        walkers = Walkers(wires, held.enter_context(selectors.DefaultSelector()))
+        walkers.walk(warm_up_s)
+        first = server.tally()
+        traffic = walkers.walk(seconds)
+        last = server.tally()
+        pinned = host.are_pinned([server.pid], cores.servers)
+    check_work(players, seconds, traffic, first, last)
+    window_s, ticks = last.at_s - first.at_s, last.ticks - first.ticks
+    player_s = players * window_s
+    return PeerFigures(
+        peer=peer,
+        players=players,
+        seconds=window_s,
+        cpu_us_per_player_s=(last.cpu_s - first.cpu_s) / player_s * 1e6,
+        payload_bytes_per_player_s=traffic.payload_bytes / player_s,
+        packets_per_player_s=traffic.updates / player_s,
+        moves_per_player_s=(last.moves - first.moves) / player_s,
+        ticks_per_s=ticks / window_s,
+        held_rate=ticks + 1 >= LEAST_SHARE * window_s / TICK_S,
+        disconnects=walkers.disconnects,
+        pinned=pinned,
+    )
+
+
+def check_work(players: int, seconds: float, traffic: Traffic, first: Tally, last: Tally) -> None:
+    due, taken = players * seconds / STEP_S, last.moves - first.moves
+    if traffic.moves < LEAST_SHARE * due:
+        raise InvalidRun(f"the load sent only {traffic.moves} of {due:.0f} moves")
+    # The moves of the window's last tick are still waiting, and a few players' phases may bunch there.
+    if taken < LEAST_SHARE * traffic.moves - players * TICK_S / STEP_S - 1:
+        raise InvalidRun(f"the peer took only {taken} of the {traffic.moves} moves that were sent")
+    # A lone walker who only bumps into the edge has nothing to hear.
+    if players - traffic.unanswered < LEAST_SHARE * players:
+        raise InvalidRun(f"{traffic.unanswered} of {players} players got no update")
+
+
+def join(peer: Peer, port: int, held: contextlib.ExitStack) -> Wire:
+    try:
+        wire = Wire(port) if peer == "floor" else ColyseusWire(port)
+        held.enter_context(wire.socket)
+        wire.join()
+    except (OSError, http.client.HTTPException) as error:
+        raise LoadError(f"a player could not join {peer}: {error}") from error
+    return wire

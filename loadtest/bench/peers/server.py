@@ -1,0 +1,73 @@
+"""A peer's server process. It ends when its input does, so it cannot outlive this process."""
+
+import contextlib
+import os
+import select
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from typing import IO, NamedTuple
+
+from loadtest.bench.cpu import cpu_seconds
+from loadtest.bench.host import pinned_to
+from loadtest.errors import LoadError
+
+ANSWER_LIMIT_S = 30
+
+
+class Tally(NamedTuple):
+    """What a server has done so far."""
+
+    at_s: float
+    cpu_s: float
+    ticks: int
+    moves: int
+
+
+class Server:
+    def __init__(self, process: "subprocess.Popen[bytes]", complaints: IO[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self.pid = process.pid
+        self._input, self._output, self._complaints = process.stdin, process.stdout, complaints
+        (self.port,) = self._read_numbers()
+
+    def tally(self) -> Tally:
+        with contextlib.suppress(BrokenPipeError):
+            self._input.write(b"\n")
+        ticks, moves = self._read_numbers()
+        return Tally(time.monotonic(), cpu_seconds(self.pid), ticks, moves)
+
+    def _read_numbers(self) -> list[int]:
+        # Not select(), which cannot take the high descriptors of a process with many sockets.
+        poller = select.poll()
+        poller.register(self._output, select.POLLIN)
+        while poller.poll(ANSWER_LIMIT_S * 1000):
+            if not (words := self._output.readline()):
+                self._complaints.seek(0)
+                lines = self._complaints.read().decode(errors="replace").splitlines()
+                cause = next((line for line in lines if "Error" in line), lines[-1] if lines else "no reason")
+                raise LoadError(f"the peer stopped: {cause.strip()}")
+            # Anything else is the peer's own logging.
+            if words.replace(b" ", b"").strip().isdigit():
+                return [int(word) for word in words.split()]
+        raise LoadError(f"the peer did not answer within {ANSWER_LIMIT_S} s")
+
+
+@contextlib.contextmanager
+def running(command: Sequence[str], core: int | None) -> Iterator[Server]:
+    with tempfile.TemporaryFile() as complaints:
+        with pinned_to(core):
+            process = subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+                env=os.environ | {"NODE_ENV": "production"},
+            )
+        with process:
+            try:
+                yield Server(process, complaints)
+            finally:
+                process.kill()

@@ -1,0 +1,1 @@
+"""What checks the promises: the simulation, fault runs and fuzzing."""

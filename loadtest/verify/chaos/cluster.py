@@ -1,0 +1,162 @@
+"""The world of a fault run.
+
+It starts the servers itself, where `tessera up` would hide how each one exited, restart it at once, and
+give them all the same way to Redis.
+"""
+
+import asyncio
+import contextlib
+import secrets
+import socket
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from loadtest.errors import LoadError
+from loadtest.keeper import TESSERA
+from loadtest.verify.chaos import janitor
+from loadtest.verify.chaos.damage import Damage
+from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.chaos.redises import Redises
+from loadtest.verify.chaos.server import Launch, Server
+from loadtest.verify.fault_proxy import HOST, FaultProxy
+from loadtest.world import environment_of
+from shard.games.greed.world import NAME, WorldPlan
+from store.client.requests import Request
+from store.errors import Unavailable
+from store.world import identity, presence
+
+T = TypeVar("T")
+
+SHARDS = 4
+GATEWAYS = 2
+ENTRANCES = 3
+LEASE_S = 2.0
+WATCH_S = 0.1
+START_LIMIT_S = 60
+REPLICAS = 1
+PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.verify.chaos.shard")}
+
+
+class Cluster:
+    redises: Redises
+    damage: Damage
+
+    def __init__(self, folder: Path, group: int, cleanup: contextlib.AsyncExitStack) -> None:
+        self.shards: list[Server] = []
+        self.gateways: list[Server] = []
+        self.redis_proxies: dict[Server, FaultProxy] = {}
+        self.entrances: list[FaultProxy] = []
+        """Proxies to the socket that the gateways share."""
+        self.owners: dict[str, str] = {}
+        """The shard of each zone, as of a moment ago."""
+        self._folder = folder
+        self._group = group
+        self._cleanup = cleanup
+        self._keepers: dict[Server, asyncio.Task[None]] = {}
+
+    @property
+    def redis(self) -> Server:
+        return self.redises.primary.server
+
+    @property
+    def redis_url(self) -> str:
+        return self.redises.primary.local.url
+
+    @property
+    def servers(self) -> list[Server]:
+        return list(self._keepers)
+
+    def findings(self) -> list[Finding]:
+        return [*self.redises.findings, *(finding for server in self.servers for finding in server.findings)]
+
+    async def ask(self, request: Request[T]) -> T:
+        """Ask Redis directly, past every proxy. Raises Unavailable."""
+        return await asyncio.to_thread(self.redises.primary.connection.call, request)
+
+    async def absentees(self, among: Sequence[Server]) -> list[str]:
+        """Wait for these servers to be serving, and name those that never are."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(START_LIMIT_S):
+                while not all(server.is_serving for server in among):
+                    await asyncio.sleep(WATCH_S)
+        return [server.name for server in among if not server.is_serving]
+
+    def black_out(self) -> None:
+        """Kill every process. Only Redis comes back."""
+        self.redis.kill()
+        self._stop(self.redises.replica.server)
+        for server in (*self.shards, *self.gateways):
+            self._stop(server)
+
+    async def start(self, plan: WorldPlan) -> None:
+        self.redises = await Redises.start(self._folder, self._add, self._cleanup)
+        self.damage = Damage(self.redises, self._group)
+        self._cleanup.callback(asyncio.create_task(self._watch()).cancel)
+        await self._require_all()
+        await self.ask(identity.create(secrets.token_bytes))
+        for number in range(1, SHARDS + 1):
+            self.shards.append(await self._add_behind_proxy("shard", number, plan))
+        listening = self._cleanup.enter_context(socket.create_server((HOST, 0)))
+        for number in range(1, GATEWAYS + 1):
+            self.gateways.append(await self._add_behind_proxy("gateway", number, plan, listening.fileno()))
+        for _ in range(ENTRANCES):
+            proxy = FaultProxy(listening.getsockname())
+            self.entrances.append(await self._cleanup.enter_async_context(proxy))
+        await self._require_all()
+
+    async def _require_all(self) -> None:
+        if absent := await self.absentees(self.servers):
+            reasons = [finding.text for finding in self.findings()] or [f"{absent[0]} never became ready"]
+            raise LoadError(f"the world did not start: {reasons[0]}")
+
+    async def _add_behind_proxy(self, role: str, number: int, plan: WorldPlan, *listening_fds: int) -> Server:
+        proxy = await self.redises.add_proxy()
+        name = f"{role}-{number}"
+        server = self._add(
+            name,
+            [*PROGRAMS[role], role, "--id", name, *(f"--listening-fd={fd}" for fd in listening_fds)],
+            listening_fds,
+            redis=f"{proxy.url('redis')}?replicas={REPLICAS}",
+            seed=plan.seed,
+            world_size=plan.size,
+            lease_ms=round(1000 * LEASE_S),
+        )
+        self.redis_proxies[server] = proxy
+        return server
+
+    def _add(
+        self, name: str, arguments: Sequence[str], fds: Sequence[int] = (), **settings: object
+    ) -> Server:
+        environment = environment_of(settings)
+        server = Server(name, Launch(arguments, self._group, self._folder / f"{name}.log", environment, fds))
+        self._keepers[server] = asyncio.create_task(server.keep_running())
+        self._cleanup.callback(self._stop, server)
+        return server
+
+    def _stop(self, server: Server) -> None:
+        self._keepers[server].cancel()
+        server.close()
+
+    async def _watch(self) -> None:
+        while True:
+            await self.redises.look()
+            try:
+                overview = await self.ask(presence.overview(NAME))
+            except Unavailable:
+                self.owners = {}
+            else:
+                self.owners = overview.owners
+                pids = {process.id: process.pid for process in overview.processes}
+                for server in (*self.shards, *self.gateways):
+                    server.seen_running(pids.get(server.name, 0))
+            await asyncio.sleep(WATCH_S)
+
+
+@contextlib.asynccontextmanager
+async def throwaway_cluster(plan: WorldPlan) -> AsyncIterator[Cluster]:
+    with janitor.hired() as (group, folder):
+        async with contextlib.AsyncExitStack() as cleanup:
+            cluster = Cluster(folder, group, cleanup)
+            await cluster.start(plan)
+            yield cluster

@@ -1,0 +1,242 @@
+"""Every kind of fault. Each returns once it is over, and tells whether it found anything to strike."""
+
+import asyncio
+import contextlib
+import random
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple
+
+from clients.python_bot import Disconnected, Refused, connect
+from core_ext.engine.replay import RecordError
+from loadtest.verify.chaos.cluster import LEASE_S, Cluster
+from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.chaos.server import Server
+from loadtest.verify.chaos.shard import BREAK_RULES, RAISED
+from loadtest.verify.failing_scripts import MOST_COMMANDS, PLANTED, WRITING_COMMANDS, failing_source
+from loadtest.verify.fault_proxy import FaultProxy, Matcher, Trap
+from store.client.requests import script
+
+SHORT_S = (0.1 * LEASE_S, 0.7 * LEASE_S)
+LONG_S = (1.3 * LEASE_S, 1.7 * LEASE_S)
+ANY_S = (SHORT_S[0], LONG_S[1])
+EMPTY_S = 0.5
+LATE_S = (0.1, 1.3 * LEASE_S)
+DELAY_S = (0.02, 0.2)
+TRAP_LIMIT_S = 1.0
+
+Strike = Callable[[Cluster, random.Random], Awaitable[bool]]
+Line = tuple[FaultProxy, Matcher]
+"""A proxy, and the requests on it that are worth a trap."""
+
+
+def _a_shard(cluster: Cluster, rng: random.Random) -> Server:
+    return rng.choice(cluster.shards)
+
+
+def _a_gateway(cluster: Cluster, rng: random.Random) -> Server:
+    return rng.choice(cluster.gateways)
+
+
+def _redis(cluster: Cluster, rng: random.Random) -> Server:
+    return cluster.redis
+
+
+def _replica(cluster: Cluster, rng: random.Random) -> Server:
+    return cluster.redises.replica.server
+
+
+def _a_line_to_redis(cluster: Cluster, rng: random.Random) -> Line:
+    server = rng.choice([*cluster.shards, *cluster.gateways])
+    # Of a shard's requests only a commit has a sequence, and a commit is what must not apply twice.
+    word = b"sequence" if server in cluster.shards else b"EVAL"
+    return cluster.redis_proxies[server], lambda request: word in request
+
+
+def _a_line_from_bots(cluster: Cluster, rng: random.Random) -> Line:
+    return rng.choice(cluster.entrances), lambda _: True
+
+
+PickServer = Callable[[Cluster, random.Random], Server]
+PickLine = Callable[[Cluster, random.Random], Line]
+
+
+async def _kill(pick: PickServer, cluster: Cluster, rng: random.Random) -> bool:
+    return pick(cluster, rng).kill()
+
+
+async def _kill_and_keep_down(cluster: Cluster, rng: random.Random) -> bool:
+    return _a_shard(cluster, rng).kill(down_s=rng.uniform(*LONG_S))
+
+
+async def _kill_all(cluster: Cluster, rng: random.Random) -> bool:
+    killed = [server.kill() for server in cluster.servers]
+    return any(killed)
+
+
+async def _outside_a_failover(strike: Strike, cluster: Cluster, rng: random.Random) -> bool:
+    """To lose both copies of a turn at once, one of them not yet on disk, is more than a replica is for."""
+    return not cluster.redises.is_failing_over and await strike(cluster, rng)
+
+
+async def _fail_over(cluster: Cluster, rng: random.Random) -> bool:
+    return await cluster.redises.fail_over(lag_s=rng.uniform(*SHORT_S))
+
+
+async def _empty_redis(cluster: Cluster, rng: random.Random) -> bool:
+    """The bots check for themselves that no turn is confirmed meanwhile."""
+    if cluster.redises.is_empty:
+        return False
+    async with cluster.redises.emptied():
+        with contextlib.suppress(OSError, Refused, Disconnected):
+            async with (
+                asyncio.timeout(span_s := rng.uniform(*SHORT_S) + EMPTY_S),
+                connect(rng.choice(cluster.entrances).url("tcp"), name=f"Newcomer {rng.randrange(10**6)}"),
+            ):
+                cluster.redises.findings.append(Finding("lost", "a newcomer was let into an empty Redis"))
+        await asyncio.sleep(cluster.redises.empty_since + span_s - time.monotonic())
+    return True
+
+
+async def _deny_command(cluster: Cluster, rng: random.Random) -> bool:
+    return await cluster.redises.deny(rng.choice(WRITING_COMMANDS), rng.uniform(*SHORT_S))
+
+
+async def _fail_command(cluster: Cluster, rng: random.Random) -> bool:
+    """On its way to Redis, a commit has its script swapped for one in which a command fails."""
+    failing = failing_source("commit", rng.randint(1, MOST_COMMANDS // 2))
+    if (swapped := await cluster.redises.load_script(failing)) is None:
+        return False
+    sha, owners = script("commit").sha.encode(), set(cluster.owners.values())
+    shard = rng.choice([each for each in cluster.shards if each.name in owners] or cluster.shards)
+    rewrite = partial(cluster.redis_proxies[shard].rewrite_request, lambda sent: sent.replace(sha, swapped))
+    if (trap := await _spring(rewrite, lambda request: sha in request)) is None:
+        return False
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(trap.answered.wait(), TRAP_LIMIT_S)
+    return PLANTED.encode() in trap.reply
+
+
+async def _flip_bit(cluster: Cluster, rng: random.Random) -> bool:
+    for shard in cluster.shards:
+        shard.expected_errors.add(RecordError.__name__)
+    return await cluster.damage.flip_bit(rng)
+
+
+async def _break_rules(cluster: Cluster, rng: random.Random) -> bool:
+    def raised() -> int:
+        return sum(shard.output().count(RAISED) for shard in cluster.shards)
+
+    before = raised()
+    for shard in cluster.shards:
+        shard.send_signal(BREAK_RULES)
+    await asyncio.sleep(TRAP_LIMIT_S)
+    return raised() > before
+
+
+async def _terminate(pick: PickServer, cluster: Cluster, rng: random.Random) -> bool:
+    return pick(cluster, rng).terminate()
+
+
+async def _freeze(
+    pick: PickServer, span_s: tuple[float, float], cluster: Cluster, rng: random.Random
+) -> bool:
+    return await pick(cluster, rng).freeze(rng.uniform(*span_s))
+
+
+async def _cut(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+    proxy, _ = pick(cluster, rng)
+    # At a request, so that there is a connection to cut and something is lost with it.
+    if await _spring(proxy.hold_request, lambda _: True) is None:
+        return False
+    proxy.cut()
+    return True
+
+
+async def _delay(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+    proxy, _ = pick(cluster, rng)
+    if proxy.delay_s:
+        return False
+    proxy.delay_s = rng.uniform(*DELAY_S)
+    await asyncio.sleep(rng.uniform(*SHORT_S))
+    proxy.delay_s = 0
+    return True
+
+
+async def _swallow_reply(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+    proxy, matches = pick(cluster, rng)
+    return await _spring(proxy.swallow_reply, matches) is not None
+
+
+async def _deliver_late(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+    """The sender loses its connection and tries again, and only then does its first request arrive."""
+    proxy, matches = pick(cluster, rng)
+    if (trap := await _spring(proxy.hold_request, matches)) is None:
+        return False
+    proxy.cut()
+    await asyncio.sleep(rng.uniform(*LATE_S))
+    trap.release()
+    return True
+
+
+async def _stall(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+    """The sender runs on, but is not heard for longer than its lease."""
+    proxy, matches = pick(cluster, rng)
+    if (trap := await _spring(proxy.hold_request, matches)) is None:
+        return False
+    await asyncio.sleep(rng.uniform(*LONG_S))
+    trap.release()
+    return True
+
+
+async def _spring(set_trap: Callable[[Matcher], Trap], matches: Matcher) -> Trap | None:
+    """Wait for a trap to catch a request. One that does not is disarmed."""
+    is_armed = True
+    trap = set_trap(lambda request: is_armed and matches(request))
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(trap.caught.wait(), TRAP_LIMIT_S)
+    is_armed = False
+    return trap if trap.caught.is_set() else None
+
+
+class Fault(NamedTuple):
+    kind: str
+    weight: int
+    strike: Strike
+
+
+FAULTS = (
+    Fault("kill_shard", 5, partial(_kill, _a_shard)),
+    Fault("kill_shard_past_lease", 3, _kill_and_keep_down),
+    Fault("kill_gateway", 3, partial(_kill, _a_gateway)),
+    Fault("kill_redis", 3, partial(_outside_a_failover, partial(_kill, _redis))),
+    Fault("kill_all", 1, partial(_outside_a_failover, _kill_all)),
+    Fault("terminate_shard", 3, partial(_terminate, _a_shard)),
+    Fault("terminate_gateway", 1, partial(_terminate, _a_gateway)),
+    Fault("terminate_redis", 1, partial(_outside_a_failover, partial(_terminate, _redis))),
+    Fault("freeze_shard", 2, partial(_freeze, _a_shard, SHORT_S)),
+    Fault("freeze_shard_past_lease", 3, partial(_freeze, _a_shard, LONG_S)),
+    Fault("freeze_gateway", 1, partial(_freeze, _a_gateway, ANY_S)),
+    Fault("freeze_redis", 1, partial(_outside_a_failover, partial(_freeze, _redis, ANY_S))),
+    Fault("redis_cut", 2, partial(_cut, _a_line_to_redis)),
+    Fault("redis_delay", 2, partial(_delay, _a_line_to_redis)),
+    Fault("redis_swallowed_reply", 4, partial(_swallow_reply, _a_line_to_redis)),
+    Fault("redis_late_request", 4, partial(_deliver_late, _a_line_to_redis)),
+    Fault("redis_stall_past_lease", 1, partial(_stall, _a_line_to_redis)),
+    Fault("redis_denied_command", 2, _deny_command),
+    Fault("redis_failing_command", 4, _fail_command),
+    Fault("redis_empty", 2, _empty_redis),
+    Fault("redis_failover", 2, _fail_over),
+    Fault("kill_replica", 1, partial(_outside_a_failover, partial(_kill, _replica))),
+    Fault("flipped_bit", 2, _flip_bit),
+    Fault("raising_rule", 3, _break_rules),
+    Fault("bot_cut", 2, partial(_cut, _a_line_from_bots)),
+    Fault("bot_delay", 1, partial(_delay, _a_line_from_bots)),
+    Fault("bot_swallowed_reply", 2, partial(_swallow_reply, _a_line_from_bots)),
+    Fault("bot_late_request", 2, partial(_deliver_late, _a_line_from_bots)),
+)
+
+
+def choose_faults(rng: random.Random, count: int) -> list[Fault]:
+    return rng.choices(FAULTS, [fault.weight for fault in FAULTS], k=count)

@@ -1,0 +1,131 @@
+"""One bot of a fault run, and its own record of what the world told it."""
+
+import asyncio
+import math
+import random
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+
+from clients.python_bot import Bot, Disconnected, Entity, EventKind, Kind, Refused
+from clients.python_bot.errors import ROLLED_BACK
+from loadtest.verify.belongings import Belongings, shown_belongings
+from loadtest.verify.chaos.cluster import Cluster
+from loadtest.verify.chaos.corners import Place
+from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.chooser import Chooser
+from loadtest.verify.raising_rules import shows_failed_rule
+from protocol.session import ErrorCode
+from shard.grid.zone_ids import zone_at
+
+REST_POLL_S = 0.05
+LOGIN_RETRY_S = 0.5
+# A blocked arrival lands a few tiles off. Anything farther was a teleport, or a death.
+LONGEST_STEP = 4
+
+
+@dataclass
+class Record:
+    name: str
+    mech: Entity
+    belongings: Belongings
+    """Both as they were last shown."""
+    confirmed: int = 0
+    seen_destroyed: set[int] = field(default_factory=set)
+
+
+class Player:
+    def __init__(self, name: str, bot: Bot, cluster: Cluster, corner: Place, rng: random.Random) -> None:
+        self.name = name
+        self.bot = bot
+        self.corner = corner
+        self.outing: Place | None = None
+        """Where it has been sent instead, for a while."""
+        self.is_resting = False
+        self.is_locked_out = False
+        """It has been told that its saved player is damaged."""
+        self.unconfirmed = self.crossings = self.lockouts = 0
+        self.findings: list[Finding] = []
+        self.answered_since = -math.inf
+        """When the latest turn that has been confirmed was taken."""
+        self._cluster = cluster
+        self.chooser = Chooser(rng)
+        self._record = Record(name, replace(bot.me), shown_belongings(bot.view))
+
+    @property
+    def spot(self) -> Place:
+        return self.outing or self.corner
+
+    def record(self) -> Record:
+        self._look()
+        belongings = shown_belongings(self.bot.view)
+        return replace(self._record, belongings=belongings, seen_destroyed=set(self._record.seen_destroyed))
+
+    async def play(self) -> None:
+        """Take one turn after another. Run it several times over to keep several turns unconfirmed."""
+        while True:
+            if self.is_resting or self.is_locked_out:
+                await asyncio.sleep(REST_POLL_S)
+                continue
+            try:
+                await self._take_turn()
+            except Disconnected as error:
+                if self._is_for_damage(error):
+                    self.is_locked_out = True
+                    continue
+                if error.code != ROLLED_BACK:
+                    self.findings.append(Finding("unrecovered", f"{self.name} was thrown out: {error}"))
+                    return
+                self.findings.append(Finding("lost", f"{self.name} found the world rolled back"))
+
+    async def come_back_after_lockouts(self, log_in: Callable[[str], Awaitable[Bot]]) -> None:
+        """`log_in` takes a token."""
+        while True:
+            await asyncio.sleep(LOGIN_RETRY_S)
+            if not self._is_for_damage(self.bot.ended):
+                continue
+            self.is_locked_out = True
+            try:
+                self.bot = await log_in(self.bot.token)
+            except (Disconnected, OSError):
+                continue
+            # Those that were on their way may or may not have been applied.
+            if (applied := self.bot._core.last_confirmed) < self._record.confirmed:
+                self.findings.append(Finding("lost", f"{self.name} came back without its last turns"))
+            self._record.confirmed, self.is_locked_out = applied, False
+            self.lockouts += 1
+
+    def _is_for_damage(self, end: Disconnected | None) -> bool:
+        return end is not None and end.code == ErrorCode.DAMAGED and self._cluster.damage.has_begun
+
+    async def _take_turn(self) -> None:
+        taken_at = time.monotonic()
+        self._look()  # Before the chooser takes the notices.
+        command = self.chooser.choose(self.bot.view, self.bot.notices, self.spot)
+        self.unconfirmed += 1
+        try:
+            self.chooser.note(command.verb, await command.send(self.bot))
+            self.answered_since = taken_at
+            if taken_at > self._cluster.redises.empty_since:
+                self.findings.append(Finding("lost", f"{self.name} played a turn while Redis was empty"))
+        except Refused:
+            pass  # It has used up its number all the same.
+        finally:
+            self.unconfirmed -= 1
+        self._record.confirmed += 1
+        self._look()
+
+    def _look(self) -> None:
+        before, now = self._record.mech, replace(self.bot.me)
+        self._record.mech = now
+        if shows_failed_rule(self.bot.view, self.bot.notices):
+            self.findings.append(Finding("unsound", f"{self.name} was shown the work of a rule that failed"))
+        if now.id != before.id or now.deaths < before.deaths:
+            self.findings.append(Finding("lost", f"{self.name} was shown {before}, and later {now}"))
+        if abs(now.x - before.x) + abs(now.y - before.y) <= LONGEST_STEP:
+            owners = {self._cluster.owners.get(zone_at(each.x, each.y)) for each in (before, now)}
+            self.crossings += len(owners - {None}) == 2
+        while self.bot.events:
+            event = self.bot.events.popleft()
+            if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:
+                self._record.seen_destroyed.add(event.target.id)

@@ -1,0 +1,144 @@
+"""One server of a fault run: restarted whenever it exits, and blamed for each exit that nobody asked for."""
+
+import asyncio
+import re
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.raising_rules import PlantedBug
+
+POLL_S = 0.02
+FAILED_START_PAUSE_S = 0.1
+
+_NEEDS_REDIS = re.compile(r"error: .*\bRedis\b")
+# A logged one has a margin. A shard lives on after a rule's, so nothing else would tell of it.
+_MARGIN = re.compile(r"^  \| ", re.MULTILINE)
+_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(.*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Launch:
+    arguments: Sequence[str]
+    group: int
+    log: Path
+    environment: Mapping[str, str] = field(default_factory=dict)
+    pass_fds: Sequence[int] = ()
+
+
+class Server:
+    _expected_status: int | None
+
+    def __init__(self, name: str, launch: Launch) -> None:
+        self.name = name
+        self.findings: list[Finding] = []
+        self.more_arguments: Sequence[str] = ()
+        """For its next start."""
+        self.expected_errors = {PlantedBug.__name__}
+        """Those whose tracebacks a fault explains."""
+        self._launch = launch
+        self._spawn()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def is_alive(self) -> bool:
+        return self._expected_status != -signal.SIGKILL and self._process.poll() is None
+
+    @property
+    def is_serving(self) -> bool:
+        return self._has_started and self._expected_status is None and self.is_alive and not self._is_frozen
+
+    @property
+    def is_starting(self) -> bool:
+        return not self._has_started
+
+    def seen_running(self, pid: int) -> None:
+        self._has_started |= pid == self.pid
+
+    def kill(self, down_s: float = 0) -> bool:
+        """Like each fault here, returns whether there was anything to strike."""
+        if not self.is_alive:
+            return False
+        self._expected_status, self._down_s = -signal.SIGKILL, down_s
+        self._process.kill()
+        return True
+
+    def terminate(self) -> bool:
+        if not self.is_serving:
+            return False
+        self._expected_status = 0
+        self._process.terminate()
+        return True
+
+    def send_signal(self, number: signal.Signals) -> bool:
+        if self.is_serving:
+            self._process.send_signal(number)
+        return self.is_serving
+
+    def output(self) -> str:
+        """Since it last started."""
+        return self._launch.log.read_text(errors="replace")
+
+    async def freeze(self, seconds: float) -> bool:
+        if not self.is_serving:
+            return False
+        process, self._is_frozen = self._process, True
+        process.send_signal(signal.SIGSTOP)
+        await asyncio.sleep(seconds)
+        process.send_signal(signal.SIGCONT)
+        if process is self._process:
+            self._is_frozen = False
+        return True
+
+    async def keep_running(self) -> None:
+        while True:
+            while self._process.poll() is None:
+                await asyncio.sleep(POLL_S)
+            self._judge_exit()
+            await asyncio.sleep(self._down_s)
+            self._spawn()
+
+    def close(self) -> None:
+        """Call once `keep_running` has been cancelled."""
+        self.kill()
+        self._process.wait()
+        self._judge_exit()
+
+    def _spawn(self) -> None:
+        launch = self._launch
+        with launch.log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [*launch.arguments, *self.more_arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=launch.environment,
+                pass_fds=launch.pass_fds,
+                process_group=launch.group,
+            )
+        self._has_started = self._is_frozen = self._is_judged = False
+        self._expected_status = None
+        self._down_s = 0.0
+
+    def _judge_exit(self) -> None:
+        if self._is_judged:
+            return
+        self._is_judged = True
+        output, status = self.output(), self._process.returncode
+        last_line = output.strip().rpartition("\n")[2]
+        errors = _TRACEBACK.findall(_MARGIN.sub("", output))
+        unexpected = (each for each in errors if not any(name in each for name in self.expected_errors))
+        if error := next(unexpected, None):
+            self.findings.append(Finding("crash", f"{self.name} printed a traceback: {error}"))
+        elif not self._has_started and _NEEDS_REDIS.match(last_line):
+            # A server rightly refuses to start while a fault keeps Redis from it.
+            self._down_s = FAILED_START_PAUSE_S
+        # One that was leaving on SIGTERM may be gone just before a SIGKILL reaches it.
+        elif self._expected_status is None or status not in (0, self._expected_status):
+            self.findings.append(Finding("crash", f"{self.name} exited with status {status}: {last_line}"))

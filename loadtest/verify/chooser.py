@@ -1,0 +1,268 @@
+"""A cheap way to play that uses every action, mostly sensibly, while keeping near one spot."""
+
+import random
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import permutations
+from typing import NamedTuple, TypeVar
+
+from clients.python_bot import Entity, Kind, Outcome, Thing, View, notices
+from clients.python_bot.actions import Actions
+from clients.python_bot.navigation import DIRECTIONS
+from loadtest.verify.border_walk import choose_direction, direction_to
+from protocol.greed import SHAPES, Verb
+from protocol.view import OFFSETS
+
+R = TypeVar("R")
+T = TypeVar("T")
+
+REPLY_CHANCE = 0.7
+WHIM_CHANCE = 0.45
+NOVELTY_CHANCE = 0.15
+ERRAND_CHANCE = 0.12
+ERRAND_STEPS = 16
+ERRAND_CHOICES = 3
+ODD_NUMBERS = (0, 1, 2, 2**31, 2**53 + 1, 2**64 - 1)
+ODD_TEXTS = (b"", b"\n", b"\xff", b"nobody", b"nobody\nhello")
+
+
+class Command(NamedTuple):
+    verb: Verb
+    arguments: tuple[int, ...]
+    text: bytes
+
+    def send(self, client: Actions[R]) -> R:
+        return client._submit(self.verb, *self.arguments, text=self.text)
+
+
+class _Drafts(Actions[Command]):
+    def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> Command:
+        return Command(verb, arguments, text)
+
+
+class _NothingToChoose(Exception):
+    pass
+
+
+do = _Drafts()
+
+
+def _with_cargo(things: Iterable[Thing]) -> Iterator[Thing]:
+    for thing in things:
+        yield thing
+        yield from _with_cargo(thing.cargo)
+
+
+class Chooser:
+    def __init__(self, rng: random.Random) -> None:
+        self.succeeded: Counter[str] = Counter()
+        """By verb; and the units collected and trades completed, which have no verb of their own."""
+        self._rng = rng
+        self._view = View()
+        self._inviter: str | None = None
+        # The view forgets these at the next step, which has often been sent already.
+        self._counter: notices.Dialogue | notices.Shop | None = None
+        self._errand = self._errand_steps = 0
+        self._whims: dict[Callable[[], Command], int] = {
+            self._deploy: 14,
+            self._use_an_item: 5,
+            self._rearrange: 6,
+            self._merge: 4,
+            self._look_around: 2,
+            self._command_the_army: 12,
+            self._ask_to_trade: 7,
+            self._be_sociable: 5,
+            self._talk_nonsense: 2,
+        }
+
+    def choose(self, view: View, news: deque[notices.Notice], spot: tuple[int, int]) -> Command:
+        """Takes all of `news`."""
+        self._view, rng = view, self._rng
+        while news:
+            if isinstance(notice := news.popleft(), notices.Invitation):
+                self._inviter = notice.name
+            elif isinstance(notice, notices.Dialogue | notices.Shop):
+                self._counter = notice
+            elif isinstance(notice, notices.Trade) and notice.state == "done":
+                self.succeeded["complete_trade"] += 1
+        ideas = [self._reply] if rng.random() < REPLY_CHANCE else []
+        if rng.random() < NOVELTY_CHANCE:
+            ideas.append(self._try_something_new)
+        if rng.random() < WHIM_CHANCE:
+            ideas += rng.choices(list(self._whims), list(self._whims.values()), k=2)
+        for idea in ideas:
+            try:
+                return idea()
+            except _NothingToChoose:
+                continue
+        return self._walk(spot)
+
+    def note(self, verb: Verb, outcome: int) -> None:
+        if outcome < Outcome.QUEUE_FULL:
+            self.succeeded["collect" if outcome == Outcome.COLLECTED else verb.name.lower()] += 1
+
+    # What there is to choose from
+
+    def _any(self, options: Iterable[T]) -> T:
+        if not (listed := list(options)):
+            raise _NothingToChoose
+        return self._rng.choice(listed)
+
+    def _one_of(self, *ideas: Callable[[], Command]) -> Command:
+        return self._rng.choice(ideas)()
+
+    def _seen(self, *kinds: Kind) -> list[Entity]:
+        return [
+            each for each in self._view.entities.values() if each.kind in kinds and each is not self._view.me
+        ]
+
+    def _things(self) -> list[Thing]:
+        return [*self._view.slots, *self._view.inventory]
+
+    def _units(self) -> list[Thing]:
+        return [thing for thing in _with_cargo(self._things()) if thing.base]
+
+    def _allies(self) -> list[Entity]:
+        return [each for each in self._seen(Kind.ALLY) if each.owner == self._view.me.id]
+
+    def _any_piece(self) -> int:
+        """The id of the mech, or of one of its units."""
+        pieces: list[Entity | Thing] = [self._view.me, *self._units(), *self._allies()]
+        return self._any(pieces).id
+
+    def _any_name(self) -> str:
+        return self._any(self._seen(Kind.MECH)).name
+
+    def _steps_to(self, entity: Entity) -> int:
+        return abs(entity.x - self._view.me.x) + abs(entity.y - self._view.me.y)
+
+    def _is_safe(self, entity: Entity) -> bool:
+        return (tile := self._view.tile(entity.x, entity.y)) is not None and tile.safe
+
+    # Ideas
+
+    def _walk(self, spot: tuple[int, int]) -> Command:
+        view, rng = self._view, self._rng
+        if not self._errand_steps and rng.random() < ERRAND_CHANCE * (1 + 3 * self._is_safe(view.me)):
+            triggers = sorted(self._seen(Kind.TRIGGER), key=self._steps_to)
+            places = [*triggers[:ERRAND_CHOICES], *self._allies() * 3]
+            self._errand, self._errand_steps = (rng.choice(places).id, ERRAND_STEPS) if places else (0, 0)
+        if (goal := view.entities.get(self._errand)) is None or not self._errand_steps:
+            self._errand_steps = 0
+            return do.wait() if rng.random() < 0.05 else do.move(choose_direction(view, spot, rng))
+        if self._steps_to(goal) == 1:
+            self._errand_steps = 0
+        else:
+            self._errand_steps -= 1
+            if rng.random() < 0.15:
+                return do.move(rng.choice(DIRECTIONS))
+        return do.move(direction_to(view.me, goal.x, goal.y))
+
+    def _try_something_new(self) -> Command:
+        """Some actions are possible only for moments, and a short run would often miss them."""
+        drafts = []
+        for whim in self._whims:
+            if whim != self._talk_nonsense:
+                with suppress(_NothingToChoose):
+                    drafts.append(whim())
+        return self._any(each for each in drafts if not self.succeeded[each.verb.name.lower()])
+
+    def _reply(self) -> Command:
+        view = self._view
+        if self._inviter:
+            name, self._inviter = self._inviter, None
+            return do.join_party(name)
+        counter, self._counter = self._counter, None
+        if isinstance(counter, notices.Dialogue):
+            return do.answer(self._any(range(len(counter.choices))))
+        if (shop := counter) and self._rng.random() < REPLY_CHANCE:
+            affordable = [ware.thing for ware in shop.wares if ware.price <= view.me.credits]
+            return self._one_of(
+                lambda: do.buy(shop, self._any(affordable)), lambda: do.sell(shop, self._any(self._things()))
+            )
+        if view.trade:
+            return self._haggle(view.trade)
+        raise _NothingToChoose
+
+    def _haggle(self, trade: notices.Trade) -> Command:
+        roll = self._rng.random()
+        if roll < 0.08:
+            return do.cancel_trade()
+        if trade.state == "asked":
+            return do.trade(trade.partner)
+        if trade.state != "open" or trade.mine.confirmed:
+            raise _NothingToChoose
+        if trade.revision > 1 and roll < 0.85:
+            return do.confirm_trade(trade.revision)
+        return self._one_of(
+            lambda: do.offer(self._any(self._things())),
+            lambda: do.offer_credits(self._rng.randint(0, self._view.me.credits // 4)),
+            lambda: do.withdraw(self._any(trade.mine.things)),
+        )
+
+    def _ask_to_trade(self) -> Command:
+        if self._view.trade or not self._is_safe(self._view.me):
+            raise _NothingToChoose
+        return do.trade(self._any(filter(self._is_safe, self._seen(Kind.MECH))))
+
+    def _deploy(self) -> Command:
+        me, (dx, dy) = self._view.me, self._rng.choice(OFFSETS)
+        steps = self._rng.randint(1, max(1, me.reach))
+        thing = self._any([*self._view.slots, *[each for each in self._view.slots if each.base] * 3])
+        return do.deploy(thing, max(0, me.x + dx * steps), max(0, me.y + dy * steps))
+
+    def _use_an_item(self) -> Command:
+        item = self._any(thing for thing in self._view.slots if thing.item)
+        return self._one_of(lambda: do.use(item), lambda: do.give(item, self._any_piece()))
+
+    def _merge(self) -> Command:
+        pairs = permutations(self._units(), 2)
+        class_of = {each.id: self._view.content("bases", each.base)["class"] for each in self._units()}
+        return do.merge(*self._any(pair for pair in pairs if class_of[pair[0].id] == class_of[pair[1].id]))
+
+    def _rearrange(self) -> Command:
+        return self._one_of(
+            lambda: do.stow(self._any(self._view.slots)),
+            lambda: do.swap_turrets(self._any(self._units()), self._any_piece()),
+            lambda: do.move_shots(self._any_piece(), self._any_piece(), self._rng.randint(1, 20)),
+            lambda: do.load(self._any(_with_cargo(self._things())), self._any_piece()),
+        )
+
+    def _look_around(self) -> Command:
+        foes = self._seen(Kind.HOSTILE, Kind.MECH)
+        return self._one_of(
+            lambda: do.target(self._any([None, *foes])),
+            lambda: do.inspect(self._any([self._any_piece(), *(each.id for each in foes[:2])])),
+        )
+
+    def _command_the_army(self) -> Command:
+        me, foes = self._view.me, self._seen(Kind.HOSTILE, Kind.MECH)
+        return self._one_of(
+            lambda: do.order_attack(self._any(self._allies()), self._any(foes)),
+            lambda: do.order_step(self._any(self._allies()), self._any(DIRECTIONS)),
+            lambda: do.order_go(self._any(self._allies()), me.x + 2, me.y + 2),
+            lambda: do.order_hold(self._any(self._allies())),
+            lambda: do.disband(self._any(self._view.army)),
+        )
+
+    def _be_sociable(self) -> Command:
+        view = self._view
+        if view.party and self._rng.random() < 0.4:
+            return self._one_of(lambda: do.tell_party("Over here."), do.leave_party)
+        return self._one_of(
+            lambda: do.say("Hello."),
+            lambda: do.whisper(self._any_name(), "Psst."),
+            lambda: do.unignore(view.ignored[0]) if view.ignored else do.ignore(self._any_name()),
+            lambda: do.report(self._any_name(), "Too good."),
+            lambda: do.invite(self._any_name()),
+            lambda: do.invite(self._any_name()),
+            do.ask_leaderboard,
+        )
+
+    def _talk_nonsense(self) -> Command:
+        """Well formed, and aimed at anything."""
+        verb = self._any(verb for verb in Verb if verb != Verb.MOVE)
+        count, has_text = SHAPES[verb]
+        numbers = [*ODD_NUMBERS, *self._view.entities, *(each.id for each in _with_cargo(self._things()))]
+        return Command(verb, tuple(self._rng.choices(numbers, k=count)), self._any(ODD_TEXTS) * has_text)

@@ -1,0 +1,149 @@
+"""Runs cases in a worker process, which a sanitizer may abort, and keeps the tape of each that fails."""
+
+import faulthandler
+import logging
+import multiprocessing
+import shutil
+import signal
+import tempfile
+import time
+import traceback
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple
+
+from core_ext.relay import relay
+from loadtest.errors import LoadError
+from loadtest.verify.fuzz.case import Case, Label, read_tape
+from loadtest.verify.fuzz.corpus import Corpus
+from loadtest.verify.fuzz.targets import Target
+from store.backup.snapshot import open_empty
+from store.client.connections import BlockingConnection
+
+# A case takes under a second, and a few under the sanitizers.
+HANG_S = 60.0
+DIED = "the process died or hung: its last words are above"
+
+
+class Plan(NamedTuple):
+    targets: Mapping[str, Target]
+    seed: int
+    seconds: float
+    replayed: Path | None = None
+    hang_s: float = HANG_S
+
+
+class Result(NamedTuple):
+    label: Label
+    counts: Counter[str]
+    failure: str | None = None
+    trace: str = ""
+    site: str = ""
+    """Where it was raised. Failures of one site are one finding."""
+
+
+class Finding(NamedTuple):
+    label: Label
+    failure: str
+    trace: str
+    tape: Path
+
+
+@dataclass
+class Report:
+    counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By target."""
+    findings: list[Finding] = field(default_factory=list)
+
+
+def is_sanitized() -> bool:
+    return b"__asan_init" in Path(relay.__file__).read_bytes()
+
+
+def _run_case(target: Target, corpus: Corpus, case: Case) -> Result:
+    label = case.label
+    try:
+        target(corpus, case)
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        failure = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+        return Result(label, case.counts, failure, traceback.format_exc(), f"{place.filename}:{place.lineno}")
+    return Result(label, case.counts)
+
+
+def fuzz(plan: Plan, redis_program: Path, folder: Path, on_finding: Callable[[Finding], None]) -> Report:
+    """Saves the findings in `folder`. One that ends the worker also ends the run."""
+    report, sites = Report(), set()
+    with tempfile.TemporaryDirectory(prefix="tessera-fuzz-") as scratch, open_empty(redis_program) as url:
+        tape = Path(scratch, "tape")
+        for result in _supervise(plan, url, tape):
+            label = result.label
+            report.counts[label.target] += result.counts + Counter(cases=1, failed=bool(result.failure))
+            if result.failure and result.site not in sites:
+                sites.add(result.site)
+                saved = plan.replayed or _save(tape, folder / "{}-{}-{}.tape".format(*label))
+                report.findings.append(Finding(label, result.failure, result.trace, saved))
+                on_finding(report.findings[-1])
+    return report
+
+
+def _save(tape: Path, path: Path) -> Path:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return shutil.copyfile(tape, path.absolute())
+    except OSError as error:
+        raise LoadError(f"cannot save a finding as {path}: {error.strerror}") from error
+
+
+def _supervise(plan: Plan, redis_url: str, tape: Path) -> Iterator[Result]:
+    """The worker waits while a result is looked at, so the tape is still that case's."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    worker = context.Process(target=_work, args=(plan, redis_url, tape, theirs))
+    worker.start()
+    theirs.close()
+    try:
+        while result := ours.recv():
+            yield result
+            ours.send(None)
+    except (EOFError, ConnectionError):
+        if not tape.exists() or not tape.stat().st_size:
+            raise LoadError("the fuzzer's worker could not start") from None
+        yield Result(read_tape(plan.replayed or tape)[0], Counter(), DIED)
+    finally:
+        worker.kill()
+        worker.join()
+        ours.close()
+
+
+def _work(plan: Plan, redis_url: str, tape: Path, supervisor: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.disable()
+    label, replayed = read_tape(plan.replayed) if plan.replayed else (None, None)
+    corpus = Corpus(BlockingConnection(redis_url), label.seed if label else plan.seed)
+    for each in [label] if label else _schedule(plan):
+        # Its thread needs no GIL, so it also ends a loop in the core.
+        faulthandler.dump_traceback_later(plan.hang_s, exit=True)
+        with tape.open("wb") as recording:
+            result = _run_case(plan.targets[each.target], corpus, Case(each, recording, replayed))
+        faulthandler.cancel_dump_traceback_later()
+        try:
+            supervisor.send(result)
+            supervisor.recv()
+        except (EOFError, ConnectionError):
+            return
+    supervisor.send(None)
+
+
+def _schedule(plan: Plan) -> Iterator[Label]:
+    """Gives each target the same time, and at least one case."""
+    end_s = time.monotonic() + plan.seconds
+    spent_s, cases = dict.fromkeys(plan.targets, 0.0), Counter[str]()
+    while (started_s := time.monotonic()) < end_s or len(cases) < len(spent_s):
+        target = min(spent_s, key=spent_s.__getitem__)
+        yield Label(target, plan.seed, cases[target])
+        cases[target] += 1
+        spent_s[target] += time.monotonic() - started_s

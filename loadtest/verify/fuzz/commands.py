@@ -1,0 +1,66 @@
+"""GREED's commands straight into the core, from players who read no more of a frame than its header."""
+
+from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.corpus import Corpus
+from loadtest.verify.fuzz.games import GreedMind
+from loadtest.verify.fuzz.rig import Rig
+from loadtest.verify.fuzz.stored import play_greed
+from protocol.limits import MAX_CLIENT_FRAME_BYTES
+from protocol.packing import FrameSplitter, Reader, varint
+from protocol.session import ClientFrame, ServerFrame
+from protocol.view import read_snapshot_header
+
+LINK = 1
+TICKS = 100
+UNTOUCHED_SHARE = 0.3
+NUMBER_SHARE = 0.05
+
+
+def _by_verb(packets: list[bytes]) -> list[list[bytes]]:
+    """Without their numbers. Picking a verb first keeps moves from crowding out the rest."""
+    found: dict[bytes, list[bytes]] = {}
+    for kind, payload in FrameSplitter(MAX_CLIENT_FRAME_BYTES).feed(b"".join(packets)):
+        if kind == ClientFrame.COMMAND:
+            reader = Reader(payload)
+            reader.varint()
+            command = reader.rest()
+            found.setdefault(command[:1], []).append(command)
+    return list(found.values())
+
+
+def commands(corpus: Corpus, case: Case) -> None:
+    rig, random = Rig(GreedMind, corpus.greed.zones, case.random), case.random
+    game, samples = rig.game, _by_verb(corpus.greed.packets)
+    # The last number of each attached account, once its snapshot has told it. An account is its own route.
+    numbers: dict[int, int | None] = {}
+    seats, rig.seats = rig.seats, 0
+
+    def next_command(account: int, number: int) -> bytes:
+        numbers[account] = number + 1
+        command, roll = random.choice(random.choice(samples)), random.random()
+        if roll < NUMBER_SHARE:
+            payload = case.mutate(varint(number + 1) + command)
+        else:
+            payload = varint(number + 1) + (command if roll < UNTOUCHED_SHARE else case.mutate(command))
+        return varint(account) + varint(len(payload)) + payload
+
+    for tick in range(1, TICKS):
+        batch = b"".join(next_command(account, at) for account, at in numbers.items() if at is not None)
+        offenders = [account for account, _ in game.receive(LINK, batch)]
+        case.counts["refused"] += len(offenders)
+        for account in [each for each in numbers if each in offenders or each not in rig.present]:
+            game.detach(account)
+            del numbers[account]
+        for account in rig.present:
+            if account not in numbers and game.attach(account, LINK, account, tick, True):
+                numbers[account] = None
+        rig.run(1)
+        frames = Reader(game.take_frames(LINK))
+        while frames:
+            account, frame = frames.varint(), Reader(frames.take(frames.varint()))
+            if frame.byte() == ServerFrame.SNAPSHOT:
+                numbers[account] = read_snapshot_header(frame).last_command
+    for account in numbers:
+        game.detach(account)
+    rig.seats = seats
+    play_greed(rig)

@@ -1,0 +1,213 @@
+"""Targets for what is read back from Redis. Damage is set aside, or it can be played and saved again."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import msgpack
+
+from core_ext.engine.replay import RecordError
+from core_ext.greed.core import GreedCore
+from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.corpus import Corpus, Recording
+from loadtest.verify.fuzz.games import PLAN, TICK_MS, GreedMind, IslesMind, Mind, isles_content
+from loadtest.verify.fuzz.rig import Rig, StoredZone
+from loadtest.verify.simulation.arena import CORNER, arena_content
+from loadtest.verify.simulation.timeline import Violation
+from shard.games.greed.cores import new_core
+from shard.games.greed.game import Greed
+from shard.games.greed.inbox import UNREADABLE
+from shard.games.greed.messages import Arrive, decode
+from shard.games.isles.rooms import read_room
+from shard.grid import recovery
+from shard.grid.zone_ids import index_of, zone_at
+from store.accounts.logins import ENTRY_ZONE
+from store.world.commits import Message
+
+Damage = Callable[[StoredZone, Case], StoredZone]
+
+# They meet at the arena's corner. The bystander starts in the first.
+ZONES = [zone_at(x, y) for x in (0, CORNER) for y in (0, CORNER)]
+TRIES = 60
+MESSAGES = 30
+# The other cases play only with damage that was not noticed, which is the more dangerous.
+REFUSED_SHARE = 0.3
+PLAY_TICKS = 8
+# Long enough for an Isles turn to be due, and for the arena's nests to refill.
+TIME_JUMP_S = 130
+
+
+def _in_part(zone: StoredZone, case: Case) -> StoredZone:
+    if not (stored := {part: data for part, data in zone.parts.items() if data}):
+        return _in_journal(zone, case)
+    (part,) = case.random.choices(list(stored), list(map(len, stored.values())))
+    return replace(zone, parts={**zone.parts, part: case.mutate(stored[part])})
+
+
+def _in_isles_part(zone: StoredZone, case: Case) -> StoredZone:
+    part, data = case.random.choice([(part, data) for part, data in zone.parts.items() if data] or [(0, b"")])
+    return replace(zone, parts={**zone.parts, part: case.mutate(data)})
+
+
+def _in_journal(zone: StoredZone, case: Case) -> StoredZone:
+    journal = list(zone.journal or [b""])
+    index = case.random.randrange(len(journal))
+    journal[index] = case.mutate(journal[index])
+    return replace(zone, journal=tuple(journal))
+
+
+def _in_head(zone: StoredZone, case: Case) -> StoredZone:
+    return replace(zone, head=case.mutate(zone.head or b""))
+
+
+def _in_either(zone: StoredZone, case: Case) -> StoredZone:
+    return case.random.choice((_in_part, _in_journal))(zone, case)
+
+
+def _damaged(
+    zone: StoredZone, case: Case, damage: Damage, is_readable: Callable[[StoredZone], bool]
+) -> StoredZone:
+    """Pile up the mutations that the parser lets through, and perhaps one that it does not."""
+    refused = None
+    for _ in range(case.random.randint(1, TRIES)):
+        tried = damage(zone, case)
+        if is_readable(tried):
+            case.counts["accepted"] += 1
+            zone = tried
+        else:
+            case.counts["refused"] += 1
+            refused = tried
+    return refused if refused and case.random.random() < REFUSED_SHARE else zone
+
+
+def _play(rig: Rig) -> None:
+    rig.run(PLAY_TICKS)
+    rig.unix_s += TIME_JUMP_S
+    rig.check_bystander()
+    rig.run(PLAY_TICKS // 2)
+
+
+# GREED
+
+
+def _new_core() -> GreedCore:
+    return new_core(PLAN.size, PLAN.seed, TICK_MS, arena_content())
+
+
+def _read_back(scratch: GreedCore, into: GreedCore, name: str, zone: StoredZone) -> None:
+    """Leaves the zone open in `into`. Raises RecordError at any damage."""
+    into.open_zone(index_of(name), 0, 0)
+    saved = zone.saved()
+    recovered = recovery.recover(scratch, name, saved, zone.read(recovery.parts_to_recover(saved)))
+    if recovered.faults:
+        raise RecordError(recovered.faults[0])
+    for part, records in recovered.parts.items():
+        into.replay(index_of(name), records, 1 << part)
+
+
+def _damaged_land(name: str, corpus: Corpus, case: Case, damage: Damage) -> dict[str, StoredZone]:
+    zones, scratch, trial = corpus.greed.zones, _new_core(), _new_core()
+
+    def is_readable(zone: StoredZone) -> bool:
+        try:
+            _read_back(scratch, trial, name, zone)
+        except RecordError:
+            return False
+        finally:
+            trial.close_zone(index_of(name))
+        return True
+
+    return zones | {name: _damaged(zones[name], case, damage, is_readable)}
+
+
+def play_greed(rig: Rig) -> None:
+    """Then what it has saved must read back as what it holds."""
+    _play(rig)
+    assert isinstance(rig.game, Greed)
+    live, scratch, recovered = rig.game.core.entities(), _new_core(), _new_core()
+    for name in rig.opened:
+        if name != ENTRY_ZONE:
+            try:
+                _read_back(scratch, recovered, name, rig.zones[name])
+            except RecordError as error:
+                raise Violation(f"zone {name} was played, and now cannot be read: {error}") from error
+    for key, saved in recovered.entities().items():
+        if (held := live.get(key, {})) != saved:
+            fields = [field for field in saved if held.get(field) != saved[field]]
+            raise Violation(f"what is saved of entity {key} differs in {', '.join(fields[:5])}")
+
+
+def _own_land(damage: Damage, corpus: Corpus, case: Case) -> None:
+    zones = _damaged_land(case.random.choice(ZONES), corpus, case, damage)
+    play_greed(Rig(GreedMind, zones, case.random))
+
+
+chunks = partial(_own_land, _in_part)
+journals = partial(_own_land, _in_journal)
+heads = partial(_own_land, _in_head)
+
+
+def ghosts(corpus: Corpus, case: Case) -> None:
+    name = case.random.choice(ZONES[1:])
+    rig = Rig(GreedMind, _damaged_land(name, corpus, case, _in_either), case.random, foreign=[name])
+    rig.run(PLAY_TICKS)
+    # Its owner saves it again. Until then, a traveller who needs that land rightly waits.
+    rig.zones[name] = corpus.greed.zones[name]
+    play_greed(rig)
+
+
+def messages(corpus: Corpus, case: Case) -> None:
+    play_greed(_with_mail(GreedMind, corpus.greed, corpus.greed.messages, case))
+
+
+def offline_records(corpus: Corpus, case: Case) -> None:
+    """A mech lands only once, so most of the mutations go to the parser alone."""
+    rig, scratch = Rig(GreedMind, corpus.greed.zones, case.random), _new_core()
+    for zone, message in corpus.greed.offline:
+        body = message.body
+        for _ in range(case.random.randint(1, TRIES)):
+            tried = case.mutate(body)
+            try:
+                if isinstance(arrival := decode(tried), Arrive):
+                    scratch.describe_traveller(arrival.record)
+            except UNREADABLE:
+                case.counts["refused"] += 1
+            else:
+                body = tried
+        rig.post(zone, message._replace(body=tried if case.random.random() < REFUSED_SHARE else body))
+    play_greed(rig)
+
+
+def _with_mail(mind: type[Mind], recording: Recording, mail: list[tuple[str, Message]], case: Case) -> Rig:
+    rig = Rig(mind, recording.zones, case.random)
+    rig.run(2)
+    by_type = defaultdict(list)
+    for zone, message in mail:
+        if message.body:
+            by_type[msgpack.unpackb(message.body)["type"]].append((zone, message))
+    for _ in range(MESSAGES):
+        zone, message = case.random.choice(case.random.choice(list(by_type.values())))
+        # A letter has no zone of its own.
+        rig.post(zone or case.random.choice(rig.opened), message._replace(body=case.mutate(message.body)))
+    rig.run(1)
+    case.counts["refused"] += rig.set_aside
+    return rig
+
+
+# Isles
+
+
+def isles_parts(corpus: Corpus, case: Case) -> None:
+    zones = corpus.isles.zones
+    sizes = [sum(len(data or b"") for data in zone.parts.values()) for zone in zones.values()]
+    (name,) = case.random.choices(list(zones), sizes)
+
+    def is_readable(zone: StoredZone) -> bool:
+        return not read_room(isles_content(), name, zone.parts)[1]
+
+    _play(Rig(IslesMind, {name: _damaged(zones[name], case, _in_isles_part, is_readable)}, case.random))
+
+
+def isles_messages(corpus: Corpus, case: Case) -> None:
+    _play(_with_mail(IslesMind, corpus.isles, corpus.isles.messages + corpus.isles.offline, case))

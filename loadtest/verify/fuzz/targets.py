@@ -1,0 +1,29 @@
+"""Every target, by name. One passes by returning: any exception is a finding."""
+
+from collections.abc import Callable
+
+from loadtest.verify.fuzz import commands, live, stored, streams
+from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.corpus import Corpus
+
+Target = Callable[[Corpus, Case], None]
+
+TARGETS: dict[str, Target] = {
+    "proxy": streams.proxy,
+    "http": streams.http,
+    "frames": streams.frames,
+    "websocket": streams.websocket,
+    "sessions": live.sessions,
+    "commands": commands.commands,
+    "isles-commands": live.isles_commands,
+    "links-to-shard": live.links_to_shard,
+    "links-to-gateway": live.links_to_gateway,
+    "chunks": stored.chunks,
+    "journals": stored.journals,
+    "heads": stored.heads,
+    "ghosts": stored.ghosts,
+    "messages": stored.messages,
+    "offline-records": stored.offline_records,
+    "isles-parts": stored.isles_parts,
+    "isles-messages": stored.isles_messages,
+}

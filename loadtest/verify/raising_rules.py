@@ -1,0 +1,105 @@
+"""Makes GREED's rules raise, from outside: the game has no hook for it.
+
+A rule that is to fail after it has begun first gives its player a fortune, and tells them so. Nobody may
+ever see either.
+"""
+
+import contextlib
+import random
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from inspect import CO_GENERATOR
+from types import FrameType
+from typing import Any, TypeVar
+
+from clients.python_bot import View, notices
+from shard.containment import Activity, Savepoint
+from shard.games.greed.game import Greed
+
+T = TypeVar("T")
+
+MOMENTS = ("before", "halfway", "after")
+# Halfway is as one of the first few functions returns.
+MOST_RETURNS = 12
+FORTUNE = 100_000_000
+NEWS_OF_FORTUNE = "A rule that failed has left you a fortune."
+
+
+class PlantedBug(Exception):
+    pass
+
+
+def shows_failed_rule(view: View, news: Iterable[notices.Notice]) -> bool:
+    return view.me.credits >= FORTUNE // 2 or notices.Info(NEWS_OF_FORTUNE) in news
+
+
+class RaisingRules:
+    def __init__(self, rng: random.Random, on_raise: Callable[[str], None]) -> None:
+        """`on_raise` is told which of the MOMENTS it was."""
+        self.due = 0
+        """How many of the next rules will raise."""
+        self.may_need_repair = False
+        """Whether those may raise too whose message or traveller is then set aside."""
+        self._rng = rng
+        self._on_raise = on_raise
+
+    def plant_in(self, game: Greed) -> None:
+        run = game.guard.run
+
+        def run_with_bugs(
+            activity: Activity, action: Callable[[], T], savepoint: Savepoint | None = None, *more: Any
+        ) -> T:
+            if (
+                self.due
+                and savepoint is game.table.undo
+                and (self.may_need_repair or not _needs_repair(activity))
+            ):
+                return run(activity, lambda: self._fail(game, activity, action), savepoint, *more)
+            return run(activity, action, savepoint, *more)
+
+        game.guard.run = run_with_bugs  # type: ignore[method-assign, assignment]
+
+    def _fail(self, game: Greed, activity: Activity, action: Callable[[], T]) -> T:
+        self.due -= 1
+        moment = self._rng.choice(MOMENTS)
+        if moment != "before":
+            _give_fortune(game, activity)
+            try:
+                with _raising_at_return(self._rng.randrange(MOST_RETURNS) if moment == "halfway" else -1):
+                    action()
+                moment = "after"
+            except PlantedBug:
+                pass
+        self._on_raise(moment)
+        raise PlantedBug(f"{moment} {activity}")
+
+
+def _needs_repair(activity: Activity) -> bool:
+    return activity.kind.endswith(("message for", "kill credit for account", "departure of account"))
+
+
+def _give_fortune(game: Greed, activity: Activity) -> None:
+    table, account = game.table, activity.subject
+    if isinstance(account, int) and "unit" not in activity.kind and (mech := table.mech(account)):
+        table.dealings.grant(mech.id, [], FORTUNE)
+        table.inform(account, NEWS_OF_FORTUNE)
+
+
+@contextlib.contextmanager
+def _raising_at_return(number: int) -> Iterator[None]:
+    """Counts the returns of the game's functions from 0."""
+
+    def on_event(frame: FrameType, event: str, _: object) -> None:
+        nonlocal number
+        # A generator may be being closed, where an exception would only be printed.
+        is_plain = event == "return" and not frame.f_code.co_flags & CO_GENERATOR
+        if is_plain and frame.f_globals.get("__name__", "").startswith(("shard.games.greed.", "shard.grid.")):
+            number -= 1
+            if number == -1:
+                raise PlantedBug
+
+    sys.setprofile(on_event)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)

@@ -1,0 +1,101 @@
+"""The bits that a simulation has flipped, and the repair of its world once the faults have stopped."""
+
+import contextlib
+import logging
+import random
+from collections.abc import Callable, Iterator
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+from urllib.parse import quote
+
+from loadtest.verify.flipped_bits import Flip, flip_a_bit
+from loadtest.verify.simulation.database import SPARE, FaultyDatabase
+from loadtest.verify.simulation.timeline import Violation
+from loadtest.verify.simulation.witness import Witness
+from shard.games.greed.opening import read_content_version
+from shard.games.greed.plugin import PLUGIN
+from shard.games.greed.world import NAME
+from shard.repair import Repair, examine
+from store.client.connections import BlockingConnection
+from store.client.requests import Request
+from store.client.transport import Reply
+from store.world.content import ContentVersion, open_content
+from store.world.reader import WorldReader
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def _shipped_edition() -> ContentVersion:
+    return read_content_version(None)[0]
+
+
+class _Witnessed(BlockingConnection):
+    def __init__(self, url: str, on_saved: Callable[[Request[Any]], None]) -> None:
+        super().__init__(url)
+        self._on_saved = on_saved
+
+    def send(self, request: Request[Any]) -> Reply:
+        if isinstance(reply := super().send(request), list) and reply[0] == b"ok":
+            self._on_saved(request)
+        return reply
+
+
+class Damage:
+    def __init__(
+        self, connection: BlockingConnection, database: FaultyDatabase, witness: Witness, rng: random.Random
+    ) -> None:
+        self.flips: list[Flip] = []
+        self._connection = connection
+        self._url = f"unix://{quote(connection.client.get_connection_kwargs()['path'])}"
+        self._database = database
+        self._witness = witness
+        self._rng = rng
+        # An audit requires some, and the arena's has the same things in it.
+        connection.call(open_content(NAME, _shipped_edition()))
+
+    def flip_bit(self) -> bool:
+        """Only one in each key, since only one can be corrected."""
+        is_first = not self._witness.expects_damage
+        spared = frozenset(flip.key for flip in self.flips)
+        if (flip := flip_a_bit(self._connection.client, self._rng, spared)) is None:
+            return False
+        log.info("flipped a bit in %s of %s", flip.field, flip.key)
+        self.flips.append(flip)
+        self._database.counts[f"bits_flipped_in_{flip.kind}"] += 1
+        self._witness.expects_damage = True
+        if is_first:
+            with self._snapshot() as copy:
+                if not examine(copy, [PLUGIN]).problems:
+                    raise Violation(f"the audit has missed a flipped bit in {flip.field} of {flip.key}")
+        return True
+
+    def repair(self) -> None:
+        """As `tessera repair --mend --write-off` does."""
+        inventory = WorldReader(self._connection.client, NAME)
+        ledger = inventory.ledger()
+        with contextlib.closing(_Witnessed(self._url, self._witness.see_repair)) as live:
+            repair = Repair(
+                live, self._snapshot, {NAME: PLUGIN}, SimpleNamespace(content=None), write_off=True
+            )
+            left = repair.run()
+        for step in repair.done:
+            log.info("repair: %s", step)
+        self._database.counts["repair_steps"] += len(repair.done)
+        if left.problems:
+            raise Violation(f"after a repair, {left.problems[0].text}")
+        if inventory.ledger() != ledger:
+            self._database.counts["write_offs"] += 1
+            if not (
+                self._witness.has_seen_loss or any(flip.kind in ("ledger", "inbox") for flip in self.flips)
+            ):
+                raise Violation("a repair had to write off what no flipped bit explains")
+
+    @contextlib.contextmanager
+    def _snapshot(self) -> Iterator[BlockingConnection]:
+        with (
+            self._database.copied(),
+            contextlib.closing(BlockingConnection(f"{self._url}?db={SPARE}")) as copy,
+        ):
+            yield copy

@@ -1,0 +1,103 @@
+"""Simulated TCP: ordered, delayed, and liable to be cut."""
+
+import random
+from collections.abc import Callable
+
+from loadtest.verify.simulation.timeline import Action, Process, Timeline
+from protocol.link import Peer, Wire
+
+Accept = Callable[["End"], Peer]
+
+
+class Lane:
+    """One direction of one connection. What enters it leaves in order."""
+
+    def __init__(self, network: "Network") -> None:
+        self._network = network
+        self._last_ms = 0.0
+
+    def carry(self, action: Action) -> None:
+        timeline = self._network.timeline
+        self._last_ms = max(self._last_ms, timeline.now_ms + self._network.delay_ms())
+        timeline.at(self._last_ms, action)
+
+
+class End:
+    """One end of a connection. It is a link's `Wire`."""
+
+    other: "End"
+
+    def __init__(self, network: "Network", process: Process) -> None:
+        self.process = process
+        self.peer: Peer | None = None
+        self._network = network
+        self._lane = Lane(network)
+        self._closed = False
+        process.on_death.append(self.abort)
+
+    def write(self, data: bytes) -> None:
+        if not self._closed:
+            self._network.timeline.trace(data)
+            self.send(lambda: self.other._receive(data))
+
+    def send(self, action: Action) -> None:
+        self._lane.carry(lambda: self.other.process.run(action))
+
+    def get_write_buffer_size(self) -> int:
+        return 0
+
+    def is_closing(self) -> bool:
+        return self._closed
+
+    def abort(self) -> None:
+        if not self._closed:
+            self.send(self.other.abort)
+            self.cut()
+
+    def cut(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._network.ends.pop(self, None)
+            self.process.after(0, lambda: self.peer.connection_lost() if self.peer else None)
+
+    def _receive(self, data: bytes) -> None:
+        if not self._closed and self.peer is not None:
+            self.peer.data_received(data)
+
+
+class Network:
+    def __init__(self, timeline: Timeline, rng: random.Random) -> None:
+        self.timeline = timeline
+        self.ends: dict[End, None] = {}
+        self.extra_delay_ms = 0.0
+        self._rng = rng
+        self._listeners: dict[str, tuple[Process, Accept]] = {}
+
+    def delay_ms(self) -> float:
+        return self._rng.uniform(0.05, 1 + self.extra_delay_ms)
+
+    def listen(self, address: str, process: Process, accept: Accept) -> None:
+        self._listeners[address] = process, accept
+
+    def dial(
+        self, process: Process, address: str, on_wire: Callable[[Wire], Peer], on_failure: Action
+    ) -> None:
+        def connect() -> None:
+            server, accept = self._listeners[address]
+            if not server.alive:
+                on_failure()
+                return
+            near, far = End(self, process), End(self, server)
+            near.other, far.other = far, near
+            self.ends[near] = None
+            near.send(lambda: setattr(far, "peer", accept(far)))
+            near.peer = on_wire(near)
+
+        process.after(self.delay_ms(), connect)
+
+    def cut_one(self) -> None:
+        """Break a connection, with what is on its way. Its far end may not hear of that for a while."""
+        if self.ends:
+            near = self._rng.choice(list(self.ends))
+            near.cut()
+            self.timeline.at(self.timeline.now_ms + self._rng.choice((0, 0, 3000)), near.other.cut)

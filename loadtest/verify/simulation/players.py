@@ -1,0 +1,150 @@
+"""Simulated players: the SDK's real core, crowding the corner, and checking all that it is shown."""
+
+import random
+from collections.abc import Sequence
+
+from clients.python_bot import ClientCore, EventKind, Kind
+from loadtest.verify.chooser import Chooser
+from loadtest.verify.raising_rules import shows_failed_rule
+from loadtest.verify.simulation.arena import CORNER
+from loadtest.verify.simulation.caller import Caller, token_for
+from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.timeline import Process, Violation
+from loadtest.verify.simulation.witness import Witness
+from protocol.greed import Verb
+from protocol.link import Peer, Wire
+from protocol.session import ErrorCode
+
+THINK_MS = (20, 250)
+RECONNECT_MS = (50, 600)
+MAX_UNCONFIRMED = 3
+
+
+class Player(Caller[ClientCore]):
+    def __init__(
+        self,
+        process: Process,
+        network: Network,
+        gateways: Sequence[str],
+        witness: Witness,
+        rng: random.Random,
+    ) -> None:
+        core = ClientCore(
+            name=process.name, delivery=rng.choice(("paced", "strict")), new_token=token_for(process.name)
+        )
+        super().__init__(core, process, network)
+        self.playing = True
+        self.confirmed = 0
+        self.unconfirmed = 0
+        self.lockouts = 0
+        """How often it has been told that its saved player is damaged."""
+        self.seen_destroyed: set[int] = set()
+        self.chooser = Chooser(rng)
+        self._mech = 0
+        self._has_lost_count = False
+        self._gateways = gateways
+        self._witness = witness
+        self._rng = rng
+        self.dial()
+        self._think()
+
+    def log_in_again(self, *, log_out_first: bool) -> None:
+        """Start a new login. The old connection is left for the server to deal with."""
+        # With turns pending, their outcome would be unknown, and the count of turns with it.
+        if self._wire is None or self.unconfirmed or not self.core.attached:
+            return
+        if log_out_first:
+            self.core.quit()
+            self.flush()
+        self.core = ClientCore(token=self.core.token)
+        self._wire = None
+        self.process.after(self._rng.uniform(0, 500), self.dial)
+
+    def choose_gateway(self) -> str:
+        return self._rng.choice(self._gateways)
+
+    def dial_later(self) -> None:
+        self.process.after(self._rng.uniform(*RECONNECT_MS), self.dial)
+
+    def connected(self, wire: Wire) -> Peer:
+        """A connection that has been abandoned may still be heard from, so each has a peer of its own."""
+        super().connected(wire)
+        return _Connection(self, wire)
+
+    def _lost(self, wire: Wire) -> None:
+        if wire is not self._wire:
+            return
+        self._wire = None
+        self.core.connection_lost()
+        self.dial_later()
+
+    def _receive(self, wire: Wire, data: bytes) -> None:
+        if wire is not self._wire:
+            return
+        core, name = self.core, self.process.name
+        for turn in core.receive(data, self.now_s()):
+            if turn.outcome is None:
+                raise Violation(f"{name} found the world rolled back")
+            self.chooser.note(Verb(turn.verb), turn.outcome)
+            self.confirmed += 1
+            self.unconfirmed -= 1
+        if core.ended is not None:
+            self._come_back(core.ended.code)
+        elif core.attached:
+            self._check_view()
+        self.flush()
+
+    def _come_back(self, code: str) -> None:
+        # A stray copy of an abandoned login can arrive after the next one, which then is the older.
+        is_damaged = code == ErrorCode.DAMAGED and self._witness.expects_damage
+        if not (code == ErrorCode.REPLACED or is_damaged) or self._wire is None:
+            raise Violation(f"{self.process.name} was thrown out: {self.core.ended}")
+        self.core = ClientCore(token=self.core.token)
+        self.unconfirmed = 0
+        self._has_lost_count = True
+        self.lockouts += is_damaged
+        self._wire.abort()
+
+    def _check_view(self) -> None:
+        core, name = self.core, self.process.name
+        saved = self._witness.commands_saved(core.view.me.id)
+        if self._has_lost_count:
+            self.confirmed, self._has_lost_count = max(self.confirmed, core.last_confirmed), False
+        self._mech = self._mech or core.view.me.id
+        if core.view.me.id != self._mech:
+            raise Violation(f"{name} has been given another mech")
+        if (
+            not self.confirmed
+            == core.last_confirmed
+            <= saved
+            <= self.confirmed + self.unconfirmed + MAX_UNCONFIRMED
+        ):
+            raise Violation(f"{name} has had {self.confirmed} turns confirmed, but {saved} are saved")
+        if shows_failed_rule(core.view, core.notices):
+            raise Violation(f"{name} was shown the work of a rule that failed")
+        for entity in core.view.entities.values():
+            self._witness.check_seen(name, entity)
+        self._witness.check_belongings(name, core.view)
+        while core.events:
+            event = core.events.popleft()
+            if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:
+                self.seen_destroyed.add(event.target.id)
+
+    def _think(self) -> None:
+        if self.playing and self.core.attached and self.unconfirmed < MAX_UNCONFIRMED:
+            self.chooser.choose(self.core.view, self.core.notices, (CORNER, CORNER)).send(self.core)
+            self.unconfirmed += 1
+        self.flush()
+        self.process.after(self._rng.uniform(*THINK_MS), self._think)
+
+
+class _Connection:
+    def __init__(self, player: Player, wire: Wire) -> None:
+        self._player = player
+        self._wire = wire
+
+    def data_received(self, data: bytes) -> None:
+        self._player._receive(self._wire, data)
+
+    def connection_lost(self) -> None:
+        self._player._lost(self._wire)

@@ -1,0 +1,117 @@
+"""Starts the real shard and gateway machines as simulated processes, and restarts them."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+
+from prometheus_client import CollectorRegistry
+
+from core_ext.relay.relay import Relay
+from gateway.auth.hashing import Offload
+from gateway.auth.login_limits import UNLIMITED
+from gateway.gateway import Gateway
+from gateway.metrics import GatewayMetrics
+from loadtest.verify.simulation.network import End, Network
+from loadtest.verify.simulation.timeline import Process
+from loadtest.verify.simulation.transports import Database, SimulatedCourier
+from shard.game import Game
+from shard.games.greed.world import NAME, WorldPlan
+from shard.metrics import ShardMetrics
+from shard.node import Identity, Node
+from shard.timing import Timing
+from store.client.client import StoreClient
+
+RELAY_CAPACITY = 256
+# Checkpoints and placement come sooner than in a real world, so that a short run meets many.
+TIMING = Timing(grace_ms=2000, checkpoint_ms=4000, plan_ms=1000)
+
+
+class _ClientEnd:
+    """Joins a simulated connection to the relay, as its sink."""
+
+    def __init__(self, end: End, gateway: Gateway, relay: Relay, address: str | None) -> None:
+        self._end = end
+        self._relay = relay
+        self._slot: int | None = gateway.add_client(lambda: relay.open(self), address)
+
+    def data_received(self, data: bytes) -> None:
+        if self._slot is not None:
+            self._relay.feed(self._slot, data)
+
+    def connection_lost(self) -> None:
+        if self._slot is not None:
+            self._relay.hang_up(self._slot)
+
+    def write(self, data: bytes) -> int:
+        self._end.write(data)
+        return len(data)
+
+    def finish(self) -> None:
+        self._end.abort()
+
+    def abort(self) -> None:
+        self._slot = None
+        self._end.abort()
+
+
+class Servers:
+    game = NAME
+
+    def __init__(
+        self,
+        network: Network,
+        database: Database,
+        plan: WorldPlan,
+        make_game: Callable[[], Game],
+        rng: random.Random,
+    ) -> None:
+        self.processes: dict[str, Process] = {}
+        self.nodes: dict[str, Node] = {}
+        self.limits = UNLIMITED
+        self.offload: Offload | None = None
+        self.addresses: dict[str, str] = {}
+        """By the name of a client's process. The limits by address spare any other."""
+        self._network = network
+        self._database = database
+        self._plan = plan
+        self._make_game = make_game
+        self._rng = rng
+
+    def start(self, name: str) -> None:
+        """Start "shard-N" or "gateway-N", unless it is running. Its name is its address too."""
+        if name in self.processes and self.processes[name].alive:
+            return
+        process = self.processes[name] = Process(self._network.timeline, name, self._rng.uniform(0, 1e9))
+        store = StoreClient(SimulatedCourier(self._database, process), process)
+        (self._start_shard if name.startswith("shard") else self._start_gateway)(process, store)
+
+    def _start_shard(self, process: Process, store: StoreClient) -> None:
+        node = self.nodes[process.name] = Node(
+            Identity(self.game, self._plan.encode(), process.name, process.name),
+            self._make_game,
+            clock=process,
+            store=store,
+            timing=TIMING,
+            random_bytes=self._rng.randbytes,
+            metrics=ShardMetrics(CollectorRegistry()),
+        )
+        self._network.listen(process.name, process, node.connect)
+
+    def _start_gateway(self, process: Process, store: StoreClient) -> None:
+        relay = Relay(RELAY_CAPACITY)
+        gateway = Gateway(
+            relay,
+            clock=process,
+            store=store,
+            dial=partial(self._network.dial, process),
+            delivery="paced",
+            random_bytes=self._rng.randbytes,
+            metrics=GatewayMetrics(CollectorRegistry(), relay),
+            limits=self.limits,
+            offload=self.offload,
+        )
+
+        def accept(end: End) -> _ClientEnd:
+            return _ClientEnd(end, gateway, relay, self.addresses.get(end.other.process.name))
+
+        self._network.listen(process.name, process, accept)

@@ -1,0 +1,119 @@
+"""Remembers every state that Redis has saved, to hold each client's view against."""
+
+from collections import defaultdict
+from typing import Any
+
+import msgpack
+
+from clients.python_bot import Entity, Kind, View
+from loadtest.verify.belongings import Belongings, shown_belongings, stored_belongings
+from loadtest.verify.simulation.timeline import Violation
+from shard.games.greed import messages
+from shard.games.greed.content import Content
+from shard.games.greed.cores import new_core
+from shard.games.greed.world import WorldPlan
+from shard.grid.recovery import ALL_PARTS, HEADER
+from shard.grid.zone_ids import index_of
+from store.checksums import SEAL_BYTES
+from store.client.requests import Request
+from store.world.quarantine import Quarantined
+
+
+class Witness:
+    def __init__(self, plan: WorldPlan, content: Content) -> None:
+        # It watches every zone, as a neighbour would.
+        self._core, self._empty = (new_core(plan.size, plan.seed, 100, content) for _ in range(2))
+        self._zones: set[str] = set()
+        self._commits: set[tuple[bytes, bytes, int]] = set()
+        self._states: set[tuple[int, int, int, int]] = set()
+        self._belongings: set[tuple[int, Belongings]] = set()
+        self._commands: dict[int, int] = {}
+        self._parts: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
+        self.expects_damage = False
+        """A bit has been flipped, or something has been set aside."""
+        self.has_seen_loss = False
+        """Land has been set aside, with all that was on it."""
+        self.crossings = self.blows_abroad = self.handovers = 0
+
+    def see_repair(self, request: Request[Any]) -> None:
+        self.see_saved(request, is_repair=True)
+
+    def see_saved(self, request: Request[Any], *, is_repair: bool = False) -> None:
+        if request.name != "commit":
+            return
+        commit = msgpack.unpackb(request.argument, raw=True)
+        identity = commit[b"epoch"], commit[b"incarnation"], commit[b"sequence"]
+        if identity in self._commits:
+            return
+        self._commits.add(identity)
+        set_aside = [Quarantined.decode(item) for item in commit[b"set_aside"]]
+        self.expects_damage |= bool(set_aside)
+        lost = {item.zone for item in set_aside if item.kind == "zone"}
+        self.has_seen_loss |= bool(lost)
+        zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
+        for name, entry in zip(commit[b"appended"], commit[b"appends"][2::3], strict=True):
+            zones[name.decode()] = {b"entry": entry, b"heir": None}
+        # Their checkpoints do not follow from their journals.
+        replaced = [name for name, zone in zones.items() if b"head" in zone and (is_repair or name in lost)]
+        for name in self._zones.intersection(replaced):
+            self._zones.remove(name)
+            self._core.close_zone(index_of(name))
+        for name, zone in zones.items():
+            self.handovers += zone[b"heir"] is not None
+            self._keep_a_copy(name, zone)
+            if name in replaced:
+                for part, records in self._parts[name].items():
+                    self._replay(name, records, 1 << part)
+            elif zone[b"entry"]:
+                self._replay(name, zone[b"entry"][HEADER.size : -SEAL_BYTES])
+        self._core.step()
+        for entity in self._core.entities().values():
+            self._remember(entity)
+        for body in [message[3][:-SEAL_BYTES] for message in commit[b"messages"]]:
+            self._see_message(messages.decode(body))
+        # A traveller whose departure has failed is saved here, as it was last shown.
+        for item in set_aside:
+            if item.kind == "message" and item.is_intact:
+                self._see_traveller(messages.decode(item.data[0]))
+
+    def check_seen(self, player: str, entity: Entity) -> None:
+        if (entity.id, entity.x, entity.y, entity.hp) not in self._states:
+            raise Violation(f"{player} was shown what had not been saved: {entity}")
+
+    def check_belongings(self, player: str, view: View) -> None:
+        if (view.me.id, shown := shown_belongings(view)) not in self._belongings:
+            raise Violation(f"{player} was shown what had not been saved: {shown}")
+
+    def commands_saved(self, mech: int) -> int:
+        return self._commands.get(mech, 0)
+
+    def _keep_a_copy(self, name: str, zone: dict[bytes, Any]) -> None:
+        """Of the stored parts, where no bit flips."""
+        for part, stored in zone.get(b"parts", ()):
+            self._parts[name].pop(int(part), None)
+            if stored:
+                self._parts[name][int(part)] = stored[:-SEAL_BYTES]
+
+    def _replay(self, zone: str, records: bytes, parts: int = ALL_PARTS) -> None:
+        if zone not in self._zones:
+            self._zones.add(zone)
+            self._core.open_zone(index_of(zone), 0, 0, ghost=True)
+        try:
+            self._core.replay(index_of(zone), records, parts)
+        except ValueError as error:
+            raise Violation(f"the journal of zone {zone} contradicts itself: {error}") from error
+
+    def _see_message(self, body: messages.Body) -> None:
+        self.blows_abroad += isinstance(body, messages.Blow)
+        self.crossings += isinstance(body, messages.Arrive) and bool(body.on_foot)
+        self._see_traveller(body)
+
+    def _see_traveller(self, body: messages.Body) -> None:
+        if isinstance(body, messages.Arrive):
+            self._remember(self._empty.describe_traveller(body.record))
+
+    def _remember(self, entity: dict[str, Any]) -> None:
+        self._states.add((entity["id"], entity["x"], entity["y"], entity["hp"]))
+        if entity["kind"] == Kind.MECH:
+            self._belongings.add((entity["id"], stored_belongings(entity)))
+            self._commands[entity["id"]] = max(self.commands_saved(entity["id"]), entity["last_command"])

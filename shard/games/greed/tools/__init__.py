@@ -1,0 +1,1 @@
+"""GREED's part of the operators' commands."""

@@ -1,0 +1,192 @@
+"""Checks that nothing in a stored GREED world has been copied or lost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from core_ext.engine.engine import MAX_ZONES_ACROSS
+from core_ext.greed.core import GreedCore
+from protocol.greed import Kind
+from shard.audit import Findings, check_locations, check_store
+from shard.audit import Problem as Problem
+from shard.game import Parts
+from shard.games.greed import messages
+from shard.games.greed.content import Content
+from shard.games.greed.cores import new_core
+from shard.games.greed.inbox import UNREADABLE
+from shard.games.greed.world import WorldPlan
+from shard.grid import recovery
+from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
+from store.checksums import MISMATCH, Corrupt
+from store.world.commits import Location, Message
+from store.world.journals import SavedZone
+from store.world.reader import WorldReader
+
+UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
+ASSETS = ("units", "items", "credits")
+
+
+class Holding(NamedTuple):
+    place: str
+    """One of "land", "inbox" and "offline"."""
+    zone: str
+    entity: dict[str, Any]
+
+    def contents(self) -> list[dict[str, Any]]:
+        """The entity, and all of value that it carries. A nest holds only plans."""
+        hold = () if self.entity["kind"] == Kind.NEST else self.entity["hold"]
+        return [self.entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
+
+    def __str__(self) -> str:
+        if self.place == "land":
+            return f"at {self.entity['x']}, {self.entity['y']}"
+        return (
+            f"in the inbox of zone {self.zone}" if self.place == "inbox" else "in an offline player's record"
+        )
+
+
+@dataclass
+class Audit(Findings):
+    holdings: list[Holding] = field(default_factory=list)
+    players: dict[int, list[tuple[str, bool]]] = field(default_factory=dict)
+    """Each zone in which an account really is, and whether it is offline there."""
+
+
+def audit(inventory: WorldReader, plan: WorldPlan, content: Content) -> Audit:
+    return _Auditor(inventory, new_core(plan.size, plan.seed, 1, content)).run()
+
+
+class _Auditor:
+    def __init__(self, inventory: WorldReader, scratch: GreedCore) -> None:
+        self._inventory = inventory
+        self._scratch = scratch
+        self._result = Audit()
+        self._ids_issued: dict[str, int] = {}
+        # Where each player is who has no mech yet.
+        self._newcomers: list[tuple[int, str]] = []
+
+    def run(self) -> Audit:
+        result, locations = self._result, self._inventory.locations()
+        for zone, saved, parts in self._inventory.zones():
+            self._read_zone(zone, saved, parts)
+        in_flight = list(self._inventory.messages())
+        for zone, message in in_flight:
+            self._read_message("inbox", zone, message)
+        for account, location in locations.items():
+            if location.record is not None:
+                self._read_message("offline", location.zone, Message(account, location.record))
+        everything = [each for holding in result.holdings for each in holding.contents()]
+        result.counts = {
+            "zones": len(self._ids_issued),
+            "players": len(locations),
+            "messages": len(in_flight),
+            "entities": len(result.holdings),
+            "units": sum(each["kind"] in UNITS for each in everything),
+            "items": sum(each["kind"] == Kind.ITEM for each in everything),
+            "credits": sum(each.get("credits", 0) for each in everything),
+        }
+        result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
+        result.problems += self._check_locations(locations)
+        result.problems += check_store(self._inventory)
+        return result
+
+    def _unreadable(self, what: str, reason: object) -> None:
+        self._result.problems.append(Problem("unreadable", f"{what} cannot be read: {reason}"))
+
+    def _read_zone(self, zone: str, saved: SavedZone, stored: Parts) -> None:
+        if not (stored or saved.position):
+            return
+        if not is_zone(zone):
+            self._unreadable(f"zone {zone}", "no world has such a zone")
+            return
+        parts: dict[int, bytes | None] = dict.fromkeys(recovery.parts_to_recover(saved))
+        for part, stored_records in stored.items():
+            if 0 <= part < CHUNKS_ACROSS**2:
+                parts[part] = stored_records
+            else:
+                self._unreadable(f"part {part} of zone {zone}", "no zone has such a part")
+        recovered = recovery.recover(self._scratch, zone, saved, parts)
+        self._ids_issued[zone] = recovered.ids_issued
+        for fault in dict.fromkeys(recovered.faults):
+            self._unreadable(f"zone {zone}", fault)
+        # One part at a time, since a core refuses to hold an id twice.
+        for part, records in recovered.parts.items():
+            if isinstance(records, Corrupt):
+                self._unreadable(f"part {part} of zone {zone}", MISMATCH)
+                continue
+            self._scratch.open_zone(index_of(zone), 0, 0)
+            try:
+                self._scratch.replay(index_of(zone), records, 1 << part)
+            except ValueError as error:
+                self._unreadable(f"part {part} of zone {zone}", error)
+            self._result.holdings += [
+                Holding("land", zone, each) for each in self._scratch.entities().values()
+            ]
+            self._scratch.close_zone(index_of(zone))
+
+    def _read_message(self, place: str, zone: str, message: Message) -> None:
+        try:
+            if isinstance(message.body, Corrupt):
+                raise ValueError(MISMATCH)
+            body = None if message.newcomer else messages.decode(message.body)
+            if isinstance(body, messages.Arrive):
+                self._result.holdings.append(
+                    Holding(place, zone, self._scratch.describe_traveller(body.record))
+                )
+            elif body is None or isinstance(body, messages.Join):
+                self._newcomers.append((message.account, zone))
+        except UNREADABLE as error:
+            what = (
+                f"a message to zone {zone}"
+                if place == "inbox"
+                else f"the record of account {message.account}"
+            )
+            self._unreadable(what, error)
+
+    def _check_ids(self) -> Iterator[Problem]:
+        by_id = defaultdict(list)
+        for holding in self._result.holdings:
+            for each in holding.contents():
+                by_id[each["id"]].append(holding)
+        for entity_id, copies in by_id.items():
+            if len(copies) > 1:
+                places = " and ".join(map(str, copies))
+                yield Problem("duplicate", f"entity {entity_id} exists {len(copies)} times: {places}")
+            number, index = divmod(entity_id, MAX_ZONES_ACROSS**2)
+            if number > self._ids_issued.get(zone := zone_of_index(index), 0):
+                yield Problem("id", f"entity {entity_id} has an id that zone {zone} would issue again")
+
+    def _check_ledger(self) -> Iterator[Problem]:
+        ledger = self._inventory.ledger()
+        for asset in ASSETS:
+            expected = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
+            if (found := self._result.counts[asset]) != expected:
+                yield Problem("ledger", f"the world holds {found} {asset}, but the ledger says {expected}")
+
+    def _check_tiles(self) -> Iterator[Problem]:
+        blockers: dict[tuple[int, int], int] = {}
+        for holding in self._result.holdings:
+            entity = holding.entity
+            if holding.place == "land" and entity["kind"] not in (Kind.LOOT, Kind.NEST):
+                first = blockers.setdefault((entity["x"], entity["y"]), entity["id"])
+                if first != entity["id"]:
+                    yield Problem("overlap", f"entities {first} and {entity['id']} both stand {holding}")
+
+    def _check_locations(self, locations: dict[int, Location]) -> Iterator[Problem]:
+        found = defaultdict(list)
+        for account, zone in self._newcomers:
+            found[account].append((zone, False))
+        for holding in self._result.holdings:
+            if account := holding.entity["account"]:
+                found[account].append((holding.zone, holding.place == "offline"))
+        self._result.players = dict(found)
+        return check_locations(locations, found, "mech")
+
+
+def is_zone(zone: str) -> bool:
+    try:
+        index = index_of(zone)
+    except ValueError:
+        return False
+    return 0 <= index < MAX_ZONES_ACROSS**2 and zone_of_index(index) == zone

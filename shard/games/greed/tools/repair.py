@@ -1,0 +1,199 @@
+"""GREED's part of `tessera repair`: zones that cannot be read, then missing mechs, then the ledger."""
+
+import contextlib
+from collections.abc import Iterator
+from functools import cached_property
+
+from core_ext.engine.engine import MAX_ZONES_ACROSS
+from protocol.greed import NAME, Kind
+from shard.fixes import Fix, RepairContext, body_of, correct_location
+from shard.games.greed import messages
+from shard.games.greed.cores import new_core
+from shard.games.greed.inbox import UNREADABLE
+from shard.games.greed.messages import Arrive, Join, PlayerMessage
+from shard.games.greed.opening import read_content_version, read_plan, read_stored_content
+from shard.games.greed.tools.audit import ASSETS, audit, is_zone
+from shard.games.greed.tools.mech_finder import MechFinder
+from shard.grid import recovery
+from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_at, zone_of_index
+from store.checksums import Corrupt
+from store.world.commits import Changes, Checkpoint, Location, Message
+from store.world.content import DamagedContent, read_content, replace_content
+from store.world.journals import Parts, SavedZone
+from store.world.quarantine import Quarantined
+from store.world.reader import WorldReader
+
+
+def repair(case: RepairContext) -> list[Fix]:
+    try:
+        repairer = _Repairer(case)
+    except DamagedContent as damage:
+        return list(_mend_content(case, damage))
+    steps = (repairer.rewrite_zones, repairer.put_back_messages, repairer.find_players, repairer.settle)
+    return next(filter(None, (list(step()) for step in steps)), [])
+
+
+def _mend_content(case: RepairContext, damage: DamagedContent) -> Iterator[Fix]:
+    known = [read_content_version(folder)[0] for folder in {None, case.settings.content}]
+    if case.backup is not None:
+        with contextlib.suppress(DamagedContent):
+            known += filter(None, [case.backup.call(read_content(NAME))])
+    if right := damage.corrected(known):
+        yield Fix("mended the stored content", replace_content(NAME, damage, right))
+
+
+class _Repairer:
+    def __init__(self, case: RepairContext) -> None:
+        self._case = case
+        self._inventory = WorldReader(case.copy.client, NAME)
+        self._plan, self._content = read_plan(case.copy), read_stored_content(case.copy)
+        self._audit = audit(self._inventory, self._plan, self._content)
+        self._scratch = new_core(self._plan.size, self._plan.seed, 1, self._content)
+        self._finder = MechFinder(self._plan, self._content)
+        self._set_aside = self._inventory.set_aside_as_stored()
+        self._ids = {each["id"] for holding in self._audit.holdings for each in holding.contents()}
+
+    def rewrite_zones(self) -> Iterator[Fix]:
+        highest: dict[str, int] = {}
+        for number, index in (divmod(each, MAX_ZONES_ACROSS**2) for each in sorted(self._ids)):
+            highest[zone_of_index(index)] = number
+        for zone in sorted({*highest, *filter(is_zone, self._inventory.zone_names())}):
+            with contextlib.suppress(ValueError):
+                if fix := self._rewrite(zone, *self._inventory.zone(zone), highest.get(zone, 0)):
+                    yield fix
+
+    def _rewrite(self, zone: str, saved: SavedZone, stored: Parts, highest_id: int) -> Fix | None:
+        strays = [part for part in stored if not 0 <= part < CHUNKS_ACROSS**2]
+        parts = dict.fromkeys(recovery.parts_to_recover(saved)) | {
+            part: records for part, records in stored.items() if part not in strays
+        }
+        recovered = recovery.recover(self._scratch, zone, saved, parts)
+        broken = [part for part, records in recovered.parts.items() if not self._loads(zone, part, records)]
+        if not (recovered.faults or broken or strays or highest_id > recovered.ids_issued):
+            return None
+        changes, gone = Changes(), [*recovered.lost, *broken, *strays]
+        if recovered.faults or gone:
+            kept = parts if recovered.faults else {part: stored.get(part) for part in gone}
+            reason = recovered.faults[0] if recovered.faults else "it cannot be read"
+            changes.set_aside.append(Quarantined.of_zone(zone, "some land", reason, kept, saved))
+        # Ids that were issued here may since have been destroyed, or be in a record that is set aside.
+        issued = (
+            recovered.ids_issued if highest_id <= recovered.ids_issued else highest_id + recovery.IDS_IN_DOUBT
+        )
+        head = recovery.HEADER.pack(issued, recovery.mask_of(recovered.parts.keys() - gone))
+        changes.zones[zone].checkpoint = Checkpoint(head, recovered.parts | dict.fromkeys(gone, b""))
+        return Fix(f"saved zone {zone} again, from what can be read of it", changes)
+
+    def _loads(self, zone: str, part: int, records: bytes) -> bool:
+        if isinstance(records, Corrupt):
+            return False
+        self._scratch.open_zone(index_of(zone), 0, 0)
+        try:
+            self._scratch.replay(index_of(zone), records, 1 << part)
+        except ValueError:
+            return False
+        finally:
+            self._scratch.close_zone(index_of(zone))
+        return True
+
+    def put_back_messages(self) -> Iterator[Fix]:
+        """All but those that bring a player, which `find_players` sees to."""
+        for stored, item in self._set_aside:
+            if (body := body_of(item)) is None or stored in self._case.put_back:
+                continue
+            changes = Changes(cleared=[stored])
+            try:
+                message = messages.decode(body)
+                if isinstance(message, Join) or (isinstance(message, Arrive) and item.account):
+                    continue
+                if (
+                    isinstance(message, Arrive)
+                    and self._scratch.describe_traveller(message.record)["id"] in self._ids
+                ):
+                    continue
+            except UNREADABLE:
+                continue
+            if isinstance(message, PlayerMessage):
+                changes.letters.append((item.account, body, message.is_kept))
+            else:
+                changes.messages.append((item.zone, Message(item.account, body)))
+            yield Fix(f"put back {item.describe()}", changes)
+
+    def find_players(self) -> Iterator[Fix]:
+        kinds = {problem.kind for problem in self._audit.problems}
+        locations = self._inventory.locations()
+        # A player whose key has gone shows only in the ledger.
+        earlier = self._backup.locations() if self._backup and "ledger" in kinds else {}
+        for account in sorted({*locations, *self._audit.players, *earlier}):
+            listed, found = locations.get(account), self._audit.players.get(account, [])
+            if not found:
+                yield from self._bring_back(account, is_listed=listed is not None)
+            elif len(found) == 1:
+                zone, is_offline = found[0]
+                record = listed.record if listed and is_offline else None
+                if record is not None and isinstance(arrival := messages.decode(record), Arrive):
+                    zone = zone_at(arrival.x, arrival.y)
+                if listed is None or listed.zone != zone:
+                    yield correct_location(self._case, NAME, account, zone)
+
+    def _bring_back(self, account: int, *, is_listed: bool) -> Iterator[Fix]:
+        for source, found, cleared in self._earlier_mechs(account):
+            if (arrival := self._finder.without(account, found, self._ids)) is not None:
+                self._ids |= {
+                    each["id"]
+                    for each in self._scratch.describe_traveller(arrival.record)["hold"]
+                    if each.get("kind") != Kind.TAG
+                }
+                location = Location(zone_at(arrival.x, arrival.y), arrival.encode())
+                changes = Changes(locations={account: location}, cleared=cleared)
+                yield Fix(f"brought back the mech of account {account} from {source}", changes)
+                return
+        joins = [stored for stored, item in self._set_aside if item.account == account and _is_newcomer(item)]
+        if is_listed and (joins or self._case.write_off):
+            text = f"account {account} starts again with a new mech"
+            yield Fix(text, Changes(erased=[account], cleared=joins))
+
+    def _earlier_mechs(self, account: int) -> Iterator[tuple[str, Arrive, list[bytes]]]:
+        """The latest first, each with what it makes needless to keep."""
+        for stored, item in reversed(self._set_aside):
+            if item.kind == "zone" and (
+                arrival := self._finder.on_land(account, item.zone, *item.corrected_zone())
+            ):
+                yield "what was set aside", arrival, []
+            elif arrival := self._finder.in_message(account, body_of(item)):
+                yield "what was set aside", arrival, [stored]
+        # After the restore of an older backup, the number may have gone to someone else.
+        is_known = self._backup and self._backup.name_of(account) == self._inventory.name_of(account)
+        if self._backup and is_known and (arrival := self._finder.in_world(account, self._backup)):
+            yield "the backup", arrival, []
+
+    @cached_property
+    def _backup(self) -> WorldReader | None:
+        return WorldReader(self._case.backup.client, NAME) if self._case.backup else None
+
+    def settle(self) -> Iterator[Fix]:
+        kinds = {problem.kind for problem in self._audit.problems}
+        if kinds == {"set_aside"}:
+            for stored, item in self._set_aside:
+                if item.kind == "zone":
+                    yield Fix(
+                        f"cleared {item.describe()}, as nothing of value is missing",
+                        Changes(cleared=[stored]),
+                    )
+        elif "ledger" in kinds and kinds <= {"ledger", "set_aside"} and self._case.may_settle:
+            ledger, lines = self._inventory.ledger(), {}
+            for asset in ASSETS:
+                booked = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
+                if surplus := self._audit.counts[asset] - booked:
+                    lines[f"{asset}.{'created' if surplus > 0 else 'destroyed'}"] = abs(surplus)
+            text = ", ".join(f"{count} {line.replace('.', ' as ')}" for line, count in lines.items())
+            yield Fix(f"booked {text}", Changes(ledger=lines))
+
+
+def _is_newcomer(item: Quarantined) -> bool:
+    """A player who had no mech yet has lost nothing."""
+    if (body := body_of(item)) is None:
+        return False
+    with contextlib.suppress(ValueError):
+        return not body or isinstance(messages.decode(body), Join)
+    return False

@@ -1,0 +1,1 @@
+"""Any seamless grid world: chunk loading, recovery, ghosts and handoff."""

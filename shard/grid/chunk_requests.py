@@ -1,0 +1,84 @@
+"""Turns "someone needs the land around this chunk" into reads, ghosts and requests to other shards.
+
+Nothing here remembers who owns what. A need stands until all nine chunks are loaded, and is looked at
+afresh each tick, so it outlives any change of owner.
+"""
+
+from collections.abc import Collection, Iterator
+
+from core_ext.engine.engine import CHUNK_SIDE
+from core_ext.greed.core import GreedCore
+from shard.games.greed.messages import Near
+from shard.grid.chunk_loader import ChunkLoader
+from shard.grid.ghosts import GhostReplicator
+from shard.grid.zone_ids import index_of, part_of
+from store.world.commits import Message
+
+Chunk = tuple[int, int]
+
+# How often the need of a player who stays near a border is repeated. Eviction takes at least twice this.
+RENEW_MS = 4000
+
+
+class ChunkRequests:
+    def __init__(self, core: GreedCore, loader: ChunkLoader, watcher: GhostReplicator, tick_ms: int) -> None:
+        self._core = core
+        self._loader = loader
+        self._watcher = watcher
+        self._renew_ticks = max(1, RENEW_MS // tick_ms)
+        self._tick = 0
+        # Both give the tick at which an entry expires.
+        self._unmet: dict[Chunk, int] = {}
+        self._told: dict[tuple[str, Chunk], int] = {}
+        self._messages: list[tuple[str, Message]] = []
+
+    def keep_for_neighbour(self, x: int, y: int) -> None:
+        """Another shard has a player here. Load what they can reach, and watch where they stand."""
+        self._core.keep_land(x, y)
+        self._unmet[x // CHUNK_SIDE, y // CHUNK_SIDE] = self._tick + 2 * self._renew_ticks
+
+    def renew(self, changed_zones: Collection[str] = ()) -> None:
+        """Repeat the needs of all our players, and tell the new owners of `changed_zones` at once."""
+        self._told = {
+            key: until
+            for key, until in self._told.items()
+            if until > self._tick and key[0] not in changed_zones
+        }
+        for zone in self._loader.open_zones:
+            self._core.want_players_land(index_of(zone))
+
+    def begin_tick(self) -> None:
+        self._tick += 1
+        if self._tick % self._renew_ticks == 0:
+            self.renew()
+
+    def review(self) -> None:
+        """Ask the loader and the watcher for each chunk that is missing."""
+        for middle in dict.fromkeys(self._core.take_wanted_land()):
+            self._unmet[middle] = self._tick + 2 * self._renew_ticks
+            self._tell_owners(middle)
+        for middle, until in list(self._unmet.items()):
+            missing = [part_of(*chunk) for chunk in self._around(middle) if not self._core.has_chunk(*chunk)]
+            if not missing or until <= self._tick:
+                del self._unmet[middle]
+                continue
+            for zone, part in missing:
+                (self._loader if self._loader.is_open(zone) else self._watcher).want(zone, part)
+
+    def take_messages(self) -> list[tuple[str, Message]]:
+        messages, self._messages = self._messages, []
+        return messages
+
+    def _tell_owners(self, middle: Chunk) -> None:
+        # A zone with no owner gets one by being posted to.
+        for zone in dict.fromkeys(part_of(*chunk)[0] for chunk in self._around(middle)):
+            if not self._loader.is_open(zone) and self._told.get((zone, middle), 0) <= self._tick:
+                self._told[zone, middle] = self._tick + self._renew_ticks // 2
+                near = Near(x=middle[0] * CHUNK_SIDE, y=middle[1] * CHUNK_SIDE)
+                self._messages.append((zone, Message(0, near.encode())))
+
+    def _around(self, middle: Chunk) -> Iterator[Chunk]:
+        for chunk_y in range(middle[1] - 1, middle[1] + 2):
+            for chunk_x in range(middle[0] - 1, middle[0] + 2):
+                if self._core.is_in_world(chunk_x, chunk_y):
+                    yield chunk_x, chunk_y

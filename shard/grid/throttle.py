@@ -1,0 +1,34 @@
+"""Holds back the commands of players who are over their budget of work."""
+
+from core_ext.greed.core import GreedCore
+from shard.budget import COMMITTED_BYTES_PER_UNIT, Budget, BudgetLimits
+
+# A hundredth of a shard for one player. Walking and fighting with an ordinary hold are charged nothing.
+LIMITS = BudgetLimits(burst=20_000, each_per_ms=10, all_per_ms=200)
+RULE_WORK = 100
+TASK_WORK = 30
+LISTENER_WORK = 3
+NOTES_BYTES_PER_UNIT = 64
+# Loading the land at the far end.
+TELEPORT_WORK = 4000
+
+
+class Throttle:
+    def __init__(self, core: GreedCore, tick_ms: int) -> None:
+        self.budget = Budget(LIMITS, tick_ms)
+        self._core = core
+        self._held: dict[int, None] = {}
+
+    def begin_tick(self) -> None:
+        self.budget.begin_tick()
+        for account, size in self._core.take_large_records():
+            self.charge(account, size // COMMITTED_BYTES_PER_UNIT)
+        for account in [account for account in self._held if not self.budget.must_wait(account)]:
+            del self._held[account]
+            self._core.hold_commands(account, False)
+
+    def charge(self, account: int, work: int) -> None:
+        self.budget.charge(account, work)
+        if self.budget.must_wait(account):
+            self._held[account] = None
+            self._core.hold_commands(account, True)

@@ -1,0 +1,342 @@
+"""The tick of one incarnation: gather, step, commit, release.
+
+Nothing that a step produced reaches a gateway until Redis has confirmed it, and the next step waits for
+that too. The machine is handed its clock, store and links, and does no I/O of its own.
+"""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from prometheus_client import Histogram
+
+from protocol import link
+from protocol.link import Detached, Peer, ToGateway, Wire
+from protocol.packing import ProtocolError, map_frame, varint
+from shard.attachments import Attachment, Attachments
+from shard.containment import Activity, Failed, FailureLog, culprits_in
+from shard.game import Game, PostCommitRequest
+from shard.links import GatewayLink
+from shard.membership import Membership
+from shard.metrics import ShardMetrics
+from shard.stats import LONGEST_WAIT, TickStats
+from shard.timing import Timing
+from shard.zones import Zones
+from store.client.client import StoreClient
+from store.client.clock import Clock, Timer
+from store.errors import Refused, Unavailable
+from store.world import commits, tick_input
+from store.world.commits import Changes
+from store.world.ownership import Fence
+from store.world.tick_input import TickInput
+
+log = logging.getLogger(__name__)
+
+# A wait this long for Redis is a pause, which players are told of, and again each time this has passed.
+PAUSE_NOTICE_MS = 500
+# How long a gateway may wait here for a player who is on the way, before it looks again.
+ATTACH_PATIENCE_MS = 3000
+# A drained shard goes on this long, so that gateways hear where their players went before the link ends.
+FAREWELL_TICKS = 2
+# Chores wait for this share of a tick, since gateways on the same core are sending its frames.
+CHORES_AFTER = 0.25
+# A shard with no time to spare still does this many between two ticks, or its explorers would starve.
+LEAST_CHORES = 6
+# A lone shard that has had nothing to do for this many ticks reads its mail only in every few.
+QUIET_AFTER_TICKS = 10
+QUIET_POLL_TICKS = 4
+PAUSE_MESSAGE = "The world is paused until it can be saved again. Nothing is lost."
+
+
+class Shard:
+    def __init__(
+        self,
+        game: Game,
+        *,
+        clock: Clock,
+        store: StoreClient,
+        fence: Fence,
+        content: str | None,
+        build: str,
+        timing: Timing,
+        link_secret: bytes,
+        random_bytes: Callable[[int], bytes],
+        metrics: ShardMetrics,
+        on_end: Callable[[Refused | None], None],
+    ) -> None:
+        self._game = game
+        self._clock = clock
+        self._store = store
+        self._fence = fence
+        self._content = content
+        self._tick_ms = timing.tick_ms
+        self._link_secret = link_secret
+        self._random_bytes = random_bytes
+        self._metrics = metrics
+        self._on_end = on_end
+        self._build = build
+        self._crashes: Sequence[bytes] = []
+        game.guard.on_failure = FailureLog(clock.now_ms, metrics.rule_failures.inc)
+        self._zones = Zones(store, fence, game, timing.ticks(timing.checkpoint_ms))
+        self._peers = Membership(
+            fence,
+            clock=clock,
+            store=store,
+            timing=timing,
+            metrics=metrics,
+            own_loads=self._zones.loads,
+            neighbours=game.neighbours,
+        )
+        self.attachments = Attachments(
+            game,
+            self._note,
+            grace_ticks=timing.ticks(timing.grace_ms),
+            patience_ticks=timing.ticks(ATTACH_PATIENCE_MS),
+        )
+        self._gateways: dict[int, GatewayLink] = {}
+        self._awaited: set[int] = set()
+        self._mail: TickInput | None = None
+        self._unreleased: list[tuple[GatewayLink, bytes]] = []
+        self._errands: list[PostCommitRequest] = []
+        self._tally = TickStats()
+        self._gathered_ms: deque[float] = deque(maxlen=LONGEST_WAIT + 1)
+        self._tick = self._sequence = self._saved_players = self._empty_ticks = self._busy_tick = 0
+        self._paused = self._ended = False
+        self._due_ms = clock.now_ms()
+        self._timer: Timer = clock.after(0, self._gather)
+
+    @property
+    def not_ready_reason(self) -> str | None:
+        """Why it is not ready for players, if it is not."""
+        return "draining" if self._peers.draining else "paused" if self._paused else None
+
+    def drain(self) -> None:
+        self._peers.drain()
+
+    # Links
+
+    def connect(self, wire: Wire) -> Peer:
+        return GatewayLink(
+            self,
+            wire,
+            self._clock,
+            secret=self._link_secret,
+            nonce=self._random_bytes(link.NONCE_BYTES),
+            welcome={"tick_ms": self._tick_ms, "catalog": self._game.catalog},
+            count_bytes=self._metrics.count_link_bytes,
+        )
+
+    def admit(self, gateway: GatewayLink) -> int:
+        if self._ended:
+            raise ProtocolError("it was made to an incarnation that has ended")
+        number = next((free for free in range(link.MAX_LINKS) if free not in self._gateways), None)
+        if number is None:
+            raise ProtocolError(f"a shard serves at most {link.MAX_LINKS} gateways")
+        self._gateways[number] = gateway
+        return number
+
+    def dismiss(self, number: int) -> None:
+        del self._gateways[number]
+        self.attachments.drop_link(number)
+        self.gathered(number, self._tick)
+
+    def _note(self, number: int, route: int, detached: Detached | None) -> None:
+        self._gateways[number].note(route, detached)
+
+    def _broadcast(self, data: bytes) -> None:
+        for gateway in self._gateways.values():
+            gateway.send(data)
+
+    # The tick
+
+    def _schedule(self, delay_ms: float, action: Callable[[], None]) -> None:
+        self._timer.cancel()
+        self._timer = self._clock.after(delay_ms, action)
+
+    def _gather(self) -> None:
+        self._tick += 1
+        self._gathered_ms.appendleft(self._clock.now_ms())
+        self._awaited = set(self._gateways)
+        expected = self.attachments.expected()
+        watches = self._game.watches()
+        if expected or watches or not self._peers.is_alone:
+            self._busy_tick = self._tick
+        self._schedule(PAUSE_NOTICE_MS, self._pause)
+        self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
+        if self._tick - self._busy_tick > QUIET_AFTER_TICKS and self._tick % QUIET_POLL_TICKS:
+            self._read_mail(tick_input.NO_INPUT, [])
+        else:
+            accounts = [each.account for each in expected]
+            request = tick_input.poll(self._fence, watches, accounts, self._clock.unix_s(), self._content)
+            self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
+
+    def _read_mail(self, answer: TickInput | Refused, expected: list[Attachment]) -> None:
+        if isinstance(answer, Refused):
+            self._end(answer)
+            return
+        self._mail = answer
+        if answer is not tick_input.NO_INPUT and answer.crashes != self._crashes:
+            self._suspend(answer.crashes)
+        if answer.ownerless or answer.inboxes or answer.moves:
+            self._busy_tick = self._tick
+        self.attachments.turn_away(each for each in expected if each.account in answer.strays)
+        if self._awaited:
+            # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
+            self._schedule(self._tick_ms / 4, self._step)
+        else:
+            self._step()
+
+    def _suspend(self, crashes: Sequence[bytes]) -> None:
+        before, culprits = culprits_in(self._crashes, self._build), culprits_in(crashes, self._build)
+        for culprit in sorted(map(str, culprits - before)):
+            log.warning("%s is suspended, since it has crashed or hung a shard", culprit)
+        self._crashes = crashes
+        self._game.guard.suspend(culprits)
+        self._metrics.crashes.set(len(culprits))
+
+    def gathered(self, number: int, tick: int) -> None:
+        if tick == self._tick and number in self._awaited:
+            self._awaited.remove(number)
+            if not self._awaited:
+                self._step()
+
+    def _step(self) -> None:
+        if self._mail is None:
+            return
+        started_ms = self._clock.now_ms()
+        self._metrics.phases["gather"].observe((started_ms - self._gathered_ms[0]) / 1000)
+        self._awaited.clear()
+        received, self._mail = self._mail, None
+        changes = self._compute(received)
+        players = len(self.attachments)
+        if not changes and players == self._saved_players:
+            self._end_phase("step", started_ms, self._metrics.tick)
+            self._release()
+            return
+        self._sequence += 1
+        self._busy_tick = self._tick
+        self._saved_players = players
+        request = commits.commit(self._fence, self._sequence, changes, players)
+        self._metrics.commit_bytes.inc(len(request.argument))
+        sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
+        self._schedule(PAUSE_NOTICE_MS, self._pause)
+        self._store.ask(request, lambda answer: self._committed(answer, sent_ms), self._trouble)
+
+    def _compute(self, received: TickInput) -> Changes:
+        if not self._peers.draining:
+            homes = self._peers.choose_homes(dict.fromkeys(received.ownerless, 1))
+            self._zones.claim_ownerless(received, homes)
+        self._game.begin_tick(received.news, self._clock.unix_s())
+        consumed = self._zones.deliver(received)
+        self.attachments.before_step()
+        step = self._game.step()
+        changes, self._errands, self._tally = step.changes, step.errands, step.tally
+        for zone, position in consumed.items():
+            changes.zones[zone].consumed = position
+        departed = self._zones.hand_over(self._heirs(received), changes)
+        self.attachments.after_step(step.present | dict.fromkeys(departed, False))
+        self._zones.checkpoint_due(changes)
+        self._zones.number_entries(changes)
+        self._report(changes)
+        due = varint(int(self._due_ms * 1000))
+        for number, gateway in self._gateways.items():
+            self._unreleased.append((gateway, gateway.pack_tick(due + self._game.take_frames(number))))
+        return changes
+
+    def _heirs(self, received: TickInput) -> dict[str, str]:
+        if not self._peers.draining:
+            return received.moves
+        loads = self._zones.loads()
+        # With no peer to take it, a zone waits for the next shard to start.
+        return dict.fromkeys(loads, "") | self._peers.choose_homes(loads)
+
+    def _report(self, changes: Changes) -> None:
+        for item in changes.set_aside:
+            log.error("set aside %s of zone %s: %s", item.what, item.zone, item.reason)
+            self._metrics.set_aside.inc()
+        if handed_over := sum(zone.heir is not None for zone in changes.zones.values()):
+            self._metrics.handed_over.inc(handed_over)
+
+    def _committed(self, answer: Refused | None, sent_ms: float) -> None:
+        if answer is None:
+            self._end_phase("commit", sent_ms, self._metrics.commit)
+            self._release()
+        else:
+            self._end(answer)
+
+    def _release(self) -> None:
+        started_ms = self._clock.now_ms()
+        if self._paused:
+            log.info("the world has resumed")
+            self._set_paused(False)
+        for gateway, data in self._unreleased:
+            gateway.send(data)
+        self._unreleased.clear()
+        for errand in self._errands:
+            self._run(errand)
+        self._metrics.count_tick(self._tally, self._gathered_ms, self._end_phase("release", started_ms))
+        self._metrics.players.set(self._saved_players)
+        self._metrics.zones.set(len(self._zones))
+        self._empty_ticks = self._empty_ticks + 1 if self._peers.draining and not self._zones else 0
+        if self._empty_ticks > FAREWELL_TICKS:
+            self._end(None)
+            return
+        has_chores = self._game.has_chores
+        self._zones.fetch_wanted()
+        # Ticks that were missed stay missed: the world slows down, and never races to catch up.
+        now_ms = self._clock.now_ms()
+        self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
+        if has_chores:
+            self._schedule(min(self._due_ms - now_ms, CHORES_AFTER * self._tick_ms), self._do_chores)
+        else:
+            self._schedule(self._due_ms - now_ms, self._gather)
+
+    def _do_chores(self) -> None:
+        done = 0
+        while (done < LEAST_CHORES or self._clock.now_ms() < self._due_ms) and self._game.do_chore():
+            done += 1
+        self._schedule(self._due_ms - self._clock.now_ms(), self._gather)
+
+    def _end_phase(self, phase: str, started_ms: float, *others: Histogram) -> float:
+        now_ms = self._clock.now_ms()
+        for histogram in (self._metrics.phases[phase], *others):
+            histogram.observe((now_ms - started_ms) / 1000)
+        return now_ms
+
+    def _run(self, errand: PostCommitRequest) -> None:
+        def convert(reply: object) -> object:
+            activity = Activity("reading the answer to", errand.request.name)
+            try:
+                return self._game.guard.run(activity, lambda: errand.request.convert(reply))
+            except Failed:
+                return Refused("failed")
+
+        self._store.ask(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.repeat)
+
+    def _end(self, refusal: Refused | None) -> None:
+        self._ended = True
+        self._timer.cancel()
+        self._peers.end()
+        self._metrics.clear_gauges()
+        for gateway in list(self._gateways.values()):
+            gateway.close()
+        self._on_end(refusal)
+
+    # Pauses
+
+    def _trouble(self, error: Unavailable) -> bool:
+        if not self._paused:
+            self._pause(str(error))
+        return True
+
+    def _pause(self, cause: str = "Redis is slow to answer") -> None:
+        if not self._paused:
+            log.warning("the world is paused: %s", cause)
+        self._set_paused(True)
+        self._schedule(PAUSE_NOTICE_MS, self._pause)
+
+    def _set_paused(self, paused: bool) -> None:
+        self._paused = paused
+        self._metrics.paused.set(paused)
+        self._broadcast(map_frame(ToGateway.STATUS, paused=paused, message=PAUSE_MESSAGE if paused else ""))

@@ -1,0 +1,1 @@
+"""Accounts: logins, moderation, deletion, and what players share across shards."""

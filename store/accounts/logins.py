@@ -1,0 +1,162 @@
+"""Accounts, logins, and the way from a player to the shard that has them."""
+
+import hashlib
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from protocol.names import key_of_name, look_of_name
+from store.checksums import seal_message
+from store.client.requests import Request, ignore, request
+from store.world.ownership import Fence
+
+# The zone of each game that newcomers are posted to. The game sends them on from there.
+ENTRY_ZONE = "door"
+# One for each device. A further one displaces the one that has gone unused for longest.
+MAX_TOKENS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    account: int
+    name: str
+    number: int
+    token_hash: str
+    is_guest: bool
+
+
+@dataclass(frozen=True)
+class Quota:
+    """What one address may use of the whole world: logins in a minute, and sign-ups in an hour."""
+
+    address: str
+    logins: int
+    signups: int
+
+
+@dataclass(frozen=True)
+class Secret:
+    """An account's password as it is stored. A guest's hash is empty."""
+
+    account: int
+    password_hash: str
+
+
+@dataclass(frozen=True)
+class Destination:
+    shard: Fence
+    address: str
+    link_secret: bytes
+    attachment: int
+
+
+@dataclass(frozen=True)
+class Evictions:
+    """The accounts whose logins may have ended. After a gap, any account's may have."""
+
+    epoch: str = ""
+    position: int = 0
+    has_gap: bool = False
+    accounts: frozenset[int] = frozenset()
+
+
+def log_in(
+    game: str,
+    token: str,
+    holder: str,
+    *,
+    now_s: int = 0,
+    new_name: str | None = None,
+    tag: str | None = None,
+    proven: Secret | None = None,
+    resume: int | None = None,
+    quota: Quota | None = None,
+) -> Request[Login]:
+    """Make `holder` the one connection that may play.
+
+    With `new_name`, create the account first. With `proven`, whose password the client knows, add the token.
+    `gateway.errors.for_refusal` lists the refusals. "not_started" means that no game has been opened yet.
+    """
+    token_hash = _hash_of(token)
+    return request(
+        "log_in",
+        lambda reply: Login(int(reply[0]), reply[1].decode(), int(reply[2]), token_hash, bool(reply[3])),
+        game=game,
+        token_hash=token_hash,
+        max_tokens=MAX_TOKENS,
+        holder=holder,
+        now=now_s,
+        name=new_name,
+        name_key=new_name and key_of_name(new_name),
+        look=new_name and look_of_name(new_name),
+        tag=tag,
+        proven_account=proven and str(proven.account),
+        proven_hash=proven and proven.password_hash,
+        login=None if resume is None else str(resume),
+        door=ENTRY_ZONE,
+        **(asdict(quota) if quota else {}),
+    )
+
+
+def sign_out(token: str, now_s: int) -> Request[None]:
+    """Revoke a token, and end the connections that use it. Refused as "bad_token"."""
+    return request("sign_out", ignore, token_hash=_hash_of(token), now=now_s)
+
+
+def _hash_of(token: str) -> str:
+    # A token is 192 random bits, so a fast hash is as good as a slow one.
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def follow(
+    game: str, login: Login, holder: str, *, only_check: bool = False, misses: int = 0
+) -> Request[Destination | None]:
+    """Bring a player into the world, and say where to attach. None while their zone has no owner.
+
+    Refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this login
+    goes on, but not by this connection: it has been resumed on another, or a rollback has lost this one.
+    Refused as "damaged" if their records are, or if they have `misses` and something is set aside.
+    """
+
+    def convert(reply: list[Any] | None) -> Destination | None:
+        if reply is None:
+            return None
+        address, secret, epoch, incarnation, attachment = reply
+        return Destination(
+            Fence(game, epoch.decode(), incarnation.decode()), address.decode(), secret, attachment
+        )
+
+    return request(
+        "follow",
+        convert,
+        game=game,
+        account=str(login.account),
+        login=login.number,
+        token_hash=login.token_hash,
+        holder=holder,
+        only_check=only_check or None,
+        misses=misses,
+    )
+
+
+def find(name: str) -> Request[int]:
+    """Refused as "unknown_player"."""
+    return request("find_account", int, name_key=key_of_name(name))
+
+
+def evict(account: int, code: str, message: str) -> Request[None]:
+    """End the account's logins in every game with this error. They cannot be resumed; a new one works."""
+    return request("moderate", ignore, action="evict", account=str(account), code=str(code), message=message)
+
+
+def read_evictions(after: Evictions) -> Request[Evictions]:
+    return request(
+        "read_evictions",
+        lambda reply: Evictions(reply[0].decode(), reply[1], bool(reply[2]), frozenset(map(int, reply[3]))),
+        epoch=after.epoch,
+        position=after.position,
+    )
+
+
+def post_to_player(game: str, name: str, body: bytes) -> Request[None]:
+    """Post to the zone that a player is in, waking them if need be. Refused as "unknown_player"."""
+    return request("post_to_player", ignore, game=game, name_key=key_of_name(name), body=seal_message(body))

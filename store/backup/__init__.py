@@ -1,0 +1,1 @@
+"""Snapshots, backup files and restoring."""

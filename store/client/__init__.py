@@ -1,0 +1,1 @@
+"""Connections to Redis, and the requests that they carry."""

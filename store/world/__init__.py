@@ -1,0 +1,1 @@
+"""What a world stores: zones, commits, ownership, content and listings."""

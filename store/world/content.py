@@ -1,0 +1,97 @@
+"""A game's content files, stored under their hash. All its shards play by the current ones."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+import msgpack
+
+from store.client.requests import Request, ignore, request
+from store.errors import DamagedRecord
+from store.world.ownership import Fence
+
+HASH_DIGITS = 16
+# Why a poll is refused when the shard's content is no longer the current one.
+STALE = "stale_content"
+
+
+@dataclass(frozen=True)
+class ContentVersion:
+    files: Mapping[str, bytes]
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(msgpack.packb(sorted(self.files.items()))).hexdigest()[:HASH_DIGITS]
+
+    def __hash__(self) -> int:
+        return hash(self.hash)
+
+
+class Follower(NamedTuple):
+    """An incarnation that has yet to be seen playing by the current content."""
+
+    id: str
+    heartbeat: int
+
+
+class DamagedContent(DamagedRecord):
+    def __init__(self, stored_hash: bytes, found: ContentVersion) -> None:
+        super().__init__(
+            "the world's stored content is damaged, as it does not match its hash: "
+            "run 'tessera repair', or replace it with 'tessera admin reload'"
+        )
+        self.hash = stored_hash
+        self.found = found
+
+    def corrected(self, known: Iterable[ContentVersion]) -> ContentVersion | None:
+        """The content as it was stored, if these editions have what is damaged."""
+        if sum(ours != theirs for ours, theirs in zip_longest(self.hash, self.found.hash.encode())) == 1:
+            return self.found
+        for edition in known:
+            patched = (
+                ContentVersion({**self.found.files, name: text}) for name, text in edition.files.items()
+            )
+            for candidate in (edition, *patched):
+                if candidate.hash.encode() == self.hash:
+                    return candidate
+        return None
+
+
+def _read_edition(reply: list[bytes]) -> ContentVersion:
+    current, *fields = reply
+    names = (name.decode(errors="replace") for name in fields[::2])
+    edition = ContentVersion(dict(zip(names, fields[1::2], strict=True)))
+    if edition.hash.encode() != current:
+        raise DamagedContent(current, edition)
+    return edition
+
+
+def open_content(game: str, edition: ContentVersion) -> Request[ContentVersion]:
+    """Store a game's content unless it has some, and return that which counts."""
+    return request("open_content", _read_edition, game=game, hash=edition.hash, files=edition.files)
+
+
+def read_content(game: str) -> Request[ContentVersion | None]:
+    return request("read_content", lambda reply: _read_edition(reply) if reply else None, game=game)
+
+
+def replace_content(game: str, old: ContentVersion | DamagedContent, new: ContentVersion) -> Request[None]:
+    """Refused as "overtaken" if the current content is neither of the two."""
+    return request("replace_content", ignore, game=game, old=old.hash, hash=new.hash, files=new.files)
+
+
+def read_followers(game: str) -> Request[dict[str, Follower]]:
+    """By incarnation: those that were alive when the content was last replaced, and still are."""
+
+    def convert(reply: list[list[bytes]]) -> dict[str, Follower]:
+        return {number.decode(): Follower(id_.decode(), int(beats)) for number, id_, beats in reply}
+
+    return request("read_followers", convert, game=game)
+
+
+def succeed(fence: Fence, predecessor: Fence) -> Request[None]:
+    """End a process's last incarnation, and give its zones to the new one, which must recover them."""
+    return request("succeed", ignore, **vars(fence), predecessor=predecessor.incarnation)

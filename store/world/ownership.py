@@ -1,0 +1,112 @@
+"""Shards' incarnations, and the zones that they own and load."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from store.client.requests import Request, ignore, request
+from store.world.journals import SavedZone, unseal_parts
+
+
+@dataclass(frozen=True)
+class Fence:
+    """Who a shard is. A request that carries a fence which has been voided is refused as "fenced"."""
+
+    game: str
+    epoch: str
+    incarnation: str
+
+
+@dataclass(frozen=True)
+class Member:
+    heartbeat: int
+    draining: bool
+    loads: dict[str, int]
+    """Of each zone that it has open."""
+    cordoned: bool
+    """An operator has drained it: it runs on, but gives away any zone that it gets."""
+
+
+@dataclass(frozen=True)
+class Peers:
+    members: dict[str, Member]
+    """By incarnation."""
+    moves_pending: int
+
+
+class Move(NamedTuple):
+    zone: str
+    source: str
+    target: str
+
+
+def register(
+    game: str, epoch: str, shard_id: str, address: str, nonce: str, *, restarted: bool
+) -> Request[Fence]:
+    """Start an incarnation. One that has just `restarted` voids those of its id, which saves a lease."""
+
+    def convert(incarnation: bytes) -> Fence:
+        return Fence(game, epoch, incarnation.decode())
+
+    return request(
+        "register",
+        convert,
+        game=game,
+        epoch=epoch,
+        id=shard_id,
+        address=address,
+        nonce=nonce,
+        restarted=restarted,
+    )
+
+
+def retire(fence: Fence) -> Request[None]:
+    return request("retire", ignore, **vars(fence))
+
+
+def check_fence(fence: Fence) -> Request[None]:
+    return request("check_fence", ignore, **vars(fence))
+
+
+def heartbeat(fence: Fence, loads: Mapping[str, int], *, draining: bool) -> Request[Peers]:
+    def convert(reply: list[Any]) -> Peers:
+        members, moves_pending = reply
+        return Peers(
+            {
+                incarnation.decode(): Member(int(beats), leaving == b"1", json.loads(reported), bool(cordon))
+                for incarnation, beats, leaving, reported, cordon in members
+            },
+            moves_pending,
+        )
+
+    return request("heartbeat", convert, **vars(fence), loads=json.dumps(loads), draining=draining)
+
+
+def revoke(fence: Fence, suspect: str, heartbeat: int) -> Request[None]:
+    """Void an incarnation. Refused as "alive" if its heartbeat has moved on."""
+    return request("revoke", ignore, **vars(fence), suspect=suspect, heartbeat=str(heartbeat))
+
+
+def plan_moves(fence: Fence, moves: Iterable[Move]) -> Request[None]:
+    """Ask the owners of some zones to hand them over."""
+    return request("plan_moves", ignore, **vars(fence), moves=list(moves))
+
+
+def request_full_checkpoint(game: str, zone: str) -> Request[bool]:
+    """Have a zone's owner write all that it holds of it, over any damage. Returns whether it has an owner."""
+    return request("save_again", bool, game=game, zone=zone)
+
+
+def claim(fence: Fence, zone: str, as_of: int) -> Request[SavedZone]:
+    """Take a zone that had no owner, or had been handed to us, as of some commit.
+
+    Refused as "taken" if it has another owner, or has been released since: this claim may be a stray copy.
+    """
+    return request("claim", partial(SavedZone.from_reply, zone), zone=zone, as_of=as_of, **vars(fence))
+
+
+def read_parts(game: str, zone: str, parts: Sequence[int]) -> Request[dict[int, bytes | None]]:
+    """Parts of a zone as of its last checkpoint, with None for those never saved. Any may be `Corrupt`."""
+    return request("read_parts", partial(unseal_parts, zone, parts), game=game, zone=zone, parts=parts)

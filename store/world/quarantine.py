@@ -1,0 +1,67 @@
+"""What a shard or a script could not use, kept for `tessera repair`."""
+
+import contextlib
+from typing import Literal, NamedTuple, Self
+
+import msgpack
+
+from store.checksums import SET_ASIDE, Corrupt, correct, place_in_zone, seal
+from store.world.journals import Parts, SavedZone
+
+
+class Quarantined(NamedTuple):
+    zone: str
+    what: str
+    reason: str
+    data: list[bytes]
+    kind: Literal["message", "zone", "key", "other"] = "other"
+    """What `data` has: a message's body; what `of_zone` was given; or the name of a key, which is now
+    under `quarantine:`."""
+    account: int = 0
+    """Of a message."""
+    is_intact: bool = False
+    """The bytes are as they were written, and it was a rule that failed. So they can be put back."""
+
+    @classmethod
+    def of_message(
+        cls, zone: str, account: int, body: bytes, reason: str, *, is_intact: bool = False
+    ) -> Self:
+        what = f"a message for account {account}" if account else "a message"
+        return cls(zone, what, reason, [bytes(body)], "message", account, is_intact)
+
+    @classmethod
+    def of_zone(cls, zone: str, what: str, reason: str, parts: Parts, saved: SavedZone | None = None) -> Self:
+        """Some parts of a zone, and perhaps its head and the entries that follow its checkpoint."""
+        found: list[tuple[str | int, bytes | None]] = [*parts.items()]
+        if saved is not None:
+            found += [("head", saved.head), *(("journal", entry) for entry in saved.since_checkpoint())]
+        places = [place for place, data in found if data is not None]
+        stored = [
+            bytes(data) if isinstance(data, Corrupt) else seal(data, place_in_zone(zone, place))
+            for place, data in found
+            if data is not None
+        ]
+        return cls(zone, what, reason, [msgpack.packb(places), *stored], "zone")
+
+    def corrected_zone(self) -> tuple[dict[int, bytes | None], list[bytes]]:
+        """The parts and entries of `of_zone`. A part beyond correction is None, and such an entry empty."""
+        found = [
+            (place, correct(stored, place_in_zone(self.zone, place)))
+            for place, stored in zip(msgpack.unpackb(self.data[0]), self.data[1:], strict=True)
+        ]
+        parts = {place: data for place, data in found if isinstance(place, int)}
+        return parts, [data or b"" for place, data in found if place == "journal"]
+
+    def encode(self) -> bytes:
+        return seal(msgpack.packb(self._asdict()), SET_ASIDE)
+
+    @classmethod
+    def decode(cls, stored: bytes) -> Self:
+        # A note that was damaged before its world had checksums passes its own.
+        with contextlib.suppress(ValueError, TypeError):
+            if data := correct(stored, SET_ASIDE):
+                return cls(**msgpack.unpackb(data))
+        return cls("", "something", "the note of it is damaged too", [stored])
+
+    def describe(self) -> str:
+        return f"{self.what} of zone {self.zone}" if self.zone else self.what

@@ -1,0 +1,154 @@
+"""Reads all that is stored of a game. Only for a Redis that nobody is writing to, or the result tears.
+
+What cannot be read is left out and noted, so that one bad key does not hide the rest.
+"""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import redis
+
+from store.checksums import MESSAGE, unseal
+from store.client.requests import KEY_PREFIX
+from store.world.commits import Location, Message
+from store.world.journals import SavedZone, unseal_parts
+from store.world.quarantine import Quarantined
+from store.world.tick_input import read_message
+
+
+class Damage(NamedTuple):
+    what: str
+    reason: str
+
+
+class WorldReader:
+    def __init__(self, client: redis.Redis, game: str) -> None:
+        self._client: Any = client
+        self._prefix = f"{KEY_PREFIX}game:{game}:"
+        self._damage: list[Damage] = []
+
+    def zone_names(self) -> list[str]:
+        return sorted({*self._names("zone"), *self._names("journal")})
+
+    def zones(self) -> Iterator[tuple[str, SavedZone, dict[int, bytes | None]]]:
+        for zone in self.zone_names():
+            with self._reading(f"zone {zone}"):
+                yield zone, *self.zone(zone)
+
+    def zone(self, zone: str) -> tuple[SavedZone, dict[int, bytes | None]]:
+        """Raises ValueError if its hash makes no sense."""
+        journal = self._stream(f"journal:{zone}", f"the journal of zone {zone}")
+        fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
+        positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
+        saved = SavedZone.from_reply(zone, [fields.get(b"head"), *positions, journal])
+        parts = {}
+        # One bad name must not hide the other parts, or a repair would take their players for lost.
+        for name in (name for name in fields if name.startswith(b"part:")):
+            with self._reading(f"zone {zone}"):
+                parts[_number(name[5:])] = fields[name]
+        return saved, unseal_parts(zone, parts, parts.values())
+
+    def messages(self) -> Iterator[tuple[str, Message]]:
+        for zone in self._names("inbox"):
+            for _, fields in self._stream(f"inbox:{zone}", f"the inbox of zone {zone}"):
+                yield zone, read_message(fields)
+
+    def locations(self) -> dict[int, Location]:
+        accounts = self._names("player")
+        pipeline = self._client.pipeline(transaction=False)
+        for account in accounts:
+            pipeline.hmget(f"{self._prefix}player:{account}", "zone", "offline", "record")
+        found = {}
+        for account, reply in zip(accounts, pipeline.execute(raise_on_error=False), strict=True):
+            with self._reading(f"the location of account {account}"):
+                if isinstance(reply, Exception):
+                    raise reply
+                zone, is_offline, stored = reply
+                record = unseal(stored or b"", MESSAGE) if is_offline or stored else None
+                found[_number(account.encode())] = Location(_text(zone or b"nowhere"), record)
+        return found
+
+    def ledger(self) -> dict[str, int]:
+        found = {}
+        with self._reading("the ledger"):
+            for line, amount in self._client.hgetall(f"{self._prefix}ledger").items():
+                with self._reading(f"the ledger's line {_text(line)}"):
+                    found[_text(line)] = _number(amount)
+        return found
+
+    def set_aside(self) -> list[Quarantined]:
+        return [item for _, item in self.set_aside_as_stored()]
+
+    def set_aside_as_stored(self) -> list[tuple[bytes, Quarantined]]:
+        found = []
+        with self._reading("the list of what is set aside"):
+            found = self._client.lrange(f"{self._prefix}set-aside", 0, -1)
+        return [(stored, Quarantined.decode(stored)) for stored in found]
+
+    def marked_players(self) -> dict[int, bool]:
+        """Those that a script has found damaged, and whether each has an offline record."""
+        accounts = [name for name in self._names("player") if name.isdecimal()]
+        pipeline = self._client.pipeline(transaction=False)
+        for account in accounts:
+            pipeline.hexists(f"{self._prefix}player:{account}", "damaged")
+        return {
+            int(account): self._client.hexists(f"{self._prefix}player:{account}", "record")
+            for account, is_marked in zip(accounts, pipeline.execute(raise_on_error=False), strict=True)
+            if is_marked is True
+        }
+
+    def name_of(self, account: int) -> bytes | None:
+        name: bytes | None = self._client.hget(f"{KEY_PREFIX}account:{account}", "name")
+        return name
+
+    def owned_zones(self) -> list[str]:
+        return sorted(map(_text, self._client.hkeys(f"{self._prefix}owners")))
+
+    def card_ids(self) -> list[str]:
+        found = []
+        with self._reading("the list of cards"):
+            found = self._client.hkeys(f"{self._prefix}cards")
+        return sorted(map(_text, found))
+
+    def take_damage(self) -> list[Damage]:
+        """What has been left out since the last call."""
+        damage, self._damage = self._damage, []
+        return damage
+
+    @contextlib.contextmanager
+    def _reading(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except redis.ResponseError as error:
+            if "WRONGTYPE" not in str(error):
+                raise
+            self._damage.append(Damage(what, "its key holds another type of value"))
+        except (ValueError, TypeError) as error:
+            self._damage.append(Damage(what, str(error) or "it is not msgpack"))
+
+    def _names(self, kind: str) -> list[str]:
+        prefix = f"{self._prefix}{kind}:"
+        names = set()
+        for key in set(self._client.scan_iter(f"{prefix}*", 1000)):
+            with self._reading(f"the key {_text(key)}"):
+                names.add(key.decode().removeprefix(prefix))
+        return sorted(names)
+
+    def _stream(self, name: str, what: str) -> list[tuple[bytes, list[bytes]]]:
+        entries = []
+        with self._reading(what):
+            entries = self._client.xrange(self._prefix + name)
+        return [(id_, [word for pair in fields.items() for word in pair]) for id_, fields in entries]
+
+
+def _text(stored: bytes) -> str:
+    return stored.decode(errors="replace")
+
+
+def _number(stored: bytes) -> int:
+    """As strict as Redis itself, which could not add to " 1" or "01"."""
+    if not re.fullmatch(rb"0|-?[1-9]\d{0,18}", stored):
+        raise ValueError(f"{_text(stored[:40])!r} is not a number")
+    return int(stored)

@@ -1,0 +1,120 @@
+"""All that a shard reads at the start of a tick, taken at one moment."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from store.checksums import MESSAGE, Corrupt, correct_account, sum_of_address, unseal
+from store.client.requests import Request, request
+from store.world.commits import Message
+from store.world.journals import SavedZone, stream_position, unseal_parts
+from store.world.ownership import Fence
+
+# Messages read from one inbox in one tick.
+MESSAGE_LIMIT = 256
+# Only the zones of the earliest alarms are opened, so a backlog of them takes no memory.
+ALARM_LIMIT = 32
+
+
+class Subscription(NamedTuple):
+    """What to read of a zone that is not ours."""
+
+    parts: Sequence[int]
+    position: int | None
+    """How far its journal has been followed, if at all."""
+
+
+@dataclass(frozen=True)
+class ZoneUpdate:
+    owner: str | None
+    saved: SavedZone
+    """The entries after the watch's position. With parts, also the head and those after the checkpoint."""
+    parts: dict[int, bytes | None]
+
+    @property
+    def is_corrupt(self) -> bool:
+        entries = (entry.records for entry in self.saved.entries.values())
+        return any(isinstance(data, Corrupt) for data in (*self.parts.values(), *entries))
+
+
+@dataclass(frozen=True)
+class TickInput:
+    as_of: int
+    """The number of commits that the world had then."""
+    ownerless: list[str]
+    """Zones that want an owner: for their mail, their players or their alarm."""
+    inboxes: dict[str, list[tuple[int, Message]]]
+    """The first messages that no commit has consumed, with their positions."""
+    moves: dict[str, str]
+    """Zones to hand over, and to which incarnation. One that goes to its own owner is to be saved whole."""
+    news: dict[str, ZoneUpdate]
+    strays: list[int]
+    """The expected players who are neither with this shard nor on their way to it."""
+    crashes: list[bytes]
+    """The culprits that `store.world.crashes` has recorded, and that have not lapsed."""
+
+
+NO_INPUT = TickInput(0, [], {}, {}, {}, [], [])
+
+
+def read_message(fields: list[bytes]) -> Message:
+    """Its body is `Corrupt` if any of it is damaged."""
+    match fields:
+        case [b"account", account, b"name", name, b"body", body, b"sum", address]:
+            if address == sum_of_address(account, name):
+                if name and not body:
+                    return Message(int(account), b"", name.decode(errors="replace"))
+                return Message(int(account), unseal(body, MESSAGE))
+            # Its body may be a player, so it is set aside under their number.
+            if right := correct_account(account, name, address):
+                return Message(int(right), Corrupt(body))
+    return Message(0, Corrupt(b"\0".join(fields)))
+
+
+def _name(stored: bytes) -> str:
+    """A damaged one then names nothing that exists."""
+    return stored.decode(errors="replace")
+
+
+def poll(
+    fence: Fence,
+    watches: Mapping[str, Subscription],
+    expected: Sequence[int],
+    now_s: int = 0,
+    content: str | None = None,
+) -> Request[TickInput]:
+    """Refused as stale unless `content`, if given, is the hash of the game's current content."""
+
+    def convert(reply: list[Any]) -> TickInput:
+        as_of, ownerless, inboxes, moves, news, strays, crashes = reply
+        return TickInput(
+            int(as_of),
+            [_name(zone) for zone in ownerless],
+            {
+                _name(zone): [(stream_position(id_), read_message(fields)) for id_, fields in entries]
+                for zone, entries in inboxes
+            },
+            {_name(zone): _name(target) for zone, target in sorted(moves)},
+            {
+                zone: ZoneUpdate(
+                    owner and _name(owner),
+                    SavedZone.from_reply(zone, saved),
+                    unseal_parts(zone, watch.parts, parts),
+                )
+                for (zone, watch), (owner, saved, parts) in zip(watches.items(), news, strict=True)
+            },
+            [int(account) for account in strays],
+            crashes,
+        )
+
+    return request(
+        "poll",
+        convert,
+        **vars(fence),
+        watches=[(zone, *watch) for zone, watch in watches.items()],
+        expected=[str(account) for account in expected],
+        mail_limit=MESSAGE_LIMIT,
+        now_s=now_s,
+        content=content,
+        alarm_limit=ALARM_LIMIT,
+    )

@@ -1,0 +1,66 @@
+"""`tessera audit`."""
+
+import contextlib
+import json
+from collections import Counter
+from itertools import chain, islice, zip_longest
+
+from protocol.text import escape_controls
+from shard.audit import Findings, Problem
+from shard.registry import all_plugins
+from shard.repair import examine
+from store.backup.backup_keys import scan
+from store.client.replies import NO_WORLD
+from store.errors import StoreError
+from store.local.saved_world import DamagedLog
+from store.world import identity
+from tessera.admin.snapshots import open_copy
+from tessera.settings import Settings
+
+MAX_SHOWN_PROBLEMS = 20
+
+
+def audit_world(settings: Settings) -> Findings:
+    with contextlib.ExitStack() as held:
+        try:
+            copy = open_copy(settings, held)
+        except DamagedLog as error:
+            return Findings([Problem("log", str(error))])
+        # No world, or one of another release, is a failure of the command and no finding.
+        if next(scan(copy.client), None) is None:
+            raise StoreError(NO_WORLD)
+        if (stored_format := identity.peek(copy.client, "").format) is not None:
+            identity.check_format(stored_format)
+        return examine(copy, all_plugins().values())
+
+
+def print_audit(result: Findings, as_json: bool) -> None:
+    if as_json:
+        problems = [problem._asdict() for problem in result.problems]
+        print(json.dumps({"sound": not problems, "problems": problems, "counts": result.counts}))
+        return
+    if result.counts:
+        print("Checked", ", ".join(f"{name}: {count}" for name, count in result.counts.items()))
+    print_problems(result.problems)
+
+
+def print_problems(problems: list[Problem]) -> None:
+    if not problems:
+        print("The world is sound.")
+        return
+    for problem in _some_of_each_kind(problems):
+        # Damaged data may hold anything, such as a terminal's control codes.
+        print(f"  {problem.kind}:", escape_controls(problem.text))
+    total = len(problems)
+    if total > MAX_SHOWN_PROBLEMS:
+        print(f"  and {total - MAX_SHOWN_PROBLEMS} more, which --json lists")
+    kinds = ", ".join(f"{kind}: {n}" for kind, n in Counter(each.kind for each in problems).items())
+    print(f"The world is NOT sound: {total} problem{'s' if total > 1 else ''} ({kinds}).")
+
+
+def _some_of_each_kind(problems: list[Problem]) -> list[Problem]:
+    by_kind: dict[str, list[Problem]] = {}
+    for problem in problems:
+        by_kind.setdefault(problem.kind, []).append(problem)
+    in_turn = filter(None, chain.from_iterable(zip_longest(*by_kind.values())))
+    return sorted(islice(in_turn, MAX_SHOWN_PROBLEMS), key=lambda problem: problem.kind)

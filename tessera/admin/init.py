@@ -1,0 +1,52 @@
+"""`tessera init`: the one way to a new world in an outside Redis.
+
+Servers never make one, since to them an empty Redis may be a world that has been lost.
+"""
+
+import contextlib
+import secrets
+from dataclasses import dataclass
+
+from shard.registry import all_plugins
+from store.client.connections import BlockingConnection
+from store.errors import Refused
+from store.world import identity
+from tessera import connect
+from tessera.admin import admin_log
+from tessera.errors import CommandError
+from tessera.settings import Settings
+
+# With none of these, a game is set up by its first shard, from that shard's settings.
+WORLD_SETTINGS = {"seed", "terrain", "world_size", "content"}
+
+
+@dataclass(frozen=True)
+class Initialised:
+    world: str
+    created: bool
+
+
+def init(settings: Settings) -> Initialised:
+    if not settings.redis:
+        raise CommandError("give --redis URL: a data folder gets its world from the first 'tessera up'")
+    with contextlib.closing(connect.connect_to_durable(settings)) as connection:
+        has_wishes = bool(WORLD_SETTINGS & settings.model_fields_set)
+        # First, so that a mistake in the settings makes no world.
+        openers = [each.prepare(settings, lambda: None) for each in all_plugins().values() if has_wishes]
+        created = create_world(connection)
+        if created:
+            admin_log.record(connection, "init")
+            for open_in in openers:
+                open_in(connection)
+        return Initialised(connection.call(identity.open_world()).id, created)
+
+
+def create_world(connection: BlockingConnection) -> bool:
+    """Returns False if there was one."""
+    try:
+        return connection.call(identity.create(secrets.token_bytes))
+    except Refused:
+        raise CommandError(
+            "this Redis holds a world that has lost its own key: "
+            "run 'tessera repair', or 'tessera restore --overwrite'"
+        ) from None

@@ -1,0 +1,144 @@
+"""`tessera repair`."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from protocol.text import escape_controls
+from shard.audit import Findings
+from shard.registry import MAIN_GAME, all_plugins
+from shard.repair import Repair
+from store.backup import backup_file, backup_keys, snapshot
+from store.client.connections import BlockingConnection
+from store.errors import StoreError
+from store.local.saved_world import SavedWorld
+from store.local.server import LocalRedis
+from store.world import identity, upgrade
+from tessera import connect
+from tessera.admin import admin_log
+from tessera.admin.audit import audit_world, print_problems
+from tessera.admin.backup import check_backup
+from tessera.admin.snapshots import redis_program
+from tessera.data_folder import lock_data_folder
+from tessera.errors import CommandError
+from tessera.settings import Settings
+
+_BY_RESTORE = {"duplicate", "overlap"}
+
+
+@dataclass(frozen=True)
+class Repaired:
+    done: list[str]
+    left: Findings
+    advice: str
+
+
+def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bool) -> Repaired:
+    if not (mend or source or write_off):
+        found = audit_world(settings)
+        return Repaired([], found, _advise(found, "Take a backup, then run this again with --mend."))
+    with contextlib.ExitStack() as held:
+        backup = held.enter_context(_open_backup(source)) if source else None
+        with _open_world(settings) as live:
+            if source and backup:
+                _require_same_world(live, backup, source)
+            if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client, MAIN_GAME).format):
+                live.world_id = ""  # or no script would run, to mend that
+            program = redis_program()
+            work = Repair(
+                live,
+                lambda: snapshot.open_snapshot(live.client, program),
+                all_plugins(),
+                settings,
+                backup,
+                write_off,
+            )
+            try:
+                left = work.run()
+            finally:
+                if work.done:
+                    admin_log.record(live, "repair", steps=len(work.done), done="; ".join(work.done))
+    if write_off and not (had_id or source or left.problems):
+        return Repaired(
+            work.done, left, "The world has a new id: restart its servers, and take a new backup."
+        )
+    if work.in_use:
+        zones = escape_controls(", ".join(sorted(work.in_use)))
+        advice = f"A shard keeps these zones open: {zones}. Run this again later, or with the world stopped."
+    elif write_off:
+        advice = "Start the world, and run this again. If that does not help, restore a backup."
+    elif source:
+        advice = "The rest is not in that backup: try another, or give it up with --write-off."
+    else:
+        advice = "The rest is lost here: take it --from a backup, or give it up with --write-off."
+    return Repaired(work.done, left, _advise(left, advice))
+
+
+def print_repair(result: Repaired, as_json: bool) -> None:
+    problems = result.left.problems
+    if as_json:
+        listed = [problem._asdict() for problem in problems]
+        print(
+            json.dumps(
+                {"sound": not problems, "done": result.done, "problems": listed, "advice": result.advice}
+            )
+        )
+        return
+    for text in dict.fromkeys(result.done):
+        print("Done:", escape_controls(text))
+    print_problems(problems)
+    if result.advice:
+        print(result.advice)
+
+
+def _advise(found: Findings, usual: str) -> str:
+    if any(problem.kind == "log" for problem in found.problems):
+        return ""
+    if any(problem.kind in _BY_RESTORE for problem in found.problems):
+        return "Which of two copies is the right one cannot be known: restore a backup."
+    return usual if found.problems else ""
+
+
+@contextlib.contextmanager
+def _open_world(settings: Settings) -> Iterator[BlockingConnection]:
+    """A stopped folder is mended in a copy, which then takes its place."""
+    if settings.redis or LocalRedis(settings.data).is_ready():
+        with contextlib.closing(connect.connect(settings)) as live:
+            if next(backup_keys.scan(live.client), None) is None:
+                raise CommandError("this Redis holds no world to repair: run 'tessera restore'")
+            yield live
+        return
+    saved, program = SavedWorld(settings.data), redis_program()
+    if not saved.has_had_world():
+        raise CommandError(f"{settings.data} has never had a world")
+    with lock_data_folder(settings.data), snapshot.replace_saved_files(settings.data, program) as mended:
+        with snapshot.open_log(saved.parts(), program) as found:
+            mended.world_id = connect.check_release(found).world_id
+            backup_keys.write_pieces(mended.client, backup_keys.read_pieces(found.client))
+        yield mended
+
+
+@contextlib.contextmanager
+def _open_backup(source: Path) -> Iterator[BlockingConnection]:
+    with snapshot.open_empty(redis_program()) as url, contextlib.closing(BlockingConnection(url)) as copy:
+        try:
+            with source.open("rb") as file:
+                check_backup(file, source)
+                header, pieces = backup_file.read(file, str(source))
+                backup_keys.write_pieces(copy.client, upgrade.in_present_format(header.world_format, pieces))
+        except OSError as error:
+            raise CommandError(f"cannot read {source}: {error.strerror}") from error
+        if header.world_format == identity.FORMAT:
+            copy.world_id = identity.peek(copy.client, MAIN_GAME).id
+        yield copy
+
+
+def _require_same_world(live: BlockingConnection, backup: BlockingConnection, source: Path) -> None:
+    """A backup of the first format has no id, so then only the seed can tell."""
+    is_other = bool(backup.world_id and live.world_id) and backup.world_id != live.world_id
+    with contextlib.suppress(StoreError):
+        is_other |= live.call(identity.find_game(MAIN_GAME)) != backup.call(identity.find_game(MAIN_GAME))
+    if is_other:
+        raise CommandError(f"{source} is a backup of another world")

@@ -1,0 +1,59 @@
+"""A copy of a world at one moment, whether it is running or stopped."""
+
+import contextlib
+import fcntl
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from store.backup import snapshot
+from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
+from store.local.saved_world import SavedWorld
+from store.world import upgrade
+from tessera import connect
+from tessera.errors import CommandError
+from tessera.settings import Settings
+
+
+def open_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:
+    """In the present format. Raises DamagedLog."""
+    copy = open_exact_copy(settings, held)
+    if connect.check_release(copy, accept_old=True).is_old:
+        upgrade.migrate_copy(copy.client)
+    return copy
+
+
+def open_exact_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:
+    try:
+        live = connect.connect(settings, accept_old=True)
+    except CommandError:
+        saved = SavedWorld(settings.data)
+        if settings.redis or not saved.has_had_world():
+            raise
+        program = redis_program()
+        with _kept_stopped(settings.data):
+            return held.enter_context(snapshot.open_saved(saved, program))
+    with contextlib.closing(live):
+        return held.enter_context(snapshot.open_snapshot(live.client, redis_program()))
+
+
+def redis_program() -> Path:
+    return find_redis(lambda news: print(news, file=sys.stderr))
+
+
+@contextlib.contextmanager
+def _kept_stopped(data: Path) -> Iterator[None]:
+    """Shares the lock that `tessera up` takes for itself, and writes nothing."""
+    with contextlib.ExitStack() as held:
+        try:
+            fcntl.flock(held.enter_context((data / "lock").open("rb")), fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except FileNotFoundError:
+            pass
+        except BlockingIOError:
+            raise CommandError(
+                f"the world in {data} is running, but its Redis does not answer: try again in a moment"
+            ) from None
+        except OSError as error:
+            raise CommandError(f"cannot tell whether the world in {data} runs: {error.strerror}") from error
+        yield

@@ -1,0 +1,58 @@
+"""`tessera status`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from core_ext.engine.engine import ZONE_SIDE
+from protocol.greed import NAME
+from shard.grid.zone_ids import corner_of
+from shard.registry import GAMES
+from store.accounts.logins import ENTRY_ZONE
+from store.client.connections import BlockingConnection
+from store.world import identity, presence
+
+
+def page_url(ops: presence.Process) -> str:
+    return (ops.metrics_url or "").removesuffix("metrics")
+
+
+def read_status(connection: BlockingConnection) -> dict[str, Any]:
+    connection.call(identity.read_game(NAME))
+    overviews: dict[str, presence.Overview] = {
+        game: connection.call(presence.overview(game)) for game in GAMES
+    }
+    overview = overviews[NAME]
+    redis = presence.Process("redis", "redis", connection.server_pid(), None)
+    corners = sorted(
+        (corner_of(zone), shard) for zone, shard in overview.owners.items() if zone != ENTRY_ZONE
+    )
+    return {
+        "players": sum(each.players for each in overviews.values()),
+        "processes": [asdict(process) for process in (*overview.processes, redis)],
+        "zones": [{"x": x, "y": y, "size": ZONE_SIDE, "shard": shard} for (x, y), shard in corners],
+        "ops_url": next((page_url(process) for process in overview.ops), None),
+    }
+
+
+def print_status(status: dict[str, Any]) -> None:
+    # Here, since scripts ask often, and for JSON.
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table("role", "id", "game", "pid", "zones", "metrics", box=None, pad_edge=False)
+    for process in status["processes"]:
+        zones = sum(zone["shard"] == process["id"] for zone in status["zones"])
+        table.add_row(
+            process["role"],
+            Text(process["id"]),
+            Text(process["game"] or ""),
+            str(process["pid"]),
+            str(zones) if process["game"] == NAME else "",
+            Text(process["metrics_url"] or ""),
+        )
+    console = Console(highlight=False)
+    console.print(f"Players online: {status['players']}")
+    if status["ops_url"]:
+        console.print(Text(f"Ops page: {status['ops_url']}"), soft_wrap=True)
+    console.print(table)

@@ -1,0 +1,131 @@
+"""Finds a world's Redis from the settings."""
+
+import contextlib
+import logging
+from typing import Any, NamedTuple
+
+import redis
+
+from protocol import greed
+from shard.games.greed.versions import check_generator
+from store.checksums import unseal
+from store.client.addresses import explain, find_unreadable_file, without_password
+from store.client.connections import BlockingConnection
+from store.client.durability import check_durability
+from store.errors import StoreError, Unavailable
+from store.local.server import LocalRedis
+from store.world import identity, upgrade
+from tessera.errors import CommandError
+from tessera.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class Release(NamedTuple):
+    world_id: str
+    """Empty if there is no world, or an old one."""
+    is_old: bool
+
+
+def redis_url(settings: Settings) -> str:
+    return settings.redis or LocalRedis(settings.data).url
+
+
+def connect(settings: Settings, *, accept_old: bool = False) -> BlockingConnection:
+    """Every command and process starts here, so none of them touches another release's world.
+
+    `accept_old` is for those that only read a format-1 world's keys, or replace them.
+    """
+    connection = _connect_outside(settings.redis) if settings.redis else _connect_local(settings)
+    try:
+        release = check_release(connection, accept_old=accept_old)
+    except StoreError:
+        connection.close()
+        raise
+    connection.world_id = settings.world_id or release.world_id
+    return connection
+
+
+def connect_migrating(settings: Settings) -> BlockingConnection:
+    """For servers and `init`. A data folder is migrated by `up` alone, which keeps a copy of it first."""
+    if settings.redis:
+        with contextlib.closing(connect(settings, accept_old=True)) as connection:
+            if check_release(connection, accept_old=True).is_old:
+                _check_durability(connection, settings)
+                upgrade.migrate(connection.client)
+    return connect(settings)
+
+
+def check_release(connection: BlockingConnection, *, accept_old: bool = False) -> Release:
+    try:
+        stored_format, world_id, plan = identity.peek(connection.client, greed.NAME)
+    except redis.RedisError as error:
+        raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
+    is_old = stored_format == b"%d" % upgrade.OLD_FORMAT
+    if is_old and not accept_old:
+        raise StoreError(
+            f"this world is stored in format {upgrade.OLD_FORMAT}: stop release 0.1.0's processes, and "
+            "migrate it with 'tessera up', or in an outside Redis with 'tessera init'"
+        )
+    # A restore must be able to go over one that release 0.1.0 left unfinished.
+    if not is_old and stored_format not in (None, identity.RESTORING.encode()):
+        identity.check_format(stored_format)
+    if plan is not None:
+        check_game(greed.NAME, plan)
+    return Release(world_id, is_old)
+
+
+def check_game(game: str, stored_settings: bytes) -> None:
+    """Takes them as they are stored, and passes ones that are damaged."""
+    if game == greed.NAME:
+        check_generator(unseal(stored_settings, identity.place_of_settings(game)))
+
+
+def _connect_local(settings: Settings) -> BlockingConnection:
+    connection = BlockingConnection(redis_url(settings))
+    try:
+        connection.client.ping()
+    except redis.BusyLoadingError as error:
+        raise CommandError(f"the world in {settings.data} is still loading") from error
+    except redis.RedisError as error:
+        raise CommandError(
+            f"no world is running in {settings.data}: start one with 'tessera up', or give --data or --redis"
+        ) from error
+    return connection
+
+
+def _connect_outside(url: str) -> BlockingConnection:
+    connection = BlockingConnection(url)
+    if obstacle := find_unreadable_file(url) or _find_obstacle(connection.client):
+        connection.close()
+        raise CommandError(f"cannot use the Redis at {without_password(url)}: {obstacle}")
+    return connection
+
+
+def _find_obstacle(client: redis.Redis) -> str | None:
+    try:
+        info: Any = client.info()
+        if "sentinel_masters" in info:
+            return "it is a sentinel, whose URL looks like redis+sentinel://host:port/service"
+        if info.get("role") == "slave":
+            return f"it is a replica; give its primary, {info['master_host']}:{info['master_port']}"
+        if info.get("cluster_enabled"):
+            return "it is part of a Redis Cluster, and a world needs one plain primary"
+        client.ping()  # which, unlike INFO, fails while Redis is loading
+    except (redis.RedisError, OSError) as error:
+        return explain(error)
+    return None
+
+
+def connect_to_durable(settings: Settings) -> BlockingConnection:
+    connection = connect_migrating(settings)
+    if warning := _check_durability(connection, settings):
+        log.warning("%s", warning)
+    return connection
+
+
+def _check_durability(connection: BlockingConnection, settings: Settings) -> str | None:
+    try:
+        return check_durability(connection.client, settings.allow_weak_redis)
+    except redis.RedisError as error:
+        raise CommandError(f"cannot check Redis's settings: {error}") from error
