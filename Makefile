@@ -10,6 +10,8 @@ BIN := $(VENV)/bin
 WEB := clients/web
 SANITIZED := build/sanitize
 CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
+# Most tests wait on a real world's ticks, so three workers suit even two cores.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 # Python itself leaks at exit.
 SANITIZED_PYTHON = cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
 	ASAN_OPTIONS="detect_leaks=0:$$ASAN_OPTIONS" UBSAN_OPTIONS=print_stacktrace=1 "$(CURDIR)/$(BIN)/python"
@@ -17,16 +19,18 @@ SANITIZED_PYTHON = cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=liba
 # The tests start hundreds of processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: build run test sanitized-copy sanitize fuzz lint dist clean
+.PHONY: build run test test-slow sanitized-copy sanitize fuzz lint dist clean
 
 build: $(VENV)/built
 
 run: build
 	@exec $(BIN)/tessera up --bots $(BOTS) $(ARGS)
 
-# Most tests wait on a real world's ticks, so three workers suit even two cores.
 test: build
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-slow: build
+	$(PYTEST) -m slow
 
 # A copy, so that the normal modules stay as they are. It takes the C that Cython has made for those.
 sanitized-copy: build

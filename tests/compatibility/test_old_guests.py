@@ -9,6 +9,8 @@ from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("recording", all_recordings(), ids=lambda each: each.folder.name)
 async def test_years_away_cost_only_the_guest_who_never_played(recording, tmp_path):

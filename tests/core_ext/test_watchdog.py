@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.world import LIMIT_S, ROOT
 
+pytestmark = pytest.mark.slow
+
 ACTIVITY_LIMIT_S = 0.75
 START = f"""
 import itertools, os, sys, threading, time

@@ -23,6 +23,8 @@ from tests.support.redis_server import redis_program
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, TESSERA, Running, environment, fetch
 
+pytestmark = pytest.mark.slow
+
 HOST = "127.0.0.1"
 PASSWORD = "seven tanks in a row"
 SERVERS = ("shard", "isles", "gateway", "ops")

@@ -17,6 +17,8 @@ from tests.support.raw_client import raw_client
 from tests.support.waiting import eventually
 from tests.support.world import TESSERA, World, read_metrics
 
+pytestmark = pytest.mark.slow
+
 MAX_CONNECTIONS = 40
 KEEPALIVE = frame(ClientFrame.KEEPALIVE)
 WITHOUT_EPOLL = (

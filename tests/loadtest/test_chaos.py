@@ -29,6 +29,8 @@ from tessera.trials.chaos import report_chaos
 from tests.support.waiting import wait_until
 from tests.support.world import is_gone
 
+pytestmark = pytest.mark.slow
+
 CHAOS = [sys.executable, "-m", "tessera", "chaos"]
 GAME_KEYS = f"{KEY_PREFIX}game:greed:"
 TURNS = 3

@@ -14,6 +14,8 @@ from tessera.errors import CommandError
 from tessera.trials.fuzz import fuzz
 from tests.support.faulty_parsers import dies, hangs, raises
 
+pytestmark = pytest.mark.slow
+
 
 def run(plan, folder):
     return campaign.fuzz(plan, find_redis(print), folder, lambda _: None).findings

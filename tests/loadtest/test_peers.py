@@ -14,6 +14,8 @@ from loadtest.bench.peers.wires import ColyseusWire
 from loadtest.errors import InvalidRun, LoadError
 from tests.support.needs import missing
 
+pytestmark = pytest.mark.slow
+
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the floor uses epoll")
 
 

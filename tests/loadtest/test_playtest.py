@@ -17,6 +17,8 @@ from tessera.settings import load_settings
 from tessera.trials.playtest import playtest_greed
 from tests.support.world import call_tessera, error_line
 
+pytestmark = pytest.mark.slow
+
 CONTENT = content.load_content()
 
 

@@ -31,7 +31,7 @@ EFFECTS = (
     *(f"rules_raised_{moment}" for moment in MOMENTS),
 )
 
-pytestmark = pytest.mark.usefixtures("rule_failures")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("rule_failures")]
 
 
 def first_failure(connection):

@@ -6,6 +6,8 @@ from protocol.greed import Outcome
 from store.client.requests import KEY_PREFIX, ignore, request
 from tests.support.simulated_world import STILL, SimulatedWorld
 
+pytestmark = pytest.mark.slow
+
 WEST, EAST = "zone:0,0", "zone:1,0"
 
 

@@ -22,6 +22,8 @@ from store.world.ownership import Move
 from store.world.quarantine import Quarantined
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
+pytestmark = pytest.mark.slow
+
 NOW_S = 2_000_000_000
 ORDER = admin_actions.AdminAction("key", "terms", "receipt", "waiter")
 QUOTA = Quota("192.0.2.1", 100, 100)

@@ -13,6 +13,8 @@ from tessera.settings import Settings
 from tests.support.waiting import eventually
 from tests.support.world import World
 
+pytestmark = pytest.mark.slow
+
 
 async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games(tmp_path):
     async def admin(*arguments):

@@ -2,12 +2,16 @@
 
 import asyncio
 
+import pytest
+
 from protocol.greed import Verb
 from protocol.limits import MAX_BACKLOG_BYTES, MAX_NAME_CHARACTERS, VIEW_RADIUS
 from protocol.session import Hello, ServerFrame, command
 from protocol.view import Enter
 from tests.support.raw_client import raw_client
 from tests.support.world import World, read_metrics
+
+pytestmark = pytest.mark.slow
 
 SIDE = 2 * VIEW_RADIUS + 1
 CROWD = SIDE * SIDE - 5

@@ -25,6 +25,8 @@ from store.client.connections import BlockingConnection
 from store.world import presence
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 SHARDS = 3
 PLAN = WorldPlan(seed=1, size=1024)
 PATIENCE_S = 60

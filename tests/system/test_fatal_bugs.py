@@ -19,6 +19,8 @@ from tests.support.simulated_isles import RACE
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, ROOT, World, read_metrics
 
+pytestmark = pytest.mark.slow
+
 SITECUSTOMIZE = """
 import sys
 if "shard" in sys.orig_argv:

@@ -9,6 +9,8 @@ from tests.support.lines import FAMILY, FIT, UNFIT
 from tests.support.waiting import eventually
 from tests.support.world import World, error_line
 
+pytestmark = pytest.mark.slow
+
 LINE = " ".join(FIT)
 LONGEST = "\U0001fae8" * 200
 OVERRIDE = "pay \u202e001"

@@ -15,6 +15,8 @@ from tests.support.redis_server import RedisServer
 from tests.support.waiting import eventually
 from tests.support.world import World, call_tessera, error_line, fetch, read_metrics
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def outside(tmp_path_factory):

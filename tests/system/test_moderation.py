@@ -14,6 +14,8 @@ from tests.support.raw_client import raw_client
 from tests.support.waiting import eventually
 from tests.support.world import World, call_tessera
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "correct horse"
 
 

@@ -17,6 +17,8 @@ from tests.support.outside_redis import SERVICE, Servers, make_certificates
 from tests.support.waiting import wait_until
 from tests.support.world import call_tessera, run_tessera
 
+pytestmark = pytest.mark.slow
+
 # Each holds this word, so that one search finds any of them, encoded or not.
 SECRET = "hunter2"
 PASSWORD = f"{SECRET}@/:?#%"

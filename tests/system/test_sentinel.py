@@ -25,6 +25,8 @@ from tests.support.stored_world import StoredWorld, arrival, land, unit
 from tests.support.waiting import eventually
 from tests.support.world import run_tessera
 
+pytestmark = pytest.mark.slow
+
 BOTS = 6
 FOREVER_S = 3600
 SETTINGS = (

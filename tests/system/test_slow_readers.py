@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 
+import pytest
+
 from clients.python_bot import connect
 from protocol.greed import Verb
 from protocol.limits import MAX_BACKLOG_BYTES
@@ -12,6 +14,8 @@ from protocol.view import Enter, Terrain
 from tests.support.raw_client import raw_client
 from tests.support.waiting import eventually
 from tests.support.world import World, read_metrics
+
+pytestmark = pytest.mark.slow
 
 CROWD = 60
 LIMIT_S = 150

@@ -14,6 +14,8 @@ from tests.support.redis_server import RedisServer
 from tests.support.waiting import eventually
 from tests.support.world import World, read_metrics
 
+pytestmark = pytest.mark.slow
+
 
 def is_commit(request):
     return b"sequence" in request

@@ -5,6 +5,7 @@ import time
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
+import pytest
 import redis
 
 from clients.python_bot import connect
@@ -12,6 +13,8 @@ from store.local.server import LocalRedis
 from tests.support import needs
 from tests.support.guests import Walk, unshielded
 from tests.support.world import QUICK, World, fetch, read_metrics
+
+pytestmark = pytest.mark.slow
 
 HOUR_S = 3600
 DAY_S = 24 * HOUR_S

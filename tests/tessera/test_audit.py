@@ -16,6 +16,8 @@ from tests.support.redis_server import RedisServer
 from tests.support.stored_world import EAST, StoredWorld
 from tests.support.world import call_tessera, run_tessera
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def server(tmp_path):

@@ -24,6 +24,8 @@ from tests.support.redis_server import RedisServer
 from tests.support.stored_world import StoredWorld, key
 from tests.support.world import World
 
+pytestmark = pytest.mark.slow
+
 FAR_FUTURE_MS = 4_000_000_000_000
 
 

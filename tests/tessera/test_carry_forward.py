@@ -24,6 +24,8 @@ from tests.support.stored_world import StoredWorld
 from tests.support.waiting import eventually
 from tests.support.world import World
 
+pytestmark = pytest.mark.slow
+
 
 class Accounts:
     """A world with no servers."""

@@ -20,6 +20,8 @@ from tests.support.stored_world import StoredWorld
 from tests.support.waiting import wait_until
 from tests.support.world import World, call_tessera, error_line, run_tessera
 
+pytestmark = pytest.mark.slow
+
 RUNBOOK = (Path(__file__).parents[2] / "docs/runbook.md").read_text()
 LATE_WRITES = 100
 

@@ -24,6 +24,8 @@ from tests.support.outside_redis import Servers
 from tests.support.redis_server import RedisServer, redis_program
 from tests.support.stored_world import StoredWorld
 
+pytestmark = pytest.mark.slow
+
 DOCUMENTED_RULE = next(
     line for line in (Path(__file__).parents[2] / "docs/redis.md").open() if line.startswith("user game on")
 )

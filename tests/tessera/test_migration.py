@@ -29,6 +29,8 @@ from tests.support.redis_server import RedisServer, redis_program
 from tests.support.waiting import wait_until
 from tests.support.world import World, call_tessera, error_line
 
+pytestmark = pytest.mark.slow
+
 RECORDING = all_recordings()[0]
 
 

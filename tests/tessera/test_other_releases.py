@@ -16,6 +16,8 @@ from tests.compatibility.recordings import all_recordings
 from tests.support.redis_server import RedisServer
 from tests.support.scripted_store import ScriptedStore
 
+pytestmark = pytest.mark.slow
+
 # For the commands that take a Redis and need more words than that.
 ARGUMENTS = {
     "up": "--port 0 --data {folder}/data",

@@ -11,6 +11,8 @@ from tessera import cli, sockets
 from tessera.settings import as_environment, load_settings
 from tests.support.world import World, call_tessera, error_line
 
+pytestmark = pytest.mark.slow
+
 
 def can_use_ipv6():
     try:

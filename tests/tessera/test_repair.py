@@ -28,6 +28,8 @@ from tests.support.recorded_world import BACKUP, RecordedWorld, pieces
 from tests.support.waiting import eventually
 from tests.support.world import ROOT, World, call_tessera
 
+pytestmark = pytest.mark.slow
+
 # A pattern for a key and, after a space, for a field or an entry's field.
 RECORDS = [
     *(rf"account:\d+ {name}" for name in ("name", "password", "ban_ends", "sum")),

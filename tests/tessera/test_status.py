@@ -1,9 +1,12 @@
 import psutil
+import pytest
 
 from clients.python_bot import connect
 from tests.support.guests import new_name
 from tests.support.waiting import eventually
 from tests.support.world import read_metrics
+
+pytestmark = pytest.mark.slow
 
 
 async def test_status_lists_players_processes_and_zones(world):

@@ -14,6 +14,8 @@ from clients.python_bot import Kind, LoginRefused, Order, connect, notices
 from tests.support.desktop import Player
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def place(seen):
     return seen.view.me.x, seen.view.me.y

@@ -20,6 +20,8 @@ from tests.support.desktop import Player, client_environment, virtual_display
 from tests.support.outside_redis import make_certificates
 from tests.support.world import LIMIT_S, ROOT, TESSERA, World, error_line
 
+pytestmark = pytest.mark.slow
+
 
 def run(display, home, *arguments, program=TESSERA):
     command, variables = [*program, *map(str, arguments)], client_environment(display, home)

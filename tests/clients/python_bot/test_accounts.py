@@ -12,6 +12,8 @@ from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.guests import new_name
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "correct horse"
 
 

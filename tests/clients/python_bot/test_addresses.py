@@ -15,6 +15,8 @@ from gateway.net.listener import NEEDS_TLS
 from tests.support.outside_redis import make_certificates
 from tests.support.world import World
 
+pytestmark = pytest.mark.slow
+
 GAME, WEB = 0, 1
 NO_TLS, GAME_PORT, WEB_PORT = "does not answer in TLS", "game's own port", "web port"
 # Whether the world has TLS, the scheme, and the port.

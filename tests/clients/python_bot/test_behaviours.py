@@ -9,6 +9,8 @@ from clients.python_bot import barter, connect, quest, shop
 from tests.support.waiting import eventually
 from tests.support.world import World
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def village(tmp_path_factory):

@@ -17,6 +17,8 @@ from tests.clients.web.player import Player
 from tests.support.outside_redis import make_certificates
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def as_release_0_1_0_left_it(url, name, token):
     stored = [{"name": "isles.name", "value": name}, {"name": "isles.token", "value": token}]

@@ -4,10 +4,13 @@ import os
 import re
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import busy_gateway
 from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.slow
 
 MARKUP = '<img src=x onerror="alert(1)"><b>hi</b> {0}'
 COUNT_PAINTS = """() => {

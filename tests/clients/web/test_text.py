@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.lines import FIT
+
+pytestmark = pytest.mark.slow
 
 EMOJI = "\U0001f600"
 

@@ -18,6 +18,8 @@ from loadtest.world import throwaway_world
 from tests.support.waiting import wait_until
 from tests.support.world import is_gone
 
+pytestmark = pytest.mark.slow
+
 WALK = [sys.executable, "-m", "tessera", "bench", "walk"]
 
 

@@ -28,6 +28,8 @@ from protocol.session import ServerFrame
 from protocol.view import Op
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 COUNT = 12
 STEPS = 4
 SIZE = 32

@@ -11,6 +11,8 @@ from loadtest.bench.workloads import measure
 from loadtest.errors import InvalidRun
 from tessera.trials.bench_tables import print_figures
 
+pytestmark = pytest.mark.slow
+
 FIGHTERS = 24
 SERVERS = {"gateway-1", "shard-1", "redis"}
 

@@ -13,6 +13,8 @@ from protocol.limits import MAX_SERVER_FRAME_BYTES
 from shard.grid.throttle import LIMITS
 from tessera.cli import app
 
+pytestmark = pytest.mark.slow
+
 
 def bench(*arguments):
     done = CliRunner().invoke(app, ["bench", "worst", "--runs", "1", *arguments], catch_exceptions=False)

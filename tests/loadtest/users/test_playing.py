@@ -17,6 +17,8 @@ from loadtest.users.trading import Trader
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S
 
+pytestmark = pytest.mark.slow
+
 
 class Book(Ledger):
     def __init__(self):

@@ -12,6 +12,8 @@ from tessera.trials import swarm
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, Running, fetch, is_gone, run_tessera
 
+pytestmark = pytest.mark.slow
+
 PATIENT = "--timeout", LIMIT_S, "--max-p95-ms", 10**6, "--max-p99-ms", 10**6
 
 

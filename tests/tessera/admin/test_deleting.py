@@ -15,6 +15,8 @@ from tessera.admin.deleting import FAREWELLS
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 
+pytestmark = pytest.mark.slow
+
 HOST = isles.Host(title="Another", race=RACE, settings=isles.Settings(size="small"))
 
 

@@ -1,11 +1,15 @@
 """Which guests expire. test_deleting.py has when, and what becomes of them."""
 
+import pytest
+
 from protocol import isles
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
 from store.accounts import deletion
 from store.client.requests import KEY_PREFIX
 from tessera.admin.deleting import FAREWELLS
 from tests.support.simulated_isles import RACE
+
+pytestmark = pytest.mark.slow
 
 GUESTS = f"{KEY_PREFIX}guests"
 

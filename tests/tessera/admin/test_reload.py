@@ -20,6 +20,8 @@ from tests.support.guests import place
 from tests.support.waiting import eventually
 from tests.support.world import Running, World, call_tessera, error_line, read_metrics
 
+pytestmark = pytest.mark.slow
+
 RAILGUN = """
 [turrets.railgun]
 name = "railgun"

@@ -13,6 +13,8 @@ from tessera.admin import waiting
 from tessera.errors import CommandError
 from tests.support.simulated_world import ONE_SHARD
 
+pytestmark = pytest.mark.slow
+
 GRANT = ("grant", "player-A", "--credits", 7)
 GIVEN = "player-A has been given 7 credits"
 

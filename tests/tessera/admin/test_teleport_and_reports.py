@@ -5,6 +5,8 @@ from tests.support.guests import new_name, place
 from tests.support.waiting import eventually
 from tests.support.world import World, error_line
 
+pytestmark = pytest.mark.slow
+
 # With seed 1 and a side of 2048, nearly a hundred tiles from any shore.
 MIDDLE_OF_A_LAKE = 1572, 1552
 

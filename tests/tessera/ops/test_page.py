@@ -17,6 +17,8 @@ from tests.support.browser import chromium
 from tests.support.waiting import eventually, wait_until
 from tests.support.world import LIMIT_S, World, fetch, read_metrics
 
+pytestmark = pytest.mark.slow
+
 HEIR = "<img src=x>"  # An id is text, whatever it looks like.
 
 

@@ -20,6 +20,8 @@ from tests.support.needs import missing
 from tests.support.waiting import wait_until
 from tests.support.world import LIMIT_S, ROOT, Running, World, fetch
 
+pytestmark = pytest.mark.slow
+
 FILES = ROOT / "deploy/prometheus"
 GRAFANA = ROOT / "deploy/grafana"
 DASHBOARDS = [json.loads(path.read_text()) for path in sorted((GRAFANA / "dashboards").glob("*.json"))]

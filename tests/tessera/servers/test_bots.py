@@ -1,9 +1,13 @@
 import asyncio
 import json
 
+import pytest
+
 from clients.python_bot import connect
 from tessera.servers.bots import TokenFile, _keep_playing
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 async def test_a_bot_keeps_the_token_that_another_world_refuses_and_finds_its_mech_again(world, tmp_path):

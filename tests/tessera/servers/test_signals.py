@@ -16,6 +16,8 @@ from loadtest.keeper import TESSERA
 from tests.support.waiting import eventually
 from tests.support.world import LIMIT_S, QUICK, World, environment, is_gone
 
+pytestmark = pytest.mark.slow
+
 
 def ignoring(*names):
     return "/bin/sh", "-c", f"trap '' {' '.join(names)}; exec \"$@\"", "sh", *TESSERA

@@ -10,6 +10,8 @@ from tests.support.raw_client import raw_client
 from tests.support.waiting import wait_until
 from tests.support.world import World, error_line, is_gone, run_tessera
 
+pytestmark = pytest.mark.slow
+
 
 async def test_a_second_world_runs_beside_the_first_and_stops_cleanly_on_ctrl_c(world, tmp_path):
     name = new_name()

@@ -10,6 +10,8 @@ from store.world.commits import Location, Message, ZoneChanges
 from store.world.quarantine import Quarantined
 from tests.support.stored_world import EAST, IDS_ISSUED, WEST, StoredWorld, arrival, entity_id, key, unit
 
+pytestmark = pytest.mark.slow
+
 MECH = unit(1, 5, 5, account=1)
 
 

@@ -11,6 +11,8 @@ from tests.support.maps import Hostile
 from tests.support.simulated_world import BORDER, ONE_SHARD, STILL, SimulatedWorld
 from tests.support.tiny_content import CONTENT
 
+pytestmark = pytest.mark.slow
+
 # The hostile unit stands in part 24 of zone 1,0, which only it inhabits.
 BORDERLAND = "A.|..h"
 GUN = Hostile("boat", "peashooter")

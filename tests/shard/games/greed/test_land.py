@@ -11,6 +11,8 @@ import pytest
 from shard.games.greed.worldgen import GENERATOR_VERSION, MIN_SIZE, make_land
 from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
 
+pytestmark = pytest.mark.slow
+
 LAST_SEED = 2**63 - 1
 WORLDS = [(LAST_SEED, 512), (7, 768), (1, 1280)]
 

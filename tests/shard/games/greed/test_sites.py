@@ -7,6 +7,8 @@ import pytest
 from shard.games.greed.worldgen import make_land
 from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
 
+pytestmark = pytest.mark.slow
+
 WORLDS = [(0, 512), (136, 512), (7, 768), (1, 1280)]
 SUBJECTS = {step.subject for quest in CONTENT.quests.values() for step in quest.steps} - {None}
 
