@@ -4,8 +4,8 @@ import signal
 import pytest
 
 from store.client.connections import BlockingConnection
+from tests.support.live_world import LiveWorld
 from tests.support.redis_server import RedisServer
-from tests.support.world import World
 
 # A shell's background job ignores Ctrl-C, and nohup a hangup. The processes under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -50,7 +50,7 @@ def world(tmp_path_factory):
 
     Starting it again for each file costs less than letting it tick through all the others.
     """
-    with World(data=tmp_path_factory.mktemp("shared"), world_size=4096, grace_ms=1000) as shared:
+    with LiveWorld(data=tmp_path_factory.mktemp("shared"), world_size=4096, grace_ms=1000) as shared:
         yield shared.up()
         assert "Traceback" not in shared.supervisor.output
         assert "restarting" not in shared.supervisor.output

@@ -19,7 +19,7 @@ from pydantic import BaseModel
 from clients.python_bot import ClientCore
 from shard.games.greed.opening import lay_out, read_plan, read_stored_content
 from tessera.cli import app
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
 
 RELEASES = Path(__file__).with_name("releases")
 
@@ -62,7 +62,7 @@ class Recording:
         """The world in a data folder, not started yet. It has been stopped for longer than any expiry."""
         run_json("restore", self.world, "--data", folder / "data")
         own = {"terrain": None, "seed": None, "isles_shards": 1, "grace_ms": 600_000, "lease_ms": 600_000}
-        return World(data=folder / "data", **own, **settings)
+        return LiveWorld(data=folder / "data", **own, **settings)
 
 
 def all_recordings():

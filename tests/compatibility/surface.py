@@ -27,7 +27,7 @@ from shard.games.isles import records, rules
 from tessera.cli import app
 from tessera.settings import Settings
 from tests.compatibility.recordings import run_json
-from tests.support.world import fetch
+from tests.support.live_world import fetch
 
 LISTING = Path(__file__).with_name("surface.txt")
 # What has attributes that only an instance shows.

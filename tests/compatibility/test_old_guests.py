@@ -7,7 +7,7 @@ from store.client.requests import KEY_PREFIX, WORLD_KEY
 from tessera import connect as finding
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 

@@ -19,7 +19,7 @@ from tests.compatibility.recordings import all_recordings, belongings, land_dige
 from tests.compatibility.stored_kinds import kinds_in
 from tests.compatibility.transcripts import Transcript, broken_shapes, frames_in, kinds_said
 from tests.support.raw_client import raw_client
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 NIKE = "Νίκη"
 # It goes first, so that every other turret has a new position.

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.support.world import LIMIT_S, ROOT
+from tests.support.live_world import LIMIT_S, ROOT
 
 pytestmark = pytest.mark.slow
 

@@ -19,9 +19,9 @@ import redis
 from clients.python_bot import LoginRefused, connect
 from tests.support import deployments, needs
 from tests.support.deployments import POD_IP, REDIS_PASSWORD
+from tests.support.live_world import LIMIT_S, TESSERA, RunningCommand, environment, fetch
 from tests.support.redis_server import redis_program
-from tests.support.waiting import wait_until
-from tests.support.world import LIMIT_S, TESSERA, Running, environment, fetch
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -82,7 +82,7 @@ class Machine(contextlib.ExitStack):
         if program.sockets:
             listen = [f"--listen={HOST}:{self.port(port, program.kind)}" for port in program.sockets]
             argv = [installed("systemd-socket-activate"), *listen, *argv]
-        running = Running(argv, {}, self.variables(program), program=())
+        running = RunningCommand(argv, {}, self.variables(program), program=())
         self.callback(running.close)
         return running
 

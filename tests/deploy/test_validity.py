@@ -11,7 +11,7 @@ import pytest
 from tessera.settings import Settings, load_settings
 from tests.support import deployments, needs
 from tests.support.deployments import COMPOSE, DEPLOY, MANIFESTS, POD_IP, UNITS
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 

@@ -10,7 +10,7 @@ from store.accounts.logins import MAX_TOKENS
 from store.accounts.moderation import Ban
 from store.client.requests import KEY_PREFIX
 from store.world import census
-from tests.support.lobby import PASSWORD
+from tests.support.login_world import PASSWORD
 from tests.support.simulated_world import GATEWAYS
 
 HOME, AWAY = "192.0.2.1", "192.0.2.2"
@@ -20,8 +20,8 @@ def guests(world):
     return [int(each) for each in world.redis.zrange(f"{KEY_PREFIX}guests", 0, -1)]
 
 
-def test_a_guest_adds_a_password_and_logs_in_elsewhere(lobby):
-    world = lobby()
+def test_a_guest_adds_a_password_and_logs_in_elsewhere(login_world):
+    world = login_world()
     first = world.enter(name="Ada")
     assert (first.client.is_guest, guests(world)) == (True, [1])
     assert "has no password" in world.refusal(name="Ada", password=PASSWORD).message
@@ -38,8 +38,8 @@ def test_a_guest_adds_a_password_and_logs_in_elsewhere(lobby):
     assert not any(b"lait" in request.argument for request, _ in world.requests)
 
 
-def test_changing_a_password_needs_the_old_one(lobby):
-    world = lobby()
+def test_changing_a_password_needs_the_old_one(login_world):
+    world = login_world()
     ada = world.member("Ada")
     longest = "\U0001f511" * MAX_PASSWORD_CHARACTERS
     attempts = [(longest,), (longest, "incorrect"), ("short", PASSWORD), ("two\nlines", PASSWORD)]
@@ -54,8 +54,8 @@ def test_changing_a_password_needs_the_old_one(lobby):
     world.enter(name="Ada", password=longest)
 
 
-def test_a_password_that_is_reset_while_it_is_checked_lets_nobody_in(lobby):
-    world = lobby()
+def test_a_password_that_is_reset_while_it_is_checked_lets_nobody_in(login_world):
+    world = login_world()
     world.member("Ada")
     world.holds_hashes = True
     thief = world.dial(name="Ada", password=PASSWORD)
@@ -65,8 +65,8 @@ def test_a_password_that_is_reset_while_it_is_checked_lets_nobody_in(lobby):
     assert world.ending(thief).code == "wrong_password"
 
 
-def test_revoking_spares_only_the_token_that_asks(lobby):
-    world = lobby()
+def test_revoking_spares_only_the_token_that_asks(login_world):
+    world = login_world()
     old_token = world.member("Ada").client.token
     ada = world.enter(name="Ada", password=PASSWORD)
     assert world.change(ada, "revoke_tokens").code == "done"
@@ -75,8 +75,8 @@ def test_revoking_spares_only_the_token_that_asks(lobby):
     assert world.is_playing(ada)
 
 
-def test_the_token_that_went_unused_for_longest_makes_room(lobby):
-    world = lobby()
+def test_the_token_that_went_unused_for_longest_makes_room(login_world):
+    world = login_world()
     tokens = [world.member("Ada").client.token]
     for _ in range(MAX_TOKENS):
         world.timeline.skipped_s += 1
@@ -88,8 +88,8 @@ def test_the_token_that_went_unused_for_longest_makes_room(lobby):
     world.enter(token=tokens[0])
 
 
-def test_sign_ups_are_limited_by_address_over_all_gateways(lobby):
-    world = lobby(signups_per_address_hour=2)
+def test_sign_ups_are_limited_by_address_over_all_gateways(login_world):
+    world = login_world(signups_per_address_hour=2)
     ada = world.enter(HOME, GATEWAYS[0], name="Ada")
     assert world.refusal(HOME, name="Ada").code == "name_taken"
     world.enter(HOME, GATEWAYS[1], name="Bea")
@@ -103,12 +103,14 @@ def test_sign_ups_are_limited_by_address_over_all_gateways(lobby):
     world.enter(HOME, name="Cy")
 
 
-def test_a_world_can_be_closed_to_newcomers(lobby):
-    assert "takes no new accounts" in lobby(signups_per_address_hour=0).refusal(HOME, name="Ada").message
+def test_a_world_can_be_closed_to_newcomers(login_world):
+    assert (
+        "takes no new accounts" in login_world(signups_per_address_hour=0).refusal(HOME, name="Ada").message
+    )
 
 
-def test_attempts_of_every_kind_count_against_the_address(lobby):
-    world = lobby(logins_per_address_minute=3)
+def test_attempts_of_every_kind_count_against_the_address(login_world):
+    world = login_world(logins_per_address_minute=3)
     token = world.member("Ada").client.token
     assert world.refusal(HOME, token="guess").code == "bad_token"
     assert world.refusal(HOME, name="Ada", password="a bad guess").code == "wrong_password"
@@ -120,8 +122,8 @@ def test_attempts_of_every_kind_count_against_the_address(lobby):
     world.enter(AWAY, token=token)
 
 
-def test_players_behind_one_address_all_resume(lobby):
-    world = lobby(logins_per_address_minute=3)
+def test_players_behind_one_address_all_resume(login_world):
+    world = login_world(logins_per_address_minute=3)
     players = [world.enter(HOME, name=f"Bot {number}") for number in range(3)]
 
     def all_are_back():
@@ -142,8 +144,8 @@ def test_players_behind_one_address_all_resume(lobby):
     world.run_until(all_are_back)
 
 
-def test_wrong_passwords_are_limited_by_account_even_if_given_at_once(lobby):
-    world = lobby(wrong_passwords_per_account_hour=3)
+def test_wrong_passwords_are_limited_by_account_even_if_given_at_once(login_world):
+    world = login_world(wrong_passwords_per_account_hour=3)
     ada = world.member("Ada")
     world.member("Bea")
     for _ in range(4):
@@ -166,8 +168,8 @@ def test_wrong_passwords_are_limited_by_account_even_if_given_at_once(lobby):
     world.enter(name="Ada", password=PASSWORD)
 
 
-def test_strangers_cannot_lock_an_owner_out_of_their_last_five_addresses(lobby):
-    world = lobby(wrong_passwords_per_account_hour=1)
+def test_strangers_cannot_lock_an_owner_out_of_their_last_five_addresses(login_world):
+    world = login_world(wrong_passwords_per_account_hour=1)
     token = world.member("Ada").client.token
     for number in (2, 1, 3, 4, 1, 5, 5, 6):
         world.enter(f"192.0.2.{number}", token=token)
@@ -180,17 +182,17 @@ def test_strangers_cannot_lock_an_owner_out_of_their_last_five_addresses(lobby):
     assert world.refusal(HOME, name="Ada", password=PASSWORD).code == "rate_limited"
 
 
-def test_account_requests_are_limited(lobby):
-    world = lobby()
+def test_account_requests_are_limited(login_world):
+    world = login_world()
     ada = world.enter(name="Ada")
     assert [world.change(ada, "revoke_tokens").code for _ in range(11)] == ["done"] * 10 + ["rate_limited"]
     assert world.change(ada, "set_password", PASSWORD).code == "rate_limited"
     assert world.is_playing(ada)
 
 
-def test_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_who_left(lobby, monkeypatch):
+def test_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_who_left(login_world, monkeypatch):
     monkeypatch.setattr(hashing, "MAX_WAITING", 20)
-    world = lobby()
+    world = login_world()
     world.member("Ada")
     world.holds_hashes, world.hashes_run = True, 0
     burst = []
@@ -214,8 +216,8 @@ def test_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_who_l
     assert world.redis.scard(f"{KEY_PREFIX}limit:passwords:1") == 1
 
 
-def test_a_change_of_password_that_is_cut_off_before_it_is_saved_is_sent_again(lobby):
-    world = lobby()
+def test_a_change_of_password_that_is_cut_off_before_it_is_saved_is_sent_again(login_world):
+    world = login_world()
     ada = world.enter(name="Ada")
     world.holds_hashes = True
     change = ada.client.set_password(PASSWORD)
@@ -229,8 +231,8 @@ def test_a_change_of_password_that_is_cut_off_before_it_is_saved_is_sent_again(l
     world.enter(name="Ada", password=PASSWORD)
 
 
-def test_a_request_that_only_shares_its_number_with_the_last_still_needs_the_old_password(lobby):
-    world = lobby()
+def test_a_request_that_only_shares_its_number_with_the_last_still_needs_the_old_password(login_world):
+    world = login_world()
     ada = world.member("Ada")
     codes = []
     for old in (None, "incorrect", PASSWORD):
@@ -240,8 +242,8 @@ def test_a_request_that_only_shares_its_number_with_the_last_still_needs_the_old
     world.enter(name="Ada", password="battery staple")
 
 
-def test_an_eviction_ends_the_old_login_but_not_the_next(lobby):
-    world = lobby()
+def test_an_eviction_ends_the_old_login_but_not_the_next(login_world):
+    world = login_world()
     ada, bea = world.enter(name="Ada"), world.enter(name="Bea")
     world.call(logins.evict(1, "kicked", "out"))
     assert (world.ending(ada).code, str(ada.client.ended)) == ("kicked", "out")
@@ -253,8 +255,8 @@ def test_an_eviction_ends_the_old_login_but_not_the_next(lobby):
     assert (ada.connections, bea.connections, back.connections) == (1, 1, 1)
 
 
-def test_an_eviction_reaches_a_client_between_connections(lobby):
-    world = lobby()
+def test_an_eviction_reaches_a_client_between_connections(login_world):
+    world = login_world()
     ada = world.enter(name="Ada")
     world.kill(GATEWAYS[0])
     world.call(logins.evict(1, "kicked", "out"))
@@ -262,8 +264,8 @@ def test_an_eviction_reaches_a_client_between_connections(lobby):
     assert world.ending(ada).code == "kicked"
 
 
-def test_an_eviction_is_noticed_though_the_stream_has_dropped_it(lobby):
-    world = lobby()
+def test_an_eviction_is_noticed_though_the_stream_has_dropped_it(login_world):
+    world = login_world()
     ada, _ = world.enter(name="Ada"), world.enter(name="Bea")
     for account in (1, 2):
         world.call(logins.evict(account, "kicked", "out"))
@@ -271,8 +273,8 @@ def test_an_eviction_is_noticed_though_the_stream_has_dropped_it(lobby):
     assert world.ending(ada).code == "kicked"
 
 
-def test_a_ban_holds_for_tokens_and_passwords_until_it_runs_out(lobby):
-    world = lobby()
+def test_a_ban_holds_for_tokens_and_passwords_until_it_runs_out(login_world):
+    world = login_world()
     ada = world.member("Ada")
     world.call(moderation.ban(1, Ban(ada.process.unix_s() + 3600, "spam")))
     assert world.ending(ada).code == "banned"
@@ -282,7 +284,7 @@ def test_a_ban_holds_for_tokens_and_passwords_until_it_runs_out(lobby):
     world.enter(token=ada.client.token)
 
 
-def test_an_account_with_a_look_alike_counts_once_and_is_deleted_whole(lobby):
+def test_an_account_with_a_look_alike_counts_once_and_is_deleted_whole(login_world):
     def count():
         return world.call(census.take_census(PLUGIN.farewell.game, 0)).accounts
 
@@ -290,7 +292,7 @@ def test_an_account_with_a_look_alike_counts_once_and_is_deleted_whole(lobby):
         world.call(deletion.finish([PLUGIN.farewell]))
         return not world.call(deletion.still_deleting([1]))
 
-    world = lobby()
+    world = login_world()
     player = world.enter(HOME, name="\u039d\u03bf\u03bd\u03b1", tag="swarm")
     world.change(player, "revoke_tokens")
     assert world.redis.smembers(f"{KEY_PREFIX}tagged:swarm") == {b"1"}

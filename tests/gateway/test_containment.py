@@ -10,9 +10,9 @@ from gateway import session
 from gateway.auth.flows import AuthFlow
 from gateway.session import Session
 from store.accounts import logins
-from tests.support.lobby import PASSWORD
-from tests.support.planting import plant
-from tests.support.world import LIMIT_S, World, fetch
+from tests.support.live_world import LIMIT_S, LiveWorld, fetch
+from tests.support.login_world import PASSWORD
+from tests.support.planted_bugs import plant
 
 BUGGY_GATEWAY = """
 from gateway.web import Visit
@@ -36,8 +36,8 @@ cli.main()
         (Session, "_attach"),
     ],
 )
-def test_a_login_that_raises_is_refused_while_others_play(lobby, monkeypatch, caplog, owner, name):
-    world = lobby()
+def test_a_login_that_raises_is_refused_while_others_play(login_world, monkeypatch, caplog, owner, name):
+    world = login_world()
     bystander = world.enter(name="Ada")
     with monkeypatch.context() as patch:
         plant(patch, owner, name, after=True)
@@ -46,8 +46,8 @@ def test_a_login_that_raises_is_refused_while_others_play(lobby, monkeypatch, ca
     assert world.is_playing(bystander) and world.is_playing(world.enter(name="Cyd"))
 
 
-def test_a_change_of_password_that_raises_is_refused_and_its_player_plays_on(lobby, monkeypatch):
-    world = lobby()
+def test_a_change_of_password_that_raises_is_refused_and_its_player_plays_on(login_world, monkeypatch):
+    world = login_world()
     player = world.enter(name="Ada")
     plant(monkeypatch, AuthFlow, "_hash")
     assert world.change(player, "set_password", PASSWORD).code == "server_fault"
@@ -55,7 +55,7 @@ def test_a_change_of_password_that_raises_is_refused_and_its_player_plays_on(lob
 
 
 def test_a_web_request_that_raises_ends_only_its_connection(redis_server):
-    with World(redis=redis_server.url) as world:
+    with LiveWorld(redis=redis_server.url) as world:
         world.call("init")
         gateway = world.start_gateway(program=(sys.executable, "-c", BUGGY_GATEWAY))
         with socket.create_connection(("127.0.0.1", gateway.port + 1), LIMIT_S) as client:

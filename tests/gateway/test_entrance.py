@@ -13,11 +13,11 @@ from protocol.greed import Verb
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter
 from protocol.session import Error, Hello, ServerFrame, command
-from tests.support.guests import new_name
-from tests.support.outside_redis import make_certificates
-from tests.support.waiting import eventually
+from tests.support.bots import new_name
+from tests.support.external_redis import make_certificates
+from tests.support.live_world import LiveWorld, error_line, read_metrics, run_tessera
+from tests.support.wait import eventually
 from tests.support.websocket import UPGRADE_REQUEST, masked
-from tests.support.world import World, error_line, read_metrics, run_tessera
 
 PER_ADDRESS = 2
 
@@ -30,7 +30,7 @@ def certificates(tmp_path_factory):
 @pytest.fixture(scope="module")
 def gateway(world, certificates):
     authority, chain, key = vars(certificates).values()
-    with World(data=world.data) as same_world:
+    with LiveWorld(data=world.data) as same_world:
         started = same_world.start_gateway(
             tls_cert=chain,
             tls_key=key,

@@ -12,10 +12,10 @@ from protocol.greed import Verb
 from protocol.limits import CLIENT_FRAME_BURST, COMMAND_WINDOW, MAX_CLIENT_FRAME_BYTES
 from protocol.packing import frame, varint
 from protocol.session import ClientFrame, Hello, ServerFrame, command
-from tests.support.guests import Walk, new_name
+from tests.support.bots import StraightWalk, new_name
+from tests.support.live_world import TESSERA, LiveWorld, read_metrics
 from tests.support.raw_client import raw_client
-from tests.support.waiting import eventually
-from tests.support.world import TESSERA, World, read_metrics
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +88,7 @@ BAD_FRAMES_IN_PLAY = [
 
 @pytest.fixture(scope="module", params=[TESSERA, WITHOUT_EPOLL], ids=["polled", "portable"])
 def gateway(request, world):
-    with World(data=world.data) as same_world:
+    with LiveWorld(data=world.data) as same_world:
         started = same_world.start_gateway(program=request.param, max_connections=MAX_CONNECTIONS)
         started.url = same_world.url
         yield started
@@ -152,7 +152,7 @@ async def test_a_hello_may_have_unknown_keys_and_come_byte_by_byte(gateway):
 
 async def test_the_sdk_plays_and_logs_out(gateway):
     async with connect(gateway.url, name=new_name()) as bot:
-        await Walk(bot).steps(2)
+        await StraightWalk(bot).steps(2)
     assert not bot.connected
 
 

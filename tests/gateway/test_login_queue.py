@@ -6,10 +6,10 @@ from tests.support.simulated_world import GATEWAYS
 
 
 @pytest.fixture
-def world(lobby, monkeypatch):
+def world(login_world, monkeypatch):
     monkeypatch.setattr(login_queue, "MAX_IN_PROGRESS", 4)
     monkeypatch.setattr(login_queue, "MAX_IN_PROGRESS_WHILE_LATE", 1)
-    return lobby()
+    return login_world()
 
 
 def crowd(world, size):

@@ -87,8 +87,8 @@ def test_an_unfit_name_is_refused(name):
     assert accept_name(name) is None
 
 
-def test_no_name_can_pass_for_another_whichever_came_first(lobby):
-    world = lobby()
+def test_no_name_can_pass_for_another_whichever_came_first(login_world):
+    world = login_world()
     for name, twins in TWINS.items():
         world.call(logins.log_in("greed", name, "holder", new_name=name))
         assert {twin: world.refusal(name=twin).code for twin in twins} == dict.fromkeys(twins, "name_taken")
@@ -98,8 +98,8 @@ def test_no_name_can_pass_for_another_whichever_came_first(lobby):
     ] * 2
 
 
-def test_a_player_is_reached_by_any_spelling_of_their_name(lobby):
-    world = lobby()
+def test_a_player_is_reached_by_any_spelling_of_their_name(login_world):
+    world = login_world()
     speaker, listener = world.enter(name="Ada"), world.enter(name="Jose\u0301 李")
     speaker.send(speaker.client.whisper("JOSE_李", "hola"))
     world.run_until(lambda: listener.heard(Chat) and speaker.heard(Chat))

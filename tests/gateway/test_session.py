@@ -11,20 +11,20 @@ from protocol.greed import Verb
 from protocol.packing import frame
 from protocol.session import ClientFrame, Hello, ServerFrame, command
 from protocol.view import Direction, Enter, Move
-from tests.support.guests import Walk, new_name, place, unshielded
+from tests.support.bots import StraightWalk, new_name, place, unshielded
 from tests.support.raw_client import raw_client
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 
 async def test_a_second_login_replaces_the_first(world):
     async with connect(world.url, name=new_name()) as first:
-        await Walk(first).steps(1)
+        await StraightWalk(first).steps(1)
         async with connect(world.url, token=first.token) as second:
             assert unshielded(second.me) == unshielded(first.me)
             with pytest.raises(Disconnected, match="newer login") as ending:
                 await first.wait()
             assert ending.value.code == "replaced"
-            await Walk(second).steps(2)
+            await StraightWalk(second).steps(2)
             assert not first.connected
 
 
@@ -61,7 +61,7 @@ async def test_commands_beyond_the_queue_are_refused_in_order(world):
 
 async def test_each_command_applies_once_across_cuts(world):
     async with FaultProxy(world.address) as proxy, connect(proxy.url("tcp"), name=new_name()) as bot:
-        walk = Walk(bot)
+        walk = StraightWalk(bot)
 
         lost_result = proxy.swallow_reply()
         await walk.steps(1)

@@ -13,9 +13,9 @@ from gateway.http.origins import is_allowed
 from gateway.http.web import MAX_REQUEST_BYTES
 from protocol.limits import MAX_WEB_MESSAGE_BYTES
 from protocol.session import Hello
-from tests.support.guests import new_name
-from tests.support.waiting import eventually
-from tests.support.world import World, error_line, run_tessera
+from tests.support.bots import new_name
+from tests.support.live_world import LiveWorld, error_line, run_tessera
+from tests.support.wait import eventually
 
 LISTED = "https://games.example"
 UPGRADE = {
@@ -28,7 +28,7 @@ UPGRADE = {
 
 @pytest.fixture(scope="module")
 def web(tmp_path_factory):
-    with World(
+    with LiveWorld(
         data=tmp_path_factory.mktemp("web"), isles_shards=1, web_origins=f"{LISTED.upper()}/"
     ) as world:
         world.up()

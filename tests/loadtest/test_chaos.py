@@ -26,8 +26,8 @@ from loadtest.world import throwaway_world
 from store.client.requests import KEY_PREFIX
 from tessera.errors import CommandError
 from tessera.trials.chaos import report_chaos
-from tests.support.waiting import wait_until
-from tests.support.world import is_gone
+from tests.support.live_world import is_gone
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -15,7 +15,7 @@ from shard.games.greed.world import WorldPlan
 from tessera.errors import CommandError
 from tessera.settings import load_settings
 from tessera.trials.playtest import playtest_greed
-from tests.support.world import call_tessera, error_line
+from tests.support.live_world import call_tessera, error_line
 
 pytestmark = pytest.mark.slow
 

@@ -19,8 +19,8 @@ from shard.zones import Zones
 from store import checksums
 from store.client import requests
 from store.client.connections import BlockingConnection
-from tests.support.planting import plant
-from tests.support.world import run_tessera
+from tests.support.live_world import run_tessera
+from tests.support.planted_bugs import plant
 
 COMMAND_SEEDS, LEAST_SEEDS, MOST_SEEDS = 2, 6, 24
 SEEDS_TO_FIND_A_BUG = range(25)

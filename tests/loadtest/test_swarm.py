@@ -13,7 +13,7 @@ from protocol.greed import Outcome, Verb
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.session import ClientFrame, ServerFrame, Status
 from protocol.view import OFFSETS, Op
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 ME = bytes([Op.ENTER, 0, 77, 50, 60, 0b11, 3]) + b"Ada" + bytes([1])
 

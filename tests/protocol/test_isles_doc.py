@@ -4,7 +4,7 @@ from typing import Literal, get_args, get_origin
 
 from protocol import isles
 from protocol.isles.basics import Asked
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 
 def words_in(annotation):

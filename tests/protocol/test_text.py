@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from protocol.text import escape_controls, fault_in, without_controls
-from tests.support.lines import FIT, UNFIT
+from tests.support.text_samples import FIT, UNFIT
 
 
 @pytest.mark.parametrize("line", FIT, ids=ascii)

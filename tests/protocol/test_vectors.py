@@ -40,8 +40,8 @@ from protocol.view import (
     read_operations,
     read_snapshot_header,
 )
+from tests.support.live_world import ROOT
 from tests.support.raw_client import raw_client
-from tests.support.world import ROOT
 
 DOC = (ROOT / "docs" / "protocol.md").read_text("utf-8")
 VECTORS = {

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import ONE_SHARD, TWO_SHARDS, SimulatedWorld
-from tests.support.town_content import TOWN
 
 
 @pytest.fixture

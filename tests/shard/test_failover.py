@@ -8,7 +8,7 @@ import pytest
 from protocol.greed import Outcome
 from protocol.session import ErrorCode
 from shard.membership import REST_ROUNDS
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import (
     BORDER,
     FOUR_SHARDS,
@@ -65,7 +65,7 @@ def assert_walked_on_as_one_mech(world, turns):
     world.settle()
     assert [turn.outcome for turn in turns] == [Outcome.MOVED] * 3
     assert (world.at("A"), world["A"].last_command) == ((BORDER + 2, 100), 3)
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 @pytest.mark.parametrize("step", STEPS_OF_A_CROSSING)
@@ -94,10 +94,10 @@ def test_a_shard_frozen_past_its_lease_in_mid_crossing_wakes_to_no_effect(shared
     assert_all_play_again_in_time(world)
     assert victim not in world.incarnations()
     assert_walked_on_as_one_mech(world, turns)
-    before, shown = world.truth(), len(world.players["A"].frames)
+    before, shown = world.saved_entities(), len(world.players["A"].frames)
     world.run_until(lambda: world.incarnations().get(victim, frozen) != frozen, step_ms=TICK_MS)
     world.settle()
-    assert (world.truth(), len(world.players["A"].frames)) == (before, shown)
+    assert (world.saved_entities(), len(world.players["A"].frames)) == (before, shown)
 
 
 def test_a_player_whose_client_dies_leaves_no_ghost_across_the_border(shared_redis):
@@ -118,7 +118,7 @@ def test_views_return_to_the_truth_after_a_watched_shard_dies_in_a_fight(shared_
     (world.restart if restarted else world.kill)("shard-3")
     world.run_until(lambda: world.players["A"].is_settled)
     world.settle()
-    world.assert_views_are_true()
+    world.assert_views_match_store()
     assert world.ids["h"] not in world.players["B"].view.entities
     assert all(world.ids["A"] in shown for shown in world.players["B"].frames)
 

@@ -19,8 +19,8 @@ from store.errors import StoreError
 from store.world import content
 from store.world.content import ContentVersion
 from store.world.identity import place_of_settings
+from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import BORDER, PLAN, TICK_MS, TWO_SHARDS
-from tests.support.town_content import TOWN
 
 OLD, NEW = ContentVersion({"items.toml": b"old"}), ContentVersion({"items.toml": b"new"})
 ELIXIR = Item(name="elixir", text="Repairs.", effects={"repair": 1}, price=1)
@@ -73,7 +73,7 @@ def test_each_turn_counts_once_whenever_the_reload_comes(world, delay_ms):
     assert all(has_elixir(each) and each.connections == 1 for each in world.players.values())
     assert world.call(content.read_followers(NAME)) == {}
     assert TWO_SHARDS.items() <= world.owners().items()
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_a_shard_that_starts_with_old_files_takes_the_stored_content(world):

@@ -26,12 +26,12 @@ def busy_commit(fence, sequence):
 
 def test_a_commit_saves_every_byte_and_rounds_no_number(store):
     store.call(busy_commit(store.register("a", "west"), 1))
-    ((zone, saved, _),) = store.inventory.zones()
+    ((zone, saved, _),) = store.reader.zones()
     assert (zone, [entry.records for entry in saved.since(0)]) == ("west", [EVERY_BYTE])
-    assert list(store.inventory.messages()) == [("east", Message(LONG_NUMBER, EVERY_BYTE))]
-    assert store.inventory.locations() == {LONG_NUMBER: Location("east"), 2: Location("west", EVERY_BYTE)}
-    assert store.inventory.ledger() == {"credits.created": LONG_NUMBER}
-    assert store.inventory.set_aside() == [Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])]
+    assert list(store.reader.messages()) == [("east", Message(LONG_NUMBER, EVERY_BYTE))]
+    assert store.reader.locations() == {LONG_NUMBER: Location("east"), 2: Location("west", EVERY_BYTE)}
+    assert store.reader.ledger() == {"credits.created": LONG_NUMBER}
+    assert store.reader.set_aside() == [Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])]
 
 
 def test_a_repeat_changes_nothing(store):

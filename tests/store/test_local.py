@@ -14,7 +14,7 @@ from store.errors import StoreError
 from store.local import server as local
 from store.local.server import LocalRedis
 from tests.support.redis_server import RedisServer, redis_program
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 NOBODY = 65534
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")

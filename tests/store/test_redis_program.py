@@ -10,7 +10,7 @@ from store.errors import StoreError
 from store.local.redis_program import PINNED_VERSION, find_redis
 from store.local.server import LocalRedis
 from tests.support.needs import missing
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 
 @pytest.fixture(autouse=True)

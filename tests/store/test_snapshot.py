@@ -12,9 +12,9 @@ import redis
 
 from store.backup import snapshot
 from store.errors import StoreError
-from tests.support.outside_redis import HOST, Servers
+from tests.support.external_redis import HOST, ExternalRedis
 from tests.support.redis_server import redis_program
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 MARK = b"0123456789" * 4
 HOLD_A_SNAPSHOT = """
@@ -28,7 +28,7 @@ with open_snapshot(redis.Redis.from_url(sys.argv[1]), pathlib.Path(sys.argv[2]))
 
 @pytest.fixture
 def servers(tmp_path):
-    with Servers(tmp_path) as servers:
+    with ExternalRedis(tmp_path) as servers:
         yield servers
 
 

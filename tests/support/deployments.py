@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 DEPLOY = ROOT / "deploy"
 COMPOSE = DEPLOY / "compose" / "compose.yaml"

@@ -8,9 +8,9 @@ import subprocess
 import sys
 
 from clients.python_bot import Kind
+from tests.support.live_world import LIMIT_S, ROOT, environment
 from tests.support.needs import missing
-from tests.support.waiting import wait_until
-from tests.support.world import LIMIT_S, ROOT, environment
+from tests.support.wait import wait_until
 
 STEPS = {"Up": (0, -1), "Right": (1, 0), "Down": (0, 1), "Left": (-1, 0)}
 
@@ -48,7 +48,7 @@ def client_environment(display, home):
     return kept | ({"DISPLAY": display} if display else {})
 
 
-class Player:
+class DesktopUser:
     def __init__(self, display, home, *arguments):
         self.config = home / "tessera"
         self._environment = client_environment(display, home)

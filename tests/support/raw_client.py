@@ -9,7 +9,7 @@ from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, Reader
 from protocol.session import Error, Hello, ServerFrame, Welcome
 from protocol.view import Result, read_operations, read_snapshot_header
-from tests.support.guests import new_name
+from tests.support.bots import new_name
 
 LIMIT_S = 60
 

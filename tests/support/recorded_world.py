@@ -10,7 +10,7 @@ from store.backup.backup_keys import write_pieces
 from store.client.connections import BlockingConnection
 from store.world import migration
 from tessera.settings import Settings
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 BACKUP = ROOT / "tests/compatibility/releases/0.1.0/world.backup"
 

@@ -9,7 +9,7 @@ import redis
 
 from store.local.redis_program import find_redis
 from store.local.server import LocalRedis
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 
 @functools.cache

@@ -25,7 +25,7 @@ class ScriptedStore:
         connection = BlockingConnection(redis_server.url)
         self.call = connection.call
         self.redis = connection.client
-        self.inventory = WorldReader(self.redis, GAME)
+        self.reader = WorldReader(self.redis, GAME)
         self._random_bytes = Random(1).randbytes
         self._nonces = count()
         self.call(identity.create(self._random_bytes))

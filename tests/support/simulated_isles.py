@@ -28,7 +28,7 @@ class _IslesServers(Servers):
     game = isles.NAME
 
 
-class Player(Caller):
+class IslesPlayer(Caller):
     def __init__(self, world, **login):
         super().__init__(IslesCore(**login), Process(world.timeline, "player"), world.network)
         self.view = self.core.view
@@ -82,7 +82,7 @@ class SimulatedIsles:
         connection = BlockingConnection(redis_server.url)
         self.redis = connection.client
         self.redis.flushall()
-        self.inventory = WorldReader(self.redis, isles.NAME)
+        self.reader = WorldReader(self.redis, isles.NAME)
         self.commits = 0
         self.games = []
         self._triggers = []
@@ -101,10 +101,10 @@ class SimulatedIsles:
         return self.games[-1]
 
     def join(self, name):
-        return Player(self, name=name)
+        return IslesPlayer(self, name=name)
 
     def come_back(self, player):
-        return Player(self, token=player.core.token)
+        return IslesPlayer(self, token=player.core.token)
 
     def match(self, *names, start=True, **settings):
         """The first hosts it, and the others follow the link."""
@@ -138,11 +138,11 @@ class SimulatedIsles:
             trigger[1]()
 
     def problems(self):
-        return audit(self.inventory, CONTENT)[0]
+        return audit(self.reader, CONTENT)[0]
 
     def stored(self):
         """The one match, as Redis has it."""
-        rooms = [read_room(CONTENT, zone, parts)[0] for zone, _, parts in self.inventory.zones()]
+        rooms = [read_room(CONTENT, zone, parts)[0] for zone, _, parts in self.reader.zones()]
         (match,) = (room.match for room in rooms if room.match)
         return match
 

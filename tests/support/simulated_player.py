@@ -5,7 +5,7 @@ from loadtest.verify.simulation.caller import Caller
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
-from tests.support.players import DIRECTIONS
+from tests.support.greed.batch_client import DIRECTIONS
 
 KEEPALIVE_CHECK_MS = 1000
 

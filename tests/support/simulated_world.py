@@ -28,11 +28,11 @@ from store.client.requests import KEY_PREFIX, WORLD_KEY
 from store.world import ownership
 from store.world.identity import create
 from store.world.reader import WorldReader
-from tests.support.greed_host import DrawnLand
-from tests.support.maps import Map
-from tests.support.pieces import NamedPieces
+from tests.support.greed.game_harness import DrawnLand
+from tests.support.greed.maps import Map
+from tests.support.greed.named_pieces import NamedPieces
+from tests.support.greed.tiny_content import CONTENT
 from tests.support.simulated_player import SimulatedPlayer
-from tests.support.tiny_content import CONTENT
 
 BORDER = ZONE_SIDE
 TICK_MS = 100
@@ -107,7 +107,7 @@ class SimulatedWorld(NamedPieces):
         self._connection = BlockingConnection(redis_server.url)
         self.redis = self._connection.client
         self.redis.flushall()
-        self.inventory = WorldReader(self.redis, NAME)
+        self.reader = WorldReader(self.redis, NAME)
         self.players = {}
         self.games = {}
         """The newest of each shard."""
@@ -134,7 +134,7 @@ class SimulatedWorld(NamedPieces):
             self.run(3 * TICK_MS)
             self.move_zones(owners)
             self.settle()
-        standing = {(each["x"], each["y"]): key for key, each in self.truth().items()}
+        standing = {(each["x"], each["y"]): key for key, each in self.saved_entities().items()}
         self.ids = {name: standing[piece[:2]] for name, piece in (drawn.pieces | mechs).items()}
         for player in self.players.values():
             del player.frames[:-1]
@@ -279,9 +279,9 @@ class SimulatedWorld(NamedPieces):
     # The truth
 
     def audit(self):
-        return audit(self.inventory, PLAN, self.content)
+        return audit(self.reader, PLAN, self.content)
 
-    def truth(self):
+    def saved_entities(self):
         """What Redis holds on the land, by id. Nothing may have been copied or lost."""
         result = self.audit()
         assert result.problems == []
@@ -296,10 +296,10 @@ class SimulatedWorld(NamedPieces):
         return next((SimpleNamespace(**each.entity) for each in holders), None)
 
     def __getitem__(self, name):
-        return SimpleNamespace(**self.truth()[self.ids[name]])
+        return SimpleNamespace(**self.saved_entities()[self.ids[name]])
 
-    def assert_views_are_true(self):
-        truth = self.truth()
+    def assert_views_match_store(self):
+        truth = self.saved_entities()
         for player in self._playing():
             x, y = player.place
             assert {key: (each.x, each.y, each.hp) for key, each in player.view.entities.items()} == {

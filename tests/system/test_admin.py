@@ -10,8 +10,8 @@ from store.client.requests import KEY_PREFIX
 from tessera import connect as finding
 from tessera.cli import app
 from tessera.settings import Settings
-from tests.support.waiting import eventually
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games
     async def admin(*arguments):
         await asyncio.to_thread(app, ["admin", *arguments, "--data", str(tmp_path)], standalone_mode=False)
 
-    with World(
+    with LiveWorld(
         data=tmp_path, isles_shards=1, hosted_matches_per_account=1, played_guest_expiry_days=365
     ) as world:
         async with isles.connect(world.up().url, name="Ada") as ada:

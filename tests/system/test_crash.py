@@ -7,8 +7,8 @@ import random
 
 from clients.python_bot import EventKind, Kind, connect, fight
 from loadtest.verify.fault_proxy import FaultProxy
-from tests.support.waiting import eventually
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
+from tests.support.wait import eventually
 
 # Among enemies, and too far apart for one player's turns to move what another sees.
 HUNTING_GROUNDS = [(1122, 1176), (1430, 1180), (1072, 1424)]
@@ -34,7 +34,7 @@ class Hunter:
 async def test_the_world_comes_back_with_all_that_was_shown(tmp_path):
     async with contextlib.AsyncExitStack() as stack:
         world = stack.enter_context(
-            World(data=tmp_path, terrain="wild", world_size=2048, grace_ms=60_000)
+            LiveWorld(data=tmp_path, terrain="wild", world_size=2048, grace_ms=60_000)
         ).up()
         # It keeps the players' address the same when the world comes back on another port.
         door = await stack.enter_async_context(FaultProxy(world.address))

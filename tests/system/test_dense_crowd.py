@@ -8,8 +8,8 @@ from protocol.greed import Verb
 from protocol.limits import MAX_BACKLOG_BYTES, MAX_NAME_CHARACTERS, VIEW_RADIUS
 from protocol.session import Hello, ServerFrame, command
 from protocol.view import Enter
+from tests.support.live_world import LiveWorld, read_metrics
 from tests.support.raw_client import raw_client
-from tests.support.world import World, read_metrics
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +25,7 @@ async def leave_a_mech(port, number, doorway):
 
 
 async def test_a_client_on_a_narrow_line_gets_the_largest_snapshot_once_and_plays(tmp_path):
-    with World(data=tmp_path, world_size=SIDE, grace_ms=600_000, delivery="strict") as world:
+    with LiveWorld(data=tmp_path, world_size=SIDE, grace_ms=600_000, delivery="strict") as world:
         async with raw_client(world.up().port) as in_the_middle:
             await in_the_middle.join()
         world.teleport(in_the_middle.welcome.name, VIEW_RADIUS, VIEW_RADIUS)

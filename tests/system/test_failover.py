@@ -23,7 +23,7 @@ from shard.grid.zone_ids import zone_at
 from store.accounts import logins
 from store.client.connections import BlockingConnection
 from store.world import presence
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 

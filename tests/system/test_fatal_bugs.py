@@ -14,10 +14,10 @@ from protocol.greed.notices import Chat
 from protocol.session import Hello
 from tessera.servers.watchdog import ACTIVITY_LIMIT_MS
 from tests.support.fatal_bugs import FIXED
+from tests.support.live_world import LIMIT_S, ROOT, LiveWorld, read_metrics
 from tests.support.raw_client import raw_client
 from tests.support.simulated_isles import RACE
-from tests.support.waiting import wait_until
-from tests.support.world import LIMIT_S, ROOT, World, read_metrics
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ if "shard" in sys.orig_argv:
 def world(tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
     (site / "sitecustomize.py").write_text(SITECUSTOMIZE)
-    with World(data=tmp_path_factory.mktemp("buggy"), shards=1, isles_shards=1) as buggy:
+    with LiveWorld(data=tmp_path_factory.mktemp("buggy"), shards=1, isles_shards=1) as buggy:
         buggy.fixed = site / "fixed"
         yield buggy.up(
             variables={FIXED: str(buggy.fixed), "PYTHONPATH": os.pathsep.join([str(site), str(ROOT)])}

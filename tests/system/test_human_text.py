@@ -5,9 +5,9 @@ import json
 import pytest
 
 from clients.python_bot import LoginRefused, Outcome, Refused, connect, isles, notices
-from tests.support.lines import FAMILY, FIT, UNFIT
-from tests.support.waiting import eventually
-from tests.support.world import World, error_line
+from tests.support.live_world import LiveWorld, error_line
+from tests.support.text_samples import FAMILY, FIT, UNFIT
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ OVERRIDE = "pay \u202e001"
 
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
-    with World(data=tmp_path_factory.mktemp("text"), world_size=256, isles_shards=1) as started:
+    with LiveWorld(data=tmp_path_factory.mktemp("text"), world_size=256, isles_shards=1) as started:
         yield started.up()
         assert "Traceback" not in started.supervisor.output
 

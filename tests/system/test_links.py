@@ -5,7 +5,7 @@ from clients.python_bot import connect
 from protocol import link
 from protocol.link import ToGateway, ToShard
 from protocol.packing import map_frame, varint
-from tests.support.guests import Walk, new_name
+from tests.support.bots import StraightWalk, new_name
 from tests.support.raw_client import raw_client
 
 
@@ -36,4 +36,4 @@ async def test_garbage_on_a_link_port_is_refused(world, link_port, garbage):
         await stranger.expect(ToGateway.CHALLENGE)
         await stranger.send(garbage)
         assert await stranger.read_to_end() == []
-        await Walk(bot).steps(1)
+        await StraightWalk(bot).steps(1)

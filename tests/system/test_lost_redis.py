@@ -10,10 +10,10 @@ import pytest
 
 from clients.python_bot import connect
 from store.client.requests import KEY_PREFIX
-from tests.support.guests import Walk, new_name, place
+from tests.support.bots import StraightWalk, new_name, place
+from tests.support.live_world import LiveWorld, call_tessera, error_line, fetch, read_metrics
 from tests.support.redis_server import RedisServer
-from tests.support.waiting import eventually
-from tests.support.world import World, call_tessera, error_line, fetch, read_metrics
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def outside(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lost")
-    with RedisServer(folder / "own") as redis, World(redis=redis.url, world_size=4096).init() as world:
+    with RedisServer(folder / "own") as redis, LiveWorld(redis=redis.url, world_size=4096).init() as world:
         world.redis, world.folder = redis, folder
         yield world.up()
         assert "Traceback" not in world.supervisor.output
@@ -93,7 +93,7 @@ async def test_servers_pause_and_say_why_until_their_own_world_is_back(outside, 
         outside.folder / "own" / "redis", tmp_path / "earlier", ignore=lambda *_: ["redis.sock"]
     )
     async with connect(outside.url, name=new_name()) as bot:
-        walk = Walk(bot)
+        walk = StraightWalk(bot)
         await walk.steps(2)
         with contextlib.ExitStack() as held:
             reason = await asyncio.to_thread(held.enter_context, fault(outside, earlier))
@@ -114,7 +114,7 @@ async def test_servers_pause_and_say_why_until_their_own_world_is_back(outside, 
 async def test_a_turn_whose_journal_cannot_be_written_is_neither_confirmed_nor_half_saved(outside):
     redis = outside.redis.client()
     async with connect(outside.url, name=new_name()) as bot:
-        walk = Walk(bot)
+        walk = StraightWalk(bot)
         await walk.steps(2)
         shard = await asyncio.to_thread(outside.process, "shard")
         redis.execute_command("ACL", "SETUSER", "default", "-xadd")

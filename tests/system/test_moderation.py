@@ -9,10 +9,10 @@ import pytest
 from clients.python_bot import AccountRefused, Disconnected, LoginRefused, connect, isles
 from protocol.packing import map_frame
 from protocol.session import AccountAnswer, AccountRequest, ClientFrame, Hello, ServerFrame
-from tests.support.outside_redis import make_certificates
+from tests.support.external_redis import make_certificates
+from tests.support.live_world import LiveWorld, call_tessera
 from tests.support.raw_client import raw_client
-from tests.support.waiting import eventually
-from tests.support.world import World, call_tessera
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +23,7 @@ PASSWORD = "correct horse"
 def world(tmp_path_factory):
     authority, chain, key = vars(make_certificates(tmp_path_factory.mktemp("tls"))).values()
     data = tmp_path_factory.mktemp("moderated")
-    with World(data=data, world_size=256, isles_shards=1, tls_cert=chain, tls_key=key) as started:
+    with LiveWorld(data=data, world_size=256, isles_shards=1, tls_cert=chain, tls_key=key) as started:
         started.trust = ssl.create_default_context(cafile=authority)
         yield started.up()
         assert "Traceback" not in started.supervisor.output

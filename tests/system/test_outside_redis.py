@@ -13,9 +13,9 @@ from loadtest.world import throwaway_world
 from tessera import connect as finding
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.outside_redis import SERVICE, Servers, make_certificates
-from tests.support.waiting import wait_until
-from tests.support.world import call_tessera, run_tessera
+from tests.support.external_redis import SERVICE, ExternalRedis, make_certificates
+from tests.support.live_world import call_tessera, run_tessera
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +36,7 @@ def no_public_authorities(monkeypatch):
 def outside(tmp_path_factory):
     folder = tmp_path_factory.mktemp("outside")
     tls = make_certificates(folder)
-    with Servers(folder) as servers:
+    with ExternalRedis(folder) as servers:
         primary = servers.redis(f"user game on >{SECRET}-game {ACL_RULE}", password=PASSWORD, tls=tls)
         sentinel = servers.sentinel(
             primary.port, f'sentinel auth-pass {SERVICE} "{PASSWORD}"', password=f"{SECRET}-watch", tls=tls

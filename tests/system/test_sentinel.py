@@ -18,12 +18,12 @@ from store.world import ownership
 from store.world.commits import Changes, Message, commit
 from tessera.admin.audit import audit_world
 from tessera.settings import Settings
-from tests.support.crossing import LIMIT_S, WORLD, crossing_bots
-from tests.support.guests import Walk, place
-from tests.support.outside_redis import HOST, SERVICE, Server, Servers
-from tests.support.stored_world import StoredWorld, arrival, land, unit
-from tests.support.waiting import eventually
-from tests.support.world import run_tessera
+from tests.support.border_bots import LIMIT_S, WORLD, crossing_bots
+from tests.support.bots import StraightWalk, place
+from tests.support.external_redis import HOST, SERVICE, ExternalRedis, RedisProcess
+from tests.support.greed.stored_world import StoredWorld, arrival, land, unit
+from tests.support.live_world import run_tessera
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -39,12 +39,12 @@ SETTINGS = (
 
 @dataclass
 class Deployment:
-    primary: Server
-    replica: Server
+    primary: RedisProcess
+    replica: RedisProcess
     replication: FaultProxy
-    sentinel: Server
+    sentinel: RedisProcess
     url: str
-    servers: Servers
+    servers: ExternalRedis
 
     def tune_sentinel(self, name, value):
         self.sentinel.client.execute_command("SENTINEL", "SET", SERVICE, name, value)
@@ -66,7 +66,7 @@ class Deployment:
 @pytest.fixture
 async def deployment(tmp_path):
     async with contextlib.AsyncExitStack() as held:
-        servers = held.enter_context(Servers(tmp_path))
+        servers = held.enter_context(ExternalRedis(tmp_path))
         primary = servers.redis(*SETTINGS)
         replication = await held.enter_async_context(FaultProxy((HOST, primary.port)))
         replica = servers.redis(*SETTINGS, f"replicaof {HOST} {replication.port}")
@@ -113,7 +113,7 @@ async def running_world(url):
 async def test_by_default_nothing_is_shown_that_a_failover_could_undo(deployment):
     primary, replica = deployment.primary, deployment.replica
     async with running_world(deployment.url) as world, connect(world.url, name="Ada") as bot:
-        walk = Walk(bot)
+        walk = StraightWalk(bot)
         await walk.steps(2)
         deployment.replication.delay_s = FOREVER_S
         shown, stepping = place(bot.me), asyncio.create_task(walk.steps(1))
@@ -177,7 +177,7 @@ async def send_as_a_server(url, request):
 
 @pytest.mark.parametrize("checks_epoch", [True, False])
 async def test_only_the_epoch_stops_a_shard_from_landing_a_unit_that_never_left(tmp_path, checks_epoch):
-    with Servers(tmp_path) as servers:
+    with ExternalRedis(tmp_path) as servers:
         primary = servers.redis()
         replica = servers.redis(f"replicaof {HOST} {primary.port}")
         primary_url, replica_url = f"redis://{primary.address}", f"redis://{replica.address}"

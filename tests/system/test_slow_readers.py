@@ -11,9 +11,9 @@ from protocol.limits import MAX_BACKLOG_BYTES
 from protocol.packing import frame
 from protocol.session import ClientFrame, Hello, ServerFrame, Welcome, command
 from protocol.view import Enter, Terrain
+from tests.support.live_world import LiveWorld, read_metrics
 from tests.support.raw_client import raw_client
-from tests.support.waiting import eventually
-from tests.support.world import World, read_metrics
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +42,9 @@ async def keep_alive(client):
 
 async def test_a_client_that_stops_reading_harms_only_itself(tmp_path):
     async with contextlib.AsyncExitStack() as stack:
-        world = stack.enter_context(World(data=tmp_path, world_size=16, tick_ms=10, delivery="strict")).up()
+        world = stack.enter_context(
+            LiveWorld(data=tmp_path, world_size=16, tick_ms=10, delivery="strict")
+        ).up()
         url = world.process("gateway")["metrics_url"]
         backlogs = []
 

@@ -9,10 +9,10 @@ import pytest
 
 from clients.python_bot import connect
 from loadtest.verify.fault_proxy import FaultProxy
-from tests.support.guests import Walk, new_name, place, unshielded
+from tests.support.bots import StraightWalk, new_name, place, unshielded
+from tests.support.live_world import LiveWorld, read_metrics
 from tests.support.redis_server import RedisServer
-from tests.support.waiting import eventually
-from tests.support.world import World, read_metrics
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -29,14 +29,14 @@ async def check_saved(world, bot):
 
 async def test_late_commits_and_lost_replies_change_nothing(redis_server):
     async with FaultProxy(redis_server.socket) as proxy:
-        with World(redis=redis_server.url).init() as world:
+        with LiveWorld(redis=redis_server.url).init() as world:
 
             def start_shard():
                 return asyncio.to_thread(world.start_shard, redis=proxy.url("redis"))
 
             shard, _ = await asyncio.gather(start_shard(), asyncio.to_thread(world.start_gateway))
             async with connect(world.url, name="Ada") as bot:
-                walk = Walk(bot)
+                walk = StraightWalk(bot)
                 await walk.steps(1)
 
                 async def hold_a_step():
@@ -86,7 +86,7 @@ def outside(tmp_path_factory):
 
     try:
         start_redis()
-        with World(redis=redis.url).init() as world:
+        with LiveWorld(redis=redis.url).init() as world:
             world.up()
             shard = world.process("shard")
             yield SimpleNamespace(
@@ -133,7 +133,7 @@ async def test_play_pauses_while_redis_fails_and_resumes_with_nothing_lost(outsi
             return newcomer.me.hp
 
     async with connect(world.url, name=new_name()) as bot:
-        walk = Walk(bot)
+        walk = StraightWalk(bot)
         await walk.steps(2)
         with fault(outside):
             shown = place(bot.me)

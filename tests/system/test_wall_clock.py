@@ -11,8 +11,8 @@ import redis
 from clients.python_bot import connect
 from store.local.server import LocalRedis
 from tests.support import needs
-from tests.support.guests import Walk, unshielded
-from tests.support.world import QUICK, World, fetch, read_metrics
+from tests.support.bots import StraightWalk, unshielded
+from tests.support.live_world import QUICK, LiveWorld, fetch, read_metrics
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +56,7 @@ async def test_play_goes_on_when_the_wall_clock_jumps_an_hour_either_way(tmp_pat
         "PYTHONPATH": str(tmp_path),
         "TZ": "UTC",
     }
-    with World(data=tmp_path / "world") as world:
+    with LiveWorld(data=tmp_path / "world") as world:
         world.up(variables=faked)
         shard, gateway = (world.process(role)["metrics_url"] for role in ("shard", "gateway"))
 
@@ -64,7 +64,7 @@ async def test_play_goes_on_when_the_wall_clock_jumps_an_hour_either_way(tmp_pat
             return read_metrics(shard)["tessera_shard_tick_seconds_count"]
 
         async with connect(world.url, name="Ada") as bot:
-            walk = Walk(bot)
+            walk = StraightWalk(bot)
             for hours in (1, 0, -1):
                 started, ticks_before = time.monotonic(), ticks()
                 set_clock(hours)

@@ -11,10 +11,10 @@ from tessera.admin.audit import MAX_SHOWN_PROBLEMS, audit_world
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.crossing import WORLD, crossing_bots
+from tests.support.border_bots import WORLD, crossing_bots
+from tests.support.greed.stored_world import EAST, StoredWorld
+from tests.support.live_world import call_tessera, run_tessera
 from tests.support.redis_server import RedisServer
-from tests.support.stored_world import EAST, StoredWorld
-from tests.support.world import call_tessera, run_tessera
 
 pytestmark = pytest.mark.slow
 

@@ -19,10 +19,10 @@ from tessera.admin.backup import back_up
 from tessera.admin.restore import restore
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.crossing import WORLD, crossing_bots
+from tests.support.border_bots import WORLD, crossing_bots
+from tests.support.greed.stored_world import StoredWorld, key
+from tests.support.live_world import LiveWorld
 from tests.support.redis_server import RedisServer
-from tests.support.stored_world import StoredWorld, key
-from tests.support.world import World
 
 pytestmark = pytest.mark.slow
 
@@ -169,7 +169,7 @@ def test_a_damaged_data_folder_is_replaced_only_when_told(stored, settings, file
 
 
 async def test_a_backup_taken_while_bots_cross_between_shards_is_sound_and_their_tokens_work(tmp_path):
-    with World(data=tmp_path / "old", shards=2, **WORLD) as old:
+    with LiveWorld(data=tmp_path / "old", shards=2, **WORLD) as old:
         server = RedisServer(old.up().data)
         async with crossing_bots(old.url, server.url, 4) as crowd:
             result = await asyncio.to_thread(old.run, "backup", tmp_path / "file", "--json")
@@ -183,7 +183,7 @@ async def test_a_backup_taken_while_bots_cross_between_shards_is_sound_and_their
     restore(Settings(data=tmp_path / "new"), tmp_path / "file", overwrite=False)
     audit = audit_world(Settings(data=tmp_path / "new"))
     assert (audit.problems, audit.counts["units"]) == ([], 4)
-    with World(data=tmp_path / "new", **WORLD) as new:
+    with LiveWorld(data=tmp_path / "new", **WORLD) as new:
         async with connect(new.up().url, token=bot.token) as again:
             assert (again.me.id, again.me.y) == (bot.me.id, bot.me.y)
             assert (await again.move("north")).name == "MOVED"

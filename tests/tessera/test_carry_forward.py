@@ -19,10 +19,10 @@ from tessera.admin.deleting import FAREWELLS
 from tessera.admin.restore import describe_carried, restore
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
+from tests.support.greed.stored_world import StoredWorld
+from tests.support.live_world import LiveWorld
 from tests.support.redis_server import RedisServer
-from tests.support.stored_world import StoredWorld
-from tests.support.waiting import eventually
-from tests.support.world import World
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -93,7 +93,7 @@ async def test_players_meet_what_was_decided_since_the_backup(tmp_path):
         return caught.value.code
 
     names, tokens = ("Banned", "Pardoned", "Muted", "Unmuted", "Deleted", "Careful"), {}
-    with World(data=tmp_path / "data", isles_shards=1, grace_ms=100) as world:
+    with LiveWorld(data=tmp_path / "data", isles_shards=1, grace_ms=100) as world:
         world.up()
         for name in names:
             async with connect(world.url, name=name) as bot:

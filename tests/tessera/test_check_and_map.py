@@ -16,8 +16,8 @@ from tessera.errors import CommandError
 from tessera.map import draw_map
 from tessera.picture import Picture
 from tessera.settings import Settings
-from tests.support.stitched_land import CONTENT
-from tests.support.world import call_tessera, error_line, run_tessera
+from tests.support.greed.stitched_land import CONTENT
+from tests.support.live_world import call_tessera, error_line, run_tessera
 
 
 def own_content(folder, name, old, new):

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from tests.support.world import ROOT, call_tessera, error_line, run_tessera
+from tests.support.live_world import ROOT, call_tessera, error_line, run_tessera
 
 
 @pytest.mark.parametrize("arguments", [(), ("--help",)])

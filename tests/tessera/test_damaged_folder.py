@@ -15,10 +15,10 @@ from clients.python_bot import connect
 from store.local import aof, log_tracker
 from store.local.log_tracker import LogTracker
 from store.local.saved_world import LOG_FOLDER, PROGRESS_FILE, DamagedLog, SavedWorld
+from tests.support.greed.stored_world import StoredWorld
+from tests.support.live_world import LiveWorld, call_tessera, error_line, run_tessera
 from tests.support.redis_server import RedisServer
-from tests.support.stored_world import StoredWorld
-from tests.support.waiting import wait_until
-from tests.support.world import World, call_tessera, error_line, run_tessera
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -152,7 +152,7 @@ def test_up_refuses_a_short_log_and_makes_no_second_world(data):
 
 
 async def test_a_torn_tail_is_mended_and_a_restart_of_redis_is_checked_too(tmp_path):
-    with World(data=tmp_path / "first") as world:
+    with LiveWorld(data=tmp_path / "first") as world:
         async with connect(world.up().url, name="Ada") as ada:
             await ada.wait()
         assert world.supervisor.stop() == 0
@@ -160,7 +160,7 @@ async def test_a_torn_tail_is_mended_and_a_restart_of_redis_is_checked_too(tmp_p
     assert recorded_bytes(data) == last_file(data).stat().st_size
     change(last_file(data), lambda log: log + bytes(512))
 
-    with World(data=data) as world:
+    with LiveWorld(data=data) as world:
         world.up()
         (redis,) = [each for each in world.supervisor.descendants() if "redis" in each.name()]
         redis.suspend()

@@ -19,10 +19,10 @@ from tessera.admin.backup import back_up
 from tessera.admin.restore import restore
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.interrupting import before_round_trip, kill_at
-from tests.support.outside_redis import Servers
+from tests.support.external_redis import ExternalRedis
+from tests.support.greed.stored_world import StoredWorld
+from tests.support.interrupts import before_round_trip, kill_at
 from tests.support.redis_server import RedisServer, redis_program
-from tests.support.stored_world import StoredWorld
 
 pytestmark = pytest.mark.slow
 
@@ -122,7 +122,7 @@ def test_redis_dies_while_it_writes_the_swap_down(target, redis_server):
 
 
 def test_the_documented_rule_is_enough_and_any_command_may_be_denied(tmp_path, backups):
-    with Servers(tmp_path) as servers:
+    with ExternalRedis(tmp_path) as servers:
         server = servers.redis(DOCUMENTED_RULE)
         target = Target(f"redis://game:secret@{server.address}", server.client, backups)
         server.client.config_resetstat()

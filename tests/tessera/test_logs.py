@@ -10,7 +10,7 @@ import pytest
 from protocol.session import Hello, Welcome
 from tessera.logs import MAX_MESSAGE_CHARACTERS, TRACEBACK_MARGIN, Formatter, gist
 from tessera.settings import Settings
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 URL = "rediss+sentinel://game:p%40ss-word@s1,s2/world?sentinel_password=watch-word&ssl_password=key-word"
 FORGERY = "x\n12:00:00 up: stopping\r\x1b[2J\x9b31m\u202e\u2028\udc80"

@@ -24,10 +24,10 @@ from store.world import upgrade as upgrading
 from tessera import data_folder
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
-from tests.support.interrupting import kill_at
+from tests.support.interrupts import kill_at
+from tests.support.live_world import LiveWorld, call_tessera, error_line
 from tests.support.redis_server import RedisServer, redis_program
-from tests.support.waiting import wait_until
-from tests.support.world import World, call_tessera, error_line
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -208,11 +208,11 @@ async def test_servers_migrate_it_as_they_start(folder, started_by):
     with contextlib.ExitStack() as held:
         own = {"terrain": None, "seed": None}
         if started_by == "up":
-            world = held.enter_context(World(data=folder, **own)).up()
+            world = held.enter_context(LiveWorld(data=folder, **own)).up()
             assert "format-1" in world.supervisor.output
         else:
             server = held.enter_context(RedisServer(folder))
-            world = held.enter_context(World(redis=server.url, **own))
+            world = held.enter_context(LiveWorld(redis=server.url, **own))
             with ThreadPoolExecutor() as pool:
                 for starting in [pool.submit(world.start_shard), pool.submit(world.start_gateway)]:
                     starting.result()

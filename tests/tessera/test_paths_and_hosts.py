@@ -9,7 +9,7 @@ from clients.python_bot import connect
 from gateway.http.origins import as_browsers_send
 from tessera import cli, sockets
 from tessera.settings import as_environment, load_settings
-from tests.support.world import World, call_tessera, error_line
+from tests.support.live_world import LiveWorld, call_tessera, error_line
 
 pytestmark = pytest.mark.slow
 
@@ -102,7 +102,7 @@ async def test_the_ipv6_wildcard_takes_ipv4_too(tmp_path):
     if not can_use_ipv6():
         pytest.skip("this machine has no IPv6 loopback")
     # Loopback is spared this limit, so nobody gets in unless an IPv4 client is seen as one.
-    with World(data=tmp_path, host="::", world_size=256, signups_per_address_hour=0) as world:
+    with LiveWorld(data=tmp_path, host="::", world_size=256, signups_per_address_hour=0) as world:
         up = world._start(["up", "--port", 0], {})
         port = int(up.wait_for_output(r"^ready at \S+:(\d+)\n")[1])
         urls = (f"tcp://127.0.0.1:{port}", f"tcp://[::1]:{port}", f"ws://127.0.0.1:{port + 1}")

@@ -9,7 +9,7 @@ from tessera.errors import CommandError
 from tessera.logs import start_logging
 from tessera.settings import load_settings
 from tessera.trials import swarm
-from tests.support.world import call_tessera, error_line
+from tests.support.live_world import call_tessera, error_line
 
 HOUR, DAY = 3600, 86_400
 DURATIONS = {

@@ -23,10 +23,10 @@ from store.world import migration, ownership, presence
 from store.world.checks.repair import Update, repair_keys
 from store.world.identity import open_world
 from store.world.quarantine import Quarantined
-from tests.support.guests import new_name
+from tests.support.bots import new_name
+from tests.support.live_world import ROOT, LiveWorld, call_tessera
 from tests.support.recorded_world import BACKUP, RecordedWorld, pieces
-from tests.support.waiting import eventually
-from tests.support.world import ROOT, World, call_tessera
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -330,7 +330,7 @@ async def run(world, *arguments):
 
 
 async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_changed_hands(tmp_path):
-    with World(data=tmp_path / "data", grace_ms=100) as world:
+    with LiveWorld(data=tmp_path / "data", grace_ms=100) as world:
         await asyncio.to_thread(world.up)
         redis = BlockingConnection(LocalRedis(world.data).url).client
         async with connect(world.url, name="Ada") as ada, connect(world.url, name="Bob") as bob:
@@ -365,7 +365,7 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
 
 
 async def test_a_mech_that_only_a_shard_still_has_is_saved_again_and_not_copied(tmp_path):
-    with World(data=tmp_path / "data") as world:
+    with LiveWorld(data=tmp_path / "data") as world:
         await asyncio.to_thread(world.up)
         redis = (connection := BlockingConnection(LocalRedis(world.data).url)).client
         async with connect(world.url, name="Ada") as ada:
@@ -383,7 +383,7 @@ async def test_a_mech_that_only_a_shard_still_has_is_saved_again_and_not_copied(
 
 async def test_a_stopped_folder_is_mended_and_its_player_starts_again(tmp_path):
     name = new_name()
-    with World(data=tmp_path, grace_ms=100) as world:
+    with LiveWorld(data=tmp_path, grace_ms=100) as world:
         await asyncio.to_thread(world.up)
         redis = BlockingConnection(LocalRedis(tmp_path).url).client
         async with connect(world.url, name=name) as bot:
@@ -400,7 +400,7 @@ async def test_a_stopped_folder_is_mended_and_its_player_starts_again(tmp_path):
 
 
 async def test_damaged_content_is_replaced_by_a_reload_or_mended_by_the_next_shard(tmp_path):
-    with World(data=tmp_path) as world:
+    with LiveWorld(data=tmp_path) as world:
         await asyncio.to_thread(world.up)
         redis = BlockingConnection(LocalRedis(tmp_path).url).client
         key = first(redis, "game:greed:content:*")

@@ -2,9 +2,9 @@ import psutil
 import pytest
 
 from clients.python_bot import connect
-from tests.support.guests import new_name
-from tests.support.waiting import eventually
-from tests.support.world import read_metrics
+from tests.support.bots import new_name
+from tests.support.live_world import read_metrics
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 

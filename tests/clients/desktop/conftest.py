@@ -4,7 +4,7 @@ import pytest
 
 from shard.games.greed.content.loader import SHIPPED_FOLDER
 from tests.support.desktop import virtual_display
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +22,6 @@ def greed(tmp_path_factory):
     for key, value in (("turn_ms", 20), ("starter_credits", 5000)):
         rules = re.sub(rf"(?m)^{key} = \d+", f"{key} = {value}", rules)
     (content / "rules.toml").write_text(rules)
-    with World(data=tmp_path_factory.mktemp("world"), terrain="wild", content=content) as world:
+    with LiveWorld(data=tmp_path_factory.mktemp("world"), terrain="wild", content=content) as world:
         yield world.up()
         assert "Traceback" not in world.supervisor.output

@@ -10,7 +10,7 @@ from clients.desktop.errors import ClientError
 from clients.desktop.joining import Login
 from clients.desktop.preferences import Profile
 from loadtest.verify.fault_proxy import FaultProxy
-from tests.support.guests import new_name
+from tests.support.bots import new_name
 
 
 async def test_a_client_that_dies_before_its_welcome_comes_back_as_that_guest(world, tmp_path):

@@ -11,8 +11,8 @@ from pyglet.math import Vec2
 
 from clients.desktop.preferences import Profile
 from clients.python_bot import Kind, LoginRefused, Order, connect, notices
-from tests.support.desktop import Player
-from tests.support.waiting import eventually
+from tests.support.desktop import DesktopUser
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -63,7 +63,7 @@ def pid_of(world, role):
 @pytest.fixture(scope="module")
 def window(greed, display, tmp_path_factory):
     """Tests share it, since starting another takes seconds."""
-    with Player(display, tmp_path_factory.mktemp("home"), greed.url) as player:
+    with DesktopUser(display, tmp_path_factory.mktemp("home"), greed.url) as player:
         yield player
 
 
@@ -87,7 +87,7 @@ def enter(player, name):
 
 
 def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display, tmp_path):
-    with Player(display, tmp_path, greed.url) as player:
+    with DesktopUser(display, tmp_path, greed.url) as player:
         player.fill("Ada")
         player.sees("Move with")
         home = place(player.sees("Time paused"))
@@ -129,7 +129,7 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display,
         assert player.process.wait(30) == 0
 
     assert stat.S_IMODE((tmp_path / "tessera/tokens.toml").stat().st_mode) == 0o600
-    with Player(display, tmp_path, greed.url) as player:
+    with DesktopUser(display, tmp_path, greed.url) as player:
         player.sees("Ada")
         player.press("Return")
         seen = player.until(lambda seen: seen.view and seen.view.quests.finished)

@@ -16,9 +16,9 @@ from clients.desktop.errors import ClientError
 from clients.desktop.joining import Login
 from clients.desktop.preferences import Profile
 from tests.support import busy_gateway
-from tests.support.desktop import Player, client_environment, virtual_display
-from tests.support.outside_redis import make_certificates
-from tests.support.world import LIMIT_S, ROOT, TESSERA, World, error_line
+from tests.support.desktop import DesktopUser, client_environment, virtual_display
+from tests.support.external_redis import make_certificates
+from tests.support.live_world import LIMIT_S, ROOT, TESSERA, LiveWorld, error_line
 
 pytestmark = pytest.mark.slow
 
@@ -50,7 +50,7 @@ def test_with_no_world_it_says_how_to_start_one(no_world, display, tmp_path):
 
     (tmp_path / "tessera").mkdir()
     (tmp_path / "tessera/client.toml").write_text(f'url = "{no_world}"')
-    with Player(display, tmp_path) as player:
+    with DesktopUser(display, tmp_path) as player:
         player.sees("make run")
         player.press("shift+Tab")
         player.type("x")
@@ -60,7 +60,7 @@ def test_with_no_world_it_says_how_to_start_one(no_world, display, tmp_path):
 
 def test_a_private_certificate_is_trusted_when_told_and_the_queue_is_shown(world, display, tmp_path):
     authority, chain, key = vars(make_certificates(tmp_path)).values()
-    with World(data=world.data) as same_world:
+    with LiveWorld(data=world.data) as same_world:
         gateway = same_world.start_gateway(program=busy_gateway.PROGRAM, tls_cert=chain, tls_key=key)
         url = f"tls://127.0.0.1:{gateway.port}"
         for address, words in ((url, "not trusted"), (world.url.replace("tcp", "tls"), "not answer in TLS")):
@@ -68,7 +68,7 @@ def test_a_private_certificate_is_trusted_when_told_and_the_queue_is_shown(world
             with pytest.raises(ClientError, match=words):
                 asyncio.run(login.join(contextlib.AsyncExitStack(), "", LIMIT_S))
 
-        with Player(display, tmp_path, url, "--certificate", authority, "--name", "Tess") as player:
+        with DesktopUser(display, tmp_path, url, "--certificate", authority, "--name", "Tess") as player:
             player.sees("number 1 in the queue")
             player.press("Escape")
             player.sees("Play  (Enter)")

@@ -9,8 +9,8 @@ import pytest
 from clients import python_bot
 from clients.python_bot import AccountRefused, LoginRefused, connect, isles, link, streams
 from loadtest.verify.fault_proxy import FaultProxy
-from tests.support.guests import new_name
-from tests.support.waiting import eventually
+from tests.support.bots import new_name
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 

@@ -12,8 +12,8 @@ from clients.desktop.preferences import Profile
 from clients.python_bot import connect, isles
 from clients.python_bot.streams import Address
 from gateway.net.listener import NEEDS_TLS
-from tests.support.outside_redis import make_certificates
-from tests.support.world import World
+from tests.support.external_redis import make_certificates
+from tests.support.live_world import LiveWorld
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +37,9 @@ CAUSES = {
 @pytest.fixture(scope="module")
 def tls_world(tmp_path_factory):
     authority, chain, key = vars(make_certificates(tmp_path_factory.mktemp("tls"))).values()
-    with World(data=tmp_path_factory.mktemp("world"), world_size=256, tls_cert=chain, tls_key=key) as started:
+    with LiveWorld(
+        data=tmp_path_factory.mktemp("world"), world_size=256, tls_cert=chain, tls_key=key
+    ) as started:
         started.authority = authority
         yield started.up()
 

@@ -6,15 +6,15 @@ import random
 import pytest
 
 from clients.python_bot import barter, connect, quest, shop
-from tests.support.waiting import eventually
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def village(tmp_path_factory):
-    with World(data=tmp_path_factory.mktemp("village"), terrain="wild", world_size=2048) as world:
+    with LiveWorld(data=tmp_path_factory.mktemp("village"), terrain="wild", world_size=2048) as world:
         yield world.up()
 
 

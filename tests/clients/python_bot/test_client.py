@@ -13,7 +13,7 @@ from protocol.greed import notices
 from protocol.packing import Reader, frame, map_frame, varint
 from protocol.session import ClientFrame, Error, Hello, ServerFrame, Status, Welcome
 from protocol.view import Op
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 CATALOG = map_frame(ServerFrame.CATALOG, queued_commands=3, size=16, bases=[{"key": "mech"}])
 BASE_FIELD = 8

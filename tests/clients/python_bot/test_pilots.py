@@ -8,8 +8,8 @@ from clients.python_bot import EventKind, Outcome, Pilot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, Verb
 from shard.games.greed.content import load_content
-from tests.support.arena import Arena
-from tests.support.maps import Hostile, Mech
+from tests.support.greed.core_harness import CoreHarness
+from tests.support.greed.maps import Hostile, Mech
 
 CONTENT = load_content()
 LEVEL = 10
@@ -20,16 +20,16 @@ RAIDS = [("medium_tank", "heavy_machine_gun"), ("interceptor", "machine_gun"), (
 class Sortie:
     def __init__(self, drawing, hold=(), doctrine="counters", seed=1, **legend):
         mech = Mech(CONTENT.rules.starter_base, CONTENT.rules.starter_turret)
-        self.arena = Arena(drawing, content=CONTENT, seed=seed, A=mech, **legend)
-        self.player = self.arena.players["A"]
+        self.harness = CoreHarness(drawing, content=CONTENT, seed=seed, A=mech, **legend)
+        self.player = self.harness.players["A"]
         self.view = self.player.view
         self.pilot = Pilot(random.Random(seed), doctrine)
         self.sent = []
-        dealings = ScriptApi(self.arena.core)
-        dealings.award(self.player.account, CONTENT.rules.level_xp[LEVEL - 1])
+        api = ScriptApi(self.harness.core)
+        api.award(self.player.account, CONTENT.rules.level_xp[LEVEL - 1])
         units = [{"kind": Kind.UNIT, "base": base, "turret": turret, "level": LEVEL} for base, turret in hold]
-        dealings.grant(self.arena.ids["A"], [(0, unit) for unit in units])
-        self.arena.tick()
+        api.grant(self.harness.ids["A"], [(0, unit) for unit in units])
+        self.harness.tick()
 
     def fly(self):
         """Until the field is clear of enemies, units and loot."""
@@ -37,7 +37,7 @@ class Sortie:
             assert len(self.sent) < 400, "the fight never ended"
             turn = self.pilot.decide(self.view).send(self.player.client)
             while turn.outcome is None:
-                self.arena.tick()
+                self.harness.tick()
             self.pilot.learn(turn.outcome)
             self.sent.append(turn)
         return self
@@ -80,7 +80,7 @@ def test_picking_counters_beats_deploying_at_random_which_beats_fighting_alone()
 def test_a_pilot_keeps_its_army_in_the_hold_for_an_easy_fight():
     sortie = Sortie("A.....a", HOLD, a=Hostile("crawler", "rivet_gun")).fly()
 
-    assert "a" not in sortie.arena
+    assert "a" not in sortie.harness
     assert sortie.events(EventKind.DEPLOYED) == []
 
 
@@ -93,7 +93,7 @@ def test_a_pilot_finds_its_way_round_a_cliff():
     """
     sortie = Sortie(drawing, a=Hostile("emplacement", "rivet_gun")).fly()
 
-    assert "a" not in sortie.arena
+    assert "a" not in sortie.harness
     assert Outcome.BLOCKED not in {turn.outcome for turn in sortie.sent}
 
 

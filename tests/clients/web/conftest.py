@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.clients.web.player import PATIENCE_MS, Player
 from tests.support.browser import chromium
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
 
 
 # Not for the whole session: Playwright holds this thread's event loop, which other tests need.
@@ -16,7 +16,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def isles(browser, tmp_path_factory):
-    with World(data=tmp_path_factory.mktemp("isles"), isles_shards=1, shards=1) as world:
+    with LiveWorld(data=tmp_path_factory.mktemp("isles"), isles_shards=1, shards=1) as world:
         yield world.up()
         assert "Traceback" not in world.supervisor.output
 

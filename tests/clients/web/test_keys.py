@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 
 from protocol.session import Error
 from tests.clients.web.player import Player
-from tests.support.outside_redis import make_certificates
-from tests.support.waiting import wait_until
+from tests.support.external_redis import make_certificates
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 

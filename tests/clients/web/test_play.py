@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import busy_gateway
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 

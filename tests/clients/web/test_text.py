@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.lines import FIT
+from tests.support.text_samples import FIT
 
 pytestmark = pytest.mark.slow
 

@@ -28,7 +28,7 @@ from tests.compatibility.recorder.talking import Talk
 from tests.compatibility.recordings import RELEASES, Recording, all_recordings, run_json
 from tests.compatibility.stored_kinds import kinds_in
 from tests.compatibility.transcripts import kinds_said
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 # No backup has the list of who is running.
 UNSAVED_KEYS = {"processes", "process:*"}

@@ -11,10 +11,10 @@ from protocol.limits import COMMAND_WINDOW
 from protocol.link import Detached
 from protocol.packing import varint
 from protocol.view import Direction
-from tests.support.arena import Arena
-from tests.support.ghosts import BORDER, arena_at_the_border
-from tests.support.maps import Hostile, Mech
-from tests.support.players import routed
+from tests.support.greed.batch_client import routed
+from tests.support.greed.border import BORDER, harness_at_the_border
+from tests.support.greed.core_harness import CoreHarness
+from tests.support.greed.maps import Hostile, Mech
 
 EAST = (Verb.MOVE, Direction.EAST)
 
@@ -24,41 +24,43 @@ def payload(*numbers):
 
 
 def test_only_the_next_number_applies():
-    arena = Arena("A")
-    route = arena.players["A"].route
-    assert arena.send(b"".join(routed(route, payload(number, *EAST)) for number in (0, 1, 1, 3, 2, 1))) == []
-    arena.tick_unheard(10)
-    assert (arena.at("A"), arena["A"].last_command) == ((2, 0), 2)
+    harness = CoreHarness("A")
+    route = harness.players["A"].route
+    assert (
+        harness.send(b"".join(routed(route, payload(number, *EAST)) for number in (0, 1, 1, 3, 2, 1))) == []
+    )
+    harness.tick_unheard(10)
+    assert (harness.at("A"), harness["A"].last_command) == ((2, 0), 2)
 
 
 def test_commands_on_an_older_route_are_dropped():
-    arena = Arena("A")
-    old_route = arena.players["A"].route
-    arena.attach("A")
-    arena.tick()
-    assert arena.send(routed(old_route, payload(1, *EAST))) == []
-    arena.tick()
-    assert arena.at("A") == (0, 0)
+    harness = CoreHarness("A")
+    old_route = harness.players["A"].route
+    harness.attach("A")
+    harness.tick()
+    assert harness.send(routed(old_route, payload(1, *EAST))) == []
+    harness.tick()
+    assert harness.at("A") == (0, 0)
 
 
 def test_queued_commands_apply_once_across_an_attachment():
-    arena = Arena("A")
-    turns = arena.players["A"].press("eeeee")
-    arena.tick()
-    arena.attach("A")
-    arena.tick(12)
+    harness = CoreHarness("A")
+    turns = harness.players["A"].press("eeeee")
+    harness.tick()
+    harness.attach("A")
+    harness.tick(12)
     assert [turn.outcome for turn in turns] == [Outcome.MOVED] * 5
-    assert arena.at("A") == (5, 0)
+    assert harness.at("A") == (5, 0)
 
 
 def test_a_snapshot_repeats_the_outcomes_that_a_client_missed():
-    arena = Arena("A.#")
-    player = arena.players["A"]
+    harness = CoreHarness("A.#")
+    player = harness.players["A"]
     turns = player.press("ee.")
-    arena.send(player.take_commands())
-    arena.tick_unheard(6)
-    arena.attach("A")
-    arena.tick()
+    harness.send(player.take_commands())
+    harness.tick_unheard(6)
+    harness.attach("A")
+    harness.tick()
     assert [turn.outcome for turn in turns] == [Outcome.MOVED, Outcome.BLOCKED, Outcome.WAITED]
 
 
@@ -77,22 +79,22 @@ def test_a_snapshot_repeats_the_outcomes_that_a_client_missed():
     ],
 )
 def test_a_bad_command_detaches_its_sender_and_nobody_else(command, reason):
-    arena = Arena("A.B")
-    sender = arena.players["A"]
+    harness = CoreHarness("A.B")
+    sender = harness.players["A"]
     batch = routed(sender.route, command) + routed(sender.route, payload(1, *EAST))
-    assert arena.send(batch) == [(sender.account, reason)]
-    assert arena.play("s", "B") == [Outcome.MOVED]
-    assert (arena.at("A"), sender.frame) == ((0, 0), None)
+    assert harness.send(batch) == [(sender.account, reason)]
+    assert harness.play("s", "B") == [Outcome.MOVED]
+    assert (harness.at("A"), sender.frame) == ((0, 0), None)
 
 
 @pytest.mark.parametrize("number", [COMMAND_WINDOW + 1, 2**64 - 1])
 def test_a_number_beyond_the_window_detaches_its_sender(number):
-    arena = Arena("A.B")
-    sender = arena.players["A"]
+    harness = CoreHarness("A.B")
+    sender = harness.players["A"]
     far_ahead = routed(sender.route, payload(number, *EAST))
-    assert arena.send(far_ahead) == [(sender.account, Detached.OUT_OF_WINDOW)]
-    assert arena.play("s", "B") == [Outcome.MOVED]
-    assert (arena.at("A"), sender.frame) == ((0, 0), None)
+    assert harness.send(far_ahead) == [(sender.account, Detached.OUT_OF_WINDOW)]
+    assert harness.play("s", "B") == [Outcome.MOVED]
+    assert (harness.at("A"), sender.frame) == ((0, 0), None)
 
 
 numbers = st.integers(0, 9) | st.integers(0, 2**64 - 1)
@@ -104,33 +106,33 @@ pieces = st.builds(routed, st.integers(0, 3), payloads) | st.binary(max_size=12)
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.lists(pieces, max_size=12).map(b"".join), max_size=6))
 def test_arbitrary_bytes_make_offenders_and_nothing_worse(batches):
-    arena = Arena("A.B.h", size=32)
+    harness = CoreHarness("A.B.h", size=32)
     offenders = []
     for batch in batches:
-        offenders += arena.send(batch)
-        arena.tick_unheard(2)
+        offenders += harness.send(batch)
+        harness.tick_unheard(2)
     accounts = [account for account, _ in offenders]
     assert sorted(accounts) in ([], [1], [2], [1, 2])
     assert {reason for _, reason in offenders} <= {Detached.BAD_COMMAND, Detached.OUT_OF_WINDOW}
-    assert arena.recovered().entities() == arena.entities()
+    assert harness.recovered().entities() == harness.entities()
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(st.lists(pieces, max_size=8).map(b"".join), st.binary(max_size=12)), max_size=6))
 def test_arbitrary_commands_and_ghost_records_at_a_border_copy_and_lose_nobody(ticks):
-    arena = arena_at_the_border(0)
+    harness = harness_at_the_border(0)
     for y, (name, piece) in enumerate({"A": Mech(), "B": Mech(), "h": Hostile(turret="feather")}.items()):
-        arena.add(name, BORDER - 1, y, piece)
-    arena.tick()
-    arena.send(routed(arena.players["A"].route, payload(1, *EAST)))
-    arena.tick_unheard()
+        harness.add(name, BORDER - 1, y, piece)
+    harness.tick()
+    harness.send(routed(harness.players["A"].route, payload(1, *EAST)))
+    harness.tick_unheard()
     for batch, records in ticks:
-        arena.send(batch)
+        harness.send(batch)
         with suppress(ValueError):
-            arena.core.replay(1, records, 0)
-        arena.tick_unheard(2)
+            harness.core.replay(1, records, 0)
+        harness.tick_unheard(2)
     departed = [
-        arena.recovered().core.describe_traveller(each[-1])["id"] for each in arena.core.take_departures()
+        harness.recovered().core.describe_traveller(each[-1])["id"] for each in harness.core.take_departures()
     ]
-    assert arena.ids["A"] in departed
-    assert sorted([*arena.recovered().entities(), *departed]) == sorted(arena.ids.values())
+    assert harness.ids["A"] in departed
+    assert sorted([*harness.recovered().entities(), *departed]) == sorted(harness.ids.values())

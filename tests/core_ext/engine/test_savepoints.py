@@ -7,15 +7,15 @@ import pytest
 from core_ext.greed.core import DISBANDING
 from protocol.greed import Kind
 from protocol.greed.notices import Info, encode_notice
-from tests.support.armoury import item, unit
-from tests.support.brawl import CONTENT, Brawl
-from tests.support.ghosts import BORDER, Border
-from tests.support.maps import Mech
+from tests.support.greed.border import BORDER, BorderHarness
+from tests.support.greed.items import item, unit
+from tests.support.greed.maps import Mech
+from tests.support.greed.random_battle import CONTENT, RandomBattle
 
 
-def meddle(arena, random):
+def meddle(harness, random):
     """Any one thing that a rule can do to the core."""
-    core, dealings = arena.core, arena.dealings
+    core, api = harness.core, harness.api
     entities = list(core.entities().values())
     if not (mechs := [each for each in entities if each["account"]]):
         return
@@ -27,14 +27,14 @@ def meddle(arena, random):
     blow |= {"effect": random.choice((0, 0, 1, 2, DISBANDING)), "item": random.choice(list(CONTENT.items))}
     random.choice(
         [
-            lambda: dealings.grant(mech["id"], unit("frail", "pistol", item()), random.choice((5, 2**31))),
-            lambda: dealings.scrap(mech["id"], random.choice(goods or [0])),
-            lambda: dealings.exchange(account, other["account"], (goods[:2], 1), ([], 0)),
-            lambda: dealings.award(account, 4000),
-            lambda: dealings.set_notes(account, random.randbytes(random.randrange(200))),
-            lambda: dealings.tell(account, encode_notice(Info("never"))),
-            lambda: dealings.ambush(account, unit("frail", "pistol", item(), kind=Kind.HOSTILE)),
-            lambda: dealings.write_off(1, 2, 3),
+            lambda: api.grant(mech["id"], unit("frail", "pistol", item()), random.choice((5, 2**31))),
+            lambda: api.scrap(mech["id"], random.choice(goods or [0])),
+            lambda: api.exchange(account, other["account"], (goods[:2], 1), ([], 0)),
+            lambda: api.award(account, 4000),
+            lambda: api.set_notes(account, random.randbytes(random.randrange(200))),
+            lambda: api.tell(account, encode_notice(Info("never"))),
+            lambda: api.ambush(account, unit("frail", "pistol", item(), kind=Kind.HOSTILE)),
+            lambda: api.write_off(1, 2, 3),
             lambda: core.land_blow(blow),
             lambda: core.land_blow(blow),
             lambda: core.park_army(account),
@@ -48,36 +48,36 @@ def meddle(arena, random):
 @pytest.mark.parametrize("seed", range(3))
 def test_changes_that_are_rolled_back_are_neither_saved_nor_shown(seed):
     random = Random(seed)
-    brawl = Brawl(seed, hostiles=20, spread=5)
-    arena, stir = brawl.arena, brawl._stir
+    battle = RandomBattle(seed, hostiles=20, spread=5)
+    harness, stir = battle.harness, battle._stir
 
     def stir_and_meddle():
         stir()
-        before = arena.entities()
-        arena.core.open_savepoint()
+        before = harness.entities()
+        harness.core.open_savepoint()
         for _ in range(random.randint(1, 8)):
-            meddle(arena, random)
-        arena.core.roll_back()
-        assert arena.entities() == before
+            meddle(harness, random)
+        harness.core.roll_back()
+        assert harness.entities() == before
 
-    brawl._stir = stir_and_meddle
-    for tick in brawl.run(70):
-        live = arena.entities()
+    battle._stir = stir_and_meddle
+    for tick in battle.run(70):
+        live = harness.entities()
         if tick % 3 == 0:
-            assert arena.recovered().entities() == live
-        for player in arena.players.values():
-            if player.frame and player.route and arena.core.position_of(player.account):
+            assert harness.recovered().entities() == live
+        for player in harness.players.values():
+            if player.frame and player.route and harness.core.position_of(player.account):
                 shown = {key: (each.x, each.y, each.hp) for key, each in player.view.entities.items()}
                 assert shown == {key: (live[key]["x"], live[key]["y"], live[key]["hp"]) for key in shown}
                 assert Info("never") not in player.client.notices
-        everything = [*live.values(), *map(arena.core.describe_traveller, brawl.away.values())]
+        everything = [*live.values(), *map(harness.core.describe_traveller, battle.away.values())]
         holders = [each for each in everything if each["kind"] != Kind.NEST]
         credits = sum(each.get("credits", 0) for holder in holders for each in (holder, *holder["hold"]))
-        assert credits == arena.ledger["credits.created"] - arena.ledger["credits.destroyed"]
+        assert credits == harness.ledger["credits.created"] - harness.ledger["credits.destroyed"]
 
 
 def test_a_traveller_whose_landing_is_rolled_back_is_a_ghost_again_and_can_land_later():
-    border = Border()
+    border = BorderHarness()
     border.add("A", -1, 2, Mech())
     border.tick(2)
     west, east = border.sides

@@ -10,10 +10,10 @@ from protocol.greed import FIELDS, EventKind, Kind, unpack_place
 from protocol.greed.notices import Thing
 from protocol.limits import PACE_MS, SHORT_STEP_HANDLES, URGENT_RADIUS, VIEW_RADIUS
 from protocol.view import Audience, Enter, Leave, Move, Update
-from tests.support.arena import TICK_MS, Arena
-from tests.support.brawl import Brawl
-from tests.support.maps import Hostile, Mech
-from tests.support.players import operations_in
+from tests.support.greed.batch_client import operations_in
+from tests.support.greed.core_harness import TICK_MS, CoreHarness
+from tests.support.greed.maps import Hostile, Mech
+from tests.support.greed.random_battle import RandomBattle
 
 PUBLIC = [field for field in FIELDS if field.audience == Audience.EVERYONE]
 OF_THINGS = ("slot", "post")
@@ -58,51 +58,51 @@ def true_hold(mech):
     return slots, [thing for thing in top if not thing.slot], army
 
 
-def assert_sees_the_terrain(arena, player):
-    for place, tile in arena.tiles_around(player.view.me.x, player.view.me.y).items():
+def assert_sees_the_terrain(harness, player):
+    for place, tile in harness.tiles_around(player.view.me.x, player.view.me.y).items():
         seen = player.view.tile(*place)
         assert (seen.key, seen.height) == tile
 
 
-def assert_sees_the_truth(arena, name):
-    assert decoded_view(arena.players[name]) == true_view(arena.entities(), arena.ids[name])
-    assert_sees_the_terrain(arena, arena.players[name])
+def assert_sees_the_truth(harness, name):
+    assert decoded_view(harness.players[name]) == true_view(harness.entities(), harness.ids[name])
+    assert_sees_the_terrain(harness, harness.players[name])
 
 
-def attached(arena):
+def attached(harness):
     """Those who are due a view. One with a hole in it must be held back until the land has loaded."""
-    routed = {name: player for name, player in arena.players.items() if player.route}
-    assert all(player.frame is None for name, player in routed.items() if not arena.sees_land(name))
-    return {name: player for name, player in routed.items() if arena.sees_land(name)}
+    routed = {name: player for name, player in harness.players.items() if player.route}
+    assert all(player.frame is None for name, player in routed.items() if not harness.sees_land(name))
+    return {name: player for name, player in routed.items() if harness.sees_land(name)}
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_strict_view_is_the_truth_at_every_tick(seed):
-    brawl = Brawl(seed, hostiles=20 + 40 * seed, spread=6 + 5 * seed)
-    arena = brawl.arena
-    for tick in brawl.run(120):
-        entities = arena.entities()
-        for name, player in attached(arena).items():
-            assert decoded_view(player) == true_view(entities, arena.ids[name])
+    battle = RandomBattle(seed, hostiles=20 + 40 * seed, spread=6 + 5 * seed)
+    harness = battle.harness
+    for tick in battle.run(120):
+        entities = harness.entities()
+        for name, player in attached(harness).items():
+            assert decoded_view(player) == true_view(entities, harness.ids[name])
             view = player.view
-            assert (view.slots, view.inventory, view.army) == true_hold(entities[arena.ids[name]])
+            assert (view.slots, view.inventory, view.army) == true_hold(entities[harness.ids[name]])
             if tick % 15 == 0:
-                assert_sees_the_terrain(arena, player)
-    assert arena.ledger["units.destroyed"] > 10
+                assert_sees_the_terrain(harness, player)
+    assert harness.ledger["units.destroyed"] > 10
 
 
 @pytest.mark.parametrize("seed", range(4, 6))
 def test_a_paced_view_is_at_most_300_ms_old_and_current_where_it_matters(seed):
-    brawl = Brawl(seed, paced=True)
-    arena = brawl.arena
+    battle = RandomBattle(seed, paced=True)
+    harness = battle.harness
     recent = defaultdict(lambda: deque(maxlen=PACE_MS // TICK_MS + 1))
-    for name in arena.players:
-        recent[name].append(true_view(arena.entities(), arena.ids[name]))
+    for name in harness.players:
+        recent[name].append(true_view(harness.entities(), harness.ids[name]))
     stale_views = 0
-    for tick in brawl.run(120):
-        entities = arena.entities()
-        for name, player in attached(arena).items():
-            own_id = arena.ids[name]
+    for tick in battle.run(120):
+        entities = harness.entities()
+        for name, player in attached(harness).items():
+            own_id = harness.ids[name]
             truth, seen = true_view(entities, own_id), decoded_view(player)
             recent[name].append(truth)
             assert seen in recent[name]
@@ -110,15 +110,15 @@ def test_a_paced_view_is_at_most_300_ms_old_and_current_where_it_matters(seed):
             assert all(seen[key] == entity for key, entity in truth.items() if entity["owner"] == own_id)
             stale_views += seen != truth
             if tick % 18 == 0:
-                assert_sees_the_terrain(arena, player)
+                assert_sees_the_terrain(harness, player)
     assert stale_views > 0
 
 
 def test_no_private_field_is_on_the_wire():
-    brawl = Brawl(8, hostiles=20, spread=4)
+    battle = RandomBattle(8, hostiles=20, spread=4)
     sent = {True: set(), False: set()}
-    for _ in brawl.run(200):
-        for player in brawl.arena.players.values():
+    for _ in battle.run(200):
+        for player in battle.harness.players.values():
             for operation in operations_in(player.frame) if player.frame else ():
                 if isinstance(operation, Enter | Update):
                     sent[operation.handle == 0].update(operation.values)
@@ -127,74 +127,74 @@ def test_no_private_field_is_on_the_wire():
 
 
 def test_a_step_costs_one_byte_or_in_a_crowd_two():
-    arena = Arena("A")
+    harness = CoreHarness("A")
     walkers = [f"P{number}" for number in range(50)]
     for number, name in enumerate(walkers):
-        arena.add(name, 1 + number % 10, 1 + 2 * (number // 10), Mech())
-    arena.tick()
+        harness.add(name, 1 + number % 10, 1 + 2 * (number // 10), Mech())
+    harness.tick()
     costs = []
     for name in walkers:
-        arena.play("s", name)
-        costs.append(len(arena.players["A"].frame) - 1)
+        harness.play("s", name)
+        costs.append(len(harness.players["A"].frame) - 1)
     # The watcher's own mech has the first of the short handles.
     assert sorted(costs) == [1] * (SHORT_STEP_HANDLES - 1) + [2] * (51 - SHORT_STEP_HANDLES)
-    assert_sees_the_truth(arena, "A")
+    assert_sees_the_truth(harness, "A")
 
 
 def test_a_return_into_view_costs_a_move_and_no_description():
-    arena = Arena("A...........B")
-    arena.play("e", "B")
-    assert operations_in(arena.players["A"].frame) == [Leave(1)]
-    arena.play("w", "B")
-    assert operations_in(arena.players["A"].frame) == [Move(1, 0, 0)]
+    harness = CoreHarness("A...........B")
+    harness.play("e", "B")
+    assert operations_in(harness.players["A"].frame) == [Leave(1)]
+    harness.play("w", "B")
+    assert operations_in(harness.players["A"].frame) == [Move(1, 0, 0)]
 
 
 def test_what_changed_out_of_sight_is_told_on_return():
-    arena = Arena("A...........B.h", h=Hostile("boat"))
-    arena.play("ew", "B")
-    assert arena.players["A"].view.entities[arena.ids["B"]].hp == 900
+    harness = CoreHarness("A...........B.h", h=Hostile("boat"))
+    harness.play("ew", "B")
+    assert harness.players["A"].view.entities[harness.ids["B"]].hp == 900
 
 
 @pytest.mark.parametrize("paced", [False, True])
 def test_a_newcomer_in_a_freed_slot_is_not_taken_for_its_last_holder(paced):
-    arena = Arena("A.....B", A=Mech(paced=paced))
-    arena.take_out("B")
-    arena.tick()
-    arena.add("h", 6, 0, Hostile("tank"))
-    arena.tick(4)
-    assert_sees_the_truth(arena, "A")
+    harness = CoreHarness("A.....B", A=Mech(paced=paced))
+    harness.take_out("B")
+    harness.tick()
+    harness.add("h", 6, 0, Hostile("tank"))
+    harness.tick(4)
+    assert_sees_the_truth(harness, "A")
 
 
 def test_an_event_names_the_entity_in_view_and_not_its_earlier_visit():
-    arena = Arena("A.B.....h", h=Hostile("boat", "feather"))
-    arena.teleport("B", 7, 0)
-    arena.play("e", "B")
-    view = arena.players["A"].view
-    assert arena.players["A"].client.events[0].kind == EventKind.HIT
-    assert asdict(arena.players["A"].client.events[0].source) == asdict(view.entities[arena.ids["B"]])
+    harness = CoreHarness("A.B.....h", h=Hostile("boat", "feather"))
+    harness.teleport("B", 7, 0)
+    harness.play("e", "B")
+    view = harness.players["A"].view
+    assert harness.players["A"].client.events[0].kind == EventKind.HIT
+    assert asdict(harness.players["A"].client.events[0].source) == asdict(view.entities[harness.ids["B"]])
 
 
 def test_a_long_walk_reuses_handles_and_terrain_memory():
-    arena = Arena(size=512, chunks=[(x, y) for x in range(10) for y in range(2)])
-    arena.add("A", 0, 0, Mech("speed_400"))
+    harness = CoreHarness(size=512, chunks=[(x, y) for x in range(10) for y in range(2)])
+    harness.add("A", 0, 0, Mech("speed_400"))
     for x in range(0, 300, 2):
-        arena.add(f"h{x}", x, 10, Hostile("boat"))
+        harness.add(f"h{x}", x, 10, Hostile("boat"))
     handles = set()
-    arena.players["A"].press("e" * 290 + "w" * 290)
+    harness.players["A"].press("e" * 290 + "w" * 290)
     for tick in range(292):
-        arena.tick()
-        body = arena.players["A"].frame
+        harness.tick()
+        body = harness.players["A"].frame
         handles |= {each.handle for each in operations_in(body) if isinstance(each, Enter)} if body else set()
         if tick % 8 == 0:
-            assert_sees_the_truth(arena, "A")
-    assert arena.at("A") == (0, 0)
+            assert_sees_the_truth(harness, "A")
+    assert harness.at("A") == (0, 0)
     assert len(handles) == SHORT_STEP_HANDLES
 
 
 @pytest.mark.parametrize(("paced", "ticks"), [(False, 1), (True, 4)])
 def test_land_that_loads_late_reaches_a_player_who_stands_still(paced, ticks):
-    arena = Arena("." * 20 + "A" + "." * 11 + "#", chunks=[(0, 0)], A=Mech(paced=paced))
-    assert arena.players["A"].view.tile(32, 0) is None
-    arena.add_land(1, 0)
-    arena.tick(ticks)
-    assert arena.players["A"].view.tile(32, 0).key == "wall"
+    harness = CoreHarness("." * 20 + "A" + "." * 11 + "#", chunks=[(0, 0)], A=Mech(paced=paced))
+    assert harness.players["A"].view.tile(32, 0) is None
+    harness.add_land(1, 0)
+    harness.tick(ticks)
+    assert harness.players["A"].view.tile(32, 0).key == "wall"

@@ -3,14 +3,14 @@
 import pytest
 
 from protocol.greed import Kind, Outcome
-from tests.support.armoury import item, unit
-from tests.support.ghosts import BORDER, Border
-from tests.support.maps import Hostile, Mech
+from tests.support.greed.border import BORDER, BorderHarness
+from tests.support.greed.items import item, unit
+from tests.support.greed.maps import Hostile, Mech
 
 
 def at_the_border(thing, **hostile):
     """A stands just west of it, with the thing in a slot."""
-    border = Border(ground="wilds")
+    border = BorderHarness(ground="wilds")
     border.add("A", -1, 0, Mech())
     west = border.sides[0]
     west.grant("A", it=thing)

@@ -2,42 +2,42 @@
 
 import pytest
 
-from tests.support.arena import Arena
-from tests.support.maps import Ally, Hostile, Mech
+from tests.support.greed.core_harness import CoreHarness
+from tests.support.greed.maps import Ally, Hostile, Mech
 
 # A mortar cannot hit a neighbour, and a boat cannot back off.
 BYSTANDER = {"base": "boat", "turret": "mortar"}
 
 
 def damage_to_h(drawing, **legend):
-    arena = Arena(drawing, **{"h": Hostile(**BYSTANDER)} | legend)
-    arena.play("e")
-    return arena.hurt("h")
+    harness = CoreHarness(drawing, **{"h": Hostile(**BYSTANDER)} | legend)
+    harness.play("e")
+    return harness.hurt("h")
 
 
 @pytest.mark.parametrize(("blows_taken", "damage"), [(1, 90), (5, 50), (9, 10)])
 def test_damage_follows_the_attackers_share_of_its_hp(blows_taken, damage):
-    arena = Arena("Ah")
-    arena.play("." * blows_taken + "e")
-    assert arena.hurt("h") == damage
+    harness = CoreHarness("Ah")
+    harness.play("." * blows_taken + "e")
+    assert harness.hurt("h") == damage
 
 
 def test_a_wounded_unit_hits_back_weaker():
-    arena = Arena("Ah")
-    arena.play("e")
-    assert arena.hurt("A") == 90
+    harness = CoreHarness("Ah")
+    harness.play("e")
+    assert harness.hurt("A") == 90
 
 
 def test_a_blow_does_at_least_one_damage():
-    arena = Arena("Ah", A=Mech(turret="feather"))
-    arena.play("." * 9 + "e")
-    assert arena.hurt("h") == 1
+    harness = CoreHarness("Ah", A=Mech(turret="feather"))
+    harness.play("." * 9 + "e")
+    assert harness.hurt("h") == 1
 
 
 def test_a_level_adds_speed_and_hp_but_little_strength():
-    arena = Arena("Ah", h=Hostile(level=11))
-    arena.play(".")
-    assert (arena["h"].max_hp, arena.hurt("A")) == (2000, 2 * 130)
+    harness = CoreHarness("Ah", h=Hostile(level=11))
+    harness.play(".")
+    assert (harness["h"].max_hp, harness.hurt("A")) == (2000, 2 * 130)
 
 
 @pytest.mark.parametrize(("base", "damage"), [("walker", 100), ("tank", 50), ("plane", 140)])
@@ -67,16 +67,16 @@ def test_a_defender_that_borders_its_own_takes_less(drawing, damage):
 
 
 def test_flanking_and_support_work_for_hostiles_too():
-    arena = Arena("hAg .a.", g=Hostile(**BYSTANDER), a=Ally(**BYSTANDER))
-    arena.play(".")
-    assert arena.hurt("A") == 104
+    harness = CoreHarness("hAg .a.", g=Hostile(**BYSTANDER), a=Ally(**BYSTANDER))
+    harness.play(".")
+    assert harness.hurt("A") == 104
 
 
 @pytest.mark.parametrize(("drawing", "key"), [("Ah", "e"), ("hA", "w"), ("A h", "s"), ("h A", "n")])
 def test_facing_does_not_matter(drawing, key):
-    arena = Arena(drawing)
-    arena.play(key)
-    assert arena.hurt("h") == 100
+    harness = CoreHarness(drawing)
+    harness.play(key)
+    assert harness.hurt("h") == 100
 
 
 @pytest.mark.parametrize(

@@ -6,20 +6,20 @@ from random import Random
 import pytest
 
 from protocol.greed import FIRST_SCRIPTED_VERB, MAX_CARRIED, MAX_NESTING, Kind, Outcome, Verb
-from tests.support.armoury import item, unit
-from tests.support.brawl import BASES, CONTENT, TURRETS, Brawl
-from tests.support.ghosts import BORDER, Border
-from tests.support.maps import Hostile, Mech
-from tests.support.whims import act_on_a_whim
+from tests.support.greed.border import BORDER, BorderHarness
+from tests.support.greed.items import item, unit
+from tests.support.greed.maps import Hostile, Mech
+from tests.support.greed.random_actions import send_random_action
+from tests.support.greed.random_battle import BASES, CONTENT, TURRETS, RandomBattle
 
 STANDING = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 GOODS = (Kind.UNIT, Kind.ITEM)
 
 
-def holders(brawl):
+def holders(battle):
     """All that exists, the mechs that are away included. A nest holds only plans."""
-    core = brawl.arena.core
-    everything = [*core.entities().values(), *map(core.describe_traveller, brawl.away.values())]
+    core = battle.harness.core
+    everything = [*core.entities().values(), *map(core.describe_traveller, battle.away.values())]
     return [entity for entity in everything if entity["kind"] != Kind.NEST]
 
 
@@ -51,12 +51,14 @@ def assert_within_limits(holder):
         assert all(thing["depth"] == 0 and thing["slot"] <= holder["slots"] for thing in slotted)
 
 
-def check(brawl):
-    entities = holders(brawl)
-    assert_balances([each for holder in entities for each in (holder, *goods_of(holder))], brawl.arena.ledger)
+def check(battle):
+    entities = holders(battle)
+    assert_balances(
+        [each for holder in entities for each in (holder, *goods_of(holder))], battle.harness.ledger
+    )
     for holder in entities:
         assert_within_limits(holder)
-    away = {brawl.arena.ids[name] for name in brawl.away}
+    away = {battle.harness.ids[name] for name in battle.away}
     tiles = [(e["x"], e["y"]) for e in entities if e["kind"] != Kind.LOOT and e["id"] not in away]
     assert len(set(tiles)) == len(tiles)
     tags = {(e["id"], thing["id"]) for e in entities for thing in e["hold"] if thing["kind"] == Kind.TAG}
@@ -65,29 +67,29 @@ def check(brawl):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_holdings_equal_the_ledger_and_stay_within_their_limits(seed):
-    brawl = Brawl(seed, hostiles=10 * seed, spread=4 + 2 * seed)
-    for _ in brawl.run(160):
-        check(brawl)
-    assert min(brawl.arena.ledger[f"{asset}.destroyed"] for asset in ("units", "items")) > 0
+    battle = RandomBattle(seed, hostiles=10 * seed, spread=4 + 2 * seed)
+    for _ in battle.run(160):
+        check(battle)
+    assert min(battle.harness.ledger[f"{asset}.destroyed"] for asset in ("units", "items")) > 0
 
 
-def test_a_brawl_has_each_free_action_both_done_and_refused():
-    brawl = Brawl(1, hostiles=10, spread=6)
-    list(brawl.run(300))
+def test_a_battle_has_each_free_action_both_done_and_refused():
+    battle = RandomBattle(1, hostiles=10, spread=6)
+    list(battle.run(300))
     free = {verb for verb in Verb if Verb.WAIT < verb < FIRST_SCRIPTED_VERB}
-    assert {turn.verb for turn in brawl.turns if turn.outcome == Outcome.DONE} == free
-    assert {turn.verb for turn in brawl.turns if (turn.outcome or 0) > Outcome.QUEUE_FULL} == free
+    assert {turn.verb for turn in battle.turns if turn.outcome == Outcome.DONE} == free
+    assert {turn.verb for turn in battle.turns if (turn.outcome or 0) > Outcome.QUEUE_FULL} == free
 
 
 def stir_at_the_border(border, name, random):
-    arena = border.side_of(name)
-    player, roll = arena.players[name], random.random()
-    if arena.core.is_wrecked(player.account):
-        arena.core.repair(player.account)
+    harness = border.side_of(name)
+    player, roll = harness.players[name], random.random()
+    if harness.core.is_wrecked(player.account):
+        harness.core.repair(player.account)
     elif roll < 0.15:
         carrier = unit(random.choice(BASES), random.choice(TURRETS), unit("frail"))
-        arena.dealings.grant(
-            arena.ids[name], random.choice((carrier, item(random.choice(list(CONTENT.items)))))
+        harness.api.grant(
+            harness.ids[name], random.choice((carrier, item(random.choice(list(CONTENT.items)))))
         )
     elif player.busy or not player.client.attached:
         return
@@ -95,12 +97,12 @@ def stir_at_the_border(border, name, random):
         across = "e" if player.view.me.x < BORDER else "w"
         player.press(random.choice(across * 3 + "n." + "s" * (player.view.me.y < 4)))
     else:
-        act_on_a_whim(player.client, random)
+        send_random_action(player.client, random)
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_holdings_equal_the_ledger_across_a_border(seed):
-    border, random = Border(CONTENT, "wilds"), Random(seed)
+    border, random = BorderHarness(CONTENT, "wilds"), Random(seed)
     for y, name in enumerate("ABC"):
         border.add(name, y - 2, y, Mech("speed_200", "pistol", credits=100))
     for x in range(-4, 4):
@@ -112,9 +114,9 @@ def test_holdings_equal_the_ledger_across_a_border(seed):
             visited.add((name, name in border.sides[0].players))
         border.tick()
         ledger = Counter()
-        for arena in border.sides:
-            arena.ledger.update(arena.core.take_ledger())
-            ledger.update(arena.ledger)
-        owned = [e for arena in border.sides for e in arena.entities().values() if not e["ghost"]]
+        for harness in border.sides:
+            harness.ledger.update(harness.core.take_ledger())
+            ledger.update(harness.ledger)
+        owned = [e for harness in border.sides for e in harness.entities().values() if not e["ghost"]]
         assert_balances([each for holder in owned for each in (holder, *goods_of(holder))], ledger)
     assert len(visited) == 6

@@ -3,43 +3,43 @@
 import pytest
 
 from protocol.greed import Kind, Outcome
-from tests.support.armoury import Carrier, Skirmish, carrying, item, unit
-from tests.support.maps import Ally, Hostile
+from tests.support.greed.items import Carrier, ItemHarness, carrying, item, unit
+from tests.support.greed.maps import Ally, Hostile
 
 # It cannot hit what is closer than three tiles.
 DUMMY = Hostile("bunker", "mortar")
 
 
 def holding(key, drawing="A", turret="fist", **legend):
-    return Skirmish(drawing, A=Carrier(turret=turret, holds={"it": item(key)}), **legend)
+    return ItemHarness(drawing, A=Carrier(turret=turret, holds={"it": item(key)}), **legend)
 
 
 def using(key, *arguments, **legend):
-    arena = holding(key, *arguments, **legend)
-    assert arena.do("use", "it") == Outcome.DONE
-    return arena
+    harness = holding(key, *arguments, **legend)
+    assert harness.do("use", "it") == Outcome.DONE
+    return harness
 
 
 def throwing(key, drawing="Ah", **legend):
     """The item has been dropped on the unit to the east."""
-    arena = holding(key, drawing, **legend)
-    assert arena.do("deploy", "it", 1, 0) == Outcome.DONE
-    return arena
+    harness = holding(key, drawing, **legend)
+    assert harness.do("deploy", "it", 1, 0) == Outcome.DONE
+    return harness
 
 
-def wound(arena, name="A"):
+def wound(harness, name="A"):
     """Have a mine take 400 HP."""
-    x, y = arena.at(name)
-    arena.add("mine", x, y + 1, Hostile("bunker", "charge"))
-    arena.play(".")
+    x, y = harness.at(name)
+    harness.add("mine", x, y + 1, Hostile("bunker", "charge"))
+    harness.play(".")
 
 
 def test_repair_restores_a_share_of_the_maximum():
-    arena = holding("repair")
-    wound(arena)
-    wound(arena)
-    arena.do("use", "it")
-    assert arena.hurt("A") == 300
+    harness = holding("repair")
+    wound(harness)
+    wound(harness)
+    harness.do("use", "it")
+    assert harness.hurt("A") == 300
 
 
 def test_ammunition_adds_a_share_of_a_load():
@@ -47,41 +47,41 @@ def test_ammunition_adds_a_share_of_a_load():
 
 
 def test_experience_teaches():
-    arena = throwing("experience", "Aa", a=Ally())
-    assert (arena["a"].xp, arena["a"].level) == (1000, 2)
+    harness = throwing("experience", "Aa", a=Ally())
+    assert (harness["a"].xp, harness["a"].level) == (1000, 2)
 
 
 def test_damage_can_kill_and_earns_the_loot():
-    arena = throwing("damage", h=Hostile("frail", credits=4))
-    assert [(each.owner, each.credits) for each in arena.all_of(Kind.LOOT)] == [(arena.ids["A"], 4)]
+    harness = throwing("damage", h=Hostile("frail", credits=4))
+    assert [(each.owner, each.credits) for each in harness.all_of(Kind.LOOT)] == [(harness.ids["A"], 4)]
 
 
 def test_capture_takes_a_unit_at_half_hp():
-    arena = holding("capture", "Ah", h=DUMMY)
-    arena.play("eeee")
-    assert arena.do("deploy", "it", 1, 0) == Outcome.TOO_STRONG
-    arena.play("e")
-    assert arena.do("deploy", "it", 1, 0) == Outcome.DONE
-    arena.play("e")
-    assert (arena.thing("h").hp, arena.ledger["units.destroyed"]) == (500, 0)
+    harness = holding("capture", "Ah", h=DUMMY)
+    harness.play("eeee")
+    assert harness.do("deploy", "it", 1, 0) == Outcome.TOO_STRONG
+    harness.play("e")
+    assert harness.do("deploy", "it", 1, 0) == Outcome.DONE
+    harness.play("e")
+    assert (harness.thing("h").hp, harness.ledger["units.destroyed"]) == (500, 0)
 
 
 def test_capture_fails_on_a_higher_level():
-    arena = holding("capture", "Ah", h=Hostile("bunker", "mortar", level=2))
-    arena.play("e" * 9)
-    assert arena.do("deploy", "it", 1, 0) == Outcome.TOO_STRONG
+    harness = holding("capture", "Ah", h=Hostile("bunker", "mortar", level=2))
+    harness.play("e" * 9)
+    assert harness.do("deploy", "it", 1, 0) == Outcome.TOO_STRONG
 
 
 def test_shuffle_draws_all_slots_anew():
-    arena = Skirmish("A", A=carrying(it=item("shuffle"), u=unit(), v=unit()))
-    arena.grant("A", **{f"t{number}": item() for number in range(30)})
-    arena.do("use", "it")
-    assert len(arena.slots() - {"u", "v"}) == 3
+    harness = ItemHarness("A", A=carrying(it=item("shuffle"), u=unit(), v=unit()))
+    harness.grant("A", **{f"t{number}": item() for number in range(30)})
+    harness.do("use", "it")
+    assert len(harness.slots() - {"u", "v"}) == 3
 
 
 def test_recall_collects_your_units_in_view():
-    arena = using("recall", "A.aBc.......bd", a=Ally(), b=Ally(), c=Ally(owner="B"), d=Ally())
-    assert arena.slots() == {"a", "b"}
+    harness = using("recall", "A.aBc.......bd", a=Ally(), b=Ally(), c=Ally(owner="B"), d=Ally())
+    assert harness.slots() == {"a", "b"}
 
 
 def test_homing_asks_for_the_way_home():
@@ -89,27 +89,27 @@ def test_homing_asks_for_the_way_home():
 
 
 def test_cleanse_strips_a_powerup():
-    arena = throwing("solvent", h=unit(kind=Kind.HOSTILE, powerup="armour"))
-    assert arena["h"].powerup is None
+    harness = throwing("solvent", h=unit(kind=Kind.HOSTILE, powerup="armour"))
+    assert harness["h"].powerup is None
 
 
 def test_moves_are_extra_and_come_once():
-    arena = throwing("moves", "Aah", a=Ally(), h=DUMMY)
-    arena.play("..")
-    assert arena.hurt("h") == 500
+    harness = throwing("moves", "Aah", a=Ally(), h=DUMMY)
+    harness.play("..")
+    assert harness.hurt("h") == 500
 
 
 @pytest.mark.parametrize(("key", "blows"), [("armour", 2), ("speed", 1)])
 def test_speed_halves_the_time_of_a_turn(key, blows):
-    arena = using(key, "Ah", h=Hostile(turret="feather"))
-    arena.play("..")
-    assert arena.hurt("A") == blows
+    harness = using(key, "Ah", h=Hostile(turret="feather"))
+    harness.play("..")
+    assert harness.hurt("A") == blows
 
 
 def test_negative_speed_slows_an_enemy():
-    arena = throwing("tar")
-    arena.play("....")
-    assert arena.hurt("A") == 200
+    harness = throwing("tar")
+    harness.play("....")
+    assert harness.hurt("A") == 200
 
 
 @pytest.mark.parametrize(
@@ -122,51 +122,51 @@ def test_negative_speed_slows_an_enemy():
     ],
 )
 def test_effects_on_one_exchange_of_blows(key, victim, dealt, taken):
-    arena = using(key, "Ah", h=victim)
-    arena.play("e")
-    assert (arena.hurt("h"), arena.hurt("A")) == (dealt, taken)
+    harness = using(key, "Ah", h=victim)
+    harness.play("e")
+    assert (harness.hurt("h"), harness.hurt("A")) == (dealt, taken)
 
 
 def test_thorns_can_kill_an_attacker_in_the_middle_of_its_moves():
-    arena = using("thorns", "Ah", h=Hostile("frail", "cannon"))
-    arena.play(".")
-    assert ("h" in arena, arena.hurt("A")) == (False, 200)
+    harness = using("thorns", "Ah", h=Hostile("frail", "cannon"))
+    harness.play(".")
+    assert ("h" in harness, harness.hurt("A")) == (False, 200)
 
 
 def test_range_reaches_farther():
-    arena = using("range", "A.....h", "rifle", h=DUMMY)
-    arena.play(".")
-    assert arena.hurt("h") == 100
+    harness = using("range", "A.....h", "rifle", h=DUMMY)
+    harness.play(".")
+    assert harness.hurt("h") == 100
 
 
 def test_vision_lets_a_unit_see_farther():
-    arena = throwing("vision", "Aa.....h", a=Ally("myopic"), h=Hostile("bunker"))
-    arena.play(".")
-    assert arena.at("a") == (2, 0)
+    harness = throwing("vision", "Aa.....h", a=Ally("myopic"), h=Hostile("bunker"))
+    harness.play(".")
+    assert harness.at("a") == (2, 0)
 
 
 def test_a_blinded_enemy_loses_you():
-    arena = throwing("flash", h=Hostile("bunker", "peashooter"))
-    arena.play("s" + "." * 15)
-    hurt = arena.hurt("A")
-    arena.play("..")
-    assert arena.hurt("A") == hurt
+    harness = throwing("flash", h=Hostile("bunker", "peashooter"))
+    harness.play("s" + "." * 15)
+    hurt = harness.hurt("A")
+    harness.play("..")
+    assert harness.hurt("A") == hurt
 
 
 def test_regeneration_heals_with_each_move():
-    arena = holding("regeneration")
-    wound(arena)
-    arena.do("use", "it")
-    arena.play("...")
-    assert arena.hurt("A") == 400 - 3 * 20
+    harness = holding("regeneration")
+    wound(harness)
+    harness.do("use", "it")
+    harness.play("...")
+    assert harness.hurt("A") == 400 - 3 * 20
 
 
 def test_acid_eats_with_each_move_but_never_kills():
-    arena = throwing("acid", h=DUMMY)
-    arena.play("..")
-    assert arena.hurt("h") == 400
-    arena.play("....")
-    assert arena["h"].hp == 1
+    harness = throwing("acid", h=DUMMY)
+    harness.play("..")
+    assert harness.hurt("h") == 400
+    harness.play("....")
+    assert harness["h"].hp == 1
 
 
 @pytest.mark.parametrize(("key", "drawing"), [("amphibious", "A~"), ("climb", "A7")])
@@ -176,91 +176,93 @@ def test_terrain_opens_up(key, drawing):
 
 
 def test_a_unit_whose_pontoons_run_out_wades_ashore():
-    arena = using("amphibious", "A~~.")
-    arena.play("e" + "." * 20)
-    assert arena.play("eew") == [Outcome.MOVED, Outcome.MOVED, Outcome.BLOCKED]
+    harness = using("amphibious", "A~~.")
+    harness.play("e" + "." * 20)
+    assert harness.play("eew") == [Outcome.MOVED, Outcome.MOVED, Outcome.BLOCKED]
 
 
 @pytest.mark.parametrize(("key", "dealt", "hurt"), [("leech", 60, 400 - 24), ("steady", 100, 400)])
 def test_effects_on_a_wounded_attacker(key, dealt, hurt):
-    arena = using(key)
-    wound(arena)
-    arena.add("h", 1, 0, DUMMY)
-    arena.play("e")
-    assert (arena.hurt("h"), arena.hurt("A")) == (dealt, hurt)
+    harness = using(key)
+    wound(harness)
+    harness.add("h", 1, 0, DUMMY)
+    harness.play("e")
+    assert (harness.hurt("h"), harness.hurt("A")) == (dealt, hurt)
 
 
 def test_splash_hits_only_enemies_next_to_the_victim():
-    arena = using("splash", "Ahg .B.", h=DUMMY, g=DUMMY)
-    arena.play("e")
-    assert [arena.hurt(name) for name in "hgAB"] == [90, 45, 0, 0]
+    harness = using("splash", "Ahg .B.", h=DUMMY, g=DUMMY)
+    harness.play("e")
+    assert [harness.hurt(name) for name in "hgAB"] == [90, 45, 0, 0]
 
 
 def test_cloak_hides_from_all_but_neighbours():
-    arena = using("cloak", "A.h", h=Hostile(turret="rifle"))
-    arena.play("..")
-    assert arena.hurt("A") == 0
-    arena.play("e")
-    assert arena.hurt("A") == 100
+    harness = using("cloak", "A.h", h=Hostile(turret="rifle"))
+    harness.play("..")
+    assert harness.hurt("A") == 0
+    harness.play("e")
+    assert harness.hurt("A") == 100
 
 
 @pytest.mark.parametrize(
     ("key", "hurt", "follows"), [("stun", 0, False), ("jammed", 0, True), ("rooted", 100, False)]
 )
 def test_an_enemy_is_kept_from_attacking_or_moving(key, hurt, follows):
-    arena = throwing(key)
-    arena.play(".ss")
-    assert (arena.hurt("A"), arena.at("h") != (1, 0)) == (hurt, follows)
+    harness = throwing(key)
+    harness.play(".ss")
+    assert (harness.hurt("A"), harness.at("h") != (1, 0)) == (hurt, follows)
 
 
 def test_free_shots_use_none():
-    arena = using("free_shots", "Ah", "pistol", h=DUMMY)
-    arena.play("ee")
-    assert (arena.hurt("h"), arena["A"].shots) == (100, 10)
+    harness = using("free_shots", "Ah", "pistol", h=DUMMY)
+    harness.play("ee")
+    assert (harness.hurt("h"), harness["A"].shots) == (100, 10)
 
 
 def test_learning_adds_to_xp():
-    arena = using("learning", "Ah", "hammer")
-    arena.play("e")
-    assert arena["A"].xp == 2 + 140 * 3 // 2
+    harness = using("learning", "Ah", "hammer")
+    harness.play("e")
+    assert harness["A"].xp == 2 + 140 * 3 // 2
 
 
 @pytest.mark.parametrize(("key", "limit"), [("deployments", 3), ("reach", 5)])
 def test_a_limit_of_the_mech_is_raised_while_it_lasts(key, limit):
-    arena = using(key)
-    assert getattr(arena.view().me, key) == limit
-    arena.play("." * 20)
-    assert getattr(arena.view().me, key) == 1
+    harness = using(key)
+    assert getattr(harness.view().me, key) == limit
+    harness.play("." * 20)
+    assert getattr(harness.view().me, key) == 1
 
 
 @pytest.mark.parametrize(("key", "turns"), [("brief_strength", 3), ("strength", 20)])
 def test_a_powerup_runs_out_in_game_time_only(key, turns):
-    arena = using(key)
-    arena.pass_time(3600)
-    arena.play("." * (turns - 1))
-    assert arena["A"].powerup == key
-    arena.play(".")
-    assert arena["A"].powerup is None
+    harness = using(key)
+    harness.pass_time(3600)
+    harness.play("." * (turns - 1))
+    assert harness["A"].powerup == key
+    harness.play(".")
+    assert harness["A"].powerup is None
 
 
 def test_a_lasting_powerup_stays_until_a_new_one_cancels_it():
-    arena = Skirmish("Ah", A=carrying(old=item("lasting_strength"), kit=item(), new=item("armour")), h=DUMMY)
-    arena.do("use", "old")
-    arena.do("use", "kit")
-    arena.play("." * 30 + "e")
-    arena.do("use", "new")
-    arena.play("e")
-    assert (arena["A"].powerup, arena.hurt("h")) == ("armour", 150 + 100)
+    harness = ItemHarness(
+        "Ah", A=carrying(old=item("lasting_strength"), kit=item(), new=item("armour")), h=DUMMY
+    )
+    harness.do("use", "old")
+    harness.do("use", "kit")
+    harness.play("." * 30 + "e")
+    harness.do("use", "new")
+    harness.play("e")
+    assert (harness["A"].powerup, harness.hurt("h")) == ("armour", 150 + 100)
 
 
 def test_a_mega_form_reaches_every_foe_in_its_radius():
-    arena = throwing("mega_damage", "Ahagij B.....", a=Ally(), g=Hostile("frail"))
-    assert ("g" in arena, [arena.hurt(name) for name in "hijaAB"]) == (False, [300, 300, 0, 0, 0, 0])
+    harness = throwing("mega_damage", "Ahagij B.....", a=Ally(), g=Hostile("frail"))
+    assert ("g" in harness, [harness.hurt(name) for name in "hijaAB"]) == (False, [300, 300, 0, 0, 0, 0])
 
 
 def test_a_mega_form_reaches_every_friend_in_its_radius():
-    arena = holding("mega_repair", "A.a.b", a=Ally("bunker", None), b=Ally("bunker", None))
+    harness = holding("mega_repair", "A.a.b", a=Ally("bunker", None), b=Ally("bunker", None))
     for name in "Aab":
-        wound(arena, name)
-    arena.do("use", "it")
-    assert [arena.hurt(name) for name in "Aab"] == [0, 0, 400]
+        wound(harness, name)
+    harness.do("use", "it")
+    assert [harness.hurt(name) for name in "Aab"] == [0, 0, 400]

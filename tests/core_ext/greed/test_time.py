@@ -4,47 +4,47 @@ import pytest
 
 from protocol.greed import EventKind, Outcome
 from protocol.limits import COMMAND_WINDOW
-from tests.support.arena import Arena
-from tests.support.maps import Ally, Hostile, Mech
+from tests.support.greed.core_harness import CoreHarness
+from tests.support.greed.maps import Ally, Hostile, Mech
 
 
-def blows_per_turn(arena, turns):
+def blows_per_turn(harness, turns):
     blows = []
     for _ in range(turns):
-        before = arena.hurt("A")
-        arena.play(".")
-        blows.append(arena.hurt("A") - before)
+        before = harness.hurt("A")
+        harness.play(".")
+        blows.append(harness.hurt("A") - before)
     return blows
 
 
-def ticks_of_confirmation(arena, turns, ticks):
+def ticks_of_confirmation(harness, turns, ticks):
     confirmed = []
     for tick in range(ticks):
-        arena.tick()
+        harness.tick()
         confirmed += [tick] * (sum(turn.outcome is not None for turn in turns) - len(confirmed))
     return confirmed
 
 
 @pytest.mark.parametrize(("key", "place"), [("n", (1, 0)), ("e", (2, 1)), ("s", (1, 2)), ("w", (0, 1))])
 def test_a_mech_moves_in_four_directions(key, place):
-    arena = Arena("... .A. ...")
-    assert arena.play(key) == [Outcome.MOVED]
-    assert arena.at("A") == place
+    harness = CoreHarness("... .A. ...")
+    assert harness.play(key) == [Outcome.MOVED]
+    assert harness.at("A") == place
 
 
 def test_only_turns_make_time_pass():
-    arena = Arena("A....h")
-    arena.tick(100)
-    assert arena.at("h") == (5, 0)
-    assert arena.play(".") == [Outcome.WAITED]
-    arena.tick(100)
-    assert arena.at("h") == (4, 0)
+    harness = CoreHarness("A....h")
+    harness.tick(100)
+    assert harness.at("h") == (5, 0)
+    assert harness.play(".") == [Outcome.WAITED]
+    harness.tick(100)
+    assert harness.at("h") == (4, 0)
 
 
 def test_a_blocked_move_is_a_turn_too():
-    arena = Arena("A....h")
-    assert arena.play("nw") == [Outcome.BLOCKED] * 2
-    assert (arena.at("A"), arena.at("h")) == ((0, 0), (3, 0))
+    harness = CoreHarness("A....h")
+    assert harness.play("nw") == [Outcome.BLOCKED] * 2
+    assert (harness.at("A"), harness.at("h")) == ((0, 0), (3, 0))
 
 
 @pytest.mark.parametrize(
@@ -58,49 +58,49 @@ def test_a_blocked_move_is_a_turn_too():
     ],
 )
 def test_a_unit_acts_in_proportion_to_its_speed(mech, unit, blows):
-    assert blows_per_turn(Arena("Ah", A=Mech(mech), h=Hostile(unit, "feather")), 4) == blows
+    assert blows_per_turn(CoreHarness("Ah", A=Mech(mech), h=Hostile(unit, "feather")), 4) == blows
 
 
 def test_speed_200_walks_two_tiles_a_turn():
-    arena = Arena("A.......h", h=Hostile("speed_200"))
-    arena.play("..")
-    assert arena.at("h") == (4, 0)
+    harness = CoreHarness("A.......h", h=Hostile("speed_200"))
+    harness.play("..")
+    assert harness.at("h") == (4, 0)
 
 
 @pytest.mark.parametrize("base", ["walker", "speed_70", "speed_135", "speed_300", "speed_400"])
 def test_equal_speeds_never_skip(base):
-    assert blows_per_turn(Arena("Ah", A=Mech(base), h=Hostile(base, "feather")), 150) == [1] * 150
+    assert blows_per_turn(CoreHarness("Ah", A=Mech(base), h=Hostile(base, "feather")), 150) == [1] * 150
 
 
 def test_a_unit_with_nothing_to_do_saves_no_moves():
-    arena = Arena("A..h", h=Hostile("myopic", "feather"))
-    arena.play("." * 20 + "e")
-    assert (arena.at("h"), arena.hurt("A")) == ((2, 0), 0)
+    harness = CoreHarness("A..h", h=Hostile("myopic", "feather"))
+    harness.play("." * 20 + "e")
+    assert (harness.at("h"), harness.hurt("A")) == ((2, 0), 0)
 
 
 def test_speed_135_makes_its_four_moves_in_the_third_turn():
-    assert blows_per_turn(Arena("Ah", h=Hostile("burster", "feather")), 6) == [0, 0, 4, 0, 0, 4]
+    assert blows_per_turn(CoreHarness("Ah", h=Hostile("burster", "feather")), 6) == [0, 0, 4, 0, 0, 4]
 
 
 def test_moves_at_once_may_mix_steps_and_blows():
-    arena = Arena("A..h", h=Hostile("burster", "feather"))
-    arena.play("...")
-    assert (arena.at("h"), arena.hurt("A")) == ((1, 0), 2)
+    harness = CoreHarness("A..h", h=Hostile("burster", "feather"))
+    harness.play("...")
+    assert (harness.at("h"), harness.hurt("A")) == ((1, 0), 2)
 
 
 def test_the_mech_acts_first_then_allies_then_enemies():
     # The hostile has the lower id, so the order does not come from ids.
-    arena = Arena("Aha", a=Ally())
-    arena.play("e")
-    sources = [event.source.id for event in arena.players["A"].client.events if event.kind == EventKind.HIT]
-    assert sources == [arena.ids[name] for name in "Aah"]
+    harness = CoreHarness("Aha", a=Ally())
+    harness.play("e")
+    sources = [event.source.id for event in harness.players["A"].client.events if event.kind == EventKind.HIT]
+    assert sources == [harness.ids[name] for name in "Aah"]
 
 
 def test_an_enemy_that_an_ally_destroys_does_not_strike():
-    arena = Arena("Aha", a=Ally(), h=Hostile("frail"))
-    arena.play(".")
-    assert "h" not in arena
-    assert arena.hurt("A") == arena.hurt("a") == 0
+    harness = CoreHarness("Aha", a=Ally(), h=Hostile("frail"))
+    harness.play(".")
+    assert "h" not in harness
+    assert harness.hurt("A") == harness.hurt("a") == 0
 
 
 @pytest.mark.parametrize(
@@ -113,33 +113,33 @@ def test_an_enemy_that_an_ally_destroys_does_not_strike():
     ],
 )
 def test_a_speed_100_turn_lasts_200_ms(base, ticks):
-    arena = Arena("A", A=Mech(base))
-    assert ticks_of_confirmation(arena, arena.players["A"].press("eeeee"), 20) == ticks
+    harness = CoreHarness("A", A=Mech(base))
+    assert ticks_of_confirmation(harness, harness.players["A"].press("eeeee"), 20) == ticks
 
 
 def test_idle_time_buys_no_burst_of_turns():
-    arena = Arena("A")
-    arena.tick(50)
-    assert ticks_of_confirmation(arena, arena.players["A"].press("eee"), 6) == [0, 2, 4]
+    harness = CoreHarness("A")
+    harness.tick(50)
+    assert ticks_of_confirmation(harness, harness.players["A"].press("eee"), 6) == [0, 2, 4]
 
 
 def test_three_commands_wait_and_the_rest_are_refused():
-    arena = Arena("A")
-    arena.players["A"].client._window = COMMAND_WINDOW
-    assert arena.play("e" * 8) == [Outcome.MOVED] * 4 + [Outcome.QUEUE_FULL] * 4
-    assert arena.at("A") == (4, 0)
-    assert arena.play("e") == [Outcome.MOVED]
+    harness = CoreHarness("A")
+    harness.players["A"].client._window = COMMAND_WINDOW
+    assert harness.play("e" * 8) == [Outcome.MOVED] * 4 + [Outcome.QUEUE_FULL] * 4
+    assert harness.at("A") == (4, 0)
+    assert harness.play("e") == [Outcome.MOVED]
 
 
 def test_a_refused_command_gives_no_time():
-    arena = Arena("Ah", h=Hostile(turret="feather"))
-    arena.players["A"].client._window = COMMAND_WINDOW
-    arena.play("." * 8)
-    assert arena.hurt("A") == 4
+    harness = CoreHarness("Ah", h=Hostile(turret="feather"))
+    harness.players["A"].client._window = COMMAND_WINDOW
+    harness.play("." * 8)
+    assert harness.hurt("A") == 4
 
 
 def test_attaching_again_does_not_cut_a_turn_short():
-    arena = Arena("A", A=Mech("speed_25"))
-    arena.play("e")
-    arena.attach("A")
-    assert ticks_of_confirmation(arena, arena.players["A"].press("e"), 10) == [7]
+    harness = CoreHarness("A", A=Mech("speed_25"))
+    harness.play("e")
+    harness.attach("A")
+    assert ticks_of_confirmation(harness, harness.players["A"].press("e"), 10) == [7]

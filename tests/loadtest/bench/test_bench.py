@@ -15,8 +15,8 @@ import pytest
 from loadtest.bench import host
 from loadtest.errors import LoadError
 from loadtest.world import throwaway_world
-from tests.support.waiting import wait_until
-from tests.support.world import is_gone
+from tests.support.live_world import is_gone
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 

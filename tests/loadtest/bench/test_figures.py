@@ -7,7 +7,7 @@ import pytest
 from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
 from loadtest.bench.metrics import Metrics
 from loadtest.bench.readings import LATE_TICKS, TICKS, Reading, late_tick_share
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 
 def reading(at_s, ticks, late):

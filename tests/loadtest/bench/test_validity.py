@@ -26,7 +26,7 @@ from protocol.greed import Kind
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from protocol.view import Op
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 
 from tests.support import needs
-from tests.support.world import World
+from tests.support.live_world import LiveWorld
 
 
 @pytest.fixture(scope="module")
@@ -16,5 +16,5 @@ def town(tmp_path_factory):
     rules = (files("shard.games.greed.content") / "rules.toml").read_text()
     (content / "rules.toml").write_text(rules.replace("\nturn_ms = 200", "\nturn_ms = 40"))
     data = tmp_path_factory.mktemp("town")
-    with World(data=data, terrain="wild", isles_shards=1, content=content) as world:
+    with LiveWorld(data=data, terrain="wild", isles_shards=1, content=content) as world:
         yield world.up()

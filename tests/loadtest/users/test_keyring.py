@@ -3,7 +3,7 @@ import sys
 
 from clients.python_bot.streams import Address
 from loadtest.users.keyring import Keyring, world_folder
-from tests.support.world import ROOT
+from tests.support.live_world import ROOT
 
 HOLDER = """
 import pathlib, sys

@@ -14,8 +14,8 @@ from loadtest.users.keyring import Keyring
 from loadtest.users.player import Ledger, Player, SessionOver
 from loadtest.users.roles import Explorer, Returner
 from loadtest.users.trading import Trader
-from tests.support.waiting import wait_until
-from tests.support.world import LIMIT_S
+from tests.support.live_world import LIMIT_S
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -9,8 +9,8 @@ import pytest
 
 from tessera.errors import CommandError
 from tessera.trials import swarm
-from tests.support.waiting import wait_until
-from tests.support.world import LIMIT_S, Running, fetch, is_gone, run_tessera
+from tests.support.live_world import LIMIT_S, RunningCommand, fetch, is_gone, run_tessera
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +42,7 @@ def test_workers_report_all_that_they_did_and_a_threshold_sets_the_exit_code(tow
 
 def test_the_web_page_runs_a_swarm_whose_accounts_a_purge_removes(town, tmp_path):
     page = f"http://127.0.0.1:{(port := free_port())}"
-    running = Running(
+    running = RunningCommand(
         ["swarm", town.url, "--web", "--web-port", port, "--mix=fighter", "--accounts", tmp_path, *PATIENT],
         {},
     )

@@ -15,10 +15,10 @@ from protocol.packing import varint
 from shard.games.greed.content import Trigger
 from shard.games.greed.content.adventure import Deed
 from shard.games.isles.rules import terms
-from tests.support import arena as arenas
-from tests.support.armoury import Skirmish
-from tests.support.greed_host import Host
-from tests.support.players import routed
+from tests.support.greed import core_harness
+from tests.support.greed.batch_client import routed
+from tests.support.greed.game_harness import Host
+from tests.support.greed.items import ItemHarness
 
 ROOT = Path(__file__).parents[3]
 
@@ -29,34 +29,34 @@ def code_of(pattern):
     return re.sub(r"^from \S+ c?import (\([^)]*\)|.*)", "", text, flags=re.MULTILINE)
 
 
-def outcome_of(arena, verb, count):
-    command = b"".join(map(varint, (arena["A"].last_command + 1, verb, *[0] * count)))
-    assert arena.send(routed(arena.players["A"].route, command)) == []
-    arena.tick_unheard(5)
-    return arena["A"].last_outcomes & 0xFF
+def outcome_of(harness, verb, count):
+    command = b"".join(map(varint, (harness["A"].last_command + 1, verb, *[0] * count)))
+    assert harness.send(routed(harness.players["A"].route, command)) == []
+    harness.tick_unheard(5)
+    return harness["A"].last_outcomes & 0xFF
 
 
 def test_each_verb_has_a_shape_and_a_rule_and_each_refusal_a_reason():
     assert SHAPES.keys() == set(Verb)
     assert REASONS.keys() == {each for each in Outcome if each >= Outcome.QUEUE_FULL}
     assert Host().game._referee.rules.keys() == {verb for verb in Verb if verb >= FIRST_SCRIPTED_VERB}
-    arena = Skirmish("A.")
+    harness = ItemHarness("A.")
     for verb in (verb for verb in Verb if verb < FIRST_SCRIPTED_VERB):
-        assert outcome_of(arena, verb, SHAPES[verb][0]) != Outcome.FAILED, verb
+        assert outcome_of(harness, verb, SHAPES[verb][0]) != Outcome.FAILED, verb
 
 
 def test_a_core_verb_without_a_branch_is_refused(monkeypatch):
     added = IntEnum("Verb", {"DANCE": FIRST_SCRIPTED_VERB - 1}).DANCE
     vocabulary = SimpleNamespace(**vars(greed) | {"SHAPES": SHAPES | {added: (2, False)}})
-    monkeypatch.setattr(arenas, "new_core", lambda *given: GreedCore(*given, vocabulary))
-    assert outcome_of(Skirmish("A."), added, 2) == Outcome.FAILED
+    monkeypatch.setattr(core_harness, "new_core", lambda *given: GreedCore(*given, vocabulary))
+    assert outcome_of(ItemHarness("A."), added, 2) == Outcome.FAILED
 
 
 def test_a_blow_of_an_unknown_effect_is_refused():
-    arena = Skirmish("A.")
+    harness = ItemHarness("A.")
     blow = dict.fromkeys(("attacker", "army", "account", "damage", "order", "goal", "x", "y"), 0)
     with pytest.raises(ValueError, match="no blow has the effect 99"):
-        arena.core.land_blow(blow | {"victim": arena.ids["A"], "effect": 99, "item": None})
+        harness.core.land_blow(blow | {"victim": harness.ids["A"], "effect": 99, "item": None})
 
 
 def test_the_core_acts_on_every_effect_order_and_blow():

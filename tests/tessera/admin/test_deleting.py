@@ -56,7 +56,7 @@ def test_delete_takes_an_online_player_with_cargo_far_units_party_and_score(gree
     admin("teleport", "player-A", 700, 700)
     admin("mute", "player-A")
     assert {"game:greed:scores", "game:greed:party-of", "game:isles:mailbox:1"} < {*traces_of(world, 1)}
-    assert world.truth()[tank]["kind"] == Kind.ALLY
+    assert world.saved_entities()[tank]["kind"] == Kind.ALLY
 
     assert admin("delete", "player-A", "--yes") == "player-A is deleted"
     world.settle()
@@ -65,7 +65,7 @@ def test_delete_takes_an_online_player_with_cargo_far_units_party_and_score(gree
     assert result.problems == []
     assert [result.counts[each] - counts[each] for each in ("units", "items", "credits")] == [-1, 0, -1000]
     assert world["B"].party == 0
-    world.assert_views_are_true()
+    world.assert_views_match_store()
     assert world.join("A", x, y).view.me.credits == 1000
     assert "delete name='player-A'" in admin("log")
 
@@ -76,7 +76,7 @@ def test_the_shards_finish_a_deletion_whose_command_and_shard_died(greed, admin,
     world.give("A", "kit")
     world.call(deletion.start([1], FAREWELLS))
     admin.start_sweeper()
-    world.run_until(lambda: world.inventory.locations()[1].zone == "door", step_ms=1)
+    world.run_until(lambda: world.reader.locations()[1].zone == "door", step_ms=1)
     world.when(lambda request, _: request.name == moment, lambda: world.restart("shard-1"))
     assert world.audit().problems == []
     world.run_until(lambda: is_gone(world, 1), step_ms=100)

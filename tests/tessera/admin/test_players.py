@@ -115,7 +115,7 @@ def test_a_gift_goes_through_the_ledger_online_or_offline(greed, admin):
     after = world.audit()
     assert after.problems == []
     assert [after.counts[each] - before[each] for each in ("credits", "items", "units")] == [100, 4, 2]
-    assert world.inventory.locations()[2].record is not None
+    assert world.reader.locations()[2].record is not None
 
     world.log_in_again("B")
     world.settle()

@@ -16,9 +16,9 @@ from tessera.admin.audit import audit_world
 from tessera.admin.status import read_status
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.guests import place
-from tests.support.waiting import eventually
-from tests.support.world import Running, World, call_tessera, error_line, read_metrics
+from tests.support.bots import place
+from tests.support.live_world import LiveWorld, RunningCommand, call_tessera, error_line, read_metrics
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -47,7 +47,7 @@ def edit(folder, name, pattern, replacement):
 async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo_it(tmp_path):
     mine = tmp_path / "mine"
     edit(mine, "rules.toml", "^turn_ms = 200", "turn_ms = 20")
-    with World(data=tmp_path / "world", world_size=512, shards=2, content=mine) as running:
+    with LiveWorld(data=tmp_path / "world", world_size=512, shards=2, content=mine) as running:
         settings = Settings(data=running.up().data)
         connection = finding.connect(settings)
         async with connect(running.url, name="Ada") as ada, connect(running.url, name="Bob") as bob:
@@ -78,7 +78,7 @@ async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo
 
             # The folder is broken when the next shard starts from it.
             edit(mine, "turrets.toml", "^strength = 40", "strength = ")
-            with contextlib.closing(Running(["shard", "--id", "late"], running.settings)) as late:
+            with contextlib.closing(RunningCommand(["shard", "--id", "late"], running.settings)) as late:
                 await asyncio.to_thread(late.wait_for_output, "this shard's files have a mistake")
                 await eventually(
                     lambda: "late" in [each["id"] for each in read_status(connection)["processes"]]

@@ -67,7 +67,7 @@ def test_a_grant_that_no_shard_answers_is_withdrawn(greed, admin, is_online):
     world.start("shard-1")
     assert gifts(world, before) == 0
     assert "nothing has changed" in str(failure.value)
-    assert (world.inventory.locations()[1].record is None) == is_online
+    assert (world.reader.locations()[1].record is None) == is_online
     assert (admin(*GRANT), admin(*GRANT), gifts(world, before)) == (GIVEN, GIVEN, 2)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from clients.python_bot import connect, notices
-from tests.support.guests import new_name, place
-from tests.support.waiting import eventually
-from tests.support.world import World, error_line
+from tests.support.bots import new_name, place
+from tests.support.live_world import LiveWorld, error_line
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +35,7 @@ def test_a_teleport_that_makes_no_sense_gives_one_line(world, x, y, explanation)
 
 
 async def test_a_mech_stays_where_it_was_if_there_is_no_room(tmp_path):
-    with World(data=tmp_path, terrain="wild", world_size=2048) as world:
+    with LiveWorld(data=tmp_path, terrain="wild", world_size=2048) as world:
         async with connect(world.up().url, name="Ada") as bot:
             start = place(bot.me)
             assert "no free tile" in error_line(world.call("admin", "teleport", "Ada", *MIDDLE_OF_A_LAKE))

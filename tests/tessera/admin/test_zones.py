@@ -15,7 +15,7 @@ def test_a_drained_shard_stays_empty_stands_in_if_it_must_and_can_be_undrained(g
     world.settle()
     assert set(world.owners().values()) == {"shard-2"}
     assert (set(world.incarnations()), player.connections) == ({"shard-1", "shard-2"}, 1)
-    world.assert_views_are_true()
+    world.assert_views_match_store()
     with pytest.raises(CommandError, match="no peer"):
         admin("drain", "shard-2")
     with pytest.raises(CommandError, match="is drained"):
@@ -40,7 +40,7 @@ def test_a_moved_zone_stays_though_the_load_is_uneven_until_its_shard_is_drained
     world.settle()
     assert set(world.owners().values()) == {"shard-2"}
     assert [player.connections for player in world.players.values()] == [1] * 4
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_steering_that_makes_no_sense_is_refused(greed, admin):

@@ -17,7 +17,7 @@ from store.world.quarantine import Quarantined
 from tessera.ops import figures
 from tessera.ops.figures import WorldFigures
 from tessera.ops.targets import list_targets
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 LONG_MS = 600_000
 

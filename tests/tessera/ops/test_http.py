@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry
 
 from tessera.ops import http as served
 from tessera.ops.http import MAX_CONNECTIONS, HttpServer, Probes, ok
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 
 @contextlib.contextmanager

@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 
 from clients.python_bot import connect
 from tests.support.browser import chromium
-from tests.support.waiting import eventually, wait_until
-from tests.support.world import LIMIT_S, World, fetch, read_metrics
+from tests.support.live_world import LIMIT_S, LiveWorld, fetch, read_metrics
+from tests.support.wait import eventually, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,7 @@ def page():
 
 
 def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
-    with World(redis=redis_server.url, world_size=256, tick_ms=100, lease_ms=1000).init() as world:
+    with LiveWorld(redis=redis_server.url, world_size=256, tick_ms=100, lease_ms=1000).init() as world:
         first, gateway, ops = world.start_shard("--id", "first"), world.start_gateway(), world.start_ops()
         assert "default-src 'none'" in page.goto(ops.url).headers["content-security-policy"]
         health, zone, events = page.locator("#health"), page.locator(".zone"), page.locator("#events")

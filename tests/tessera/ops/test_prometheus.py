@@ -16,9 +16,9 @@ from urllib.parse import urlencode
 import pytest
 import yaml
 
+from tests.support.live_world import LIMIT_S, ROOT, LiveWorld, RunningCommand, fetch
 from tests.support.needs import missing
-from tests.support.waiting import wait_until
-from tests.support.world import LIMIT_S, ROOT, Running, World, fetch
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +41,7 @@ def promtool(*arguments, text=None):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-class Prometheus(Running):
+class Prometheus(RunningCommand):
     def __init__(self, folder):
         """The sample settings, but faster. `folder` stands for the repository's root."""
         config = shutil.copytree(FILES, folder / "deploy/prometheus") / "prometheus.yml"
@@ -83,7 +83,7 @@ def served_metrics(world):
 def test_prometheus_finds_a_loaded_world_and_every_panel_has_data(tmp_path):
     """One test, so that parallel runs do not each start a world."""
     program("prometheus")
-    with World(data=tmp_path / "tessera-data", terrain="wild", tick_ms=100, isles_shards=1) as world:
+    with LiveWorld(data=tmp_path / "tessera-data", terrain="wild", tick_ms=100, isles_shards=1) as world:
         world.up("--bots", BOTS)
         prometheus = Prometheus(tmp_path)
         try:

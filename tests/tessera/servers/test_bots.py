@@ -5,7 +5,7 @@ import pytest
 
 from clients.python_bot import connect
 from tessera.servers.bots import TokenFile, _keep_playing
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from tests.support.world import LIMIT_S, ROOT, environment
+from tests.support.live_world import LIMIT_S, ROOT, environment
 
 # `tessera gateway`, with a timer that fails once it is running.
 FAILING_GATEWAY = """

@@ -13,8 +13,8 @@ import pytest
 
 from clients.python_bot import connect
 from loadtest.keeper import TESSERA
-from tests.support.waiting import eventually
-from tests.support.world import LIMIT_S, QUICK, World, environment, is_gone
+from tests.support.live_world import LIMIT_S, QUICK, LiveWorld, environment, is_gone
+from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -57,7 +57,7 @@ async def test_under_nohup_a_world_outlives_its_terminal_and_goes_on_logging(tmp
 
 
 async def test_a_world_that_ignores_sigterm_still_stops_its_children_in_order(tmp_path):
-    with World(data=tmp_path, world_size=256) as world:
+    with LiveWorld(data=tmp_path, world_size=256) as world:
         up = world._start(["up", "--port", 0], {}, program=ignoring("INT", "TERM"))
         url = up.wait_for_output(r"^ready at (\S+)\n")[1]
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -70,7 +70,7 @@ async def test_a_world_that_ignores_sigterm_still_stops_its_children_in_order(tm
 
 
 def test_a_world_whose_output_is_gone_before_it_is_ready_runs_on(tmp_path):
-    with World(data=tmp_path, world_size=256) as world:
+    with LiveWorld(data=tmp_path, world_size=256) as world:
         closed = "import os, sys; r, w = os.pipe(); os.dup2(w, 1); os.execv(sys.argv[1], sys.argv[1:])"
         up = world._start(["up", "--port", 0], {}, program=(sys.executable, "-c", closed, *TESSERA))
         up.wait_for_output("cannot print")

@@ -18,9 +18,9 @@ from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
 from tessera.servers import supervisor as supervisor_module
 from tessera.servers.supervisor import ChildSpec, Supervisor
+from tests.support.live_world import is_gone
 from tests.support.redis_server import redis_program
-from tests.support.waiting import eventually, wait_until
-from tests.support.world import is_gone
+from tests.support.wait import eventually, wait_until
 
 IDLE = "while :; do sleep 0.05; done"
 

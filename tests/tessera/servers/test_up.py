@@ -5,22 +5,22 @@ import socket
 import pytest
 
 from clients.python_bot import connect
-from tests.support.guests import Walk, new_name
+from tests.support.bots import StraightWalk, new_name
+from tests.support.live_world import LiveWorld, error_line, is_gone, run_tessera
 from tests.support.raw_client import raw_client
-from tests.support.waiting import wait_until
-from tests.support.world import World, error_line, is_gone, run_tessera
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
 
 async def test_a_second_world_runs_beside_the_first_and_stops_cleanly_on_ctrl_c(world, tmp_path):
     name = new_name()
-    with World(data=tmp_path) as second:
+    with LiveWorld(data=tmp_path) as second:
         second.up("--gateways", 2)
         assert second.supervisor.output.count("ready") == 1
         async with connect(world.url, name=name) as there, connect(second.url, name=name) as here:
-            await Walk(there).steps(1)
-            await Walk(here).steps(1)
+            await StraightWalk(there).steps(1)
+            await StraightWalk(here).steps(1)
             status = second.status()
             assert status["players"] == 1
             assert [each["role"] for each in status["processes"]].count("gateway") == 2
@@ -44,7 +44,7 @@ async def test_a_second_world_runs_beside_the_first_and_stops_cleanly_on_ctrl_c(
 
 
 def test_bots_play_and_no_child_outlives_a_killed_supervisor(tmp_path):
-    with World(data=tmp_path) as world:
+    with LiveWorld(data=tmp_path) as world:
         world.up("--bots", 3)
         wait_until(lambda: world.status()["players"] == 3, timeout=60)
         children = world.supervisor.descendants()
@@ -72,11 +72,11 @@ async def test_a_weak_redis_is_refused_unless_the_risk_is_accepted(redis_server,
     assert "appendfsync is everysec" in line
     assert "--allow-weak-redis" in line
 
-    World(redis=redis_server.url).init()
-    with World(data=tmp_path) as world:
+    LiveWorld(redis=redis_server.url).init()
+    with LiveWorld(data=tmp_path) as world:
         world.up("--redis", redis_server.url, "--allow-weak-redis")
         assert "may lose confirmed writes" in world.supervisor.output
         async with connect(world.url, name="Ada") as bot:
-            await Walk(bot).steps(1)
+            await StraightWalk(bot).steps(1)
         assert str(redis_server.pid) in world.run("status", "--redis", redis_server.url).stdout
         assert list(tmp_path.iterdir()) == []

@@ -3,7 +3,7 @@
 import pytest
 
 from protocol.greed import Kind, Order, Outcome
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import BORDER, STILL, Prop
 
 DONE = Outcome.DONE
@@ -25,11 +25,11 @@ def test_a_unit_is_deployed_and_collected_there_with_its_cargo_and_stats(town):
     (before,) = player.things
     assert world.do("A", "deploy", tank, *EAST) == DONE
     assert (world.holder_of(kit).id, [each.id for each in player.view.army]) == (tank, [tank])
-    assert (world.truth()[tank]["kind"], world.truth()[tank]["x"]) == (Kind.ALLY, BORDER)
-    world.assert_views_are_true()
+    assert (world.saved_entities()[tank]["kind"], world.saved_entities()[tank]["x"]) == (Kind.ALLY, BORDER)
+    world.assert_views_match_store()
     assert world.play("e") == [Outcome.COLLECTED]
     assert (world.at("A"), player.things, player.view.army) == (EAST, [before], [])
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_two_units_are_deployed_on_one_border_tile_in_one_tick(town):
@@ -39,9 +39,9 @@ def test_two_units_are_deployed_on_one_border_tile_in_one_tick(town):
         player.send(player.client.deploy(tank, *EAST))
     world.settle()
     assert world.players["A"].turns[-1].outcome == DONE
-    assert tanks[0] in world.truth()
-    assert sum((each["x"], each["y"]) == EAST for each in world.truth().values()) == 1
-    world.assert_views_are_true()
+    assert tanks[0] in world.saved_entities()
+    assert sum((each["x"], each["y"]) == EAST for each in world.saved_entities().values()) == 1
+    world.assert_views_match_store()
 
 
 def test_an_item_dropped_there_is_picked_up_there(town):
@@ -51,7 +51,7 @@ def test_an_item_dropped_there_is_picked_up_there(town):
     assert (pile.kind, pile.x, world.players["A"].view.entities[pile.id].item) == (Kind.LOOT, BORDER, "kit")
     world.play("w", "B")
     assert world.holder_of(kit).id == world.ids["B"]
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_items_and_mega_items_reach_ghosts(town):
@@ -81,7 +81,7 @@ def test_a_ghost_unit_takes_powerups_and_orders(town):
 def test_a_repair_unit_there_mends_its_mech_here(town):
     world = town("hA|.. ..|.B", h=Hostile("frail"))
     world.play(".ww")
-    assert world.ids["h"] not in world.truth()
+    assert world.ids["h"] not in world.saved_entities()
     world.play("e")
     deploy_east(world, "tank/wrench")
     assert world.hurt("A") >= 100
@@ -93,7 +93,7 @@ def test_a_units_kill_there_earns_xp_for_it_and_for_its_mech(town):
     world = town("A|.## .|#h# .|###", h=Hostile("frail", "feather"))
     deploy_east(world)
     world.play(".")
-    assert world.ids["h"] not in world.truth()
+    assert world.ids["h"] not in world.saved_entities()
     assert (world["u"].xp, world["A"].xp, world.players["A"].view.quests.finished) == (5, 5 + 7, ["Hunt"])
 
 
@@ -101,7 +101,7 @@ def test_a_unit_lost_there_leaves_the_army(town):
     world = town("A|.h", h=Hostile("boat", "hammer"))
     tank = deploy_east(world, "frail/feather")
     world.play("..")
-    assert (tank in world.truth(), world.players["A"].view.army) == (False, [])
+    assert (tank in world.saved_entities(), world.players["A"].view.army) == (False, [])
 
 
 def test_a_unit_is_disbanded_on_land_that_nobody_has_loaded(town):
@@ -109,10 +109,10 @@ def test_a_unit_is_disbanded_on_land_that_nobody_has_loaded(town):
     tank = deploy_east(world)
     world.play("w")
     world.run_until(lambda: "1,0" not in world.owners(), 10 * STILL.checkpoint_ms, 500)
-    assert tank in world.truth()
+    assert tank in world.saved_entities()
     assert world.do("A", "disband", tank) == DONE
     world.settle()
-    assert (tank in world.truth(), world.players["A"].view.army) == (False, [])
+    assert (tank in world.saved_entities(), world.players["A"].view.army) == (False, [])
     assert world.do("A", "disband", tank) == Outcome.NO_SUCH_THING
 
 
@@ -154,5 +154,5 @@ def test_an_item_whose_target_is_gone_when_it_lands_comes_back(town, second, lef
     world.settle()
     world.run(1000)
     assert [turn.outcome for turn in player.turns[-2:]] == [DONE, DONE]
-    assert world.ids["h"] not in world.truth()
+    assert world.ids["h"] not in world.saved_entities()
     assert ([thing.item for thing in player.things], world.audit().problems) == (left, [])

@@ -8,7 +8,16 @@ from shard.grid.recovery import HEADER
 from store.checksums import MESSAGE, place_in_zone, seal, unseal
 from store.world.commits import Location, Message, ZoneChanges
 from store.world.quarantine import Quarantined
-from tests.support.stored_world import EAST, IDS_ISSUED, WEST, StoredWorld, arrival, entity_id, key, unit
+from tests.support.greed.stored_world import (
+    EAST,
+    IDS_ISSUED,
+    WEST,
+    StoredWorld,
+    arrival,
+    entity_id,
+    key,
+    unit,
+)
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,8 @@ import pytest
 from protocol.greed import EventKind, Kind, Outcome, pack_place
 from shard.grid.ghosts import GhostReplicator
 from shard.grid.recovery import parts_in
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
+from tests.support.greed.tiny_content import CONTENT, RULES
 from tests.support.simulated_world import (
     BORDER,
     FOUR_SHARDS,
@@ -16,7 +17,6 @@ from tests.support.simulated_world import (
     TWO_SHARDS,
     SimulatedWorld,
 )
-from tests.support.tiny_content import CONTENT, RULES
 
 CORNER = """
     B...|...C
@@ -45,7 +45,7 @@ def story(world, keys):
     """Where everything stands after each turn, and with what HP."""
     told = []
     for key in keys:
-        outcome, truth = world.play(key), world.truth()
+        outcome, truth = world.play(key), world.saved_entities()
         pieces = {name: truth.get(entity_id) for name, entity_id in world.ids.items()}
         told.append((outcome, {name: e and (e["x"], e["y"], e["hp"]) for name, e in pieces.items()}))
     return told
@@ -57,7 +57,7 @@ def test_players_on_four_shards_see_each_other_move(shared_redis):
         world.players[name].press("n")
     world.settle()
     assert all(len(player.view.entities) == 5 for player in world.players.values())
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -176,7 +176,7 @@ def test_a_kill_across_a_border_is_seen_from_both_sides_and_its_loot_picked_up(s
             (kind, world.ids["A"], world.ids["h"]) for kind in (EventKind.HIT, EventKind.DESTROYED)
         ]
     assert (world.play("e"), world["A"].credits) == ([Outcome.MOVED], 1007)
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -197,7 +197,7 @@ def test_of_two_who_enter_one_tile_from_two_shards_one_gets_it(shared_redis, see
     world.settle()
     distances = sorted(abs(x - BORDER) + abs(y - BORDER + 1) for x, y in map(world.at, "AB"))
     assert distances == [0, 1]
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 @pytest.mark.parametrize(("beyond", "lands_at"), [(".", BORDER + 2), ("#", BORDER - 1)])
@@ -213,7 +213,7 @@ def test_a_blocked_arrival_never_lands_behind_a_wall(shared_redis, beyond, lands
     world.play("e")
     assert world.at("A") == (lands_at, 101)
     assert all(world.ids["A"] in shown for shown in world.players["B"].frames)
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -227,7 +227,7 @@ def test_a_handover_under_walking_players_shows_no_flicker(shared_redis, seed):
     assert {turn.outcome for turn in turns} == {Outcome.MOVED}
     assert [(player.pauses, player.connections) for player in world.players.values()] == [(0, 1)] * 2
     assert_nothing_flickered(world)
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_a_ghost_player_makes_the_owner_load_its_land_and_keep_it(shared_redis):
@@ -283,5 +283,5 @@ def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_r
     monkeypatch.setattr(GhostReplicator, "watches", ask_and_want_again)
     world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS)
     world.settle()
-    world.assert_views_are_true()
+    world.assert_views_match_store()
     assert "has failed" not in caplog.text

@@ -13,8 +13,8 @@ from shard.grid.handoff import Handoff
 from shard.rate_limits import RateLimiter
 from shard.zones import REOPENING_TICKS
 from store.accounts import social
-from tests.support.maps import Hostile, Mech
-from tests.support.planting import PLANTED, bug_at_return, plant
+from tests.support.greed.maps import Hostile, Mech
+from tests.support.planted_bugs import PLANTED, bug_at_return, plant
 from tests.support.simulated_world import TICK_MS, Prop
 
 DONE, FAILED = Outcome.DONE, Outcome.FAILED
@@ -29,7 +29,7 @@ def _no_rate_limits(monkeypatch):
 
 def state_of(world):
     """Saved, or shown to anyone."""
-    truth = world.truth()
+    truth = world.saved_entities()
     return (
         {
             key: {name: each[name] for name in each if name not in COMMAND_FIELDS}
@@ -143,7 +143,7 @@ def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch
     plant(monkeypatch, RuleContext, "score", after=True)
     world.play("eee")
     assert world.players["A"].view.me.xp == 0
-    (item,) = world.inventory.set_aside()
+    (item,) = world.reader.set_aside()
     assert PLANTED in item.reason
     assert [problem.kind for problem in world.audit().problems] == ["set_aside"]
 
@@ -165,7 +165,7 @@ def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
     (kit,) = world.give("A", "kit")
     plant(monkeypatch, owner, name, after=True)
     world.players["A"].quit()
-    world.run_until(lambda: world.ids["A"] not in world.truth(), step_ms=TICK_MS)
+    world.run_until(lambda: world.ids["A"] not in world.saved_entities(), step_ms=TICK_MS)
     world.log_in_again("A")
     assert world.play("e") == [Outcome.MOVED]
     assert world.holder_of(kit).id == world.ids["A"]
@@ -178,9 +178,9 @@ def test_a_logout_that_fails_after_taking_the_mech_out_is_tried_again(town, monk
         plant(patch, Handoff, "log_out", after=True)
         world.players["A"].quit()
         world.run(5 * TICK_MS)
-        assert world.ids["A"] in world.truth()
-        world.assert_views_are_true()
-    world.run_until(lambda: world.ids["A"] not in world.truth(), 6000, 5 * TICK_MS)
+        assert world.ids["A"] in world.saved_entities()
+        world.assert_views_match_store()
+    world.run_until(lambda: world.ids["A"] not in world.saved_entities(), 6000, 5 * TICK_MS)
 
 
 def test_a_wreck_wakes_at_the_start_if_no_village_can_be_found(town, monkeypatch, rule_failures):
@@ -200,7 +200,7 @@ def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failur
     world.run(10 * TICK_MS)
     del world.players["A"]
     assert world.play("e", "B") == [Outcome.MOVED]
-    (item,) = world.inventory.set_aside()
+    (item,) = world.reader.set_aside()
     assert (item.kind, item.account, item.is_intact) == ("message", 1, True)
     assert b"player-A" in item.data[0]
     assert world.games["shard-2"].core.position_of(1) is None
@@ -236,13 +236,13 @@ def test_land_that_cannot_be_generated_is_solid_until_it_is_loaded_again(town, m
         world = town("." * 27 + "A", ground="grass")
         world.land.map.pieces["c"] = (170, 100, Prop("chest"))
         assert world.play("e" * 33)[-2:] == [Outcome.MOVED, Outcome.BLOCKED]
-    assert (len(world.truth()), len(rule_failures())) == (1, 1)
+    assert (len(world.saved_entities()), len(rule_failures())) == (1, 1)
     world.restart("shard-1")
     world.settle()
     assert world.play("e") == [Outcome.MOVED]
     world.restart("shard-1")
     world.settle()
-    assert [each["trigger"] for each in world.truth().values() if each["trigger"]] == ["chest"]
+    assert [each["trigger"] for each in world.saved_entities().values() if each["trigger"]] == ["chest"]
 
 
 def test_a_zone_that_cannot_be_opened_waits_untouched_while_others_play(town, monkeypatch, rule_failures):
@@ -255,7 +255,7 @@ def test_a_zone_that_cannot_be_opened_waits_untouched_while_others_play(town, mo
         assert world.games["shard-1"].core.position_of(1) is None
         (turn,) = stuck.press("e")
     world.run_until(lambda: turn.outcome == Outcome.MOVED, (REOPENING_TICKS + 50) * TICK_MS, TICK_MS)
-    assert (len(world.truth()), len(rule_failures())) == (2, 1)
+    assert (len(world.saved_entities()), len(rule_failures())) == (2, 1)
 
 
 def test_damaged_names_of_zones_stop_nobody(town):

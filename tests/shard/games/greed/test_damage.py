@@ -7,9 +7,9 @@ from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportRec
 from shard.games.greed.world import NAME
 from store.accounts import logins
 from store.client.requests import KEY_PREFIX
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
+from tests.support.greed.tiny_content import CONTENT
 from tests.support.simulated_world import BORDER, ONE_SHARD, STILL, SimulatedWorld
-from tests.support.tiny_content import CONTENT
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +41,7 @@ def assert_set_aside_once_and_playable(world, caplog, damaged):
         restart_shards(world)
         world.run(1000)
         assert world.play("sn") == [Outcome.MOVED] * 2
-        (item,) = world.inventory.set_aside()
+        (item,) = world.reader.set_aside()
         assert any(damaged in data for data in item.data)
     assert [record.getMessage() for record in caplog.records if record.levelname == "ERROR"] == [
         f"set aside {item.what} of zone {item.zone}: {item.reason}"
@@ -129,7 +129,7 @@ def test_a_corrupt_offline_record(world, caplog):
     unlucky.process.kill()
     restart_shards(world)
     assert world.play("s") == [Outcome.MOVED]
-    assert [item.data for item in world.inventory.set_aside()] == [[damaged]]
+    assert [item.data for item in world.reader.set_aside()] == [[damaged]]
     assert "set aside a message for account 2" in caplog.text
 
 
@@ -168,4 +168,4 @@ def test_a_change_that_names_unknown_content_costs_only_its_own_entity(town):
     world.run(1000)
     other = world.players["B"]
     assert ([thing.item for thing in other.things], set(other.view.entities)) == (["kit"], {world.ids["B"]})
-    assert any(b"bomb" in data for item in world.inventory.set_aside() for data in item.data)
+    assert any(b"bomb" in data for item in world.reader.set_aside() for data in item.data)

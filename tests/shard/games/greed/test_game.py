@@ -4,8 +4,8 @@ import pytest
 
 from protocol.greed import Outcome
 from store.world.commits import Location, Message
-from tests.support.greed_host import Host
-from tests.support.maps import Hostile
+from tests.support.greed.game_harness import Host
+from tests.support.greed.maps import Hostile
 
 KILLER = Hostile(turret="hammer")
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from protocol.greed import Kind, Outcome
-from tests.support.maps import Mech
+from tests.support.greed.maps import Mech
 from tests.support.simulated_world import BORDER, Prop
 
 

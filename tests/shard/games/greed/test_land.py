@@ -9,7 +9,17 @@ import numpy as np
 import pytest
 
 from shard.games.greed.worldgen import GENERATOR_VERSION, MIN_SIZE, make_land
-from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
+from tests.support.greed.stitched_land import (
+    CONTENT,
+    KEYS,
+    SAFE,
+    TILES,
+    WALKABLE,
+    FloodFill,
+    StitchedLand,
+    square,
+    stitched,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -19,7 +29,7 @@ WORLDS = [(LAST_SEED, 512), (7, 768), (1, 1280)]
 
 @pytest.fixture(params=WORLDS, ids=str)
 def world(request):
-    return world_of(*request.param)
+    return stitched(*request.param)
 
 
 def test_a_chunk_does_not_depend_on_what_was_asked_before():
@@ -48,7 +58,7 @@ def test_the_generator_version_is_raised_when_the_land_changes():
 
 @pytest.mark.parametrize("axis", [0, 1])
 def test_borders_look_like_any_other_line(axis):
-    world = world_of(1, 1280)
+    world = stitched(1, 1280)
     for layer in (world.tiles, world.heights):
         changes = (np.diff(layer, axis=axis) != 0).mean(axis=1 - axis)
         assert changes[31::32].mean() < 1.15 * changes.mean()
@@ -56,7 +66,7 @@ def test_borders_look_like_any_other_line(axis):
 
 
 def test_roads_alone_join_every_village(world):
-    walk = Walk(
+    walk = FloodFill(
         world, np.isin(KEYS, ["road", "bridge", "ash_road", "ash_bridge"])[world.tiles] | SAFE[world.tiles]
     )
     assert all(walk.reached[y, x] for x, y in world.villages)
@@ -71,8 +81,8 @@ def test_villages_and_quests_stay_joined_in_the_harshest_settings(lakes_below):
     land["villages"] |= {"radius": 20, "starting_per_side": 1, "house_percent": 100, "extra_road_percent": 0}
     for region in land["regions"].values():
         region |= {"shore": "rock", "patches": [{"tile": "rock", "above": -100}], "cliffs_above": -100}
-    world = World(3, 768, CONTENT.model_validate(settings))
-    walk = Walk(world, WALKABLE[world.tiles])
+    world = StitchedLand(3, 768, CONTENT.model_validate(settings))
+    walk = FloodFill(world, WALKABLE[world.tiles])
     assert [walk.reached[y, x] for x, y in world.villages] == [True] * 9
     assert walk.follow_quests() == []
     assert world.heights.max() <= 7
@@ -134,7 +144,7 @@ def test_each_starting_village_has_a_first_find_and_fight_close_by(world):
     assert any(find.base and find.percent == 100 for find in CONTENT.loot[chest.loot].finds)
     starts = {world.land.nearest_village(*world.land.start_for(account)) for account in range(1, 1000, 48)}
     for village in starts:
-        walk = Walk(world, WALKABLE[world.tiles], village, steps=36)
+        walk = FloodFill(world, WALKABLE[world.tiles], village, steps=36)
         assert walk.touches(*world.land.locate(first.steps[0].subject, *village))
         near = [unit for unit in world.units if dist(village, (unit.x, unit.y)) <= 40]
         assert {CONTENT.enemies[unit.enemy].turret for unit in near} == {"rivet_gun"}
@@ -153,7 +163,7 @@ def test_spawns_stand_alone_on_tiles_that_suit_them(world):
 
 
 def test_the_outer_band_is_wild_but_for_its_villages():
-    world = world_of(1, 1280)
+    world = stitched(1, 1280)
     wild = np.array([tile.wild for tile in TILES])[world.tiles]
     tame = np.array([tile.safe or tile.surface == "solid" for tile in TILES])[world.tiles]
     band = np.ones_like(wild)
@@ -179,7 +189,7 @@ def test_enemies_grow_stronger_with_distance():
 
 
 def test_the_land_is_varied_and_still_packs_into_long_runs():
-    world = world_of(1, 1280)
+    world = stitched(1, 1280)
     assert {KEYS[tile] for tile in np.unique(world.tiles)} >= set(KEYS) - {"void", "ash_bridge"}
     assert world.heights.max() <= 7
     steps = abs(np.diff(world.heights))

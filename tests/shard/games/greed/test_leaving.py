@@ -3,9 +3,9 @@
 import pytest
 
 from protocol.greed import Outcome
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
+from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import BORDER
-from tests.support.town_content import TOWN
 
 DUEL_MS = TOWN.rules.duel_s * 1000
 
@@ -25,13 +25,13 @@ def test_units_nearby_leave_and_return_with_their_player(town):
     world = town("A..B")
     tank, (kit,) = deploy(world, 101, 100), world.give("A", "kit")
     assert quit_and_wait(world) < 1000
-    assert set(world.truth()) == {world.ids["B"]}
+    assert set(world.saved_entities()) == {world.ids["B"]}
     world.restart("shard-1")
     view = world.log_in_again("A").view
     world.settle()
     assert (world.at("u"), [each.id for each in view.army]) == ((101, 100), [tank])
     assert [thing.id for thing in view.slots + view.inventory] == [kit]
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_a_returning_unit_whose_tile_is_taken_stands_beside_it(town):
@@ -85,7 +85,7 @@ def test_a_destroyed_mech_wakes_repaired_and_poorer_and_its_units_stay(town, cra
     if crash:
         world.when(
             lambda request, _: (
-                request.name == "commit" and world.truth().get(world.ids["A"], {}).get("deaths")
+                request.name == "commit" and world.saved_entities().get(world.ids["A"], {}).get("deaths")
             ),
             lambda: world.timeline.at(0, lambda: world.restart("shard-1")),
         )
@@ -94,7 +94,7 @@ def test_a_destroyed_mech_wakes_repaired_and_poorer_and_its_units_stay(town, cra
     mech = world["A"]
     assert (mech.hp, mech.deaths) == (mech.max_hp, 1)
     assert 900 <= mech.credits <= 950
-    assert tank in world.truth()
+    assert tank in world.saved_entities()
     assert [each.id for each in world.players["A"].view.army] == [tank]
 
 

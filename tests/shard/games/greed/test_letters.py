@@ -6,7 +6,7 @@ import pytest
 from protocol.greed import Outcome
 from protocol.greed.notices import Chat, Party, encode_notice
 from shard.games.greed.messages import Blow, PlayerMessage, Said
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import BORDER
 
 EARNED = 11
@@ -91,5 +91,5 @@ def test_a_damaged_letter_is_set_aside_and_harms_nobody(town, account, body):
     world.put_in_inbox("0,0", account, body)
     world.run(300)
     assert world.play("s") == [Outcome.MOVED]
-    assert [item.data for item in world.inventory.set_aside()] == [[body]]
+    assert [item.data for item in world.reader.set_aside()] == [[body]]
     assert (world.players["A"].view.me.xp, world.players["A"].connections) == (0, 1)

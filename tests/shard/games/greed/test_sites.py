@@ -5,7 +5,17 @@ import numpy as np
 import pytest
 
 from shard.games.greed.worldgen import make_land
-from tests.support.stitched_land import CONTENT, KEYS, SAFE, TILES, WALKABLE, Walk, World, square, world_of
+from tests.support.greed.stitched_land import (
+    CONTENT,
+    KEYS,
+    SAFE,
+    TILES,
+    WALKABLE,
+    FloodFill,
+    StitchedLand,
+    square,
+    stitched,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +25,7 @@ SUBJECTS = {step.subject for quest in CONTENT.quests.values() for step in quest.
 
 @pytest.fixture(params=WORLDS, ids=str)
 def world(request):
-    return world_of(*request.param)
+    return stitched(*request.param)
 
 
 def walk_by_road(world):
@@ -24,7 +34,7 @@ def walk_by_road(world):
     for _, (left, top, right, bottom), _ in world.landmarks:
         part = np.s_[top : bottom + 1, left : right + 1]
         allowed[part] = WALKABLE[world.tiles[part]]
-    return Walk(world, allowed)
+    return FloodFill(world, allowed)
 
 
 def test_roads_and_tracks_lead_to_every_quest(world):
@@ -50,7 +60,7 @@ def test_in_the_default_world_the_quests_follow_one_road_into_stronger_land():
     spans = (range(min(a, b) // 256, max(a, b) // 256 + 1) for a, b in zip(start, end, strict=True))
     zones = list(product(*spans))
     assert len(zones) == 6
-    world = World(2, 4096, zones=zones)
+    world = StitchedLand(2, 4096, zones=zones)
     assert walk_by_road(world).follow_quests() == []
     assert 1000 < min(dist(land.start_for(account), end) for account in range(1, 9 * 48, 48)) < 1200
     for quest in CONTENT.quests.values():
@@ -60,8 +70,8 @@ def test_in_the_default_world_the_quests_follow_one_road_into_stronger_land():
 
 
 def test_gates_keep_out_a_mech_without_the_key():
-    world = world_of(0, 512)
-    walk = Walk(world, WALKABLE[world.tiles])
+    world = stitched(0, 512)
+    walk = FloodFill(world, WALKABLE[world.tiles])
     locked = [world.land.locate(key, *walk.start) for key in ("strongbox", "mint_chest", "foreclosure")]
     behind_triggers = [world.land.locate(key, *walk.start) for key in ("pump_locker", "archive_chest")]
     assert not any(walk.touches(*place) for place in behind_triggers)
@@ -104,7 +114,7 @@ def test_sites_lie_apart_and_well_inside_one_zone(world):
 
 
 def test_enemies_and_caches_are_rebuilt_and_quests_soonest():
-    world = world_of(1, 1280)
+    world = stitched(1, 1280)
     assert all(each.rebuild_s > 0 for each in world.units + world.caches)
     assert max(unit.rebuild_s for unit in world.units if unit.enemy in SUBJECTS) <= 60
     factories = [each.box for each in world.landmarks if each.name == "Factory"]

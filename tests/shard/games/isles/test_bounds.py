@@ -171,7 +171,7 @@ def test_only_the_last_20_finished_matches_of_an_account_are_stored_unless_anoth
         ada.do(isles.Resign())
         ids.append(ada.view.match.id)
     world.run(1000)
-    stored = {zone for zone, _, parts in world.inventory.zones() if parts.get(WORLD)}
+    stored = {zone for zone, _, parts in world.reader.zones() if parts.get(WORLD)}
     assert stored == {f"match-{each}" for each in (shared, *ids[3:])}
     assert [card.id for card in ada.view.lobby.mine] == ids[:2:-1]
     assert [card.id for card in bo.view.lobby.mine] == [shared]

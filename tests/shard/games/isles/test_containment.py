@@ -11,7 +11,7 @@ from shard.games.isles.records import CHAT, FORMAT, TABLE, WORLD, Post, StoredCa
 from shard.games.isles.rooms import Room
 from shard.rate_limits import RateLimiter
 from store.world.commits import Checkpoint
-from tests.support.planting import PLANTED, bug_at_return, plant
+from tests.support.planted_bugs import PLANTED, bug_at_return, plant
 from tests.support.simulated_isles import RACE, TICK_MS, SimulatedIsles
 
 
@@ -23,7 +23,7 @@ def islands(shared_redis, monkeypatch):
 
 
 def parts_of(islands, match_id):
-    (parts,) = (parts for zone, _, parts in islands.inventory.zones() if zone == f"match-{match_id}")
+    (parts,) = (parts for zone, _, parts in islands.reader.zones() if zone == f"match-{match_id}")
     return {part: parts.get(part) for part in (TABLE, CHAT, WORLD)}
 
 
@@ -97,7 +97,7 @@ def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
     bo.end_turn()
     assert (bo.view.match.turn, len(islands.games)) == (2, 1)
     assert (ada.view.match, ada.view.message, ada.view.lobby.mine) == (None, game.SET_ASIDE, [])
-    (item,) = islands.inventory.set_aside()
+    (item,) = islands.reader.set_aside()
     assert (item.zone, PLANTED in item.reason) == (f"match-{match_id}", True)
     parts, _ = item.corrected_zone()
     assert (item.is_intact, parts[WORLD], Table.decode(parts[TABLE]).turn) == (True, before[WORLD], 1)
@@ -159,9 +159,9 @@ def test_a_logout_that_fails_is_tried_again(islands, monkeypatch, rule_failures)
         plant(patch, Post, "encode")
         ada.quit()
         islands.run(5 * TICK_MS)
-    assert islands.inventory.locations()[1].record is None
+    assert islands.reader.locations()[1].record is None
     islands.run(15 * TICK_MS)
-    assert (islands.inventory.locations()[1].record is not None, islands.problems()) == (True, [])
+    assert (islands.reader.locations()[1].record is not None, islands.problems()) == (True, [])
 
 
 def with_a_third_chair(checkpoint):
@@ -184,5 +184,5 @@ def test_a_match_with_wrong_bytes_is_set_aside_alone(islands, monkeypatch, spoil
     islands.servers.start("shard-1")
     bo.end_turn()
     assert (bo.view.match.turn, ada.view.match) == (2, None)
-    assert [item.zone for item in islands.inventory.set_aside()] == [f"match-{match_id}"]
+    assert [item.zone for item in islands.reader.set_aside()] == [f"match-{match_id}"]
     assert [problem.kind for problem in islands.problems()] == ["set_aside"]

@@ -8,7 +8,7 @@ from protocol.greed import MAX_CARRIED, NAME, Kind, Outcome
 from protocol.greed.notices import Info
 from protocol.limits import COMMAND_WINDOW
 from store.accounts import social
-from tests.support.maps import Mech
+from tests.support.greed.maps import Mech
 from tests.support.simulated_world import TICK_MS, Prop
 
 TANK = {"kind": Kind.UNIT, "base": "tank", "turret": "rifle", "level": 1}

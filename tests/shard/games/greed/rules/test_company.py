@@ -9,7 +9,7 @@ from protocol.greed.notices import Chat, Info, Invitation
 from shard.games.greed.rules.rates import CHAT, REPORTS
 from shard.games.greed.world import NAME
 from store.accounts import social
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import TICK_MS
 
 DONE = Outcome.DONE

@@ -4,7 +4,7 @@ import msgpack
 import pytest
 
 from protocol.greed import Outcome
-from tests.support.maps import Hostile
+from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import Prop
 
 CAMP = {"p": Prop("elder"), "c": Prop("chest"), "s": Prop("store")}
@@ -80,7 +80,7 @@ def test_all_who_took_part_get_quest_credit_on_whichever_shard(town):
     world = town("A|hB C|..", h=Hostile("boat", "feather"))
     world.play("eee")
     world.play("w" * 8, "B")
-    assert world.ids["h"] not in world.truth()
+    assert world.ids["h"] not in world.saved_entities()
     assert [each.view.quests.finished for each in world.players.values()] == [["Hunt"], ["Hunt"], []]
     assert 7 < world["A"].xp < world["B"].xp
 
@@ -90,7 +90,7 @@ def test_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
     world = town("Ac", **CAMP)
     world.game_of("A").table.dealings.set_notes(1, notes)
     assert world.play("ee") == [Outcome.TRIGGERED] * 2
-    assert [item.data for item in world.inventory.set_aside()] == [[notes]]
+    assert [item.data for item in world.reader.set_aside()] == [[notes]]
     assert (world.players["A"].view.me.credits, tasks(world)["hunt"]) == (1070, "defeat")
 
 

@@ -6,8 +6,8 @@ import pytest
 from shard.games.greed.content import QuestStep, load_content
 from shard.games.greed.content.compatibility import incompatibilities
 from shard.games.greed.content.story_checks import broken_story
+from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import Prop
-from tests.support.town_content import TOWN
 
 SHIPPED = load_content()
 QUEST = next(key for key, quest in SHIPPED.quests.items() if len({s.action for s in quest.steps}) == 3)

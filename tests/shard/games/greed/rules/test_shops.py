@@ -3,8 +3,8 @@
 import pytest
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
+from tests.support.greed.town_content import RESTOCK_S
 from tests.support.simulated_world import Prop
-from tests.support.town_content import RESTOCK_S
 
 
 @pytest.fixture

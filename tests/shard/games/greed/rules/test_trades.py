@@ -6,7 +6,7 @@ import pytest
 
 from protocol.greed import MAX_CREDITS, MAX_OFFERED, Outcome
 from protocol.greed.notices import Trade
-from tests.support.maps import Mech
+from tests.support.greed.maps import Mech
 from tests.support.simulated_world import Prop
 
 DONE = Outcome.DONE

@@ -60,7 +60,7 @@ def test_a_gate_leads_onto_another_shard(town):
     world = town("cAg|.B", c=Prop("chest"), g=Prop("gate"))
     assert world.play("wes") == [Outcome.TRIGGERED, Outcome.TRIGGERED, Outcome.MOVED]
     assert world.at("A") == (BORDER, 101)
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_a_teleporter_leads_to_its_goal_on_land_that_nobody_has_loaded(town):
@@ -80,7 +80,7 @@ def test_teleporters_lead_to_those_that_the_player_has_touched(town):
     assert world.do("A", "answer", 0) == Outcome.DONE
     world.settle()
     assert sum(abs(at - goal) for at, goal in zip(world.at("A"), world.at("t"), strict=True)) == 1
-    world.assert_views_are_true()
+    world.assert_views_match_store()
 
 
 def test_a_homing_beacon_takes_the_mech_to_a_village(town):
@@ -94,7 +94,7 @@ def test_each_newcomer_has_an_ambush_and_a_find_of_their_own(town):
     world = town("AcB|..", c=Prop("trap"))
 
     def thugs():
-        return sum(each["kind"] == Kind.HOSTILE for each in world.truth().values())
+        return sum(each["kind"] == Kind.HOSTILE for each in world.saved_entities().values())
 
     world.play("e")
     assert (thugs(), last_info(world)) == (2, "An ambush!")

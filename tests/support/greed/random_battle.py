@@ -6,9 +6,9 @@ from itertools import product
 from random import Random
 
 from protocol.greed import Kind, pack_place
-from tests.support.armoury import Skirmish, item, pile, posted, trigger, unit, with_rules
-from tests.support.maps import Ally, Hostile, Mech
-from tests.support.whims import act_on_a_whim
+from tests.support.greed.items import ItemHarness, item, pile, posted, trigger, unit, with_rules
+from tests.support.greed.maps import Ally, Hostile, Mech
+from tests.support.greed.random_actions import send_random_action
 
 CORNER = 256
 FIELD = range(CORNER - 22, CORNER + 22)
@@ -21,72 +21,75 @@ CONTENT = with_rules(
 )
 
 
-class Brawl:
+class RandomBattle:
     """Players land within `spread` tiles of the corner."""
 
     def __init__(self, seed, *, players=6, hostiles=60, paced=False, spread=16):
         self.random = Random(seed)
-        self.arena = Skirmish(size=2 * CORNER, chunks=(), content=CONTENT)
+        self.harness = ItemHarness(size=2 * CORNER, chunks=(), content=CONTENT)
         self.away = {}
         self.turns = []
         self.late_chunks = [(8, 8)]
         self._spread = spread
         for place in product(FIELD, repeat=2):
-            self.arena.map.terrain[place] = (self.random.choice(GROUND), self.random.choice((0, 0, 0, 1, 2)))
+            self.harness.map.terrain[place] = (
+                self.random.choice(GROUND),
+                self.random.choice((0, 0, 0, 1, 2)),
+            )
         for chunk in product(range(6, 10), repeat=2):
             if chunk not in self.late_chunks:
-                self.arena.add_land(*chunk)
+                self.harness.add_land(*chunk)
         for number in range(players):
-            self.arena.add(f"P{number}", *self._free_tile(), self._piece(Mech, MECH_BASES, paced=paced))
-            account = self.arena.account(f"P{number}")
-            self.arena.dealings.award(account, self.random.choice((0, 3000)))
-            self.arena.dealings.set_party(account, number < 2)
+            self.harness.add(f"P{number}", *self._free_tile(), self._piece(Mech, MECH_BASES, paced=paced))
+            account = self.harness.account(f"P{number}")
+            self.harness.api.award(account, self.random.choice((0, 3000)))
+            self.harness.api.set_party(account, number < 2)
             for _ in range(6):
                 self._give(f"P{number}")
         self._build_sites()
         for _ in range(hostiles):
             self._add_unit()
-        self.arena.tick()
+        self.harness.tick()
 
     def run(self, ticks):
         """Yields after each tick."""
         for tick in range(ticks):
             if tick == 15:
-                self.arena.add_land(*self.late_chunks.pop())
+                self.harness.add_land(*self.late_chunks.pop())
             if tick % 5 == 0:
-                self.arena.set_time(self.arena.now_s + self.random.choice((1,) * 18 + (3600, -3600)))
+                self.harness.set_time(self.harness.now_s + self.random.choice((1,) * 18 + (3600, -3600)))
             # Lulls let paced frames fall due, which a player's own results would otherwise always carry.
             if tick % 40 < 32:
                 self._stir()
-            self.arena.tick()
+            self.harness.tick()
             yield tick
 
     def _stir(self):
-        arena, random = self.arena, self.random
-        for name, player in arena.players.items():
+        harness, random = self.harness, self.random
+        for name, player in harness.players.items():
             roll = random.random()
             if name in self.away:
-                if roll < 0.3 and arena.put_in(self.away[name], *self._free_tile()):
+                if roll < 0.3 and harness.put_in(self.away[name], *self._free_tile()):
                     del self.away[name]
-                    arena.core.wake(player.account)
-                    arena.attach(name)
-            elif arena.core.is_wrecked(player.account):
-                if not arena.core.is_fighting_on(player.account):
-                    arena.core.repair(player.account)
-                    self.away[name] = arena.take_out(name)
+                    harness.core.wake(player.account)
+                    harness.attach(name)
+            elif harness.core.is_wrecked(player.account):
+                if not harness.core.is_fighting_on(player.account):
+                    harness.core.repair(player.account)
+                    self.away[name] = harness.take_out(name)
             elif roll < 0.01:
-                arena.core.park_army(player.account)
-                self.away[name] = arena.take_out(name)
+                harness.core.park_army(player.account)
+                self.away[name] = harness.take_out(name)
             elif roll < 0.02:
-                arena.teleport(name, *self._free_tile())
+                harness.teleport(name, *self._free_tile())
             elif roll < 0.03:
-                arena.attach(name)
+                harness.attach(name)
             elif roll < 0.1:
                 self._give(name)
             elif roll < 0.3 and not player.busy:
                 player.press(random.choice("nesw.") * random.randint(1, 3))
             elif not player.busy and player.client.attached:
-                self.turns += [act_on_a_whim(player.client, random) for _ in range(random.randint(1, 3))]
+                self.turns += [send_random_action(player.client, random) for _ in range(random.randint(1, 3))]
         if random.random() < 0.5:
             self._add_unit()
 
@@ -102,7 +105,7 @@ class Brawl:
             sites.append(unit("frail", "pistol", *cargo, kind=Kind.HOSTILE, enemy="grunt", rebuild_s=2))
             sites.append(pile(self._goods(fresh=1, chance=70), item(), credits=5, rebuild_s=1))
         for site in sites:
-            self.arena.core.populate(posted(site, *self._free_tile(16)))
+            self.harness.core.populate(posted(site, *self._free_tile(16)))
 
     def _goods(self, depth=0, **fields):
         choose = self.random.choice
@@ -112,15 +115,15 @@ class Brawl:
         return unit(choose(BASES), choose(TURRETS), *cargo, **fields)
 
     def _give(self, name):
-        self.arena.dealings.grant(self.arena.ids[name], self._goods())
+        self.harness.api.grant(self.harness.ids[name], self._goods())
 
     def _add_unit(self):
-        owner = self.random.choice(list(self.arena.players))
+        owner = self.random.choice(list(self.harness.players))
         if self.random.random() < 0.2 and owner not in self.away:
             piece = self._piece(Ally, BASES, owner=owner)
         else:
             piece = self._piece(Hostile, BASES, level=self.random.randint(1, 3))
-        self.arena.add(f"u{len(self.arena.ids)}", *self._free_tile(16), piece)
+        self.harness.add(f"u{len(self.harness.ids)}", *self._free_tile(16), piece)
 
     def _piece(self, kind, bases, **details):
         choose = self.random.choice
@@ -128,20 +131,20 @@ class Brawl:
 
     def _free_tile(self, spread=None):
         spread = spread or self._spread
-        taken = {(entity["x"], entity["y"]) for entity in self.arena.entities().values()}
+        taken = {(entity["x"], entity["y"]) for entity in self.harness.entities().values()}
         while True:
             place = tuple(CORNER + self.random.randrange(-spread, spread) for _ in "xy")
-            if place not in taken and self.arena.has_land(*place):
+            if place not in taken and self.harness.has_land(*place):
                 return place
 
 
 def digest_of(seed):
-    """A hash of every byte that a brawl saves and sends."""
-    brawl = Brawl(seed, paced=True, hostiles=30, spread=8)
+    """A hash of every byte that a battle saves and sends."""
+    battle = RandomBattle(seed, paced=True, hostiles=30, spread=8)
     digest = hashlib.sha256()
-    for _ in brawl.run(80):
-        digest.update(repr((brawl.arena.journals, brawl.arena.batch)).encode())
-    digest.update(repr(brawl.arena.archive.current_chunks()).encode())
+    for _ in battle.run(80):
+        digest.update(repr((battle.harness.journals, battle.harness.batch)).encode())
+    digest.update(repr(battle.harness.archive.current_chunks()).encode())
     return digest.hexdigest()
 
 

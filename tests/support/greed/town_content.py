@@ -2,7 +2,7 @@
 
 from shard.games.greed.content import Content, Enemy, Item, Tile, Trigger
 from shard.games.greed.content.adventure import Choice, Find, Loot, Quest, QuestStep, Shop, Speech
-from tests.support.tiny_content import RULES, TABLES
+from tests.support.greed.tiny_content import RULES, TABLES
 
 RESTOCK_S = 600
 

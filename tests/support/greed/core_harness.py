@@ -12,11 +12,11 @@ from protocol.limits import VIEW_RADIUS
 from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.cores import new_core
 from shard.grid.zone_ids import index_of, part_of
-from tests.support.archive import Archive
-from tests.support.maps import Ally, Map, Mech
-from tests.support.pieces import NamedPieces
-from tests.support.players import Player, split_batch
-from tests.support.tiny_content import CONTENT
+from tests.support.greed.archive import Archive
+from tests.support.greed.batch_client import BatchClient, split_batch
+from tests.support.greed.maps import Ally, Map, Mech
+from tests.support.greed.named_pieces import NamedPieces
+from tests.support.greed.tiny_content import CONTENT
 
 TICK_MS = 100
 LINK = 3
@@ -25,7 +25,7 @@ ROUND_TICKS = 16
 START_S = 1_000_000
 
 
-class Arena(NamedPieces):
+class CoreHarness(NamedPieces):
     """Without `chunks` all the land is loaded. Pieces go by their letters, and get their ids row by row."""
 
     def __init__(self, drawing="", *, size=64, chunks=None, content=CONTENT, seed=1, **legend):
@@ -33,7 +33,7 @@ class Arena(NamedPieces):
         self.content = content
         self.seed = seed
         self.core = new_core(size, seed, TICK_MS, content)
-        self.dealings = ScriptApi(self.core)
+        self.api = ScriptApi(self.core)
         self.ticks = 0
         self.now_s = START_S
         self.core.set_time(self.now_s)
@@ -102,16 +102,16 @@ class Arena(NamedPieces):
         self.load(index_of(zone), self.archive.zones[index_of(zone)].parts[part])
 
     def recovered(self, arrange=list, content=None):
-        """A new arena from the saved bytes alone, its chunks loaded in the order that `arrange` gives."""
-        arena = Arena(size=self.size, chunks=(), content=content or self.content, seed=self.seed)
-        arena.set_time(self.now_s)
-        arena.archive.zones = deepcopy(self.archive.zones)
-        for zone, ids_issued, records in arrange(arena.archive.current_chunks()):
-            arena.load(zone, records, ids_issued)
-        arena.ids = dict(self.ids)
-        arena.players = dict(self.players)
-        arena.replace_clients()
-        return arena
+        """A new harness from the saved bytes alone, its chunks loaded in the order that `arrange` gives."""
+        harness = CoreHarness(size=self.size, chunks=(), content=content or self.content, seed=self.seed)
+        harness.set_time(self.now_s)
+        harness.archive.zones = deepcopy(self.archive.zones)
+        for zone, ids_issued, records in arrange(harness.archive.current_chunks()):
+            harness.load(zone, records, ids_issued)
+        harness.ids = dict(self.ids)
+        harness.players = dict(self.players)
+        harness.replace_clients()
+        return harness
 
     def _open(self, zone, ids_issued=0):
         if zone not in self.zones:
@@ -134,7 +134,7 @@ class Arena(NamedPieces):
 
     def adopt(self, name, account, paced=False):
         """Give a client to a mech that is in the world."""
-        self.players[name] = Player(account, self._catalog, paced)
+        self.players[name] = BatchClient(account, self._catalog, paced)
         self.attach(name)
 
     def attach(self, name):
@@ -146,7 +146,7 @@ class Arena(NamedPieces):
     def replace_clients(self):
         """Give each mech in the world a new client, with no turns pending, and its snapshot."""
         self.players = {
-            name: Player(player.account, self._catalog, player.paced)
+            name: BatchClient(player.account, self._catalog, player.paced)
             for name, player in self.players.items()
             if self.core.position_of(player.account) is not None
         }
@@ -191,9 +191,9 @@ class Arena(NamedPieces):
             self.calls += calls
             for kind, account, subject, amount, unit_xp, _ in calls:
                 if kind == "asked":
-                    self.dealings.answer(account, Outcome.DONE)
-                elif kind == "earned" and self.dealings.mech_id(account):
-                    self.dealings.award(account, amount, subject, unit_xp)
+                    self.api.answer(account, Outcome.DONE)
+                elif kind == "earned" and self.api.mech_id(account):
+                    self.api.award(account, amount, subject, unit_xp)
 
     def set_time(self, now_s):
         self.now_s = now_s

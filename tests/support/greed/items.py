@@ -1,13 +1,13 @@
-"""The tiny content plus special units, wilds, doors and an item for each effect; and an arena for it."""
+"""The tiny content plus special units, wilds, doors and an item for each effect; and a harness for it."""
 
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 from protocol.greed import Effect, Kind, pack_place
 from shard.games.greed.content import Item, Tile, Trigger
-from tests.support.arena import Arena
-from tests.support.maps import Mech
-from tests.support.tiny_content import CONTENT, TABLES
+from tests.support.greed.core_harness import CoreHarness
+from tests.support.greed.maps import Mech
+from tests.support.greed.tiny_content import CONTENT, TABLES
 
 AMOUNTS = {
     "repair": 50,
@@ -83,11 +83,11 @@ _ADDED = {
         name: Trigger(name=name, effect=name) for name in ("switch", "door", "sign", "shop", "gate")
     },
 }
-ARMOURY = CONTENT.model_copy(update={name: TABLES[name] | rows for name, rows in _ADDED.items()})
+ITEM_CONTENT = CONTENT.model_copy(update={name: TABLES[name] | rows for name, rows in _ADDED.items()})
 
 
 def with_rules(**changes):
-    return ARMOURY.model_copy(update={"rules": ARMOURY.rules.model_copy(update=changes)})
+    return ITEM_CONTENT.model_copy(update={"rules": ITEM_CONTENT.rules.model_copy(update=changes)})
 
 
 def reversed_tables(content):
@@ -130,10 +130,10 @@ def carrying(**things):
     return Carrier(holds=things)
 
 
-class Skirmish(Arena):
+class ItemHarness(CoreHarness):
     """A piece in the legend may also be a list of designs."""
 
-    def __init__(self, drawing="", *, size=32, content=ARMOURY, seed=1, chunks=None, **legend):
+    def __init__(self, drawing="", *, size=32, content=ITEM_CONTENT, seed=1, chunks=None, **legend):
         self._designs = {name: piece for name, piece in legend.items() if isinstance(piece, list)}
         pieces = {name: piece for name, piece in legend.items() if name not in self._designs}
         super().__init__(drawing, size=size, content=content, seed=seed, chunks=chunks, **pieces)
@@ -144,7 +144,7 @@ class Skirmish(Arena):
             return
         super().add(name, x, y, piece)
         if isinstance(piece, Carrier):
-            self.dealings.award(self.account(name), self.content.rules.level_xp[piece.level - 1])
+            self.api.award(self.account(name), self.content.rules.level_xp[piece.level - 1])
             self.grant(name, **piece.holds)
             self.play(".", name)
             self.tick()
@@ -154,7 +154,7 @@ class Skirmish(Arena):
 
     def grant(self, holder, **things):
         for name, designs in things.items():
-            self.ids[name] = self.dealings.grant(self.ids[holder], designs)[0]["id"]
+            self.ids[name] = self.api.grant(self.ids[holder], designs)[0]["id"]
 
     def account(self, name="A"):
         return self.players[name].account

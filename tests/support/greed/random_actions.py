@@ -30,7 +30,7 @@ def all_inside(things):
     return [each for thing in things for each in (thing, *all_inside(thing.cargo))]
 
 
-def act_on_a_whim(client, random):
+def send_random_action(client, random):
     view, me = client.view, client.view.me
     carried = all_inside([*view.slots, *view.inventory])
     ids = {

@@ -9,7 +9,7 @@ from core_ext.engine.engine import ZONE_SIDE
 from store.client.connections import BlockingConnection
 from store.world import presence
 from tessera.admin import players
-from tests.support.waiting import eventually
+from tests.support.wait import eventually
 
 # Two zones across, so that every bot starts close to a border.
 WORLD = {"terrain": "open", "world_size": 2 * ZONE_SIDE, "seed": 1, "tick_ms": 50}
@@ -38,7 +38,7 @@ class Walker:
 
 
 @dataclass
-class Crowd:
+class BorderBots:
     walkers: list[Walker]
     walks: list[asyncio.Task]
 
@@ -78,7 +78,7 @@ async def crossing_bots(world_url, redis_url, count):
         # With half of the players on either side, placement gives the two zones to two shards.
         await asyncio.gather(*(place(number, ZONE_SIDE - number % 2) for number in range(count)))
         await eventually(is_a_shard_border, LIMIT_S)
-        crowd = Crowd(walkers, [asyncio.create_task(walker.walk()) for walker in walkers])
+        crowd = BorderBots(walkers, [asyncio.create_task(walker.walk()) for walker in walkers])
         for walk in crowd.walks:
             held.callback(walk.cancel)
         await crowd.cross(1)

@@ -22,7 +22,7 @@ def square(raw):
     return np.frombuffer(raw, np.uint8).reshape(32, 32)
 
 
-class World:
+class StitchedLand:
     """A wild world, or some of its zones with the rest left solid."""
 
     def __init__(self, seed, size, content=CONTENT, zones=None):
@@ -44,10 +44,10 @@ class World:
         self.villages = [self.land.nearest_village(box.left, box.top) for box in villages]
 
 
-world_of = cache(World)
+stitched = cache(StitchedLand)
 
 
-class Walk:
+class FloodFill:
     """Keeps to the allowed tiles, and goes round every trigger, wall, mine and fixed gun."""
 
     def __init__(self, world, allowed, start=None, steps=None):

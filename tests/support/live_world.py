@@ -30,7 +30,7 @@ from tessera.admin import players
 from tessera.admin.status import read_status
 from tessera.errors import CommandError
 from tessera.settings import Settings
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 ROOT = Path(__file__).parents[2]
 LIMIT_S = 90
@@ -99,7 +99,7 @@ def is_gone(process):
         return True
 
 
-class Running:
+class RunningCommand:
     """A command that runs until it is stopped."""
 
     def __init__(self, arguments, settings, variables=(), program=TESSERA):
@@ -152,7 +152,7 @@ class Running:
         self._output.close()
 
 
-class World:
+class LiveWorld:
     """The world in a `data` folder or a `redis`. Leaving the `with` kills whatever was started."""
 
     def __init__(self, *, data=None, redis=None, **settings):
@@ -243,7 +243,7 @@ class World:
         return contextlib.closing(connect.connect(Settings(**where)))
 
     def _start(self, arguments, settings, **options):
-        self._started.append(Running(arguments, self.settings | settings, **options))
+        self._started.append(RunningCommand(arguments, self.settings | settings, **options))
         return self._started[-1]
 
     def _wait_until_listed(self, running):

@@ -20,7 +20,7 @@ from store.world import identity, ownership
 from store.world.commits import Changes, Checkpoint, Location, Message, commit
 from store.world.content import ContentVersion, open_content
 from store.world.reader import WorldReader
-from tests.support.records import RECORD_WHOLE
+from tests.support.greed.records import RECORD_WHOLE
 
 PLAN = WorldPlan(seed=1, terrain="open", size=512)
 WEST, EAST = "0,0", "1,0"

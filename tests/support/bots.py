@@ -14,7 +14,7 @@ def place(entity):
     return entity.x, entity.y
 
 
-class Walk:
+class StraightWalk:
     """A straight walk away from the nearer edge, which knows where the mech must be."""
 
     def __init__(self, bot):

@@ -14,7 +14,7 @@ from redis.retry import Retry
 from store.client.durability import DURABLE_SETTINGS
 from tests.support import needs
 from tests.support.redis_server import redis_program
-from tests.support.waiting import wait_until
+from tests.support.wait import wait_until
 
 HOST = "127.0.0.1"
 SERVICE = "world"
@@ -47,7 +47,7 @@ def make_certificates(folder):
 
 
 @dataclass(frozen=True)
-class Server:
+class RedisProcess:
     process: subprocess.Popen
     port: int
     client: redis.Redis
@@ -61,7 +61,7 @@ class Server:
         self.process.wait()
 
 
-class Servers(contextlib.ExitStack):
+class ExternalRedis(contextlib.ExitStack):
     """Kills what it has started when it is left."""
 
     def __init__(self, folder):
@@ -109,7 +109,9 @@ class Servers(contextlib.ExitStack):
         (folder / "redis.conf").write_text("\n".join([*settings, ""]))
         with (folder / "log").open("w") as log:
             process = subprocess.Popen([program, "redis.conf", *flags], cwd=folder, stdout=log, stderr=log)
-        server = Server(process, port, self.enter_context(redis.Redis(HOST, port, protocol=2, **options)))
+        server = RedisProcess(
+            process, port, self.enter_context(redis.Redis(HOST, port, protocol=2, **options))
+        )
         self.callback(server.kill)
         return server, folder / "log"
 

@@ -12,9 +12,9 @@ from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Location, Message
 from store.world.journals import Entry, SavedZone
 from store.world.tick_input import ZoneUpdate
-from tests.support.maps import Map
-from tests.support.players import Player, split_batch
-from tests.support.tiny_content import CONTENT
+from tests.support.greed.batch_client import BatchClient, split_batch
+from tests.support.greed.maps import Map
+from tests.support.greed.tiny_content import CONTENT
 
 LINK = 0
 SIZE = 1024
@@ -90,7 +90,7 @@ class Host:
         elif location.record is not None:
             self.zones[location.zone].inbox.append(Message(account, location.record))
         self.locations[account] = Location(location.zone if location else ENTRY_ZONE)
-        self.players[account] = Player(account, self.game.catalog)
+        self.players[account] = BatchClient(account, self.game.catalog)
         return self.players[account]
 
     def join(self, account=1):

@@ -27,7 +27,7 @@ def operations_in(body):
     return list(read_operations(reader))
 
 
-class Player:
+class BatchClient:
     def __init__(self, account, catalog, paced=False):
         self.account = account
         self.paced = paced

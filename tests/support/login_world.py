@@ -12,7 +12,7 @@ from tests.support.simulated_world import GATEWAYS, ONE_SHARD, SimulatedWorld
 PASSWORD = "correct horse"
 
 
-class Lobby(SimulatedWorld):
+class LoginWorld(SimulatedWorld):
     def __init__(self, redis_server, **limits):
         super().__init__(redis_server, owners=ONE_SHARD)
         self._starts += [(100 + 30 * number, 100) for number in range(4)]
