@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
+from protocol.greed import NAME
 from shard.games.greed.content import load_content
 from shard.games.greed.tools.audit import ASSETS, Problem, audit
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.backup.snapshot import open_snapshot
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis

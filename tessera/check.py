@@ -1,7 +1,7 @@
 """`tessera check`."""
 
 from shard.games.greed.content.loader import FILE_NAMES, load_content, own_files
-from shard.games.greed.opening import lay_out, propose_plan
+from shard.games.greed.startup import lay_out, propose_plan
 from tessera.settings import Settings
 
 COUNTED = ("tiles", "bases", "turrets", "items", "enemies", "loot", "triggers", "shops", "quests", "sites")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import redis
 
 from protocol import greed
-from shard.games.greed.versions import check_generator
+from shard.games.greed.worldgen.version import check_generator
 from store.checksums import unseal
 from store.client.addresses import explain, find_unreadable_file, without_password
 from store.client.connections import BlockingConnection

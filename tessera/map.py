@@ -11,12 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content, load_content
-from shard.games.greed.opening import check_stored_plan, lay_out, propose_plan, read_plan, read_stored_content
-from shard.games.greed.world import WorldPlan
-from shard.games.greed.worldgen.grid import CHUNK_SHAPE, Box, Bytes
-from shard.games.greed.worldgen.plan import CHUNK_SIDE, ZONE_SIDE, Spawn
-from shard.games.greed.worldgen.wild import WildLand
+from shard.games.greed.content.stored import read_stored_content
+from shard.games.greed.startup import check_stored_plan, lay_out, propose_plan, read_plan
+from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, Bytes
+from shard.games.greed.worldgen.land import Spawn
+from shard.games.greed.worldgen.wild_land import WildLand
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from tessera import connect
 from tessera.admin.status import read_status
 from tessera.errors import CommandError

@@ -6,10 +6,12 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
-from shard.games.greed.worldgen.grid import Box, Bytes
-from shard.games.greed.worldgen.plan import MAX_HEIGHT, ZONE_SIDE, CacheSpawn, Spawn, UnitSpawn
-from shard.games.greed.worldgen.wild import Landmark
+from shard.games.greed.limits import MAX_HEIGHT
+from shard.games.greed.worldgen.geometry import Box, Bytes
+from shard.games.greed.worldgen.land import CacheSpawn, Spawn, UnitSpawn
+from shard.games.greed.worldgen.wild_land import Landmark
 
 THINGS_FROM_SCALE = 3
 INK = "#1c1a18"

@@ -12,8 +12,8 @@ from loadtest.bench.settlement import SEED, TICK_MS, Country, Settlement
 from loadtest.errors import InvalidRun
 from protocol.packing import frame
 from protocol.session import ServerFrame
-from shard.games.greed.catalog import encode_catalog
-from shard.games.greed.world import DEFAULT_SIZE
+from shard.games.greed.content.catalog import encode_catalog
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.grid.recovery import read_header
 from shard.grid.zone_ids import index_of
 
@@ -129,7 +129,7 @@ def run_core(load: Load, progress: Progress) -> Figures:
     entities = table.core.entities()
     validity.check_saved_steps(swarm, range(load.players), entities)
     truth = validity.Truth(entities.values())
-    catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_SIZE, TICK_MS))
+    catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_WORLD_SIZE, TICK_MS))
     captured = {player: [catalog + swarm.take_captured(player)] for player in table.sampled}
     return figures | {
         "commands_sent": swarm.tally()["sent"],

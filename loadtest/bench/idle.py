@@ -7,7 +7,7 @@ from loadtest.bench.rig import rigged
 from loadtest.bench.settlement import SEED
 from loadtest.bench.walk import open_ground
 from loadtest.errors import InvalidRun
-from shard.games.greed.world import DEFAULT_SIZE
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 
 PLAYERS = "tessera_shard_players"
 
@@ -15,7 +15,7 @@ PLAYERS = "tessera_shard_players"
 def _ground(load: Load) -> dict[str, object]:
     ground = open_ground(load.players)
     if load.terrain == "wild":
-        ground = {"terrain": "wild", "world_size": DEFAULT_SIZE, "seed": SEED}
+        ground = {"terrain": "wild", "world_size": DEFAULT_WORLD_SIZE, "seed": SEED}
     return ground | ({"world_size": load.world_size} if load.world_size else {})
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from protocol.session import Delivery
-from shard.games.greed.world import Terrain
+from shard.games.greed.worldgen.world_plan import Terrain
 
 STEPS_PER_S = 2
 WINDOW_S = 15

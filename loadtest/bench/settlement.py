@@ -17,12 +17,11 @@ from core_ext.greed.script_api import ScriptApi
 from loadtest.bench.generator.swarm import Swarm
 from loadtest.bench.players import name_of
 from protocol.greed import NAME, Kind
-from shard.games.greed import designs
-from shard.games.greed.content import Content, load_content
+from shard.games.greed.content import Content, blueprints, load_content
 from shard.games.greed.cores import new_core
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.games.greed.messages import Arrive
-from shard.games.greed.world import DEFAULT_SIZE
-from shard.games.greed.worldgen import make_land
+from shard.games.greed.worldgen.generator import make_land
 from shard.grid.recovery import HEADER
 from shard.grid.zone_ids import index_of, zone_at
 from store.client.connections import BlockingConnection
@@ -31,7 +30,7 @@ from store.world.commits import Changes, Checkpoint, Location
 
 SEED = 1
 TICK_MS = 100
-GROUND = {"terrain": "wild", "world_size": DEFAULT_SIZE, "seed": SEED}
+GROUND = {"terrain": "wild", "world_size": DEFAULT_WORLD_SIZE, "seed": SEED}
 ARMY = (
     ("medium_tank", "heavy_machine_gun"),
     ("assault_mech", "light_cannon"),
@@ -49,9 +48,9 @@ class Country:
 
     def __init__(self) -> None:
         self.content = load_content()
-        self.land = make_land("wild", SEED, DEFAULT_SIZE, self.content)
-        self.core = new_core(DEFAULT_SIZE, SEED, TICK_MS, self.content)
-        self.zones = [zone_at(x, y) for x, y in product(range(0, DEFAULT_SIZE, ZONE_SIDE), repeat=2)]
+        self.land = make_land("wild", SEED, DEFAULT_WORLD_SIZE, self.content)
+        self.core = new_core(DEFAULT_WORLD_SIZE, SEED, TICK_MS, self.content)
+        self.zones = [zone_at(x, y) for x, y in product(range(0, DEFAULT_WORLD_SIZE, ZONE_SIDE), repeat=2)]
         self.enemy_levels: dict[tuple[int, int], int] = {}
 
     def generate_around(self, chunk_x: int, chunk_y: int) -> None:
@@ -59,7 +58,7 @@ class Country:
             if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk):
                 plan = self.land.chunk(*chunk)
                 self.core.add_land(*chunk, plan.tiles, plan.heights)
-                self.core.populate(designs.of_chunk(self.content, plan))
+                self.core.populate(blueprints.of_chunk(self.content, plan))
                 self.enemy_levels[chunk] = min((unit.level for unit in plan.units), default=1)
 
 
@@ -110,7 +109,7 @@ def save(settlement: Settlement, redis_url: str) -> None:
 
 def arm(swarm: Swarm, content: Content) -> None:
     crosses = content.bases[content.rules.starter_base].crosses
-    swarm.arm(DEFAULT_SIZE, [(tile.surface in crosses, tile.safe) for tile in content.tiles.values()])
+    swarm.arm(DEFAULT_WORLD_SIZE, [(tile.surface in crosses, tile.safe) for tile in content.tiles.values()])
 
 
 def _around(chunk_x: int, chunk_y: int) -> Iterator[tuple[int, int]]:
@@ -120,7 +119,7 @@ def _around(chunk_x: int, chunk_y: int) -> Iterator[tuple[int, int]]:
 def _homes(players: int, dice: random.Random) -> Iterator[tuple[int, int]]:
     """One each in cells of a grid over the whole world."""
     across = math.isqrt(players - 1) + 1
-    side = DEFAULT_SIZE / across
+    side = DEFAULT_WORLD_SIZE / across
     for cell in dice.sample(range(across**2), players):
         yield int((cell % across + dice.random()) * side), int((cell // across + dice.random()) * side)
 
@@ -133,7 +132,7 @@ def _raise_mech(country: Country, player: int, home: tuple[int, int], dice: rand
         country.generate_around(*chunk)
         if place := core.spawn_mech(*home, account, name, rules.starter_base, TURRET, credits):
             break
-        home = dice.randrange(DEFAULT_SIZE), dice.randrange(DEFAULT_SIZE)
+        home = dice.randrange(DEFAULT_WORLD_SIZE), dice.randrange(DEFAULT_WORLD_SIZE)
     level = max(country.enemy_levels.get(each, 1) for each in _around(*chunk))
     level = min(level + LEVELS_AHEAD, rules.max_level)
     dealings = ScriptApi(core)

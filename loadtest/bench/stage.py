@@ -6,13 +6,13 @@ from itertools import product
 from clients.desktop.game import Command
 from clients.python_bot import Entity, EventKind, GameEvent, Intent, Kind, Outcome, View
 from clients.python_bot.actions import Actions
+from core_ext.engine.engine import CHUNK_SIDE
 from protocol import view as wire
 from protocol.greed import Verb
 from protocol.limits import PATCH_SIZE
-from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import load_content
-from shard.games.greed.worldgen import make_land
-from shard.games.greed.worldgen.plan import CHUNK_SIDE
+from shard.games.greed.content.catalog import encode_catalog
+from shard.games.greed.worldgen.generator import make_land
 
 _SIZE, _SEED = 4096, 1
 # A fort with water, hills and woods around it, so that the scenery costs what it does in play.

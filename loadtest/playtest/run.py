@@ -11,10 +11,11 @@ from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Process, Timeline, Violation
 from loadtest.verify.simulation.transports import Database
+from protocol.greed import NAME
 from shard.games.greed.content import Content
 from shard.games.greed.game import Greed
 from shard.games.greed.tools.audit import audit
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.timing import Timing
 from store.client.connections import BlockingConnection
 from store.world.identity import create

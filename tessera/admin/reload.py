@@ -4,14 +4,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from protocol.greed import NAME
 from shard.content_files import read_file
 from shard.errors import SetupError
-from shard.games.greed.content.compatibility import LAND_FILES, incompatibilities
+from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilities
 from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
-from shard.games.greed.content_provider import STORED, content_of
-from shard.games.greed.opening import lay_out, read_content_version, read_plan
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.content.stored import STORED, content_of, read_content_version
+from shard.games.greed.startup import lay_out, read_plan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.client.connections import BlockingConnection
 from store.errors import Refused
 from store.world import content

@@ -8,7 +8,7 @@ from tessera.errors import CommandError
 
 def check_tile(connection: BlockingConnection, x: int, y: int) -> None:
     # It brings the generator with it, which the verbs that name no place can do without.
-    from shard.games.greed.world import WorldPlan
+    from shard.games.greed.worldgen.world_plan import WorldPlan
 
     size = WorldPlan.decode(connection.call(identity.read_game(NAME))).size
     if not (0 <= x < size and 0 <= y < size):

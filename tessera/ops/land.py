@@ -6,12 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content
-from shard.games.greed.opening import lay_out, read_plan, read_stored_content
-from shard.games.greed.world import WorldPlan
-from shard.games.greed.worldgen import Land
-from shard.games.greed.worldgen.grid import CHUNK_SHAPE, Box
-from shard.games.greed.worldgen.plan import CHUNK_SIDE, ZONE_SIDE
+from shard.games.greed.content.stored import read_stored_content
+from shard.games.greed.startup import lay_out, read_plan
+from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box
+from shard.games.greed.worldgen.land import Land
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.client.connections import BlockingConnection
 from tessera.picture import Picture
 

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from core_ext.engine.engine import ZONE_SIDE
 from protocol import greed
-from shard.games.greed.world import WorldPlan
-from shard.games.greed.worldgen.plan import ZONE_SIDE
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.registry import GAMES
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection

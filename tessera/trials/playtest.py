@@ -12,7 +12,7 @@ from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.playtest import duels
 from loadtest.playtest.run import Playtest, Report
 from shard.games.greed.content import load_content
-from shard.games.greed.opening import lay_out, propose_plan
+from shard.games.greed.startup import lay_out, propose_plan
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis

@@ -17,7 +17,8 @@ import msgpack
 from pydantic import BaseModel
 
 from clients.python_bot import ClientCore
-from shard.games.greed.opening import lay_out, read_plan, read_stored_content
+from shard.games.greed.content.stored import read_stored_content
+from shard.games.greed.startup import lay_out, read_plan
 from tessera.cli import app
 from tests.support.live_world import LiveWorld
 

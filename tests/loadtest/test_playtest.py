@@ -11,7 +11,7 @@ from loadtest.playtest.player import Player
 from loadtest.playtest.run import Playtest
 from loadtest.verify.simulation.timeline import Process
 from shard.games.greed import content
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from tessera.errors import CommandError
 from tessera.settings import load_settings
 from tessera.trials.playtest import playtest_greed

@@ -5,13 +5,12 @@ from unittest.mock import patch
 import pytest
 
 from loadtest.verify.simulation import servers
-from protocol.greed import Outcome
+from protocol.greed import NAME, Outcome
 from protocol.packing import frame
 from protocol.session import ServerFrame
-from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Item
+from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.game import Greed
-from shard.games.greed.world import NAME
 from shard.node import Node
 from store.checksums import seal
 from store.client.requests import KEY_PREFIX

@@ -9,7 +9,7 @@ from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Process, Timeline
 from loadtest.verify.simulation.transports import Database
 from protocol import isles
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.games.isles import rules
 from shard.games.isles.audit import audit
 from shard.games.isles.content import load_content

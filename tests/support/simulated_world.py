@@ -14,12 +14,12 @@ from loadtest.verify.simulation import servers
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Process, Timeline
 from loadtest.verify.simulation.transports import Database
-from protocol.greed import Kind
+from protocol.greed import NAME, Kind
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.game import Greed
 from shard.games.greed.tools.audit import audit
-from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.worldgen import CacheSpawn, TriggerSpawn
+from shard.games.greed.worldgen.land import CacheSpawn, TriggerSpawn
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
 from shard.timing import Timing
 from store.checksums import seal_message, sum_of_address

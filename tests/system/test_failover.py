@@ -15,10 +15,11 @@ from loadtest.bench.metrics import Metrics
 from loadtest.keeper import TESSERA
 from loadtest.stored import read_stored
 from loadtest.world import environment_of, throwaway_world
+from protocol.greed import NAME
 from shard.games.greed.content import load_content
 from shard.games.greed.messages import Teleport
-from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.worldgen import make_land
+from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
 from store.accounts import logins
 from store.client.connections import BlockingConnection

@@ -11,7 +11,7 @@ from clients.python_bot import connect
 from loadtest.stored import read_stored
 from loadtest.verify.fault_proxy import FaultProxy
 from loadtest.world import throwaway_world
-from shard.games.greed.world import NAME
+from protocol.greed import NAME
 from store.client.connections import PipelinedConnection
 from store.client.requests import WORLD_KEY
 from store.world import ownership

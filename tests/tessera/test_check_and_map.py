@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from protocol.greed import NAME
 from shard.errors import SetupError
 from shard.games.greed.content.loader import SHIPPED_FOLDER
-from shard.games.greed.world import NAME, WorldPlan
-from shard.games.greed.worldgen.grid import Box
+from shard.games.greed.worldgen.geometry import Box
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
 from store.client.connections import BlockingConnection
 from store.world import identity, ownership, presence

@@ -6,8 +6,9 @@ from unittest.mock import patch
 import pytest
 import typer.main
 
+from protocol.greed import NAME
 from shard.games.greed.content.loader import load_files
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.backup import backup_file, backup_keys
 from store.client.requests import KEY_PREFIX, WORLD_KEY
 from store.world import content, identity

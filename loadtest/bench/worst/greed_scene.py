@@ -11,22 +11,24 @@ from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.packing import varint
 from protocol.view import OFFSETS
 from shard.games.greed.content import load_content
-from shard.games.greed.designs import Design
+from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.game import Greed
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.games.greed.messages import Join
 from shard.games.greed.rules.context import EntitySnapshot
 from shard.games.greed.rules.conversations import MAX_TELEPORTERS
 from shard.games.greed.rules.locks import MAX_OPENED
 from shard.games.greed.rules.parties import LEADERS
 from shard.games.greed.rules.progress import Progress
-from shard.games.greed.world import DEFAULT_SIZE, WorldPlan
-from shard.games.greed.worldgen import ChunkPlan, Land, make_land
-from shard.games.greed.worldgen.grid import tile_positions
+from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.geometry import tile_positions
+from shard.games.greed.worldgen.land import ChunkPlan, Land
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
 from store.accounts import social
 from store.world.commits import Message
 
-PLAN = WorldPlan(seed=1, size=DEFAULT_SIZE)
+PLAN = WorldPlan(seed=1, size=DEFAULT_WORLD_SIZE)
 PLAIN_FROM_X = 2176
 GREEN = 2100, 2150
 # The last tile of a chunk.
@@ -47,17 +49,17 @@ def dear_name(number: int) -> str:
     return "\ufdfa" * (MAX_NAME_CHARACTERS - 3) + f"{number:03}"
 
 
-def items(key: str, count: int, depth: int = 0) -> list[Design]:
+def items(key: str, count: int, depth: int = 0) -> list[Blueprint]:
     return [(depth, {"kind": Kind.ITEM, "item": key})] * count
 
 
-def units(count: int, depth: int = 0) -> list[Design]:
+def units(count: int, depth: int = 0) -> list[Blueprint]:
     return [
         (depth, {"kind": Kind.UNIT, "base": "medium_tank", "turret": "heavy_machine_gun", "level": 9})
     ] * count
 
 
-def carrier(cargo: int = MAX_CARRIED - 1) -> list[Design]:
+def carrier(cargo: int = MAX_CARRIED - 1) -> list[Blueprint]:
     return units(1) + units(cargo, depth=1)
 
 
@@ -129,7 +131,7 @@ class Scene:
         self.dealings.grant(self.mech(account).id, [], 10**9)
         self.host.reattach(account)
 
-    def fill(self, designs: list[Design], account: int = ADA) -> list[int]:
+    def fill(self, designs: list[Blueprint], account: int = ADA) -> list[int]:
         """Replace all that a mech carries. Returns the things' ids, after a turn has filled its slots."""
         mech = self.mech(account)
         for thing in reversed(self.dealings.goods(mech.id)):
@@ -141,7 +143,7 @@ class Scene:
     def in_slot(self) -> int:
         return int([thing["id"] for thing in self.dealings.goods(self.ada.id) if "slot" in thing][-1])
 
-    def build(self, x: int, y: int, design: dict[str, Any], inside: Iterable[Design] = ()) -> int:
+    def build(self, x: int, y: int, design: dict[str, Any], inside: Iterable[Blueprint] = ()) -> int:
         (built,) = self.game.core.populate([(0, design | {"post": pack_place(x, y)}), *inside])
         return built or 0
 

@@ -10,8 +10,9 @@ from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content
-from shard.games.greed.world import WorldPlan
-from shard.games.greed.worldgen import Land, make_land
+from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.land import Land
+from shard.games.greed.worldgen.world_plan import WorldPlan
 
 WALK_RADIUS = 4
 LEAST_WALKABLE_SHARE = 0.8

@@ -24,7 +24,7 @@ from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.player import Record
 from protocol.limits import PACE_MS
 from shard.games.greed.content import load_content
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 
 WORLD_SIZE = 2048
 BURST_FAULTS = (1, 6)

@@ -16,7 +16,7 @@ from protocol import greed, isles
 from protocol.packing import varint
 from shard.game import Game
 from shard.games.greed.game import Greed
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles
 

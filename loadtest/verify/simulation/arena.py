@@ -9,8 +9,8 @@ from functools import cache
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content, Find, load_content
-from shard.games.greed.content.adventure import Loot
-from shard.games.greed.worldgen import CacheSpawn, ChunkPlan, TriggerSpawn, UnitSpawn
+from shard.games.greed.content.schema.encounters import Loot
+from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, TriggerSpawn, UnitSpawn
 
 CORNER = ZONE_SIDE
 SIZE = CORNER + 2 * CHUNK_SIDE

@@ -13,9 +13,9 @@ from loadtest.verify.flipped_bits import Flip, flip_a_bit
 from loadtest.verify.simulation.database import SPARE, FaultyDatabase
 from loadtest.verify.simulation.timeline import Violation
 from loadtest.verify.simulation.witness import Witness
-from shard.games.greed.opening import read_content_version
+from protocol.greed import NAME
+from shard.games.greed.content.stored import read_content_version
 from shard.games.greed.plugin import PLUGIN
-from shard.games.greed.world import NAME
 from shard.repair import Repair, examine
 from store.client.connections import BlockingConnection
 from store.client.requests import Request

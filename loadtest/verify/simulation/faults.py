@@ -13,8 +13,8 @@ from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.players import Player
 from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Action
+from protocol.greed import NAME
 from shard.games.greed.messages import Teleport
-from shard.games.greed.world import NAME
 from store.accounts import logins
 
 # No fault outlasts this, so play must have resumed soon after.

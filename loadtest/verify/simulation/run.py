@@ -17,12 +17,12 @@ from loadtest.verify.simulation.players import Player
 from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Process, Timeline, Violation
 from loadtest.verify.simulation.witness import Witness
-from protocol.greed import Kind
+from protocol.greed import NAME, Kind
 from protocol.limits import VIEW_RADIUS
 from shard.containment import Activity, Guard
 from shard.games.greed.game import Greed
 from shard.games.greed.tools.audit import Audit, audit
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.client.connections import BlockingConnection
 from store.world import identity
 from store.world.reader import WorldReader

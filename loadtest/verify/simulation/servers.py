@@ -14,8 +14,9 @@ from gateway.metrics import GatewayMetrics
 from loadtest.verify.simulation.network import End, Network
 from loadtest.verify.simulation.timeline import Process
 from loadtest.verify.simulation.transports import Database, SimulatedCourier
+from protocol.greed import NAME
 from shard.game import Game
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
 from shard.timing import Timing

@@ -11,7 +11,7 @@ from loadtest.verify.simulation.timeline import Violation
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.recovery import ALL_PARTS, HEADER
 from shard.grid.zone_ids import index_of
 from store.checksums import SEAL_BYTES

@@ -1,37 +1,6 @@
-"""What a client is told of the content. Quests, shops and loot stay secret until they are met."""
+"""Forwards to the new homes, until every importer has moved."""
 
-import msgpack
+from shard.games.greed.content.catalog import SHOWN as SHOWN
+from shard.games.greed.content.catalog import encode_catalog as encode_catalog
 
-from protocol.limits import VIEW_RADIUS
-from shard.games.greed.content import Content
-from shard.games.greed.world import NAME
-
-SHOWN = {
-    "tiles": None,
-    "bases": None,
-    "turrets": None,
-    "items": None,
-    "enemies": {"name"},
-    "triggers": {"name", "effect"},
-}
-
-
-def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
-    tables = {
-        name: [{"key": key, **row.model_dump(include=shown)} for key, row in getattr(content, name).items()]
-        for name, shown in SHOWN.items()
-    }
-    return msgpack.packb(
-        {
-            "game": NAME,
-            "size": size,
-            "tick_ms": tick_ms,
-            "turn_ms": content.rules.turn_ms,
-            "view_radius": VIEW_RADIUS,
-            "queued_commands": content.rules.queued_commands,
-            "level_xp": content.rules.level_xp,
-            "price_per_level": content.rules.price_per_level,
-            "matrix": content.matrix,
-            **tables,
-        }
-    )
+__all__ = ["SHOWN", "encode_catalog"]

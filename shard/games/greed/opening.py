@@ -1,128 +1,21 @@
-"""Settles the plan and the content that a world plays by: a new one's from the settings, or else its own."""
+"""Forwards to the new homes, until every importer has moved."""
 
-import logging
-from pathlib import Path
-from typing import Protocol
+from shard.games.greed.content.stored import read_content_version as read_content_version
+from shard.games.greed.content.stored import read_stored_content as read_stored_content
+from shard.games.greed.startup import Settings as Settings
+from shard.games.greed.startup import check_stored_plan as check_stored_plan
+from shard.games.greed.startup import lay_out as lay_out
+from shard.games.greed.startup import prepare_shard as prepare_shard
+from shard.games.greed.startup import propose_plan as propose_plan
+from shard.games.greed.startup import read_plan as read_plan
 
-from protocol.limits import MAX_SERVER_FRAME_BYTES
-from shard.errors import SetupError
-from shard.games.greed.catalog import encode_catalog
-from shard.games.greed.content import Content, ContentError, load_content
-from shard.games.greed.content.loader import load_files
-from shard.games.greed.content_provider import GreedContentProvider, content_of
-from shard.games.greed.world import NAME, Terrain, WorldPlan
-from shard.games.greed.worldgen import Land, make_land
-from shard.plugin import GameFactory, Opener, StoredContent
-from shard.timing import MAX_TICK_MS
-from store.client.connections import BlockingConnection
-from store.world import identity
-from store.world.content import ContentVersion, DamagedContent, open_content, read_content, replace_content
-
-log = logging.getLogger(__name__)
-
-
-class Settings(Protocol):
-    """Those that GREED reads."""
-
-    @property
-    def seed(self) -> int | None: ...
-    @property
-    def terrain(self) -> Terrain | None: ...
-    @property
-    def world_size(self) -> int | None: ...
-    @property
-    def content(self) -> Path | None: ...
-    @property
-    def tick_ms(self) -> int: ...
-
-
-def propose_plan(settings: Settings) -> WorldPlan:
-    try:
-        return WorldPlan.propose(settings.seed, settings.terrain, settings.world_size)
-    except ValueError as error:
-        raise SetupError(str(error)) from error
-
-
-def read_plan(connection: BlockingConnection) -> WorldPlan:
-    return WorldPlan.decode(connection.call(identity.read_game(NAME)))
-
-
-def check_stored_plan(plan: WorldPlan, settings: Settings) -> None:
-    for key, stored in (("seed", plan.seed), ("terrain", plan.terrain), ("world_size", plan.size)):
-        if (given := getattr(settings, key)) not in (None, stored):
-            raise SetupError(
-                f"{key} is {given}, but this world was made with {stored}: "
-                "leave that setting out, or start a new world in another folder or Redis"
-            )
-
-
-def read_content_version(folder: Path | None) -> tuple[ContentVersion, Content]:
-    files, content = load_files(folder)
-    return ContentVersion(files), content
-
-
-def read_stored_content(connection: BlockingConnection) -> Content:
-    """The shipped content stands in until a world's first shard has stored some."""
-    edition = connection.call(read_content(NAME))
-    return load_content() if edition is None else content_of(edition)
-
-
-def lay_out(plan: WorldPlan, content: Content) -> Land:
-    """Refuses content that does not fit this world, or the frame that tells clients of it."""
-    if (size := len(encode_catalog(content, plan.size, MAX_TICK_MS))) >= MAX_SERVER_FRAME_BYTES:
-        raise SetupError(f"the catalog takes {size} bytes, and must stay under {MAX_SERVER_FRAME_BYTES}")
-    try:
-        return make_land(plan.terrain, plan.seed, plan.size, content)
-    except ValueError as error:
-        raise SetupError(f"with seed {plan.seed} and world_size {plan.size}, {error}") from error
-
-
-def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
-    proposed = propose_plan(settings)
-    own, own_content = _read_own_content(settings.content, stored_content)
-
-    def open_in(connection: BlockingConnection) -> GameFactory:
-        stored_plan = connection.call(identity.open_game(NAME, proposed.encode()))
-        plan = WorldPlan.decode(stored_plan)
-        check_stored_plan(plan, settings)
-        if (stored := _read_or_mend(connection, own)) is None:
-            lay_out(plan, own_content)  # Refuses sites that do not fit, before they are stored.
-            stored = connection.call(open_content(NAME, own))
-        rulebook = GreedContentProvider(plan, settings.tick_ms, own, own_content)
-        if stored.hash != own.hash:
-            changed = ", ".join(name for name, text in own.files.items() if text != stored.files.get(name))
-            log.warning(
-                "keeping the world's content %s, which differs from this shard's files in %s; "
-                "'tessera admin reload%s' would replace it",
-                stored.hash,
-                changed,
-                f" {settings.content}" if settings.content else " --shipped",
-            )
-            rulebook.adopt(stored)
-        return GameFactory(stored_plan, rulebook.make_game, rulebook, rulebook.has_progress)
-
-    return open_in
-
-
-def _read_or_mend(connection: BlockingConnection, own: ContentVersion) -> ContentVersion | None:
-    try:
-        return connection.call(read_content(NAME))
-    except DamagedContent as damage:
-        if (right := damage.corrected([own])) is None:
-            raise
-        log.error("the world's stored content was damaged; it is mended, with nothing lost")
-        connection.call(replace_content(NAME, damage, right))
-        return right
-
-
-def _read_own_content(folder: Path | None, stored_content: StoredContent) -> tuple[ContentVersion, Content]:
-    """A folder that a reload has refused must not keep a shard from coming back."""
-    try:
-        return read_content_version(folder)
-    except ContentError as mistake:
-        if (stored := stored_content()) is None:
-            raise
-        log.warning(
-            "keeping the world's content %s; this shard's files have a mistake: %s", stored.hash, mistake
-        )
-        return stored, content_of(stored)
+__all__ = [
+    "Settings",
+    "check_stored_plan",
+    "lay_out",
+    "prepare_shard",
+    "propose_plan",
+    "read_content_version",
+    "read_plan",
+    "read_stored_content",
+]

@@ -23,12 +23,13 @@ class GreedPlugin(GamePlugin):
     )
 
     def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:
-        from shard.games.greed.opening import prepare_shard
+        from shard.games.greed.startup import prepare_shard
 
         return prepare_shard(settings, stored_content)
 
     def audit(self, copy: BlockingConnection) -> Findings:
-        from shard.games.greed.opening import read_plan, read_stored_content
+        from shard.games.greed.content.stored import read_stored_content
+        from shard.games.greed.startup import read_plan
         from shard.games.greed.tools.audit import audit
 
         if copy.call(identity.find_game(NAME)) is None:

@@ -1,16 +1,6 @@
-"""The generator's version, apart from it so that a quick command need not import all of that."""
+"""Forwards to the new homes, until every importer has moved."""
 
-import contextlib
-import json
+from shard.games.greed.worldgen.version import GENERATOR_VERSION as GENERATOR_VERSION
+from shard.games.greed.worldgen.version import check_generator as check_generator
 
-from store.errors import StoreError
-
-# Raise this with any change to what `make_land` generates from the same arguments, or saved worlds get seams.
-GENERATOR_VERSION = 1
-
-
-def check_generator(stored_plan: bytes) -> None:
-    """Passes a plan that cannot be read at all, which is damage and not another release's."""
-    with contextlib.suppress(ValueError, LookupError, TypeError):
-        if (needed := json.loads(stored_plan)["generator"]) != GENERATOR_VERSION:
-            raise StoreError(f"this world needs generator {needed!r:.20}, which this release does not have")
+__all__ = ["GENERATOR_VERSION", "check_generator"]

@@ -1,51 +1,8 @@
-"""What a GREED world is made from. It is stored when the world is created, and never changes."""
+"""Forwards to the new homes, until every importer has moved."""
 
-import secrets
-from typing import Literal, Self
-
-from pydantic import BaseModel, ConfigDict
-
-from core_ext.engine.engine import ZONE_SIDE
 from protocol.greed import NAME as NAME
-from shard.games.greed.versions import check_generator
-from shard.games.greed.worldgen import GENERATOR_VERSION, MIN_SIZE
-from store.errors import StoreError
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE as DEFAULT_SIZE
+from shard.games.greed.worldgen.world_plan import Terrain as Terrain
+from shard.games.greed.worldgen.world_plan import WorldPlan as WorldPlan
 
-DEFAULT_SIZE = 4096
-
-Terrain = Literal["wild", "open"]
-
-
-class WorldPlan(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    seed: int
-    terrain: Terrain = "wild"
-    size: int = DEFAULT_SIZE
-    generator: int = GENERATOR_VERSION
-
-    @classmethod
-    def propose(cls, seed: int | None, terrain: Terrain | None, size: int | None) -> Self:
-        """The world to create if there is none yet. Raises ValueError if it cannot be made."""
-        plan = cls(
-            seed=secrets.randbits(32) if seed is None else seed,
-            terrain=terrain or "wild",
-            size=size or DEFAULT_SIZE,
-        )
-        if plan.terrain == "wild" and (plan.size < MIN_SIZE["wild"] or plan.size % ZONE_SIDE):
-            raise ValueError(
-                f"world_size is {plan.size}, but wild terrain needs a multiple of {ZONE_SIDE} "
-                f"from {MIN_SIZE['wild']}"
-            )
-        return plan
-
-    def encode(self) -> bytes:
-        return self.model_dump_json().encode()
-
-    @classmethod
-    def decode(cls, stored: bytes) -> Self:
-        check_generator(stored)
-        try:
-            return cls.model_validate_json(stored)
-        except ValueError as error:
-            raise StoreError(f"the world's stored plan cannot be read: {stored[:200]!r}") from error
+__all__ = ["DEFAULT_SIZE", "NAME", "Terrain", "WorldPlan"]

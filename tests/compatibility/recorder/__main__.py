@@ -14,7 +14,7 @@ from protocol.greed import notices
 from protocol.session import ClientFrame, ServerFrame
 from protocol.view import Op
 from shard.games.greed import messages
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.games.isles.records import Post
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection

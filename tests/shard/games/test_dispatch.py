@@ -13,7 +13,7 @@ from protocol import greed, isles
 from protocol.greed import FIRST_SCRIPTED_VERB, REASONS, SHAPES, Effect, Order, Outcome, Verb
 from protocol.packing import varint
 from shard.games.greed.content import Trigger
-from shard.games.greed.content.adventure import Deed
+from shard.games.greed.content.schema.story import QuestAction
 from shard.games.isles.rules import terms
 from tests.support.greed import core_harness
 from tests.support.greed.batch_client import routed
@@ -74,7 +74,7 @@ def test_the_core_acts_on_every_effect_order_and_blow():
 def test_every_call_trigger_and_deed_is_named_by_a_rule():
     rules = code_of("shard/games/greed/rules/*.py")
     by_verb = re.findall(r"CALL_DID, mech, VERB_(\w+)", code_of("core_ext/greed/*.pyx"))
-    words = {*CALLS, *get_args(Trigger.model_fields["effect"].annotation), *get_args(Deed)}
+    words = {*CALLS, *get_args(Trigger.model_fields["effect"].annotation), *get_args(QuestAction)}
     assert {word for word in words if f'"{word}"' not in rules} <= {verb.lower() for verb in by_verb}
 
 

@@ -9,7 +9,7 @@ from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, Outcome, pack_place
 from protocol.limits import VIEW_RADIUS
-from shard.games.greed.catalog import encode_catalog
+from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.cores import new_core
 from shard.grid.zone_ids import index_of, part_of
 from tests.support.greed.archive import Archive

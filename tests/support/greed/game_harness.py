@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from shard.games.greed.game import Greed
 from shard.games.greed.messages import Teleport, TeleportReceipt
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Location, Message
 from store.world.journals import Entry, SavedZone

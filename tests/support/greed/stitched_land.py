@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from shard.games.greed.content import load_content
-from shard.games.greed.worldgen import make_land
+from shard.games.greed.worldgen.generator import make_land
 
 CONTENT = load_content()
 TILES = list(CONTENT.tiles.values())

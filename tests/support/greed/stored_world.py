@@ -4,14 +4,14 @@ import functools
 import secrets
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS
-from protocol.greed import FIELDS, Kind
+from protocol.greed import FIELDS, NAME, Kind
 from protocol.packing import varint
 from shard.games.greed.content import load_content
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.cores import new_core
 from shard.games.greed.messages import Arrive
 from shard.games.greed.tools.audit import audit
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.zone_ids import index_of, part_of, zone_at
 from store.client.connections import BlockingConnection

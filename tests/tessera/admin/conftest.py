@@ -6,7 +6,7 @@ import pytest
 
 from loadtest.verify.simulation.timeline import Process
 from loadtest.verify.simulation.transports import SimulatedCourier
-from shard.games.greed.content_provider import GreedContentProvider
+from shard.games.greed.startup import GreedContentProvider
 from shard.registry import all_plugins
 from shard.sweeper import Sweeper
 from store.accounts.deletion import Expiry

@@ -6,9 +6,10 @@ import re
 import pytest
 
 from clients.python_bot import connect
+from protocol.greed import NAME
 from shard.games.greed.content.loader import SHIPPED_FOLDER
-from shard.games.greed.opening import read_content_version
-from shard.games.greed.world import NAME, WorldPlan
+from shard.games.greed.content.stored import read_content_version
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.world import content, identity, ownership
 from tessera import connect as finding
 from tessera.admin import admin_log, players, reload

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from shard.content_files import ContentError as ContentError
 from shard.content_files import key_and_cause, parse_tables, read_file
-from shard.games.greed.content.consistency import first_problem
-from shard.games.greed.content.problem import suggestion
+from shard.games.greed.content.checks.consistency import first_problem
+from shard.games.greed.content.checks.problem import suggestion
 from shard.games.greed.content.schema import Content
 
 SHIPPED_FOLDER = Path(__file__).parent

@@ -4,7 +4,7 @@ import json
 from collections import deque
 
 from core_ext.engine.engine import CHUNK_SIDE
-from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, Outcome
+from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, NAME, Outcome
 from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
 from protocol.text import fault_in
@@ -13,7 +13,6 @@ from shard.games.greed.messages import PlayerMessage, Said
 from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, Tidings
 from shard.games.greed.rules.moderation import remind_of_mute
 from shard.games.greed.rules.progress import digest_of_name
-from shard.games.greed.world import NAME
 from shard.grid.throttle import LISTENER_WORK
 from shard.grid.zone_ids import zone_at
 from store.accounts import social

@@ -16,7 +16,7 @@ from shard.game import PostCommitRequest
 from shard.games.greed.content import Content
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.progress import Progress, digest_of_name
-from shard.games.greed.worldgen import Land
+from shard.games.greed.worldgen.land import Land
 from shard.grid.handoff import Handoff
 from shard.grid.throttle import NOTES_BYTES_PER_UNIT, Throttle
 from shard.grid.zone_ids import zone_at

@@ -1,8 +1,7 @@
 """Chests and keyed gates. Each is opened by every player separately, so nobody can spoil one."""
 
 from protocol.greed import pack_place
-from shard.games.greed import designs
-from shard.games.greed.content import Trigger
+from shard.games.greed.content import Trigger, blueprints
 from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.things import give_loot
@@ -29,7 +28,9 @@ def open_chest(
     table.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
     if kind.ambush:
         table.inform(mech.account, "An ambush!")
-        attackers = [each for enemy in kind.ambush for each in designs.of_enemy(table.content, enemy, level)]
+        attackers = [
+            each for enemy in kind.ambush for each in blueprints.of_enemy(table.content, enemy, level)
+        ]
         table.dealings.ambush(mech.account, attackers)
     quests.settle(mech, progress)
 

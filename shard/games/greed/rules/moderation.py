@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Collection
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Kind
-from shard.games.greed.designs import Design
+from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute
 from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.things import name_of, thing_of
@@ -56,8 +56,8 @@ def give(table: RuleContext, mech: EntitySnapshot, gift: Gift) -> None:
     table.changes.receipts[gift.receipt] = receipt.model_dump_json().encode()
 
 
-def _designs_of(table: RuleContext, gift: Gift) -> list[Design]:
-    content, designs = table.content, list[Design]()
+def _designs_of(table: RuleContext, gift: Gift) -> list[Blueprint]:
+    content, designs = table.content, list[Blueprint]()
     if gift.item is not None:
         designs.append((0, {"kind": Kind.ITEM, "item": _key_in(content.items, "item", gift.item)}))
     if gift.base is not None:

@@ -2,12 +2,11 @@
 
 from bisect import bisect_right
 
-from protocol.greed import MAX_PARTY, Outcome
+from protocol.greed import MAX_PARTY, NAME, Outcome
 from protocol.greed.notices import Invitation, Leaderboard, Party, Standing, encode_notice
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.chat import apologise, read_name
 from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
-from shard.games.greed.world import NAME
 from store.accounts import social
 from store.errors import Refused
 

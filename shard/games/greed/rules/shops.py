@@ -4,7 +4,8 @@ from collections import Counter
 
 from protocol.greed import Outcome
 from protocol.greed.notices import Shop, encode_notice
-from shard.games.greed import content, designs
+from shard.games.greed import content
+from shard.games.greed.content import blueprints
 from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, refuse_unless_done
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.things import trees_of
@@ -61,7 +62,7 @@ class Shops:
             find.model_copy(update={"count": find.count - left[find.item, find.base, find.turret]})
             for find in kind.goods
         ]
-        dealings.grant(shop.id, designs.of_finds(missing, max(1, shop.level), slot=1))
+        dealings.grant(shop.id, blueprints.of_finds(missing, max(1, shop.level), slot=1))
         dealings.set_stamp(shop.id, self._table.unix_s + kind.restock_s)
 
     def _show(self, mech: EntitySnapshot, shop: EntitySnapshot) -> None:

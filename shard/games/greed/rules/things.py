@@ -7,8 +7,7 @@ from typing import Any
 
 from protocol.greed import FIELDS, unit_name
 from protocol.greed.notices import Thing
-from shard.games.greed import designs
-from shard.games.greed.content import Content
+from shard.games.greed.content import Content, blueprints
 from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 
 _SHOWN = [field.name for field in fields(Thing)]
@@ -40,8 +39,8 @@ def name_of(content: Content, thing: Thing) -> str:
 
 def give_loot(table: RuleContext, mech: EntitySnapshot, loot: str | None, level: int) -> list[str]:
     """Returns what it was, in words."""
-    credits = designs.credits_in(table.content, loot, level)
-    made = table.dealings.grant(mech.id, designs.of_loot(table.content, loot, level), credits)
+    credits = blueprints.credits_in(table.content, loot, level)
+    made = table.dealings.grant(mech.id, blueprints.of_loot(table.content, loot, level), credits)
     names = Counter(name_of(table.content, thing_of(each)) for each in made)
     gifts = [name if count == 1 else f"{name} x{count}" for name, count in names.items()]
     return [*gifts, f"{credits} credits"] if credits else gifts

@@ -15,7 +15,7 @@ from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
 from shard.games.greed.inbox import UNREADABLE
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
 from store.checksums import MISMATCH, Corrupt

@@ -12,7 +12,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
 from shard.games.greed.inbox import UNREADABLE
 from shard.games.greed.messages import Arrive
-from shard.games.greed.world import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.zone_ids import index_of, zone_at
 from store.checksums import Corrupt

@@ -8,10 +8,11 @@ from core_ext.engine.engine import MAX_ZONES_ACROSS
 from protocol.greed import NAME, Kind
 from shard.fixes import Fix, RepairContext, body_of, correct_location
 from shard.games.greed import messages
+from shard.games.greed.content.stored import read_content_version, read_stored_content
 from shard.games.greed.cores import new_core
 from shard.games.greed.inbox import UNREADABLE
 from shard.games.greed.messages import Arrive, Join, PlayerMessage
-from shard.games.greed.opening import read_content_version, read_plan, read_stored_content
+from shard.games.greed.startup import read_plan
 from shard.games.greed.tools.audit import ASSETS, audit, is_zone
 from shard.games.greed.tools.mech_finder import MechFinder
 from shard.grid import recovery

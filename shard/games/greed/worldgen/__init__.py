@@ -1,12 +1,36 @@
-"""The world generator: any chunk follows from the seed, the size and the content, in integers only."""
+"""Forwards to the new homes, until every importer has moved."""
 
-from typing import Literal
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from shard.games.greed.content import Content
-from shard.games.greed.versions import GENERATOR_VERSION
-from shard.games.greed.worldgen.open import OpenLand
-from shard.games.greed.worldgen.plan import ZONE_SIDE, CacheSpawn, ChunkPlan, Land, TriggerSpawn, UnitSpawn
-from shard.games.greed.worldgen.wild import WildLand
+if TYPE_CHECKING:
+    from shard.games.greed.limits import MAX_WORLD_SIZE as MAX_SIZE
+    from shard.games.greed.limits import MIN_WORLD_SIZE as MIN_SIZE
+    from shard.games.greed.worldgen.generator import make_land as make_land
+    from shard.games.greed.worldgen.land import CacheSpawn as CacheSpawn
+    from shard.games.greed.worldgen.land import ChunkPlan as ChunkPlan
+    from shard.games.greed.worldgen.land import Land as Land
+    from shard.games.greed.worldgen.land import TriggerSpawn as TriggerSpawn
+    from shard.games.greed.worldgen.land import UnitSpawn as UnitSpawn
+    from shard.games.greed.worldgen.version import GENERATOR_VERSION as GENERATOR_VERSION
+else:
+
+    def __getattr__(name: str) -> object:
+        homes = {
+            "make_land": ("shard.games.greed.worldgen.generator", "make_land"),
+            "MAX_SIZE": ("shard.games.greed.limits", "MAX_WORLD_SIZE"),
+            "GENERATOR_VERSION": ("shard.games.greed.worldgen.version", "GENERATOR_VERSION"),
+            "MIN_SIZE": ("shard.games.greed.limits", "MIN_WORLD_SIZE"),
+            "CacheSpawn": ("shard.games.greed.worldgen.land", "CacheSpawn"),
+            "ChunkPlan": ("shard.games.greed.worldgen.land", "ChunkPlan"),
+            "Land": ("shard.games.greed.worldgen.land", "Land"),
+            "TriggerSpawn": ("shard.games.greed.worldgen.land", "TriggerSpawn"),
+            "UnitSpawn": ("shard.games.greed.worldgen.land", "UnitSpawn"),
+        }
+        if name not in homes:
+            raise AttributeError(name)
+        return getattr(import_module(homes[name][0]), homes[name][1])
+
 
 __all__ = [
     "GENERATOR_VERSION",
@@ -19,23 +43,3 @@ __all__ = [
     "UnitSpawn",
     "make_land",
 ]
-
-MIN_SIZE: dict[str, int] = {"wild": 2 * ZONE_SIDE, "open": 16}
-MAX_SIZE = 65536
-
-
-def make_land(terrain: Literal["wild", "open"], seed: int, size: int, content: Content) -> Land:
-    """Raises ValueError for a terrain, seed or size that cannot be generated."""
-    if terrain not in MIN_SIZE:
-        raise ValueError(f"the terrain must be {' or '.join(MIN_SIZE)}, not {terrain!r}")
-    if not 0 <= seed < 2**63:
-        raise ValueError(f"the seed must be from 0 to {2**63 - 1}, not {seed}")
-    if not MIN_SIZE[terrain] <= size <= MAX_SIZE:
-        raise ValueError(
-            f"the size of {terrain} land must be from {MIN_SIZE[terrain]} to {MAX_SIZE}, not {size}"
-        )
-    if terrain == "open":
-        return OpenLand(seed, size, content)
-    if size % ZONE_SIDE:
-        raise ValueError(f"the size of wild land must be a multiple of {ZONE_SIDE}, not {size}")
-    return WildLand(seed, size, content)

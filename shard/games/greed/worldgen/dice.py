@@ -4,7 +4,7 @@ from bisect import bisect_right
 from enum import IntEnum
 from itertools import accumulate
 
-WORD = 2**64 - 1
+MASK_64 = 2**64 - 1
 
 
 class Purpose(IntEnum):
@@ -50,7 +50,7 @@ class Dice:
 
 
 def _splitmix64(bits: int) -> int:
-    bits = (bits + 0x9E3779B97F4A7C15) & WORD
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & WORD
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & WORD
+    bits = (bits + 0x9E3779B97F4A7C15) & MASK_64
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & MASK_64
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & MASK_64
     return bits ^ bits >> 31

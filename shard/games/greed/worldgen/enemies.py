@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import product
 
+from core_ext.engine.engine import CHUNK_SIDE
 from shard.games.greed.content import Content, Enemy, Tile
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.grid import Area, Bytes
-from shard.games.greed.worldgen.plan import CHUNK_SIDE, UnitSpawn
+from shard.games.greed.worldgen.geometry import Area, Bytes
+from shard.games.greed.worldgen.land import UnitSpawn
 from shard.games.greed.worldgen.terrain import Distances
 from shard.games.greed.worldgen.villages import VillageMap
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.plan import ZONE_SIDE
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 
 SITES_IN_A_ZONE = 4

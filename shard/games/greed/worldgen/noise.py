@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.grid import Ints
+from shard.games.greed.worldgen.geometry import Ints
 
 FRACTION_BITS = 16
 ONE = 1 << FRACTION_BITS

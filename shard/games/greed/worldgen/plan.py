@@ -1,77 +1,23 @@
-"""What a generator hands to the shard. All positions are world tiles."""
+"""Forwards to the new homes, until every importer has moved."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from core_ext.engine.engine import CHUNK_SIDE as CHUNK_SIDE
+from core_ext.engine.engine import ZONE_SIDE as ZONE_SIDE
+from shard.games.greed.limits import MAX_HEIGHT as MAX_HEIGHT
+from shard.games.greed.worldgen.land import CacheSpawn as CacheSpawn
+from shard.games.greed.worldgen.land import ChunkPlan as ChunkPlan
+from shard.games.greed.worldgen.land import Land as Land
+from shard.games.greed.worldgen.land import Spawn as Spawn
+from shard.games.greed.worldgen.land import TriggerSpawn as TriggerSpawn
+from shard.games.greed.worldgen.land import UnitSpawn as UnitSpawn
 
-CHUNK_SIDE = 32
-ZONE_SIDE = 256
-MAX_HEIGHT = 7
-
-
-@dataclass(frozen=True)
-class UnitSpawn:
-    """A hostile unit. It is built again `rebuild_s` after it has gone, or never if that is 0."""
-
-    x: int
-    y: int
-    enemy: str
-    level: int
-    rebuild_s: int = 0
-
-
-@dataclass(frozen=True)
-class CacheSpawn:
-    """A pile of loot for whoever comes first."""
-
-    x: int
-    y: int
-    loot: str
-    level: int
-    rebuild_s: int = 0
-
-
-@dataclass(frozen=True)
-class TriggerSpawn:
-    """A trigger, which blocks its tile. `level` is that of a shop's or a chest's units.
-
-    A switch removes the doors within 24 tiles that have the same `goal`, and a door shuts again after its
-    `rebuild_s`. A teleporter leads to its `goal`, or without one to each such teleporter that the player
-    has touched.
-    """
-
-    x: int
-    y: int
-    trigger: str
-    level: int = 1
-    goal: tuple[int, int] | None = None
-    rebuild_s: int = 0
-
-
-Spawn = UnitSpawn | CacheSpawn | TriggerSpawn
-
-
-@dataclass(frozen=True)
-class ChunkPlan:
-    """32x32 tiles, row by row, as positions in `Content.tiles`. Tiles outside the world are solid."""
-
-    tiles: bytes
-    heights: bytes
-    units: tuple[UnitSpawn, ...]
-    triggers: tuple[TriggerSpawn, ...]
-    caches: tuple[CacheSpawn, ...] = ()
-
-
-class Land(Protocol):
-    def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan: ...
-
-    def start_for(self, account: int) -> tuple[int, int]:
-        """Where a newcomer begins. Accounts count from 1."""
-
-    def nearest_village(self, x: int, y: int) -> tuple[int, int]:
-        """A tile to wake on after dying at this place."""
-
-    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
-        """The nearest place that has the trigger or the enemy with this key, for a quest to point at."""
-
-    def place_name(self, x: int, y: int) -> str:
-        """The name of the nearest village."""
+__all__ = [
+    "CHUNK_SIDE",
+    "MAX_HEIGHT",
+    "ZONE_SIDE",
+    "CacheSpawn",
+    "ChunkPlan",
+    "Land",
+    "Spawn",
+    "TriggerSpawn",
+    "UnitSpawn",
+]

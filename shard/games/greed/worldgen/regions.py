@@ -3,11 +3,11 @@
 import numpy as np
 
 from shard.games.greed.content import Content, Region
-from shard.games.greed.worldgen.grid import Bytes, Ints, tile_positions
-from shard.games.greed.worldgen.nature import Fields
+from shard.games.greed.worldgen.geometry import Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.noise import LEVEL
+from shard.games.greed.worldgen.noise_fields import ChunkFields
 
-MAX_LEVEL = 100
+FULL_SCALE = 100
 
 
 class Regions:
@@ -24,7 +24,7 @@ class Regions:
             [[positions[tile] for tile in _tiles_by_cover(region)] for region in regions], dtype=np.uint8
         )
 
-    def locate(self, fields: Fields) -> Ints:
+    def locate(self, fields: ChunkFields) -> Ints:
         """Each tile's region, by position in the table."""
         climate = np.stack((fields.warmth, fields.moisture, fields.elevation), axis=-1)
         # The squared distance, less the part that is the same for all regions.
@@ -33,11 +33,11 @@ class Regions:
         return nearest
 
     def dry_tiles(self, region: Ints, cover: Ints) -> Bytes:
-        return self._by_cover[region, np.clip(cover // LEVEL, -MAX_LEVEL, MAX_LEVEL) + MAX_LEVEL]
+        return self._by_cover[region, np.clip(cover // LEVEL, -FULL_SCALE, FULL_SCALE) + FULL_SCALE]
 
 
 def _tiles_by_cover(region: Region) -> list[str]:
-    tiles = [region.ground] * (2 * MAX_LEVEL + 1)
+    tiles = [region.ground] * (2 * FULL_SCALE + 1)
     for patch in sorted(region.patches, key=lambda patch: patch.above):
-        tiles[MAX_LEVEL + patch.above + 1 :] = [patch.tile] * (MAX_LEVEL - patch.above)
+        tiles[FULL_SCALE + patch.above + 1 :] = [patch.tile] * (FULL_SCALE - patch.above)
     return tiles

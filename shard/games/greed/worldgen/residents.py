@@ -6,13 +6,13 @@ from itertools import product
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
 from shard.games.greed.worldgen.highway import Highway
-from shard.games.greed.worldgen.plan import TriggerSpawn
+from shard.games.greed.worldgen.land import TriggerSpawn
 from shard.games.greed.worldgen.roads import CACHED_ZONES
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 
 _QUARTERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 # No two touch, and none is on a street, so they never close a way.
-STANDS = [
+RESIDENT_OFFSETS = [
     (east * across, south * down)
     for (across, down), (east, south) in product(
         ((3, 3), (6, 2), (2, 6), (9, 2), (2, 9), (12, 2), (2, 12)), _QUARTERS
@@ -30,9 +30,9 @@ class Residents:
         self.widespread = {each.trigger for each in residents if each.placed in ("everywhere", "scattered")}
         on_highway = [highway.zone_at(each.distance) for each in residents if each.placed == "highway"]
         self.quest_zones = dict.fromkeys((*(village.zone for village in villages.starting), *on_highway))
-        self.in_zone = lru_cache(CACHED_ZONES)(self._settle)
+        self.in_zone = lru_cache(CACHED_ZONES)(self._populate)
 
-    def _settle(self, zone: Zone) -> list[TriggerSpawn]:
+    def _populate(self, zone: Zone) -> list[TriggerSpawn]:
         village = self._villages.in_zone(zone)
         distance = self._villages.distance_from_start(village.x, village.y)
         triggers = [
@@ -42,16 +42,16 @@ class Residents:
             or (each.placed == "start" and self._villages.is_starting(zone))
             or (each.placed == "highway" and self._highway.zone_at(each.distance) == zone)
         ]
-        drifters = [
+        scattered = [
             each.trigger
             for each in self._settings.residents
             if each.placed == "scattered" and each.distance <= distance
         ]
         dice = Dice(self._seed, Purpose.RESIDENT, *zone)
-        for _ in range(min(self._settings.scattered_residents, len(drifters))):
-            triggers.append(drifters.pop(dice.below(len(drifters))))
+        for _ in range(min(self._settings.scattered_residents, len(scattered))):
+            triggers.append(scattered.pop(dice.below(len(scattered))))
         level = self._villages.level_at(village.x, village.y)
         return [
             TriggerSpawn(village.x + east, village.y + south, trigger, level)
-            for trigger, (east, south) in zip(triggers, STANDS, strict=False)
+            for trigger, (east, south) in zip(triggers, RESIDENT_OFFSETS, strict=False)
         ]

@@ -11,7 +11,7 @@ import numpy as np
 
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.grid import CHUNK_SHAPE, Area, Box, Ints
+from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Area, Box, Ints
 from shard.games.greed.worldgen.noise import FRACTION_BITS, ONE, ease
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 
@@ -19,7 +19,7 @@ HALF_WIDTH = 1
 STRAIGHT_END = 22  # Longer than any village's radius, so a road arrives on its street.
 BEND_LENGTH = 44
 BEND_REACH = 11
-SIGHT = 48  # Distances are cut off here, closer than any road comes to a third zone.
+DISTANCE_CAP = 48  # Distances are cut off here, closer than any road comes to a third zone.
 CACHED_ZONES = 256
 STRETCH = 8
 
@@ -74,7 +74,7 @@ class RoadMap:
 
     def distance(self, zone: Zone, area: Area) -> Ints:
         """Roughly how far each tile is from a road, and exactly 0 on one."""
-        nearest = np.full(CHUNK_SHAPE, SIGHT, dtype=np.int64)
+        nearest = np.full(CHUNK_SHAPE, DISTANCE_CAP, dtype=np.int64)
         for road in self.in_zone(zone):
             nearest = np.minimum(nearest, road.distance(area))
         return nearest

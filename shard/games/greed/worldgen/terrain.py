@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shard.games.greed.content import Content
-from shard.games.greed.worldgen.grid import Bytes, Ints, tile_positions
-from shard.games.greed.worldgen.nature import Fields
+from shard.games.greed.limits import MAX_HEIGHT
+from shard.games.greed.worldgen.geometry import Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.noise import LEVEL
-from shard.games.greed.worldgen.plan import MAX_HEIGHT
-from shard.games.greed.worldgen.regions import MAX_LEVEL, Regions
+from shard.games.greed.worldgen.noise_fields import ChunkFields
+from shard.games.greed.worldgen.regions import FULL_SCALE, Regions
 
 CLIFF_HEIGHT = 2
 MAX_ROLLING_HEIGHT = MAX_HEIGHT - CLIFF_HEIGHT
@@ -53,7 +53,7 @@ class Terrain:
         self._bridge = positions[roles.bridge]
 
     def shape(
-        self, fields: Fields, distances: Distances, terraces: list[tuple[Ints, int]]
+        self, fields: ChunkFields, distances: Distances, terraces: list[tuple[Ints, int]]
     ) -> tuple[Bytes, Bytes]:
         """A chunk before anything is built on it. `terraces` has each site's distances and elevation."""
         region = self._regions.locate(fields)
@@ -64,7 +64,7 @@ class Terrain:
         on_way, cleared = from_way == 0, distances.site <= APRON
         wet = ((above_lake < 0) | (from_river < 0)) & ~cleared
 
-        tiles = self._regions.dry_tiles(region, fields.cover - _fade(from_people) // 2)
+        tiles = self._regions.dry_tiles(region, fields.cover - _falloff(from_people) // 2)
         shore = (above_lake < SHORE_RISE) | (from_river < min(BANK_WIDTH, self._river_reach))
         tiles = np.where(shore, self._regions.shore[region], tiles)
         tiles = np.where(wet, self._regions.water[region], tiles)
@@ -85,7 +85,7 @@ class Terrain:
         heights += self._plateaus(fields, region, clearance)
         return tiles, heights.astype(np.uint8)
 
-    def _above_lake(self, fields: Fields, distances: Distances) -> Ints:
+    def _above_lake(self, fields: ChunkFields, distances: Distances) -> Ints:
         """Lakes draw back from roads, which leaves few long bridges. A village or a site gets an island."""
         causeway = np.maximum(0, 28 - distances.road) ** 2 * LEVEL // 48
         mainland = fields.elevation - self._lake_level + causeway + fields.cover // 24
@@ -93,7 +93,7 @@ class Terrain:
         above_lake: Ints = np.maximum(mainland, island)
         return above_lake
 
-    def _rolling_heights(self, fields: Fields, in_valley: NDArray[np.bool_]) -> Ints:
+    def _rolling_heights(self, fields: ChunkFields, in_valley: NDArray[np.bool_]) -> Ints:
         ground = fields.elevation - self._lake_level
         # Knolls shrink towards lakes, and rivers cut through them.
         knolls = np.maximum(np.minimum(fields.crags * 2 // 5, ground), 0)
@@ -107,14 +107,14 @@ class Terrain:
         levelled: Ints = np.minimum(np.maximum(heights, level - leeway), level + leeway)
         return levelled
 
-    def _plateaus(self, fields: Fields, region: Ints, clearance: Ints) -> Ints:
-        crags = np.minimum(fields.crags, MAX_LEVEL * LEVEL)
-        rise = crags - _fade(clearance) - self._regions.cliffs_above[region]
+    def _plateaus(self, fields: ChunkFields, region: Ints, clearance: Ints) -> Ints:
+        crags = np.minimum(fields.crags, FULL_SCALE * LEVEL)
+        rise = crags - _falloff(clearance) - self._regions.cliffs_above[region]
         on_ramp = (rise < RAMP_DEPTH) & (fields.cover < RAMPS_BELOW_COVER)
         return np.where((rise > 0) & (clearance > 0), CLIFF_HEIGHT - on_ramp, 0)
 
 
-def _fade(distance: Ints) -> Ints:
+def _falloff(distance: Ints) -> Ints:
     """A whole field's worth at distance 0, and nothing from the edge of the clearing on."""
     nearness: Ints = np.maximum(0, CLEARING - distance)
-    return nearness**2 * (MAX_LEVEL * LEVEL // CLEARING**2)
+    return nearness**2 * (FULL_SCALE * LEVEL // CLEARING**2)

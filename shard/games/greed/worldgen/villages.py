@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.grid import Ints
-from shard.games.greed.worldgen.plan import ZONE_SIDE
+from shard.games.greed.worldgen.geometry import Ints
 
 # A centre stays 72 tiles from its zone's border. Nothing about a village reaches that far, so a chunk
 # needs to know only its own zone's.
-MAX_OFFSET = 56
+CENTRE_JITTER = 56
 CACHED_VILLAGES = 1024
 
 Zone = tuple[int, int]
@@ -46,7 +46,7 @@ class VillageMap:
         self._settings = content.land.villages
         self._tiles_per_level = content.land.danger.tiles_per_level
         self._max_level = content.rules.max_level
-        self.in_zone = lru_cache(CACHED_VILLAGES)(self._found)
+        self.in_zone = lru_cache(CACHED_VILLAGES)(self._place_village)
         self.zones = range(size // ZONE_SIDE)
         middle = len(self.zones) // 2
         self.home_zone = (middle, middle)
@@ -64,9 +64,9 @@ class VillageMap:
     def is_starting(self, zone: Zone) -> bool:
         return zone[0] in self.starting_zones and zone[1] in self.starting_zones
 
-    def _found(self, zone: Zone) -> Village:
+    def _place_village(self, zone: Zone) -> Village:
         dice = Dice(self._seed, Purpose.VILLAGE_SITE, *zone)
-        x, y = (index * ZONE_SIDE + ZONE_SIDE // 2 + dice.within(MAX_OFFSET) for index in zone)
+        x, y = (index * ZONE_SIDE + ZONE_SIDE // 2 + dice.within(CENTRE_JITTER) for index in zone)
         return Village(
             x, y, self._settings.starting_radius if self.is_starting(zone) else self._settings.radius
         )

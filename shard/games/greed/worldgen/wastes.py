@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
-from shard.games.greed.worldgen.grid import Area, Bytes, Ints, tile_positions
-from shard.games.greed.worldgen.nature import Fields
+from shard.games.greed.worldgen.geometry import Area, Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.noise import LEVEL
-from shard.games.greed.worldgen.plan import ZONE_SIDE
+from shard.games.greed.worldgen.noise_fields import ChunkFields
 from shard.games.greed.worldgen.villages import VillageMap
 
 INTO_STARTING_ZONES = 16
-MAX_FRAY = 200  # Tiles by which the band's inner edge may draw back.
+EDGE_JITTER = 200  # Tiles by which the band's inner edge may draw back.
 
 
 class Wastes:
@@ -20,11 +20,11 @@ class Wastes:
         spare_zones = villages.zones[-1] - villages.starting_zones[-1]
         self.width = min(size * settings.width_percent // 100, spare_zones * ZONE_SIDE + INTO_STARTING_ZONES)
         usual = {"ground": settings.ground, "rough": settings.rough, "water": settings.water}
-        burnt = [
+        swapped = [
             key if tile.safe or tile.wild else settings.swaps.get(key, usual.get(tile.surface, key))
             for key, tile in content.tiles.items()
         ]
-        self._burnt = np.array([positions[key] for key in burnt], dtype=np.uint8)
+        self._swapped = np.array([positions[key] for key in swapped], dtype=np.uint8)
 
     def depth(self, area: Area) -> Ints:
         """How far each tile lies inside the band at its widest."""
@@ -32,10 +32,10 @@ class Wastes:
         from_edge: Ints = np.minimum(np.minimum(across, down), (across + down) * 3 // 10)
         return self.width - from_edge
 
-    def burn(self, area: Area, fields: Fields, tiles: Bytes) -> Bytes:
+    def apply(self, area: Area, fields: ChunkFields, tiles: Bytes) -> Bytes:
         depth = self.depth(area)
         if depth.max() <= 0:
             return tiles
         dampness = np.clip(45 * LEVEL + fields.moisture + fields.crags // 6, 0, 100 * LEVEL)
-        fray = dampness * min(self.width // 2, MAX_FRAY) // (100 * LEVEL)
-        return np.where(depth > fray, self._burnt[tiles], tiles)
+        jitter = dampness * min(self.width // 2, EDGE_JITTER) // (100 * LEVEL)
+        return np.where(depth > jitter, self._swapped[tiles], tiles)

@@ -9,9 +9,9 @@ from pydantic import ValidationError
 
 from protocol.greed import MAX_NESTING
 from shard.games.greed.content import Content, ContentError, load_content
-from shard.games.greed.content.adventure import Deed
+from shard.games.greed.content.checks.references import finds
 from shard.games.greed.content.loader import SHIPPED_FOLDER
-from shard.games.greed.content.references import finds
+from shard.games.greed.content.schema.story import QuestAction
 
 CONTENT = load_content()
 
@@ -264,7 +264,7 @@ def test_the_quests_branch_and_all_lead_up_to_a_final_carrier():
     last = max(quests.values(), key=lambda quest: quest.level)
     assert CONTENT.enemies[last.steps[0].subject].carries
     early = {step.action for quest in quests.values() if quest.level <= 3 for step in quest.steps}
-    assert early == set(get_args(Deed))
+    assert early == set(get_args(QuestAction))
 
 
 def test_quests_pay_most_of_the_way_to_each_next_level():

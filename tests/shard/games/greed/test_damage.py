@@ -2,9 +2,8 @@
 
 import pytest
 
-from protocol.greed import Kind, Outcome
+from protocol.greed import NAME, Kind, Outcome
 from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportReceipt
-from shard.games.greed.world import NAME
 from store.accounts import logins
 from store.client.requests import KEY_PREFIX
 from tests.support.greed.maps import Hostile

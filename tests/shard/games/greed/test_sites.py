@@ -4,7 +4,7 @@ from math import dist
 import numpy as np
 import pytest
 
-from shard.games.greed.worldgen import make_land
+from shard.games.greed.worldgen.generator import make_land
 from tests.support.greed.stitched_land import (
     CONTENT,
     KEYS,

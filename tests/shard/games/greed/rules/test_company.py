@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, Outcome, Verb
+from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, NAME, Outcome, Verb
 from protocol.greed.notices import Chat, Info, Invitation
 from shard.games.greed.rules.rates import CHAT, REPORTS
-from shard.games.greed.world import NAME
 from store.accounts import social
 from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import TICK_MS

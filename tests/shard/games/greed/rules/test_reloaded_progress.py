@@ -4,8 +4,8 @@ import msgpack
 import pytest
 
 from shard.games.greed.content import QuestStep, load_content
-from shard.games.greed.content.compatibility import incompatibilities
-from shard.games.greed.content.story_checks import broken_story
+from shard.games.greed.content.checks.reload import incompatibilities
+from shard.games.greed.content.checks.story import story_problems
 from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import Prop
 
@@ -128,10 +128,10 @@ def test_a_reload_that_strands_nobody_is_accepted():
         with_steps([numbered(EXTRA, 9), *kept]),
         shortened,
     ):
-        assert [*incompatibilities(SHIPPED, new), *broken_story(new)] == []
+        assert [*incompatibilities(SHIPPED, new), *story_problems(new)] == []
     assert "id 0, which is gone" in next(incompatibilities(shortened, with_steps(kept[1:]))).cause
 
 
 def test_two_steps_cannot_share_an_id():
-    (problem,) = broken_story(with_steps([numbered(STEPS[0], 1), *STEPS[1:]]))
+    (problem,) = story_problems(with_steps([numbered(STEPS[0], 1), *STEPS[1:]]))
     assert (problem.key, problem.cause[:15]) == (f"quests.{QUEST}.steps.1.id", "1 is used twice")

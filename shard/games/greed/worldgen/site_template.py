@@ -1,20 +1,20 @@
-"""A site's map as arrays, which can be turned to face a road and set down anywhere."""
+"""A site's map as arrays, which can be rotated to face a road and placed anywhere."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from shard.games.greed.content import Content, Site
-from shard.games.greed.content.site_checks import Cell, Floor
-from shard.games.greed.worldgen.grid import Area, Box, Bytes, Ints, tile_positions
-from shard.games.greed.worldgen.plan import CacheSpawn, Spawn, TriggerSpawn, UnitSpawn
+from shard.games.greed.content.checks.sites import Cell, SiteGraph
+from shard.games.greed.worldgen.geometry import Area, Box, Bytes, Ints, tile_positions
+from shard.games.greed.worldgen.land import CacheSpawn, Spawn, TriggerSpawn, UnitSpawn
 
 BARE = -1
 # The way in is at the bottom of a map. Each of these turns it a quarter further, as numpy.rot90 does.
 FACINGS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
-class Stencil:
+class SiteTemplate:
     def __init__(self, site: Site, content: Content) -> None:
         self.site = site
         self._content = content
@@ -30,7 +30,9 @@ class Stencil:
         self.subjects = {key for _, mark in self._things if (key := mark.enemy or mark.trigger)}
         self._goals = self._find_goals()
 
-    def set_down(self, x: int, y: int, facing: tuple[int, int], level: int, elevation: int) -> "PlacedSite":
+    def instantiate(
+        self, x: int, y: int, facing: tuple[int, int], level: int, elevation: int
+    ) -> "PlacedSite":
         east, south = facing
 
         def in_world(cell: Cell) -> tuple[int, int]:
@@ -53,7 +55,7 @@ class Stencil:
         layers = np.rot90(self.layers, FACINGS.index(facing), axes=(1, 2))
         return PlacedSite(self.site, box, elevation, layers, spawns)
 
-    def doorstep(self, x: int, y: int, facing: tuple[int, int]) -> tuple[int, int]:
+    def entrance(self, x: int, y: int, facing: tuple[int, int]) -> tuple[int, int]:
         """The tile just outside the way in."""
         forward = self._height - self._height // 2
         return x + forward * facing[0], y + forward * facing[1]
@@ -67,11 +69,11 @@ class Stencil:
         }
         if not linked:
             return {}
-        floor = Floor(self.site, self._content)
+        graph = SiteGraph(self.site, self._content)
         goals: dict[Cell, Cell] = {}
-        for cells in floor.links.values():
+        for cells in graph.links.values():
             doors = [cell for cell in cells if linked[cell] == "door"]
-            goals |= {cell: doors[0] if doors else floor.landing(cell) or cell for cell in cells}
+            goals |= {cell: doors[0] if doors else graph.landing(cell) or cell for cell in cells}
         return goals
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from protocol.greed import Effect
-from shard.games.greed.content.landscape import MAX_SETTLED
-from shard.games.greed.content.mechanics import EFFECT_RANGES
-from shard.games.greed.content.problem import Problem, suggestion
-from shard.games.greed.content.references import finds, references
+from shard.games.greed.content.checks.problem import Problem, suggestion
+from shard.games.greed.content.checks.references import finds, references
+from shard.games.greed.content.checks.sites import map_problems, site_problems
+from shard.games.greed.content.checks.story import story_problems
 from shard.games.greed.content.schema import Content
-from shard.games.greed.content.site_checks import unplayable_sites, unreadable_maps
-from shard.games.greed.content.story_checks import broken_story
+from shard.games.greed.content.schema.mechanics import EFFECT_RANGES
+from shard.games.greed.limits import MAX_FIXED_RESIDENTS
 
 ROLES_ON_FOOT = ("open_ground", "road", "track", "bridge", "village_ground", "village_street")
 ROLES_IN_VILLAGES = ("village_ground", "village_street")
@@ -21,14 +21,14 @@ def first_problem(content: Content) -> Problem | None:
         _dangling_keys,
         _reversed_ranges,
         _matrix_gaps,
-        _unclear_finds,
-        _unfit_effects,
+        _ambiguous_finds,
+        _invalid_effects,
         _unplayable_land,
-        _unfit_residents,
-        _tame_wastes,
-        unreadable_maps,
-        broken_story,
-        unplayable_sites,
+        _invalid_residents,
+        _invalid_wastes,
+        map_problems,
+        story_problems,
+        site_problems,
     )
     return next((problem for check in checks for problem in check(content)), None)
 
@@ -39,7 +39,7 @@ def _dangling_keys(content: Content) -> Iterator[Problem]:
             yield Problem(where, f"there is no {key!r} in {table}{suggestion(key, known)}")
 
 
-def _unclear_finds(content: Content) -> Iterator[Problem]:
+def _ambiguous_finds(content: Content) -> Iterator[Problem]:
     for where, find in finds(content):
         if (find.item is None) == (find.base is None):
             yield Problem(where, "needs either an item or a base, and not both")
@@ -47,7 +47,7 @@ def _unclear_finds(content: Content) -> Iterator[Problem]:
             yield Problem(f"{where}.turret", "only a base can have one")
 
 
-def _unfit_effects(content: Content) -> Iterator[Problem]:
+def _invalid_effects(content: Content) -> Iterator[Problem]:
     for key, item in content.items.items():
         for effect, value in item.effects.items():
             where = f"items.{key}.effects.{effect}"
@@ -115,19 +115,19 @@ def _unplayable_land(content: Content) -> Iterator[Problem]:
         yield Problem("land.tiles.world_edge", f"{roles['world_edge']!r} must be a solid tile")
 
 
-def _unfit_residents(content: Content) -> Iterator[Problem]:
+def _invalid_residents(content: Content) -> Iterator[Problem]:
     where, residents = "land.villages.residents", content.land.villages.residents
     effects = [content.triggers[each.trigger].effect for each in residents]
     if ("repair", "everywhere") not in zip(effects, (each.placed for each in residents), strict=True):
         yield Problem(where, "needs a trigger that repairs, placed everywhere")
-    if sum(each.placed != "scattered" for each in residents) > MAX_SETTLED:
-        yield Problem(where, f"a village has room for {MAX_SETTLED} that are not scattered")
+    if sum(each.placed != "scattered" for each in residents) > MAX_FIXED_RESIDENTS:
+        yield Problem(where, f"a village has room for {MAX_FIXED_RESIDENTS} that are not scattered")
     for index, effect in enumerate(effects):
         if effect in ("switch", "door", "gate"):
             yield Problem(f"{where}.{index}.trigger", f"a {effect} belongs in a site")
 
 
-def _tame_wastes(content: Content) -> Iterator[Problem]:
+def _invalid_wastes(content: Content) -> Iterator[Problem]:
     wastes = content.land.wastes
     wanted = [(surface, getattr(wastes, surface), surface) for surface in ("ground", "rough", "water")]
     wanted += [(f"swaps.{old}", new, content.tiles[old].surface) for old, new in wastes.swaps.items()]

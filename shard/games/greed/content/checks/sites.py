@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from shard.games.greed.content.problem import Problem
-from shard.games.greed.content.references import marks
+from shard.games.greed.content.checks.problem import Problem
+from shard.games.greed.content.checks.references import marks
 from shard.games.greed.content.schema import Content
-from shard.games.greed.content.sites import MAX_SITE_SIDE, Mark, Site
+from shard.games.greed.content.schema.sites import Mark, Site
+from shard.games.greed.limits import MAX_SITE_SIDE, SWITCH_REACH
 
-SWITCH_REACH = 24
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 LINKED_EFFECTS = ("switch", "door", "teleporter")
 
 Cell = tuple[int, int]
 
 
-def unreadable_maps(content: Content) -> Iterator[Problem]:
+def map_problems(content: Content) -> Iterator[Problem]:
     for key, site in content.sites.items():
         where, rows = f"sites.{key}.map", site.rows
         if not rows or max(len(rows), len(rows[0])) > MAX_SITE_SIDE:
@@ -28,7 +28,7 @@ def unreadable_maps(content: Content) -> Iterator[Problem]:
                 yield Problem(where, f"row {number} has {symbol!r}, which is no mark")
 
 
-def unplayable_sites(content: Content) -> Iterator[Problem]:
+def site_problems(content: Content) -> Iterator[Problem]:
     for where, mark in marks(content):
         effect = content.triggers[mark.trigger].effect if mark.trigger else None
         if where.endswith(".."):
@@ -42,10 +42,10 @@ def unplayable_sites(content: Content) -> Iterator[Problem]:
     for key, site in content.sites.items():
         if site.placed != "scattered" and not site.track:
             yield Problem(f"sites.{key}.track", "only a scattered site can do without one")
-        yield from (Problem(f"sites.{key}.map", cause) for cause in Floor(site, content).faults())
+        yield from (Problem(f"sites.{key}.map", cause) for cause in SiteGraph(site, content).problems())
 
 
-class Floor:
+class SiteGraph:
     """A site as the starter mech walks it, in a ring of open ground."""
 
     def __init__(self, site: Site, content: Content) -> None:
@@ -70,12 +70,12 @@ class Floor:
         beside = ((x + east, y + south) for east, south in STEPS)
         return next((cell for cell in beside if self._is_free(cell) and not self._marks[cell].enemy), None)
 
-    def faults(self) -> Iterator[str]:
+    def problems(self) -> Iterator[str]:
         if broken := list(self._broken_links()):
             yield from broken
             return
         outside = self._width // 2, self._height
-        reached = self._flood(outside)
+        reached = self._flood_fill(outside)
         for cell, mark in self._drawn.items():
             if mark.enemy:
                 base = self._content.bases[self._content.enemies[mark.enemy].base]
@@ -86,7 +86,7 @@ class Floor:
         leads_out = {outside}
         for door in (cell for cell, effect in self._effects.items() if effect == "door"):
             for side in sorted(reached.intersection(_around(door))):
-                if self._is_free(side) and leads_out.isdisjoint(self._flood(side, until=leads_out)):
+                if self._is_free(side) and leads_out.isdisjoint(self._flood_fill(side, until=leads_out)):
                     yield f"{_name(door)}: this door can lock a player in: put a switch on both sides"
                 leads_out.add(side)
 
@@ -104,16 +104,16 @@ class Floor:
                 if pair == ("switch", "door") and abs(x - to_x) + abs(y - to_y) > SWITCH_REACH:
                     yield f"{_name((x, y))}: this switch is over {SWITCH_REACH} tiles from its door"
 
-    def _flood(self, start: Cell, until: set[Cell] | None = None) -> set[Cell]:
+    def _flood_fill(self, start: Cell, until: set[Cell] | None = None) -> set[Cell]:
         """Enemies can be fought through, and gates are taken to have their keys."""
-        reached, front = {start}, [start]
-        for here in front:
+        reached, frontier = {start}, [start]
+        for here in frontier:
             if until and here in until:
                 break
             for there in self._moves(here):
                 if there not in reached:
                     reached.add(there)
-                    front.append(there)
+                    frontier.append(there)
         return reached
 
     def _moves(self, here: Cell) -> Iterator[Cell]:

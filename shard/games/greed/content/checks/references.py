@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from shard.games.greed.content.adventure import Find
 from shard.games.greed.content.schema import Content
-from shard.games.greed.content.sites import Mark
+from shard.games.greed.content.schema.encounters import Find
+from shard.games.greed.content.schema.sites import Mark
 
 
 class Reference(NamedTuple):

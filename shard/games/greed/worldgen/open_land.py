@@ -4,8 +4,8 @@ import numpy as np
 
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.grid import area_of, tile_positions
-from shard.games.greed.worldgen.plan import ChunkPlan
+from shard.games.greed.worldgen.geometry import area_of, tile_positions
+from shard.games.greed.worldgen.land import ChunkPlan
 
 
 class OpenLand:

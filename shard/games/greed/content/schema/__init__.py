@@ -1,10 +1,11 @@
 """The whole of the content. Each table is in the file of its name, but for the matrix and the marks."""
 
-from shard.games.greed.content.adventure import Enemy, Loot, Quest, Shop, Speech, Trigger
-from shard.games.greed.content.basics import Model, Modifier, Table
-from shard.games.greed.content.landscape import LandSettings
-from shard.games.greed.content.mechanics import Base, Item, Rules, Tile, Turret
-from shard.games.greed.content.sites import Marks, Site
+from shard.games.greed.content.schema.encounters import Enemy, Loot, Shop, Trigger
+from shard.games.greed.content.schema.fields import Model, Modifier, Table
+from shard.games.greed.content.schema.land import LandSettings
+from shard.games.greed.content.schema.mechanics import Base, Item, Rules, Tile, Turret
+from shard.games.greed.content.schema.sites import Marks, Site
+from shard.games.greed.content.schema.story import Quest, Speech
 
 
 class Content(Model):

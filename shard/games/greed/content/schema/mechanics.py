@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from protocol.greed import Effect
-from shard.games.greed.content.basics import (
+from shard.games.greed.content.schema.fields import (
     Key,
     Level,
     Model,

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from shard.games.greed.worldgen.grid import Area, Box, Ints
-from shard.games.greed.worldgen.nature import Nature
+from core_ext.engine.engine import ZONE_SIDE
+from shard.games.greed.worldgen.geometry import Area, Box, Ints
 from shard.games.greed.worldgen.noise import LEVEL
-from shard.games.greed.worldgen.plan import ZONE_SIDE
+from shard.games.greed.worldgen.noise_fields import NoiseFields
 from shard.games.greed.worldgen.roads import Road, trace_track
-from shard.games.greed.worldgen.stencil import PlacedSite, Stencil
+from shard.games.greed.worldgen.site_template import PlacedSite, SiteTemplate
 from shard.games.greed.worldgen.villages import Village
 
 # Nothing about a site reaches this far, so a chunk needs to know only its own zone's.
@@ -15,15 +15,15 @@ BORDER_GAP = 16
 SITE_GAP = 10  # The slopes that level one site end within this.
 ROAD_GAP = 3
 SPACING = 4
-SOUNDING_EVERY = 3  # Places tried, each way, for each that is tested for water.
+WATER_SAMPLE_STRIDE = 3  # Places tried, each way, for each that is tested for water.
 RIVER_NEAR = 45 * LEVEL
 LAKE_NEAR = 4 * LEVEL
 
 
-class Survey:
+class SitePlacer:
     """A grid of places to try. `from_village`, `from_road` and `wet` say what each is like."""
 
-    def __init__(self, village: Village, roads: list[Road], nature: Nature, lake_level: int) -> None:
+    def __init__(self, village: Village, roads: list[Road], noise: NoiseFields, lake_level: int) -> None:
         left, top = village.x - village.x % ZONE_SIDE, village.y - village.y % ZONE_SIDE
         inner = Box(left, top, left + ZONE_SIDE - 1, top + ZONE_SIDE - 1).grown(-BORDER_GAP)
         xs = np.arange(inner.left + village.x % SPACING, inner.right, SPACING, dtype=np.int64)
@@ -40,17 +40,17 @@ class Survey:
         from_people = np.minimum(self.from_road, walls.distance(self.area))
         self._room = np.minimum(from_people - ROAD_GAP, -inner.distance(self.area))
 
-        sounded = np.meshgrid(xs[::SOUNDING_EVERY] + SPACING, ys[::SOUNDING_EVERY] + SPACING)
-        soundings = nature.lie_of_land(sounded[0].ravel(), sounded[1].ravel(), village)
-        rows, columns = np.indices(self._room.shape) // SOUNDING_EVERY
-        self._elevation, river = (each.reshape(sounded[0].shape)[rows, columns] for each in soundings)
+        sampled = np.meshgrid(xs[::WATER_SAMPLE_STRIDE] + SPACING, ys[::WATER_SAMPLE_STRIDE] + SPACING)
+        samples = noise.elevation_and_rivers(sampled[0].ravel(), sampled[1].ravel(), village)
+        rows, columns = np.indices(self._room.shape) // WATER_SAMPLE_STRIDE
+        self._elevation, river = (each.reshape(sampled[0].shape)[rows, columns] for each in samples)
         self.wet = (self._elevation < lake_level + LAKE_NEAR) | (abs(river) < RIVER_NEAR)
 
     def find_place(
-        self, stencil: Stencil, cost: Ints
+        self, template: SiteTemplate, cost: Ints
     ) -> tuple[int, int, Road | None, tuple[int, int]] | None:
         """The cheapest place with room for the site, with its track and the way that it faces."""
-        fitting = np.flatnonzero(self._room > stencil.reach)
+        fitting = np.flatnonzero(self._room > template.reach)
         # Adding the position breaks ties, so that every sorting algorithm agrees.
         for rank in np.sort(cost.ravel()[fitting] * self._room.size + fitting):
             row, column = divmod(int(rank) % self._room.size, self._room.shape[1])
@@ -58,9 +58,9 @@ class Survey:
             to_x, to_y = self._junctions[((self._junctions - (x, y)) ** 2).sum(axis=1).argmin()].tolist()
             southward = abs(to_y - y) >= abs(to_x - x)
             facing = (0, 1 if to_y > y else -1) if southward else (1 if to_x > x else -1, 0)
-            if not stencil.site.track:
+            if not template.site.track:
                 return x, y, None, facing
-            track = trace_track(southward, stencil.doorstep(x, y, facing), (to_x, to_y))
+            track = trace_track(southward, template.entrance(x, y, facing), (to_x, to_y))
             bounds = track.bounds().grown(ROAD_GAP)
             if not any(bounds.meets(site.box) for site in self.sites):
                 return x, y, track, facing

@@ -1,14 +1,12 @@
-"""What all content is made of. Every number is bounded, because the core's int64 arithmetic trusts it."""
+"""The field types of all content. Every number is bounded, because the core's int64 arithmetic trusts it."""
 
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Surface = Literal["ground", "rough", "water", "solid"]
-SURFACES: tuple[Surface, ...] = get_args(Surface)
+from shard.games.greed.limits import MAX_DISTANCE, MAX_ROWS
 
-MAX_ROWS = 255  # A table position travels as one byte.
-MAX_DISTANCE = 100_000  # Longer than the diagonal of the largest world.
+Surface = Literal["ground", "rough", "water", "solid"]
 
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,30}$")]
 Name = Annotated[str, Field(min_length=1, max_length=40, pattern=r"^[^\p{Cc}]*$")]

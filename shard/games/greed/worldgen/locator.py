@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from shard.games.greed.worldgen.plan import CacheSpawn, Spawn, UnitSpawn
+from shard.games.greed.worldgen.land import CacheSpawn, Spawn, UnitSpawn
 from shard.games.greed.worldgen.residents import Residents
 from shard.games.greed.worldgen.sites import SiteMap
 from shard.games.greed.worldgen.villages import VillageMap
@@ -11,7 +11,7 @@ from shard.games.greed.worldgen.villages import VillageMap
 Place = tuple[int, int]
 
 
-class Atlas:
+class Locator:
     def __init__(self, villages: VillageMap, residents: Residents, sites: SiteMap) -> None:
         self._villages = villages
         self._residents = residents

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shard.games.greed.worldgen.grid import Area, Ints
+from core_ext.engine.engine import CHUNK_SIDE
+from shard.games.greed.worldgen.geometry import Area, Ints
 from shard.games.greed.worldgen.noise import LEVEL, Noise, Octave
-from shard.games.greed.worldgen.plan import CHUNK_SIDE
 from shard.games.greed.worldgen.villages import Village
 
 # ELEVATION and CRAGS may not get steeper without a larger HEIGHT_STEP in terrain.py.
@@ -19,7 +19,7 @@ RIVERS = (Octave(560, 1200), Octave(140, 330), Octave(44, 70))  # A river runs w
 
 SPACING = 4
 SAMPLES = CHUNK_SIDE // SPACING + 1
-RIVER_SIGHT = 16  # Tiles beyond which the distance to a river does not matter.
+RIVER_DISTANCE_CAP = 16  # Tiles beyond which the distance to a river does not matter.
 RIVER_DETOUR = 60  # Tiles from a village's centre within which rivers bend away.
 
 # One more sample each way gives the river field's slope.
@@ -27,7 +27,7 @@ _SAMPLE_YS, _SAMPLE_XS = SPACING * np.indices((SAMPLES + 1, SAMPLES + 1), dtype=
 _WEIGHTS = np.maximum(0, SPACING - abs(np.arange(CHUNK_SIDE)[:, None] - SPACING * np.arange(SAMPLES)))
 
 
-class Fields(NamedTuple):
+class ChunkFields(NamedTuple):
     """A chunk's fields, in units of `LEVEL`."""
 
     elevation: Ints
@@ -39,11 +39,11 @@ class Fields(NamedTuple):
     village_elevation: int
 
 
-class Nature:
+class NoiseFields:
     def __init__(self, seed: int) -> None:
         self._noise = Noise(seed, (ELEVATION, WARMTH, MOISTURE, COVER, CRAGS, RIVERS))
 
-    def fields(self, area: Area, village: Village) -> Fields:
+    def fields(self, area: Area, village: Village) -> ChunkFields:
         xs, ys = area.left + _SAMPLE_XS, area.top + _SAMPLE_YS
         samples, village_elevation = self._sample(xs, ys, village)
         grids = samples.reshape(-1, SAMPLES + 1, SAMPLES + 1)
@@ -51,9 +51,9 @@ class Nature:
         elevation, warmth, moisture, cover, crags, river = (
             _WEIGHTS @ grids[:, :-1, :-1] @ _WEIGHTS.T // SPACING**2
         )
-        return Fields(elevation, warmth, moisture, cover, crags, abs(river), village_elevation)
+        return ChunkFields(elevation, warmth, moisture, cover, crags, abs(river), village_elevation)
 
-    def lie_of_land(self, xs: Ints, ys: Ints, village: Village) -> tuple[Ints, Ints]:
+    def elevation_and_rivers(self, xs: Ints, ys: Ints, village: Village) -> tuple[Ints, Ints]:
         """The elevation and the river field at some points of the village's zone."""
         samples, _ = self._sample(xs, ys, village)
         return samples[0], samples[-1]
@@ -73,5 +73,7 @@ def _signed_distance_to_zero(grid: Ints) -> Ints:
     here = grid[:-1, :-1]
     east, south = abs(grid[:-1, 1:] - here), abs(grid[1:, :-1] - here)
     slope = np.maximum(east, south) + np.minimum(east, south) // 3 + LEVEL
-    distance: Ints = np.clip(here * SPACING * LEVEL // slope, -RIVER_SIGHT * LEVEL, RIVER_SIGHT * LEVEL)
+    distance: Ints = np.clip(
+        here * SPACING * LEVEL // slope, -RIVER_DISTANCE_CAP * LEVEL, RIVER_DISTANCE_CAP * LEVEL
+    )
     return distance

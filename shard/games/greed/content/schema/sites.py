@@ -5,10 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from shard.games.greed.content.basics import Distance, Key, Level, Model, Name, Seconds
-
-MAX_SITE_SIDE = 41  # Three of this size still fit beside a village and its roads.
-MAX_RISE = 2
+from shard.games.greed.content.schema.fields import Distance, Key, Level, Model, Name, Seconds
+from shard.games.greed.limits import MAX_SITE_RISE, MAX_SITE_SIDE
 
 Symbol = Annotated[str, Field(pattern=r"^[!-~]$")]
 
@@ -17,7 +15,7 @@ class Mark(Model):
     """What one character of a map stands for."""
 
     tile: Key | None = None
-    rise: int = Field(default=0, ge=0, le=MAX_RISE)
+    rise: int = Field(default=0, ge=0, le=MAX_SITE_RISE)
     enemy: Key | None = None
     trigger: Key | None = None
     cache: Key | None = None

@@ -4,18 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from shard.games.greed.content.basics import (
-    MAX_DISTANCE,
-    Distance,
-    Key,
-    Model,
-    NoiseLevel,
-    Percent,
-    Seconds,
-    Table,
-)
-
-MAX_SETTLED = 24  # A village has room for these and for the most scattered residents.
+from shard.games.greed.content.schema.fields import Distance, Key, Model, NoiseLevel, Percent, Seconds, Table
+from shard.games.greed.limits import MAX_DISTANCE
 
 NameParts = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=20, pattern=r"^[^\p{Cc}]*$")]],

@@ -1,0 +1,37 @@
+"""What a client is told of the content. Quests, shops and loot stay secret until they are met."""
+
+import msgpack
+
+from protocol.greed import NAME
+from protocol.limits import VIEW_RADIUS
+from shard.games.greed.content import Content
+
+SHOWN = {
+    "tiles": None,
+    "bases": None,
+    "turrets": None,
+    "items": None,
+    "enemies": {"name"},
+    "triggers": {"name", "effect"},
+}
+
+
+def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
+    tables = {
+        name: [{"key": key, **row.model_dump(include=shown)} for key, row in getattr(content, name).items()]
+        for name, shown in SHOWN.items()
+    }
+    return msgpack.packb(
+        {
+            "game": NAME,
+            "size": size,
+            "tick_ms": tick_ms,
+            "turn_ms": content.rules.turn_ms,
+            "view_radius": VIEW_RADIUS,
+            "queued_commands": content.rules.queued_commands,
+            "level_xp": content.rules.level_xp,
+            "price_per_level": content.rules.price_per_level,
+            "matrix": content.matrix,
+            **tables,
+        }
+    )

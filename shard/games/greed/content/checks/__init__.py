@@ -1,0 +1,1 @@
+"""Validation that the schema cannot express: between values, and against the content that a world has."""

@@ -1,0 +1,73 @@
+"""What a generator hands to the shard. All positions are world tiles."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class UnitSpawn:
+    """A hostile unit. It is built again `rebuild_s` after it has gone, or never if that is 0."""
+
+    x: int
+    y: int
+    enemy: str
+    level: int
+    rebuild_s: int = 0
+
+
+@dataclass(frozen=True)
+class CacheSpawn:
+    """A pile of loot for whoever comes first."""
+
+    x: int
+    y: int
+    loot: str
+    level: int
+    rebuild_s: int = 0
+
+
+@dataclass(frozen=True)
+class TriggerSpawn:
+    """A trigger, which blocks its tile. `level` is that of a shop's or a chest's units.
+
+    A switch removes the doors within 24 tiles that have the same `goal`, and a door shuts again after its
+    `rebuild_s`. A teleporter leads to its `goal`, or without one to each such teleporter that the player
+    has touched.
+    """
+
+    x: int
+    y: int
+    trigger: str
+    level: int = 1
+    goal: tuple[int, int] | None = None
+    rebuild_s: int = 0
+
+
+Spawn = UnitSpawn | CacheSpawn | TriggerSpawn
+
+
+@dataclass(frozen=True)
+class ChunkPlan:
+    """32x32 tiles, row by row, as positions in `Content.tiles`. Tiles outside the world are solid."""
+
+    tiles: bytes
+    heights: bytes
+    units: tuple[UnitSpawn, ...]
+    triggers: tuple[TriggerSpawn, ...]
+    caches: tuple[CacheSpawn, ...] = ()
+
+
+class Land(Protocol):
+    def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan: ...
+
+    def start_for(self, account: int) -> tuple[int, int]:
+        """Where a newcomer begins. Accounts count from 1."""
+
+    def nearest_village(self, x: int, y: int) -> tuple[int, int]:
+        """A tile to wake on after dying at this place."""
+
+    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        """The nearest place that has the trigger or the enemy with this key, for a quest to point at."""
+
+    def place_name(self, x: int, y: int) -> str:
+        """The name of the nearest village."""

@@ -1,0 +1,113 @@
+"""The world of the game: terrain, then roads, sites and the village, then the wastes, then enemies."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from shard.games.greed.content import Content
+from shard.games.greed.worldgen.enemies import Enemies
+from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, area_of, tile_positions
+from shard.games.greed.worldgen.highway import Highway
+from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, Spawn, TriggerSpawn, UnitSpawn
+from shard.games.greed.worldgen.locator import Locator
+from shard.games.greed.worldgen.noise_fields import NoiseFields
+from shard.games.greed.worldgen.residents import Residents
+from shard.games.greed.worldgen.roads import DISTANCE_CAP, RoadMap
+from shard.games.greed.worldgen.site_placer import BORDER_GAP
+from shard.games.greed.worldgen.sites import SiteMap
+from shard.games.greed.worldgen.streets import Streets
+from shard.games.greed.worldgen.terrain import CLEARING, Distances, Terrain
+from shard.games.greed.worldgen.villages import VillageMap, Zone
+from shard.games.greed.worldgen.wastes import Wastes
+
+
+class Landmark(NamedTuple):
+    name: str
+    box: Box
+    kind: str
+    """Either "village", or how the site is placed."""
+
+
+class WildLand:
+    def __init__(self, seed: int, size: int, content: Content) -> None:
+        self._villages = villages = VillageMap(seed, size, content)
+        self._wastes = Wastes(size, villages, content)
+        highway = Highway(seed, villages, self._wastes.width, content)
+        self._roads = RoadMap(seed, villages, content)
+        self._noise = NoiseFields(seed)
+        self._terrain = Terrain(content)
+        self._sites = SiteMap(seed, content, villages, self._roads, highway, self._noise, self._wastes)
+        self._residents = Residents(seed, villages, highway, content)
+        self._streets = Streets(seed, self._residents, content)
+        self._enemies = Enemies(seed, villages, content)
+        self._locator = Locator(villages, self._residents, self._sites)
+        self._newcomers_together = content.land.villages.newcomers_together
+        edge = tile_positions(content)[content.land.tiles.world_edge]
+        self._outside = ChunkPlan(bytes([edge]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2), (), ())
+
+    def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan:
+        area = area_of(chunk_x, chunk_y)
+        zone = (area.left // ZONE_SIDE, area.top // ZONE_SIDE)
+        if not self._villages.has_zone(zone):
+            return self._outside
+        box = Box(area.left, area.top, area.left + CHUNK_SIDE - 1, area.top + CHUNK_SIDE - 1)
+        village, layout = self._villages.in_zone(zone), self._sites.in_zone(zone)
+        sites = [site for site in layout.sites if site.box.meets(box.grown(BORDER_GAP))]
+        terraces = [(site.box.distance(area), site.elevation) for site in sites]
+        tracks = [
+            track.distance(area) for bounds, track in layout.tracks if bounds.meets(box.grown(CLEARING))
+        ]
+        far = np.full(CHUNK_SHAPE, DISTANCE_CAP, dtype=np.int64)
+        distances = Distances(
+            road=self._roads.distance(zone, area),
+            track=reduce(np.minimum, tracks, far),
+            village=village.tiles_outside(area.xs, area.ys),
+            site=reduce(np.minimum, (distance for distance, _ in terraces), far),
+        )
+        fields = self._noise.fields(area, village)
+        tiles, heights = self._terrain.shape(fields, distances, terraces)
+        tiles = self._streets.build(village, area, distances, tiles)
+        for site in sites:
+            site.build(area, tiles, heights)
+        tiles = self._wastes.apply(area, fields, tiles)
+
+        nearby: list[Spawn] = [
+            *self._residents.in_zone(zone),
+            *(each for site in sites for each in site.spawns),
+        ]
+        spawns = [
+            each for each in nearby if (each.x // CHUNK_SIDE, each.y // CHUNK_SIDE) == (chunk_x, chunk_y)
+        ]
+        spawns += self._enemies.place(area, tiles, distances)
+        return ChunkPlan(
+            tiles.tobytes(),
+            heights.tobytes(),
+            tuple(each for each in spawns if isinstance(each, UnitSpawn)),
+            tuple(each for each in spawns if isinstance(each, TriggerSpawn)),
+            tuple(each for each in spawns if isinstance(each, CacheSpawn)),
+        )
+
+    def start_for(self, account: int) -> tuple[int, int]:
+        group, member = divmod(account - 1, self._newcomers_together)
+        earlier_groups, village = divmod(group, len(self._villages.starting))
+        spots = self._streets.starting_spots(self._villages.starting[village])
+        return spots[(earlier_groups * self._newcomers_together + member) % len(spots)]
+
+    def nearest_village(self, x: int, y: int) -> tuple[int, int]:
+        village = self._villages.nearest(x, y)
+        return village.x, village.y
+
+    def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        return self._locator.locate(subject, x, y)
+
+    def place_name(self, x: int, y: int) -> str:
+        return self._villages.name(self._villages.nearest(x, y).zone)
+
+    def landmarks(self, zone: Zone) -> Iterator[Landmark]:
+        x, y, radius = self._villages.in_zone(zone)
+        yield Landmark(self._villages.name(zone), Box(x, y, x, y).grown(radius), "village")
+        for placed in self._sites.in_zone(zone).sites:
+            yield Landmark(placed.site.name, placed.box, placed.site.placed)
