@@ -12,18 +12,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from loadtest import keeper
+from loadtest.bench.host import pinned_to
 from loadtest.errors import LoadError
 from protocol.greed import NAME
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
+from store.local.process_group import ProcessGroup
 from store.local.server import LocalRedis
 from store.world.presence import Process, overview
 
+TESSERA = (sys.executable, "-P", "-m", "tessera")
 VARIABLE_PREFIX = "TESSERA_"
 ERROR_PREFIX = "error: "
 READY_LIMIT_S = 900  # the first world on a machine may have to install Redis
 COMMAND_LIMIT_S = 60
+POLL_S = 0.05
 
 _READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
 
@@ -47,7 +50,7 @@ class World:
         """Run a `tessera` command on this world, and return what it prints."""
         try:
             done = subprocess.run(
-                [*keeper.TESSERA, *arguments, "--data", str(self.data)],
+                [*TESSERA, *arguments, "--data", str(self.data)],
                 env=environment_of({}),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -80,26 +83,23 @@ class World:
 @contextlib.contextmanager
 def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) -> Iterator[World]:
     """Run `tessera up` with these settings and otherwise GREED's defaults, all of it on `core` if given."""
-    with (
-        tempfile.TemporaryFile("a+b") as log,
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", keeper.__name__, *([] if core is None else [str(core)])],
-            env=environment_of({"isles_shards": 0, **settings}),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            start_new_session=True,  # out of reach of Ctrl-C, and of a kill of the run's whole group
-        ) as process,
-    ):
-        assert process.stdin is not None and process.stdout is not None
+    # /tmp is often in memory, where a sync costs nothing and the results would flatter.
+    data = Path(tempfile.mkdtemp(prefix="tessera-world-", dir=os.environ.get("TMPDIR") or "/var/tmp"))
+    with ProcessGroup(remove=LocalRedis(data).paths()) as group, tempfile.TemporaryFile("a+b") as log:
+        with pinned_to(core):
+            up = group.spawn(
+                [*TESSERA, "up", "--data", data, "--port", "0"],
+                env=environment_of({"isles_shards": 0, **settings}),
+                stdout=log,
+                stderr=log,
+            )
         try:
-            data = Path(os.fsdecode(process.stdout.read()))
-            ready = _wait_until_ready(process, log)
+            ready = _wait_until_ready(up, log)
             yield World(ready["host"], int(ready["port"]), data, log)
         finally:
-            # The keeper's cue to tidy up. After Ctrl-C, Popen itself would wait only a moment for it.
-            process.stdin.close()
-            process.wait()
+            up.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                up.wait(COMMAND_LIMIT_S)
 
 
 def environment_of(settings: Mapping[str, object]) -> dict[str, str]:
@@ -115,7 +115,7 @@ def _wait_until_ready(process: subprocess.Popen[bytes], log: IO[bytes]) -> re.Ma
             raise LoadError(f"the world did not start: {_last_line(_read(log))}")
         if time.monotonic() > deadline:
             raise LoadError(f"the world was not ready within {READY_LIMIT_S} s")
-        time.sleep(keeper.POLL_S)
+        time.sleep(POLL_S)
     return ready
 
 

@@ -68,7 +68,7 @@ def add_options(parser: Any) -> None:
         ("--require", _checked(plan.parse_required), "", f"Any of {','.join(plan.PROOFS)}", False),
         ("--accounts", str, "", "The folder of saved tokens", False),
         ("--summary", str, "", "Write the result to this file, as JSON", False),
-        ("--lifeline-fd", int, 0, argparse.SUPPRESS, False),
+        ("--stop-fd", int, 0, argparse.SUPPRESS, False),
     ):
         parser.add_argument(flag, type=kind, default=default, help=meaning, include_in_web_ui=is_in_form)
     parser.add_argument("--shape", choices=plan.SHAPES, default="steady", include_in_web_ui=False)
@@ -154,12 +154,12 @@ class Run:
             # It would announce each second's arrivals in three lines.
             logging.getLogger("locust.runners").setLevel(logging.WARNING)
             gevent.spawn(self._log_progress)
-        if options.lifeline_fd:
-            gevent.spawn(self._end_with_lifeline)
+        if options.stop_fd:
+            gevent.spawn(self._stop_when_asked)
 
-    def _end_with_lifeline(self) -> None:
-        """`tessera swarm` holds the other end of it, until it is interrupted or killed."""
-        gevent.socket.wait_read(self.options.lifeline_fd)
+    def _stop_when_asked(self) -> None:
+        """`tessera swarm` closes the other end of the socket when it is interrupted."""
+        gevent.socket.wait_read(self.options.stop_fd)
         self._shape.is_cancelled = True
         if web_ui := self._environment.web_ui:
             self._runner.stop()

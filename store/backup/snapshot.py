@@ -19,6 +19,7 @@ import redis
 
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
+from store.local.process_group import ProcessGroup
 from store.local.saved_world import LOG_FOLDER, Parts, SavedWorld, write_log
 from store.local.server import LocalRedis
 
@@ -32,8 +33,6 @@ MAX_LINE_BYTES = 4096
 MOST_DATABASES = 1024
 
 _SCRATCH_NAME = "tessera-snapshot-"
-# Its input closes however this process ends. The second try is for a file that Redis made meanwhile.
-_GUARD = 'trap "" HUP INT TERM; read line; rm -rf -- "$@" || rm -rf -- "$@"; kill -s KILL 0'
 
 
 @contextlib.contextmanager
@@ -145,7 +144,7 @@ def _read_some(stream: BufferedReader, most: int) -> bytes:
 
 
 class _Scratch:
-    """A private folder and a Redis in it. A guard process removes both when this one ends, or leaves."""
+    """A private folder and a Redis in it. Neither outlives the block, or this process."""
 
     def __init__(self, program: Path, parent: Path | None = None) -> None:
         self._program = program
@@ -155,19 +154,11 @@ class _Scratch:
         self.folder = self._root / "redis"
 
     def __enter__(self) -> "_Scratch":
-        # Under a long path, this is a link that lies elsewhere.
-        socket_folder = self._local.socket.parent
-        self._guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "sh", socket_folder, self._root],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
+        self._group = ProcessGroup(remove=self._local.paths())
         try:
             self._command = self._local.command(self._program)
         except BaseException:
-            self._guard.communicate()
+            self._group.close()
             raise
         return self
 
@@ -175,17 +166,15 @@ class _Scratch:
         try:
             self.stop()
         finally:
-            self._guard.communicate()
+            self._group.close()
         if isinstance(error, OSError | redis.RedisError):
             raise StoreError(f"cannot work on a copy of the world in {self._root.parent}: {error}") from error
 
     def start(self, database: int, *options: str) -> BlockingConnection:
-        server = subprocess.Popen(
+        server = self._group.spawn(
             [*self._command, *options, "--databases", str(max(database + 1, MOST_DATABASES))],
-            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            process_group=self._guard.pid,
         )
         self._cleanup.callback(server.wait)
         self._cleanup.callback(server.kill)

@@ -53,10 +53,9 @@ class LocalRedis:
     def url(self) -> str:
         return f"unix://{quote(str(self.socket))}"
 
-    def remove_shortcut(self) -> None:
-        """For a folder that is being thrown away: a long path has a link to it elsewhere."""
-        if (folder := self.socket.parent).is_symlink():
-            folder.unlink()
+    def paths(self) -> list[Path]:
+        """All that is to be deleted with the data folder: a long path has a link to it elsewhere."""
+        return [self.socket.parent, self._folder.parent]
 
     def prepare_folder(self) -> None:
         try:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import signal
 import socket
 import subprocess
@@ -12,6 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from store.local.process_group import ProcessGroup
 from tessera.errors import CommandError
 from tessera.extras import require_extra
 from tessera.settings import read_host
@@ -32,14 +32,17 @@ def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_js
             raise CommandError("--web-host must be a host name or an IP address, without a port") from None
     _check(url, flags, web)
     raise_file_limit()
-    with tempfile.TemporaryDirectory(prefix="tessera-swarm-") as folder:
-        summary = Path(folder, "summary.json")
+    folder = Path(tempfile.mkdtemp(prefix="tessera-swarm-"))
+    # In a group of their own, the workers do not hear Ctrl-C before they have sent their results.
+    with ProcessGroup(remove=[folder]) as group:
+        summary = folder / "summary.json"
         flags = flags | {"host": url, "summary": summary}
         if workers > 1:
             port = _free_port("127.0.0.1", 0)
             flags |= {"processes": workers, "master_bind_port": port, "master_port": port}
             flags["expect_workers_max_wait"] = 60
         status = _run_locust(
+            group,
             *(f"--{_LOCUST_NAMES.get(key, key.replace('_', '-'))}={value}" for key, value in flags.items()),
             *([] if web else ["--headless", "--only-summary"]),
             output=sys.stderr if as_json else sys.stdout,
@@ -103,33 +106,22 @@ def _free_port(host: str, port: int) -> int:
         raise CommandError(f"cannot listen at {host}, port {port}: {error.strerror}") from error
 
 
-def _run_locust(*arguments: str, output: Any) -> int:
-    locustfile = files("loadtest") / "locustfile.py"
-    theirs, lifeline = socket.socketpair()
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "locust",
-        f"--locustfile={locustfile}",
-        f"--lifeline-fd={theirs.fileno()}",
-    ]
+def _run_locust(group: ProcessGroup, *arguments: str, output: Any) -> int:
+    command = [sys.executable, "-P", "-m", "locust", f"--locustfile={files('loadtest') / 'locustfile.py'}"]
+    theirs, ours = socket.socketpair()
     with theirs:
-        # In a session of its own, Ctrl-C does not reach the workers before they have sent their results.
-        child = subprocess.Popen(
-            [*command, *arguments],
-            stdin=subprocess.DEVNULL,
+        child = group.spawn(
+            [*command, f"--stop-fd={theirs.fileno()}", *arguments],
             stdout=output,
             stderr=subprocess.STDOUT,
             pass_fds=[theirs.fileno()],
-            start_new_session=True,
         )
 
     def stop(*_: object) -> None:
         """The first time, users log out and the run is judged."""
-        if lifeline.fileno() < 0:
-            os.killpg(child.pid, signal.SIGKILL)
-        lifeline.close()
+        if ours.fileno() < 0:
+            group.kill()
+        ours.close()
 
-    with lifeline, handling(stop, signal.SIGINT, signal.SIGTERM):
+    with ours, handling(stop, signal.SIGINT, signal.SIGTERM):
         return child.wait()

@@ -19,7 +19,7 @@ from tests.support.wait import wait_until
 MARK = b"0123456789" * 4
 HOLD_A_SNAPSHOT = """
 import pathlib, sys, redis
-from store.snapshot import open_snapshot
+from store.backup.snapshot import open_snapshot
 with open_snapshot(redis.Redis.from_url(sys.argv[1]), pathlib.Path(sys.argv[2])) as copy:
     print(copy.server_pid(), flush=True)
     sys.stdin.read()

@@ -22,8 +22,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from loadtest.keeper import TESSERA
-from loadtest.world import environment_of
+from loadtest.world import TESSERA, environment_of
 from store.errors import StoreError
 from tessera import cli, connect
 from tessera.admin import players

@@ -1,4 +1,4 @@
-"""A peer's server process. It ends when its input does, so it cannot outlive this process."""
+"""A peer's server process."""
 
 import contextlib
 import os
@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 from loadtest.bench.cpu import cpu_seconds
 from loadtest.bench.host import pinned_to
 from loadtest.errors import LoadError
+from store.local.process_group import ProcessGroup
 
 ANSWER_LIMIT_S = 30
 
@@ -56,9 +57,9 @@ class Server:
 
 @contextlib.contextmanager
 def running(command: Sequence[str], core: int | None) -> Iterator[Server]:
-    with tempfile.TemporaryFile() as complaints:
+    with tempfile.TemporaryFile() as complaints, ProcessGroup() as group:
         with pinned_to(core):
-            process = subprocess.Popen(
+            process = group.spawn(
                 command,
                 bufsize=0,
                 stdin=subprocess.PIPE,

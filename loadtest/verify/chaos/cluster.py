@@ -8,22 +8,23 @@ import asyncio
 import contextlib
 import secrets
 import socket
+import tempfile
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from loadtest.errors import LoadError
-from loadtest.keeper import TESSERA
-from loadtest.verify.chaos import janitor
 from loadtest.verify.chaos.damage import Damage
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.redises import Redises
+from loadtest.verify.chaos.redises import REDIS_NAMES, Redises
 from loadtest.verify.chaos.server import Launch, Server
 from loadtest.verify.fault_proxy import HOST, FaultProxy
-from loadtest.world import environment_of
+from loadtest.world import TESSERA, environment_of
 from shard.games.greed.world import NAME, WorldPlan
 from store.client.requests import Request
 from store.errors import Unavailable
+from store.local.process_group import ProcessGroup
+from store.local.server import LocalRedis
 from store.world import identity, presence
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ class Cluster:
     redises: Redises
     damage: Damage
 
-    def __init__(self, folder: Path, group: int, cleanup: contextlib.AsyncExitStack) -> None:
+    def __init__(self, folder: Path, group: ProcessGroup, cleanup: contextlib.AsyncExitStack) -> None:
         self.shards: list[Server] = []
         self.gateways: list[Server] = []
         self.redis_proxies: dict[Server, FaultProxy] = {}
@@ -155,7 +156,9 @@ class Cluster:
 
 @contextlib.asynccontextmanager
 async def throwaway_cluster(plan: WorldPlan) -> AsyncIterator[Cluster]:
-    with janitor.hired() as (group, folder):
+    folder = Path(tempfile.mkdtemp(prefix="tessera-chaos-"))
+    redis_paths = [path for name in REDIS_NAMES for path in LocalRedis(folder / name).paths()]
+    with ProcessGroup(remove=[*redis_paths, folder]) as group:
         async with contextlib.AsyncExitStack() as cleanup:
             cluster = Cluster(folder, group, cleanup)
             await cluster.start(plan)

@@ -9,15 +9,15 @@ from typing import Any
 
 import redis
 
-from loadtest.keeper import TESSERA
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.redises import Redises
 from loadtest.verify.flipped_bits import Flip, flip_a_bit
-from loadtest.world import environment_of
+from loadtest.world import TESSERA, environment_of
+from store.local.process_group import ProcessGroup
 
 
 class Damage:
-    def __init__(self, redises: Redises, group: int) -> None:
+    def __init__(self, redises: Redises, group: ProcessGroup) -> None:
         self.flips: list[Flip] = []
         """Since the last repair."""
         self.has_begun = False
@@ -56,15 +56,13 @@ class Damage:
         return [Finding("unsound", f"after a repair of {places}, {each['text']}") for each in problems]
 
     async def _run_repair(self, *options: str) -> list[dict[str, Any]]:
-        done = await asyncio.to_thread(
-            subprocess.run,
+        repair = self._group.spawn(
             [*TESSERA, "repair", "--json", *options],
             env=environment_of({"redis": self._redises.primary.local.url}),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            process_group=self._group,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
         )
-        if not done.stdout:
-            return [{"kind": "failed", "text": done.stderr.strip().rpartition("\n")[2]}]
-        return list(json.loads(done.stdout)["problems"])
+        report, errors = await asyncio.to_thread(repair.communicate)
+        if not report:
+            return [{"kind": "failed", "text": errors.decode().strip().rpartition("\n")[2]}]
+        return list(json.loads(report)["problems"])

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple, Self
 import redis
 
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.janitor import REDIS_NAMES
 from loadtest.verify.chaos.server import Server
 from loadtest.verify.fault_proxy import HOST, FaultProxy
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis
 from store.local.server import LocalRedis
 
+REDIS_NAMES = ("redis-1", "redis-2", "redis-empty")
 POLL_S = 0.05
 # For a replica that an earlier fault has upset.
 SYNC_LIMIT_S = 3

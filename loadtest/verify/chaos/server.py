@@ -3,13 +3,13 @@
 import asyncio
 import re
 import signal
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.raising_rules import PlantedBug
+from store.local.process_group import ProcessGroup
 
 POLL_S = 0.02
 FAILED_START_PAUSE_S = 0.1
@@ -23,7 +23,7 @@ _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(
 @dataclass(frozen=True)
 class Launch:
     arguments: Sequence[str]
-    group: int
+    group: ProcessGroup
     log: Path
     environment: Mapping[str, str] = field(default_factory=dict)
     pass_fds: Sequence[int] = ()
@@ -113,14 +113,12 @@ class Server:
     def _spawn(self) -> None:
         launch = self._launch
         with launch.log.open("wb") as log:
-            self._process = subprocess.Popen(
+            self._process = launch.group.spawn(
                 [*launch.arguments, *self.more_arguments],
-                stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 env=launch.environment,
                 pass_fds=launch.pass_fds,
-                process_group=launch.group,
             )
         self._has_started = self._is_frozen = self._is_judged = False
         self._expected_status = None

@@ -108,6 +108,6 @@ def test_a_run_in_which_a_server_died_fails_in_one_line(tmp_path):
 
 def test_a_measured_world_is_kept_out_of_tmp_which_may_be_memory(monkeypatch):
     monkeypatch.delenv("TMPDIR", raising=False)
-    keeper = [sys.executable, "-m", "loadtest.keeper"]
-    folder = Path(subprocess.run(keeper, input="", capture_output=True, text=True, check=True).stdout)
+    with throwaway_world({}) as world:
+        folder = world.data
     assert (folder.parent, folder.exists()) == (Path("/var/tmp"), False)

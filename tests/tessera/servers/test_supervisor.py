@@ -237,11 +237,11 @@ async def test_redis_comes_back_with_its_data(tmp_path):
 
 SUPERVISOR_PROGRAM = """
 import asyncio, sys, uvloop
-from tessera.servers import child
+from store.local import process_group
 from tessera.servers.supervisor import ChildSpec, Supervisor
 
 if sys.argv[1] == "guard":
-    child._parent_death_hook = lambda: None  # as on macOS
+    process_group._parent_death_hook = lambda: None  # as on macOS
 
 async def main():
     async with Supervisor() as supervisor:
