@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from protocol.link import Detached
-from shard.game import Game
+from shard.game import SessionHost
 
 # The store is asked where this many of the awaited players are, each tick.
 MAX_EXPECTED = 256
@@ -26,7 +26,7 @@ class Attachment:
 class Attachments:
     def __init__(
         self,
-        game: Game,
+        game: SessionHost,
         tell: Callable[[int, int, Detached | None], None],
         *,
         grace_ticks: int,

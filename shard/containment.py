@@ -13,8 +13,6 @@ from itertools import combinations
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from core_ext import watchdog
-from store.world.commits import Changes, Message
-from store.world.quarantine import Quarantined
 
 log = logging.getLogger(__name__)
 
@@ -54,17 +52,6 @@ def detail_of(data: bytes) -> int:
 def reason_for(error: Exception, is_bad_data: bool) -> str:
     words = str(error) if is_bad_data and str(error) else f"{type(error).__name__}: {error}"
     return " ".join(words.split())[:MAX_REASON_CHARACTERS]
-
-
-def quarantine_message(
-    changes: Changes, zone: str, message: Message, reason: str, *, is_intact: bool
-) -> None:
-    """A newcomer has no body to keep, and nothing to lose by waiting in the inbox until the rule works."""
-    if message.newcomer:
-        changes.messages.append((zone, message))
-    else:
-        item = Quarantined.of_message(zone, message.account, message.body, reason, is_intact=is_intact)
-        changes.set_aside.append(item)
 
 
 def culprits_in(crashes: Iterable[bytes], build: str) -> set[Activity]:

@@ -16,11 +16,12 @@ from protocol.link import Detached, Peer, ToGateway, Wire
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
 from shard.containment import Activity, Failed, FailureLog, culprits_in
-from shard.game import Game, PostCommitRequest
+from shard.game import Game
 from shard.links import GatewayLink
 from shard.membership import Membership
 from shard.metrics import ShardMetrics
 from shard.stats import LONGEST_WAIT, TickStats
+from shard.tick_output import PostCommitRequest
 from shard.timing import Timing
 from shard.zones import Zones
 from store.client.client import StoreClient
@@ -66,6 +67,7 @@ class Shard:
         on_end: Callable[[Refused | None], None],
     ) -> None:
         self._game = game
+        self._streaming = game.streaming
         self._clock = clock
         self._store = store
         self._fence = fence
@@ -86,7 +88,7 @@ class Shard:
             timing=timing,
             metrics=metrics,
             own_loads=self._zones.loads,
-            neighbours=game.neighbours,
+            neighbours=game.streaming.neighbours if game.streaming else lambda _: (),
         )
         self.attachments = Attachments(
             game,
@@ -159,8 +161,8 @@ class Shard:
         self._gathered_ms.appendleft(self._clock.now_ms())
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
-        watches = self._game.watches()
-        if expected or watches or not self._peers.is_alone:
+        subscriptions = self._streaming.subscriptions() if self._streaming else {}
+        if expected or subscriptions or not self._peers.is_alone:
             self._busy_tick = self._tick
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
@@ -168,7 +170,9 @@ class Shard:
             self._read_mail(tick_input.NO_INPUT, [])
         else:
             accounts = [each.account for each in expected]
-            request = tick_input.poll(self._fence, watches, accounts, self._clock.unix_s(), self._content)
+            request = tick_input.poll(
+                self._fence, subscriptions, accounts, self._clock.unix_s(), self._content
+            )
             self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
 
     def _read_mail(self, answer: TickInput | Refused, expected: list[Attachment]) -> None:
@@ -227,11 +231,13 @@ class Shard:
         if not self._peers.draining:
             homes = self._peers.choose_homes(dict.fromkeys(received.ownerless, 1))
             self._zones.claim_ownerless(received, homes)
-        self._game.begin_tick(received.news, self._clock.unix_s())
+        self._game.begin_tick(self._clock.unix_s())
+        if self._streaming:
+            self._streaming.apply_updates(received.news)
         consumed = self._zones.deliver(received)
         self.attachments.before_step()
         step = self._game.step()
-        changes, self._errands, self._tally = step.changes, step.errands, step.tally
+        changes, self._errands, self._tally = step.changes, step.requests, step.stats
         for zone, position in consumed.items():
             changes.zones[zone].consumed = position
         departed = self._zones.hand_over(self._heirs(received), changes)
@@ -282,7 +288,7 @@ class Shard:
         if self._empty_ticks > FAREWELL_TICKS:
             self._end(None)
             return
-        has_chores = self._game.has_chores
+        has_chores = self._streaming and self._streaming.has_background_work
         self._zones.fetch_wanted()
         # Ticks that were missed stay missed: the world slows down, and never races to catch up.
         now_ms = self._clock.now_ms()
@@ -293,8 +299,11 @@ class Shard:
             self._schedule(self._due_ms - now_ms, self._gather)
 
     def _do_chores(self) -> None:
+        assert self._streaming
         done = 0
-        while (done < LEAST_CHORES or self._clock.now_ms() < self._due_ms) and self._game.do_chore():
+        while (
+            done < LEAST_CHORES or self._clock.now_ms() < self._due_ms
+        ) and self._streaming.do_background_work():
             done += 1
         self._schedule(self._due_ms - self._clock.now_ms(), self._gather)
 
@@ -312,7 +321,7 @@ class Shard:
             except Failed:
                 return Refused("failed")
 
-        self._store.ask(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.repeat)
+        self._store.ask(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.retry)
 
     def _end(self, refusal: Refused | None) -> None:
         self._ended = True

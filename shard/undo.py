@@ -1,4 +1,4 @@
-"""A savepoint for what a game keeps in Python: the tick's output, and whatever its rules ask to have kept."""
+"""A savepoint for what a game keeps in Python. Rules say what to keep, before they change it."""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from shard.containment import Savepoint
-from shard.game import TickOutput
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -15,16 +14,10 @@ _CONTAINERS = frozenset((list, dict, set, deque, bytearray))
 
 
 class UndoLog:
-    def __init__(self, core: Savepoint | None = None) -> None:
-        self.step = TickOutput()
-        """What has happened since the last tick. Inside a savepoint, only what has happened since that."""
-        self._core = core
-        self._other_step = TickOutput()
+    def __init__(self, *others: Savepoint) -> None:
+        """`others` open, release and roll back with it: the tick's output, and the core if there is one."""
+        self._others = others
         self._reversals: list[Callable[[], object]] | None = None
-
-    def take_step(self) -> TickOutput:
-        step, self.step = self.step, TickOutput()
-        return step
 
     def on_rollback(self, reversal: Callable[[], object]) -> None:
         if self._reversals is not None:
@@ -39,24 +32,20 @@ class UndoLog:
     def open_savepoint(self) -> None:
         assert self._reversals is None, "savepoints do not nest"
         self._reversals = []
-        self.step, self._other_step = self._other_step, self.step
-        if self._core is not None:
-            self._core.open_savepoint()
+        for other in self._others:
+            other.open_savepoint()
 
     def release_savepoint(self) -> None:
         self._reversals = None
-        self.step, self._other_step = self._other_step, self.step
-        self._other_step.move_into(self.step)
-        if self._core is not None:
-            self._core.release_savepoint()
+        for other in self._others:
+            other.release_savepoint()
 
     def roll_back(self) -> None:
         reversals, self._reversals = self._reversals or [], None
         for reversal in reversed(reversals):
             reversal()
-        self.step, self._other_step = self._other_step, TickOutput()
-        if self._core is not None:
-            self._core.roll_back()
+        for other in self._others:
+            other.roll_back()
 
 
 class UndoDict(dict[K, V]):

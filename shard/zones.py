@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from itertools import takewhile
 
 from shard.containment import Activity, Failed
-from shard.game import Game, Parts
+from shard.game import Game
 from store.checksums import MISMATCH, Corrupt
 from store.client.client import StoreClient
 from store.errors import Refused
 from store.world import ownership
 from store.world.commits import Changes, Message
-from store.world.journals import SavedZone
+from store.world.journals import Parts, SavedZone
 from store.world.ownership import Fence
 from store.world.quarantine import Quarantined
 from store.world.tick_input import NO_INPUT, TickInput
@@ -51,7 +51,7 @@ class Zones:
         return len(self._held)
 
     def loads(self) -> dict[str, int]:
-        return {zone: self._game.load(zone) for zone, tenure in self._held.items() if tenure.is_open}
+        return {zone: self._game.weight(zone) for zone, tenure in self._held.items() if tenure.is_open}
 
     def claim_ownerless(self, mail: TickInput, homes: Mapping[str, str]) -> None:
         for zone in list(self._shut_until) if mail is not NO_INPUT else ():
@@ -117,8 +117,9 @@ class Zones:
                     tenure.checkpoint = tenure.position
 
     def fetch_wanted(self) -> None:
-        for zone, parts in self._game.take_wanted().items():
-            self._read(zone, list(parts), self._game.load_parts)
+        if streaming := self._game.streaming:
+            for zone, parts in streaming.take_wanted().items():
+                self._read(zone, list(parts), streaming.load_parts)
 
     def _is_open(self, zone: str) -> bool:
         return zone in self._held and self._held[zone].is_open

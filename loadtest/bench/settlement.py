@@ -20,8 +20,8 @@ from protocol.greed import NAME, Kind
 from shard.games.greed.content import Content, blueprints, load_content
 from shard.games.greed.cores import new_core
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
-from shard.games.greed.messages import Arrive
 from shard.games.greed.worldgen.generator import make_land
+from shard.grid.messages import Arrive
 from shard.grid.recovery import HEADER
 from shard.grid.zone_ids import index_of, zone_at
 from store.client.connections import BlockingConnection

@@ -3,19 +3,15 @@
 from collections import deque
 from functools import partial
 
-from core_ext.engine.engine import CHUNK_SIDE
+from core_ext.engine.engine import CHUNK_SIDE, Engine
 from core_ext.engine.replay import RecordError
-from core_ext.greed.core import GreedCore
 from shard.containment import Activity, Failed, Guard, detail_of
-from shard.game import Parts
-from shard.games.greed import designs
-from shard.games.greed.content import Content
-from shard.games.greed.worldgen import Land
 from shard.grid.recovery import ALL_PARTS, HEADER, corrected_part, recover
+from shard.grid.rules import Terrain
 from shard.grid.zone_ids import chunk_of, index_of
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Changes, Checkpoint
-from store.world.journals import SavedZone
+from store.world.journals import Parts, SavedZone
 from store.world.quarantine import Quarantined
 
 # Its place, one tile's key, and one run.
@@ -27,34 +23,30 @@ def _name_chunk(zone: str, part: int) -> str:
 
 
 class ChunkLoader:
-    def __init__(
-        self, core: GreedCore, scratch: GreedCore, land: Land, content: Content, guard: Guard
-    ) -> None:
+    def __init__(self, core: Engine, scratch: Engine, terrain: Terrain, guard: Guard) -> None:
         self._guard = guard
-        self._content = content
         self._core = core
         self._scratch = scratch
-        self._land = land
+        self._terrain = terrain
         # For each open zone, the parts being read or generated. A second read could come back stale.
-        self._coming: dict[str, set[int]] = {}
+        self._pending: dict[str, set[int]] = {}
         self._to_read: dict[str, list[int]] = {}
         self._to_generate: deque[tuple[str, int]] = deque()
         self._damage: list[Quarantined] = []
         # Zones whose journal cannot follow their stored parts, until a checkpoint has replaced those.
         self._to_save: dict[str, None] = {}
-        solid = next((row for row, tile in enumerate(content.tiles.values()) if tile.surface == "solid"), 0)
-        self._placeholder = bytes([solid]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2)
+        self._placeholder = bytes([terrain.solid_tile]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2)
 
     @property
     def open_zones(self) -> list[str]:
-        return list(self._coming)
+        return list(self._pending)
 
     def is_open(self, zone: str) -> bool:
-        return zone in self._coming
+        return zone in self._pending
 
     def want(self, zone: str, part: int) -> None:
-        if part not in self._coming[zone]:
-            self._coming[zone].add(part)
+        if part not in self._pending[zone]:
+            self._pending[zone].add(part)
             self._to_read.setdefault(zone, []).append(part)
 
     def take_wanted(self) -> dict[str, list[int]]:
@@ -65,7 +57,7 @@ class ChunkLoader:
         activity = Activity("recovery of zone", zone)
         recovered = self._guard.run(activity, lambda: recover(self._scratch, zone, saved, parts))
         self._core.open_zone(index_of(zone), recovered.ids_issued, recovered.changed)
-        self._coming[zone] = set()
+        self._pending[zone] = set()
         if recovered.faults:
             item = Quarantined.of_zone(zone, "the head, parts and journal", recovered.faults[0], parts, saved)
             self._damage.append(item)
@@ -92,7 +84,7 @@ class ChunkLoader:
         return True
 
     def report_damage(self, changes: Changes) -> None:
-        """Set aside what could not be read, in the same commit as the checkpoint that replaces it."""
+        """Quarantine what could not be read, in the same commit as the checkpoint that replaces it."""
         changes.set_aside += self._damage
         for zone in dict.fromkeys(item.zone for item in self._damage) | self._to_save:
             ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
@@ -108,16 +100,16 @@ class ChunkLoader:
 
     def is_idle(self, zone: str) -> bool:
         """Evict what can go, and say whether that was all."""
-        return not self._core.evict(index_of(zone)) and not self._coming[zone]
+        return not self._core.evict(index_of(zone)) and not self._pending[zone]
 
     def close_zone(self, zone: str) -> None:
         self._core.close_zone(index_of(zone))
-        del self._coming[zone]
+        del self._pending[zone]
         self._to_read.pop(zone, None)
         self._to_generate = deque(item for item in self._to_generate if item[0] != zone)
 
     def _load(self, zone: str, part: int, records: bytes) -> None:
-        self._coming[zone].discard(part)
+        self._pending[zone].discard(part)
         if self._is_placeholder(zone, part, records) and self._try_to_generate(zone, part):
             self._to_save[zone] = None
             return
@@ -138,20 +130,15 @@ class ChunkLoader:
 
     def _generate(self, zone: str, part: int) -> None:
         """If that fails, a solid placeholder lets those nearby play on. Its next load tries again."""
-        self._coming[zone].discard(part)
+        self._pending[zone].discard(part)
         chunk = chunk_of(zone, part)
         if self._core.is_in_world(*chunk) and not self._try_to_generate(zone, part):
             self._core.add_land(*chunk, *self._placeholder)
 
     def _try_to_generate(self, zone: str, part: int) -> bool:
-        def generate() -> None:
-            chunk = chunk_of(zone, part)
-            plan = self._land.chunk(*chunk)
-            self._core.add_land(*chunk, plan.tiles, plan.heights)
-            self._core.populate(designs.of_chunk(self._content, plan))
-
+        activity = Activity("generation of chunk", _name_chunk(zone, part))
         return self._guard.attempt(
-            Activity("generation of chunk", _name_chunk(zone, part)), generate, self._core
+            activity, partial(self._terrain.generate, *chunk_of(zone, part)), self._core
         )
 
     def _is_placeholder(self, zone: str, part: int, records: bytes) -> bool:

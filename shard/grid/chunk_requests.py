@@ -6,11 +6,10 @@ afresh each tick, so it outlives any change of owner.
 
 from collections.abc import Collection, Iterator
 
-from core_ext.engine.engine import CHUNK_SIDE
-from core_ext.greed.core import GreedCore
-from shard.games.greed.messages import Near
+from core_ext.engine.engine import CHUNK_SIDE, Engine
 from shard.grid.chunk_loader import ChunkLoader
 from shard.grid.ghosts import GhostReplicator
+from shard.grid.messages import Near
 from shard.grid.zone_ids import index_of, part_of
 from store.world.commits import Message
 
@@ -21,10 +20,10 @@ RENEW_MS = 4000
 
 
 class ChunkRequests:
-    def __init__(self, core: GreedCore, loader: ChunkLoader, watcher: GhostReplicator, tick_ms: int) -> None:
+    def __init__(self, core: Engine, loader: ChunkLoader, ghosts: GhostReplicator, tick_ms: int) -> None:
         self._core = core
         self._loader = loader
-        self._watcher = watcher
+        self._ghosts = ghosts
         self._renew_ticks = max(1, RENEW_MS // tick_ms)
         self._tick = 0
         # Both give the tick at which an entry expires.
@@ -33,7 +32,7 @@ class ChunkRequests:
         self._messages: list[tuple[str, Message]] = []
 
     def keep_for_neighbour(self, x: int, y: int) -> None:
-        """Another shard has a player here. Load what they can reach, and watch where they stand."""
+        """Another shard has a player here. Load what they can reach, and keep a ghost of where they stand."""
         self._core.keep_land(x, y)
         self._unmet[x // CHUNK_SIDE, y // CHUNK_SIDE] = self._tick + 2 * self._renew_ticks
 
@@ -53,7 +52,7 @@ class ChunkRequests:
             self.renew()
 
     def review(self) -> None:
-        """Ask the loader and the watcher for each chunk that is missing."""
+        """Ask the loader or the ghost replicator for each chunk that is missing."""
         for middle in dict.fromkeys(self._core.take_wanted_land()):
             self._unmet[middle] = self._tick + 2 * self._renew_ticks
             self._tell_owners(middle)
@@ -63,7 +62,7 @@ class ChunkRequests:
                 del self._unmet[middle]
                 continue
             for zone, part in missing:
-                (self._loader if self._loader.is_open(zone) else self._watcher).want(zone, part)
+                (self._loader if self._loader.is_open(zone) else self._ghosts).want(zone, part)
 
     def take_messages(self) -> list[tuple[str, Message]]:
         messages, self._messages = self._messages, []

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from core_ext.engine.engine import Engine
 from core_ext.engine.replay import RecordError
-from core_ext.greed.core import GreedCore
 from shard.containment import Activity, Failed, Guard
 from shard.grid.recovery import HEADER, mask_of, read_header, replay_parts
 from shard.grid.zone_ids import chunk_of, index_of
@@ -14,7 +14,7 @@ from store.world.tick_input import Subscription, ZoneUpdate
 
 
 @dataclass
-class _Watched:
+class _GhostZone:
     position: int | None = None
     owner: str | None = None
     held: int = 0
@@ -23,46 +23,46 @@ class _Watched:
 
 
 class GhostReplicator:
-    def __init__(self, core: GreedCore, scratch: GreedCore, guard: Guard) -> None:
+    def __init__(self, core: Engine, scratch: Engine, guard: Guard) -> None:
         self._guard = guard
         self._core = core
         self._scratch = scratch
-        self._zones: dict[str, _Watched] = {}
-        self._asked: dict[str, _Watched] = {}
+        self._zones: dict[str, _GhostZone] = {}
+        self._asked: dict[str, _GhostZone] = {}
 
     def want(self, zone: str, part: int) -> None:
         """Ask for a part in the next tick's reading. Ask again until it is there."""
         if zone not in self._zones:
-            self._zones[zone] = _Watched()
+            self._zones[zone] = _GhostZone()
             self._core.open_zone(index_of(zone), 0, 0, ghost=True)
         self._zones[zone].wanted.add(part)
 
-    def watches(self) -> dict[str, Subscription]:
+    def subscriptions(self) -> dict[str, Subscription]:
         self._asked = dict(self._zones)
-        watches = {
+        subscriptions = {
             zone: Subscription(sorted(each.wanted), each.position) for zone, each in self._zones.items()
         }
-        for watched in self._zones.values():
-            watched.wanted.clear()
-        return watches
+        for ghost_zone in self._zones.values():
+            ghost_zone.wanted.clear()
+        return subscriptions
 
-    def follow(self, news: Mapping[str, ZoneUpdate]) -> list[str]:
+    def apply_updates(self, updates: Mapping[str, ZoneUpdate]) -> list[str]:
         """Bring the ghosts up to date. Returns the zones that have a new owner, or must be read anew."""
         # We may have taken a zone over since we asked.
-        current = {zone: each for zone, each in news.items() if self._zones.get(zone) is self._asked[zone]}
-        upset = self._replay_journals(current)
-        for zone in upset:
+        current = {zone: each for zone, each in updates.items() if self._zones.get(zone) is self._asked[zone]}
+        changed = self._replay_journals(current)
+        for zone in changed:
             self.drop(zone)
             del current[zone]
         for zone, each in current.items():
-            watched = self._zones[zone]
-            if each.owner != watched.owner and watched.position is not None:
-                upset.append(zone)
-            watched.position, watched.owner = each.saved.position, each.owner
-            # What is damaged stays missing until its owner has set it aside.
+            ghost_zone = self._zones[zone]
+            if each.owner != ghost_zone.owner and ghost_zone.position is not None:
+                changed.append(zone)
+            ghost_zone.position, ghost_zone.owner = each.saved.position, each.owner
+            # What is damaged stays missing until its owner has quarantined it.
             if each.parts:
                 self._attempt(zone, partial(self._add_parts, zone, each))
-        return upset
+        return changed
 
     def evict(self) -> None:
         for zone in list(self._zones):
@@ -73,10 +73,10 @@ class GhostReplicator:
         if self._zones.pop(zone, None) is not None:
             self._core.close_zone(index_of(zone))
 
-    def _replay_journals(self, news: Mapping[str, ZoneUpdate]) -> list[str]:
+    def _replay_journals(self, updates: Mapping[str, ZoneUpdate]) -> list[str]:
         broken: list[str] = []
         entries = []
-        for zone, each in news.items():
+        for zone, each in updates.items():
             if (position := self._zones[zone].position) is None:
                 continue
             since = each.saved.since(position)
@@ -95,14 +95,14 @@ class GhostReplicator:
     def _attempt(self, zone: str, action: Callable[[], None]) -> bool:
         """Ghosts are only copies, so nothing is rolled back."""
         try:
-            self._guard.run(Activity("watching of zone", zone), action, None, (RecordError,))
+            self._guard.run(Activity("ghosts of zone", zone), action, None, (RecordError,))
         except Failed:
             return False
         return True
 
-    def _add_parts(self, zone: str, news: ZoneUpdate) -> None:
+    def _add_parts(self, zone: str, update: ZoneUpdate) -> None:
         parts = replay_parts(
-            self._scratch, zone, news.parts, news.saved.since_checkpoint(), mask_of(news.parts)
+            self._scratch, zone, update.parts, update.saved.since_checkpoint(), mask_of(update.parts)
         )
         for part, records in parts.items():
             self._zones[zone].held |= 1 << part

@@ -11,12 +11,11 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from core_ext.engine.engine import Engine
 from core_ext.engine.replay import RecordError, UnknownContent
-from core_ext.greed.core import GreedCore
-from shard.game import Parts
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of
 from store.checksums import Corrupt, correct, place_in_zone
-from store.world.journals import SavedZone
+from store.world.journals import Parts, SavedZone
 
 HEADER = struct.Struct("<QQ")
 ALL_PARTS = (1 << CHUNKS_ACROSS**2) - 1
@@ -85,13 +84,13 @@ class Recovered:
 
 
 def replay_parts(
-    scratch: GreedCore, zone: str, parts: Parts, journal: list[bytes], mask: int
+    scratch: Engine, zone: str, parts: Parts, journal: list[bytes], mask: int
 ) -> dict[int, bytes]:
     """The parts in `mask` as they stand after the journal. Raises RecordError at any damage."""
     return _replay(scratch, zone, parts, journal, mask, None)
 
 
-def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
+def recover(scratch: Engine, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
     """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
     head = _corrected(head_of(saved), zone, "head")
     journal = [_corrected(entry, zone, "journal") for entry in saved.since_checkpoint()]
@@ -128,7 +127,7 @@ def recover(scratch: GreedCore, zone: str, saved: SavedZone, parts: Parts) -> Re
 
 
 def _replay(
-    scratch: GreedCore, zone: str, parts: Parts, journal: list[bytes], mask: int, forgiven: list[str] | None
+    scratch: Engine, zone: str, parts: Parts, journal: list[bytes], mask: int, forgiven: list[str] | None
 ) -> dict[int, bytes]:
     # A part that is missing was generated after the checkpoint, so the journal has it.
     stored = [records for part, records in parts.items() if records is not None and mask >> part & 1]

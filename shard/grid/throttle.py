@@ -1,20 +1,14 @@
 """Holds back the commands of players who are over their budget of work."""
 
-from core_ext.greed.core import GreedCore
+from core_ext.engine.engine import Engine
 from shard.budget import COMMITTED_BYTES_PER_UNIT, Budget, BudgetLimits
 
-# A hundredth of a shard for one player. Walking and fighting with an ordinary hold are charged nothing.
+# A hundredth of a shard for one player. What the core plays by itself is charged only for large records.
 LIMITS = BudgetLimits(burst=20_000, each_per_ms=10, all_per_ms=200)
-RULE_WORK = 100
-TASK_WORK = 30
-LISTENER_WORK = 3
-NOTES_BYTES_PER_UNIT = 64
-# Loading the land at the far end.
-TELEPORT_WORK = 4000
 
 
 class Throttle:
-    def __init__(self, core: GreedCore, tick_ms: int) -> None:
+    def __init__(self, core: Engine, tick_ms: int) -> None:
         self.budget = Budget(LIMITS, tick_ms)
         self._core = core
         self._held: dict[int, None] = {}

@@ -1,4 +1,4 @@
-"""A GREED zone has an id in the store, such as "3,4", and an index in the core."""
+"""A zone of a grid has an id in the store, such as "3,4", and an index in the core."""
 
 import re
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from protocol.greed import NAME
 from protocol.text import fault_in
-from shard.games.greed.messages import Gift, GiftReceipt, PlayerMessage, Teleport, TeleportReceipt
+from shard.games.greed.messages import Gift, GiftReceipt, PlayerMessage
+from shard.grid.messages import Teleport, TeleportReceipt
 from shard.registry import all_plugins
 from store.accounts import admin_actions, logins
 from store.accounts.admin_actions import AdminAction

@@ -20,10 +20,10 @@ from clients.python_bot import isles, notices
 from clients.python_bot.pilots.commands import Command
 from protocol import greed, session, view
 from shard.games.greed import content as greed_content
-from shard.games.greed import messages
 from shard.games.greed.rules.progress import Progress
 from shard.games.isles import content as isles_content
 from shard.games.isles import records, rules
+from shard.grid.messages import Body
 from tessera.cli import app
 from tessera.settings import Settings
 from tests.compatibility.recordings import run_json
@@ -41,7 +41,7 @@ SAMPLES = (
 # These leave out a value that is the default, so their defaults are part of the format.
 STORED = {
     "notes": Progress,
-    **{f"message.{kind.model_fields['type'].default}": kind for kind in get_args(messages.Body)},
+    **{f"message.{kind.model_fields['type'].default}": kind for kind in get_args(Body)},
     "isles.post": records.Post,
     "isles.table": records.Table,
     "isles.card": records.StoredCard,

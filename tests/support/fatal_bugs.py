@@ -66,7 +66,7 @@ def plant():
     _after(Chats, "deliver", lambda _, mech, notice: named_in(notice))
     _after(
         Handoff,
-        "land",
+        "arrive",
         lambda _, account, body: _while_unfixed(b"Cursed" in getattr(body, "record", b""), _raise),
     )
     _after(Match, "end_turn", lambda match, _: _while_unfixed(True, named_in(match.table.title.encode())))

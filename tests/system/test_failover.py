@@ -20,9 +20,9 @@ from protocol.greed import NAME
 from loadtest.world import TESSERA, environment_of, throwaway_world
 >>>>>>> Stashed changes
 from shard.games.greed.content import load_content
-from shard.games.greed.messages import Teleport
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.grid.messages import Teleport
 from shard.grid.zone_ids import zone_at
 from store.accounts import logins
 from store.client.connections import BlockingConnection

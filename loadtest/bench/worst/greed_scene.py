@@ -14,7 +14,6 @@ from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.game import Greed
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
-from shard.games.greed.messages import Join
 from shard.games.greed.rules.context import EntitySnapshot
 from shard.games.greed.rules.conversations import MAX_TELEPORTERS
 from shard.games.greed.rules.locks import MAX_OPENED
@@ -24,6 +23,7 @@ from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.geometry import tile_positions
 from shard.games.greed.worldgen.land import ChunkPlan, Land
 from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.grid.messages import Join
 from shard.grid.zone_ids import zone_at
 from store.accounts import social
 from store.world.commits import Message

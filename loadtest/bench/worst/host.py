@@ -10,9 +10,9 @@ import msgpack
 
 from loadtest.errors import InvalidRun
 from protocol.packing import varint
-from shard.game import TickOutput
 from shard.games.greed.game import Greed
 from shard.games.isles.game import Isles
+from shard.tick_output import TickOutput
 from store.world.commits import Message
 from store.world.journals import SavedZone
 from store.world.tick_input import ZoneUpdate
@@ -101,27 +101,31 @@ class Host:
         self._attach()
         step = game.step()
         cost.sent_bytes += len(game.take_frames(LINK))
-        for errand in step.errands:
+        for errand in step.requests:
             errand.on_answer(self._answers.get(errand.request.name))
         cost.cpu_s += time.thread_time() - started_s
-        cost.store_requests += len(step.errands)
-        cost.work += step.tally.work
-        self._outcomes += step.tally.outcomes.elements()
+        cost.store_requests += len(step.requests)
+        cost.work += step.stats.work
+        self._outcomes += step.stats.outcomes.elements()
         self._commit(step)
-        return bool(step.errands)
+        return bool(step.requests)
 
     def _feed(self) -> None:
         game = self.game
         for zone in [zone for zone, inbox in self.inboxes.items() if inbox and zone not in self._zones]:
             self._zones.add(zone)
             game.open_zone(zone, NOTHING_SAVED, self.parts[zone])
-        for zone, parts in game.take_wanted().items():
-            game.load_parts(zone, dict.fromkeys(parts))
-        while game.do_chore():
-            pass
-        watches = game.watches().items()
-        news = {zone: ZoneUpdate(None, NOTHING_SAVED, dict.fromkeys(watch.parts)) for zone, watch in watches}
-        game.begin_tick(news, self.unix_s)
+        if streaming := game.streaming:
+            for zone, parts in streaming.take_wanted().items():
+                streaming.load_parts(zone, dict.fromkeys(parts))
+            while streaming.do_background_work():
+                pass
+        game.begin_tick(self.unix_s)
+        if streaming:
+            wanted = streaming.subscriptions().items()
+            streaming.apply_updates(
+                {zone: ZoneUpdate(None, NOTHING_SAVED, dict.fromkeys(each.parts)) for zone, each in wanted}
+            )
         for zone, inbox in self.inboxes.items():
             if inbox:
                 del inbox[: game.deliver(zone, inbox)]

@@ -14,7 +14,7 @@ from loadtest.verify.chaos.corners import WALK_RADIUS, Place
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.player import Player, Record
 from protocol.greed import NAME
-from shard.games.greed.messages import Teleport
+from shard.grid.messages import Teleport
 from store.accounts import logins
 from store.errors import Refused, Unavailable
 

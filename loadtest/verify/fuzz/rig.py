@@ -11,11 +11,10 @@ from loadtest.verify.simulation.timeline import FIRST_UNIX_S, Violation
 from protocol.limits import MAX_CLIENT_FRAME_BYTES
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.session import ServerFrame
-from shard.game import Parts
 from store.accounts.logins import ENTRY_ZONE
 from store.world import commits
 from store.world.commits import Changes, Message
-from store.world.journals import Entry, SavedZone
+from store.world.journals import Entry, Parts, SavedZone
 from store.world.ownership import Fence
 from store.world.tick_input import ZoneUpdate
 
@@ -104,7 +103,9 @@ class Rig:
         self._ticks += 1
         for account, _ in game.receive(LINK, b"".join(self._commands())):
             raise Violation(f"account {account} was thrown out for a good command")
-        game.begin_tick(dict(self._news()), self.unix_s)
+        game.begin_tick(self.unix_s)
+        if game.streaming:
+            game.streaming.apply_updates(dict(self._news()))
         for zone, inbox in self._inboxes.items():
             self._open(zone)
             del inbox[: game.deliver(zone, inbox)]
@@ -119,10 +120,11 @@ class Rig:
                 self.present.pop(account, None)
                 if self._players.pop(account, None):
                     game.detach(account)
-        for zone, parts in game.take_wanted().items():
-            game.load_parts(zone, self.zones[zone].read(parts))
-        while game.do_chore():
-            pass
+        if streaming := game.streaming:
+            for zone, parts in streaming.take_wanted().items():
+                streaming.load_parts(zone, self.zones[zone].read(parts))
+            while streaming.do_background_work():
+                pass
 
     def _commands(self) -> Iterator[bytes]:
         for account, player in self._players.items():
@@ -130,7 +132,7 @@ class Rig:
                 yield varint(account) + varint(len(payload)) + payload
 
     def _news(self) -> Iterator[tuple[str, ZoneUpdate]]:
-        for zone, watch in self.game.watches().items():
+        for zone, watch in self.game.streaming.subscriptions().items() if self.game.streaming else ():
             stored = self.zones[zone]
             known = replace(stored, journal=stored.journal[: self._ticks * GHOST_ENTRIES_PER_TICK])
             yield zone, ZoneUpdate("1", known.saved(), dict(stored.read(watch.parts)))

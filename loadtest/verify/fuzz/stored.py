@@ -17,10 +17,11 @@ from loadtest.verify.simulation.arena import CORNER, arena_content
 from loadtest.verify.simulation.timeline import Violation
 from shard.games.greed.cores import new_core
 from shard.games.greed.game import Greed
-from shard.games.greed.inbox import UNREADABLE
-from shard.games.greed.messages import Arrive, decode
+from shard.games.greed.messages import decode
 from shard.games.isles.rooms import read_room
 from shard.grid import recovery
+from shard.grid.inbox import UNREADABLE
+from shard.grid.messages import Arrive
 from shard.grid.zone_ids import index_of, zone_at
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Message

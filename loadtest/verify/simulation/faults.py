@@ -14,7 +14,7 @@ from loadtest.verify.simulation.players import Player
 from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Action
 from protocol.greed import NAME
-from shard.games.greed.messages import Teleport
+from shard.grid.messages import Teleport
 from store.accounts import logins
 
 # No fault outlasts this, so play must have resumed soon after.

@@ -12,6 +12,7 @@ from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
 from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.grid.messages import Arrive, Body
 from shard.grid.recovery import ALL_PARTS, HEADER
 from shard.grid.zone_ids import index_of
 from store.checksums import SEAL_BYTES
@@ -103,13 +104,13 @@ class Witness:
         except ValueError as error:
             raise Violation(f"the journal of zone {zone} contradicts itself: {error}") from error
 
-    def _see_message(self, body: messages.Body) -> None:
+    def _see_message(self, body: Body) -> None:
         self.blows_abroad += isinstance(body, messages.Blow)
-        self.crossings += isinstance(body, messages.Arrive) and bool(body.on_foot)
+        self.crossings += isinstance(body, Arrive) and bool(body.on_foot)
         self._see_traveller(body)
 
-    def _see_traveller(self, body: messages.Body) -> None:
-        if isinstance(body, messages.Arrive):
+    def _see_traveller(self, body: Body) -> None:
+        if isinstance(body, Arrive):
             self._remember(self._empty.describe_traveller(body.record))
 
     def _remember(self, entity: dict[str, Any]) -> None:

@@ -1,47 +1,18 @@
-"""The bodies of GREED's inbox messages. They are stored, so their keys never change."""
+"""The bodies of GREED's own messages. They are stored, so their keys never change."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Literal
 
-import msgpack
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field
 
 from protocol.greed import MAX_CARRIED, MAX_CREDITS
+from shard.grid.messages import Body, GridBody, StoredModel, TileBody, decoder_of
 from store.accounts.admin_actions import FOR_EVER_S
 
-
-class _Body(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True)
-
-    def encode(self) -> bytes:
-        return msgpack.packb(self.model_dump(exclude_none=True))
+CHAT_KINDS = ("chat line for", "said message for")
 
 
-class _Addressed(_Body):
-    x: int
-    y: int
-
-
-class Join(_Addressed):
-    """A newcomer, who gets a mech near this tile."""
-
-    type: Literal["join"] = "join"
-    name: str
-
-
-class Arrive(_Addressed):
-    """A whole unit, which lands near this tile. An offline player is stored as one of these."""
-
-    type: Literal["arrive"] = "arrive"
-    record: bytes
-    receipt: str | None = None
-    origin: tuple[int, int] | None = None
-    """Where it goes back to if there is no room."""
-    on_foot: bool | None = None
-    wakes: bool | None = None
-    """Whether it has logged in or been revived."""
-
-
-class Blow(_Addressed):
+class Blow(TileBody):
     """Damage, repair, a powerup or an order for a unit elsewhere. It follows once, and then misses."""
 
     type: Literal["blow"] = "blow"
@@ -59,20 +30,7 @@ class Blow(_Addressed):
     """A deleted account's unit is disbanded with its cargo and credits."""
 
 
-class Near(_Addressed):
-    """The sender has a player in the chunk of this tile, or one about to land there."""
-
-    type: Literal["near"] = "near"
-
-
-class Teleport(_Addressed):
-    """An operator's order to move a mech. It carries nothing of value, so it may miss."""
-
-    type: Literal["teleport"] = "teleport"
-    receipt: str
-
-
-class Said(_Addressed):
+class Said(TileBody):
     """A notice for all who can see this tile."""
 
     type: Literal["said"] = "said"
@@ -81,21 +39,21 @@ class Said(_Addressed):
     """Tells a line that is said twice from one that is delivered twice."""
 
 
-class Announcement(_Body):
+class Announcement(Body):
     """From an operator, for every player in the zone."""
 
     type: Literal["announcement"] = "announcement"
     text: str
 
 
-class Mute(_Body):
+class Mute(StoredModel):
     number: int
     """Only the highest counts."""
     until_s: int = Field(ge=0, le=FOR_EVER_S)
     """0 lifts it."""
 
 
-class Gift(_Body):
+class Gift(StoredModel):
     """From an operator: credits, and `count` each of an item and of a unit."""
 
     receipt: str
@@ -107,7 +65,7 @@ class Gift(_Body):
     count: int = Field(default=1, ge=1, le=MAX_CARRIED)
 
 
-class PlayerMessage(_Body):
+class PlayerMessage(Body):
     """For a player, wherever they are. One that finds them gone is sent on."""
 
     type: Literal["letter"] = "letter"
@@ -131,11 +89,9 @@ class PlayerMessage(_Body):
         """Whether it waits for a player who is offline."""
         return self.notice is None and not self.party_changed
 
-
-class TeleportReceipt(BaseModel):
-    outcome: Literal["landed", "missed", "no_room"]
-    x: int = 0
-    y: int = 0
+    @property
+    def activity_kind(self) -> str:
+        return "player message for" if self.is_kept else CHAT_KINDS[0]
 
 
 class GiftReceipt(BaseModel):
@@ -143,15 +99,5 @@ class GiftReceipt(BaseModel):
     refusal: str = ""
 
 
-Body = Join | Arrive | Blow | Near | Teleport | Said | Announcement | PlayerMessage
-_BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="type")])
-
-
-def decode(body: bytes) -> Body:
-    """Raises ValueError for anything that is not a message."""
-    try:
-        return _BODY.validate_python(msgpack.unpackb(body, use_list=False))
-    except ValidationError as error:
-        raise ValueError(f"it is no message of this game: {error.errors()[0]['msg']}") from error
-    except TypeError as error:
-        raise ValueError("it is not msgpack") from error
+GreedBody = Blow | Said | Announcement | PlayerMessage
+decode: Callable[[bytes], GridBody | GreedBody] = decoder_of(GridBody | GreedBody)

@@ -5,7 +5,7 @@ A match is open only while it has guests or a turn to resolve. Otherwise it is a
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from typing import assert_never
@@ -16,8 +16,7 @@ from protocol import isles
 from protocol.link import Detached
 from protocol.packing import Reader
 from shard.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
-from shard.containment import Activity, Failed, Guard, detail_of, quarantine_message
-from shard.game import Parts, TickOutput
+from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.isles import containment, seating, work
 from shard.games.isles.clerk import MISS_S, Clerk
 from shard.games.isles.content import Content, catalog_of
@@ -27,12 +26,12 @@ from shard.games.isles.records import FORMAT, GUESTS, MATCH_PREFIX, PARTS, Found
 from shard.games.isles.rooms import Room, read_room, set_aside_intact
 from shard.games.isles.viewers import Viewer
 from shard.games.isles.word import Word
+from shard.tick_output import TickOutput
 from shard.undo import UndoDict, UndoLog
 from store.accounts.logins import ENTRY_ZONE
 from store.world import listings
 from store.world.commits import Checkpoint, Location, Message
-from store.world.journals import SavedZone
-from store.world.tick_input import Subscription, ZoneUpdate
+from store.world.journals import Parts, SavedZone
 
 # More wait for the next tick, so that orders are still confirmed promptly while many deadlines pass.
 TURNS_PER_TICK = 8
@@ -51,6 +50,8 @@ def _read_post(body: bytes) -> Post:
 
 
 class Isles:
+    streaming = None
+
     def __init__(
         self,
         content: Content,
@@ -65,7 +66,8 @@ class Isles:
         self._clerk = Clerk(content, random_bytes, max_hosted)
         self._budget = Budget(work.LIMITS, tick_ms)
         self.guard = Guard(containment.DISPENSABLE)
-        self._undo = UndoLog()
+        self._output = TickOutput()
+        self._undo = UndoLog(self._output)
         self._safely = containment.RoomGuard(
             self.guard, self._undo, content, self._keep_guest, self._set_aside
         )
@@ -84,10 +86,6 @@ class Isles:
         """Those whose logout has failed."""
         self._now_s = self._elapsed_ms = 0
 
-    @property
-    def _step(self) -> TickOutput:
-        return self._undo.step
-
     def _keep_guest(self, account: int) -> None:
         self._undo.keep(self._word)
         if room := self._room_of.get(account):
@@ -104,24 +102,15 @@ class Isles:
         ):
             for account in room.guests.keys() & self._viewers.keys():
                 self._viewers[account].take_back_results()
-        self._step.changes.set_aside.append(set_aside_intact(room.zone, reason, parts))
+        self._output.changes.set_aside.append(set_aside_intact(room.zone, reason, parts))
         room.drop_match()
         self._stir(room)
         self._send_all_home(room, SET_ASIDE)
 
     # Zones
 
-    def neighbours(self, zone: str) -> Sequence[str]:
-        return ()
-
-    def load(self, zone: str) -> int:
+    def weight(self, zone: str) -> int:
         return len(self.rooms[zone].guests)
-
-    def take_wanted(self) -> Mapping[str, Sequence[int]]:
-        return {}
-
-    def watches(self) -> Mapping[str, Subscription]:
-        return {}
 
     def parts_to_recover(self, saved: SavedZone) -> Sequence[int]:
         return PARTS
@@ -138,12 +127,9 @@ class Isles:
             room.drop_match()
         self.rooms[zone] = room
         self._stirred[zone] = None
-        self._step.changes.set_aside += damage
+        self._output.changes.set_aside += damage
         for guest in list(room.guests.values()):
             self._admit(room, guest)
-
-    def load_parts(self, zone: str, parts: Parts) -> None:
-        """Never called: a zone is opened whole."""
 
     def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
         """Each step saves all that has changed."""
@@ -188,7 +174,7 @@ class Isles:
         except Failed as failure:
             if not (post and (post.type in containment.BEST_EFFORT or self._turn_back(room, post.guest))):
                 is_intact = not failure.is_bad_data
-                quarantine_message(self._step.changes, room.zone, message, str(failure), is_intact=is_intact)
+                self._output.quarantine_message(room.zone, message, str(failure), is_intact=is_intact)
 
     def _turn_back(self, room: Room, guest: Guest | None) -> bool:
         if guest is None or not room.zone.startswith(MATCH_PREFIX):
@@ -252,21 +238,21 @@ class Isles:
     def _admit(self, room: Room, guest: Guest) -> None:
         room.guests[guest.account] = guest
         self._room_of[guest.account] = room
-        self._step.present[guest.account] = True
+        self._output.present[guest.account] = True
 
     def _take_out(self, account: int) -> Guest:
         self.detach(account)
         room = self._room_of[account]
         del self._room_of[account]
         self._stir(room, GUESTS)
-        self._step.present[account] = False
+        self._output.present[account] = False
         return room.guests.pop(account)
 
     def _send(self, guest: Guest, zone: str, founding: Founding | None = None) -> None:
         body = Post(type="arrive", guest=guest, founding=founding).encode()
-        self._step.changes.messages.append((zone, Message(guest.account, body)))
-        self._step.changes.locations[guest.account] = Location(zone)
-        self._step.present[guest.account] = False
+        self._output.changes.messages.append((zone, Message(guest.account, body)))
+        self._output.changes.locations[guest.account] = Location(zone)
+        self._output.present[guest.account] = False
 
     def _send_home(self, guest: Guest, message: str) -> None:
         guest.message = message
@@ -312,16 +298,11 @@ class Isles:
         if room := self._room_of.get(account):
             guest = self._take_out(account).model_copy(update={"message": None})
             record = Post(type="arrive", guest=guest).encode()
-            self._step.changes.locations[account] = Location(room.zone, record)
+            self._output.changes.locations[account] = Location(room.zone, record)
 
     # The tick
 
-    has_chores = False
-
-    def do_chore(self) -> bool:
-        return False
-
-    def begin_tick(self, news: Mapping[str, ZoneUpdate], unix_s: int) -> None:
+    def begin_tick(self, unix_s: int) -> None:
         self._elapsed_ms += self._tick_ms
         self._budget.begin_tick()
         self._resume(unix_s)
@@ -382,14 +363,14 @@ class Isles:
         stirred, self._stirred = self._stirred, {}
         for zone in stirred:
             self._publish(self.rooms[zone])
-        self._lobby.add_errands(self._step)
-        step = self._undo.take_step()
-        step.tally.work = self._budget.spent
+        self._lobby.add_errands(self._output)
+        step = self._output.take()
+        step.stats.work = self._budget.spent
         return step
 
     def _pass_on(self, account: int, post: Post) -> None:
         viewer = self._viewers.get(account)
-        self._word.pass_on(account, post, viewer, account in self._room_of, self._step.changes)
+        self._word.pass_on(account, post, viewer, account in self._room_of, self._output.changes)
         if viewer:
             self._stir(viewer.room)
 
@@ -416,7 +397,7 @@ class Isles:
         room.unsaved.update(unsaved)
 
     def _show_lobby(self, viewer: Viewer, answer: listings.Listings) -> None:
-        lobby = self._lobby.lay_out(viewer.guest.account, answer, self._now_s, self._step.changes)
+        lobby = self._lobby.lay_out(viewer.guest.account, answer, self._now_s, self._output.changes)
         viewer.notices.append(lobby)
         guest, live = viewer.guest, [card for card in lobby.mine if card.state != "over"]
         guest.matches = [card.id for card in live]
@@ -455,7 +436,7 @@ class Isles:
         if not self._safely.attempt(containment.of_request(account, payload), room, answer, account):
             cost += work.FAILURE_WORK
             viewer.confirm(isles.Outcome.FAILED, FAULT)
-        self._step.tally.outcomes[viewer.guest.last_outcomes & 0xFF] += 1
+        self._output.stats.outcomes[viewer.guest.last_outcomes & 0xFF] += 1
         room.payers[account] = None
         self._budget.charge(account, cost + room.take_work())
 
@@ -473,7 +454,7 @@ class Isles:
     def _post_card(self, room: Room) -> int:
         def post() -> int:
             self._undo.keep(room)
-            return post_card(room, self._step.changes)
+            return post_card(room, self._output.changes)
 
         with contextlib.suppress(Failed):
             return self.guard.run(Activity("card of", room.zone), post, self._undo)
@@ -482,7 +463,7 @@ class Isles:
     def _publish(self, room: Room) -> None:
         self._note_if_due(room)
         parts = self._safely.examine(room, "saving of", room.encode_unsaved)
-        changes, match, cost = self._step.changes, room.match, 0
+        changes, match, cost = self._output.changes, room.match, 0
         for account in room.guests:
             if viewer := self._viewers.get(account):
                 cost += self._show(viewer) // SENT_BYTES_PER_UNIT

@@ -7,10 +7,10 @@ from functools import partial
 
 from protocol import isles
 from shard.containment import Activity, Failed, Guard
-from shard.game import PostCommitRequest, TickOutput
 from shard.games.isles.records import MATCH_PREFIX, Post, StoredCard
 from shard.games.isles.rooms import Room, members_of
 from shard.games.isles.seating import card_of
+from shard.tick_output import PostCommitRequest, TickOutput
 from store.errors import Refused
 from store.world import listings
 from store.world.commits import Changes, ListingChange, Message
@@ -63,7 +63,7 @@ class Lobby:
         self._wanted[account] = None
 
     def add_errands(self, step: TickOutput) -> None:
-        step.errands += map(self._errand, self._wanted)
+        step.requests += map(self._errand, self._wanted)
         self._wanted.clear()
 
     def take_answers(self) -> Iterator[tuple[int, listings.Listings]]:
@@ -92,4 +92,4 @@ class Lobby:
 
     def _errand(self, account: int) -> PostCommitRequest:
         request = listings.read_listings(isles.NAME, account, LISTED_SHOWN)
-        return PostCommitRequest(request, lambda answer: self._answers.append((account, answer)), repeat=True)
+        return PostCommitRequest(request, lambda answer: self._answers.append((account, answer)), retry=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from shard.containment import reason_for
-from shard.game import Parts
 from shard.games.isles import rules
 from shard.games.isles.content import Content
 from shard.games.isles.match import Match
@@ -26,6 +25,7 @@ from shard.games.isles.seating import card_of
 from shard.undo import UndoLog
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Checkpoint
+from store.world.journals import Parts
 from store.world.quarantine import Quarantined
 
 T = TypeVar("T")

@@ -6,7 +6,8 @@ from random import Random
 
 from clients.python_bot import ClientCore, Kind, Quester, isles
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from shard.games.greed.messages import Gift, PlayerMessage, Teleport
+from shard.games.greed.messages import Gift, PlayerMessage
+from shard.grid.messages import Teleport
 from shard.grid.zone_ids import zone_at
 from shard.registry import all_plugins, plugin_of
 from store.accounts import admin_actions, deletion

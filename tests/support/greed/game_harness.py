@@ -6,8 +6,8 @@ from itertools import count
 from types import SimpleNamespace
 
 from shard.games.greed.game import Greed
-from shard.games.greed.messages import Teleport, TeleportReceipt
 from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.grid.messages import Teleport, TeleportReceipt
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Location, Message
 from store.world.journals import Entry, SavedZone
@@ -152,16 +152,17 @@ class Host:
             self._open(zone)
         for account in self.players:
             self._open(self.locations[account].zone)
-        for zone, parts in self.game.take_wanted().items():
-            self.game.load_parts(zone, self._read(zone, parts))
-        while self.game.do_chore():
-            pass
-        self.game.begin_tick(
+        if streaming := self.game.streaming:
+            for zone, parts in streaming.take_wanted().items():
+                streaming.load_parts(zone, self._read(zone, parts))
+            while streaming.do_background_work():
+                pass
+        self.game.begin_tick(0)
+        self.game.streaming.apply_updates(
             {
                 zone: ZoneUpdate(None, self.zones[zone].saved(), self._read(zone, watch.parts))
-                for zone, watch in self.game.watches().items()
-            },
-            0,
+                for zone, watch in self.game.streaming.subscriptions().items()
+            }
         )
         for zone in sorted(self.open_zones):
             if inbox := self.zones[zone].inbox:

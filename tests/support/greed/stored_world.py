@@ -9,10 +9,10 @@ from protocol.packing import varint
 from shard.games.greed.content import load_content
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.cores import new_core
-from shard.games.greed.messages import Arrive
 from shard.games.greed.tools.audit import audit
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
+from shard.grid.messages import Arrive
 from shard.grid.zone_ids import index_of, part_of, zone_at
 from store.client.connections import BlockingConnection
 from store.client.requests import KEY_PREFIX

@@ -13,7 +13,7 @@ from shard.games.greed.messages import PlayerMessage, Said
 from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, Tidings
 from shard.games.greed.rules.moderation import remind_of_mute
 from shard.games.greed.rules.progress import digest_of_name
-from shard.grid.throttle import LISTENER_WORK
+from shard.games.greed.work import LISTENER_WORK
 from shard.grid.zone_ids import zone_at
 from store.accounts import social
 from store.errors import Refused

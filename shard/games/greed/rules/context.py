@@ -12,14 +12,15 @@ from protocol.greed import Outcome
 from protocol.greed.notices import Chat, Info, Invitation, Leaderboard, Notice, encode_notice
 from shard.budget import SENT_BYTES_PER_UNIT, STORE_REQUEST_WORK
 from shard.containment import Activity, Guard
-from shard.game import PostCommitRequest
 from shard.games.greed.content import Content
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.progress import Progress, digest_of_name
+from shard.games.greed.work import NOTES_BYTES_PER_UNIT
 from shard.games.greed.worldgen.land import Land
 from shard.grid.handoff import Handoff
-from shard.grid.throttle import NOTES_BYTES_PER_UNIT, Throttle
+from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import zone_at
+from shard.tick_output import PostCommitRequest, TickOutput
 from shard.undo import UndoDict, UndoLog
 from store.client.requests import Request
 from store.errors import Refused
@@ -79,6 +80,8 @@ class RuleContext:
         travel: Handoff,
         guard: Guard,
         undo: UndoLog,
+        output: TickOutput,
+        throttle: Throttle,
         is_ours: Callable[[str], bool],
         tick_ms: int,
     ) -> None:
@@ -93,7 +96,8 @@ class RuleContext:
         self.unix_s = self.elapsed_ms = 0
         self.afterwards: deque[tuple[Activity, Callable[[], None]]] = deque()
         """What to do once the command in hand has been answered, and as part of which activity."""
-        self.throttle = Throttle(core, tick_ms)
+        self.throttle = throttle
+        self.output = output
         self.work = 0
         """What the rule in hand has done, which the referee charges to its player."""
         self._tick_ms = tick_ms
@@ -104,13 +108,11 @@ class RuleContext:
 
     @property
     def changes(self) -> Changes:
-        return self.undo.step.changes
+        return self.output.changes
 
     def begin_tick(self, unix_s: int) -> None:
         self.unix_s = unix_s
         self.elapsed_ms += self._tick_ms
-        self.core.set_time(unix_s)
-        self.throttle.begin_tick()
 
     # Running rules
 
@@ -220,7 +222,7 @@ class RuleContext:
         """Send a request once this tick is saved, and take up its answer in a later tick."""
         activity = self._activity_in_hand()
         self.work += STORE_REQUEST_WORK
-        self.undo.step.errands.append(
+        self.output.requests.append(
             PostCommitRequest(
                 request, lambda answer: self.afterwards.append((activity, lambda: then(answer))), repeat
             )

@@ -8,7 +8,7 @@ from protocol.greed import Outcome, pack_place, unpack_place
 from protocol.greed.notices import Dialogue
 from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
 from shard.games.greed.rules.quests import Quests
-from shard.grid.throttle import TASK_WORK, TELEPORT_WORK
+from shard.games.greed.work import TASK_WORK, TELEPORT_WORK
 from shard.undo import UndoDict
 
 # Past this many, the teleporter that was touched longest ago is forgotten.

@@ -19,7 +19,7 @@ from shard.games.greed.rules.rates import rate_of
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.things import thing_of
 from shard.games.greed.rules.trades import Trades
-from shard.grid.throttle import RULE_WORK
+from shard.games.greed.work import RULE_WORK
 from shard.grid.zone_ids import zone_at
 from shard.rate_limits import RateLimiter
 from store.world.commits import Message
@@ -105,21 +105,30 @@ class RuleDispatcher:
         table = self.table
         return table.attempt(Activity("logout of account", account), self._log_out, account) or table.attempt(
             Activity("plain logout of account", account),
-            partial(table.travel.log_out, with_army=False),
+            table.travel.log_out,
             account,
         )
 
     def _log_out(self, account: int) -> None:
         self._newcomers.discard(account)
         self.table.score(account)
+        if self.table.core.position_of(account) is not None:
+            self.table.core.park_army(account)
         self.table.travel.log_out(account)
 
     def revive(self, account: int) -> bool:
         """False if it must stay a wreck for now."""
-        table, revive = self.table, self.table.travel.revive
+        table, revive = self.table, self._revive
         return table.attempt(Activity("revival of account", account), revive, account) or table.attempt(
             Activity("plain revival of account", account), partial(revive, at_start=True), account
         )
+
+    def _revive(self, account: int, *, at_start: bool = False) -> None:
+        table = self.table
+        if (position := table.core.position_of(account)) is not None:
+            x, y = table.land.start_for(account) if at_start else table.land.nearest_village(*position)
+            table.core.repair(account)
+            table.travel.respawn(account, x, y)
 
     # The tick
 
@@ -235,7 +244,9 @@ class RuleDispatcher:
             table.guard.run(Activity("kill credit for account", account, detail), credit, table.undo)
         except Failed as failure:
             zone = zone_at(*table.core.position_of(account) or (0, 0))
-            table.travel.set_aside(zone, Message(account, letter().encode()), str(failure), is_intact=True)
+            table.output.quarantine_message(
+                zone, Message(account, letter().encode()), str(failure), is_intact=True
+            )
 
     def _answer(self, account: int) -> None:
         table = self.table

@@ -9,7 +9,7 @@ from shard.games.greed.content import Quest, QuestStep
 from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.things import give_loot
-from shard.grid.throttle import TASK_WORK
+from shard.games.greed.work import TASK_WORK
 
 CACHED_CAREERS = 1024
 

@@ -10,17 +10,17 @@ from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
 from shard.audit import Findings, check_locations, check_store
 from shard.audit import Problem as Problem
-from shard.game import Parts
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
-from shard.games.greed.inbox import UNREADABLE
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
+from shard.grid.inbox import UNREADABLE
+from shard.grid.messages import Arrive, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Location, Message
-from store.world.journals import SavedZone
+from store.world.journals import Parts, SavedZone
 from store.world.reader import WorldReader
 
 UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
@@ -130,11 +130,11 @@ class _Auditor:
             if isinstance(message.body, Corrupt):
                 raise ValueError(MISMATCH)
             body = None if message.newcomer else messages.decode(message.body)
-            if isinstance(body, messages.Arrive):
+            if isinstance(body, Arrive):
                 self._result.holdings.append(
                     Holding(place, zone, self._scratch.describe_traveller(body.record))
                 )
-            elif body is None or isinstance(body, messages.Join):
+            elif body is None or isinstance(body, Join):
                 self._newcomers.append((message.account, zone))
         except UNREADABLE as error:
             what = (

@@ -10,10 +10,10 @@ from protocol.greed import Kind
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
-from shard.games.greed.inbox import UNREADABLE
-from shard.games.greed.messages import Arrive
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
+from shard.grid.inbox import UNREADABLE
+from shard.grid.messages import Arrive
 from shard.grid.zone_ids import index_of, zone_at
 from store.checksums import Corrupt
 from store.world.journals import Parts

@@ -10,12 +10,13 @@ from shard.fixes import Fix, RepairContext, body_of, correct_location
 from shard.games.greed import messages
 from shard.games.greed.content.stored import read_content_version, read_stored_content
 from shard.games.greed.cores import new_core
-from shard.games.greed.inbox import UNREADABLE
-from shard.games.greed.messages import Arrive, Join, PlayerMessage
+from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.startup import read_plan
 from shard.games.greed.tools.audit import ASSETS, audit, is_zone
 from shard.games.greed.tools.mech_finder import MechFinder
 from shard.grid import recovery
+from shard.grid.inbox import UNREADABLE
+from shard.grid.messages import Arrive, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_at, zone_of_index
 from store.checksums import Corrupt
 from store.world.commits import Changes, Checkpoint, Location, Message

@@ -250,7 +250,9 @@ def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(shared_redis
     world.requests.clear()
     world.run(10_000)
     assert {request.name for request, _ in world.requests} == {"poll", "heartbeat", "read_evictions"}
-    assert [(game.core.entities(), game.watches()) for game in world.games.values()] == [({}, {})] * 4
+    assert [(game.core.entities(), game.streaming.subscriptions()) for game in world.games.values()] == [
+        ({}, {})
+    ] * 4
 
 
 def test_a_command_that_passes_an_unread_snapshot_is_confirmed_and_applied_once(town):
@@ -270,7 +272,7 @@ def test_a_command_that_passes_an_unread_snapshot_is_confirmed_and_applied_once(
 
 
 def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_redis, monkeypatch, caplog):
-    watches = GhostReplicator.watches
+    watches = GhostReplicator.subscriptions
 
     def ask_and_want_again(watcher):
         """As when a zone is opened between a poll and its answer."""
@@ -280,7 +282,7 @@ def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_r
                 watcher.want(zone, part)
         return asked
 
-    monkeypatch.setattr(GhostReplicator, "watches", ask_and_want_again)
+    monkeypatch.setattr(GhostReplicator, "subscriptions", ask_and_want_again)
     world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS)
     world.settle()
     world.assert_views_match_store()

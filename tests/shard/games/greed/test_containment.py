@@ -9,6 +9,7 @@ from shard.games.greed.rules.context import RuleContext
 from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.quests import Quests
 from shard.grid import chunk_loader
+from shard.games.greed import designs
 from shard.grid.handoff import Handoff
 from shard.rate_limits import RateLimiter
 from shard.zones import REOPENING_TICKS
@@ -195,7 +196,7 @@ def test_a_wreck_wakes_at_the_start_if_no_village_can_be_found(town, monkeypatch
 
 def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failures):
     world = town("A|. .|B")
-    plant(monkeypatch, Handoff, "land", after=True)
+    plant(monkeypatch, Handoff, "arrive", after=True)
     world.players["A"].press("e")
     world.run(10 * TICK_MS)
     del world.players["A"]
@@ -226,13 +227,13 @@ def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatc
 
 def test_land_that_cannot_be_generated_is_solid_until_it_is_loaded_again(town, monkeypatch, rule_failures):
     with monkeypatch.context() as patch:
-        of_chunk = chunk_loader.designs.of_chunk
+        of_chunk = designs.of_chunk
 
         def add_a_bad_design(content, plan):
             designs = list(of_chunk(content, plan))
             return designs + [(0, {"kind": 3, "post": 1})] * bool(plan.triggers)
 
-        patch.setattr(chunk_loader.designs, "of_chunk", add_a_bad_design)
+        patch.setattr(designs, "of_chunk", add_a_bad_design)
         world = town("." * 27 + "A", ground="grass")
         world.land.map.pieces["c"] = (170, 100, Prop("chest"))
         assert world.play("e" * 33)[-2:] == [Outcome.MOVED, Outcome.BLOCKED]

@@ -3,7 +3,8 @@
 import pytest
 
 from protocol.greed import NAME, Kind, Outcome
-from shard.games.greed.messages import Arrive, Blow, Near, Teleport, TeleportReceipt
+from shard.games.greed.messages import Blow
+from shard.grid.messages import Arrive, Near, Teleport, TeleportReceipt
 from store.accounts import logins
 from store.client.requests import KEY_PREFIX
 from tests.support.greed.maps import Hostile

@@ -77,7 +77,7 @@ def test_a_match_that_was_stored_with_computers_alone_ends_when_it_is_opened(wor
     game = Isles(CONTENT, 100, bytes)
     parts = {TABLE: match.table.encode(), WORLD: match.world.encode()}
     game.open_zone("match-old", SavedZone(FORMAT, 0, 0, {}), parts)
-    game.begin_tick({}, match.table.deadline_s - 30)
+    game.begin_tick(match.table.deadline_s - 30)
     table = Table.decode(game.step().changes.zones["match-old"].checkpoint.parts[TABLE])
     assert (table.state, table.turn) == ("over", 1)
 

@@ -1,0 +1,187 @@
+"""A seamless world on the Cython engine, as the tick sees it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any
+
+from core_ext.engine.engine import Engine
+from protocol.limits import VIEW_RADIUS
+from protocol.link import Detached
+from shard.containment import Activity, Guard
+from shard.grid import recovery
+from shard.grid.chunk_requests import RENEW_MS
+from shard.grid.handoff import Handoff
+from shard.grid.inbox import Inbox
+from shard.grid.rules import MessageRules, PlayerRules, Terrain
+from shard.grid.streaming import ChunkStreaming
+from shard.grid.throttle import Throttle
+from shard.grid.zone_ids import index_of, is_zone, zone_of_index
+from shard.stats import TickStats
+from shard.tick_output import TickOutput
+from shard.undo import UndoLog
+from store.accounts.logins import ENTRY_ZONE
+from store.world.commits import Checkpoint, Location, Message
+from store.world.journals import Parts, SavedZone
+
+LOGOUT_RETRY_TICKS = 50
+
+
+def _check_name(zone: str) -> None:
+    if not is_zone(zone):
+        raise ValueError("no zone has that name")
+
+
+class GridWorld(ABC):
+    """A `shard.game.Game`. A subclass builds its rules from the public attributes, and calls `use`."""
+
+    catalog: bytes
+
+    def __init__(
+        self, core: Engine, scratch: Engine, terrain: Terrain, tick_ms: int, dispensable: Collection[str]
+    ) -> None:
+        """`scratch` is an empty engine for replaying journals. `dispensable` is the guard's."""
+        self.guard = Guard(dispensable, self._suspend)
+        self.output = TickOutput()
+        self.undo = UndoLog(self.output, core)
+        self.throttle = Throttle(core, tick_ms)
+        self.streaming = ChunkStreaming(core, scratch, terrain, self.guard, tick_ms)
+        self.handoff = Handoff(core, terrain, self.guard, self.undo, self.output)
+        self._core = core
+        self._loader, self._requests = self.streaming.loader, self.streaming.requests
+        self._logout_ticks: dict[int, int] = {}
+        self._ghost_sweep_ticks = max(1, 2 * RENEW_MS // tick_ms)
+        self._tick = 0
+
+    def use(self, players: PlayerRules, messages: MessageRules[Any]) -> None:
+        self._players = players
+        self._inbox = Inbox(messages, self.handoff, self._requests, self.guard, self.undo, self.output)
+
+    @abstractmethod
+    def before_step(self) -> None:
+        """Messages have been applied, and the logouts that are due come next."""
+
+    @abstractmethod
+    def play(self) -> None:
+        """Run the part of the tick that needs rules in Python. The engine's `step` then finishes it."""
+
+    @abstractmethod
+    def after_step(self) -> None:
+        """Post what the engine has left for other shards, besides the entities that walked there."""
+
+    # The tick
+
+    def begin_tick(self, unix_s: int) -> None:
+        self._core.set_time(unix_s)
+        self.throttle.begin_tick()
+        self._requests.begin_tick()
+
+    def step(self) -> TickOutput:
+        self.before_step()
+        for account in [account for account, tick in self._logout_ticks.items() if tick <= self._tick]:
+            del self._logout_ticks[account]
+            self._log_out_now(account)
+        self.play()
+        journals, crossings = self._core.step()
+        for departure in self._core.take_departures():
+            self.handoff.cross(*departure)
+        self.after_step()
+        self._players.on_leave([account for account, is_here in self.output.present.items() if not is_here])
+        output = self.output.take()
+        changes = output.changes
+        for index, ids_issued, changed, records in journals:
+            changes.zones[zone_of_index(index)].entry = recovery.HEADER.pack(ids_issued, changed) + records
+        for account, index in crossings.items():
+            changes.locations[account] = Location(zone_of_index(index))
+        changes.ledger = self._core.take_ledger()
+        self._loader.report_damage(changes)
+        self._requests.review()
+        changes.messages += self._requests.take_messages()
+        outcomes, waits, crossings_out, owned, ghosts = self._core.take_tally()
+        output.stats = TickStats(
+            Counter(outcomes), waits, crossings_out, owned, ghosts, self.throttle.budget.spent
+        )
+        self._tick += 1
+        if self._tick % self._ghost_sweep_ticks == 0:
+            self.streaming.ghosts.evict()
+        return output
+
+    def _suspend(self, activities: set[Activity]) -> None:
+        self._core.suspend(
+            (kind, subject, detail) for kind, subject, detail in activities if isinstance(subject, int)
+        )
+
+    # Sessions
+
+    def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
+        if (position := self._core.position_of(account)) is None:
+            return False
+        self._core.want_land(*position)
+        if not self._players.can_attach(account):
+            return False
+        if not self._core.has_land(*position, VIEW_RADIUS) or self.throttle.budget.must_wait(account):
+            return False
+        self._core.attach(account, link, route, attachment, strict)
+        self._logout_ticks.pop(account, None)
+        self._players.on_attach(account)
+        return True
+
+    def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
+        return [(account, Detached(reason)) for account, reason in self._core.receive(link, commands)]
+
+    def take_frames(self, link: int) -> bytes:
+        return self._core.take_frames(link)
+
+    def detach(self, account: int) -> None:
+        self._core.detach(account)
+        self._players.on_detach(account)
+
+    def log_out(self, account: int) -> None:
+        if (delay := self._players.logout_delay_ticks(account)) is not None:
+            self._logout_ticks.setdefault(account, self._tick + delay)
+        else:
+            self._log_out_now(account)
+
+    def _log_out_now(self, account: int) -> None:
+        if not self._players.log_out(account):
+            self._logout_ticks[account] = self._tick + LOGOUT_RETRY_TICKS
+
+    # Zones. The entry zone has no land, and so nothing to save.
+
+    def parts_to_recover(self, saved: SavedZone) -> Sequence[int]:
+        return recovery.parts_to_recover(saved)
+
+    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
+        if zone != ENTRY_ZONE:
+            self.guard.run(
+                Activity("opening of zone", repr(zone)), partial(_check_name, zone), None, (ValueError,)
+            )
+            self.streaming.ghosts.drop(zone)
+            self._loader.open_zone(zone, saved, parts)
+            self.output.present.update(dict.fromkeys(self._core.players_in(index_of(zone)), True))
+            self._requests.renew()
+
+    def deliver(self, zone: str, messages: Sequence[Message]) -> int:
+        return self._inbox.deliver(zone, messages)
+
+    def weight(self, zone: str) -> int:
+        return 0 if zone == ENTRY_ZONE else 1 + self._core.count_players(index_of(zone))
+
+    def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
+        return None if zone == ENTRY_ZONE else self._loader.checkpoint(zone, is_whole)
+
+    def close_zone(self, zone: str) -> Sequence[int]:
+        if zone == ENTRY_ZONE:
+            return ()
+        accounts = self._core.players_in(index_of(zone))
+        self._loader.close_zone(zone)
+        self._requests.renew([zone])
+        self._players.on_leave(accounts)
+        return accounts
+
+    def close_if_idle(self, zone: str) -> bool:
+        if zone == ENTRY_ZONE or not self._loader.is_idle(zone):
+            return False
+        self._loader.close_zone(zone)
+        return True
