@@ -13,12 +13,8 @@ import pytest
 from clients.python_bot import Disconnected, connect
 from loadtest.bench.metrics import Metrics
 from loadtest.stored import read_stored
-<<<<<<< Updated upstream
-from loadtest.world import environment_of, throwaway_world
-from protocol.greed import NAME
-=======
 from loadtest.world import TESSERA, environment_of, throwaway_world
->>>>>>> Stashed changes
+from protocol.greed import NAME
 from shard.games.greed.content import load_content
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.world_plan import WorldPlan

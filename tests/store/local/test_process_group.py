@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from store.local.process_group import ProcessGroup
-from tests.support.waiting import wait_until
-from tests.support.world import is_gone
+from tests.support.live_world import is_gone
+from tests.support.wait import wait_until
 
 OWNER = """
 import sys

@@ -12,15 +12,9 @@ import psutil
 import pytest
 
 from clients.python_bot import connect
-<<<<<<< Updated upstream
-from loadtest.keeper import TESSERA
+from loadtest.world import TESSERA
 from tests.support.live_world import LIMIT_S, QUICK, LiveWorld, environment, is_gone
 from tests.support.wait import eventually
-=======
-from loadtest.world import TESSERA
-from tests.support.waiting import eventually
-from tests.support.world import LIMIT_S, QUICK, World, environment, is_gone
->>>>>>> Stashed changes
 
 pytestmark = pytest.mark.slow
 
