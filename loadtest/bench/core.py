@@ -4,7 +4,7 @@ import time
 
 from core_ext.engine.engine import CHUNK_SIDE
 from loadtest.bench import host, settlement, validity
-from loadtest.bench.generator.swarm import Swarm
+from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.load import STEPS_PER_S, Figures, Load, Progress
 from loadtest.bench.play import WARM_UP_S, fighting_figures
 from loadtest.bench.players import SAMPLES, spread
@@ -25,12 +25,12 @@ START_UNIX_S = 1_800_000_000
 
 
 class _Table:
-    """The core and the swarm, with the least that a shard must do between them."""
+    """The core and the generator, with the least that a shard must do between them."""
 
     def __init__(self, settled: Settlement, strict: bool) -> None:
         self.country = Country()
         self.core = self.country.core
-        self.swarm = Swarm(len(settled.mechs))
+        self.generator = LoadGenerator(len(settled.mechs))
         self.sampled = spread(SAMPLES, len(settled.mechs))
         self.core_s = 0.0
         self.record_bytes = 0
@@ -39,14 +39,14 @@ class _Table:
         self._frames = b""
         self._wrecks: list[int] = []
         self.core.set_time(START_UNIX_S)
-        settlement.arm(self.swarm, self.country.content)
+        settlement.arm(self.generator, self.country.content)
         for zone in self.country.zones:
             saved = settled.checkpoints.get(zone)
             self.core.open_zone(index_of(zone), read_header(saved.head)[0] if saved else 0, 0)
             for part, records in saved.parts.items() if saved else ():
                 self.core.replay(index_of(zone), records, 1 << part)
         for player, mech in enumerate(settled.mechs):
-            self.swarm.adopt_in_memory(player, player in self.sampled)
+            self.generator.adopt_in_memory(player, player in self.sampled)
             self._land(player + 1, mech.x, mech.y, mech.record)
 
     def run(self, seconds: int) -> None:
@@ -55,7 +55,7 @@ class _Table:
 
     def _tick(self) -> None:
         core = self.core
-        commands = self.swarm.exchange(self._frames, TICK_MS / 1000)
+        commands = self.generator.exchange(self._frames, TICK_MS / 1000)
         self._ticks += 1
         started_s = time.thread_time()
         core.set_time(START_UNIX_S + self._ticks // TICKS_PER_S)
@@ -66,7 +66,7 @@ class _Table:
         journals, _ = core.step()
         self._frames = core.take_frames(LINK)
         self.core_s += time.thread_time() - started_s
-        if detached or self.swarm.take_notices():
+        if detached or self.generator.take_session_events():
             raise InvalidRun("the core and a player disagree about the protocol")
         self.record_bytes += sum(len(records) for *_, records in journals)
         for chunk in core.take_wanted_land():
@@ -90,16 +90,16 @@ class _Table:
         self.core.attach(account, LINK, account, self._ticks + 1, self._strict)
 
     def actions(self) -> int:
-        return self.swarm.tally()["confirmed"] + self.core.count_unit_moves()
+        return self.generator.stats()["confirmed"] + self.core.count_unit_moves()
 
 
 def run_core(load: Load, progress: Progress) -> Figures:
     progress(f"generating the land around {load.players:,} players")
     table = _Table(settlement.settle(load.players), load.delivery == "strict")
-    content, swarm = table.country.content, table.swarm
+    content, generator = table.country.content, table.generator
     progress(f"playing {WARM_UP_S} s of game time to warm up, then measuring {load.seconds} s")
     table.run(1)
-    swarm.start_walking(
+    generator.start_walking(
         seed=SEED,
         period_s=1 / STEPS_PER_S,
         steps=STEPS_PER_S * (WARM_UP_S + load.seconds),
@@ -109,7 +109,7 @@ def run_core(load: Load, progress: Progress) -> Figures:
     with host.pinned_to(host.choose_cores().servers):
         table.run(WARM_UP_S)
         table.core_s = table.record_bytes = 0
-        first, earlier_actions = swarm.tally(), table.actions()
+        first, earlier_actions = generator.stats(), table.actions()
         table.run(load.seconds)
     actions, player_seconds = table.actions() - earlier_actions, load.players * load.seconds
     figures = {
@@ -120,19 +120,19 @@ def run_core(load: Load, progress: Progress) -> Figures:
         "unit_actions": actions,
         "cpu_us_per_player_s": 1e6 * table.core_s / player_seconds,
         "record_bytes_per_player_s": table.record_bytes / player_seconds,
-        **fighting_figures(first, swarm.tally()),
+        **fighting_figures(first, generator.stats()),
     }
 
     progress("checking commands and views")
     table.run(SETTLE_S)
-    validity.check_confirmed(swarm)
+    validity.check_confirmed(generator)
     entities = table.core.entities()
-    validity.check_saved_steps(swarm, range(load.players), entities)
+    validity.check_saved_steps(generator, range(load.players), entities)
     truth = validity.Truth(entities.values())
     catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_WORLD_SIZE, TICK_MS))
-    captured = {player: [catalog + swarm.take_captured(player)] for player in table.sampled}
+    captured = {player: [catalog + generator.take_captured(player)] for player in table.sampled}
     return figures | {
-        "commands_sent": swarm.tally()["sent"],
-        "commands_confirmed": swarm.tally()["confirmed"],
-        "views_checked": validity.check_views(swarm, captured, truth),
+        "commands_sent": generator.stats()["sent"],
+        "commands_confirmed": generator.stats()["confirmed"],
+        "views_checked": validity.check_views(generator, captured, truth),
     }

@@ -44,7 +44,7 @@ def run_overload(load: Load, progress: Progress) -> Figures:
         players.run_for(WARM_UP_S)
         after = rig.watch(lambda: players.run_for(load.seconds))
         rig.finish_steps()
-        check_moves(rig.swarm)
+        check_moves(rig.generator)
         rig.check_world(walkers=residents)
         return (
             rig.figures
@@ -62,8 +62,8 @@ def run_overload(load: Load, progress: Progress) -> Figures:
 
 
 def _backlog(rig: Rig) -> int:
-    tally = rig.swarm.tally()
-    return tally["due"] - tally["confirmed"]
+    stats = rig.generator.stats()
+    return stats["due"] - stats["confirmed"]
 
 
 def _ticks_per_s(rig: Rig, window: Window) -> float:
@@ -74,18 +74,18 @@ def _ticks_per_s(rig: Rig, window: Window) -> float:
 
 def _watch_rush(rig: Rig) -> Figures:
     """Evenness is judged among all who were playing when the window began."""
-    swarm = rig.swarm
-    playing = [player for player in range(rig.load.players) if swarm.is_playing(player)]
-    before = np.array([swarm.waiting(player) for player in playing])
+    generator = rig.generator
+    playing = [player for player in range(rig.load.players) if generator.is_playing(player)]
+    before = np.array([generator.latency_of(player) for player in playing])
     window = rig.watch(lambda: rig.players.run_for(rig.load.seconds), cool_down_s=0)
-    steps, waited_us = (np.array([swarm.waiting(player) for player in playing]) - before).T
+    steps, waited_us = (np.array([generator.latency_of(player) for player in playing]) - before).T
     waits_ms = waited_us / 1000 / np.maximum(steps, 1)
     first, last = window
     cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
     seconds = last.at_s - first.at_s
     return {
         "seconds": seconds,
-        "playing_at_peak": swarm.tally()["playing"],
+        "playing_at_peak": generator.stats()["playing"],
         "server_cpu_share": sum(cpu_s.values()) / seconds,
         "server_cpu_share_by_process": {name: used / seconds for name, used in cpu_s.items()},
         "load_cpu_share": (last.load_cpu_s - first.load_cpu_s) / seconds,

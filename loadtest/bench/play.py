@@ -20,7 +20,7 @@ def playing(load: Load, progress: Progress, sampled: Iterable[int] | None = None
     settled = settlement.settle(load.players)
     with rigged(load, settlement.GROUND, progress, sampled) as rig:
         settlement.save(settled, rig.world.redis_url)
-        settlement.arm(rig.swarm, load_content())
+        settlement.arm(rig.generator, load_content())
         rig.join()
         yield rig
 
@@ -28,13 +28,13 @@ def playing(load: Load, progress: Progress, sampled: Iterable[int] | None = None
 def run_play(load: Load, progress: Progress) -> Figures:
     with playing(load, progress) as rig:
         first, last = rig.step_through_window(WARM_UP_S)
-        fighting = fighting_figures(first.tally, last.tally)
+        fighting = fighting_figures(first.stats, last.stats)
         rig.check_world()
         return rig.figures | fighting
 
 
 def fighting_figures(first: Mapping[str, Any], last: Mapping[str, Any]) -> Figures:
-    """From the swarm's tallies at the edges of the window."""
+    """From the generator's stats at the edges of the window."""
     counts = {name: count - first[name] for name, count in last.items()}
     check_fighting(counts)
     return {name: counts[name] for name in FIGHTING} | {

@@ -1,4 +1,4 @@
-"""Logs a swarm's players in and out, and resumes their logins when a connection is lost."""
+"""Logs the generator's players in and out, and resumes their logins when a connection is lost."""
 
 import base64
 import os
@@ -10,13 +10,13 @@ from typing import Any
 
 import msgpack
 
-from loadtest.bench.generator.swarm import BROKEN, Swarm
+from loadtest.bench.generator.loop import BROKEN, LoadGenerator
 from loadtest.bench.load import Transport
 from loadtest.errors import InvalidRun, LoadError
 from protocol.session import PASSING_ERRORS, Error, Hello, ServerFrame, Status, Welcome
 
 SAMPLES = 48
-# Python sees to notices and to Ctrl-C between slices.
+# Python handles session events and Ctrl-C between slices.
 SLICE_S = 0.02
 # Below the 128 connections that macOS lets wait for a listener.
 DIALS_PER_SLICE = 100
@@ -45,7 +45,7 @@ class Players:
         transport: Transport = "tcp",
         sampled: Iterable[int] | None = None,
     ) -> None:
-        self.swarm = Swarm(count)
+        self.generator = LoadGenerator(count)
         self.count = count
         self.disconnects = self.logins = self.logouts = 0
         self.away = set(range(count))
@@ -64,7 +64,7 @@ class Players:
 
     def close(self) -> None:
         for player in range(self.count):
-            self.swarm.disconnect(player)
+            self.generator.disconnect(player)
 
     def join(self, count: int | None = None, *, at_once: bool = False) -> None:
         """Log in the first `count`, or all, and return once each has its snapshot."""
@@ -73,13 +73,13 @@ class Players:
 
         def dial_some() -> int:
             nonlocal dialled
-            playing = self.swarm.tally()["playing"]
+            playing = self.generator.stats()["playing"]
             batch = range(dialled, min(count, dialled + DIALS_PER_SLICE))
             if at_once or dialled - playing < MAX_JOINING:
                 self.log_in(batch)
                 dialled += len(batch)
             self._run_slice(SLICE_S / 100 if at_once and batch else SLICE_S)
-            return count - self.swarm.tally()["playing"]
+            return count - self.generator.stats()["playing"]
 
         self._count_down(dial_some, "could not join")
 
@@ -97,7 +97,7 @@ class Players:
                 continue
             self._leaving.add(player)
             if player in self._welcomes:
-                self.swarm.leave(player)
+                self.generator.leave(player)
             else:
                 self._hang_up(player)
 
@@ -120,7 +120,7 @@ class Players:
             self._run_slice(SLICE_S)
 
     def catalog(self) -> dict[str, Any]:
-        return dict(msgpack.unpackb(self.swarm.catalog()))
+        return dict(msgpack.unpackb(self.generator.catalog()))
 
     def captured(self) -> dict[int, list[bytes]]:
         """All that each sampled player has received, one item for each of its connections."""
@@ -138,11 +138,11 @@ class Players:
 
     def _collect(self, player: int) -> None:
         if connections := self.sampled[player]:
-            connections[-1] += self.swarm.take_captured(player)
+            connections[-1] += self.generator.take_captured(player)
 
     def _run_slice(self, seconds: float) -> None:
-        self.swarm.run(seconds)
-        for player, kind, payload in self.swarm.take_notices():
+        self.generator.run(seconds)
+        for player, kind, payload in self.generator.take_session_events():
             if kind == ServerFrame.WELCOME:
                 self._welcomes[player] = Welcome.decode(payload)
             elif kind == ServerFrame.STATUS:
@@ -163,14 +163,14 @@ class Players:
         if error.code not in PASSING_ERRORS or not (player in self._welcomes or self.may_be_turned_away):
             raise LoadError(f"the world turned player {player} away: {error.message}")
         if player in self._welcomes:
-            self.swarm.disconnect(player)
+            self.generator.disconnect(player)
         else:
             self.turned_away.add(player)
             self._hang_up(player)
 
     def _hang_up(self, player: int) -> None:
         self._closing.add(player)
-        self.swarm.disconnect(player)
+        self.generator.disconnect(player)
 
     def _take_loss(self, player: int) -> None:
         welcome = self._welcomes.get(player)
@@ -179,7 +179,7 @@ class Players:
             if welcome is not None:
                 self._dial(player, Hello(token=welcome.token, login=welcome.login))
                 if player in self._leaving:
-                    self.swarm.leave(player)
+                    self.generator.leave(player)
                 return
             if not self.may_be_turned_away:
                 raise LoadError(f"player {player} lost its connection before it was logged in")
@@ -201,7 +201,7 @@ class Players:
                     connection.bind((self._address[0], 0))
                 connection.connect(self._address)
                 connection.sendall(self._upgrade_request() if self._is_web else hello.encode())
-                self.swarm.adopt(player, connection, sampled, hello.encode() if self._is_web else None)
+                self.generator.adopt(player, connection, sampled, hello.encode() if self._is_web else None)
         except OSError as error:
             raise LoadError(f"player {player} cannot connect: {error.strerror or error}") from error
 

@@ -11,7 +11,7 @@ import psutil
 import redis
 
 from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
-from loadtest.bench.generator.swarm import Swarm
+from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.matches import count_turns
 from loadtest.bench.metrics import Metrics
 from loadtest.errors import InvalidRun
@@ -31,8 +31,8 @@ class Reading:
     cpu_s: dict[str, float]
     """By process id, as `tessera status` gives it."""
     load_cpu_s: float
-    tally: Mapping[str, Any]
-    """The swarm's."""
+    stats: Mapping[str, Any]
+    """The generator's."""
     gateways: Metrics
     gateways_read_s: tuple[float, float]
     """A busy gateway is slow to answer: its figures date from between these two times."""
@@ -50,9 +50,9 @@ def servers_needed() -> Iterator[None]:
 
 
 class Meter:
-    def __init__(self, world: World, swarm: Swarm) -> None:
+    def __init__(self, world: World, generator: LoadGenerator) -> None:
         self._world = world
-        self._swarm = swarm
+        self._generator = generator
         self.processes = [each for each in world.processes() if each.role in SERVER_ROLES]
 
     def count_links(self) -> int:
@@ -68,7 +68,7 @@ class Meter:
             at_s = time.monotonic()
             cpu_s = {process.id: cpu_seconds(process.pid) for process in self.processes}
             load_cpu_s = time.process_time()
-            tally = self._swarm.tally()
+            stats = self._generator.stats()
             gateways = self._scrape("gateway")
             gateways_read_s = at_s, time.monotonic()
             shards = self._scrape("shard")
@@ -76,7 +76,7 @@ class Meter:
             with redis.Redis.from_url(self._world.redis_url, socket_timeout=REDIS_LIMIT_S) as client:
                 cpu_s[store.id] += rewrite_cpu_seconds(client, store.pid)
                 turns = count_turns(client)
-        return Reading(at_s, cpu_s, load_cpu_s, tally, gateways, gateways_read_s, shards, turns)
+        return Reading(at_s, cpu_s, load_cpu_s, stats, gateways, gateways_read_s, shards, turns)
 
     def _with_role(self, role: str) -> Sequence[Process]:
         return [process for process in self.processes if process.role == role and process.game != isles.NAME]

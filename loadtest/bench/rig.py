@@ -1,4 +1,4 @@
-"""A throwaway world with a swarm beside it, and the steps that the workloads have in common."""
+"""A throwaway world with the load generator beside it, and the steps that the workloads have in common."""
 
 import contextlib
 import math
@@ -33,8 +33,8 @@ Window = tuple[Reading, Reading]
 class Rig:
     def __init__(self, load: Load, world: World, players: Players, progress: Progress) -> None:
         self.load, self.world, self.players, self.progress = load, world, players, progress
-        self.swarm = players.swarm
-        self.meter = Meter(world, self.swarm)
+        self.generator = players.generator
+        self.meter = Meter(world, self.generator)
         self.links = 0
         self.figures: Figures = {}
 
@@ -50,7 +50,7 @@ class Rig:
         self.links = self.meter.count_links()
 
     def start_steps(self, seconds: int, timed_s: range = range(0)) -> None:
-        self.swarm.start_walking(
+        self.generator.start_walking(
             seed=secrets.randbits(64),
             period_s=1 / STEPS_PER_S,
             steps=STEPS_PER_S * seconds,
@@ -84,23 +84,23 @@ class Rig:
     def finish_steps(self) -> None:
         self.progress("checking commands and views")
         self.players.run_for(SETTLE_POLL_S)
-        self.swarm.stop_walking()
+        self.generator.stop_walking()
 
         def is_still() -> bool:
-            tally = self.swarm.tally()
-            return tally["confirmed"] == tally["due"] and not tally["wrecked"]
+            stats = self.generator.stats()
+            return stats["confirmed"] == stats["due"] and not stats["wrecked"]
 
         self.players.run_until(is_still, SETTLE_LIMIT_S)
-        validity.check_confirmed(self.swarm)
-        tally = self.swarm.tally()
-        self.figures |= {"commands_sent": tally["sent"], "commands_confirmed": tally["confirmed"]}
+        validity.check_confirmed(self.generator)
+        stats = self.generator.stats()
+        self.figures |= {"commands_sent": stats["sent"], "commands_confirmed": stats["confirmed"]}
 
     def note_cost(self, window: Window) -> None:
         first, last = window
         seconds = last.at_s - first.at_s
         player_seconds = self.load.players * seconds
         cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
-        payload = last.tally["bytes_received"] - first.tally["bytes_received"]
+        payload = last.stats["bytes_received"] - first.stats["bytes_received"]
         packets = last.gateways.since(first.gateways)["tessera_gateway_packets_sent_total"]
         committed = last.shards.since(first.shards)["tessera_shard_commit_bytes_total"]
         self.figures |= {
@@ -119,7 +119,7 @@ class Rig:
 
     def note_pace(self, window: Window) -> None:
         shards = window[1].shards.since(window[0].shards)
-        turns_ms = np.frombuffer(self.swarm.take_latencies_us(), np.int64) / 1000
+        turns_ms = np.frombuffer(self.generator.take_latencies_us(), np.int64) / 1000
         if not turns_ms.size:
             raise InvalidRun("no command fell due in the window")
         self.figures |= {
@@ -135,7 +135,7 @@ class Rig:
 
     def check_world(self, walkers: Iterable[int] = ()) -> None:
         """Hold the stored world against the players, and against the places that `walkers` walked to."""
-        known = [player for player in range(self.players.count) if self.swarm.place(player)[0]]
+        known = [player for player in range(self.players.count) if self.generator.place(player)[0]]
         attempts_left = VIEW_ATTEMPTS
         while True:
             self._let_frames_settle()
@@ -146,10 +146,12 @@ class Rig:
                 while not reading.done():
                     self.players.run_for(0.01)
                     time.sleep(SETTLE_POLL_S)
-            truth = validity.check_stored(self.swarm, known, reading.result())
-            validity.check_places(self.swarm, walkers, truth, self.figures["world_size"], self.load.shards)
+            truth = validity.check_stored(self.generator, known, reading.result())
+            validity.check_places(
+                self.generator, walkers, truth, self.figures["world_size"], self.load.shards
+            )
             try:
-                self.figures["views_checked"] = validity.check_views(self.swarm, captured, truth)
+                self.figures["views_checked"] = validity.check_views(self.generator, captured, truth)
             except InvalidRun:
                 attempts_left -= 1
                 if not attempts_left:

@@ -14,7 +14,7 @@ from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from core_ext.greed.script_api import ScriptApi
-from loadtest.bench.generator.swarm import Swarm
+from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.players import name_of
 from protocol.greed import NAME, Kind
 from shard.games.greed.content import Content, blueprints, load_content
@@ -107,9 +107,11 @@ def save(settlement: Settlement, redis_url: str) -> None:
         call(ownership.retire(fence))
 
 
-def arm(swarm: Swarm, content: Content) -> None:
+def arm(generator: LoadGenerator, content: Content) -> None:
     crosses = content.bases[content.rules.starter_base].crosses
-    swarm.arm(DEFAULT_WORLD_SIZE, [(tile.surface in crosses, tile.safe) for tile in content.tiles.values()])
+    generator.enable_fighting(
+        DEFAULT_WORLD_SIZE, [(tile.surface in crosses, tile.safe) for tile in content.tiles.values()]
+    )
 
 
 def _around(chunk_x: int, chunk_y: int) -> Iterator[tuple[int, int]]:

@@ -38,14 +38,14 @@ def run_soak(load: Load, progress: Progress) -> Figures:
         first, last = rig.step_through_window(WARM_UP_S, lambda: taken.extend(churn(rig, sampler)))
         players.wait_for_logouts()
         present = load.players - len(players.away)
-        players.run_until(lambda: rig.swarm.tally()["playing"] == present, SETTLE_LIMIT_S)
+        players.run_until(lambda: rig.generator.stats()["playing"] == present, SETTLE_LIMIT_S)
         returns = players.logins - load.players
-        if not (players.logouts and returns) or rig.swarm.tally()["playing"] != present:
+        if not (players.logouts and returns) or rig.generator.stats()["playing"] != present:
             raise InvalidRun("players did not both leave and come back")
         rig.check_world()
         samples = [sample.result() for sample in taken]
         return {
-            **fighting_figures(first.tally, last.tally),
+            **fighting_figures(first.stats, last.stats),
             **rig.figures,
             "logouts": players.logouts,
             "logins": returns,
@@ -62,14 +62,14 @@ def churn(rig: Rig, sampler: ThreadPoolExecutor) -> list[Future[Figures]]:
     gone: deque[tuple[int, int]] = deque()
     samples, started = [], time.monotonic()
     for second in range(1, seconds + 1):
-        leaving = [player for player in dice.sample(movable, per_second) if rig.swarm.is_playing(player)]
+        leaving = [player for player in dice.sample(movable, per_second) if rig.generator.is_playing(player)]
         players.log_out(leaving)
         gone.extend((second + absence_s, player) for player in leaving)
         while gone and gone[0][0] <= second and gone[0][1] in players.away:
             players.log_in([gone.popleft()[1]])
         players.run_for(started + second - time.monotonic())
         if second % period_s == 0:
-            samples.append(sampler.submit(_sample, rig, second, rig.swarm.tally()["playing"]))
+            samples.append(sampler.submit(_sample, rig, second, rig.generator.stats()["playing"]))
             # A world that has died need not be watched for the rest of the time.
             if len(samples) > 1 and samples[-2].done():
                 samples[-2].result()

@@ -12,7 +12,7 @@ from typing import Any
 from clients.python_bot.core import ClientCore
 from clients.python_bot.view import View
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from loadtest.bench.generator.swarm import Swarm
+from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.errors import InvalidRun
 from loadtest.stored import Stored
 from protocol.greed import Kind
@@ -50,17 +50,17 @@ class Truth:
         ]
 
 
-def check_confirmed(swarm: Swarm) -> None:
-    tally = swarm.tally()
-    if tally["confirmed"] != tally["due"]:
+def check_confirmed(generator: LoadGenerator) -> None:
+    stats = generator.stats()
+    if stats["confirmed"] != stats["due"]:
         raise InvalidRun(
-            f"of {tally['due']} commands, {tally['sent']} were sent and only {tally['confirmed']} confirmed"
+            f"of {stats['due']} commands, {stats['sent']} were sent and only {stats['confirmed']} confirmed"
         )
 
 
-def check_moves(swarm: Swarm) -> None:
-    tally = swarm.tally()
-    if others := tally["confirmed"] - tally["moved"] - tally["blocked"]:
+def check_moves(generator: LoadGenerator) -> None:
+    stats = generator.stats()
+    if others := stats["confirmed"] - stats["moved"] - stats["blocked"]:
         raise InvalidRun(f"{others} moves were refused, or ended as neither a step nor a blocked step")
 
 
@@ -71,18 +71,20 @@ def check_fighting(counts: Mapping[str, Any]) -> None:
         raise InvalidRun(f"{counts['refused']} of {counts['confirmed']} commands were refused")
 
 
-def check_stored(swarm: Swarm, players: Iterable[int], stored: Stored) -> Truth:
+def check_stored(generator: LoadGenerator, players: Iterable[int], stored: Stored) -> Truth:
     """The audit is clean, and each player has a mech of its own, with all that was confirmed."""
     if stored.problems:
         raise InvalidRun(f"the audit found that {stored.problems[0].text}")
-    check_saved_steps(swarm, players, stored.entities)
+    check_saved_steps(generator, players, stored.entities)
     return Truth(entity for entity_id, entity in stored.entities.items() if entity_id not in stored.off_land)
 
 
-def check_saved_steps(swarm: Swarm, players: Iterable[int], entities: Mapping[int, Entity]) -> None:
+def check_saved_steps(
+    generator: LoadGenerator, players: Iterable[int], entities: Mapping[int, Entity]
+) -> None:
     mechs = set()
     for player in players:
-        entity_id, steps = swarm.place(player)[0], swarm.steps_confirmed(player)
+        entity_id, steps = generator.place(player)[0], generator.steps_confirmed(player)
         if entity_id not in entities or entities[entity_id]["last_command"] != steps:
             raise InvalidRun(f"mech {entity_id} is not stored with the {steps} steps that were confirmed")
         if entity_id in mechs:
@@ -90,15 +92,17 @@ def check_saved_steps(swarm: Swarm, players: Iterable[int], entities: Mapping[in
         mechs.add(entity_id)
 
 
-def check_places(swarm: Swarm, players: Iterable[int], truth: Truth, size: int, shards: int) -> None:
+def check_places(
+    generator: LoadGenerator, players: Iterable[int], truth: Truth, size: int, shards: int
+) -> None:
     """Each mech that only walks is stored where its own steps have led."""
     borders = range(ZONE_SIDE, size, ZONE_SIDE) if shards > 1 else ()
     for player in players:
-        entity_id, x, y = swarm.place(player)
+        entity_id, x, y = generator.place(player)
         if (mech := truth.entities.get(entity_id)) is None:
             raise InvalidRun(f"mech {entity_id} is not on the land")
         place = mech["x"], mech["y"]
-        if not can_end_at(place, (x, y), swarm.steps_confirmed(player), borders):
+        if not can_end_at(place, (x, y), generator.steps_confirmed(player), borders):
             raise InvalidRun(f"mech {entity_id} has walked to {x, y}, but is stored at {place}")
 
 
@@ -111,11 +115,11 @@ def can_end_at(place: Place, walked_to: Place, steps: int, borders: Sequence[int
     return drift <= (MAX_DRIFT if may_have_crossed else 0)
 
 
-def check_views(swarm: Swarm, captured: Mapping[int, Sequence[bytes]], truth: Truth) -> int:
+def check_views(generator: LoadGenerator, captured: Mapping[int, Sequence[bytes]], truth: Truth) -> int:
     """Compare the sampled players' views with the truth, and return how many there were."""
     for player, connections in captured.items():
-        view = decode_view(connections, swarm.steps_confirmed(player))
-        compare_view(view, swarm.place(player)[0], truth)
+        view = decode_view(connections, generator.steps_confirmed(player))
+        compare_view(view, generator.place(player)[0], truth)
     return len(captured)
 
 

@@ -32,6 +32,6 @@ def _walk(load: Load, ground: dict[str, object], progress: Progress) -> Figures:
     with rigged(load, ground, progress) as rig:
         rig.join()
         rig.step_through_window()
-        check_moves(rig.swarm)
+        check_moves(rig.generator)
         rig.check_world(walkers=range(load.players))
-        return rig.figures | {"moves_blocked": rig.swarm.tally()["blocked"]}
+        return rig.figures | {"moves_blocked": rig.generator.stats()["blocked"]}

@@ -1,1 +1,1 @@
-"""Thousands of walking players on real TCP connections, driven from one core."""
+"""The benchmarks' load generator: thousands of players on real connections, driven from one core."""

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t
 
-from loadtest.bench.generator.state cimport Flock, Walker
+from loadtest.bench.generator.state cimport Player, State
 
 
-cdef void receive(Flock* flock, Walker* walker, const uint8_t* data, size_t size) noexcept nogil
+cdef void receive(State* state, Player* player, const uint8_t* data, size_t size) noexcept nogil

@@ -1,4 +1,4 @@
-"""Splits what a walker receives into frames, and walks every operation of each."""
+"""Splits what a player receives into frames, and parses every operation of each."""
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memmove
@@ -29,7 +29,16 @@ from core_ext.wire cimport (
     SERVER_VIEW,
     SERVER_WELCOME,
 )
-from loadtest.bench.generator.sight cimport (
+from loadtest.bench.generator.state cimport (
+    PROTOCOL_BROKEN,
+    UPGRADING,
+    WEBSOCKET,
+    add_session_event,
+    close_connection,
+)
+from loadtest.bench.generator.steps cimport confirm_step, send_steps
+from loadtest.bench.generator.transports cimport unwrap
+from loadtest.bench.generator.view cimport (
     forget_view,
     note_move,
     read_enter,
@@ -39,9 +48,6 @@ from loadtest.bench.generator.sight cimport (
     read_terrain,
     read_update,
 )
-from loadtest.bench.generator.state cimport PROTOCOL_BROKEN, UPGRADING, WEBSOCKET, hang_up, notify
-from loadtest.bench.generator.steps cimport confirm_step, send_steps
-from loadtest.bench.generator.transports cimport unwrap
 
 
 cdef int64_t read_signed(Reader* frame) noexcept nogil:
@@ -49,113 +55,113 @@ cdef int64_t read_signed(Reader* frame) noexcept nogil:
     return <int64_t>(zigzag >> 1) ^ -<int64_t>(zigzag & 1)
 
 
-cdef void read_move(Walker* walker, Reader* frame) noexcept nogil:
+cdef void read_move(Player* player, Reader* frame) noexcept nogil:
     cdef uint64_t handle = read_varint(frame)
     cdef int64_t dx = read_signed(frame), dy = read_signed(frame)
-    note_move(walker, handle, dx, dy)
+    note_move(player, handle, dx, dy)
 
 
-cdef void note_step(Walker* walker, int step) noexcept nogil:
+cdef void note_step(Player* player, int step) noexcept nogil:
     cdef int direction = step & 3
     cdef int dx = (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
-    note_move(walker, step >> 2, dx, (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH))
+    note_move(player, step >> 2, dx, (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH))
 
 
-cdef void read_result(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
+cdef void read_result(State* state, Player* player, Reader* frame) noexcept nogil:
     cdef uint64_t number = read_varint(frame)
     cdef int outcome = read_byte(frame)
-    frame.failed = frame.failed or not confirm_step(flock, walker, number, outcome)
+    frame.failed = frame.failed or not confirm_step(state, player, number, outcome)
 
 
-cdef void read_operations(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
+cdef void read_operations(State* state, Player* player, Reader* frame) noexcept nogil:
     cdef int op
     while has_more(frame):
         op = read_byte(frame)
         if op < OP_ENTER:
-            note_step(walker, op)
+            note_step(player, op)
         elif op >= OP_LONG_STEP:
-            note_step(walker, (op - OP_LONG_STEP) << 8 | read_byte(frame))
+            note_step(player, (op - OP_LONG_STEP) << 8 | read_byte(frame))
         elif op == OP_RESULT:
-            read_result(flock, walker, frame)
+            read_result(state, player, frame)
         elif op == OP_ENTER:
-            read_enter(flock, walker, frame)
+            read_enter(state, player, frame)
         elif op == OP_MOVE:
-            read_move(walker, frame)
+            read_move(player, frame)
         elif op == OP_LEAVE:
-            read_leave(walker, frame)
+            read_leave(player, frame)
         elif op == OP_UPDATE:
-            read_update(flock, walker, frame)
+            read_update(state, player, frame)
         elif op == OP_NOTICE:
             read_sized(frame)
         elif op == OP_HOLD:
-            read_hold(flock, walker, frame)
+            read_hold(state, player, frame)
         elif op == OP_TERRAIN:
-            read_terrain(flock, frame)
+            read_terrain(state, frame)
         elif op == OP_EVENT:
-            read_event(flock, walker, frame)
+            read_event(state, player, frame)
         else:
             frame.failed = True
-    if walker.has_slipped:
-        walker.x, walker.y, walker.has_slipped = walker.shown_x, walker.shown_y, False
+    if player.has_slipped:
+        player.x, player.y, player.has_slipped = player.shown_x, player.shown_y, False
 
 
-cdef void resume(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
-    """A snapshot confirms the steps whose answers were lost. The rest must be sent again."""
+cdef void resume(State* state, Player* player, Reader* frame) noexcept nogil:
+    """A snapshot confirms the steps whose outcomes were lost. The rest must be sent again."""
     read_varint(frame)
     cdef uint64_t last = read_varint(frame)
     cdef uint64_t outcomes = read_varint(frame), number
-    frame.failed |= last - walker.confirmed > COMMAND_WINDOW
-    while not frame.failed and <uint64_t>walker.confirmed < last:
-        number = walker.confirmed + 1
-        frame.failed = not confirm_step(flock, walker, number, outcomes >> 8 * (last - number) & 0xFF)
-    walker.sent = walker.confirmed
-    walker.attached = True
-    if not (walker.playing or walker.leaving):
-        walker.playing = True
-        flock.tally.playing += 1
-    forget_view(walker)
+    frame.failed |= last - player.confirmed > COMMAND_WINDOW
+    while not frame.failed and <uint64_t>player.confirmed < last:
+        number = player.confirmed + 1
+        frame.failed = not confirm_step(state, player, number, outcomes >> 8 * (last - number) & 0xFF)
+    player.sent = player.confirmed
+    player.attached = True
+    if not (player.playing or player.leaving):
+        player.playing = True
+        state.stats.playing += 1
+    forget_view(player)
 
 
-cdef bint read_frame(Flock* flock, Walker* walker, Reader* frame) noexcept nogil:
+cdef bint read_frame(State* state, Player* player, Reader* frame) noexcept nogil:
     cdef uint8_t kind = read_byte(frame)
     if kind == SERVER_SNAPSHOT:
-        resume(flock, walker, frame)
+        resume(state, player, frame)
     if kind in (SERVER_VIEW, SERVER_SNAPSHOT):
-        read_operations(flock, walker, frame)
-    elif kind in (SERVER_WELCOME, SERVER_ERROR, SERVER_BYE) or kind == SERVER_STATUS and not walker.attached:
-        notify(flock, walker, kind, frame.at, frame.end - frame.at)
-    elif kind == SERVER_CATALOG and flock.catalog.size == 0:
-        put_bytes(&flock.catalog, frame.at, frame.end - frame.at)
+        read_operations(state, player, frame)
+    elif kind in (SERVER_WELCOME, SERVER_ERROR, SERVER_BYE) or kind == SERVER_STATUS and not player.attached:
+        add_session_event(state, player, kind, frame.at, frame.end - frame.at)
+    elif kind == SERVER_CATALOG and state.catalog.size == 0:
+        put_bytes(&state.catalog, frame.at, frame.end - frame.at)
     return not frame.failed
 
 
-cdef void receive(Flock* flock, Walker* walker, const uint8_t* data, size_t size) noexcept nogil:
-    cdef size_t known = walker.partial.size
-    cdef bint is_sound = True
-    if walker.transport in (UPGRADING, WEBSOCKET):
-        is_sound = unwrap(flock, walker, data, size)
+cdef void receive(State* state, Player* player, const uint8_t* data, size_t size) noexcept nogil:
+    cdef size_t known = player.partial.size
+    cdef bint is_valid = True
+    if player.transport in (UPGRADING, WEBSOCKET):
+        is_valid = unwrap(state, player, data, size)
     else:
-        put_bytes(&walker.partial, data, size)
-    if walker.partial.size > known:
-        flock.tally.bytes_received += walker.partial.size - known
-        if walker.sampled:
-            put_bytes(&walker.captured, walker.partial.data + known, walker.partial.size - known)
-        is_sound = is_sound and read_frames(flock, walker)
-    if is_sound and max(walker.partial.size, walker.wrapped.size) <= 2 * MAX_SERVER_FRAME_BYTES:
-        send_steps(flock, walker)
+        put_bytes(&player.partial, data, size)
+    if player.partial.size > known:
+        state.stats.bytes_received += player.partial.size - known
+        if player.sampled:
+            put_bytes(&player.captured, player.partial.data + known, player.partial.size - known)
+        is_valid = is_valid and read_frames(state, player)
+    if is_valid and max(player.partial.size, player.wrapped.size) <= 2 * MAX_SERVER_FRAME_BYTES:
+        send_steps(state, player)
     else:
-        hang_up(flock, walker, PROTOCOL_BROKEN)
+        close_connection(state, player, PROTOCOL_BROKEN)
 
 
-cdef bint read_frames(Flock* flock, Walker* walker) noexcept nogil:
-    cdef Reader stream = reader_of(walker.partial.data, walker.partial.size), frame
+cdef bint read_frames(State* state, Player* player) noexcept nogil:
+    cdef Reader stream = reader_of(player.partial.data, player.partial.size), frame
     cdef const uint8_t* unread = stream.at
-    cdef bint is_sound = True
-    while is_sound and has_more(&stream):
+    cdef bint is_valid = True
+    while is_valid and has_more(&stream):
         frame = read_sized(&stream)
         if not stream.failed:
-            is_sound = read_frame(flock, walker, &frame)
+            is_valid = read_frame(state, player, &frame)
             unread = stream.at
-    walker.partial.size = stream.end - unread
-    memmove(walker.partial.data, unread, walker.partial.size)
-    return is_sound
+    player.partial.size = stream.end - unread
+    memmove(player.partial.data, unread, player.partial.size)
+    return is_valid

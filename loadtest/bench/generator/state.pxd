@@ -1,4 +1,4 @@
-# What the swarm's modules share. Header only.
+# What the generator's modules share. Header only.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from posix.unistd cimport close
@@ -9,7 +9,7 @@ from core_ext.wire cimport COMMAND_WINDOW
 
 cdef enum:
     NO_SOCKET = -1
-    # Notices carry a frame's type, or one of these, which no frame has.
+    # Session events carry a frame's type, or one of these, which no frame has.
     CONNECTION_LOST = 0
     PROTOCOL_BROKEN = 255
     MAX_FIELDS = 64
@@ -32,7 +32,7 @@ cdef struct Command:
     uint64_t arguments[3]
 
 
-cdef struct Seen:
+cdef struct ViewEntity:
     uint64_t id
     uint64_t owner
     int x
@@ -41,7 +41,7 @@ cdef struct Seen:
     bint in_view
 
 
-cdef struct Held:
+cdef struct Carried:
     uint64_t id
     int kind
     int slot
@@ -49,15 +49,15 @@ cdef struct Held:
 
 
 # What a player who fights must remember. One who only walks has none.
-cdef struct Sight:
-    Buffer seen  # Of Seen, by handle.
-    Buffer held  # Of Held.
+cdef struct View:
+    Buffer seen  # Of ViewEntity, by handle.
+    Buffer carried  # Of Carried.
     int64_t own[MAX_FIELDS]
     int64_t deaths
     int heading
 
 
-cdef struct Walker:
+cdef struct Player:
     int index
     int fd
     Transport transport
@@ -86,14 +86,14 @@ cdef struct Walker:
     int64_t timed
     int64_t waited_us
     Command unconfirmed[COMMAND_WINDOW]
-    Sight* sight
-    Buffer greeting
+    View* view
+    Buffer hello
     Buffer wrapped
     Buffer partial
     Buffer captured
 
 
-cdef struct Plan:
+cdef struct Schedule:
     uint64_t seed
     int64_t start_us
     int64_t period_us
@@ -103,7 +103,7 @@ cdef struct Plan:
     int max_unconfirmed
 
 
-cdef struct Tally:
+cdef struct Stats:
     int64_t joined
     int64_t playing
     int64_t wrecked
@@ -121,46 +121,46 @@ cdef struct Tally:
     int64_t units_seen
 
 
-cdef struct Flock:
-    Walker* walkers
+cdef struct State:
+    Player* players
     int count
-    Plan plan
-    Tally tally
-    # Steps fall due in a fixed order, round after round, since the walkers are sorted by phase.
+    Schedule schedule
+    Stats stats
+    # Steps fall due in a fixed order, round after round, since the players are sorted by phase.
     int64_t steps_released
     int64_t now_us
     # Terrain is the same for all, so they keep one map between them.
-    uint8_t* ground
+    uint8_t* terrain
     int size
     uint8_t tile_traits[256]
     Buffer outgoing
     Buffer scratch
     Buffer batch
     Buffer latencies_us
-    Buffer notices
+    Buffer session_events
     Buffer catalog
 
 
-cdef inline uint64_t roll(Flock* flock, Walker* walker, int64_t number) noexcept nogil:
+cdef inline uint64_t random_bits(State* state, Player* player, int64_t number) noexcept nogil:
     """SplitMix64, whose top bits are the best."""
-    cdef uint64_t bits = flock.plan.seed + (<uint64_t>walker.index << 32 | number) * 0x9E3779B97F4A7C15ULL
+    cdef uint64_t bits = state.schedule.seed + (<uint64_t>player.index << 32 | number) * 0x9E3779B97F4A7C15ULL
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
     return (bits ^ bits >> 27) * 0x94D049BB133111EBULL
 
 
-cdef inline void notify(
-    Flock* flock, Walker* walker, uint8_t kind, const uint8_t* payload, size_t size
+cdef inline void add_session_event(
+    State* state, Player* player, uint8_t kind, const uint8_t* payload, size_t size
 ) noexcept nogil:
-    put_varint(&flock.notices, walker.index)
-    put_byte(&flock.notices, kind)
-    put_sized(&flock.notices, payload, size)
+    put_varint(&state.session_events, player.index)
+    put_byte(&state.session_events, kind)
+    put_sized(&state.session_events, payload, size)
 
 
-cdef inline void hang_up(Flock* flock, Walker* walker, uint8_t reason) noexcept nogil:
-    if walker.fd != NO_SOCKET:
-        close(walker.fd)
-    elif walker.transport != IN_MEMORY:
+cdef inline void close_connection(State* state, Player* player, uint8_t reason) noexcept nogil:
+    if player.fd != NO_SOCKET:
+        close(player.fd)
+    elif player.transport != IN_MEMORY:
         return
-    walker.fd = NO_SOCKET
-    walker.attached = walker.leaving = False
-    notify(flock, walker, reason, NULL, 0)
+    player.fd = NO_SOCKET
+    player.attached = player.leaving = False
+    add_session_event(state, player, reason, NULL, 0)

@@ -26,32 +26,32 @@ from core_ext.wire cimport (
     FIRST_REFUSAL,
     KEEPALIVE_MS,
 )
-from loadtest.bench.generator.state cimport NO_SOCKET, UPGRADING, Command, roll
+from loadtest.bench.generator.state cimport NO_SOCKET, UPGRADING, Command, random_bits
 from loadtest.bench.generator.tactics cimport decide
 from loadtest.bench.generator.transports cimport flush
 
 
-cdef int64_t start_of_round_us(Flock* flock, Walker* walker, int64_t number) noexcept nogil:
-    return flock.plan.start_us + walker.phase_us + (number - 1) * flock.plan.period_us
+cdef int64_t start_of_round_us(State* state, Player* player, int64_t number) noexcept nogil:
+    return state.schedule.start_us + player.phase_us + (number - 1) * state.schedule.period_us
 
 
-cdef int64_t next_due_us(Flock* flock) noexcept nogil:
-    cdef Walker* walker = flock.walkers + flock.steps_released % flock.count
-    if walker.rounds >= flock.plan.rounds:
+cdef int64_t next_due_us(State* state) noexcept nogil:
+    cdef Player* player = state.players + state.steps_released % state.count
+    if player.rounds >= state.schedule.rounds:
         return INT64_MAX
-    return start_of_round_us(flock, walker, walker.rounds + 1)
+    return start_of_round_us(state, player, player.rounds + 1)
 
 
-cdef void release_due_steps(Flock* flock) noexcept nogil:
-    cdef Walker* walker
-    while next_due_us(flock) <= flock.now_us:
-        walker = flock.walkers + flock.steps_released % flock.count
-        flock.steps_released += 1
-        walker.rounds += 1
-        if walker.playing:
-            walker.due += 1
-            flock.tally.due += 1
-            send_steps(flock, walker)
+cdef void release_due_steps(State* state) noexcept nogil:
+    cdef Player* player
+    while next_due_us(state) <= state.now_us:
+        player = state.players + state.steps_released % state.count
+        state.steps_released += 1
+        player.rounds += 1
+        if player.playing:
+            player.due += 1
+            state.stats.due += 1
+            send_steps(state, player)
 
 
 cdef void put_command(Buffer* out, int64_t number, Command* command) noexcept nogil:
@@ -66,80 +66,81 @@ cdef void put_command(Buffer* out, int64_t number, Command* command) noexcept no
     out.data[length_at] = out.size - length_at - 1
 
 
-cdef Command choose(Flock* flock, Walker* walker) noexcept nogil:
-    cdef uint64_t dice = roll(flock, walker, walker.sent)
-    if walker.sight == NULL:
-        return Command(VERB_MOVE, 1, [dice >> 62, 0, 0])
-    return decide(flock, walker, dice)
+cdef Command choose(State* state, Player* player) noexcept nogil:
+    cdef uint64_t bits = random_bits(state, player, player.sent)
+    if player.view == NULL:
+        return Command(VERB_MOVE, 1, [bits >> 62, 0, 0])
+    return decide(state, player, bits)
 
 
-cdef void send_steps(Flock* flock, Walker* walker) noexcept nogil:
+cdef void send_steps(State* state, Player* player) noexcept nogil:
     cdef Command* command
-    while walker.attached and walker.sent < min(walker.due, walker.confirmed + flock.plan.max_unconfirmed):
-        walker.sent += 1
-        command = &walker.unconfirmed[walker.sent % COMMAND_WINDOW]
-        if walker.sent > walker.ever_sent:
-            command[0] = choose(flock, walker)
-            walker.ever_sent = walker.sent
-            flock.tally.sent += 1
-        put_command(&flock.outgoing, walker.sent, command)
-    if walker.leaving and walker.attached and walker.confirmed == walker.due and not walker.is_wrecked:
-        walker.attached = False
-        put_byte(&flock.outgoing, 1)
-        put_byte(&flock.outgoing, CLIENT_BYE)
-    if flock.outgoing.size:
-        flush(flock, walker)
+    cdef int window = state.schedule.max_unconfirmed
+    while player.attached and player.sent < min(player.due, player.confirmed + window):
+        player.sent += 1
+        command = &player.unconfirmed[player.sent % COMMAND_WINDOW]
+        if player.sent > player.ever_sent:
+            command[0] = choose(state, player)
+            player.ever_sent = player.sent
+            state.stats.sent += 1
+        put_command(&state.outgoing, player.sent, command)
+    if player.leaving and player.attached and player.confirmed == player.due and not player.is_wrecked:
+        player.attached = False
+        put_byte(&state.outgoing, 1)
+        put_byte(&state.outgoing, CLIENT_BYE)
+    if state.outgoing.size:
+        flush(state, player)
 
 
-cdef void start_leaving(Flock* flock, Walker* walker) noexcept nogil:
+cdef void start_leaving(State* state, Player* player) noexcept nogil:
     """It gives up the steps that it has not sent, and says BYE once the others are confirmed."""
-    flock.tally.due -= walker.due - walker.ever_sent
-    flock.tally.playing -= walker.playing
-    walker.due = walker.last_untimed = walker.ever_sent
-    walker.playing, walker.leaving = False, True
-    send_steps(flock, walker)
+    state.stats.due -= player.due - player.ever_sent
+    state.stats.playing -= player.playing
+    player.due = player.last_untimed = player.ever_sent
+    player.playing, player.leaving = False, True
+    send_steps(state, player)
 
 
-cdef void send_keepalives(Flock* flock) noexcept nogil:
-    cdef Walker* walker
-    for walker in flock.walkers[:flock.count]:
-        if walker.fd == NO_SOCKET or walker.transport == UPGRADING:
+cdef void send_keepalives(State* state) noexcept nogil:
+    cdef Player* player
+    for player in state.players[:state.count]:
+        if player.fd == NO_SOCKET or player.transport == UPGRADING:
             continue
-        if flock.now_us - walker.sent_at_us >= KEEPALIVE_MS * 1000:
-            put_byte(&flock.outgoing, 1)
-            put_byte(&flock.outgoing, CLIENT_KEEPALIVE)
-            flush(flock, walker)
+        if state.now_us - player.sent_at_us >= KEEPALIVE_MS * 1000:
+            put_byte(&state.outgoing, 1)
+            put_byte(&state.outgoing, CLIENT_KEEPALIVE)
+            flush(state, player)
 
 
-cdef void time_step(Flock* flock, Walker* walker) noexcept nogil:
-    cdef int64_t its_round = walker.rounds - (walker.due - walker.confirmed)
-    cdef int64_t latency_us = flock.now_us - start_of_round_us(flock, walker, its_round)
-    walker.timed += 1
-    walker.waited_us += latency_us
-    if flock.plan.first_timed <= its_round <= flock.plan.last_timed:
-        put_bytes(&flock.latencies_us, &latency_us, sizeof(latency_us))
+cdef void time_step(State* state, Player* player) noexcept nogil:
+    cdef int64_t its_round = player.rounds - (player.due - player.confirmed)
+    cdef int64_t latency_us = state.now_us - start_of_round_us(state, player, its_round)
+    player.timed += 1
+    player.waited_us += latency_us
+    if state.schedule.first_timed <= its_round <= state.schedule.last_timed:
+        put_bytes(&state.latencies_us, &latency_us, sizeof(latency_us))
 
 
-cdef bint confirm_step(Flock* flock, Walker* walker, uint64_t number, int outcome) noexcept nogil:
-    """False unless it is the oldest step that awaits an answer."""
-    if number != <uint64_t>walker.confirmed + 1 or walker.confirmed == walker.ever_sent:
+cdef bint confirm_step(State* state, Player* player, uint64_t number, int outcome) noexcept nogil:
+    """False unless it is the oldest step that awaits its outcome."""
+    if number != <uint64_t>player.confirmed + 1 or player.confirmed == player.ever_sent:
         return False
-    walker.confirmed += 1
-    flock.tally.confirmed += 1
-    cdef Command* command = &walker.unconfirmed[walker.confirmed % COMMAND_WINDOW]
+    player.confirmed += 1
+    state.stats.confirmed += 1
+    cdef Command* command = &player.unconfirmed[player.confirmed % COMMAND_WINDOW]
     cdef uint64_t direction = command.arguments[0]
     if outcome == OUTCOME_MOVED:
-        flock.tally.moved += 1
-        walker.x += (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
-        walker.y += (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH)
+        state.stats.moved += 1
+        player.x += (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
+        player.y += (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH)
     elif outcome == OUTCOME_SLIPPED:
-        flock.tally.moved += 1
-        walker.has_slipped = True
+        state.stats.moved += 1
+        player.has_slipped = True
     elif outcome >= FIRST_REFUSAL:
-        flock.tally.refused += 1
-        walker.last_refused = walker.confirmed
-    flock.tally.blocked += outcome == OUTCOME_BLOCKED
-    flock.tally.deploys += outcome == OUTCOME_DONE and command.verb == VERB_DEPLOY
-    if walker.confirmed > walker.last_untimed:
-        time_step(flock, walker)
+        state.stats.refused += 1
+        player.last_refused = player.confirmed
+    state.stats.blocked += outcome == OUTCOME_BLOCKED
+    state.stats.deploys += outcome == OUTCOME_DONE and command.verb == VERB_DEPLOY
+    if player.confirmed > player.last_untimed:
+        time_step(state, player)
     return True

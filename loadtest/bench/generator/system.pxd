@@ -1,4 +1,4 @@
-# The swarm's system calls. Header only.
+# The generator's system calls. Header only.
 
 from libc.stdint cimport int64_t
 
@@ -7,7 +7,7 @@ cdef extern from "loadtest/bench/generator/poller.h" nogil:
     ctypedef struct PollerEvent:
         pass
     int poller_open()
-    int poller_watch(int poller, int fd, int player)
+    int poller_watch(int poller, int fd, int index)
     int poller_ready(int poller, PollerEvent* events, int capacity)
     int event_player(PollerEvent* event)
     bint should_retry()

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint64_t
 
-from loadtest.bench.generator.state cimport Command, Flock, Walker
+from loadtest.bench.generator.state cimport Command, Player, State
 
 
-cdef Command decide(Flock* flock, Walker* walker, uint64_t dice) noexcept nogil
+cdef Command decide(State* state, Player* player, uint64_t bits) noexcept nogil

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t
 
-from loadtest.bench.generator.state cimport Flock, Walker
+from loadtest.bench.generator.state cimport Player, State
 
 
-cdef void flush(Flock* flock, Walker* walker) noexcept nogil
-cdef bint unwrap(Flock* flock, Walker* walker, const uint8_t* data, size_t size) noexcept nogil
+cdef void flush(State* state, Player* player) noexcept nogil
+cdef bint unwrap(State* state, Player* player, const uint8_t* data, size_t size) noexcept nogil

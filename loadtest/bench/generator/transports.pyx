@@ -15,7 +15,14 @@ from core_ext.buffers cimport (
     read_sized,
     reader_of,
 )
-from loadtest.bench.generator.state cimport CONNECTION_LOST, IN_MEMORY, UPGRADING, WEBSOCKET, hang_up, roll
+from loadtest.bench.generator.state cimport (
+    CONNECTION_LOST,
+    IN_MEMORY,
+    UPGRADING,
+    WEBSOCKET,
+    close_connection,
+    random_bits,
+)
 from loadtest.bench.generator.system cimport send
 
 cdef enum:
@@ -42,33 +49,33 @@ cdef void wrap(Buffer* out, Buffer* payload, uint64_t mask) noexcept nogil:
         put_byte(out, payload.data[index] ^ key[index & 3])
 
 
-cdef void add_to_batch(Flock* flock, Walker* walker) noexcept nogil:
+cdef void add_to_batch(State* state, Player* player) noexcept nogil:
     """As a gateway would: each command's payload, under its player's route."""
-    cdef Reader stream = reader_of(flock.outgoing.data, flock.outgoing.size), frame
+    cdef Reader stream = reader_of(state.outgoing.data, state.outgoing.size), frame
     while has_more(&stream):
         frame = read_sized(&stream)
         read_byte(&frame)
-        put_varint(&flock.batch, walker.index + 1)
-        put_sized(&flock.batch, frame.at, frame.end - frame.at)
+        put_varint(&state.batch, player.index + 1)
+        put_sized(&state.batch, frame.at, frame.end - frame.at)
 
 
-cdef void flush(Flock* flock, Walker* walker) noexcept nogil:
-    cdef Buffer* out = &flock.outgoing
-    if walker.transport == WEBSOCKET:
-        out = &flock.scratch
+cdef void flush(State* state, Player* player) noexcept nogil:
+    cdef Buffer* out = &state.outgoing
+    if player.transport == WEBSOCKET:
+        out = &state.scratch
         out.size = 0
-        wrap(out, &flock.outgoing, roll(flock, walker, flock.now_us))
-    if walker.transport == IN_MEMORY:
-        add_to_batch(flock, walker)
-    # A walker has a few dozen bytes under way at most, so only a dead socket refuses any.
-    elif send(walker.fd, out.data, out.size, 0) != <ssize_t>out.size:
-        hang_up(flock, walker, CONNECTION_LOST)
-    flock.outgoing.size = 0
-    walker.sent_at_us = flock.now_us
+        wrap(out, &state.outgoing, random_bits(state, player, state.now_us))
+    if player.transport == IN_MEMORY:
+        add_to_batch(state, player)
+    # A player has a few dozen bytes under way at most, so only a dead socket refuses any.
+    elif send(player.fd, out.data, out.size, 0) != <ssize_t>out.size:
+        close_connection(state, player, CONNECTION_LOST)
+    state.outgoing.size = 0
+    player.sent_at_us = state.now_us
 
 
-cdef bint read_upgrade(Flock* flock, Walker* walker, Reader* stream) noexcept nogil:
-    """Greets the server once its answer is whole. False if that is a refusal."""
+cdef bint read_upgrade(State* state, Player* player, Reader* stream) noexcept nogil:
+    """Sends HELLO once the server's response is complete. False if that is a refusal."""
     cdef const uint8_t* start = stream.at
     cdef ssize_t end
     for end in range(12, stream.end - start + 1):
@@ -76,9 +83,9 @@ cdef bint read_upgrade(Flock* flock, Walker* walker, Reader* stream) noexcept no
             if memcmp(start, b"HTTP/1.1 101", 12):
                 return False
             stream.at += end
-            walker.transport = WEBSOCKET
-            put_bytes(&flock.outgoing, walker.greeting.data, walker.greeting.size)
-            flush(flock, walker)
+            player.transport = WEBSOCKET
+            put_bytes(&state.outgoing, player.hello.data, player.hello.size)
+            flush(state, player)
             break
     return True
 
@@ -93,16 +100,16 @@ cdef uint64_t read_length(Reader* stream) noexcept nogil:
     return length
 
 
-cdef bint unwrap(Flock* flock, Walker* walker, const uint8_t* data, size_t size) noexcept nogil:
-    """Add what a WebSocket carries to the walker's stream. False if it is no sound WebSocket."""
-    put_bytes(&walker.wrapped, data, size)
-    cdef Reader stream = reader_of(walker.wrapped.data, walker.wrapped.size)
-    if walker.transport == UPGRADING and not read_upgrade(flock, walker, &stream):
+cdef bint unwrap(State* state, Player* player, const uint8_t* data, size_t size) noexcept nogil:
+    """Add what a WebSocket carries to the player's stream. False if it breaks the WebSocket protocol."""
+    put_bytes(&player.wrapped, data, size)
+    cdef Reader stream = reader_of(player.wrapped.data, player.wrapped.size)
+    if player.transport == UPGRADING and not read_upgrade(state, player, &stream):
         return False
     cdef const uint8_t* unread = stream.at
     cdef uint64_t length
     cdef int opcode
-    while walker.transport == WEBSOCKET and stream.end - stream.at >= 2:
+    while player.transport == WEBSOCKET and stream.end - stream.at >= 2:
         opcode = read_byte(&stream) & OPCODE_BITS
         if opcode == TEXT or stream.at[0] & MASKED:
             return False
@@ -110,9 +117,9 @@ cdef bint unwrap(Flock* flock, Walker* walker, const uint8_t* data, size_t size)
         if stream.failed or length > <uint64_t>(stream.end - stream.at):
             break
         if opcode in (BINARY, CONTINUATION):
-            put_bytes(&walker.partial, stream.at, length)
+            put_bytes(&player.partial, stream.at, length)
         stream.at += length
         unread = stream.at
-    walker.wrapped.size = stream.end - unread
-    memmove(walker.wrapped.data, unread, walker.wrapped.size)
+    player.wrapped.size = stream.end - unread
+    memmove(player.wrapped.data, unread, player.wrapped.size)
     return True

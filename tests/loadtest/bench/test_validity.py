@@ -52,8 +52,8 @@ def walked():
     with joined() as (world, players):
         before = read_stored(world.redis_url)
         start_walking(players)
-        players.run_until(lambda: players.swarm.tally()["sent"] >= COUNT, 60)
-        players.swarm.disconnect(3)
+        players.run_until(lambda: players.generator.stats()["sent"] >= COUNT, 60)
+        players.generator.disconnect(3)
         finish_walking(players)
         yield before, players
 
@@ -65,30 +65,30 @@ def fresh():
 
 
 def start_walking(players):
-    players.swarm.start_walking(seed=1, period_s=0.1, steps=STEPS, timed=range(0), max_unconfirmed=3)
+    players.generator.start_walking(seed=1, period_s=0.1, steps=STEPS, timed=range(0), max_unconfirmed=3)
 
 
 def finish_walking(players):
-    players.run_until(lambda: players.swarm.tally()["confirmed"] == COUNT * STEPS, 60)
-    check_confirmed(players.swarm)
-    check_moves(players.swarm)
+    players.run_until(lambda: players.generator.stats()["confirmed"] == COUNT * STEPS, 60)
+    check_confirmed(players.generator)
+    check_moves(players.generator)
     wait_until(lambda: complaint_about_views(players) is None)
 
 
 def walked_to(players):
-    places = map(players.swarm.place, range(COUNT))
+    places = map(players.generator.place, range(COUNT))
     return Truth({"id": mech, "kind": Kind.MECH, "x": x, "y": y, "hp": FULL_HP} for mech, x, y in places)
 
 
 def check_against(stored, players, shards):
-    truth = check_stored(players.swarm, range(COUNT), stored)
-    check_places(players.swarm, range(COUNT), truth, SIZE, shards)
+    truth = check_stored(players.generator, range(COUNT), stored)
+    check_places(players.generator, range(COUNT), truth, SIZE, shards)
 
 
 def complaint_about_views(players):
     players.run_for(0.05)
     try:
-        check_views(players.swarm, players.captured(), walked_to(players))
+        check_views(players.generator, players.captured(), walked_to(players))
     except InvalidRun as error:
         return str(error)
     return None
@@ -104,10 +104,10 @@ def test_unconfirmed_moves_void_a_run(fresh):
     (shard,) = (process.pid for process in world.processes() if process.role == "shard")
     os.kill(shard, signal.SIGSTOP)
     start_walking(players)
-    players.run_until(lambda: players.swarm.tally()["sent"] == 3 * COUNT, 60)
-    players.run_until(lambda: players.swarm.tally()["due"] == COUNT * STEPS, 60)
+    players.run_until(lambda: players.generator.stats()["sent"] == 3 * COUNT, 60)
+    players.run_until(lambda: players.generator.stats()["due"] == COUNT * STEPS, 60)
     with pytest.raises(InvalidRun, match="of 48 commands, 36 were sent and only 0 confirmed"):
-        check_confirmed(players.swarm)
+        check_confirmed(players.generator)
 
 
 def test_a_mech_that_moves_without_a_step_voids_a_run(fresh):
@@ -115,7 +115,7 @@ def test_a_mech_that_moves_without_a_step_voids_a_run(fresh):
     start_walking(players)
     finish_walking(players)
     check_against(read_stored(world.redis_url), players, shards=4)
-    _, x, y = players.swarm.place(0)
+    _, x, y = players.generator.place(0)
     world.command("admin", "teleport", "Walker 0", str((x + SIZE // 2) % SIZE), str(y))
     assert "should see entity" in wait_until(lambda: complaint_about_views(players))
     with pytest.raises(InvalidRun, match=r"has walked to .* but is stored at"):
@@ -140,7 +140,7 @@ def test_only_a_mech_that_could_reach_a_border_may_drift_and_only_a_little():
 def test_a_view_with_one_fault_voids_a_run(walked):
     _, players = walked
     truth = walked_to(players)
-    own_id, x, y = players.swarm.place(0)
+    own_id, x, y = players.generator.place(0)
     (received,) = players.captured()[0]
     faults = {
         "but sees it at": bytes([Op.MOVE, 0, 2, 0]),

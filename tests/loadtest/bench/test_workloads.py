@@ -42,18 +42,20 @@ def test_a_run_without_real_fighting_is_void(fault):
 
 def test_settlers_fight_all_over_a_real_world_while_some_leave_and_return():
     with play.playing(Load(FIGHTERS, seconds=4, transport="ws"), quietly, sampled=range(4)) as rig:
-        swarm, players = rig.swarm, rig.players
+        generator, players = rig.generator, rig.players
         rig.start_steps(600)
         with ThreadPoolExecutor(1) as sampler:
             samples = [sample.result() for sample in soak.churn(rig, sampler)]
         players.wait_for_logouts()
         players.log_in([*players.away])
-        players.run_until(lambda: swarm.tally()["playing"] == FIGHTERS and swarm.tally()["deploys"], 60)
+        players.run_until(
+            lambda: generator.stats()["playing"] == FIGHTERS and generator.stats()["deploys"], 60
+        )
         rig.finish_steps()
         rig.check_world()
-        assert swarm.tally()["deploys"] > 0
+        assert generator.stats()["deploys"] > 0
         assert players.logins - FIGHTERS == players.logouts > 0
-    assert len({(x // 1024, y // 1024) for _, x, y in map(swarm.place, range(FIGHTERS))}) > 8
+    assert len({(x // 1024, y // 1024) for _, x, y in map(generator.place, range(FIGHTERS))}) > 8
     summary = soak.summarise(samples)
     assert summary["memory_mb_per_minute_by_process"].keys() == SERVERS
     assert summary["journal_entries"] >= FIGHTERS

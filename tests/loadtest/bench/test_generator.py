@@ -1,4 +1,4 @@
-"""The swarm against a scripted server, on the other end of a socket pair."""
+"""The load generator against a scripted server, on the other end of a socket pair."""
 
 import itertools
 import random
@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 
-from loadtest.bench.generator.swarm import BROKEN, LOST, Swarm
+from loadtest.bench.generator.loop import BROKEN, LOST, LoadGenerator
 from protocol.greed import Outcome, Verb
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.session import ClientFrame, ServerFrame, Status
@@ -28,19 +28,19 @@ def result(number, outcome=Outcome.MOVED):
 
 class Server:
     def __init__(self):
-        self.swarm = Swarm(1)
+        self.generator = LoadGenerator(1)
         self.socket, client = socket.socketpair()
         self.socket.setblocking(False)
-        self.swarm.adopt(0, client, True)
+        self.generator.adopt(0, client, True)
 
     def say(self, data):
-        expected = self.swarm.tally()["bytes_received"] + len(data)
+        expected = self.generator.stats()["bytes_received"] + len(data)
         self.socket.sendall(data)
-        wait_until(lambda: self.swarm.run(0.001) or self.swarm.tally()["bytes_received"] == expected)
+        wait_until(lambda: self.generator.run(0.001) or self.generator.stats()["bytes_received"] == expected)
 
     def make_due(self, steps):
-        self.swarm.start_walking(seed=1, period_s=1e-6, steps=steps, timed=range(4, 5), max_unconfirmed=3)
-        wait_until(lambda: self.swarm.run(0.001) or self.swarm.tally()["sent"] == min(steps, 3))
+        self.generator.start_walking(seed=1, period_s=1e-6, steps=steps, timed=range(4, 5), max_unconfirmed=3)
+        wait_until(lambda: self.generator.run(0.001) or self.generator.stats()["sent"] == min(steps, 3))
 
     def take_moves(self):
         """The direction of each command, by number."""
@@ -67,7 +67,7 @@ def test_a_fourth_step_waits_and_its_latency_includes_the_wait(server):
     server.say(frame(ServerFrame.VIEW, result(1)))
     assert list(server.take_moves()) == [4]
     server.say(frame(ServerFrame.VIEW, result(2) + result(3) + result(4)))
-    (latency_us,) = np.frombuffer(server.swarm.take_latencies_us(), np.int64)
+    (latency_us,) = np.frombuffer(server.generator.take_latencies_us(), np.int64)
     assert latency_us >= 50_000
 
 
@@ -75,7 +75,7 @@ def test_the_place_follows_from_the_start_and_the_outcomes(server):
     server.make_due(2)
     dx, dy = OFFSETS[server.take_moves()[2]]
     server.say(frame(ServerFrame.VIEW, result(1, Outcome.BLOCKED) + result(2)))
-    assert server.swarm.place(0) == (77, 50 + dx, 60 + dy)
+    assert server.generator.place(0) == (77, 50 + dx, 60 + dy)
 
 
 def test_a_snapshot_confirms_what_was_applied_and_the_rest_is_sent_again(server):
@@ -84,8 +84,8 @@ def test_a_snapshot_confirms_what_was_applied_and_the_rest_is_sent_again(server)
     server.say(snapshot(2, Outcome.BLOCKED << 8 | Outcome.MOVED))
     assert server.take_moves() == {3: moves[3]}
     dx, dy = OFFSETS[moves[2]]
-    assert server.swarm.place(0) == (77, 50 + dx, 60 + dy)
-    assert server.swarm.tally()["sent"] == 3
+    assert server.generator.place(0) == (77, 50 + dx, 60 + dy)
+    assert server.generator.stats()["sent"] == 3
 
 
 def test_every_operation_is_walked_even_if_it_comes_a_byte_at_a_time(server):
@@ -102,9 +102,9 @@ def test_every_operation_is_walked_even_if_it_comes_a_byte_at_a_time(server):
     view = frame(ServerFrame.VIEW, b"".join(map(bytes, operations)) + result(1))
     for byte in view:
         server.say(bytes([byte]))
-    assert server.swarm.steps_confirmed(0) == 1
-    assert server.swarm.take_notices() == []
-    assert server.swarm.take_captured(0) == snapshot() + view
+    assert server.generator.steps_confirmed(0) == 1
+    assert server.generator.take_session_events() == []
+    assert server.generator.take_captured(0) == snapshot() + view
 
 
 @pytest.mark.parametrize(
@@ -122,35 +122,37 @@ def test_every_operation_is_walked_even_if_it_comes_a_byte_at_a_time(server):
 def test_a_bad_frame_is_noticed(server, data):
     server.make_due(1)
     server.say(data)
-    assert server.swarm.take_notices() == [(0, BROKEN, b"")]
+    assert server.generator.take_session_events() == [(0, BROKEN, b"")]
 
 
 def test_a_closed_connection_is_noticed(server):
     server.socket.close()
-    assert wait_until(lambda: server.swarm.run(0.001) or server.swarm.take_notices()) == [(0, LOST, b"")]
+    assert wait_until(lambda: server.generator.run(0.001) or server.generator.take_session_events()) == [
+        (0, LOST, b"")
+    ]
 
 
 def test_a_status_before_the_welcome_is_passed_on():
     server, status = Server(), Status(True, "You are number 3", 3)
     with server.socket:
         server.say(status.encode() + snapshot() + Status(True, "Paused").encode())
-    ((_, kind, payload),) = server.swarm.take_notices()
+    ((_, kind, payload),) = server.generator.take_session_events()
     assert (kind, Status.decode(payload)) == (ServerFrame.STATUS, status)
 
 
 def test_a_leaver_gives_up_unsent_steps_and_says_bye_after_the_rest(server):
     server.make_due(5)
-    server.swarm.leave(0)
+    server.generator.leave(0)
     server.say(frame(ServerFrame.VIEW, result(1) + result(2)))
     assert list(server.take_moves()) == [1, 2, 3]
     server.say(frame(ServerFrame.VIEW, result(3)))
     assert server.socket.recv(100) == frame(ClientFrame.BYE)
-    assert server.swarm.tally().items() >= {"due": 3, "confirmed": 3, "playing": 0}.items()
+    assert server.generator.stats().items() >= {"due": 3, "confirmed": 3, "playing": 0}.items()
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_websocket_carries_the_same_stream_however_it_is_cut(seed):
-    dice, swarm = random.Random(seed), Swarm(1)
+    dice, generator = random.Random(seed), LoadGenerator(1)
     notice = frame(ServerFrame.VIEW, bytes([Op.NOTICE]) + varint(70_000) + bytes(70_000))
     stream = snapshot() + notice
     messages = [
@@ -164,20 +166,22 @@ def test_a_websocket_carries_the_same_stream_however_it_is_cut(seed):
     cuts = [0, *sorted(dice.sample(range(1, 350), 40)), len(sent)]
     server, client = socket.socketpair()
     with server:
-        swarm.adopt(0, client, True, b"hello")
+        generator.adopt(0, client, True, b"hello")
         for start, end in itertools.pairwise(cuts):
             server.sendall(sent[start:end])
-            swarm.run(0.001)
-        wait_until(lambda: swarm.run(0.001) or swarm.tally()["bytes_received"] == len(stream))
+            generator.run(0.001)
+        wait_until(lambda: generator.run(0.001) or generator.stats()["bytes_received"] == len(stream))
         first, length, *rest = server.recv(100)
     assert (first, length) == (0x82, 0x80 | 5)
     assert bytes(byte ^ rest[index % 4] for index, byte in enumerate(rest[4:])) == b"hello"
-    assert (swarm.take_captured(0), swarm.place(0)) == (stream, (77, 50, 60))
+    assert (generator.take_captured(0), generator.place(0)) == (stream, (77, 50, 60))
 
 
 def test_a_refused_upgrade_is_noticed():
-    swarm, (server, client) = Swarm(1), socket.socketpair()
+    generator, (server, client) = LoadGenerator(1), socket.socketpair()
     with server:
-        swarm.adopt(0, client, False, b"hello")
+        generator.adopt(0, client, False, b"hello")
         server.sendall(b"HTTP/1.1 403 Forbidden\r\n\r\n")
-        assert wait_until(lambda: swarm.run(0.001) or swarm.take_notices()) == [(0, BROKEN, b"")]
+        assert wait_until(lambda: generator.run(0.001) or generator.take_session_events()) == [
+            (0, BROKEN, b"")
+        ]
