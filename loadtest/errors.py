@@ -10,3 +10,7 @@ class InvalidRun(LoadError):
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"the run does not count: {reason}")
+
+
+class Violation(Exception):
+    """The world has broken one of its guarantees."""

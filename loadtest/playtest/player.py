@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
+from loadtest.errors import Violation
 from loadtest.verify.simulation.caller import Caller, token_for
 from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.timeline import Process, Violation
+from loadtest.verify.simulation.timeline import Process
 from protocol.greed import Verb
 
 

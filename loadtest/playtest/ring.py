@@ -2,10 +2,9 @@
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.script_api import ScriptApi
+from loadtest.batches import batch_of
 from protocol import session
 from protocol.greed import Verb
-from protocol.limits import MAX_CLIENT_FRAME_BYTES
-from protocol.packing import FrameSplitter, varint
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
 
@@ -37,9 +36,7 @@ class Ring:
 
     def command(self, verb: Verb, *arguments: int) -> None:
         self._commands += 1
-        framed = session.command(self._commands, verb, *arguments)
-        for _, payload in FrameSplitter(MAX_CLIENT_FRAME_BYTES).feed(framed):
-            self.core.receive(LINK, varint(ROUTE) + varint(len(payload)) + payload)
+        self.core.receive(LINK, batch_of(ROUTE, session.command(self._commands, verb, *arguments)))
         self._tick()
 
     def _tick(self) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 from clients.python_bot import Quester
 from clients.python_bot.pilots.tactics import Doctrine
+from loadtest.errors import Violation
 from loadtest.playtest.player import Career, Player
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import Process, Timeline, Violation
+from loadtest.verify.simulation.timeline import Process, Timeline
 from loadtest.verify.simulation.transports import Database
 from protocol.greed import NAME
 from shard.games.greed.content import Content

@@ -1,1 +1,1 @@
-"""`worst`: the dearest form of each command that the limits allow, on a game in this process."""
+"""`worst`: the costliest form of each command that the limits allow, on a game in this process."""

@@ -1,4 +1,4 @@
-"""The dearest text that a gateway examines on its loop, before the store has counted the attempt."""
+"""The costliest text that a gateway examines on its loop, before the store has counted the attempt."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from functools import partial
 
 from gateway.auth.names import accept_name
 from gateway.auth.passwords import prepare
-from loadtest.bench.worst.host import Case, Cost
+from loadtest.bench.worst.cost_meter import Cost, WorstCase
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_NAME_CHARACTERS
 from protocol.names import key_of_name, look_of_name
 
@@ -30,7 +30,7 @@ def _time(examine: Callable[[str], object], *texts: str) -> Iterator[Cost]:
         yield Cost(max(map(cpu_s, texts)))
 
 
-def _awkward(lengths: range) -> list[str]:
+def _costly_texts(lengths: range) -> list[str]:
     texts = (
         text
         for length in lengths
@@ -39,8 +39,8 @@ def _awkward(lengths: range) -> list[str]:
     return [text for text in texts if len(text.encode()) < MAX_CLIENT_FRAME_BYTES]
 
 
-_TEXTS = _awkward(range(MAX_NAME_CHARACTERS, MAX_CLIENT_FRAME_BYTES // 2, MAX_NAME_CHARACTERS))
+_TEXTS = _costly_texts(range(MAX_NAME_CHARACTERS, MAX_CLIENT_FRAME_BYTES // 2, MAX_NAME_CHARACTERS))
 CASES = [
-    Case("hello", "the name that is dearest to check", partial(_time, _sign_up, *_TEXTS)),
-    Case("account", "the password that is dearest to check", partial(_time, prepare, *_TEXTS)),
+    WorstCase("hello", "the name that is costliest to check", partial(_time, _sign_up, *_TEXTS)),
+    WorstCase("account", "the password that is costliest to check", partial(_time, prepare, *_TEXTS)),
 ]

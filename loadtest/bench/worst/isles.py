@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count, cycle, pairwise
 from random import Random
 
-from loadtest.bench.worst.host import TICK_MS, Case, Cost, Host
+from loadtest.bench.worst.cost_meter import TICK_MS, Cost, CostMeter, WorstCase
 from protocol import isles
 from protocol.isles import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS, Order, Outcome
 from protocol.packing import varint
@@ -21,7 +21,7 @@ from store.world.commits import Message
 from store.world.listings import Listings
 
 Costs = Iterator[Cost]
-Script = Callable[["Scene"], Costs]
+Script = Callable[["Scenario"], Costs]
 
 ADA = 1
 # Its power is aimed at an enemy, so each army has an order on offer for each that is near.
@@ -29,25 +29,25 @@ RACE = "treeman"
 SETTINGS = isles.Settings(seats=MAX_SEATS, size="large", fog=False, resources="high", turn_limit=1000)
 HOSTING = isles.Host(title="\U00020000" * 40, race=RACE, settings=SETTINGS)
 LINE = "\U00020000" * MAX_CHAT_CHARACTERS
-CASES: list[Case] = []
+CASES: list[WorstCase] = []
 
 shipped_content = cache(load_content)
 
 
-class Scene:
+class Scenario:
     def __init__(self) -> None:
         self.content = shipped_content()
         self.game = Isles(self.content, TICK_MS, Random(1).randbytes)
         self._lobby = Listings([], [])
-        self.host = Host(self.game, {"read_cards": self._lobby})
+        self.meter = CostMeter(self.game, {"read_cards": self._lobby})
         for account in range(1, MAX_GUESTS + 1):
             guest = Guest(account=account, name="\U00020000" * 22 + str(account))
-            self.host.join(hall_of(account), Message(account, Post(type="arrive", guest=guest).encode()))
-        self.host.settle()
+            self.meter.join(hall_of(account), Message(account, Post(type="arrive", guest=guest).encode()))
+        self.meter.settle()
 
     def do(self, request: isles.Request, account: int = ADA) -> Cost:
-        self.host.rest()
-        return self.host.run(account, varint(isles.REQUEST) + isles.encode(request), Outcome.DONE)
+        self.meter.rest()
+        return self.meter.run(account, varint(isles.REQUEST) + isles.encode(request), Outcome.DONE)
 
     def gather(self, people: int = MAX_SEATS) -> Match:
         """A waiting match with so many people seated, everyone else looking on, and every lobby full."""
@@ -88,99 +88,99 @@ class Scene:
 
 def case(request: str, situation: str) -> Callable[[Script], Script]:
     def add(script: Script) -> Script:
-        CASES.append(Case(request, situation, lambda: script(Scene())))
+        CASES.append(WorstCase(request, situation, lambda: script(Scenario())))
         return script
 
     return add
 
 
 @case("host", "with a full lobby")
-def _host(scene: Scene) -> Costs:
-    scene.gather()
+def _host(scenario: Scenario) -> Costs:
+    scenario.gather()
     while True:
-        yield scene.do(HOSTING)
+        yield scenario.do(HOSTING)
 
 
 @case("open", "the largest match, with a full lobby")
-def _open(scene: Scene) -> Costs:
-    match = scene.start()
+def _open(scenario: Scenario) -> Costs:
+    match = scenario.start()
     while True:
-        scene.do(isles.Open())
-        yield scene.do(isles.Open(match=match.table.id))
+        scenario.do(isles.Open())
+        yield scenario.do(isles.Open(match=match.table.id))
 
 
 @case("sit", "before 32 people, of whom 8 have full lobbies")
-def _sit(scene: Scene) -> Costs:
-    scene.gather()
+def _sit(scenario: Scenario) -> Costs:
+    scenario.gather()
     while True:
-        scene.do(isles.Resign(), MAX_SEATS)
-        yield scene.do(isles.Sit(race=RACE), MAX_SEATS)
+        scenario.do(isles.Resign(), MAX_SEATS)
+        yield scenario.do(isles.Sit(race=RACE), MAX_SEATS)
 
 
 @case("computer", "before 32 people, of whom 7 have full lobbies")
-def _computer(scene: Scene) -> Costs:
-    scene.gather(MAX_SEATS - 1)
-    return (scene.do(isles.SetComputer(seat=MAX_SEATS - 1, seated=each)) for each in cycle((True, False)))
+def _computer(scenario: Scenario) -> Costs:
+    scenario.gather(MAX_SEATS - 1)
+    return (scenario.do(isles.SetComputer(seat=MAX_SEATS - 1, seated=each)) for each in cycle((True, False)))
 
 
 @case("start", "the largest map, for 8 people")
-def _start(scene: Scene) -> Costs:
+def _start(scenario: Scenario) -> Costs:
     while True:
-        scene.gather()
-        yield scene.do(isles.Start())
+        scenario.gather()
+        yield scenario.do(isles.Start())
 
 
 @case("order", "the last of a chain of merges, among the most armies")
-def _order(scene: Scene) -> Costs:
-    order = scene.start().table.chairs[0].orders[-1]
+def _order(scenario: Scenario) -> Costs:
+    order = scenario.start().table.chairs[0].orders[-1]
     while True:
-        yield scene.do(isles.Give(turn=1, order=order))
+        yield scenario.do(isles.Give(turn=1, order=order))
 
 
 @case("undo", "of a chain of merges, among the most armies")
-def _undo(scene: Scene) -> Costs:
-    order = scene.start().table.chairs[0].orders[-1]
+def _undo(scenario: Scenario) -> Costs:
+    order = scenario.start().table.chairs[0].orders[-1]
     while True:
-        yield scene.do(isles.Undo(turn=1, order=order))
-        scene.do(isles.Give(turn=1, order=order))
+        yield scenario.do(isles.Undo(turn=1, order=order))
+        scenario.do(isles.Give(turn=1, order=order))
 
 
 @case("ready", "with 7 people yet to move, who have full lobbies")
-def _ready(scene: Scene) -> Costs:
-    scene.start()
-    return (scene.do(isles.Ready(turn=1, ready=each)) for each in cycle((True, False)))
+def _ready(scenario: Scenario) -> Costs:
+    scenario.start()
+    return (scenario.do(isles.Ready(turn=1, ready=each)) for each in cycle((True, False)))
 
 
 @case("ready", "ending the first turn of the largest map, against 7 computers")
-def _first_turn(scene: Scene) -> Costs:
+def _first_turn(scenario: Scenario) -> Costs:
     while True:
-        scene.gather(1)
-        scene.do(isles.Start())
-        yield scene.do(isles.Ready(turn=1))
+        scenario.gather(1)
+        scenario.do(isles.Start())
+        yield scenario.do(isles.Ready(turn=1))
 
 
 @case("ready", "ending a turn among the most armies, against 7 computers")
-def _last_turn(scene: Scene) -> Costs:
+def _last_turn(scenario: Scenario) -> Costs:
     while True:
-        scene.start(1)
-        yield scene.do(isles.Ready(turn=1))
+        scenario.start(1)
+        yield scenario.do(isles.Ready(turn=1))
 
 
 @case("vote", "before 32 people")
-def _vote(scene: Scene) -> Costs:
-    scene.start()
-    return (scene.do(isles.Vote(turn_s=turn_s)) for turn_s in count(600))
+def _vote(scenario: Scenario) -> Costs:
+    scenario.start()
+    return (scenario.do(isles.Vote(turn_s=turn_s)) for turn_s in count(600))
 
 
 @case("say", "the longest line, before 32 people")
-def _say(scene: Scene) -> Costs:
-    scene.gather()
+def _say(scenario: Scenario) -> Costs:
+    scenario.gather()
     while True:
-        yield scene.do(isles.Say(text=LINE))
+        yield scenario.do(isles.Say(text=LINE))
 
 
 @case("resign", "among the most armies, with 7 people left")
-def _resign(scene: Scene) -> Costs:
+def _resign(scenario: Scenario) -> Costs:
     while True:
-        scene.start()
-        yield scene.do(isles.Resign())
+        scenario.start()
+        yield scenario.do(isles.Resign())

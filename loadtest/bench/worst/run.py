@@ -4,13 +4,13 @@ from itertools import islice
 
 from loadtest.bench.load import Figures, Progress
 from loadtest.bench.worst import gateway, greed, isles
-from loadtest.bench.worst.host import Case
+from loadtest.bench.worst.cost_meter import WorstCase
 from loadtest.errors import InvalidRun
 
 CASES = {"greed": greed.CASES, "isles": isles.CASES, "gateway": gateway.CASES}
 
 
-def measure_case(case: Case, runs: int) -> Figures:
+def measure_case(case: WorstCase, runs: int) -> Figures:
     """The run of median CPU time."""
     try:
         costs = sorted(islice(case.measure(), runs), key=lambda cost: cost.cpu_s)

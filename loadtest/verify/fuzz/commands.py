@@ -1,5 +1,6 @@
 """GREED's commands straight into the core, from players who read no more of a frame than its header."""
 
+from loadtest.batches import routed, split_batch
 from loadtest.verify.fuzz.case import Case
 from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.games import GreedMind
@@ -33,7 +34,7 @@ def commands(corpus: Corpus, case: Case) -> None:
     game, samples = rig.game, _by_verb(corpus.greed.packets)
     # The last number of each attached account, once its snapshot has told it. An account is its own route.
     numbers: dict[int, int | None] = {}
-    seats, rig.seats = rig.seats, 0
+    clients, rig.clients = rig.clients, 0
 
     def next_command(account: int, number: int) -> bytes:
         numbers[account] = number + 1
@@ -42,7 +43,7 @@ def commands(corpus: Corpus, case: Case) -> None:
             payload = case.mutate(varint(number + 1) + command)
         else:
             payload = varint(number + 1) + (command if roll < UNTOUCHED_SHARE else case.mutate(command))
-        return varint(account) + varint(len(payload)) + payload
+        return routed(account, payload)
 
     for tick in range(1, TICKS):
         batch = b"".join(next_command(account, at) for account, at in numbers.items() if at is not None)
@@ -55,12 +56,10 @@ def commands(corpus: Corpus, case: Case) -> None:
             if account not in numbers and game.attach(account, LINK, account, tick, True):
                 numbers[account] = None
         rig.run(1)
-        frames = Reader(game.take_frames(LINK))
-        while frames:
-            account, frame = frames.varint(), Reader(frames.take(frames.varint()))
-            if frame.byte() == ServerFrame.SNAPSHOT:
+        for account, body in split_batch(game.take_frames(LINK)):
+            if (frame := Reader(body)).byte() == ServerFrame.SNAPSHOT:
                 numbers[account] = read_snapshot_header(frame).last_command
     for account in numbers:
         game.detach(account)
-    rig.seats = seats
+    rig.clients = clients
     play_greed(rig)

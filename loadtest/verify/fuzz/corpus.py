@@ -7,8 +7,8 @@ from typing import Any
 
 import msgpack
 
+from loadtest.memory_shard import StoredZone
 from loadtest.verify.fuzz.games import GreedMind, IslesMind, Mind
-from loadtest.verify.fuzz.rig import StoredZone
 from loadtest.verify.fuzz.stage import Stage
 from store.checksums import SEAL_BYTES
 from store.client.connections import BlockingConnection

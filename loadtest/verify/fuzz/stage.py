@@ -6,10 +6,11 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from loadtest.errors import Violation
 from loadtest.verify.fuzz.games import BYSTANDER, PLAN, TICK_MS, Mind
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import Action, Process, Timeline, Violation
+from loadtest.verify.simulation.timeline import Action, Process, Timeline
 from loadtest.verify.simulation.transports import Database
 from protocol.link import Peer, Wire
 from store.client.connections import BlockingConnection

@@ -9,12 +9,13 @@ import msgpack
 
 from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
+from loadtest.errors import Violation
+from loadtest.memory_shard import StoredZone
 from loadtest.verify.fuzz.case import Case
 from loadtest.verify.fuzz.corpus import Corpus, Recording
 from loadtest.verify.fuzz.games import PLAN, TICK_MS, GreedMind, IslesMind, Mind, isles_content
-from loadtest.verify.fuzz.rig import Rig, StoredZone
+from loadtest.verify.fuzz.rig import Rig
 from loadtest.verify.simulation.arena import CORNER, arena_content
-from loadtest.verify.simulation.timeline import Violation
 from shard.games.greed.cores import new_core
 from shard.games.greed.game import Greed
 from shard.games.greed.messages import decode
@@ -127,7 +128,7 @@ def play_greed(rig: Rig) -> None:
     _play(rig)
     assert isinstance(rig.game, Greed)
     live, scratch, recovered = rig.game.core.entities(), _new_core(), _new_core()
-    for name in rig.opened:
+    for name in rig.open_zones:
         if name != ENTRY_ZONE:
             try:
                 _read_back(scratch, recovered, name, rig.zones[name])
@@ -190,9 +191,9 @@ def _with_mail(mind: type[Mind], recording: Recording, mail: list[tuple[str, Mes
     for _ in range(MESSAGES):
         zone, message = case.random.choice(case.random.choice(list(by_type.values())))
         # A letter has no zone of its own.
-        rig.post(zone or case.random.choice(rig.opened), message._replace(body=case.mutate(message.body)))
+        rig.post(zone or case.random.choice(rig.open_zones), message._replace(body=case.mutate(message.body)))
     rig.run(1)
-    case.counts["refused"] += rig.set_aside
+    case.counts["refused"] += len(rig.quarantined)
     return rig
 
 

@@ -18,9 +18,9 @@ from gateway.http.web import HttpConnection, WebServer
 from gateway.net import proxy_header
 from gateway.net.admission import Ticket
 from gateway.net.relay_adapter import RelayAdapter
+from loadtest.errors import Violation
 from loadtest.verify.fuzz.case import Case
 from loadtest.verify.fuzz.corpus import Corpus
-from loadtest.verify.simulation.timeline import Violation
 from protocol.packing import ProtocolError, frame, varint
 from protocol.session import AccountRequest, ClientFrame, Hello
 

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 from typing import Any
 from urllib.parse import quote
 
+from loadtest.errors import Violation
 from loadtest.verify.flipped_bits import Flip, flip_a_bit
 from loadtest.verify.simulation.database import SPARE, FaultyDatabase
-from loadtest.verify.simulation.timeline import Violation
 from loadtest.verify.simulation.witness import Witness
 from protocol.greed import NAME
 from shard.games.greed.content.stored import read_content_version

@@ -12,9 +12,10 @@ from typing import Any
 
 import redis
 
+from loadtest.errors import Violation
 from loadtest.verify.failing_scripts import MOST_COMMANDS, PLANTED, failing_source
 from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.timeline import Action, Violation
+from loadtest.verify.simulation.timeline import Action
 from loadtest.verify.simulation.transports import Database
 from store.client.addresses import split_replicas
 from store.client.connections import BlockingConnection

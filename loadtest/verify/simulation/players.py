@@ -4,12 +4,13 @@ import random
 from collections.abc import Sequence
 
 from clients.python_bot import ClientCore, EventKind, Kind
+from loadtest.errors import Violation
 from loadtest.verify.chooser import Chooser
 from loadtest.verify.raising_rules import shows_failed_rule
 from loadtest.verify.simulation.arena import CORNER
 from loadtest.verify.simulation.caller import Caller, token_for
 from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.timeline import Process, Violation
+from loadtest.verify.simulation.timeline import Process
 from loadtest.verify.simulation.witness import Witness
 from protocol.greed import Verb
 from protocol.link import Peer, Wire

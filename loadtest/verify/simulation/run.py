@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from loadtest.errors import Violation
 from loadtest.verify.belongings import shown_belongings, stored_belongings
 from loadtest.verify.raising_rules import PlantedBug, RaisingRules
 from loadtest.verify.simulation import arena, faults
@@ -15,7 +16,7 @@ from loadtest.verify.simulation.database import FaultyDatabase
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.players import Player
 from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import Process, Timeline, Violation
+from loadtest.verify.simulation.timeline import Process, Timeline
 from loadtest.verify.simulation.witness import Witness
 from protocol.greed import NAME, Kind
 from protocol.limits import VIEW_RADIUS

@@ -11,10 +11,6 @@ Action = Callable[[], object]
 FIRST_UNIX_S = 1_800_000_000
 
 
-class Violation(Exception):
-    """A promise was broken."""
-
-
 @dataclass(slots=True)
 class Appointment:
     action: Action | None

@@ -6,8 +6,8 @@ from typing import Any
 import msgpack
 
 from clients.python_bot import Entity, Kind, View
+from loadtest.errors import Violation
 from loadtest.verify.belongings import Belongings, shown_belongings, stored_belongings
-from loadtest.verify.simulation.timeline import Violation
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core

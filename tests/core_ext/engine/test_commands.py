@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from loadtest.batches import routed
 from protocol.greed import Outcome, Verb
 from protocol.limits import COMMAND_WINDOW
 from protocol.link import Detached
 from protocol.packing import varint
 from protocol.view import Direction
-from tests.support.greed.batch_client import routed
 from tests.support.greed.border import BORDER, harness_at_the_border
 from tests.support.greed.core_harness import CoreHarness
 from tests.support.greed.maps import Hostile, Mech

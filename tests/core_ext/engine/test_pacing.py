@@ -2,8 +2,9 @@
 
 import pytest
 
+from loadtest.batches import split_batch
 from protocol.view import Result
-from tests.support.greed.batch_client import operations_in, split_batch
+from tests.support.greed.batch_client import operations_in
 from tests.support.greed.core_harness import CoreHarness
 from tests.support.greed.maps import Ally, Hostile, Mech
 

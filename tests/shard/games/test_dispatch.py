@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 
 from core_ext.greed.core import CALLS, GreedCore
+from loadtest.batches import routed
 from protocol import greed, isles
 from protocol.greed import FIRST_SCRIPTED_VERB, REASONS, SHAPES, Effect, Order, Outcome, Verb
 from protocol.packing import varint
@@ -16,8 +17,7 @@ from shard.games.greed.content import Trigger
 from shard.games.greed.content.schema.story import QuestAction
 from shard.games.isles.rules import terms
 from tests.support.greed import core_harness
-from tests.support.greed.batch_client import routed
-from tests.support.greed.game_harness import Host
+from tests.support.greed.game_harness import GameHarness
 from tests.support.greed.items import ItemHarness
 
 ROOT = Path(__file__).parents[3]
@@ -39,7 +39,7 @@ def outcome_of(harness, verb, count):
 def test_each_verb_has_a_shape_and_a_rule_and_each_refusal_a_reason():
     assert SHAPES.keys() == set(Verb)
     assert REASONS.keys() == {each for each in Outcome if each >= Outcome.QUEUE_FULL}
-    assert Host().game._referee.rules.keys() == {verb for verb in Verb if verb >= FIRST_SCRIPTED_VERB}
+    assert GameHarness().game._referee.rules.keys() == {verb for verb in Verb if verb >= FIRST_SCRIPTED_VERB}
     harness = ItemHarness("A.")
     for verb in (verb for verb in Verb if verb < FIRST_SCRIPTED_VERB):
         assert outcome_of(harness, verb, SHAPES[verb][0]) != Outcome.FAILED, verb

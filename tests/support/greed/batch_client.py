@@ -1,23 +1,12 @@
 """The SDK's client, joined to a core by batches of bytes in place of a gateway."""
 
 from clients.python_bot.core import ClientCore
-from protocol.limits import MAX_CLIENT_FRAME_BYTES
-from protocol.packing import FrameSplitter, Reader, frame, varint
+from loadtest.batches import batch_of, sized
+from protocol.packing import Reader, frame
 from protocol.session import ServerFrame
 from protocol.view import read_operations, read_snapshot_header
 
 DIRECTIONS = {"n": "north", "e": "east", "s": "south", "w": "west"}
-
-
-def routed(route, payload):
-    return varint(route) + varint(len(payload)) + payload
-
-
-def split_batch(batch):
-    """The route and body of each frame in a gateway's batch."""
-    reader = Reader(batch)
-    while reader:
-        yield reader.varint(), reader.take(reader.varint())
 
 
 def operations_in(body):
@@ -50,13 +39,12 @@ class BatchClient:
         return bool(self.turns) and self.turns[-1].outcome is None
 
     def take_commands(self):
-        frames = FrameSplitter(MAX_CLIENT_FRAME_BYTES).feed(self.client.data_to_send(0))
-        return b"".join(routed(self.route, payload) for _, payload in frames)
+        return batch_of(self.route, self.client.data_to_send(0))
 
     def hear(self, body):
         self.frame = body
         if body is not None:
-            self.client.receive(varint(len(body)) + body, 0)
+            self.client.receive(sized(body), 0)
             assert self.client.ended is None
 
     def hang_up(self):

@@ -7,13 +7,14 @@ from types import SimpleNamespace
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.script_api import ScriptApi
+from loadtest.batches import split_batch
 from protocol.greed import Kind, Outcome, pack_place
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.cores import new_core
 from shard.grid.zone_ids import index_of, part_of
 from tests.support.greed.archive import Archive
-from tests.support.greed.batch_client import BatchClient, split_batch
+from tests.support.greed.batch_client import BatchClient
 from tests.support.greed.maps import Ally, Map, Mech
 from tests.support.greed.named_pieces import NamedPieces
 from tests.support.greed.tiny_content import CONTENT

@@ -1,22 +1,18 @@
-"""Runs `Greed` as the shard's loop does, on a drawn map and with dictionaries for a store."""
+"""The whole of GREED in a `MemoryShard`, on a drawn map."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from itertools import count
+from collections import Counter
 from types import SimpleNamespace
 
+from loadtest.memory_shard import MemoryShard
 from shard.games.greed.game import Greed
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.messages import Teleport, TeleportReceipt
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Location, Message
-from store.world.journals import Entry, SavedZone
-from store.world.tick_input import ZoneUpdate
-from tests.support.greed.batch_client import BatchClient, split_batch
+from tests.support.greed.batch_client import BatchClient
 from tests.support.greed.maps import Map
 from tests.support.greed.tiny_content import CONTENT
 
-LINK = 0
 SIZE = 1024
 
 
@@ -46,49 +42,28 @@ class DrawnLand:
         return f"{x}, {y}"
 
 
-@dataclass
-class StoredZone:
-    head: bytes | None = None
-    parts: dict = field(default_factory=dict)
-    journal: list = field(default_factory=list)
-    inbox: list = field(default_factory=list)
-    checkpoint: int = 0
-
-    def saved(self):
-        entries = {at: Entry(at, records) for at, records in enumerate(self.journal, 1)}
-        return SavedZone(self.head, self.checkpoint, len(self.journal), entries)
-
-    def save(self, checkpoint):
-        self.head, self.checkpoint = checkpoint.head, len(self.journal)
-        self.parts |= checkpoint.parts
-
-
-class Host:
+class GameHarness(MemoryShard):
     def __init__(self, drawing="", *, starts=((0, 0),), villages=((0, 0),), **legend):
         self.land = DrawnLand(Map(drawing, **legend), starts, villages)
-        self.zones = defaultdict(StoredZone)
-        self.locations = {}
         self.receipts = {}
         self.ledger = Counter()
-        self.set_aside = []
         self.players = {}
-        self._routes = count(1)
-        self.restart()
+        super().__init__(self._new_game(), unix_s=0)
+
+    def _new_game(self):
+        return Greed(WorldPlan(seed=1, size=SIZE), self.land.map.with_enemies(CONTENT), 100, self.land)
 
     def restart(self):
-        """Lose all that is not in the store."""
-        self.game = Greed(WorldPlan(seed=1, size=SIZE), self.land.map.with_enemies(CONTENT), 100, self.land)
-        self.open_zones = set()
-        self.present = set()
+        self.start(self._new_game())
         for player in self.players.values():
             player.hang_up()
 
     def log_in(self, account):
         location = self.locations.get(account)
         if location is None:
-            self.zones[ENTRY_ZONE].inbox.append(Message(account, b"", f"player {account}"))
+            self.post(ENTRY_ZONE, Message(account, b"", f"player {account}"))
         elif location.record is not None:
-            self.zones[location.zone].inbox.append(Message(account, location.record))
+            self.post(location.zone, Message(account, location.record))
         self.locations[account] = Location(location.zone if location else ENTRY_ZONE)
         self.players[account] = BatchClient(account, self.game.catalog)
         return self.players[account]
@@ -103,99 +78,51 @@ class Host:
         self.game.log_out(account)
         self.tick()
 
-    def order_teleport(self, account, x, y, zone=None):
-        order = Teleport(x=x, y=y, receipt="receipt")
-        self.zones[zone or self.locations[account].zone].inbox.append(Message(account, order.encode()))
-
     def teleport(self, account, x, y, zone=None):
-        self.order_teleport(account, x, y, zone)
+        message = Message(account, Teleport(x=x, y=y, receipt="receipt").encode())
+        self.post(zone or self.locations[account].zone, message)
         self.settle()
         return TeleportReceipt.model_validate_json(self.receipts.pop("receipt"))
 
     def settle(self):
-        """Run until all mail is delivered and every player is attached."""
+        """Run until every message is delivered and every player is attached."""
         for _ in range(30):
             self.tick()
-            in_the_post = any(zone.inbox for zone in self.zones.values())
-            if not in_the_post and all(player.client.attached for player in self.players.values()):
+            if not any(self.inboxes.values()) and all(each.client.attached for each in self.players.values()):
                 return
         raise AssertionError("the world never settled")
 
     def tick(self, ticks=1):
         for _ in range(ticks):
-            self._feed()
-            self._attach()
-            commands = b"".join(player.take_commands() for player in self.players.values() if player.route)
-            assert self.game.receive(LINK, commands) == []
-            self._commit(self.game.step())
-            frames = dict(split_batch(self.game.take_frames(LINK)))
-            for player in self.players.values():
-                player.hear(frames.get(player.route))
+            for account in self.players:
+                self.open_zone(self.locations[account].zone)
+            self.unattached = {account: None for account in self.players if account not in self.routes}
+            frames = self.run_tick(
+                b"".join(each.take_commands() for each in self.players.values() if each.route)
+            )
+            for account, player in self.players.items():
+                player.hear(frames.get(account))
+                if account in self.routes:
+                    player.route = self.routes[account]
+                else:
+                    player.hang_up()
 
-    def tidy(self):
-        """Give every open zone its turn to close or be checkpointed."""
+    def commit(self, output):
+        super().commit(output)
+        self.receipts |= output.changes.receipts
+        self.ledger.update(output.changes.ledger)
+
+    def checkpoint_all(self):
+        """Close each open zone that is idle, and checkpoint the others."""
         self.tick()
         for zone in sorted(self.open_zones):
             if self.game.close_if_idle(zone):
                 self.open_zones.remove(zone)
-            elif checkpoint := self.game.checkpoint(zone):
-                self.zones[zone].save(checkpoint)
+            else:
+                self.zones[zone] = self.zones[zone].after(None, self.game.checkpoint(zone))
 
     def entities(self):
         return self.game.core.entities()
 
     def mech(self, account=1):
         return next((SimpleNamespace(**e) for e in self.entities().values() if e["account"] == account), None)
-
-    def _feed(self):
-        for zone in [zone for zone, stored in self.zones.items() if stored.inbox]:
-            self._open(zone)
-        for account in self.players:
-            self._open(self.locations[account].zone)
-        if streaming := self.game.streaming:
-            for zone, parts in streaming.take_wanted().items():
-                streaming.load_parts(zone, self._read(zone, parts))
-            while streaming.do_background_work():
-                pass
-        self.game.begin_tick(0)
-        self.game.streaming.apply_updates(
-            {
-                zone: ZoneUpdate(None, self.zones[zone].saved(), self._read(zone, watch.parts))
-                for zone, watch in self.game.streaming.subscriptions().items()
-            }
-        )
-        for zone in sorted(self.open_zones):
-            if inbox := self.zones[zone].inbox:
-                del inbox[: self.game.deliver(zone, inbox)]
-
-    def _open(self, zone):
-        if zone not in self.open_zones:
-            saved = self.zones[zone].saved()
-            self.game.open_zone(zone, saved, self._read(zone, self.game.parts_to_recover(saved)))
-            self.open_zones.add(zone)
-
-    def _read(self, zone, parts):
-        return {part: self.zones[zone].parts.get(part) for part in parts}
-
-    def _attach(self):
-        for account, player in self.players.items():
-            route = next(self._routes)
-            if player.route is None and self.game.attach(account, LINK, route, route, True):
-                player.route = route
-
-    def _commit(self, step):
-        for zone, changes in step.changes.zones.items():
-            if changes.entry:
-                self.zones[zone].journal.append(changes.entry)
-            if changes.checkpoint:
-                self.zones[zone].save(changes.checkpoint)
-        self.set_aside += step.changes.set_aside
-        for zone, message in step.changes.messages:
-            self.zones[zone].inbox.append(message)
-        self.locations |= step.changes.locations
-        self.receipts |= step.changes.receipts
-        self.ledger.update(step.changes.ledger)
-        for account, is_here in step.present.items():
-            (self.present.add if is_here else self.present.discard)(account)
-            if not is_here and account in self.players:
-                self.players[account].hang_up()

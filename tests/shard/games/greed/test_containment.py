@@ -4,12 +4,12 @@ import pytest
 
 from protocol.greed import Outcome
 from protocol.greed.notices import Chat, Info
+from shard.games.greed import designs
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.context import RuleContext
 from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.quests import Quests
 from shard.grid import chunk_loader
-from shard.games.greed import designs
 from shard.grid.handoff import Handoff
 from shard.rate_limits import RateLimiter
 from shard.zones import REOPENING_TICKS

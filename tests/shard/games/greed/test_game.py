@@ -1,10 +1,11 @@
+from dataclasses import replace
 from itertools import product
 
 import pytest
 
 from protocol.greed import Outcome
 from store.world.commits import Location, Message
-from tests.support.greed.game_harness import Host
+from tests.support.greed.game_harness import GameHarness
 from tests.support.greed.maps import Hostile
 
 KILLER = Hostile(turret="hammer")
@@ -14,184 +15,185 @@ def place_of(mech):
     return mech.x, mech.y
 
 
-def flood(host, x, y):
+def flood(harness, x, y):
     """Leave no footing within reach of a tile."""
     for place in product(range(x - 40, x + 41), range(y - 40, y + 41)):
-        host.land.map.terrain[place] = ("water", 0)
+        harness.land.map.terrain[place] = ("water", 0)
 
 
-def play(host, keys, account=1):
-    turns = host.players[account].press(keys)
-    host.tick(2 * len(keys) - 1)
+def play(harness, keys, account=1):
+    turns = harness.players[account].press(keys)
+    harness.tick(2 * len(keys) - 1)
     return [turn.outcome for turn in turns]
 
 
 def test_a_newcomer_gets_the_starter_mech_at_their_start():
-    host = Host(starts=[(300, 40)])
-    me = host.join().view.me
+    harness = GameHarness(starts=[(300, 40)])
+    me = harness.join().view.me
     assert (me.name, me.base, me.turret, me.credits) == ("player 1", "walker", "fist", 1000)
-    assert (place_of(me), host.locations[1], host.present) == ((300, 40), Location("1,0"), {1})
-    assert host.ledger == {"units.created": 1, "credits.created": 1000}
+    assert (place_of(me), harness.locations[1], set(harness.present)) == ((300, 40), Location("1,0"), {1})
+    assert harness.ledger == {"units.created": 1, "credits.created": 1000}
 
 
 def test_an_arrival_takes_the_nearest_free_tile_on_its_side_of_a_wall():
-    host = Host(".#.. .#.. .#..")
-    assert [place_of(host.join(account).view.me) for account in (1, 2, 3)] == [(0, 0), (0, 1), (0, 2)]
+    harness = GameHarness(".#.. .#.. .#..")
+    assert [place_of(harness.join(account).view.me) for account in (1, 2, 3)] == [(0, 0), (0, 1), (0, 2)]
 
 
 def test_a_newcomer_whose_start_is_full_is_sent_to_another():
-    host = Host("#.# ###", starts=[(1, 0), (500, 500)])
-    host.join(1)
-    assert place_of(host.join(2).view.me) == (500, 500)
-    assert host.ledger["units.created"] == 2
+    harness = GameHarness("#.# ###", starts=[(1, 0), (500, 500)])
+    harness.join(1)
+    assert place_of(harness.join(2).view.me) == (500, 500)
+    assert harness.ledger["units.created"] == 2
 
 
 def test_a_mech_comes_back_as_it_left():
-    host = Host("..h", h=Hostile("boat"))
-    host.join()
-    play(host, "e")
-    before = host.mech()
-    host.log_out()
-    assert (host.mech(), host.present) == (None, set())
-    host.restart()
-    host.join()
-    assert host.mech() == before
+    harness = GameHarness("..h", h=Hostile("boat"))
+    harness.join()
+    play(harness, "e")
+    before = harness.mech()
+    harness.log_out()
+    assert (harness.mech(), set(harness.present)) == (None, set())
+    harness.restart()
+    harness.join()
+    assert harness.mech() == before
     assert before.hp == 900
 
 
 def test_walking_into_another_zone_moves_the_stored_location():
-    host = Host(starts=[(255, 0)])
-    host.join()
-    assert play(host, "e") == [Outcome.MOVED]
-    assert host.locations[1] == Location("1,0")
+    harness = GameHarness(starts=[(255, 0)])
+    harness.join()
+    assert play(harness, "e") == [Outcome.MOVED]
+    assert harness.locations[1] == Location("1,0")
 
 
 def test_a_player_sees_the_blow_and_wakes_repaired_in_the_nearest_village():
-    host = Host(".h", villages=[(900, 900), (300, 20), (20, 600)], h=KILLER)
-    player = host.join()
-    play(host, ".")
+    harness = GameHarness(".h", villages=[(900, 900), (300, 20), (20, 600)], h=KILLER)
+    player = harness.join()
+    play(harness, ".")
     assert (player.view.me.hp, place_of(player.view.me)) == (0, (0, 0))
-    host.settle()
+    harness.settle()
     me = player.view.me
-    assert (place_of(me), me.hp, me.deaths, host.locations[1]) == ((300, 20), 1000, 1, Location("1,0"))
-    assert 900 <= me.credits == 1000 - host.ledger["credits.destroyed"] <= 950
+    assert (place_of(me), me.hp, me.deaths, harness.locations[1]) == ((300, 20), 1000, 1, Location("1,0"))
+    assert 900 <= me.credits == 1000 - harness.ledger["credits.destroyed"] <= 950
 
 
 @pytest.mark.parametrize("ticks", range(5))
 def test_a_crash_at_any_point_of_a_revival_costs_one_death(ticks):
-    host = Host(".h", villages=[(300, 20)], h=KILLER)
-    host.join()
-    play(host, ".")
-    credits = host.mech().credits
-    host.tick(ticks)
-    host.restart()
-    host.settle()
-    mech = host.mech()
+    harness = GameHarness(".h", villages=[(300, 20)], h=KILLER)
+    harness.join()
+    play(harness, ".")
+    credits = harness.mech().credits
+    harness.tick(ticks)
+    harness.restart()
+    harness.settle()
+    mech = harness.mech()
     assert (place_of(mech), mech.hp, mech.deaths, mech.credits) == ((300, 20), 1000, 1, credits)
 
 
 def test_logging_out_as_a_wreck_only_puts_the_revival_off():
-    host = Host(".h", villages=[(300, 20)], h=KILLER)
-    host.join()
-    play(host, ".")
-    host.log_out()
-    me = host.join().view.me
+    harness = GameHarness(".h", villages=[(300, 20)], h=KILLER)
+    harness.join()
+    play(harness, ".")
+    harness.log_out()
+    me = harness.join().view.me
     assert (place_of(me), me.hp, me.deaths) == ((300, 20), 1000, 1)
 
 
 def test_a_teleport_lands_the_same_mech_and_says_where():
-    host = Host()
-    host.land.map.terrain[700, 700] = ("wall", 0)
-    before = host.join().view.me.id
-    receipt = host.teleport(1, 700, 700)
+    harness = GameHarness()
+    harness.land.map.terrain[700, 700] = ("wall", 0)
+    before = harness.join().view.me.id
+    receipt = harness.teleport(1, 700, 700)
     assert receipt.outcome == "landed"
     assert abs(receipt.x - 700) + abs(receipt.y - 700) == 1
-    assert (host.mech().id, place_of(host.players[1].view.me)) == (before, place_of(receipt))
+    assert (harness.mech().id, place_of(harness.players[1].view.me)) == (before, place_of(receipt))
 
 
 def test_a_teleport_to_where_there_is_no_room_leaves_the_mech_where_it_was():
-    host = Host(starts=[(5, 6)])
-    flood(host, 700, 700)
-    host.join()
-    assert host.teleport(1, 700, 700).outcome == "no_room"
-    assert (place_of(host.mech()), host.locations[1]) == ((5, 6), Location("0,0"))
+    harness = GameHarness(starts=[(5, 6)])
+    flood(harness, 700, 700)
+    harness.join()
+    assert harness.teleport(1, 700, 700).outcome == "no_room"
+    assert (place_of(harness.mech()), harness.locations[1]) == ((5, 6), Location("0,0"))
 
 
 def test_a_teleport_misses_a_mech_that_is_not_there():
-    assert Host().teleport(1, 9, 9, zone="0,0").outcome == "missed"
+    assert GameHarness().teleport(1, 9, 9, zone="0,0").outcome == "missed"
 
 
-def test_mail_keeps_its_order_while_the_first_message_waits_for_land():
-    host = Host(starts=[(100, 100)])
-    host.log_in(1)
-    host.tick()
-    assert place_of(host.teleport(1, 400, 400)) == (400, 400)
+def test_messages_keep_their_order_while_the_first_waits_for_land():
+    harness = GameHarness(starts=[(100, 100)])
+    harness.log_in(1)
+    harness.tick()
+    assert place_of(harness.teleport(1, 400, 400)) == (400, 400)
 
 
 def test_a_mech_that_left_its_start_at_once_keeps_its_id_to_itself():
-    host = Host(starts=[(100, 100)])
-    host.log_in(1)
-    host.tick()
-    host.teleport(1, 700, 700)
-    host.restart()
-    host.join(2)
-    assert host.mech(1).id != host.mech(2).id
+    harness = GameHarness(starts=[(100, 100)])
+    harness.log_in(1)
+    harness.tick()
+    harness.teleport(1, 700, 700)
+    harness.restart()
+    harness.join(2)
+    assert harness.mech(1).id != harness.mech(2).id
 
 
 def test_only_the_land_around_a_player_is_generated_and_only_once():
-    host = Host(starts=[(100, 100)])
-    host.tick(3)
-    assert (host.land.generated, host.open_zones) == ([], set())
-    host.join()
-    assert sorted(host.land.generated) == list(product((2, 3, 4), repeat=2))
-    play(host, "w" * 5 + "e" * 5 + "w" * 5)
-    assert sorted(host.land.generated) == list(product((1, 2, 3, 4), (2, 3, 4)))
+    harness = GameHarness(starts=[(100, 100)])
+    harness.tick(3)
+    assert (harness.land.generated, harness.open_zones) == ([], [])
+    harness.join()
+    assert sorted(harness.land.generated) == list(product((2, 3, 4), repeat=2))
+    play(harness, "w" * 5 + "e" * 5 + "w" * 5)
+    assert sorted(harness.land.generated) == list(product((1, 2, 3, 4), (2, 3, 4)))
 
 
 def test_a_deserted_zone_closes_and_comes_back_as_it_was_left():
-    host = Host(".h.+g", h=Hostile("frail", credits=3), g=Hostile("boat"))
-    host.join()
-    play(host, "e")
-    before = host.entities()
-    host.log_out()
+    harness = GameHarness(".h.+g", h=Hostile("frail", credits=3), g=Hostile("boat"))
+    harness.join()
+    play(harness, "e")
+    before = harness.entities()
+    harness.log_out()
     for _ in range(3):
-        host.tidy()
-    assert ("0,0" in host.open_zones, host.entities()) == (False, {})
-    host.land.generated.clear()
-    host.join()
-    assert (host.entities(), host.land.generated) == (before, [])
+        harness.checkpoint_all()
+    assert ("0,0" in harness.open_zones, harness.entities()) == (False, {})
+    harness.land.generated.clear()
+    harness.join()
+    assert (harness.entities(), harness.land.generated) == (before, [])
 
 
-@pytest.mark.parametrize("tidied", [False, True])
-def test_a_restart_brings_back_the_players_and_their_surroundings(tidied):
-    host = Host("...h", h=Hostile(turret="feather"))
-    host.join()
-    play(host, "e.")
-    if tidied:
-        host.tidy()
-    before = host.entities()
-    host.restart()
-    host.settle()
-    assert (host.entities(), host.present) == (before, {1})
-    assert play(host, "s") == [Outcome.MOVED]
+@pytest.mark.parametrize("checkpointed", [False, True])
+def test_a_restart_brings_back_the_players_and_their_surroundings(checkpointed):
+    harness = GameHarness("...h", h=Hostile(turret="feather"))
+    harness.join()
+    play(harness, "e.")
+    if checkpointed:
+        harness.checkpoint_all()
+    before = harness.entities()
+    harness.restart()
+    harness.settle()
+    assert (harness.entities(), set(harness.present)) == (before, {1})
+    assert play(harness, "s") == [Outcome.MOVED]
 
 
 @pytest.mark.parametrize("damage", [lambda entry: entry[:5], lambda entry: entry + b"\xee"])
-def test_a_corrupt_journal_is_set_aside(damage):
-    host = Host()
-    host.join()
-    host.zones["0,0"].journal[-1] = damage(host.zones["0,0"].journal[-1])
-    damaged = host.zones["0,0"].journal[-1]
-    host.restart()
-    host.tick()
-    (item,) = host.set_aside
+def test_a_corrupt_journal_is_quarantined(damage):
+    harness = GameHarness()
+    harness.join()
+    *intact, last = harness.zones["0,0"].journal
+    damaged = damage(last)
+    harness.zones["0,0"] = replace(harness.zones["0,0"], journal=(*intact, damaged))
+    harness.restart()
+    harness.tick()
+    (item,) = harness.quarantined
     assert (item.zone, item.corrected_zone()[1][-1]) == ("0,0", damaged)
 
 
 @pytest.mark.parametrize("body", [b"", b"\xc1", b"\x80", b"\x81\x01\x02", b"\x81\x90\x01"])
-def test_an_unreadable_message_is_set_aside(body):
-    host = Host()
-    host.zones["0,0"].inbox.append(Message(1, body))
-    host.tick()
-    (item,) = host.set_aside
-    assert (item.what, item.data, host.zones["0,0"].inbox) == ("a message for account 1", [body], [])
+def test_an_unreadable_message_is_quarantined(body):
+    harness = GameHarness()
+    harness.post("0,0", Message(1, body))
+    harness.tick()
+    (item,) = harness.quarantined
+    assert (item.what, item.data, harness.inboxes["0,0"]) == ("a message for account 1", [body], [])

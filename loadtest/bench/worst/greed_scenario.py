@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from core_ext.engine.engine import CHUNK_SIDE
-from loadtest.bench.worst.host import TICK_MS, Cost, Host
+from loadtest.bench.worst.cost_meter import TICK_MS, Cost, CostMeter
 from protocol.greed import MAX_CARRIED, MAX_IGNORED, MAX_PARTY, Kind, Outcome, Verb, pack_place
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.packing import varint
@@ -35,7 +35,7 @@ GREEN = 2100, 2150
 PLAIN = 2239, 2150
 ADA, BO = 1, 2
 _LEADER = social.Place(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
-ANSWERS = {
+STORE_REPLIES = {
     "whisper": "Bo",
     "read_party": social.Roster(1, [_LEADER.name] * MAX_PARTY),
     "read_leaders": social.Leaders([_LEADER] * LEADERS, _LEADER),
@@ -44,7 +44,7 @@ ANSWERS = {
 shipped_content = cache(load_content)
 
 
-def dear_name(number: int) -> str:
+def costly_name(number: int) -> str:
     """U+FDFA is 18 characters once it is normalised, which is more than any other."""
     return "\ufdfa" * (MAX_NAME_CHARACTERS - 3) + f"{number:03}"
 
@@ -88,16 +88,16 @@ class _FlatLand:
         return GREEN
 
 
-class Scene:
+class Scenario:
     def __init__(self, place: tuple[int, int] = GREEN) -> None:
         self.content = shipped_content()
         land: Any = _FlatLand()
         self.game = Greed(PLAN, self.content, TICK_MS, land)
         self.table, self.dealings = self.game.table, self.game.table.dealings
-        self.host = Host(self.game, ANSWERS)
+        self.meter = CostMeter(self.game, STORE_REPLIES)
         self._players = 0
         self.add_players([place])
-        self.make_veteran(ADA)
+        self.max_out(ADA)
 
     @property
     def ada(self) -> EntitySnapshot:
@@ -113,23 +113,23 @@ class Scene:
         for x, y in places:
             self._players += 1
             name = "\ud7a3" * (MAX_NAME_CHARACTERS - 3) + f"{self._players:03}"
-            self.host.join(zone_at(x, y), Message(self._players, Join(x=x, y=y, name=name).encode()))
-        self.host.settle()
+            self.meter.join(zone_at(x, y), Message(self._players, Join(x=x, y=y, name=name).encode()))
+        self.meter.settle()
         return range(first, self._players + 1)
 
-    def make_veteran(self, account: int) -> None:
+    def max_out(self, account: int) -> None:
         """At the highest level, on every quest at once, and with every list full."""
         far_apart = [pack_place(61 * each % PLAN.size, 59 * each % PLAN.size) for each in range(MAX_OPENED)]
         progress = Progress(
             active=dict.fromkeys(self.content.quests, (0, 0)),
             opened=far_apart,
             teleporters=far_apart[:MAX_TELEPORTERS],
-            ignored=[dear_name(number) for number in range(MAX_IGNORED)],
+            ignored=[costly_name(number) for number in range(MAX_IGNORED)],
         )
         self.table.save(self.mech(account), progress)
         self.dealings.award(account, self.content.rules.level_xp[-1])
         self.dealings.grant(self.mech(account).id, [], 10**9)
-        self.host.reattach(account)
+        self.meter.reattach(account)
 
     def fill(self, designs: list[Blueprint], account: int = ADA) -> list[int]:
         """Replace all that a mech carries. Returns the things' ids, after a turn has filled its slots."""
@@ -157,5 +157,5 @@ class Scene:
     def do(
         self, verb: Verb, *arguments: int, text: str = "", expected: int = Outcome.DONE, account: int = ADA
     ) -> Cost:
-        self.host.rest()
-        return self.host.run(account, b"".join(map(varint, (verb, *arguments))) + text.encode(), expected)
+        self.meter.rest()
+        return self.meter.run(account, b"".join(map(varint, (verb, *arguments))) + text.encode(), expected)

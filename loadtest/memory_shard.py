@@ -1,0 +1,139 @@
+"""A shard's tick around a real game, with dictionaries for a store, and no clock or network."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Generic, Self, TypeVar
+
+from loadtest.batches import split_batch
+from loadtest.errors import Violation
+from shard.game import Game
+from shard.tick_output import TickOutput
+from store.world.commits import Checkpoint, Location, Message
+from store.world.journals import Entry, Parts, SavedZone
+from store.world.quarantine import Quarantined
+from store.world.tick_input import ZoneUpdate
+
+G = TypeVar("G", bound=Game)
+
+LINK = 0
+
+
+@dataclass(frozen=True)
+class StoredZone:
+    head: bytes | None = None
+    parts: Parts = field(default_factory=dict)
+    journal: tuple[bytes, ...] = ()
+    """Since the checkpoint."""
+    checkpoint: int = 0
+
+    @classmethod
+    def of(cls, saved: SavedZone, parts: Parts) -> Self:
+        # Redis lists a hash in another order each time, and a seed must pick the same part.
+        return cls(saved.head, dict(sorted(parts.items())), tuple(saved.since_checkpoint()))
+
+    def saved(self) -> SavedZone:
+        entries = {at: Entry(at, records) for at, records in enumerate(self.journal, self.checkpoint + 1)}
+        return SavedZone(self.head, self.checkpoint, self.checkpoint + len(entries), entries)
+
+    def read(self, parts: Collection[int]) -> dict[int, bytes | None]:
+        return {part: self.parts.get(part) for part in parts}
+
+    def after(self, entry: bytes | None, checkpoint: Checkpoint | None) -> "StoredZone":
+        journal = (*self.journal, entry) if entry else self.journal
+        if checkpoint is None:
+            return replace(self, journal=journal)
+        return StoredZone(
+            checkpoint.head, {**self.parts, **checkpoint.parts}, (), self.checkpoint + len(journal)
+        )
+
+
+class MemoryShard(Generic[G]):
+    """It owns every zone that gets a message."""
+
+    is_strict = True
+
+    def __init__(self, game: G, unix_s: int, zones: Mapping[str, StoredZone] = {}) -> None:
+        self.unix_s = unix_s
+        self.zones = defaultdict(StoredZone, zones)
+        self.inboxes: defaultdict[str, list[Message]] = defaultdict(list)
+        self.locations: dict[int, Location] = {}
+        self.quarantined: list[Quarantined] = []
+        self._attachments = 0
+        self.start(game)
+
+    def start(self, game: G) -> None:
+        """Lose all that is not in the store."""
+        self.game = game
+        self.open_zones: list[str] = []
+        self.present: dict[int, None] = {}
+        self.routes: dict[int, int] = {}
+        self.unattached: dict[int, None] = {}
+        """The accounts to attach as soon as the game allows it."""
+
+    def post(self, zone: str, message: Message) -> None:
+        self.inboxes[zone].append(message)
+
+    def open_zone(self, zone: str) -> None:
+        if zone not in self.open_zones:
+            self.open_zones.append(zone)
+            saved = self.zones[zone].saved()
+            self.game.open_zone(zone, saved, self.zones[zone].read(self.game.parts_to_recover(saved)))
+
+    def read_update(self, zone: str, parts: Collection[int]) -> ZoneUpdate:
+        return ZoneUpdate(None, self.zones[zone].saved(), self.zones[zone].read(parts))
+
+    def run_tick(self, commands: bytes) -> dict[int, bytes]:
+        """Returns the body of each account's frame."""
+        output, frames = self.step(commands)
+        accounts = {route: account for account, route in self.routes.items()}
+        self.commit(output)
+        return {accounts[route]: body for route, body in split_batch(frames)}
+
+    def step(self, commands: bytes) -> tuple[TickOutput, bytes]:
+        """All of a tick's calls to the game. Returns its output, and its batch of frames."""
+        game, streaming = self.game, self.game.streaming
+        for account, _ in game.receive(LINK, commands):
+            raise Violation(f"account {account} was detached for a valid command")
+        waiting = [zone for zone, inbox in self.inboxes.items() if inbox]
+        for zone in waiting:
+            self.open_zone(zone)
+        if streaming:
+            for zone, parts in streaming.take_wanted().items():
+                streaming.load_parts(zone, self.zones[zone].read(parts))
+            while streaming.do_background_work():
+                pass
+        game.begin_tick(self.unix_s)
+        if streaming:
+            subscriptions = streaming.subscriptions().items()
+            streaming.apply_updates(
+                {zone: self.read_update(zone, each.parts) for zone, each in subscriptions}
+            )
+        for zone in waiting:
+            del self.inboxes[zone][: game.deliver(zone, self.inboxes[zone])]
+        for account in list(self.unattached):
+            self._attachments += 1
+            if game.attach(account, LINK, self._attachments, self._attachments, self.is_strict):
+                self.routes[account] = self._attachments
+                del self.unattached[account]
+        return game.step(), game.take_frames(LINK)
+
+    def commit(self, output: TickOutput) -> None:
+        changes = output.changes
+        for zone, each in changes.zones.items():
+            self.zones[zone] = self.zones[zone].after(each.entry, each.checkpoint)
+        self.locations |= changes.locations
+        self.quarantined += changes.set_aside
+        for zone, message in changes.messages:
+            self.post(zone, message)
+        for account, body, _ in changes.letters:
+            if (location := self.locations.get(account)) and location.record is None:
+                self.post(location.zone, Message(account, body))
+        for account, is_here in output.present.items():
+            if is_here:
+                self.present[account] = None
+                continue
+            self.present.pop(account, None)
+            if self.routes.pop(account, None):
+                self.game.detach(account)
+                self.unattached[account] = None
