@@ -9,45 +9,47 @@ from typing import Any, ClassVar
 from locust import User, events, task
 from locust.env import Environment
 
-from loadtest.users import fighting, islander, plan, roles, trading
-from loadtest.users.career import Career
-from loadtest.users.keyring import Keyring, world_folder
-from loadtest.users.running import Run, add_options
+from loadtest.users import fighter, islander, plan, roles, trader
+from loadtest.users.lifecycle import Lifecycle
+from loadtest.users.locust_run import LocustRun, add_options
+from loadtest.users.token_file import TokenFile, world_folder
 
 LOGOUTS_PER_S = 200
 
-_keyring_at = functools.cache(Keyring)
+_token_file_at = functools.cache(TokenFile)
 
 
 class SwarmUser(User):
     abstract = True
     role: ClassVar[type[roles.AnyRole]]
-    current: ClassVar[Run]
+    current: ClassVar[LocustRun]
     _arrivals: ClassVar[dict[str, "itertools.count[int]"]] = {}
-    _career: Career | None = None
+    _lifecycle: Lifecycle | None = None
 
     def on_start(self) -> None:
         run, kind = self.current, self.role.KIND
         addresses = plan.parse_urls(self.host or plan.DEFAULT_URL)
         address = addresses[next(self._arrivals.setdefault(kind, itertools.count())) % len(addresses)]
-        keyring = _keyring_at(world_folder(run.accounts, addresses[0]) / f"{kind}.tokens")
+        tokens = _token_file_at(world_folder(run.accounts, addresses[0]) / f"{kind}.tokens")
         # Locust starts each second's users at the same instant.
         time.sleep(random.random())
-        self._career = Career(self.role, address, keyring, run.ledger, run.options.timeout, random.Random())
+        self._lifecycle = Lifecycle(
+            self.role, address, tokens, run.recorder, run.options.timeout, random.Random()
+        )
 
     @task
     def play(self) -> None:
-        assert self._career is not None
+        assert self._lifecycle is not None
         self._pause_s = 1.0  # If the step raises.
-        self._pause_s = self._career.advance() * min(self.current.options.think, plan.MAX_THINK)
+        self._pause_s = self._lifecycle.advance() * min(self.current.options.think, plan.MAX_THINK)
 
     def wait_time(self) -> float:
         return self._pause_s
 
     def on_stop(self) -> None:
-        if self._career is not None:
-            crowd = self.current.ledger.online if self.current.is_ending else 0
-            self._career.retire(after_s=random.uniform(0, min(crowd / LOGOUTS_PER_S, 10)))
+        if self._lifecycle is not None:
+            crowd = self.current.recorder.online if self.current.is_ending else 0
+            self._lifecycle.stop(after_s=random.uniform(0, min(crowd / LOGOUTS_PER_S, 10)))
 
 
 class Explorer(SwarmUser):
@@ -55,11 +57,11 @@ class Explorer(SwarmUser):
 
 
 class Fighter(SwarmUser):
-    role = fighting.Fighter
+    role = fighter.Fighter
 
 
 class Trader(SwarmUser):
-    role = trading.Trader
+    role = trader.Trader
 
 
 class Idler(SwarmUser):
@@ -75,7 +77,7 @@ class Islander(SwarmUser):
 
 
 def _start(environment: Environment, **_: object) -> None:
-    SwarmUser.current = Run(environment)
+    SwarmUser.current = LocustRun(environment)
 
 
 _hooks: Any = events

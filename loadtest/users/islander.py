@@ -4,8 +4,8 @@ import random
 import time
 
 from clients.python_bot.isles import IslesCore
-from loadtest.users.player import Player
-from loadtest.users.roles import CHOICE, LOITER, Pause, Role
+from loadtest.users.roles import CHOICE, IDLE, Pause, Role
+from loadtest.users.session import TimedSession
 from protocol import isles
 
 SETTINGS = isles.Settings(size="small", turn_limit=30)
@@ -19,8 +19,8 @@ class Islander(Role[IslesCore]):
     KIND = "islander"
     CORE = IslesCore
 
-    def __init__(self, player: Player[IslesCore], rng: random.Random) -> None:
-        super().__init__(player, rng)
+    def __init__(self, session: TimedSession[IslesCore], rng: random.Random) -> None:
+        super().__init__(session, rng)
         self._orders = 0
 
     def step(self) -> Pause:
@@ -41,9 +41,9 @@ class Islander(Role[IslesCore]):
         else:
             self._orders = 0
             self._end_turn(match.turn)
-        return LOITER
+        return IDLE
 
-    def wind_up(self) -> None:
+    def before_logout(self) -> None:
         """Or a stand-in would play the match on after the run."""
         match = self.core.view.match
         if match and match.seat is not None and match.state != "over" and not match.seats[match.seat].is_out:
@@ -66,11 +66,11 @@ class Islander(Role[IslesCore]):
 
         started = time.monotonic()
         if self._ask("ready", isles.Ready(turn=turn)):
-            self.player.expect("resolve turn", has_ended, started)
+            self.session.expect("resolve turn", has_ended, started)
             self.counts["match turns"] += 1
 
     def _ask(self, action: str, request: isles.Request) -> bool:
         # A turn's time can run out while a request is on its way.
         return (
-            self.player.act(action, self.core.request(request), (isles.Outcome.LATE,)) == isles.Outcome.DONE
+            self.session.act(action, self.core.request(request), (isles.Outcome.LATE,)) == isles.Outcome.DONE
         )

@@ -12,7 +12,7 @@ DEFAULT_SPAWN_RATE = 10.0
 DEFAULT_TIMEOUT_S = 10.0
 DEFAULT_MIX = "explorer=20,fighter=30,trader=15,idler=20,returner=10,islander=5"
 KINDS = tuple(part.partition("=")[0] for part in DEFAULT_MIX.split(","))
-PROOFS = ("blows", "kills", "trades", "deals", "reconnections", "matches")
+REQUIRABLE_COUNTS = ("blows", "kills", "trades", "deals", "reconnections", "matches")
 """The counts that a run can be required to show."""
 # With the longest pause, a user is still heard from well before the gateway gives up on it.
 MAX_THINK = 3.0
@@ -20,9 +20,9 @@ MAX_THINK = 3.0
 Shape = Literal["steady", "ramp", "spike", "soak"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 HOLD_S: dict[Shape, int] = {"steady": 60, "ramp": 180, "spike": 180, "soak": 3600}
-RAMP_STAIRS = 10
+RAMP_STEPS = 10
 SPIKE_BASE, SPIKE_RISE_S = 0.2, 5
-SOAK_WAVES, SOAK_EBB = 10, 0.8
+SOAK_WAVES, SOAK_LOW_SHARE = 10, 0.8
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def parse_mix(text: str) -> dict[str, int]:
 
 
 def parse_required(text: str) -> tuple[str, ...]:
-    if unknown := [part for part in _parts(text.lower()) if part not in PROOFS]:
-        raise ValueError(f"a run can be required to show {', '.join(PROOFS)}, not {unknown[0]!r}")
+    if unknown := [part for part in _parts(text.lower()) if part not in REQUIRABLE_COUNTS]:
+        raise ValueError(f"a run can be required to show {', '.join(REQUIRABLE_COUNTS)}, not {unknown[0]!r}")
     return tuple(_parts(text.lower()))
 
 
@@ -66,19 +66,19 @@ def default_length_s(shape: Shape, users: int, rate: float) -> int:
     return math.ceil(users / rate) + HOLD_S[shape]
 
 
-def crowd_at(
+def users_at(
     shape: Shape, users: int, rate: float, length_s: float, now_s: float
 ) -> tuple[int, float] | None:
     """How many users there should be, and how many may come or go in a second. None at the end."""
     if (progress := now_s / length_s) >= 1:
         return None
     if shape == "ramp":
-        return math.ceil(users * (int(progress * RAMP_STAIRS) + 1) / RAMP_STAIRS), rate
+        return math.ceil(users * (int(progress * RAMP_STEPS) + 1) / RAMP_STEPS), rate
     if shape == "spike":
         base = math.ceil(users * SPIKE_BASE)
         if progress < 1 / 3:
             return base, rate
         return users if progress < 2 / 3 else base, max(rate, (users - base) / SPIKE_RISE_S)
     if shape == "soak" and 0.7 <= progress * SOAK_WAVES % 1 < 0.85:
-        return math.ceil(users * SOAK_EBB), rate
+        return math.ceil(users * SOAK_LOW_SHARE), rate
     return users, rate

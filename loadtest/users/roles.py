@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic
 from clients.python_bot import ClientCore, EventKind, Outcome, notices
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.session import SessionCore
-from loadtest.users.player import Core, Player
+from loadtest.users.session import Core, TimedSession
 from loadtest.users.walking import Legs
 
 Pause = tuple[float, float]
@@ -16,19 +16,19 @@ Pause = tuple[float, float]
 
 STEP: Pause = 0.8, 2.4
 CHOICE: Pause = 1.0, 3.0
-LOITER: Pause = 4.0, 10.0
+IDLE: Pause = 4.0, 10.0
 
 
 class Role(ABC, Generic[Core]):
-    """The mind of one login."""
+    """What a user does during one login."""
 
     KIND: ClassVar[str]
     CORE: ClassVar[type[SessionCore]]
 
-    def __init__(self, player: Player[Core], rng: random.Random) -> None:
-        self.player = player
-        self.core = player.core
-        self.counts = player.ledger.counts
+    def __init__(self, session: TimedSession[Core], rng: random.Random) -> None:
+        self.session = session
+        self.core = session.core
+        self.counts = session.recorder.counts
         self.rng = rng
         self.wants_to_leave = False
 
@@ -36,10 +36,10 @@ class Role(ABC, Generic[Core]):
     def step(self) -> Pause:
         """Do the next thing, if any."""
 
-    def take_stock(self) -> None:
+    def count_events(self) -> None:
         """Count what has happened since the last step."""
 
-    def wind_up(self) -> None:
+    def before_logout(self) -> None:
         """The last thing before logging out."""
 
 
@@ -50,16 +50,16 @@ def name_prefix(kind: str) -> str:
     return f"swarm-{kind}-"
 
 
-class Mech(Role[ClientCore]):
+class GreedRole(Role[ClientCore]):
     CORE = ClientCore
 
-    def __init__(self, player: Player[ClientCore], rng: random.Random) -> None:
-        super().__init__(player, rng)
+    def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
+        super().__init__(session, rng)
         self.view = self.core.view
         self.legs = Legs(rng)
         self._deaths = self.view.me.deaths
 
-    def take_stock(self) -> None:
+    def count_events(self) -> None:
         me, counts = self.view.me, self.counts
         for kind, source, _, _ in self.core.events:
             if source is not None and (source.id == me.id or source.owner == me.id):
@@ -81,8 +81,8 @@ class Mech(Role[ClientCore]):
     def move(self, direction: DirectionName | None, action: str = "move") -> Pause:
         """With nowhere to go, it waits a turn."""
         if direction is None:
-            self.player.act("wait", self.core.wait())
-        elif (outcome := self.player.act(action, self.core.move(direction))) == Outcome.BLOCKED:
+            self.session.act("wait", self.core.wait())
+        elif (outcome := self.session.act(action, self.core.move(direction))) == Outcome.BLOCKED:
             self.counts["blocked steps"] += 1
         elif outcome in (Outcome.MOVED, Outcome.SLIPPED):
             self.counts["steps"] += 1
@@ -97,25 +97,25 @@ class Mech(Role[ClientCore]):
         return self.is_safe_at(self.view.me.x, self.view.me.y)
 
 
-class Explorer(Mech):
+class Explorer(GreedRole):
     """Walks away from where it starts, into land that nobody has loaded, until something kills it."""
 
     KIND = "explorer"
 
     def step(self) -> Pause:
         if self.rng.random() < 0.01:
-            self.player.act("say", self.core.say("Anyone been out this way?"))
-            return LOITER
+            self.session.act("say", self.core.say("Anyone been out this way?"))
+            return IDLE
         return self.move(self.legs.roam(self.view))
 
 
-class Idler(Mech):
+class Idler(GreedRole):
     """Strolls out of the crowd, then watches. Now and then it looks at the leaderboard."""
 
     KIND = "idler"
 
-    def __init__(self, player: Player[ClientCore], rng: random.Random) -> None:
-        super().__init__(player, rng)
+    def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
+        super().__init__(session, rng)
         self._steps_left = rng.randrange(20, 70) if self.is_in_village else 0
 
     def step(self) -> Pause:
@@ -123,27 +123,27 @@ class Idler(Mech):
             self._steps_left -= 1
             return self.move(self.legs.roam(self.view))
         if self.rng.random() < 0.05:
-            self.player.act("leaderboard", self.core.ask_leaderboard())
-        return LOITER
+            self.session.act("leaderboard", self.core.ask_leaderboard())
+        return IDLE
 
 
-class Returner(Mech):
-    """Walks on a bad line: it loses its connection, between commands or in one, and logs out and in."""
+class Returner(GreedRole):
+    """Walks on a bad network: it loses its connection, between commands or in one, and logs out and in."""
 
     KIND = "returner"
-    MISHAP_CHANCE = 0.04
+    DISCONNECT_CHANCE = 0.04
 
     def step(self) -> Pause:
         direction = self.legs.roam(self.view)
-        if self.rng.random() >= self.MISHAP_CHANCE:
+        if self.rng.random() >= self.DISCONNECT_CHANCE:
             return self.move(direction)
         match self.rng.randrange(3):
             case 0:
-                self.player.cut()
-                self.player.expect("resume", lambda: self.core.attached, time.monotonic())
+                self.session.cut()
+                self.session.expect("resume", lambda: self.core.attached, time.monotonic())
             case 1:
                 turn = self.core.move(direction) if direction else self.core.wait()
-                self.player.act("move and resume", turn, cut=True)
+                self.session.act("move and resume", turn, cut=True)
             case _:
                 self.wants_to_leave = True
                 return STEP

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from loadtest.users.plan import PROOFS, Thresholds
+from loadtest.users.plan import REQUIRABLE_COUNTS, Thresholds
 
 LABELS = {
     "blows": "blows struck",
@@ -19,29 +19,29 @@ LATE_SHARE = 0.02
 
 
 @dataclass
-class Strain:
+class WorkerStats:
     """How hard the processes that make the load had to work. It adds up over workers."""
 
     cpu_s: float = 0.0
     user_s: float = 0.0
-    wakings: int = 0
-    late_wakings: int = 0
+    timers: int = 0
+    late_timers: int = 0
     busiest_share: float = 0.0
 
-    def add(self, other: "Strain") -> None:
+    def add(self, other: "WorkerStats") -> None:
         self.cpu_s += other.cpu_s
         self.user_s += other.user_s
-        self.wakings += other.wakings
-        self.late_wakings += other.late_wakings
+        self.timers += other.timers
+        self.late_timers += other.late_timers
         self.busiest_share = max(self.busiest_share, other.busiest_share)
 
     def warning(self) -> str | None:
         signs = []
         if self.busiest_share > BUSY_CPU_SHARE:
             signs.append(f"a process used {self.busiest_share:.0%} of a core")
-        if self.late_wakings > LATE_SHARE * self.wakings:
+        if self.late_timers > LATE_SHARE * self.timers:
             signs.append(
-                f"{self.late_wakings / self.wakings:.0%} of its timers ran over {LATE_S * 1000:g} ms late"
+                f"{self.late_timers / self.timers:.0%} of its timers ran over {LATE_S * 1000:g} ms late"
             )
         if not signs:
             return None
@@ -52,7 +52,7 @@ class Strain:
 
 
 @dataclass(frozen=True)
-class Timing:
+class ActionStats:
     transport: str
     action: str
     requests: int
@@ -63,7 +63,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Reason:
+class FailureCount:
     transport: str
     action: str
     reason: str
@@ -73,9 +73,9 @@ class Reason:
 @dataclass
 class Summary:
     peak_online: int
-    total: Timing
-    actions: list[Timing]
-    failures: list[Reason]
+    total: ActionStats
+    actions: list[ActionStats]
+    failures: list[FailureCount]
     play: dict[str, int]
     load_cpu_us_per_user_s: int | None
     saturation: str | None
@@ -83,11 +83,11 @@ class Summary:
 
 
 def play_rows(counts: Counter[str]) -> dict[str, int]:
-    """The proofs come first, and are shown even at 0."""
-    return {key: counts[key] for key in (*PROOFS, *sorted(+counts))}
+    """The counts that can be required come first, and are shown even at 0."""
+    return {key: counts[key] for key in (*REQUIRABLE_COUNTS, *sorted(+counts))}
 
 
-def find_breaches(total: Timing, counts: Counter[str], thresholds: Thresholds) -> list[str]:
+def find_breaches(total: ActionStats, counts: Counter[str], thresholds: Thresholds) -> list[str]:
     if not total.requests:
         return ["no requests were made"]
     breaches = []

@@ -60,9 +60,9 @@ def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_js
 
 def _check(url: str, flags: dict[str, Any], web: bool) -> None:
     """What would otherwise fail in every user, or only at the end of the run."""
-    from loadtest.users import keyring, plan
-    from loadtest.users.player import describe
-    from loadtest.users.wire import open_wire
+    from loadtest.users import plan, token_file
+    from loadtest.users.connection import connect
+    from loadtest.users.session import describe
 
     for key, value in flags.items():
         if isinstance(value, float) and math.isnan(value):
@@ -77,11 +77,11 @@ def _check(url: str, flags: dict[str, Any], web: bool) -> None:
         _free_port(flags.get("web_host", "127.0.0.1"), flags.get("web_port", 8089))
     for address in addresses:
         try:
-            open_wire(address, _PROBE_LIMIT_S).close()
+            connect(address, _PROBE_LIMIT_S).close()
         except (OSError, UnicodeError) as error:
             where = f"{address.host}, port {address.port}"
             raise CommandError(f"cannot reach a world at {where}: {describe(error)}") from error
-    tokens = keyring.world_folder(Path(flags.get("accounts") or keyring.default_folder()), addresses[0])
+    tokens = token_file.world_folder(Path(flags.get("accounts") or token_file.default_folder()), addresses[0])
     _check_writable(tokens, 0o700)
     for key in ("html", "csv"):
         if key in flags:

@@ -5,18 +5,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loadtest.users import plan
-from loadtest.users.summary import Strain, Timing, find_breaches
+from loadtest.users.summary import ActionStats, WorkerStats, find_breaches
 
 
 def crowds(shape):
-    return [plan.crowd_at(shape, 100, 10, 1000, second)[0] for second in range(1000)]
+    return [plan.users_at(shape, 100, 10, 1000, second)[0] for second in range(1000)]
 
 
 def test_each_shape_has_its_outline():
     assert set(crowds("steady")) == {100}
     assert crowds("ramp")[::100] == list(range(10, 101, 10))
     assert crowds("spike")[::200] == [20, 20, 100, 100, 20]
-    assert plan.crowd_at("spike", 1000, 10, 1000, 400) == (1000, 160)
+    assert plan.users_at("spike", 1000, 10, 1000, 400) == (1000, 160)
     assert crowds("soak")[25::50] == [100, 80] * 10
 
 
@@ -24,7 +24,7 @@ def test_each_shape_has_its_outline():
 @given(st.sampled_from(plan.SHAPES), st.integers(1, 10**6), st.integers(1, 10**5), st.floats(0, 2))
 def test_a_shape_stays_within_its_users_and_ends(shape, users, length_s, progress):
     now_s = progress * length_s
-    crowd = plan.crowd_at(shape, users, 10, length_s, now_s)
+    crowd = plan.users_at(shape, users, 10, length_s, now_s)
 
     assert (crowd is None) if now_s >= length_s else 1 <= crowd[0] <= users
 
@@ -53,15 +53,15 @@ def test_a_bad_mix_is_refused(text):
     ],
 )
 def test_thresholds(measured, limits, breach):
-    found = find_breaches(Timing("", "all", *measured), Counter(kills=1), plan.Thresholds(**limits))
+    found = find_breaches(ActionStats("", "all", *measured), Counter(kills=1), plan.Thresholds(**limits))
 
     assert [breach in each for each in found] == ([True] if breach else [])
 
 
 def test_one_saturated_worker_is_warned_of():
-    strain = Strain(wakings=1000, late_wakings=5, busiest_share=0.5)
-    assert strain.warning() is None
+    worker_stats = WorkerStats(timers=1000, late_timers=5, busiest_share=0.5)
+    assert worker_stats.warning() is None
 
-    strain.add(Strain(wakings=1000, late_wakings=195, busiest_share=0.97))
+    worker_stats.add(WorkerStats(timers=1000, late_timers=195, busiest_share=0.97))
 
-    assert "97% of a core and 10% of its timers" in strain.warning()
+    assert "97% of a core and 10% of its timers" in worker_stats.warning()

@@ -27,7 +27,7 @@ def world_folder(folder: Path, address: Address) -> Path:
     return folder / quote(f"{address.host}-{port}", safe="")
 
 
-class Keyring:
+class TokenFile:
     """Open a file only once in a process, since its locks belong to the process."""
 
     def __init__(self, path: Path) -> None:

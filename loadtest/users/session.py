@@ -1,6 +1,6 @@
 """One session of either game, whose every action is timed to its confirmation.
 
-A player reads only while it waits for the server and just before it acts. What arrives while it thinks
+A session reads only while it waits for the server and just before it acts. What arrives while it thinks
 stays in the socket, which costs the server the same and spares the load a wake-up for each frame.
 """
 
@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 
 from clients.python_bot.session import SessionCore, Turn
 from clients.python_bot.streams import Address
-from loadtest.users.wire import Wire, open_wire
+from loadtest.users.connection import Connection, connect
 from protocol.limits import FIRST_REFUSAL
 from protocol.text import escape_controls
 
@@ -28,7 +28,7 @@ _LONGEST_BACKOFF_S = 2.0
 
 
 @dataclass
-class Ledger:
+class Recorder:
     """Where the users of one process report."""
 
     record: Record
@@ -37,7 +37,7 @@ class Ledger:
     online: int = 0
 
 
-class Failure(Exception):
+class ActionFailed(Exception):
     """An action cannot be completed. Its text is the reason, with no names or numbers that vary."""
 
 
@@ -45,16 +45,16 @@ class SessionOver(Exception):
     """The failure is recorded, and the user has to log in again."""
 
 
-class Player(Generic[Core]):
-    def __init__(self, core: Core, address: Address, ledger: Ledger, timeout_s: float) -> None:
+class TimedSession(Generic[Core]):
+    def __init__(self, core: Core, address: Address, recorder: Recorder, timeout_s: float) -> None:
         self.core = core
-        self.ledger = ledger
+        self.recorder = recorder
         self._address = address
         self._timeout_s = timeout_s
-        self._wire: Wire | None = None
+        self._connection: Connection | None = None
         self._read_bytes = 0
         self._is_settled = True
-        self._under_way: Callable[[], object] | None = None
+        self._interrupted: Callable[[], object] | None = None
 
     def log_in(self, action: str, expected_errors: Container[str] = ()) -> bool:
         """Timed from connecting until the first snapshot. False if it met one of the expected errors."""
@@ -62,10 +62,10 @@ class Player(Generic[Core]):
 
         def finish() -> bool:
             try:
-                if self._wire is None:
+                if self._connection is None:
                     self._connect()
                 self._await(lambda: self.core.attached, started)
-            except (Failure, OSError) as error:
+            except (ActionFailed, OSError) as error:
                 if self.core.ended and self.core.ended.code in expected_errors:
                     self.cut()
                     return False
@@ -73,7 +73,7 @@ class Player(Generic[Core]):
             self.report(action, started)
             return True
 
-        return self._see_through(finish)
+        return self._run_resumably(finish)
 
     def act(self, action: str, turn: Turn, ordinary: Container[int] = (), *, cut: bool = False) -> int:
         """Send a command and wait for its outcome. Any refusal but the `ordinary` ones is a failure.
@@ -86,22 +86,22 @@ class Player(Generic[Core]):
         def finish() -> int:
             try:
                 if cut:
-                    self._hang_up()
+                    self._flush_and_cut()
                 self._await_resuming(lambda: self._is_settled, started)
-            except (Failure, OSError) as error:
+            except (ActionFailed, OSError) as error:
                 raise self._give_up(action, started, error) from None
             if turn.outcome is None:
-                raise self._give_up(action, started, Failure("the world was rolled back"))
+                raise self._give_up(action, started, ActionFailed("the world was rolled back"))
             if turn.outcome < FIRST_REFUSAL:
                 self.report(action, started)
                 return turn.outcome
             name = getattr(turn.outcome, "name", f"code {turn.outcome}").lower()
             if turn.outcome in ordinary:
-                self.ledger.counts[f"refused {action}: {name}"] += 1
+                self.recorder.counts[f"refused {action}: {name}"] += 1
             self.report(action, started, None if turn.outcome in ordinary else f"refused: {name}")
             return turn.outcome
 
-        return self._see_through(finish)
+        return self._run_resumably(finish)
 
     def expect(self, action: str, condition: Callable[[], object], started: float) -> None:
         """Time something that the server owes, such as a resumed session or the end of a turn."""
@@ -109,33 +109,33 @@ class Player(Generic[Core]):
         def finish() -> None:
             try:
                 self._await_resuming(condition, started)
-            except (Failure, OSError) as error:
+            except (ActionFailed, OSError) as error:
                 raise self._give_up(action, started, error) from None
             self.report(action, started)
 
-        self._see_through(finish)
+        self._run_resumably(finish)
 
     def catch_up(self) -> None:
         """Take in all that has arrived, and send a keepalive if one is due."""
         try:
             try:
                 self._read(0)
-                while self._wire is not None and self._wire.may_hold_more:
+                while self._connection is not None and self._connection.may_hold_more:
                     self._read(0)
                 if self.core.is_silent(time.monotonic()):
                     raise TimeoutError("the server has stopped sending keepalives")
                 self._flush()
             except OSError as error:
                 self._note_drop(error)
-        except Failure as failure:
+        except ActionFailed as failure:
             raise self._give_up("connection", None, failure) from None
         if not self.core.attached:
             self.expect("resume", lambda: self.core.attached, time.monotonic())
 
     def finish_action(self) -> None:
         """Go on waiting for the action that the end of the run interrupted, so that it counts too."""
-        if self._under_way is not None:
-            self._see_through(self._under_way)
+        if self._interrupted is not None:
+            self._run_resumably(self._interrupted)
 
     def log_out(self) -> None:
         """Timed until the server has saved it."""
@@ -147,38 +147,38 @@ class Player(Generic[Core]):
         def finish() -> None:
             try:
                 self._await(lambda: False, started)
-            except (Failure, OSError) as error:
+            except (ActionFailed, OSError) as error:
                 if not self.core.ended or self.core.ended.code != "closed":
                     raise self._give_up("log out", started, error) from None
             self.cut()
             self.report("log out", started)
 
-        self._see_through(finish)
+        self._run_resumably(finish)
 
     def cut(self) -> None:
-        """Drop the connection without a word."""
-        if self._wire is not None:
-            self._wire.close()
-            self._wire = None
+        """Drop the connection without logging out."""
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
         self.core.connection_lost()
 
     def report(self, action: str, started: float | None, failure: str | None = None) -> None:
         elapsed_ms = None if started is None else (time.monotonic() - started) * 1000
-        self.ledger.record(self._address.scheme, action, elapsed_ms, self._read_bytes, failure)
+        self.recorder.record(self._address.scheme, action, elapsed_ms, self._read_bytes, failure)
         self._read_bytes = 0
 
-    def _see_through(self, finish: Callable[[], T]) -> T:
+    def _run_resumably(self, finish: Callable[[], T]) -> T:
         """Locust stops a user with an exception that is no Exception, which leaves `finish` for later."""
-        self._under_way = finish
+        self._interrupted = finish
         try:
             result = finish()
         except Exception:
-            self._under_way = None
+            self._interrupted = None
             raise
-        self._under_way = None
+        self._interrupted = None
         return result
 
-    def _hang_up(self) -> None:
+    def _flush_and_cut(self) -> None:
         try:
             self._flush()
         except OSError as error:
@@ -186,7 +186,7 @@ class Player(Generic[Core]):
         self.cut()
 
     def _connect(self) -> None:
-        self._wire = open_wire(self._address, self._timeout_s)
+        self._connection = connect(self._address, self._timeout_s)
         self.core.last_error = None
         self.core.connection_made(time.monotonic())
 
@@ -199,7 +199,7 @@ class Player(Generic[Core]):
         backoff_s = _FIRST_BACKOFF_S
         while True:
             try:
-                if self._wire is None:
+                if self._connection is None:
                     self._connect()
                 return self._await(condition, started)
             except OSError as error:
@@ -211,26 +211,26 @@ class Player(Generic[Core]):
         left_s = started + self._timeout_s - time.monotonic()
         if left_s <= 0:
             cause = ", after being told to wait" if self.core.pause else ""
-            raise Failure(f"no answer in {self._timeout_s:g} s{cause}")
+            raise ActionFailed(f"no answer in {self._timeout_s:g} s{cause}")
         return left_s
 
     def _flush(self) -> None:
-        if self._wire is not None and (data := self.core.data_to_send(time.monotonic())):
-            self._wire.send(data)
+        if self._connection is not None and (data := self.core.data_to_send(time.monotonic())):
+            self._connection.send(data)
 
     def _read(self, wait_s: float) -> None:
-        if self._wire is None or not (data := self._wire.receive(wait_s)):
+        if self._connection is None or not (data := self._connection.receive(wait_s)):
             return
         core, confirmed = self.core, self.core.last_confirmed
         self._read_bytes += len(data)
         if core.receive(data, time.monotonic()):
             self._is_settled = True
         if core.ended is not None:
-            raise Failure(f"{core.ended.code}: {core.ended}")
+            raise ActionFailed(f"{core.ended.code}: {core.ended}")
         if core.last_error is not None:
             raise ConnectionAbortedError(f"{core.last_error.code}: {core.last_error.message}")
         if core.last_confirmed < confirmed:
-            raise Failure("the world was rolled back")
+            raise ActionFailed("the world was rolled back")
 
     def _note_drop(self, error: OSError) -> None:
         self.report("connection", None, describe(error))

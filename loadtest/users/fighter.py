@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from clients.python_bot import ClientCore, Entity, Kind, Outcome, Thing
 from clients.python_bot.navigation import Place, steps
 from clients.python_bot.pilots.chart import place_of
-from loadtest.users.player import Player
-from loadtest.users.roles import CHOICE, STEP, Mech, Pause
+from loadtest.users.roles import CHOICE, STEP, GreedRole, Pause
+from loadtest.users.session import TimedSession
 from protocol.view import OFFSETS
 
-BLOW: Pause = 0.4, 1.0
+ATTACK: Pause = 0.4, 1.0
 HUNTING_STEPS = 14
 LOOTING_STEPS = 6
 # Enemies gain levels with distance from the villages.
 LEASH_STEPS = 120
-PATIENCE_STEPS = 40
+PURSUIT_STEPS = 40
 FEW_SHOTS = 60
 SUPPLY_SHOP = "supply_shop"
 
@@ -24,17 +24,17 @@ BUYING_RACES = (Outcome.NO_SUCH_THING,)
 DEPLOYING_RACES = (Outcome.NO_FOOTING,)
 
 
-class Fighter(Mech):
+class Fighter(GreedRole):
     """Attacks what it can beat, deploys and collects what units it finds, loots, and buys ammunition."""
 
     KIND = "fighter"
 
-    def __init__(self, player: Player[ClientCore], rng: random.Random) -> None:
-        super().__init__(player, rng)
+    def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
+        super().__init__(session, rng)
         self.home: Place | None = place_of(self.view.me) if self.is_in_village else None
-        """One that logs in far from a village roams until it finds one, or wakes in one."""
-        self._aim = self._steps_on_aim = 0
-        self._shunned: set[int] = set()
+        """One that logs in far from a village roams until it finds one, or respawns in one."""
+        self._target = self._steps_on_target = 0
+        self._unreachable: set[int] = set()
 
     def step(self) -> Pause:
         me = self.view.me
@@ -43,7 +43,7 @@ class Fighter(Mech):
         if me.shots < FEW_SHOTS and (pause := self._rearm()):
             return pause
         if me.hp * 2 < me.max_hp and (kit := self._in_slot("repair_kit")):
-            self.player.act("use", self.core.use(kit))
+            self.session.act("use", self.core.use(kit))
             return STEP
         if self.is_in_village:
             self.home = place_of(me)
@@ -51,21 +51,21 @@ class Fighter(Mech):
         return self._hunt()
 
     def _hunt(self) -> Pause:
-        me, enemies, spoils = self.view.me, [], []
+        me, enemies, loot = self.view.me, [], []
         for each in self.view.entities.values():
             if each.kind == Kind.HOSTILE:
                 if each.turret and (each.level <= me.level + 1 or each.target == me.id):
                     enemies.append(each)
             elif each.owner == me.id or (each.kind == Kind.LOOT and not each.owner):
-                spoils.append(each)
+                loot.append(each)
         enemy = self.nearest(enemies, HUNTING_STEPS)
         if enemy and (distance := steps(place_of(me), place_of(enemy))) <= 3:
             if self._deploy():
-                return BLOW
+                return ATTACK
             self.approach(enemy, "attack" if distance == 1 else "move")
-            return BLOW
-        if aim := self.nearest(spoils, LOOTING_STEPS) or enemy:
-            return self.approach(aim)
+            return ATTACK
+        if target := self.nearest(loot, LOOTING_STEPS) or enemy:
+            return self.approach(target)
         if self.home and steps(place_of(me), self.home) > LEASH_STEPS:
             self.legs.head_for(self.view, self.home)
             self.legs.veer()
@@ -74,18 +74,18 @@ class Fighter(Mech):
     def nearest(self, entities: Iterable[Entity], within: int) -> Entity | None:
         here, found = place_of(self.view.me), None
         for each in entities:
-            if 0 < (distance := steps(here, place_of(each))) <= within and each.id not in self._shunned:
+            if 0 < (distance := steps(here, place_of(each))) <= within and each.id not in self._unreachable:
                 found, within = each, distance - 1
         return found
 
-    def approach(self, aim: Entity, action: str = "move") -> Pause:
+    def approach(self, target: Entity, action: str = "move") -> Pause:
         """Step towards it, or into it. What cannot be reached is left alone for a while."""
-        self._steps_on_aim = self._steps_on_aim + 1 if aim.id == self._aim else 0
-        self._aim = aim.id
-        direction = self.legs.towards(self.view, place_of(aim))
-        if direction is None or self._steps_on_aim > PATIENCE_STEPS:
-            self._shunned = {aim.id, *(self._shunned & self.view.entities.keys())}
-            self._aim = 0
+        self._steps_on_target = self._steps_on_target + 1 if target.id == self._target else 0
+        self._target = target.id
+        direction = self.legs.towards(self.view, place_of(target))
+        if direction is None or self._steps_on_target > PURSUIT_STEPS:
+            self._unreachable = {target.id, *(self._unreachable & self.view.entities.keys())}
+            self._target = 0
         return self.move(direction, action)
 
     def go_to_shop(self) -> Pause:
@@ -111,13 +111,13 @@ class Fighter(Mech):
             return False
         price = min(each.price for each in wares)
         ware = self.rng.choice([each for each in wares if each.price == price])
-        is_bought = self.player.act("buy", self.core.buy(shop, ware.thing), BUYING_RACES) == Outcome.DONE
+        is_bought = self.session.act("buy", self.core.buy(shop, ware.thing), BUYING_RACES) == Outcome.DONE
         self.counts["deals"] += is_bought
         return is_bought
 
     def _rearm(self) -> Pause | None:
         if box := self._in_slot("ammunition"):
-            self.player.act("use", self.core.use(box))
+            self.session.act("use", self.core.use(box))
             return STEP
         if any(each.item == "ammunition" for each in self.view.inventory):
             return self._make_room()
@@ -130,7 +130,7 @@ class Fighter(Mech):
     def _make_room(self) -> Pause:
         """An empty slot fills at random when a turn ends."""
         if len(self.view.slots) >= self.view.me.slots and self.view.me.deployed < self.view.me.deployments:
-            self.player.act("stow", self.core.stow(self.rng.choice(self.view.slots)))
+            self.session.act("stow", self.core.stow(self.rng.choice(self.view.slots)))
         return self.move(None)
 
     def _in_slot(self, item: str) -> Thing | None:
@@ -141,12 +141,12 @@ class Fighter(Mech):
         unit = next((each for each in view.slots if each.base), None)
         if unit is None or me.deployed >= me.deployments or len(view.army) >= me.army_cap:
             return False
-        if (place := self._footing(unit)) is None:
+        if (place := self._deployment_tile(unit)) is None:
             return False
-        outcome = self.player.act("deploy", self.core.deploy(unit, *place), DEPLOYING_RACES)
+        outcome = self.session.act("deploy", self.core.deploy(unit, *place), DEPLOYING_RACES)
         return outcome == Outcome.DONE
 
-    def _footing(self, unit: Thing) -> Place | None:
+    def _deployment_tile(self, unit: Thing) -> Place | None:
         view, me = self.view, self.view.me
         taken = set(map(place_of, view.entities.values()))
         crosses = view.content("bases", unit.base)["crosses"]

@@ -2,14 +2,14 @@ import subprocess
 import sys
 
 from clients.python_bot.streams import Address
-from loadtest.users.keyring import Keyring, world_folder
+from loadtest.users.token_file import TokenFile, world_folder
 from tests.support.live_world import ROOT
 
 HOLDER = """
 import pathlib, sys
-from loadtest.users.keyring import Keyring
-keyring = Keyring(pathlib.Path(sys.argv[1]))
-keyring.write(keyring.claim(), "theirs")
+from loadtest.users.token_file import TokenFile
+tokens = TokenFile(pathlib.Path(sys.argv[1]))
+tokens.write(tokens.claim(), "theirs")
 print(flush=True)
 sys.stdin.read()
 """
@@ -20,24 +20,24 @@ def test_processes_share_no_account_and_a_killed_one_frees_its_own(tmp_path):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", HOLDER, path], cwd=ROOT, **pipes) as holder:
         holder.stdout.readline()
-        keyring = Keyring(path)
-        assert [keyring.claim(), keyring.claim()] == [1, 2]
+        tokens = TokenFile(path)
+        assert [tokens.claim(), tokens.claim()] == [1, 2]
         holder.kill()
-    keyring.write(2, "mine")
+    tokens.write(2, "mine")
 
-    later = Keyring(path)
+    later = TokenFile(path)
 
     assert [later.read(later.claim()) for _ in range(4)] == ["theirs", None, "mine", None]
     assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
 
 
 def test_an_account_that_is_given_back_is_the_next_one_taken(tmp_path):
-    keyring = Keyring(tmp_path / "tokens")
-    first, _ = keyring.claim(), keyring.claim()
+    tokens = TokenFile(tmp_path / "tokens")
+    first, _ = tokens.claim(), tokens.claim()
 
-    keyring.release(first)
+    tokens.release(first)
 
-    assert [keyring.claim(), keyring.claim()] == [first, 2]
+    assert [tokens.claim(), tokens.claim()] == [first, 2]
 
 
 def test_each_world_has_one_folder_for_both_its_ports(tmp_path):

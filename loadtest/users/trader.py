@@ -5,13 +5,13 @@ import random
 from clients.python_bot import ClientCore, Outcome, Thing, notices
 from clients.python_bot.pilots.appraisal import Appraiser
 from clients.python_bot.pilots.chart import place_of
-from loadtest.users.fighting import Fighter
-from loadtest.users.player import Player
-from loadtest.users.roles import CHOICE, LOITER, Pause, name_prefix
+from loadtest.users.fighter import Fighter
+from loadtest.users.roles import CHOICE, IDLE, Pause, name_prefix
+from loadtest.users.session import TimedSession
 
 # With less than this and nothing to sell, a trader hunts until it has more. Shops take half of each sale.
 POOR_CREDITS = 16
-PATIENCE_LOOKS = 10
+TRADE_TIMEOUT_STEPS = 10
 SHOPPING_CHANCE = 0.04
 ASKING_CHANCE = 0.35
 SELLING_CHANCE = 0.3
@@ -28,11 +28,11 @@ class Trader(Fighter):
 
     KIND = "trader"
 
-    def __init__(self, player: Player[ClientCore], rng: random.Random) -> None:
-        super().__init__(player, rng)
+    def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
+        super().__init__(session, rng)
         self._is_shopping = not self._wares()
         self._is_selling = False
-        self._partner = self._looks = 0
+        self._partner = self._trade_steps = 0
 
     def step(self) -> Pause:
         view, wares = self.view, self._wares()
@@ -52,12 +52,12 @@ class Trader(Fighter):
         self._is_shopping = chance > 1 - SHOPPING_CHANCE
         if wares and chance < ASKING_CHANCE and (partners := self._partners()):
             self._is_selling = True
-            self.player.act("ask to trade", self.core.trade(self.rng.choice(partners)), ASKING_RACES)
+            self.session.act("ask to trade", self.core.trade(self.rng.choice(partners)), ASKING_RACES)
             return CHOICE
         self._is_selling = False
-        return LOITER
+        return IDLE
 
-    def wind_up(self) -> None:
+    def before_logout(self) -> None:
         if self.view.trade is not None:
             self._cancel()
 
@@ -76,7 +76,7 @@ class Trader(Fighter):
         wares = self._wares()
         self._is_shopping = False
         if wares and not shop.full and (len(wares) >= MOST_WARES or self.rng.random() < SELLING_CHANCE):
-            outcome = self.player.act("sell", self.core.sell(shop, self.rng.choice(wares)), SELLING_RACES)
+            outcome = self.session.act("sell", self.core.sell(shop, self.rng.choice(wares)), SELLING_RACES)
             self.counts["deals"] += outcome == Outcome.DONE
         elif len(wares) < MOST_WARES:
             self.buy()
@@ -88,14 +88,14 @@ class Trader(Fighter):
         return self.move(self.legs.roam(self.view))
 
     def _haggle(self, trade: notices.Trade) -> Pause:
-        self._looks = self._looks + 1 if trade.partner == self._partner else 0
+        self._trade_steps = self._trade_steps + 1 if trade.partner == self._partner else 0
         self._partner = trade.partner
         is_stranger = not trade.name.startswith(name_prefix(self.KIND))
-        if is_stranger or self._looks > PATIENCE_LOOKS or not self.is_in_village:
+        if is_stranger or self._trade_steps > TRADE_TIMEOUT_STEPS or not self.is_in_village:
             self._cancel()
         elif trade.state == "asked":
             self._is_selling = False
-            self.player.act("accept trade", self.core.trade(trade.partner), ASKING_RACES)
+            self.session.act("accept trade", self.core.trade(trade.partner), ASKING_RACES)
         elif trade.state == "open":
             self._bargain(trade)
         return CHOICE
@@ -104,20 +104,20 @@ class Trader(Fighter):
         mine, theirs, wares = trade.mine, trade.theirs, self._wares()
         if mine.things or mine.credits:
             if (theirs.things or theirs.credits) and not mine.confirmed:
-                self.player.act("confirm trade", self.core.confirm_trade(trade.revision), HAGGLING_RACES)
+                self.session.act("confirm trade", self.core.confirm_trade(trade.revision), HAGGLING_RACES)
             return
         if not self._is_selling and not theirs.things:
             return
         price = min(self.view.me.credits, sum(map(Appraiser(self.view).price, theirs.things)))
         if price and not self._is_selling:
-            self.player.act("offer", self.core.offer_credits(price), HAGGLING_RACES)
+            self.session.act("offer", self.core.offer_credits(price), HAGGLING_RACES)
         elif wares:
-            self.player.act("offer", self.core.offer(self.rng.choice(wares)), HAGGLING_RACES)
+            self.session.act("offer", self.core.offer(self.rng.choice(wares)), HAGGLING_RACES)
         else:
             self._cancel()
 
     def _cancel(self) -> None:
-        outcome = self.player.act("cancel trade", self.core.cancel_trade(), (Outcome.NOT_OPEN,))
+        outcome = self.session.act("cancel trade", self.core.cancel_trade(), (Outcome.NOT_OPEN,))
         self.counts["trades given up"] += outcome == Outcome.DONE
         # The server may have nothing to say of an asking that it has forgotten.
         self.view.trade = None

@@ -22,14 +22,14 @@ from locust.stats import StatsEntry, StatsError
 from locust.web import WebUI
 
 from loadtest.users import plan, summary
-from loadtest.users.keyring import default_folder
-from loadtest.users.player import Ledger
-from loadtest.users.summary import Reason, Strain, Summary, Timing
+from loadtest.users.session import Recorder
+from loadtest.users.summary import ActionStats, FailureCount, Summary, WorkerStats
+from loadtest.users.token_file import default_folder
 from protocol.files import read_path
 
 log = logging.getLogger("tessera.swarm")
 
-WATCH_S = 0.1
+MONITOR_S = 0.1
 CPU_WINDOW_S = 5.0
 PROGRESS_S = 10.0
 # Beyond the time that users may need to finish an action and to log out.
@@ -65,7 +65,7 @@ def add_options(parser: Any) -> None:
         ("--max-failure-ratio", float, limits.max_failure_ratio, "From 0 to 1", False),
         ("--max-p95-ms", float, limits.max_p95_ms, "Of all actions together", False),
         ("--max-p99-ms", float, limits.max_p99_ms, "Of all actions together", False),
-        ("--require", _checked(plan.parse_required), "", f"Any of {','.join(plan.PROOFS)}", False),
+        ("--require", _checked(plan.parse_required), "", f"Any of {','.join(plan.REQUIRABLE_COUNTS)}", False),
         ("--accounts", str, "", "The folder of saved tokens", False),
         ("--summary", str, "", "Write the result to this file, as JSON", False),
         ("--stop-fd", int, 0, argparse.SUPPRESS, False),
@@ -90,7 +90,7 @@ class PlannedShape(LoadTestShape):
         options: Any = self.runner.environment.parsed_options
         crowd = options.shape, options.num_users, options.spawn_rate
         now_s = time.perf_counter() - self.start_time
-        wanted = plan.crowd_at(*crowd, options.run_time or plan.default_length_s(*crowd), now_s)
+        wanted = plan.users_at(*crowd, options.run_time or plan.default_length_s(*crowd), now_s)
         if wanted is None or self.is_cancelled:
             if options.headless:
                 options.run_time = None  # Or locust would now announce it, and start its own timer.
@@ -102,18 +102,18 @@ class PlannedShape(LoadTestShape):
         return math.ceil(self._level), math.ceil(2 * rate) + 1
 
 
-class Run:
-    """One for each process. A worker sends what it has counted to the master, which judges."""
+class LocustRun:
+    """One for each process. A worker sends what it has counted to the master, which evaluates the run."""
 
     def __init__(self, environment: Environment) -> None:
         assert environment.runner is not None
         self.options: Any = environment.parsed_options
-        self.ledger = Ledger(self._record)
+        self.recorder = Recorder(self._record)
         self.is_ending = False
         self._environment = environment
         self._runner = environment.runner
         self._shape = PlannedShape()  # type: ignore[no-untyped-call]
-        self._strain = Strain()
+        self._worker_stats = WorkerStats()
         self._online_by_worker: dict[str, int] = {}
         self._busy_workers: set[str] = set()
         self._peak_online = 0
@@ -130,12 +130,12 @@ class Run:
             events.worker_report.add_listener(self._take_counts)
             events.test_stop.add_listener(self._await_workers)
             events.reset_stats.add_listener(self._reset)
-            events.quitting.add_listener(self._judge)
+            events.quitting.add_listener(self._evaluate)
             events.quit.add_listener(self._print_summary)
             self._follow_plan()
         if environment.web_ui:
             self._add_play_tab(environment.web_ui)
-        gevent.spawn(self._watch)
+        gevent.spawn(self._monitor)
 
     @property
     def accounts(self) -> Path:
@@ -168,7 +168,7 @@ class Run:
     def _log_progress(self) -> None:
         while True:
             gevent.sleep(PROGRESS_S)
-            total, counts = self._runner.stats.total, self.ledger.counts
+            total, counts = self._runner.stats.total, self.recorder.counts
             log.info(
                 "%d users, %d requests, %d failed, p99 %d ms, %d kills, %d trades",
                 *(self._runner.user_count, total.num_requests, total.num_failures),
@@ -190,45 +190,51 @@ class Run:
         self._reset()
 
     def _reset(self) -> None:
-        self.ledger.counts.clear()
-        self._strain, self._peak_online = Strain(), 0
+        self.recorder.counts.clear()
+        self._worker_stats, self._peak_online = WorkerStats(), 0
 
     def _note_ending(self, **_: object) -> None:
         self.is_ending = True
 
-    def _watch(self) -> None:
-        """Measure this process's own strain: its CPU, and how late a timer runs."""
+    def _monitor(self) -> None:
+        """Measure this process's own saturation: its CPU, and how late a timer runs."""
         window_at = last_at = time.monotonic()
         window_cpu_s = last_cpu_s = time.process_time()
         while True:
-            gevent.sleep(WATCH_S)
-            now, cpu_s, strain = time.monotonic(), time.process_time(), self._strain
+            gevent.sleep(MONITOR_S)
+            now, cpu_s, worker_stats = time.monotonic(), time.process_time(), self._worker_stats
             if self._runner.user_greenlets:
-                strain.cpu_s += cpu_s - last_cpu_s
-                strain.user_s += self.ledger.online * (now - last_at)
-                strain.wakings += 1
-                strain.late_wakings += now - last_at - WATCH_S > summary.LATE_S
-            self._peak_online = max(self._peak_online, self.ledger.online)
+                worker_stats.cpu_s += cpu_s - last_cpu_s
+                worker_stats.user_s += self.recorder.online * (now - last_at)
+                worker_stats.timers += 1
+                worker_stats.late_timers += now - last_at - MONITOR_S > summary.LATE_S
+            self._peak_online = max(self._peak_online, self.recorder.online)
             if now - window_at >= CPU_WINDOW_S:
-                strain.busiest_share = max(strain.busiest_share, (cpu_s - window_cpu_s) / (now - window_at))
+                worker_stats.busiest_share = max(
+                    worker_stats.busiest_share, (cpu_s - window_cpu_s) / (now - window_at)
+                )
                 window_at, window_cpu_s = now, cpu_s
                 self._warn_once()
             last_at, last_cpu_s = now, cpu_s
 
     def _warn_once(self) -> None:
-        if not self._has_warned and not isinstance(self._runner, WorkerRunner) and self._strain.warning():
+        if (
+            not self._has_warned
+            and not isinstance(self._runner, WorkerRunner)
+            and self._worker_stats.warning()
+        ):
             self._has_warned = True
             log.warning("The load generator is saturated: the times include its own delays")
 
     def _send_counts(self, data: dict[str, Any], **_: object) -> None:
-        data["play"] = dict(self.ledger.counts), asdict(self._strain), self.ledger.online
-        self.ledger.counts.clear()
-        self._strain = Strain()
+        data["play"] = dict(self.recorder.counts), asdict(self._worker_stats), self.recorder.online
+        self.recorder.counts.clear()
+        self._worker_stats = WorkerStats()
 
     def _take_counts(self, client_id: str, data: dict[str, Any]) -> None:
-        counts, strain, self._online_by_worker[client_id] = data["play"]
-        self.ledger.counts.update(counts)
-        self._strain.add(Strain(**strain))
+        counts, worker_stats, self._online_by_worker[client_id] = data["play"]
+        self.recorder.counts.update(counts)
+        self._worker_stats.add(WorkerStats(**worker_stats))
         self._peak_online = max(self._peak_online, sum(self._online_by_worker.values()))
         if data["user_count"]:
             self._busy_workers.add(client_id)
@@ -245,26 +251,28 @@ class Run:
             runner.send_message("stop")
         deadline = time.monotonic() + 2 * self.options.timeout + LAST_REPORT_S
         while self._busy_workers and time.monotonic() < deadline:
-            gevent.sleep(WATCH_S)
+            gevent.sleep(MONITOR_S)
 
-    def _judge(self, **_: object) -> None:
+    def _evaluate(self, **_: object) -> None:
         self._runner.stop()
-        options, stats, strain = self.options, self._runner.stats, self._strain
+        options, stats, worker_stats = self.options, self._runner.stats, self._worker_stats
         self._summary = result = Summary(
             peak_online=self._peak_online,
-            total=_timing(stats.total),
-            actions=[_timing(stats.entries[key]) for key in sorted(stats.entries)],
+            total=_action_stats(stats.total),
+            actions=[_action_stats(stats.entries[key]) for key in sorted(stats.entries)],
             failures=[
-                Reason(each.method, each.name, StatsError.parse_error(each.error), each.occurrences)
+                FailureCount(each.method, each.name, StatsError.parse_error(each.error), each.occurrences)
                 for each in stats.errors.values()
             ],
-            play=summary.play_rows(self.ledger.counts),
-            load_cpu_us_per_user_s=round(1e6 * strain.cpu_s / strain.user_s) if strain.user_s else None,
-            saturation=strain.warning(),
+            play=summary.play_rows(self.recorder.counts),
+            load_cpu_us_per_user_s=round(1e6 * worker_stats.cpu_s / worker_stats.user_s)
+            if worker_stats.user_s
+            else None,
+            saturation=worker_stats.warning(),
         )
         required = plan.parse_required(options.require)
         limits = plan.Thresholds(options.max_failure_ratio, options.max_p95_ms, options.max_p99_ms, required)
-        result.breaches = summary.find_breaches(result.total, self.ledger.counts, limits)
+        result.breaches = summary.find_breaches(result.total, self.recorder.counts, limits)
         result.breaches += [
             f"a user raised an exception: {each['msg']}" for each in self._runner.exceptions.values()
         ]
@@ -284,12 +292,12 @@ class Run:
 
         def add_rows(response: Response) -> Response:
             if request.path.endswith("/stats/requests") and response.is_json:
-                counts: Counter[str] = self.ledger.counts
+                counts: Counter[str] = self.recorder.counts
                 rows = [
                     {"what": summary.LABELS.get(key, key), "count": count}
                     for key, count in summary.play_rows(counts).items()
                 ]
-                if warning := self._strain.warning():
+                if warning := self._worker_stats.warning():
                     rows.insert(0, {"what": f"WARNING: {warning}", "count": ""})
                 extra = {"extended_stats": [{"key": "play", "data": rows}]}
                 response.set_data(json.dumps(response.get_json() | extra))
@@ -299,6 +307,6 @@ class Run:
         web_ui.app.after_request(add_rows)
 
 
-def _timing(entry: StatsEntry) -> Timing:
+def _action_stats(entry: StatsEntry) -> ActionStats:
     percentiles = (entry.get_response_time_percentile(share) for share in (0.5, 0.95, 0.99))
-    return Timing(entry.method, entry.name, entry.num_requests, entry.num_failures, *percentiles)
+    return ActionStats(entry.method, entry.name, entry.num_requests, entry.num_failures, *percentiles)

@@ -18,7 +18,7 @@ def _tls() -> ssl.SSLContext:
     return ssl.create_default_context()
 
 
-class Wire:
+class Connection:
     """Every method raises OSError once the connection is of no more use."""
 
     def __init__(self, address: Address, limit_s: float) -> None:
@@ -30,12 +30,12 @@ class Wire:
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if address.is_encrypted:
                 self._socket = _tls().wrap_socket(self._socket, server_hostname=address.host)
-            self._greet(address)
+            self._handshake(address)
         except BaseException:
             self.close()
             raise
 
-    def _greet(self, address: Address) -> None:
+    def _handshake(self, address: Address) -> None:
         pass
 
     def send(self, data: bytes) -> None:
@@ -63,8 +63,8 @@ class Wire:
             data = data[self._socket.send(data) :]
 
 
-class WebSocketWire(Wire):
-    def _greet(self, address: Address) -> None:
+class WebSocketConnection(Connection):
+    def _handshake(self, address: Address) -> None:
         self._framing = WSConnection(ConnectionType.CLIENT)
         self._is_accepted = False
         host = f"[{address.host}]" if ":" in address.host else address.host
@@ -107,5 +107,5 @@ class WebSocketWire(Wire):
         return bytes(messages)
 
 
-def open_wire(address: Address, limit_s: float) -> Wire:
-    return (WebSocketWire if address.scheme in ("ws", "wss") else Wire)(address, limit_s)
+def connect(address: Address, limit_s: float) -> Connection:
+    return (WebSocketConnection if address.scheme in ("ws", "wss") else Connection)(address, limit_s)
