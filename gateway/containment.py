@@ -45,14 +45,14 @@ def ask_for(
     owner: Fallible,
     store: StoreClient,
     request: Request[T],
-    on_answer: Callable[[T | Refused], None],
-    on_trouble: Callable[[Unavailable], bool],
+    on_result: Callable[[T | Refused], None],
+    should_retry: Callable[[Unavailable], bool],
 ) -> None:
     """As `Store.ask`, but the reading of the reply is contained too."""
 
     def read(reply: Any) -> None:
-        on_answer(reply if isinstance(reply, Refused) else request.convert(reply))
+        on_result(reply if isinstance(reply, Refused) else request.convert(reply))
 
-    store.ask(
-        replace(request, convert=lambda reply: reply), lambda reply: run_for(owner, read, reply), on_trouble
+    store.call(
+        replace(request, convert=lambda reply: reply), lambda reply: run_for(owner, read, reply), should_retry
     )

@@ -124,14 +124,14 @@ class Gateway:
 
     def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
         # A frozen shard keeps its sockets open, and one that is only slow must not lose its players.
-        def on_answer(answer: Refused | None) -> None:
+        def on_result(answer: Refused | None) -> None:
             if isinstance(answer, Refused):
                 shard.close()
 
-        self._around.store.ask(ownership.check_fence(fence), on_answer, lambda _: False)
+        self._around.store.call(ownership.check_fence(fence), on_result, lambda _: False)
 
     def _read_evictions(self, after: Evictions) -> None:
-        def on_answer(news: Evictions | Refused) -> None:
+        def on_result(news: Evictions | Refused) -> None:
             assert not isinstance(news, Refused)
             if news.accounts:
                 for session in self._sessions.values():
@@ -139,7 +139,7 @@ class Gateway:
                         session.check_login()
             self._clock.after(EVICTION_CHECK_MS, lambda: self._read_evictions(news))
 
-        self._around.store.ask(logins.read_evictions(after), on_answer)
+        self._around.store.call(logins.read_evictions(after), on_result)
 
     def _work_in_place(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
         self._clock.after(0, lambda: then(work()))

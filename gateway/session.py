@@ -27,7 +27,7 @@ from protocol.session import (
     Welcome,
 )
 from store.accounts import logins
-from store.accounts.logins import Destination, Login, Secret
+from store.accounts.logins import Destination, Login, StoredPassword
 from store.client.requests import Request
 from store.errors import Refused, Unavailable
 
@@ -78,7 +78,7 @@ class Session:
         self._slot = slot
         self._quota = around.limits.quota_of(address)
         self._game = self._holder = ""
-        self._application: tuple[Hello, Secret | None] | None = None
+        self._application: tuple[Hello, StoredPassword | None] | None = None
         self._errand: AuthFlow | None = None
         self._login: Login | None = None
         self._route = self._misses = 0
@@ -202,7 +202,7 @@ class Session:
         """Close the connection if the store says that its login has ended."""
         if self._login and not self._ended:
             self._ask(
-                logins.follow(self._game, self._login, self._holder, only_check=True),
+                logins.locate(self._game, self._login, self._holder, only_check=True),
                 lambda _: None,
                 is_quiet=True,
             )
@@ -249,12 +249,12 @@ class Session:
 
     # Steps
 
-    def _queue(self, hello: Hello, proven: Secret | None = None) -> None:
+    def _queue(self, hello: Hello, proven: StoredPassword | None = None) -> None:
         self._errand = None
         self._application = hello, proven
         self._around.logins.join(self, is_resuming=hello.login is not None)
 
-    def _log_in(self, hello: Hello, proven: Secret | None) -> None:
+    def _log_in(self, hello: Hello, proven: StoredPassword | None) -> None:
         around = self._around
         token = hello.new_token or hello.token
         if token is None:
@@ -290,7 +290,7 @@ class Session:
             self._close(frame(ServerFrame.BYE))
         elif self._login and not (self._ended or self._behind or self._following or self._link):
             self._following = True
-            self._ask(logins.follow(self._game, self._login, self._holder, misses=self._misses), self._attach)
+            self._ask(logins.locate(self._game, self._login, self._holder, misses=self._misses), self._attach)
 
     def _follow_later(self) -> None:
         if self._retry_ms > QUIET_RETRY_MS:
@@ -310,7 +310,7 @@ class Session:
             self._link.attach(self, self._route, self._login.account, destination.attachment, self._strict)
 
     def _ask(self, request: Request[T], then: Callable[[T], None], *, is_quiet: bool = False) -> None:
-        def on_answer(answer: T | Refused) -> None:
+        def on_result(answer: T | Refused) -> None:
             if self._ended:
                 return
             if not isinstance(answer, Refused):
@@ -321,12 +321,12 @@ class Session:
             else:
                 self.refuse(errors.for_refusal(answer))
 
-        def on_trouble(_: Unavailable) -> bool:
+        def should_retry(_: Unavailable) -> bool:
             if not is_quiet:
                 self.tell(NO_STORE)
             return not self._ended
 
-        ask_for(self, self._around.store, request, on_answer, on_trouble)
+        ask_for(self, self._around.store, request, on_result, should_retry)
 
     def _forget_route(self) -> None:
         self._link = None

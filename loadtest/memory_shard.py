@@ -9,6 +9,7 @@ from loadtest.batches import split_batch
 from loadtest.errors import Violation
 from shard.game import Game
 from shard.tick_output import TickOutput
+from store.accounts.mailboxes import SendToPlayer
 from store.world.commits import Checkpoint, Location, Message
 from store.world.journals import Entry, Parts, SavedZone
 from store.world.quarantine import Quarantined
@@ -122,11 +123,11 @@ class MemoryShard(Generic[G]):
         changes = output.changes
         for zone, each in changes.zones.items():
             self.zones[zone] = self.zones[zone].after(each.entry, each.checkpoint)
-        self.locations |= changes.locations
-        self.quarantined += changes.set_aside
+        self.locations |= {account: at for account, at in changes.locations.items() if at}
+        self.quarantined += changes.quarantined
         for zone, message in changes.messages:
             self.post(zone, message)
-        for account, body, _ in changes.letters:
+        for account, body, _ in (each for each in changes.writes if isinstance(each, SendToPlayer)):
             if (location := self.locations.get(account)) and location.record is None:
                 self.post(location.zone, Message(account, body))
         for account, is_here in output.present.items():

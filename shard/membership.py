@@ -56,12 +56,12 @@ class Membership:
     @property
     def is_alone(self) -> bool:
         """By what was last heard, no peer can send it a traveller or a zone."""
-        return not self.draining and self._cluster.members.keys() == {self._fence.incarnation}
+        return not self.draining and self._cluster.shards.keys() == {self._fence.incarnation}
 
     def drain(self) -> None:
         self.draining = True
         # An extra beat, so that peers stop handing us zones, and we learn who can take ours.
-        self._store.ask(ownership.heartbeat(self._fence, self._own_loads(), draining=True), self._observe)
+        self._store.call(ownership.heartbeat(self._fence, self._own_loads(), draining=True), self._observe)
 
     def end(self) -> None:
         self._ended = True
@@ -73,8 +73,8 @@ class Membership:
 
     def _loads_of_the_willing(self) -> dict[str, Mapping[str, int]]:
         loads: dict[str, Mapping[str, int]] = {
-            incarnation: member.loads
-            for incarnation, member in self._cluster.members.items()
+            incarnation: member.weights
+            for incarnation, member in self._cluster.shards.items()
             if not (member.draining or member.cordoned)
         }
         if self.draining:
@@ -86,17 +86,17 @@ class Membership:
             if not self._ended:
                 self._timer = self._clock.after(self._timing.lease_ms / BEATS_PER_LEASE, self._beat)
 
-        def on_answer(answer: Peers | Refused) -> None:
+        def on_result(answer: Peers | Refused) -> None:
             self._observe(answer)
             beat_again()
 
-        def on_trouble(_: Unavailable) -> bool:
+        def should_retry(_: Unavailable) -> bool:
             self._still_since.clear()
             beat_again()
             return False
 
         request = ownership.heartbeat(self._fence, self._own_loads(), draining=self.draining)
-        self._store.ask(request, on_answer, on_trouble)
+        self._store.call(request, on_result, should_retry)
 
     def _observe(self, cluster: Peers | Refused) -> None:
         # A fenced shard hears of it at its next tick.
@@ -109,7 +109,7 @@ class Membership:
         self._answered_ms = now_ms
         self._cluster = cluster
         self._watch_heartbeats(now_ms)
-        if (me := cluster.members.get(self._fence.incarnation)) and me.cordoned:
+        if (me := cluster.shards.get(self._fence.incarnation)) and me.cordoned:
             self._give_zones_away()
         elif cluster.moves_pending:
             self._planned_ms = now_ms
@@ -121,11 +121,11 @@ class Membership:
         """With no peer to take them it keeps them, so a drained shard stands in if the others die."""
         homes = self.choose_homes(self._own_loads())
         if moves := [Move(zone, self._fence.incarnation, home) for zone, home in homes.items()]:
-            self._store.ask(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
+            self._store.call(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
 
     def _watch_heartbeats(self, now_ms: float) -> None:
         before, self._still_since = self._still_since, {}
-        for incarnation, member in self._cluster.members.items():
+        for incarnation, member in self._cluster.shards.items():
             heartbeat, since_ms = before.get(incarnation, (None, now_ms))
             if heartbeat != member.heartbeat:
                 since_ms = now_ms
@@ -134,12 +134,12 @@ class Membership:
                 self._revoke(incarnation, member.heartbeat)
 
     def _revoke(self, incarnation: str, heartbeat: int) -> None:
-        def on_answer(answer: Refused | None) -> None:
+        def on_result(answer: Refused | None) -> None:
             if answer is None:
                 log.warning("revoked incarnation %s, whose heartbeat had stopped", incarnation)
                 self._metrics.revoked.inc()
 
-        self._store.ask(ownership.revoke(self._fence, incarnation, heartbeat), on_answer, lambda _: False)
+        self._store.call(ownership.revoke(self._fence, incarnation, heartbeat), on_result, lambda _: False)
 
     def _plan(self) -> None:
         reported = self._loads_of_the_willing()
@@ -155,4 +155,4 @@ class Membership:
         loads = {shard: {zone: self._smoothed[zone] for zone in zones} for shard, zones in reported.items()}
         if moves := placement.plan_moves(loads, self._neighbours, self._resting):
             self._resting |= {move.zone: REST_ROUNDS for move in moves}
-            self._store.ask(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
+            self._store.call(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)

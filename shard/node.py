@@ -98,14 +98,14 @@ class Node:
         if self._on_drained is not None and self._predecessor is None:
             self._on_drained()
         else:
-            self._store.ask(world.open_world(), self._open_game)
+            self._store.call(world.open_world(), self._open_game)
 
     def _open_game(self, opened: World | Refused) -> None:
         if isinstance(opened, Refused):
             raise opened
         me = self._identity
         # Redis may have been rolled back to before the game was opened.
-        self._store.ask(world.open_game(me.game, me.game_settings), self._check_settings)
+        self._store.call(world.open_game(me.game, me.game_settings), self._check_settings)
         if (rulebook := self._rulebook) is None:
             self._register(opened)
             return
@@ -119,7 +119,7 @@ class Node:
                 self._metrics.content_reloads.inc()
             self._register(opened)
 
-        self._store.ask(content.open_content(me.game, rulebook.edition), adopt)
+        self._store.call(content.open_content(me.game, rulebook.edition), adopt)
 
     def _check_settings(self, stored: bytes | Refused) -> None:
         if stored != self._identity.game_settings:
@@ -127,7 +127,7 @@ class Node:
 
     def _register(self, opened: World) -> None:
         me, nonce = self._identity, self._random_bytes(NONCE_BYTES).hex()
-        self._store.ask(
+        self._store.call(
             ownership.register(
                 me.game, opened.epoch, me.id, me.address, nonce, restarted=not self._has_joined
             ),
@@ -145,7 +145,9 @@ class Node:
             self._metrics.incarnations.inc()
             self._start(opened, fence)
         else:
-            self._store.ask(content.succeed(fence, predecessor), lambda _: self._start(opened, fence))
+            self._store.call(
+                ownership.replace_incarnation(fence, predecessor), lambda _: self._start(opened, fence)
+            )
 
     def _start(self, opened: World, fence: Fence) -> None:
         self._shard = Shard(
@@ -172,4 +174,4 @@ class Node:
             return
         if refusal is not None:
             log.warning("incarnation %s is over (%s); joining again", fence.incarnation, refusal.reason)
-        self._store.ask(ownership.retire(fence), lambda _: self._join())
+        self._store.call(ownership.retire(fence), lambda _: self._join())

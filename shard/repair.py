@@ -26,6 +26,7 @@ from store.world.checks.records import check_game_records
 from store.world.checks.repair import Defect, Update, repair_keys, rewrite
 from store.world.commits import Changes
 from store.world.ownership import Fence
+from store.world.quarantine import Unquarantine
 from store.world.reader import WorldReader
 
 SHARD_ID = "repair"
@@ -119,9 +120,9 @@ class Repair:
 
     def _mend(self, flaws: Iterable[Defect]) -> bool:
         allowed = [
-            (flaw, flaw.mend)
+            (flaw, flaw.repair)
             for flaw in flaws
-            if flaw.mend and (not flaw.is_lossy or self._may_give_up(needs_write_off=flaw.needs_write_off))
+            if flaw.repair and (not flaw.is_lossy or self._may_give_up(needs_write_off=flaw.needs_write_off))
         ]
         for flaw, request in allowed:
             with contextlib.suppress(Refused):
@@ -142,7 +143,7 @@ class Repair:
         for game in self.plugins:
             running = self.live.call(presence.overview(game)).processes
             with self._as_shard(game, restarted=True) as fence:
-                members = self.live.call(ownership.heartbeat(fence, {}, draining=True)).members
+                members = self.live.call(ownership.heartbeat(fence, {}, draining=True)).shards
                 for incarnation, member in members.items():
                     if incarnation != fence.incarnation and not any(each.game == game for each in running):
                         with contextlib.suppress(Refused):
@@ -187,8 +188,10 @@ class Repair:
                     return
             self.live.call(commits.commit(fence, 1, fix.changes, 0))
             self.done.append(fix.text)
-            self._put_back.update(fix.changes.cleared)
-            for account in (*fix.changes.erased, *fix.changes.locations):
+            self._put_back.update(
+                each.stored for each in fix.changes.writes if isinstance(each, Unquarantine)
+            )
+            for account in fix.changes.locations:
                 self._mute_again(game, account)
 
     def _claim_unchanged(self, fence: Fence, zone: str, inventory: WorldReader) -> bool:
@@ -246,7 +249,7 @@ class Repair:
 
     def _clear_set_aside(self, game: str, case: RepairContext) -> bool:
         """Last of all, since what is set aside may be all that is left of a player."""
-        items = WorldReader(case.copy.client, game).set_aside_as_stored()
+        items = WorldReader(case.copy.client, game).quarantined_as_stored()
         if not items or any(problem.kind != "set_aside" for problem in self._problems(game, case)):
             return False
         is_lost = {
@@ -265,7 +268,9 @@ class Repair:
             return False
         for stored, item in cleared:
             verb = "wrote off" if is_lost[stored] else "cleared"
-            self._apply(game, Fix(f"{verb} {item.describe()}", Changes(cleared=[stored])), case.copy)
+            self._apply(
+                game, Fix(f"{verb} {item.describe()}", Changes(writes=[Unquarantine(stored)])), case.copy
+            )
             if item.kind == "key":
                 start = b"%squarantine:%s:" % (PREFIX, item.data[0])
                 kept = [key for key in scan(case.copy.client, "quarantine:") if key.startswith(start)]

@@ -11,12 +11,14 @@ from typing import TypeVar
 
 from shard.plugin import GamePlugin
 from store.accounts import deletion
-from store.accounts.deletion import RELIST_S, DueGuest, Expiry, Stop
+from store.accounts.deletion import Downtime, DueGuest, Expiry
 from store.checksums import Corrupt
 from store.client.client import StoreClient
 from store.client.clock import Clock
 from store.client.requests import Request
 from store.errors import Refused, Unavailable
+from store.limits import RELIST_S
+from store.world import listings
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +73,7 @@ class Sweeper:
             self._sweeping_since_s = now_s
         lapsed_s = now_s - SLACK_S if now_s - self._sweeping_since_s > SLACK_S else None
 
-        def expire(answer: tuple[Stop, list[Expiry]] | None) -> None:
+        def expire(answer: tuple[Downtime, list[Expiry]] | None) -> None:
             self._clock.after(EXPIRY_MS, self._sweep)
             if answer is not None:
                 stop, others = answer
@@ -80,7 +82,7 @@ class Sweeper:
                 self._log_stop(now_s, stop)
                 self._expire(now_s, stop)
 
-        self._ask(deletion.note_sweep(now_s, self._shard_id, self._own_expiry, lapsed_s), expire)
+        self._ask(deletion.record_sweep(now_s, self._shard_id, self._own_expiry, lapsed_s), expire)
 
     def _take_longest_terms(self, others: list[Expiry]) -> None:
         terms = zip(self._own_expiry, *others, strict=True)
@@ -93,7 +95,7 @@ class Sweeper:
             )
         self._expiry = longest
 
-    def _log_stop(self, now_s: int, stop: Stop) -> None:
+    def _log_stop(self, now_s: int, stop: Downtime) -> None:
         delay_s = min(stop.length_s, max(self._expiry) * DAY_S)
         if stop.length_s != self._logged_stop_s and now_s < stop.resumed_s + delay_s:
             self._logged_stop_s = stop.length_s
@@ -102,15 +104,17 @@ class Sweeper:
                 stop.length_s // DAY_S,
             )
 
-    def _expire(self, now_s: int, stop: Stop) -> None:
+    def _expire(self, now_s: int, stop: Downtime) -> None:
         self._expire_guests(now_s, stop)
-        if before_s := _expired_before(now_s, self._expiry.match_days, stop):
+        if before_s := _expired_before(now_s, self._expiry.listing_days, stop):
             for plugin in self._plugins:
                 if (body := plugin.expiry(before_s)) is not None:
-                    request = deletion.expire_listings(plugin.farewell, before_s, body)
+                    request = listings.expire(
+                        plugin.farewell.game, plugin.farewell.listing_zone_prefix, before_s, body
+                    )
                     self._ask(request, partial(_log, "matches"))
 
-    def _expire_guests(self, now_s: int, stop: Stop) -> None:
+    def _expire_guests(self, now_s: int, stop: Downtime) -> None:
         # A guest who has not played is kept no longer than one who has.
         terms = [days for days in (self._expiry.guest_days, self._expiry.played_guest_days) if days]
         if not (before_s := _expired_before(now_s, min(terms, default=0), stop)):
@@ -144,17 +148,17 @@ class Sweeper:
     def _ask(self, request: Request[T], then: Callable[[T | None], object]) -> None:
         """A sweep that fails has done nothing, and the next one will do."""
 
-        def on_trouble(_: Unavailable) -> bool:
+        def should_retry(_: Unavailable) -> bool:
             then(None)
             return False
 
-        def on_answer(answer: T | Refused) -> None:
+        def on_result(answer: T | Refused) -> None:
             then(None if isinstance(answer, Refused) else answer)
 
-        self._store.ask(request, on_answer, on_trouble)
+        self._store.call(request, on_result, should_retry)
 
 
-def _expired_before(now_s: int, days: int, stop: Stop) -> int | None:
+def _expired_before(now_s: int, days: int, stop: Downtime) -> int | None:
     """After a stop nothing expires for as long again, or a whole term, since nobody could log in."""
     term_s = days * DAY_S
     is_due = days and now_s >= stop.resumed_s + min(stop.length_s, term_s)

@@ -173,7 +173,7 @@ class Shard:
             request = tick_input.poll(
                 self._fence, subscriptions, accounts, self._clock.unix_s(), self._content
             )
-            self._store.ask(request, lambda answer: self._read_mail(answer, expected), self._trouble)
+            self._store.call(request, lambda answer: self._read_mail(answer, expected), self._trouble)
 
     def _read_mail(self, answer: TickInput | Refused, expected: list[Attachment]) -> None:
         if isinstance(answer, Refused):
@@ -184,7 +184,7 @@ class Shard:
             self._suspend(answer.crashes)
         if answer.ownerless or answer.inboxes or answer.moves:
             self._busy_tick = self._tick
-        self.attachments.turn_away(each for each in expected if each.account in answer.strays)
+        self.attachments.turn_away(each for each in expected if each.account in answer.absent)
         if self._awaited:
             # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
             self._schedule(self._tick_ms / 4, self._step)
@@ -225,7 +225,7 @@ class Shard:
         self._metrics.commit_bytes.inc(len(request.argument))
         sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
         self._schedule(PAUSE_NOTICE_MS, self._pause)
-        self._store.ask(request, lambda answer: self._committed(answer, sent_ms), self._trouble)
+        self._store.call(request, lambda answer: self._committed(answer, sent_ms), self._trouble)
 
     def _compute(self, received: TickInput) -> Changes:
         if not self._peers.draining:
@@ -233,7 +233,7 @@ class Shard:
             self._zones.claim_ownerless(received, homes)
         self._game.begin_tick(self._clock.unix_s())
         if self._streaming:
-            self._streaming.apply_updates(received.news)
+            self._streaming.apply_updates(received.updates)
         consumed = self._zones.deliver(received)
         self.attachments.before_step()
         step = self._game.step()
@@ -258,10 +258,10 @@ class Shard:
         return dict.fromkeys(loads, "") | self._peers.choose_homes(loads)
 
     def _report(self, changes: Changes) -> None:
-        for item in changes.set_aside:
+        for item in changes.quarantined:
             log.error("set aside %s of zone %s: %s", item.what, item.zone, item.reason)
             self._metrics.set_aside.inc()
-        if handed_over := sum(zone.heir is not None for zone in changes.zones.values()):
+        if handed_over := sum(zone.new_owner is not None for zone in changes.zones.values()):
             self._metrics.handed_over.inc(handed_over)
 
     def _committed(self, answer: Refused | None, sent_ms: float) -> None:
@@ -321,7 +321,7 @@ class Shard:
             except Failed:
                 return Refused("failed")
 
-        self._store.ask(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.retry)
+        self._store.call(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.retry)
 
     def _end(self, refusal: Refused | None) -> None:
         self._ended = True

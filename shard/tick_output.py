@@ -55,7 +55,7 @@ class TickOutput:
             self.changes.messages.append((zone, message))
         else:
             item = Quarantined.of_message(zone, message.account, message.body, reason, is_intact=is_intact)
-            self.changes.set_aside.append(item)
+            self.changes.quarantined.append(item)
 
     # Every rule has a savepoint, so two sets of buffers take turns and nothing is allocated.
 

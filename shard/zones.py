@@ -84,13 +84,13 @@ class Zones:
                     continue
                 accounts += self._game.close_zone(zone)
                 self._release(zone, changes)
-                changes.zones[zone].heir = heir
+                changes.zones[zone].new_owner = heir
         return accounts
 
     def checkpoint_due(self, changes: Changes) -> None:
         """Add checkpoints and releases to a tick's changes, for as few zones as keeps them all on time."""
         self._tick += 1
-        changes.set_aside += self._corrupt
+        changes.quarantined += self._corrupt
         self._corrupt.clear()
         for _ in range(len(self._rota) // self._checkpoint_ticks + 1):
             if not self._rota or self._rota[0][0] > self._tick:
@@ -134,11 +134,11 @@ class Zones:
 
     def _report_damage(self, mail: TickInput) -> None:
         """A neighbour never reads again what it holds, so it cannot know that the stored copy is damaged."""
-        damaged = [zone for zone, news in mail.news.items() if news.is_corrupt]
+        damaged = [zone for zone, news in mail.updates.items() if news.is_corrupt]
         for zone in damaged:
             if zone not in self._damaged_neighbours:
                 log.warning("a record of zone %s does not match its checksum; telling its owner", zone)
-                self._store.ask(ownership.request_full_checkpoint(self._fence.game, zone), lambda _: None)
+                self._store.call(ownership.request_full_checkpoint(self._fence.game, zone), lambda _: None)
         self._damaged_neighbours = damaged
 
     def _checkpoint(self, zone: str, changes: Changes, *, is_whole: bool = False) -> None:
@@ -152,20 +152,20 @@ class Zones:
     def _read(self, zone: str, parts: list[int], then: Callable[[str, Parts], None]) -> None:
         tenure = self._held[zone]
 
-        def on_answer(found: Parts | Refused) -> None:
+        def on_result(found: Parts | Refused) -> None:
             if self._held.get(zone) is tenure and not isinstance(found, Refused):
                 then(zone, found)
 
         if parts:
-            self._store.ask(ownership.read_parts(self._fence.game, zone, parts), on_answer)
+            self._store.call(ownership.read_parts(self._fence.game, zone, parts), on_result)
         else:
-            on_answer({})
+            on_result({})
 
     def _claim(self, zone: str, mail: TickInput) -> None:
         if zone not in self._held and self._shut_until.get(zone, 0) <= self._tick:
             self._shut_until.pop(zone, None)
             self._held[zone] = _Tenure()
-            self._store.ask(
+            self._store.call(
                 ownership.claim(self._fence, zone, mail.as_of), lambda saved: self._recover(zone, saved)
             )
 

@@ -1,13 +1,15 @@
 """The checksums of stored records. Each covers the record's place too, so one in the wrong place fails it.
 
 Bytes that only Python reads are sealed with a CRC-32. The fields of a hash that scripts read and change have
-their checksum in the field `sum`, which store/lua/transaction.lua works out in the same way.
+their checksum in the field `sum`, which client/transaction.lua works out in the same way.
 """
 
 import hashlib
 import zlib
 from collections.abc import Iterator, Mapping
 from itertools import product
+
+from store import keys
 
 SEAL_BYTES = 4
 _CRC_POLYNOMIAL = 0xEDB88320
@@ -25,11 +27,11 @@ FIELDS = {
 }
 
 # The places of records that move between keys, or have no name of their own.
-MESSAGE, CARD, REPORT, ACTION, SET_ASIDE = "message", "card", "report", "action", "set-aside"
+MESSAGE, LISTING, REPORT, ACTION, QUARANTINED = "message", "card", "report", "action", keys.QUARANTINED
 
 
 class Corrupt(bytes):
-    """A record that fails its checksum, as it is stored. It must be set aside, and never parsed."""
+    """A record that fails its checksum, as it is stored. It must be quarantined, and never parsed."""
 
 
 def seal(data: bytes, place: str) -> bytes:
@@ -87,13 +89,13 @@ def sum_of_positions(position: int, checkpoint: int) -> bytes:
     return b"%d" % (8191 * position + 131071 * checkpoint + 1)
 
 
-def has_sound_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bool:
+def has_valid_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bool:
     is_absent = not any(field.encode() in fields for field in ("sum", *FIELDS[kind]))
     return is_absent or fields.get(b"sum") == sum_of_fields(kind, name, fields)
 
 
 def correct_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> dict[bytes, bytes] | None:
-    """The hash, if the flip of one bit, in a checksummed field or in its name, makes it sound."""
+    """The hash, if the flip of one bit, in a checksummed field or in its name, makes it valid."""
     known = {b"sum", *map(str.encode, FIELDS[kind])}
     for field, value in fields.items():
         others = {other: each for other, each in fields.items() if other != field}
@@ -102,7 +104,7 @@ def correct_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> dic
         else:
             tries = [(each, value) for each in flips(field) if each in known and each not in fields]
         for right_field, right_value in tries:
-            if has_sound_fields(kind, name, candidate := others | {right_field: right_value}):
+            if has_valid_fields(kind, name, candidate := others | {right_field: right_value}):
                 return candidate
     return None
 
@@ -110,7 +112,7 @@ def correct_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> dic
 def complete_fields(
     kind: str, name: bytes, fields: Mapping[bytes, bytes], earlier: Mapping[bytes, bytes]
 ) -> dict[bytes, bytes] | None:
-    """The checksummed fields, if they are sound once some are taken from an earlier copy."""
+    """The checksummed fields, if they are valid once some are taken from an earlier copy."""
     names = [field.encode() for field in FIELDS[kind]]
     for values in product(*({fields.get(field), earlier.get(field)} for field in names)):
         candidate = {field: value for field, value in zip(names, values, strict=True) if value is not None}
@@ -144,3 +146,8 @@ def _crc(data: bytes | bytearray, place: str) -> bytes:
 def _digest(data: bytes) -> bytes:
     # The only hash that a script has.
     return hashlib.sha1(data, usedforsecurity=False).hexdigest()[:8].encode()
+
+
+# Until every caller has the new names.
+SET_ASIDE = QUARANTINED
+has_sound_fields = has_valid_fields

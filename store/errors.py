@@ -8,7 +8,7 @@ class StoreError(Exception):
 
 
 class Refused(StoreError):
-    """A script said no, and changed nothing but a count of attempts. Asking again would not help."""
+    """A script said no, and changed nothing but a count of attempts. A retry would not help."""
 
     def __init__(self, reason: str, detail: Any = None) -> None:
         super().__init__(f"the store refused: {reason}")

@@ -11,7 +11,7 @@ from gateway.containment import ask_for, run_for
 from gateway.context import GatewayContext
 from protocol.session import AccountRequest, Error
 from store.accounts import passwords
-from store.accounts.logins import Login, Quota, Secret
+from store.accounts.logins import Login, Quota, StoredPassword
 from store.client.requests import Request
 from store.errors import Refused, Unavailable
 
@@ -34,7 +34,9 @@ class AuthFlow:
         self._forgiveness: Request[None] | None = None
         self._is_abandoned = False
 
-    def prove(self, name: str, password: str, quota: Quota | None, then: Callable[[Secret], None]) -> None:
+    def prove(
+        self, name: str, password: str, quota: Quota | None, then: Callable[[StoredPassword], None]
+    ) -> None:
         self._forgiveness = passwords.forgive(name, self._attempt)
         self._ask(
             passwords.start_login(name, self._attempt, self._wrong_allowed, quota),
@@ -64,7 +66,7 @@ class AuthFlow:
         ]
         old = request.old_password
 
-        def check_old(secret: Secret) -> None:
+        def check_old(secret: StoredPassword) -> None:
             if not secret.password_hash:
                 self._forgiveness = None
                 replace(secret)
@@ -75,14 +77,14 @@ class AuthFlow:
             else:
                 self._check(old, secret, replace)
 
-        def repeat(secret: Secret, is_same_password: bool) -> None:
+        def repeat(secret: StoredPassword, is_same_password: bool) -> None:
             if is_same_password:
                 self._forgive()
                 then(None)
             else:
                 self._check(old or "", secret, replace)
 
-        def replace(secret: Secret) -> None:
+        def replace(secret: StoredPassword) -> None:
             self._hash(
                 lambda: make_hash(new, salt),
                 lambda new_hash: self._ask(passwords.change(login, secret.password_hash, new_hash), then),
@@ -91,7 +93,7 @@ class AuthFlow:
         self._forgiveness = passwords.forgive(login.name, self._attempt)
         self._ask(passwords.start_change(login, self._attempt, self._wrong_allowed), check_old)
 
-    def _check(self, password: str, secret: Secret, then: Callable[[Secret], None]) -> None:
+    def _check(self, password: str, secret: StoredPassword, then: Callable[[StoredPassword], None]) -> None:
         def conclude(was_right: bool) -> None:
             if was_right:
                 self._forgive()
@@ -114,7 +116,7 @@ class AuthFlow:
         self._around.hashes.add(self, work, lambda result: run_for(self, on_result, result))
 
     def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
-        def on_answer(answer: T | Refused) -> None:
+        def on_result(answer: T | Refused) -> None:
             if self._is_abandoned:
                 return
             if isinstance(answer, Refused):
@@ -123,12 +125,12 @@ class AuthFlow:
             else:
                 then(answer)
 
-        def on_trouble(_: Unavailable) -> bool:
+        def should_retry(_: Unavailable) -> bool:
             if not self._is_abandoned:
                 self._on_trouble()
             return not self._is_abandoned
 
-        ask_for(self, self._around.store, request, on_answer, on_trouble)
+        ask_for(self, self._around.store, request, on_result, should_retry)
 
     def _fail(self, error: Error) -> None:
         self._forgive()
@@ -137,5 +139,5 @@ class AuthFlow:
     def _forgive(self) -> None:
         """An attempt counts against the account only if the client is told that it was wrong."""
         if self._forgiveness is not None:
-            self._around.store.ask(self._forgiveness, lambda _: None)
+            self._around.store.call(self._forgiveness, lambda _: None)
             self._forgiveness = None

@@ -85,7 +85,7 @@ class ChunkLoader:
 
     def report_damage(self, changes: Changes) -> None:
         """Quarantine what could not be read, in the same commit as the checkpoint that replaces it."""
-        changes.set_aside += self._damage
+        changes.quarantined += self._damage
         for zone in dict.fromkeys(item.zone for item in self._damage) | self._to_save:
             ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
             changes.zones[zone].checkpoint = Checkpoint(HEADER.pack(ids_issued, inhabited), parts)

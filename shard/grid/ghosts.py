@@ -83,7 +83,7 @@ class GhostReplicator:
             if since is None or any(isinstance(entry.records, Corrupt) for entry in since):
                 broken.append(zone)
             else:
-                entries += [(entry.order, zone, entry.records) for entry in since]
+                entries += [(entry.commit_number, zone, entry.records) for entry in since]
         # In the order of their commits, or an entity that went there and back could end up nowhere.
         for _, zone, records in sorted(entries):
             if zone not in broken and read_header(records)[1] & self._zones[zone].held:

@@ -13,6 +13,7 @@ from shard.grid.rules import Terrain
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
+from store.accounts.admin_actions import SaveReceipt
 from store.world.commits import Location, Message
 
 Tile = tuple[int, int]
@@ -107,4 +108,4 @@ class Handoff:
         self._output.hand_off(account, zone_at(body.x, body.y), body.encode())
 
     def _write_receipt(self, receipt: str, content: TeleportReceipt) -> None:
-        self._output.changes.receipts[receipt] = content.model_dump_json().encode()
+        self._output.changes.writes.append(SaveReceipt(receipt, content.model_dump_json().encode()))

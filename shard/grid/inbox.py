@@ -108,7 +108,7 @@ class Inbox:
     def _give_up(self, zone: str, message: Message, body: Body | None, failure: Failed) -> None:
         if zone == ENTRY_ZONE and isinstance(body, Arrive):
             # The deletion ends even so.
-            self._output.changes.erased.append(message.account)
+            self._output.changes.locations[message.account] = None
         is_games = body is not None and not isinstance(body, GridBody)
         is_best_effort = isinstance(body, Near) or (is_games and self._rules.is_best_effort(body))
         if failure.is_bad_data or not is_best_effort:

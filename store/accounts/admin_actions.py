@@ -1,6 +1,6 @@
-"""An operator's orders for players, which travel through the inboxes. `bodies` has one for each game."""
+"""Admin actions on players, which are posted to the zones' inboxes. `bodies` has one for each game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from store.accounts.logins import ENTRY_ZONE
@@ -9,31 +9,34 @@ from store.client.requests import Request, ignore, request
 from store.dates import describe_term
 
 FOR_EVER_S = 2**37  # Every earlier time can be written as a date.
-# Far longer than a command goes on repeating an order whose reply was lost.
-CLOSED_MS = 600_000
-# For how long a command that failed can be repeated safely, and an idempotency key is remembered.
-ORDER_MS = 30 * 86_400_000
-# A command that has not asked after its order for this long has died.
-WAITER_MS = 4000
-# The newest messages of an inbox, in which a withdrawal looks for its order.
-MOST_SEARCHED = 1000
 
 
 class AdminAction(NamedTuple):
     key: str
-    """While it has an order, no other is posted under it."""
+    """An idempotency key: while it has an action, no other is posted under it."""
     terms: str
+    """What is to be done. A repeat under the key must have the same."""
     receipt: str
     waiter: str
     """Names the command that asks."""
 
 
-class Standing(NamedTuple):
+class ActionStatus(NamedTuple):
     receipt: str
-    """Of the order that the key has, which may be an earlier command's."""
+    """Of the action that the key has, which may be an earlier command's."""
     answer: bytes | None
     owner: str
     """The shard that should carry it out, with its heartbeat."""
+
+
+class SaveReceipt(NamedTuple):
+    """A `Write`, by the shard that has carried an action out."""
+
+    receipt: str
+    answer: bytes
+
+    def pack(self) -> Sequence[object]:
+        return "save_receipt", *self
 
 
 def describe_mute(until_s: int) -> str:
@@ -41,7 +44,7 @@ def describe_mute(until_s: int) -> str:
 
 
 def tell_of_mute(until_s: int, now_s: int) -> str:
-    """What the player is told, in either game."""
+    """What the player is told, in any game."""
     if until_s > now_s:
         return f"An operator has muted you {describe_mute(until_s)}."
     return "You can chat again."
@@ -52,8 +55,8 @@ def _sealed(bodies: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def next_number() -> Request[int]:
-    """Letters can overtake each other, so orders that undo each other are numbered."""
-    return request("number_order", int)
+    """Player messages can overtake each other, so actions that undo each other are numbered."""
+    return request("next_action_sequence", int)
 
 
 def mute(account: int, until_s: int, bodies: Mapping[str, bytes]) -> Request[None]:
@@ -62,66 +65,61 @@ def mute(account: int, until_s: int, bodies: Mapping[str, bytes]) -> Request[Non
 
 
 def post_once(
-    game: str, account: int, order: AdminAction, body: bytes, body_if_woken: bytes
-) -> Request[Standing]:
-    """Post to a player, waking them if need be. A repeat posts nothing.
+    game: str, account: int, action: AdminAction, body: bytes, body_if_offline: bytes
+) -> Request[ActionStatus]:
+    """Post to a player, bringing them online if need be. It is idempotent.
 
     Refused as "unknown_player", "other_terms", or "awaited" while another command waits under that key.
     """
     return request(
         "post_once",
-        lambda reply: Standing(reply[0].decode(), reply[1], reply[2].decode()),
+        lambda reply: ActionStatus(reply[0].decode(), reply[1], reply[2].decode()),
         game=game,
         account=str(account),
-        **order._asdict(),
+        **action._asdict(),
         body=seal_message(body),
-        body_if_woken=seal_message(body_if_woken),
-        order_ms=ORDER_MS,
-        waiter_ms=WAITER_MS,
+        body_if_offline=seal_message(body_if_offline),
     )
 
 
 def withdraw(
     game: str,
     account: int,
-    order: AdminAction,
+    action: AdminAction,
     stalled_owner: str,
     substitute: bytes,
-    substitute_if_woken: bytes,
+    substitute_if_offline: bytes,
 ) -> Request[bool]:
-    """Returns whether the order will never be carried out. A substitute is posted in its place.
+    """Returns whether the action will never be carried out. A substitute is posted in its place.
 
-    That needs a zone with no owner, or with the `stalled_owner` of a `Standing`, who is then revoked.
+    That needs a zone with no owner, or with the `stalled_owner` of a `ActionStatus`, who is then revoked.
     """
     return request(
-        "withdraw_order",
+        "withdraw_action",
         bool,
         game=game,
         account=str(account),
-        **order._asdict(),
+        **action._asdict(),
         stalled_owner=stalled_owner,
         substitute=seal_message(substitute),
-        substitute_if_woken=seal_message(substitute_if_woken),
-        most_searched=MOST_SEARCHED,
-        closed_ms=CLOSED_MS,
+        substitute_if_offline=seal_message(substitute_if_offline),
     )
 
 
-def close(order: AdminAction, *, keeps_key: bool = False) -> Request[None]:
-    """Stop waiting for an order that is done, and free its key."""
-    return request("close_order", ignore, **order._asdict(), keeps_key=keeps_key, closed_ms=CLOSED_MS)
+def close(action: AdminAction, *, keeps_key: bool = False) -> Request[None]:
+    """Stop waiting for an action that is done, and free its key."""
+    return request("close_action", ignore, **action._asdict(), keeps_key=keeps_key)
 
 
-def broadcast(order: AdminAction, bodies: Mapping[str, bytes]) -> Request[tuple[str, int]]:
-    """Post to every zone that may hold players, unless the key has an order that is not closed.
+def broadcast(action: AdminAction, bodies: Mapping[str, bytes]) -> Request[tuple[str, int]]:
+    """Post to every zone that may hold players, unless the key has an action that is not closed.
 
-    Returns that order's receipt, and how many were online.
+    Returns that action's receipt, and how many were online.
     """
     return request(
         "broadcast",
         lambda reply: (reply[0].decode(), int(reply[1])),
-        **order._asdict(),
+        **action._asdict(),
         bodies=_sealed(bodies),
-        door=ENTRY_ZONE,
-        closed_ms=CLOSED_MS,
+        entry_zone=ENTRY_ZONE,
     )

@@ -1,4 +1,4 @@
-"""Deleting accounts, and finding what has expired. Each request is bounded, and safe to repeat.
+"""Deleting accounts, and finding what has expired. Each request is bounded, and idempotent.
 
 Once an account is in `deleting`, anyone who calls `finish` carries its deletion on.
 """
@@ -6,21 +6,10 @@ Once an account is in `deleting`, anyone who calls `finish` carries its deletion
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from store import limits
 from store.accounts.logins import ENTRY_ZONE
 from store.checksums import MESSAGE, seal_message, unseal
 from store.client.requests import Request, ignore, request
-
-# Accounts in one script, and records that wait at a door. It is below what a tick reads of an inbox.
-BATCH = 200
-# Of the records that one sweep reads, since it does so between two ticks.
-BATCH_BYTES = 32 * 1024
-# Each match that a batch touches has to be opened by a shard.
-CARD_BATCH = 25
-# A gap between sweeps that counts as a stop, and how seldom an idle world writes the time down.
-STOP_S = 86_400
-SWEPT_PRECISION_S = 3600
-# How often a shard says again what its terms of expiry are.
-RELIST_S = 600
 
 
 class DeletionPolicy(NamedTuple):
@@ -28,19 +17,23 @@ class DeletionPolicy(NamedTuple):
 
     game: str
     has_ledger: bool
-    """If so, the player's record is posted to the door, whose owner must destroy it."""
-    dismissal: bytes
-    """Posted to a player who is online, to log them out."""
-    news: bytes
-    """Posted to the player's party, and to the zones of their cards."""
-    card_prefix: str = ""
-    """A card's zone is its id after this."""
+    """If so, the player's record is posted to the entry zone, whose owner must destroy it."""
+    logout_message: bytes
+    """Posted to a player who is online."""
+    deleted_message: bytes
+    """Posted to the player's group, and to the zones of their listings."""
+    listing_zone_prefix: str = ""
+    """A listing's zone is its id after this."""
 
 
-def _packed(farewells: Sequence[DeletionPolicy]) -> list[dict[str, object]]:
+def _packed(policies: Sequence[DeletionPolicy]) -> list[dict[str, object]]:
     return [
-        each._asdict() | {"dismissal": seal_message(each.dismissal), "news": seal_message(each.news)}
-        for each in farewells
+        each._asdict()
+        | {
+            "logout_message": seal_message(each.logout_message),
+            "deleted_message": seal_message(each.deleted_message),
+        }
+        for each in policies
     ]
 
 
@@ -48,20 +41,20 @@ def _numbers(reply: list[bytes]) -> list[int]:
     return sorted(map(int, reply))
 
 
-def start(accounts: Sequence[int], farewells: Sequence[DeletionPolicy]) -> Request[None]:
+def start(accounts: Sequence[int], policies: Sequence[DeletionPolicy]) -> Request[None]:
     """Close accounts, and queue them for `finish`."""
-    return request("start_deletions", ignore, accounts=[*map(str, accounts)], farewells=_packed(farewells))
+    return request("start_deletions", ignore, accounts=[*map(str, accounts)], policies=_packed(policies))
 
 
-def finish(farewells: Sequence[DeletionPolicy]) -> Request[bool]:
-    """Returns whether it got anywhere."""
+def finish(policies: Sequence[DeletionPolicy]) -> Request[bool]:
+    """Returns whether it made progress."""
     return request(
         "finish_deletions",
         bool,
-        farewells=_packed(farewells),
-        door=ENTRY_ZONE,
-        batch=BATCH,
-        seat_cost=BATCH // CARD_BATCH,
+        policies=_packed(policies),
+        entry_zone=ENTRY_ZONE,
+        batch=limits.DELETION_BATCH,
+        listing_cost=limits.DELETION_BATCH // limits.LISTING_BATCH,
     )
 
 
@@ -73,7 +66,7 @@ def read_tagged(tag: str) -> Request[list[int]]:
     return request("read_tagged", _numbers, tag=tag)
 
 
-class Stop(NamedTuple):
+class Downtime(NamedTuple):
     """The latest long gap between sweeps, with what was still owed for earlier ones."""
 
     resumed_s: int
@@ -84,28 +77,29 @@ class Expiry(NamedTuple):
     """0 is never."""
 
     guest_days: int
-    match_days: int
+    listing_days: int
     played_guest_days: int = 0
 
+    @property  # old name
+    def match_days(self) -> int:
+        return self.listing_days
 
-def note_sweep(
+
+def record_sweep(
     now_s: int, shard_id: str, terms: Expiry, lapsed_s: int | None = None
-) -> Request[tuple[Stop, list[Expiry]]]:
+) -> Request[tuple[Downtime, list[Expiry]]]:
     """Also gives the other shards' terms, but removes those that were last listed before `lapsed_s`."""
 
-    def convert(reply: list[Any]) -> tuple[Stop, list[Expiry]]:
-        return Stop(*reply[:2]), [Expiry(*map(int, each.split())) for each in reply[2]]
+    def convert(reply: list[Any]) -> tuple[Downtime, list[Expiry]]:
+        return Downtime(*reply[:2]), [Expiry(*map(int, each.split())) for each in reply[2]]
 
     return request(
-        "note_sweep",
+        "record_sweep",
         convert,
         now_s=now_s,
         shard_id=shard_id,
         terms=" ".join(map(str, terms)),
         lapsed_s=lapsed_s,
-        relist_s=RELIST_S,
-        gap_s=STOP_S,
-        precision_s=SWEPT_PRECISION_S,
     )
 
 
@@ -116,7 +110,7 @@ class DueGuest(NamedTuple):
     """By game, for those that they have left. One that fails its checksum is a `Corrupt`."""
 
 
-def read_due_guests(before_s: int, farewells: Sequence[DeletionPolicy]) -> Request[list[DueGuest]]:
+def read_due_guests(before_s: int, policies: Sequence[DeletionPolicy]) -> Request[list[DueGuest]]:
     """Those whom the index lists by that time. They may have been seen since."""
 
     def convert(reply: list[Any]) -> list[DueGuest]:
@@ -131,9 +125,8 @@ def read_due_guests(before_s: int, farewells: Sequence[DeletionPolicy]) -> Reque
         "read_due_guests",
         convert,
         before_s=before_s,
-        farewells=_packed(farewells),
-        batch=BATCH,
-        batch_bytes=BATCH_BYTES,
+        policies=_packed(policies),
+        batch=limits.DELETION_BATCH,
     )
 
 
@@ -142,7 +135,7 @@ def expire_guests(
     before_s: int,
     played_before_s: int | None,
     now_s: int,
-    farewells: Sequence[DeletionPolicy],
+    policies: Sequence[DeletionPolicy],
 ) -> Request[int]:
     """`start` for those last seen by `before_s`, or by `played_before_s` if they have played.
 
@@ -155,18 +148,9 @@ def expire_guests(
         before_s=before_s,
         played_before_s=played_before_s,
         now_s=now_s,
-        farewells=_packed(farewells),
+        policies=_packed(policies),
     )
 
 
-def expire_listings(farewell: DeletionPolicy, before_s: int, body: bytes) -> Request[int]:
-    """Post to the zones of cards that have been idle since `before_s`. Returns how many."""
-    return request(
-        "expire_cards",
-        int,
-        game=farewell.game,
-        card_prefix=farewell.card_prefix,
-        before_s=before_s,
-        body=seal_message(body),
-        batch=CARD_BATCH,
-    )
+# Until every caller has the new names.
+Stop, note_sweep = Downtime, record_sweep

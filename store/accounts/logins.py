@@ -5,14 +5,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from protocol.names import key_of_name, look_of_name
-from store.checksums import seal_message
 from store.client.requests import Request, ignore, request
 from store.world.ownership import Fence
 
 # The zone of each game that newcomers are posted to. The game sends them on from there.
 ENTRY_ZONE = "door"
-# One for each device. A further one displaces the one that has gone unused for longest.
-MAX_TOKENS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +31,7 @@ class Quota:
 
 
 @dataclass(frozen=True)
-class Secret:
+class StoredPassword:
     """An account's password as it is stored. A guest's hash is empty."""
 
     account: int
@@ -67,7 +64,7 @@ def log_in(
     now_s: int = 0,
     new_name: str | None = None,
     tag: str | None = None,
-    proven: Secret | None = None,
+    proven: StoredPassword | None = None,
     resume: int | None = None,
     quota: Quota | None = None,
 ) -> Request[Login]:
@@ -82,7 +79,6 @@ def log_in(
         lambda reply: Login(int(reply[0]), reply[1].decode(), int(reply[2]), token_hash, bool(reply[3])),
         game=game,
         token_hash=token_hash,
-        max_tokens=MAX_TOKENS,
         holder=holder,
         now=now_s,
         name=new_name,
@@ -92,7 +88,7 @@ def log_in(
         proven_account=proven and str(proven.account),
         proven_hash=proven and proven.password_hash,
         login=None if resume is None else str(resume),
-        door=ENTRY_ZONE,
+        entry_zone=ENTRY_ZONE,
         **(asdict(quota) if quota else {}),
     )
 
@@ -107,14 +103,14 @@ def _hash_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def follow(
+def locate(
     game: str, login: Login, holder: str, *, only_check: bool = False, misses: int = 0
 ) -> Request[Destination | None]:
     """Bring a player into the world, and say where to attach. None while their zone has no owner.
 
     Refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this login
     goes on, but not by this connection: it has been resumed on another, or a rollback has lost this one.
-    Refused as "damaged" if their records are, or if they have `misses` and something is set aside.
+    Refused as "damaged" if their records are, or if they have `misses` and something is quarantined.
     """
 
     def convert(reply: list[Any] | None) -> Destination | None:
@@ -126,7 +122,7 @@ def follow(
         )
 
     return request(
-        "follow",
+        "locate_player",
         convert,
         game=game,
         account=str(login.account),
@@ -157,6 +153,5 @@ def read_evictions(after: Evictions) -> Request[Evictions]:
     )
 
 
-def post_to_player(game: str, name: str, body: bytes) -> Request[None]:
-    """Post to the zone that a player is in, waking them if need be. Refused as "unknown_player"."""
-    return request("post_to_player", ignore, game=game, name_key=key_of_name(name), body=seal_message(body))
+# Until every caller has the new names.
+follow, Secret = locate, StoredPassword

@@ -1,14 +1,15 @@
-"""What an operator can learn about accounts, and do to them."""
+"""What an operator can learn about accounts, and do to them, and the reports that players file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import redis
 
 from protocol.names import key_of_name
-from store.checksums import ACTION, intact, seal
+from store.checksums import ACTION, REPORT, intact, seal
 from store.client.requests import KEY_PREFIX, Request, ignore, request
 from store.dates import describe_term
 from store.errors import Unavailable
@@ -34,7 +35,7 @@ class Ban:
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class PlayerStatus:
     zone: str
     online: bool
 
@@ -44,13 +45,27 @@ class Profile:
     account: int
     name: str
     online: bool
-    games: dict[str, Whereabouts]
+    games: dict[str, PlayerStatus]
     has_password: bool
     tokens: int
     tag: str | None
     ban: Ban | None
     muted_until_s: int | None
     closed: bool
+
+
+class AddReport(NamedTuple):
+    """A `Write`."""
+
+    data: bytes
+
+    def pack(self) -> Sequence[object]:
+        return "add_report", seal(self.data, REPORT)
+
+
+def read_reports(game: str, count: int) -> Request[list[bytes]]:
+    """The latest, oldest first."""
+    return request("read_reports", lambda stored: intact(stored, REPORT), game=game, count=count)
 
 
 def search(client: redis.Redis, part: str, most: int) -> list[int]:
@@ -70,7 +85,7 @@ def read_profile(account: int, now_s: int) -> Request[Profile]:
     def convert(reply: list[Any]) -> Profile:
         (name, tag, ban_ends, ban_reason, muted_until, closed), has_password, tokens, places = reply
         games = {
-            game.decode(): Whereabouts(zone.decode(), bool(is_in)) for game, zone, is_in in sorted(places)
+            game.decode(): PlayerStatus(zone.decode(), bool(is_in)) for game, zone, is_in in sorted(places)
         }
         ban = Ban.decode(ban_ends, ban_reason) if ban_ends else None
         return Profile(

@@ -4,15 +4,15 @@ from dataclasses import asdict
 from typing import Any
 
 from protocol.names import key_of_name
-from store.accounts.logins import Login, Quota, Secret
+from store.accounts.logins import Login, Quota, StoredPassword
 from store.client.requests import Request, ignore, request
 
 
-def start_login(name: str, attempt: str, wrong_allowed: int, quota: Quota | None) -> Request[Secret]:
+def start_login(name: str, attempt: str, wrong_allowed: int, quota: Quota | None) -> Request[StoredPassword]:
     """Fetch the hash to check against. The attempt counts as a wrong password until it is forgiven."""
     return request(
         "password",
-        _read_secret,
+        _read_password,
         action="start_login",
         name_key=key_of_name(name),
         attempt=attempt,
@@ -21,9 +21,14 @@ def start_login(name: str, attempt: str, wrong_allowed: int, quota: Quota | None
     )
 
 
-def start_change(login: Login, attempt: str, wrong_allowed: int) -> Request[Secret]:
+def start_change(login: Login, attempt: str, wrong_allowed: int) -> Request[StoredPassword]:
     return request(
-        "password", _read_secret, action="start_change", attempt=attempt, allowed=wrong_allowed, **_as(login)
+        "password",
+        _read_password,
+        action="start_change",
+        attempt=attempt,
+        allowed=wrong_allowed,
+        **_as(login),
     )
 
 
@@ -44,5 +49,5 @@ def _as(login: Login) -> dict[str, str]:
     return {"account": str(login.account), "token_hash": login.token_hash}
 
 
-def _read_secret(reply: list[Any]) -> Secret:
-    return Secret(int(reply[0]), reply[1].decode())
+def _read_password(reply: list[Any]) -> StoredPassword:
+    return StoredPassword(int(reply[0]), reply[1].decode())

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 import msgpack
 
 from store import checksums
-from store.backup.backup_file import MAX_PIECE_ITEMS, Kind, Piece
+from store.backup.backup_file import Kind, Piece
 from store.backup.backup_keys import batches
+from store.limits import MAX_PIECE_ITEMS
 
 Fields = dict[bytes, bytes]
 
@@ -77,21 +78,21 @@ def is_account_key(name: bytes) -> bool:
 
 def read_account_records(pieces: Iterable[Piece]) -> AccountRecords:
     """A key of the wrong type is damage, and is left out."""
-    roster = AccountRecords()
-    for piece in filter(is_roster_piece, pieces):
+    records = AccountRecords()
+    for piece in filter(is_account_piece, pieces):
         if piece.kind == "list":
-            roster.actions += (entry for (entry,) in piece.items)
+            records.actions += (entry for (entry,) in piece.items)
         elif piece.kind == "zset":
-            roster.maps[piece.name].update((member, score) for score, member in piece.items)
+            records.maps[piece.name].update((member, score) for score, member in piece.items)
         elif piece.name in _KINDS:
-            roster.maps[piece.name].update((name, value) for name, value in piece.items)
+            records.maps[piece.name].update((name, value) for name, value in piece.items)
         else:
-            fields = roster.accounts.setdefault(piece.name.removeprefix(_ACCOUNT), {})
+            fields = records.accounts.setdefault(piece.name.removeprefix(_ACCOUNT), {})
             fields.update((name, value) for name, value in piece.items)
-    return roster
+    return records
 
 
-def is_roster_piece(piece: Piece) -> bool:
+def is_account_piece(piece: Piece) -> bool:
     return is_account_key(piece.name) and piece.kind == _KINDS.get(piece.name, "hash")
 
 
@@ -100,8 +101,8 @@ def tokens_in(fields: Fields) -> Fields:
     return {name.removeprefix(TOKEN): used for name, used in fields.items() if name.startswith(TOKEN)}
 
 
-def is_sound(account: bytes, fields: Fields) -> bool:
-    return checksums.has_sound_fields("account", _ACCOUNT + account, fields) and b"damaged" not in fields
+def is_valid(account: bytes, fields: Fields) -> bool:
+    return checksums.has_valid_fields("account", _ACCOUNT + account, fields) and b"damaged" not in fields
 
 
 def sum_of(account: bytes, fields: Fields) -> bytes:

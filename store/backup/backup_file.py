@@ -16,12 +16,10 @@ import msgpack
 from pydantic import BaseModel, ConfigDict, Field
 
 from store.errors import StoreError
+from store.limits import MAX_PIECE_BYTES
 
 VERSION = 1
 BLOCK_BYTES = 1 << 20
-# Redis's own limit on a value, and far above anything that a world stores.
-MAX_PIECE_BYTES = 512 << 20
-MAX_PIECE_ITEMS = 256
 COMPRESSION_LEVEL = 3
 
 _FIRST_LINE = re.compile(rb"tessera-backup (\d{1,9})\n")

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 import redis
 
-from store.backup.backup_file import MAX_PIECE_ITEMS, Piece
+from store.backup.backup_file import Piece
 from store.client.requests import KEY_PREFIX
 from store.errors import StoreError
+from store.limits import MAX_PIECE_ITEMS
 
 T = TypeVar("T")
 Command = tuple[str | bytes | int, ...]
@@ -51,13 +52,13 @@ def read_pieces(copy: redis.Redis, is_wanted: Callable[[bytes], bool] = bool) ->
     keys = set(scan(copy)) - {PREFIX + b"processes", *scan(copy, "process:")}
     for batch in batches(sorted(key for key in keys if is_wanted(key.removeprefix(PREFIX))), KEYS_AT_ONCE):
         # The expiry first: a key that expires in between is then left out, not kept for ever.
-        facts = _ask(copy, [(question, key) for key in batch for question in ("PEXPIRETIME", "TYPE")])
+        facts = _execute(copy, [(command, key) for key in batch for command in ("PEXPIRETIME", "TYPE")])
         found = [
             (key, expiry, kind.decode())
             for key, expiry, kind in zip(batch, facts[::2], facts[1::2], strict=True)
             if kind != b"none"
         ]
-        replies = iter(_ask(copy, [each for key, _, kind in found for each in _reads(key, kind)]))
+        replies = iter(_execute(copy, [each for key, _, kind in found for each in _reads(key, kind)]))
         for key, expiry, kind in found:
             for items in batches(_items(kind, replies), MAX_PIECE_ITEMS):
                 yield Piece(key.removeprefix(PREFIX), kind, expiry if expiry >= 0 else None, items)
@@ -66,7 +67,7 @@ def read_pieces(copy: redis.Redis, is_wanted: Callable[[bytes], bool] = bool) ->
 def write_pieces(scratch: redis.Redis, pieces: Iterable[Piece]) -> None:
     """Not in one step, so only for an empty Redis that nobody else uses."""
     for batch in batches(pieces, KEYS_AT_ONCE):
-        _ask(scratch, [command for piece in batch for command in commands_for(piece, PREFIX)])
+        _execute(scratch, [command for piece in batch for command in commands_for(piece, PREFIX)])
 
 
 def commands_for(piece: Piece, prefix: bytes) -> Iterator[Command]:
@@ -113,7 +114,7 @@ def _items(kind: str, replies: Iterator[Any]) -> list[list[bytes]]:
             return [[each] for each in reply]
 
 
-def _ask(client: redis.Redis, commands: list[Command]) -> list[Any]:
+def _execute(client: redis.Redis, commands: list[Command]) -> list[Any]:
     """Replies as Redis gives them: redis-py would merge the fields of an entry that share a name."""
     pipeline: Any = client.pipeline(transaction=False)
     pipeline.response_callbacks = {}

@@ -1,6 +1,6 @@
 """What a restore keeps of the world that it replaces: who is banned, muted or deleted, and how each logs in.
 
-It works on two rosters, and touches no Redis.
+It works on two worlds' `AccountRecords`, and touches no Redis.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -9,13 +9,14 @@ from enum import StrEnum
 
 import msgpack
 
+from store import keys
 from store.backup.account_records import (
     TOKEN,
     UNDONE,
     AccountRecords,
     Fields,
-    is_roster_piece,
-    is_sound,
+    is_account_piece,
+    is_valid,
     sum_of,
     tokens_in,
 )
@@ -23,9 +24,10 @@ from store.backup.backup_file import Piece
 from store.checksums import seal_message
 
 MuteBodies = Callable[[int, int], Mapping[str, bytes]]
-"""Takes an order's number and the end of a mute, and gives each game's message."""
+"""Takes an admin action's number and the end of a mute, and gives each game's message."""
 
-_COUNTERS = (b"accounts", b"commits", b"orders")
+_ACTIONS = keys.ADMIN_ACTION_COUNT.encode()
+_COUNTERS = (b"accounts", b"commits", _ACTIONS)
 _BAN = (b"ban_ends", b"ban_reason")
 # These verbs change no account, and a copy of a world gets them too.
 _COPYING = ("backup", "restore")
@@ -62,7 +64,9 @@ def compare(old: AccountRecords, backup: AccountRecords, kept_actions: int, *, i
     if old.world[b"id"] != backup.world.get(b"id") and (is_by_id or not _secrets(old) & _secrets(backup)):
         return Replaced.OTHER_WORLD
     known = _known_accounts(old)
-    if any(_are_strangers(account, known.get(account), own) for account, own in backup.accounts.items()):
+    if any(
+        _are_different_accounts(account, known.get(account), own) for account, own in backup.accounts.items()
+    ):
         return Replaced.DIVERGED
     if not _has_more(backup, old, backup.last_action(), kept_actions):
         return Replaced.LATER
@@ -71,13 +75,13 @@ def compare(old: AccountRecords, backup: AccountRecords, kept_actions: int, *, i
 
 
 class CarryForward:
-    """Changes a backup's roster, and then puts it among the backup's other pieces."""
+    """Changes a backup's accounts, and then puts it among the backup's other pieces."""
 
     def __init__(self, backup: AccountRecords, mute_bodies: MuteBodies) -> None:
         self.carried = Carried()
         self._backup = backup
         self._mute_bodies = mute_bodies
-        self._letters: list[Piece] = []
+        self._mailboxes: list[Piece] = []
 
     def keep_numbers(self, old: AccountRecords) -> None:
         """No account's number is issued again, and one that this restore removes is not taken for deleted."""
@@ -101,7 +105,7 @@ class CarryForward:
         """From a later state of the same world."""
         backup = self._backup
         # The restored world then counts as later than any backup that the old one was later than.
-        for counter in (b"commits", b"orders"):
+        for counter in (b"commits", _ACTIONS):
             backup.raise_count(counter, old.count(counter))
         backup.actions = old.actions
         backup.maps[UNDONE].clear()
@@ -115,9 +119,9 @@ class CarryForward:
                 self._take_tokens(account, own, theirs, old)
 
     def apply(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
-        yield from (piece for piece in pieces if not is_roster_piece(piece))
+        yield from (piece for piece in pieces if not is_account_piece(piece))
         yield from self._backup.pieces()
-        yield from self._letters
+        yield from self._mailboxes
 
     def _pairs(self, old: AccountRecords) -> Iterator[tuple[bytes, Fields, Fields | None]]:
         """Each account of the backup, for the caller to change, with the old world's or else None."""
@@ -127,8 +131,8 @@ class CarryForward:
                 continue
             theirs = known.get(account)
             # An account that is gone while its name is not has been lost, and not deleted.
-            is_readable = account not in named if theirs is None else is_sound(account, theirs)
-            if is_readable and is_sound(account, own):
+            is_readable = account not in named if theirs is None else is_valid(account, theirs)
+            if is_readable and is_valid(account, own):
                 yield account, own, theirs
                 own[b"sum"] = sum_of(account, own)
             else:
@@ -149,11 +153,11 @@ class CarryForward:
     def _take_mute(self, account: bytes, own: Fields, theirs: Fields) -> None:
         if not _copy(own, theirs, b"muted_until"):
             return
-        until_s, number = int(theirs.get(b"muted_until", 0)), self._backup.count(b"orders") + 1
-        self._backup.raise_count(b"orders", number)
+        until_s, number = int(theirs.get(b"muted_until", 0)), self._backup.count(_ACTIONS) + 1
+        self._backup.raise_count(_ACTIONS, number)
         for game, body in self._mute_bodies(number, until_s).items():
             mailbox = b"game:%s:mailbox:%s" % (game.encode(), account)
-            self._letters.append(Piece(mailbox, "list", None, [[seal_message(body)]]))
+            self._mailboxes.append(Piece(mailbox, "list", None, [[seal_message(body)]]))
         self.carried.mutes += bool(until_s)
         self.carried.unmutes += not until_s
 
@@ -180,25 +184,25 @@ class CarryForward:
                 self.carried.revoked_tokens += 1
 
 
-def _known_accounts(roster: AccountRecords) -> dict[bytes, Fields]:
-    undone = {account: fields for account, fields in roster.undone_accounts().items() if account.isdigit()}
-    return undone | roster.accounts
+def _known_accounts(records: AccountRecords) -> dict[bytes, Fields]:
+    undone = {account: fields for account, fields in records.undone_accounts().items() if account.isdigit()}
+    return undone | records.accounts
 
 
-def _secrets(roster: AccountRecords) -> set[tuple[bytes, bytes | None, bytes]]:
+def _secrets(records: AccountRecords) -> set[tuple[bytes, bytes | None, bytes]]:
     """Random values that only two states of one world can share."""
     return {
         (account, fields.get(b"name"), secret)
-        for account, fields in _known_accounts(roster).items()
+        for account, fields in _known_accounts(records).items()
         for secret in (*tokens_in(fields), fields.get(b"password"))
         if secret
     }
 
 
-def _are_strangers(account: bytes, theirs: Fields | None, own: Fields) -> bool:
+def _are_different_accounts(account: bytes, theirs: Fields | None, own: Fields) -> bool:
     if theirs is None or theirs.get(b"name") == own.get(b"name"):
         return False
-    return is_sound(account, theirs) and is_sound(account, own)
+    return is_valid(account, theirs) and is_valid(account, own)
 
 
 def _has_more(

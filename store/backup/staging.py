@@ -9,7 +9,6 @@ import secrets
 import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import msgpack
@@ -18,7 +17,7 @@ import redis
 from store.backup.backup_file import Piece
 from store.backup.backup_keys import PREFIX, STAGING, Command, batches, commands_for
 from store.client.addresses import explain
-from store.client.requests import WORLD_KEY
+from store.client.requests import WORLD_KEY, read_lua
 from store.errors import Refused, StoreError
 from store.world import presence
 
@@ -55,7 +54,7 @@ class Staging:
         self._mark = secrets.token_hex(8)
         # The owner's key counts the writes too, so a Redis that has lost some is noticed.
         self._writes = 0
-        self._lasting: set[bytes] = set()
+        self._persistent: set[bytes] = set()
         self._fingerprint = self._run(
             "claim",
             owner=self._owner,
@@ -67,7 +66,9 @@ class Staging:
     def swap_in(self, pieces: Iterable[Piece]) -> None:
         for commands in batches(self._commands(pieces), COMMANDS_AT_ONCE):
             self._write(commands)
-        self._run("swap", owner=self._owner, fingerprint=self._fingerprint, lasting_keys=len(self._lasting))
+        self._run(
+            "swap", owner=self._owner, fingerprint=self._fingerprint, persistent_keys=len(self._persistent)
+        )
 
     def clear(self, *, release: bool) -> None:
         cursor = b"0"
@@ -83,7 +84,7 @@ class Staging:
             # Release 0.1.0 would back up what an interrupted run has left.
             if not (PREFIX + piece.name).startswith(STAGING):
                 if piece.expires_at_ms is None:
-                    self._lasting.add(piece.name)
+                    self._persistent.add(piece.name)
                 yield from commands_for(piece, _STAGED)
 
     def _write(self, commands: list[Command]) -> None:
@@ -172,6 +173,5 @@ def describe_failure(error: Exception) -> str:
 
 @cache
 def _source(script: str) -> str:
-    folder = files("store") / "lua" / "staging"
-    shebang, body = (folder / f"{script}.lua").read_text("utf-8").split("\n", 1)
-    return "\n".join((shebang, (folder / "common.lua").read_text("utf-8"), body))
+    shebang, body = read_lua(f"{script}_staging").split("\n", 1)
+    return "\n".join((shebang, read_lua("staging"), body))

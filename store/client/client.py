@@ -1,4 +1,4 @@
-"""The store as a state machine is handed it: ask, and be called back once there is an answer."""
+"""The store as a state machine is handed it: it retries each request, and calls back with the result."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,28 +19,30 @@ class Transport(Protocol):
 
 
 class StoreClient:
-    def __init__(self, courier: Transport, clock: Clock) -> None:
-        self._courier = courier
+    def __init__(self, transport: Transport, clock: Clock) -> None:
+        self._transport = transport
         self._clock = clock
 
-    def ask(
+    def call(
         self,
         request: Request[T],
-        on_answer: Callable[[T | Refused], None],
-        on_trouble: Callable[[Unavailable], bool] = lambda _: True,
+        on_result: Callable[[T | Refused], None],
+        should_retry: Callable[[Unavailable], bool] = lambda _: True,
     ) -> None:
-        """Send the same bytes until they are answered, or until `on_trouble` returns False."""
-        self._courier.send(request, partial(self._on_reply, request, on_answer, on_trouble))
+        """Send the same bytes until there is a result, or until `should_retry` returns False."""
+        self._transport.send(request, partial(self._on_reply, request, on_result, should_retry))
+
+    ask = call  # old name
 
     # A closure that sent itself again would be a cycle, and each request would wait for the collector.
     def _on_reply(
         self,
         request: Request[T],
-        on_answer: Callable[[T | Refused], None],
-        on_trouble: Callable[[Unavailable], bool],
+        on_result: Callable[[T | Refused], None],
+        should_retry: Callable[[Unavailable], bool],
         reply: list[Any] | Unavailable,
     ) -> None:
         if not isinstance(reply, Unavailable):
-            on_answer(request.read(reply))
-        elif on_trouble(reply):
-            self._clock.after(RETRY_MS, lambda: self.ask(request, on_answer, on_trouble))
+            on_result(request.read(reply))
+        elif should_retry(reply):
+            self._clock.after(RETRY_MS, lambda: self.call(request, on_result, should_retry))

@@ -18,10 +18,11 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
+from store import limits
 from store.client import sentinels
 from store.client.addresses import explain, sentinels_in, split_replicas
 from store.client.durability import DURABLE_SETTINGS, weakness_of
-from store.client.replies import contain, failure_in, left_for_repair
+from store.client.replies import failure_in, handle_damage, left_for_repair
 from store.client.requests import Request, script
 from store.client.transport import REPLICA_TIMEOUT_MS, OnReply, Reply, WorldTransport, too_few_replicas
 from store.errors import Damaged, Refused, StoreError, Unavailable, Unusable
@@ -33,14 +34,10 @@ T = TypeVar("T")
 
 # Far above a slow disk's sync, and short enough that a dead connection is soon replaced.
 REPLY_TIMEOUT_S = 5.0
-# Requests that share a round trip, and with it one sync of Redis's log.
-MAX_BATCH = 512
 # What is sent to a deposed primary is never confirmed, so a server must not stay with one for long.
 SENTINEL_POLL_S = 1.0
 # CONFIG SET can weaken a server that has passed its check.
 RECHECK_S = 1.0
-# Damaged keys that one call of a command gets past.
-MAX_CONTAINED = 20
 
 
 def _unavailable(error: Exception) -> Unavailable:
@@ -82,13 +79,13 @@ class BlockingConnection:
             self.client = redis.Redis.from_url(url, **options)
 
     def attempt(self, request: Request[Any]) -> Reply:
-        for _ in range(MAX_CONTAINED):
+        for _ in range(limits.MAX_DAMAGE_RETRIES):
             if not isinstance(reply := self.send(request), Damaged):
                 return reply
             damage = reply
-            containing = contain(damage)
-            if isinstance(outcome := self.send(containing), list):
-                containing.read(outcome)
+            handling = handle_damage(damage)
+            if isinstance(outcome := self.send(handling), list):
+                handling.read(outcome)
             elif not isinstance(outcome, Damaged):
                 return outcome
         return left_for_repair(damage)
@@ -144,7 +141,7 @@ class BlockingConnection:
 
 
 class PipelinedConnection(WorldTransport):
-    """A courier on one connection, to one world. It works while `run` does."""
+    """A transport on one connection, to one world. It works while `run` does."""
 
     def __init__(self, url: str, *, accept_weak: bool = False) -> None:
         options: dict[str, Any] = {"protocol": 2, "socket_timeout": None}
@@ -170,11 +167,11 @@ class PipelinedConnection(WorldTransport):
         self._queued.set()
 
     async def run(self) -> None:
-        following = asyncio.create_task(self._follow_sentinels()) if self._sentinels else None
+        watcher = asyncio.create_task(self._watch_sentinels()) if self._sentinels else None
         try:
             while True:
                 await self._queued.wait()
-                batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
+                batch, self._queue = self._queue[: limits.MAX_PIPELINED], self._queue[limits.MAX_PIPELINED :]
                 if not self._queue:
                     self._queued.clear()
                 replies = await self._exchange([request for request, _ in batch])
@@ -187,13 +184,13 @@ class PipelinedConnection(WorldTransport):
                     else:
                         self._pass_on(request, on_reply, _unavailable(reply))
         finally:
-            if following is not None:
-                following.cancel()
-                await asyncio.wait([following])
+            if watcher is not None:
+                watcher.cancel()
+                await asyncio.wait([watcher])
                 await self._pool.sentinel_manager.aclose()
             await self._connection.disconnect(nowait=True)
 
-    async def _follow_sentinels(self) -> None:
+    async def _watch_sentinels(self) -> None:
         """A primary that is cut off from its sentinels never hears that it was deposed, and serves on."""
         while True:
             await asyncio.sleep(SENTINEL_POLL_S)
@@ -230,7 +227,7 @@ class PipelinedConnection(WorldTransport):
         return replies
 
     async def _send(self, requests: list[Request[Any]], replies: list[Any], *more: tuple[Any, ...]) -> None:
-        """Fills `replies` as they come, so that a broken line spoils only the rest."""
+        """Fills `replies` as they come, so that a broken connection spoils only the rest."""
         least = self.least_commits
         commands = []
         for request in requests:
@@ -270,7 +267,7 @@ class PipelinedConnection(WorldTransport):
         info = dict(
             re.findall(r"^(\w+):(\S*)", (await self._connection.read_response()).decode(), re.MULTILINE)
         )
-        # Before the durability: an empty Redis is the likelier news, and the worse.
+        # Before the durability: an empty Redis is the likelier fault, and the worse.
         found: list[Any] = []
         await self._send([identity.open_world()], found)
         if isinstance(found[0], Unusable):
@@ -279,12 +276,12 @@ class PipelinedConnection(WorldTransport):
         # The first changes at each restart, and the second at each promotion. The replication id itself
         # would also change whenever a first replica, or a backup, connects.
         server = f"{info['run_id']}:{info.get('master_replid2', '')}"
-        for _ in range(MAX_CONTAINED):
+        for _ in range(limits.MAX_DAMAGE_RETRIES):
             await self._send([identity.check_server(server, secrets.token_bytes)], found)
             if not isinstance(reply := found[-1], Damaged):
                 break
-            await self._send([contain(reply)], found)
-            self._has_contained(reply, found[-1])
+            await self._send([handle_damage(reply)], found)
+            self._has_handled(reply, found[-1])
         if isinstance(reply, Exception):
             raise left_for_repair(reply) if isinstance(reply, Damaged) else reply
         self._is_checked = True

@@ -22,5 +22,7 @@ class StoreMetrics(Collector):
             refused.add_metric([reason], unusable is not None and unusable.reason == reason)
         yield refused
         yield CounterMetricFamily(
-            "tessera_store_damage", "Damaged keys that it has mended or set aside", self._connection.contained
+            "tessera_store_damage",
+            "Damaged keys that it has mended or set aside",
+            self._connection.damage_handled,
         )

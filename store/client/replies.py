@@ -46,7 +46,7 @@ def describe_format(stored: bytes | None) -> str:
     return f"this world is stored in format {_shown(stored)}, and this release reads format {FORMAT}"
 
 
-def contain(damage: Damaged) -> Request[bool]:
+def handle_damage(damage: Damaged) -> Request[bool]:
     """Clears the way for the script that met the damage. Returns whether it did anything."""
 
     def report(outcome: bytes) -> bool:
@@ -56,7 +56,7 @@ def contain(damage: Damaged) -> Request[bool]:
 
     name = damage.key.removeprefix(KEY_PREFIX.encode())
     note = Quarantined("", f"the key {name_of(damage.key)}", str(damage), [name], "key")
-    return request("contain", report, kind=damage.kind, key=damage.key, note=note.encode())
+    return request("handle_damage", report, kind=damage.kind, key=damage.key, note=note.encode())
 
 
 def left_for_repair(damage: Damaged) -> Unavailable:
@@ -73,7 +73,11 @@ def _shown(stored: bytes | None) -> str:
 
 
 _OUTCOMES = {
-    b"mended": "it is mended, with nothing lost",
+    b"repaired": "it is mended, with nothing lost",
     b"finished": "the rest of its script is now written",
     b"quarantined": "it is set aside, for 'tessera repair'",
 }
+
+
+# Until every caller has the new names.
+contain = handle_damage

@@ -1,6 +1,6 @@
 """A request is one Lua script with its argument, and the way to read its reply.
 
-All that servers send are safe to repeat, so the answer to an unknown outcome is to send it again.
+All that servers send are idempotent, so one whose outcome is unknown is sent again.
 """
 
 import hashlib
@@ -8,11 +8,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgpack
 
+from store import keys, limits
 from store.checksums import FIELDS
 from store.errors import Refused
 
@@ -22,9 +23,10 @@ T = TypeVar("T")
 FORMAT = 2
 KEY_PREFIX = "{tessera}:"
 WORLD_KEY = f"{KEY_PREFIX}world"
-# store/lua/README.md explains these lines of a script.
+# README.md explains these lines of a script.
 _INCLUDE = re.compile(r"^--include (\w+)$", re.MULTILINE)
 _NEEDS = re.compile(r"^--needs (nothing|world)$", re.MULTILINE)
+_CONSTANT = re.compile(r"\b(keys|limits)\.([A-Z_]+)\b")
 
 
 class Script(NamedTuple):
@@ -33,26 +35,43 @@ class Script(NamedTuple):
     is_read_only: bool
 
 
-def _read_lua(name: str) -> str:
-    return (files("store") / "lua" / f"{name}.lua").read_text("utf-8")
+@cache
+def lua_files() -> dict[str, Path]:
+    """By name. Each lies beside its caller, and no two have one name."""
+    return {path.stem: path for path in Path(keys.__file__).parent.rglob("*.lua")}
+
+
+def read_lua(name: str) -> str:
+    return lua_files()[name].read_text("utf-8")
+
+
+def _with_includes(source: str, included: set[str]) -> str:
+    def include(line: re.Match[str]) -> str:
+        if line[1] in included:
+            return ""
+        included.add(line[1])
+        return _with_includes(read_lua(line[1]), included)
+
+    return _INCLUDE.sub(include, source)
 
 
 @cache
 def script(name: str) -> Script:
-    shebang, body = _read_lua(name).split("\n", 1)
+    shebang, body = read_lua(name).split("\n", 1)
     needs = _NEEDS.search(body)
     fields = ", ".join(f"{kind} = {{{', '.join(map(repr, names))}}}" for kind, names in FIELDS.items())
     source = "\n".join(
         (
             shebang,
             f"local FORMAT, FIELDS = '{FORMAT}', {{{fields}}}",
-            _read_lua("transaction"),
-            _read_lua("prelude"),
+            read_lua("transaction"),
+            read_lua("prelude"),
             f"return run('{needs[1] if needs else 'whole world'}', function()",
-            _INCLUDE.sub(lambda line: _read_lua(line[1]), body),
+            _with_includes(body, set()),
             "end)",
         )
     )
+    source = _CONSTANT.sub(lambda use: repr(getattr(keys if use[1] == "keys" else limits, use[2])), source)
     sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
     return Script(source, sha, "no-writes" in shebang)
 
@@ -82,3 +101,7 @@ def request(name: str, convert: Callable[[Any], T], /, **argument: object) -> Re
 
 def ignore(_: object) -> None:
     """For a script whose reply says nothing more than "ok"."""
+
+
+# Until every caller has the new names.
+_read_lua = read_lua

@@ -14,38 +14,38 @@ import redis.sentinel
 from store.client.addresses import Sentinels, explain
 
 # Short, since a silent sentinel delays every new connection by this much.
-ANSWER_LIMIT_S = 1.0
-_OWN_OPTIONS = {"protocol": 2, "socket_timeout": ANSWER_LIMIT_S, "socket_connect_timeout": ANSWER_LIMIT_S}
+TIMEOUT_S = 1.0
+_OWN_OPTIONS = {"protocol": 2, "socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
 
 
-class _Opinion(NamedTuple):
+class _Primary(NamedTuple):
     configuration: int
     host: str
     port: int
 
 
-def _questions(sentinel: Any, service: str) -> Any:
-    # In mid-failover only the second names the new primary. In this order it is never the staler answer.
+def _query(sentinel: Any, service: str) -> Any:
+    # In mid-failover only the second names the new primary. In this order it is never the staler reply.
     pipeline = sentinel.pipeline(transaction=False)
     pipeline.execute_command("SENTINEL", "MASTER", service)
     pipeline.execute_command("SENTINEL", "GET-MASTER-ADDR-BY-NAME", service)
     return pipeline
 
 
-def _newest_primary(sentinels: Sentinels, answers: list[Any]) -> tuple[str, int]:
-    opinions = []
+def _newest_primary(sentinels: Sentinels, replies: list[Any]) -> tuple[str, int]:
+    primaries = []
     failures: dict[str, list[str]] = {}
-    for (host, port), answer in zip(sentinels.hosts, answers, strict=True):
-        if not isinstance(answer, Exception):
-            state, (primary_host, primary_port) = answer
+    for (host, port), reply in zip(sentinels.hosts, replies, strict=True):
+        if not isinstance(reply, Exception):
+            state, (primary_host, primary_port) = reply
             configuration = dict(zip(state[::2], state[1::2], strict=True))[b"config-epoch"]
-            opinions.append(_Opinion(int(configuration), primary_host.decode(), int(primary_port)))
+            primaries.append(_Primary(int(configuration), primary_host.decode(), int(primary_port)))
         else:
-            failures.setdefault(_explain(answer, sentinels.service), []).append(f"{host}:{port}")
-    if not opinions:
+            failures.setdefault(_explain(reply, sentinels.service), []).append(f"{host}:{port}")
+    if not primaries:
         reasons = (f"sentinel {', '.join(hosts)}: {reason}" for reason, hosts in failures.items())
         raise redis.ConnectionError("; ".join(reasons))
-    return max(opinions)[1:]
+    return max(primaries)[1:]
 
 
 def _explain(error: Exception, service: str) -> str:
@@ -62,13 +62,13 @@ class _BlockingManager(redis.sentinel.Sentinel):
         self._given = sentinels
 
     def discover_master(self, service_name: str) -> tuple[str, int]:
-        answers = []
+        replies = []
         for sentinel in self.sentinels:
             try:
-                answers.append(_questions(sentinel, service_name).execute())
+                replies.append(_query(sentinel, service_name).execute())
             except (redis.RedisError, OSError) as error:
-                answers.append(error)
-        return _newest_primary(self._given, answers)
+                replies.append(error)
+        return _newest_primary(self._given, replies)
 
 
 class _AsyncManager(redis.asyncio.sentinel.Sentinel):
@@ -77,8 +77,8 @@ class _AsyncManager(redis.asyncio.sentinel.Sentinel):
         self._given = sentinels
 
     async def discover_master(self, service_name: str) -> tuple[str, int]:
-        asking = (_questions(sentinel, service_name).execute() for sentinel in self.sentinels)
-        return _newest_primary(self._given, await asyncio.gather(*asking, return_exceptions=True))
+        queries = (_query(sentinel, service_name).execute() for sentinel in self.sentinels)
+        return _newest_primary(self._given, await asyncio.gather(*queries, return_exceptions=True))
 
 
 def blocking_pool(sentinels: Sentinels, **options: Any) -> redis.ConnectionPool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from store.client.replies import contain, left_for_repair
+from store.client.replies import handle_damage, left_for_repair
 from store.client.requests import Request
 from store.errors import Damaged, Unavailable, Unusable
 
@@ -39,7 +39,7 @@ class WorldTransport(ABC):
         """If set, no other world is used."""
         self.unusable: Unusable | None = None
         """Why Redis is being refused, until it next answers well."""
-        self.contained = 0
+        self.damage_handled = 0
         """How often it has got past damage."""
 
     @abstractmethod
@@ -60,8 +60,8 @@ class WorldTransport(ABC):
             self._note_success(commits=reply[2])
         elif isinstance(reply, Unusable):
             self.note_refusal(reply)
-        elif isinstance(reply, Damaged) and request.name != "contain":
-            self.send(contain(reply), partial(self._send_again, request, on_reply, reply))
+        elif isinstance(reply, Damaged) and request.name != "handle_damage":
+            self.send(handle_damage(reply), partial(self._retry, request, on_reply, reply))
             return
         on_reply(reply)
 
@@ -72,13 +72,13 @@ class WorldTransport(ABC):
             log.error("Redis has lost the last %d commits; playing on", self._commits - commits)
         self.unusable, self._commits = None, commits
 
-    def _send_again(self, request: Request[Any], on_reply: OnReply, damage: Damaged, outcome: Reply) -> None:
-        if self._has_contained(damage, outcome):
+    def _retry(self, request: Request[Any], on_reply: OnReply, damage: Damaged, outcome: Reply) -> None:
+        if self._has_handled(damage, outcome):
             self.send(request, on_reply)
         else:
             on_reply(outcome if isinstance(outcome, Unavailable) else left_for_repair(damage))
 
-    def _has_contained(self, damage: Damaged, outcome: Any) -> bool:
-        has_done = isinstance(outcome, list) and contain(damage).read(outcome) is True
-        self.contained += has_done
+    def _has_handled(self, damage: Damaged, outcome: Any) -> bool:
+        has_done = isinstance(outcome, list) and handle_damage(damage).read(outcome) is True
+        self.damage_handled += has_done
         return has_done

@@ -54,7 +54,7 @@ class LogTracker:
         """For before each start of Redis. Raises StoreError if it must not start."""
         with self._mutex:
             self._progress = None
-            self._progress = self._saved.mend()
+            self._progress = self._saved.recover()
 
     def _run(self) -> None:
         while not self._stop.wait(INTERVAL_S):

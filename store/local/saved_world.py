@@ -92,7 +92,7 @@ class SavedWorld:
                 for file in files
             }
 
-    def mend(self) -> Progress:
+    def recover(self) -> Progress:
         """Checks the log, cuts off a last write that was never confirmed, and records the rest."""
         progress = self.check()
         with self._explaining():
@@ -105,6 +105,8 @@ class SavedWorld:
                 sync(path)
             self.record(progress, is_durable=True)
         return progress
+
+    mend = recover  # old name
 
     def record(self, progress: Progress, *, is_durable: bool) -> None:
         """Redis may be running. What is recorded must already be on disk."""
@@ -158,7 +160,7 @@ class SavedWorld:
             else:
                 built.rename(self._folder)
                 sync(self._folder.parent)
-            self.mend()
+            self.recover()
             for file in set(self._files_present()) - set(files):
                 (self._folder / file.name).unlink()
 

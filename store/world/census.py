@@ -7,11 +7,10 @@ The pages are not of one moment.
 import json
 from typing import Any, NamedTuple
 
-from store.checksums import CARD, intact
+from store import keys
 from store.client.connections import BlockingConnection
 from store.client.requests import Request, request
 
-PAGE = 200
 START = "0"
 """The cursor of the first page, and the one that the last page gives."""
 
@@ -20,18 +19,26 @@ class Incarnation(NamedTuple):
     id: str
     players: int
     is_draining: bool
-    loads: dict[str, int]
+    weights: dict[str, int]
+
+    @property  # old name
+    def loads(self) -> dict[str, int]:
+        return self.weights
 
 
 class Census(NamedTuple):
     incarnations: dict[str, Incarnation]
     overdue: list[str]
-    """Zones with no owner whose alarm has rung: at most a page of them."""
+    """Zones with no owner whose alarm is due: at most a page of them."""
     ledger: dict[str, int]
-    set_aside: int
+    quarantined: int
     accounts: int
     guests: int
     """These two are of the whole world."""
+
+    @property  # old name
+    def set_aside(self) -> int:
+        return self.quarantined
 
 
 class Zone(NamedTuple):
@@ -41,9 +48,11 @@ class Zone(NamedTuple):
 
 
 def _read_incarnation(
-    shard_id: bytes, players: bytes, draining: bytes, cordoned: bytes | None, loads: bytes
+    shard_id: bytes, players: bytes, draining: bytes, cordoned: bytes | None, weights: bytes
 ) -> Incarnation:
-    return Incarnation(shard_id.decode(), int(players), draining == b"1" or bool(cordoned), json.loads(loads))
+    return Incarnation(
+        shard_id.decode(), int(players), draining == b"1" or bool(cordoned), json.loads(weights)
+    )
 
 
 def take_census(game: str, now_s: int) -> Request[Census]:
@@ -60,36 +69,25 @@ def take_census(game: str, now_s: int) -> Request[Census]:
             *counts,
         )
 
-    return request("census", convert, game=game, now_s=now_s, page=PAGE)
+    return request("census", convert, game=game, now_s=now_s)
 
 
 def read_zones(connection: BlockingConnection, game: str) -> dict[str, Zone]:
-    """Every zone that has an owner, has mail, or wants an owner."""
+    """Every zone that has an owner, has messages, or wants an owner."""
     zones: dict[str, Zone] = {}
-    # Called twice, or a zone that gains or loses its owner meanwhile could be in neither.
-    for among in ("called", "owners", "called"):
+    # Pending twice, or a zone that gains or loses its owner meanwhile could be in neither.
+    for key in (keys.PENDING_ZONES, "owners", keys.PENDING_ZONES):
         cursor = None
         while cursor != START:
-            cursor, page = connection.call(_page_of_zones(game, among, cursor or START))
+            cursor, page = connection.call(_page_of_zones(game, key, cursor or START))
             zones |= page
     return zones
 
 
-def _page_of_zones(game: str, among: str, cursor: str) -> Request[tuple[str, dict[str, Zone]]]:
+def _page_of_zones(game: str, key: str, cursor: str) -> Request[tuple[str, dict[str, Zone]]]:
     def convert(reply: list[Any]) -> tuple[str, dict[str, Zone]]:
         return reply[0].decode(), {
             zone.decode(): Zone(owner and owner.decode(), *lengths) for zone, owner, *lengths in reply[1]
         }
 
-    return request("census_zones", convert, game=game, among=among, cursor=cursor, page=PAGE)
-
-
-def page_of_cards(game: str, cursor: str) -> Request[tuple[str, list[bytes]]]:
-    """The next cursor, and some cards."""
-    return request(
-        "census_cards",
-        lambda reply: (reply[0].decode(), intact(reply[1][1::2], CARD)),
-        game=game,
-        cursor=cursor,
-        page=PAGE,
-    )
+    return request("scan_zones", convert, game=game, key=key, cursor=cursor)

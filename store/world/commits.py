@@ -1,20 +1,14 @@
 """One tick's changes, saved whole or not at all."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from store.checksums import CARD, REPORT, place_in_zone, seal, seal_message, sum_of_positions
+from store.checksums import place_in_zone, seal, seal_message, sum_of_positions
 from store.client.requests import Request, ignore, request
 from store.world.ownership import Fence
 from store.world.quarantine import Quarantined
-
-# Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
-JOURNAL_TAIL = 30
-RECEIPT_MS = 60_000
-# A zone with nothing in it remembers its release this long, which outlasts any stray claim.
-EMPTY_ZONE_MS = 3_600_000
-REPORTS_KEPT = 10_000
 
 
 class Message(NamedTuple):
@@ -44,7 +38,7 @@ class ZoneChanges:
     consumed: int | None = None
     """The position of the last message of the inbox that these changes account for."""
     release: bool = False
-    heir: str | None = None
+    new_owner: str | None = None
     """The incarnation that a released zone goes to. Should that be gone, the zone wants another."""
     alarm_s: int | None = None
     """The Unix time from which the zone wants an owner, even with nobody in it. 0 for never."""
@@ -52,36 +46,24 @@ class ZoneChanges:
     """Of the entry and of the last checkpoint. With only an entry to save, they spare Redis a read."""
 
 
-class ListingChange(NamedTuple):
-    """What a lobby shows of a zone, without opening it. No `card` removes it."""
+class Write(Protocol):
+    """A change to something other than zones and players, such as a mailbox, a ranking or a listing."""
 
-    id: str
-    card: bytes | None
-    members: list[int]
-    former_members: list[int]
-    is_listed: bool
-    is_finished: bool
-    idle_since_s: int = 0
-    """The Unix time from which its expiry counts. 0 while it cannot expire."""
+    def pack(self) -> Sequence[object]:
+        """The name of one of commit.lua's WRITES, and its arguments."""
 
 
 @dataclass
 class Changes:
     zones: defaultdict[str, ZoneChanges] = field(default_factory=lambda: defaultdict(ZoneChanges))
     messages: list[tuple[str, Message]] = field(default_factory=list)
-    locations: dict[int, Location] = field(default_factory=dict)
-    erased: list[int] = field(default_factory=list)
-    """Deleted accounts, whose players are now nowhere."""
-    letters: list[tuple[int, bytes, bool]] = field(default_factory=list)
-    """Posted to wherever an account is: its body, and whether to keep it for one that is offline."""
+    """Each with the zone that it is posted to."""
+    locations: dict[int, Location | None] = field(default_factory=dict)
+    """By account. None erases the player."""
     ledger: dict[str, int] = field(default_factory=dict)
-    scores: dict[int, int] = field(default_factory=dict)
-    reports: list[bytes] = field(default_factory=list)
-    cards: list[ListingChange] = field(default_factory=list)
-    receipts: dict[str, bytes] = field(default_factory=dict)
-    set_aside: list[Quarantined] = field(default_factory=list)
-    cleared: list[bytes] = field(default_factory=list)
-    """What is set aside no longer, as it is stored."""
+    quarantined: list[Quarantined] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+    """Applied last, in this sequence."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -100,12 +82,10 @@ def _pack_zone(zone: str, changes: ZoneChanges) -> dict[str, object]:
     return packed
 
 
-def _pack_card(card: ListingChange) -> dict[str, object]:
-    return card._asdict() | {
-        "card": card.card and seal(card.card, CARD),
-        "members": [*map(str, card.members)],
-        "former_members": [*map(str, card.former_members)],
-    }
+def _pack_location(account: int, location: Location | None) -> Sequence[object]:
+    if location is None:
+        return (str(account),)
+    return str(account), location.zone, location.record and seal_message(location.record)
 
 
 def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Request[None]:
@@ -132,22 +112,10 @@ def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Reque
             (zone, str(account), name, body and seal_message(body))
             for zone, (account, body, name) in changes.messages
         ],
-        locations=[
-            (str(account), zone, record and seal_message(record))
-            for account, (zone, record) in changes.locations.items()
-        ],
-        erased=[*map(str, changes.erased)],
-        letters=[(str(account), seal_message(body), is_kept) for account, body, is_kept in changes.letters],
-        scores=[(str(score), str(account)) for account, score in changes.scores.items()],
-        reports=[seal(report, REPORT) for report in changes.reports],
-        reports_kept=REPORTS_KEPT,
-        cards=[_pack_card(card) for card in changes.cards],
+        locations=[_pack_location(*each) for each in changes.locations.items()],
         ledger=[(line, str(amount)) for line, amount in changes.ledger.items()],
-        receipts=list(changes.receipts.items()),
-        journal_tail=JOURNAL_TAIL,
-        set_aside=[item.encode() for item in changes.set_aside],
-        lost_mail=[str(item.account) for item in changes.set_aside if item.account],
-        cleared=changes.cleared,
-        receipt_ms=RECEIPT_MS,
-        empty_zone_ms=EMPTY_ZONE_MS,
+        quarantined=[
+            (item.encode(), bool(item.account) and str(item.account)) for item in changes.quarantined
+        ],
+        writes=[write.pack() for write in changes.writes],
     )

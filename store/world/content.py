@@ -11,7 +11,6 @@ import msgpack
 
 from store.client.requests import Request, ignore, request
 from store.errors import DamagedRecord
-from store.world.ownership import Fence
 
 HASH_DIGITS = 16
 # Why a poll is refused when the shard's content is no longer the current one.
@@ -30,7 +29,7 @@ class ContentVersion:
         return hash(self.hash)
 
 
-class Follower(NamedTuple):
+class StaleShard(NamedTuple):
     """An incarnation that has yet to be seen playing by the current content."""
 
     id: str
@@ -47,35 +46,35 @@ class DamagedContent(DamagedRecord):
         self.found = found
 
     def corrected(self, known: Iterable[ContentVersion]) -> ContentVersion | None:
-        """The content as it was stored, if these editions have what is damaged."""
+        """The content as it was stored, if these versions have what is damaged."""
         if sum(ours != theirs for ours, theirs in zip_longest(self.hash, self.found.hash.encode())) == 1:
             return self.found
-        for edition in known:
+        for version in known:
             patched = (
-                ContentVersion({**self.found.files, name: text}) for name, text in edition.files.items()
+                ContentVersion({**self.found.files, name: text}) for name, text in version.files.items()
             )
-            for candidate in (edition, *patched):
+            for candidate in (version, *patched):
                 if candidate.hash.encode() == self.hash:
                     return candidate
         return None
 
 
-def _read_edition(reply: list[bytes]) -> ContentVersion:
+def _read_version(reply: list[bytes]) -> ContentVersion:
     current, *fields = reply
     names = (name.decode(errors="replace") for name in fields[::2])
-    edition = ContentVersion(dict(zip(names, fields[1::2], strict=True)))
-    if edition.hash.encode() != current:
-        raise DamagedContent(current, edition)
-    return edition
+    version = ContentVersion(dict(zip(names, fields[1::2], strict=True)))
+    if version.hash.encode() != current:
+        raise DamagedContent(current, version)
+    return version
 
 
-def open_content(game: str, edition: ContentVersion) -> Request[ContentVersion]:
+def open_content(game: str, version: ContentVersion) -> Request[ContentVersion]:
     """Store a game's content unless it has some, and return that which counts."""
-    return request("open_content", _read_edition, game=game, hash=edition.hash, files=edition.files)
+    return request("open_content", _read_version, game=game, hash=version.hash, files=version.files)
 
 
 def read_content(game: str) -> Request[ContentVersion | None]:
-    return request("read_content", lambda reply: _read_edition(reply) if reply else None, game=game)
+    return request("read_content", lambda reply: _read_version(reply) if reply else None, game=game)
 
 
 def replace_content(game: str, old: ContentVersion | DamagedContent, new: ContentVersion) -> Request[None]:
@@ -83,15 +82,14 @@ def replace_content(game: str, old: ContentVersion | DamagedContent, new: Conten
     return request("replace_content", ignore, game=game, old=old.hash, hash=new.hash, files=new.files)
 
 
-def read_followers(game: str) -> Request[dict[str, Follower]]:
+def read_stale_shards(game: str) -> Request[dict[str, StaleShard]]:
     """By incarnation: those that were alive when the content was last replaced, and still are."""
 
-    def convert(reply: list[list[bytes]]) -> dict[str, Follower]:
-        return {number.decode(): Follower(id_.decode(), int(beats)) for number, id_, beats in reply}
+    def convert(reply: list[list[bytes]]) -> dict[str, StaleShard]:
+        return {number.decode(): StaleShard(id_.decode(), int(beats)) for number, id_, beats in reply}
 
-    return request("read_followers", convert, game=game)
+    return request("read_stale_shards", convert, game=game)
 
 
-def succeed(fence: Fence, predecessor: Fence) -> Request[None]:
-    """End a process's last incarnation, and give its zones to the new one, which must recover them."""
-    return request("succeed", ignore, **vars(fence), predecessor=predecessor.incarnation)
+# Until every caller has the new names.
+Follower, read_followers = StaleShard, read_stale_shards

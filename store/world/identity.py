@@ -27,7 +27,7 @@ class World:
     link_secret: bytes
 
 
-class Found(NamedTuple):
+class WorldHeader(NamedTuple):
     format: bytes | None
     id: str
     game_settings: bytes | None
@@ -43,12 +43,14 @@ def check_format(stored: bytes | None) -> None:
         raise StoreError(describe_format(stored))
 
 
-def peek(client: redis.Redis, game: str) -> Found:
+def peek(client: redis.Redis, game: str) -> WorldHeader:
     """It runs no script, so it works on a world of any format. What is damaged counts as absent."""
     stored_format, world_id = _fields(client, WORLD_KEY, "format", "id")
     (settings,) = _fields(client, f"{KEY_PREFIX}games", game)
     is_format = stored_format and (stored_format.isdigit() or stored_format == RESTORING.encode())
-    return Found(stored_format if is_format else None, (world_id or b"").decode(errors="replace"), settings)
+    return WorldHeader(
+        stored_format if is_format else None, (world_id or b"").decode(errors="replace"), settings
+    )
 
 
 def _fields(client: Any, key: str, *names: str) -> list[bytes | None]:
@@ -86,7 +88,7 @@ def place_of_settings(game: str) -> str:
 
 
 def _read_settings(game: str, stored: bytes) -> bytes:
-    """The whole game rests on them, so a flipped bit is put right. The audit still reports it."""
+    """The whole game rests on them, so a flipped bit is corrected. The audit still reports it."""
     if (settings := correct(stored, place_of_settings(game))) is None:
         raise DamagedRecord(f"the record of how {game} was set up is damaged: run 'tessera repair'")
     return settings

@@ -1,4 +1,4 @@
-"""A zone's journal as it is read back: by the shard that takes the zone, and by those that watch it."""
+"""A zone's journal as it is read back: by the shard that takes the zone, and by its subscribers."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,9 +10,13 @@ Parts = Mapping[int, bytes | None]
 
 
 class Entry(NamedTuple):
-    order: int
-    """Of its commit, among all the commits of the world."""
+    commit_number: int
+    """Among all the commits of the world."""
     records: bytes
+
+    @property  # old name
+    def order(self) -> int:
+        return self.commit_number
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ def unseal_parts(zone: str, parts: Iterable[int], found: Iterable[bytes | None])
 
 def _entry(fields: list[bytes], place: str) -> Entry:
     match fields:
-        case [_, order, _, records]:
-            # Only watchers use the order, so damage there is no reason to lose the records.
-            return Entry(int(order) if order.isdigit() else 0, unseal(records, place))
+        case [_, number, _, records]:
+            # Only subscribers use the number, so damage there is no reason to lose the records.
+            return Entry(int(number) if number.isdigit() else 0, unseal(records, place))
     return Entry(0, Corrupt(b"\0".join(fields)))

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
-from store import checksums
+from store import checksums, keys
 from store.backup.backup_file import Piece
 from store.checksums import place_in_zone, seal, seal_message
 from store.world import identity
@@ -15,7 +15,7 @@ Items = list[list[bytes]]
 _SEALED_LISTS = {
     b"admin-log": checksums.ACTION,
     b"reports": checksums.REPORT,
-    b"set-aside": checksums.SET_ASIDE,
+    keys.QUARANTINED.encode(): checksums.QUARANTINED,
     b"mailbox": checksums.MESSAGE,
 }
 # Small enough to hold whole, which their checksums need.
@@ -64,7 +64,7 @@ def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, b
             elif field == b"released":
                 fields[field] = _whole_number(value)
     has_numbers = all(fields.get(field, b"0").isdigit() for field in _NUMBERS)
-    if has_numbers and not checksums.has_sound_fields(kind.decode(), name, fields):
+    if has_numbers and not checksums.has_valid_fields(kind.decode(), name, fields):
         fields[b"sum"] = checksums.sum_of_fields(kind.decode(), name, fields)
     return fields
 
@@ -76,8 +76,8 @@ def _upgrade_items(kind: bytes, zone: str, piece: Piece) -> Items:
                 [game, seal(settings, identity.place_of_settings(game.decode(errors="replace")))]
                 for game, settings in piece.items
             ]
-        case b"cards", "hash":
-            return [[card_id, seal(card, checksums.CARD)] for card_id, card in piece.items]
+        case _, "hash" if kind == keys.LISTINGS.encode():
+            return [[id_, seal(listing, checksums.LISTING)] for id_, listing in piece.items]
         case b"journal" | b"inbox", "stream":
             return [_upgrade_entry(zone, item) for item in piece.items]
         case _, "list" if kind in _SEALED_LISTS:
@@ -87,9 +87,9 @@ def _upgrade_items(kind: bytes, zone: str, piece: Piece) -> Items:
 
 def _upgrade_entry(zone: str, item: list[bytes]) -> list[bytes]:
     match item:
-        case [id_, b"order", order, b"records", records]:
+        case [id_, field, number, b"records", records] if field == keys.COMMIT_NUMBER.encode():
             sealed = seal(records, place_in_zone(zone, "journal"))
-            return [id_, b"order", _whole_number(order), b"records", sealed]
+            return [id_, field, _whole_number(number), b"records", sealed]
         case [*start, b"body", body] if start[1::2] == [b"account", b"name"]:
             address = checksums.sum_of_address(start[2], start[4])
             return [*start, b"body", body and seal_message(body), b"sum", address]

@@ -12,7 +12,7 @@ from store.world.journals import SavedZone, unseal_parts
 
 @dataclass(frozen=True)
 class Fence:
-    """Who a shard is. A request that carries a fence which has been voided is refused as "fenced"."""
+    """Who a shard is. A request that carries a fence which has been revoked is refused as "fenced"."""
 
     game: str
     epoch: str
@@ -20,20 +20,28 @@ class Fence:
 
 
 @dataclass(frozen=True)
-class Member:
+class Peer:
     heartbeat: int
     draining: bool
-    loads: dict[str, int]
+    weights: dict[str, int]
     """Of each zone that it has open."""
     cordoned: bool
     """An operator has drained it: it runs on, but gives away any zone that it gets."""
 
+    @property  # old name
+    def loads(self) -> dict[str, int]:
+        return self.weights
+
 
 @dataclass(frozen=True)
 class Peers:
-    members: dict[str, Member]
+    shards: dict[str, Peer]
     """By incarnation."""
     moves_pending: int
+
+    @property  # old name
+    def members(self) -> dict[str, Peer]:
+        return self.shards
 
 
 class Move(NamedTuple):
@@ -45,7 +53,7 @@ class Move(NamedTuple):
 def register(
     game: str, epoch: str, shard_id: str, address: str, nonce: str, *, restarted: bool
 ) -> Request[Fence]:
-    """Start an incarnation. One that has just `restarted` voids those of its id, which saves a lease."""
+    """Start an incarnation. One that has just `restarted` revokes those of its id, which saves a lease."""
 
     def convert(incarnation: bytes) -> Fence:
         return Fence(game, epoch, incarnation.decode())
@@ -70,37 +78,42 @@ def check_fence(fence: Fence) -> Request[None]:
     return request("check_fence", ignore, **vars(fence))
 
 
-def heartbeat(fence: Fence, loads: Mapping[str, int], *, draining: bool) -> Request[Peers]:
+def heartbeat(fence: Fence, weights: Mapping[str, int], *, draining: bool) -> Request[Peers]:
     def convert(reply: list[Any]) -> Peers:
-        members, moves_pending = reply
+        shards, moves_pending = reply
         return Peers(
             {
-                incarnation.decode(): Member(int(beats), leaving == b"1", json.loads(reported), bool(cordon))
-                for incarnation, beats, leaving, reported, cordon in members
+                incarnation.decode(): Peer(int(beats), leaving == b"1", json.loads(reported), bool(cordon))
+                for incarnation, beats, leaving, reported, cordon in shards
             },
             moves_pending,
         )
 
-    return request("heartbeat", convert, **vars(fence), loads=json.dumps(loads), draining=draining)
+    return request("heartbeat", convert, **vars(fence), weights=json.dumps(weights), draining=draining)
 
 
 def revoke(fence: Fence, suspect: str, heartbeat: int) -> Request[None]:
-    """Void an incarnation. Refused as "alive" if its heartbeat has moved on."""
+    """End an incarnation. Refused as "alive" if its heartbeat has moved on."""
     return request("revoke", ignore, **vars(fence), suspect=suspect, heartbeat=str(heartbeat))
 
 
+def replace_incarnation(fence: Fence, predecessor: Fence) -> Request[None]:
+    """End a process's last incarnation, and give its zones to the new one, which must recover them."""
+    return request("replace_incarnation", ignore, **vars(fence), predecessor=predecessor.incarnation)
+
+
 def plan_moves(fence: Fence, moves: Iterable[Move]) -> Request[None]:
-    """Ask the owners of some zones to hand them over."""
+    """Ask the owners of some zones to transfer them."""
     return request("plan_moves", ignore, **vars(fence), moves=list(moves))
 
 
 def request_full_checkpoint(game: str, zone: str) -> Request[bool]:
     """Have a zone's owner write all that it holds of it, over any damage. Returns whether it has an owner."""
-    return request("save_again", bool, game=game, zone=zone)
+    return request("request_full_checkpoint", bool, game=game, zone=zone)
 
 
 def claim(fence: Fence, zone: str, as_of: int) -> Request[SavedZone]:
-    """Take a zone that had no owner, or had been handed to us, as of some commit.
+    """Take a zone that had no owner, or had been transferred to us, as of some commit.
 
     Refused as "taken" if it has another owner, or has been released since: this claim may be a stray copy.
     """

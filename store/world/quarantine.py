@@ -1,11 +1,12 @@
 """What a shard or a script could not use, kept for `tessera repair`."""
 
 import contextlib
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self
 
 import msgpack
 
-from store.checksums import SET_ASIDE, Corrupt, correct, place_in_zone, seal
+from store.checksums import QUARANTINED, Corrupt, correct, place_in_zone, seal
 from store.world.journals import Parts, SavedZone
 
 
@@ -53,15 +54,24 @@ class Quarantined(NamedTuple):
         return parts, [data or b"" for place, data in found if place == "journal"]
 
     def encode(self) -> bytes:
-        return seal(msgpack.packb(self._asdict()), SET_ASIDE)
+        return seal(msgpack.packb(self._asdict()), QUARANTINED)
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
         # A note that was damaged before its world had checksums passes its own.
         with contextlib.suppress(ValueError, TypeError):
-            if data := correct(stored, SET_ASIDE):
+            if data := correct(stored, QUARANTINED):
                 return cls(**msgpack.unpackb(data))
         return cls("", "something", "the note of it is damaged too", [stored])
 
     def describe(self) -> str:
         return f"{self.what} of zone {self.zone}" if self.zone else self.what
+
+
+class Unquarantine(NamedTuple):
+    """A `Write` that takes a record off the list."""
+
+    stored: bytes
+
+    def pack(self) -> Sequence[object]:
+        return "unquarantine", self.stored

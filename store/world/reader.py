@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import redis
 
+from store import keys
 from store.checksums import MESSAGE, unseal
 from store.client.requests import KEY_PREFIX
 from store.world.commits import Location, Message
@@ -78,13 +79,13 @@ class WorldReader:
                     found[_text(line)] = _number(amount)
         return found
 
-    def set_aside(self) -> list[Quarantined]:
-        return [item for _, item in self.set_aside_as_stored()]
+    def quarantined(self) -> list[Quarantined]:
+        return [item for _, item in self.quarantined_as_stored()]
 
-    def set_aside_as_stored(self) -> list[tuple[bytes, Quarantined]]:
+    def quarantined_as_stored(self) -> list[tuple[bytes, Quarantined]]:
         found = []
         with self._reading("the list of what is set aside"):
-            found = self._client.lrange(f"{self._prefix}set-aside", 0, -1)
+            found = self._client.lrange(f"{self._prefix}{keys.QUARANTINED}", 0, -1)
         return [(stored, Quarantined.decode(stored)) for stored in found]
 
     def marked_players(self) -> dict[int, bool]:
@@ -106,11 +107,13 @@ class WorldReader:
     def owned_zones(self) -> list[str]:
         return sorted(map(_text, self._client.hkeys(f"{self._prefix}owners")))
 
-    def card_ids(self) -> list[str]:
+    def listing_ids(self) -> list[str]:
         found = []
-        with self._reading("the list of cards"):
-            found = self._client.hkeys(f"{self._prefix}cards")
+        with self._reading("the listings"):
+            found = self._client.hkeys(f"{self._prefix}{keys.LISTINGS}")
         return sorted(map(_text, found))
+
+    set_aside, set_aside_as_stored, card_ids = quarantined, quarantined_as_stored, listing_ids  # old name
 
     def take_damage(self) -> list[Damage]:
         """What has been left out since the last call."""

@@ -10,11 +10,6 @@ from store.world.commits import Message
 from store.world.journals import SavedZone, stream_position, unseal_parts
 from store.world.ownership import Fence
 
-# Messages read from one inbox in one tick.
-MESSAGE_LIMIT = 256
-# Only the zones of the earliest alarms are opened, so a backlog of them takes no memory.
-ALARM_LIMIT = 32
-
 
 class Subscription(NamedTuple):
     """What to read of a zone that is not ours."""
@@ -28,7 +23,7 @@ class Subscription(NamedTuple):
 class ZoneUpdate:
     owner: str | None
     saved: SavedZone
-    """The entries after the watch's position. With parts, also the head and those after the checkpoint."""
+    """The entries after the subscribed position. With parts, also the head and those after the checkpoint."""
     parts: dict[int, bytes | None]
 
     @property
@@ -42,16 +37,24 @@ class TickInput:
     as_of: int
     """The number of commits that the world had then."""
     ownerless: list[str]
-    """Zones that want an owner: for their mail, their players or their alarm."""
+    """Zones that want an owner: for their messages, their players or their alarm."""
     inboxes: dict[str, list[tuple[int, Message]]]
     """The first messages that no commit has consumed, with their positions."""
     moves: dict[str, str]
-    """Zones to hand over, and to which incarnation. One that goes to its own owner is to be saved whole."""
-    news: dict[str, ZoneUpdate]
-    strays: list[int]
+    """Zones to transfer, and to which incarnation. One that goes to its own owner is to be saved whole."""
+    updates: dict[str, ZoneUpdate]
+    absent: list[int]
     """The expected players who are neither with this shard nor on their way to it."""
     crashes: list[bytes]
     """The culprits that `store.world.crashes` has recorded, and that have not lapsed."""
+
+    @property  # old name
+    def strays(self) -> list[int]:
+        return self.absent
+
+    @property  # old name
+    def news(self) -> dict[str, ZoneUpdate]:
+        return self.updates
 
 
 NO_INPUT = TickInput(0, [], {}, {}, {}, [], [])
@@ -65,7 +68,7 @@ def read_message(fields: list[bytes]) -> Message:
                 if name and not body:
                     return Message(int(account), b"", name.decode(errors="replace"))
                 return Message(int(account), unseal(body, MESSAGE))
-            # Its body may be a player, so it is set aside under their number.
+            # Its body may be a player, so it is quarantined under their number.
             if right := correct_account(account, name, address):
                 return Message(int(right), Corrupt(body))
     return Message(0, Corrupt(b"\0".join(fields)))
@@ -78,7 +81,7 @@ def _name(stored: bytes) -> str:
 
 def poll(
     fence: Fence,
-    watches: Mapping[str, Subscription],
+    subscriptions: Mapping[str, Subscription],
     expected: Sequence[int],
     now_s: int = 0,
     content: str | None = None,
@@ -86,7 +89,7 @@ def poll(
     """Refused as stale unless `content`, if given, is the hash of the game's current content."""
 
     def convert(reply: list[Any]) -> TickInput:
-        as_of, ownerless, inboxes, moves, news, strays, crashes = reply
+        as_of, ownerless, inboxes, moves, updates, absent, crashes = reply
         return TickInput(
             int(as_of),
             [_name(zone) for zone in ownerless],
@@ -99,11 +102,13 @@ def poll(
                 zone: ZoneUpdate(
                     owner and _name(owner),
                     SavedZone.from_reply(zone, saved),
-                    unseal_parts(zone, watch.parts, parts),
+                    unseal_parts(zone, subscription.parts, parts),
                 )
-                for (zone, watch), (owner, saved, parts) in zip(watches.items(), news, strict=True)
+                for (zone, subscription), (owner, saved, parts) in zip(
+                    subscriptions.items(), updates, strict=True
+                )
             },
-            [int(account) for account in strays],
+            [int(account) for account in absent],
             crashes,
         )
 
@@ -111,10 +116,8 @@ def poll(
         "poll",
         convert,
         **vars(fence),
-        watches=[(zone, *watch) for zone, watch in watches.items()],
+        subscriptions=[(zone, *subscription) for zone, subscription in subscriptions.items()],
         expected=[str(account) for account in expected],
-        mail_limit=MESSAGE_LIMIT,
         now_s=now_s,
         content=content,
-        alarm_limit=ALARM_LIMIT,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from shard.registry import all_plugins
+from store import limits
 from store.accounts import deletion, moderation
 from store.client.connections import BlockingConnection
 from store.errors import Refused
@@ -55,5 +56,5 @@ def _see_out(connection: BlockingConnection, accounts: Sequence[int]) -> bool:
 
 
 def _batches(accounts: Sequence[int]) -> Iterator[Sequence[int]]:
-    for start in range(0, len(accounts), deletion.BATCH):
-        yield accounts[start : start + deletion.BATCH]
+    for start in range(0, len(accounts), limits.DELETION_BATCH):
+        yield accounts[start : start + limits.DELETION_BATCH]

@@ -16,7 +16,7 @@ from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.client.connections import BlockingConnection
 from store.errors import Refused
 from store.world import content
-from store.world.content import ContentVersion, DamagedContent, Follower
+from store.world.content import ContentVersion, DamagedContent, StaleShard
 from tessera.admin import admin_log
 from tessera.admin.failures import SAFE_TO_REPEAT, changing
 from tessera.errors import CommandError
@@ -99,9 +99,9 @@ def _check(plan: WorldPlan, old: ContentVersion, folder: Path | None, shipped: b
 def _wait_for_shards(connection: BlockingConnection) -> list[str]:
     """Returns those that did not switch, and whose heartbeats stand still."""
     started_s = time.monotonic()
-    first_seen_s: dict[tuple[str, Follower], float] = {}
+    first_seen_s: dict[tuple[str, StaleShard], float] = {}
     while True:
-        followers, now_s = connection.call(content.read_followers(NAME)), time.monotonic()
+        followers, now_s = connection.call(content.read_stale_shards(NAME)), time.monotonic()
         live = [
             follower.id
             for number, follower in followers.items()

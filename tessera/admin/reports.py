@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from protocol.greed import NAME
-from store.accounts import social
+from store.accounts import moderation
 from store.client.connections import BlockingConnection
 from store.dates import describe_time
 
 
 def read(connection: BlockingConnection, count: int) -> list[dict[str, Any]]:
-    return [json.loads(report) for report in connection.call(social.read_reports(NAME, count))]
+    return [json.loads(report) for report in connection.call(moderation.read_reports(NAME, count))]
 
 
 def describe(report: dict[str, Any]) -> str:

@@ -17,7 +17,7 @@ from shard.registry import GAMES
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from store.world import census, presence
+from store.world import census, listings, presence
 
 LEDGER_KINDS = ("units", "items", "credits")
 CARD_PAGES_PER_SCRAPE = 10
@@ -50,7 +50,7 @@ class _MatchCount:
 
     def advance(self, connection: BlockingConnection) -> Mapping[str, int]:
         for _ in range(CARD_PAGES_PER_SCRAPE):
-            self._cursor, cards = connection.call(census.page_of_cards(isles.NAME, self._cursor))
+            self._cursor, cards = connection.call(listings.scan(isles.NAME, self._cursor))
             for card in cards:
                 with contextlib.suppress(ValueError):  # The match's next change replaces a damaged card.
                     self._counting[StoredCard.decode(card).card.state] += 1
@@ -121,7 +121,7 @@ class WorldFigures(Collector):
             "journal_entries": sum(journals),
             "longest_journal_entries": max(journals, default=0),
             "inbox_messages": sum(zone.inbox_messages for zone in zones.values()),
-            "set_aside_records": taken.set_aside,
+            "set_aside_records": taken.quarantined,
         }
 
 

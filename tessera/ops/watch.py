@@ -135,6 +135,6 @@ class Watch:
                 server = servers.get(f"shard:{owner.id}") if owner else None
                 is_served = server is not None and server.state != "dead"
                 # A zone's load is one, plus its players.
-                players = owner.loads.get(name, 1) - 1 if owner else 0
+                players = owner.weights.get(name, 1) - 1 if owner else 0
                 zones[name] = Zone(owner.id if owner else None, is_served, players)
         return zones

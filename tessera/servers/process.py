@@ -107,7 +107,7 @@ class ServerProcess:
 
     async def _keep_announcing(self) -> None:
         while True:
-            self.store.ask(presence.announce(self._process), lambda _: None, lambda _: False)
+            self.store.call(presence.announce(self._process), lambda _: None, lambda _: False)
             await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
 
     def _why_not_ready(self) -> str | None:

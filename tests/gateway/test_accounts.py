@@ -6,9 +6,9 @@ from gateway.auth import hashing
 from protocol.limits import MAX_PASSWORD_CHARACTERS
 from shard.games.greed.plugin import PLUGIN
 from store.accounts import deletion, logins, moderation
-from store.accounts.logins import MAX_TOKENS
 from store.accounts.moderation import Ban
 from store.client.requests import KEY_PREFIX
+from store.limits import MAX_TOKENS
 from store.world import census
 from tests.support.login_world import PASSWORD
 from tests.support.simulated_world import GATEWAYS

@@ -45,12 +45,12 @@ def first_failure(connection):
 def rewrite_scripts(monkeypatch):
     def rewrite(replacements):
         assert all(old in requests.script("commit").source for old in replacements)
-        read = requests._read_lua
+        read = requests.read_lua
 
         def rewritten(name):
             return reduce(lambda source, pair: source.replace(*pair), replacements.items(), read(name))
 
-        monkeypatch.setattr(requests, "_read_lua", rewritten)
+        monkeypatch.setattr(requests, "read_lua", rewritten)
         requests.script.cache_clear()
 
     yield rewrite

@@ -70,7 +70,7 @@ def test_each_turn_counts_once_whenever_the_reload_comes(world, delay_ms):
     assert world.at("A") == (x + 2, y)
     assert [(thing.id, thing.item) for thing in world.players["A"].things] == [(kit, "repair_kit")]
     assert all(has_elixir(each) and each.connections == 1 for each in world.players.values())
-    assert world.call(content.read_followers(NAME)) == {}
+    assert world.call(content.read_stale_shards(NAME)) == {}
     assert TWO_SHARDS.items() <= world.owners().items()
     world.assert_views_match_store()
 
@@ -92,7 +92,7 @@ def test_a_shard_that_slept_through_the_reload_switches_before_it_meets_a_new_ke
     world.servers.processes["shard-2"].freeze(1500)
     reload(world)
     world.run_until(lambda: has_elixir(world.players["A"]) and world.players["A"].client.attached)
-    assert [each.id for each in world.call(content.read_followers(NAME)).values()] == ["shard-2"]
+    assert [each.id for each in world.call(content.read_stale_shards(NAME)).values()] == ["shard-2"]
     (elixir,) = world.give("A", "elixir")
     assert world.play("e") == [Outcome.MOVED]
     assert world.holder_of(elixir).x == BORDER

@@ -13,7 +13,7 @@ def test_an_answered_request_is_freed_without_the_collector():
     left = weakref.ref(asked)
     gc.disable()
     try:
-        store.ask(asked, answers.append)
+        store.call(asked, answers.append)
         del asked
         waiting.pop()([b"ok", b"7"])
         assert (answers, left()) == ([7], None)

@@ -36,12 +36,12 @@ def test_a_record_that_is_cut_short_or_misplaced_is_corrupt(stored):
 def test_any_flipped_bit_of_a_hash_is_corrected_even_in_a_name():
     fields = {b"zone": b"8,7", b"login": b"12", b"record": b"not covered"}
     fields[b"sum"] = checksums.sum_of_fields("player", b"player:1", fields)
-    assert checksums.has_sound_fields("player", b"player:1", fields)
-    assert not checksums.has_sound_fields("player", b"player:2", fields)
+    assert checksums.has_valid_fields("player", b"player:1", fields)
+    assert not checksums.has_valid_fields("player", b"player:2", fields)
     for name in (b"zone", b"login", b"sum"):
         others = {other: value for other, value in fields.items() if other != name}
         damaged = [{name: flipped(fields[name], bit)} for bit in range(8 * len(fields[name]))]
         damaged += [{flipped(name, bit): fields[name]} for bit in range(8 * len(name))]
         for each in damaged:
-            assert not checksums.has_sound_fields("player", b"player:1", others | each)
+            assert not checksums.has_valid_fields("player", b"player:1", others | each)
             assert checksums.correct_fields("player", b"player:1", others | each) == fields

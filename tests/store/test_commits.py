@@ -1,8 +1,9 @@
 import pytest
 
-from store.world.commits import JOURNAL_TAIL, Changes, Checkpoint, Location, Message
+from store.limits import JOURNAL_TAIL, MAX_MESSAGES_PER_TICK
+from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.quarantine import Quarantined
-from store.world.tick_input import MESSAGE_LIMIT, Subscription
+from store.world.tick_input import Subscription
 from tests.support.scripted_store import ScriptedStore, commit_of
 
 EVERY_BYTE = bytes(range(256))
@@ -19,7 +20,7 @@ def busy_commit(fence, sequence):
         messages=[("east", Message(LONG_NUMBER, EVERY_BYTE))],
         locations={LONG_NUMBER: Location("east"), 2: Location("west", EVERY_BYTE)},
         ledger={"credits.created": LONG_NUMBER},
-        set_aside=[Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])],
+        quarantined=[Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])],
     )
     return commit_of(fence, sequence, changes, west={"entry": EVERY_BYTE})
 
@@ -31,7 +32,7 @@ def test_a_commit_saves_every_byte_and_rounds_no_number(store):
     assert list(store.reader.messages()) == [("east", Message(LONG_NUMBER, EVERY_BYTE))]
     assert store.reader.locations() == {LONG_NUMBER: Location("east"), 2: Location("west", EVERY_BYTE)}
     assert store.reader.ledger() == {"credits.created": LONG_NUMBER}
-    assert store.reader.set_aside() == [Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])]
+    assert store.reader.quarantined() == [Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])]
 
 
 def test_a_repeat_changes_nothing(store):
@@ -79,7 +80,7 @@ def test_ten_thousand_messages_are_saved_at_once_and_each_delivered_once_in_orde
     store.call(commit_of(sender, 1, Changes(messages=[("east", message) for message in sent])))
     received, sequence = [], 0
     while inbox := store.poll(receiver).inboxes.get("east"):
-        assert len(inbox) <= MESSAGE_LIMIT
+        assert len(inbox) <= MAX_MESSAGES_PER_TICK
         received += [message for _, message in inbox]
         sequence += 1
         store.commit(receiver, sequence, east={"consumed": inbox[-1][0]})
@@ -100,6 +101,6 @@ def test_a_checkpoint_keeps_a_tail_for_watchers_and_one_further_behind_sees_a_ga
     for sequence in range(1, last):
         store.commit(fence, sequence, west={"entry": b"entry"})
     store.commit(fence, last, west={"entry": b"entry", "checkpoint": Checkpoint(b"head", {3: b"part"})})
-    news = store.poll(fence, west=Subscription([3, 4], 0)).news["west"]
+    news = store.poll(fence, west=Subscription([3, 4], 0)).updates["west"]
     assert (news.saved.head, news.saved.checkpoint, news.parts) == (b"head", last, {3: b"part", 4: None})
     assert (len(news.saved.since(5)), news.saved.since(4)) == (JOURNAL_TAIL, None)

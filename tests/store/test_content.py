@@ -42,10 +42,10 @@ def test_a_successor_inherits_the_zones_and_the_cordon_of_its_predecessor_alone(
     old, other, new = store.register("a", "x"), store.register("b", "y"), store.register("a")
     store.call(placement.cordon([GAME], "a"))
     for _ in range(2):
-        store.call(content.succeed(new, old))
+        store.call(ownership.replace_incarnation(new, old))
     assert list(store.poll(new).inboxes) == ["x"]
     assert store.refusal_of(ownership.check_fence(old)) == "fenced"
-    members = store.call(ownership.heartbeat(other, {}, draining=False)).members
+    members = store.call(ownership.heartbeat(other, {}, draining=False)).shards
     assert [each.cordoned for each in members.values()] == [False, True]
 
 

@@ -15,7 +15,7 @@ def beat(store, fence, draining=False):
 
 
 def owner_of(store, asker, zone):
-    return store.poll(asker, **{zone: tick_input.Subscription([], None)}).news[zone].owner
+    return store.poll(asker, **{zone: tick_input.Subscription([], None)}).updates[zone].owner
 
 
 def assert_is_void(store, fence, peer):
@@ -55,7 +55,7 @@ def test_a_stray_copy_of_a_claim_does_not_take_back_a_released_zone(store):
 
 def test_revoking_is_compare_and_set(store):
     suspect, judge = store.register("a", "west"), store.register("b", "east")
-    seen = beat(store, judge).members[suspect.incarnation].heartbeat
+    seen = beat(store, judge).shards[suspect.incarnation].heartbeat
     beat(store, suspect)
     assert store.refusal_of(ownership.revoke(judge, suspect.incarnation, seen)) == "alive"
     store.call(ownership.revoke(judge, suspect.incarnation, seen + 1))
@@ -67,7 +67,7 @@ def test_a_new_epoch_voids_every_incarnation_and_keeps_the_data(store):
     old = [store.register("a", "west"), store.register("b", "east")]
     store.commit(old[0], 1, west={"entry": b"entry"})
     store.meet_server("first")
-    assert len(beat(store, old[0]).members) == 2
+    assert len(beat(store, old[0]).shards) == 2
     store.meet_server("second")
     new = store.register("c")
     for fence in old:
@@ -83,7 +83,7 @@ def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_handover(store)
     moves = [Move(zone, source.incarnation, target.incarnation) for zone in ("west", "east")]
     store.call(ownership.plan_moves(source, moves))
     assert (store.poll(source).moves, store.poll(target).moves) == ({"west": target.incarnation}, {})
-    store.commit(source, 1, west={"release": True, "heir": target.incarnation})
+    store.commit(source, 1, west={"release": True, "new_owner": target.incarnation})
     assert (store.poll(target).inboxes, beat(store, source).moves_pending) == ({"west": []}, 0)
     assert store.refusal_of(commit_of(source, 2, west={"entry": b"late"})) == "not_owner"
 
@@ -92,5 +92,5 @@ def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_handover(store)
 def test_a_zone_whose_heir_is_draining_or_gone_wants_another(store, is_gone):
     source, heir = store.register("a", "west"), store.register("b")
     store.call(ownership.retire(heir) if is_gone else ownership.heartbeat(heir, {}, draining=True))
-    store.commit(source, 1, west={"release": True, "heir": heir.incarnation})
+    store.commit(source, 1, west={"release": True, "new_owner": heir.incarnation})
     assert store.poll(source).ownerless == ["west"]

@@ -45,7 +45,7 @@ def files_in(folder):
 def refusal(data):
     before = files_in(data)
     with pytest.raises(DamagedLog) as caught:
-        SavedWorld(data).mend()
+        SavedWorld(data).recover()
     assert files_in(data) == before
     return caught.value.fault
 
@@ -54,20 +54,20 @@ def refusal(data):
 def test_a_write_that_is_torn_at_any_byte_is_removed(tmp_path, zeros):
     *confirmed, last, _ = writes(1)
     log, saved = make_log(tmp_path, b"", b"".join(confirmed)), SavedWorld(tmp_path)
-    saved.mend()
+    saved.recover()
     last = command(b"SELECT", b"0") + last
     for length in range(len(last)):
         log.write_bytes(b"".join(confirmed) + last[:length] + bytes(zeros))
-        saved.mend()
+        saved.recover()
         assert log.read_bytes() == b"".join(confirmed), length
 
 
 def test_whole_writes_past_the_record_are_kept_and_recorded(tmp_path):
     whole = b"".join(writes(2))
     log = make_log(tmp_path, b"", writes(2)[0])
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
     log.write_bytes(whole)
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
     assert log.read_bytes() == whole
     log.write_bytes(writes(2)[0])
     assert "shorter" in refusal(tmp_path)
@@ -76,7 +76,7 @@ def test_whole_writes_past_the_record_are_kept_and_recorded(tmp_path):
 def test_any_cut_or_flipped_bit_of_a_recorded_log_is_refused(tmp_path):
     rng = random.Random(3)
     make_log(tmp_path, b"".join(writes(3, 2)), b"".join(writes(4, 2)), b"".join(writes(5, 2)))
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
     for path, whole in files_in(tmp_path / LOG_FOLDER).items():
         for at in range(len(whole)):
             flipped = whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :]
@@ -86,7 +86,7 @@ def test_any_cut_or_flipped_bit_of_a_recorded_log_is_refused(tmp_path):
         path.unlink()
         assert refusal(tmp_path) == f"{path.name} is missing"
         path.write_bytes(whole)
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
 
 
 def test_without_a_record_no_flipped_bit_passes_for_a_torn_write(tmp_path):
@@ -103,21 +103,21 @@ def test_without_a_record_no_flipped_bit_passes_for_a_torn_write(tmp_path):
 
 def test_a_rewritten_log_passes_and_an_older_one_does_not(tmp_path):
     make_log(tmp_path, b"", b"".join(writes(7)))
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
     make_log(tmp_path, writes(7)[1], b"", base=2, first=2)
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
     make_log(tmp_path, b"", b"".join(writes(7)))
     assert "older" in refusal(tmp_path)
 
 
 def test_a_folder_knows_that_it_has_had_a_world(tmp_path):
     saved = SavedWorld(tmp_path)
-    assert (saved.mend(), saved.has_had_world()) == ({}, False)
+    assert (saved.recover(), saved.has_had_world()) == ({}, False)
     make_log(tmp_path, b"", command(b"SELECT", b"0") + writes(8)[0][:-1])
-    saved.mend()
+    saved.recover()
     assert not saved.has_had_world()
     make_log(tmp_path, b"", writes(8)[0])
-    saved.mend()
+    saved.recover()
     shutil.rmtree(tmp_path / "redis")
     assert saved.has_had_world()
     assert refusal(tmp_path) == "redis/appendonlydir is missing"
@@ -126,7 +126,7 @@ def test_a_folder_knows_that_it_has_had_a_world(tmp_path):
 def test_a_record_that_a_power_cut_has_emptied_is_made_again(tmp_path, caplog):
     log = make_log(tmp_path, b"", b"".join(writes(9)))
     (tmp_path / PROGRESS_FILE).touch()
-    SavedWorld(tmp_path).mend()
+    SavedWorld(tmp_path).recover()
     assert "cannot be read" in caplog.text
     log.write_bytes(writes(9)[0])
     assert "shorter" in refusal(tmp_path)
@@ -139,7 +139,7 @@ def test_a_log_that_the_first_release_left_between_its_renames_is_put_back(tmp_p
     assert saved.has_had_world()
     assert [size for _, size in saved.parts()] == [0, len(writes(10)[0])]
     assert files_in(tmp_path) == before
-    saved.mend()
+    saved.recover()
     assert log.read_bytes() == writes(10)[0]
 
 

@@ -1,23 +1,30 @@
 """Every command of every writing script fails in turn, and nothing half done is confirmed or read."""
 
 import itertools
-from importlib.resources import files
+from pathlib import Path
 from random import Random
 
 import pytest
 import redis
 
 from loadtest.verify.failing_scripts import failing_source
-from store.accounts import admin_actions, deletion, logins, moderation, passwords, social
+from store import limits
+from store.accounts import admin_actions, deletion, logins, mailboxes, moderation, passwords
+from store.accounts.admin_actions import SaveReceipt
 from store.accounts.deletion import DeletionPolicy
+from store.accounts.groups import Groups
 from store.accounts.logins import ENTRY_ZONE, Quota
-from store.client.replies import contain, failure_in
-from store.client.requests import KEY_PREFIX, WORLD_KEY, script
+from store.accounts.mailboxes import SendToPlayer
+from store.accounts.moderation import AddReport
+from store.accounts.rankings import SetScore
+from store.client.replies import failure_in, handle_damage
+from store.client.requests import KEY_PREFIX, WORLD_KEY, lua_files, read_lua, script
 from store.errors import Damaged, Unavailable
-from store.world import content, crashes, identity, ownership, placement, presence, tick_input
+from store.world import content, crashes, identity, listings, ownership, placement, presence, tick_input
 from store.world.checks.repair import Update, repair_keys
-from store.world.commits import Changes, Checkpoint, ListingChange, Location, Message
+from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import ContentVersion
+from store.world.listings import ListingChange
 from store.world.ownership import Move
 from store.world.quarantine import Quarantined
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
@@ -25,14 +32,15 @@ from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 pytestmark = pytest.mark.slow
 
 NOW_S = 2_000_000_000
-ORDER = admin_actions.AdminAction("key", "terms", "receipt", "waiter")
+ACTION = admin_actions.AdminAction("key", "terms", "receipt", "waiter")
+GROUPS = Groups(GAME, 8, 300_000)
 QUOTA = Quota("192.0.2.1", 100, 100)
 OLD, NEW = ContentVersion({"a.toml": b"old"}), ContentVersion({"a.toml": b"new", "b.toml": b"more"})
-FAREWELLS = [DeletionPolicy(GAME, True, b"log out", b"news", "match-")]
+POLICIES = [DeletionPolicy(GAME, True, b"log out", b"deleted", "room-")]
 
 
 class Scene(ScriptedStore):
-    """Ada is online in a party with Bob, who is offline with mail. Cyd is leaving, and Dee is invited."""
+    """Ada is online in a group with Bob, who has a mailbox. Cyd is leaving, and Dee is invited."""
 
     def __init__(self, server):
         server.client().flushall()
@@ -46,34 +54,37 @@ class Scene(ScriptedStore):
             for name in ("Ada", "Bob", "Cyd", "Dee")
         )
         for guest in ("Bob", "Cyd", "Dee"):
-            call(social.invite(GAME, 1, guest, 8, b"come"))
+            call(GROUPS.invite(1, guest, b"come"))
         for account in (2, 3):
-            call(social.join_party(GAME, account, "Ada", 8, b"roster"))
+            call(GROUPS.join(account, "Ada", b"changed"))
         changes = Changes(
             locations={1: Location("west"), 2: Location("west", b"Bob"), 3: Location("east", b"Cyd")},
             messages=[("west", Message(1, b"first"))],
-            letters=[(2, b"kept", True)],
-            cards=[ListingChange("m", b"card", [1, 3], [], True, False, 5)],
+            writes=[
+                SendToPlayer(2, b"kept", True),
+                ListingChange("m", b"listing", [1, 3], [], True, False, 5),
+            ],
         )
         call(commit_of(self.fence, 1, changes, west={"entry": b"one"}, east={"entry": b"one"}))
-        call(deletion.start([3], FAREWELLS))
-        call(deletion.note_sweep(1, "gone", deletion.Expiry(0, 0)))
+        call(deletion.start([3], POLICIES))
+        call(deletion.record_sweep(1, "gone", deletion.Expiry(0, 0)))
         call(crashes.record(GAME, "an old culprit", 1))
 
     def busy_commit(self):
         changes = Changes(
             messages=[("north", Message(1, b"Ada"))],
-            locations={1: Location("north"), 4: Location("west", b"Dee")},
-            erased=[3],
-            letters=[(1, b"xp", True), (4, b"xp", True)],
+            locations={1: Location("north"), 4: Location("west", b"Dee"), 3: None},
             ledger={"credits.created": 5},
-            scores={1: 9},
-            cards=[
+            writes=[
+                SendToPlayer(1, b"xp", True),
+                SendToPlayer(4, b"xp", True),
+                SetScore(1, 9),
+                AddReport(b"rude"),
+                SaveReceipt("action", b"done"),
                 ListingChange("m", None, [], [1], False, False),
                 ListingChange("n", b"n", [2], [], True, True, 7),
             ],
-            receipts={"order": b"done"},
-            set_aside=[Quarantined("west", "a part", "it is corrupt", [b"?"])],
+            quarantined=[Quarantined("west", "a part", "it is corrupt", [b"?"])],
         )
         return commit_of(
             self.fence,
@@ -85,7 +96,7 @@ class Scene(ScriptedStore):
                 "consumed": 1,
                 "alarm_s": 9,
             },
-            east={"entry": b"two", "release": True, "heir": self.peer.incarnation, "alarm_s": 0},
+            east={"entry": b"two", "release": True, "new_owner": self.peer.incarnation, "alarm_s": 0},
             empty={"release": True},
             **{ENTRY_ZONE: {"entry": b"one", "positions": (1, 0)}},
         )
@@ -97,23 +108,23 @@ class Scene(ScriptedStore):
     def damaged(self, name, field):
         key = KEY_PREFIX + name
         self.redis.hset(key, field, "7")
-        return contain(Damaged("record", key.encode(), "it is damaged"))
+        return handle_damage(Damaged("record", key.encode(), "it is damaged"))
 
     def expired_guests(self):
         self.call(logins.log_in(GAME, "Bob", "later", now_s=1))
-        due = self.call(deletion.read_due_guests(NOW_S, FAREWELLS))
-        return deletion.expire_guests([(each, False) for each in due], NOW_S, NOW_S, NOW_S, FAREWELLS)
+        due = self.call(deletion.read_due_guests(NOW_S, POLICIES))
+        return deletion.expire_guests([(each, False) for each in due], NOW_S, NOW_S, NOW_S, POLICIES)
 
-    def ordered(self):
-        self.call(admin_actions.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
+    def with_open_action(self):
+        self.call(admin_actions.post_once(GAME, 2, ACTION, b"gift", b"gift and go"))
         # It would lapse in the middle of a slow test.
-        self.redis.pexpire(f"{KEY_PREFIX}waiter:key", admin_actions.CLOSED_MS)
-        return self.call(admin_actions.post_once(GAME, 2, ORDER, b"gift", b"gift and go"))
+        self.redis.pexpire(f"{KEY_PREFIX}waiter:key", limits.CLOSED_ACTION_MS)
+        return self.call(admin_actions.post_once(GAME, 2, ACTION, b"gift", b"gift and go"))
 
     def finished_deletion(self):
-        self.call(deletion.finish(FAREWELLS))
-        self.call(commit_of(self.fence, 2, Changes(erased=[3])))
-        return deletion.finish(FAREWELLS)
+        self.call(deletion.finish(POLICIES))
+        self.call(commit_of(self.fence, 2, Changes(locations={3: None})))
+        return deletion.finish(POLICIES)
 
 
 CASES = [
@@ -138,33 +149,33 @@ CASES = [
     lambda s: ownership.request_full_checkpoint(GAME, "west"),
     lambda s: crashes.record(GAME, "a culprit", NOW_S),
     lambda s: crashes.forget(GAME),
-    lambda s: content.succeed(s.peer, s.fence),
+    lambda s: ownership.replace_incarnation(s.peer, s.fence),
     lambda s: content.open_content("other", NEW),
     lambda s: content.replace_content(GAME, OLD, NEW),
     lambda s: logins.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
     lambda s: logins.log_in(GAME, "Bob", "again", quota=QUOTA),
-    lambda s: logins.follow(GAME, s.bob, "Bob"),
-    lambda s: logins.post_to_player(GAME, "Bob", b"order"),
+    lambda s: logins.locate(GAME, s.bob, "Bob"),
+    lambda s: mailboxes.post_to_player(GAME, "Bob", b"order"),
     lambda s: passwords.change(s.ada, "", "hash"),
     lambda s: passwords.revoke_other_tokens(s.ada),
-    lambda s: social.whisper(GAME, "Ada", b"psst"),
-    lambda s: social.join_party(GAME, 4, "Ada", 8, b"roster"),
-    lambda s: social.leave_party(GAME, 1, b"roster"),
-    lambda s: deletion.start([1, 2], FAREWELLS),
-    lambda s: deletion.finish(FAREWELLS),
-    lambda s: deletion.note_sweep(NOW_S, "shard-1", deletion.Expiry(90, 30), NOW_S - 1),
+    lambda s: mailboxes.send_by_name(GAME, "Ada", b"psst"),
+    lambda s: GROUPS.join(4, "Ada", b"changed"),
+    lambda s: GROUPS.leave(1, b"changed"),
+    lambda s: deletion.start([1, 2], POLICIES),
+    lambda s: deletion.finish(POLICIES),
+    lambda s: deletion.record_sweep(NOW_S, "shard-1", deletion.Expiry(90, 30), NOW_S - 1),
     Scene.expired_guests,
     lambda s: logins.sign_out("Ada", NOW_S),
-    lambda s: deletion.expire_listings(FAREWELLS[0], NOW_S, b"expire"),
+    lambda s: listings.expire(POLICIES[0].game, POLICIES[0].listing_zone_prefix, NOW_S, b"expire"),
     lambda s: moderation.ban(1, moderation.Ban(None, "rude")),
     lambda s: moderation.reset_password(2, "hash"),
     lambda s: moderation.log_action("{}", 10),
     lambda s: admin_actions.next_number(),
     lambda s: admin_actions.mute(2, NOW_S, {GAME: b"mute"}),
-    lambda s: admin_actions.post_once(GAME, 2, ORDER, b"gift", b"gift and go"),
-    lambda s: admin_actions.withdraw(GAME, 2, ORDER, s.ordered().owner, b"nothing", b"go"),
-    lambda s: s.ordered() and admin_actions.close(ORDER),
-    lambda s: admin_actions.broadcast(ORDER, {GAME: b"hear"}),
+    lambda s: admin_actions.post_once(GAME, 2, ACTION, b"gift", b"gift and go"),
+    lambda s: admin_actions.withdraw(GAME, 2, ACTION, s.with_open_action().owner, b"nothing", b"go"),
+    lambda s: s.with_open_action() and admin_actions.close(ACTION),
+    lambda s: admin_actions.broadcast(ACTION, {GAME: b"hear"}),
     lambda s: presence.announce(presence.Process("shard", "a", 1, None)),
     lambda s: placement.cordon([GAME], "a"),
     lambda s: placement.move_zone(GAME, "west", "b"),
@@ -201,9 +212,12 @@ def test_a_script_is_whole_whichever_of_its_commands_fails(scene, case):
         if isinstance(failure, Damaged) and request.name != "create_world":
             failed_writes += 1
             for reader in (tick_input.poll(scene.peer, {}, []), logins.find("Ada"), request):
-                if reader.name not in ("barrier", "contain"):
+                if reader.name not in ("barrier", "handle_damage"):
                     reply = run(scene.redis, reader)
-                    assert isinstance(reply, Damaged) or (reader.name, reply[0]) == ("mend", b"changed")
+                    assert isinstance(reply, Damaged) or (reader.name, reply[0]) == (
+                        "repair_keys",
+                        b"changed",
+                    )
             scene.call(identity.open_world())
             assert scene.contents() == after, failure
         else:
@@ -238,8 +252,12 @@ def test_the_hundred_millionth_commit_is_numbered_in_digits(scene):
 
 
 def test_every_writing_script_has_a_case_and_goes_through_the_transaction(shared_redis):
-    sources = {file.name[:-4]: file.read_text() for file in (files("store") / "lua").glob("*.lua")}
+    sources = {name: read_lua(name) for name in lua_files() if not name.endswith("staging")}
     scripts = {name for name, source in sources.items() if source.startswith("#!lua")}
     writing = {name for name in scripts if not script(name).is_read_only}
     assert {case(Scene(shared_redis)).name for case in CASES} == writing
     assert [name for name, source in sources.items() if "call(" in source] == ["transaction"]
+
+
+def test_no_two_scripts_have_one_name():
+    assert sorted(lua_files().values()) == sorted(Path(limits.__file__).parent.rglob("*.lua"))

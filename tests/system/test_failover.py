@@ -20,7 +20,7 @@ from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.messages import Teleport
 from shard.grid.zone_ids import zone_at
-from store.accounts import logins
+from store.accounts import mailboxes
 from store.client.connections import BlockingConnection
 from store.world import presence
 from tests.support.wait import eventually
@@ -70,7 +70,7 @@ class Operator:
 
     async def teleport(self, bot, x, y):
         order = Teleport(x=x, y=y, receipt=os.urandom(8).hex())
-        self.connection.call(logins.post_to_player(NAME, bot.me.name, order.encode()))
+        self.connection.call(mailboxes.post_to_player(NAME, bot.me.name, order.encode()))
         await eventually(lambda: max(abs(bot.me.x - x), abs(bot.me.y - y)) < 32)
 
 

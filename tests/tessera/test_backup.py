@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from clients.python_bot import connect
+from store import limits
 from store.backup import backup_file
 from store.backup.backup_keys import PREFIX
 from store.client.requests import WORLD_KEY
@@ -62,7 +63,7 @@ def contents(client, pattern="*"):
 
 def add_keys_of_every_type(client):
     rng, pipeline = random.Random(1), client.pipeline()
-    for size in (1, backup_file.MAX_PIECE_ITEMS, 2 * backup_file.MAX_PIECE_ITEMS + 1):
+    for size in (1, limits.MAX_PIECE_ITEMS, 2 * limits.MAX_PIECE_ITEMS + 1):
         names = [PREFIX + b"any:" + rng.randbytes(8) for _ in range(6)]
         words = [rng.randbytes(rng.randrange(40)) for _ in range(size)]
         pipeline.set(names[0], words[0]).sadd(names[1], *words).rpush(names[2], *words)

@@ -195,7 +195,7 @@ def test_a_folder_is_killed_before_any_change_of_a_file(tmp_path, backups, had_w
             shutil.copytree(tmp_path / "old", saved.data)
         settings = Settings(data=saved.data)
         was_killed = kill_at(step, lambda to=settings: restore(to, file, overwrite=True), folder=saved.data)
-        saved.mend()
+        saved.recover()
         seen.append([old if had_world else None, new].index(found_in(saved)))
         if not was_killed:
             break

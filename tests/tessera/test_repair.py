@@ -135,7 +135,7 @@ DAMAGE = {
         first(redis, "game:greed:zone:8,8"), "part:x", 1
     ),
     "a note from before checksums": lambda redis: redis.rpush(
-        f"{KEY_PREFIX}game:greed:set-aside", checksums.seal(b"junk", checksums.SET_ASIDE)
+        f"{KEY_PREFIX}game:greed:set-aside", checksums.seal(b"junk", checksums.QUARANTINED)
     ),
     "the world's key": lambda redis: redis.delete(f"{KEY_PREFIX}world"),
 }

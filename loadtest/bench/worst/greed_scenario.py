@@ -25,7 +25,7 @@ from shard.games.greed.worldgen.land import ChunkPlan, Land
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.messages import Join
 from shard.grid.zone_ids import zone_at
-from store.accounts import social
+from store.accounts import groups, rankings
 from store.world.commits import Message
 
 PLAN = WorldPlan(seed=1, size=DEFAULT_WORLD_SIZE)
@@ -34,11 +34,11 @@ GREEN = 2100, 2150
 # The last tile of a chunk.
 PLAIN = 2239, 2150
 ADA, BO = 1, 2
-_LEADER = social.Place(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
+_LEADER = rankings.Row(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
 STORE_REPLIES = {
-    "whisper": "Bo",
-    "read_party": social.Roster(1, [_LEADER.name] * MAX_PARTY),
-    "read_leaders": social.Leaders([_LEADER] * LEADERS, _LEADER),
+    "send_by_name": "Bo",
+    "read_group": groups.Group(1, [_LEADER.name] * MAX_PARTY),
+    "read_ranking": rankings.Ranking([_LEADER] * LEADERS, _LEADER),
 }
 
 shipped_content = cache(load_content)

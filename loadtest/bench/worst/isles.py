@@ -39,7 +39,7 @@ class Scenario:
         self.content = shipped_content()
         self.game = Isles(self.content, TICK_MS, Random(1).randbytes)
         self._lobby = Listings([], [])
-        self.meter = CostMeter(self.game, {"read_cards": self._lobby})
+        self.meter = CostMeter(self.game, {"read_listings": self._lobby})
         for account in range(1, MAX_GUESTS + 1):
             guest = Guest(account=account, name="\U00020000" * 22 + str(account))
             self.meter.join(hall_of(account), Message(account, Post(type="arrive", guest=guest).encode()))

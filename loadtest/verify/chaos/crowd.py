@@ -15,7 +15,7 @@ from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.player import Player, Record
 from protocol.greed import NAME
 from shard.grid.messages import Teleport
-from store.accounts import logins
+from store.accounts import mailboxes
 from store.errors import Refused, Unavailable
 
 BOTS = 18
@@ -74,7 +74,7 @@ class Crowd:
                     x, y = player.outing or (x, y)
                     order = Teleport(x=x, y=y, receipt=secrets.token_hex(8))
                     with contextlib.suppress(Unavailable, Refused):
-                        await self._cluster.ask(logins.post_to_player(NAME, player.name, order.encode()))
+                        await self._cluster.ask(mailboxes.post_to_player(NAME, player.name, order.encode()))
             await asyncio.sleep(FETCH_S)
 
     async def _wait(self, is_done: Callable[[Player], bool]) -> list[Finding]:

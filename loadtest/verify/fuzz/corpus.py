@@ -39,7 +39,7 @@ class Recording:
                 self.messages.append(
                     (zone.decode(), Message(int(account), body[:-SEAL_BYTES], newcomer.decode()))
                 )
-            for account, body, _ in commit[b"letters"]:
+            for _, account, body, _ in (each for each in commit[b"writes"] if each[0] == b"send_to_player"):
                 self.messages.append(("", Message(int(account), body[:-SEAL_BYTES])))
 
 

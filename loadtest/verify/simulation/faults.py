@@ -15,7 +15,7 @@ from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Action
 from protocol.greed import NAME
 from shard.grid.messages import Teleport
-from store.accounts import logins
+from store.accounts import mailboxes
 
 # No fault outlasts this, so play must have resumed soon after.
 LONGEST_MS = 4000
@@ -150,7 +150,7 @@ class Faults:
         order = Teleport(x=x, y=y, receipt="simulated").encode()
         name = self._rng.choice(self._players).core.name or ""
         database = self._database
-        database.execute(logins.post_to_player(NAME, name, order), database.runs, database.world_id)
+        database.execute(mailboxes.post_to_player(NAME, name, order), database.runs, database.world_id)
 
     def log_in_again(self) -> None:
         for player in self._rng.sample(self._players, len(self._players) // 2):

@@ -76,7 +76,7 @@ class SimulatedCourier(WorldTransport):
     def _arrive(self, request: Request[Any], on_reply: OnReply) -> None:
         database, run = self._database, self._database.runs
         # A real connection contains damage before it is checked, too.
-        reply: Reply | None = None if request.name == "contain" else self._refusal_of(run)
+        reply: Reply | None = None if request.name == "handle_damage" else self._refusal_of(run)
         if reply is None and database.rng.random() < database.loss_rate:
             self._lose(request, run)
             reply = Unavailable("the connection broke")

@@ -47,20 +47,20 @@ class Witness:
         if identity in self._commits:
             return
         self._commits.add(identity)
-        set_aside = [Quarantined.decode(item) for item in commit[b"set_aside"]]
+        set_aside = [Quarantined.decode(item) for item, _ in commit[b"quarantined"]]
         self.expects_damage |= bool(set_aside)
         lost = {item.zone for item in set_aside if item.kind == "zone"}
         self.has_seen_loss |= bool(lost)
         zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
         for name, entry in zip(commit[b"appended"], commit[b"appends"][2::3], strict=True):
-            zones[name.decode()] = {b"entry": entry, b"heir": None}
+            zones[name.decode()] = {b"entry": entry, b"new_owner": None}
         # Their checkpoints do not follow from their journals.
         replaced = [name for name, zone in zones.items() if b"head" in zone and (is_repair or name in lost)]
         for name in self._zones.intersection(replaced):
             self._zones.remove(name)
             self._core.close_zone(index_of(name))
         for name, zone in zones.items():
-            self.handovers += zone[b"heir"] is not None
+            self.handovers += zone[b"new_owner"] is not None
             self._keep_a_copy(name, zone)
             if name in replaced:
                 for part, records in self._parts[name].items():

@@ -18,8 +18,8 @@ class GreedPlugin(GamePlugin):
     farewell = DeletionPolicy(
         NAME,
         has_ledger=True,
-        dismissal=PlayerMessage(logs_out=True).encode(),
-        news=PlayerMessage(party_changed=True).encode(),
+        logout_message=PlayerMessage(logs_out=True).encode(),
+        deleted_message=PlayerMessage(party_changed=True).encode(),
     )
 
     def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:

@@ -13,7 +13,7 @@ from store.world.reader import WorldReader
 
 def audit(inventory: WorldReader, content: Content) -> tuple[list[Problem], dict[str, int]]:
     found, problems, matches = find_guests(inventory, content)
-    cards, aside = set(inventory.card_ids()), {item.zone for item in inventory.set_aside()}
+    cards, aside = set(inventory.listing_ids()), {item.zone for item in inventory.quarantined()}
     for match in sorted(cards ^ matches):
         if match in matches:
             problems.append(Problem("unreadable", f"the match {match} is in no lobby"))

@@ -102,7 +102,7 @@ class Isles:
         ):
             for account in room.guests.keys() & self._viewers.keys():
                 self._viewers[account].take_back_results()
-        self._output.changes.set_aside.append(set_aside_intact(room.zone, reason, parts))
+        self._output.changes.quarantined.append(set_aside_intact(room.zone, reason, parts))
         room.drop_match()
         self._stir(room)
         self._send_all_home(room, SET_ASIDE)
@@ -127,7 +127,7 @@ class Isles:
             room.drop_match()
         self.rooms[zone] = room
         self._stirred[zone] = None
-        self._output.changes.set_aside += damage
+        self._output.changes.quarantined += damage
         for guest in list(room.guests.values()):
             self._admit(room, guest)
 

@@ -11,9 +11,11 @@ from shard.games.isles.records import MATCH_PREFIX, Post, StoredCard
 from shard.games.isles.rooms import Room, members_of
 from shard.games.isles.seating import card_of
 from shard.tick_output import PostCommitRequest, TickOutput
+from store.accounts.mailboxes import SendToPlayer
 from store.errors import Refused
 from store.world import listings
-from store.world.commits import Changes, ListingChange, Message
+from store.world.commits import Changes, Message
+from store.world.listings import ListingChange
 
 LISTED_SHOWN = 30
 # Of one account's finished matches. It forgets the older ones.
@@ -29,7 +31,7 @@ def post_card(room: Room, changes: Changes) -> int:
     if (card, members) == (room.card, room.members):
         return 0
     is_listed = bool(match and card and match.table.settings.listed and card.card.free_seats)
-    changes.cards.append(
+    changes.writes.append(
         ListingChange(
             room.zone.removeprefix(MATCH_PREFIX),
             card.encode() if card else None,
@@ -41,7 +43,7 @@ def post_card(room: Room, changes: Changes) -> int:
         )
     )
     nudged = sorted(members | room.members)
-    changes.letters += [(account, NUDGE, False) for account in nudged]
+    changes.writes += [SendToPlayer(account, NUDGE, False) for account in nudged]
     room.card, room.members = card, members
     return len(nudged)
 

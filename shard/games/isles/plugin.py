@@ -22,9 +22,9 @@ class IslesPlugin(GamePlugin):
     farewell = DeletionPolicy(
         NAME,
         has_ledger=False,
-        dismissal=Post(type="log_out").encode(),
-        news=Post(type="vacate").encode(),
-        card_prefix=MATCH_PREFIX,
+        logout_message=Post(type="log_out").encode(),
+        deleted_message=Post(type="vacate").encode(),
+        listing_zone_prefix=MATCH_PREFIX,
     )
     # Its turns take minutes, so where it shares a core it can wait for GREED's ticks.
     niceness = 10

@@ -10,8 +10,10 @@ from shard.games.isles.content import Content
 from shard.games.isles.lobby import post_card
 from shard.games.isles.records import CHAT, FORMAT, MATCH_PREFIX, TABLE, WORLD, Post
 from shard.games.isles.rooms import Room, read_room
-from store.world.commits import Changes, Checkpoint, ListingChange, Message
+from store.world.commits import Changes, Checkpoint, Message
 from store.world.journals import Parts
+from store.world.listings import ListingChange
+from store.world.quarantine import Unquarantine
 from store.world.reader import WorldReader
 
 
@@ -30,19 +32,22 @@ def _rewrite_zones(case: RepairContext, inventory: WorldReader, content: Content
     for zone, saved, parts in inventory.zones():
         room, damage = read_room(content, zone, parts, saved.head)
         if damage:
-            changes = Changes(set_aside=damage)
+            changes = Changes(quarantined=damage)
             changes.zones[zone].checkpoint = Checkpoint(FORMAT, room.encode_unsaved())
             yield Fix(f"saved zone {zone} again, from what can be read of it", changes)
 
 
 def _bring_back_matches(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
-    items = [each for each in inventory.set_aside_as_stored() if each[1].kind == "zone"]
-    carded = (MATCH_PREFIX + card for card in inventory.card_ids())
+    items = [each for each in inventory.quarantined_as_stored() if each[1].kind == "zone"]
+    carded = (MATCH_PREFIX + card for card in inventory.listing_ids())
     for zone in sorted({*(item.zone for _, item in items), *carded}):
         cleared = [stored for stored, item in items if item.zone == zone]
         if _read(inventory, content, zone).match is not None or not zone.startswith(MATCH_PREFIX):
             if cleared:
-                yield Fix(f"cleared part of zone {zone}, as no match is missing", Changes(cleared=cleared))
+                yield Fix(
+                    f"cleared part of zone {zone}, as no match is missing",
+                    Changes(writes=[*map(Unquarantine, cleared)]),
+                )
             continue
         if case.put_back.intersection(cleared):
             continue
@@ -56,7 +61,7 @@ def _bring_back_matches(case: RepairContext, inventory: WorldReader, content: Co
                 sources.append(("the backup", WorldReader(case.backup.client, NAME).zone(zone)[1]))
         for source, found in sources:
             if changes := _restore(content, zone, found):
-                changes.cleared = cleared
+                changes.writes += map(Unquarantine, cleared)
                 yield Fix(f"brought back {zone} from {source}", changes)
                 break
 
@@ -74,11 +79,11 @@ def _restore(content: Content, zone: str, parts: Parts) -> Changes | None:
 
 
 def _put_back_messages(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
-    for stored, item in inventory.set_aside_as_stored():
+    for stored, item in inventory.quarantined_as_stored():
         if (body := body_of(item)) is None or stored in case.put_back:
             continue
         with contextlib.suppress(ValueError):
-            changes = Changes(cleared=[stored])
+            changes = Changes(writes=[Unquarantine(stored)])
             # A guest is only a way to a seat, and `_find_guests` gives them a new one.
             if body and Post.decode(body).guest is None:
                 changes.messages.append((item.zone, Message(item.account, body)))
@@ -91,14 +96,15 @@ def _find_guests(case: RepairContext, inventory: WorldReader, content: Content) 
         places, listed = found.get(account, []), locations.get(account)
         if not places:
             yield Fix(
-                f"account {account} enters the lobby anew, and keeps its seats", Changes(erased=[account])
+                f"account {account} enters the lobby anew, and keeps its seats",
+                Changes(locations={account: None}),
             )
         elif len(places) == 1 and (listed is None or listed.zone != places[0][0]):
             yield correct_location(case, NAME, account, places[0][0])
 
 
 def _mend_cards(case: RepairContext, inventory: WorldReader, content: Content) -> Iterator[Fix]:
-    matches, cards = find_guests(inventory, content)[2], set(inventory.card_ids())
+    matches, cards = find_guests(inventory, content)[2], set(inventory.listing_ids())
     for card in sorted(matches - cards):
         room = _read(inventory, content, MATCH_PREFIX + card)
         # Naming the zone has the fix dropped if the match changes meanwhile.
@@ -107,5 +113,5 @@ def _mend_cards(case: RepairContext, inventory: WorldReader, content: Content) -
         post_card(room, changes)
         yield Fix(f"put the match {card} back in the lobby", changes)
     for card in sorted(cards - matches) if case.write_off else ():
-        changes = Changes(cards=[ListingChange(card, None, [], [], is_listed=False, is_finished=False)])
+        changes = Changes(writes=[ListingChange(card, None, [], [], is_listed=False, is_finished=False)])
         yield Fix(f"took the lost match {card} out of the lobby", changes)

@@ -4,6 +4,7 @@ from protocol import isles
 from shard.games.isles.records import Guest, Post
 from shard.games.isles.viewers import Viewer
 from store.accounts.admin_actions import tell_of_mute
+from store.accounts.mailboxes import SendToPlayer
 from store.world.commits import Changes
 
 # A letter queues behind its player's own arrival, so only a guest who is lost could outrun it this often.
@@ -38,4 +39,4 @@ class Word:
             self.keep(account, post)
         elif post.hops < MAX_HOPS:
             body = post.model_copy(update={"hops": post.hops + 1}).encode()
-            changes.letters.append((account, body, post.type == "mute"))
+            changes.writes.append(SendToPlayer(account, body, post.type == "mute"))

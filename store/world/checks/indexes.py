@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from store import checksums
+from store import checksums, keys
 from store.backup.backup_keys import PREFIX
 from store.world.checks.records import TYPES, Fields, Key
 from store.world.checks.repair import Defect, Update, repair_keys, rewrite
 
+_GROUP, _GROUP_OF, _PENDING_ZONES = map(str.encode, (keys.GROUP, keys.GROUP_OF, keys.PENDING_ZONES))
 _DISAGREES = "it disagrees with the accounts"
 
 
 class Indexes:
-    """Give it every key, and then ask for the flaws."""
+    """Give it every key, and then ask for the defects."""
 
     def __init__(self) -> None:
         self._stored: dict[bytes, Fields] = {}
@@ -21,7 +22,7 @@ class Indexes:
         self._looks = self._last_account = 0
         self._accounts: set[bytes] = set()
         self._in_doubt: set[bytes] = set()
-        self._parties: dict[bytes, Fields] = {}
+        self._groups: dict[bytes, Fields] = {}
         # By the name of a set or a sorted set.
         self._members: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self._required: defaultdict[bytes, set[bytes]] = defaultdict(set)
@@ -32,43 +33,43 @@ class Indexes:
         if key.type != TYPES.get(key.kind):
             if key.kind == b"account":
                 self._in_doubt.add(key.id.encode())
-        elif key.kind in (b"world", b"names", b"tokens", b"party-of"):
+        elif key.kind in (b"world", b"names", b"tokens", _GROUP_OF):
             self._stored[key.name] = key.fields
-            if key.kind == b"party-of":
-                self._parties.setdefault(key.name, {})
-        elif key.kind == b"party":
-            members = self._parties.setdefault(key.beside("party-of").removeprefix(PREFIX), {})
+            if key.kind == _GROUP_OF:
+                self._groups.setdefault(key.name, {})
+        elif key.kind == _GROUP:
+            members = self._groups.setdefault(key.beside(keys.GROUP_OF).removeprefix(PREFIX), {})
             members |= {account: key.id.encode() for (account,) in key.items}
-        elif key.kind in (b"called", b"deleting"):
+        elif key.kind in (_PENDING_ZONES, b"deleting"):
             self._members[key.name] = {item[-1] for item in key.items}
         elif key.kind == b"inbox" and len(key.items) > 1:
-            self._required[key.beside("called").removeprefix(PREFIX)].add(key.id.encode())
+            self._required[key.beside(keys.PENDING_ZONES).removeprefix(PREFIX)].add(key.id.encode())
         elif key.kind == b"account" and key.id.isdecimal():
             self._add_account(key)
 
-    def flaws(self) -> Iterator[Defect]:
+    def defects(self) -> Iterator[Defect]:
         yield from self._check_accounts()
         yield from self._check_names()
         yield from self._check_tokens()
-        for name, members in self._parties.items():
+        for name, members in self._groups.items():
             key, stored = Key(name, "hash", []), self._stored.get(name, {})
             for account in sorted({account for account, _ in stored.items() ^ members.items()}):
                 request = rewrite(key.full, account, stored.get(account), members.get(account))
-                yield key.flaw("it disagrees with the parties", request)
+                yield key.defect("it disagrees with the groups", request)
         for name, required in self._required.items():
             key = Key(name, "set", [])
             add = ("ZADD", key.full, 0) if name == b"deleting" else ("SADD", key.full)
             for member in sorted(required - self._members[name]):
-                yield key.flaw("it lacks a member", repair_keys((*add, member)))
+                yield key.defect("it lacks a member", repair_keys((*add, member)))
         key, counters = Key(b"world", "hash", []), self._stored.get(b"world", {})
         accounts, looks = (counters.get(name, b"0") for name in (b"accounts", b"looks"))
         if accounts.isdigit() and int(accounts) < self._last_account:
-            yield key.flaw(
+            yield key.defect(
                 _DISAGREES,
                 rewrite(key.full, b"accounts", counters.get(b"accounts"), b"%d" % self._last_account),
             )
         if looks != b"%d" % self._looks and not self._in_doubt:
-            yield key.flaw(
+            yield key.defect(
                 _DISAGREES, rewrite(key.full, b"looks", counters.get(b"looks"), b"%d" % self._looks)
             )
 
@@ -76,7 +77,7 @@ class Indexes:
         account, fields = key.id.encode(), key.fields
         self._last_account = max(self._last_account, int(account))
         self._tokens |= {name[6:]: account for name in fields if name.startswith(b"token:")}
-        if b"damaged" in fields or not checksums.has_sound_fields("account", key.name, fields):
+        if b"damaged" in fields or not checksums.has_valid_fields("account", key.name, fields):
             self._in_doubt.add(account)
         else:
             self._names |= {fields[name]: account for name in (b"name_key", b"look") if name in fields}
@@ -94,13 +95,13 @@ class Indexes:
             key = Key(b"account:" + account, "hash", [])
             marked = Update("account", key.full, {"damaged": b"1"})
             request = repair_keys(updates=[marked], expects=[(("EXISTS", key.full), 0)])
-            yield key.flaw("it is missing", request)._replace(verb="kept the name and tokens of")
+            yield key.defect("it is missing", request)._replace(verb="kept the name and tokens of")
 
     def _check_names(self) -> Iterator[Defect]:
         key, stored = Key(b"names", "hash", []), self._stored.get(b"names", {})
         for name in sorted({name for name, _ in stored.items() ^ self._names.items()}):
             if stored.get(name) not in self._in_doubt:
-                yield key.flaw(_DISAGREES, rewrite(key.full, name, stored.get(name), self._names.get(name)))
+                yield key.defect(_DISAGREES, rewrite(key.full, name, stored.get(name), self._names.get(name)))
 
     def _check_tokens(self) -> Iterator[Defect]:
         """Revoking takes a token out of both places at once, so one that either has is still good."""
@@ -111,8 +112,8 @@ class Indexes:
             if token not in self._tokens and account in accounts:
                 owner = PREFIX + b"account:" + stored[token]
                 expects = [(("HGET", key.full, token), account)]
-                yield key.flaw(
+                yield key.defect(
                     _DISAGREES, repair_keys(("HSET", owner, b"token:" + token, 0), expects=expects)
                 )
             elif account not in self._in_doubt:
-                yield key.flaw(_DISAGREES, rewrite(key.full, token, account, self._tokens.get(token)))
+                yield key.defect(_DISAGREES, rewrite(key.full, token, account, self._tokens.get(token)))

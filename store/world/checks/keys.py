@@ -23,11 +23,11 @@ def read_keys(copy: redis.Redis) -> Iterator[Key]:
 
 
 def find_defects(copy: BlockingConnection, backup: redis.Redis | None = None) -> list[Defect]:
-    """A mend may take what it needs from `backup`."""
+    """A repair may take what it needs from `backup`."""
     if isinstance(reply := copy.send(identity.open_world()), Damaged) and reply.kind == "unfinished":
         copy.attempt(identity.open_world())
-    flaws, indexes = [*check_world_key(copy.client, backup)], Indexes()
+    defects, indexes = [*check_world_key(copy.client, backup)], Indexes()
     for key in read_keys(copy.client):
-        flaws += check_key(key, copy.client, backup)
+        defects += check_key(key, copy.client, backup)
         indexes.add(key)
-    return [*flaws, *indexes.flaws()]
+    return [*defects, *indexes.defects()]

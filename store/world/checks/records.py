@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import msgpack
 import redis
 
-from store import checksums
+from store import checksums, keys
 from store.backup.backup_keys import PREFIX
 from store.checksums import MISMATCH, Corrupt, correct, place_in_zone, seal, unseal
-from store.client.replies import contain, name_of
+from store.client.replies import handle_damage, name_of
 from store.client.requests import FORMAT, Request
 from store.errors import Damaged
 from store.world import identity
@@ -27,18 +27,19 @@ Fields = dict[bytes, bytes]
 TYPES = {
     word.encode(): kind
     for kind, words in {
-        "hash": "world games names tokens account player zone shard owners moves ledger party-of cards "
-        "content",
+        "hash": "world games names tokens account player zone shard owners moves ledger content "
+        f"{keys.GROUP_OF} {keys.LISTINGS}",
         "stream": "journal inbox evictions",
-        "list": "admin-log reports mailbox set-aside",
-        "set": "called shards party tagged",
-        "zset": "guests deleting scores alarms current finished listed idle",
+        "list": f"admin-log reports mailbox {keys.QUARANTINED}",
+        "set": f"shards tagged {keys.PENDING_ZONES} {keys.GROUP}",
+        "zset": f"guests deleting alarms current finished listed idle {keys.RANKING}",
     }.items()
     for word in words.split()
 }
-COUNTERS = (b"accounts", b"commits", b"incarnations", b"looks", b"orders", b"parties")
+_ACTIONS = keys.ADMIN_ACTION_COUNT.encode()
+COUNTERS = (b"accounts", b"commits", b"incarnations", b"looks", _ACTIONS, keys.GROUP_COUNT.encode())
 _A_READ_OF = {"hash": "HLEN", "stream": "XLEN", "list": "LLEN", "set": "SCARD", "zset": "ZCARD"}
-_NEVER_LOWER = (b"commits", b"orders")
+_NEVER_LOWER = (b"commits", _ACTIONS)
 _SEALED_FIELD = re.compile(rb"head|part:(0|[1-9]\d{0,8})")
 _LOGS = {b"admin-log": checksums.ACTION, b"reports": checksums.REPORT}
 
@@ -77,15 +78,15 @@ class Key(NamedTuple):
         """Another key of its game."""
         return b"%sgame:%s:%s" % (PREFIX, self.game, name.encode())
 
-    def flaw(self, reason: str, request: Request[Any] | None = None, *, is_lossy: bool = False) -> Defect:
+    def defect(self, reason: str, request: Request[Any] | None = None, *, is_lossy: bool = False) -> Defect:
         verb = "wrote off part of" if is_lossy else "mended"
         return Defect(f"the key {name_of(self.name)}", reason, request, is_lossy, verb=verb)
 
-    def contained(self, kind: str, reason: str) -> Defect:
-        flaw = self.flaw(reason)
-        is_mended = self.kind == b"shard" or (kind, self.kind) == ("record", b"zone")
-        request = contain(Damaged(kind, self.full, str(flaw)))
-        return flaw._replace(mend=request, verb="mended" if is_mended else "set aside")
+    def handled(self, kind: str, reason: str) -> Defect:
+        defect = self.defect(reason)
+        is_repaired = self.kind == b"shard" or (kind, self.kind) == ("record", b"zone")
+        request = handle_damage(Damaged(kind, self.full, str(defect)))
+        return defect._replace(repair=request, verb="mended" if is_repaired else "set aside")
 
 
 def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterator[Defect]:
@@ -94,28 +95,30 @@ def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterat
         reason = "it holds another type of value"
         is_rebuilt = key.name in (b"world", b"games", b"names", b"tokens")
         yield (
-            key.flaw(reason, repair_keys(("DEL", key.full)))
+            key.defect(reason, repair_keys(("DEL", key.full)))
             if is_rebuilt
-            else key.contained(_A_READ_OF[wanted], reason)
+            else key.handled(_A_READ_OF[wanted], reason)
         )
     elif key.kind.decode(errors="replace") in checksums.FIELDS:
-        flaws = [*_check_fields(key, copy, backup)]
-        yield from flaws or (_check_field_names(key) if key.kind == b"zone" else ())
+        defects = [*_check_fields(key, copy, backup)]
+        yield from defects or (_check_field_names(key) if key.kind == b"zone" else ())
     elif key.kind == b"games":
         for game, stored in key.items:
             place = identity.place_of_settings(game.decode(errors="replace"))
             if isinstance(unseal(stored, place), Corrupt):
                 right = _corrected(stored, place)
-                yield key.flaw(MISMATCH, rewrite(key.full, game, stored, right) if right else None)
+                yield key.defect(MISMATCH, rewrite(key.full, game, stored, right) if right else None)
     elif key.kind == b"ledger":
         for line, amount in key.items:
             if not re.fullmatch(rb"0|[1-9]\d{0,17}", amount):
-                yield key.flaw("a line is no number", rewrite(key.full, line, amount, None), is_lossy=True)
-    elif key.kind == b"cards":
-        for card, stored in key.items:
-            if isinstance(unseal(stored, checksums.CARD), Corrupt):
-                # The match's next change writes it again.
-                yield key.flaw(MISMATCH, rewrite(key.full, card, stored, _corrected(stored, checksums.CARD)))
+                yield key.defect("a line is no number", rewrite(key.full, line, amount, None), is_lossy=True)
+    elif key.kind == keys.LISTINGS.encode():
+        for id_, stored in key.items:
+            if isinstance(unseal(stored, checksums.LISTING), Corrupt):
+                # Its zone's next change writes it again.
+                yield key.defect(
+                    MISMATCH, rewrite(key.full, id_, stored, _corrected(stored, checksums.LISTING))
+                )
     elif key.kind in (*_LOGS, b"mailbox"):
         yield from _check_list(key, _LOGS.get(key.kind, checksums.MESSAGE))
     elif key.kind == b"journal":
@@ -133,23 +136,23 @@ def check_world_key(copy: redis.Redis, backup: redis.Redis | None) -> Iterator[D
         fresh[b"id"] = _stored(backup, key.full).get(b"id", fresh[b"id"])
     for name in _NEVER_LOWER if b"secret" not in fields else ():
         if name not in fields:
-            yield key.flaw(
+            yield key.defect(
                 f"it has no count of {name.decode()}", rewrite(key.full, name, None, _restart(name))
             )
     if not (stored := fields.get(b"format")) or not stored.isdigit():
-        yield key.flaw("it has no format", rewrite(key.full, b"format", stored, b"%d" % FORMAT))
+        yield key.defect("it has no format", rewrite(key.full, b"format", stored, b"%d" % FORMAT))
     for name, value in fresh.items():
         if not fields.get(name, b"").isalnum():
             # With a new id, neither its servers nor its backups would know the world.
             request = rewrite(key.full, name, fields.get(name), value)
-            yield key.flaw(f"it has no {name.decode()}", request)._replace(is_lossy=name == b"id")
+            yield key.defect(f"it has no {name.decode()}", request)._replace(is_lossy=name == b"id")
     for name in COUNTERS:
         if not fields.get(name, b"0").isdigit():
             request = rewrite(key.full, name, fields[name], _restart(name))
-            yield key.flaw(f"its count of {name.decode()} is no number", request)
+            yield key.defect(f"its count of {name.decode()} is no number", request)
     if (unfinished := fields.get(b"unfinished")) is not None:
         dropped = rewrite(key.full, b"unfinished", unfinished, _without_first_write(unfinished))
-        yield key.flaw("a script's write cannot be finished", dropped, is_lossy=True)
+        yield key.defect("a script's write cannot be finished", dropped, is_lossy=True)
 
 
 def _restart(counter: bytes) -> bytes:
@@ -158,7 +161,7 @@ def _restart(counter: bytes) -> bytes:
 
 
 def check_game_records(key: Key, saved_again: Container[tuple[str, str]]) -> Iterator[Defect]:
-    """Each mend corrects a record or sets it aside. `saved_again` has games and zones."""
+    """Each repair corrects a record or quarantines it. `saved_again` has games and zones."""
     if key.type != TYPES.get(key.kind):
         return
     if key.kind == b"zone":
@@ -176,21 +179,21 @@ def check_game_records(key: Key, saved_again: Container[tuple[str, str]]) -> Ite
             )
             request = repair_keys(
                 ("HDEL", key.full, "record"),
-                ("RPUSH", key.beside("set-aside"), item.encode()),
+                ("RPUSH", key.beside(keys.QUARANTINED), item.encode()),
                 expects=[(("HMGET", key.full, "offline", "record"), [b"1", fields.get(b"record", False)])],
                 updates=[Update("player", key.full, {"offline": False})],
             )
-            yield key.flaw(MISMATCH, request)._replace(verb="set aside the record in")
+            yield key.defect(MISMATCH, request)._replace(verb="set aside the record in")
     elif key.kind == b"inbox":
         for entry_id, *words in key.items:
             if words and isinstance((message := read_message(words)).body, Corrupt):
                 item = Quarantined.of_message(key.id, message.account, message.body, MISMATCH)
                 request = repair_keys(
                     ("XDEL", key.full, entry_id),
-                    ("RPUSH", key.beside("set-aside"), item.encode()),
+                    ("RPUSH", key.beside(keys.QUARANTINED), item.encode()),
                     expects=[(("XRANGE", key.full, entry_id, entry_id), [[entry_id, words]])],
                 )
-                yield key.flaw(MISMATCH, request)
+                yield key.defect(MISMATCH, request)
 
 
 def _check_part(key: Key, field: bytes, stored: bytes, is_saved_again: bool) -> Iterator[Defect]:
@@ -198,12 +201,12 @@ def _check_part(key: Key, field: bytes, stored: bytes, is_saved_again: bool) -> 
     if not isinstance(unseal(stored, place := place_in_zone(key.id, part)), Corrupt):
         return
     if right := _corrected(stored, place):
-        yield key.flaw(MISMATCH, rewrite(key.full, field, stored, right))
+        yield key.defect(MISMATCH, rewrite(key.full, field, stored, right))
     elif is_saved_again and part.isdecimal():
         # So its owner has not loaded it, and no entry changes it. Any other zone is left to its game.
         item = Quarantined.of_zone(key.id, f"part {part}", MISMATCH, {int(part): Corrupt(stored)})
-        writes = ("HDEL", key.full, field), ("RPUSH", key.beside("set-aside"), item.encode())
-        yield key.flaw(MISMATCH, repair_keys(*writes, expects=[(("HGET", key.full, field), stored)]))
+        writes = ("HDEL", key.full, field), ("RPUSH", key.beside(keys.QUARANTINED), item.encode())
+        yield key.defect(MISMATCH, repair_keys(*writes, expects=[(("HGET", key.full, field), stored)]))
 
 
 def _check_field_names(key: Key) -> Iterator[Defect]:
@@ -214,12 +217,12 @@ def _check_field_names(key: Key) -> Iterator[Defect]:
             continue
         reason = f"it has an unknown field, {name_of(field)}"
         item = Quarantined(key.id, "a field", reason, [field, stored])
-        kept: Command = ("RPUSH", key.beside("set-aside"), item.encode())
+        kept: Command = ("RPUSH", key.beside(keys.QUARANTINED), item.encode())
         for right in filter(_SEALED_FIELD.fullmatch, checksums.flips(field)):
             place = place_in_zone(key.id, right.removeprefix(b"part:").decode())
             if right not in fields and not isinstance(unseal(stored, place), Corrupt):
                 kept = ("HSETNX", key.full, right, stored)
-        yield key.flaw(
+        yield key.defect(
             reason,
             repair_keys(kept, ("HDEL", key.full, field), expects=[(("HGET", key.full, field), stored)]),
         )
@@ -227,14 +230,14 @@ def _check_field_names(key: Key) -> Iterator[Defect]:
 
 def _check_fields(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterator[Defect]:
     kind, fields = key.kind.decode(), key.fields
-    if not checksums.has_sound_fields(kind, key.name, fields):
+    if not checksums.has_valid_fields(kind, key.name, fields):
         if right := checksums.correct_fields(kind, key.name, fields):
             stale = [("HDEL", key.full, field) for field in fields.keys() - right.keys()]
             changed = [("HSET", key.full, *pair) for pair in right.items() - fields.items()]
             expects = [(("HGET", key.full, "sum"), fields.get(b"sum"))]
-            yield key.flaw(MISMATCH, repair_keys(*stale, *changed, expects=expects))
+            yield key.defect(MISMATCH, repair_keys(*stale, *changed, expects=expects))
         else:
-            yield key.contained("record", MISMATCH)
+            yield key.handled("record", MISMATCH)
     elif kind == "account" and b"damaged" in fields:
         yield _clear_account(key, copy, backup)
 
@@ -245,7 +248,7 @@ def _clear_account(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> D
     copies = raw.scan_iter(b"%squarantine:%s:*" % (PREFIX, key.name), 1000)
     found = _stored(copy, max(copies, key=lambda name: (len(name), name), default=b""))
     fields, earlier = key.fields, _stored(backup, key.full) if backup is not None else {}
-    if not checksums.has_sound_fields("account", key.name, earlier) or b"damaged" in earlier:
+    if not checksums.has_valid_fields("account", key.name, earlier) or b"damaged" in earlier:
         earlier = {}
     names = [name.encode() for name in checksums.FIELDS["account"]]
     changes: dict[bytes, bytes | None]
@@ -265,8 +268,8 @@ def _clear_account(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> D
     request = repair_keys(
         updates=[Update("account", key.full, cleared)], expects=[(("HGET", key.full, "sum"), fields[b"sum"])]
     )
-    flaw = key.flaw("nobody can log in to it", request, is_lossy=not (right or earlier))
-    return flaw._replace(needs_write_off=flaw.is_lossy)
+    defect = key.defect("nobody can log in to it", request, is_lossy=not (right or earlier))
+    return defect._replace(needs_write_off=defect.is_lossy)
 
 
 def _is_usable(name: bytes, value: bytes | None) -> bool:
@@ -287,21 +290,21 @@ def _check_list(key: Key, place: str) -> Iterator[Defect]:
             right = _corrected(stored, place)
             # Neither does anything if the item has left the list meanwhile.
             inserted = [("LINSERT", key.full, "BEFORE", stored, right)] if right else []
-            yield key.flaw(
+            yield key.defect(
                 MISMATCH, repair_keys(*inserted, ("LREM", key.full, 1, stored)), is_lossy=not right
             )
 
 
 def _check_journal(key: Key, copy: redis.Redis) -> Iterator[Defect]:
-    """The entries that only watchers still read, and the orders of all."""
+    """The entries that only subscribers still read."""
     zone = _stored(copy, key.beside(f"zone:{key.id}"))
-    if not checksums.has_sound_fields("zone", key.beside(f"zone:{key.id}").removeprefix(PREFIX), zone):
+    if not checksums.has_valid_fields("zone", key.beside(f"zone:{key.id}").removeprefix(PREFIX), zone):
         return
     checkpoint = int(zone.get(b"checkpoint", 0))
     old = [(id_, words) for id_, *words in key.items if words and stream_position(id_) <= checkpoint]
     entries = SavedZone.from_reply(key.id, [None, 0, 0, old]).entries.values()
     if any(isinstance(entry.records, Corrupt) for entry in entries):
-        yield key.flaw(MISMATCH, repair_keys(("XTRIM", key.full, "MINID", f"0-{checkpoint + 1}")))
+        yield key.defect(MISMATCH, repair_keys(("XTRIM", key.full, "MINID", f"0-{checkpoint + 1}")))
 
 
 def _corrected(stored: bytes, place: str) -> bytes | None:

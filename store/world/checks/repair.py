@@ -1,4 +1,4 @@
-"""Damage to a world's keys, and the requests with which `tessera repair` mends it."""
+"""Damage to a world's keys, and the requests with which `tessera repair` repairs it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -11,14 +11,18 @@ Command = Sequence[bytes | str | int]
 class Defect(NamedTuple):
     what: str
     reason: str
-    mend: Request[Any] | None = None
-    """None if there is nothing to mend it from."""
+    repair: Request[Any] | None = None
+    """None if there is nothing to repair it from."""
     is_lossy: bool = False
-    """Its mend gives something up for good."""
+    """Its repair gives something up for good."""
     needs_write_off: bool = False
     """Another backup might have what it gives up."""
     verb: str = "mended"
-    """What its mend has done to it."""
+    """What its repair has done to it."""
+
+    @property  # old name
+    def mend(self) -> Request[Any] | None:
+        return self.repair
 
     def __str__(self) -> str:
         return f"{self.what} is damaged: {self.reason}"
@@ -37,7 +41,7 @@ def repair_keys(
 ) -> Request[None]:
     """Refused as "changed" unless each command of `expects` still gets its reply."""
     return request(
-        "mend",
+        "repair_keys",
         ignore,
         expects=[{"command": command, "reply": reply} for command, reply in expects],
         writes=writes,

@@ -79,7 +79,7 @@ def save_damage(url, file):
         connection.call(identity.open_game(greed.NAME, WorldPlan(seed=1).encode()))
         fence = connection.call(ownership.register(greed.NAME, epoch, "shard", "", "nonce", restarted=True))
         damage = Quarantined("8,7", "a message", "it is not msgpack", [b"\xc1"])
-        connection.call(commit(fence, 1, Changes(set_aside=[damage]), 0))
+        connection.call(commit(fence, 1, Changes(quarantined=[damage]), 0))
     run_json("backup", file, "--overwrite", "--redis", url)
 
 

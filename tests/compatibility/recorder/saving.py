@@ -12,7 +12,7 @@ from shard.grid.zone_ids import zone_at
 from shard.registry import all_plugins, plugin_of
 from store.accounts import admin_actions, deletion
 from store.accounts.logins import ENTRY_ZONE
-from store.world import content, placement
+from store.world import content, listings, placement
 from tests.compatibility.recorder.stage import BUSY_GATE, SEED, Client, Stage
 from tests.compatibility.recordings import belongings, land_digest
 
@@ -239,8 +239,15 @@ class Story:
         ada.flush()
         stage.run(500)
         plugin = plugin_of("isles")
-        stage.call(deletion.note_sweep(stage.unix_s(), "shard-1", deletion.Expiry(90, 30)))
-        stage.call(deletion.expire_listings(plugin.farewell, self.expired_s, plugin.expiry(self.expired_s)))
+        stage.call(deletion.record_sweep(stage.unix_s(), "shard-1", deletion.Expiry(90, 30)))
+        stage.call(
+            listings.expire(
+                plugin.farewell.game,
+                plugin.farewell.listing_zone_prefix,
+                self.expired_s,
+                plugin.expiry(self.expired_s),
+            )
+        )
 
     def _lose_the_east(self):
         stage = self.stage

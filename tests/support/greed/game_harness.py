@@ -7,6 +7,7 @@ from loadtest.memory_shard import MemoryShard
 from shard.games.greed.game import Greed
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.messages import Teleport, TeleportReceipt
+from store.accounts.admin_actions import SaveReceipt
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Location, Message
 from tests.support.greed.batch_client import BatchClient
@@ -109,7 +110,7 @@ class GameHarness(MemoryShard):
 
     def commit(self, output):
         super().commit(output)
-        self.receipts |= output.changes.receipts
+        self.receipts |= dict(each for each in output.changes.writes if isinstance(each, SaveReceipt))
         self.ledger.update(output.changes.ledger)
 
     def checkpoint_all(self):

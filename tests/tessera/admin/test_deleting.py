@@ -9,6 +9,7 @@ from protocol import isles
 from protocol.greed import Kind, Outcome
 from shard.games.isles.match import DELETED
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
+from store import limits
 from store.accounts import deletion, logins
 from store.client.requests import KEY_PREFIX
 from tessera.admin.deleting import FAREWELLS
@@ -100,7 +101,7 @@ def test_with_no_shard_a_deletion_says_that_it_is_unfinished_and_can_be_repeated
 
 
 def test_purge_takes_the_tagged_in_batches_and_only_when_told_to(greed, admin, monkeypatch):
-    monkeypatch.setattr(deletion, "BATCH", 4)
+    monkeypatch.setattr(limits, "DELETION_BATCH", 4)
     world = greed("A")
     for number in range(11):
         world.call(logins.log_in("greed", f"token{number}", "holder", new_name=f"bot{number}", tag="swarm"))

@@ -105,7 +105,7 @@ def test_a_grant_gives_once_wherever_its_first_run_is_cut_off(greed, admin, monk
             contextlib.suppress(CommandError, Unavailable, SystemExit),
         ):
             admin(*GRANT)
-        if "close_order" in sent:
+        if "close_action" in sent:
             break
         world.run(1000)
         let_dead_commands_lapse(world)
@@ -147,7 +147,7 @@ COMMANDS = {
     "mute": [("mute", "player-A"), ("unmute", "player-A")],
     "broadcast": [("announce", "Hello")],
     "post_once": [GRANT, ("teleport", "player-A", 300, 300)],
-    "steer": [("drain", "shard-2"), ("undrain", "shard-2"), ("move-zone", 300, 300, "shard-2")],
+    "place_zones": [("drain", "shard-2"), ("undrain", "shard-2"), ("move-zone", 300, 300, "shard-2")],
     "start_deletions": [("delete", "player-B", "--yes")],
 }
 

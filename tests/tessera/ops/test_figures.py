@@ -9,9 +9,11 @@ import pytest
 
 from protocol.isles import Card
 from shard.games.isles.records import StoredCard
+from store import limits
 from store.client.connections import BlockingConnection
-from store.world import census, identity, ownership, presence
-from store.world.commits import Changes, ListingChange, Message, commit
+from store.world import identity, ownership, presence
+from store.world.commits import Changes, Message, commit
+from store.world.listings import ListingChange
 from store.world.presence import Process
 from store.world.quarantine import Quarantined
 from tessera.ops import figures
@@ -43,7 +45,7 @@ def scrape(collector):
 def test_zones_are_counted_over_several_pages(store):
     rng = random.Random(7)
     fence = join(store, "greed", "alive")
-    zones = [f"{x},0" for x in range(3 * census.PAGE)]
+    zones = [f"{x},0" for x in range(3 * limits.CENSUS_PAGE)]
     for zone in zones:
         store.call(ownership.claim(fence, zone, 0))
     lengths = {zone: rng.randrange(4) for zone in zones}
@@ -52,7 +54,7 @@ def test_zones_are_counted_over_several_pages(store):
         for zone in (zone for zone in zones if lengths[zone] >= sequence):
             changes.zones[zone].entry = b"entry"
         changes.messages += [(zone, Message(1, b"mail")) for zone in ("0,0", "0,9")]
-        changes.set_aside.append(Quarantined("0,0", "a message", "damaged", []))
+        changes.quarantined.append(Quarantined("0,0", "a message", "damaged", []))
         store.call(commit(fence, sequence, changes, players=5))
 
     expected = {
@@ -92,9 +94,9 @@ def card(state):
 
 def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(store, monkeypatch):
     monkeypatch.setattr(figures, "CARD_PAGES_PER_SCRAPE", 1)
-    cards = [card("over")] * 3 * census.PAGE + [card("playing")] * 7 + [b"\xc1damaged"]
+    cards = [card("over")] * 3 * limits.CENSUS_PAGE + [card("playing")] * 7 + [b"\xc1damaged"]
     changes = Changes(
-        cards=[ListingChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)]
+        writes=[ListingChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)]
     )
     store.call(commit(join(store, "isles", "alive"), 1, changes, players=0))
     collector = WorldFigures(store)
@@ -102,7 +104,7 @@ def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(s
     scrapes = [scrape(collector) for _ in range(12)]
 
     counts = [tuple(each.get(f"isles_matches:{state}") for state in ("over", "playing")) for each in scrapes]
-    assert list(dict.fromkeys(counts)) == [(None, None), (3 * census.PAGE, 7)]
+    assert list(dict.fromkeys(counts)) == [(None, None), (3 * limits.CENSUS_PAGE, 7)]
 
 
 def test_memory_is_given_with_its_limit_and_nothing_is_given_without_redis(store, redis_server):

@@ -4,7 +4,7 @@ import json
 from collections import deque
 
 from core_ext.engine.engine import CHUNK_SIDE
-from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, NAME, Outcome
+from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, MAX_PARTY, NAME, Outcome
 from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
 from protocol.text import fault_in
@@ -15,10 +15,13 @@ from shard.games.greed.rules.moderation import remind_of_mute
 from shard.games.greed.rules.progress import digest_of_name
 from shard.games.greed.work import LISTENER_WORK
 from shard.grid.zone_ids import zone_at
-from store.accounts import social
+from store.accounts import mailboxes
+from store.accounts.groups import Groups
+from store.accounts.moderation import AddReport
 from store.errors import Refused
 from store.world.commits import Message
 
+PARTIES = Groups(NAME, MAX_PARTY, invitation_ms=300_000)
 # A report quotes the last few of the lines that this shard remembers.
 REMEMBERED_LINES = 2048
 QUOTED_LINES = 10
@@ -31,8 +34,8 @@ APOLOGIES = {
     "unknown_player": "There is no player called {}.",
     "offline": "{} is not online.",
     "not_invited": "{} has not invited you, or did so too long ago.",
-    "party_full": "The party is full.",
-    "same_party": "You are in one party with {} already.",
+    "group_full": "The party is full.",
+    "same_group": "You are in one party with {} already.",
 }
 
 
@@ -115,7 +118,7 @@ class Chats:
         letter = PlayerMessage(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._table.ask(social.tell_party(NAME, mech.account, letter.encode()), lambda _: None)
+        self._table.ask(PARTIES.send(mech.account, letter.encode()), lambda _: None)
 
     def whisper(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._check_voice(mech)
@@ -128,7 +131,7 @@ class Chats:
                 self._table.tell(mech.account, Chat("private", mech.name, text, to=answer))
 
         letter = PlayerMessage(notice=encode_notice(Chat("private", mech.name, text)))
-        self._table.ask(social.whisper(NAME, name, letter.encode()), echo)
+        self._table.ask(mailboxes.send_by_name(NAME, name, letter.encode()), echo)
 
     def deliver(self, mech: EntitySnapshot, encoded: bytes) -> None:
         notice = decode_notice(encoded)
@@ -161,7 +164,9 @@ class Chats:
             if speaker == about and audience in (EVERYONE, mech.account)
         ]
         report = {"at": self._table.unix_s, "by": mech.name, "about": name, "reason": reason}
-        self._table.changes.reports.append(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())
+        self._table.changes.writes.append(
+            AddReport(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())
+        )
         self._table.inform(mech.account, f"Your report about {name} has gone to the operators.")
 
     def _count_report(self, mech: EntitySnapshot) -> None:

@@ -22,6 +22,8 @@ from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import PostCommitRequest, TickOutput
 from shard.undo import UndoDict, UndoLog
+from store.accounts.mailboxes import SendToPlayer
+from store.accounts.rankings import SetScore
 from store.client.requests import Request
 from store.errors import Refused
 from store.world.commits import Changes
@@ -152,7 +154,7 @@ class RuleContext:
             progress = Progress.decode(notes)
         except ValueError:
             what = f"the notes of account {mech.account}"
-            self.changes.set_aside.append(Quarantined(zone_at(mech.x, mech.y), what, "unreadable", [notes]))
+            self.changes.quarantined.append(Quarantined(zone_at(mech.x, mech.y), what, "unreadable", [notes]))
             self.save(mech, Progress())
             return Progress()
         if len(progress.ignored_digests) != len(progress.ignored):
@@ -216,7 +218,7 @@ class RuleContext:
 
     def mail(self, account: int, letter: PlayerMessage) -> None:
         body = letter.model_copy(update={"hops": letter.hops + 1}).encode()
-        self.changes.letters.append((account, body, letter.is_kept))
+        self.changes.writes.append(SendToPlayer(account, body, letter.is_kept))
 
     def ask(self, request: Request[T], then: Callable[[T | Refused], None], *, repeat: bool = False) -> None:
         """Send a request once this tick is saved, and take up its answer in a later tick."""
@@ -230,4 +232,4 @@ class RuleContext:
 
     def score(self, account: int) -> None:
         if (mech := self.mech(account)) and mech.xp:
-            self.changes.scores[account] = mech.xp
+            self.changes.writes.append(SetScore(account, mech.xp))

@@ -9,7 +9,7 @@ from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute
 from shard.games.greed.rules.context import EntitySnapshot, RuleContext
 from shard.games.greed.rules.things import name_of, thing_of
 from shard.grid.zone_ids import index_of
-from store.accounts.admin_actions import tell_of_mute
+from store.accounts.admin_actions import SaveReceipt, tell_of_mute
 
 
 class _Unfit(Exception):
@@ -53,7 +53,7 @@ def give(table: RuleContext, mech: EntitySnapshot, gift: Gift) -> None:
         words = [name if gift.count == 1 else f"{name} x{gift.count}" for name in names]
         receipt = GiftReceipt(given=", ".join(words + [f"{gift.credits} credits"] * bool(gift.credits)))
         table.inform(mech.account, f"An operator has given you {receipt.given}.")
-    table.changes.receipts[gift.receipt] = receipt.model_dump_json().encode()
+    table.changes.writes.append(SaveReceipt(gift.receipt, receipt.model_dump_json().encode()))
 
 
 def _designs_of(table: RuleContext, gift: Gift) -> list[Blueprint]:

@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 
-from protocol.greed import MAX_PARTY, NAME, Outcome
+from protocol.greed import NAME, Outcome
 from protocol.greed.notices import Invitation, Leaderboard, Party, Standing, encode_notice
 from shard.games.greed.messages import PlayerMessage
-from shard.games.greed.rules.chat import apologise, read_name
+from shard.games.greed.rules.chat import PARTIES, apologise, read_name
 from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
-from store.accounts import social
+from store.accounts import rankings
+from store.accounts.groups import Group
 from store.errors import Refused
 
 LEADERS = 20
@@ -28,7 +29,7 @@ class Parties:
                 self._table.inform(mech.account, f"You have invited {answer}.")
 
         letter = PlayerMessage(notice=encode_notice(Invitation(mech.name)))
-        self._table.ask(social.invite(NAME, mech.account, name, MAX_PARTY, letter.encode()), report)
+        self._table.ask(PARTIES.invite(mech.account, name, letter.encode()), report)
 
     def join(self, mech: EntitySnapshot, raw: bytes) -> None:
         name = read_name(raw)
@@ -37,12 +38,12 @@ class Parties:
             if answer is not None:
                 apologise(self._table, mech.account, answer, name)
 
-        self._table.ask(social.join_party(NAME, mech.account, name, MAX_PARTY, CHANGED.encode()), report)
+        self._table.ask(PARTIES.join(mech.account, name, CHANGED.encode()), report)
 
     def leave(self, mech: EntitySnapshot) -> None:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._table.ask(social.leave_party(NAME, mech.account, CHANGED.encode()), lambda _: None, repeat=True)
+        self._table.ask(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, repeat=True)
 
     def greet(self, mech: EntitySnapshot) -> None:
         """The roster may have changed while the player was away, or as their shard died."""
@@ -51,26 +52,26 @@ class Parties:
         self.refresh(mech.account)
 
     def refresh(self, account: int) -> None:
-        def adopt(roster: social.Roster | Refused) -> None:
+        def adopt(roster: Group | Refused) -> None:
             if isinstance(roster, Refused):
                 return
             if (mech := self._table.mech(account)) is None:
                 self._table.mail(account, CHANGED)
-            elif roster.party or mech.party:
-                self._table.dealings.set_party(account, roster.party)
+            elif roster.id or mech.party:
+                self._table.dealings.set_party(account, roster.id)
                 self._table.tell(account, Party(roster.names))
 
-        self._table.ask(social.read_party(NAME, account), adopt, repeat=True)
+        self._table.ask(PARTIES.read(account), adopt, repeat=True)
 
     def show_leaders(self, mech: EntitySnapshot) -> None:
-        def standing(place: social.Place) -> Standing:
+        def standing(place: rankings.Row) -> Standing:
             level = bisect_right(self._table.content.rules.level_xp, place.score)
             return Standing(place.rank, place.name, level, place.score)
 
-        def show(answer: social.Leaders | Refused) -> None:
+        def show(answer: rankings.Ranking | Refused) -> None:
             if not isinstance(answer, Refused):
                 mine = standing(answer.own) if answer.own else None
                 self._table.tell(mech.account, Leaderboard([*map(standing, answer.top)], mine))
 
         self._table.score(mech.account)
-        self._table.ask(social.read_leaders(NAME, mech.account, LEADERS), show)
+        self._table.ask(rankings.read_ranking(NAME, mech.account, LEADERS), show)

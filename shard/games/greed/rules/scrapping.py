@@ -10,7 +10,7 @@ from store.world.commits import Message
 
 def scrap(table: RuleContext, account: int, record: bytes) -> None:
     """Book the mech and its cargo as destroyed, and send for the units that it left in the field."""
-    table.changes.erased.append(account)
+    table.changes.locations[account] = None
     mech = table.core.describe_traveller(record)
     units = [thing for thing in mech["hold"] if thing.get("kind") == Kind.UNIT]
     items = [thing for thing in mech["hold"] if thing.get("kind") == Kind.ITEM]

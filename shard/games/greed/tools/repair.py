@@ -18,11 +18,12 @@ from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_at, zone_of_index
+from store.accounts.mailboxes import SendToPlayer
 from store.checksums import Corrupt
 from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import DamagedContent, read_content, replace_content
 from store.world.journals import Parts, SavedZone
-from store.world.quarantine import Quarantined
+from store.world.quarantine import Quarantined, Unquarantine
 from store.world.reader import WorldReader
 
 
@@ -52,7 +53,7 @@ class _Repairer:
         self._audit = audit(self._inventory, self._plan, self._content)
         self._scratch = new_core(self._plan.size, self._plan.seed, 1, self._content)
         self._finder = MechFinder(self._plan, self._content)
-        self._set_aside = self._inventory.set_aside_as_stored()
+        self._set_aside = self._inventory.quarantined_as_stored()
         self._ids = {each["id"] for holding in self._audit.holdings for each in holding.contents()}
 
     def rewrite_zones(self) -> Iterator[Fix]:
@@ -77,7 +78,7 @@ class _Repairer:
         if recovered.faults or gone:
             kept = parts if recovered.faults else {part: stored.get(part) for part in gone}
             reason = recovered.faults[0] if recovered.faults else "it cannot be read"
-            changes.set_aside.append(Quarantined.of_zone(zone, "some land", reason, kept, saved))
+            changes.quarantined.append(Quarantined.of_zone(zone, "some land", reason, kept, saved))
         # Ids that were issued here may since have been destroyed, or be in a record that is set aside.
         issued = (
             recovered.ids_issued if highest_id <= recovered.ids_issued else highest_id + recovery.IDS_IN_DOUBT
@@ -103,7 +104,7 @@ class _Repairer:
         for stored, item in self._set_aside:
             if (body := body_of(item)) is None or stored in self._case.put_back:
                 continue
-            changes = Changes(cleared=[stored])
+            changes = Changes(writes=[Unquarantine(stored)])
             try:
                 message = messages.decode(body)
                 if isinstance(message, Join) or (isinstance(message, Arrive) and item.account):
@@ -116,7 +117,7 @@ class _Repairer:
             except UNREADABLE:
                 continue
             if isinstance(message, PlayerMessage):
-                changes.letters.append((item.account, body, message.is_kept))
+                changes.writes.append(SendToPlayer(item.account, body, message.is_kept))
             else:
                 changes.messages.append((item.zone, Message(item.account, body)))
             yield Fix(f"put back {item.describe()}", changes)
@@ -147,13 +148,13 @@ class _Repairer:
                     if each.get("kind") != Kind.TAG
                 }
                 location = Location(zone_at(arrival.x, arrival.y), arrival.encode())
-                changes = Changes(locations={account: location}, cleared=cleared)
+                changes = Changes(locations={account: location}, writes=[*map(Unquarantine, cleared)])
                 yield Fix(f"brought back the mech of account {account} from {source}", changes)
                 return
         joins = [stored for stored, item in self._set_aside if item.account == account and _is_newcomer(item)]
         if is_listed and (joins or self._case.write_off):
             text = f"account {account} starts again with a new mech"
-            yield Fix(text, Changes(erased=[account], cleared=joins))
+            yield Fix(text, Changes(locations={account: None}, writes=[*map(Unquarantine, joins)]))
 
     def _earlier_mechs(self, account: int) -> Iterator[tuple[str, Arrive, list[bytes]]]:
         """The latest first, each with what it makes needless to keep."""
@@ -180,7 +181,7 @@ class _Repairer:
                 if item.kind == "zone":
                     yield Fix(
                         f"cleared {item.describe()}, as nothing of value is missing",
-                        Changes(cleared=[stored]),
+                        Changes(writes=[Unquarantine(stored)]),
                     )
         elif "ledger" in kinds and kinds <= {"ledger", "set_aside"} and self._case.may_settle:
             ledger, lines = self._inventory.ledger(), {}

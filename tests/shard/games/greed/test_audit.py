@@ -120,7 +120,7 @@ def test_an_id_that_would_be_issued_again(world):
 
 
 def test_what_is_set_aside(world):
-    world.commit(set_aside=[Quarantined(EAST, "a message", "it is not msgpack", [b"?"])])
+    world.commit(quarantined=[Quarantined(EAST, "a message", "it is not msgpack", [b"?"])])
     assert world.audit().problems == [("set_aside", "a message of zone 1,0 is set aside: it is not msgpack")]
 
 

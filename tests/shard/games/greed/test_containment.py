@@ -13,7 +13,7 @@ from shard.grid import chunk_loader
 from shard.grid.handoff import Handoff
 from shard.rate_limits import RateLimiter
 from shard.zones import REOPENING_TICKS
-from store.accounts import social
+from store.accounts import rankings
 from tests.support.greed.maps import Hostile, Mech
 from tests.support.planted_bugs import PLANTED, bug_at_return, plant
 from tests.support.simulated_world import TICK_MS, Prop
@@ -144,7 +144,7 @@ def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch
     plant(monkeypatch, RuleContext, "score", after=True)
     world.play("eee")
     assert world.players["A"].view.me.xp == 0
-    (item,) = world.reader.set_aside()
+    (item,) = world.reader.quarantined()
     assert PLANTED in item.reason
     assert [problem.kind for problem in world.audit().problems] == ["set_aside"]
 
@@ -201,7 +201,7 @@ def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failur
     world.run(10 * TICK_MS)
     del world.players["A"]
     assert world.play("e", "B") == [Outcome.MOVED]
-    (item,) = world.reader.set_aside()
+    (item,) = world.reader.quarantined()
     assert (item.kind, item.account, item.is_intact) == ("message", 1, True)
     assert b"player-A" in item.data[0]
     assert world.games["shard-2"].core.position_of(1) is None
@@ -211,7 +211,7 @@ def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failur
 def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatch, rule_failures, stage):
     world = town("A.")
     if stage == "answer":
-        plant(monkeypatch, social.Leaders, "__new__")
+        plant(monkeypatch, rankings.Ranking, "__new__")
     else:
         plant(
             monkeypatch,

@@ -5,7 +5,7 @@ import pytest
 from protocol.greed import NAME, Kind, Outcome
 from shard.games.greed.messages import Blow
 from shard.grid.messages import Arrive, Near, Teleport, TeleportReceipt
-from store.accounts import logins
+from store.accounts import mailboxes
 from store.client.requests import KEY_PREFIX
 from tests.support.greed.maps import Hostile
 from tests.support.greed.tiny_content import CONTENT
@@ -41,7 +41,7 @@ def assert_set_aside_once_and_playable(world, caplog, damaged):
         restart_shards(world)
         world.run(1000)
         assert world.play("sn") == [Outcome.MOVED] * 2
-        (item,) = world.reader.set_aside()
+        (item,) = world.reader.quarantined()
         assert any(damaged in data for data in item.data)
     assert [record.getMessage() for record in caplog.records if record.levelname == "ERROR"] == [
         f"set aside {item.what} of zone {item.zone}: {item.reason}"
@@ -129,7 +129,7 @@ def test_a_corrupt_offline_record(world, caplog):
     unlucky.process.kill()
     restart_shards(world)
     assert world.play("s") == [Outcome.MOVED]
-    assert [item.data for item in world.reader.set_aside()] == [[damaged]]
+    assert [item.data for item in world.reader.quarantined()] == [[damaged]]
     assert "set aside a message for account 2" in caplog.text
 
 
@@ -147,7 +147,7 @@ def test_content_that_no_longer_exists_costs_only_the_units_made_of_it(shared_re
 @pytest.mark.parametrize("x", [-1, 5000, 2**16])
 def test_a_teleport_out_of_the_world_leaves_the_mech_where_it_was(shared_redis, x):
     world = SimulatedWorld(shared_redis, "A", ONE_SHARD)
-    world.call(logins.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
+    world.call(mailboxes.post_to_player(NAME, "player-A", Teleport(x=x, y=5, receipt="order").encode()))
     world.run(1000)
     assert (
         TeleportReceipt.model_validate_json(world.redis.get(f"{KEY_PREFIX}receipt:order")).outcome
@@ -168,4 +168,4 @@ def test_a_change_that_names_unknown_content_costs_only_its_own_entity(town):
     world.run(1000)
     other = world.players["B"]
     assert ([thing.item for thing in other.things], set(other.view.entities)) == (["kit"], {world.ids["B"]})
-    assert any(b"bomb" in data for item in world.reader.set_aside() for data in item.data)
+    assert any(b"bomb" in data for item in world.reader.quarantined() for data in item.data)

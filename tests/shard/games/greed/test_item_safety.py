@@ -49,7 +49,9 @@ def kill_at_request(world, victim, number):
         was_over.append(world.players["A"].is_settled and not is_in_the_post)
         world.kill(victim)
 
-    world.when(lambda request, _: request.name in ("poll", "commit", "follow") and next(seen) == number, kill)
+    world.when(
+        lambda request, _: request.name in ("poll", "commit", "locate_player") and next(seen) == number, kill
+    )
     return was_over
 
 

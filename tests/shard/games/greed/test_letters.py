@@ -91,5 +91,5 @@ def test_a_damaged_letter_is_set_aside_and_harms_nobody(town, account, body):
     world.put_in_inbox("0,0", account, body)
     world.run(300)
     assert world.play("s") == [Outcome.MOVED]
-    assert [item.data for item in world.reader.set_aside()] == [[body]]
+    assert [item.data for item in world.reader.quarantined()] == [[body]]
     assert (world.players["A"].view.me.xp, world.players["A"].connections) == (0, 1)

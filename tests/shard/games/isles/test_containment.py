@@ -97,7 +97,7 @@ def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
     bo.end_turn()
     assert (bo.view.match.turn, len(islands.games)) == (2, 1)
     assert (ada.view.match, ada.view.message, ada.view.lobby.mine) == (None, game.SET_ASIDE, [])
-    (item,) = islands.reader.set_aside()
+    (item,) = islands.reader.quarantined()
     assert (item.zone, PLANTED in item.reason) == (f"match-{match_id}", True)
     parts, _ = item.corrected_zone()
     assert (item.is_intact, parts[WORLD], Table.decode(parts[TABLE]).turn) == (True, before[WORLD], 1)
@@ -184,5 +184,5 @@ def test_a_match_with_wrong_bytes_is_set_aside_alone(islands, monkeypatch, spoil
     islands.servers.start("shard-1")
     bo.end_turn()
     assert (bo.view.match.turn, ada.view.match) == (2, None)
-    assert [item.zone for item in islands.reader.set_aside()] == [f"match-{match_id}"]
+    assert [item.zone for item in islands.reader.quarantined()] == [f"match-{match_id}"]
     assert [problem.kind for problem in islands.problems()] == ["set_aside"]

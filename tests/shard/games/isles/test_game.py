@@ -100,7 +100,7 @@ def test_a_damaged_match_is_set_aside_and_the_shard_lives(shared_redis, part):
     world.run(3_000)
 
     assert [problem.kind for problem in world.problems()] == ["set_aside"]
-    assert b"\x81\xa5lines\x07" in world.reader.set_aside()[0].data
+    assert b"\x81\xa5lines\x07" in world.reader.quarantined()[0].data
     assert ada.core.attached
     assert (ada.view.match is None) == (part != CHAT)
 

@@ -7,7 +7,7 @@ import msgpack
 from protocol.greed import MAX_CARRIED, NAME, Kind, Outcome
 from protocol.greed.notices import Info
 from protocol.limits import COMMAND_WINDOW
-from store.accounts import social
+from store.accounts import moderation
 from tests.support.greed.maps import Mech
 from tests.support.simulated_world import TICK_MS, Prop
 
@@ -78,7 +78,7 @@ def test_one_player_cannot_push_the_reports_of_others_out(town):
     assert "25 reports in a week" in world.players["A"].heard(Info)[-1].text
     world.pass_time(7 * 86_400)
     assert world.do("A", "report", "player-B", "Again") == Outcome.DONE
-    reasons = [json.loads(report)["reason"] for report in world.call(social.read_reports(NAME, 100))]
+    reasons = [json.loads(report)["reason"] for report in world.call(moderation.read_reports(NAME, 100))]
     assert reasons == ["Spam", *["No"] * 25, "Again"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, NAME, Outcome, Verb
 from protocol.greed.notices import Chat, Info, Invitation
 from shard.games.greed.rules.rates import CHAT, REPORTS
-from store.accounts import social
+from store.accounts import moderation
 from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import TICK_MS
 
@@ -77,7 +77,7 @@ def test_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(world):
     world.do("A", "whisper", "player-C", "secret")
     outcomes = [world.do("B", "report", "player-a", "abuse") for _ in range(REPORTS.burst + 1)]
     assert outcomes == [DONE] * REPORTS.burst + [Outcome.TOO_OFTEN]
-    reports = [json.loads(each) for each in world.call(social.read_reports(NAME, 10))]
+    reports = [json.loads(each) for each in world.call(moderation.read_reports(NAME, 10))]
     assert [(each["by"], each["reason"], each["lines"]) for each in reports] == [
         ("player-B", "abuse", ["rude", "ruder"])
     ] * REPORTS.burst
@@ -176,7 +176,7 @@ def test_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step)
     before, first_life = world["A"].party, world.incarnations()["shard-1"]
     world.when(
         lambda request, _: (
-            request.name == "read_party" and b"account\xa11" in request.argument
+            request.name == "read_group" and b"account\xa11" in request.argument
             if step == "roster read"
             else request.name == "commit" and world["A"].party != before
         ),

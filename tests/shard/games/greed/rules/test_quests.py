@@ -90,7 +90,7 @@ def test_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
     world = town("Ac", **CAMP)
     world.game_of("A").table.dealings.set_notes(1, notes)
     assert world.play("ee") == [Outcome.TRIGGERED] * 2
-    assert [item.data for item in world.reader.set_aside()] == [[notes]]
+    assert [item.data for item in world.reader.quarantined()] == [[notes]]
     assert (world.players["A"].view.me.credits, tasks(world)["hunt"]) == (1070, "defeat")
 
 

@@ -1,0 +1,57 @@
+#!lua
+-- Takes the accounts at the front of `deleting` as far as they can go now.
+--include groups
+--include listings
+--include revocation
+local queue = key('deleting')
+local steps, posted, is_inbox_full = 0, 0, false
+
+-- Returns whether nothing of the account is left in the game.
+local function leave_game(account, policy)
+  request.game = policy.game
+  local player = player_of(account)
+  if player.damaged or (player.zone and not player.offline) then
+    return false
+  elseif player.offline and policy.has_ledger then
+    -- Only a commit writes the ledger, so the entry zone's owner destroys the record and drops the player.
+    if read('XLEN', game_key('inbox', request.entry_zone)) + posted >= request.batch then
+      is_inbox_full = true
+    else
+      post(request.entry_zone, account, '', read('HGET', player._key, 'record') or '')
+      write('HDEL', player._key, 'record')
+      update(player, {zone = request.entry_zone, offline = false})
+      steps, posted = steps + 1, posted + 1
+    end
+    return false
+  end
+  steps = steps + request.listing_cost * leave_listings(account, policy.listing_zone_prefix, policy.deleted_message)
+  leave_group(account, policy.deleted_message)
+  write('ZREM', game_key(keys.RANKING), account)
+  write('DEL', game_key('mailbox', account))
+  erase(player)
+  return true
+end
+
+local last = tonumber(read('ZRANGE', queue, -1, -1, 'WITHSCORES')[2])
+for _, account in ipairs(read('ZRANGE', queue, 0, request.batch - 1)) do
+  -- The queue has no checksum, so the account must agree with it.
+  local fields = account_of(account)
+  local is_gone = not fields.damaged
+  for _, policy in ipairs(is_gone and fields.closed and request.policies or {}) do
+    is_gone = leave_game(account, policy) and is_gone
+  end
+  if is_gone then
+    if fields.closed then
+      erase_account(account)
+    end
+    write('ZREM', queue, account)
+    steps = steps + 1
+  elseif read('ZCARD', queue) > request.batch then
+    -- To the back, so that one who cannot go yet holds up nobody.
+    write('ZADD', queue, last + 1, account)
+  end
+  if is_inbox_full or steps >= request.batch then
+    break
+  end
+end
+return {'ok', steps > 0 and 1 or 0}

@@ -1,0 +1,2 @@
+#!lua
+return {'ok', count(keys.ADMIN_ACTION_COUNT)}

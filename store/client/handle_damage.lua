@@ -1,0 +1,163 @@
+#!lua flags=allow-oom
+--needs world
+-- Runs after a script has met damage, and clears its way. It looks again first, as many may report the same.
+-- Returns what it did: 'repaired' with nothing lost, 'quarantined', 'finished' or 'nothing'.
+local TYPES = {H = 'hash', L = 'list', S = 'set', X = 'stream', Z = 'zset', G = 'string'}
+-- Going on without one of these would turn players away, or let them take each other's names.
+local ESSENTIAL = {world = true, games = true, names = true, tokens = true}
+
+local name = string.sub(request.key, #prefix + 1)
+local game, kind, id = string.match(name, '^game:(%w+):([%w-]+):?(.*)$')
+if not game then
+  kind, id = string.match(name, '^(%w+):?(.*)$')
+end
+request.game = game or read('HKEYS', key('games'))[1]
+
+local function quarantine(how)
+  local number = 1
+  while read('EXISTS', key('quarantine', name, number)) == 1 do
+    number = number + 1
+  end
+  write(how, request.key, key('quarantine', name, number))
+  write('RPUSH', game_key(keys.QUARANTINED), request.note)
+end
+
+-- A move to its own shard has a zone saved whole, from memory.
+local function request_full_checkpoint(zone)
+  local owner = owner_of(zone)
+  if owner then
+    write('HSET', game_key('moves'), zone, owner)
+  end
+end
+
+-- Until `tessera repair` has repaired it, nobody logs in to it.
+local function mark_damaged(fields)
+  update(fields, {damaged = 1, login = false, holder = false, attachment = false, evicted = false})
+end
+
+local function quarantine_key()
+  if ESSENTIAL[name] then
+    return 'nothing'
+  elseif kind == 'shard' then
+    end_incarnation(id)
+    return 'repaired'
+  end
+  quarantine('RENAME')
+  if kind == 'zone' or kind == 'journal' then
+    request_full_checkpoint(id)
+  elseif kind == 'account' or kind == 'player' then
+    mark_damaged({_key = request.key, _names = FIELDS[kind]})
+  end
+  return 'quarantined'
+end
+
+local function journal_ends()
+  local journal = game_key('journal', id)
+  if read('TYPE', journal).ok ~= 'stream' then
+    return 0, 0
+  end
+  local about = read('XINFO', 'STREAM', journal)
+  for index = 1, #about, 2 do
+    if about[index] == 'last-generated-id' then
+      local last = tonumber(string.match(about[index + 1], '%d+$'))
+      return math.max(0, last - read('XLEN', journal)), last
+    end
+  end
+end
+
+-- The journal knows its own end, and the checkpoint is one of a few positions: the checksum tells which.
+local function repair_zone(saved)
+  local sum, found = read('HGET', saved._key, 'sum'), {position = saved.position, checkpoint = saved.checkpoint}
+  local first, last = journal_ends()
+  local function matches(checkpoint)
+    saved.checkpoint = checkpoint
+    return checksum_of(saved) == sum
+  end
+
+  saved.position = last > 0 and text(last) or nil
+  local is_known = matches(found.checkpoint)
+  for checkpoint = first, last do
+    is_known = is_known or matches(text(checkpoint))
+  end
+  if not is_known then
+    -- With both numbers in their right places, it was the checksum that was damaged.
+    local checkpoint = as_count(found.checkpoint)
+    is_known = found.position == saved.position and checkpoint and checkpoint >= first and checkpoint <= last
+    saved.checkpoint = is_known and found.checkpoint or nil
+  end
+  -- Its owner has begun the hash again.
+  is_known = is_known and (not saved.checkpoint or read('HEXISTS', saved._key, 'head') == 1)
+  if not is_known then
+    quarantine('COPY')
+    -- The game finds a gap in the journal, or a head that is missing, and quarantines what that spoils.
+    saved.checkpoint = read('HEXISTS', saved._key, 'head') == 0 and saved.position or nil
+    request_full_checkpoint(id)
+  end
+  write('HDEL', saved._key, 'position', 'checkpoint')
+  update(saved, {position = saved.position, checkpoint = saved.checkpoint})
+  return is_known and 'repaired' or 'quarantined'
+end
+
+local function repair_record()
+  local fields, is_valid = load(kind, request.key)
+  if kind == 'shard' and not (is_valid and fields.id) then
+    end_incarnation(id)
+    return 'repaired'
+  elseif kind == 'zone' and not (is_valid and (fields.position or read('EXISTS', game_key('journal', id)) == 0)) then
+    return repair_zone(fields)
+  elseif is_valid then
+    return 'nothing'
+  end
+  quarantine('COPY')
+  mark_damaged(fields)
+  return 'quarantined'
+end
+
+-- Another client has added an entry, and its id is beyond any that we would use. Ours stay as they are.
+local function rebuild_stream(next_id)
+  quarantine('RENAME')
+  for _, entry in ipairs(read('XRANGE', request.key, '-', next_id == '0-*' and '(1-0' or '(' .. next_id)) do
+    write('XADD', request.key, entry[1], unpack(entry[2]))
+  end
+  -- Or else the zone's hash has gone, and its owner has started to count again.
+  if kind == 'journal' then
+    request_full_checkpoint(id)
+  end
+  return 'quarantined'
+end
+
+local function finish()
+  local _, failure, rest = cmsgpack.unpack(world.unfinished)
+  local failed, outcome = rest[1], 'finished'
+  local is_bad_number = failed[1] == 'HINCRBY' and (string.find(failure, 'integer') or string.find(failure, 'overflow'))
+  if is_bad_number or string.find(failure, 'WRONGTYPE') or string.find(failure, 'ID specified') then
+    if failed[2] ~= request.key then
+      return 'nothing'
+    elseif is_bad_number then
+      quarantine('COPY')
+      write('HDEL', failed[2], failed[3])
+      outcome = 'quarantined'
+    elseif failed[1] == 'XADD' and read('TYPE', failed[2]).ok == 'stream' then
+      outcome = rebuild_stream(failed[3] == 'MAXLEN' and '0-*' or failed[3])
+    elseif ESSENTIAL[name] then
+      -- `tessera repair` builds the index again from the accounts, so the world need not wait for this write.
+      table.remove(rest, 1)
+    elseif read('EXISTS', failed[2]) == 1 then
+      outcome = quarantine_key()
+    end
+  end
+  for _, command in ipairs(rest) do
+    write(unpack(command))
+  end
+  write('HDEL', world_key, 'unfinished')
+  return outcome
+end
+
+local wanted_type = TYPES[string.sub(request.kind, 1, 1)]
+if world.unfinished then
+  return {'ok', finish()}
+elseif request.kind == 'record' then
+  return {'ok', repair_record()}
+end
+local found_type = wanted_type and read('TYPE', request.key).ok
+return {'ok', found_type and found_type ~= 'none' and found_type ~= wanted_type and quarantine_key() or 'nothing'}

@@ -1,2 +1,0 @@
-#!lua flags=no-writes
-return {'ok', read('HSCAN', game_key('cards'), request.cursor, 'COUNT', request.page)}

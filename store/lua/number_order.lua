@@ -1,2 +1,0 @@
-#!lua
-return {'ok', count('orders')}

@@ -1,8 +1,0 @@
-#!lua
-local account = account_named(request.name_key)
-local zone = account and wake(account)
-if not zone then
-  return {'unknown_player'}
-end
-post(zone, account, '', request.body)
-return {'ok'}

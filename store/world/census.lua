@@ -1,0 +1,18 @@
+#!lua flags=no-writes
+local shards = {}
+for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
+  local shard = shard_of(incarnation)
+  table.insert(shards, {incarnation, shard.id, shard.players, shard.draining, shard.cordoned or false, shard.loads})
+end
+local overdue = {}
+for _, zone in ipairs(read('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, limits.CENSUS_PAGE)) do
+  overdue[#overdue + 1] = not owner_of(zone) and zone or nil
+end
+return {'ok', {
+  shards,
+  overdue,
+  read('HGETALL', game_key('ledger')),
+  read('LLEN', game_key(keys.QUARANTINED)),
+  read('HLEN', key('names')) - counter('looks'),
+  read('ZCARD', key('guests')),
+}}

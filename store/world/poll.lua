@@ -1,0 +1,42 @@
+#!lua flags=no-writes
+-- One moment of the world, so a handoff's message is never seen before the record of its departure.
+if is_fenced() then
+  return {'fenced'}
+end
+-- So no shard is ever handed a message or a ghost that names content which it lacks.
+if request.content and request.content ~= read('HGET', game_key('content'), 'current') then
+  return {'stale_content'}
+end
+local ownerless, inboxes, moves, updates, absent = {}, {}, {}, {}, {}
+local pending = sorted_members(game_key(keys.PENDING_ZONES))
+for index, owner in ipairs(owners_of(pending)) do
+  local zone = pending[index]
+  if not owner then
+    table.insert(ownerless, zone)
+  elseif owner == request.incarnation then
+    table.insert(inboxes, {zone, read('XRANGE', game_key('inbox', zone), '-', '(1-0', 'COUNT', limits.MAX_MESSAGES_PER_TICK)})
+  end
+end
+for _, zone in ipairs(read('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, limits.MAX_ALARMS_PER_TICK)) do
+  if not owner_of(zone) then
+    table.insert(ownerless, zone)
+  end
+end
+local planned = read('HGETALL', game_key('moves'))
+for index = 1, #planned, 2 do
+  if owner_of(planned[index]) == request.incarnation then
+    table.insert(moves, {planned[index], planned[index + 1]})
+  end
+end
+for index, owner in ipairs(owners_of(column(request.subscriptions, 1))) do
+  local zone, parts, position = unpack(request.subscriptions[index])
+  table.insert(updates, {owner, read_zone(zone, position, #parts > 0), read_parts(zone, parts)})
+end
+for _, account in ipairs(request.expected) do
+  local player = player_of(account)
+  if player.offline or not player.zone or owner_of(player.zone) ~= request.incarnation then
+    table.insert(absent, account)
+  end
+end
+local crashes = read('ZRANGE', game_key('crashes'), request.now_s, '+inf', 'BYSCORE')
+return {'ok', {counter('commits'), ownerless, inboxes, moves, updates, absent, crashes}}
