@@ -63,14 +63,16 @@ clean:
 	rm -rf $(VENV) $(WEB)/node_modules build dist *.egg-info
 	find core_ext loadtest \( -name '*.so' -o -name wire.pxd \) -delete
 
-$(VENV)/installed: pyproject.toml
+# The isolated build reads PIP_CONSTRAINT under an old pip, and PIP_BUILD_CONSTRAINT under a new one.
+$(VENV)/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("error: Tessera needs Python 3.11 or newer: try make PYTHON=python3.11")'
 	@$(PYTHON) -c 'import ensurepip, sysconfig; open(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null \
 		|| { echo "error: Tessera needs Python's headers and venv: on Debian, python3-dev and python3-venv" >&2; exit 1; }
 	@command -v $(CC) >/dev/null || { echo "error: Tessera needs a C compiler, such as gcc or clang" >&2; exit 1; }
 	@echo "Installing into $(VENV) and compiling the core. The first time takes a couple of minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	TESSERA_SKIP_CORE=1 $(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,load,play]'
+	TESSERA_SKIP_CORE=1 PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
+		$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,load,play]'
 	@touch $@
 
 $(WEB)/node_modules/installed: $(WEB)/package.json

@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
+CONSTRAINTS = ROOT / "constraints.txt"
 SETUPTOOLS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
 PACKAGES = {pattern.rstrip("*") for pattern in SETUPTOOLS["packages"]["find"]["include"]}
 BUILD_ONLY = (".pyx", ".pxd", ".h")
@@ -98,7 +99,7 @@ def build_wheel(unpacked: Path) -> Path:
 def try_wheel(wheel: Path, environment: Path) -> None:
     venv.create(environment, symlinks=True)
     python = environment / "bin" / "python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", wheel)
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", "-c", CONSTRAINTS, wheel)
     print(run(python, ROOT / ".ci" / "try_installed.py", cwd=environment), end="")
 
 

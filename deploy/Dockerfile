@@ -4,6 +4,7 @@
 FROM python:3.13-bookworm AS build
 WORKDIR /source
 COPY . .
+ENV PIP_CONSTRAINT=/source/constraints.txt PIP_BUILD_CONSTRAINT=/source/constraints.txt
 RUN python -m venv /opt/tessera && /opt/tessera/bin/pip install --no-cache-dir .
 
 # Backups and audits read the world's dump in a Redis of their own, which must be as new as the world's.

@@ -1,7 +1,7 @@
 """The one rule for a line of text that a person gives and others are shown.
 
 It lists what is refused, so that the letters and emoji of later Unicode versions pass. Properties come from
-the pinned `regex` package. Python's own tables, and so `str.isprintable`, change with its version.
+the `regex` package. Python's own tables, and so `str.isprintable`, change with its version.
 """
 
 import regex

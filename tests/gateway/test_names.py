@@ -135,7 +135,7 @@ def test_numbered_names_stay_apart():
 
 def test_ascii_names_load_no_table():
     program = (
-        "import sys; from gateway.names import accept_name; from protocol.names import *;"
+        "import sys; from gateway.auth.names import accept_name; from protocol.names import *;"
         "assert key_of_name(accept_name('Ada 1')) == look_of_name('ada_l');"
         "assert not any('confusable' in name for name in sys.modules)"
     )

@@ -57,9 +57,8 @@ def test_the_web_page_runs_a_swarm_whose_accounts_a_purge_removes(town, tmp_path
     try:
         wait_until(play, LIMIT_S)
         children = running.descendants()
-        assert [each.laddr for each in children[0].net_connections() if each.status == "LISTEN"] == [
-            ("127.0.0.1", port)
-        ]
+        sockets = [each for child in children for each in child.net_connections()]
+        assert [each.laddr for each in sockets if each.status == "LISTEN"] == [("127.0.0.1", port)]
         fetch(urllib.request.Request(f"{page}/swarm", b"user_count=3&spawn_rate=3&think=0.05")).close()
         wait_until(lambda: play().get("new accounts") == 3, LIMIT_S)
 
