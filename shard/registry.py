@@ -1,23 +1,54 @@
-"""The games that a world runs. Each is a folder here, whose `plugin.py` has a `PLUGIN`."""
+"""Finds the installed games, by the entry point group `tessera.games`. A broken one hurts only itself."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Final, Literal, get_args
+import re
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 
-if TYPE_CHECKING:
-    from shard.plugin import GamePlugin
+from shard.plugin import GamePlugin
 
-# A name is the folder's, and also the one in a HELLO and in Redis: 1 to 32 letters from a to z.
-GameName = Literal["greed", "isles"]
+GROUP = "tessera.games"
+# A name is also the one in a HELLO and in Redis.
+_NAME = re.compile(r"[a-z]{1,32}")
 
-GAMES: tuple[GameName, ...] = get_args(GameName)
-# Every world has this one, and a command that names no game means it.
-MAIN_GAME: Final = GAMES[0]
+failures: dict[str, str] = {}
+"""For each game that `installed_games` lacks because it is broken, a line that says why."""
 
 
-def plugin_of(game: str) -> "GamePlugin":
-    plugin: GamePlugin = import_module(f"shard.games.{game}.plugin").PLUGIN
+@cache
+def installed_games() -> dict[str, GamePlugin]:
+    """Tessera's own come first, so that installing another changes no default."""
+    games: dict[str, GamePlugin] = {}
+    for entry in sorted(entry_points(group=GROUP), key=lambda e: (not e.module.startswith("shard."), e.name)):
+        try:
+            if entry.name in games:
+                raise ValueError("another package has a game of that name")
+            games[entry.name] = _load(entry)
+        except Exception as error:
+            failures[entry.name] = describe_failure(f"the game {entry.name!r} ({entry.value})", error)
+    return games
+
+
+def reject(game: str, error: Exception) -> None:
+    """Treat an installed game as broken."""
+    del installed_games()[game]
+    failures[game] = describe_failure(f"the game {game!r}", error)
+
+
+def describe_failure(what: str, error: Exception) -> str:
+    kind = "" if type(error) is ValueError else f"{type(error).__name__}: "
+    return " ".join(f"{what} cannot be loaded: {kind}{error}".split())
+
+
+def _load(entry: EntryPoint) -> GamePlugin:
+    if not _NAME.fullmatch(entry.name):
+        raise ValueError("a game's name is 1 to 32 letters from a to z")
+    plugin = entry.load()
+    if not isinstance(plugin, GamePlugin):
+        raise ValueError("it is no instance of shard.plugin.GamePlugin")
+    if plugin.name != entry.name:
+        raise ValueError(f"its plugin calls it {plugin.name!r}")
     return plugin
 
 
-def all_plugins() -> dict[str, "GamePlugin"]:
-    return {game: plugin_of(game) for game in GAMES}
+GAMES = tuple(installed_games())
+MAIN_GAME = "greed"

@@ -44,7 +44,7 @@ def examine(copy: BlockingConnection, plugins: Iterable[GamePlugin]) -> Findings
     found = Findings([Problem("unreadable", str(flaw)) for flaw in find_defects(copy)])
     for plugin in plugins:
         try:
-            own = plugin.audit(copy)
+            own = plugin.audit(copy) or Findings()
         except StoreError as error:
             own = Findings([Problem("unreadable", str(error))])
         found.problems += own.problems
@@ -224,7 +224,8 @@ class Repair:
         """A game keeps a mute with its player, and the one that came back may be from before it."""
         if until_s := self.live.call(moderation.read_profile(account, int(time.time()))).muted_until_s:
             body = self.plugins[game].mute(self.live.call(admin_actions.next_number()), until_s)
-            self.live.call(admin_actions.mute(account, until_s, {game: body}))
+            if body:
+                self.live.call(admin_actions.mute(account, until_s, {game: body}))
 
     def _clear_players(self, game: str, case: RepairContext) -> bool:
         """Let in those whose records were damaged, once the game has found them where they are listed."""
@@ -279,7 +280,7 @@ class Repair:
 
     def _problems(self, game: str, case: RepairContext) -> list[Problem]:
         try:
-            return self.plugins[game].audit(case.copy).problems
+            return (self.plugins[game].audit(case.copy) or Findings()).problems
         except StoreError as error:
             return [Problem("location", str(error))]
 

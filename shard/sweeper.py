@@ -50,10 +50,9 @@ class Sweeper:
         self._swept_s = self._sweeping_since_s = clock.unix_s()
         self._logged_stop_s = 0
         self._plugins = plugins
-        self._farewells = [plugin.farewell for plugin in plugins]
+        self._farewells = [plugin.deletion_policy for plugin in plugins]
         self._has_progress = {
-            plugin.farewell.game: has_progress.get(plugin.farewell.game) or plugin.has_progress
-            for plugin in plugins
+            plugin.name: has_progress.get(plugin.name) or plugin.has_progress for plugin in plugins
         }
         clock.after(IDLE_MS, self._finish)
         self._sweep()
@@ -110,7 +109,7 @@ class Sweeper:
             for plugin in self._plugins:
                 if (body := plugin.expiry(before_s)) is not None:
                     request = listings.expire(
-                        plugin.farewell.game, plugin.farewell.listing_zone_prefix, before_s, body
+                        plugin.name, plugin.deletion_policy.listing_zone_prefix, before_s, body
                     )
                     self._ask(request, partial(_log, "matches"))
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import redis
 
-from protocol import greed
-from shard.games.greed.worldgen.version import check_generator
+from protocol.cli import CommandError
+from shard.registry import installed_games
 from store.checksums import unseal
 from store.client.addresses import explain, find_unreadable_file, without_password
 from store.client.connections import BlockingConnection
@@ -15,7 +15,6 @@ from store.client.durability import check_durability
 from store.errors import StoreError, Unavailable
 from store.local.server import LocalRedis
 from store.world import identity, upgrade
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -58,7 +57,8 @@ def connect_migrating(settings: Settings) -> BlockingConnection:
 
 def check_release(connection: BlockingConnection, *, accept_old: bool = False) -> Release:
     try:
-        stored_format, world_id, plan = identity.peek(connection.client, greed.NAME)
+        stored_format, world_id, _ = identity.peek(connection.client, "")
+        stored = {game: identity.peek(connection.client, game).game_settings for game in installed_games()}
     except redis.RedisError as error:
         raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
     is_old = stored_format == b"%d" % upgrade.OLD_FORMAT
@@ -70,15 +70,20 @@ def check_release(connection: BlockingConnection, *, accept_old: bool = False) -
     # A restore must be able to go over one that release 0.1.0 left unfinished.
     if not is_old and stored_format not in (None, identity.RESTORING.encode()):
         identity.check_format(stored_format)
-    if plan is not None:
-        check_game(greed.NAME, plan)
+    for game, settings in stored.items():
+        check_game(game, settings or b"")
     return Release(world_id, is_old)
 
 
 def check_game(game: str, stored_settings: bytes) -> None:
     """Takes them as they are stored, and passes ones that are damaged."""
-    if game == greed.NAME:
-        check_generator(unseal(stored_settings, identity.place_of_settings(game)))
+    if plugin := installed_games().get(game):
+        plugin.check_stored_settings(unseal(stored_settings, identity.place_of_settings(game)))
+
+
+def require_a_game(connection: BlockingConnection) -> None:
+    if not any(connection.call(identity.find_game(game)) is not None for game in installed_games()):
+        raise StoreError("no shard has run in this world yet: start one with 'tessera up'")
 
 
 def _connect_local(settings: Settings) -> BlockingConnection:

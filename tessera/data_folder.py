@@ -11,12 +11,12 @@ from pathlib import Path
 
 import psutil
 
+from protocol.cli import CommandError
 from store.backup.backup_keys import holds_world
 from store.local.saved_world import SavedWorld
 from store.world import upgrade
 from tessera import connect
 from tessera.admin.init import create_world
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)

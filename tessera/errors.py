@@ -1,5 +1,3 @@
-"""What commands raise."""
+"""Its last importers are on their way to protocol.cli."""
 
-
-class CommandError(Exception):
-    """A failure told in one clear line. The command line prints it and exits with status 1."""
+from protocol.cli import CommandError as CommandError

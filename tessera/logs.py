@@ -14,15 +14,14 @@ from datetime import UTC, datetime
 from types import TracebackType
 from urllib.parse import unquote, unquote_plus
 
+from protocol.cli import ERROR_PREFIX
 from protocol.text import escape_controls, has_controls
+from tessera.limits import MAX_MESSAGE_CHARACTERS, MAX_TRACEBACK_CHARACTERS
 from tessera.settings import Settings
 from tessera.variables import unknown_variables
 
-MAX_MESSAGE_CHARACTERS = 4000
-MAX_TRACEBACK_CHARACTERS = 16_000
 TRACEBACK_MARGIN = "  | "
 HIDDEN = "(hidden)"
-FAILURE_PREFIX = "error: "
 FAILURE_LOGGER = "exit"
 # Hiding a password such as "a" wherever it occurs would garble the log, and spell the password out.
 SHORTEST_SOUGHT_PASSWORD = 6
@@ -36,6 +35,7 @@ _NAMED_SECRET = re.compile(
 )
 
 log = logging.getLogger(__name__)
+_warned: set[str] = set()
 
 
 def start_logging(settings: Settings, name: str) -> None:
@@ -62,14 +62,23 @@ def relay(child: str, line: str) -> None:
 def print_failure(message: str) -> None:
     """A command's last line. It is an entry if the command logs in JSON."""
     formatter = _formatter()
-    print(formatter.format_failure(message) if formatter else FAILURE_PREFIX + message, file=sys.stderr)
+    print(formatter.format_failure(message) if formatter else ERROR_PREFIX + message, file=sys.stderr)
+
+
+def warn_once(message: str, settings: Settings | None = None) -> None:
+    """For a command that has not started logging, or never does."""
+    if message not in _warned:
+        _warned.add(message)
+        is_json = settings is not None and settings.log_format == "json"
+        entry = _to_json(datetime.now(UTC).timestamp(), "warning", "tessera", __name__, message)
+        print(entry if is_json else f"warning: {escape_controls(message)}", file=sys.stderr)
 
 
 def failure_in(line: str) -> str | None:
     """The message, if `print_failure` printed this line."""
     if entry := _as_entry(line):
         return str(entry["message"]) if entry.get("logger") == FAILURE_LOGGER else None
-    return line.removeprefix(FAILURE_PREFIX).strip() if line.startswith(FAILURE_PREFIX) else None
+    return line.removeprefix(ERROR_PREFIX).strip() if line.startswith(ERROR_PREFIX) else None
 
 
 def gist(line: str) -> str:
@@ -109,7 +118,7 @@ class Formatter(logging.Formatter):
 
     def format_failure(self, message: str) -> str:
         if not self._is_json:
-            return FAILURE_PREFIX + message
+            return ERROR_PREFIX + message
         return self.format(logging.LogRecord(FAILURE_LOGGER, logging.CRITICAL, "", 0, message, None, None))
 
     def _hide(self, text: str) -> str:

@@ -6,51 +6,32 @@ A flag beats a `TESSERA_<KEY>` variable, which beats the settings file, which be
 import difflib
 import ipaddress
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
 
-from protocol.files import FileError, parse_toml, read_bytes, read_path, write_path
-from shard.registry import MAIN_GAME
+from protocol.cli import CommandError
+from protocol.files import FileError, parse_toml, read_bytes, write_path
+from shard import registry
+from shard.plugin import GamePlugin
+from shard.setting_types import AnyCase, AnyPath, Host, Integer, SettingsModel, split_list
 from shard.timing import MAX_TICK_MS
 from store.client.addresses import check_url
-from tessera.errors import CommandError
+from tessera.limits import MAX_DAYS, MAX_SETTINGS_FILE_BYTES, MAX_SHOWN_CHARACTERS
 from tessera.variables import read_variables, unknown_variables, variable_of
 
-MAX_FILE_BYTES = 64 * 1024
-MAX_SHOWN_CHARACTERS = 60
 
-
-def _whole_number(value: object) -> object:
-    # Left alone, pydantic would read both true and 1.000 as 1.
-    if isinstance(value, bool | float) or (isinstance(value, str) and "." in value):
-        raise ValueError("not a whole number")
-    return value
-
-
-def _fold_case(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _path(value: object) -> object:
-    return read_path(value) if isinstance(value, str) else value
-
-
-def read_host(text: str) -> str:
-    """A name, or an IP address in its usual form. Raises ValueError, also for host:port."""
-    if text == "0":
-        return "0.0.0.0"
-    # The system would read digits that are no address, such as 8000 or 10.0.1, as some other address.
-    if re.fullmatch(r"[\w.-]+", text) and not re.fullmatch(r"[\d.]+", text):
-        return text.lower()
-    return str(ipaddress.ip_address(text[1:-1] if text.startswith("[") and text.endswith("]") else text))
-
-
-def split_list(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
+def _games(value: object) -> str:
+    """From text or a TOML array."""
+    text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    names = dict.fromkeys(split_list(text.lower()))
+    for name in names or [""]:
+        if name not in (installed := registry.installed_games()):
+            choices = f"it must name some of the installed games, between commas: {', '.join(installed)}"
+            raise ValueError(registry.failures.get(name, choices))
+    return ",".join(names)
 
 
 def _networks(text: str) -> str:
@@ -59,50 +40,41 @@ def _networks(text: str) -> str:
     return text
 
 
-Integer = Annotated[int, BeforeValidator(_whole_number)]
-OptionalInteger = Annotated[int | None, BeforeValidator(_whole_number)]
-AnyPath = Annotated[Path, BeforeValidator(_path)]
 RedisUrl = Annotated[str, AfterValidator(check_url)]
-Host = Annotated[str, AfterValidator(read_host)]
 _ORIGIN = r"(?i:https?)://[\w.:\[\]-]+/?"
 Origins = Annotated[str, Field(pattern=rf"^({_ORIGIN}(\s*,\s*{_ORIGIN})*)?$")]
 Networks = Annotated[str, AfterValidator(_networks)]
-AnyCase = BeforeValidator(_fold_case)
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", str_strip_whitespace=True, hide_input_in_errors=True
+class CoreSettings(SettingsModel):
+    """Those that are no game's own."""
+
+    data: AnyPath = Field(
+        Path("tessera-data"), title="DIR", description="Folder that holds the world's private Redis"
     )
-
-    data: AnyPath = Field(Path("tessera-data"), description="Folder that holds the world's private Redis")
     redis: RedisUrl | None = Field(
-        None, repr=False, description="URL of a Redis to use instead of a private one"
+        None, repr=False, title="URL", description="URL of a Redis to use instead of a private one"
     )
     world_id: Annotated[str, Field(pattern="^[0-9a-f]{16}$")] | None = Field(
         None, description="Id of the only world to use, as 'tessera init' prints it"
     )
     allow_weak_redis: bool = Field(False, description="Accept a Redis that may lose confirmed writes")
-    host: Host = Field("127.0.0.1", description="Address where gateways listen for players")
+    host: Host = Field("127.0.0.1", title="HOST", description="Address where gateways listen for players")
     port: Integer = Field(7777, ge=0, le=65534, description="TCP port for players; 0 picks a free one")
     web_origins: Origins = Field("", description="Other sites whose pages may connect, between commas")
-    shards: Integer = Field(1, ge=1, le=64, description="Number of GREED's shard processes")
-    isles_shards: Integer = Field(1, ge=0, le=64, description="Number of Isles of Drought's shard processes")
+    games: Annotated[str | None, BeforeValidator(_games)] = Field(
+        None, title="NAMES", description="Games to run, between commas (default: all that are installed)"
+    )
     gateways: Integer = Field(1, ge=1, le=16, description="Number of gateway processes")
     bots: Integer = Field(0, ge=0, le=1000, description="Number of bots that play in the world")
-    seed: OptionalInteger = Field(None, ge=0, le=2**63 - 1, description="Seed of a new world")
-    terrain: Annotated[Literal["wild", "open"] | None, AnyCase] = Field(
-        None, description="Terrain of a new world"
-    )
-    world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
-    content: AnyPath | None = Field(None, description="Folder of content files for a new world or a reload")
     tick_ms: Integer = Field(100, ge=10, le=MAX_TICK_MS, description="Length of a tick")
     delivery: Annotated[Literal["paced", "strict"], AnyCase] = Field(
         "paced",
+        title="paced|strict",
         description="paced lets distant changes wait to share a packet; strict sends each in its tick",
     )
     grace_ms: Integer = Field(
-        15_000, ge=100, le=600_000, description="How long a disconnected mech stays in the world"
+        15_000, ge=100, le=600_000, description="How long a disconnected player stays in the world"
     )
     lease_ms: Integer = Field(
         2000, ge=200, le=600_000, description="How long a shard may be silent before its peers take its zones"
@@ -111,8 +83,12 @@ class Settings(BaseModel):
         19_000, ge=1, le=1_000_000, description="Most connections that one gateway holds"
     )
     io_uring: bool = Field(True, description="Share system calls between packets, where Linux allows it")
-    tls_cert: AnyPath | None = Field(None, description="PEM file of the certificate chain; turns TLS on")
-    tls_key: AnyPath | None = Field(None, description="PEM file of its private key, if that is apart")
+    tls_cert: AnyPath | None = Field(
+        None, title="FILE", description="PEM file of the certificate chain; turns TLS on"
+    )
+    tls_key: AnyPath | None = Field(
+        None, title="FILE", description="PEM file of its private key, if that is apart"
+    )
     proxies: Networks = Field("", description="Balancers whose connections start with a PROXY header")
     unlimited_addresses: Networks = Field("", description="Networks that the limits by address spare")
     connections_per_address: Integer = Field(
@@ -130,27 +106,26 @@ class Settings(BaseModel):
     guest_expiry_days: Integer = Field(
         90,
         ge=0,
-        le=36_500,
+        le=MAX_DAYS,
         description="Days away after which a guest who never played is deleted; 0 for never",
     )
     played_guest_expiry_days: Integer = Field(
-        0, ge=0, le=36_500, description="Days away after which any guest is deleted; 0 for never"
+        0, ge=0, le=MAX_DAYS, description="Days away after which any guest is deleted; 0 for never"
     )
     match_expiry_days: Integer = Field(
-        30, ge=0, le=36_500, description="Days that a finished or unstarted match is kept; 0 for ever"
+        30, ge=0, le=MAX_DAYS, description="Days that a finished or unstarted match is kept; 0 for ever"
     )
-    hosted_matches_per_account: Integer = Field(
-        10, ge=1, le=1000, description="Most unfinished matches that one account may host"
+    link_host: Host = Field(
+        "127.0.0.1", title="HOST", description="Address where a shard listens for gateways"
     )
-    link_host: Host = Field("127.0.0.1", description="Address where a shard listens for gateways")
     link_port: Integer = Field(
         0, ge=0, le=65535, description="Port where a shard listens for gateways; 0 picks a free one"
     )
-    metrics_host: Host = Field("127.0.0.1", description="Address where metrics are served")
+    metrics_host: Host = Field("127.0.0.1", title="HOST", description="Address where metrics are served")
     metrics_port: Integer = Field(
         0, ge=0, le=65535, description="Port where metrics are served; 0 picks a free one"
     )
-    ops_host: Host = Field("127.0.0.1", description="Address where the ops page is served")
+    ops_host: Host = Field("127.0.0.1", title="HOST", description="Address where the ops page is served")
     ops_port: Integer = Field(
         0, ge=0, le=65535, description="Port where the ops page is served; 0 picks a free one"
     )
@@ -161,9 +136,38 @@ class Settings(BaseModel):
         "info", description="Least severe kind of message that is logged"
     )
 
-    def shards_of(self, game: str) -> int:
-        """A game has one, unless there is a setting such as `isles_shards` for it."""
-        return self.shards if game == MAIN_GAME else getattr(self, f"{game}_shards", 1)
+    @property
+    def plugins(self) -> dict[str, GamePlugin]:
+        """Of the games to run. The operator's verbs cover all that are installed."""
+        if not (installed := registry.installed_games()):
+            raise CommandError("no game is installed")
+        return {game: installed[game] for game in (split_list(self.games) if self.games else installed)}
+
+
+def _models() -> list[type[SettingsModel]]:
+    """Tessera's own comes last, which lists its settings first."""
+    models: list[type[SettingsModel]] = [CoreSettings]
+    for game, plugin in list(registry.installed_games().items()):
+        own = plugin.settings_model.model_fields if plugin.settings_model else {}
+        if taken := [key for key in own if any(key in each.model_fields for each in models)]:
+            registry.reject(game, ValueError(f"there is a setting {taken[0]} already"))
+        elif lacking := [key for key, field in own.items() if field.is_required()]:
+            registry.reject(game, ValueError(f"its setting {lacking[0]} has no default"))
+        elif unknown := [key for keys in plugin.flags.values() for key in keys if key not in own]:
+            registry.reject(game, ValueError(f"it has a flag for {unknown[0]}, which is not its setting"))
+        elif plugin.settings_model:
+            models.insert(0, plugin.settings_model)
+    return models
+
+
+if TYPE_CHECKING:
+    Settings = CoreSettings
+else:
+    Settings = create_model("Settings", __base__=tuple(_models()))
+
+
+def flag_of(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
 
 
 class _Given(NamedTuple):
@@ -195,7 +199,8 @@ def _validate(given: Mapping[str, _Given]) -> Settings:
     key, cause = str(problem["loc"][0]), problem.get("ctx", {}).get("error")
     value, source = given[key]
     detail = f", and this {cause}" if isinstance(cause, FileError) else ""
-    raise CommandError(f"{source}: {key} is {_show(key, value)}, but {_describe_allowed(key)}{detail}")
+    rule = cause if key == "games" else _describe_allowed(key) or f"it is refused: {problem['msg']}"
+    raise CommandError(f"{source}: {key} is {_show(key, value)}, but {rule}{detail}")
 
 
 def as_environment(settings: Settings) -> dict[str, str]:
@@ -211,11 +216,7 @@ def _as_text(value: object) -> str:
 def _from_flags(flags: Mapping[str, object]) -> dict[str, _Given]:
     if unknown := flags.keys() - Settings.model_fields.keys():
         raise KeyError(f"flags that are not settings: {sorted(unknown)}")
-    return {
-        key: _Given(value, f"flag --{key.replace('_', '-')}")
-        for key, value in flags.items()
-        if value is not None
-    }
+    return {key: _Given(value, f"flag {flag_of(key)}") for key, value in flags.items() if value is not None}
 
 
 def _from_environment() -> dict[str, _Given]:
@@ -226,7 +227,7 @@ def _from_environment() -> dict[str, _Given]:
 def _from_file(path: Path) -> dict[str, _Given]:
     source = f"settings file {path}"
     try:
-        table = parse_toml(read_bytes(path, MAX_FILE_BYTES))
+        table = parse_toml(read_bytes(path, MAX_SETTINGS_FILE_BYTES))
     except FileError as error:
         raise CommandError(f"{source} {error}") from None
     given: dict[str, _Given] = {}
@@ -243,6 +244,8 @@ def _from_file(path: Path) -> dict[str, _Given]:
 
 
 def _suggest(key: str) -> str:
+    if registry.failures:
+        return "; ".join(registry.failures.values())
     if close := difflib.get_close_matches(key, Settings.model_fields, n=1):
         return f"did you mean {close[0]}?"
     return f"the settings are {', '.join(Settings.model_fields)}"
@@ -258,12 +261,12 @@ def _show(key: str, value: object) -> str:
     return text if len(text) <= MAX_SHOWN_CHARACTERS else f"{text[:MAX_SHOWN_CHARACTERS]}..."
 
 
-def _describe_allowed(key: str) -> str:
+def _describe_allowed(key: str) -> str | None:
     schema = Settings.model_json_schema()["properties"][key]
     match key, schema.get("anyOf", [schema])[0]:
-        case "data" | "content", _:
+        case _ if schema["title"] == "DIR":
             return "it must be the path of a folder"
-        case "tls_cert" | "tls_key", _:
+        case _ if schema["title"] == "FILE":
             return "it must be the path of a file"
         case "proxies" | "unlimited_addresses", _:
             return 'it must be text that looks like "10.0.0.0/8, 192.0.2.7, 2001:db8::/32"'
@@ -283,5 +286,6 @@ def _describe_allowed(key: str) -> str:
             return f"it must be a whole number from {lowest} to {highest}"
         case _, {"type": "boolean"}:
             return "it must be true or false"
-        case _:
+        case _ if schema["title"] == "HOST":
             return "it must be a host name or an IP address, without a port"
+    return None

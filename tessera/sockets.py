@@ -1,17 +1,14 @@
-"""Listening sockets, and the limit on how many files a process may hold open."""
+"""Listening sockets, and their addresses."""
 
 import errno
-import resource
 import socket
 
 from gateway.net.tls import Certificate, CertificateError
-from tessera.errors import CommandError
+from protocol.cli import CommandError
 from tessera.settings import Settings
 
 # The kernel caps this at its own maximum. The default of 100 would drop a burst of logins.
 BACKLOG = 65535
-# macOS reports no hard limit, yet refuses more than this.
-FALLBACK_FILE_LIMIT = 10240
 PAIR_TRIES = 50
 
 
@@ -67,15 +64,3 @@ def reachable_host(host: str) -> str:
 def url(scheme: str, host: str, port: int) -> str:
     host = reachable_host(host)
     return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
-
-
-def raise_file_limit() -> int:
-    """Allow as many open files as the system does, and return that number."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in (1 << 20 if hard == resource.RLIM_INFINITY else hard, FALLBACK_FILE_LIMIT):
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-        except (ValueError, OSError):
-            continue
-        return max(soft, wanted)
-    return soft

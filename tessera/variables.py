@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Collection
 
-from tessera.errors import CommandError
+from protocol.cli import CommandError
 
 PREFIX = "TESSERA_"
 

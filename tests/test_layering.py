@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shard.registry import GAMES, all_plugins
+from shard.registry import GAMES, installed_games
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,7 +23,7 @@ FOR_ANY_GAME = (*SHARED_BY_GAMES, *THE_LOOP, *WIRE_OF_ANY_GAME, "core_ext.engine
 # These serve every game, and so may name none, nor ask the registry.
 KNOW_NO_GAME = ("gateway/**/*", "store/**/*", "shard/*", "core_ext/relay/*", "core_ext/engine/*")
 # These reach the games through the registry alone.
-KNOW_THE_REGISTRY = ("tessera/servers/*_process.py", "tessera/admin/audit.py", "tessera/admin/deleting.py")
+KNOW_THE_REGISTRY = ("tessera/servers/*_process.py", "tessera/admin/audit.py", "tessera/admin/deletions.py")
 # A module belongs to the first layer that holds it, and may also import its own layer.
 MAY_IMPORT = {
     "protocol": (),
@@ -126,7 +126,7 @@ def test_what_serves_every_game_names_none():
 
 def test_each_game_s_folder_is_in_the_registry_under_its_own_name():
     assert sorted(path.parent.name for path in ROOT.glob("shard/games/*/__init__.py")) == sorted(GAMES)
-    assert tuple(plugin.farewell.game for plugin in all_plugins().values()) == GAMES
+    assert tuple(plugin.name for plugin in installed_games().values()) == GAMES
 
 
 def test_no_cimport_is_circular():

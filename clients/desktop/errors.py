@@ -1,7 +1,9 @@
 """What the client raises."""
 
+from protocol.cli import CommandError
 
-class ClientError(Exception):
+
+class ClientError(CommandError):
     """A problem that the player can mend, in one line."""
 
 

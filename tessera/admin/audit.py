@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 
 from protocol.text import escape_controls
 from shard.audit import Findings, Problem
-from shard.registry import all_plugins
+from shard.registry import installed_games
 from shard.repair import examine
 from store.backup.backup_keys import scan
 from store.client.replies import NO_WORLD
@@ -15,9 +15,8 @@ from store.errors import StoreError
 from store.local.saved_world import DamagedLog
 from store.world import identity
 from tessera.admin.snapshots import open_copy
+from tessera.limits import MAX_SHOWN_PROBLEMS
 from tessera.settings import Settings
-
-MAX_SHOWN_PROBLEMS = 20
 
 
 def audit_world(settings: Settings) -> Findings:
@@ -31,7 +30,7 @@ def audit_world(settings: Settings) -> Findings:
             raise StoreError(NO_WORLD)
         if (stored_format := identity.peek(copy.client, "").format) is not None:
             identity.check_format(stored_format)
-        return examine(copy, all_plugins().values())
+        return examine(copy, installed_games().values())
 
 
 def print_audit(result: Findings, as_json: bool) -> None:

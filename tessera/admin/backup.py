@@ -10,7 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from shard.registry import all_plugins
+from protocol.cli import CommandError
+from shard.admin import admin_log
+from shard.registry import installed_games
 from shard.repair import examine
 from store.backup import backup_file, backup_keys
 from store.client.connections import BlockingConnection
@@ -19,9 +21,7 @@ from store.errors import StoreError
 from store.local import saved_world
 from store.world import identity, upgrade
 from tessera import connect
-from tessera.admin import admin_log
 from tessera.admin.snapshots import open_exact_copy
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 
@@ -57,7 +57,7 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Saved:
                     raise _cannot_write(target, error) from error
                 if header.world_format == upgrade.OLD_FORMAT:
                     upgrade.migrate_copy(copy.client)
-                problems = examine(copy, all_plugins().values()).problems
+                problems = examine(copy, installed_games().values()).problems
             summary = check_backup(file, target)
     except OSError as error:
         raise _cannot_write(target, error) from error

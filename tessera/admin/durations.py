@@ -3,11 +3,11 @@
 import re
 from fractions import Fraction
 
-from tessera.errors import CommandError
+from protocol.cli import CommandError
+from tessera.limits import MAX_DAYS
 
 MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86_400
 YEAR_S = 365 * DAY_S
-LONGEST_DAYS = 36_500
 UNITS_S = {
     name: seconds
     for names, seconds in (
@@ -38,9 +38,9 @@ def read_duration(text: str) -> int:
         if could_be_months and not {1, HOUR_S} & set(units_s):
             raise CommandError(f"{text[:40]!r} could be minutes or months: write min or mo")
         seconds = int(sum(Fraction(count) * each for (count, _), each in zip(parts, units_s, strict=True)))
-        if 0 < seconds <= LONGEST_DAYS * DAY_S:
+        if 0 < seconds <= MAX_DAYS * DAY_S:
             return seconds
     raise CommandError(
         f"{text[:40]!r} is no duration: give one like 90s, 30min, 1h30m, 7d or 6mo, "
-        f"of at most {LONGEST_DAYS}d, or none for ever"
+        f"of at most {MAX_DAYS}d, or none for ever"
     )

@@ -7,17 +7,13 @@ import contextlib
 import secrets
 from dataclasses import dataclass
 
-from shard.registry import all_plugins
+from protocol.cli import CommandError
+from shard.admin import admin_log
 from store.client.connections import BlockingConnection
 from store.errors import Refused
 from store.world import identity
 from tessera import connect
-from tessera.admin import admin_log
-from tessera.errors import CommandError
 from tessera.settings import Settings
-
-# With none of these, a game is set up by its first shard, from that shard's settings.
-WORLD_SETTINGS = {"seed", "terrain", "world_size", "content"}
 
 
 @dataclass(frozen=True)
@@ -30,9 +26,12 @@ def init(settings: Settings) -> Initialised:
     if not settings.redis:
         raise CommandError("give --redis URL: a data folder gets its world from the first 'tessera up'")
     with contextlib.closing(connect.connect_to_durable(settings)) as connection:
-        has_wishes = bool(WORLD_SETTINGS & settings.model_fields_set)
+        # With none of its world settings, a game is set up by its first shard, from that shard's.
+        wanted = [
+            each for each in settings.plugins.values() if settings.model_fields_set & {*each.world_settings}
+        ]
         # First, so that a mistake in the settings makes no world.
-        openers = [each.prepare(settings, lambda: None) for each in all_plugins().values() if has_wishes]
+        openers = [each.prepare(settings, lambda: None) for each in wanted]
         created = create_world(connection)
         if created:
             admin_log.record(connection, "init")

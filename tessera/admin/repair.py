@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from protocol.cli import CommandError
 from protocol.text import escape_controls
+from shard.admin import admin_log
 from shard.audit import Findings
-from shard.registry import MAIN_GAME, all_plugins
+from shard.registry import installed_games
 from shard.repair import Repair
 from store.backup import backup_file, backup_keys, snapshot
 from store.client.connections import BlockingConnection
@@ -17,12 +19,10 @@ from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
 from store.world import identity, upgrade
 from tessera import connect
-from tessera.admin import admin_log
 from tessera.admin.audit import audit_world, print_problems
 from tessera.admin.backup import check_backup
 from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 _BY_RESTORE = {"duplicate", "overlap"}
@@ -44,13 +44,13 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
         with _open_world(settings) as live:
             if source and backup:
                 _require_same_world(live, backup, source)
-            if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client, MAIN_GAME).format):
+            if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client, "").format):
                 live.world_id = ""  # or no script would run, to mend that
             program = redis_program()
             work = Repair(
                 live,
                 lambda: snapshot.open_snapshot(live.client, program),
-                all_plugins(),
+                installed_games(),
                 settings,
                 backup,
                 write_off,
@@ -131,14 +131,16 @@ def _open_backup(source: Path) -> Iterator[BlockingConnection]:
         except OSError as error:
             raise CommandError(f"cannot read {source}: {error.strerror}") from error
         if header.world_format == identity.FORMAT:
-            copy.world_id = identity.peek(copy.client, MAIN_GAME).id
+            copy.world_id = identity.peek(copy.client, "").id
         yield copy
 
 
 def _require_same_world(live: BlockingConnection, backup: BlockingConnection, source: Path) -> None:
-    """A backup of the first format has no id, so then only the seed can tell."""
+    """A backup of the first format has no id, so then only the games' settings can tell."""
     is_other = bool(backup.world_id and live.world_id) and backup.world_id != live.world_id
-    with contextlib.suppress(StoreError):
-        is_other |= live.call(identity.find_game(MAIN_GAME)) != backup.call(identity.find_game(MAIN_GAME))
+    for game in installed_games():
+        with contextlib.suppress(StoreError):
+            both = {each.call(identity.find_game(game)) for each in (live, backup)}
+            is_other |= len(both - {None}) > 1
     if is_other:
         raise CommandError(f"{source} is a backup of another world")

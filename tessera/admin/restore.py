@@ -9,7 +9,8 @@ from typing import IO, NamedTuple
 
 import redis
 
-from shard.registry import all_plugins
+from protocol.cli import CommandError
+from shard.admin import admin_log
 from store.backup import backup_file, carry_forward, snapshot
 from store.backup import restore as restoring
 from store.backup.account_records import AccountRecords, is_account_key, read_account_records
@@ -23,11 +24,10 @@ from store.local.saved_world import DamagedLog, SavedWorld
 from store.local.server import LocalRedis
 from store.world import identity, upgrade
 from tessera import connect
-from tessera.admin import admin_log
 from tessera.admin.backup import Summary, check_backup
+from tessera.admin.chat import mute_bodies
 from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 _EXPLANATIONS = {
@@ -102,7 +102,7 @@ def _read_backup(file: IO[bytes], source: Path) -> tuple[int, Iterable[Piece]]:
 def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[Replaced, CarryForward]:
     backup_format, pieces = _read_backup(file, source)
     backup = read_account_records(pieces)
-    plan = CarryForward(backup, _mute_bodies)
+    plan = CarryForward(backup, mute_bodies)
     if old.roster is None:
         return Replaced.UNREADABLE if old.trouble else Replaced.NOTHING, plan
     is_by_id = old.has_id and backup_format != upgrade.OLD_FORMAT
@@ -114,10 +114,6 @@ def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[R
     if replaced != Replaced.OTHER_WORLD:
         plan.keep_numbers(old.roster)
     return replaced, plan
-
-
-def _mute_bodies(number: int, until_s: int) -> dict[str, bytes]:
-    return {game: plugin.mute(number, until_s) for game, plugin in all_plugins().items()}
 
 
 def _finish(connection: BlockingConnection, summary: Summary) -> None:

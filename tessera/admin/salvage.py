@@ -2,6 +2,7 @@
 
 import shlex
 
+from protocol.cli import CommandError
 from store.backup.backup_keys import holds_world
 from store.backup.snapshot import open_saved
 from store.errors import StoreError
@@ -10,7 +11,6 @@ from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
 from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from protocol.cli import CommandError
 from store.backup import snapshot
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis
 from store.local.saved_world import SavedWorld
 from store.world import upgrade
 from tessera import connect
-from tessera.errors import CommandError
 from tessera.settings import Settings
 
 

@@ -4,27 +4,32 @@ from dataclasses import asdict
 from typing import Any
 
 from core_ext.engine.engine import ZONE_SIDE
-from protocol.greed import NAME
 from shard.grid.zone_ids import corner_of
-from shard.registry import GAMES
+from shard.registry import installed_games
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
-from store.world import identity, presence
+from store.world import presence
+from tessera.connect import require_a_game
 
 
 def page_url(ops: presence.Process) -> str:
     return (ops.metrics_url or "").removesuffix("metrics")
 
 
+def _games_with_land() -> list[str]:
+    return [game for game, plugin in installed_games().items() if plugin.has_land]
+
+
 def read_status(connection: BlockingConnection) -> dict[str, Any]:
-    connection.call(identity.read_game(NAME))
-    overviews: dict[str, presence.Overview] = {
-        game: connection.call(presence.overview(game)) for game in GAMES
-    }
-    overview = overviews[NAME]
+    require_a_game(connection)
+    overviews = {game: connection.call(presence.overview(game)) for game in installed_games() or [""]}
+    overview = next(iter(overviews.values()))  # Each has the processes of all.
     redis = presence.Process("redis", "redis", connection.server_pid(), None)
     corners = sorted(
-        (corner_of(zone), shard) for zone, shard in overview.owners.items() if zone != ENTRY_ZONE
+        (corner_of(zone), shard)
+        for game in _games_with_land()
+        for zone, shard in overviews[game].owners.items()
+        if zone != ENTRY_ZONE
     )
     return {
         "players": sum(each.players for each in overviews.values()),
@@ -48,7 +53,7 @@ def print_status(status: dict[str, Any]) -> None:
             Text(process["id"]),
             Text(process["game"] or ""),
             str(process["pid"]),
-            str(zones) if process["game"] == NAME else "",
+            str(zones) if process["game"] in _games_with_land() else "",
             Text(process["metrics_url"] or ""),
         )
     console = Console(highlight=False)

@@ -1,251 +1,183 @@
-"""The verbs of `tessera admin` that act on the world."""
+"""The verbs of `tessera admin` that serve every game."""
 
 import json
 import sys
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from protocol.greed import MAX_CARRIED, MAX_CREDITS
-from protocol.text import has_controls
-from tessera import connect
-from tessera.admin import admin_log
+from protocol.cli import WORLD, CommandError, Json, Last, subcommand
+from shard.registry import installed_games
 from tessera.admin.durations import read_duration
-from tessera.cli.options import Config, Data, Json, Redis, settings_of
-from tessera.errors import CommandError
+from tessera.cli.context import Context
 
-app = typer.Typer()
-
-# So that a negative coordinate is reported as outside the world, not as an unknown option.
-NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
-Last = Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many to show")]
+Duration = Annotated[str | None, typer.Argument(help="Such as 30m, 12h or 7d; for ever if left out")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Shown to the player")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation")]
 
 
-@app.command(context_settings=NEGATIVE_NUMBERS)
-def teleport(
-    context: typer.Context,
-    name: str,
-    x: int,
-    y: int,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
+@subcommand("admin")
+def group() -> None:
+    """Act on a running world."""
+
+
+@subcommand("admin find", *WORLD)
+def find(
+    context: Context,
+    name: Annotated[str, typer.Argument(help="A name, or a part of one")],
+    most: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many to show")] = 20,
+    as_json: Json = False,
 ) -> None:
-    """Move a mech to the free tile nearest to X, Y."""
-    from tessera.admin import players
+    """Show the accounts whose name has NAME in it."""
+    from tessera.admin import accounts
 
-    x, y = players.teleport(connect.connect(settings_of(context)), name, x, y)
-    print(f"{name} is at {x}, {y}")
+    profiles, has_more = accounts.find(context.connect(), name, most)
+    if as_json:
+        print(json.dumps({"accounts": list(map(asdict, profiles)), "more": has_more}))
+        return
+    print("\n".join(map(accounts.describe, profiles)) or f"No name has {name!r} in it.")
+    if has_more:
+        print("There are more: give more of the name, or raise --most.")
 
 
-@app.command()
-def mute(
-    context: typer.Context,
-    name: str,
-    duration: Annotated[
-        str | None, typer.Argument(help="Such as 30m, 12h or 7d; for ever if left out")
-    ] = None,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
-) -> None:
-    """Keep a player from all chat, in both games."""
-    from store.accounts.admin_actions import describe_mute
-    from tessera.admin import players
+@subcommand("admin kick", *WORLD)
+def kick(context: Context, name: str, reason: Reason = "") -> None:
+    """Disconnect a player from every game. They may log in again."""
+    from tessera.admin import accounts
+
+    profile = accounts.kick(context.connect(), name, reason)
+    print(f"{profile.name} is kicked" if profile.online else f"{profile.name} was not online")
+
+
+@subcommand("admin ban", *WORLD)
+def ban(context: Context, name: str, duration: Duration = None, reason: Reason = "") -> None:
+    """Disconnect a player, and refuse their logins."""
+    from tessera.admin import accounts
 
     duration_s = None if duration is None else read_duration(duration)
-    until_s = players.mute(connect.connect(settings_of(context)), name, duration_s)
-    print(f"{name} is muted {describe_mute(until_s)}")
+    profile, terms = accounts.ban(context.connect(), name, duration_s, reason)
+    print(f"{profile.name} is {terms.describe()}")
 
 
-@app.command()
-def unmute(
-    context: typer.Context, name: str, data: Data = None, redis: Redis = None, config: Config = None
-) -> None:
+@subcommand("admin unban", *WORLD)
+def unban(context: Context, name: str) -> None:
+    """Let a banned player log in again."""
+    from tessera.admin import accounts
+
+    profile = accounts.unban(context.connect(), name)
+    print(f"{profile.name} can log in again" if profile.ban else f"{profile.name} was not banned")
+
+
+@subcommand("admin reset-password", *WORLD)
+def reset_password(context: Context, name: str) -> None:
+    """Give an account a new random password, shown this once, and revoke all its tokens."""
+    from tessera.admin import accounts
+
+    profile, password = accounts.reset_password(context.connect(), name)
+    print(f"{profile.name} is logged out everywhere, and has this password: {password}")
+
+
+@subcommand("admin mute", *WORLD)
+def mute(context: Context, name: str, duration: Duration = None) -> None:
+    """Keep a player from all chat, in every game."""
+    from store.accounts.admin_actions import describe_mute
+    from tessera.admin import chat
+
+    duration_s = None if duration is None else read_duration(duration)
+    print(f"{name} is muted {describe_mute(chat.mute(context.connect(), name, duration_s))}")
+
+
+@subcommand("admin unmute", *WORLD)
+def unmute(context: Context, name: str) -> None:
     """Let a player chat again."""
-    from tessera.admin import players
+    from tessera.admin import chat
 
-    players.unmute(connect.connect(settings_of(context)), name)
+    chat.unmute(context.connect(), name)
     print(f"{name} can chat")
 
 
-@app.command()
-def announce(
-    context: typer.Context, text: str, data: Data = None, redis: Redis = None, config: Config = None
-) -> None:
-    """Show a line to everyone who is online, in both games."""
-    from tessera.admin import players
+@subcommand("admin announce", *WORLD)
+def announce(context: Context, text: str) -> None:
+    """Show a line to everyone who is online, in every game."""
+    from tessera.admin import chat
 
-    online, is_repeat = players.announce(connect.connect(settings_of(context)), text)
+    online, is_repeat = chat.announce(context.connect(), text)
     print(
         f"Announced{' by an earlier run of this command' * is_repeat}, with {_count(online, 'player')} online"
     )
 
 
-@app.command()
-def grant(
-    context: typer.Context,
-    name: str,
-    credits: Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_CREDITS)] = None,
-    item: Annotated[list[str] | None, typer.Option(metavar="KEY", help="A key of items.toml")] = None,
-    unit: Annotated[
-        list[str] | None, typer.Option(metavar="BASE[/TURRET]", help="Keys of bases.toml and turrets.toml")
-    ] = None,
-    level: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Of the unit")] = 1,
-    count: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_CARRIED, help="Of the item or unit")] = 1,
-    key: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Idempotency key: for 30 days it gives only once")
-    ] = None,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
-) -> None:
-    """Give a mech credits, an item or a unit."""
-    from tessera.admin import players
+@subcommand("admin drain", *WORLD)
+def drain(context: Context, shard: str) -> None:
+    """Transfer a shard's zones to its peers. It runs on, idle, until it is stopped or undrained."""
+    from shard.admin import zones
 
-    if not (credits or item or unit):
-        raise CommandError("say what to give: --credits N, --item KEY or --unit BASE[/TURRET]")
-    if len(item or ()) > 1 or len(unit or ()) > 1:
-        raise CommandError("a grant takes one --item and one --unit: run it again for another")
-    if level > 1 and not unit:
-        raise CommandError("--level is for a --unit")
-    if count > 1 and not (item or unit):
-        raise CommandError("--count is for an --item or a --unit")
-    base, _, turret = (unit[0] if unit else "").partition("/")
-    with players.granting(
-        connect.connect(settings_of(context)),
-        name,
-        key,
-        credits=credits or 0,
-        item=_key(item[0]) if item else None,
-        base=_key(base) if unit else None,
-        turret=_key(turret) if turret else None,
-        level=level,
-        count=count,
-    ) as (given, is_repeat):
-        repeat = ", by an earlier run of this command; this one gave nothing more"
-        print(f"{name} has been given {given}{repeat * is_repeat}", flush=True)
+    moved = _count(zones.drain(context.connect(), [*installed_games()], shard), "zone")
+    print(f"{shard} has handed over {moved}, and stays idle until it is restarted or undrained")
 
 
-@app.command()
-def drain(
-    context: typer.Context, shard: str, data: Data = None, redis: Redis = None, config: Config = None
-) -> None:
-    """Hand a shard's zones to its peers. It runs on, idle, until it is stopped or undrained."""
-    from tessera.admin import zones
-
-    handed_over = _count(zones.drain(connect.connect(settings_of(context)), shard), "zone")
-    print(f"{shard} has handed over {handed_over}, and stays idle until it is restarted or undrained")
-
-
-@app.command()
-def undrain(
-    context: typer.Context, shard: str, data: Data = None, redis: Redis = None, config: Config = None
-) -> None:
+@subcommand("admin undrain", *WORLD)
+def undrain(context: Context, shard: str) -> None:
     """Let a drained shard take zones again."""
-    from tessera.admin import zones
+    from shard.admin import zones
 
-    zones.undrain(connect.connect(settings_of(context)), shard)
+    zones.undrain(context.connect(), [*installed_games()], shard)
     print(f"{shard} takes zones again")
 
 
-@app.command(context_settings=NEGATIVE_NUMBERS)
-def move_zone(
-    context: typer.Context,
-    x: int,
-    y: int,
-    shard: str,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
-) -> None:
-    """Give the zone that holds tile X, Y to a shard."""
-    from tessera.admin import zones
-
-    x, y = zones.move_zone(connect.connect(settings_of(context)), x, y, shard)
-    print(f"{shard} has the zone at {x}, {y}")
-
-
-@app.command()
+@subcommand("admin delete", *WORLD)
 def delete(
-    context: typer.Context,
+    context: Context,
     name: str,
     yes: Yes = False,
     number: Annotated[
         int | None, typer.Option("--account", metavar="N", min=1, help="Only if it is this account")
     ] = None,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
 ) -> None:
     """Delete an account, with all that it owns."""
-    from tessera.admin import deleting, players
+    from shard.admin import admin_log
+    from shard.admin.actions import find_account
+    from tessera.admin import deletions
 
-    connection = connect.connect(settings_of(context))
-    if number is not None and not deleting.exists(connection, number):
+    connection = context.connect()
+    if number is not None and not deletions.exists(connection, number):
         print(f"There is no account {number} any more")
         return
-    account = players.find(connection, name)
+    account = find_account(connection, name)
     if number not in (None, account):
         raise CommandError(f"nothing was deleted: {name!r} is account {account}, not {number}")
     _confirm(f"Delete {name!r} and all that it owns, for good?", yes)
     admin_log.record(connection, "delete", name=name, account=account)
     # Once the account is gone, a newcomer may take its name.
-    deleting.delete(connection, [account], f"it is safe to run the command again with --account {account}")
+    deletions.delete(connection, [account], f"it is safe to run the command again with --account {account}")
     print(f"{name} is deleted")
 
 
-@app.command()
+@subcommand("admin purge", *WORLD)
 def purge(
-    context: typer.Context,
+    context: Context,
     tag: Annotated[str, typer.Option(metavar="WORD", help="What they signed up with")] = "swarm",
     yes: Yes = False,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
 ) -> None:
     """Delete every account that has a tag, such as those of a load test."""
-    from tessera.admin import deleting
+    from shard.admin import admin_log
+    from tessera.admin import deletions
 
-    connection = connect.connect(settings_of(context))
-    if accounts := deleting.tagged(connection, tag):
+    connection = context.connect()
+    if accounts := deletions.tagged(connection, tag):
         _confirm(f"Delete {_count(len(accounts), 'account')} tagged {tag}, for good?", yes)
         admin_log.record(connection, "purge", tag=tag, accounts=len(accounts))
-        deleting.delete(connection, accounts)
+        deletions.delete(connection, accounts)
     print(f"Deleted {_count(len(accounts), 'account')} tagged {tag}")
 
 
-@app.command()
-def reports(
-    context: typer.Context,
-    last: Last = 50,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
-    as_json: Json = False,
-) -> None:
-    """Show what players have reported of each other, oldest first."""
-    from tessera.admin import reports
-
-    found = reports.read(connect.connect(settings_of(context)), last)
-    if as_json:
-        print(json.dumps({"reports": found}))
-    else:
-        print("\n".join(map(reports.describe, found)) or "Nobody has been reported.")
-
-
-@app.command()
-def log(
-    context: typer.Context,
-    last: Last = 50,
-    data: Data = None,
-    redis: Redis = None,
-    config: Config = None,
-    as_json: Json = False,
-) -> None:
+@subcommand("admin log", *WORLD)
+def log(context: Context, last: Last = 50, as_json: Json = False) -> None:
     """Show what operators have done, oldest first."""
-    found = admin_log.read(connect.connect(settings_of(context)), last)
+    from shard.admin import admin_log
+
+    found = admin_log.read(context.connect(), last)
     if as_json:
         print(json.dumps({"actions": found}))
     else:
@@ -254,12 +186,6 @@ def log(
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _key(text: str) -> str:
-    if has_controls(text):
-        raise CommandError(f"{text!r} is no key of the content")
-    return text.strip().lower()
 
 
 def _confirm(question: str, is_confirmed: bool) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from gateway.http.site import Reply, StaticSite, refusal
 from shard.errors import SetupError
+from shard.games.greed.tools.land_map import GreedLandMap
 from shard.registry import MAIN_GAME
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import presence
 from tessera.ops.http import ok
-from tessera.ops.land import Backdrop
 from tessera.ops.targets import list_targets
 from tessera.ops.watch import Watch
 
@@ -25,7 +25,7 @@ class Pages:
         self._connection = connection
         self._site = StaticSite(Path(__file__).with_name("static"))
         self._watch = Watch(connection, tick_ms)
-        self._backdrop = Backdrop(connection)
+        self._backdrop = GreedLandMap(connection)
 
     def answer(self, path: str, headers: Mapping[str, str]) -> Reply:
         try:
@@ -35,7 +35,9 @@ class Pages:
                 )
             if path == "/state":
                 return ok("application/json", json.dumps(self._watch.look()).encode())
-            if (zone := _LAND.fullmatch(path)) and (png := self._backdrop.draw(int(zone[1]), int(zone[2]))):
+            if (zone := _LAND.fullmatch(path)) and (
+                png := self._backdrop.backdrop(int(zone[1]), int(zone[2]))
+            ):
                 return ok("image/png", png)
         except (StoreError, SetupError) as error:
             # Prometheus then keeps the targets that it has.

@@ -11,9 +11,9 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from clients.python_bot import Disconnected, LoginRefused, connect, fight, make_token, quest, wander
+from gateway.net.file_limit import raise_file_limit
 from protocol.session import ErrorCode
 from tessera.servers.process import on_stop_signal
-from tessera.sockets import raise_file_limit
 
 log = logging.getLogger(__name__)
 

@@ -11,10 +11,12 @@ from gateway.http.origins import as_browsers_send, is_loopback
 from gateway.http.site import StaticSite
 from gateway.http.web import WebServer
 from gateway.net.admission import ConnectionLimits, Networks
+from gateway.net.file_limit import raise_file_limit
 from gateway.service import GatewayService, Ports
+from shard.setting_types import split_list
 from tessera import sockets
 from tessera.servers.process import ServerProcess
-from tessera.settings import Settings, split_list
+from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,7 @@ def _networks(text: str) -> Networks:
 async def run_gateway(
     settings: Settings, gateway_id: str, listening_fd: int | None, web_fd: int | None
 ) -> None:
-    max_connections = min(settings.max_connections, sockets.raise_file_limit() - RESERVED_FILES)
+    max_connections = min(settings.max_connections, raise_file_limit() - RESERVED_FILES)
     if max_connections < settings.max_connections:
         log.info("the limit on open files allows %d connections; raise it with ulimit -n", max_connections)
     certificate = sockets.load_certificate(settings)

@@ -11,6 +11,7 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
+from protocol.signals import not_ignored
 from store.client.client import StoreClient
 from store.client.clock import LoopClock
 from store.client.connections import BlockingConnection, PipelinedConnection
@@ -21,7 +22,6 @@ from store.world import identity, presence
 from tessera import connect, sockets
 from tessera.ops.http import HttpServer, Probes
 from tessera.settings import Settings
-from tessera.signals import not_ignored
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 WORLD_POLL_S = 0.5

@@ -6,10 +6,11 @@ import logging
 import os
 import secrets
 
+from protocol.cli import CommandError
 from protocol.link_adapter import LinkAdapter
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
-from shard.registry import all_plugins
+from shard.registry import installed_games
 from shard.stats import name_refusals
 from shard.sweeper import Sweeper
 from shard.timing import Timing
@@ -18,7 +19,6 @@ from store.client.clock import LoopClock
 from store.world import content
 from store.world.content import ContentVersion
 from tessera import connect, sockets
-from tessera.errors import CommandError
 from tessera.servers.process import ServerProcess
 from tessera.servers.watchdog import identify_build, start_watchdog
 from tessera.settings import Settings
@@ -39,7 +39,7 @@ def _read_stored_content(settings: Settings, game: str) -> ContentVersion | None
 
 
 async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
-    plugins = all_plugins()
+    plugins = installed_games()
     plugin = plugins[game]
     open_in = plugin.prepare(settings, lambda: _read_stored_content(settings, game))
     os.nice(plugin.niceness)

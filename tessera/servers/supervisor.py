@@ -11,8 +11,8 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from protocol.cli import CommandError
 from store.errors import StoreError
-from tessera.errors import CommandError
 from tessera.logs import failure_in, gist
 from tessera.servers.child import POLL_S, Child, ChildSpec
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gateway.http.origins import is_loopback
+from protocol.cli import CommandError
 from protocol.files import write_path
-from shard.registry import GAMES, MAIN_GAME
 from store.client.connections import BlockingConnection
 from store.errors import Unavailable
 from store.local.log_tracker import LogTracker
@@ -22,7 +22,6 @@ from store.local.server import LocalRedis
 from store.world import identity, presence
 from tessera import connect, sockets
 from tessera.data_folder import lock_data_folder, open_folder_world
-from tessera.errors import CommandError
 from tessera.ops.service import TARGETS_FILE, Ops
 from tessera.servers.process import on_stop_signal
 from tessera.servers.supervisor import ChildSpec, Supervisor
@@ -43,10 +42,9 @@ async def run_world(settings: Settings) -> None:
     if settings.bots and settings.tls_cert and not is_loopback(_from_here(settings.host)):
         raise CommandError("the bots join without TLS, over loopback: use --host 0.0.0.0, or --bots 0")
     # A mistake in it must make no world. For one that may exist the shards decide, as it has its own content.
-    if settings.content and not (settings.redis or SavedWorld(settings.data).has_had_world()):
-        from shard.games.greed.content import load_content
-
-        load_content(settings.content)
+    if not (settings.redis or SavedWorld(settings.data).has_had_world()):
+        for plugin in settings.plugins.values():
+            plugin.check_new_world(settings)
     with contextlib.ExitStack() as held:
         # The folder before the port: a second `up` of the same world should hear that it is running.
         folder = None
@@ -78,16 +76,16 @@ async def _serve(
     with contextlib.closing(connection):
         # So that a child which is started again refuses another world too.
         world_id = connection.call(identity.open_world()).id
-        settings = settings.model_copy(update={"world_id": world_id})
+        settings = settings.model_copy(update={"world_id": world_id, "games": ",".join(settings.plugins)})
         environment = as_environment(settings.model_copy(update={"metrics_port": 0, "link_port": 0}))
 
         async def start(name: str, *arguments: str, pass_fds: tuple[int, ...] = ()) -> None:
             spec = ChildSpec(name, [*TESSERA, *arguments, "--id", name], pass_fds, environment)
             await supervisor.start(spec, lambda pid: _has_announced(connection, name, pid))
 
-        for game in GAMES:
-            for number in range(1, settings.shards_of(game) + 1):
-                await start(f"{'shard' if game == MAIN_GAME else game}-{number}", "shard", "--game", game)
+        for game, plugin in settings.plugins.items():
+            for shard_id in plugin.shard_ids(settings):
+                await start(shard_id, "shard", "--game", game)
         fd, web_fd = (each.fileno() for each in listening)
         for number in range(1, settings.gateways + 1):
             fds = "--listening-fd", str(fd), "--web-fd", str(web_fd)
@@ -129,7 +127,7 @@ async def _start_redis(settings: Settings, supervisor: Supervisor, folder: _Fold
 
 def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     try:
-        processes = connection.call(presence.overview(MAIN_GAME)).processes
+        processes = connection.call(presence.overview("")).processes
     except Unavailable:
         return False
     return any((process.id, process.pid) == (name, pid) for process in processes)
@@ -152,15 +150,18 @@ def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
     scheme, web_scheme = ("tls", "https") if settings.tls_cert else ("tcp", "http")
     here, program = _from_here(settings.host), _program()
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
-    isles = f"Isles of Drought: open {sockets.url(web_scheme, here, port + 1)} in a browser\n"
+    places = {"url": sockets.url(scheme, here, port), "web_url": sockets.url(web_scheme, here, port + 1)}
+    running = [
+        plugin for plugin in settings.plugins.values() if plugin.invitation and plugin.shard_ids(settings)
+    ]
+    invitations = "".join(f"{plugin.invitation.format(program=program, **places)}\n" for plugin in running)
     is_usual = settings.data == Settings.model_fields["data"].default
     where = (
         " --redis URL" if settings.redis else "" if is_usual else f" --data {shlex.quote(str(settings.data))}"
     )
     return (
         f"ready at {sockets.url(scheme, settings.host, port)}{bots}\n"
-        f"GREED: run {program} play {sockets.url(scheme, here, port)}\n"
-        f"{isles if settings.isles_shards else ''}"
+        f"{invitations}"
         f"Ops page: {ops_url}\n"
         f"Who is here: run {program} status{where}\n"
         "Ctrl-C stops the world."

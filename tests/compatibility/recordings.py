@@ -19,7 +19,7 @@ from pydantic import BaseModel
 from clients.python_bot import ClientCore
 from shard.games.greed.content.stored import read_stored_content
 from shard.games.greed.startup import lay_out, read_plan
-from tessera.cli import app
+from tessera.cli import build_app
 from tests.support.live_world import LiveWorld
 
 RELEASES = Path(__file__).with_name("releases")
@@ -75,7 +75,7 @@ def all_recordings():
 def run_json(*words):
     """Run a command in this process, which spares the start of another."""
     with contextlib.redirect_stdout(io.StringIO()) as printed, patch("signal.signal"):
-        app([*map(str, words), "--json"], standalone_mode=False)
+        build_app()([*map(str, words), "--json"], standalone_mode=False)
     return json.loads(printed.getvalue())
 
 

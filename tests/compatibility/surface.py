@@ -24,7 +24,7 @@ from shard.games.greed.rules.progress import Progress
 from shard.games.isles import content as isles_content
 from shard.games.isles import records, rules
 from shard.grid.messages import Body
-from tessera.cli import app
+from tessera.cli import build_app
 from tessera.settings import Settings
 from tests.compatibility.recordings import run_json
 from tests.support.live_world import fetch
@@ -88,7 +88,7 @@ def breaches(listed, today):
 
 
 def of_the_code():
-    groups = dict(_commands("tessera", typer.main.get_command(app)))
+    groups = dict(_commands("tessera", typer.main.get_command(build_app())))
     groups["settings"] = set(Settings.model_fields)
     for prefix, module in (("sdk", sdk), ("sdk.isles", isles), ("sdk.notices", notices)):
         groups[prefix] = set(module.__all__)

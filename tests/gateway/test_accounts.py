@@ -286,10 +286,10 @@ def test_a_ban_holds_for_tokens_and_passwords_until_it_runs_out(login_world):
 
 def test_an_account_with_a_look_alike_counts_once_and_is_deleted_whole(login_world):
     def count():
-        return world.call(census.take_census(PLUGIN.farewell.game, 0)).accounts
+        return world.call(census.take_census(PLUGIN.name, 0)).accounts
 
     def is_erased():
-        world.call(deletion.finish([PLUGIN.farewell]))
+        world.call(deletion.finish([PLUGIN.deletion_policy]))
         return not world.call(deletion.still_deleting([1]))
 
     world = login_world()
@@ -298,7 +298,7 @@ def test_an_account_with_a_look_alike_counts_once_and_is_deleted_whole(login_wor
     assert world.redis.smembers(f"{KEY_PREFIX}tagged:swarm") == {b"1"}
     assert (world.redis.hlen(f"{KEY_PREFIX}names"), count()) == (2, 1)
 
-    world.call(deletion.start([1], [PLUGIN.farewell]))
+    world.call(deletion.start([1], [PLUGIN.deletion_policy]))
     assert world.ending(player).code == world.refusal(token=player.client.token).code == "deleted"
     assert guests(world) == []
     world.run_until(is_erased, 10_000, 200)

@@ -15,6 +15,7 @@ import pytest
 import redis
 
 from clients.python_bot import connect
+from loadtest.commands.chaos import report_chaos
 from loadtest.stored import read_stored
 from loadtest.verify.belongings import Carried, shown_belongings
 from loadtest.verify.chaos import cluster, crowd, faults, run
@@ -25,7 +26,6 @@ from loadtest.verify.chaos.server import Launch, Server
 from loadtest.world import throwaway_world
 from store.client.requests import KEY_PREFIX
 from tessera.errors import CommandError
-from tessera.trials.chaos import report_chaos
 from tests.support.live_world import is_gone
 from tests.support.wait import wait_until
 

@@ -4,6 +4,7 @@ from random import Random
 import msgpack
 import pytest
 
+from loadtest.commands.fuzz import fuzz
 from loadtest.verify.fuzz import campaign
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.mutation import mutated
@@ -11,7 +12,6 @@ from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import Hello
 from store.local.redis_program import find_redis
 from tessera.errors import CommandError
-from tessera.trials.fuzz import fuzz
 from tests.support.faulty_parsers import dies, hangs, raises
 
 pytestmark = pytest.mark.slow

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from clients.python_bot import Pilot, Quester
+from loadtest.commands.playtest import playtest_greed
 from loadtest.playtest import run
 from loadtest.playtest.player import Player
 from loadtest.playtest.run import Playtest
@@ -14,7 +15,6 @@ from shard.games.greed import content
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from tessera.errors import CommandError
 from tessera.settings import load_settings
-from tessera.trials.playtest import playtest_greed
 from tests.support.live_world import call_tessera, error_line
 
 pytestmark = pytest.mark.slow

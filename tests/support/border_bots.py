@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from clients.python_bot import Bot, OutcomeUnknown, connect
 from core_ext.engine.engine import ZONE_SIDE
+from shard.games.greed.tools import mech_actions
 from store.client.connections import BlockingConnection
 from store.world import presence
-from tessera.admin import players
 from tests.support.wait import eventually
 
 # Two zones across, so that every bot starts close to a border.
@@ -69,7 +69,7 @@ async def crossing_bots(world_url, redis_url, count):
         walkers = [Walker(await held.enter_async_context(connect(world_url, name=name))) for name in names]
 
         async def place(number, x):
-            await asyncio.to_thread(players.teleport, store, names[number], x, 100 + 2 * number)
+            await asyncio.to_thread(mech_actions.teleport, store, names[number], x, 100 + 2 * number)
 
         def is_a_shard_border():
             owners = store.call(presence.overview("greed")).owners

@@ -23,9 +23,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from loadtest.world import TESSERA, environment_of
+from shard.games.greed.tools import mech_actions
 from store.errors import StoreError
 from tessera import cli, connect
-from tessera.admin import players
 from tessera.admin.status import read_status
 from tessera.errors import CommandError
 from tessera.settings import Settings
@@ -235,7 +235,7 @@ class LiveWorld:
     def teleport(self, name, x, y):
         """In this process, which is far cheaper than running the command."""
         with self._connect() as connection:
-            return players.teleport(connection, name, x, y)
+            return mech_actions.teleport(connection, name, x, y)
 
     def _connect(self):
         where = {key: self.settings[key] for key in ("data", "redis") if self.settings[key]}

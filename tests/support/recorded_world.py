@@ -3,7 +3,7 @@
 import contextlib
 import functools
 
-from shard.registry import all_plugins
+from shard.registry import installed_games
 from shard.repair import Repair, examine
 from store.backup import backup_file
 from store.backup.backup_keys import write_pieces
@@ -29,14 +29,14 @@ class RecordedWorld:
         write_pieces(self.redis, pieces_instead or pieces())
 
     def problems(self):
-        return examine(self.connection, all_plugins().values()).problems
+        return examine(self.connection, installed_games().values()).problems
 
     def repair(self, **options):
         """Returns what it did, and what is left. As nothing runs, the world is its own snapshot."""
         work = Repair(
             self.connection,
             lambda: contextlib.nullcontext(self.connection),
-            all_plugins(),
+            installed_games(),
             Settings(),
             **options,
         )

@@ -8,7 +8,7 @@ from clients.python_bot import Refused, connect, isles
 from protocol.greed import Outcome
 from store.client.requests import KEY_PREFIX
 from tessera import connect as finding
-from tessera.cli import app
+from tessera.cli import build_app
 from tessera.settings import Settings
 from tests.support.live_world import LiveWorld
 from tests.support.wait import eventually
@@ -18,7 +18,9 @@ pytestmark = pytest.mark.slow
 
 async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games(tmp_path):
     async def admin(*arguments):
-        await asyncio.to_thread(app, ["admin", *arguments, "--data", str(tmp_path)], standalone_mode=False)
+        await asyncio.to_thread(
+            build_app(), ["admin", *arguments, "--data", str(tmp_path)], standalone_mode=False
+        )
 
     with LiveWorld(
         data=tmp_path, isles_shards=1, hosted_matches_per_account=1, played_guest_expiry_days=365

@@ -8,14 +8,15 @@ import time
 import pytest
 
 from clients.python_bot import LoginRefused, connect, errors, isles
+from shard.admin import admin_log
 from store.accounts import deletion, logins
 from store.backup.backup_keys import PREFIX
 from store.backup.carry_forward import Carried
 from store.client.requests import WORLD_KEY
 from store.errors import Refused
-from tessera.admin import admin_log, moderating, players
+from tessera.admin import accounts, chat
 from tessera.admin.backup import back_up
-from tessera.admin.deleting import FAREWELLS
+from tessera.admin.deletions import POLICIES
 from tessera.admin.restore import describe_carried, restore
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
@@ -52,13 +53,13 @@ class Accounts:
         return "in"
 
     def ban(self, name):
-        moderating.ban(self.connection, name, None, "spam")
+        accounts.ban(self.connection, name, None, "spam")
 
     def delete(self, name):
         account = self.call(logins.find(name))
         self.client.delete(PREFIX + b"game:greed:player:%d" % account)
-        self.call(deletion.start([account], FAREWELLS))
-        self.call(deletion.finish(FAREWELLS))
+        self.call(deletion.start([account], POLICIES))
+        self.call(deletion.finish(POLICIES))
 
     def back_up(self):
         file = self._folder / secrets.token_hex(4)
@@ -168,7 +169,7 @@ def test_a_world_that_is_older_than_the_backup_undoes_nothing(here, there):
     here.join("Ada", "Bo")
     here.ban("Ada")
     there.restore(here.back_up())
-    moderating.unban(here.connection, "Ada")
+    accounts.unban(here.connection, "Ada")
     here.ban("Bo")
     restored = there.restore(here.back_up())
     there.tokens = here.tokens
@@ -222,7 +223,7 @@ def test_a_backup_of_format_1_is_known_by_what_it_shares_with_the_world(here):
     # As after release 0.1.0 had restored it, which changed the secret from which the id is made.
     here.client.hset(WORLD_KEY, "id", "0123456789abcdef")
     here.ban("Ada")
-    players.mute(here.connection, "Bo", None)
+    chat.mute(here.connection, "Bo", None)
     restored = here.restore(recording.world)
     assert (restored.replaced, restored.carried) == ("later", Carried(bans=1, mutes=1))
     assert (here.log_in("Ada"), here.client.hget(WORLD_KEY, "id")) == ("banned", b"0123456789abcdef")

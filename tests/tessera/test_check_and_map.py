@@ -8,15 +8,15 @@ from PIL import Image
 from protocol.greed import NAME
 from shard.errors import SetupError
 from shard.games.greed.content.loader import SHIPPED_FOLDER
+from shard.games.greed.tools.map import draw_map
+from shard.games.greed.tools.picture import Picture
 from shard.games.greed.worldgen.geometry import Box
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
 from store.client.connections import BlockingConnection
 from store.world import identity, ownership, presence
+from tessera.cli.context import Context
 from tessera.errors import CommandError
-from tessera.map import draw_map
-from tessera.picture import Picture
-from tessera.settings import Settings
 from tests.support.greed.stitched_land import CONTENT
 from tests.support.live_world import call_tessera, error_line, run_tessera
 
@@ -53,10 +53,14 @@ def test_map_draws_an_area_of_a_seed_in_the_content_s_colours(tmp_path):
     assert 0.005 < ((pixels[..., 0] > 150) & (pixels[..., 1] == 0)).mean() < 0.05
 
 
+def given(**flags):
+    return Context(None, flags)
+
+
 def test_an_area_is_a_cut_from_the_whole_map(tmp_path):
-    settings = Settings(seed=1, terrain="wild", world_size=512)
-    draw_map(settings, tmp_path / "large.png", "0,0,96,96", 1)
-    draw_map(settings, tmp_path / "small.png", "37,45,20,10", 1)
+    context = given(seed=1, terrain="wild", world_size=512)
+    draw_map(context, tmp_path / "large.png", "0,0,96,96", 1)
+    draw_map(context, tmp_path / "small.png", "37,45,20,10", 1)
     large, small = (np.array(Image.open(tmp_path / f"{name}.png")) for name in ("large", "small"))
     # The first row and column have nothing behind them to be shaded by.
     assert (large[46:55, 38:57] == small[1:, 1:]).all(axis=2).mean() > 0.95
@@ -71,13 +75,13 @@ def test_map_takes_a_running_world_s_seed_and_owners_from_its_redis(redis_server
         fence = store.call(ownership.register(NAME, epoch, shard, "address", shard, restarted=False))
         store.call(presence.announce(presence.Process("shard", shard, 1, None), 60_000))
         store.call(ownership.claim(fence, zone_at(x, 0), 0))
-    draw_map(Settings(redis=redis_server.url), tmp_path / "live.png", "192,192,128,128", 4)
-    draw_map(Settings(seed=9, world_size=512), tmp_path / "bare.png", "192,192,128,128", 4)
+    draw_map(given(redis=redis_server.url), tmp_path / "live.png", "192,192,128,128", 4)
+    draw_map(given(seed=9, world_size=512), tmp_path / "bare.png", "192,192,128,128", 4)
     live, bare = (np.array(Image.open(tmp_path / f"{name}.png")) for name in ("live", "bare"))
     tinted = (live != bare).any(axis=2)
     assert (tinted[:256].mean().round(1), tinted[256:].mean().round(1)) == (1, 0)
     with pytest.raises(SetupError, match="this world was made with 9"):
-        draw_map(Settings(redis=redis_server.url, seed=1), tmp_path / "live.png", None, None)
+        draw_map(given(redis=redis_server.url, seed=1), tmp_path / "live.png", None, None)
 
 
 def test_each_owner_tints_its_zones_in_one_colour():
@@ -103,4 +107,4 @@ def test_each_owner_tints_its_zones_in_one_colour():
 )
 def test_an_impossible_map_says_why(tmp_path, name, size, area, scale, cause):
     with pytest.raises((CommandError, SetupError), match=cause):
-        draw_map(Settings(seed=1, world_size=size), tmp_path / name, area, scale)
+        draw_map(given(seed=1, world_size=size), tmp_path / name, area, scale)

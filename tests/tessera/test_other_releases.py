@@ -59,7 +59,7 @@ def refusal(tmp_path, capsys):
             patch.object(sys, "argv", ["tessera", *words, *map(str, more)]),
             patch("os.nice"),
             patch("signal.signal"),
-            patch("tessera.cli.serving.start_logging"),
+            patch("tessera.cli.servers.start_logging"),
             pytest.raises(SystemExit, match="1"),
         ):
             cli.main()
@@ -74,7 +74,7 @@ def test_a_newer_world_is_refused_untouched(redis_server, refusal, newer):
     store = ScriptedStore(redis_server)
     store.redis.hset(*NEWER[newer])
     before = store.contents()
-    commands = [*commands_that_open_a_world(typer.main.get_command(cli.app)), "shard --game isles"]
+    commands = [*commands_that_open_a_world(typer.main.get_command(cli.build_app())), "shard --game isles"]
     assert len(commands) > 20
     for command in commands:
         line = refusal(command, "--redis", redis_server.url)

@@ -31,7 +31,7 @@ def parameters_of(command):
 def test_every_path_of_every_command_starts_at_home_after_a_tilde():
     paths = [
         each
-        for each in parameters_of(typer.main.get_command(cli.app))
+        for each in parameters_of(typer.main.get_command(cli.build_app()))
         if each.type_descriptor.annotation is Path
     ]
     assert {"config", "file", "html", "certificate", "findings"} <= {each.name for each in paths}

@@ -4,11 +4,11 @@ import logging
 
 import pytest
 
+from loadtest.commands import swarm
 from tessera.admin.durations import read_duration
 from tessera.errors import CommandError
 from tessera.logs import start_logging
 from tessera.settings import load_settings
-from tessera.trials import swarm
 from tests.support.live_world import call_tessera, error_line
 
 HOUR, DAY = 3600, 86_400

@@ -11,7 +11,7 @@ import pytest
 
 from clients.python_bot import Disconnected, connect
 from shard.games.isles.records import Post
-from shard.registry import all_plugins
+from shard.registry import installed_games
 from shard.repair import examine
 from store import checksums
 from store.accounts import admin_actions
@@ -182,7 +182,7 @@ def test_without_leave_to_write_off_a_lost_player_is_not_given_up(connection, sh
 
 def contents(world):
     """What players own, and who they are."""
-    found = examine(world.connection, all_plugins().values())
+    found = examine(world.connection, installed_games().values())
     accounts = {
         key: world.redis.hmget(key, checksums.FIELDS["account"])
         for key in world.redis.keys(f"{KEY_PREFIX}account:*")

@@ -1,51 +1,113 @@
-"""GREED, as the commands and the sweeper see it."""
+"""GREED, as the command line, ops and the sweeper see it."""
 
-from typing import Any
+from __future__ import annotations
 
-from protocol.greed import NAME, Outcome
-from shard.audit import Findings
-from shard.fixes import Fix, RepairContext
-from shard.games.greed.messages import Announcement, Mute, PlayerMessage
-from shard.plugin import GamePlugin, Opener, StoredContent
-from store.accounts.deletion import DeletionPolicy
-from store.client.connections import BlockingConnection
-from store.world import identity
-from store.world.reader import WorldReader
+from enum import IntEnum
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from shard.games.greed.settings import GreedSettings
+from shard.plugin import GamePlugin, LandMap, Opener, StoredContent
+
+if TYPE_CHECKING:
+    from prometheus_client.registry import Collector
+
+    from shard.audit import Findings
+    from shard.fixes import Fix, RepairContext
+    from store.accounts.deletion import DeletionPolicy
+    from store.client.connections import BlockingConnection
 
 
 class GreedPlugin(GamePlugin):
-    outcomes = Outcome
-    farewell = DeletionPolicy(
-        NAME,
-        has_ledger=True,
-        logout_message=PlayerMessage(logs_out=True).encode(),
-        deleted_message=PlayerMessage(party_changed=True).encode(),
+    name = "greed"
+    settings_model = GreedSettings
+    world_settings = ("seed", "terrain", "world_size", "content")
+    flags = MappingProxyType(
+        {
+            "up": ("shards", "seed", "content"),
+            "shard": ("seed", "content"),
+            "init": ("seed", "content"),
+            "repair": ("content",),
+        }
     )
+    cli_module = "shard.games.greed.tools.cli"
+    invitation = "GREED: run {program} play {url}"
+    has_land = True
+
+    @property
+    def outcomes(self) -> type[IntEnum]:
+        from protocol.greed import Outcome
+
+        return Outcome
+
+    @property
+    def deletion_policy(self) -> DeletionPolicy:
+        from shard.games.greed.messages import PlayerMessage
+        from store.accounts.deletion import DeletionPolicy
+
+        return DeletionPolicy(
+            self.name,
+            has_ledger=True,
+            logout_message=PlayerMessage(logs_out=True).encode(),
+            deleted_message=PlayerMessage(party_changed=True).encode(),
+        )
 
     def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:
         from shard.games.greed.startup import prepare_shard
 
         return prepare_shard(settings, stored_content)
 
+    def shard_ids(self, settings: Any) -> list[str]:
+        return [f"shard-{n + 1}" for n in range(settings.shards)]
+
+    def check_new_world(self, settings: Any) -> None:
+        if settings.content:
+            from shard.games.greed.content import load_content
+
+            load_content(settings.content)
+
+    def check_stored_settings(self, stored: bytes) -> None:
+        from shard.games.greed.worldgen.version import check_generator
+
+        check_generator(stored)
+
     def audit(self, copy: BlockingConnection) -> Findings:
+        from shard.audit import Findings
         from shard.games.greed.content.stored import read_stored_content
         from shard.games.greed.startup import read_plan
         from shard.games.greed.tools.audit import audit
+        from store.world import identity
+        from store.world.reader import WorldReader
 
-        if copy.call(identity.find_game(NAME)) is None:
+        if copy.call(identity.find_game(self.name)) is None:
             return Findings()
-        return audit(WorldReader(copy.client, NAME), read_plan(copy), read_stored_content(copy))
+        return audit(WorldReader(copy.client, self.name), read_plan(copy), read_stored_content(copy))
 
-    def repair(self, case: RepairContext) -> list[Fix]:
+    def repair(self, context: RepairContext) -> list[Fix]:
         from shard.games.greed.tools.repair import repair
+        from store.world import identity
 
-        return repair(case) if case.copy.call(identity.find_game(NAME)) else []
+        return repair(context) if context.copy.call(identity.find_game(self.name)) else []
 
     def announcement(self, text: str) -> bytes:
+        from shard.games.greed.messages import Announcement
+
         return Announcement(text=text).encode()
 
     def mute(self, number: int, until_s: int) -> bytes:
+        from shard.games.greed.messages import Mute, PlayerMessage
+
         return PlayerMessage(mute=Mute(number=number, until_s=until_s)).encode()
+
+    def metrics(self, connection: BlockingConnection) -> Collector:
+        from shard.games.greed.tools.metrics import LedgerTotals
+
+        return LedgerTotals(connection)
+
+    def land_map(self, connection: BlockingConnection) -> LandMap:
+        from shard.games.greed.tools.land_map import GreedLandMap
+
+        return GreedLandMap(connection)
 
 
 PLUGIN = GreedPlugin()

@@ -9,7 +9,7 @@ from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.messages import Gift, PlayerMessage
 from shard.grid.messages import Teleport
 from shard.grid.zone_ids import zone_at
-from shard.registry import all_plugins, plugin_of
+from shard.registry import installed_games
 from store.accounts import admin_actions, deletion
 from store.accounts.logins import ENTRY_ZONE
 from store.world import content, listings, placement
@@ -238,12 +238,12 @@ class Story:
         kim.flush()
         ada.flush()
         stage.run(500)
-        plugin = plugin_of("isles")
+        plugin = installed_games()["isles"]
         stage.call(deletion.record_sweep(stage.unix_s(), "shard-1", deletion.Expiry(90, 30)))
         stage.call(
             listings.expire(
-                plugin.farewell.game,
-                plugin.farewell.listing_zone_prefix,
+                plugin.name,
+                plugin.deletion_policy.listing_zone_prefix,
                 self.expired_s,
                 plugin.expiry(self.expired_s),
             )
@@ -255,7 +255,7 @@ class Story:
         self._sign_up("Gus")
         self._admin("unmute", "Ada")
         self._admin("announce", "The world restarts soon.")
-        farewells = [plugin.farewell for plugin in all_plugins().values()]
+        farewells = [plugin.deletion_policy for plugin in installed_games().values()]
         stage.call(deletion.start([self._account("Ed"), self._account("Flo")], farewells))
         stage.call(deletion.finish(farewells))
         stage.call(placement.move_zone("greed", zone_at(*self.home), "east"))

@@ -19,12 +19,12 @@ from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from shard.metrics import ShardMetrics
 from shard.node import Identity, Node
-from shard.registry import plugin_of
+from shard.registry import installed_games
 from shard.timing import Timing
 from store.client.client import StoreClient
 from store.client.connections import BlockingConnection
 from store.world import identity
-from tessera.cli import app
+from tessera.cli import build_app
 from tessera.settings import Settings
 
 # Long ago, so that every test opens the world after its deadlines, bans and guests' time have run out.
@@ -65,7 +65,7 @@ class Stage:
 
     def _start_shard(self, name, game):
         process = self.processes[name] = Process(self.timeline, name)
-        opened = plugin_of(game).prepare(Settings(seed=SEED), lambda: None)(self.connection)
+        opened = installed_games()[game].prepare(Settings(seed=SEED), lambda: None)(self.connection)
 
         def make_game():
             self.games[name] = opened.make_game()
@@ -79,7 +79,7 @@ class Stage:
             timing=TIMING,
             random_bytes=self._random.randbytes,
             metrics=ShardMetrics(CollectorRegistry()),
-            rulebook=opened.rulebook,
+            rulebook=opened.content_provider,
         )
         self.network.listen(name, process, node.connect)
 
@@ -105,7 +105,7 @@ class Stage:
             patch.dict(os.environ, SUDO_USER="operator"),
             contextlib.redirect_stdout(io.StringIO()) as printed,
         ):
-            app([*map(str, words), "--redis", self._url], standalone_mode=False)
+            build_app()([*map(str, words), "--redis", self._url], standalone_mode=False)
         return printed.getvalue()
 
     def greed(self, **login):

@@ -9,9 +9,9 @@ from PIL import Image
 from loadtest.bench import suite
 from loadtest.bench.suite import CASES, Outcome, choose_cases
 from loadtest.bench.targets import COST, TARGETS, judge
+from loadtest.commands.bench import bench_suite, bench_workload
 from loadtest.errors import InvalidRun
 from tessera.errors import CommandError
-from tessera.trials.bench import bench_suite, bench_workload
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from loadtest.bench import idle, overload, play, soak
 from loadtest.bench.load import Load
 from loadtest.bench.validity import FIGHTING, check_fighting
 from loadtest.bench.workloads import measure
+from loadtest.commands.bench_tables import print_figures
 from loadtest.errors import InvalidRun
-from tessera.trials.bench_tables import print_figures
 
 pytestmark = pytest.mark.slow
 

@@ -11,13 +11,15 @@ from protocol import isles
 from protocol.greed import Verb
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from shard.grid.throttle import LIMITS
-from tessera.cli import app
+from tessera.cli import build_app
 
 pytestmark = pytest.mark.slow
 
 
 def bench(*arguments):
-    done = CliRunner().invoke(app, ["bench", "worst", "--runs", "1", *arguments], catch_exceptions=False)
+    done = CliRunner().invoke(
+        build_app(), ["bench", "worst", "--runs", "1", *arguments], catch_exceptions=False
+    )
     assert done.exit_code == 0
     return done.stdout
 

@@ -6,13 +6,14 @@ import pytest
 
 from loadtest.verify.simulation.timeline import Process
 from loadtest.verify.simulation.transports import SimulatedCourier
+from shard.admin import retry
 from shard.games.greed.startup import GreedContentProvider
-from shard.registry import all_plugins
+from shard.registry import installed_games
 from shard.sweeper import Sweeper
 from store.accounts.deletion import Expiry
 from store.client.client import StoreClient
-from tessera.admin import players, waiting
-from tessera.cli import app
+from tessera.admin import chat
+from tessera.cli import build_app
 from tests.shard.conftest import town  # noqa: F401
 from tests.support.simulated_isles import SimulatedIsles
 from tests.support.simulated_world import PLAN
@@ -27,7 +28,7 @@ class Operator:
     def __call__(self, *arguments):
         """Returns what the command printed."""
         self._capsys.readouterr()
-        app(["admin", *map(str, arguments), "--redis", self._url], standalone_mode=False)
+        build_app()(["admin", *map(str, arguments), "--redis", self._url], standalone_mode=False)
         self.world.run(700)
         return self._capsys.readouterr().out.strip()
 
@@ -37,16 +38,16 @@ class Operator:
         content = getattr(self.world, "content", None)
         own = {"greed": GreedContentProvider(PLAN, 1, None, content).has_progress} if content else {}
         expiry = Expiry(guest_days, match_days, played_guest_days)
-        Sweeper(process, store, shard_id, expiry, all_plugins().values(), own)
+        Sweeper(process, store, shard_id, expiry, installed_games().values(), own)
         return process
 
 
 @pytest.fixture
 def admin(shared_redis, capsys, monkeypatch):
     operator = Operator(shared_redis.url, capsys)
-    monkeypatch.setattr(waiting, "pause", lambda: operator.world.run(1000 * waiting.POLL_S))
+    monkeypatch.setattr(retry, "pause", lambda: operator.world.run(1000 * retry.POLL_S))
     clock = SimpleNamespace(time=lambda: Process(operator.world.timeline, "operator").unix_s())
-    monkeypatch.setattr(players, "time", clock)
+    monkeypatch.setattr(chat, "time", clock)
     return operator
 
 

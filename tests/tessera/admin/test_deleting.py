@@ -12,7 +12,7 @@ from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
 from store import limits
 from store.accounts import deletion, logins
 from store.client.requests import KEY_PREFIX
-from tessera.admin.deleting import FAREWELLS
+from tessera.admin.deletions import POLICIES
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 
@@ -75,7 +75,7 @@ def test_delete_takes_an_online_player_with_cargo_far_units_party_and_score(gree
 def test_the_shards_finish_a_deletion_whose_command_and_shard_died(greed, admin, moment):
     world = greed("AB")
     world.give("A", "kit")
-    world.call(deletion.start([1], FAREWELLS))
+    world.call(deletion.start([1], POLICIES))
     admin.start_sweeper()
     world.run_until(lambda: world.reader.locations()[1].zone == "door", step_ms=1)
     world.when(lambda request, _: request.name == moment, lambda: world.restart("shard-1"))
@@ -90,7 +90,7 @@ def test_with_no_shard_a_deletion_says_that_it_is_unfinished_and_can_be_repeated
     world = greed("A")
     world.kill("shard-1")
     with monkeypatch.context() as patch:
-        patch.setattr("tessera.admin.deleting.LEAVING_S", -19)
+        patch.setattr("tessera.admin.deletions.LEAVING_S", -19)
         with pytest.raises(CommandError, match="1 of 1 accounts are closed but not gone"):
             admin("delete", "player-A", "--yes")
     with pytest.raises(CommandError, match="being deleted"):

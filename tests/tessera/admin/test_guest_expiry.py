@@ -6,7 +6,7 @@ from protocol import isles
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
 from store.accounts import deletion
 from store.client.requests import KEY_PREFIX
-from tessera.admin.deleting import FAREWELLS
+from tessera.admin.deletions import POLICIES
 from tests.support.simulated_isles import RACE
 
 pytestmark = pytest.mark.slow
@@ -79,9 +79,9 @@ def test_a_gift_between_the_verdict_and_the_deletion_saves_a_guest(greed, admin)
     world = greed("A")
     leave(world, world.players["A"])
     later_s = 2**32
-    (guest,) = world.call(deletion.read_due_guests(later_s, FAREWELLS))
+    (guest,) = world.call(deletion.read_due_guests(later_s, POLICIES))
     admin("grant", "player-A", "--credits", 5)
-    assert world.call(deletion.expire_guests([(guest, False)], later_s, None, later_s, FAREWELLS)) == 0
+    assert world.call(deletion.expire_guests([(guest, False)], later_s, None, later_s, POLICIES)) == 0
 
 
 def test_a_shard_with_shorter_terms_deletes_nobody_that_another_would_keep(greed, admin, caplog):

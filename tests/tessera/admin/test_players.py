@@ -9,13 +9,13 @@ import pytest
 from protocol import isles
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
 from protocol.greed.notices import Chat, Info
+from shard.admin import admin_log
 from shard.games.greed.messages import Mute, PlayerMessage
 from shard.games.isles.records import Post
 from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
 from store.errors import Unavailable
 from store.world.identity import create
-from tessera.admin import admin_log
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 

@@ -7,12 +7,13 @@ import pytest
 
 from clients.python_bot import connect
 from protocol.greed import NAME
+from shard.admin import admin_log
 from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.content.stored import read_content_version
+from shard.games.greed.tools import mech_actions, reload
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.world import content, identity, ownership
 from tessera import connect as finding
-from tessera.admin import admin_log, players, reload
 from tessera.admin.audit import audit_world
 from tessera.admin.status import read_status
 from tessera.errors import CommandError
@@ -53,7 +54,7 @@ async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo
         connection = finding.connect(settings)
         async with connect(running.url, name="Ada") as ada, connect(running.url, name="Bob") as bob:
             for name, x in (("Ada", 250), ("Bob", 260)):
-                await asyncio.to_thread(players.teleport, connection, name, x, 100)
+                await asyncio.to_thread(mech_actions.teleport, connection, name, x, 100)
             await eventually(lambda: bob.me.id in ada.view.entities)
             shards = [each for each in read_status(connection)["processes"] if each["role"] == "shard"]
 

@@ -6,10 +6,10 @@ import itertools
 import pytest
 
 from protocol.greed.notices import Info
+from shard.admin import retry
 from store.client.connections import BlockingConnection
 from store.client.requests import KEY_PREFIX
 from store.errors import Unavailable
-from tessera.admin import waiting
 from tessera.errors import CommandError
 from tests.support.simulated_world import ONE_SHARD
 
@@ -43,7 +43,7 @@ def redis_away(world, monkeypatch, after, failure=None):
 
     with monkeypatch.context() as patch:
         patch.setattr(BlockingConnection, "attempt", fail)
-        patch.setattr(waiting, "ANSWER_LIMIT_S", 1)
+        patch.setattr(retry, "REPLY_TIMEOUT_S", 1)
         yield sent
 
 
@@ -172,7 +172,7 @@ def test_every_command_that_loses_its_answer_says_how_to_repeat_it(greed, admin,
         reply = attempt(connection, request)
         return Unavailable("the answer was lost") if request.name in COMMANDS else reply
 
-    monkeypatch.setattr(waiting, "ANSWER_LIMIT_S", 2)
+    monkeypatch.setattr(retry, "REPLY_TIMEOUT_S", 2)
     monkeypatch.setattr(BlockingConnection, "attempt", lose)
     for command in itertools.chain(*COMMANDS.values()):
         with pytest.raises(CommandError, match=r"was lost; .*run the (same )?command again") as failure:

@@ -50,7 +50,7 @@ def test_steering_that_makes_no_sense_is_refused(greed, admin):
         (["undrain", "shard-1"], "is not drained"),
         (["drain", "shard-9"], "no shard is called 'shard-9'"),
         (["drain", "\udc80"], "no shard is called"),
-        (["move-zone", 0, 0, "shard-9"], "no shard of GREED is called"),
+        (["move-zone", 0, 0, "shard-9"], "no shard of greed is called"),
         (["move-zone", 900, 900, "shard-1"], "nobody is near"),
         (["move-zone", -1, 0, "shard-1"], "outside the world"),
     ]:

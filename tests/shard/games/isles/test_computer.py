@@ -1,11 +1,11 @@
 import json
 from collections import Counter
 
+from loadtest.commands.playtest_isles import report_isles
 from loadtest.playtest.isles import fixtures
 from shard.games.isles.computer import orders_for, think
 from shard.games.isles.rules import resign
 from shard.games.isles.rules.state import NEUTRAL
-from tessera.trials.playtest_isles import report_isles
 from tests.shard.games.isles.scene import CONTENT, Scene, cast, move, order
 
 

@@ -1,0 +1,106 @@
+"""`tessera bench`."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from loadtest.bench import suite
+from loadtest.bench.load import WINDOW_S, Load
+from loadtest.bench.targets import judge
+from loadtest.bench.workloads import WORKLOADS, measure
+from loadtest.bench.worst.run import run_worst
+from loadtest.commands.bench_tables import print_figures, print_suite, print_worst
+from loadtest.errors import LoadError
+from protocol.cli import CommandError, require_extra
+from shard.setting_types import split_list
+
+DEFAULT_RUNS = 3
+SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def refuse_other_flags(given: Mapping[str, Any], allowed: frozenset[str], what: str) -> None:
+    if others := sorted(given.keys() - allowed):
+        raise CommandError(f"--{others[0].replace('_', '-')} does not apply to {what}")
+
+
+def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
+    workload = WORKLOADS[name]
+    refuse_other_flags(given, workload.options | {"players"}, name)
+    load = Load(**{"players": workload.players, "seconds": workload.seconds, **given})
+    try:
+        figures = measure(name, load, _ignore if as_json else _tell)
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    if as_json:
+        print(json.dumps(figures))
+    else:
+        print_figures(figures)
+
+
+def bench_worst(given: Mapping[str, Any], as_json: bool) -> None:
+    refuse_other_flags(given, frozenset({"runs"}), "worst")
+    try:
+        figures = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    if as_json:
+        print(json.dumps(figures))
+    else:
+        print_worst(figures)
+
+
+def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
+    refuse_other_flags(given, SUITE_OPTIONS, "the suite; name a workload")
+    runs, seconds = given.get("runs", DEFAULT_RUNS), given.get("seconds", WINDOW_S)
+    scale, plot = given.get("scale", 1.0), Path(given["plot"]) if "plot" in given else None
+    if not 0 < scale <= 1:
+        raise CommandError("--scale must be above 0, and at most 1")
+    try:
+        cases = suite.choose_cases(split_list(given.get("only", "").lower()))
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    if plot:
+        _check_plot(plot)
+    # It takes many minutes, so even a script's user is told how far it has got.
+    outcomes = suite.run_suite(cases, runs, seconds, scale, _tell)
+    verdicts = judge(outcomes, is_full_size=scale == 1)
+    if as_json:
+        targets = [
+            {**each.target._asdict(), "measured": each.measured, "result": each.result} for each in verdicts
+        ]
+        found = {name: {"median": outcome.median, **vars(outcome)} for name, outcome in outcomes.items()}
+        print(
+            json.dumps({"runs": runs, "seconds": seconds, "scale": scale, "cases": found, "targets": targets})
+        )
+    else:
+        print_suite(outcomes, verdicts, runs, seconds)
+    if plot:
+        from loadtest.bench.plot import draw
+
+        try:
+            draw(outcomes, plot)
+        except OSError as error:
+            raise CommandError(f"cannot write {plot}: {error.strerror}") from error
+    if failed := [name for name, outcome in outcomes.items() if outcome.failures]:
+        raise CommandError(f"some runs did not count: {', '.join(failed)}")
+
+
+def _check_plot(path: Path) -> None:
+    """Before the runs, and not after them."""
+    if path.suffix.lower() not in PLOT_SUFFIXES:
+        raise CommandError(f"the plot's name must end in {' or '.join(PLOT_SUFFIXES)}")
+    if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise CommandError(f"cannot write {path}: name a file in a folder that you can write to")
+    require_extra("load", "--plot", "matplotlib")
+
+
+def _tell(message: str) -> None:
+    print(f"{message}...", file=sys.stderr)
+
+
+def _ignore(message: str) -> None:
+    """A script that asks for JSON finds the one line of a failure on standard error, and nothing else."""

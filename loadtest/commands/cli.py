@@ -1,0 +1,227 @@
+"""The subcommands' flags. Each imports what it needs, so that --help stays quick."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from protocol.cli import Json, path_value, subcommand
+from shard.plugin import CliContext
+
+
+def _given_flags(context: typer.Context) -> dict[str, Any]:
+    """A flag that takes a list between commas may also be repeated."""
+    return {
+        key: ",".join(value) if isinstance(value, tuple | list) else value
+        for key, value in context.params.items()
+        if value not in (None, (), [])
+    }
+
+
+def _flag(metavar: str, meaning: str, least: float | None = None, most: float | None = None) -> Any:
+    return typer.Option(metavar=metavar, help=meaning, min=least, max=most, case_sensitive=False)
+
+
+def _path_flag(metavar: str, meaning: str) -> Any:
+    return typer.Option(metavar=metavar, help=meaning, parser=path_value)
+
+
+@subcommand("swarm")
+def swarm(
+    context: typer.Context,
+    url: Annotated[
+        str, typer.Argument(help="The world: tcp://, tls://, ws:// or wss://. Several, between commas")
+    ] = "tcp://127.0.0.1:7777",
+    users: Annotated[int | None, _flag("N", "Users at the peak (default: 50)", 1, 1_000_000)] = None,
+    spawn_rate: Annotated[float | None, _flag("N", "Arrivals a second (default: 10)", 0.01, 10_000)] = None,
+    seconds: Annotated[
+        int | None, _flag("S", "Length of the run (default: set by the shape)", 1, 7 * 86_400)
+    ] = None,
+    shape: Annotated[
+        Literal["steady", "ramp", "spike", "soak"], typer.Option(help="How the number of users changes")
+    ] = "steady",
+    mix: Annotated[list[str] | None, _flag("KIND=N,...", "Kinds of user, such as fighter=3,trader=1")] = None,
+    think: Annotated[float | None, _flag("X", "Multiplies think times (default: 1)", 0, 3)] = None,
+    timeout: Annotated[float | None, _flag("S", "When an action fails (default: 10)", 0.1, 600)] = None,
+    max_failure_ratio: Annotated[float | None, _flag("X", "To pass (default: 0)", 0, 1)] = None,
+    max_p95_ms: Annotated[float | None, _flag("MS", "To pass (default: 500)", 0)] = None,
+    max_p99_ms: Annotated[float | None, _flag("MS", "To pass (default: 1000)", 0)] = None,
+    require: Annotated[list[str] | None, _flag("COUNT,...", "What must happen, such as kills,trades")] = None,
+    workers: Annotated[int, _flag("N", "Processes that make the load", 1, 256)] = 1,
+    web: Annotated[bool, typer.Option("--web", help="Start and watch runs in locust's web page")] = False,
+    web_host: Annotated[str | None, _flag("HOST", "Where that page is (default: 127.0.0.1)")] = None,
+    web_port: Annotated[int | None, _flag("N", "Its port (default: 8089)", 1, 65_535)] = None,
+    accounts: Annotated[Path | None, _path_flag("DIR", "Where the accounts' tokens are kept")] = None,
+    html: Annotated[Path | None, _path_flag("FILE", "Write locust's report, with charts")] = None,
+    csv: Annotated[Path | None, _path_flag("PREFIX", "Write locust's tables")] = None,
+    as_json: Json = False,
+) -> None:
+    """Load a running world with locust users who walk, fight, trade and reconnect."""
+    from loadtest.commands.swarm import run_swarm
+
+    flags = _given_flags(context)
+    for key in ("url", "workers", "web", "as_json"):
+        del flags[key]
+    run_swarm(url, flags, workers=workers, web=web, as_json=as_json)
+
+
+Workload = Literal[
+    "walk",
+    "play",
+    "crowd",
+    "idle",
+    "join",
+    "core",
+    "overload",
+    "soak",
+    "stateview",
+    "handpacked",
+    "floor",
+    "draw",
+    "worst",
+]
+DRAW_S = 15
+
+
+@subcommand("bench")
+def bench(
+    context: typer.Context,
+    workload: Annotated[
+        Workload | None,
+        typer.Argument(
+            metavar="[WORKLOAD]",
+            help="walk, play, crowd, idle, join, core, overload or soak; a peer: stateview, handpacked or "
+            "floor; draw, for the desktop client; or worst, for each command's worst case. "
+            "With none, the whole suite",
+        ),
+    ] = None,
+    players: Annotated[int | None, _flag("N", "Number of players", 1, 1_000_000)] = None,
+    seconds: Annotated[int | None, _flag("S", "Length of the window (default: 15)", 1, 7200)] = None,
+    delivery: Annotated[Literal["paced", "strict"] | None, _flag("paced|strict", "(default: paced)")] = None,
+    transport: Annotated[Literal["tcp", "ws"] | None, _flag("tcp|ws", "(default: tcp)")] = None,
+    shards: Annotated[int | None, _flag("N", "Number of GREED's shards (default: 1)", 1, 64)] = None,
+    terrain: Annotated[Literal["open", "wild"] | None, _flag("open|wild", "For idle and join")] = None,
+    world_size: Annotated[int | None, _flag("N", "For idle and join: the world's side", 16, 65536)] = None,
+    matches: Annotated[int | None, _flag("N", "Matches of Isles to run beside it", 0, 100_000)] = None,
+    match_turn_s: Annotated[int | None, _flag("S", "Their turns (default: 20)", 10, 86_400)] = None,
+    runs: Annotated[int | None, _flag("N", "Suite and worst: runs of each case (default: 3)", 1, 99)] = None,
+    only: Annotated[list[str] | None, _flag("CASES", "Suite: the cases to run, between commas")] = None,
+    scale: Annotated[float | None, _flag("SHARE", "Suite: try it with this share of the players")] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", parser=path_value, help="Suite: draw cost and latency against players"),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure throwaway worlds under load, beside their peers and against their targets."""
+    from loadtest.commands.bench import bench_suite, bench_workload, bench_worst, refuse_other_flags
+
+    given = {key: value for key, value in _given_flags(context).items() if key not in ("workload", "as_json")}
+    if workload is None:
+        bench_suite(given, as_json)
+    elif workload == "draw":
+        from loadtest.commands.draw import bench_draw
+
+        refuse_other_flags(given, frozenset({"seconds"}), workload)
+        bench_draw(seconds or DRAW_S, as_json)
+    elif workload == "worst":
+        bench_worst(given, as_json)
+    else:
+        bench_workload(workload, given, as_json)
+
+
+@subcommand("simulate")
+def simulate(
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000_000, help="Number of seeds")] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="The first seed")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="Seeds to run at once")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run the real servers through seeded faults, on a simulated clock and network."""
+    from loadtest.commands import simulate
+
+    simulate.simulate(seed, seeds, jobs, as_json)
+
+
+@subcommand("chaos")
+def chaos(
+    seconds: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=86_400, help="Stop after this long (default: 60)")
+    ] = None,
+    faults: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100_000, help="Run until this many have struck")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Seed of the world and the faults")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Break a throwaway world again and again, and check that nothing is lost or copied."""
+    from loadtest.commands.chaos import report_chaos
+
+    report_chaos(seconds, faults, seed, as_json)
+
+
+@subcommand("fuzz")
+def fuzz(
+    seconds: Annotated[int, typer.Option(metavar="N", min=0, max=86_400, help="Stop after this long")] = 60,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**62, help="Seed of the corpus and the mutations")
+    ] = None,
+    target: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this parser; may be repeated")
+    ] = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=path_value, help="Run a saved finding again")
+    ] = None,
+    findings: Annotated[
+        Path, typer.Option(metavar="DIR", parser=path_value, help="Where to save findings")
+    ] = Path("fuzz-findings"),
+    as_json: Json = False,
+) -> None:
+    """Feed the project's own parsers mutations of real traffic and records."""
+    from loadtest.commands import fuzz
+
+    fuzz.fuzz(seconds, seed, target or (), replay, findings, as_json)
+
+
+@subcommand("playtest")
+def playtest() -> None:
+    """Measure how a game plays."""
+
+
+@subcommand("playtest greed", "content")
+def playtest_greed(
+    context: CliContext,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="Seed of the world (default: 0)")] = None,
+    deploy: Annotated[
+        Literal["counters", "random", "never"], typer.Option(help="Which units the bot deploys")
+    ] = "counters",
+    as_json: Json = False,
+) -> None:
+    """Let a bot play the whole quest tree in a throwaway world, on a simulated clock."""
+    from loadtest.commands.playtest import playtest_greed
+
+    playtest_greed(context.settings, deploy, as_json)
+
+
+@subcommand("playtest isles")
+def playtest_isles(
+    matches: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of matches")] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="Seed of them all")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Let Isles of Drought's computer players fight it out, two to a match."""
+    from loadtest.commands.playtest_isles import report_isles
+
+    report_isles(matches, seed, as_json)
+
+
+@subcommand("playtest duels", "content")
+def playtest_duels(context: CliContext, as_json: Json = False) -> None:
+    """Fight GREED's units against each other, at equal level and at equal price."""
+    from loadtest.commands.playtest import playtest_duels
+
+    playtest_duels(context.settings, as_json)

@@ -1,0 +1,62 @@
+"""`tessera fuzz`."""
+
+import json
+import secrets
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from loadtest.errors import LoadError
+from loadtest.verify.fuzz import campaign
+from loadtest.verify.fuzz.case import read_tape
+from loadtest.verify.fuzz.targets import TARGETS, Target
+from protocol.cli import CommandError
+from store.local.redis_program import find_redis
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _tell_finding(finding: campaign.Finding) -> None:
+    _tell(f"{finding.trace}Finding in {finding.label}: {finding.failure}\nIts input is in {finding.tape}\n")
+
+
+def _choose(names: Sequence[str]) -> dict[str, Target]:
+    for name in names:
+        if name not in TARGETS:
+            raise CommandError(f"there is no target {name!r}: choose from {', '.join(TARGETS)}")
+    return {name: TARGETS[name] for name in names}
+
+
+def fuzz(
+    seconds: int, seed: int | None, targets: Sequence[str], replay: Path | None, folder: Path, as_json: bool
+) -> None:
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    sanitized = campaign.is_sanitized()
+    try:
+        chosen = _choose([read_tape(replay)[0].target] if replay else targets or list(TARGETS))
+        plan = campaign.Plan(chosen, seed, seconds, replay)
+        if not as_json:
+            doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
+            how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
+            _tell(f"{doing}, {how}")
+        report = campaign.fuzz(plan, find_redis(_tell), folder, _tell_finding)
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    if as_json:
+        findings = [
+            each.label._asdict() | {"failure": each.failure, "input": str(each.tape)}
+            for each in report.findings
+        ]
+        summary = {"seed": None if replay else seed, "sanitized": sanitized, "targets": report.counts}
+        print(json.dumps(summary | {"findings": findings}))
+    else:
+        print(f"{'target':<18}{'cases':>8}{'inputs':>10}{'failed':>8}")
+        for target, counts in report.counts.items():
+            print(f"{target:<18}{counts['cases']:>8,}{counts['inputs']:>10,}{counts['failed']:>8,}")
+    if report.findings:
+        flag = f"--replay {shlex.quote(str(report.findings[0].tape))}"
+        command = f'make fuzz ARGS="{flag}"' if sanitized else f"tessera fuzz {flag}"
+        raise CommandError("it fails again" if replay else f"replay the first finding with: {command}")

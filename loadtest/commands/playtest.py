@@ -1,0 +1,72 @@
+"""`tessera playtest`."""
+
+import contextlib
+import json
+import sys
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from clients.python_bot.pilots.tactics import Doctrine
+from loadtest.playtest import duels
+from loadtest.playtest.run import Playtest, Report
+from protocol.cli import CommandError
+from shard.games.greed.content import load_content
+from shard.games.greed.startup import lay_out, propose_plan
+from store.backup.snapshot import open_empty
+from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
+
+
+def playtest_greed(settings: Any, doctrine: Doctrine, as_json: bool) -> None:
+    content = load_content(settings.content)
+    plan = propose_plan(settings.model_copy(update={"seed": settings.seed or 0, "terrain": "wild"}))
+    lay_out(plan, content)  # So that content that does not fit is reported in one line.
+    program = find_redis(lambda message: print(message, file=sys.stderr))
+    with open_empty(program) as url, contextlib.closing(BlockingConnection(url)) as connection:
+        report = Playtest(connection, plan, content, doctrine).run()
+    if as_json:
+        print(json.dumps(report.as_json()))
+    else:
+        _print_report(report)
+    if report.failure:
+        raise CommandError(f"with seed {report.seed}, {report.failure}")
+
+
+def playtest_duels(settings: Any, as_json: bool) -> None:
+    results = duels.Duels(load_content(settings.content))
+    if as_json:
+        print(json.dumps(results.as_json()))
+        return
+    table = _table(f"unit, level {duels.LEVEL}", "price", "alone", "equal price", "cheapest to beat it")
+    for design, price in results.prices.items():
+        records = (
+            f"{len(duels.wins(margins, design))}-{len(duels.losses(margins, design))}"
+            for margins in (results.at_equal_level, results.at_equal_price)
+        )
+        table.add_row(str(design), str(price), *records, str(results.cheapest_answer(design) or "none"))
+    Console(width=110).print(table)
+    print("Records are wins-losses: one against one, and in squads that cost the same.")
+
+
+def _print_report(report: Report) -> None:
+    career = report.career
+    table = _table("quest", "turns", "deaths", "level", "credits")
+    for quest in career.quests:
+        table.add_row(quest.title, *map(str, (quest.turns, quest.deaths, quest.level, quest.credits)))
+    Console(markup=False).print(table)
+    print(
+        f"Seed {report.seed}: {report.quests_done} of {report.quests_total} quests.\n"
+        f"Turns: {career.turns:,}, in {report.game_s / 60:.0f} minutes of game time.\n"
+        f"Deaths: {report.deaths}. Kills: {career.kills}.\n"
+        f"Deployments: {career.deployments}. Collected: {career.collections}. Lost: {career.units_lost}."
+    )
+
+
+def _table(first: str, *others: str) -> Table:
+    table = Table(first, box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in others:
+        table.add_column(heading, justify="right")
+    return table

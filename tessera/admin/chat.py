@@ -1,0 +1,68 @@
+"""Mutes and announcements, which every installed game is sent."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from protocol.cli import CommandError
+from protocol.text import fault_in
+from shard.admin import admin_log
+from shard.admin.actions import close_action, find_account, idempotency_key, new_action
+from shard.admin.retry import changing
+from shard.plugin import GamePlugin
+from shard.registry import installed_games
+from store.accounts import admin_actions
+from store.client.connections import BlockingConnection
+from store.errors import Refused
+from tessera.connect import require_a_game
+from tessera.limits import MAX_ANNOUNCEMENT_CHARACTERS
+
+
+class Announced(NamedTuple):
+    players_online: int
+    is_repeat: bool
+
+
+def mute(connection: BlockingConnection, name: str, duration_s: int | None) -> int:
+    """Returns the Unix time at which it ends."""
+    until_s = admin_actions.FOR_EVER_S if duration_s is None else int(time.time()) + duration_s
+    _set_mute(connection, name, until_s)
+    admin_log.record(connection, "mute", name=name, seconds=duration_s)
+    return until_s
+
+
+def unmute(connection: BlockingConnection, name: str) -> None:
+    _set_mute(connection, name, 0)
+    admin_log.record(connection, "unmute", name=name)
+
+
+def announce(connection: BlockingConnection, text: str) -> Announced:
+    text = text.strip()
+    if fault := fault_in(text, MAX_ANNOUNCEMENT_CHARACTERS):
+        raise CommandError(f"the announcement {fault}")
+    require_a_game(connection)
+    bodies = _bodies(lambda plugin: plugin.announcement(f"Announcement: {text}"))
+    action = new_action(idempotency_key("announce", text))
+    with changing("run the same command again, which within 10 minutes never shows it twice"):
+        receipt, players = connection.call(admin_actions.broadcast(action, bodies))
+    close_action(connection, action._replace(receipt=receipt))
+    admin_log.record(connection, "announce", text=text)
+    return Announced(players, is_repeat=receipt != action.receipt)
+
+
+def mute_bodies(number: int, until_s: int) -> dict[str, bytes]:
+    return _bodies(lambda plugin: plugin.mute(number, until_s))
+
+
+def _bodies(body_for: Callable[[GamePlugin], bytes | None]) -> dict[str, bytes]:
+    return {game: body for game, plugin in installed_games().items() if (body := body_for(plugin))}
+
+
+def _set_mute(connection: BlockingConnection, name: str, until_s: int) -> None:
+    account = find_account(connection, name)
+    with changing():
+        bodies = mute_bodies(connection.call(admin_actions.next_number()), until_s)
+        try:
+            connection.call(admin_actions.mute(account, until_s, bodies))
+        except Refused:
+            raise CommandError(f"{name!r} is being deleted") from None

@@ -1,0 +1,20 @@
+"""The limits of the command line and of the operator's verbs."""
+
+# Many times what all settings take, so that a wrong path is not read whole.
+MAX_SETTINGS_FILE_BYTES = 64 * 1024
+# Of a refused value, and of a process's id: enough to know it by, in one line.
+MAX_SHOWN_CHARACTERS = 60
+MAX_ID_CHARACTERS = 64
+
+# Of a log entry, since players' text can reach one. The middle is left out.
+MAX_MESSAGE_CHARACTERS = 4000
+MAX_TRACEBACK_CHARACTERS = 16_000
+
+# What is shown to players, and must fit a few lines of any client.
+MAX_ANNOUNCEMENT_CHARACTERS = 500
+MAX_REASON_CHARACTERS = 200
+
+# Of a ban, a mute or an expiry. A century is as good as for ever, and is still a date.
+MAX_DAYS = 36_500
+# A screenful. --json lists all.
+MAX_SHOWN_PROBLEMS = 20
