@@ -3,8 +3,8 @@
 from collections import deque
 
 from clients.desktop.scene.actors import is_mine
-from clients.python_bot import Kind, View
-from clients.python_bot.navigation import OFFSETS, Place
+from clients.python_bot import View
+from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied
 
 
 class Steering:
@@ -53,10 +53,6 @@ class Steering:
 
     def _looks_open(self, start: Place, end: Place) -> bool:
         view = self._view
-        here, there, base = view.tile(*start), view.tile(*end), view.content("bases", view.me.base)
-        if not here or not there or there.surface not in base["crosses"]:
-            return False
-        return abs(there.height - here.height) <= base["climb"] and not any(
-            (each.x, each.y) == end and each.kind != Kind.LOOT and not is_mine(view, each)
-            for each in view.entities.values()
-        )
+        there, occupant = view.tile(*end), occupied(view).get(end)
+        is_free = occupant is None or is_mine(view, occupant)
+        return there is not None and is_free and Mobility.of(view, view.me).can_step(view.tile(*start), there)

@@ -7,7 +7,7 @@ from itertools import count
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.client import Bot
 from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown, Refused
-from clients.python_bot.navigation import Navigator
+from clients.python_bot.navigation import open_directions
 from clients.python_bot.pilots.commands import Command, do
 from clients.python_bot.pilots.pilot import Pilot, Quester, Shopper, Trader
 from clients.python_bot.view import View
@@ -23,7 +23,7 @@ class Wanderer:
         self._heading: DirectionName | None = None
 
     def choose(self, view: View) -> DirectionName | None:
-        ways = Navigator(view).open_directions()
+        ways = open_directions(view)
         if self._heading not in ways or self._rng.random() < _TURN_CHANCE:
             self._heading = self._rng.choice(ways) if ways else None
         return self._heading

@@ -1,60 +1,156 @@
-"""Finding a way over the part of the world that is in view."""
+"""The client's copy of the step rule, and every bot's path search. The server is authoritative."""
 
-from collections import deque
-from collections.abc import Collection
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, Self, TypeVar
 
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.view import View
+from clients.python_bot.view import Entity, View
 from protocol.greed import Kind
+from protocol.greed.notices import Thing
 from protocol.view import OFFSETS as OFFSETS
 
 DIRECTIONS: tuple[DirectionName, ...] = ("north", "east", "south", "west")
 
+# What the search expects a step to cost. Cheaper steps make it greedy: quicker, but its paths are longer.
+STEP_COST = 3
+# A search ends this deep in unknown land, since the rest would be a straight line.
+UNKNOWN_DEPTH = 24
+
 Place = tuple[int, int]
 
 
-class Navigator:
-    """A guess at where the player's mech can go, good for one turn. The server has the last word."""
+class Terrain(Protocol):
+    @property
+    def surface(self) -> str: ...
 
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._start = view.me.x, view.me.y
-        self._base = view.content("bases", view.me.base)
-        self._taken = {(each.x, each.y) for each in view.entities.values() if each.kind != Kind.LOOT}
+    @property
+    def height(self) -> int: ...
 
-    def open_directions(self) -> list[DirectionName]:
-        return [name for name, place in _neighbours(self._start) if self._can_step(self._start, place)]
 
-    def step_towards(self, goals: Collection[Place]) -> DirectionName | None:
-        """The first step of a shortest way to bump into, or step on, any of `goals`."""
-        radius = self._view.catalog["view_radius"]
-        queue: deque[tuple[Place, DirectionName | None]] = deque([(self._start, None)] if goals else [])
-        visited = {self._start}
-        while queue:
-            here, first = queue.popleft()
-            for name, place in _neighbours(here):
-                if (
-                    place in visited
-                    or max(abs(place[0] - self._start[0]), abs(place[1] - self._start[1])) > radius
-                ):
-                    continue
-                can_step = self._can_step(here, place)
-                if place in goals and (can_step or place in self._taken):
-                    return first or name
-                if can_step:
-                    visited.add(place)
-                    queue.append((place, first or name))
-        return None
+T = TypeVar("T", bound=Terrain)
 
-    def _can_step(self, start: Place, end: Place) -> bool:
-        here, there = self._view.tile(*start), self._view.tile(*end)
-        return (
-            here is not None
-            and there is not None
-            and end not in self._taken
-            and there.surface in self._base["crosses"]
-            and abs(there.height - here.height) <= self._base["climb"]
-        )
+
+@dataclass(slots=True)
+class Mobility:
+    """The terrain that a unit can cross, by its base and its powerup. It mirrors the core's `can_step`."""
+
+    surfaces: list[str]
+    climb: int
+
+    @classmethod
+    def of(cls, view: View, unit: Entity | Thing) -> Self:
+        base = view.content("bases", unit.base)
+        effects = view.content("items", unit.powerup)["effects"] if unit.powerup else {}
+        surfaces = [*base["crosses"], "water"] if effects.get("amphibious") else base["crosses"]
+        return cls(surfaces, base["climb"] + effects.get("climb", 0))
+
+    def can_step(self, start: Terrain | None, end: Terrain) -> bool:
+        """An unknown `start` is taken to be level with the `end`."""
+        if start is None:
+            return end.surface in self.surfaces
+        # A unit whose pontoons have run out can wade ashore.
+        is_crossable = end.surface in self.surfaces or end.surface == start.surface == "water"
+        return is_crossable and abs(end.height - start.height) <= self.climb
+
+
+def find_path(
+    start: Place,
+    goal: Place,
+    mobility: Mobility,
+    terrain_at: Callable[[int, int], T | None],
+    enter: Callable[[Place, T | None], tuple[float, Place] | None],
+    *,
+    limit: int,
+    slack: int = 0,
+    bumps_goal: bool = False,
+    or_nearest: bool = False,
+) -> list[Place] | None:
+    """A*: the tiles to move into, to get within `slack` steps of a goal. It expands up to `limit` tiles.
+
+    `enter` is asked about each tile that the terrain allows or that is unknown. It returns the step's cost
+    and where the unit lands, or None if it may not go there. With `bumps_goal`, something stands on the goal,
+    and the last move is into that. With `or_nearest`, a failed search leads as near as it got.
+    """
+    goal_x, goal_y = goal
+    queue: list[tuple[float, float, Place, int]] = [(0, 0, start, 0)]
+    costs: dict[Place, float] = {start: 0}
+    parents: dict[Place, tuple[Place, Place]] = {}
+    closed: set[Place] = set()
+    while queue and len(closed) < limit:
+        _, cost, place, depth = heapq.heappop(queue)
+        if place in closed:
+            continue
+        closed.add(place)
+        x, y = place
+        if abs(goal_x - x) + abs(goal_y - y) <= slack or depth >= UNKNOWN_DEPTH:
+            break
+        here = terrain_at(x, y)
+        for entered in (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y):
+            if entered in closed:
+                continue
+            there = terrain_at(entered[0], entered[1])
+            if bumps_goal and entered == goal:
+                total, landing = cost + STEP_COST, goal
+            elif (there is None or mobility.can_step(here, there)) and (step := enter(entered, there)):
+                total, landing = cost + step[0], step[1]
+            else:
+                continue
+            if landing not in costs or total < costs[landing]:
+                costs[landing], parents[landing] = total, (place, entered)
+                across, down = abs(goal_x - landing[0]), abs(goal_y - landing[1])
+                # The last term keeps a path near the diagonal, where most detours are free.
+                estimate = STEP_COST * (across + down) + 0.3 * (across if across > down else down)
+                heapq.heappush(queue, (total + estimate, total, landing, depth + 1 if there is None else 0))
+    else:
+        if not or_nearest:
+            return None
+        place = min(costs, key=partial(steps, goal))
+    path = []
+    while place != start:
+        place, entered = parents[place]
+        path.append(entered)
+    return path[::-1]
+
+
+def open_directions(view: View) -> list[DirectionName]:
+    """Where the mech can step now."""
+    start, mobility, taken = place_of(view.me), Mobility.of(view, view.me), occupied(view)
+    here = view.tile(*start)
+    return [
+        direction_of(start, place)
+        for place in _neighbours(start)
+        if place not in taken and (there := view.tile(*place)) and mobility.can_step(here, there)
+    ]
+
+
+def step_towards(view: View, goal: Place) -> DirectionName | None:
+    """The first step of a shortest path within the view, to bump into or step on a goal."""
+    start, radius, taken = place_of(view.me), view.catalog["view_radius"], occupied(view)
+
+    def enter(place: Place, tile: Terrain | None) -> tuple[float, Place] | None:
+        is_in_view = max(abs(place[0] - start[0]), abs(place[1] - start[1])) <= radius
+        return (STEP_COST + 1, place) if tile and is_in_view and place not in taken else None
+
+    mobility, limit = Mobility.of(view, view.me), (2 * radius + 1) ** 2
+    path = find_path(start, goal, mobility, view.tile, enter, limit=limit, bumps_goal=goal in taken)
+    return direction_of(start, path[0]) if path else None
+
+
+def occupied(view: View) -> dict[Place, Entity]:
+    """All that stands in the way. Loot does not."""
+    loot = Kind.LOOT
+    return {(each.x, each.y): each for each in view.entities.values() if each.kind != loot}
+
+
+def place_of(entity: Entity) -> Place:
+    return entity.x, entity.y
+
+
+def direction_of(start: Place, neighbour: Place) -> DirectionName:
+    return DIRECTIONS[OFFSETS.index((neighbour[0] - start[0], neighbour[1] - start[1]))]
 
 
 def steps(first: Place, second: Place) -> int:
@@ -71,7 +167,7 @@ def places_in_reach(view: View, start: Place) -> list[Place]:
     }
     reached, edge = [start], [start]
     for _ in range(view.me.reach):
-        beyond = dict.fromkeys(place for here in edge for _, place in _neighbours(here))
+        beyond = dict.fromkeys(place for here in edge for place in _neighbours(here))
         edge = [
             place
             for place in beyond
@@ -82,7 +178,5 @@ def places_in_reach(view: View, start: Place) -> list[Place]:
     return reached[1:]
 
 
-def _neighbours(place: Place) -> list[tuple[DirectionName, Place]]:
-    return [
-        (name, (place[0] + dx, place[1] + dy)) for name, (dx, dy) in zip(DIRECTIONS, OFFSETS, strict=True)
-    ]
+def _neighbours(place: Place) -> list[Place]:
+    return [(place[0] + dx, place[1] + dy) for dx, dy in OFFSETS]

@@ -14,6 +14,8 @@ from protocol.limits import PATCH_MEMORY, PATCH_SIZE
 from protocol.names import key_of_name
 from protocol.packing import ProtocolError
 
+# The wire gives a height three bits.
+HEIGHTS = range(8)
 _OWN_HANDLE = 0
 _FIELDS = {field.number: field for field in FIELDS}
 _EVENT_KINDS = {kind.value: kind for kind in EventKind}
@@ -83,7 +85,7 @@ class Posting:
     y: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, frozen=True)
 class Tile:
     key: str
     height: int
@@ -107,9 +109,13 @@ _THING_FIELDS = {field.name for field in fields(Thing)}
 
 
 @lru_cache(maxsize=2)
-def _read_catalog(payload: bytes) -> Any:
-    """The clients of one process share it, as thousands of copies would fill the memory."""
-    return msgpack.unpackb(payload)
+def _read_catalog(payload: bytes) -> tuple[Any, list[list[Tile]]]:
+    """With each tile at each height. The clients of one process share it, or copies would fill the memory."""
+    catalog = msgpack.unpackb(payload)
+    return catalog, [
+        [Tile(row["key"], height, row["surface"], row["safe"], row["wild"]) for height in HEIGHTS]
+        for row in catalog.get("tiles", ())
+    ]
 
 
 class View:
@@ -131,6 +137,7 @@ class View:
         self.trade: notices.Trade | None = None
         self.inspection: notices.Inspection | None = None
         self.leaderboard: notices.Leaderboard | None = None
+        self._tiles: list[list[Tile]] = []
         self._held: list[wire.Held] = []
         self._rows: dict[str, dict[str | None, dict[str, Any]]] = {}
         self._handles: dict[int, Entity] = {}
@@ -145,13 +152,12 @@ class View:
         """The terrain at a place, or None outside the world and where none has been sent."""
         patch_x, patch_y = x // PATCH_SIZE, y // PATCH_SIZE
         patch = self._patches.get((patch_x % PATCH_MEMORY, patch_y % PATCH_MEMORY))
-        if patch is None or (patch.patch_x, patch.patch_y) != (patch_x, patch_y):
+        if patch is None or patch.patch_x != patch_x or patch.patch_y != patch_y:
             return None
-        if max(x, y) >= self.catalog["size"]:
+        if x >= (size := self.catalog["size"]) or y >= size:
             return None
         index = y % PATCH_SIZE * PATCH_SIZE + x % PATCH_SIZE
-        row = self.catalog["tiles"][patch.tiles[index]]
-        return Tile(row["key"], patch.heights[index], row["surface"], row["safe"], row["wild"])
+        return self._tiles[patch.tiles[index]][patch.heights[index]]
 
     def content(self, table: str, key: str | None) -> dict[str, Any]:
         """One row of the catalog, such as `content("bases", entity.base)`."""
@@ -174,7 +180,7 @@ class View:
         return unit_name(subject.level, turret, self.content("bases", subject.base)["name"])
 
     def _set_catalog(self, payload: bytes) -> None:
-        before, self.catalog = self.catalog, _read_catalog(payload)
+        before, (self.catalog, self._tiles) = self.catalog, _read_catalog(payload)
         self._rows.clear()
         # The land in view must last until the snapshot, though its tiles may have new positions.
         if self._patches:

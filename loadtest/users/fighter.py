@@ -4,8 +4,7 @@ import random
 from collections.abc import Iterable
 
 from clients.python_bot import ClientCore, Entity, Kind, Outcome, Thing
-from clients.python_bot.navigation import Place, steps
-from clients.python_bot.pilots.chart import place_of
+from clients.python_bot.navigation import Place, place_of, steps
 from loadtest.users.roles import CHOICE, STEP, GreedRole, Pause
 from loadtest.users.session import TimedSession
 from protocol.view import OFFSETS

@@ -3,8 +3,8 @@
 import random
 
 from clients.python_bot import ClientCore, Outcome, Thing, notices
+from clients.python_bot.navigation import place_of
 from clients.python_bot.pilots.appraisal import Appraiser
-from clients.python_bot.pilots.chart import place_of
 from loadtest.users.fighter import Fighter
 from loadtest.users.roles import CHOICE, IDLE, Pause, name_prefix
 from loadtest.users.session import TimedSession

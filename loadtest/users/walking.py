@@ -3,65 +3,47 @@
 The SDK's pilots find better ways, but think for far longer than one user in thousands may.
 """
 
-import heapq
 import math
 import random
 
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.navigation import DIRECTIONS, Place, steps
+from clients.python_bot.navigation import (
+    STEP_COST,
+    Mobility,
+    Place,
+    Terrain,
+    direction_of,
+    find_path,
+    occupied,
+    place_of,
+    steps,
+)
 from clients.python_bot.view import View
 from protocol.greed import Kind
-from protocol.view import OFFSETS
 
 # Enough to get round a house or a pond.
 SEARCHED_TILES = 60
 STRIDE_TILES = 10
-CROWD_TOLL = 2
-
-_DIRECTION_OF = dict(zip(OFFSETS, DIRECTIONS, strict=True))
+# Half of what the search expects, which makes it greedy. A tile with a unit on it costs three times that.
+FREE_COST, CROWDED_COST = STEP_COST / 2, 3 * STEP_COST / 2
 
 
 def find_way(view: View, goal: Place) -> list[Place]:
     """The tiles to move into, last first. It leads to the goal, or as near as a short search gets."""
-    me, tile_at = view.me, view.tile
-    base = view.content("bases", me.base)
-    crosses, climb = base["crosses"], base["climb"]
-    kinds = {(each.x, each.y): each.kind for each in view.entities.values()}
-    start = best = me.x, me.y
-    if (ground := tile_at(*start)) is None:
-        return []
-    nearest = steps(start, goal)
-    came = {start: start}
-    queue = [(0, 0, start, ground.height)]
-    for _ in range(SEARCHED_TILES):
-        if not queue or best == goal:
-            break
-        _, cost, here, height = heapq.heappop(queue)
-        for dx, dy in OFFSETS:
-            if (place := (here[0] + dx, here[1] + dy)) in came:
-                continue
-            kind = kinds.get(place, Kind.LOOT)
-            if place == goal and kind != Kind.LOOT:
-                came[goal], best = here, goal
-                break
-            tile = tile_at(*place)
-            if (
-                not tile
-                or kind == Kind.TRIGGER
-                or tile.surface not in crosses
-                or abs(tile.height - height) > climb
-            ):
-                continue
-            came[place] = here
-            total, left = cost + (1 if kind == Kind.LOOT else 1 + CROWD_TOLL), steps(place, goal)
-            if left < nearest:
-                best, nearest = place, left
-            heapq.heappush(queue, (total + 2 * left, total, place, tile.height))
-    way = []
-    while best != start:
-        way.append(best)
-        best = came[best]
-    return way
+    taken = occupied(view)
+
+    def enter(place: Place, tile: Terrain | None) -> tuple[float, Place] | None:
+        if tile is None:
+            return None
+        if place not in taken:
+            return FREE_COST, place
+        return None if taken[place].kind == Kind.TRIGGER else (CROWDED_COST, place)
+
+    start, mobility, bumps = place_of(view.me), Mobility.of(view, view.me), goal in taken
+    path = find_path(
+        start, goal, mobility, view.tile, enter, limit=SEARCHED_TILES, bumps_goal=bumps, or_nearest=True
+    )
+    return (path or [])[::-1]
 
 
 class Legs:
@@ -102,4 +84,4 @@ class Legs:
     def _next(self, view: View) -> DirectionName | None:
         if not self._way:
             return None
-        return _DIRECTION_OF[self._way[-1][0] - view.me.x, self._way[-1][1] - view.me.y]
+        return direction_of(place_of(view.me), self._way[-1])

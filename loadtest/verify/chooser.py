@@ -5,16 +5,15 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import permutations
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from clients.python_bot import Entity, Kind, Outcome, Thing, View, notices
-from clients.python_bot.actions import Actions
 from clients.python_bot.navigation import DIRECTIONS
+from clients.python_bot.pilots.commands import Command, do
 from loadtest.verify.border_walk import choose_direction, direction_to
 from protocol.greed import SHAPES, Verb
 from protocol.view import OFFSETS
 
-R = TypeVar("R")
 T = TypeVar("T")
 
 REPLY_CHANCE = 0.7
@@ -27,25 +26,8 @@ ODD_NUMBERS = (0, 1, 2, 2**31, 2**53 + 1, 2**64 - 1)
 ODD_TEXTS = (b"", b"\n", b"\xff", b"nobody", b"nobody\nhello")
 
 
-class Command(NamedTuple):
-    verb: Verb
-    arguments: tuple[int, ...]
-    text: bytes
-
-    def send(self, client: Actions[R]) -> R:
-        return client._submit(self.verb, *self.arguments, text=self.text)
-
-
-class _Drafts(Actions[Command]):
-    def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> Command:
-        return Command(verb, arguments, text)
-
-
 class _NothingToChoose(Exception):
     pass
-
-
-do = _Drafts()
 
 
 def _with_cargo(things: Iterable[Thing]) -> Iterator[Thing]:

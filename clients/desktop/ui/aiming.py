@@ -11,7 +11,7 @@ from clients.desktop.scene.frame import Frame
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import banner
 from clients.python_bot import Kind, Thing
-from clients.python_bot.navigation import OFFSETS, Place, places_in_reach, steps
+from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, places_in_reach, steps
 
 
 def nearest_enemy(game: Game) -> Place | None:
@@ -74,6 +74,5 @@ class Deployment(Aim):
         tiles = {place: tile for place in places if (tile := view.tile(*place)) and not tile.safe}
         if self._thing.item:
             return list(tiles)
-        taken = {(each.x, each.y) for each in view.entities.values() if each.kind != Kind.LOOT}
-        crosses = view.content("bases", self._thing.base)["crosses"]
-        return [place for place, tile in tiles.items() if tile.surface in crosses and place not in taken]
+        taken, surfaces = occupied(view), Mobility.of(view, self._thing).surfaces
+        return [place for place, tile in tiles.items() if tile.surface in surfaces and place not in taken]

@@ -11,7 +11,7 @@ from clients.desktop.ui.inventory import thing_menu
 from clients.desktop.ui.menu import Menu, Popup, Row, row_for
 from clients.desktop.ui.widgets import sentence
 from clients.python_bot import Entity, Kind, Posting, Thing
-from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Navigator, Place, steps
+from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, step_towards, steps
 
 
 def choose_slot(game: Game, number: int) -> None:
@@ -55,7 +55,7 @@ def act_on(game: Game, place: Place) -> None:
         game.open(player_menu(game, entity.name))
     elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and steps(place, game.steering.place) > 1:
         game.do(lambda a: a.target(None if view.me.target == entity.id else entity), "targeted")
-    elif not game.steering.unconfirmed and (step := Navigator(view).step_towards([place])):
+    elif not game.steering.unconfirmed and (step := step_towards(view, place)):
         game.take_turn(DIRECTIONS.index(step))
 
 

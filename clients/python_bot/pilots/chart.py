@@ -3,13 +3,11 @@
 from itertools import product
 from typing import NamedTuple
 
-from clients.python_bot.navigation import Place, steps
-from clients.python_bot.view import Entity, View
+from clients.python_bot.navigation import STEP_COST, Place, place_of, steps
+from clients.python_bot.view import HEIGHTS, Entity, View
 from protocol.limits import PATCH_SIZE
 
-# A tile is remembered as one byte: what a step onto it costs, above three bits of height.
-HEIGHT_BITS = 3
-IMPASSABLE, ROAD_COST, FIELD_COST = 0, 2, 3
+ROAD_COST = 2
 # About 3 MB, and several times what the whole quest tree shows.
 MAX_PATCHES = 8192
 # Two teleporters this close are taken for a pair.
@@ -24,8 +22,18 @@ class Landmark(NamedTuple):
     is_in_village: bool
 
 
-def place_of(entity: Entity) -> Place:
-    return entity.x, entity.y
+class KnownTile(NamedTuple):
+    surface: str
+    height: int
+    cost: int
+
+
+# A tile is remembered as one byte: its index here. The first stands for all that cannot be entered.
+_TILES = [
+    KnownTile(*each)
+    for each in product(("solid", "ground", "rough", "water"), HEIGHTS, (ROAD_COST, STEP_COST))
+]
+_CODES = {tile: code for code, tile in enumerate(_TILES)}
 
 
 class Chart:
@@ -52,9 +60,9 @@ class Chart:
                 if effect == "door":
                     self._doors.add(place)
 
-    def cell(self, x: int, y: int) -> int | None:
+    def tile(self, x: int, y: int) -> KnownTile | None:
         patch = self.patches.get((x // PATCH_SIZE, y // PATCH_SIZE))
-        return patch[y % PATCH_SIZE * PATCH_SIZE + x % PATCH_SIZE] if patch else None
+        return _TILES[patch[y % PATCH_SIZE * PATCH_SIZE + x % PATCH_SIZE]] if patch else None
 
     def find(self, effect: str, near: Place) -> list[Place]:
         """The triggers of one kind, nearest first."""
@@ -66,16 +74,15 @@ class Chart:
         return others[0] if others and steps(others[0], teleporter) <= PAIR_STEPS else None
 
     def _copy(self, view: View, patch: Place) -> None:
-        crosses = view.content("bases", view.me.base)["crosses"]
         costs = {
-            row["key"]: ROAD_COST if any(word in row["name"] for word in _ROAD_WORDS) else FIELD_COST
+            row["key"]: ROAD_COST if any(word in row["name"] for word in _ROAD_WORDS) else STEP_COST
             for row in view.catalog["tiles"]
-            if row["surface"] in crosses
         }
         left, top = patch[0] * PATCH_SIZE, patch[1] * PATCH_SIZE
         tiles = (view.tile(left + x, top + y) for y, x in product(range(PATCH_SIZE), repeat=2))
         self.patches[patch] = bytes(
-            costs.get(tile.key, IMPASSABLE) << HEIGHT_BITS | tile.height if tile else 0 for tile in tiles
+            _CODES.get(KnownTile(tile.surface, tile.height, costs[tile.key]), 0) if tile else 0
+            for tile in tiles
         )
         if len(self.patches) > MAX_PATCHES:
             del self.patches[next(iter(self.patches))]

@@ -1,20 +1,26 @@
 """Finding a way over remembered land, and on into the unknown, which is assumed to be open."""
 
-import heapq
 from collections import deque
 from itertools import islice
 
-from clients.python_bot.navigation import DIRECTIONS, Navigator, Place, steps
-from clients.python_bot.pilots.chart import FIELD_COST, HEIGHT_BITS, place_of
+from clients.python_bot.navigation import (
+    DIRECTIONS,
+    STEP_COST,
+    Mobility,
+    Place,
+    direction_of,
+    find_path,
+    open_directions,
+    place_of,
+    steps,
+)
+from clients.python_bot.pilots.chart import KnownTile
 from clients.python_bot.pilots.commands import Command, Ideas, do
 from clients.python_bot.pilots.scene import Scene
 from protocol.view import OFFSETS
 
-HEIGHT_MASK = (1 << HEIGHT_BITS) - 1
 # What passing something adds to a way's cost.
 ALLY_TOLL, UNIT_TOLL, MINE_TOLL, DOOR_TOLL, WALL_TOLL = 8, 24, 40, 30, 120
-# A search ends this deep in the unknown, since the rest would be a straight line.
-UNKNOWN_DEPTH = 24
 NEAR_SEARCH, FAR_SEARCH = 500, 40_000
 STEPS_CHECKED = 14
 SWITCH_STEPS = 24
@@ -25,53 +31,22 @@ def search(
     scene: Scene, goal: Place, slack: int, limit: int, *, opens_doors: bool = True
 ) -> list[Place] | None:
     """The tiles to move into, to get within `slack` steps of a goal. The goal itself may be a trigger."""
-    chart, start, tolls = scene.memory.chart, scene.here, _tolls(scene)
-    cell_at, landmarks, climb = chart.cell, chart.landmarks, scene.appraiser.base(scene.me)["climb"]
-    (goal_x, goal_y), size = goal, scene.view.catalog["size"]
-    queue: list[tuple[float, int, Place, int]] = [(0, 0, start, 0)]
-    came: dict[Place, tuple[Place, Place]] = {}
-    costs = {start: 0}
-    closed: set[Place] = set()
-    while queue and len(closed) < limit:
-        _, cost, place, depth = heapq.heappop(queue)
-        if place in closed:
-            continue
-        closed.add(place)
-        if steps(place, goal) <= slack or depth >= UNKNOWN_DEPTH:
-            way = []
-            while place != start:
-                place, entered = came[place]
-                way.append(entered)
-            return way[::-1]
-        own_cell = cell_at(*place)
-        for dx, dy in OFFSETS:
-            entered = landing = x, y = place[0] + dx, place[1] + dy
-            if entered in closed or not (0 <= x < size and 0 <= y < size):
-                continue
-            cell = cell_at(x, y)
-            is_bumped = entered == goal and (entered in landmarks or entered in scene.occupants)
-            if cell is None or is_bumped:
-                total = cost + FIELD_COST
-            elif _can_step(own_cell, cell, climb):
-                total = cost + (cell >> HEIGHT_BITS) + tolls.get(entered, 0)
-            else:
-                continue
-            if entered in landmarks and not is_bumped:
-                if (beyond := _way_through(scene, entered, opens_doors)) is None:
-                    continue
-                landing = x, y = beyond
-                total += DOOR_TOLL
-            if total < costs.get(landing, total + 1):
-                costs[landing], came[landing] = total, (place, entered)
-                across, down = abs(goal_x - x), abs(goal_y - y)
-                # The last term keeps a way near the diagonal, where most detours are free.
-                guess = FIELD_COST * (across + down) + 0.3 * max(across, down)
-                heapq.heappush(queue, (total + guess, total, landing, depth + 1 if cell is None else 0))
-    return None
+    chart, tolls, size = scene.memory.chart, _tolls(scene), scene.view.catalog["size"]
+    landmarks, mobility = chart.landmarks, Mobility.of(scene.view, scene.me)
 
+    def enter(place: Place, tile: KnownTile | None) -> tuple[float, Place] | None:
+        if tile is None and not (0 <= place[0] < size and 0 <= place[1] < size):
+            return None
+        cost = STEP_COST if tile is None else tile.cost + tolls.get(place, 0)
+        if place not in landmarks:
+            return cost, place
+        landing = _way_through(scene, place, opens_doors)
+        return (cost + DOOR_TOLL, landing) if landing else None
 
-def _can_step(start: int | None, end: int, climb: int) -> bool:
-    return end > HEIGHT_MASK and (start is None or abs((start & HEIGHT_MASK) - (end & HEIGHT_MASK)) <= climb)
+    bumps = goal in landmarks or goal in scene.occupants
+    return find_path(
+        scene.here, goal, mobility, chart.tile, enter, limit=limit, slack=slack, bumps_goal=bumps
+    )
 
 
 def _way_through(scene: Scene, place: Place, opens_doors: bool) -> Place | None:
@@ -94,7 +69,7 @@ def _tolls(scene: Scene) -> dict[Place, int]:
 
 
 def step_into(scene: Scene, place: Place) -> Command:
-    return do.move(DIRECTIONS[OFFSETS.index((place[0] - scene.here[0], place[1] - scene.here[1]))])
+    return do.move(direction_of(scene.here, place))
 
 
 def approach(scene: Scene, goal: Place, slack: int = 0) -> Command | None:
@@ -135,7 +110,7 @@ class Router:
         yield step_into(scene, ahead)
 
     def roam(self, scene: Scene) -> Ideas:
-        ways = Navigator(scene.view).open_directions()
+        ways = open_directions(scene.view)
         if ways and (DIRECTIONS[self._heading] not in ways or scene.memory.rng.random() < TURN_CHANCE):
             self._heading = DIRECTIONS.index(scene.memory.rng.choice(ways))
         yield do.move(DIRECTIONS[self._heading]) if ways else do.wait()
@@ -150,18 +125,18 @@ class Router:
     def _is_clear(self, scene: Scene) -> bool:
         if not self._way or steps(scene.here, self._way[0]) != 1:
             return False
-        chart, climb = scene.memory.chart, scene.appraiser.base(scene.me)["climb"]
+        chart, mobility = scene.memory.chart, Mobility.of(scene.view, scene.me)
         if self._way[0] in scene.occupants and self._way[0] != self._goal:
             return False
         if any(scene.steps_to(each) <= 3 for each in scene.hostiles[:1]):
             return False
-        last = chart.cell(*scene.here)
+        last = chart.tile(*scene.here)
         for place in islice(self._way, STEPS_CHECKED):
-            if (cell := chart.cell(*place)) is None or place == self._goal:
+            if (tile := chart.tile(*place)) is None or place == self._goal:
                 break
-            if not _can_step(last, cell, climb):
+            if not mobility.can_step(last, tile):
                 return False
             if place in chart.landmarks:
                 return _way_through(scene, place, True) is not None
-            last = cell
+            last = tile
         return True

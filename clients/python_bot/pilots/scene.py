@@ -3,9 +3,9 @@
 import random
 from collections.abc import Hashable
 
-from clients.python_bot.navigation import steps
+from clients.python_bot.navigation import place_of, steps
 from clients.python_bot.pilots.appraisal import Appraiser
-from clients.python_bot.pilots.chart import Chart, place_of
+from clients.python_bot.pilots.chart import Chart
 from clients.python_bot.view import Entity, View
 from protocol.greed import Kind
 

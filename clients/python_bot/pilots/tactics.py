@@ -4,9 +4,8 @@ from itertools import product
 from math import sqrt
 from typing import Literal
 
-from clients.python_bot.navigation import Place, places_in_reach, steps
+from clients.python_bot.navigation import Mobility, Place, place_of, places_in_reach, steps
 from clients.python_bot.pilots.appraisal import health
-from clients.python_bot.pilots.chart import place_of
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.routes import approach
 from clients.python_bot.pilots.scene import Scene
@@ -198,13 +197,13 @@ class Fight:
 
 def footing(scene: Scene, unit: Thing, towards: Place) -> Place | None:
     """The free tile within reach from which a unit can soonest fire at a place."""
-    crosses, firing_steps = scene.appraiser.base(unit)["crosses"], scene.appraiser.reach(unit)
+    surfaces, firing_steps = Mobility.of(scene.view, unit).surfaces, scene.appraiser.reach(unit)
     places = [
         place
         for place in places_in_reach(scene.view, scene.here)
         if place not in scene.occupants
         and (tile := scene.view.tile(*place))
-        and tile.surface in crosses
+        and tile.surface in surfaces
         and not tile.safe
     ]
     return min(places, key=lambda place: abs(steps(place, towards) - firing_steps), default=None)

@@ -1,9 +1,8 @@
 """Villages: repairs, shops, and the teleporters between them."""
 
-from clients.python_bot.navigation import Place, steps
+from clients.python_bot.navigation import Place, place_of, steps
 from clients.python_bot.pilots import upkeep
 from clients.python_bot.pilots.appraisal import health
-from clients.python_bot.pilots.chart import place_of
 from clients.python_bot.pilots.commands import Ideas, do
 from clients.python_bot.pilots.routes import Router
 from clients.python_bot.pilots.scene import Scene

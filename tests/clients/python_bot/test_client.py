@@ -15,7 +15,9 @@ from protocol.session import ClientFrame, Error, Hello, ServerFrame, Status, Wel
 from protocol.view import Op
 from tests.support.wait import eventually
 
-CATALOG = map_frame(ServerFrame.CATALOG, queued_commands=3, size=16, bases=[{"key": "mech"}])
+CATALOG = map_frame(
+    ServerFrame.CATALOG, queued_commands=3, size=16, bases=[{"key": "mech", "crosses": [], "climb": 1}]
+)
 BASE_FIELD = 8
 
 
