@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from loadtest.bench.host import pinned_to
+from loadtest.bench.machine import pinned_to
 from loadtest.errors import LoadError
 from protocol.greed import NAME
 from store.accounts.logins import ENTRY_ZONE

@@ -19,8 +19,8 @@ HOSTS_AT_ONCE = 25
 def open_matches(world: World, count: int, turn_s: int) -> None:
     """The hosts then leave, so every turn is woken by its deadline."""
 
-    async def host(first: int, doorway: asyncio.Semaphore) -> None:
-        async with doorway, isles.connect(world.url, name=f"Host {first}") as bot:
+    async def host(first: int, slots: asyncio.Semaphore) -> None:
+        async with slots, isles.connect(world.url, name=f"Host {first}") as bot:
             races = [race.key for race in bot.view.catalog.races if race.sphere] if bot.view.catalog else []
             for number in range(first, min(count, first + MATCHES_PER_HOST)):
                 settings = isles.Settings(seats=SEATS, turn_s=turn_s)
@@ -28,8 +28,8 @@ def open_matches(world: World, count: int, turn_s: int) -> None:
                 await bot.start()
 
     async def host_all() -> None:
-        doorway = asyncio.Semaphore(HOSTS_AT_ONCE)
-        await asyncio.gather(*(host(first, doorway) for first in range(0, count, MATCHES_PER_HOST)))
+        slots = asyncio.Semaphore(HOSTS_AT_ONCE)
+        await asyncio.gather(*(host(first, slots) for first in range(0, count, MATCHES_PER_HOST)))
 
     asyncio.run(host_all())
 

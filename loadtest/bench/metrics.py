@@ -1,4 +1,4 @@
-"""Reads the Prometheus figures of a world's processes, and adds them up."""
+"""Reads the Prometheus metrics of a world's processes, and adds them up."""
 
 import urllib.request
 from collections import defaultdict

@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from loadtest.bench.suite import Outcome
+from loadtest.bench.suite import CaseResults
 
 # A label, the cases along its line, a colour and a marker.
 SERIES = (
@@ -25,12 +25,12 @@ PANELS = (
 )
 
 
-def draw(outcomes: Mapping[str, Outcome], path: Path) -> None:
+def draw(results: Mapping[str, CaseResults], path: Path) -> None:
     figure = Figure(figsize=(10, 4.6), dpi=130, layout="constrained")
     panels = figure.subplots(1, 2, sharex=True)
     for axes, (key, title, unit) in zip(panels, PANELS, strict=True):
         for label, cases, colour, marker in SERIES:
-            found = [outcomes[case] for case in cases if case in outcomes and key in outcomes[case].median]
+            found = [results[case] for case in cases if case in results and key in results[case].median]
             if not found:
                 continue
             players = [each.median["players"] for each in found]

@@ -5,26 +5,26 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from loadtest.bench.load import Figures, Load, Progress
-from loadtest.bench.workloads import measure
+from loadtest.bench.options import Options, Progress, Results
+from loadtest.bench.workloads.registry import measure
 from loadtest.errors import LoadError
 
 CASES = {
-    "stateview": ("stateview", Load(1500)),
-    "walk-strict": ("walk", Load(2000, delivery="strict")),
-    "handpacked": ("handpacked", Load(2000)),
-    "walk-2k": ("walk", Load(2000)),
-    "floor": ("floor", Load(2000)),
-    "walk-ws": ("walk", Load(2000, transport="ws")),
-    "walk-1k": ("walk", Load(1000)),
-    "walk-10k": ("walk", Load(10_000)),
-    "walk-shards": ("walk", Load(10_000, shards=4)),
-    "walk-15k": ("walk", Load(15_000)),
-    "play": ("play", Load(5000)),
-    "crowd": ("crowd", Load(2000)),
-    "idle": ("idle", Load(10_000)),
-    "join": ("join", Load(10_000)),
-    "core": ("core", Load(5000)),
+    "stateview": ("stateview", Options(1500)),
+    "walk-strict": ("walk", Options(2000, delivery="strict")),
+    "handpacked": ("handpacked", Options(2000)),
+    "walk-2k": ("walk", Options(2000)),
+    "floor": ("floor", Options(2000)),
+    "walk-ws": ("walk", Options(2000, transport="ws")),
+    "walk-1k": ("walk", Options(1000)),
+    "walk-10k": ("walk", Options(10_000)),
+    "walk-shards": ("walk", Options(10_000, shards=4)),
+    "walk-15k": ("walk", Options(15_000)),
+    "play": ("play", Options(5000)),
+    "crowd": ("crowd", Options(2000)),
+    "idle": ("idle", Options(10_000)),
+    "join": ("join", Options(10_000)),
+    "core": ("core", Options(5000)),
 }
 GROUPS = {
     "walk": [name for name, (workload, _) in CASES.items() if workload == "walk"],
@@ -33,18 +33,18 @@ GROUPS = {
 
 
 @dataclass
-class Outcome:
-    runs: list[Figures] = field(default_factory=list)
+class CaseResults:
+    runs: list[Results] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
     @property
-    def median(self) -> Figures:
+    def median(self) -> Results:
         """Of each figure by itself, over the runs that counted."""
         return _median_of(self.runs) if self.runs else {}
 
 
-def _median_of(runs: Sequence[Mapping[str, Any]]) -> Figures:
-    medians: Figures = {}
+def _median_of(runs: Sequence[Mapping[str, Any]]) -> Results:
+    medians: Results = {}
     for key, first in runs[0].items():
         values = [run[key] for run in runs]
         if isinstance(first, dict):
@@ -72,21 +72,21 @@ def run_suite(
     seconds: int,
     scale: float,
     progress: Progress,
-    measure: Callable[[str, Load, Progress], Figures] = measure,
-) -> dict[str, Outcome]:
-    outcomes = {name: Outcome() for name in cases}
+    measure: Callable[[str, Options, Progress], Results] = measure,
+) -> dict[str, CaseResults]:
+    results = {name: CaseResults() for name in cases}
     for number, name in enumerate([*cases] * runs, 1):
-        workload, load = CASES[name]
-        load = replace(load, players=max(1, round(scale * load.players)), seconds=seconds)
+        workload, options = CASES[name]
+        options = replace(options, players=max(1, round(scale * options.players)), seconds=seconds)
 
         def tell(message: str, label: str = f"[{number}/{runs * len(cases)}] {name}") -> None:
             progress(f"{label}: {message}")
 
         try:
-            outcomes[name].runs.append(measure(workload, load, tell))
+            results[name].runs.append(measure(workload, options, tell))
         # Whatever went wrong with one run, the others have taken too long to lose.
         except Exception as error:
             reason = str(error) if isinstance(error, LoadError) else f"{type(error).__name__}: {error}"
-            outcomes[name].failures.append(reason)
+            results[name].failures.append(reason)
             tell(reason)
-    return outcomes
+    return results

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from loadtest.bench.suite import Outcome
+from loadtest.bench.suite import CaseResults
 
 COST = "cpu_us_per_player_s"
 _HOLDS = {"at most": operator.le, "under": operator.lt, "at least": operator.ge}
@@ -57,19 +57,19 @@ class Verdict:
     result: Literal["met", "missed", "void", "scaled"]
 
 
-def judge(outcomes: Mapping[str, Outcome], *, is_full_size: bool) -> list[Verdict]:
+def judge(results: Mapping[str, CaseResults], *, is_full_size: bool) -> list[Verdict]:
     """Of the targets whose cases were run. One is void unless most runs of each of its cases counted."""
     verdicts = []
     for target in TARGETS:
         cases = [target.case, *filter(None, [target.over])]
-        if not outcomes.keys() >= set(cases):
+        if not results.keys() >= set(cases):
             continue
-        if any(len(outcomes[case].runs) <= len(outcomes[case].failures) for case in cases):
+        if any(len(results[case].runs) <= len(results[case].failures) for case in cases):
             verdicts.append(Verdict(target, None, "void"))
             continue
-        measured = outcomes[target.case].median[target.key]
+        measured = results[target.case].median[target.key]
         if target.over:
-            measured /= outcomes[target.over].median[target.key]
+            measured /= results[target.over].median[target.key]
         is_met = _HOLDS[target.relation](measured, target.bound)
         verdicts.append(
             Verdict(target, measured, ("met" if is_met else "missed") if is_full_size else "scaled")

@@ -1,7 +1,7 @@
 """Decides whether a run counts.
 
-The truth is the stored world, which is first held against what each player had confirmed. It owes nothing
-to what the server told players about each other, which is what it is compared with.
+The stored world is the reference. It is first checked against what each player had confirmed, and then the
+players' views are checked against it.
 """
 
 from collections import defaultdict
@@ -30,7 +30,7 @@ Place = tuple[int, int]
 Entity = Mapping[str, Any]
 
 
-class Truth:
+class EntityIndex:
     """All that stands on the land, and could be seen."""
 
     def __init__(self, entities: Iterable[Entity]) -> None:
@@ -71,12 +71,14 @@ def check_fighting(counts: Mapping[str, Any]) -> None:
         raise InvalidRun(f"{counts['refused']} of {counts['confirmed']} commands were refused")
 
 
-def check_stored(generator: LoadGenerator, players: Iterable[int], stored: Stored) -> Truth:
+def check_stored(generator: LoadGenerator, players: Iterable[int], stored: Stored) -> EntityIndex:
     """The audit is clean, and each player has a mech of its own, with all that was confirmed."""
     if stored.problems:
         raise InvalidRun(f"the audit found that {stored.problems[0].text}")
     check_saved_steps(generator, players, stored.entities)
-    return Truth(entity for entity_id, entity in stored.entities.items() if entity_id not in stored.off_land)
+    return EntityIndex(
+        entity for entity_id, entity in stored.entities.items() if entity_id not in stored.off_land
+    )
 
 
 def check_saved_steps(
@@ -93,13 +95,13 @@ def check_saved_steps(
 
 
 def check_places(
-    generator: LoadGenerator, players: Iterable[int], truth: Truth, size: int, shards: int
+    generator: LoadGenerator, players: Iterable[int], saved: EntityIndex, size: int, shards: int
 ) -> None:
     """Each mech that only walks is stored where its own steps have led."""
     borders = range(ZONE_SIDE, size, ZONE_SIDE) if shards > 1 else ()
     for player in players:
         entity_id, x, y = generator.place(player)
-        if (mech := truth.entities.get(entity_id)) is None:
+        if (mech := saved.entities.get(entity_id)) is None:
             raise InvalidRun(f"mech {entity_id} is not on the land")
         place = mech["x"], mech["y"]
         if not can_end_at(place, (x, y), generator.steps_confirmed(player), borders):
@@ -115,18 +117,18 @@ def can_end_at(place: Place, walked_to: Place, steps: int, borders: Sequence[int
     return drift <= (MAX_DRIFT if may_have_crossed else 0)
 
 
-def check_views(generator: LoadGenerator, captured: Mapping[int, Sequence[bytes]], truth: Truth) -> int:
-    """Compare the sampled players' views with the truth, and return how many there were."""
+def check_views(generator: LoadGenerator, captured: Mapping[int, Sequence[bytes]], saved: EntityIndex) -> int:
+    """Compare the sampled players' views with the stored world, and return how many there were."""
     for player, connections in captured.items():
         view = decode_view(connections, generator.steps_confirmed(player))
-        compare_view(view, generator.place(player)[0], truth)
+        compare_view(view, generator.place(player)[0], saved)
     return len(captured)
 
 
 def decode_view(connections: Sequence[bytes], commands: int) -> View:
     """What the SDK makes of the bytes that one player received."""
     core = ClientCore(name="Sample")
-    # The core accepts answers only to commands that it has numbered, whatever they were.
+    # The core accepts outcomes only of commands that it has numbered, whatever they were.
     for _ in range(commands):
         core.wait()
     for received in connections:
@@ -140,10 +142,10 @@ def decode_view(connections: Sequence[bytes], commands: int) -> View:
     return core.view
 
 
-def compare_view(view: View, own_id: int, truth: Truth) -> None:
-    if own_id not in truth.entities:
+def compare_view(view: View, own_id: int, saved: EntityIndex) -> None:
+    if own_id not in saved.entities:
         raise InvalidRun(f"mech {own_id} is not on the land")
-    around = truth.around(truth.entities[own_id], VIEW_RADIUS)
+    around = saved.around(saved.entities[own_id], VIEW_RADIUS)
     expected = {entity["id"]: (entity["x"], entity["y"], entity["hp"]) for entity in around}
     seen = {entity.id: (entity.x, entity.y, entity.hp) for entity in view.entities.values()}
     for entity_id in sorted(expected.keys() | seen.keys()):

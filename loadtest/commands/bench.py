@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from loadtest.bench import suite
-from loadtest.bench.load import WINDOW_S, Load
+from loadtest.bench.options import WINDOW_S, Options
 from loadtest.bench.targets import judge
-from loadtest.bench.workloads import WORKLOADS, measure
+from loadtest.bench.workloads.registry import WORKLOADS, measure
 from loadtest.bench.worst.run import run_worst
-from loadtest.commands.bench_tables import print_figures, print_suite, print_worst
+from loadtest.commands.bench_tables import print_results, print_suite, print_worst
 from loadtest.errors import LoadError
 from protocol.cli import CommandError, require_extra
 from shard.setting_types import split_list
@@ -29,28 +29,28 @@ def refuse_other_flags(given: Mapping[str, Any], allowed: frozenset[str], what: 
 
 def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
     workload = WORKLOADS[name]
-    refuse_other_flags(given, workload.options | {"players"}, name)
-    load = Load(**{"players": workload.players, "seconds": workload.seconds, **given})
+    refuse_other_flags(given, workload.flags | {"players"}, name)
+    options = Options(**{"players": workload.players, "seconds": workload.seconds, **given})
     try:
-        figures = measure(name, load, _ignore if as_json else _tell)
+        results = measure(name, options, _ignore if as_json else _tell)
     except LoadError as error:
         raise CommandError(str(error)) from error
     if as_json:
-        print(json.dumps(figures))
+        print(json.dumps(results))
     else:
-        print_figures(figures)
+        print_results(results)
 
 
 def bench_worst(given: Mapping[str, Any], as_json: bool) -> None:
     refuse_other_flags(given, frozenset({"runs"}), "worst")
     try:
-        figures = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
+        results = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
     except LoadError as error:
         raise CommandError(str(error)) from error
     if as_json:
-        print(json.dumps(figures))
+        print(json.dumps(results))
     else:
-        print_worst(figures)
+        print_worst(results)
 
 
 def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
@@ -66,26 +66,26 @@ def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
     if plot:
         _check_plot(plot)
     # It takes many minutes, so even a script's user is told how far it has got.
-    outcomes = suite.run_suite(cases, runs, seconds, scale, _tell)
-    verdicts = judge(outcomes, is_full_size=scale == 1)
+    results = suite.run_suite(cases, runs, seconds, scale, _tell)
+    verdicts = judge(results, is_full_size=scale == 1)
     if as_json:
         targets = [
             {**each.target._asdict(), "measured": each.measured, "result": each.result} for each in verdicts
         ]
-        found = {name: {"median": outcome.median, **vars(outcome)} for name, outcome in outcomes.items()}
+        found = {name: {"median": result.median, **vars(result)} for name, result in results.items()}
         print(
             json.dumps({"runs": runs, "seconds": seconds, "scale": scale, "cases": found, "targets": targets})
         )
     else:
-        print_suite(outcomes, verdicts, runs, seconds)
+        print_suite(results, verdicts, runs, seconds)
     if plot:
         from loadtest.bench.plot import draw
 
         try:
-            draw(outcomes, plot)
+            draw(results, plot)
         except OSError as error:
             raise CommandError(f"cannot write {plot}: {error.strerror}") from error
-    if failed := [name for name, outcome in outcomes.items() if outcome.failures]:
+    if failed := [name for name, result in results.items() if result.failures]:
         raise CommandError(f"some runs did not count: {', '.join(failed)}")
 
 

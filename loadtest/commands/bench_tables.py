@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from loadtest.bench.load import Figures
-from loadtest.bench.suite import Outcome
+from loadtest.bench.options import Results
+from loadtest.bench.suite import CaseResults
 from loadtest.bench.targets import Verdict
 
 # A key, its label, its format and its unit. The parts of a figure follow it, under the key + "_by_process".
@@ -83,48 +83,48 @@ def _right(header: str = "") -> Column:
     return Column(header, justify="right", no_wrap=True)
 
 
-def print_figures(figures: Figures) -> None:
+def print_results(results: Results) -> None:
     table = Table("", _right(), "", box=None, pad_edge=False, show_header=False)
     for key, label, form, unit in ROWS:
-        if (value := figures.get(key)) is None:
+        if (value := results.get(key)) is None:
             continue
-        parts = value if isinstance(value, dict) else figures.get(f"{key}_by_process", {})
-        table.add_row(label, "" if parts is value else format(value, form), unit.format_map(figures))
+        parts = value if isinstance(value, dict) else results.get(f"{key}_by_process", {})
+        table.add_row(label, "" if parts is value else format(value, form), unit.format_map(results))
         for name, part in parts.items():
             table.add_row(f"  {name}", format(part, form))
     console = _console()
-    console.print(f"{figures['workload']}: {', '.join(_conditions(figures))}", soft_wrap=True)
+    console.print(f"{results['workload']}: {', '.join(_conditions(results))}", soft_wrap=True)
     console.print(table)
-    if "views_checked" in figures:
+    if "views_checked" in results:
         commands = ""
-        if "commands_sent" in figures:
+        if "commands_sent" in results:
             commands = (
-                f"{figures['commands_confirmed']:,} of {figures['commands_sent']:,} commands confirmed, and "
+                f"{results['commands_confirmed']:,} of {results['commands_sent']:,} commands confirmed, and "
             )
         console.print(
-            f"Valid: {commands}{figures['views_checked']} sampled views match the world.", soft_wrap=True
+            f"Valid: {commands}{results['views_checked']} sampled views match the world.", soft_wrap=True
         )
 
 
-def _conditions(figures: Figures) -> list[str]:
+def _conditions(results: Results) -> list[str]:
     forms = {
         "players": "{:,} players",
         "delivery": "{} delivery",
         "transport": "over {}",
         "seconds": "{:.0f} s",
     }
-    conditions = [form.format(figures[key]) for key, form in forms.items() if key in figures]
-    if figures.get("held_rate") is False:
+    conditions = [form.format(results[key]) for key, form in forms.items() if key in results]
+    if results.get("held_rate") is False:
         conditions.append("behind 10 Hz, so its cost reads too low")
-    if "pinned" in figures:
-        conditions.append("servers pinned to one core" if figures["pinned"] else "not pinned")
+    if "pinned" in results:
+        conditions.append("servers pinned to one core" if results["pinned"] else "not pinned")
     return conditions
 
 
-def print_worst(figures: Figures) -> None:
+def print_worst(results: Results) -> None:
     console = _console()
-    console.print(f"worst: one command, as the median of {figures['runs']}. Committed and sent are in bytes.")
-    for part, cases in groupby(figures["cases"], itemgetter("part")):
+    console.print(f"worst: one command, as the median of {results['runs']}. Committed and sent are in bytes.")
+    for part, cases in groupby(results["cases"], itemgetter("part")):
         columns = (_right(header) for _, header, _ in WORST_COLUMNS)
         table = Table(Column(part, no_wrap=True), "", *columns, box=None, pad_edge=False)
         for case in cases:
@@ -135,14 +135,14 @@ def print_worst(figures: Figures) -> None:
 
 
 def print_suite(
-    outcomes: Mapping[str, Outcome], verdicts: Sequence[Verdict], runs: int, seconds: int
+    results: Mapping[str, CaseResults], verdicts: Sequence[Verdict], runs: int, seconds: int
 ) -> None:
     console = _console()
     console.print(f"Medians of {runs} run{'s' * (runs > 1)} of {seconds} s. Rates are per player-second.\n")
     columns = (_right(header) for _, header, _ in CASE_COLUMNS)
     cases = Table("Case", *columns, _right("Gate/shard/Redis"), box=None, pad_edge=False)
-    for name, outcome in outcomes.items():
-        median = outcome.median
+    for name, result in results.items():
+        median = result.median
         cells = [format(median[key], form) if key in median else "" for key, _, form in CASE_COLUMNS]
         cases.add_row(name, *(cells if median else ["void"]), *([_shares(median)] if median else []))
     console.print(cases)
@@ -155,14 +155,14 @@ def print_suite(
             targets.add_row(target.title, measured, bound, Text(verdict.result, COLOURS[verdict.result]))
         console.print()
         console.print(targets)
-    for name, outcome in outcomes.items():
-        if any(run.get("held_rate") is False for run in outcome.runs):
+    for name, result in results.items():
+        if any(run.get("held_rate") is False for run in result.runs):
             console.print(f"{name} fell behind 10 Hz in some runs, where its cost reads too low.")
-        for reason, times in Counter(outcome.failures).items():
+        for reason, times in Counter(result.failures).items():
             console.print(f"{name}, {times} of {runs} runs: {reason}", soft_wrap=True)
 
 
-def _shares(median: Figures) -> str:
+def _shares(median: Results) -> str:
     costs = median.get("cpu_us_per_player_s_by_process") or median.get("cpu_us_per_login_by_process")
     if not costs:
         return ""

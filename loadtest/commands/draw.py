@@ -11,7 +11,7 @@ from clients.desktop.cli import require_desktop
 
 def bench_draw(seconds: int, as_json: bool) -> None:
     require_desktop()
-    from loadtest.bench.drawing import run_drawing
+    from loadtest.bench.workloads.draw import run_drawing
 
     result = run_drawing(seconds)
     if as_json:

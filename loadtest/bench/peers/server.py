@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
 from loadtest.bench.cpu import cpu_seconds
-from loadtest.bench.host import pinned_to
+from loadtest.bench.machine import pinned_to
 from loadtest.errors import LoadError
 from store.local.process_group import ProcessGroup
 
 ANSWER_LIMIT_S = 30
 
 
-class Tally(NamedTuple):
+class ServerStats(NamedTuple):
     """What a server has done so far."""
 
     at_s: float
@@ -27,17 +27,17 @@ class Tally(NamedTuple):
 
 
 class Server:
-    def __init__(self, process: "subprocess.Popen[bytes]", complaints: IO[bytes]) -> None:
+    def __init__(self, process: "subprocess.Popen[bytes]", errors: IO[bytes]) -> None:
         assert process.stdin and process.stdout
         self.pid = process.pid
-        self._input, self._output, self._complaints = process.stdin, process.stdout, complaints
+        self._input, self._output, self._errors = process.stdin, process.stdout, errors
         (self.port,) = self._read_numbers()
 
-    def tally(self) -> Tally:
+    def stats(self) -> ServerStats:
         with contextlib.suppress(BrokenPipeError):
             self._input.write(b"\n")
         ticks, moves = self._read_numbers()
-        return Tally(time.monotonic(), cpu_seconds(self.pid), ticks, moves)
+        return ServerStats(time.monotonic(), cpu_seconds(self.pid), ticks, moves)
 
     def _read_numbers(self) -> list[int]:
         # Not select(), which cannot take the high descriptors of a process with many sockets.
@@ -45,8 +45,8 @@ class Server:
         poller.register(self._output, select.POLLIN)
         while poller.poll(ANSWER_LIMIT_S * 1000):
             if not (words := self._output.readline()):
-                self._complaints.seek(0)
-                lines = self._complaints.read().decode(errors="replace").splitlines()
+                self._errors.seek(0)
+                lines = self._errors.read().decode(errors="replace").splitlines()
                 cause = next((line for line in lines if "Error" in line), lines[-1] if lines else "no reason")
                 raise LoadError(f"the peer stopped: {cause.strip()}")
             # Anything else is the peer's own logging.
@@ -57,18 +57,18 @@ class Server:
 
 @contextlib.contextmanager
 def running(command: Sequence[str], core: int | None) -> Iterator[Server]:
-    with tempfile.TemporaryFile() as complaints, ProcessGroup() as group:
+    with tempfile.TemporaryFile() as errors, ProcessGroup() as group:
         with pinned_to(core):
             process = group.spawn(
                 command,
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=complaints,
+                stderr=errors,
                 env=os.environ | {"NODE_ENV": "production"},
             )
         with process:
             try:
-                yield Server(process, complaints)
+                yield Server(process, errors)
             finally:
                 process.kill()

@@ -6,11 +6,11 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from loadtest.bench.peers.wires import Wire
+from loadtest.bench.peers.connections import Connection
 
 STEP_S = 0.5
 # Waiting in the poller instead would make the server's sends pay for waking this process.
-NAP_S = 0.001
+SLEEP_S = 0.001
 READ_BYTES = 65536
 
 
@@ -23,60 +23,63 @@ class Traffic(NamedTuple):
 
 
 class Walkers:
-    def __init__(self, wires: Sequence[Wire], poller: selectors.BaseSelector) -> None:
+    def __init__(self, connections: Sequence[Connection], poller: selectors.BaseSelector) -> None:
         self.disconnects = 0
-        self._wires = wires
+        self._connections = connections
         self._poller = poller
         self._random = random.Random()
-        for wire in wires:
-            wire.socket.setblocking(False)
-            poller.register(wire.socket, selectors.EVENT_READ, wire)
+        for connection in connections:
+            connection.socket.setblocking(False)
+            poller.register(connection.socket, selectors.EVENT_READ, connection)
         # The order in which they joined says nothing of when they step.
-        phases = sorted(self._random.uniform(0, STEP_S) for _ in wires)
-        self._rota = list(zip(phases, self._random.sample(wires, len(wires)), strict=True))
+        phases = sorted(self._random.uniform(0, STEP_S) for _ in connections)
+        self._schedule = list(zip(phases, self._random.sample(connections, len(connections)), strict=True))
         self._round_s = time.monotonic()
         self._next = 0
 
     def walk(self, seconds: float) -> Traffic:
-        before = [(wire.payload_bytes, wire.updates) for wire in self._wires]
+        before = [(connection.payload_bytes, connection.updates) for connection in self._connections]
         end_s, moves = time.monotonic() + seconds, 0
         while (now_s := time.monotonic()) < end_s:
             moves += self._step_until(now_s)
             self._read()
-            time.sleep(max(0, now_s + NAP_S - time.monotonic()))
+            time.sleep(max(0, now_s + SLEEP_S - time.monotonic()))
         moves += self._step_until(end_s)
         sizes, counts = zip(*before, strict=True)
         return Traffic(
             moves,
-            sum(wire.payload_bytes for wire in self._wires) - sum(sizes),
-            sum(wire.updates for wire in self._wires) - sum(counts),
-            sum(wire.updates == count for wire, count in zip(self._wires, counts, strict=True)),
+            sum(connection.payload_bytes for connection in self._connections) - sum(sizes),
+            sum(connection.updates for connection in self._connections) - sum(counts),
+            sum(
+                connection.updates == count
+                for connection, count in zip(self._connections, counts, strict=True)
+            ),
         )
 
     def _step_until(self, now_s: float) -> int:
         sent = 0
-        while self._round_s + self._rota[self._next][0] <= now_s:
-            wire = self._rota[self._next][1]
+        while self._round_s + self._schedule[self._next][0] <= now_s:
+            connection = self._schedule[self._next][1]
             try:
-                wire.socket.send(self._random.choice(wire.moves))
+                connection.socket.send(self._random.choice(connection.moves))
                 sent += 1
             except OSError:
                 pass  # Reading counts the disconnect, and the move is missed in the total.
             self._next += 1
-            if self._next == len(self._rota):
+            if self._next == len(self._schedule):
                 self._next = 0
                 self._round_s += STEP_S
         return sent
 
     def _read(self) -> None:
         for key, _ in self._poller.select(0):
-            wire: Wire = key.data
+            connection: Connection = key.data
             try:
-                data = wire.socket.recv(READ_BYTES)
+                data = connection.socket.recv(READ_BYTES)
             except ConnectionError:
                 data = b""
             if data:
-                wire.count(data)
+                connection.count(data)
             else:
                 self.disconnects += 1
-                self._poller.unregister(wire.socket)
+                self._poller.unregister(connection.socket)

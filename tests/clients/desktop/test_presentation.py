@@ -18,7 +18,7 @@ from clients.desktop.steering import Steering
 from clients.desktop.ui.hints import hint
 from clients.desktop.ui.menu import edited
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
-from loadtest.bench.stage import Stage
+from loadtest.bench.workloads.staged_battle import StagedBattle
 from protocol.greed import Effect
 
 EAST = 1
@@ -27,7 +27,7 @@ EAST = 1
 @pytest.fixture
 def view():
     """A mech alone in a village square."""
-    return Stage(1, (0, 0)).view
+    return StagedBattle(1, (0, 0)).view
 
 
 def unit(view, number, kind, east, **more):

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from loadtest.bench import host
+from loadtest.bench import machine
 from loadtest.errors import LoadError
 from loadtest.world import throwaway_world
 from tests.support.live_world import is_gone
@@ -36,7 +36,7 @@ def test_a_small_run_is_valid_and_ignores_the_settings_of_another_world(tmp_path
     assert result["commands_sent"] == result["commands_confirmed"] == 40 * 2 * (3 + 2 + 1)
     assert result["moves_blocked"] < result["commands_sent"] / 2
     assert (result["disconnects"], result["views_checked"]) == (0, 40)
-    assert result["pinned"] == (host.choose_cores().servers is not None)
+    assert result["pinned"] == (machine.choose_cores().servers is not None)
     costs = result["cpu_us_per_player_s_by_process"]
     assert costs.keys() == {"gateway-1", "shard-1", "redis"}
     assert sum(costs.values()) == pytest.approx(result["cpu_us_per_player_s"])
@@ -62,9 +62,9 @@ def test_too_few_files_are_refused_in_one_line():
 
 
 def test_too_few_ports_are_refused(monkeypatch):
-    monkeypatch.setattr(host, "SPARE_PORTS", 65536)
+    monkeypatch.setattr(machine, "SPARE_PORTS", 65536)
     with pytest.raises(LoadError, match="local ports"):
-        host.make_room_for(1)
+        machine.ensure_capacity(1)
 
 
 def test_a_world_that_cannot_start_says_why():

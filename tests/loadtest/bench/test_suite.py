@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from loadtest.bench import suite
-from loadtest.bench.suite import CASES, Outcome, choose_cases
+from loadtest.bench.suite import CASES, CaseResults, choose_cases
 from loadtest.bench.targets import COST, TARGETS, judge
 from loadtest.commands.bench import bench_suite, bench_workload
 from loadtest.errors import InvalidRun
@@ -20,12 +20,12 @@ def scripted(monkeypatch):
     costs = {"stateview": [300, 900, 330], "walk": [100, 10, 99], "handpacked": [170, 170, 170]}
     order = []
 
-    def measure(workload, load, progress):
+    def measure(workload, options, progress):
         order.append(workload)
         if workload == "floor":
             raise InvalidRun("it [was] idle")
         cost = costs[workload].pop(0)
-        return {"players": load.players, COST: cost, f"{COST}_by_process": {"gateway-1": cost}}
+        return {"players": options.players, COST: cost, f"{COST}_by_process": {"gateway-1": cost}}
 
     monkeypatch.setattr(suite, "run_suite", functools.partial(suite.run_suite, measure=measure))
     return order
@@ -58,9 +58,9 @@ def test_a_smaller_suite_is_drawn_and_printed_but_not_judged(scripted, capsys, t
 def test_each_target_can_be_met_and_missed(target):
     def result(figure, failures=()):
         others = dict.fromkeys((each.key for each in TARGETS), 1)
-        outcomes = {name: Outcome([others]) for name in CASES}
-        outcomes[target.case] = Outcome([others | {target.key: figure}], [*failures])
-        return next(each.result for each in judge(outcomes, is_full_size=True) if each.target == target)
+        results = {name: CaseResults([others]) for name in CASES}
+        results[target.case] = CaseResults([others | {target.key: figure}], [*failures])
+        return next(each.result for each in judge(results, is_full_size=True) if each.target == target)
 
     worse = -1e-6 if target.relation == "at least" else 1e-6
     assert (result(target.bound - worse), result(target.bound + worse)) == ("met", "missed")

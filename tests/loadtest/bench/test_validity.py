@@ -6,10 +6,10 @@ import signal
 
 import pytest
 
-from loadtest.bench.players import Players
+from loadtest.bench.player_pool import PlayerPool
 from loadtest.bench.validity import (
     MAX_DRIFT,
-    Truth,
+    EntityIndex,
     can_end_at,
     check_confirmed,
     check_moves,
@@ -40,7 +40,7 @@ FULL_HP = 100
 def joined():
     with (
         throwaway_world({"terrain": "open", "world_size": SIZE, "delivery": "strict", "seed": 1}) as world,
-        contextlib.closing(Players(world.host, world.port, COUNT)) as players,
+        contextlib.closing(PlayerPool(world.host, world.port, COUNT)) as players,
     ):
         players.join()
         yield world, players
@@ -77,12 +77,14 @@ def finish_walking(players):
 
 def walked_to(players):
     places = map(players.generator.place, range(COUNT))
-    return Truth({"id": mech, "kind": Kind.MECH, "x": x, "y": y, "hp": FULL_HP} for mech, x, y in places)
+    return EntityIndex(
+        {"id": mech, "kind": Kind.MECH, "x": x, "y": y, "hp": FULL_HP} for mech, x, y in places
+    )
 
 
 def check_against(stored, players, shards):
-    truth = check_stored(players.generator, range(COUNT), stored)
-    check_places(players.generator, range(COUNT), truth, SIZE, shards)
+    saved = check_stored(players.generator, range(COUNT), stored)
+    check_places(players.generator, range(COUNT), saved, SIZE, shards)
 
 
 def complaint_about_views(players):
@@ -139,7 +141,7 @@ def test_only_a_mech_that_could_reach_a_border_may_drift_and_only_a_little():
 
 def test_a_view_with_one_fault_voids_a_run(walked):
     _, players = walked
-    truth = walked_to(players)
+    saved = walked_to(players)
     own_id, x, y = players.generator.place(0)
     (received,) = players.captured()[0]
     faults = {
@@ -151,4 +153,4 @@ def test_a_view_with_one_fault_voids_a_run(walked):
     }
     for complaint, operation in faults.items():
         with pytest.raises(InvalidRun, match=complaint):
-            compare_view(decode_view([received + frame(ServerFrame.VIEW, operation)], STEPS), own_id, truth)
+            compare_view(decode_view([received + frame(ServerFrame.VIEW, operation)], STEPS), own_id, saved)

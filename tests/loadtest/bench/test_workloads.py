@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from loadtest.bench import idle, overload, play, soak
-from loadtest.bench.load import Load
+from loadtest.bench.options import Options
 from loadtest.bench.validity import FIGHTING, check_fighting
-from loadtest.bench.workloads import measure
-from loadtest.commands.bench_tables import print_figures
+from loadtest.bench.workloads import idle, overload, play, soak
+from loadtest.bench.workloads.registry import measure
+from loadtest.commands.bench_tables import print_results
 from loadtest.errors import InvalidRun
 
 pytestmark = pytest.mark.slow
@@ -22,13 +22,13 @@ def quietly(_):
 
 
 def test_fighters_on_the_core_deploy_kill_die_and_play_on(capsys):
-    figures = measure("core", Load(FIGHTERS, seconds=20), quietly)
-    assert all(figures[name] > 0 for name in FIGHTING)
-    assert figures["commands_confirmed"] == FIGHTERS * 2 * (play.WARM_UP_S + 20)
-    assert 3 < figures["active_units_per_player"] < 7
-    assert figures["unit_actions"] > 2 * figures["commands_confirmed"]
-    assert figures["record_bytes_per_player_s"] > 0
-    print_figures(figures)
+    results = measure("core", Options(FIGHTERS, seconds=20), quietly)
+    assert all(results[name] > 0 for name in FIGHTING)
+    assert results["commands_confirmed"] == FIGHTERS * 2 * (play.WARM_UP_S + 20)
+    assert 3 < results["active_units_per_player"] < 7
+    assert results["unit_actions"] > 2 * results["commands_confirmed"]
+    assert results["record_bytes_per_player_s"] > 0
+    print_results(results)
     assert "24 sampled views match" in capsys.readouterr().out
 
 
@@ -40,19 +40,19 @@ def test_a_run_without_real_fighting_is_void(fault):
         check_fighting(counts | {fault: 6 if fault == "refused" else 0})
 
 
-def test_settlers_fight_all_over_a_real_world_while_some_leave_and_return():
-    with play.playing(Load(FIGHTERS, seconds=4, transport="ws"), quietly, sampled=range(4)) as rig:
-        generator, players = rig.generator, rig.players
-        rig.start_steps(600)
+def test_players_fight_all_over_a_populated_world_while_some_leave_and_return():
+    with play.playing(Options(FIGHTERS, seconds=4, transport="ws"), quietly, sampled=range(4)) as run:
+        generator, players = run.generator, run.players
+        run.start_steps(600)
         with ThreadPoolExecutor(1) as sampler:
-            samples = [sample.result() for sample in soak.churn(rig, sampler)]
+            samples = [sample.result() for sample in soak.churn(run, sampler)]
         players.wait_for_logouts()
-        players.log_in([*players.away])
+        players.log_in([*players.offline])
         players.run_until(
             lambda: generator.stats()["playing"] == FIGHTERS and generator.stats()["deploys"], 60
         )
-        rig.finish_steps()
-        rig.check_world()
+        run.finish_steps()
+        run.check_world()
         assert generator.stats()["deploys"] > 0
         assert players.logins - FIGHTERS == players.logouts > 0
     assert len({(x // 1024, y // 1024) for _, x, y in map(generator.place, range(FIGHTERS))}) > 8
@@ -79,22 +79,22 @@ def test_a_trend_is_the_slope_of_the_second_half():
 
 def test_idle_players_cost_memory_in_each_process(monkeypatch):
     monkeypatch.setattr(idle, "WARM_UP_S", 0.5)
-    figures = measure("idle", Load(20, seconds=1, world_size=100), quietly)
-    assert (figures["world_size"], figures["views_checked"], figures["disconnects"]) == (100, 20, 0)
-    assert figures["memory_mb_by_process"].keys() == SERVERS
-    assert figures["memory_kb_per_player"] > figures["added_memory_kb_per_player"] > 0
+    results = measure("idle", Options(20, seconds=1, world_size=100), quietly)
+    assert (results["world_size"], results["views_checked"], results["disconnects"]) == (100, 20, 0)
+    assert results["memory_mb_by_process"].keys() == SERVERS
+    assert results["memory_kb_per_player"] > results["added_memory_kb_per_player"] > 0
 
 
 def test_all_who_logged_out_come_back_to_their_own_mechs():
-    figures = measure("join", Load(30), quietly)
-    assert (figures["views_checked"], figures["disconnects"]) == (30, 0)
-    assert figures["cpu_us_per_login_by_process"].keys() == SERVERS
+    results = measure("join", Options(30), quietly)
+    assert (results["views_checked"], results["disconnects"]) == (30, 0)
+    assert results["cpu_us_per_login_by_process"].keys() == SERVERS
 
 
 def test_a_rush_comes_and_goes(monkeypatch, capsys):
     monkeypatch.setattr(overload, "WARM_UP_S", 0)
-    figures = measure("overload", Load(24, seconds=1), quietly)
-    assert (figures["residents"], figures["views_checked"], figures["processes_alive"]) == (6, 6, 3)
-    assert figures["commands_sent"] == figures["commands_confirmed"] > 0
-    print_figures(figures)
+    results = measure("overload", Options(24, seconds=1), quietly)
+    assert (results["residents"], results["views_checked"], results["processes_alive"]) == (6, 6, 3)
+    assert results["commands_sent"] == results["commands_confirmed"] > 0
+    print_results(results)
     assert "Late ticks afterwards" in capsys.readouterr().out

@@ -87,7 +87,7 @@ def test_an_islander_plays_turns_and_leaves_no_match_running(new_user, recorder)
 
 
 def test_a_returner_comes_back_in_all_three_ways(new_user, recorder, monkeypatch):
-    monkeypatch.setattr(Returner, "MISHAP_CHANCE", 1)
+    monkeypatch.setattr(Returner, "DISCONNECT_CHANCE", 1)
     ways = {("tcp", "resume"), ("tcp", "move and resume"), ("tcp", "log in")}
 
     play(recorder, [new_user(Returner)], lambda: ways <= set(recorder.done))

@@ -30,19 +30,19 @@ class Reading:
     at_s: float
     cpu_s: dict[str, float]
     """By process id, as `tessera status` gives it."""
-    load_cpu_s: float
+    generator_cpu_s: float
     stats: Mapping[str, Any]
     """The generator's."""
     gateways: Metrics
     gateways_read_s: tuple[float, float]
-    """A busy gateway is slow to answer: its figures date from between these two times."""
+    """A busy gateway is slow to answer: its metrics date from between these two times."""
     shards: Metrics
     """GREED's."""
     isles_turns: int = 0
 
 
 @contextlib.contextmanager
-def servers_needed() -> Iterator[None]:
+def requiring_servers() -> Iterator[None]:
     try:
         yield
     except (OSError, psutil.Error, redis.RedisError) as error:
@@ -60,14 +60,14 @@ class Meter:
         return len(self._world.shards_with_land()) * len(self._with_role("gateway"))
 
     def resident_bytes(self) -> dict[str, int]:
-        with servers_needed():
+        with requiring_servers():
             return {each.id: psutil.Process(each.pid).memory_info().rss for each in self.processes}
 
     def read(self) -> Reading:
-        with servers_needed():
+        with requiring_servers():
             at_s = time.monotonic()
             cpu_s = {process.id: cpu_seconds(process.pid) for process in self.processes}
-            load_cpu_s = time.process_time()
+            generator_cpu_s = time.process_time()
             stats = self._generator.stats()
             gateways = self._scrape("gateway")
             gateways_read_s = at_s, time.monotonic()
@@ -76,7 +76,7 @@ class Meter:
             with redis.Redis.from_url(self._world.redis_url, socket_timeout=REDIS_LIMIT_S) as client:
                 cpu_s[store.id] += rewrite_cpu_seconds(client, store.pid)
                 turns = count_turns(client)
-        return Reading(at_s, cpu_s, load_cpu_s, stats, gateways, gateways_read_s, shards, turns)
+        return Reading(at_s, cpu_s, generator_cpu_s, stats, gateways, gateways_read_s, shards, turns)
 
     def _with_role(self, role: str) -> Sequence[Process]:
         return [process for process in self.processes if process.role == role and process.game != isles.NAME]

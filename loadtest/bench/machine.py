@@ -13,14 +13,14 @@ import psutil
 
 from loadtest.errors import LoadError
 
-# What the load or a gateway needs besides one socket and one port for each player.
+# What the generator or a gateway needs besides one socket and one port for each player.
 SPARE_FILES = 128
 SPARE_PORTS = 128
 
 
 class Cores(NamedTuple):
     servers: int | None
-    load: int | None
+    generator: int | None
 
 
 def choose_cores() -> Cores:
@@ -44,7 +44,7 @@ def are_pinned(pids: Iterable[int], core: int | None) -> bool:
     return sys.platform == "linux" and all(os.sched_getaffinity(pid) == {core} for pid in pids)
 
 
-def make_room_for(players: int) -> None:
+def ensure_capacity(players: int) -> None:
     """Raise the limit on open files, which a world started later inherits, or say what is in the way."""
     files = players + SPARE_FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

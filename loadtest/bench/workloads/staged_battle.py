@@ -1,4 +1,4 @@
-"""A battle that needs no server: generated land, and units that step and shoot at random."""
+"""The scene of `draw`, which needs no server: generated land, and units that step and shoot at random."""
 
 import random
 from itertools import product
@@ -21,11 +21,11 @@ _MOAT = -509, 9
 _ACROSS, _DOWN = 9, 6
 
 
-class Stage(Actions[Command]):
+class StagedBattle(Actions[Command]):
     def __init__(self, units: int, offset: tuple[int, int] = _MOAT) -> None:
         """It is set at `offset` from where the first player starts."""
         self.view = view = View()
-        self._dice = dice = random.Random(_SEED)
+        self._rng = rng = random.Random(_SEED)
         content = load_content()
         self.land = make_land("wild", _SEED, _SIZE, content)
         x, y = (a + b for a, b in zip(self.land.start_for(1), offset, strict=True))
@@ -33,13 +33,13 @@ class Stage(Actions[Command]):
         around = product(*(range(at // PATCH_SIZE - 1, at // PATCH_SIZE + 2) for at in (x, y)))
         view._apply([*(self._terrain(*patch) for patch in around), wire.Enter(0, 1, x, y, {})])
         self._field = set(product(range(x - _ACROSS, x + _ACROSS + 1), range(y - _DOWN, y + _DOWN + 1)))
-        places = dice.sample(sorted(self._field - {(x, y)}), units - 1)
+        places = rng.sample(sorted(self._field - {(x, y)}), units - 1)
         view.entities |= {number: Entity(number, *place) for number, place in enumerate(places, 2)}
         for unit in view.entities.values():
             unit.kind, unit.owner = (Kind.ALLY, 1) if unit.x < x else (Kind.HOSTILE, 0)
-            unit.base, unit.turret = dice.choice(list(content.bases)), dice.choice(list(content.turrets))
-            unit.powerup = dice.choice(list(content.items)) if dice.random() < 0.1 else None
-            unit.level, unit.hp, unit.max_hp = 5, dice.randint(20, 100), 100
+            unit.base, unit.turret = rng.choice(list(content.bases)), rng.choice(list(content.turrets))
+            unit.powerup = rng.choice(list(content.items)) if rng.random() < 0.1 else None
+            unit.level, unit.hp, unit.max_hp = 5, rng.randint(20, 100), 100
         me = view.me
         me.kind, me.name, me.base, me.turret = (
             Kind.MECH,
@@ -60,21 +60,21 @@ class Stage(Actions[Command]):
 
     def take_turn(self) -> list[GameEvent]:
         """One unit in five shoots, and the others step if they can."""
-        dice, units = self._dice, list(self.view.entities.values())
+        rng, units = self._rng, list(self.view.entities.values())
         free = self._field - {(each.x, each.y) for each in units}
         events = []
         for unit in units[1:]:
             unit.readiness, unit.intent = (
-                dice.randrange(100),
-                Intent(dice.randint(Intent.NORTH, Intent.ATTACK)),
+                rng.randrange(100),
+                Intent(rng.randint(Intent.NORTH, Intent.ATTACK)),
             )
             if unit.intent == Intent.ATTACK:
                 victim = min(
-                    dice.sample(units, min(20, len(units))),
+                    rng.sample(units, min(20, len(units))),
                     key=lambda e: abs(e.x - unit.x) + abs(e.y - unit.y),
                 )
-                unit.target, victim.hp = victim.id, dice.randint(1, 100)
-                events.append(GameEvent(EventKind.HIT, unit, victim, dice.randint(1, 40)))
+                unit.target, victim.hp = victim.id, rng.randint(1, 100)
+                events.append(GameEvent(EventKind.HIT, unit, victim, rng.randint(1, 40)))
                 if victim.hp <= 3:
                     events.append(GameEvent(EventKind.DESTROYED, unit, victim, 0))
                 continue

@@ -13,12 +13,12 @@ WARM_UP_S = 3
 
 Transport = Literal["tcp", "ws"]
 Progress = Callable[[str], None]
-Figures = dict[str, Any]
+Results = dict[str, Any]
 """By the keys that docs/performance.md lists."""
 
 
 @dataclass(frozen=True)
-class Load:
+class Options:
     players: int
     seconds: int = WINDOW_S
     delivery: Delivery = "paced"

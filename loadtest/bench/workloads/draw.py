@@ -52,10 +52,10 @@ def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> V
     from clients.desktop.render.canvas import Canvas
     from clients.desktop.render.renderer import Renderer
     from clients.desktop.screen import GameScreen
-    from loadtest.bench.stage import Stage
+    from loadtest.bench.workloads.staged_battle import StagedBattle
 
-    stage, canvas = Stage(UNITS), Canvas()
-    game = Game(stage.view, stage, Preferences(view=view), lambda name, volume: None)
+    battle, canvas = StagedBattle(UNITS), Canvas()
+    game = Game(battle.view, battle, Preferences(view=view), lambda name, volume: None)
     screen = GameScreen(game, Renderer())
     frames: list[float] = []
     fewest, began = UNITS, time.perf_counter()
@@ -64,7 +64,7 @@ def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> V
         window.dispatch_events()
         if now >= turn_at:
             turn_at = now + _TURN_S
-            for event in stage.take_turn():
+            for event in battle.take_turn():
                 game.scene.witness(event)
         size = window.get_framebuffer_size()
         screen.update(now, now - last, size)

@@ -11,7 +11,7 @@ from typing import Any
 import msgpack
 
 from loadtest.bench.generator.loop import BROKEN, LoadGenerator
-from loadtest.bench.load import Transport
+from loadtest.bench.options import Transport
 from loadtest.errors import InvalidRun, LoadError
 from protocol.session import PASSING_ERRORS, Error, Hello, ServerFrame, Status, Welcome
 
@@ -19,9 +19,9 @@ SAMPLES = 48
 # Python handles session events and Ctrl-C between slices.
 SLICE_S = 0.02
 # Below the 128 connections that macOS lets wait for a listener.
-DIALS_PER_SLICE = 100
+CONNECTS_PER_SLICE = 100
 MAX_JOINING = 4000
-DIAL_LIMIT_S = 10
+CONNECT_LIMIT_S = 10
 STALL_LIMIT_S = 60
 # Closing with a reset leaves no port in TIME_WAIT, where the next run would miss it.
 _NO_LINGER = struct.pack("ii", 1, 0)
@@ -36,7 +36,7 @@ def spread(samples: int, players: int) -> list[int]:
     return [each * players // samples for each in range(samples)]
 
 
-class Players:
+class PlayerPool:
     def __init__(
         self,
         host: str,
@@ -48,12 +48,12 @@ class Players:
         self.generator = LoadGenerator(count)
         self.count = count
         self.disconnects = self.logins = self.logouts = 0
-        self.away = set(range(count))
+        self.offline = set(range(count))
         """Those who have no connection, and want none."""
         self.queued: set[int] = set()
         """Those who were told their place in the queue of logins."""
-        self.turned_away: set[int] = set()
-        self.may_be_turned_away = False
+        self.rejected: set[int] = set()
+        self.may_be_rejected = False
         sampled = spread(SAMPLES, count) if sampled is None else sampled
         self.sampled: dict[int, list[bytes]] = {player: [] for player in sampled}
         self._is_web = transport == "ws"
@@ -69,44 +69,44 @@ class Players:
     def join(self, count: int | None = None, *, at_once: bool = False) -> None:
         """Log in the first `count`, or all, and return once each has its snapshot."""
         count = self.count if count is None else count
-        dialled = 0
+        started = 0
 
-        def dial_some() -> int:
-            nonlocal dialled
+        def connect_some() -> int:
+            nonlocal started
             playing = self.generator.stats()["playing"]
-            batch = range(dialled, min(count, dialled + DIALS_PER_SLICE))
-            if at_once or dialled - playing < MAX_JOINING:
+            batch = range(started, min(count, started + CONNECTS_PER_SLICE))
+            if at_once or started - playing < MAX_JOINING:
                 self.log_in(batch)
-                dialled += len(batch)
+                started += len(batch)
             self._run_slice(SLICE_S / 100 if at_once and batch else SLICE_S)
             return count - self.generator.stats()["playing"]
 
-        self._count_down(dial_some, "could not join")
+        self._run_until_none_left(connect_some, "could not join")
 
     def log_in(self, players: Iterable[int]) -> None:
         """As a new guest the first time, and by token after that."""
         for player in players:
-            self.away.remove(player)
+            self.offline.remove(player)
             self.logins += 1
             welcome = self._welcomes.get(player)
-            self._dial(player, Hello(token=welcome.token) if welcome else Hello(name=name_of(player)))
+            self._connect(player, Hello(token=welcome.token) if welcome else Hello(name=name_of(player)))
 
     def log_out(self, players: Iterable[int]) -> None:
         for player in players:
-            if player in self.away:
+            if player in self.offline:
                 continue
             self._leaving.add(player)
             if player in self._welcomes:
                 self.generator.leave(player)
             else:
-                self._hang_up(player)
+                self._close(player)
 
     def wait_for_logouts(self) -> None:
         def count_leaving() -> int:
             self._run_slice(SLICE_S)
             return len(self._leaving)
 
-        self._count_down(count_leaving, "could not log out")
+        self._run_until_none_left(count_leaving, "could not log out")
 
     def run_for(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -128,7 +128,7 @@ class Players:
             self._collect(player)
         return self.sampled
 
-    def _count_down(self, go_on: Callable[[], int], failure: str) -> None:
+    def _run_until_none_left(self, go_on: Callable[[], int], failure: str) -> None:
         fewest, progress_at = self.count, time.monotonic()
         while left := go_on():
             if left < fewest:
@@ -151,43 +151,43 @@ class Players:
                     self.queued.add(player)
             elif kind == ServerFrame.BYE:
                 self.logouts += 1
-                self._hang_up(player)
+                self._close(player)
             elif kind == ServerFrame.ERROR:
-                self._take_error(player, Error.decode(payload))
+                self._on_error(player, Error.decode(payload))
             elif kind == BROKEN:
                 raise InvalidRun(f"player {player} was sent a frame that breaks the protocol")
             else:
-                self._take_loss(player)
+                self._on_connection_lost(player)
 
-    def _take_error(self, player: int, error: Error) -> None:
-        if error.code not in PASSING_ERRORS or not (player in self._welcomes or self.may_be_turned_away):
+    def _on_error(self, player: int, error: Error) -> None:
+        if error.code not in PASSING_ERRORS or not (player in self._welcomes or self.may_be_rejected):
             raise LoadError(f"the world turned player {player} away: {error.message}")
         if player in self._welcomes:
             self.generator.disconnect(player)
         else:
-            self.turned_away.add(player)
-            self._hang_up(player)
+            self.rejected.add(player)
+            self._close(player)
 
-    def _hang_up(self, player: int) -> None:
+    def _close(self, player: int) -> None:
         self._closing.add(player)
         self.generator.disconnect(player)
 
-    def _take_loss(self, player: int) -> None:
+    def _on_connection_lost(self, player: int) -> None:
         welcome = self._welcomes.get(player)
         if player not in self._closing:
             self.disconnects += 1
             if welcome is not None:
-                self._dial(player, Hello(token=welcome.token, login=welcome.login))
+                self._connect(player, Hello(token=welcome.token, login=welcome.login))
                 if player in self._leaving:
                     self.generator.leave(player)
                 return
-            if not self.may_be_turned_away:
+            if not self.may_be_rejected:
                 raise LoadError(f"player {player} lost its connection before it was logged in")
         self._closing.discard(player)
         self._leaving.discard(player)
-        self.away.add(player)
+        self.offline.add(player)
 
-    def _dial(self, player: int, hello: Hello) -> None:
+    def _connect(self, player: int, hello: Hello) -> None:
         if sampled := player in self.sampled:
             self._collect(player)
             self.sampled[player].append(b"")
@@ -195,7 +195,7 @@ class Players:
             with socket.socket() as connection:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
-                connection.settimeout(DIAL_LIMIT_S)
+                connection.settimeout(CONNECT_LIMIT_S)
                 # Linux gives even ports to connect and odd ones to bind, and is slow once either runs out.
                 if player % 2:
                     connection.bind((self._address[0], 0))

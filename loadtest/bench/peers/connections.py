@@ -27,7 +27,7 @@ def _client_frame(*payload: int) -> bytes:
     return bytes([FINAL_BINARY_FRAME, MASKED | len(payload)]) + MASK + masked
 
 
-class Wire:
+class Connection:
     """To the floor, which has no handshake and no framing."""
 
     moves = tuple(bytes([2, WALK, direction]) for direction in DIRECTIONS)
@@ -47,7 +47,7 @@ class Wire:
         self.updates = self.payload_bytes // FLOOR_UPDATE_BYTES
 
 
-class ColyseusWire(Wire):
+class ColyseusConnection(Connection):
     """An update is one WebSocket message, and its frame's header is not payload."""
 
     moves = tuple(_client_frame(ROOM_DATA_BYTES, WALK, direction) for direction in DIRECTIONS)

@@ -5,11 +5,11 @@ import http.client
 import selectors
 from dataclasses import dataclass
 
-from loadtest.bench import host
+from loadtest.bench import machine
+from loadtest.bench.peers.connections import ColyseusConnection, Connection
 from loadtest.bench.peers.programs import Peer, prepare
-from loadtest.bench.peers.server import Tally, running
+from loadtest.bench.peers.server import ServerStats, running
 from loadtest.bench.peers.walkers import STEP_S, Traffic, Walkers
-from loadtest.bench.peers.wires import ColyseusWire, Wire
 from loadtest.errors import InvalidRun, LoadError
 
 TICK_S = 0.1
@@ -19,7 +19,7 @@ LEAST_SHARE = 0.95
 
 
 @dataclass(frozen=True)
-class PeerFigures:
+class PeerResults:
     peer: Peer
     players: int
     seconds: float
@@ -35,26 +35,26 @@ class PeerFigures:
     pinned: bool
 
 
-def measure(peer: Peer, players: int, seconds: float, *, warm_up_s: float = WARM_UP_S) -> PeerFigures:
+def measure(peer: Peer, players: int, seconds: float, *, warm_up_s: float = WARM_UP_S) -> PeerResults:
     """Raises LoadError if the run cannot be made, and InvalidRun if the peer did not do the work."""
     if players < 1 or seconds < 2 * STEP_S:
         raise LoadError(f"a run needs a player, and at least {2 * STEP_S:g} s")
-    command, cores = prepare(peer), host.choose_cores()
-    host.make_room_for(players)
+    command, cores = prepare(peer), machine.choose_cores()
+    machine.ensure_capacity(players)
     with contextlib.ExitStack() as held:
         server = held.enter_context(running([*command, str(players)], cores.servers))
-        held.enter_context(host.pinned_to(cores.load))
-        wires = [join(peer, server.port, held) for _ in range(players)]
-        walkers = Walkers(wires, held.enter_context(selectors.DefaultSelector()))
+        held.enter_context(machine.pinned_to(cores.generator))
+        connections = [join(peer, server.port, held) for _ in range(players)]
+        walkers = Walkers(connections, held.enter_context(selectors.DefaultSelector()))
         walkers.walk(warm_up_s)
-        first = server.tally()
+        first = server.stats()
         traffic = walkers.walk(seconds)
-        last = server.tally()
-        pinned = host.are_pinned([server.pid], cores.servers)
+        last = server.stats()
+        pinned = machine.are_pinned([server.pid], cores.servers)
     check_work(players, seconds, traffic, first, last)
     window_s, ticks = last.at_s - first.at_s, last.ticks - first.ticks
     player_s = players * window_s
-    return PeerFigures(
+    return PeerResults(
         peer=peer,
         players=players,
         seconds=window_s,
@@ -69,7 +69,7 @@ def measure(peer: Peer, players: int, seconds: float, *, warm_up_s: float = WARM
     )
 
 
-def check_work(players: int, seconds: float, traffic: Traffic, first: Tally, last: Tally) -> None:
+def check_work(players: int, seconds: float, traffic: Traffic, first: ServerStats, last: ServerStats) -> None:
     due, taken = players * seconds / STEP_S, last.moves - first.moves
     if traffic.moves < LEAST_SHARE * due:
         raise InvalidRun(f"the load sent only {traffic.moves} of {due:.0f} moves")
@@ -81,11 +81,11 @@ def check_work(players: int, seconds: float, traffic: Traffic, first: Tally, las
         raise InvalidRun(f"{traffic.unanswered} of {players} players got no update")
 
 
-def join(peer: Peer, port: int, held: contextlib.ExitStack) -> Wire:
+def join(peer: Peer, port: int, held: contextlib.ExitStack) -> Connection:
     try:
-        wire = Wire(port) if peer == "floor" else ColyseusWire(port)
-        held.enter_context(wire.socket)
-        wire.join()
+        connection = Connection(port) if peer == "floor" else ColyseusConnection(port)
+        held.enter_context(connection.socket)
+        connection.join()
     except (OSError, http.client.HTTPException) as error:
         raise LoadError(f"a player could not join {peer}: {error}") from error
-    return wire
+    return connection

@@ -15,7 +15,7 @@ from itertools import product
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from core_ext.greed.script_api import ScriptApi
 from loadtest.bench.generator.loop import LoadGenerator
-from loadtest.bench.players import name_of
+from loadtest.bench.player_pool import name_of
 from protocol.greed import NAME, Kind
 from shard.games.greed.content import Content, blueprints, load_content
 from shard.games.greed.cores import new_core
@@ -30,7 +30,7 @@ from store.world.commits import Changes, Checkpoint, Location
 
 SEED = 1
 TICK_MS = 100
-GROUND = {"terrain": "wild", "world_size": DEFAULT_WORLD_SIZE, "seed": SEED}
+WORLD_SETTINGS = {"terrain": "wild", "world_size": DEFAULT_WORLD_SIZE, "seed": SEED}
 ARMY = (
     ("medium_tank", "heavy_machine_gun"),
     ("assault_mech", "light_cannon"),
@@ -43,7 +43,7 @@ LEVELS_AHEAD = 5
 ZONES_PER_COMMIT = 8
 
 
-class Country:
+class WholeWorld:
     """A core that has every zone of the world open, and generates land when it is asked to."""
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ class Country:
 
 
 @dataclass(frozen=True)
-class Settlement:
+class PopulatedWorld:
     checkpoints: dict[str, Checkpoint]
     mechs: list[Arrive]
     """Offline, in the order of their accounts."""
@@ -71,34 +71,34 @@ class Settlement:
 
 
 @lru_cache(1)
-def settle(players: int) -> Settlement:
-    country, dice = Country(), random.Random(SEED)
-    core = country.core
-    for zone in country.zones:
+def populate(players: int) -> PopulatedWorld:
+    world, rng = WholeWorld(), random.Random(SEED)
+    core = world.core
+    for zone in world.zones:
         core.open_zone(index_of(zone), 0, 0)
-    mechs = [_raise_mech(country, player, place, dice) for player, place in enumerate(_homes(players, dice))]
+    mechs = [_make_mech(world, player, place, rng) for player, place in enumerate(_homes(players, rng))]
     core.step()
     checkpoints = {}
-    for zone in country.zones:
+    for zone in world.zones:
         ids_issued, inhabited, parts = core.checkpoint(index_of(zone))
         if parts:
             checkpoints[zone] = Checkpoint(HEADER.pack(ids_issued, inhabited), parts)
-    return Settlement(checkpoints, mechs, core.take_ledger())
+    return PopulatedWorld(checkpoints, mechs, core.take_ledger())
 
 
-def save(settlement: Settlement, redis_url: str) -> None:
+def save(populated: PopulatedWorld, redis_url: str) -> None:
     """Commit it as a shard would, to a world with no accounts yet. The first guests then get its mechs."""
-    batches = [Changes(ledger=settlement.ledger)]
-    for account, mech in enumerate(settlement.mechs, 1):
+    batches = [Changes(ledger=populated.ledger)]
+    for account, mech in enumerate(populated.mechs, 1):
         batches[0].locations[account] = Location(zone_at(mech.x, mech.y), mech.encode())
-    for zone, checkpoint in settlement.checkpoints.items():
+    for zone, checkpoint in populated.checkpoints.items():
         if len(batches[-1].zones) == ZONES_PER_COMMIT:
             batches.append(Changes())
         batches[-1].zones[zone] = commits.ZoneChanges(checkpoint=checkpoint, release=True)
     with contextlib.closing(BlockingConnection(redis_url)) as connection:
         call = connection.call
         epoch = call(identity.open_world()).epoch
-        fence = call(ownership.register(NAME, epoch, "settler", "", secrets.token_hex(), restarted=False))
+        fence = call(ownership.register(NAME, epoch, "populator", "", secrets.token_hex(), restarted=False))
         for sequence, changes in enumerate(batches, 1):
             call(ownership.heartbeat(fence, {}, draining=True))
             for zone in changes.zones:
@@ -107,7 +107,7 @@ def save(settlement: Settlement, redis_url: str) -> None:
         call(ownership.retire(fence))
 
 
-def arm(generator: LoadGenerator, content: Content) -> None:
+def enable_fighting(generator: LoadGenerator, content: Content) -> None:
     crosses = content.bases[content.rules.starter_base].crosses
     generator.enable_fighting(
         DEFAULT_WORLD_SIZE, [(tile.surface in crosses, tile.safe) for tile in content.tiles.values()]
@@ -118,24 +118,24 @@ def _around(chunk_x: int, chunk_y: int) -> Iterator[tuple[int, int]]:
     return product(range(chunk_x - 1, chunk_x + 2), range(chunk_y - 1, chunk_y + 2))
 
 
-def _homes(players: int, dice: random.Random) -> Iterator[tuple[int, int]]:
+def _homes(players: int, rng: random.Random) -> Iterator[tuple[int, int]]:
     """One each in cells of a grid over the whole world."""
     across = math.isqrt(players - 1) + 1
     side = DEFAULT_WORLD_SIZE / across
-    for cell in dice.sample(range(across**2), players):
-        yield int((cell % across + dice.random()) * side), int((cell // across + dice.random()) * side)
+    for cell in rng.sample(range(across**2), players):
+        yield int((cell % across + rng.random()) * side), int((cell // across + rng.random()) * side)
 
 
-def _raise_mech(country: Country, player: int, home: tuple[int, int], dice: random.Random) -> Arrive:
-    core, rules, account = country.core, country.content.rules, player + 1
+def _make_mech(world: WholeWorld, player: int, home: tuple[int, int], rng: random.Random) -> Arrive:
+    core, rules, account = world.core, world.content.rules, player + 1
     name, credits = name_of(player), rules.starter_credits
     while True:
         chunk = home[0] // CHUNK_SIDE, home[1] // CHUNK_SIDE
-        country.generate_around(*chunk)
+        world.generate_around(*chunk)
         if place := core.spawn_mech(*home, account, name, rules.starter_base, TURRET, credits):
             break
-        home = dice.randrange(DEFAULT_WORLD_SIZE), dice.randrange(DEFAULT_WORLD_SIZE)
-    level = max(country.enemy_levels.get(each, 1) for each in _around(*chunk))
+        home = rng.randrange(DEFAULT_WORLD_SIZE), rng.randrange(DEFAULT_WORLD_SIZE)
+    level = max(world.enemy_levels.get(each, 1) for each in _around(*chunk))
     level = min(level + LEVELS_AHEAD, rules.max_level)
     dealings = ScriptApi(core)
     dealings.award(account, rules.level_xp[level - 1])

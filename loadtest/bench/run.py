@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from loadtest.bench import host, validity
-from loadtest.bench.load import STEPS_PER_S, WARM_UP_S, Figures, Load, Progress
+from loadtest.bench import machine, validity
 from loadtest.bench.matches import open_matches
-from loadtest.bench.players import Players
-from loadtest.bench.readings import TICKS, Meter, Reading, late_tick_share
+from loadtest.bench.meter import TICKS, Meter, Reading, late_tick_share
+from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results
+from loadtest.bench.player_pool import PlayerPool
 from loadtest.errors import InvalidRun
 from loadtest.stored import read_stored
 from loadtest.world import World, throwaway_world
@@ -30,23 +30,23 @@ VIEW_ATTEMPTS = 2
 Window = tuple[Reading, Reading]
 
 
-class Rig:
-    def __init__(self, load: Load, world: World, players: Players, progress: Progress) -> None:
-        self.load, self.world, self.players, self.progress = load, world, players, progress
+class BenchRun:
+    def __init__(self, options: Options, world: World, players: PlayerPool, progress: Progress) -> None:
+        self.options, self.world, self.players, self.progress = options, world, players, progress
         self.generator = players.generator
         self.meter = Meter(world, self.generator)
         self.links = 0
-        self.figures: Figures = {}
+        self.results: Results = {}
 
     @cached_property
     def tick_s(self) -> float:
         return float(self.players.catalog()["tick_ms"] / 1000)
 
     def join(self, count: int | None = None) -> None:
-        self.progress(f"logging in {count or self.load.players:,} players")
+        self.progress(f"logging in {count or self.options.players:,} players")
         started = time.monotonic()
         self.players.join(count)
-        self.figures["join_s"] = time.monotonic() - started
+        self.results["join_s"] = time.monotonic() - started
         self.links = self.meter.count_links()
 
     def start_steps(self, seconds: int, timed_s: range = range(0)) -> None:
@@ -58,7 +58,7 @@ class Rig:
             max_unconfirmed=self.players.catalog()["queued_commands"],
         )
 
-    def watch(self, during: Callable[[], None], cool_down_s: float = COOL_DOWN_S) -> Window:
+    def measure_window(self, during: Callable[[], None], cool_down_s: float = COOL_DOWN_S) -> Window:
         """Readings wait for busy servers, so another thread takes them while the players go on."""
         with ThreadPoolExecutor(1) as reader:
             first = reader.submit(self.meter.read)
@@ -71,14 +71,14 @@ class Rig:
     def step_through_window(
         self, warm_up_s: int = WARM_UP_S, during: Callable[[], None] | None = None
     ) -> Window:
-        seconds = self.load.seconds
+        seconds = self.options.seconds
         self.progress(f"warming up for {warm_up_s} s, then measuring for {seconds} s")
         self.start_steps(warm_up_s + seconds + COOL_DOWN_S, range(warm_up_s, warm_up_s + seconds))
         self.players.run_for(warm_up_s)
-        window = self.watch(during or (lambda: self.players.run_for(seconds)))
+        window = self.measure_window(during or (lambda: self.players.run_for(seconds)))
         self.finish_steps()
-        self.note_cost(window)
-        self.note_pace(window)
+        self.record_cost(window)
+        self.record_latency(window)
         return window
 
     def finish_steps(self) -> None:
@@ -93,36 +93,36 @@ class Rig:
         self.players.run_until(is_still, SETTLE_LIMIT_S)
         validity.check_confirmed(self.generator)
         stats = self.generator.stats()
-        self.figures |= {"commands_sent": stats["sent"], "commands_confirmed": stats["confirmed"]}
+        self.results |= {"commands_sent": stats["sent"], "commands_confirmed": stats["confirmed"]}
 
-    def note_cost(self, window: Window) -> None:
+    def record_cost(self, window: Window) -> None:
         first, last = window
         seconds = last.at_s - first.at_s
-        player_seconds = self.load.players * seconds
+        player_seconds = self.options.players * seconds
         cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
         payload = last.stats["bytes_received"] - first.stats["bytes_received"]
         packets = last.gateways.since(first.gateways)["tessera_gateway_packets_sent_total"]
         committed = last.shards.since(first.shards)["tessera_shard_commit_bytes_total"]
-        self.figures |= {
+        self.results |= {
             "seconds": seconds,
             "cpu_us_per_player_s": 1e6 * sum(cpu_s.values()) / player_seconds,
             "cpu_us_per_player_s_by_process": {name: 1e6 * s / player_seconds for name, s in cpu_s.items()},
             "server_cpu_share": sum(cpu_s.values()) / seconds,
-            "load_cpu_share": (last.load_cpu_s - first.load_cpu_s) / seconds,
+            "load_cpu_share": (last.generator_cpu_s - first.generator_cpu_s) / seconds,
             "payload_bytes_per_player_s": payload / player_seconds,
             "packets_per_player_s": packets / player_seconds,
             "commit_bytes_per_player_s": committed / player_seconds,
         }
-        if self.load.matches:
+        if self.options.matches:
             turns = last.isles_turns - first.isles_turns
-            self.figures |= {"matches": self.load.matches, "isles_turns_per_s": turns / seconds}
+            self.results |= {"matches": self.options.matches, "isles_turns_per_s": turns / seconds}
 
-    def note_pace(self, window: Window) -> None:
+    def record_latency(self, window: Window) -> None:
         shards = window[1].shards.since(window[0].shards)
         turns_ms = np.frombuffer(self.generator.take_latencies_us(), np.int64) / 1000
         if not turns_ms.size:
             raise InvalidRun("no command fell due in the window")
-        self.figures |= {
+        self.results |= {
             "turn_p50_ms": float(np.quantile(turns_ms, 0.5)),
             "turn_p99_ms": float(np.quantile(turns_ms, 0.99)),
             "tick_p99_ms": 1000 * shards.quantile("tessera_shard_tick_seconds", 0.99),
@@ -134,7 +134,7 @@ class Rig:
         return late_tick_share(*window, self.tick_s, self.links)
 
     def check_world(self, walkers: Iterable[int] = ()) -> None:
-        """Hold the stored world against the players, and against the places that `walkers` walked to."""
+        """Check the stored world against the players, and against the places that `walkers` walked to."""
         known = [player for player in range(self.players.count) if self.generator.place(player)[0]]
         attempts_left = VIEW_ATTEMPTS
         while True:
@@ -146,18 +146,18 @@ class Rig:
                 while not reading.done():
                     self.players.run_for(0.01)
                     time.sleep(SETTLE_POLL_S)
-            truth = validity.check_stored(self.generator, known, reading.result())
+            saved = validity.check_stored(self.generator, known, reading.result())
             validity.check_places(
-                self.generator, walkers, truth, self.figures["world_size"], self.load.shards
+                self.generator, walkers, saved, self.results["world_size"], self.options.shards
             )
             try:
-                self.figures["views_checked"] = validity.check_views(self.generator, captured, truth)
+                self.results["views_checked"] = validity.check_views(self.generator, captured, saved)
             except InvalidRun:
                 attempts_left -= 1
                 if not attempts_left:
                     raise
             else:
-                self.figures["disconnects"] = self.players.disconnects
+                self.results["disconnects"] = self.players.disconnects
                 return
 
     def _let_frames_settle(self) -> None:
@@ -173,40 +173,45 @@ class Rig:
 
 
 @contextlib.contextmanager
-def rigged(
-    load: Load, ground: Mapping[str, object], progress: Progress, sampled: Iterable[int] | None = None
-) -> Iterator[Rig]:
-    """`ground` has the settings that make the world. Raises LoadError if it cannot be had."""
-    host.make_room_for(load.players)
-    cores = host.choose_cores()
+def start_run(
+    options: Options,
+    world_settings: Mapping[str, object],
+    progress: Progress,
+    sampled: Iterable[int] | None = None,
+) -> Iterator[BenchRun]:
+    """Raises LoadError if the world cannot be started."""
+    machine.ensure_capacity(options.players)
+    cores = machine.choose_cores()
     settings = {
-        **ground,
-        "delivery": load.delivery,
-        "shards": load.shards,
-        "isles_shards": int(load.matches > 0),
+        **world_settings,
+        "delivery": options.delivery,
+        "shards": options.shards,
+        "isles_shards": int(options.matches > 0),
         "unlimited_addresses": "127.0.0.0/8",
     }
-    progress(f"starting a world of {ground['world_size']} by {ground['world_size']} tiles")
+    progress(f"starting a world of {world_settings['world_size']} by {world_settings['world_size']} tiles")
     started = time.monotonic()
     with (
         throwaway_world(settings, core=cores.servers) as world,
-        host.pinned_to(cores.load),
-        contextlib.closing(Players(world.host, world.port, load.players, load.transport, sampled)) as players,
+        machine.pinned_to(cores.generator),
+        contextlib.closing(
+            PlayerPool(world.host, world.port, options.players, options.transport, sampled)
+        ) as players,
     ):
         start_s = time.monotonic() - started
-        rig = Rig(load, world, players, progress)
-        rig.figures = {
-            "players": load.players,
-            "delivery": load.delivery,
-            "transport": load.transport,
-            "shards": load.shards,
-            "terrain": ground["terrain"],
-            "world_size": ground["world_size"],
+        run = BenchRun(options, world, players, progress)
+        run.results = {
+            "players": options.players,
+            "delivery": options.delivery,
+            "transport": options.transport,
+            "shards": options.shards,
+            "terrain": world_settings["terrain"],
+            "world_size": world_settings["world_size"],
             "start_s": start_s,
-            "pinned": host.are_pinned((each.pid for each in rig.meter.processes), cores.servers),
-            "file_system": host.file_system_of(world.data),
+            "pinned": machine.are_pinned((each.pid for each in run.meter.processes), cores.servers),
+            "file_system": machine.file_system_of(world.data),
         }
-        if load.matches:
-            progress(f"opening {load.matches} matches of Isles of Drought")
-            open_matches(world, load.matches, load.match_turn_s)
-        yield rig
+        if options.matches:
+            progress(f"opening {options.matches} matches of Isles of Drought")
+            open_matches(world, options.matches, options.match_turn_s)
+        yield run

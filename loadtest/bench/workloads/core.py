@@ -3,12 +3,13 @@
 import time
 
 from core_ext.engine.engine import CHUNK_SIDE
-from loadtest.bench import host, settlement, validity
+from loadtest.bench import machine, validity
 from loadtest.bench.generator.loop import LoadGenerator
-from loadtest.bench.load import STEPS_PER_S, Figures, Load, Progress
-from loadtest.bench.play import WARM_UP_S, fighting_figures
-from loadtest.bench.players import SAMPLES, spread
-from loadtest.bench.settlement import SEED, TICK_MS, Country, Settlement
+from loadtest.bench.options import STEPS_PER_S, Options, Progress, Results
+from loadtest.bench.player_pool import SAMPLES, spread
+from loadtest.bench.workloads import populated_world
+from loadtest.bench.workloads.play import WARM_UP_S, fighting_results
+from loadtest.bench.workloads.populated_world import SEED, TICK_MS, PopulatedWorld, WholeWorld
 from loadtest.errors import InvalidRun
 from protocol.packing import frame
 from protocol.session import ServerFrame
@@ -24,14 +25,14 @@ SETTLE_S = 15
 START_UNIX_S = 1_800_000_000
 
 
-class _Table:
+class _CoreDriver:
     """The core and the generator, with the least that a shard must do between them."""
 
-    def __init__(self, settled: Settlement, strict: bool) -> None:
-        self.country = Country()
-        self.core = self.country.core
-        self.generator = LoadGenerator(len(settled.mechs))
-        self.sampled = spread(SAMPLES, len(settled.mechs))
+    def __init__(self, populated: PopulatedWorld, strict: bool) -> None:
+        self.world = WholeWorld()
+        self.core = self.world.core
+        self.generator = LoadGenerator(len(populated.mechs))
+        self.sampled = spread(SAMPLES, len(populated.mechs))
         self.core_s = 0.0
         self.record_bytes = 0
         self._strict = strict
@@ -39,15 +40,15 @@ class _Table:
         self._frames = b""
         self._wrecks: list[int] = []
         self.core.set_time(START_UNIX_S)
-        settlement.arm(self.generator, self.country.content)
-        for zone in self.country.zones:
-            saved = settled.checkpoints.get(zone)
+        populated_world.enable_fighting(self.generator, self.world.content)
+        for zone in self.world.zones:
+            saved = populated.checkpoints.get(zone)
             self.core.open_zone(index_of(zone), read_header(saved.head)[0] if saved else 0, 0)
             for part, records in saved.parts.items() if saved else ():
                 self.core.replay(index_of(zone), records, 1 << part)
-        for player, mech in enumerate(settled.mechs):
+        for player, mech in enumerate(populated.mechs):
             self.generator.adopt_in_memory(player, player in self.sampled)
-            self._land(player + 1, mech.x, mech.y, mech.record)
+            self._spawn(player + 1, mech.x, mech.y, mech.record)
 
     def run(self, seconds: int) -> None:
         for _ in range(seconds * TICKS_PER_S):
@@ -70,20 +71,20 @@ class _Table:
             raise InvalidRun("the core and a player disagree about the protocol")
         self.record_bytes += sum(len(records) for *_, records in journals)
         for chunk in core.take_wanted_land():
-            self.country.generate_around(*chunk)
-        self._revive()
+            self.world.generate_around(*chunk)
+        self._respawn()
 
-    def _revive(self) -> None:
+    def _respawn(self) -> None:
         wrecks, self._wrecks = self._wrecks, self.core.take_fallen()
         for account in wrecks:
             if self.core.is_fighting_on(account):
                 self._wrecks.append(account)
             elif place := self.core.position_of(account):
                 self.core.repair(account)
-                self._land(account, *self.country.land.nearest_village(*place), self.core.take_out(account))
+                self._spawn(account, *self.world.land.nearest_village(*place), self.core.take_out(account))
 
-    def _land(self, account: int, x: int, y: int, record: bytes) -> None:
-        self.country.generate_around(x // CHUNK_SIDE, y // CHUNK_SIDE)
+    def _spawn(self, account: int, x: int, y: int, record: bytes) -> None:
+        self.world.generate_around(x // CHUNK_SIDE, y // CHUNK_SIDE)
         if self.core.put_in(x, y, record) is None:
             raise InvalidRun(f"a mech found no room near {x}, {y}")
         self.core.wake(account)
@@ -93,46 +94,46 @@ class _Table:
         return self.generator.stats()["confirmed"] + self.core.count_unit_moves()
 
 
-def run_core(load: Load, progress: Progress) -> Figures:
-    progress(f"generating the land around {load.players:,} players")
-    table = _Table(settlement.settle(load.players), load.delivery == "strict")
-    content, generator = table.country.content, table.generator
-    progress(f"playing {WARM_UP_S} s of game time to warm up, then measuring {load.seconds} s")
-    table.run(1)
+def run_core(options: Options, progress: Progress) -> Results:
+    progress(f"generating the land around {options.players:,} players")
+    driver = _CoreDriver(populated_world.populate(options.players), options.delivery == "strict")
+    content, generator = driver.world.content, driver.generator
+    progress(f"playing {WARM_UP_S} s of game time to warm up, then measuring {options.seconds} s")
+    driver.run(1)
     generator.start_walking(
         seed=SEED,
         period_s=1 / STEPS_PER_S,
-        steps=STEPS_PER_S * (WARM_UP_S + load.seconds),
+        steps=STEPS_PER_S * (WARM_UP_S + options.seconds),
         timed=range(0),
         max_unconfirmed=content.rules.queued_commands,
     )
-    with host.pinned_to(host.choose_cores().servers):
-        table.run(WARM_UP_S)
-        table.core_s = table.record_bytes = 0
-        first, earlier_actions = generator.stats(), table.actions()
-        table.run(load.seconds)
-    actions, player_seconds = table.actions() - earlier_actions, load.players * load.seconds
-    figures = {
-        "players": load.players,
-        "delivery": load.delivery,
-        "seconds": load.seconds,
-        "unit_actions_per_s": actions / table.core_s,
+    with machine.pinned_to(machine.choose_cores().servers):
+        driver.run(WARM_UP_S)
+        driver.core_s = driver.record_bytes = 0
+        first, earlier_actions = generator.stats(), driver.actions()
+        driver.run(options.seconds)
+    actions, player_seconds = driver.actions() - earlier_actions, options.players * options.seconds
+    results = {
+        "players": options.players,
+        "delivery": options.delivery,
+        "seconds": options.seconds,
+        "unit_actions_per_s": actions / driver.core_s,
         "unit_actions": actions,
-        "cpu_us_per_player_s": 1e6 * table.core_s / player_seconds,
-        "record_bytes_per_player_s": table.record_bytes / player_seconds,
-        **fighting_figures(first, generator.stats()),
+        "cpu_us_per_player_s": 1e6 * driver.core_s / player_seconds,
+        "record_bytes_per_player_s": driver.record_bytes / player_seconds,
+        **fighting_results(first, generator.stats()),
     }
 
     progress("checking commands and views")
-    table.run(SETTLE_S)
+    driver.run(SETTLE_S)
     validity.check_confirmed(generator)
-    entities = table.core.entities()
-    validity.check_saved_steps(generator, range(load.players), entities)
-    truth = validity.Truth(entities.values())
+    entities = driver.core.entities()
+    validity.check_saved_steps(generator, range(options.players), entities)
+    saved = validity.EntityIndex(entities.values())
     catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_WORLD_SIZE, TICK_MS))
-    captured = {player: [catalog + generator.take_captured(player)] for player in table.sampled}
-    return figures | {
+    captured = {player: [catalog + generator.take_captured(player)] for player in driver.sampled}
+    return results | {
         "commands_sent": generator.stats()["sent"],
         "commands_confirmed": generator.stats()["confirmed"],
-        "views_checked": validity.check_views(generator, captured, truth),
+        "views_checked": validity.check_views(generator, captured, saved),
     }

@@ -6,36 +6,36 @@ from functools import partial
 from typing import NamedTuple
 
 from loadtest.bench import peers
-from loadtest.bench.core import run_core
-from loadtest.bench.idle import run_idle, run_join
-from loadtest.bench.load import WINDOW_S, Figures, Load, Progress
-from loadtest.bench.overload import run_overload
-from loadtest.bench.play import run_play
-from loadtest.bench.soak import run_soak
-from loadtest.bench.walk import run_crowd, run_walk
+from loadtest.bench.options import WINDOW_S, Options, Progress, Results
+from loadtest.bench.workloads.core import run_core
+from loadtest.bench.workloads.idle import run_idle, run_join
+from loadtest.bench.workloads.overload import run_overload
+from loadtest.bench.workloads.play import run_play
+from loadtest.bench.workloads.soak import run_soak
+from loadtest.bench.workloads.walk import run_crowd, run_walk
 from loadtest.errors import LoadError
 from store.errors import StoreError
 
 _SERVED = frozenset({"delivery", "transport", "shards", "matches", "match_turn_s"})
-_GROUND = frozenset({"terrain", "world_size"})
+_WORLD = frozenset({"terrain", "world_size"})
 
 
 class Workload(NamedTuple):
-    run: Callable[[Load, Progress], Figures]
+    run: Callable[[Options, Progress], Results]
     players: int
-    options: frozenset[str]
-    """The fields of a Load that it heeds, besides `players`."""
+    flags: frozenset[str]
+    """The fields of `Options` that it uses, besides `players`."""
     seconds: int = WINDOW_S
 
 
-def _run_peer(peer: peers.Peer, load: Load, progress: Progress) -> Figures:
+def _run_peer(peer: peers.Peer, options: Options, progress: Progress) -> Results:
     progress(f"preparing {peer}, which the first time installs or compiles")
     peers.prepare(peer)
-    progress(f"measuring {peer} with {load.players:,} players for {load.seconds} s")
+    progress(f"measuring {peer} with {options.players:,} players for {options.seconds} s")
     return {
-        "players": load.players,
-        "seconds": load.seconds,
-        **asdict(peers.measure(peer, load.players, load.seconds)),
+        "players": options.players,
+        "seconds": options.seconds,
+        **asdict(peers.measure(peer, options.players, options.seconds)),
     }
 
 
@@ -44,8 +44,8 @@ WORKLOADS = {
     "walk": Workload(run_walk, 2000, _SERVED | _TIMED),
     "play": Workload(run_play, 5000, _SERVED | _TIMED),
     "crowd": Workload(run_crowd, 2000, _SERVED | _TIMED),
-    "idle": Workload(run_idle, 10_000, _SERVED | _TIMED | _GROUND),
-    "join": Workload(run_join, 10_000, _SERVED | _GROUND),
+    "idle": Workload(run_idle, 10_000, _SERVED | _TIMED | _WORLD),
+    "join": Workload(run_join, 10_000, _SERVED | _WORLD),
     "core": Workload(run_core, 5000, _TIMED | {"delivery"}),
     "overload": Workload(run_overload, 18_000, _SERVED | _TIMED),
     "soak": Workload(run_soak, 2000, _SERVED | _TIMED, seconds=1200),
@@ -55,9 +55,9 @@ WORKLOADS = {
 }
 
 
-def measure(workload: str, load: Load, progress: Progress) -> Figures:
+def measure(workload: str, options: Options, progress: Progress) -> Results:
     """Raises LoadError if the run cannot be made, or does not count."""
     try:
-        return {"workload": workload} | WORKLOADS[workload].run(load, progress)
+        return {"workload": workload} | WORKLOADS[workload].run(options, progress)
     except StoreError as error:
         raise LoadError(str(error)) from error

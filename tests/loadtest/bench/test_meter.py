@@ -5,8 +5,8 @@ import time
 import pytest
 
 from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
+from loadtest.bench.meter import LATE_TICKS, TICKS, Reading, late_tick_share
 from loadtest.bench.metrics import Metrics
-from loadtest.bench.readings import LATE_TICKS, TICKS, Reading, late_tick_share
 from tests.support.wait import wait_until
 
 

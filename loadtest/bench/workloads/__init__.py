@@ -1,0 +1,1 @@
+"""What each workload of `tessera bench` does, and measures."""
