@@ -1,26 +1,6 @@
 """Isles of Drought's requests and notices. Each is a msgpack map, and these keys never change."""
 
-from protocol.isles.basics import (
-    KEPT_CHAT,
-    MAX_ARMIES,
-    MAX_CHAT_CHARACTERS,
-    MAX_MATCHES,
-    MAX_ORDERS,
-    MAX_SEATS,
-    MAX_TURN_S,
-    MIN_SEATS,
-    MIN_TURN_S,
-    NAME,
-    QUEUED_COMMANDS,
-    REQUEST,
-    Goods,
-    Order,
-    Outcome,
-    Settings,
-    Shown,
-    Sphere,
-    encode,
-)
+from protocol.isles.basics import NAME, Goods, Order, Settings, Sphere
 from protocol.isles.board import (
     Army,
     Battle,
@@ -40,20 +20,18 @@ from protocol.isles.board import (
     Tile,
 )
 from protocol.isles.catalog import ArtifactEntry, Catalog, RaceEntry, SpellEntry
-from protocol.isles.notices import (
-    Card,
-    Chat,
-    Hall,
-    Info,
-    Line,
-    Lobby,
-    Match,
-    Notice,
-    Refusal,
-    Seat,
-    State,
-    decode_notice,
+from protocol.isles.limits import (
+    KEPT_CHAT,
+    MAX_ARMIES,
+    MAX_CHAT_CHARACTERS,
+    MAX_MATCHES,
+    MAX_ORDERS,
+    MAX_SEATS,
+    MAX_TURN_S,
+    MIN_SEATS,
+    MIN_TURN_S,
 )
+from protocol.isles.notices import Card, Chat, Line, Lobby, Match, Notice, Seat, State, decode_notice
 from protocol.isles.requests import (
     Give,
     Host,
@@ -69,14 +47,14 @@ from protocol.isles.requests import (
     Vote,
     decode_request,
 )
+from protocol.rooms import REQUEST, Hall, Info, Outcome, Refusal, encode
 
 __all__ = [
     "KEPT_CHAT", "MAX_ARMIES", "MAX_CHAT_CHARACTERS", "MAX_MATCHES", "MAX_ORDERS", "MAX_SEATS", "MAX_TURN_S",
-    "MIN_SEATS",
-    "MIN_TURN_S", "NAME", "QUEUED_COMMANDS", "REQUEST", "Army", "ArtifactEntry", "Battle", "Board", "Bridge",
+    "MIN_SEATS", "MIN_TURN_S", "NAME", "REQUEST", "Army", "ArtifactEntry", "Battle", "Board", "Bridge",
     "Card", "Catalog", "Chat", "Effect", "Ending", "Fighter", "Forecast", "Frontier", "Give", "Goods", "Hall",
     "Happening", "Host", "Info", "Line", "Lobby", "Match", "Notice", "Offer", "Open", "Order", "Outcome",
     "Plan", "RaceEntry", "Ready", "Refusal", "Region", "Request", "Resign", "Say", "Seat", "SetComputer",
-    "Settings", "Shown", "Sit", "SpellEntry", "Sphere", "Standing", "Start", "State", "Strength", "Tile",
+    "Settings", "Sit", "SpellEntry", "Sphere", "Standing", "Start", "State", "Strength", "Tile",
     "Undo", "Vote", "decode_notice", "decode_request", "encode",
 ]  # fmt: skip

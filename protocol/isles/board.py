@@ -4,11 +4,12 @@
 
 from typing import Annotated, Literal
 
-from protocol.isles.basics import Goods, Order, Shown
+from protocol.isles.basics import Goods, Order
 from protocol.open_enums import MAY_GROW
+from protocol.rooms import FromServer
 
 
-class Tile(Shown):
+class Tile(FromServer):
     q: int
     r: int
     height: int
@@ -17,7 +18,7 @@ class Tile(Shown):
     """A colour is a mana rift."""
 
 
-class Effect(Shown):
+class Effect(FromServer):
     name: str
     text: str
     turns: int
@@ -26,7 +27,7 @@ class Effect(Shown):
     key: str = ""
 
 
-class Region(Shown):
+class Region(FromServer):
     """One that is not `in_sight` is as it was last seen."""
 
     id: int
@@ -55,7 +56,7 @@ class Region(Shown):
     upgrade_in: int = 0
 
 
-class Frontier(Shown):
+class Frontier(FromServer):
     """An unexplored region at the far end of a known bridge."""
 
     id: int
@@ -63,13 +64,13 @@ class Frontier(Shown):
     r: int
 
 
-class Bridge(Shown):
+class Bridge(FromServer):
     ends: tuple[int, int]
     length: int
     """Turns to cross at normal speed."""
 
 
-class Strength(Shown):
+class Strength(FromServer):
     health: int
     max_health: int
     attack: int
@@ -78,7 +79,7 @@ class Strength(Shown):
     xp: int
 
 
-class Army(Shown):
+class Army(FromServer):
     id: int
     owner: int | None
     """None for neutrals and the undead."""
@@ -97,7 +98,7 @@ class Army(Shown):
     power_in: int = 0
 
 
-class Fighter(Shown):
+class Fighter(FromServer):
     owner: int | None
     race: str
     initiative: int
@@ -108,7 +109,7 @@ class Fighter(Shown):
     """Of each of its blows."""
 
 
-class Battle(Shown):
+class Battle(FromServer):
     first: Fighter
     """The one who struck first."""
     second: Fighter
@@ -121,7 +122,7 @@ HappeningKind = Literal[
 ]  # fmt: skip
 
 
-class Happening(Shown):
+class Happening(FromServer):
     kind: Annotated[HappeningKind, MAY_GROW]
     text: str
     """A seat is written as {0} to {7}, for the client to put its name in."""
@@ -129,21 +130,21 @@ class Happening(Shown):
     battle: Battle | None = None
 
 
-class Standing(Shown):
+class Standing(FromServer):
     seat: int
     castles: int
     levels: int
     health: int
 
 
-class Ending(Shown):
+class Ending(FromServer):
     winner: int | None
     """None for a draw."""
     reason: str
     standings: list[Standing]
 
 
-class Board(Shown):
+class Board(FromServer):
     """Sent with a snapshot and after each turn. Once the match is over it hides nothing."""
 
     type: Literal["board"] = "board"
@@ -163,7 +164,7 @@ class Board(Shown):
     ending: Ending | None = None
 
 
-class Forecast(Shown):
+class Forecast(FromServer):
     """Of a move, against what can be seen there now."""
 
     win_percent: int
@@ -173,7 +174,7 @@ class Forecast(Shown):
     """False if a defender's strength is hidden."""
 
 
-class Offer(Shown):
+class Offer(FromServer):
     order: Order
     text: str
     cost: Goods = {}
@@ -184,7 +185,7 @@ class Offer(Shown):
     """Why it cannot be given just now, such as its price or a cooldown."""
 
 
-class Plan(Shown):
+class Plan(FromServer):
     """Sent after `Board`, and whenever your orders change."""
 
     type: Literal["plan"] = "plan"

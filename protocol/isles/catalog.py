@@ -2,11 +2,13 @@
 
 from typing import Annotated, Literal
 
-from protocol.isles.basics import NAME, QUEUED_COMMANDS, Goods, Shown, Sphere
+from protocol.isles.basics import NAME, Goods, Sphere
+from protocol.isles.limits import QUEUED_COMMANDS
 from protocol.open_enums import MAY_GROW
+from protocol.rooms import FromServer
 
 
-class RaceEntry(Shown):
+class RaceEntry(FromServer):
     key: str
     name: str
     sphere: Sphere | None
@@ -22,7 +24,7 @@ class RaceEntry(Shown):
     castle: str
 
 
-class SpellEntry(Shown):
+class SpellEntry(FromServer):
     key: str
     name: str
     sphere: Sphere
@@ -32,13 +34,13 @@ class SpellEntry(Shown):
     cooldown: int
 
 
-class ArtifactEntry(Shown):
+class ArtifactEntry(FromServer):
     key: str
     name: str
     text: str
 
 
-class Catalog(Shown):
+class Catalog(FromServer):
     game: str = NAME
     queued_commands: int = QUEUED_COMMANDS
     races: list[RaceEntry]

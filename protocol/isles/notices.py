@@ -4,12 +4,13 @@ from typing import Literal, get_args
 
 import msgpack
 
-from protocol.isles.basics import Settings, Shown
+from protocol.isles.basics import Settings
 from protocol.isles.board import Board, Plan
 from protocol.open_enums import FROM_SERVER
+from protocol.rooms import FromServer, Hall, Info, Refusal
 
 
-class Seat(Shown):
+class Seat(FromServer):
     name: str | None
     """None while it is free."""
     race: str | None
@@ -23,7 +24,7 @@ class Seat(Shown):
 State = Literal["waiting", "playing", "over"]
 
 
-class Match(Shown):
+class Match(FromServer):
     """Sent with a snapshot in a match, before all else, and on any change."""
 
     type: Literal["match"] = "match"
@@ -40,19 +41,19 @@ class Match(Shown):
     seconds_left: int
 
 
-class Line(Shown):
+class Line(FromServer):
     name: str
     text: str
 
 
-class Chat(Shown):
+class Chat(FromServer):
     """With a snapshot, all the lines that the match keeps. Later, only new ones."""
 
     type: Literal["chat"] = "chat"
     lines: list[Line]
 
 
-class Card(Shown):
+class Card(FromServer):
     id: str
     title: str
     state: State
@@ -66,33 +67,12 @@ class Card(Shown):
     result: Literal["won", "lost", "draw"] | None
 
 
-class Lobby(Shown):
+class Lobby(FromServer):
     """Sent soon after a snapshot, and when one of your matches moves on, wherever you are."""
 
     type: Literal["lobby"] = "lobby"
     mine: list[Card]
     listed: list[Card]
-
-
-class Hall(Shown):
-    """Sent with a snapshot in the lobby, where a match would send `Match`."""
-
-    type: Literal["hall"] = "hall"
-    message: str | None = None
-    """Why you were sent back, as from a match that does not exist."""
-
-
-class Refusal(Shown):
-    type: Literal["refusal"] = "refusal"
-    number: int
-    reason: str
-
-
-class Info(Shown):
-    """A line from the operators: an announcement, or word of a mute."""
-
-    type: Literal["info"] = "info"
-    text: str
 
 
 Notice = Board | Plan | Match | Chat | Lobby | Hall | Refusal | Info

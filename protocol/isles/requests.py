@@ -5,19 +5,12 @@ from typing import Annotated, Literal
 import msgpack
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from protocol.isles.basics import (
-    MAX_CHAT_CHARACTERS,
-    Asked,
-    Key,
-    MatchId,
-    Number,
-    Order,
-    Settings,
-    TurnLength,
-)
+from protocol.isles.basics import Key, MatchId, Number, Order, Settings, TurnLength
+from protocol.isles.limits import MAX_CHAT_CHARACTERS
+from protocol.rooms import FromClient
 
 
-class Host(Asked):
+class Host(FromClient):
     """Create a match, sit in its seat 0, and open it."""
 
     do: Literal["host"] = "host"
@@ -26,21 +19,21 @@ class Host(Asked):
     settings: Settings = Settings()
 
 
-class Open(Asked):
+class Open(FromClient):
     """Go to a match, or with None to the lobby. A snapshot follows."""
 
     do: Literal["open"] = "open"
     match: MatchId | None = None
 
 
-class Sit(Asked):
+class Sit(FromClient):
     """Before the start: take the first free seat, or change your race."""
 
     do: Literal["sit"] = "sit"
     race: Key
 
 
-class SetComputer(Asked):
+class SetComputer(FromClient):
     """The host, before the start: put a computer player in a free seat, or take it out."""
 
     do: Literal["computer"] = "computer"
@@ -49,13 +42,13 @@ class SetComputer(Asked):
     race: Key | None = None
 
 
-class Start(Asked):
+class Start(FromClient):
     """The host starts the match. Computer players take any free seats."""
 
     do: Literal["start"] = "start"
 
 
-class Give(Asked):
+class Give(FromClient):
     """Add an order. It replaces any that it cannot stand beside, such as the same army's other move."""
 
     do: Literal["order"] = "order"
@@ -63,31 +56,31 @@ class Give(Asked):
     order: Order
 
 
-class Undo(Asked):
+class Undo(FromClient):
     do: Literal["undo"] = "undo"
     turn: Number
     order: Order
 
 
-class Ready(Asked):
+class Ready(FromClient):
     do: Literal["ready"] = "ready"
     turn: Number
     ready: bool = True
 
 
-class Vote(Asked):
+class Vote(FromClient):
     """For another turn length. None takes a vote back."""
 
     do: Literal["vote"] = "vote"
     turn_s: TurnLength | None = None
 
 
-class Say(Asked):
+class Say(FromClient):
     do: Literal["say"] = "say"
     text: str = Field(min_length=1, max_length=MAX_CHAT_CHARACTERS)
 
 
-class Resign(Asked):
+class Resign(FromClient):
     """Before the start this frees your seat, or calls the match off if you are its host."""
 
     do: Literal["resign"] = "resign"

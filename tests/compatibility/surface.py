@@ -24,6 +24,7 @@ from shard.games.greed.rules.progress import Progress
 from shard.games.isles import content as isles_content
 from shard.games.isles import records, rules
 from shard.grid.messages import Body
+from shard.rooms.records import RoomMessage
 from tessera.cli import build_app
 from tessera.settings import Settings
 from tests.compatibility.recordings import run_json
@@ -42,8 +43,8 @@ SAMPLES = (
 STORED = {
     "notes": Progress,
     **{f"message.{kind.model_fields['type'].default}": kind for kind in get_args(Body)},
-    "isles.post": records.Post,
-    "isles.table": records.Table,
+    "isles.post": RoomMessage[isles.Host],
+    "isles.table": records.MatchStatus,
     "isles.card": records.StoredCard,
     "isles.world": rules.World,
 }

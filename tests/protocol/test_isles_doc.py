@@ -3,7 +3,7 @@
 from typing import Literal, get_args, get_origin
 
 from protocol import isles
-from protocol.isles.basics import Asked
+from protocol.rooms import FromClient, FromServer
 from tests.support.live_world import ROOT
 
 
@@ -14,7 +14,8 @@ def words_in(annotation):
 
 def test_every_key_word_and_outcome_is_documented():
     doc = (ROOT / "docs" / "isles-protocol.md").read_text("utf-8")
-    models = [*Asked.__subclasses__(), *isles.Shown.__subclasses__()]
+    models = [*FromClient.__subclasses__(), *FromServer.__subclasses__()]
+    models = [model for model in models if model.__module__.startswith("protocol.")]
     words = {key for model in models for key in model.model_fields}
     # The guide has the choices of the settings.
     fields = [

@@ -55,7 +55,7 @@ def plant():
     _redirect(orders, "set_target", NOWHERE)
 
     from shard.games.greed.rules.chat import Chats
-    from shard.games.isles.match import Match
+    from shard.games.isles.match import IslesMatch
     from shard.grid.handoff import Handoff
 
     def named_in(text):
@@ -69,4 +69,6 @@ def plant():
         "arrive",
         lambda _, account, body: _while_unfixed(b"Cursed" in getattr(body, "record", b""), _raise),
     )
-    _after(Match, "end_turn", lambda match, _: _while_unfixed(True, named_in(match.table.title.encode())))
+    _after(
+        IslesMatch, "on_timer", lambda match, _: _while_unfixed(True, named_in(match.status.title.encode()))
+    )

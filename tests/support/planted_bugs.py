@@ -4,6 +4,7 @@ import contextlib
 import sys
 
 PLANTED = "a planted bug"
+GAME_FOLDERS = ("/shard/games/", "/shard/rooms/")
 
 
 class Bug(Exception):
@@ -36,7 +37,7 @@ def bug_at_return(number, is_guilty):
     def on_event(frame, event, _):
         nonlocal left
         path = frame.f_code.co_filename
-        if event == "return" and "/shard/games/" in path and not path.endswith("undo.py") and is_guilty():
+        if event == "return" and any(each in path for each in GAME_FOLDERS) and is_guilty():
             left -= 1
             if left < 0 and not frame.f_code.co_flags & 0x20:  # A generator may be being closed.
                 hit.append(frame.f_code.co_qualname)

@@ -11,15 +11,17 @@ from loadtest.verify.simulation.transports import Database
 from protocol import isles
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.games.isles import rules
-from shard.games.isles.audit import audit
 from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles
-from shard.games.isles.rooms import read_room
+from shard.rooms.audit import audit
+from shard.rooms.room import read_room
+from shard.rooms.server import RoomServer
 from store.client.connections import BlockingConnection
 from store.world.identity import create
 from store.world.reader import WorldReader
 
 CONTENT = load_content()
+GAME = Isles(CONTENT)
 RACE = CONTENT.playable[0]
 TICK_MS = 100
 
@@ -97,7 +99,7 @@ class SimulatedIsles:
         self.run(3 * TICK_MS)
 
     def _make_game(self):
-        self.games.append(Isles(CONTENT, TICK_MS, self._random.randbytes))
+        self.games.append(RoomServer(GAME, TICK_MS, self._random.randbytes))
         return self.games[-1]
 
     def join(self, name):
@@ -138,11 +140,11 @@ class SimulatedIsles:
             trigger[1]()
 
     def problems(self):
-        return audit(self.reader, CONTENT)[0]
+        return audit(self.reader, GAME)[0]
 
     def stored(self):
         """The one match, as Redis has it."""
-        rooms = [read_room(CONTENT, zone, parts)[0] for zone, _, parts in self.reader.zones()]
+        rooms = [read_room(GAME, zone, parts)[0] for zone, _, parts in self.reader.zones()]
         (match,) = (room.match for room in rooms if room.match)
         return match
 

@@ -145,4 +145,4 @@ async def test_a_match_and_a_mech_are_set_aside_alone_and_play_again_after_a_rep
     async with connect(world.url, token=token) as cursed:
         assert (cursed.me.id, await cursed.wait()) == (mech, Outcome.WAITED)
     assert deaths(world) == before + 1
-    assert "crashed with SIGSEGV in turn of match-" in world.supervisor.output
+    assert "crashed with SIGSEGV in timer of match-" in world.supervisor.output

@@ -10,9 +10,9 @@ from random import Random
 import pytest
 
 from clients.python_bot import Disconnected, connect
-from shard.games.isles.records import Post
 from shard.registry import installed_games
 from shard.repair import examine
+from shard.rooms.records import RoomMessage
 from store import checksums
 from store.accounts import admin_actions
 from store.backup import backup_file, snapshot
@@ -251,7 +251,7 @@ def test_a_match_whose_card_is_lost_is_put_back_in_the_lobby(connection, shared_
 
 
 def test_the_same_letter_is_put_back_for_each_who_had_it_set_aside(connection, shared_redis):
-    world, body = RecordedWorld(shared_redis.url), Post(type="nudge").encode()
+    world, body = RecordedWorld(shared_redis.url), RoomMessage(type="nudge").encode()
     for account in (1, 2):
         item = Quarantined.of_message("lobby", account, body, "a rule failed", is_intact=True)
         world.redis.rpush(f"{KEY_PREFIX}game:isles:set-aside", item.encode())

@@ -10,13 +10,15 @@ from protocol import isles
 from protocol.isles import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS, Order, Outcome
 from protocol.packing import varint
 from shard.games.isles.content import load_content
-from shard.games.isles.game import MAX_GUESTS, Isles
-from shard.games.isles.lobby import LISTED_SHOWN, PAST_KEPT
-from shard.games.isles.match import Match
-from shard.games.isles.records import WORLD, Guest, Post, hall_of
+from shard.games.isles.game import Isles
+from shard.games.isles.match import IslesMatch
+from shard.games.isles.records import WORLD
 from shard.games.isles.rules.armies import muster
 from shard.games.isles.rules.dice import Dice
 from shard.games.isles.seating import card_of
+from shard.rooms.limits import MAX_FINISHED, MAX_LISTED, MAX_MEMBERS
+from shard.rooms.records import Member, RoomMessage, lobby_of
+from shard.rooms.server import RoomServer
 from store.world.commits import Message
 from store.world.listings import Listings
 
@@ -37,35 +39,38 @@ shipped_content = cache(load_content)
 class Scenario:
     def __init__(self) -> None:
         self.content = shipped_content()
-        self.game = Isles(self.content, TICK_MS, Random(1).randbytes)
+        self.game = RoomServer(Isles(self.content), TICK_MS, Random(1).randbytes)
         self._lobby = Listings([], [])
         self.meter = CostMeter(self.game, {"read_listings": self._lobby})
-        for account in range(1, MAX_GUESTS + 1):
-            guest = Guest(account=account, name="\U00020000" * 22 + str(account))
-            self.meter.join(hall_of(account), Message(account, Post(type="arrive", guest=guest).encode()))
+        for account in range(1, MAX_MEMBERS + 1):
+            member = Member(account=account, name="\U00020000" * 22 + str(account))
+            self.meter.join(
+                lobby_of(account), Message(account, RoomMessage(type="arrive", guest=member).encode())
+            )
         self.meter.settle()
 
     def do(self, request: isles.Request, account: int = ADA) -> Cost:
         self.meter.rest()
         return self.meter.run(account, varint(isles.REQUEST) + isles.encode(request), Outcome.DONE)
 
-    def gather(self, people: int = MAX_SEATS) -> Match:
+    def gather(self, people: int = MAX_SEATS) -> IslesMatch:
         """A waiting match with so many people seated, everyone else looking on, and every lobby full."""
         self.do(HOSTING)
-        (match,) = (room.match for room in self.game.rooms.values() if room.match and ADA in room.guests)
-        for account in range(ADA + 1, MAX_GUESTS + 1):
-            self.do(isles.Open(match=match.table.id), account)
+        (match,) = (room.match for room in self.game.rooms.values() if room.match and ADA in room.members)
+        assert isinstance(match, IslesMatch)
+        for account in range(ADA + 1, MAX_MEMBERS + 1):
+            self.do(isles.Open(match=match.status.id), account)
             if account <= people:
                 self.do(isles.Sit(race=RACE), account)
         match.chat.lines = [isles.Line(name="Bo", text=LINE)] * KEPT_CHAT
-        card = card_of(match.table)
+        card = card_of(match.status)
         card.card = card.card.model_copy(update={"names": [name[::-1] for name in card.card.names]})
         over = card.model_copy(update={"card": card.card.model_copy(update={"state": "over"})})
-        self._lobby.own[:] = [card.encode()] * (MAX_MATCHES - 1) + [over.encode()] * PAST_KEPT
-        self._lobby.listed[:] = [card.encode()] * LISTED_SHOWN
+        self._lobby.own[:] = [card.encode()] * (MAX_MATCHES - 1) + [over.encode()] * MAX_FINISHED
+        self._lobby.listed[:] = [card.encode()] * MAX_LISTED
         return match
 
-    def start(self, people: int = MAX_SEATS) -> Match:
+    def start(self, people: int = MAX_SEATS) -> IslesMatch:
         """Ada's armies stand in one castle, with a chain of merges ordered, and her rivals' all round it."""
         match = self.gather(people)
         self.do(isles.Start())
@@ -80,8 +85,8 @@ class Scenario:
                 army = muster(self.content, world, dice, seat, RACE, at)
                 army.health = army.max_health = army.health + number
         own = [army.id for army in world.armies.values() if army.side == 0]
-        match.table.chairs[0].orders = [Order(kind="merge", army=a, target=b) for a, b in pairwise(own)]
-        match.unsaved.add(WORLD)
+        match.status.slots[0].orders = [Order(kind="merge", army=a, target=b) for a, b in pairwise(own)]
+        match.dirty.add(WORLD)
         self.do(isles.Vote())
         return match
 
@@ -106,7 +111,7 @@ def _open(scenario: Scenario) -> Costs:
     match = scenario.start()
     while True:
         scenario.do(isles.Open())
-        yield scenario.do(isles.Open(match=match.table.id))
+        yield scenario.do(isles.Open(match=match.status.id))
 
 
 @case("sit", "before 32 people, of whom 8 have full lobbies")
@@ -132,14 +137,14 @@ def _start(scenario: Scenario) -> Costs:
 
 @case("order", "the last of a chain of merges, among the most armies")
 def _order(scenario: Scenario) -> Costs:
-    order = scenario.start().table.chairs[0].orders[-1]
+    order = scenario.start().status.slots[0].orders[-1]
     while True:
         yield scenario.do(isles.Give(turn=1, order=order))
 
 
 @case("undo", "of a chain of merges, among the most armies")
 def _undo(scenario: Scenario) -> Costs:
-    order = scenario.start().table.chairs[0].orders[-1]
+    order = scenario.start().status.slots[0].orders[-1]
     while True:
         yield scenario.do(isles.Undo(turn=1, order=order))
         scenario.do(isles.Give(turn=1, order=order))

@@ -19,6 +19,7 @@ from shard.games.greed.game import Greed
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles
+from shard.rooms.server import RoomServer
 
 TICK_MS = 100
 PLAN = WorldPlan(seed=1, terrain="open", size=arena.SIZE)
@@ -90,8 +91,8 @@ class IslesMind(Mind):
         self.core = IslesCore(name=name, token=token, new_token=token_for(name))
 
     @staticmethod
-    def make_game(random: Random) -> Isles:
-        return Isles(isles_content(), TICK_MS, random.randbytes)
+    def make_game(random: Random) -> RoomServer:
+        return RoomServer(Isles(isles_content()), TICK_MS, random.randbytes)
 
     def choose(self) -> bytes:
         weights, requests = zip(*self._options(self.core.view), strict=True)

@@ -19,11 +19,12 @@ from loadtest.verify.simulation.arena import CORNER, arena_content
 from shard.games.greed.cores import new_core
 from shard.games.greed.game import Greed
 from shard.games.greed.messages import decode
-from shard.games.isles.rooms import read_room
+from shard.games.isles.game import Isles
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive
 from shard.grid.zone_ids import index_of, zone_at
+from shard.rooms.room import read_room
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Message
 
@@ -206,7 +207,7 @@ def isles_parts(corpus: Corpus, case: Case) -> None:
     (name,) = case.random.choices(list(zones), sizes)
 
     def is_readable(zone: StoredZone) -> bool:
-        return not read_room(isles_content(), name, zone.parts)[1]
+        return not read_room(Isles(isles_content()), name, zone.parts)[1]
 
     _play(Rig(IslesMind, {name: _damaged(zones[name], case, _in_isles_part, is_readable)}, case.random))
 

@@ -1,15 +1,20 @@
 """One match: what its players may ask, and how a turn ends. A request that is refused changes nothing."""
 
 import hashlib
-from typing import Self, assert_never
+from collections.abc import Iterator
+from typing import Any, Self, assert_never
 
 from protocol import isles
 from protocol.isles import KEPT_CHAT, Line, Outcome
+from protocol.rooms import FromServer
 from shard.games.isles import rules, seating, work
 from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
-from shard.games.isles.records import CHAT, TABLE, WORLD, Chair, ChatLog, Founding, Guest, Table
-from shard.games.isles.refusals import Refusal, check_newcomer, check_race, check_text, illegal
+from shard.games.isles.limits import PAUSE_S
+from shard.games.isles.records import CHAT, STATUS, WORLD, ChatLog, MatchStatus, Slot
+from shard.games.isles.validation import check_newcomer, check_race, check_text
+from shard.rooms.game import Listing, Match, Refusal, Timer
+from shard.rooms.records import Member
 from store.accounts.admin_actions import tell_of_mute
 
 # No player can take this name.
@@ -21,245 +26,291 @@ SeatedRequest = (
 )
 
 
-class Match:
-    def __init__(self, content: Content, table: Table, chat: ChatLog, world: rules.World | None) -> None:
+class IslesMatch(Match):
+    """Its events are new chat lines, and the seats whose orders have changed."""
+
+    def __init__(
+        self, content: Content, status: MatchStatus, chat: ChatLog, world: rules.World | None
+    ) -> None:
+        super().__init__()
         self._content = content
-        self.table = table
+        self.status = status
         self.chat = chat
         self.world = world
-        self.unsaved: set[int] = set()
-        self.new_lines: list[Line] = []
-        self.replanned: set[int] = set()
-        """The seats whose orders have changed in this tick."""
-        self.is_called_off = False
-        self.work = 0
-        """Done, and not yet charged to anyone."""
 
     @classmethod
-    def found(cls, content: Content, match_id: str, founding: Founding, host: Guest, now_s: int) -> Self:
-        request = founding.request
-        chairs = [Chair() for _ in range(request.settings.seats)]
-        chairs[0] = Chair(account=host.account, name=host.name, race=request.race)
-        table = Table(
+    def create(
+        cls, content: Content, match_id: str, request: isles.Host, seed: bytes, host: Member, now_s: int
+    ) -> Self:
+        slots = [Slot() for _ in range(request.settings.seats)]
+        slots[0] = Slot(account=host.account, name=host.name, race=request.race)
+        status = MatchStatus(
             id=match_id,
             title=request.title,
             settings=request.settings,
-            seed=founding.seed,
-            chairs=chairs,
+            seed=seed,
+            chairs=slots,
             turn_s=request.settings.turn_s,
             idle_since_s=now_s,
         )
-        match = cls(content, table, ChatLog(), None)
-        match.unsaved.add(TABLE)
+        match = cls(content, status, ChatLog(), None)
+        match.dirty.add(STATUS)
         return match
 
-    def handle(self, guest: Guest, request: isles.Sit | isles.Say | SeatedRequest, now_s: int) -> None:
-        seat = seating.seat_of(self.table, guest.account)
-        if isinstance(request, isles.Sit):
-            self._sit(guest, seat, request.race)
-        elif seat is None:
-            raise Refusal(Outcome.FOREIGN, "You have no seat in this match.")
-        elif isinstance(request, isles.Say):
-            self._say(guest, request.text, now_s)
+    def validate(self) -> None:
+        status, world, seats = self.status, self.world, len(self.status.slots)
+        if (world is None) != (status.state == "waiting") or (world and len(world.players) != seats):
+            raise ValueError("its status and its world do not belong together")
+        if status.winner is not None and not 0 <= status.winner < seats:
+            raise ValueError("its winner has no seat")
+
+    def has_player(self, account: int) -> bool:
+        return seating.seat_of(self.status, account) is not None
+
+    def listing(self) -> Listing:
+        status, stored = self.status, seating.card_of(self.status)
+        accounts = {slot.account for slot in status.slots if slot.account and not slot.has_forgotten}
+        return Listing(
+            stored, accounts, status.settings.listed and stored.card.free_seats > 0, status.idle_since_s
+        )
+
+    def view(self, account: int, is_snapshot: bool, sent: dict[str, Any], now_s: int) -> Iterator[FromServer]:
+        status, world = self.status, self.world
+        if is_snapshot or STATUS in self.dirty:
+            shown = seating.describe(status, account, now_s)
+            # Or the others could count a player's orders by the frames that they get.
+            if (timeless := shown.model_copy(update={"seconds_left": status.deadline_s})) != sent.get(
+                "match"
+            ):
+                sent["match"] = timeless
+                yield shown
+        lines = self.chat.lines if is_snapshot else [each for each in self.events if isinstance(each, Line)]
+        if is_snapshot or lines:
+            yield isles.Chat(lines=lines)
+        seat = seating.seat_of(status, account)
+        if world is None or (seat is None and status.state != "over"):
             return
-        elif self.table.state == "waiting":
+        if is_new := is_snapshot or WORLD in self.dirty:
+            self.work += work.of_board(world)
+            yield rules.view(self._content, world, seat)
+        if seat is not None and (is_new or seat in self.events):
+            plan = rules.plan(self._content, world, seat, status.slots[seat].orders)
+            self.work += work.of_plan(world, seat, plan)
+            yield plan
+
+    def handle(self, member: Member, request: isles.Sit | isles.Say | SeatedRequest, now_s: int) -> None:
+        seat = seating.seat_of(self.status, member.account)
+        if isinstance(request, isles.Sit):
+            self._sit(member, seat, request.race)
+        elif seat is None:
+            raise Refusal("You have no seat in this match.", Outcome.FOREIGN)
+        elif isinstance(request, isles.Say):
+            self._say(member, request.text, now_s)
+            return
+        elif self.status.state == "waiting":
             self._prepare(seat, request, now_s)
         else:
             self._play(seat, request, now_s)
-        self.unsaved.add(TABLE)
+        self.dirty.add(STATUS)
 
-    def welcome_back(self, account: int) -> None:
-        seat = seating.seat_of(self.table, account)
-        if seat is not None and seating.has_stand_in(self.table.chairs[seat]):
-            self.table.chairs[seat].missed_turns = 0
-            self.unsaved.add(TABLE)
+    def on_attach(self, account: int) -> None:
+        seat = seating.seat_of(self.status, account)
+        if seat is not None and seating.has_stand_in(self.status.slots[seat]):
+            self.status.slots[seat].missed_turns = 0
+            self.dirty.add(STATUS)
 
-    def vacate(self, account: int, now_s: int) -> None:
+    def on_delete(self, account: int, now_s: int) -> None:
         """A deleted account resigns, and its name and lines go."""
-        table = self.table
-        if (seat := seating.seat_of(table, account)) is None:
+        status = self.status
+        if (seat := seating.seat_of(status, account)) is None:
             return
-        chair = table.chairs[seat]
-        self.chat.lines = [line for line in self.chat.lines if line.name != chair.name]
-        self.unsaved |= {TABLE, CHAT}
-        if table.state == "waiting":
+        slot = status.slots[seat]
+        self.chat.lines = [line for line in self.chat.lines if line.name != slot.name]
+        self.dirty |= {STATUS, CHAT}
+        if status.state == "waiting":
             self._leave_early(seat)
             return
-        chair.account, chair.name = 0, DELETED
-        if table.state == "playing" and self.world is not None:
+        slot.account, slot.name = 0, DELETED
+        if status.state == "playing" and self.world is not None:
             rules.resign(self._content, self.world, seat)
-            self._take_stock(self.world, now_s)
-        self._go_if_forgotten()
+            self._sync_status(self.world, now_s)
+        self._close_if_forgotten()
 
-    def forget(self, account: int) -> None:
-        if self.table.state == "over" and (seat := seating.seat_of(self.table, account)) is not None:
-            self.table.chairs[seat].has_forgotten = True
-            self.unsaved.add(TABLE)
-            self._go_if_forgotten()
+    def on_forget(self, account: int) -> None:
+        if self.status.state == "over" and (seat := seating.seat_of(self.status, account)) is not None:
+            self.status.slots[seat].has_forgotten = True
+            self.dirty.add(STATUS)
+            self._close_if_forgotten()
 
-    def _go_if_forgotten(self) -> None:
+    def _close_if_forgotten(self) -> None:
         """A match is kept only while some account's lobby has it, which bounds what each can store."""
-        self.is_called_off |= all(chair.has_forgotten for chair in self.table.chairs if chair.account)
+        self.is_closed |= all(slot.has_forgotten for slot in self.status.slots if slot.account)
 
-    def expire(self, before_s: int) -> None:
-        self.is_called_off |= 0 < self.table.idle_since_s <= before_s
-
-    def _say(self, guest: Guest, text: str, now_s: int) -> None:
-        if guest.muted_until_s > now_s:
-            raise Refusal(Outcome.MUTED, tell_of_mute(guest.muted_until_s, now_s))
+    def _say(self, member: Member, text: str, now_s: int) -> None:
+        if member.muted_until_s > now_s:
+            raise Refusal(tell_of_mute(member.muted_until_s, now_s), Outcome.MUTED)
         check_text(text)
-        self.new_lines.append(Line(name=guest.name, text=text))
-        self.chat.lines = [*self.chat.lines, self.new_lines[-1]][-KEPT_CHAT:]
-        self.unsaved.add(CHAT)
+        self.events.append(line := Line(name=member.name, text=text))
+        self.chat.lines = [*self.chat.lines, line][-KEPT_CHAT:]
+        self.dirty.add(CHAT)
 
     # Before the start
 
-    def _sit(self, guest: Guest, seat: int | None, race: str) -> None:
-        chairs = self.table.chairs
-        if self.table.state != "waiting":
-            raise Refusal(Outcome.LATE, "This match has started.")
+    def _sit(self, member: Member, seat: int | None, race: str) -> None:
+        slots = self.status.slots
+        if self.status.state != "waiting":
+            raise Refusal("This match has started.", Outcome.LATE)
         if seat is None:
-            check_newcomer(self._content, guest, race)
-            seat = next((seat for seat, chair in enumerate(chairs) if chair.name is None), None)
+            check_newcomer(self._content, member, race)
+            seat = next((seat for seat, slot in enumerate(slots) if slot.name is None), None)
             if seat is None:
-                raise illegal("Every seat is taken.")
-            guest.matches.append(self.table.id)
+                raise Refusal("Every seat is taken.")
+            member.matches.append(self.status.id)
         check_race(self._content, race)
-        chairs[seat] = Chair(account=guest.account, name=guest.name, race=race)
+        slots[seat] = Slot(account=member.account, name=member.name, race=race)
 
     def _prepare(self, seat: int, request: SeatedRequest, now_s: int) -> None:
         if isinstance(request, isles.Resign):
             self._leave_early(seat)
         elif not isinstance(request, isles.SetComputer | isles.Start):
-            raise illegal("This match has not started.")
+            raise Refusal("This match has not started.")
         elif seat != 0:
-            raise Refusal(Outcome.FOREIGN, "Only the host can do that.")
+            raise Refusal("Only the host can do that.", Outcome.FOREIGN)
         elif isinstance(request, isles.Start):
             self._start(now_s)
-        elif request.seat >= len(self.table.chairs) or self.table.chairs[request.seat].account:
-            raise illegal("That seat is not free.")
+        elif request.seat >= len(self.status.slots) or self.status.slots[request.seat].account:
+            raise Refusal("That seat is not free.")
         else:
-            chair = self._computer(request.seat, request.race) if request.seated else Chair()
-            self.table.chairs[request.seat] = chair
+            slot = self._computer(request.seat, request.race) if request.seated else Slot()
+            self.status.slots[request.seat] = slot
 
     def _leave_early(self, seat: int) -> None:
-        self.table.chairs[seat] = Chair()
-        self.is_called_off |= seat == 0
+        self.status.slots[seat] = Slot()
+        self.is_closed |= seat == 0
 
-    def _computer(self, seat: int, race: str | None) -> Chair:
+    def _computer(self, seat: int, race: str | None) -> Slot:
         if race is None:
-            roll = hashlib.blake2b(bytes([seat]), key=self.table.seed, digest_size=8).digest()
-            taken = {chair.race for chair in self.table.chairs}
+            roll = hashlib.blake2b(bytes([seat]), key=self.status.seed, digest_size=8).digest()
+            taken = {slot.race for slot in self.status.slots}
             races = [each for each in self._content.playable if each not in taken] or self._content.playable
             race = races[int.from_bytes(roll) % len(races)]
         check_race(self._content, race)
-        return Chair(name=f"Computer {seat + 1}", race=race)
+        return Slot(name=f"Computer {seat + 1}", race=race)
 
     def _start(self, now_s: int) -> None:
-        table = self.table
-        for seat, chair in enumerate(table.chairs):
-            table.chairs[seat] = chair if chair.name else self._computer(seat, None)
-        seed = int.from_bytes(table.seed) if table.settings.seed is None else table.settings.seed
-        races = [chair.race or "" for chair in table.chairs]
-        self.world = rules.new_world(self._content, table.settings, seed, races)
+        status = self.status
+        for seat, slot in enumerate(status.slots):
+            status.slots[seat] = slot if slot.name else self._computer(seat, None)
+        seed = int.from_bytes(status.seed) if status.settings.seed is None else status.settings.seed
+        races = [slot.race or "" for slot in status.slots]
+        self.world = rules.new_world(self._content, status.settings, seed, races)
         self.work += work.NEW_MAP_WORK_PER_REGION * len(self.world.regions)
-        table.state, table.deadline_s = "playing", now_s + table.turn_s
-        self._take_stock(self.world, now_s)
+        status.state, status.deadline_s = "playing", now_s + status.turn_s
+        self._sync_status(self.world, now_s)
 
     # In play
 
     def _play(self, seat: int, request: SeatedRequest, now_s: int) -> None:
-        table, chair, world = self.table, self.table.chairs[seat], self.world
-        if world is None or table.state == "over":
-            raise Refusal(Outcome.LATE, "This match is over.")
-        if chair.is_out:
-            raise Refusal(Outcome.LATE, "You are out of this match.")
+        status, slot, world = self.status, self.status.slots[seat], self.world
+        if world is None or status.state == "over":
+            raise Refusal("This match is over.", Outcome.LATE)
+        if slot.is_out:
+            raise Refusal("You are out of this match.", Outcome.LATE)
         if isinstance(request, isles.Give | isles.Undo | isles.Ready):
-            if request.turn > table.turn:
-                raise illegal(f"This is turn {table.turn}.")
-            if request.turn < table.turn or now_s >= table.deadline_s:
-                raise Refusal(Outcome.LATE, f"Turn {request.turn} has ended.")
+            if request.turn > status.turn:
+                raise Refusal(f"This is turn {status.turn}.")
+            if request.turn < status.turn or now_s >= status.deadline_s:
+                raise Refusal(f"Turn {request.turn} has ended.", Outcome.LATE)
         match request:
             case isles.Give(order=order):
-                chair.orders = self._with_order(world, seat, order)
-                self.replanned.add(seat)
+                slot.orders = self._with_order(world, seat, order)
+                self.events.append(seat)
             case isles.Undo(order=order):
-                if order not in chair.orders:
-                    raise illegal("You have not given that order.")
-                chair.orders.remove(order)
-                self.replanned.add(seat)
+                if order not in slot.orders:
+                    raise Refusal("You have not given that order.")
+                slot.orders.remove(order)
+                self.events.append(seat)
             case isles.Ready(ready=ready):
-                chair.is_ready = ready
+                slot.is_ready = ready
             case isles.Vote(turn_s=turn_s):
-                chair.vote_s = turn_s
+                slot.vote_s = turn_s
             case isles.Resign():
                 rules.resign(self._content, world, seat)
-                self._take_stock(world, now_s)
+                self._sync_status(world, now_s)
             case isles.Start() | isles.SetComputer():
-                raise Refusal(Outcome.LATE, "This match has started.")
+                raise Refusal("This match has started.", Outcome.LATE)
             case _:
                 assert_never(request)
-        chair.has_acted, chair.missed_turns = True, 0
+        slot.has_acted, slot.missed_turns = True, 0
 
     def _with_order(self, world: rules.World, seat: int, order: isles.Order) -> list[isles.Order]:
         self.work += 2 * work.of_board(world)
         try:
-            return rules.add_order(self._content, world, seat, self.table.chairs[seat].orders, order)
+            return rules.add_order(self._content, world, seat, self.status.slots[seat].orders, order)
         except rules.IllegalOrder as error:
-            raise Refusal(Outcome.FOREIGN if error.is_foreign else Outcome.ILLEGAL, str(error)) from None
+            raise Refusal(str(error), Outcome.FOREIGN if error.is_foreign else Outcome.ILLEGAL) from None
 
-    def mind_the_clock(self, now_s: int) -> None:
+    # Time
+
+    def timer(self, now_s: int) -> Timer:
+        return Timer(self.status.deadline_s, seating.is_due(self.status, now_s), self.status.turn_s)
+
+    def timer_payers(self) -> list[int]:
+        """Nobody who is away pays for a turn that others have hurried."""
+        return [slot.account for slot in seating.people(self.status) or seating.survivors(self.status)]
+
+    def update(self, now_s: int) -> None:
         """After a pause, or once the wall clock has been set back, a turn lasts as long as it should."""
-        table = self.table
-        if table.is_paused and not seating.is_deserted(table):
-            table.is_paused, table.deadline_s = False, now_s + table.turn_s
-            self.unsaved.add(TABLE)
-        longest_s = seating.PAUSE_S if table.is_paused else table.turn_s
-        if table.deadline_s > now_s + longest_s + 1:
-            table.deadline_s = now_s + longest_s
-            self.unsaved.add(TABLE)
+        status = self.status
+        if status.is_paused and not seating.is_deserted(status):
+            status.is_paused, status.deadline_s = False, now_s + status.turn_s
+            self.dirty.add(STATUS)
+        longest_s = PAUSE_S if status.is_paused else status.turn_s
+        if status.deadline_s > now_s + longest_s + 1:
+            status.deadline_s = now_s + longest_s
+            self.dirty.add(STATUS)
 
-    def end_turn(self, now_s: int) -> None:
-        """The next deadline counts from now, so an outage costs one turn however long it was."""
-        table, world = self.table, self.world
+    def on_timer(self, now_s: int) -> None:
+        """Ends the turn. The next deadline counts from now, so an outage of any length costs one turn."""
+        status, world = self.status, self.world
         if world is None:
             return
-        if table.is_paused or not seating.survivors(table):
+        if status.is_paused or not seating.survivors(status):
             rules.end_on_points(world, NOBODY_LEFT)
-            self._take_stock(world, now_s)
+            self._sync_status(world, now_s)
             return
         self.work += work.of_turn(world)
         orders = {
             seat: orders_for(self._content, world, seat)
-            if seating.is_computer(chair) or seating.has_stand_in(chair)
-            else chair.orders
-            for seat, chair in enumerate(table.chairs)
-            if not chair.is_out
+            if seating.is_computer(slot) or seating.has_stand_in(slot)
+            else slot.orders
+            for seat, slot in enumerate(status.slots)
+            if not slot.is_out
         }
         rules.resolve(self._content, world, orders)
-        turn_s = seating.next_turn_s(table)
-        for chair in table.chairs:
-            chair.missed_turns += bool(chair.account) and not chair.has_acted
-            chair.orders, chair.is_ready, chair.has_acted = [], False, False
-            chair.vote_s = chair.vote_s if turn_s == table.turn_s else None
-        table.turn_s, table.deadline_s = turn_s, now_s + turn_s
-        self._take_stock(world, now_s)
-        if not world.ending and seating.is_deserted(table):
-            table.is_paused, table.deadline_s = True, now_s + seating.PAUSE_S
+        turn_s = seating.next_turn_s(status)
+        for slot in status.slots:
+            slot.missed_turns += bool(slot.account) and not slot.has_acted
+            slot.orders, slot.is_ready, slot.has_acted = [], False, False
+            slot.vote_s = slot.vote_s if turn_s == status.turn_s else None
+        status.turn_s, status.deadline_s = turn_s, now_s + turn_s
+        self._sync_status(world, now_s)
+        if not world.ending and seating.is_deserted(status):
+            status.is_paused, status.deadline_s = True, now_s + PAUSE_S
 
-    def _take_stock(self, world: rules.World, now_s: int) -> None:
-        table = self.table
-        for seat, chair in enumerate(table.chairs):
-            chair.is_out = world.is_out(seat)
-        if not (world.ending or seating.survivors(table)):
+    def _sync_status(self, world: rules.World, now_s: int) -> None:
+        status = self.status
+        for seat, slot in enumerate(status.slots):
+            slot.is_out = world.is_out(seat)
+        if not (world.ending or seating.survivors(status)):
             rules.end_on_points(world, NOBODY_LEFT)
-        table.turn, table.idle_since_s = world.turn, now_s if world.ending else 0
-        for chair in table.chairs:
-            chair.orders = [] if chair.is_out or world.ending else chair.orders
+        status.turn, status.idle_since_s = world.turn, now_s if world.ending else 0
+        for slot in status.slots:
+            slot.orders = [] if slot.is_out or world.ending else slot.orders
         if world.ending:
-            table.state, table.winner, table.deadline_s = "over", world.ending.winner, 0
-            table.is_paused = False
+            status.state, status.winner, status.deadline_s = "over", world.ending.winner, 0
+            status.is_paused = False
             # The whole board is in sight from here on, and these are most of what a match stores.
             for player in world.players:
                 player.memory = {}
-        self.unsaved |= {TABLE, WORLD}
+        self.dirty |= {STATUS, WORLD}

@@ -1,104 +1,100 @@
-"""Who sits at a match's table, whom it waits for, and how long its turns are."""
+"""Who plays a match's seats, whom it waits for, and how long its turns are."""
 
 from protocol import isles
-from shard.games.isles.records import Chair, StoredCard, Table
-
-STAND_IN_AFTER_TURNS = 3
-# Once everyone has missed this many, the match waits for one of them, and for so long.
-PAUSE_AFTER_TURNS = 20
-PAUSE_S = 7 * 86_400
+from shard.games.isles.limits import PAUSE_AFTER_TURNS, STAND_IN_AFTER_TURNS
+from shard.games.isles.records import MatchStatus, Slot, StoredCard
 
 
-def seat_of(table: Table, account: int) -> int | None:
-    return next((seat for seat, chair in enumerate(table.chairs) if chair.account == account), None)
+def seat_of(status: MatchStatus, account: int) -> int | None:
+    return next((seat for seat, slot in enumerate(status.slots) if slot.account == account), None)
 
 
-def is_computer(chair: Chair) -> bool:
-    return chair.name is not None and not chair.account
+def is_computer(slot: Slot) -> bool:
+    return slot.name is not None and not slot.account
 
 
-def has_stand_in(chair: Chair) -> bool:
-    return chair.missed_turns >= STAND_IN_AFTER_TURNS and not chair.is_out
+def has_stand_in(slot: Slot) -> bool:
+    return slot.missed_turns >= STAND_IN_AFTER_TURNS and not slot.is_out
 
 
-def survivors(table: Table) -> list[Chair]:
+def survivors(status: MatchStatus) -> list[Slot]:
     """The people who are still in the match, even if they are away."""
-    return [chair for chair in table.chairs if chair.account and not chair.is_out]
+    return [slot for slot in status.slots if slot.account and not slot.is_out]
 
 
-def people(table: Table) -> list[Chair]:
+def people(status: MatchStatus) -> list[Slot]:
     """Those who are still playing for themselves."""
-    return [chair for chair in survivors(table) if not has_stand_in(chair)]
+    return [slot for slot in survivors(status) if not has_stand_in(slot)]
 
 
-def is_deserted(table: Table) -> bool:
-    return all(chair.missed_turns >= PAUSE_AFTER_TURNS for chair in survivors(table))
+def is_deserted(status: MatchStatus) -> bool:
+    return all(slot.missed_turns >= PAUSE_AFTER_TURNS for slot in survivors(status))
 
 
-def is_due(table: Table, now_s: int) -> bool:
+def is_due(status: MatchStatus, now_s: int) -> bool:
     """Stand-ins alone keep to the clock, so that an owner has time to return. With none, it ends now."""
-    if table.state != "playing":
+    if status.state != "playing":
         return False
-    if playing := people(table):
-        return now_s >= table.deadline_s or all(chair.is_ready for chair in playing)
-    return now_s >= table.deadline_s or not any(map(has_stand_in, table.chairs))
+    if playing := people(status):
+        return now_s >= status.deadline_s or all(slot.is_ready for slot in playing)
+    return now_s >= status.deadline_s or not any(map(has_stand_in, status.slots))
 
 
-def next_turn_s(table: Table) -> int:
+def next_turn_s(status: MatchStatus) -> int:
     """The longest that a majority would accept; or else the shortest that everyone would."""
-    wishes = sorted((chair.vote_s or table.turn_s for chair in people(table)), reverse=True)
+    wishes = sorted((slot.vote_s or status.turn_s for slot in people(status)), reverse=True)
     if not wishes:
-        return table.turn_s
-    return max(wishes[len(wishes) // 2], min(wishes[0], table.turn_s))
+        return status.turn_s
+    return max(wishes[len(wishes) // 2], min(wishes[0], status.turn_s))
 
 
-def describe(table: Table, account: int, now_s: int) -> isles.Match:
+def describe(status: MatchStatus, account: int, now_s: int) -> isles.Match:
     return isles.Match(
-        id=table.id,
-        title=table.title,
-        state=table.state,
-        settings=table.settings,
+        id=status.id,
+        title=status.title,
+        state=status.state,
+        settings=status.settings,
         seats=[
             isles.Seat(
-                name=chair.name,
-                race=chair.race,
-                is_computer=is_computer(chair),
-                has_stand_in=has_stand_in(chair),
-                is_ready=chair.is_ready or is_computer(chair) or has_stand_in(chair),
-                is_out=chair.is_out,
-                vote_s=chair.vote_s,
+                name=slot.name,
+                race=slot.race,
+                is_computer=is_computer(slot),
+                has_stand_in=has_stand_in(slot),
+                is_ready=slot.is_ready or is_computer(slot) or has_stand_in(slot),
+                is_out=slot.is_out,
+                vote_s=slot.vote_s,
             )
-            for chair in table.chairs
+            for slot in status.slots
         ],
-        seat=seat_of(table, account),
-        turn=table.turn,
-        turn_s=table.turn_s,
-        next_turn_s=next_turn_s(table),
-        seconds_left=max(0, table.deadline_s - now_s),
+        seat=seat_of(status, account),
+        turn=status.turn,
+        turn_s=status.turn_s,
+        next_turn_s=next_turn_s(status),
+        seconds_left=max(0, status.deadline_s - now_s),
     )
 
 
-def card_of(table: Table) -> StoredCard:
-    is_playing = table.state == "playing"
-    awaited = [chair for chair in table.chairs if is_playing and chair.account and not chair.is_out]
-    awaited = [chair for chair in awaited if not chair.is_ready]
+def card_of(status: MatchStatus) -> StoredCard:
+    is_playing = status.state == "playing"
+    awaited = [slot for slot in status.slots if is_playing and slot.account and not slot.is_out]
+    awaited = [slot for slot in awaited if not slot.is_ready]
     return StoredCard(
         card=isles.Card(
-            id=table.id,
-            title=table.title,
-            state=table.state,
-            names=[chair.name for chair in table.chairs if chair.name],
-            free_seats=sum(chair.name is None for chair in table.chairs),
-            turn=table.turn,
-            turn_s=table.turn_s,
+            id=status.id,
+            title=status.title,
+            state=status.state,
+            names=[slot.name for slot in status.slots if slot.name],
+            free_seats=sum(slot.name is None for slot in status.slots),
+            turn=status.turn,
+            turn_s=status.turn_s,
             seconds_left=0,
-            waiting_for=[chair.name or "" for chair in awaited if not has_stand_in(chair)],
+            waiting_for=[slot.name or "" for slot in awaited if not has_stand_in(slot)],
             is_your_turn=False,
             result=None,
         ),
-        deadline_s=table.deadline_s,
-        awaited=[chair.account for chair in awaited],
-        outs=[chair.account for chair in table.chairs if chair.is_out],
-        winner=None if table.winner is None else table.chairs[table.winner].account,
-        ended_s=table.idle_since_s if table.state == "over" else 0,
+        deadline_s=status.deadline_s,
+        awaited=[slot.account for slot in awaited],
+        outs=[slot.account for slot in status.slots if slot.is_out],
+        winner=None if status.winner is None else status.slots[status.winner].account,
+        ended_s=status.idle_since_s if status.state == "over" else 0,
     )

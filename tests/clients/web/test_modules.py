@@ -9,6 +9,7 @@ import pytest
 import clients.web
 from protocol import isles
 from protocol.packing import FrameSplitter, Reader, frame, varint
+from protocol.rooms import FromServer
 from protocol.session import AccountAnswer, AccountRequest, ServerFrame
 from shard.games.isles.content import catalog_of, load_content
 
@@ -220,7 +221,8 @@ def test_every_race_has_an_emblem_of_its_own():
 def test_the_types_and_default_settings_match_the_protocol(page):
     interfaces = re.findall(r"interface (\w+) \{(.*?)\n\}", (WEB / "types.d.ts").read_text(), re.DOTALL)
     typed = {name: set(re.findall(r"^  (\w+):", body, re.MULTILINE)) for name, body in interfaces}
-    models = [isles.Settings, isles.Order, *isles.Shown.__subclasses__()]
+    sent = [each for each in FromServer.__subclasses__() if each.__module__.startswith("protocol.")]
+    models = [isles.Settings, isles.Order, *sent]
     assert typed == {model.__name__: set(model.model_fields) for model in models}
     form = page.evaluate("""async () => {
         const { settings, basic, more } = (await import("/js/pages/settings.js")).settingsForm();

@@ -11,7 +11,7 @@ from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
 from protocol.greed.notices import Chat, Info
 from shard.admin import admin_log
 from shard.games.greed.messages import Mute, PlayerMessage
-from shard.games.isles.records import Post
+from shard.rooms.records import RoomMessage
 from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
 from store.errors import Unavailable
@@ -93,7 +93,7 @@ def test_an_announcement_reaches_the_lobby_a_match_and_those_between(islands, ad
     islands.run(100)
     islands.servers._database.execute(
         admin_actions.broadcast(
-            admin_actions.AdminAction(*"abcd"), {"isles": Post(type="info", text="Hi").encode()}
+            admin_actions.AdminAction(*"abcd"), {"isles": RoomMessage(type="info", text="Hi").encode()}
         ),
         0,
     )

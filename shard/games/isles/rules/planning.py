@@ -7,6 +7,7 @@ from typing import assert_never
 
 from protocol.isles import MAX_ARMIES, MAX_ORDERS, Goods, Offer, Order, Plan
 from shard.games.isles.content.schema import Content, Magic
+from shard.games.isles.limits import MAX_FORECAST_DUELS, MAX_OFFERS, MAX_TARGET_OFFERS
 from shard.games.isles.rules.forecast import Forecaster, OrderedArmies
 from shard.games.isles.rules.goods import KINDS, left_after, total
 from shard.games.isles.rules.outlook import Outlook
@@ -14,13 +15,6 @@ from shard.games.isles.rules.sight import within_reach
 from shard.games.isles.rules.state import Army, World
 from shard.games.isles.rules.terms import IllegalOrder, Terms, terms_of
 from shard.games.isles.rules.viewing import view
-
-# About 25 KB of them. A longer plan leaves out those that cannot be given just now.
-MANY_OFFERS = 190
-# Offers of powers against enemies, shared among the armies that have one. Other targets can still be ordered.
-MOST_AIMS = 8 * MAX_ARMIES
-# For the forecasts of one plan. It takes dozens of armies that could each beat dozens to get past it.
-MOST_DUELS = 2000
 
 Slot = tuple[str, int | str | None]
 
@@ -113,7 +107,7 @@ class Draft:
         odds = None
         if order.kind == "move" and order.army is not None:
             army, goal = self.outlook.armies[order.army], order.castle or 0
-            if self._forecaster.duels < MOST_DUELS and self.outlook.meets_foes(army, goal):
+            if self._forecaster.duels < MAX_FORECAST_DUELS and self.outlook.meets_foes(army, goal):
                 self._ordered = self._ordered or OrderedArmies(self.outlook, self.orders)
                 odds = self._forecaster.forecast(self._ordered[army.id], goal, terms.turns)
         return Offer(
@@ -166,7 +160,7 @@ def plan(content: Content, world: World, seat: int, orders: Sequence[Order]) -> 
         if order not in given:
             with suppress(IllegalOrder):
                 offers.append(draft.offer(order))
-    if len(offers) > MANY_OFFERS:
+    if len(offers) > MAX_OFFERS:
         offers = [offer for offer in offers if offer.obstacle is None]
     return Plan(turn=world.turn, given=given_offers, offers=offers, left=draft.left)
 
@@ -175,7 +169,8 @@ def _candidates(outlook: Outlook) -> Iterator[Order]:
     content = outlook.content
     largest_first = sorted(outlook.foes, key=lambda foe: -foe.max_health)
     aims_each = max(
-        1, MOST_AIMS // max(1, sum(content.races[army.race].power.on == "foe" for army in outlook.own))
+        1,
+        MAX_TARGET_OFFERS // max(1, sum(content.races[army.race].power.on == "foe" for army in outlook.own)),
     )
     for castle in outlook.castles:
         yield Order(kind="recruit", castle=castle.id)

@@ -9,9 +9,11 @@ from protocol.isles import Order, Outcome
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from shard.games.isles import rules
 from shard.games.isles.game import Isles
-from shard.games.isles.records import FORMAT, TABLE, WORLD, Post, Table
+from shard.games.isles.records import STATUS, WORLD, MatchStatus
 from shard.games.isles.rules.armies import muster
 from shard.games.isles.rules.dice import Dice
+from shard.rooms.records import HEAD, RoomMessage
+from shard.rooms.server import RoomServer
 from store.world.commits import Message
 from store.world.journals import SavedZone
 from tests.support.simulated_isles import CONTENT, RACE, SimulatedIsles
@@ -64,7 +66,7 @@ def test_a_match_ends_when_its_last_person_loses_their_last_castle(world):
 
 def test_a_match_goes_with_the_account_of_its_last_person(world):
     (ada,) = world.match("Ada", seats=4)
-    world.games[-1].deliver(open_room(world, ada).zone, [Message(1, Post(type="vacate").encode())])
+    world.games[-1].deliver(open_room(world, ada).zone, [Message(1, RoomMessage(type="vacate").encode())])
     world.run(1000)
     assert (ada.view.match, world.redis.keys("*:alarms"), world.redis.keys("*:cards")) == (None, [], [])
 
@@ -73,13 +75,13 @@ def test_a_match_that_was_stored_with_computers_alone_ends_when_it_is_opened(wor
     world.match("Ada", seats=4)
     match = world.stored()
     rules.resign(CONTENT, match.world, 0)
-    match.table.chairs[0].is_out = True
-    game = Isles(CONTENT, 100, bytes)
-    parts = {TABLE: match.table.encode(), WORLD: match.world.encode()}
-    game.open_zone("match-old", SavedZone(FORMAT, 0, 0, {}), parts)
-    game.begin_tick(match.table.deadline_s - 30)
-    table = Table.decode(game.step().changes.zones["match-old"].checkpoint.parts[TABLE])
-    assert (table.state, table.turn) == ("over", 1)
+    match.status.slots[0].is_out = True
+    game = RoomServer(Isles(CONTENT), 100, bytes)
+    parts = {STATUS: match.status.encode(), WORLD: match.world.encode()}
+    game.open_zone("match-old", SavedZone(HEAD, 0, 0, {}), parts)
+    game.begin_tick(match.status.deadline_s - 30)
+    status = MatchStatus.decode(game.step().changes.zones["match-old"].checkpoint.parts[STATUS])
+    assert (status.state, status.turn) == ("over", 1)
 
 
 @pytest.mark.parametrize("returns", [True, False])
@@ -89,13 +91,13 @@ def test_a_match_whose_people_are_all_away_pauses_for_a_week_and_then_ends(world
     for _ in range(24):
         let_pass(world, 60)
     let_pass(world, 6 * DAY_S)
-    assert (world.stored().table.state, world.stored().table.turn) == ("playing", 21)
+    assert (world.stored().status.state, world.stored().status.turn) == ("playing", 21)
     if returns:
         ada = world.come_back(ada)
         assert (ada.view.match.turn, ada.view.match.seconds_left) == (21, 60)
     let_pass(world, DAY_S)
-    table = world.stored().table
-    assert (table.state, table.turn) == (("playing", 22) if returns else ("over", 21))
+    status = world.stored().status
+    assert (status.state, status.turn) == (("playing", 22) if returns else ("over", 21))
 
 
 def test_links_that_lead_nowhere_leave_few_keys_and_never_bar_your_own_matches(world):
@@ -164,7 +166,7 @@ def test_only_the_last_20_finished_matches_of_an_account_are_stored_unless_anoth
     shared, ids = ada.view.match.id, []
     ada.do(isles.Resign())
     for _ in range(23):
-        world.games[-1]._elapsed_ms += 5000
+        world.games[-1]._commands.elapsed_ms += 5000
         let_pass(world, 1)
         ada.do(isles.Host(title="Again", race=RACE, settings=isles.Settings(size="small")))
         ada.do(isles.Start())

@@ -5,11 +5,15 @@ import pytest
 from protocol import isles
 from protocol.isles import Outcome
 from shard.budget import Budget
-from shard.games.isles import game, lobby, match, rules
-from shard.games.isles.match import Match
-from shard.games.isles.records import CHAT, FORMAT, TABLE, WORLD, Post, StoredCard, Table
-from shard.games.isles.rooms import Room
+from shard.games.isles import match, rules, seating
+from shard.games.isles.match import IslesMatch
+from shard.games.isles.records import CHAT, STATUS, WORLD, MatchStatus, StoredCard
 from shard.rate_limits import RateLimiter
+from shard.rooms.commands import CommandRunner
+from shard.rooms.containment import FAULT, QUARANTINED
+from shard.rooms.records import HEAD, RoomMessage
+from shard.rooms.room import Room
+from shard.rooms.server import NOT_SHOWN
 from store.world.commits import Checkpoint
 from tests.support.planted_bugs import PLANTED, bug_at_return, plant
 from tests.support.simulated_isles import RACE, TICK_MS, SimulatedIsles
@@ -24,12 +28,14 @@ def islands(shared_redis, monkeypatch):
 
 def parts_of(islands, match_id):
     (parts,) = (parts for zone, _, parts in islands.reader.zones() if zone == f"match-{match_id}")
-    return {part: parts.get(part) for part in (TABLE, CHAT, WORLD)}
+    return {part: parts.get(part) for part in (STATUS, CHAT, WORLD)}
 
 
 def in_memory(islands):
     matches = [room.match for room in islands.games[-1].rooms.values() if room.match]
-    return [(each.table.encode(), each.chat.encode(), each.world and each.world.encode()) for each in matches]
+    return [
+        (each.status.encode(), each.chat.encode(), each.world and each.world.encode()) for each in matches
+    ]
 
 
 def fail_at_many_steps(islands, player, request):
@@ -43,7 +49,7 @@ def fail_at_many_steps(islands, player, request):
             assert outcome == Outcome.DONE, reason
             islands.run(3 * TICK_MS)
             return failures
-        assert (outcome, reason) == (Outcome.FAILED, game.FAULT), hit
+        assert (outcome, reason) == (Outcome.FAILED, FAULT), hit
         assert (in_memory(islands), player.view.match) == (before, view), hit
     raise AssertionError("the request never got through")
 
@@ -63,7 +69,7 @@ def test_each_request_fails_whole_wherever_the_bug_is(islands, rule_failures):
     for player, request in steps:
         assert fail_at_many_steps(islands, player, request()) > 3
     stored = islands.stored()
-    assert ([line.text for line in stored.chat.lines], len(stored.table.chairs[0].orders)) == (["Hello"], 1)
+    assert ([line.text for line in stored.chat.lines], len(stored.status.slots[0].orders)) == (["Hello"], 1)
     assert ([stored.world.is_out(seat) for seat in range(3)], islands.problems()) == (
         [False, True, False],
         [],
@@ -82,9 +88,9 @@ def test_a_failed_request_keeps_what_others_did_in_the_same_tick(islands, monkey
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(Match, "end_turn"), (match, "orders_for"), (rules, "resolve"), (rules.World, "encode")],
+    [(IslesMatch, "on_timer"), (match, "orders_for"), (rules, "resolve"), (rules.World, "encode")],
 )
-def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
+def test_a_match_whose_turn_fails_is_quarantined_as_it_was_before(
     islands, monkeypatch, rule_failures, owner, name
 ):
     (ada,), (bo,) = islands.match("Ada"), islands.match("Bo")
@@ -96,22 +102,22 @@ def test_a_match_whose_turn_fails_is_set_aside_as_it_was_before(
         islands.run(5 * TICK_MS)
     bo.end_turn()
     assert (bo.view.match.turn, len(islands.games)) == (2, 1)
-    assert (ada.view.match, ada.view.message, ada.view.lobby.mine) == (None, game.SET_ASIDE, [])
+    assert (ada.view.match, ada.view.message, ada.view.lobby.mine) == (None, QUARANTINED, [])
     (item,) = islands.reader.quarantined()
     assert (item.zone, PLANTED in item.reason) == (f"match-{match_id}", True)
     parts, _ = item.corrected_zone()
-    assert (item.is_intact, parts[WORLD], Table.decode(parts[TABLE]).turn) == (True, before[WORLD], 1)
+    assert (item.is_intact, parts[WORLD], MatchStatus.decode(parts[STATUS]).turn) == (True, before[WORLD], 1)
     assert [problem.kind for problem in islands.problems()] == ["set_aside"]
-    assert [record.getMessage() for record in rule_failures()] == [f"turn of match-{match_id} has failed"]
+    assert [record.getMessage() for record in rule_failures()] == [f"timer of match-{match_id} has failed"]
 
 
 def test_a_fault_in_the_dispatcher_itself_costs_one_match(islands, monkeypatch, rule_failures):
     (ada,), (bo,) = islands.match("Ada"), islands.match("Bo")
     plant(
         monkeypatch,
-        game.Isles,
-        "_obey",
-        when=lambda _, viewer, __: viewer.guest.name == "Ada" and viewer.room.match,
+        CommandRunner,
+        "_run_next",
+        when=lambda _, viewer, __: viewer.member.name == "Ada" and viewer.room.match,
     )
     assert ada.ask(isles.Say(text="Hello")) == (Outcome.ILLEGAL, "Open a match first.")
     bo.end_turn()
@@ -120,7 +126,7 @@ def test_a_fault_in_the_dispatcher_itself_costs_one_match(islands, monkeypatch, 
 
 def test_a_match_that_cannot_be_saved_confirms_nothing(islands, monkeypatch, rule_failures):
     (ada,) = islands.match("Ada")
-    plant(monkeypatch, Table, "encode")
+    plant(monkeypatch, MatchStatus, "encode")
     assert ada.ask(isles.Vote(turn_s=20)) == (Outcome.ILLEGAL, "Open a match first.")
     assert [problem.kind for problem in islands.problems()] == ["set_aside"]
 
@@ -131,12 +137,12 @@ def test_a_view_that_fails_is_left_out_and_its_player_can_still_act(islands, mon
     for player in (ada, bo):
         player.end_turn()
     assert (ada.view.board.turn, bo.view.plan.turn) == (2, 2)
-    assert game.NOT_SHOWN.text.encode() in ada.received
+    assert NOT_SHOWN.text.encode() in ada.received
     ada.do(isles.Resign())
     assert islands.problems() == []
 
 
-@pytest.mark.parametrize(("owner", "name"), [(lobby, "card_of"), (StoredCard, "for_account")])
+@pytest.mark.parametrize(("owner", "name"), [(seating, "card_of"), (StoredCard, "view")])
 def test_a_card_that_fails_is_left_out_of_the_lobby(islands, monkeypatch, rule_failures, owner, name):
     plant(monkeypatch, owner, name, when=lambda shown, *_: "Ada" in repr(shown))
     islands.match("Ada", start=False, listed=True)
@@ -146,17 +152,17 @@ def test_a_card_that_fails_is_left_out_of_the_lobby(islands, monkeypatch, rule_f
     assert [card.names for card in cy.view.lobby.listed] == [["Bo"]]
 
 
-def test_a_guest_whose_arrival_fails_is_sent_home(islands, monkeypatch, rule_failures):
-    plant(monkeypatch, Match, "found", after=True)
+def test_a_member_whose_arrival_fails_is_sent_to_the_lobby(islands, monkeypatch, rule_failures):
+    plant(monkeypatch, IslesMatch, "create", after=True)
     (ada,) = islands.match("Ada", start=False)
     islands.run(5 * TICK_MS)
-    assert (ada.view.match, ada.view.message, islands.problems()) == (None, game.FAULT, [])
+    assert (ada.view.match, ada.view.message, islands.problems()) == (None, FAULT, [])
 
 
 def test_a_logout_that_fails_is_tried_again(islands, monkeypatch, rule_failures):
     ada = islands.join("Ada")
     with monkeypatch.context() as patch:
-        plant(patch, Post, "encode")
+        plant(patch, RoomMessage, "encode")
         ada.quit()
         islands.run(5 * TICK_MS)
     assert islands.reader.locations()[1].record is None
@@ -164,14 +170,14 @@ def test_a_logout_that_fails_is_tried_again(islands, monkeypatch, rule_failures)
     assert (islands.reader.locations()[1].record is not None, islands.problems()) == (True, [])
 
 
-def with_a_third_chair(checkpoint):
-    table = Table.decode(checkpoint.parts[TABLE])
-    table.chairs.append(table.chairs[-1])
-    return Checkpoint(FORMAT, checkpoint.parts | {TABLE: table.encode()})
+def with_a_third_slot(checkpoint):
+    status = MatchStatus.decode(checkpoint.parts[STATUS])
+    status.slots.append(status.slots[-1])
+    return Checkpoint(HEAD, checkpoint.parts | {STATUS: status.encode()})
 
 
-@pytest.mark.parametrize("spoil", [lambda saved: Checkpoint(b"\x03", saved.parts), with_a_third_chair])
-def test_a_match_with_wrong_bytes_is_set_aside_alone(islands, monkeypatch, spoil):
+@pytest.mark.parametrize("spoil", [lambda saved: Checkpoint(b"\x03", saved.parts), with_a_third_slot])
+def test_a_match_with_wrong_bytes_is_quarantined_alone(islands, monkeypatch, spoil):
     (ada,), (bo,) = islands.match("Ada"), islands.match("Bo")
     match_id, take_checkpoint = ada.view.match.id, Room.take_checkpoint
     with monkeypatch.context() as patch:

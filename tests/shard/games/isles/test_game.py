@@ -4,7 +4,7 @@ import pytest
 
 from protocol import isles
 from shard.games.isles import rules
-from shard.games.isles.records import CHAT, TABLE, WORLD
+from shard.games.isles.records import CHAT, STATUS, WORLD
 from store.client.requests import KEY_PREFIX
 from tests.support.simulated_isles import CONTENT, SimulatedIsles
 
@@ -20,9 +20,9 @@ def test_a_waiting_match_is_not_even_loaded_and_its_deadline_wakes_it(shared_red
     world.run(12_000)
     commits = world.commits
     world.run(15_000)
-    assert (list(world.games[-1].rooms), world.commits, world.stored().table.turn) == (["door"], commits, 1)
+    assert (list(world.games[-1].rooms), world.commits, world.stored().status.turn) == (["door"], commits, 1)
     world.run(5_000)
-    assert world.stored().table.turn == 2
+    assert world.stored().status.turn == 2
 
 
 def test_after_an_outage_a_match_resolves_one_turn_with_the_orders_that_were_confirmed(shared_redis):
@@ -47,7 +47,7 @@ def test_a_shard_killed_while_resolving_a_turn_resolves_it_once(shared_redis, mo
     world = SimulatedIsles(shared_redis, shards=2)
     ada, bo = world.match("Ada", "Bo", turn_s=10)
     order = ada.give("recruit")
-    expected, deadline_s = world.stored().world, world.stored().table.deadline_s
+    expected, deadline_s = world.stored().world, world.stored().status.deadline_s
     rules.resolve(CONTENT, expected, {0: [order], 1: []})
     zone = f"match-{ada.view.match.id}"
     incarnation = world.redis.hget(f"{KEY_PREFIX}game:isles:owners", zone).decode()
@@ -58,7 +58,7 @@ def test_a_shard_killed_while_resolving_a_turn_resolves_it_once(shared_redis, mo
     # Just before it would work the turn out, or once it has saved the turn and shown it to nobody.
     world.when(lambda request: request.name == moment and owner.unix_s() >= deadline_s, owner.kill)
     world.run_until(lambda: not owner.alive, 12_000)
-    assert (ada.view.match.turn, world.stored().table.turn) == (1, 1 + (moment == "commit"))
+    assert (ada.view.match.turn, world.stored().status.turn) == (1, 1 + (moment == "commit"))
     world.run_until(lambda: ada.view.match.turn == bo.view.match.turn == 2, 5_000)
 
     assert world.stored().world.encode() == expected.encode()
@@ -75,7 +75,7 @@ def test_hosting_makes_one_match_whenever_the_shard_dies(shared_redis, ticks):
     world.servers.processes["shard-1"].kill()
     world.servers.start("shard-1")
     world.run(3_000)
-    assert (turn.outcome, ada.view.match.id) == (isles.Outcome.DONE, world.stored().table.id)
+    assert (turn.outcome, ada.view.match.id) == (isles.Outcome.DONE, world.stored().status.id)
     assert world.problems() == []
 
 
@@ -88,8 +88,8 @@ def test_a_clock_that_is_set_back_does_not_lengthen_a_turn(shared_redis, monkeyp
     assert ada.view.match.turn == 2
 
 
-@pytest.mark.parametrize("part", [TABLE, WORLD, CHAT])
-def test_a_damaged_match_is_set_aside_and_the_shard_lives(shared_redis, part):
+@pytest.mark.parametrize("part", [STATUS, WORLD, CHAT])
+def test_a_damaged_match_is_quarantined_and_the_shard_lives(shared_redis, part):
     world = SimulatedIsles(shared_redis)
     (ada,) = world.match("Ada")
     world.servers.processes["shard-1"].kill()

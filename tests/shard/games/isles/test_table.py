@@ -5,7 +5,7 @@ import pytest
 from protocol import isles
 from protocol.isles import Outcome
 from shard.games.isles import seating
-from shard.games.isles.records import Chair, Table
+from shard.games.isles.records import MatchStatus, Slot
 from tests.support.simulated_isles import CONTENT, RACE, SimulatedIsles
 
 
@@ -59,14 +59,16 @@ def test_a_turn_ends_when_everyone_is_ready_or_at_its_deadline(world):
     ],
 )
 def test_a_majority_lengthens_turns_and_only_everyone_shortens_them(votes, expected):
-    people = [Chair(account=number, name="person", vote_s=vote) for number, vote in enumerate(votes, 1)]
+    people = [Slot(account=number, name="person", vote_s=vote) for number, vote in enumerate(votes, 1)]
     voteless = [
-        Chair(name="computer"),
-        Chair(account=8, name="out", is_out=True),
-        Chair(account=9, name="away", missed_turns=3),
+        Slot(name="computer"),
+        Slot(account=8, name="out", is_out=True),
+        Slot(account=9, name="away", missed_turns=3),
     ]
-    table = Table(id="", title="", settings=isles.Settings(), seed=b"", chairs=people + voteless, turn_s=60)
-    assert seating.next_turn_s(table) == expected
+    status = MatchStatus(
+        id="", title="", settings=isles.Settings(), seed=b"", chairs=people + voteless, turn_s=60
+    )
+    assert seating.next_turn_s(status) == expected
 
 
 def test_a_vote_takes_effect_with_the_next_turn(world):
@@ -104,7 +106,7 @@ def test_orders_can_be_changed_until_the_turn_ends(world):
     ada, bo = world.match("Ada", "Bo")
     before = ada.view.plan
     order = ada.give("recruit")
-    assert [each.order for each in ada.view.plan.given] == world.stored().table.chairs[0].orders == [order]
+    assert [each.order for each in ada.view.plan.given] == world.stored().status.slots[0].orders == [order]
     ada.end_turn()
     ada.do(isles.Undo(turn=1, order=order))
     assert ada.view.plan == before
@@ -126,7 +128,7 @@ def test_a_foreign_or_illegal_order_is_refused_with_its_reason(world):
     assert onlooker.view.board is None
     outcome, reason = ada.ask(isles.Give(turn=1, order=isles.Order(kind="move", army=2**31 - 1)))
     assert (outcome, len(reason) > 10) == (Outcome.ILLEGAL, True)
-    assert [chair.orders for chair in world.stored().table.chairs] == [[], []]
+    assert [chair.orders for chair in world.stored().status.slots] == [[], []]
 
 
 def test_resigning_ends_a_match_and_the_lobby_says_how(world):
@@ -190,7 +192,7 @@ def test_chat_is_kept_stays_text_and_is_limited(world):
 
 
 def test_an_account_sits_in_a_limited_number_of_matches(world, monkeypatch):
-    monkeypatch.setattr("shard.games.isles.refusals.MAX_MATCHES", 2)
+    monkeypatch.setattr("shard.games.isles.validation.MAX_MATCHES", 2)
     ada, hosting = world.join("Ada"), isles.Host(title="More", race=RACE)
     ada.do(hosting)
     ada.do(hosting)

@@ -52,7 +52,7 @@ def test_neither_the_seed_nor_unexplored_land_is_sent(shared_redis):
     world = SimulatedIsles(shared_redis)
     ada, bo = world.match("Ada", "Bo", size="large")
     home = next(region for region in bo.view.board.regions if region.owner == 1)
-    assert world.stored().table.seed not in ada.received
+    assert world.stored().status.seed not in ada.received
     assert ada.view.match.settings.seed is None
     assert msgpack.packb(home.name) in bo.received
     assert msgpack.packb(home.name) not in ada.received

@@ -1,0 +1,23 @@
+"""The checks that several requests share."""
+
+from protocol.isles import MAX_CHAT_CHARACTERS, MAX_MATCHES, Outcome
+from protocol.text import fault_in
+from shard.games.isles.content import Content
+from shard.rooms.game import Refusal
+from shard.rooms.records import Member
+
+
+def check_text(text: str) -> None:
+    if fault := fault_in(text, MAX_CHAT_CHARACTERS):
+        raise Refusal(f"That text {fault}.", Outcome.MALFORMED)
+
+
+def check_newcomer(content: Content, member: Member, race: str) -> None:
+    check_race(content, race)
+    if len(member.matches) >= MAX_MATCHES:
+        raise Refusal(f"You are in {MAX_MATCHES} matches already. Finish or leave one first.")
+
+
+def check_race(content: Content, race: str) -> None:
+    if race not in content.playable:
+        raise Refusal("There is no such race to play.")
