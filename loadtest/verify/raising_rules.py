@@ -49,11 +49,7 @@ class RaisingRules:
         def run_with_bugs(
             activity: Activity, action: Callable[[], T], savepoint: Savepoint | None = None, *more: Any
         ) -> T:
-            if (
-                self.due
-                and savepoint is game.table.undo
-                and (self.may_need_repair or not _needs_repair(activity))
-            ):
+            if self.due and savepoint is game.undo and (self.may_need_repair or not _needs_repair(activity)):
                 return run(activity, lambda: self._fail(game, activity, action), savepoint, *more)
             return run(activity, action, savepoint, *more)
 
@@ -79,10 +75,10 @@ def _needs_repair(activity: Activity) -> bool:
 
 
 def _give_fortune(game: Greed, activity: Activity) -> None:
-    table, account = game.table, activity.subject
-    if isinstance(account, int) and "unit" not in activity.kind and (mech := table.mech(account)):
-        table.dealings.grant(mech.id, [], FORTUNE)
-        table.inform(account, NEWS_OF_FORTUNE)
+    account = activity.subject
+    if isinstance(account, int) and "unit" not in activity.kind and (mech := game.entities.mech(account)):
+        game.api.grant(mech.id, [], FORTUNE)
+        game.outbox.inform(account, NEWS_OF_FORTUNE)
 
 
 @contextlib.contextmanager

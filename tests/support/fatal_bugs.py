@@ -1,6 +1,7 @@
 """Plants real crashes and hangs in a shard's process, from its `sitecustomize`."""
 
 import ctypes
+import functools
 import os
 import time
 from pathlib import Path
@@ -41,6 +42,7 @@ def _while_unfixed(is_met, fault):
 def _after(owner, name, fault_for):
     original = getattr(owner, name)
 
+    @functools.wraps(original)
     def buggy(*arguments):
         original(*arguments)
         if fault := fault_for(*arguments):

@@ -1,6 +1,7 @@
 """Plants bugs in the games' rules."""
 
 import contextlib
+import functools
 import sys
 
 PLANTED = "a planted bug"
@@ -16,6 +17,7 @@ def plant(monkeypatch, owner, name, *, when=lambda *_, **__: True, after=False):
     """Make a function raise, before or after it has done its work."""
     original = getattr(owner, name)
 
+    @functools.wraps(original)
     def buggy(*arguments, **keywords):
         if not when(*arguments, **keywords):
             return original(*arguments, **keywords)

@@ -188,7 +188,7 @@ class SimulatedWorld(NamedPieces):
             base, is_unit, turret = key.partition("/")
             unit = {"kind": Kind.UNIT, "base": base, "turret": turret, "level": 1}
             designs.append((0, unit if is_unit else {"kind": Kind.ITEM, "item": key}))
-        made = self.game_of(name).table.dealings.grant(self.ids[name], designs, credits)
+        made = self.game_of(name).api.grant(self.ids[name], designs, credits)
         self.play(".", name)
         return [each["id"] for each in made]
 

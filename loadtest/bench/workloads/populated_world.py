@@ -17,7 +17,7 @@ from core_ext.greed.script_api import ScriptApi
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.player_pool import name_of
 from protocol.greed import NAME, Kind
-from shard.games.greed.content import Content, blueprints, load_content
+from shard.games.greed.content import Content, load_content
 from shard.games.greed.cores import new_core
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.games.greed.worldgen.generator import make_land
@@ -58,7 +58,7 @@ class WholeWorld:
             if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk):
                 plan = self.land.chunk(*chunk)
                 self.core.add_land(*chunk, plan.tiles, plan.heights)
-                self.core.populate(blueprints.of_chunk(self.content, plan))
+                self.core.populate(plan.blueprints(self.content))
                 self.enemy_levels[chunk] = min((unit.level for unit in plan.units), default=1)
 
 

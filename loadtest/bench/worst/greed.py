@@ -30,7 +30,7 @@ from protocol.greed import (
 )
 from protocol.greed.notices import Chat, encode_notice
 from protocol.limits import VIEW_RADIUS
-from shard.games.greed.rules.chat import REMEMBERED_LINES
+from shard.games.greed.limits import MAX_REMEMBERED_LINES
 
 Costs = Iterator[Cost]
 Script = Callable[[Scenario], Costs]
@@ -218,9 +218,9 @@ def _teleport(scenario: Scenario) -> Costs:
     ends = [(GREEN[0] + 1, GREEN[1]), (GREEN[0] + 20, GREEN[1])]
     for x, y in ends:
         scenario.build(x, y, {"kind": Kind.TRIGGER, "trigger": "teleporter"})
-    progress = scenario.table.progress(scenario.ada)
+    progress = scenario.game.progress.load(scenario.ada)
     progress.teleporters[-1] = pack_place(*ends[1])
-    scenario.table.save(scenario.ada, progress)
+    scenario.game.progress.save(scenario.ada, progress)
     for end in cycle(ends):
         scenario.do(Verb.MOVE, scenario.direction_to(*end), expected=Outcome.TRIGGERED)
         yield scenario.do(Verb.ANSWER, 0)
@@ -230,7 +230,7 @@ def _open_shop(scenario: Scenario) -> int:
     """The largest, with room for one thing more."""
     shop = scenario.build_trigger("supply_shop")
     scenario.do(Verb.MOVE, EAST, expected=Outcome.TRIGGERED)
-    scenario.dealings.grant(shop, units(scenario.content.shops["supply"].capacity - 1))
+    scenario.game.api.grant(shop, units(scenario.content.shops["supply"].capacity - 1))
     scenario.fill(units(MAX_CARRIED - 1))
     return shop
 
@@ -239,7 +239,7 @@ def _open_shop(scenario: Scenario) -> int:
 def _buy(scenario: Scenario) -> Costs:
     shop = _open_shop(scenario)
     while True:
-        ware = scenario.dealings.goods(shop)[-1]["id"]
+        ware = scenario.game.api.goods(shop)[-1]["id"]
         yield scenario.do(Verb.BUY, shop, ware)
         scenario.do(Verb.SELL, shop, ware)
 
@@ -250,12 +250,12 @@ def _sell(scenario: Scenario) -> Costs:
     while True:
         unit = scenario.fill(carrier())[0]
         yield scenario.do(Verb.SELL, shop, unit)
-        scenario.dealings.scrap(shop, unit)
+        scenario.game.api.scrap(shop, unit)
 
 
 def _open_trade(scenario: Scenario) -> tuple[int, int]:
     """Each offers all that they can carry. Returns the revision, and the id of Ada's largest thing."""
-    if scenario.table.mech(BO) is None:
+    if scenario.game.entities.mech(BO) is None:
         scenario.add_players([GREEN])
     scenario.do(Verb.TRADE, scenario.ada.id, account=BO)
     scenario.do(Verb.TRADE, scenario.mech(BO).id)
@@ -330,9 +330,9 @@ def _ignore(scenario: Scenario) -> Costs:
 
 @case(Verb.REPORT, "after as many lines as a shard remembers, each from another player")
 def _report(scenario: Scenario) -> Costs:
-    for number in range(REMEMBERED_LINES):
+    for number in range(MAX_REMEMBERED_LINES):
         line = Chat("private", "\ud7a3" * 20 + str(number), LINE)
-        scenario.game._referee.chat.deliver(scenario.ada, encode_notice(line))
+        scenario.game.chats.deliver(scenario.ada, encode_notice(line))
     return _repeat(Verb.REPORT, ADDRESSED, scenario)
 
 

@@ -13,12 +13,9 @@ from protocol.view import OFFSETS
 from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.game import Greed
-from shard.games.greed.limits import DEFAULT_WORLD_SIZE
-from shard.games.greed.rules.context import EntitySnapshot
-from shard.games.greed.rules.conversations import MAX_TELEPORTERS
-from shard.games.greed.rules.locks import MAX_OPENED
-from shard.games.greed.rules.parties import LEADERS
-from shard.games.greed.rules.progress import Progress
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE, LEADERBOARD_ROWS, MAX_OPENED_CHESTS, MAX_TELEPORTERS
+from shard.games.greed.rules.services.entities import EntitySnapshot
+from shard.games.greed.rules.services.progress import Progress
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.geometry import tile_positions
 from shard.games.greed.worldgen.land import ChunkPlan, Land
@@ -38,7 +35,7 @@ _LEADER = rankings.Row(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
 STORE_REPLIES = {
     "send_by_name": "Bo",
     "read_group": groups.Group(1, [_LEADER.name] * MAX_PARTY),
-    "read_ranking": rankings.Ranking([_LEADER] * LEADERS, _LEADER),
+    "read_ranking": rankings.Ranking([_LEADER] * LEADERBOARD_ROWS, _LEADER),
 }
 
 shipped_content = cache(load_content)
@@ -93,7 +90,6 @@ class Scenario:
         self.content = shipped_content()
         land: Any = _FlatLand()
         self.game = Greed(PLAN, self.content, TICK_MS, land)
-        self.table, self.dealings = self.game.table, self.game.table.dealings
         self.meter = CostMeter(self.game, STORE_REPLIES)
         self._players = 0
         self.add_players([place])
@@ -104,7 +100,7 @@ class Scenario:
         return self.mech(ADA)
 
     def mech(self, account: int) -> EntitySnapshot:
-        if (mech := self.table.mech(account)) is None:
+        if (mech := self.game.entities.mech(account)) is None:
             raise LookupError(f"account {account} is not here")
         return mech
 
@@ -119,29 +115,31 @@ class Scenario:
 
     def max_out(self, account: int) -> None:
         """At the highest level, on every quest at once, and with every list full."""
-        far_apart = [pack_place(61 * each % PLAN.size, 59 * each % PLAN.size) for each in range(MAX_OPENED)]
+        far_apart = [
+            pack_place(61 * each % PLAN.size, 59 * each % PLAN.size) for each in range(MAX_OPENED_CHESTS)
+        ]
         progress = Progress(
             active=dict.fromkeys(self.content.quests, (0, 0)),
             opened=far_apart,
             teleporters=far_apart[:MAX_TELEPORTERS],
             ignored=[costly_name(number) for number in range(MAX_IGNORED)],
         )
-        self.table.save(self.mech(account), progress)
-        self.dealings.award(account, self.content.rules.level_xp[-1])
-        self.dealings.grant(self.mech(account).id, [], 10**9)
+        self.game.progress.save(self.mech(account), progress)
+        self.game.api.award(account, self.content.rules.level_xp[-1])
+        self.game.api.grant(self.mech(account).id, [], 10**9)
         self.meter.reattach(account)
 
     def fill(self, designs: list[Blueprint], account: int = ADA) -> list[int]:
         """Replace all that a mech carries. Returns the things' ids, after a turn has filled its slots."""
         mech = self.mech(account)
-        for thing in reversed(self.dealings.goods(mech.id)):
-            self.dealings.scrap(mech.id, thing["id"])
-        ids = [thing["id"] for thing in self.dealings.grant(mech.id, designs)]
+        for thing in reversed(self.game.api.goods(mech.id)):
+            self.game.api.scrap(mech.id, thing["id"])
+        ids = [thing["id"] for thing in self.game.api.grant(mech.id, designs)]
         self.do(Verb.WAIT, expected=Outcome.WAITED, account=account)
         return ids
 
     def in_slot(self) -> int:
-        return int([thing["id"] for thing in self.dealings.goods(self.ada.id) if "slot" in thing][-1])
+        return int([thing["id"] for thing in self.game.api.goods(self.ada.id) if "slot" in thing][-1])
 
     def build(self, x: int, y: int, design: dict[str, Any], inside: Iterable[Blueprint] = ()) -> int:
         (built,) = self.game.core.populate([(0, design | {"post": pack_place(x, y)}), *inside])

@@ -20,7 +20,8 @@ from loadtest.verify.chaos.redises import REDIS_NAMES, Redises
 from loadtest.verify.chaos.server import Launch, Server
 from loadtest.verify.fault_proxy import HOST, FaultProxy
 from loadtest.world import TESSERA, environment_of
-from shard.games.greed.world import NAME, WorldPlan
+from protocol.greed import NAME
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.client.requests import Request
 from store.errors import Unavailable
 from store.local.process_group import ProcessGroup

@@ -1,17 +1,39 @@
 """GREED: its core, terrain and rules, put together on a grid world."""
 
+from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Verb
-from shard.games.greed.catalog import encode_catalog
 from shard.games.greed.content import Content
+from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.cores import new_core
 from shard.games.greed.messages import CHAT_KINDS
-from shard.games.greed.rules.context import RuleContext
-from shard.games.greed.rules.dispatcher import COMMAND_KINDS, RuleDispatcher
+from shard.games.greed.rules.blows import Blows
+from shard.games.greed.rules.chat import Chats
+from shard.games.greed.rules.commands import COMMAND_KINDS, Commands
+from shard.games.greed.rules.conversations import Conversations
+from shard.games.greed.rules.deletion import Deletion
+from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.inbox import GreedMessageRules
+from shard.games.greed.rules.kills import Kills
+from shard.games.greed.rules.locks import Locks
+from shard.games.greed.rules.moderation import Moderation
+from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
-from shard.games.greed.terrain import GreedTerrain
-from shard.games.greed.world import WorldPlan
-from shard.games.greed.worldgen import Land, make_land
+from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.rankings import Rankings
+from shard.games.greed.rules.services.deferred import Deferred
+from shard.games.greed.rules.services.entities import Entities
+from shard.games.greed.rules.services.meters import Clock, WorkMeter
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.shops import Shops
+from shard.games.greed.rules.teleporters import Teleporters
+from shard.games.greed.rules.terrain import GreedTerrain
+from shard.games.greed.rules.things import Inspections
+from shard.games.greed.rules.trades import Trades
+from shard.games.greed.rules.triggers import Triggers
+from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.land import Land
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.world import GridWorld
 
 # Rather than restart shard after shard for one of these, everybody plays on without it.
@@ -20,14 +42,14 @@ DISPENSABLE = {
     *CHAT_KINDS,
     "army review of account",
     "generation of chunk",
-    "greeting of account",
+    "initial notices of account",
     "kill credit for account",
     "logout of account",
-    "revival of account",
+    "respawn of account",
     "timers of entity",
     "trigger bumped by account",
     "turn of unit",
-    "waking of account",
+    "spawn of account",
 }
 
 
@@ -37,38 +59,90 @@ class Greed(GridWorld):
         self.core, scratch = (new_core(plan.size, plan.seed, tick_ms, content) for _ in range(2))
         super().__init__(self.core, scratch, GreedTerrain(self.core, land, content), tick_ms, DISPENSABLE)
         self.catalog = encode_catalog(content, plan.size, tick_ms)
+        self.content, self.land, self._tick_ms = content, land, tick_ms
+
+        core, guard, undo, output, throttle = self.core, self.guard, self.undo, self.output, self.throttle
+        self.api = api = ScriptApi(core)
+        self.clock = clock = Clock()
+        work = WorkMeter()
+        self.entities = entities = Entities(api)
+        self.progress = progress = ProgressStore(api, entities, output, work)
+        self.outbox = outbox = Outbox(api, output, undo, work)
+        deferred = Deferred(guard, undo, output, work)
+
+        rankings = Rankings(content, output, entities, outbox, deferred)
+        quests = Quests(api, content, land, progress, outbox, work, rankings)
+        conversations = Conversations(undo, content, land, entities, progress, outbox, quests)
+        teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations)
+        shops = Shops(api, content, entities, outbox, clock, work, quests)
+        locks = Locks(api, content, land, progress, outbox, quests)
+        triggers = Triggers(content, entities, conversations, teleporters, shops, locks)
+        trades = Trades(api, undo, entities, progress, outbox, work)
+        parties = Parties(api, entities, outbox, deferred)
+        moderation = Moderation(core, api, output, content, progress, outbox, clock)
         is_ours = self.streaming.loader.is_open
-        self.table = RuleContext(
-            self.core,
-            content,
-            land,
+        self.chats = chats = Chats(
+            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, is_ours
+        )
+        kills = Kills(core, api, guard, undo, output, entities, outbox, quests, rankings)
+        self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
+
+        with_commands = Inspections(api, outbox), conversations, shops, trades, chats, parties, rankings
+        self.commands = Commands(api, guard, undo, entities, clock, with_commands)
+        self._dispatcher = RuleDispatcher(
+            core,
+            guard,
+            undo,
+            throttle,
+            entities,
+            outbox,
+            deferred,
+            work,
+            self.commands,
+            kills,
+            triggers,
+            teleporters,
+            quests,
+        )
+        self._player_rules = players = GreedPlayerRules(
+            core,
+            guard,
+            undo,
+            throttle,
             self.handoff,
-            self.guard,
-            self.undo,
-            self.output,
-            self.throttle,
-            is_ours,
-            tick_ms,
+            land,
+            entities,
+            progress,
+            outbox,
+            work,
+            quests,
+            conversations,
+            trades,
+            parties,
+            rankings,
+            content.rules.duel_s * 1000 // tick_ms,
         )
-        self._referee = RuleDispatcher(self.table)
-        self._player_rules = GreedPlayerRules(
-            self.core, self._referee, content.rules.duel_s * 1000 // tick_ms
+        deletion = Deletion(core, api, output, blows)
+        self.use(
+            players,
+            GreedMessageRules(
+                core, entities, outbox, players, kills, blows, chats, parties, moderation, deletion
+            ),
         )
-        self._message_rules = GreedMessageRules(self.core, self._referee, self.output)
-        self.use(self._player_rules, self._message_rules)
 
     def begin_tick(self, unix_s: int) -> None:
-        self.table.begin_tick(unix_s)
+        self.clock.unix_s = unix_s
+        self.clock.elapsed_ms += self._tick_ms
         super().begin_tick(unix_s)
 
     def before_step(self) -> None:
         self._player_rules.respawn_wrecks()
 
     def play(self) -> None:
-        self._referee.play()
+        self._dispatcher.play()
 
     def after_step(self) -> None:
-        self._player_rules.note_wrecks()
+        self._player_rules.collect_wrecks()
         for shipment in self.core.take_shipments():
             self.handoff.cross(0, *shipment)
-        self._message_rules.send_blows()
+        self._blows.send_all()

@@ -2,6 +2,7 @@
 
 from core_ext.engine.engine import ZONE_SIDE
 from protocol.limits import VIEW_RADIUS
+from shard.rate_limits import Rate
 
 # The world, in tiles each way. A coordinate is stored in 16 bits.
 MAX_WORLD_SIZE = 2**16
@@ -17,3 +18,31 @@ MAX_SITE_SIDE = 41  # Three of this size still fit beside a village and its road
 MAX_SITE_RISE = 2  # The generator leaves this much height above the ground that a site stands on.
 MAX_FIXED_RESIDENTS = 24  # A village has room for these and for the most scattered residents.
 SWITCH_REACH = 2 * VIEW_RADIUS  # The core looks this far from a switch for its doors.
+
+# A player's saved progress. Past these the oldest is forgotten, and so a chest is full again.
+MAX_TELEPORTERS = 64
+MAX_OPENED_CHESTS = 2048  # A default world has about half as many.
+# A guest who walked for over half a minute has a place in the world, even with nothing to show for it.
+MAX_IDLE_COMMANDS = 100
+
+# Notices and messages
+MAX_PENDING_NOTICES = 32  # For a player who is here but not attached, as just after a handoff.
+MAX_HOPS = 100  # A message queues behind its player's arrival, so only a lost mech outruns it this often.
+MAX_REMEMBERED_LINES = 2048  # Of chat, on one shard. A report quotes the last few of them.
+MAX_QUOTED_LINES = 10
+MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.
+LEADERBOARD_ROWS = 20
+INVITATION_MS = 300_000
+MAX_TRADE_DISTANCE = 48  # Wider than any village, and far less than the way between two.
+
+# Well above what hands can do, and too low to flood a chat or a tick. Commands of one rate share it.
+COMMAND_RATE = Rate(100, 60)
+SOCIAL_RATE = Rate(1000, 6)
+REPORT_RATE = Rate(30_000, 3)
+
+# What is charged to a player's budget of work, besides the bytes that are saved and sent.
+RULE_WORK = 100
+TASK_WORK = 30
+LISTENER_WORK = 3
+TELEPORT_WORK = 4000  # Loading the land at the far end.
+NOTES_BYTES_PER_UNIT = 64

@@ -12,8 +12,8 @@ from shard.games.greed.content import Content, ContentError
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.content.stored import content_of, read_content_version
 from shard.games.greed.cores import new_core
-from shard.games.greed.expiry import has_progress
 from shard.games.greed.game import Greed
+from shard.games.greed.rules.deletion import has_progress
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.world_plan import Terrain, WorldPlan

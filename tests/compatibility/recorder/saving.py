@@ -100,7 +100,7 @@ class Story:
         return self.stage.games["west"].core.entities().values()
 
     def _stand_south_of(self, name, effect):
-        triggers = self.stage.games["west"].table.content.triggers
+        triggers = self.stage.games["west"].content.triggers
         for each in self._entities():
             if each["kind"] == Kind.TRIGGER and triggers[each["trigger"]].effect == effect:
                 self._admin("teleport", name, each["x"], each["y"] + 1)
@@ -181,11 +181,11 @@ class Story:
 
     def _find_crossing(self):
         """The north-west one of four level, open tiles on the home zone's east border, far from enemies."""
-        table = self.stage.games["west"].table
-        surfaces = [tile.surface for tile in table.content.tiles.values()]
+        game = self.stage.games["west"]
+        surfaces = [tile.surface for tile in game.content.tiles.values()]
         x = self.home[0] // ZONE_SIDE * ZONE_SIDE + ZONE_SIDE - 1
         top = self.home[1] // ZONE_SIDE * ZONE_SIDE
-        plan_of, crossings, units = cache(table.land.chunk), [], set()
+        plan_of, crossings, units = cache(game.land.chunk), [], set()
         for y in range(top + CHUNK_SIDE, top + ZONE_SIDE - CHUNK_SIDE, 2):
             tiles = set()
             for column, row in product((x, x + 1), (y, y + 1)):

@@ -39,7 +39,9 @@ def outcome_of(harness, verb, count):
 def test_each_verb_has_a_shape_and_a_rule_and_each_refusal_a_reason():
     assert SHAPES.keys() == set(Verb)
     assert REASONS.keys() == {each for each in Outcome if each >= Outcome.QUEUE_FULL}
-    assert GameHarness().game._referee.rules.keys() == {verb for verb in Verb if verb >= FIRST_SCRIPTED_VERB}
+    assert GameHarness().game.commands.handlers.keys() == {
+        verb for verb in Verb if verb >= FIRST_SCRIPTED_VERB
+    }
     harness = ItemHarness("A.")
     for verb in (verb for verb in Verb if verb < FIRST_SCRIPTED_VERB):
         assert outcome_of(harness, verb, SHAPES[verb][0]) != Outcome.FAILED, verb

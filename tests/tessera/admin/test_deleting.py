@@ -52,7 +52,7 @@ def test_delete_takes_an_online_player_with_cargo_far_units_party_and_score(gree
     assert world.do("A", "deploy", tank, x + 1, y) == Outcome.DONE
     world.do("A", "invite", "player-B")
     world.do("B", "join_party", "player-A")
-    world.game_of("A").table.dealings.award(1, 10)
+    world.game_of("A").api.award(1, 10)
     world.do("A", "ask_leaderboard")
     admin("teleport", "player-A", 700, 700)
     admin("mute", "player-A")

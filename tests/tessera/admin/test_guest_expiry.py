@@ -34,7 +34,7 @@ def test_only_a_mech_with_nothing_to_lose_expires(greed, admin):
     world.play("..", "A")
     world.give("B", "kit")
     world.give("C", credits=1)
-    world.game_of("D").table.dealings.award(4, 1)
+    world.game_of("D").api.award(4, 1)
     world.play(".", "D")
     world.play("." * 101, "E")
     leave(world, *world.players.values())

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from protocol.greed import Kind, pack_place
+from protocol.greed import Kind
 from shard.games.greed.content import Content, Find
-from shard.games.greed.worldgen.land import ChunkPlan
 
 Blueprint = tuple[int, dict[str, int | str | None]]
 """A depth, and fields by name."""
@@ -40,32 +39,3 @@ def of_enemy(content: Content, key: str, level: int, depth: int = 0, **fields: i
         yield from of_loot(content, enemy.loot, level, depth + 1)
     for carried in enemy.carries:
         yield from of_enemy(content, carried, level, depth + 1)
-
-
-def of_chunk(content: Content, plan: ChunkPlan) -> Iterator[Blueprint]:
-    for trigger in plan.triggers:
-        yield (
-            0,
-            {
-                "kind": Kind.TRIGGER,
-                "trigger": trigger.trigger,
-                "level": trigger.level,
-                "goal": pack_place(*trigger.goal) if trigger.goal else 0,
-                "post": pack_place(trigger.x, trigger.y),
-                "rebuild_s": trigger.rebuild_s,
-            },
-        )
-    for unit in plan.units:
-        post = pack_place(unit.x, unit.y)
-        yield from of_enemy(content, unit.enemy, unit.level, post=post, rebuild_s=unit.rebuild_s)
-    for cache in plan.caches:
-        yield (
-            0,
-            {
-                "kind": Kind.LOOT,
-                "credits": credits_in(content, cache.loot, cache.level),
-                "post": pack_place(cache.x, cache.y),
-                "rebuild_s": cache.rebuild_s,
-            },
-        )
-        yield from of_loot(content, cache.loot, cache.level, 1)

@@ -1,1 +1,1 @@
-"""The rules that are not hot, in Python over the core's mutation API."""
+"""The rules that are not hot, in Python. `game.py` hands each class the services and rules that it uses."""

@@ -2,148 +2,139 @@
 
 import json
 from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
-from protocol.greed import MAX_CHAT_CHARACTERS, MAX_IGNORED, MAX_PARTY, NAME, Outcome
+from core_ext.greed.core import GreedCore
+from core_ext.greed.script_api import ScriptApi
+from protocol.greed import MAX_IGNORED, NAME, Outcome, Verb
 from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
-from protocol.limits import MAX_NAME_CHARACTERS, VIEW_RADIUS
-from protocol.text import fault_in
+from protocol.limits import VIEW_RADIUS
 from shard.budget import SENT_BYTES_PER_UNIT
+from shard.games.greed.limits import (
+    LISTENER_WORK,
+    MAX_QUOTED_LINES,
+    MAX_REMEMBERED_LINES,
+    MAX_REPORTS_PER_WEEK,
+    REPORT_RATE,
+    SOCIAL_RATE,
+)
 from shard.games.greed.messages import PlayerMessage, Said
-from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, Tidings
-from shard.games.greed.rules.moderation import remind_of_mute
-from shard.games.greed.rules.progress import digest_of_name
-from shard.games.greed.work import LISTENER_WORK
+from shard.games.greed.rules.commands import command
+from shard.games.greed.rules.moderation import Moderation
+from shard.games.greed.rules.parties import PARTIES
+from shard.games.greed.rules.services.deferred import Deferred
+from shard.games.greed.rules.services.entities import EntitySnapshot
+from shard.games.greed.rules.services.meters import Clock, WorkMeter
+from shard.games.greed.rules.services.outbox import ForwardedNotice, Outbox
+from shard.games.greed.rules.services.progress import ProgressStore, digest_of_name
+from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.text import explain, read_name, read_name_and_text, read_text
 from shard.grid.zone_ids import zone_at
+from shard.tick_output import TickOutput
+from shard.undo import UndoLog
 from store.accounts import mailboxes
-from store.accounts.groups import Groups
 from store.accounts.moderation import AddReport
 from store.errors import Refused
 from store.world.commits import Message
 
-PARTIES = Groups(NAME, MAX_PARTY, invitation_ms=300_000)
-# A report quotes the last few of the lines that this shard remembers.
-REMEMBERED_LINES = 2048
-QUOTED_LINES = 10
 EVERYONE = 0
-# The store keeps the latest 10,000 reports, which one player would then need seven years to replace.
-REPORTS_PER_WEEK = 25
 WEEK_S = 7 * 86_400
 
-APOLOGIES = {
-    "unknown_player": "There is no player called {}.",
-    "offline": "{} is not online.",
-    "not_invited": "{} has not invited you, or did so too long ago.",
-    "group_full": "The party is full.",
-    "same_group": "You are in one party with {} already.",
-}
 
-
-def read_text(raw: bytes, longest: int = MAX_CHAT_CHARACTERS) -> str:
-    try:
-        text = raw.decode().strip(" ")
-    except UnicodeDecodeError:
-        raise Refusal(Outcome.BAD_TEXT) from None
-    if fault_in(text, longest):
-        raise Refusal(Outcome.BAD_TEXT)
-    return text
-
-
-def read_name(raw: bytes) -> str:
-    return read_text(raw, MAX_NAME_CHARACTERS)
-
-
-def _read_addressed(raw: bytes) -> tuple[str, str]:
-    name, _, text = raw.partition(b"\n")
-    return read_name(name), read_text(text)
-
-
-def apologise(table: RuleContext, account: int, answer: Refused, name: str = "") -> None:
-    table.inform(account, APOLOGIES.get(answer.reason, "That did not work.").format(name))
-
-
+@dataclass
 class Chats:
-    def __init__(self, table: RuleContext) -> None:
-        self._table = table
-        self._heard: deque[tuple[int, int, str]] = deque(maxlen=REMEMBERED_LINES)
+    _core: GreedCore
+    _api: ScriptApi
+    _undo: UndoLog
+    _output: TickOutput
+    _progress: ProgressStore
+    _outbox: Outbox
+    _deferred: Deferred
+    _clock: Clock
+    _work: WorkMeter
+    _moderation: Moderation
+    _is_ours: Callable[[str], bool]
+
+    def __post_init__(self) -> None:
+        self._history: deque[tuple[int, int, str]] = deque(maxlen=MAX_REMEMBERED_LINES)
         """Each line's audience, the digest of its speaker's name, and its text."""
-        self._lately_said: dict[Said, None] = {}
+        self._recent: dict[Said, None] = {}
         self._lines_said = 0
 
-    def _check_voice(self, mech: EntitySnapshot) -> None:
-        if remind_of_mute(self._table, mech):
-            raise Refusal(Outcome.MUTED)
-
+    @command(Verb.SAY, SOCIAL_RATE)
     def say(self, mech: EntitySnapshot, raw: bytes) -> None:
-        self._check_voice(mech)
-        table = self._table
+        self._moderation.refuse_if_muted(mech)
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
         self._lines_said += 1
         # The count starts again with the shard, and its neighbours remember the old ones.
-        said = Said(x=mech.x, y=mech.y, notice=notice, number=(table.unix_s << 20) + self._lines_said)
+        said = Said(x=mech.x, y=mech.y, notice=notice, number=(self._clock.unix_s << 20) + self._lines_said)
         self.hear(said)
         reach = (-VIEW_RADIUS, VIEW_RADIUS)
         corners = [(mech.x + dx, mech.y + dy) for dx in reach for dy in reach]
         zones = [
-            zone_at(x, y) for x, y in corners if table.core.is_in_world(x // CHUNK_SIDE, y // CHUNK_SIDE)
+            zone_at(x, y) for x, y in corners if self._core.is_in_world(x // CHUNK_SIDE, y // CHUNK_SIDE)
         ]
         for zone in dict.fromkeys(zones):
-            if not table.is_ours(zone):
-                table.changes.messages.append((zone, Message(0, said.encode())))
+            if not self._is_ours(zone):
+                self._output.changes.messages.append((zone, Message(0, said.encode())))
 
     def hear(self, said: Said) -> None:
         # A shard that owns two of the zones in earshot is told twice.
-        if said in self._lately_said:
+        if said in self._recent:
             return
         # Read before it is passed on, since a client hangs up on a notice that it cannot read.
         if not isinstance(line := decode_notice(said.notice), Chat):
             raise ValueError("what was said is no line of chat")
-        self._lately_said[said] = None
-        if len(self._lately_said) > REMEMBERED_LINES:
-            del self._lately_said[next(iter(self._lately_said))]
-        dealings = self._table.dealings
-        listeners = dealings.onlookers(said.x, said.y)
-        self._table.work += len(listeners) * (LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
+        self._recent[said] = None
+        if len(self._recent) > MAX_REMEMBERED_LINES:
+            del self._recent[next(iter(self._recent))]
+        listeners = self._api.onlookers(said.x, said.y)
+        self._work.units += len(listeners) * (LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
         for account in listeners:
-            if not self._table.ignores(account, line.name):
-                dealings.tell(account, said.notice)
+            if not self._progress.ignores(account, line.name):
+                self._api.tell(account, said.notice)
         self._remember(EVERYONE, line)
 
     def _remember(self, audience: int, line: Chat) -> None:
-        self._heard.append((audience, digest_of_name(line.name), line.text))
-        self._table.undo.on_rollback(self._heard.pop)
+        self._history.append((audience, digest_of_name(line.name), line.text))
+        self._undo.on_rollback(self._history.pop)
 
+    @command(Verb.TELL_PARTY, SOCIAL_RATE)
     def tell_party(self, mech: EntitySnapshot, raw: bytes) -> None:
-        self._check_voice(mech)
-        letter = PlayerMessage(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
+        self._moderation.refuse_if_muted(mech)
+        message = PlayerMessage(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._table.ask(PARTIES.send(mech.account, letter.encode()), lambda _: None)
+        self._deferred.request(PARTIES.send(mech.account, message.encode()), lambda _: None)
 
+    @command(Verb.WHISPER, SOCIAL_RATE)
     def whisper(self, mech: EntitySnapshot, raw: bytes) -> None:
-        self._check_voice(mech)
-        name, text = _read_addressed(raw)
+        self._moderation.refuse_if_muted(mech)
+        name, text = read_name_and_text(raw)
 
-        def echo(answer: str | Refused) -> None:
-            if isinstance(answer, Refused):
-                apologise(self._table, mech.account, answer, name)
+        def on_reply(reply: str | Refused) -> None:
+            if isinstance(reply, Refused):
+                self._outbox.inform(mech.account, explain(reply, name))
             else:
-                self._table.tell(mech.account, Chat("private", mech.name, text, to=answer))
+                self._outbox.notify(mech.account, Chat("private", mech.name, text, to=reply))
 
-        letter = PlayerMessage(notice=encode_notice(Chat("private", mech.name, text)))
-        self._table.ask(mailboxes.send_by_name(NAME, name, letter.encode()), echo)
+        message = PlayerMessage(notice=encode_notice(Chat("private", mech.name, text)))
+        self._deferred.request(mailboxes.send_by_name(NAME, name, message.encode()), on_reply)
 
     def deliver(self, mech: EntitySnapshot, encoded: bytes) -> None:
         notice = decode_notice(encoded)
-        if not isinstance(notice, Tidings):
-            raise ValueError("the letter holds a notice that is never posted")
+        if not isinstance(notice, ForwardedNotice):
+            raise ValueError("the message holds a notice that is never posted")
         if isinstance(notice, Chat):
             self._remember(mech.account, notice)
-        if not (isinstance(notice, Chat | Invitation) and self._table.ignores(mech.account, notice.name)):
-            self._table.tell(mech.account, notice)
+        if not (isinstance(notice, Chat | Invitation) and self._progress.ignores(mech.account, notice.name)):
+            self._outbox.notify(mech.account, notice)
 
+    @command(Verb.IGNORE)
     def ignore(self, mech: EntitySnapshot, is_ignored: int, raw: bytes) -> None:
-        name, progress = read_name(raw).lower(), self._table.progress(mech)
+        name, progress = read_name(raw).lower(), self._progress.load(mech)
         names = dict(zip(progress.ignored_digests, progress.ignored, strict=True))
         names.pop(digest_of_name(name), None)
         if is_ignored:
@@ -151,31 +142,32 @@ class Chats:
         progress.ignored_digests, progress.ignored = list(names), list(names.values())
         if len(progress.ignored) > MAX_IGNORED:
             raise Refusal(Outcome.LIST_FULL)
-        self._table.save(mech, progress)
-        self._table.tell(mech.account, Ignored(progress.ignored))
+        self._progress.save(mech, progress)
+        self._outbox.notify(mech.account, Ignored(progress.ignored))
 
+    @command(Verb.REPORT, REPORT_RATE)
     def report(self, mech: EntitySnapshot, raw: bytes) -> None:
-        name, reason = _read_addressed(raw)
+        name, reason = read_name_and_text(raw)
         self._count_report(mech)
         about = digest_of_name(name)
         lines = [
             text
-            for audience, speaker, text in self._heard
+            for audience, speaker, text in self._history
             if speaker == about and audience in (EVERYONE, mech.account)
         ]
-        report = {"at": self._table.unix_s, "by": mech.name, "about": name, "reason": reason}
-        self._table.changes.writes.append(
-            AddReport(json.dumps(report | {"lines": lines[-QUOTED_LINES:]}).encode())
+        report = {"at": self._clock.unix_s, "by": mech.name, "about": name, "reason": reason}
+        self._output.changes.writes.append(
+            AddReport(json.dumps(report | {"lines": lines[-MAX_QUOTED_LINES:]}).encode())
         )
-        self._table.inform(mech.account, f"Your report about {name} has gone to the operators.")
+        self._outbox.inform(mech.account, f"Your report about {name} has gone to the operators.")
 
     def _count_report(self, mech: EntitySnapshot) -> None:
-        table, progress = self._table, self._table.progress(mech)
-        recent = [at_s for at_s in progress.reported_s if abs(table.unix_s - at_s) < WEEK_S]
-        if len(recent) >= REPORTS_PER_WEEK:
-            table.inform(
-                mech.account, f"You have sent {REPORTS_PER_WEEK} reports in a week, and no more can go."
+        progress = self._progress.load(mech)
+        recent = [at_s for at_s in progress.reported_s if abs(self._clock.unix_s - at_s) < WEEK_S]
+        if len(recent) >= MAX_REPORTS_PER_WEEK:
+            self._outbox.inform(
+                mech.account, f"You have sent {MAX_REPORTS_PER_WEEK} reports in a week, and no more can go."
             )
             raise Refusal(Outcome.TOO_OFTEN)
-        progress.reported_s = [*recent, table.unix_s]
-        table.save(mech, progress)
+        progress.reported_s = [*recent, self._clock.unix_s]
+        self._progress.save(mech, progress)

@@ -1,57 +1,68 @@
 """Dialogue with people, signs and teleporters. An open one is not saved: a player can bump again."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from protocol.greed import Outcome, pack_place, unpack_place
+from protocol.greed import Outcome, Verb
 from protocol.greed.notices import Dialogue
-from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
+from shard.games.greed.content import Content
+from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.work import TASK_WORK, TELEPORT_WORK
-from shard.undo import UndoDict
-
-# Past this many, the teleporter that was touched longest ago is forgotten.
-MAX_TELEPORTERS = 64
+from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.text import fill_in
+from shard.games.greed.worldgen.land import Land
+from shard.undo import UndoDict, UndoLog
 
 
 class Reply(NamedTuple):
     text: str
-    then: Callable[[EntitySnapshot, EntitySnapshot], None]
+    on_choose: Callable[[EntitySnapshot, EntitySnapshot], None]
     """Takes the mech and the speaker."""
     quest: str | None = None
     place: tuple[int, int] | None = None
 
 
+@dataclass
 class Conversations:
-    def __init__(self, table: RuleContext, quests: Quests) -> None:
-        self._table = table
-        self._quests = quests
-        self._open: UndoDict[int, tuple[int, Sequence[Reply]]] = UndoDict(table.undo)
+    _undo: UndoLog
+    _content: Content
+    _land: Land
+    _entities: Entities
+    _progress: ProgressStore
+    _outbox: Outbox
+    _quests: Quests
+
+    def __post_init__(self) -> None:
+        self._open: UndoDict[int, tuple[int, Sequence[Reply]]] = UndoDict(self._undo)
 
     def end(self, account: int) -> None:
         self._open.pop(account, None)
 
+    @command(Verb.ANSWER)
     def answer(self, mech: EntitySnapshot, choice: int) -> None:
         speaker_id, replies = self._open.get(mech.account, (0, ()))
         if choice >= len(replies):
             raise Refusal(Outcome.NO_SUCH_THING if replies else Outcome.NOT_OPEN)
-        speaker = self._table.trigger_near(mech, speaker_id)
+        speaker = self._entities.trigger_near(mech, speaker_id)
         self.end(mech.account)
-        replies[choice].then(mech, speaker)
+        replies[choice].on_choose(mech, speaker)
 
-    def say(
+    def show(
         self, mech: EntitySnapshot, speaker: EntitySnapshot, text: str, replies: Sequence[Reply] = ()
     ) -> None:
-        table = self._table
         self._open[mech.account] = speaker.id, replies
-        table.tell(
+        self._outbox.notify(
             mech.account,
             Dialogue(
                 speaker.id,
-                table.content.triggers[speaker.trigger or ""].name,
-                table.fill_in(text, mech),
-                [table.fill_in(reply.text, mech) for reply in replies],
+                self._content.triggers[speaker.trigger or ""].name,
+                fill_in(text, mech, self._land),
+                [fill_in(reply.text, mech, self._land) for reply in replies],
                 [reply.quest for reply in replies],
                 [reply.place for reply in replies],
             ),
@@ -60,21 +71,21 @@ class Conversations:
     # People
 
     def talk(self, mech: EntitySnapshot, person: EntitySnapshot) -> None:
-        node = self._table.content.triggers[person.trigger or ""].dialogue or ""
-        self._speak(node, mech, person, self._business(mech, person))
+        node = self._content.triggers[person.trigger or ""].dialogue or ""
+        self._speak(node, mech, person, self._quest_replies(mech, person))
 
     def _speak(
-        self, node: str, mech: EntitySnapshot, person: EntitySnapshot, business: Sequence[Reply] = ()
+        self, node: str, mech: EntitySnapshot, person: EntitySnapshot, quest_replies: Sequence[Reply] = ()
     ) -> None:
-        speech = self._table.content.dialogue[node]
+        speech = self._content.dialogue[node]
         replies = [Reply(choice.text, partial(self._speak, choice.to)) for choice in speech.choices]
-        self.say(mech, person, speech.text, [*business, *replies])
+        self.show(mech, person, speech.text, [*quest_replies, *replies])
 
-    def _business(self, mech: EntitySnapshot, person: EntitySnapshot) -> list[Reply]:
-        quests, progress = self._table.content.quests, self._table.progress(mech)
+    def _quest_replies(self, mech: EntitySnapshot, person: EntitySnapshot) -> list[Reply]:
+        quests, progress = self._content.quests, self._progress.load(mech)
         return [
             *(
-                Reply(f"About {quests[key].title}...", partial(self._report, key), key)
+                Reply(f"About {quests[key].title}...", partial(self._turn_in, key), key)
                 for key, step, _ in self._quests.steps(progress)
                 if step.action == "talk" and step.subject == person.trigger
             ),
@@ -87,48 +98,21 @@ class Conversations:
 
     def _offer(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
         replies = [Reply("I'll do it.", partial(self._accept, key), key), Reply("Not now.", self.talk)]
-        self.say(mech, person, self._table.content.quests[key].offer, replies)
+        self.show(mech, person, self._content.quests[key].offer, replies)
 
     def _accept(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
-        progress = self._table.progress(mech)
+        progress = self._progress.load(mech)
         if key not in self._quests.on_offer(progress):
             raise Refusal(Outcome.NOT_OPEN)
         self._quests.begin(progress, key)
-        self._quests.settle(mech, progress)
-        self.say(mech, person, self._table.content.quests[key].steps[0].text, self._business(mech, person))
+        self._quests.save_and_show(mech, progress)
+        self.show(mech, person, self._content.quests[key].steps[0].text, self._quest_replies(mech, person))
 
-    def _report(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
-        progress = self._table.progress(mech)
+    def _turn_in(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
+        progress = self._progress.load(mech)
         step = next((step for active, step, _ in self._quests.steps(progress) if active == key), None)
         if step is None or (step.action, step.subject) != ("talk", person.trigger):
             raise Refusal(Outcome.NOT_OPEN)
         self._quests.advance(mech, progress, key)
-        self._quests.settle(mech, progress)
-        self.say(mech, person, step.says or step.text, self._business(mech, person))
-
-    # Teleporters
-
-    def touch_teleporter(self, mech: EntitySnapshot, teleporter: EntitySnapshot) -> None:
-        if teleporter.goal:
-            self._send(unpack_place(teleporter.goal), mech, teleporter)
-            return
-        table, here = self._table, pack_place(teleporter.x, teleporter.y)
-        progress = table.progress(mech)
-        others = [place for place in progress.teleporters if place != here][1 - MAX_TELEPORTERS :]
-        progress.teleporters = [*others, here]
-        table.save(mech, progress)
-        table.work += TASK_WORK * len(others)
-        replies = [
-            Reply(table.land.place_name(*place), partial(self._send, place), place=place)
-            for place in map(unpack_place, reversed(others))
-        ]
-        text = (
-            "Where to?"
-            if replies
-            else "It knows you now. Touch one in another village to travel between them."
-        )
-        self.say(mech, teleporter, text, replies)
-
-    def _send(self, place: tuple[int, int], mech: EntitySnapshot, _: EntitySnapshot) -> None:
-        self._table.work += TELEPORT_WORK
-        self._table.defer(lambda: self._table.travel.send_to(mech.account, *place))
+        self._quests.save_and_show(mech, progress)
+        self.show(mech, person, step.says or step.text, self._quest_replies(mech, person))

@@ -1,27 +1,37 @@
-"""GREED's `shard.grid.rules.MessageRules`, and the blows that cross a border."""
+"""GREED's `shard.grid.rules.MessageRules`: which rule takes each message."""
 
+from dataclasses import dataclass
 from typing import assert_never
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import DISBANDING, GreedCore
-from shard.budget import STORE_REQUEST_WORK
-from shard.containment import Activity
 from shard.games.greed import messages
+from shard.games.greed.limits import MAX_HOPS
 from shard.games.greed.messages import Announcement, Blow, GreedBody, PlayerMessage, Said
-from shard.games.greed.rules.dispatcher import RuleDispatcher
-from shard.games.greed.rules.moderation import announce
-from shard.games.greed.rules.scrapping import scrap
+from shard.games.greed.rules.blows import Blows
+from shard.games.greed.rules.chat import Chats
+from shard.games.greed.rules.deletion import Deletion
+from shard.games.greed.rules.kills import Kills
+from shard.games.greed.rules.moderation import Moderation
+from shard.games.greed.rules.parties import Parties
+from shard.games.greed.rules.players import GreedPlayerRules
+from shard.games.greed.rules.services.entities import Entities
+from shard.games.greed.rules.services.outbox import Outbox
 from shard.grid.messages import GridBody
-from shard.grid.zone_ids import zone_at
-from shard.tick_output import TickOutput
-from store.world.commits import Message
 
 
+@dataclass
 class GreedMessageRules:
-    def __init__(self, core: GreedCore, referee: RuleDispatcher, output: TickOutput) -> None:
-        self._core = core
-        self._referee = referee
-        self._output = output
+    _core: GreedCore
+    _entities: Entities
+    _outbox: Outbox
+    _players: GreedPlayerRules
+    _kills: Kills
+    _blows: Blows
+    _chats: Chats
+    _parties: Parties
+    _moderation: Moderation
+    _deletion: Deletion
 
     def decode(self, body: bytes) -> GridBody | GreedBody:
         return messages.decode(body)
@@ -37,42 +47,42 @@ class GreedMessageRules:
         is_chat = isinstance(body, Said) or (isinstance(body, PlayerMessage) and not body.is_kept)
         return is_chat or (isinstance(body, Blow) and body.effect != DISBANDING and not body.item)
 
+    def on_spawn(self, account: int, *, is_new: bool) -> None:
+        self._players.on_spawn(account, is_new=is_new)
+
+    def on_delete(self, account: int, record: bytes) -> None:
+        self._deletion.destroy_mech(account, record)
+
     def apply(self, zone: str, account: int, body: GreedBody) -> None:
         match body:
             case PlayerMessage():
-                self._referee.read_letter(account, body)
+                self._deliver(account, body)
             case Said():
-                self._referee.chat.hear(body)
+                self._chats.hear(body)
             case Announcement():
-                announce(self._referee.table, zone, body)
+                self._moderation.announce(zone, body)
             case Blow():
-                self._land_blow(body)
+                self._blows.apply(body)
             case _:
                 assert_never(body)
 
-    def on_spawn(self, account: int, *, is_new: bool) -> None:
-        self._referee.wake(account, is_new=is_new)
-
-    def on_delete(self, account: int, record: bytes) -> None:
-        scrap(self._referee.table, account, record)
-
-    def send_blows(self) -> None:
-        for blow in self._core.take_blows():
-            activity = Activity("blow sent by unit", blow["attacker"] or "none")
-            self._referee.table.attempt(activity, lambda sent: self._post_blow(Blow(**sent)), blow)
-            if blow["order"]:  # These take no turn, so nothing else paces them.
-                self._referee.table.throttle.charge(blow["account"], STORE_REQUEST_WORK)
-
-    def _land_blow(self, blow: Blow) -> None:
-        table = self._referee.table
-        if blow.leaves_nothing:
-            table.dealings.strip(blow.victim, blow.army)
-        has_landed, gone_to = self._core.land_blow(blow.model_dump())
-        if gone_to is not None and not blow.followed:
-            self._post_blow(blow.model_copy(update={"x": gone_to[0], "y": gone_to[1], "followed": True}))
-        # An item with a radius sends a blow to each unit, and is spent whomever it reaches.
-        elif not has_landed and blow.account and blow.item and not table.content.items[blow.item].radius:
-            table.mail(blow.account, PlayerMessage(returned_item=blow.item))
-
-    def _post_blow(self, blow: Blow) -> None:
-        self._output.changes.messages.append((zone_at(blow.x, blow.y), Message(0, blow.encode())))
+    def _deliver(self, account: int, message: PlayerMessage) -> None:
+        if (mech := self._entities.mech(account)) is None:
+            if account and message.hops < MAX_HOPS:
+                self._outbox.post(account, message)
+            elif message.is_kept:
+                raise ValueError("the message's player is nowhere to be found")
+            return
+        self._kills.apply(mech, message.xp, message.unit, message.unit_xp, message.enemy, message.lost_unit)
+        if message.notice:
+            self._chats.deliver(mech, message.notice)
+        if message.party_changed:
+            self._parties.refresh(account)
+        if message.mute:
+            self._moderation.set_mute(mech, message.mute)
+        if message.gift:
+            self._moderation.give(mech, message.gift)
+        if message.returned_item:
+            self._blows.return_item(mech, message.returned_item)
+        if message.logs_out:
+            self._players.park_and_log_out(account)

@@ -1,44 +1,60 @@
-"""Chests and keyed gates. Each is opened by every player separately, so nobody can spoil one."""
+"""Chests, gates and doors. Every player opens a chest or a gate separately, so nobody can spoil one."""
 
+from dataclasses import dataclass
+
+from core_ext.greed.script_api import ScriptApi
 from protocol.greed import pack_place
-from shard.games.greed.content import Trigger, blueprints
-from shard.games.greed.rules.context import EntitySnapshot, RuleContext
+from shard.games.greed.content import Content, Trigger, blueprints
+from shard.games.greed.limits import (
+    MAX_OPENED_CHESTS,
+)
 from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.services.entities import EntitySnapshot
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.text import fill_in
 from shard.games.greed.rules.things import give_loot
-
-# A default world has about half as many. Past it, the chest that was opened longest ago is full again.
-MAX_OPENED = 2048
+from shard.games.greed.worldgen.land import Land
 
 
-def open_chest(
-    table: RuleContext, quests: Quests, mech: EntitySnapshot, chest: EntitySnapshot, kind: Trigger
-) -> None:
-    progress, place = table.progress(mech), pack_place(chest.x, chest.y)
-    if place in progress.opened:
-        table.inform(mech.account, f"You have emptied this {kind.name} already.")
-        return
-    is_new_key = kind.key not in progress.keys_held(table.content)
-    progress.opened = [*progress.opened, place][-MAX_OPENED:]
-    if chest.trigger and chest.trigger not in progress.chests:
-        progress.chests.append(chest.trigger)
-    level = max(1, chest.level)
-    gifts = give_loot(table, mech, kind.loot, level)
-    if kind.key and is_new_key:
-        gifts.append(kind.key)
-    table.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
-    if kind.ambush:
-        table.inform(mech.account, "An ambush!")
-        attackers = [
-            each for enemy in kind.ambush for each in blueprints.of_enemy(table.content, enemy, level)
-        ]
-        table.dealings.ambush(mech.account, attackers)
-    quests.settle(mech, progress)
+@dataclass
+class Locks:
+    _api: ScriptApi
+    _content: Content
+    _land: Land
+    _progress: ProgressStore
+    _outbox: Outbox
+    _quests: Quests
 
+    def open_chest(self, mech: EntitySnapshot, chest: EntitySnapshot, kind: Trigger) -> None:
+        progress, place = self._progress.load(mech), pack_place(chest.x, chest.y)
+        if place in progress.opened:
+            self._outbox.inform(mech.account, f"You have emptied this {kind.name} already.")
+            return
+        is_new_key = kind.key not in progress.keys_held(self._content)
+        progress.opened = [*progress.opened, place][-MAX_OPENED_CHESTS:]
+        if chest.trigger and chest.trigger not in progress.chests:
+            progress.chests.append(chest.trigger)
+        level = max(1, chest.level)
+        gifts = give_loot(self._api, self._content, mech, kind.loot, level)
+        if kind.key and is_new_key:
+            gifts.append(kind.key)
+        self._outbox.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
+        if kind.ambush:
+            self._outbox.inform(mech.account, "An ambush!")
+            attackers = [
+                each for enemy in kind.ambush for each in blueprints.of_enemy(self._content, enemy, level)
+            ]
+            self._api.ambush(mech.account, attackers)
+        self._quests.save_and_show(mech, progress)
 
-def try_gate(
-    table: RuleContext, mech: EntitySnapshot, gate: EntitySnapshot, kind: Trigger, direction: int
-) -> None:
-    if kind.key not in table.cached_progress(mech.account).keys_held(table.content):
-        table.inform(mech.account, table.fill_in(kind.text or f"The {kind.name} needs the {kind.key}.", mech))
-    elif not table.dealings.pass_gate(mech.account, gate.id, direction):
-        table.inform(mech.account, f"Something blocks the far side of the {kind.name}.")
+    def try_gate(self, mech: EntitySnapshot, gate: EntitySnapshot, kind: Trigger, direction: int) -> None:
+        if kind.key not in self._progress.cached(mech.account).keys_held(self._content):
+            self._outbox.inform(
+                mech.account, fill_in(kind.text or f"The {kind.name} needs the {kind.key}.", mech, self._land)
+            )
+        elif not self._api.pass_gate(mech.account, gate.id, direction):
+            self._outbox.inform(mech.account, f"Something blocks the far side of the {kind.name}.")
+
+    def try_door(self, mech: EntitySnapshot, kind: Trigger) -> None:
+        self._outbox.inform(mech.account, fill_in(kind.text or f"The {kind.name} is shut.", mech, self._land))

@@ -1,77 +1,78 @@
-"""Parties and the leaderboard. The store has the rosters, and a mech's `party` is the core's copy."""
+"""Parties. The store has the rosters, and a mech's `party` is the core's copy."""
 
-from bisect import bisect_right
+from dataclasses import dataclass
 
-from protocol.greed import NAME, Outcome
-from protocol.greed.notices import Invitation, Leaderboard, Party, Standing, encode_notice
+from core_ext.greed.script_api import ScriptApi
+from protocol.greed import MAX_PARTY, NAME, Outcome, Verb
+from protocol.greed.notices import Invitation, Party, encode_notice
+from shard.games.greed.limits import (
+    INVITATION_MS,
+    SOCIAL_RATE,
+)
 from shard.games.greed.messages import PlayerMessage
-from shard.games.greed.rules.chat import PARTIES, apologise, read_name
-from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext
-from store.accounts import rankings
-from store.accounts.groups import Group
+from shard.games.greed.rules.commands import command
+from shard.games.greed.rules.services.deferred import Deferred
+from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.text import explain, read_name
+from store.accounts.groups import Group, Groups
 from store.errors import Refused
 
-LEADERS = 20
+PARTIES = Groups(NAME, MAX_PARTY, invitation_ms=INVITATION_MS)
 CHANGED = PlayerMessage(party_changed=True)
 
 
+@dataclass
 class Parties:
-    def __init__(self, table: RuleContext) -> None:
-        self._table = table
+    _api: ScriptApi
+    _entities: Entities
+    _outbox: Outbox
+    _deferred: Deferred
 
+    @command(Verb.INVITE, SOCIAL_RATE)
     def invite(self, mech: EntitySnapshot, raw: bytes) -> None:
         name = read_name(raw)
 
-        def report(answer: str | Refused) -> None:
-            if isinstance(answer, Refused):
-                apologise(self._table, mech.account, answer, name)
+        def on_reply(reply: str | Refused) -> None:
+            if isinstance(reply, Refused):
+                self._outbox.inform(mech.account, explain(reply, name))
             else:
-                self._table.inform(mech.account, f"You have invited {answer}.")
+                self._outbox.inform(mech.account, f"You have invited {reply}.")
 
-        letter = PlayerMessage(notice=encode_notice(Invitation(mech.name)))
-        self._table.ask(PARTIES.invite(mech.account, name, letter.encode()), report)
+        message = PlayerMessage(notice=encode_notice(Invitation(mech.name)))
+        self._deferred.request(PARTIES.invite(mech.account, name, message.encode()), on_reply)
 
+    @command(Verb.JOIN_PARTY, SOCIAL_RATE)
     def join(self, mech: EntitySnapshot, raw: bytes) -> None:
         name = read_name(raw)
 
-        def report(answer: Refused | None) -> None:
-            if answer is not None:
-                apologise(self._table, mech.account, answer, name)
+        def on_reply(reply: Refused | None) -> None:
+            if reply is not None:
+                self._outbox.inform(mech.account, explain(reply, name))
 
-        self._table.ask(PARTIES.join(mech.account, name, CHANGED.encode()), report)
+        self._deferred.request(PARTIES.join(mech.account, name, CHANGED.encode()), on_reply)
 
+    @command(Verb.LEAVE_PARTY, SOCIAL_RATE)
     def leave(self, mech: EntitySnapshot) -> None:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._table.ask(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, repeat=True)
+        self._deferred.request(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, retry=True)
 
-    def greet(self, mech: EntitySnapshot) -> None:
+    def on_attach(self, mech: EntitySnapshot) -> None:
         """The roster may have changed while the player was away, or as their shard died."""
         if not mech.party:
-            self._table.tell(mech.account, Party([]))
+            self._outbox.notify(mech.account, Party([]))
         self.refresh(mech.account)
 
     def refresh(self, account: int) -> None:
-        def adopt(roster: Group | Refused) -> None:
+        def on_reply(roster: Group | Refused) -> None:
             if isinstance(roster, Refused):
                 return
-            if (mech := self._table.mech(account)) is None:
-                self._table.mail(account, CHANGED)
+            if (mech := self._entities.mech(account)) is None:
+                self._outbox.post(account, CHANGED)
             elif roster.id or mech.party:
-                self._table.dealings.set_party(account, roster.id)
-                self._table.tell(account, Party(roster.names))
+                self._api.set_party(account, roster.id)
+                self._outbox.notify(account, Party(roster.names))
 
-        self._table.ask(PARTIES.read(account), adopt, repeat=True)
-
-    def show_leaders(self, mech: EntitySnapshot) -> None:
-        def standing(place: rankings.Row) -> Standing:
-            level = bisect_right(self._table.content.rules.level_xp, place.score)
-            return Standing(place.rank, place.name, level, place.score)
-
-        def show(answer: rankings.Ranking | Refused) -> None:
-            if not isinstance(answer, Refused):
-                mine = standing(answer.own) if answer.own else None
-                self._table.tell(mech.account, Leaderboard([*map(standing, answer.top)], mine))
-
-        self._table.score(mech.account)
-        self._table.ask(rankings.read_ranking(NAME, mech.account, LEADERS), show)
+        self._deferred.request(PARTIES.read(account), on_reply, retry=True)

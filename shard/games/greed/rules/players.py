@@ -1,18 +1,63 @@
-"""GREED's `shard.grid.rules.PlayerRules`, and the respawning of wrecked mechs."""
+"""GREED's `shard.grid.rules.PlayerRules`: players who attach, detach, log out, spawn and respawn."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
 
 from core_ext.greed.core import GreedCore
-from shard.games.greed.rules.dispatcher import RuleDispatcher
+from protocol.greed.notices import Ignored
+from shard.containment import Activity, Guard
+from shard.games.greed.limits import RULE_WORK
+from shard.games.greed.rules.conversations import Conversations
+from shard.games.greed.rules.parties import Parties
+from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.rankings import Rankings
+from shard.games.greed.rules.services.entities import Entities
+from shard.games.greed.rules.services.meters import WorkMeter
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.trades import Trades
+from shard.games.greed.worldgen.land import Land
+from shard.grid.handoff import Handoff
+from shard.grid.throttle import Throttle
+from shard.undo import UndoLog
 
 
+@dataclass
 class GreedPlayerRules:
-    def __init__(self, core: GreedCore, referee: RuleDispatcher, duel_ticks: int) -> None:
-        self._core = core
-        self._referee = referee
-        self._duel_ticks = duel_ticks
+    _core: GreedCore
+    _guard: Guard
+    _undo: UndoLog
+    _throttle: Throttle
+    _handoff: Handoff
+    _land: Land
+    _entities: Entities
+    _progress: ProgressStore
+    _outbox: Outbox
+    _work: WorkMeter
+    _quests: Quests
+    _conversations: Conversations
+    _trades: Trades
+    _parties: Parties
+    _rankings: Rankings
+    _duel_ticks: int
+
+    def __post_init__(self) -> None:
         # A wreck stands for one tick, so that its player sees the blow before respawning in a village.
         self._wrecked: list[int] = []
+        # Until their first attachment they know nobody, which spares the store a request for each.
+        self._newcomers: set[int] = set()
+
+    def _attempt(self, what: str, rule: Callable[[int], object], account: int) -> bool:
+        return self._guard.attempt(Activity(what, account), partial(rule, account), self._undo)
+
+    # Coming
+
+    def on_spawn(self, account: int, *, is_new: bool) -> None:
+        if self._core.position_of(account) is not None:
+            self._attempt("spawn of account", self._core.wake, account)
+            if is_new:
+                self._newcomers.add(account)
 
     def can_attach(self, account: int) -> bool:
         if is_wrecked := self._core.is_wrecked(account):
@@ -20,22 +65,52 @@ class GreedPlayerRules:
         return not is_wrecked
 
     def on_attach(self, account: int) -> None:
-        self._referee.greet(account)
+        self._work.units = RULE_WORK
+        self._attempt("pending notices of account", self._outbox.send_pending, account)
+        self._attempt("initial notices of account", self._send_initial_notices, account)
+        self._throttle.charge(account, self._work.units)
+        self._newcomers.discard(account)
+
+    def _send_initial_notices(self, account: int) -> None:
+        """What a snapshot does not have. The latest notice of any of it may have been lost."""
+        if mech := self._entities.mech(account):
+            progress = self._progress.load(mech)
+            self._quests.on_attach(mech, progress)
+            if account not in self._newcomers:
+                self._outbox.notify(account, Ignored(progress.ignored))
+                self._parties.on_attach(mech)
+
+    # Going
 
     def on_detach(self, account: int) -> None:
-        self._referee.part_with(account)
+        self._attempt("end of the dialogue of account", self._conversations.end, account)
+        if not self._attempt("end of the trade of account", self._trades.end, account):
+            self._attempt("dropping the trade of account", self._trades.drop, account)
 
     def logout_delay_ticks(self, account: int) -> int | None:
         """Or quitting would be the way out of a fight with another player."""
         return self._duel_ticks if self._core.is_duelling(account) else None
 
     def log_out(self, account: int) -> bool:
-        return self._referee.log_out(account)
+        is_done = self._attempt("logout of account", self.park_and_log_out, account)
+        return is_done or self._attempt("fallback logout of account", self._handoff.log_out, account)
+
+    def park_and_log_out(self, account: int) -> None:
+        self._newcomers.discard(account)
+        self._rankings.update(account)
+        if self._core.position_of(account) is not None:
+            self._core.park_army(account)
+        self._handoff.log_out(account)
 
     def on_leave(self, accounts: Collection[int]) -> None:
-        self._referee.table.see_off(accounts)
+        for account in accounts:
+            for notice in self._outbox.take_undelivered(account):
+                self._attempt("forwarding to account", partial(self._outbox.forward, notice=notice), account)
+        self._outbox.end_tick()
 
-    def note_wrecks(self) -> None:
+    # Dying
+
+    def collect_wrecks(self) -> None:
         self._wrecked += self._core.take_fallen()
 
     def respawn_wrecks(self) -> None:
@@ -43,5 +118,16 @@ class GreedPlayerRules:
         for account in wrecked:
             if self._core.position_of(account) is None or not self._core.is_wrecked(account):
                 continue
-            if self._core.is_fighting_on(account) or not self._referee.revive(account):
+            if self._core.is_fighting_on(account) or not (
+                self._attempt("respawn of account", self._respawn, account)
+                or self._attempt(
+                    "fallback respawn of account", partial(self._respawn, at_start=True), account
+                )
+            ):
                 self._wrecked.append(account)
+
+    def _respawn(self, account: int, *, at_start: bool = False) -> None:
+        if (position := self._core.position_of(account)) is not None:
+            x, y = self._land.start_for(account) if at_start else self._land.nearest_village(*position)
+            self._core.repair(account)
+            self._handoff.respawn(account, x, y)

@@ -1,14 +1,18 @@
-"""Carried things as players are shown them, and gifts."""
+"""Units and items as players are shown them, and loot."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any
 
-from protocol.greed import FIELDS, unit_name
-from protocol.greed.notices import Thing
+from core_ext.greed.script_api import ScriptApi
+from protocol.greed import FIELDS, Outcome, Verb, unit_name
+from protocol.greed.notices import Forecast, Inspection, Thing
 from shard.games.greed.content import Content, blueprints
-from shard.games.greed.rules.context import EntitySnapshot, RuleContext
+from shard.games.greed.rules.commands import command
+from shard.games.greed.rules.services.entities import EntitySnapshot
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.refusal import Refusal
 
 _SHOWN = [field.name for field in fields(Thing)]
 _TREE_FIELDS = tuple(tuple(each) for name in _SHOWN if name != "slot" for each in FIELDS if each.name == name)
@@ -21,9 +25,9 @@ def thing_of(described: dict[str, Any]) -> Thing:
     return Thing(**{name: described[name] for name in _SHOWN if name in described})
 
 
-def trees_of(table: RuleContext, holder: int, ids: Collection[int]) -> dict[int, Tree]:
+def trees_of(api: ScriptApi, holder: int, ids: Collection[int]) -> dict[int, Tree]:
     """Those of the things that are at the top of a hold, by id, each with its cargo and no slot."""
-    return table.dealings.trees(holder, ids, _TREE_FIELDS) if ids else {}
+    return api.trees(holder, ids, _TREE_FIELDS) if ids else {}
 
 
 def size_of(trees: Iterable[Tree]) -> int:
@@ -37,10 +41,26 @@ def name_of(content: Content, thing: Thing) -> str:
     return unit_name(thing.level, turret, content.bases[thing.base or ""].name)
 
 
-def give_loot(table: RuleContext, mech: EntitySnapshot, loot: str | None, level: int) -> list[str]:
+def give_loot(
+    api: ScriptApi, content: Content, mech: EntitySnapshot, loot: str | None, level: int
+) -> list[str]:
     """Returns what it was, in words."""
-    credits = blueprints.credits_in(table.content, loot, level)
-    made = table.dealings.grant(mech.id, blueprints.of_loot(table.content, loot, level), credits)
-    names = Counter(name_of(table.content, thing_of(each)) for each in made)
+    credits = blueprints.credits_in(content, loot, level)
+    made = api.grant(mech.id, blueprints.of_loot(content, loot, level), credits)
+    names = Counter(name_of(content, thing_of(each)) for each in made)
     gifts = [name if count == 1 else f"{name} x{count}" for name, count in names.items()]
     return [*gifts, f"{credits} credits"] if credits else gifts
+
+
+@dataclass
+class Inspections:
+    _api: ScriptApi
+    _outbox: Outbox
+
+    @command(Verb.INSPECT)
+    def inspect(self, mech: EntitySnapshot, unit_id: int) -> None:
+        if (stats := self._api.inspect(mech.account, unit_id)) is None:
+            raise Refusal(Outcome.NO_SUCH_THING)
+        stats["thing"] = thing_of(stats["thing"])
+        stats["forecasts"] = [Forecast(*each) for each in stats["forecasts"]]
+        self._outbox.notify(mech.account, Inspection(**stats))

@@ -4,14 +4,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
-from protocol.greed import MAX_OFFERED, Outcome
+from core_ext.greed.script_api import ScriptApi
+from protocol.greed import MAX_OFFERED, Outcome, Verb
 from protocol.greed.notices import Offer, Trade, encode_notice
-from shard.games.greed.rules.context import EntitySnapshot, Refusal, RuleContext, refuse_unless_done
+from shard.games.greed.limits import (
+    MAX_TRADE_DISTANCE,
+    SOCIAL_RATE,
+)
+from shard.games.greed.rules.commands import command
+from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.meters import WorkMeter
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services.refusal import Refusal
 from shard.games.greed.rules.things import Tree, size_of, trees_of
-from shard.undo import UndoDict
-
-# Wider than any village, and far less than the way between two.
-VILLAGE_WIDTH = 48
+from shard.undo import UndoDict, UndoLog
 
 State = Literal["asking", "asked", "open", "done", "cancelled"]
 _NO_OFFER = Offer([], 0, False)
@@ -45,35 +52,44 @@ class Deal:
 def _in_one_village(first: EntitySnapshot, second: EntitySnapshot | None) -> bool:
     if second is None or not (first.is_safe and second.is_safe):
         return False
-    return max(abs(first.x - second.x), abs(first.y - second.y)) <= VILLAGE_WIDTH
+    return max(abs(first.x - second.x), abs(first.y - second.y)) <= MAX_TRADE_DISTANCE
 
 
+@dataclass
 class Trades:
-    def __init__(self, table: RuleContext) -> None:
-        self._table = table
-        # Until it is open, a deal is listed under its asker alone.
-        self._deals: UndoDict[int, Deal] = UndoDict(table.undo)
+    _api: ScriptApi
+    _undo: UndoLog
+    _entities: Entities
+    _progress: ProgressStore
+    _outbox: Outbox
+    _work: WorkMeter
 
-    def ask(self, mech: EntitySnapshot, partner_id: int) -> None:
-        partner = self._table.figure(partner_id)
+    def __post_init__(self) -> None:
+        # Until it is open, a deal is listed under its asker alone.
+        self._deals: UndoDict[int, Deal] = UndoDict(self._undo)
+
+    @command(Verb.TRADE, SOCIAL_RATE)
+    def request(self, mech: EntitySnapshot, partner_id: int) -> None:
+        partner = self._entities.get(partner_id)
         if partner is not None and partner.account in (0, mech.account):
             raise Refusal(Outcome.BAD_TARGET)
         if partner is None or not _in_one_village(mech, partner):
             raise Refusal(Outcome.NOT_IN_VILLAGE)
         theirs = self._deals.get(partner.account)
-        if (theirs and theirs.is_open) or self._table.ignores(partner.account, mech.name):
+        if (theirs and theirs.is_open) or self._progress.ignores(partner.account, mech.name):
             raise Refusal(Outcome.BUSY)
         self.end(mech.account)
         is_accepting = theirs is not None and theirs.asked.mech.id == mech.id
         deal = theirs if theirs and is_accepting else Deal(Side(mech), Side(partner))
-        self._table.undo.keep(deal)
+        self._undo.keep(deal)
         deal.is_open = is_accepting
         self._deals[mech.account] = deal
         self._show(deal)
 
+    @command(Verb.OFFER)
     def offer(self, mech: EntitySnapshot, thing_id: int, is_offered: int) -> None:
         deal, mine, _ = self._open_deal(mech)
-        thing = self._holdings(mine, [thing_id]).get(thing_id)
+        thing = self._carried(mine, [thing_id]).get(thing_id)
         if is_offered > 1:
             raise Refusal(Outcome.BAD_AMOUNT)
         if not is_offered and thing_id in mine.things:
@@ -86,6 +102,7 @@ class Trades:
             mine.things[thing_id] = thing
         self._revise(deal)
 
+    @command(Verb.OFFER_CREDITS)
     def offer_credits(self, mech: EntitySnapshot, credits: int) -> None:
         deal, mine, _ = self._open_deal(mech)
         if credits > mech.credits or not (credits or mine.credits):
@@ -93,6 +110,7 @@ class Trades:
         mine.credits = credits
         self._revise(deal)
 
+    @command(Verb.CONFIRM_TRADE)
     def confirm(self, mech: EntitySnapshot, revision: int) -> None:
         deal, mine, theirs = self._open_deal(mech)
         # Both are looked at, so that nobody can take a turret off a unit after showing it.
@@ -106,10 +124,12 @@ class Trades:
                 self._show(deal)
             return
         gives, gets = ((list(side.things), side.credits) for side in (mine, theirs))
-        refuse_unless_done(self._table.dealings.exchange(mech.account, theirs.mech.account, gives, gets))
+        if (outcome := self._api.exchange(mech.account, theirs.mech.account, gives, gets)) != Outcome.DONE:
+            raise Refusal(outcome)
         mine.confirmed = True
         self.end(mech.account, "done")
 
+    @command(Verb.CANCEL_TRADE)
     def cancel(self, mech: EntitySnapshot) -> None:
         askers = [account for account, deal in self._deals.items() if deal.asked.mech.id == mech.id]
         if not askers and mech.account not in self._deals:
@@ -119,11 +139,11 @@ class Trades:
 
     def end(self, account: int, state: State = "cancelled") -> None:
         if deal := self._deals.get(account):
-            self.forget(account)
+            self.drop(account)
             self._show(deal, state)
 
-    def forget(self, account: int) -> None:
-        """End a deal without a word."""
+    def drop(self, account: int) -> None:
+        """End a deal without a notice."""
         if (deal := self._deals.pop(account, None)) and deal.is_open:
             del self._deals[deal.sides(account)[1].mech.account]
 
@@ -132,22 +152,22 @@ class Trades:
         if deal is None or not deal.is_open:
             raise Refusal(Outcome.NOT_OPEN)
         mine, theirs = deal.sides(mech.account)
-        self._table.undo.keep(deal, mine, theirs)
-        if not _in_one_village(mech, self._table.mech(theirs.mech.account)):
+        self._undo.keep(deal, mine, theirs)
+        if not _in_one_village(mech, self._entities.mech(theirs.mech.account)):
             self.end(mech.account)
             raise Refusal(Outcome.NOT_IN_VILLAGE)
         return deal, mine, theirs
 
-    def _holdings(self, side: Side, ids: Collection[int]) -> dict[int, Tree]:
-        trees = trees_of(self._table, side.mech.id, ids)
-        self._table.work += size_of(trees.values())
+    def _carried(self, side: Side, ids: Collection[int]) -> dict[int, Tree]:
+        trees = trees_of(self._api, side.mech.id, ids)
+        self._work.units += size_of(trees.values())
         return trees
 
     def _has_changed(self, side: Side) -> bool:
         """Bring an offer up to date with its player's hold and purse."""
-        holdings, shown = self._holdings(side, side.things), side.offer()
-        side.things = {thing_id: holdings[thing_id] for thing_id in side.things if thing_id in holdings}
-        if mech := self._table.figure(side.mech.id):
+        carried, shown = self._carried(side, side.things), side.offer()
+        side.things = {thing_id: carried[thing_id] for thing_id in side.things if thing_id in carried}
+        if mech := self._entities.get(side.mech.id):
             side.credits = min(side.credits, mech.credits)
         return side.offer() != shown
 
@@ -167,4 +187,4 @@ class Trades:
                 shown = state or ("open" if deal.is_open else waiting)
                 notice = Trade(shown, theirs.mech.id, theirs.mech.name, deal.revision, _NO_OFFER, _NO_OFFER)
                 encoded = encode_notice(notice, mine=mine.offer(), theirs=theirs.offer())
-                self._table.tell(mine.mech.account, encoded)
+                self._outbox.notify(mine.mech.account, encoded)

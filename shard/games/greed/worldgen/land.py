@@ -1,12 +1,17 @@
 """What a generator hands to the shard. All positions are world tiles."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
+
+from protocol.greed import Kind, pack_place
+from shard.games.greed.content import Content
+from shard.games.greed.content.blueprints import Blueprint, credits_in, of_enemy, of_loot
 
 
 @dataclass(frozen=True)
 class UnitSpawn:
-    """A hostile unit. It is built again `rebuild_s` after it has gone, or never if that is 0."""
+    """A hostile unit. It respawns `rebuild_s` after it has gone, or never if that is 0."""
 
     x: int
     y: int
@@ -56,6 +61,21 @@ class ChunkPlan:
     triggers: tuple[TriggerSpawn, ...]
     caches: tuple[CacheSpawn, ...] = ()
 
+    def blueprints(self, content: Content) -> Iterator[Blueprint]:
+        for trigger in self.triggers:
+            fields = _spawner(trigger) | {"goal": pack_place(*trigger.goal) if trigger.goal else 0}
+            yield 0, {"kind": Kind.TRIGGER, "trigger": trigger.trigger, "level": trigger.level, **fields}
+        for unit in self.units:
+            yield from of_enemy(content, unit.enemy, unit.level, **_spawner(unit))
+        for cache in self.caches:
+            credits = credits_in(content, cache.loot, cache.level)
+            yield 0, {"kind": Kind.LOOT, "credits": credits, **_spawner(cache)}
+            yield from of_loot(content, cache.loot, cache.level, 1)
+
+
+def _spawner(spawn: Spawn) -> dict[str, int]:
+    return {"post": pack_place(spawn.x, spawn.y), "rebuild_s": spawn.rebuild_s}
+
 
 class Land(Protocol):
     def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan: ...
@@ -64,7 +84,7 @@ class Land(Protocol):
         """Where a newcomer begins. Accounts count from 1."""
 
     def nearest_village(self, x: int, y: int) -> tuple[int, int]:
-        """A tile to wake on after dying at this place."""
+        """A tile to respawn on after dying at this place."""
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
         """The nearest place that has the trigger or the enemy with this key, for a quest to point at."""

@@ -4,11 +4,14 @@ import pytest
 
 from protocol.greed import Outcome
 from protocol.greed.notices import Chat, Info
-from shard.games.greed import designs
 from shard.games.greed.rules.chat import Chats
-from shard.games.greed.rules.context import RuleContext
-from shard.games.greed.rules.dispatcher import RuleDispatcher
+from shard.games.greed.rules.commands import Commands
 from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.rankings import Rankings
+from shard.games.greed.rules.services.entities import Entities
+from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.worldgen.land import ChunkPlan
 from shard.grid import chunk_loader
 from shard.grid.handoff import Handoff
 from shard.rate_limits import RateLimiter
@@ -112,7 +115,7 @@ def test_a_broken_command_is_refused_again_and_again_and_its_traceback_is_logged
 
 def test_a_fault_in_the_dispatcher_itself_refuses_the_command(town, monkeypatch, rule_failures):
     world = town("A.")
-    plant(monkeypatch, RuleDispatcher, "_answer")
+    plant(monkeypatch, Commands, "run_pending")
     assert (world.do("A", "say", "hi"), world.play("e")) == (FAILED, [Outcome.MOVED])
 
 
@@ -130,7 +133,7 @@ def test_a_chest_that_fails_after_its_ambush_stays_shut_and_says_so(town, monkey
     world = town("Ac", c=Prop("trap"))
     before = state_of(world)[:2]
     with monkeypatch.context() as patch:
-        plant(patch, Quests, "settle", after=True)
+        plant(patch, Quests, "save_and_show", after=True)
         assert world.play("e") == [Outcome.TRIGGERED]
     assert state_of(world)[:2] == before
     assert [info.text[:17] for info in world.players["A"].heard(Info)[1:]] == ["That did not work"]
@@ -140,8 +143,8 @@ def test_a_chest_that_fails_after_its_ambush_stays_shut_and_says_so(town, monkey
 
 def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch, rule_failures):
     world = town("Ah", h=Hostile("frail", "feather"))
-    plant(monkeypatch, Quests, "note", after=True)
-    plant(monkeypatch, RuleContext, "score", after=True)
+    plant(monkeypatch, Quests, "credit", after=True)
+    plant(monkeypatch, Rankings, "update", after=True)
     world.play("eee")
     assert world.players["A"].view.me.xp == 0
     (item,) = world.reader.quarantined()
@@ -152,11 +155,11 @@ def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch
 @pytest.mark.parametrize(
     ("owner", "name"),
     [
-        (Quests, "greet"),
-        (RuleContext, "catch_up"),
-        (RuleContext, "score"),
-        (RuleContext, "progress"),
-        (RuleContext, "mech"),
+        (Quests, "on_attach"),
+        (Outbox, "send_pending"),
+        (Rankings, "update"),
+        (ProgressStore, "load"),
+        (Entities, "mech"),
     ],
 )
 def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
@@ -215,8 +218,8 @@ def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatc
     else:
         plant(
             monkeypatch,
-            RuleContext,
-            "tell",
+            Outbox,
+            "notify",
             when=lambda _, __, notice: not isinstance(notice, Info),
             after=True,
         )
@@ -227,13 +230,12 @@ def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatc
 
 def test_land_that_cannot_be_generated_is_solid_until_it_is_loaded_again(town, monkeypatch, rule_failures):
     with monkeypatch.context() as patch:
-        of_chunk = designs.of_chunk
+        blueprints_of = ChunkPlan.blueprints
 
-        def add_a_bad_design(content, plan):
-            designs = list(of_chunk(content, plan))
-            return designs + [(0, {"kind": 3, "post": 1})] * bool(plan.triggers)
+        def add_a_bad_blueprint(plan, content):
+            return list(blueprints_of(plan, content)) + [(0, {"kind": 3, "post": 1})] * bool(plan.triggers)
 
-        patch.setattr(designs, "of_chunk", add_a_bad_design)
+        patch.setattr(ChunkPlan, "blueprints", add_a_bad_blueprint)
         world = town("." * 27 + "A", ground="grass")
         world.land.map.pieces["c"] = (170, 100, Prop("chest"))
         assert world.play("e" * 33)[-2:] == [Outcome.MOVED, Outcome.BLOCKED]

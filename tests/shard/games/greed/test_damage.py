@@ -160,7 +160,7 @@ def test_a_change_that_names_unknown_content_costs_only_its_own_entity(town):
     world = town("A.B", ONE_SHARD)
     world.run(2 * STILL.checkpoint_ms)
     for name, item in (("A", "bomb"), ("B", "kit")):  # In one entry of the journal.
-        world.game_of(name).table.dealings.grant(world.ids[name], [(0, {"kind": Kind.ITEM, "item": item})])
+        world.game_of(name).api.grant(world.ids[name], [(0, {"kind": Kind.ITEM, "item": item})])
     world.run(300)
     items = {key: item for key, item in world.content.items.items() if key != "bomb"}
     world.content = world.content.model_copy(update={"items": items})

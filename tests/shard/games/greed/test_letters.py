@@ -14,7 +14,7 @@ EARNED = 11
 
 def post(world, letter):
     """From the eastern shard, to A."""
-    world.games["shard-2"].table.mail(1, letter)
+    world.games["shard-2"].outbox.post(1, letter)
 
 
 def is_online(world):

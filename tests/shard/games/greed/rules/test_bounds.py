@@ -16,7 +16,7 @@ VILLAGERS = dict.fromkeys("ABC", Mech(on="village"))
 
 
 def give_carrier(world, name, cargo=MAX_CARRIED - 1):
-    made = world.game_of(name).table.dealings.grant(world.ids[name], [(0, TANK), *[(1, TANK)] * cargo])
+    made = world.game_of(name).api.grant(world.ids[name], [(0, TANK), *[(1, TANK)] * cargo])
     world.run(2000)
     return made[0]["id"]
 
@@ -70,9 +70,9 @@ def test_ordinary_play_is_never_held_back(town):
 def test_one_player_cannot_push_the_reports_of_others_out(town):
     world = town("AB")
     world.do("B", "report", "player-A", "Spam")
-    table, outcomes = world.game_of("A").table, []
+    clock, outcomes = world.game_of("A").clock, []
     for _ in range(27):
-        table.elapsed_ms += 30_000
+        clock.elapsed_ms += 30_000
         outcomes.append(world.do("A", "report", "player-B", "No"))
     assert outcomes == [Outcome.DONE] * 25 + [Outcome.TOO_OFTEN] * 2
     assert "25 reports in a week" in world.players["A"].heard(Info)[-1].text
@@ -84,7 +84,7 @@ def test_one_player_cannot_push_the_reports_of_others_out(town):
 
 def test_the_notes_remember_only_the_latest_chests(town):
     world = town("Ac", c=Prop("chest"))
-    world.game_of("A").table.dealings.set_notes(1, msgpack.packb({"opened": list(range(1, 3000))}))
+    world.game_of("A").api.set_notes(1, msgpack.packb({"opened": list(range(1, 3000))}))
     world.play("ee")
     assert len(notes_of(world)["opened"]) == 2048
     assert world.players["A"].heard(Info)[-1].text == "You have emptied this chest already."
@@ -92,7 +92,7 @@ def test_the_notes_remember_only_the_latest_chests(town):
 
 def test_an_ignore_list_of_format_1_still_works(town):
     world = town("AB")
-    world.game_of("A").table.dealings.set_notes(1, msgpack.packb({"ignored": ["someone", "p1ayer-b"]}))
+    world.game_of("A").api.set_notes(1, msgpack.packb({"ignored": ["someone", "p1ayer-b"]}))
     world.do("B", "say", "Unheard")
     world.do("A", "unignore", "PLAYER-B")
     world.do("B", "say", "Heard")

@@ -6,7 +6,7 @@ import pytest
 
 from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, NAME, Outcome, Verb
 from protocol.greed.notices import Chat, Info, Invitation
-from shard.games.greed.rules.rates import CHAT, REPORTS
+from shard.games.greed.limits import REPORT_RATE, SOCIAL_RATE
 from store.accounts import moderation
 from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import TICK_MS
@@ -75,23 +75,23 @@ def test_a_report_quotes_what_the_server_heard_but_no_whisper_to_another(world):
     world.do("A", "say", "rude")
     world.do("A", "whisper", "player-B", "ruder")
     world.do("A", "whisper", "player-C", "secret")
-    outcomes = [world.do("B", "report", "player-a", "abuse") for _ in range(REPORTS.burst + 1)]
-    assert outcomes == [DONE] * REPORTS.burst + [Outcome.TOO_OFTEN]
+    outcomes = [world.do("B", "report", "player-a", "abuse") for _ in range(REPORT_RATE.burst + 1)]
+    assert outcomes == [DONE] * REPORT_RATE.burst + [Outcome.TOO_OFTEN]
     reports = [json.loads(each) for each in world.call(moderation.read_reports(NAME, 10))]
     assert [(each["by"], each["reason"], each["lines"]) for each in reports] == [
         ("player-B", "abuse", ["rude", "ruder"])
-    ] * REPORTS.burst
+    ] * REPORT_RATE.burst
 
 
 def test_a_flood_is_refused_and_a_new_login_does_not_reset_the_count(world):
     player = world.players["A"]
-    turns = player.send(*(player.client.say(str(number)) for number in range(CHAT.burst + 3)))
+    turns = player.send(*(player.client.say(str(number)) for number in range(SOCIAL_RATE.burst + 3)))
     world.run_until(lambda: player.is_settled)
-    assert [turn.outcome for turn in turns] == [DONE] * CHAT.burst + [Outcome.TOO_OFTEN] * 3
+    assert [turn.outcome for turn in turns] == [DONE] * SOCIAL_RATE.burst + [Outcome.TOO_OFTEN] * 3
     world.log_in_again("A")
     assert world.do("A", "say", "more") == Outcome.TOO_OFTEN
     assert world.do("A", "say", "later") == DONE
-    assert len(lines(world, "B")) == CHAT.burst + 1
+    assert len(lines(world, "B")) == SOCIAL_RATE.burst + 1
 
 
 @pytest.mark.parametrize("verb", [Verb.SAY, Verb.TELL_PARTY, Verb.WHISPER, Verb.INVITE, Verb.JOIN_PARTY])
@@ -149,11 +149,11 @@ def test_whispers_reach_a_player_who_zigzags_over_a_border(town):
     world = town("A|. .|B")
     world.players["A"].press("ew" * 8)
     speaker = world.players["B"]
-    for number in range(CHAT.burst):
+    for number in range(SOCIAL_RATE.burst):
         speaker.send(speaker.client.whisper("player-A", str(number)))
         world.run(3 * TICK_MS)
     world.settle(10_000)
-    assert sorted(text for _, _, text in lines(world, "A")) == [*map(str, range(CHAT.burst))]
+    assert sorted(text for _, _, text in lines(world, "A")) == [*map(str, range(SOCIAL_RATE.burst))]
 
 
 def test_one_who_was_offline_learns_that_the_party_is_over(world):

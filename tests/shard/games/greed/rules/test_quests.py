@@ -88,7 +88,7 @@ def test_all_who_took_part_get_quest_credit_on_whichever_shard(town):
 @pytest.mark.parametrize("notes", [b"\xc1", b"\x81", msgpack.packb({"active": {"hunt": [-1, 0]}})])
 def test_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
     world = town("Ac", **CAMP)
-    world.game_of("A").table.dealings.set_notes(1, notes)
+    world.game_of("A").api.set_notes(1, notes)
     assert world.play("ee") == [Outcome.TRIGGERED] * 2
     assert [item.data for item in world.reader.quarantined()] == [[notes]]
     assert (world.players["A"].view.me.credits, tasks(world)["hunt"]) == (1070, "defeat")
@@ -97,7 +97,7 @@ def test_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
 def test_progress_in_content_that_has_changed_is_passed_over(town):
     world = town("Ap", **CAMP)
     notes = {"active": {"gone": [0, 0], "errand": [9, 9]}, "finished": ["gone_too"]}
-    world.game_of("A").table.dealings.set_notes(1, msgpack.packb(notes))
+    world.game_of("A").api.set_notes(1, msgpack.packb(notes))
     world.play("e")
     choose(world, "About Errand...")
     assert world.players["A"].view.quests.finished == ["Errand"]

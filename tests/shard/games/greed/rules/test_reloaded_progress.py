@@ -46,7 +46,7 @@ def reload_while_away(world, content):
 
 
 def write_notes(world, **notes):
-    world.game_of("A").table.dealings.set_notes(1, msgpack.packb(notes))
+    world.game_of("A").api.set_notes(1, msgpack.packb(notes))
     world.run(300)
 
 

@@ -1,9 +1,8 @@
 """GREED's `shard.grid.rules.Terrain`: new chunks, and where a unit is placed."""
 
 from core_ext.greed.core import GreedCore
-from shard.games.greed import designs
 from shard.games.greed.content import Content
-from shard.games.greed.worldgen import Land
+from shard.games.greed.worldgen.land import Land
 from shard.grid.messages import Arrive, Join
 
 
@@ -19,7 +18,7 @@ class GreedTerrain:
     def generate(self, chunk_x: int, chunk_y: int) -> None:
         plan = self._land.chunk(chunk_x, chunk_y)
         self._core.add_land(chunk_x, chunk_y, plan.tiles, plan.heights)
-        self._core.populate(designs.of_chunk(self._content, plan))
+        self._core.populate(plan.blueprints(self._content))
 
     def start_for(self, seed: int) -> tuple[int, int]:
         return self._land.start_for(seed)

@@ -1,0 +1,1 @@
+"""What rules work with. These decide nothing about the game, and import no rule."""

@@ -1,0 +1,48 @@
+"""Teleporters, and the item that takes a mech to the nearest village."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from protocol.greed import pack_place, unpack_place
+from shard.games.greed.limits import MAX_TELEPORTERS, TASK_WORK, TELEPORT_WORK
+from shard.games.greed.rules.conversations import Conversations, Reply
+from shard.games.greed.rules.services.deferred import Deferred
+from shard.games.greed.rules.services.entities import EntitySnapshot
+from shard.games.greed.rules.services.meters import WorkMeter
+from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.worldgen.land import Land
+from shard.grid.handoff import Handoff
+
+FIRST_TOUCH = "It knows you now. Touch one in another village to travel between them."
+
+
+@dataclass
+class Teleporters:
+    _handoff: Handoff
+    _land: Land
+    _progress: ProgressStore
+    _deferred: Deferred
+    _work: WorkMeter
+    _conversations: Conversations
+
+    def touch(self, mech: EntitySnapshot, teleporter: EntitySnapshot) -> None:
+        if teleporter.goal:
+            self._send(unpack_place(teleporter.goal), mech, teleporter)
+            return
+        progress, here = self._progress.load(mech), pack_place(teleporter.x, teleporter.y)
+        others = [place for place in progress.teleporters if place != here][1 - MAX_TELEPORTERS :]
+        progress.teleporters = [*others, here]
+        self._progress.save(mech, progress)
+        self._work.units += TASK_WORK * len(others)
+        replies = [
+            Reply(self._land.place_name(*place), partial(self._send, place), place=place)
+            for place in map(unpack_place, reversed(others))
+        ]
+        self._conversations.show(mech, teleporter, "Where to?" if replies else FIRST_TOUCH, replies)
+
+    def send_home(self, mech: EntitySnapshot) -> None:
+        self._handoff.send_to(mech.account, *self._land.nearest_village(mech.x, mech.y))
+
+    def _send(self, place: tuple[int, int], mech: EntitySnapshot, _: EntitySnapshot) -> None:
+        self._work.units += TELEPORT_WORK
+        self._deferred.after_outcome(lambda: self._handoff.send_to(mech.account, *place))

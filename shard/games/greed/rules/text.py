@@ -1,0 +1,46 @@
+"""Reads the text of players' commands, and words what they are told."""
+
+from protocol.greed import MAX_CHAT_CHARACTERS, Outcome
+from protocol.limits import MAX_NAME_CHARACTERS
+from protocol.text import fault_in
+from shard.games.greed.rules.services.entities import EntitySnapshot
+from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.worldgen.land import Land
+from store.errors import Refused
+
+STORE_REFUSALS = {
+    "unknown_player": "There is no player called {}.",
+    "offline": "{} is not online.",
+    "not_invited": "{} has not invited you, or did so too long ago.",
+    "group_full": "The party is full.",
+    "same_group": "You are in one party with {} already.",
+}
+
+
+def read_text(raw: bytes, longest: int = MAX_CHAT_CHARACTERS) -> str:
+    try:
+        text = raw.decode().strip(" ")
+    except UnicodeDecodeError:
+        raise Refusal(Outcome.BAD_TEXT) from None
+    if fault_in(text, longest):
+        raise Refusal(Outcome.BAD_TEXT)
+    return text
+
+
+def read_name(raw: bytes) -> str:
+    return read_text(raw, MAX_NAME_CHARACTERS)
+
+
+def read_name_and_text(raw: bytes) -> tuple[str, str]:
+    name, _, text = raw.partition(b"\n")
+    return read_name(name), read_text(text)
+
+
+def explain(refused: Refused, name: str) -> str:
+    return STORE_REFUSALS.get(refused.reason, "That did not work.").format(name)
+
+
+def fill_in(text: str, mech: EntitySnapshot, land: Land) -> str:
+    if "{place}" in text:
+        text = text.replace("{place}", land.place_name(mech.x, mech.y))
+    return text.replace("{name}", mech.name)
