@@ -1,7 +1,9 @@
 """What load runs raise."""
 
+from protocol.cli import CommandError
 
-class LoadError(Exception):
+
+class LoadError(CommandError):
     """A run that could not be made, told in one clear line."""
 
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from loadtest.bench.machine import pinned_to
 from loadtest.errors import LoadError
+from loadtest.machine import pinned_to
 from protocol.greed import NAME
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection

@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from loadtest.bench import machine, validity
+from loadtest import machine
+from loadtest.bench import validity
 from loadtest.bench.matches import open_matches
 from loadtest.bench.meter import TICKS, Meter, Reading, late_tick_share
 from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results

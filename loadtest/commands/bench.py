@@ -13,7 +13,6 @@ from loadtest.bench.targets import judge
 from loadtest.bench.workloads.registry import WORKLOADS, measure
 from loadtest.bench.worst.run import run_worst
 from loadtest.commands.bench_tables import print_results, print_suite, print_worst
-from loadtest.errors import LoadError
 from protocol.cli import CommandError, require_extra
 from shard.setting_types import split_list
 
@@ -31,10 +30,7 @@ def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
     workload = WORKLOADS[name]
     refuse_other_flags(given, workload.flags | {"players"}, name)
     options = Options(**{"players": workload.players, "seconds": workload.seconds, **given})
-    try:
-        results = measure(name, options, _ignore if as_json else _tell)
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    results = measure(name, options, _ignore if as_json else _tell)
     if as_json:
         print(json.dumps(results))
     else:
@@ -43,10 +39,7 @@ def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
 
 def bench_worst(given: Mapping[str, Any], as_json: bool) -> None:
     refuse_other_flags(given, frozenset({"runs"}), "worst")
-    try:
-        results = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    results = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
     if as_json:
         print(json.dumps(results))
     else:
@@ -59,10 +52,7 @@ def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
     scale, plot = given.get("scale", 1.0), Path(given["plot"]) if "plot" in given else None
     if not 0 < scale <= 1:
         raise CommandError("--scale must be above 0, and at most 1")
-    try:
-        cases = suite.choose_cases(split_list(given.get("only", "").lower()))
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    cases = suite.choose_cases(split_list(given.get("only", "").lower()))
     if plot:
         _check_plot(plot)
     # It takes many minutes, so even a script's user is told how far it has got.

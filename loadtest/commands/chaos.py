@@ -9,15 +9,14 @@ from dataclasses import asdict
 from rich.console import Console
 from rich.table import Table
 
-from loadtest.errors import LoadError
-from loadtest.verify.chaos.run import Chaos, ChaosResult, run_chaos
+from loadtest.verify.chaos.run import ChaosOptions, ChaosResult, run_chaos
 from protocol.cli import CommandError
 
 DEFAULT_SECONDS = 60
 
 
 def report_chaos(seconds: int | None, faults: int | None, seed: int | None, as_json: bool) -> None:
-    chaos = Chaos(
+    options = ChaosOptions(
         seed=secrets.randbits(32) if seed is None else seed,
         seconds=seconds or (math.inf if faults else DEFAULT_SECONDS),
         faults=faults or math.inf,
@@ -27,10 +26,7 @@ def report_chaos(seconds: int | None, faults: int | None, seed: int | None, as_j
         if not as_json:
             print(f"{message}...", file=sys.stderr)
 
-    try:
-        result = run_chaos(chaos, tell)
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    result = run_chaos(options, tell)
     if as_json:
         print(json.dumps(asdict(result)))
     else:

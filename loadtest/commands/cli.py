@@ -151,7 +151,8 @@ def chaos(
         int | None, typer.Option(metavar="N", min=1, max=86_400, help="Stop after this long (default: 60)")
     ] = None,
     faults: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=100_000, help="Run until this many have struck")
+        int | None,
+        typer.Option(metavar="N", min=1, max=100_000, help="Run until this many have been injected"),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Seed of the world and the faults")

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from loadtest.errors import LoadError
 from loadtest.verify.fuzz import campaign
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.targets import TARGETS, Target
@@ -35,16 +34,13 @@ def fuzz(
 ) -> None:
     seed = secrets.randbelow(10**6) if seed is None else seed
     sanitized = campaign.is_sanitized()
-    try:
-        chosen = _choose([read_tape(replay)[0].target] if replay else targets or list(TARGETS))
-        plan = campaign.Plan(chosen, seed, seconds, replay)
-        if not as_json:
-            doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
-            how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
-            _tell(f"{doing}, {how}")
-        report = campaign.fuzz(plan, find_redis(_tell), folder, _tell_finding)
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    chosen = _choose([read_tape(replay)[0].target] if replay else targets or list(TARGETS))
+    plan = campaign.Plan(chosen, seed, seconds, replay)
+    if not as_json:
+        doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
+        how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
+        _tell(f"{doing}, {how}")
+    report = campaign.fuzz(plan, find_redis(_tell), folder, _tell_finding)
     if as_json:
         findings = [
             each.label._asdict() | {"failure": each.failure, "input": str(each.tape)}

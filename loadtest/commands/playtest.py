@@ -46,22 +46,22 @@ def playtest_duels(settings: Any, as_json: bool) -> None:
             f"{len(duels.wins(margins, design))}-{len(duels.losses(margins, design))}"
             for margins in (results.at_equal_level, results.at_equal_price)
         )
-        table.add_row(str(design), str(price), *records, str(results.cheapest_answer(design) or "none"))
+        table.add_row(str(design), str(price), *records, str(results.cheapest_counter(design) or "none"))
     Console(width=110).print(table)
     print("Records are wins-losses: one against one, and in squads that cost the same.")
 
 
 def _print_report(report: Report) -> None:
-    career = report.career
+    stats = report.stats
     table = _table("quest", "turns", "deaths", "level", "credits")
-    for quest in career.quests:
+    for quest in stats.quests:
         table.add_row(quest.title, *map(str, (quest.turns, quest.deaths, quest.level, quest.credits)))
     Console(markup=False).print(table)
     print(
         f"Seed {report.seed}: {report.quests_done} of {report.quests_total} quests.\n"
-        f"Turns: {career.turns:,}, in {report.game_s / 60:.0f} minutes of game time.\n"
-        f"Deaths: {report.deaths}. Kills: {career.kills}.\n"
-        f"Deployments: {career.deployments}. Collected: {career.collections}. Lost: {career.units_lost}."
+        f"Turns: {stats.turns:,}, in {report.game_s / 60:.0f} minutes of game time.\n"
+        f"Deaths: {report.deaths}. Kills: {stats.kills}.\n"
+        f"Deployments: {stats.deployments}. Collected: {stats.collections}. Lost: {stats.units_lost}."
     )
 
 

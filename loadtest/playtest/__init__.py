@@ -1,1 +1,1 @@
-"""Measures GREED as a game: a bot's whole career, and duels between units."""
+"""Measures how the games play: GREED's quests and duels, and matches of Isles."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from loadtest.playtest.ring import ACCOUNT, MIDDLE, Ring
+from loadtest.playtest.duel_field import ACCOUNT, MIDDLE, DuelField
 from protocol.greed import Kind, Verb
 from shard.games.greed.content import Content
 
 LEVEL = 10
 MAX_TURNS = 200
-TURNS_BETWEEN_LOOKS = 5
+TURNS_BETWEEN_CHECKS = 5
 # Each side spends the price of this many of the dearer unit.
 BUDGET_IN_UNITS = 2
 FILE_LENGTH = 7
@@ -37,39 +37,39 @@ def roster(content: Content) -> list[Design]:
 
 
 def price_of(content: Content, design: Design, level: int = LEVEL) -> int:
-    ring = Ring(content)
+    duel = DuelField(content)
     fields = {"kind": Kind.UNIT, "base": design.base, "turret": design.turret, "level": level}
-    ring.dealings.grant(ring.mech, [(0, fields)])
-    return int(ring.dealings.goods(ring.mech)[0]["price"])
+    duel.dealings.grant(duel.mech, [(0, fields)])
+    return int(duel.dealings.goods(duel.mech)[0]["price"])
 
 
 def margin(content: Content, first: Design, second: Design, sizes: tuple[int, int] = (1, 1)) -> float:
     """From 1, if the first wins unhurt, to -1. Each fights once as the player's side, which moves first."""
-    return (_bout(content, (first, second), sizes) - _bout(content, (second, first), sizes[::-1])) / 2
+    return (_fight(content, (first, second), sizes) - _fight(content, (second, first), sizes[::-1])) / 2
 
 
-def _bout(content: Content, designs: tuple[Design, Design], sizes: tuple[int, ...]) -> float:
+def _fight(content: Content, designs: tuple[Design, Design], sizes: tuple[int, ...]) -> float:
     bases = [content.bases[design.base] for design in designs]
-    ring = Ring(content, *("ground" if "ground" in base.crosses else "water" for base in bases))
+    duel = DuelField(content, *("ground" if "ground" in base.crosses else "water" for base in bases))
     # The fight starts where they see each other, or where one of them can fire if that is sooner.
     reaches = (min(content.turrets[turret].max_range, content.bases[base].vision) for base, turret in designs)
     gap = max(min(base.vision for base in bases), *reaches)
     fronts = MIDDLE - (gap + 1) // 2, MIDDLE + gap // 2
     squads = [
         [
-            ring.core.spawn_unit(*_post(front, rear, number), *design, LEVEL, 0, owner)
+            duel.core.spawn_unit(*_position(front, rear, number), *design, LEVEL, 0, owner)
             for number in range(size)
         ]
         for design, size, front, rear, owner in zip(
             designs, sizes, fronts, (-1, 1), (ACCOUNT, None), strict=True
         )
     ]
-    for _ in range(MAX_TURNS // TURNS_BETWEEN_LOOKS):
-        for _ in range(TURNS_BETWEEN_LOOKS):
-            ring.command(Verb.WAIT)
-        if not all(any(map(ring.dealings.look, squad)) for squad in squads):
+    for _ in range(MAX_TURNS // TURNS_BETWEEN_CHECKS):
+        for _ in range(TURNS_BETWEEN_CHECKS):
+            duel.command(Verb.WAIT)
+        if not all(any(map(duel.dealings.look, squad)) for squad in squads):
             break
-    left = ring.core.entities()
+    left = duel.core.entities()
     ours, theirs = (
         sum(left[unit]["hp"] / left[unit]["max_hp"] for unit in squad if unit in left) / len(squad)
         for squad in squads
@@ -77,7 +77,7 @@ def _bout(content: Content, designs: tuple[Design, Design], sizes: tuple[int, ..
     return float(ours - theirs)
 
 
-def _post(front: int, rear: int, number: int) -> tuple[int, int]:
+def _position(front: int, rear: int, number: int) -> tuple[int, int]:
     rank, place = divmod(number, FILE_LENGTH)
     return front + rear * rank, MIDDLE + (place + 1) // 2 * (1 if place % 2 else -1)
 
@@ -108,11 +108,11 @@ class Duels:
         """Squad against squad."""
         return self._table(in_squads=True)
 
-    def cheapest_answer(self, design: Design) -> Design | None:
+    def cheapest_counter(self, design: Design) -> Design | None:
         """The cheapest unit that beats this one alone."""
-        return next(self.answers(design), None)
+        return next(self.counters(design), None)
 
-    def answers(self, design: Design, *, in_squads: bool = False) -> Iterator[Design]:
+    def counters(self, design: Design, *, in_squads: bool = False) -> Iterator[Design]:
         """The units that beat this one, cheapest first."""
         return (other for other in self.prices if other != design and self.beats(other, design, in_squads))
 

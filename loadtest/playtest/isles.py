@@ -21,14 +21,14 @@ SETTINGS = Settings(size="small")
 
 
 @dataclass(frozen=True)
-class Fixture:
+class Pairing:
     seed: int
     races: tuple[str, ...]
     settings: Settings = SETTINGS
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MatchResult:
     races: tuple[str, ...]
     is_finished: bool
     is_conquest: bool
@@ -39,7 +39,7 @@ class Outcome:
     cpu_s: float
 
 
-class Figures(BaseModel):
+class Summary(BaseModel):
     matches: int
     finished: int
     by_conquest: int
@@ -62,23 +62,23 @@ def _content() -> Content:
     return load_content()
 
 
-def fixtures(matches: int, seed: int) -> list[Fixture]:
+def pairings(matches: int, seed: int) -> list[Pairing]:
     """Rounds in which every race meets every other once, on a new map each time."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     pairs = list(combinations(_content().playable, 2))
-    drawn: list[Fixture] = []
+    drawn: list[Pairing] = []
     while len(drawn) < matches:
-        chance.shuffle(pairs)
-        drawn += [Fixture(chance.getrandbits(128), tuple(chance.sample(pair, 2))) for pair in pairs]
+        rng.shuffle(pairs)
+        drawn += [Pairing(rng.getrandbits(128), tuple(rng.sample(pair, 2))) for pair in pairs]
     return drawn[:matches]
 
 
-def play(fixture: Fixture) -> Outcome:
+def play(pairing: Pairing) -> MatchResult:
     content, started = _content(), time.process_time()
-    world = new_world(content, fixture.settings, fixture.seed, fixture.races)
-    seats = range(len(fixture.races))
+    world = new_world(content, pairing.settings, pairing.seed, pairing.races)
+    seats = range(len(pairing.races))
     given: Counter[str] = Counter()
-    for _ in range(fixture.settings.turn_limit):
+    for _ in range(pairing.settings.turn_limit):
         orders = {seat: orders_for(content, world, seat) for seat in seats}
         for order in (order for listed in orders.values() for order in listed):
             detail = world.armies[order.army or 0].race if order.kind == "power" else order.spell
@@ -86,8 +86,8 @@ def play(fixture: Fixture) -> Outcome:
         resolve(content, world, orders)
         if world.ending:
             break
-    return Outcome(
-        races=fixture.races,
+    return MatchResult(
+        races=pairing.races,
         is_finished=world.ending is not None,
         is_conquest=sum(not world.is_out(seat) for seat in seats) == 1,
         winner=world.ending.winner if world.ending else None,
@@ -98,7 +98,7 @@ def play(fixture: Fixture) -> Outcome:
     )
 
 
-def play_all(drawn: Sequence[Fixture], jobs: int) -> Iterator[Outcome]:
+def play_all(drawn: Sequence[Pairing], jobs: int) -> Iterator[MatchResult]:
     if jobs == 1:
         yield from map(play, drawn)
     else:
@@ -106,23 +106,23 @@ def play_all(drawn: Sequence[Fixture], jobs: int) -> Iterator[Outcome]:
             yield from pool.imap(play, drawn, chunksize=5)
 
 
-def figures_of(outcomes: Sequence[Outcome]) -> Figures:
-    played = Counter(race for outcome in outcomes for race in outcome.races)
-    wins = Counter(outcome.races[outcome.winner] for outcome in outcomes if outcome.winner is not None)
+def summarise(results: Sequence[MatchResult]) -> Summary:
+    played = Counter(race for result in results for race in result.races)
+    wins = Counter(result.races[result.winner] for result in results if result.winner is not None)
     races = [race for race in _content().playable if played[race]]
-    turns = sorted(outcome.turns for outcome in outcomes)
-    return Figures(
-        matches=len(outcomes),
-        finished=sum(outcome.is_finished for outcome in outcomes),
-        by_conquest=sum(outcome.is_conquest for outcome in outcomes),
-        draws=sum(outcome.is_finished and outcome.winner is None for outcome in outcomes),
-        first_seat_wins=sum(outcome.winner == 0 for outcome in outcomes),
+    turns = sorted(result.turns for result in results)
+    return Summary(
+        matches=len(results),
+        finished=sum(result.is_finished for result in results),
+        by_conquest=sum(result.is_conquest for result in results),
+        draws=sum(result.is_finished and result.winner is None for result in results),
+        first_seat_wins=sum(result.winner == 0 for result in results),
         median_turns=statistics.median(turns),
         turns_10th_percentile=turns[len(turns) // 10],
         turns_90th_percentile=turns[len(turns) * 9 // 10],
-        castles_ruined_per_match=round(statistics.fmean(outcome.castles_ruined for outcome in outcomes), 2),
-        cpu_ms_per_turn=round(1000 * sum(outcome.cpu_s for outcome in outcomes) / sum(turns), 2),
+        castles_ruined_per_match=round(statistics.fmean(result.castles_ruined for result in results), 2),
+        cpu_ms_per_turn=round(1000 * sum(result.cpu_s for result in results) / sum(turns), 2),
         played={race: played[race] for race in races},
         win_rate={race: round(wins[race] / played[race], 3) for race in races},
-        orders=dict(sorted(sum((outcome.orders for outcome in outcomes), Counter[str]()).items())),
+        orders=dict(sorted(sum((result.orders for result in results), Counter[str]()).items())),
     )

@@ -1,4 +1,4 @@
-"""A pilot at the controls of the SDK's real core, on a simulated connection, and the record of its career."""
+"""A pilot at the controls of the SDK's real core, on a simulated connection, and its stats."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class QuestRecord:
 
 
 @dataclass
-class Career:
+class PlayStats:
     turns: int = 0
     refusals: int = 0
     kills: int = 0
@@ -37,14 +37,14 @@ class Career:
     quests: list[QuestRecord] = field(default_factory=list)
 
 
-class Player(Caller[ClientCore]):
+class PilotedClient(Caller[ClientCore]):
     def __init__(self, process: Process, network: Network, pilot: Pilot) -> None:
         super().__init__(
             ClientCore(name=process.name, delivery="strict", new_token=token_for(process.name)),
             process,
             network,
         )
-        self.career = Career()
+        self.stats = PlayStats()
         self.playing = True
         self._pilot = pilot
         self._pending: Turn | None = None
@@ -59,20 +59,20 @@ class Player(Caller[ClientCore]):
         if core.ended is not None:
             raise Violation(f"the bot was thrown out: {core.ended}")
         if core.attached:
-            self._take_notes()
+            self._count_events()
             if self._pending is None and self.playing:
                 self._pending = self._pilot.decide(core.view).send(core)
         self.flush()
 
     def _count(self, turn: Turn) -> None:
         if turn.outcome is None or turn.outcome >= Outcome.QUEUE_FULL:
-            self.career.refusals += 1
+            self.stats.refusals += 1
         else:
-            self.career.turns += turn.outcome < Outcome.DONE
-            self.career.commands[Verb(turn.verb).name.lower()] += 1
+            self.stats.turns += turn.outcome < Outcome.DONE
+            self.stats.commands[Verb(turn.verb).name.lower()] += 1
 
-    def _take_notes(self) -> None:
-        career, view = self.career, self.core.view
+    def _count_events(self) -> None:
+        stats, view = self.stats, self.core.view
         me = view.me
         while self.core.events:
             kind, source, target, amount = self.core.events.popleft()
@@ -81,15 +81,15 @@ class Player(Caller[ClientCore]):
             is_by_us = source is not None and me.id in (source.id, source.owner)
             is_on_us = me.id in (target.id, target.owner)
             if kind == EventKind.HIT:
-                career.damage_taken += amount * is_on_us
-                career.damage_by_mech += amount * (source is me)
-                career.damage_by_army += amount * (is_by_us and source is not me)
+                stats.damage_taken += amount * is_on_us
+                stats.damage_by_mech += amount * (source is me)
+                stats.damage_by_army += amount * (is_by_us and source is not me)
             elif kind == EventKind.DESTROYED:
-                career.kills += is_by_us and target.kind == Kind.HOSTILE
-                career.units_lost += is_on_us and target is not me
-            career.deployments += kind == EventKind.DEPLOYED and is_by_us
-            career.collections += kind == EventKind.COLLECTED and is_by_us
-        for title in view.quests.finished[len(career.quests) :]:
-            turns = career.turns - sum(quest.turns for quest in career.quests)
-            deaths = me.deaths - sum(quest.deaths for quest in career.quests)
-            career.quests.append(QuestRecord(title, turns, deaths, me.level, me.credits))
+                stats.kills += is_by_us and target.kind == Kind.HOSTILE
+                stats.units_lost += is_on_us and target is not me
+            stats.deployments += kind == EventKind.DEPLOYED and is_by_us
+            stats.collections += kind == EventKind.COLLECTED and is_by_us
+        for title in view.quests.finished[len(stats.quests) :]:
+            turns = stats.turns - sum(quest.turns for quest in stats.quests)
+            deaths = me.deaths - sum(quest.deaths for quest in stats.quests)
+            stats.quests.append(QuestRecord(title, turns, deaths, me.level, me.credits))

@@ -7,7 +7,7 @@ from typing import Any
 from clients.python_bot import Quester
 from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.errors import Violation
-from loadtest.playtest.player import Career, Player
+from loadtest.playtest.player import PilotedClient, PlayStats
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import Servers
 from loadtest.verify.simulation.timeline import Process, Timeline
@@ -39,12 +39,12 @@ class Report:
     game_s: int
     failure: str | None
     digest: str
-    career: Career
+    stats: PlayStats
 
     def as_json(self) -> dict[str, Any]:
-        figures = asdict(self) | asdict(self.career) | {"commands": dict(self.career.commands)}
-        del figures["career"]
-        return figures
+        summary = asdict(self) | asdict(self.stats) | {"commands": dict(self.stats.commands)}
+        del summary["stats"]
+        return summary
 
 
 class Playtest:
@@ -58,7 +58,7 @@ class Playtest:
         doctrine: Doctrine = "counters",
     ) -> None:
         connection.client.flushall()
-        self._inventory = WorldReader(connection.client, NAME)
+        self._reader = WorldReader(connection.client, NAME)
         self._plan = plan
         self._content = content
         rng = random.Random(plan.seed)
@@ -70,7 +70,7 @@ class Playtest:
         for name in ("gateway-1", "shard-1"):
             servers.start(name)
         pilot = Quester(random.Random(plan.seed), doctrine)
-        self.player = Player(Process(self.timeline, "Playtester"), network, pilot)
+        self.player = PilotedClient(Process(self.timeline, "Playtester"), network, pilot)
 
     def run(self, quests: int | None = None) -> Report:
         """Play until so many quests are finished, or all, and then audit the world."""
@@ -84,15 +84,15 @@ class Playtest:
         if self.player.core.ended is None:
             self.player.playing = False
             self.timeline.run_for(SETTLE_MS)
-        if problems := audit(self._inventory, self._plan, self._content).problems:
+        if problems := audit(self._reader, self._plan, self._content).problems:
             failure = f"the audit found that {problems[0].text}"
-        career, view = self.player.career, self.player.core.view
+        stats, view = self.player.stats, self.player.core.view
         standing = (view.me.deaths, view.me.level, view.me.credits) if view.entities else (0, 0, 0)
         digest = self.timeline.digest()
-        return Report(self._plan.seed, len(career.quests), total, *standing, game_s, failure, digest, career)
+        return Report(self._plan.seed, len(stats.quests), total, *standing, game_s, failure, digest, stats)
 
     def _play(self, quests: int) -> None:
-        finished = self.player.career.quests
+        finished = self.player.stats.quests
         while (done := len(finished)) < quests:
             deadline_ms = self.timeline.now_ms + STALL_LIMIT_S * 1000
             while len(finished) == done:

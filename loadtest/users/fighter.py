@@ -46,7 +46,7 @@ class Fighter(GreedRole):
             return STEP
         if self.is_in_village:
             self.home = place_of(me)
-            return self.move(self.legs.roam(self.view))
+            return self.move(self.navigator.roam(self.view))
         return self._hunt()
 
     def _hunt(self) -> Pause:
@@ -66,9 +66,9 @@ class Fighter(GreedRole):
         if target := self.nearest(loot, LOOTING_STEPS) or enemy:
             return self.approach(target)
         if self.home and steps(place_of(me), self.home) > LEASH_STEPS:
-            self.legs.head_for(self.view, self.home)
-            self.legs.veer()
-        return self.move(self.legs.roam(self.view))
+            self.navigator.head_for(self.view, self.home)
+            self.navigator.veer()
+        return self.move(self.navigator.roam(self.view))
 
     def nearest(self, entities: Iterable[Entity], within: int) -> Entity | None:
         here, found = place_of(self.view.me), None
@@ -81,7 +81,7 @@ class Fighter(GreedRole):
         """Step towards it, or into it. What cannot be reached is left alone for a while."""
         self._steps_on_target = self._steps_on_target + 1 if target.id == self._target else 0
         self._target = target.id
-        direction = self.legs.towards(self.view, place_of(target))
+        direction = self.navigator.towards(self.view, place_of(target))
         if direction is None or self._steps_on_target > PURSUIT_STEPS:
             self._unreachable = {target.id, *(self._unreachable & self.view.entities.keys())}
             self._target = 0
@@ -90,15 +90,15 @@ class Fighter(GreedRole):
     def go_to_shop(self) -> Pause:
         """A step towards the supply shop, which the last one opens."""
         shops = [each for each in self.view.entities.values() if each.trigger == SUPPLY_SHOP]
-        if shops and (direction := self.legs.towards(self.view, place_of(shops[0]))):
+        if shops and (direction := self.navigator.towards(self.view, place_of(shops[0]))):
             self.home = place_of(shops[0])
             return self.move(direction)
         return self.go_home()
 
     def go_home(self) -> Pause:
         if self.home and self.rng.random() < 0.1:
-            self.legs.head_for(self.view, self.home)
-        return self.move(self.legs.roam(self.view))
+            self.navigator.head_for(self.view, self.home)
+        return self.move(self.navigator.roam(self.view))
 
     def buy(self, item: str | None = None) -> bool:
         """From the open shop: one of the cheapest, at random, so that buyers seldom want the same."""
@@ -124,7 +124,7 @@ class Fighter(GreedRole):
             return None
         if self.view.shop is None:
             return self.go_to_shop()
-        return CHOICE if self.buy("ammunition") else self.move(self.legs.roam(self.view))
+        return CHOICE if self.buy("ammunition") else self.move(self.navigator.roam(self.view))
 
     def _make_room(self) -> Pause:
         """An empty slot fills at random when a turn ends."""

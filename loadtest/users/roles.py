@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Generic
 from clients.python_bot import ClientCore, EventKind, Outcome, notices
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.session import SessionCore
+from loadtest.users.movement import Navigator
 from loadtest.users.session import Core, TimedSession
-from loadtest.users.walking import Legs
 
 Pause = tuple[float, float]
 """The shortest and the longest time to think, in seconds. The longest is below the keepalive's period."""
@@ -56,7 +56,7 @@ class GreedRole(Role[ClientCore]):
     def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
         super().__init__(session, rng)
         self.view = self.core.view
-        self.legs = Legs(rng)
+        self.navigator = Navigator(rng)
         self._deaths = self.view.me.deaths
 
     def count_events(self) -> None:
@@ -76,7 +76,7 @@ class GreedRole(Role[ClientCore]):
         if me.deaths > self._deaths:
             counts["deaths"] += me.deaths - self._deaths
             self._deaths = me.deaths
-            self.legs.veer()
+            self.navigator.veer()
 
     def move(self, direction: DirectionName | None, action: str = "move") -> Pause:
         """With nowhere to go, it waits a turn."""
@@ -106,7 +106,7 @@ class Explorer(GreedRole):
         if self.rng.random() < 0.01:
             self.session.act("say", self.core.say("Anyone been out this way?"))
             return IDLE
-        return self.move(self.legs.roam(self.view))
+        return self.move(self.navigator.roam(self.view))
 
 
 class Idler(GreedRole):
@@ -121,7 +121,7 @@ class Idler(GreedRole):
     def step(self) -> Pause:
         if self._steps_left:
             self._steps_left -= 1
-            return self.move(self.legs.roam(self.view))
+            return self.move(self.navigator.roam(self.view))
         if self.rng.random() < 0.05:
             self.session.act("leaderboard", self.core.ask_leaderboard())
         return IDLE
@@ -134,7 +134,7 @@ class Returner(GreedRole):
     DISCONNECT_CHANCE = 0.04
 
     def step(self) -> Pause:
-        direction = self.legs.roam(self.view)
+        direction = self.navigator.roam(self.view)
         if self.rng.random() >= self.DISCONNECT_CHANCE:
             return self.move(direction)
         match self.rng.randrange(3):

@@ -84,8 +84,8 @@ class Trader(Fighter):
 
     def _make_way(self) -> Pause:
         """Others need the counter."""
-        self.legs.veer()
-        return self.move(self.legs.roam(self.view))
+        self.navigator.veer()
+        return self.move(self.navigator.roam(self.view))
 
     def _haggle(self, trade: notices.Trade) -> Pause:
         self._trade_steps = self._trade_steps + 1 if trade.partner == self._partner else 0

@@ -1,1 +1,1 @@
-"""What checks the promises: the simulation, fault runs and fuzzing."""
+"""What checks the guarantees: the simulation, fault runs and fuzzing."""

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 import redis
 
-from loadtest.verify.failing_scripts import failing_source
+from loadtest.verify.script_faults import failing_source
 from store import limits
 from store.accounts import admin_actions, deletion, logins, mailboxes, moderation, passwords
 from store.accounts.admin_actions import SaveReceipt

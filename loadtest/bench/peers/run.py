@@ -5,7 +5,7 @@ import http.client
 import selectors
 from dataclasses import dataclass
 
-from loadtest.bench import machine
+from loadtest import machine
 from loadtest.bench.peers.connections import ColyseusConnection, Connection
 from loadtest.bench.peers.programs import Peer, prepare
 from loadtest.bench.peers.server import ServerStats, running

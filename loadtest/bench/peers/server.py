@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
 from loadtest.bench.cpu import cpu_seconds
-from loadtest.bench.machine import pinned_to
 from loadtest.errors import LoadError
+from loadtest.machine import pinned_to
 from store.local.process_group import ProcessGroup
 
 ANSWER_LIMIT_S = 30

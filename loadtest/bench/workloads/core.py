@@ -3,7 +3,8 @@
 import time
 
 from core_ext.engine.engine import CHUNK_SIDE
-from loadtest.bench import machine, validity
+from loadtest import machine
+from loadtest.bench import validity
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.options import STEPS_PER_S, Options, Progress, Results
 from loadtest.bench.player_pool import SAMPLES, spread

@@ -1,16 +1,16 @@
-"""Holds the records of resting bots against the stored world."""
+"""Checks the records of paused bots against the stored world."""
 
 from collections.abc import Iterator, Sequence
 
 from loadtest.stored import Stored
-from loadtest.verify.belongings import stored_belongings
+from loadtest.verify.assets import stored_assets
+from loadtest.verify.chaos.bot import BotRecord
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.player import Record
 
 SHOWN_FIELDS = ("x", "y", "hp", "deaths")
 
 
-def compare(records: Sequence[Record], stored: Stored) -> list[Finding]:
+def compare(records: Sequence[BotRecord], stored: Stored) -> list[Finding]:
     findings = [finding for record in records for finding in _check_mech(record, stored)]
     destroyed = {unit for record in records for unit in record.seen_destroyed}
     for unit in sorted(destroyed & stored.entities.keys()):
@@ -18,7 +18,7 @@ def compare(records: Sequence[Record], stored: Stored) -> list[Finding]:
     return [*findings, *_check_audit(stored)]
 
 
-def _check_mech(record: Record, stored: Stored) -> Iterator[Finding]:
+def _check_mech(record: BotRecord, stored: Stored) -> Iterator[Finding]:
     if (mech := stored.entities.get(record.mech.id)) is None:
         yield Finding("lost", f"the mech of {record.name} is gone")
         return
@@ -30,7 +30,7 @@ def _check_mech(record: Record, stored: Stored) -> Iterator[Finding]:
     for name in SHOWN_FIELDS:
         if (shown := getattr(record.mech, name)) != mech[name]:
             yield Finding("lost", f"{record.name} was shown {name} {shown}, but {mech[name]} is stored")
-    for difference in record.belongings.differences(stored_belongings(mech)):
+    for difference in record.assets.differences(stored_assets(mech)):
         yield Finding("lost", f"{record.name} was shown {difference}")
 
 
@@ -38,7 +38,7 @@ def _check_audit(stored: Stored) -> Iterator[Finding]:
     for problem in stored.problems:
         if problem.kind != "ledger":
             yield Finding("duplicated" if problem.kind == "duplicate" else "unsound", problem.text)
-    # The audit's own word on the ledger does not tell a loss from a copy.
+    # The audit's own report on the ledger does not tell a loss from a copy.
     for asset, surplus in stored.surplus.items():
         if surplus > 0:
             yield Finding("duplicated", f"the world holds {surplus} more {asset} than its ledger says")

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from loadtest.errors import LoadError
-from loadtest.verify.chaos.damage import Damage
+from loadtest.verify.chaos.corruption import Corruption
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.redises import REDIS_NAMES, Redises
-from loadtest.verify.chaos.server import Launch, Server
+from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
+from loadtest.verify.chaos.redis_group import REDIS_NAMES, RedisGroup
 from loadtest.verify.fault_proxy import HOST, FaultProxy
 from loadtest.world import TESSERA, environment_of
 from protocol.greed import NAME
@@ -32,69 +32,72 @@ T = TypeVar("T")
 
 SHARDS = 4
 GATEWAYS = 2
-ENTRANCES = 3
+CLIENT_PROXIES = 3
 LEASE_S = 2.0
-WATCH_S = 0.1
+POLL_S = 0.1
 START_LIMIT_S = 60
 REPLICAS = 1
-PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.verify.chaos.shard")}
+PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.verify.chaos.faulty_shard")}
 
 
 class Cluster:
-    redises: Redises
-    damage: Damage
+    redis_group: RedisGroup
+    corruption: Corruption
 
     def __init__(self, folder: Path, group: ProcessGroup, cleanup: contextlib.AsyncExitStack) -> None:
-        self.shards: list[Server] = []
-        self.gateways: list[Server] = []
-        self.redis_proxies: dict[Server, FaultProxy] = {}
-        self.entrances: list[FaultProxy] = []
+        self.shards: list[SupervisedProcess] = []
+        self.gateways: list[SupervisedProcess] = []
+        self.redis_proxies: dict[SupervisedProcess, FaultProxy] = {}
+        self.client_proxies: list[FaultProxy] = []
         """Proxies to the socket that the gateways share."""
         self.owners: dict[str, str] = {}
         """The shard of each zone, as of a moment ago."""
         self._folder = folder
         self._group = group
         self._cleanup = cleanup
-        self._keepers: dict[Server, asyncio.Task[None]] = {}
+        self._supervisors: dict[SupervisedProcess, asyncio.Task[None]] = {}
 
     @property
-    def redis(self) -> Server:
-        return self.redises.primary.server
+    def redis(self) -> SupervisedProcess:
+        return self.redis_group.primary.server
 
     @property
     def redis_url(self) -> str:
-        return self.redises.primary.local.url
+        return self.redis_group.primary.local.url
 
     @property
-    def servers(self) -> list[Server]:
-        return list(self._keepers)
+    def servers(self) -> list[SupervisedProcess]:
+        return list(self._supervisors)
 
     def findings(self) -> list[Finding]:
-        return [*self.redises.findings, *(finding for server in self.servers for finding in server.findings)]
+        return [
+            *self.redis_group.findings,
+            *(finding for server in self.servers for finding in server.findings),
+        ]
 
     async def ask(self, request: Request[T]) -> T:
         """Ask Redis directly, past every proxy. Raises Unavailable."""
-        return await asyncio.to_thread(self.redises.primary.connection.call, request)
+        return await asyncio.to_thread(self.redis_group.primary.connection.call, request)
 
-    async def absentees(self, among: Sequence[Server]) -> list[str]:
+    async def wait_until_serving(self, among: Sequence[SupervisedProcess]) -> list[str]:
         """Wait for these servers to be serving, and name those that never are."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(START_LIMIT_S):
                 while not all(server.is_serving for server in among):
-                    await asyncio.sleep(WATCH_S)
+                    await asyncio.sleep(POLL_S)
         return [server.name for server in among if not server.is_serving]
 
-    def black_out(self) -> None:
+    def power_off(self) -> None:
         """Kill every process. Only Redis comes back."""
         self.redis.kill()
-        self._stop(self.redises.replica.server)
+        self._stop(self.redis_group.replica.server)
         for server in (*self.shards, *self.gateways):
             self._stop(server)
 
     async def start(self, plan: WorldPlan) -> None:
-        self.redises = await Redises.start(self._folder, self._add, self._cleanup)
-        self.damage = Damage(self.redises, self._group)
-        self._cleanup.callback(asyncio.create_task(self._watch()).cancel)
+        self.redis_group = await RedisGroup.start(self._folder, self._add, self._cleanup)
+        self.corruption = Corruption(self.redis_group, self._group)
+        self._cleanup.callback(asyncio.create_task(self._poll()).cancel)
         await self._require_all()
         await self.ask(identity.create(secrets.token_bytes))
         for number in range(1, SHARDS + 1):
@@ -102,18 +105,20 @@ class Cluster:
         listening = self._cleanup.enter_context(socket.create_server((HOST, 0)))
         for number in range(1, GATEWAYS + 1):
             self.gateways.append(await self._add_behind_proxy("gateway", number, plan, listening.fileno()))
-        for _ in range(ENTRANCES):
+        for _ in range(CLIENT_PROXIES):
             proxy = FaultProxy(listening.getsockname())
-            self.entrances.append(await self._cleanup.enter_async_context(proxy))
+            self.client_proxies.append(await self._cleanup.enter_async_context(proxy))
         await self._require_all()
 
     async def _require_all(self) -> None:
-        if absent := await self.absentees(self.servers):
+        if absent := await self.wait_until_serving(self.servers):
             reasons = [finding.text for finding in self.findings()] or [f"{absent[0]} never became ready"]
             raise LoadError(f"the world did not start: {reasons[0]}")
 
-    async def _add_behind_proxy(self, role: str, number: int, plan: WorldPlan, *listening_fds: int) -> Server:
-        proxy = await self.redises.add_proxy()
+    async def _add_behind_proxy(
+        self, role: str, number: int, plan: WorldPlan, *listening_fds: int
+    ) -> SupervisedProcess:
+        proxy = await self.redis_group.add_proxy()
         name = f"{role}-{number}"
         server = self._add(
             name,
@@ -129,20 +134,22 @@ class Cluster:
 
     def _add(
         self, name: str, arguments: Sequence[str], fds: Sequence[int] = (), **settings: object
-    ) -> Server:
+    ) -> SupervisedProcess:
         environment = environment_of(settings)
-        server = Server(name, Launch(arguments, self._group, self._folder / f"{name}.log", environment, fds))
-        self._keepers[server] = asyncio.create_task(server.keep_running())
+        server = SupervisedProcess(
+            name, ProcessSpec(arguments, self._group, self._folder / f"{name}.log", environment, fds)
+        )
+        self._supervisors[server] = asyncio.create_task(server.keep_running())
         self._cleanup.callback(self._stop, server)
         return server
 
-    def _stop(self, server: Server) -> None:
-        self._keepers[server].cancel()
+    def _stop(self, server: SupervisedProcess) -> None:
+        self._supervisors[server].cancel()
         server.close()
 
-    async def _watch(self) -> None:
+    async def _poll(self) -> None:
         while True:
-            await self.redises.look()
+            await self.redis_group.poll_starts()
             try:
                 overview = await self.ask(presence.overview(NAME))
             except Unavailable:
@@ -152,7 +159,7 @@ class Cluster:
                 pids = {process.id: process.pid for process in overview.processes}
                 for server in (*self.shards, *self.gateways):
                     server.seen_running(pids.get(server.name, 0))
-            await asyncio.sleep(WATCH_S)
+            await asyncio.sleep(POLL_S)
 
 
 @contextlib.asynccontextmanager

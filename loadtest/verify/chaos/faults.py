@@ -1,4 +1,4 @@
-"""Every kind of fault. Each returns once it is over, and tells whether it found anything to strike."""
+"""Every kind of fault. Each returns once it is over, and tells whether it took effect."""
 
 import asyncio
 import contextlib
@@ -11,11 +11,11 @@ from typing import NamedTuple
 from clients.python_bot import Disconnected, Refused, connect
 from core_ext.engine.replay import RecordError
 from loadtest.verify.chaos.cluster import LEASE_S, Cluster
+from loadtest.verify.chaos.faulty_shard import BREAK_RULES, RAISED
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.server import Server
-from loadtest.verify.chaos.shard import BREAK_RULES, RAISED
-from loadtest.verify.failing_scripts import MOST_COMMANDS, PLANTED, WRITING_COMMANDS, failing_source
+from loadtest.verify.chaos.process import SupervisedProcess
 from loadtest.verify.fault_proxy import FaultProxy, Matcher, Trap
+from loadtest.verify.script_faults import MAX_SCRIPT_COMMANDS, PLANTED, WRITING_COMMANDS, failing_source
 from store.client.requests import script
 
 SHORT_S = (0.1 * LEASE_S, 0.7 * LEASE_S)
@@ -26,40 +26,40 @@ LATE_S = (0.1, 1.3 * LEASE_S)
 DELAY_S = (0.02, 0.2)
 TRAP_LIMIT_S = 1.0
 
-Strike = Callable[[Cluster, random.Random], Awaitable[bool]]
-Line = tuple[FaultProxy, Matcher]
+Inject = Callable[[Cluster, random.Random], Awaitable[bool]]
+Route = tuple[FaultProxy, Matcher]
 """A proxy, and the requests on it that are worth a trap."""
 
 
-def _a_shard(cluster: Cluster, rng: random.Random) -> Server:
+def _a_shard(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
     return rng.choice(cluster.shards)
 
 
-def _a_gateway(cluster: Cluster, rng: random.Random) -> Server:
+def _a_gateway(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
     return rng.choice(cluster.gateways)
 
 
-def _redis(cluster: Cluster, rng: random.Random) -> Server:
+def _redis(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
     return cluster.redis
 
 
-def _replica(cluster: Cluster, rng: random.Random) -> Server:
-    return cluster.redises.replica.server
+def _replica(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
+    return cluster.redis_group.replica.server
 
 
-def _a_line_to_redis(cluster: Cluster, rng: random.Random) -> Line:
+def _a_route_to_redis(cluster: Cluster, rng: random.Random) -> Route:
     server = rng.choice([*cluster.shards, *cluster.gateways])
     # Of a shard's requests only a commit has a sequence, and a commit is what must not apply twice.
     word = b"sequence" if server in cluster.shards else b"EVAL"
     return cluster.redis_proxies[server], lambda request: word in request
 
 
-def _a_line_from_bots(cluster: Cluster, rng: random.Random) -> Line:
-    return rng.choice(cluster.entrances), lambda _: True
+def _a_route_from_bots(cluster: Cluster, rng: random.Random) -> Route:
+    return rng.choice(cluster.client_proxies), lambda _: True
 
 
-PickServer = Callable[[Cluster, random.Random], Server]
-PickLine = Callable[[Cluster, random.Random], Line]
+PickServer = Callable[[Cluster, random.Random], SupervisedProcess]
+PickRoute = Callable[[Cluster, random.Random], Route]
 
 
 async def _kill(pick: PickServer, cluster: Cluster, rng: random.Random) -> bool:
@@ -75,43 +75,45 @@ async def _kill_all(cluster: Cluster, rng: random.Random) -> bool:
     return any(killed)
 
 
-async def _outside_a_failover(strike: Strike, cluster: Cluster, rng: random.Random) -> bool:
+async def _outside_a_failover(inject: Inject, cluster: Cluster, rng: random.Random) -> bool:
     """To lose both copies of a turn at once, one of them not yet on disk, is more than a replica is for."""
-    return not cluster.redises.is_failing_over and await strike(cluster, rng)
+    return not cluster.redis_group.is_failing_over and await inject(cluster, rng)
 
 
 async def _fail_over(cluster: Cluster, rng: random.Random) -> bool:
-    return await cluster.redises.fail_over(lag_s=rng.uniform(*SHORT_S))
+    return await cluster.redis_group.fail_over(lag_s=rng.uniform(*SHORT_S))
 
 
 async def _empty_redis(cluster: Cluster, rng: random.Random) -> bool:
     """The bots check for themselves that no turn is confirmed meanwhile."""
-    if cluster.redises.is_empty:
+    if cluster.redis_group.is_empty:
         return False
-    async with cluster.redises.emptied():
+    async with cluster.redis_group.emptied():
         with contextlib.suppress(OSError, Refused, Disconnected):
             async with (
                 asyncio.timeout(span_s := rng.uniform(*SHORT_S) + EMPTY_S),
-                connect(rng.choice(cluster.entrances).url("tcp"), name=f"Newcomer {rng.randrange(10**6)}"),
+                connect(
+                    rng.choice(cluster.client_proxies).url("tcp"), name=f"Newcomer {rng.randrange(10**6)}"
+                ),
             ):
-                cluster.redises.findings.append(Finding("lost", "a newcomer was let into an empty Redis"))
-        await asyncio.sleep(cluster.redises.empty_since + span_s - time.monotonic())
+                cluster.redis_group.findings.append(Finding("lost", "a newcomer was let into an empty Redis"))
+        await asyncio.sleep(cluster.redis_group.empty_since + span_s - time.monotonic())
     return True
 
 
 async def _deny_command(cluster: Cluster, rng: random.Random) -> bool:
-    return await cluster.redises.deny(rng.choice(WRITING_COMMANDS), rng.uniform(*SHORT_S))
+    return await cluster.redis_group.deny(rng.choice(WRITING_COMMANDS), rng.uniform(*SHORT_S))
 
 
 async def _fail_command(cluster: Cluster, rng: random.Random) -> bool:
     """On its way to Redis, a commit has its script swapped for one in which a command fails."""
-    failing = failing_source("commit", rng.randint(1, MOST_COMMANDS // 2))
-    if (swapped := await cluster.redises.load_script(failing)) is None:
+    failing = failing_source("commit", rng.randint(1, MAX_SCRIPT_COMMANDS // 2))
+    if (swapped := await cluster.redis_group.load_script(failing)) is None:
         return False
     sha, owners = script("commit").sha.encode(), set(cluster.owners.values())
     shard = rng.choice([each for each in cluster.shards if each.name in owners] or cluster.shards)
     rewrite = partial(cluster.redis_proxies[shard].rewrite_request, lambda sent: sent.replace(sha, swapped))
-    if (trap := await _spring(rewrite, lambda request: sha in request)) is None:
+    if (trap := await _await_trap(rewrite, lambda request: sha in request)) is None:
         return False
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(trap.answered.wait(), TRAP_LIMIT_S)
@@ -121,7 +123,7 @@ async def _fail_command(cluster: Cluster, rng: random.Random) -> bool:
 async def _flip_bit(cluster: Cluster, rng: random.Random) -> bool:
     for shard in cluster.shards:
         shard.expected_errors.add(RecordError.__name__)
-    return await cluster.damage.flip_bit(rng)
+    return await cluster.corruption.flip_bit(rng)
 
 
 async def _break_rules(cluster: Cluster, rng: random.Random) -> bool:
@@ -145,16 +147,16 @@ async def _freeze(
     return await pick(cluster, rng).freeze(rng.uniform(*span_s))
 
 
-async def _cut(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+async def _cut(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
     proxy, _ = pick(cluster, rng)
     # At a request, so that there is a connection to cut and something is lost with it.
-    if await _spring(proxy.hold_request, lambda _: True) is None:
+    if await _await_trap(proxy.hold_request, lambda _: True) is None:
         return False
     proxy.cut()
     return True
 
 
-async def _delay(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+async def _delay(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
     proxy, _ = pick(cluster, rng)
     if proxy.delay_s:
         return False
@@ -164,15 +166,15 @@ async def _delay(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
     return True
 
 
-async def _swallow_reply(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+async def _swallow_reply(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
     proxy, matches = pick(cluster, rng)
-    return await _spring(proxy.swallow_reply, matches) is not None
+    return await _await_trap(proxy.swallow_reply, matches) is not None
 
 
-async def _deliver_late(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+async def _deliver_late(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
     """The sender loses its connection and tries again, and only then does its first request arrive."""
     proxy, matches = pick(cluster, rng)
-    if (trap := await _spring(proxy.hold_request, matches)) is None:
+    if (trap := await _await_trap(proxy.hold_request, matches)) is None:
         return False
     proxy.cut()
     await asyncio.sleep(rng.uniform(*LATE_S))
@@ -180,17 +182,17 @@ async def _deliver_late(pick: PickLine, cluster: Cluster, rng: random.Random) ->
     return True
 
 
-async def _stall(pick: PickLine, cluster: Cluster, rng: random.Random) -> bool:
+async def _stall(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
     """The sender runs on, but is not heard for longer than its lease."""
     proxy, matches = pick(cluster, rng)
-    if (trap := await _spring(proxy.hold_request, matches)) is None:
+    if (trap := await _await_trap(proxy.hold_request, matches)) is None:
         return False
     await asyncio.sleep(rng.uniform(*LONG_S))
     trap.release()
     return True
 
 
-async def _spring(set_trap: Callable[[Matcher], Trap], matches: Matcher) -> Trap | None:
+async def _await_trap(set_trap: Callable[[Matcher], Trap], matches: Matcher) -> Trap | None:
     """Wait for a trap to catch a request. One that does not is disarmed."""
     is_armed = True
     trap = set_trap(lambda request: is_armed and matches(request))
@@ -203,7 +205,7 @@ async def _spring(set_trap: Callable[[Matcher], Trap], matches: Matcher) -> Trap
 class Fault(NamedTuple):
     kind: str
     weight: int
-    strike: Strike
+    inject: Inject
 
 
 FAULTS = (
@@ -219,11 +221,11 @@ FAULTS = (
     Fault("freeze_shard_past_lease", 3, partial(_freeze, _a_shard, LONG_S)),
     Fault("freeze_gateway", 1, partial(_freeze, _a_gateway, ANY_S)),
     Fault("freeze_redis", 1, partial(_outside_a_failover, partial(_freeze, _redis, ANY_S))),
-    Fault("redis_cut", 2, partial(_cut, _a_line_to_redis)),
-    Fault("redis_delay", 2, partial(_delay, _a_line_to_redis)),
-    Fault("redis_swallowed_reply", 4, partial(_swallow_reply, _a_line_to_redis)),
-    Fault("redis_late_request", 4, partial(_deliver_late, _a_line_to_redis)),
-    Fault("redis_stall_past_lease", 1, partial(_stall, _a_line_to_redis)),
+    Fault("redis_cut", 2, partial(_cut, _a_route_to_redis)),
+    Fault("redis_delay", 2, partial(_delay, _a_route_to_redis)),
+    Fault("redis_swallowed_reply", 4, partial(_swallow_reply, _a_route_to_redis)),
+    Fault("redis_late_request", 4, partial(_deliver_late, _a_route_to_redis)),
+    Fault("redis_stall_past_lease", 1, partial(_stall, _a_route_to_redis)),
     Fault("redis_denied_command", 2, _deny_command),
     Fault("redis_failing_command", 4, _fail_command),
     Fault("redis_empty", 2, _empty_redis),
@@ -231,10 +233,10 @@ FAULTS = (
     Fault("kill_replica", 1, partial(_outside_a_failover, partial(_kill, _replica))),
     Fault("flipped_bit", 2, _flip_bit),
     Fault("raising_rule", 3, _break_rules),
-    Fault("bot_cut", 2, partial(_cut, _a_line_from_bots)),
-    Fault("bot_delay", 1, partial(_delay, _a_line_from_bots)),
-    Fault("bot_swallowed_reply", 2, partial(_swallow_reply, _a_line_from_bots)),
-    Fault("bot_late_request", 2, partial(_deliver_late, _a_line_from_bots)),
+    Fault("bot_cut", 2, partial(_cut, _a_route_from_bots)),
+    Fault("bot_delay", 1, partial(_delay, _a_route_from_bots)),
+    Fault("bot_swallowed_reply", 2, partial(_swallow_reply, _a_route_from_bots)),
+    Fault("bot_late_request", 2, partial(_deliver_late, _a_route_from_bots)),
 )
 
 

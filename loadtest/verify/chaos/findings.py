@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-Harm = Literal["lost", "duplicated", "unsound", "unrecovered", "crash"]
+FindingKind = Literal["lost", "duplicated", "unsound", "unrecovered", "crash"]
 
 
 class Finding(NamedTuple):
-    harm: Harm
+    kind: FindingKind
     text: str

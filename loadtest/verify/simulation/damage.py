@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from loadtest.errors import Violation
-from loadtest.verify.flipped_bits import Flip, flip_a_bit
+from loadtest.verify.bit_flips import Flip, flip_a_bit
 from loadtest.verify.simulation.database import SPARE, FaultyDatabase
 from loadtest.verify.simulation.witness import Witness
 from protocol.greed import NAME

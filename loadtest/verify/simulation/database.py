@@ -13,7 +13,7 @@ from typing import Any
 import redis
 
 from loadtest.errors import Violation
-from loadtest.verify.failing_scripts import MOST_COMMANDS, PLANTED, failing_source
+from loadtest.verify.script_faults import MAX_SCRIPT_COMMANDS, PLANTED, failing_source
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Action
 from loadtest.verify.simulation.transports import Database
@@ -91,7 +91,11 @@ class FaultyDatabase(Database):
     def _send(self, request: Request[Any], world_id: str, commits: int) -> Reply:
         command = request.command(with_source=False, world_id=world_id, commits=commits)
         if self.failure_rate and self.rng.random() < self.failure_rate:
-            command = ("EVAL", failing_source(request.name, self.rng.randint(1, MOST_COMMANDS)), *command[2:])
+            command = (
+                "EVAL",
+                failing_source(request.name, self.rng.randint(1, MAX_SCRIPT_COMMANDS)),
+                *command[2:],
+            )
         try:
             try:
                 reply = self._as_the_servers_user(command)

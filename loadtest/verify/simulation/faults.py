@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from loadtest.verify.failing_scripts import READING_COMMANDS, WRITING_COMMANDS
-from loadtest.verify.raising_rules import RaisingRules
+from loadtest.verify.rule_faults import RuleFaults
+from loadtest.verify.script_faults import READING_COMMANDS, WRITING_COMMANDS
 from loadtest.verify.simulation.arena import CORNER
 from loadtest.verify.simulation.damage import Damage
 from loadtest.verify.simulation.database import FaultyDatabase
@@ -28,7 +28,7 @@ class Faults:
         servers: Servers,
         network: Network,
         database: FaultyDatabase,
-        rules: RaisingRules,
+        rules: RuleFaults,
         damage: Damage,
         players: Sequence[Player],
         rng: random.Random,

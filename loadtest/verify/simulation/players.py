@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from clients.python_bot import ClientCore, EventKind, Kind
 from loadtest.errors import Violation
 from loadtest.verify.chooser import Chooser
-from loadtest.verify.raising_rules import shows_failed_rule
+from loadtest.verify.rule_faults import shows_failed_rule
 from loadtest.verify.simulation.arena import CORNER
 from loadtest.verify.simulation.caller import Caller, token_for
 from loadtest.verify.simulation.network import Network
@@ -125,7 +125,7 @@ class Player(Caller[ClientCore]):
             raise Violation(f"{name} was shown the work of a rule that failed")
         for entity in core.view.entities.values():
             self._witness.check_seen(name, entity)
-        self._witness.check_belongings(name, core.view)
+        self._witness.check_assets(name, core.view)
         while core.events:
             event = core.events.popleft()
             if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from loadtest.errors import Violation
-from loadtest.verify.belongings import shown_belongings, stored_belongings
-from loadtest.verify.raising_rules import PlantedBug, RaisingRules
+from loadtest.verify.assets import shown_assets, stored_assets
+from loadtest.verify.rule_faults import PlantedBug, RuleFaults
 from loadtest.verify.simulation import arena, faults
 from loadtest.verify.simulation.damage import Damage
 from loadtest.verify.simulation.database import FaultyDatabase
@@ -82,7 +82,7 @@ class Simulation:
         self._is_repaired = False
         self._land = arena.Arena(seed, arena.arena_content())
         self._raised: Counter[str] = Counter()
-        self._rules = RaisingRules(rng, lambda moment: self._raised.update([f"rules_raised_{moment}"]))
+        self._rules = RuleFaults(rng, lambda moment: self._raised.update([f"rules_raised_{moment}"]))
         self.servers = Servers(self.network, self.database, plan, self._make_game, rng)
         gateways = ["gateway-1", "gateway-2"]
         for name in (*gateways, *(f"shard-{n + 1}" for n in range(shards or rng.choice((1, 2, 3, 4, 4, 4))))):
@@ -207,7 +207,7 @@ class Simulation:
             }
             if seen != there:
                 differences.append(f"{player.core.name} sees {seen - there}, and not {there - seen}")
-            elif wrong := shown_belongings(view).differences(stored_belongings(truth[view.me.id])):
+            elif wrong := shown_assets(view).differences(stored_assets(truth[view.me.id])):
                 differences.append(f"{player.core.name} was shown {wrong[0]}")
             elif (applied := truth[view.me.id]["last_command"]) != player.confirmed:
                 differences.append(f"{player.core.name} took {player.confirmed} turns, but {applied} applied")

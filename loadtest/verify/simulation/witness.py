@@ -7,7 +7,7 @@ import msgpack
 
 from clients.python_bot import Entity, Kind, View
 from loadtest.errors import Violation
-from loadtest.verify.belongings import Belongings, shown_belongings, stored_belongings
+from loadtest.verify.assets import Assets, shown_assets, stored_assets
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.cores import new_core
@@ -27,7 +27,7 @@ class Witness:
         self._zones: set[str] = set()
         self._commits: set[tuple[bytes, bytes, int]] = set()
         self._states: set[tuple[int, int, int, int]] = set()
-        self._belongings: set[tuple[int, Belongings]] = set()
+        self._assets: set[tuple[int, Assets]] = set()
         self._commands: dict[int, int] = {}
         self._parts: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
         self.expects_damage = False
@@ -81,8 +81,8 @@ class Witness:
         if (entity.id, entity.x, entity.y, entity.hp) not in self._states:
             raise Violation(f"{player} was shown what had not been saved: {entity}")
 
-    def check_belongings(self, player: str, view: View) -> None:
-        if (view.me.id, shown := shown_belongings(view)) not in self._belongings:
+    def check_assets(self, player: str, view: View) -> None:
+        if (view.me.id, shown := shown_assets(view)) not in self._assets:
             raise Violation(f"{player} was shown what had not been saved: {shown}")
 
     def commands_saved(self, mech: int) -> int:
@@ -116,5 +116,5 @@ class Witness:
     def _remember(self, entity: dict[str, Any]) -> None:
         self._states.add((entity["id"], entity["x"], entity["y"], entity["hp"]))
         if entity["kind"] == Kind.MECH:
-            self._belongings.add((entity["id"], stored_belongings(entity)))
+            self._assets.add((entity["id"], stored_assets(entity)))
             self._commands[entity["id"]] = max(self.commands_saved(entity["id"]), entity["last_command"])

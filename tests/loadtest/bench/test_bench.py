@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from loadtest.bench import machine
+from loadtest import machine
 from loadtest.errors import LoadError
 from loadtest.world import throwaway_world
 from tests.support.live_world import is_gone

@@ -2,7 +2,7 @@ import json
 from collections import Counter
 
 from loadtest.commands.playtest_isles import report_isles
-from loadtest.playtest.isles import fixtures
+from loadtest.playtest.isles import pairings
 from shard.games.isles.computer import orders_for, think
 from shard.games.isles.rules import resign
 from shard.games.isles.rules.state import NEUTRAL
@@ -56,7 +56,7 @@ def test_it_has_no_orders_once_it_is_out():
 
 
 def test_a_round_of_the_playtest_pairs_every_two_races_once():
-    assert set(Counter(frozenset(fixture.races) for fixture in fixtures(240, 1)).values()) == {2}
+    assert set(Counter(frozenset(fixture.races) for fixture in pairings(240, 1)).values()) == {2}
 
 
 def test_playtest_matches_end_and_use_every_kind_of_order(capsys):

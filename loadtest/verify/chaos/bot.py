@@ -9,63 +9,63 @@ from dataclasses import dataclass, field, replace
 
 from clients.python_bot import Bot, Disconnected, Entity, EventKind, Kind, Refused
 from clients.python_bot.errors import ROLLED_BACK
-from loadtest.verify.belongings import Belongings, shown_belongings
+from loadtest.verify.assets import Assets, shown_assets
 from loadtest.verify.chaos.cluster import Cluster
-from loadtest.verify.chaos.corners import Place
 from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.chaos.locations import Place
 from loadtest.verify.chooser import Chooser
-from loadtest.verify.raising_rules import shows_failed_rule
+from loadtest.verify.rule_faults import shows_failed_rule
 from protocol.session import ErrorCode
 from shard.grid.zone_ids import zone_at
 
-REST_POLL_S = 0.05
+PAUSE_POLL_S = 0.05
 LOGIN_RETRY_S = 0.5
 # A blocked arrival lands a few tiles off. Anything farther was a teleport, or a death.
 LONGEST_STEP = 4
 
 
 @dataclass
-class Record:
+class BotRecord:
     name: str
     mech: Entity
-    belongings: Belongings
+    assets: Assets
     """Both as they were last shown."""
     confirmed: int = 0
     seen_destroyed: set[int] = field(default_factory=set)
 
 
-class Player:
+class ChaosBot:
     def __init__(self, name: str, bot: Bot, cluster: Cluster, corner: Place, rng: random.Random) -> None:
         self.name = name
         self.bot = bot
         self.corner = corner
-        self.outing: Place | None = None
+        self.detour: Place | None = None
         """Where it has been sent instead, for a while."""
-        self.is_resting = False
+        self.is_paused = False
         self.is_locked_out = False
         """It has been told that its saved player is damaged."""
         self.unconfirmed = self.crossings = self.lockouts = 0
         self.findings: list[Finding] = []
-        self.answered_since = -math.inf
+        self.confirmed_since = -math.inf
         """When the latest turn that has been confirmed was taken."""
         self._cluster = cluster
         self.chooser = Chooser(rng)
-        self._record = Record(name, replace(bot.me), shown_belongings(bot.view))
+        self._record = BotRecord(name, replace(bot.me), shown_assets(bot.view))
 
     @property
     def spot(self) -> Place:
-        return self.outing or self.corner
+        return self.detour or self.corner
 
-    def record(self) -> Record:
-        self._look()
-        belongings = shown_belongings(self.bot.view)
-        return replace(self._record, belongings=belongings, seen_destroyed=set(self._record.seen_destroyed))
+    def record(self) -> BotRecord:
+        self._observe()
+        assets = shown_assets(self.bot.view)
+        return replace(self._record, assets=assets, seen_destroyed=set(self._record.seen_destroyed))
 
     async def play(self) -> None:
         """Take one turn after another. Run it several times over to keep several turns unconfirmed."""
         while True:
-            if self.is_resting or self.is_locked_out:
-                await asyncio.sleep(REST_POLL_S)
+            if self.is_paused or self.is_locked_out:
+                await asyncio.sleep(PAUSE_POLL_S)
                 continue
             try:
                 await self._take_turn()
@@ -96,26 +96,26 @@ class Player:
             self.lockouts += 1
 
     def _is_for_damage(self, end: Disconnected | None) -> bool:
-        return end is not None and end.code == ErrorCode.DAMAGED and self._cluster.damage.has_begun
+        return end is not None and end.code == ErrorCode.DAMAGED and self._cluster.corruption.has_begun
 
     async def _take_turn(self) -> None:
         taken_at = time.monotonic()
-        self._look()  # Before the chooser takes the notices.
+        self._observe()  # Before the chooser takes the notices.
         command = self.chooser.choose(self.bot.view, self.bot.notices, self.spot)
         self.unconfirmed += 1
         try:
             self.chooser.note(command.verb, await command.send(self.bot))
-            self.answered_since = taken_at
-            if taken_at > self._cluster.redises.empty_since:
+            self.confirmed_since = taken_at
+            if taken_at > self._cluster.redis_group.empty_since:
                 self.findings.append(Finding("lost", f"{self.name} played a turn while Redis was empty"))
         except Refused:
             pass  # It has used up its number all the same.
         finally:
             self.unconfirmed -= 1
         self._record.confirmed += 1
-        self._look()
+        self._observe()
 
-    def _look(self) -> None:
+    def _observe(self) -> None:
         before, now = self._record.mech, replace(self.bot.me)
         self._record.mech = now
         if shows_failed_rule(self.bot.view, self.bot.notices):

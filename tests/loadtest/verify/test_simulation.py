@@ -6,8 +6,8 @@ from functools import cache, partial, reduce
 
 import pytest
 
-from loadtest.verify import flipped_bits
-from loadtest.verify.raising_rules import MOMENTS
+from loadtest.verify import bit_flips
+from loadtest.verify.rule_faults import MOMENTS
 from loadtest.verify.simulation import database, faults, run
 from loadtest.verify.simulation.faults import LONGEST_MS, Faults
 from loadtest.verify.simulation.run import Simulation, run_seed
@@ -221,7 +221,7 @@ def test_it_finds_a_rule_that_raises_by_itself(connection, monkeypatch):
 
 def test_it_finds_a_checksum_that_covers_nothing(connection, monkeypatch):
     monkeypatch.setattr(checksums, "_crc", lambda *_: bytes(checksums.SEAL_BYTES))
-    monkeypatch.setattr(flipped_bits, "_TARGETS", {"game:*:journal:*": (1, ("records",))})
+    monkeypatch.setattr(bit_flips, "_TARGETS", {"game:*:journal:*": (1, ("records",))})
     monkeypatch.setattr(Simulation, "check_recovery", lambda _: None)
     monkeypatch.setattr(run, "STORM_MS", 1)
     monkeypatch.setattr(faults, "LONGEST_MS", 0)

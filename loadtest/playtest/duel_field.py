@@ -12,7 +12,7 @@ MIDDLE = CHUNK_SIDE // 2
 ACCOUNT = LINK = ROUTE = 1
 
 
-class Ring:
+class DuelField:
     """The land from column MIDDLE on has the surface `east`. A `sheltered` mech stands on safe ground."""
 
     def __init__(

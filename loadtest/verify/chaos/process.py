@@ -1,4 +1,4 @@
-"""One server of a fault run: restarted whenever it exits, and blamed for each exit that nobody asked for."""
+"""One server of a fault run. It is restarted whenever it exits, and an unexpected exit is a finding."""
 
 import asyncio
 import re
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.raising_rules import PlantedBug
+from loadtest.verify.rule_faults import PlantedBug
 from store.local.process_group import ProcessGroup
 
 POLL_S = 0.02
@@ -21,7 +21,7 @@ _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(
 
 
 @dataclass(frozen=True)
-class Launch:
+class ProcessSpec:
     arguments: Sequence[str]
     group: ProcessGroup
     log: Path
@@ -29,17 +29,17 @@ class Launch:
     pass_fds: Sequence[int] = ()
 
 
-class Server:
+class SupervisedProcess:
     _expected_status: int | None
 
-    def __init__(self, name: str, launch: Launch) -> None:
+    def __init__(self, name: str, spec: ProcessSpec) -> None:
         self.name = name
         self.findings: list[Finding] = []
         self.more_arguments: Sequence[str] = ()
         """For its next start."""
         self.expected_errors = {PlantedBug.__name__}
         """Those whose tracebacks a fault explains."""
-        self._launch = launch
+        self._spec = spec
         self._spawn()
 
     @property
@@ -62,7 +62,7 @@ class Server:
         self._has_started |= pid == self.pid
 
     def kill(self, down_s: float = 0) -> bool:
-        """Like each fault here, returns whether there was anything to strike."""
+        """Like each fault here, returns whether there was a process to act on."""
         if not self.is_alive:
             return False
         self._expected_status, self._down_s = -signal.SIGKILL, down_s
@@ -83,7 +83,7 @@ class Server:
 
     def output(self) -> str:
         """Since it last started."""
-        return self._launch.log.read_text(errors="replace")
+        return self._spec.log.read_text(errors="replace")
 
     async def freeze(self, seconds: float) -> bool:
         if not self.is_serving:
@@ -100,7 +100,7 @@ class Server:
         while True:
             while self._process.poll() is None:
                 await asyncio.sleep(POLL_S)
-            self._judge_exit()
+            self._check_exit()
             await asyncio.sleep(self._down_s)
             self._spawn()
 
@@ -108,26 +108,26 @@ class Server:
         """Call once `keep_running` has been cancelled."""
         self.kill()
         self._process.wait()
-        self._judge_exit()
+        self._check_exit()
 
     def _spawn(self) -> None:
-        launch = self._launch
-        with launch.log.open("wb") as log:
-            self._process = launch.group.spawn(
-                [*launch.arguments, *self.more_arguments],
+        spec = self._spec
+        with spec.log.open("wb") as log:
+            self._process = spec.group.spawn(
+                [*spec.arguments, *self.more_arguments],
                 stdout=log,
                 stderr=log,
-                env=launch.environment,
-                pass_fds=launch.pass_fds,
+                env=spec.environment,
+                pass_fds=spec.pass_fds,
             )
-        self._has_started = self._is_frozen = self._is_judged = False
+        self._has_started = self._is_frozen = self._is_exit_checked = False
         self._expected_status = None
         self._down_s = 0.0
 
-    def _judge_exit(self) -> None:
-        if self._is_judged:
+    def _check_exit(self) -> None:
+        if self._is_exit_checked:
             return
-        self._is_judged = True
+        self._is_exit_checked = True
         output, status = self.output(), self._process.returncode
         last_line = output.strip().rpartition("\n")[2]
         errors = _TRACEBACK.findall(_MARGIN.sub("", output))

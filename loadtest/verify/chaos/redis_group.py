@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 import redis
 
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.server import Server
+from loadtest.verify.chaos.process import SupervisedProcess
 from loadtest.verify.fault_proxy import HOST, FaultProxy
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis
@@ -28,8 +28,8 @@ SYNC_LIMIT_S = 3
 STALL_S = 10
 
 
-class Instance(NamedTuple):
-    server: Server
+class RedisInstance(NamedTuple):
+    server: SupervisedProcess
     local: LocalRedis
     connection: BlockingConnection
 
@@ -43,9 +43,9 @@ class Instance(NamedTuple):
         return await self.command("INFO", *sections) or {}
 
 
-class Redises:
+class RedisGroup:
     def __init__(
-        self, instances: Sequence[Instance], replication: FaultProxy, cleanup: contextlib.AsyncExitStack
+        self, instances: Sequence[RedisInstance], replication: FaultProxy, cleanup: contextlib.AsyncExitStack
     ) -> None:
         self.primary, self.replica, self._empty = instances
         self.findings: list[Finding] = []
@@ -58,17 +58,20 @@ class Redises:
 
     @classmethod
     async def start(
-        cls, folder: Path, add: Callable[[str, Sequence[str]], Server], cleanup: contextlib.AsyncExitStack
+        cls,
+        folder: Path,
+        add: Callable[[str, Sequence[str]], SupervisedProcess],
+        cleanup: contextlib.AsyncExitStack,
     ) -> Self:
         program, instances = find_redis(lambda _: None), []
         for name in REDIS_NAMES:
             local = LocalRedis(folder / name)
             connection = cleanup.enter_context(contextlib.closing(BlockingConnection(local.url)))
-            instances.append(Instance(add(name, local.command(program)), local, connection))
+            instances.append(RedisInstance(add(name, local.command(program)), local, connection))
         replication = await cleanup.enter_async_context(FaultProxy(instances[0].local.socket))
-        redises = cls(instances, replication, cleanup)
-        redises._make_replica(redises.replica)
-        return redises
+        redis_group = cls(instances, replication, cleanup)
+        redis_group._make_replica(redis_group.replica)
+        return redis_group
 
     @property
     def is_empty(self) -> bool:
@@ -78,8 +81,8 @@ class Redises:
         self._proxies.append(proxy := FaultProxy(self.primary.local.socket))
         return await self._cleanup.enter_async_context(proxy)
 
-    async def look(self) -> None:
-        """Tell each one's `Server` once it has started."""
+    async def poll_starts(self) -> None:
+        """Tell each one's `SupervisedProcess` once it has started."""
         for each in (self.primary, self.replica, self._empty):
             if each.server.is_starting:
                 info = await each.info("server", "persistence")
@@ -101,11 +104,11 @@ class Redises:
         before = await denials()
         await primary.command("ACL", "SETUSER", "default", f"-{command}")
         await asyncio.sleep(seconds)
-        has_struck = await denials() > before
+        took_effect = await denials() > before
         # One that is away forgets the rule by itself.
         await primary.command("ACL", "SETUSER", "default", "+@all")
         self._is_denying = False
-        return has_struck
+        return took_effect
 
     @contextlib.asynccontextmanager
     async def emptied(self) -> AsyncIterator[None]:
@@ -152,7 +155,7 @@ class Redises:
             await asyncio.sleep(POLL_S)
         return False
 
-    def _make_replica(self, instance: Instance) -> None:
+    def _make_replica(self, instance: RedisInstance) -> None:
         instance.server.more_arguments = ("--replicaof", HOST, str(self._replication.port))
         instance.server.kill()
 

@@ -1,4 +1,4 @@
-"""Finds the corners of a generated world where a crowd can walk between four zones, and has enemies.
+"""Finds the corners of a generated world where bots can walk between four zones, and has enemies.
 
 Also the places where its bots can get things.
 """
@@ -17,7 +17,7 @@ from shard.games.greed.worldgen.world_plan import WorldPlan
 WALK_RADIUS = 4
 LEAST_WALKABLE_SHARE = 0.8
 ENEMY_RADIUS = 8
-# Up to here a crowd of new mechs both wins and loses fights. Farther out it only dies.
+# Up to here new mechs both win and lose fights. Farther out they only die.
 MAX_ENEMY_LEVEL = 8
 # Of each kind of trigger, bots visit this many of those nearest to a starting village.
 VISITED = {"chest": 3, "shop": 2, "person": 1}
@@ -28,22 +28,22 @@ Place = tuple[int, int]
 def find_corners(plan: WorldPlan, content: Content, rng: random.Random) -> list[Place]:
     land = make_land(plan.terrain, plan.seed, plan.size, content)
     borders = range(ZONE_SIDE, plan.size, ZONE_SIDE)
-    corners = [corner for corner in product(borders, borders) if _is_battlefield(land, content, corner)]
+    corners = [corner for corner in product(borders, borders) if _is_good_corner(land, content, corner)]
     rng.shuffle(corners)
     return corners
 
 
-def find_outings(plan: WorldPlan, content: Content) -> list[Place]:
+def find_detours(plan: WorldPlan, content: Content) -> list[Place]:
     land = make_land(plan.terrain, plan.seed, plan.size, content)
     x, y = land.start_for(1)
-    outings: list[Place] = []
+    detours: list[Place] = []
     for effect, count in VISITED.items():
         found = [land.locate(key, x, y) for key, each in content.triggers.items() if each.effect == effect]
-        outings += sorted(filter(None, found), key=lambda at: abs(at[0] - x) + abs(at[1] - y))[:count]
-    return outings
+        detours += sorted(filter(None, found), key=lambda at: abs(at[0] - x) + abs(at[1] - y))[:count]
+    return detours
 
 
-def _is_battlefield(land: Land, content: Content, corner: Place) -> bool:
+def _is_good_corner(land: Land, content: Content, corner: Place) -> bool:
     chunk = cache(land.chunk)
     mech, tiles = content.bases[content.rules.starter_base], list(content.tiles.values())
     heights = []

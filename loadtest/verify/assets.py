@@ -16,14 +16,14 @@ class Carried(NamedTuple):
     shots: int
 
 
-class Belongings(NamedTuple):
+class Assets(NamedTuple):
     credits: int
     xp: int
     things: frozenset[Carried]
     """In the slots and the inventory, and inside those."""
     army: frozenset[int]
 
-    def differences(self, stored: "Belongings") -> list[str]:
+    def differences(self, stored: "Assets") -> list[str]:
         return [
             f"{name} {sorted(shown - kept)}, but {sorted(kept - shown)} is stored"
             if isinstance(shown, frozenset) and isinstance(kept, frozenset)
@@ -39,12 +39,12 @@ def _carried(things: Iterable[Thing], depth: int = 0) -> Iterator[Carried]:
         yield from _carried(thing.cargo, depth + 1)
 
 
-def shown_belongings(view: View) -> Belongings:
+def shown_assets(view: View) -> Assets:
     things = frozenset(_carried([*view.slots, *view.inventory]))
-    return Belongings(view.me.credits, view.me.xp, things, frozenset(each.id for each in view.army))
+    return Assets(view.me.credits, view.me.xp, things, frozenset(each.id for each in view.army))
 
 
-def stored_belongings(mech: Mapping[str, Any]) -> Belongings:
+def stored_assets(mech: Mapping[str, Any]) -> Assets:
     things = frozenset(
         Carried(
             each["id"],
@@ -59,4 +59,4 @@ def stored_belongings(mech: Mapping[str, Any]) -> Belongings:
         if each["kind"] != Kind.TAG
     )
     army = frozenset(each["id"] for each in mech["hold"] if each["kind"] == Kind.TAG)
-    return Belongings(mech["credits"], mech["xp"], things, army)
+    return Assets(mech["credits"], mech["xp"], things, army)

@@ -8,7 +8,7 @@ import pytest
 from clients.python_bot import Pilot, Quester
 from loadtest.commands.playtest import playtest_greed
 from loadtest.playtest import run
-from loadtest.playtest.player import Player
+from loadtest.playtest.player import PilotedClient
 from loadtest.playtest.run import Playtest
 from loadtest.verify.simulation.timeline import Process
 from shard.games.greed import content
@@ -40,8 +40,8 @@ def test_bots_that_share_a_village_and_lose_their_connections_all_get_on(connect
     playtest = Playtest(connection, WorldPlan(seed=4), CONTENT)
     network = playtest.network
     fighter, *questers = (
-        Player(Process(playtest.timeline, f"Bot {number}"), network, mind(random.Random(number)))
-        for number, mind in enumerate([Pilot, *[Quester] * 4])
+        PilotedClient(Process(playtest.timeline, f"Bot {number}"), network, pilot(random.Random(number)))
+        for number, pilot in enumerate([Pilot, *[Quester] * 4])
     )
     for second in range(20, 200, 10):
         playtest.timeline.at(1000 * second, network.cut_one)
@@ -49,8 +49,8 @@ def test_bots_that_share_a_village_and_lose_their_connections_all_get_on(connect
     report = playtest.run(8)
 
     assert report.failure is None
-    assert min(len(each.career.quests) for each in questers) >= 5
-    assert fighter.career.kills >= 5
+    assert min(len(each.stats.quests) for each in questers) >= 5
+    assert fighter.stats.kills >= 5
 
 
 def test_a_seed_always_plays_out_alike(connection):

@@ -1,7 +1,7 @@
 """Makes GREED's rules raise, from outside: the game has no hook for it.
 
-A rule that is to fail after it has begun first gives its player a fortune, and tells them so. Nobody may
-ever see either.
+A rule that is to fail after it has begun first leaves two markers: a huge sum of credits, and a notice. No
+client may ever see either.
 """
 
 import contextlib
@@ -20,26 +20,26 @@ T = TypeVar("T")
 
 MOMENTS = ("before", "halfway", "after")
 # Halfway is as one of the first few functions returns.
-MOST_RETURNS = 12
-FORTUNE = 100_000_000
-NEWS_OF_FORTUNE = "A rule that failed has left you a fortune."
+MAX_RETURNS = 12
+MARKER_CREDITS = 100_000_000
+MARKER_NOTICE = "A rule that failed has left you a fortune."
 
 
 class PlantedBug(Exception):
     pass
 
 
-def shows_failed_rule(view: View, news: Iterable[notices.Notice]) -> bool:
-    return view.me.credits >= FORTUNE // 2 or notices.Info(NEWS_OF_FORTUNE) in news
+def shows_failed_rule(view: View, received: Iterable[notices.Notice]) -> bool:
+    return view.me.credits >= MARKER_CREDITS // 2 or notices.Info(MARKER_NOTICE) in received
 
 
-class RaisingRules:
+class RuleFaults:
     def __init__(self, rng: random.Random, on_raise: Callable[[str], None]) -> None:
         """`on_raise` is told which of the MOMENTS it was."""
         self.due = 0
         """How many of the next rules will raise."""
         self.may_need_repair = False
-        """Whether those may raise too whose message or traveller is then set aside."""
+        """Whether those may raise too whose message or entity in transit is then quarantined."""
         self._rng = rng
         self._on_raise = on_raise
 
@@ -59,9 +59,9 @@ class RaisingRules:
         self.due -= 1
         moment = self._rng.choice(MOMENTS)
         if moment != "before":
-            _give_fortune(game, activity)
+            _leave_markers(game, activity)
             try:
-                with _raising_at_return(self._rng.randrange(MOST_RETURNS) if moment == "halfway" else -1):
+                with _raising_at_return(self._rng.randrange(MAX_RETURNS) if moment == "halfway" else -1):
                     action()
                 moment = "after"
             except PlantedBug:
@@ -74,11 +74,11 @@ def _needs_repair(activity: Activity) -> bool:
     return activity.kind.endswith(("message for", "kill credit for account", "departure of account"))
 
 
-def _give_fortune(game: Greed, activity: Activity) -> None:
+def _leave_markers(game: Greed, activity: Activity) -> None:
     account = activity.subject
     if isinstance(account, int) and "unit" not in activity.kind and (mech := game.entities.mech(account)):
-        game.api.grant(mech.id, [], FORTUNE)
-        game.outbox.inform(account, NEWS_OF_FORTUNE)
+        game.api.grant(mech.id, [], MARKER_CREDITS)
+        game.outbox.inform(account, MARKER_NOTICE)
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ from store.client.requests import script
 WRITING_COMMANDS = ("hset", "xadd", "xtrim", "hincrby", "sadd", "srem")
 READING_COMMANDS = ("hget", "hmget", "smembers", "xrange")
 # Few commits have more.
-MOST_COMMANDS = 30
+MAX_SCRIPT_COMMANDS = 30
 PLANTED = "planted in"
 
 # Stands in for Redis's own library.

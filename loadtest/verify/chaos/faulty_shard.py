@@ -14,10 +14,10 @@ RAISED = "a planted bug has raised"
 
 
 def _plant_bugs() -> None:
-    from loadtest.verify.raising_rules import RaisingRules
+    from loadtest.verify.rule_faults import RuleFaults
     from shard.games.greed.game import Greed
 
-    rules = RaisingRules(random.Random(), lambda moment: print(RAISED, moment, file=sys.stderr, flush=True))
+    rules = RuleFaults(random.Random(), lambda moment: print(RAISED, moment, file=sys.stderr, flush=True))
     make = Greed.__init__
 
     def make_with_bugs(game: Greed, *arguments: Any, **options: Any) -> None:

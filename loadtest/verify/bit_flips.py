@@ -85,7 +85,7 @@ class Flip(NamedTuple):
 
     @property
     def may_lose(self) -> bool:
-        """Whether a shard that meets it before a repair may have to set aside something of value."""
+        """Whether a shard that meets it before a repair may have to quarantine something of value."""
         return self.kind in ("zone", "journal", "inbox", "ledger", "unknown")
 
     @property
@@ -101,7 +101,7 @@ def flip_a_bit(client: redis.Redis, rng: random.Random, spared: frozenset[str] =
         if keys := sorted(
             {key.decode().removeprefix(KEY_PREFIX) for key in raw.keys(KEY_PREFIX + pattern)} - spared
         ):
-            key, dice = rng.choice(keys), (rng.getrandbits(30), rng.getrandbits(30))
-            if field := raw.eval(_FLIP, 1, KEY_PREFIX + key, *dice, *_TARGETS[pattern][1]):
+            key, numbers = rng.choice(keys), (rng.getrandbits(30), rng.getrandbits(30))
+            if field := raw.eval(_FLIP, 1, KEY_PREFIX + key, *numbers, *_TARGETS[pattern][1]):
                 return Flip(key, field.decode())
     return None

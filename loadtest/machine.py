@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import resource
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+from gateway.net.file_limit import raise_file_limit
 from loadtest.errors import LoadError
 
 # What the generator or a gateway needs besides one socket and one port for each player.
@@ -47,15 +47,11 @@ def are_pinned(pids: Iterable[int], core: int | None) -> bool:
 def ensure_capacity(players: int) -> None:
     """Raise the limit on open files, which a world started later inherits, or say what is in the way."""
     files = players + SPARE_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft != resource.RLIM_INFINITY and soft < files:
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
-        except (ValueError, OSError):
-            raise LoadError(
-                f"{players} players need {files} open files, which is more than this system allows: "
-                "raise the hard limit (ulimit -Hn), or ask for fewer players"
-            ) from None
+    if raise_file_limit() < files:
+        raise LoadError(
+            f"{players} players need {files} open files, which is more than this system allows: "
+            "raise the hard limit (ulimit -Hn), or ask for fewer players"
+        )
     ports, setting = _ephemeral_ports()
     if ports < players + SPARE_PORTS:
         raise LoadError(

@@ -17,12 +17,12 @@ import redis
 from clients.python_bot import connect
 from loadtest.commands.chaos import report_chaos
 from loadtest.stored import read_stored
-from loadtest.verify.belongings import Carried, shown_belongings
-from loadtest.verify.chaos import cluster, crowd, faults, run
+from loadtest.verify.assets import Carried, shown_assets
+from loadtest.verify.chaos import bots, cluster, faults, run
+from loadtest.verify.chaos.bot import BotRecord
 from loadtest.verify.chaos.checks import SHOWN_FIELDS, compare
 from loadtest.verify.chaos.faults import FAULTS, choose_faults
-from loadtest.verify.chaos.player import Record
-from loadtest.verify.chaos.server import Launch, Server
+from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
 from loadtest.world import throwaway_world
 from store.client.requests import KEY_PREFIX
 from tessera.errors import CommandError
@@ -68,32 +68,32 @@ def test_nothing_outlives_a_run_that_is_killed(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def strike_only(monkeypatch, *kinds):
-    """Each burst has those that have not struck yet."""
+def inject_only(monkeypatch, *kinds):
+    """Each burst has those that have not taken effect yet."""
     owed = [fault for fault in FAULTS if fault.kind in kinds]
 
-    async def strike(fault, cluster, rng):
-        if has_struck := await fault.strike(cluster, rng):
+    async def inject(fault, cluster, rng):
+        if took_effect := await fault.inject(cluster, rng):
             owed.remove(fault)
-        return has_struck
+        return took_effect
 
     monkeypatch.setattr(
-        run, "choose_faults", lambda *_: [each._replace(strike=partial(strike, each)) for each in owed]
+        run, "choose_faults", lambda *_: [each._replace(inject=partial(inject, each)) for each in owed]
     )
-    monkeypatch.setattr(crowd, "BOTS", 8)
+    monkeypatch.setattr(bots, "BOTS", 8)
 
 
-def test_faults_of_the_store_and_of_the_rules_strike_and_lose_nothing(monkeypatch, capsys):
+def test_faults_of_the_store_and_of_the_rules_take_effect_and_lose_nothing(monkeypatch, capsys):
     kinds = ("redis_denied_command", "redis_failing_command", "redis_empty", "redis_failover")
     kinds += ("flipped_bit", "raising_rule")
-    strike_only(monkeypatch, *kinds)
+    inject_only(monkeypatch, *kinds)
     report_chaos(seconds=120, faults=len(kinds), seed=1, as_json=True)
     result = json.loads(capsys.readouterr().out)
     assert (result["faults_by_kind"], result["repairs"]) == (dict.fromkeys(kinds, 1), 1)
 
 
 def test_a_failover_that_forgets_confirmed_turns_fails_the_run(monkeypatch, capsys):
-    strike_only(monkeypatch, "redis_failover")
+    inject_only(monkeypatch, "redis_failover")
     monkeypatch.setattr(cluster, "REPLICAS", 0)
     monkeypatch.setattr(faults, "SHORT_S", (2, 2))
     monkeypatch.setattr(run, "SETTLE_LIMIT_S", 0)
@@ -117,7 +117,7 @@ class TestPlantedDamage:
             async with connect(url, name="Ada") as bot:
                 for _ in range(TURNS):
                     await bot.move("east")
-                return Record("Ada", replace(bot.me), shown_belongings(bot.view), TURNS)
+                return BotRecord("Ada", replace(bot.me), shown_assets(bot.view), TURNS)
 
         with throwaway_world({"terrain": "open", "world_size": 32}) as world:
             yield world, asyncio.run(play(world.url))
@@ -135,7 +135,7 @@ class TestPlantedDamage:
                 for name in ("id", *SHOWN_FIELDS)
             ),
             *(
-                ("lost", replace(record, belongings=record.belongings._replace(**change)))
+                ("lost", replace(record, assets=record.assets._replace(**change)))
                 for change in (
                     {"credits": mech.credits + 1},
                     {"xp": mech.xp + 1},
@@ -144,8 +144,8 @@ class TestPlantedDamage:
                 )
             ),
         ]
-        for harm, damaged in cases:
-            assert [finding.harm for finding in compare([damaged], stored)] == [harm], damaged
+        for kind, damaged in cases:
+            assert [finding.kind for finding in compare([damaged], stored)] == [kind], damaged
 
     @pytest.mark.parametrize(
         ("key", "field", "value", "harms", "words"),
@@ -155,14 +155,14 @@ class TestPlantedDamage:
             ("player:1", "record", b"junk", {"lost", "unsound"}, "the mech of Ada is gone"),
         ],
     )
-    def test_a_damaged_key(self, played, key, field, value, harms, words):
+    def test_a_damaged_key(self, played, key, field, value, kinds, words):
         world, record = played
         with redis.Redis.from_url(world.redis_url) as client:
             sound = client.hget(GAME_KEYS + key, field)
             client.hset(GAME_KEYS + key, field, value)
             findings = compare([record], read_stored(world.redis_url))
             client.hset(GAME_KEYS + key, field, sound)
-        assert {finding.harm for finding in findings} == harms
+        assert {finding.kind for finding in findings} == kinds
         assert words in findings[0].text
 
     def test_a_copied_mech(self, played):
@@ -171,7 +171,7 @@ class TestPlantedDamage:
             client.copy(f"{GAME_KEYS}player:1", f"{GAME_KEYS}player:2")
             findings = compare([record], read_stored(world.redis_url))
             client.delete(f"{GAME_KEYS}player:2")
-        assert any(each.harm == "duplicated" and "exists 2 times" in each.text for each in findings)
+        assert any(each.kind == "duplicated" and "exists 2 times" in each.text for each in findings)
 
 
 @pytest.mark.parametrize(
@@ -180,13 +180,15 @@ class TestPlantedDamage:
         ("pass", True, ["shard-1 exited with status 0: "]),
         ("1 / 0", False, ["shard-1 printed a traceback: ZeroDivisionError: division by zero"]),
         (LOGS.format("KeyError: 1"), False, ["shard-1 printed a traceback: KeyError: 1"]),
-        (LOGS.format("loadtest.verify.raising_rules.PlantedBug"), False, []),
+        (LOGS.format("loadtest.verify.rule_faults.PlantedBug"), False, []),
         ("exit('error: Redis is away')", True, ["shard-1 exited with status 1: error: Redis is away"]),
         ("exit('error: Redis is away')", False, []),
     ],
 )
-def test_a_server_is_blamed_for_an_exit_that_no_fault_explains(tmp_path, program, had_started, complaints):
-    server = Server("shard-1", Launch([sys.executable, "-c", program], os.getpgrp(), tmp_path / "log"))
+def test_an_exit_that_no_fault_explains_is_a_finding(tmp_path, program, had_started, complaints):
+    server = SupervisedProcess(
+        "shard-1", ProcessSpec([sys.executable, "-c", program], os.getpgrp(), tmp_path / "log")
+    )
     if had_started:
         server.seen_running(server.pid)
     wait_until(lambda: not server.is_alive)

@@ -4,8 +4,8 @@ from itertools import islice, permutations
 
 import pytest
 
+from loadtest.playtest.duel_field import ACCOUNT, MIDDLE, DuelField
 from loadtest.playtest.duels import Design, Duels, losses, roster, wins
-from loadtest.playtest.ring import ACCOUNT, MIDDLE, Ring
 from protocol.greed import Kind, Verb
 from protocol.view import Direction
 from shard.games.greed.content import load_content
@@ -23,35 +23,35 @@ def item(key):
     return 0, {"kind": Kind.ITEM, "item": key}
 
 
-def mech_of(ring):
-    return ring.core.entities()[ring.mech]
+def mech_of(duel):
+    return duel.core.entities()[duel.mech]
 
 
-def total(ring, key):
-    return sum(thing[key] for thing in ring.dealings.goods(ring.mech))
+def total(duel, key):
+    return sum(thing[key] for thing in duel.dealings.goods(duel.mech))
 
 
 @pytest.mark.parametrize("key", [k for k, e in CONTENT.enemies.items() if e.weight and not e.min_distance])
 def test_the_bare_starter_beats_two_of_any_enemy_that_lives_by_its_village(key):
-    ring, enemy = Ring(CONTENT, sheltered=False), CONTENT.enemies[key]
-    foes = [ring.core.spawn_unit(MIDDLE + side, MIDDLE, enemy.base, enemy.turret, 1, 0) for side in (1, -1)]
+    duel, enemy = DuelField(CONTENT, sheltered=False), CONTENT.enemies[key]
+    foes = [duel.core.spawn_unit(MIDDLE + side, MIDDLE, enemy.base, enemy.turret, 1, 0) for side in (1, -1)]
 
     for _ in range(12):
-        ring.command(Verb.MOVE, Direction.EAST if ring.dealings.look(foes[0]) else Direction.WEST)
+        duel.command(Verb.MOVE, Direction.EAST if duel.dealings.look(foes[0]) else Direction.WEST)
 
-    assert not any(map(ring.dealings.look, foes))
-    assert mech_of(ring)["hp"] > mech_of(ring)["max_hp"] / 2
+    assert not any(map(duel.dealings.look, foes))
+    assert mech_of(duel)["hp"] > mech_of(duel)["max_hp"] / 2
 
 
 def test_no_unit_dominates_and_price_does_not_decide_a_duel():
     for design, price in DUELS.prices.items():
-        answer = DUELS.cheapest_answer(design)
-        assert answer, f"nothing beats the {design}"
-        if DUELS.prices[answer] > price:
+        counter = DUELS.cheapest_counter(design)
+        assert counter, f"nothing beats the {design}"
+        if DUELS.prices[counter] > price:
             # The cheapest few have hardly anything below them, and lose to most of what is above.
-            assert len([*DUELS.answers(design)]) > len(ROSTER) // 2, f"nothing as cheap beats the {design}"
-        two_answers = [*islice(DUELS.answers(design, in_squads=True), 2)]
-        assert len(two_answers) == 2, f"the {design} is always the best buy"
+            assert len([*DUELS.counters(design)]) > len(ROSTER) // 2, f"nothing as cheap beats the {design}"
+        two_counters = [*islice(DUELS.counters(design, in_squads=True), 2)]
+        assert len(two_counters) == 2, f"the {design} is always the best buy"
 
 
 def test_the_tables_agree_with_single_duels():
@@ -61,7 +61,7 @@ def test_the_tables_agree_with_single_duels():
     for table, in_squads in ((duels.at_equal_level, False), (duels.at_equal_price, True)):
         assert any(wins(table, design) for design in table)
         for design in table:
-            assert losses(table, design) == [*duels.answers(design, in_squads=in_squads)]
+            assert losses(table, design) == [*duels.counters(design, in_squads=in_squads)]
             assert all(DUELS.beats(design, other, in_squads) for other in wins(table, design))
 
 
@@ -82,10 +82,10 @@ def test_a_cheap_counter_wins_where_a_dearer_wrong_pick_loses(counter, enemy, wr
 
 
 def test_a_shop_pays_at_most_half_of_what_it_asks():
-    ring = Ring(CONTENT)
-    ring.dealings.grant(ring.mech, [*map(item, CONTENT.items), *(unit(each, 7) for each in ROSTER)])
+    duel = DuelField(CONTENT)
+    duel.dealings.grant(duel.mech, [*map(item, CONTENT.items), *(unit(each, 7) for each in ROSTER)])
 
-    goods = ring.dealings.goods(ring.mech)
+    goods = duel.dealings.goods(duel.mech)
 
     assert len(goods) == len(CONTENT.items) + len(ROSTER)
     assert all(0 < 2 * thing["bid"] <= thing["price"] for thing in goods)
@@ -95,33 +95,33 @@ def test_a_shop_pays_at_most_half_of_what_it_asks():
 def test_the_workshop_turns_no_two_units_into_more_than_they_cost(verb):
     changed = 0
     for first, second in permutations(ROSTER, 2):
-        ring = Ring(CONTENT)
-        made = ring.dealings.grant(ring.mech, [unit(first), unit(second, 20)])
-        cost, before = total(ring, "price"), ring.dealings.goods(ring.mech)
+        duel = DuelField(CONTENT)
+        made = duel.dealings.grant(duel.mech, [unit(first), unit(second, 20)])
+        cost, before = total(duel, "price"), duel.dealings.goods(duel.mech)
 
-        ring.command(verb, *(thing["id"] for thing in made))
+        duel.command(verb, *(thing["id"] for thing in made))
 
-        assert 2 * total(ring, "bid") <= cost, (first, second)
-        changed += ring.dealings.goods(ring.mech) != before
+        assert 2 * total(duel, "bid") <= cost, (first, second)
+        changed += duel.dealings.goods(duel.mech) != before
     assert changed > len(ROSTER)
 
 
 @pytest.mark.parametrize("key", [key for key, each in CONTENT.items.items() if "experience" in each.effects])
 def test_teaching_a_unit_adds_less_to_its_price_than_the_lesson_is_worth(key):
-    ring = Ring(CONTENT)
-    pupil, lesson = ring.dealings.grant(ring.mech, [unit(ROSTER[0]), item(key)])
-    ring.command(Verb.WAIT)
-    before = total(ring, "bid")
+    duel = DuelField(CONTENT)
+    pupil, lesson = duel.dealings.grant(duel.mech, [unit(ROSTER[0]), item(key)])
+    duel.command(Verb.WAIT)
+    before = total(duel, "bid")
 
-    ring.command(Verb.GIVE, lesson["id"], pupil["id"])
+    duel.command(Verb.GIVE, lesson["id"], pupil["id"])
 
-    (taught,) = ring.dealings.goods(ring.mech)
+    (taught,) = duel.dealings.goods(duel.mech)
     assert taught["level"] > 1
     assert taught["bid"] < before
 
 
 def test_capturing_what_cannot_fight_back_does_not_pay_for_the_spike():
-    ring = Ring(CONTENT)
+    duel = DuelField(CONTENT)
     harmless = [
         Design(each.base, each.turret)
         for each in CONTENT.enemies.values()
@@ -129,9 +129,9 @@ def test_capturing_what_cannot_fight_back_does_not_pay_for_the_spike():
     ]
     highest_level = max(site.level or 0 for site in CONTENT.sites.values())
     spikes = [item(key) for key, each in CONTENT.items.items() if "capture" in each.effects]
-    ring.dealings.grant(ring.mech, [*spikes, *(unit(each, highest_level) for each in harmless)])
+    duel.dealings.grant(duel.mech, [*spikes, *(unit(each, highest_level) for each in harmless)])
 
-    goods = ring.dealings.goods(ring.mech)
+    goods = duel.dealings.goods(duel.mech)
 
     prizes = [thing["bid"] for thing in goods if thing["kind"] == Kind.UNIT]
     assert max(prizes) < min(thing["price"] for thing in goods if thing["kind"] == Kind.ITEM)
@@ -139,19 +139,19 @@ def test_capturing_what_cannot_fight_back_does_not_pay_for_the_spike():
 
 @pytest.mark.parametrize("credits", [0, 5000])
 def test_dying_leaves_a_player_poorer_even_after_picking_up_all_that_fell(credits):
-    ring = Ring(CONTENT, sheltered=False)
-    ring.dealings.grant(ring.mech, [item("ammunition")] * 40, credits)
-    before = credits + total(ring, "price")
-    killer = ring.core.spawn_unit(MIDDLE + 1, MIDDLE, "assault_mech", "laser", 30, 0)
+    duel = DuelField(CONTENT, sheltered=False)
+    duel.dealings.grant(duel.mech, [item("ammunition")] * 40, credits)
+    before = credits + total(duel, "price")
+    killer = duel.core.spawn_unit(MIDDLE + 1, MIDDLE, "assault_mech", "laser", 30, 0)
 
     for _ in range(10):
-        ring.command(Verb.WAIT)
-        if ring.core.is_wrecked(ACCOUNT):
+        duel.command(Verb.WAIT)
+        if duel.core.is_wrecked(ACCOUNT):
             break
 
-    entities = ring.core.entities()
-    assert entities[ring.mech]["deaths"] == 1
+    entities = duel.core.entities()
+    assert entities[duel.mech]["deaths"] == 1
     assert killer in entities
-    things = sum(thing["price"] for holder in entities for thing in ring.dealings.goods(holder))
+    things = sum(thing["price"] for holder in entities for thing in duel.dealings.goods(holder))
     assert things + sum(each["credits"] for each in entities.values()) <= before
-    assert entities[ring.mech]["credits"] + total(ring, "price") < before
+    assert entities[duel.mech]["credits"] + total(duel, "price") < before

@@ -1,4 +1,4 @@
-"""All the bots of a fault run, kept around one corner but for outings."""
+"""All the bots of a fault run, kept around one corner but for detours."""
 
 import asyncio
 import contextlib
@@ -9,10 +9,10 @@ from collections.abc import AsyncIterator, Callable
 
 from clients.python_bot import Bot, connect
 from loadtest.errors import LoadError
+from loadtest.verify.chaos.bot import BotRecord, ChaosBot
 from loadtest.verify.chaos.cluster import Cluster
-from loadtest.verify.chaos.corners import WALK_RADIUS, Place
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.player import Player, Record
+from loadtest.verify.chaos.locations import WALK_RADIUS, Place
 from protocol.greed import NAME
 from shard.grid.messages import Teleport
 from store.accounts import mailboxes
@@ -21,17 +21,17 @@ from store.errors import Refused, Unavailable
 BOTS = 18
 MOST_UNCONFIRMED = 3
 STRAY_RADIUS = 14
-OUTING_RADIUS = 8
-FETCH_S = 0.5
-OUTING_S = 6
-OUTING_CHANCE = 0.4
+DETOUR_RADIUS = 8
+TELEPORT_S = 0.5
+DETOUR_S = 6
+DETOUR_CHANCE = 0.4
 POLL_S = 0.02
 # Far beyond any recovery, so that only a bot that is stuck for good meets it.
-PATIENCE_S = 45
+RECOVERY_LIMIT_S = 45
 
 
-class Crowd:
-    def __init__(self, players: list[Player], cluster: Cluster, rng: random.Random) -> None:
+class BotGroup:
+    def __init__(self, players: list[ChaosBot], cluster: Cluster, rng: random.Random) -> None:
         self.players = players
         self._cluster = cluster
         self._rng = rng
@@ -39,95 +39,102 @@ class Crowd:
     def findings(self) -> list[Finding]:
         return [finding for player in self.players for finding in player.findings]
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[BotRecord]:
         return [player.record() for player in self.players]
 
     def play_at(self, corner: Place) -> None:
         for player in self.players:
-            player.corner, player.is_resting = corner, False
+            player.corner, player.is_paused = corner, False
 
-    async def rest(self) -> list[Finding]:
+    async def pause(self) -> list[Finding]:
         for player in self.players:
-            player.is_resting = True
+            player.is_paused = True
         return await self._wait(lambda player: player.bot.connected and not player.unconfirmed)
 
     async def play_again(self) -> list[Finding]:
         """Wait until each bot has taken a new turn and had it confirmed, or is told to wait for a repair."""
         now = time.monotonic()
-        awaits_repair = bool(self._cluster.damage.flips)
+        awaits_repair = bool(self._cluster.corruption.flips)
         return await self._wait(
-            lambda player: player.answered_since >= now or (awaits_repair and player.is_locked_out)
+            lambda player: player.confirmed_since >= now or (awaits_repair and player.is_locked_out)
         )
 
-    async def send_on_outings(self, places: list[Place]) -> None:
+    async def send_on_detours(self, places: list[Place]) -> None:
         while True:
             for player in self.players:
-                player.outing = self._rng.choice(places) if self._rng.random() < OUTING_CHANCE else None
-            await asyncio.sleep(OUTING_S)
+                player.detour = self._rng.choice(places) if self._rng.random() < DETOUR_CHANCE else None
+            await asyncio.sleep(DETOUR_S)
 
-    async def fetch_strays(self) -> None:
-        """A mech starts in a village, and wakes in one after each death."""
+    async def teleport_strays(self) -> None:
+        """A mech starts in a village, and respawns in one after each death."""
         while True:
             for player in self.players:
-                if _has_strayed(player) and player.bot.connected and not player.is_resting:
+                if _has_strayed(player) and player.bot.connected and not player.is_paused:
                     x, y = (at + self._rng.randrange(-WALK_RADIUS, WALK_RADIUS) for at in player.corner)
-                    x, y = player.outing or (x, y)
-                    order = Teleport(x=x, y=y, receipt=secrets.token_hex(8))
+                    x, y = player.detour or (x, y)
+                    message = Teleport(x=x, y=y, receipt=secrets.token_hex(8))
                     with contextlib.suppress(Unavailable, Refused):
-                        await self._cluster.ask(mailboxes.post_to_player(NAME, player.name, order.encode()))
-            await asyncio.sleep(FETCH_S)
+                        await self._cluster.ask(mailboxes.post_to_player(NAME, player.name, message.encode()))
+            await asyncio.sleep(TELEPORT_S)
 
-    async def _wait(self, is_done: Callable[[Player], bool]) -> list[Finding]:
+    async def _wait(self, is_done: Callable[[ChaosBot], bool]) -> list[Finding]:
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE_S):
+            async with asyncio.timeout(RECOVERY_LIMIT_S):
                 while not all(is_done(player) or player.findings for player in self.players):
                     await asyncio.sleep(POLL_S)
         return [
-            Finding("unrecovered", f"{player.name} is still waiting after {PATIENCE_S} s ({_why(player)})")
+            Finding(
+                "unrecovered", f"{player.name} is still waiting after {RECOVERY_LIMIT_S} s ({_why(player)})"
+            )
             for player in self.players
             if not (is_done(player) or player.findings)
         ]
 
 
-def _has_strayed(player: Player) -> bool:
+def _has_strayed(player: ChaosBot) -> bool:
     me, (x, y) = player.bot.me, player.spot
-    return max(abs(me.x - x), abs(me.y - y)) > (OUTING_RADIUS if player.outing else STRAY_RADIUS)
+    return max(abs(me.x - x), abs(me.y - y)) > (DETOUR_RADIUS if player.detour else STRAY_RADIUS)
 
 
-def _why(player: Player) -> str:
+def _why(player: ChaosBot) -> str:
     if player.is_locked_out:
         return "it is told that it is damaged"
     return player.bot.pause or ("it has been told nothing" if player.bot.connected else "it is not attached")
 
 
 @contextlib.asynccontextmanager
-async def gathered(
-    cluster: Cluster, corner: Place, outings: list[Place], rng: random.Random
-) -> AsyncIterator[Crowd]:
+async def connected_bots(
+    cluster: Cluster, corner: Place, detours: list[Place], rng: random.Random
+) -> AsyncIterator[BotGroup]:
     async with contextlib.AsyncExitStack() as cleanup:
 
-        async def join(number: int, seed: float) -> Player:
-            name, url = f"Bot {number}", cluster.entrances[number % len(cluster.entrances)].url("tcp")
+        async def join(number: int, seed: float) -> ChaosBot:
+            name, url = (
+                f"Bot {number}",
+                cluster.client_proxies[number % len(cluster.client_proxies)].url("tcp"),
+            )
             bot = await cleanup.enter_async_context(connect(url, name=name))
-            return Player(name, bot, cluster, corner, random.Random(seed))
+            return ChaosBot(name, bot, cluster, corner, random.Random(seed))
 
         async def log_in(token: str) -> Bot:
-            return await cleanup.enter_async_context(connect(cluster.entrances[0].url("tcp"), token=token))
+            return await cleanup.enter_async_context(
+                connect(cluster.client_proxies[0].url("tcp"), token=token)
+            )
 
         try:
             players = await asyncio.gather(*(join(number, rng.random()) for number in range(BOTS)))
         except OSError as error:
             raise LoadError(f"a bot could not join: {error}") from error
-        crowd = Crowd(players, cluster, random.Random(rng.random()))
+        bots = BotGroup(players, cluster, random.Random(rng.random()))
         tasks = [
-            asyncio.create_task(crowd.send_on_outings(outings)),
-            asyncio.create_task(crowd.fetch_strays()),
+            asyncio.create_task(bots.send_on_detours(detours)),
+            asyncio.create_task(bots.teleport_strays()),
         ]
         for player in players:
             tasks.append(asyncio.create_task(player.come_back_after_lockouts(log_in)))
             tasks += [asyncio.create_task(player.play()) for _ in range(rng.randint(1, MOST_UNCONFIRMED))]
         try:
-            yield crowd
+            yield bots
         finally:
             for task in tasks:
                 task.cancel()

@@ -9,30 +9,30 @@ from typing import Any
 
 import redis
 
+from loadtest.verify.bit_flips import Flip, flip_a_bit
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.redises import Redises
-from loadtest.verify.flipped_bits import Flip, flip_a_bit
+from loadtest.verify.chaos.redis_group import RedisGroup
 from loadtest.world import TESSERA, environment_of
 from store.local.process_group import ProcessGroup
 
 
-class Damage:
-    def __init__(self, redises: Redises, group: ProcessGroup) -> None:
+class Corruption:
+    def __init__(self, redis_group: RedisGroup, group: ProcessGroup) -> None:
         self.flips: list[Flip] = []
         """Since the last repair."""
         self.has_begun = False
         self.repairs = 0
-        self._redises = redises
+        self._redis_group = redis_group
         self._group = group
         self._lock = asyncio.Lock()
 
     async def flip_bit(self, rng: random.Random) -> bool:
         async with self._lock:
-            if not self._redises.primary.server.is_serving:
+            if not self._redis_group.primary.server.is_serving:
                 return False
             self.has_begun = True
             client, spared = (
-                self._redises.primary.connection.client,
+                self._redis_group.primary.connection.client,
                 frozenset(each.key for each in self.flips),
             )
             # Where the reply is lost, a bit may have flipped all the same.
@@ -58,7 +58,7 @@ class Damage:
     async def _run_repair(self, *options: str) -> list[dict[str, Any]]:
         repair = self._group.spawn(
             [*TESSERA, "repair", "--json", *options],
-            env=environment_of({"redis": self._redises.primary.local.url}),
+            env=environment_of({"redis": self._redis_group.primary.local.url}),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
         )
