@@ -2,9 +2,9 @@
 
 import pytest
 
+import tessera.connect
 from clients.python_bot import connect
 from store.client.requests import KEY_PREFIX, WORLD_KEY
-from tessera import connect as finding
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.wait import eventually
@@ -18,7 +18,7 @@ async def test_years_away_cost_only_the_guest_who_never_played(recording, tmp_pa
         world.settings["grace_ms"] = 1000
         async with connect(world.up().url, name="Passer-by"):
             pass
-        redis = finding.connect(Settings(data=world.data)).client
+        redis = tessera.connect.connect(Settings(data=world.data)).client
 
         def guests():
             accounts = [

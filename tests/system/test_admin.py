@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
+import tessera.connect
 from clients.python_bot import Refused, connect, isles
 from protocol.greed import Outcome
 from store.client.requests import KEY_PREFIX
-from tessera import connect as finding
 from tessera.cli import build_app
 from tessera.settings import Settings
 from tests.support.live_world import LiveWorld
@@ -43,7 +43,7 @@ async def test_mutes_announcements_the_cap_on_hosting_and_expiry_span_both_games
                     await newcomer.say("hi")
                 assert refusal.value.outcome == Outcome.MUTED
 
-        redis = finding.connect(Settings(data=tmp_path)).client
+        redis = tessera.connect.connect(Settings(data=tmp_path)).client
         await eventually(lambda: redis.hexists(f"{KEY_PREFIX}game:isles:player:1", "record"))
         await eventually(lambda: redis.hexists(f"{KEY_PREFIX}game:greed:player:1", "record"))
         account = f"{KEY_PREFIX}account:1"

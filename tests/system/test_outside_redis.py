@@ -8,9 +8,9 @@ from urllib.parse import quote
 import psutil
 import pytest
 
+import tessera.connect
 from clients.python_bot import connect
 from loadtest.world import throwaway_world
-from tessera import connect as finding
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.external_redis import SERVICE, ExternalRedis, make_certificates
@@ -102,7 +102,7 @@ async def test_a_world_runs_and_shows_no_password(outside, template):
 )
 def test_a_mistake_is_explained(outside, template, expected):
     with pytest.raises(CommandError) as caught:
-        finding.connect(Settings(redis=template.format_map(vars(outside))))
+        tessera.connect.connect(Settings(redis=template.format_map(vars(outside))))
     (line,) = str(caught.value).splitlines()
     assert expected.format_map(vars(outside)) in line
     assert SECRET not in line

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from store.backup import backup_file, backup_keys, snapshot, staging
-from store.backup import restore as restoring
 from store.backup.backup_keys import PREFIX, STAGING
+from store.backup.restore import replacing
 from store.client.connections import BlockingConnection
 from store.client.requests import WORLD_KEY
 from store.errors import StoreError
@@ -171,7 +171,7 @@ def test_nothing_is_swapped_after(target, meanwhile):
 
     with (
         pytest.raises(StoreError, match="nothing was restored"),
-        restoring.replacing(connection, overwrite=True) as swap_in,
+        replacing(connection, overwrite=True) as swap_in,
     ):
         swap_in(pieces())
     assert (target.which(), target.client.keys(STAGING + b"*")) == ("old", [])

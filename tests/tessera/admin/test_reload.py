@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import tessera.connect
 from clients.python_bot import connect
 from protocol.greed import NAME
 from shard.admin import admin_log
@@ -13,7 +14,6 @@ from shard.games.greed.content.stored import read_content_version
 from shard.games.greed.tools import mech_actions, reload
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.world import content, identity, ownership
-from tessera import connect as finding
 from tessera.admin.audit import audit_world
 from tessera.admin.status import read_status
 from tessera.errors import CommandError
@@ -51,7 +51,7 @@ async def test_two_shards_switch_with_players_online_and_a_restart_does_not_undo
     edit(mine, "rules.toml", "^turn_ms = 200", "turn_ms = 20")
     with LiveWorld(data=tmp_path / "world", world_size=512, shards=2, content=mine) as running:
         settings = Settings(data=running.up().data)
-        connection = finding.connect(settings)
+        connection = tessera.connect.connect(settings)
         async with connect(running.url, name="Ada") as ada, connect(running.url, name="Bob") as bob:
             for name, x in (("Ada", 250), ("Bob", 260)):
                 await asyncio.to_thread(mech_actions.teleport, connection, name, x, 100)
