@@ -78,7 +78,7 @@ def test_a_ghost_unit_takes_powerups_and_orders(town):
     assert world.players["A"].view.inspection.thing.powerup == "plates"
 
 
-def test_a_repair_unit_there_mends_its_mech_here(town):
+def test_a_repair_unit_there_repairs_its_mech_here(town):
     world = town("hA|.. ..|.B", h=Hostile("frail"))
     world.play(".ww")
     assert world.ids["h"] not in world.saved_entities()

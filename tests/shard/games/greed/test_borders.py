@@ -205,7 +205,7 @@ def test_a_blocked_arrival_never_lands_behind_a_wall(shared_redis, beyond, lands
     world = SimulatedWorld(shared_redis, f"##|#### #A|.B{beyond}# ##|####")
     owner = world.games["shard-2"].core
     pad = {"kind": Kind.TRIGGER, "trigger": "repair_pad", "post": pack_place(BORDER, 101)}
-    # The tile is taken just after the traveller has left for it.
+    # The tile is taken just after the mech has left for it.
     world.when(
         lambda request, _: b"on_foot" in request.argument,
         lambda: owner.populate([(0, pad)]),
@@ -217,7 +217,7 @@ def test_a_blocked_arrival_never_lands_behind_a_wall(shared_redis, beyond, lands
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_handover_under_walking_players_shows_no_flicker(shared_redis, seed):
+def test_a_zone_transfer_under_walking_players_shows_no_flicker(shared_redis, seed):
     world = SimulatedWorld(shared_redis, "A..|..B h..|..g", h=GUN, g=GUN, seed=seed)
     turns = [turn for player in world.players.values() for turn in player.press("ns" * 10)]
     for owners in (TOGETHER, TWO_SHARDS, {"0,0": "shard-2", "1,0": "shard-1"}):
@@ -241,7 +241,7 @@ def test_a_ghost_player_makes_the_owner_load_its_land_and_keep_it(shared_redis):
     assert world.owners()["1,0"] == "shard-2"
 
 
-def test_an_empty_world_ends_with_only_the_door_open_and_no_commits(shared_redis):
+def test_an_empty_world_ends_with_only_the_entry_zone_open_and_no_commits(shared_redis):
     world = SimulatedWorld(shared_redis, "A..|.h. ---+--- ...|..B", FOUR_SHARDS)
     world.play("...")
     for player in world.players.values():

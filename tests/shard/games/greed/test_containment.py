@@ -119,7 +119,7 @@ def test_a_fault_in_the_dispatcher_itself_refuses_the_command(town, monkeypatch,
     assert (world.do("A", "say", "hi"), world.play("e")) == (FAILED, [Outcome.MOVED])
 
 
-def test_a_whisper_that_cannot_be_delivered_is_dropped_and_the_mail_behind_it_is_not(
+def test_a_whisper_that_cannot_be_delivered_is_dropped_and_the_message_behind_it_is_not(
     town, monkeypatch, rule_failures
 ):
     world = town("A|B")
@@ -141,7 +141,7 @@ def test_a_chest_that_fails_after_its_ambush_stays_shut_and_says_so(town, monkey
     assert [thing.item for thing in world.players["A"].things] == ["kit"]
 
 
-def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch, rule_failures):
+def test_credit_for_a_kill_that_fails_is_quarantined_as_a_player_message(town, monkeypatch, rule_failures):
     world = town("Ah", h=Hostile("frail", "feather"))
     plant(monkeypatch, Quests, "credit", after=True)
     plant(monkeypatch, Rankings, "update", after=True)
@@ -162,7 +162,7 @@ def test_credit_for_a_kill_that_fails_is_set_aside_as_a_letter(town, monkeypatch
         (Entities, "mech"),
     ],
 )
-def test_a_player_comes_and_goes_whole_though_a_greeting_or_a_logout_fails(
+def test_a_player_comes_and_goes_whole_though_an_initial_notice_or_a_logout_fails(
     town, monkeypatch, rule_failures, owner, name
 ):
     world = town("A.")
@@ -187,7 +187,7 @@ def test_a_logout_that_fails_after_taking_the_mech_out_is_tried_again(town, monk
     world.run_until(lambda: world.ids["A"] not in world.saved_entities(), 6000, 5 * TICK_MS)
 
 
-def test_a_wreck_wakes_at_the_start_if_no_village_can_be_found(town, monkeypatch, rule_failures):
+def test_a_wreck_respawns_at_the_start_if_no_village_can_be_found(town, monkeypatch, rule_failures):
     world = town("A..h", h=Hostile("walker", "hammer", level=30))
     plant(monkeypatch, world.land, "nearest_village")
     for _ in range(30):
@@ -197,7 +197,7 @@ def test_a_wreck_wakes_at_the_start_if_no_village_can_be_found(town, monkeypatch
     assert (world["A"].deaths, world["A"].hp) == (1, world["A"].max_hp)
 
 
-def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failures):
+def test_an_arrival_that_fails_is_quarantined_whole(town, monkeypatch, rule_failures):
     world = town("A|. .|B")
     plant(monkeypatch, Handoff, "arrive", after=True)
     world.players["A"].press("e")
@@ -211,7 +211,7 @@ def test_an_arrival_that_fails_is_set_aside_whole(town, monkeypatch, rule_failur
 
 
 @pytest.mark.parametrize("stage", ["answer", "callback"])
-def test_a_failure_after_a_stores_answer_costs_only_that_answer(town, monkeypatch, rule_failures, stage):
+def test_a_failure_after_a_stores_reply_costs_only_that_reply(town, monkeypatch, rule_failures, stage):
     world = town("A.")
     if stage == "answer":
         plant(monkeypatch, rankings.Ranking, "__new__")

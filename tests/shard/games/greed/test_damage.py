@@ -1,4 +1,4 @@
-"""What cannot be read is set aside intact and reported once, and the shard lives."""
+"""What cannot be read is quarantined intact and reported once, and the shard lives."""
 
 import pytest
 
@@ -36,7 +36,7 @@ def restart_shards(world):
         world.restart(name)
 
 
-def assert_set_aside_once_and_playable(world, caplog, damaged):
+def assert_quarantined_once_and_playable(world, caplog, damaged):
     for _ in range(2):
         restart_shards(world)
         world.run(1000)
@@ -59,7 +59,7 @@ def test_a_corrupt_chunk(world, caplog, damage, in_the_journal):
         world.run(STILL.checkpoint_ms + 1000)
     damaged = damage(world.redis.hget(world.key("zone:1,0"), PART))
     world.redis.hset(world.key("zone:1,0"), PART, damaged)
-    assert_set_aside_once_and_playable(world, caplog, damaged)
+    assert_quarantined_once_and_playable(world, caplog, damaged)
 
 
 def rewrite_last_entry(world, change):
@@ -76,13 +76,13 @@ def rewrite_last_entry(world, change):
     "damage", [lambda entry: entry[:9], lambda entry: entry + b"\xee", lambda entry: b"\xff" * 8 + entry[8:]]
 )
 def test_a_corrupt_journal_entry(world, caplog, damage):
-    assert_set_aside_once_and_playable(world, caplog, rewrite_last_entry(world, damage))
+    assert_quarantined_once_and_playable(world, caplog, rewrite_last_entry(world, damage))
 
 
 def test_a_gap_in_a_journal(world, caplog):
     (_, last), (lost_id, _) = world.redis.xrevrange(world.key("journal:1,0"), count=2)
     world.redis.xdel(world.key("journal:1,0"), lost_id)
-    assert_set_aside_once_and_playable(world, caplog, last[b"records"])
+    assert_quarantined_once_and_playable(world, caplog, last[b"records"])
 
 
 @pytest.mark.parametrize("head", [b"short", b"\xff" * 16, b"\0" * 17, None])
@@ -92,7 +92,7 @@ def test_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(world, c
         world.redis.hdel(world.key("zone:1,0"), "head")
     else:
         world.redis.hset(world.key("zone:1,0"), "head", head)
-    assert_set_aside_once_and_playable(world, caplog, head or b"")
+    assert_quarantined_once_and_playable(world, caplog, head or b"")
     assert [problem.kind for problem in world.audit().problems] == ["set_aside"]
 
 
@@ -106,16 +106,16 @@ def test_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(world, c
         Blow(x=BORDER, y=100, victim=-1, attacker=1, army=1, damage=1).encode(),
     ],
 )
-def test_an_unreadable_message_does_not_hold_up_the_traveller_behind_it(world, caplog, body):
+def test_an_unreadable_message_does_not_hold_up_the_arrival_behind_it(world, caplog, body):
     world.put_in_inbox("1,0", 0, body)
     assert world.play("e") == [Outcome.MOVED]
-    assert_set_aside_once_and_playable(world, caplog, body)
+    assert_quarantined_once_and_playable(world, caplog, body)
 
 
 def test_a_message_with_strange_fields(world, caplog):
     world.redis.xadd(world.key("inbox:1,0"), {"colour": "mauve"}, id="0-*")
     world.play("e")
-    assert_set_aside_once_and_playable(world, caplog, b"colour\0mauve")
+    assert_quarantined_once_and_playable(world, caplog, b"colour\0mauve")
 
 
 def test_a_corrupt_offline_record(world, caplog):
@@ -140,7 +140,7 @@ def test_content_that_no_longer_exists_costs_only_the_units_made_of_it(shared_re
         world.run(2 * STILL.checkpoint_ms)
     bases = {key: base for key, base in CONTENT.bases.items() if key != "boat"}
     world.content = world.content.model_copy(update={"bases": bases})
-    assert_set_aside_once_and_playable(world, caplog, b"boat")
+    assert_quarantined_once_and_playable(world, caplog, b"boat")
     assert set(world.players["A"].view.entities) == {world.ids["A"], world.ids["g"]}
 
 

@@ -67,7 +67,7 @@ def test_walking_into_another_zone_moves_the_stored_location():
     assert harness.locations[1] == Location("1,0")
 
 
-def test_a_player_sees_the_blow_and_wakes_repaired_in_the_nearest_village():
+def test_a_player_sees_the_blow_and_respawns_repaired_in_the_nearest_village():
     harness = GameHarness(".h", villages=[(900, 900), (300, 20), (20, 600)], h=KILLER)
     player = harness.join()
     play(harness, ".")
@@ -79,7 +79,7 @@ def test_a_player_sees_the_blow_and_wakes_repaired_in_the_nearest_village():
 
 
 @pytest.mark.parametrize("ticks", range(5))
-def test_a_crash_at_any_point_of_a_revival_costs_one_death(ticks):
+def test_a_crash_at_any_point_of_a_respawn_costs_one_death(ticks):
     harness = GameHarness(".h", villages=[(300, 20)], h=KILLER)
     harness.join()
     play(harness, ".")
@@ -91,7 +91,7 @@ def test_a_crash_at_any_point_of_a_revival_costs_one_death(ticks):
     assert (place_of(mech), mech.hp, mech.deaths, mech.credits) == ((300, 20), 1000, 1, credits)
 
 
-def test_logging_out_as_a_wreck_only_puts_the_revival_off():
+def test_logging_out_as_a_wreck_only_puts_the_respawn_off():
     harness = GameHarness(".h", villages=[(300, 20)], h=KILLER)
     harness.join()
     play(harness, ".")

@@ -41,7 +41,7 @@ def trade(town):
 
 
 def kill_at_request(world, victim, number):
-    """Returns a list that gets, at the kill, whether the command had been confirmed and its mail read."""
+    """Returns a list that gets, at the kill, whether the command had been confirmed and its messages read."""
     seen, was_over = count(), []
 
     def kill():
@@ -56,7 +56,7 @@ def kill_at_request(world, victim, number):
 
 
 @pytest.mark.parametrize(
-    ("deed", "victim", "ends_in", "earns"),
+    ("scenario", "victim", "ends_in", "earns"),
     [
         (drop, "shard-1", Kind.LOOT, 0),
         (drop, "shard-2", Kind.LOOT, 0),
@@ -66,10 +66,10 @@ def kill_at_request(world, victim, number):
         (trade, "shard-1", Kind.MECH, 15),
     ],
 )
-def test_the_item_exists_once(town, deed, victim, ends_in, earns):
+def test_the_item_exists_once(town, scenario, victim, ends_in, earns):
     outcomes = set()
     for number in count():
-        world, kit, (action, *arguments) = deed(town)
+        world, kit, (action, *arguments) = scenario(town)
         player, before = world.players["A"], world.holder_of(kit)
         was_over = kill_at_request(world, victim, number)
         (turn,) = player.send(getattr(player.client, action)(*arguments))
@@ -86,7 +86,7 @@ def test_the_item_exists_once(town, deed, victim, ends_in, earns):
             break
     assert number >= 2
     # An open trade is not saved, so one that the shard dies before is refused.
-    assert outcomes == ({False, True} if deed is trade else {True})
+    assert outcomes == ({False, True} if scenario is trade else {True})
 
 
 def test_the_audit_finds_a_carried_thing_that_was_copied(town):

@@ -63,7 +63,7 @@ def test_a_chest_opened_early_still_counts_and_a_reward_is_paid_once(town):
     assert (world["A"].credits, world.players["A"].view.quests.finished) == (1140, ["Errand"])
 
 
-def test_progress_travels_with_the_mech_and_outlasts_a_logout(town):
+def test_progress_is_handed_off_with_the_mech_and_outlasts_a_logout(town):
     world = town(".c|.. pA|.B", **CAMP)
     run_the_errand(world)
     choose(world, "Quest: Drill", "I'll do it.")
@@ -86,7 +86,7 @@ def test_all_who_took_part_get_quest_credit_on_whichever_shard(town):
 
 
 @pytest.mark.parametrize("notes", [b"\xc1", b"\x81", msgpack.packb({"active": {"hunt": [-1, 0]}})])
-def test_damaged_notes_are_set_aside_and_the_player_plays_on(town, notes):
+def test_damaged_notes_are_quarantined_and_the_player_plays_on(town, notes):
     world = town("Ac", **CAMP)
     world.game_of("A").api.set_notes(1, notes)
     assert world.play("ee") == [Outcome.TRIGGERED] * 2

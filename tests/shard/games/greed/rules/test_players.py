@@ -79,7 +79,7 @@ def test_one_who_comes_back_within_the_10_s_stays(duel):
 
 
 @pytest.mark.parametrize("crash", [False, True])
-def test_a_destroyed_mech_wakes_repaired_and_poorer_and_its_units_stay(town, crash):
+def test_a_destroyed_mech_respawns_repaired_and_poorer_and_its_units_stay(town, crash):
     world = town("...|. .A.|h", h=Hostile("boat", "hammer"))
     tank = deploy(world, BORDER - 3, 101, "speed_25/feather")
     if crash:

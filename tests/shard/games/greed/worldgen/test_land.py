@@ -121,7 +121,7 @@ def test_no_two_villages_of_the_default_world_share_a_name():
     )
 
 
-def test_the_dead_wake_in_the_nearest_village(world):
+def test_the_dead_respawn_in_the_nearest_village(world):
     rng = random.Random(1)
     for _ in range(200):
         place = rng.randrange(world.size), rng.randrange(world.size)

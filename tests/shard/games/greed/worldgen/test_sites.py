@@ -113,7 +113,7 @@ def test_sites_lie_apart_and_well_inside_one_zone(world):
         assert (left // 256, top // 256) == (right // 256, bottom // 256)
 
 
-def test_enemies_and_caches_are_rebuilt_and_quests_soonest():
+def test_enemies_and_caches_are_respawned_and_quests_soonest():
     world = stitched(1, 1280)
     assert all(each.rebuild_s > 0 for each in world.units + world.caches)
     assert max(unit.rebuild_s for unit in world.units if unit.enemy in SUBJECTS) <= 60

@@ -1,4 +1,4 @@
-"""A letter finds its player wherever they are, and applies exactly once."""
+"""A player message finds its player wherever they are, and applies exactly once."""
 
 import msgpack
 import pytest
@@ -12,9 +12,9 @@ from tests.support.simulated_world import BORDER
 EARNED = 11
 
 
-def post(world, letter):
+def post(world, message):
     """From the eastern shard, to A."""
-    world.games["shard-2"].outbox.post(1, letter)
+    world.games["shard-2"].outbox.post(1, message)
 
 
 def is_online(world):
@@ -22,7 +22,7 @@ def is_online(world):
 
 
 @pytest.mark.parametrize("victim", [None, "shard-1", "shard-2"])
-def test_letters_chase_a_player_who_zigzags_over_a_border(town, victim):
+def test_player_messages_chase_a_player_who_zigzags_over_a_border(town, victim):
     world = town("A|. .|B")
     world.players["A"].press("ew" * 5)
     for number in range(25):
@@ -38,7 +38,7 @@ def test_letters_chase_a_player_who_zigzags_over_a_border(town, victim):
 
 @pytest.mark.parametrize("step", ["posted", "read", "applied"])
 @pytest.mark.parametrize("victim", ["shard-1", "shard-2"])
-def test_a_letter_applies_once_when_a_shard_dies_at_any_step(town, victim, step):
+def test_a_player_message_applies_once_when_a_shard_dies_at_any_step(town, victim, step):
     world = town("A|B")
     reached = []
     steps = {
@@ -86,7 +86,7 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
         (0, Blow(x=5, y=5, victim=1, attacker=1, army=1, damage=1, effect=2**40).encode()),
     ],
 )
-def test_a_damaged_letter_is_set_aside_and_harms_nobody(town, account, body):
+def test_a_damaged_player_message_is_quarantined_and_harms_nobody(town, account, body):
     world = town("A|B")
     world.put_in_inbox("0,0", account, body)
     world.run(300)
