@@ -65,6 +65,8 @@ class GamePlugin(ABC):
 
     name: str
     """That of its entry point."""
+    title = ""
+    """What the ops page calls it, if not by its name."""
     settings_model: type[SettingsModel] | None = None
     """Its own settings, which stand flat beside Tessera's."""
     world_settings: tuple[str, ...] = ()

@@ -18,3 +18,18 @@ MAX_REASON_CHARACTERS = 200
 MAX_DAYS = 36_500
 # A screenful. --json lists all.
 MAX_SHOWN_PROBLEMS = 20
+
+# Each is a thread, and only probes, Prometheus and a few operators connect.
+MAX_HTTP_CONNECTIONS = 32
+# Far more than a process's metrics take, so that another program on its port is not read whole.
+MAX_SCRAPE_BYTES = 1 << 20
+# Enough that a few silent processes do not hold up the ops page.
+MAX_CONCURRENT_SCRAPES = 16
+# A few screenfuls of the ops page.
+MAX_EVENTS = 100
+
+# Of a child's output: a longer line is cut, and only this many are kept from before it is ready.
+MAX_CHILD_LINE_BYTES = 64 * 1024
+MAX_HELD_LINES = 1000
+# Between restarts of a child. Short, since players wait through it.
+MAX_BACKOFF_S = 2.0

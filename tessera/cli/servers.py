@@ -94,10 +94,13 @@ def ops(context: Context) -> None:
 
 @subcommand("bots", hidden=True)
 def bots(
-    url: str, count: Annotated[int, typer.Option()], tokens: Annotated[Path, typer.Option(parser=path_value)]
+    function: str,
+    url: str,
+    count: Annotated[int, typer.Option()],
+    tokens: Annotated[Path, typer.Option(parser=path_value)],
 ) -> None:
     """Play the bots of 'tessera up --bots'."""
-    from tessera.servers.bots import run_bots
+    from tessera.servers.bots_process import run_bots
 
     start_logging(load_settings(None, {}), "bots")
-    uvloop.run(run_bots(url, count, tokens))
+    uvloop.run(run_bots(function, url, count, tokens))

@@ -1,1 +1,1 @@
-"""What an operator sees: health, discovery, world-wide figures and the live page."""
+"""What an operator sees: health, discovery, world-wide metrics and the live page."""

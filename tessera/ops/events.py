@@ -1,4 +1,4 @@
-"""Tells what changed from one sight of a world to the next, in sentences."""
+"""Turns what changed between two observations of a world into events for the ops page."""
 
 import collections
 from collections.abc import Iterator
@@ -27,8 +27,8 @@ class Zone:
     players: int
 
 
-class Sight(NamedTuple):
-    trouble: str | None
+class Observation(NamedTuple):
+    store_error: str | None
     """Why Redis could not be read. The zones are then as last seen."""
     servers: dict[str, Server]
     zones: dict[str, Zone]
@@ -39,7 +39,7 @@ class Event(NamedTuple):
     text: str
 
 
-_ON_BECOMING: dict[State, Event] = {
+_STATE_EVENTS: dict[State, Event] = {
     "running": Event("good", "is running again"),
     "paused": Event("bad", "is paused, waiting for Redis"),
     "draining": Event("plain", "is draining"),
@@ -48,26 +48,30 @@ _ON_BECOMING: dict[State, Event] = {
 }
 
 
-class Story:
+class EventDetector:
     def __init__(self) -> None:
-        self._last: Sight | None = None
+        self._last: Observation | None = None
         self._owners: dict[str, str] = {}
         """The last owner of each zone, also while it has none."""
 
-    def tell(self, sight: Sight) -> list[Event]:
-        last, self._last = self._last, sight
+    def update(self, observation: Observation) -> list[Event]:
+        last, self._last = self._last, observation
         if last is None:
             events = [Event("plain", "Began to watch")]
         else:
-            events = [*_of_redis(last, sight), *_of_servers(last, sight), *self._of_zones(last, sight)]
-        owners = {name: zone.owner or self._owners.get(name) for name, zone in sight.zones.items()}
+            events = [
+                *_redis_events(last, observation),
+                *_server_events(last, observation),
+                *self._zone_events(last, observation),
+            ]
+        owners = {name: zone.owner or self._owners.get(name) for name, zone in observation.zones.items()}
         self._owners = {name: owner for name, owner in owners.items() if owner}
         return events
 
-    def _of_zones(self, last: Sight, sight: Sight) -> Iterator[Event]:
-        """Zones open and close all day as players walk, which is no news."""
+    def _zone_events(self, last: Observation, observation: Observation) -> Iterator[Event]:
+        """Zones open and close all day as players walk, which is no event."""
         moves: collections.Counter[tuple[str, str, bool]] = collections.Counter()
-        for name, zone in sight.zones.items():
+        for name, zone in observation.zones.items():
             if zone.owner and zone.is_served and (former := self._owners.get(name)):
                 was_served = last.zones[name].is_served
                 if former != zone.owner or not was_served:
@@ -80,23 +84,23 @@ class Story:
                 yield Event("good", f"{owner} recovered {zones}" + f" of {former}" * (former != owner))
 
 
-def _of_redis(last: Sight, sight: Sight) -> Iterator[Event]:
-    if sight.trouble and not last.trouble:
-        yield Event("bad", sight.trouble)
-    elif last.trouble and not sight.trouble:
+def _redis_events(last: Observation, observation: Observation) -> Iterator[Event]:
+    if observation.store_error and not last.store_error:
+        yield Event("bad", observation.store_error)
+    elif last.store_error and not observation.store_error:
         yield Event("good", "Redis answers again")
 
 
-def _of_servers(last: Sight, sight: Sight) -> Iterator[Event]:
-    for key, server in sight.servers.items():
+def _server_events(last: Observation, observation: Observation) -> Iterator[Event]:
+    for key, server in observation.servers.items():
         before = last.servers.get(key)
         if before is None:
             yield Event("good", f"{server.id} joined")
         elif before.pid != server.pid:
             yield Event("good", f"{server.id} restarted")
         elif before.state != server.state:
-            tone, text = _ON_BECOMING[server.state]
+            tone, text = _STATE_EVENTS[server.state]
             yield Event(tone, f"{server.id} {text}")
     for key, server in last.servers.items():
-        if key not in sight.servers and server.state != "dead":
+        if key not in observation.servers and server.state != "dead":
             yield Event("plain", f"{server.id} left")

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,15 +16,15 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, gener
 
 from gateway.http.origins import is_loopback
 from gateway.http.site import SECURITY_HEADERS, Reply, refusal
+from tessera.limits import MAX_HTTP_CONNECTIONS
 
 log = logging.getLogger(__name__)
 
-MAX_CONNECTIONS = 32
-SILENCE_LIMIT_S = 5.0
-LOOP_LIMIT_S = 2.0  # twice the longest tick
+READ_TIMEOUT_S = 5.0
+LOOP_TIMEOUT_S = 2.0  # twice the longest tick
 ACCEPT_RETRY_S = 0.1
 
-Answer = Callable[[str, Mapping[str, str]], Reply]
+Handler = Callable[[str, Mapping[str, str]], Reply]
 """The reply to a GET, from its path and headers."""
 
 
@@ -35,48 +35,48 @@ def ok(content_type: str, body: bytes) -> Reply:
 class Probes:
     """/metrics, /livez and /readyz, which every server process has."""
 
-    def __init__(self, registry: CollectorRegistry, why_not_ready: Callable[[], str | None]) -> None:
+    def __init__(self, registry: CollectorRegistry, not_ready_reason: Callable[[], str | None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._registry = registry
-        self._why_not_ready = why_not_ready
+        self._not_ready_reason = not_ready_reason
 
-    def answer(self, path: str, _headers: Mapping[str, str]) -> Reply:
+    def handle(self, path: str, _headers: Mapping[str, str]) -> Reply:
         match path:
             case "/metrics":
                 return ok(CONTENT_TYPE_PLAIN_0_0_4, generate_latest(self._registry))
             case "/livez":
-                problem = self._why_not_live()
+                problem = self._not_live_reason()
             case "/readyz":
-                problem = self._why_not_ready() or self._why_not_live()
+                problem = self._not_ready_reason() or self._not_live_reason()
             case _:
                 return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
         return refusal(HTTPStatus.SERVICE_UNAVAILABLE, problem) if problem else ok("text/plain", b"ok\n")
 
-    def _why_not_live(self) -> str | None:
-        turned = threading.Event()
+    def _not_live_reason(self) -> str | None:
+        has_run = threading.Event()
         try:
-            self._loop.call_soon_threadsafe(turned.set)
+            self._loop.call_soon_threadsafe(has_run.set)
         except RuntimeError:
             return "stopping"
-        return None if turned.wait(LOOP_LIMIT_S) else "the event loop is stuck"
+        return None if has_run.wait(LOOP_TIMEOUT_S) else "the event loop is stuck"
 
 
-class HttpServer:
-    """Serves from the moment it is made. While nobody connects, it never wakes."""
+class HttpServer(ThreadingHTTPServer):
+    """Serves from the moment it is made."""
 
-    def __init__(self, listening: socket.socket, answer: Answer) -> None:
-        self._listening = listening
-        self._answer = answer
+    def __init__(self, listening: socket.socket, handler: Handler) -> None:
+        super().__init__(listening.getsockname(), _RequestHandler, bind_and_activate=False)
+        self.socket.close()
+        self.socket = listening
+        self._handler = handler
         self._is_private = is_loopback(listening.getsockname()[0])
-        self._room = threading.Semaphore(MAX_CONNECTIONS)
-        self._is_closed = False
-        threading.Thread(target=self._accept, name="http", daemon=True).start()
+        self._free_slots = threading.Semaphore(MAX_HTTP_CONNECTIONS)
+        threading.Thread(target=self._serve, name="http", daemon=True).start()
 
     def close(self) -> None:
-        self._is_closed = True
         with contextlib.suppress(OSError):
-            self._listening.shutdown(socket.SHUT_RDWR)  # Wakes the thread that waits in accept.
-        self._listening.close()
+            self.socket.shutdown(socket.SHUT_RDWR)  # Wakes the thread that waits for a connection.
+        self.server_close()
 
     def reply_to(self, target: str, headers: Any) -> Reply:
         try:
@@ -87,36 +87,40 @@ class HttpServer:
         if self._is_private and not is_loopback(host or ""):
             return refusal(HTTPStatus.FORBIDDEN, "This port is private: reach it as localhost or 127.0.0.1.")
         try:
-            return self._answer(path, headers)
+            return self._handler(path, headers)
         except Exception:
             log.exception("could not answer a request for %r", path[:100])
             return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "That failed, and the log says why.")
 
-    def _accept(self) -> None:
-        while not self._is_closed:
-            try:
-                connection, address = self._listening.accept()
-            except OSError:
-                time.sleep(ACCEPT_RETRY_S)  # Out of files, most likely.
-                continue
-            if self._room.acquire(blocking=False):
-                threading.Thread(target=self._converse, args=(connection, address), daemon=True).start()
-            else:
-                connection.close()
-
-    def _converse(self, connection: socket.socket, address: Any) -> None:
+    def get_request(self) -> tuple[socket.socket, Any]:
         try:
-            with connection, contextlib.suppress(OSError):
-                _Exchange(connection, address, self)  # type: ignore[arg-type]
+            return self.socket.accept()
+        except OSError:
+            time.sleep(ACCEPT_RETRY_S)  # Out of files, most likely. The base class would spin.
+            raise
+
+    def verify_request(self, *_: Any) -> bool:
+        return self._free_slots.acquire(blocking=False)
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        try:
+            with contextlib.suppress(OSError):
+                super().finish_request(request, client_address)
         finally:
-            self._room.release()
+            self._free_slots.release()
+
+    def _serve(self) -> None:
+        """Until the socket is closed. Unlike `serve_forever`, it never wakes while nobody connects."""
+        with contextlib.suppress(ValueError, OSError):
+            while True:
+                self.handle_request()
 
 
-class _Exchange(BaseHTTPRequestHandler):
+class _RequestHandler(BaseHTTPRequestHandler):
     """One request. The base class limits its lines, and refuses methods other than these."""
 
-    server: HttpServer  # type: ignore[assignment]
-    timeout = SILENCE_LIMIT_S
+    server: HttpServer
+    timeout = READ_TIMEOUT_S
 
     def do_HEAD(self) -> None:
         self._send_head()

@@ -14,12 +14,11 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, ProcessCollector
 
 from gateway.http.site import Reply
-from shard.registry import MAIN_GAME
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import identity, presence
 from tessera import connect, sockets
-from tessera.ops.http import Answer, HttpServer, Probes
+from tessera.ops.http import Handler, HttpServer, Probes
 from tessera.ops.targets import list_targets
 from tessera.servers.process import on_stop_signal
 from tessera.settings import Settings
@@ -42,7 +41,7 @@ class Ops:
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self._probes = Probes(self._registry, lambda: None)
-        self._pages: Answer | None = None
+        self._pages: Handler | None = None
         self._loading = threading.Lock()
 
     def close(self) -> None:
@@ -53,7 +52,7 @@ class Ops:
         self._connection = BlockingConnection(
             connect.redis_url(self._settings), self._settings.world_id or ""
         )
-        server = HttpServer(self._listening, self._answer)
+        server = HttpServer(self._listening, self._handle)
         with contextlib.closing(self._connection), contextlib.closing(server):
             try:
                 await asyncio.to_thread(self._announce)
@@ -69,9 +68,7 @@ class Ops:
             self._connection.world_id = self._connection.call(identity.open_world()).id
             self._connection.call(presence.announce(self._process))
             if self._targets_file is not None:
-                self._write(
-                    self._targets_file, list_targets(self._connection.call(presence.overview(MAIN_GAME)))
-                )
+                self._write(self._targets_file, list_targets(self._connection.call(presence.overview(""))))
 
     def _write(self, path: Path, targets: bytes) -> None:
         if targets == self._written:
@@ -85,17 +82,17 @@ class Ops:
         except OSError as error:
             log.warning("cannot write %s: %s", path, error.strerror)
 
-    def _answer(self, path: str, headers: Mapping[str, str]) -> Reply:
+    def _handle(self, path: str, headers: Mapping[str, str]) -> Reply:
         if path in ("/livez", "/readyz"):
-            return self._probes.answer(path, headers)
+            return self._probes.handle(path, headers)
         with self._loading:
             if self._pages is None:
-                from tessera.ops.figures import WorldFigures
                 from tessera.ops.pages import Pages
+                from tessera.ops.world_metrics import WorldMetrics
 
-                self._pages = Pages(self._connection, self._settings.tick_ms).answer
-                self._registry.register(WorldFigures(self._connection))
-        return (self._probes.answer if path == "/metrics" else self._pages)(path, headers)
+                self._pages = Pages(self._connection, self._settings).handle
+                self._registry.register(WorldMetrics(self._connection))
+        return (self._probes.handle if path == "/metrics" else self._pages)(path, headers)
 
 
 async def run_ops(settings: Settings) -> None:

@@ -59,7 +59,7 @@ class Child:
         while not self.has_exited():
             await asyncio.sleep(POLL_S)
 
-    def ask_to_stop(self) -> None:
+    def terminate(self) -> None:
         self._process.send_signal(signal.SIGTERM)
         self._process.send_signal(signal.SIGCONT)  # a stopped process cannot act on SIGTERM
 

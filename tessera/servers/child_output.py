@@ -4,12 +4,11 @@ import asyncio
 import os
 from collections import deque
 
+from tessera.limits import MAX_CHILD_LINE_BYTES, MAX_HELD_LINES
 from tessera.logs import relay
 
 READ_BYTES = 64 * 1024
-MAX_LINE_BYTES = 64 * 1024
-MAX_HELD_LINES = 1000
-MAX_FINAL_READS = 16  # empties the largest pipe, yet ends even if a stray descendant keeps writing
+FINAL_READS = 16  # empties the largest pipe, yet ends even if a stray descendant keeps writing
 
 
 class ChildOutput:
@@ -33,7 +32,7 @@ class ChildOutput:
 
     def close(self) -> None:
         """Take what is left in the pipe, and close it."""
-        for _ in range(MAX_FINAL_READS):
+        for _ in range(FINAL_READS):
             self._read()
         self._finish_line()
         self._loop.remove_reader(self._read_fd)
@@ -49,7 +48,7 @@ class ChildOutput:
         *lines, self._unfinished_line = (self._unfinished_line + chunk).split(b"\n")
         for line in lines:
             self._emit(line.decode(errors="replace"))
-        if len(self._unfinished_line) > MAX_LINE_BYTES:
+        if len(self._unfinished_line) > MAX_CHILD_LINE_BYTES:
             self._finish_line()
 
     def _finish_line(self) -> None:

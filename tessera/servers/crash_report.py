@@ -13,11 +13,11 @@ from store.errors import Unavailable
 from store.world import crashes
 
 VARIABLE = "SHARD_CRASH_REPORT"
-PATIENCE_S = 10.0
+TIMEOUT_S = 10.0
 RETRY_S = 0.2
 
 
-class Brief(NamedTuple):
+class ShardInfo(NamedTuple):
     redis_url: str
     world_id: str
     game: str
@@ -26,10 +26,15 @@ class Brief(NamedTuple):
     log_settings: dict[str, Any]
 
 
-def _record(brief: Brief, culprit: str) -> Unavailable | None:
-    connection, deadline = BlockingConnection(brief.redis_url, brief.world_id), time.monotonic() + PATIENCE_S
+def _record(shard_info: ShardInfo, culprit: str) -> Unavailable | None:
+    connection, deadline = (
+        BlockingConnection(shard_info.redis_url, shard_info.world_id),
+        time.monotonic() + TIMEOUT_S,
+    )
     while True:
-        reply = connection.attempt(crashes.record(brief.game, f"{brief.build} {culprit}", int(time.time())))
+        reply = connection.attempt(
+            crashes.record(shard_info.game, f"{shard_info.build} {culprit}", int(time.time()))
+        )
         if not isinstance(reply, Unavailable):
             return None
         if time.monotonic() > deadline:
@@ -38,21 +43,21 @@ def _record(brief: Brief, culprit: str) -> Unavailable | None:
 
 
 def main(cause: str, culprit: str) -> int:
-    brief = Brief(*json.loads(os.environ[VARIABLE]))
-    trouble = _record(brief, culprit) if culprit else None
+    shard_info = ShardInfo(*json.loads(os.environ[VARIABLE]))
+    store_error = _record(shard_info, culprit) if culprit else None
     # Only now, since a peer may be about to run the culprit.
     from tessera.logs import start_logging
     from tessera.settings import Settings
 
-    start_logging(Settings(**brief.log_settings), brief.shard_id)
+    start_logging(Settings(**shard_info.log_settings), shard_info.shard_id)
     number = signal.SIGABRT if cause == "hang" else signal.Signals(int(cause))
     ending = "hung" if cause == "hang" else f"crashed with {number.name}"
     activity = " ".join(culprit.split("\t")[:2])
     log = logging.getLogger("tessera.servers.crash_report")
     if not culprit:
         log.error("the shard %s, and no rule is to blame", ending)
-    elif trouble:
-        log.error("the shard %s in %s, which could not be recorded: %s", ending, activity, trouble)
+    elif store_error:
+        log.error("the shard %s in %s, which could not be recorded: %s", ending, activity, store_error)
     else:
         log.error("the shard %s in %s, which is suspended on every shard", ending, activity)
     return 128 + number

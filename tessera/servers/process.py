@@ -39,13 +39,13 @@ class ServerProcess:
         loop = asyncio.get_running_loop()
         self.blocking: BlockingConnection = connect.connect_to_durable(settings)
         self.registry = CollectorRegistry()
-        self._courier = PipelinedConnection(
+        self._transport = PipelinedConnection(
             connect.redis_url(settings), accept_weak=settings.allow_weak_redis
         )
-        self.registry.register(StoreMetrics(self._courier))
-        self.store = StoreClient(self._courier, LoopClock())
+        self.registry.register(StoreMetrics(self._transport))
+        self.store = StoreClient(self._transport, LoopClock())
         self._ended: asyncio.Future[None] = loop.create_future()
-        self._hindrance: Callable[[], str | None] = lambda: "starting"
+        self._role_not_ready_reason: Callable[[], str | None] = lambda: "starting"
         self._process = presence.Process(role, process_id, os.getpid(), self._serve_probes(settings), game)
         loop.set_exception_handler(self._on_loop_error)
         on_stop_signal(self.end)
@@ -54,14 +54,16 @@ class ServerProcess:
         """Wait until Redis holds the world, and never use another. False if told to stop first."""
         while not self._ended.done():
             try:
-                self.blocking.world_id = self._courier.world_id = self.blocking.call(identity.open_world()).id
+                self.blocking.world_id = self._transport.world_id = self.blocking.call(
+                    identity.open_world()
+                ).id
                 return True
             except Unusable as refusal:
                 if refusal.reason == "other_format":
                     raise
-                self._courier.note_refusal(refusal)
+                self._transport.note_refusal(refusal)
             except Unavailable:
-                if self._courier.unusable is None:
+                if self._transport.unusable is None:
                     raise
             await asyncio.wait([self._ended], timeout=WORLD_POLL_S)
         self._ended.result()  # Raises the error that ended it, if one did.
@@ -84,13 +86,13 @@ class ServerProcess:
 
         `not_ready_reason` says why the process is not ready, and is asked from another thread.
         """
-        tasks = [asyncio.create_task(self._courier.run()), asyncio.create_task(self._keep_announcing())]
+        tasks = [asyncio.create_task(self._transport.run()), asyncio.create_task(self._keep_announcing())]
         for task in tasks:
             self.end_with(task)
         # What exists now lasts, so the collector need never look at it again.
         gc.collect()
         gc.freeze()
-        self._hindrance = not_ready_reason
+        self._role_not_ready_reason = not_ready_reason
         try:
             await self._ended
             yield
@@ -101,7 +103,7 @@ class ServerProcess:
         self.try_once(presence.withdraw(self._process))
 
     def try_once(self, request: Request[Any]) -> None:
-        """For tidying up, which must not keep the process from stopping while Redis is away."""
+        """For cleanup, which must not keep the process from stopping while Redis is away."""
         if isinstance(failure := self.blocking.attempt(request), Unavailable):
             logging.getLogger(__name__).debug("could not %s: %s", request.name, failure)
 
@@ -110,17 +112,17 @@ class ServerProcess:
             self.store.call(presence.announce(self._process), lambda _: None, lambda _: False)
             await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
 
-    def _why_not_ready(self) -> str | None:
+    def _not_ready_reason(self) -> str | None:
         if self._ended.done():
             return "stopping"
-        refusal = self._courier.unusable
-        return f"paused: {refusal}" if refusal else self._hindrance()
+        refusal = self._transport.unusable
+        return f"paused: {refusal}" if refusal else self._role_not_ready_reason()
 
     def _serve_probes(self, settings: Settings) -> str:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         ProcessCollector(registry=self.registry)
         listening = sockets.listen(settings.metrics_host, settings.metrics_port, "--metrics-port")
-        HttpServer(listening, Probes(self.registry, self._why_not_ready).answer)
+        HttpServer(listening, Probes(self.registry, self._not_ready_reason).handle)
         return sockets.url("http", settings.metrics_host, listening.getsockname()[1]) + "/metrics"
 
     def _on_loop_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -26,7 +26,7 @@ from tessera.settings import Settings
 log = logging.getLogger(__name__)
 
 # Only an absent Redis makes a drain this slow. What the shard then abandons was never shown.
-DRAIN_LIMIT_S = 5.0
+DRAIN_TIMEOUT_S = 5.0
 
 
 def _read_stored_content(settings: Settings, game: str) -> ContentVersion | None:
@@ -41,15 +41,15 @@ def _read_stored_content(settings: Settings, game: str) -> ContentVersion | None
 async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     plugins = installed_games()
     plugin = plugins[game]
-    open_in = plugin.prepare(settings, lambda: _read_stored_content(settings, game))
+    open_game = plugin.prepare(settings, lambda: _read_stored_content(settings, game))
     os.nice(plugin.niceness)
     listening = sockets.listen(settings.link_host, settings.link_port, "--link-port")
     address = f"{sockets.reachable_host(settings.link_host)}:{listening.getsockname()[1]}"
     process = ServerProcess(settings, "shard", shard_id, game)
     if not await process.find_world():
         return
-    game_settings, make_game, rulebook, has_progress = open_in(process.blocking)
-    build = identify_build()
+    game_settings, make_game, rulebook, has_progress = open_game(process.blocking)
+    build = identify_build(plugin)
     node = Node(
         Identity(game, game_settings, shard_id, address, build),
         make_game,
@@ -70,7 +70,9 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         drained = asyncio.Event()
         node.drain(drained.set)
         try:
-            await asyncio.wait_for(drained.wait(), DRAIN_LIMIT_S)
+            await asyncio.wait_for(drained.wait(), DRAIN_TIMEOUT_S)
         except TimeoutError:
-            log.warning("could not hand over in time; the next owners will recover from the journals")
+            log.warning(
+                "could not transfer its zones in time; the next owners will recover from the journals"
+            )
         server.close()

@@ -13,24 +13,24 @@ from typing import Self
 
 from protocol.cli import CommandError
 from store.errors import StoreError
+from tessera.limits import MAX_BACKOFF_S
 from tessera.logs import failure_in, gist
 from tessera.servers.child import POLL_S, Child, ChildSpec
 
-__all__ = ["ChildSpec", "Supervisor"]
-
-READY_LIMIT_S = 300.0  # Redis may have a large world to load
-STOP_LIMIT_S = 10.0
+READY_TIMEOUT_S = 300.0  # Redis may have a large world to load
+STOP_TIMEOUT_S = 10.0
 FIRST_BACKOFF_S = 0.1
-MAX_BACKOFF_S = 2.0  # short, since players wait through it
 STEADY_RUN_S = 5.0  # a child that ran this long is not in a crash loop
 
 log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    def __init__(self, ready_limit_s: float = READY_LIMIT_S, stop_limit_s: float = STOP_LIMIT_S) -> None:
-        self._ready_limit_s = ready_limit_s
-        self._stop_limit_s = stop_limit_s
+    def __init__(
+        self, ready_timeout_s: float = READY_TIMEOUT_S, stop_timeout_s: float = STOP_TIMEOUT_S
+    ) -> None:
+        self._ready_timeout_s = ready_timeout_s
+        self._stop_timeout_s = stop_timeout_s
         self._stops = contextlib.AsyncExitStack()
         self._is_stopping = False
 
@@ -59,19 +59,19 @@ class Supervisor:
                 child.output.release()
             raise CommandError(failure)
         child.output.release()
-        keeper = asyncio.create_task(self._keep_running(spec, child))
-        self._stops.push_async_callback(_cancel, keeper)
+        task = asyncio.create_task(self._keep_running(spec, child))
+        self._stops.push_async_callback(_cancel, task)
         await asyncio.sleep(0)  # a task cancelled before its first step would never stop its child
 
     async def _wait_until_ready(self, spec: ChildSpec, child: Child, ready: Callable[[int], bool]) -> bool:
         """Return False if the child exits first."""
-        deadline = time.monotonic() + self._ready_limit_s
+        deadline = time.monotonic() + self._ready_timeout_s
         while not child.has_exited():
             if await asyncio.to_thread(ready, child.pid):
                 return not child.has_exited()
             if time.monotonic() >= deadline:
                 reason = _with_reason(_last_line(child))
-                raise CommandError(f"{spec.name} was not ready within {self._ready_limit_s:g} s{reason}")
+                raise CommandError(f"{spec.name} was not ready within {self._ready_timeout_s:g} s{reason}")
             await asyncio.sleep(POLL_S)
         return False
 
@@ -79,7 +79,7 @@ class Supervisor:
         backoff_s = 0.0
         while True:
             started_at = time.monotonic()
-            await self._see_out(spec, child)
+            await self._wait_or_stop(spec, child)
             if self._is_stopping:
                 return
             if time.monotonic() - started_at >= STEADY_RUN_S:
@@ -98,26 +98,26 @@ class Supervisor:
                     problem = f"cannot start {spec.name}: {error}"
             child.output.release()
 
-    async def _see_out(self, spec: ChildSpec, child: Child) -> None:
+    async def _wait_or_stop(self, spec: ChildSpec, child: Child) -> None:
         """Wait for the child to exit. If cancelled, stop it."""
         try:
             await child.wait()
         except asyncio.CancelledError:
-            child.ask_to_stop()
+            child.terminate()
             try:
                 # Before Python 3.11.3, asyncio.timeout misfires in a task that is being cancelled.
-                await asyncio.wait_for(child.wait(), self._stop_limit_s)
+                await asyncio.wait_for(child.wait(), self._stop_timeout_s)
             except TimeoutError:
-                log.warning("%s did not stop within %g s; killing it", spec.name, self._stop_limit_s)
+                log.warning("%s did not stop within %g s; killing it", spec.name, self._stop_timeout_s)
             raise
         finally:
             child.close()
 
 
-async def _cancel(keeper: asyncio.Task[None]) -> None:
-    keeper.cancel()
-    # Unlike a plain await, this tells the keeper's cancellation from that of the caller.
-    (outcome,) = await asyncio.gather(keeper, return_exceptions=True)
+async def _cancel(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    # Unlike a plain await, this tells the task's cancellation from that of the caller.
+    (outcome,) = await asyncio.gather(task, return_exceptions=True)
     if isinstance(outcome, Exception):
         raise outcome
 

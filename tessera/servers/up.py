@@ -23,8 +23,9 @@ from store.world import identity, presence
 from tessera import connect, sockets
 from tessera.data_folder import lock_data_folder, open_folder_world
 from tessera.ops.service import TARGETS_FILE, Ops
+from tessera.servers.child import ChildSpec
 from tessera.servers.process import on_stop_signal
-from tessera.servers.supervisor import ChildSpec, Supervisor
+from tessera.servers.supervisor import Supervisor
 from tessera.settings import Settings, as_environment
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,9 @@ class _Folder(NamedTuple):
 
 
 async def run_world(settings: Settings) -> None:
-    if settings.bots and settings.tls_cert and not is_loopback(_from_here(settings.host)):
+    if settings.bots and not _bots_function(settings):
+        raise CommandError("none of this world's games has bots: use --bots 0")
+    if settings.bots and settings.tls_cert and not is_loopback(_local_host(settings.host)):
         raise CommandError("the bots join without TLS, over loopback: use --host 0.0.0.0, or --bots 0")
     # A mistake in it must make no world. For one that may exist the shards decide, as it has its own content.
     if not (settings.redis or SavedWorld(settings.data).has_had_world()):
@@ -92,10 +95,19 @@ async def _serve(
             await start(f"gateway-{number}", "gateway", *fds, pass_fds=(fd, web_fd))
     port = listening[0].getsockname()[1]
     if settings.bots:
-        arguments = [sockets.url("tcp", _from_here(settings.host), port), "--count", str(settings.bots)]
+        arguments = [
+            _bots_function(settings),
+            sockets.url("tcp", _local_host(settings.host), port),
+            "--count",
+            str(settings.bots),
+        ]
         tokens = ["--tokens", write_path(settings.data / "bots.json")]
         await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
     await ops.run(lambda: _print_ready(_ready_text(settings, port, ops.url)))
+
+
+def _bots_function(settings: Settings) -> str:
+    return next((plugin.bots for plugin in settings.plugins.values() if plugin.bots), "")
 
 
 def _print_ready(text: str) -> None:
@@ -133,7 +145,7 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
     return any((process.id, process.pid) == (name, pid) for process in processes)
 
 
-def _from_here(host: str) -> str:
+def _local_host(host: str) -> str:
     return "127.0.0.1" if host in ("0.0.0.0", "::") else host
 
 
@@ -148,7 +160,7 @@ def _program() -> str:
 
 def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
     scheme, web_scheme = ("tls", "https") if settings.tls_cert else ("tcp", "http")
-    here, program = _from_here(settings.host), _program()
+    here, program = _local_host(settings.host), _program()
     bots = f", with {settings.bots} bots in it" if settings.bots else ""
     places = {"url": sockets.url(scheme, here, port), "web_url": sockets.url(web_scheme, here, port + 1)}
     running = [

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 class GreedPlugin(GamePlugin):
     name = "greed"
+    title = "GREED"
     settings_model = GreedSettings
     world_settings = ("seed", "terrain", "world_size", "content")
     flags = MappingProxyType(
@@ -31,6 +32,7 @@ class GreedPlugin(GamePlugin):
         }
     )
     cli_module = "shard.games.greed.tools.cli"
+    bots = "clients.python_bot.resident_bots:run_bots"
     invitation = "GREED: run {program} play {url}"
     has_land = True
 

@@ -4,15 +4,14 @@ import { showMap } from "./map.js";
 import { colourOf, counted, keepChildren } from "./parts.js";
 
 const POLL_MS = 500;
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const TONES = { running: "good", draining: "wary", silent: "wary", paused: "bad", dead: "bad" };
-const GAMES = { greed: "GREED", isles: "Isles" };
-const titleOf = (game) => GAMES[game] ?? game;
 const [CHART_WIDTH, CHART_HEIGHT] = [100, 30];
 const CHART_GAP_S = 5;
 const LATE_FOR_S = 5;
 
 const byId = (id) => document.getElementById(id);
+const titleOf = (game, state) => state.titles[game] ?? game;
 const inMs = (ms) => `${ms.toFixed(ms < 1 ? 2 : ms < 100 ? 1 : 0)} ms`;
 const peakOf = (server) => Math.max(0, ...server.ticks.map(([, ms]) => ms));
 let latest = null;
@@ -35,14 +34,14 @@ function stretches(ticks, state, topMs) {
 
 function showServer(row, server, state, topMs) {
   const part = (name) => row.querySelector(`.${name}`);
-  const isOnMap = server.game === "greed";
+  const isOnMap = server.role === "shard" && server.game === state.mapped_game;
   row.style.setProperty("--owner", isOnMap ? colourOf(server.id) : "var(--faint)");
   part("name").textContent = server.id;
   part("name").title = `${server.id}, pid ${server.pid}`;
   part("state").textContent = server.state;
   part("state").className = `state ${TONES[server.state]}`;
   const zones = Object.values(state.zones).filter((zone) => zone.owner === server.id).length;
-  const holds = [isOnMap ? counted(zones, "zone") : titleOf(server.game), counted(server.players, "player")];
+  const holds = [isOnMap ? counted(zones, "zone") : titleOf(server.game, state), counted(server.players, "player")];
   part("holds").textContent = holds.filter(Boolean).join(" · ");
 
   const nowMs = server.ticks.at(-1)[1];
@@ -73,7 +72,7 @@ function showEvent(item, { at_s, tone, text }) {
   item.append(time, text);
 }
 
-/** Whether most of its latest readings are over a tick. One slow moment is no news. */
+/** Whether most of its latest readings are over a tick. One slow moment does not count. */
 function isLate({ ticks }, state) {
   const recent = ticks.filter(([atS]) => atS > state.now_s - LATE_FOR_S);
   return recent.length > 2 && recent.filter(([, ms]) => ms > state.tick_ms).length > recent.length / 2;
@@ -90,9 +89,11 @@ function judge(state) {
   );
   const late = servers.filter((server) => isLate(server, state));
   const waiting = Object.values(state.zones).filter((zone) => !zone.is_served).length;
-  const jobOf = (server) => (server.game ? `${titleOf(server.game)} shard` : "gateway");
+  const jobOf = (server) => (server.game ? `${titleOf(server.game, state)} shard` : "gateway");
   const filled = servers.filter((server) => server.state !== "dead").map(jobOf);
-  const absent = ["GREED shard", "gateway", ...dead.map(jobOf)].find((job) => !filled.includes(job));
+  const needed = state.mapped_game ? [jobOf({ game: state.mapped_game })] : [];
+  if (!needed.length && !servers.some((server) => server.game)) needed.push("shard");
+  const absent = [...needed, "gateway", ...dead.map(jobOf)].find((job) => !filled.includes(job));
 
   if (dead.length && waiting) return ["bad", `${subject(dead)} dead: no owner for ${counted(waiting, "zone")}`];
   if (absent) return ["bad", `No ${absent} is running`];
@@ -118,6 +119,8 @@ function show(state) {
   byId("shards-up").textContent = `${shards.filter((shard) => shard.state !== "dead").length} of ${shards.length}`;
   showServers(byId("shards"), shards, state);
   showServers(byId("gateways"), gateways, state);
+  byId("world").hidden = !state.mapped_game;
+  if (state.mapped_game) byId("world-title").textContent = `${titleOf(state.mapped_game, state)}'s world`;
   showMap(state, byId("whole").checked);
   const events = state.events.map((event) => [`${event.at_s} ${event.text}`, event]);
   keepChildren(byId("events"), events, () => document.createElement("li"), showEvent);
@@ -125,7 +128,7 @@ function show(state) {
 
 async function fetchState() {
   try {
-    const response = await fetch("state", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch("state", { signal: AbortSignal.timeout(TIMEOUT_MS) });
     return response.ok ? await response.json() : null;
   } catch {
     return null;

@@ -7,8 +7,9 @@ import threading
 import pytest
 from prometheus_client import CollectorRegistry
 
+from tessera.limits import MAX_HTTP_CONNECTIONS
 from tessera.ops import http as served
-from tessera.ops.http import MAX_CONNECTIONS, HttpServer, Probes, ok
+from tessera.ops.http import HttpServer, Probes, ok
 from tests.support.wait import wait_until
 
 
@@ -76,7 +77,7 @@ def test_connections_past_the_limit_are_closed_until_there_is_room():
 
     with serving(answer) as address, contextlib.ExitStack() as held:
         held.callback(leave.set)
-        for _ in range(MAX_CONNECTIONS):
+        for _ in range(MAX_HTTP_CONNECTIONS):
             held.enter_context(socket.create_connection(address)).sendall(b"GET /slow HTTP/1.0\r\n\r\n")
             assert entered.acquire(timeout=30)
         assert not is_served()
@@ -85,14 +86,14 @@ def test_connections_past_the_limit_are_closed_until_there_is_room():
 
 
 async def test_liveness_is_the_event_loop_turning_and_readiness_is_more(monkeypatch):
-    hindrances = ["starting"]
-    with serving(Probes(CollectorRegistry(), lambda: hindrances[-1]).answer) as address:
+    reasons = ["starting"]
+    with serving(Probes(CollectorRegistry(), lambda: reasons[-1]).handle) as address:
         assert await asyncio.to_thread(ask, address, "/livez") == (200, "ok\n")
         assert await asyncio.to_thread(ask, address, "/readyz") == (503, "starting\n")
-        hindrances.append(None)
+        reasons.append(None)
         assert await asyncio.to_thread(ask, address, "/readyz") == (200, "ok\n")
 
-        monkeypatch.setattr(served, "LOOP_LIMIT_S", 0.01)
+        monkeypatch.setattr(served, "LOOP_TIMEOUT_S", 0.01)
         # Asking from the loop's own thread holds it up.
         assert ask(address, "/livez") == ask(address, "/readyz") == (503, "the event loop is stuck\n")
         assert ask(address, "/metrics")[0] == 200

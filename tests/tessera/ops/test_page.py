@@ -19,7 +19,7 @@ from tests.support.wait import eventually, wait_until
 
 pytestmark = pytest.mark.slow
 
-HEIR = "<img src=x>"  # An id is text, whatever it looks like.
+NEW_OWNER = "<img src=x>"  # An id is text, whatever it looks like.
 
 
 def probe(url, path):
@@ -72,40 +72,52 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
             expect(page.locator("#shards .tick")).to_contain_text(" ms")
             expect(page.locator("#land image")).to_have_attribute("href", "land/0,0.png")
             assert probe(ops.url, "land/1,0.png")[0] == 404
+            expect(page.locator("#world-title")).to_have_text("GREED's world")
             first_colour = zone.get_attribute("style")
 
             first.kill()
             expect(health).to_have_text("first is dead: no owner for 1 zone")
             expect(zone).to_have_class("zone unserved")
 
-            heir = world.start_shard("--id", HEIR)
-            expect(events).to_contain_text(f"{HEIR} recovered 1 zone of first")
-            expect(zone.locator("title")).to_have_text(f"Zone 0,0: {HEIR}, 1 player")
+            new_owner = world.start_shard("--id", NEW_OWNER)
+            expect(events).to_contain_text(f"{NEW_OWNER} recovered 1 zone of first")
+            expect(zone.locator("title")).to_have_text(f"Zone 0,0: {NEW_OWNER}, 1 player")
             expect(zone).to_have_class("zone")
             expect(health).to_have_text("first is dead, and play goes on")
             assert zone.get_attribute("style") != first_colour
             assert page.locator("main img").count() == 0
             assert "first" in [each["labels"]["id"] for each in json.loads(probe(ops.url, "targets")[1])]
-            assert probe(heir.metrics_url, "readyz") == (200, "ok")
+            assert probe(new_owner.metrics_url, "readyz") == (200, "ok")
 
         redis_server.kill()
         expect(health).to_contain_text("Redis is not available")
-        expect(events).to_contain_text(f"{HEIR} is paused")
-        for url in (heir.metrics_url, gateway.metrics_url, ops.url):
+        expect(events).to_contain_text(f"{NEW_OWNER} is paused")
+        for url in (new_owner.metrics_url, gateway.metrics_url, ops.url):
             assert probe(url, "livez") == (200, "ok")
-        assert probe(heir.metrics_url, "readyz") == (503, "paused")
+        assert probe(new_owner.metrics_url, "readyz") == (503, "paused")
         assert probe(gateway.metrics_url, "readyz") == probe(ops.url, "readyz") == (200, "ok")
         assert probe(ops.url, "targets")[0] == 503
         assert read_metrics(f"{ops.url}metrics")["tessera_redis_up"] == 0
 
         # With Redis away its drain cannot end, so it stays to be asked.
-        os.kill(heir.pid, signal.SIGTERM)
-        wait_until(lambda: probe(heir.metrics_url, "readyz") == (503, "stopping"))
+        os.kill(new_owner.pid, signal.SIGTERM)
+        wait_until(lambda: probe(new_owner.metrics_url, "readyz") == (503, "stopping"))
 
         assert ops.stop(signal.SIGTERM) == 0
         expect(health).to_have_text("The ops server does not answer")
         assert "Traceback" not in ops.output
         check_rare_verdicts(page)
+
+
+def test_a_world_without_land_has_no_map(page, redis_server):
+    with LiveWorld(redis=redis_server.url).init() as world:
+        page.goto(world.start_ops().url)
+        expect(page.locator("#health")).to_have_text("No shard is running")
+        world.start_shard("--game", "isles")
+        world.start_gateway()
+        expect(page.locator("#health")).to_have_text("Everything is running")
+        expect(page.locator("#shards .holds")).to_have_text("Isles · 0 players")
+        expect(page.locator("#world")).to_be_hidden()
 
 
 def check_rare_verdicts(page):
@@ -116,6 +128,7 @@ def check_rare_verdicts(page):
         return {"id": name, "role": role, "game": game, "state": "running", "players": 0, "ticks": ticks}
 
     state = {"now_s": 9, "history_s": 60, "tick_ms": 100, "zones": {}, "events": [], "servers": []}
+    state |= {"titles": {"greed": "GREED"}, "mapped_game": "greed"}
     page.route("**/state", lambda route: route.fulfill(json=state))
     for servers, verdict in [
         ([server("front", None), server("isles-1", "isles")], "No GREED shard is running"),

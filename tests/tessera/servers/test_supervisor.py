@@ -17,7 +17,8 @@ from store.local.server import LocalRedis
 from tessera.data_folder import lock_data_folder
 from tessera.errors import CommandError
 from tessera.servers import supervisor as supervisor_module
-from tessera.servers.supervisor import ChildSpec, Supervisor
+from tessera.servers.child import ChildSpec
+from tessera.servers.supervisor import Supervisor
 from tests.support.live_world import is_gone
 from tests.support.redis_server import redis_program
 from tests.support.wait import eventually, wait_until
@@ -119,7 +120,7 @@ async def test_a_missing_program_is_named():
 
 @on_uvloop
 async def test_a_child_that_is_never_ready_is_given_up_on():
-    async with Supervisor(ready_limit_s=0.1) as supervisor:
+    async with Supervisor(ready_timeout_s=0.1) as supervisor:
         with pytest.raises(CommandError, match=r"^a was not ready within 0\.1 s$"):
             await supervisor.start(ChildSpec("a", ["sleep", "60"]), never)
 
@@ -193,7 +194,7 @@ async def test_children_stop_cleanly_in_reverse_order_even_if_frozen(tmp_path):
 @on_uvloop
 async def test_a_child_that_ignores_the_request_is_killed_with_its_descendants(tmp_path, caplog):
     script = Script(tmp_path, "a", "trap '' TERM; sleep 60 & :", then="wait")
-    async with Supervisor(stop_limit_s=0.1) as supervisor:
+    async with Supervisor(stop_timeout_s=0.1) as supervisor:
         await supervisor.start(script.spec, script.ready)
         child = psutil.Process(script.pids()[0])
         (descendant,) = child.children()
@@ -207,7 +208,7 @@ async def test_a_second_interrupt_cuts_a_slow_stop_short(tmp_path):
     script = Script(tmp_path, "a", "trap 'touch asked' TERM")
 
     async def run():
-        async with Supervisor(stop_limit_s=1000) as supervisor:
+        async with Supervisor(stop_timeout_s=1000) as supervisor:
             await supervisor.start(script.spec, script.ready)
 
     running = asyncio.create_task(run())
@@ -238,7 +239,8 @@ async def test_redis_comes_back_with_its_data(tmp_path):
 SUPERVISOR_PROGRAM = """
 import asyncio, sys, uvloop
 from store.local import process_group
-from tessera.servers.supervisor import ChildSpec, Supervisor
+from tessera.servers.child import ChildSpec
+from tessera.servers.supervisor import Supervisor
 
 if sys.argv[1] == "guard":
     process_group._parent_death_hook = lambda: None  # as on macOS

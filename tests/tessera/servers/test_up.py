@@ -80,3 +80,11 @@ async def test_a_weak_redis_is_refused_unless_the_risk_is_accepted(redis_server,
             await StraightWalk(bot).steps(1)
         assert str(redis_server.pid) in world.run("status", "--redis", redis_server.url).stdout
         assert list(tmp_path.iterdir()) == []
+
+
+def test_bots_are_those_of_a_game_that_runs(tmp_path):
+    assert "has bots" in error_line(run_tessera("up", "--bots", 1, data=tmp_path, games="isles"))
+    with LiveWorld(data=tmp_path).up("--bots", 2) as world:
+        wait_until(lambda: world.status()["players"] == 2)
+        assert world.supervisor.stop(signal.SIGINT) == 0
+        assert "Traceback" not in world.supervisor.output

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from clients.python_bot import connect
-from tessera.servers.bots import TokenFile, _keep_playing
+from clients.python_bot.resident_bots import TokenFile, _keep_playing
 from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow

@@ -11,14 +11,12 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from clients.python_bot import Disconnected, LoginRefused, connect, fight, make_token, quest, wander
-from gateway.net.file_limit import raise_file_limit
 from protocol.session import ErrorCode
-from tessera.servers.process import on_stop_signal
 
 log = logging.getLogger(__name__)
 
 # Questers fill the roads, shops and sites, and fighters the fields round the villages.
-CAREERS = ("quest", "fight", "quest", "wander")
+BEHAVIOURS = ("quest", "fight", "quest", "wander")
 REJOIN_PAUSE_S = 2.0
 # Release 0.1.0 kept one token for each bot.
 _STORED = TypeAdapter(dict[int, list[str] | str])
@@ -55,18 +53,12 @@ class TokenFile:
 
 
 async def run_bots(url: str, count: int, token_path: Path) -> None:
-    raise_file_limit()
     saved = TokenFile(token_path)
-    playing = asyncio.gather(*(_keep_playing(url, number, count, saved) for number in range(1, count + 1)))
-    on_stop_signal(playing.cancel)
-    try:
-        await playing
-    except asyncio.CancelledError:
-        log.debug("the bots have logged out")
+    await asyncio.gather(*(_keep_playing(url, number, count, saved) for number in range(1, count + 1)))
 
 
 async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> None:
-    career = CAREERS[(number - 1) % len(CAREERS)]
+    behaviour = BEHAVIOURS[(number - 1) % len(BEHAVIOURS)]
     names = (f"Bot {suffix}" for suffix in numbers_from(number, count))
     name, untried, new_token = next(names), saved.of(number), make_token()
     while True:
@@ -78,9 +70,9 @@ async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> 
             async with connect(url, name=name, token=token, new_token=new_token) as bot:
                 saved.remember(number, bot.token)
                 untried, new_token = [bot.token], make_token()
-                if career == "quest":
+                if behaviour == "quest":
                     await quest(bot)
-                await (wander if career == "wander" else fight)(bot)
+                await (wander if behaviour == "wander" else fight)(bot)
         except (Disconnected, OSError) as error:
             code = error.code if isinstance(error, LoginRefused) else None
             if code == ErrorCode.NAME_TAKEN:

@@ -1,4 +1,4 @@
-"""World-wide figures and targets, from a real Redis that is written to as shards would."""
+"""World-wide metrics and targets, from a real Redis that is written to as shards would."""
 
 import contextlib
 import json
@@ -9,6 +9,7 @@ import pytest
 
 from protocol.isles import Card
 from shard.games.isles.records import StoredCard
+from shard.games.isles.tools import metrics as isles_metrics
 from store import limits
 from store.client.connections import BlockingConnection
 from store.world import identity, ownership, presence
@@ -16,9 +17,8 @@ from store.world.commits import Changes, Message, commit
 from store.world.listings import ListingChange
 from store.world.presence import Process
 from store.world.quarantine import Quarantined
-from tessera.ops import figures
-from tessera.ops.figures import WorldFigures
 from tessera.ops.targets import list_targets
+from tessera.ops.world_metrics import WorldMetrics
 from tests.support.wait import wait_until
 
 LONG_MS = 600_000
@@ -70,7 +70,7 @@ def test_zones_are_counted_over_several_pages(store):
         "ledger_created_total:units": 0,
         "ledger_destroyed_total:units": 3,
     }
-    assert scrape(WorldFigures(store)).items() >= expected.items()
+    assert scrape(WorldMetrics(store)).items() >= expected.items()
 
 
 def test_zones_are_ownerless_when_their_only_shard_has_vanished_or_their_alarm_has_rung(store):
@@ -83,7 +83,7 @@ def test_zones_are_ownerless_when_their_only_shard_has_vanished_or_their_alarm_h
     store.call(commit(fence, 1, changes, players=5))
 
     expected = {"world_players:isles": 0, "world_zones:isles": 0, "world_ownerless_zones:isles": 2}
-    assert scrape(WorldFigures(store)).items() >= expected.items()
+    assert scrape(WorldMetrics(store)).items() >= expected.items()
 
 
 def card(state):
@@ -93,13 +93,13 @@ def card(state):
 
 
 def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(store, monkeypatch):
-    monkeypatch.setattr(figures, "CARD_PAGES_PER_SCRAPE", 1)
+    monkeypatch.setattr(isles_metrics, "CARD_PAGES_PER_SCRAPE", 1)
     cards = [card("over")] * 3 * limits.CENSUS_PAGE + [card("playing")] * 7 + [b"\xc1damaged"]
     changes = Changes(
         writes=[ListingChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)]
     )
     store.call(commit(join(store, "isles", "alive"), 1, changes, players=0))
-    collector = WorldFigures(store)
+    collector = WorldMetrics(store)
 
     scrapes = [scrape(collector) for _ in range(12)]
 
@@ -108,7 +108,7 @@ def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(s
 
 
 def test_memory_is_given_with_its_limit_and_nothing_is_given_without_redis(store, redis_server):
-    collector = WorldFigures(store)
+    collector = WorldMetrics(store)
     assert scrape(collector)["redis_memory_limit_bytes"] == 0
     store.client.config_set("maxmemory", 10**8)
     found = scrape(collector)
@@ -137,3 +137,9 @@ def test_a_target_that_vanishes_stays_listed_unless_it_withdrew_or_lost_its_port
         {"targets": [address], "labels": {"instance": name, "id": name, "role": "shard", "game": "greed"}}
         for name, address in (("killed", "[::1]:2"), ("running", "[::1]:1"))
     ]
+
+
+def test_a_bug_in_one_games_metrics_hides_no_others(store, monkeypatch, caplog):
+    monkeypatch.setattr(isles_metrics.MatchCount, "collect", lambda _: {}["bug"])
+    assert scrape(WorldMetrics(store)).items() >= {"redis_up": 1, "ledger_created_total:units": 0}.items()
+    assert "metrics of isles" in caplog.text
