@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 class IslesPlugin(RoomPlugin):
     name = "isles"
+    title = "Isles"
     settings_model = IslesSettings
     web_folder = Path(__file__).parents[3] / "clients" / "web" / "static"
     invitation = "Isles of Drought: open {web_url} in a browser"
