@@ -18,7 +18,9 @@ class Problem(NamedTuple):
 class Findings:
     problems: list[Problem] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
-    """What was checked, by a plural noun that no other game uses."""
+    """What was checked, by a plural noun. Those of several games are added up."""
+    unchecked: list[str] = field(default_factory=list)
+    """The stored games that are not installed, or have no audit."""
 
 
 def check_locations(

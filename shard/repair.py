@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from shard.audit import Findings, Problem
+from shard.audit import Findings, Problem, check_store
 from shard.fixes import Fix, RepairContext
 from shard.plugin import GamePlugin
 from store.accounts import admin_actions, moderation
@@ -42,13 +42,17 @@ IN_USE_WAIT_S = 2.0
 def examine(copy: BlockingConnection, plugins: Iterable[GamePlugin]) -> Findings:
     """The audit of a whole world, in a Redis that nobody else uses."""
     found = Findings([Problem("unreadable", str(flaw)) for flaw in find_defects(copy)])
-    for plugin in plugins:
+    by_name, stored = {plugin.name: plugin for plugin in plugins}, identity.peek(copy.client).games
+    for game in dict.fromkeys([*by_name, *stored]):
         try:
-            own = plugin.audit(copy) or Findings()
+            own = by_name[game].audit(copy) if game in by_name else None
+            if own is None:
+                found.unchecked += [game] if game in stored else []
+                own = Findings(list(check_store(WorldReader(copy.client, game))))
         except StoreError as error:
             own = Findings([Problem("unreadable", str(error))])
         found.problems += own.problems
-        found.counts |= own.counts
+        found.counts |= {noun: found.counts.get(noun, 0) + count for noun, count in own.counts.items()}
     return found
 
 
@@ -98,7 +102,7 @@ class Repair:
         if self._mend(flaws):
             return True
         # Only if the world has lost its id, which takes a backup or a write-off.
-        if not identity.peek(copy.client, "").id.isalnum():
+        if not identity.peek(copy.client).id.isalnum():
             return False
         case = RepairContext(copy, self.settings, self.backup, self.write_off, frozenset(self._put_back))
         steps = (self._save_memory, self._fix_game, self._clear_players, self._clear_set_aside)
@@ -111,7 +115,7 @@ class Repair:
                 copy.call(identity.find_game(game))
             except DamagedRecord:
                 found, kept = (
-                    identity.peek(each.client, game).game_settings for each in (copy, self.backup or copy)
+                    identity.peek(each.client).games.get(game) for each in (copy, self.backup or copy)
                 )
                 if kept and kept != found:
                     yield Defect(

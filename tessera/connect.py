@@ -24,6 +24,8 @@ class Release(NamedTuple):
     world_id: str
     """Empty if there is no world, or an old one."""
     is_old: bool
+    games: list[str]
+    """Those that have run in the world, installed or not."""
 
 
 def redis_url(settings: Settings) -> str:
@@ -57,8 +59,7 @@ def connect_migrating(settings: Settings) -> BlockingConnection:
 
 def check_release(connection: BlockingConnection, *, accept_old: bool = False) -> Release:
     try:
-        stored_format, world_id, _ = identity.peek(connection.client, "")
-        stored = {game: identity.peek(connection.client, game).game_settings for game in installed_games()}
+        stored_format, world_id, games = identity.peek(connection.client)
     except redis.RedisError as error:
         raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
     is_old = stored_format == b"%d" % upgrade.OLD_FORMAT
@@ -70,9 +71,9 @@ def check_release(connection: BlockingConnection, *, accept_old: bool = False) -
     # A restore must be able to go over one that release 0.1.0 left unfinished.
     if not is_old and stored_format not in (None, identity.RESTORING.encode()):
         identity.check_format(stored_format)
-    for game, settings in stored.items():
-        check_game(game, settings or b"")
-    return Release(world_id, is_old)
+    for game, settings in games.items():
+        check_game(game, settings)
+    return Release(world_id, is_old, [*games])
 
 
 def check_game(game: str, stored_settings: bytes) -> None:
@@ -81,9 +82,12 @@ def check_game(game: str, stored_settings: bytes) -> None:
         plugin.check_stored_settings(unseal(stored_settings, identity.place_of_settings(game)))
 
 
-def require_a_game(connection: BlockingConnection) -> None:
-    if not any(connection.call(identity.find_game(game)) is not None for game in installed_games()):
-        raise StoreError("no shard has run in this world yet: start one with 'tessera up'")
+def stored_games(connection: BlockingConnection) -> list[str]:
+    """Those that have run in the world, installed or not. Raises StoreError if there are none."""
+    if games := check_release(connection).games:
+        return games
+    connection.call(identity.open_world())  # which says so if there is no world at all
+    raise StoreError("no shard has run in this world yet: start one with 'tessera up'")
 
 
 def _connect_local(settings: Settings) -> BlockingConnection:

@@ -1,5 +1,6 @@
 #!lua
 -- The index only says when to look at a guest. It has no checksum, so the account's own times decide.
+--include absent_games
 --include deletion
 --include guest_records
 --include listings
@@ -44,6 +45,8 @@ local function expires(account, digest, has_progress)
     recheck(request.now_s)
   elseif last > request.before_s then
     recheck(last)
+  elseif is_in_absent_game(account) then
+    recheck(request.now_s)
   elseif select(2, records_of(account)) ~= digest then
     return false
   elseif not (has_progress or in_any_game(account, has_listings_or_mailbox)) then

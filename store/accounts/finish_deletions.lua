@@ -1,10 +1,16 @@
 #!lua
 -- Takes the accounts at the front of `deleting` as far as they can go now.
+--include absent_games
 --include groups
 --include listings
 --include revocation
 local queue = key('deleting')
 local steps, posted, is_inbox_full = 0, 0, false
+
+local function remove_score_and_mailbox(account)
+  write('ZREM', game_key(keys.RANKING), account)
+  write('DEL', game_key('mailbox', account))
+end
 
 -- Returns whether nothing of the account is left in the game.
 local function leave_game(account, policy)
@@ -15,7 +21,8 @@ local function leave_game(account, policy)
   elseif player.offline and policy.has_ledger then
     -- Only a commit writes the ledger, so the entry zone's owner destroys the record and drops the player.
     if read('XLEN', game_key('inbox', request.entry_zone)) + posted >= request.batch then
-      is_inbox_full = true
+      -- With no shard to empty it, those further back should not wait for that.
+      is_inbox_full = next(live()) ~= nil
     else
       post(request.entry_zone, account, '', read('HGET', player._key, 'record') or '')
       write('HDEL', player._key, 'record')
@@ -26,8 +33,7 @@ local function leave_game(account, policy)
   end
   steps = steps + request.listing_cost * leave_listings(account, policy.listing_zone_prefix, policy.deleted_message)
   leave_group(account, policy.deleted_message)
-  write('ZREM', game_key(keys.RANKING), account)
-  write('DEL', game_key('mailbox', account))
+  remove_score_and_mailbox(account)
   erase(player)
   return true
 end
@@ -40,8 +46,12 @@ for _, account in ipairs(read('ZRANGE', queue, 0, request.batch - 1)) do
   for _, policy in ipairs(is_gone and fields.closed and request.policies or {}) do
     is_gone = leave_game(account, policy) and is_gone
   end
-  if is_gone then
+  if is_gone and not (fields.closed and is_in_absent_game(account)) then
     if fields.closed then
+      for _, game in ipairs(absent_games()) do
+        request.game = game
+        remove_score_and_mailbox(account)
+      end
       erase_account(account)
     end
     write('ZREM', queue, account)

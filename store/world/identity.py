@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import redis
-
 from store.checksums import correct, seal
 from store.client.replies import describe_format
 from store.client.requests import FORMAT as FORMAT
@@ -18,6 +16,7 @@ SECRET_BYTES = 32
 RANDOM_FIELDS = {b"id": ID_BYTES, b"epoch": EPOCH_BYTES, b"secret": SECRET_BYTES}
 # The format of a world until the last write of its restore.
 RESTORING = "restoring"
+_GAMES_KEY = f"{KEY_PREFIX}games"
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,8 @@ class World:
 class WorldHeader(NamedTuple):
     format: bytes | None
     id: str
-    game_settings: bytes | None
-    """As they are stored, so with a checksum in all formats but the first."""
+    games: dict[str, bytes]
+    """The settings of each game that has run here, as stored: with a checksum but in the first format."""
 
 
 def check_format(stored: bytes | None) -> None:
@@ -43,18 +42,17 @@ def check_format(stored: bytes | None) -> None:
         raise StoreError(describe_format(stored))
 
 
-def peek(client: redis.Redis, game: str) -> WorldHeader:
+def peek(client: Any) -> WorldHeader:
     """It runs no script, so it works on a world of any format. What is damaged counts as absent."""
-    stored_format, world_id = _fields(client, WORLD_KEY, "format", "id")
-    (settings,) = _fields(client, f"{KEY_PREFIX}games", game)
+    is_hash = client.type(WORLD_KEY) == b"hash"
+    stored_format, world_id = client.hmget(WORLD_KEY, "format", "id") if is_hash else (None, None)
+    games = client.hgetall(_GAMES_KEY) if client.type(_GAMES_KEY) == b"hash" else {}
     is_format = stored_format and (stored_format.isdigit() or stored_format == RESTORING.encode())
     return WorldHeader(
-        stored_format if is_format else None, (world_id or b"").decode(errors="replace"), settings
+        stored_format if is_format else None,
+        (world_id or b"").decode(errors="replace"),
+        {game.decode(errors="replace"): settings for game, settings in games.items()},
     )
-
-
-def _fields(client: Any, key: str, *names: str) -> list[bytes | None]:
-    return list(client.hmget(key, *names)) if client.type(key) == b"hash" else [None] * len(names)
 
 
 def create(random_bytes: Callable[[int], bytes]) -> Request[bool]:

@@ -28,24 +28,36 @@ def audit_world(settings: Settings) -> Findings:
         # No world, or one of another release, is a failure of the command and no finding.
         if next(scan(copy.client), None) is None:
             raise StoreError(NO_WORLD)
-        if (stored_format := identity.peek(copy.client, "").format) is not None:
+        if (stored_format := identity.peek(copy.client).format) is not None:
             identity.check_format(stored_format)
         return examine(copy, installed_games().values())
 
 
+def verdict_of(result: Findings) -> dict[str, object]:
+    """For --json."""
+    problems = [problem._asdict() for problem in result.problems]
+    return {"sound": not problems, "problems": problems, "unchecked": result.unchecked}
+
+
+def describe_unchecked(game: str) -> str:
+    cause = "has no audit" if game in installed_games() else "is not installed"
+    return escape_controls(f"the game {game} {cause}, so only the checksums of its data are checked")
+
+
 def print_audit(result: Findings, as_json: bool) -> None:
     if as_json:
-        problems = [problem._asdict() for problem in result.problems]
-        print(json.dumps({"sound": not problems, "problems": problems, "counts": result.counts}))
+        print(json.dumps(verdict_of(result) | {"counts": result.counts}))
         return
     if result.counts:
         print("Checked", ", ".join(f"{name}: {count}" for name, count in result.counts.items()))
-    print_problems(result.problems)
+    print_verdict(result)
 
 
-def print_problems(problems: list[Problem]) -> None:
-    if not problems:
-        print("The world is sound.")
+def print_verdict(result: Findings) -> None:
+    for game in result.unchecked:
+        print(f"Not audited: {describe_unchecked(game)}.")
+    if not (problems := result.problems):
+        print("What could be checked is sound." if result.unchecked else "The world is sound.")
         return
     for problem in _some_of_each_kind(problems):
         # Damaged data may hold anything, such as a terminal's control codes.

@@ -21,7 +21,9 @@ from store.errors import StoreError
 from store.local import saved_world
 from store.world import identity, upgrade
 from tessera import connect
+from tessera.admin.audit import describe_unchecked
 from tessera.admin.snapshots import open_exact_copy
+from tessera.logs import warn_once
 from tessera.settings import Settings
 
 
@@ -57,14 +59,16 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Saved:
                     raise _cannot_write(target, error) from error
                 if header.world_format == upgrade.OLD_FORMAT:
                     upgrade.migrate_copy(copy.client)
-                problems = examine(copy, installed_games().values()).problems
+                found = examine(copy, installed_games().values())
             summary = check_backup(file, target)
     except OSError as error:
         raise _cannot_write(target, error) from error
     # The backup stands even where it cannot be logged, as in a world that is stopped or full.
     with contextlib.suppress(CommandError, StoreError), contextlib.closing(connect.connect(settings)) as live:
         admin_log.record(live, "backup", file=summary.file)
-    return Saved(**asdict(summary), sound=not problems, problems=len(problems))
+    for game in found.unchecked:
+        warn_once(f"the backup holds every game, but {describe_unchecked(game)}")
+    return Saved(**asdict(summary), sound=not found.problems, problems=len(found.problems))
 
 
 def _require_world(copy: BlockingConnection) -> int:
@@ -73,7 +77,7 @@ def _require_world(copy: BlockingConnection) -> int:
         raise CommandError("this Redis holds no world to back up")
     if connect.check_release(copy, accept_old=True).is_old:
         return upgrade.OLD_FORMAT
-    identity.check_format(identity.peek(copy.client, "").format)  # which refuses a half restored one
+    identity.check_format(identity.peek(copy.client).format)  # which refuses a half restored one
     return identity.FORMAT
 
 

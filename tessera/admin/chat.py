@@ -14,8 +14,9 @@ from shard.registry import installed_games
 from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
 from store.errors import Refused
-from tessera.connect import require_a_game
+from tessera.connect import check_release, stored_games
 from tessera.limits import MAX_ANNOUNCEMENT_CHARACTERS
+from tessera.logs import warn_once
 
 
 class Announced(NamedTuple):
@@ -40,7 +41,7 @@ def announce(connection: BlockingConnection, text: str) -> Announced:
     text = text.strip()
     if fault := fault_in(text, MAX_ANNOUNCEMENT_CHARACTERS):
         raise CommandError(f"the announcement {fault}")
-    require_a_game(connection)
+    stored_games(connection)
     bodies = _bodies(lambda plugin: plugin.announcement(f"Announcement: {text}"))
     action = new_action(idempotency_key("announce", text))
     with changing("run the same command again, which within 10 minutes never shows it twice"):
@@ -52,6 +53,13 @@ def announce(connection: BlockingConnection, text: str) -> Announced:
 
 def mute_bodies(number: int, until_s: int) -> dict[str, bytes]:
     return _bodies(lambda plugin: plugin.mute(number, until_s))
+
+
+def warn_of_missed_mutes(connection: BlockingConnection) -> None:
+    for game in sorted({*check_release(connection).games} - installed_games().keys()):
+        warn_once(
+            f"the game {game} is not installed, so it misses this change of mutes: repeat that once it is"
+        )
 
 
 def _bodies(body_for: Callable[[GamePlugin], bytes | None]) -> dict[str, bytes]:
@@ -66,3 +74,4 @@ def _set_mute(connection: BlockingConnection, name: str, until_s: int) -> None:
             connection.call(admin_actions.mute(account, until_s, bodies))
         except Refused:
             raise CommandError(f"{name!r} is being deleted") from None
+        warn_of_missed_mutes(connection)

@@ -8,9 +8,10 @@ from shard.registry import installed_games
 from store import limits
 from store.accounts import deletion, moderation
 from store.client.connections import BlockingConnection
-from store.errors import Refused
+from store.errors import DamagedRecord, Refused
+from store.world.census import take_census
 
-# A mech that the order to log out has missed leaves after the usual grace, and a duel's.
+# A player whom the message to log out has missed leaves after the usual grace, and any that a game adds.
 LEAVING_S = 20
 POLICIES = [plugin.deletion_policy for plugin in installed_games().values()]
 
@@ -34,24 +35,41 @@ def delete(connection: BlockingConnection, accounts: Sequence[int], advice: str 
     with changing(advice):
         for batch in _batches(accounts):
             connection.call(deletion.start(batch, POLICIES))
-        if not all(_see_out(connection, batch) for batch in _batches(accounts)):
-            left = sum(len(connection.call(deletion.still_deleting(batch))) for batch in _batches(accounts))
+        running = {game for game in installed_games() if connection.call(take_census(game, 0)).incarnations}
+        for batch in _batches(accounts):
+            if not _finish(connection, batch, running):
+                break
+        left = [
+            each for batch in _batches(accounts) for each in connection.call(deletion.still_deleting(batch))
+        ]
+        if left:
+            games = set().union(*(_games_of(connection, each) for each in left[: limits.DELETION_BATCH]))
+            awaited = " and of ".join(sorted(games)) or "each game"
             raise CommandError(
-                f"{left} of {len(accounts)} accounts are closed but not gone yet; "
-                f"the shards will finish that by themselves, once one of each game runs, and {advice}"
+                f"{len(left)} of {len(accounts)} accounts are closed but not gone yet; "
+                f"the shards will finish that by themselves, once one of {awaited} runs, and {advice}"
             )
 
 
-def _see_out(connection: BlockingConnection, accounts: Sequence[int]) -> bool:
-    """False if deletions have stopped getting anywhere."""
+def _finish(connection: BlockingConnection, accounts: Sequence[int], running: set[str]) -> bool:
+    """Until each is gone, or waits only for games that are not running. False if deletions have stalled."""
     while True:
         for _ in attempts(LEAVING_S):
-            if not connection.call(deletion.still_deleting(accounts)):
+            if not (left := connection.call(deletion.still_deleting(accounts))):
                 return True
             if connection.call(deletion.finish(POLICIES)):
                 break
+            if all((games := _games_of(connection, each)) and not games & running for each in left):
+                return True
         else:
             return False
+
+
+def _games_of(connection: BlockingConnection, account: int) -> set[str]:
+    try:
+        return {*connection.call(moderation.read_profile(account, 0)).games}
+    except (Refused, DamagedRecord):
+        return set()
 
 
 def _batches(accounts: Sequence[int]) -> Iterator[Sequence[int]]:

@@ -19,7 +19,7 @@ from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
 from store.world import identity, upgrade
 from tessera import connect
-from tessera.admin.audit import audit_world, print_problems
+from tessera.admin.audit import audit_world, print_verdict, verdict_of
 from tessera.admin.backup import check_backup
 from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
@@ -44,7 +44,7 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
         with _open_world(settings) as live:
             if source and backup:
                 _require_same_world(live, backup, source)
-            if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client, "").format):
+            if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client).format):
                 live.world_id = ""  # or no script would run, to mend that
             program = redis_program()
             work = Repair(
@@ -77,18 +77,12 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
 
 
 def print_repair(result: Repaired, as_json: bool) -> None:
-    problems = result.left.problems
     if as_json:
-        listed = [problem._asdict() for problem in problems]
-        print(
-            json.dumps(
-                {"sound": not problems, "done": result.done, "problems": listed, "advice": result.advice}
-            )
-        )
+        print(json.dumps(verdict_of(result.left) | {"done": result.done, "advice": result.advice}))
         return
     for text in dict.fromkeys(result.done):
         print("Done:", escape_controls(text))
-    print_problems(problems)
+    print_verdict(result.left)
     if result.advice:
         print(result.advice)
 
@@ -131,14 +125,14 @@ def _open_backup(source: Path) -> Iterator[BlockingConnection]:
         except OSError as error:
             raise CommandError(f"cannot read {source}: {error.strerror}") from error
         if header.world_format == identity.FORMAT:
-            copy.world_id = identity.peek(copy.client, "").id
+            copy.world_id = identity.peek(copy.client).id
         yield copy
 
 
 def _require_same_world(live: BlockingConnection, backup: BlockingConnection, source: Path) -> None:
     """A backup of the first format has no id, so then only the games' settings can tell."""
     is_other = bool(backup.world_id and live.world_id) and backup.world_id != live.world_id
-    for game in installed_games():
+    for game in identity.peek(backup.client).games:
         with contextlib.suppress(StoreError):
             both = {each.call(identity.find_game(game)) for each in (live, backup)}
             is_other |= len(both - {None}) > 1

@@ -25,7 +25,7 @@ from store.local.server import LocalRedis
 from store.world import identity, upgrade
 from tessera import connect
 from tessera.admin.backup import Summary, check_backup
-from tessera.admin.chat import mute_bodies
+from tessera.admin.chat import mute_bodies, warn_of_missed_mutes
 from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
 from tessera.settings import Settings
@@ -66,6 +66,8 @@ def restore(settings: Settings, source: Path, *, overwrite: bool, exact: bool = 
                     replaced, plan = _plan(file, source, old, exact)
                     swap_in(plan.apply(_read_backup(file, source)[1]))
                 _finish(connection, summary)
+                if plan.carried.mutes or plan.carried.unmutes:
+                    warn_of_missed_mutes(connection)
     except OSError as error:
         raise CommandError(f"cannot read {source}: {error.strerror}") from error
     return Restored(**asdict(summary), replaced=replaced, carried=plan.carried, trouble=old.trouble)

@@ -9,7 +9,7 @@ from shard.registry import installed_games
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.world import presence
-from tessera.connect import require_a_game
+from tessera.connect import stored_games
 
 
 def page_url(ops: presence.Process) -> str:
@@ -21,13 +21,12 @@ def _games_with_land() -> list[str]:
 
 
 def read_status(connection: BlockingConnection) -> dict[str, Any]:
-    require_a_game(connection)
-    overviews = {game: connection.call(presence.overview(game)) for game in installed_games() or [""]}
+    overviews = {game: connection.call(presence.overview(game)) for game in stored_games(connection)}
     overview = next(iter(overviews.values()))  # Each has the processes of all.
     redis = presence.Process("redis", "redis", connection.server_pid(), None)
     corners = sorted(
         (corner_of(zone), shard)
-        for game in _games_with_land()
+        for game in overviews.keys() & _games_with_land()
         for zone, shard in overviews[game].owners.items()
         if zone != ENTRY_ZONE
     )

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from protocol.cli import WORLD, CommandError, Json, Last, subcommand
-from shard.registry import installed_games
 from tessera.admin.durations import read_duration
 from tessera.cli.context import Context
 
@@ -112,8 +111,10 @@ def announce(context: Context, text: str) -> None:
 def drain(context: Context, shard: str) -> None:
     """Transfer a shard's zones to its peers. It runs on, idle, until it is stopped or undrained."""
     from shard.admin import zones
+    from tessera.connect import stored_games
 
-    moved = _count(zones.drain(context.connect(), [*installed_games()], shard), "zone")
+    connection = context.connect()
+    moved = _count(zones.drain(connection, stored_games(connection), shard), "zone")
     print(f"{shard} has handed over {moved}, and stays idle until it is restarted or undrained")
 
 
@@ -121,8 +122,10 @@ def drain(context: Context, shard: str) -> None:
 def undrain(context: Context, shard: str) -> None:
     """Let a drained shard take zones again."""
     from shard.admin import zones
+    from tessera.connect import stored_games
 
-    zones.undrain(context.connect(), [*installed_games()], shard)
+    connection = context.connect()
+    zones.undrain(connection, stored_games(connection), shard)
     print(f"{shard} takes zones again")
 
 

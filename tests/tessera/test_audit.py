@@ -51,13 +51,18 @@ def test_json_is_one_object_whether_sound_or_not(server, tmp_path):
     counts = world.audit().counts | {"matches": 0}
     sound = call_tessera("audit", "--json", "--data", tmp_path)
     assert (sound.returncode, sound.stderr) == (0, "")
-    assert json.loads(sound.stdout) == {"sound": True, "problems": [], "counts": counts}
+    assert json.loads(sound.stdout) == {"sound": True, "problems": [], "unchecked": [], "counts": counts}
 
     world.commit(ledger={"credits.created": 1})
     unsound = run_tessera("audit", "--json", "--redis", server.url)
     problem = {"kind": "ledger", "text": "the world holds 40 credits, but the ledger says 41"}
     assert (unsound.returncode, unsound.stderr) == (1, "")
-    assert json.loads(unsound.stdout) == {"sound": False, "problems": [problem], "counts": counts}
+    assert json.loads(unsound.stdout) == {
+        "sound": False,
+        "problems": [problem],
+        "unchecked": [],
+        "counts": counts,
+    }
 
 
 def test_a_long_list_is_capped_but_shows_every_kind(server, tmp_path):
