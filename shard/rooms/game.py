@@ -74,6 +74,7 @@ class Summary(Protocol):
 
 class Listing(NamedTuple):
     summary: Summary
+    """It is kept, to compare with the next, so it must not change afterwards."""
     accounts: set[int]
     """Those who have it among their own matches."""
     is_public: bool
@@ -142,7 +143,7 @@ class RoomGame(ABC, Generic[M, R, Options]):
     name: str
     catalog: bytes
     parts: Mapping[int, Part]
-    """By number, from 1. Every match has the first."""
+    """By number, from 1. Every match has the first, which is dirty when it is created."""
     options: type[Options]
     summary: type[Summary]
     rates: Mapping[str, Rate]

@@ -105,6 +105,7 @@ class Inbox:
         if creation is not None and room.match is None:
             match_id = room.zone.removeprefix(MATCH_PREFIX)
             room.match = self._game.create(match_id, creation.options, creation.seed, member, now_s)
+            room.match.dirty.add(min(self._game.parts))
         if room.match is None and not room.is_lobby:
             member.misses_until_s = max(member.misses_until_s, now_s) + limits.MISS_EVERY_S
             self._rooms.send_to_lobby(member, "There is no such match. It may have been called off.")

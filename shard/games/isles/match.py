@@ -53,9 +53,7 @@ class IslesMatch(Match):
             turn_s=request.settings.turn_s,
             idle_since_s=now_s,
         )
-        match = cls(content, status, ChatLog(), None)
-        match.dirty.add(STATUS)
-        return match
+        return cls(content, status, ChatLog(), None)
 
     def validate(self) -> None:
         status, world, seats = self.status, self.world, len(self.status.slots)

@@ -16,7 +16,8 @@ from shard.rooms.room import Room
 from shard.rooms.server import NOT_SHOWN
 from store.world.commits import Checkpoint
 from tests.support.planted_bugs import PLANTED, bug_at_return, plant
-from tests.support.simulated_isles import RACE, TICK_MS, SimulatedIsles
+from tests.support.simulated_isles import RACE, SimulatedIsles
+from tests.support.simulated_rooms import TICK_MS
 
 
 @pytest.fixture
