@@ -9,9 +9,7 @@ from itertools import islice
 
 from protocol.link import Detached
 from shard.game import SessionHost
-
-# The store is asked where this many of the awaited players are, each tick.
-MAX_EXPECTED = 256
+from shard.limits import MAX_EXPECTED
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,22 +25,22 @@ class Attachments:
     def __init__(
         self,
         game: SessionHost,
-        tell: Callable[[int, int, Detached | None], None],
+        notify: Callable[[int, int, Detached | None], None],
         *,
         grace_ticks: int,
-        patience_ticks: int,
+        timeout_ticks: int,
     ) -> None:
-        """`tell` takes a link, a route, and why it was detached, or None if it was attached."""
+        """`notify` takes a link, a route, and why it was detached, or None if it was attached."""
         self._game = game
-        self._tell = tell
+        self._notify = notify
         self._grace_ticks = grace_ticks
-        self._patience_ticks = patience_ticks
+        self._timeout_ticks = timeout_ticks
         self._tick = 0
         self._by_route: dict[tuple[int, int], Attachment] = {}
         self._by_account: dict[int, Attachment] = {}
         # The next two map an account to the tick at which its wait ends.
         self._waiting: dict[int, int] = {}
-        self._unattended: dict[int, int] = {}
+        self._grace: dict[int, int] = {}
         self._newest: dict[int, int] = {}
         self._present: set[int] = set()
 
@@ -53,13 +51,13 @@ class Attachments:
         account = attachment.account
         older = self._by_account.get(account)
         if attachment.number <= (older.number if older else self._newest.get(account, 0)):
-            self._tell_detached(attachment, Detached.REPLACED)
+            self._notify_detached(attachment, Detached.REPLACED)
             return
         if older:
             self._end(older, Detached.REPLACED)
         self.drop(attachment.link, attachment.route, quitting=False)
         self._by_route[attachment.link, attachment.route] = self._by_account[account] = attachment
-        self._waiting[account] = self._tick + self._patience_ticks
+        self._waiting[account] = self._tick + self._timeout_ticks
 
     def drop(self, link: int, route: int, *, quitting: bool) -> None:
         if (attachment := self._by_route.get((link, route))) is None:
@@ -79,24 +77,26 @@ class Attachments:
     def expected(self) -> list[Attachment]:
         return [self._by_account[account] for account in islice(self._waiting, MAX_EXPECTED)]
 
-    def turn_away(self, strays: Iterable[Attachment]) -> None:
-        for attachment in strays:
+    def reject_absent(self, absent: Iterable[Attachment]) -> None:
+        for attachment in absent:
             if self._by_account.get(attachment.account) is attachment:
                 self._end(attachment, Detached.MOVED)
 
     def before_step(self) -> None:
         self._tick += 1
         for account, deadline in list(self._waiting.items()):
-            wish = self._by_account[account]
-            if self._game.attach(account, wish.link, wish.route, wish.number, wish.strict):
+            attachment = self._by_account[account]
+            if self._game.attach(
+                account, attachment.link, attachment.route, attachment.number, attachment.strict
+            ):
                 del self._waiting[account]
-                self._unattended.pop(account, None)
-                self._newest[account] = wish.number
-                self._tell(wish.link, wish.route, None)
+                self._grace.pop(account, None)
+                self._newest[account] = attachment.number
+                self._notify(attachment.link, attachment.route, None)
             elif deadline <= self._tick:
-                self._end(wish, Detached.MOVED)
+                self._end(attachment, Detached.MOVED)
         # All wait equally long, so the first is always the next to go.
-        while self._unattended and (first := next(iter(self._unattended.items())))[1] <= self._tick:
+        while self._grace and (first := next(iter(self._grace.items())))[1] <= self._tick:
             self._log_out(first[0])
 
     def after_step(self, present: Mapping[int, bool]) -> None:
@@ -107,7 +107,7 @@ class Attachments:
                     self._start_grace(account)
                 continue
             self._present.discard(account)
-            self._unattended.pop(account, None)
+            self._grace.pop(account, None)
             self._newest.pop(account, None)
             if account in self._by_account:
                 self._end(self._by_account[account], Detached.MOVED)
@@ -117,10 +117,10 @@ class Attachments:
 
     def _start_grace(self, account: int) -> None:
         if account in self._present:
-            self._unattended.setdefault(account, self._tick + self._grace_ticks)
+            self._grace.setdefault(account, self._tick + self._grace_ticks)
 
     def _log_out(self, account: int) -> None:
-        self._unattended.pop(account, None)
+        self._grace.pop(account, None)
         self._game.log_out(account)
 
     def _end(self, attachment: Attachment, reason: Detached | None) -> None:
@@ -130,7 +130,7 @@ class Attachments:
             self._game.detach(account)
             self._start_grace(account)
         if reason is not None:
-            self._tell_detached(attachment, reason)
+            self._notify_detached(attachment, reason)
 
-    def _tell_detached(self, attachment: Attachment, reason: Detached) -> None:
-        self._tell(attachment.link, attachment.route, reason)
+    def _notify_detached(self, attachment: Attachment, reason: Detached) -> None:
+        self._notify(attachment.link, attachment.route, reason)

@@ -13,14 +13,12 @@ from itertools import combinations
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from core_ext import watchdog
+from shard.limits import MAX_REASON_CHARACTERS, TRACEBACK_EVERY_MS
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# A player can repeat a broken command ten times a second, and each traceback takes a millisecond to write.
-TRACEBACK_EVERY_MS = 10_000
-MAX_REASON_CHARACTERS = 200
 SUSPENDED = "it is suspended, since it has crashed or hung a shard"
 
 

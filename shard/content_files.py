@@ -11,8 +11,7 @@ from pydantic_core import ErrorDetails
 
 from protocol.files import FileError, parse_toml, read_bytes
 from shard.errors import SetupError
-
-MAX_FILE_BYTES = 1 << 20
+from shard.limits import MAX_FILE_BYTES
 
 
 class ContentError(SetupError):

@@ -15,24 +15,24 @@ from store.client.clock import Clock
 log = logging.getLogger(__name__)
 
 
-class Host(Protocol):
+class LinkOwner(Protocol):
     """What a link needs of its shard."""
 
     @property
     def attachments(self) -> Attachments: ...
 
-    def admit(self, gateway: "GatewayLink") -> int:
+    def add_link(self, gateway: "GatewayLink") -> int:
         """Give a gateway that has proved itself a number."""
 
     def gathered(self, number: int, tick: int) -> None: ...
 
-    def dismiss(self, number: int) -> None: ...
+    def remove_link(self, number: int) -> None: ...
 
 
 class GatewayLink:
     def __init__(
         self,
-        host: Host,
+        host: LinkOwner,
         wire: Wire,
         clock: Clock,
         *,
@@ -58,7 +58,7 @@ class GatewayLink:
         self._count_bytes("sent", len(data))
         link.send(self._wire, data)
 
-    def note(self, route: int, detached: Detached | None) -> None:
+    def notify(self, route: int, detached: Detached | None) -> None:
         if detached is None:
             self._attached += link.numbers_frame(ToGateway.ATTACHED, route)
         else:
@@ -79,7 +79,7 @@ class GatewayLink:
         try:
             for kind, payload in self._splitter.feed(data):
                 if self._number is None:
-                    self._greet(kind, payload)
+                    self._authenticate(kind, payload)
                 else:
                     self._handle(self._number, kind, payload)
         except ProtocolError as error:
@@ -89,9 +89,9 @@ class GatewayLink:
     def connection_lost(self) -> None:
         self._handshake_timer.cancel()
         if self._number is not None:
-            self._host.dismiss(self._number)
+            self._host.remove_link(self._number)
 
-    def _greet(self, kind: int, payload: bytes) -> None:
+    def _authenticate(self, kind: int, payload: bytes) -> None:
         if kind != ToShard.HELLO:
             raise ProtocolError("it did not start with a gateway's HELLO")
         hello = Entries(payload)
@@ -105,7 +105,7 @@ class GatewayLink:
         self._handshake_timer.cancel()
         self._splitter.max_frame_bytes = MAX_LINK_FRAME_BYTES
         self.send(map_frame(ToGateway.WELCOME, proof=proof, **self._welcome))
-        self._number = self._host.admit(self)
+        self._number = self._host.add_link(self)
 
     def _handle(self, number: int, kind: int, payload: bytes) -> None:
         attachments = self._host.attachments

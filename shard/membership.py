@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 BEATS_PER_LEASE = 5
 # A zone that has moved stays for this many rounds of placement.
-REST_ROUNDS = 15
-# The weight of the newest report in a zone's smoothed load.
+COOLDOWN_ROUNDS = 15
+# The share of the newest report in a zone's smoothed weight.
 SMOOTHING = 0.5
 
 
@@ -34,7 +34,7 @@ class Membership:
         store: StoreClient,
         timing: Timing,
         metrics: ShardMetrics,
-        own_loads: Callable[[], Mapping[str, int]],
+        own_weights: Callable[[], Mapping[str, int]],
         neighbours: Neighbours,
     ) -> None:
         self._fence = fence
@@ -42,44 +42,44 @@ class Membership:
         self._store = store
         self._timing = timing
         self._metrics = metrics
-        self._own_loads = own_loads
+        self._own_weights = own_weights
         self._neighbours = neighbours
-        self._cluster = Peers({}, 0)
+        self._peers = Peers({}, 0)
         self._still_since: dict[str, tuple[int, float]] = {}
         self._answered_ms = self._planned_ms = clock.now_ms()
         self._smoothed: dict[str, float] = {}
-        self._resting: dict[str, int] = {}
+        self._cooldowns: dict[str, int] = {}
         self._ended = False
         self.draining = False
         self._timer = clock.after(0, self._beat)
 
     @property
     def is_alone(self) -> bool:
-        """By what was last heard, no peer can send it a traveller or a zone."""
-        return not self.draining and self._cluster.shards.keys() == {self._fence.incarnation}
+        """By what was last heard, no peer can send it an entity or a zone."""
+        return not self.draining and self._peers.shards.keys() == {self._fence.incarnation}
 
     def drain(self) -> None:
         self.draining = True
         # An extra beat, so that peers stop handing us zones, and we learn who can take ours.
-        self._store.call(ownership.heartbeat(self._fence, self._own_loads(), draining=True), self._observe)
+        self._store.call(ownership.heartbeat(self._fence, self._own_weights(), draining=True), self._observe)
 
     def end(self) -> None:
         self._ended = True
         self._timer.cancel()
 
-    def choose_homes(self, homeless: Mapping[str, float]) -> dict[str, str]:
+    def choose_owners(self, zones: Mapping[str, float]) -> dict[str, str]:
         """The incarnation that should take each zone, by what was last heard. Empty if there is none."""
-        return placement.choose_homes(homeless, self._loads_of_the_willing(), self._neighbours)
+        return placement.choose_owners(zones, self._weights_of_candidates(), self._neighbours)
 
-    def _loads_of_the_willing(self) -> dict[str, Mapping[str, int]]:
-        loads: dict[str, Mapping[str, int]] = {
+    def _weights_of_candidates(self) -> dict[str, Mapping[str, int]]:
+        weights: dict[str, Mapping[str, int]] = {
             incarnation: member.weights
-            for incarnation, member in self._cluster.shards.items()
+            for incarnation, member in self._peers.shards.items()
             if not (member.draining or member.cordoned)
         }
         if self.draining:
-            loads.pop(self._fence.incarnation, None)
-        return loads
+            weights.pop(self._fence.incarnation, None)
+        return weights
 
     def _beat(self) -> None:
         def beat_again() -> None:
@@ -95,23 +95,23 @@ class Membership:
             beat_again()
             return False
 
-        request = ownership.heartbeat(self._fence, self._own_loads(), draining=self.draining)
+        request = ownership.heartbeat(self._fence, self._own_weights(), draining=self.draining)
         self._store.call(request, on_result, should_retry)
 
-    def _observe(self, cluster: Peers | Refused) -> None:
+    def _observe(self, peers: Peers | Refused) -> None:
         # A fenced shard hears of it at its next tick.
-        if isinstance(cluster, Refused) or self._ended:
+        if isinstance(peers, Refused) or self._ended:
             return
         now_ms = self._clock.now_ms()
         if now_ms - self._answered_ms > self._timing.lease_ms / 2:
             # It was we, or Redis, that stood still.
             self._still_since.clear()
         self._answered_ms = now_ms
-        self._cluster = cluster
+        self._peers = peers
         self._watch_heartbeats(now_ms)
-        if (me := cluster.shards.get(self._fence.incarnation)) and me.cordoned:
+        if (me := peers.shards.get(self._fence.incarnation)) and me.cordoned:
             self._give_zones_away()
-        elif cluster.moves_pending:
+        elif peers.moves_pending:
             self._planned_ms = now_ms
         elif now_ms - self._planned_ms >= self._timing.plan_ms:
             self._planned_ms = now_ms
@@ -119,13 +119,13 @@ class Membership:
 
     def _give_zones_away(self) -> None:
         """With no peer to take them it keeps them, so a drained shard stands in if the others die."""
-        homes = self.choose_homes(self._own_loads())
-        if moves := [Move(zone, self._fence.incarnation, home) for zone, home in homes.items()]:
+        owners = self.choose_owners(self._own_weights())
+        if moves := [Move(zone, self._fence.incarnation, owner) for zone, owner in owners.items()]:
             self._store.call(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
 
     def _watch_heartbeats(self, now_ms: float) -> None:
         before, self._still_since = self._still_since, {}
-        for incarnation, member in self._cluster.shards.items():
+        for incarnation, member in self._peers.shards.items():
             heartbeat, since_ms = before.get(incarnation, (None, now_ms))
             if heartbeat != member.heartbeat:
                 since_ms = now_ms
@@ -142,17 +142,17 @@ class Membership:
         self._store.call(ownership.revoke(self._fence, incarnation, heartbeat), on_result, lambda _: False)
 
     def _plan(self) -> None:
-        reported = self._loads_of_the_willing()
+        reported = self._weights_of_candidates()
         self._smoothed = {
-            zone: SMOOTHING * load + (1 - SMOOTHING) * self._smoothed.get(zone, load)
+            zone: SMOOTHING * weight + (1 - SMOOTHING) * self._smoothed.get(zone, weight)
             for zones in reported.values()
-            for zone, load in zones.items()
+            for zone, weight in zones.items()
         }
-        self._resting = {zone: rounds - 1 for zone, rounds in self._resting.items() if rounds > 1}
+        self._cooldowns = {zone: rounds - 1 for zone, rounds in self._cooldowns.items() if rounds > 1}
         # The oldest shard plans. Should two ever do so at once, a zone moves once too often.
         if min(reported, key=int, default=None) != self._fence.incarnation:
             return
-        loads = {shard: {zone: self._smoothed[zone] for zone in zones} for shard, zones in reported.items()}
-        if moves := placement.plan_moves(loads, self._neighbours, self._resting):
-            self._resting |= {move.zone: REST_ROUNDS for move in moves}
+        weights = {shard: {zone: self._smoothed[zone] for zone in zones} for shard, zones in reported.items()}
+        if moves := placement.plan_moves(weights, self._neighbours, self._cooldowns):
+            self._cooldowns |= {move.zone: COOLDOWN_ROUNDS for move in moves}
             self._store.call(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)

@@ -1,4 +1,4 @@
-"""A shard's Prometheus figures. Each is updated a few times a tick, never for a packet or an entity."""
+"""A shard's Prometheus metrics. Each is updated a few times a tick, never for a packet or an entity."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
@@ -85,8 +85,8 @@ class ShardMetrics:
             "tessera_shard_incarnations", "Times that this process has joined the world", registry=registry
         )
         self.revoked = Counter("tessera_shard_revoked", "Dead peers that it has revoked", registry=registry)
-        self.handed_over = Counter("tessera_shard_handed_over", "Zones given to peers", registry=registry)
-        self.set_aside = Counter("tessera_shard_set_aside", "Records set aside", registry=registry)
+        self.transferred = Counter("tessera_shard_handed_over", "Zones given to peers", registry=registry)
+        self.quarantined = Counter("tessera_shard_set_aside", "Records quarantined", registry=registry)
         self.rule_failures = Counter(
             "tessera_shard_rule_failures", "Times that a game's rule has raised", registry=registry
         )
@@ -98,17 +98,17 @@ class ShardMetrics:
         )
         self._link_bytes = {direction: link_bytes.labels(direction) for direction in ("sent", "received")}
 
-    def count_tick(self, tally: TickStats, gathered_ms: Sequence[float], now_ms: float) -> None:
+    def count_tick(self, stats: TickStats, gathered_ms: Sequence[float], now_ms: float) -> None:
         """`gathered_ms` has the starts of the latest ticks, this one first."""
-        self._owned_chunks.set(tally.owned_chunks)
-        self._ghost_chunks.set(tally.ghost_chunks)
-        self._crossings.inc(tally.crossings)
-        if not (commands := tally.outcomes.total()):
+        self._owned_chunks.set(stats.owned_chunks)
+        self._ghost_chunks.set(stats.ghost_chunks)
+        self._crossings.inc(stats.crossings)
+        if not (commands := stats.outcomes.total()):
             return
         self._commands.inc(commands)
-        for outcome in tally.outcomes.keys() & self._refusals.keys():
-            self._refusals[outcome].inc(tally.outcomes[outcome])
-        for ticks, count in {0: commands - sum(tally.waits.values()), **tally.waits}.items():
+        for outcome in stats.outcomes.keys() & self._refusals.keys():
+            self._refusals[outcome].inc(stats.outcomes[outcome])
+        for ticks, count in {0: commands - sum(stats.waits.values()), **stats.waits}.items():
             self._turn.observe((now_ms - gathered_ms[ticks]) / 1000, count)
 
     def clear_gauges(self) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from protocol.link import Peer, Wire
 from shard.game import ContentProvider, Game
 from shard.metrics import ShardMetrics
-from shard.tick import Shard
+from shard.tick import TickLoop
 from shard.timing import Timing
 from store.client.client import StoreClient
 from store.client.clock import Clock
@@ -28,7 +28,7 @@ NONCE_BYTES = 8
 
 
 @dataclass(frozen=True)
-class Identity:
+class ShardIdentity:
     game: str
     game_settings: bytes
     id: str
@@ -38,7 +38,7 @@ class Identity:
     """Names its code. What has crashed other code is not held against this."""
 
 
-class _Unanswered:
+class _ClosedLink:
     """A link that came between two incarnations."""
 
     def data_received(self, data: bytes) -> None: ...
@@ -49,7 +49,7 @@ class _Unanswered:
 class Node:
     def __init__(
         self,
-        identity: Identity,
+        identity: ShardIdentity,
         make_game: Callable[[], Game],
         *,
         clock: Clock,
@@ -57,7 +57,7 @@ class Node:
         timing: Timing,
         random_bytes: Callable[[int], bytes],
         metrics: ShardMetrics,
-        rulebook: ContentProvider | None = None,
+        content_provider: ContentProvider | None = None,
     ) -> None:
         self._identity = identity
         self._make_game = make_game
@@ -66,9 +66,9 @@ class Node:
         self._timing = timing
         self._random_bytes = random_bytes
         self._metrics = metrics
-        self._rulebook = rulebook
+        self._content = content_provider
         self._predecessor: Fence | None = None
-        self._shard: Shard | None = None
+        self._shard: TickLoop | None = None
         self._has_joined = False
         self._on_drained: Callable[[], None] | None = None
         self._join()
@@ -84,7 +84,7 @@ class Node:
     def connect(self, wire: Wire) -> Peer:
         if self._shard is None:
             wire.abort()
-            return _Unanswered()
+            return _ClosedLink()
         return self._shard.connect(wire)
 
     def drain(self, on_drained: Callable[[], None]) -> None:
@@ -106,20 +106,20 @@ class Node:
         me = self._identity
         # Redis may have been rolled back to before the game was opened.
         self._store.call(world.open_game(me.game, me.game_settings), self._check_settings)
-        if (rulebook := self._rulebook) is None:
+        if (content_provider := self._content) is None:
             self._register(opened)
             return
 
         def adopt(stored: ContentVersion | Refused) -> None:
             if isinstance(stored, Refused):
                 raise stored
-            if stored.hash != rulebook.edition.hash:
-                log.info("switching from content %s to %s", rulebook.edition.hash, stored.hash)
-                rulebook.adopt(stored)
+            if stored.hash != content_provider.version.hash:
+                log.info("switching from content %s to %s", content_provider.version.hash, stored.hash)
+                content_provider.adopt(stored)
                 self._metrics.content_reloads.inc()
             self._register(opened)
 
-        self._store.call(content.open_content(me.game, rulebook.edition), adopt)
+        self._store.call(content.open_content(me.game, content_provider.version), adopt)
 
     def _check_settings(self, stored: bytes | Refused) -> None:
         if stored != self._identity.game_settings:
@@ -150,12 +150,12 @@ class Node:
             )
 
     def _start(self, opened: World, fence: Fence) -> None:
-        self._shard = Shard(
+        self._shard = TickLoop(
             self._make_game(),
             clock=self._clock,
             store=self._store,
             fence=fence,
-            content=self._rulebook.edition.hash if self._rulebook else None,
+            content=self._content.version.hash if self._content else None,
             build=self._identity.build,
             timing=self._timing,
             link_secret=opened.link_secret,

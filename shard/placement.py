@@ -1,52 +1,52 @@
-"""Which shard should own which zone. These are pure functions of load."""
+"""Which shard should own which zone. These are pure functions of the zones' weights."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
+from shard.limits import MAX_MOVES
 from store.world.ownership import Move
 
-Loads = Mapping[str, Mapping[str, float]]
-"""For each shard, the load of each of its zones."""
+Weights = Mapping[str, Mapping[str, float]]
+"""For each shard, the weight of each of its zones."""
 Neighbours = Callable[[str], Sequence[str]]
 
-# Shares of the mean load. Moves start at a wider gap than they stop at, so they do not flap.
+# Shares of the mean weight. Moves start at a wider gap than they stop at, so they do not flap.
 START_GAP = 0.3
 STOP_GAP = 0.15
-LEAST_GAIN = 0.01
+MIN_GAIN = 0.01
 # A gap of one player is as even as it gets.
-LEAST_GAP = 1.5
-# What keeping a zone with one more of its neighbours is worth, against a perfect evening of the load.
+MIN_GAP = 1.5
+# What keeping a zone with one more of its neighbours is worth, against a perfect evening of the weight.
 COHESION = 0.3
-MAX_MOVES = 8
 
 
-def _totals(loads: Loads) -> dict[str, float]:
-    return {shard: sum(zones.values()) for shard, zones in loads.items()}
+def _totals(weights: Weights) -> dict[str, float]:
+    return {shard: sum(zones.values()) for shard, zones in weights.items()}
 
 
 def _neighbours_in(zones: Collection[str], zone: str, neighbours: Neighbours) -> int:
     return sum(neighbour in zones for neighbour in neighbours(zone))
 
 
-def choose_homes(homeless: Mapping[str, float], loads: Loads, neighbours: Neighbours) -> dict[str, str]:
+def choose_owners(unplaced: Mapping[str, float], weights: Weights, neighbours: Neighbours) -> dict[str, str]:
     """A shard for each zone: beside its neighbours, unless that shard is much busier than the idlest."""
-    placed = {shard: dict(zones) for shard, zones in sorted(loads.items())}
-    homes = {}
-    for zone in sorted(homeless, key=lambda zone: (-homeless[zone], zone)) if placed else ():
+    placed = {shard: dict(zones) for shard, zones in sorted(weights.items())}
+    owners = {}
+    for zone in sorted(unplaced, key=lambda zone: (-unplaced[zone], zone)) if placed else ():
         totals = _totals(placed)
         ceiling = min(totals.values()) + STOP_GAP * sum(totals.values()) / len(totals)
-        _, _, homes[zone] = min(
+        _, _, owners[zone] = min(
             (-_neighbours_in(zones, zone, neighbours), totals[shard], shard)
             for shard, zones in placed.items()
             if totals[shard] <= ceiling
         )
-        placed[homes[zone]][zone] = homeless[zone]
-    return homes
+        placed[owners[zone]][zone] = unplaced[zone]
+    return owners
 
 
-def plan_moves(loads: Loads, neighbours: Neighbours, resting: Collection[str] = ()) -> list[Move]:
-    """Moves that even out the load. Zones that are `resting` from a move stay where they are."""
-    placed = {shard: dict(zones) for shard, zones in sorted(loads.items())}
-    fixed = set(resting)
+def plan_moves(weights: Weights, neighbours: Neighbours, cooling_down: Collection[str] = ()) -> list[Move]:
+    """Moves that even out the weight. Zones that are `cooling_down` after a move stay where they are."""
+    placed = {shard: dict(zones) for shard, zones in sorted(weights.items())}
+    fixed = set(cooling_down)
     moves: list[Move] = []
     while len(moves) < MAX_MOVES:
         options = _useful_moves(placed, neighbours, STOP_GAP if moves else START_GAP)
@@ -60,18 +60,18 @@ def plan_moves(loads: Loads, neighbours: Neighbours, resting: Collection[str] = 
     return moves
 
 
-def _useful_moves(placed: Loads, neighbours: Neighbours, gap_share: float) -> Iterator[tuple[float, Move]]:
+def _useful_moves(placed: Weights, neighbours: Neighbours, gap_share: float) -> Iterator[tuple[float, Move]]:
     totals = _totals(placed)
     mean = sum(totals.values()) / max(1, len(totals))
     for source, zones in placed.items():
         for target, other_zones in placed.items():
             gap = totals[source] - totals[target]
-            if gap <= max(LEAST_GAP, gap_share * mean):
+            if gap <= max(MIN_GAP, gap_share * mean):
                 continue
-            for zone, load in zones.items():
+            for zone, weight in zones.items():
                 # A zone nearly as large as the gap would only turn it round.
-                gain = min(load, gap - load)
-                if gain > LEAST_GAIN * mean and load <= 0.75 * gap:
+                gain = min(weight, gap - weight)
+                if gain > MIN_GAIN * mean and weight <= 0.75 * gap:
                     pull = _neighbours_in(other_zones, zone, neighbours) - _neighbours_in(
                         zones, zone, neighbours
                     )

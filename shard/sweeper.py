@@ -1,4 +1,4 @@
-"""Keeps a world from growing for ever: expires guests and matches, and finishes deletions.
+"""Keeps a world from growing for ever: expires guests and listed zones, and finishes deletions.
 
 Every shard runs one, and each script checks for itself and is safe to repeat. All go by the longest terms
 that any shard has, so one that is started without the world's settings deletes nothing early.
@@ -42,15 +42,15 @@ class Sweeper:
         plugins: Collection[GamePlugin],
         has_progress: Mapping[str, Callable[[bytes], bool] | None],
     ) -> None:
-        """`has_progress` has that of `Opened`, for this shard's game."""
+        """`has_progress` has that of `GameFactory`, for this shard's game."""
         self._clock = clock
         self._store = store
         self._shard_id = shard_id
         self._own_expiry = self._expiry = expiry
         self._swept_s = self._sweeping_since_s = clock.unix_s()
-        self._logged_stop_s = 0
+        self._logged_downtime_s = 0
         self._plugins = plugins
-        self._farewells = [plugin.deletion_policy for plugin in plugins]
+        self._policies = [plugin.deletion_policy for plugin in plugins]
         self._has_progress = {
             plugin.name: has_progress.get(plugin.name) or plugin.has_progress for plugin in plugins
         }
@@ -62,7 +62,7 @@ class Sweeper:
             delay_ms = BUSY_MS if got_somewhere else min(2 * waited_ms, IDLE_MS)
             self._clock.after(delay_ms, lambda: self._finish(delay_ms))
 
-        self._ask(deletion.finish(self._farewells), again)
+        self._call(deletion.finish(self._policies), again)
 
     def _sweep(self) -> None:
         now_s = self._clock.unix_s()
@@ -75,13 +75,13 @@ class Sweeper:
         def expire(answer: tuple[Downtime, list[Expiry]] | None) -> None:
             self._clock.after(EXPIRY_MS, self._sweep)
             if answer is not None:
-                stop, others = answer
+                downtime, others = answer
                 self._swept_s = now_s
                 self._take_longest_terms(others)
-                self._log_stop(now_s, stop)
-                self._expire(now_s, stop)
+                self._log_downtime(now_s, downtime)
+                self._expire(now_s, downtime)
 
-        self._ask(deletion.record_sweep(now_s, self._shard_id, self._own_expiry, lapsed_s), expire)
+        self._call(deletion.record_sweep(now_s, self._shard_id, self._own_expiry, lapsed_s), expire)
 
     def _take_longest_terms(self, others: list[Expiry]) -> None:
         terms = zip(self._own_expiry, *others, strict=True)
@@ -94,41 +94,41 @@ class Sweeper:
             )
         self._expiry = longest
 
-    def _log_stop(self, now_s: int, stop: Downtime) -> None:
-        delay_s = min(stop.length_s, max(self._expiry) * DAY_S)
-        if stop.length_s != self._logged_stop_s and now_s < stop.resumed_s + delay_s:
-            self._logged_stop_s = stop.length_s
+    def _log_downtime(self, now_s: int, downtime: Downtime) -> None:
+        delay_s = min(downtime.length_s, max(self._expiry) * DAY_S)
+        if downtime.length_s != self._logged_downtime_s and now_s < downtime.resumed_s + delay_s:
+            self._logged_downtime_s = downtime.length_s
             log.warning(
                 "expiry is put off: the world was stopped, or a clock has leapt, by %d days",
-                stop.length_s // DAY_S,
+                downtime.length_s // DAY_S,
             )
 
-    def _expire(self, now_s: int, stop: Downtime) -> None:
-        self._expire_guests(now_s, stop)
-        if before_s := _expired_before(now_s, self._expiry.listing_days, stop):
+    def _expire(self, now_s: int, downtime: Downtime) -> None:
+        self._expire_guests(now_s, downtime)
+        if before_s := _expired_before(now_s, self._expiry.listing_days, downtime):
             for plugin in self._plugins:
                 if (body := plugin.expiry(before_s)) is not None:
                     request = listings.expire(
                         plugin.name, plugin.deletion_policy.listing_zone_prefix, before_s, body
                     )
-                    self._ask(request, partial(_log, "matches"))
+                    self._call(request, partial(_log, "matches"))
 
-    def _expire_guests(self, now_s: int, stop: Downtime) -> None:
+    def _expire_guests(self, now_s: int, downtime: Downtime) -> None:
         # A guest who has not played is kept no longer than one who has.
         terms = [days for days in (self._expiry.guest_days, self._expiry.played_guest_days) if days]
-        if not (before_s := _expired_before(now_s, min(terms, default=0), stop)):
+        if not (before_s := _expired_before(now_s, min(terms, default=0), downtime)):
             return
-        played_before_s = _expired_before(now_s, self._expiry.played_guest_days, stop)
+        played_before_s = _expired_before(now_s, self._expiry.played_guest_days, downtime)
 
         def judge(due: list[DueGuest] | None) -> None:
             verdicts = [
                 (guest, played) for guest in due or () if (played := self._has_played(guest)) is not None
             ]
             if verdicts:
-                request = deletion.expire_guests(verdicts, before_s, played_before_s, now_s, self._farewells)
-                self._ask(request, partial(_log, "guests"))
+                request = deletion.expire_guests(verdicts, before_s, played_before_s, now_s, self._policies)
+                self._call(request, partial(_log, "guests"))
 
-        self._ask(deletion.read_due_guests(before_s, self._farewells), judge)
+        self._call(deletion.read_due_guests(before_s, self._policies), judge)
 
     def _has_played(self, guest: DueGuest) -> bool | None:
         """A record that cannot be read may hold anything. None if only another game's shard can tell."""
@@ -144,7 +144,7 @@ class Sweeper:
             return True
         return any(answers) or (None if None in answers else False)
 
-    def _ask(self, request: Request[T], then: Callable[[T | None], object]) -> None:
+    def _call(self, request: Request[T], then: Callable[[T | None], object]) -> None:
         """A sweep that fails has done nothing, and the next one will do."""
 
         def should_retry(_: Unavailable) -> bool:
@@ -157,10 +157,10 @@ class Sweeper:
         self._store.call(request, on_result, should_retry)
 
 
-def _expired_before(now_s: int, days: int, stop: Downtime) -> int | None:
-    """After a stop nothing expires for as long again, or a whole term, since nobody could log in."""
+def _expired_before(now_s: int, days: int, downtime: Downtime) -> int | None:
+    """After downtime nothing expires for as long again, or a whole term, since nobody could log in."""
     term_s = days * DAY_S
-    is_due = days and now_s >= stop.resumed_s + min(stop.length_s, term_s)
+    is_due = days and now_s >= downtime.resumed_s + min(downtime.length_s, term_s)
     return now_s - term_s - SLACK_S if is_due else None
 
 

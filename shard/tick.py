@@ -1,7 +1,7 @@
 """The tick of one incarnation: gather, step, commit, release.
 
 Nothing that a step produced reaches a gateway until Redis has confirmed it, and the next step waits for
-that too. The machine is handed its clock, store and links, and does no I/O of its own.
+that too. The loop is handed its clock, store and links, and does no I/O of its own.
 """
 
 import logging
@@ -17,6 +17,15 @@ from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
 from shard.containment import Activity, Failed, FailureLog, culprits_in
 from shard.game import Game
+from shard.limits import (
+    ATTACH_TIMEOUT_MS,
+    BACKGROUND_DELAY,
+    LINGER_TICKS,
+    MIN_BACKGROUND_JOBS,
+    PAUSE_NOTICE_MS,
+    QUIET_AFTER_TICKS,
+    QUIET_POLL_TICKS,
+)
 from shard.links import GatewayLink
 from shard.membership import Membership
 from shard.metrics import ShardMetrics
@@ -34,23 +43,10 @@ from store.world.tick_input import TickInput
 
 log = logging.getLogger(__name__)
 
-# A wait this long for Redis is a pause, which players are told of, and again each time this has passed.
-PAUSE_NOTICE_MS = 500
-# How long a gateway may wait here for a player who is on the way, before it looks again.
-ATTACH_PATIENCE_MS = 3000
-# A drained shard goes on this long, so that gateways hear where their players went before the link ends.
-FAREWELL_TICKS = 2
-# Chores wait for this share of a tick, since gateways on the same core are sending its frames.
-CHORES_AFTER = 0.25
-# A shard with no time to spare still does this many between two ticks, or its explorers would starve.
-LEAST_CHORES = 6
-# A lone shard that has had nothing to do for this many ticks reads its mail only in every few.
-QUIET_AFTER_TICKS = 10
-QUIET_POLL_TICKS = 4
 PAUSE_MESSAGE = "The world is paused until it can be saved again. Nothing is lost."
 
 
-class Shard:
+class TickLoop:
     def __init__(
         self,
         game: Game,
@@ -81,27 +77,27 @@ class Shard:
         self._crashes: Sequence[bytes] = []
         game.guard.on_failure = FailureLog(clock.now_ms, metrics.rule_failures.inc)
         self._zones = Zones(store, fence, game, timing.ticks(timing.checkpoint_ms))
-        self._peers = Membership(
+        self._membership = Membership(
             fence,
             clock=clock,
             store=store,
             timing=timing,
             metrics=metrics,
-            own_loads=self._zones.loads,
+            own_weights=self._zones.weights,
             neighbours=game.streaming.neighbours if game.streaming else lambda _: (),
         )
         self.attachments = Attachments(
             game,
-            self._note,
+            self._notify,
             grace_ticks=timing.ticks(timing.grace_ms),
-            patience_ticks=timing.ticks(ATTACH_PATIENCE_MS),
+            timeout_ticks=timing.ticks(ATTACH_TIMEOUT_MS),
         )
         self._gateways: dict[int, GatewayLink] = {}
         self._awaited: set[int] = set()
-        self._mail: TickInput | None = None
+        self._input: TickInput | None = None
         self._unreleased: list[tuple[GatewayLink, bytes]] = []
-        self._errands: list[PostCommitRequest] = []
-        self._tally = TickStats()
+        self._requests: list[PostCommitRequest] = []
+        self._stats = TickStats()
         self._gathered_ms: deque[float] = deque(maxlen=LONGEST_WAIT + 1)
         self._tick = self._sequence = self._saved_players = self._empty_ticks = self._busy_tick = 0
         self._paused = self._ended = False
@@ -111,10 +107,10 @@ class Shard:
     @property
     def not_ready_reason(self) -> str | None:
         """Why it is not ready for players, if it is not."""
-        return "draining" if self._peers.draining else "paused" if self._paused else None
+        return "draining" if self._membership.draining else "paused" if self._paused else None
 
     def drain(self) -> None:
-        self._peers.drain()
+        self._membership.drain()
 
     # Links
 
@@ -129,7 +125,7 @@ class Shard:
             count_bytes=self._metrics.count_link_bytes,
         )
 
-    def admit(self, gateway: GatewayLink) -> int:
+    def add_link(self, gateway: GatewayLink) -> int:
         if self._ended:
             raise ProtocolError("it was made to an incarnation that has ended")
         number = next((free for free in range(link.MAX_LINKS) if free not in self._gateways), None)
@@ -138,13 +134,13 @@ class Shard:
         self._gateways[number] = gateway
         return number
 
-    def dismiss(self, number: int) -> None:
+    def remove_link(self, number: int) -> None:
         del self._gateways[number]
         self.attachments.drop_link(number)
         self.gathered(number, self._tick)
 
-    def _note(self, number: int, route: int, detached: Detached | None) -> None:
-        self._gateways[number].note(route, detached)
+    def _notify(self, number: int, route: int, detached: Detached | None) -> None:
+        self._gateways[number].notify(route, detached)
 
     def _broadcast(self, data: bytes) -> None:
         for gateway in self._gateways.values():
@@ -162,29 +158,29 @@ class Shard:
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
         subscriptions = self._streaming.subscriptions() if self._streaming else {}
-        if expected or subscriptions or not self._peers.is_alone:
+        if expected or subscriptions or not self._membership.is_alone:
             self._busy_tick = self._tick
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
         if self._tick - self._busy_tick > QUIET_AFTER_TICKS and self._tick % QUIET_POLL_TICKS:
-            self._read_mail(tick_input.NO_INPUT, [])
+            self._take_input(tick_input.NO_INPUT, [])
         else:
             accounts = [each.account for each in expected]
             request = tick_input.poll(
                 self._fence, subscriptions, accounts, self._clock.unix_s(), self._content
             )
-            self._store.call(request, lambda answer: self._read_mail(answer, expected), self._trouble)
+            self._store.call(request, lambda answer: self._take_input(answer, expected), self._on_unavailable)
 
-    def _read_mail(self, answer: TickInput | Refused, expected: list[Attachment]) -> None:
+    def _take_input(self, answer: TickInput | Refused, expected: list[Attachment]) -> None:
         if isinstance(answer, Refused):
             self._end(answer)
             return
-        self._mail = answer
+        self._input = answer
         if answer is not tick_input.NO_INPUT and answer.crashes != self._crashes:
             self._suspend(answer.crashes)
         if answer.ownerless or answer.inboxes or answer.moves:
             self._busy_tick = self._tick
-        self.attachments.turn_away(each for each in expected if each.account in answer.absent)
+        self.attachments.reject_absent(each for each in expected if each.account in answer.absent)
         if self._awaited:
             # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
             self._schedule(self._tick_ms / 4, self._step)
@@ -206,12 +202,12 @@ class Shard:
                 self._step()
 
     def _step(self) -> None:
-        if self._mail is None:
+        if self._input is None:
             return
         started_ms = self._clock.now_ms()
         self._metrics.phases["gather"].observe((started_ms - self._gathered_ms[0]) / 1000)
         self._awaited.clear()
-        received, self._mail = self._mail, None
+        received, self._input = self._input, None
         changes = self._compute(received)
         players = len(self.attachments)
         if not changes and players == self._saved_players:
@@ -225,23 +221,23 @@ class Shard:
         self._metrics.commit_bytes.inc(len(request.argument))
         sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
         self._schedule(PAUSE_NOTICE_MS, self._pause)
-        self._store.call(request, lambda answer: self._committed(answer, sent_ms), self._trouble)
+        self._store.call(request, lambda answer: self._committed(answer, sent_ms), self._on_unavailable)
 
     def _compute(self, received: TickInput) -> Changes:
-        if not self._peers.draining:
-            homes = self._peers.choose_homes(dict.fromkeys(received.ownerless, 1))
-            self._zones.claim_ownerless(received, homes)
+        if not self._membership.draining:
+            owners = self._membership.choose_owners(dict.fromkeys(received.ownerless, 1))
+            self._zones.claim_ownerless(received, owners)
         self._game.begin_tick(self._clock.unix_s())
         if self._streaming:
             self._streaming.apply_updates(received.updates)
         consumed = self._zones.deliver(received)
         self.attachments.before_step()
-        step = self._game.step()
-        changes, self._errands, self._tally = step.changes, step.requests, step.stats
+        output = self._game.step()
+        changes, self._requests, self._stats = output.changes, output.requests, output.stats
         for zone, position in consumed.items():
             changes.zones[zone].consumed = position
-        departed = self._zones.hand_over(self._heirs(received), changes)
-        self.attachments.after_step(step.present | dict.fromkeys(departed, False))
+        departed = self._zones.transfer(self._new_owners(received), changes)
+        self.attachments.after_step(output.present | dict.fromkeys(departed, False))
         self._zones.checkpoint_due(changes)
         self._zones.number_entries(changes)
         self._report(changes)
@@ -250,19 +246,19 @@ class Shard:
             self._unreleased.append((gateway, gateway.pack_tick(due + self._game.take_frames(number))))
         return changes
 
-    def _heirs(self, received: TickInput) -> dict[str, str]:
-        if not self._peers.draining:
+    def _new_owners(self, received: TickInput) -> dict[str, str]:
+        if not self._membership.draining:
             return received.moves
-        loads = self._zones.loads()
+        weights = self._zones.weights()
         # With no peer to take it, a zone waits for the next shard to start.
-        return dict.fromkeys(loads, "") | self._peers.choose_homes(loads)
+        return dict.fromkeys(weights, "") | self._membership.choose_owners(weights)
 
     def _report(self, changes: Changes) -> None:
         for item in changes.quarantined:
-            log.error("set aside %s of zone %s: %s", item.what, item.zone, item.reason)
-            self._metrics.set_aside.inc()
-        if handed_over := sum(zone.new_owner is not None for zone in changes.zones.values()):
-            self._metrics.handed_over.inc(handed_over)
+            log.error("quarantined %s of zone %s: %s", item.what, item.zone, item.reason)
+            self._metrics.quarantined.inc()
+        if transferred := sum(zone.new_owner is not None for zone in changes.zones.values()):
+            self._metrics.transferred.inc(transferred)
 
     def _committed(self, answer: Refused | None, sent_ms: float) -> None:
         if answer is None:
@@ -279,30 +275,32 @@ class Shard:
         for gateway, data in self._unreleased:
             gateway.send(data)
         self._unreleased.clear()
-        for errand in self._errands:
-            self._run(errand)
-        self._metrics.count_tick(self._tally, self._gathered_ms, self._end_phase("release", started_ms))
+        for pending in self._requests:
+            self._send_request(pending)
+        self._metrics.count_tick(self._stats, self._gathered_ms, self._end_phase("release", started_ms))
         self._metrics.players.set(self._saved_players)
         self._metrics.zones.set(len(self._zones))
-        self._empty_ticks = self._empty_ticks + 1 if self._peers.draining and not self._zones else 0
-        if self._empty_ticks > FAREWELL_TICKS:
+        self._empty_ticks = self._empty_ticks + 1 if self._membership.draining and not self._zones else 0
+        if self._empty_ticks > LINGER_TICKS:
             self._end(None)
             return
-        has_chores = self._streaming and self._streaming.has_background_work
+        has_work = self._streaming and self._streaming.has_background_work
         self._zones.fetch_wanted()
         # Ticks that were missed stay missed: the world slows down, and never races to catch up.
         now_ms = self._clock.now_ms()
         self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
-        if has_chores:
-            self._schedule(min(self._due_ms - now_ms, CHORES_AFTER * self._tick_ms), self._do_chores)
+        if has_work:
+            self._schedule(
+                min(self._due_ms - now_ms, BACKGROUND_DELAY * self._tick_ms), self._do_background_work
+            )
         else:
             self._schedule(self._due_ms - now_ms, self._gather)
 
-    def _do_chores(self) -> None:
+    def _do_background_work(self) -> None:
         assert self._streaming
         done = 0
         while (
-            done < LEAST_CHORES or self._clock.now_ms() < self._due_ms
+            done < MIN_BACKGROUND_JOBS or self._clock.now_ms() < self._due_ms
         ) and self._streaming.do_background_work():
             done += 1
         self._schedule(self._due_ms - self._clock.now_ms(), self._gather)
@@ -313,20 +311,22 @@ class Shard:
             histogram.observe((now_ms - started_ms) / 1000)
         return now_ms
 
-    def _run(self, errand: PostCommitRequest) -> None:
+    def _send_request(self, pending: PostCommitRequest) -> None:
         def convert(reply: object) -> object:
-            activity = Activity("reading the answer to", errand.request.name)
+            activity = Activity("reading the answer to", pending.request.name)
             try:
-                return self._game.guard.run(activity, lambda: errand.request.convert(reply))
+                return self._game.guard.run(activity, lambda: pending.request.convert(reply))
             except Failed:
                 return Refused("failed")
 
-        self._store.call(replace(errand.request, convert=convert), errand.on_answer, lambda _: errand.retry)
+        self._store.call(
+            replace(pending.request, convert=convert), pending.on_answer, lambda _: pending.retry
+        )
 
     def _end(self, refusal: Refused | None) -> None:
         self._ended = True
         self._timer.cancel()
-        self._peers.end()
+        self._membership.end()
         self._metrics.clear_gauges()
         for gateway in list(self._gateways.values()):
             gateway.close()
@@ -334,7 +334,7 @@ class Shard:
 
     # Pauses
 
-    def _trouble(self, error: Unavailable) -> bool:
+    def _on_unavailable(self, error: Unavailable) -> bool:
         if not self._paused:
             self._pause(str(error))
         return True

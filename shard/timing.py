@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-MAX_TICK_MS = 1000
-
 
 @dataclass(frozen=True)
 class Timing:

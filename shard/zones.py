@@ -1,4 +1,4 @@
-"""The zones that a shard holds: claiming them, feeding them, checkpointing them and letting them go."""
+"""The zones that a shard owns: claims, delivery of messages, checkpoints, transfers and releases."""
 
 import logging
 from collections import deque
@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from shard.containment import Activity, Failed
 from shard.game import Game
+from shard.limits import CLAIM_DELAY_TICKS, REOPENING_TICKS
 from store.checksums import MISMATCH, Corrupt
 from store.client.client import StoreClient
 from store.errors import Refused
@@ -19,14 +20,9 @@ from store.world.tick_input import NO_INPUT, TickInput
 
 log = logging.getLogger(__name__)
 
-# Shards may disagree on who should take a zone, or pick a dead one. After this many ticks, anyone does.
-DEFERENCE_TICKS = 2
-# A zone that the game has failed to open is tried again after this many.
-REOPENING_TICKS = 100
 
-
-class _Tenure:
-    """One spell of owning a zone. A read that was started in an earlier one is stale."""
+class _OwnedZone:
+    """One period of owning a zone. A read that was started in an earlier one is stale."""
 
     is_open = False
     # In its journal, once every commit so far is saved.
@@ -39,52 +35,54 @@ class Zones:
         self._fence = fence
         self._game = game
         self._checkpoint_ticks = checkpoint_ticks
-        self._held: dict[str, _Tenure] = {}
-        self._rota: deque[tuple[int, str, _Tenure]] = deque()
+        self._owned: dict[str, _OwnedZone] = {}
+        self._checkpoint_queue: deque[tuple[int, str, _OwnedZone]] = deque()
         self._ownerless_since: dict[str, int] = {}
-        self._shut_until: dict[str, int] = {}
+        self._retry_tick: dict[str, int] = {}
         self._corrupt: list[Quarantined] = []
         self._damaged_neighbours: list[str] = []
         self._tick = 0
 
     def __len__(self) -> int:
-        return len(self._held)
+        return len(self._owned)
 
-    def loads(self) -> dict[str, int]:
-        return {zone: self._game.weight(zone) for zone, tenure in self._held.items() if tenure.is_open}
+    def weights(self) -> dict[str, int]:
+        return {zone: self._game.weight(zone) for zone, owned in self._owned.items() if owned.is_open}
 
-    def claim_ownerless(self, mail: TickInput, homes: Mapping[str, str]) -> None:
-        for zone in list(self._shut_until) if mail is not NO_INPUT else ():
-            self._claim(zone, mail)
-        self._ownerless_since = {zone: self._ownerless_since.get(zone, self._tick) for zone in mail.ownerless}
+    def claim_ownerless(self, received: TickInput, owners: Mapping[str, str]) -> None:
+        for zone in list(self._retry_tick) if received is not NO_INPUT else ():
+            self._claim(zone, received)
+        self._ownerless_since = {
+            zone: self._ownerless_since.get(zone, self._tick) for zone in received.ownerless
+        }
         for zone, since in self._ownerless_since.items():
-            if homes.get(zone) == self._fence.incarnation or self._tick - since >= DEFERENCE_TICKS:
-                self._claim(zone, mail)
+            if owners.get(zone) == self._fence.incarnation or self._tick - since >= CLAIM_DELAY_TICKS:
+                self._claim(zone, received)
 
-    def deliver(self, mail: TickInput) -> dict[str, int]:
+    def deliver(self, received: TickInput) -> dict[str, int]:
         """Hand the game its messages. Returns the position reached in each inbox."""
-        self._report_damage(mail)
+        self._report_damage(received)
         consumed = {}
-        for zone, inbox in mail.inboxes.items():
+        for zone, inbox in received.inboxes.items():
             if not self._is_open(zone):
-                self._claim(zone, mail)
+                self._claim(zone, received)
             elif count := self._deliver_intact(zone, [message for _, message in inbox]):
                 consumed[zone] = inbox[count - 1][0]
         return consumed
 
-    def hand_over(self, heirs: Mapping[str, str], changes: Changes) -> list[int]:
+    def transfer(self, new_owners: Mapping[str, str], changes: Changes) -> list[int]:
         """Checkpoint and release zones in this tick's commit. Returns the accounts that go with them."""
         accounts: list[int] = []
-        for zone, heir in heirs.items():
+        for zone, new_owner in new_owners.items():
             if self._is_open(zone):
-                self._checkpoint(zone, changes, is_whole=heir == self._fence.incarnation)
+                self._checkpoint(zone, changes, is_whole=new_owner == self._fence.incarnation)
                 # An idle one that was only to be saved whole is let go, so that a repair can claim it.
-                if heir == self._fence.incarnation and self._game.close_if_idle(zone):
+                if new_owner == self._fence.incarnation and self._game.close_if_idle(zone):
                     self._release(zone, changes)
                     continue
                 accounts += self._game.close_zone(zone)
                 self._release(zone, changes)
-                changes.zones[zone].new_owner = heir
+                changes.zones[zone].new_owner = new_owner
         return accounts
 
     def checkpoint_due(self, changes: Changes) -> None:
@@ -92,29 +90,28 @@ class Zones:
         self._tick += 1
         changes.quarantined += self._corrupt
         self._corrupt.clear()
-        for _ in range(len(self._rota) // self._checkpoint_ticks + 1):
-            if not self._rota or self._rota[0][0] > self._tick:
+        for _ in range(len(self._checkpoint_queue) // self._checkpoint_ticks + 1):
+            if not self._checkpoint_queue or self._checkpoint_queue[0][0] > self._tick:
                 return
-            _, zone, tenure = self._rota.popleft()
-            if self._held.get(zone) is not tenure:
+            _, zone, owned = self._checkpoint_queue.popleft()
+            if self._owned.get(zone) is not owned:
                 continue
             # A checkpoint that the game has asked for in this very tick is not confirmed yet.
-            if not (zone in changes.zones and changes.zones[zone].checkpoint) and self._game.close_if_idle(
-                zone
-            ):
+            is_unconfirmed = zone in changes.zones and changes.zones[zone].checkpoint
+            if not is_unconfirmed and self._game.close_if_idle(zone):
                 self._release(zone, changes)
             else:
                 self._checkpoint(zone, changes)
-                self._rota.append((self._tick + self._checkpoint_ticks, zone, tenure))
+                self._checkpoint_queue.append((self._tick + self._checkpoint_ticks, zone, owned))
 
     def number_entries(self, changes: Changes) -> None:
         """Call it once a tick's changes are complete."""
         for zone, each in changes.zones.items():
-            if tenure := self._held.get(zone):
-                tenure.position += each.entry is not None
-                each.positions = tenure.position, tenure.checkpoint
+            if owned := self._owned.get(zone):
+                owned.position += each.entry is not None
+                each.positions = owned.position, owned.checkpoint
                 if each.checkpoint:
-                    tenure.checkpoint = tenure.position
+                    owned.checkpoint = owned.position
 
     def fetch_wanted(self) -> None:
         if streaming := self._game.streaming:
@@ -122,19 +119,19 @@ class Zones:
                 self._read(zone, list(parts), streaming.load_parts)
 
     def _is_open(self, zone: str) -> bool:
-        return zone in self._held and self._held[zone].is_open
+        return zone in self._owned and self._owned[zone].is_open
 
     def _deliver_intact(self, zone: str, inbox: list[Message]) -> int:
-        """Up to the first corrupt message. One that is at the front is set aside."""
+        """Up to the first corrupt message. One that is at the front is quarantined."""
         intact = list(takewhile(lambda message: not isinstance(message.body, Corrupt), inbox))
         if intact or not inbox:
             return self._game.deliver(zone, intact)
         self._corrupt.append(Quarantined.of_message(zone, inbox[0].account, inbox[0].body, MISMATCH))
         return 1
 
-    def _report_damage(self, mail: TickInput) -> None:
+    def _report_damage(self, received: TickInput) -> None:
         """A neighbour never reads again what it holds, so it cannot know that the stored copy is damaged."""
-        damaged = [zone for zone, news in mail.updates.items() if news.is_corrupt]
+        damaged = [zone for zone, update in received.updates.items() if update.is_corrupt]
         for zone in damaged:
             if zone not in self._damaged_neighbours:
                 log.warning("a record of zone %s does not match its checksum; telling its owner", zone)
@@ -146,14 +143,14 @@ class Zones:
             changes.zones[zone].checkpoint = checkpoint
 
     def _release(self, zone: str, changes: Changes) -> None:
-        del self._held[zone]
+        del self._owned[zone]
         changes.zones[zone].release = True
 
     def _read(self, zone: str, parts: list[int], then: Callable[[str, Parts], None]) -> None:
-        tenure = self._held[zone]
+        owned = self._owned[zone]
 
         def on_result(found: Parts | Refused) -> None:
-            if self._held.get(zone) is tenure and not isinstance(found, Refused):
+            if self._owned.get(zone) is owned and not isinstance(found, Refused):
                 then(zone, found)
 
         if parts:
@@ -161,39 +158,39 @@ class Zones:
         else:
             on_result({})
 
-    def _claim(self, zone: str, mail: TickInput) -> None:
-        if zone not in self._held and self._shut_until.get(zone, 0) <= self._tick:
-            self._shut_until.pop(zone, None)
-            self._held[zone] = _Tenure()
+    def _claim(self, zone: str, received: TickInput) -> None:
+        if zone not in self._owned and self._retry_tick.get(zone, 0) <= self._tick:
+            self._retry_tick.pop(zone, None)
+            self._owned[zone] = _OwnedZone()
             self._store.call(
-                ownership.claim(self._fence, zone, mail.as_of), lambda saved: self._recover(zone, saved)
+                ownership.claim(self._fence, zone, received.as_of), lambda saved: self._recover(zone, saved)
             )
 
     def _recover(self, zone: str, saved: SavedZone | Refused) -> None:
         if isinstance(saved, Refused):
-            del self._held[zone]
+            del self._owned[zone]
             return
 
         def open_zone(zone: str, parts: Parts) -> None:
             try:
                 self._game.open_zone(zone, saved, parts)
             except Failed:
-                self._leave_shut(zone)
+                self._leave_closed(zone)
                 return
-            self._held[zone].is_open = True
-            self._held[zone].position, self._held[zone].checkpoint = saved.position, saved.checkpoint
-            self._rota.append((self._tick + self._checkpoint_ticks, zone, self._held[zone]))
+            self._owned[zone].is_open = True
+            self._owned[zone].position, self._owned[zone].checkpoint = saved.position, saved.checkpoint
+            self._checkpoint_queue.append((self._tick + self._checkpoint_ticks, zone, self._owned[zone]))
             self.fetch_wanted()
 
         try:
             activity = Activity("listing the parts of zone", zone)
             parts = self._game.guard.run(activity, lambda: list(self._game.parts_to_recover(saved)))
         except Failed:
-            self._leave_shut(zone)
+            self._leave_closed(zone)
         else:
             self._read(zone, parts, open_zone)
 
-    def _leave_shut(self, zone: str) -> None:
-        """It stays ours in the store, so its mail waits, and whoever follows us will try it too."""
-        del self._held[zone]
-        self._shut_until[zone] = self._tick + REOPENING_TICKS
+    def _leave_closed(self, zone: str) -> None:
+        """It stays ours in the store, so its inbox waits, and whoever follows us will try it too."""
+        del self._owned[zone]
+        self._retry_tick[zone] = self._tick + REOPENING_TICKS

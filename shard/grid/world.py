@@ -18,14 +18,13 @@ from shard.grid.rules import MessageRules, PlayerRules, Terrain
 from shard.grid.streaming import ChunkStreaming
 from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import index_of, is_zone, zone_of_index
+from shard.limits import LOGOUT_RETRY_TICKS
 from shard.stats import TickStats
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Checkpoint, Location, Message
 from store.world.journals import Parts, SavedZone
-
-LOGOUT_RETRY_TICKS = 50
 
 
 def _check_name(zone: str) -> None:

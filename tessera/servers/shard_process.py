@@ -9,7 +9,7 @@ import secrets
 from protocol.cli import CommandError
 from protocol.link_adapter import LinkAdapter
 from shard.metrics import ShardMetrics
-from shard.node import Identity, Node
+from shard.node import Node, ShardIdentity
 from shard.registry import installed_games
 from shard.stats import name_refusals
 from shard.sweeper import Sweeper
@@ -48,17 +48,17 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     process = ServerProcess(settings, "shard", shard_id, game)
     if not await process.find_world():
         return
-    game_settings, make_game, rulebook, has_progress = open_game(process.blocking)
+    game_settings, make_game, content_provider, has_progress = open_game(process.blocking)
     build = identify_build(plugin)
     node = Node(
-        Identity(game, game_settings, shard_id, address, build),
+        ShardIdentity(game, game_settings, shard_id, address, build),
         make_game,
         clock=LoopClock(),
         store=process.store,
         timing=Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms),
         random_bytes=secrets.token_bytes,
         metrics=ShardMetrics(process.registry, name_refusals(plugin.outcomes)),
-        rulebook=rulebook,
+        content_provider=content_provider,
     )
     expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days, settings.played_guest_expiry_days)
     Sweeper(LoopClock(), process.store, shard_id, expiry, plugins.values(), {game: has_progress})

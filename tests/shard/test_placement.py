@@ -2,7 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shard.grid.zone_ids import neighbours_of
-from shard.placement import MAX_MOVES, choose_homes, plan_moves
+from shard.limits import MAX_MOVES
+from shard.placement import choose_owners, plan_moves
 
 repeatable = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 ZONES = [f"{x},{y}" for x in range(4) for y in range(4)]
@@ -88,18 +89,18 @@ def test_one_crowded_zone_is_not_passed_around():
 @repeatable
 @given(clusters(), st.dictionaries(st.sampled_from([f"4,{y}" for y in range(6)]), zone_loads))
 def test_every_homeless_zone_gets_a_shard_and_all_shards_agree_on_which(loads, homeless):
-    homes = choose_homes(homeless, loads, neighbours_of)
+    homes = choose_owners(homeless, loads, neighbours_of)
     assert homes.keys() == homeless.keys()
     assert set(homes.values()) <= loads.keys()
     assert (
-        choose_homes(dict(reversed(homeless.items())), dict(reversed(loads.items())), neighbours_of) == homes
+        choose_owners(dict(reversed(homeless.items())), dict(reversed(loads.items())), neighbours_of) == homes
     )
 
 
 def test_a_zone_joins_its_neighbours_unless_their_shard_is_much_busier():
-    assert choose_homes({"1,0": 1}, {"1": {"3,3": 100}, "2": {"0,0": 105}}, neighbours_of) == {"1,0": "2"}
-    assert choose_homes({"1,0": 1}, {"1": {"3,3": 100}, "2": {"0,0": 200}}, neighbours_of) == {"1,0": "1"}
+    assert choose_owners({"1,0": 1}, {"1": {"3,3": 100}, "2": {"0,0": 105}}, neighbours_of) == {"1,0": "2"}
+    assert choose_owners({"1,0": 1}, {"1": {"3,3": 100}, "2": {"0,0": 200}}, neighbours_of) == {"1,0": "1"}
 
 
 def test_without_shards_there_are_no_homes_and_no_moves():
-    assert (choose_homes({"0,0": 1}, {}, neighbours_of), plan_moves({}, neighbours_of)) == ({}, [])
+    assert (choose_owners({"0,0": 1}, {}, neighbours_of), plan_moves({}, neighbours_of)) == ({}, [])

@@ -1,4 +1,4 @@
-from shard.tick import QUIET_AFTER_TICKS, QUIET_POLL_TICKS
+from shard.limits import QUIET_AFTER_TICKS, QUIET_POLL_TICKS
 from tests.support.simulated_world import TICK_MS
 
 TICKS = 5 * QUIET_POLL_TICKS

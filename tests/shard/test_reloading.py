@@ -28,22 +28,24 @@ CONTENTS = {OLD.hash: TOWN, NEW.hash: TOWN.model_copy(update={"items": {"elixir"
 
 
 class Rulebook:
-    edition = OLD
+    version = OLD
 
-    def adopt(self, edition):
-        self.edition = edition
+    def adopt(self, version):
+        self.version = version
 
 
 @pytest.fixture
 def world(town):
     def node(identity, make_first_game, **surroundings):
-        world, rulebook = make_first_game.__self__, Rulebook()
+        world, content_provider = make_first_game.__self__, Rulebook()
 
         def make_game():
-            world.games[identity.id] = Greed(PLAN, CONTENTS[rulebook.edition.hash], TICK_MS, world.land)
+            world.games[identity.id] = Greed(
+                PLAN, CONTENTS[content_provider.version.hash], TICK_MS, world.land
+            )
             return world.games[identity.id]
 
-        return Node(identity, make_game, rulebook=rulebook, **surroundings)
+        return Node(identity, make_game, content_provider=content_provider, **surroundings)
 
     with patch.object(servers, "Node", node):
         yield town("..A|... ...|..B")

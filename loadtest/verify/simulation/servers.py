@@ -18,7 +18,7 @@ from protocol.greed import NAME
 from shard.game import Game
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.metrics import ShardMetrics
-from shard.node import Identity, Node
+from shard.node import Node, ShardIdentity
 from shard.timing import Timing
 from store.client.client import StoreClient
 
@@ -88,7 +88,7 @@ class Servers:
 
     def _start_shard(self, process: Process, store: StoreClient) -> None:
         node = self.nodes[process.name] = Node(
-            Identity(self.game, self._plan.encode(), process.name, process.name),
+            ShardIdentity(self.game, self._plan.encode(), process.name, process.name),
             self._make_game,
             clock=process,
             store=store,

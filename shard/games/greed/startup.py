@@ -17,8 +17,8 @@ from shard.games.greed.rules.deletion import has_progress
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.world_plan import Terrain, WorldPlan
+from shard.limits import MAX_TICK_MS
 from shard.plugin import GameFactory, Opener, StoredContent
-from shard.timing import MAX_TICK_MS
 from store.client.connections import BlockingConnection
 from store.world import identity
 from store.world.content import ContentVersion, DamagedContent, open_content, read_content, replace_content
@@ -74,15 +74,15 @@ def lay_out(plan: WorldPlan, content: Content) -> Land:
 class GreedContentProvider:
     """A shard's content, which its node keeps the same as the world's."""
 
-    def __init__(self, plan: WorldPlan, tick_ms: int, edition: ContentVersion, content: Content) -> None:
-        self.edition = edition
+    def __init__(self, plan: WorldPlan, tick_ms: int, version: ContentVersion, content: Content) -> None:
+        self.version = version
         self._content = content
         self._plan = plan
         self._tick_ms = tick_ms
         self._scratch: GreedCore | None = None
 
-    def adopt(self, edition: ContentVersion) -> None:
-        self.edition, self._content = edition, content_of(edition)
+    def adopt(self, version: ContentVersion) -> None:
+        self.version, self._content = version, content_of(version)
         self._scratch = None
 
     def has_progress(self, record: bytes) -> bool:

@@ -18,7 +18,7 @@ from loadtest.verify.simulation.transports import Database, SimulatedCourier
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from shard.metrics import ShardMetrics
-from shard.node import Identity, Node
+from shard.node import Node, ShardIdentity
 from shard.registry import installed_games
 from shard.timing import Timing
 from store.client.client import StoreClient
@@ -72,14 +72,14 @@ class Stage:
             return self.games[name]
 
         node = Node(
-            Identity(game, opened.stored_settings, name, name),
+            ShardIdentity(game, opened.stored_settings, name, name),
             make_game,
             clock=process,
             store=StoreClient(SimulatedCourier(self.database, process), process),
             timing=TIMING,
             random_bytes=self._random.randbytes,
             metrics=ShardMetrics(CollectorRegistry()),
-            rulebook=opened.content_provider,
+            content_provider=opened.content_provider,
         )
         self.network.listen(name, process, node.connect)
 

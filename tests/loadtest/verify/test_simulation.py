@@ -13,7 +13,7 @@ from loadtest.verify.simulation.faults import LONGEST_MS, Faults
 from loadtest.verify.simulation.run import Simulation, run_seed
 from protocol.greed import Verb
 from shard.games.greed.rules.chat import Chats
-from shard.tick import Shard
+from shard.tick import TickLoop
 from shard.undo import UndoLog
 from shard.zones import Zones
 from store import checksums
@@ -141,7 +141,7 @@ def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatc
 
 
 def test_it_finds_frames_sent_before_their_commit(connection, monkeypatch):
-    compute = Shard._compute
+    compute = TickLoop._compute
 
     def compute_and_send(shard, mail):
         changes = compute(shard, mail)
@@ -150,7 +150,7 @@ def test_it_finds_frames_sent_before_their_commit(connection, monkeypatch):
             gateway.send(data)
         return changes
 
-    monkeypatch.setattr(Shard, "_compute", compute_and_send)
+    monkeypatch.setattr(TickLoop, "_compute", compute_and_send)
 
     assert "saved" in first_failure(connection).failure
 

@@ -14,8 +14,8 @@ from shard.games.greed.rules.services.progress import ProgressStore
 from shard.games.greed.worldgen.land import ChunkPlan
 from shard.grid import chunk_loader
 from shard.grid.handoff import Handoff
+from shard.limits import REOPENING_TICKS
 from shard.rate_limits import RateLimiter
-from shard.zones import REOPENING_TICKS
 from store.accounts import rankings
 from tests.support.greed.maps import Hostile, Mech
 from tests.support.planted_bugs import PLANTED, bug_at_return, plant

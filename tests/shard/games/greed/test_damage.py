@@ -44,7 +44,7 @@ def assert_quarantined_once_and_playable(world, caplog, damaged):
         (item,) = world.reader.quarantined()
         assert any(damaged in data for data in item.data)
     assert [record.getMessage() for record in caplog.records if record.levelname == "ERROR"] == [
-        f"set aside {item.what} of zone {item.zone}: {item.reason}"
+        f"quarantined {item.what} of zone {item.zone}: {item.reason}"
     ]
     assert {problem.kind for problem in world.audit().problems} <= {"set_aside", "ledger"}
     assert world.players["A"].view.tile(BORDER + 1, 100) is not None

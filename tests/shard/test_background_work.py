@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from shard.tick import LEAST_CHORES
+from shard.limits import MIN_BACKGROUND_JOBS
 from tests.support.simulated_world import TICK_MS
 
 
@@ -31,8 +31,8 @@ def test_new_land_is_generated_between_ticks_as_time_allows(town, chunk_ms):
     world.run(2 * TICK_MS)
 
     longest_ms = max(later - earlier for earlier, later in pairwise(started_ms))
-    if chunk_ms * LEAST_CHORES < TICK_MS:
-        assert LEAST_CHORES < max(generated) < TICK_MS / chunk_ms
+    if chunk_ms * MIN_BACKGROUND_JOBS < TICK_MS:
+        assert MIN_BACKGROUND_JOBS < max(generated) < TICK_MS / chunk_ms
         assert longest_ms < 1.25 * TICK_MS
     else:
-        assert max(generated) == LEAST_CHORES
+        assert max(generated) == MIN_BACKGROUND_JOBS

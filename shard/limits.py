@@ -1,0 +1,44 @@
+"""The fixed limits of any shard, each with its reason. `shard.timing` has those that are settings."""
+
+# The tick
+
+# Deadlines that are counted in ticks, such as the grace time, would be too coarse beyond this.
+MAX_TICK_MS = 1000
+# A wait this long for Redis is a pause, which players are told of, and again each time this has passed.
+PAUSE_NOTICE_MS = 500
+# A drained shard goes on this long, so that gateways hear where their players went before the link ends.
+LINGER_TICKS = 2
+# Background work waits for this share of a tick, since gateways on the same core are sending its frames.
+BACKGROUND_DELAY = 0.25
+# A shard with no time to spare still does this many between two ticks, or its explorers would starve.
+MIN_BACKGROUND_JOBS = 6
+# A lone shard that has had nothing to do for this many ticks reads its input only in every few.
+QUIET_AFTER_TICKS = 10
+QUIET_POLL_TICKS = 4
+
+# Players
+
+# How long a gateway may wait here for a player who is on the way, before it looks again.
+ATTACH_TIMEOUT_MS = 3000
+# The store is asked where this many of the awaited players are, each tick.
+MAX_EXPECTED = 256
+# A logout whose rule has failed is tried again after this many.
+LOGOUT_RETRY_TICKS = 50
+
+# Zones
+
+# Shards may disagree on who should take a zone, or pick a dead one. After this many ticks, anyone does.
+CLAIM_DELAY_TICKS = 2
+# A zone that the game has failed to open is tried again after this many.
+REOPENING_TICKS = 100
+# In one round of placement, since each costs a checkpoint and a short pause for its players.
+MAX_MOVES = 8
+
+# Failures and content
+
+# A player can repeat a broken command ten times a second, and each traceback takes a millisecond to write.
+TRACEBACK_EVERY_MS = 10_000
+# A reason is stored with what is quarantined, and may quote damaged data.
+MAX_REASON_CHARACTERS = 200
+# Of one content file, which is parsed whole and stored in the world.
+MAX_FILE_BYTES = 1 << 20
