@@ -16,8 +16,7 @@ from shard.timing import Timing
 from store.client.client import StoreClient
 from store.client.clock import Clock
 from store.errors import Refused, StoreError
-from store.world import content, ownership
-from store.world import identity as world
+from store.world import content, identity, ownership
 from store.world.content import ContentVersion
 from store.world.identity import World
 from store.world.ownership import Fence
@@ -98,14 +97,14 @@ class Node:
         if self._on_drained is not None and self._predecessor is None:
             self._on_drained()
         else:
-            self._store.call(world.open_world(), self._open_game)
+            self._store.call(identity.open_world(), self._open_game)
 
     def _open_game(self, opened: World | Refused) -> None:
         if isinstance(opened, Refused):
             raise opened
         me = self._identity
         # Redis may have been rolled back to before the game was opened.
-        self._store.call(world.open_game(me.game, me.game_settings), self._check_settings)
+        self._store.call(identity.open_game(me.game, me.game_settings), self._check_settings)
         if (content_provider := self._content) is None:
             self._register(opened)
             return

@@ -18,8 +18,8 @@ from shard.plugin import GamePlugin
 from store.accounts import admin_actions, moderation
 from store.backup.backup_keys import PREFIX, batches, scan
 from store.client.connections import BlockingConnection
-from store.client.requests import WORLD_KEY
 from store.errors import DamagedRecord, Refused, StoreError
+from store.keys import WORLD_KEY
 from store.world import commits, crashes, identity, ownership, presence
 from store.world.checks.keys import find_defects, read_keys
 from store.world.checks.records import check_game_records

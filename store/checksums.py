@@ -21,9 +21,12 @@ FIELDS = {
         *("name", "name_key", "look", "tag", "password", "addresses"),
         *("ban_ends", "ban_reason", "muted_until", "closed", "damaged"),
     ),
-    "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", "lost_mail"),
+    "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", keys.LOST_MESSAGE),
     "zone": ("position", "checkpoint"),
-    "shard": ("id", "address", "nonce", "sequence", "players", "heartbeat", "draining", "cordoned", "loads"),
+    "shard": (
+        *("id", "address", "nonce", "sequence", "players"),
+        *("heartbeat", "draining", "cordoned", keys.WEIGHTS),
+    ),
 }
 
 # The places of records that move between keys, or have no name of their own.
@@ -146,8 +149,3 @@ def _crc(data: bytes | bytearray, place: str) -> bytes:
 def _digest(data: bytes) -> bytes:
     # The only hash that a script has.
     return hashlib.sha1(data, usedforsecurity=False).hexdigest()[:8].encode()
-
-
-# Until every caller has the new names.
-SET_ASIDE = QUARANTINED
-has_sound_fields = has_valid_fields

@@ -1,7 +1,12 @@
-"""The names of keys and fields that are stored under an older word than the code's.
+"""What all of a world's keys share, and the stored names that differ from the code's words.
 
-A script writes one as `keys.NAME`. docs/storage.md lists every key.
+A script writes one of those as `keys.NAME`. docs/storage.md lists every key.
 """
+
+# Covers the keys, and the records of every game inside them.
+FORMAT = 2
+KEY_PREFIX = "{tessera}:"
+WORLD_KEY = f"{KEY_PREFIX}world"
 
 GROUP = "party"
 GROUP_OF = "party-of"
@@ -13,3 +18,5 @@ PENDING_ZONES = "called"
 ADMIN_ACTION = "order"
 ADMIN_ACTION_COUNT = "orders"
 COMMIT_NUMBER = "order"
+WEIGHTS = "loads"
+LOST_MESSAGE = "lost_mail"

@@ -8,7 +8,7 @@ from clients.python_bot import isles
 from loadtest.world import World
 from protocol.isles import NAME
 from shard.games.isles.records import StoredCard
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 
 SEATS = 4
 # Within what one account may host in a burst.

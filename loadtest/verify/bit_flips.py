@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import redis
 
 from store.checksums import FIELDS
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 
 # By kind of key: its weight, and the starts of the fields that are records, or part of one.
 _TARGETS = {

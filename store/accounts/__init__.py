@@ -1,1 +1,1 @@
-"""Accounts: logins, moderation, deletion, and what players share across shards."""
+"""Accounts: logins, moderation and deletion, and the groups, rankings and mailboxes of any game."""

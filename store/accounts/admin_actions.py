@@ -14,7 +14,7 @@ FOR_EVER_S = 2**37  # Every earlier time can be written as a date.
 class AdminAction(NamedTuple):
     key: str
     """An idempotency key: while it has an action, no other is posted under it."""
-    terms: str
+    arguments: str
     """What is to be done. A repeat under the key must have the same."""
     receipt: str
     waiter: str
@@ -24,7 +24,7 @@ class AdminAction(NamedTuple):
 class ActionStatus(NamedTuple):
     receipt: str
     """Of the action that the key has, which may be an earlier command's."""
-    answer: bytes | None
+    result: bytes | None
     owner: str
     """The shard that should carry it out, with its heartbeat."""
 
@@ -33,7 +33,7 @@ class SaveReceipt(NamedTuple):
     """A `Write`, by the shard that has carried an action out."""
 
     receipt: str
-    answer: bytes
+    result: bytes
 
     def pack(self) -> Sequence[object]:
         return "save_receipt", *self
@@ -69,7 +69,7 @@ def post_once(
 ) -> Request[ActionStatus]:
     """Post to a player, bringing them online if need be. It is idempotent.
 
-    Refused as "unknown_player", "other_terms", or "awaited" while another command waits under that key.
+    Refused as "unknown_player", "other_arguments", or "awaited" while another command waits under that key.
     """
     return request(
         "post_once",

@@ -80,10 +80,6 @@ class Expiry(NamedTuple):
     listing_days: int
     played_guest_days: int = 0
 
-    @property  # old name
-    def match_days(self) -> int:
-        return self.listing_days
-
 
 def record_sweep(
     now_s: int, shard_id: str, terms: Expiry, lapsed_s: int | None = None
@@ -150,7 +146,3 @@ def expire_guests(
         now_s=now_s,
         policies=_packed(policies),
     )
-
-
-# Until every caller has the new names.
-Stop, note_sweep = Downtime, record_sweep

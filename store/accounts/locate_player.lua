@@ -12,7 +12,7 @@ elseif player.holder ~= request.holder or not account.name then
 elseif read('HEXISTS', account._key, 'token:' .. request.token_hash) == 0 then
   return {'revoked'}
 -- One miss is enough if a message for them is quarantined, since that may have held them.
-elseif request.misses >= (player.lost_mail and 1 or limits.MAX_ATTACH_MISSES) and read('LLEN', game_key(keys.QUARANTINED)) > 0 then
+elseif request.misses >= (player[keys.LOST_MESSAGE] and 1 or limits.MAX_ATTACH_MISSES) and read('LLEN', game_key(keys.QUARANTINED)) > 0 then
   return {'damaged'}
 end
 local owner = not request.only_check and owner_of(bring_online(request.account))

@@ -151,7 +151,3 @@ def read_evictions(after: Evictions) -> Request[Evictions]:
         epoch=after.epoch,
         position=after.position,
     )
-
-
-# Until every caller has the new names.
-follow, Secret = locate, StoredPassword

@@ -10,9 +10,10 @@ import redis
 
 from protocol.names import key_of_name
 from store.checksums import ACTION, REPORT, intact, seal
-from store.client.requests import KEY_PREFIX, Request, ignore, request
+from store.client.requests import Request, ignore, request
 from store.dates import describe_term
 from store.errors import Unavailable
+from store.keys import KEY_PREFIX
 
 SCAN_STEP = 1000
 
@@ -104,16 +105,16 @@ def read_profile(account: int, now_s: int) -> Request[Profile]:
     return request("read_profile", convert, account=str(account))
 
 
-def ban(account: int, terms: Ban) -> Request[None]:
+def ban(account: int, ban: Ban) -> Request[None]:
     return request(
         "moderate",
         ignore,
         action="ban",
         account=str(account),
-        ends=str(terms.ends_s or 0),
-        reason=terms.reason,
+        ends=str(ban.ends_s or 0),
+        reason=ban.reason,
         code="banned",
-        message=terms.tell_player(),
+        message=ban.tell_player(),
     )
 
 

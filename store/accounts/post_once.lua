@@ -2,10 +2,10 @@
 --include mailboxes
 -- Posts an admin action unless its key has one, and returns the status of that. One command at a time waits for it.
 local action_key, waiter_key = key(keys.ADMIN_ACTION, request.key), key('waiter', request.key)
-local receipt, terms, zone = unpack(read('HMGET', action_key, 'receipt', 'terms', 'zone'))
+local receipt, arguments, zone = unpack(read('HMGET', action_key, 'receipt', 'terms', 'zone'))
 local waiter = read('GET', waiter_key)
-if receipt and terms ~= request.terms then
-  return {'other_terms'}
+if receipt and arguments ~= request.arguments then
+  return {'other_arguments'}
 elseif waiter and waiter ~= request.waiter then
   return {'awaited'}
 elseif not receipt and read('EXISTS', key('posted', request.receipt)) == 0 then
@@ -18,7 +18,7 @@ elseif not receipt and read('EXISTS', key('posted', request.receipt)) == 0 then
   zone = bring_online(request.account)
   post(zone, request.account, '', body)
   write('SET', key('posted', request.receipt), 1, 'PX', limits.OPEN_ACTION_MS)
-  write('HSET', action_key, 'receipt', request.receipt, 'terms', request.terms, 'zone', zone, 'body', body, 'woke', was_offline)
+  write('HSET', action_key, 'receipt', request.receipt, 'terms', request.arguments, 'zone', zone, 'body', body, 'woke', was_offline)
   write('PEXPIRE', action_key, limits.OPEN_ACTION_MS)
 end
 receipt = receipt or request.receipt

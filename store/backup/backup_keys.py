@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import redis
 
 from store.backup.backup_file import Piece
-from store.client.requests import KEY_PREFIX
 from store.errors import StoreError
+from store.keys import KEY_PREFIX
 from store.limits import MAX_PIECE_ITEMS
 
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """A world as it stood at one moment, in a scratch Redis that nobody else writes to.
 
-A scan of a live world tears: a unit that moves meanwhile is met twice, or never. So the live server is
+A scan of a live world tears: an entity that moves meanwhile is met twice, or never. So the live server is
 asked for the dump that it would give a new replica, which it takes between two scripts.
 """
 

@@ -17,8 +17,9 @@ import redis
 from store.backup.backup_file import Piece
 from store.backup.backup_keys import PREFIX, STAGING, Command, batches, commands_for
 from store.client.addresses import explain
-from store.client.requests import WORLD_KEY, read_lua
+from store.client.requests import read_lua
 from store.errors import Refused, StoreError
+from store.keys import WORLD_KEY
 from store.world import presence
 
 COMMANDS_AT_ONCE = 500

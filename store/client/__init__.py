@@ -1,1 +1,1 @@
-"""Connections to Redis, and the requests that they carry."""
+"""Connections to Redis, and the requests that they carry. README.md says how to write a script."""

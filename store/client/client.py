@@ -32,8 +32,6 @@ class StoreClient:
         """Send the same bytes until there is a result, or until `should_retry` returns False."""
         self._transport.send(request, partial(self._on_reply, request, on_result, should_retry))
 
-    ask = call  # old name
-
     # A closure that sent itself again would be a cycle, and each request would wait for the collector.
     def _on_reply(
         self,

@@ -109,10 +109,10 @@ class BlockingConnection:
 
     def call(self, request: Request[T]) -> T:
         reply = self.attempt(request)
-        answer = reply if isinstance(reply, Unavailable) else request.read(reply)
-        if isinstance(answer, Refused | Unavailable):
-            raise answer
-        return answer
+        result = reply if isinstance(reply, Unavailable) else request.read(reply)
+        if isinstance(result, Refused | Unavailable):
+            raise result
+        return result
 
     def server_pid(self) -> int:
         try:

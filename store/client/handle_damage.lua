@@ -99,7 +99,7 @@ local function repair_zone(saved)
 end
 
 local function repair_record()
-  local fields, is_valid = load(kind, request.key)
+  local fields, is_valid = read_fields(kind, request.key)
   if kind == 'shard' and not (is_valid and fields.id) then
     end_incarnation(id)
     return 'repaired'

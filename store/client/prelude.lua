@@ -63,7 +63,7 @@ local function owner_of(zone)
   return live()[owner] and owner or false
 end
 
--- The owners of several zones, in tnew_owner order, by one call for each thousand.
+-- The owners of several zones, in their order, by one call for each thousand.
 local function owners_of(zones)
   local owners, is_live = {}, live()
   for first = 1, #zones, 1000 do

@@ -3,8 +3,9 @@
 import logging
 from typing import Any
 
-from store.client.requests import FORMAT, KEY_PREFIX, Request, request
+from store.client.requests import Request, request
 from store.errors import Damaged, Unavailable, Unusable
+from store.keys import FORMAT, KEY_PREFIX
 from store.world.quarantine import Quarantined
 
 log = logging.getLogger(__name__)
@@ -77,7 +78,3 @@ _OUTCOMES = {
     b"finished": "the rest of its script is now written",
     b"quarantined": "it is set aside, for 'tessera repair'",
 }
-
-
-# Until every caller has the new names.
-contain = handle_damage

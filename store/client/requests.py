@@ -19,10 +19,6 @@ from store.errors import Refused
 
 T = TypeVar("T")
 
-# Covers the keys, and the records of every game inside them.
-FORMAT = 2
-KEY_PREFIX = "{tessera}:"
-WORLD_KEY = f"{KEY_PREFIX}world"
 # README.md explains these lines of a script.
 _INCLUDE = re.compile(r"^--include (\w+)$", re.MULTILINE)
 _NEEDS = re.compile(r"^--needs (nothing|world)$", re.MULTILINE)
@@ -63,7 +59,7 @@ def script(name: str) -> Script:
     source = "\n".join(
         (
             shebang,
-            f"local FORMAT, FIELDS = '{FORMAT}', {{{fields}}}",
+            f"local FORMAT, FIELDS = '{keys.FORMAT}', {{{fields}}}",
             read_lua("transaction"),
             read_lua("prelude"),
             f"return run('{needs[1] if needs else 'whole world'}', function()",
@@ -86,7 +82,7 @@ class Request(Generic[T]):
         """It runs only in the world of that id, if given, and only if that has had as many commits."""
         own = script(self.name)
         start = ("EVAL", own.source) if with_source else ("EVALSHA", own.sha)
-        return (*start, "1", WORLD_KEY, self.argument, world_id, str(commits))
+        return (*start, "1", keys.WORLD_KEY, self.argument, world_id, str(commits))
 
     def read(self, reply: list[Any]) -> T | Refused:
         status, value, *_ = reply
@@ -101,7 +97,3 @@ def request(name: str, convert: Callable[[Any], T], /, **argument: object) -> Re
 
 def ignore(_: object) -> None:
     """For a script whose reply says nothing more than "ok"."""
-
-
-# Until every caller has the new names.
-_read_lua = read_lua

@@ -101,7 +101,7 @@ local function checksum_of(fields)
 end
 
 -- The checksummed fields of a hash, and whether they match.
-local function load(kind, record_key)
+local function read_fields(kind, record_key)
   local names = FIELDS[kind]
   local values = checked(pcall_redis('HMGET', record_key, 'sum', unpack(names)), 'HMGET', record_key)
   local fields, exists = {_key = record_key, _names = names}, values[1]
@@ -116,7 +116,7 @@ end
 
 local function record(kind, record_key)
   if not records[record_key] then
-    local fields, is_valid = load(kind, record_key)
+    local fields, is_valid = read_fields(kind, record_key)
     if not is_valid then
       damaged('record', record_key)
     end

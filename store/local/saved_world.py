@@ -106,8 +106,6 @@ class SavedWorld:
             self.record(progress, is_durable=True)
         return progress
 
-    mend = recover  # old name
-
     def record(self, progress: Progress, *, is_durable: bool) -> None:
         """Redis may be running. What is recorded must already be on disk."""
         if not any(extent.size for extent in progress.values()):
@@ -123,7 +121,7 @@ class SavedWorld:
         return DamagedLog(self.data, last_words) if "reading the append only file" in last_words else None
 
     def parts(self) -> Parts:
-        """Of a sound log. Raises DamagedLog."""
+        """Of an undamaged log. Raises DamagedLog."""
         return [(self.folder / name, extent.size) for name, extent in self.check().items()]
 
     def readable_parts(self, commands: Collection[bytes] | None = None) -> Parts:

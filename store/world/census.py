@@ -21,10 +21,6 @@ class Incarnation(NamedTuple):
     is_draining: bool
     weights: dict[str, int]
 
-    @property  # old name
-    def loads(self) -> dict[str, int]:
-        return self.weights
-
 
 class Census(NamedTuple):
     incarnations: dict[str, Incarnation]
@@ -35,10 +31,6 @@ class Census(NamedTuple):
     accounts: int
     guests: int
     """These two are of the whole world."""
-
-    @property  # old name
-    def set_aside(self) -> int:
-        return self.quarantined
 
 
 class Zone(NamedTuple):

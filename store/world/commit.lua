@@ -19,7 +19,7 @@ for _, zones in ipairs({request.appended, column(request.zones, 'id')}) do
   end
 end
 
--- Lets a subscriber replay the journals of several zones in the order that they were written.
+-- Lets a subscriber replay the journals of several zones in the sequence that they were written.
 local commit_number = text(count('commits'))
 
 local function has_messages(zone)
@@ -137,7 +137,7 @@ for _, location in ipairs(request.locations) do
   local account, zone, offline_record = unpack(location)
   local player = player_of(account)
   if zone then
-    update(player, {zone = zone, offline = offline_record and 1, lost_mail = false})
+    update(player, {zone = zone, offline = offline_record and 1, [keys.LOST_MESSAGE] = false})
   else
     erase(player)
   end
@@ -152,7 +152,7 @@ for _, item in ipairs(request.quarantined) do
   local stored, account = unpack(item)
   write('RPUSH', game_key(keys.QUARANTINED), stored)
   if account and player_of(account).zone then
-    update(player_of(account), {lost_mail = 1})
+    update(player_of(account), {[keys.LOST_MESSAGE] = 1})
   end
 end
 -- After the locations, so that a player message queues behind its player's own arrival.

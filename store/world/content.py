@@ -89,7 +89,3 @@ def read_stale_shards(game: str) -> Request[dict[str, StaleShard]]:
         return {number.decode(): StaleShard(id_.decode(), int(beats)) for number, id_, beats in reply}
 
     return request("read_stale_shards", convert, game=game)
-
-
-# Until every caller has the new names.
-Follower, read_followers = StaleShard, read_stale_shards

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from store.checksums import correct, seal
 from store.client.replies import describe_format
-from store.client.requests import FORMAT as FORMAT
-from store.client.requests import KEY_PREFIX, WORLD_KEY, Request, ignore, request
+from store.client.requests import Request, ignore, request
 from store.errors import DamagedRecord, StoreError
+from store.keys import FORMAT, KEY_PREFIX, WORLD_KEY
 
 ID_BYTES = 8
 EPOCH_BYTES = 8

@@ -14,10 +14,6 @@ class Entry(NamedTuple):
     """Among all the commits of the world."""
     records: bytes
 
-    @property  # old name
-    def order(self) -> int:
-        return self.commit_number
-
 
 @dataclass(frozen=True)
 class SavedZone:

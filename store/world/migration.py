@@ -53,7 +53,7 @@ def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, b
     if kind == b"world":
         # Not random, so that a world and its backups get the same id, whenever each is migrated.
         world_id = hashlib.sha256(fields.get(b"secret", b"")).digest()[: identity.ID_BYTES].hex()
-        return fields | {b"format": b"%d" % identity.FORMAT, b"id": world_id.encode()}
+        return fields | {b"format": b"%d" % keys.FORMAT, b"id": world_id.encode()}
     if kind == b"player" and b"record" in fields:
         fields |= {b"record": seal_message(fields[b"record"]), b"offline": b"1"}
     elif kind == b"zone":

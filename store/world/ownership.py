@@ -1,4 +1,4 @@
-"""Shards' incarnations, and the zones that they own and load."""
+"""Shards' incarnations, and the zones that they own and read."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,20 +28,12 @@ class Peer:
     cordoned: bool
     """An operator has drained it: it runs on, but gives away any zone that it gets."""
 
-    @property  # old name
-    def loads(self) -> dict[str, int]:
-        return self.weights
-
 
 @dataclass(frozen=True)
 class Peers:
     shards: dict[str, Peer]
     """By incarnation."""
     moves_pending: int
-
-    @property  # old name
-    def members(self) -> dict[str, Peer]:
-        return self.shards
 
 
 class Move(NamedTuple):

@@ -12,7 +12,7 @@ import redis
 
 from store import keys
 from store.checksums import MESSAGE, unseal
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from store.world.commits import Location, Message
 from store.world.journals import SavedZone, unseal_parts
 from store.world.quarantine import Quarantined
@@ -84,7 +84,7 @@ class WorldReader:
 
     def quarantined_as_stored(self) -> list[tuple[bytes, Quarantined]]:
         found = []
-        with self._reading("the list of what is set aside"):
+        with self._reading("the quarantine list"):
             found = self._client.lrange(f"{self._prefix}{keys.QUARANTINED}", 0, -1)
         return [(stored, Quarantined.decode(stored)) for stored in found]
 
@@ -112,8 +112,6 @@ class WorldReader:
         with self._reading("the listings"):
             found = self._client.hkeys(f"{self._prefix}{keys.LISTINGS}")
         return sorted(map(_text, found))
-
-    set_aside, set_aside_as_stored, card_ids = quarantined, quarantined_as_stored, listing_ids  # old name
 
     def take_damage(self) -> list[Damage]:
         """What has been left out since the last call."""

@@ -20,6 +20,6 @@ until read('EXISTS', game_key('shard', incarnation)) == 0
 write('SADD', game_key('shards'), incarnation)
 update(shard_of(incarnation), {
   id = request.id, address = request.address, nonce = request.nonce,
-  sequence = 0, players = 0, heartbeat = 0, draining = 0, loads = '{}',
+  sequence = 0, players = 0, heartbeat = 0, draining = 0, [keys.WEIGHTS] = '{}',
 })
 return {'ok', incarnation}

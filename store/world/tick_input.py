@@ -48,14 +48,6 @@ class TickInput:
     crashes: list[bytes]
     """The culprits that `store.world.crashes` has recorded, and that have not lapsed."""
 
-    @property  # old name
-    def strays(self) -> list[int]:
-        return self.absent
-
-    @property  # old name
-    def news(self) -> dict[str, ZoneUpdate]:
-        return self.updates
-
 
 NO_INPUT = TickInput(0, [], {}, {}, {}, [], [])
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 
 import redis
 
+from store import keys
 from store.backup.backup_file import Piece
 from store.backup.backup_keys import PREFIX, STAGING, read_pieces
 from store.backup.restore import swap_in_fenced
 from store.backup.staging import SWAP_LIMIT_S, Overtaken, WorldRunning, describe_failure, open_staging
 from store.errors import Refused, StoreError
-from store.world import identity, migration, presence
+from store.world import migration, presence
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def migrate(client: redis.Redis) -> None:
     except WorldRunning as error:
         raise StoreError(
             f"{error} under an earlier release: stop all of its processes but Redis, "
-            f"and this one will migrate it to format {identity.FORMAT}"
+            f"and this one will migrate it to format {keys.FORMAT}"
         ) from None
     except (StoreError, redis.RedisError) as error:
         raise StoreError(f"cannot migrate the world: {describe_failure(error)}") from error
@@ -52,7 +53,7 @@ def _migrate_or_wait(client: redis.Redis) -> None:
         try:
             with open_staging(client, OLD_FORMAT) as staging:
                 attempts, running_since, busy_at = attempts + 1, None, None
-                log.info("migrating the world from format %d to %d", OLD_FORMAT, identity.FORMAT)
+                log.info("migrating the world from format %d to %d", OLD_FORMAT, keys.FORMAT)
                 return swap_in_fenced(staging, migration.upgrade(read_pieces(client)))
         except Refused as refusal:
             if refusal.reason == "other_format":

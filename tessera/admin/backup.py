@@ -16,8 +16,8 @@ from shard.registry import installed_games
 from shard.repair import examine
 from store.backup import backup_file, backup_keys
 from store.client.connections import BlockingConnection
-from store.client.requests import WORLD_KEY
 from store.errors import StoreError
+from store.keys import FORMAT, WORLD_KEY
 from store.local import saved_world
 from store.world import identity, upgrade
 from tessera import connect
@@ -78,15 +78,15 @@ def _require_world(copy: BlockingConnection) -> int:
     if connect.check_release(copy, accept_old=True).is_old:
         return upgrade.OLD_FORMAT
     identity.check_format(identity.peek(copy.client).format)  # which refuses a half restored one
-    return identity.FORMAT
+    return FORMAT
 
 
 def check_backup(file: IO[bytes], path: Path) -> Summary:
     """Reads the whole of a backup."""
     header, pieces = backup_file.read(file, str(path))
-    if header.world_format not in (upgrade.OLD_FORMAT, identity.FORMAT):
+    if header.world_format not in (upgrade.OLD_FORMAT, FORMAT):
         raise CommandError(
-            f"{path} holds a world of format {header.world_format}, and this release reads {identity.FORMAT}"
+            f"{path} holds a world of format {header.world_format}, and this release reads {FORMAT}"
         )
     keys = accounts = 0
     last_name, has_world = None, False

@@ -12,6 +12,7 @@ from shard.admin import admin_log
 from shard.audit import Findings
 from shard.registry import installed_games
 from shard.repair import Repair
+from store import keys
 from store.backup import backup_file, backup_keys, snapshot
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
@@ -124,7 +125,7 @@ def _open_backup(source: Path) -> Iterator[BlockingConnection]:
                 backup_keys.write_pieces(copy.client, upgrade.in_present_format(header.world_format, pieces))
         except OSError as error:
             raise CommandError(f"cannot read {source}: {error.strerror}") from error
-        if header.world_format == identity.FORMAT:
+        if header.world_format == keys.FORMAT:
             copy.world_id = identity.peek(copy.client).id
         yield copy
 

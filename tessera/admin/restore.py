@@ -11,18 +11,19 @@ import redis
 
 from protocol.cli import CommandError
 from shard.admin import admin_log
+from store import keys
 from store.backup import backup_file, carry_forward, snapshot
-from store.backup import restore as restoring
 from store.backup.account_records import AccountRecords, is_account_key, read_account_records
 from store.backup.backup_file import Piece
 from store.backup.backup_keys import read_pieces, scan
 from store.backup.carry_forward import Carried, CarryForward, Replaced
+from store.backup.restore import end_old_shards, replacing
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.local import salvage
 from store.local.saved_world import DamagedLog, SavedWorld
 from store.local.server import LocalRedis
-from store.world import identity, upgrade
+from store.world import upgrade
 from tessera import connect
 from tessera.admin.backup import Summary, check_backup
 from tessera.admin.chat import mute_bodies, warn_of_missed_mutes
@@ -61,7 +62,7 @@ def restore(settings: Settings, source: Path, *, overwrite: bool, exact: bool = 
         with source.open("rb") as file:
             summary = check_backup(file, source)
             with _open_target(settings, overwrite) as (connection, old):
-                with restoring.replacing(connection, overwrite=overwrite) as swap_in:
+                with replacing(connection, overwrite=overwrite) as swap_in:
                     old = old or _read_old_world(connection)
                     replaced, plan = _plan(file, source, old, exact)
                     swap_in(plan.apply(_read_backup(file, source)[1]))
@@ -120,7 +121,7 @@ def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[R
 
 def _finish(connection: BlockingConnection, summary: Summary) -> None:
     try:
-        restoring.end_old_shards(connection)
+        end_old_shards(connection)
         admin_log.record(connection, "restore", file=summary.file, taken_at=summary.taken_at)
     except StoreError as error:
         raise StoreError(f"the restore's last step failed ({error}): restore again") from error
@@ -136,7 +137,7 @@ def _read_old_world(connection: BlockingConnection) -> _OldWorld:
             roster = read_account_records(upgrade.in_present_format(upgrade.OLD_FORMAT, roster.pieces()))
     except (StoreError, redis.ResponseError) as error:
         return _OldWorld(trouble=str(error))
-    if roster.world.get(b"format") != b"%d" % identity.FORMAT or b"id" not in roster.world:
+    if roster.world.get(b"format") != b"%d" % keys.FORMAT or b"id" not in roster.world:
         return _OldWorld(trouble="its own key is missing or damaged")
     return _OldWorld(roster, has_id=not is_old)
 

@@ -24,7 +24,7 @@ GROUP = "tessera.commands"
 def _print_version(is_asked: bool) -> None:
     if is_asked:
         from protocol.session import VERSION
-        from store.world.identity import FORMAT
+        from store.keys import FORMAT
 
         print(f"tessera {version('tessera-mmo')} (protocol {VERSION}, storage format {FORMAT})")
         raise typer.Exit

@@ -4,7 +4,7 @@ import pytest
 
 import tessera.connect
 from clients.python_bot import connect
-from store.client.requests import KEY_PREFIX, WORLD_KEY
+from store.keys import KEY_PREFIX, WORLD_KEY
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
 from tests.support.wait import eventually

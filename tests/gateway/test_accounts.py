@@ -7,7 +7,7 @@ from protocol.limits import MAX_PASSWORD_CHARACTERS
 from shard.games.greed.plugin import PLUGIN
 from store.accounts import deletion, logins, moderation
 from store.accounts.moderation import Ban
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from store.limits import MAX_TOKENS
 from store.world import census
 from tests.support.login_world import PASSWORD

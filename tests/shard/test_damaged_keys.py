@@ -3,7 +3,8 @@
 import pytest
 
 from protocol.greed import Outcome
-from store.client.requests import KEY_PREFIX, ignore, request
+from store.client.requests import ignore, request
+from store.keys import KEY_PREFIX
 from tests.support.simulated_world import STILL, SimulatedWorld
 
 pytestmark = pytest.mark.slow

@@ -13,8 +13,8 @@ from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.game import Greed
 from shard.node import Node
 from store.checksums import seal
-from store.client.requests import KEY_PREFIX
 from store.errors import StoreError
+from store.keys import KEY_PREFIX
 from store.world import content
 from store.world.content import ContentVersion
 from store.world.identity import place_of_settings

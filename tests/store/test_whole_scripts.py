@@ -18,8 +18,9 @@ from store.accounts.mailboxes import SendToPlayer
 from store.accounts.moderation import AddReport
 from store.accounts.rankings import SetScore
 from store.client.replies import failure_in, handle_damage
-from store.client.requests import KEY_PREFIX, WORLD_KEY, lua_files, read_lua, script
+from store.client.requests import lua_files, read_lua, script
 from store.errors import Damaged, Unavailable
+from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world import content, crashes, identity, listings, ownership, placement, presence, tick_input
 from store.world.checks.repair import Update, repair_keys
 from store.world.commits import Changes, Checkpoint, Location, Message
@@ -32,7 +33,7 @@ from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 pytestmark = pytest.mark.slow
 
 NOW_S = 2_000_000_000
-ACTION = admin_actions.AdminAction("key", "terms", "receipt", "waiter")
+ACTION = admin_actions.AdminAction("key", "arguments", "receipt", "waiter")
 GROUPS = Groups(GAME, 8, 300_000)
 QUOTA = Quota("192.0.2.1", 100, 100)
 OLD, NEW = ContentVersion({"a.toml": b"old"}), ContentVersion({"a.toml": b"new", "b.toml": b"more"})
@@ -155,7 +156,7 @@ CASES = [
     lambda s: logins.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
     lambda s: logins.log_in(GAME, "Bob", "again", quota=QUOTA),
     lambda s: logins.locate(GAME, s.bob, "Bob"),
-    lambda s: mailboxes.post_to_player(GAME, "Bob", b"order"),
+    lambda s: mailboxes.post_to_player(GAME, "Bob", b"gift"),
     lambda s: passwords.change(s.ada, "", "hash"),
     lambda s: passwords.revoke_other_tokens(s.ada),
     lambda s: mailboxes.send_by_name(GAME, "Ada", b"psst"),

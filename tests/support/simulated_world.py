@@ -24,7 +24,7 @@ from shard.grid.zone_ids import zone_at
 from shard.timing import Timing
 from store.checksums import seal_message, sum_of_address
 from store.client.connections import BlockingConnection
-from store.client.requests import KEY_PREFIX, WORLD_KEY
+from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world import ownership
 from store.world.identity import create
 from store.world.reader import WorldReader

@@ -7,7 +7,7 @@ import pytest
 import tessera.connect
 from clients.python_bot import Refused, connect, isles
 from protocol.greed import Outcome
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from tessera.cli import build_app
 from tessera.settings import Settings
 from tests.support.live_world import LiveWorld

@@ -9,7 +9,7 @@ import urllib.error
 import pytest
 
 from clients.python_bot import connect
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from tests.support.bots import StraightWalk, new_name, place
 from tests.support.live_world import LiveWorld, call_tessera, error_line, fetch, read_metrics
 from tests.support.redis_server import RedisServer

@@ -13,7 +13,7 @@ from loadtest.verify.fault_proxy import FaultProxy
 from loadtest.world import throwaway_world
 from protocol.greed import NAME
 from store.client.connections import PipelinedConnection
-from store.client.requests import WORLD_KEY
+from store.keys import WORLD_KEY
 from store.world import ownership
 from store.world.commits import Changes, Message, commit
 from tessera.admin.audit import audit_world

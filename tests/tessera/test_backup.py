@@ -12,8 +12,8 @@ from shard.admin import admin_log
 from store import limits
 from store.backup import backup_file
 from store.backup.backup_keys import PREFIX
-from store.client.requests import WORLD_KEY
 from store.errors import StoreError
+from store.keys import WORLD_KEY
 from store.world import identity, presence
 from tessera.admin.audit import audit_world
 from tessera.admin.backup import back_up

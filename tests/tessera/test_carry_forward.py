@@ -12,8 +12,8 @@ from shard.admin import admin_log
 from store.accounts import deletion, logins
 from store.backup.backup_keys import PREFIX
 from store.backup.carry_forward import Carried
-from store.client.requests import WORLD_KEY
 from store.errors import Refused
+from store.keys import WORLD_KEY
 from tessera.admin import accounts, chat
 from tessera.admin.backup import back_up
 from tessera.admin.deletions import POLICIES

@@ -11,8 +11,8 @@ from store.backup import backup_file, backup_keys, snapshot, staging
 from store.backup.backup_keys import PREFIX, STAGING
 from store.backup.restore import replacing
 from store.client.connections import BlockingConnection
-from store.client.requests import WORLD_KEY
 from store.errors import StoreError
+from store.keys import WORLD_KEY
 from store.local.saved_world import SavedWorld
 from store.world import presence
 from tessera.admin.backup import back_up

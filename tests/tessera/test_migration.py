@@ -16,11 +16,10 @@ from clients.python_bot import connect
 from store.backup import backup_file, backup_keys, snapshot, staging
 from store.backup.backup_keys import PREFIX, STAGING
 from store.client.connections import BlockingConnection
-from store.client.requests import WORLD_KEY
 from store.errors import StoreError
+from store.keys import WORLD_KEY
 from store.local.saved_world import LOG_FOLDER, SavedWorld
-from store.world import migration, presence
-from store.world import upgrade as upgrading
+from store.world import migration, presence, upgrade
 from tessera import data_folder
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
@@ -83,15 +82,15 @@ def folder(tmp_path):
 @pytest.fixture
 def short_lease(monkeypatch):
     monkeypatch.setattr(staging, "LEASE_MS", 1)
-    monkeypatch.setattr(upgrading, "POLL_S", 0.002)
+    monkeypatch.setattr(upgrade, "POLL_S", 0.002)
 
 
 def test_killed_before_any_round_trip_it_is_whole_and_the_next_takes_over(client, expected, short_lease):
     for step in itertools.count():
-        if not kill_at(step, lambda: upgrading.migrate(client)):
+        if not kill_at(step, lambda: upgrade.migrate(client)):
             break
         assert format_of(client, expected) == 1
-        upgrading.migrate(client)
+        upgrade.migrate(client)
         assert (format_of(client, expected), client.keys(STAGING + b"*")) == (2, [])
         load_old_world(client)
     assert step > 8 and format_of(client, expected) == 2
@@ -131,9 +130,9 @@ def test_one_of_many_migrates_and_the_others_wait(client, expected, monkeypatch,
 
     monkeypatch.setattr(migration, "upgrade", slowly)
     monkeypatch.setattr(staging, "LEASE_MS", 600_000)
-    monkeypatch.setattr(upgrading.log, "filters", [note])
+    monkeypatch.setattr(upgrade.log, "filters", [note])
     with caplog.at_level("INFO"), ThreadPoolExecutor(4) as pool:
-        list(pool.map(upgrading.migrate, [client] * 4))
+        list(pool.map(upgrade.migrate, [client] * 4))
     assert (caplog.text.count("migrating the world"), format_of(client, expected)) == (1, 2)
 
 
@@ -157,10 +156,10 @@ def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_serv
             wait_until(lambda: not is_busy())
             admin.delete(STAGING + b"alive")
 
-    monkeypatch.setattr(upgrading, "time", SimpleNamespace(monotonic=time.monotonic, sleep=between_polls))
+    monkeypatch.setattr(upgrade, "time", SimpleNamespace(monotonic=time.monotonic, sleep=between_polls))
     with ThreadPoolExecutor() as pool:
         try:
-            upgrading.migrate(client)
+            upgrade.migrate(client)
         finally:
             if is_busy():
                 admin.script_kill()
@@ -168,7 +167,7 @@ def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_serv
 
 
 def test_it_is_refused_while_the_old_release_runs(client, redis_server, expected, monkeypatch):
-    monkeypatch.setattr(upgrading, "RUNNING_LIMIT_S", 0)
+    monkeypatch.setattr(upgrade, "RUNNING_LIMIT_S", 0)
     client.sadd(PREFIX + b"processes", "gateway:gate-7")
     client.set(PREFIX + b"process:gateway:gate-7", "{}", px=2 * presence.REMEMBERED_MS)
     line = error_line(call_tessera("init", "--redis", redis_server.url))
@@ -184,7 +183,7 @@ def test_it_is_refused_while_the_old_release_runs(client, redis_server, expected
 def test_a_full_redis_keeps_the_old_world(client, expected):
     client.config_set("maxmemory", 1)
     with pytest.raises(StoreError, match="cannot migrate the world: Redis is out of memory"):
-        upgrading.migrate(client)
+        upgrade.migrate(client)
     assert (format_of(client, expected), client.keys(STAGING + b"*")) == (1, [])
 
 

@@ -9,8 +9,9 @@ import typer.main
 from protocol.greed import NAME
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.worldgen.world_plan import WorldPlan
+from store import keys
 from store.backup import backup_file, backup_keys
-from store.client.requests import KEY_PREFIX, WORLD_KEY
+from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world import content, identity
 from tessera import cli
 from tests.compatibility.recordings import all_recordings
@@ -112,7 +113,7 @@ def test_a_backup_that_needs_a_newer_generator_replaces_nothing(redis_server, re
     store = ScriptedStore(redis_server)
     store.redis.hset(*NEWER["generator 99"])
     with (tmp_path / "newer").open("wb") as file:
-        header = backup_file.Header(world_format=identity.FORMAT, taken_at_s=0)
+        header = backup_file.Header(world_format=keys.FORMAT, taken_at_s=0)
         backup_file.write(file, header, backup_keys.read_pieces(store.redis))
     store.redis.hdel(*NEWER["generator 99"][:2])
     before = store.contents()

@@ -17,7 +17,7 @@ from store import checksums
 from store.accounts import admin_actions
 from store.backup import backup_file, snapshot
 from store.client.connections import BlockingConnection
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from store.local.server import LocalRedis
 from store.world import migration, ownership, presence
 from store.world.checks.repair import Update, repair_keys

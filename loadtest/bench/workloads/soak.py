@@ -15,7 +15,7 @@ from loadtest.bench.run import SETTLE_LIMIT_S, BenchRun
 from loadtest.bench.workloads.play import WARM_UP_S, fighting_results, playing
 from loadtest.errors import InvalidRun, LoadError
 from protocol.greed import NAME
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 
 # Each sampled player's whole run is decoded in Python afterwards.
 SAMPLED_PLAYERS = 8

@@ -14,7 +14,8 @@ from loadtest.verify.simulation.timeline import Action, Process, Timeline
 from loadtest.verify.simulation.transports import Database
 from protocol.link import Peer, Wire
 from store.client.connections import BlockingConnection
-from store.client.requests import WORLD_KEY, Request
+from store.client.requests import Request
+from store.keys import WORLD_KEY
 from store.world import identity
 
 Alter = Callable[[bytes], bytes]

@@ -20,9 +20,10 @@ from loadtest.verify.simulation.transports import Database
 from store.client.addresses import split_replicas
 from store.client.connections import BlockingConnection
 from store.client.replies import failure_in
-from store.client.requests import WORLD_KEY, Request
+from store.client.requests import Request
 from store.client.transport import REPLICA_TIMEOUT_MS, OnReply, Reply, too_few_replicas
 from store.errors import Damaged, Unavailable, Unusable
+from store.keys import WORLD_KEY
 from store.world import identity
 
 # The servers treat replicas as they would with this.

@@ -13,8 +13,9 @@ from store import checksums, keys
 from store.backup.backup_keys import PREFIX
 from store.checksums import MISMATCH, Corrupt, correct, place_in_zone, seal, unseal
 from store.client.replies import handle_damage, name_of
-from store.client.requests import FORMAT, Request
+from store.client.requests import Request
 from store.errors import Damaged
+from store.keys import FORMAT
 from store.world import identity
 from store.world.checks.repair import Command, Defect, Update, repair_keys, rewrite
 from store.world.journals import SavedZone, stream_position

@@ -20,10 +20,6 @@ class Defect(NamedTuple):
     verb: str = "mended"
     """What its repair has done to it."""
 
-    @property  # old name
-    def mend(self) -> Request[Any] | None:
-        return self.repair
-
     def __str__(self) -> str:
         return f"{self.what} is damaged: {self.reason}"
 

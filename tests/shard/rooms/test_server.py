@@ -6,7 +6,7 @@ from protocol.rooms import Outcome
 from shard.rooms import limits
 from shard.rooms.containment import FAULT, QUARANTINED
 from shard.rooms.records import RoomMessage
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from store.world.commits import Message
 from tests.shard.rooms.auction import BIDS, Bid, Sale, Sell, SimulatedAuction, Visit
 from tests.support.planted_bugs import plant

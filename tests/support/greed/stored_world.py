@@ -15,7 +15,7 @@ from shard.grid import recovery
 from shard.grid.messages import Arrive
 from shard.grid.zone_ids import index_of, part_of, zone_at
 from store.client.connections import BlockingConnection
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from store.world import identity, ownership
 from store.world.commits import Changes, Checkpoint, Location, Message, commit
 from store.world.content import ContentVersion, open_content

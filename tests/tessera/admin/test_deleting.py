@@ -11,7 +11,7 @@ from shard.games.isles.match import DELETED
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
 from store import limits
 from store.accounts import deletion, logins
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from tessera.admin.deletions import POLICIES
 from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE

@@ -5,7 +5,7 @@ import pytest
 from protocol import isles
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
 from store.accounts import deletion
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from tessera.admin.deletions import POLICIES
 from tests.support.simulated_isles import RACE
 

@@ -8,8 +8,8 @@ import pytest
 from protocol.greed.notices import Info
 from shard.admin import retry
 from store.client.connections import BlockingConnection
-from store.client.requests import KEY_PREFIX
 from store.errors import Unavailable
+from store.keys import KEY_PREFIX
 from tessera.errors import CommandError
 from tests.support.simulated_world import ONE_SHARD
 

@@ -83,8 +83,8 @@ class MechAction:
                     break
             else:
                 self._action = action._replace(receipt=standing.receipt)
-                if standing.answer is not None:
-                    return standing.answer, ""
+                if standing.result is not None:
+                    return standing.result, ""
                 self._stalled_polls = self._stalled_polls + 1 if standing.owner == self._owner else 0
                 self._owner = standing.owner
         return None, trouble
@@ -92,7 +92,7 @@ class MechAction:
     def _check(self, reason: str) -> None:
         if reason == "unknown_player":
             raise CommandError(f"{self._name!r} has no mech: it has never played GREED, or is being deleted")
-        if reason == "other_terms":
+        if reason == "other_arguments":
             raise CommandError("nothing has changed: that --key was used for another player or gift")
 
     def _give_up(self) -> str:

@@ -6,7 +6,7 @@ from protocol.greed import NAME, Kind, Outcome
 from shard.games.greed.messages import Blow
 from shard.grid.messages import Arrive, Near, Teleport, TeleportReceipt
 from store.accounts import mailboxes
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from tests.support.greed.maps import Hostile
 from tests.support.greed.tiny_content import CONTENT
 from tests.support.simulated_world import BORDER, ONE_SHARD, STILL, SimulatedWorld

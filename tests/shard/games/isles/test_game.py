@@ -5,7 +5,7 @@ import pytest
 from protocol import isles
 from shard.games.isles import rules
 from shard.games.isles.records import CHAT, STATUS, WORLD
-from store.client.requests import KEY_PREFIX
+from store.keys import KEY_PREFIX
 from tests.support.simulated_isles import CONTENT, SimulatedIsles
 
 

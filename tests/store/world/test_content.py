@@ -1,7 +1,7 @@
 import pytest
 
-from store.client.requests import KEY_PREFIX
 from store.errors import StoreError
+from store.keys import KEY_PREFIX
 from store.world import content, ownership, placement, tick_input
 from store.world.content import ContentVersion
 from tests.support.scripted_store import GAME, ScriptedStore

@@ -1,3 +1,4 @@
+import inspect
 import os
 import signal
 import stat
@@ -11,7 +12,6 @@ import pytest
 import redis
 
 from store.errors import StoreError
-from store.local import server as local
 from store.local.server import LocalRedis
 from tests.support.redis_server import RedisServer, redis_program
 from tests.support.wait import wait_until
@@ -26,7 +26,7 @@ def short_path(monkeypatch):
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         folder = Path(name)
         folder.chmod(0o755)
-        monkeypatch.setattr(local, "SHORTCUTS_ROOT", folder)
+        monkeypatch.setattr("store.local.server.SHORTCUTS_ROOT", folder)
         yield folder
 
 
@@ -59,8 +59,11 @@ def test_any_folder_name_works(short_path, start, name):
 def test_another_process_finds_it_by_a_relative_path_through_a_symlink(tmp_path, start, name):
     server = start(tmp_path / name)
     (tmp_path / "link").symlink_to(name)
-    script = "from store.local import *; print(LocalRedis(Path('link')).url)"
-    env = os.environ | {"PYTHONPATH": str(Path(local.__file__).parents[2]), "TMPDIR": str(tmp_path)}
+    script = "from store.local.server import *; print(LocalRedis(Path('link')).url)"
+    env = os.environ | {
+        "PYTHONPATH": str(Path(inspect.getfile(LocalRedis)).parents[2]),
+        "TMPDIR": str(tmp_path),
+    }
     url = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env, text=True)
     assert url.strip() == server.url
 

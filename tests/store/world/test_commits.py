@@ -96,11 +96,15 @@ def test_a_message_that_comes_between_a_poll_and_its_commit_is_kept(store):
     assert [message.body for _, message in store.poll(receiver).inboxes["east"]] == [b"second"]
 
 
-def test_a_checkpoint_keeps_a_tail_for_watchers_and_one_further_behind_sees_a_gap(store):
+def test_a_checkpoint_keeps_a_tail_for_subscribers_and_one_further_behind_sees_a_gap(store):
     fence, last = store.register("a", "west"), JOURNAL_TAIL + 5
     for sequence in range(1, last):
         store.commit(fence, sequence, west={"entry": b"entry"})
     store.commit(fence, last, west={"entry": b"entry", "checkpoint": Checkpoint(b"head", {3: b"part"})})
-    news = store.poll(fence, west=Subscription([3, 4], 0)).updates["west"]
-    assert (news.saved.head, news.saved.checkpoint, news.parts) == (b"head", last, {3: b"part", 4: None})
-    assert (len(news.saved.since(5)), news.saved.since(4)) == (JOURNAL_TAIL, None)
+    update = store.poll(fence, west=Subscription([3, 4], 0)).updates["west"]
+    assert (update.saved.head, update.saved.checkpoint, update.parts) == (
+        b"head",
+        last,
+        {3: b"part", 4: None},
+    )
+    assert (len(update.saved.since(5)), update.saved.since(4)) == (JOURNAL_TAIL, None)

@@ -38,8 +38,8 @@ def test_a_server_without_config_is_refused_unless_accepted(redis_server):
     assert "CONFIG GET is disabled" in check_durability(client, accept_weak=True)
 
 
-@pytest.mark.parametrize("answer", [{"redis_version": "6.2.6"}, redis.ResponseError("unknown command HELLO")])
-def test_an_old_server_is_always_refused(answer):
-    old_server = Mock(info=Mock(side_effect=[answer]))
+@pytest.mark.parametrize("reply", [{"redis_version": "6.2.6"}, redis.ResponseError("unknown command HELLO")])
+def test_an_old_server_is_always_refused(reply):
+    old_server = Mock(info=Mock(side_effect=[reply]))
     with pytest.raises(StoreError, match="7 or newer"):
         check_durability(old_server, accept_weak=True)

@@ -6,16 +6,16 @@ from store.client.client import StoreClient
 from store.client.requests import request
 
 
-def test_an_answered_request_is_freed_without_the_collector():
-    waiting, answers = [], []
+def test_a_finished_request_is_freed_without_the_collector():
+    waiting, results = [], []
     store = StoreClient(SimpleNamespace(send=lambda _, on_reply: waiting.append(on_reply)), clock=None)
-    asked = request("poll", int)
-    left = weakref.ref(asked)
+    sent = request("poll", int)
+    left = weakref.ref(sent)
     gc.disable()
     try:
-        store.call(asked, answers.append)
-        del asked
+        store.call(sent, results.append)
+        del sent
         waiting.pop()([b"ok", b"7"])
-        assert (answers, left()) == ([7], None)
+        assert (results, left()) == ([7], None)
     finally:
         gc.enable()

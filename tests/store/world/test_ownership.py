@@ -63,7 +63,7 @@ def test_revoking_is_compare_and_set(store):
     assert_is_void(store, suspect, judge)
 
 
-def test_a_new_epoch_voids_every_incarnation_and_keeps_the_data(store):
+def test_a_new_epoch_revokes_every_incarnation_and_keeps_the_data(store):
     old = [store.register("a", "west"), store.register("b", "east")]
     store.commit(old[0], 1, west={"entry": b"entry"})
     store.meet_server("first")
@@ -78,7 +78,7 @@ def test_a_new_epoch_voids_every_incarnation_and_keeps_the_data(store):
     assert [entry.records for entry in store.claim(new, "west").since(0)] == [b"entry"]
 
 
-def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_handover(store):
+def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_transfer(store):
     source, target = store.register("a", "west"), store.register("b", "east")
     moves = [Move(zone, source.incarnation, target.incarnation) for zone in ("west", "east")]
     store.call(ownership.plan_moves(source, moves))
@@ -89,8 +89,8 @@ def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_handover(store)
 
 
 @pytest.mark.parametrize("is_gone", [False, True])
-def test_a_zone_whose_heir_is_draining_or_gone_wants_another(store, is_gone):
-    source, heir = store.register("a", "west"), store.register("b")
-    store.call(ownership.retire(heir) if is_gone else ownership.heartbeat(heir, {}, draining=True))
-    store.commit(source, 1, west={"release": True, "new_owner": heir.incarnation})
+def test_a_zone_whose_new_owner_is_draining_or_gone_wants_another(store, is_gone):
+    source, new_owner = store.register("a", "west"), store.register("b")
+    store.call(ownership.retire(new_owner) if is_gone else ownership.heartbeat(new_owner, {}, draining=True))
+    store.commit(source, 1, west={"release": True, "new_owner": new_owner.incarnation})
     assert store.poll(source).ownerless == ["west"]

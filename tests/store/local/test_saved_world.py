@@ -1,4 +1,4 @@
-"""The log of a data folder, with no Redis: which files pass, which are mended, and which are refused."""
+"""The log of a data folder, with no Redis: which files pass, which are recovered, and which are refused."""
 
 import random
 import shutil
