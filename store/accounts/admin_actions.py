@@ -92,7 +92,7 @@ def withdraw(
 ) -> Request[bool]:
     """Returns whether the action will never be carried out. A substitute is posted in its place.
 
-    That needs a zone with no owner, or with the `stalled_owner` of a `ActionStatus`, who is then revoked.
+    That needs a zone with no owner, or with the `stalled_owner` of an `ActionStatus`, who is then revoked.
     """
     return request(
         "withdraw_action",
