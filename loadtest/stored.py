@@ -1,11 +1,16 @@
-"""What a throwaway world has saved, read from a snapshot and audited."""
+"""What a throwaway world has saved, read from a snapshot and audited, and what a view should show of it."""
 
 import contextlib
-from collections.abc import Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
+from clients.python_bot import Kind, View
+from core_ext.engine.engine import CHUNK_SIDE
 from protocol.greed import NAME
+from protocol.limits import VIEW_RADIUS
 from shard.games.greed.content import load_content
 from shard.games.greed.tools.audit import ASSETS, Problem, audit
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -15,10 +20,14 @@ from store.local.redis_program import find_redis
 from store.world import identity
 from store.world.reader import WorldReader
 
+Entity = Mapping[str, Any]
+Visible = dict[int, tuple[int, int, int]]
+"""The x, y and HP of each entity, by id."""
+
 
 @dataclass(frozen=True)
 class Stored:
-    entities: Mapping[int, Mapping[str, Any]]
+    entities: Mapping[int, Entity]
     problems: Sequence[Problem]
     surplus: Mapping[str, int]
     """The units and credits that exist, less those that the ledger accounts for."""
@@ -45,3 +54,28 @@ def read_stored(redis_url: str) -> Stored:
         },
         {holding.entity["id"] for holding in found.holdings if holding.place != "land"},
     )
+
+
+class EntityIndex:
+    """All that stands on the land, and could be seen."""
+
+    def __init__(self, entities: Iterable[Entity]) -> None:
+        self.entities = {entity["id"]: entity for entity in entities if entity["kind"] != Kind.NEST}
+        self._by_chunk: dict[tuple[int, ...], list[Entity]] = defaultdict(list)
+        for entity in self.entities.values():
+            self._by_chunk[entity["x"] // CHUNK_SIDE, entity["y"] // CHUNK_SIDE].append(entity)
+
+    def visible_from(self, x: int, y: int) -> Visible:
+        spans = (
+            range((at - VIEW_RADIUS) // CHUNK_SIDE, (at + VIEW_RADIUS) // CHUNK_SIDE + 1) for at in (x, y)
+        )
+        return {
+            entity["id"]: (entity["x"], entity["y"], entity["hp"])
+            for chunk in product(*spans)
+            for entity in self._by_chunk.get(chunk, ())
+            if max(abs(entity["x"] - x), abs(entity["y"] - y)) <= VIEW_RADIUS
+        }
+
+
+def entities_shown(view: View) -> Visible:
+    return {entity.id: (entity.x, entity.y, entity.hp) for entity in view.entities.values()}

@@ -4,19 +4,16 @@ The stored world is the reference. It is first checked against what each player 
 players' views are checked against it.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
 from typing import Any
 
 from clients.python_bot.core import ClientCore
 from clients.python_bot.view import View
-from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from core_ext.engine.engine import ZONE_SIDE
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.errors import InvalidRun
-from loadtest.stored import Stored
-from protocol.greed import Kind
-from protocol.limits import MAX_SERVER_FRAME_BYTES, VIEW_RADIUS
+from loadtest.stored import Entity, EntityIndex, Stored, entities_shown
+from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
 
@@ -27,27 +24,6 @@ FIGHTING = ("deploys", "blows", "kills", "deaths")
 MAX_REFUSED_SHARE = 0.05
 
 Place = tuple[int, int]
-Entity = Mapping[str, Any]
-
-
-class EntityIndex:
-    """All that stands on the land, and could be seen."""
-
-    def __init__(self, entities: Iterable[Entity]) -> None:
-        self.entities = {entity["id"]: entity for entity in entities if entity["kind"] != Kind.NEST}
-        self._by_chunk: dict[Place, list[Entity]] = defaultdict(list)
-        for entity in self.entities.values():
-            self._by_chunk[entity["x"] // CHUNK_SIDE, entity["y"] // CHUNK_SIDE].append(entity)
-
-    def around(self, middle: Entity, radius: int) -> list[Entity]:
-        x, y = middle["x"], middle["y"]
-        spans = (range((at - radius) // CHUNK_SIDE, (at + radius) // CHUNK_SIDE + 1) for at in (x, y))
-        return [
-            entity
-            for chunk_x, chunk_y in product(*spans)
-            for entity in self._by_chunk.get((chunk_x, chunk_y), ())
-            if max(abs(entity["x"] - x), abs(entity["y"] - y)) <= radius
-        ]
 
 
 def check_confirmed(generator: LoadGenerator) -> None:
@@ -145,9 +121,8 @@ def decode_view(connections: Sequence[bytes], commands: int) -> View:
 def compare_view(view: View, own_id: int, saved: EntityIndex) -> None:
     if own_id not in saved.entities:
         raise InvalidRun(f"mech {own_id} is not on the land")
-    around = saved.around(saved.entities[own_id], VIEW_RADIUS)
-    expected = {entity["id"]: (entity["x"], entity["y"], entity["hp"]) for entity in around}
-    seen = {entity.id: (entity.x, entity.y, entity.hp) for entity in view.entities.values()}
+    expected = saved.visible_from(saved.entities[own_id]["x"], saved.entities[own_id]["y"])
+    seen = entities_shown(view)
     for entity_id in sorted(expected.keys() | seen.keys()):
         if seen.get(entity_id) != expected.get(entity_id):
             raise InvalidRun(

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from loadtest.verify.fuzz import campaign
+from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.targets import TARGETS, Target
 from protocol.cli import CommandError
@@ -18,8 +18,8 @@ def _tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _tell_finding(finding: campaign.Finding) -> None:
-    _tell(f"{finding.trace}Finding in {finding.label}: {finding.failure}\nIts input is in {finding.tape}\n")
+def _tell_finding(finding: runner.Finding) -> None:
+    _tell(f"{finding.trace}Finding in {finding.case_id}: {finding.failure}\nIts input is in {finding.tape}\n")
 
 
 def _choose(names: Sequence[str]) -> dict[str, Target]:
@@ -33,17 +33,17 @@ def fuzz(
     seconds: int, seed: int | None, targets: Sequence[str], replay: Path | None, folder: Path, as_json: bool
 ) -> None:
     seed = secrets.randbelow(10**6) if seed is None else seed
-    sanitized = campaign.is_sanitized()
+    sanitized = runner.is_sanitized()
     chosen = _choose([read_tape(replay)[0].target] if replay else targets or list(TARGETS))
-    plan = campaign.Plan(chosen, seed, seconds, replay)
+    options = runner.FuzzOptions(chosen, seed, seconds, replay)
     if not as_json:
         doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
         how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
         _tell(f"{doing}, {how}")
-    report = campaign.fuzz(plan, find_redis(_tell), folder, _tell_finding)
+    report = runner.fuzz(options, find_redis(_tell), folder, _tell_finding)
     if as_json:
         findings = [
-            each.label._asdict() | {"failure": each.failure, "input": str(each.tape)}
+            each.case_id._asdict() | {"failure": each.failure, "input": str(each.tape)}
             for each in report.findings
         ]
         summary = {"seed": None if replay else seed, "sanitized": sanitized, "targets": report.counts}

@@ -8,7 +8,7 @@ from collections import Counter
 from rich.console import Console
 from rich.progress import track
 
-from loadtest.verify.simulation.campaign import run_seeds
+from loadtest.verify.simulation.parallel import run_seeds
 from protocol.cli import CommandError
 from store.local.redis_program import find_redis
 
@@ -16,7 +16,7 @@ from store.local.redis_program import find_redis
 def simulate(first_seed: int, count: int, jobs: int | None, as_json: bool) -> None:
     program = find_redis(lambda message: print(message, file=sys.stderr))
     jobs = min(jobs or os.cpu_count() or 1, count)
-    outcomes = list(
+    results = list(
         track(
             run_seeds(
                 range(first_seed, first_seed + count), jobs, program, with_logs=count == 1 and not as_json
@@ -28,16 +28,16 @@ def simulate(first_seed: int, count: int, jobs: int | None, as_json: bool) -> No
             disable=as_json or count == 1 or not sys.stderr.isatty(),
         )
     )
-    failed = [outcome for outcome in outcomes if outcome.failure]
-    totals: Counter[str] = sum((outcome.counts for outcome in outcomes), Counter())
+    failed = [result for result in results if result.failure]
+    totals: Counter[str] = sum((result.counts for result in results), Counter())
     if as_json:
         failures = [{"seed": each.seed, "failure": each.failure, "digest": each.digest} for each in failed]
         print(json.dumps({"seeds": count, "failures": failures, "counts": totals}))
     else:
         for name, total in totals.most_common():
             print(f"{total:>10,}  {name.replace('_', ' ')}")
-        for outcome in outcomes if count == 1 else failed:
-            print(f"seed {outcome.seed} (trace {outcome.digest}): {outcome.failure or 'passed'}")
+        for result in results if count == 1 else failed:
+            print(f"seed {result.seed} (trace {result.digest}): {result.failure or 'passed'}")
         print(f"{count - len(failed)} of {count} seeds kept every promise")
     if failed:
         raise CommandError(

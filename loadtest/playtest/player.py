@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
 from loadtest.errors import Violation
-from loadtest.verify.simulation.caller import Caller, token_for
+from loadtest.verify.simulation.client import SimulatedClient, token_for
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import Verb
@@ -37,7 +37,7 @@ class PlayStats:
     quests: list[QuestRecord] = field(default_factory=list)
 
 
-class PilotedClient(Caller[ClientCore]):
+class PilotedClient(SimulatedClient[ClientCore]):
     def __init__(self, process: Process, network: Network, pilot: Pilot) -> None:
         super().__init__(
             ClientCore(name=process.name, delivery="strict", new_token=token_for(process.name)),

@@ -8,10 +8,10 @@ from clients.python_bot import Quester
 from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.errors import Violation
 from loadtest.playtest.player import PilotedClient, PlayStats
+from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import Process, Timeline
-from loadtest.verify.simulation.transports import Database
+from loadtest.verify.simulation.servers import SimulatedServers
+from loadtest.verify.simulation.timeline import Process
 from protocol.greed import NAME
 from shard.games.greed.content import Content
 from shard.games.greed.game import Greed
@@ -19,7 +19,6 @@ from shard.games.greed.tools.audit import audit
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.timing import Timing
 from store.client.connections import BlockingConnection
-from store.world.identity import create
 from store.world.reader import WorldReader
 
 POLL_MS = 1000
@@ -57,16 +56,14 @@ class Playtest:
         content: Content,
         doctrine: Doctrine = "counters",
     ) -> None:
-        connection.client.flushall()
         self._reader = WorldReader(connection.client, NAME)
         self._plan = plan
         self._content = content
-        rng = random.Random(plan.seed)
-        connection.call(create(rng.randbytes))
-        self.timeline = Timeline()
-        self.network = network = Network(self.timeline, rng)
-        database = Database(connection, network, rng, lambda *_: None)
-        servers = Servers(network, database, plan, lambda: Greed(plan, content, Timing.tick_ms), rng)
+        self.network = network = Network(random.Random(plan.seed))
+        self.timeline = network.timeline
+        servers = SimulatedServers(
+            SimulatedDatabase(connection, network), plan, lambda: Greed(plan, content, Timing.tick_ms)
+        )
         for name in ("gateway-1", "shard-1"):
             servers.start(name)
         pilot = Quester(random.Random(plan.seed), doctrine)
@@ -94,9 +91,6 @@ class Playtest:
     def _play(self, quests: int) -> None:
         finished = self.player.stats.quests
         while (done := len(finished)) < quests:
-            deadline_ms = self.timeline.now_ms + STALL_LIMIT_S * 1000
-            while len(finished) == done:
-                if self.timeline.now_ms >= deadline_ms:
-                    tasks = ", ".join(task.title for task in self.player.core.view.quests.tasks)
-                    raise Violation(f"the bot finished no quest in {STALL_LIMIT_S} s; still open: {tasks}")
-                self.timeline.run_for(POLL_MS)
+            if not self.timeline.run_until(lambda: len(finished) > done, STALL_LIMIT_S * 1000, POLL_MS):
+                tasks = ", ".join(task.title for task in self.player.core.view.quests.tasks)
+                raise Violation(f"the bot finished no quest in {STALL_LIMIT_S} s; still open: {tasks}")

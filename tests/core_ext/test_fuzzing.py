@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from loadtest.verify.fuzz.case import Case, Label
+from loadtest.verify.fuzz.case import CaseId, FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.targets import TARGETS
 from store.backup.snapshot import open_empty
@@ -30,7 +30,7 @@ def corpus():
 def test_mutations_do_no_harm(corpus, target):
     counts = Counter()
     for number in range(CASES.get(target, 2)):
-        case = Case(Label(target, SEED, number))
+        case = FuzzCase(CaseId(target, SEED, number))
         TARGETS[target](corpus, case)
         counts += case.counts
     # Or the mutations would prove nothing: they were all turned away at the door, or all harmless.
@@ -44,5 +44,5 @@ def test_mutations_do_no_harm(corpus, target):
 def test_a_seed_gives_the_same_inputs_again(corpus, target):
     tapes = [io.BytesIO(), io.BytesIO()]
     for tape in tapes:
-        TARGETS[target](corpus, Case(Label(target, SEED, 0), tape))
+        TARGETS[target](corpus, FuzzCase(CaseId(target, SEED, 0), tape))
     assert tapes[0].getvalue() == tapes[1].getvalue()

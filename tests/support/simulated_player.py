@@ -1,7 +1,7 @@
 """The SDK's client on a simulated network. It does as a test says, and notes all that it is shown."""
 
 from clients.python_bot.core import ClientCore
-from loadtest.verify.simulation.caller import Caller
+from loadtest.verify.simulation.client import SimulatedClient
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
@@ -10,7 +10,7 @@ from tests.support.greed.batch_client import DIRECTIONS
 KEEPALIVE_CHECK_MS = 1000
 
 
-class SimulatedPlayer(Caller):
+class SimulatedPlayer(SimulatedClient):
     def __init__(self, process, network, gateways, **login):
         super().__init__(ClientCore(delivery="strict", **login), process, network)
         self.client = self.core

@@ -1,26 +1,19 @@
 """Real shards of a room game, and a gateway, on simulated time against a real Redis."""
 
-from random import Random
-
-from loadtest.verify.simulation.caller import Caller
-from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import Process, Timeline
-from loadtest.verify.simulation.transports import Database
+from loadtest.verify.simulation.client import SimulatedClient
+from loadtest.verify.simulation.timeline import Process
 from protocol.rooms import Outcome
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.rooms.audit import audit
 from shard.rooms.game import AnyRoomGame
 from shard.rooms.room import read_room
 from shard.rooms.server import RoomServer
-from store.client.connections import BlockingConnection
-from store.world.identity import create
-from store.world.reader import WorldReader
+from tests.support.simulated_base import SimulatedBase
 
 TICK_MS = 100
 
 
-class RoomPlayer(Caller):
+class RoomPlayer(SimulatedClient):
     core_type: type
 
     def __init__(self, world, **login):
@@ -58,31 +51,19 @@ class RoomPlayer(Caller):
         super().data_received(data)
 
 
-class SimulatedRooms:
+class SimulatedRooms(SimulatedBase):
     game: AnyRoomGame
     player_type: type
 
     def __init__(self, redis_server, shards=1, seed=1):
-        connection = BlockingConnection(redis_server.url)
-        self.redis = connection.client
-        self.redis.flushall()
-        self.reader = WorldReader(self.redis, self.game.name)
-        self.commits = 0
+        super().__init__(redis_server, self.game.name, WorldPlan(seed=0), seed)
         self.games = []
-        self._triggers = []
-        self._random = random = Random(seed)
-        connection.call(create(random.randbytes))
-        self.timeline = Timeline()
-        self.network = Network(self.timeline, random)
-        database = Database(connection, self.network, random, self._see_request)
-        self.servers = Servers(self.network, database, WorldPlan(seed=0), self._make_game, random)
-        self.servers.game = self.game.name
         for name in ("gateway-1", *(f"shard-{number + 1}" for number in range(shards))):
             self.servers.start(name)
         self.run(3 * TICK_MS)
 
     def _make_game(self):
-        self.games.append(RoomServer(self.game, TICK_MS, self._random.randbytes))
+        self.games.append(RoomServer(self.game, TICK_MS, self.network.rng.randbytes))
         return self.games[-1]
 
     def join(self, name):
@@ -91,24 +72,15 @@ class SimulatedRooms:
     def come_back(self, player):
         return self.player_type(self, token=player.core.token)
 
-    def run(self, duration_ms):
-        self.timeline.run_for(duration_ms)
+    @property
+    def commits(self):
+        return sum(request.name == "commit" for request, _ in self.requests)
 
     def run_until(self, condition, limit_ms=10_000):
-        started_ms = self.timeline.now_ms
-        while not condition():
-            assert self.timeline.now_ms - started_ms < limit_ms, f"it did not happen within {limit_ms} ms"
-            self.run(TICK_MS / 2)
+        super().run_until(condition, limit_ms, TICK_MS / 2)
 
     def when(self, matches, action):
-        """Act once, when Redis has run a request that matches and its reply has yet to leave."""
-        self._triggers.append((matches, action))
-
-    def _see_request(self, request, reply):
-        self.commits += request.name == "commit"
-        for trigger in [each for each in self._triggers if each[0](request)]:
-            self._triggers.remove(trigger)
-            trigger[1]()
+        super().when(lambda request, _: matches(request), action)
 
     def problems(self):
         return audit(self.reader, self.game)[0]

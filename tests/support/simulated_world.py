@@ -5,17 +5,14 @@ dashes the one between 0,0 and 0,1. Each capital letter is a player, whose mech 
 """
 
 from dataclasses import dataclass, replace
-from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from loadtest.stored import EntityIndex, entities_shown
 from loadtest.verify.simulation import servers
-from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.timeline import Process, Timeline
-from loadtest.verify.simulation.transports import Database
+from loadtest.verify.simulation.timeline import Process
 from protocol.greed import NAME, Kind
-from protocol.limits import VIEW_RADIUS
 from shard.games.greed.game import Greed
 from shard.games.greed.tools.audit import audit
 from shard.games.greed.worldgen.land import CacheSpawn, TriggerSpawn
@@ -23,15 +20,13 @@ from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
 from shard.timing import Timing
 from store.checksums import seal_message, sum_of_address
-from store.client.connections import BlockingConnection
 from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world import ownership
-from store.world.identity import create
-from store.world.reader import WorldReader
 from tests.support.greed.game_harness import DrawnLand
 from tests.support.greed.maps import Map
 from tests.support.greed.named_pieces import NamedPieces
 from tests.support.greed.tiny_content import CONTENT
+from tests.support.simulated_base import SimulatedBase
 from tests.support.simulated_player import SimulatedPlayer
 
 BORDER = ZONE_SIDE
@@ -87,7 +82,7 @@ class _Land(DrawnLand):
         return self._starts[(account - 1) % len(self._starts)]
 
 
-class SimulatedWorld(NamedPieces):
+class SimulatedWorld(SimulatedBase, NamedPieces):
     def __init__(
         self,
         redis_server,
@@ -104,30 +99,19 @@ class SimulatedWorld(NamedPieces):
 
         `ground` is the tile that stands in for the drawing's grass.
         """
-        self._connection = BlockingConnection(redis_server.url)
-        self.redis = self._connection.client
-        self.redis.flushall()
-        self.reader = WorldReader(self.redis, NAME)
+        super().__init__(redis_server, NAME, PLAN, seed)
         self.players = {}
         self.games = {}
         """The newest of each shard."""
-        self.requests = []
-        self._triggers = []
         self._timing = timing
         self._starts = []
         drawn = _lay_out(drawing, legend, ground)
         mechs = {name: drawn.pieces.pop(name)[:2] for name in sorted(drawn.pieces) if name.isupper()}
         self.content = drawn.with_enemies(content)
         self.land = _Land(drawn, self._starts, [(40, 40)], content)
-        random = Random(seed)
-        self.call(create(random.randbytes))
-        self.timeline = Timeline()
-        self.network = Network(self.timeline, random)
-        database = Database(self._connection, self.network, random, self._see_request)
-        self.servers = servers.Servers(self.network, database, PLAN, self._make_game, random)
         for name in (*GATEWAYS, *sorted(set(owners.values()))):
             self.start(name)
-            self.run(random.uniform(10, TICK_MS))
+            self.run(self.network.rng.uniform(10, TICK_MS))
         for name, place in mechs.items():
             self.join(name, *place)
         if mechs:
@@ -139,9 +123,6 @@ class SimulatedWorld(NamedPieces):
         for player in self.players.values():
             del player.frames[:-1]
             player.pauses = 0
-
-    def close(self):
-        self._connection.close()
 
     # Processes
 
@@ -224,21 +205,7 @@ class SimulatedWorld(NamedPieces):
         self.call(ownership.plan_moves(fence, moves))
         self.run_until(lambda: owners.items() <= self.owners().items(), step_ms=TICK_MS)
 
-    def call(self, request):
-        return self._connection.call(request)
-
     # Time
-
-    def run(self, duration_ms):
-        self.timeline.run_for(duration_ms)
-
-    def run_until(self, condition, limit_ms=5000, step_ms=10):
-        """Returns how long it took."""
-        started_ms = self.timeline.now_ms
-        while not condition():
-            assert self.timeline.now_ms - started_ms < limit_ms, f"it did not happen within {limit_ms} ms"
-            self.run(step_ms)
-        return self.timeline.now_ms - started_ms
 
     def settle(self, limit_ms=5000):
         """Run until every turn is confirmed, and then for what follows from it to cross the borders."""
@@ -263,20 +230,10 @@ class SimulatedWorld(NamedPieces):
         self.timeline.skipped_s += seconds
         self.run(20 * TICK_MS)
 
-    def when(self, matches, action):
-        """Act once, when Redis has run a request that matches and its reply has yet to leave."""
-        self._triggers.append((matches, action))
-
-    def _see_request(self, request, reply):
-        self.requests.append((request, reply))
-        for trigger in [each for each in self._triggers if each[0](request, reply)]:
-            self._triggers.remove(trigger)
-            trigger[1]()
-
     def _playing(self):
         return [each for each in self.players.values() if each.process.alive and not each.client.ended]
 
-    # The truth
+    # What is saved
 
     def audit(self):
         return audit(self.reader, PLAN, self.content)
@@ -299,11 +256,6 @@ class SimulatedWorld(NamedPieces):
         return SimpleNamespace(**self.saved_entities()[self.ids[name]])
 
     def assert_views_match_store(self):
-        truth = self.saved_entities()
+        saved = EntityIndex(self.saved_entities().values())
         for player in self._playing():
-            x, y = player.place
-            assert {key: (each.x, each.y, each.hp) for key, each in player.view.entities.items()} == {
-                key: (each["x"], each["y"], each["hp"])
-                for key, each in truth.items()
-                if max(abs(each["x"] - x), abs(each["y"] - y)) <= VIEW_RADIUS
-            }
+            assert entities_shown(player.view) == saved.visible_from(*player.place)

@@ -12,6 +12,7 @@ from loadtest.bench.workloads import populated_world
 from loadtest.bench.workloads.play import WARM_UP_S, fighting_results
 from loadtest.bench.workloads.populated_world import SEED, TICK_MS, PopulatedWorld, WholeWorld
 from loadtest.errors import InvalidRun
+from loadtest.stored import EntityIndex
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from shard.games.greed.content.catalog import encode_catalog
@@ -130,7 +131,7 @@ def run_core(options: Options, progress: Progress) -> Results:
     validity.check_confirmed(generator)
     entities = driver.core.entities()
     validity.check_saved_steps(generator, range(options.players), entities)
-    saved = validity.EntityIndex(entities.values())
+    saved = EntityIndex(entities.values())
     catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_WORLD_SIZE, TICK_MS))
     captured = {player: [catalog + generator.take_captured(player)] for player in driver.sampled}
     return results | {

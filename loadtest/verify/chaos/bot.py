@@ -13,7 +13,7 @@ from loadtest.verify.assets import Assets, shown_assets
 from loadtest.verify.chaos.cluster import Cluster
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.locations import Place
-from loadtest.verify.chooser import Chooser
+from loadtest.verify.random_policy import RandomPolicy
 from loadtest.verify.rule_faults import shows_failed_rule
 from protocol.session import ErrorCode
 from shard.grid.zone_ids import zone_at
@@ -49,7 +49,7 @@ class ChaosBot:
         self.confirmed_since = -math.inf
         """When the latest turn that has been confirmed was taken."""
         self._cluster = cluster
-        self.chooser = Chooser(rng)
+        self.policy = RandomPolicy(rng)
         self._record = BotRecord(name, replace(bot.me), shown_assets(bot.view))
 
     @property
@@ -100,11 +100,11 @@ class ChaosBot:
 
     async def _take_turn(self) -> None:
         taken_at = time.monotonic()
-        self._observe()  # Before the chooser takes the notices.
-        command = self.chooser.choose(self.bot.view, self.bot.notices, self.spot)
+        self._observe()  # Before the policy takes the notices.
+        command = self.policy.choose(self.bot.view, self.bot.notices, self.spot)
         self.unconfirmed += 1
         try:
-            self.chooser.note(command.verb, await command.send(self.bot))
+            self.policy.note(command.verb, await command.send(self.bot))
             self.confirmed_since = taken_at
             if taken_at > self._cluster.redis_group.empty_since:
                 self.findings.append(Finding("lost", f"{self.name} played a turn while Redis was empty"))

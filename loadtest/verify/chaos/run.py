@@ -217,7 +217,7 @@ class _Run:
     def _result(self, records: list[BotRecord]) -> ChaosResult:
         findings = self._findings()
         kinds = Counter(finding.kind for finding in findings)
-        succeeded = sum((player.chooser.succeeded for player in self._bots.players), Counter[str]())
+        succeeded = sum((player.policy.succeeded for player in self._bots.players), Counter[str]())
         return ChaosResult(
             seed=self._options.seed,
             seconds=time.monotonic() - self._started,

@@ -1,4 +1,4 @@
-"""One case: a target's run from a fresh start, with its own dice and a tape of its inputs.
+"""One case: a target's run from a fresh start, with its own random numbers and a tape of its inputs.
 
 Each input is written to the tape before it is used, so a case that aborts the process can be replayed.
 """
@@ -16,7 +16,7 @@ from loadtest.verify.fuzz.mutation import mutated
 MAX_TAPE_BYTES = 64 << 20
 
 
-class Label(NamedTuple):
+class CaseId(NamedTuple):
     target: str
     seed: int
     number: int
@@ -25,25 +25,25 @@ class Label(NamedTuple):
         return f"target {self.target}, seed {self.seed}, case {self.number}"
 
 
-class Case:
+class FuzzCase:
     def __init__(
-        self, label: Label, tape: BinaryIO | None = None, replayed: list[bytes] | None = None
+        self, case_id: CaseId, tape: BinaryIO | None = None, replayed: list[bytes] | None = None
     ) -> None:
-        self.label = label
-        self.random = Random(f"{label}")
+        self.case_id = case_id
+        self.random = Random(f"{case_id}")
         self.counts = Counter[str]()
         """The inputs, and what became of them."""
-        # Dice of their own, so that a replay, which makes no mutations, rolls the others as before.
-        self._mutation_dice = Random(f"mutations of {label}")
+        # A generator of their own, so that a replay, which makes no mutations, draws the others as before.
+        self._mutation_random = Random(f"mutations of {case_id}")
         self._tape = tape
         self._replayed = None if replayed is None else deque(replayed)
-        self._record(label)
+        self._record(case_id)
 
     def mutate(self, data: bytes) -> bytes:
         self.counts["inputs"] += 1
         if self._replayed is not None:
             return self._replayed.popleft() if self._replayed else data
-        self._record(data := mutated(data, self._mutation_dice))
+        self._record(data := mutated(data, self._mutation_random))
         return data
 
     def _record(self, item: object) -> None:
@@ -52,7 +52,7 @@ class Case:
             self._tape.flush()
 
 
-def read_tape(path: Path) -> tuple[Label, list[bytes]]:
+def read_tape(path: Path) -> tuple[CaseId, list[bytes]]:
     try:
         with path.open("rb") as tape:
             items = list(msgpack.Unpacker(tape, max_buffer_size=MAX_TAPE_BYTES))
@@ -62,5 +62,5 @@ def read_tape(path: Path) -> tuple[Label, list[bytes]]:
         items = []
     match items:
         case [[str(target), int(seed), int(number)], *inputs] if all(type(each) is bytes for each in inputs):
-            return Label(target, seed, number), inputs
+            return CaseId(target, seed, number), inputs
     raise LoadError(f"{path} is no saved finding")

@@ -1,10 +1,10 @@
 """GREED's commands straight into the core, from players who read no more of a frame than its header."""
 
 from loadtest.batches import routed, split_batch
-from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
-from loadtest.verify.fuzz.games import GreedMind
-from loadtest.verify.fuzz.rig import Rig
+from loadtest.verify.fuzz.drivers import GreedDriver
+from loadtest.verify.fuzz.shard import FuzzedShard
 from loadtest.verify.fuzz.stored import play_greed
 from protocol.limits import MAX_CLIENT_FRAME_BYTES
 from protocol.packing import FrameSplitter, Reader, varint
@@ -29,12 +29,12 @@ def _by_verb(packets: list[bytes]) -> list[list[bytes]]:
     return list(found.values())
 
 
-def commands(corpus: Corpus, case: Case) -> None:
-    rig, random = Rig(GreedMind, corpus.greed.zones, case.random), case.random
-    game, samples = rig.game, _by_verb(corpus.greed.packets)
+def commands(corpus: Corpus, case: FuzzCase) -> None:
+    shard, random = FuzzedShard(GreedDriver, corpus.greed.zones, case.random), case.random
+    game, samples = shard.game, _by_verb(corpus.greed.packets)
     # The last number of each attached account, once its snapshot has told it. An account is its own route.
     numbers: dict[int, int | None] = {}
-    clients, rig.clients = rig.clients, 0
+    clients, shard.clients = shard.clients, 0
 
     def next_command(account: int, number: int) -> bytes:
         numbers[account] = number + 1
@@ -49,17 +49,17 @@ def commands(corpus: Corpus, case: Case) -> None:
         batch = b"".join(next_command(account, at) for account, at in numbers.items() if at is not None)
         offenders = [account for account, _ in game.receive(LINK, batch)]
         case.counts["refused"] += len(offenders)
-        for account in [each for each in numbers if each in offenders or each not in rig.present]:
+        for account in [each for each in numbers if each in offenders or each not in shard.present]:
             game.detach(account)
             del numbers[account]
-        for account in rig.present:
+        for account in shard.present:
             if account not in numbers and game.attach(account, LINK, account, tick, True):
                 numbers[account] = None
-        rig.run(1)
+        shard.run(1)
         for account, body in split_batch(game.take_frames(LINK)):
             if (frame := Reader(body)).byte() == ServerFrame.SNAPSHOT:
                 numbers[account] = read_snapshot_header(frame).last_command
     for account in numbers:
         game.detach(account)
-    rig.clients = clients
-    play_greed(rig)
+    shard.clients = clients
+    play_greed(shard)

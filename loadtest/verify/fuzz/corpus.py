@@ -8,8 +8,8 @@ from typing import Any
 import msgpack
 
 from loadtest.memory_shard import StoredZone
-from loadtest.verify.fuzz.games import GreedMind, IslesMind, Mind
-from loadtest.verify.fuzz.stage import Stage
+from loadtest.verify.fuzz.cluster import FuzzedCluster
+from loadtest.verify.fuzz.drivers import Driver, GreedDriver, IslesDriver
 from store.checksums import SEAL_BYTES
 from store.client.connections import BlockingConnection
 from store.client.requests import Request
@@ -53,24 +53,25 @@ class Corpus:
     @cached_property
     def greed(self) -> Recording:
         # Borders between shards are what messages are for.
-        return self._record(GreedMind, shards=3, play_ms=6500)
+        return self._record(GreedDriver, shards=3, play_ms=6500)
 
     @cached_property
     def isles(self) -> Recording:
-        return self._record(IslesMind, shards=1, play_ms=3000)
+        return self._record(IslesDriver, shards=1, play_ms=3000)
 
-    def _record(self, mind: type[Mind], shards: int, play_ms: int) -> Recording:
+    def _record(self, driver: type[Driver], shards: int, play_ms: int) -> Recording:
         made = Recording()
-        stage = Stage(self.connection, mind, Random(self._seed), shards=shards, on_request=made.note_request)
-        for player in stage.add_players(PLAYERS):
+        cluster = FuzzedCluster(self.connection, driver, Random(self._seed), shards)
+        cluster.database.on_run = made.note_request
+        for player in cluster.add_players(PLAYERS):
             player.alter_packet = made.note_packet
-        stage.timeline.run_for(play_ms)
-        for player in [each for each in stage.players if each.is_playing][:LEAVERS]:
+        cluster.timeline.run_for(play_ms)
+        for player in [each for each in cluster.players if each.is_playing][:LEAVERS]:
             player.leave()
-        stage.timeline.run_for(500)
-        inventory = WorldReader(self.connection.client, mind.game)
-        made.zones = {zone: StoredZone.of(saved, parts) for zone, saved, parts in inventory.zones()}
-        for account, location in inventory.locations().items():
+        cluster.timeline.run_for(500)
+        reader = WorldReader(self.connection.client, driver.game)
+        made.zones = {zone: StoredZone.of(saved, parts) for zone, saved, parts in reader.zones()}
+        for account, location in reader.locations().items():
             if location.record:
                 made.offline.append((location.zone, Message(account, location.record)))
         return made

@@ -1,4 +1,4 @@
-"""Targets for what is read back from Redis. Damage is set aside, or it can be played and saved again."""
+"""Targets for what is read back from Redis. Damage is quarantined, or it can be played and saved again."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from core_ext.engine.replay import RecordError
 from core_ext.greed.core import GreedCore
 from loadtest.errors import Violation
 from loadtest.memory_shard import StoredZone
-from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus, Recording
-from loadtest.verify.fuzz.games import PLAN, TICK_MS, GreedMind, IslesMind, Mind, isles_content
-from loadtest.verify.fuzz.rig import Rig
-from loadtest.verify.simulation.arena import CORNER, arena_content
+from loadtest.verify.fuzz.drivers import PLAN, TICK_MS, Driver, GreedDriver, IslesDriver, isles_content
+from loadtest.verify.fuzz.shard import FuzzedShard
+from loadtest.verify.simulation.land import CORNER, corner_content
 from shard.games.greed.cores import new_core
 from shard.games.greed.game import Greed
 from shard.games.greed.messages import decode
@@ -28,48 +28,48 @@ from shard.rooms.room import read_room
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Message
 
-Damage = Callable[[StoredZone, Case], StoredZone]
+Damage = Callable[[StoredZone, FuzzCase], StoredZone]
 
-# They meet at the arena's corner. The bystander starts in the first.
+# They meet at the corner. The bystander starts in the first.
 ZONES = [zone_at(x, y) for x in (0, CORNER) for y in (0, CORNER)]
 TRIES = 60
 MESSAGES = 30
 # The other cases play only with damage that was not noticed, which is the more dangerous.
 REFUSED_SHARE = 0.3
 PLAY_TICKS = 8
-# Long enough for an Isles turn to be due, and for the arena's nests to refill.
+# Long enough for an Isles turn to be due, and for enemies to respawn.
 TIME_JUMP_S = 130
 
 
-def _in_part(zone: StoredZone, case: Case) -> StoredZone:
+def _in_part(zone: StoredZone, case: FuzzCase) -> StoredZone:
     if not (stored := {part: data for part, data in zone.parts.items() if data}):
         return _in_journal(zone, case)
     (part,) = case.random.choices(list(stored), list(map(len, stored.values())))
     return replace(zone, parts={**zone.parts, part: case.mutate(stored[part])})
 
 
-def _in_isles_part(zone: StoredZone, case: Case) -> StoredZone:
+def _in_isles_part(zone: StoredZone, case: FuzzCase) -> StoredZone:
     part, data = case.random.choice([(part, data) for part, data in zone.parts.items() if data] or [(0, b"")])
     return replace(zone, parts={**zone.parts, part: case.mutate(data)})
 
 
-def _in_journal(zone: StoredZone, case: Case) -> StoredZone:
+def _in_journal(zone: StoredZone, case: FuzzCase) -> StoredZone:
     journal = list(zone.journal or [b""])
     index = case.random.randrange(len(journal))
     journal[index] = case.mutate(journal[index])
     return replace(zone, journal=tuple(journal))
 
 
-def _in_head(zone: StoredZone, case: Case) -> StoredZone:
+def _in_head(zone: StoredZone, case: FuzzCase) -> StoredZone:
     return replace(zone, head=case.mutate(zone.head or b""))
 
 
-def _in_either(zone: StoredZone, case: Case) -> StoredZone:
+def _in_either(zone: StoredZone, case: FuzzCase) -> StoredZone:
     return case.random.choice((_in_part, _in_journal))(zone, case)
 
 
 def _damaged(
-    zone: StoredZone, case: Case, damage: Damage, is_readable: Callable[[StoredZone], bool]
+    zone: StoredZone, case: FuzzCase, damage: Damage, is_readable: Callable[[StoredZone], bool]
 ) -> StoredZone:
     """Pile up the mutations that the parser lets through, and perhaps one that it does not."""
     refused = None
@@ -84,18 +84,18 @@ def _damaged(
     return refused if refused and case.random.random() < REFUSED_SHARE else zone
 
 
-def _play(rig: Rig) -> None:
-    rig.run(PLAY_TICKS)
-    rig.unix_s += TIME_JUMP_S
-    rig.check_bystander()
-    rig.run(PLAY_TICKS // 2)
+def _play(shard: FuzzedShard) -> None:
+    shard.run(PLAY_TICKS)
+    shard.unix_s += TIME_JUMP_S
+    shard.check_bystander()
+    shard.run(PLAY_TICKS // 2)
 
 
 # GREED
 
 
 def _new_core() -> GreedCore:
-    return new_core(PLAN.size, PLAN.seed, TICK_MS, arena_content())
+    return new_core(PLAN.size, PLAN.seed, TICK_MS, corner_content())
 
 
 def _read_back(scratch: GreedCore, into: GreedCore, name: str, zone: StoredZone) -> None:
@@ -109,7 +109,7 @@ def _read_back(scratch: GreedCore, into: GreedCore, name: str, zone: StoredZone)
         into.replay(index_of(name), records, 1 << part)
 
 
-def _damaged_land(name: str, corpus: Corpus, case: Case, damage: Damage) -> dict[str, StoredZone]:
+def _damaged_land(name: str, corpus: Corpus, case: FuzzCase, damage: Damage) -> dict[str, StoredZone]:
     zones, scratch, trial = corpus.greed.zones, _new_core(), _new_core()
 
     def is_readable(zone: StoredZone) -> bool:
@@ -124,15 +124,15 @@ def _damaged_land(name: str, corpus: Corpus, case: Case, damage: Damage) -> dict
     return zones | {name: _damaged(zones[name], case, damage, is_readable)}
 
 
-def play_greed(rig: Rig) -> None:
+def play_greed(shard: FuzzedShard) -> None:
     """Then what it has saved must read back as what it holds."""
-    _play(rig)
-    assert isinstance(rig.game, Greed)
-    live, scratch, recovered = rig.game.core.entities(), _new_core(), _new_core()
-    for name in rig.open_zones:
+    _play(shard)
+    assert isinstance(shard.game, Greed)
+    live, scratch, recovered = shard.game.core.entities(), _new_core(), _new_core()
+    for name in shard.open_zones:
         if name != ENTRY_ZONE:
             try:
-                _read_back(scratch, recovered, name, rig.zones[name])
+                _read_back(scratch, recovered, name, shard.zones[name])
             except RecordError as error:
                 raise Violation(f"zone {name} was played, and now cannot be read: {error}") from error
     for key, saved in recovered.entities().items():
@@ -141,9 +141,9 @@ def play_greed(rig: Rig) -> None:
             raise Violation(f"what is saved of entity {key} differs in {', '.join(fields[:5])}")
 
 
-def _own_land(damage: Damage, corpus: Corpus, case: Case) -> None:
+def _own_land(damage: Damage, corpus: Corpus, case: FuzzCase) -> None:
     zones = _damaged_land(case.random.choice(ZONES), corpus, case, damage)
-    play_greed(Rig(GreedMind, zones, case.random))
+    play_greed(FuzzedShard(GreedDriver, zones, case.random))
 
 
 chunks = partial(_own_land, _in_part)
@@ -151,22 +151,24 @@ journals = partial(_own_land, _in_journal)
 heads = partial(_own_land, _in_head)
 
 
-def ghosts(corpus: Corpus, case: Case) -> None:
+def ghosts(corpus: Corpus, case: FuzzCase) -> None:
     name = case.random.choice(ZONES[1:])
-    rig = Rig(GreedMind, _damaged_land(name, corpus, case, _in_either), case.random, foreign=[name])
-    rig.run(PLAY_TICKS)
-    # Its owner saves it again. Until then, a traveller who needs that land rightly waits.
-    rig.zones[name] = corpus.greed.zones[name]
-    play_greed(rig)
+    shard = FuzzedShard(
+        GreedDriver, _damaged_land(name, corpus, case, _in_either), case.random, foreign=[name]
+    )
+    shard.run(PLAY_TICKS)
+    # Its owner saves it again. Until then, an entity in transit that needs that land rightly waits.
+    shard.zones[name] = corpus.greed.zones[name]
+    play_greed(shard)
 
 
-def messages(corpus: Corpus, case: Case) -> None:
-    play_greed(_with_mail(GreedMind, corpus.greed, corpus.greed.messages, case))
+def messages(corpus: Corpus, case: FuzzCase) -> None:
+    play_greed(_with_messages(GreedDriver, corpus.greed, corpus.greed.messages, case))
 
 
-def offline_records(corpus: Corpus, case: Case) -> None:
+def offline_records(corpus: Corpus, case: FuzzCase) -> None:
     """A mech lands only once, so most of the mutations go to the parser alone."""
-    rig, scratch = Rig(GreedMind, corpus.greed.zones, case.random), _new_core()
+    shard, scratch = FuzzedShard(GreedDriver, corpus.greed.zones, case.random), _new_core()
     for zone, message in corpus.greed.offline:
         body = message.body
         for _ in range(case.random.randint(1, TRIES)):
@@ -178,30 +180,34 @@ def offline_records(corpus: Corpus, case: Case) -> None:
                 case.counts["refused"] += 1
             else:
                 body = tried
-        rig.post(zone, message._replace(body=tried if case.random.random() < REFUSED_SHARE else body))
-    play_greed(rig)
+        shard.post(zone, message._replace(body=tried if case.random.random() < REFUSED_SHARE else body))
+    play_greed(shard)
 
 
-def _with_mail(mind: type[Mind], recording: Recording, mail: list[tuple[str, Message]], case: Case) -> Rig:
-    rig = Rig(mind, recording.zones, case.random)
-    rig.run(2)
+def _with_messages(
+    driver: type[Driver], recording: Recording, samples: list[tuple[str, Message]], case: FuzzCase
+) -> FuzzedShard:
+    shard = FuzzedShard(driver, recording.zones, case.random)
+    shard.run(2)
     by_type = defaultdict(list)
-    for zone, message in mail:
+    for zone, message in samples:
         if message.body:
             by_type[msgpack.unpackb(message.body)["type"]].append((zone, message))
     for _ in range(MESSAGES):
         zone, message = case.random.choice(case.random.choice(list(by_type.values())))
-        # A letter has no zone of its own.
-        rig.post(zone or case.random.choice(rig.open_zones), message._replace(body=case.mutate(message.body)))
-    rig.run(1)
-    case.counts["refused"] += len(rig.quarantined)
-    return rig
+        # A player message has no zone of its own.
+        shard.post(
+            zone or case.random.choice(shard.open_zones), message._replace(body=case.mutate(message.body))
+        )
+    shard.run(1)
+    case.counts["refused"] += len(shard.quarantined)
+    return shard
 
 
 # Isles
 
 
-def isles_parts(corpus: Corpus, case: Case) -> None:
+def isles_parts(corpus: Corpus, case: FuzzCase) -> None:
     zones = corpus.isles.zones
     sizes = [sum(len(data or b"") for data in zone.parts.values()) for zone in zones.values()]
     (name,) = case.random.choices(list(zones), sizes)
@@ -209,8 +215,12 @@ def isles_parts(corpus: Corpus, case: Case) -> None:
     def is_readable(zone: StoredZone) -> bool:
         return not read_room(Isles(isles_content()), name, zone.parts)[1]
 
-    _play(Rig(IslesMind, {name: _damaged(zones[name], case, _in_isles_part, is_readable)}, case.random))
+    _play(
+        FuzzedShard(
+            IslesDriver, {name: _damaged(zones[name], case, _in_isles_part, is_readable)}, case.random
+        )
+    )
 
 
-def isles_messages(corpus: Corpus, case: Case) -> None:
-    _play(_with_mail(IslesMind, corpus.isles, corpus.isles.messages + corpus.isles.offline, case))
+def isles_messages(corpus: Corpus, case: FuzzCase) -> None:
+    _play(_with_messages(IslesDriver, corpus.isles, corpus.isles.messages + corpus.isles.offline, case))

@@ -19,7 +19,7 @@ from gateway.net import proxy_header
 from gateway.net.admission import Ticket
 from gateway.net.relay_adapter import RelayAdapter
 from loadtest.errors import Violation
-from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
 from protocol.packing import ProtocolError, frame, varint
 from protocol.session import AccountRequest, ClientFrame, Hello
@@ -115,7 +115,7 @@ def _relayed(pieces: list[bytes], is_websocket: bool) -> tuple[object, ...]:
     return [each for each in notices if each[0] != Notice.GONE], relay.take_commands(rogue), sink.written
 
 
-def _relay(is_websocket: bool, corpus: Corpus, case: Case) -> None:
+def _relay(is_websocket: bool, corpus: Corpus, case: FuzzCase) -> None:
     random, packets = case.random, corpus.greed.packets
     commands = [packet for packet in packets if packet[1] == ClientFrame.COMMAND]
     wrap = partial(_in_websocket, random=random) if is_websocket else bytes
@@ -136,7 +136,7 @@ websocket = partial(_relay, True)
 # What comes before the relay
 
 
-def proxy(corpus: Corpus, case: Case) -> None:
+def proxy(corpus: Corpus, case: FuzzCase) -> None:
     def read(data: bytes) -> proxy_header.Header | str | None:
         try:
             return proxy_header.read_header(data)
@@ -153,8 +153,8 @@ def proxy(corpus: Corpus, case: Case) -> None:
         case.counts["accepted" if isinstance(whole, proxy_header.Header) else "refused"] += 1
 
 
-class _Doorstep(asyncio.Transport):
-    """All that a Visit touches: its transport, its handover and its ticket."""
+class _FakeTransport(asyncio.Transport):
+    """All that an HttpConnection touches: its transport, its relay adapter and its ticket."""
 
     refusal = None
 
@@ -185,20 +185,20 @@ def _web() -> WebServer:
     )
 
 
-def http(corpus: Corpus, case: Case) -> None:
-    async def visit_all() -> None:
+def http(corpus: Corpus, case: FuzzCase) -> None:
+    async def request_all() -> None:
         for _ in range(INPUTS):
             before, request = case.random.choice((b"", HTTP_REQUESTS[1])), case.random.choice(HTTP_REQUESTS)
-            doorstep = _Doorstep()
-            visit = HttpConnection(_web(), cast(RelayAdapter, doorstep), cast(Ticket, doorstep))
-            visit.connection_made(doorstep)
+            transport = _FakeTransport()
+            connection = HttpConnection(_web(), cast(RelayAdapter, transport), cast(Ticket, transport))
+            connection.connection_made(transport)
             for piece in _pieces(before + case.mutate(request), case.random):
-                visit.data_received(piece)
-            visit.connection_lost(None)
-            if doorstep.written and not doorstep.written.startswith(b"HTTP/1.1 "):
+                connection.data_received(piece)
+            connection.connection_lost(None)
+            if transport.written and not transport.written.startswith(b"HTTP/1.1 "):
                 raise Violation("the web port answered with something other than HTTP")
-            case.counts["refused" if b"HTTP/1.1 4" in doorstep.written else "accepted"] += 1
+            case.counts["refused" if b"HTTP/1.1 4" in transport.written else "accepted"] += 1
 
-    # A Visit sets its deadlines on the running loop.
+    # An HttpConnection sets its deadlines on the running loop.
     with contextlib.closing(asyncio.new_event_loop()) as loop:
-        loop.run_until_complete(visit_all())
+        loop.run_until_complete(request_all())

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from loadtest.verify.fuzz import commands, live, stored, streams
-from loadtest.verify.fuzz.case import Case
+from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
 
-Target = Callable[[Corpus, Case], None]
+Target = Callable[[Corpus, FuzzCase], None]
 
 TARGETS: dict[str, Target] = {
     "proxy": streams.proxy,

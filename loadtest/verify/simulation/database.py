@@ -1,203 +1,112 @@
-"""A Redis whose scripts may fail, which may come back empty, and whose replica may lag or take over.
+"""Simulated connections to the real Redis, which runs each request at the instant that it arrives."""
 
-The world is in one of the real Redis's databases. The replica's copy, or the empty Redis, is in another.
-"""
-
-import contextlib
-import random
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
-import redis
-
-from loadtest.errors import Violation
-from loadtest.verify.script_faults import MAX_SCRIPT_COMMANDS, PLANTED, failing_source
-from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.timeline import Action
-from loadtest.verify.simulation.transports import Database
-from store.client.addresses import split_replicas
+from loadtest.verify.simulation.network import Channel, Network
+from loadtest.verify.simulation.timeline import Process
 from store.client.connections import BlockingConnection
-from store.client.replies import failure_in
 from store.client.requests import Request
-from store.client.transport import REPLICA_TIMEOUT_MS, OnReply, Reply, too_few_replicas
-from store.errors import Damaged, Unavailable, Unusable
-from store.keys import WORLD_KEY
-from store.world import identity
+from store.client.transport import OnReply, Reply, WorldTransport
+from store.errors import Unavailable
+from store.world.identity import check_server, create
 
-# The servers treat replicas as they would with this.
-URL = "redis+sentinel://sentinel/world"
-LIVE, SPARE = 0, 1
-_COPY_TO_SPARE = (
-    f"for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', {SPARE}) end"
-)
+LONGEST_DELAY_MS = 4000
 
 
-class FaultyDatabase(Database):
-    def __init__(
-        self,
-        connection: BlockingConnection,
-        network: Network,
-        rng: random.Random,
-        on_saved: Callable[[Request[Any]], None],
-    ) -> None:
-        """`on_saved` is told of each request that has been carried out whole, once the replica has it."""
-        super().__init__(connection, network, rng, on_saved)
-        self.world_id = connection.call(identity.open_world()).id
-        self._replicas = split_replicas(URL)[1] or 0
-        self.accepts_rollback = not self._replicas
-        self.counts: Counter[str] = Counter()
-        self.denied: str | None = None
-        """A command that the servers' user may not run."""
-        self.failure_rate = 0.0
-        """The share of scripts in which a command is to fail."""
-        self.before_next_commit: Action | None = None
-        self._client: Any = connection.client
-        self._unfinished: Request[Any] | None = None
-        self._stand_in: dict[bytes, Any] | None = None
-        self._unreplicated: list[Request[Any]] | None = None
-        self._unfinished_at_replica: Request[Any] | None = None
-        self._waiting: deque[tuple[Reply, OnReply]] = deque()
+class SimulatedDatabase:
+    """It may be away, but what it holds is sound. `FaultyDatabase` adds the rest."""
 
-    @property
-    def is_settled(self) -> bool:
-        """Whether it holds the world, with no script half written, and its replica keeps up."""
-        return self._stand_in is None and self._unreplicated is None and self._unfinished is None
+    world_id = ""
+    accepts_rollback = True
 
-    # Failing commands
-
-    def _run(self, request: Request[Any], world_id: str, commits: int) -> Reply:
-        if request.name == "commit" and self.is_settled and (action := self.before_next_commit):
-            self.before_next_commit = None
-            action()
-        reply = self._send(request, world_id, commits)
-        if self._stand_in is not None:
-            if not isinstance(reply, Unavailable):
-                raise Violation(f"a Redis without the world ran the script {request.name}")
-            self.counts["requests_without_a_world"] += isinstance(reply, Unusable)
-            return reply
-        # Only a failing command leaves writes unfinished, and they count as saved once they are finished.
-        if self._unfinished is not None:
-            if not self._client.hexists(WORLD_KEY, "unfinished"):
-                self._save(self._unfinished)
-                self._unfinished = None
-        elif isinstance(reply, Damaged) and reply.kind == "unfinished":
-            self._unfinished = request
-            self.counts["unfinished_scripts"] += 1
-        if isinstance(reply, list) and reply[0] == b"ok":
-            self._save(request)
-        return reply
-
-    def _send(self, request: Request[Any], world_id: str, commits: int) -> Reply:
-        command = request.command(with_source=False, world_id=world_id, commits=commits)
-        if self.failure_rate and self.rng.random() < self.failure_rate:
-            command = (
-                "EVAL",
-                failing_source(request.name, self.rng.randint(1, MAX_SCRIPT_COMMANDS)),
-                *command[2:],
-            )
-        try:
-            try:
-                reply = self._as_the_servers_user(command)
-            except redis.exceptions.NoScriptError:
-                reply = self._as_the_servers_user(
-                    request.command(with_source=True, world_id=world_id, commits=commits)
-                )
-        except redis.ResponseError as error:
-            if PLANTED in str(error):
-                self.counts["failed_reads"] += 1
-            elif self.denied and any(
-                words in str(error) for words in ("may not run", "can't run", "no perm")
-            ):
-                self.counts["denied_scripts"] += 1
-            else:
-                raise  # No fault of ours: a script has failed.
-            return Unavailable(str(error))
-        return failure_in(reply, world_id, commits) or reply
-
-    def _as_the_servers_user(self, command: tuple[str | bytes, ...]) -> list[Any]:
-        pipeline = self._client.pipeline(transaction=False) if self.denied else None
-        if pipeline is None:
-            return list(self._client.execute_command(*command))
-        pipeline.execute_command("ACL", "SETUSER", "default", f"-{self.denied}")
-        pipeline.execute_command(*command)
-        pipeline.execute_command("ACL", "SETUSER", "default", "+@all")
-        if isinstance(reply := pipeline.execute(raise_on_error=False)[1], Exception):
-            raise reply
-        return list(reply)
-
-    # An empty Redis
-
-    def lose_world(self, *, to_another: bool) -> None:
-        self._client.swapdb(LIVE, SPARE)
-        if to_another:
-            self._connection.call(identity.create(self.rng.randbytes))
-        self._stand_in = self._contents()
-
-    def bring_world_back(self) -> None:
-        if self._contents() != self._stand_in:
-            raise Violation("a Redis without the world was written to")
-        self._client.pipeline().flushdb().swapdb(LIVE, SPARE).execute()
-        self._stand_in = None
-        self.restart(0)
-
-    def _contents(self) -> dict[bytes, Any]:
-        return {key: self._client.dump(key) for key in self._client.keys("*")}
-
-    # The replica
-
-    def stall_replica(self) -> None:
-        self._client.eval(_COPY_TO_SPARE, 0)
-        self._unreplicated, self._unfinished_at_replica = [], self._unfinished
-
-    def let_replica_catch_up(self) -> None:
-        self._drop_spare()
-        saved, self._unreplicated = self._unreplicated or [], None
-        for request in saved:
-            self._save(request)
-        while self._waiting:
-            self.counts["replies_held_for_the_replica"] += 1
-            self.answer(*self._waiting.popleft())
-
-    def promote_replica(self, outage_ms: float) -> None:
-        self._client.swapdb(LIVE, SPARE)
-        self._drop_spare()
-        self.counts["commits_dropped_by_failover"] += sum(
-            request.name == "commit" for request in set(self._unreplicated or ())
-        )
-        self._unreplicated, self._unfinished = None, self._unfinished_at_replica
-        self.restart(outage_ms)
+    def __init__(self, connection: BlockingConnection, network: Network) -> None:
+        """Empties the Redis, which must be the caller's own, and makes a new world in it."""
+        connection.client.flushall()
+        connection.call(create(network.rng.randbytes))
+        self.network = network
+        self.rng = network.rng
+        self.on_run: Callable[[Request[Any], Reply], None] = lambda request, reply: None
+        """Called when Redis has run a request, before the reply leaves."""
+        self.loss_rate = 0.0
+        self.pending_freezes: dict[str, float] = {}
+        """For how long to freeze each of these shards, once Redis has run its next poll."""
+        self.runs = 0
+        """Like Redis's run id: a restart changes it."""
+        self._connection = connection
+        self._down_until_ms = 0.0
 
     def restart(self, outage_ms: float) -> None:
-        super().restart(outage_ms)
-        while self._waiting:
-            self._waiting.popleft()[1](Unavailable("the connection broke"))
+        self.runs += 1
+        self._down_until_ms = self.network.timeline.now_ms + outage_ms
+
+    def execute(self, request: Request[Any], run: int, world_id: str = "", commits: int = 0) -> Reply:
+        """A request that was sent to an earlier run of the server dies with it."""
+        if run != self.runs or self.network.timeline.now_ms < self._down_until_ms:
+            return Unavailable("Redis is away")
+        self.network.timeline.trace(request.argument)
+        return self._run(request, world_id, commits)
 
     def answer(self, reply: Reply, on_reply: OnReply) -> None:
-        if self._unreplicated is None or not (failure := too_few_replicas(0, self._replicas)):
-            on_reply(reply)
-            return
-        self._waiting.append(held := (reply, on_reply))
-        timeline = self.network.timeline
-        timeline.at(timeline.now_ms + REPLICA_TIMEOUT_MS, partial(self._give_up, held, failure))
+        on_reply(reply)
 
-    def _give_up(self, held: tuple[Reply, OnReply], failure: Unavailable) -> None:
-        if self._waiting and self._waiting[0] is held:
-            self._waiting.popleft()[1](failure)
+    def _run(self, request: Request[Any], world_id: str, commits: int) -> Reply:
+        reply = self._connection.attempt(request)
+        if isinstance(reply, Unavailable):
+            raise reply  # No fault of ours: a script has failed.
+        self.on_run(request, reply)
+        return reply
 
-    def _save(self, request: Request[Any]) -> None:
-        if self._unreplicated is None:
-            self._on_run(request)
-        else:
-            self._unreplicated.append(request)
 
-    @contextlib.contextmanager
-    def copied(self) -> Iterator[None]:
-        """Meanwhile the SPARE database has a copy of the world. It must be settled."""
-        self._client.eval(_COPY_TO_SPARE, 0)
-        yield
-        self._drop_spare()
+class SimulatedTransport(WorldTransport):
+    def __init__(self, database: SimulatedDatabase, process: Process) -> None:
+        super().__init__(accepts_rollback=database.accepts_rollback)
+        self.world_id = database.world_id
+        self._database = database
+        self._process = process
+        self._out, self._back = Channel(database.network), Channel(database.network)
+        self._checked_run: int | None = None
 
-    def _drop_spare(self) -> None:
-        self._client.pipeline().swapdb(LIVE, SPARE).flushdb().swapdb(LIVE, SPARE).execute()
+    def send(self, request: Request[Any], on_reply: OnReply) -> None:
+        self._out.carry(lambda: self._arrive(request, on_reply))
+
+    def _arrive(self, request: Request[Any], on_reply: OnReply) -> None:
+        database, run = self._database, self._database.runs
+        # A real connection contains damage before it is checked, too.
+        reply: Reply | None = None if request.name == "handle_damage" else self._refusal_of(run)
+        if reply is None and database.rng.random() < database.loss_rate:
+            self._lose(request, run)
+            reply = Unavailable("the connection broke")
+        elif reply is None:
+            reply = self._execute(request, run)
+        if request.name == "poll" and self._process.name in database.pending_freezes:
+            self._process.freeze(database.pending_freezes.pop(self._process.name))
+
+        def carry_back(reply: Reply) -> None:
+            self._back.carry(lambda: self._process.run(lambda: self._pass_on(request, on_reply, reply)))
+
+        database.answer(reply, carry_back)
+
+    def _execute(self, request: Request[Any], run: int) -> Reply:
+        return self._database.execute(request, run, self.world_id, self.least_commits)
+
+    def _refusal_of(self, run: int) -> Unavailable | None:
+        if self._checked_run != run:
+            reply = self._execute(check_server(str(run), self._database.rng.randbytes), run)
+            if isinstance(reply, Unavailable):
+                return reply
+            self._checked_run = run
+        return None
+
+    def _lose(self, request: Request[Any], run: int) -> None:
+        """The sender hears nothing. The request runs now, or long after its retry, or never."""
+        database, timeline = self._database, self._database.network.timeline
+        fate = database.rng.choice(("now", "late", "never"))
+        if fate == "now":
+            self._execute(request, run)
+        elif fate == "late":
+            at_ms, commits = (
+                timeline.now_ms + database.rng.uniform(0, LONGEST_DELAY_MS),
+                self.least_commits,
+            )
+            timeline.at(at_ms, lambda: database.execute(request, run, self.world_id, commits))

@@ -1,4 +1,4 @@
-"""What can go wrong in a simulation, and what operators and players do that stirs things up."""
+"""What can go wrong in a simulation, and what operators and players do that disturbs it."""
 
 import random
 from collections import Counter
@@ -6,12 +6,11 @@ from collections.abc import Callable, Sequence
 
 from loadtest.verify.rule_faults import RuleFaults
 from loadtest.verify.script_faults import READING_COMMANDS, WRITING_COMMANDS
-from loadtest.verify.simulation.arena import CORNER
-from loadtest.verify.simulation.damage import Damage
-from loadtest.verify.simulation.database import FaultyDatabase
-from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.players import Player
-from loadtest.verify.simulation.servers import Servers
+from loadtest.verify.simulation.corruption import Corruption
+from loadtest.verify.simulation.faulty_database import FaultyDatabase
+from loadtest.verify.simulation.land import CORNER
+from loadtest.verify.simulation.player import CheckingPlayer
+from loadtest.verify.simulation.servers import SimulatedServers
 from loadtest.verify.simulation.timeline import Action
 from protocol.greed import NAME
 from shard.grid.messages import Teleport
@@ -22,23 +21,22 @@ LONGEST_MS = 4000
 DAMAGED_SHARE = 0.35
 
 
-class Faults:
+class FaultInjector:
     def __init__(
         self,
-        servers: Servers,
-        network: Network,
+        servers: SimulatedServers,
         database: FaultyDatabase,
         rules: RuleFaults,
-        damage: Damage,
-        players: Sequence[Player],
+        corruption: Corruption,
+        players: Sequence[CheckingPlayer],
         rng: random.Random,
     ) -> None:
         self.counts: Counter[str] = Counter()
         self._servers = servers
-        self._network = network
+        self._network = servers.network
         self._database = database
         self._rules = rules
-        self._damage = damage
+        self._corruption = corruption
         self._players = players
         self._rng = rng
         weights: dict[Callable[[], bool | None], int] = {
@@ -60,19 +58,19 @@ class Faults:
             self.teleport: 2,
             self.log_in_again: 3,
         }
-        # Each run leaves some kinds out, so that the others meet in ways that a storm would drown.
-        self._menu = {fault: weight for fault, weight in weights.items() if rng.random() < 0.7} or weights
+        # Each run leaves some kinds out, so that the others meet in ways that the full set would hide.
+        self._weights = {fault: weight for fault, weight in weights.items() if rng.random() < 0.7} or weights
         # In the other runs every audit must pass, and no write-off can hide a loss.
         if rng.random() < DAMAGED_SHARE:
-            self._menu[self.flip_bit] = 6
+            self._weights[self.flip_bit] = 6
             rules.may_need_repair = True
 
-    def strike(self) -> None:
-        (fault,) = self._rng.choices(list(self._menu), list(self._menu.values()))
-        # One that has not struck, or not yet, says so.
+    def inject(self) -> None:
+        (fault,) = self._rng.choices(list(self._weights), list(self._weights.values()))
+        # One that has not taken effect, or not yet, says so.
         self.counts[fault.__name__] += fault() is not False
 
-    def call_off(self) -> None:
+    def cancel_pending(self) -> None:
         """Those that are still waiting for their moment."""
         self._database.pending_freezes.clear()
         self._database.before_next_commit = None
@@ -140,17 +138,17 @@ class Faults:
         )
 
     def flip_bit(self) -> bool:
-        return self._database.is_settled and self._damage.flip_bit()
+        return self._database.is_settled and self._corruption.flip_bit()
 
     def break_rules(self) -> None:
         self._rules.due += self._rng.randint(1, 8)
 
     def teleport(self) -> None:
         x, y = (CORNER + self._rng.randint(-12, 12) for _ in range(2))
-        order = Teleport(x=x, y=y, receipt="simulated").encode()
+        message = Teleport(x=x, y=y, receipt="simulated").encode()
         name = self._rng.choice(self._players).core.name or ""
         database = self._database
-        database.execute(mailboxes.post_to_player(NAME, name, order), database.runs, database.world_id)
+        database.execute(mailboxes.post_to_player(NAME, name, message), database.runs, database.world_id)
 
     def log_in_again(self) -> None:
         for player in self._rng.sample(self._players, len(self._players) // 2):

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from loadtest.verify.simulation.timeline import Action, Process, Timeline
 from protocol.link import Peer, Wire
 
-Accept = Callable[["End"], Peer]
+Accept = Callable[["Endpoint"], Peer]
 
 
-class Lane:
+class Channel:
     """One direction of one connection. What enters it leaves in order."""
 
     def __init__(self, network: "Network") -> None:
@@ -22,16 +22,16 @@ class Lane:
         timeline.at(self._last_ms, action)
 
 
-class End:
+class Endpoint:
     """One end of a connection. It is a link's `Wire`."""
 
-    other: "End"
+    other: "Endpoint"
 
     def __init__(self, network: "Network", process: Process) -> None:
         self.process = process
         self.peer: Peer | None = None
         self._network = network
-        self._lane = Lane(network)
+        self._channel = Channel(network)
         self._closed = False
         process.on_death.append(self.abort)
 
@@ -41,7 +41,7 @@ class End:
             self.send(lambda: self.other._receive(data))
 
     def send(self, action: Action) -> None:
-        self._lane.carry(lambda: self.other.process.run(action))
+        self._channel.carry(lambda: self.other.process.run(action))
 
     def get_write_buffer_size(self) -> int:
         return 0
@@ -57,7 +57,7 @@ class End:
     def cut(self) -> None:
         if not self._closed:
             self._closed = True
-            self._network.ends.pop(self, None)
+            self._network.endpoints.pop(self, None)
             self.process.after(0, lambda: self.peer.connection_lost() if self.peer else None)
 
     def _receive(self, data: bytes) -> None:
@@ -66,15 +66,15 @@ class End:
 
 
 class Network:
-    def __init__(self, timeline: Timeline, rng: random.Random) -> None:
-        self.timeline = timeline
-        self.ends: dict[End, None] = {}
+    def __init__(self, rng: random.Random) -> None:
+        self.timeline = Timeline()
+        self.rng = rng
+        self.endpoints: dict[Endpoint, None] = {}
         self.extra_delay_ms = 0.0
-        self._rng = rng
         self._listeners: dict[str, tuple[Process, Accept]] = {}
 
     def delay_ms(self) -> float:
-        return self._rng.uniform(0.05, 1 + self.extra_delay_ms)
+        return self.rng.uniform(0.05, 1 + self.extra_delay_ms)
 
     def listen(self, address: str, process: Process, accept: Accept) -> None:
         self._listeners[address] = process, accept
@@ -87,9 +87,9 @@ class Network:
             if not server.alive:
                 on_failure()
                 return
-            near, far = End(self, process), End(self, server)
+            near, far = Endpoint(self, process), Endpoint(self, server)
             near.other, far.other = far, near
-            self.ends[near] = None
+            self.endpoints[near] = None
             near.send(lambda: setattr(far, "peer", accept(far)))
             near.peer = on_wire(near)
 
@@ -97,7 +97,7 @@ class Network:
 
     def cut_one(self) -> None:
         """Break a connection, with what is on its way. Its far end may not hear of that for a while."""
-        if self.ends:
-            near = self._rng.choice(list(self.ends))
+        if self.endpoints:
+            near = self.rng.choice(list(self.endpoints))
             near.cut()
-            self.timeline.at(self.timeline.now_ms + self._rng.choice((0, 0, 3000)), near.other.cut)
+            self.timeline.at(self.timeline.now_ms + self.rng.choice((0, 0, 3000)), near.other.cut)

@@ -1,6 +1,5 @@
-"""Starts the real shard and gateway machines as simulated processes, and restarts them."""
+"""Starts the real shards and gateways as simulated processes, and restarts them."""
 
-import random
 from collections.abc import Callable
 from functools import partial
 
@@ -11,9 +10,9 @@ from gateway.auth.hashing import Offload
 from gateway.auth.login_limits import UNLIMITED
 from gateway.gateway import Gateway
 from gateway.metrics import GatewayMetrics
-from loadtest.verify.simulation.network import End, Network
+from loadtest.verify.simulation.database import SimulatedDatabase, SimulatedTransport
+from loadtest.verify.simulation.network import Endpoint
 from loadtest.verify.simulation.timeline import Process
-from loadtest.verify.simulation.transports import Database, SimulatedCourier
 from protocol.greed import NAME
 from shard.game import Game
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -27,10 +26,10 @@ RELAY_CAPACITY = 256
 TIMING = Timing(grace_ms=2000, checkpoint_ms=4000, plan_ms=1000)
 
 
-class _ClientEnd:
+class _RelayClient:
     """Joins a simulated connection to the relay, as its sink."""
 
-    def __init__(self, end: End, gateway: Gateway, relay: Relay, address: str | None) -> None:
+    def __init__(self, end: Endpoint, gateway: Gateway, relay: Relay, address: str | None) -> None:
         self._end = end
         self._relay = relay
         self._slot: int | None = gateway.add_client(lambda: relay.open(self), address)
@@ -55,40 +54,33 @@ class _ClientEnd:
         self._end.abort()
 
 
-class Servers:
-    game = NAME
-
+class SimulatedServers:
     def __init__(
-        self,
-        network: Network,
-        database: Database,
-        plan: WorldPlan,
-        make_game: Callable[[], Game],
-        rng: random.Random,
+        self, database: SimulatedDatabase, plan: WorldPlan, make_game: Callable[[], Game], game: str = NAME
     ) -> None:
+        self.database, self.network, self.timeline = database, database.network, database.network.timeline
         self.processes: dict[str, Process] = {}
         self.nodes: dict[str, Node] = {}
         self.limits = UNLIMITED
         self.offload: Offload | None = None
         self.addresses: dict[str, str] = {}
         """By the name of a client's process. The limits by address spare any other."""
-        self._network = network
-        self._database = database
+        self._game = game
         self._plan = plan
         self._make_game = make_game
-        self._rng = rng
+        self._rng = database.rng
 
     def start(self, name: str) -> None:
         """Start "shard-N" or "gateway-N", unless it is running. Its name is its address too."""
         if name in self.processes and self.processes[name].alive:
             return
-        process = self.processes[name] = Process(self._network.timeline, name, self._rng.uniform(0, 1e9))
-        store = StoreClient(SimulatedCourier(self._database, process), process)
+        process = self.processes[name] = Process(self.timeline, name, self._rng.uniform(0, 1e9))
+        store = StoreClient(SimulatedTransport(self.database, process), process)
         (self._start_shard if name.startswith("shard") else self._start_gateway)(process, store)
 
     def _start_shard(self, process: Process, store: StoreClient) -> None:
         node = self.nodes[process.name] = Node(
-            ShardIdentity(self.game, self._plan.encode(), process.name, process.name),
+            ShardIdentity(self._game, self._plan.encode(), process.name, process.name),
             self._make_game,
             clock=process,
             store=store,
@@ -96,7 +88,7 @@ class Servers:
             random_bytes=self._rng.randbytes,
             metrics=ShardMetrics(CollectorRegistry()),
         )
-        self._network.listen(process.name, process, node.connect)
+        self.network.listen(process.name, process, node.connect)
 
     def _start_gateway(self, process: Process, store: StoreClient) -> None:
         relay = Relay(RELAY_CAPACITY)
@@ -104,7 +96,7 @@ class Servers:
             relay,
             clock=process,
             store=store,
-            dial=partial(self._network.dial, process),
+            dial=partial(self.network.dial, process),
             delivery="paced",
             random_bytes=self._rng.randbytes,
             metrics=GatewayMetrics(CollectorRegistry(), relay),
@@ -112,7 +104,7 @@ class Servers:
             offload=self.offload,
         )
 
-        def accept(end: End) -> _ClientEnd:
-            return _ClientEnd(end, gateway, relay, self.addresses.get(end.other.process.name))
+        def accept(end: Endpoint) -> _RelayClient:
+            return _RelayClient(end, gateway, relay, self.addresses.get(end.other.process.name))
 
-        self._network.listen(process.name, process, accept)
+        self.network.listen(process.name, process, accept)

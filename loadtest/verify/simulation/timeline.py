@@ -12,7 +12,7 @@ FIRST_UNIX_S = 1_800_000_000
 
 
 @dataclass(slots=True)
-class Appointment:
+class Timer:
     action: Action | None
 
     def cancel(self) -> None:
@@ -24,22 +24,31 @@ class Timeline:
         self.now_ms = 0.0
         self.skipped_s = 0
         """How far the wall clock has jumped."""
-        self._queue: list[tuple[float, int, Appointment]] = []
+        self._queue: list[tuple[float, int, Timer]] = []
         self._numbers = count()
         self._trace = hashlib.sha256()
 
-    def at(self, at_ms: float, action: Action) -> Appointment:
-        appointment = Appointment(action)
-        heapq.heappush(self._queue, (max(at_ms, self.now_ms), next(self._numbers), appointment))
-        return appointment
+    def at(self, at_ms: float, action: Action) -> Timer:
+        timer = Timer(action)
+        heapq.heappush(self._queue, (max(at_ms, self.now_ms), next(self._numbers), timer))
+        return timer
 
     def run_for(self, duration_ms: float) -> None:
         end_ms = self.now_ms + duration_ms
         while self._queue and self._queue[0][0] <= end_ms:
-            self.now_ms, _, appointment = heapq.heappop(self._queue)
-            if appointment.action is not None:
-                appointment.action()
+            self.now_ms, _, timer = heapq.heappop(self._queue)
+            if timer.action is not None:
+                timer.action()
         self.now_ms = end_ms
+
+    def run_until(self, condition: Callable[[], object], limit_ms: float, step_ms: float) -> bool:
+        """False if it did not happen in time."""
+        end_ms = self.now_ms + limit_ms
+        while not condition():
+            if self.now_ms >= end_ms:
+                return False
+            self.run_for(step_ms)
+        return True
 
     def trace(self, data: bytes) -> None:
         self._trace.update(repr(self.now_ms).encode() + data)
@@ -66,12 +75,12 @@ class Process:
     def unix_s(self) -> int:
         return FIRST_UNIX_S + self._timeline.skipped_s + int(self._timeline.now_ms / 1000)
 
-    def after(self, delay_ms: float, action: Action) -> Appointment:
+    def after(self, delay_ms: float, action: Action) -> Timer:
         # A timer that came due in a freeze can still be cancelled by one that came before it.
-        appointment = self._timeline.at(
-            self._timeline.now_ms + delay_ms, lambda: self.run(lambda: appointment.action and action())
+        timer = self._timeline.at(
+            self._timeline.now_ms + delay_ms, lambda: self.run(lambda: timer.action and action())
         )
-        return appointment
+        return timer
 
     def run(self, action: Action) -> None:
         if self._held is not None:

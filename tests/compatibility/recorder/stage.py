@@ -11,10 +11,10 @@ from prometheus_client import CollectorRegistry
 from clients.python_bot import ClientCore
 from clients.python_bot.isles import IslesCore
 from gateway.auth.login_limits import UNLIMITED, LoginLimits
+from loadtest.verify.simulation.database import SimulatedDatabase, SimulatedTransport
 from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import FIRST_UNIX_S, Process, Timeline
-from loadtest.verify.simulation.transports import Database, SimulatedCourier
+from loadtest.verify.simulation.servers import SimulatedServers
+from loadtest.verify.simulation.timeline import FIRST_UNIX_S, Process
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from shard.metrics import ShardMetrics
@@ -23,7 +23,6 @@ from shard.registry import installed_games
 from shard.timing import Timing
 from store.client.client import StoreClient
 from store.client.connections import BlockingConnection
-from store.world import identity
 from tessera.cli import build_app
 from tessera.settings import Settings
 
@@ -42,21 +41,19 @@ class Stage:
         self.connection = BlockingConnection(url)
         self.connection.client.config_set("appendfsync", "no")
         self.call = self.connection.call
-        self.timeline = Timeline()
+        self._random = Random(SEED)
+        self.network = Network(self._random)
+        self.timeline = self.network.timeline
         self.timeline.skipped_s = START_S - FIRST_UNIX_S
         self.games = {}
         self.processes = {}
         self.on_request = lambda request: None
         self._url = url
-        self._random = random = Random(SEED)
-        self.call(identity.create(random.randbytes))
-        self.network = Network(self.timeline, random)
-        self.database = Database(
-            self.connection, self.network, random, lambda request, _: self.on_request(request)
-        )
+        self.database = SimulatedDatabase(self.connection, self.network)
+        self.database.on_run = lambda request, _: self.on_request(request)
         for name, game in shards.items():
             self._start_shard(name, game)
-        self.gateways = Servers(self.network, self.database, None, None, random)
+        self.gateways = SimulatedServers(self.database, None, None)
         self.gateways.offload = lambda work, then: self.timeline.at(0, lambda: then(work()))
         for name, limits in ((OPEN_GATE, UNLIMITED), (BUSY_GATE, LoginLimits(1, 0, 1))):
             self.gateways.limits = limits
@@ -75,7 +72,7 @@ class Stage:
             ShardIdentity(game, opened.stored_settings, name, name),
             make_game,
             clock=process,
-            store=StoreClient(SimulatedCourier(self.database, process), process),
+            store=StoreClient(SimulatedTransport(self.database, process), process),
             timing=TIMING,
             random_bytes=self._random.randbytes,
             metrics=ShardMetrics(CollectorRegistry()),
@@ -90,11 +87,7 @@ class Stage:
         self.timeline.run_for(duration_ms)
 
     def run_until(self, condition, limit_ms=20_000):
-        for _ in range(limit_ms // 20):
-            if condition():
-                return
-            self.run(20)
-        raise AssertionError(f"it did not happen within {limit_ms} ms")
+        assert self.timeline.run_until(condition, limit_ms, 20), f"it did not happen within {limit_ms} ms"
 
     def tessera(self, *words):
         """Run a command, on simulated time and in nobody's name. Returns what it printed."""

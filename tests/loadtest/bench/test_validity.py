@@ -9,7 +9,6 @@ import pytest
 from loadtest.bench.player_pool import PlayerPool
 from loadtest.bench.validity import (
     MAX_DRIFT,
-    EntityIndex,
     can_end_at,
     check_confirmed,
     check_moves,
@@ -20,7 +19,7 @@ from loadtest.bench.validity import (
     decode_view,
 )
 from loadtest.errors import InvalidRun
-from loadtest.stored import read_stored
+from loadtest.stored import EntityIndex, read_stored
 from loadtest.world import throwaway_world
 from protocol.greed import Kind
 from protocol.packing import frame

@@ -5,7 +5,7 @@ import msgpack
 import pytest
 
 from loadtest.commands.fuzz import fuzz
-from loadtest.verify.fuzz import campaign
+from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.mutation import mutated
 from protocol.packing import FrameSplitter, ProtocolError
@@ -17,24 +17,24 @@ from tests.support.faulty_parsers import dies, hangs, raises
 pytestmark = pytest.mark.slow
 
 
-def run(plan, folder):
-    return campaign.fuzz(plan, find_redis(print), folder, lambda _: None).findings
+def run(options, folder):
+    return runner.fuzz(options, find_redis(print), folder, lambda _: None).findings
 
 
 def test_an_exception_and_a_death_are_findings_that_replay(tmp_path):
     targets = {"raises": raises, "dies": dies}
-    raised, died = run(campaign.Plan(targets, seed=7, seconds=0), tmp_path)
-    assert (raised.label, raised.failure) == (("raises", 7, 0), "IndexError: list index out of range")
-    assert (died.label, died.failure) == (("dies", 7, 0), campaign.DIED)
-    label, inputs = read_tape(died.tape)
-    assert label == died.label
+    raised, died = run(runner.FuzzOptions(targets, seed=7, seconds=0), tmp_path)
+    assert (raised.case_id, raised.failure) == (("raises", 7, 0), "IndexError: list index out of range")
+    assert (died.case_id, died.failure) == (("dies", 7, 0), runner.DIED)
+    case_id, inputs = read_tape(died.tape)
+    assert case_id == died.case_id
     assert len(inputs[-1]) > 100
-    assert run(campaign.Plan(targets, seed=0, seconds=0, replayed=died.tape), tmp_path) == [died]
+    assert run(runner.FuzzOptions(targets, seed=0, seconds=0, replayed=died.tape), tmp_path) == [died]
 
 
 def test_a_hang_is_a_finding(tmp_path):
-    (hung,) = run(campaign.Plan({"hangs": hangs}, seed=7, seconds=0, hang_s=1), tmp_path)
-    assert (hung.label.target, hung.failure) == ("hangs", campaign.DIED)
+    (hung,) = run(runner.FuzzOptions({"hangs": hangs}, seed=7, seconds=0, hang_s=1), tmp_path)
+    assert (hung.case_id.target, hung.failure) == ("hangs", runner.DIED)
 
 
 def test_a_replay_takes_its_inputs_from_the_file(tmp_path, capsys):

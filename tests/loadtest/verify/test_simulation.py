@@ -8,8 +8,8 @@ import pytest
 
 from loadtest.verify import bit_flips
 from loadtest.verify.rule_faults import MOMENTS
-from loadtest.verify.simulation import database, faults, run
-from loadtest.verify.simulation.faults import LONGEST_MS, Faults
+from loadtest.verify.simulation import faults, faulty_database, run
+from loadtest.verify.simulation.faults import LONGEST_MS, FaultInjector
 from loadtest.verify.simulation.run import Simulation, run_seed
 from protocol.greed import Verb
 from shard.games.greed.rules.chat import Chats
@@ -35,8 +35,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("rule_failures")]
 
 
 def first_failure(connection):
-    outcomes = (run_seed(connection, seed) for seed in SEEDS_TO_FIND_A_BUG)
-    failed = next((outcome for outcome in outcomes if outcome.failure), None)
+    results = (run_seed(connection, seed) for seed in SEEDS_TO_FIND_A_BUG)
+    failed = next((result for result in results if result.failure), None)
     assert failed, "the planted bug went unnoticed"
     return failed
 
@@ -64,13 +64,13 @@ def side_by_side():
 
 
 @pytest.fixture(scope="module")
-def outcome_of(shared_redis):
+def result_of(shared_redis):
     """Runs each seed once, for the tests that plant no bug."""
     with contextlib.closing(BlockingConnection(shared_redis.url)) as connection:
         yield cache(partial(run_seed, connection))
 
 
-def test_the_quick_seeds_keep_every_promise(side_by_side, outcome_of):
+def test_the_quick_seeds_keep_every_promise(side_by_side, result_of):
     """Any change to the core changes what a seed does, so seeds are added until everything has happened."""
     actions = ["collect", "complete_trade", *(verb.name.lower() for verb in Verb)]
     owed = Counter(f"action_{action}" for action in actions)
@@ -81,11 +81,11 @@ def test_the_quick_seeds_keep_every_promise(side_by_side, outcome_of):
     digests = set()
 
     for seed in range(COMMAND_SEEDS, MOST_SEEDS):
-        outcome = outcome_of(seed)
-        assert not outcome.failure, f"seed {seed}: {outcome.failure}"
-        assert outcome.digest not in digests
-        digests.add(outcome.digest)
-        owed -= outcome.counts
+        result = result_of(seed)
+        assert not result.failure, f"seed {seed}: {result.failure}"
+        assert result.digest not in digests
+        digests.add(result.digest)
+        owed -= result.counts
         if not owed and seed + 1 >= LEAST_SEEDS:
             break
 
@@ -95,23 +95,23 @@ def test_the_quick_seeds_keep_every_promise(side_by_side, outcome_of):
 def test_flipped_bits_lock_players_out_until_a_repair_and_replay_exactly(connection, monkeypatch):
     monkeypatch.setattr(faults, "DAMAGED_SHARE", 1)
     for seed in range(MOST_SEEDS):
-        outcome = run_seed(connection, seed)
-        assert not outcome.failure, f"seed {seed}: {outcome.failure}"
-        if all(outcome.counts[name] for name in ("flip_bit", "lockouts", "repair_steps")):
+        result = run_seed(connection, seed)
+        assert not result.failure, f"seed {seed}: {result.failure}"
+        if all(result.counts[name] for name in ("flip_bit", "lockouts", "repair_steps")):
             break
     else:
         pytest.fail("no flipped bit was met")
 
-    assert run_seed(connection, seed) == outcome
+    assert run_seed(connection, seed) == result
 
 
-def test_a_seed_replays_exactly_in_another_process(outcome_of):
-    outcome = outcome_of(3)
+def test_a_seed_replays_exactly_in_another_process(result_of):
+    result = result_of(3)
 
     replayed = run_tessera("simulate", "--seed", 3, "--seeds", 1)
 
     assert replayed.returncode == 0
-    assert f"seed 3 (trace {outcome.digest}): passed" in replayed.stdout
+    assert f"seed 3 (trace {result.digest}): passed" in replayed.stdout
 
 
 def test_the_command_runs_seeds_side_by_side(side_by_side):
@@ -131,8 +131,8 @@ def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatc
         },
     )
     # Only a shard that wakes after its lease needs the fence, and other faults would mostly kill it first.
-    monkeypatch.setattr(Faults, "strike", Faults.freeze_mid_tick)
-    monkeypatch.setattr(Faults, "_duration_ms", lambda _: LONGEST_MS)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.freeze_mid_tick)
+    monkeypatch.setattr(FaultInjector, "_duration_ms", lambda _: LONGEST_MS)
 
     failed = first_failure(connection)
 
@@ -175,7 +175,7 @@ def test_it_finds_a_commit_applied_twice(connection, monkeypatch, rewrite_script
             "elseif request.sequence ~= last + 1 then": "elseif request.sequence < last then",
         },
     )
-    monkeypatch.setattr(Faults, "strike", Faults.lose_replies)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.lose_replies)
 
     assert "crashed" not in first_failure(connection).failure
 
@@ -187,28 +187,28 @@ def test_it_finds_a_half_commit_taken_for_done(connection, monkeypatch, rewrite_
             "redis.call('HSET', world_key": "select(1, world_key",
         }
     )
-    monkeypatch.setattr(Faults, "strike", Faults.fail_commands)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.fail_commands)
 
     assert "crashed" not in first_failure(connection).failure
 
 
 def test_it_finds_a_server_that_plays_in_any_world(connection, monkeypatch, rewrite_scripts):
     rewrite_scripts({"ARGV[2] ~= '' and ARGV[2] ~= world.id": "false", "ARGV[3] ~= '0'": "false"})
-    monkeypatch.setattr(Faults, "strike", Faults.empty_redis)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.empty_redis)
 
     assert "without the world" in first_failure(connection).failure
 
 
 def test_it_finds_a_reply_that_does_not_wait_for_the_replica(connection, monkeypatch):
-    monkeypatch.setattr(database, "URL", f"{database.URL}?replicas=0")
-    monkeypatch.setattr(Faults, "strike", Faults.fail_over)
+    monkeypatch.setattr(faulty_database, "URL", f"{faulty_database.URL}?replicas=0")
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.fail_over)
 
     assert "saved" in first_failure(connection).failure
 
 
 def test_it_finds_a_failed_rule_that_is_not_rolled_back(connection, monkeypatch):
     monkeypatch.setattr(UndoLog, "roll_back", UndoLog.release_savepoint)
-    monkeypatch.setattr(Faults, "strike", Faults.break_rules)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.break_rules)
 
     assert "a rule that failed" in first_failure(connection).failure
 
@@ -223,8 +223,8 @@ def test_it_finds_a_checksum_that_covers_nothing(connection, monkeypatch):
     monkeypatch.setattr(checksums, "_crc", lambda *_: bytes(checksums.SEAL_BYTES))
     monkeypatch.setattr(bit_flips, "_TARGETS", {"game:*:journal:*": (1, ("records",))})
     monkeypatch.setattr(Simulation, "check_recovery", lambda _: None)
-    monkeypatch.setattr(run, "STORM_MS", 1)
+    monkeypatch.setattr(run, "FAULTS_MS", 1)
     monkeypatch.setattr(faults, "LONGEST_MS", 0)
-    monkeypatch.setattr(Faults, "strike", Faults.flip_bit)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.flip_bit)
 
     assert "missed a flipped bit" in first_failure(connection).failure

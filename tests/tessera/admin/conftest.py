@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from loadtest.verify.simulation.database import SimulatedTransport
 from loadtest.verify.simulation.timeline import Process
-from loadtest.verify.simulation.transports import SimulatedCourier
 from shard.admin import retry
 from shard.games.greed.startup import GreedContentProvider
 from shard.registry import installed_games
@@ -34,7 +34,7 @@ class Operator:
 
     def start_sweeper(self, guest_days=0, match_days=0, played_guest_days=0, shard_id="sweeper"):
         process = Process(self.world.timeline, "sweeper")
-        store = StoreClient(SimulatedCourier(self.world.servers._database, process), process)
+        store = StoreClient(SimulatedTransport(self.world.servers.database, process), process)
         content = getattr(self.world, "content", None)
         own = {"greed": GreedContentProvider(PLAN, 1, None, content).has_progress} if content else {}
         expiry = Expiry(guest_days, match_days, played_guest_days)

@@ -91,7 +91,7 @@ def test_an_announcement_reaches_the_lobby_a_match_and_those_between(islands, ad
     (ada,), bo, cy = islands.match("Ada"), islands.join("Bo"), islands.join("Cy")
     cy.send(isles.Host(title="Mine", race=RACE, settings=isles.Settings()))
     islands.run(100)
-    islands.servers._database.execute(
+    islands.servers.database.execute(
         admin_actions.broadcast(
             admin_actions.AdminAction(*"abcd"), {"isles": RoomMessage(type="info", text="Hi").encode()}
         ),

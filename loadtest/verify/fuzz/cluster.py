@@ -4,19 +4,16 @@ import contextlib
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import Any
 
 from loadtest.errors import Violation
-from loadtest.verify.fuzz.games import BYSTANDER, PLAN, TICK_MS, Mind
+from loadtest.verify.fuzz.drivers import BYSTANDER, PLAN, TICK_MS, Driver
+from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
-from loadtest.verify.simulation.servers import Servers
-from loadtest.verify.simulation.timeline import Action, Process, Timeline
-from loadtest.verify.simulation.transports import Database
+from loadtest.verify.simulation.servers import SimulatedServers
+from loadtest.verify.simulation.timeline import Action, Process
 from protocol.link import Peer, Wire
 from store.client.connections import BlockingConnection
-from store.client.requests import Request
 from store.keys import WORLD_KEY
-from store.world import identity
 
 Alter = Callable[[bytes], bytes]
 
@@ -24,7 +21,7 @@ Alter = Callable[[bytes], bytes]
 GATEWAYS = ("gateway-1", "gateway-2")
 MAX_UNCONFIRMED = 4
 STALL_MS = 700
-PATIENCE_MS = 5000
+WAIT_LIMIT_MS = 5000
 # A damaged length can leave a tapped link waiting for the rest of the case.
 LINK_LIFE_MS = 800
 
@@ -68,41 +65,41 @@ class _Tap:
         self._peer.connection_lost()
 
 
-class _Deaf:
+class _IgnoringPeer:
     def data_received(self, data: bytes) -> None: ...
 
     def connection_lost(self) -> None: ...
 
 
-class Player:
+class FuzzPlayer:
     """Plays on whatever happens: when thrown out or left waiting, they log in again."""
 
-    def __init__(self, stage: "Stage", name: str, gateway: str, *, is_active: bool = True) -> None:
+    def __init__(self, cluster: "FuzzedCluster", name: str, gateway: str, *, is_active: bool = True) -> None:
         self.alter_command: Alter = bytes
         self.alter_packet: Alter = bytes
-        self.excused: tuple[type[Exception], ...] = ()
+        self.expected_errors: tuple[type[Exception], ...] = ()
         """What their own client may raise, when it is sent garbage."""
         self.logins = self.confirmed = 0
-        self.mind = stage.mind(stage.random, name)
-        self._stage = stage
+        self.driver = cluster.driver(cluster.random, name)
+        self._cluster = cluster
         self._name = name
         self._gateway = gateway
-        self._process = Process(stage.timeline, name)
+        self._process = Process(cluster.timeline, name)
         self._wire: Wire | None = None
         self._log_in(None)
         self._is_active = is_active
-        self._think()
+        self._act()
 
     @property
     def is_playing(self) -> bool:
-        return self._wire is not None and not self._wire.is_closing() and self.mind.core.attached
+        return self._wire is not None and not self._wire.is_closing() and self.driver.core.attached
 
     def send(self, extra: bytes = b"") -> None:
-        if self._wire is not None and (data := self.mind.core.data_to_send(self._now_s()) + extra):
+        if self._wire is not None and (data := self.driver.core.data_to_send(self._now_s()) + extra):
             self._wire.write(self.alter_packet(data))
 
     def leave(self) -> None:
-        self.mind.core.quit()
+        self.driver.core.quit()
         self.send()
         self._is_active = False
 
@@ -111,66 +108,57 @@ class Player:
         if self._wire is not None:
             self._wire.abort()
         self._wire, self._unconfirmed, self._progress_ms = None, 0, self._process.now_ms()
-        self.mind = self._stage.mind(self._stage.random, f"{self._name}-{self.logins}", token)
-        self._stage.network.dial(self._process, self._gateway, self._connected, lambda: None)
+        self.driver = self._cluster.driver(self._cluster.random, f"{self._name}-{self.logins}", token)
+        self._cluster.network.dial(self._process, self._gateway, self._connected, lambda: None)
 
     def _connected(self, wire: Wire) -> Peer:
         self._wire = wire
-        self.mind.core.connection_made(self._now_s())
+        self.driver.core.connection_made(self._now_s())
         self.send()
         return self
 
     def data_received(self, data: bytes) -> None:
-        was_attached, settled = self.mind.core.attached, 0
-        with contextlib.suppress(*self.excused):
-            settled = len(self.mind.core.receive(data, self._now_s()))
+        was_attached, settled = self.driver.core.attached, 0
+        with contextlib.suppress(*self.expected_errors):
+            settled = len(self.driver.core.receive(data, self._now_s()))
         self.confirmed += settled
         self._unconfirmed -= settled
-        if settled or self.mind.core.attached > was_attached:
+        if settled or self.driver.core.attached > was_attached:
             self._progress_ms = self._process.now_ms()
 
     def connection_lost(self) -> None:
-        """Noticed at the next thought."""
+        """Noticed at the next action."""
 
-    def _think(self) -> None:
+    def _act(self) -> None:
         if not self._is_active:
             return
-        core, is_cut = self.mind.core, self._wire is not None and self._wire.is_closing()
+        core, is_cut = self.driver.core, self._wire is not None and self._wire.is_closing()
         if is_cut or core.ended or self._process.now_ms() - self._progress_ms > STALL_MS:
             is_refused = core.ended is not None and not core.logged_in
             self._log_in(None if is_refused else core.token)
         elif core.attached and self._unconfirmed < MAX_UNCONFIRMED:
-            with contextlib.suppress(*self.excused):
-                self.mind.act(self.alter_command)
+            with contextlib.suppress(*self.expected_errors):
+                self.driver.act(self.alter_command)
                 self._unconfirmed += 1
             self.send()
-        self._process.after(self._stage.random.uniform(30, TICK_MS), self._think)
+        self._process.after(self._cluster.random.uniform(30, TICK_MS), self._act)
 
     def _now_s(self) -> float:
         return self._process.now_ms() / 1000
 
 
-class Stage:
+class FuzzedCluster:
     def __init__(
-        self,
-        connection: BlockingConnection,
-        mind: type[Mind],
-        random: Random,
-        *,
-        shards: int = 1,
-        on_request: Callable[[Request[Any], Any], None] = lambda *_: None,
+        self, connection: BlockingConnection, driver: type[Driver], random: Random, shards: int = 1
     ) -> None:
         """Empties the Redis, which must be the fuzzer's own."""
-        connection.client.flushall()
-        connection.call(identity.create(random.randbytes))
-        self.mind = mind
+        self.driver = driver
         self.random = random
-        self.timeline = Timeline()
-        self.network = TappedNetwork(self.timeline, random)
-        self.players: list[Player] = []
-        database = Database(connection, self.network, random, on_request)
-        servers = Servers(self.network, database, PLAN, lambda: mind.make_game(random), random)
-        servers.game = mind.game
+        self.network = TappedNetwork(random)
+        self.timeline = self.network.timeline
+        self.players: list[FuzzPlayer] = []
+        self.database = SimulatedDatabase(connection, self.network)
+        servers = SimulatedServers(self.database, PLAN, lambda: driver.make_game(random), driver.game)
         for name in (*GATEWAYS, *(f"shard-{number + 1}" for number in range(shards))):
             servers.start(name)
         self.timeline.run_for(TICK_MS)
@@ -179,37 +167,36 @@ class Stage:
     def add_bystander(self) -> None:
         """Before anyone else."""
         self._redis.hset(WORLD_KEY, "accounts", BYSTANDER - 1)
-        self._bystander = Player(self, "bystander", GATEWAYS[0], is_active=False)
+        self._bystander = FuzzPlayer(self, "bystander", GATEWAYS[0], is_active=False)
         self._wait(lambda: self._bystander.is_playing, "the bystander could not join")
         self._redis.hset(WORLD_KEY, "accounts", 0)
 
-    def add_players(self, count: int, gateway: str = GATEWAYS[0]) -> list[Player]:
-        self.players += (added := [Player(self, f"p{len(self.players) + n}", gateway) for n in range(count)])
+    def add_players(self, count: int, gateway: str = GATEWAYS[0]) -> list[FuzzPlayer]:
+        self.players += (
+            added := [FuzzPlayer(self, f"p{len(self.players) + n}", gateway) for n in range(count)]
+        )
         return added
 
-    def knock(self, data: bytes) -> None:
+    def send_raw(self, data: bytes) -> None:
         """Connect, send these bytes, and hang up a moment later."""
         stranger = Process(self.timeline, "stranger")
 
         def connected(wire: Wire) -> Peer:
             wire.write(data)
             stranger.after(self.random.uniform(0, 3 * TICK_MS), wire.abort)
-            return _Deaf()
+            return _IgnoringPeer()
 
         self.network.dial(stranger, GATEWAYS[0], connected, lambda: None)
 
     def check_bystander(self) -> None:
         bystander = self._bystander
         if not bystander.is_playing:
-            core = bystander.mind.core
+            core = bystander.driver.core
             raise Violation(f"the bystander was cut off: {core.ended or core.last_error}")
-        turn = bystander.mind.idle()
+        turn = bystander.driver.idle()
         bystander.send()
         self._wait(lambda: turn.outcome is not None, "the bystander's command was never confirmed")
 
     def _wait(self, condition: Callable[[], bool], complaint: str) -> None:
-        for _ in range(PATIENCE_MS // TICK_MS):
-            self.timeline.run_for(TICK_MS)
-            if condition():
-                return
-        raise Violation(complaint)
+        if not self.timeline.run_until(condition, WAIT_LIMIT_MS, TICK_MS):
+            raise Violation(complaint)

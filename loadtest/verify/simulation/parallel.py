@@ -8,15 +8,17 @@ from collections.abc import Iterator
 from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 
-from loadtest.verify.simulation.run import Outcome, run_seed
+from loadtest.verify.simulation.run import SeedResult, run_seed
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection
 
 _connection: BlockingConnection
 
 
-def run_seeds(seeds: range, jobs: int, redis_program: Path, *, with_logs: bool = False) -> Iterator[Outcome]:
-    """Yield each seed's outcome, in order."""
+def run_seeds(
+    seeds: range, jobs: int, redis_program: Path, *, with_logs: bool = False
+) -> Iterator[SeedResult]:
+    """Yield each seed's result, in order."""
     context = multiprocessing.get_context("spawn")
     urls: SimpleQueue[str] = context.SimpleQueue()
     with contextlib.ExitStack() as held:
@@ -33,5 +35,5 @@ def _start_worker(urls: "SimpleQueue[str]", with_logs: bool) -> None:
     _connection = BlockingConnection(urls.get())
 
 
-def _run(seed: int) -> Outcome:
+def _run(seed: int) -> SeedResult:
     return run_seed(_connection, seed)

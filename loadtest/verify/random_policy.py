@@ -1,4 +1,4 @@
-"""A cheap way to play that uses every action, mostly sensibly, while keeping near one spot."""
+"""Random play that uses every action, mostly sensibly, while keeping near one spot."""
 
 import random
 from collections import Counter, deque
@@ -8,20 +8,22 @@ from itertools import permutations
 from typing import TypeVar
 
 from clients.python_bot import Entity, Kind, Outcome, Thing, View, notices
+from clients.python_bot.actions import DirectionName
 from clients.python_bot.navigation import DIRECTIONS
 from clients.python_bot.pilots.commands import Command, do
-from loadtest.verify.border_walk import choose_direction, direction_to
 from protocol.greed import SHAPES, Verb
 from protocol.view import OFFSETS
 
 T = TypeVar("T")
 
 REPLY_CHANCE = 0.7
-WHIM_CHANCE = 0.45
+ACTION_CHANCE = 0.45
 NOVELTY_CHANCE = 0.15
-ERRAND_CHANCE = 0.12
-ERRAND_STEPS = 16
-ERRAND_CHOICES = 3
+VISIT_CHANCE = 0.12
+VISIT_STEPS = 16
+VISIT_CHOICES = 3
+RANDOM_STEP_CHANCE = 0.35
+CHASE_RADIUS = 4
 ODD_NUMBERS = (0, 1, 2, 2**31, 2**53 + 1, 2**64 - 1)
 ODD_TEXTS = (b"", b"\n", b"\xff", b"nobody", b"nobody\nhello")
 
@@ -36,7 +38,29 @@ def _with_cargo(things: Iterable[Thing]) -> Iterator[Thing]:
         yield from _with_cargo(thing.cargo)
 
 
-class Chooser:
+def _choose_direction(view: View, spot: tuple[int, int], rng: random.Random) -> DirectionName:
+    """It keeps a bot crossing and fighting around one spot."""
+    me = view.me
+    if rng.random() < RANDOM_STEP_CHANCE:
+        return rng.choice(DIRECTIONS)
+    prey = [
+        (abs(each.x - me.x) + abs(each.y - me.y), each.x, each.y)
+        for each in view.entities.values()
+        if each.kind in (Kind.HOSTILE, Kind.LOOT)
+    ]
+    distance, x, y = min(prey, default=(CHASE_RADIUS + 1, 0, 0))
+    if distance > CHASE_RADIUS:
+        x, y = spot
+    return _direction_to(me, x, y)
+
+
+def _direction_to(me: Entity, x: int, y: int) -> DirectionName:
+    if abs(x - me.x) > abs(y - me.y):
+        return "east" if x > me.x else "west"
+    return "south" if y > me.y else "north"
+
+
+class RandomPolicy:
     def __init__(self, rng: random.Random) -> None:
         self.succeeded: Counter[str] = Counter()
         """By verb; and the units collected and trades completed, which have no verb of their own."""
@@ -44,9 +68,9 @@ class Chooser:
         self._view = View()
         self._inviter: str | None = None
         # The view forgets these at the next step, which has often been sent already.
-        self._counter: notices.Dialogue | notices.Shop | None = None
-        self._errand = self._errand_steps = 0
-        self._whims: dict[Callable[[], Command], int] = {
+        self._open_menu: notices.Dialogue | notices.Shop | None = None
+        self._visited = self._visit_steps = 0
+        self._actions: dict[Callable[[], Command], int] = {
             self._deploy: 14,
             self._use_an_item: 5,
             self._rearrange: 6,
@@ -54,28 +78,28 @@ class Chooser:
             self._look_around: 2,
             self._command_the_army: 12,
             self._ask_to_trade: 7,
-            self._be_sociable: 5,
-            self._talk_nonsense: 2,
+            self._chat: 5,
+            self._random_command: 2,
         }
 
-    def choose(self, view: View, news: deque[notices.Notice], spot: tuple[int, int]) -> Command:
-        """Takes all of `news`."""
+    def choose(self, view: View, received: deque[notices.Notice], spot: tuple[int, int]) -> Command:
+        """Takes all of `received`."""
         self._view, rng = view, self._rng
-        while news:
-            if isinstance(notice := news.popleft(), notices.Invitation):
+        while received:
+            if isinstance(notice := received.popleft(), notices.Invitation):
                 self._inviter = notice.name
             elif isinstance(notice, notices.Dialogue | notices.Shop):
-                self._counter = notice
+                self._open_menu = notice
             elif isinstance(notice, notices.Trade) and notice.state == "done":
                 self.succeeded["complete_trade"] += 1
-        ideas = [self._reply] if rng.random() < REPLY_CHANCE else []
+        options = [self._reply] if rng.random() < REPLY_CHANCE else []
         if rng.random() < NOVELTY_CHANCE:
-            ideas.append(self._try_something_new)
-        if rng.random() < WHIM_CHANCE:
-            ideas += rng.choices(list(self._whims), list(self._whims.values()), k=2)
-        for idea in ideas:
+            options.append(self._try_something_new)
+        if rng.random() < ACTION_CHANCE:
+            options += rng.choices(list(self._actions), list(self._actions.values()), k=2)
+        for option in options:
             try:
-                return idea()
+                return option()
             except _NothingToChoose:
                 continue
         return self._walk(spot)
@@ -91,8 +115,8 @@ class Chooser:
             raise _NothingToChoose
         return self._rng.choice(listed)
 
-    def _one_of(self, *ideas: Callable[[], Command]) -> Command:
-        return self._rng.choice(ideas)()
+    def _one_of(self, *options: Callable[[], Command]) -> Command:
+        return self._rng.choice(options)()
 
     def _seen(self, *kinds: Kind) -> list[Entity]:
         return [
@@ -122,52 +146,52 @@ class Chooser:
     def _is_safe(self, entity: Entity) -> bool:
         return (tile := self._view.tile(entity.x, entity.y)) is not None and tile.safe
 
-    # Ideas
+    # Actions
 
     def _walk(self, spot: tuple[int, int]) -> Command:
         view, rng = self._view, self._rng
-        if not self._errand_steps and rng.random() < ERRAND_CHANCE * (1 + 3 * self._is_safe(view.me)):
+        if not self._visit_steps and rng.random() < VISIT_CHANCE * (1 + 3 * self._is_safe(view.me)):
             triggers = sorted(self._seen(Kind.TRIGGER), key=self._steps_to)
-            places = [*triggers[:ERRAND_CHOICES], *self._allies() * 3]
-            self._errand, self._errand_steps = (rng.choice(places).id, ERRAND_STEPS) if places else (0, 0)
-        if (goal := view.entities.get(self._errand)) is None or not self._errand_steps:
-            self._errand_steps = 0
-            return do.wait() if rng.random() < 0.05 else do.move(choose_direction(view, spot, rng))
+            places = [*triggers[:VISIT_CHOICES], *self._allies() * 3]
+            self._visited, self._visit_steps = (rng.choice(places).id, VISIT_STEPS) if places else (0, 0)
+        if (goal := view.entities.get(self._visited)) is None or not self._visit_steps:
+            self._visit_steps = 0
+            return do.wait() if rng.random() < 0.05 else do.move(_choose_direction(view, spot, rng))
         if self._steps_to(goal) == 1:
-            self._errand_steps = 0
+            self._visit_steps = 0
         else:
-            self._errand_steps -= 1
+            self._visit_steps -= 1
             if rng.random() < 0.15:
                 return do.move(rng.choice(DIRECTIONS))
-        return do.move(direction_to(view.me, goal.x, goal.y))
+        return do.move(_direction_to(view.me, goal.x, goal.y))
 
     def _try_something_new(self) -> Command:
         """Some actions are possible only for moments, and a short run would often miss them."""
-        drafts = []
-        for whim in self._whims:
-            if whim != self._talk_nonsense:
+        commands = []
+        for action in self._actions:
+            if action != self._random_command:
                 with suppress(_NothingToChoose):
-                    drafts.append(whim())
-        return self._any(each for each in drafts if not self.succeeded[each.verb.name.lower()])
+                    commands.append(action())
+        return self._any(each for each in commands if not self.succeeded[each.verb.name.lower()])
 
     def _reply(self) -> Command:
         view = self._view
         if self._inviter:
             name, self._inviter = self._inviter, None
             return do.join_party(name)
-        counter, self._counter = self._counter, None
-        if isinstance(counter, notices.Dialogue):
-            return do.answer(self._any(range(len(counter.choices))))
-        if (shop := counter) and self._rng.random() < REPLY_CHANCE:
+        menu, self._open_menu = self._open_menu, None
+        if isinstance(menu, notices.Dialogue):
+            return do.answer(self._any(range(len(menu.choices))))
+        if (shop := menu) and self._rng.random() < REPLY_CHANCE:
             affordable = [ware.thing for ware in shop.wares if ware.price <= view.me.credits]
             return self._one_of(
                 lambda: do.buy(shop, self._any(affordable)), lambda: do.sell(shop, self._any(self._things()))
             )
         if view.trade:
-            return self._haggle(view.trade)
+            return self._go_on_trading(view.trade)
         raise _NothingToChoose
 
-    def _haggle(self, trade: notices.Trade) -> Command:
+    def _go_on_trading(self, trade: notices.Trade) -> Command:
         roll = self._rng.random()
         if roll < 0.08:
             return do.cancel_trade()
@@ -228,7 +252,7 @@ class Chooser:
             lambda: do.disband(self._any(self._view.army)),
         )
 
-    def _be_sociable(self) -> Command:
+    def _chat(self) -> Command:
         view = self._view
         if view.party and self._rng.random() < 0.4:
             return self._one_of(lambda: do.tell_party("Over here."), do.leave_party)
@@ -242,7 +266,7 @@ class Chooser:
             do.ask_leaderboard,
         )
 
-    def _talk_nonsense(self) -> Command:
+    def _random_command(self) -> Command:
         """Well formed, and aimed at anything."""
         verb = self._any(verb for verb in Verb if verb != Verb.MOVE)
         count, has_text = SHAPES[verb]

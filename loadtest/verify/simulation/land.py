@@ -22,7 +22,7 @@ CACHE_SHARE = 0.18
 REBUILD_S = 4
 # These three are measured from the corner.
 VILLAGE = range(-6, 3), range(-6, -2)
-STANDS = {
+TRIGGERS = {
     (-2, -5): "shop",
     (-4, -4): "person",
     (1, -5): "shop",
@@ -31,12 +31,12 @@ STANDS = {
 }
 CHEST = (2, 1)
 
-# Many small kinds, since the witness reads every plan of every nest at each commit.
+# Many small kinds, since the oracle reads every spawner at each commit.
 _CACHES = 25
 
 
 @cache
-def arena_content() -> Content:
+def corner_content() -> Content:
     """The shipped content, with caches of every item, and no long waits."""
     content = load_content()
     items = [Find(item=key, percent=60) for key in content.items]
@@ -62,7 +62,7 @@ def _land_enemies(content: Content) -> list[str]:
     ]
 
 
-class Arena:
+class CornerLand:
     def __init__(self, seed: int, content: Content) -> None:
         self._seed = seed
         self._content = content
@@ -87,7 +87,7 @@ class Arena:
             tiles[index] = self._wilds if south > 0 else self._ground
             if east in VILLAGE[0] and south in VILLAGE[1]:
                 tiles[index] = self._village
-                if effect := STANDS.get((east, south)):
+                if effect := TRIGGERS.get((east, south)):
                     triggers.append(TriggerSpawn(x, y, self._any_trigger(effect, rng)))
             elif (east, south) == CHEST:
                 triggers.append(TriggerSpawn(x, y, self._any_trigger("chest", rng)))

@@ -19,8 +19,8 @@ def token_for(name: str | None) -> str:
     return hashlib.sha256(f"{name}".encode()).hexdigest()[: 2 * TOKEN_BYTES]
 
 
-class Caller(Generic[Core]):
-    """It dials again whenever the line breaks. What to make of what arrives is up to a subclass."""
+class SimulatedClient(Generic[Core]):
+    """It dials again whenever the connection breaks. What to make of what arrives is up to a subclass."""
 
     def __init__(self, core: Core, process: Process, network: Network) -> None:
         self.core = core

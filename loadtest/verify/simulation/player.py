@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from clients.python_bot import ClientCore, EventKind, Kind
 from loadtest.errors import Violation
-from loadtest.verify.chooser import Chooser
+from loadtest.verify.random_policy import RandomPolicy
 from loadtest.verify.rule_faults import shows_failed_rule
-from loadtest.verify.simulation.arena import CORNER
-from loadtest.verify.simulation.caller import Caller, token_for
+from loadtest.verify.simulation.client import SimulatedClient, token_for
+from loadtest.verify.simulation.land import CORNER
 from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.oracle import Oracle
 from loadtest.verify.simulation.timeline import Process
-from loadtest.verify.simulation.witness import Witness
 from protocol.greed import Verb
 from protocol.link import Peer, Wire
 from protocol.session import ErrorCode
@@ -21,13 +21,13 @@ RECONNECT_MS = (50, 600)
 MAX_UNCONFIRMED = 3
 
 
-class Player(Caller[ClientCore]):
+class CheckingPlayer(SimulatedClient[ClientCore]):
     def __init__(
         self,
         process: Process,
         network: Network,
         gateways: Sequence[str],
-        witness: Witness,
+        oracle: Oracle,
         rng: random.Random,
     ) -> None:
         core = ClientCore(
@@ -40,14 +40,14 @@ class Player(Caller[ClientCore]):
         self.lockouts = 0
         """How often it has been told that its saved player is damaged."""
         self.seen_destroyed: set[int] = set()
-        self.chooser = Chooser(rng)
+        self.policy = RandomPolicy(rng)
         self._mech = 0
         self._has_lost_count = False
         self._gateways = gateways
-        self._witness = witness
+        self._oracle = oracle
         self._rng = rng
         self.dial()
-        self._think()
+        self._act()
 
     def log_in_again(self, *, log_out_first: bool) -> None:
         """Start a new login. The old connection is left for the server to deal with."""
@@ -86,18 +86,18 @@ class Player(Caller[ClientCore]):
         for turn in core.receive(data, self.now_s()):
             if turn.outcome is None:
                 raise Violation(f"{name} found the world rolled back")
-            self.chooser.note(Verb(turn.verb), turn.outcome)
+            self.policy.note(Verb(turn.verb), turn.outcome)
             self.confirmed += 1
             self.unconfirmed -= 1
         if core.ended is not None:
-            self._come_back(core.ended.code)
+            self._log_in_after(core.ended.code)
         elif core.attached:
             self._check_view()
         self.flush()
 
-    def _come_back(self, code: str) -> None:
+    def _log_in_after(self, code: str) -> None:
         # A stray copy of an abandoned login can arrive after the next one, which then is the older.
-        is_damaged = code == ErrorCode.DAMAGED and self._witness.expects_damage
+        is_damaged = code == ErrorCode.DAMAGED and self._oracle.expects_damage
         if not (code == ErrorCode.REPLACED or is_damaged) or self._wire is None:
             raise Violation(f"{self.process.name} was thrown out: {self.core.ended}")
         self.core = ClientCore(token=self.core.token)
@@ -108,7 +108,7 @@ class Player(Caller[ClientCore]):
 
     def _check_view(self) -> None:
         core, name = self.core, self.process.name
-        saved = self._witness.commands_saved(core.view.me.id)
+        saved = self._oracle.commands_saved(core.view.me.id)
         if self._has_lost_count:
             self.confirmed, self._has_lost_count = max(self.confirmed, core.last_confirmed), False
         self._mech = self._mech or core.view.me.id
@@ -124,23 +124,23 @@ class Player(Caller[ClientCore]):
         if shows_failed_rule(core.view, core.notices):
             raise Violation(f"{name} was shown the work of a rule that failed")
         for entity in core.view.entities.values():
-            self._witness.check_seen(name, entity)
-        self._witness.check_assets(name, core.view)
+            self._oracle.check_seen(name, entity)
+        self._oracle.check_assets(name, core.view)
         while core.events:
             event = core.events.popleft()
             if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:
                 self.seen_destroyed.add(event.target.id)
 
-    def _think(self) -> None:
+    def _act(self) -> None:
         if self.playing and self.core.attached and self.unconfirmed < MAX_UNCONFIRMED:
-            self.chooser.choose(self.core.view, self.core.notices, (CORNER, CORNER)).send(self.core)
+            self.policy.choose(self.core.view, self.core.notices, (CORNER, CORNER)).send(self.core)
             self.unconfirmed += 1
         self.flush()
-        self.process.after(self._rng.uniform(*THINK_MS), self._think)
+        self.process.after(self._rng.uniform(*THINK_MS), self._act)
 
 
 class _Connection:
-    def __init__(self, player: Player, wire: Wire) -> None:
+    def __init__(self, player: CheckingPlayer, wire: Wire) -> None:
         self._player = player
         self._wire = wire
 

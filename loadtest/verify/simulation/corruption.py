@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from loadtest.errors import Violation
 from loadtest.verify.bit_flips import Flip, flip_a_bit
-from loadtest.verify.simulation.database import SPARE, FaultyDatabase
-from loadtest.verify.simulation.witness import Witness
+from loadtest.verify.simulation.faulty_database import SPARE, FaultyDatabase
+from loadtest.verify.simulation.oracle import Oracle
 from protocol.greed import NAME
 from shard.games.greed.content.stored import read_content_version
 from shard.games.greed.plugin import PLUGIN
@@ -27,11 +27,11 @@ log = logging.getLogger(__name__)
 
 
 @cache
-def _shipped_edition() -> ContentVersion:
+def _shipped_version() -> ContentVersion:
     return read_content_version(None)[0]
 
 
-class _Witnessed(BlockingConnection):
+class _ObservedConnection(BlockingConnection):
     def __init__(self, url: str, on_saved: Callable[[Request[Any]], None]) -> None:
         super().__init__(url)
         self._on_saved = on_saved
@@ -42,29 +42,29 @@ class _Witnessed(BlockingConnection):
         return reply
 
 
-class Damage:
+class Corruption:
     def __init__(
-        self, connection: BlockingConnection, database: FaultyDatabase, witness: Witness, rng: random.Random
+        self, connection: BlockingConnection, database: FaultyDatabase, oracle: Oracle, rng: random.Random
     ) -> None:
         self.flips: list[Flip] = []
         self._connection = connection
         self._url = f"unix://{quote(connection.client.get_connection_kwargs()['path'])}"
         self._database = database
-        self._witness = witness
+        self._oracle = oracle
         self._rng = rng
-        # An audit requires some, and the arena's has the same things in it.
-        connection.call(open_content(NAME, _shipped_edition()))
+        # An audit requires some, and the simulation's has the same things in it.
+        connection.call(open_content(NAME, _shipped_version()))
 
     def flip_bit(self) -> bool:
         """Only one in each key, since only one can be corrected."""
-        is_first = not self._witness.expects_damage
+        is_first = not self._oracle.expects_damage
         spared = frozenset(flip.key for flip in self.flips)
         if (flip := flip_a_bit(self._connection.client, self._rng, spared)) is None:
             return False
         log.info("flipped a bit in %s of %s", flip.field, flip.key)
         self.flips.append(flip)
         self._database.counts[f"bits_flipped_in_{flip.kind}"] += 1
-        self._witness.expects_damage = True
+        self._oracle.expects_damage = True
         if is_first:
             with self._snapshot() as copy:
                 if not examine(copy, [PLUGIN]).problems:
@@ -73,9 +73,9 @@ class Damage:
 
     def repair(self) -> None:
         """As `tessera repair --mend --write-off` does."""
-        inventory = WorldReader(self._connection.client, NAME)
-        ledger = inventory.ledger()
-        with contextlib.closing(_Witnessed(self._url, self._witness.see_repair)) as live:
+        reader = WorldReader(self._connection.client, NAME)
+        ledger = reader.ledger()
+        with contextlib.closing(_ObservedConnection(self._url, self._oracle.see_repair)) as live:
             repair = Repair(
                 live, self._snapshot, {NAME: PLUGIN}, SimpleNamespace(content=None), write_off=True
             )
@@ -85,10 +85,10 @@ class Damage:
         self._database.counts["repair_steps"] += len(repair.done)
         if left.problems:
             raise Violation(f"after a repair, {left.problems[0].text}")
-        if inventory.ledger() != ledger:
+        if reader.ledger() != ledger:
             self._database.counts["write_offs"] += 1
             if not (
-                self._witness.has_seen_loss or any(flip.kind in ("ledger", "inbox") for flip in self.flips)
+                self._oracle.has_seen_loss or any(flip.kind in ("ledger", "inbox") for flip in self.flips)
             ):
                 raise Violation("a repair had to write off what no flipped bit explains")
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from core_ext.relay import relay
 from loadtest.errors import LoadError
-from loadtest.verify.fuzz.case import Case, Label, read_tape
+from loadtest.verify.fuzz.case import CaseId, FuzzCase, read_tape
 from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.targets import Target
 from store.backup.snapshot import open_empty
@@ -25,10 +25,10 @@ from store.client.connections import BlockingConnection
 
 # A case takes under a second, and a few under the sanitizers.
 HANG_S = 60.0
-DIED = "the process died or hung: its last words are above"
+DIED = "the process died or hung: its last output is above"
 
 
-class Plan(NamedTuple):
+class FuzzOptions(NamedTuple):
     targets: Mapping[str, Target]
     seed: int
     seconds: float
@@ -36,8 +36,8 @@ class Plan(NamedTuple):
     hang_s: float = HANG_S
 
 
-class Result(NamedTuple):
-    label: Label
+class CaseResult(NamedTuple):
+    case_id: CaseId
     counts: Counter[str]
     failure: str | None = None
     trace: str = ""
@@ -46,7 +46,7 @@ class Result(NamedTuple):
 
 
 class Finding(NamedTuple):
-    label: Label
+    case_id: CaseId
     failure: str
     trace: str
     tape: Path
@@ -63,29 +63,33 @@ def is_sanitized() -> bool:
     return b"__asan_init" in Path(relay.__file__).read_bytes()
 
 
-def _run_case(target: Target, corpus: Corpus, case: Case) -> Result:
-    label = case.label
+def _run_case(target: Target, corpus: Corpus, case: FuzzCase) -> CaseResult:
+    case_id = case.case_id
     try:
         target(corpus, case)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         failure = " ".join(f"{type(error).__name__}: {error}".split())[:300]
-        return Result(label, case.counts, failure, traceback.format_exc(), f"{place.filename}:{place.lineno}")
-    return Result(label, case.counts)
+        return CaseResult(
+            case_id, case.counts, failure, traceback.format_exc(), f"{place.filename}:{place.lineno}"
+        )
+    return CaseResult(case_id, case.counts)
 
 
-def fuzz(plan: Plan, redis_program: Path, folder: Path, on_finding: Callable[[Finding], None]) -> Report:
+def fuzz(
+    options: FuzzOptions, redis_program: Path, folder: Path, on_finding: Callable[[Finding], None]
+) -> Report:
     """Saves the findings in `folder`. One that ends the worker also ends the run."""
     report, sites = Report(), set()
     with tempfile.TemporaryDirectory(prefix="tessera-fuzz-") as scratch, open_empty(redis_program) as url:
         tape = Path(scratch, "tape")
-        for result in _supervise(plan, url, tape):
-            label = result.label
-            report.counts[label.target] += result.counts + Counter(cases=1, failed=bool(result.failure))
+        for result in _supervise(options, url, tape):
+            case_id = result.case_id
+            report.counts[case_id.target] += result.counts + Counter(cases=1, failed=bool(result.failure))
             if result.failure and result.site not in sites:
                 sites.add(result.site)
-                saved = plan.replayed or _save(tape, folder / "{}-{}-{}.tape".format(*label))
-                report.findings.append(Finding(label, result.failure, result.trace, saved))
+                saved = options.replayed or _save(tape, folder / "{}-{}-{}.tape".format(*case_id))
+                report.findings.append(Finding(case_id, result.failure, result.trace, saved))
                 on_finding(report.findings[-1])
     return report
 
@@ -98,11 +102,11 @@ def _save(tape: Path, path: Path) -> Path:
         raise LoadError(f"cannot save a finding as {path}: {error.strerror}") from error
 
 
-def _supervise(plan: Plan, redis_url: str, tape: Path) -> Iterator[Result]:
+def _supervise(options: FuzzOptions, redis_url: str, tape: Path) -> Iterator[CaseResult]:
     """The worker waits while a result is looked at, so the tape is still that case's."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    worker = context.Process(target=_work, args=(plan, redis_url, tape, theirs))
+    worker = context.Process(target=_work, args=(options, redis_url, tape, theirs))
     worker.start()
     theirs.close()
     try:
@@ -112,23 +116,23 @@ def _supervise(plan: Plan, redis_url: str, tape: Path) -> Iterator[Result]:
     except (EOFError, ConnectionError):
         if not tape.exists() or not tape.stat().st_size:
             raise LoadError("the fuzzer's worker could not start") from None
-        yield Result(read_tape(plan.replayed or tape)[0], Counter(), DIED)
+        yield CaseResult(read_tape(options.replayed or tape)[0], Counter(), DIED)
     finally:
         worker.kill()
         worker.join()
         ours.close()
 
 
-def _work(plan: Plan, redis_url: str, tape: Path, supervisor: Connection) -> None:
+def _work(options: FuzzOptions, redis_url: str, tape: Path, supervisor: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.disable()
-    label, replayed = read_tape(plan.replayed) if plan.replayed else (None, None)
-    corpus = Corpus(BlockingConnection(redis_url), label.seed if label else plan.seed)
-    for each in [label] if label else _schedule(plan):
+    case_id, replayed = read_tape(options.replayed) if options.replayed else (None, None)
+    corpus = Corpus(BlockingConnection(redis_url), case_id.seed if case_id else options.seed)
+    for each in [case_id] if case_id else _schedule(options):
         # Its thread needs no GIL, so it also ends a loop in the core.
-        faulthandler.dump_traceback_later(plan.hang_s, exit=True)
+        faulthandler.dump_traceback_later(options.hang_s, exit=True)
         with tape.open("wb") as recording:
-            result = _run_case(plan.targets[each.target], corpus, Case(each, recording, replayed))
+            result = _run_case(options.targets[each.target], corpus, FuzzCase(each, recording, replayed))
         faulthandler.cancel_dump_traceback_later()
         try:
             supervisor.send(result)
@@ -138,12 +142,12 @@ def _work(plan: Plan, redis_url: str, tape: Path, supervisor: Connection) -> Non
     supervisor.send(None)
 
 
-def _schedule(plan: Plan) -> Iterator[Label]:
+def _schedule(options: FuzzOptions) -> Iterator[CaseId]:
     """Gives each target the same time, and at least one case."""
-    end_s = time.monotonic() + plan.seconds
-    spent_s, cases = dict.fromkeys(plan.targets, 0.0), Counter[str]()
+    end_s = time.monotonic() + options.seconds
+    spent_s, cases = dict.fromkeys(options.targets, 0.0), Counter[str]()
     while (started_s := time.monotonic()) < end_s or len(cases) < len(spent_s):
         target = min(spent_s, key=spent_s.__getitem__)
-        yield Label(target, plan.seed, cases[target])
+        yield CaseId(target, options.seed, cases[target])
         cases[target] += 1
         spent_s[target] += time.monotonic() - started_s

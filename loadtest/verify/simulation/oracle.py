@@ -1,4 +1,4 @@
-"""Remembers every state that Redis has saved, to hold each client's view against."""
+"""Remembers every state that Redis has saved, to check each client's view against."""
 
 from collections import defaultdict
 from typing import Any
@@ -20,9 +20,9 @@ from store.client.requests import Request
 from store.world.quarantine import Quarantined
 
 
-class Witness:
+class Oracle:
     def __init__(self, plan: WorldPlan, content: Content) -> None:
-        # It watches every zone, as a neighbour would.
+        # It subscribes to every zone, as a neighbour would.
         self._core, self._empty = (new_core(plan.size, plan.seed, 100, content) for _ in range(2))
         self._zones: set[str] = set()
         self._commits: set[tuple[bytes, bytes, int]] = set()
@@ -31,10 +31,10 @@ class Witness:
         self._commands: dict[int, int] = {}
         self._parts: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
         self.expects_damage = False
-        """A bit has been flipped, or something has been set aside."""
+        """A bit has been flipped, or something has been quarantined."""
         self.has_seen_loss = False
-        """Land has been set aside, with all that was on it."""
-        self.crossings = self.blows_abroad = self.handovers = 0
+        """Land has been quarantined, with all that was on it."""
+        self.crossings = self.cross_shard_hits = self.transfers = 0
 
     def see_repair(self, request: Request[Any]) -> None:
         self.see_saved(request, is_repair=True)
@@ -47,9 +47,9 @@ class Witness:
         if identity in self._commits:
             return
         self._commits.add(identity)
-        set_aside = [Quarantined.decode(item) for item, _ in commit[b"quarantined"]]
-        self.expects_damage |= bool(set_aside)
-        lost = {item.zone for item in set_aside if item.kind == "zone"}
+        quarantined = [Quarantined.decode(item) for item, _ in commit[b"quarantined"]]
+        self.expects_damage |= bool(quarantined)
+        lost = {item.zone for item in quarantined if item.kind == "zone"}
         self.has_seen_loss |= bool(lost)
         zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
         for name, entry in zip(commit[b"appended"], commit[b"appends"][2::3], strict=True):
@@ -60,7 +60,7 @@ class Witness:
             self._zones.remove(name)
             self._core.close_zone(index_of(name))
         for name, zone in zones.items():
-            self.handovers += zone[b"new_owner"] is not None
+            self.transfers += zone[b"new_owner"] is not None
             self._keep_a_copy(name, zone)
             if name in replaced:
                 for part, records in self._parts[name].items():
@@ -72,10 +72,10 @@ class Witness:
             self._remember(entity)
         for body in [message[3][:-SEAL_BYTES] for message in commit[b"messages"]]:
             self._see_message(messages.decode(body))
-        # A traveller whose departure has failed is saved here, as it was last shown.
-        for item in set_aside:
+        # An entity in transit whose departure has failed is saved here, as it was last shown.
+        for item in quarantined:
             if item.kind == "message" and item.is_intact:
-                self._see_traveller(messages.decode(item.data[0]))
+                self._see_in_transit(messages.decode(item.data[0]))
 
     def check_seen(self, player: str, entity: Entity) -> None:
         if (entity.id, entity.x, entity.y, entity.hp) not in self._states:
@@ -105,11 +105,11 @@ class Witness:
             raise Violation(f"the journal of zone {zone} contradicts itself: {error}") from error
 
     def _see_message(self, body: Body) -> None:
-        self.blows_abroad += isinstance(body, messages.Blow)
+        self.cross_shard_hits += isinstance(body, messages.Blow)
         self.crossings += isinstance(body, Arrive) and bool(body.on_foot)
-        self._see_traveller(body)
+        self._see_in_transit(body)
 
-    def _see_traveller(self, body: Body) -> None:
+    def _see_in_transit(self, body: Body) -> None:
         if isinstance(body, Arrive):
             self._remember(self._empty.describe_traveller(body.record))
 

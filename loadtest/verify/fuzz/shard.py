@@ -7,7 +7,7 @@ from random import Random
 from loadtest.batches import batch_of, sized
 from loadtest.errors import Violation
 from loadtest.memory_shard import MemoryShard, StoredZone
-from loadtest.verify.fuzz.games import BYSTANDER, Mind
+from loadtest.verify.fuzz.drivers import BYSTANDER, Driver
 from loadtest.verify.simulation.timeline import FIRST_UNIX_S
 from protocol.packing import frame
 from protocol.session import ServerFrame
@@ -25,18 +25,22 @@ BYSTANDER_LIMIT_TICKS = 20
 GHOST_ENTRIES_PER_TICK = 4
 
 
-class Rig(MemoryShard[Game]):
+class FuzzedShard(MemoryShard[Game]):
     def __init__(
-        self, mind: type[Mind], zones: Mapping[str, StoredZone], random: Random, foreign: Collection[str] = ()
+        self,
+        driver: type[Driver],
+        zones: Mapping[str, StoredZone],
+        random: Random,
+        foreign: Collection[str] = (),
     ) -> None:
         """The `foreign` zones are another shard's, and their journals come a few entries a tick."""
-        super().__init__(mind.make_game(random), FIRST_UNIX_S + 10, zones)
+        super().__init__(driver.make_game(random), FIRST_UNIX_S + 10, zones)
         self.clients = CLIENTS
         """How many of those present get a client that plays."""
-        self._mind = mind
+        self._driver = driver
         self._random = random
         self._foreign = foreign
-        self._players: dict[int, Mind] = {}
+        self._players: dict[int, Driver] = {}
         self._ticks = 0
         for zone in zones:
             if zone not in foreign:
@@ -53,7 +57,7 @@ class Rig(MemoryShard[Game]):
 
     def commit(self, output: TickOutput) -> None:
         # Only packed, which a number or a text out of range would not survive.
-        commits.commit(Fence(self._mind.game, "1", "1"), self._ticks, output.changes, 0)
+        commits.commit(Fence(self._driver.game, "1", "1"), self._ticks, output.changes, 0)
         super().commit(output)
 
     def run(self, ticks: int) -> None:
@@ -88,7 +92,7 @@ class Rig(MemoryShard[Game]):
         )
         for account, body in self.run_tick(b"".join(commands)).items():
             if account not in self._players:
-                self._players[account] = self._mind(self._random, "anyone")
+                self._players[account] = self._driver(self._random, "anyone")
                 self._players[account].core.receive(frame(ServerFrame.CATALOG, self.game.catalog), 0)
             core = self._players[account].core
             core.receive(sized(body), 0)

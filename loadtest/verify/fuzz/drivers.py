@@ -9,9 +9,9 @@ from typing import ClassVar
 from clients.python_bot import ClientCore
 from clients.python_bot.isles import IslesCore, IslesView
 from clients.python_bot.session import SessionCore, Turn
-from loadtest.verify.chooser import Chooser
-from loadtest.verify.simulation import arena
-from loadtest.verify.simulation.caller import token_for
+from loadtest.verify.random_policy import RandomPolicy
+from loadtest.verify.simulation import land
+from loadtest.verify.simulation.client import token_for
 from protocol import greed, isles
 from protocol.packing import varint
 from shard.game import Game
@@ -22,14 +22,14 @@ from shard.games.isles.game import Isles
 from shard.rooms.server import RoomServer
 
 TICK_MS = 100
-PLAN = WorldPlan(seed=1, terrain="open", size=arena.SIZE)
+PLAN = WorldPlan(seed=1, terrain="open", size=land.SIZE)
 # Far from every other account, so that no mutation names it by chance.
 BYSTANDER = 7_654_321
 
 isles_content = cache(load_content)
 
 
-class Mind(ABC):
+class Driver(ABC):
     """One login of a player of one game."""
 
     game: ClassVar[str]
@@ -55,34 +55,34 @@ class Mind(ABC):
         return self.core._submit(command[0] & 0x7F, text=command[1:])
 
 
-class _Land(arena.Arena):
+class _Land(land.CornerLand):
     def start_for(self, account: int) -> tuple[int, int]:
         """The bystander is out of everyone's reach, so nothing has a right to disturb them."""
         return (40, 40) if account == BYSTANDER else super().start_for(account)
 
 
-class GreedMind(Mind):
+class GreedDriver(Driver):
     game = greed.NAME
     core: ClientCore
 
     def __init__(self, random: Random, name: str | None = None, token: str | None = None) -> None:
         super().__init__(random)
         self.core = ClientCore(name=name, token=token, new_token=token_for(name))
-        self._chooser = Chooser(random)
+        self._policy = RandomPolicy(random)
 
     @staticmethod
     def make_game(random: Random) -> Greed:
-        return Greed(PLAN, arena.arena_content(), TICK_MS, _Land(PLAN.seed, arena.arena_content()))
+        return Greed(PLAN, land.corner_content(), TICK_MS, _Land(PLAN.seed, land.corner_content()))
 
     def choose(self) -> bytes:
-        command = self._chooser.choose(self.core.view, self.core.notices, (arena.CORNER, arena.CORNER))
+        command = self._policy.choose(self.core.view, self.core.notices, (land.CORNER, land.CORNER))
         return b"".join(map(varint, (command.verb, *command.arguments))) + command.text
 
     def idle(self) -> Turn:
         return self.core.wait()
 
 
-class IslesMind(Mind):
+class IslesDriver(Driver):
     game = isles.NAME
     core: IslesCore
 
