@@ -9,7 +9,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 WEB := clients/web
 SANITIZED := build/sanitize
-CORE_SOURCES := $(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd' ! -name wire.pxd)
+GENERATED := core_ext/wire.pxd core_ext/greed/wire.pxd core_ext/greed/commands.pxd
+CORE_SOURCES := $(filter-out $(GENERATED),$(shell find core_ext loadtest -name '*.pyx' -o -name '*.h' -o -name '*.pxd'))
 # Most tests wait on a real world's ticks, so three workers suit even two cores.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 # Python itself leaks at exit.
@@ -61,7 +62,8 @@ dist: build
 
 clean:
 	rm -rf $(VENV) $(WEB)/node_modules build dist *.egg-info
-	find core_ext loadtest \( -name '*.so' -o -name wire.pxd \) -delete
+	rm -f $(GENERATED)
+	find core_ext loadtest -name '*.so' -delete
 
 # The isolated build reads PIP_CONSTRAINT under an old pip, and PIP_BUILD_CONSTRAINT under a new one.
 $(VENV)/installed: pyproject.toml constraints.txt

@@ -27,7 +27,7 @@ static struct {
     char main_thread_stat[64];
     int activity_limit_ms, stall_limit_ms;
     atomic_uint beats;
-    atomic_int is_excused, is_decided;
+    atomic_int is_paused, is_decided;
     char **arguments, **environment;
     char cause[24], culprit[LABEL_BYTES];
     void (*print_traceback)(int);
@@ -103,7 +103,7 @@ static void *watch_for_hangs(void *unused) {
             stalled_ms = lead_ms = 0;
             continue;
         }
-        if (watch.is_excused) continue;
+        if (watch.is_paused) continue;
         describe_running(label);
         int64_t spent_ms = used_ms - before_ms;
         /* A paused virtual machine may book its whole pause as CPU time. */
@@ -137,7 +137,7 @@ static int start_watching(
     int stall_limit_ms
 ) {
     struct sigaction action = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    struct sigaction pythons;
+    struct sigaction python_action;
     sigset_t all, before;
     pthread_t thread;
     watch.running = running;
@@ -149,8 +149,8 @@ static int start_watching(
     watch.environment = environment;
     arguments[first_free] = watch.cause;
     arguments[first_free + 1] = watch.culprit;
-    for (int index = 0; index < FATAL_SIGNAL_COUNT; index++) sigaction(FATAL_SIGNALS[index], &action, &pythons);
-    watch.print_traceback = pythons.sa_handler;
+    for (int index = 0; index < FATAL_SIGNAL_COUNT; index++) sigaction(FATAL_SIGNALS[index], &action, &python_action);
+    watch.print_traceback = python_action.sa_handler;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int error = pthread_create(&thread, NULL, watch_for_hangs, NULL);
@@ -158,8 +158,8 @@ static int start_watching(
     return error;
 }
 
-static void note_excuse(int is_excused) {
-    watch.is_excused = is_excused;
+static void set_paused(int is_paused) {
+    watch.is_paused = is_paused;
 }
 
 static void note_beat(void) {

@@ -16,7 +16,7 @@ cdef extern from "core_ext/watchdog.h":
     void catch_fatal_signals()
     int start_watching(const Activity*, char**, int, char**, int, int)
     void note_beat()
-    void note_excuse(bint)
+    void set_paused(bint)
 
 cdef enum:
     NAME_BYTES = 144
@@ -38,9 +38,9 @@ def beat():
     note_beat()
 
 
-def _excuse_collection(phase, _):
+def _pause_for_gc(phase, _):
     """It takes time for the whole heap, in whichever activity happens to allocate."""
-    note_excuse(phase == "start")
+    set_paused(phase == "start")
 
 
 cdef char** copy_words(list words, int spare) except NULL:
@@ -54,7 +54,7 @@ cdef char** copy_words(list words, int spare) except NULL:
 def start(list reporter not None, dict environment not None, int activity_limit_ms, int stall_limit_ms):
     cdef char** arguments = copy_words(reporter, 2)
     cdef char** variables = copy_words([f"{key}={value}" for key, value in environment.items()], 0)
-    gc.callbacks.append(_excuse_collection)
+    gc.callbacks.append(_pause_for_gc)
     faulthandler.disable()
     catch_fatal_signals()
     faulthandler.enable(all_threads=False)

@@ -2,7 +2,7 @@
 
 import math
 
-from core_ext.relay.connections import Notice
+from core_ext.relay.connections import RelayEvent
 from gateway.auth.names import NAME_RULE
 from gateway.auth.passwords import PASSWORD_RULE
 from protocol import limits
@@ -24,20 +24,22 @@ HASHER_FULL = Error(ErrorCode.FULL, "too many passwords are waiting to be checke
 ONE_AT_A_TIME = Error(ErrorCode.RATE_LIMITED, "wait for the answer to the last request about this account")
 ACCOUNT_TOO_SOON = Error(ErrorCode.MALFORMED, "an ACCOUNT frame must wait for the WELCOME")
 
-FOR_NOTICE = {
-    Notice.MALFORMED: Error(
+FOR_RELAY_EVENT = {
+    RelayEvent.MALFORMED: Error(
         ErrorCode.MALFORMED,
         "a frame is empty or out of place: HELLO comes first and once, and KEEPALIVE and BYE have no payload",
     ),
-    Notice.OVERSIZED: Error(ErrorCode.OVERSIZED, f"a frame may have {limits.MAX_CLIENT_FRAME_BYTES} bytes"),
-    Notice.UNKNOWN_FRAME: Error(ErrorCode.UNKNOWN_FRAME, "that is no frame of the Tessera protocol"),
-    Notice.TOO_FREQUENT: Error(
+    RelayEvent.OVERSIZED: Error(
+        ErrorCode.OVERSIZED, f"a frame may have {limits.MAX_CLIENT_FRAME_BYTES} bytes"
+    ),
+    RelayEvent.UNKNOWN_FRAME: Error(ErrorCode.UNKNOWN_FRAME, "that is no frame of the Tessera protocol"),
+    RelayEvent.TOO_FREQUENT: Error(
         ErrorCode.TOO_FREQUENT,
         f"a client may send {limits.CLIENT_FRAMES_PER_S} frames a second, "
         f"in bursts of up to {limits.CLIENT_FRAME_BURST}",
     ),
-    Notice.TIMED_OUT: Error(ErrorCode.TIMED_OUT, "nothing came from this client for too long"),
-    Notice.TOO_SLOW: Error(ErrorCode.TOO_SLOW, "this client does not read what it is sent"),
+    RelayEvent.TIMED_OUT: Error(ErrorCode.TIMED_OUT, "nothing came from this client for too long"),
+    RelayEvent.TOO_SLOW: Error(ErrorCode.TOO_SLOW, "this client does not read what it is sent"),
 }
 
 FOR_REFUSAL = {

@@ -7,7 +7,7 @@ clock, store, relay, and ways to dial and to hash, and does no I/O of its own.
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from core_ext.relay.connections import Notice
+from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from gateway import errors
 from gateway.auth.hashing import HashQueue, Offload
@@ -101,7 +101,7 @@ class Gateway:
         self._idle_timer = self._clock.after(IDLE_READ_MS, self._read_when_idle)
         self._relay.set_time(int(self._clock.now_ms()))
         self._relay.poll()
-        self._handle_notices()
+        self._handle_events()
 
     def _read_when_idle(self) -> None:
         self._read_clients()
@@ -111,7 +111,7 @@ class Gateway:
     def _sweep(self) -> None:
         self._relay.set_time(int(self._clock.now_ms()))
         self._relay.sweep()
-        self._handle_notices()
+        self._handle_events()
         self._around.metrics.players.set(sum(shard.players for shard in self._links.values()))
         self._around.logins.review(is_late=any(shard.is_late for shard in self._links.values()))
         self._clock.after(SWEEP_MS, self._sweep)
@@ -144,25 +144,25 @@ class Gateway:
     def _work_in_place(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
         self._clock.after(0, lambda: then(work()))
 
-    def _handle_notices(self) -> None:
-        for notice, slot, payload in self._relay.take_notices():
+    def _handle_events(self) -> None:
+        for event, slot, payload in self._relay.take_events():
             session = self._sessions[slot]
-            match notice:
-                case Notice.HELLO:
+            match event:
+                case RelayEvent.HELLO:
                     session.greet(payload)
-                case Notice.ACCOUNT:
+                case RelayEvent.ACCOUNT:
                     session.manage_account(payload)
-                case Notice.BYE:
+                case RelayEvent.BYE:
                     session.quit()
-                case Notice.FELL_BEHIND:
+                case RelayEvent.FELL_BEHIND:
                     session.fell_behind()
-                case Notice.CAUGHT_UP:
+                case RelayEvent.CAUGHT_UP:
                     session.caught_up()
-                case Notice.GONE:
+                case RelayEvent.GONE:
                     self._sessions.pop(slot).gone()
                     self._relay.forget(slot)
                 case _:
-                    session.refuse(errors.FOR_NOTICE[notice])
+                    session.refuse(errors.FOR_RELAY_EVENT[event])
 
     def _link_to(self, destination: Destination) -> ShardLink:
         fence = destination.shard

@@ -49,7 +49,14 @@ SHORT_STEP_HANDLES = 32
 # Terrain travels in square patches. A client keeps PATCH_MEMORY by PATCH_MEMORY of them.
 PATCH_SIZE = 16
 PATCH_MEMORY = 8
+# A tile is one byte, and so is a row of any other table of content. A key is under this many bytes.
+MAX_ROWS = 255
+MAX_KEY_BYTES = 32
+# A run of terrain has three bits for it.
+MAX_HEIGHT = 7
 
+# In ticks. The metrics count a command's longer wait as this.
+MAX_COUNTED_WAIT = 255
 # Histograms of ticks and commits share their bounds, so that gateways and shards can be compared.
 DURATION_BUCKETS_S = tuple(
     ms / 1000 for ms in (0.25, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 25, 50, 75, 100, 200, 1000, 2500, 10_000, 60_000)

@@ -50,6 +50,8 @@ class Field(NamedTuple):
     name: str
     audience: Audience
     table: str | None = None
+    largest: int = 2**63 - 1
+    """A stored value above this is corrupt."""
 
 
 # Field 0 is the only text. All the others are integers that start at 0.
@@ -58,7 +60,7 @@ ENGINE_FIELDS = (
     Field(1, "kind", Audience.EVERYONE),
     Field(2, "owner", Audience.EVERYONE),
     Field(3, "account", Audience.NOBODY),
-    Field(4, "last_command", Audience.NOBODY),
+    Field(4, "last_command", Audience.NOBODY, largest=2**53),
     Field(5, "last_outcomes", Audience.NOBODY),
 )
 

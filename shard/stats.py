@@ -7,9 +7,6 @@ from enum import IntEnum
 
 from protocol.limits import FIRST_REFUSAL
 
-# In ticks. A longer wait counts as this.
-LONGEST_WAIT = 255
-
 
 @dataclass
 class TickStats:

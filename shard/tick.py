@@ -12,6 +12,7 @@ from dataclasses import replace
 from prometheus_client import Histogram
 
 from protocol import link
+from protocol.limits import MAX_COUNTED_WAIT
 from protocol.link import Detached, Peer, ToGateway, Wire
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
@@ -29,7 +30,7 @@ from shard.limits import (
 from shard.links import GatewayLink
 from shard.membership import Membership
 from shard.metrics import ShardMetrics
-from shard.stats import LONGEST_WAIT, TickStats
+from shard.stats import TickStats
 from shard.tick_output import PostCommitRequest
 from shard.timing import Timing
 from shard.zones import Zones
@@ -98,7 +99,7 @@ class TickLoop:
         self._unreleased: list[tuple[GatewayLink, bytes]] = []
         self._requests: list[PostCommitRequest] = []
         self._stats = TickStats()
-        self._gathered_ms: deque[float] = deque(maxlen=LONGEST_WAIT + 1)
+        self._gathered_ms: deque[float] = deque(maxlen=MAX_COUNTED_WAIT + 1)
         self._tick = self._sequence = self._saved_players = self._empty_ticks = self._busy_tick = 0
         self._paused = self._ended = False
         self._due_ms = clock.now_ms()

@@ -1,4 +1,4 @@
-# The core names each piece of work before it starts, and skips those that have crashed a shard. Header only.
+# The core names each activity before it starts, and skips those that have crashed a shard. Header only.
 
 from libc.stdint cimport uint64_t
 from libc.string cimport strcmp

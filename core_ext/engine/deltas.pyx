@@ -1,4 +1,4 @@
-"""Tells a client how its view differs from what it was last told.
+"""Tells a client how its view and its inventory differ from its baseline: what it was last sent.
 
 A delta compares two states and replays no history, so it is right however long the client waited.
 A handle outlives its entity's stay in the view, which makes a return cost a move, not a description.
@@ -7,40 +7,32 @@ A handle outlives its entity's stay in the view, which makes a return cost a mov
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport strlen
 
-from core_ext.buffers cimport put_byte, put_signed, put_sized, put_varint, with_room
-from core_ext.engine.fields cimport fields_changed_since, filled_fields, lowest_bit
-from core_ext.engine.scans cimport scan_news
+from core_ext.buffers cimport put_byte, put_bytes, put_signed, put_sized, put_varint, with_room
+from core_ext.engine.fields cimport (
+    fields_changed_since,
+    filled_among,
+    filled_fields,
+    lowest_bit,
+    thing_fields,
+)
+from core_ext.engine.grid cimport scan_changes
+from core_ext.engine.limits cimport PAGE_ENTITIES
 from core_ext.engine.state cimport (
     NOBODY,
-    PAGE_ENTITIES,
+    Baseline,
     Entity,
     Event,
-    Glimpse,
-    Known,
-    Sighting,
-    Spot,
-    Vantage,
+    GridEntry,
+    HandleTarget,
+    LastSentView,
+    Thing,
+    ViewCache,
     entity_in,
-    glimpse_of,
     is_within,
     magnitude,
+    view_cache_of,
 )
-from core_ext.wire cimport (
-    DIRECTION_EAST,
-    DIRECTION_NORTH,
-    DIRECTION_SOUTH,
-    DIRECTION_WEST,
-    FIELD_NAME,
-    MAX_HANDLES,
-    OP_ENTER,
-    OP_EVENT,
-    OP_LEAVE,
-    OP_LONG_STEP,
-    OP_MOVE,
-    OP_UPDATE,
-    SHORT_STEP_HANDLES,
-    VIEW_RADIUS,
-)
+from core_ext.wire cimport *
 
 cdef enum:
     OWN_HANDLE = 0
@@ -62,30 +54,34 @@ cdef inline uint64_t shown_fields(World* world, int handle) noexcept nogil:
     return world.schema.own_fields if handle == OWN_HANDLE else world.schema.public_fields
 
 
-cdef int spare_handle(World* world, Viewer* viewer) noexcept nogil:
+cdef int allocate_handle(World* world, Viewer* viewer) noexcept nogil:
     """A new handle while they are few, else the one that has been out of view the longest."""
-    cdef int handle, oldest = NOBODY, capacity = viewer.known_capacity
+    cdef int handle, oldest = NOBODY, capacity = viewer.handle_capacity
     # One that has only just left is kept through this frame, whose events may name it.
     cdef uint32_t left_at = world.tick
-    if viewer.known_count >= min(MAX_HANDLES, max(SHORT_STEP_HANDLES, 2 * viewer.in_view)):
-        for handle in range(viewer.known_count):
-            if 0 < viewer.sightings[handle].left_at < left_at:
-                left_at = viewer.sightings[handle].left_at
+    if viewer.handle_count >= min(MAX_HANDLES, max(SHORT_STEP_HANDLES, 2 * viewer.in_view)):
+        for handle in range(viewer.handle_count):
+            if 0 < viewer.baselines[handle].left_at < left_at:
+                left_at = viewer.baselines[handle].left_at
                 oldest = handle
-    if oldest != NOBODY or viewer.known_count == MAX_HANDLES:
+    if oldest != NOBODY or viewer.handle_count == MAX_HANDLES:
         return oldest
-    viewer.known_count += 1
-    viewer.sightings = <Sighting*>with_room(viewer.sightings, viewer.known_count, &capacity, sizeof(Sighting))
-    viewer.known = <Known*>with_room(viewer.known, viewer.known_count, &viewer.known_capacity, sizeof(Known))
-    return viewer.known_count - 1
+    viewer.handle_count += 1
+    viewer.baselines = <Baseline*>with_room(
+        viewer.baselines, viewer.handle_count, &capacity, sizeof(Baseline)
+    )
+    viewer.targets = <HandleTarget*>with_room(
+        viewer.targets, viewer.handle_count, &viewer.handle_capacity, sizeof(HandleTarget)
+    )
+    return viewer.handle_count - 1
 
 
 cdef void put_enter(World* world, Buffer* out, Viewer* viewer, Entity* entity) noexcept nogil:
-    cdef int handle = spare_handle(world, viewer)
+    cdef int handle = allocate_handle(world, viewer)
     if handle == NOBODY:
         return
-    viewer.sightings[handle] = Sighting(entity.slot, entity.x, entity.y, 0)
-    viewer.known[handle].id = entity.id
+    viewer.baselines[handle] = Baseline(entity.slot, entity.x, entity.y, 0)
+    viewer.targets[handle].id = entity.id
     viewer.in_view += 1
     put_byte(out, OP_ENTER)
     put_varint(out, handle)
@@ -113,42 +109,42 @@ cdef void put_move(Buffer* out, int handle, int dx, int dy, bint visible) noexce
 
 
 cdef void put_leave(World* world, Buffer* out, Viewer* viewer, int handle) noexcept nogil:
-    if viewer.sightings[handle].left_at:
+    if viewer.baselines[handle].left_at:
         return
     viewer.in_view -= 1
-    viewer.sightings[handle].left_at = world.tick
-    viewer.known[handle].sent_at = viewer.sent.tick
+    viewer.baselines[handle].left_at = world.tick
+    viewer.targets[handle].sent_at = viewer.sent.tick
     put_byte(out, OP_LEAVE)
     put_varint(out, handle)
 
 
-cdef inline bint is_seen(Glimpse* glimpse, int x, int y) noexcept nogil:
-    return (glimpse.changed_at != 0) & is_within(glimpse.x, glimpse.y, x, y, VIEW_RADIUS)
+cdef inline bint is_seen(ViewCache* cached, int x, int y) noexcept nogil:
+    return (cached.changed_at != 0) & is_within(cached.x, cached.y, x, y, VIEW_RADIUS)
 
 
 cdef inline void put_changes(World* world, Buffer* out, Viewer* viewer, int handle) noexcept nogil:
-    cdef Sighting* sighting = viewer.sightings + handle
-    cdef Glimpse* glimpse = glimpse_of(world, sighting.slot)
-    cdef bint was_seen = not sighting.left_at
-    cdef uint32_t sent_at = viewer.sent.tick if was_seen else viewer.known[handle].sent_at
+    cdef Baseline* baseline = viewer.baselines + handle
+    cdef ViewCache* cached = view_cache_of(world, baseline.slot)
+    cdef bint was_seen = not baseline.left_at
+    cdef uint32_t sent_at = viewer.sent.tick if was_seen else viewer.targets[handle].sent_at
     cdef Entity* entity = NULL
     cdef uint64_t changed = 0
-    if not is_seen(glimpse, viewer.entity.x, viewer.entity.y):
+    if not is_seen(cached, viewer.entity.x, viewer.entity.y):
         put_leave(world, out, viewer, handle)
         return
-    if glimpse.changed_at > sent_at or handle == OWN_HANDLE:
-        entity = entity_in(world, sighting.slot)
-        if entity.born_at > sent_at:
+    if cached.changed_at > sent_at or handle == OWN_HANDLE:
+        entity = entity_in(world, baseline.slot)
+        if entity.created_at > sent_at:
             # Another entity has taken the slot since.
             put_leave(world, out, viewer, handle)
-            sighting.slot = NOBODY
+            baseline.slot = NOBODY
             return
         if entity.shown_change_at > sent_at:
             changed = fields_changed_since(entity, shown_fields(world, handle), sent_at)
-    glimpse.frame = world.frame_number
-    if glimpse.x != sighting.x or glimpse.y != sighting.y or not was_seen:
-        put_move(out, handle, glimpse.x - sighting.x, glimpse.y - sighting.y, was_seen)
-        sighting.x, sighting.y, sighting.left_at = glimpse.x, glimpse.y, 0
+    cached.frame = world.frame_number
+    if cached.x != baseline.x or cached.y != baseline.y or not was_seen:
+        put_move(out, handle, cached.x - baseline.x, cached.y - baseline.y, was_seen)
+        baseline.x, baseline.y, baseline.left_at = cached.x, cached.y, 0
         viewer.in_view += not was_seen
     if changed:
         put_byte(out, OP_UPDATE)
@@ -157,19 +153,19 @@ cdef inline void put_changes(World* world, Buffer* out, Viewer* viewer, int hand
 
 
 cdef inline uint64_t test_handles(World* world, Viewer* viewer, int first) noexcept nogil:
-    """A bit for each of the next 64 handles that may have news. As in a scan, no branch and no store."""
-    cdef Glimpse* glimpses = glimpse_of(world, 0)
-    cdef Sighting* sightings = viewer.sightings + first
-    cdef uint64_t touched = 0, crossed_edge = 0
-    cdef int x = viewer.entity.x, y = viewer.entity.y, count = min(viewer.known_count - first, 64), index
+    """A bit for each of the next 64 handles that may have changed. As in a scan, no branch and no store."""
+    cdef ViewCache* view_cache = view_cache_of(world, 0)
+    cdef Baseline* baselines = viewer.baselines + first
+    cdef uint64_t dirty = 0, crossed_edge = 0
+    cdef int x = viewer.entity.x, y = viewer.entity.y, count = min(viewer.handle_count - first, 64), index
     for index in range(count - 1, -1, -1):
-        touched = 2 * touched + (glimpses[sightings[index].slot].touched_at > viewer.sent.tick)
+        dirty = 2 * dirty + (view_cache[baselines[index].slot].updated_at > viewer.sent.tick)
     if x != viewer.sent.x or y != viewer.sent.y:
         for index in range(count - 1, -1, -1):
             crossed_edge = 2 * crossed_edge + (
-                is_seen(glimpses + sightings[index].slot, x, y) != (sightings[index].left_at == 0)
+                is_seen(view_cache + baselines[index].slot, x, y) != (baselines[index].left_at == 0)
             )
-    return touched | crossed_edge | (first == OWN_HANDLE)
+    return dirty | crossed_edge | (first == OWN_HANDLE)
 
 
 cdef void number_frame(World* world) noexcept nogil:
@@ -177,42 +173,42 @@ cdef void number_frame(World* world) noexcept nogil:
     world.frame_number += 1
     if world.frame_number == 0:
         for slot in range(world.page_count * PAGE_ENTITIES):
-            glimpse_of(world, slot).frame = 0
+            view_cache_of(world, slot).frame = 0
         world.frame_number = 1
 
 
 cdef void put_entities(World* world, Buffer* out, Viewer* viewer) noexcept nogil:
-    """A stranger is news to the scan that no handle accounts for."""
+    """What the scan finds, and no handle accounts for, has entered the view."""
     cdef Entity* own = viewer.entity
-    cdef Vantage last = viewer.sent
-    cdef Spot* spot
-    cdef uint64_t news
+    cdef LastSentView last = viewer.sent
+    cdef GridEntry* entry
+    cdef uint64_t changed
     cdef int first
     number_frame(world)
-    if viewer.known_count == 0:
+    if viewer.handle_count == 0:
         put_enter(world, out, viewer, own)
         viewer.sent.tick = world.tick
-    for first in range(0, viewer.known_count, 64):
-        news = test_handles(world, viewer, first)
-        while news:
-            put_changes(world, out, viewer, first + lowest_bit(news))
-            news &= news - 1
-    scan_news(world, own.x, own.y, last, &world.nearby)
-    for spot in world.nearby.items[:world.nearby.count]:
-        if glimpse_of(world, spot.slot).frame != world.frame_number:
-            put_enter(world, out, viewer, entity_in(world, spot.slot))
-    viewer.sent = Vantage(world.tick, own.x, own.y)
+    for first in range(0, viewer.handle_count, 64):
+        changed = test_handles(world, viewer, first)
+        while changed:
+            put_changes(world, out, viewer, first + lowest_bit(changed))
+            changed &= changed - 1
+    scan_changes(world, own.x, own.y, last, &world.nearby)
+    for entry in world.nearby.items[:world.nearby.count]:
+        if view_cache_of(world, entry.slot).frame != world.frame_number:
+            put_enter(world, out, viewer, entity_in(world, entry.slot))
+    viewer.sent = LastSentView(world.tick, own.x, own.y)
 
 
 cdef int handle_of(Viewer* viewer, uint64_t entity_id) noexcept nogil:
     """An entity that left the land and came back may have several. The newest is wanted."""
     cdef int handle, newest = NOBODY
-    for handle in range(viewer.known_count):
-        if viewer.known[handle].id != entity_id:
+    for handle in range(viewer.handle_count):
+        if viewer.targets[handle].id != entity_id:
             continue
-        if not viewer.sightings[handle].left_at:
+        if not viewer.baselines[handle].left_at:
             return handle
-        if newest == NOBODY or viewer.known[handle].sent_at > viewer.known[newest].sent_at:
+        if newest == NOBODY or viewer.targets[handle].sent_at > viewer.targets[newest].sent_at:
             newest = handle
     return newest
 
@@ -226,3 +222,53 @@ cdef void put_events(Buffer* out, Viewer* viewer) noexcept nogil:
         put_varint(out, handle_of(viewer, event.target) + 1)
         put_varint(out, event.amount)
     viewer.event_count = 0
+
+
+cdef void put_thing(World* world, Buffer* out, Thing* thing) noexcept nogil:
+    cdef uint64_t mask = filled_among(thing.fields, thing_fields(world.schema.own_fields))
+    put_varint(out, thing.id)
+    put_varint(out, thing.depth)
+    put_varint(out, mask)
+    while mask:
+        put_varint(out, thing.fields[lowest_bit(mask)])
+        mask &= mask - 1
+
+
+cdef int old_place(Viewer* viewer, Thing* thing, int start) noexcept nogil:
+    """Where the client has a thing as it is now, or else the length of its list."""
+    cdef int count = viewer.sent_ids.size // sizeof(uint64_t)
+    if thing.changed_at > viewer.inventory_sent_at:
+        return count
+    while start < count and (<uint64_t*>viewer.sent_ids.data)[start] != thing.id:
+        start += 1
+    return start
+
+
+cdef void put_inventory_edits(World* world, Buffer* out, Viewer* viewer) noexcept nogil:
+    """Things that have not changed keep their order."""
+    cdef Thing* things = viewer.entity.inventory.things
+    cdef int count = viewer.entity.inventory.count
+    cdef Buffer* edits = &world.edits
+    cdef int old_count = viewer.sent_ids.size // sizeof(uint64_t), old = 0, new = 0, first, place
+    edits.size = 0
+    while new < count:
+        place = old_place(viewer, things + new, old)
+        put_varint(edits, place - old if place < old_count else 0)
+        old = place if place < old_count else old
+        first = new
+        while new < count and old < old_count and old_place(viewer, things + new, old) == old:
+            old += 1
+            new += 1
+        put_varint(edits, new - first)
+        first = new
+        while new < count and old_place(viewer, things + new, old) == old_count:
+            new += 1
+        put_varint(edits, new - first)
+        for place in range(first, new):
+            put_thing(world, edits, things + place)
+    put_byte(out, OP_HOLD)
+    put_sized(out, edits.data, edits.size)
+    viewer.inventory_sent_at = world.tick
+    viewer.sent_ids.size = 0
+    for place in range(count):
+        put_bytes(&viewer.sent_ids, &things[place].id, sizeof(uint64_t))

@@ -1,22 +1,20 @@
 from libc.stdint cimport uint64_t
 
-from core_ext.engine.commands cimport CommandCheck
 from core_ext.engine.state cimport Chunk, Entity, KeyTable, World, Zone
 
 
 cdef class Engine:
     cdef World* world
-    cdef CommandCheck is_valid_command
     cdef KeyTable* tables
     cdef tuple fields
     cdef list departures
-    cdef tuple ledger_lines
+    cdef dict ledger_lines
 
-    cdef int define(self, fields, dict tables, dict shapes, tuple ledger_lines) except -1
-    cdef void play_on(self) noexcept nogil
+    cdef int define(self, fields, dict tables, verbs, dict ledger_lines) except -1
+    cdef void play_tick(self) noexcept nogil
     cdef Zone* opened(self, int zone) except NULL
     cdef Chunk* loaded(self, int x, int y) except NULL
     cdef Entity* player(self, uint64_t account) except NULL
     cdef int between_ticks(self) except -1
     cdef int check_bounds(self, int x, int y) except -1
-    cdef int send_off(self, Entity* entity) except -1
+    cdef int add_departure(self, Entity* entity) except -1

@@ -1,4 +1,4 @@
-"""The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play_on`.
+"""The engine as Python sees it. A game subclasses `Engine`, calls `define` and overrides `play_tick`.
 
 Every argument is checked here, because nothing behind this class checks anything.
 """
@@ -18,31 +18,31 @@ from core_ext.buffers cimport (
     zeroed,
 )
 from core_ext.engine.commands cimport accept_command
-from core_ext.engine.entities cimport find_player, remove, settle
+from core_ext.engine.entities cimport clear_dirty, find_player, log_new_chunk, remove
+from core_ext.engine.eviction cimport evict_idle_chunks, free_world, free_zone
 from core_ext.engine.frames cimport encode_frames
 from core_ext.engine.ghosts cimport drop_lingering
-from core_ext.engine.grid cimport add_chunk, has_land, keep_land, want_land
-from core_ext.engine.interest cimport announce_changes, announce_land
-from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
-from core_ext.engine.replay cimport Draft, read_traveller, replay
-from core_ext.engine.residency cimport evict_idle_chunks, free_world, free_zone
-from core_ext.engine.savepoints cimport open_savepoint, release_savepoint, roll_back
-from core_ext.engine.schema cimport describe, fill_schema, fill_shapes
-from core_ext.engine.state cimport (
+from core_ext.engine.grid cimport add_chunk, is_loaded, keep_chunks, request_chunks
+from core_ext.engine.interest cimport announce_changes, announce_chunk
+from core_ext.engine.limits cimport (
     CHUNK_SHIFT,
     CHUNK_SIZE,
     CHUNK_TILES,
     MAX_ACTIVITY_BYTES,
-    MAX_COUNTED_WAIT,
-    MAX_HEIGHT,
-    NOBODY,
     OUTCOMES,
     ZONE_CHUNKS,
     ZONE_SHIFT,
     ZONES_ACROSS,
+)
+from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
+from core_ext.engine.replay cimport Draft, read_entity, replay
+from core_ext.engine.savepoints cimport open_savepoint, release_savepoint, roll_back
+from core_ext.engine.schema cimport describe, fill_schema, fill_shapes
+from core_ext.engine.state cimport (
+    NOBODY,
     Outbox,
+    Stats,
     Suspension,
-    Tally,
     Viewer,
     bit,
     chunk_at,
@@ -51,9 +51,10 @@ from core_ext.engine.state cimport (
     tile_index,
     zone_index,
 )
-from core_ext.engine.undo cimport save_absence
 from core_ext.engine.viewers cimport add_viewer, drop_viewer, find_viewer
-from core_ext.wire cimport FIELD_ACCOUNT, MAX_LINKS, PACE_MS, ROUTE_BITS
+from core_ext.wire cimport *
+
+from core_ext.engine.results import Checkpoint, Departure, EngineStats, JournalEntry, StepResult
 
 CHUNK_SIDE = CHUNK_SIZE
 ZONE_SIDE = CHUNK_SIZE << ZONE_SHIFT
@@ -91,15 +92,15 @@ cdef class Engine:
         free_world(self.world)
         free(self.tables)
 
-    cdef int define(self, fields, dict tables, dict shapes, tuple ledger_lines) except -1:
+    cdef int define(self, fields, dict tables, verbs, dict ledger_lines) except -1:
         """Learn the game's fields and verbs, and the keys of its content, "tiles" among them."""
         self.fields = tuple(fields)
         self.ledger_lines = ledger_lines
         self.tables = <KeyTable*>zeroed(len(tables) * sizeof(KeyTable))
         fill_schema(&self.world.schema, self.fields, tables, self.tables)
-        return fill_shapes(&self.world.schema, shapes)
+        return fill_shapes(&self.world.schema, verbs)
 
-    cdef void play_on(self) noexcept nogil:
+    cdef void play_tick(self) noexcept nogil:
         pass
 
     cdef Zone* opened(self, int zone) except NULL:
@@ -120,7 +121,7 @@ cdef class Engine:
         return entity
 
     cdef int between_ticks(self) except -1:
-        if self.world.touched.count or self.world.changed_zones.size:
+        if self.world.dirty.count or self.world.changed_zones.size:
             raise RuntimeError("there are changes that no step has recorded")
         return 0
 
@@ -172,7 +173,7 @@ cdef class Engine:
         cdef Reader reader = reader_of(records, len(records))
         replay(self.world, self.opened(zone), &reader, parts)
 
-    def add_land(self, int chunk_x, int chunk_y, bytes tiles not None, bytes heights not None):
+    def add_chunk(self, int chunk_x, int chunk_y, bytes tiles not None, bytes heights not None):
         cdef int x = chunk_x * CHUNK_SIZE, y = chunk_y * CHUNK_SIZE
         if not in_bounds(self.world, x, y) or chunk_at(self.world, x, y) != NULL:
             raise ValueError(f"chunk {chunk_x}, {chunk_y} is loaded, or outside the world")
@@ -184,34 +185,34 @@ cdef class Engine:
             raise ValueError("only a zone's owner makes its land")
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
         if self.world.undo.is_open:
-            save_absence(self.world, chunk)
+            log_new_chunk(self.world, chunk)
         memcpy(chunk.tiles, <uint8_t*>tiles, CHUNK_TILES)
         memcpy(chunk.heights, <uint8_t*>heights, CHUNK_TILES)
         record_terrain(self.world, chunk)
-        announce_land(self.world, chunk)
+        announce_chunk(self.world, chunk)
 
-    def want_land(self, int x, int y):
+    def request_chunks(self, int x, int y):
         self.check_bounds(x, y)
-        want_land(self.world, x, y)
+        request_chunks(self.world, x, y)
 
-    def keep_land(self, int x, int y):
+    def keep_chunks(self, int x, int y):
         self.check_bounds(x, y)
-        keep_land(self.world, x, y)
+        keep_chunks(self.world, x, y)
 
-    def has_land(self, int x, int y, uint8_t radius):
+    def is_loaded(self, int x, int y, uint8_t radius):
         self.check_bounds(x, y)
-        return has_land(self.world, x, y, radius)
+        return is_loaded(self.world, x, y, radius)
 
-    def want_players_land(self, int zone):
+    def request_player_chunks(self, int zone):
         cdef Chunk* chunk
         for chunk in self.opened(zone).chunks[:ZONE_CHUNKS]:
             if chunk != NULL and chunk.players:
-                want_land(self.world, chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE)
+                request_chunks(self.world, chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE)
 
-    def take_wanted_land(self):
-        cdef uint16_t* numbers = <uint16_t*>self.world.wanted_land.data
-        cdef size_t index, count = self.world.wanted_land.size // sizeof(uint16_t)
-        self.world.wanted_land.size = 0
+    def take_chunk_requests(self):
+        cdef uint16_t* numbers = <uint16_t*>self.world.chunk_requests.data
+        cdef size_t index, count = self.world.chunk_requests.size // sizeof(uint16_t)
+        self.world.chunk_requests.size = 0
         return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
 
     def is_in_world(self, short chunk_x, short chunk_y):
@@ -243,7 +244,7 @@ cdef class Engine:
                 put_chunk(self.world, &self.world.frame, opened.chunks[part])
                 parts[part] = take_bytes(&self.world.frame)
         opened.unsaved = 0
-        return opened.ids_issued, inhabited, parts
+        return Checkpoint(opened.ids_issued, inhabited, parts)
 
     def close_zone(self, int zone):
         if not self.opened(zone).ghost:
@@ -261,8 +262,8 @@ cdef class Engine:
         cdef int index
         accounts = []
         for chunk in opened.chunks[:ZONE_CHUNKS]:
-            for index in range(chunk.spot_count if chunk != NULL and chunk.players else 0):
-                entity = entity_in(self.world, chunk.spots[index].slot)
+            for index in range(chunk.entry_count if chunk != NULL and chunk.players else 0):
+                entity = entity_in(self.world, chunk.entries[index].slot)
                 if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
                     accounts.append(entity.fields[FIELD_ACCOUNT])
         return sorted(accounts)
@@ -278,7 +279,7 @@ cdef class Engine:
         cdef Entity* entity = find_player(self.world, account)
         return (entity.x, entity.y) if entity != NULL else None
 
-    def take_out(self, uint64_t account):
+    def extract_player(self, uint64_t account):
         cdef Entity* entity = self.player(account)
         if not self.world.undo.is_open:
             self.detach(account)
@@ -295,17 +296,17 @@ cdef class Engine:
         self.detach(account)
         cdef Viewer* viewer = add_viewer(self.world, entity, link, route)
         viewer.attachment = attachment
-        self.world.promises[viewer.index].pace_ticks = 0 if strict else PACE_MS // self.world.tick_ms
+        self.world.deadlines[viewer.index].pace_ticks = 0 if strict else PACE_MS // self.world.tick_ms
 
     def detach(self, uint64_t account):
         cdef Entity* entity = find_player(self.world, account)
         if entity != NULL and entity.viewer != NOBODY:
             drop_viewer(self.world, self.world.viewers.items[entity.viewer])
 
-    def hold_commands(self, uint64_t account, bint is_held):
+    def throttle_commands(self, uint64_t account, bint is_throttled):
         cdef Entity* entity = find_player(self.world, account)
         if entity != NULL and entity.viewer != NOBODY:
-            self.world.viewers.items[entity.viewer].is_held = is_held
+            self.world.viewers.items[entity.viewer].is_throttled = is_throttled
 
     def receive(self, int link, bytes commands not None):
         cdef Reader batch = reader_of(commands, len(commands)), payload
@@ -318,7 +319,7 @@ cdef class Engine:
             payload = read_sized(&batch)
             if viewer == NULL or batch.failed:
                 continue
-            fault = accept_command(self.world, viewer, &payload, self.is_valid_command)
+            fault = accept_command(self.world, viewer, &payload)
             if fault:
                 offenders.append((viewer.entity.fields[FIELD_ACCOUNT], fault))
                 drop_viewer(self.world, viewer)
@@ -336,40 +337,41 @@ cdef class Engine:
         cdef size_t index
         with nogil:
             drop_lingering(world)
-            self.play_on()
-        crossings = {}
-        for entity in world.touched.items[:world.touched.count]:
+            self.play_tick()
+        entered_zones = {}
+        for entity in world.dirty.items[:world.dirty.count]:
             if entity.ghost:
                 if entity.departing:
-                    self.send_off(entity)
+                    self.add_departure(entity)
             elif entity.chunk != NULL and entity.fields[FIELD_ACCOUNT]:
                 if entity.was_ghost or entity.old_chunk == NULL or entity.old_chunk.zone != entity.chunk.zone:
-                    crossings[entity.fields[FIELD_ACCOUNT]] = entity.chunk.zone.index
+                    entered_zones[entity.fields[FIELD_ACCOUNT]] = entity.chunk.zone.index
         with nogil:
             record_changes(world)
             announce_changes(world)
             encode_frames(world)
-        settle(world)
+        clear_dirty(world)
         world.tick += 1
         journals = []
         for index in range(world.changed_zones.size // sizeof(uint16_t)):
             zone = world.zones[(<uint16_t*>world.changed_zones.data)[index]]
-            journals.append((zone.index, zone.ids_issued, zone.changed, take_bytes(&zone.journal)))
+            members = zone.index, zone.ids_issued, zone.changed, take_bytes(&zone.journal)
+            journals.append(tuple.__new__(JournalEntry, members))  # The constructor is Python, and slower.
             zone.changed = 0
         world.changed_zones.size = 0
-        return journals, crossings
+        return StepResult(journals, entered_zones)
 
-    cdef int send_off(self, Entity* entity) except -1:
+    cdef int add_departure(self, Entity* entity) except -1:
         # With the viewer goes the result of the step, which is for the receiver to confirm.
         if entity.viewer != NOBODY:
             drop_viewer(self.world, self.world.viewers.items[entity.viewer])
         entity.departing = False
-        self.world.tally.crossings += 1
+        self.world.stats.crossings += 1
         self.world.frame.size = 0
         put_whole(self.world, &self.world.frame, entity)
-        origin, destination = (entity.x, entity.y), (entity.bound_x, entity.bound_y)
+        origin, destination = (entity.x, entity.y), (entity.destination_x, entity.destination_y)
         record = take_bytes(&self.world.frame)
-        self.departures.append((entity.fields[FIELD_ACCOUNT], origin, destination, record))
+        self.departures.append(Departure(entity.fields[FIELD_ACCOUNT], origin, destination, record))
         return 0
 
     def take_departures(self):
@@ -386,7 +388,7 @@ cdef class Engine:
     def take_ledger(self):
         cdef int line
         entries = {}
-        for line, name in enumerate(self.ledger_lines):
+        for line, name in self.ledger_lines.items():
             if self.world.ledger[line]:
                 entries[name] = self.world.ledger[line]
                 self.world.ledger[line] = 0
@@ -398,12 +400,12 @@ cdef class Engine:
         self.world.large_records.size = 0
         return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
 
-    def take_tally(self):
-        cdef Tally* tally = &self.world.tally
-        crossings, tally.crossings = tally.crossings, 0
-        outcomes = take_counts(tally.outcomes, 0, OUTCOMES)
-        waits = take_counts(tally.waits, 1, MAX_COUNTED_WAIT + 1)
-        return outcomes, waits, crossings, tally.chunks[0], tally.chunks[1]
+    def take_stats(self):
+        cdef Stats* stats = &self.world.stats
+        crossings, stats.crossings = stats.crossings, 0
+        outcomes = take_counts(stats.outcomes, 0, OUTCOMES)
+        waits = take_counts(stats.waits, 1, MAX_COUNTED_WAIT + 1)
+        return EngineStats(outcomes, waits, crossings, stats.chunks[0], stats.chunks[1])
 
     # Looking
 
@@ -417,9 +419,9 @@ cdef class Engine:
             if self.world.by_id.slots[index].value != NULL
         }
 
-    def describe_traveller(self, bytes record not None):
+    def describe_record(self, bytes record not None):
         cdef Draft draft
-        read_traveller(self.world, record, &draft)
+        read_entity(self.world, record, &draft)
         return describe(&self.world.schema, self.fields, &draft.entity)
 
     def tile(self, int x, int y):

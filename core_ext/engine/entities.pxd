@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.buffers cimport with_room
-from core_ext.engine.state cimport ZONE_BITS, Entity, EntityList, World, Zone, fetch_entity
+from core_ext.engine.limits cimport ZONE_BITS
+from core_ext.engine.state cimport Chunk, Entity, EntityList, UndoEntity, Viewer, World, Zone, prefetch_entity
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil
 cdef Entity* find_player(World* world, uint64_t account) noexcept nogil
@@ -14,11 +15,17 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil
 
 cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil
 cdef void reinstall(World* world, Entity* entity, int x, int y) noexcept nogil
-cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil
+cdef void fill_inventory(Entity* entity, Entity* model) noexcept nogil
 cdef void uninstall(World* world, Entity* entity) noexcept nogil
 cdef void recycle(World* world, Entity* entity) noexcept nogil
-cdef void settle(World* world) noexcept nogil
+cdef void clear_dirty(World* world) noexcept nogil
 cdef void sort_from(EntityList* entities, int first) noexcept nogil
+
+cdef UndoEntity* log_entity(World* world, Entity* entity) noexcept nogil
+cdef void log_contents(World* world, Entity* entity) noexcept nogil
+cdef void log_size(World* world, size_t* size) noexcept nogil
+cdef void log_output(World* world, Viewer* viewer) noexcept nogil
+cdef void log_new_chunk(World* world, Chunk* chunk) noexcept nogil
 
 
 cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
@@ -29,10 +36,10 @@ cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
     entities.count += 1
 
 
-cdef inline void touch(World* world, Entity* entity) noexcept nogil:
-    if not entity.touched:
-        entity.touched = True
-        append(&world.touched, entity)
+cdef inline void mark_dirty(World* world, Entity* entity) noexcept nogil:
+    if not entity.dirty:
+        entity.dirty = True
+        append(&world.dirty, entity)
 
 
 cdef inline uint64_t next_id(Zone* zone) noexcept nogil:
@@ -41,11 +48,21 @@ cdef inline uint64_t next_id(Zone* zone) noexcept nogil:
 
 
 cdef inline Entity* entity_at(EntityList* entities, int index) noexcept nogil:
-    """For a loop over a long list: it also asks ahead for a later one."""
+    """For a loop over a long list: it also prefetches a later one."""
     if index + 3 < entities.count:
-        fetch_entity(entities.items[index + 3])
+        prefetch_entity(entities.items[index + 3])
     return entities.items[index]
 
 
 cdef inline void sort_by_id(EntityList* entities) noexcept nogil:
     sort_from(entities, 0)
+
+
+cdef inline void before_change(World* world, Entity* entity) noexcept nogil:
+    if world.undo.is_open:
+        log_entity(world, entity)
+
+
+cdef inline void before_contents_change(World* world, Entity* entity) noexcept nogil:
+    if world.undo.is_open:
+        log_contents(world, entity)

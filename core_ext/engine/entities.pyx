@@ -1,6 +1,6 @@
 """Entities, and the one API that changes them: `create`, `set_field`, `move` and `remove`.
 
-Each of the four puts the entity on `world.touched`. The journal and the viewers' frames are both made
+Each of the four puts the entity on `world.dirty`. The journal and the viewers' frames are both made
 from that list at the end of the tick, so nothing can be shown that is not saved. An entity's address
 never changes, and a removed one stays readable until the tick ends.
 """
@@ -8,24 +8,24 @@ never changes, and a removed one stays readable until the tick ends.
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset, strlen
 
-from core_ext.buffers cimport put_bytes, release, zeroed
-from core_ext.engine.grid cimport lift, note_touch, place, want_land
+from core_ext.buffers cimport Buffer, put_bytes, release, zeroed
+from core_ext.engine.grid cimport place, remove_from_grid, request_chunks, stamp_update
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
-from core_ext.engine.pool cimport take_memory
+from core_ext.engine.limits cimport PAGE_ENTITIES
+from core_ext.engine.pool cimport allocate
 from core_ext.engine.state cimport (
-    HOLD_BIT,
+    INVENTORY_BIT,
     NOBODY,
-    PAGE_ENTITIES,
-    Chunk,
-    Glimpse,
-    Hold,
+    Inventory,
     Thing,
+    UndoOutput,
+    UndoSize,
+    ViewCache,
     bit,
     chunk_at,
-    glimpse_of,
+    view_cache_of,
 )
-from core_ext.engine.undo cimport before_change, save_entity
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
+from core_ext.wire cimport *
 
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil:
@@ -43,15 +43,15 @@ cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil:
     cdef Entity* entity = install(world, model, x, y)
     entity.old_chunk = NULL
     if world.undo.is_open:
-        save_entity(world, entity).is_new = True
-    touch(world, entity)
+        log_entity(world, entity).is_new = True
+    mark_dirty(world, entity)
     return entity
 
 
-cdef inline void note_change(World* world, Entity* entity) noexcept nogil:
-    note_touch(world, entity)
+cdef inline void stamp_change(World* world, Entity* entity) noexcept nogil:
+    stamp_update(world, entity)
     if world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
-        glimpse_of(world, entity.slot).changed_at = world.tick
+        view_cache_of(world, entity.slot).changed_at = world.tick
 
 
 cdef void set_field(World* world, Entity* entity, int field, int64_t value) noexcept nogil:
@@ -65,27 +65,27 @@ cdef void set_field(World* world, Entity* entity, int field, int64_t value) noex
     if world.schema.own_fields & bit(field):
         entity.shown_change_at = world.tick
     if world.schema.public_fields & bit(field):
-        note_change(world, entity)
-    touch(world, entity)
+        stamp_change(world, entity)
+    mark_dirty(world, entity)
 
 
 cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil:
     cdef Chunk* left = entity.chunk
     before_change(world, entity)
     place(world, entity, x, y)
-    touch(world, entity)
+    mark_dirty(world, entity)
     if entity.chunk != left and entity.viewer != NOBODY:
-        want_land(world, x, y)
+        request_chunks(world, x, y)
 
 
 cdef void remove(World* world, Entity* entity) noexcept nogil:
     before_change(world, entity)
     uninstall(world, entity)
-    touch(world, entity)
+    mark_dirty(world, entity)
 
 
 cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
-    """Give an entity up or take it over where it stands, so that its watchers notice nothing."""
+    """Give an entity up or take it over where it stands, so that its viewers notice nothing."""
     before_change(world, entity)
     if entity.fields[FIELD_ACCOUNT] and ghost != entity.ghost:
         entity.chunk.players += -1 if ghost else 1
@@ -94,17 +94,17 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
         else:
             map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
     entity.ghost = ghost
-    touch(world, entity)
+    mark_dirty(world, entity)
 
 
 cdef void add_page(World* world) noexcept nogil:
-    cdef Entity* page = <Entity*>take_memory(&world.pool, PAGE_ENTITIES * sizeof(Entity))
+    cdef Entity* page = <Entity*>allocate(&world.pool, PAGE_ENTITIES * sizeof(Entity))
     cdef int index, slots = world.page_count * PAGE_ENTITIES
-    world.glimpses = <Glimpse*>with_room(
-        world.glimpses, 1 + slots + PAGE_ENTITIES, &world.glimpse_capacity, sizeof(Glimpse)
+    world.view_cache = <ViewCache*>with_room(
+        world.view_cache, 1 + slots + PAGE_ENTITIES, &world.view_cache_capacity, sizeof(ViewCache)
     )
-    memset(glimpse_of(world, NOBODY), 0, sizeof(Glimpse))
-    memset(glimpse_of(world, slots), 0, PAGE_ENTITIES * sizeof(Glimpse))
+    memset(view_cache_of(world, NOBODY), 0, sizeof(ViewCache))
+    memset(view_cache_of(world, slots), 0, PAGE_ENTITIES * sizeof(ViewCache))
     world.pages = <Entity**>with_room(
         world.pages, world.page_count + 1, &world.page_capacity, sizeof(Entity*)
     )
@@ -124,47 +124,49 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     entity.id = model.id
     entity.viewer = NOBODY
     entity.ghost = chunk_at(world, x, y).zone.ghost
-    entity.born_at = world.tick
+    entity.created_at = world.tick
     memcpy(entity.fields, model.fields, sizeof(entity.fields))
     if model.name != NULL:
         entity.name = <char*>zeroed(strlen(model.name) + 1)
         memcpy(entity.name, model.name, strlen(model.name))
-    fill_hold(entity, model)
-    entity.hold_changed_at = world.tick if model.hold.count else 0
+    fill_inventory(entity, model)
+    entity.inventory_changed_at = world.tick if model.inventory.count else 0
     put_bytes(&entity.notes, model.notes.data, model.notes.size)
     reinstall(world, entity, x, y)
-    stand_still(entity)
+    mark_clean(entity)
     return entity
 
 
 cdef void reinstall(World* world, Entity* entity, int x, int y) noexcept nogil:
     """The reverse of `uninstall`."""
     place(world, entity, x, y)
-    note_change(world, entity)
+    stamp_change(world, entity)
     map_put(&world.by_id, entity.id, entity)
     if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
 
 
-cdef void number_things(Hold* hold) noexcept nogil:
+cdef void number_things(Inventory* inventory) noexcept nogil:
     cdef int index
-    for index in range(hold.count):
-        hold.things[index].old_index = index
+    for index in range(inventory.count):
+        inventory.things[index].old_index = index
 
 
-cdef void fill_hold(Entity* entity, Entity* model) noexcept nogil:
-    cdef Hold* hold = &entity.hold
-    hold.count = model.hold.count
-    if hold.count:
-        hold.things = <Thing*>with_room(hold.things, hold.count, &hold.capacity, sizeof(Thing))
-        memcpy(hold.things, model.hold.things, hold.count * sizeof(Thing))
-    number_things(hold)
+cdef void fill_inventory(Entity* entity, Entity* model) noexcept nogil:
+    cdef Inventory* inventory = &entity.inventory
+    inventory.count = model.inventory.count
+    if inventory.count:
+        inventory.things = <Thing*>with_room(
+            inventory.things, inventory.count, &inventory.capacity, sizeof(Thing)
+        )
+        memcpy(inventory.things, model.inventory.things, inventory.count * sizeof(Thing))
+    number_things(inventory)
 
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
-    lift(world, entity)
-    glimpse_of(world, entity.slot).touched_at = world.tick
-    glimpse_of(world, entity.slot).changed_at = 0
+    remove_from_grid(world, entity)
+    view_cache_of(world, entity.slot).updated_at = world.tick
+    view_cache_of(world, entity.slot).changed_at = 0
     map_remove(&world.by_id, entity.id)
     if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
         map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])
@@ -173,33 +175,33 @@ cdef void uninstall(World* world, Entity* entity) noexcept nogil:
 cdef void recycle(World* world, Entity* entity) noexcept nogil:
     cdef int slot = entity.slot
     free(entity.name)
-    free(entity.hold.things)
+    free(entity.inventory.things)
     release(&entity.notes)
     memset(entity, 0, sizeof(Entity))
     entity.slot = slot
     append(&world.unused, entity)
 
 
-cdef inline void stand_still(Entity* entity) noexcept nogil:
+cdef inline void mark_clean(Entity* entity) noexcept nogil:
     entity.old_chunk = entity.chunk
     entity.old_x = entity.x
     entity.old_y = entity.y
-    if entity.changed & bit(HOLD_BIT):
-        number_things(&entity.hold)
+    if entity.changed & bit(INVENTORY_BIT):
+        number_things(&entity.inventory)
     entity.changed = 0
-    entity.touched = False
+    entity.dirty = False
     entity.was_ghost = entity.ghost
 
 
-cdef void settle(World* world) noexcept nogil:
+cdef void clear_dirty(World* world) noexcept nogil:
     """Forget this tick's changes, once they are recorded and announced."""
     cdef Entity* entity
-    for entity in world.touched.items[:world.touched.count]:
+    for entity in world.dirty.items[:world.dirty.count]:
         if entity.chunk == NULL:
             recycle(world, entity)
         else:
-            stand_still(entity)
-    world.touched.count = 0
+            mark_clean(entity)
+    world.dirty.count = 0
 
 
 cdef int compare_ids(const void* left, const void* right) noexcept nogil:
@@ -211,3 +213,50 @@ cdef void sort_from(EntityList* entities, int first) noexcept nogil:
     """Order by id, which is saved, so that nothing depends on the order in which land was loaded."""
     if entities.count - first > 1:
         qsort(entities.items + first, entities.count - first, sizeof(Entity*), compare_ids)
+
+
+# The undo log. While a savepoint is open, each thing is copied here before it is first changed.
+# `savepoints` rolls it back through the functions above.
+
+cdef UndoEntity* log_entity(World* world, Entity* entity) noexcept nogil:
+    cdef UndoEntity* saved = <UndoEntity*>world.undo.entities.data
+    cdef UndoEntity fresh
+    cdef int index, count = world.undo.entities.size // sizeof(UndoEntity)
+    for index in range(count - 1, -1, -1):
+        if saved[index].entity == entity:
+            return saved + index
+    fresh.entity, fresh.is_new, fresh.has_contents = entity, False, False
+    fresh.before = entity[0]
+    memset(&fresh.before.inventory, 0, sizeof(Inventory))
+    memset(&fresh.before.notes, 0, sizeof(Buffer))
+    put_bytes(&world.undo.entities, &fresh, sizeof(fresh))
+    return <UndoEntity*>world.undo.entities.data + count
+
+
+cdef void log_contents(World* world, Entity* entity) noexcept nogil:
+    """Its inventory and notes, which may be large and seldom change."""
+    cdef UndoEntity* saved = log_entity(world, entity)
+    cdef Inventory* copy = &saved.before.inventory
+    if saved.has_contents or saved.is_new:
+        return
+    saved.has_contents = True
+    copy.count = entity.inventory.count
+    if copy.count:
+        copy.things = <Thing*>with_room(NULL, copy.count, &copy.capacity, sizeof(Thing))
+        memcpy(copy.things, entity.inventory.things, copy.count * sizeof(Thing))
+    put_bytes(&saved.before.notes, entity.notes.data, entity.notes.size)
+
+
+cdef void log_size(World* world, size_t* size) noexcept nogil:
+    """Of a buffer that only grows while the savepoint is open."""
+    cdef UndoSize saved = UndoSize(size, size[0])
+    put_bytes(&world.undo.sizes, &saved, sizeof(saved))
+
+
+cdef void log_output(World* world, Viewer* viewer) noexcept nogil:
+    cdef UndoOutput saved = UndoOutput(viewer, viewer.results.size, viewer.event_count)
+    put_bytes(&world.undo.outputs, &saved, sizeof(saved))
+
+
+cdef void log_new_chunk(World* world, Chunk* chunk) noexcept nogil:
+    put_bytes(&world.undo.new_chunks, &chunk, sizeof(chunk))

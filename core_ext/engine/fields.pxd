@@ -2,8 +2,9 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.state cimport THING_FIELDS, Entity, bit
-from core_ext.wire cimport FIELD_NAME
+from core_ext.engine.limits cimport THING_FIELDS
+from core_ext.engine.state cimport Entity, bit
+from core_ext.wire cimport *
 
 
 cdef extern from *:

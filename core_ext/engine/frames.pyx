@@ -4,36 +4,22 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint, release
 from core_ext.engine.activities cimport end_activity, may_run
-from core_ext.engine.deltas cimport put_entities, put_events
-from core_ext.engine.grid cimport sees_land
-from core_ext.engine.hold_deltas cimport put_hold_edits
-from core_ext.engine.scans cimport fetch_land
+from core_ext.engine.deltas cimport put_entities, put_events, put_inventory_edits
+from core_ext.engine.grid cimport is_view_loaded, prefetch_chunks
+from core_ext.engine.limits cimport KEPT_RESULT_BYTES
+from core_ext.engine.records cimport put_runs
 from core_ext.engine.state cimport (
     Chunk,
+    FrameDeadline,
     Outbox,
-    Promise,
     Viewer,
     chunk_at,
-    fetch_entity,
     in_bounds,
     prefetch,
+    prefetch_entity,
 )
-from core_ext.engine.terrain cimport put_runs
-from core_ext.engine.viewers cimport enlist, wake
-from core_ext.wire cimport (
-    FIELD_ACCOUNT,
-    FIELD_LAST_COMMAND,
-    FIELD_LAST_OUTCOMES,
-    OP_TERRAIN,
-    PATCH_MEMORY,
-    PATCH_SIZE,
-    SERVER_SNAPSHOT,
-    SERVER_VIEW,
-)
-
-cdef enum:
-    # Notices are rare, so the room that they took is given back.
-    KEPT_RESULT_BYTES = 128
+from core_ext.engine.viewers cimport append_viewer, schedule_frame
+from core_ext.wire cimport *
 
 
 cdef inline uint32_t patch_tag(int patch_x, int patch_y) noexcept nogil:
@@ -81,8 +67,8 @@ cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
         put_varint(frame, viewer.entity.fields[FIELD_LAST_OUTCOMES])
     put_terrain(world, frame, viewer)
     put_entities(world, frame, viewer)
-    if viewer.entity.hold_changed_at > viewer.hold_sent_at:
-        put_hold_edits(world, frame, viewer)
+    if viewer.entity.inventory_changed_at > viewer.inventory_sent_at:
+        put_inventory_edits(world, frame, viewer)
     put_events(frame, viewer)
     # Last, so that the view already shows what a command did when the client learns that it is done.
     put_bytes(frame, viewer.results.data, viewer.results.size)
@@ -100,22 +86,22 @@ cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
 cdef void list_due_viewers(World* world) noexcept nogil:
     cdef int32_t* waiting = <int32_t*>world.waiting.data
     cdef size_t index, still_waiting = 0
-    cdef Promise* promise
+    cdef FrameDeadline* deadline
     world.due.count = 0
     for index in range(world.waiting.size // sizeof(int32_t)):
-        promise = world.promises + waiting[index]
-        if promise.due_at > world.tick:
+        deadline = world.deadlines + waiting[index]
+        if deadline.due_at > world.tick:
             waiting[still_waiting] = waiting[index]
             still_waiting += 1
         else:
-            promise.due_at = 0
-            promise.listed = False
-            enlist(&world.due, world.viewers.items[waiting[index]])
+            deadline.due_at = 0
+            deadline.listed = False
+            append_viewer(&world.due, world.viewers.items[waiting[index]])
     world.waiting.size = still_waiting * sizeof(int32_t)
 
 
-cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
-    """Waiting for memory is most of a frame's cost, so ask early for what the next ones will read."""
+cdef inline void prefetch_next(World* world, int index) noexcept nogil:
+    """Waiting for memory is most of a frame's cost, so prefetch what the next ones will read."""
     cdef Viewer* viewer
     cdef int handle
     if index + 4 < world.due.count:
@@ -123,13 +109,13 @@ cdef inline void fetch_ahead(World* world, int index) noexcept nogil:
         prefetch(&world.due.items[index + 4].has_snapshot)
     if index + 2 < world.due.count:
         viewer = world.due.items[index + 2]
-        fetch_entity(viewer.entity)
+        prefetch_entity(viewer.entity)
         prefetch(viewer.results.data)
-        for handle in range(0, viewer.known_count, 5):  # As many as fit a cache line.
-            prefetch(viewer.sightings + handle)
+        for handle in range(0, viewer.handle_count, 5):  # As many as fit a cache line.
+            prefetch(viewer.baselines + handle)
     if index + 1 < world.due.count and world.due.items[index + 1].entity != NULL:
         viewer = world.due.items[index + 1]
-        fetch_land(world, viewer.entity.x, viewer.entity.y, world.schema.shown_kinds)
+        prefetch_chunks(world, viewer.entity.x, viewer.entity.y, world.schema.shown_kinds)
 
 
 cdef void encode_frames(World* world) noexcept nogil:
@@ -138,13 +124,13 @@ cdef void encode_frames(World* world) noexcept nogil:
     cdef uint64_t account
     list_due_viewers(world)
     for index in range(world.due.count):
-        fetch_ahead(world, index)
+        prefetch_next(world, index)
         viewer = world.due.items[index]
         if viewer.entity == NULL:
             continue
         account = viewer.entity.fields[FIELD_ACCOUNT]
-        if sees_land(world, viewer.entity) and may_run(world, "view of account", account, 0):
+        if is_view_loaded(world, viewer.entity) and may_run(world, "view of account", account, 0):
             encode_frame(world, viewer)
         else:
-            wake(world, viewer.index, True)
+            schedule_frame(world, viewer.index, True)
     end_activity()

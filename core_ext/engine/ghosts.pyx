@@ -1,27 +1,19 @@
 """Ghosts: read-only copies of other shards' entities.
 
 An entity keeps its slot while it crosses a border. It is ours, then a ghost that lingers where it last
-stood, then a ghost on the other side; or the same in reverse. Its watchers only ever see it step.
+stood, then a ghost on the other side; or the same in reverse. Its viewers only ever see it step.
 """
 
 from libc.stdint cimport UINT64_MAX, int64_t
 
 from core_ext.buffers cimport put_bytes
-from core_ext.engine.entities cimport create, find, move, remove, set_field, set_ghost
+from core_ext.engine.entities cimport before_change, create, find, move, remove, set_field, set_ghost
 from core_ext.engine.fields cimport lowest_bit
-from core_ext.engine.holds cimport copy_hold, set_notes
+from core_ext.engine.inventory cimport copy_inventory, set_notes
+from core_ext.engine.limits cimport TRANSIT_MS
 from core_ext.engine.schedule cimport owe_turns
-from core_ext.engine.state cimport HOLD_BIT, NOBODY, NOTES_BIT, TRANSIT_MS, bit, chunk_at
-from core_ext.engine.undo cimport before_change
-from core_ext.wire cimport (
-    COMMAND_WINDOW,
-    FIELD_ACCOUNT,
-    FIELD_KIND,
-    FIELD_LAST_COMMAND,
-    FIELD_LAST_OUTCOMES,
-    FIELD_NAME,
-    FIRST_FREE_OUTCOME,
-)
+from core_ext.engine.state cimport INVENTORY_BIT, NOBODY, NOTES_BIT, bit, chunk_at
+from core_ext.wire cimport *
 
 
 cdef void linger(World* world, Entity* ghost, bint in_transit) noexcept nogil:
@@ -29,7 +21,7 @@ cdef void linger(World* world, Entity* ghost, bint in_transit) noexcept nogil:
     if not ghost.shown_until:
         put_bytes(&world.lingering, &ghost.id, sizeof(ghost.id))
     ghost.shown_until = world.tick + (TRANSIT_MS // world.tick_ms + 1 if in_transit else 0)
-    ghost.bound_x = ghost.bound_y = NOBODY
+    ghost.destination_x = ghost.destination_y = NOBODY
 
 
 cdef void drop_lingering(World* world) noexcept nogil:
@@ -53,13 +45,13 @@ cdef void depart(World* world, Entity* entity, int x, int y) noexcept nogil:
     set_ghost(world, entity, True)
     linger(world, entity, True)
     entity.departing = True
-    entity.bound_x = x
-    entity.bound_y = y
+    entity.destination_x = x
+    entity.destination_y = y
 
 
 cdef void copy_fields(World* world, Entity* entity, Entity* model, uint64_t mask) noexcept nogil:
-    if mask & bit(HOLD_BIT):
-        copy_hold(world, entity, &model.hold)
+    if mask & bit(INVENTORY_BIT):
+        copy_inventory(world, entity, &model.inventory)
     if mask & bit(NOTES_BIT):
         set_notes(world, entity, model.notes.data, model.notes.size)
     mask &= world.schema.known_fields & ~(bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT))
@@ -83,7 +75,7 @@ cdef Entity* ghost_like(World* world, Entity* model) noexcept nogil:
 
 
 cdef Entity* arrive(World* world, Entity* model, int x, int y) noexcept nogil:
-    """Land a traveller on a free tile of ours."""
+    """Complete a handoff, on a free tile of ours."""
     cdef Entity* entity = ghost_like(world, model)
     if entity == NULL:
         return create(world, model, x, y)
@@ -104,7 +96,7 @@ cdef void update_ghost(World* world, Entity* ghost, Entity* model, uint64_t mask
 
 
 cdef void show_ghost(World* world, Entity* model) noexcept nogil:
-    """Learn where another shard's entity is now. It may be on land that we do not watch."""
+    """Learn where another shard's entity is now. It may be on land that we do not subscribe to."""
     cdef Entity* ghost = find(world, model.id)
     # We load a zone that we take over from a later moment than we had followed its neighbours to.
     if ghost != NULL and not ghost.ghost:

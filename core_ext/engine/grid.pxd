@@ -1,14 +1,28 @@
-from core_ext.engine.state cimport Chunk, Entity, World, entity_in, glimpse_of, tile_index
-from core_ext.wire cimport VIEW_RADIUS
+from libc.stdint cimport uint32_t
+
+from core_ext.engine.state cimport (
+    Chunk,
+    Entity,
+    GridEntryList,
+    LastSentView,
+    World,
+    entity_in,
+    tile_index,
+    view_cache_of,
+)
+from core_ext.wire cimport *
 
 cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil
 cdef void free_chunk(World* world, Chunk* chunk) noexcept nogil
-cdef bint keep_land(World* world, int x, int y) noexcept nogil
-cdef void want_land(World* world, int x, int y) noexcept nogil
-cdef bint has_land(World* world, int x, int y, int radius) noexcept nogil
+cdef bint keep_chunks(World* world, int x, int y) noexcept nogil
+cdef void request_chunks(World* world, int x, int y) noexcept nogil
+cdef bint is_loaded(World* world, int x, int y, int radius) noexcept nogil
 cdef bint has_player_near(World* world, Chunk* chunk) noexcept nogil
 cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil
-cdef void lift(World* world, Entity* entity) noexcept nogil
+cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil
+cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, GridEntryList* found) noexcept nogil
+cdef void scan_changes(World* world, int x, int y, LastSentView last, GridEntryList* found) noexcept nogil
+cdef void prefetch_chunks(World* world, int x, int y, uint32_t kinds) noexcept nogil
 
 
 cdef inline Entity* blocker_in(World* world, Chunk* chunk, int x, int y) noexcept nogil:
@@ -16,10 +30,10 @@ cdef inline Entity* blocker_in(World* world, Chunk* chunk, int x, int y) noexcep
     return entity_in(world, slot) if slot >= 0 else NULL
 
 
-cdef inline void note_touch(World* world, Entity* entity) noexcept nogil:
-    entity.chunk.spots[entity.spot].touched_at = glimpse_of(world, entity.slot).touched_at = world.tick
+cdef inline void stamp_update(World* world, Entity* entity) noexcept nogil:
+    entity.chunk.entries[entity.entry].updated_at = view_cache_of(world, entity.slot).updated_at = world.tick
 
 
-cdef inline bint sees_land(World* world, Entity* player) noexcept nogil:
+cdef inline bint is_view_loaded(World* world, Entity* player) noexcept nogil:
     """A player whose view has a hole gets no frames and takes no turns, so a slow load is only a pause."""
-    return has_land(world, player.x, player.y, VIEW_RADIUS)
+    return is_loaded(world, player.x, player.y, VIEW_RADIUS)

@@ -5,7 +5,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from core_ext.buffers cimport or_abort, put_bytes, release
-from core_ext.engine.state cimport CACHE_LINE_BYTES
+from core_ext.engine.limits cimport CACHE_LINE_BYTES
+
 
 cdef extern from "core_ext/engine/huge_pages.h" nogil:
     enum:
@@ -16,7 +17,7 @@ cdef extern from "core_ext/engine/huge_pages.h" nogil:
     void* allocate_block(size_t size, bint is_huge)
 
 
-cdef void* take_memory(Pool* pool, size_t size) noexcept nogil:
+cdef void* allocate(Pool* pool, size_t size) noexcept nogil:
     """Zeroed, and at most a huge page."""
     # A small world should not pay for huge pages.
     cdef bint is_huge = pool.blocks.size > 0
@@ -32,16 +33,16 @@ cdef void* take_memory(Pool* pool, size_t size) noexcept nogil:
     return memset(memory, 0, size)
 
 
-cdef Chunk* take_chunk(Pool* pool) noexcept nogil:
+cdef Chunk* allocate_chunk(Pool* pool) noexcept nogil:
     if pool.spare_chunks.size == 0:
-        return <Chunk*>take_memory(pool, sizeof(Chunk))
+        return <Chunk*>allocate(pool, sizeof(Chunk))
     pool.spare_chunks.size -= sizeof(void*)
     cdef void* chunk = (<void**>(pool.spare_chunks.data + pool.spare_chunks.size))[0]
     allow(chunk, sizeof(Chunk))
     return <Chunk*>memset(chunk, 0, sizeof(Chunk))
 
 
-cdef void give_back_chunk(Pool* pool, Chunk* chunk) noexcept nogil:
+cdef void free_pooled_chunk(Pool* pool, Chunk* chunk) noexcept nogil:
     put_bytes(&pool.spare_chunks, &chunk, sizeof(void*))
     forbid(chunk, sizeof(Chunk))
 

@@ -17,3 +17,4 @@ cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil
 cdef void record_changes(World* world) noexcept nogil
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil
 cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil
+cdef void put_runs(Buffer* out, Chunk* chunk, int left, int top, int side) noexcept nogil

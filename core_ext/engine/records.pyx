@@ -1,35 +1,28 @@
-"""Writes change records. Journals, saved chunks and travelling entities are all made of them."""
+"""Writes change records. Journals, saved chunks and entities in transit are all made of them."""
 
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset, strlen
 
 from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
-from core_ext.engine.entities cimport append, entity_at, find, sort_by_id
+from core_ext.engine.entities cimport append, entity_at, find, log_size, sort_by_id
 from core_ext.engine.fields cimport filled_among, filled_fields, lowest_bit, thing_fields
+from core_ext.engine.limits cimport CHUNK_SIZE, CHUNK_TILES, LARGE_RECORD_BYTES
 from core_ext.engine.state cimport (
-    CHUNK_SIZE,
-    CHUNK_TILES,
-    HOLD_BIT,
-    HOLD_EDITS_BIT,
-    MAX_ROWS,
+    INVENTORY_BIT,
+    INVENTORY_EDITS_BIT,
     NOTES_BIT,
     EntityList,
-    Hold,
+    Inventory,
     Thing,
     Zone,
     bit,
     chunk_at,
     entity_in,
     part_index,
+    tile_index,
 )
-from core_ext.engine.terrain cimport put_runs
-from core_ext.engine.undo cimport save_size
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_NAME, FIELD_OWNER
-
-cdef enum:
-    # A mech with forty things takes about this much when it is written whole.
-    LARGE_RECORD_BYTES = 2048
+from core_ext.wire cimport *
 
 
 cdef inline void put_text(Buffer* out, const char* text) noexcept nogil:
@@ -55,21 +48,21 @@ cdef void put_thing(World* world, Buffer* out, Thing* thing) noexcept nogil:
     put_numbers(world, out, thing.fields, mask)
 
 
-cdef void put_hold(World* world, Buffer* out, Hold* hold) noexcept nogil:
+cdef void put_inventory(World* world, Buffer* out, Inventory* inventory) noexcept nogil:
     cdef Thing* thing
-    put_varint(out, hold.count)
-    for thing in hold.things[:hold.count]:
+    put_varint(out, inventory.count)
+    for thing in inventory.things[:inventory.count]:
         put_thing(world, out, thing)
 
 
-cdef void put_hold_runs(World* world, Buffer* out, Hold* hold) noexcept nogil:
+cdef void put_inventory_runs(World* world, Buffer* out, Inventory* inventory) noexcept nogil:
     """Runs of things that are as the last tick left them, and the others whole."""
-    cdef Thing* things = hold.things
+    cdef Thing* things = inventory.things
     cdef int start = 0, end
-    put_varint(out, hold.count)
-    while start < hold.count:
+    put_varint(out, inventory.count)
+    while start < inventory.count:
         end = start
-        while end < hold.count and things[end].changed_at != world.tick and (
+        while end < inventory.count and things[end].changed_at != world.tick and (
             things[end].old_index - things[start].old_index == end - start
         ):
             end += 1
@@ -86,10 +79,10 @@ cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) n
     if mask & bit(FIELD_NAME):
         put_text(out, entity.name)
     put_numbers(world, out, entity.fields, mask & world.schema.known_fields & ~bit(FIELD_NAME))
-    if mask & bit(HOLD_EDITS_BIT):
-        put_hold_runs(world, out, &entity.hold)
-    if mask & bit(HOLD_BIT):
-        put_hold(world, out, &entity.hold)
+    if mask & bit(INVENTORY_EDITS_BIT):
+        put_inventory_runs(world, out, &entity.inventory)
+    if mask & bit(INVENTORY_BIT):
+        put_inventory(world, out, &entity.inventory)
     if mask & bit(NOTES_BIT):
         put_sized(out, entity.notes.data, entity.notes.size)
 
@@ -104,9 +97,28 @@ cdef void put_start(Buffer* out, int record, Entity* entity) noexcept nogil:
 
 cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil:
     put_start(out, RECORD_WHOLE, entity)
-    cdef uint64_t extras = <uint64_t>(entity.hold.count > 0) << HOLD_BIT
+    cdef uint64_t extras = <uint64_t>(entity.inventory.count > 0) << INVENTORY_BIT
     extras |= <uint64_t>(entity.notes.size > 0) << NOTES_BIT
     put_fields(world, out, entity, filled_fields(entity, world.schema.known_fields) | extras)
+
+
+cdef inline void put_run(Buffer* out, Chunk* chunk, int tile, int length) noexcept nogil:
+    put_varint(out, (length - 1) << 3 | chunk.heights[tile])
+    put_byte(out, chunk.tiles[tile])
+
+
+cdef void put_runs(Buffer* out, Chunk* chunk, int left, int top, int side) noexcept nogil:
+    """Write a square of a chunk, row by row."""
+    cdef int first = tile_index(left, top), length = 0, x, y, tile
+    for y in range(top, top + side):
+        for x in range(left, left + side):
+            tile = tile_index(x, y)
+            if chunk.tiles[tile] != chunk.tiles[first] or chunk.heights[tile] != chunk.heights[first]:
+                put_run(out, chunk, first, length)
+                first = tile
+                length = 0
+            length += 1
+    put_run(out, chunk, first, length)
 
 
 cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
@@ -131,9 +143,9 @@ cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
     cdef EntityList entities = EntityList(NULL, 0, 0)
     cdef int index
     put_terrain(world, out, chunk)
-    for index in range(chunk.spot_count):
-        if not entity_in(world, chunk.spots[index].slot).ghost:
-            append(&entities, entity_in(world, chunk.spots[index].slot))
+    for index in range(chunk.entry_count):
+        if not entity_in(world, chunk.entries[index].slot).ghost:
+            append(&entities, entity_in(world, chunk.entries[index].slot))
     sort_by_id(&entities)
     for index in range(entities.count):
         put_whole(world, out, entity_at(&entities, index))
@@ -149,7 +161,7 @@ cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil:
     zone.changed |= bit(part_index(chunk.x, chunk.y))
     zone.unsaved |= zone.changed
     if world.undo.is_open:
-        save_size(world, &zone.journal.size)
+        log_size(world, &zone.journal.size)
     return &zone.journal
 
 
@@ -158,7 +170,7 @@ cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil:
 
 
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
-    """An event is no state. It is written only at a zone's edge, for those who watch from outside."""
+    """An event is no state. It is written only at a zone's edge, for its subscribers."""
     if 0 < chunk.x & 7 < 7 and 0 < chunk.y & 7 < 7:
         return
     cdef Buffer* journal = journal_for(world, chunk)
@@ -193,7 +205,8 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
                 RECORD_CHANGE if entity.x == entity.old_x and entity.y == entity.old_y else RECORD_MOVE,
                 entity,
             )
-            edits = bit(HOLD_BIT) | bit(HOLD_EDITS_BIT) if entity.changed & bit(HOLD_BIT) else 0
+            edits = bit(INVENTORY_BIT) | bit(INVENTORY_EDITS_BIT)
+            edits = edits if entity.changed & bit(INVENTORY_BIT) else 0
             start = journal.size
             put_fields(world, journal, entity, entity.changed ^ edits)
             note_size(world, entity, journal.size - start)
@@ -215,5 +228,5 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
 cdef void record_changes(World* world) noexcept nogil:
     """Append the net effect of this tick on each entity to its zone's journal."""
     cdef int index
-    for index in range(world.touched.count):
-        record_change(world, entity_at(&world.touched, index))
+    for index in range(world.dirty.count):
+        record_change(world, entity_at(&world.dirty, index))

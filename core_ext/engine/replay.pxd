@@ -2,7 +2,7 @@ from libc.stdint cimport uint64_t
 
 from core_ext.buffers cimport Reader
 from core_ext.engine.state cimport Entity, World, Zone
-from core_ext.wire cimport MAX_NAME_BYTES
+from core_ext.wire cimport *
 
 
 # An entity outside the world: the model for `create`, with room for its name.
@@ -12,5 +12,5 @@ cdef struct Draft:
 
 
 cdef int set_name(Draft* draft, const unsigned char* name, size_t size) except -1
-cdef int read_traveller(World* world, bytes record, Draft* draft) except -1
+cdef int read_entity(World* world, bytes record, Draft* draft) except -1
 cdef int replay(World* world, Zone* zone, Reader* records, uint64_t parts) except -1

@@ -1,19 +1,29 @@
 """Reads change records back. Stored bytes are checked like any input, since C arrays are not.
 
 Records are read for a mask of parts. Unless that is all of them, and the zone is ours, a record about
-land that is not loaded is passed over. In a ghost zone, each change is shown to those who watch.
+land that is not loaded is passed over. In a ghost zone, each change is shown to its viewers.
 """
 
 from libc.stdint cimport UINT64_MAX, int64_t
 from libc.string cimport memchr, memcmp, memcpy, memset, strlen
 
 from core_ext.buffers cimport Buffer, has_more, put_bytes, read_byte, read_sized, read_varint, reader_of
-from core_ext.engine.entities cimport fill_hold, find, find_player, install, move, recycle, remove, uninstall
+from core_ext.engine.entities cimport (
+    fill_inventory,
+    find,
+    find_player,
+    install,
+    move,
+    recycle,
+    remove,
+    uninstall,
+)
 from core_ext.engine.fields cimport lowest_bit, thing_fields
 from core_ext.engine.ghosts cimport linger, show_ghost, update_ghost
 from core_ext.engine.grid cimport add_chunk, place
-from core_ext.engine.holds cimport splice
-from core_ext.engine.interest cimport announce_land, show_event
+from core_ext.engine.interest cimport announce_chunk, show_event
+from core_ext.engine.inventory cimport splice
+from core_ext.engine.limits cimport CHUNK_SHIFT, CHUNK_SIZE, CHUNK_TILES, MAX_KINDS
 from core_ext.engine.records cimport (
     RECORD_CHANGE,
     RECORD_DEPARTURE,
@@ -24,17 +34,13 @@ from core_ext.engine.records cimport (
     RECORD_WHOLE,
 )
 from core_ext.engine.state cimport (
-    CHUNK_SHIFT,
-    CHUNK_SIZE,
-    CHUNK_TILES,
-    HOLD_BIT,
-    HOLD_EDITS_BIT,
-    MAX_KINDS,
+    INVENTORY_BIT,
+    INVENTORY_EDITS_BIT,
     NOBODY,
     NOTES_BIT,
     Chunk,
     Event,
-    Hold,
+    Inventory,
     KeyTable,
     Thing,
     bit,
@@ -42,7 +48,7 @@ from core_ext.engine.state cimport (
     part_index,
     zone_index,
 )
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_NAME
+from core_ext.wire cimport *
 
 
 class RecordError(ValueError):
@@ -106,10 +112,10 @@ cdef object read_numbers(World* world, Reader* reader, uint64_t mask, int64_t* f
     return unknown
 
 
-cdef int add_thing(Hold* hold, Thing* thing, uint64_t depth) except -1:
-    cdef uint64_t deepest = hold.things[hold.count - 1].depth + 1 if hold.count else 0
+cdef int add_thing(Inventory* inventory, Thing* thing, uint64_t depth) except -1:
+    cdef uint64_t deepest = inventory.things[inventory.count - 1].depth + 1 if inventory.count else 0
     require(depth <= deepest, "a thing is inside nothing")
-    splice(hold, hold.count, thing, 1, depth)
+    splice(inventory, inventory.count, thing, 1, depth)
     return 0
 
 
@@ -122,53 +128,53 @@ cdef object read_thing(World* world, Reader* reader, bint is_wanted):
     require(not mask & ~thing_fields(world.schema.known_fields), "a thing has an unknown field")
     unknown = read_numbers(world, reader, mask, thing.fields)
     if is_wanted:
-        add_thing(&world.read_hold, &thing, depth)
+        add_thing(&world.read_inventory, &thing, depth)
     return unknown
 
 
-cdef object read_hold(World* world, Reader* reader):
+cdef object read_inventory(World* world, Reader* reader):
     cdef uint64_t count = read_varint(reader)
     unknown = None
-    world.read_hold.count = 0
-    while <uint64_t>world.read_hold.count < count:
+    world.read_inventory.count = 0
+    while <uint64_t>world.read_inventory.count < count:
         unknown = read_thing(world, reader, True) or unknown
     return unknown
 
 
-cdef object read_hold_runs(World* world, Reader* reader, Hold* old):
-    """With no `old` hold, they are only read past."""
+cdef object read_inventory_runs(World* world, Reader* reader, Inventory* old):
+    """With no `old` inventory, they are only read past."""
     cdef uint64_t left = read_varint(reader), kept, start, end = 0
     cdef Thing* thing
     unknown = None
-    world.read_hold.count = 0
+    world.read_inventory.count = 0
     while left:
         kept = read_varint(reader)
-        require(not reader.failed and kept <= left, "a hold's edits are corrupt")
+        require(not reader.failed and kept <= left, "an inventory's edits are corrupt")
         left -= max(kept, 1ULL)
         if kept == 0:
             unknown = read_thing(world, reader, old != NULL) or unknown
             continue
         start = read_varint(reader)
         if old != NULL:
-            require(end <= start <= <uint64_t>old.count and kept <= old.count - start, "an edit fits no hold")
+            require(end <= start <= <uint64_t>old.count and kept <= old.count - start, "an edit does not fit")
             end = start + kept
             for thing in old.things[start:end]:
-                add_thing(&world.read_hold, thing, thing.depth)
+                add_thing(&world.read_inventory, thing, thing.depth)
     return unknown
 
 
-cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model, Hold* old) except -1:
-    """The model only borrows its hold and notes, which last until the next record is read."""
-    cdef uint64_t numbers = mask & ~(bit(HOLD_EDITS_BIT) | bit(HOLD_BIT) | bit(NOTES_BIT))
+cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model, Inventory* old) except -1:
+    """The model only borrows its inventory and notes, which last until the next record is read."""
+    cdef uint64_t numbers = mask & ~(bit(INVENTORY_EDITS_BIT) | bit(INVENTORY_BIT) | bit(NOTES_BIT))
     cdef Reader notes
     require(not numbers & ~world.schema.known_fields, "a record has an unknown field")
     unknown = read_numbers(world, reader, numbers, model.fields)
-    if mask & bit(HOLD_EDITS_BIT):
-        unknown = read_hold_runs(world, reader, old) or unknown
-        model.hold = world.read_hold
-    if mask & bit(HOLD_BIT):
-        unknown = read_hold(world, reader) or unknown
-        model.hold = world.read_hold
+    if mask & bit(INVENTORY_EDITS_BIT):
+        unknown = read_inventory_runs(world, reader, old) or unknown
+        model.inventory = world.read_inventory
+    if mask & bit(INVENTORY_BIT):
+        unknown = read_inventory(world, reader) or unknown
+        model.inventory = world.read_inventory
     if mask & bit(NOTES_BIT):
         notes = read_sized(reader)
         model.notes = Buffer(<unsigned char*>notes.at, notes.end - notes.at, 0)
@@ -189,7 +195,7 @@ cdef int read_whole(World* world, Reader* reader, Draft* draft) except -1:
     if mask & bit(FIELD_NAME):
         name = read_sized(reader)
         set_name(draft, name.at, name.end - name.at)
-    require(not mask & bit(HOLD_EDITS_BIT), "a whole entity has edits")
+    require(not mask & bit(INVENTORY_EDITS_BIT), "a whole entity has edits")
     read_fields(world, reader, mask & ~bit(FIELD_NAME), entity, NULL)
     cdef int64_t kind = entity.fields[FIELD_KIND], account = entity.fields[FIELD_ACCOUNT]
     require(kind < MAX_KINDS and world.schema.known_kinds >> kind & 1, "an entity is of an unknown kind")
@@ -204,12 +210,12 @@ cdef int require_new(World* world, Entity* model) except -1:
     return require(account == 0 or find_player(world, account) == NULL, "a player is in the world twice")
 
 
-cdef int read_traveller(World* world, bytes record, Draft* draft) except -1:
+cdef int read_entity(World* world, bytes record, Draft* draft) except -1:
     cdef Reader reader = reader_of(record, len(record))
-    require(read_byte(&reader) == RECORD_WHOLE, "a traveller's record is not a whole entity")
+    require(read_byte(&reader) == RECORD_WHOLE, "an entity's record is not whole")
     read_whole(world, &reader, draft)
     require_new(world, &draft.entity)
-    return require(not has_more(&reader), "a traveller's record goes on after its end")
+    return require(not has_more(&reader), "an entity's record goes on after its end")
 
 
 cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts) except -1:
@@ -243,7 +249,7 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
     cdef Chunk* chunk = add_chunk(world, chunk_x, chunk_y)
     memcpy(chunk.tiles, tiles, CHUNK_TILES)
     memcpy(chunk.heights, heights, CHUNK_TILES)
-    announce_land(world, chunk)
+    announce_chunk(world, chunk)
     return 0
 
 
@@ -283,14 +289,14 @@ cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bin
         mask = read_varint(reader)
         require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
         try:
-            read_fields(world, reader, mask, &model, &entity.hold if entity != NULL else NULL)
+            read_fields(world, reader, mask, &model, &entity.inventory if entity != NULL else NULL)
         except UnknownContent:
             # Left as it was, it would have later edits applied to the wrong things.
-            if entity != NULL and not zone.ghost and not entity.touched and entity.viewer == NOBODY:
+            if entity != NULL and not zone.ghost and not entity.dirty and entity.viewer == NOBODY:
                 uninstall(world, entity)
                 recycle(world, entity)
             raise
-        mask |= bit(HOLD_BIT) if mask & bit(HOLD_EDITS_BIT) else 0
+        mask |= bit(INVENTORY_BIT) if mask & bit(INVENTORY_EDITS_BIT) else 0
     if entity == NULL:
         return require(not strict, "a record speaks of an entity that is not there")
     require(record != RECORD_MOVE or chunk_at(world, x, y) == entity.chunk, "a move leaves its chunk")
@@ -301,10 +307,10 @@ cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bin
         if record in (RECORD_REMOVAL, RECORD_DEPARTURE):
             linger(world, entity, record == RECORD_DEPARTURE)
         return 0
-    require(not entity.touched and entity.viewer == NOBODY, "a record speaks of an entity in play")
+    require(not entity.dirty and entity.viewer == NOBODY, "a record speaks of an entity in play")
     memcpy(entity.fields, model.fields, sizeof(model.fields))
-    if mask & bit(HOLD_BIT):
-        fill_hold(entity, &model)
+    if mask & bit(INVENTORY_BIT):
+        fill_inventory(entity, &model)
     if mask & bit(NOTES_BIT):
         entity.notes.size = 0
         put_bytes(&entity.notes, model.notes.data, model.notes.size)

@@ -22,7 +22,7 @@ cdef void owe_turns(World* world, Entity* player, int count) noexcept nogil
 cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil
 cdef void refuse_overflow(World* world, Viewer* viewer, int outcome) noexcept nogil
 cdef void limit_queues(World* world, int limit) noexcept nogil
-cdef int64_t take_time(Entity* unit, Entity* player) noexcept nogil
+cdef int64_t grant_time(Entity* entity, Entity* player) noexcept nogil
 
 
 cdef inline int64_t now(World* world) noexcept nogil:

@@ -1,19 +1,18 @@
 """Local time.
 
 A turn covers a stretch of the shard's time, from its arrival or the end of that player's previous
-turn, whichever is later. Turns are taken in the order of their starts, so one instant for each unit,
+turn, whichever is later. Turns are taken in the order of their starts, so one instant for each entity,
 `given_until`, is enough to tell which part of a turn it has been given already.
 """
 
-from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
 from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.commands cimport finish_command
-from core_ext.engine.entities cimport find
-from core_ext.engine.grid cimport sees_land
-from core_ext.engine.state cimport MAX_OWED_TURNS, prefetch
-from core_ext.engine.undo cimport before_change
+from core_ext.engine.entities cimport before_change, find
+from core_ext.engine.grid cimport is_view_loaded
+from core_ext.engine.limits cimport MAX_OWED_TURNS
+from core_ext.engine.state cimport prefetch
 
 
 cdef void owe_turns(World* world, Entity* player, int count) noexcept nogil:
@@ -56,7 +55,7 @@ cdef void list_owed_turns(World* world, TurnList* turns) noexcept nogil:
     world.owing.size = still_owing * sizeof(uint64_t)
 
 
-cdef inline void fetch_ahead(Viewer** viewers, int left) noexcept nogil:
+cdef inline void prefetch_next(Viewer** viewers, int left) noexcept nogil:
     if left > 8:
         prefetch(viewers[8])
         prefetch(&viewers[8].command_count)
@@ -73,12 +72,12 @@ cdef void list_due_turns(World* world, TurnList* turns) noexcept nogil:
     cdef int index
     turns.count = 0
     list_owed_turns(world, turns)
-    for index in range(world.commanding.count):
-        fetch_ahead(world.commanding.items + index, world.commanding.count - index)
-        viewer = world.commanding.items[index]
+    for index in range(world.with_commands.count):
+        prefetch_next(world.with_commands.items + index, world.with_commands.count - index)
+        viewer = world.with_commands.items[index]
         if viewer.command_count == 0 or viewer.entity.ghost or viewer.entity.time.owed_turns:
             continue
-        if viewer.is_held or viewer.commands[0].is_asked or not sees_land(world, viewer.entity):
+        if viewer.is_throttled or viewer.commands[0].is_pending or not is_view_loaded(world, viewer.entity):
             continue
         if viewer.commands[0].is_free:
             list_turn(turns, Turn(viewer.entity, viewer, AT_ONCE, viewer.entity.id))
@@ -97,23 +96,23 @@ cdef void refuse_overflow(World* world, Viewer* viewer, int outcome) noexcept no
 cdef void limit_queues(World* world, int limit) noexcept nogil:
     """After the tick's turns, let only `limit` commands of each player go on waiting."""
     cdef Viewer* viewer
-    cdef int index, position, waiting, still_commanding = 0
-    for index in range(world.commanding.count):
-        viewer = world.commanding.items[index]
+    cdef int index, position, waiting, kept = 0
+    for index in range(world.with_commands.count):
+        viewer = world.with_commands.items[index]
         waiting = 0
-        # Those that are held were in time, and are all kept.
-        for position in range(0 if viewer.is_held else viewer.command_count):
+        # Those that are throttled were in time, and are all kept.
+        for position in range(0 if viewer.is_throttled else viewer.command_count):
             waiting += not viewer.commands[position].overflowed
             viewer.commands[position].overflowed |= waiting > limit
-        viewer.commanding = viewer.command_count > 0
-        world.commanding.items[still_commanding] = viewer
-        still_commanding += viewer.commanding
-    world.commanding.count = still_commanding
+        viewer.has_commands = viewer.command_count > 0
+        world.with_commands.items[kept] = viewer
+        kept += viewer.has_commands
+    world.with_commands.count = kept
 
 
-cdef int64_t take_time(Entity* unit, Entity* player) noexcept nogil:
-    """Give a unit the part of the player's current turn that it has not had, and return its length."""
-    cdef int64_t gain = player.time.turn_end - max(player.time.turn_start, unit.time.given_until)
-    unit.time.given_at = player.time.turn_start
-    unit.time.given_until = max(unit.time.given_until, player.time.turn_end)
+cdef int64_t grant_time(Entity* entity, Entity* player) noexcept nogil:
+    """Give an entity the part of the player's current turn that it has not had, and return its length."""
+    cdef int64_t gain = player.time.turn_end - max(player.time.turn_start, entity.time.given_until)
+    entity.time.given_at = player.time.turn_start
+    entity.time.given_until = max(entity.time.given_until, player.time.turn_end)
     return max(gain, 0)

@@ -1,10 +1,10 @@
 """Translates between a game's names for its fields and content, and the engine's numbers."""
 
-from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport strcpy
 
-from core_ext.engine.state cimport MAX_FIELDS, MAX_KEY_BYTES, MAX_ROWS, MAX_VERBS, THING_FIELDS, Shape, bit
-from core_ext.wire cimport MAX_COMMAND_ARGUMENTS
+from core_ext.engine.limits cimport MAX_FIELDS, MAX_VERBS, THING_FIELDS
+from core_ext.engine.state cimport Shape, bit
+from core_ext.wire cimport *
 
 
 cdef int fill_table(KeyTable* table, keys) except -1:
@@ -24,11 +24,11 @@ cdef int fill_schema(Schema* schema, tuple fields, dict tables, KeyTable* room) 
     for number, name in enumerate(names):
         fill_table(&room[number], tables[name])
     schema.tiles = &room[<int>names.index("tiles")]
-    for number, name, audience, table in fields:
+    for number, name, audience, table, largest in fields:
         if not 0 <= number < MAX_FIELDS:
             raise ValueError(f"field {name} needs a larger MAX_FIELDS")
         schema.known_fields |= bit(number)
-        schema.largest[number] = INT64_MAX
+        schema.largest[number] = largest
         if audience.name != "NOBODY":
             schema.own_fields |= bit(number)
         if audience.name == "EVERYONE":
@@ -38,38 +38,45 @@ cdef int fill_schema(Schema* schema, tuple fields, dict tables, KeyTable* room) 
     return 0
 
 
-cdef int fill_shapes(Schema* schema, dict shapes) except -1:
-    for verb, (argument_count, has_text) in shapes.items():
-        if not 0 <= verb < MAX_VERBS or not 0 <= argument_count <= MAX_COMMAND_ARGUMENTS:
+cdef int fill_shapes(Schema* schema, verbs) except -1:
+    cdef Shape* shape
+    for verb in verbs:
+        if not 0 <= verb < MAX_VERBS or len(verb.largest) > MAX_COMMAND_ARGUMENTS:
             raise ValueError(f"there is no room for the verb {verb!r}")
-        schema.shapes[<int>verb] = Shape(True, argument_count, has_text)
+        shape = &schema.shapes[<int>verb]
+        shape.is_known, shape.argument_count, shape.has_text = True, len(verb.largest), verb.has_text
+        shape.is_free, shape.is_scripted = not verb.takes_turn, verb.is_scripted
+        for index, largest in enumerate(verb.largest):
+            shape.largest[<int>index] = largest
     return 0
 
 
-cdef object value_of(Schema* schema, int64_t* values, int number):
-    if schema.tables[number] == NULL:
-        return values[number]
-    return schema.tables[number].keys[values[number] - 1].decode() if values[number] else None
+cdef object value_of(Schema* schema, int field, int64_t value):
+    """A row of content comes as its key."""
+    if schema.tables[field] == NULL:
+        return value
+    return schema.tables[field].keys[value - 1].decode() if value else None
 
 
 cdef dict describe_thing(Schema* schema, tuple fields, Thing* thing):
     """Only the fields that are not 0."""
     cdef int number
     description = {"id": thing.id, "depth": thing.depth}
-    for number, name, _, _ in fields:
+    for number, name, _, _, _ in fields:
         if number < THING_FIELDS and thing.fields[number]:
-            description[name] = value_of(schema, thing.fields, number)
+            description[name] = value_of(schema, number, thing.fields[number])
     return description
 
 
 cdef dict describe(Schema* schema, tuple fields, Entity* entity):
     cdef int number
     description = {"id": entity.id, "x": entity.x, "y": entity.y, "ghost": bool(entity.ghost)}
-    for number, name, _, _ in fields:
-        description[name] = value_of(schema, entity.fields, number)
+    for number, name, _, _, _ in fields:
+        description[name] = value_of(schema, number, entity.fields[number])
     description["name"] = entity.name.decode(errors="replace") if entity.name != NULL else ""
     description["hold"] = [
-        describe_thing(schema, fields, entity.hold.things + number) for number in range(entity.hold.count)
+        describe_thing(schema, fields, entity.inventory.things + number)
+        for number in range(entity.inventory.count)
     ]
     description["notes"] = notes_of(entity)
     return description

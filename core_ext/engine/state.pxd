@@ -1,41 +1,33 @@
-# The structs that the engine's modules share, and the limits of their arrays.
+# The structs that the engine's modules share.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
-from core_ext.wire cimport COMMAND_WINDOW, MAX_COMMAND_ARGUMENTS, MAX_LINKS, PATCH_MEMORY
+from core_ext.engine.limits cimport (
+    CACHE_LINE_BYTES,
+    CHUNK_SHIFT,
+    CHUNK_SIZE,
+    CHUNK_TILES,
+    MAX_ACTIVITY_BYTES,
+    MAX_FIELDS,
+    MAX_KINDS,
+    MAX_LEDGER_LINES,
+    MAX_VERBS,
+    OUTCOMES,
+    PAGE_ENTITIES,
+    PAGE_SHIFT,
+    THING_FIELDS,
+    ZONE_CHUNKS,
+    ZONE_SHIFT,
+    ZONES_ACROSS,
+)
+from core_ext.wire cimport *
 
 cdef enum:
-    CHUNK_SHIFT = 5
-    CHUNK_SIZE = 32
-    CHUNK_TILES = 1024
-    ZONE_SHIFT = 3  # In chunks. A zone's 64 chunks fit one mask.
-    ZONE_CHUNKS = 64
-    ZONES_ACROSS = 256  # Coordinates fit 16 bits, and so does the zone in an id.
-    ZONE_BITS = 16
-    MAX_HEIGHT = 7
-    MAX_FIELDS = 48  # This can grow up to HOLD_EDITS_BIT without a new format.
-    THING_FIELDS = 32
-    HOLD_EDITS_BIT = 61  # These three stand in a mask of fields.
-    HOLD_BIT = 62
-    NOTES_BIT = 63
-    MAX_VERBS = 64
-    MAX_KINDS = 8  # Of those that stand on the land.
-    MAX_ROWS = 255  # A tile is one byte.
-    MAX_KEY_BYTES = 32
-    MAX_LEDGER_LINES = 16
-    MAX_ACTIVITY_BYTES = 48  # Of an activity's kind.
-    PAGE_SHIFT = 10
-    PAGE_ENTITIES = 1024
-    CACHE_LINE_BYTES = 64
-    MAX_PENDING_EVENTS = 256  # For one viewer between two frames. Events only animate, so more are dropped.
-    MAX_PENDING_BYTES = 0x40000  # Of notices for one viewer between two frames. More are dropped.
     NOBODY = -1
-    # How long an entity in transit is still shown where it was. It covers its receiver's failover.
-    TRANSIT_MS = 5000
-    OUTCOMES = 256
-    MAX_COUNTED_WAIT = 255  # In ticks. A longer wait counts as this.
-    MAX_OWED_TURNS = 2  # More could only pile up in a stall, and would then be paid late for ever.
+    INVENTORY_EDITS_BIT = 61  # These three stand in a mask of fields.
+    INVENTORY_BIT = 62
+    NOTES_BIT = 63
 
 
 cdef struct IdSlot:
@@ -48,49 +40,49 @@ cdef struct IdMap:
     size_t count
 
 
-# What a scan needs to know of an entity, packed by chunk so that it reads few cache lines.
-cdef struct Spot:
+# An entity in the spatial index: what a scan needs, packed by chunk so that it reads few cache lines.
+cdef struct GridEntry:
     uint16_t x
     uint16_t y
     int32_t slot
-    uint32_t touched_at  # The last change that a watcher would see.
+    uint32_t updated_at  # The last change that a viewer would see.
     int32_t viewer
 
 # What a frame needs to know of an entity that the client has a handle for, by slot.
-cdef struct Glimpse:
+cdef struct ViewCache:
     uint16_t x
     uint16_t y
-    uint32_t touched_at  # As in its spot, or when it left the land.
+    uint32_t updated_at  # As in its grid entry, or when it left the land.
     uint32_t changed_at  # The same, but not counting moves. 0 if the slot has nothing to show.
     uint32_t frame  # The last that found a handle for it.
 
 # When a client was last sent its view, and from where.
-cdef struct Vantage:
+cdef struct LastSentView:
     uint32_t tick
     int x
     int y
 
-cdef struct SpotList:
-    Spot** items
+cdef struct GridEntryList:
+    GridEntry** items
     int count
     int capacity
 
 
 # What a scan reads comes first, in one cache line.
 cdef struct Chunk:
-    Spot* spots  # By kind, the highest first, so that the kinds that move most disturb the fewest others.
+    GridEntry* entries  # By kind, highest first, so that the kinds that move most disturb the fewest others.
     Zone* zone
-    int32_t starts[MAX_KINDS]  # Where each kind's spots start. They end where the next lower kind's start.
-    int spot_count
+    int32_t starts[MAX_KINDS]  # Where each kind's entries start. They end where the next lower kind's start.
+    int entry_count
     uint32_t kinds  # A bit for each kind present, so that a scan can skip the chunk.
     int x
     int y
-    int spot_capacity
+    int entry_capacity
     int players  # Ghosts do not count.
     bint idle
-    # A span of real time in which the game need not look here. It ends when one of `fixture_kinds` goes.
-    int64_t calm_from_s
-    int64_t calm_until_s
+    # The game's timers here need no check in this span of real time. It ends when one of `timer_kinds` goes.
+    int64_t timers_checked_s
+    int64_t next_timer_s
     uint8_t tiles[CHUNK_TILES]
     uint8_t heights[CHUNK_TILES]
     int32_t blockers[CHUNK_TILES]  # A slot plus one, or 0.
@@ -111,10 +103,10 @@ cdef struct LocalTime:
     int64_t turn_start
     int64_t turn_end
     int64_t ready_at  # The next turn may be held back until after this one's end.
-    int owed_turns  # Taken on another shard, and not yet given to this one's units.
+    int owed_turns  # Taken on another shard, and not yet given to this one's entities.
     int64_t given_at
     int64_t given_until
-    int64_t for_game[4]
+    int64_t scratch[4]  # For the game's own use.
     int64_t gained  # In this round, and not yet spent.
 
 
@@ -126,7 +118,7 @@ cdef struct Thing:
     int32_t old_index  # Where the last tick left it.
     int64_t fields[THING_FIELDS]
 
-cdef struct Hold:
+cdef struct Inventory:
     Thing* things
     int count
     int capacity
@@ -137,27 +129,27 @@ cdef struct Entity:
     int32_t slot
     int32_t x
     int32_t y
-    int32_t spot
+    int32_t entry
     int32_t viewer
     uint32_t shown_change_at  # The last change of a field that its own player sees.
-    uint32_t hold_changed_at
+    uint32_t inventory_changed_at
     Chunk* chunk  # NULL once removed.
     # Where the last tick left it, and what has changed since.
     Chunk* old_chunk
     int32_t old_x
     int32_t old_y
     uint64_t changed
-    bint touched
+    bint dirty
     bint ghost
     bint was_ghost
     # A ghost that has left its zone is shown until this tick, or until it turns up again. Otherwise 0.
     uint32_t shown_until
     bint departing  # In this tick.
-    int32_t bound_x  # Where it is going, if it left from this shard.
-    int32_t bound_y
-    uint32_t born_at
+    int32_t destination_x  # Where it is going, if it left from this shard.
+    int32_t destination_y
+    uint32_t created_at
     char* name
-    Hold hold
+    Inventory inventory
     Buffer notes  # Saved with it, and opaque to the core.
     LocalTime time
     int64_t fields[MAX_FIELDS]
@@ -177,6 +169,9 @@ cdef struct Shape:
     bint is_known
     int argument_count
     bint has_text
+    bint is_free  # It takes no turn.
+    bint is_scripted  # The game's rules in Python play it.
+    uint64_t largest[MAX_COMMAND_ARGUMENTS]
 
 # All that the engine knows of a game's entities.
 cdef struct Schema:
@@ -187,7 +182,7 @@ cdef struct Schema:
     uint32_t shown_kinds
     uint32_t blocking_kinds
     uint32_t player_kinds
-    uint32_t fixture_kinds
+    uint32_t timer_kinds
     int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
     KeyTable* tiles
@@ -201,18 +196,18 @@ cdef struct Command:
     uint8_t* text
     uint16_t text_size
     uint8_t overflowed
-    uint8_t is_free  # It takes no turn.
-    uint8_t is_asked  # The game's rules in Python have yet to answer it.
+    uint8_t is_free
+    uint8_t is_pending  # The game's rules in Python have yet to finish it.
     uint16_t arrived_at  # The low bits of a tick.
 
-# What a client was last told under one handle. Each frame reads all its sightings, so they are small.
-cdef struct Sighting:
+# What a client was last sent under one handle. Each frame reads all its baselines, so they are small.
+cdef struct Baseline:
     int32_t slot  # NOBODY once another entity has taken it.
     uint16_t x
     uint16_t y
     uint32_t left_at  # A tick, or 0 while it is in view.
 
-cdef struct Known:
+cdef struct HandleTarget:
     uint64_t id
     uint32_t sent_at  # The last frame that had it in view, once it has left.
 
@@ -225,32 +220,32 @@ cdef struct Event:
 # A tick finds most viewers out of the cache, so what it needs of them comes first.
 cdef struct Viewer:
     Entity* entity  # NULL while this viewer is unused.
-    Sighting* sightings  # These two are by handle.
-    Known* known
-    int known_count
+    Baseline* baselines  # These two are by handle.
+    HandleTarget* targets
+    int handle_count
     int in_view
-    Vantage sent
+    LastSentView sent
     int event_count
     uint32_t complete_patch  # The patch around which it has all the terrain.
-    uint32_t hold_sent_at
+    uint32_t inventory_sent_at
     int link
     uint64_t route
     int32_t index
     int command_count
     Buffer results
     bint has_snapshot
-    uint8_t commanding
-    uint8_t is_held  # Its commands wait until the player's budget of work allows more.
-    int known_capacity
+    uint8_t has_commands
+    uint8_t is_throttled  # Its commands wait until the player's budget of work allows more.
+    int handle_capacity
     Command commands[COMMAND_WINDOW]
     uint64_t attachment
-    Buffer held  # The ids in the hold, as the client has them.
+    Buffer sent_ids  # The ids in the inventory, as the client has them.
     Event* events
     int event_capacity
     uint32_t patches[PATCH_MEMORY][PATCH_MEMORY]
 
 # When a viewer is owed a frame. These are packed apart from the viewers, since every change reads several.
-cdef struct Promise:
+cdef struct FrameDeadline:
     uint32_t due_at  # A tick, or 0 for none.
     uint16_t pace_ticks
     uint16_t listed
@@ -264,8 +259,8 @@ cdef struct Outbox:
     Buffer results
     Buffer others
 
-# For metrics only. All but the chunks are since the tally was last taken.
-cdef struct Tally:
+# For metrics only. All but the chunks are since they were last taken.
+cdef struct Stats:
     uint32_t outcomes[OUTCOMES]
     uint32_t waits[MAX_COUNTED_WAIT + 1]
     uint32_t crossings
@@ -280,23 +275,23 @@ cdef struct Pool:
     Buffer spare_chunks  # Of pointers.
 
 
-# An entity as a savepoint found it. Its hold and notes are empty unless `has_contents`.
-cdef struct Saved:
+# An entity as a savepoint found it. Its inventory and notes are empty unless `has_contents`.
+cdef struct UndoEntity:
     Entity* entity
     Entity before
     bint is_new
     bint has_contents
 
-cdef struct SavedSize:
+cdef struct UndoSize:
     size_t* where
     size_t size
 
-cdef struct SavedOutput:
+cdef struct UndoOutput:
     Viewer* viewer
     size_t results_size
     int event_count
 
-cdef struct Undo:
+cdef struct UndoLog:
     bint is_open
     Buffer entities  # Of Saved.
     Buffer sizes  # Of SavedSize.
@@ -320,12 +315,12 @@ cdef struct World:
     int64_t now_s  # Real time, which is an input like any other.
     int64_t ledger[MAX_LEDGER_LINES]
     Buffer suspensions  # Of Suspension.
-    Undo undo
+    UndoLog undo
 
     Zone** zones
     Buffer own_zones  # Of uint16_t.
     Buffer changed_zones  # Of uint16_t.
-    Buffer wanted_land  # Of pairs of uint16_t: the middle chunk of nine.
+    Buffer chunk_requests  # Of pairs of uint16_t: the middle chunk of nine.
     Buffer lingering  # Of ids.
     Buffer owing  # Of ids.
     Buffer large_records  # Of pairs of int64_t: the account that is behind one, and its size.
@@ -335,30 +330,30 @@ cdef struct World:
     int page_count
     int page_capacity
     EntityList unused
-    EntityList touched
+    EntityList dirty
     IdMap by_id
     IdMap by_account  # Without ghosts.
 
     ViewerList viewers
     ViewerList unused_viewers
-    Promise* promises  # By viewer.
-    int promise_capacity
+    FrameDeadline* deadlines  # By viewer.
+    int deadline_capacity
     Buffer waiting  # Of viewers' int32_t indexes.
     ViewerList due
-    ViewerList commanding
+    ViewerList with_commands
     IdMap by_route
     Outbox outboxes[MAX_LINKS]
 
     # Scratch space, valid within one call.
-    SpotList nearby
+    GridEntryList nearby
     Buffer frame
     Buffer edits
-    Hold read_hold
-    Glimpse* glimpses
-    int glimpse_capacity
+    Inventory read_inventory
+    ViewCache* view_cache
+    int view_cache_capacity
     uint32_t frame_number
 
-    Tally tally
+    Stats stats
 
 
 cdef extern from *:
@@ -397,9 +392,9 @@ cdef inline Entity* entity_in(World* world, int slot) noexcept nogil:
     return world.pages[slot >> PAGE_SHIFT] + (slot & (PAGE_ENTITIES - 1))
 
 
-cdef inline Glimpse* glimpse_of(World* world, int slot) noexcept nogil:
+cdef inline ViewCache* view_cache_of(World* world, int slot) noexcept nogil:
     """NOBODY has one too, which stays empty."""
-    return world.glimpses + 1 + slot
+    return world.view_cache + 1 + slot
 
 
 cdef inline bint is_within(int x, int y, int middle_x, int middle_y, uint32_t radius) noexcept nogil:
@@ -407,15 +402,15 @@ cdef inline bint is_within(int x, int y, int middle_x, int middle_y, uint32_t ra
 
 
 cdef inline int end_of_kind(Chunk* chunk, int kind) noexcept nogil:
-    return chunk.starts[kind - 1] if kind else chunk.spot_count
+    return chunk.starts[kind - 1] if kind else chunk.entry_count
 
 
 cdef inline int count_of_kind(Chunk* chunk, int kind) noexcept nogil:
     return end_of_kind(chunk, kind) - chunk.starts[kind]
 
 
-cdef inline void fetch_entity(Entity* entity) noexcept nogil:
-    """Ask for an entity's memory ahead of its use, since waiting for memory is most of a tick."""
+cdef inline void prefetch_entity(Entity* entity) noexcept nogil:
+    """Waiting for memory is most of a tick."""
     cdef size_t line
     for line in range(sizeof(Entity) // CACHE_LINE_BYTES - 1):
         prefetch(<char*>entity + line * CACHE_LINE_BYTES)

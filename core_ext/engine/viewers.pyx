@@ -6,7 +6,7 @@ from libc.string cimport memset
 from core_ext.buffers cimport release, zeroed
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
 from core_ext.engine.state cimport NOBODY
-from core_ext.wire cimport LINK_BITS
+from core_ext.wire cimport *
 
 
 cdef inline uint64_t route_key(int link, uint64_t route) noexcept nogil:
@@ -16,7 +16,7 @@ cdef inline uint64_t route_key(int link, uint64_t route) noexcept nogil:
 cdef void bind(Entity* entity, int viewer) noexcept nogil:
     entity.viewer = viewer
     if entity.chunk != NULL:
-        entity.chunk.spots[entity.spot].viewer = viewer
+        entity.chunk.entries[entity.entry].viewer = viewer
 
 
 cdef Viewer* add_viewer(World* world, Entity* entity, int link, uint64_t route) noexcept nogil:
@@ -27,17 +27,17 @@ cdef Viewer* add_viewer(World* world, Entity* entity, int link, uint64_t route) 
     else:
         viewer = <Viewer*>zeroed(sizeof(Viewer))
         viewer.index = world.viewers.count
-        enlist(&world.viewers, viewer)
-        world.promises = <Promise*>with_room(
-            world.promises, world.viewers.count, &world.promise_capacity, sizeof(Promise)
+        append_viewer(&world.viewers, viewer)
+        world.deadlines = <FrameDeadline*>with_room(
+            world.deadlines, world.viewers.count, &world.deadline_capacity, sizeof(FrameDeadline)
         )
-        world.promises[viewer.index] = Promise(0, 0, False)
+        world.deadlines[viewer.index] = FrameDeadline(0, 0, False)
     viewer.entity = entity
     viewer.link = link
     viewer.route = route
     bind(entity, viewer.index)
     map_put(&world.by_route, route_key(link, route), viewer)
-    wake(world, viewer.index, True)
+    schedule_frame(world, viewer.index, True)
     return viewer
 
 
@@ -47,18 +47,18 @@ cdef Viewer* find_viewer(World* world, int link, uint64_t route) noexcept nogil:
 
 cdef void drop_viewer(World* world, Viewer* viewer) noexcept nogil:
     cdef int index = viewer.index, position
-    cdef bint commanding = viewer.commanding
+    cdef bint has_commands = viewer.has_commands
     bind(viewer.entity, NOBODY)
     map_remove(&world.by_route, route_key(viewer.link, viewer.route))
-    free(viewer.sightings)
-    free(viewer.known)
+    free(viewer.baselines)
+    free(viewer.targets)
     free(viewer.events)
     release(&viewer.results)
-    release(&viewer.held)
+    release(&viewer.sent_ids)
     for position in range(viewer.command_count):
         free(viewer.commands[position].text)
     memset(viewer, 0, sizeof(Viewer))
     viewer.index = index
     # It stays on that list until the list is next walked.
-    viewer.commanding = commanding
-    enlist(&world.unused_viewers, viewer)
+    viewer.has_commands = has_commands
+    append_viewer(&world.unused_viewers, viewer)

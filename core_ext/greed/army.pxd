@@ -7,12 +7,12 @@ cdef int find_tag(Entity* mech, uint64_t unit_id) noexcept nogil
 cdef bint is_army_full(Entity* mech) noexcept nogil
 cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept nogil
 cdef void drop_tag(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil
-cdef void dismiss(Game* game, Entity* unit, uint64_t heir) noexcept nogil
-cdef void review_army(Game* game, Entity* mech) noexcept nogil
+cdef void destroy_unit(Game* game, Entity* unit, uint64_t claimant) noexcept nogil
+cdef void sync_tags(Game* game, Entity* mech) noexcept nogil
 cdef void ship(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil
-cdef Entity* field_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil
+cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil
 cdef bint can_take_back(Entity* mech, Entity* unit) noexcept nogil
 cdef void collect(Game* game, Entity* mech, Entity* unit) noexcept nogil
 cdef void recall(Game* game, Entity* mech, int radius, bint to_return) noexcept nogil
-cdef void unpark(Game* game, Entity* mech) noexcept nogil
+cdef void unpack_army(Game* game, Entity* mech) noexcept nogil
 cdef bint is_absent(Game* game, uint64_t thing_id) noexcept nogil

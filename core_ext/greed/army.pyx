@@ -10,44 +10,38 @@ from libc.string cimport memset
 from core_ext.buffers cimport Buffer, put_bytes
 from core_ext.engine.entities cimport find
 from core_ext.engine.ghosts cimport arrive
-from core_ext.engine.holds cimport cut_marked, cut_tree, find_thing, put_things, set_thing, tree_end
 from core_ext.engine.interest cimport announce_event
+from core_ext.engine.inventory cimport cut_marked, cut_tree, find_thing, put_things, set_thing, tree_end
 from core_ext.engine.records cimport put_whole
-from core_ext.engine.state cimport NOBODY, Hold, Thing, chunk_at, square_distance
-from core_ext.greed.holdings cimport (
+from core_ext.engine.state cimport NOBODY, Inventory, Thing, chunk_at, square_distance
+from core_ext.greed.cargo cimport (
     count_goods,
-    destroy_entity,
-    hand_over_credits,
-    lift_all,
-    lift_later,
-    lift_tree,
-    lift_unit,
     model_after,
+    move_credits,
     purse_room,
     receive,
+    take_all,
+    take_tree,
+    take_tree_later,
+    take_unit,
 )
-from core_ext.greed.paths cimport find_room
-from core_ext.greed.piles cimport drop, gather
+from core_ext.greed.ledger cimport destroy_entity
+from core_ext.greed.pathfinding cimport find_room
+from core_ext.greed.piles cimport drop, list_entities
 from core_ext.greed.slots cimport put_in_slot
-from core_ext.greed.state cimport CALL_COLLECTED, CALL_LOST_UNIT, Shipment
-from core_ext.greed.units cimport army_of, call, commands, is_hostile, mech_of, place_of, place_x, place_y
-from core_ext.greed.wire cimport (
-    EVENT_COLLECTED,
-    EVENT_DEPLOYED,
-    FIELD_ARMY_CAP,
-    FIELD_BASE,
-    FIELD_CREDITS,
-    FIELD_FRESH,
-    FIELD_LEVEL,
-    FIELD_POST,
-    FIELD_TURRET,
-    KIND_ALLY,
-    KIND_HOSTILE,
-    KIND_TAG,
-    KIND_UNIT,
-    MAX_CARRIED,
+from core_ext.greed.state cimport Shipment
+from core_ext.greed.units cimport (
+    account_of,
+    army_of,
+    commands,
+    is_hostile,
+    mech_of,
+    place_of,
+    place_x,
+    place_y,
 )
-from core_ext.wire cimport FIELD_KIND
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 cdef enum:
     # A tag's place is brought up to date when its unit is this far off.
@@ -55,20 +49,21 @@ cdef enum:
 
 
 cdef int find_tag(Entity* mech, uint64_t unit_id) noexcept nogil:
-    cdef int index = find_thing(&mech.hold, unit_id)
-    return index if index != NOBODY and mech.hold.things[index].fields[FIELD_KIND] == KIND_TAG else NOBODY
+    cdef int index = find_thing(&mech.inventory, unit_id)
+    cdef bint is_tag = index != NOBODY and mech.inventory.things[index].fields[FIELD_KIND] == KIND_TAG
+    return index if is_tag else NOBODY
 
 
 cdef bint is_army_full(Entity* mech) noexcept nogil:
     cdef int index, count = 0
-    for index in range(mech.hold.count):
-        count += mech.hold.things[index].fields[FIELD_KIND] == KIND_TAG
+    for index in range(mech.inventory.count):
+        count += mech.inventory.things[index].fields[FIELD_KIND] == KIND_TAG
     return count >= mech.fields[FIELD_ARMY_CAP]
 
 
 cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept nogil:
     cdef Thing tag
-    cdef Hold one = Hold(&tag, 1, 0)
+    cdef Inventory one = Inventory(&tag, 1, 0)
     memset(&tag, 0, sizeof(tag))
     tag.id = unit.id
     tag.fields[FIELD_KIND] = KIND_TAG
@@ -76,7 +71,7 @@ cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept
     tag.fields[FIELD_BASE] = unit.fields[FIELD_BASE]
     tag.fields[FIELD_TURRET] = unit.fields[FIELD_TURRET]
     tag.fields[FIELD_LEVEL] = unit.fields[FIELD_LEVEL]
-    put_things(game.world, mech, mech.hold.count, &one, 0)
+    put_things(game.world, mech, mech.inventory.count, &one, 0)
 
 
 cdef void drop_tag(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil:
@@ -85,33 +80,33 @@ cdef void drop_tag(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil:
         cut_tree(game.world, mech, index, NULL)
 
 
-cdef void dismiss(Game* game, Entity* unit, uint64_t heir) noexcept nogil:
-    """Destroy a unit. Its credits and cargo are left on its tile, reserved for the army `heir`."""
+cdef void destroy_unit(Game* game, Entity* unit, uint64_t claimant) noexcept nogil:
+    """Destroy a unit. Its credits and cargo are left on its tile, reserved for the army `claimant`."""
     cdef Entity* mech = mech_of(game, unit)
     if mech != NULL and mech.ghost:
-        call(game, CALL_LOST_UNIT, mech, unit.id, 0)
+        call_unit_lost(&game.calls, account_of(mech), unit.id)
     elif mech != NULL:
         drop_tag(game, mech, unit.id)
-    lift_all(game, unit)
-    drop(game, unit.x, unit.y, heir, unit, unit.fields[FIELD_CREDITS])
+    take_all(game, unit)
+    drop(game, unit.x, unit.y, claimant, unit, unit.fields[FIELD_CREDITS])
     destroy_entity(game, unit)
 
 
-cdef void review_army(Game* game, Entity* mech) noexcept nogil:
+cdef void sync_tags(Game* game, Entity* mech) noexcept nogil:
     """Update the tags, and finish off any unit that the order to disband it has missed."""
     cdef Entity* unit
     cdef int64_t post
     cdef int tag
-    gather(game, mech.x, mech.y, game.catalog.rules.ally_wake_radius + TAG_SLACK, 1U << KIND_ALLY)
+    list_entities(game, mech.x, mech.y, game.catalog.rules.ally_wake_radius + TAG_SLACK, 1U << KIND_ALLY)
     for unit in game.affected.items[:game.affected.count]:
         if not commands(mech, unit):
             continue
         tag = find_tag(mech, unit.id)
         if tag == NOBODY:
             if not unit.ghost:
-                dismiss(game, unit, 0)
+                destroy_unit(game, unit, 0)
             continue
-        post = mech.hold.things[tag].fields[FIELD_POST]
+        post = mech.inventory.things[tag].fields[FIELD_POST]
         if square_distance(place_x(post) - unit.x, place_y(post) - unit.y) > TAG_SLACK:
             set_thing(game.world, mech, tag, FIELD_POST, place_of(unit.x, unit.y))
         set_thing(game.world, mech, tag, FIELD_TURRET, unit.fields[FIELD_TURRET])
@@ -129,17 +124,17 @@ cdef void ship(Game* game, Entity* sender, Entity* model, int x, int y) noexcept
     put_bytes(&game.shipments, record.data, record.size)
 
 
-cdef Entity* field_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil:
+cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil:
     """Deploy a carried unit on a free tile. Returns it, or NULL if it has gone to another shard."""
     cdef Entity model
     cdef Entity* unit = NULL
     cdef Entity* mech = mech_of(game, carrier)
     cdef int inside, kind = KIND_HOSTILE if is_hostile(carrier) else KIND_ALLY
-    lift_tree(game, carrier, index)
+    take_tree(game, carrier, index)
     model_after(game.moving.things, kind, army_of(carrier), &model)
-    model.hold = Hold(game.moving.things + 1, game.moving.count - 1, 0)
-    for inside in range(model.hold.count):
-        model.hold.things[inside].depth -= 1
+    model.inventory = Inventory(game.moving.things + 1, game.moving.count - 1, 0)
+    for inside in range(model.inventory.count):
+        model.inventory.things[inside].depth -= 1
     if chunk_at(game.world, x, y).zone.ghost:
         ship(game, carrier, &model, x, y)
     else:
@@ -155,34 +150,34 @@ cdef Entity* field_unit(Game* game, Entity* carrier, int index, int x, int y) no
 cdef int take_back(Game* game, Entity* mech, Entity* unit) noexcept nogil:
     """Returns the unit's index in the hold. What it has found in the field goes to the mech."""
     cdef int index = 0
-    hand_over_credits(game, unit, mech, min(unit.fields[FIELD_CREDITS], purse_room(mech)))
-    while index < unit.hold.count:
-        if unit.hold.things[index].fields[FIELD_FRESH]:
-            lift_later(game, unit, index)
-        index = tree_end(&unit.hold, index)
+    move_credits(game, unit, mech, min(unit.fields[FIELD_CREDITS], purse_room(mech)))
+    while index < unit.inventory.count:
+        if unit.inventory.things[index].fields[FIELD_FRESH]:
+            take_tree_later(game, unit, index)
+        index = tree_end(&unit.inventory, index)
     cut_marked(game.world, unit)
     receive(game, mech)
     drop_tag(game, mech, unit.id)
-    lift_unit(game, unit)
-    index = mech.hold.count
+    take_unit(game, unit)
+    index = mech.inventory.count
     receive(game, mech)
     return index
 
 
 cdef bint can_take_back(Entity* mech, Entity* unit) noexcept nogil:
-    return commands(mech, unit) and count_goods(&mech.hold) + count_goods(&unit.hold) < MAX_CARRIED
+    return commands(mech, unit) and count_goods(&mech.inventory) + count_goods(&unit.inventory) < MAX_CARRIED
 
 
 cdef void collect(Game* game, Entity* mech, Entity* unit) noexcept nogil:
     announce_event(game.world, EVENT_COLLECTED, mech.id, unit, 0)
     put_in_slot(game, mech, take_back(game, mech, unit))
-    call(game, CALL_COLLECTED, mech, unit.id, 0)
+    call_unit_collected(&game.calls, account_of(mech))
 
 
 cdef void recall(Game* game, Entity* mech, int radius, bint to_return) noexcept nogil:
-    """Take back the units nearby. With `to_return`, each remembers its tile for `unpark`."""
+    """Take back the units nearby. With `to_return`, each remembers its tile for `unpack_army`."""
     cdef Entity* unit
-    gather(game, mech.x, mech.y, radius, 1U << KIND_ALLY)
+    list_entities(game, mech.x, mech.y, radius, 1U << KIND_ALLY)
     for unit in game.affected.items[:game.affected.count]:
         if unit.ghost or not can_take_back(mech, unit):
             continue
@@ -192,19 +187,19 @@ cdef void recall(Game* game, Entity* mech, int radius, bint to_return) noexcept 
             collect(game, mech, unit)
 
 
-cdef void unpark(Game* game, Entity* mech) noexcept nogil:
+cdef void unpack_army(Game* game, Entity* mech) noexcept nogil:
     """Put back the units that left with a mech. One that finds no room stays in the inventory."""
     cdef Entity model
     cdef Thing* thing
     cdef int index = 0, x, y
-    while index < mech.hold.count:
-        thing = mech.hold.things + index
+    while index < mech.inventory.count:
+        thing = mech.inventory.things + index
         if thing.fields[FIELD_KIND] == KIND_UNIT and thing.fields[FIELD_POST]:
             x, y = place_x(thing.fields[FIELD_POST]), place_y(thing.fields[FIELD_POST])
             set_thing(game.world, mech, index, FIELD_POST, 0)
             model_after(thing, KIND_ALLY, mech.id, &model)
             if is_absent(game, thing.id) and find_room(game, &model, &x, &y):
-                field_unit(game, mech, index, x, y)
+                deploy_unit(game, mech, index, x, y)
                 continue
         index += 1
 

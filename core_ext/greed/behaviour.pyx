@@ -4,18 +4,17 @@ from libc.stdint cimport int64_t
 
 from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.state cimport NOBODY, Chunk, Thing, chunk_at, step_x, step_y, tile_index
-from core_ext.greed.army cimport field_unit, is_absent, is_army_full
-from core_ext.greed.holdings cimport model_after
-from core_ext.greed.moves cimport can_fire, can_mend, make_move
-from core_ext.greed.paths cimport direction_towards, step_towards
-from core_ext.greed.powerups cimport age
-from core_ext.greed.state cimport MAX_SAVED_MS, NO_STEP, Weapon
+from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
+from core_ext.greed.cargo cimport model_after
+from core_ext.greed.moves cimport can_fire, can_repair, make_move
+from core_ext.greed.pathfinding cimport direction_towards, step_towards
+from core_ext.greed.powerups cimport pass_time
+from core_ext.greed.state cimport NO_STEP, Weapon
 from core_ext.greed.targets cimport closest, is_enemy, may_attack, notices
 from core_ext.greed.units cimport (
     base_of,
-    boost,
     can_stand,
-    fitted,
+    effect_of,
     in_range,
     is_alive,
     is_hostile,
@@ -26,36 +25,13 @@ from core_ext.greed.units cimport (
     place_y,
     steps_between,
     turret_of,
+    turret_weapon,
     vision_of,
     volley_cost,
     weapon_of,
 )
-from core_ext.greed.wire cimport (
-    EFFECT_STUN,
-    FIELD_BASE,
-    FIELD_FRESH,
-    FIELD_GOAL,
-    FIELD_INTENT,
-    FIELD_ORDER,
-    FIELD_PURSUIT_LEFT,
-    FIELD_READINESS,
-    FIELD_SAVED_TIME,
-    FIELD_SLOT,
-    FIELD_TARGET,
-    FIELD_TURRET,
-    INTENT_ATTACK,
-    INTENT_NORTH,
-    INTENT_REPAIR,
-    INTENT_WAIT,
-    KIND_UNIT,
-    ORDER_ATTACK,
-    ORDER_GO,
-    ORDER_HOLD,
-    ORDER_NONE,
-    ORDER_STEP,
-    OUTCOME_WAITED,
-)
-from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef struct Plan:
@@ -110,9 +86,9 @@ cdef Plan plan_move(Game* game, Entity* unit) noexcept nogil:
     if plan.is_ordered or is_wall(game, unit):
         return plan
     if turret_of(game, unit).repairs:
-        plan.target = closest(game, unit, 1, vision_of(game, unit), True) if can_mend(game, unit) else NULL
+        plan.target = closest(game, unit, 1, vision_of(game, unit), True) if can_repair(game, unit) else NULL
         if plan.target != NULL:
-            approach(game, unit, &plan, fitted(game, unit), INTENT_REPAIR)
+            approach(game, unit, &plan, turret_weapon(game, unit), INTENT_REPAIR)
         return plan
     plan.target = closest(game, unit, 1, vision_of(game, unit), False)
     plan.is_in_sight = plan.target != NULL
@@ -132,7 +108,7 @@ cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
     if unit.ghost or not is_alive(unit):
         return
     game.is_planning = True
-    cdef int intent = INTENT_WAIT if boost(game, unit, EFFECT_STUN) else plan_move(game, unit).intent
+    cdef int intent = INTENT_WAIT if effect_of(game, unit, EFFECT_STUN) else plan_move(game, unit).intent
     game.is_planning = False
     set_field(game.world, unit, FIELD_INTENT, intent)
     set_field(
@@ -145,8 +121,8 @@ cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogi
     """A hostile carrier has only what is in its slots to choose from."""
     cdef int index, best = NOBODY, best_edge = 0, edge
     cdef Thing* thing
-    for index in range(carrier.hold.count):
-        thing = carrier.hold.things + index
+    for index in range(carrier.inventory.count):
+        thing = carrier.inventory.things + index
         if thing.depth or thing.fields[FIELD_KIND] != KIND_UNIT or not is_absent(game, thing.id):
             continue
         if thing.fields[FIELD_SLOT] == 0 if is_hostile(carrier) else thing.fields[FIELD_FRESH] != 0:
@@ -168,7 +144,7 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
         return
     if mech != NULL and is_army_full(mech):
         return
-    model_after(carrier.hold.things + index, carrier.fields[FIELD_KIND], 0, &model)
+    model_after(carrier.inventory.things + index, carrier.fields[FIELD_KIND], 0, &model)
     for side in range(1, 5):
         # The side towards the enemy comes last, since the carrier means to go that way itself.
         turn = (direction_towards(target.x - carrier.x, target.y - carrier.y) + side) & 3
@@ -178,7 +154,7 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
         if chunk == NULL or chunk.blockers[tile] or not can_stand(game, &model, chunk, tile):
             continue
         if not game.catalog.tiles[chunk.tiles[tile]].safe:
-            unit = field_unit(game, carrier, index, x, y)
+            unit = deploy_unit(game, carrier, index, x, y)
             if unit != NULL:
                 unit.time.given_until = carrier.time.given_until
                 show_intent(game, unit)
@@ -188,7 +164,7 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
 cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
     """Make one move. False if there is nothing to do."""
     game.unit_moves += 1
-    if boost(game, unit, EFFECT_STUN):
+    if effect_of(game, unit, EFFECT_STUN):
         return False
     cdef Plan plan = plan_move(game, unit)
     cdef int64_t order = unit.fields[FIELD_ORDER]
@@ -200,7 +176,7 @@ cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
         set_field(game.world, unit, FIELD_GOAL, 0)
     if plan.target == NULL and not plan.is_ordered:
         return False
-    if may_deploy and plan.is_in_sight and unit.hold.count:
+    if may_deploy and plan.is_in_sight and unit.inventory.count:
         deploy_counter(game, unit, plan.target)
     # One that finds no way would only repeat the same search for each move that it has left.
     return make_move(game, unit, plan.direction) != OUTCOME_WAITED or plan.intent or order == ORDER_HOLD
@@ -225,4 +201,4 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
         saved = saved % cost + (moves - made) * move_cost(game, unit)
         set_field(game.world, unit, FIELD_SAVED_TIME, min(saved, MAX_SAVED_MS))
         moves = made
-    age(game, unit, gained, moves)
+    pass_time(game, unit, gained, moves)

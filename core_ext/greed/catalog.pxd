@@ -1,3 +1,3 @@
 from core_ext.greed.state cimport Catalog
 
-cdef int fill_catalog(Catalog* catalog, content, effects) except -1
+cdef int fill_catalog(Catalog* catalog, content) except -1

@@ -12,7 +12,9 @@ from core_ext.greed.state cimport (
     Tile,
     Turret,
 )
-from core_ext.greed.wire cimport EFFECT_VISION
+from core_ext.greed.wire cimport *
+
+from protocol.greed.effects import Effect
 
 cdef dict SURFACE_BITS = {"solid": 0, "ground": 1, "rough": 2, "water": WATER}
 cdef dict TRIGGER_EFFECTS = {"repair": TRIGGER_REPAIR, "switch": TRIGGER_SWITCH, "door": TRIGGER_DOOR}
@@ -43,14 +45,14 @@ cdef int fill_units(Catalog* catalog, content) except -1:
     return 0
 
 
-cdef int fill_items(Catalog* catalog, content, effects) except -1:
+cdef int fill_items(Catalog* catalog, content) except -1:
     cdef int row, farthest = 0
     cdef Item* entry
     durations = {"short": content.rules.short_ms, "long": content.rules.long_ms}
     for row, item in enumerate(content.items.values(), 1):
         entry = &catalog.items[row]
         for name, amount in item.effects.items():
-            entry.effects[<int>effects[name.upper()]] = amount
+            entry.effects[<int>Effect[name.upper()]] = amount
         entry.lasts, entry.duration_ms = item.lasts != "once", durations.get(item.lasts, 0)
         entry.harmful, entry.radius, entry.price = item.harmful, item.radius, item.price
         farthest = max(farthest, entry.effects[EFFECT_VISION] if item.harmful else 0)
@@ -58,7 +60,7 @@ cdef int fill_items(Catalog* catalog, content, effects) except -1:
     return 0
 
 
-cdef int fill_catalog(Catalog* catalog, content, effects) except -1:
+cdef int fill_catalog(Catalog* catalog, content) except -1:
     cdef int row
     rules = content.rules
     catalog.rules = rules.model_dump()
@@ -74,4 +76,4 @@ cdef int fill_catalog(Catalog* catalog, content, effects) except -1:
     for row, trigger in enumerate(content.triggers.values(), 1):
         catalog.trigger_effects[row] = TRIGGER_EFFECTS.get(trigger.effect, TRIGGER_SCRIPTED)
     fill_units(catalog, content)
-    return fill_items(catalog, content, effects)
+    return fill_items(catalog, content)

@@ -7,10 +7,9 @@ from core_ext.engine.entities cimport set_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
-from core_ext.greed.army cimport dismiss
+from core_ext.greed.army cimport destroy_unit
 from core_ext.greed.damage cimport damage_of, enter_duel, strength_of, wound
-from core_ext.greed.growth cimport heal
-from core_ext.greed.pieces cimport standing
+from core_ext.greed.levels cimport heal
 from core_ext.greed.powerups cimport apply_item, repair
 from core_ext.greed.state cimport (
     BLOW_CHALLENGE,
@@ -22,35 +21,22 @@ from core_ext.greed.state cimport (
     Turret,
     Weapon,
 )
-from core_ext.greed.targets cimport may_attack, note_blow
+from core_ext.greed.targets cimport count_blow, may_attack
 from core_ext.greed.units cimport (
+    account_of,
     army_of,
-    boost,
-    fitted,
+    effect_of,
+    entity_ref,
     is_hostile,
     is_mech,
     mech_of,
-    send_abroad,
+    send_blow,
     steps_between,
+    turret_weapon,
     weapon_of,
 )
-from core_ext.greed.wire cimport (
-    EFFECT_FREE_SHOTS,
-    EFFECT_LEECH,
-    EFFECT_SPLASH,
-    EFFECT_THORNS,
-    EVENT_DESTROYED,
-    FIELD_GOAL,
-    FIELD_HP,
-    FIELD_ORDER,
-    FIELD_SHIELD_UNTIL,
-    FIELD_SHOTS,
-    FIELD_TARGET,
-    FIELD_TURRET,
-    KIND_ALLY,
-    ORDER_ATTACK,
-)
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef Blow blow_from(Game* game, Entity* unit, int effect) noexcept nogil:
@@ -60,17 +46,17 @@ cdef Blow blow_from(Game* game, Entity* unit, int effect) noexcept nogil:
     blow.effect = effect
     blow.attacker = unit.id
     blow.army = army_of(unit)
-    blow.account = mech.fields[FIELD_ACCOUNT] if mech != NULL else 0
+    blow.account = account_of(mech) if mech != NULL else 0
     return blow
 
 
-cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
+cdef void apply_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
     if blow.effect == BLOW_DAMAGE:
         wound(game, victim, blow, blow.damage)
     elif blow.effect == BLOW_REPAIR:
-        repair(game, standing(victim), blow.attacker, blow.damage)
+        repair(game, entity_ref(victim), blow.attacker, blow.damage)
     elif blow.effect == BLOW_ITEM:
-        apply_item(game, standing(victim), blow)
+        apply_item(game, entity_ref(victim), blow)
     elif blow.effect == BLOW_CHALLENGE:
         # A mech that has been shielded meanwhile has left that fight.
         if is_mech(victim) and not victim.fields[FIELD_SHIELD_UNTIL]:
@@ -78,7 +64,7 @@ cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
     elif victim.fields[FIELD_KIND] != KIND_ALLY or army_of(victim) != blow.army:
         return
     elif blow.effect == BLOW_DISBAND:
-        dismiss(game, victim, 0)
+        destroy_unit(game, victim, 0)
     elif blow.effect == BLOW_ORDER:
         set_field(game.world, victim, FIELD_ORDER, blow.order)
         set_field(game.world, victim, FIELD_GOAL, blow.goal)
@@ -88,9 +74,9 @@ cdef void land_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
 
 cdef void deal(Game* game, Entity* victim, Blow blow) noexcept nogil:
     if victim.ghost:
-        send_abroad(game, blow, victim.id, victim.x, victim.y)
+        send_blow(game, blow, victim.id, victim.x, victim.y)
     else:
-        land_blow(game, victim, &blow)
+        apply_blow(game, victim, &blow)
 
 
 cdef void strike(Game* game, Entity* attacker, Entity* victim, int64_t damage) noexcept nogil:
@@ -102,7 +88,7 @@ cdef void strike(Game* game, Entity* attacker, Entity* victim, int64_t damage) n
 
 
 cdef void spend_shot(Game* game, Entity* unit) noexcept nogil:
-    if not boost(game, unit, EFFECT_FREE_SHOTS):
+    if not effect_of(game, unit, EFFECT_FREE_SHOTS):
         set_field(game.world, unit, FIELD_SHOTS, unit.fields[FIELD_SHOTS] - 1)
 
 
@@ -123,18 +109,18 @@ cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
     """The attacker may not survive it."""
     cdef Turret* turret = weapon_of(game, attacker).turret
     cdef int64_t damage = damage_of(game, attacker, victim), dealt = min(damage, victim.fields[FIELD_HP])
-    cdef int thorns = boost(game, victim, EFFECT_THORNS) if steps_between(attacker, victim) == 1 else 0
+    cdef int thorns = effect_of(game, victim, EFFECT_THORNS) if steps_between(attacker, victim) == 1 else 0
     if is_hostile(attacker):
-        note_blow(game, attacker, victim)
+        count_blow(game, attacker, victim)
     strike(game, attacker, victim, damage)
-    if boost(game, attacker, EFFECT_SPLASH):
-        splash(game, attacker, victim.x, victim.y, boost(game, attacker, EFFECT_SPLASH))
-    heal(game, standing(attacker), dealt * boost(game, attacker, EFFECT_LEECH) // 100)
+    if effect_of(game, attacker, EFFECT_SPLASH):
+        splash(game, attacker, victim.x, victim.y, effect_of(game, attacker, EFFECT_SPLASH))
+    heal(game, entity_ref(attacker), dealt * effect_of(game, attacker, EFFECT_LEECH) // 100)
     if turret != NULL:
         spend_shot(game, attacker)
     if turret != NULL and turret.explodes and not is_mech(attacker):
         announce_event(game.world, EVENT_DESTROYED, attacker.id, attacker, 0)
-        dismiss(game, attacker, 0)
+        destroy_unit(game, attacker, 0)
         return
     if turret != NULL and turret.explodes:
         # Or a mech could reload a mine's charge, and use it as the strongest gun of all.
@@ -144,9 +130,9 @@ cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
         strike(game, victim, attacker, dealt * thorns // 100)
 
 
-cdef void mend(Game* game, Entity* unit, Entity* patient) noexcept nogil:
-    cdef Weapon tool = fitted(game, unit)
+cdef void use_repair_turret(Game* game, Entity* unit, Entity* target) noexcept nogil:
+    cdef Weapon tool = turret_weapon(game, unit)
     cdef Blow blow = blow_from(game, unit, BLOW_REPAIR)
     blow.damage = strength_of(game, unit, &tool)
     spend_shot(game, unit)
-    deal(game, patient, blow)
+    deal(game, target, blow)

@@ -1,48 +1,38 @@
 """Buying, selling and trading. Each checks everything before it changes anything, and returns its outcome."""
 
 from core_ext.engine.state cimport NOBODY
-from core_ext.greed.growth cimport price_of
-from core_ext.greed.holdings cimport (
+from core_ext.greed.cargo cimport (
     count_goods,
     find_goods,
-    hand_over_credits,
     has_room_for,
-    lift_cargo,
-    lift_tree,
-    pay,
+    move_credits,
     purse_room,
     receive,
+    take_cargo,
+    take_tree,
     tree_size,
 )
-from core_ext.greed.wire cimport (
-    FIELD_CREDITS,
-    MAX_CARRIED,
-    OUTCOME_BAD_AMOUNT,
-    OUTCOME_DONE,
-    OUTCOME_HOLD_FULL,
-    OUTCOME_NO_SUCH_THING,
-    OUTCOME_PURSE_FULL,
-    OUTCOME_SHOP_FULL,
-    OUTCOME_TOO_DEAR,
-)
+from core_ext.greed.ledger cimport pay
+from core_ext.greed.levels cimport price_of
+from core_ext.greed.wire cimport *
 
 
 cdef int find_top(Entity* holder, uint64_t thing_id) noexcept nogil:
     cdef int index = find_goods(holder, thing_id)
-    return index if index != NOBODY and holder.hold.things[index].depth == 0 else NOBODY
+    return index if index != NOBODY and holder.inventory.things[index].depth == 0 else NOBODY
 
 
 cdef int buy(Game* game, Entity* mech, Entity* shop, uint64_t thing_id) noexcept nogil:
     cdef int index = find_top(shop, thing_id)
     if index == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    cdef int64_t price = price_of(game, shop.hold.things[index].fields)
+    cdef int64_t price = price_of(game, shop.inventory.things[index].fields)
     if price > mech.fields[FIELD_CREDITS]:
         return OUTCOME_TOO_DEAR
-    if not has_room_for(mech, &shop.hold, index):
+    if not has_room_for(mech, &shop.inventory, index):
         return OUTCOME_HOLD_FULL
     pay(game, mech, -price)
-    lift_tree(game, shop, index)
+    take_tree(game, shop, index)
     receive(game, mech)
     return OUTCOME_DONE
 
@@ -55,15 +45,15 @@ cdef int sell(Game* game, Entity* mech, Entity* shop, uint64_t thing_id, int cap
     cdef int index = find_top(mech, thing_id)
     if index == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    cdef int64_t price = bid_for(game, mech.hold.things[index].fields)
-    if shop.hold.count >= capacity:
+    cdef int64_t price = bid_for(game, mech.inventory.things[index].fields)
+    if shop.inventory.count >= capacity:
         return OUTCOME_SHOP_FULL
     if price > purse_room(mech):
         return OUTCOME_PURSE_FULL
     pay(game, mech, price)
-    lift_cargo(game, mech, index)
+    take_cargo(game, mech, index)
     receive(game, mech)
-    lift_tree(game, mech, index)
+    take_tree(game, mech, index)
     receive(game, shop)
     return OUTCOME_DONE
 
@@ -75,15 +65,15 @@ cdef int size_of(Entity* mech, things) except -2:
         index = find_top(mech, thing_id)
         if index == NOBODY:
             return NOBODY
-        size += tree_size(&mech.hold, index)
+        size += tree_size(&mech.inventory, index)
     return size if len(set(things)) == len(things) else NOBODY
 
 
-cdef int hand_over(Game* game, Entity* giver, Entity* taker, things, int64_t credits) except -1:
+cdef int move_goods(Game* game, Entity* giver, Entity* taker, things, int64_t credits) except -1:
     for thing_id in things:
-        lift_tree(game, giver, find_top(giver, thing_id))
+        take_tree(game, giver, find_top(giver, thing_id))
     receive(game, taker)
-    hand_over_credits(game, giver, taker, credits)
+    move_credits(game, giver, taker, credits)
     return 0
 
 
@@ -99,8 +89,9 @@ cdef int exchange(Game* game, Entity* first, Entity* second, tuple gives, tuple 
     cdef int64_t paid = gives[1], earned = gets[1]
     if earned - paid > purse_room(first) or paid - earned > purse_room(second):
         return OUTCOME_PURSE_FULL
-    if max(count_goods(&first.hold) + got - given, count_goods(&second.hold) + given - got) > MAX_CARRIED:
+    cdef int gain = got - given
+    if max(count_goods(&first.inventory) + gain, count_goods(&second.inventory) - gain) > MAX_CARRIED:
         return OUTCOME_HOLD_FULL
-    hand_over(game, first, second, gives[0], paid)
-    hand_over(game, second, first, gets[0], earned)
+    move_goods(game, first, second, gives[0], paid)
+    move_goods(game, second, first, gets[0], earned)
     return OUTCOME_DONE

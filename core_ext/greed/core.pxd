@@ -1,14 +1,15 @@
 from core_ext.engine.engine cimport Engine
-from core_ext.engine.state cimport Entity, Hold
+from core_ext.engine.state cimport Entity, Inventory
 from core_ext.greed.state cimport Game
+from core_ext.greed.wire cimport *
 
 
 cdef class GreedCore(Engine):
     cdef Game* game
     cdef dict rows
     cdef dict columns
-    cdef int fallen_at_savepoint
 
-    cdef Hold* read_designs(self, designs) except NULL
-    cdef Entity* draft(self, Entity* model, dict design) except NULL
-    cdef void land_pile(self, Entity* model, int x, int y) noexcept
+    cdef object read_call(self, Call* call)
+    cdef Inventory* read_blueprints(self, blueprints) except NULL
+    cdef Entity* draft(self, Entity* model, dict blueprint) except NULL
+    cdef void insert_pile(self, Entity* model, int x, int y) noexcept

@@ -6,13 +6,13 @@ from core_ext.engine.entities cimport set_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
-from core_ext.greed.army cimport dismiss
-from core_ext.greed.spoils cimport forget_shares, note_share, share_out
+from core_ext.greed.army cimport destroy_unit
+from core_ext.greed.rewards cimport add_share, distribute_xp, forget_shares
 from core_ext.greed.state cimport BLOW_CHALLENGE, Rules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport (
-    boost,
     changed_by,
+    effect_of,
     height_under,
     is_alive,
     is_hostile,
@@ -20,28 +20,11 @@ from core_ext.greed.units cimport (
     is_unit,
     level_percent,
     mech_of,
-    send_abroad,
+    send_blow,
     tile_under,
     weapon_of,
 )
-from core_ext.greed.wire cimport (
-    EFFECT_ARMOUR,
-    EFFECT_PIERCING,
-    EFFECT_STEADY,
-    EFFECT_STRENGTH,
-    EVENT_DESTROYED,
-    EVENT_HIT,
-    FIELD_BASE,
-    FIELD_GRUDGE_LEFT,
-    FIELD_HP,
-    FIELD_MAX_HP,
-    FIELD_PROVOKER,
-    FIELD_PURSUIT_LEFT,
-    FIELD_RIVAL,
-    FIELD_SHIELD_UNTIL,
-    FIELD_STAMP,
-    FIELD_TARGET,
-)
+from core_ext.greed.wire cimport *
 from core_ext.greed.wrecks cimport wreck
 
 cdef enum:
@@ -64,13 +47,14 @@ cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept n
     return count
 
 
-cdef int64_t might_of(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
+cdef int64_t exact_strength(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
     """A unit's strength in millionths, after its level, its wounds and its powerup."""
-    cdef int64_t might = <int64_t>weapon.strength * PRECISION, max_hp = max(1, unit.fields[FIELD_MAX_HP])
-    if not boost(game, unit, EFFECT_STEADY):
-        might = might * min(unit.fields[FIELD_HP], max_hp) // max_hp
-    might = might * level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level) // 100
-    return changed_by(might, boost(game, unit, EFFECT_STRENGTH))
+    cdef int64_t strength = <int64_t>weapon.strength * PRECISION, max_hp = max(1, unit.fields[FIELD_MAX_HP])
+    if not effect_of(game, unit, EFFECT_STEADY):
+        strength = strength * min(unit.fields[FIELD_HP], max_hp) // max_hp
+    cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level)
+    strength = strength * percent // 100
+    return changed_by(strength, effect_of(game, unit, EFFECT_STRENGTH))
 
 
 cdef inline int64_t rounded(int64_t millionths) noexcept nogil:
@@ -78,23 +62,23 @@ cdef inline int64_t rounded(int64_t millionths) noexcept nogil:
 
 
 cdef int64_t strength_of(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
-    return rounded(might_of(game, unit, weapon)) if weapon.strength else 0
+    return rounded(exact_strength(game, unit, weapon)) if weapon.strength else 0
 
 
 cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
     cdef Rules* rules = &game.catalog.rules
     cdef Weapon weapon = weapon_of(game, attacker)
-    cdef int64_t damage = might_of(game, attacker, &weapon)
+    cdef int64_t damage = exact_strength(game, attacker, &weapon)
     cdef int matchup = 0
     if weapon.turret != NULL:
         matchup = weapon.turret.percent_against[victim.fields[FIELD_BASE]]
-    damage = changed_by(damage, max(matchup, 0) if boost(game, attacker, EFFECT_PIERCING) else matchup)
+    damage = changed_by(damage, max(matchup, 0) if effect_of(game, attacker, EFFECT_PIERCING) else matchup)
     damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
     damage = changed_by(damage, tile_under(game, attacker).attack_percent)
     damage = changed_by(damage, -tile_under(game, victim).defence_percent)
     damage = changed_by(damage, rules.flank_percent * teammates_around(game, victim, attacker))
     damage = changed_by(damage, -rules.support_percent * teammates_around(game, victim, victim))
-    return rounded(changed_by(damage, -boost(game, victim, EFFECT_ARMOUR))) if weapon.strength else 0
+    return rounded(changed_by(damage, -effect_of(game, victim, EFFECT_ARMOUR))) if weapon.strength else 0
 
 
 cdef void enter_duel(Game* game, Entity* mech, uint64_t rival) noexcept nogil:
@@ -104,7 +88,7 @@ cdef void enter_duel(Game* game, Entity* mech, uint64_t rival) noexcept nogil:
     if mech.ghost:
         memset(&challenge, 0, sizeof(challenge))
         challenge.effect, challenge.army = BLOW_CHALLENGE, rival
-        send_abroad(game, challenge, mech.id, mech.x, mech.y)
+        send_blow(game, challenge, mech.id, mech.x, mech.y)
     else:
         set_field(game.world, mech, FIELD_RIVAL, rival)
         set_field(game.world, mech, FIELD_STAMP, game.world.now_s + game.catalog.rules.duel_s)
@@ -139,11 +123,11 @@ cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept
     set_field(game.world, victim, FIELD_HP, victim.fields[FIELD_HP] - damage)
     announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
     if blow.account and not is_mech(victim):
-        note_share(game, victim, blow, damage)
+        add_share(game, victim, blow, damage)
     if victim.fields[FIELD_HP] > 0:
         return
     announce_event(game.world, EVENT_DESTROYED, blow.attacker, victim, 0)
     if is_mech(victim):
         wreck(game, victim, blow)
     else:
-        dismiss(game, victim, share_out(game, victim))
+        destroy_unit(game, victim, distribute_xp(game, victim))

@@ -5,29 +5,29 @@ from libc.string cimport memset
 from core_ext.engine.entities cimport find
 from core_ext.engine.schema cimport describe_thing
 from core_ext.engine.state cimport NOBODY, Thing
+from core_ext.greed.cargo cimport copy_stats, count_goods, find_goods, model_after, tree_size
 from core_ext.greed.damage cimport damage_of, strength_of
-from core_ext.greed.holdings cimport copy_stats, count_goods, find_goods, model_after, tree_size
-from core_ext.greed.moves cimport can_mend
-from core_ext.greed.piles cimport gather
+from core_ext.greed.moves cimport can_repair
+from core_ext.greed.piles cimport list_entities
 from core_ext.greed.state cimport Weapon
 from core_ext.greed.units cimport (
     army_of,
     base_of,
     commands,
     distance_between,
-    fitted,
     is_unit,
     speed_hundredths,
+    turret_weapon,
     vision_of,
     weapon_of,
 )
-from core_ext.greed.wire cimport FIELD_CREDITS, FIELD_INTENT, FIELD_SLOT, FIELD_TARGET, KIND_ALLY, KIND_UNIT
-from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
-cdef void stand_in(Entity* mech, int index, Entity* model) noexcept:
+cdef void model_on_mech_tile(Entity* mech, int index, Entity* model) noexcept:
     """A carried unit, as if it stood on its mech's tile."""
-    model_after(mech.hold.things + index, KIND_ALLY, mech.id, model)
+    model_after(mech.inventory.things + index, KIND_ALLY, mech.id, model)
     model.chunk, model.x, model.y = mech.chunk, mech.x, mech.y
 
 
@@ -41,14 +41,14 @@ cdef list forecasts(Game* game, Entity* mech, Entity* unit):
     cdef Thing* thing
     cdef int index
     found = [forecast(game, mech, unit)]
-    gather(game, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_ALLY)
+    list_entities(game, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_ALLY)
     for ally in game.affected.items[:game.affected.count]:
         if commands(mech, ally):
             found.append(forecast(game, ally, unit))
-    for index in range(mech.hold.count):
-        thing = mech.hold.things + index
+    for index in range(mech.inventory.count):
+        thing = mech.inventory.things + index
         if thing.fields[FIELD_KIND] == KIND_UNIT and thing.fields[FIELD_SLOT]:
-            stand_in(mech, index, &model)
+            model_on_mech_tile(mech, index, &model)
             found.append(forecast(game, &model, unit))
     return found
 
@@ -59,11 +59,11 @@ cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
     cdef Thing thing
     cdef Entity* unit = find(game.world, unit_id)
     cdef int index = find_goods(mech, unit_id), carried
-    if index != NOBODY and mech.hold.things[index].fields[FIELD_KIND] == KIND_UNIT:
-        stand_in(mech, index, &model)
-        unit, carried = &model, tree_size(&mech.hold, index) - 1
+    if index != NOBODY and mech.inventory.things[index].fields[FIELD_KIND] == KIND_UNIT:
+        model_on_mech_tile(mech, index, &model)
+        unit, carried = &model, tree_size(&mech.inventory, index) - 1
     elif unit != NULL and is_unit(unit) and distance_between(mech, unit) <= VIEW_RADIUS:
-        carried = count_goods(&unit.hold)
+        carried = count_goods(&unit.inventory)
     else:
         return None
     memset(&thing, 0, sizeof(thing))
@@ -73,7 +73,7 @@ cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
     cdef bint is_ours = army_of(unit) == mech.id
     if not is_ours:
         thing.fields[FIELD_CREDITS] = 0
-    cdef Weapon weapon = fitted(game, unit) if can_mend(game, unit) else weapon_of(game, unit)
+    cdef Weapon weapon = turret_weapon(game, unit) if can_repair(game, unit) else weapon_of(game, unit)
     return {
         "thing": describe_thing(&game.world.schema, fields, &thing),
         "speed": speed_hundredths(game, unit) // 100,

@@ -1,36 +1,24 @@
 """One move, by a mech or any other unit: attack if it can, then step if it can."""
 
-from libc.stdint cimport uint64_t
-
 from core_ext.engine.entities cimport find, move, remove
 from core_ext.engine.ghosts cimport depart
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, magnitude, step_x, step_y, tile_index
 from core_ext.greed.army cimport can_take_back, collect
-from core_ext.greed.combat cimport attack, mend
-from core_ext.greed.growth cimport heal
-from core_ext.greed.paths cimport find_room, walk
-from core_ext.greed.pieces cimport standing
-from core_ext.greed.piles cimport gather, pick_up
+from core_ext.greed.combat cimport attack, use_repair_turret
+from core_ext.greed.levels cimport heal
+from core_ext.greed.pathfinding cimport find_room, walk
+from core_ext.greed.piles cimport list_entities, pick_up
 from core_ext.greed.powerups cimport repair
-from core_ext.greed.state cimport (
-    CALL_BUMPED,
-    NO_STEP,
-    TRIGGER_DOOR,
-    TRIGGER_REPAIR,
-    TRIGGER_SWITCH,
-    USE_STEPS,
-    Piece,
-    Weapon,
-)
+from core_ext.greed.state cimport NO_STEP, TRIGGER_DOOR, TRIGGER_REPAIR, TRIGGER_SWITCH, UnitRef, Weapon
 from core_ext.greed.targets cimport closest, may_attack, notices
 from core_ext.greed.units cimport (
-    boost,
-    call,
+    account_of,
     can_move,
     can_step,
-    fitted,
+    effect_of,
+    entity_ref,
     has_shots,
     height_under,
     in_range,
@@ -39,33 +27,16 @@ from core_ext.greed.units cimport (
     is_unit,
     steps_between,
     turret_of,
+    turret_weapon,
     weapon_of,
 )
-from core_ext.greed.wire cimport (
-    EFFECT_JAMMED,
-    EFFECT_STUN,
-    EVENT_SWITCHED,
-    FIELD_GOAL,
-    FIELD_MAX_HP,
-    FIELD_ORDER,
-    FIELD_TARGET,
-    FIELD_TRIGGER,
-    KIND_TRIGGER,
-    ORDER_ATTACK,
-    OUTCOME_ATTACKED,
-    OUTCOME_BLOCKED,
-    OUTCOME_COLLECTED,
-    OUTCOME_MOVED,
-    OUTCOME_SLIPPED,
-    OUTCOME_TRIGGERED,
-    OUTCOME_WAITED,
-)
-from core_ext.wire cimport FIELD_KIND, VIEW_RADIUS
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef void open_doors(Game* game, Entity* switch) noexcept nogil:
     cdef Entity* door
-    gather(game, switch.x, switch.y, 2 * VIEW_RADIUS, 1U << KIND_TRIGGER)
+    list_entities(game, switch.x, switch.y, SWITCH_REACH, 1U << KIND_TRIGGER)
     for door in game.affected.items[:game.affected.count]:
         if game.catalog.trigger_effects[door.fields[FIELD_TRIGGER]] != TRIGGER_DOOR or door.ghost:
             continue
@@ -77,21 +48,21 @@ cdef void open_doors(Game* game, Entity* switch) noexcept nogil:
 cdef void fire_trigger(Game* game, Entity* trigger, Entity* unit, int direction) noexcept nogil:
     cdef int effect = game.catalog.trigger_effects[trigger.fields[FIELD_TRIGGER]], index
     if effect == TRIGGER_REPAIR:
-        repair(game, standing(unit), trigger.id, unit.fields[FIELD_MAX_HP])
-        for index in range(unit.hold.count):
-            heal(game, Piece(unit, index), unit.hold.things[index].fields[FIELD_MAX_HP])
+        repair(game, entity_ref(unit), trigger.id, unit.fields[FIELD_MAX_HP])
+        for index in range(unit.inventory.count):
+            heal(game, UnitRef(unit, index), unit.inventory.things[index].fields[FIELD_MAX_HP])
     elif effect == TRIGGER_SWITCH:
         announce_event(game.world, EVENT_SWITCHED, unit.id, trigger, 0)
         open_doors(game, trigger)
     elif is_mech(unit):
-        call(game, CALL_BUMPED, unit, trigger.id, direction)
+        call_trigger_bumped(&game.calls, account_of(unit), trigger.id, direction)
 
 
 cdef bint can_fire(Game* game, Entity* unit) noexcept nogil:
-    return not (boost(game, unit, EFFECT_JAMMED) or boost(game, unit, EFFECT_STUN))
+    return not (effect_of(game, unit, EFFECT_JAMMED) or effect_of(game, unit, EFFECT_STUN))
 
 
-cdef bint can_mend(Game* game, Entity* unit) noexcept nogil:
+cdef bint can_repair(Game* game, Entity* unit) noexcept nogil:
     return turret_of(game, unit).repairs and has_shots(game, unit)
 
 
@@ -128,11 +99,11 @@ cdef bint fire(Game* game, Entity* unit, Entity* in_the_way) noexcept nogil:
     if other != NULL:
         attack(game, unit, other)
         return True
-    if can_mend(game, unit):
-        tool = fitted(game, unit)
+    if can_repair(game, unit):
+        tool = turret_weapon(game, unit)
         other = closest(game, unit, tool.min_range, tool.max_range, True)
         if other != NULL:
-            mend(game, unit, other)
+            use_repair_turret(game, unit, other)
     return False
 
 
@@ -205,15 +176,23 @@ cdef int make_move(Game* game, Entity* unit, int direction) noexcept nogil:
     cdef Chunk* chunk = chunk_at(game.world, x, y) if direction != NO_STEP else NULL
     cdef Entity* in_the_way = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
     # A blow can use up a hostile unit's right to another, which must not let it slip past its victim.
-    cdef bint was_prey = in_the_way != NULL and may_attack(game, unit, in_the_way, is_mech(unit))
+    cdef bint was_target = in_the_way != NULL and may_attack(game, unit, in_the_way, is_mech(unit))
     cdef bint has_attacked = fire(game, unit, in_the_way)
     if direction != NO_STEP:
         outcome = OUTCOME_BLOCKED
-        if is_alive(unit) and not (was_prey and in_the_way.chunk != NULL):
+        if is_alive(unit) and not (was_target and in_the_way.chunk != NULL):
             outcome = advance(game, unit, direction)
     if has_attacked and outcome not in (OUTCOME_TRIGGERED, OUTCOME_COLLECTED):
         return OUTCOME_ATTACKED
     return outcome
+
+
+cdef int play_move(Game* game, Entity* mech, uint64_t direction) noexcept nogil:
+    return make_move(game, mech, direction)
+
+
+cdef int play_wait(Game* game, Entity* mech) noexcept nogil:
+    return make_move(game, mech, NO_STEP)
 
 
 cdef bint pass_through(Game* game, Entity* mech, Entity* gate, int direction) noexcept nogil:

@@ -3,48 +3,33 @@
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
-from core_ext.engine.holds cimport cut_marked
+from core_ext.engine.grid cimport scan
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.scans cimport scan
-from core_ext.engine.state cimport Spot, Thing, chunk_at, end_of_kind, entity_in
-from core_ext.greed.holdings cimport (
+from core_ext.engine.inventory cimport cut_marked
+from core_ext.engine.state cimport GridEntry, Thing, chunk_at, end_of_kind, entity_in
+from core_ext.greed.cargo cimport (
     count_goods,
-    destroy_moving,
-    hand_over_credits,
-    lift_all,
-    lift_later,
-    nests_in,
+    fits_depth,
+    move_credits,
     purse_room,
     receive,
+    take_all,
+    take_tree_later,
     tree_size,
 )
-from core_ext.greed.pieces cimport is_goods
-from core_ext.greed.units cimport army_of, is_hostile
-from core_ext.greed.wire cimport (
-    EVENT_PICKED_UP,
-    FIELD_BASE,
-    FIELD_COUNT,
-    FIELD_CREDITS,
-    FIELD_ITEM,
-    FIELD_LEVEL,
-    FIELD_POST,
-    FIELD_STAMP,
-    FIELD_TURRET,
-    KIND_LOOT,
-    KIND_UNIT,
-    MAX_CARRIED,
-    MAX_ON_GROUND,
-)
-from core_ext.wire cimport FIELD_KIND, FIELD_OWNER
+from core_ext.greed.ledger cimport destroy_moving
+from core_ext.greed.units cimport army_of, is_goods, is_hostile
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef Entity* pile_at(Game* game, int x, int y, uint64_t army) noexcept nogil:
     cdef Entity model
     cdef Entity* pile
-    cdef Spot* spot
+    cdef GridEntry* entry
     scan(game.world, x, y, 0, 1U << KIND_LOOT, &game.in_sight)
-    for spot in game.in_sight.items[:game.in_sight.count]:
-        pile = entity_in(game.world, spot.slot)
+    for entry in game.in_sight.items[:game.in_sight.count]:
+        pile = entity_in(game.world, entry.slot)
         if <uint64_t>pile.fields[FIELD_OWNER] == army and not pile.fields[FIELD_POST] and not pile.ghost:
             return pile
     memset(&model, 0, sizeof(model))
@@ -53,47 +38,47 @@ cdef Entity* pile_at(Game* game, int x, int y, uint64_t army) noexcept nogil:
     return create(game.world, &model, x, y)
 
 
-cdef void tidy_pile(Game* game, Entity* pile) noexcept nogil:
+cdef void update_pile(Game* game, Entity* pile) noexcept nogil:
     """Make a pile look like its first unit or else its last item, or remove it if it is empty."""
     cdef Thing* top = NULL
     cdef Thing* thing
     cdef int[4] looks = [FIELD_ITEM, FIELD_BASE, FIELD_TURRET, FIELD_LEVEL]
     cdef int field
-    if not (pile.hold.count or pile.fields[FIELD_CREDITS]):
+    if not (pile.inventory.count or pile.fields[FIELD_CREDITS]):
         remove(game.world, pile)
         return
-    for thing in pile.hold.things[:pile.hold.count]:
+    for thing in pile.inventory.things[:pile.inventory.count]:
         if top == NULL or top.fields[FIELD_KIND] != KIND_UNIT:
             top = thing
     for field in looks:
         set_field(game.world, pile, field, top.fields[field] if top != NULL else 0)
-    set_field(game.world, pile, FIELD_COUNT, pile.hold.count)
+    set_field(game.world, pile, FIELD_COUNT, pile.inventory.count)
 
 
-cdef void heap(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
+cdef void add_to_pile(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
     """Put `game.moving`, and some of the payer's credits, on one of our tiles; reserved, if for an army."""
     if not (game.moving.count or credits):
         return
     cdef Entity* pile = pile_at(game, x, y, army)
     receive(game, pile)
     if credits:
-        hand_over_credits(game, payer, pile, credits)
+        move_credits(game, payer, pile, credits)
     if army:
         set_field(game.world, pile, FIELD_STAMP, game.world.now_s + game.catalog.rules.reserved_s)
-    tidy_pile(game, pile)
+    update_pile(game, pile)
 
 
 cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t credits) noexcept nogil:
     """The same, but things that the chunk has no room for are destroyed. A wreck cannot be refused."""
     if not has_ground_for(game.world, chunk_at(game.world, x, y), game.moving.count):
         destroy_moving(game)
-    heap(game, x, y, army, payer, credits)
+    add_to_pile(game, x, y, army, payer, credits)
 
 
 cdef void end_claim(Game* game, Entity* pile) noexcept nogil:
     """Add a reserved pile to its tile's open one, or else every fight would leave one more pile there."""
-    lift_all(game, pile)
-    heap(game, pile.x, pile.y, 0, pile, pile.fields[FIELD_CREDITS])
+    take_all(game, pile)
+    add_to_pile(game, pile.x, pile.y, 0, pile, pile.fields[FIELD_CREDITS])
     remove(game.world, pile)
 
 
@@ -102,24 +87,26 @@ cdef bint has_ground_for(World* world, Chunk* chunk, int things) noexcept nogil:
     if not things:
         return True
     for index in range(chunk.starts[KIND_LOOT], end_of_kind(chunk, KIND_LOOT)):
-        things += entity_in(world, chunk.spots[index].slot).hold.count
+        things += entity_in(world, chunk.entries[index].slot).inventory.count
     return things <= MAX_ON_GROUND
 
 
 cdef void take_from(Game* game, Entity* unit, Entity* pile) noexcept nogil:
     cdef int64_t credits = min(pile.fields[FIELD_CREDITS], purse_room(unit))
-    cdef int index, before = pile.hold.count, room = MAX_CARRIED - count_goods(&unit.hold)
-    hand_over_credits(game, pile, unit, credits)
+    cdef int index, before = pile.inventory.count, room = MAX_CARRIED - count_goods(&unit.inventory)
+    move_credits(game, pile, unit, credits)
     for index in range(before - 1, -1, -1):
-        if pile.hold.things[index].depth or not is_goods(pile.hold.things + index):
+        if pile.inventory.things[index].depth or not is_goods(pile.inventory.things + index):
             continue
-        if game.moving.count + tree_size(&pile.hold, index) <= room and nests_in(unit, &pile.hold, index):
-            lift_later(game, pile, index)
+        if game.moving.count + tree_size(&pile.inventory, index) > room:
+            continue
+        if fits_depth(unit, &pile.inventory, index):
+            take_tree_later(game, pile, index)
     cut_marked(game.world, pile)
     receive(game, unit)
-    if credits or pile.hold.count < before:
+    if credits or pile.inventory.count < before:
         announce_event(game.world, EVENT_PICKED_UP, pile.id, unit, credits)
-        tidy_pile(game, pile)
+        update_pile(game, pile)
 
 
 cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
@@ -128,18 +115,18 @@ cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
     cdef int index
     if is_hostile(unit) or not unit.chunk.kinds & 1U << KIND_LOOT:
         return
-    gather(game, unit.x, unit.y, 0, 1U << KIND_LOOT)
+    list_entities(game, unit.x, unit.y, 0, 1U << KIND_LOOT)
     for index in range(game.affected.count):
         pile = game.affected.items[index]
         if not pile.ghost and <uint64_t>pile.fields[FIELD_OWNER] in (0, army_of(unit)):
             take_from(game, unit, pile)
 
 
-cdef void gather(Game* game, int x, int y, int radius, uint32_t kinds) noexcept nogil:
+cdef void list_entities(Game* game, int x, int y, int radius, uint32_t kinds) noexcept nogil:
     """List entities in `game.affected`, by id. Unlike a scan, the list outlasts their coming and going."""
-    cdef Spot* spot
+    cdef GridEntry* entry
     game.affected.count = 0
     scan(game.world, x, y, radius, kinds, &game.in_sight)
-    for spot in game.in_sight.items[:game.in_sight.count]:
-        append(&game.affected, entity_in(game.world, spot.slot))
+    for entry in game.in_sight.items[:game.in_sight.count]:
+        append(&game.affected, entity_in(game.world, entry.slot))
     sort_by_id(&game.affected)

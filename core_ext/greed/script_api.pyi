@@ -4,10 +4,9 @@ from typing import Any, Self
 from typing_extensions import disjoint_base
 
 from core_ext.greed.core import GreedCore
+from core_ext.greed.results import EntitySnapshot, PendingCommand
 
-USE_RADIUS: int
-
-_Designs = Iterable[tuple[int, Mapping[str, Any]]]
+_Blueprints = Iterable[tuple[int, Mapping[str, Any]]]
 _Offer = tuple[list[int], int]
 
 @disjoint_base
@@ -15,19 +14,17 @@ class ScriptApi:
     """An account or an entity that is not on this shard's own land raises LookupError, unless noted."""
 
     def __new__(cls, core: GreedCore) -> Self: ...
-    def question(self, account: int) -> tuple[int, list[int], bytes] | None:
-        """The verb, arguments and text of the scripted command that is waiting for an answer."""
+    def pending_command(self, account: int) -> PendingCommand | None:
+        """The scripted command that is waiting for its outcome."""
 
-    def answer(self, account: int, outcome: int) -> None: ...
-    def tell(self, account: int, notice: bytes) -> bool:
+    def finish_command(self, account: int, outcome: int) -> None: ...
+    def send_notice(self, account: int, notice: bytes) -> bool:
         """False unless the player is attached."""
 
-    def onlookers(self, x: int, y: int) -> list[int]:
+    def viewers_of(self, x: int, y: int) -> list[int]:
         """The attached accounts that can see a tile."""
 
-    def look(self, entity_id: int) -> tuple[Any, ...] | None:
-        """The fields of a `Figure`, or None."""
-
+    def snapshot(self, entity_id: int) -> EntitySnapshot | None: ...
     def mech_id(self, account: int) -> int:
         """0 if the player is not here."""
 
@@ -37,7 +34,7 @@ class ScriptApi:
     def prices(self, holder_id: int) -> list[tuple[int, int, int, int]]:
         """The id, slot, price and a shop's bid for each unit and item at the top of a hold."""
 
-    def trees(
+    def describe_trees(
         self, holder_id: int, ids: Container[int], fields: tuple[tuple[Any, ...], ...]
     ) -> dict[int, dict[str, Any]]:
         """Those of `ids` that are at the top of a hold, with their cargo, as a notice's `Thing` is sent."""
@@ -47,7 +44,7 @@ class ScriptApi:
     def set_notes(self, account: int, notes: bytes) -> None: ...
     def set_party(self, account: int, party: int) -> None: ...
     def set_stamp(self, entity_id: int, stamp: int) -> None: ...
-    def grant(self, holder_id: int, designs: _Designs, credits: int = 0) -> list[dict[str, Any]]:
+    def grant(self, holder_id: int, blueprints: _Blueprints, credits: int = 0) -> list[dict[str, Any]]:
         """Create things, each by its chance, and credits. Returns the things."""
 
     def scrap(self, holder_id: int, thing_id: int) -> None: ...
@@ -55,13 +52,13 @@ class ScriptApi:
         """Destroy the cargo and credits of a unit, if it is on our land and in that army."""
 
     def write_off(self, units: int, items: int, credits: int) -> None:
-        """Book as destroyed what was in a record that will never land."""
+        """Count as destroyed what was in a record that will never land."""
 
     def award(self, account: int, xp: int, unit_id: int = 0, unit_xp: int = 0) -> None:
         """The mech also gets the XP of a unit that is neither here nor in its hold."""
 
     def forget_unit(self, account: int, unit_id: int) -> None: ...
-    def ambush(self, account: int, designs: _Designs) -> None: ...
+    def ambush(self, account: int, blueprints: _Blueprints) -> None: ...
     def pass_gate(self, account: int, gate_id: int, direction: int) -> bool: ...
     def buy(self, account: int, shop_id: int, thing_id: int) -> int: ...
     def sell(self, account: int, shop_id: int, thing_id: int, capacity: int) -> int: ...

@@ -3,17 +3,16 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.engine.entities cimport find, find_player, set_field
-from core_ext.engine.holds cimport set_notes, tree_end
-from core_ext.engine.interest cimport tell
-from core_ext.engine.scans cimport scan
-from core_ext.engine.schema cimport describe_thing, notes_of
+from core_ext.engine.grid cimport scan
+from core_ext.engine.interest cimport send_notice
+from core_ext.engine.inventory cimport set_notes, tree_end
+from core_ext.engine.schema cimport describe_thing, notes_of, value_of
 from core_ext.engine.state cimport (
     NOBODY,
     Command,
     Entity,
-    Hold,
-    KeyTable,
-    Spot,
+    GridEntry,
+    Inventory,
     Thing,
     Viewer,
     World,
@@ -22,49 +21,24 @@ from core_ext.engine.state cimport (
     step_y,
 )
 from core_ext.greed.army cimport drop_tag
+from core_ext.greed.cargo cimport count_goods, find_goods, model_after, receive
 from core_ext.greed.commerce cimport bid_for, buy, exchange, sell
 from core_ext.greed.core cimport GreedCore
-from core_ext.greed.growth cimport gain_xp, price_of
-from core_ext.greed.holdings cimport (
-    count_goods,
-    create_things,
-    destroy_tree,
-    find_goods,
-    model_after,
-    pay,
-    receive,
-)
 from core_ext.greed.inspection cimport inspect
+from core_ext.greed.ledger cimport create_things, destroy_tree, pay
+from core_ext.greed.levels cimport gain_xp, price_of
+from core_ext.greed.limits cimport AMBUSH_CROWD
 from core_ext.greed.moves cimport pass_through
-from core_ext.greed.paths cimport find_room
-from core_ext.greed.pieces cimport is_goods, standing
+from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport drop
-from core_ext.greed.state cimport CREDITS_DESTROYED, ITEMS_DESTROYED, UNITS_DESTROYED, USE_STEPS, Game, Piece
-from core_ext.greed.tending cimport build
-from core_ext.greed.turns cimport confirm
-from core_ext.greed.units cimport army_of, commands, is_alive, tile_under
-from core_ext.greed.wire cimport (
-    FIELD_CREDITS,
-    FIELD_GOAL,
-    FIELD_LEVEL,
-    FIELD_PARTY,
-    FIELD_SLOT,
-    FIELD_STAMP,
-    FIELD_TRIGGER,
-    FIELD_XP,
-    KIND_HOSTILE,
-    KIND_ITEM,
-    KIND_MECH,
-    MAX_CARRIED,
-    MAX_CREDITS,
-)
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIRST_FREE_OUTCOME, VIEW_RADIUS
+from core_ext.greed.respawn cimport spawn
+from core_ext.greed.state cimport CREDITS_DESTROYED, ITEMS_DESTROYED, UNITS_DESTROYED, Game, UnitRef
+from core_ext.greed.turns cimport confirm_command
+from core_ext.greed.units cimport account_of, army_of, commands, entity_ref, is_alive, is_goods, tile_under
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
-USE_RADIUS = USE_STEPS
-
-cdef enum:
-    # An ambush adds nobody where this many hostile units are in view.
-    AMBUSH_CROWD = 40
+from core_ext.greed.results import EntitySnapshot, PendingCommand
 
 
 cdef class ScriptApi:
@@ -83,58 +57,57 @@ cdef class ScriptApi:
             raise LookupError(f"entity {entity_id} is not here")
         return entity
 
-    cdef Viewer* asker(self, uint64_t account) noexcept:
+    cdef Viewer* pending_viewer(self, uint64_t account) noexcept:
         cdef Entity* mech = find_player(self.world, account)
         if mech == NULL or mech.viewer == NOBODY:
             return NULL
         cdef Viewer* viewer = self.world.viewers.items[mech.viewer]
-        return viewer if viewer.command_count and viewer.commands[0].is_asked else NULL
+        return viewer if viewer.command_count and viewer.commands[0].is_pending else NULL
 
     # Commands and notices
 
-    def question(self, uint64_t account):
-        cdef Viewer* viewer = self.asker(account)
+    def pending_command(self, uint64_t account):
+        cdef Viewer* viewer = self.pending_viewer(account)
         if viewer == NULL:
             return None
         cdef Command* command = &viewer.commands[0]
         arguments = list(command.arguments)[:self.world.schema.shapes[command.verb].argument_count]
         text = (<char*>command.text)[:command.text_size] if command.text_size else b""
-        return command.verb, arguments, text
+        return PendingCommand(command.verb, arguments, text)
 
-    def answer(self, uint64_t account, uint8_t outcome):
-        cdef Viewer* viewer = self.asker(account)
+    def finish_command(self, uint64_t account, uint8_t outcome):
+        cdef Viewer* viewer = self.pending_viewer(account)
         if viewer == NULL or not FIRST_FREE_OUTCOME <= outcome < 128:
-            raise ValueError(f"account {account} has asked nothing, or {outcome} is no answer")
-        confirm(self.game, viewer, outcome)
+            raise ValueError(f"account {account} has no pending command, or it cannot end in {outcome}")
+        confirm_command(self.game, viewer, outcome)
 
-    def tell(self, uint64_t account, bytes notice not None):
+    def send_notice(self, uint64_t account, bytes notice not None):
         cdef Entity* mech = find_player(self.world, account)
         if mech == NULL or mech.viewer == NOBODY:
             return False
-        tell(self.world, mech.viewer, <char*>notice, len(notice))
+        send_notice(self.world, mech.viewer, <char*>notice, len(notice))
         return True
 
     # Looking
 
-    def onlookers(self, uint16_t x, uint16_t y):
-        cdef Spot* spot
+    def viewers_of(self, uint16_t x, uint16_t y):
+        cdef GridEntry* entry
         scan(self.world, x, y, VIEW_RADIUS, 1U << KIND_MECH, &self.game.in_sight)
         accounts = []
-        for spot in self.game.in_sight.items[:self.game.in_sight.count]:
-            if spot.viewer != NOBODY and not entity_in(self.world, spot.slot).ghost:
-                accounts.append(entity_in(self.world, spot.slot).fields[FIELD_ACCOUNT])
+        for entry in self.game.in_sight.items[:self.game.in_sight.count]:
+            if entry.viewer != NOBODY and not entity_in(self.world, entry.slot).ghost:
+                accounts.append(account_of(entity_in(self.world, entry.slot)))
         return accounts
 
-    def look(self, uint64_t entity_id):
+    def snapshot(self, uint64_t entity_id):
         cdef Entity* entity = find(self.world, entity_id)
         if entity == NULL or entity.ghost:
             return None
         cdef int64_t* fields = entity.fields
-        cdef KeyTable* triggers = self.world.schema.tables[FIELD_TRIGGER]
-        return (
+        return EntitySnapshot(
             entity.id, entity.x, entity.y, fields[FIELD_ACCOUNT],
             entity.name.decode(errors="replace") if entity.name != NULL else "",
-            triggers.keys[fields[FIELD_TRIGGER] - 1].decode() if fields[FIELD_TRIGGER] else None,
+            value_of(&self.world.schema, FIELD_TRIGGER, fields[FIELD_TRIGGER]),
             fields[FIELD_LEVEL], fields[FIELD_XP], fields[FIELD_CREDITS], fields[FIELD_PARTY],
             fields[FIELD_GOAL], fields[FIELD_STAMP], bool(tile_under(self.game, entity).safe),
         )
@@ -144,10 +117,10 @@ cdef class ScriptApi:
         return mech.id if mech != NULL else 0
 
     def goods(self, uint64_t holder_id):
-        cdef Hold* hold = &self.ours(holder_id).hold
+        cdef Inventory* inventory = &self.ours(holder_id).inventory
         cdef Thing* thing
         found = []
-        for thing in hold.things[:hold.count]:
+        for thing in inventory.things[:inventory.count]:
             if is_goods(thing):
                 found.append(
                     describe_thing(&self.world.schema, self.core.fields, thing)
@@ -156,11 +129,11 @@ cdef class ScriptApi:
         return found
 
     def prices(self, uint64_t holder_id):
-        cdef Hold* hold = &self.ours(holder_id).hold
+        cdef Inventory* inventory = &self.ours(holder_id).inventory
         cdef Thing* thing
         cdef int64_t* fields
         found = []
-        for thing in hold.things[:hold.count]:
+        for thing in inventory.things[:inventory.count]:
             if thing.depth == 0 and is_goods(thing):
                 fields = thing.fields
                 found.append(
@@ -168,13 +141,13 @@ cdef class ScriptApi:
                 )
         return found
 
-    def trees(self, uint64_t holder_id, ids, tuple fields not None):
-        cdef Hold* hold = &self.ours(holder_id).hold
+    def describe_trees(self, uint64_t holder_id, ids, tuple fields not None):
+        cdef Inventory* inventory = &self.ours(holder_id).inventory
         cdef Thing* thing
         cdef bint is_wanted = False
         cdef dict shown, found = {}
         cdef list carriers = []
-        for thing in hold.things[:hold.count]:
+        for thing in inventory.things[:inventory.count]:
             if thing.depth == 0:
                 is_wanted = is_goods(thing) and thing.id in ids
             if not is_wanted:
@@ -208,16 +181,16 @@ cdef class ScriptApi:
     def set_stamp(self, uint64_t entity_id, uint32_t stamp):
         set_field(self.world, self.ours(entity_id), FIELD_STAMP, stamp)
 
-    def grant(self, uint64_t holder_id, designs, uint32_t credits=0):
+    def grant(self, uint64_t holder_id, blueprints, uint32_t credits=0):
         cdef Entity* holder = self.ours(holder_id)
-        cdef Hold* plans = self.core.read_designs(designs)
+        cdef Inventory* trees = self.core.read_blueprints(blueprints)
         cdef int index
-        create_things(self.game, holder, plans.things, plans.count)
+        create_things(self.game, holder, trees.things, trees.count)
         made = [
             describe_thing(&self.world.schema, self.core.fields, self.game.moving.things + index)
             for index in range(self.game.moving.count)
         ]
-        if count_goods(&holder.hold) + self.game.moving.count <= MAX_CARRIED:
+        if count_goods(&holder.inventory) + self.game.moving.count <= MAX_CARRIED:
             receive(self.game, holder)
         pay(self.game, holder, credits)
         # What does not fit lies at its feet.
@@ -236,8 +209,8 @@ cdef class ScriptApi:
         cdef int index
         if unit == NULL or unit.ghost or army_of(unit) != army:
             return
-        for index in range(unit.hold.count - 1, -1, -1):
-            if unit.hold.things[index].depth == 0 and is_goods(unit.hold.things + index):
+        for index in range(unit.inventory.count - 1, -1, -1):
+            if unit.inventory.things[index].depth == 0 and is_goods(unit.inventory.things + index):
                 destroy_tree(self.game, unit, index)
         pay(self.game, unit, -unit.fields[FIELD_CREDITS])
 
@@ -248,29 +221,29 @@ cdef class ScriptApi:
 
     def award(self, uint64_t account, uint32_t xp, uint64_t unit_id=0, uint32_t unit_xp=0):
         cdef Entity* mech = self.core.player(account)
-        cdef Piece piece = Piece(mech, find_goods(mech, unit_id) if unit_xp else NOBODY)
+        cdef UnitRef ref = UnitRef(mech, find_goods(mech, unit_id) if unit_xp else NOBODY)
         cdef Entity* unit = find(self.world, unit_id)
         if unit != NULL and not unit.ghost and commands(mech, unit):
-            piece = standing(unit)
+            ref = entity_ref(unit)
         if unit_xp:
-            gain_xp(self.game, piece, unit_xp)
-        gain_xp(self.game, standing(mech), xp)
+            gain_xp(self.game, ref, unit_xp)
+        gain_xp(self.game, entity_ref(mech), xp)
 
     def forget_unit(self, uint64_t account, uint64_t unit_id):
         drop_tag(self.game, self.core.player(account), unit_id)
 
-    def ambush(self, uint64_t account, designs):
+    def ambush(self, uint64_t account, blueprints):
         cdef Entity* mech = self.core.player(account)
-        cdef Hold* plans = self.core.read_designs(designs)
+        cdef Inventory* trees = self.core.read_blueprints(blueprints)
         cdef Entity model
         cdef int index = 0, side = 0, x, y
-        while index < plans.count:
-            model_after(plans.things + index, KIND_HOSTILE, 0, &model)
+        while index < trees.count:
+            model_after(trees.things + index, KIND_HOSTILE, 0, &model)
             x, y = mech.x + 3 * step_x(side & 3), mech.y + 3 * step_y(side & 3)
             scan(self.world, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_HOSTILE, &self.game.in_sight)
             if self.game.in_sight.count < AMBUSH_CROWD and find_room(self.game, &model, &x, &y):
-                build(self.game, plans, index, x, y)
-            index = tree_end(plans, index)
+                spawn(self.game, trees, index, x, y)
+            index = tree_end(trees, index)
             side += 1
 
     def pass_gate(self, uint64_t account, uint64_t gate_id, uint8_t direction):

@@ -3,18 +3,18 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from core_ext.engine.fields cimport lowest_bit
-from core_ext.engine.holds cimport put_things, set_thing
+from core_ext.engine.inventory cimport put_things, set_thing
 from core_ext.engine.state cimport NOBODY, Thing, mix
-from core_ext.greed.holdings cimport lift_tree
-from core_ext.greed.pieces cimport is_goods
-from core_ext.greed.wire cimport FIELD_SLOT, FIELD_SLOTS
-from core_ext.wire cimport FIELD_LAST_COMMAND
+from core_ext.greed.cargo cimport take_tree
+from core_ext.greed.units cimport is_goods
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef uint32_t filled_slots(Entity* mech) noexcept nogil:
     cdef Thing* thing
     cdef uint32_t filled = 0
-    for thing in mech.hold.things[:mech.hold.count]:
+    for thing in mech.inventory.things[:mech.inventory.count]:
         filled |= 1U << (thing.fields[FIELD_SLOT] & 31)
     return filled
 
@@ -28,13 +28,13 @@ cdef int free_slot(Entity* mech) noexcept nogil:
 cdef void put_in_slot(Game* game, Entity* mech, int index) noexcept nogil:
     """If all are full, the oldest goes back to the inventory."""
     cdef int slot = free_slot(mech), oldest = 0
-    while slot == 0 and oldest < mech.hold.count:
-        slot = mech.hold.things[oldest].fields[FIELD_SLOT]
+    while slot == 0 and oldest < mech.inventory.count:
+        slot = mech.inventory.things[oldest].fields[FIELD_SLOT]
         set_thing(game.world, mech, oldest, FIELD_SLOT, 0)
         oldest += 1
-    lift_tree(game, mech, index)
+    take_tree(game, mech, index)
     game.moving.things[0].fields[FIELD_SLOT] = slot
-    put_things(game.world, mech, mech.hold.count, &game.moving, 0)
+    put_things(game.world, mech, mech.inventory.count, &game.moving, 0)
 
 
 cdef inline bint is_waiting(Thing* thing) noexcept nogil:
@@ -44,11 +44,11 @@ cdef inline bint is_waiting(Thing* thing) noexcept nogil:
 cdef void refill_slots(Game* game, Entity* mech) noexcept nogil:
     cdef uint64_t dice = mix(game.world.seed ^ mech.id) + <uint64_t>mech.fields[FIELD_LAST_COMMAND]
     cdef int index, waiting, drawn
-    while mech.hold.count and free_slot(mech):
+    while mech.inventory.count and free_slot(mech):
         drawn = NOBODY
         waiting = 0
-        for index in range(mech.hold.count):
-            if is_waiting(mech.hold.things + index):
+        for index in range(mech.inventory.count):
+            if is_waiting(mech.inventory.things + index):
                 waiting += 1
                 dice = mix(dice + 1)
                 drawn = index if dice % waiting == 0 else drawn
@@ -59,6 +59,6 @@ cdef void refill_slots(Game* game, Entity* mech) noexcept nogil:
 
 cdef void shuffle_slots(Game* game, Entity* mech) noexcept nogil:
     cdef int index
-    for index in range(mech.hold.count):
+    for index in range(mech.inventory.count):
         set_thing(game.world, mech, index, FIELD_SLOT, 0)
     refill_slots(game, mech)

@@ -1,32 +1,18 @@
-# GREED's content as C arrays, and its scratch space. Header only.
+# GREED's content as C arrays, and the structs that its modules share. Header only.
 
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
+from core_ext.engine.limits cimport MAX_ACTIVITY_BYTES, MAX_VERBS
 from core_ext.engine.schedule cimport TurnList
-from core_ext.engine.state cimport (
-    MAX_ACTIVITY_BYTES,
-    MAX_ROWS,
-    MAX_VERBS,
-    Entity,
-    EntityList,
-    Hold,
-    SpotList,
-    World,
-)
-from core_ext.greed.wire cimport EFFECTS
+from core_ext.engine.state cimport Entity, EntityList, GridEntryList, Inventory, World
+from core_ext.greed.limits cimport SEARCH_TILES
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 cdef enum:
-    # A search stays within the land that is sure to be loaded around a player.
-    SEARCH_RADIUS = 32
-    SEARCH_SIDE = 65
-    SEARCH_TILES = 4225
     NO_STEP = -1
-    LEVELS = 100
-    MAX_SAVED_MS = 0x100000  # More than any unit's moves at once cost, and too little to stall a tick.
     WATER = 4  # Its bit among the surfaces.
-    # A trigger can be bumped through paused players, so it works from this many steps away.
-    USE_STEPS = 4
 
 cdef enum:
     UNITS_CREATED
@@ -50,16 +36,6 @@ cdef enum:
     BLOW_ORDER = 3
     BLOW_DISBAND = 4
     BLOW_CHALLENGE = 5  # For a mech whose army has traded blows with another player's, on another shard.
-
-# In the order of the names in `core.CALLS`.
-cdef enum:
-    CALL_ASKED
-    CALL_BUMPED
-    CALL_DID
-    CALL_COLLECTED
-    CALL_EARNED
-    CALL_LOST_UNIT
-    CALL_HOMING
 
 
 cdef struct Tile:
@@ -138,7 +114,7 @@ cdef struct Rules:
 cdef struct Catalog:
     Rules rules
     int longest_vision
-    Rank ranks[LEVELS]
+    Rank ranks[MAX_LEVEL + 1]
     Tile tiles[MAX_ROWS]
     Base bases[MAX_ROWS + 1]
     Turret turrets[MAX_ROWS + 1]
@@ -154,7 +130,7 @@ cdef struct Weapon:
     int max_range
 
 # A unit wherever it is: a thing in a hold, or with the index NOBODY the holder itself.
-cdef struct Piece:
+cdef struct UnitRef:
     Entity* holder
     int index
 
@@ -185,15 +161,6 @@ cdef struct Blow:
     int x  # Where the victim was last seen.
     int y
 
-# Something for the rules in Python to take up.
-cdef struct Call:
-    int kind
-    int64_t account
-    uint64_t subject
-    int64_t amount
-    int64_t unit_amount
-    int enemy
-
 # Precedes the record of what has been deployed onto another shard's land.
 cdef struct Shipment:
     int from_x
@@ -207,21 +174,19 @@ cdef struct Game:
     World* world
     Catalog catalog
     char command_kinds[MAX_VERBS][MAX_ACTIVITY_BYTES]  # By verb, the kind of its activity.
-    int64_t* fallen  # Accounts whose mechs were destroyed since Python last asked.
-    int fallen_count
-    int fallen_capacity
-    Buffer blows_abroad  # Of Blow: those whose victims are other shards'.
+    Buffer wrecked  # Of int64_t: the accounts whose mechs were destroyed since Python last asked.
+    Buffer outgoing_blows  # Of Blow: those whose victims are other shards'.
     Buffer calls  # Of Call.
     Buffer shipments
     bint is_played  # Nothing more is due in this tick.
     bint is_planning  # Intents are for a turn to come, so no army counts as paused.
-    Hold moving  # Things between two places, within one call.
-    Hold designs
+    Inventory moving  # Things between two places, within one call.
+    Inventory blueprints
     EntityList affected
     TurnList turns
     EntityList allies
     EntityList hostiles
-    SpotList in_reach
-    SpotList in_sight
+    GridEntryList in_reach
+    GridEntryList in_sight
     Search search
     int64_t unit_moves  # That allies and hostile units have made or spent waiting. For benchmarks.

@@ -7,7 +7,7 @@ cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil
 cdef bint are_teammates(Game* game, Entity* first, Entity* second) noexcept nogil
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil
 cdef bint may_attack(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil
-cdef void note_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil
+cdef void count_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil
 cdef bint notices(Game* game, Entity* unit, Entity* other) noexcept nogil
 cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bint to_repair) noexcept nogil
 cdef bint may_pass(Game* game, Entity* unit, Entity* other) noexcept nogil

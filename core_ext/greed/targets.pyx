@@ -2,12 +2,12 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.scans cimport scan
+from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport is_paused, now
-from core_ext.engine.state cimport Spot, entity_in, magnitude
+from core_ext.engine.state cimport GridEntry, entity_in, magnitude
 from core_ext.greed.units cimport (
     army_of,
-    boost,
+    effect_of,
     is_alive,
     is_hostile,
     is_mech,
@@ -19,18 +19,8 @@ from core_ext.greed.units cimport (
     tile_under,
     volley_cost,
 )
-from core_ext.greed.wire cimport (
-    EFFECT_CLOAK,
-    FIELD_HP,
-    FIELD_MAX_HP,
-    FIELD_PARTY,
-    FIELD_RIVAL,
-    FIELD_SHIELD_UNTIL,
-    KIND_ALLY,
-    KIND_HOSTILE,
-    KIND_MECH,
-)
-from core_ext.wire cimport FIELD_KIND
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 # A hostile unit's blows against its last victim's player, within one turn of theirs.
@@ -42,7 +32,7 @@ cdef struct Blows:
 
 
 cdef inline Blows* blows_of(Entity* unit) noexcept nogil:
-    return <Blows*>unit.time.for_game
+    return <Blows*>unit.time.scratch
 
 
 cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil:
@@ -59,7 +49,7 @@ cdef bint are_teammates(Game* game, Entity* first, Entity* second) noexcept nogi
     return first != NULL and second != NULL and 0 != first.fields[FIELD_PARTY] == second.fields[FIELD_PARTY]
 
 
-cdef bint is_fair_game(Game* game, Entity* mech) noexcept nogil:
+cdef bint may_be_challenged(Game* game, Entity* mech) noexcept nogil:
     """Whether another player may start a fight with this one."""
     if mech.fields[FIELD_SHIELD_UNTIL] or not is_alive(mech):
         return False
@@ -80,7 +70,7 @@ cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
         return False
     if <uint64_t>ours.fields[FIELD_RIVAL] == theirs.id or <uint64_t>theirs.fields[FIELD_RIVAL] == ours.id:
         return True
-    return on_purpose and is_fair_game(game, theirs)
+    return on_purpose and may_be_challenged(game, theirs)
 
 
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
@@ -126,7 +116,7 @@ cdef bint may_attack(Game* game, Entity* unit, Entity* other, bint on_purpose) n
     )
 
 
-cdef void note_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil:
+cdef void count_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil:
     """Count a hostile unit's blow against the current turn of its victim's player."""
     cdef Entity* mech = mech_of(game, victim)
     cdef Blows* blows = blows_of(unit)
@@ -139,14 +129,14 @@ cdef bint notices(Game* game, Entity* unit, Entity* other) noexcept nogil:
     """An army wastes no shots on walls unless it is told to."""
     if is_hostile(other) and is_wall(game, other):
         return False
-    return not boost(game, other, EFFECT_CLOAK) or steps_between(unit, other) == 1
+    return not effect_of(game, other, EFFECT_CLOAK) or steps_between(unit, other) == 1
 
 
-cdef bint is_prey(Game* game, Entity* unit, Entity* other) noexcept nogil:
+cdef bint is_target(Game* game, Entity* unit, Entity* other) noexcept nogil:
     return notices(game, unit, other) and may_attack(game, unit, other, False)
 
 
-cdef bint is_patient(Game* game, Entity* unit, Entity* other) noexcept nogil:
+cdef bint needs_repair(Game* game, Entity* unit, Entity* other) noexcept nogil:
     return is_alive(other) and other.fields[FIELD_HP] < other.fields[FIELD_MAX_HP] and are_teammates(
         game, unit, other
     )
@@ -156,20 +146,20 @@ cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bin
     """The closest unit to attack or to repair, and of equals the one with the lowest id."""
     cdef Entity* best = NULL
     cdef Entity* other
-    cdef Spot* spot
+    cdef GridEntry* entry
     cdef int steps
     cdef uint32_t kinds = enemy_kinds(game, unit)
     if to_repair:
         kinds = 1U << KIND_HOSTILE if is_hostile(unit) else 1U << KIND_MECH | 1U << KIND_ALLY
     scan(game.world, unit.x, unit.y, max_steps, kinds, &game.in_sight)
-    for spot in game.in_sight.items[:game.in_sight.count]:
-        steps = magnitude(spot.x - unit.x) + magnitude(spot.y - unit.y)
+    for entry in game.in_sight.items[:game.in_sight.count]:
+        steps = magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
         if not min_steps <= steps <= max_steps:
             continue
-        other = entity_in(game.world, spot.slot)
+        other = entity_in(game.world, entry.slot)
         if best != NULL and steps == max_steps and other.id > best.id:
             continue
-        if is_patient(game, unit, other) if to_repair else is_prey(game, unit, other):
+        if needs_repair(game, unit, other) if to_repair else is_target(game, unit, other):
             best = other
             max_steps = steps
     return best

@@ -1,101 +1,46 @@
 """Plays a tick as rounds of overlapping turns: the mechs act, then their allies, then the enemies."""
 
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport entity_at, find, set_field
-from core_ext.engine.scans cimport fetch_land
+from core_ext.engine.grid cimport prefetch_chunks
 from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
-from core_ext.engine.state cimport Entity, EntityList, fetch_entity, mix
-from core_ext.greed.actions cimport deploy, give, stow
-from core_ext.greed.army cimport review_army
+from core_ext.engine.state cimport Command, Entity, EntityList, mix, prefetch_entity
+from core_ext.greed.activation cimport activate_army, give_time
+from core_ext.greed.army cimport sync_tags
 from core_ext.greed.behaviour cimport show_intent, spend_time
-from core_ext.greed.moves cimport fire, make_move
-from core_ext.greed.orders cimport disband, give_order, set_target
-from core_ext.greed.powerups cimport age
+from core_ext.greed.commands cimport play_command
+from core_ext.greed.moves cimport fire
+from core_ext.greed.powerups cimport pass_time
 from core_ext.greed.slots cimport refill_slots
-from core_ext.greed.state cimport CALL_ASKED, NO_STEP
 from core_ext.greed.targets cimport closest
-from core_ext.greed.tending cimport tend_land
-from core_ext.greed.units cimport call, is_alive, is_mech, move_cost, place_of
-from core_ext.greed.waking cimport give_time, rouse_army
-from core_ext.greed.wire cimport (
-    FIELD_BASE,
-    FIELD_DEPLOYED,
-    FIELD_RIVAL,
-    FIELD_TURRET,
-    FIRST_SCRIPTED_VERB,
-    KIND_ALLY,
-    KIND_HOSTILE,
-    OUTCOME_FAILED,
-    OUTCOME_QUEUE_FULL,
-    VERB_DEPLOY,
-    VERB_DISBAND,
-    VERB_GIVE,
-    VERB_LOAD,
-    VERB_MERGE,
-    VERB_MOVE,
-    VERB_MOVE_SHOTS,
-    VERB_ORDER,
-    VERB_STOW,
-    VERB_SWAP_TURRETS,
-    VERB_TARGET,
-    VERB_USE,
-    VERB_WAIT,
-)
-from core_ext.greed.workshop cimport load, merge, move_shots, swap_turrets
+from core_ext.greed.timers cimport run_timers
+from core_ext.greed.units cimport account_of, is_alive, is_mech, move_cost, place_of
+from core_ext.greed.wire cimport *
 from core_ext.greed.wrecks cimport is_army_fighting
 from core_ext.watchdog cimport Running, running
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_LAST_COMMAND
+from core_ext.wire cimport *
 
 cdef enum:
-    COMMANDS_PER_REVIEW = 8
+    COMMANDS_PER_TAG_SYNC = 8
 
 
-cdef bint is_valid_command(Command* command) noexcept nogil:
-    command.is_free = command.verb not in (VERB_MOVE, VERB_WAIT)
-    return command.verb != VERB_MOVE or command.arguments[0] < 4
-
-
-cdef int act_freely(Game* game, Entity* mech, uint64_t verb, uint64_t* arguments) noexcept nogil:
-    if verb == VERB_DEPLOY:
-        return deploy(game, mech, arguments[0], arguments[1], arguments[2])
-    if verb in (VERB_USE, VERB_GIVE):
-        return give(game, mech, arguments[0], mech.id if verb == VERB_USE else arguments[1])
-    if verb == VERB_STOW:
-        return stow(game, mech, arguments[0])
-    if verb == VERB_TARGET:
-        return set_target(game, mech, arguments[0])
-    if verb == VERB_ORDER:
-        return give_order(game, mech, arguments[0], arguments[1], arguments[2])
-    if verb == VERB_DISBAND:
-        return disband(game, mech, arguments[0])
-    if verb == VERB_MERGE:
-        return merge(game, mech, arguments)
-    if verb == VERB_SWAP_TURRETS:
-        return swap_turrets(game, mech, arguments)
-    if verb == VERB_MOVE_SHOTS:
-        return move_shots(game, mech, arguments, arguments[2])
-    if verb == VERB_LOAD:
-        return load(game, mech, arguments[0], arguments[1])
-    return OUTCOME_FAILED
-
-
-cdef void confirm(Game* game, Viewer* viewer, int outcome) noexcept nogil:
+cdef void confirm_command(Game* game, Viewer* viewer, int outcome) noexcept nogil:
     cdef Entity* mech = viewer.entity
-    cdef int64_t reviews = mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_REVIEW
+    cdef int64_t syncs = mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_TAG_SYNC
     cdef Running outer
     finish_command(game.world, viewer, outcome)
     refuse_overflow(game.world, viewer, OUTCOME_QUEUE_FULL)
-    if mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_REVIEW != reviews and not mech.ghost:
+    if mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_TAG_SYNC != syncs and not mech.ghost:
         outer = running
-        if may_run(game.world, "army review of account", mech.fields[FIELD_ACCOUNT], 0):
-            review_army(game, mech)
+        if may_run(game.world, "army review of account", account_of(mech), 0):
+            sync_tags(game, mech)
         running.kind, running.subject, running.detail = outer.kind, outer.subject, outer.detail
 
 
-cdef inline bint may_obey(Game* game, Viewer* viewer) noexcept nogil:
+cdef inline bint may_run_command(Game* game, Viewer* viewer) noexcept nogil:
     """A turn is told from others of its verb by where it is taken, and any other command by its numbers."""
     cdef Command* command = &viewer.commands[0]
     cdef Entity* mech = viewer.entity
@@ -104,7 +49,7 @@ cdef inline bint may_obey(Game* game, Viewer* viewer) noexcept nogil:
         detail = mix(mix(mix(detail) + command.arguments[1]) + command.arguments[2]) >> 32
     else:
         detail += 4 * place_of(mech.x, mech.y)
-    return may_run(game.world, game.command_kinds[command.verb], mech.fields[FIELD_ACCOUNT], detail + 1)
+    return may_run(game.world, game.command_kinds[command.verb], account_of(mech), detail + 1)
 
 
 cdef inline bint may_act(Game* game, Entity* unit) noexcept nogil:
@@ -114,13 +59,13 @@ cdef inline bint may_act(Game* game, Entity* unit) noexcept nogil:
 
 cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
     cdef Command* command = &viewer.commands[0]
-    if command.verb >= FIRST_SCRIPTED_VERB:
-        command.is_asked = True
-        call(game, CALL_ASKED, viewer.entity, 0, 0)
-    elif may_obey(game, viewer):
-        confirm(game, viewer, act_freely(game, viewer.entity, command.verb, command.arguments))
+    if game.world.schema.shapes[command.verb].is_scripted:
+        command.is_pending = True
+        call_command_pending(&game.calls, account_of(viewer.entity))
+    elif may_run_command(game, viewer):
+        confirm_command(game, viewer, play_command(game, viewer.entity, command))
     else:
-        confirm(game, viewer, OUTCOME_FAILED)
+        confirm_command(game, viewer, OUTCOME_FAILED)
     end_activity()
 
 
@@ -133,11 +78,9 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
         if not is_alive(mech) and not is_army_fighting(game, mech):
             mech.time.owed_turns = 0
         return
-    cdef Command* command = &turn.viewer.commands[0]
-    cdef int direction = <int>command.arguments[0] if command.verb == VERB_MOVE else NO_STEP
-    confirm(game, turn.viewer, make_move(game, mech, direction))
+    confirm_command(game, turn.viewer, play_command(game, mech, &turn.viewer.commands[0]))
     if is_alive(mech) or mech.ghost:
-        age(game, mech, mech.time.turn_end - turn.start, 1)
+        pass_time(game, mech, mech.time.turn_end - turn.start, 1)
     set_field(game.world, mech, FIELD_DEPLOYED, 0)
     refill_slots(game, mech)
     if mech.fields[FIELD_RIVAL]:
@@ -157,13 +100,13 @@ cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
         return
     rival.time.given_at = mech.time.turn_start
     rival.time.ready_at = mech.time.turn_start + game.catalog.rules.duel_turn_ms
-    rouse_army(game, rival, mech)
+    activate_army(game, rival, mech)
     if rival.ghost:
         return
     cdef Entity* next_to = closest(game, rival, 1, 1, False)
     fire(game, rival, next_to)
     if is_alive(rival):
-        age(game, rival, mech.time.turn_end - mech.time.turn_start, 1)
+        pass_time(game, rival, mech.time.turn_end - mech.time.turn_start, 1)
 
 
 cdef void let_act(Game* game, EntityList* units) noexcept nogil:
@@ -188,12 +131,13 @@ cdef bint may_play(Turn* turn) noexcept nogil:
     return is_alive(turn.player) or (turn.viewer == NULL and not turn.player.ghost)
 
 
-cdef inline void fetch_ahead(Game* game, Turn* turns, int left) noexcept nogil:
-    """Ask for the memory that the next turns will need, one step of the way for each."""
+cdef inline void prefetch_next(Game* game, Turn* turns, int left) noexcept nogil:
+    """Prefetch what the next turns will need, one step of the way for each."""
+    cdef uint32_t kinds = 1U << KIND_ALLY | 1U << KIND_HOSTILE
     if left > 3:
-        fetch_entity(turns[3].player)
-        fetch_land(game.world, turns[2].player.x, turns[2].player.y, 0)
-        fetch_land(game.world, turns[1].player.x, turns[1].player.y, 1U << KIND_ALLY | 1U << KIND_HOSTILE)
+        prefetch_entity(turns[3].player)
+        prefetch_chunks(game.world, turns[2].player.x, turns[2].player.y, 0)
+        prefetch_chunks(game.world, turns[1].player.x, turns[1].player.y, kinds)
 
 
 cdef bint play_round(Game* game) noexcept nogil:
@@ -210,12 +154,12 @@ cdef bint play_round(Game* game) noexcept nogil:
     if taken:
         return True
     for index in range(game.turns.count):
-        fetch_ahead(game, turns + index, game.turns.count - index)
+        prefetch_next(game, turns + index, game.turns.count - index)
         # A turn that starts after another has ended belongs to the next round.
         if turns[index].player.time.turn_end <= turns[index].start < first_end and may_play(&turns[index]):
             end_activity()
-            if turns[index].viewer != NULL and not may_obey(game, turns[index].viewer):
-                confirm(game, turns[index].viewer, OUTCOME_FAILED)
+            if turns[index].viewer != NULL and not may_run_command(game, turns[index].viewer):
+                confirm_command(game, turns[index].viewer, OUTCOME_FAILED)
                 has_refused = True
                 continue
             take_turn(game, &turns[index])
@@ -223,8 +167,8 @@ cdef bint play_round(Game* game) noexcept nogil:
             turns[taken] = turns[index]
             taken += 1
     for index in range(taken):
-        fetch_ahead(game, turns + index, taken - index)
-        if not may_run(game.world, "time given by account", turns[index].player.fields[FIELD_ACCOUNT], 0):
+        prefetch_next(game, turns + index, taken - index)
+        if not may_run(game.world, "time given by account", account_of(turns[index].player), 0):
             continue
         if turns[index].player.fields[FIELD_RIVAL]:
             fight_back(game, turns[index].player)
@@ -247,4 +191,4 @@ cdef void finish_tick(Game* game) noexcept nogil:
         pass
     game.is_played = False
     limit_queues(game.world, game.catalog.rules.queued_commands)
-    tend_land(game)
+    run_timers(game)

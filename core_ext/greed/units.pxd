@@ -3,29 +3,12 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from core_ext.buffers cimport put_bytes
-from core_ext.engine.entities cimport find
-from core_ext.engine.state cimport Chunk, Entity, magnitude, square_distance, tile_index
-from core_ext.greed.state cimport WATER, Base, Blow, Call, Game, Tile, Turret, Weapon
-from core_ext.greed.wire cimport (
-    EFFECT_AMPHIBIOUS,
-    EFFECT_CLIMB,
-    EFFECT_FREE_SHOTS,
-    EFFECT_RANGE,
-    EFFECT_ROOTED,
-    EFFECT_SPEED,
-    EFFECT_STUN,
-    EFFECT_VISION,
-    FIELD_BASE,
-    FIELD_HP,
-    FIELD_LEVEL,
-    FIELD_POWERUP,
-    FIELD_SHOTS,
-    FIELD_TURRET,
-    KIND_ALLY,
-    KIND_HOSTILE,
-    KIND_MECH,
-)
-from core_ext.wire cimport FIELD_ACCOUNT, FIELD_KIND, FIELD_OWNER
+from core_ext.engine.entities cimport find, set_field
+from core_ext.engine.inventory cimport set_thing
+from core_ext.engine.state cimport NOBODY, Chunk, Entity, Thing, magnitude, square_distance, tile_index
+from core_ext.greed.state cimport WATER, Base, Blow, Game, Tile, Turret, UnitRef, Weapon
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef inline Base* base_of(Game* game, Entity* unit) noexcept nogil:
@@ -36,7 +19,7 @@ cdef inline Turret* turret_of(Game* game, Entity* unit) noexcept nogil:
     return &game.catalog.turrets[unit.fields[FIELD_TURRET]]
 
 
-cdef inline int boost(Game* game, Entity* unit, int effect) noexcept nogil:
+cdef inline int effect_of(Game* game, Entity* unit, int effect) noexcept nogil:
     """How much of an effect a unit's powerup gives it."""
     return game.catalog.items[unit.fields[FIELD_POWERUP]].effects[effect]
 
@@ -68,6 +51,10 @@ cdef inline bint is_alive(Entity* unit) noexcept nogil:
 
 cdef inline bint is_wall(Game* game, Entity* unit) noexcept nogil:
     return unit.fields[FIELD_TURRET] == 0 and base_of(game, unit).fixed
+
+
+cdef inline int64_t account_of(Entity* mech) noexcept nogil:
+    return mech.fields[FIELD_ACCOUNT]
 
 
 cdef inline uint64_t army_of(Entity* unit) noexcept nogil:
@@ -106,24 +93,24 @@ cdef inline int place_y(int64_t place) noexcept nogil:
 
 
 cdef inline int vision_of(Game* game, Entity* unit) noexcept nogil:
-    return max(1, base_of(game, unit).vision + boost(game, unit, EFFECT_VISION))
+    return max(1, base_of(game, unit).vision + effect_of(game, unit, EFFECT_VISION))
 
 
 cdef inline bint has_shots(Game* game, Entity* unit) noexcept nogil:
-    return unit.fields[FIELD_SHOTS] > 0 or boost(game, unit, EFFECT_FREE_SHOTS)
+    return unit.fields[FIELD_SHOTS] > 0 or effect_of(game, unit, EFFECT_FREE_SHOTS)
 
 
-cdef inline Weapon fitted(Game* game, Entity* unit) noexcept nogil:
+cdef inline Weapon turret_weapon(Game* game, Entity* unit) noexcept nogil:
     cdef Turret* turret = turret_of(game, unit)
     return Weapon(
-        turret, turret.strength, turret.min_range, turret.max_range + boost(game, unit, EFFECT_RANGE)
+        turret, turret.strength, turret.min_range, turret.max_range + effect_of(game, unit, EFFECT_RANGE)
     )
 
 
 cdef inline Weapon weapon_of(Game* game, Entity* unit) noexcept nogil:
     """A unit that cannot shoot rams. A wall does neither, so nothing is in its range."""
     if unit.fields[FIELD_TURRET] and not turret_of(game, unit).repairs and has_shots(game, unit):
-        return fitted(game, unit)
+        return turret_weapon(game, unit)
     if is_wall(game, unit):
         return Weapon(NULL, 0, 1, 0)
     return Weapon(NULL, game.catalog.rules.ram_strength, 1, 1)
@@ -147,7 +134,7 @@ cdef inline int64_t level_percent(Game* game, int64_t* fields, int percent_per_l
 
 cdef inline int64_t speed_hundredths(Game* game, Entity* unit) noexcept nogil:
     cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.speed_percent_per_level)
-    return max(100, changed_by(percent * base_of(game, unit).speed, boost(game, unit, EFFECT_SPEED)))
+    return max(100, changed_by(percent * base_of(game, unit).speed, effect_of(game, unit, EFFECT_SPEED)))
 
 
 cdef inline int64_t move_cost(Game* game, Entity* unit) noexcept nogil:
@@ -161,19 +148,19 @@ cdef inline int64_t volley_cost(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef inline bint can_move(Game* game, Entity* unit) noexcept nogil:
-    cdef bint is_pinned = boost(game, unit, EFFECT_ROOTED) or boost(game, unit, EFFECT_STUN)
+    cdef bint is_pinned = effect_of(game, unit, EFFECT_ROOTED) or effect_of(game, unit, EFFECT_STUN)
     return not (is_pinned or base_of(game, unit).fixed)
 
 
 cdef inline bint can_stand(Game* game, Entity* unit, Chunk* chunk, int tile) noexcept nogil:
     cdef Tile* ground = &game.catalog.tiles[chunk.tiles[tile]]
-    cdef int surfaces = base_of(game, unit).surfaces | WATER * boost(game, unit, EFFECT_AMPHIBIOUS)
+    cdef int surfaces = base_of(game, unit).surfaces | WATER * effect_of(game, unit, EFFECT_AMPHIBIOUS)
     return ground.surface & surfaces and not (ground.safe and is_hostile(unit))
 
 
 cdef inline bint can_step(Game* game, Entity* unit, uint8_t height, Chunk* chunk, int tile) noexcept nogil:
     """Whether the terrain lets a unit onto a tile from a neighbour of some height."""
-    cdef int climb = base_of(game, unit).climb + boost(game, unit, EFFECT_CLIMB)
+    cdef int climb = base_of(game, unit).climb + effect_of(game, unit, EFFECT_CLIMB)
     if magnitude(chunk.heights[tile] - height) > climb:
         return False
     # One whose pontoons have run out can wade ashore.
@@ -189,11 +176,34 @@ cdef inline bint has_passed(Game* game, int64_t until_s, int64_t span_s) noexcep
     return not 0 < until_s - game.world.now_s <= span_s
 
 
-cdef inline void call(Game* game, int kind, Entity* mech, uint64_t subject, int64_t amount) noexcept nogil:
-    cdef Call news = Call(kind, mech.fields[FIELD_ACCOUNT], subject, amount, 0, 0)
-    put_bytes(&game.calls, &news, sizeof(news))
-
-
-cdef inline void send_abroad(Game* game, Blow blow, uint64_t victim, int x, int y) noexcept nogil:
+cdef inline void send_blow(Game* game, Blow blow, uint64_t victim, int x, int y) noexcept nogil:
     blow.victim, blow.x, blow.y = victim, x, y
-    put_bytes(&game.blows_abroad, &blow, sizeof(blow))
+    put_bytes(&game.outgoing_blows, &blow, sizeof(blow))
+
+
+# One way to read and change a unit, whether it stands in the field or is carried.
+
+cdef inline UnitRef entity_ref(Entity* unit) noexcept nogil:
+    return UnitRef(unit, NOBODY)
+
+
+cdef inline bint is_entity(UnitRef ref) noexcept nogil:
+    return ref.index == NOBODY
+
+
+cdef inline int64_t* fields_of(UnitRef ref) noexcept nogil:
+    if is_entity(ref):
+        return ref.holder.fields
+    return ref.holder.inventory.things[ref.index].fields
+
+
+cdef inline void set_unit_field(Game* game, UnitRef ref, int field, int64_t value) noexcept nogil:
+    if is_entity(ref):
+        set_field(game.world, ref.holder, field, value)
+    else:
+        set_thing(game.world, ref.holder, ref.index, field, value)
+
+
+cdef inline bint is_goods(Thing* thing) noexcept nogil:
+    """Whether a thing has value, unlike the tags and shares that a hold also keeps."""
+    return thing.fields[FIELD_KIND] in (KIND_UNIT, KIND_ITEM)

@@ -1,19 +1,19 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from core_ext.buffers cimport Buffer
-from core_ext.relay.system cimport MAX_TRANSFERS, Ring, Transfer
+from core_ext.relay.system cimport MAX_SOCKET_OPS, Ring, SocketOp
 
 cdef enum:
     SLOT_BITS = 20
 
 cdef enum State:
     UNUSED
-    GREETING  # Waiting for the HELLO.
+    HANDSHAKE  # Waiting for the HELLO.
     OPEN
     CLOSING  # Sending its last bytes, then waiting for the client to hang up.
     CLOSED  # Until the gateway has heard of it.
 
-cpdef enum Notice:
+cpdef enum RelayEvent:
     HELLO
     BYE
     ACCOUNT
@@ -35,15 +35,15 @@ cdef struct Connection:
     int link
     uint64_t route  # 0 while it has none.
     bint behind
-    bint muted  # It broke a rule or said BYE, so nothing more from it counts.
+    bint is_ignored  # It broke a rule or said BYE, so nothing more from it counts.
     bint backlogged
-    bint in_burst
+    bint has_queued_send
     bint is_websocket
     bint in_message  # Of a WebSocket, whose next fragment is due.
-    int64_t heard_at
+    int64_t received_at
     int64_t sent_at
     int64_t deadline  # For the handshake, for catching up or for closing. 0 for none.
-    int64_t allowance  # Of frames, in thousandths.
+    int64_t tokens  # Of its rate limit, in thousandths of a frame.
     Buffer partial
     Buffer partial_message
     Buffer backlog
@@ -58,10 +58,10 @@ cdef class Connections:
     cdef dict on_forgotten
     cdef Buffer outgoing
     cdef Ring ring
-    cdef Transfer burst[MAX_TRANSFERS]
-    cdef int burst_count
-    cdef Buffer burst_bytes
-    cdef list notices
+    cdef SocketOp sends[MAX_SOCKET_OPS]
+    cdef int send_count
+    cdef Buffer send_bytes
+    cdef list events
     cdef list backlogged
     cdef int64_t now
     cdef readonly int count
@@ -72,11 +72,11 @@ cdef class Connections:
 
     cdef Connection* add(self, int fd, bint is_websocket) except NULL
     cdef Connection* get(self, int slot) except NULL
-    cdef int notify(self, Connection* connection, Notice notice, bytes payload=*) except -1
-    cdef int mute(self, Connection* connection, Notice notice) except -1
+    cdef int notify(self, Connection* connection, RelayEvent event, bytes payload=*) except -1
+    cdef int ignore(self, Connection* connection, RelayEvent event) except -1
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1
-    cdef int add_to_burst(self, Connection* connection, const uint8_t* data, size_t size) except -1
-    cdef int send_burst(self) except -1
+    cdef int queue_send(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int flush_sends(self) except -1
     cdef ssize_t count_sent(self, Connection* connection, ssize_t result) except -1
     cdef int keep_unsent(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1

@@ -4,7 +4,7 @@ from typing import Self
 
 from typing_extensions import disjoint_base
 
-class Notice(IntFlag):
+class RelayEvent(IntFlag):
     HELLO = ...
     BYE = ...
     ACCOUNT = ...
@@ -37,8 +37,8 @@ class Connections:
         """Share system calls between packets from now on, if the system allows. Says whether it does."""
 
     def is_full(self) -> bool: ...
-    def take_notices(self) -> list[tuple[Notice, int, bytes]]:
-        """What happened since the last call: the notice, the slot, and a HELLO's or ACCOUNT's payload."""
+    def take_events(self) -> list[tuple[RelayEvent, int, bytes]]:
+        """What happened since the last call: the event, the slot, and a HELLO's or ACCOUNT's payload."""
 
     def when_forgotten(self, slot: int, action: Callable[[], object]) -> None: ...
     def forget(self, slot: int) -> None:

@@ -16,8 +16,8 @@ from core_ext.relay.system cimport (
     ring_close,
     ring_open,
     shutdown,
-    transfer_all,
-    transfer_one,
+    run_socket_ops,
+    run_socket_op,
 )
 from core_ext.relay.websocket cimport BINARY, put_message
 from core_ext.wire cimport CATCH_UP_TIMEOUT_MS, CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_BACKLOG_BYTES
@@ -35,19 +35,19 @@ cdef class Connections:
         self.unused = []
         self.sinks = {}
         self.on_forgotten = {}
-        self.notices = []
+        self.events = []
         self.backlogged = []
 
     def __dealloc__(self):
         cdef Connection* connection
         for connection in self.slots[:self.used]:
-            if connection.state in (GREETING, OPEN, CLOSING) and connection.fd >= 0:
+            if connection.state in (HANDSHAKE, OPEN, CLOSING) and connection.fd >= 0:
                 close(connection.fd)
             release(&connection.partial)
             release(&connection.partial_message)
             release(&connection.backlog)
         release(&self.outgoing)
-        release(&self.burst_bytes)
+        release(&self.send_bytes)
         ring_close(&self.ring)
         free(self.slots)
 
@@ -62,10 +62,10 @@ cdef class Connections:
         connection.slot = slot
         connection.fd = fd
         connection.is_websocket = is_websocket
-        connection.state = GREETING
-        connection.heard_at = connection.sent_at = self.now
+        connection.state = HANDSHAKE
+        connection.received_at = connection.sent_at = self.now
         connection.deadline = self.now + HANDSHAKE_TIMEOUT_MS
-        connection.allowance = CLIENT_FRAME_BURST * 1000
+        connection.tokens = CLIENT_FRAME_BURST * 1000
         return connection
 
     cdef Connection* get(self, int slot) except NULL:
@@ -73,21 +73,21 @@ cdef class Connections:
             raise LookupError(f"there is no connection {slot}")
         return self.slots + slot
 
-    cdef int notify(self, Connection* connection, Notice notice, bytes payload=b"") except -1:
-        self.notices.append((notice, connection.slot, payload))
+    cdef int notify(self, Connection* connection, RelayEvent event, bytes payload=b"") except -1:
+        self.events.append((event, connection.slot, payload))
         return 0
 
-    cdef int mute(self, Connection* connection, Notice notice) except -1:
-        connection.muted = True
-        return self.notify(connection, notice)
+    cdef int ignore(self, Connection* connection, RelayEvent event) except -1:
+        connection.is_ignored = True
+        return self.notify(connection, event)
 
     cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         if connection.fd < 0:
             size = min(<size_t>self.sinks[connection.slot].write(data[:size]), size)
             return self.count_sent(connection, size)
-        cdef Transfer transfer = Transfer(connection.fd, connection.slot, <uint8_t*>data, size, 0)
-        transfer_one(&transfer, True)
-        return self.count_sent(connection, transfer.result)
+        cdef SocketOp op = SocketOp(connection.fd, connection.slot, <uint8_t*>data, size, 0)
+        run_socket_op(&op, True)
+        return self.count_sent(connection, op.result)
 
     cdef ssize_t count_sent(self, Connection* connection, ssize_t result) except -1:
         if result < 0:
@@ -98,41 +98,41 @@ cdef class Connections:
             self.packets_sent += 1
         return result
 
-    cdef int add_to_burst(self, Connection* connection, const uint8_t* data, size_t size) except -1:
-        """Like `transmit`, but nothing else may touch the connection until `send_burst`."""
-        if connection.in_burst or self.burst_count == MAX_TRANSFERS:
-            self.send_burst()
+    cdef int queue_send(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        """Like `transmit`, but nothing else may touch the connection until `flush_sends`."""
+        if connection.has_queued_send or self.send_count == MAX_SOCKET_OPS:
+            self.flush_sends()
         if connection.state == CLOSED:
             return 0
         if connection.fd < 0 or connection.backlog.size:
             return self.transmit(connection, data, size)
-        cdef size_t start = self.burst_bytes.size
+        cdef size_t start = self.send_bytes.size
         if connection.is_websocket:
-            put_message(&self.burst_bytes, BINARY, data, size)
+            put_message(&self.send_bytes, BINARY, data, size)
         else:
-            put_bytes(&self.burst_bytes, data, size)
-        size = self.burst_bytes.size - start
-        self.burst[self.burst_count] = Transfer(connection.fd, connection.slot, NULL, size, 0)
-        self.burst_count += 1
-        connection.in_burst = True
+            put_bytes(&self.send_bytes, data, size)
+        size = self.send_bytes.size - start
+        self.sends[self.send_count] = SocketOp(connection.fd, connection.slot, NULL, size, 0)
+        self.send_count += 1
+        connection.has_queued_send = True
         return 0
 
-    cdef int send_burst(self) except -1:
-        cdef Transfer* transfer
+    cdef int flush_sends(self) except -1:
+        cdef SocketOp* op
         cdef Connection* connection
-        cdef uint8_t* data = self.burst_bytes.data
-        cdef int count = self.burst_count
+        cdef uint8_t* data = self.send_bytes.data
+        cdef int count = self.send_count
         cdef size_t sent
-        self.burst_count = self.burst_bytes.size = 0
-        for transfer in self.burst[:count]:
-            transfer.data = data
-            data += transfer.size
-        transfer_all(&self.ring, self.burst, count, True)
-        for transfer in self.burst[:count]:
-            connection = self.slots + transfer.slot
-            connection.in_burst = False
-            sent = self.count_sent(connection, transfer.result)
-            self.keep_unsent(connection, transfer.data + sent, transfer.size - sent)
+        self.send_count = self.send_bytes.size = 0
+        for op in self.sends[:count]:
+            op.data = data
+            data += op.size
+        run_socket_ops(&self.ring, self.sends, count, True)
+        for op in self.sends[:count]:
+            connection = self.slots + op.slot
+            connection.has_queued_send = False
+            sent = self.count_sent(connection, op.result)
+            self.keep_unsent(connection, op.data + sent, op.size - sent)
         return 0
 
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1:
@@ -189,7 +189,7 @@ cdef class Connections:
     cdef int shut(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         """Send these last bytes as they are, and give the client a moment to hang up."""
         connection.state = CLOSING
-        connection.muted = True
+        connection.is_ignored = True
         connection.route = 0
         connection.deadline = self.now + LINGER_MS
         self.put_on_wire(connection, data, size)
@@ -210,7 +210,7 @@ cdef class Connections:
             return 0
         connection.state = CLOSED
         connection.route = 0
-        connection.muted = True
+        connection.is_ignored = True
         release(&connection.backlog)
         if connection.backlogged and connection.slot in self.backlogged:
             self.backlogged.remove(connection.slot)
@@ -228,9 +228,9 @@ cdef class Connections:
     def is_full(self):
         return self.count == self.capacity
 
-    def take_notices(self):
-        notices, self.notices = self.notices, []
-        return notices
+    def take_events(self):
+        events, self.events = self.events, []
+        return events
 
     def when_forgotten(self, int slot, action):
         self.on_forgotten[self.get(slot).slot] = action

@@ -1,7 +1,7 @@
 """Moves frames between clients and links without a Python call for each packet.
 
 Commands go into their link's batch, and a shard's frames go to the client that holds their route.
-Anything rarer becomes a notice for the gateway's state machine. The relay reads no clock.
+Anything rarer becomes an event for the gateway's state machine. The relay reads no clock.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -26,26 +26,26 @@ from core_ext.buffers cimport (
 from core_ext.relay.connections cimport (
     CLOSED,
     CLOSING,
-    GREETING,
+    HANDSHAKE,
     OPEN,
     SLOT_BITS,
     UNUSED,
     Connection,
     Connections,
-    Notice,
+    RelayEvent,
 )
 from core_ext.relay.system cimport (
     CAN_POLL,
-    MAX_TRANSFERS,
+    MAX_SOCKET_OPS,
     ReadyEvent,
-    Transfer,
+    SocketOp,
     is_ending,
     must_wait,
     readiness_open,
     readiness_poll,
     readiness_watch,
     ready_slot,
-    transfer_all,
+    run_socket_ops,
 )
 from core_ext.relay.websocket cimport (
     BINARY,
@@ -57,7 +57,7 @@ from core_ext.relay.websocket cimport (
     TOO_MANY,
     WHOLE,
     Opcode,
-    Reading,
+    ReadResult,
     put_close,
     put_message,
     read_message,
@@ -101,7 +101,7 @@ cdef class Relay(Connections):
     cdef int poller
     cdef ReadyEvent* ready
     cdef uint64_t routes_issued
-    cdef uint8_t incoming[MAX_TRANSFERS][READ_BYTES]
+    cdef uint8_t incoming[MAX_SOCKET_OPS][READ_BYTES]
     cdef Buffer joined
     cdef Buffer unmasked
     cdef Buffer batches[MAX_LINKS]
@@ -145,20 +145,20 @@ cdef class Relay(Connections):
     def poll(self):
         cdef int count = readiness_poll(self.poller, self.ready, self.capacity), first = 0
         while first < count:
-            self.read_ready(first, min(count - first, <int>MAX_TRANSFERS))
-            first += MAX_TRANSFERS
+            self.read_ready(first, min(count - first, <int>MAX_SOCKET_OPS))
+            first += MAX_SOCKET_OPS
         self.retry_backlogs()
 
     cdef int read_ready(self, int first, int count) except -1:
-        cdef Transfer reads[MAX_TRANSFERS]
+        cdef SocketOp reads[MAX_SOCKET_OPS]
         cdef Connection* connection
         cdef ssize_t size
         cdef int index, fd
         for index in range(count):
             connection = self.slots + ready_slot(self.ready, first + index)
             fd = -1 if connection.state in (UNUSED, CLOSED) else connection.fd
-            reads[index] = Transfer(fd, connection.slot, &self.incoming[index][0], READ_BYTES, 0)
-        transfer_all(&self.ring, reads, count, False)
+            reads[index] = SocketOp(fd, connection.slot, &self.incoming[index][0], READ_BYTES, 0)
+        run_socket_ops(&self.ring, reads, count, False)
         for index in range(count):
             connection = self.slots + reads[index].slot
             size = reads[index].result
@@ -175,7 +175,7 @@ cdef class Relay(Connections):
     cdef int receive(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         self.bytes_received += size
         self.packets_received += 1
-        if connection.muted:
+        if connection.is_ignored:
             return 0
         if connection.is_websocket:
             return self.take_messages(connection, data, size)
@@ -183,21 +183,21 @@ cdef class Relay(Connections):
 
     cdef int take_messages(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         cdef Buffer* kept = &connection.partial_message
-        cdef Reading reading = WHOLE
+        cdef ReadResult result = WHOLE
         cdef Opcode opcode = BINARY
         if kept.size:
             put_bytes(kept, data, size)
             data, size = kept.data, kept.size
         cdef Reader stream = reader_of(data, size)
-        while reading == WHOLE and has_more(&stream) and not connection.muted:
-            reading = read_message(&stream, &connection.in_message, &opcode, &self.unmasked)
-            if reading == WHOLE:
-                reading = self.take_message(connection, opcode)
-        if reading not in (WHOLE, INCOMPLETE):
+        while result == WHOLE and has_more(&stream) and not connection.is_ignored:
+            result = read_message(&stream, &connection.in_message, &opcode, &self.unmasked)
+            if result == WHOLE:
+                result = self.take_message(connection, opcode)
+        if result not in (WHOLE, INCOMPLETE):
             self.outgoing.size = 0
-            put_close(&self.outgoing, reading)
+            put_close(&self.outgoing, result)
             self.shut(connection, self.outgoing.data, self.outgoing.size)
-        if connection.muted or not has_more(&stream):
+        if connection.is_ignored or not has_more(&stream):
             release(kept)
         elif not kept.size:
             put_bytes(kept, stream.at, stream.end - stream.at)
@@ -206,7 +206,7 @@ cdef class Relay(Connections):
             memmove(kept.data, stream.at, kept.size)
         return 0
 
-    cdef Reading take_message(self, Connection* connection, Opcode opcode) except *:
+    cdef ReadResult take_message(self, Connection* connection, Opcode opcode) except *:
         if opcode in (BINARY, CONTINUATION) and self.unmasked.size:
             self.take_frames(connection, self.unmasked.data, self.unmasked.size)
         elif not self.within_rate(connection):
@@ -227,7 +227,7 @@ cdef class Relay(Connections):
         cdef Reader stream = reader_of(data, size)
         while has_more(&stream) and self.take_frame(connection, &stream):
             pass
-        if not connection.muted:
+        if not connection.is_ignored:
             put_bytes(&connection.partial, stream.at, stream.end - stream.at)
         return 0
 
@@ -236,33 +236,33 @@ cdef class Relay(Connections):
         cdef Reader frame = stream[0]
         cdef uint64_t size = read_varint(&frame)
         if frame.at - stream.at > LENGTH_BYTES or size > MAX_CLIENT_FRAME_BYTES:
-            return self.mute(connection, Notice.OVERSIZED)
+            return self.ignore(connection, RelayEvent.OVERSIZED)
         if frame.failed:
             return False
         if size == 0:
-            return self.mute(connection, Notice.MALFORMED)
+            return self.ignore(connection, RelayEvent.MALFORMED)
         if not has_more(&frame):
             return False
         cdef uint8_t kind = frame.at[0]
         if kind not in (CLIENT_HELLO, CLIENT_COMMAND, CLIENT_KEEPALIVE, CLIENT_BYE, CLIENT_ACCOUNT):
-            return self.mute(connection, Notice.UNKNOWN_FRAME)
-        if (kind == CLIENT_HELLO) != (connection.state == GREETING):
-            return self.mute(connection, Notice.MALFORMED)
+            return self.ignore(connection, RelayEvent.UNKNOWN_FRAME)
+        if (kind == CLIENT_HELLO) != (connection.state == HANDSHAKE):
+            return self.ignore(connection, RelayEvent.MALFORMED)
         if size > <uint64_t>(frame.end - frame.at):
             return False
         stream.at = frame.at + size
         if not self.within_rate(connection):
-            return self.mute(connection, Notice.TOO_FREQUENT)
+            return self.ignore(connection, RelayEvent.TOO_FREQUENT)
         self.dispatch(connection, kind, frame.at + 1, size - 1)
-        return not connection.muted
+        return not connection.is_ignored
 
     cdef bint within_rate(self, Connection* connection) noexcept:
-        connection.allowance = min(
-            connection.allowance + (self.now - connection.heard_at) * CLIENT_FRAMES_PER_S,
+        connection.tokens = min(
+            connection.tokens + (self.now - connection.received_at) * CLIENT_FRAMES_PER_S,
             CLIENT_FRAME_BURST * 1000,
         ) - 1000
-        connection.heard_at = self.now
-        return connection.allowance >= 0
+        connection.received_at = self.now
+        return connection.tokens >= 0
 
     cdef int dispatch(
         self, Connection* connection, uint8_t kind, const uint8_t* payload, size_t size
@@ -275,13 +275,13 @@ cdef class Relay(Connections):
         elif kind == CLIENT_HELLO:
             connection.state = OPEN
             connection.deadline = 0
-            self.notify(connection, Notice.HELLO, payload[:size])
+            self.notify(connection, RelayEvent.HELLO, payload[:size])
         elif kind == CLIENT_ACCOUNT:
-            self.notify(connection, Notice.ACCOUNT, payload[:size])
+            self.notify(connection, RelayEvent.ACCOUNT, payload[:size])
         elif size:
-            self.mute(connection, Notice.MALFORMED)
+            self.ignore(connection, RelayEvent.MALFORMED)
         elif kind == CLIENT_BYE:
-            self.mute(connection, Notice.BYE)
+            self.ignore(connection, RelayEvent.BYE)
         return 0
 
     # Routes
@@ -323,14 +323,14 @@ cdef class Relay(Connections):
                 continue
             connection = self.slots + slot
             if connection.route == route and connection.link == link:
-                self.add_to_burst(connection, start, batch.at - start)
-        self.send_burst()
+                self.queue_send(connection, start, batch.at - start)
+        self.flush_sends()
         if batch.failed:
             raise ValueError("a batch of frames is cut short")
 
     def send(self, int slot, bytes frame not None):
         cdef Connection* connection = self.get(slot)
-        if connection.state in (GREETING, OPEN):
+        if connection.state in (HANDSHAKE, OPEN):
             self.transmit(connection, frame, len(frame))
 
     def close(self, int slot, bytes last_frame not None):
@@ -348,10 +348,10 @@ cdef class Relay(Connections):
             overdue = connection.deadline and self.now >= connection.deadline
             if connection.state == CLOSING and overdue:
                 self.drop(connection)
-            elif connection.state not in (GREETING, OPEN):
+            elif connection.state not in (HANDSHAKE, OPEN):
                 continue
-            elif overdue or self.now - connection.heard_at >= SILENCE_TIMEOUT_MS:
-                self.mute(connection, Notice.TOO_SLOW if connection.behind else Notice.TIMED_OUT)
+            elif overdue or self.now - connection.received_at >= SILENCE_TIMEOUT_MS:
+                self.ignore(connection, RelayEvent.TOO_SLOW if connection.behind else RelayEvent.TIMED_OUT)
             elif self.now - connection.sent_at >= KEEPALIVE_MS and not connection.backlogged:
-                self.add_to_burst(connection, keepalive, sizeof(keepalive))
-        self.send_burst()
+                self.queue_send(connection, keepalive, sizeof(keepalive))
+        self.flush_sends()

@@ -15,11 +15,11 @@ cdef extern from "core_ext/relay/readiness.h" nogil:
     bint is_ending(ReadyEvent* events, int index)
 
 
-cdef extern from "core_ext/relay/transfers.h" nogil:
+cdef extern from "core_ext/relay/socket_ops.h" nogil:
     enum:
-        MAX_TRANSFERS
+        MAX_SOCKET_OPS
         SHUT_WR
-    ctypedef struct Transfer:
+    ctypedef struct SocketOp:
         int fd
         int slot
         uint8_t* data
@@ -29,7 +29,7 @@ cdef extern from "core_ext/relay/transfers.h" nogil:
         bint is_open
     void ring_open(Ring* ring)
     void ring_close(Ring* ring)
-    void transfer_one(Transfer* transfer, bint sending)
-    void transfer_all(Ring* ring, Transfer* transfers, int count, bint sending)
+    void run_socket_op(SocketOp* op, bint sending)
+    void run_socket_ops(Ring* ring, SocketOp* ops, int count, bint sending)
     bint must_wait(ssize_t result)
     int shutdown(int fd, int how)

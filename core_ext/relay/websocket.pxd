@@ -10,7 +10,7 @@ cdef enum Opcode:
     PING = 9
     PONG = 10
 
-cdef enum Reading:
+cdef enum ReadResult:
     INCOMPLETE = 0
     WHOLE = 1
     # The rest are close codes.
@@ -22,5 +22,5 @@ cdef enum Reading:
 
 
 cdef void put_message(Buffer* out, Opcode opcode, const uint8_t* payload, size_t size) noexcept nogil
-cdef void put_close(Buffer* out, Reading code) noexcept nogil
-cdef Reading read_message(Reader* stream, bint* unfinished, Opcode* opcode, Buffer* payload) noexcept nogil
+cdef void put_close(Buffer* out, ReadResult code) noexcept nogil
+cdef ReadResult read_message(Reader* stream, bint* unfinished, Opcode* opcode, Buffer* payload) noexcept nogil

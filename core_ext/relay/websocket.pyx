@@ -29,12 +29,14 @@ cdef void put_message(Buffer* out, Opcode opcode, const uint8_t* payload, size_t
     put_bytes(out, payload, size)
 
 
-cdef void put_close(Buffer* out, Reading code) noexcept nogil:
+cdef void put_close(Buffer* out, ReadResult code) noexcept nogil:
     cdef uint8_t[2] payload = [<uint8_t>(code >> 8), <uint8_t>code]
     put_message(out, CLOSE, payload, sizeof(payload))
 
 
-cdef Reading read_message(Reader* stream, bint* unfinished, Opcode* opcode, Buffer* payload) noexcept nogil:
+cdef ReadResult read_message(
+    Reader* stream, bint* unfinished, Opcode* opcode, Buffer* payload
+) noexcept nogil:
     """Unmask the next frame if it is WHOLE. `unfinished` says that a fragmented message is under way."""
     cdef Reader frame = stream[0]
     cdef uint8_t first = read_byte(&frame)

@@ -1,12 +1,12 @@
 """A flat field on the real core, with one mech whose turns make time pass."""
 
 from core_ext.engine.engine import CHUNK_SIDE
+from core_ext.greed.core import GreedCore
 from core_ext.greed.script_api import ScriptApi
 from loadtest.batches import batch_of
 from protocol import session
 from protocol.greed import Verb
 from shard.games.greed.content import Content
-from shard.games.greed.cores import new_core
 
 MIDDLE = CHUNK_SIDE // 2
 ACCOUNT = LINK = ROUTE = 1
@@ -19,7 +19,7 @@ class DuelField:
         self, content: Content, west: str = "ground", east: str = "ground", *, sheltered: bool = True
     ) -> None:
         rules = content.rules
-        self.core = new_core(CHUNK_SIDE, 0, rules.turn_ms, content)
+        self.core = GreedCore(CHUNK_SIDE, 0, rules.turn_ms, content)
         self.dealings = ScriptApi(self.core)
         self._commands = 0
         row = [_plain_tile(content, west)] * MIDDLE + [_plain_tile(content, east)] * MIDDLE
@@ -28,7 +28,7 @@ class DuelField:
         if sheltered:
             tiles[y * CHUNK_SIDE + x] = list(content.tiles).index(content.land.tiles.village_ground)
         self.core.open_zone(0, 0, 0)
-        self.core.add_land(0, 0, bytes(tiles), bytes(len(tiles)))
+        self.core.add_chunk(0, 0, bytes(tiles), bytes(len(tiles)))
         self.core.spawn_mech(x, y, ACCOUNT, "Referee", rules.starter_base, rules.starter_turret, 0)
         self.core.attach(ACCOUNT, LINK, ROUTE, 1, True)
         self.mech = self.dealings.mech_id(ACCOUNT)

@@ -67,7 +67,7 @@ def _fight(content: Content, designs: tuple[Design, Design], sizes: tuple[int, .
     for _ in range(MAX_TURNS // TURNS_BETWEEN_CHECKS):
         for _ in range(TURNS_BETWEEN_CHECKS):
             duel.command(Verb.WAIT)
-        if not all(any(map(duel.dealings.look, squad)) for squad in squads):
+        if not all(any(map(duel.dealings.snapshot, squad)) for squad in squads):
             break
     left = duel.core.entities()
     ours, theirs = (

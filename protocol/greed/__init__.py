@@ -1,8 +1,10 @@
 """GREED's vocabulary. These numbers are stored and sent: add to them, and never renumber."""
 
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
+from typing import Self
 
-from protocol.view import ENGINE_FIELDS, Audience, Field
+from protocol.limits import VIEW_RADIUS
+from protocol.view import ENGINE_FIELDS, Audience, Direction, Field
 
 NAME = "greed"
 
@@ -15,7 +17,17 @@ MAX_CARRIED = 1000
 MAX_NESTING = 4
 # Lying in one chunk. Its record then stays under a megabyte.
 MAX_ON_GROUND = 16_384
+# The core keeps a row for each.
+MAX_LEVEL = 99
+# More than any unit's moves at once cost, and too little to stall a tick.
+MAX_SAVED_MS = 2**20
+# A switch opens its doors this far off, so a site must put them no further.
+SWITCH_REACH = 2 * VIEW_RADIUS
+# A trigger can be bumped through paused players, so it works from this many steps away.
+USE_STEPS = 4
+# With a name, and at 4 bytes a character, a line fits MAX_CLIENT_FRAME_BYTES.
 MAX_CHAT_CHARACTERS = 200
+# Each of these lists is sent whole whenever it changes.
 MAX_PARTY = 6
 MAX_OFFERED = 24
 MAX_IGNORED = 100
@@ -27,7 +39,7 @@ class Kind(IntEnum):
     HOSTILE = 3
     LOOT = 4
     TRIGGER = 5
-    NEST = 6  # Never shown. It holds the plans of what its chunk rebuilds.
+    NEST = 6  # A spawner, never shown. It holds the designs of what respawns in its chunk.
     # The rest are found only in a hold.
     UNIT = 7
     ITEM = 8
@@ -35,80 +47,77 @@ class Kind(IntEnum):
     SHARE = 10  # The damage that one attacker has done to the holder.
 
 
-class Verb(IntEnum):
-    MOVE = 1
-    WAIT = 2
-    DEPLOY = 3
-    USE = 4
-    GIVE = 5
-    STOW = 6
-    TARGET = 7
-    ORDER = 8
-    DISBAND = 9
-    MERGE = 10
-    SWAP_TURRETS = 11
-    MOVE_SHOTS = 12
-    LOAD = 13
-    INSPECT = 32
-    ANSWER = 33
-    BUY = 34
-    SELL = 35
-    TRADE = 36
-    OFFER = 37
-    OFFER_CREDITS = 38
-    CONFIRM_TRADE = 39
-    CANCEL_TRADE = 40
-    SAY = 41
-    TELL_PARTY = 42
-    WHISPER = 43
-    IGNORE = 44
-    REPORT = 45
-    INVITE = 46
-    JOIN_PARTY = 47
-    LEAVE_PARTY = 48
-    LEADERBOARD = 49
+class _Declared(IntEnum):
+    """Each member is its number, followed by the other arguments of `__init__`."""
+
+    _value_: int
+
+    def __new__(cls, number: int, *_: object) -> Self:
+        member = int.__new__(cls, number)
+        member._value_ = number
+        return member
 
 
-# Verbs from here up are carried out by rules written in Python.
-FIRST_SCRIPTED_VERB = 32
-
-# How many numbers follow each verb, and whether text follows those.
-SHAPES: dict[Verb, tuple[int, bool]] = {
-    Verb.MOVE: (1, False),
-    Verb.WAIT: (0, False),
-    Verb.DEPLOY: (3, False),
-    Verb.USE: (1, False),
-    Verb.GIVE: (2, False),
-    Verb.STOW: (1, False),
-    Verb.TARGET: (1, False),
-    Verb.ORDER: (3, False),
-    Verb.DISBAND: (1, False),
-    Verb.MERGE: (2, False),
-    Verb.SWAP_TURRETS: (2, False),
-    Verb.MOVE_SHOTS: (3, False),
-    Verb.LOAD: (2, False),
-    Verb.INSPECT: (1, False),
-    Verb.ANSWER: (1, False),
-    Verb.BUY: (2, False),
-    Verb.SELL: (2, False),
-    Verb.TRADE: (1, False),
-    Verb.OFFER: (2, False),
-    Verb.OFFER_CREDITS: (1, False),
-    Verb.CONFIRM_TRADE: (1, False),
-    Verb.CANCEL_TRADE: (0, False),
-    Verb.SAY: (0, True),
-    Verb.TELL_PARTY: (0, True),
-    Verb.WHISPER: (0, True),
-    Verb.IGNORE: (1, True),
-    Verb.REPORT: (0, True),
-    Verb.INVITE: (0, True),
-    Verb.JOIN_PARTY: (0, True),
-    Verb.LEAVE_PARTY: (0, False),
-    Verb.LEADERBOARD: (0, False),
-}
+class PlayedBy(Enum):
+    TURN = auto()  # The core, as the player's turn: `play_NAME` in core_ext/greed/moves.pyx.
+    CORE = auto()  # The core, at once: `play_NAME` in core_ext/greed/commands.pyx.
+    SCRIPT = auto()  # A rule in Python, at once.
 
 
-class Outcome(IntEnum):
+_TURN, _CORE, _SCRIPT = PlayedBy
+
+
+class Verb(_Declared):
+    """A command: its number, what plays it, and its arguments. All are numbers, but for a last "text".
+
+    The build derives the core's constants, the prototypes of its handlers and its dispatch from this.
+    """
+
+    MOVE = 1, _TURN, "direction"
+    WAIT = 2, _TURN
+    DEPLOY = 3, _CORE, "thing_id", "x", "y"
+    USE = 4, _CORE, "item_id"
+    GIVE = 5, _CORE, "item_id", "unit_id"
+    STOW = 6, _CORE, "thing_id"
+    TARGET = 7, _CORE, "enemy_id"
+    ORDER = 8, _CORE, "unit_id", "order", "goal"
+    DISBAND = 9, _CORE, "unit_id"
+    MERGE = 10, _CORE, "kept_id", "other_id"
+    SWAP_TURRETS = 11, _CORE, "first_id", "second_id"
+    MOVE_SHOTS = 12, _CORE, "from_id", "to_id", "shots"
+    LOAD = 13, _CORE, "thing_id", "carrier_id"
+    INSPECT = 32, _SCRIPT, "unit_id"
+    ANSWER = 33, _SCRIPT, "choice"
+    BUY = 34, _SCRIPT, "shop_id", "thing_id"
+    SELL = 35, _SCRIPT, "shop_id", "thing_id"
+    TRADE = 36, _SCRIPT, "mech_id"
+    OFFER = 37, _SCRIPT, "thing_id", "is_offered"
+    OFFER_CREDITS = 38, _SCRIPT, "credits"
+    CONFIRM_TRADE = 39, _SCRIPT, "revision"
+    CANCEL_TRADE = 40, _SCRIPT
+    SAY = 41, _SCRIPT, "text"
+    TELL_PARTY = 42, _SCRIPT, "text"
+    WHISPER = 43, _SCRIPT, "text"
+    IGNORE = 44, _SCRIPT, "is_ignored", "text"
+    REPORT = 45, _SCRIPT, "text"
+    INVITE = 46, _SCRIPT, "text"
+    JOIN_PARTY = 47, _SCRIPT, "text"
+    LEAVE_PARTY = 48, _SCRIPT
+    LEADERBOARD = 49, _SCRIPT
+
+    def __init__(self, number: int, played_by: PlayedBy = _SCRIPT, *arguments: str) -> None:
+        self.takes_turn = played_by is _TURN
+        self.is_scripted = played_by is _SCRIPT
+        self.has_text = arguments[-1:] == ("text",)
+        self.arguments = arguments[:-1] if self.has_text else arguments
+        # A client that sends more has broken the protocol. Any other bad number gets a refusal.
+        self.largest = tuple(max(Direction) if name == "direction" else 2**64 - 1 for name in self.arguments)
+
+
+SHAPES = {verb: (len(verb.arguments), verb.has_text) for verb in Verb}
+
+
+class Outcome(_Declared):
     """How a command ended. From DONE up it took no turn, and from QUEUE_FULL up it was refused."""
 
     MOVED = 0
@@ -119,72 +128,43 @@ class Outcome(IntEnum):
     SLIPPED = 5
     COLLECTED = 6
     DONE = 32
-    QUEUE_FULL = 64
-    NO_SUCH_THING = 65
-    NOT_IN_SLOT = 66
-    NO_DEPLOYMENTS = 67
-    TOO_FAR = 68
-    IN_VILLAGE = 69
-    NO_FOOTING = 70
-    ARMY_FULL = 71
-    BAD_TARGET = 72
-    OTHER_CLASS = 73
-    INSIDE_ITSELF = 74
-    TOO_DEEP = 75
-    HOLD_FULL = 76
-    GROUND_FULL = 77
-    BAD_AMOUNT = 78
-    TOO_DEAR = 79
-    PURSE_FULL = 80
-    SHOP_FULL = 81
-    NOT_OPEN = 82
-    NOT_IN_VILLAGE = 83
-    OFFER_CHANGED = 84
-    BAD_TEXT = 85
-    TOO_OFTEN = 86
-    NO_PARTY = 87
-    LIST_FULL = 88
-    BUSY = 89
-    TOO_STRONG = 90
-    IN_FIGHT = 91
-    MUTED = 92
-    WALLED_OFF = 93
-    FAILED = 94
+    QUEUE_FULL = 64, "too many commands were waiting"
+    NO_SUCH_THING = 65, "there is no such thing here"
+    NOT_IN_SLOT = 66, "it is not in a slot"
+    NO_DEPLOYMENTS = 67, "no deployments are left in this turn"
+    TOO_FAR = 68, "it is too far away"
+    IN_VILLAGE = 69, "nothing can be deployed in a village"
+    NO_FOOTING = 70, "that tile is taken, or it cannot stand there"
+    ARMY_FULL = 71, "you have all the units in the field that you can command"
+    BAD_TARGET = 72, "it cannot be done to that"
+    OTHER_CLASS = 73, "only units of one class can merge"
+    INSIDE_ITSELF = 74, "a unit cannot go inside itself or its own cargo"
+    TOO_DEEP = 75, f"carriers nest at most {MAX_NESTING} deep"
+    HOLD_FULL = 76, f"a mech carries at most {MAX_CARRIED} things"
+    GROUND_FULL = 77, "too much is lying around here"
+    BAD_AMOUNT = 78, "that amount is out of range"
+    TOO_DEAR = 79, "you have too few credits"
+    PURSE_FULL = 80, f"a purse holds at most {MAX_CREDITS:,} credits"
+    SHOP_FULL = 81, "this shop is full"
+    NOT_OPEN = 82, "no such conversation or trade is open"
+    NOT_IN_VILLAGE = 83, "both traders must be in one village"
+    OFFER_CHANGED = 84, "the offer has changed"
+    BAD_TEXT = 85, f"text must be 1 to {MAX_CHAT_CHARACTERS} printable characters"
+    TOO_OFTEN = 86, "wait a moment before doing that again"
+    NO_PARTY = 87, "you are in no party"
+    LIST_FULL = 88, "that list is full"
+    BUSY = 89, "that player is busy"
+    TOO_STRONG = 90, "it is too strong to be captured"
+    IN_FIGHT = 91, "not in a fight with a player"
+    MUTED = 92, "an operator has muted you"
+    WALLED_OFF = 93, "a wall is in the way"
+    FAILED = 94, "a fault in the server stopped it, and nothing has changed"
+
+    def __init__(self, number: int, reason: str = "") -> None:
+        self.reason = reason
 
 
-REASONS: dict[int, str] = {
-    Outcome.QUEUE_FULL: "too many commands were waiting",
-    Outcome.NO_SUCH_THING: "there is no such thing here",
-    Outcome.NOT_IN_SLOT: "it is not in a slot",
-    Outcome.NO_DEPLOYMENTS: "no deployments are left in this turn",
-    Outcome.TOO_FAR: "it is too far away",
-    Outcome.IN_VILLAGE: "nothing can be deployed in a village",
-    Outcome.NO_FOOTING: "that tile is taken, or it cannot stand there",
-    Outcome.ARMY_FULL: "you have all the units in the field that you can command",
-    Outcome.BAD_TARGET: "it cannot be done to that",
-    Outcome.OTHER_CLASS: "only units of one class can merge",
-    Outcome.INSIDE_ITSELF: "a unit cannot go inside itself or its own cargo",
-    Outcome.TOO_DEEP: f"carriers nest at most {MAX_NESTING} deep",
-    Outcome.HOLD_FULL: f"a mech carries at most {MAX_CARRIED} things",
-    Outcome.GROUND_FULL: "too much is lying around here",
-    Outcome.BAD_AMOUNT: "that amount is out of range",
-    Outcome.TOO_DEAR: "you have too few credits",
-    Outcome.PURSE_FULL: f"a purse holds at most {MAX_CREDITS:,} credits",
-    Outcome.SHOP_FULL: "this shop is full",
-    Outcome.NOT_OPEN: "no such conversation or trade is open",
-    Outcome.NOT_IN_VILLAGE: "both traders must be in one village",
-    Outcome.OFFER_CHANGED: "the offer has changed",
-    Outcome.BAD_TEXT: f"text must be 1 to {MAX_CHAT_CHARACTERS} printable characters",
-    Outcome.TOO_OFTEN: "wait a moment before doing that again",
-    Outcome.NO_PARTY: "you are in no party",
-    Outcome.LIST_FULL: "that list is full",
-    Outcome.BUSY: "that player is busy",
-    Outcome.TOO_STRONG: "it is too strong to be captured",
-    Outcome.IN_FIGHT: "not in a fight with a player",
-    Outcome.MUTED: "an operator has muted you",
-    Outcome.WALLED_OFF: "a wall is in the way",
-    Outcome.FAILED: "a fault in the server stopped it, and nothing has changed",
-}
+REASONS: dict[int, str] = {outcome: outcome.reason for outcome in Outcome if outcome.reason}
 
 
 class EventKind(IntEnum):
@@ -233,23 +213,24 @@ def unpack_place(place: int) -> tuple[int, int]:
 
 
 # A thing in a hold has only the fields below 32. Those that change often come first, for short masks.
+# A `largest` is beyond what play can reach, and small enough that no sum overflows and no tick runs away.
 FIELDS = (
     *ENGINE_FIELDS,
-    Field(6, "hp", Audience.EVERYONE),
-    Field(7, "max_hp", Audience.EVERYONE),
+    Field(6, "hp", Audience.EVERYONE, largest=2**31),
+    Field(7, "max_hp", Audience.EVERYONE, largest=2**31),
     Field(8, "base", Audience.EVERYONE, table="bases"),
     Field(9, "turret", Audience.EVERYONE, table="turrets"),
     Field(10, "level", Audience.EVERYONE),
     Field(11, "target", Audience.EVERYONE),
     Field(12, "intent", Audience.EVERYONE),
     Field(13, "readiness", Audience.EVERYONE),
-    Field(14, "saved_time", Audience.NOBODY),
-    Field(15, "rested", Audience.NOBODY),
+    Field(14, "saved_time", Audience.NOBODY, largest=MAX_SAVED_MS),
+    Field(15, "rested", Audience.NOBODY, largest=2**31),
     Field(16, "pursuit_left", Audience.NOBODY),
-    Field(17, "shots", Audience.SELF),
-    Field(18, "credits", Audience.SELF),
-    Field(19, "xp", Audience.SELF),
-    Field(20, "slot", Audience.SELF),
+    Field(17, "shots", Audience.SELF, largest=2**31),
+    Field(18, "credits", Audience.SELF, largest=2**53),
+    Field(19, "xp", Audience.SELF, largest=2**53),
+    Field(20, "slot", Audience.SELF, largest=30),
     Field(21, "item", Audience.EVERYONE, table="items"),
     Field(22, "enemy", Audience.EVERYONE, table="enemies"),
     Field(23, "powerup", Audience.EVERYONE, table="items"),
@@ -258,8 +239,8 @@ FIELDS = (
     Field(26, "post", Audience.SELF),
     Field(27, "goal", Audience.EVERYONE),
     Field(28, "fresh", Audience.NOBODY),
-    Field(29, "stamp", Audience.NOBODY),
-    Field(30, "rebuild_s", Audience.NOBODY),
+    Field(29, "stamp", Audience.NOBODY, largest=2**53),
+    Field(30, "rebuild_s", Audience.NOBODY, largest=2**31),
     Field(31, "chance", Audience.NOBODY),
     Field(32, "provoker", Audience.NOBODY),
     Field(33, "grudge_left", Audience.NOBODY),
@@ -268,48 +249,10 @@ FIELDS = (
     Field(36, "party", Audience.EVERYONE),
     Field(37, "rival", Audience.EVERYONE),
     Field(38, "shield_until", Audience.SELF),
-    Field(39, "deaths", Audience.SELF),
-    Field(40, "deployed", Audience.SELF),
-    Field(41, "slots", Audience.SELF),
-    Field(42, "deployments", Audience.SELF),
+    Field(39, "deaths", Audience.SELF, largest=2**53),
+    Field(40, "deployed", Audience.SELF, largest=2**31),
+    Field(41, "slots", Audience.SELF, largest=30),
+    Field(42, "deployments", Audience.SELF, largest=2**31),
     Field(43, "reach", Audience.SELF),
     Field(44, "army_cap", Audience.SELF),
 )
-
-
-class Effect(IntEnum):
-    """What an item can do. Content names these in lower case; the numbers are neither stored nor sent."""
-
-    # Once
-    REPAIR = 0
-    AMMUNITION = 1
-    EXPERIENCE = 2
-    DAMAGE = 3
-    CAPTURE = 4
-    SHUFFLE = 5
-    RECALL = 6
-    HOMING = 7
-    CLEANSE = 8
-    MOVES = 9
-    # While it lasts
-    SPEED = 10
-    STRENGTH = 11
-    ARMOUR = 12
-    RANGE = 13
-    VISION = 14
-    REGENERATION = 15
-    AMPHIBIOUS = 16
-    CLIMB = 17
-    LEECH = 18
-    THORNS = 19
-    SPLASH = 20
-    CLOAK = 21
-    STUN = 22
-    FREE_SHOTS = 23
-    LEARNING = 24
-    DEPLOYMENTS = 25
-    REACH = 26
-    STEADY = 27
-    PIERCING = 28
-    JAMMED = 29
-    ROOTED = 30

@@ -133,7 +133,7 @@ class ChunkLoader:
         self._pending[zone].discard(part)
         chunk = chunk_of(zone, part)
         if self._core.is_in_world(*chunk) and not self._try_to_generate(zone, part):
-            self._core.add_land(*chunk, *self._placeholder)
+            self._core.add_chunk(*chunk, *self._placeholder)
 
     def _try_to_generate(self, zone: str, part: int) -> bool:
         activity = Activity("generation of chunk", _name_chunk(zone, part))
@@ -145,7 +145,7 @@ class ChunkLoader:
         if len(records) > MAX_PLACEHOLDER_BYTES or not self._core.is_in_world(*chunk_of(zone, part)):
             return False
         self._scratch.open_zone(index_of(zone), 0, 0)
-        self._scratch.add_land(*chunk_of(zone, part), *self._placeholder)
+        self._scratch.add_chunk(*chunk_of(zone, part), *self._placeholder)
         self._scratch.step()
         placeholder = self._scratch.checkpoint(index_of(zone))[2][part]
         self._scratch.close_zone(index_of(zone))

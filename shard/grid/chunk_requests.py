@@ -33,7 +33,7 @@ class ChunkRequests:
 
     def keep_for_neighbour(self, x: int, y: int) -> None:
         """Another shard has a player here. Load what they can reach, and keep a ghost of where they stand."""
-        self._core.keep_land(x, y)
+        self._core.keep_chunks(x, y)
         self._unmet[x // CHUNK_SIDE, y // CHUNK_SIDE] = self._tick + 2 * self._renew_ticks
 
     def renew(self, changed_zones: Collection[str] = ()) -> None:
@@ -44,7 +44,7 @@ class ChunkRequests:
             if until > self._tick and key[0] not in changed_zones
         }
         for zone in self._loader.open_zones:
-            self._core.want_players_land(index_of(zone))
+            self._core.request_player_chunks(index_of(zone))
 
     def begin_tick(self) -> None:
         self._tick += 1
@@ -53,7 +53,7 @@ class ChunkRequests:
 
     def review(self) -> None:
         """Ask the loader or the ghost replicator for each chunk that is missing."""
-        for middle in dict.fromkeys(self._core.take_wanted_land()):
+        for middle in dict.fromkeys(self._core.take_chunk_requests()):
             self._unmet[middle] = self._tick + 2 * self._renew_ticks
             self._tell_owners(middle)
         for middle, until in list(self._unmet.items()):

@@ -48,7 +48,7 @@ class Handoff:
 
     def send_to(self, account: int, x: int, y: int, receipt: str | None = None) -> None:
         if (origin := self._core.position_of(account)) is not None:
-            record = self._core.take_out(account)
+            record = self._core.extract_player(account)
             self._post(account, Arrive(x=x, y=y, record=record, receipt=receipt, origin=origin))
 
     def teleport(self, account: int, body: Teleport) -> None:
@@ -60,11 +60,13 @@ class Handoff:
             self.send_to(account, body.x, body.y, body.receipt)
 
     def respawn(self, account: int, x: int, y: int) -> None:
-        self._post(account, Arrive(x=x, y=y, record=self._core.take_out(account), wakes=True))
+        self._post(account, Arrive(x=x, y=y, record=self._core.extract_player(account), wakes=True))
 
     def log_out(self, account: int) -> None:
         if (position := self._core.position_of(account)) is not None:
-            saved = Arrive(x=position[0], y=position[1], record=self._core.take_out(account), wakes=True)
+            saved = Arrive(
+                x=position[0], y=position[1], record=self._core.extract_player(account), wakes=True
+            )
             self._output.log_out(account, zone_at(*position), saved.encode())
 
     # Entering
@@ -75,10 +77,10 @@ class Handoff:
 
     def is_ready_for(self, body: Join | Arrive) -> bool:
         """Whether the land is loaded where it will be placed. If not, it is asked for."""
-        self._core.want_land(body.x, body.y)
+        self._core.request_chunks(body.x, body.y)
         # One who comes on foot needs only the land that they could already see, so they never wait.
         on_foot = isinstance(body, Arrive) and body.on_foot
-        return self._core.has_land(body.x, body.y, VIEW_RADIUS if on_foot else CHUNK_SIDE)
+        return self._core.is_loaded(body.x, body.y, VIEW_RADIUS if on_foot else CHUNK_SIDE)
 
     def arrive(self, account: int, body: Join | Arrive) -> bool:
         """False if there was no room, and it has been sent on."""

@@ -19,10 +19,10 @@ class Throttle:
             self.charge(account, size // COMMITTED_BYTES_PER_UNIT)
         for account in [account for account in self._held if not self.budget.must_wait(account)]:
             del self._held[account]
-            self._core.hold_commands(account, False)
+            self._core.throttle_commands(account, False)
 
     def charge(self, account: int, work: int) -> None:
         self.budget.charge(account, work)
         if self.budget.must_wait(account):
             self._held[account] = None
-            self._core.hold_commands(account, True)
+            self._core.throttle_commands(account, True)

@@ -97,7 +97,7 @@ class GridWorld(ABC):
         self._loader.report_damage(changes)
         self._requests.review()
         changes.messages += self._requests.take_messages()
-        outcomes, waits, crossings_out, owned, ghosts = self._core.take_tally()
+        outcomes, waits, crossings_out, owned, ghosts = self._core.take_stats()
         output.stats = TickStats(
             Counter(outcomes), waits, crossings_out, owned, ghosts, self.throttle.budget.spent
         )
@@ -116,10 +116,10 @@ class GridWorld(ABC):
     def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> bool:
         if (position := self._core.position_of(account)) is None:
             return False
-        self._core.want_land(*position)
+        self._core.request_chunks(*position)
         if not self._players.can_attach(account):
             return False
-        if not self._core.has_land(*position, VIEW_RADIUS) or self.throttle.budget.must_wait(account):
+        if not self._core.is_loaded(*position, VIEW_RADIUS) or self.throttle.budget.must_wait(account):
             return False
         self._core.attach(account, link, route, attachment, strict)
         self._logout_ticks.pop(account, None)

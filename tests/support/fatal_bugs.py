@@ -52,9 +52,9 @@ def _after(owner, name, fault_for):
 
 
 def plant():
-    from core_ext.greed import orders
+    from core_ext.greed import commands
 
-    _redirect(orders, "set_target", NOWHERE)
+    _redirect(commands, "play_target", NOWHERE)
 
     from shard.games.greed.rules.chat import Chats
     from shard.games.isles.match import IslesMatch

@@ -72,24 +72,26 @@ class _CoreDriver:
         if detached or self.generator.take_session_events():
             raise InvalidRun("the core and a player disagree about the protocol")
         self.record_bytes += sum(len(records) for *_, records in journals)
-        for chunk in core.take_wanted_land():
+        for chunk in core.take_chunk_requests():
             self.world.generate_around(*chunk)
         self._respawn()
 
     def _respawn(self) -> None:
-        wrecks, self._wrecks = self._wrecks, self.core.take_fallen()
+        wrecks, self._wrecks = self._wrecks, self.core.take_wrecked()
         for account in wrecks:
-            if self.core.is_fighting_on(account):
+            if self.core.is_in_last_stand(account):
                 self._wrecks.append(account)
             elif place := self.core.position_of(account):
                 self.core.repair(account)
-                self._spawn(account, *self.world.land.nearest_village(*place), self.core.take_out(account))
+                self._spawn(
+                    account, *self.world.land.nearest_village(*place), self.core.extract_player(account)
+                )
 
     def _spawn(self, account: int, x: int, y: int, record: bytes) -> None:
         self.world.generate_around(x // CHUNK_SIDE, y // CHUNK_SIDE)
-        if self.core.put_in(x, y, record) is None:
+        if self.core.insert_entity(x, y, record) is None:
             raise InvalidRun(f"a mech found no room near {x}, {y}")
-        self.core.wake(account)
+        self.core.finish_spawn(account)
         self.core.attach(account, LINK, account, self._ticks + 1, self._strict)
 
     def actions(self) -> int:

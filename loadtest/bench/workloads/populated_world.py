@@ -13,12 +13,12 @@ from functools import lru_cache
 from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from core_ext.greed.core import GreedCore
 from core_ext.greed.script_api import ScriptApi
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.player_pool import name_of
 from protocol.greed import NAME, Kind
 from shard.games.greed.content import Content, load_content
-from shard.games.greed.cores import new_core
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.games.greed.worldgen.generator import make_land
 from shard.grid.messages import Arrive
@@ -49,7 +49,7 @@ class WholeWorld:
     def __init__(self) -> None:
         self.content = load_content()
         self.land = make_land("wild", SEED, DEFAULT_WORLD_SIZE, self.content)
-        self.core = new_core(DEFAULT_WORLD_SIZE, SEED, TICK_MS, self.content)
+        self.core = GreedCore(DEFAULT_WORLD_SIZE, SEED, TICK_MS, self.content)
         self.zones = [zone_at(x, y) for x, y in product(range(0, DEFAULT_WORLD_SIZE, ZONE_SIDE), repeat=2)]
         self.enemy_levels: dict[tuple[int, int], int] = {}
 
@@ -57,7 +57,7 @@ class WholeWorld:
         for chunk in _around(chunk_x, chunk_y):
             if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk):
                 plan = self.land.chunk(*chunk)
-                self.core.add_land(*chunk, plan.tiles, plan.heights)
+                self.core.add_chunk(*chunk, plan.tiles, plan.heights)
                 self.core.populate(plan.blueprints(self.content))
                 self.enemy_levels[chunk] = min((unit.level for unit in plan.units), default=1)
 
@@ -141,4 +141,4 @@ def _make_mech(world: WholeWorld, player: int, home: tuple[int, int], rng: rando
     dealings.award(account, rules.level_xp[level - 1])
     army = [(0, {"kind": Kind.UNIT, "base": base, "turret": turret, "level": level}) for base, turret in ARMY]
     dealings.grant(dealings.mech_id(account), army * ARMIES_CARRIED)
-    return Arrive(x=place[0], y=place[1], record=core.take_out(account), wakes=True)
+    return Arrive(x=place[0], y=place[1], record=core.extract_player(account), wakes=True)

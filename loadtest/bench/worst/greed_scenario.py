@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from core_ext.engine.engine import CHUNK_SIDE
+from core_ext.greed.results import EntitySnapshot
 from loadtest.bench.worst.cost_meter import TICK_MS, Cost, CostMeter
 from protocol.greed import MAX_CARRIED, MAX_IGNORED, MAX_PARTY, Kind, Outcome, Verb, pack_place
 from protocol.limits import MAX_NAME_CHARACTERS
@@ -14,7 +15,6 @@ from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.game import Greed
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE, LEADERBOARD_ROWS, MAX_OPENED_CHESTS, MAX_TELEPORTERS
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.progress import Progress
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.geometry import tile_positions

@@ -16,7 +16,6 @@ from loadtest.verify.fuzz.corpus import Corpus, Recording
 from loadtest.verify.fuzz.drivers import PLAN, TICK_MS, Driver, GreedDriver, IslesDriver, isles_content
 from loadtest.verify.fuzz.shard import FuzzedShard
 from loadtest.verify.simulation.land import CORNER, corner_content
-from shard.games.greed.cores import new_core
 from shard.games.greed.game import Greed
 from shard.games.greed.messages import decode
 from shard.games.isles.game import Isles
@@ -95,7 +94,7 @@ def _play(shard: FuzzedShard) -> None:
 
 
 def _new_core() -> GreedCore:
-    return new_core(PLAN.size, PLAN.seed, TICK_MS, corner_content())
+    return GreedCore(PLAN.size, PLAN.seed, TICK_MS, corner_content())
 
 
 def _read_back(scratch: GreedCore, into: GreedCore, name: str, zone: StoredZone) -> None:
@@ -175,7 +174,7 @@ def offline_records(corpus: Corpus, case: FuzzCase) -> None:
             tried = case.mutate(body)
             try:
                 if isinstance(arrival := decode(tried), Arrive):
-                    scratch.describe_traveller(arrival.record)
+                    scratch.describe_record(arrival.record)
             except UNREADABLE:
                 case.counts["refused"] += 1
             else:

@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
-from core_ext.relay.connections import Notice
+from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from gateway.http.site import StaticSite
 from gateway.http.web import HttpConnection, WebServer
@@ -101,18 +101,18 @@ def _relayed(pieces: list[bytes], is_websocket: bool) -> tuple[object, ...]:
     for slot in slots:
         relay.feed(slot, wrap(HELLO))
     routes = [relay.add_route(slot, link=slot) for slot in slots]
-    relay.take_notices()
+    relay.take_events()
     command = wrap(frame(ClientFrame.COMMAND, b"innocent"))
     relay.feed(bystander, command[:-3])
     for piece in pieces:
         relay.feed(rogue, piece)
     relay.feed(bystander, command[-3:])
-    notices = relay.take_notices()
+    events = relay.take_events()
     if relay.take_commands(bystander) != varint(routes[1]) + b"\x08innocent":
         raise Violation("the bystander's command was lost or changed")
-    if any(slot == bystander for _, slot, _ in notices):
+    if any(slot == bystander for _, slot, _ in events):
         raise Violation("the bystander was blamed")
-    return [each for each in notices if each[0] != Notice.GONE], relay.take_commands(rogue), sink.written
+    return [each for each in events if each[0] != RelayEvent.GONE], relay.take_commands(rogue), sink.written
 
 
 def _relay(is_websocket: bool, corpus: Corpus, case: FuzzCase) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 import msgpack
 
 from clients.python_bot import Entity, Kind, View
+from core_ext.greed.core import GreedCore
 from loadtest.errors import Violation
 from loadtest.verify.assets import Assets, shown_assets, stored_assets
 from shard.games.greed import messages
 from shard.games.greed.content import Content
-from shard.games.greed.cores import new_core
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.messages import Arrive, Body
 from shard.grid.recovery import ALL_PARTS, HEADER
@@ -23,7 +23,7 @@ from store.world.quarantine import Quarantined
 class Oracle:
     def __init__(self, plan: WorldPlan, content: Content) -> None:
         # It subscribes to every zone, as a neighbour would.
-        self._core, self._empty = (new_core(plan.size, plan.seed, 100, content) for _ in range(2))
+        self._core, self._empty = (GreedCore(plan.size, plan.seed, 100, content) for _ in range(2))
         self._zones: set[str] = set()
         self._commits: set[tuple[bytes, bytes, int]] = set()
         self._states: set[tuple[int, int, int, int]] = set()
@@ -111,7 +111,7 @@ class Oracle:
 
     def _see_in_transit(self, body: Body) -> None:
         if isinstance(body, Arrive):
-            self._remember(self._empty.describe_traveller(body.record))
+            self._remember(self._empty.describe_record(body.record))
 
     def _remember(self, entity: dict[str, Any]) -> None:
         self._states.add((entity["id"], entity["x"], entity["y"], entity["hp"]))

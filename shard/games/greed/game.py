@@ -1,10 +1,10 @@
 """GREED: its core, terrain and rules, put together on a grid world."""
 
+from core_ext.greed.core import GreedCore
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Verb
 from shard.games.greed.content import Content
 from shard.games.greed.content.catalog import encode_catalog
-from shard.games.greed.cores import new_core
 from shard.games.greed.messages import CHAT_KINDS
 from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.chat import Chats
@@ -56,7 +56,7 @@ DISPENSABLE = {
 class Greed(GridWorld):
     def __init__(self, plan: WorldPlan, content: Content, tick_ms: int, land: Land | None = None) -> None:
         land = land or make_land(plan.terrain, plan.seed, plan.size, content)
-        self.core, scratch = (new_core(plan.size, plan.seed, tick_ms, content) for _ in range(2))
+        self.core, scratch = (GreedCore(plan.size, plan.seed, tick_ms, content) for _ in range(2))
         super().__init__(self.core, scratch, GreedTerrain(self.core, land, content), tick_ms, DISPENSABLE)
         self.catalog = encode_catalog(content, plan.size, tick_ms)
         self.content, self.land, self._tick_ms = content, land, tick_ms

@@ -11,7 +11,6 @@ from shard.errors import SetupError
 from shard.games.greed.content import Content, ContentError
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.content.stored import content_of, read_content_version
-from shard.games.greed.cores import new_core
 from shard.games.greed.game import Greed
 from shard.games.greed.rules.deletion import has_progress
 from shard.games.greed.worldgen.generator import make_land
@@ -86,7 +85,7 @@ class GreedContentProvider:
         self._scratch = None
 
     def has_progress(self, record: bytes) -> bool:
-        self._scratch = self._scratch or new_core(self._plan.size, self._plan.seed, 1, self._content)
+        self._scratch = self._scratch or GreedCore(self._plan.size, self._plan.seed, 1, self._content)
         return has_progress(self._scratch, self._content, record)
 
     def make_game(self) -> Greed:

@@ -19,7 +19,7 @@ from clients.desktop.ui.hints import hint
 from clients.desktop.ui.menu import edited
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
 from loadtest.bench.workloads.staged_battle import StagedBattle
-from protocol.greed import Effect
+from protocol.greed.effects import Effect
 
 EAST = 1
 

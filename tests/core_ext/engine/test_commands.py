@@ -132,7 +132,7 @@ def test_arbitrary_commands_and_ghost_records_at_a_border_copy_and_lose_nobody(t
             harness.core.replay(1, records, 0)
         harness.tick_unheard(2)
     departed = [
-        harness.recovered().core.describe_traveller(each[-1])["id"] for each in harness.core.take_departures()
+        harness.recovered().core.describe_record(each[-1])["id"] for each in harness.core.take_departures()
     ]
     assert harness.ids["A"] in departed
     assert sorted([*harness.recovered().entities(), *departed]) == sorted(harness.ids.values())

@@ -44,7 +44,7 @@ def test_an_extreme_field_of_a_carried_unit_is_refused_or_leaves_a_world_that_ca
             UNIT | {"id": 8, "kind": Kind.UNIT},
         ]
         try:
-            harness.put_in(whole_record(1 << 40, things, **UNIT, kind=Kind.MECH, account=7), 0, 0)
+            harness.insert_entity(whole_record(1 << 40, things, **UNIT, kind=Kind.MECH, account=7), 0, 0)
         except ValueError:
             continue
         harness.adopt("A", 7)
@@ -55,11 +55,11 @@ def test_an_extreme_field_of_a_carried_unit_is_refused_or_leaves_a_world_that_ca
 
 
 def test_a_mutated_traveller_is_refused_without_a_trace_or_playable():
-    record, random, fates = item_harness().take_out("A"), Random(2), Counter()
+    record, random, fates = item_harness().extract_player("A"), Random(2), Counter()
     for _ in range(500):
         harness = CoreHarness(size=32)
         try:
-            harness.put_in(mutated(record, random), 0, 0)
+            harness.insert_entity(mutated(record, random), 0, 0)
         except ValueError:
             assert harness.entities() == {}
             fates["refused"] += 1
@@ -80,7 +80,7 @@ def test_an_extreme_field_is_refused_or_leaves_a_world_that_can_be_saved(kind, f
         )
         fields = UNIT | {"kind": kind, "account": 7 * is_mech, field: value}
         try:
-            harness.put_in(whole_record(1 << 40, **fields), 1, 0)
+            harness.insert_entity(whole_record(1 << 40, **fields), 1, 0)
         except ValueError:
             continue
         if is_mech and fields["account"]:
@@ -90,17 +90,17 @@ def test_an_extreme_field_is_refused_or_leaves_a_world_that_can_be_saved(kind, f
 
 def test_a_unit_cannot_load_with_hours_of_moves_saved_up():
     with pytest.raises(ValueError, match="out of range"):
-        CoreHarness().put_in(whole_record(9, **UNIT, kind=Kind.HOSTILE, saved_time=2**40), 0, 0)
+        CoreHarness().insert_entity(whole_record(9, **UNIT, kind=Kind.HOSTILE, saved_time=2**40), 0, 0)
 
 
 def test_content_that_no_longer_exists_is_named():
     with pytest.raises(ValueError, match="no content is called 'zeppelin'"):
-        CoreHarness().put_in(whole_record(9, **UNIT | {"base": "zeppelin"}, kind=Kind.HOSTILE), 0, 0)
+        CoreHarness().insert_entity(whole_record(9, **UNIT | {"base": "zeppelin"}, kind=Kind.HOSTILE), 0, 0)
 
 
 def test_a_mech_cannot_land_twice():
     harness = CoreHarness("A")
-    record = harness.take_out("A")
-    harness.put_in(record, 0, 0)
+    record = harness.extract_player("A")
+    harness.insert_entity(record, 0, 0)
     with pytest.raises(ValueError, match="in the world twice"):
-        harness.put_in(record, 5, 5)
+        harness.insert_entity(record, 5, 5)

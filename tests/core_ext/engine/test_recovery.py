@@ -60,7 +60,7 @@ def test_the_id_of_a_destroyed_unit_is_not_used_again(checkpointed):
 def test_the_id_of_a_mech_that_left_in_its_first_tick_is_not_used_again():
     harness = CoreHarness()
     harness.add("A", 0, 0, Mech())
-    harness.take_out("A")
+    harness.extract_player("A")
     harness.tick()
     recovered = harness.recovered()
     recovered.add("h", 5, 5, Hostile())
@@ -90,7 +90,7 @@ def test_a_travelling_mech_survives_a_reordering_of_the_content():
         CoreHarness(content=REORDERED_CONTENT),
     )
     before = harness.entities()
-    elsewhere.put_in(harness.take_out("A"), 0, 0)
+    elsewhere.insert_entity(harness.extract_player("A"), 0, 0)
     assert elsewhere.entities() == before
 
 
@@ -99,7 +99,7 @@ def test_only_saved_land_with_nobody_near_is_evicted():
     assert [harness.evict(), harness.evict()] == [16, 16]
     harness.checkpoint()
     assert harness.evict() == 4
-    assert all(harness.has_land(x, y) for x, y in product((0, 63), repeat=2))
+    assert all(harness.is_loaded(x, y) for x, y in product((0, 63), repeat=2))
 
 
 def test_evicted_land_comes_back_as_it_was_left():
@@ -132,6 +132,6 @@ def test_a_turn_waits_for_land_instead_of_meeting_a_wall():
     turns = harness.players["A"].press("ee")
     harness.tick(5)
     assert (harness.at("A"), [turn.outcome for turn in turns]) == ((20, 0), [None, None])
-    harness.add_land(1, 0)
+    harness.add_chunk(1, 0)
     harness.tick()
     assert (harness.at("A"), [turn.outcome for turn in turns]) == ((21, 0), [Outcome.MOVED] * 2)

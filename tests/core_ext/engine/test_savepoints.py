@@ -32,15 +32,15 @@ def meddle(harness, random):
             lambda: api.exchange(account, other["account"], (goods[:2], 1), ([], 0)),
             lambda: api.award(account, 4000),
             lambda: api.set_notes(account, random.randbytes(random.randrange(200))),
-            lambda: api.tell(account, encode_notice(Info("never"))),
+            lambda: api.send_notice(account, encode_notice(Info("never"))),
             lambda: api.ambush(account, unit("frail", "pistol", item(), kind=Kind.HOSTILE)),
             lambda: api.write_off(1, 2, 3),
-            lambda: core.land_blow(blow),
-            lambda: core.land_blow(blow),
-            lambda: core.park_army(account),
-            lambda: core.wake(account),
-            lambda: core.take_out(account),
-            lambda: core.put_in(other["x"], other["y"], core.take_out(account), on_foot=True),
+            lambda: core.apply_blow(blow),
+            lambda: core.apply_blow(blow),
+            lambda: core.pack_army(account),
+            lambda: core.finish_spawn(account),
+            lambda: core.extract_player(account),
+            lambda: core.insert_entity(other["x"], other["y"], core.extract_player(account), on_foot=True),
         ]
     )()
 
@@ -70,7 +70,7 @@ def test_changes_that_are_rolled_back_are_neither_saved_nor_shown(seed):
                 shown = {key: (each.x, each.y, each.hp) for key, each in player.view.entities.items()}
                 assert shown == {key: (live[key]["x"], live[key]["y"], live[key]["hp"]) for key in shown}
                 assert Info("never") not in player.client.notices
-        everything = [*live.values(), *map(harness.core.describe_traveller, battle.away.values())]
+        everything = [*live.values(), *map(harness.core.describe_record, battle.away.values())]
         holders = [each for each in everything if each["kind"] != Kind.NEST]
         credits = sum(each.get("credits", 0) for holder in holders for each in (holder, *holder["hold"]))
         assert credits == harness.ledger["credits.created"] - harness.ledger["credits.destroyed"]
@@ -86,9 +86,9 @@ def test_a_traveller_whose_landing_is_rolled_back_is_a_ghost_again_and_can_land_
     ((_, _, place, record),) = west.core.take_departures()
     before = east.entities()
     east.core.open_savepoint()
-    assert east.core.put_in(*place, record, on_foot=True) == (BORDER, 2)
+    assert east.core.insert_entity(*place, record, on_foot=True) == (BORDER, 2)
     east.core.roll_back()
     east.tick()
     assert (east.entities(), east.core.position_of(1)) == (before, None)
     assert east.recovered().entities() == {}
-    assert east.core.put_in(*place, record, on_foot=True) == (BORDER, 2)
+    assert east.core.insert_entity(*place, record, on_foot=True) == (BORDER, 2)

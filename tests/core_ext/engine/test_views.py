@@ -158,7 +158,7 @@ def test_what_changed_out_of_sight_is_told_on_return():
 @pytest.mark.parametrize("paced", [False, True])
 def test_a_newcomer_in_a_freed_slot_is_not_taken_for_its_last_holder(paced):
     harness = CoreHarness("A.....B", A=Mech(paced=paced))
-    harness.take_out("B")
+    harness.extract_player("B")
     harness.tick()
     harness.add("h", 6, 0, Hostile("tank"))
     harness.tick(4)
@@ -195,6 +195,6 @@ def test_a_long_walk_reuses_handles_and_terrain_memory():
 def test_land_that_loads_late_reaches_a_player_who_stands_still(paced, ticks):
     harness = CoreHarness("." * 20 + "A" + "." * 11 + "#", chunks=[(0, 0)], A=Mech(paced=paced))
     assert harness.players["A"].view.tile(32, 0) is None
-    harness.add_land(1, 0)
+    harness.add_chunk(1, 0)
     harness.tick(ticks)
     assert harness.players["A"].view.tile(32, 0).key == "wall"

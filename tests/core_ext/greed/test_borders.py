@@ -3,6 +3,7 @@
 import pytest
 
 from protocol.greed import Kind, Outcome
+from protocol.greed.calls import XpEarned
 from tests.support.greed.border import BORDER, BorderHarness
 from tests.support.greed.items import item, unit
 from tests.support.greed.maps import Hostile, Mech
@@ -48,7 +49,7 @@ def test_a_unit_across_a_border_obeys_and_can_be_disbanded():
 
 def test_a_kill_across_a_border_earns_xp_and_the_loot():
     _, west, east = at_the_border(item("damage"), h=Hostile("target", credits=6))
-    assert [(call[0], call[1], call[3]) for call in east.calls] == [("earned", 1, 50)]
+    assert [(type(call), call.account, call.xp) for call in east.calls] == [(XpEarned, 1, 50)]
     assert [(each.owner, each.credits) for each in west.all_of(Kind.LOOT)] == [(west.ids["A"], 6)]
 
 
@@ -59,7 +60,7 @@ def test_no_unit_attacks_from_behind_a_shield_on_another_shard(shielded, hurt):
     border.tick()
     east.players["B"].press(".")
     if shielded:
-        west.core.wake(1)
+        west.core.finish_spawn(1)
     border.tick(3)
     west.send_command("order_attack", "it", "B")
     west.players["A"].press(".")

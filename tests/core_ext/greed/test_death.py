@@ -29,8 +29,8 @@ def test_a_mech_at_0_hp_falls_once():
     harness = CoreHarness("gAh", A=Mech(credits=1000), g=Hostile("speed_200", "hammer"), h=KILLER)
     harness.play(".")
     assert (harness["A"].hp, harness["A"].deaths) == (0, 1)
-    assert harness.core.take_fallen() == [harness.players["A"].account]
-    assert harness.core.take_fallen() == []
+    assert harness.core.take_wrecked() == [harness.players["A"].account]
+    assert harness.core.take_wrecked() == []
 
 
 def test_a_wreck_takes_no_turns_until_it_is_repaired():
@@ -46,7 +46,7 @@ def test_a_wreck_takes_no_turns_until_it_is_repaired():
 def test_units_in_the_field_outlive_their_mech():
     harness = CoreHarness("Ah.a", a=Ally("boat"), h=KILLER)
     harness.play(".")
-    harness.take_out("A")
+    harness.extract_player("A")
     harness.tick()
     assert (harness.at("a"), harness["a"].owner) == ((3, 0), harness.ids["A"])
 
@@ -55,7 +55,7 @@ def test_other_units_just_die():
     harness = CoreHarness("A.ah", a=Ally("frail", "feather", credits=8), h=Hostile("boat", "hammer"))
     harness.play(".")
     assert "a" not in harness
-    assert (harness.loot(), harness.ledger["units.destroyed"], harness.core.take_fallen()) == (
+    assert (harness.loot(), harness.ledger["units.destroyed"], harness.core.take_wrecked()) == (
         {(2, 0): 8},
         1,
         [],

@@ -82,7 +82,7 @@ def test_a_fight_ends_10_s_after_its_last_blow():
 
 
 @pytest.mark.parametrize(
-    "ending", [lambda harness: harness.pass_time(10), lambda harness: harness.core.wake(1)]
+    "ending", [lambda harness: harness.pass_time(10), lambda harness: harness.core.finish_spawn(1)]
 )
 def test_an_old_target_starts_no_new_fight(ending):
     harness = duel("A.B", A=GUNNER)
@@ -97,7 +97,7 @@ def test_nobody_can_be_attacked_for_60_s_after_waking():
     bombs = {"bomb": item("damage"), "mega": item("mega_damage")}
     mech = Carrier(holds=bombs, **WILD)
     harness = duel("AB ba", A=mech, a=Ally(**WILD), b=Ally(owner="B", **WILD))
-    harness.core.wake(harness.account("B"))
+    harness.core.finish_spawn(harness.account("B"))
     harness.pass_time(59)
     for command in (("target", "B"), ("target", "b"), ("order_attack", "a", "B"), ("deploy", "bomb", 1, 0)):
         assert harness.do(*command) == Outcome.BAD_TARGET
@@ -110,7 +110,7 @@ def test_nobody_can_be_attacked_for_60_s_after_waking():
 
 def test_attacking_gives_up_the_shield():
     harness = duel()
-    harness.core.wake(harness.account())
+    harness.core.finish_spawn(harness.account())
     harness.play("e")
     assert (harness["A"].shield_until, harness.hurt("A")) == (0, 1)
 

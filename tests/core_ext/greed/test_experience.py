@@ -3,6 +3,7 @@
 import pytest
 
 from protocol.greed import Kind
+from protocol.greed.calls import XpEarned
 from tests.support.greed.items import ItemHarness, carrying, item, pile, unit, with_rules
 from tests.support.greed.maps import Ally, Hostile, Mech
 
@@ -13,7 +14,7 @@ VICTIM = unit("bunker", "mortar", item(fresh=1), kind=Kind.HOSTILE, enemy="grunt
 
 def quest_credits(harness):
     return sorted(
-        account for kind, account, *_, enemy in harness.calls if kind == "earned" and enemy == "grunt"
+        call.account for call in harness.calls if isinstance(call, XpEarned) and call.enemy == "grunt"
     )
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from protocol.greed import FIRST_SCRIPTED_VERB, MAX_CARRIED, MAX_NESTING, Kind, Outcome, Verb
+from protocol.greed import MAX_CARRIED, MAX_NESTING, Kind, Outcome, Verb
 from tests.support.greed.border import BORDER, BorderHarness
 from tests.support.greed.items import item, unit
 from tests.support.greed.maps import Hostile, Mech
@@ -19,7 +19,7 @@ GOODS = (Kind.UNIT, Kind.ITEM)
 def holders(battle):
     """All that exists, the mechs that are away included. A nest holds only plans."""
     core = battle.harness.core
-    everything = [*core.entities().values(), *map(core.describe_traveller, battle.away.values())]
+    everything = [*core.entities().values(), *map(core.describe_record, battle.away.values())]
     return [entity for entity in everything if entity["kind"] != Kind.NEST]
 
 
@@ -76,7 +76,7 @@ def test_holdings_equal_the_ledger_and_stay_within_their_limits(seed):
 def test_a_battle_has_each_free_action_both_done_and_refused():
     battle = RandomBattle(1, hostiles=10, spread=6)
     list(battle.run(300))
-    free = {verb for verb in Verb if Verb.WAIT < verb < FIRST_SCRIPTED_VERB}
+    free = {verb for verb in Verb if not (verb.takes_turn or verb.is_scripted)}
     assert {turn.verb for turn in battle.turns if turn.outcome == Outcome.DONE} == free
     assert {turn.verb for turn in battle.turns if (turn.outcome or 0) > Outcome.QUEUE_FULL} == free
 

@@ -3,6 +3,7 @@
 import pytest
 
 from protocol.greed import MAX_ON_GROUND, Kind, Outcome
+from protocol.greed.calls import TriggerBumped
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, pile, trigger, unit
 from tests.support.greed.maps import Ally, Hostile, Mech
 
@@ -17,7 +18,7 @@ def leave_and_return(harness, seconds=0):
     harness.checkpoint()
     harness.evict()
     harness.evict()
-    assert not harness.has_land(0, 0)
+    assert not harness.is_loaded(0, 0)
     harness.pass_time(seconds)
     harness.reload(0, 0)
     harness.teleport("A", *home)
@@ -50,7 +51,7 @@ def test_a_pad_repairs_the_mech_and_what_it_carries():
 def test_other_triggers_are_left_to_the_scripted_rules():
     harness = ItemHarness("As", s=trigger("sign"))
     harness.play("e")
-    assert [call[:4] for call in harness.calls] == [("bumped", 1, harness.ids["s"], 1)]
+    assert [(type(call), *call) for call in harness.calls] == [(TriggerBumped, 1, harness.ids["s"], 1)]
 
 
 @pytest.mark.parametrize("behind", [Hostile(), Ally()])

@@ -11,15 +11,15 @@ ITEM_PRICE = 30
 
 
 def log_out(harness):
-    harness.core.park_army(harness.account())
-    record = harness.take_out("A")
+    harness.core.pack_army(harness.account())
+    record = harness.extract_player("A")
     harness.tick()
     return record
 
 
 def log_in(harness, record):
-    harness.put_in(record, 0, 0)
-    harness.core.wake(harness.account())
+    harness.insert_entity(record, 0, 0)
+    harness.core.finish_spawn(harness.account())
     harness.attach("A")
     harness.tick()
 
@@ -78,13 +78,13 @@ def test_what_was_stolen_can_be_won_back():
 def test_units_fight_on_for_a_last_stand_and_the_survivors_stay():
     harness = ItemHarness("gA....ah", a=Ally("bunker", "feather"), g=KILLER, h=Hostile("bunker", "feather"))
     harness.play(".")
-    assert (harness.core.is_wrecked(1), harness.core.is_fighting_on(1)) == (True, True)
+    assert (harness.core.is_wrecked(1), harness.core.is_in_last_stand(1)) == (True, True)
     harness.tick(40)
-    assert (harness.hurt("h"), harness.hurt("a"), harness.core.is_fighting_on(1)) == (1 + 10, 1 + 10, False)
+    assert (harness.hurt("h"), harness.hurt("a"), harness.core.is_in_last_stand(1)) == (1 + 10, 1 + 10, False)
 
 
 def test_a_last_stand_ends_with_the_last_enemy():
     harness = ItemHarness("Ah.a", a=Ally(turret="hammer"), h=KILLER)
     harness.play(".")
     harness.tick(6)
-    assert (harness.all_of(Kind.HOSTILE), harness.core.is_fighting_on(1)) == ([], False)
+    assert (harness.all_of(Kind.HOSTILE), harness.core.is_in_last_stand(1)) == ([], False)

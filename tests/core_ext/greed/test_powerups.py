@@ -3,6 +3,7 @@
 import pytest
 
 from protocol.greed import Kind, Outcome
+from protocol.greed.calls import HomingUsed
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, unit
 from tests.support.greed.maps import Ally, Hostile
 
@@ -85,7 +86,7 @@ def test_recall_collects_your_units_in_view():
 
 
 def test_homing_asks_for_the_way_home():
-    assert [call[:2] for call in using("homing").calls if call[0] == "homing"] == [("homing", 1)]
+    assert [call.account for call in using("homing").calls if isinstance(call, HomingUsed)] == [1]
 
 
 def test_cleanse_strips_a_powerup():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core_ext.relay.connections import Notice
+from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from protocol import limits
 from protocol.packing import frame, varint
@@ -45,7 +45,7 @@ class Client:
         self.sink = Sink()
         self.slot = self.relay.open(self.sink)
         self.feed(HELLO)
-        assert self.relay.take_notices() == [(Notice.HELLO, self.slot, b"hello")]
+        assert self.relay.take_events() == [(RelayEvent.HELLO, self.slot, b"hello")]
         self.route = self.relay.add_route(self.slot, LINK)
 
     def feed(self, data):
@@ -58,17 +58,17 @@ class Client:
         self.sink.room = 0
         for _ in range(1000):
             self.deliver(VIEW)
-        assert notices(self.relay) == [Notice.FELL_BEHIND]
+        assert events(self.relay) == [RelayEvent.FELL_BEHIND]
 
 
-def notices(relay):
-    return [notice for notice, _, _ in relay.take_notices()]
+def events(relay):
+    return [event for event, _, _ in relay.take_events()]
 
 
 def sweep_at(relay, now_ms):
     relay.set_time(now_ms)
     relay.sweep()
-    return notices(relay)
+    return events(relay)
 
 
 def feed_in_pieces(client, stream, cuts):
@@ -88,7 +88,7 @@ def test_commands_reach_their_link_however_the_stream_is_split(commands, cuts):
     feed_in_pieces(client, b"".join(frame(ClientFrame.COMMAND, each) + KEEPALIVE for each in commands), cuts)
     expected = b"".join(varint(client.route) + varint(len(each)) + each for each in commands)
     assert client.relay.take_commands(LINK) == expected
-    assert notices(client.relay) == []
+    assert events(client.relay) == []
 
 
 @settings(deadline=None)
@@ -97,27 +97,27 @@ def test_noise_has_the_same_effect_however_it_is_split(noise, cuts):
     whole, split = Client(), Client()
     whole.feed(noise)
     feed_in_pieces(split, noise, cuts)
-    assert split.relay.take_notices() == whole.relay.take_notices()
+    assert split.relay.take_events() == whole.relay.take_events()
     assert split.relay.take_commands(LINK) == whole.relay.take_commands(LINK)
 
 
 @pytest.mark.parametrize(
-    ("start", "notice"),
+    ("start", "event"),
     [
-        (b"\0", Notice.MALFORMED),
-        (HELLO[:2], Notice.MALFORMED),
-        (b"\x50\x09", Notice.UNKNOWN_FRAME),
-        (varint(limits.MAX_CLIENT_FRAME_BYTES + 1), Notice.OVERSIZED),
-        (b"\x80\x80\x80", Notice.OVERSIZED),
-        (frame(ClientFrame.BYE), Notice.BYE),
+        (b"\0", RelayEvent.MALFORMED),
+        (HELLO[:2], RelayEvent.MALFORMED),
+        (b"\x50\x09", RelayEvent.UNKNOWN_FRAME),
+        (varint(limits.MAX_CLIENT_FRAME_BYTES + 1), RelayEvent.OVERSIZED),
+        (b"\x80\x80\x80", RelayEvent.OVERSIZED),
+        (frame(ClientFrame.BYE), RelayEvent.BYE),
     ],
 )
-def test_a_bad_start_or_a_bye_is_noticed_at_once_and_ends_all_input(start, notice):
+def test_a_bad_start_or_a_bye_is_noticed_at_once_and_ends_all_input(start, event):
     client = Client()
     client.feed(start)
-    assert notices(client.relay) == [notice]
+    assert events(client.relay) == [event]
     client.feed(frame(ClientFrame.COMMAND, b"late"))
-    assert (notices(client.relay), client.relay.take_commands(LINK)) == ([], b"")
+    assert (events(client.relay), client.relay.take_commands(LINK)) == ([], b"")
 
 
 def test_the_stated_rate_and_burst_pass_and_one_more_frame_does_not():
@@ -127,9 +127,9 @@ def test_the_stated_rate_and_burst_pass_and_one_more_frame_does_not():
     for second in range(41, 50):
         client.relay.set_time(second * 1000)
         client.feed(KEEPALIVE * limits.CLIENT_FRAMES_PER_S)
-    assert notices(client.relay) == []
+    assert events(client.relay) == []
     client.feed(KEEPALIVE)
-    assert notices(client.relay) == [Notice.TOO_FREQUENT]
+    assert events(client.relay) == [RelayEvent.TOO_FREQUENT]
 
 
 def test_a_trickled_hello_times_out():
@@ -137,7 +137,7 @@ def test_a_trickled_hello_times_out():
     slot = relay.open(Sink())
     assert sweep_at(relay, limits.HANDSHAKE_TIMEOUT_MS - 1) == []
     relay.feed(slot, HELLO[:-1])
-    assert sweep_at(relay, limits.HANDSHAKE_TIMEOUT_MS) == [Notice.TIMED_OUT]
+    assert sweep_at(relay, limits.HANDSHAKE_TIMEOUT_MS) == [RelayEvent.TIMED_OUT]
 
 
 def test_silence_times_out_from_the_last_frame():
@@ -145,7 +145,7 @@ def test_silence_times_out_from_the_last_frame():
     client.relay.set_time(30_000)
     client.feed(KEEPALIVE)
     assert sweep_at(client.relay, 30_000 + limits.SILENCE_TIMEOUT_MS - 1) == []
-    assert sweep_at(client.relay, 30_000 + limits.SILENCE_TIMEOUT_MS) == [Notice.TIMED_OUT]
+    assert sweep_at(client.relay, 30_000 + limits.SILENCE_TIMEOUT_MS) == [RelayEvent.TIMED_OUT]
 
 
 def test_a_keepalive_is_sent_only_after_silence():
@@ -177,7 +177,7 @@ def test_one_large_snapshot_is_not_falling_behind():
     client = Client()
     client.sink.room = 0
     client.deliver(frame(ServerFrame.SNAPSHOT, bytes(4 * limits.MAX_BACKLOG_BYTES)))
-    assert notices(client.relay) == []
+    assert events(client.relay) == []
 
 
 def test_a_backlog_is_bounded_and_ends_on_a_whole_frame():
@@ -190,7 +190,7 @@ def test_a_backlog_is_bounded_and_ends_on_a_whole_frame():
 
     slow.sink.room = 1 << 30
     slow.relay.poll()
-    assert notices(slow.relay) == [Notice.CAUGHT_UP]
+    assert events(slow.relay) == [RelayEvent.CAUGHT_UP]
     assert len(slow.sink.written) % len(VIEW) == 0
     assert sweep_at(slow.relay, limits.CATCH_UP_TIMEOUT_MS) == []
 
@@ -199,7 +199,7 @@ def test_a_client_that_stays_behind_is_too_slow():
     client = Client()
     client.fall_behind()
     assert sweep_at(client.relay, limits.CATCH_UP_TIMEOUT_MS - 1) == []
-    assert sweep_at(client.relay, limits.CATCH_UP_TIMEOUT_MS) == [Notice.TOO_SLOW]
+    assert sweep_at(client.relay, limits.CATCH_UP_TIMEOUT_MS) == [RelayEvent.TOO_SLOW]
 
 
 def test_closing_sends_the_last_frame_first_and_does_not_wait_for_ever():
@@ -211,14 +211,14 @@ def test_closing_sends_the_last_frame_first_and_does_not_wait_for_ever():
     client.sink.room = 10_000
     client.relay.poll()
     assert (client.sink.written, client.sink.finished, client.sink.aborted) == (b"last", True, False)
-    assert sweep_at(client.relay, 5000) == [Notice.GONE]
+    assert sweep_at(client.relay, 5000) == [RelayEvent.GONE]
     assert client.sink.aborted
 
 
 def test_frames_for_an_old_route_or_from_another_link_reach_nobody():
     old = Client(Relay(1))
     old.relay.hang_up(old.slot)
-    assert notices(old.relay) == [Notice.GONE]
+    assert events(old.relay) == [RelayEvent.GONE]
     old.relay.forget(old.slot)
     new = Client(old.relay)
     assert new.slot == old.slot

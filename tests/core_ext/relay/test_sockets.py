@@ -6,11 +6,11 @@ import socket
 
 import pytest
 
-from core_ext.relay.connections import Notice
+from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import POLLS_SOCKETS, Relay
 from protocol.packing import frame, varint
 from protocol.session import ClientFrame, ServerFrame
-from tests.core_ext.relay.test_relay import HELLO, VIEW, notices
+from tests.core_ext.relay.test_relay import HELLO, VIEW, events
 
 pytestmark = pytest.mark.skipif(not POLLS_SOCKETS, reason="this system has no epoll")
 
@@ -36,7 +36,7 @@ def clients(relay):
             stack.enter_context(client).sendall(HELLO)
             by_slot[relay.adopt(server.detach())] = client
         relay.poll()
-        assert notices(relay) == [Notice.HELLO] * CLIENTS
+        assert events(relay) == [RelayEvent.HELLO] * CLIENTS
         yield {relay.add_route(slot, 0): client for slot, client in by_slot.items()}
 
 
@@ -67,12 +67,12 @@ def test_input_is_read_to_its_end_though_nothing_more_arrives(relay, clients):
     for _ in range(4):
         relay.poll()
     assert relay.take_commands(0).count(payload) == 9 * CLIENTS
-    assert notices(relay) == [Notice.GONE] * CLIENTS
+    assert events(relay) == [RelayEvent.GONE] * CLIENTS
 
 
 def test_writing_to_a_client_that_has_gone_drops_it_alone(relay, clients):
     gone, *others = clients.values()
     gone.close()
     relay.deliver(0, b"".join(varint(route) + VIEW for route in clients))
-    assert notices(relay) == [Notice.GONE]
+    assert events(relay) == [RelayEvent.GONE]
     assert {client.recv(4096) for client in others} == {VIEW}

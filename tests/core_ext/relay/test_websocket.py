@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core_ext.relay.connections import Notice
+from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from protocol import limits
 from protocol.packing import frame, varint
@@ -22,7 +22,7 @@ class Client:
         self.relay, self.sink = Relay(1), Sink()
         self.slot = self.relay.open(self.sink, is_websocket=True)
         self.relay.feed(self.slot, masked(HELLO))
-        assert self.relay.take_notices() == [(Notice.HELLO, self.slot, b"hello")]
+        assert self.relay.take_events() == [(RelayEvent.HELLO, self.slot, b"hello")]
         self.route = self.relay.add_route(self.slot, 0)
 
 

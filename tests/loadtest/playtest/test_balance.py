@@ -37,9 +37,9 @@ def test_the_bare_starter_beats_two_of_any_enemy_that_lives_by_its_village(key):
     foes = [duel.core.spawn_unit(MIDDLE + side, MIDDLE, enemy.base, enemy.turret, 1, 0) for side in (1, -1)]
 
     for _ in range(12):
-        duel.command(Verb.MOVE, Direction.EAST if duel.dealings.look(foes[0]) else Direction.WEST)
+        duel.command(Verb.MOVE, Direction.EAST if duel.dealings.snapshot(foes[0]) else Direction.WEST)
 
-    assert not any(map(duel.dealings.look, foes))
+    assert not any(map(duel.dealings.snapshot, foes))
     assert mech_of(duel)["hp"] > mech_of(duel)["max_hp"] / 2
 
 

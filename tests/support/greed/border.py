@@ -30,7 +30,7 @@ class BorderHarness:
         for zone, harness in enumerate(self.sides):
             harness.ids = self.sides[0].ids
             harness.map.terrain = dict.fromkeys(product(range(BORDER - 8, BORDER + 8), range(8)), (ground, 0))
-            harness.add_land(*CHUNK_OF_ZONE[zone])
+            harness.add_chunk(*CHUNK_OF_ZONE[zone])
             harness.core.open_zone(1 - zone, 0, 0, ghost=True)
         self.tick()
 
@@ -60,11 +60,11 @@ class BorderHarness:
 
     def _hand_over(self, harness, other):
         for blow in harness.core.take_blows():
-            other.core.land_blow(blow)
+            other.core.apply_blow(blow)
         for _, place, record in harness.core.take_shipments():
-            assert other.core.put_in(*place, record)
+            assert other.core.insert_entity(*place, record)
         for account, _, place, record in harness.core.take_departures():
-            assert other.core.put_in(*place, record, on_foot=True)
+            assert other.core.insert_entity(*place, record, on_foot=True)
             for name in [name for name, player in harness.players.items() if player.account == account]:
                 other.players[name] = harness.players.pop(name)
                 other.attach(name)

@@ -6,12 +6,13 @@ from itertools import count, product
 from types import SimpleNamespace
 
 from core_ext.engine.engine import CHUNK_SIDE
+from core_ext.greed.core import GreedCore
 from core_ext.greed.script_api import ScriptApi
 from loadtest.batches import split_batch
 from protocol.greed import Kind, Outcome, pack_place
+from protocol.greed.calls import CommandPending, XpEarned
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.content.catalog import encode_catalog
-from shard.games.greed.cores import new_core
 from shard.grid.zone_ids import index_of, part_of
 from tests.support.greed.archive import Archive
 from tests.support.greed.batch_client import BatchClient
@@ -33,7 +34,7 @@ class CoreHarness(NamedPieces):
         self.size = size
         self.content = content
         self.seed = seed
-        self.core = new_core(size, seed, TICK_MS, content)
+        self.core = GreedCore(size, seed, TICK_MS, content)
         self.api = ScriptApi(self.core)
         self.ticks = 0
         self.now_s = START_S
@@ -41,7 +42,7 @@ class CoreHarness(NamedPieces):
         self.calls = []
         """All that the core has asked of the rules in Python."""
         self.map = Map(drawing, **legend)
-        self.archive = Archive(lambda: new_core(size, seed, TICK_MS, content))
+        self.archive = Archive(lambda: GreedCore(size, seed, TICK_MS, content))
         self.ledger = Counter()
         self.players = {}
         self.ids = {}
@@ -53,7 +54,7 @@ class CoreHarness(NamedPieces):
         self._catalog = encode_catalog(content, size, TICK_MS)
         self._routes = count(1)
         for chunk in product(range(-(-size // CHUNK_SIDE)), repeat=2) if chunks is None else chunks:
-            self.add_land(*chunk)
+            self.add_chunk(*chunk)
         for x, y in self.map.pads:
             self.core.populate(
                 [(0, {"kind": Kind.TRIGGER, "trigger": "repair_pad", "post": pack_place(x, y)})]
@@ -64,22 +65,22 @@ class CoreHarness(NamedPieces):
 
     # Land
 
-    def add_land(self, chunk_x, chunk_y):
+    def add_chunk(self, chunk_x, chunk_y):
         self._open(index_of(part_of(chunk_x, chunk_y)[0]))
-        self.core.add_land(chunk_x, chunk_y, *self.map.land(chunk_x, chunk_y, self.content))
+        self.core.add_chunk(chunk_x, chunk_y, *self.map.land(chunk_x, chunk_y, self.content))
 
     def load(self, zone, records, ids_issued=0):
         self._open(zone, ids_issued)
         self.core.replay(zone, records)
 
-    def has_land(self, x, y):
+    def is_loaded(self, x, y):
         inside = min(x, y) >= 0 and max(x, y) < self.size
         return inside and self.core.has_chunk(x // CHUNK_SIDE, y // CHUNK_SIDE)
 
     def take_wanted_chunks(self):
         around = {
             (x + dx, y + dy)
-            for x, y in self.core.take_wanted_land()
+            for x, y in self.core.take_chunk_requests()
             for dx in (-1, 0, 1)
             for dy in (-1, 0, 1)
         }
@@ -88,7 +89,7 @@ class CoreHarness(NamedPieces):
         }
 
     def sees_land(self, name):
-        return self.core.has_land(*self.core.position_of(self.players[name].account), VIEW_RADIUS)
+        return self.core.is_loaded(*self.core.position_of(self.players[name].account), VIEW_RADIUS)
 
     def checkpoint(self, zones=None):
         for zone in self.zones if zones is None else zones:
@@ -159,15 +160,15 @@ class CoreHarness(NamedPieces):
         self.players[name].hang_up()
         self.core.detach(self.players[name].account)
 
-    def take_out(self, name):
+    def extract_player(self, name):
         self.players[name].hang_up()
-        return self.core.take_out(self.players[name].account)
+        return self.core.extract_player(self.players[name].account)
 
-    def put_in(self, record, x, y):
-        return self.core.put_in(x, y, record)
+    def insert_entity(self, record, x, y):
+        return self.core.insert_entity(x, y, record)
 
     def teleport(self, name, x, y):
-        self.put_in(self.take_out(name), x, y)
+        self.insert_entity(self.extract_player(name), x, y)
         self.attach(name)
 
     # Time
@@ -187,14 +188,14 @@ class CoreHarness(NamedPieces):
             self.batch = self.core.take_frames(LINK)
 
     def _take_calls(self):
-        """The least that the rules in Python do: give XP, and answer."""
+        """The least that the rules in Python do: give XP, and finish commands."""
         while calls := self.core.play():
             self.calls += calls
-            for kind, account, subject, amount, unit_xp, _ in calls:
-                if kind == "asked":
-                    self.api.answer(account, Outcome.DONE)
-                elif kind == "earned" and self.api.mech_id(account):
-                    self.api.award(account, amount, subject, unit_xp)
+            for call in calls:
+                if isinstance(call, CommandPending):
+                    self.api.finish_command(call.account, Outcome.DONE)
+                elif isinstance(call, XpEarned) and self.api.mech_id(call.account):
+                    self.api.award(call.account, call.xp, call.unit_id, call.unit_xp)
 
     def set_time(self, now_s):
         self.now_s = now_s
@@ -241,4 +242,4 @@ class CoreHarness(NamedPieces):
     def tiles_around(self, x, y):
         """The loaded terrain within sight of a tile."""
         square = product(*(range(at - VIEW_RADIUS, at + VIEW_RADIUS + 1) for at in (x, y)))
-        return {place: self.core.tile(*place) for place in square if self.has_land(*place)}
+        return {place: self.core.tile(*place) for place in square if self.is_loaded(*place)}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
-from protocol.greed import Effect, Kind, pack_place
+from protocol.greed import Kind, pack_place
+from protocol.greed.effects import Effect
 from shard.games.greed.content import Item, Tile, Trigger
 from tests.support.greed.core_harness import CoreHarness
 from tests.support.greed.maps import Mech
@@ -64,7 +65,7 @@ _ADDED = {
     "items": {
         **{
             effect.name.lower(): _item(
-                "long" if effect >= Effect.SPEED else "once",
+                "long" if effect.lasts else "once",
                 effect in HARMFUL,
                 **{effect.name.lower(): AMOUNTS.get(effect.name.lower(), 1)},
             )

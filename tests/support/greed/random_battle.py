@@ -38,7 +38,7 @@ class RandomBattle:
             )
         for chunk in product(range(6, 10), repeat=2):
             if chunk not in self.late_chunks:
-                self.harness.add_land(*chunk)
+                self.harness.add_chunk(*chunk)
         for number in range(players):
             self.harness.add(f"P{number}", *self._free_tile(), self._piece(Mech, MECH_BASES, paced=paced))
             account = self.harness.account(f"P{number}")
@@ -55,7 +55,7 @@ class RandomBattle:
         """Yields after each tick."""
         for tick in range(ticks):
             if tick == 15:
-                self.harness.add_land(*self.late_chunks.pop())
+                self.harness.add_chunk(*self.late_chunks.pop())
             if tick % 5 == 0:
                 self.harness.set_time(self.harness.now_s + self.random.choice((1,) * 18 + (3600, -3600)))
             # Lulls let paced frames fall due, which a player's own results would otherwise always carry.
@@ -69,17 +69,17 @@ class RandomBattle:
         for name, player in harness.players.items():
             roll = random.random()
             if name in self.away:
-                if roll < 0.3 and harness.put_in(self.away[name], *self._free_tile()):
+                if roll < 0.3 and harness.insert_entity(self.away[name], *self._free_tile()):
                     del self.away[name]
-                    harness.core.wake(player.account)
+                    harness.core.finish_spawn(player.account)
                     harness.attach(name)
             elif harness.core.is_wrecked(player.account):
-                if not harness.core.is_fighting_on(player.account):
+                if not harness.core.is_in_last_stand(player.account):
                     harness.core.repair(player.account)
-                    self.away[name] = harness.take_out(name)
+                    self.away[name] = harness.extract_player(name)
             elif roll < 0.01:
-                harness.core.park_army(player.account)
-                self.away[name] = harness.take_out(name)
+                harness.core.pack_army(player.account)
+                self.away[name] = harness.extract_player(name)
             elif roll < 0.02:
                 harness.teleport(name, *self._free_tile())
             elif roll < 0.03:
@@ -134,7 +134,7 @@ class RandomBattle:
         taken = {(entity["x"], entity["y"]) for entity in self.harness.entities().values()}
         while True:
             place = tuple(CORNER + self.random.randrange(-spread, spread) for _ in "xy")
-            if place not in taken and self.harness.has_land(*place):
+            if place not in taken and self.harness.is_loaded(*place):
                 return place
 
 

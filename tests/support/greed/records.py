@@ -17,7 +17,7 @@ def _masked(values, extra=0):
 
 
 def whole_record(entity_id, things=(), **values):
-    """An entity at 0, 0, as `take_out` would return it. Each of its things is a dict with an `id`."""
+    """An entity at 0, 0, as `extract_player` would return it. Each of its things is a dict with an `id`."""
     record = b"".join(map(varint, (RECORD_WHOLE, entity_id, 0, 0))) + _masked(
         values, bool(things) << HOLD_BIT
     )

@@ -4,11 +4,11 @@ import functools
 import secrets
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS
+from core_ext.greed.core import GreedCore
 from protocol.greed import FIELDS, NAME, Kind
 from protocol.packing import varint
 from shard.games.greed.content import load_content
 from shard.games.greed.content.loader import load_files
-from shard.games.greed.cores import new_core
 from shard.games.greed.tools.audit import audit
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
@@ -56,9 +56,9 @@ def land(x, y, *units):
     """A checkpoint of the chunk around a tile."""
     chunk = x // CHUNK_SIDE, y // CHUNK_SIDE
     zone, part = part_of(*chunk)
-    core = new_core(PLAN.size, PLAN.seed, 100, content())
+    core = GreedCore(PLAN.size, PLAN.seed, 100, content())
     core.open_zone(index_of(zone), 0, 0)
-    core.add_land(*chunk, bytes(CHUNK_SIDE**2), bytes(CHUNK_SIDE**2))
+    core.add_chunk(*chunk, bytes(CHUNK_SIDE**2), bytes(CHUNK_SIDE**2))
     core.step()
     terrain = core.checkpoint(index_of(zone))[2][part]
     return Checkpoint(recovery.HEADER.pack(IDS_ISSUED, 0), {part: terrain + b"".join(units)})

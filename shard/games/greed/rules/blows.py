@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from core_ext.greed.core import GreedCore
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind
 from shard.budget import STORE_REQUEST_WORK
 from shard.containment import Activity, Guard
 from shard.games.greed.content import Content
 from shard.games.greed.messages import Blow, PlayerMessage
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import zone_at
@@ -42,7 +42,7 @@ class Blows:
     def apply(self, blow: Blow) -> None:
         if blow.leaves_nothing:
             self._api.strip(blow.victim, blow.army)
-        has_landed, gone_to = self._core.land_blow(blow.model_dump())
+        has_landed, gone_to = self._core.apply_blow(blow.model_dump())
         if gone_to is not None and not blow.followed:
             self.post(blow.model_copy(update={"x": gone_to[0], "y": gone_to[1], "followed": True}))
         # An item with a radius sends a blow to each unit, and is spent whomever it reaches.

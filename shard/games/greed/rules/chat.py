@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import GreedCore
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import MAX_IGNORED, NAME, Outcome, Verb
 from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
@@ -25,7 +26,6 @@ from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.parties import PARTIES
 from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.meters import Clock, WorkMeter
 from shard.games.greed.rules.services.outbox import ForwardedNotice, Outbox
 from shard.games.greed.rules.services.progress import ProgressStore, digest_of_name
@@ -90,11 +90,11 @@ class Chats:
         self._recent[said] = None
         if len(self._recent) > MAX_REMEMBERED_LINES:
             del self._recent[next(iter(self._recent))]
-        listeners = self._api.onlookers(said.x, said.y)
+        listeners = self._api.viewers_of(said.x, said.y)
         self._work.units += len(listeners) * (LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
         for account in listeners:
             if not self._progress.ignores(account, line.name):
-                self._api.tell(account, said.notice)
+                self._api.send_notice(account, said.notice)
         self._remember(EVERYONE, line)
 
     def _remember(self, audience: int, line: Chat) -> None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from core_ext.greed.core import COMMAND_ACTIVITY
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import SHAPES, Outcome, Verb
+from protocol.greed import Outcome, Verb
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.greed.limits import COMMAND_RATE
 from shard.games.greed.rules.services.entities import Entities
@@ -47,10 +47,10 @@ class Commands:
             for name, method in vars(type(rule)).items():
                 if hasattr(method, "command"):
                     verb, rate = method.command
-                    self.handlers[verb] = getattr(rule, name), rate, SHAPES[verb][1]
+                    self.handlers[verb] = getattr(rule, name), rate, verb.has_text
 
     def run_pending(self, account: int) -> None:
-        if (pending := self._api.question(account)) is None:
+        if (pending := self._api.pending_command(account)) is None:
             return
         verb, arguments, text = pending
         activity = Activity(COMMAND_KINDS[verb], account, detail_of(bytes(str(arguments), "ascii") + text))
@@ -58,11 +58,11 @@ class Commands:
             outcome = self._guard.run(activity, partial(self._run, account, *pending), self._undo)
         except Failed:
             outcome = Outcome.FAILED
-        self._api.answer(account, outcome)
+        self._api.finish_command(account, outcome)
 
     def fail_pending(self, account: int) -> None:
-        if self._api.question(account):
-            self._api.answer(account, Outcome.FAILED)
+        if self._api.pending_command(account):
+            self._api.finish_command(account, Outcome.FAILED)
 
     def _run(self, account: int, verb: int, arguments: list[int], text: bytes) -> int:
         handler, rate, has_text = self.handlers[verb]

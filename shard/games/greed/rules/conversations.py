@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from core_ext.greed.results import EntitySnapshot
 from protocol.greed import Outcome, Verb
 from protocol.greed.notices import Dialogue
 from shard.games.greed.content import Content
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.entities import Entities
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.progress import ProgressStore
 from shard.games.greed.rules.services.refusal import Refusal

@@ -22,7 +22,7 @@ def has_progress(scratch: GreedCore, content: Content, record: bytes) -> bool:
     """Whether an offline mech has anything that a new one lacks. Raises ValueError if it cannot be read."""
     if not isinstance(arrival := messages.decode(record), Arrive):
         raise ValueError("it holds no mech")
-    mech, rules = scratch.describe_traveller(arrival.record), content.rules
+    mech, rules = scratch.describe_record(arrival.record), content.rules
     notes = Progress.decode(mech["notes"])
     return bool(
         mech["xp"]
@@ -47,7 +47,7 @@ class Deletion:
     def destroy_mech(self, account: int, record: bytes) -> None:
         """Book the mech and its cargo as destroyed, and disband the units that it left in the field."""
         self._output.changes.locations[account] = None
-        mech = self._core.describe_traveller(record)
+        mech = self._core.describe_record(record)
         units = [thing for thing in mech["hold"] if thing.get("kind") == Kind.UNIT]
         items = [thing for thing in mech["hold"] if thing.get("kind") == Kind.ITEM]
         credits = sum(each.get("credits", 0) for each in (mech, *units, *items))

@@ -3,26 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, assert_never
+from typing import assert_never
 
 from core_ext.greed.core import GreedCore
-from protocol.greed import REASONS, Outcome, Verb
+from core_ext.greed.results import EntitySnapshot
+from protocol.greed import REASONS, Outcome, Verb, calls
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
 from shard.games.greed.rules.commands import Commands
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.entities import Entities
 from shard.games.greed.rules.services.meters import WorkMeter
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.teleporters import Teleporters
 from shard.games.greed.rules.triggers import Triggers
 from shard.grid.throttle import Throttle
 from shard.undo import UndoLog
-
-if TYPE_CHECKING:
-    from core_ext.greed.core import _CallKind as CallKind
 
 FAILURE_TEXT = f"That did not work: {REASONS[Outcome.FAILED]}."
 
@@ -45,42 +43,45 @@ class RuleDispatcher:
 
     def play(self) -> None:
         self._run_deferred()
-        while calls := self._core.play():
-            for call in calls:
-                kind, account = call[:2]
+        while taken := self._core.play():
+            for call in taken:
+                account = call.account
                 self._work.units = RULE_WORK
                 activity = Activity("call for account", account or "none")
+                has_run = self._guard.attempt(activity, partial(self._take_call, call))
                 # Each rule has a savepoint of its own, so this is only for a fault between them.
-                if not self._guard.attempt(activity, partial(self._take_call, *call)) and kind == "asked":
+                if not has_run and isinstance(call, calls.CommandPending):
                     self._commands.fail_pending(account)
                 self._run_deferred()
                 # A kill is the fight's doing, and must not slow the fight.
-                if kind not in ("earned", "lost_unit"):
+                if not isinstance(call, (calls.XpEarned, calls.UnitLost)):
                     self._throttle.charge(account, self._work.units)
 
-    def _take_call(
-        self, kind: "CallKind", account: int, subject: int, amount: int, unit_xp: int, enemy: str | None
-    ) -> None:
-        if not account:
+    def _take_call(self, call: calls.Call) -> None:
+        if not call.account:
             return
-        match kind:
-            case "asked":
+        match call:
+            case calls.CommandPending(account):
                 self._commands.run_pending(account)
-            case "earned":
-                self._kills.credit(account, amount, subject, unit_xp, enemy, 0)
-            case "lost_unit":
-                self._kills.credit(account, 0, 0, 0, None, subject)
-            case "bumped":
-                activity = Activity("trigger bumped by account", account, subject)
-                self._run_for(account, activity, lambda mech: self._triggers.bump(mech, subject, amount))
-            case "homing":
+            case calls.XpEarned(account):
+                self._kills.credit(account, call.xp, call.unit_id, call.unit_xp, call.enemy, 0)
+            case calls.UnitLost(account, unit_id):
+                self._kills.credit(account, 0, 0, 0, None, unit_id)
+            case calls.TriggerBumped(account, trigger, direction):
+                activity = Activity("trigger bumped by account", account, trigger)
+                self._run_for(account, activity, lambda mech: self._triggers.bump(mech, trigger, direction))
+            case calls.HomingUsed(account):
                 self._run_for(account, Activity("homing of account", account), self._teleporters.send_home)
-            case "did" | "collected":
-                action = "collect" if kind == "collected" else Verb(subject).name.lower()
-                activity = Activity(f"quest credit to {action} for account", account)
-                self._run_for(account, activity, lambda mech: self._quests.credit(mech, action))
+            case calls.ActionDone(account, verb):
+                self._credit_quests(account, Verb(verb).name.lower())
+            case calls.UnitCollected(account):
+                self._credit_quests(account, "collect")
             case _:
-                assert_never(kind)
+                assert_never(call)
+
+    def _credit_quests(self, account: int, action: str) -> None:
+        activity = Activity(f"quest credit to {action} for account", account)
+        self._run_for(account, activity, lambda mech: self._quests.credit(mech, action))
 
     def _run_for(self, account: int, activity: Activity, rule: Callable[[EntitySnapshot], None]) -> None:
         def run_if_here() -> None:

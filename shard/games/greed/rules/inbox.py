@@ -39,8 +39,8 @@ class GreedMessageRules:
     def is_ready(self, body: GreedBody) -> bool:
         if isinstance(body, Blow) and body.effect == DISBANDING:
             # The one blow that may be meant for land where nobody is.
-            self._core.want_land(body.x, body.y)
-            return self._core.has_land(body.x, body.y, CHUNK_SIDE)
+            self._core.request_chunks(body.x, body.y)
+            return self._core.is_loaded(body.x, body.y, CHUNK_SIDE)
         return True
 
     def is_best_effort(self, body: GreedBody) -> bool:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from core_ext.greed.core import GreedCore
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.entities import Entities
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import pack_place
 from shard.games.greed.content import Content, Trigger, blueprints
@@ -9,7 +10,6 @@ from shard.games.greed.limits import (
     MAX_OPENED_CHESTS,
 )
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.progress import ProgressStore
 from shard.games.greed.rules.text import fill_in

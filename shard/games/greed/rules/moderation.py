@@ -5,12 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from core_ext.greed.core import GreedCore
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Kind, Outcome
 from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.meters import Clock
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.progress import ProgressStore

@@ -55,7 +55,7 @@ class GreedPlayerRules:
 
     def on_spawn(self, account: int, *, is_new: bool) -> None:
         if self._core.position_of(account) is not None:
-            self._attempt("spawn of account", self._core.wake, account)
+            self._attempt("spawn of account", self._core.finish_spawn, account)
             if is_new:
                 self._newcomers.add(account)
 
@@ -99,7 +99,7 @@ class GreedPlayerRules:
         self._newcomers.discard(account)
         self._rankings.update(account)
         if self._core.position_of(account) is not None:
-            self._core.park_army(account)
+            self._core.pack_army(account)
         self._handoff.log_out(account)
 
     def on_leave(self, accounts: Collection[int]) -> None:
@@ -111,14 +111,14 @@ class GreedPlayerRules:
     # Dying
 
     def collect_wrecks(self) -> None:
-        self._wrecked += self._core.take_fallen()
+        self._wrecked += self._core.take_wrecked()
 
     def respawn_wrecks(self) -> None:
         wrecked, self._wrecked = dict.fromkeys(self._wrecked), []
         for account in wrecked:
             if self._core.position_of(account) is None or not self._core.is_wrecked(account):
                 continue
-            if self._core.is_fighting_on(account) or not (
+            if self._core.is_in_last_stand(account) or not (
                 self._attempt("respawn of account", self._respawn, account)
                 or self._attempt(
                     "fallback respawn of account", partial(self._respawn, at_start=True), account

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import unpack_place
 from protocol.greed.notices import QuestLog, Task
@@ -12,7 +13,6 @@ from shard.games.greed.limits import (
     TASK_WORK,
 )
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.meters import WorkMeter
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.progress import Progress, ProgressStore

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome, Verb
 from protocol.greed.notices import Shop, encode_notice
@@ -10,7 +11,7 @@ from shard.games.greed import content
 from shard.games.greed.content import Content, blueprints
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.entities import Entities
 from shard.games.greed.rules.services.meters import Clock, WorkMeter
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.refusal import Refusal

@@ -17,7 +17,7 @@ class GreedTerrain:
 
     def generate(self, chunk_x: int, chunk_y: int) -> None:
         plan = self._land.chunk(chunk_x, chunk_y)
-        self._core.add_land(chunk_x, chunk_y, plan.tiles, plan.heights)
+        self._core.add_chunk(chunk_x, chunk_y, plan.tiles, plan.heights)
         self._core.populate(plan.blueprints(self._content))
 
     def start_for(self, seed: int) -> tuple[int, int]:
@@ -25,7 +25,7 @@ class GreedTerrain:
 
     def place(self, account: int, body: Join | Arrive) -> tuple[int, int] | None:
         if isinstance(body, Arrive):
-            return self._core.put_in(body.x, body.y, body.record, bool(body.on_foot))
+            return self._core.insert_entity(body.x, body.y, body.record, bool(body.on_foot))
         rules = self._content.rules
         starter = rules.starter_base, rules.starter_turret, rules.starter_credits
         return self._core.spawn_mech(body.x, body.y, account, body.name, *starter)

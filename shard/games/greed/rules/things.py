@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import FIELDS, Outcome, Verb, unit_name
 from protocol.greed.notices import Forecast, Inspection, Thing
 from shard.games.greed.content import Content, blueprints
 from shard.games.greed.rules.commands import command
-from shard.games.greed.rules.services.entities import EntitySnapshot
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.refusal import Refusal
 
@@ -27,7 +27,7 @@ def thing_of(described: dict[str, Any]) -> Thing:
 
 def trees_of(api: ScriptApi, holder: int, ids: Collection[int]) -> dict[int, Tree]:
     """Those of the things that are at the top of a hold, by id, each with its cargo and no slot."""
-    return api.trees(holder, ids, _TREE_FIELDS) if ids else {}
+    return api.describe_trees(holder, ids, _TREE_FIELDS) if ids else {}
 
 
 def size_of(trees: Iterable[Tree]) -> int:

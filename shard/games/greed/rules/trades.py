@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import MAX_OFFERED, Outcome, Verb
 from protocol.greed.notices import Offer, Trade, encode_notice
@@ -12,7 +13,7 @@ from shard.games.greed.limits import (
     SOCIAL_RATE,
 )
 from shard.games.greed.rules.commands import command
-from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.entities import Entities
 from shard.games.greed.rules.services.meters import WorkMeter
 from shard.games.greed.rules.services.outbox import Outbox
 from shard.games.greed.rules.services.progress import ProgressStore

@@ -12,7 +12,6 @@ from shard.audit import Findings, check_locations, check_store
 from shard.audit import Problem as Problem
 from shard.games.greed import messages
 from shard.games.greed.content import Content
-from shard.games.greed.cores import new_core
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
@@ -54,7 +53,7 @@ class Audit(Findings):
 
 
 def audit(inventory: WorldReader, plan: WorldPlan, content: Content) -> Audit:
-    return _Auditor(inventory, new_core(plan.size, plan.seed, 1, content)).run()
+    return _Auditor(inventory, GreedCore(plan.size, plan.seed, 1, content)).run()
 
 
 class _Auditor:
@@ -131,9 +130,7 @@ class _Auditor:
                 raise ValueError(MISMATCH)
             body = None if message.newcomer else messages.decode(message.body)
             if isinstance(body, Arrive):
-                self._result.holdings.append(
-                    Holding(place, zone, self._scratch.describe_traveller(body.record))
-                )
+                self._result.holdings.append(Holding(place, zone, self._scratch.describe_record(body.record)))
             elif body is None or isinstance(body, Join):
                 self._newcomers.append((message.account, zone))
         except UNREADABLE as error:

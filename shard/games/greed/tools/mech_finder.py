@@ -9,7 +9,6 @@ from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind
 from shard.games.greed import messages
 from shard.games.greed.content import Content
-from shard.games.greed.cores import new_core
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
@@ -30,7 +29,7 @@ class MechFinder:
             message = None if not body or isinstance(body, Corrupt) else messages.decode(body)
             if (
                 isinstance(message, Arrive)
-                and self._core().describe_traveller(message.record)["account"] == account
+                and self._core().describe_record(message.record)["account"] == account
             ):
                 return message
         return None
@@ -50,7 +49,7 @@ class MechFinder:
                     core.open_zone(index_of(zone), 0, 0)
                     core.replay(index_of(zone), records, 1 << part)
                     if (position := core.position_of(account)) is not None:
-                        return Arrive(x=position[0], y=position[1], record=core.take_out(account))
+                        return Arrive(x=position[0], y=position[1], record=core.extract_player(account))
         return None
 
     def in_world(self, account: int, world: WorldReader) -> Arrive | None:
@@ -70,7 +69,7 @@ class MechFinder:
     def without(self, account: int, arrival: Arrive, ids: Set[int]) -> Arrive | None:
         """The mech less the things that are in the world by now, and less its tags of units that are not."""
         core, (x, y) = self._core(), (arrival.x, arrival.y)
-        mech = core.describe_traveller(arrival.record)
+        mech = core.describe_record(arrival.record)
         if mech["id"] in ids or not core.is_in_world(x // CHUNK_SIDE, y // CHUNK_SIDE):
             return None
         crosses = self._content.bases[self._content.rules.starter_base].crosses
@@ -78,15 +77,17 @@ class MechFinder:
             index for index, tile in enumerate(self._content.tiles.values()) if tile.surface in crosses
         )
         core.open_zone(index_of(zone_at(x, y)), 0, 0)
-        core.add_land(x // CHUNK_SIDE, y // CHUNK_SIDE, bytes([ground]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2))
-        core.put_in(x, y, arrival.record)
+        core.add_chunk(
+            x // CHUNK_SIDE, y // CHUNK_SIDE, bytes([ground]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2)
+        )
+        core.insert_entity(x, y, arrival.record)
         dealings = ScriptApi(core)
         for thing in mech["hold"]:
             if thing.get("kind") == Kind.TAG and thing["id"] not in ids:
                 dealings.forget_unit(account, thing["id"])
             elif thing.get("kind") in (Kind.UNIT, Kind.ITEM) and thing["id"] in ids:
                 dealings.scrap(mech["id"], thing["id"])
-        return Arrive(x=x, y=y, record=core.take_out(account), wakes=True)
+        return Arrive(x=x, y=y, record=core.extract_player(account), wakes=True)
 
     def _core(self) -> GreedCore:
-        return new_core(self._plan.size, self._plan.seed, 1, self._content)
+        return GreedCore(self._plan.size, self._plan.seed, 1, self._content)

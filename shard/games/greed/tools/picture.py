@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from core_ext.engine.engine import ZONE_SIDE
+from protocol.limits import MAX_HEIGHT
 from shard.games.greed.content import Content
-from shard.games.greed.limits import MAX_HEIGHT
 from shard.games.greed.worldgen.geometry import Box, Bytes
 from shard.games.greed.worldgen.land import CacheSpawn, Spawn, UnitSpawn
 from shard.games.greed.worldgen.wild_land import Landmark

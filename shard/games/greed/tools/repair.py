@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from core_ext.engine.engine import MAX_ZONES_ACROSS
+from core_ext.greed.core import GreedCore
 from protocol.greed import NAME, Kind
 from shard.fixes import Fix, RepairContext, body_of, correct_location
 from shard.games.greed import messages
 from shard.games.greed.content.stored import read_content_version, read_stored_content
-from shard.games.greed.cores import new_core
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.startup import read_plan
 from shard.games.greed.tools.audit import ASSETS, audit, is_zone
@@ -51,7 +51,7 @@ class _Repairer:
         self._inventory = WorldReader(case.copy.client, NAME)
         self._plan, self._content = read_plan(case.copy), read_stored_content(case.copy)
         self._audit = audit(self._inventory, self._plan, self._content)
-        self._scratch = new_core(self._plan.size, self._plan.seed, 1, self._content)
+        self._scratch = GreedCore(self._plan.size, self._plan.seed, 1, self._content)
         self._finder = MechFinder(self._plan, self._content)
         self._set_aside = self._inventory.quarantined_as_stored()
         self._ids = {each["id"] for holding in self._audit.holdings for each in holding.contents()}
@@ -111,7 +111,7 @@ class _Repairer:
                     continue
                 if (
                     isinstance(message, Arrive)
-                    and self._scratch.describe_traveller(message.record)["id"] in self._ids
+                    and self._scratch.describe_record(message.record)["id"] in self._ids
                 ):
                     continue
             except UNREADABLE:
@@ -144,7 +144,7 @@ class _Repairer:
             if (arrival := self._finder.without(account, found, self._ids)) is not None:
                 self._ids |= {
                     each["id"]
-                    for each in self._scratch.describe_traveller(arrival.record)["hold"]
+                    for each in self._scratch.describe_record(arrival.record)["hold"]
                     if each.get("kind") != Kind.TAG
                 }
                 location = Location(zone_at(arrival.x, arrival.y), arrival.encode())

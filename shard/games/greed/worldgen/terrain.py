@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from protocol.limits import MAX_HEIGHT
 from shard.games.greed.content import Content
-from shard.games.greed.limits import MAX_HEIGHT
 from shard.games.greed.worldgen.geometry import Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.noise import LEVEL
 from shard.games.greed.worldgen.noise_fields import ChunkFields

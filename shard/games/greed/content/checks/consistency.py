@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from protocol.greed import Effect
+from protocol.greed.effects import Effect
 from shard.games.greed.content.checks.problem import Problem, suggestion
 from shard.games.greed.content.checks.references import finds, references
 from shard.games.greed.content.checks.sites import map_problems, site_problems
 from shard.games.greed.content.checks.story import story_problems
 from shard.games.greed.content.schema import Content
-from shard.games.greed.content.schema.mechanics import EFFECT_RANGES
 from shard.games.greed.limits import MAX_FIXED_RESIDENTS
 
 ROLES_ON_FOOT = ("open_ground", "road", "track", "bridge", "village_ground", "village_street")
@@ -48,17 +47,18 @@ def _ambiguous_finds(content: Content) -> Iterator[Problem]:
 
 
 def _invalid_effects(content: Content) -> Iterator[Problem]:
+    effects = {effect.name.lower(): effect for effect in Effect}
     for key, item in content.items.items():
         for effect, value in item.effects.items():
             where = f"items.{key}.effects.{effect}"
-            if effect not in EFFECT_RANGES:
-                yield Problem(where, f"there is no such effect{suggestion(effect, EFFECT_RANGES)}")
+            if effect not in effects:
+                yield Problem(where, f"there is no such effect{suggestion(effect, effects)}")
                 continue
-            low, high = EFFECT_RANGES[effect]
+            low, high = effects[effect].least, effects[effect].greatest
             if not low <= value <= high:
                 allowed = f"from {low} to {high}" if low < high else str(low)
                 yield Problem(where, f"should be {allowed} (found {value})")
-            acts_once = Effect[effect.upper()] < Effect.SPEED
+            acts_once = not effects[effect].lasts
             if acts_once and item.lasts != "once":
                 yield Problem(where, f"acts once, but the item lasts {item.lasts!r}")
             if not acts_once and item.lasts == "once":

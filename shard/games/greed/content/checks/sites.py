@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from protocol.greed import SWITCH_REACH
 from shard.games.greed.content.checks.problem import Problem
 from shard.games.greed.content.checks.references import marks
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.sites import Mark, Site
-from shard.games.greed.limits import MAX_SITE_SIDE, SWITCH_REACH
+from shard.games.greed.limits import MAX_SITE_SIDE
 
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 LINKED_EFFECTS = ("switch", "door", "teleporter")

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from protocol.greed import Effect
 from shard.games.greed.content.schema.fields import (
     Key,
     Level,
@@ -20,29 +19,6 @@ from shard.games.greed.content.schema.fields import (
 )
 
 Milliseconds = Annotated[int, Field(ge=0, le=600_000)]
-
-_FLAG = (1, 1)
-EFFECT_RANGES: dict[str, tuple[int, int]] = {effect.name.lower(): _FLAG for effect in Effect} | {
-    "repair": (1, 100),
-    "ammunition": (1, 1000),
-    "experience": (1, 1_000_000),
-    "damage": (1, 10_000),
-    "capture": (1, 100),
-    "moves": (1, 5),
-    "speed": (-90, 100),
-    "strength": (-90, 200),
-    "armour": (-200, 90),
-    "range": (1, 3),
-    "vision": (-7, 4),
-    "regeneration": (-20, 20),
-    "climb": (1, 7),
-    "leech": (1, 100),
-    "thorns": (1, 100),
-    "splash": (1, 100),
-    "learning": (1, 200),
-    "deployments": (1, 3),
-    "reach": (1, 6),
-}
 
 
 class Rules(Model):

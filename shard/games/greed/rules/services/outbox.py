@@ -32,7 +32,7 @@ class Outbox:
         """One that is encoded already is never forwarded."""
         encoded = notice if isinstance(notice, bytes) else encode_notice(notice)
         self._work.units += len(encoded) // SENT_BYTES_PER_UNIT
-        if self._api.tell(account, encoded):
+        if self._api.send_notice(account, encoded):
             sent = self._sent_this_tick.setdefault(account, [])
             sent.append(notice)
             self._undo.on_rollback(sent.pop)

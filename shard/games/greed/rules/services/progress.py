@@ -7,13 +7,14 @@ from functools import lru_cache
 import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.names import key_of_name
 from shard.games.greed.content import Content
 from shard.games.greed.limits import (
     NOTES_BYTES_PER_UNIT,
 )
-from shard.games.greed.rules.services.entities import Entities, EntitySnapshot
+from shard.games.greed.rules.services.entities import Entities
 from shard.games.greed.rules.services.meters import WorkMeter
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput

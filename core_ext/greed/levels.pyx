@@ -2,30 +2,19 @@
 
 from core_ext.engine.entities cimport set_field
 from core_ext.engine.interest cimport announce_event
-from core_ext.greed.pieces cimport change, fields_of, stands
 from core_ext.greed.state cimport Rank
-from core_ext.greed.units cimport boost, changed_by, is_mech, level_in, level_percent
-from core_ext.greed.wire cimport (
-    EFFECT_DEPLOYMENTS,
-    EFFECT_LEARNING,
-    EFFECT_REACH,
-    EVENT_LEVELLED,
-    FIELD_ARMY_CAP,
-    FIELD_BASE,
-    FIELD_DEPLOYMENTS,
-    FIELD_HP,
-    FIELD_ITEM,
-    FIELD_LEVEL,
-    FIELD_MAX_HP,
-    FIELD_POWERUP,
-    FIELD_REACH,
-    FIELD_SHOTS,
-    FIELD_SLOTS,
-    FIELD_TURRET,
-    FIELD_XP,
-    KIND_ITEM,
+from core_ext.greed.units cimport (
+    changed_by,
+    effect_of,
+    fields_of,
+    is_entity,
+    is_mech,
+    level_in,
+    level_percent,
+    set_unit_field,
 )
-from core_ext.wire cimport FIELD_KIND
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef int64_t max_hp_of(Game* game, int64_t* fields) noexcept nogil:
@@ -44,7 +33,7 @@ cdef int64_t price_of(Game* game, int64_t* fields) noexcept nogil:
     )
 
 
-cdef void outfit(Game* game, int64_t* fields) noexcept nogil:
+cdef void init_stats(Game* game, int64_t* fields) noexcept nogil:
     """Fill in what a new unit has at its level."""
     fields[FIELD_LEVEL] = level_in(game, fields)
     fields[FIELD_XP] = game.catalog.ranks[fields[FIELD_LEVEL]].xp
@@ -58,38 +47,39 @@ cdef void refresh_limits(Game* game, Entity* mech) noexcept nogil:
         return
     cdef Rank* rank = &game.catalog.ranks[level_in(game, mech.fields)]
     set_field(game.world, mech, FIELD_SLOTS, rank.slots)
-    set_field(game.world, mech, FIELD_DEPLOYMENTS, rank.deployments + boost(game, mech, EFFECT_DEPLOYMENTS))
-    set_field(game.world, mech, FIELD_REACH, rank.reach + boost(game, mech, EFFECT_REACH))
+    cdef int deployments = rank.deployments + effect_of(game, mech, EFFECT_DEPLOYMENTS)
+    set_field(game.world, mech, FIELD_DEPLOYMENTS, deployments)
+    set_field(game.world, mech, FIELD_REACH, rank.reach + effect_of(game, mech, EFFECT_REACH))
     set_field(game.world, mech, FIELD_ARMY_CAP, rank.army_cap)
 
 
-cdef int64_t heal(Game* game, Piece piece, int64_t hp) noexcept nogil:
+cdef int64_t heal(Game* game, UnitRef ref, int64_t hp) noexcept nogil:
     """Returns the HP restored."""
-    cdef int64_t* fields = fields_of(piece)
+    cdef int64_t* fields = fields_of(ref)
     hp = max(0, min(hp, fields[FIELD_MAX_HP] - fields[FIELD_HP]))
-    change(game, piece, FIELD_HP, fields[FIELD_HP] + hp)
+    set_unit_field(game, ref, FIELD_HP, fields[FIELD_HP] + hp)
     return hp
 
 
-cdef void raise_level(Game* game, Piece piece, int level) noexcept nogil:
-    cdef int64_t* fields = fields_of(piece)
+cdef void raise_level(Game* game, UnitRef ref, int level) noexcept nogil:
+    cdef int64_t* fields = fields_of(ref)
     if level <= fields[FIELD_LEVEL]:
         return
-    change(game, piece, FIELD_LEVEL, level)
-    change(game, piece, FIELD_MAX_HP, max_hp_of(game, fields))
-    if stands(piece):
-        refresh_limits(game, piece.holder)
-        announce_event(game.world, EVENT_LEVELLED, piece.holder.id, piece.holder, level)
+    set_unit_field(game, ref, FIELD_LEVEL, level)
+    set_unit_field(game, ref, FIELD_MAX_HP, max_hp_of(game, fields))
+    if is_entity(ref):
+        refresh_limits(game, ref.holder)
+        announce_event(game.world, EVENT_LEVELLED, ref.holder.id, ref.holder, level)
 
 
-cdef void gain_xp(Game* game, Piece piece, int64_t xp) noexcept nogil:
-    cdef int64_t* fields = fields_of(piece)
+cdef void gain_xp(Game* game, UnitRef ref, int64_t xp) noexcept nogil:
+    cdef int64_t* fields = fields_of(ref)
     cdef int64_t max_hp = fields[FIELD_MAX_HP]
     cdef int level = level_in(game, fields)
     xp = changed_by(xp, game.catalog.items[fields[FIELD_POWERUP]].effects[EFFECT_LEARNING])
-    change(game, piece, FIELD_XP, min(fields[FIELD_XP] + xp, 1LL << 53))
+    set_unit_field(game, ref, FIELD_XP, min(fields[FIELD_XP] + xp, 1LL << 53))
     while level < game.catalog.rules.max_level and fields[FIELD_XP] >= game.catalog.ranks[level + 1].xp:
         level += 1
-    raise_level(game, piece, level)
+    raise_level(game, ref, level)
     if fields[FIELD_HP]:
-        heal(game, piece, fields[FIELD_MAX_HP] - max_hp)
+        heal(game, ref, fields[FIELD_MAX_HP] - max_hp)

@@ -1,26 +1,27 @@
-"""Takes land out of memory."""
+"""Evicts idle chunks, and frees zones and the world."""
 
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
 from core_ext.buffers cimport release
-from core_ext.engine.entities cimport recycle, settle, uninstall
+from core_ext.engine.entities cimport clear_dirty, recycle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
+from core_ext.engine.limits cimport ZONE_CHUNKS, ZONES_ACROSS
 from core_ext.engine.pool cimport free_pool
-from core_ext.engine.state cimport ZONE_CHUNKS, ZONES_ACROSS, Entity, Viewer, bit, entity_in
+from core_ext.engine.state cimport Entity, Viewer, bit, entity_in
 from core_ext.engine.viewers cimport drop_viewer
-from core_ext.wire cimport MAX_LINKS
+from core_ext.wire cimport *
 
 
 cdef void unload(World* world, Chunk* chunk) noexcept nogil:
     cdef Entity* entity
-    while chunk.spot_count:
-        entity = entity_in(world, chunk.spots[chunk.spot_count - 1].slot)
+    while chunk.entry_count:
+        entity = entity_in(world, chunk.entries[chunk.entry_count - 1].slot)
         uninstall(world, entity)
-        # A touched one is recycled when the tick settles.
-        if not entity.touched:
+        # A dirty one is recycled at the end of the tick.
+        if not entity.dirty:
             recycle(world, entity)
-    world.tally.chunks[chunk.zone.ghost] -= 1
+    world.stats.chunks[chunk.zone.ghost] -= 1
     free_chunk(world, chunk)
 
 
@@ -65,7 +66,7 @@ cdef void free_world(World* world) noexcept nogil:
         if viewer.entity != NULL:
             drop_viewer(world, viewer)
         free(viewer)
-    settle(world)
+    clear_dirty(world)
     for index in range(ZONES_ACROSS * ZONES_ACROSS):
         if world.zones[index] != NULL:
             free_zone(world, world.zones[index])
@@ -74,7 +75,7 @@ cdef void free_world(World* world) noexcept nogil:
         release(&world.outboxes[index].results)
         release(&world.outboxes[index].others)
     release(&world.changed_zones)
-    release(&world.wanted_land)
+    release(&world.chunk_requests)
     release(&world.lingering)
     release(&world.owing)
     release(&world.large_records)
@@ -86,20 +87,20 @@ cdef void free_world(World* world) noexcept nogil:
     release(&world.undo.sizes)
     release(&world.undo.outputs)
     release(&world.undo.new_chunks)
-    free(world.read_hold.things)
+    free(world.read_inventory.things)
     free(world.zones)
     free(world.pages)
     free(world.unused.items)
-    free(world.touched.items)
+    free(world.dirty.items)
     free(world.by_id.slots)
     free(world.by_account.slots)
     free(world.by_route.slots)
     free(world.viewers.items)
     free(world.unused_viewers.items)
     release(&world.waiting)
-    free(world.promises)
+    free(world.deadlines)
     free(world.due.items)
-    free(world.commanding.items)
+    free(world.with_commands.items)
     free(world.nearby.items)
-    free(world.glimpses)
+    free(world.view_cache)
     free(world)

@@ -1,4 +1,4 @@
-"""Which units take time from a turn. All others sleep.
+"""Which units a turn activates, by giving them its time. All others sleep.
 
 A deployed unit takes it from its owner. A hostile unit takes it from the players whose army it sees or
 who has just hit it, and if there are none, from any player in view.
@@ -7,20 +7,13 @@ who has just hit it, and if there are none, from any player in view.
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.entities cimport append, find, set_field, sort_from
-from core_ext.engine.scans cimport scan
-from core_ext.engine.schedule cimport now, take_time
-from core_ext.engine.state cimport EntityList, Spot, SpotList, World, entity_in, fetch_entity
+from core_ext.engine.grid cimport scan
+from core_ext.engine.schedule cimport grant_time, now
+from core_ext.engine.state cimport EntityList, GridEntry, GridEntryList, World, entity_in, prefetch_entity
 from core_ext.greed.targets cimport enemy_kinds, is_enemy
 from core_ext.greed.units cimport army_of, distance_between, move_cost, steps_between, vision_of
-from core_ext.greed.wire cimport (
-    FIELD_GRUDGE_LEFT,
-    FIELD_PROVOKER,
-    FIELD_PURSUIT_LEFT,
-    KIND_ALLY,
-    KIND_HOSTILE,
-    KIND_MECH,
-)
-from core_ext.wire cimport VIEW_RADIUS
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
 
 
 cdef inline void count_down(Game* game, Entity* unit, int timer, int64_t elapsed) noexcept nogil:
@@ -28,10 +21,10 @@ cdef inline void count_down(Game* game, Entity* unit, int timer, int64_t elapsed
         set_field(game.world, unit, timer, max(0, unit.fields[timer] - elapsed))
 
 
-cdef void rouse(Game* game, Entity* unit, Entity* mech, EntityList* awake) noexcept nogil:
-    cdef int64_t gain = take_time(unit, mech)
+cdef void activate(Game* game, Entity* unit, Entity* mech, EntityList* active) noexcept nogil:
+    cdef int64_t gain = grant_time(unit, mech)
     if gain and not unit.time.gained:
-        append(awake, unit)
+        append(active, unit)
     unit.time.gained += gain
     count_down(game, unit, FIELD_PURSUIT_LEFT, gain)
     count_down(game, unit, FIELD_GRUDGE_LEFT, gain)
@@ -45,10 +38,10 @@ cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil
     if other == mech:
         return True
     cdef bint engaged = other != NULL and distance_between(unit, other) <= VIEW_RADIUS
-    cdef Spot* spot
+    cdef GridEntry* entry
     scan(game.world, unit.x, unit.y, vision, enemy_kinds(game, unit), &game.in_sight)
-    for spot in game.in_sight.items[:game.in_sight.count]:
-        other = entity_in(game.world, spot.slot)
+    for entry in game.in_sight.items[:game.in_sight.count]:
+        other = entity_in(game.world, entry.slot)
         if steps_between(unit, other) <= vision and is_enemy(game, unit, other, False):
             if army_of(other) == <uint64_t>mech.id:
                 return True
@@ -56,56 +49,56 @@ cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil
     return not engaged and distance_between(unit, mech) <= VIEW_RADIUS
 
 
-cdef void forgo_owed_turns(Game* game, Entity* unit) noexcept nogil:
+cdef void skip_owed_turns(Game* game, Entity* unit) noexcept nogil:
     """A unit that walks in has had its time, on the other side, from the turns that ghosts still owe here."""
-    cdef Spot* spot
+    cdef GridEntry* entry
     cdef Entity* mech
     cdef int64_t end
     scan(game.world, unit.x, unit.y, game.catalog.rules.ally_wake_radius, 1U << KIND_MECH, &game.in_reach)
-    for spot in game.in_reach.items[:game.in_reach.count]:
-        mech = entity_in(game.world, spot.slot)
+    for entry in game.in_reach.items[:game.in_reach.count]:
+        mech = entity_in(game.world, entry.slot)
         if mech.ghost and mech.time.owed_turns:
             end = max(now(game.world), mech.time.turn_end) + mech.time.owed_turns * move_cost(game, mech)
             unit.time.given_until = max(unit.time.given_until, end)
 
 
-cdef inline void fetch_all(World* world, SpotList* found) noexcept nogil:
-    cdef Spot* spot
-    for spot in found.items[:found.count]:
-        fetch_entity(entity_in(world, spot.slot))
+cdef inline void prefetch_all(World* world, GridEntryList* found) noexcept nogil:
+    cdef GridEntry* entry
+    for entry in found.items[:found.count]:
+        prefetch_entity(entity_in(world, entry.slot))
 
 
-cdef int rouse_army(Game* game, Entity* mech, Entity* giver) noexcept nogil:
+cdef int activate_army(Game* game, Entity* mech, Entity* giver) noexcept nogil:
     """Give a mech's units the current turn of `giver`. Returns how far off a hostile unit could see them."""
     cdef int reach = VIEW_RADIUS, earlier = game.allies.count
-    cdef Spot* spot
+    cdef GridEntry* entry
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, game.catalog.rules.ally_wake_radius, 1U << KIND_ALLY, &game.in_reach)
-    fetch_all(game.world, &game.in_reach)
-    for spot in game.in_reach.items[:game.in_reach.count]:
-        unit = entity_in(game.world, spot.slot)
+    prefetch_all(game.world, &game.in_reach)
+    for entry in game.in_reach.items[:game.in_reach.count]:
+        unit = entity_in(game.world, entry.slot)
         if army_of(unit) == mech.id:
             if not unit.ghost:
-                rouse(game, unit, giver, &game.allies)
+                activate(game, unit, giver, &game.allies)
             reach = max(reach, distance_between(unit, mech) + game.catalog.longest_vision)
     sort_from(&game.allies, earlier)
     return reach
 
 
 cdef void give_time(Game* game, Entity* mech) noexcept nogil:
-    """Add the mech's current turn to the units that it wakes, and list them in `allies` and `hostiles`.
+    """Add the mech's current turn to the units that it activates, and list them in `allies` and `hostiles`.
 
     They act in the order of those lists, so the units of one fight find its land in the cache.
     """
-    cdef int reach = rouse_army(game, mech, mech), earlier = game.hostiles.count
-    cdef Spot* spot
+    cdef int reach = activate_army(game, mech, mech), earlier = game.hostiles.count
+    cdef GridEntry* entry
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
-    fetch_all(game.world, &game.in_reach)
-    for spot in game.in_reach.items[:game.in_reach.count]:
-        unit = entity_in(game.world, spot.slot)
+    prefetch_all(game.world, &game.in_reach)
+    for entry in game.in_reach.items[:game.in_reach.count]:
+        unit = entity_in(game.world, entry.slot)
         if unit.ghost or unit.time.given_until >= mech.time.turn_end:
             continue
         if takes_time_from(game, unit, mech):
-            rouse(game, unit, mech, &game.hostiles)
+            activate(game, unit, mech, &game.hostiles)
     sort_from(&game.hostiles, earlier)

@@ -1,0 +1,6 @@
+from core_ext.engine.state cimport Entity
+from core_ext.greed.state cimport Blow, Game
+
+cdef Blow use_up(Game* game, Entity* mech, int index) noexcept nogil
+cdef int check_item(Game* game, Entity* mech, int index, Entity* unit) noexcept nogil
+cdef void use_on(Game* game, Entity* mech, int index, Entity* unit) noexcept nogil

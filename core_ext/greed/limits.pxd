@@ -1,0 +1,13 @@
+# The limits that only GREED's core knows. Those that clients or content share are in protocol/greed/.
+
+from core_ext.engine.limits cimport CHUNK_SIZE
+
+cdef enum:
+    # A search stays within the land that is sure to be loaded around a player.
+    SEARCH_RADIUS = CHUNK_SIZE
+    SEARCH_SIDE = 2 * SEARCH_RADIUS + 1
+    SEARCH_TILES = SEARCH_SIDE * SEARCH_SIDE
+    # Attackers that a unit keeps count of. Further ones are added to their army's entry, if it has one.
+    MAX_SHARES = 256
+    # An ambush adds nobody where this many hostile units are in view.
+    AMBUSH_CROWD = 40

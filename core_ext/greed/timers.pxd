@@ -1,0 +1,3 @@
+from core_ext.greed.state cimport Game
+
+cdef void run_timers(Game* game) noexcept nogil

@@ -1,0 +1,78 @@
+"""What real time does to loaded land: claims, shields and duels expire, and spawners run."""
+
+from libc.stdint cimport INT64_MAX, int64_t, uint16_t
+
+from core_ext.engine.activities cimport end_activity, may_run
+from core_ext.engine.entities cimport append, set_field, sort_by_id
+from core_ext.engine.limits cimport ZONE_CHUNKS
+from core_ext.engine.state cimport Chunk, Entity, World, Zone, end_of_kind, entity_in
+from core_ext.greed.damage cimport end_duel
+from core_ext.greed.piles cimport end_claim
+from core_ext.greed.respawn cimport run_spawner
+from core_ext.greed.state cimport Rules
+from core_ext.greed.units cimport has_passed
+from core_ext.greed.wire cimport *
+from core_ext.wire cimport *
+
+cdef enum:
+    # Each chunk is checked once in this many ticks.
+    SWEEP_TICKS = 16
+
+
+cdef inline bint has_timers(Entity* entity) noexcept nogil:
+    cdef int64_t* fields = entity.fields
+    return fields[FIELD_KIND] == KIND_NEST or (
+        fields[FIELD_OWNER] | fields[FIELD_SHIELD_UNTIL] | fields[FIELD_RIVAL] != 0
+    )
+
+
+cdef void run_entity_timers(Game* game, Entity* entity) noexcept nogil:
+    cdef Rules* rules = &game.catalog.rules
+    cdef int64_t* fields = entity.fields
+    if fields[FIELD_KIND] == KIND_NEST:
+        run_spawner(game, entity)
+    elif fields[FIELD_KIND] == KIND_LOOT:
+        if fields[FIELD_OWNER] and has_passed(game, fields[FIELD_STAMP], rules.reserved_s):
+            end_claim(game, entity)
+    else:
+        if fields[FIELD_SHIELD_UNTIL] and has_passed(game, fields[FIELD_SHIELD_UNTIL], rules.shield_s):
+            set_field(game.world, entity, FIELD_SHIELD_UNTIL, 0)
+        if fields[FIELD_RIVAL] and has_passed(game, fields[FIELD_STAMP], rules.duel_s):
+            end_duel(game, entity)
+
+
+cdef void list_timed(Game* game, Chunk* chunk, int kind) noexcept nogil:
+    cdef Entity* entity
+    cdef int index
+    for index in range(chunk.starts[kind], end_of_kind(chunk, kind)):
+        entity = entity_in(game.world, chunk.entries[index].slot)
+        if not entity.ghost and has_timers(entity):
+            append(&game.affected, entity)
+
+
+cdef void run_chunk_timers(Game* game, Chunk* chunk) noexcept nogil:
+    cdef Entity* entity
+    game.affected.count = 0
+    list_timed(game, chunk, KIND_MECH)
+    list_timed(game, chunk, KIND_LOOT)
+    if chunk.kinds >> KIND_NEST & 1 and not chunk.timers_checked_s <= game.world.now_s < chunk.next_timer_s:
+        chunk.timers_checked_s, chunk.next_timer_s = game.world.now_s, INT64_MAX
+        list_timed(game, chunk, KIND_NEST)
+    sort_by_id(&game.affected)
+    for entity in game.affected.items[:game.affected.count]:
+        if may_run(game.world, "timers of entity", entity.id, entity.fields[FIELD_KIND]):
+            run_entity_timers(game, entity)
+    end_activity()
+
+
+cdef void run_timers(Game* game) noexcept nogil:
+    cdef World* world = game.world
+    cdef Zone* zone
+    cdef size_t index
+    cdef int turn, part
+    for index in range(world.own_zones.size // sizeof(uint16_t)):
+        zone = world.zones[(<uint16_t*>world.own_zones.data)[index]]
+        for turn in range(ZONE_CHUNKS // SWEEP_TICKS):
+            part = turn * SWEEP_TICKS + world.tick % SWEEP_TICKS
+            if zone.chunks[part] != NULL:
+                run_chunk_timers(game, zone.chunks[part])

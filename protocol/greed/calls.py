@@ -1,0 +1,52 @@
+"""What the core hands to the rules in Python, each for one account. None is stored or sent.
+
+For `UnitLost`, say, the build gives the core `call_unit_lost(&game.calls, account, unit_id)`.
+A member that is named after a field with a table, as `enemy` is, reaches Python as the row's key.
+"""
+
+from typing import NamedTuple
+
+
+class CommandPending(NamedTuple):
+    """A scripted command is at the head of the player's queue."""
+
+    account: int
+
+
+class TriggerBumped(NamedTuple):
+    account: int
+    trigger_id: int
+    direction: int
+
+
+class ActionDone(NamedTuple):
+    """A command of the core's that a quest may ask for."""
+
+    account: int
+    verb: int
+
+
+class UnitCollected(NamedTuple):
+    account: int
+
+
+class XpEarned(NamedTuple):
+    account: int
+    xp: int
+    unit_id: int
+    unit_xp: int
+    enemy: str | None
+
+
+class UnitLost(NamedTuple):
+    """One whose mech is on another shard."""
+
+    account: int
+    unit_id: int
+
+
+class HomingUsed(NamedTuple):
+    account: int
+
+
+Call = CommandPending | TriggerBumped | ActionDone | UnitCollected | XpEarned | UnitLost | HomingUsed
