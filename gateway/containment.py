@@ -13,17 +13,21 @@ from store.errors import Refused, Unavailable
 log = logging.getLogger(__name__)
 
 
-class Fallible(Protocol):
+class ErrorBoundary(Protocol):
+    """What an exception ends, in place of the process."""
+
     def fail(self) -> None:
         """Give up, after an exception has left its state in doubt."""
 
 
-F = TypeVar("F", bound=Fallible)
+F = TypeVar("F", bound=ErrorBoundary)
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def run_for(owner: Fallible, action: Callable[P, object], *arguments: P.args, **keywords: P.kwargs) -> None:
+def run_contained(
+    owner: ErrorBoundary, action: Callable[P, object], *arguments: P.args, **keywords: P.kwargs
+) -> None:
     try:
         action(*arguments, **keywords)
     except Exception:
@@ -36,23 +40,25 @@ def contained(method: Callable[Concatenate[F, P], None]) -> Callable[Concatenate
 
     @wraps(method)
     def run(self: F, /, *arguments: P.args, **keywords: P.kwargs) -> None:
-        run_for(self, method, self, *arguments, **keywords)
+        run_contained(self, method, self, *arguments, **keywords)
 
     return run
 
 
-def ask_for(
-    owner: Fallible,
+def call_contained(
+    owner: ErrorBoundary,
     store: StoreClient,
     request: Request[T],
     on_result: Callable[[T | Refused], None],
     should_retry: Callable[[Unavailable], bool],
 ) -> None:
-    """As `Store.ask`, but the reading of the reply is contained too."""
+    """As `StoreClient.call`, but the reading of the reply is contained too."""
 
     def read(reply: Any) -> None:
         on_result(reply if isinstance(reply, Refused) else request.convert(reply))
 
     store.call(
-        replace(request, convert=lambda reply: reply), lambda reply: run_for(owner, read, reply), should_retry
+        replace(request, convert=lambda reply: reply),
+        lambda reply: run_contained(owner, read, reply),
+        should_retry,
     )

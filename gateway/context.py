@@ -1,6 +1,6 @@
 """What all the sessions of a gateway share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from core_ext.relay.relay import Relay
@@ -23,6 +23,7 @@ class GatewayContext:
     metrics: GatewayMetrics
     random_bytes: Callable[[int], bytes]
     link_to: Callable[[Destination], ShardLink]
+    games: Container[str]
     delivery: Delivery
     limits: LoginLimits
     logins: LoginQueue

@@ -1,10 +1,10 @@
 """The gateway: sessions on one side, links to shards on the other, and the relay between them.
 
-Clients are read when a shard is about to step, and otherwise on a slow timer. The machine is handed its
+Clients are read when a shard is about to step, and otherwise on a slow timer. The state machine is handed its
 clock, store, relay, and ways to dial and to hash, and does no I/O of its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Protocol, TypeVar
 
 from core_ext.relay.connections import RelayEvent
@@ -50,6 +50,7 @@ class Gateway:
         clock: Clock,
         store: StoreClient,
         dial: Dial,
+        games: Container[str],
         delivery: Delivery,
         random_bytes: Callable[[int], bytes],
         metrics: GatewayMetrics,
@@ -60,17 +61,18 @@ class Gateway:
         self._relay = relay
         self._clock = clock
         self._dial = dial
-        self._around = GatewayContext(
+        self._context = GatewayContext(
             relay,
             clock,
             store,
             metrics,
             random_bytes,
             self._link_to,
+            games,
             delivery,
             limits,
             LoginQueue(clock, metrics.login_queue),
-            HashQueue(offload or self._work_in_place),
+            HashQueue(offload or self._run_inline),
         )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}
@@ -86,11 +88,11 @@ class Gateway:
         """
         self._relay.set_time(int(self._clock.now_ms()))
         slot = add_to_relay()
-        self._sessions[slot] = Session(self._around, slot, address)
+        self._sessions[slot] = Session(self._context, slot, address)
         return slot
 
     def stop(self) -> None:
-        self._around.logins.close()
+        self._context.logins.close()
         for session in self._sessions.values():
             session.refuse(errors.STOPPING)
         for shard in list(self._links.values()):
@@ -112,8 +114,8 @@ class Gateway:
         self._relay.set_time(int(self._clock.now_ms()))
         self._relay.sweep()
         self._handle_events()
-        self._around.metrics.players.set(sum(shard.players for shard in self._links.values()))
-        self._around.logins.review(is_late=any(shard.is_late for shard in self._links.values()))
+        self._context.metrics.players.set(sum(shard.players for shard in self._links.values()))
+        self._context.logins.review(is_late=any(shard.is_late for shard in self._links.values()))
         self._clock.after(SWEEP_MS, self._sweep)
 
     def _check_links(self) -> None:
@@ -124,34 +126,34 @@ class Gateway:
 
     def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
         # A frozen shard keeps its sockets open, and one that is only slow must not lose its players.
-        def on_result(answer: Refused | None) -> None:
-            if isinstance(answer, Refused):
+        def on_result(result: Refused | None) -> None:
+            if isinstance(result, Refused):
                 shard.close()
 
-        self._around.store.call(ownership.check_fence(fence), on_result, lambda _: False)
+        self._context.store.call(ownership.check_fence(fence), on_result, lambda _: False)
 
     def _read_evictions(self, after: Evictions) -> None:
-        def on_result(news: Evictions | Refused) -> None:
-            assert not isinstance(news, Refused)
-            if news.accounts:
+        def on_result(evictions: Evictions | Refused) -> None:
+            assert not isinstance(evictions, Refused)
+            if evictions.accounts:
                 for session in self._sessions.values():
-                    if news.has_gap or session.account in news.accounts:
+                    if evictions.has_gap or session.account in evictions.accounts:
                         session.check_login()
-            self._clock.after(EVICTION_CHECK_MS, lambda: self._read_evictions(news))
+            self._clock.after(EVICTION_CHECK_MS, lambda: self._read_evictions(evictions))
 
-        self._around.store.call(logins.read_evictions(after), on_result)
+        self._context.store.call(logins.read_evictions(after), on_result)
 
-    def _work_in_place(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
-        self._clock.after(0, lambda: then(work()))
+    def _run_inline(self, work: Callable[[], T], callback: Callable[[T | None], None]) -> None:
+        self._clock.after(0, lambda: callback(work()))
 
     def _handle_events(self) -> None:
         for event, slot, payload in self._relay.take_events():
             session = self._sessions[slot]
             match event:
                 case RelayEvent.HELLO:
-                    session.greet(payload)
+                    session.handle_hello(payload)
                 case RelayEvent.ACCOUNT:
-                    session.manage_account(payload)
+                    session.handle_account_request(payload)
                 case RelayEvent.BYE:
                     session.quit()
                 case RelayEvent.FELL_BEHIND:
@@ -159,7 +161,7 @@ class Gateway:
                 case RelayEvent.CAUGHT_UP:
                     session.caught_up()
                 case RelayEvent.GONE:
-                    self._sessions.pop(slot).gone()
+                    self._sessions.pop(slot).disconnected()
                     self._relay.forget(slot)
                 case _:
                     session.refuse(errors.FOR_RELAY_EVENT[event])
@@ -172,9 +174,9 @@ class Gateway:
                 next(number for number in range(link.MAX_LINKS) if number not in taken),
                 relay=self._relay,
                 clock=self._clock,
-                metrics=self._around.metrics,
+                metrics=self._context.metrics,
                 secret=destination.link_secret,
-                nonce=self._around.random_bytes(link.NONCE_BYTES),
+                nonce=self._context.random_bytes(link.NONCE_BYTES),
                 read_clients=self._read_clients,
                 on_lost=lambda: self._forget_link(fence),
             )

@@ -18,14 +18,14 @@ from store.client.clock import Clock
 log = logging.getLogger(__name__)
 
 # A shard speaks at least once a second, also while it is paused.
-SILENCE_NOTICE_MS = 1500
-SILENCE_LIMIT_MS = 10_000
+SILENCE_WARNING_MS = 1500
+SILENCE_TIMEOUT_MS = 10_000
 SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
 CLOCK_SAMPLES = 100
 RECENT_TICKS = 10
 
 
-class Client(Protocol):
+class AttachedSession(Protocol):
     """What a link needs of a session."""
 
     def attached(self, catalog: bytes) -> None: ...
@@ -34,7 +34,7 @@ class Client(Protocol):
 
     def link_lost(self) -> None: ...
 
-    def tell(self, status: Status) -> None: ...
+    def send_status(self, status: Status) -> None: ...
 
 
 class ShardLink:
@@ -60,14 +60,14 @@ class ShardLink:
         self._on_lost = on_lost
         self._splitter = FrameSplitter(MAX_LINK_FRAME_BYTES)
         self._wire: Wire | None = None
-        self._trusted = self._lost = False
+        self._authenticated = self._lost = False
         self._unsent = bytearray()
-        self._clients: dict[int, Client] = {}
+        self._sessions: dict[int, AttachedSession] = {}
         self._attached: set[int] = set()
         self._catalog = b""
         self._tick_ms = 0
         self._status = Status(paused=False)
-        self._heard_ms = clock.now_ms()
+        self._last_received_ms = clock.now_ms()
         # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
         self._clock_differences: deque[float] = deque(maxlen=CLOCK_SAMPLES)
         self._recently_late: deque[bool] = deque(maxlen=RECENT_TICKS)
@@ -80,13 +80,15 @@ class ShardLink:
     def players(self) -> int:
         return len(self._attached)
 
-    def attach(self, client: Client, route: int, account: int, attachment: int, strict: bool) -> None:
-        self._clients[route] = client
+    def attach(
+        self, session: AttachedSession, route: int, account: int, attachment: int, strict: bool
+    ) -> None:
+        self._sessions[route] = session
         self._unsent += link.numbers_frame(ToShard.ATTACH, route, account, attachment, strict)
         if self._status.paused:
-            client.tell(self._status)
+            session.send_status(self._status)
 
-    def ask_to_log_out(self, route: int) -> None:
+    def log_out(self, route: int) -> None:
         self._unsent += link.numbers_frame(ToShard.DETACH, route, True)
 
     def detach(self, route: int) -> None:
@@ -96,7 +98,7 @@ class ShardLink:
     def flush(self, ending: bytes = b"") -> None:
         """Send what has piled up, in one write."""
         commands = self._relay.take_commands(self.number)
-        if self._wire is None or not self._trusted:
+        if self._wire is None or not self._authenticated:
             return
         data = (frame(ToShard.COMMANDS, commands) if commands else b"") + self._unsent + ending
         self._unsent.clear()
@@ -105,10 +107,10 @@ class ShardLink:
 
     def check_silence(self) -> bool:
         """Returns whether the shard has been quiet for so long that it may have been replaced."""
-        silent_ms = self._clock.now_ms() - self._heard_ms
-        if silent_ms > SILENCE_LIMIT_MS:
+        silent_ms = self._clock.now_ms() - self._last_received_ms
+        if silent_ms > SILENCE_TIMEOUT_MS:
             self.close()
-        elif silent_ms > SILENCE_NOTICE_MS:
+        elif silent_ms > SILENCE_WARNING_MS:
             self._set_status(SILENT)
         return self._status is SILENT and not self._lost
 
@@ -131,28 +133,28 @@ class ShardLink:
         self._lost = True
         self._relay.take_commands(self.number)
         self._on_lost()
-        for route in list(self._clients):
-            if client := self._remove(route):
-                client.link_lost()
+        for route in list(self._sessions):
+            if session := self._remove(route):
+                session.link_lost()
 
     def data_received(self, data: bytes) -> None:
-        self._heard_ms = self._clock.now_ms()
-        self._relay.set_time(int(self._heard_ms))
+        self._last_received_ms = self._clock.now_ms()
+        self._relay.set_time(int(self._last_received_ms))
         if self._status is SILENT:
             self._set_status(Status(paused=False))
         try:
             for kind, payload in self._splitter.feed(data):
                 if self._lost:
                     return
-                if self._trusted:
+                if self._authenticated:
                     self._handle(kind, payload)
                 else:
-                    self._greet(kind, payload)
+                    self._handshake(kind, payload)
         except ProtocolError as error:
             log.warning("closed a link: %s", error)
             self.close()
 
-    def _greet(self, kind: int, payload: bytes) -> None:
+    def _handshake(self, kind: int, payload: bytes) -> None:
         if kind == ToGateway.CHALLENGE and self._wire is not None:
             proof = link.proof(self._secret, b"gateway", payload)
             link.send(
@@ -165,27 +167,27 @@ class ShardLink:
             raise ProtocolError("the shard does not know this world's secret")
         self._tick_ms = take("tick_ms", int)
         self._catalog = frame(ServerFrame.CATALOG, take("catalog", bytes))
-        self._trusted = True
+        self._authenticated = True
         self.flush()
 
     def _handle(self, kind: int, payload: bytes) -> None:
         match kind:
             case ToGateway.GATHER:
                 tick, shard_clock_us = link.read_numbers(payload, 2)
-                self._clock_differences.append(self._heard_ms - shard_clock_us / 1000)
+                self._clock_differences.append(self._last_received_ms - shard_clock_us / 1000)
                 self._read_clients()
                 self.flush(link.numbers_frame(ToShard.GATHERED, tick))
             case ToGateway.FRAMES:
                 self._deliver(Reader(payload))
             case ToGateway.ATTACHED:
                 (route,) = link.read_numbers(payload, 1)
-                if route in self._clients:
+                if route in self._sessions:
                     self._attached.add(route)
-                    self._clients[route].attached(self._catalog)
+                    self._sessions[route].attached(self._catalog)
             case ToGateway.DETACHED:
                 route, reason = link.read_numbers(payload, 2)
-                if client := self._remove(route):
-                    client.detached(reason)
+                if session := self._remove(route):
+                    session.detached(reason)
             case ToGateway.STATUS:
                 self._set_status(Status.decode(payload))
             case _:
@@ -207,9 +209,9 @@ class ShardLink:
     def _set_status(self, status: Status) -> None:
         if status != self._status:
             self._status = status
-            for client in self._clients.values():
-                client.tell(status)
+            for session in self._sessions.values():
+                session.send_status(status)
 
-    def _remove(self, route: int) -> Client | None:
+    def _remove(self, route: int) -> AttachedSession | None:
         self._attached.discard(route)
-        return self._clients.pop(route, None)
+        return self._sessions.pop(route, None)

@@ -1,4 +1,4 @@
-"""A gateway's Prometheus figures. The relay counts packets itself, and is read when Prometheus asks."""
+"""A gateway's Prometheus metrics. The relay counts packets itself, and is read when Prometheus asks."""
 
 from collections.abc import Iterator
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,7 +17,7 @@ from gateway.gateway import Gateway
 from gateway.http.web import HttpConnection, WebServer
 from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Admission, ConnectionLimits, Networks
-from gateway.net.listener import Entrance, Listener
+from gateway.net.listener import Listener, ListenerContext
 from gateway.net.relay_adapter import RelayAdapter
 from gateway.net.tls import Certificate
 from protocol.link import Peer, Wire
@@ -47,6 +47,7 @@ class GatewayService:
         store: StoreClient,
         registry: CollectorRegistry,
         *,
+        games: Container[str],
         delivery: Delivery,
         connection_limits: ConnectionLimits,
         login_limits: LoginLimits,
@@ -66,17 +67,20 @@ class GatewayService:
             clock=LoopClock(),
             store=store,
             dial=self._dial,
+            games=games,
             delivery=delivery,
             random_bytes=secrets.token_bytes,
             metrics=metrics,
             limits=login_limits,
             offload=self._hashing.run,
         )
-        handover = RelayAdapter(self._gateway, relay, metrics, polled=polled)
-        entrance = Entrance(Admission(connection_limits), handover, metrics, ports.certificate, ports.proxies)
-        self._listeners = [Listener(ports.tcp, entrance)]
+        adapter = RelayAdapter(self._gateway, relay, metrics, polled=polled)
+        context = ListenerContext(
+            Admission(connection_limits), adapter, metrics, ports.certificate, ports.proxies
+        )
+        self._listeners = [Listener(ports.tcp, context)]
         if ports.web:
-            self._listeners.append(Listener(ports.web, entrance, partial(HttpConnection, web)))
+            self._listeners.append(Listener(ports.web, context, partial(HttpConnection, web)))
 
     def stop(self) -> None:
         for listener in self._listeners:

@@ -1,7 +1,6 @@
 """One client's connection, from its HELLO to its end: log in, find the shard, attach, and do it again."""
 
 import base64
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
@@ -9,7 +8,7 @@ from typing import TypeVar
 from gateway import errors
 from gateway.auth.flows import AuthFlow
 from gateway.auth.names import accept_name
-from gateway.containment import ask_for, contained
+from gateway.containment import call_contained, contained
 from gateway.context import GatewayContext
 from gateway.links import ShardLink
 from protocol.link import Detached
@@ -35,7 +34,7 @@ T = TypeVar("T")
 
 HOLDER_BYTES = 12
 FIRST_RETRY_MS = 50
-LONGEST_RETRY_MS = 600
+MAX_RETRY_MS = 600
 # A zone finds an owner within a few ticks. A client that waits longer than this is told why.
 QUIET_RETRY_MS = 400
 # A newcomer can move on this often before an attachment catches up with them.
@@ -46,24 +45,22 @@ NO_STORE = Status(True, "The world is paused until its store is back. Nothing is
 NO_SHARD = Status(True, "The world is paused until a shard takes over. Nothing is lost.")
 NOT_FOUND = Status(True, "No shard can reach your player yet. If this lasts, 'tessera audit' will say why.")
 
-_GAME_NAME = re.compile(r"[a-z]{1,32}")
-
 
 class Session:
     __slots__ = (
-        "_application",
-        "_around",
+        "_auth_flow",
         "_behind",
         "_catalog",
+        "_context",
         "_ended",
         "_epochs",
-        "_errand",
-        "_following",
         "_game",
         "_holder",
         "_link",
+        "_locating",
         "_login",
         "_misses",
+        "_queued_login",
         "_quitting",
         "_quota",
         "_retry_ms",
@@ -73,16 +70,16 @@ class Session:
         "_strict",
     )
 
-    def __init__(self, around: GatewayContext, slot: int, address: str | None) -> None:
-        self._around = around
+    def __init__(self, context: GatewayContext, slot: int, address: str | None) -> None:
+        self._context = context
         self._slot = slot
-        self._quota = around.limits.quota_of(address)
+        self._quota = context.limits.quota_of(address)
         self._game = self._holder = ""
-        self._application: tuple[Hello, StoredPassword | None] | None = None
-        self._errand: AuthFlow | None = None
+        self._queued_login: tuple[Hello, StoredPassword | None] | None = None
+        self._auth_flow: AuthFlow | None = None
         self._login: Login | None = None
         self._route = self._misses = 0
-        self._strict = self._behind = self._following = self._quitting = self._ended = False
+        self._strict = self._behind = self._locating = self._quitting = self._ended = False
         self._link: ShardLink | None = None
         self._catalog = b""
         self._epochs: tuple[str, ...] = ()
@@ -101,7 +98,7 @@ class Session:
     # What the client does
 
     @contained
-    def greet(self, payload: bytes) -> None:
+    def handle_hello(self, payload: bytes) -> None:
         if self._ended:
             return
         try:
@@ -110,11 +107,11 @@ class Session:
             code = ErrorCode.BAD_VERSION if isinstance(error, VersionError) else ErrorCode.MALFORMED
             self.refuse(Error(code, str(error)))
             return
-        if not _GAME_NAME.fullmatch(hello.game):
+        if hello.sign_out is not None:
+            request = logins.sign_out(hello.sign_out, self._context.clock.unix_s())
+            self._call(request, lambda _: self._close(frame(ServerFrame.BYE)))
+        elif hello.game not in self._context.games:
             self.refuse(errors.FOR_REFUSAL["unknown_game"])
-        elif hello.sign_out is not None:
-            request = logins.sign_out(hello.sign_out, self._around.clock.unix_s())
-            self._ask(request, lambda _: self._close(frame(ServerFrame.BYE)))
         elif hello.name is None:
             self._queue(hello)
         elif (name := accept_name(hello.name)) is None:
@@ -124,35 +121,35 @@ class Session:
         else:
             # Checked before it queues, so that a burst of passwords holds up no login by token.
             returning = replace(hello, name=None, password=None)
-            self._errand = AuthFlow(self._around, self.refuse, lambda: self.tell(NO_STORE))
-            self._errand.prove(
+            self._auth_flow = AuthFlow(self._context, self.refuse, lambda: self.send_status(NO_STORE))
+            self._auth_flow.authenticate(
                 name, hello.password, self._quota, lambda proven: self._queue(returning, proven)
             )
 
     @contained
-    def manage_account(self, payload: bytes) -> None:
+    def handle_account_request(self, payload: bytes) -> None:
         try:
             request = AccountRequest.decode(payload)
         except ProtocolError as error:
             self.refuse(Error(ErrorCode.MALFORMED, str(error)))
             return
 
-        def answer(error: Error | None) -> None:
+        def reply(error: Error | None) -> None:
             code, message = (error.code, error.message) if error else (AccountAnswer.DONE, "")
             self._send(AccountAnswer(request.number, code, message).encode())
 
         def finish(error: Error | None) -> None:
-            self._errand = None
-            answer(error)
+            self._auth_flow = None
+            reply(error)
 
         if self._login is None:
             self.refuse(errors.ACCOUNT_TOO_SOON)
-        elif self._errand is not None:
-            answer(errors.ONE_AT_A_TIME)
+        elif self._auth_flow is not None:
+            reply(errors.ONE_AT_A_TIME)
         elif not self._ended:
             # The shard announces a pause of the store, and also its end.
-            self._errand = AuthFlow(self._around, finish, lambda: None)
-            self._errand.serve(request, self._login, finish)
+            self._auth_flow = AuthFlow(self._context, finish, lambda: None)
+            self._auth_flow.serve(request, self._login, finish)
 
     @contained
     def quit(self) -> None:
@@ -160,30 +157,30 @@ class Session:
         if self._link is None:
             self._close(frame(ServerFrame.BYE))
         else:
-            self._link.ask_to_log_out(self._route)
+            self._link.log_out(self._route)
 
     @contained
     def fell_behind(self) -> None:
         self._behind = True
-        self._around.metrics.fell_behind.inc()
+        self._context.metrics.fell_behind.inc()
         self._leave_shard()
 
     @contained
     def caught_up(self) -> None:
         self._behind = False
-        self._follow()
+        self._locate()
 
     @contained
-    def gone(self) -> None:
+    def disconnected(self) -> None:
         self._ended = True
         self._leave_shard()
-        self._around.logins.leave(self)
-        if self._errand is not None:
-            self._errand.abandon()
+        self._context.logins.leave(self)
+        if self._auth_flow is not None:
+            self._auth_flow.abandon()
 
     def refuse(self, error: Error) -> None:
         if not self._ended:
-            self._around.metrics.errors.labels(error.code).inc()
+            self._context.metrics.errors.labels(error.code).inc()
             self._close(error.encode())
 
     def fail(self) -> None:
@@ -193,15 +190,15 @@ class Session:
 
     @contained
     def admit(self) -> None:
-        if self._application is not None:
-            self._log_in(*self._application)
-            self._application = None
+        if self._queued_login is not None:
+            self._log_in(*self._queued_login)
+            self._queued_login = None
 
     @contained
     def check_login(self) -> None:
         """Close the connection if the store says that its login has ended."""
         if self._login and not self._ended:
-            self._ask(
+            self._call(
                 logins.locate(self._game, self._login, self._holder, only_check=True),
                 lambda _: None,
                 is_quiet=True,
@@ -211,20 +208,20 @@ class Session:
 
     @contained
     def attached(self, catalog: bytes) -> None:
-        self._around.logins.leave(self)
+        self._context.logins.leave(self)
         self._retry_ms = FIRST_RETRY_MS
         self._misses = 0
         if catalog != self._catalog:
             self._catalog = catalog
             self._send(catalog)
-        self.tell(RUNNING)
+        self.send_status(RUNNING)
 
     @contained
     def detached(self, reason: int) -> None:
         self._forget_route()
         # A new epoch may have set the numbers back while the client's commands were on their way.
-        is_excused = reason == Detached.OUT_OF_WINDOW and len(self._epochs) > 1
-        if reason in errors.FOR_DETACHMENT and not is_excused:
+        is_stale = reason == Detached.OUT_OF_WINDOW and len(self._epochs) > 1
+        if reason in errors.FOR_DETACHMENT and not is_stale:
             self.refuse(errors.FOR_DETACHMENT[reason])
         elif reason == Detached.LOGGED_OUT:
             self._close(frame(ServerFrame.BYE))
@@ -232,17 +229,17 @@ class Session:
             # Also when replaced: only the store knows whether it was by a newer login.
             self._misses += 1
             if self._misses > QUIET_MISSES:
-                self.tell(NOT_FOUND)
-            self._follow()
+                self.send_status(NOT_FOUND)
+            self._locate()
 
     @contained
     def link_lost(self) -> None:
         self._forget_route()
-        self.tell(NO_SHARD)
-        self._follow_later()
+        self.send_status(NO_SHARD)
+        self._locate_later()
 
     @contained
-    def tell(self, status: Status) -> None:
+    def send_status(self, status: Status) -> None:
         if status.paused != self._status.paused or status.place != self._status.place:
             self._status = status
             self._send(status.encode())
@@ -250,87 +247,89 @@ class Session:
     # Steps
 
     def _queue(self, hello: Hello, proven: StoredPassword | None = None) -> None:
-        self._errand = None
-        self._application = hello, proven
-        self._around.logins.join(self, is_resuming=hello.login is not None)
+        self._auth_flow = None
+        self._queued_login = hello, proven
+        self._context.logins.join(self, is_resuming=hello.login is not None)
 
     def _log_in(self, hello: Hello, proven: StoredPassword | None) -> None:
-        around = self._around
+        context = self._context
         token = hello.new_token or hello.token
         if token is None:
-            token = base64.urlsafe_b64encode(around.random_bytes(TOKEN_BYTES)).decode()
+            token = base64.urlsafe_b64encode(context.random_bytes(TOKEN_BYTES)).decode()
         self._game = hello.game
-        self._holder = around.random_bytes(HOLDER_BYTES).hex()
-        self._strict = (hello.delivery or around.delivery) == "strict"
-        started_ms = around.clock.now_ms()
+        self._holder = context.random_bytes(HOLDER_BYTES).hex()
+        self._strict = (hello.delivery or context.delivery) == "strict"
+        started_ms = context.clock.now_ms()
 
         def welcome(login: Login) -> None:
-            around.metrics.commit.observe((around.clock.now_ms() - started_ms) / 1000)
-            around.metrics.logins.inc()
+            context.metrics.commit.observe((context.clock.now_ms() - started_ms) / 1000)
+            context.metrics.logins.inc()
             self._login = login
             self._send(Welcome(login.account, login.name, login.number, token, login.is_guest).encode())
-            self._follow()
+            self._locate()
 
         request = logins.log_in(
             self._game,
             token,
             self._holder,
-            now_s=around.clock.unix_s(),
+            now_s=context.clock.unix_s(),
             new_name=hello.name,
             tag=hello.tag,
             proven=proven,
             resume=hello.login,
             quota=self._quota,
         )
-        self._ask(request, welcome)
+        self._call(request, welcome)
 
     @contained
-    def _follow(self) -> None:
+    def _locate(self) -> None:
         if self._quitting:
             self._close(frame(ServerFrame.BYE))
-        elif self._login and not (self._ended or self._behind or self._following or self._link):
-            self._following = True
-            self._ask(logins.locate(self._game, self._login, self._holder, misses=self._misses), self._attach)
+        elif self._login and not (self._ended or self._behind or self._locating or self._link):
+            self._locating = True
+            self._call(
+                logins.locate(self._game, self._login, self._holder, misses=self._misses), self._attach
+            )
 
-    def _follow_later(self) -> None:
+    def _locate_later(self) -> None:
         if self._retry_ms > QUIET_RETRY_MS:
-            self.tell(NO_SHARD)
-        self._around.clock.after(self._retry_ms, self._follow)
-        self._retry_ms = min(2 * self._retry_ms, LONGEST_RETRY_MS)
+            self.send_status(NO_SHARD)
+        self._context.clock.after(self._retry_ms, self._locate)
+        self._retry_ms = min(2 * self._retry_ms, MAX_RETRY_MS)
 
     def _attach(self, destination: Destination | None) -> None:
-        self._following = False
+        self._locating = False
         if destination is None:
-            self._follow_later()
+            self._locate_later()
         elif self._login and not self._behind:
             if destination.shard.epoch not in self._epochs:
                 self._epochs = (*self._epochs[-1:], destination.shard.epoch)
-            self._link = self._around.link_to(destination)
-            self._route = self._around.relay.add_route(self._slot, self._link.number)
+            self._link = self._context.link_to(destination)
+            self._route = self._context.relay.add_route(self._slot, self._link.number)
             self._link.attach(self, self._route, self._login.account, destination.attachment, self._strict)
 
-    def _ask(self, request: Request[T], then: Callable[[T], None], *, is_quiet: bool = False) -> None:
-        def on_result(answer: T | Refused) -> None:
+    def _call(self, request: Request[T], callback: Callable[[T], None], *, is_quiet: bool = False) -> None:
+        def on_result(result: T | Refused) -> None:
             if self._ended:
                 return
-            if not isinstance(answer, Refused):
-                then(answer)
-            elif answer.reason == "not_started":
-                self.tell(NO_SHARD)
-                self._around.clock.after(LONGEST_RETRY_MS, lambda: self._ask(request, then))
+            if not isinstance(result, Refused):
+                callback(result)
+            elif result.reason == "not_started":
+                self.send_status(NO_SHARD)
+                self._context.clock.after(MAX_RETRY_MS, lambda: self._call(request, callback))
             else:
-                self.refuse(errors.for_refusal(answer))
+                self.refuse(errors.for_refusal(result))
 
         def should_retry(_: Unavailable) -> bool:
             if not is_quiet:
-                self.tell(NO_STORE)
+                self.send_status(NO_STORE)
             return not self._ended
 
-        ask_for(self, self._around.store, request, on_result, should_retry)
+        call_contained(self, self._context.store, request, on_result, should_retry)
 
     def _forget_route(self) -> None:
         self._link = None
-        self._around.relay.remove_route(self._slot)
+        self._context.relay.remove_route(self._slot)
 
     def _leave_shard(self) -> None:
         if self._link is not None:
@@ -340,9 +339,9 @@ class Session:
     def _send(self, data: bytes) -> None:
         # Once ended, the slot may be another client's.
         if not self._ended:
-            self._around.relay.send(self._slot, data)
+            self._context.relay.send(self._slot, data)
 
     def _close(self, last_frame: bytes) -> None:
         if not self._ended:
-            self._around.relay.close(self._slot, last_frame)
-            self.gone()
+            self._context.relay.close(self._slot, last_frame)
+            self.disconnected()

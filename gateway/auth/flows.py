@@ -1,4 +1,4 @@
-"""What a session does about passwords and tokens: each errand is a few steps of the store and the hasher."""
+"""What a session does about passwords and tokens: each flow is a few steps of the store and the hasher."""
 
 import base64
 import hashlib
@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from gateway import errors
-from gateway.auth.passwords import SALT_BYTES, is_right, make_hash, prepare
-from gateway.containment import ask_for, run_for
+from gateway.auth.passwords import SALT_BYTES, make_hash, prepare, verify
+from gateway.containment import call_contained, run_contained
 from gateway.context import GatewayContext
 from protocol.session import AccountRequest, Error
 from store.accounts import passwords
@@ -21,116 +21,125 @@ ATTEMPT_BYTES = 8
 
 
 class AuthFlow:
-    """Ends in one call of `then` or of `on_failure`, unless it is abandoned first."""
+    """Ends in one call of `callback` or of `on_failure`, unless it is abandoned first."""
 
     def __init__(
-        self, around: GatewayContext, on_failure: Callable[[Error], None], on_trouble: Callable[[], None]
+        self,
+        context: GatewayContext,
+        on_failure: Callable[[Error], None],
+        on_store_outage: Callable[[], None],
     ) -> None:
-        self._around = around
+        self._context = context
         self._on_failure = on_failure
-        self._on_trouble = on_trouble
-        self._attempt = around.random_bytes(ATTEMPT_BYTES).hex()
-        self._wrong_allowed = around.limits.wrong_passwords_per_account_hour
-        self._forgiveness: Request[None] | None = None
+        self._on_store_outage = on_store_outage
+        self._attempt = context.random_bytes(ATTEMPT_BYTES).hex()
+        self._wrong_allowed = context.limits.wrong_passwords_per_account_hour
+        self._forgive_request: Request[None] | None = None
         self._is_abandoned = False
 
-    def prove(
-        self, name: str, password: str, quota: Quota | None, then: Callable[[StoredPassword], None]
+    def authenticate(
+        self, name: str, password: str, quota: Quota | None, callback: Callable[[StoredPassword], None]
     ) -> None:
-        self._forgiveness = passwords.forgive(name, self._attempt)
-        self._ask(
+        self._forgive_request = passwords.forgive(name, self._attempt)
+        self._call(
             passwords.start_login(name, self._attempt, self._wrong_allowed, quota),
-            lambda secret: self._check(password, secret, then),
+            lambda stored: self._check(password, stored, callback),
         )
 
-    def serve(self, request: AccountRequest, login: Login, then: Callable[[None], None]) -> None:
+    def serve(self, request: AccountRequest, login: Login, callback: Callable[[None], None]) -> None:
         if request.action == "revoke_tokens":
-            self._ask(passwords.revoke_other_tokens(login), then)
+            self._call(passwords.revoke_other_tokens(login), callback)
         elif (password := prepare(request.password or "")) is None:
             self._on_failure(errors.UNFIT_PASSWORD)
         else:
-            self._change(login, request, password, then)
+            self._change(login, request, password, callback)
 
     def fail(self) -> None:
         self._fail(errors.SERVER_FAULT)
 
     def abandon(self) -> None:
         self._is_abandoned = True
-        self._around.hashes.drop(self)
+        self._context.hashes.drop(self)
         self._forgive()
 
-    def _change(self, login: Login, request: AccountRequest, new: str, then: Callable[[None], None]) -> None:
+    def _change(
+        self, login: Login, request: AccountRequest, new: str, callback: Callable[[None], None]
+    ) -> None:
         # The salt names the request, so the stored hash shows whether this one has been applied already.
         salt = hashlib.sha256(f"{login.token_hash} {login.number} {request.number}".encode()).digest()[
             :SALT_BYTES
         ]
         old = request.old_password
 
-        def check_old(secret: StoredPassword) -> None:
-            if not secret.password_hash:
-                self._forgiveness = None
-                replace(secret)
-            elif base64.b64encode(salt).decode().rstrip("=") in secret.password_hash:
-                self._hash(lambda: is_right(new, secret.password_hash), lambda same: repeat(secret, same))
+        def check_old(stored: StoredPassword) -> None:
+            if not stored.password_hash:
+                self._forgive_request = None
+                replace(stored)
+            elif base64.b64encode(salt).decode().rstrip("=") in stored.password_hash:
+                self._hash(lambda: verify(new, stored.password_hash), lambda same: repeat(stored, same))
             elif old is None:
                 self._fail(errors.OLD_PASSWORD_NEEDED)
             else:
-                self._check(old, secret, replace)
+                self._check(old, stored, replace)
 
-        def repeat(secret: StoredPassword, is_same_password: bool) -> None:
+        def repeat(stored: StoredPassword, is_same_password: bool) -> None:
             if is_same_password:
                 self._forgive()
-                then(None)
+                callback(None)
             else:
-                self._check(old or "", secret, replace)
+                self._check(old or "", stored, replace)
 
-        def replace(secret: StoredPassword) -> None:
+        def replace(stored: StoredPassword) -> None:
             self._hash(
                 lambda: make_hash(new, salt),
-                lambda new_hash: self._ask(passwords.change(login, secret.password_hash, new_hash), then),
+                lambda new_hash: self._call(
+                    passwords.change(login, stored.password_hash, new_hash), callback
+                ),
             )
 
-        self._forgiveness = passwords.forgive(login.name, self._attempt)
-        self._ask(passwords.start_change(login, self._attempt, self._wrong_allowed), check_old)
+        self._forgive_request = passwords.forgive(login.name, self._attempt)
+        self._call(passwords.start_change(login, self._attempt, self._wrong_allowed), check_old)
 
-    def _check(self, password: str, secret: StoredPassword, then: Callable[[StoredPassword], None]) -> None:
-        def conclude(was_right: bool) -> None:
-            if was_right:
+    def _check(
+        self, password: str, stored: StoredPassword, callback: Callable[[StoredPassword], None]
+    ) -> None:
+        def on_verified(is_correct: bool) -> None:
+            if is_correct:
                 self._forgive()
-                then(secret)
+                callback(stored)
             else:
-                self._forgiveness = None
+                self._forgive_request = None
                 self._on_failure(errors.WRONG_PASSWORD)
 
-        self._hash(lambda: is_right(password, secret.password_hash), conclude)
+        self._hash(lambda: verify(password, stored.password_hash), on_verified)
 
-    def _hash(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
+    def _hash(self, work: Callable[[], T], callback: Callable[[T], None]) -> None:
         def on_result(result: T | None) -> None:
             if self._is_abandoned:
                 return
             if result is None:
                 self._fail(errors.HASHER_FULL)
             else:
-                then(result)
+                callback(result)
 
-        self._around.hashes.add(self, work, lambda result: run_for(self, on_result, result))
+        self._context.hashes.add(self, work, lambda result: run_contained(self, on_result, result))
 
-    def _ask(self, request: Request[T], then: Callable[[T], None]) -> None:
-        def on_result(answer: T | Refused) -> None:
+    def _call(self, request: Request[T], callback: Callable[[T], None]) -> None:
+        def on_result(result: T | Refused) -> None:
             if self._is_abandoned:
                 return
-            if isinstance(answer, Refused):
-                self._forgiveness = None
-                self._on_failure(errors.for_refusal(answer))
+            if isinstance(result, Refused):
+                self._forgive_request = None
+                self._on_failure(errors.for_refusal(result))
             else:
-                then(answer)
+                callback(result)
 
         def should_retry(_: Unavailable) -> bool:
             if not self._is_abandoned:
-                self._on_trouble()
+                self._on_store_outage()
             return not self._is_abandoned
 
-        ask_for(self, self._around.store, request, on_result, should_retry)
+        call_contained(self, self._context.store, request, on_result, should_retry)
 
     def _fail(self, error: Error) -> None:
         self._forgive()
@@ -138,6 +147,6 @@ class AuthFlow:
 
     def _forgive(self) -> None:
         """An attempt counts against the account only if the client is told that it was wrong."""
-        if self._forgiveness is not None:
-            self._around.store.call(self._forgiveness, lambda _: None)
-            self._forgiveness = None
+        if self._forgive_request is not None:
+            self._context.store.call(self._forgive_request, lambda _: None)
+            self._forgive_request = None

@@ -9,18 +9,18 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
+from gateway.limits import MAX_QUEUED_HASHES
+
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# Some ten seconds of work. A later client is better told to come back than kept waiting.
-MAX_WAITING = 256
 # Not the lowest priority, since the thread holds the GIL for a moment at each end of a hash.
 NICENESS = 10
 
 
 class Offload(Protocol):
-    def __call__(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
+    def __call__(self, work: Callable[[], T], callback: Callable[[T | None], None]) -> None:
         """Do the work elsewhere. Call back later with its result, or with None if it failed."""
 
 
@@ -30,12 +30,12 @@ class HashQueue:
         self._waiting: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._is_busy = False
 
-    def add(self, owner: object, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
+    def add(self, owner: object, work: Callable[[], T], callback: Callable[[T | None], None]) -> None:
         """Calls back with None, perhaps at once, if the work cannot be done."""
-        if len(self._waiting) >= MAX_WAITING:
-            then(None)
+        if len(self._waiting) >= MAX_QUEUED_HASHES:
+            callback(None)
         else:
-            self._waiting[owner] = work, then
+            self._waiting[owner] = work, callback
             self._start_next()
 
     def drop(self, owner: object) -> None:
@@ -45,11 +45,11 @@ class HashQueue:
         if self._is_busy or not self._waiting:
             return
         self._is_busy = True
-        work, then = self._waiting.pop(next(iter(self._waiting)))
+        work, callback = self._waiting.pop(next(iter(self._waiting)))
 
         def finish(result: object) -> None:
             self._is_busy = False
-            then(result)
+            callback(result)
             self._start_next()
 
         self._offload(work, finish)
@@ -63,7 +63,7 @@ class HashingThread:
         self._executor = ThreadPoolExecutor(1, "hashing", initializer=_lower_priority)
         self._is_closed = False
 
-    def run(self, work: Callable[[], T], then: Callable[[T | None], None]) -> None:
+    def run(self, work: Callable[[], T], callback: Callable[[T | None], None]) -> None:
         def attempt() -> T | None:
             try:
                 return work()
@@ -73,7 +73,7 @@ class HashingThread:
 
         if not self._is_closed:
             self._loop.run_in_executor(self._executor, attempt).add_done_callback(
-                lambda done: then(done.result())
+                lambda done: callback(done.result())
             )
 
     def close(self) -> None:

@@ -32,7 +32,7 @@ def make_hash(password: str, salt: bytes) -> str:
     return _HASHER.hash(password, salt=salt)
 
 
-def is_right(password: str, password_hash: str) -> bool:
+def verify(password: str, password_hash: str) -> bool:
     prepared = prepare(password)
     try:
         return prepared is not None and _HASHER.verify(password_hash, prepared)

@@ -28,7 +28,7 @@ _LOCAL_NAME = re.compile(r"[^.:]+|.+\.(local|lan|internal|home\.arpa)")
 _HEADERS = SECURITY_HEADERS | {"Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-origin"}
 
 
-def answer(method: bytes, headers: Mapping[str, str], ends: Sequence[str]) -> Reply:
+def handle(method: bytes, headers: Mapping[str, str], ends: Sequence[str]) -> Reply:
     """The page names its own scheme and host in Tessera-Page, since a proxy may hide both."""
     scheme, _, host = headers.get("tessera-page", "").partition("://")
     if method == b"GET":

@@ -12,7 +12,7 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def as_browsers_send(origin: str) -> str:
+def normalize_origin(origin: str) -> str:
     origin = origin.rstrip("/").lower()
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 

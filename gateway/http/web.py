@@ -10,17 +10,14 @@ import h11
 
 from gateway.http import key_cookies, origins
 from gateway.http.site import Reply, StaticSite, refusal
-from gateway.net.admission import Ticket
+from gateway.limits import MAX_REQUEST_BYTES, MAX_REQUESTS
+from gateway.net.admission import Permit
 from gateway.net.listener import NEEDS_TLS
-from gateway.net.relay_adapter import LINGER_S, Arriving, RelayAdapter
+from gateway.net.relay_adapter import LINGER_S, PendingConnection, RelayAdapter
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 
 SOCKET_PATH = b"/ws"
 MOVING_PAGE = b"/moving.html"
-# A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
-MAX_REQUEST_BYTES = 16 * 1024
-# The whole client is under a hundred files.
-MAX_REQUESTS = 500
 _ACCEPT_SUFFIX = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
@@ -32,11 +29,11 @@ class WebServer:
     is_private: bool
 
 
-class HttpConnection(Arriving):
+class HttpConnection(PendingConnection):
     """One connection's requests. Each has the handshake's time to arrive and to be read."""
 
-    def __init__(self, web: WebServer, handover: RelayAdapter, ticket: Ticket) -> None:
-        super().__init__(handover, ticket)
+    def __init__(self, web: WebServer, adapter: RelayAdapter, permit: Permit) -> None:
+        super().__init__(adapter, permit)
         self._web = web
         self._http = h11.Connection(h11.SERVER, MAX_REQUEST_BYTES)
         self._request: h11.Request | None = None
@@ -45,7 +42,7 @@ class HttpConnection(Arriving):
         self._is_over = self._is_behind = False
 
     def begin(self) -> None:
-        self.cut_off_after(LINGER_S if self.ticket.refusal else HANDSHAKE_TIMEOUT_MS / 1000)
+        self.abort_after(LINGER_S if self.permit.refusal else HANDSHAKE_TIMEOUT_MS / 1000)
 
     def data_received(self, data: bytes) -> None:
         if self._is_over:
@@ -82,31 +79,31 @@ class HttpConnection(Arriving):
             elif isinstance(event, h11.Data):
                 self._reply(refusal(HTTPStatus.BAD_REQUEST, "No request here has a body."), last=True)
             elif isinstance(event, h11.EndOfMessage) and self._request:
-                self._answer(self._request)
+                self._handle(self._request)
             else:
                 return
 
-    def _answer(self, request: h11.Request) -> None:
+    def _handle(self, request: h11.Request) -> None:
         self._requests += 1
         path = request.target.partition(b"?")[0]
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
-        if path == key_cookies.PATH and request.method in key_cookies.METHODS and not self.ticket.refusal:
-            reply = key_cookies.answer(request.method, headers, self._ends())
+        if path == key_cookies.PATH and request.method in key_cookies.METHODS and not self.permit.refusal:
+            reply = key_cookies.handle(request.method, headers, self._ends())
             self._reply(reply, last=self._requests >= MAX_REQUESTS)
         elif request.method not in (b"GET", b"HEAD"):
             self._reply(refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here."), last=True)
         elif path == SOCKET_PATH:
             self._upgrade(headers)
-        elif self.ticket.refusal is NEEDS_TLS and path == b"/":
+        elif self.permit.refusal is NEEDS_TLS and path == b"/":
             # Only a page of this origin can reach the login keys that were stored before the world had TLS.
-            self.handover.refusal_of(self.ticket)
+            self.adapter.count_refusal(self.permit)
             self._reply(
                 self._web.site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST), last=True
             )
-        elif self.ticket.refusal is NEEDS_TLS and path.startswith(b"/js/"):
+        elif self.permit.refusal is NEEDS_TLS and path.startswith(b"/js/"):
             self._reply(self._web.site.get(path, headers), last=True)
-        elif error := self.ticket.refusal:
-            self.handover.refusal_of(self.ticket)
+        elif error := self.permit.refusal:
+            self.adapter.count_refusal(self.permit)
             status = HTTPStatus.BAD_REQUEST if error is NEEDS_TLS else HTTPStatus.SERVICE_UNAVAILABLE
             self._reply(refusal(status, f"Sorry: {error.message}."), last=True)
         else:
@@ -115,7 +112,7 @@ class HttpConnection(Arriving):
     def _ends(self) -> list[str]:
         """The addresses at both ends of the connection, and the client's if a balancer has named it."""
         ends = [(self.transport.get_extra_info(end) or [""])[0] for end in ("peername", "sockname")]
-        return [*ends, self.ticket.address.partition("/")[0]] if self.ticket.address else ends
+        return [*ends, self.permit.address.partition("/")[0]] if self.permit.address else ends
 
     def _upgrade(self, headers: Mapping[str, str]) -> None:
         web, key = self._web, headers.get("sec-websocket-key")
@@ -136,7 +133,7 @@ class HttpConnection(Arriving):
             )
             self._is_over = True
             if not self.transport.is_closing():
-                self.hand_over(is_websocket=True, early=self._http.trailing_data[0])
+                self.pass_to_relay(is_websocket=True, early=self._http.trailing_data[0])
 
     def _reply(self, reply: Reply, *, last: bool) -> None:
         headers = list(reply.headers.items())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from gateway import errors
+from gateway.limits import MAX_BEING_REFUSED
 from gateway.net.proxy_header import Address
 from protocol.session import Error, ErrorCode
 
@@ -13,8 +14,6 @@ Networks = Sequence[IPv4Network | IPv6Network]
 
 # One home or one phone has a whole IPv6 network of this size to choose from.
 IPV6_PREFIX = 64
-# Connections past a limit that may stay for the handshakes that they need to hear why.
-MAX_BEING_REFUSED = 32
 CROWDED_ADDRESS = Error(ErrorCode.FULL, "too many connections come from this address; close one")
 
 
@@ -25,8 +24,8 @@ class ConnectionLimits:
     unlimited: Networks = ()
 
 
-def plain_address(address: str | Address) -> Address:
-    """A socket that listens on IPv6 shows IPv4 clients in disguise."""
+def unmapped_address(address: str | Address) -> Address:
+    """A socket that listens on IPv6 shows IPv4 clients as mapped addresses."""
     parsed = ip_address(address)
     return (parsed.ipv4_mapped if isinstance(parsed, IPv6Address) else None) or parsed
 
@@ -42,8 +41,8 @@ class Admission:
         self.by_address: Counter[str] = Counter()
 
 
-class Ticket:
-    """One connection's place in the counts. Whoever holds the connection gives it up at the end."""
+class Permit:
+    """One connection's place in the counts. Whoever holds the connection releases it at the end."""
 
     __slots__ = ("_admission", "_is_held", "address", "refusal")
 
@@ -80,7 +79,7 @@ class Ticket:
             self._admission.admitted -= 1
             self._admission.being_refused += 1
 
-    def give_up(self) -> None:
+    def release(self) -> None:
         if not self._is_held:
             return
         self._is_held = False

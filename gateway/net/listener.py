@@ -7,11 +7,12 @@ import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from gateway.limits import MAX_PROXY_HEADER_BYTES, SEND_BUFFER_BYTES
 from gateway.metrics import GatewayMetrics
 from gateway.net import proxy_header
-from gateway.net.admission import Admission, Networks, Ticket, is_within, plain_address
+from gateway.net.admission import Admission, Networks, Permit, is_within, unmapped_address
 from gateway.net.proxy_header import Address
-from gateway.net.relay_adapter import Arriving, RelayAdapter
+from gateway.net.relay_adapter import PendingConnection, RelayAdapter
 from gateway.net.tls import Certificate, looks_like_tls
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 from protocol.packing import ProtocolError
@@ -19,19 +20,17 @@ from protocol.session import Error, ErrorCode
 
 log = logging.getLogger(__name__)
 
-# Caps what the kernel holds for a client that has stopped reading, and so how stale its view can get.
-SEND_BUFFER_BYTES = 32 * 1024
 ACCEPTS_AT_ONCE = 256
 ACCEPT_PAUSE_S = 0.25
 NEEDS_TLS = Error(ErrorCode.MALFORMED, "this world needs TLS: connect with tls://, wss:// or https://")
 
 
 @dataclass(frozen=True)
-class Entrance:
+class ListenerContext:
     """What both ports share."""
 
     admission: Admission
-    handover: RelayAdapter
+    adapter: RelayAdapter
     metrics: GatewayMetrics
     certificate: Certificate | None
     proxies: Networks
@@ -41,26 +40,26 @@ class Listener:
     def __init__(
         self,
         listening: socket.socket,
-        entrance: Entrance,
-        greet: Callable[[RelayAdapter, Ticket], Arriving] | None = None,
+        context: ListenerContext,
+        make_protocol: Callable[[RelayAdapter, Permit], PendingConnection] | None = None,
     ) -> None:
-        """`greet` is for a port where something comes before Tessera's own frames."""
+        """`make_protocol` is for a port where something comes before Tessera's own frames."""
         self._listening = listening
-        self._entrance = entrance
-        self._greet = greet
+        self._context = context
+        self._make_protocol = make_protocol
         self._loop = asyncio.get_running_loop()
         self._starting: set[asyncio.Task[None]] = set()
         self._resume: asyncio.TimerHandle | None = None
         self._has_warned_of_proxy = False
         listening.setblocking(False)
-        self._watch()
+        self._start_accepting()
 
     def close(self) -> None:
         if self._resume is not None:
             self._resume.cancel()
         self._loop.remove_reader(self._listening.fileno())
 
-    def _watch(self) -> None:
+    def _start_accepting(self) -> None:
         self._loop.add_reader(self._listening.fileno(), self._accept)
 
     def _accept(self) -> None:
@@ -72,65 +71,65 @@ class Listener:
             except OSError as error:
                 log.warning("cannot accept a client: %s", error.strerror)
                 self.close()
-                self._resume = self._loop.call_later(ACCEPT_PAUSE_S, self._watch)
+                self._resume = self._loop.call_later(ACCEPT_PAUSE_S, self._start_accepting)
                 return
             # A client that has reset its connection already makes any call on it fail.
             with client, contextlib.suppress(OSError):
                 client.setblocking(False)
                 client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-                self._admit(client, plain_address(peer[0]))
+                self._admit(client, unmapped_address(peer[0]))
 
     def _admit(self, client: socket.socket, peer: Address) -> None:
-        entrance = self._entrance
-        ticket = Ticket(entrance.admission)
-        is_proxy = is_within(peer, entrance.proxies)
+        context = self._context
+        permit = Permit(context.admission)
+        is_proxy = is_within(peer, context.proxies)
         if not is_proxy:
-            ticket.identify(peer)
-        is_plain = not (self._greet or entrance.certificate)
-        if not ticket.may_linger:
-            ticket.give_up()
-            refusal = entrance.handover.refusal_of(ticket)
+            permit.identify(peer)
+        is_plain = not (self._make_protocol or context.certificate)
+        if not permit.may_linger:
+            permit.release()
+            refusal = context.adapter.count_refusal(permit)
             if is_plain:
                 client.send(refusal)
                 client.recv(4096)  # Closing with input unread would reset the connection.
-        elif is_plain and entrance.handover.polled and not (is_proxy or ticket.refusal):
-            entrance.handover.take_socket(client.detach(), ticket)
+        elif is_plain and context.adapter.polled and not (is_proxy or permit.refusal):
+            context.adapter.take_socket(client.detach(), permit)
         else:
-            own = socket.socket(fileno=client.detach())
-            task = self._loop.create_task(self._start(own, ticket, peer, is_proxy))
+            detached = socket.socket(fileno=client.detach())
+            task = self._loop.create_task(self._start(detached, permit, peer, is_proxy))
             self._starting.add(task)
             task.add_done_callback(self._starting.discard)
 
-    async def _start(self, client: socket.socket, ticket: Ticket, peer: Address, is_proxy: bool) -> None:
-        entrance = self._entrance
-        arriving = (self._greet or Arriving)(entrance.handover, ticket)
+    async def _start(self, client: socket.socket, permit: Permit, peer: Address, is_proxy: bool) -> None:
+        context = self._context
+        pending = (self._make_protocol or PendingConnection)(context.adapter, permit)
         try:
             async with asyncio.timeout(HANDSHAKE_TIMEOUT_MS / 1000):
                 client.setblocking(False)
                 if is_proxy:
                     peer = await self._read_proxy_header(client, peer)
-                    ticket.identify(peer)
-                context = None
-                if entrance.certificate and ticket.may_linger:
+                    permit.identify(peer)
+                tls = None
+                if context.certificate and permit.may_linger:
                     if looks_like_tls(await self._peek(client)):
-                        context = entrance.certificate.context()
+                        tls = context.certificate.context()
                     elif not peer.is_loopback:
-                        ticket.refuse(NEEDS_TLS)
-                if not ticket.may_linger:
+                        permit.refuse(NEEDS_TLS)
+                if not permit.may_linger:
                     raise ConnectionRefusedError
-                await self._loop.connect_accepted_socket(lambda: arriving, client, ssl=context)
+                await self._loop.connect_accepted_socket(lambda: pending, client, ssl=tls)
         except (OSError, ProtocolError) as error:
             if not isinstance(error, ConnectionError):
                 is_late = isinstance(error, TimeoutError)
-                entrance.metrics.errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
+                context.metrics.errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
             client.close()
-            arriving.abandon()
+            pending.abandon()
         except Exception:
             log.exception("a client's handshake has failed")
-            entrance.metrics.errors.labels(ErrorCode.SERVER_FAULT).inc()
+            context.metrics.errors.labels(ErrorCode.SERVER_FAULT).inc()
             client.close()
-            arriving.abandon()
+            pending.abandon()
 
     async def _read_proxy_header(self, client: socket.socket, proxy: Address) -> Address:
         """Takes no byte past the header, since what follows may be TLS's."""
@@ -144,12 +143,12 @@ class Listener:
                 log.warning("closed a connection from %s, which is in the proxies setting: %s", proxy, error)
             raise
         client.recv(header.size - len(taken))
-        return plain_address(header.client or proxy)
+        return unmapped_address(header.client or proxy)
 
     async def _peek(self, client: socket.socket) -> bytes:
         while True:
             with contextlib.suppress(BlockingIOError):
-                if waiting := client.recv(proxy_header.MAX_HEADER_BYTES, socket.MSG_PEEK):
+                if waiting := client.recv(MAX_PROXY_HEADER_BYTES, socket.MSG_PEEK):
                     return waiting
                 raise ConnectionResetError
             readable = asyncio.Event()

@@ -3,6 +3,7 @@
 from ipaddress import IPv4Address, IPv6Address
 from typing import NamedTuple
 
+from gateway.limits import MAX_PROXY_HEADER_BYTES
 from protocol.packing import ProtocolError
 
 Address = IPv4Address | IPv6Address
@@ -11,8 +12,6 @@ TEXT_START = b"PROXY "
 MAX_TEXT_BYTES = 107
 BINARY_START = b"\r\n\r\n\0\r\nQUIT\n"
 BINARY_FIXED_BYTES = 16
-# Balancers add a few dozen bytes of their own, and a client's certificate names at most a few hundred.
-MAX_HEADER_BYTES = 4096
 _LOCAL, _PROXIED = 0x20, 0x21
 _TEXT_FAMILIES: dict[bytes, type[Address]] = {b"TCP4": IPv4Address, b"TCP6": IPv6Address}
 _BINARY_FAMILIES: dict[int, tuple[type[Address], int]] = {1: (IPv4Address, 4), 2: (IPv6Address, 16)}
@@ -56,7 +55,7 @@ def _read_binary(data: bytes) -> Header | None:
     size = BINARY_FIXED_BYTES + int.from_bytes(data[14:16])
     if command not in (_LOCAL, _PROXIED):
         raise ProtocolError("its PROXY header has an unknown version or command")
-    if size > MAX_HEADER_BYTES:
+    if size > MAX_PROXY_HEADER_BYTES:
         raise ProtocolError("its PROXY header is too long")
     if len(data) < size:
         return None

@@ -8,7 +8,7 @@ from typing import cast
 from core_ext.relay.relay import Relay, wrap_last_frame
 from gateway.gateway import Gateway
 from gateway.metrics import GatewayMetrics
-from gateway.net.admission import Ticket
+from gateway.net.admission import Permit
 
 # For a refused client to read why.
 LINGER_S = 2.0
@@ -54,17 +54,17 @@ class RelayAdapter:
         self._metrics = metrics
         self.polled = polled
 
-    def take_socket(self, fd: int, ticket: Ticket, *, is_websocket: bool = False) -> int:
-        slot = self._gateway.add_client(lambda: self._relay.adopt(fd, is_websocket), ticket.address)
-        self._relay.when_forgotten(slot, ticket.give_up)
+    def take_socket(self, fd: int, permit: Permit, *, is_websocket: bool = False) -> int:
+        slot = self._gateway.add_client(lambda: self._relay.adopt(fd, is_websocket), permit.address)
+        self._relay.when_forgotten(slot, permit.release)
         return slot
 
     def take_stream(
-        self, transport: asyncio.Transport, ticket: Ticket, *, is_websocket: bool = False, early: bytes = b""
+        self, transport: asyncio.Transport, permit: Permit, *, is_websocket: bool = False, early: bytes = b""
     ) -> bool:
         """`early` has been read from it already. If it is refused, the caller must end it."""
-        if ticket.refusal:
-            transport.write(wrap_last_frame(self.refusal_of(ticket), is_websocket))
+        if permit.refusal:
+            transport.write(wrap_last_frame(self.count_refusal(permit), is_websocket))
             return False
         if self.polled and not (transport.get_extra_info("ssl_object") or transport.get_write_buffer_size()):
             try:
@@ -73,50 +73,51 @@ class RelayAdapter:
                 transport.abort()
                 return False
             transport.abort()
-            slot = self.take_socket(fd, ticket, is_websocket=is_websocket)
+            slot = self.take_socket(fd, permit, is_websocket=is_websocket)
         else:
             stream = _Stream(self._relay, transport)
             transport.set_protocol(stream)
             slot = stream.slot = self._gateway.add_client(
-                lambda: self._relay.open(stream, is_websocket), ticket.address
+                lambda: self._relay.open(stream, is_websocket), permit.address
             )
-            self._relay.when_forgotten(slot, ticket.give_up)
+            self._relay.when_forgotten(slot, permit.release)
         if early:
             self._relay.feed(slot, early)
         return True
 
-    def refusal_of(self, ticket: Ticket) -> bytes:
-        assert ticket.refusal
-        self._metrics.errors.labels(ticket.refusal.code).inc()
-        return ticket.refusal.encode()
+    def count_refusal(self, permit: Permit) -> bytes:
+        """Returns the frame that tells the client."""
+        assert permit.refusal
+        self._metrics.errors.labels(permit.refusal.code).inc()
+        return permit.refusal.encode()
 
 
-class Arriving(asyncio.Protocol):
-    """A stream that is not the relay's yet. It holds the ticket, and is cut off at its deadline."""
+class PendingConnection(asyncio.Protocol):
+    """A stream that is not the relay's yet. It holds the permit, and is aborted at its deadline."""
 
     transport: asyncio.Transport
 
-    def __init__(self, handover: RelayAdapter, ticket: Ticket) -> None:
-        self.handover = handover
-        self.ticket = ticket
+    def __init__(self, adapter: RelayAdapter, permit: Permit) -> None:
+        self.adapter = adapter
+        self.permit = permit
         self._deadline: asyncio.TimerHandle | None = None
-        self._is_handed_over = False
+        self._is_in_relay = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self.begin()
 
     def begin(self) -> None:
-        self.hand_over()
+        self.pass_to_relay()
 
-    def hand_over(self, *, is_websocket: bool = False, early: bytes = b"") -> None:
-        if self.handover.take_stream(self.transport, self.ticket, is_websocket=is_websocket, early=early):
-            self._is_handed_over = True
+    def pass_to_relay(self, *, is_websocket: bool = False, early: bytes = b"") -> None:
+        if self.adapter.take_stream(self.transport, self.permit, is_websocket=is_websocket, early=early):
+            self._is_in_relay = True
             self._cancel_deadline()
         else:
-            self.cut_off_after(LINGER_S)
+            self.abort_after(LINGER_S)
 
-    def cut_off_after(self, seconds: float) -> None:
+    def abort_after(self, seconds: float) -> None:
         self._cancel_deadline()
         self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
 
@@ -125,8 +126,8 @@ class Arriving(asyncio.Protocol):
         self.abandon()
 
     def abandon(self) -> None:
-        if not self._is_handed_over:
-            self.ticket.give_up()
+        if not self._is_in_relay:
+            self.permit.release()
 
     def _cancel_deadline(self) -> None:
         if self._deadline is not None:

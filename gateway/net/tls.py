@@ -24,12 +24,12 @@ class Certificate:
     def __init__(self, chain: Path, key: Path | None) -> None:
         self._chain = chain
         self._key = key or chain
-        self._stamps = self._read_stamps()
+        self._file_versions = self._read_file_versions()
         self._context = self._load()
 
     def context(self) -> ssl.SSLContext:
-        if (stamps := self._read_stamps()) != self._stamps:
-            self._stamps = stamps
+        if (versions := self._read_file_versions()) != self._file_versions:
+            self._file_versions = versions
             try:
                 self._context = self._load()
                 log.info("loaded the renewed certificate")
@@ -37,7 +37,7 @@ class Certificate:
                 log.warning("keeping the old certificate: %s", error)
         return self._context
 
-    def _read_stamps(self) -> list[tuple[int, int, int]]:
+    def _read_file_versions(self) -> list[tuple[int, int, int]]:
         try:
             found = self._chain.stat(), self._key.stat()
         except OSError:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import clients
 from gateway.auth.login_limits import LoginLimits
-from gateway.http.origins import as_browsers_send, is_loopback
+from gateway.http.origins import is_loopback, normalize_origin
 from gateway.http.site import StaticSite
 from gateway.http.web import WebServer
+from gateway.limits import RESERVED_FILES
 from gateway.net.admission import ConnectionLimits, Networks
 from gateway.net.file_limit import raise_file_limit
 from gateway.service import GatewayService, Ports
@@ -19,9 +20,6 @@ from tessera.servers.process import ServerProcess
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
-
-# Files that a gateway needs for itself: Redis, links, metrics, Python's own, and clients being refused.
-RESERVED_FILES = 96
 
 
 def _networks(text: str) -> Networks:
@@ -50,11 +48,12 @@ async def run_gateway(
         Ports(listening, web, certificate, _networks(settings.proxies)),
         WebServer(
             StaticSite(Path(clients.__file__).parent / "web" / "static"),
-            set(map(as_browsers_send, split_list(settings.web_origins))),
+            set(map(normalize_origin, split_list(settings.web_origins))),
             is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
         ),
         process.store,
         process.registry,
+        games=settings.plugins,
         delivery=settings.delivery,
         connection_limits=ConnectionLimits(
             max(1, max_connections), settings.connections_per_address, _networks(settings.unlimited_addresses)

@@ -39,8 +39,7 @@ def _read_stored_content(settings: Settings, game: str) -> ContentVersion | None
 
 
 async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
-    plugins = installed_games()
-    plugin = plugins[game]
+    plugin = installed_games()[game]
     open_game = plugin.prepare(settings, lambda: _read_stored_content(settings, game))
     os.nice(plugin.niceness)
     listening = sockets.listen(settings.link_host, settings.link_port, "--link-port")
@@ -61,7 +60,8 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         content_provider=content_provider,
     )
     expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days, settings.played_guest_expiry_days)
-    Sweeper(LoopClock(), process.store, shard_id, expiry, plugins.values(), {game: has_progress})
+    running = settings.plugins | {game: plugin}  # A game that is left out must expire nothing.
+    Sweeper(LoopClock(), process.store, shard_id, expiry, running.values(), {game: has_progress})
     server = await asyncio.get_running_loop().create_server(
         lambda: LinkAdapter(node.connect, process.end), sock=listening
     )

@@ -15,13 +15,13 @@ from tests.support.login_world import PASSWORD
 from tests.support.planted_bugs import plant
 
 BUGGY_GATEWAY = """
-from gateway.web import Visit
+from gateway.http.web import HttpConnection
 from tessera import cli
 
-def data_received(self, data, original=Visit.data_received):
+def data_received(self, data, original=HttpConnection.data_received):
     return {}["bug"] if b"/boom" in data else original(self, data)
 
-Visit.data_received = data_received
+HttpConnection.data_received = data_received
 cli.main()
 """
 
@@ -32,7 +32,7 @@ cli.main()
         (session, "accept_name"),
         (logins, "log_in"),
         (logins, "Login"),
-        (logins, "follow"),
+        (logins, "locate"),
         (Session, "_attach"),
     ],
 )

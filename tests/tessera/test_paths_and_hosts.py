@@ -6,7 +6,7 @@ import typer.main
 from redis.connection import parse_url
 
 from clients.python_bot import connect
-from gateway.http.origins import as_browsers_send
+from gateway.http.origins import normalize_origin
 from tessera import cli, sockets
 from tessera.settings import as_environment, load_settings
 from tests.support.live_world import LiveWorld, call_tessera, error_line
@@ -80,7 +80,7 @@ def test_digits_that_are_no_address_are_refused(host):
 
 def test_an_origin_with_its_default_port_is_the_one_that_browsers_send():
     listed = ("HTTPS://a.example:443/", "http://a.example:80", "https://a.example:80")
-    assert [*map(as_browsers_send, listed)] == [
+    assert [*map(normalize_origin, listed)] == [
         "https://a.example",
         "http://a.example",
         "https://a.example:80",

@@ -16,7 +16,7 @@ from core_ext.relay.relay import Relay
 from gateway.http.site import StaticSite
 from gateway.http.web import HttpConnection, WebServer
 from gateway.net import proxy_header
-from gateway.net.admission import Ticket
+from gateway.net.admission import Permit
 from gateway.net.relay_adapter import RelayAdapter
 from loadtest.errors import Violation
 from loadtest.verify.fuzz.case import FuzzCase
@@ -154,7 +154,7 @@ def proxy(corpus: Corpus, case: FuzzCase) -> None:
 
 
 class _FakeTransport(asyncio.Transport):
-    """All that an HttpConnection touches: its transport, its relay adapter and its ticket."""
+    """All that an HttpConnection touches: its transport, its relay adapter and its permit."""
 
     refusal = None
 
@@ -175,7 +175,7 @@ class _FakeTransport(asyncio.Transport):
     def take_stream(self, *_: object, **__: object) -> bool:
         return True
 
-    def give_up(self) -> None: ...
+    def release(self) -> None: ...
 
 
 @cache
@@ -190,7 +190,7 @@ def http(corpus: Corpus, case: FuzzCase) -> None:
         for _ in range(INPUTS):
             before, request = case.random.choice((b"", HTTP_REQUESTS[1])), case.random.choice(HTTP_REQUESTS)
             transport = _FakeTransport()
-            connection = HttpConnection(_web(), cast(RelayAdapter, transport), cast(Ticket, transport))
+            connection = HttpConnection(_web(), cast(RelayAdapter, transport), cast(Permit, transport))
             connection.connection_made(transport)
             for piece in _pieces(before + case.mutate(request), case.random):
                 connection.data_received(piece)

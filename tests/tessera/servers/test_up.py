@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from clients.python_bot import connect
+from clients.python_bot import LoginRefused, connect
 from tests.support.bots import StraightWalk, new_name
 from tests.support.live_world import LiveWorld, error_line, is_gone, run_tessera
 from tests.support.raw_client import raw_client
@@ -88,3 +88,12 @@ def test_bots_are_those_of_a_game_that_runs(tmp_path):
         wait_until(lambda: world.status()["players"] == 2)
         assert world.supervisor.stop(signal.SIGINT) == 0
         assert "Traceback" not in world.supervisor.output
+
+
+async def test_a_game_that_has_run_but_is_left_out_is_refused_at_once(tmp_path):
+    with LiveWorld(data=tmp_path).up() as world:
+        assert world.supervisor.stop(signal.SIGINT) == 0
+    with LiveWorld(data=tmp_path, games="isles").up() as world, pytest.raises(LoginRefused) as refused:
+        async with connect(world.url, name=new_name()):
+            pass
+    assert refused.value.code == "unknown_game"

@@ -16,7 +16,7 @@ async def test_a_hash_runs_beside_the_loop_and_below_it():
         return os.nice(0), passwords.make_hash("correct horse", bytes(passwords.SALT_BYTES))
 
     niceness = os.nice(0)
-    hashing.run(lambda: passwords.is_right("correct horse", "a damaged hash"), results.put_nowait)
+    hashing.run(lambda: passwords.verify("correct horse", "a damaged hash"), results.put_nowait)
     hashing.run(work, results.put_nowait)
     assert await results.get() is None
     loop_is_free.set()

@@ -8,7 +8,7 @@ from collections import deque
 
 import pytest
 
-from gateway.net.admission import MAX_BEING_REFUSED
+from gateway.limits import MAX_BEING_REFUSED
 from protocol.greed import Verb
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter

@@ -7,8 +7,8 @@ from tests.support.simulated_world import GATEWAYS
 
 @pytest.fixture
 def world(login_world, monkeypatch):
-    monkeypatch.setattr(login_queue, "MAX_IN_PROGRESS", 4)
-    monkeypatch.setattr(login_queue, "MAX_IN_PROGRESS_WHILE_LATE", 1)
+    monkeypatch.setattr(login_queue, "MAX_CONCURRENT_LOGINS", 4)
+    monkeypatch.setattr(login_queue, "MAX_CONCURRENT_LOGINS_WHILE_LATE", 1)
     return login_world()
 
 
@@ -71,7 +71,7 @@ def test_a_resume_goes_before_the_newcomers(world):
 
 
 def test_a_login_that_is_only_slow_keeps_its_place_for_longer(world, monkeypatch):
-    monkeypatch.setattr(login_queue, "PLACE_HELD_MS", 6000)
+    monkeypatch.setattr(login_queue, "ADMISSION_MS", 6000)
     monkeypatch.setattr(ShardLink, "attach", lambda *_: None)
     players = crowd(world, 5)
     world.run(5000)

@@ -191,7 +191,7 @@ def test_account_requests_are_limited(login_world):
 
 
 def test_a_burst_of_passwords_holds_up_no_play_and_costs_nothing_for_those_who_left(login_world, monkeypatch):
-    monkeypatch.setattr(hashing, "MAX_WAITING", 20)
+    monkeypatch.setattr(hashing, "MAX_QUEUED_HASHES", 20)
     world = login_world()
     world.member("Ada")
     world.holds_hashes, world.hashes_run = True, 0

@@ -10,7 +10,7 @@ import pytest
 
 from clients.python_bot import Outcome, Refused, connect, isles
 from gateway.http.origins import is_allowed
-from gateway.http.web import MAX_REQUEST_BYTES
+from gateway.limits import MAX_REQUEST_BYTES
 from protocol.limits import MAX_WEB_MESSAGE_BYTES
 from protocol.session import Hello
 from tests.support.bots import new_name

@@ -1,0 +1,21 @@
+"""A gateway's fixed limits. Those that clients must know are in `protocol.limits`."""
+
+# Files that a gateway needs for itself: Redis, links, metrics and Python's own, and clients being refused.
+# Those are connections past a limit, which may stay for the handshakes that they need to hear why.
+MAX_BEING_REFUSED = 32
+RESERVED_FILES = 64 + MAX_BEING_REFUSED
+# Caps what the kernel holds for a client that has stopped reading, and so how stale its view can get.
+SEND_BUFFER_BYTES = 32 * 1024
+# Balancers add a few dozen bytes of their own, and a client's certificate names at most a few hundred.
+MAX_PROXY_HEADER_BYTES = 4096
+
+# A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
+MAX_REQUEST_BYTES = 16 * 1024
+# On one connection. The whole client is under a hundred files.
+MAX_REQUESTS = 500
+
+# A login takes a few ticks whatever the load, so this many at once let thousands in each second.
+MAX_CONCURRENT_LOGINS = 1024
+MAX_CONCURRENT_LOGINS_WHILE_LATE = MAX_CONCURRENT_LOGINS // 8
+# Some ten seconds of work. A later client is better told to come back than kept waiting.
+MAX_QUEUED_HASHES = 256
