@@ -13,9 +13,9 @@ from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles
 from shard.games.isles.match import IslesMatch
 from shard.games.isles.records import WORLD
-from shard.games.isles.rules.armies import muster
+from shard.games.isles.rules.armies import create_army
 from shard.games.isles.rules.dice import Dice
-from shard.games.isles.seating import card_of
+from shard.games.isles.seats import card_of
 from shard.rooms.limits import MAX_FINISHED, MAX_LISTED, MAX_MEMBERS
 from shard.rooms.records import Member, RoomMessage, lobby_of
 from shard.rooms.server import RoomServer
@@ -82,7 +82,7 @@ class Scenario:
             world.regions[at].side = seat
             world.players[seat].purse = dict.fromkeys(world.players[seat].purse, 10**6)
             for number in range(MAX_ARMIES):
-                army = muster(self.content, world, dice, seat, RACE, at)
+                army = create_army(self.content, world, dice, seat, RACE, at)
                 army.health = army.max_health = army.health + number
         own = [army.id for army in world.armies.values() if army.side == 0]
         match.status.slots[0].orders = [Order(kind="merge", army=a, target=b) for a, b in pairwise(own)]

@@ -13,6 +13,9 @@ STAND_IN_AFTER_TURNS = 3
 PAUSE_AFTER_TURNS = 20
 PAUSE_S = 7 * 86_400
 
+# Of a tile, a castle and an army. Content is validated against them, and play never passes them.
+MAX_HEIGHT, MAX_LEVEL, MAX_INITIATIVE = 5, 5, 10
+
 # About 25 KB of them. A longer plan leaves out those that cannot be given just now.
 MAX_OFFERS = 190
 # Offers of powers against enemies, shared among the armies that have one. Other targets can still be ordered.

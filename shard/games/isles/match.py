@@ -7,7 +7,7 @@ from typing import Any, Self, assert_never
 from protocol import isles
 from protocol.isles import KEPT_CHAT, Line, Outcome
 from protocol.rooms import FromServer
-from shard.games.isles import rules, seating, work
+from shard.games.isles import rules, seats, work
 from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
 from shard.games.isles.limits import PAUSE_S
@@ -56,17 +56,17 @@ class IslesMatch(Match):
         return cls(content, status, ChatLog(), None)
 
     def validate(self) -> None:
-        status, world, seats = self.status, self.world, len(self.status.slots)
-        if (world is None) != (status.state == "waiting") or (world and len(world.players) != seats):
+        status, world, count = self.status, self.world, len(self.status.slots)
+        if (world is None) != (status.state == "waiting") or (world and len(world.players) != count):
             raise ValueError("its status and its world do not belong together")
-        if status.winner is not None and not 0 <= status.winner < seats:
+        if status.winner is not None and not 0 <= status.winner < count:
             raise ValueError("its winner has no seat")
 
     def has_player(self, account: int) -> bool:
-        return seating.seat_of(self.status, account) is not None
+        return seats.seat_of(self.status, account) is not None
 
     def listing(self) -> Listing:
-        status, stored = self.status, seating.card_of(self.status)
+        status, stored = self.status, seats.card_of(self.status)
         accounts = {slot.account for slot in status.slots if slot.account and not slot.has_forgotten}
         return Listing(
             stored, accounts, status.settings.listed and stored.card.free_seats > 0, status.idle_since_s
@@ -75,7 +75,7 @@ class IslesMatch(Match):
     def view(self, account: int, is_snapshot: bool, sent: dict[str, Any], now_s: int) -> Iterator[FromServer]:
         status, world = self.status, self.world
         if is_snapshot or STATUS in self.dirty:
-            shown = seating.describe(status, account, now_s)
+            shown = seats.describe(status, account, now_s)
             # Or the others could count a player's orders by the frames that they get.
             if (timeless := shown.model_copy(update={"seconds_left": status.deadline_s})) != sent.get(
                 "match"
@@ -85,7 +85,7 @@ class IslesMatch(Match):
         lines = self.chat.lines if is_snapshot else [each for each in self.events if isinstance(each, Line)]
         if is_snapshot or lines:
             yield isles.Chat(lines=lines)
-        seat = seating.seat_of(status, account)
+        seat = seats.seat_of(status, account)
         if world is None or (seat is None and status.state != "over"):
             return
         if is_new := is_snapshot or WORLD in self.dirty:
@@ -97,7 +97,7 @@ class IslesMatch(Match):
             yield plan
 
     def handle(self, member: Member, request: isles.Sit | isles.Say | SeatedRequest, now_s: int) -> None:
-        seat = seating.seat_of(self.status, member.account)
+        seat = seats.seat_of(self.status, member.account)
         if isinstance(request, isles.Sit):
             self._sit(member, seat, request.race)
         elif seat is None:
@@ -112,15 +112,15 @@ class IslesMatch(Match):
         self.dirty.add(STATUS)
 
     def on_attach(self, account: int) -> None:
-        seat = seating.seat_of(self.status, account)
-        if seat is not None and seating.has_stand_in(self.status.slots[seat]):
+        seat = seats.seat_of(self.status, account)
+        if seat is not None and seats.has_stand_in(self.status.slots[seat]):
             self.status.slots[seat].missed_turns = 0
             self.dirty.add(STATUS)
 
     def on_delete(self, account: int, now_s: int) -> None:
         """A deleted account resigns, and its name and lines go."""
         status = self.status
-        if (seat := seating.seat_of(status, account)) is None:
+        if (seat := seats.seat_of(status, account)) is None:
             return
         slot = status.slots[seat]
         self.chat.lines = [line for line in self.chat.lines if line.name != slot.name]
@@ -135,7 +135,7 @@ class IslesMatch(Match):
         self._close_if_forgotten()
 
     def on_forget(self, account: int) -> None:
-        if self.status.state == "over" and (seat := seating.seat_of(self.status, account)) is not None:
+        if self.status.state == "over" and (seat := seats.seat_of(self.status, account)) is not None:
             self.status.slots[seat].has_forgotten = True
             self.dirty.add(STATUS)
             self._close_if_forgotten()
@@ -251,16 +251,16 @@ class IslesMatch(Match):
     # Time
 
     def timer(self, now_s: int) -> Timer:
-        return Timer(self.status.deadline_s, seating.is_due(self.status, now_s), self.status.turn_s)
+        return Timer(self.status.deadline_s, seats.is_due(self.status, now_s), self.status.turn_s)
 
     def timer_payers(self) -> list[int]:
         """Nobody who is away pays for a turn that others have hurried."""
-        return [slot.account for slot in seating.people(self.status) or seating.survivors(self.status)]
+        return [slot.account for slot in seats.people(self.status) or seats.survivors(self.status)]
 
     def update(self, now_s: int) -> None:
         """After a pause, or once the wall clock has been set back, a turn lasts as long as it should."""
         status = self.status
-        if status.is_paused and not seating.is_deserted(status):
+        if status.is_paused and not seats.is_deserted(status):
             status.is_paused, status.deadline_s = False, now_s + status.turn_s
             self.dirty.add(STATUS)
         longest_s = PAUSE_S if status.is_paused else status.turn_s
@@ -273,34 +273,34 @@ class IslesMatch(Match):
         status, world = self.status, self.world
         if world is None:
             return
-        if status.is_paused or not seating.survivors(status):
+        if status.is_paused or not seats.survivors(status):
             rules.end_on_points(world, NOBODY_LEFT)
             self._sync_status(world, now_s)
             return
         self.work += work.of_turn(world)
         orders = {
             seat: orders_for(self._content, world, seat)
-            if seating.is_computer(slot) or seating.has_stand_in(slot)
+            if seats.is_computer(slot) or seats.has_stand_in(slot)
             else slot.orders
             for seat, slot in enumerate(status.slots)
             if not slot.is_out
         }
         rules.resolve(self._content, world, orders)
-        turn_s = seating.next_turn_s(status)
+        turn_s = seats.next_turn_s(status)
         for slot in status.slots:
             slot.missed_turns += bool(slot.account) and not slot.has_acted
             slot.orders, slot.is_ready, slot.has_acted = [], False, False
             slot.vote_s = slot.vote_s if turn_s == status.turn_s else None
         status.turn_s, status.deadline_s = turn_s, now_s + turn_s
         self._sync_status(world, now_s)
-        if not world.ending and seating.is_deserted(status):
+        if not world.ending and seats.is_deserted(status):
             status.is_paused, status.deadline_s = True, now_s + PAUSE_S
 
     def _sync_status(self, world: rules.World, now_s: int) -> None:
         status = self.status
         for seat, slot in enumerate(status.slots):
             slot.is_out = world.is_out(seat)
-        if not (world.ending or seating.survivors(status)):
+        if not (world.ending or seats.survivors(status)):
             rules.end_on_points(world, NOBODY_LEFT)
         status.turn, status.idle_since_s = world.turn, now_s if world.ending else 0
         for slot in status.slots:

@@ -15,7 +15,7 @@ from protocol.greed import FIRST_SCRIPTED_VERB, REASONS, SHAPES, Effect, Order, 
 from protocol.packing import varint
 from shard.games.greed.content import Trigger
 from shard.games.greed.content.schema.story import QuestAction
-from shard.games.isles.rules import terms
+from shard.games.isles.rules import orders
 from tests.support.greed import core_harness
 from tests.support.greed.game_harness import GameHarness
 from tests.support.greed.items import ItemHarness
@@ -82,7 +82,7 @@ def test_every_call_trigger_and_deed_is_named_by_a_rule():
 
 def test_every_kind_of_order_in_isles_has_terms_and_a_phase():
     kinds = set(get_args(isles.basics.OrderKind))
-    assert {"spell", *terms._CASTLE_ORDERS, *terms._ARMY_ORDERS} == kinds
+    assert {"spell", *orders._CASTLE_ORDERS, *orders._ARMY_ORDERS} == kinds
     assert (
         set(re.findall(r'tasks(?:_of)?\((?:turn, )?"(\w+)"\)', code_of("shard/games/isles/rules/*.py")))
         == kinds

@@ -1,30 +1,30 @@
 """The computer player. It is given one seat's board, and remembers nothing between turns."""
 
 from protocol.isles import Board, Order, Settings
-from shard.games.isles.computer import sorcery, steward
-from shard.games.isles.computer.council import Council
-from shard.games.isles.computer.marshal import command_armies
+from shard.games.isles.computer import economy, magic
+from shard.games.isles.computer.armies import command_armies
+from shard.games.isles.computer.context import ComputerContext
 from shard.games.isles.content import Content
 from shard.games.isles.rules import World, view
 
-__all__ = ["orders_for", "think"]
+__all__ = ["choose_orders", "orders_for"]
 
 
-def think(content: Content, settings: Settings, board: Board) -> list[Order]:
+def choose_orders(content: Content, settings: Settings, board: Board) -> list[Order]:
     """A legal list of orders. What comes first here has the first call on the purse."""
     if board.ending or board.seat is None:
         return []
-    council = Council(content, settings, board)
-    if not council.outlook.castles:
+    context = ComputerContext(content, settings, board)
+    if not context.known.castles:
         return []
-    steward.harvest(council)
-    command_armies(council)
-    sorcery.support_battles(council)
-    steward.recruit(council)
-    steward.upgrade(council)
-    sorcery.spend_spare_mana(council)
-    return council.draft.orders
+    economy.harvest(context)
+    command_armies(context)
+    magic.support_battles(context)
+    economy.recruit(context)
+    economy.upgrade(context)
+    magic.spend_spare_mana(context)
+    return context.draft.orders
 
 
 def orders_for(content: Content, world: World, seat: int) -> list[Order]:
-    return think(content, world.settings, view(content, world, seat))
+    return choose_orders(content, world.settings, view(content, world, seat))

@@ -2,7 +2,7 @@
 
 from protocol.isles import ArtifactEntry, Catalog, RaceEntry, SpellEntry
 from shard.games.isles.content.schema import Content, Horror, Race
-from shard.games.isles.content.wording import filled, magic_text
+from shard.games.isles.content.templates import fill_in, magic_text
 
 
 def catalog_of(content: Content) -> Catalog:
@@ -22,11 +22,11 @@ def catalog_of(content: Content) -> Catalog:
             for key, spell in content.spells.items()
         ],
         artifacts=[
-            ArtifactEntry(key=key, name=artifact.name, text=filled(artifact.text, artifact))
+            ArtifactEntry(key=key, name=artifact.name, text=fill_in(artifact.text, artifact))
             for key, artifact in content.artifacts.items()
         ],
         rules=[
-            (chapter.heading, [filled(paragraph, content) for paragraph in chapter.paragraphs])
+            (chapter.heading, [fill_in(paragraph, content) for paragraph in chapter.paragraphs])
             for chapter in content.chapters
         ],
     )
@@ -39,14 +39,14 @@ def _race_entry(content: Content, key: str, race: Race) -> RaceEntry:
         name=race.name,
         sphere=race.sphere,
         lore=race.lore,
-        cost={"gold": race.gold} | ({race.sphere: race.mana} if race.mana else {}),
+        cost=race.price,
         health=race.health,
         attack=race.attack,
         initiative=race.initiative,
-        trait=filled(race.trait.text, race.trait),
+        trait=fill_in(race.trait.text, race.trait),
         power_name=power.name,
         power=f"{magic_text(content, power)} Costs {power.mana} mana, once in {power.cooldown} turns.",
-        castle=filled(race.castle.text, race.castle),
+        castle=fill_in(race.castle.text, race.castle),
     )
 
 
@@ -60,8 +60,8 @@ def _horror_entry(key: str, horror: Horror) -> RaceEntry:
         health=horror.health,
         attack=horror.attack,
         initiative=horror.initiative,
-        trait=filled(horror.trait.text, horror.trait),
+        trait=fill_in(horror.trait.text, horror.trait),
         power_name=horror.power_name,
-        power=filled(horror.power, horror.trait),
+        power=fill_in(horror.power, horror.trait),
         castle=horror.castle,
     )

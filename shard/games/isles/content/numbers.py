@@ -5,8 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from protocol.isles import MAX_SEATS, MIN_SEATS
-
-MAX_HEIGHT = MAX_LEVEL = 5
+from shard.games.isles.limits import MAX_HEIGHT, MAX_LEVEL
 
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,30}$")]
 Text = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]*$")]
@@ -16,11 +15,11 @@ Percent = Annotated[int, Field(ge=0, le=100)]
 Height = Annotated[int, Field(ge=1, le=MAX_HEIGHT)]
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
 
 
-class Layout(Table):
+class Layout(TomlTable):
     home: int = Field(ge=3, le=5)
     between: int = Field(ge=0, le=5)
     centre: int = Field(ge=0, le=4)
@@ -32,26 +31,26 @@ Layouts = Annotated[
 Heights = Annotated[list[Height], Field(min_length=1)]
 
 
-class Sizes(Table):
+class Sizes(TomlTable):
     small: Layouts
     medium: Layouts
     large: Layouts
 
 
-class StartingHeights(Table):
+class StartingHeights(TomlTable):
     low: Heights
     medium: Heights
     high: Heights
     random: Heights
 
 
-class Resources(Table):
+class Resources(TomlTable):
     low: Percent
     medium: Percent
     high: Percent
 
 
-class Map(Table):
+class Map(TomlTable):
     sizes: Sizes
     heights: StartingHeights
     home_height: Height
@@ -65,7 +64,7 @@ class Map(Table):
     name_ends: list[Text]
 
 
-class Economy(Table):
+class Economy(TomlTable):
     castle_gold: Amount
     castle_mana: Amount
     tile_gold: Amount
@@ -80,12 +79,12 @@ class Economy(Table):
     heal_cap_percent: int = Field(ge=1, le=99)
 
 
-class Winter(Table):
+class Winter(TomlTable):
     yield_percent: Percent
     speed_percent: int = Field(ge=1, le=100)
 
 
-class Combat(Table):
+class Combat(TomlTable):
     castle_defence: Percent
     level_defence: Percent
     works_defence: Percent
@@ -97,7 +96,7 @@ class Combat(Table):
     root_effect: Key
 
 
-class Ruins(Table):
+class Ruins(TomlTable):
     gold_odds: Amount
     mana_odds: Amount
     artifact_odds: Amount
@@ -108,7 +107,7 @@ class Ruins(Table):
     enemy: Positive
 
 
-class Undead(Table):
+class Undead(TomlTable):
     rise_deaths: Positive
     rise_percent: Percent
     risen_percent: Percent

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from protocol.isles import Sphere
+from protocol.isles import Goods, Sphere
 from shard.games.isles.content.numbers import (
     Amount,
     Combat,
@@ -15,18 +15,18 @@ from shard.games.isles.content.numbers import (
     Percent,
     Positive,
     Ruins,
-    Table,
     Text,
+    TomlTable,
     Undead,
     Winter,
 )
+from shard.games.isles.limits import MAX_INITIATIVE
 
 Land = Literal["grass", "forest", "snow", "lava", "waste"]
 Change = Annotated[int, Field(ge=-90, le=1000)]
-MAX_INITIATIVE = 10
 
 
-class Perks(Table):
+class Perks(TomlTable):
     """What a trait, an effect or an artifact does to an army. Those of one army add up."""
 
     attack_percent: Change = 0
@@ -77,7 +77,7 @@ class Effect(Artifact):
     """Of an effect that lies on a region."""
 
 
-class Castle(Table):
+class Castle(TomlTable):
     text: Text
     gold: Amount = 0
     mana: Amount = 0
@@ -94,7 +94,7 @@ class Castle(Table):
     watches: bool = False
 
 
-class Magic(Table):
+class Magic(TomlTable):
     """A spell or a power."""
 
     name: Text
@@ -130,7 +130,7 @@ class Spell(Magic):
     on: Literal["friend", "foe", "undead", "castle"]
 
 
-class Creature(Table):
+class Creature(TomlTable):
     name: Text
     lore: Text
     health: Positive
@@ -146,6 +146,10 @@ class Race(Creature):
     power: Magic
     castle: Castle
 
+    @property
+    def price(self) -> Goods:
+        return {"gold": self.gold, self.sphere: self.mana} if self.mana else {"gold": self.gold}
+
 
 class Horror(Creature):
     """Nobody gives the undead orders, so their power works by itself, as a part of their trait."""
@@ -155,12 +159,12 @@ class Horror(Creature):
     castle: Text
 
 
-class Chapter(Table):
+class Chapter(TomlTable):
     heading: Text
     paragraphs: list[Text]
 
 
-class Content(Table):
+class Content(TomlTable):
     map: Map
     economy: Economy
     winter: Winter

@@ -2,14 +2,15 @@
 
 from math import isqrt
 
-from shard.games.isles.content.schema import MAX_INITIATIVE, Content
+from shard.games.isles.content import Content
+from shard.games.isles.limits import MAX_INITIATIVE
 from shard.games.isles.rules.dice import Dice
 from shard.games.isles.rules.state import NEUTRAL, Army, World
 
 GUARD_HEALTH_PER_ATTACK = 5
 
 
-def muster(content: Content, world: World, dice: Dice, side: int, race: str, at: int) -> Army:
+def create_army(content: Content, world: World, dice: Dice, side: int, race: str, at: int) -> Army:
     # Ids in sequence would tell a player how many armies were raised in the fog.
     while (army_id := dice.below(2**20)) in world.armies:
         pass
@@ -19,9 +20,9 @@ def muster(content: Content, world: World, dice: Dice, side: int, race: str, at:
     return army
 
 
-def muster_guard(content: Content, world: World, dice: Dice, race: str, at: int, strength: int) -> Army:
+def create_guard(content: Content, world: World, dice: Dice, race: str, at: int, strength: int) -> Army:
     """It has its race's build, and the same product of health and attack as any other of its strength."""
-    guard = muster(content, world, dice, NEUTRAL, race, at)
+    guard = create_army(content, world, dice, NEUTRAL, race, at)
     might = GUARD_HEALTH_PER_ATTACK * strength**2
     guard.attack = max(1, isqrt(might * guard.attack // guard.health))
     guard.health = guard.max_health = max(1, might // guard.attack)
@@ -44,11 +45,11 @@ def absorb(army: Army, other: Army) -> None:
             army.effects[key] = max(turns, army.effects.get(key, 0))
 
 
-def mend(army: Army, health: int) -> None:
+def regain_health(army: Army, health: int) -> None:
     army.health = min(army.max_health, army.health + health)
 
 
-def swell(content: Content, horde: Army, health: int) -> None:
+def grow_horde(content: Content, horde: Army, health: int) -> None:
     """The undead gain attack in step with their numbers."""
     gain = min(health, content.undead.max_health - horde.max_health)
     kind = content.horrors[horde.race]

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from protocol.isles import Battle, Fighter
-from shard.games.isles.rules.armies import swell
+from shard.games.isles.rules.armies import grow_horde
+from shard.games.isles.rules.board_view import owner_of
 from shard.games.isles.rules.combat import blow, combatant, trade_blows
-from shard.games.isles.rules.state import NEUTRAL, UNDEAD, Army, Region
+from shard.games.isles.rules.state import NEUTRAL, UNDEAD, Army, Region, standing_by_region
 from shard.games.isles.rules.turn import Turn
-from shard.games.isles.rules.viewing import owner_of
 
 
 def fight(
@@ -38,12 +38,12 @@ def fight(
     text = (
         f"{turn.title(winner)} {'brawled with' if loser.health else 'destroyed'} {turn.title(loser)} {where}."
     )
-    turn.tell([one.side, other.side], "battle", text, ground.id if ground else one.at, battle)
+    turn.report([one.side, other.side], "battle", text, ground.id if ground else one.at, battle)
     if not loser.health:
         turn.destroy(loser, winner)
         perks = winner.perks(content)
         if winner.side == UNDEAD:
-            swell(content, winner, loser.max_health * perks.convert_percent // 100)
+            grow_horde(content, winner, loser.max_health * perks.convert_percent // 100)
         else:
             winner.xp += loser.max_health * (100 + perks.xp_percent) // 100
 
@@ -79,13 +79,13 @@ def fight_in_pairs(
 
 
 def fight_at_castles(turn: Turn) -> None:
-    for region, armies in _gatherings(turn):
+    for region, armies in _armies_by_region(turn):
         if len({army.side for army in armies}) > 1:
             fight_in_pairs(turn, armies, region, f"at {region.name}", lambda one, other: True)
 
 
 def capture(turn: Turn) -> None:
-    for region, armies in _gatherings(turn):
+    for region, armies in _armies_by_region(turn):
         leader = max(armies, key=lambda army: (army.xp, army.health))
         if leader.side >= 0 and region.artifacts:
             turn.give(leader, region.artifacts)
@@ -97,24 +97,21 @@ def capture(turn: Turn) -> None:
         if leader.side == UNDEAD:
             region.node, region.side, region.race, region.land = "tomb", UNDEAD, None, "waste"
             region.tiles, region.level, region.works, region.effects = (), 1, 0, {}
-            turn.tell(witnesses, "undead", f"The undead turned {region.name} into a tomb.", region.id)
+            turn.report(witnesses, "undead", f"The undead turned {region.name} into a tomb.", region.id)
         elif region.node == "tomb":
             region.node, region.side = "empty", NEUTRAL
-            turn.tell(
+            turn.report(
                 witnesses, "capture", f"{{{leader.side}}} destroyed the tomb of {region.name}.", region.id
             )
         else:
             loser = f" from {{{region.side}}}" if region.side >= 0 else ""
             region.side = leader.side
-            turn.tell(witnesses, "capture", f"{{{leader.side}}} took {region.name}{loser}.", region.id)
+            turn.report(witnesses, "capture", f"{{{leader.side}}} took {region.name}{loser}.", region.id)
             if plunder := max(army.perks(turn.content).plunder for army in armies):
                 turn.pay(leader.side, {"gold": plunder})
-                turn.tell([leader.side], "income", f"You plundered {plunder} gold.", region.id)
+                turn.report([leader.side], "income", f"You plundered {plunder} gold.", region.id)
 
 
-def _gatherings(turn: Turn) -> list[tuple[Region, list[Army]]]:
-    standing: dict[int, list[Army]] = {}
-    for army in turn.world.armies.values():
-        if army.to is None:
-            standing.setdefault(army.at, []).append(army)
+def _armies_by_region(turn: Turn) -> list[tuple[Region, list[Army]]]:
+    standing = standing_by_region(turn.world.armies.values())
     return [(turn.world.regions[index], standing[index]) for index in sorted(standing)]

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from protocol import isles as shown
+from protocol import isles as wire
 from shard.games.isles.content.schema import Content, Perks
 from shard.games.isles.rules.state import Army, Region
 
-Ground = Region | shown.Region
+Ground = Region | wire.Region
 
 
 class Combatant(NamedTuple):

@@ -1,11 +1,11 @@
 """The peaceful phases: collecting, recruiting, upgrading, healing, exploring and merging."""
 
-from shard.games.isles.content.numbers import MAX_LEVEL
-from shard.games.isles.rules.armies import absorb, muster, muster_guard
+from shard.games.isles.limits import MAX_LEVEL
+from shard.games.isles.rules.armies import absorb, create_army, create_guard
 from shard.games.isles.rules.battles import fight
 from shard.games.isles.rules.goods import SPHERES, artifact_yield, current_yield, in_words, share, total
+from shard.games.isles.rules.orders import tiles_sunk
 from shard.games.isles.rules.state import Army, Region
-from shard.games.isles.rules.terms import tiles_sunk
 from shard.games.isles.rules.turn import Turn
 
 
@@ -15,22 +15,22 @@ def collect(turn: Turn) -> None:
         yields = [current_yield(content, castle, world.is_winter) for castle in world.castles_of(seat)]
         income = total([*yields, artifact_yield(content, world, seat)])
         turn.pay(seat, income)
-        turn.tell([seat], "income", f"You collected {in_words(income)}.")
+        turn.report([seat], "income", f"You collected {in_words(income)}.")
     for task, region in turn.castle_tasks("harvest"):
         castle = content.races[region.race or ""].castle
         gain = share(current_yield(content, region, world.is_winter), castle.harvest_percent)
         turn.pay(task.seat, gain)
-        turn.tell([task.seat], "harvest", f"Harvesting {region.name} gave {in_words(gain)}.", region.id)
+        turn.report([task.seat], "harvest", f"Harvesting {region.name} gave {in_words(gain)}.", region.id)
         turn.sink(region, tiles_sunk(len(region.tiles), castle.sink_share))
 
 
 def recruit(turn: Turn) -> None:
     for task, region in turn.castle_tasks("recruit"):
-        army = muster(turn.content, turn.world, turn.dice, task.seat, region.race or "", region.id)
+        army = create_army(turn.content, turn.world, turn.dice, task.seat, region.race or "", region.id)
         race = turn.content.races[army.race]
         region.recruit_in = max(1, turn.world.settings.recruit_delay - race.castle.recruits_sooner)
         turn.charge(task)
-        turn.tell([task.seat], "recruit", f"{race.name} recruited at {region.name}.", region.id)
+        turn.report([task.seat], "recruit", f"{race.name} recruited at {region.name}.", region.id)
 
 
 def upgrade(turn: Turn) -> None:
@@ -42,7 +42,9 @@ def upgrade(turn: Turn) -> None:
             region.upgrade_in -= 1
             if not region.upgrade_in:
                 region.level = min(MAX_LEVEL, region.level + 1)
-                turn.tell([region.side], "upgrade", f"{region.name} reached level {region.level}.", region.id)
+                turn.report(
+                    [region.side], "upgrade", f"{region.name} reached level {region.level}.", region.id
+                )
 
 
 def heal(turn: Turn) -> None:
@@ -52,7 +54,7 @@ def heal(turn: Turn) -> None:
         else:
             army.health = army.max_health
             turn.charge(task)
-            turn.tell([task.seat], "recruit", f"{turn.title(army)} is back at full health.", army.at)
+            turn.report([task.seat], "recruit", f"{turn.title(army)} is back at full health.", army.at)
 
 
 def explore(turn: Turn) -> None:
@@ -68,7 +70,7 @@ def explore(turn: Turn) -> None:
 
 def _search_ruins(turn: Turn, army: Army, region: Region) -> None:
     def report(found: str) -> None:
-        turn.tell([army.side], "explore", f"The ruins of {region.name} held {found}.", region.id)
+        turn.report([army.side], "explore", f"The ruins of {region.name} held {found}.", region.id)
 
     content, world, dice, ruins = turn.content, turn.world, turn.dice, turn.content.ruins
     find = dice.pick(
@@ -82,7 +84,7 @@ def _search_ruins(turn: Turn, army: Army, region: Region) -> None:
         report("nothing but dust")
     elif find == "enemy":
         report("an ambush")
-        ambush = muster_guard(content, world, dice, dice.pick(content.playable), region.id, ruins.enemy)
+        ambush = create_guard(content, world, dice, dice.pick(content.playable), region.id, ruins.enemy)
         fight(turn, army, ambush, region, f"in the ruins of {region.name}", is_siege=False)
         world.armies.pop(ambush.id, None)
         region.artifacts += ambush.artifacts
@@ -101,8 +103,8 @@ def merge(turn: Turn) -> None:
         target = task.order.target
         while target in merged_into:
             target = merged_into[target]
-        if host := turn.army(target):
-            absorb(host, turn.world.armies.pop(army.id))
-            merged_into[army.id] = host.id
+        if survivor := turn.army(target):
+            absorb(survivor, turn.world.armies.pop(army.id))
+            merged_into[army.id] = survivor.id
         else:
             turn.fail(task, "the other army is gone")

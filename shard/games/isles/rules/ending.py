@@ -18,7 +18,7 @@ def resign(content: Content, world: World, seat: int) -> None:
     _end_if_decided(world, "Every rival has resigned or fallen.")
 
 
-def judge(world: World) -> None:
+def check_end(world: World) -> None:
     for seat, player in enumerate(world.players):
         if not player.is_out and not world.castles_of(seat):
             _put_out(world, seat, "has no castle left, and is out")

@@ -12,15 +12,15 @@ from shard.games.isles.content.schema import Magic
 from shard.games.isles.rules.armies import absorb
 from shard.games.isles.rules.combat import Combatant, blow, combatant, trade_blows
 from shard.games.isles.rules.dice import DIE_FACES
-from shard.games.isles.rules.outlook import Outlook
+from shard.games.isles.rules.known_board import KnownBoard
 from shard.games.isles.rules.state import Army
 
 
 class OrderedArmies:
     """Each army after this turn's merges into it, and with the blessings ordered for it."""
 
-    def __init__(self, outlook: Outlook, orders: Iterable[Order]) -> None:
-        self._outlook = outlook
+    def __init__(self, known: KnownBoard, orders: Iterable[Order]) -> None:
+        self._known = known
         self._armies: dict[int, Army] = {}
         self._orders: dict[int | None, list[Order]] = {}
         for order in orders:
@@ -28,14 +28,14 @@ class OrderedArmies:
 
     def __getitem__(self, army_id: int) -> Army:
         if army_id not in self._armies:
-            seen = self._outlook.armies[army_id]
+            seen = self._known.armies[army_id]
             army = self._armies[army_id] = replace(seen, effects=dict(seen.effects))
             for order in self._orders.get(army_id, ()):
-                self._obey(army, order)
+                self._apply(army, order)
         return self._armies[army_id]
 
-    def _obey(self, army: Army, order: Order) -> None:
-        content = self._outlook.content
+    def _apply(self, army: Army, order: Order) -> None:
+        content = self._known.content
         magic: Magic | None = None
         if order.kind == "merge" and order.army is not None:
             absorb(army, self[order.army])
@@ -62,29 +62,29 @@ class _Defender(NamedTuple):
 
 
 class Forecaster:
-    def __init__(self, outlook: Outlook) -> None:
-        self._outlook = outlook
+    def __init__(self, known: KnownBoard) -> None:
+        self._known = known
         self.duels = 0
         self._garrisons: dict[tuple[int, int], list[_Defender]] = {}
 
     def forecast(self, army: Army, region: int, turns: int) -> Forecast:
         """For this army alone, arriving in so many turns."""
-        outlook = self._outlook
+        known = self._known
         if (region, turns) not in self._garrisons:
-            self._garrisons[region, turns] = self._line_up(outlook.foes_at(region), turns)
+            self._garrisons[region, turns] = self._defenders(known.foes_at(region), turns)
         odds = _Odds({army.health: 1}, 1)
-        odds = self._fight(odds, army, self._line_up(outlook.oncoming(army, region), 1), None, 1)
-        odds = self._fight(odds, army, self._garrisons[region, turns], outlook.regions.get(region), turns)
+        odds = self._fight(odds, army, self._defenders(known.oncoming(army, region), 1), None, 1)
+        odds = self._fight(odds, army, self._garrisons[region, turns], known.regions.get(region), turns)
         wins, health = sum(odds.ways.values()), sum(left * ways for left, ways in odds.ways.items())
         return Forecast(
             win_percent=round(Fraction(100 * wins, odds.out_of)),
             health_left=round(Fraction(health, wins)) if wins else 0,
-            is_certain=region not in outlook.uncertain,
+            is_certain=region not in known.uncertain,
         )
 
-    def _line_up(self, foes: list[Army], turns: int) -> list[_Defender]:
+    def _defenders(self, foes: list[Army], turns: int) -> list[_Defender]:
         """In the order in which they are fought."""
-        content, holds_castle = self._outlook.content, self._outlook.holds_castle
+        content, holds_castle = self._known.content, self._known.holds_castle
         defenders = [
             _Defender(combatant(content, _on_arrival(foe, turns), holds_castle(foe)), foe.health, foe.id)
             for foe in foes
@@ -96,7 +96,7 @@ class Forecaster:
     ) -> _Odds:
         if not defenders:
             return odds
-        content, (ways, out_of) = self._outlook.content, odds
+        content, (ways, out_of) = self._known.content, odds
         is_home = ground is not None and ground.owner == army.side
         attacker = combatant(content, _on_arrival(army, turns, content.combat.root_effect), is_home)
         for defender, foe_health, _ in defenders:
@@ -105,7 +105,7 @@ class Forecaster:
                 blow(content, defender, attacker, ground),
             )
             lead = attacker.initiative - defender.initiative
-            first, rolls = _first_strike_odds(lead, self._outlook.settings.dice)
+            first, rolls = _first_strike_odds(lead, self._known.settings.dice)
             after: dict[int, int] = {}
             for health, count in ways.items():
                 if_first = trade_blows(health, dealt, foe_health, taken)[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from protocol import isles as shown
+from protocol import isles as wire
 from protocol.isles import Goods, Sphere
 from shard.games.isles.content.schema import Content, Land, Race
 from shard.games.isles.rules.state import Region, World
@@ -55,17 +55,13 @@ def left_after(content: Content, purse: Goods, bill: Goods) -> Goods | None:
     return left
 
 
-def army_price(race: Race) -> Goods:
-    return {"gold": race.gold, race.sphere: race.mana} if race.mana else {"gold": race.gold}
-
-
 def heal_price(content: Content, race: Race, lost_health: int) -> Goods:
     economy = content.economy
     percent = min(economy.heal_cap_percent, lost_health * economy.heal_percent // race.health)
-    return {kind: max(1, amount * percent // 100) for kind, amount in army_price(race).items()}
+    return {kind: max(1, amount * percent // 100) for kind, amount in race.price.items()}
 
 
-def summer_yield(content: Content, region: Region | shown.Region, effects: Iterable[str]) -> Goods:
+def summer_yield(content: Content, region: Region | wire.Region, effects: Iterable[str]) -> Goods:
     if region.race is None:
         return {}
     economy, race = content.economy, content.races[region.race]
@@ -102,7 +98,7 @@ def artifact_yield(content: Content, world: World, seat: int) -> Goods:
     return {kind: amount for kind, amount in goods.items() if amount}
 
 
-def raising_surcharge(content: Content, region: shown.Region) -> Goods:
+def raising_surcharge(content: Content, region: wire.Region) -> Goods:
     """What harvests gain for the height that a raising gives back, so that the pair never pays."""
     if region.race is None:
         return {}

@@ -1,8 +1,8 @@
 """Spells and powers, which are made of the same parts."""
 
-from shard.games.isles.content.numbers import MAX_HEIGHT
 from shard.games.isles.content.schema import Magic
-from shard.games.isles.rules.armies import mend
+from shard.games.isles.limits import MAX_HEIGHT
+from shard.games.isles.rules.armies import regain_health
 from shard.games.isles.rules.goods import SPHERES, in_words
 from shard.games.isles.rules.immunity import immunity
 from shard.games.isles.rules.sight import is_stealthy, within_reach
@@ -14,7 +14,7 @@ def cast_spells(turn: Turn) -> None:
     for task in turn.tasks_of("spell"):
         key = task.order.spell or ""
         spell = turn.content.spells[key]
-        if _work(turn, task, spell, None):
+        if _use_magic(turn, task, spell, None):
             turn.world.players[task.seat].cooldowns[key] = spell.cooldown
 
 
@@ -28,39 +28,41 @@ def use_powers(turn: Turn) -> None:
             turn.fail(task, "the army is gone")
         elif power.builds_works and turn.world.regions[army.at].works >= turn.content.combat.max_works:
             turn.fail(task, "the castle is fortified already")
-        elif _work(turn, task, power, army):
+        elif _use_magic(turn, task, power, army):
             army.power_in = power.cooldown
 
 
-def _work(turn: Turn, task: Task, magic: Magic, user: Army | None) -> bool:
+def _use_magic(turn: Turn, task: Task, magic: Magic, user: Army | None) -> bool:
     world, order, seat = turn.world, task.order, task.seat
-    kind, deed = ("power", "used") if user else ("spell", "cast")
+    kind, verb = ("power", "used") if user else ("spell", "cast")
     # A user is not named, as it may be hidden from its victim.
-    text = f"{{{seat}}} {deed} {task.terms.text}"
+    text = f"{{{seat}}} {verb} {task.quote.text}"
     if order.castle is not None:
         region = world.regions[order.castle]
         if magic.levels_lost and not magic.damage and region.level == 1:
             turn.fail(task, "the castle has no level left to lose")
             return False
-        turn.tell(turn.witnesses(region.id), kind, f"{text}.", region.id)
+        turn.report(turn.witnesses(region.id), kind, f"{text}.", region.id)
         for army in world.armies_at(region.id):
             if not _is_immune(turn, magic, seat, army):
-                _touch_army(turn, magic, seat, army, user)
+                _apply_to_army(turn, magic, seat, army, user)
                 if magic.damage and army is not user and army.health > 0:
-                    turn.tell([army.side], kind, f"{turn.title(army)} took {magic.damage} damage.", region.id)
-        _touch_region(turn, magic, region)
+                    turn.report(
+                        [army.side], kind, f"{turn.title(army)} took {magic.damage} damage.", region.id
+                    )
+        _apply_to_region(turn, magic, region)
     elif order.target is not None:
         target = turn.army(order.target)
         if target is None or _is_immune(turn, magic, seat, target) or _has_hidden(turn, seat, target):
             turn.fail(task, "the target is gone")
             return False
-        _touch_army(turn, magic, seat, target, user)
+        _apply_to_army(turn, magic, seat, target, user)
         if magic.damage:
             text += f", which took {magic.damage} damage" if target.health > 0 else ", which fell"
-        turn.tell([seat, target.side], kind, f"{text}.", target.at)
+        turn.report([seat, target.side], kind, f"{text}.", target.at)
     elif user:
-        gains = _serve_user(turn, magic, user)
-        turn.tell([seat], kind, f"{turn.title(user)} used {magic.name}{gains}.", user.at)
+        gains = _apply_to_user(turn, magic, user)
+        turn.report([seat], kind, f"{turn.title(user)} used {magic.name}{gains}.", user.at)
     turn.charge(task)
     return True
 
@@ -75,17 +77,17 @@ def _has_hidden(turn: Turn, seat: int, army: Army) -> bool:
     return army.side != seat and is_stealthy(turn.world, army, army.perks(turn.content))
 
 
-def _touch_army(turn: Turn, magic: Magic, seat: int, army: Army, user: Army | None) -> None:
+def _apply_to_army(turn: Turn, magic: Magic, seat: int, army: Army, user: Army | None) -> None:
     if effect := magic.friend_effect if army.side == seat else magic.foe_effect:
         army.effects[effect] = max(magic.turns, army.effects.get(effect, 0))
         if turn.content.effects[effect].burn:
             army.burned_by = seat
-    mend(army, magic.heal)
+    regain_health(army, magic.heal)
     if magic.damage and army is not user:
         turn.hurt(army, magic.damage, magic.name, seat, user)
 
 
-def _touch_region(turn: Turn, magic: Magic, region: Region) -> None:
+def _apply_to_region(turn: Turn, magic: Magic, region: Region) -> None:
     if magic.land and region.node == "castle":
         region.land = magic.land
     if magic.region_effect:
@@ -98,13 +100,13 @@ def _touch_region(turn: Turn, magic: Magic, region: Region) -> None:
     region.works = 0 if magic.razes_works else region.works + magic.builds_works
 
 
-def _serve_user(turn: Turn, magic: Magic, user: Army) -> str:
+def _apply_to_user(turn: Turn, magic: Magic, user: Army) -> str:
     """Returns what it gained, as the end of a sentence."""
     world = turn.world
-    _touch_army(turn, magic, user.side, user, user)
+    _apply_to_army(turn, magic, user.side, user, user)
     gains = {}
     if magic.on == "home":
-        _touch_region(turn, magic, world.regions[user.at])
+        _apply_to_region(turn, magic, world.regions[user.at])
     if gold := magic.gold + magic.gold_per_level * world.regions[user.at].level:
         gains["gold"] = gold
     if magic.finds_mana:

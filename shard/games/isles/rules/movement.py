@@ -11,7 +11,7 @@ Stretch = tuple[int, int]
 
 def march(turn: Turn) -> None:
     content, world = turn.content, turn.world
-    uprooting = _set_out(turn)
+    uprooting = _start_moves(turn)
     _brawl(turn)
     traffic: dict[tuple[int, int], dict[int, Stretch]] = {}
     for army in world.armies.values():
@@ -25,7 +25,7 @@ def march(turn: Turn) -> None:
                 (start, army.progress) if army.at < army.to else (length - start, length - army.progress)
             )
             traffic.setdefault((min(army.at, army.to), max(army.at, army.to)), {})[army.id] = stretch
-    turn.look_around()
+    turn.update_sight()
     for ends in sorted(traffic):
         _fight_on_bridge(turn, ends, traffic[ends])
     for army in world.armies.values():
@@ -37,7 +37,7 @@ def _has_arrived(turn: Turn, army: Army) -> bool:
     return army.to is not None and army.progress == turn.world.roads[army.at][army.to] * STRIDE
 
 
-def _set_out(turn: Turn) -> set[int]:
+def _start_moves(turn: Turn) -> set[int]:
     """Returns the armies that spend this turn pulling up their roots."""
     uprooting = set()
     for task, army in turn.army_tasks("move"):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from protocol.isles import MIN_SEATS, Settings
 from shard.games.isles.content import Content
-from shard.games.isles.rules.armies import muster, muster_guard
+from shard.games.isles.rules.armies import create_army, create_guard
 from shard.games.isles.rules.dice import Dice
-from shard.games.isles.rules.geography import Site, lay_out
-from shard.games.isles.rules.goods import KINDS, LAND_OF, SPHERES, army_price
+from shard.games.isles.rules.goods import KINDS, LAND_OF, SPHERES
+from shard.games.isles.rules.map_layout import Site, lay_out
 from shard.games.isles.rules.sight import remember
 from shard.games.isles.rules.state import Feature, Player, Region, Tile, World
 
@@ -23,7 +23,7 @@ def new_world(content: Content, settings: Settings, seed: int, races: Sequence[s
     world = World(
         settings=settings,
         seed=key,
-        players=[Player(race, dict.fromkeys(KINDS, 0) | army_price(content.races[race])) for race in races],
+        players=[Player(race, dict.fromkeys(KINDS, 0) | content.races[race].price) for race in races],
         regions=[],
         bridges=[
             (one, other, numbers.land_bridge if sites[one].isle == sites[other].isle else numbers.sky_bridge)
@@ -35,13 +35,13 @@ def new_world(content: Content, settings: Settings, seed: int, races: Sequence[s
     )
     names = sorted({start + end for start in numbers.name_starts for end in numbers.name_ends})
     for site, name in zip(sites, dice.shuffled(names), strict=False):
-        _settle(content, world, site, name, dice)
+        _add_region(content, world, site, name, dice)
     for seat in range(settings.seats):
         remember(content, world, seat)
     return world
 
 
-def _settle(content: Content, world: World, site: Site, name: str, dice: Dice) -> None:
+def _add_region(content: Content, world: World, site: Site, name: str, dice: Dice) -> None:
     # Twins roll the same numbers from these, which is what makes the starts fair.
     twin_dice = Dice(world.seed, f"twin {site.twin}")
     seat = site.home_of if site.is_start else None
@@ -62,10 +62,10 @@ def _settle(content: Content, world: World, site: Site, name: str, dice: Dice) -
     world.regions.append(region)
     if seat is not None:
         region.side = seat
-        muster(content, world, dice, seat, race, region.id)
+        create_army(content, world, dice, seat, race, region.id)
     elif site.home_of is not None:
-        muster_guard(content, world, dice, race, region.id, content.map.home_guard)
+        create_guard(content, world, dice, race, region.id, content.map.home_guard)
     else:
-        muster_guard(content, world, dice, race, region.id, content.map.wild_guard)
+        create_guard(content, world, dice, race, region.id, content.map.wild_guard)
         if site.is_first and world.unfound_artifacts:
             region.artifacts = (world.unfound_artifacts.pop(),)

@@ -1,6 +1,7 @@
 """A match's whole secret state, and its saved form."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -137,6 +138,15 @@ class World:
 
 
 _WORLD = TypeAdapter(World)
+
+
+def standing_by_region(armies: Iterable[Army]) -> dict[int, list[Army]]:
+    """Those that are not on a bridge."""
+    standing: dict[int, list[Army]] = {}
+    for army in armies:
+        if army.to is None:
+            standing.setdefault(army.at, []).append(army)
+    return standing
 
 
 def _unknown_keys(world: World, content: Content) -> set[str]:

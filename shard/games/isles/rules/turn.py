@@ -6,17 +6,19 @@ from typing import Any, NamedTuple
 from protocol.isles import Battle, Goods, Happening, Order
 from shard.games.isles.content import Content
 from shard.games.isles.rules.dice import Dice
-from shard.games.isles.rules.geography import steps_between
 from shard.games.isles.rules.goods import add_to
+from shard.games.isles.rules.map_layout import steps_between
+from shard.games.isles.rules.orders import Quote
 from shard.games.isles.rules.sight import regions_in_sight
 from shard.games.isles.rules.state import NEUTRAL, UNDEAD, Army, Region, World
-from shard.games.isles.rules.terms import Terms
 
 
 class Task(NamedTuple):
+    """An order that was accepted."""
+
     seat: int
     order: Order
-    terms: Terms
+    quote: Quote
 
 
 class Turn:
@@ -26,12 +28,12 @@ class Turn:
         self.seats = [seat for seat, player in enumerate(world.players) if not player.is_out]
         self.tasks: list[Task] = []
         self.bills: dict[int, Goods] = {seat: {} for seat in self.seats}
-        self.watched: dict[int, set[int]] = {seat: set() for seat in self.seats}
-        self.look_around()
+        self.seen: dict[int, set[int]] = {seat: set() for seat in self.seats}
+        self.update_sight()
 
-    def look_around(self) -> None:
+    def update_sight(self) -> None:
         for seat in self.seats:
-            self.watched[seat] |= regions_in_sight(self.content, self.world, seat)
+            self.seen[seat] |= regions_in_sight(self.content, self.world, seat)
 
     def tasks_of(self, kind: str) -> list[Task]:
         return [task for task in self.tasks if task.order.kind == kind]
@@ -51,15 +53,15 @@ class Turn:
         return None if army_id is None else self.world.armies.get(army_id)
 
     def charge(self, task: Task) -> None:
-        add_to(self.bills[task.seat], task.terms.price)
+        add_to(self.bills[task.seat], task.quote.price)
 
     def pay(self, seat: int, goods: Goods) -> None:
         add_to(self.world.players[seat].purse, goods)
 
     def fail(self, task: Task, cause: str) -> None:
-        self.tell([task.seat], "failed", f"{task.terms.text}: {cause}.", task.order.castle)
+        self.report([task.seat], "failed", f"{task.quote.text}: {cause}.", task.order.castle)
 
-    def tell(
+    def report(
         self,
         sides: Iterable[int],
         kind: Any,
@@ -73,7 +75,7 @@ class Turn:
                 self.world.players[seat].report.append(happening)
 
     def witnesses(self, region: int) -> list[int]:
-        return [seat for seat in self.seats if region in self.watched[seat]]
+        return [seat for seat in self.seats if region in self.seen[seat]]
 
     def title(self, army: Army) -> str:
         name = self.content.creatures[army.race].name
@@ -97,7 +99,7 @@ class Turn:
         """By a seat's magic. Where no army used it, the seat's nearest counts as the victor."""
         army.health -= damage
         if army.health <= 0:
-            self.tell([army.side], "battle", f"{cause} destroyed {self.title(army)}.", army.at)
+            self.report([army.side], "battle", f"{cause} destroyed {self.title(army)}.", army.at)
             self.destroy(army, user or self._nearest(seat, army))
 
     def _nearest(self, seat: int | None, victim: Army) -> Army | None:
@@ -111,7 +113,7 @@ class Turn:
     def give(self, army: Army, artifacts: tuple[str, ...]) -> None:
         army.artifacts += artifacts
         for key in artifacts:
-            self.tell(
+            self.report(
                 [army.side],
                 "artifact",
                 f"{self.title(army)} took {self.content.artifacts[key].name}.",
@@ -125,4 +127,4 @@ class Turn:
         region.tiles = tuple(tile for tile in tiles if tile.height)
         if fallen := len(tiles) - len(region.tiles):
             text = f"{fallen} tile{'s' * (fallen > 1)} of {region.name} fell into the sky."
-            self.tell(self.witnesses(region.id), "crumble", text, region.id)
+            self.report(self.witnesses(region.id), "crumble", text, region.id)

@@ -1,11 +1,11 @@
 """The undead's phase. It comes after the battles, so the living see each threat a turn ahead."""
 
-from shard.games.isles.rules.armies import absorb, muster, swell
+from shard.games.isles.rules.armies import absorb, create_army, grow_horde
 from shard.games.isles.rules.state import UNDEAD, Army, Region
 from shard.games.isles.rules.turn import Turn
 
 
-def stir_undead(turn: Turn) -> None:
+def play_undead(turn: Turn) -> None:
     world, numbers = turn.world, turn.content.undead
     if not world.settings.undead:
         return
@@ -14,11 +14,11 @@ def stir_undead(turn: Turn) -> None:
     reinforcement = toll // numbers.reinforce_toll if tombs else 0
     gathered: dict[tuple[int, str], Army] = {}
     for horde in [army for army in world.armies.values() if army.side == UNDEAD]:
-        swell(turn.content, horde, horde.perks(turn.content).growth + reinforcement)
+        grow_horde(turn.content, horde, horde.perks(turn.content).growth + reinforcement)
         if horde.to is None:
-            host = gathered.setdefault((horde.at, horde.race), horde)
-            if host is not horde and host.max_health + horde.max_health <= numbers.max_health:
-                absorb(host, world.armies.pop(horde.id))
+            survivor = gathered.setdefault((horde.at, horde.race), horde)
+            if survivor is not horde and survivor.max_health + horde.max_health <= numbers.max_health:
+                absorb(survivor, world.armies.pop(horde.id))
             else:
                 _roam(turn, horde)
     for region in world.regions:
@@ -49,15 +49,15 @@ def _roam(turn: Turn, horde: Army) -> None:
     if not perks.silenced and turn.dice.chance(perks.teleport_percent):
         region = turn.dice.pick(world.regions)
         horde.at = region.id
-        turn.tell(
+        turn.report(
             turn.witnesses(region.id), "undead", f"{turn.title(horde)} appeared at {region.name}.", region.id
         )
     elif turn.dice.chance(numbers.leave_tomb_percent if is_at_tomb else numbers.wander_percent):
         horde.to = turn.dice.pick(sorted(world.roads[horde.at]))
 
 
-def _raise(turn: Turn, region: Region, health: int, deed: str) -> None:
+def _raise(turn: Turn, region: Region, health: int, verb: str) -> None:
     race = turn.dice.pick(list(turn.content.horrors))
-    horde = muster(turn.content, turn.world, turn.dice, UNDEAD, race, region.id)
-    swell(turn.content, horde, max(0, health - horde.health))
-    turn.tell(turn.witnesses(region.id), "undead", f"{turn.title(horde)} {deed} {region.name}.", region.id)
+    horde = create_army(turn.content, turn.world, turn.dice, UNDEAD, race, region.id)
+    grow_horde(turn.content, horde, max(0, health - horde.health))
+    turn.report(turn.witnesses(region.id), "undead", f"{turn.title(horde)} {verb} {region.name}.", region.id)

@@ -5,10 +5,10 @@ import pytest
 
 from protocol.isles import Settings
 from shard.games.isles.rules import new_world
-from shard.games.isles.rules.geography import around, point_of
-from shard.games.isles.rules.goods import LAND_OF, army_price
+from shard.games.isles.rules.goods import LAND_OF
+from shard.games.isles.rules.map_layout import around, point_of
 from shard.games.isles.rules.state import NEUTRAL
-from tests.shard.games.isles.scene import CONTENT
+from tests.shard.games.isles.scenario import CONTENT
 
 SHAPES = [(size, seats) for size in ("small", "medium", "large") for seats in range(2, 9)]
 
@@ -61,7 +61,7 @@ def test_every_seat_starts_alike(size, seats):
         (home,) = world.castles_of(seat)
         (army,) = [army for army in world.armies.values() if army.side == seat]
         assert (army.race, army.at, home.race) == (player.race, home.id, player.race)
-        assert +Counter(player.purse) == army_price(CONTENT.races[player.race])
+        assert +Counter(player.purse) == CONTENT.races[player.race].price
         isle = [region for region in world.regions if region.isle == home.isle]
         land = [[(tile.height, tile.feature in LAND_OF or tile.feature) for tile in r.tiles] for r in isle]
         roads = [sorted(world.roads[region.id].values()) for region in isle]

@@ -7,7 +7,7 @@ import pytest
 
 from shard.games.isles.content import ContentError, catalog_of, load_content
 from shard.games.isles.content.loader import SHIPPED_FOLDER
-from tests.shard.games.isles.scene import CONTENT
+from tests.shard.games.isles.scenario import CONTENT
 
 # The concept's ranks, from the lowest up.
 RANKS = {

@@ -4,8 +4,8 @@ import pytest
 
 from protocol import isles
 from protocol.isles import Outcome
-from shard.games.isles import seating
 from shard.games.isles.records import MatchStatus, Slot
+from shard.games.isles.seats import next_turn_s
 from tests.support.simulated_isles import CONTENT, RACE, SimulatedIsles
 
 
@@ -68,7 +68,7 @@ def test_a_majority_lengthens_turns_and_only_everyone_shortens_them(votes, expec
     status = MatchStatus(
         id="", title="", settings=isles.Settings(), seed=b"", chairs=people + voteless, turn_s=60
     )
-    assert seating.next_turn_s(status) == expected
+    assert next_turn_s(status) == expected
 
 
 def test_a_vote_takes_effect_with_the_next_turn(world):

@@ -10,7 +10,7 @@ from protocol.limits import MAX_SERVER_FRAME_BYTES
 from shard.games.isles import rules
 from shard.games.isles.game import Isles
 from shard.games.isles.records import STATUS, WORLD, MatchStatus
-from shard.games.isles.rules.armies import muster
+from shard.games.isles.rules.armies import create_army
 from shard.games.isles.rules.dice import Dice
 from shard.rooms.records import HEAD, RoomMessage
 from shard.rooms.server import RoomServer
@@ -41,7 +41,7 @@ def open_room(world, player):
 
 def add_armies(board, seat, at, count, race="treeman"):
     dice = Dice(b"seed", f"seat {seat}")
-    return [muster(CONTENT, board, dice, seat, race, at).id for _ in range(count)]
+    return [create_army(CONTENT, board, dice, seat, race, at).id for _ in range(count)]
 
 
 def test_a_match_ends_when_its_last_person_resigns(world):

@@ -3,56 +3,56 @@ from collections import Counter
 
 from loadtest.commands.playtest_isles import report_isles
 from loadtest.playtest.isles import pairings
-from shard.games.isles.computer import orders_for, think
+from shard.games.isles.computer import choose_orders, orders_for
 from shard.games.isles.rules import resign
 from shard.games.isles.rules.state import NEUTRAL
-from tests.shard.games.isles.scene import CONTENT, Scene, cast, move, order
+from tests.shard.games.isles.scenario import CONTENT, Scenario, cast, move, order
 
 
-def thoughts(scene):
-    return think(CONTENT, scene.world.settings, scene.board())
+def thoughts(scenario):
+    return choose_orders(CONTENT, scenario.world.settings, scenario.board())
 
 
-def moves(scene):
-    return [given for given in thoughts(scene) if given.kind == "move"]
+def moves(scenario):
+    return [given for given in thoughts(scenario) if given.kind == "move"]
 
 
 def test_it_attacks_what_it_can_beat_and_waits_otherwise():
-    scene = Scene()
-    army, guard = scene.army(0, 0), scene.army(NEUTRAL, 1, health=100)
-    assert moves(scene) == [move(army, 1)]
+    scenario = Scenario()
+    army, guard = scenario.army(0, 0), scenario.army(NEUTRAL, 1, health=100)
+    assert moves(scenario) == [move(army, 1)]
     guard.health = guard.max_health = 5000
-    assert moves(scene) == []
+    assert moves(scenario) == []
 
 
 def test_it_holds_a_castle_that_is_attacked_and_uses_magic_there():
-    scene = Scene("fallen")
-    scene.regions[1].side = 0
-    army, foe = scene.army(0, 1, "greenskin"), scene.army(1, 2, to=1, progress=100)
-    assert moves(scene) == []
-    assert {order("power", army), cast("fireball", target=foe)} <= set(thoughts(scene))
+    scenario = Scenario("fallen")
+    scenario.regions[1].side = 0
+    army, foe = scenario.army(0, 1, "greenskin"), scenario.army(1, 2, to=1, progress=100)
+    assert moves(scenario) == []
+    assert {order("power", army), cast("fireball", target=foe)} <= set(thoughts(scenario))
 
 
 def test_it_marches_to_relieve_a_castle():
-    scene = Scene()
+    scenario = Scenario()
     for region in (1, 2, 3):
-        scene.regions[region].side = 0
-    scene.army(1, 1, health=100, to=2)
-    assert move(scene.army(0, 3), 2) in moves(scene)
+        scenario.regions[region].side = 0
+    scenario.army(1, 1, health=100, to=2)
+    assert move(scenario.army(0, 3), 2) in moves(scenario)
 
 
 def test_it_harvests_only_while_no_tile_would_fall():
-    scene = Scene()
-    scene.purse["gold"] = 0
-    assert order("harvest", castle=0) in thoughts(scene)
-    scene.shape(0, [1, 3])
-    assert order("harvest", castle=0) not in thoughts(scene)
+    scenario = Scenario()
+    scenario.purse["gold"] = 0
+    assert order("harvest", castle=0) in thoughts(scenario)
+    scenario.shape(0, [1, 3])
+    assert order("harvest", castle=0) not in thoughts(scenario)
 
 
 def test_it_has_no_orders_once_it_is_out():
-    scene = Scene(seats=3)
-    resign(CONTENT, scene.world, 0)
-    assert orders_for(CONTENT, scene.world, 0) == []
+    scenario = Scenario(seats=3)
+    resign(CONTENT, scenario.world, 0)
+    assert orders_for(CONTENT, scenario.world, 0) == []
 
 
 def test_a_round_of_the_playtest_pairs_every_two_races_once():

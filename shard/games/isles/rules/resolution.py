@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from protocol.isles import Order
 from shard.games.isles.content import Content
 from shard.games.isles.rules import battles, economy, magic
-from shard.games.isles.rules.armies import mend, promote
-from shard.games.isles.rules.ending import judge
+from shard.games.isles.rules.armies import promote, regain_health
+from shard.games.isles.rules.draft import draft_of
+from shard.games.isles.rules.ending import check_end
 from shard.games.isles.rules.goods import KINDS, left_after
 from shard.games.isles.rules.movement import march
-from shard.games.isles.rules.planning import draft_of
 from shard.games.isles.rules.sight import remember
 from shard.games.isles.rules.state import Army, World
 from shard.games.isles.rules.turn import Task, Turn
-from shard.games.isles.rules.undead import stir_undead
+from shard.games.isles.rules.undead import play_undead
 
 
 def resolve(content: Content, world: World, orders: Mapping[int, Sequence[Order]]) -> None:
@@ -22,13 +22,13 @@ def resolve(content: Content, world: World, orders: Mapping[int, Sequence[Order]
     turn = Turn(content, world)
     for player in world.players:
         player.report = []
-    # Within a phase the seats go in an order of chance, so that no seat always has the first word.
+    # Within a phase the seats go in an order of chance, so that no seat always goes first.
     for seat in turn.dice.shuffled(turn.seats):
         if orders.get(seat):
             draft = draft_of(content, world, seat, orders[seat])
-            turn.tasks += [Task(seat, order, terms) for order, terms in draft.entries.values()]
+            turn.tasks += [Task(seat, order, quote) for order, quote in draft.entries.values()]
             for reason in draft.dropped:
-                turn.tell([seat], "failed", f"An order could not be carried out. {reason}")
+                turn.report([seat], "failed", f"An order could not be carried out. {reason}")
     opening = {seat: dict(world.players[seat].purse) for seat in turn.seats}
     for phase in _PHASES:
         phase(turn)
@@ -36,14 +36,14 @@ def resolve(content: Content, world: World, orders: Mapping[int, Sequence[Order]
         # Against the purse that the orders were planned with, so that they cost what the plan said.
         left = left_after(content, purse, turn.bills[seat]) or purse
         turn.pay(seat, {kind: left[kind] - purse[kind] for kind in KINDS})
-    judge(world)
+    check_end(world)
     for seat in turn.seats:
-        remember(content, world, seat, turn.watched[seat])
+        remember(content, world, seat, turn.seen[seat])
     if not world.ending:
         world.turn += 1
 
 
-def _pass_time(turn: Turn) -> None:
+def _advance_timers(turn: Turn) -> None:
     for army in list(turn.world.armies.values()):
         _age(turn, army)
     for region in turn.world.regions:
@@ -65,10 +65,10 @@ def _age(turn: Turn, army: Army) -> None:
     percent = perks.mend_percent
     if army.to is None and army.side == region.side and region.race:
         percent += content.races[region.race].castle.mend_percent
-    mend(army, army.max_health * percent // 100)
+    regain_health(army, army.max_health * percent // 100)
     if army.side >= 0 and (gains := promote(content, army)):
         text = f"{turn.title(army)} reached level {army.level}: {', '.join(gains)}."
-        turn.tell([army.side], "level", text, army.at)
+        turn.report([army.side], "level", text, army.at)
     army.power_in = max(0, army.power_in - 1)
     army.effects = _one_turn_later(army.effects)
     if 0 < perks.roots_after <= army.waited:
@@ -79,7 +79,7 @@ def _one_turn_later(counters: dict[str, int]) -> dict[str, int]:
     return {key: max(0, turns - 1) for key, turns in counters.items() if turns != 1}
 
 
-def _turn_season(turn: Turn) -> None:
+def _advance_season(turn: Turn) -> None:
     world = turn.world
     if world.settings.seasons:
         world.season_in -= 1
@@ -91,7 +91,7 @@ def _turn_season(turn: Turn) -> None:
                 if world.is_winter
                 else "Summer is back."
             )
-            turn.tell(range(len(world.players)), "season", text)
+            turn.report(range(len(world.players)), "season", text)
 
 
 _PHASES = (
@@ -106,7 +106,7 @@ _PHASES = (
     march,
     battles.fight_at_castles,
     battles.capture,
-    stir_undead,
-    _pass_time,
-    _turn_season,
+    play_undead,
+    _advance_timers,
+    _advance_season,
 )

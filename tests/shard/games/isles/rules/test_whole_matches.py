@@ -9,9 +9,9 @@ import pytest
 from protocol.isles import Order, Settings
 from shard.games.isles.computer import orders_for
 from shard.games.isles.rules import IllegalOrder, World, add_order, new_world, plan, resign, resolve, view
-from shard.games.isles.rules.planning import draft_of
+from shard.games.isles.rules.draft import draft_of
 from shard.games.isles.rules.state import UNDEAD
-from tests.shard.games.isles.scene import CONTENT, Scene
+from tests.shard.games.isles.scenario import CONTENT, Scenario
 
 
 def random_world(seed):
@@ -143,7 +143,7 @@ def test_any_order_at_all_is_taken_or_refused_with_a_reason():
 
 
 def test_a_damaged_save_is_refused():
-    data = Scene().world.encode()
+    data = Scenario().world.encode()
     flipped = [data[:at] + bytes([data[at] ^ 0x10]) + data[at + 1 :] for at in range(0, len(data), 7)]
     for damaged in [b"", data[:-1], data + b"\0", msgpack.packb({"a": 1}), *flipped]:
         with pytest.raises(ValueError):
@@ -151,7 +151,7 @@ def test_a_damaged_save_is_refused():
 
 
 def test_a_save_with_unknown_content_is_refused():
-    scene = Scene()
-    scene.army(0, 0, "gnome", artifacts=("spoon",))
+    scenario = Scenario()
+    scenario.army(0, 0, "gnome", artifacts=("spoon",))
     with pytest.raises(ValueError, match="unknown content: gnome, spoon"):
-        World.decode(scene.world.encode(), CONTENT)
+        World.decode(scenario.world.encode(), CONTENT)

@@ -1,12 +1,12 @@
-"""A seat's board, indexed. Orders are judged against this alone, so that no answer can give a secret away."""
+"""A seat's board, indexed. Orders are validated against this alone, so no outcome gives a secret away."""
 
-from protocol import isles as shown
+from protocol import isles as wire
 from protocol.isles import Board, Settings
 from shard.games.isles.content import Content
-from shard.games.isles.rules.state import NEUTRAL, STRIDE, UNDEAD, Army
+from shard.games.isles.rules.state import NEUTRAL, STRIDE, UNDEAD, Army, standing_by_region
 
 
-class Outlook:
+class KnownBoard:
     def __init__(self, content: Content, settings: Settings, board: Board) -> None:
         self.content, self.settings, self.board = content, settings, board
         self.seat = board.seat
@@ -21,10 +21,7 @@ class Outlook:
         self.own = [army for army in self.armies.values() if army.side == self.seat]
         self.foes = [army for army in self.armies.values() if army.side != self.seat]
         self.uncertain = {army.at for army in board.armies if army.strength is None}
-        self.standing: dict[int, list[Army]] = {}
-        for army in self.armies.values():
-            if army.to is None:
-                self.standing.setdefault(army.at, []).append(army)
+        self.standing = standing_by_region(self.armies.values())
 
     def name_of(self, region: int) -> str:
         return self.regions[region].name if region in self.regions else "the unknown"
@@ -49,7 +46,7 @@ class Outlook:
         region = self.regions.get(army.at)
         return army.to is None and region is not None and army.side == side_of(region)
 
-    def _guess(self, seen: shown.Army, race: str) -> Army:
+    def _guess(self, seen: wire.Army, race: str) -> Army:
         kind = seen.strength or self.content.creatures[race]
         unowned = UNDEAD if race in self.content.horrors else NEUTRAL
         side = unowned if seen.owner is None else seen.owner
@@ -65,7 +62,7 @@ class Outlook:
         return army
 
 
-def side_of(region: shown.Region) -> int:
+def side_of(region: wire.Region) -> int:
     if region.owner is not None:
         return region.owner
     return UNDEAD if region.node == "tomb" else NEUTRAL

@@ -2,16 +2,16 @@
 
 from functools import lru_cache
 
-from protocol import isles as shown
+from protocol import isles as wire
 from shard.games.isles.content import Content
-from shard.games.isles.content.wording import filled
+from shard.games.isles.content.templates import fill_in
 from shard.games.isles.rules.combat import castle_defence
 from shard.games.isles.rules.goods import artifact_yield, current_yield, total
 from shard.games.isles.rules.sight import is_stealthy, is_veiled, regions_in_sight, regions_sensed
 from shard.games.isles.rules.state import STRIDE, Army, Region, Tile, World
 
 
-def view(content: Content, world: World, seat: int | None) -> shown.Board:
+def view(content: Content, world: World, seat: int | None) -> wire.Board:
     player = None if seat is None else world.players[seat]
     in_sight: set[int] = set()
     armies = []
@@ -26,7 +26,7 @@ def view(content: Content, world: World, seat: int | None) -> shown.Board:
     bridges = [bridge for bridge in world.bridges if bridge[0] in known or bridge[1] in known]
     frontier = [world.regions[end] for end in sorted({end for b in bridges for end in b[:2]} - known.keys())]
     from_artifacts = {} if seat is None else artifact_yield(content, world, seat)
-    return shown.Board(
+    return wire.Board(
         turn=world.turn,
         seat=seat,
         is_winter=world.is_winter,
@@ -34,7 +34,7 @@ def view(content: Content, world: World, seat: int | None) -> shown.Board:
         income=total([from_artifacts, *(region.income for region in regions)]),
         cooldowns=_cooldowns(content, world, seat),
         regions=regions,
-        frontier=[shown.Frontier(id=region.id, q=region.q, r=region.r) for region in frontier],
+        frontier=[wire.Frontier(id=region.id, q=region.q, r=region.r) for region in frontier],
         bridges=[_bridge(bridge) for bridge in bridges],
         armies=sorted(armies, key=lambda army: army.id),
         report=player.report if player else [],
@@ -56,7 +56,7 @@ def _cooldowns(content: Content, world: World, seat: int | None) -> dict[str, in
     }
 
 
-def _armies_seen(content: Content, world: World, seat: int, in_sight: set[int]) -> list[shown.Army]:
+def _armies_seen(content: Content, world: World, seat: int, in_sight: set[int]) -> list[wire.Army]:
     sensed = regions_sensed(content, world, seat)
     seen = []
     for army in world.armies.values():
@@ -66,13 +66,13 @@ def _armies_seen(content: Content, world: World, seat: int, in_sight: set[int]) 
         elif (army.at in in_sight or army.to in in_sight) and not is_stealthy(world, army, perks):
             seen.append(_army(content, world, army, False, is_veiled(world, army, perks)))
         elif ends := [end for end in (army.at, army.to) if end is not None and end in sensed]:
-            seen.append(shown.Army(id=army.id, owner=owner_of(army.side), race=None, at=ends[0]))
+            seen.append(wire.Army(id=army.id, owner=owner_of(army.side), race=None, at=ends[0]))
     return seen
 
 
-def _army(content: Content, world: World, army: Army, is_own: bool, is_hidden: bool) -> shown.Army:
+def _army(content: Content, world: World, army: Army, is_own: bool, is_hidden: bool) -> wire.Army:
     strength = _strength(army.health, army.max_health, army.attack, army.initiative, army.level, army.xp)
-    return shown.Army(
+    return wire.Army(
         id=army.id,
         owner=owner_of(army.side),
         race=army.race,
@@ -86,9 +86,9 @@ def _army(content: Content, world: World, army: Army, is_own: bool, is_hidden: b
     )
 
 
-def _region(content: Content, world: World, region: Region, in_sight: bool, seat: int | None) -> shown.Region:
+def _region(content: Content, world: World, region: Region, in_sight: bool, seat: int | None) -> wire.Region:
     is_own = in_sight and region.side == seat
-    return shown.Region(
+    return wire.Region(
         id=region.id,
         name=region.name,
         isle=region.isle,
@@ -111,26 +111,26 @@ def _region(content: Content, world: World, region: Region, in_sight: bool, seat
     )
 
 
-def _effects(content: Content, effects: dict[str, int]) -> list[shown.Effect]:
+def _effects(content: Content, effects: dict[str, int]) -> list[wire.Effect]:
     return [
-        shown.Effect(name=kind.name, text=filled(kind.text, kind), turns=turns, is_ill=kind.is_ill, key=key)
+        wire.Effect(name=kind.name, text=fill_in(kind.text, kind), turns=turns, is_ill=kind.is_ill, key=key)
         for key, turns in effects.items()
         for kind in [content.effects[key]]
     ]
 
 
 @lru_cache(maxsize=512)
-def _tiles(tiles: tuple[Tile, ...]) -> list[shown.Tile]:
-    return [shown.Tile(q=q, r=r, height=height, feature=feature) for q, r, height, feature in tiles]
+def _tiles(tiles: tuple[Tile, ...]) -> list[wire.Tile]:
+    return [wire.Tile(q=q, r=r, height=height, feature=feature) for q, r, height, feature in tiles]
 
 
 @lru_cache(maxsize=512)
-def _bridge(bridge: tuple[int, int, int]) -> shown.Bridge:
-    return shown.Bridge(ends=bridge[:2], length=bridge[2])
+def _bridge(bridge: tuple[int, int, int]) -> wire.Bridge:
+    return wire.Bridge(ends=bridge[:2], length=bridge[2])
 
 
 @lru_cache(maxsize=512)
-def _strength(health: int, most: int, attack: int, initiative: int, level: int, xp: int) -> shown.Strength:
-    return shown.Strength(
+def _strength(health: int, most: int, attack: int, initiative: int, level: int, xp: int) -> wire.Strength:
+    return wire.Strength(
         health=health, max_health=most, attack=attack, initiative=initiative, level=level, xp=xp
     )

@@ -1,10 +1,10 @@
 """A text names its numbers in braces, so that tuning one cannot leave the words behind."""
 
-from shard.games.isles.content.numbers import Table
+from shard.games.isles.content.numbers import TomlTable
 from shard.games.isles.content.schema import Content, Magic
 
 
-def filled(text: str, table: Table) -> str:
+def fill_in(text: str, table: TomlTable) -> str:
     return text.format_map(vars(table))
 
 

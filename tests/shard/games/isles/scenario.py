@@ -31,7 +31,7 @@ def cast(spell, castle=None, target=None):
     return order("spell", castle=castle, target=target, spell=spell)
 
 
-class Scene:
+class Scenario:
     def __init__(self, race=PLAIN, rival=PLAIN, seed=0, **settings):
         settings = Settings(**{"dice": False, "seasons": False, "undead": False, "fog": False} | settings)
         self.regions = [
@@ -119,25 +119,25 @@ class Scene:
 
 def siege(attacker=PLAIN, defender=PLAIN, castle=PLAIN, level=1, land="grass", own=None, foe=None):
     """The blows when seat 0 attacks seat 1's castle, both with 100 attack."""
-    scene = Scene()
-    scene.regions[5].race, scene.regions[5].level, scene.regions[5].land = castle, level, land
-    scene.army(1, 5, defender, **foe or {})
-    scene.play(move(scene.army(0, 4, attacker, **own or {}), 5))
-    return scene.blows()
+    scenario = Scenario()
+    scenario.regions[5].race, scenario.regions[5].level, scenario.regions[5].land = castle, level, land
+    scenario.army(1, 5, defender, **foe or {})
+    scenario.play(move(scenario.army(0, 4, attacker, **own or {}), 5))
+    return scenario.blows()
 
 
-def bridge_fight(scene, own, foe, *orders):
+def bridge_fight(scenario, own, foe, *orders):
     """The blows when armies at 3 and 4 march at each other."""
-    scene.play(move(own, 4), *orders, rival=[move(foe, 3)])
-    return scene.blows()
+    scenario.play(move(own, 4), *orders, rival=[move(foe, 3)])
+    return scenario.blows()
 
 
 def castle_of(race, /, **settings):
-    scene = Scene(**settings)
-    scene.regions[0].race = race
-    return scene
+    scenario = Scenario(**settings)
+    scenario.regions[0].race = race
+    return scenario
 
 
 def neighbours(race, foe_race=PLAIN, /, **settings):
-    scene = Scene(**settings)
-    return scene, scene.army(0, 3, race), scene.army(1, 4, foe_race)
+    scenario = Scenario(**settings)
+    return scenario, scenario.army(0, 3, race), scenario.army(1, 4, foe_race)
