@@ -18,6 +18,7 @@ from shard.game import Game
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.metrics import ShardMetrics
 from shard.node import Node, ShardIdentity
+from shard.registry import installed_games
 from shard.timing import Timing
 from store.client.client import StoreClient
 
@@ -97,7 +98,7 @@ class SimulatedServers:
             clock=process,
             store=store,
             dial=partial(self.network.dial, process),
-            games={self._game},
+            games={*installed_games(), self._game},
             delivery="paced",
             random_bytes=self._rng.randbytes,
             metrics=GatewayMetrics(CollectorRegistry(), relay),
