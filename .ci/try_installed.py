@@ -12,18 +12,28 @@ from importlib.resources import files
 from pathlib import Path
 
 from clients.python_bot import connect, isles
+from clients.web import mounts
 
 TESSERA = Path(sys.executable).with_name("tessera")
 LIMIT_S = 180
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def fetch_site(url: str, package: str) -> int:
-    folder = Path(str(files(package)), "static")
+def folder_of(package: str, name: str) -> Path:
+    folder = Path(str(files(package)), name)
     assert folder.is_relative_to(sys.prefix), f"{package} comes from {folder}, and is not installed"
-    pages = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
-    for name, path in (pages | {"": folder / "index.html"}).items():
-        with _DIRECT.open(f"{url.rstrip('/')}/{name}", timeout=LIMIT_S) as response:
+    return folder
+
+
+def fetch_site(url: str, folders: list[tuple[str, Path]]) -> int:
+    pages = {
+        prefix + path.relative_to(folder).as_posix(): path
+        for prefix, folder in folders
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
+    for name, path in (pages | {"/": pages["/index.html"]}).items():
+        with _DIRECT.open(f"{url.rstrip('/')}{name}", timeout=LIMIT_S) as response:
             assert response.read() == path.read_bytes(), name
     return len(pages)
 
@@ -67,8 +77,8 @@ async def try_world(folder: Path) -> None:
         web_url = printed(r"^Isles.* (http\S+)", ready)
         await play_greed(printed(r"^ready at (\S+)", ready))
         await play_isles(web_url.replace("http", "ws", 1))
-        served = fetch_site(web_url, "clients.web")
-        served += fetch_site(printed(r"^Ops page: (\S+)", ready), "tessera.ops")
+        served = fetch_site(web_url, mounts([folder_of("clients.web", "isles")]))
+        served += fetch_site(printed(r"^Ops page: (\S+)", ready), [("/", folder_of("tessera.ops", "static"))])
     finally:
         if up.returncode is None:
             up.send_signal(signal.SIGTERM)

@@ -2,7 +2,7 @@
 
 import gzip
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
@@ -49,15 +49,20 @@ def refusal(status: HTTPStatus, reason: str) -> Reply:
 class StaticSite:
     """A request's path is only ever a key, so it cannot reach any other file."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, mounts: Iterable[tuple[str, Path]]) -> None:
+        """Each folder is served under a URL prefix that ends with a slash."""
         self._files: dict[bytes, _File] = {}
-        for path in folder.rglob("*"):
+        found = {
+            prefix + path.relative_to(folder).as_posix(): path
+            for prefix, folder in mounts
+            for path in folder.rglob("*")
+        }
+        for name, path in found.items():
             if path.suffix in TYPES and path.is_file():
                 data = path.read_bytes()
                 tag = f'W/"{hashlib.sha256(data).hexdigest()[:16]}"'
                 headers = SECURITY_HEADERS | {"Content-Type": TYPES[path.suffix], "ETag": tag}
-                name = f"/{path.relative_to(folder).as_posix()}".encode()
-                self._files[name] = _File(headers, data, gzip.compress(data, mtime=0))
+                self._files[name.encode()] = _File(headers, data, gzip.compress(data, mtime=0))
 
     def get(self, path: bytes, headers: Mapping[str, str]) -> Reply:
         """The names of `headers` are in lower case."""

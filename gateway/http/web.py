@@ -100,7 +100,7 @@ class HttpConnection(PendingConnection):
             self._reply(
                 self._web.site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST), last=True
             )
-        elif self.permit.refusal is NEEDS_TLS and path.startswith(b"/js/"):
+        elif self.permit.refusal is NEEDS_TLS and path.startswith(b"/common/"):
             self._reply(self._web.site.get(path, headers), last=True)
         elif error := self.permit.refusal:
             self.adapter.count_refusal(self.permit)

@@ -22,7 +22,7 @@ _LAND = re.compile(r"/land/([0-9]{1,3}),([0-9]{1,3})\.png")
 class Pages:
     def __init__(self, connection: BlockingConnection, settings: Settings) -> None:
         self._connection = connection
-        self._site = StaticSite(Path(__file__).with_name("static"))
+        self._site = StaticSite([("/", Path(__file__).with_name("static"))])
         self._monitor = Monitor(connection, settings)
 
     def handle(self, path: str, headers: Mapping[str, str]) -> Reply:

@@ -3,9 +3,8 @@
 import ipaddress
 import logging
 import socket
-from pathlib import Path
 
-import clients
+from clients.web import mounts
 from gateway.auth.login_limits import LoginLimits
 from gateway.http.origins import is_loopback, normalize_origin
 from gateway.http.site import StaticSite
@@ -47,7 +46,7 @@ async def run_gateway(
     service = GatewayService(
         Ports(listening, web, certificate, _networks(settings.proxies)),
         WebServer(
-            StaticSite(Path(clients.__file__).parent / "web" / "static"),
+            StaticSite(mounts(each.web_folder for each in settings.plugins.values() if each.web_folder)),
             set(map(normalize_origin, split_list(settings.web_origins))),
             is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
         ),

@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
+from clients.web import mounts
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from gateway.http.site import StaticSite
@@ -43,7 +44,7 @@ PROXY_HEADERS = (
 )
 HTTP_REQUESTS = (
     b"GET / HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n\r\n",
-    b'HEAD /js/main.js?v=1 HTTP/1.1\r\nHost: localhost\r\nIf-None-Match: W/"0"\r\n\r\n',
+    b'HEAD /isles/main.js?v=1 HTTP/1.1\r\nHost: localhost\r\nIf-None-Match: W/"0"\r\n\r\n',
     b"GET /icon.svg HTTP/1.0\r\n\r\n",
     b"CONNECT localhost:80 HTTP/1.1\r\nHost: localhost\r\n\r\n",
     b"HEAD / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
@@ -181,7 +182,9 @@ class _FakeTransport(asyncio.Transport):
 @cache
 def _web() -> WebServer:
     return WebServer(
-        StaticSite(Path(str(files("clients.web") / "static"))), ["https://example.org"], is_private=True
+        StaticSite(mounts([Path(str(files("clients.web") / "isles"))])),
+        ["https://example.org"],
+        is_private=True,
     )
 
 

@@ -19,7 +19,7 @@ class IslesPlugin(RoomPlugin):
     name = "isles"
     title = "Isles"
     settings_model = IslesSettings
-    web_folder = Path(__file__).parents[3] / "clients" / "web" / "static"
+    web_folder = Path(__file__).parents[3] / "clients" / "web" / "isles"
     invitation = "Isles of Drought: open {web_url} in a browser"
     # Its turns take minutes, so where it shares a core it can wait for GREED's ticks.
     niceness = 10

@@ -16,11 +16,11 @@ from shard.games.isles.content import catalog_of, load_content
 WEB = Path(clients.web.__file__).parent
 SITE = "http://127.0.0.1/"
 START_SESSION = """async () => {
-    const { Session } = await import("/js/net/session.js");
+    const { Session } = await import("/sdk/session.js");
     window.heard = [];
     window.answers = [];
-    const listener = new Proxy({}, { get: (_, name) => (...news) => heard.push([name, ...news]) });
-    window.session = new Session({ name: "Ada" }, listener);
+    const listener = new Proxy({}, { get: (_, name) => (...values) => heard.push([name, ...values]) });
+    window.session = new Session("isles", { name: "Ada" }, listener);
 }"""
 
 
@@ -30,7 +30,7 @@ def page(browser):
 
     def serve(route):
         if path := route.request.url.removeprefix(SITE):
-            route.fulfill(path=WEB / "static" / path)
+            route.fulfill(path=WEB / path)
         else:
             route.fulfill(body="", content_type="text/html")
 
@@ -126,7 +126,7 @@ def test_notices_of_every_shape_are_read_and_unknown_frames_skipped(page):
     notice["wide"] = {str(key): key % 2 == 0 for key in range(20)}
     packed = msgpack.packb(notice)
     session.receive(frame(99, b"?") + frame(ServerFrame.VIEW, b"\x87" + varint(len(packed)) + packed))
-    assert session.last_heard == ["noticed", [notice], False]
+    assert session.last_heard == ["onNotices", [notice], False]
 
 
 def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_repeated(page):
@@ -155,18 +155,18 @@ def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_repeated(p
 def test_only_some_errors_end_a_login(page, code, is_final):
     session = Session(page)
     session.receive(frame(ServerFrame.ERROR, msgpack.packb({"code": code, "message": "Why"})))
-    assert (session.last_heard == ["ended", code, "Why"]) == is_final
+    assert (session.last_heard == ["onEnd", code, "Why"]) == is_final
 
 
 def test_an_unknown_operation_ends_a_login(page):
     session = Session(page)
     session.receive(frame(ServerFrame.VIEW, b"\x99"))
-    assert session.last_heard[:2] == ["ended", "malformed"]
+    assert session.last_heard[:2] == ["onEnd", "malformed"]
 
 
 def test_tiles_are_seen_to_sink_and_fall_and_then_settle(page):
     pictures = page.evaluate("""async () => {
-        const { MapView } = await import("/js/map/view.js");
+        const { MapView } = await import("/isles/map/view.js");
         const lands = (...heights) => ({
             regions: [{
                 id: 0, isle: 0, q: 0, r: 0, in_sight: true, land: "grass", node: "tomb", race: null,
@@ -207,25 +207,38 @@ def test_only_enemies_at_my_castles_or_bound_for_them_are_invaders(page):
         ],
     }
     script = """async (board) => {
-        (await import("/js/state.js")).state.board = board;
-        return (await import("/js/game/desk.js")).invaders(board).map((army) => army.id);
+        (await import("/isles/state.js")).state.board = board;
+        return (await import("/isles/match/lookups.js")).invaders(board).map((army) => army.id);
     }"""
     assert page.evaluate(script, board) == ["marching in", "risen"]
 
 
+@pytest.mark.parametrize(
+    ("folder", "allowed"),
+    [("sdk", {"sdk"}), ("common", {"sdk", "common"}), ("isles", {"sdk", "common", "isles"})],
+)
+def test_imports_go_from_a_game_through_common_to_the_sdk(folder, allowed):
+    imported = {
+        (path.parent / target).resolve().relative_to(WEB.resolve()).parts[0]
+        for path in (WEB / folder).rglob("*.js")
+        for target in re.findall(r'(?:from |import ?\(?)"([^"]+)"', path.read_text())
+    }
+    assert imported == allowed
+
+
 def test_every_race_has_an_emblem_of_its_own():
-    drawn = re.findall(r"^  (\w+):", (WEB / "static/js/ui/emblems.js").read_text(), re.MULTILINE)
+    drawn = re.findall(r"^  (\w+):", (WEB / "isles/ui/emblems.js").read_text(), re.MULTILINE)
     assert {race.key for race in catalog_of(load_content()).races} <= set(drawn)
 
 
 def test_the_types_and_default_settings_match_the_protocol(page):
-    interfaces = re.findall(r"interface (\w+) \{(.*?)\n\}", (WEB / "types.d.ts").read_text(), re.DOTALL)
+    interfaces = re.findall(r"interface (\w+) \{(.*?)\n\}", (WEB / "isles.d.ts").read_text(), re.DOTALL)
     typed = {name: set(re.findall(r"^  (\w+):", body, re.MULTILINE)) for name, body in interfaces}
     sent = [each for each in FromServer.__subclasses__() if each.__module__.startswith("protocol.")]
     models = [isles.Settings, isles.Order, *sent]
     assert typed == {model.__name__: set(model.model_fields) for model in models}
     form = page.evaluate("""async () => {
-        const { settings, basic, more } = (await import("/js/pages/settings.js")).settingsForm();
+        const { settings, basic, more } = (await import("/isles/pages/settings.js")).settingsForm();
         return [settings, [...basic, ...more].map((field) => field.control.name).sort()];
     }""")
     assert form == [isles.Settings().model_dump(), sorted(isles.Settings.model_fields)]

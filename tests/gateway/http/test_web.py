@@ -58,6 +58,18 @@ def test_the_page_comes_under_a_strict_policy_packed_and_cached(web):
     assert get(web, "/", **{"If-None-Match": headers["ETag"]})[::2] == (304, b"")
 
 
+@pytest.mark.parametrize("path", ["/notifier.js", "/app.webmanifest", "/icon.svg"])
+def test_the_addresses_that_browsers_have_stored_are_served(web, path):
+    assert get(web, path)[0] == 200
+
+
+def test_a_world_without_a_browser_game_says_so(tmp_path):
+    with LiveWorld(data=tmp_path, games="greed") as world:
+        status, _, page = get(world.up(), "/")
+        assert (status, get(world, "/isles/main.js")[0]) == (200, 404)
+    assert b"no game that plays in a browser" in page
+
+
 @pytest.mark.parametrize("path", ["/nothing.js", "/../__init__.py", "/%2e%2e/package.json", "//index.html"])
 def test_no_other_file_is_served(web, path):
     assert get(web, path)[0] == 404

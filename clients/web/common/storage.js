@@ -1,0 +1,52 @@
+// What this browser remembers. Where storage is blocked, it lasts until the page closes.
+
+// Every game's keys have this prefix, under which browsers already hold their logins.
+const PREFIX = "isles.";
+
+/** @type {Map<string, string | null>} */
+const unsaved = new Map();
+
+/** @param {string} key */
+export function readItem(key) {
+  try {
+    return unsaved.get(key) ?? localStorage.getItem(PREFIX + key);
+  } catch {
+    return null;
+  }
+}
+
+/** What follows the prefix, in each key that has it. @param {string} prefix */
+export function keysWithPrefix(prefix) {
+  const names = [...unsaved.keys()].map((key) => PREFIX + key);
+  try {
+    names.push(...Object.keys(localStorage));
+  } catch {}
+  const start = PREFIX + prefix;
+  return [...new Set(names)].filter((name) => name.startsWith(start)).map((name) => name.slice(start.length));
+}
+
+/** The token of this tab, which a reload keeps. Another tab may play as someone else. */
+export function readTabToken() {
+  try {
+    return sessionStorage.getItem(`${PREFIX}token`);
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} token */
+export function writeTabToken(token) {
+  try {
+    sessionStorage.setItem(`${PREFIX}token`, token);
+  } catch {}
+}
+
+/** @param {string} key @param {string | null} value */
+export function writeItem(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, value);
+  } catch {
+    unsaved.set(key, value);
+  }
+}

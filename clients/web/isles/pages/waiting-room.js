@@ -1,0 +1,142 @@
+// A match before its start, or as it looks to someone who came too late for a seat.
+
+import { sendCommand } from "../../common/account/login.js";
+import { copyField } from "../../common/ui/copy-field.js";
+import { confirmFirst, openDialog } from "../../common/ui/dialog.js";
+import { h, patch } from "../../common/ui/dom.js";
+import { iconButton } from "../../common/ui/icons.js";
+import { addressOf } from "../router.js";
+import { mySeat, raceOf, state } from "../state.js";
+import { sideColour } from "../ui/colours.js";
+import { emblem } from "../ui/emblems.js";
+import { icon } from "../ui/icons.js";
+import { seatName } from "../ui/text.js";
+import { chatBox } from "./chat.js";
+import { masthead } from "./masthead.js";
+import { racePicker } from "./races.js";
+import { settingsInWords } from "./settings.js";
+
+/** @import { Command } from "../../sdk/session.js" */
+
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+const ONLY_HERE =
+  "This address works only on this computer. For friends elsewhere, start the server with --host 0.0.0.0 and open it by its network address.";
+
+/** @param {string} verb @param {string | null | undefined} current @param {Command} request */
+function chooseRace(verb, current, request) {
+  const picker = racePicker(current);
+  async function onclick() {
+    if (await sendCommand({ ...request, race: picker.chosen() })) dialog.close();
+  }
+  const actions = h("div.actions.pinned", {}, h("button.primary", { onclick }, verb));
+  const dialog = openDialog("Choose a race", "wide", picker.element, actions);
+}
+
+/** @param {Match} match @param {Seat} seat @param {number} index */
+function seatActions(match, seat, index) {
+  const change = (/** @type {Command} */ request) =>
+    h(
+      "button",
+      {
+        onclick: () => chooseRace("Choose", seat.race, request),
+        "aria-label": `Change race of ${seat.name}`,
+      },
+      "Race",
+    );
+  const computer = { do: "computer", seat: index };
+  if (index === match.seat) return change({ do: "sit" });
+  if (match.seat !== 0) return null;
+  if (seat.name === null)
+    return h("button", { onclick: () => sendCommand(computer) }, icon("plus"), "Add computer");
+  const remove = () => sendCommand({ ...computer, seated: false });
+  return seat.is_computer && [change(computer), iconButton("close", `Remove ${seat.name}`, remove)];
+}
+
+/** @param {Match} match @param {Seat} seat @param {number} index */
+function seatRow(match, seat, index) {
+  const notes = [raceOf(seat.race)?.name, index === 0 && "host", index === match.seat && "you"];
+  return h(
+    "li.seat",
+    { key: index, class: seat.name === null && "free", style: { "--side": sideColour(index) } },
+    seat.name === null ? h("span.emblem.vacant") : emblem(seat.race),
+    h(
+      "div.grow",
+      {},
+      h("b", {}, seat.name ?? "Free seat"),
+      h("small", {}, notes.filter(Boolean).join(" · ")),
+    ),
+    match.state === "waiting" && seatActions(match, seat, index),
+  );
+}
+
+/** What to say, and the buttons to offer. @param {Match} match @returns {[string, Child]} */
+function nextStep(match) {
+  const hasRoom = match.seats.some((seat) => seat.name === null);
+  const resign = () => sendCommand({ do: "resign" });
+  if (match.state !== "waiting")
+    return [`This match is in turn ${match.turn}. Its map opens to all when it ends.`, null];
+  if (match.seat === 0) {
+    const callOff = () =>
+      confirmFirst("Call the match off?", "It is removed for everyone.", "Call it off", resign);
+    return [
+      hasRoom ? "Computer players take any seats that are still free at the start." : "Every seat is taken.",
+      [
+        h("button.quiet", { onclick: callOff }, "Call off"),
+        h("button.primary", { onclick: () => sendCommand({ do: "start" }) }, "Start match"),
+      ],
+    ];
+  }
+  if (mySeat())
+    return [`Waiting for ${seatName(0)} to start.`, h("button.quiet", { onclick: resign }, "Leave seat")];
+  if (!hasRoom) return ["Every seat is taken.", null];
+  const join = () => chooseRace("Take a seat", undefined, { do: "sit" });
+  return [`${seatName(0)} has a seat for you.`, h("button.primary", { onclick: join }, "Join this match")];
+}
+
+/** @returns {Page} */
+export function roomPage() {
+  const [top, table, terms] = [h("div"), h("div.stack"), h("div")];
+  const chat = chatBox();
+  const link = location.origin + location.pathname + addressOf(state.match?.id ?? null);
+  const invitation = h(
+    "section.card",
+    {},
+    h("h2", {}, "Invite friends"),
+    copyField("Link", link),
+    LOOPBACK.test(location.hostname) && h("p.dim", {}, ONLY_HERE),
+  );
+  const main = h(
+    "main.column.room",
+    {},
+    h("div.stack", {}, h("section.card", {}, table), invitation),
+    h(
+      "div.stack",
+      {},
+      h("section.card", {}, h("h2", {}, "Chat"), chat.element),
+      h("section.card", {}, h("h2", {}, "Settings"), terms),
+    ),
+  );
+  return {
+    element: h("div.page.dusk", {}, top, main),
+    update() {
+      const { match } = state;
+      if (!match) return;
+      const [advice, buttons] = nextStep(match);
+      patch(top, masthead());
+      patch(
+        table,
+        h("h1", {}, match.title),
+        h(
+          "ul.seats",
+          {},
+          match.seats.map((seat, index) => seatRow(match, seat, index)),
+        ),
+        h("p.dim", {}, advice),
+        buttons && h("div.actions", {}, buttons),
+      );
+      patch(terms, settingsInWords(match.settings));
+      invitation.hidden = match.state !== "waiting";
+      chat.update();
+    },
+  };
+}
