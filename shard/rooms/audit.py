@@ -15,11 +15,10 @@ def audit(reader: WorldReader, game: AnyRoomGame) -> tuple[list[Problem], dict[s
     found, problems, matches = find_members(reader, game)
     listed, quarantined = set(reader.listing_ids()), {item.zone for item in reader.quarantined()}
     for match in sorted(listed ^ matches):
+        zone = MATCH_PREFIX + match
         if match in matches:
             problems.append(Problem("unreadable", f"the match {match} is in no lobby"))
-        elif (zone := MATCH_PREFIX + match) not in quarantined and not any(
-            zone in each.text for each in problems
-        ):
+        elif zone not in quarantined and not any(zone in each.text for each in problems):
             problems.append(Problem("unreadable", f"the match {match} is missing"))
     problems += [*check_locations(reader.locations(), found, "member"), *check_store(reader)]
     return list(dict.fromkeys(problems)), {"matches": len(matches)}

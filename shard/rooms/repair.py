@@ -43,10 +43,8 @@ def _restore_matches(context: RepairContext, reader: WorldReader, game: AnyRoomG
         cleared = [stored for stored, item in items if item.zone == zone]
         if _read(reader, game, zone).match is not None or not zone.startswith(MATCH_PREFIX):
             if cleared:
-                yield Fix(
-                    f"cleared part of zone {zone}, as no match is missing",
-                    Changes(writes=[*map(Unquarantine, cleared)]),
-                )
+                changes = Changes(writes=[*map(Unquarantine, cleared)])
+                yield Fix(f"cleared part of zone {zone}, as no match is missing", changes)
             continue
         if context.put_back.intersection(cleared):
             continue
@@ -94,10 +92,8 @@ def _restore_members(context: RepairContext, reader: WorldReader, game: AnyRoomG
     for account in sorted({*locations, *found}):
         places, listed = found.get(account, []), locations.get(account)
         if not places:
-            yield Fix(
-                f"account {account} enters the lobby anew, and keeps its matches",
-                Changes(locations={account: None}),
-            )
+            changes = Changes(locations={account: None})
+            yield Fix(f"account {account} enters the lobby anew, and keeps its matches", changes)
         elif len(places) == 1 and (listed is None or listed.zone != places[0][0]):
             yield correct_location(context, game.name, account, places[0][0])
 

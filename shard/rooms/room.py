@@ -112,10 +112,8 @@ def read_room(
         return None
 
     room.members = {each.account: each for each in (read(MEMBERS, MemberList.decode) or MemberList()).members}
-    decoded, first = (
-        {number: read(number, part.decode) for number, part in game.parts.items()},
-        min(game.parts),
-    )
+    decoded = {number: read(number, part.decode) for number, part in game.parts.items()}
+    first = min(game.parts)
     room.dirty |= defects.keys()
     is_lost = any(part.is_essential and number in defects for number, part in game.parts.items())
     if decoded[first] is not None:

@@ -75,9 +75,8 @@ class RoomServer:
         except Failed as failure:
             if not any(data for part, data in parts.items() if part != MEMBERS):
                 raise
-            room, damage = self.guard.run(
-                Activity("members of", zone), lambda: read({MEMBERS: parts[MEMBERS]})
-            )
+            members = {MEMBERS: parts[MEMBERS]}
+            room, damage = self.guard.run(Activity("members of", zone), partial(read, members))
             damage.append(quarantined_match(zone, str(failure), parts))
             room.drop_match()
         self.rooms[zone] = room
@@ -88,11 +87,8 @@ class RoomServer:
 
     def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
         """Each step saves all that has changed."""
-        if not is_whole:
-            return None
-        return Checkpoint(
-            HEAD, {part: self.rooms[zone].encoded.get(part, b"") for part in (MEMBERS, *self._game.parts)}
-        )
+        encoded, numbers = self.rooms[zone].encoded, (MEMBERS, *self._game.parts)
+        return Checkpoint(HEAD, {each: encoded.get(each, b"") for each in numbers}) if is_whole else None
 
     def close_zone(self, zone: str) -> Sequence[int]:
         accounts = list(self.rooms.pop(zone).members)
@@ -122,9 +118,8 @@ class RoomServer:
         self.rooms.attach(Viewer(room.members[account], room, link, route, attachment))
         self._failed_logouts.pop(account, None)
         if room.match:
-            self._guarded.attempt(
-                Activity("attaching of account", account), room, partial(room.match.on_attach, account)
-            )
+            action = partial(room.match.on_attach, account)
+            self._guarded.attempt(Activity("attaching of account", account), room, action)
         self.rooms.mark_dirty(room)
         room.payers[account] = None
         self._budget.charge(account, limits.LOBBY_WORK)
@@ -196,9 +191,8 @@ class RoomServer:
         return output
 
     def _show_lobby(self, viewer: Viewer, listings: Listings) -> None:
-        viewer.notices.append(
-            self._lobbies.view(viewer.member, listings, self._now_s, self.rooms.output.changes)
-        )
+        lobby = self._lobbies.view(viewer.member, listings, self._now_s, self.rooms.output.changes)
+        viewer.notices.append(lobby)
         self.rooms.mark_dirty(viewer.room)
 
     def _run(self, room: Room) -> None:
@@ -212,11 +206,8 @@ class RoomServer:
             self._guarded.send_all_to_lobby(room, "That match has been called off.")
 
     def _read_timer(self, room: Room) -> None:
-        if room.match and (
-            timer := self._guarded.read_or_quarantine(
-                room, "clock of", partial(room.match.timer, self._now_s)
-            )
-        ):
+        read = room.match and partial(room.match.timer, self._now_s)
+        if read and (timer := self._guarded.read_or_quarantine(room, "clock of", read)):
             room.timer = timer
             if timer.is_due:
                 self._due[room.zone] = room

@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
+from core_ext.engine.commands import check_number, push_outcome
 from protocol import rooms
-from protocol.limits import COMMAND_WINDOW
 from protocol.link import Detached
 from protocol.packing import ProtocolError, Reader, frame, varint
 from protocol.session import ServerFrame
@@ -37,16 +37,18 @@ class Viewer:
             return Detached.BAD_COMMAND
         if verb != rooms.REQUEST:
             return Detached.BAD_COMMAND
-        if number > self.member.last_command + COMMAND_WINDOW:
+        # A varint can have more bits than the core's numbers.
+        is_next = check_number(min(number, 2**64 - 1), self.member.last_command, len(self.commands))
+        if is_next < 0:
             return Detached.OUT_OF_WINDOW
-        if self.has_snapshot and number == self.member.last_command + len(self.commands) + 1:
+        if is_next and self.has_snapshot:
             self.commands.append(reader.rest())
         return None
 
     def confirm(self, outcome: rooms.Outcome, reason: str | None = None) -> None:
         member = self.member
         member.last_command += 1
-        member.last_outcomes = (member.last_outcomes << 8 | outcome) % 2**63
+        member.last_outcomes = push_outcome(member.last_outcomes, outcome)
         if reason is not None:
             self.notices.append(rooms.Refusal(number=member.last_command, reason=reason))
         self.results += bytes([Op.RESULT]) + varint(member.last_command) + bytes([outcome])

@@ -2,7 +2,10 @@
 
 import pytest
 
-from protocol.rooms import Outcome
+from protocol.limits import COMMAND_WINDOW
+from protocol.link import Detached
+from protocol.packing import varint
+from protocol.rooms import REQUEST, Outcome
 from shard.rooms import limits
 from shard.rooms.containment import FAULT, QUARANTINED
 from shard.rooms.records import RoomMessage
@@ -61,6 +64,15 @@ def test_each_command_runs_once_when_its_shard_is_killed(world, moment):
     world.run_until(lambda: all(turn.outcome == Outcome.DONE for turn in turns))
     assert sorted(world.stored().bids.amounts) == amounts
     assert (ada.view["lot"]["price"], world.problems()) == (sum(amounts), [])
+
+
+@pytest.mark.parametrize("number", [varint(2 + COMMAND_WINDOW), b"\xff" * 9 + b"\x7f"])
+def test_a_command_numbered_beyond_the_window_detaches_its_client(world, number):
+    open_sale(world)
+    server, payload = world.games[-1], number + varint(REQUEST)
+    viewer = server.rooms.viewers[1]
+    batch = varint(viewer.route) + varint(len(payload)) + payload
+    assert server.receive(viewer.link, batch) == [(1, Detached.OUT_OF_WINDOW)]
 
 
 def test_a_timer_fires_in_a_match_that_everyone_has_left(world):
