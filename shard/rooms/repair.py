@@ -43,8 +43,8 @@ def _restore_matches(context: RepairContext, reader: WorldReader, game: AnyRoomG
         cleared = [stored for stored, item in items if item.zone == zone]
         if _read(reader, game, zone).match is not None or not zone.startswith(MATCH_PREFIX):
             if cleared:
-                changes = Changes(writes=[*map(Unquarantine, cleared)])
-                yield Fix(f"cleared part of zone {zone}, as no match is missing", changes)
+                clearing = Changes(writes=[*map(Unquarantine, cleared)])
+                yield Fix(f"cleared part of zone {zone}, as no match is missing", clearing)
             continue
         if context.put_back.intersection(cleared):
             continue

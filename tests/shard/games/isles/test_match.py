@@ -128,7 +128,7 @@ def test_a_foreign_or_illegal_order_is_refused_with_its_reason(world):
     assert onlooker.view.board is None
     outcome, reason = ada.ask(isles.Give(turn=1, order=isles.Order(kind="move", army=2**31 - 1)))
     assert (outcome, len(reason) > 10) == (Outcome.ILLEGAL, True)
-    assert [chair.orders for chair in world.stored().status.slots] == [[], []]
+    assert [slot.orders for slot in world.stored().status.slots] == [[], []]
 
 
 def test_resigning_ends_a_match_and_the_lobby_says_how(world):
