@@ -8,7 +8,7 @@ class LoadError(CommandError):
 
 
 class InvalidRun(LoadError):
-    """A run whose figures would mislead, since the world did not do all the work."""
+    """A run whose results would mislead, since the world did not do all the work."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"the run does not count: {reason}")

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from locust import User, events, task
 from locust.env import Environment
 
+from loadtest.limits import MAX_THINK
 from loadtest.users import fighter, islander, plan, roles, trader
 from loadtest.users.lifecycle import Lifecycle
 from loadtest.users.locust_run import LocustRun, add_options
@@ -41,7 +42,7 @@ class SwarmUser(User):
     def play(self) -> None:
         assert self._lifecycle is not None
         self._pause_s = 1.0  # If the step raises.
-        self._pause_s = self._lifecycle.advance() * min(self.current.options.think, plan.MAX_THINK)
+        self._pause_s = self._lifecycle.advance() * min(self.current.options.think, MAX_THINK)
 
     def wait_time(self) -> float:
         return self._pause_s

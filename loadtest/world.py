@@ -25,7 +25,7 @@ TESSERA = (sys.executable, "-P", "-m", "tessera")
 VARIABLE_PREFIX = "TESSERA_"
 ERROR_PREFIX = "error: "
 READY_LIMIT_S = 900  # the first world on a machine may have to install Redis
-COMMAND_LIMIT_S = 60
+STOP_LIMIT_S = 60
 POLL_S = 0.05
 
 _READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
@@ -45,23 +45,6 @@ class World:
     @property
     def redis_url(self) -> str:
         return LocalRedis(self.data).url
-
-    def command(self, *arguments: str) -> str:
-        """Run a `tessera` command on this world, and return what it prints."""
-        try:
-            done = subprocess.run(
-                [*TESSERA, *arguments, "--data", str(self.data)],
-                env=environment_of({}),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                timeout=COMMAND_LIMIT_S,
-            )
-        except subprocess.TimeoutExpired:
-            raise LoadError(f"'tessera {arguments[0]}' took over {COMMAND_LIMIT_S} s") from None
-        if done.returncode != 0:
-            raise LoadError(f"'tessera {arguments[0]}' failed: {_last_line(done.stderr)}")
-        return done.stdout
 
     def processes(self) -> list[Process]:
         """As `tessera status` lists them, without the cost of starting it."""
@@ -99,7 +82,7 @@ def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) 
         finally:
             up.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                up.wait(COMMAND_LIMIT_S)
+                up.wait(STOP_LIMIT_S)
 
 
 def environment_of(settings: Mapping[str, object]) -> dict[str, str]:

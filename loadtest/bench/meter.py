@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 import redis
@@ -14,6 +14,7 @@ from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.matches import count_turns
 from loadtest.bench.metrics import Metrics
+from loadtest.bench.options import Results
 from loadtest.errors import InvalidRun
 from loadtest.world import World
 from protocol import isles
@@ -39,6 +40,26 @@ class Reading:
     shards: Metrics
     """GREED's."""
     isles_turns: int = 0
+
+
+class Window(NamedTuple):
+    first: Reading
+    last: Reading
+
+    @property
+    def seconds(self) -> float:
+        return self.last.at_s - self.first.at_s
+
+    @property
+    def cpu_s(self) -> dict[str, float]:
+        return {name: used - self.first.cpu_s[name] for name, used in self.last.cpu_s.items()}
+
+    def cpu_shares(self) -> Results:
+        return {
+            "seconds": self.seconds,
+            "server_cpu_share": sum(self.cpu_s.values()) / self.seconds,
+            "load_cpu_share": (self.last.generator_cpu_s - self.first.generator_cpu_s) / self.seconds,
+        }
 
 
 @contextlib.contextmanager

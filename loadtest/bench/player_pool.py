@@ -1,7 +1,5 @@
 """Logs the generator's players in and out, and resumes their logins when a connection is lost."""
 
-import base64
-import os
 import socket
 import struct
 import time
@@ -13,6 +11,8 @@ import msgpack
 from loadtest.bench.generator.loop import BROKEN, LoadGenerator
 from loadtest.bench.options import Transport
 from loadtest.errors import InvalidRun, LoadError
+from loadtest.limits import MAX_JOINING
+from loadtest.websocket import upgrade_request
 from protocol.session import PASSING_ERRORS, Error, Hello, ServerFrame, Status, Welcome
 
 SAMPLES = 48
@@ -20,7 +20,6 @@ SAMPLES = 48
 SLICE_S = 0.02
 # Below the 128 connections that macOS lets wait for a listener.
 CONNECTS_PER_SLICE = 100
-MAX_JOINING = 4000
 CONNECT_LIMIT_S = 10
 STALL_LIMIT_S = 60
 # Closing with a reset leaves no port in TIME_WAIT, where the next run would miss it.
@@ -58,6 +57,7 @@ class PlayerPool:
         self.sampled: dict[int, list[bytes]] = {player: [] for player in sampled}
         self._is_web = transport == "ws"
         self._address = host, port + self._is_web
+        self._upgrade = upgrade_request(f"{host}:{port + 1}")
         self._welcomes: dict[int, Welcome] = {}
         self._leaving: set[int] = set()
         self._closing: set[int] = set()
@@ -200,15 +200,7 @@ class PlayerPool:
                 if player % 2:
                     connection.bind((self._address[0], 0))
                 connection.connect(self._address)
-                connection.sendall(self._upgrade_request() if self._is_web else hello.encode())
+                connection.sendall(self._upgrade if self._is_web else hello.encode())
                 self.generator.adopt(player, connection, sampled, hello.encode() if self._is_web else None)
         except OSError as error:
             raise LoadError(f"player {player} cannot connect: {error.strerror or error}") from error
-
-    def _upgrade_request(self) -> bytes:
-        host, port = self._address
-        return (
-            f"GET /ws HTTP/1.1\r\nHost: {host}:{port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            f"Sec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}\r\n"
-            "Sec-WebSocket-Version: 13\r\n\r\n"
-        ).encode()

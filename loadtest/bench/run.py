@@ -13,7 +13,7 @@ import numpy as np
 from loadtest import machine
 from loadtest.bench import validity
 from loadtest.bench.matches import open_matches
-from loadtest.bench.meter import TICKS, Meter, Reading, late_tick_share
+from loadtest.bench.meter import TICKS, Meter, Window, late_tick_share
 from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results
 from loadtest.bench.player_pool import PlayerPool
 from loadtest.errors import InvalidRun
@@ -27,8 +27,6 @@ SETTLE_LIMIT_S = 60
 SETTLE_POLL_S = 0.2
 # Real time rebuilds enemies and caches, which may happen between a snapshot and a look at the views.
 VIEW_ATTEMPTS = 2
-
-Window = tuple[Reading, Reading]
 
 
 class BenchRun:
@@ -67,7 +65,7 @@ class BenchRun:
             last = reader.submit(self.meter.read)
             self.players.run_for(cool_down_s)
             self.players.run_until(last.done, SETTLE_LIMIT_S)
-            return first.result(), last.result()
+            return Window(first.result(), last.result())
 
     def step_through_window(
         self, warm_up_s: int = WARM_UP_S, during: Callable[[], None] | None = None
@@ -98,18 +96,15 @@ class BenchRun:
 
     def record_cost(self, window: Window) -> None:
         first, last = window
-        seconds = last.at_s - first.at_s
+        seconds, cpu_s = window.seconds, window.cpu_s
         player_seconds = self.options.players * seconds
-        cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
         payload = last.stats["bytes_received"] - first.stats["bytes_received"]
         packets = last.gateways.since(first.gateways)["tessera_gateway_packets_sent_total"]
         committed = last.shards.since(first.shards)["tessera_shard_commit_bytes_total"]
         self.results |= {
-            "seconds": seconds,
+            **window.cpu_shares(),
             "cpu_us_per_player_s": 1e6 * sum(cpu_s.values()) / player_seconds,
             "cpu_us_per_player_s_by_process": {name: 1e6 * s / player_seconds for name, s in cpu_s.items()},
-            "server_cpu_share": sum(cpu_s.values()) / seconds,
-            "load_cpu_share": (last.generator_cpu_s - first.generator_cpu_s) / seconds,
             "payload_bytes_per_player_s": payload / player_seconds,
             "packets_per_player_s": packets / player_seconds,
             "commit_bytes_per_player_s": committed / player_seconds,
@@ -119,7 +114,7 @@ class BenchRun:
             self.results |= {"matches": self.options.matches, "isles_turns_per_s": turns / seconds}
 
     def record_latency(self, window: Window) -> None:
-        shards = window[1].shards.since(window[0].shards)
+        shards = window.last.shards.since(window.first.shards)
         turns_ms = np.frombuffer(self.generator.take_latencies_us(), np.int64) / 1000
         if not turns_ms.size:
             raise InvalidRun("no command fell due in the window")

@@ -12,16 +12,13 @@ from clients.python_bot.view import View
 from core_ext.engine.engine import ZONE_SIDE
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.errors import InvalidRun
+from loadtest.limits import MAX_DRIFT, MAX_REFUSED_SHARE
 from loadtest.stored import Entity, EntityIndex, Stored, entities_shown
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
 
-# At a walk's density a blocked arrival is rare, and lands a tile or two off. This allows for several.
-MAX_DRIFT = 8
 FIGHTING = ("deploys", "blows", "kills", "deaths")
-# A fighter chooses from a view that may be a moment old, so a few of its commands are refused.
-MAX_REFUSED_SHARE = 0.05
 
 Place = tuple[int, int]
 

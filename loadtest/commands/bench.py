@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from loadtest.bench.targets import judge
 from loadtest.bench.workloads.registry import WORKLOADS, measure
 from loadtest.bench.worst.run import run_worst
 from loadtest.commands.bench_tables import print_results, print_suite, print_worst
+from loadtest.commands.output import progress
 from protocol.cli import CommandError, require_extra
 from shard.setting_types import split_list
 
@@ -30,7 +30,7 @@ def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
     workload = WORKLOADS[name]
     refuse_other_flags(given, workload.flags | {"players"}, name)
     options = Options(**{"players": workload.players, "seconds": workload.seconds, **given})
-    results = measure(name, options, _ignore if as_json else _tell)
+    results = measure(name, options, progress(quiet=as_json))
     if as_json:
         print(json.dumps(results))
     else:
@@ -39,7 +39,7 @@ def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
 
 def bench_worst(given: Mapping[str, Any], as_json: bool) -> None:
     refuse_other_flags(given, frozenset({"runs"}), "worst")
-    results = run_worst(given.get("runs", DEFAULT_RUNS), _ignore if as_json else _tell)
+    results = run_worst(given.get("runs", DEFAULT_RUNS), progress(quiet=as_json))
     if as_json:
         print(json.dumps(results))
     else:
@@ -56,7 +56,7 @@ def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
     if plot:
         _check_plot(plot)
     # It takes many minutes, so even a script's user is told how far it has got.
-    results = suite.run_suite(cases, runs, seconds, scale, _tell)
+    results = suite.run_suite(cases, runs, seconds, scale, progress())
     verdicts = judge(results, is_full_size=scale == 1)
     if as_json:
         targets = [
@@ -86,11 +86,3 @@ def _check_plot(path: Path) -> None:
     if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise CommandError(f"cannot write {path}: name a file in a folder that you can write to")
     require_extra("load", "--plot", "matplotlib")
-
-
-def _tell(message: str) -> None:
-    print(f"{message}...", file=sys.stderr)
-
-
-def _ignore(message: str) -> None:
-    """A script that asks for JSON finds the one line of a failure on standard error, and nothing else."""

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from loadtest.bench.options import Results
 from loadtest.bench.suite import CaseResults
 from loadtest.bench.targets import Verdict
+from loadtest.commands.output import plain_console, plain_table, right
 
 # A key, its label, its format and its unit. The parts of a figure follow it, under the key + "_by_process".
 ROWS = (
@@ -75,16 +75,8 @@ ROLES = ("gateway", "shard", "redis")
 COLOURS = {"met": "green", "missed": "red", "void": "yellow", "scaled": "dim"}
 
 
-def _console() -> Console:
-    return Console(highlight=False, markup=False)
-
-
-def _right(header: str = "") -> Column:
-    return Column(header, justify="right", no_wrap=True)
-
-
 def print_results(results: Results) -> None:
-    table = Table("", _right(), "", box=None, pad_edge=False, show_header=False)
+    table = plain_table("", right(), "", show_header=False)
     for key, label, form, unit in ROWS:
         if (value := results.get(key)) is None:
             continue
@@ -92,7 +84,7 @@ def print_results(results: Results) -> None:
         table.add_row(label, "" if parts is value else format(value, form), unit.format_map(results))
         for name, part in parts.items():
             table.add_row(f"  {name}", format(part, form))
-    console = _console()
+    console = plain_console()
     console.print(f"{results['workload']}: {', '.join(_conditions(results))}", soft_wrap=True)
     console.print(table)
     if "views_checked" in results:
@@ -122,10 +114,10 @@ def _conditions(results: Results) -> list[str]:
 
 
 def print_worst(results: Results) -> None:
-    console = _console()
+    console = plain_console()
     console.print(f"worst: one command, as the median of {results['runs']}. Committed and sent are in bytes.")
     for part, cases in groupby(results["cases"], itemgetter("part")):
-        columns = (_right(header) for _, header, _ in WORST_COLUMNS)
+        columns = (right(header) for _, header, _ in WORST_COLUMNS)
         table = Table(Column(part, no_wrap=True), "", *columns, box=None, pad_edge=False)
         for case in cases:
             cells = (format(case[key], form) for key, _, form in WORST_COLUMNS)
@@ -137,17 +129,17 @@ def print_worst(results: Results) -> None:
 def print_suite(
     results: Mapping[str, CaseResults], verdicts: Sequence[Verdict], runs: int, seconds: int
 ) -> None:
-    console = _console()
+    console = plain_console()
     console.print(f"Medians of {runs} run{'s' * (runs > 1)} of {seconds} s. Rates are per player-second.\n")
-    columns = (_right(header) for _, header, _ in CASE_COLUMNS)
-    cases = Table("Case", *columns, _right("Gate/shard/Redis"), box=None, pad_edge=False)
+    columns = (right(header) for _, header, _ in CASE_COLUMNS)
+    cases = plain_table("Case", *columns, right("Gate/shard/Redis"))
     for name, result in results.items():
         median = result.median
         cells = [format(median[key], form) if key in median else "" for key, _, form in CASE_COLUMNS]
         cases.add_row(name, *(cells if median else ["void"]), *([_shares(median)] if median else []))
     console.print(cases)
     if verdicts:
-        targets = Table("Target", _right("Measured"), _right("Bound"), "Result", box=None, pad_edge=False)
+        targets = plain_table("Target", right("Measured"), right("Bound"), "Result")
         for verdict in verdicts:
             target = verdict.target
             measured = "" if verdict.measured is None else target.form.format(verdict.measured)

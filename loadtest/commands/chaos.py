@@ -3,12 +3,9 @@
 import json
 import math
 import secrets
-import sys
 from dataclasses import asdict
 
-from rich.console import Console
-from rich.table import Table
-
+from loadtest.commands.output import plain_console, plain_table, progress, right
 from loadtest.verify.chaos.run import ChaosOptions, ChaosResult, run_chaos
 from protocol.cli import CommandError
 
@@ -21,12 +18,7 @@ def report_chaos(seconds: int | None, faults: int | None, seed: int | None, as_j
         seconds=seconds or (math.inf if faults else DEFAULT_SECONDS),
         faults=faults or math.inf,
     )
-
-    def tell(message: str) -> None:
-        if not as_json:
-            print(f"{message}...", file=sys.stderr)
-
-    result = run_chaos(options, tell)
+    result = run_chaos(options, progress(quiet=as_json))
     if as_json:
         print(json.dumps(asdict(result)))
     else:
@@ -36,10 +28,7 @@ def report_chaos(seconds: int | None, faults: int | None, seed: int | None, as_j
 
 
 def print_result(result: ChaosResult) -> None:
-    table = Table(box=None, pad_edge=False, show_header=False)
-    table.add_column()
-    table.add_column(justify="right")
-    table.add_column()
+    table = plain_table("", right(), "", show_header=False)
     table.add_row("Faults", str(result.faults), f"in {result.bursts} bursts")
     for kind, count in result.faults_by_kind.items():
         table.add_row(f"  {kind.replace('_', ' ')}", str(count))
@@ -56,7 +45,7 @@ def print_result(result: ChaosResult) -> None:
     table.add_row("Other audit problems", str(result.unsound))
     table.add_row("Never recovered", str(result.unrecovered))
     table.add_row("Crashes", str(result.crashes))
-    console = Console(highlight=False, markup=False)
+    console = plain_console()
     console.print(f"chaos: seed {result.seed}, {result.bots} bots, {result.seconds:.0f} s")
     console.print(table)
     for finding in result.findings:

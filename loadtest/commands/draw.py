@@ -3,10 +3,8 @@
 import json
 from dataclasses import asdict
 
-from rich.console import Console
-from rich.table import Table
-
 from clients.desktop.cli import require_desktop
+from loadtest.commands.output import plain_console, plain_table
 
 
 def bench_draw(seconds: int, as_json: bool) -> None:
@@ -17,23 +15,12 @@ def bench_draw(seconds: int, as_json: bool) -> None:
     if as_json:
         print(json.dumps(asdict(result)))
         return
-    table = Table(
-        "View",
-        "Frames a second",
-        "Median frame, ms",
-        "p99 frame, ms",
-        "Fewest units on screen",
-        box=None,
-        pad_edge=False,
+    table = plain_table(
+        "View", "Frames a second", "Median frame, ms", "p99 frame, ms", "Fewest units on screen"
     )
     for view, each in result.views.items():
-        table.add_row(
-            view,
-            f"{each.fps:.1f}",
-            f"{each.frame_p50_ms:.1f}",
-            f"{each.frame_p99_ms:.1f}",
-            str(each.units_on_screen),
-        )
-    console = Console(highlight=False, markup=False)
+        rates = (each.fps, each.frame_p50_ms, each.frame_p99_ms)
+        table.add_row(view, *(f"{rate:.1f}" for rate in rates), str(each.units_on_screen))
+    console = plain_console()
     console.print(f"draw: {result.units} units, {result.width}x{result.height}, {result.renderer}")
     console.print(table)

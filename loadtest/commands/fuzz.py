@@ -3,10 +3,10 @@
 import json
 import secrets
 import shlex
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from loadtest.commands.output import tell
 from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.targets import TARGETS, Target
@@ -14,12 +14,8 @@ from protocol.cli import CommandError
 from store.local.redis_program import find_redis
 
 
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
 def _tell_finding(finding: runner.Finding) -> None:
-    _tell(f"{finding.trace}Finding in {finding.case_id}: {finding.failure}\nIts input is in {finding.tape}\n")
+    tell(f"{finding.trace}Finding in {finding.case_id}: {finding.failure}\nIts input is in {finding.tape}\n")
 
 
 def _choose(names: Sequence[str]) -> dict[str, Target]:
@@ -39,8 +35,8 @@ def fuzz(
     if not as_json:
         doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
         how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
-        _tell(f"{doing}, {how}")
-    report = runner.fuzz(options, find_redis(_tell), folder, _tell_finding)
+        tell(f"{doing}, {how}")
+    report = runner.fuzz(options, find_redis(tell), folder, _tell_finding)
     if as_json:
         findings = [
             each.case_id._asdict() | {"failure": each.failure, "input": str(each.tape)}

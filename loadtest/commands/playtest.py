@@ -2,14 +2,14 @@
 
 import contextlib
 import json
-import sys
 from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
 from clients.python_bot.pilots.tactics import Doctrine
+from loadtest.commands.output import tell
 from loadtest.playtest import duels
 from loadtest.playtest.run import Playtest, Report
 from protocol.cli import CommandError
@@ -24,7 +24,7 @@ def playtest_greed(settings: Any, doctrine: Doctrine, as_json: bool) -> None:
     content = load_content(settings.content)
     plan = propose_plan(settings.model_copy(update={"seed": settings.seed or 0, "terrain": "wild"}))
     lay_out(plan, content)  # So that content that does not fit is reported in one line.
-    program = find_redis(lambda message: print(message, file=sys.stderr))
+    program = find_redis(tell)
     with open_empty(program) as url, contextlib.closing(BlockingConnection(url)) as connection:
         report = Playtest(connection, plan, content, doctrine).run()
     if as_json:
@@ -41,12 +41,14 @@ def playtest_duels(settings: Any, as_json: bool) -> None:
         print(json.dumps(results.as_json()))
         return
     table = _table(f"unit, level {duels.LEVEL}", "price", "alone", "equal price", "cheapest to beat it")
-    for design, price in results.prices.items():
+    for unit_type, price in results.prices.items():
         records = (
-            f"{len(duels.wins(margins, design))}-{len(duels.losses(margins, design))}"
+            f"{len(duels.wins(margins, unit_type))}-{len(duels.losses(margins, unit_type))}"
             for margins in (results.at_equal_level, results.at_equal_price)
         )
-        table.add_row(str(design), str(price), *records, str(results.cheapest_counter(design) or "none"))
+        table.add_row(
+            str(unit_type), str(price), *records, str(results.cheapest_counter(unit_type) or "none")
+        )
     Console(width=110).print(table)
     print("Records are wins-losses: one against one, and in squads that cost the same.")
 
@@ -66,7 +68,6 @@ def _print_report(report: Report) -> None:
 
 
 def _table(first: str, *others: str) -> Table:
-    table = Table(first, box=box.SIMPLE_HEAD, show_edge=False)
-    for heading in others:
-        table.add_column(heading, justify="right")
-    return table
+    return Table(
+        first, *(Column(each, justify="right") for each in others), box=box.SIMPLE_HEAD, show_edge=False
+    )

@@ -1,31 +1,19 @@
 """`tessera playtest isles`."""
 
 import os
-import sys
 
-from rich.console import Console
-from rich.progress import track
-
+from loadtest.commands.output import with_progress_bar
 from loadtest.playtest.isles import pairings, play_all, summarise
-from protocol.cli import CommandError
 
 # Fewer are done before another process has started.
 MATCHES_PER_JOB = 20
 
 
 def report_isles(matches: int, seed: int, as_json: bool) -> None:
-    if matches < 1:
-        raise CommandError("--matches must be at least 1")
     jobs = max(1, min(os.cpu_count() or 1, matches // MATCHES_PER_JOB))
-    results = track(
-        play_all(pairings(matches, seed), jobs),
-        "Playing",
-        total=matches,
-        console=Console(stderr=True),
-        transient=True,
-        disable=as_json or not sys.stderr.isatty(),
+    summary = summarise(
+        with_progress_bar(play_all(pairings(matches, seed), jobs), "Playing", matches, quiet=as_json)
     )
-    summary = summarise(list(results))
     if as_json:
         print(summary.model_dump_json())
         return

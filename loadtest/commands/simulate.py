@@ -2,32 +2,21 @@
 
 import json
 import os
-import sys
 from collections import Counter
 
-from rich.console import Console
-from rich.progress import track
-
+from loadtest.commands.output import tell, with_progress_bar
 from loadtest.verify.simulation.parallel import run_seeds
 from protocol.cli import CommandError
 from store.local.redis_program import find_redis
 
 
 def simulate(first_seed: int, count: int, jobs: int | None, as_json: bool) -> None:
-    program = find_redis(lambda message: print(message, file=sys.stderr))
+    program = find_redis(tell)
     jobs = min(jobs or os.cpu_count() or 1, count)
-    results = list(
-        track(
-            run_seeds(
-                range(first_seed, first_seed + count), jobs, program, with_logs=count == 1 and not as_json
-            ),
-            "Simulating",
-            total=count,
-            console=Console(stderr=True),
-            transient=True,
-            disable=as_json or count == 1 or not sys.stderr.isatty(),
-        )
+    runs = run_seeds(
+        range(first_seed, first_seed + count), jobs, program, with_logs=count == 1 and not as_json
     )
+    results = with_progress_bar(runs, "Simulating", count, quiet=as_json or count == 1)
     failed = [result for result in results if result.failure]
     totals: Counter[str] = sum((result.counts for result in results), Counter())
     if as_json:

@@ -20,7 +20,7 @@ class DuelField:
     ) -> None:
         rules = content.rules
         self.core = GreedCore(CHUNK_SIDE, 0, rules.turn_ms, content)
-        self.dealings = ScriptApi(self.core)
+        self.api = ScriptApi(self.core)
         self._commands = 0
         row = [_plain_tile(content, west)] * MIDDLE + [_plain_tile(content, east)] * MIDDLE
         tiles = bytearray(row * CHUNK_SIDE)
@@ -31,7 +31,7 @@ class DuelField:
         self.core.add_chunk(0, 0, bytes(tiles), bytes(len(tiles)))
         self.core.spawn_mech(x, y, ACCOUNT, "Referee", rules.starter_base, rules.starter_turret, 0)
         self.core.attach(ACCOUNT, LINK, ROUTE, 1, True)
-        self.mech = self.dealings.mech_id(ACCOUNT)
+        self.mech = self.api.mech_id(ACCOUNT)
         self._tick()
 
     def command(self, verb: Verb, *arguments: int) -> None:

@@ -5,22 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from loadtest.limits import MAX_DUEL_TURNS, MAX_SQUAD, RANK_LENGTH
 from loadtest.playtest.duel_field import ACCOUNT, MIDDLE, DuelField
 from protocol.greed import Kind, Verb
 from shard.games.greed.content import Content
 
 LEVEL = 10
-MAX_TURNS = 200
 TURNS_BETWEEN_CHECKS = 5
-# Each side spends the price of this many of the dearer unit.
+# Each side spends the price of this many of the costlier unit.
 BUDGET_IN_UNITS = 2
-FILE_LENGTH = 7
-MAX_SQUAD = 4 * FILE_LENGTH
 # A smaller lead, in shares of a side's HP, is a draw.
 CLEAR_MARGIN = 0.1
 
 
-class Design(NamedTuple):
+class UnitType(NamedTuple):
     base: str
     turret: str
 
@@ -28,46 +26,48 @@ class Design(NamedTuple):
         return f"{self.turret} {self.base}"
 
 
-def roster(content: Content) -> list[Design]:
+def roster(content: Content) -> list[UnitType]:
     """Walls and repair units are left out, since they do not fight."""
     finds = [find for shop in content.shops.values() for find in shop.goods]
     finds += [find for loot in content.loot.values() for find in loot.finds]
-    designs = {Design(find.base, find.turret) for find in finds if find.base and find.turret}
-    return sorted(design for design in designs if not content.turrets[design.turret].repairs)
+    unit_types = {UnitType(find.base, find.turret) for find in finds if find.base and find.turret}
+    return sorted(unit_type for unit_type in unit_types if not content.turrets[unit_type.turret].repairs)
 
 
-def price_of(content: Content, design: Design, level: int = LEVEL) -> int:
+def price_of(content: Content, unit_type: UnitType, level: int = LEVEL) -> int:
     duel = DuelField(content)
-    fields = {"kind": Kind.UNIT, "base": design.base, "turret": design.turret, "level": level}
-    duel.dealings.grant(duel.mech, [(0, fields)])
-    return int(duel.dealings.goods(duel.mech)[0]["price"])
+    fields = {"kind": Kind.UNIT, "base": unit_type.base, "turret": unit_type.turret, "level": level}
+    duel.api.grant(duel.mech, [(0, fields)])
+    return int(duel.api.goods(duel.mech)[0]["price"])
 
 
-def margin(content: Content, first: Design, second: Design, sizes: tuple[int, int] = (1, 1)) -> float:
+def margin(content: Content, first: UnitType, second: UnitType, sizes: tuple[int, int] = (1, 1)) -> float:
     """From 1, if the first wins unhurt, to -1. Each fights once as the player's side, which moves first."""
     return (_fight(content, (first, second), sizes) - _fight(content, (second, first), sizes[::-1])) / 2
 
 
-def _fight(content: Content, designs: tuple[Design, Design], sizes: tuple[int, ...]) -> float:
-    bases = [content.bases[design.base] for design in designs]
+def _fight(content: Content, unit_types: tuple[UnitType, UnitType], sizes: tuple[int, ...]) -> float:
+    bases = [content.bases[unit_type.base] for unit_type in unit_types]
     duel = DuelField(content, *("ground" if "ground" in base.crosses else "water" for base in bases))
     # The fight starts where they see each other, or where one of them can fire if that is sooner.
-    reaches = (min(content.turrets[turret].max_range, content.bases[base].vision) for base, turret in designs)
+    reaches = (
+        min(content.turrets[turret].max_range, content.bases[base].vision) for base, turret in unit_types
+    )
     gap = max(min(base.vision for base in bases), *reaches)
     fronts = MIDDLE - (gap + 1) // 2, MIDDLE + gap // 2
     squads = [
         [
-            duel.core.spawn_unit(*_position(front, rear, number), *design, LEVEL, 0, owner)
+            duel.core.spawn_unit(*_position(front, rear, number), *unit_type, LEVEL, 0, owner)
             for number in range(size)
         ]
-        for design, size, front, rear, owner in zip(
-            designs, sizes, fronts, (-1, 1), (ACCOUNT, None), strict=True
+        for unit_type, size, front, rear, owner in zip(
+            unit_types, sizes, fronts, (-1, 1), (ACCOUNT, None), strict=True
         )
     ]
-    for _ in range(MAX_TURNS // TURNS_BETWEEN_CHECKS):
+    for _ in range(MAX_DUEL_TURNS // TURNS_BETWEEN_CHECKS):
         for _ in range(TURNS_BETWEEN_CHECKS):
             duel.command(Verb.WAIT)
-        if not all(any(map(duel.dealings.snapshot, squad)) for squad in squads):
+        if not all(any(map(duel.api.snapshot, squad)) for squad in squads):
             break
     left = duel.core.entities()
     ours, theirs = (
@@ -78,11 +78,11 @@ def _fight(content: Content, designs: tuple[Design, Design], sizes: tuple[int, .
 
 
 def _position(front: int, rear: int, number: int) -> tuple[int, int]:
-    rank, place = divmod(number, FILE_LENGTH)
+    rank, place = divmod(number, RANK_LENGTH)
     return front + rear * rank, MIDDLE + (place + 1) // 2 * (1 if place % 2 else -1)
 
 
-Margins = dict[Design, dict[Design, float]]
+Margins = dict[UnitType, dict[UnitType, float]]
 
 
 @dataclass
@@ -90,12 +90,12 @@ class Duels:
     """Each duel is fought once, when it is first asked about."""
 
     content: Content
-    _leads: dict[tuple[Design, Design, bool], float] = field(default_factory=dict, init=False)
+    _leads: dict[tuple[UnitType, UnitType, bool], float] = field(default_factory=dict, init=False)
 
     @cached_property
-    def prices(self) -> dict[Design, int]:
+    def prices(self) -> dict[UnitType, int]:
         """Cheapest first."""
-        prices = {design: price_of(self.content, design) for design in roster(self.content)}
+        prices = {unit_type: price_of(self.content, unit_type) for unit_type in roster(self.content)}
         return dict(sorted(prices.items(), key=lambda entry: entry[1]))
 
     @cached_property
@@ -108,15 +108,17 @@ class Duels:
         """Squad against squad."""
         return self._table(in_squads=True)
 
-    def cheapest_counter(self, design: Design) -> Design | None:
+    def cheapest_counter(self, unit_type: UnitType) -> UnitType | None:
         """The cheapest unit that beats this one alone."""
-        return next(self.counters(design), None)
+        return next(self.counters(unit_type), None)
 
-    def counters(self, design: Design, *, in_squads: bool = False) -> Iterator[Design]:
+    def counters(self, unit_type: UnitType, *, in_squads: bool = False) -> Iterator[UnitType]:
         """The units that beat this one, cheapest first."""
-        return (other for other in self.prices if other != design and self.beats(other, design, in_squads))
+        return (
+            other for other in self.prices if other != unit_type and self.beats(other, unit_type, in_squads)
+        )
 
-    def beats(self, first: Design, second: Design, in_squads: bool = False) -> bool:
+    def beats(self, first: UnitType, second: UnitType, in_squads: bool = False) -> bool:
         return self._lead(first, second, in_squads) >= CLEAR_MARGIN
 
     def as_json(self) -> dict[str, Any]:
@@ -124,37 +126,39 @@ class Duels:
             "level": LEVEL,
             "units": [
                 {
-                    "base": design.base,
-                    "turret": design.turret,
+                    "base": unit_type.base,
+                    "turret": unit_type.turret,
                     "price": price,
-                    "equal_level": {str(k): round(v, 2) for k, v in self.at_equal_level[design].items()},
-                    "equal_price": {str(k): round(v, 2) for k, v in self.at_equal_price[design].items()},
+                    "equal_level": {str(k): round(v, 2) for k, v in self.at_equal_level[unit_type].items()},
+                    "equal_price": {str(k): round(v, 2) for k, v in self.at_equal_price[unit_type].items()},
                 }
-                for design, price in self.prices.items()
+                for unit_type, price in self.prices.items()
             ],
         }
 
     def _table(self, *, in_squads: bool) -> Margins:
         return {
-            design: {other: self._lead(design, other, in_squads) for other in self.prices if other != design}
-            for design in self.prices
+            unit_type: {
+                other: self._lead(unit_type, other, in_squads) for other in self.prices if other != unit_type
+            }
+            for unit_type in self.prices
         }
 
-    def _lead(self, first: Design, second: Design, in_squads: bool) -> float:
+    def _lead(self, first: UnitType, second: UnitType, in_squads: bool) -> float:
         if (first, second, in_squads) not in self._leads:
             sizes = (self._squad(first, second), self._squad(second, first)) if in_squads else (1, 1)
             lead = self._leads[first, second, in_squads] = margin(self.content, first, second, sizes)
             self._leads[second, first, in_squads] = -lead
         return self._leads[first, second, in_squads]
 
-    def _squad(self, design: Design, other: Design) -> int:
-        price = max(1, self.prices[design])
+    def _squad(self, unit_type: UnitType, other: UnitType) -> int:
+        price = max(1, self.prices[unit_type])
         return min(MAX_SQUAD, round(BUDGET_IN_UNITS * max(price, self.prices[other]) / price))
 
 
-def wins(table: Margins, design: Design) -> list[Design]:
-    return [other for other, lead in table[design].items() if lead >= CLEAR_MARGIN]
+def wins(table: Margins, unit_type: UnitType) -> list[UnitType]:
+    return [other for other, lead in table[unit_type].items() if lead >= CLEAR_MARGIN]
 
 
-def losses(table: Margins, design: Design) -> list[Design]:
-    return [other for other, lead in table[design].items() if lead <= -CLEAR_MARGIN]
+def losses(table: Margins, unit_type: UnitType) -> list[UnitType]:
+    return [other for other, lead in table[unit_type].items() if lead <= -CLEAR_MARGIN]

@@ -21,6 +21,7 @@ from locust.runners import STATE_MISSING, STATE_RUNNING, STATE_SPAWNING, MasterR
 from locust.stats import StatsEntry, StatsError
 from locust.web import WebUI
 
+from loadtest.limits import MAX_THINK
 from loadtest.users import plan, summary
 from loadtest.users.session import Recorder
 from loadtest.users.summary import ActionStats, FailureCount, Summary, WorkerStats
@@ -60,7 +61,7 @@ def add_options(parser: Any) -> None:
     limits = plan.Thresholds()
     for flag, kind, default, meaning, is_in_form in (
         ("--mix", _checked(plan.parse_mix), plan.DEFAULT_MIX, "The kinds of user, with weights", False),
-        ("--think", float, 1.0, f"Multiplies all think times, by at most {plan.MAX_THINK:g}", True),
+        ("--think", float, 1.0, f"Multiplies all think times, by at most {MAX_THINK:g}", True),
         ("--timeout", float, plan.DEFAULT_TIMEOUT_S, "Seconds after which an action fails", True),
         ("--max-failure-ratio", float, limits.max_failure_ratio, "From 0 to 1", False),
         ("--max-p95-ms", float, limits.max_p95_ms, "Of all actions together", False),

@@ -14,8 +14,6 @@ DEFAULT_MIX = "explorer=20,fighter=30,trader=15,idler=20,returner=10,islander=5"
 KINDS = tuple(part.partition("=")[0] for part in DEFAULT_MIX.split(","))
 REQUIRABLE_COUNTS = ("blows", "kills", "trades", "deals", "reconnections", "matches")
 """The counts that a run can be required to show."""
-# With the longest pause, a user is still heard from well before the gateway gives up on it.
-MAX_THINK = 3.0
 
 Shape = Literal["steady", "ramp", "spike", "soak"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)

@@ -65,15 +65,15 @@ class TimedSession(Generic[Core]):
                 if self._connection is None:
                     self._connect()
                 self._await(lambda: self.core.attached, started)
-            except (ActionFailed, OSError) as error:
+            except (ActionFailed, OSError):
                 if self.core.ended and self.core.ended.code in expected_errors:
                     self.cut()
                     return False
-                raise self._give_up(action, started, error) from None
+                raise
             self.report(action, started)
             return True
 
-        return self._run_resumably(finish)
+        return self._run_resumably(action, started, finish)
 
     def act(self, action: str, turn: Turn, ordinary: Container[int] = (), *, cut: bool = False) -> int:
         """Send a command and wait for its outcome. Any refusal but the `ordinary` ones is a failure.
@@ -84,14 +84,11 @@ class TimedSession(Generic[Core]):
         self._is_settled = False
 
         def finish() -> int:
-            try:
-                if cut:
-                    self._flush_and_cut()
-                self._await_resuming(lambda: self._is_settled, started)
-            except (ActionFailed, OSError) as error:
-                raise self._give_up(action, started, error) from None
+            if cut:
+                self._flush_and_cut()
+            self._await_resuming(lambda: self._is_settled, started)
             if turn.outcome is None:
-                raise self._give_up(action, started, ActionFailed("the world was rolled back"))
+                raise ActionFailed("the world was rolled back")
             if turn.outcome < FIRST_REFUSAL:
                 self.report(action, started)
                 return turn.outcome
@@ -101,19 +98,16 @@ class TimedSession(Generic[Core]):
             self.report(action, started, None if turn.outcome in ordinary else f"refused: {name}")
             return turn.outcome
 
-        return self._run_resumably(finish)
+        return self._run_resumably(action, started, finish)
 
     def expect(self, action: str, condition: Callable[[], object], started: float) -> None:
         """Time something that the server owes, such as a resumed session or the end of a turn."""
 
         def finish() -> None:
-            try:
-                self._await_resuming(condition, started)
-            except (ActionFailed, OSError) as error:
-                raise self._give_up(action, started, error) from None
+            self._await_resuming(condition, started)
             self.report(action, started)
 
-        self._run_resumably(finish)
+        self._run_resumably(action, started, finish)
 
     def catch_up(self) -> None:
         """Take in all that has arrived, and send a keepalive if one is due."""
@@ -135,7 +129,7 @@ class TimedSession(Generic[Core]):
     def finish_action(self) -> None:
         """Go on waiting for the action that the end of the run interrupted, so that it counts too."""
         if self._interrupted is not None:
-            self._run_resumably(self._interrupted)
+            self._interrupted()
 
     def log_out(self) -> None:
         """Timed until the server has saved it."""
@@ -147,13 +141,13 @@ class TimedSession(Generic[Core]):
         def finish() -> None:
             try:
                 self._await(lambda: False, started)
-            except (ActionFailed, OSError) as error:
+            except (ActionFailed, OSError):
                 if not self.core.ended or self.core.ended.code != "closed":
-                    raise self._give_up("log out", started, error) from None
+                    raise
             self.cut()
             self.report("log out", started)
 
-        self._run_resumably(finish)
+        self._run_resumably("log out", started, finish)
 
     def cut(self) -> None:
         """Drop the connection without logging out."""
@@ -167,13 +161,15 @@ class TimedSession(Generic[Core]):
         self.recorder.record(self._address.scheme, action, elapsed_ms, self._read_bytes, failure)
         self._read_bytes = 0
 
-    def _run_resumably(self, finish: Callable[[], T]) -> T:
+    def _run_resumably(self, action: str, started: float, finish: Callable[[], T]) -> T:
         """Locust stops a user with an exception that is no Exception, which leaves `finish` for later."""
-        self._interrupted = finish
+        self._interrupted = lambda: self._run_resumably(action, started, finish)
         try:
             result = finish()
-        except Exception:
+        except Exception as error:
             self._interrupted = None
+            if isinstance(error, ActionFailed | OSError):
+                raise self._give_up(action, started, error) from None
             raise
         self._interrupted = None
         return result

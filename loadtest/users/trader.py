@@ -15,7 +15,7 @@ TRADE_TIMEOUT_STEPS = 10
 SHOPPING_CHANCE = 0.04
 ASKING_CHANCE = 0.35
 SELLING_CHANCE = 0.3
-MOST_WARES = 3
+WARES_KEPT = 3
 
 # The partner was quicker: they took another's offer, changed theirs, left the village or gave up.
 ASKING_RACES = (Outcome.BUSY, Outcome.NOT_IN_VILLAGE)
@@ -75,10 +75,10 @@ class Trader(Fighter):
     def _deal(self, shop: notices.Shop) -> Pause:
         wares = self._wares()
         self._is_shopping = False
-        if wares and not shop.full and (len(wares) >= MOST_WARES or self.rng.random() < SELLING_CHANCE):
+        if wares and not shop.full and (len(wares) >= WARES_KEPT or self.rng.random() < SELLING_CHANCE):
             outcome = self.session.act("sell", self.core.sell(shop, self.rng.choice(wares)), SELLING_RACES)
             self.counts["deals"] += outcome == Outcome.DONE
-        elif len(wares) < MOST_WARES:
+        elif len(wares) < WARES_KEPT:
             self.buy()
         return CHOICE
 

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import permutations
 from typing import TypeVar
@@ -32,10 +32,8 @@ class _NothingToChoose(Exception):
     pass
 
 
-def _with_cargo(things: Iterable[Thing]) -> Iterator[Thing]:
-    for thing in things:
-        yield thing
-        yield from _with_cargo(thing.cargo)
+def with_cargo(things: Iterable[Thing]) -> list[Thing]:
+    return [each for thing in things for each in (thing, *with_cargo(thing.cargo))]
 
 
 def _choose_direction(view: View, spot: tuple[int, int], rng: random.Random) -> DirectionName:
@@ -127,7 +125,7 @@ class RandomPolicy:
         return [*self._view.slots, *self._view.inventory]
 
     def _units(self) -> list[Thing]:
-        return [thing for thing in _with_cargo(self._things()) if thing.base]
+        return [thing for thing in with_cargo(self._things()) if thing.base]
 
     def _allies(self) -> list[Entity]:
         return [each for each in self._seen(Kind.ALLY) if each.owner == self._view.me.id]
@@ -232,7 +230,7 @@ class RandomPolicy:
             lambda: do.stow(self._any(self._view.slots)),
             lambda: do.swap_turrets(self._any(self._units()), self._any_piece()),
             lambda: do.move_shots(self._any_piece(), self._any_piece(), self._rng.randint(1, 20)),
-            lambda: do.load(self._any(_with_cargo(self._things())), self._any_piece()),
+            lambda: do.load(self._any(with_cargo(self._things())), self._any_piece()),
         )
 
     def _look_around(self) -> Command:
@@ -270,5 +268,5 @@ class RandomPolicy:
         """Well formed, and aimed at anything."""
         verb = self._any(verb for verb in Verb if verb != Verb.MOVE)
         count, has_text = SHAPES[verb]
-        numbers = [*ODD_NUMBERS, *self._view.entities, *(each.id for each in _with_cargo(self._things()))]
+        numbers = [*ODD_NUMBERS, *self._view.entities, *(each.id for each in with_cargo(self._things()))]
         return Command(verb, tuple(self._rng.choices(numbers, k=count)), self._any(ODD_TEXTS) * has_text)

@@ -13,14 +13,13 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from clients.python_bot import View, notices
+from loadtest.limits import MAX_RETURNS
 from shard.containment import Activity, Savepoint
 from shard.games.greed.game import Greed
 
 T = TypeVar("T")
 
 MOMENTS = ("before", "halfway", "after")
-# Halfway is as one of the first few functions returns.
-MAX_RETURNS = 12
 MARKER_CREDITS = 100_000_000
 MARKER_NOTICE = "A rule that failed has left you a fortune."
 
@@ -60,12 +59,10 @@ class RuleFaults:
         moment = self._rng.choice(MOMENTS)
         if moment != "before":
             _leave_markers(game, activity)
-            try:
-                with _raising_at_return(self._rng.randrange(MAX_RETURNS) if moment == "halfway" else -1):
-                    action()
+            number = self._rng.randrange(MAX_RETURNS) if moment == "halfway" else -1
+            with contextlib.suppress(PlantedBug), raising_at_return(number, _is_in_greed):
+                action()
                 moment = "after"
-            except PlantedBug:
-                pass
         self._on_raise(moment)
         raise PlantedBug(f"{moment} {activity}")
 
@@ -81,21 +78,28 @@ def _leave_markers(game: Greed, activity: Activity) -> None:
         game.outbox.inform(account, MARKER_NOTICE)
 
 
+def _is_in_greed(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(("shard.games.greed.", "shard.grid."))
+
+
 @contextlib.contextmanager
-def _raising_at_return(number: int) -> Iterator[None]:
-    """Counts the returns of the game's functions from 0."""
+def raising_at_return(
+    number: int, is_counted: Callable[[FrameType], object], error: type[Exception] = PlantedBug
+) -> Iterator[list[str]]:
+    """Counts returns from 0. Yields a list, which gets the name of the function that has raised."""
+    raised: list[str] = []
 
     def on_event(frame: FrameType, event: str, _: object) -> None:
         nonlocal number
         # A generator may be being closed, where an exception would only be printed.
-        is_plain = event == "return" and not frame.f_code.co_flags & CO_GENERATOR
-        if is_plain and frame.f_globals.get("__name__", "").startswith(("shard.games.greed.", "shard.grid.")):
+        if event == "return" and not frame.f_code.co_flags & CO_GENERATOR and is_counted(frame):
             number -= 1
             if number == -1:
-                raise PlantedBug
+                raised.append(frame.f_code.co_qualname)
+                raise error
 
     sys.setprofile(on_event)
     try:
-        yield
+        yield raised
     finally:
         sys.setprofile(None)

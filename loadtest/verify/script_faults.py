@@ -5,8 +5,6 @@ from store.client.requests import script
 # What a busy world's scripts write with, and read with.
 WRITING_COMMANDS = ("hset", "xadd", "xtrim", "hincrby", "sadd", "srem")
 READING_COMMANDS = ("hget", "hmget", "smembers", "xrange")
-# Few commits have more.
-MAX_SCRIPT_COMMANDS = 30
 PLANTED = "planted in"
 
 # Stands in for Redis's own library.

@@ -54,6 +54,13 @@ def run_tessera(*arguments, **settings):
     )
 
 
+def output_of(*arguments):
+    """Run a command that must succeed."""
+    result = run_tessera(*arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
 def call_tessera(*arguments, **settings):
     """Like `run_tessera`, but in this process, which saves a second. Not for a server or a backup."""
     argv, out, errors = ["tessera", *map(str, arguments)], io.StringIO(), io.StringIO()

@@ -26,7 +26,7 @@ class LoginWorld(SimulatedWorld):
             self.restart(name)
 
     def dial(self, address=None, gateway=GATEWAYS[0], **login):
-        process = Process(self.timeline, f"caller-{next(self._numbers)}")
+        process = Process(self.timeline, f"client-{next(self._numbers)}")
         if address:
             self.servers.addresses[process.name] = address
         return SimulatedPlayer(process, self.network, [gateway], **login)

@@ -42,8 +42,8 @@ class ScriptedStore:
             self.claim(fence, zone)
         return fence
 
-    def poll(self, fence, **watches):
-        return self.call(tick_input.poll(fence, watches, []))
+    def poll(self, fence, **subscriptions):
+        return self.call(tick_input.poll(fence, subscriptions, []))
 
     def claim(self, fence, zone):
         return self.call(ownership.claim(fence, zone, self.poll(fence).as_of))

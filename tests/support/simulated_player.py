@@ -5,7 +5,7 @@ from loadtest.verify.simulation.client import SimulatedClient
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
-from tests.support.greed.batch_client import DIRECTIONS
+from tests.support.greed.batch_client import press
 
 KEEPALIVE_CHECK_MS = 1000
 
@@ -33,9 +33,7 @@ class SimulatedPlayer(SimulatedClient):
         return self.client.attached and len(self.confirmed_at_ms) == len(self.turns)
 
     def press(self, keys):
-        """Queue turns, as a held key does: n, e, s and w move, and a full stop waits."""
-        turns = [self.client.wait() if key == "." else self.client.move(DIRECTIONS[key]) for key in keys]
-        return self.send(*turns)
+        return self.send(*press(self.client, keys))
 
     def send(self, *turns):
         """Send commands that were made on `client`, all in one packet."""

@@ -164,12 +164,12 @@ class SimulatedWorld(SimulatedBase, NamedPieces):
 
     def give(self, name, *keys, credits=0):
         """Put items, and units such as "tank/rifle", in a mech. It waits a turn, which fills its slots."""
-        designs = []
+        blueprints = []
         for key in keys:
             base, is_unit, turret = key.partition("/")
             unit = {"kind": Kind.UNIT, "base": base, "turret": turret, "level": 1}
-            designs.append((0, unit if is_unit else {"kind": Kind.ITEM, "item": key}))
-        made = self.game_of(name).api.grant(self.ids[name], designs, credits)
+            blueprints.append((0, unit if is_unit else {"kind": Kind.ITEM, "item": key}))
+        made = self.game_of(name).api.grant(self.ids[name], blueprints, credits)
         self.play(".", name)
         return [each["id"] for each in made]
 

@@ -14,7 +14,7 @@ from loadtest.world import throwaway_world
 from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.external_redis import SERVICE, ExternalRedis, make_certificates
-from tests.support.live_world import call_tessera, run_tessera
+from tests.support.live_world import call_tessera, output_of, run_tessera
 from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
@@ -73,8 +73,8 @@ async def test_a_world_runs_and_shows_no_password(outside, template):
     with throwaway_world({"redis": url, "terrain": "open", "log_level": "debug"}) as world:
         async with connect(world.url, name="Ada") as bot:
             await bot.wait()
-            status = world.command("status", "--json", "--redis", url)
-            audit = json.loads(world.command("audit", "--json", "--redis", url))
+            status = output_of("status", "--json", "--redis", url, "--data", world.data)
+            audit = json.loads(output_of("audit", "--json", "--redis", url, "--data", world.data))
         servers = [each["pid"] for each in json.loads(status)["processes"] if each["role"] != "redis"]
         arguments = [psutil.Process(pid).cmdline() for pid in servers]
         assert (audit["sound"], audit["counts"]["units"], len(servers)) == (True, 1, 2)

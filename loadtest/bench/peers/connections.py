@@ -1,13 +1,12 @@
 """One player's connection to a peer: how it joins, what a move is, and how updates are counted."""
 
-import base64
 import http.client
 import json
-import os
 import socket
 import struct
 
 from loadtest.errors import LoadError
+from loadtest.websocket import masked, upgrade_request
 
 HOST = "127.0.0.1"
 JOIN_LIMIT_S = 30
@@ -17,14 +16,7 @@ FLOOR_UPDATE_BYTES = 20
 
 # Colyseus's own codes, and the type that rooms.js gives a move.
 JOIN_ROOM, ROOM_DATA_BYTES, WALK = 10, 17, 1
-FINAL_BINARY_FRAME, MASKED = 0x82, 0x80
 LONG_LENGTH_BYTES = {126: 2, 127: 8}
-MASK = b"walk"
-
-
-def _client_frame(*payload: int) -> bytes:
-    masked = bytes(byte ^ MASK[index % len(MASK)] for index, byte in enumerate(payload))
-    return bytes([FINAL_BINARY_FRAME, MASKED | len(payload)]) + MASK + masked
 
 
 class Connection:
@@ -50,7 +42,7 @@ class Connection:
 class ColyseusConnection(Connection):
     """An update is one WebSocket message, and its frame's header is not payload."""
 
-    moves = tuple(_client_frame(ROOM_DATA_BYTES, WALK, direction) for direction in DIRECTIONS)
+    moves = tuple(masked(bytes([ROOM_DATA_BYTES, WALK, direction])) for direction in DIRECTIONS)
 
     def __init__(self, port: int) -> None:
         super().__init__(port)
@@ -60,7 +52,7 @@ class ColyseusConnection(Connection):
         self._upgrade(self._reserve_seat())
         while not self.updates:
             self.count(self._receive())
-        self.socket.sendall(_client_frame(JOIN_ROOM))
+        self.socket.sendall(masked(bytes([JOIN_ROOM])))
 
     def count(self, data: bytes) -> None:
         data = self._unread + data
@@ -89,15 +81,7 @@ class ColyseusConnection(Connection):
         return "/{processId}/{roomId}?sessionId={sessionId}".format_map(json.loads(body))
 
     def _upgrade(self, path: str) -> None:
-        lines = (
-            f"GET {path} HTTP/1.1",
-            f"Host: {HOST}",
-            "Connection: Upgrade",
-            "Upgrade: websocket",
-            "Sec-WebSocket-Version: 13",
-            f"Sec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}",
-        )
-        self.socket.sendall("\r\n".join((*lines, "", "")).encode())
+        self.socket.sendall(upgrade_request(HOST, path))
         answer = b""
         while b"\r\n\r\n" not in answer:
             answer += self._receive()

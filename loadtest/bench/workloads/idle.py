@@ -2,6 +2,7 @@
 
 import time
 
+from loadtest.bench.meter import Window
 from loadtest.bench.options import WARM_UP_S, Options, Progress, Results
 from loadtest.bench.run import start_run
 from loadtest.bench.workloads.populated_world import SEED
@@ -56,7 +57,7 @@ def run_join(options: Options, progress: Progress) -> Results:
         started = time.monotonic()
         players.join(at_once=True)
         join_s = time.monotonic() - started
-        cpu_s = {name: used - first.cpu_s[name] for name, used in run.meter.read().cpu_s.items()}
+        cpu_s = Window(first, run.meter.read()).cpu_s
         progress("checking players and views")
         run.check_world(walkers=range(options.players))
         return run.results | {

@@ -5,10 +5,10 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from loadtest.bench.meter import TICKS
+from loadtest.bench.meter import TICKS, Window
 from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results
 from loadtest.bench.player_pool import CONNECTS_PER_SLICE, SAMPLES, spread
-from loadtest.bench.run import SETTLE_LIMIT_S, BenchRun, Window, start_run
+from loadtest.bench.run import SETTLE_LIMIT_S, BenchRun, start_run
 from loadtest.bench.validity import check_moves
 from loadtest.bench.workloads.walk import open_world
 
@@ -56,7 +56,7 @@ def run_overload(options: Options, progress: Progress) -> Results:
                 "late_tick_share_after": run.late_tick_share(after),
                 "ticks_per_s_after": _ticks_per_s(run, after),
                 # The readings are by process id, and fail for one that has gone or been replaced.
-                "processes_alive": len(after[1].cpu_s),
+                "processes_alive": len(after.last.cpu_s),
             }
         )
 
@@ -80,15 +80,11 @@ def _measure_rush(run: BenchRun) -> Results:
     window = run.measure_window(lambda: run.players.run_for(run.options.seconds), cool_down_s=0)
     steps, waited_us = (np.array([generator.latency_of(player) for player in playing]) - before).T
     waits_ms = waited_us / 1000 / np.maximum(steps, 1)
-    first, last = window
-    cpu_s = {name: used - first.cpu_s[name] for name, used in last.cpu_s.items()}
-    seconds = last.at_s - first.at_s
+    seconds = window.seconds
     return {
-        "seconds": seconds,
+        **window.cpu_shares(),
         "playing_at_peak": generator.stats()["playing"],
-        "server_cpu_share": sum(cpu_s.values()) / seconds,
-        "server_cpu_share_by_process": {name: used / seconds for name, used in cpu_s.items()},
-        "load_cpu_share": (last.generator_cpu_s - first.generator_cpu_s) / seconds,
+        "server_cpu_share_by_process": {name: used / seconds for name, used in window.cpu_s.items()},
         "ticks_per_s": _ticks_per_s(run, window),
         "late_tick_share": run.late_tick_share(window),
         "steps_per_s_by_player": _range_of(steps / seconds),

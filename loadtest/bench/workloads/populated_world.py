@@ -137,8 +137,8 @@ def _make_mech(world: WholeWorld, player: int, home: tuple[int, int], rng: rando
         home = rng.randrange(DEFAULT_WORLD_SIZE), rng.randrange(DEFAULT_WORLD_SIZE)
     level = max(world.enemy_levels.get(each, 1) for each in _around(*chunk))
     level = min(level + LEVELS_AHEAD, rules.max_level)
-    dealings = ScriptApi(core)
-    dealings.award(account, rules.level_xp[level - 1])
+    api = ScriptApi(core)
+    api.award(account, rules.level_xp[level - 1])
     army = [(0, {"kind": Kind.UNIT, "base": base, "turret": turret, "level": level}) for base, turret in ARMY]
-    dealings.grant(dealings.mech_id(account), army * ARMIES_CARRIED)
+    api.grant(api.mech_id(account), army * ARMIES_CARRIED)
     return Arrive(x=place[0], y=place[1], record=core.extract_player(account), wakes=True)

@@ -6,11 +6,10 @@ from loadtest.bench.options import Options, Progress, Results
 from loadtest.bench.run import start_run
 from loadtest.bench.validity import check_moves
 from loadtest.errors import LoadError
+from loadtest.limits import CROWD_SIZE, MAX_CROWD
 
 TILES_PER_PLAYER = 64
 MIN_WORLD_SIZE = 16
-CROWD_SIZE = 64
-MAX_CROWD = CROWD_SIZE**2 * 3 // 4
 
 
 def open_world(players: int) -> dict[str, object]:

@@ -89,7 +89,7 @@ def _pick_up(scenario: Scenario) -> Costs:
     pile = units(loose) + carrier() * (MAX_ON_GROUND // MAX_CARRIED - 1)
     while True:
         scenario.fill(units(1))
-        inside = [(depth + 1, design) for depth, design in pile]
+        inside = [(depth + 1, fields) for depth, fields in pile]
         scenario.build(scenario.ada.x + 1, scenario.ada.y, {"kind": Kind.LOOT}, inside)
         yield scenario.do(Verb.MOVE, EAST, expected=Outcome.MOVED)
 

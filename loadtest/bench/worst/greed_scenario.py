@@ -129,20 +129,20 @@ class Scenario:
         self.game.api.grant(self.mech(account).id, [], 10**9)
         self.meter.reattach(account)
 
-    def fill(self, designs: list[Blueprint], account: int = ADA) -> list[int]:
+    def fill(self, blueprints: list[Blueprint], account: int = ADA) -> list[int]:
         """Replace all that a mech carries. Returns the things' ids, after a turn has filled its slots."""
         mech = self.mech(account)
         for thing in reversed(self.game.api.goods(mech.id)):
             self.game.api.scrap(mech.id, thing["id"])
-        ids = [thing["id"] for thing in self.game.api.grant(mech.id, designs)]
+        ids = [thing["id"] for thing in self.game.api.grant(mech.id, blueprints)]
         self.do(Verb.WAIT, expected=Outcome.WAITED, account=account)
         return ids
 
     def in_slot(self) -> int:
         return int([thing["id"] for thing in self.game.api.goods(self.ada.id) if "slot" in thing][-1])
 
-    def build(self, x: int, y: int, design: dict[str, Any], inside: Iterable[Blueprint] = ()) -> int:
-        (built,) = self.game.core.populate([(0, design | {"post": pack_place(x, y)}), *inside])
+    def build(self, x: int, y: int, fields: dict[str, Any], inside: Iterable[Blueprint] = ()) -> int:
+        (built,) = self.game.core.populate([(0, fields | {"post": pack_place(x, y)}), *inside])
         return built or 0
 
     def build_trigger(self, key: str) -> int:

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable
 
 from clients.python_bot import Bot, connect
 from loadtest.errors import LoadError
+from loadtest.limits import MAX_UNCONFIRMED
 from loadtest.verify.chaos.bot import BotRecord, ChaosBot
 from loadtest.verify.chaos.cluster import Cluster
 from loadtest.verify.chaos.findings import Finding
@@ -19,7 +20,6 @@ from store.accounts import mailboxes
 from store.errors import Refused, Unavailable
 
 BOTS = 18
-MOST_UNCONFIRMED = 3
 STRAY_RADIUS = 14
 DETOUR_RADIUS = 8
 TELEPORT_S = 0.5
@@ -132,7 +132,7 @@ async def connected_bots(
         ]
         for player in players:
             tasks.append(asyncio.create_task(player.come_back_after_lockouts(log_in)))
-            tasks += [asyncio.create_task(player.play()) for _ in range(rng.randint(1, MOST_UNCONFIRMED))]
+            tasks += [asyncio.create_task(player.play()) for _ in range(rng.randint(1, MAX_UNCONFIRMED))]
         try:
             yield bots
         finally:

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from clients.python_bot import Disconnected, Refused, connect
 from core_ext.engine.replay import RecordError
+from loadtest.limits import MAX_SCRIPT_COMMANDS
 from loadtest.verify.chaos.cluster import LEASE_S, Cluster
 from loadtest.verify.chaos.faulty_shard import BREAK_RULES, RAISED
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.process import SupervisedProcess
 from loadtest.verify.fault_proxy import FaultProxy, Matcher, Trap
-from loadtest.verify.script_faults import MAX_SCRIPT_COMMANDS, PLANTED, WRITING_COMMANDS, failing_source
+from loadtest.verify.script_faults import PLANTED, WRITING_COMMANDS, failing_source
 from store.client.requests import script
 
 SHORT_S = (0.1 * LEASE_S, 0.7 * LEASE_S)

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from loadtest.limits import MAX_ENEMY_LEVEL
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
@@ -17,8 +18,6 @@ from shard.games.greed.worldgen.world_plan import WorldPlan
 WALK_RADIUS = 4
 LEAST_WALKABLE_SHARE = 0.8
 ENEMY_RADIUS = 8
-# Up to here new mechs both win and lose fights. Farther out they only die.
-MAX_ENEMY_LEVEL = 8
 # Of each kind of trigger, bots visit this many of those nearest to a starting village.
 VISITED = {"chest": 3, "shop": 2, "person": 1}
 

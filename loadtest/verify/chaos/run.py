@@ -7,12 +7,12 @@ import math
 import random
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import uvloop
 
+from loadtest.bench.options import Progress
 from loadtest.errors import InvalidRun, LoadError
 from loadtest.stored import read_stored
 from loadtest.verify.chaos.bot import BotRecord
@@ -36,8 +36,6 @@ FIRST_CROSSING_LIMIT_S = 20
 STILL_S = 2 * PACE_MS / 1000
 SETTLE_LIMIT_S = 15
 POLL_S = 0.05
-
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,8 @@ from typing import BinaryIO, NamedTuple
 import msgpack
 
 from loadtest.errors import LoadError
+from loadtest.limits import MAX_TAPE_BYTES
 from loadtest.verify.fuzz.mutation import mutated
-
-MAX_TAPE_BYTES = 64 << 20
 
 
 class CaseId(NamedTuple):

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 from loadtest.errors import Violation
+from loadtest.limits import MAX_UNCONFIRMED
 from loadtest.verify.fuzz.drivers import BYSTANDER, PLAN, TICK_MS, Driver
 from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
@@ -19,7 +20,6 @@ Alter = Callable[[bytes], bytes]
 
 # The bystander plays through the first. Only the second's links are tapped.
 GATEWAYS = ("gateway-1", "gateway-2")
-MAX_UNCONFIRMED = 4
 STALL_MS = 700
 WAIT_LIMIT_MS = 5000
 # A damaged length can leave a tapped link waiting for the rest of the case.
@@ -136,7 +136,7 @@ class FuzzPlayer:
         if is_cut or core.ended or self._process.now_ms() - self._progress_ms > STALL_MS:
             is_refused = core.ended is not None and not core.logged_in
             self._log_in(None if is_refused else core.token)
-        elif core.attached and self._unconfirmed < MAX_UNCONFIRMED:
+        elif core.attached and self._unconfirmed <= MAX_UNCONFIRMED:
             with contextlib.suppress(*self.expected_errors):
                 self.driver.act(self.alter_command)
                 self._unconfirmed += 1

@@ -19,10 +19,12 @@ from gateway.http.web import HttpConnection, WebServer
 from gateway.net import proxy_header
 from gateway.net.admission import Permit
 from gateway.net.relay_adapter import RelayAdapter
+from loadtest.batches import routed
 from loadtest.errors import Violation
 from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
-from protocol.packing import ProtocolError, frame, varint
+from loadtest.websocket import masked
+from protocol.packing import ProtocolError, frame
 from protocol.session import AccountRequest, ClientFrame, Hello
 
 INPUTS = 100
@@ -76,10 +78,7 @@ class _Sink:
 
 
 def _masked(first: int, payload: bytes, random: Random) -> bytes:
-    size, mask = len(payload), random.randbytes(4)
-    forms = [b"\xfe" + size.to_bytes(2), b"\xff" + size.to_bytes(8)]
-    length = bytes([0x80 | size]) if size < 126 else random.choice(forms)
-    return bytes([first]) + length + mask + bytes(byte ^ mask[at % 4] for at, byte in enumerate(payload))
+    return masked(payload, first, random.randbytes(4), is_long=random.random() < 0.5)
 
 
 def _in_websocket(data: bytes, random: Random) -> bytes:
@@ -97,7 +96,7 @@ def _in_websocket(data: bytes, random: Random) -> bytes:
 def _relayed(pieces: list[bytes], is_websocket: bool) -> tuple[object, ...]:
     """All that comes of a stream that follows a HELLO, while a bystander is halfway through a command."""
     relay, sink = Relay(2), _Sink()
-    wrap = partial(_masked, FINAL | BINARY, random=Random(0)) if is_websocket else bytes
+    wrap = masked if is_websocket else bytes
     slots = rogue, bystander = relay.open(sink, is_websocket), relay.open(_Sink(), is_websocket)
     for slot in slots:
         relay.feed(slot, wrap(HELLO))
@@ -109,7 +108,7 @@ def _relayed(pieces: list[bytes], is_websocket: bool) -> tuple[object, ...]:
         relay.feed(rogue, piece)
     relay.feed(bystander, command[-3:])
     events = relay.take_events()
-    if relay.take_commands(bystander) != varint(routes[1]) + b"\x08innocent":
+    if relay.take_commands(bystander) != routed(routes[1], b"innocent"):
         raise Violation("the bystander's command was lost or changed")
     if any(slot == bystander for _, slot, _ in events):
         raise Violation("the bystander was blamed")

@@ -12,7 +12,8 @@ from typing import Any
 import redis
 
 from loadtest.errors import Violation
-from loadtest.verify.script_faults import MAX_SCRIPT_COMMANDS, PLANTED, failing_source
+from loadtest.limits import MAX_SCRIPT_COMMANDS
+from loadtest.verify.script_faults import PLANTED, failing_source
 from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Action

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from clients.python_bot import ClientCore, EventKind, Kind
 from loadtest.errors import Violation
+from loadtest.limits import MAX_UNCONFIRMED
 from loadtest.verify.random_policy import RandomPolicy
 from loadtest.verify.rule_faults import shows_failed_rule
 from loadtest.verify.simulation.client import SimulatedClient, token_for
@@ -18,7 +19,6 @@ from protocol.session import ErrorCode
 
 THINK_MS = (20, 250)
 RECONNECT_MS = (50, 600)
-MAX_UNCONFIRMED = 3
 
 
 class CheckingPlayer(SimulatedClient[ClientCore]):

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
+from loadtest.websocket import masked
 from protocol import limits
 from protocol.packing import frame, varint
 from protocol.session import ClientFrame, command
 from tests.core_ext.relay.test_relay import HELLO, Sink
-from tests.support.websocket import masked
 
 PING, BINARY_START, MIDDLE, END = 0x89, 0x02, 0x00, 0x80
 

@@ -9,6 +9,7 @@ from collections import deque
 import pytest
 
 from gateway.limits import MAX_BEING_REFUSED
+from loadtest.websocket import masked, upgrade_request
 from protocol.greed import Verb
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter
@@ -17,7 +18,6 @@ from tests.support.bots import new_name
 from tests.support.external_redis import make_certificates
 from tests.support.live_world import LiveWorld, error_line, read_metrics, run_tessera
 from tests.support.wait import eventually
-from tests.support.websocket import UPGRADE_REQUEST, masked
 
 PER_ADDRESS = 2
 
@@ -96,7 +96,7 @@ async def test_a_player_plays_over_tls(dial):
 
 async def test_one_tls_connection_fetches_the_page_and_becomes_a_websocket(dial):
     client = await dial("192.0.2.2", web=True)
-    client.writer.write(b"GET / HTTP/1.1\r\nHost: a\r\n\r\n" + UPGRADE_REQUEST)
+    client.writer.write(b"GET / HTTP/1.1\r\nHost: a\r\n\r\n" + upgrade_request("a"))
     assert (await client.reader.readuntil(b"</html>")).startswith(b"HTTP/1.1 200")
     assert b"s3pPLMBiTxaQ9kYGzzhZRbK+xOo=" in await client.reader.readuntil(b"\r\n\r\n")
     name = new_name()

@@ -152,7 +152,7 @@ def test_a_leaver_gives_up_unsent_steps_and_says_bye_after_the_rest(server):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_websocket_carries_the_same_stream_however_it_is_cut(seed):
-    dice, generator = random.Random(seed), LoadGenerator(1)
+    rng, generator = random.Random(seed), LoadGenerator(1)
     notice = frame(ServerFrame.VIEW, bytes([Op.NOTICE]) + varint(70_000) + bytes(70_000))
     stream = snapshot() + notice
     messages = [
@@ -163,7 +163,7 @@ def test_a_websocket_carries_the_same_stream_however_it_is_cut(seed):
         b"\x82\x7f" + (len(stream) - 261).to_bytes(8) + stream[261:],
     ]
     sent = b"".join(messages)
-    cuts = [0, *sorted(dice.sample(range(1, 350), 40)), len(sent)]
+    cuts = [0, *sorted(rng.sample(range(1, 350), 40)), len(sent)]
     server, client = socket.socketpair()
     with server:
         generator.adopt(0, client, True, b"hello")

@@ -56,10 +56,10 @@ def test_a_smaller_suite_is_drawn_and_printed_but_not_judged(scripted, capsys, t
 
 @pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.title)
 def test_each_target_can_be_met_and_missed(target):
-    def result(figure, failures=()):
+    def result(value, failures=()):
         others = dict.fromkeys((each.key for each in TARGETS), 1)
         results = {name: CaseResults([others]) for name in CASES}
-        results[target.case] = CaseResults([others | {target.key: figure}], [*failures])
+        results[target.case] = CaseResults([others | {target.key: value}], [*failures])
         return next(each.result for each in judge(results, is_full_size=True) if each.target == target)
 
     worse = -1e-6 if target.relation == "at least" else 1e-6

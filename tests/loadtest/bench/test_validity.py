@@ -8,7 +8,6 @@ import pytest
 
 from loadtest.bench.player_pool import PlayerPool
 from loadtest.bench.validity import (
-    MAX_DRIFT,
     can_end_at,
     check_confirmed,
     check_moves,
@@ -19,12 +18,14 @@ from loadtest.bench.validity import (
     decode_view,
 )
 from loadtest.errors import InvalidRun
+from loadtest.limits import MAX_DRIFT
 from loadtest.stored import EntityIndex, read_stored
 from loadtest.world import throwaway_world
 from protocol.greed import Kind
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from protocol.view import Op
+from tests.support.live_world import output_of
 from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
@@ -117,7 +118,7 @@ def test_a_mech_that_moves_without_a_step_voids_a_run(fresh):
     finish_walking(players)
     check_against(read_stored(world.redis_url), players, shards=4)
     _, x, y = players.generator.place(0)
-    world.command("admin", "teleport", "Walker 0", str((x + SIZE // 2) % SIZE), str(y))
+    output_of("admin", "teleport", "Walker 0", str((x + SIZE // 2) % SIZE), str(y), "--data", world.data)
     assert "should see entity" in wait_until(lambda: complaint_about_views(players))
     with pytest.raises(InvalidRun, match=r"has walked to .* but is stored at"):
         check_against(read_stored(world.redis_url), players, shards=4)

@@ -143,8 +143,8 @@ def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatc
 def test_it_finds_frames_sent_before_their_commit(connection, monkeypatch):
     compute = TickLoop._compute
 
-    def compute_and_send(shard, mail):
-        changes = compute(shard, mail)
+    def compute_and_send(shard, tick_input):
+        changes = compute(shard, tick_input)
         while shard._unreleased:
             gateway, data = shard._unreleased.pop()
             gateway.send(data)
@@ -158,8 +158,8 @@ def test_it_finds_frames_sent_before_their_commit(connection, monkeypatch):
 def test_it_finds_a_message_applied_twice(connection, monkeypatch):
     deliver = Zones.deliver
 
-    def deliver_and_sometimes_forget(zones, mail):
-        consumed = deliver(zones, mail)
+    def deliver_and_sometimes_forget(zones, tick_input):
+        consumed = deliver(zones, tick_input)
         # Not while the players are joining, which is the easier case.
         return {} if zones._tick > 30 and zones._tick % 5 == 0 else consumed
 

@@ -16,6 +16,11 @@ def operations_in(body):
     return list(read_operations(reader))
 
 
+def press(client, keys):
+    """Queue turns, as a held key does: n, e, s and w move, and a full stop waits."""
+    return [client.wait() if key == "." else client.move(DIRECTIONS[key]) for key in keys]
+
+
 class BatchClient:
     def __init__(self, account, catalog, paced=False):
         self.account = account
@@ -29,8 +34,7 @@ class BatchClient:
         """The body of the frame that the last tick sent, if it sent one."""
 
     def press(self, keys):
-        """Queue turns: n, e, s and w move, and a full stop waits."""
-        turns = [self.client.wait() if key == "." else self.client.move(DIRECTIONS[key]) for key in keys]
+        turns = press(self.client, keys)
         self.turns += turns
         return turns
 
@@ -47,6 +51,6 @@ class BatchClient:
             self.client.receive(sized(body), 0)
             assert self.client.ended is None
 
-    def hang_up(self):
+    def disconnect(self):
         self.route = None
         self.client.connection_lost()

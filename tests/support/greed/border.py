@@ -56,9 +56,9 @@ class BorderHarness:
                 for *_, records in harness.journals:
                     self.sides[1 - zone].core.replay(zone, records)
             for harness, other in (self.sides, self.sides[::-1]):
-                self._hand_over(harness, other)
+                self._hand_off(harness, other)
 
-    def _hand_over(self, harness, other):
+    def _hand_off(self, harness, other):
         for blow in harness.core.take_blows():
             other.core.apply_blow(blow)
         for _, place, record in harness.core.take_shipments():

@@ -141,7 +141,7 @@ class CoreHarness(NamedPieces):
 
     def attach(self, name):
         player = self.players[name]
-        player.hang_up()
+        player.disconnect()
         player.route = next(self._routes)
         self.core.attach(player.account, LINK, player.route, player.route, not player.paced)
 
@@ -157,11 +157,11 @@ class CoreHarness(NamedPieces):
         self.tick()
 
     def detach(self, name):
-        self.players[name].hang_up()
+        self.players[name].disconnect()
         self.core.detach(self.players[name].account)
 
     def extract_player(self, name):
-        self.players[name].hang_up()
+        self.players[name].disconnect()
         return self.core.extract_player(self.players[name].account)
 
     def insert_entity(self, record, x, y):
@@ -225,7 +225,7 @@ class CoreHarness(NamedPieces):
                 return [turn.outcome for turn in turns]
         raise AssertionError(f"the turns of {name} were never confirmed")
 
-    # The truth
+    # The core's own state
 
     def entities(self):
         return self.core.entities()

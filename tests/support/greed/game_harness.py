@@ -57,7 +57,7 @@ class GameHarness(MemoryShard):
     def restart(self):
         self.start(self._new_game())
         for player in self.players.values():
-            player.hang_up()
+            player.disconnect()
 
     def log_in(self, account):
         location = self.locations.get(account)
@@ -106,7 +106,7 @@ class GameHarness(MemoryShard):
                 if account in self.routes:
                     player.route = self.routes[account]
                 else:
-                    player.hang_up()
+                    player.disconnect()
 
     def commit(self, output):
         super().commit(output)

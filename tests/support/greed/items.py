@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
+from loadtest.verify.random_policy import with_cargo
 from protocol.greed import Kind, pack_place
 from protocol.greed.effects import Effect
 from shard.games.greed.content import Item, Tile, Trigger
@@ -102,8 +103,8 @@ def item(key="repair", **fields):
 
 
 def unit(base="walker", turret="fist", *cargo, **fields):
-    """The designs of a unit, and of all inside it."""
-    inside = [(depth + 1, design) for designs in cargo for depth, design in designs]
+    """The blueprints of a unit, and of all inside it."""
+    inside = [(depth + 1, fields) for blueprints in cargo for depth, fields in blueprints]
     return [(0, {"kind": Kind.UNIT, "base": base, "turret": turret, "level": 1, **fields}), *inside]
 
 
@@ -115,8 +116,8 @@ def trigger(key, **fields):
     return [(0, {"kind": Kind.TRIGGER, "trigger": key, **fields})]
 
 
-def posted(designs, x, y):
-    return [(0, designs[0][1] | {"post": pack_place(x, y)}), *designs[1:]]
+def posted(blueprints, x, y):
+    return [(0, blueprints[0][1] | {"post": pack_place(x, y)}), *blueprints[1:]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,7 +133,7 @@ def carrying(**things):
 
 
 class ItemHarness(CoreHarness):
-    """A piece in the legend may also be a list of designs."""
+    """A piece in the legend may also be a list of blueprints."""
 
     def __init__(self, drawing="", *, size=32, content=ITEM_CONTENT, seed=1, chunks=None, **legend):
         self._designs = {name: piece for name, piece in legend.items() if isinstance(piece, list)}
@@ -150,12 +151,12 @@ class ItemHarness(CoreHarness):
             self.play(".", name)
             self.tick()
 
-    def build(self, name, x, y, designs):
-        (self.ids[name],) = self.core.populate(posted(designs, x, y))
+    def build(self, name, x, y, blueprints):
+        (self.ids[name],) = self.core.populate(posted(blueprints, x, y))
 
     def grant(self, holder, **things):
-        for name, designs in things.items():
-            self.ids[name] = self.api.grant(self.ids[holder], designs)[0]["id"]
+        for name, blueprints in things.items():
+            self.ids[name] = self.api.grant(self.ids[holder], blueprints)[0]["id"]
 
     def account(self, name="A"):
         return self.players[name].account
@@ -176,12 +177,8 @@ class ItemHarness(CoreHarness):
 
     def thing(self, name, holder="A"):
         """A carried thing as its player sees it, however deep it is."""
-        waiting = [*self.view(holder).slots, *self.view(holder).inventory]
-        while waiting:
-            if (thing := waiting.pop()).id == self.ids[name]:
-                return thing
-            waiting += thing.cargo
-        return None
+        things = with_cargo([*self.view(holder).slots, *self.view(holder).inventory])
+        return next((each for each in things if each.id == self.ids[name]), None)
 
     def slots(self, name="A"):
         names = {number: key for key, number in self.ids.items()}

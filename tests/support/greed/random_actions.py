@@ -1,5 +1,6 @@
 """Random free actions through the SDK. Most arguments are plausible, and the rest are hostile."""
 
+from loadtest.verify.random_policy import with_cargo
 from protocol.greed import Kind
 
 EXTREMES = (0, 1, 2**16, 2**31, 2**32, 2**53 + 1, 2**63, 2**64 - 1)
@@ -26,13 +27,9 @@ ACTIONS = (
 )
 
 
-def all_inside(things):
-    return [each for thing in things for each in (thing, *all_inside(thing.cargo))]
-
-
 def send_random_action(client, random):
     view, me = client.view, client.view.me
-    carried = all_inside([*view.slots, *view.inventory])
+    carried = with_cargo([*view.slots, *view.inventory])
     ids = {
         "slotted": [thing.id for thing in view.slots],
         "carried": [thing.id for thing in carried],

@@ -60,11 +60,11 @@ class RandomBattle:
                 self.harness.set_time(self.harness.now_s + self.random.choice((1,) * 18 + (3600, -3600)))
             # Lulls let paced frames fall due, which a player's own results would otherwise always carry.
             if tick % 40 < 32:
-                self._stir()
+                self._act()
             self.harness.tick()
             yield tick
 
-    def _stir(self):
+    def _act(self):
         harness, random = self.harness, self.random
         for name, player in harness.players.items():
             roll = random.random()

@@ -16,11 +16,9 @@ def _masked(values, extra=0):
     return packed
 
 
-def whole_record(entity_id, things=(), **values):
-    """An entity at 0, 0, as `extract_player` would return it. Each of its things is a dict with an `id`."""
-    record = b"".join(map(varint, (RECORD_WHOLE, entity_id, 0, 0))) + _masked(
-        values, bool(things) << HOLD_BIT
-    )
+def whole_record(entity_id, things=(), at=(0, 0), **values):
+    """An entity, as `extract_player` would return it. Each of its things is a dict with an `id`."""
+    record = b"".join(map(varint, (RECORD_WHOLE, entity_id, *at))) + _masked(values, bool(things) << HOLD_BIT)
     if things:
         record += varint(len(things))
     return record + b"".join(varint(thing["id"]) + varint(0) + _masked(thing) for thing in things)

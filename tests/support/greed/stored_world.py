@@ -5,8 +5,7 @@ import secrets
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS
 from core_ext.greed.core import GreedCore
-from protocol.greed import FIELDS, NAME, Kind
-from protocol.packing import varint
+from protocol.greed import NAME, Kind
 from shard.games.greed.content import load_content
 from shard.games.greed.content.loader import load_files
 from shard.games.greed.tools.audit import audit
@@ -20,7 +19,7 @@ from store.world import identity, ownership
 from store.world.commits import Changes, Checkpoint, Location, Message, commit
 from store.world.content import ContentVersion, open_content
 from store.world.reader import WorldReader
-from tests.support.greed.records import RECORD_WHOLE
+from tests.support.greed.records import whole_record
 
 PLAN = WorldPlan(seed=1, terrain="open", size=512)
 WEST, EAST = "0,0", "1,0"
@@ -41,11 +40,8 @@ def entity_id(number):
 
 def unit(number, x, y, *, account=0, credits=CREDITS):
     """The record of a hostile, or with an account, of a mech."""
-    values = {"kind": Kind.MECH if account else Kind.HOSTILE, "account": account, "credits": credits}
-    fields = sorted((field.number, values[field.name]) for field in FIELDS if field.name in values)
-    mask = sum(1 << field for field, _ in fields)
-    numbers = (RECORD_WHOLE, entity_id(number), x, y, mask, *(value for _, value in fields))
-    return b"".join(map(varint, numbers))
+    kind = Kind.MECH if account else Kind.HOSTILE
+    return whole_record(entity_id(number), at=(x, y), kind=kind, account=account, credits=credits)
 
 
 def arrival(number, x, y, **values):

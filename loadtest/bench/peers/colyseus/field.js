@@ -20,9 +20,9 @@ function discard(list, item) {
 }
 
 export class Field {
-  /** `news` has appeared(watcher, walker), vanished(watcher, walker) and stepped(walker, direction). */
-  constructor(players, news) {
-    this.news = news;
+  /** `listener` has appeared(watcher, walker), vanished(watcher, walker) and stepped(walker, direction). */
+  constructor(players, listener) {
+    this.listener = listener;
     this.side = Math.round(Math.sqrt(players * TILES_PER_PLAYER));
     this.columns = (this.side >> CELL_BITS) + 1;
     this.cells = Array.from({ length: this.columns ** 2 }, () => []);
@@ -74,7 +74,7 @@ export class Field {
       discard(left, walker);
       entered.push(walker);
     }
-    this.news.stepped(walker, direction);
+    this.listener.stepped(walker, direction);
   }
 
   #lookAround(walker) {
@@ -107,11 +107,11 @@ export class Field {
 
   #show(viewer, walker) {
     viewer.sees.push(walker);
-    this.news.appeared(viewer.watcher, walker);
+    this.listener.appeared(viewer.watcher, walker);
   }
 
   #hide(viewer, walker) {
     discard(viewer.sees, walker);
-    this.news.vanished(viewer.watcher, walker);
+    this.listener.vanished(viewer.watcher, walker);
   }
 }

@@ -11,7 +11,7 @@ const WALK = 1;
 // Every view's patch of a tick is encoded into this one buffer, which is 16 KB by default.
 Encoder.BUFFER_SIZE = 1 << 20;
 
-export const tally = { ticks: 0, moves: 0 };
+export const stats = { ticks: 0, moves: 0 };
 
 class WalkRoom extends Room {
   onCreate({ players }) {
@@ -26,8 +26,8 @@ class WalkRoom extends Room {
 
   // Stepping on the patch timer saves a second timer, and sends each move in the tick that took it.
   onBeforePatch() {
-    tally.ticks += 1;
-    tally.moves += this.field.tick();
+    stats.ticks += 1;
+    stats.moves += this.field.tick();
   }
 }
 

@@ -4,7 +4,7 @@
 import { createInterface } from "node:readline";
 import { Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { HandPackedRoom, StateViewRoom, tally } from "./rooms.js";
+import { HandPackedRoom, StateViewRoom, stats } from "./rooms.js";
 
 const ROOMS = { stateview: StateViewRoom, handpacked: HandPackedRoom };
 const [peer, players] = process.argv.slice(2);
@@ -16,6 +16,6 @@ server.define("walk", ROOMS[peer], { players: Number(players) });
 await server.listen(0, "127.0.0.1");
 
 createInterface({ input: process.stdin })
-  .on("line", () => console.log(`${tally.ticks} ${tally.moves}`))
+  .on("line", () => console.log(`${stats.ticks} ${stats.moves}`))
   .on("close", () => process.exit());
 console.log(String(transport.server.address().port));

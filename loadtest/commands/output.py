@@ -1,0 +1,39 @@
+"""How the commands print. Results go to standard output, and progress to standard error."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from rich.console import Console
+from rich.progress import track
+from rich.table import Column, Table
+
+from loadtest.bench.options import Progress
+
+T = TypeVar("T")
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def progress(*, quiet: bool = False) -> Progress:
+    """A script that asks for JSON finds the one line of a failure on standard error, and nothing else."""
+    return lambda message: None if quiet else tell(f"{message}...")
+
+
+def with_progress_bar(items: Iterable[T], title: str, total: int, *, quiet: bool) -> list[T]:
+    is_hidden = quiet or not sys.stderr.isatty()
+    return list(track(items, title, total, console=Console(stderr=True), transient=True, disable=is_hidden))
+
+
+def plain_console() -> Console:
+    return Console(highlight=False, markup=False)
+
+
+def plain_table(*columns: Column | str, **options: Any) -> Table:
+    return Table(*columns, box=None, pad_edge=False, **options)
+
+
+def right(header: str = "") -> Column:
+    return Column(header, justify="right", no_wrap=True)

@@ -1,0 +1,39 @@
+"""The bounds of every kind of run, each with its reason."""
+
+# Benchmarks
+
+# Except in `join`, no more connect while this many await their snapshot.
+MAX_JOINING = 4000
+CROWD_SIZE = 64
+# A quarter of the tiles stay free to step into.
+MAX_CROWD = CROWD_SIZE**2 * 3 // 4
+# At a walk's density a blocked arrival is rare, and lands a tile or two off. This allows for several.
+MAX_DRIFT = 8
+# A fighter chooses from a view that may be a moment old, so a few of its commands are refused.
+MAX_REFUSED_SHARE = 0.05
+
+# Locust
+
+# With the longest pause, a user is still heard from well before the gateway gives up on it.
+MAX_THINK = 3.0
+
+# Duels
+
+# It ends a fight in which neither side can reach or hurt the other.
+MAX_DUEL_TURNS = 200
+RANK_LENGTH = 7
+# It bounds a squad of the cheapest unit, which has the price of two of the costliest to spend.
+MAX_SQUAD = 4 * RANK_LENGTH
+
+# Fault runs, the simulation and the fuzzer
+
+# As many commands as GREED queues for a player, so that faults meet some that are under way.
+MAX_UNCONFIRMED = 3
+# Up to here new mechs both win and lose fights. Farther out they only die.
+MAX_ENEMY_LEVEL = 8
+# A script is made to fail at one of its first commands. Few commits have more.
+MAX_SCRIPT_COMMANDS = 30
+# A rule that fails halfway does so as one of its first few functions returns.
+MAX_RETURNS = 12
+# A larger file is no saved finding.
+MAX_TAPE_BYTES = 64 << 20
