@@ -148,7 +148,7 @@ class TestPlantedDamage:
             assert [finding.kind for finding in compare([damaged], stored)] == [kind], damaged
 
     @pytest.mark.parametrize(
-        ("key", "field", "value", "harms", "words"),
+        ("key", "field", "value", "kinds", "words"),
         [
             ("ledger", "credits.created", 101, {"lost"}, "1 fewer credits"),
             ("ledger", "units.created", 0, {"duplicated"}, "1 more units"),
