@@ -6,12 +6,11 @@ What `__all__` lists here, in `notices` and in `isles` is public. The other modu
 from clients.python_bot import notices
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.behaviours import barter, fight, quest, shop, wander
-from clients.python_bot.client import Bot, connect
-from clients.python_bot.core import ClientCore, Turn
 from clients.python_bot.errors import AccountRefused, Disconnected, LoginRefused, OutcomeUnknown, Refused
+from clients.python_bot.greed import Bot, ClientCore, connect
 from clients.python_bot.pilots.pilot import Pilot, Quester
-from clients.python_bot.session import AccountChange, make_token
-from clients.python_bot.signing_out import revoke_token
+from clients.python_bot.session import AccountChange, Turn, make_token
+from clients.python_bot.sign_out import revoke_token
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
 from protocol.greed import MAX_CHAT_CHARACTERS, REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
 from protocol.greed.notices import Thing

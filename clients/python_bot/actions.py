@@ -36,9 +36,9 @@ def _direction(name: DirectionName) -> int:
     return Direction[name.upper()]
 
 
-def _text(text: str, longest: int = MAX_CHAT_CHARACTERS) -> bytes:
-    if len(text) > longest:
-        raise ValueError(f"this text has {len(text)} characters, and may have {longest}")
+def _text(text: str, max_characters: int = MAX_CHAT_CHARACTERS) -> bytes:
+    if len(text) > max_characters:
+        raise ValueError(f"this text has {len(text)} characters, and may have {max_characters}")
     return text.encode()
 
 
@@ -156,7 +156,7 @@ class Actions(ABC, Generic[R]):
     def cancel_trade(self) -> R:
         return self._submit(Verb.CANCEL_TRADE)
 
-    # Company. What needs other shards is answered later, by a notice.
+    # Other players. What needs other shards is answered later, by a notice.
 
     def say(self, text: str) -> R:
         return self._submit(Verb.SAY, text=_text(text))

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from itertools import count
 
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.client import Bot
 from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown, Refused
+from clients.python_bot.greed import Bot
 from clients.python_bot.navigation import open_directions
 from clients.python_bot.pilots.commands import Command, do
 from clients.python_bot.pilots.pilot import Pilot, Quester, Shopper, Trader
@@ -23,9 +23,9 @@ class Wanderer:
         self._heading: DirectionName | None = None
 
     def choose(self, view: View) -> DirectionName | None:
-        ways = open_directions(view)
-        if self._heading not in ways or self._rng.random() < _TURN_CHANCE:
-            self._heading = self._rng.choice(ways) if ways else None
+        directions = open_directions(view)
+        if self._heading not in directions or self._rng.random() < _TURN_CHANCE:
+            self._heading = self._rng.choice(directions) if directions else None
         return self._heading
 
 
@@ -40,7 +40,7 @@ async def _send(bot: Bot, command: Command) -> int | None:
         return None
 
 
-async def _fly(
+async def _run_pilot(
     bot: Bot, pilot: Pilot, turns: int | None, is_done: Callable[[], bool] = lambda: False
 ) -> None:
     taken = 0
@@ -60,7 +60,7 @@ async def wander(bot: Bot, *, turns: int | None = None, rng: random.Random | Non
 
 async def fight(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
     """Roam and attack what is in view: deploy counters, collect them again, loot and repair."""
-    await _fly(bot, Pilot(rng), turns)
+    await _run_pilot(bot, Pilot(rng), turns)
 
 
 async def quest(
@@ -72,15 +72,15 @@ async def quest(
         log = bot.view.quests
         return log.total > 0 and len(log.finished) >= min(log.total, log.total if quests is None else quests)
 
-    await _fly(bot, Quester(rng), turns, is_done)
+    await _run_pilot(bot, Quester(rng), turns, is_done)
 
 
 async def shop(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
     """Make one round of the shops in view: repair, sell what is spare, and buy supplies and units."""
     shopper = Shopper(rng)
-    await _fly(bot, shopper, turns, lambda: shopper.is_done)
+    await _run_pilot(bot, shopper, turns, lambda: shopper.is_done)
 
 
 async def barter(bot: Bot, *, turns: int | None = None) -> None:
     """Stand still and trade with whoever asks, at the catalog's prices."""
-    await _fly(bot, Trader(), turns)
+    await _run_pilot(bot, Trader(), turns)

@@ -9,8 +9,8 @@ from ssl import SSLContext
 
 import msgpack
 
+from clients.python_bot.connection import Connection
 from clients.python_bot.errors import Refused
-from clients.python_bot.link import Link
 from clients.python_bot.session import SessionCore, Turn
 from protocol import isles, view
 from protocol.isles import (
@@ -109,7 +109,7 @@ class IslesCore(SessionCore):
         known = dict(self._reasons).get(turn.number)
         return known or getattr(turn.outcome, "name", f"code {turn.outcome}").lower().replace("_", " ")
 
-    def _take_catalog(self, payload: bytes) -> int:
+    def _on_catalog(self, payload: bytes) -> int:
         self.view.catalog = Catalog.model_validate(msgpack.unpackb(payload), context=FROM_SERVER)
         return self.view.catalog.queued_commands
 
@@ -118,16 +118,16 @@ class IslesCore(SessionCore):
         seen.message = seen.match = seen.board = seen.plan = None
         seen.chat.clear()
 
-    def _take_operations(self, operations: Iterable[view.Operation]) -> list[view.Result]:
+    def _on_operations(self, operations: Iterable[view.Operation]) -> list[view.Result]:
         results = []
         for operation in operations:
             if isinstance(operation, view.Result):
                 results.append(operation)
             elif isinstance(operation, view.Notice):
-                self._heed(isles.decode_notice(operation.payload))
+                self._apply_notice(isles.decode_notice(operation.payload))
         return results
 
-    def _heed(self, notice: isles.Notice | None) -> None:
+    def _apply_notice(self, notice: isles.Notice | None) -> None:
         match notice:
             case Board() | Plan() | Match() | Lobby():
                 setattr(self.view, notice.type, notice)
@@ -141,11 +141,11 @@ class IslesCore(SessionCore):
                 self._reasons.append((notice.number, notice.reason))
 
 
-class IslesBot(Link[IslesCore]):
+class IslesBot(Connection[IslesCore]):
     """One player. An action returns once it is saved and `view` shows it, or raises `Refused`."""
 
     def __init__(self, url: str, core: IslesCore, ssl: SSLContext | None = None) -> None:
-        self._news = asyncio.Event()
+        self._updated = asyncio.Event()
         super().__init__(url, core, ssl)
 
     @property
@@ -157,64 +157,64 @@ class IslesBot(Link[IslesCore]):
         while not condition(self.view):
             if self._core.ended is not None:
                 raise self._core.ended
-            self._news.clear()
-            await self._news.wait()
+            self._updated.clear()
+            await self._updated.wait()
 
     async def host(self, title: str, race: str, settings: Settings | None = None) -> str:
         """Create a match, sit in it, and return its id."""
-        await self._ask(Host(title=title, race=race, settings=settings or Settings()))
+        await self._request(Host(title=title, race=race, settings=settings or Settings()))
         return self._open_match().id
 
     async def open(self, match_id: str | None) -> None:
         """Go to a match, or with None to the lobby."""
-        await self._ask(Open(match=match_id))
+        await self._request(Open(match=match_id))
         if match_id is not None:
             self._open_match()
 
     async def sit(self, race: str) -> None:
-        await self._ask(Sit(race=race))
+        await self._request(Sit(race=race))
 
     async def set_computer(self, seat: int, race: str | None = None, *, seated: bool = True) -> None:
-        await self._ask(SetComputer(seat=seat, race=race, seated=seated))
+        await self._request(SetComputer(seat=seat, race=race, seated=seated))
 
     async def start(self) -> None:
-        await self._ask(Start())
+        await self._request(Start())
 
     async def order(self, order: Order) -> None:
         """Give an order, such as one of `view.plan.offers`, for the turn that the view shows."""
-        await self._ask(Give(turn=self._open_match().turn, order=order))
+        await self._request(Give(turn=self._open_match().turn, order=order))
 
     async def undo(self, order: Order) -> None:
-        await self._ask(Undo(turn=self._open_match().turn, order=order))
+        await self._request(Undo(turn=self._open_match().turn, order=order))
 
     async def ready(self, ready: bool = True) -> None:
-        await self._ask(Ready(turn=self._open_match().turn, ready=ready))
+        await self._request(Ready(turn=self._open_match().turn, ready=ready))
 
     async def vote(self, turn_s: int | None) -> None:
-        await self._ask(Vote(turn_s=turn_s))
+        await self._request(Vote(turn_s=turn_s))
 
     async def say(self, text: str) -> None:
-        await self._ask(Say(text=text))
+        await self._request(Say(text=text))
 
     async def resign(self) -> None:
-        await self._ask(Resign())
+        await self._request(Resign())
 
     def _open_match(self) -> Match:
         if self.view.match is None:
             raise Refused(Outcome.ILLEGAL, self.view.message or "Open a match first.")
         return self.view.match
 
-    async def _ask(self, request: Request) -> None:
+    async def _request(self, request: Request) -> None:
         turn = self._core.request(request)
-        if (outcome := await self._confirmation(turn)) >= FIRST_REFUSAL:
+        if (outcome := await self._wait_for_outcome(turn)) >= FIRST_REFUSAL:
             raise Refused(outcome, self._core.reason_for(turn))
 
     def _receive(self, data: bytes) -> None:
-        self._news.set()
+        self._updated.set()
         super()._receive(data)
 
     def _fail_waiters(self) -> None:
-        self._news.set()
+        self._updated.set()
         super()._fail_waiters()
 
 

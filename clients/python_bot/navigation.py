@@ -7,6 +7,7 @@ from functools import partial
 from typing import Protocol, Self, TypeVar
 
 from clients.python_bot.actions import DirectionName
+from clients.python_bot.limits import MAX_UNKNOWN_DEPTH
 from clients.python_bot.view import Entity, View
 from protocol.greed import Kind
 from protocol.greed.notices import Thing
@@ -16,8 +17,6 @@ DIRECTIONS: tuple[DirectionName, ...] = ("north", "east", "south", "west")
 
 # What the search expects a step to cost. Cheaper steps make it greedy: quicker, but its paths are longer.
 STEP_COST = 3
-# A search ends this deep in unknown land, since the rest would be a straight line.
-UNKNOWN_DEPTH = 24
 
 Place = tuple[int, int]
 
@@ -85,7 +84,7 @@ def find_path(
             continue
         closed.add(place)
         x, y = place
-        if abs(goal_x - x) + abs(goal_y - y) <= slack or depth >= UNKNOWN_DEPTH:
+        if abs(goal_x - x) + abs(goal_y - y) <= slack or depth >= MAX_UNKNOWN_DEPTH:
             break
         here = terrain_at(x, y)
         for entered in (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y):

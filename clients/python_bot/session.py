@@ -34,7 +34,9 @@ from protocol.session import (
 )
 from protocol.view import Operation, Result, SnapshotHeader, read_operations, read_snapshot_header
 
-_EXPOSED = "a password is sent only over TLS, or to a loopback or private address; ask the operator for TLS"
+_NO_TLS_MESSAGE = (
+    "a password is sent only over TLS, or to a loopback or private address; ask the operator for TLS"
+)
 
 
 def make_token() -> str:
@@ -61,7 +63,7 @@ class AccountChange:
     _request: AccountRequest
     answer: AccountAnswer | None = None
     _is_sent: bool = False
-    _is_repeat: bool = False
+    _is_retry: bool = False
 
 
 def _check_password(password: str | None) -> None:
@@ -109,11 +111,11 @@ class SessionCore(ABC):
         self._splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
         self._outgoing = bytearray()
         self._changes: deque[AccountChange] = deque()
-        self._changes_asked = 0
+        self._last_change_number = 0
         self._turns: deque[Turn] = deque()
         # The first of `_turns` have the numbers after `_confirmed`; fewer may have gone out lately.
         self._confirmed = self._numbered = self._sent = self._window = 0
-        self._heard_at = self._sent_at = 0.0
+        self._received_at = self._sent_at = 0.0
 
     @property
     def logged_in(self) -> bool:
@@ -128,14 +130,14 @@ class SessionCore(ABC):
     # What a game's client fills in
 
     @abstractmethod
-    def _take_catalog(self, payload: bytes) -> int:
+    def _on_catalog(self, payload: bytes) -> int:
         """Returns how many commands may be unconfirmed."""
 
     @abstractmethod
     def _start_snapshot(self) -> None: ...
 
     @abstractmethod
-    def _take_operations(self, operations: Iterable[Operation]) -> list[Result]: ...
+    def _on_operations(self, operations: Iterable[Operation]) -> list[Result]: ...
 
     # Commands
 
@@ -149,17 +151,17 @@ class SessionCore(ABC):
         """Add a password, or with the `old` one change it."""
         _check_password(password)
         _check_password(old)
-        return self._ask_change("set_password", password, old)
+        return self._request_change("set_password", password, old)
 
     def revoke_tokens(self) -> AccountChange:
         """Make every token of the account useless but this client's."""
-        return self._ask_change("revoke_tokens")
+        return self._request_change("revoke_tokens")
 
-    def _ask_change(self, action: AccountAction, *passwords: str | None) -> AccountChange:
+    def _request_change(self, action: AccountAction, *passwords: str | None) -> AccountChange:
         if self.ended is not None:
             raise self.ended
-        self._changes_asked += 1
-        self._changes.append(AccountChange(AccountRequest(self._changes_asked, action, *passwords)))
+        self._last_change_number += 1
+        self._changes.append(AccountChange(AccountRequest(self._last_change_number, action, *passwords)))
         return self._changes[-1]
 
     def quit(self) -> None:
@@ -172,11 +174,11 @@ class SessionCore(ABC):
     def connection_made(self, now: float, *, is_private: bool = True) -> None:
         """A password is sent only if it `is_private`: with TLS, or to a loopback or private address."""
         self.connection_lost()
-        self._heard_at = now
+        self._received_at = now
         self._is_private = is_private
         if self.token is None:
             if self._password is not None and not is_private:
-                self._end(NEEDS_TLS, _EXPOSED)
+                self._end(NEEDS_TLS, _NO_TLS_MESSAGE)
                 return
             self._new_token = self._new_token or make_token()
             hello = Hello(
@@ -197,11 +199,11 @@ class SessionCore(ABC):
         self._outgoing.clear()
         if self._changes and self._changes[0]._is_sent:
             # The server knows a repeat by its login and its number.
-            self._changes[0]._is_sent, self._changes[0]._is_repeat = False, True
+            self._changes[0]._is_sent, self._changes[0]._is_retry = False, True
 
     def is_silent(self, now: float) -> bool:
         """Whether the server has been quiet for so long that the connection should be replaced."""
-        return now - self._heard_at > SILENCE_TIMEOUT_MS / 1000
+        return now - self._received_at > SILENCE_TIMEOUT_MS / 1000
 
     def data_to_send(self, now: float) -> bytes:
         """Call this after each command and each read, and every few seconds for the keepalive."""
@@ -219,7 +221,7 @@ class SessionCore(ABC):
                 self._changes[0]._is_sent = True
                 self._outgoing += request.encode()
             else:
-                self._settle_change(AccountAnswer(request.number, NEEDS_TLS, _EXPOSED))
+                self._settle_change(AccountAnswer(request.number, NEEDS_TLS, _NO_TLS_MESSAGE))
         if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
             self._outgoing += frame(ClientFrame.KEEPALIVE)
         data = bytes(self._outgoing)
@@ -233,7 +235,7 @@ class SessionCore(ABC):
 
         A settled turn without an outcome was given up, since the world was rolled back.
         """
-        self._heard_at = now
+        self._received_at = now
         settled: list[Turn] = []
         try:
             for kind, payload in self._splitter.feed(data):
@@ -260,7 +262,7 @@ class SessionCore(ABC):
             case ServerFrame.ACCOUNT:
                 self._settle_change(AccountAnswer.decode(payload))
             case ServerFrame.CATALOG:
-                self._window = self._take_catalog(payload)
+                self._window = self._on_catalog(payload)
             case ServerFrame.STATUS:
                 status = Status.decode(payload)
                 self.pause = status.message if status.paused else None
@@ -276,7 +278,7 @@ class SessionCore(ABC):
         if not self._changes or self._changes[0]._request.number != answer.number:
             raise ProtocolError(f"account request {answer.number} was answered out of turn")
         change = self._changes.popleft()
-        if change._is_repeat and answer.code not in (AccountAnswer.DONE, AccountAnswer.UNFIT_PASSWORD):
+        if change._is_retry and answer.code not in (AccountAnswer.DONE, AccountAnswer.UNFIT_PASSWORD):
             # The refusal of a repeat says nothing of the first try.
             answer = AccountAnswer(
                 answer.number, CUT_OFF, f"the connection was lost, and then: {answer.message}"
@@ -286,7 +288,7 @@ class SessionCore(ABC):
             self.is_guest = False
 
     def _apply(self, reader: Reader, settled: list[Turn]) -> None:
-        for result in self._take_operations(read_operations(reader)):
+        for result in self._on_operations(read_operations(reader)):
             if result.number != self._confirmed + 1 or not self._numbered:
                 raise ProtocolError(f"command {result.number} was confirmed out of turn")
             settled.append(self._confirm(result.outcome))

@@ -140,7 +140,7 @@ async def _open_web_socket(address: Address, ssl: SSLContext | None) -> tuple[as
     return socket.reader, socket
 
 
-def check_first_answer(address: Address, data: bytes) -> None:
+def check_first_reply(address: Address, data: bytes) -> None:
     """Raises OSError unless these first bytes could be a world's."""
     scheme = "wss" if address.is_encrypted else "ws"
     advice = f"If this is a world's web port, use the port before it, or {scheme}:// in the SDK"

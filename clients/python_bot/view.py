@@ -202,7 +202,7 @@ class View:
     ) -> tuple[list[wire.Result], list[GameEvent], list[Notice]]:
         results: list[wire.Result] = []
         events: list[GameEvent] = []
-        news: list[Notice] = []
+        decoded: list[Notice] = []
         try:
             for operation in operations:
                 if isinstance(operation, wire.Move):  # Most operations are steps.
@@ -214,15 +214,15 @@ class View:
                 elif not isinstance(operation, wire.Notice):
                     self._change(operation)
                 elif (notice := notices.decode_notice(operation.payload)) is not None:
-                    self._heed(notice)
-                    news.append(notice)
+                    self._apply_notice(notice)
+                    decoded.append(notice)
         except LookupError as error:
             raise ProtocolError(f"the server named something that it never described: {error}") from error
         self._before_snapshot.clear()
-        return results, events, news
+        return results, events, decoded
 
-    def _heed(self, notice: Notice) -> None:
-        """Keep what lasts."""
+    def _apply_notice(self, notice: Notice) -> None:
+        """Some notices are state, which the view keeps."""
         match notice:
             case notices.Dialogue():
                 self.dialogue, self.shop = notice, None

@@ -7,7 +7,7 @@ players' views are checked against it.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from clients.python_bot.core import ClientCore
+from clients.python_bot import ClientCore
 from clients.python_bot.view import View
 from core_ext.engine.engine import ZONE_SIDE
 from loadtest.bench.generator.loop import LoadGenerator

@@ -1,6 +1,6 @@
 """The SDK's client on a simulated network. It does as a test says, and notes all that it is shown."""
 
-from clients.python_bot.core import ClientCore
+from clients.python_bot import ClientCore
 from loadtest.verify.simulation.client import SimulatedClient
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame

@@ -1,1 +1,1 @@
-"""The minds of the ready-made bots. They do no I/O, and know only what their player has been shown."""
+"""The logic of the ready-made bots. It does no I/O, and knows only what its player has been shown."""

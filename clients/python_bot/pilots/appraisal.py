@@ -75,22 +75,22 @@ class Appraiser:
         taken = sum(self.damage(foe.base, foe.turret, own_class) * health(foe) for foe in foes)
         return unit.hp * health(unit) / max(1e-6, turns_to_win * taken)
 
-    def might(self, unit: Unit, victim_class: str) -> float:
+    def strength(self, unit: Unit, victim_class: str) -> float:
         """Once it is repaired and loaded."""
         return sqrt(unit.max_hp * self.damage(unit.base, unit.turret, victim_class))
 
-    def all_round_might(self, unit: Unit) -> float:
-        return sum(self.might(unit, each) for each in self.classes) / len(self.classes)
+    def mean_strength(self, unit: Unit) -> float:
+        return sum(self.strength(unit, each) for each in self.classes) / len(self.classes)
 
-    def army_might(self, units: Iterable[Thing], size: int) -> float:
+    def army_strength(self, units: Iterable[Thing], size: int) -> float:
         """Counts only the `size` best against each class, so it prizes an answer to everything."""
         soldiers = [unit for unit in units if self.is_soldier(unit)]
         return sum(
-            sum(sorted((self.might(unit, each) for unit in soldiers), reverse=True)[:size])
+            sum(sorted((self.strength(unit, each) for unit in soldiers), reverse=True)[:size])
             for each in self.classes
         )
 
-    def merit_on_mech(self, unit: Unit) -> float:
+    def value_on_mech(self, unit: Unit) -> float:
         """Of a unit's turret. The mech must be able to hit whatever it bumps into."""
         if not unit.turret or (row := self.turret(unit))["min_range"] > 1 or row["explodes"]:
             return 0

@@ -20,12 +20,12 @@ class Command(NamedTuple):
         return client._submit(self.verb, *self.arguments, text=self.text)
 
 
-class _Drafts(Actions[Command]):
+class _CommandBuilder(Actions[Command]):
     def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> Command:
         return Command(verb, arguments, text)
 
 
-do = _Drafts()
+do = _CommandBuilder()
 
-Ideas = Iterator[Command]
-"""Best first. A pilot takes the first that has not just been refused, and then thinks afresh."""
+Candidates = Iterator[Command]
+"""Best first. A pilot takes the first that has not just been refused, and then decides again."""

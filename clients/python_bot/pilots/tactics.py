@@ -6,9 +6,9 @@ from typing import Literal
 
 from clients.python_bot.navigation import Mobility, Place, place_of, places_in_reach, steps
 from clients.python_bot.pilots.appraisal import health
-from clients.python_bot.pilots.commands import Ideas, do
+from clients.python_bot.pilots.commands import Candidates, do
+from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import approach
-from clients.python_bot.pilots.scene import Scene
 from clients.python_bot.view import Entity
 from protocol.greed import Order
 from protocol.greed.notices import Thing
@@ -43,13 +43,13 @@ BATTLE_EFFECTS = frozenset(
 class Fight:
     """The fight of this moment. With no `target` there is none."""
 
-    def __init__(self, scene: Scene, doctrine: Doctrine, quarry: str | None, hunting_steps: int) -> None:
-        self._scene = scene
+    def __init__(self, ctx: Context, doctrine: Doctrine, quest_enemy: str | None, hunting_steps: int) -> None:
+        self._ctx = ctx
         self._doctrine = doctrine
-        self.target = self._choose_target(quarry, hunting_steps)
+        self.target = self._choose_target(quest_enemy, hunting_steps)
         self.foes = [
             each
-            for each in scene.hostiles
+            for each in ctx.hostiles
             if self.target
             and (
                 each is self.target
@@ -58,83 +58,83 @@ class Fight:
             )
         ]
 
-    def ideas(self) -> Ideas:
+    def candidates(self) -> Candidates:
         if (target := self.target) is None:
             return
-        scene = self._scene
-        margin = sum(sqrt(scene.appraiser.odds(each, self.foes)) for each in (scene.me, *scene.allies))
-        needs_help = margin < SAFE_MARGIN or not (target.turret or scene.allies)
+        ctx = self._ctx
+        margin = sum(sqrt(ctx.appraiser.odds(each, self.foes)) for each in (ctx.me, *ctx.allies))
+        needs_help = margin < SAFE_MARGIN or not (target.turret or ctx.allies)
         yield from self._use_items(is_hard=margin < 1.5)
-        is_deploying = needs_help and scene.steps_to(target) <= DEPLOYING_STEPS and self._reserves()
-        if is_deploying and scene.can_deploy:
+        is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self._reserves()
+        if is_deploying and ctx.can_deploy:
             yield from self._deploy(target)
-        if scene.can_deploy and margin < SAFE_MARGIN:
+        if ctx.can_deploy and margin < SAFE_MARGIN:
             yield from self._throw_items()
         yield from self._give_orders()
         yield from self._take_turn(target, holds_back=bool(is_deploying) and margin < 2)
 
-    def appeal(self, unit: Thing) -> float:
+    def usefulness(self, unit: Thing) -> float:
         """How much the pilot would like this unit in the fight."""
-        appraiser = self._scene.appraiser
+        appraiser = self._ctx.appraiser
         if self._doctrine == "never" or not appraiser.is_soldier(unit):
             return 0
         return appraiser.odds(unit, self.foes) if self._doctrine == "counters" else 1
 
     def _is_armed(self, hostile: Entity) -> bool:
-        return bool(hostile.turret) and not self._scene.appraiser.turret(hostile)["explodes"]
+        return bool(hostile.turret) and not self._ctx.appraiser.turret(hostile)["explodes"]
 
     def _is_attacking(self, hostile: Entity) -> bool:
-        scene = self._scene
-        is_after_us = hostile.target == scene.me.id or any(hostile.target == each.id for each in scene.allies)
+        ctx = self._ctx
+        is_after_us = hostile.target == ctx.me.id or any(hostile.target == each.id for each in ctx.allies)
         return is_after_us and self._is_armed(hostile)
 
-    def _choose_target(self, quarry: str | None, hunting_steps: int) -> Entity | None:
-        scene, memory = self._scene, self._scene.memory
-        if scene.is_safe:
+    def _choose_target(self, quest_enemy: str | None, hunting_steps: int) -> Entity | None:
+        ctx, memory = self._ctx, self._ctx.memory
+        if ctx.is_safe:
             return None
-        engaged = {ally.target for ally in scene.allies}
-        pressing = [each for each in scene.hostiles if self._is_attacking(each) or each.id in engaged]
+        engaged = {ally.target for ally in ctx.allies}
+        pressing = [each for each in ctx.hostiles if self._is_attacking(each) or each.id in engaged]
         sought = [
             each
-            for each in scene.hostiles
-            if (quarry and each.enemy == quarry)
-            or (self._is_armed(each) and scene.steps_to(each) <= hunting_steps)
+            for each in ctx.hostiles
+            if (quest_enemy and each.enemy == quest_enemy)
+            or (self._is_armed(each) and ctx.steps_to(each) <= hunting_steps)
         ]
-        reach = scene.appraiser.reach(scene.me) if scene.me.shots else 1
+        reach = ctx.appraiser.reach(ctx.me) if ctx.me.shots else 1
         for hostile in (*pressing, *sought):
-            aim = "foe", hostile.id
-            if scene.steps_to(hostile) <= reach:
+            goal = "foe", hostile.id
+            if ctx.steps_to(hostile) <= reach:
                 return hostile
-            if memory.shuns(aim):
+            if memory.avoids(goal):
                 continue
-            if not (hostile.id in engaged or approach(scene, place_of(hostile), reach)):
-                memory.shun(aim, 4)
-            elif memory.persists(aim, patience=25, rest=150, left=hostile.hp):
+            if not (hostile.id in engaged or approach(ctx, place_of(hostile), reach)):
+                memory.avoid(goal, 4)
+            elif memory.keeps_trying(goal, patience=25, cooldown=150, left=hostile.hp):
                 return hostile
         return None
 
     def _reserves(self) -> list[Thing]:
         """The carried units that are worth deploying, best first."""
-        scene = self._scene
-        if len(scene.view.army) >= scene.me.army_cap:
+        ctx = self._ctx
+        if len(ctx.view.army) >= ctx.me.army_cap:
             return []
-        appeals = {unit.id: self.appeal(unit) for unit in scene.units}
-        least = WORTH_DEPLOYING * max(appeals.values(), default=0)
-        units = [unit for unit in scene.units if appeals[unit.id] > least]
+        scores = {unit.id: self.usefulness(unit) for unit in ctx.units}
+        least = WORTH_DEPLOYING * max(scores.values(), default=0)
+        units = [unit for unit in ctx.units if scores[unit.id] > least]
         if self._doctrine == "random":
-            scene.memory.rng.shuffle(units)
-        return sorted(units, key=lambda unit: -appeals[unit.id])
+            ctx.memory.rng.shuffle(units)
+        return sorted(units, key=lambda unit: -scores[unit.id])
 
-    def _deploy(self, target: Entity) -> Ideas:
+    def _deploy(self, target: Entity) -> Candidates:
         for unit in self._reserves():
-            if unit.slot and (place := footing(self._scene, unit, place_of(target))):
+            if unit.slot and (place := deployment_place(self._ctx, unit, place_of(target))):
                 yield do.deploy(unit, *place)
 
-    def _give_orders(self) -> Ideas:
+    def _give_orders(self) -> Candidates:
         """Send each unit that is idle, or wasted on its enemy, against the foe that it hurts most."""
-        scene, appraiser = self._scene, self._scene.appraiser
-        for ally in filter(appraiser.is_soldier, scene.allies):
-            if scene.memory.shuns(("order", ally.id)):
+        ctx, appraiser = self._ctx, self._ctx.appraiser
+        for ally in filter(appraiser.is_soldier, ctx.allies):
+            if ctx.memory.avoids(("order", ally.id)):
                 continue
             harm = {
                 foe.id: appraiser.damage(ally.base, ally.turret, appraiser.class_of(foe))
@@ -143,97 +143,99 @@ class Fight:
             }
             best = max(harm, key=harm.__getitem__)
             if harm[best] > 1.5 * harm.get(ally.target, 0):
-                scene.memory.shun(("order", ally.id), 3)
+                ctx.memory.avoid(("order", ally.id), 3)
                 yield do.order_attack(ally, best)
 
-    def _use_items(self, *, is_hard: bool) -> Ideas:
-        scene, me = self._scene, self._scene.me
-        for thing in scene.view.slots:
-            if not thing.item or (item := scene.appraiser.item(thing))["harmful"]:
+    def _use_items(self, *, is_hard: bool) -> Candidates:
+        ctx, me = self._ctx, self._ctx.me
+        for thing in ctx.view.slots:
+            if not thing.item or (item := ctx.appraiser.item(thing))["harmful"]:
                 continue
             if "repair" in item["effects"]:
                 if health(me) < 0.55:
                     yield do.use(thing)
-                for ally in scene.allies:
-                    if health(ally) < 0.45 and scene.steps_to(ally) <= me.reach:
+                for ally in ctx.allies:
+                    if health(ally) < 0.45 and ctx.steps_to(ally) <= me.reach:
                         yield do.give(thing, ally)
             elif is_hard and not me.powerup and BATTLE_EFFECTS & item["effects"].keys():
                 yield do.use(thing)
 
-    def _throw_items(self) -> Ideas:
-        scene = self._scene
-        reached = places_in_reach(scene.view, scene.here)
+    def _throw_items(self) -> Candidates:
+        ctx = self._ctx
+        reached = places_in_reach(ctx.view, ctx.here)
         close = [foe for foe in self.foes if place_of(foe) in reached]
-        for thing, foe in product(scene.view.slots, sorted(close, key=lambda foe: -foe.hp)):
-            if not (thing.item and scene.appraiser.item(thing)["harmful"]):
+        for thing, foe in product(ctx.view.slots, sorted(close, key=lambda foe: -foe.hp)):
+            if not (thing.item and ctx.appraiser.item(thing)["harmful"]):
                 continue
-            effects = scene.appraiser.effects(thing)
+            effects = ctx.appraiser.effects(thing)
             if "capture" in effects:
-                is_apt = 100 * health(foe) <= effects["capture"] and foe.level <= scene.me.level
+                is_suitable = 100 * health(foe) <= effects["capture"] and foe.level <= ctx.me.level
             else:
-                is_apt = "damage" in effects or bool(foe.powerup) == ("cleanse" in effects)
-            if is_apt:
+                is_suitable = "damage" in effects or bool(foe.powerup) == ("cleanse" in effects)
+            if is_suitable:
                 yield do.deploy(thing, foe.x, foe.y)
 
-    def _take_turn(self, target: Entity, *, holds_back: bool) -> Ideas:
-        scene, me = self._scene, self._scene.me
-        reach = scene.appraiser.reach(me) if me.shots else 1
-        distance = scene.steps_to(target)
+    def _take_turn(self, target: Entity, *, holds_back: bool) -> Candidates:
+        ctx, me = self._ctx, self._ctx.me
+        reach = ctx.appraiser.reach(me) if me.shots else 1
+        distance = ctx.steps_to(target)
         if 1 < distance <= reach:
             if me.target != target.id:
                 yield do.target(target)
             yield do.wait()
         # It lets the army form, or go first, unless it is under fire already.
         is_under_fire = any(
-            foe.target == me.id and scene.steps_to(foe) <= scene.appraiser.reach(foe) for foe in self.foes
+            foe.target == me.id and ctx.steps_to(foe) <= ctx.appraiser.reach(foe) for foe in self.foes
         )
-        is_sheltering = health(me) < 0.4 and bool(scene.allies)
+        is_sheltering = health(me) < 0.4 and bool(ctx.allies)
         may_wait = distance > 1 and not is_under_fire and (holds_back or is_sheltering)
-        if may_wait and scene.memory.persists(("holding", target.id), patience=12, rest=20):
+        if may_wait and ctx.memory.keeps_trying(("holding", target.id), patience=12, cooldown=20):
             yield do.wait()
-        step = approach(scene, place_of(target), 0 if reach == 1 or distance == 1 else reach)
+        step = approach(ctx, place_of(target), 0 if reach == 1 or distance == 1 else reach)
         yield step or do.wait()
 
 
-def footing(scene: Scene, unit: Thing, towards: Place) -> Place | None:
+def deployment_place(ctx: Context, unit: Thing, towards: Place) -> Place | None:
     """The free tile within reach from which a unit can soonest fire at a place."""
-    surfaces, firing_steps = Mobility.of(scene.view, unit).surfaces, scene.appraiser.reach(unit)
+    surfaces, firing_steps = Mobility.of(ctx.view, unit).surfaces, ctx.appraiser.reach(unit)
     places = [
         place
-        for place in places_in_reach(scene.view, scene.here)
-        if place not in scene.occupants
-        and (tile := scene.view.tile(*place))
+        for place in places_in_reach(ctx.view, ctx.here)
+        if place not in ctx.occupants
+        and (tile := ctx.view.tile(*place))
         and tile.surface in surfaces
         and not tile.safe
     ]
     return min(places, key=lambda place: abs(steps(place, towards) - firing_steps), default=None)
 
 
-def regroup(scene: Scene) -> Ideas:
+def regroup(ctx: Context) -> Candidates:
     """Call the units in view back, and step on each."""
-    if len(scene.allies) > 2:
-        yield from (do.use(each) for each in scene.view.slots if "recall" in scene.appraiser.effects(each))
-    if not (scene.allies and scene.memory.persists("regroup", patience=40, rest=100, left=len(scene.allies))):
+    if len(ctx.allies) > 2:
+        yield from (do.use(each) for each in ctx.view.slots if "recall" in ctx.appraiser.effects(each))
+    if not (
+        ctx.allies and ctx.memory.keeps_trying("regroup", patience=40, cooldown=100, left=len(ctx.allies))
+    ):
         return
     # Units cannot pass a gate, so it is no use calling them to one.
-    gates = scene.memory.chart.find("gate", scene.here)
-    may_call = not gates or steps(gates[0], scene.here) > GATE_STEPS
-    for ally in scene.allies:
-        is_straying = scene.steps_to(ally) > 2 and ally.order != Order.GO
-        if may_call and is_straying and not scene.memory.shuns(("order", ally.id)):
-            scene.memory.shun(("order", ally.id), 4)
-            yield do.order_go(ally, *scene.here)
-    yield from filter(None, (approach(scene, place_of(ally)) for ally in scene.allies))
+    gates = ctx.memory.known_map.find("gate", ctx.here)
+    may_call = not gates or steps(gates[0], ctx.here) > GATE_STEPS
+    for ally in ctx.allies:
+        is_straying = ctx.steps_to(ally) > 2 and ally.order != Order.GO
+        if may_call and is_straying and not ctx.memory.avoids(("order", ally.id)):
+            ctx.memory.avoid(("order", ally.id), 4)
+            yield do.order_go(ally, *ctx.here)
+    yield from filter(None, (approach(ctx, place_of(ally)) for ally in ctx.allies))
 
 
-def loot(scene: Scene, within: int) -> Ideas:
-    for pile in scene.piles:
-        aim = "pile", pile.id
-        if not 0 < scene.steps_to(pile) <= within or place_of(pile) in scene.occupants:
+def loot(ctx: Context, within: int) -> Candidates:
+    for pile in ctx.piles:
+        goal = "pile", pile.id
+        if not 0 < ctx.steps_to(pile) <= within or place_of(pile) in ctx.occupants:
             continue
-        if not scene.memory.persists(aim, patience=30, rest=500):
+        if not ctx.memory.keeps_trying(goal, patience=30, cooldown=500):
             continue
-        if step := approach(scene, place_of(pile)):
+        if step := approach(ctx, place_of(pile)):
             yield step
         else:
-            scene.memory.shun(aim, 15)
+            ctx.memory.avoid(goal, 15)

@@ -3,122 +3,122 @@
 from clients.python_bot.navigation import Place, place_of, steps
 from clients.python_bot.pilots import upkeep
 from clients.python_bot.pilots.appraisal import health
-from clients.python_bot.pilots.commands import Ideas, do
+from clients.python_bot.pilots.commands import Candidates, do
+from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import Router
-from clients.python_bot.pilots.scene import Scene
 from protocol.greed.notices import Shop
 
-LOADS_WANTED = 1.5
+AMMO_WANTED = 1.5
 # It keeps this much for ammunition and repair kits.
 RESERVE_CREDITS = 60
-# A unit is bought only if it adds this share to the army's might.
+# A unit is bought only if it adds this share to the army's strength.
 WORTHWHILE_GAIN = 0.05
 SHOP_AGAIN_TURNS = 250
 TELEPORT_STEPS = 30
 
 
-def deal(scene: Scene, shop: Shop) -> Ideas:
+def buy_and_sell(ctx: Context, shop: Shop) -> Candidates:
     """Sell what is spare, stock up, and buy the units that add most to the army."""
-    appraiser, me = scene.appraiser, scene.me
-    yield from upkeep.merge_spares(scene)
+    appraiser, me = ctx.appraiser, ctx.me
+    yield from upkeep.merge_spares(ctx)
     if not shop.full:
-        yield from (do.sell(shop, each) for each in (*upkeep.spare_items(scene), *upkeep.spare_units(scene)))
+        yield from (do.sell(shop, each) for each in (*upkeep.spare_items(ctx), *upkeep.spare_units(ctx)))
     wares = sorted((ware for ware in shop.wares if ware.price <= me.credits), key=lambda ware: ware.price)
-    boxes = sum(appraiser.effects(each).get("ammunition", 0) for each in scene.items) / 100
-    kits = sum("repair" in appraiser.effects(each) for each in scene.items)
+    boxes = sum(appraiser.effects(each).get("ammunition", 0) for each in ctx.items) / 100
+    kits = sum("repair" in appraiser.effects(each) for each in ctx.items)
     for effect, is_short in (
-        ("ammunition", upkeep.loads_left(scene) + boxes < LOADS_WANTED),
+        ("ammunition", upkeep.ammo_left(ctx) + boxes < AMMO_WANTED),
         ("repair", kits < min(upkeep.REPAIR_KITS, 1 + me.level // 2)),
     ):
         if is_short:
             yield from [do.buy(shop, e.thing) for e in wares if effect in appraiser.effects(e.thing)][:1]
-    size = upkeep.squad_size(scene)
-    might = appraiser.army_might(scene.units, size)
+    size = upkeep.squad_size(ctx)
+    strength = appraiser.army_strength(ctx.units, size)
     gains = [
-        (appraiser.army_might([*scene.units, ware.thing], size) - might, ware.thing.id)
+        (appraiser.army_strength([*ctx.units, ware.thing], size) - strength, ware.thing.id)
         for ware in wares
         if ware.thing.base and ware.price <= me.credits - RESERVE_CREDITS
     ]
-    if gains and max(gains)[0] > WORTHWHILE_GAIN * might:
+    if gains and max(gains)[0] > WORTHWHILE_GAIN * strength:
         yield do.buy(shop, max(gains)[1])
 
 
-def fitness(scene: Scene) -> float:
+def fitness(ctx: Context) -> float:
     """The share of its HP that the mech has, or its army if that is worse off."""
-    soldiers = [unit for unit in scene.units if scene.appraiser.is_soldier(unit)]
+    soldiers = [unit for unit in ctx.units if ctx.appraiser.is_soldier(unit)]
     army = sum(unit.hp for unit in soldiers) / sum(unit.max_hp for unit in soldiers) if soldiers else 1
-    return min(health(scene.me), army)
+    return min(health(ctx.me), army)
 
 
 class Town:
     def __init__(self, router: Router) -> None:
         self._router = router
         self._teleporters: set[Place] = set()
-        self._calling_at: Place | None = None
+        self._visiting: Place | None = None
 
-    def at_counter(self, scene: Scene) -> Ideas:
-        if shop := scene.view.shop:
-            yield from deal(scene, shop)
-            if stall := scene.view.entities.get(shop.id):
-                scene.memory.shun(("call", place_of(stall)), SHOP_AGAIN_TURNS)
+    def use_shop(self, ctx: Context) -> Candidates:
+        if shop := ctx.view.shop:
+            yield from buy_and_sell(ctx, shop)
+            if stall := ctx.view.entities.get(shop.id):
+                ctx.memory.avoid(("visit", place_of(stall)), SHOP_AGAIN_TURNS)
 
-    def note_teleporters(self, scene: Scene) -> None:
-        dialogue = scene.view.dialogue
-        speaker = scene.view.entities.get(dialogue.speaker) if dialogue else None
-        if dialogue and speaker and scene.memory.chart.landmarks[place_of(speaker)].effect == "teleporter":
+    def note_teleporters(self, ctx: Context) -> None:
+        dialogue = ctx.view.dialogue
+        speaker = ctx.view.entities.get(dialogue.speaker) if dialogue else None
+        if dialogue and speaker and ctx.memory.known_map.landmarks[place_of(speaker)].effect == "teleporter":
             self._teleporters |= {place_of(speaker), *filter(None, dialogue.places)}
 
-    def make_calls(self, scene: Scene, *, shops: bool) -> Ideas:
+    def visit_services(self, ctx: Context, *, shops: bool) -> Candidates:
         """Visit each thing nearby that has something to offer."""
-        landmarks, memory = scene.memory.chart.landmarks, scene.memory
+        landmarks, memory = ctx.memory.known_map.landmarks, ctx.memory
         # One that is under way comes first, even if the way there leads out of its sight.
-        places = [*filter(None, [self._calling_at]), *map(place_of, scene.triggers)]
-        self._calling_at = None
+        places = [*filter(None, [self._visiting]), *map(place_of, ctx.triggers)]
+        self._visiting = None
         for place in places:
-            if memory.shuns(("call", place)) or not self._is_worth_a_call(scene, place, shops):
+            if memory.avoids(("visit", place)) or not self._is_worth_a_visit(ctx, place, shops):
                 continue
-            is_close = steps(scene.here, place) <= (40 if landmarks[place].is_in_village else 8)
-            if is_close and memory.persists(("call", place), patience=60, rest=SHOP_AGAIN_TURNS):
-                self._calling_at = place
-                yield from self._router.walk(scene, place)
+            is_close = steps(ctx.here, place) <= (40 if landmarks[place].is_in_village else 8)
+            if is_close and memory.keeps_trying(("visit", place), patience=60, cooldown=SHOP_AGAIN_TURNS):
+                self._visiting = place
+                yield from self._router.walk(ctx, place)
 
-    def _is_worth_a_call(self, scene: Scene, place: Place, shops: bool) -> bool:
-        landmark = scene.memory.chart.landmarks.get(place)
+    def _is_worth_a_visit(self, ctx: Context, place: Place, shops: bool) -> bool:
+        landmark = ctx.memory.known_map.landmarks.get(place)
         match landmark and landmark.effect:
             case "repair":
-                return fitness(scene) < 0.95
+                return fitness(ctx) < 0.95
             case "teleporter" if landmark and landmark.is_in_village:
                 return shops and place not in self._teleporters
             case "shop":
                 return shops
             case "chest":
-                return shops and place not in scene.view.quests.opened
+                return shops and place not in ctx.view.quests.opened
         return False
 
-    def retreat(self, scene: Scene) -> Ideas:
+    def retreat(self, ctx: Context) -> Candidates:
         """Go back to a village when it is too hurt, or too short of shots, to go on."""
-        has_kit = any("repair" in scene.appraiser.effects(each) for each in scene.items)
-        if fitness(scene) < 0.5 and not has_kit:
-            for pad in scene.memory.chart.find("repair", scene.here)[:1]:
-                yield from self._router.walk(scene, pad)
-        elif upkeep.loads_left(scene) < 0.1 and scene.me.credits >= RESERVE_CREDITS:
-            yield from self.go_shopping(scene)
+        has_kit = any("repair" in ctx.appraiser.effects(each) for each in ctx.items)
+        if fitness(ctx) < 0.5 and not has_kit:
+            for pad in ctx.memory.known_map.find("repair", ctx.here)[:1]:
+                yield from self._router.walk(ctx, pad)
+        elif upkeep.ammo_left(ctx) < 0.1 and ctx.me.credits >= RESERVE_CREDITS:
+            yield from self.go_shopping(ctx)
 
-    def go_shopping(self, scene: Scene) -> Ideas:
-        for shop in scene.memory.chart.find("shop", scene.here)[:4]:
-            if not scene.memory.shuns(("call", shop)):
-                yield from self._router.walk(scene, shop)
+    def go_shopping(self, ctx: Context) -> Candidates:
+        for shop in ctx.memory.known_map.find("shop", ctx.here)[:4]:
+            if not ctx.memory.avoids(("visit", shop)):
+                yield from self._router.walk(ctx, shop)
 
-    def travel(self, scene: Scene, goal: Place, slack: int = 0) -> Ideas:
+    def go_to(self, ctx: Context, goal: Place, slack: int = 0) -> Candidates:
         """Walk, or take a teleporter if that saves enough."""
         if len(self._teleporters) > 1:
             entry, far_end = (
                 min(self._teleporters, key=lambda place: (steps(place, end), place))
-                for end in (scene.here, goal)
+                for end in (ctx.here, goal)
             )
-            if steps(scene.here, entry) + TELEPORT_STEPS + steps(far_end, goal) < steps(scene.here, goal):
-                dialogue = scene.view.dialogue
+            if steps(ctx.here, entry) + TELEPORT_STEPS + steps(far_end, goal) < steps(ctx.here, goal):
+                dialogue = ctx.view.dialogue
                 if dialogue and far_end in dialogue.places:
                     yield do.answer(dialogue.places.index(far_end))
-                yield from self._router.walk(scene, entry)
-        yield from self._router.walk(scene, goal, slack)
+                yield from self._router.walk(ctx, entry)
+        yield from self._router.walk(ctx, goal, slack)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from clients import python_bot
-from clients.python_bot import AccountRefused, LoginRefused, connect, isles, link, streams
+from clients.python_bot import AccountRefused, LoginRefused, connect, connection, isles, streams
 from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.bots import new_name
 from tests.support.wait import eventually
@@ -43,7 +43,7 @@ async def test_a_sign_up_or_a_login_whose_welcome_is_lost_is_repeated(world, pro
 
 
 async def test_a_sign_up_that_was_given_up_is_finished_by_the_next_try_only(proxy, monkeypatch):
-    monkeypatch.setattr(link, "_UNANSWERED_LIMIT_S", 0, raising=False)
+    monkeypatch.setattr(connection, "_HELLO_RETRY_S", 0)
     name = new_name()
     proxy.swallow_reply(is_hello)
     with pytest.raises(ConnectionError):

@@ -66,7 +66,7 @@ async def test_a_wrong_pairing_names_its_likely_cause(world, tls_world, tmp_path
 )
 async def test_a_server_that_turns_a_plain_client_away_is_a_connection_error(answer, cause, monkeypatch):
     """A real world with TLS spares loopback."""
-    monkeypatch.setattr("clients.python_bot.link._UNANSWERED_LIMIT_S", 0, raising=False)
+    monkeypatch.setattr("clients.python_bot.connection._HELLO_RETRY_S", 0)
 
     async def turn_away(reader, writer):
         await reader.read(1024)

@@ -145,13 +145,13 @@ class AuctionCore(SessionCore):
     def reason_for(self, turn):
         return self.view.get("refusal", {}).get("reason")
 
-    def _take_catalog(self, payload):
+    def _on_catalog(self, payload):
         return 6
 
     def _start_snapshot(self):
         self.view.clear()
 
-    def _take_operations(self, operations):
+    def _on_operations(self, operations):
         operations = list(operations)
         notices = [msgpack.unpackb(each.payload) for each in operations if isinstance(each, view.Notice)]
         self.view.update({notice["type"]: notice for notice in notices})

@@ -1,6 +1,6 @@
 """The SDK's client, joined to a core by batches of bytes in place of a gateway."""
 
-from clients.python_bot.core import ClientCore
+from clients.python_bot import ClientCore
 from loadtest.batches import batch_of, sized
 from protocol.packing import Reader, frame
 from protocol.session import ServerFrame

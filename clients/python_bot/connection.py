@@ -1,4 +1,4 @@
-"""An asyncio connection that mends itself, around any game's core."""
+"""An asyncio connection that reconnects by itself, around any game's core."""
 
 import asyncio
 import contextlib
@@ -17,28 +17,28 @@ from clients.python_bot.errors import (
     WrongPort,
 )
 from clients.python_bot.session import AccountChange, SessionCore, Turn
-from clients.python_bot.signing_out import revoke_token
-from clients.python_bot.streams import Address, Writer, check_first_answer, is_private, open_stream
+from clients.python_bot.sign_out import revoke_token
+from clients.python_bot.streams import Address, Writer, check_first_reply, is_private, open_stream
 from protocol.session import AccountAnswer, ErrorCode
 
 Core = TypeVar("Core", bound=SessionCore)
 
 _FIRST_BACKOFF_S = 0.1
-_LONGEST_BACKOFF_S = 2.0
-_CONNECT_LIMIT_S = 10.0
-_LOGOUT_LIMIT_S = 3.0
-_WAKE_S = 5.0
+_MAX_BACKOFF_S = 2.0
+_CONNECT_TIMEOUT_S = 10.0
+_LOGOUT_TIMEOUT_S = 3.0
+_POLL_S = 5.0
 # For this long a first login whose HELLO went unanswered is tried again. A gateway restarts in less.
-_UNANSWERED_LIMIT_S = 10.0
+_HELLO_RETRY_S = 10.0
 _READ_BYTES = 1 << 16
-# The other passing errors can come after the account was made, so a newcomer tries again after those.
-_TURNED_AWAY = (ErrorCode.FULL, ErrorCode.RATE_LIMITED)
+# The other transient errors can come after the account was made, so a newcomer tries again after those.
+_REJECTIONS = (ErrorCode.FULL, ErrorCode.RATE_LIMITED)
 
 # Sign-ups that failed after the account may have been made. The next try at that name repeats them.
 _unfinished_sign_ups: dict[tuple[Address, str], str] = {}
 
 
-class Link(Generic[Core]):
+class Connection(Generic[Core]):
     def __init__(self, url: str, core: Core, ssl: SSLContext | None = None) -> None:
         self._url = url
         self._address = Address.parse(url)
@@ -100,11 +100,11 @@ class Link(Generic[Core]):
 
     async def set_password(self, password: str, old: str | None = None) -> None:
         """Add a password, or with the `old` one change it. Raises AccountRefused."""
-        await self._answer_to(self._core.set_password(password, old))
+        await self._wait_for_change(self._core.set_password(password, old))
 
     async def revoke_tokens(self) -> None:
         """Make every token of the account useless but this bot's, and end the sessions that use them."""
-        await self._answer_to(self._core.revoke_tokens())
+        await self._wait_for_change(self._core.revoke_tokens())
 
     async def sign_out(self, *, abandon_guest: bool = False) -> None:
         """Log out, and revoke this bot's token as `revoke_token` does. A guest has to mean it."""
@@ -117,7 +117,7 @@ class Link(Generic[Core]):
         await revoke_token(self._url, self.token, ssl=self._ssl)
         await self._close()
 
-    async def _answer_to(self, change: AccountChange) -> None:
+    async def _wait_for_change(self, change: AccountChange) -> None:
         future = self._changes[change] = self._loop.create_future()
         self._flush()
         self._settle_changes()
@@ -138,7 +138,7 @@ class Link(Generic[Core]):
             else:
                 future.set_exception(AccountRefused(answer.code, answer.message))
 
-    async def _confirmation(self, turn: Turn) -> int:
+    async def _wait_for_outcome(self, turn: Turn) -> int:
         future: asyncio.Future[int] = self._loop.create_future()
         self._confirmations[turn] = future
         self._flush()
@@ -158,49 +158,49 @@ class Link(Generic[Core]):
             while self._core.ended is None:
                 started = self._loop.time()
                 try:
-                    await self._converse()
+                    await self._run_once()
                 except OSError as error:
-                    may_repeat = self._may_repeat_hello() and not isinstance(error, WrongPort)
-                    if not (self._core.logged_in or may_repeat):
+                    may_retry = self._may_retry_hello() and not isinstance(error, WrongPort)
+                    if not (self._core.logged_in or may_retry):
                         host, port = self._address.host, self._address.port
                         raise ConnectionError(
                             f"cannot reach a world at {host}, port {port}: {str(error) or 'no answer'}"
                         ) from error
                 if self._core.ended is None:
-                    if self._loop.time() - started > _LONGEST_BACKOFF_S:
+                    if self._loop.time() - started > _MAX_BACKOFF_S:
                         backoff_s = _FIRST_BACKOFF_S
                     # With jitter, so that a gateway's clients do not all return at once.
                     await asyncio.sleep(backoff_s * random.uniform(0.5, 1))
-                    backoff_s = min(2 * backoff_s, _LONGEST_BACKOFF_S)
+                    backoff_s = min(2 * backoff_s, _MAX_BACKOFF_S)
         except ConnectionError as error:
             if not self._joined.done():
                 self._joined.set_exception(error)
         finally:
             self._fail_waiters()
 
-    def _may_repeat_hello(self) -> bool:
+    def _may_retry_hello(self) -> bool:
         since = self._unanswered_since
-        return since is not None and self._loop.time() - since < _UNANSWERED_LIMIT_S
+        return since is not None and self._loop.time() - since < _HELLO_RETRY_S
 
-    async def _converse(self) -> None:
+    async def _run_once(self) -> None:
         core = self._core
-        async with asyncio.timeout(_CONNECT_LIMIT_S):
+        async with asyncio.timeout(_CONNECT_TIMEOUT_S):
             reader, self._writer = await open_stream(self._address, self._ssl)
         try:
             core.connection_made(self._loop.time(), is_private=is_private(self._writer))
-            has_answered = core.logged_in
+            has_replied = core.logged_in
             while core.ended is None and not core.is_silent(self._loop.time()):
                 self._flush()
                 if self._changes:
                     self._settle_changes()
                 try:
-                    async with asyncio.timeout(_WAKE_S):
+                    async with asyncio.timeout(_POLL_S):
                         data = await reader.read(_READ_BYTES)
                 except TimeoutError:
                     continue
-                if not has_answered:
-                    check_first_answer(self._address, data)
-                    has_answered = True
+                if not has_replied:
+                    check_first_reply(self._address, data)
+                    has_replied = True
                 if not data:
                     raise ConnectionResetError("the connection was closed")
                 self._receive(data)
@@ -229,7 +229,7 @@ class Link(Generic[Core]):
             self._joined.set_result(None)
         elif core.ended and core.ended.code == ErrorCode.MALFORMED and "needs TLS" in str(core.ended):
             raise WrongPort(str(core.ended))
-        elif core.last_error and core.last_error.code in _TURNED_AWAY and not core.logged_in:
+        elif core.last_error and core.last_error.code in _REJECTIONS and not core.logged_in:
             core.ended = core.ended or LoginRefused(core.last_error.code, core.last_error.message)
 
     def _fail_waiters(self) -> None:
@@ -249,7 +249,7 @@ class Link(Generic[Core]):
             if self._core.attached:
                 self._core.quit()
                 self._flush()
-                await asyncio.wait([self._running], timeout=_LOGOUT_LIMIT_S)
+                await asyncio.wait([self._running], timeout=_LOGOUT_TIMEOUT_S)
         finally:
             self._running.cancel()
             await asyncio.wait([self._running])

@@ -3,13 +3,12 @@
 from itertools import product
 from typing import NamedTuple
 
+from clients.python_bot.limits import MAX_KNOWN_PATCHES
 from clients.python_bot.navigation import STEP_COST, Place, place_of, steps
 from clients.python_bot.view import HEIGHTS, Entity, View
 from protocol.limits import PATCH_SIZE
 
 ROAD_COST = 2
-# About 3 MB, and several times what the whole quest tree shows.
-MAX_PATCHES = 8192
 # Two teleporters this close are taken for a pair.
 PAIR_STEPS = 16
 
@@ -36,13 +35,13 @@ _TILES = [
 _CODES = {tile: code for code, tile in enumerate(_TILES)}
 
 
-class Chart:
+class KnownMap:
     def __init__(self) -> None:
         self.patches: dict[Place, bytes] = {}
         self.landmarks: dict[Place, Landmark] = {}
         self._doors: set[Place] = set()
 
-    def survey(self, view: View, triggers: list[Entity]) -> None:
+    def update(self, view: View, triggers: list[Entity]) -> None:
         me, radius = view.me, view.catalog["view_radius"]
         columns, rows = (
             range((at - radius) // PATCH_SIZE, (at + radius) // PATCH_SIZE + 1) for at in (me.x, me.y)
@@ -84,5 +83,5 @@ class Chart:
             _CODES.get(KnownTile(tile.surface, tile.height, costs[tile.key]), 0) if tile else 0
             for tile in tiles
         )
-        if len(self.patches) > MAX_PATCHES:
+        if len(self.patches) > MAX_KNOWN_PATCHES:
             del self.patches[next(iter(self.patches))]

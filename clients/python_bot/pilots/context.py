@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from clients.python_bot.navigation import place_of, steps
 from clients.python_bot.pilots.appraisal import Appraiser
-from clients.python_bot.pilots.chart import Chart
+from clients.python_bot.pilots.known_map import KnownMap
 from clients.python_bot.view import Entity, View
 from protocol.greed import Kind
 
@@ -13,38 +13,38 @@ from protocol.greed import Kind
 class Memory:
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
-        self.chart = Chart()
+        self.known_map = KnownMap()
         self.turn = 0
-        self._shunned_until: dict[Hashable, int] = {}
+        self._avoided_until: dict[Hashable, int] = {}
         self._tries: dict[Hashable, tuple[int, int, int]] = {}
 
-    def shun(self, subject: Hashable, turns: int) -> None:
-        self._shunned_until[subject] = self.turn + turns
+    def avoid(self, subject: Hashable, turns: int) -> None:
+        self._avoided_until[subject] = self.turn + turns
 
-    def shuns(self, subject: Hashable) -> bool:
-        return self._shunned_until.get(subject, 0) > self.turn
+    def avoids(self, subject: Hashable) -> bool:
+        return self._avoided_until.get(subject, 0) > self.turn
 
-    def persists(self, aim: Hashable, patience: int, rest: int, left: int = 0) -> bool:
-        """Count this turn as spent on an aim. It is shunned for `rest` after `patience` turns in vain.
+    def keeps_trying(self, goal: Hashable, patience: int, cooldown: int, left: int = 0) -> bool:
+        """Count this turn as spent on a goal. It is avoided for `cooldown` after `patience` turns in vain.
 
         The count starts again whenever `left`, a measure of what remains to be done, goes down.
         """
-        spent, last_turn, was_left = self._tries.get(aim, (0, -1, left))
+        spent, last_turn, was_left = self._tries.get(goal, (0, -1, left))
         spent = 0 if left < was_left else spent
-        self._tries[aim] = spent + (last_turn != self.turn), self.turn, left
+        self._tries[goal] = spent + (last_turn != self.turn), self.turn, left
         if spent >= patience:
-            del self._tries[aim]
-            self.shun(aim, rest)
-        return not self.shuns(aim)
+            del self._tries[goal]
+            self.avoid(goal, cooldown)
+        return not self.avoids(goal)
 
     def end_turn(self) -> None:
         self.turn += 1
         if self.turn % 64 == 0:
-            self._shunned_until = {key: end for key, end in self._shunned_until.items() if end > self.turn}
+            self._avoided_until = {key: end for key, end in self._avoided_until.items() if end > self.turn}
             self._tries = {key: tries for key, tries in self._tries.items() if tries[1] > self.turn - 64}
 
 
-class Scene:
+class Context:
     def __init__(self, view: View, memory: Memory, appraiser: Appraiser) -> None:
         self.view = view
         self.memory = memory

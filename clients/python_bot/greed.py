@@ -1,22 +1,61 @@
-"""GREED's asyncio client."""
+"""GREED's client. `connect` is for asyncio, and `ClientCore` does no I/O."""
 
 import contextlib
 from collections import deque
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Iterable
 from ssl import SSLContext
 from typing import Any
 
 from clients.python_bot.actions import Actions
-from clients.python_bot.core import ClientCore
+from clients.python_bot.connection import Connection
 from clients.python_bot.errors import Refused
-from clients.python_bot.link import Link
+from clients.python_bot.limits import MAX_KEPT_EVENTS
+from clients.python_bot.session import SessionCore, Turn
 from clients.python_bot.view import Entity, GameEvent, View
-from protocol.greed import Outcome, Verb
+from protocol.greed import NAME, Outcome, Verb
 from protocol.greed.notices import Notice
 from protocol.session import Delivery
+from protocol.view import Operation, Result
 
 
-class Bot(Link[ClientCore], Actions[Coroutine[Any, Any, Outcome | int]]):
+class ClientCore(SessionCore, Actions[Turn]):
+    _GAME = NAME
+    _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # noqa: RUF012
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        password: str | None = None,
+        tag: str | None = None,
+        delivery: Delivery | None = None,
+        new_token: str | None = None,
+    ) -> None:
+        super().__init__(
+            name=name, token=token, password=password, tag=tag, delivery=delivery, new_token=new_token
+        )
+        self.view = View()
+        self.events: deque[GameEvent] = deque(maxlen=MAX_KEPT_EVENTS)
+        """The latest events. Take them from the left."""
+        self.notices: deque[Notice] = deque(maxlen=MAX_KEPT_EVENTS)
+        """The latest chat, dialogue and other notices. Take them from the left."""
+
+    def _on_catalog(self, payload: bytes) -> int:
+        self.view._set_catalog(payload)
+        return int(self.view.catalog["queued_commands"])
+
+    def _start_snapshot(self) -> None:
+        self.view._start_snapshot()
+
+    def _on_operations(self, operations: Iterable[Operation]) -> list[Result]:
+        results, events, notices = self.view._apply(operations)
+        self.events.extend(events)
+        self.notices.extend(notices)
+        return results
+
+
+class Bot(Connection[ClientCore], Actions[Coroutine[Any, Any, Outcome | int]]):
     """One player. Get one from `connect`.
 
     An action returns once it is saved and `view` shows it, or raises `Refused` with the reason.
@@ -37,11 +76,11 @@ class Bot(Link[ClientCore], Actions[Coroutine[Any, Any, Outcome | int]]):
 
     @property
     def notices(self) -> deque[Notice]:
-        """The latest chat, dialogue and other news. Take them from the left."""
+        """The latest chat, dialogue and other notices. Take them from the left."""
         return self._core.notices
 
     async def _submit(self, verb: Verb, *arguments: int, text: bytes = b"") -> Outcome | int:
-        outcome = await self._confirmation(self._core._submit(verb, *arguments, text=text))
+        outcome = await self._wait_for_outcome(self._core._submit(verb, *arguments, text=text))
         if outcome >= Outcome.QUEUE_FULL:
             raise Refused(outcome)
         return outcome

@@ -10,8 +10,8 @@ from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import PASSING_ERRORS, Error, ErrorCode, Hello, ServerFrame
 
-_ATTEMPT_LIMIT_S = 10.0
-_PAUSES_S = (0.2, 0.5, 1.0, 2.0)
+_ATTEMPT_TIMEOUT_S = 10.0
+_BACKOFF_S = (0.2, 0.5, 1.0, 2.0)
 _READ_BYTES = 1 << 12
 
 
@@ -22,16 +22,16 @@ async def revoke_token(url: str, token: str, *, ssl: SSLContext | None = None) -
     which it is safe to call again.
     """
     address = Address.parse(url)
-    for pause_s in _PAUSES_S:
+    for backoff_s in _BACKOFF_S:
         with contextlib.suppress(ConnectionError):
-            return await _ask(address, token, ssl)
-        await asyncio.sleep(pause_s)
-    return await _ask(address, token, ssl)
+            return await _request(address, token, ssl)
+        await asyncio.sleep(backoff_s)
+    return await _request(address, token, ssl)
 
 
-async def _ask(address: Address, token: str, ssl: SSLContext | None) -> bool:
+async def _request(address: Address, token: str, ssl: SSLContext | None) -> bool:
     try:
-        async with asyncio.timeout(_ATTEMPT_LIMIT_S):
+        async with asyncio.timeout(_ATTEMPT_TIMEOUT_S):
             error = await _exchange(address, token, ssl)
     except (OSError, ProtocolError) as cause:
         why = str(cause) or "no answer"
