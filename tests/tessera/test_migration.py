@@ -116,12 +116,12 @@ def test_a_folder_that_is_killed_before_any_change_of_a_file_keeps_its_copy(fold
 
 
 def test_one_of_many_migrates_and_the_others_wait(client, expected, monkeypatch, caplog):
-    upgrade, waiting = migration.upgrade, threading.Semaphore(0)
+    convert, waiting = migration.upgrade, threading.Semaphore(0)
 
     def slowly(pieces):
         for _ in range(3):
             assert waiting.acquire(timeout=60)
-        return upgrade(pieces)
+        return convert(pieces)
 
     def note(record):
         if "waiting" in record.msg:
