@@ -1,0 +1,10 @@
+from protocol.cli import WORLD, subcommand
+from shard.plugin import CliContext
+from store.world.reader import WorldReader
+
+
+@subcommand("admin lots", *WORLD, "auction_lots")
+def lots(context: CliContext) -> None:
+    """Count the lots."""
+    count = len(WorldReader(context.connect().client, "auction").listing_ids())
+    print(f"{count} of {context.settings.auction_lots}")
