@@ -44,7 +44,7 @@ def read_stored(redis_url: str) -> Stored:
         found = audit(inventory, WorldPlan.decode(copy.call(identity.read_game(NAME))), load_content())
         ledger = inventory.ledger()
     return Stored(
-        {holding.entity["id"]: holding.entity for holding in found.holdings},
+        {holding.entity["id"]: holding.entity for holding in found.entities},
         found.problems,
         {
             asset: found.counts[asset]
@@ -52,7 +52,7 @@ def read_stored(redis_url: str) -> Stored:
             + ledger.get(f"{asset}.destroyed", 0)
             for asset in ASSETS
         },
-        {holding.entity["id"] for holding in found.holdings if holding.place != "land"},
+        {holding.entity["id"] for holding in found.entities if holding.place != "land"},
     )
 
 

@@ -42,3 +42,7 @@ TRACEBACK_EVERY_MS = 10_000
 MAX_REASON_CHARACTERS = 200
 # Of one content file, which is parsed whole and stored in the world.
 MAX_FILE_BYTES = 1 << 20
+
+# The admin log is in every backup. These keep it to a few megabytes.
+MAX_LOG_ENTRIES = 10_000
+MAX_DETAIL_CHARACTERS = 500

@@ -105,13 +105,13 @@ def _connect_local(settings: Settings) -> BlockingConnection:
 
 def _connect_outside(url: str) -> BlockingConnection:
     connection = BlockingConnection(url)
-    if obstacle := find_unreadable_file(url) or _find_obstacle(connection.client):
+    if reason := find_unreadable_file(url) or _why_unusable(connection.client):
         connection.close()
-        raise CommandError(f"cannot use the Redis at {without_password(url)}: {obstacle}")
+        raise CommandError(f"cannot use the Redis at {without_password(url)}: {reason}")
     return connection
 
 
-def _find_obstacle(client: redis.Redis) -> str | None:
+def _why_unusable(client: redis.Redis) -> str | None:
     try:
         info: Any = client.info()
         if "sentinel_masters" in info:

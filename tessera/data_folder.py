@@ -21,7 +21,7 @@ from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
 
-DYING_HOLDER_LIMIT_S = 2  # the children of a killed supervisor take a moment to follow it
+LOCK_TIMEOUT_S = 2  # the children of a killed supervisor take a moment to follow it
 POLL_S = 0.05
 
 
@@ -42,7 +42,7 @@ def lock_data_folder(data: Path) -> Iterator[int]:
                     f"the data folder {data} is in use by {_describe_holder(lock_fd)}: "
                     "stop it, or choose another folder with --data"
                 )
-            _sign(lock_fd)
+            _write_pid(lock_fd)
         except (FileExistsError, NotADirectoryError) as error:
             raise CommandError(f"cannot use {data} as the data folder: a file is in the way") from error
         except OSError as error:
@@ -75,7 +75,7 @@ def open_folder_world(settings: Settings) -> None:
 
 
 def _acquire(lock_fd: int) -> bool:
-    deadline = time.monotonic() + DYING_HOLDER_LIMIT_S
+    deadline = time.monotonic() + LOCK_TIMEOUT_S
     while True:
         try:
             fcntl.flock(lock_fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -86,14 +86,14 @@ def _acquire(lock_fd: int) -> bool:
             time.sleep(POLL_S)
 
 
-def _sign(lock_fd: int) -> None:
+def _write_pid(lock_fd: int) -> None:
     os.ftruncate(lock_fd, 0)
     os.write(lock_fd, f"{os.getpid()}\n".encode())
 
 
 def _describe_holder(lock_fd: int) -> str:
-    signature = os.pread(lock_fd, 32, 0).strip()
-    if not signature.isdigit():
+    written = os.pread(lock_fd, 32, 0).strip()
+    if not written.isdigit():
         return "another process"
-    pid = int(signature)
+    pid = int(written)
     return f"pid {pid}" if psutil.pid_exists(pid) else f"a process that pid {pid} left behind"

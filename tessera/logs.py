@@ -24,7 +24,7 @@ TRACEBACK_MARGIN = "  | "
 HIDDEN = "(hidden)"
 FAILURE_LOGGER = "exit"
 # Hiding a password such as "a" wherever it occurs would garble the log, and spell the password out.
-SHORTEST_SOUGHT_PASSWORD = 6
+MIN_REDACTED_CHARACTERS = 6
 
 _URL_PASSWORD = re.compile(r"(://[^\s:/?#]{0,256}:)([^\s/?#]{1,1024})(?=@)")
 _OPTION_PASSWORD = re.compile(r"password=([^&]+)")
@@ -45,8 +45,8 @@ def start_logging(settings: Settings, name: str) -> None:
     # Left alone, Python would print these in a form of its own.
     logging.captureWarnings(True)
     sys.excepthook = _log_uncaught
-    threading.excepthook = lambda met: _log_uncaught(met.exc_type, met.exc_value, met.exc_traceback)
-    sys.unraisablehook = lambda met: _log_uncaught(met.exc_type, met.exc_value, met.exc_traceback)
+    threading.excepthook = lambda args: _log_uncaught(args.exc_type, args.exc_value, args.exc_traceback)
+    sys.unraisablehook = lambda args: _log_uncaught(args.exc_type, args.exc_value, args.exc_traceback)
     for variable in unknown_variables(Settings.model_fields):
         log.warning("ignoring the variable %s, which is no setting", variable)
 
@@ -97,9 +97,9 @@ class Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         level = record.levelname.lower()
-        message = _shorten(self._hide(record.getMessage()), MAX_MESSAGE_CHARACTERS)
+        message = _shorten(self._redact(record.getMessage()), MAX_MESSAGE_CHARACTERS)
         traceback = self.formatException(record.exc_info) if record.exc_info else ""
-        traceback = _shorten(self._hide(traceback), MAX_TRACEBACK_CHARACTERS)
+        traceback = _shorten(self._redact(traceback), MAX_TRACEBACK_CHARACTERS)
         if self._is_json:
             more = {"traceback": traceback} if traceback else {}
             return _to_json(record.created, level, self._name, record.name, message, **more)
@@ -110,10 +110,10 @@ class Formatter(logging.Formatter):
 
     def format_relayed(self, child: str, line: str) -> str:
         if not self._is_json:
-            return escape_controls(self._hide(line))
+            return escape_controls(self._redact(line))
         if _as_entry(line):
             return line
-        message = _shorten(self._hide(line), MAX_MESSAGE_CHARACTERS)
+        message = _shorten(self._redact(line), MAX_MESSAGE_CHARACTERS)
         return _to_json(datetime.now(UTC).timestamp(), "warning", child, "output", message)
 
     def format_failure(self, message: str) -> str:
@@ -121,7 +121,7 @@ class Formatter(logging.Formatter):
             return ERROR_PREFIX + message
         return self.format(logging.LogRecord(FAILURE_LOGGER, logging.CRITICAL, "", 0, message, None, None))
 
-    def _hide(self, text: str) -> str:
+    def _redact(self, text: str) -> str:
         for password in self._passwords:
             text = text.replace(password, HIDDEN)
         text = _URL_PASSWORD.sub(rf"\1{HIDDEN}", text)
@@ -142,7 +142,7 @@ def _log_uncaught(
 def _passwords_in(url: str) -> list[str]:
     written = [password for _, password in _URL_PASSWORD.findall(url)] + _OPTION_PASSWORD.findall(url)
     forms = {form for each in written for form in (each, unquote(each), unquote_plus(each))}
-    return sorted((form for form in forms if len(form) >= SHORTEST_SOUGHT_PASSWORD), key=len, reverse=True)
+    return sorted((form for form in forms if len(form) >= MIN_REDACTED_CHARACTERS), key=len, reverse=True)
 
 
 def _to_json(unix_s: float, level: str, process: str, logger: str, message: str, **more: str) -> str:

@@ -9,7 +9,7 @@ from protocol.cli import CommandError
 
 PREFIX = "TESSERA_"
 
-_OF_THE_BUILD = ("TESSERA_SANITIZE", "TESSERA_SKIP_CORE")
+_BUILD_VARIABLES = ("TESSERA_SANITIZE", "TESSERA_SKIP_CORE")
 # Kubernetes makes these for every service whose name starts with tessera.
 _SERVICE_LINK = re.compile(r".*_(SERVICE_(HOST|PORT(_\w+)?)|PORT_\d+_(TCP|UDP|SCTP)(_ADDR|_PORT|_PROTO)?)=.*")
 # One of these can have a setting's own name, such as TESSERA_PORT.
@@ -23,7 +23,7 @@ _SYNONYMS = {
     "proxy": "proxies",
 }
 # Settings have these words, but so may the variables of someone's bots.
-_TELLING_NOTHING = {"account", "password", "per"}
+_STOP_WORDS = {"account", "game", "password", "per"}
 _SIMILAR = 0.75
 
 
@@ -54,7 +54,7 @@ def _given() -> dict[str, str]:
         for name, value in os.environ.items()
         if value
         and name.upper().startswith(PREFIX)
-        and name not in _OF_THE_BUILD
+        and name not in _BUILD_VARIABLES
         and not any(each.fullmatch(f"{name}={value}") for each in (_SERVICE_LINK, _SERVICE_ADDRESS))
     }
 
@@ -67,7 +67,7 @@ def _resembled(name: str, keys: Collection[str]) -> str | None:
         return words[0]
 
     def shared(key: str) -> tuple[int, bool]:
-        return len(_stems(key) & _stems(written) - _TELLING_NOTHING), key.startswith(words[0])
+        return len(_stems(key) & _stems(written) - _STOP_WORDS), key.startswith(words[0])
 
     if shared(best := max(keys, key=shared))[0]:
         return best

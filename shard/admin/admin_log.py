@@ -8,6 +8,7 @@ import socket
 import time
 from typing import Any
 
+from shard.limits import MAX_DETAIL_CHARACTERS, MAX_LOG_ENTRIES
 from store.accounts import moderation
 from store.client.connections import BlockingConnection
 from store.dates import describe_time
@@ -15,8 +16,6 @@ from store.errors import StoreError
 
 log = logging.getLogger(__name__)
 
-ENTRIES_KEPT = 10_000
-LONGEST_DETAIL = 500
 # A detail with one of these in its name is never stored.
 SECRET_WORDS = ("password", "token", "secret", "redis")
 
@@ -31,7 +30,7 @@ def record(connection: BlockingConnection, verb: str, **details: object) -> None
         "details": {name: _storable(name, value) for name, value in details.items() if value is not None},
     }
     try:
-        connection.call(moderation.log_action(json.dumps(entry), ENTRIES_KEPT))
+        connection.call(moderation.log_action(json.dumps(entry), MAX_LOG_ENTRIES))
     except StoreError as error:
         log.warning("the admin log may lack this %s: %s", verb, error)
 
@@ -50,7 +49,7 @@ def describe(entry: dict[str, Any]) -> str:
 def _storable(name: str, value: object) -> object:
     if any(word in name for word in SECRET_WORDS):
         return "(hidden)"
-    return value if isinstance(value, int | float) else str(value)[:LONGEST_DETAIL]
+    return value if isinstance(value, int | float) else str(value)[:MAX_DETAIL_CHARACTERS]
 
 
 def _user() -> str:

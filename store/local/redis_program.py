@@ -26,7 +26,11 @@ INDEX_LIMIT_S = 20  # a network that drops packets shows itself here, at the fir
 INSTALL_LIMIT_S = 600
 
 
-def find_redis(announce: Callable[[str], None]) -> Path:
+def _print_to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def find_redis(announce: Callable[[str], None] = _print_to_stderr) -> Path:
     """Return a working Redis or Valkey 7+: from PATH, or else a copy in the user's cache folder."""
     for name in ("redis-server", "valkey-server"):
         for folder in os.get_exec_path():

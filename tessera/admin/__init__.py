@@ -1,1 +1,1 @@
-"""`tessera admin`: what an operator can do in a running world."""
+"""What the operator's commands do, whichever games a world has."""

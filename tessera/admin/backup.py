@@ -28,7 +28,7 @@ from tessera.settings import Settings
 
 
 @dataclass(frozen=True)
-class Summary:
+class BackupSummary:
     file: str
     taken_at: str
     keys: int
@@ -37,13 +37,13 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Saved(Summary):
+class BackupResult(BackupSummary):
     sound: bool
     problems: int
     """That the audit finds in the world as it was saved."""
 
 
-def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Saved:
+def back_up(settings: Settings, target: Path, *, overwrite: bool) -> BackupResult:
     """`target` is a file, or a folder in which to name one by the time. A damaged world is saved as it is."""
     taken_at_s = int(time.time())
     try:
@@ -68,7 +68,7 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> Saved:
         admin_log.record(live, "backup", file=summary.file)
     for game in found.unchecked:
         warn_once(f"the backup holds every game, but {describe_unchecked(game)}")
-    return Saved(**asdict(summary), sound=not found.problems, problems=len(found.problems))
+    return BackupResult(**asdict(summary), sound=not found.problems, problems=len(found.problems))
 
 
 def _require_world(copy: BlockingConnection) -> int:
@@ -81,7 +81,7 @@ def _require_world(copy: BlockingConnection) -> int:
     return FORMAT
 
 
-def check_backup(file: IO[bytes], path: Path) -> Summary:
+def check_backup(file: IO[bytes], path: Path) -> BackupSummary:
     """Reads the whole of a backup."""
     header, pieces = backup_file.read(file, str(path))
     if header.world_format not in (upgrade.OLD_FORMAT, FORMAT):
@@ -102,7 +102,7 @@ def check_backup(file: IO[bytes], path: Path) -> Summary:
     if not has_world:
         raise CommandError(f"{path} has the right checksum, but does not hold a world")
     taken_at = datetime.fromtimestamp(header.taken_at_s, UTC).isoformat()
-    return Summary(str(path), taken_at, keys, accounts, file.seek(0, os.SEEK_END))
+    return BackupSummary(str(path), taken_at, keys, accounts, file.seek(0, os.SEEK_END))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Deleting accounts. The command only starts it and hurries it along: any shard will finish it."""
+"""Deleting accounts. The command only starts it and speeds it up: any shard will finish it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ from store.errors import DamagedRecord, Refused
 from store.world.census import take_census
 
 # A player whom the message to log out has missed leaves after the usual grace, and any that a game adds.
-LEAVING_S = 20
+LOGOUT_WAIT_S = 20
 POLICIES = [plugin.deletion_policy for plugin in installed_games().values()]
 
 
@@ -54,7 +54,7 @@ def delete(connection: BlockingConnection, accounts: Sequence[int], advice: str 
 def _finish(connection: BlockingConnection, accounts: Sequence[int], running: set[str]) -> bool:
     """Until each is gone, or waits only for games that are not running. False if deletions have stalled."""
     while True:
-        for _ in attempts(LEAVING_S):
+        for _ in attempts(LOGOUT_WAIT_S):
             if not (left := connection.call(deletion.still_deleting(accounts))):
                 return True
             if connection.call(deletion.finish(POLICIES)):

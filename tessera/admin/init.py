@@ -17,12 +17,12 @@ from tessera.settings import Settings
 
 
 @dataclass(frozen=True)
-class Initialised:
+class InitResult:
     world: str
     created: bool
 
 
-def init(settings: Settings) -> Initialised:
+def init(settings: Settings) -> InitResult:
     if not settings.redis:
         raise CommandError("give --redis URL: a data folder gets its world from the first 'tessera up'")
     with contextlib.closing(connect.connect_to_durable(settings)) as connection:
@@ -37,7 +37,7 @@ def init(settings: Settings) -> Initialised:
             admin_log.record(connection, "init")
             for open_in in openers:
                 open_in(connection)
-        return Initialised(connection.call(identity.open_world()).id, created)
+        return InitResult(connection.call(identity.open_world()).id, created)
 
 
 def create_world(connection: BlockingConnection) -> bool:

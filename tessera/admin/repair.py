@@ -16,13 +16,13 @@ from store import keys
 from store.backup import backup_file, backup_keys, snapshot
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
+from store.local.redis_program import find_redis
 from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
 from store.world import identity, upgrade
 from tessera import connect
 from tessera.admin.audit import audit_world, print_verdict, verdict_of
 from tessera.admin.backup import check_backup
-from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
 from tessera.settings import Settings
 
@@ -30,24 +30,24 @@ _BY_RESTORE = {"duplicate", "overlap"}
 
 
 @dataclass(frozen=True)
-class Repaired:
+class RepairResult:
     done: list[str]
     left: Findings
     advice: str
 
 
-def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bool) -> Repaired:
+def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bool) -> RepairResult:
     if not (mend or source or write_off):
         found = audit_world(settings)
-        return Repaired([], found, _advise(found, "Take a backup, then run this again with --mend."))
+        return RepairResult([], found, _advise(found, "Take a backup, then run this again with --mend."))
     with contextlib.ExitStack() as held:
         backup = held.enter_context(_open_backup(source)) if source else None
         with _open_world(settings) as live:
             if source and backup:
                 _require_same_world(live, backup, source)
             if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client).format):
-                live.world_id = ""  # or no script would run, to mend that
-            program = redis_program()
+                live.world_id = ""  # or no script would run, to repair that
+            program = find_redis()
             work = Repair(
                 live,
                 lambda: snapshot.open_snapshot(live.client, program),
@@ -62,7 +62,7 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
                 if work.done:
                     admin_log.record(live, "repair", steps=len(work.done), done="; ".join(work.done))
     if write_off and not (had_id or source or left.problems):
-        return Repaired(
+        return RepairResult(
             work.done, left, "The world has a new id: restart its servers, and take a new backup."
         )
     if work.in_use:
@@ -74,10 +74,10 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
         advice = "The rest is not in that backup: try another, or give it up with --write-off."
     else:
         advice = "The rest is lost here: take it --from a backup, or give it up with --write-off."
-    return Repaired(work.done, left, _advise(left, advice))
+    return RepairResult(work.done, left, _advise(left, advice))
 
 
-def print_repair(result: Repaired, as_json: bool) -> None:
+def print_repair(result: RepairResult, as_json: bool) -> None:
     if as_json:
         print(json.dumps(verdict_of(result.left) | {"done": result.done, "advice": result.advice}))
         return
@@ -98,26 +98,26 @@ def _advise(found: Findings, usual: str) -> str:
 
 @contextlib.contextmanager
 def _open_world(settings: Settings) -> Iterator[BlockingConnection]:
-    """A stopped folder is mended in a copy, which then takes its place."""
+    """A stopped folder is repaired in a copy, which then takes its place."""
     if settings.redis or LocalRedis(settings.data).is_ready():
         with contextlib.closing(connect.connect(settings)) as live:
             if next(backup_keys.scan(live.client), None) is None:
                 raise CommandError("this Redis holds no world to repair: run 'tessera restore'")
             yield live
         return
-    saved, program = SavedWorld(settings.data), redis_program()
+    saved, program = SavedWorld(settings.data), find_redis()
     if not saved.has_had_world():
         raise CommandError(f"{settings.data} has never had a world")
-    with lock_data_folder(settings.data), snapshot.replace_saved_files(settings.data, program) as mended:
+    with lock_data_folder(settings.data), snapshot.replace_saved_files(settings.data, program) as repaired:
         with snapshot.open_log(saved.parts(), program) as found:
-            mended.world_id = connect.check_release(found).world_id
-            backup_keys.write_pieces(mended.client, backup_keys.read_pieces(found.client))
-        yield mended
+            repaired.world_id = connect.check_release(found).world_id
+            backup_keys.write_pieces(repaired.client, backup_keys.read_pieces(found.client))
+        yield repaired
 
 
 @contextlib.contextmanager
 def _open_backup(source: Path) -> Iterator[BlockingConnection]:
-    with snapshot.open_empty(redis_program()) as url, contextlib.closing(BlockingConnection(url)) as copy:
+    with snapshot.open_empty(find_redis()) as url, contextlib.closing(BlockingConnection(url)) as copy:
         try:
             with source.open("rb") as file:
                 check_backup(file, source)

@@ -11,6 +11,7 @@ import redis
 
 from protocol.cli import CommandError
 from shard.admin import admin_log
+from shard.limits import MAX_LOG_ENTRIES
 from store import keys
 from store.backup import backup_file, carry_forward, snapshot
 from store.backup.account_records import AccountRecords, is_account_key, read_account_records
@@ -21,13 +22,13 @@ from store.backup.restore import end_old_shards, replacing
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.local import salvage
+from store.local.redis_program import find_redis
 from store.local.saved_world import DamagedLog, SavedWorld
 from store.local.server import LocalRedis
 from store.world import upgrade
 from tessera import connect
-from tessera.admin.backup import Summary, check_backup
+from tessera.admin.backup import BackupSummary, check_backup
 from tessera.admin.chat import mute_bodies, warn_of_missed_mutes
-from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
 from tessera.settings import Settings
 
@@ -41,7 +42,7 @@ _EXPLANATIONS = {
 
 
 @dataclass(frozen=True)
-class Restored(Summary):
+class RestoreResult(BackupSummary):
     replaced: Replaced
     carried: Carried
     trouble: str | None
@@ -49,12 +50,12 @@ class Restored(Summary):
 
 
 class _OldWorld(NamedTuple):
-    roster: AccountRecords | None = None
+    accounts: AccountRecords | None = None
     has_id: bool = False
     trouble: str | None = None
 
 
-def restore(settings: Settings, source: Path, *, overwrite: bool, exact: bool = False) -> Restored:
+def restore(settings: Settings, source: Path, *, overwrite: bool, exact: bool = False) -> RestoreResult:
     """With `exact`, accounts go back to the backup's moment too."""
     try:
         if not stat.S_ISREG(source.stat().st_mode):
@@ -71,10 +72,10 @@ def restore(settings: Settings, source: Path, *, overwrite: bool, exact: bool = 
                     warn_of_missed_mutes(connection)
     except OSError as error:
         raise CommandError(f"cannot read {source}: {error.strerror}") from error
-    return Restored(**asdict(summary), replaced=replaced, carried=plan.carried, trouble=old.trouble)
+    return RestoreResult(**asdict(summary), replaced=replaced, carried=plan.carried, trouble=old.trouble)
 
 
-def describe_carried(restored: Restored, exact: bool) -> str:
+def describe_carried(restored: RestoreResult, exact: bool) -> str:
     if restored.replaced == Replaced.NOTHING:
         return ""
     if restored.replaced == Replaced.UNREADABLE:
@@ -106,20 +107,20 @@ def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[R
     backup_format, pieces = _read_backup(file, source)
     backup = read_account_records(pieces)
     plan = CarryForward(backup, mute_bodies)
-    if old.roster is None:
+    if old.accounts is None:
         return Replaced.UNREADABLE if old.trouble else Replaced.NOTHING, plan
     is_by_id = old.has_id and backup_format != upgrade.OLD_FORMAT
-    replaced = carry_forward.compare(old.roster, backup, admin_log.ENTRIES_KEPT, is_by_id=is_by_id)
+    replaced = carry_forward.compare(old.accounts, backup, MAX_LOG_ENTRIES, is_by_id=is_by_id)
     if replaced == Replaced.LATER and not exact:
-        plan.take_all(old.roster)
+        plan.take_all(old.accounts)
     elif replaced == Replaced.DIVERGED and not exact:
-        plan.take_restrictions(old.roster)
+        plan.take_restrictions(old.accounts)
     if replaced != Replaced.OTHER_WORLD:
-        plan.keep_numbers(old.roster)
+        plan.keep_numbers(old.accounts)
     return replaced, plan
 
 
-def _finish(connection: BlockingConnection, summary: Summary) -> None:
+def _finish(connection: BlockingConnection, summary: BackupSummary) -> None:
     try:
         end_old_shards(connection)
         admin_log.record(connection, "restore", file=summary.file, taken_at=summary.taken_at)
@@ -131,15 +132,15 @@ def _read_old_world(connection: BlockingConnection) -> _OldWorld:
     if next(scan(connection.client), None) is None:
         return _OldWorld()
     try:
-        roster = read_account_records(read_pieces(connection.client, is_account_key))
-        is_old = roster.world.get(b"format") == b"%d" % upgrade.OLD_FORMAT
+        accounts = read_account_records(read_pieces(connection.client, is_account_key))
+        is_old = accounts.world.get(b"format") == b"%d" % upgrade.OLD_FORMAT
         if is_old:
-            roster = read_account_records(upgrade.in_present_format(upgrade.OLD_FORMAT, roster.pieces()))
+            accounts = read_account_records(upgrade.in_present_format(upgrade.OLD_FORMAT, accounts.pieces()))
     except (StoreError, redis.ResponseError) as error:
         return _OldWorld(trouble=str(error))
-    if roster.world.get(b"format") != b"%d" % keys.FORMAT or b"id" not in roster.world:
+    if accounts.world.get(b"format") != b"%d" % keys.FORMAT or b"id" not in accounts.world:
         return _OldWorld(trouble="its own key is missing or damaged")
-    return _OldWorld(roster, has_id=not is_old)
+    return _OldWorld(accounts, has_id=not is_old)
 
 
 @contextlib.contextmanager
@@ -159,12 +160,12 @@ def _open_target(
             if not overwrite:
                 raise CommandError(f"{data} already holds a world: --overwrite replaces it")
             old = _read_saved_world(saved)
-        with snapshot.replace_saved_files(data, redis_program()) as connection:
+        with snapshot.replace_saved_files(data, find_redis()) as connection:
             yield connection, old
 
 
 def _read_saved_world(saved: SavedWorld) -> _OldWorld:
-    program, damage = redis_program(), None
+    program, damage = find_redis(), None
     with contextlib.ExitStack() as held:
         try:
             try:

@@ -6,10 +6,10 @@ from protocol.cli import CommandError
 from store.backup.backup_keys import holds_world
 from store.backup.snapshot import open_saved
 from store.errors import StoreError
+from store.local.redis_program import find_redis
 from store.local.salvage import salvage
 from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
-from tessera.admin.snapshots import redis_program
 from tessera.data_folder import lock_data_folder
 from tessera.settings import Settings
 
@@ -26,7 +26,7 @@ def salvage_folder(settings: Settings) -> str:
     with lock_data_folder(data):
         if _is_whole(saved):
             return "The world's log is whole, so nothing was changed."
-        result = salvage(saved, redis_program())
+        result = salvage(saved, find_redis())
     where = f"--data {shlex.quote(str(data))}"
     lines = [
         f"Kept the log up to its first damage ({result.kept_bytes:,} bytes). Next, run: tessera audit {where}"
@@ -39,7 +39,7 @@ def salvage_folder(settings: Settings) -> str:
 
 
 def _is_whole(saved: SavedWorld) -> bool:
-    program = redis_program()
+    program = find_redis()
     try:
         with open_saved(saved, program) as copy:
             return holds_world(copy.client)

@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,15 +30,11 @@ def open_exact_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingC
         saved = SavedWorld(settings.data)
         if settings.redis or not saved.has_had_world():
             raise
-        program = redis_program()
+        program = find_redis()
         with _kept_stopped(settings.data):
             return held.enter_context(snapshot.open_saved(saved, program))
     with contextlib.closing(live):
-        return held.enter_context(snapshot.open_snapshot(live.client, redis_program()))
-
-
-def redis_program() -> Path:
-    return find_redis(lambda news: print(news, file=sys.stderr))
+        return held.enter_context(snapshot.open_snapshot(live.client, find_redis()))
 
 
 @contextlib.contextmanager

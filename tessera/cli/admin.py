@@ -115,7 +115,7 @@ def drain(context: Context, shard: str) -> None:
 
     connection = context.connect()
     moved = _count(zones.drain(connection, stored_games(connection), shard), "zone")
-    print(f"{shard} has handed over {moved}, and stays idle until it is restarted or undrained")
+    print(f"{shard} has transferred {moved}, and stays idle until it is restarted or undrained")
 
 
 @subcommand("admin undrain", *WORLD)

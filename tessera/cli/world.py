@@ -13,7 +13,7 @@ from protocol.signals import handling
 from tessera.cli.context import Context, game_flags
 
 if TYPE_CHECKING:
-    from tessera.admin.backup import Summary
+    from tessera.admin.backup import BackupSummary
 
 
 @subcommand("init", "redis", *game_flags("init"), "allow_weak_redis")
@@ -98,7 +98,7 @@ def restore(
         print(carried)
 
 
-def _print_summary(verb: str, preposition: str, summary: "Summary", as_json: bool) -> None:
+def _print_summary(verb: str, preposition: str, summary: "BackupSummary", as_json: bool) -> None:
     if as_json:
         print(json.dumps(asdict(summary)))
         return

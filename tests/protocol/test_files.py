@@ -4,8 +4,8 @@ import pytest
 
 from clients.desktop.errors import ClientError
 from clients.desktop.preferences import Profile
+from protocol.cli import CommandError
 from shard.content_files import ContentError, read_tables
-from tessera.errors import CommandError
 from tessera.settings import load_settings
 
 READERS = (

@@ -10,7 +10,9 @@ def install(monkeypatch, folder, name, entries):
     """`entries` has each entry point group's names and targets. It hides an installed one of that name."""
     info = folder / f"{name}-{version('tessera-mmo')}.dist-info"
     info.mkdir(parents=True)
-    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: {version('tessera-mmo')}\n")
+    (info / "METADATA").write_text(
+        f"Metadata-Version: 2.1\nName: {name}\nVersion: {version('tessera-mmo')}\n"
+    )
     sections = (
         f"[{group}]\n" + "".join(f"{key} = {target}\n" for key, target in targets.items())
         for group, targets in entries.items()

@@ -23,11 +23,11 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from loadtest.world import TESSERA, environment_of
+from protocol.cli import CommandError
 from shard.games.greed.tools import mech_actions
 from store.errors import StoreError
 from tessera import cli, connect
 from tessera.admin.status import read_status
-from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.wait import wait_until
 

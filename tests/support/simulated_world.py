@@ -242,14 +242,14 @@ class SimulatedWorld(SimulatedBase, NamedPieces):
         """What Redis holds on the land, by id. Nothing may have been copied or lost."""
         result = self.audit()
         assert result.problems == []
-        on_land = (each.entity for each in result.holdings if each.place == "land")
+        on_land = (each.entity for each in result.entities if each.place == "land")
         return {entity["id"]: entity for entity in on_land if entity["kind"] != Kind.NEST}
 
     def holder_of(self, thing_id):
         """What has a thing in its hold, as Redis has it; or None."""
         result = self.audit()
         assert result.problems == []
-        holders = (each for each in result.holdings if thing_id in (one["id"] for one in each.contents()[1:]))
+        holders = (each for each in result.entities if thing_id in (one["id"] for one in each.contents()[1:]))
         return next((SimpleNamespace(**each.entity) for each in holders), None)
 
     def __getitem__(self, name):

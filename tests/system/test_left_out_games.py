@@ -90,7 +90,9 @@ async def test_a_new_world_works_with_one_game(tmp_path, world_without, kept, ab
         assert await progress_of(world.up(), kept, token) == progress
 
 
-async def test_a_game_that_is_put_back_plays_on(tmp_path, monkeypatch, world_without, kept, absent, is_installed):
+async def test_a_game_that_is_put_back_plays_on(
+    tmp_path, monkeypatch, world_without, kept, absent, is_installed
+):
     with LiveWorld(data=tmp_path / "data", isles_shards=1) as world:
         world.up()
         ada, progress = await play(world, absent, name="Ada")
@@ -105,7 +107,9 @@ async def test_a_game_that_is_put_back_plays_on(tmp_path, monkeypatch, world_wit
         await assert_is_refused(world, absent, token=ada)
         assert run_json(world, "audit")["unchecked"] == [absent] * (not is_installed)
         assert (f"{absent} is not installed" in world.run("repair", "--mend").stdout) == (not is_installed)
-        assert (f"{absent} is not installed" in world.run("admin", "unmute", "Ada").stderr) == (not is_installed)
+        assert (f"{absent} is not installed" in world.run("admin", "unmute", "Ada").stderr) == (
+            not is_installed
+        )
 
         assert world.run("admin", "delete", "Cy", "--yes").stdout == "Cy is deleted\n"
         deletion = world.run("admin", "delete", "Bo", "--yes")

@@ -151,7 +151,7 @@ def test_up_refuses_a_short_log_and_makes_no_second_world(data):
     assert "No world could be read" in call_tessera(*advice_in(line, "salvage")).stdout
 
 
-async def test_a_torn_tail_is_mended_and_a_restart_of_redis_is_checked_too(tmp_path):
+async def test_a_torn_tail_is_repaired_and_a_restart_of_redis_is_checked_too(tmp_path):
     with LiveWorld(data=tmp_path / "first") as world:
         async with connect(world.up().url, name="Ada") as ada:
             await ada.wait()

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from protocol.cli import CommandError
 from tessera import data_folder
 from tessera.data_folder import lock_data_folder
-from tessera.errors import CommandError
 
 NOBODY = 65534
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(data_folder, "DYING_HOLDER_LIMIT_S", 0)
+    monkeypatch.setattr(data_folder, "LOCK_TIMEOUT_S", 0)
 
 
 def refusal(data):
@@ -44,7 +44,7 @@ def test_a_child_that_inherits_the_lock_keeps_it(tmp_path, impatient):
 
 
 def test_a_dying_holder_is_waited_for(tmp_path, monkeypatch):
-    monkeypatch.setattr(data_folder, "DYING_HOLDER_LIMIT_S", 30)
+    monkeypatch.setattr(data_folder, "LOCK_TIMEOUT_S", 30)
     with lock_data_folder(tmp_path) as lock_fd:
         heir = subprocess.Popen(["sleep", "0.3"], pass_fds=[lock_fd])
     with heir, lock_data_folder(tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pydantic
 import pytest
 
-from tessera.errors import CommandError
+from protocol.cli import CommandError
 from tessera.settings import Settings, as_environment, load_settings
 
 
@@ -104,6 +104,15 @@ def test_a_file_as_people_write_it(file_of):
     assert load_settings(file_of(codecs.BOM_UTF8 + text.encode()), {}) == Settings(
         port=80, terrain="open", log_level="debug", data=Path.home() / "мир", host="::1"
     )
+
+
+def test_games_are_those_installed_unless_some_are_named(file_of, monkeypatch):
+    monkeypatch.setenv("TESSERA_BEST_GAME", "someone else's")
+    assert [*load_settings(None, {}).plugins] == ["greed", "isles"]
+    assert [*load_settings(None, {"games": " Isles, greed,isles"}).plugins] == ["isles", "greed"]
+    assert [*load_settings(file_of('games = ["isles"]'), {}).plugins] == ["isles"]
+    for wrong in ("chess", "greed,chess", "", ","):
+        assert "some of the installed games, between commas: greed, isles" in refusal(games=wrong)
 
 
 def test_many_shards_and_their_lease(file_of):

@@ -60,7 +60,12 @@ def play(world, core, *requests):
 
 
 def test_a_package_brings_a_game_with_its_setting_verb_page_and_metric(tmp_path, monkeypatch):
-    install(monkeypatch, tmp_path / "site", "auction_house", {"tessera.games": {"auction": "auction_house:PLUGIN"}})
+    install(
+        monkeypatch,
+        tmp_path / "site",
+        "auction_house",
+        {"tessera.games": {"auction": "auction_house:PLUGIN"}},
+    )
     shutil.copytree(Path(__file__).with_name("auction_house"), tmp_path / "site/auction_house")
     assert "Most lots" in run_tessera("up", "--help").stdout
     assert "Count the lots" in run_tessera("admin", "--help").stdout
@@ -107,7 +112,11 @@ def test_a_broken_game_gets_one_line_and_the_others_work(add_package, tmp_path, 
     add_package(source, "tessera.games", name, "extra:PLUGIN")
     result = run_tessera("check", "--seed", 1)
     (line,) = result.stderr.splitlines()
-    assert (result.returncode, line.startswith(f"warning: the game {name!r}"), cause in line) == (0, True, True)
+    assert (result.returncode, line.startswith(f"warning: the game {name!r}"), cause in line) == (
+        0,
+        True,
+        True,
+    )
     assert cause in error_line(run_tessera("up", "--games", name, data=tmp_path / "data"))
     assert not (tmp_path / "data").exists()
 
@@ -121,7 +130,9 @@ def test_a_world_starts_without_a_broken_game_and_says_so_once(add_package, tmp_
 
 
 def test_a_game_cannot_take_the_name_of_another(add_package):
-    add_package(BARE.format(setting="pass").replace('"extra"', '"greed"'), "tessera.games", "greed", "extra:PLUGIN")
+    add_package(
+        BARE.format(setting="pass").replace('"extra"', '"greed"'), "tessera.games", "greed", "extra:PLUGIN"
+    )
     result = run_tessera("check", "--seed", 1)
     assert (result.returncode, "another package has a game of that name" in result.stderr) == (0, True)
 

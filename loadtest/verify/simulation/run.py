@@ -141,7 +141,7 @@ class Simulation:
         awaits_repair = self.oracle.expects_damage and not self._is_repaired
         if problems := [each for each in result.problems if each.kind == "duplicate" or not awaits_repair]:
             raise Violation(f"the audit found that {problems[0].text}")
-        existing = {holding.entity["id"] for holding in result.holdings}
+        existing = {holding.entity["id"] for holding in result.entities}
         for player in self.players:
             if revived := player.seen_destroyed & existing:
                 raise Violation(f"{player.core.name} saw unit {min(revived)} destroyed, yet it exists")
@@ -169,7 +169,7 @@ class Simulation:
         """Those whose mech and own records no damage has touched."""
         victims = {None, 0, *(flip.account for flip in self.corruption.flips)}
         names = {
-            each.entity["name"] for each in self.audit().holdings if each.entity["account"] not in victims
+            each.entity["name"] for each in self.audit().entities if each.entity["account"] not in victims
         }
         return [player for player in self.players if player.process.name in names]
 
@@ -193,7 +193,7 @@ class Simulation:
     def _differences_from_the_store(self) -> list[str]:
         if waiting := [player for player in self.players if player.unconfirmed or not player.core.attached]:
             return [f"{player.core.name} is still waiting" for player in waiting]
-        saved = EntityIndex(each.entity for each in self.audit().holdings if each.place == "land")
+        saved = EntityIndex(each.entity for each in self.audit().entities if each.place == "land")
         differences = []
         for player in self.players:
             view = player.core.view

@@ -8,10 +8,10 @@ from loadtest.commands.fuzz import fuzz
 from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.mutation import mutated
+from protocol.cli import CommandError
 from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import Hello
 from store.local.redis_program import find_redis
-from tessera.errors import CommandError
 from tests.support.faulty_parsers import dies, hangs, raises
 
 pytestmark = pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Which guests expire. test_deleting.py has when, and what becomes of them."""
+"""Which guests expire. test_deletions.py has when, and what becomes of them."""
 
 import pytest
 
@@ -60,6 +60,17 @@ def test_a_guest_who_has_a_match_or_has_played_isles_stays(islands, admin):
     leave(islands, host, veteran, visitor)
     admin.start_sweeper(guest_days=1)
     assert left_after(islands, 2) == ["Host", "Veteran"]
+
+
+def test_nobody_expires_from_a_game_that_is_left_out_until_it_is_back(greed, admin):
+    world = greed("AB")
+    world.give("B", "kit")
+    leave(world, *world.players.values())
+    without = admin.start_sweeper(guest_days=1, played_guest_days=1, games=["isles"])
+    assert left_after(world, 4) == ["A", "B"]
+    without.kill()
+    admin.start_sweeper(guest_days=1)
+    assert left_after(world, 3) == ["B"]
 
 
 def test_a_wrong_index_deletes_nobody(greed, admin):

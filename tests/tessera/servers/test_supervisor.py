@@ -13,9 +13,9 @@ import pytest
 import redis
 import uvloop
 
+from protocol.cli import CommandError
 from store.local.server import LocalRedis
 from tessera.data_folder import lock_data_folder
-from tessera.errors import CommandError
 from tessera.servers import supervisor as supervisor_module
 from tessera.servers.child import ChildSpec
 from tessera.servers.supervisor import Supervisor

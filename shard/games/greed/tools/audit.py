@@ -26,14 +26,14 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
 ASSETS = ("units", "items", "credits")
 
 
-class Holding(NamedTuple):
+class StoredEntity(NamedTuple):
     place: str
     """One of "land", "inbox" and "offline"."""
     zone: str
     entity: dict[str, Any]
 
     def contents(self) -> list[dict[str, Any]]:
-        """The entity, and all of value that it carries. A nest holds only plans."""
+        """The entity, and all of value that it carries. A spawner holds only blueprints."""
         hold = () if self.entity["kind"] == Kind.NEST else self.entity["hold"]
         return [self.entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
 
@@ -47,18 +47,18 @@ class Holding(NamedTuple):
 
 @dataclass
 class Audit(Findings):
-    holdings: list[Holding] = field(default_factory=list)
+    entities: list[StoredEntity] = field(default_factory=list)
     players: dict[int, list[tuple[str, bool]]] = field(default_factory=dict)
     """Each zone in which an account really is, and whether it is offline there."""
 
 
-def audit(inventory: WorldReader, plan: WorldPlan, content: Content) -> Audit:
-    return _Auditor(inventory, GreedCore(plan.size, plan.seed, 1, content)).run()
+def audit(reader: WorldReader, plan: WorldPlan, content: Content) -> Audit:
+    return _Auditor(reader, GreedCore(plan.size, plan.seed, 1, content)).run()
 
 
 class _Auditor:
-    def __init__(self, inventory: WorldReader, scratch: GreedCore) -> None:
-        self._inventory = inventory
+    def __init__(self, reader: WorldReader, scratch: GreedCore) -> None:
+        self._reader = reader
         self._scratch = scratch
         self._result = Audit()
         self._ids_issued: dict[str, int] = {}
@@ -66,28 +66,28 @@ class _Auditor:
         self._newcomers: list[tuple[int, str]] = []
 
     def run(self) -> Audit:
-        result, locations = self._result, self._inventory.locations()
-        for zone, saved, parts in self._inventory.zones():
+        result, locations = self._result, self._reader.locations()
+        for zone, saved, parts in self._reader.zones():
             self._read_zone(zone, saved, parts)
-        in_flight = list(self._inventory.messages())
-        for zone, message in in_flight:
+        pending = list(self._reader.messages())
+        for zone, message in pending:
             self._read_message("inbox", zone, message)
         for account, location in locations.items():
             if location.record is not None:
                 self._read_message("offline", location.zone, Message(account, location.record))
-        everything = [each for holding in result.holdings for each in holding.contents()]
+        everything = [each for stored_entity in result.entities for each in stored_entity.contents()]
         result.counts = {
             "zones": len(self._ids_issued),
             "players": len(locations),
-            "messages": len(in_flight),
-            "entities": len(result.holdings),
+            "messages": len(pending),
+            "entities": len(result.entities),
             "units": sum(each["kind"] in UNITS for each in everything),
             "items": sum(each["kind"] == Kind.ITEM for each in everything),
             "credits": sum(each.get("credits", 0) for each in everything),
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)
-        result.problems += check_store(self._inventory)
+        result.problems += check_store(self._reader)
         return result
 
     def _unreadable(self, what: str, reason: object) -> None:
@@ -119,8 +119,8 @@ class _Auditor:
                 self._scratch.replay(index_of(zone), records, 1 << part)
             except ValueError as error:
                 self._unreadable(f"part {part} of zone {zone}", error)
-            self._result.holdings += [
-                Holding("land", zone, each) for each in self._scratch.entities().values()
+            self._result.entities += [
+                StoredEntity("land", zone, each) for each in self._scratch.entities().values()
             ]
             self._scratch.close_zone(index_of(zone))
 
@@ -130,7 +130,9 @@ class _Auditor:
                 raise ValueError(MISMATCH)
             body = None if message.newcomer else messages.decode(message.body)
             if isinstance(body, Arrive):
-                self._result.holdings.append(Holding(place, zone, self._scratch.describe_record(body.record)))
+                self._result.entities.append(
+                    StoredEntity(place, zone, self._scratch.describe_record(body.record))
+                )
             elif body is None or isinstance(body, Join):
                 self._newcomers.append((message.account, zone))
         except UNREADABLE as error:
@@ -143,9 +145,9 @@ class _Auditor:
 
     def _check_ids(self) -> Iterator[Problem]:
         by_id = defaultdict(list)
-        for holding in self._result.holdings:
-            for each in holding.contents():
-                by_id[each["id"]].append(holding)
+        for stored_entity in self._result.entities:
+            for each in stored_entity.contents():
+                by_id[each["id"]].append(stored_entity)
         for entity_id, copies in by_id.items():
             if len(copies) > 1:
                 places = " and ".join(map(str, copies))
@@ -155,7 +157,7 @@ class _Auditor:
                 yield Problem("id", f"entity {entity_id} has an id that zone {zone} would issue again")
 
     def _check_ledger(self) -> Iterator[Problem]:
-        ledger = self._inventory.ledger()
+        ledger = self._reader.ledger()
         for asset in ASSETS:
             expected = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
             if (found := self._result.counts[asset]) != expected:
@@ -163,20 +165,22 @@ class _Auditor:
 
     def _check_tiles(self) -> Iterator[Problem]:
         blockers: dict[tuple[int, int], int] = {}
-        for holding in self._result.holdings:
-            entity = holding.entity
-            if holding.place == "land" and entity["kind"] not in (Kind.LOOT, Kind.NEST):
+        for stored_entity in self._result.entities:
+            entity = stored_entity.entity
+            if stored_entity.place == "land" and entity["kind"] not in (Kind.LOOT, Kind.NEST):
                 first = blockers.setdefault((entity["x"], entity["y"]), entity["id"])
                 if first != entity["id"]:
-                    yield Problem("overlap", f"entities {first} and {entity['id']} both stand {holding}")
+                    yield Problem(
+                        "overlap", f"entities {first} and {entity['id']} both stand {stored_entity}"
+                    )
 
     def _check_locations(self, locations: dict[int, Location]) -> Iterator[Problem]:
         found = defaultdict(list)
         for account, zone in self._newcomers:
             found[account].append((zone, False))
-        for holding in self._result.holdings:
-            if account := holding.entity["account"]:
-                found[account].append((holding.zone, holding.place == "offline"))
+        for stored_entity in self._result.entities:
+            if account := stored_entity.entity["account"]:
+                found[account].append((stored_entity.zone, stored_entity.place == "offline"))
         self._result.players = dict(found)
         return check_locations(locations, found, "mech")
 

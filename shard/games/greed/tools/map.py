@@ -16,9 +16,10 @@ from protocol.cli import CommandError
 from protocol.greed import NAME
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.stored import read_stored_content
+from shard.games.greed.limits import MAX_MAP_PIXELS, MAX_MAP_TILES, MAX_MAP_WORKERS
 from shard.games.greed.startup import check_stored_plan, lay_out, propose_plan, read_plan
-from shard.games.greed.tools.picture import THINGS_FROM_SCALE, Picture
-from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, Bytes
+from shard.games.greed.tools.picture import THINGS_FROM_SCALE, Picture, generate_band, span
+from shard.games.greed.worldgen.geometry import Box, Bytes
 from shard.games.greed.worldgen.land import Spawn
 from shard.games.greed.worldgen.wild_land import WildLand
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -27,11 +28,8 @@ from shard.plugin import CliContext
 from store.accounts.logins import ENTRY_ZONE
 from store.world import presence
 
-MAX_TILES = 8192  # Each way. This takes minutes, and about a gigabyte.
-MAX_PIXELS = 8192
-USUAL_PIXELS = 2048
-USUAL_MAX_SCALE = 16
-MAX_WORKERS = 8
+DEFAULT_PIXELS = 2048
+DEFAULT_MAX_SCALE = 16
 CHUNKS_FOR_A_WORKER = 3000  # Fewer are made sooner than a process starts.
 
 Owners = dict[tuple[int, int], str]
@@ -46,12 +44,14 @@ def draw_map(context: CliContext, path: Path, area: str | None, scale: float | N
     land = lay_out(plan, content)
     box = _parse_area(area, plan.size)
     side = max(box.right - box.left, box.bottom - box.top) + 1
-    if side > MAX_TILES:
-        raise CommandError(f"a map shows at most {MAX_TILES} tiles each way, not {side}: choose an --area")
-    scale = min(USUAL_PIXELS / side, USUAL_MAX_SCALE) if scale is None else scale
-    if not 1 <= side * scale <= MAX_PIXELS:
+    if side > MAX_MAP_TILES:
         raise CommandError(
-            f"--scale {scale:g} gives {side * scale:g} pixels, but a map has 1 to {MAX_PIXELS}"
+            f"a map shows at most {MAX_MAP_TILES} tiles each way, not {side}: choose an --area"
+        )
+    scale = min(DEFAULT_PIXELS / side, DEFAULT_MAX_SCALE) if scale is None else scale
+    if not 1 <= side * scale <= MAX_MAP_PIXELS:
+        raise CommandError(
+            f"--scale {scale:g} gives {side * scale:g} pixels, but a map has 1 to {MAX_MAP_PIXELS}"
         )
 
     layers, spawns = _generate(plan, content, box, with_things=scale >= THINGS_FROM_SCALE)
@@ -59,7 +59,7 @@ def draw_map(context: CliContext, path: Path, area: str | None, scale: float | N
     picture.draw_things(spawns)
     picture.draw_owners(owners)
     if isinstance(land, WildLand):
-        zones = product(_span(box.left, box.right, ZONE_SIDE), _span(box.top, box.bottom, ZONE_SIDE))
+        zones = product(span(box.left, box.right, ZONE_SIDE), span(box.top, box.bottom, ZONE_SIDE))
         picture.draw_landmarks([each for zone in zones for each in land.landmarks(zone)])
     try:
         picture.image.save(path, "PNG")
@@ -98,14 +98,10 @@ def _parse_area(area: str | None, size: int) -> Box:
     return Box(left, top, left + width - 1, top + height - 1)
 
 
-def _span(first: int, last: int, side: int) -> range:
-    return range(first // side, last // side + 1)
-
-
 def _generate(plan: WorldPlan, content: Content, box: Box, with_things: bool) -> tuple[Bytes, list[Spawn]]:
     """The tiles and heights of the box, and what stands there."""
-    columns, rows = _span(box.left, box.right, CHUNK_SIDE), _span(box.top, box.bottom, CHUNK_SIDE)
-    workers = min(os.cpu_count() or 1, MAX_WORKERS, 1 + len(columns) * len(rows) // CHUNKS_FOR_A_WORKER)
+    columns, rows = span(box.left, box.right), span(box.top, box.bottom)
+    workers = min(os.cpu_count() or 1, MAX_MAP_WORKERS, 1 + len(columns) * len(rows) // CHUNKS_FOR_A_WORKER)
     bands = [rows[len(rows) * n // workers : len(rows) * (n + 1) // workers] for n in range(workers)]
     make_band = partial(_generate_band, plan, content, columns, with_things)
     if workers == 1:
@@ -123,14 +119,4 @@ def _generate(plan: WorldPlan, content: Content, box: Box, with_things: bool) ->
 def _generate_band(
     plan: WorldPlan, content: Content, columns: range, with_things: bool, rows: range
 ) -> tuple[Bytes, list[Spawn]]:
-    land = lay_out(plan, content)
-    layers = np.empty((2, len(rows), CHUNK_SIDE, len(columns), CHUNK_SIDE), dtype=np.uint8)
-    spawns: list[Spawn] = []
-    for (row, chunk_y), (column, chunk_x) in product(enumerate(rows), enumerate(columns)):
-        chunk = land.chunk(chunk_x, chunk_y)
-        layers[:, row, :, column] = np.frombuffer(chunk.tiles + chunk.heights, np.uint8).reshape(
-            2, *CHUNK_SHAPE
-        )
-        if with_things:
-            spawns += (*chunk.units, *chunk.triggers, *chunk.caches)
-    return layers.reshape(2, len(rows) * CHUNK_SIDE, -1), spawns
+    return generate_band(lay_out(plan, content), columns, with_things, rows)

@@ -11,6 +11,7 @@ from protocol.text import fault_in
 from shard.admin import admin_log
 from shard.admin.actions import close_action, find_account, idempotency_key, new_action
 from shard.admin.retry import POLL_S, REPLY_TIMEOUT_S, SAFE_TO_REPEAT, attempts, print_interrupted
+from shard.games.greed.limits import MAX_KEY_CHARACTERS
 from shard.games.greed.messages import Gift, GiftReceipt, PlayerMessage
 from shard.grid.messages import Teleport, TeleportReceipt
 from store.accounts import admin_actions
@@ -18,11 +19,9 @@ from store.client.connections import BlockingConnection
 from store.errors import Refused, StoreError, Unavailable
 from store.world import identity
 
-# Of --key: room for any id that a shop's system makes.
-MAX_KEY_CHARACTERS = 200
 # A shard whose heartbeat has stood still for this long is dead or frozen.
 STALLED_S = 10.0
-WITHDRAWN = "the order is withdrawn, so nothing has changed"
+WITHDRAWN = "the action is withdrawn, so nothing has changed"
 
 
 class Granted(NamedTuple):
@@ -55,13 +54,13 @@ class MechAction:
     def perform(self, bodies: Callable[[str], tuple[bytes, bytes]]) -> bytes:
         """`bodies` gives, for a receipt, one for a mech that is online and one for a mech that is not."""
         try:
-            answer, trouble = self._wait(bodies)
+            result, trouble = self._wait(bodies)
         except KeyboardInterrupt:
             print_interrupted(self._give_up())
             raise
-        if answer is None:
+        if result is None:
             raise CommandError(f"{trouble}; {self._give_up()}")
-        return answer
+        return result
 
     def close(self, *, keeps_key: bool = False) -> bool:
         """Once the outcome has been reported. The same key then makes a new action, unless it is kept."""
@@ -76,7 +75,7 @@ class MechAction:
                 standing = self._connection.call(request)
             except Refused as refusal:
                 self._check(refusal.reason)
-                trouble = "another command is still waiting for the same order"
+                trouble = "another command is still waiting for the same action"
             except Unavailable as error:
                 trouble = str(error)
                 if time.monotonic() > deadline:  # A frozen Redis makes each attempt take seconds.
@@ -104,11 +103,11 @@ class MechAction:
                 admin_actions.withdraw(NAME, self._account, self._action, stalled_owner, *substitutes)
             ):
                 return WITHDRAWN
-        return f"the order may have been carried out, or may yet be: {self._advice}"
+        return f"the action may have been carried out, or may yet be: {self._advice}"
 
 
 def check_tile(connection: BlockingConnection, x: int, y: int) -> None:
-    # It brings the generator with it, which the verbs that name no place can do without.
+    # A grant can do without it.
     from shard.games.greed.worldgen.world_plan import WorldPlan
 
     size = WorldPlan.decode(connection.call(identity.read_game(NAME))).size
@@ -124,9 +123,9 @@ def teleport(connection: BlockingConnection, name: str, x: int, y: int) -> tuple
     # An action misses a mech that is between two places at that moment.
     for _ in attempts():
         action = MechAction(connection, name, account, SAFE_TO_REPEAT)
-        answer = action.perform(lambda receipt: (body := Teleport(x=x, y=y, receipt=receipt).encode(), body))
+        result = action.perform(lambda receipt: (body := Teleport(x=x, y=y, receipt=receipt).encode(), body))
         action.close()
-        receipt = TeleportReceipt.model_validate_json(answer)
+        receipt = TeleportReceipt.model_validate_json(result)
         if receipt.outcome == "landed":
             return receipt.x, receipt.y
         if receipt.outcome == "no_room":

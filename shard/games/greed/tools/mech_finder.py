@@ -1,4 +1,4 @@
-"""Finds a lost mech in what was set aside or in a backup, and makes it fit to come back."""
+"""Finds a lost mech in quarantine or in a backup, and makes it fit to come back."""
 
 import contextlib
 from collections.abc import Set
@@ -81,12 +81,12 @@ class MechFinder:
             x // CHUNK_SIDE, y // CHUNK_SIDE, bytes([ground]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2)
         )
         core.insert_entity(x, y, arrival.record)
-        dealings = ScriptApi(core)
+        api = ScriptApi(core)
         for thing in mech["hold"]:
             if thing.get("kind") == Kind.TAG and thing["id"] not in ids:
-                dealings.forget_unit(account, thing["id"])
+                api.forget_unit(account, thing["id"])
             elif thing.get("kind") in (Kind.UNIT, Kind.ITEM) and thing["id"] in ids:
-                dealings.scrap(mech["id"], thing["id"])
+                api.scrap(mech["id"], thing["id"])
         return Arrive(x=x, y=y, record=core.extract_player(account), wakes=True)
 
     def _core(self) -> GreedCore:

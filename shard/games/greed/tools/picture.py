@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import product
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from core_ext.engine.engine import ZONE_SIDE
+from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from protocol.limits import MAX_HEIGHT
 from shard.games.greed.content import Content
-from shard.games.greed.worldgen.geometry import Box, Bytes
-from shard.games.greed.worldgen.land import CacheSpawn, Spawn, UnitSpawn
+from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, Bytes
+from shard.games.greed.worldgen.land import CacheSpawn, Land, Spawn, UnitSpawn
 from shard.games.greed.worldgen.wild_land import Landmark
 
 THINGS_FROM_SCALE = 3
@@ -36,6 +37,24 @@ LANDMARK_STYLES = {
 }
 OWNER_HUE_STEP = 137  # Near the golden angle, so that any number of owners stay apart.
 OWNER_OPACITY = 56
+
+
+def span(first: int, last: int, side: int = CHUNK_SIDE) -> range:
+    return range(first // side, last // side + 1)
+
+
+def generate_band(land: Land, columns: range, with_things: bool, rows: range) -> tuple[Bytes, list[Spawn]]:
+    """The tiles and heights of these chunks, and what stands there."""
+    layers = np.empty((2, len(rows), CHUNK_SIDE, len(columns), CHUNK_SIDE), dtype=np.uint8)
+    spawns: list[Spawn] = []
+    for (row, chunk_y), (column, chunk_x) in product(enumerate(rows), enumerate(columns)):
+        chunk = land.chunk(chunk_x, chunk_y)
+        layers[:, row, :, column] = np.frombuffer(chunk.tiles + chunk.heights, np.uint8).reshape(
+            2, *CHUNK_SHAPE
+        )
+        if with_things:
+            spawns += (*chunk.units, *chunk.triggers, *chunk.caches)
+    return layers.reshape(2, len(rows) * CHUNK_SIDE, -1), spawns
 
 
 class Picture:

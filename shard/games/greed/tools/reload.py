@@ -7,7 +7,7 @@ from pathlib import Path
 from protocol.cli import CommandError
 from protocol.greed import NAME
 from shard.admin import admin_log
-from shard.admin.retry import SAFE_TO_REPEAT, changing
+from shard.admin.retry import POLL_S, SAFE_TO_REPEAT, changing
 from shard.content_files import read_file
 from shard.errors import SetupError
 from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilities
@@ -21,10 +21,9 @@ from store.errors import Refused
 from store.world import content
 from store.world.content import ContentVersion, DamagedContent, StaleShard
 
-SWITCH_LIMIT_S = 30.0
-# A shard beats no more while it reads content, so this is well above how long that takes on a busy machine.
-SILENCE_LIMIT_S = 10.0
-POLL_S = 0.05
+SWITCH_TIMEOUT_S = 30.0
+# A shard sends no heartbeat while it reads content. This is well above that time on a busy machine.
+SILENCE_TIMEOUT_S = 10.0
 
 
 @dataclass(frozen=True)
@@ -101,17 +100,17 @@ def _wait_for_shards(connection: BlockingConnection) -> list[str]:
     started_s = time.monotonic()
     first_seen_s: dict[tuple[str, StaleShard], float] = {}
     while True:
-        followers, now_s = connection.call(content.read_stale_shards(NAME)), time.monotonic()
+        shards, now_s = connection.call(content.read_stale_shards(NAME)), time.monotonic()
         live = [
-            follower.id
-            for number, follower in followers.items()
-            if now_s - first_seen_s.setdefault((number, follower), now_s) < SILENCE_LIMIT_S
+            shard.id
+            for number, shard in shards.items()
+            if now_s - first_seen_s.setdefault((number, shard), now_s) < SILENCE_TIMEOUT_S
         ]
         if not live:
-            return [follower.id for follower in followers.values()]
-        if now_s - started_s > SWITCH_LIMIT_S:
+            return [shard.id for shard in shards.values()]
+        if now_s - started_s > SWITCH_TIMEOUT_S:
             raise CommandError(
-                f"the content is stored, but {', '.join(live)} did not switch within {SWITCH_LIMIT_S:g} s; "
+                f"the content is stored, but {', '.join(live)} did not switch within {SWITCH_TIMEOUT_S:g} s; "
                 f"{SAFE_TO_REPEAT}, which goes on waiting"
             )
         time.sleep(POLL_S)

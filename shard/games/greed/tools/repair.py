@@ -27,42 +27,44 @@ from store.world.quarantine import Quarantined, Unquarantine
 from store.world.reader import WorldReader
 
 
-def repair(case: RepairContext) -> list[Fix]:
+def repair(context: RepairContext) -> list[Fix]:
     try:
-        repairer = _Repairer(case)
+        repairer = _Repairer(context)
     except DamagedContent as damage:
-        return list(_mend_content(case, damage))
+        return list(_repair_content(context, damage))
     steps = (repairer.rewrite_zones, repairer.put_back_messages, repairer.find_players, repairer.settle)
     return next(filter(None, (list(step()) for step in steps)), [])
 
 
-def _mend_content(case: RepairContext, damage: DamagedContent) -> Iterator[Fix]:
-    known = [read_content_version(folder)[0] for folder in {None, case.settings.content}]
-    if case.backup is not None:
+def _repair_content(context: RepairContext, damage: DamagedContent) -> Iterator[Fix]:
+    known = [read_content_version(folder)[0] for folder in {None, context.settings.content}]
+    if context.backup is not None:
         with contextlib.suppress(DamagedContent):
-            known += filter(None, [case.backup.call(read_content(NAME))])
+            known += filter(None, [context.backup.call(read_content(NAME))])
     if right := damage.corrected(known):
-        yield Fix("mended the stored content", replace_content(NAME, damage, right))
+        yield Fix("repaired the stored content", replace_content(NAME, damage, right))
 
 
 class _Repairer:
-    def __init__(self, case: RepairContext) -> None:
-        self._case = case
-        self._inventory = WorldReader(case.copy.client, NAME)
-        self._plan, self._content = read_plan(case.copy), read_stored_content(case.copy)
-        self._audit = audit(self._inventory, self._plan, self._content)
+    def __init__(self, context: RepairContext) -> None:
+        self._context = context
+        self._reader = WorldReader(context.copy.client, NAME)
+        self._plan, self._content = read_plan(context.copy), read_stored_content(context.copy)
+        self._audit = audit(self._reader, self._plan, self._content)
         self._scratch = GreedCore(self._plan.size, self._plan.seed, 1, self._content)
         self._finder = MechFinder(self._plan, self._content)
-        self._set_aside = self._inventory.quarantined_as_stored()
-        self._ids = {each["id"] for holding in self._audit.holdings for each in holding.contents()}
+        self._quarantined = self._reader.quarantined_as_stored()
+        self._ids = {
+            each["id"] for stored_entity in self._audit.entities for each in stored_entity.contents()
+        }
 
     def rewrite_zones(self) -> Iterator[Fix]:
         highest: dict[str, int] = {}
         for number, index in (divmod(each, MAX_ZONES_ACROSS**2) for each in sorted(self._ids)):
             highest[zone_of_index(index)] = number
-        for zone in sorted({*highest, *filter(is_zone, self._inventory.zone_names())}):
+        for zone in sorted({*highest, *filter(is_zone, self._reader.zone_names())}):
             with contextlib.suppress(ValueError):
-                if fix := self._rewrite(zone, *self._inventory.zone(zone), highest.get(zone, 0)):
+                if fix := self._rewrite(zone, *self._reader.zone(zone), highest.get(zone, 0)):
                     yield fix
 
     def _rewrite(self, zone: str, saved: SavedZone, stored: Parts, highest_id: int) -> Fix | None:
@@ -79,7 +81,7 @@ class _Repairer:
             kept = parts if recovered.faults else {part: stored.get(part) for part in gone}
             reason = recovered.faults[0] if recovered.faults else "it cannot be read"
             changes.quarantined.append(Quarantined.of_zone(zone, "some land", reason, kept, saved))
-        # Ids that were issued here may since have been destroyed, or be in a record that is set aside.
+        # Ids that were issued here may since have been destroyed, or be in a record that is quarantined.
         issued = (
             recovered.ids_issued if highest_id <= recovered.ids_issued else highest_id + recovery.IDS_IN_DOUBT
         )
@@ -101,8 +103,8 @@ class _Repairer:
 
     def put_back_messages(self) -> Iterator[Fix]:
         """All but those that bring a player, which `find_players` sees to."""
-        for stored, item in self._set_aside:
-            if (body := body_of(item)) is None or stored in self._case.put_back:
+        for stored, item in self._quarantined:
+            if (body := body_of(item)) is None or stored in self._context.put_back:
                 continue
             changes = Changes(writes=[Unquarantine(stored)])
             try:
@@ -124,7 +126,7 @@ class _Repairer:
 
     def find_players(self) -> Iterator[Fix]:
         kinds = {problem.kind for problem in self._audit.problems}
-        locations = self._inventory.locations()
+        locations = self._reader.locations()
         # A player whose key has gone shows only in the ledger.
         earlier = self._backup.locations() if self._backup and "ledger" in kinds else {}
         for account in sorted({*locations, *self._audit.players, *earlier}):
@@ -137,7 +139,7 @@ class _Repairer:
                 if record is not None and isinstance(arrival := messages.decode(record), Arrive):
                     zone = zone_at(arrival.x, arrival.y)
                 if listed is None or listed.zone != zone:
-                    yield correct_location(self._case, NAME, account, zone)
+                    yield correct_location(self._context, NAME, account, zone)
 
     def _bring_back(self, account: int, *, is_listed: bool) -> Iterator[Fix]:
         for source, found, cleared in self._earlier_mechs(account):
@@ -151,14 +153,16 @@ class _Repairer:
                 changes = Changes(locations={account: location}, writes=[*map(Unquarantine, cleared)])
                 yield Fix(f"brought back the mech of account {account} from {source}", changes)
                 return
-        joins = [stored for stored, item in self._set_aside if item.account == account and _is_newcomer(item)]
-        if is_listed and (joins or self._case.write_off):
+        joins = [
+            stored for stored, item in self._quarantined if item.account == account and _is_newcomer(item)
+        ]
+        if is_listed and (joins or self._context.write_off):
             text = f"account {account} starts again with a new mech"
             yield Fix(text, Changes(locations={account: None}, writes=[*map(Unquarantine, joins)]))
 
     def _earlier_mechs(self, account: int) -> Iterator[tuple[str, Arrive, list[bytes]]]:
         """The latest first, each with what it makes needless to keep."""
-        for stored, item in reversed(self._set_aside):
+        for stored, item in reversed(self._quarantined):
             if item.kind == "zone" and (
                 arrival := self._finder.on_land(account, item.zone, *item.corrected_zone())
             ):
@@ -166,25 +170,25 @@ class _Repairer:
             elif arrival := self._finder.in_message(account, body_of(item)):
                 yield "what was set aside", arrival, [stored]
         # After the restore of an older backup, the number may have gone to someone else.
-        is_known = self._backup and self._backup.name_of(account) == self._inventory.name_of(account)
+        is_known = self._backup and self._backup.name_of(account) == self._reader.name_of(account)
         if self._backup and is_known and (arrival := self._finder.in_world(account, self._backup)):
             yield "the backup", arrival, []
 
     @cached_property
     def _backup(self) -> WorldReader | None:
-        return WorldReader(self._case.backup.client, NAME) if self._case.backup else None
+        return WorldReader(self._context.backup.client, NAME) if self._context.backup else None
 
     def settle(self) -> Iterator[Fix]:
         kinds = {problem.kind for problem in self._audit.problems}
         if kinds == {"set_aside"}:
-            for stored, item in self._set_aside:
+            for stored, item in self._quarantined:
                 if item.kind == "zone":
                     yield Fix(
                         f"cleared {item.describe()}, as nothing of value is missing",
                         Changes(writes=[Unquarantine(stored)]),
                     )
-        elif "ledger" in kinds and kinds <= {"ledger", "set_aside"} and self._case.may_settle:
-            ledger, lines = self._inventory.ledger(), {}
+        elif "ledger" in kinds and kinds <= {"ledger", "set_aside"} and self._context.may_settle:
+            ledger, lines = self._reader.ledger(), {}
             for asset in ASSETS:
                 booked = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
                 if surplus := self._audit.counts[asset] - booked:

@@ -67,7 +67,7 @@ def with_a_flipped_bit(pattern, random):
 
 
 @pytest.mark.parametrize("pattern", RECORDS)
-def test_a_flipped_bit_in_any_record_is_noticed_and_mended_with_nothing_lost(
+def test_a_flipped_bit_in_any_record_is_noticed_and_repaired_with_nothing_lost(
     connection, shared_redis, pattern
 ):
     world = RecordedWorld(shared_redis.url, with_a_flipped_bit(pattern, Random(pattern)))
@@ -152,10 +152,10 @@ def test_the_runbook_leads_to_a_sound_audit(connection, shared_redis, monkeypatc
     monkeypatch.setattr(snapshot, "open_snapshot", lambda *_: contextlib.nullcontext(connection))
     world = RecordedWorld(shared_redis.url)
     (DAMAGE | NEEDS_A_BACKUP)[damage](world.redis)
-    _, listing, *mending, auditing = runbook_steps("TesseraRecordsSetAside")
+    _, listing, *repairing, auditing = runbook_steps("TesseraRecordsSetAside")
     listed = call_tessera(*listing, "--json", redis=shared_redis.url)
     assert (listed.returncode, json.loads(listed.stdout)["sound"]) == (1, False)
-    for step in mending:
+    for step in repairing:
         result = call_tessera(
             *[BACKUP if word == "EARLIER" else word for word in step], redis=shared_redis.url
         )
@@ -229,7 +229,7 @@ def test_an_account_takes_from_a_backup_only_what_was_damaged(connection, shared
 
 @pytest.mark.parametrize("zone", ["game:greed:zone:8,8", "game:isles:zone:match-*"])
 @pytest.mark.parametrize("at", [0, -1])
-def test_a_flipped_bit_in_the_name_of_a_part_is_mended(connection, shared_redis, zone, at):
+def test_a_flipped_bit_in_the_name_of_a_part_is_repaired(connection, shared_redis, zone, at):
     world = RecordedWorld(shared_redis.url)
     sound, key = contents(world), first(world.redis, zone)
     field = max(name for name in world.redis.hkeys(key) if name.startswith(b"part:"))
@@ -250,7 +250,7 @@ def test_a_match_whose_card_is_lost_is_put_back_in_the_lobby(connection, shared_
     assert contents(world) == sound
 
 
-def test_the_same_letter_is_put_back_for_each_who_had_it_set_aside(connection, shared_redis):
+def test_the_same_player_message_is_put_back_for_each_who_had_it_quarantined(connection, shared_redis):
     world, body = RecordedWorld(shared_redis.url), RoomMessage(type="nudge").encode()
     for account in (1, 2):
         item = Quarantined.of_message("lobby", account, body, "a rule failed", is_intact=True)
@@ -329,7 +329,7 @@ async def run(world, *arguments):
     return await asyncio.to_thread(world.run, *arguments)
 
 
-async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_changed_hands(tmp_path):
+async def test_a_running_world_is_repaired_from_a_backup_without_copying_what_has_changed_hands(tmp_path):
     with LiveWorld(data=tmp_path / "data", grace_ms=100) as world:
         await asyncio.to_thread(world.up)
         redis = BlockingConnection(LocalRedis(world.data).url).client
@@ -355,8 +355,8 @@ async def test_a_running_world_is_mended_from_a_backup_without_copying_what_has_
                 pass
         async with connect(world.url, token=bob.token) as bystander:
             assert (await run(world, "repair", "--mend")).returncode == 1
-            mended = await run(world, "repair", "--from", tmp_path / "good")
-            assert mended.returncode == 0, mended.stdout
+            repaired = await run(world, "repair", "--from", tmp_path / "good")
+            assert repaired.returncode == 0, repaired.stdout
             await bystander.wait()
         async with connect(world.url, token=ada.token) as again:
             await again.wait()
@@ -375,13 +375,13 @@ async def test_a_mech_that_only_a_shard_still_has_is_saved_again_and_not_copied(
             assert (await run(world, "backup", tmp_path / "good")).returncode == 0
             await eventually(lambda: len({*redis.hmget(key, "position", "checkpoint")}) == 1)
             redis.hdel(key, *(field for field in redis.hkeys(key) if field.startswith(b"part:")))
-            mended = await run(world, "repair", "--from", tmp_path / "good")
-            assert (mended.returncode, "brought back" in mended.stdout) == (0, False), mended.stdout
+            repaired = await run(world, "repair", "--from", tmp_path / "good")
+            assert (repaired.returncode, "brought back" in repaired.stdout) == (0, False), repaired.stdout
             await ada.move("north")
         assert (await run(world, "audit")).returncode == 0
 
 
-async def test_a_stopped_folder_is_mended_and_its_player_starts_again(tmp_path):
+async def test_a_stopped_folder_is_repaired_and_its_player_starts_again(tmp_path):
     name = new_name()
     with LiveWorld(data=tmp_path, grace_ms=100) as world:
         await asyncio.to_thread(world.up)
@@ -399,7 +399,7 @@ async def test_a_stopped_folder_is_mended_and_its_player_starts_again(tmp_path):
         assert (await run(world, "audit")).returncode == 0
 
 
-async def test_damaged_content_is_replaced_by_a_reload_or_mended_by_the_next_shard(tmp_path):
+async def test_damaged_content_is_replaced_by_a_reload_or_repaired_by_the_next_shard(tmp_path):
     with LiveWorld(data=tmp_path) as world:
         await asyncio.to_thread(world.up)
         redis = BlockingConnection(LocalRedis(tmp_path).url).client

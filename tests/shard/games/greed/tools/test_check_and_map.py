@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from protocol.cli import CommandError
 from protocol.greed import NAME
 from shard.errors import SetupError
 from shard.games.greed.content.loader import SHIPPED_FOLDER
@@ -16,7 +17,6 @@ from shard.grid.zone_ids import zone_at
 from store.client.connections import BlockingConnection
 from store.world import identity, ownership, presence
 from tessera.cli.context import Context
-from tessera.errors import CommandError
 from tests.support.greed.stitched_land import CONTENT
 from tests.support.live_world import call_tessera, error_line, run_tessera
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from protocol import isles
+from protocol.cli import CommandError
 from protocol.greed import Kind, Outcome
 from shard.games.isles.match import DELETED
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S
@@ -13,7 +14,6 @@ from store import limits
 from store.accounts import deletion, logins
 from store.keys import KEY_PREFIX
 from tessera.admin.deletions import POLICIES
-from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 
 pytestmark = pytest.mark.slow
@@ -90,7 +90,7 @@ def test_with_no_shard_a_deletion_says_that_it_is_unfinished_and_can_be_repeated
     world = greed("A")
     world.kill("shard-1")
     with monkeypatch.context() as patch:
-        patch.setattr("tessera.admin.deletions.LEAVING_S", -19)
+        patch.setattr("tessera.admin.deletions.LOGOUT_WAIT_S", -19)
         with pytest.raises(CommandError, match="1 of 1 accounts are closed but not gone"):
             admin("delete", "player-A", "--yes")
     with pytest.raises(CommandError, match="being deleted"):
@@ -98,6 +98,35 @@ def test_with_no_shard_a_deletion_says_that_it_is_unfinished_and_can_be_repeated
     world.start("shard-1")
     admin("delete", "player-A", "--yes")
     assert (traces_of(world, 1), world.audit().problems) == ([], [])
+
+
+def test_a_sweeper_without_a_game_leaves_its_players_deletions_to_one_that_has_it(greed, admin):
+    world = greed("A")
+    world.players["A"].quit()
+    world.run(1500)
+    world.call(deletion.start([1], POLICIES))
+    admin.start_sweeper(games=["isles"])
+    world.run(10_000)
+    assert (world.call(deletion.still_deleting([1])), world.audit().counts["players"]) == ([1], 1)
+    admin.start_sweeper(shard_id="other")
+    world.run(10_000)
+    assert (traces_of(world, 1), world.audit().problems) == ([], [])
+
+
+def test_deletions_that_wait_for_one_games_shard_hold_up_no_others(greed, admin, monkeypatch):
+    monkeypatch.setattr(limits, "DELETION_BATCH", 2)
+    world = greed("ABCDE")
+    for player in world.players.values():
+        player.quit()
+    world.run(1500)
+    world.kill("shard-1")
+    world.redis.delete(f"{KEY_PREFIX}game:greed:shards")  # As a new epoch does.
+    world.call(deletion.start([1, 2, 3, 4, 5], POLICIES))
+    world.call(deletion.finish(POLICIES))  # which fills the entry zone's inbox
+    queue = f"{KEY_PREFIX}deleting"
+    front = world.redis.zrange(queue, 0, 1)
+    world.call(deletion.finish(POLICIES))
+    assert set(front).isdisjoint(world.redis.zrange(queue, 0, 1))
 
 
 def test_purge_takes_the_tagged_in_batches_and_only_when_told_to(greed, admin, monkeypatch):

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from protocol import isles
+from protocol.cli import CommandError
 from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
 from protocol.greed.notices import Chat, Info
 from shard.admin import admin_log
@@ -16,7 +17,6 @@ from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
 from store.errors import Unavailable
 from store.world.identity import create
-from tessera.errors import CommandError
 from tests.support.simulated_isles import RACE
 
 
@@ -175,7 +175,7 @@ def test_what_makes_no_sense_is_refused_and_changes_nothing(greed, admin):
 def test_the_log_is_capped_and_holds_no_secret_and_no_control_code(admin, connection, monkeypatch):
     admin.world = SimpleNamespace(run=lambda _: None)
     connection.call(create(Random(1).randbytes))
-    monkeypatch.setattr(admin_log, "ENTRIES_KEPT", 2)
+    monkeypatch.setattr(admin_log, "MAX_LOG_ENTRIES", 2)
     monkeypatch.setenv("SUDO_USER", "root-ada")
     for verb in ("first", "second", "third"):
         admin_log.record(connection, verb, name="\x1b[2J", new_password="hunter2")

@@ -5,12 +5,12 @@ import itertools
 
 import pytest
 
+from protocol.cli import CommandError
 from protocol.greed.notices import Info
 from shard.admin import retry
 from store.client.connections import BlockingConnection
 from store.errors import Unavailable
 from store.keys import KEY_PREFIX
-from tessera.errors import CommandError
 from tests.support.simulated_world import ONE_SHARD
 
 pytestmark = pytest.mark.slow
@@ -71,7 +71,7 @@ def test_a_grant_that_no_shard_answers_is_withdrawn(greed, admin, is_online):
     assert (admin(*GRANT), admin(*GRANT), gifts(world, before)) == (GIVEN, GIVEN, 2)
 
 
-def test_a_withdrawal_holds_though_a_frozen_shard_has_read_the_order(greed, admin):
+def test_a_withdrawal_holds_though_a_frozen_shard_has_read_the_action(greed, admin):
     world = greed("A", ONE_SHARD)
     before, shard = world.audit().counts["credits"], world.servers.processes["shard-1"]
     world.when(
@@ -127,7 +127,7 @@ def test_a_key_gives_once_and_only_one_thing(greed, admin):
 
 def test_an_announcement_whose_answer_is_lost_is_not_shown_twice(greed, admin, monkeypatch):
     world = greed("A")
-    with redis_away(world, monkeypatch, 2) as sent, pytest.raises(Exception, match="Redis is away"):
+    with redis_away(world, monkeypatch, 1) as sent, pytest.raises(Exception, match="Redis is away"):
         admin("announce", "Hello")
     assert sent[-1] == "broadcast"
     heard = []

@@ -22,8 +22,8 @@ async def test_teleport_moves_a_mech_online_or_offline_to_the_nearest_free_tile(
 
         landed = world.teleport(sleeper.me.name.upper(), 4095, 0)
         assert landed in ((4094, 0), (4095, 1))
-        async with connect(world.url, token=sleeper.token) as woken:
-            assert (woken.me.id, place(woken.me)) == (sleeper.me.id, landed)
+        async with connect(world.url, token=sleeper.token) as returned:
+            assert (returned.me.id, place(returned.me)) == (sleeper.me.id, landed)
 
 
 @pytest.mark.parametrize(

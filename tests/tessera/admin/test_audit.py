@@ -5,11 +5,11 @@ import pytest
 import redis
 
 from loadtest.world import throwaway_world
+from protocol.cli import CommandError
 from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world.commits import Location
 from tessera.admin.audit import MAX_SHOWN_PROBLEMS, audit_world
 from tessera.data_folder import lock_data_folder
-from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.border_bots import WORLD, crossing_bots
 from tests.support.greed.stored_world import EAST, StoredWorld

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from protocol.cli import CommandError
 from store.backup import backup_file, backup_keys, snapshot, staging
 from store.backup.backup_keys import PREFIX, STAGING
 from store.backup.restore import replacing
@@ -17,7 +18,6 @@ from store.local.saved_world import SavedWorld
 from store.world import presence
 from tessera.admin.backup import back_up
 from tessera.admin.restore import restore
-from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.external_redis import ExternalRedis
 from tests.support.greed.stored_world import StoredWorld
@@ -27,7 +27,7 @@ from tests.support.redis_server import RedisServer, redis_program
 pytestmark = pytest.mark.slow
 
 DOCUMENTED_RULE = next(
-    line for line in (Path(__file__).parents[2] / "docs/redis.md").open() if line.startswith("user game on")
+    line for line in (Path(__file__).parents[3] / "docs/redis.md").open() if line.startswith("user game on")
 )
 # Every restore changes these.
 VOLATILE = (b"world", b"admin-log", b"game:greed:shard", b"game:greed:owners", b"game:greed:called")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tessera.errors import CommandError
+from protocol.cli import CommandError
 from tests.support.simulated_world import BORDER, PLANNING
 
 
@@ -10,7 +10,7 @@ def test_a_drained_shard_stays_empty_stands_in_if_it_must_and_can_be_undrained(g
     world = greed("A|B .|C .|D", timing=PLANNING)
     player = world.players["A"]
     player.press("sn")
-    assert "shard-1 has handed over" in admin("drain", "shard-1")
+    assert "shard-1 has transferred" in admin("drain", "shard-1")
     world.run(3 * PLANNING.plan_ms)
     world.settle()
     assert set(world.owners().values()) == {"shard-2"}

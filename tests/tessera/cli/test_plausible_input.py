@@ -5,8 +5,8 @@ import logging
 import pytest
 
 from loadtest.commands import swarm
+from protocol.cli import CommandError
 from tessera.admin.durations import read_duration
-from tessera.errors import CommandError
 from tessera.logs import start_logging
 from tessera.settings import load_settings
 from tests.support.live_world import call_tessera, error_line

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from clients.python_bot import connect
+from protocol.cli import CommandError
 from shard.admin import admin_log
 from store import limits
 from store.backup import backup_file
@@ -18,7 +19,6 @@ from store.world import identity, presence
 from tessera.admin.audit import audit_world
 from tessera.admin.backup import back_up
 from tessera.admin.restore import restore
-from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.border_bots import WORLD, crossing_bots
 from tests.support.greed.stored_world import StoredWorld, key

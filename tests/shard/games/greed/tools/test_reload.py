@@ -7,6 +7,7 @@ import pytest
 
 import tessera.connect
 from clients.python_bot import connect
+from protocol.cli import CommandError
 from protocol.greed import NAME
 from shard.admin import admin_log
 from shard.games.greed.content.loader import SHIPPED_FOLDER
@@ -16,7 +17,6 @@ from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.world import content, identity, ownership
 from tessera.admin.audit import audit_world
 from tessera.admin.status import read_status
-from tessera.errors import CommandError
 from tessera.settings import Settings
 from tests.support.bots import place
 from tests.support.live_world import LiveWorld, RunningCommand, call_tessera, error_line, read_metrics
@@ -178,7 +178,7 @@ def test_a_bom_and_crlf_are_no_change(stored, shipped, tmp_path):
 
 
 def test_a_dead_shard_is_named_and_not_waited_for(stored, tmp_path, monkeypatch):
-    monkeypatch.setattr(reload, "SILENCE_LIMIT_S", 0.1)
+    monkeypatch.setattr(reload, "SILENCE_TIMEOUT_S", 0.1)
     epoch = stored.call(identity.open_world()).epoch
     stored.call(ownership.register(NAME, epoch, "shard-9", "", "nonce", restarted=False))
     edit(tmp_path, "turrets.toml", r"\Z", RAILGUN)

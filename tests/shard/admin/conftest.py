@@ -1,0 +1,1 @@
+from tests.support.operator import admin, greed, islands  # noqa: F401
