@@ -7,7 +7,7 @@ from gateway.auth.names import NAME_RULE
 from gateway.auth.passwords import PASSWORD_RULE
 from protocol import limits
 from protocol.link import Detached
-from protocol.session import AccountAnswer, Error, ErrorCode
+from protocol.session import AccountReply, Error, ErrorCode
 from store.accounts.moderation import Ban
 from store.errors import Refused
 
@@ -19,7 +19,7 @@ WRONG_PASSWORD = Error(ErrorCode.WRONG_PASSWORD, "that is not this account's pas
 OLD_PASSWORD_NEEDED = Error(
     ErrorCode.WRONG_PASSWORD, "this account has a password; give it too, to change it"
 )
-UNFIT_PASSWORD = Error(AccountAnswer.UNFIT_PASSWORD, PASSWORD_RULE)
+UNFIT_PASSWORD = Error(AccountReply.UNFIT_PASSWORD, PASSWORD_RULE)
 HASHER_FULL = Error(ErrorCode.FULL, "too many passwords are waiting to be checked; try again shortly")
 ONE_AT_A_TIME = Error(ErrorCode.RATE_LIMITED, "wait for the answer to the last request about this account")
 ACCOUNT_TOO_SOON = Error(ErrorCode.MALFORMED, "an ACCOUNT frame must wait for the WELCOME")

@@ -18,7 +18,7 @@ from gateway.links import ShardLink
 from gateway.metrics import GatewayMetrics
 from gateway.session import Session
 from protocol import link
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 from protocol.session import Delivery
 from store.accounts import logins
 from store.accounts.logins import Destination, Evictions
@@ -38,7 +38,12 @@ EVICTION_CHECK_MS = 1000
 
 
 class Dial(Protocol):
-    def __call__(self, address: str, on_wire: Callable[[Wire], Peer], on_failure: Callable[[], None]) -> None:
+    def __call__(
+        self,
+        address: str,
+        on_connect: Callable[[LinkTransport], LinkReceiver],
+        on_failure: Callable[[], None],
+    ) -> None:
         """Start connecting to a shard, and call back later."""
 
 

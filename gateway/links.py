@@ -10,8 +10,8 @@ from core_ext.relay.relay import Relay
 from gateway.metrics import GatewayMetrics
 from protocol import link
 from protocol.limits import MAX_LINK_FRAME_BYTES
-from protocol.link import Peer, ToGateway, ToShard, Wire
-from protocol.packing import Entries, FrameSplitter, ProtocolError, Reader, frame, map_frame
+from protocol.link import LinkReceiver, LinkTransport, ToGateway, ToShard
+from protocol.packing import FrameSplitter, MapReader, ProtocolError, Reader, frame, map_frame
 from protocol.session import ServerFrame, Status
 from store.client.clock import Clock
 
@@ -59,7 +59,7 @@ class ShardLink:
         self._read_clients = read_clients
         self._on_lost = on_lost
         self._splitter = FrameSplitter(MAX_LINK_FRAME_BYTES)
-        self._wire: Wire | None = None
+        self._transport: LinkTransport | None = None
         self._authenticated = self._lost = False
         self._unsent = bytearray()
         self._sessions: dict[int, AttachedSession] = {}
@@ -98,12 +98,12 @@ class ShardLink:
     def flush(self, ending: bytes = b"") -> None:
         """Send what has piled up, in one write."""
         commands = self._relay.take_commands(self.number)
-        if self._wire is None or not self._authenticated:
+        if self._transport is None or not self._authenticated:
             return
         data = (frame(ToShard.COMMANDS, commands) if commands else b"") + self._unsent + ending
         self._unsent.clear()
         if data:
-            link.send(self._wire, data)
+            link.send(self._transport, data)
 
     def check_silence(self) -> bool:
         """Returns whether the shard has been quiet for so long that it may have been replaced."""
@@ -115,16 +115,16 @@ class ShardLink:
         return self._status is SILENT and not self._lost
 
     def close(self) -> None:
-        if self._wire is not None:
-            self._wire.abort()
+        if self._transport is not None:
+            self._transport.abort()
         self.connection_lost()
 
-    # The wire's side
+    # The transport's side
 
-    def connected(self, wire: Wire) -> Peer:
-        self._wire = wire
+    def connected(self, transport: LinkTransport) -> LinkReceiver:
+        self._transport = transport
         if self._lost:
-            wire.abort()
+            transport.abort()
         return self
 
     def connection_lost(self) -> None:
@@ -155,13 +155,14 @@ class ShardLink:
             self.close()
 
     def _handshake(self, kind: int, payload: bytes) -> None:
-        if kind == ToGateway.CHALLENGE and self._wire is not None:
+        if kind == ToGateway.CHALLENGE and self._transport is not None:
             proof = link.proof(self._secret, b"gateway", payload)
             link.send(
-                self._wire, map_frame(ToShard.HELLO, version=link.VERSION, nonce=self._nonce, proof=proof)
+                self._transport,
+                map_frame(ToShard.HELLO, version=link.VERSION, nonce=self._nonce, proof=proof),
             )
             return
-        take = Entries(payload).required
+        take = MapReader(payload).required
         expected = link.proof(self._secret, b"shard", self._nonce)
         if kind != ToGateway.WELCOME or not hmac.compare_digest(take("proof", bytes), expected):
             raise ProtocolError("the shard does not know this world's secret")

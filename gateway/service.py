@@ -20,7 +20,7 @@ from gateway.net.admission import Admission, ConnectionLimits, Networks
 from gateway.net.listener import Listener, ListenerContext
 from gateway.net.relay_adapter import RelayAdapter
 from gateway.net.tls import Certificate
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 from protocol.link_adapter import LinkAdapter
 from protocol.session import Delivery
 from store.client.client import StoreClient
@@ -88,12 +88,17 @@ class GatewayService:
         self._gateway.stop()
         self._hashing.close()
 
-    def _dial(self, address: str, on_wire: Callable[[Wire], Peer], on_failure: Callable[[], None]) -> None:
+    def _dial(
+        self,
+        address: str,
+        on_connect: Callable[[LinkTransport], LinkReceiver],
+        on_failure: Callable[[], None],
+    ) -> None:
         async def connect() -> None:
             host, _, port = address.rpartition(":")
             try:
                 await asyncio.get_running_loop().create_connection(
-                    lambda: LinkAdapter(on_wire, self._on_crash), host, int(port)
+                    lambda: LinkAdapter(on_connect, self._on_crash), host, int(port)
                 )
             except OSError:
                 on_failure()

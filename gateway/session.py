@@ -15,7 +15,7 @@ from protocol.link import Detached
 from protocol.packing import ProtocolError, frame
 from protocol.session import (
     TOKEN_BYTES,
-    AccountAnswer,
+    AccountReply,
     AccountRequest,
     Error,
     ErrorCode,
@@ -135,8 +135,8 @@ class Session:
             return
 
         def reply(error: Error | None) -> None:
-            code, message = (error.code, error.message) if error else (AccountAnswer.DONE, "")
-            self._send(AccountAnswer(request.number, code, message).encode())
+            code, message = (error.code, error.message) if error else (AccountReply.DONE, "")
+            self._send(AccountReply(request.number, code, message).encode())
 
         def finish(error: Error | None) -> None:
             self._auth_flow = None

@@ -48,7 +48,7 @@ class Detached(IntEnum):
     OUT_OF_WINDOW = 5
 
 
-class Wire(Protocol):
+class LinkTransport(Protocol):
     """The sending half of a link, as a state machine is handed it. An asyncio transport is one."""
 
     def write(self, data: bytes) -> None: ...
@@ -60,22 +60,22 @@ class Wire(Protocol):
     def abort(self) -> None: ...
 
 
-class Peer(Protocol):
-    """The receiving half: what a state machine hands back for each wire."""
+class LinkReceiver(Protocol):
+    """The receiving half: what a state machine hands back for each transport."""
 
     def data_received(self, data: bytes) -> None: ...
 
     def connection_lost(self) -> None: ...
 
 
-def send(wire: Wire, data: bytes) -> None:
+def send(transport: LinkTransport, data: bytes) -> None:
     """Write to a link, or cut it if the other end has stopped reading. Its clients will attach again."""
-    if wire.is_closing():
+    if transport.is_closing():
         return
-    if wire.get_write_buffer_size() > MAX_UNSENT_BYTES:
-        wire.abort()
+    if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+        transport.abort()
     else:
-        wire.write(data)
+        transport.write(data)
 
 
 def numbers_frame(kind: int, *numbers: int) -> bytes:

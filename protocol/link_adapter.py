@@ -4,26 +4,28 @@ import asyncio
 from collections.abc import Callable
 from typing import cast
 
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 
 
 class LinkAdapter(asyncio.Protocol):
-    """The event loop would only log a peer's exception. `on_crash` gets it instead, to stop the process."""
+    """The event loop would only log a receiver's exception. `on_crash` gets it, to stop the process."""
 
-    _peer: Peer
+    _receiver: LinkReceiver
 
-    def __init__(self, connect: Callable[[Wire], Peer], on_crash: Callable[[Exception], None]) -> None:
+    def __init__(
+        self, connect: Callable[[LinkTransport], LinkReceiver], on_crash: Callable[[Exception], None]
+    ) -> None:
         self._connect = connect
         self._on_crash = on_crash
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._peer = self._connect(cast(Wire, transport))
+        self._receiver = self._connect(cast(LinkTransport, transport))
 
     def data_received(self, data: bytes) -> None:
         try:
-            self._peer.data_received(data)
+            self._receiver.data_received(data)
         except Exception as error:
             self._on_crash(error)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._peer.connection_lost()
+        self._receiver.connection_lost()

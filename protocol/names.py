@@ -41,7 +41,7 @@ def key_of_name(name: str) -> str:
     return _skeleton(_words(name).casefold())
 
 
-def look_of_name(name: str) -> str:
+def lookalike_key(name: str) -> str:
     """The key of what a name can be mistaken for. An account reserves this as well as its own key.
 
     They differ where case changes the likeness: the Greek nu is an N as a capital, and otherwise a v.

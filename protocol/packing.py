@@ -82,7 +82,7 @@ class Reader:
         return self.take(len(self._data) - self._at)
 
 
-class Entries:
+class MapReader:
     """A msgpack map whose values are checked as they are taken out. Unknown keys are ignored."""
 
     def __init__(self, payload: bytes) -> None:

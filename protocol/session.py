@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, Self, cast, get_args
 import msgpack
 
 from protocol.limits import MAX_TAG_CHARACTERS
-from protocol.packing import Entries, ProtocolError, Reader, frame, map_frame, varint
+from protocol.packing import MapReader, ProtocolError, Reader, frame, map_frame, varint
 
 MAGIC = b"TSRA"
 VERSION = 1
@@ -70,7 +70,7 @@ class ErrorCode(StrEnum):
 
 
 # The errors that say nothing against the client, which may connect again and resume.
-PASSING_ERRORS = frozenset(
+TRANSIENT_ERRORS = frozenset(
     {
         ErrorCode.TIMED_OUT,
         ErrorCode.TOO_SLOW,
@@ -90,7 +90,7 @@ class VersionError(ProtocolError):
 class Hello:
     """A new guest gives `name`. A player returns by `token` or `password`, and adds `login` to resume."""
 
-    game: str = "greed"
+    game: str
     name: str | None = None
     token: str | None = None
     login: int | None = None
@@ -113,17 +113,17 @@ class Hello:
         reader = Reader(payload[len(MAGIC) :])
         if (version := reader.varint()) != VERSION:
             raise VersionError(f"this server speaks protocol version {VERSION}, not {version}")
-        entries = Entries(reader.rest())
+        fields = MapReader(reader.rest())
         hello = cls(
-            entries.required("game", str),
-            entries.optional("name", str),
-            entries.optional("token", str),
-            entries.optional("login", int),
-            cast(Delivery | None, entries.optional("delivery", str)),
-            entries.optional("password", str),
-            entries.optional("tag", str),
-            entries.optional("new_token", str),
-            entries.optional("sign_out", str),
+            fields.required("game", str),
+            fields.optional("name", str),
+            fields.optional("token", str),
+            fields.optional("login", int),
+            cast(Delivery | None, fields.optional("delivery", str)),
+            fields.optional("password", str),
+            fields.optional("tag", str),
+            fields.optional("new_token", str),
+            fields.optional("sign_out", str),
         )
         if sum(each is not None for each in (hello.name, hello.token, hello.sign_out)) != 1:
             raise ProtocolError("a HELLO gives either 'name' or 'token', or else 'sign_out'")
@@ -155,9 +155,9 @@ class Welcome:
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        entries = Entries(payload)
-        take = entries.required
-        is_guest = entries.optional("guest", bool) is not False
+        fields = MapReader(payload)
+        take = fields.required
+        is_guest = fields.optional("guest", bool) is not False
         return cls(take("account", int), take("name", str), take("login", int), take("token", str), is_guest)
 
 
@@ -174,9 +174,9 @@ class Status:
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        entries = Entries(payload)
-        take = entries.required
-        return cls(take("paused", bool), take("message", str), entries.optional("place", int))
+        fields = MapReader(payload)
+        take = fields.required
+        return cls(take("paused", bool), take("message", str), fields.optional("place", int))
 
 
 @dataclass(frozen=True)
@@ -189,7 +189,7 @@ class Error:
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        take = Entries(payload).required
+        take = MapReader(payload).required
         return cls(take("code", str), take("message", str))
 
 
@@ -206,18 +206,18 @@ class AccountRequest:
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        entries = Entries(payload)
-        number, action = entries.required("number", int), entries.required("action", str)
+        fields = MapReader(payload)
+        number, action = fields.required("number", int), fields.required("action", str)
         if action == "revoke_tokens":
             return cls(number, "revoke_tokens")
         if action != "set_password":
             raise ProtocolError("'action' is 'set_password' or 'revoke_tokens'")
-        password = entries.required("password", str)
-        return cls(number, "set_password", password, entries.optional("old_password", str))
+        password = fields.required("password", str)
+        return cls(number, "set_password", password, fields.optional("old_password", str))
 
 
 @dataclass(frozen=True)
-class AccountAnswer:
+class AccountReply:
     DONE: ClassVar[str] = "done"
     UNFIT_PASSWORD: ClassVar[str] = "unfit_password"
 
@@ -230,7 +230,7 @@ class AccountAnswer:
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
-        take = Entries(payload).required
+        take = MapReader(payload).required
         return cls(take("number", int), take("code", str), take("message", str))
 
 

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from protocol import link
 from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_LINK_FRAME_BYTES
-from protocol.link import Detached, ToGateway, ToShard, Wire
-from protocol.packing import Entries, FrameSplitter, ProtocolError, frame, map_frame
+from protocol.link import Detached, LinkTransport, ToGateway, ToShard
+from protocol.packing import FrameSplitter, MapReader, ProtocolError, frame, map_frame
 from shard.attachments import Attachment, Attachments
 from store.client.clock import Clock
 
@@ -33,7 +33,7 @@ class GatewayLink:
     def __init__(
         self,
         host: LinkOwner,
-        wire: Wire,
+        wire: LinkTransport,
         clock: Clock,
         *,
         secret: bytes,
@@ -94,7 +94,7 @@ class GatewayLink:
     def _authenticate(self, kind: int, payload: bytes) -> None:
         if kind != ToShard.HELLO:
             raise ProtocolError("it did not start with a gateway's HELLO")
-        hello = Entries(payload)
+        hello = MapReader(payload)
         if (version := hello.required("version", int)) != link.VERSION:
             raise ProtocolError(f"the gateway speaks link version {version}, not {link.VERSION}")
         if not hmac.compare_digest(

@@ -8,7 +8,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 from shard.game import ContentProvider, Game
 from shard.metrics import ShardMetrics
 from shard.tick import TickLoop
@@ -80,7 +80,7 @@ class Node:
         shard = self._shard
         return "joining" if shard is None else shard.not_ready_reason
 
-    def connect(self, wire: Wire) -> Peer:
+    def connect(self, wire: LinkTransport) -> LinkReceiver:
         if self._shard is None:
             wire.abort()
             return _ClosedLink()

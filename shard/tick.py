@@ -13,7 +13,7 @@ from prometheus_client import Histogram
 
 from protocol import link
 from protocol.limits import MAX_COUNTED_WAIT
-from protocol.link import Detached, Peer, ToGateway, Wire
+from protocol.link import Detached, LinkReceiver, LinkTransport, ToGateway
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
 from shard.containment import Activity, Failed, FailureLog, culprits_in
@@ -115,7 +115,7 @@ class TickLoop:
 
     # Links
 
-    def connect(self, wire: Wire) -> Peer:
+    def connect(self, wire: LinkTransport) -> LinkReceiver:
         return GatewayLink(
             self,
             wire,

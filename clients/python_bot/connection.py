@@ -19,7 +19,7 @@ from clients.python_bot.errors import (
 from clients.python_bot.session import AccountChange, SessionCore, Turn
 from clients.python_bot.sign_out import revoke_token
 from clients.python_bot.streams import Address, Writer, check_first_reply, is_private, open_stream
-from protocol.session import AccountAnswer, ErrorCode
+from protocol.session import AccountReply, ErrorCode
 
 Core = TypeVar("Core", bound=SessionCore)
 
@@ -133,7 +133,7 @@ class Connection(Generic[Core]):
                 cause = Disconnected(answer.code, answer.message) if answer else ended
                 assert cause is not None
                 future.set_exception(OutcomeUnknown(cause.code, f"outcome unknown: {cause}"))
-            elif answer.code == AccountAnswer.DONE:
+            elif answer.code == AccountReply.DONE:
                 future.set_result(None)
             else:
                 future.set_exception(AccountRefused(answer.code, answer.message))

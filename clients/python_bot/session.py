@@ -19,10 +19,10 @@ from protocol.packing import FrameSplitter, ProtocolError, Reader, frame
 from protocol.session import (
     NEW_TOKEN,
     NEW_TOKEN_RULE,
-    PASSING_ERRORS,
     TOKEN_BYTES,
+    TRANSIENT_ERRORS,
     AccountAction,
-    AccountAnswer,
+    AccountReply,
     AccountRequest,
     ClientFrame,
     Delivery,
@@ -61,7 +61,7 @@ class AccountChange:
     """One request about the account. Its `answer` is None until there is one."""
 
     _request: AccountRequest
-    answer: AccountAnswer | None = None
+    answer: AccountReply | None = None
     _is_sent: bool = False
     _is_retry: bool = False
 
@@ -221,7 +221,7 @@ class SessionCore(ABC):
                 self._changes[0]._is_sent = True
                 self._outgoing += request.encode()
             else:
-                self._settle_change(AccountAnswer(request.number, NEEDS_TLS, _NO_TLS_MESSAGE))
+                self._settle_change(AccountReply(request.number, NEEDS_TLS, _NO_TLS_MESSAGE))
         if not self._outgoing and now - self._sent_at >= KEEPALIVE_MS / 1000:
             self._outgoing += frame(ClientFrame.KEEPALIVE)
         data = bytes(self._outgoing)
@@ -260,7 +260,7 @@ class SessionCore(ABC):
                 self.name, self.token, self._login = welcome.name, welcome.token, welcome.login
                 self.is_guest, self._password = welcome.guest, None
             case ServerFrame.ACCOUNT:
-                self._settle_change(AccountAnswer.decode(payload))
+                self._settle_change(AccountReply.decode(payload))
             case ServerFrame.CATALOG:
                 self._window = self._on_catalog(payload)
             case ServerFrame.STATUS:
@@ -271,20 +271,20 @@ class SessionCore(ABC):
             case ServerFrame.ERROR:
                 self.last_error = Error.decode(payload)
                 self.attached = False
-                if self.last_error.code not in PASSING_ERRORS:
+                if self.last_error.code not in TRANSIENT_ERRORS:
                     self._end(self.last_error.code, self.last_error.message)
 
-    def _settle_change(self, answer: AccountAnswer) -> None:
+    def _settle_change(self, answer: AccountReply) -> None:
         if not self._changes or self._changes[0]._request.number != answer.number:
             raise ProtocolError(f"account request {answer.number} was answered out of turn")
         change = self._changes.popleft()
-        if change._is_retry and answer.code not in (AccountAnswer.DONE, AccountAnswer.UNFIT_PASSWORD):
+        if change._is_retry and answer.code not in (AccountReply.DONE, AccountReply.UNFIT_PASSWORD):
             # The refusal of a repeat says nothing of the first try.
-            answer = AccountAnswer(
+            answer = AccountReply(
                 answer.number, CUT_OFF, f"the connection was lost, and then: {answer.message}"
             )
         change.answer = answer
-        if change._request.action == "set_password" and answer.code == AccountAnswer.DONE:
+        if change._request.action == "set_password" and answer.code == AccountReply.DONE:
             self.is_guest = False
 
     def _apply(self, reader: Reader, settled: list[Turn]) -> None:

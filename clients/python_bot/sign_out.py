@@ -6,9 +6,10 @@ from ssl import SSLContext
 
 from clients.python_bot.errors import AccountRefused
 from clients.python_bot.streams import Address, open_stream
+from protocol.greed import NAME
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, ProtocolError
-from protocol.session import PASSING_ERRORS, Error, ErrorCode, Hello, ServerFrame
+from protocol.session import TRANSIENT_ERRORS, Error, ErrorCode, Hello, ServerFrame
 
 _ATTEMPT_TIMEOUT_S = 10.0
 _BACKOFF_S = (0.2, 0.5, 1.0, 2.0)
@@ -40,7 +41,7 @@ async def _request(address: Address, token: str, ssl: SSLContext | None) -> bool
         ) from cause
     if error is None or error.code == ErrorCode.BAD_TOKEN:
         return error is None
-    if error.code in PASSING_ERRORS:
+    if error.code in TRANSIENT_ERRORS:
         raise ConnectionError(error.message)
     if error.code == ErrorCode.MALFORMED and "'token'" in error.message:
         raise AccountRefused("unsupported", "this world's release cannot revoke a single token")
@@ -50,7 +51,7 @@ async def _request(address: Address, token: str, ssl: SSLContext | None) -> bool
 async def _exchange(address: Address, token: str, ssl: SSLContext | None) -> Error | None:
     reader, writer = await open_stream(address, ssl)
     with contextlib.closing(writer):
-        writer.write(Hello(sign_out=token).encode())
+        writer.write(Hello(NAME, sign_out=token).encode())
         splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
         while data := await reader.read(_READ_BYTES):
             for kind, payload in splitter.feed(data):

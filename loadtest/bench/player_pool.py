@@ -13,7 +13,8 @@ from loadtest.bench.options import Transport
 from loadtest.errors import InvalidRun, LoadError
 from loadtest.limits import MAX_JOINING
 from loadtest.websocket import upgrade_request
-from protocol.session import PASSING_ERRORS, Error, Hello, ServerFrame, Status, Welcome
+from protocol.greed import NAME
+from protocol.session import TRANSIENT_ERRORS, Error, Hello, ServerFrame, Status, Welcome
 
 SAMPLES = 48
 # Python handles session events and Ctrl-C between slices.
@@ -89,7 +90,9 @@ class PlayerPool:
             self.offline.remove(player)
             self.logins += 1
             welcome = self._welcomes.get(player)
-            self._connect(player, Hello(token=welcome.token) if welcome else Hello(name=name_of(player)))
+            self._connect(
+                player, Hello(NAME, token=welcome.token) if welcome else Hello(NAME, name=name_of(player))
+            )
 
     def log_out(self, players: Iterable[int]) -> None:
         for player in players:
@@ -160,7 +163,7 @@ class PlayerPool:
                 self._on_connection_lost(player)
 
     def _on_error(self, player: int, error: Error) -> None:
-        if error.code not in PASSING_ERRORS or not (player in self._welcomes or self.may_be_rejected):
+        if error.code not in TRANSIENT_ERRORS or not (player in self._welcomes or self.may_be_rejected):
             raise LoadError(f"the world turned player {player} away: {error.message}")
         if player in self._welcomes:
             self.generator.disconnect(player)
@@ -177,7 +180,7 @@ class PlayerPool:
         if player not in self._closing:
             self.disconnects += 1
             if welcome is not None:
-                self._connect(player, Hello(token=welcome.token, login=welcome.login))
+                self._connect(player, Hello(NAME, token=welcome.token, login=welcome.login))
                 if player in self._leaving:
                     self.generator.leave(player)
                 return

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from protocol.names import key_of_name, look_of_name
+from protocol.names import key_of_name, lookalike_key
 from store.client.requests import Request, ignore, request
 from store.world.ownership import Fence
 
@@ -83,7 +83,7 @@ def log_in(
         now=now_s,
         name=new_name,
         name_key=new_name and key_of_name(new_name),
-        look=new_name and look_of_name(new_name),
+        look=new_name and lookalike_key(new_name),
         tag=tag,
         proven_account=proven and str(proven.account),
         proven_hash=proven and proven.password_hash,

@@ -33,7 +33,7 @@ async def test_a_replaced_login_cannot_be_resumed(world):
         await first.join()
     token = first.welcome.token
     async with connect(world.url, token=token) as second, raw_client(world.port) as resumed:
-        await resumed.send(Hello(token=token, login=first.welcome.login).encode())
+        await resumed.send(Hello("greed", token=token, login=first.welcome.login).encode())
         assert (await resumed.last_error()).code == "replaced"
         assert await second.wait() == Outcome.WAITED
 

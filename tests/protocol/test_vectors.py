@@ -11,8 +11,8 @@ from protocol.greed import FIELDS, EventKind, Kind, Outcome, Verb, notices
 from protocol.greed.notices import Info, encode_notice
 from protocol.packing import FrameSplitter, Reader, frame
 from protocol.session import (
-    PASSING_ERRORS,
-    AccountAnswer,
+    TRANSIENT_ERRORS,
+    AccountReply,
     AccountRequest,
     ClientFrame,
     Error,
@@ -58,15 +58,15 @@ def payload_of(name, kind):
 
 def test_the_codec_agrees_with_every_vector():
     encoded = {
-        "hello": Hello(name="Ada").encode(),
+        "hello": Hello("greed", name="Ada").encode(),
         "welcome": Welcome(1, "Ada", 1, "k").encode(),
-        "resume": Hello(token="k", login=1).encode(),
+        "resume": Hello("greed", token="k", login=1).encode(),
         "wait": command(1, Verb.WAIT),
         "move": command(2, Verb.MOVE, Direction.EAST),
         "deploy": command(3, Verb.DEPLOY, 300, 6, 7),
         "say": command(4, Verb.SAY, text=b"hi"),
         "revoke": AccountRequest(1, "revoke_tokens").encode(),
-        "revoke_done": AccountAnswer(1, "done").encode(),
+        "revoke_done": AccountReply(1, "done").encode(),
         "paused": Status(True, "Wait").encode(),
         "keepalive": frame(ClientFrame.KEEPALIVE),
         "bye": frame(ClientFrame.BYE),
@@ -137,7 +137,7 @@ def test_the_tables_are_complete():
     ]
     assert [row for row in rows if row not in DOC] == []
     errors = dict(re.findall(r"^\| `(\w+)` \|.*\| (yes|no) \|$", DOC, re.MULTILINE))
-    assert errors == {code: "yes" if code in PASSING_ERRORS else "no" for code in ErrorCode}
+    assert errors == {code: "yes" if code in TRANSIENT_ERRORS else "no" for code in ErrorCode}
 
 
 def test_the_limits_are_the_real_ones():

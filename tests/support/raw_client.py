@@ -58,7 +58,9 @@ class RawClient:
 
     async def join(self, **hello):
         """Log in, as a new guest unless given a token. Sets `welcome`, and reads the first snapshot."""
-        await self.send(Hello(**({} if "token" in hello else {"name": new_name()}) | hello).encode())
+        await self.send(
+            Hello(**{"game": "greed"} | ({} if "token" in hello else {"name": new_name()}) | hello).encode()
+        )
         self.welcome = Welcome.decode(await self.expect(ServerFrame.WELCOME))
         await self.next_snapshot()
 

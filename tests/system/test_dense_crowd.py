@@ -20,7 +20,9 @@ FOUR_BYTE_LETTER = "\U00020000"
 
 async def leave_a_mech(port, number, doorway):
     async with doorway, raw_client(port) as client:
-        await client.send(Hello(name=f"{number}".rjust(MAX_NAME_CHARACTERS, FOUR_BYTE_LETTER)).encode())
+        await client.send(
+            Hello("greed", name=f"{number}".rjust(MAX_NAME_CHARACTERS, FOUR_BYTE_LETTER)).encode()
+        )
         await client.expect(ServerFrame.WELCOME)
 
 
@@ -36,7 +38,7 @@ async def test_a_client_on_a_narrow_line_gets_the_largest_snapshot_once_and_play
             # Newcomers land in their order, so the crowd stands once this one has.
             await neighbour.join()
             async with raw_client(world.port, receive_buffer_bytes=1024) as client:
-                await client.send(Hello(token=in_the_middle.welcome.token).encode())
+                await client.send(Hello("greed", token=in_the_middle.welcome.token).encode())
                 await client.expect(ServerFrame.CATALOG)
                 # More frames follow while the snapshot is still on its way.
                 for number in range(1, 5):

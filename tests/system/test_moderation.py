@@ -8,7 +8,7 @@ import pytest
 
 from clients.python_bot import AccountRefused, Disconnected, LoginRefused, connect, isles
 from protocol.packing import map_frame
-from protocol.session import AccountAnswer, AccountRequest, ClientFrame, Hello, ServerFrame
+from protocol.session import AccountReply, AccountRequest, ClientFrame, Hello, ServerFrame
 from tests.support.external_redis import make_certificates
 from tests.support.live_world import LiveWorld, call_tessera
 from tests.support.raw_client import raw_client
@@ -75,14 +75,17 @@ async def test_account_frames_out_of_order_or_shape(world):
     async with raw_client(world.port) as client:
         await client.join(name="Hasty")
         await client.send(b"".join(AccountRequest(number, "revoke_tokens").encode() for number in (7, 8)))
-        answers = [AccountAnswer.decode(await client.expect(ServerFrame.ACCOUNT)) for _ in range(2)]
+        answers = [AccountReply.decode(await client.expect(ServerFrame.ACCOUNT)) for _ in range(2)]
         assert {each.number: each.code for each in answers} == {7: "done", 8: "rate_limited"}
         await client.send(map_frame(ClientFrame.ACCOUNT, number=9, action="set_password", password=7))
         assert "'password' must be" in (await client.last_error()).message
     for opening, explanation in [
-        (Hello(token="t").encode() + AccountRequest(1, "revoke_tokens").encode(), "wait for the WELCOME"),
-        (Hello(token="t", password=PASSWORD).encode(), "goes with 'name'"),
-        (Hello(name="Tagged", tag="a:b").encode(), "from a to z"),
+        (
+            Hello("greed", token="t").encode() + AccountRequest(1, "revoke_tokens").encode(),
+            "wait for the WELCOME",
+        ),
+        (Hello("greed", token="t", password=PASSWORD).encode(), "goes with 'name'"),
+        (Hello("greed", name="Tagged", tag="a:b").encode(), "from a to z"),
     ]:
         async with raw_client(world.port) as client:
             await client.send(opening)

@@ -23,11 +23,11 @@ LIMIT_S = 150
 
 async def come_and_go(port, number, enough):
     """An arrival with a long name costs each watcher fifty bytes, and a step only one."""
-    hello = Hello(name=f"Visitor {number:016}")
+    hello = Hello("greed", name=f"Visitor {number:016}")
     while not enough.is_set():
         async with raw_client(port) as client:
             await client.send(hello.encode())
-            hello = Hello(token=Welcome.decode(await client.expect(ServerFrame.WELCOME)).token)
+            hello = Hello("greed", token=Welcome.decode(await client.expect(ServerFrame.WELCOME)).token)
             await client.expect(ServerFrame.SNAPSHOT)
             await client.send(frame(ClientFrame.BYE))
             await client.expect(ServerFrame.BYE)

@@ -8,7 +8,7 @@ from gateway.auth.names import accept_name
 from gateway.auth.passwords import prepare
 from loadtest.bench.worst.cost_meter import Cost, WorstCase
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_NAME_CHARACTERS
-from protocol.names import key_of_name, look_of_name
+from protocol.names import key_of_name, lookalike_key
 
 # Each of these is allowed only beside certain others, so checking one reads the whole text.
 DIGIT, DOT = "\u0660", "\u30fb"
@@ -17,7 +17,7 @@ DIGIT, DOT = "\u0660", "\u30fb"
 def _sign_up(name: str) -> None:
     if accepted := accept_name(name):
         key_of_name(accepted)
-        look_of_name(accepted)
+        lookalike_key(accepted)
 
 
 def _time(examine: Callable[[str], object], *texts: str) -> Iterator[Cost]:

@@ -12,7 +12,7 @@ from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import SimulatedServers
 from loadtest.verify.simulation.timeline import Action, Process
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 from store.client.connections import BlockingConnection
 from store.keys import WORLD_KEY
 
@@ -31,7 +31,11 @@ class TappedNetwork(Network):
     to_gateway: Alter = bytes
 
     def dial(
-        self, process: Process, address: str, on_wire: Callable[[Wire], Peer], on_failure: Action
+        self,
+        process: Process,
+        address: str,
+        on_wire: Callable[[LinkTransport], LinkReceiver],
+        on_failure: Action,
     ) -> None:
         is_tapped = process.name == GATEWAYS[1]
         super().dial(process, address, partial(_Tap, self, on_wire) if is_tapped else on_wire, on_failure)
@@ -40,7 +44,9 @@ class TappedNetwork(Network):
 class _Tap:
     """Stands in a link: the gateway's wire, and the network's peer."""
 
-    def __init__(self, network: TappedNetwork, on_wire: Callable[[Wire], Peer], wire: Wire) -> None:
+    def __init__(
+        self, network: TappedNetwork, on_wire: Callable[[LinkTransport], LinkReceiver], wire: LinkTransport
+    ) -> None:
         self._network = network
         self._wire = wire
         self._peer = on_wire(self)
@@ -85,7 +91,7 @@ class FuzzPlayer:
         self._name = name
         self._gateway = gateway
         self._process = Process(cluster.timeline, name)
-        self._wire: Wire | None = None
+        self._wire: LinkTransport | None = None
         self._log_in(None)
         self._is_active = is_active
         self._act()
@@ -111,7 +117,7 @@ class FuzzPlayer:
         self.driver = self._cluster.driver(self._cluster.random, f"{self._name}-{self.logins}", token)
         self._cluster.network.dial(self._process, self._gateway, self._connected, lambda: None)
 
-    def _connected(self, wire: Wire) -> Peer:
+    def _connected(self, wire: LinkTransport) -> LinkReceiver:
         self._wire = wire
         self.driver.core.connection_made(self._now_s())
         self.send()
@@ -181,7 +187,7 @@ class FuzzedCluster:
         """Connect, send these bytes, and hang up a moment later."""
         stranger = Process(self.timeline, "stranger")
 
-        def connected(wire: Wire) -> Peer:
+        def connected(wire: LinkTransport) -> LinkReceiver:
             wire.write(data)
             stranger.after(self.random.uniform(0, 3 * TICK_MS), wire.abort)
             return _IgnoringPeer()

@@ -6,6 +6,7 @@ from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.cluster import GATEWAYS, Alter, FuzzedCluster
 from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.drivers import Driver, GreedDriver, IslesDriver
+from protocol.greed import NAME
 from protocol.session import AccountRequest, Hello
 
 PLAYERS = 5
@@ -47,8 +48,10 @@ def sessions(corpus: Corpus, case: FuzzCase) -> None:
                 cluster.timeline.now_ms + random.uniform(0, PLAY_MS), partial(player.send, request)
             )
     for number in range(RAW_HELLOS):
-        hello = Hello(name=f"Zoë {number}", delivery="strict", tag="fuzz")
-        cluster.send_raw(case.mutate(random.choice((hello, hello, Hello(token="t" * 32, login=1))).encode()))
+        hello = Hello(NAME, name=f"Zoë {number}", delivery="strict", tag="fuzz")
+        cluster.send_raw(
+            case.mutate(random.choice((hello, hello, Hello(NAME, token="t" * 32, login=1))).encode())
+        )
     _finish(cluster, case)
 
 

@@ -24,11 +24,12 @@ from loadtest.errors import Violation
 from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.websocket import masked
+from protocol.greed import NAME
 from protocol.packing import ProtocolError, frame
 from protocol.session import AccountRequest, ClientFrame, Hello
 
 INPUTS = 100
-HELLO = Hello(name="anyone").encode()
+HELLO = Hello(NAME, name="anyone").encode()
 RARE_FRAMES = (
     frame(ClientFrame.KEEPALIVE),
     frame(ClientFrame.BYE),

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from clients.python_bot.session import SessionCore
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Process
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 from protocol.session import TOKEN_BYTES
 
 Core = TypeVar("Core", bound=SessionCore)
@@ -26,7 +26,7 @@ class SimulatedClient(Generic[Core]):
         self.core = core
         self.process = process
         self._network = network
-        self._wire: Wire | None = None
+        self._wire: LinkTransport | None = None
 
     def choose_gateway(self) -> str:
         return "gateway-1"
@@ -37,7 +37,7 @@ class SimulatedClient(Generic[Core]):
     def dial_later(self) -> None:
         self.process.after(RECONNECT_MS, self.dial)
 
-    def connected(self, wire: Wire) -> Peer:
+    def connected(self, wire: LinkTransport) -> LinkReceiver:
         self._wire = wire
         self.core.connection_made(self.now_s())
         self.flush()

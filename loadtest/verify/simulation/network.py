@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable
 
 from loadtest.verify.simulation.timeline import Action, Process, Timeline
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 
-Accept = Callable[["Endpoint"], Peer]
+Accept = Callable[["Endpoint"], LinkReceiver]
 
 
 class Channel:
@@ -23,13 +23,13 @@ class Channel:
 
 
 class Endpoint:
-    """One end of a connection. It is a link's `Wire`."""
+    """One end of a connection. It is a link's `LinkTransport`."""
 
     other: "Endpoint"
 
     def __init__(self, network: "Network", process: Process) -> None:
         self.process = process
-        self.peer: Peer | None = None
+        self.peer: LinkReceiver | None = None
         self._network = network
         self._channel = Channel(network)
         self._closed = False
@@ -80,7 +80,11 @@ class Network:
         self._listeners[address] = process, accept
 
     def dial(
-        self, process: Process, address: str, on_wire: Callable[[Wire], Peer], on_failure: Action
+        self,
+        process: Process,
+        address: str,
+        on_wire: Callable[[LinkTransport], LinkReceiver],
+        on_failure: Action,
     ) -> None:
         def connect() -> None:
             server, accept = self._listeners[address]

@@ -14,7 +14,7 @@ from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.oracle import Oracle
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import Verb
-from protocol.link import Peer, Wire
+from protocol.link import LinkReceiver, LinkTransport
 from protocol.session import ErrorCode
 
 THINK_MS = (20, 250)
@@ -67,19 +67,19 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
     def dial_later(self) -> None:
         self.process.after(self._rng.uniform(*RECONNECT_MS), self.dial)
 
-    def connected(self, wire: Wire) -> Peer:
+    def connected(self, wire: LinkTransport) -> LinkReceiver:
         """A connection that has been abandoned may still be heard from, so each has a peer of its own."""
         super().connected(wire)
         return _Connection(self, wire)
 
-    def _lost(self, wire: Wire) -> None:
+    def _lost(self, wire: LinkTransport) -> None:
         if wire is not self._wire:
             return
         self._wire = None
         self.core.connection_lost()
         self.dial_later()
 
-    def _receive(self, wire: Wire, data: bytes) -> None:
+    def _receive(self, wire: LinkTransport, data: bytes) -> None:
         if wire is not self._wire:
             return
         core, name = self.core, self.process.name
@@ -140,7 +140,7 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
 
 
 class _Connection:
-    def __init__(self, player: CheckingPlayer, wire: Wire) -> None:
+    def __init__(self, player: CheckingPlayer, wire: LinkTransport) -> None:
         self._player = player
         self._wire = wire
 

@@ -108,7 +108,10 @@ async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
         await server.answer(3, b"")
         server.writer.write(result(3, Outcome.MOVED))
         assert await turns == [Outcome.BLOCKED, Outcome.ATTACKED, Outcome.MOVED]
-        assert server.hellos == [Hello(name="Ada", new_token="n" * 32), Hello(token="key", login=4)]
+        assert server.hellos == [
+            Hello("greed", name="Ada", new_token="n" * 32),
+            Hello("greed", token="key", login=4),
+        ]
         assert (bot.me is me, me.x) == (True, 6)
 
 

@@ -10,7 +10,7 @@ import clients.web
 from protocol import isles
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.rooms import FromServer
-from protocol.session import AccountAnswer, AccountRequest, ServerFrame
+from protocol.session import AccountReply, AccountRequest, ServerFrame
 from shard.games.isles.content import catalog_of, load_content
 
 WEB = Path(clients.web.__file__).parent
@@ -143,9 +143,9 @@ def test_account_requests_go_one_at_a_time_and_one_that_is_cut_off_is_repeated(p
     page.evaluate("session.hello()")
     session.receive(snapshot(0))
     assert passwords_sent() == ["first"]
-    session.receive(AccountAnswer(1, "rate_limited").encode())
+    session.receive(AccountReply(1, "rate_limited").encode())
     assert passwords_sent() == ["second"]
-    session.receive(AccountAnswer(3, "rate_limited").encode())
+    session.receive(AccountReply(3, "rate_limited").encode())
     assert session.answers == ["unfit_password", "cut_off", "rate_limited"]
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gateway.auth.names import accept_name
 from protocol.greed.notices import Chat
 from protocol.limits import MAX_NAME_BYTES, MAX_NAME_CHARACTERS
-from protocol.names import key_of_name, look_of_name
+from protocol.names import key_of_name, lookalike_key
 from protocol.text import fault_in
 from store.accounts import logins
 
@@ -124,7 +124,7 @@ def test_a_player_is_reached_by_any_spelling_of_their_name(login_world):
     ],
 )
 def test_the_keys_that_the_first_release_stored_still_hold(name, key, look):
-    assert (key_of_name(name), look_of_name(name)) == (key, look)
+    assert (key_of_name(name), lookalike_key(name)) == (key, look)
 
 
 def test_numbered_names_stay_apart():
@@ -136,7 +136,7 @@ def test_numbered_names_stay_apart():
 def test_ascii_names_load_no_table():
     program = (
         "import sys; from gateway.auth.names import accept_name; from protocol.names import *;"
-        "assert key_of_name(accept_name('Ada 1')) == look_of_name('ada_l');"
+        "assert key_of_name(accept_name('Ada 1')) == lookalike_key('ada_l');"
         "assert not any('confusable' in name for name in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

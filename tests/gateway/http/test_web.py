@@ -141,7 +141,7 @@ class Listener(picows.WSListener):
         (picows.WSMsgType.BINARY, [b"\x01\x09"], picows.WSCloseCode.OK, b"unknown_frame"),
         (
             picows.WSMsgType.BINARY,
-            [bytes([byte]) for byte in Hello(token="nobody's").encode()],
+            [bytes([byte]) for byte in Hello("greed", token="nobody's").encode()],
             picows.WSCloseCode.OK,
             b"bad_token",
         ),
@@ -163,7 +163,7 @@ async def test_a_bad_message_closes_that_socket_with_a_reason(web, kind, message
 async def test_a_flood_closes_a_socket_that_would_otherwise_stay_open(web, kind, messages):
     """Closing on unread input resets the connection, so the reason may not arrive."""
     transport, listener = await picows.ws_connect(Listener, f"{web.ws_url}/ws", use_aiofastnet=False)
-    transport.send(picows.WSMsgType.BINARY, Hello(name=new_name()).encode())
+    transport.send(picows.WSMsgType.BINARY, Hello("greed", name=new_name()).encode())
     await eventually(lambda: b"token" in listener.received)
     for message in messages:
         transport.send(kind, message)

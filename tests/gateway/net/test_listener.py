@@ -69,7 +69,7 @@ BAD_OPENINGS = [
 
 BAD_FRAMES_IN_PLAY = [
     (frame(99), "unknown_frame", "Tessera protocol"),
-    (Hello(name="Again").encode(), "malformed", "first and once"),
+    (Hello("greed", name="Again").encode(), "malformed", "first and once"),
     (frame(ClientFrame.KEEPALIVE, b"?"), "malformed", "no payload"),
     (frame(ClientFrame.COMMAND, bytes(MAX_CLIENT_FRAME_BYTES)), "oversized", "1024"),
     (KEEPALIVE * (2 * CLIENT_FRAME_BURST), "too_frequent", "40 frames a second"),

@@ -64,7 +64,7 @@ class Client:
 
     async def join(self):
         """None, or the error that it got instead."""
-        self.writer.write(Hello(name=new_name()).encode())
+        self.writer.write(Hello("greed", name=new_name()).encode())
         kind, payload = await self.expect(ServerFrame.SNAPSHOT, ServerFrame.ERROR)
         return Error.decode(payload) if kind == ServerFrame.ERROR else None
 
@@ -100,7 +100,7 @@ async def test_one_tls_connection_fetches_the_page_and_becomes_a_websocket(dial)
     assert (await client.reader.readuntil(b"</html>")).startswith(b"HTTP/1.1 200")
     assert b"s3pPLMBiTxaQ9kYGzzhZRbK+xOo=" in await client.reader.readuntil(b"\r\n\r\n")
     name = new_name()
-    client.writer.write(masked(Hello(name=name).encode()))
+    client.writer.write(masked(Hello("greed", name=name).encode()))
     assert b"account" in await client.reader.readuntil(name.encode())
 
 
@@ -143,7 +143,7 @@ async def test_a_flood_of_silent_connections_is_shed_and_keeps_nobody_out(dial):
 
 async def test_a_balancer_that_sends_no_header_is_closed_and_named_in_the_log(gateway, dial):
     client = await dial(None, tls=False)
-    client.writer.write(Hello(name=new_name()).encode())
+    client.writer.write(Hello("greed", name=new_name()).encode())
     with contextlib.suppress(ConnectionResetError):
         assert await client.reader.read() == b""
     await eventually(lambda: "does not start with a PROXY header" in gateway.output)

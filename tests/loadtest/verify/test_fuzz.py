@@ -55,7 +55,7 @@ def test_a_wrong_target_or_file_is_named(tmp_path):
 
 
 def test_many_mutations_reach_past_the_frame_and_the_map():
-    random, hello, reached = Random(1), Hello(name="anyone", delivery="paced"), set()
+    random, hello, reached = Random(1), Hello("greed", name="anyone", delivery="paced"), set()
     for _ in range(500):
         try:
             reached |= {
