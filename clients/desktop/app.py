@@ -10,8 +10,9 @@ import pyglet
 
 from clients.desktop.controls import Controls
 from clients.desktop.errors import ClientError
-from clients.desktop.game import Departure, Game
-from clients.desktop.joining import Login, explain_ending, full_url, guest_name, known_names
+from clients.desktop.game import ExitReason, Game
+from clients.desktop.limits import MAX_FRAME_STEP_S
+from clients.desktop.login import Login, explain_disconnect, full_url, guest_name, known_names
 from clients.desktop.preferences import Profile
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.render.renderer import Renderer
@@ -24,11 +25,10 @@ from clients.python_bot import Bot
 
 _FRAME_S = 1 / 60
 # Time enough for the socket to be read and commands to be settled, however slow the frames.
-_LEAST_REST_S = 0.002
-_LONGEST_STEP_S = 0.1
+_MIN_SLEEP_S = 0.002
 _UNATTENDED_JOIN_S = 60
-_SETTLING_S = 0.8
-_SETTLING_FRAMES = 15
+_WARM_UP_S = 0.8
+_WARM_UP_FRAMES = 15
 
 
 class App:
@@ -78,17 +78,17 @@ class App:
         login = Login(self._profile, full_url(form.world.text), form.name.text)
         # A player in the queue decides for themselves when to give up.
         timeout = _UNATTENDED_JOIN_S if self._screenshot else None
-        joining = asyncio.create_task(login.join(stack, form.password.text, timeout))
+        task = asyncio.create_task(login.join(stack, form.password.text, timeout))
         form.busy = True
-        while not joining.done():
-            if (self._closing or form.cancelled) and not joining.cancelling():
-                joining.cancel()
+        while not task.done():
+            if (self._closing or form.cancelled) and not task.cancelling():
+                task.cancel()
             form.delay = login.delay
             await self._frame()
         form.busy = False
-        if joining.cancelled():
+        if task.cancelled():
             return None
-        bot = joining.result()
+        bot = task.result()
         form.name.text, form.password.text = bot.me.name, ""
         return login, bot
 
@@ -100,35 +100,35 @@ class App:
         self.canvas.forget_pictures()
         entered_at = game.now = game.scene.effects.now = time.monotonic()
         frames, is_reminder_due = 0, bot.is_guest and bot.can_send_password
-        while not (self._closing or game.departure):
+        while not (self._closing or game.exit_reason):
             if bot.ended:
-                raise explain_ending(bot.ended)
+                raise explain_disconnect(bot.ended)
             while bot.events:
-                screen.witness(bot.events.popleft())
+                screen.on_event(bot.events.popleft())
             while bot.notices:
-                screen.hear(bot.notices.popleft())
+                screen.on_notice(bot.notices.popleft())
             if is_reminder_due and (bot.me.xp or bot.me.level > 1 or bot.view.slots or bot.view.inventory):
                 is_reminder_due = False
-                _urge_password(game, bot)
-            screen.trouble = _trouble(bot)
+                _suggest_password(game, bot)
+            screen.connection_problem = _connection_problem(bot)
             frames += 1
-            settled = frames > _SETTLING_FRAMES and time.monotonic() - entered_at > _SETTLING_S
+            settled = frames > _WARM_UP_FRAMES and time.monotonic() - entered_at > _WARM_UP_S
             await self._frame(self._screenshot if settled else None)
             try:
                 self._profile.save()
             except ClientError as error:
-                game.complain(str(error))
-        self._closing |= game.departure is Departure.QUIT
-        if game.departure is Departure.SIGN_OUT:
-            screen.trouble = "Signing out..."
-            signing_out = asyncio.create_task(login.sign_out(bot))
-            while not signing_out.done():
+                game.show_error(str(error))
+        self._closing |= game.exit_reason is ExitReason.QUIT
+        if game.exit_reason is ExitReason.SIGN_OUT:
+            screen.connection_problem = "Signing out..."
+            task = asyncio.create_task(login.sign_out(bot))
+            while not task.done():
                 await self._frame()
-            signing_out.result()
+            task.result()
 
     async def _frame(self, screenshot: Path | None = None) -> None:
         now = time.monotonic()
-        seconds, self._frame_began = min(now - self._frame_began, _LONGEST_STEP_S), now
+        seconds, self._frame_began = min(now - self._frame_began, MAX_FRAME_STEP_S), now
         self.window.switch_to()
         pyglet.app.platform_event_loop.step(0)
         pyglet.clock.tick()
@@ -142,17 +142,17 @@ class App:
             save_screenshot(self.window, screenshot)
             self._closing = True
         self.window.flip()
-        await asyncio.sleep(max(_LEAST_REST_S, now + _FRAME_S - time.monotonic()))
+        await asyncio.sleep(max(_MIN_SLEEP_S, now + _FRAME_S - time.monotonic()))
 
 
-def _urge_password(game: Game, bot: Bot) -> None:
+def _suggest_password(game: Game, bot: Bot) -> None:
     if bot.is_guest:
-        game.tell(
+        game.log_line(
             f"Only this computer has the key to your mech. Add a password: {game.key('back')}, Account."
         )
 
 
-def _trouble(bot: Bot) -> str | None:
+def _connection_problem(bot: Bot) -> str | None:
     if bot.pause is not None:
         return bot.pause or "The world is paused."
     return None if bot.connected else "Reconnecting... Everything that you saw is saved."

@@ -1,4 +1,6 @@
-"""The commands that a player can give, with their default keys and gamepad buttons."""
+"""The controls that a player has, with their default keys and gamepad buttons."""
+
+from typing import NamedTuple
 
 import pyglet
 
@@ -53,6 +55,27 @@ _SHOWN = {
     "MINUS": "-",
     "PLUS": "+",
 }
+
+
+class KeyMap(NamedTuple):
+    rebound: dict[str, list[str]]
+
+    def keys_for(self, control: str) -> list[str]:
+        if control in self.rebound:
+            return self.rebound[control]
+        return [
+            key for key in DEFAULT_KEYS[control] if not any(key in each for each in self.rebound.values())
+        ]
+
+    def control_for(self, key: str) -> str | None:
+        return next((control for control in DEFAULT_KEYS if key in self.keys_for(control)), None)
+
+    def bind(self, control: str, key: str) -> None:
+        """Give a control this key alone. A control that loses its last key gets the old ones in exchange."""
+        loser, freed = self.control_for(key), self.keys_for(control)
+        if loser and loser != control:
+            self.rebound[loser] = [each for each in self.keys_for(loser) if each != key] or freed
+        self.rebound[control] = [key]
 
 
 def name_of_symbol(symbol: int) -> str:

@@ -1,4 +1,4 @@
-"""Keys, the mouse and gamepads, turned into commands for whichever screen is showing."""
+"""Keys, the mouse and gamepads, turned into controls for whichever screen is showing."""
 
 import time
 from collections.abc import Callable
@@ -35,12 +35,12 @@ class Controls:
     ) -> None:
         self._window, self._canvas, self._preferences, self._screen = window, canvas, preferences, screen
         self._held: dict[object, str] = {}
-        """The commands that repeat, by the key or stick that holds each. The last one counts."""
+        """The controls that repeat, by the key or stick that holds each. The last one counts."""
         self._held_in: Panel | None = None
         self._repeat_at = 0.0
         self._sticks: dict[object, str | None] = {}
-        self._commanding: int | None = None
-        """The key that last gave a command, while it is down. An input method types without any key."""
+        self._control_key: int | None = None
+        """The key that last acted as a control, while it is down. An input method types without any key."""
 
     def update(self) -> None:
         screen = self._screen()
@@ -49,18 +49,18 @@ class Controls:
         elif self._held and time.monotonic() >= self._repeat_at and screen.repeat([*self._held.values()][-1]):
             self._repeat_at = time.monotonic() + (_MENU_REPEAT_S if screen.top else 0)
 
-    def _press(self, source: object, command: str) -> None:
+    def _press(self, source: object, control: str) -> None:
         screen = self._screen()
-        screen.press(command)
-        if command in (*DIRECTIONS, "wait") and isinstance(screen, GameScreen):
-            self._held[source], self._held_in = command, screen.top
+        screen.press(control)
+        if control in (*DIRECTIONS, "wait") and isinstance(screen, GameScreen):
+            self._held[source], self._held_in = control, screen.top
             self._repeat_at = time.monotonic() + _FIRST_REPEAT_S
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         screen, name = self._screen(), name_of_symbol(symbol)
         # Read first, so that the key which opens the chat is not also typed into it.
         typing = screen.is_typing()
-        self._commanding = None if typing else symbol
+        self._control_key = None if typing else symbol
         shortcut = modifiers & (key.MOD_CTRL | key.MOD_COMMAND)
         if typing and shortcut and name == "V":
             screen.type(self._window.get_clipboard_text())
@@ -69,23 +69,23 @@ class Controls:
         elif typing and symbol in _TABS and modifiers & key.MOD_SHIFT:
             screen.press("up")
         elif not shortcut and not screen.capture(name):
-            command = _WHILE_TYPING.get(name) if typing else self._preferences.command_for(name)
+            control = _WHILE_TYPING.get(name) if typing else self._preferences.keymap.control_for(name)
             # However the keys are bound, Esc leads to the options.
-            if command := command or ("back" if name == "ESCAPE" else None):
-                self._press(symbol, command)
+            if control := control or ("back" if name == "ESCAPE" else None):
+                self._press(symbol, control)
         return True  # Or pyglet would close the window on Esc.
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._held.pop(symbol, None)
-        if symbol == self._commanding:
-            self._commanding = None
+        if symbol == self._control_key:
+            self._control_key = None
 
     def on_deactivate(self) -> None:
         self._held.clear()
-        self._commanding = None
+        self._control_key = None
 
     def on_text(self, text: str) -> None:
-        if self._commanding is None and self._screen().is_typing():
+        if self._control_key is None and self._screen().is_typing():
             self._screen().type(text)
 
     def on_text_motion(self, motion: int) -> None:
@@ -100,26 +100,26 @@ class Controls:
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         screen, pixel = self._screen(), self._pixel(x, y)
-        spot = self._canvas.spot_at(*pixel)
-        if spot and spot.hover:
-            spot.hover()
+        hotspot = self._canvas.hotspot_at(*pixel)
+        if hotspot and hotspot.hover:
+            hotspot.hover()
         if isinstance(screen, GameScreen):
-            screen.point(None if spot else pixel)
+            screen.point(None if hotspot else pixel)
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         screen, pixel = self._screen(), self._pixel(x, y)
-        spot = self._canvas.spot_at(*pixel)
+        hotspot = self._canvas.hotspot_at(*pixel)
         if button == mouse.RIGHT and isinstance(screen, GameScreen) and screen.top:
             screen.press("back")
-        elif button == mouse.LEFT and spot and spot.click:
-            spot.click()
-        elif button == mouse.LEFT and not spot and isinstance(screen, GameScreen):
+        elif button == mouse.LEFT and hotspot and hotspot.click:
+            hotspot.click()
+        elif button == mouse.LEFT and not hotspot and isinstance(screen, GameScreen):
             screen.click(pixel)
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         screen = self._screen()
         if isinstance(screen, GameScreen) and abs(scroll_y) >= 0.5:
-            over_list = self._canvas.spot_at(*self._pixel(x, y)) and screen.top
+            over_list = self._canvas.hotspot_at(*self._pixel(x, y)) and screen.top
             screen.press((("down", "up") if over_list else ("zoom_out", "zoom_in"))[scroll_y > 0])
 
     def on_button_press(self, controller: object, button: str) -> None:
@@ -137,11 +137,11 @@ class Controls:
             self._tilt((controller, stick), vector.x, vector.y)
 
     def _tilt(self, source: object, x: float, y: float) -> None:
-        command = None
+        control = None
         if max(abs(x), abs(y)) >= _DEAD_ZONE:
-            command = ("left", "right")[x > 0] if abs(x) > abs(y) else ("down", "up")[y > 0]
-        if command != self._sticks.get(source):
-            self._sticks[source] = command
+            control = ("left", "right")[x > 0] if abs(x) > abs(y) else ("down", "up")[y > 0]
+        if control != self._sticks.get(source):
+            self._sticks[source] = control
             self._held.pop(source, None)
-            if command:
-                self._press(source, command)
+            if control:
+                self._press(source, control)

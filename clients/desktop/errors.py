@@ -4,8 +4,8 @@ from protocol.cli import CommandError
 
 
 class ClientError(CommandError):
-    """A problem that the player can mend, in one line."""
+    """A problem that the player can fix, in one line."""
 
 
 class PasswordNeeded(ClientError):
-    """The right password would mend it."""
+    """The right password would fix it."""

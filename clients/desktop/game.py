@@ -1,4 +1,4 @@
-"""One stay in a world: the state that the panels share, and the way that they act."""
+"""One session: the state that the panels share, and the way that they act."""
 
 import asyncio
 from collections import deque
@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import shown
+from clients.desktop.prediction import Prediction
 from clients.desktop.preferences import Preferences
 from clients.desktop.scene.scene import Scene
-from clients.desktop.steering import Steering
 from clients.desktop.ui.panel import Panel
 from clients.python_bot import Bot, Disconnected, Entity, Kind, Outcome, Refused, View, notices
 from clients.python_bot.actions import Actions
@@ -27,7 +27,7 @@ class Line(NamedTuple):
     at: float
 
 
-class Departure(Enum):
+class ExitReason(Enum):
     QUIT = auto()
     SWITCH = auto()
     SIGN_OUT = auto()
@@ -43,23 +43,23 @@ class Game:
     ) -> None:
         self.view, self.actions, self.preferences, self.play = view, actions, preferences, play
         self.scene = Scene(view, play)
-        self.steering = Steering(view)
+        self.prediction = Prediction(view)
         self.panels: list[Panel] = []
         """The last takes the input."""
         self.log: deque[Line] = deque(maxlen=200)
-        self.reading_s = 0.0
+        self.log_clock_s = 0.0
         """The log's clock. It stops while a panel hides the log."""
         self.toast = Line("", p.WHITE, 0)
         self.speech: dict[str, Line] = {}
         self.invitations: list[str] = []
         self.cursor: Place | None = None
         self.followed_quest: str | None = None
-        self.deeds: set[str] = set()
+        self.learned: set[str] = set()
         """What the player has done so far, for the hints."""
         self.now = self.turn_ended_at = 0.0
         self.account: Bot | None = None
         """None in a staged scene."""
-        self.departure: Departure | None = None
+        self.exit_reason: ExitReason | None = None
         self._commands_done = 0
         self._inspected = (0, 0)
         self._inspected_at = 0.0
@@ -72,8 +72,8 @@ class Game:
         tasks = self.view.quests.tasks
         return min(tasks, key=lambda t: (t.quest != self.followed_quest, not t.taken, t.level), default=None)
 
-    def key(self, command: str) -> str:
-        return next(map(shown, self.preferences.keys_for(command)), "(no key)")
+    def key(self, control: str) -> str:
+        return next(map(shown, self.preferences.keymap.keys_for(control)), "(no key)")
 
     def entity_at(self, place: Place | None) -> Entity | None:
         here = [each for each in self.view.entities.values() if (each.x, each.y) == place]
@@ -87,52 +87,52 @@ class Game:
         if panel in self.panels:
             del self.panels[self.panels.index(panel) :]
 
-    def tell(self, text: str, colour: p.Colour = p.GOLD) -> None:
-        self.log.append(Line(text, colour, self.reading_s))
+    def log_line(self, text: str, colour: p.Colour = p.GOLD) -> None:
+        self.log.append(Line(text, colour, self.log_clock_s))
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         self.toast = Line(f"{text[:1].upper()}{text[1:]}.", p.ORANGE, self.now)
         self.play("refused", 0.7)
 
-    def reassure(self, text: str) -> None:
+    def show_success(self, text: str) -> None:
         self.toast = Line(text, p.MINT, self.now)
-        self.tell(text, p.MINT)
+        self.log_line(text, p.MINT)
 
-    def leave(self, departure: Departure) -> None:
-        self.departure = departure
+    def leave(self, exit_reason: ExitReason) -> None:
+        self.exit_reason = exit_reason
 
-    def do(self, command: Callable[[Actions[Command]], Command], deed: str = "") -> None:
+    def send(self, command: Callable[[Actions[Command]], Command], lesson: str = "") -> None:
         """Send a command, and show the reason if it is refused."""
         try:
-            self.start(self._carry_out(command(self.actions), deed))
+            self.start(self._await_outcome(command(self.actions), lesson))
         except ValueError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
 
     def take_turn(self, direction: int | None) -> None:
-        if not self.steering.has_room():
+        if not self.prediction.has_room():
             return
-        stepped = self.steering.begin(direction, self.now)
+        stepped = self.prediction.predict(direction, self.now)
         command = self.actions.wait() if direction is None else self.actions.move(DIRECTIONS[direction])
         self.start(self._take_turn(command))
         if stepped:
             self.play("step", 0.35)
         elif direction is not None and (actor := self.scene.actors.get(self.view.me.id)):
             actor.yaw = actor.facing = actor.face(
-                actor.x + self.steering.heading[0], actor.y + self.steering.heading[1]
+                actor.x + self.prediction.heading[0], actor.y + self.prediction.heading[1]
             )
             actor.lunge = 0.3
 
     def inspection(self, unit: int) -> notices.Inspection | None:
         """The latest about a unit. Asks again when it may be stale, but never ahead of the player's turns."""
         wanted = unit, self._commands_done
-        idle = not self._inspecting and not self.steering.unconfirmed
+        idle = not self._inspecting and not self.prediction.unconfirmed
         if idle and wanted != self._inspected and self.now - self._inspected_at >= _INSPECT_GAP_S:
             self._inspected, self._inspected_at, self._inspecting = wanted, self.now, True
             self.start(self._inspect(unit))
         found = self.view.inspection
         return found if found and found.thing.id == unit else None
 
-    def hear(self, notice: notices.Notice) -> None:
+    def on_notice(self, notice: notices.Notice) -> None:
         match notice:
             case notices.Chat(channel, name, text, to):
                 prefix = (
@@ -140,38 +140,38 @@ class Game:
                     if to
                     else {"local": name, "party": f"[party] {name}"}.get(channel, f"From {name}")
                 )
-                self.tell(f"{prefix}: {text}", _CHANNELS[channel])
+                self.log_line(f"{prefix}: {text}", _CHANNELS[channel])
                 if channel == "local":
                     self.speech = {who: line for who, line in self.speech.items() if self.now - line.at < 10}
                     self.speech[name] = Line(text, p.WHITE, self.now)
             case notices.Info(text):
-                self.tell(text)
+                self.log_line(text)
             case notices.Invitation(name):
                 self.invitations = [name, *(each for each in self.invitations[:4] if each != name)]
-                self.tell(f"{name} invites you to a party. Press {self.key('party')} to answer.", p.MINT)
+                self.log_line(f"{name} invites you to a party. Press {self.key('party')} to answer.", p.MINT)
             case notices.Trade(state="asked", name=name):
-                self.tell(f"{name} asks to trade. Press {self.key('party')} to answer.", p.MINT)
+                self.log_line(f"{name} asks to trade. Press {self.key('party')} to answer.", p.MINT)
             case notices.Trade(state="done" | "cancelled" as state, name=name):
-                self.tell(f"The trade with {name} is {state}.")
+                self.log_line(f"The trade with {name} is {state}.")
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _carry_out(self, command: Command, deed: str) -> None:
+    async def _await_outcome(self, command: Command, lesson: str) -> None:
         try:
             outcome = await command
-            self.deeds.add(deed or (outcome.name.lower() if isinstance(outcome, Outcome) else ""))
+            self.learned.add(lesson or (outcome.name.lower() if isinstance(outcome, Outcome) else ""))
         except Refused as refusal:
-            self.complain(refusal.reason)
+            self.show_error(refusal.reason)
         except Disconnected as error:
-            self.complain(str(error))
+            self.show_error(str(error))
         self._commands_done += 1
 
     async def _take_turn(self, command: Command) -> None:
-        await self._carry_out(command, "")
-        self.steering.settle()
+        await self._await_outcome(command, "")
+        self.prediction.reconcile()
         self.turn_ended_at = self.now
 
     async def _inspect(self, unit: int) -> None:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import check_world, full_url, trust
+from clients.desktop.login import check_world, full_url, trust
 from clients.desktop.preferences import DEFAULT_URL, Profile
 from clients.desktop.window import open_window
 

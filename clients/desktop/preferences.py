@@ -13,12 +13,12 @@ import platformdirs
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
 
-from clients.desktop.bindings import DEFAULT_KEYS, key_name
+from clients.desktop.bindings import DEFAULT_KEYS, KeyMap, key_name
 from clients.desktop.errors import ClientError
+from clients.desktop.limits import MAX_FILE_BYTES
 from protocol.files import FileError, parse_toml, read_bytes
 
 DEFAULT_URL = "tcp://127.0.0.1:7777"
-MAX_FILE_BYTES = 1 << 20
 _TOKENS = TypeAdapter(dict[str, dict[str, list[str]]])
 
 
@@ -35,7 +35,7 @@ class Preferences(BaseModel):
     sound: bool = True
     hints: bool = True
     keys: dict[str, list[str]] = {}
-    """Only the commands that have been rebound."""
+    """Only the controls that have been rebound."""
 
     @field_validator("view", mode="before")
     @classmethod
@@ -50,28 +50,17 @@ class Preferences(BaseModel):
         if unknown := keys.keys() - DEFAULT_KEYS.keys():
             raise ValueError(f"there is no command called {min(unknown)!r}")
         named = {
-            command: [key_name(str(each)) for each in (names if isinstance(names, list) else [names])]
-            for command, names in keys.items()
+            control: [key_name(str(each)) for each in (names if isinstance(names, list) else [names])]
+            for control, names in keys.items()
         }
         for first, second in itertools.combinations(named, 2):
             if shared := set(named[first]) & set(named[second]):
                 raise ValueError(f"{min(shared)} is given to both {first} and {second}")
         return named
 
-    def keys_for(self, command: str) -> list[str]:
-        if command in self.keys:
-            return self.keys[command]
-        return [key for key in DEFAULT_KEYS[command] if not any(key in each for each in self.keys.values())]
-
-    def command_for(self, key: str) -> str | None:
-        return next((command for command in DEFAULT_KEYS if key in self.keys_for(command)), None)
-
-    def bind(self, command: str, key: str) -> None:
-        """Give a command this key alone. A command that loses its last key gets the old ones in exchange."""
-        loser, freed = self.command_for(key), self.keys_for(command)
-        if loser and loser != command:
-            self.keys[loser] = [each for each in self.keys_for(loser) if each != key] or freed
-        self.keys[command] = [key]
+    @property
+    def keymap(self) -> KeyMap:
+        return KeyMap(self.keys)
 
 
 class Profile:
@@ -99,13 +88,13 @@ class Profile:
         return list(dict.fromkeys(name for names in self._kept_for(url) for name in names))
 
     def keep_token(self, url: str, name: str, token: str) -> None:
-        with self._changing_tokens() as tokens:
+        with self._edit_tokens() as tokens:
             names = tokens.setdefault(_world(url), {})
             names[name.lower()] = [token, *(each for each in names.get(name.lower(), []) if each != token)]
 
     def drop_tokens(self, dropped: list[str]) -> None:
         """Under whichever address and spelling they are kept."""
-        with self._changing_tokens() as tokens:
+        with self._edit_tokens() as tokens:
             for names in tokens.values():
                 for name in list(names):
                     names[name] = [each for each in names[name] if each not in dropped]
@@ -118,7 +107,7 @@ class Profile:
         return [tokens.get(world, {}) for world in (_world(url), _world(url).replace("tls://", "tcp://"))]
 
     @contextlib.contextmanager
-    def _changing_tokens(self) -> Iterator[dict[str, dict[str, list[str]]]]:
+    def _edit_tokens(self) -> Iterator[dict[str, dict[str, list[str]]]]:
         """Under a lock, or two windows could each write the file without the other's new token."""
         try:
             self.tokens_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,19 +1,19 @@
-"""The game on the screen: each frame's drawing, and where each command and click goes."""
+"""The game on the screen: each frame's drawing, and where each control and click goes."""
 
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
+from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
-from clients.desktop.news import News
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.render.renderer import Renderer
 from clients.desktop.scene.actors import UNITS
 from clients.desktop.ui import options, orders, overlay
-from clients.desktop.ui.aiming import Aim
-from clients.desktop.ui.book import TABS, Book
-from clients.desktop.ui.company import Chat, Trading
 from clients.desktop.ui.hud import Hud
+from clients.desktop.ui.main_menu import TABS, MainMenu
 from clients.desktop.ui.panel import Panel
-from clients.desktop.ui.town import Conversation, Shopping
+from clients.desktop.ui.social import Chat, TradePanel
+from clients.desktop.ui.tile_picker import TilePicker
+from clients.desktop.ui.town import DialoguePanel, ShopPanel
 from clients.desktop.ui.widgets import banner
 from clients.python_bot import GameEvent, notices
 from clients.python_bot.navigation import Place
@@ -24,51 +24,51 @@ _TOAST_S = 2.5
 class GameScreen(Panel):
     def __init__(self, game: Game, renderer: Renderer) -> None:
         self.game = game
-        self.trouble: str | None = None
+        self.connection_problem: str | None = None
         """What is wrong with the connection, while something is."""
         self._renderer = renderer
         self._hud = Hud(game, self.press)
-        self._news = News(game)
+        self._event_log = EventLog(game)
         self._shopped_in: float | None = None
 
     @property
     def top(self) -> Panel | None:
         return self.game.panels[-1] if self.game.panels else None
 
-    def witness(self, event: GameEvent) -> None:
-        self.game.scene.witness(event)
-        self._news.witness(event)
+    def on_event(self, event: GameEvent) -> None:
+        self.game.scene.on_event(event)
+        self._event_log.on_event(event)
 
-    def hear(self, notice: notices.Notice) -> None:
+    def on_notice(self, notice: notices.Notice) -> None:
         game = self.game
-        game.hear(notice)
+        game.on_notice(notice)
         match notice:
             case notices.Dialogue() if game.view.dialogue is notice:
-                self._raise(Conversation(game))
-            # A shop speaks again after each sale, perhaps when the player has already left it.
-            case notices.Shop() if self._shopped_in != game.steering.began_at:
-                self._shopped_in = game.steering.began_at
-                self._raise(Shopping(game))
+                self._replace_panels(DialoguePanel(game))
+            # A shop is sent again after each sale, perhaps when the player has already left it.
+            case notices.Shop() if self._shopped_in != game.prediction.began_at:
+                self._shopped_in = game.prediction.began_at
+                self._replace_panels(ShopPanel(game))
             case notices.Trade(state="asking" | "open") if not any(
-                isinstance(each, Trading) for each in game.panels
+                isinstance(each, TradePanel) for each in game.panels
             ):
-                self._raise(Trading(game))
+                self._replace_panels(TradePanel(game))
 
-    def _raise(self, panel: Panel) -> None:
+    def _replace_panels(self, panel: Panel) -> None:
         self.game.panels[:] = [panel]
         self.game.cursor = None
 
     def update(self, now: float, seconds: float, size: tuple[int, int]) -> None:
         game, camera = self.game, self.game.scene.camera
         game.now = now
-        game.reading_s += 0 if game.panels else seconds
+        game.log_clock_s += 0 if game.panels else seconds
         for panel in list(game.panels):
             if not panel.is_open():
                 game.close(panel)
-        self._news.update()
+        self._event_log.update()
         camera.slanted = game.preferences.view == "slanted"
         camera.fit(*size, game.preferences.zoom)
-        game.scene.update(now, seconds, game.steering.place, game.steering.heading)
+        game.scene.update(now, seconds, game.prediction.place, game.prediction.heading)
 
     def draw(self, canvas: Canvas) -> None:
         game = self.game
@@ -80,17 +80,17 @@ class GameScreen(Panel):
         overlay.draw_overlay(game, canvas)
         self._hud.draw(canvas)
         for panel in list(game.panels):
-            if not isinstance(panel, Aim):
+            if not isinstance(panel, TilePicker):
                 # A click beside a panel closes it, and reaches nothing beneath.
-                canvas.spot(Box(0, 0, canvas.width, canvas.height), lambda: self.press("back"))
+                canvas.hotspot(Box(0, 0, canvas.width, canvas.height), lambda: self.press("back"))
             if panel.dims or panel is not game.panels[0]:
                 canvas.fill(0, 0, canvas.width + 1, canvas.height + 1, p.INK, 0.55)
             panel.draw(canvas)
         if game.toast.text and game.now - game.toast.at < _TOAST_S:
             banner(canvas, game.toast.text, canvas.height - 92, game.toast.colour)
-        if self.trouble:
+        if self.connection_problem:
             canvas.fill(0, 0, canvas.width, canvas.height, p.INK, 0.45)
-            banner(canvas, self.trouble, canvas.height // 3, p.RED)
+            banner(canvas, self.connection_problem, canvas.height // 3, p.RED)
 
     def is_typing(self) -> bool:
         return bool(self.top and self.top.is_typing())
@@ -102,61 +102,61 @@ class GameScreen(Panel):
     def capture(self, key: str) -> bool:
         return bool(self.top and self.top.capture(key))
 
-    def press(self, command: str) -> None:
+    def press(self, control: str) -> None:
         game, camera = self.game, self.game.scene.camera
-        if command == "view":
+        if control == "view":
             options.switch_view(game)
-        elif command in ("turn_left", "turn_right"):
+        elif control in ("turn_left", "turn_right"):
             if game.preferences.view == "flat":
-                game.complain(f"only the slanted view turns: press {game.key('view')}")
+                game.show_error(f"only the slanted view turns: press {game.key('view')}")
             else:
-                camera.quarter_turns += 1 if command == "turn_right" else -1
-        elif command in ("zoom_in", "zoom_out"):
-            options.zoom(game, 1 if command == "zoom_in" else -1)
-        elif command == "mute":
+                camera.quarter_turns += 1 if control == "turn_right" else -1
+        elif control in ("zoom_in", "zoom_out"):
+            options.zoom(game, 1 if control == "zoom_in" else -1)
+        elif control == "mute":
             game.preferences.sound = not game.preferences.sound
-            game.tell(f"Sound is {'on' if game.preferences.sound else 'off'}.", p.SILVER)
+            game.log_line(f"Sound is {'on' if game.preferences.sound else 'off'}.", p.SILVER)
         elif self.top:
-            self.top.press(command)
+            self.top.press(control)
         else:
             game.cursor = None
-            self._press_in_the_open(command)
+            self._press_in_world(control)
 
-    def repeat(self, command: str) -> bool:
+    def repeat(self, control: str) -> bool:
         """A key is being held. False if it is too soon to act on it again."""
-        if not self.top and not self.game.steering.wants_repeat(self.game.now):
+        if not self.top and not self.game.prediction.wants_repeat(self.game.now):
             return False
-        if not self.top and command in ("left", "right") and self._turns_with_mech:
-            command = "up"  # Otherwise the mech would walk in a circle.
-        self.press(command)
+        if not self.top and control in ("left", "right") and self._turns_with_mech:
+            control = "up"  # Otherwise the mech would walk in a circle.
+        self.press(control)
         return True
 
     @property
     def _turns_with_mech(self) -> bool:
         return self.game.preferences.turn_with_mech and self.game.scene.camera.slanted
 
-    def _press_in_the_open(self, command: str) -> None:
+    def _press_in_world(self, control: str) -> None:
         game, camera = self.game, self.game.scene.camera
-        if command in (*DIRECTIONS, "wait") and self.trouble:
+        if control in (*DIRECTIONS, "wait") and self.connection_problem:
             return  # Turns that were saved up unseen would be taken blind.
-        if command in DIRECTIONS:
-            direction = (DIRECTIONS.index(command) + camera.up) % 4
+        if control in DIRECTIONS:
+            direction = (DIRECTIONS.index(control) + camera.up) % 4
             game.take_turn(direction)
-            if self._turns_with_mech and command in ("left", "right"):
+            if self._turns_with_mech and control in ("left", "right"):
                 camera.quarter_turns = direction
-        elif command == "wait":
+        elif control == "wait":
             game.take_turn(None)
-        elif command == "confirm":
+        elif control == "confirm":
             game.open(orders.command_menu(game))
-        elif command == "orders":
-            orders.look_around(game)
-        elif command.startswith("slot_"):
-            orders.choose_slot(game, int(command.removeprefix("slot_")))
-        elif command == "chat":
+        elif control == "orders":
+            orders.pick_unit(game)
+        elif control.startswith("slot_"):
+            orders.choose_slot(game, int(control.removeprefix("slot_")))
+        elif control == "chat":
             game.open(Chat(game))
-        elif command == "back" or command in TABS:
-            game.deeds.add("menu")
-            game.open(Book(game, "inventory" if command == "back" else command))
+        elif control == "back" or control in TABS:
+            game.learned.add("menu")
+            game.open(MainMenu(game, "inventory" if control == "back" else control))
 
     def point(self, pixel: tuple[float, float] | None) -> None:
         """The mouse is over this part of the world, or over none of it."""
@@ -167,7 +167,7 @@ class GameScreen(Panel):
         self.point(pixel)
         if self.top:
             self.top.press("confirm")
-        elif self.game.cursor and not self.trouble:
+        elif self.game.cursor and not self.connection_problem:
             orders.act_on(self.game, self.game.cursor)
 
     def _tile_under(self, x: float, y: float) -> Place:

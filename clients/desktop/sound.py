@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from clients.desktop.preferences import Preferences
 
 RATE = 22_050
-_LEAST_GAP_S = 0.07
+_MIN_GAP_S = 0.07
 # Each note is a first and a last pitch in Hz, a length in seconds, and a share of noise.
 Note = tuple[float, float, float, float]
 SOUNDS: dict[str, list[Note]] = {
@@ -62,7 +62,7 @@ class Speaker:
     def play(self, name: str, volume: float = 1) -> None:
         """An unknown name is a turret class of an operator's own, and sounds like a cannon."""
         name, now = name if name in SOUNDS else "cannon", time.monotonic()
-        too_soon = now - self._played_at.get(name, 0) < _LEAST_GAP_S
+        too_soon = now - self._played_at.get(name, 0) < _MIN_GAP_S
         if self.broken or too_soon or volume <= 0 or not self._preferences.sound:
             return
         self._played_at[name] = now

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 from clients.python_bot import Kind
+from clients.python_bot.navigation import Mobility
 from tests.support.live_world import LIMIT_S, ROOT, environment
 from tests.support.needs import missing
 from tests.support.wait import wait_until
@@ -170,7 +171,7 @@ class DesktopUser:
 
     def step_towards(self, view, x, y):
         """One key press along a shortest way through what is in view. North must be up."""
-        base = view.content("bases", view.me.base)
+        mobility = Mobility.of(view, view.me)
         taken = {(e.x, e.y) for e in view.entities.values() if e.kind in (Kind.TRIGGER, Kind.MECH)}
         queue, visited = [(0, 0, (view.me.x, view.me.y), None)], set()
         while True:
@@ -180,10 +181,7 @@ class DesktopUser:
             for key, (east, south) in STEPS.items():
                 there = here[0] + east, here[1] + south
                 tile = view.tile(*there)
-                passable = not tile or (
-                    tile.surface in base["crosses"]
-                    and abs(tile.height - view.tile(*here).height) <= base["climb"]
-                )
+                passable = not tile or mobility.can_step(view.tile(*here), tile)
                 if there not in visited and (there == (x, y) or (passable and there not in taken)):
                     visited.add(there)
                     guess = cost + abs(there[0] - x) + abs(there[1] - y)

@@ -12,7 +12,7 @@ from clients.desktop.art.icons import stamp
 from clients.desktop.art.palette import INK, WHITE, Colour
 from clients.desktop.art.shapes import Pixels
 from clients.desktop.render import gpu, shaders
-from clients.desktop.render.system_font import borrowed_glyph
+from clients.desktop.render.system_font import system_glyph
 from protocol.text import without_invisibles
 
 SMALLEST = 560, 340
@@ -43,7 +43,7 @@ class Box(NamedTuple):
         return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
 
-class Spot(NamedTuple):
+class Hotspot(NamedTuple):
     """A part of the canvas that takes the mouse."""
 
     box: Box
@@ -65,13 +65,13 @@ class Canvas:
         self._regions: dict[Hashable, Region] = {}
         self._shelf = (2, 0, 2)
         self._floats: list[float] = []
-        self._spots: list[Spot] = []
+        self._hotspots: list[Hotspot] = []
 
     def begin(self, width: int, height: int) -> None:
         self._screen = width, height
         self.scale = max(1, min(width // SMALLEST[0], height // SMALLEST[1]))
         self.width, self.height = width // self.scale, height // self.scale
-        self._floats, self._spots = [], []
+        self._floats, self._hotspots = [], []
         if self._shelf[1] > _ATLAS * 3 // 4:
             self.forget_pictures()
 
@@ -175,14 +175,16 @@ class Canvas:
             y += font.LINE
         return y
 
-    def spot(
+    def hotspot(
         self, box: Box, click: Callable[[], object] | None = None, hover: Callable[[], object] | None = None
     ) -> None:
-        self._spots.append(Spot(box, click, hover))
+        self._hotspots.append(Hotspot(box, click, hover))
 
-    def spot_at(self, x: float, y: float) -> Spot | None:
-        """The topmost spot under a screen pixel."""
-        return next((s for s in reversed(self._spots) if s.box.holds(x / self.scale, y / self.scale)), None)
+    def hotspot_at(self, x: float, y: float) -> Hotspot | None:
+        """The topmost hotspot under a screen pixel."""
+        return next(
+            (s for s in reversed(self._hotspots) if s.box.holds(x / self.scale, y / self.scale)), None
+        )
 
     def _fitting(self, text: str, width: float) -> int:
         for count, character in enumerate(text):
@@ -198,7 +200,7 @@ class Canvas:
         if self._shelf[1] > _GLYPH_ROWS and character not in font.GLYPHS:
             return self._regions.get(font.MISSING) or self._glyph(font.MISSING)
         if (mask := font.glyph(character)) is None:
-            mask = borrowed_glyph(character)
+            mask = system_glyph(character)
         return self._store(character, stamp(font.GLYPHS[font.MISSING] if mask is None else mask))
 
     def _store(self, key: Hashable, pixels: Pixels) -> Region:

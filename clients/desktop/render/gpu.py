@@ -10,8 +10,7 @@ from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
 from clients.desktop.art.shapes import Pixels
-
-MAX_QUADS = 1 << 15
+from clients.desktop.limits import MAX_QUADS
 
 
 def program(vertex: str, fragment: str) -> ShaderProgram:

@@ -18,7 +18,7 @@ def _font() -> Any:
     return pyglet.font.load(["DejaVu Sans", "Arial"], 7, dpi=96)
 
 
-def borrowed_glyph(character: str) -> Mask | None:
+def system_glyph(character: str) -> Mask | None:
     try:
         glyph = _font().get_glyphs(character)[0][0]
         data = glyph.get_image_data().get_bytes("RGBA", glyph.width * 4)

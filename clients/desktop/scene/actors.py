@@ -5,6 +5,7 @@ import math
 from clients.desktop.art import bases, palette
 from clients.desktop.art.models import ModelName, base_name, turret_name
 from clients.desktop.art.shapes import TILE
+from clients.desktop.limits import MAX_GLIDE_TILES
 from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, Frame
 from clients.python_bot import Entity, Intent, Kind, View
 
@@ -12,7 +13,6 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 
 # The mech goes first, then allies, then enemies, so close together that a turn's animations overlap.
 _DELAYS_S = {Kind.ALLY: 0.05, Kind.HOSTILE: 0.1}
-_LONGEST_GLIDE = 10
 _QUARTER = math.pi / 2
 
 
@@ -71,16 +71,16 @@ class Actor:
             self._starts_at = now + delay_of(self.entity)
         self.goal, self._pace = goal, max(1, distance) / turn_s
         self.moving = True
-        if distance > _LONGEST_GLIDE:
+        if distance > MAX_GLIDE_TILES:
             self.x, self.y = goal
         elif distance > 0.5:
             self.facing = round(self.face(*goal) / _QUARTER) * _QUARTER
 
-    def think(self, view: View, my_speed: int) -> None:
+    def sync(self, view: View, my_speed: int) -> None:
         """Take in what the view says. This need not happen in every frame."""
         entity = self.entity
         if self._parts != (entity.base, entity.turret):
-            self._dress(view)
+            self._choose_models(view)
         target, intent = view.entities.get(entity.target), entity.intent
         self._means_to_step = Intent.NORTH <= intent <= Intent.WEST
         self._idle = intent == Intent.WAIT
@@ -136,7 +136,7 @@ class Actor:
             z, scale = z + size * deck / TILE, size * turret_scale
             frame.solids[self._turret] += (x, y, z, self.aim, 1, 1, 1, TURRET_RANK, scale, 0, 0, self.flash)
 
-    def _dress(self, view: View) -> None:
+    def _choose_models(self, view: View) -> None:
         base, turret = self._parts = self.entity.base, self.entity.turret
         row = view.content("bases", base)
         self._speed, self.moves_at_once = row["speed"], row["moves_at_once"]

@@ -11,12 +11,11 @@ from typing import NamedTuple
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Point
 from clients.desktop.art.turrets import shot_colour
+from clients.desktop.limits import MAX_CAPTIONS, MAX_SPARKS
 from clients.desktop.scene.frame import Frame
 
 CAPTION_S = 1.0
 SHOT_S = 0.14
-_MOST_SPARKS = 240
-_MOST_CAPTIONS = 30
 # By turret class: how many projectiles, their size, and how high they arc.
 _VOLLEYS = {
     "machine_gun": (3, 0.11, 0.0),
@@ -49,8 +48,8 @@ class Caption(NamedTuple):
 class Effects:
     def __init__(self) -> None:
         self.now = 0.0
-        self.captions: deque[Caption] = deque(maxlen=_MOST_CAPTIONS)
-        self._sparks: deque[Spark] = deque(maxlen=_MOST_SPARKS)
+        self.captions: deque[Caption] = deque(maxlen=MAX_CAPTIONS)
+        self._sparks: deque[Spark] = deque(maxlen=MAX_SPARKS)
         self._due: list[tuple[float, int, Callable[[], object]]] = []
         self._order = itertools.count()
 
@@ -63,7 +62,7 @@ class Effects:
             heapq.heappop(self._due)[2]()
         while self.captions and self.captions[0].born + CAPTION_S < now:
             self.captions.popleft()
-        self._sparks = deque((each for each in self._sparks if each.born + each.life > now), _MOST_SPARKS)
+        self._sparks = deque((each for each in self._sparks if each.born + each.life > now), MAX_SPARKS)
 
     def caption(self, text: str, at: Point, colour: p.Colour) -> None:
         crowd = sum(

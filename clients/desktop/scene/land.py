@@ -8,12 +8,12 @@ import numpy as np
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.palette import INK
 from clients.desktop.art.shapes import Floats, Pixels
+from clients.desktop.limits import MAX_REMEMBERED_PATCHES
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.patches import MARGIN, SIDE, Grid, Patch, Tileset, build_patch
 from clients.python_bot import View
 from clients.python_bot.navigation import Place
 
-_REMEMBERED_PATCHES = 16_384
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
 
@@ -72,7 +72,7 @@ class Land:
                     shown[name] = lifted[visible]
         return shown
 
-    def chart(self, x: int, y: int, width: int, height: int) -> Pixels:
+    def map_image(self, x: int, y: int, width: int, height: int) -> Pixels:
         """A map around a place, at one pixel a tile."""
         left, top = x - width // 2, y - height // 2
         columns = range(left // SIDE, (left + width) // SIDE + 1)
@@ -99,7 +99,7 @@ class Land:
             self._seen[place] = seen
             self._stale |= {(place[0] + x, place[1] + y) for x, y in _AROUND} & self._built.keys()
             self.revision += 1
-            if len(self._seen) > _REMEMBERED_PATCHES:
+            if len(self._seen) > MAX_REMEMBERED_PATCHES:
                 del self._seen[next(iter(self._seen))]
 
     def _build(self, place: Place) -> None:

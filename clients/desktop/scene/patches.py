@@ -83,10 +83,10 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
                 for step in range(other, level):
                     for name in ("cliff", "brink")[: 1 + (step == level - 1)]:
                         scenery[name,] += (x, y, step, side * np.pi / 2, *look.colour, 0, 1, 0, 0, 0)
-            luck = _luck(x, y)
-            name = look.props[luck % len(look.props)] if look.props else ""
+            noise = _noise(x, y)
+            name = look.props[noise % len(look.props)] if look.props else ""
             if name and name != "house":
-                scenery[name,] += _plant(name, x, y, level, look, luck >> 8, square)
+                scenery[name,] += _plant(name, x, y, level, look, noise >> 8, square)
     for column, row, columns, rows in _rectangles(tileset.houses[tiles], MARGIN):
         x, y = column - MARGIN, row - MARGIN
         shadow_x, shadow_y = (
@@ -95,7 +95,7 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
         light[shadow_y, shadow_x] *= 0.7
         if 0 <= x < SIDE and 0 <= y < SIDE:
             at = left + x + (columns - 1) / 2, top + y + (rows - 1) / 2, heights[row][column]
-            scenery["house", columns, rows, _luck(left + x, top + y) % 4] += (
+            scenery["house", columns, rows, _noise(left + x, top + y) % 4] += (
                 *at,
                 0,
                 1,
@@ -114,7 +114,7 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
     )
 
 
-def _luck(x: int, y: int) -> int:
+def _noise(x: int, y: int) -> int:
     mixed = (x * 73856093 ^ y * 19349663) * 2654435761 & 0xFFFFFFFFFFFF
     return (mixed ^ mixed >> 23) >> 8
 
@@ -130,20 +130,22 @@ def _shade_edge(square: Floats, drop: int) -> None:
         square[:4] *= np.array([0.3, 0.45, 0.38, 0.7], np.float32)[:, None]
 
 
-def _plant(name: str, x: int, y: int, level: int, look: Look, luck: int, square: Floats) -> tuple[float, ...]:
+def _plant(
+    name: str, x: int, y: int, level: int, look: Look, noise: int, square: Floats
+) -> tuple[float, ...]:
     if name in _ALIGNED:
-        return (x, y, level, luck % 2 * np.pi, *look.colour, 0.5, 1, 0, 0, 0)
+        return (x, y, level, noise % 2 * np.pi, *look.colour, 0.5, 1, 0, 0, 0)
     spread = 4 if name in _LOW else 2
-    east, south = luck % (2 * spread + 1) - spread, (luck >> 4) % (2 * spread + 1) - spread
+    east, south = noise % (2 * spread + 1) - spread, (noise >> 4) % (2 * spread + 1) - spread
     radius = 3 if name in _LOW else 5
     for wide, tall in ((radius, radius - 2), (radius - 1, radius - 1)):
         square[max(0, 9 + south - tall) : 9 + south + tall, max(0, 9 + east - wide) : 9 + east + wide] *= 0.86
-    rank, scale = 0.1 + 0.03 * (y % 8) + 0.015 * (x % 2), 0.88 + (luck >> 8) % 4 * 0.07
+    rank, scale = 0.1 + 0.03 * (y % 8) + 0.015 * (x % 2), 0.88 + (noise >> 8) % 4 * 0.07
     return (
         x + east / TILE,
         y + south / TILE,
         level,
-        (luck >> 10) % 4 * 0.4,
+        (noise >> 10) % 4 * 0.4,
         *look.colour,
         rank,
         scale,
@@ -153,14 +155,14 @@ def _plant(name: str, x: int, y: int, level: int, look: Look, luck: int, square:
     )
 
 
-def _rectangles(taken: NDArray[np.bool_], longest: int) -> Iterator[tuple[int, int, int, int]]:
+def _rectangles(taken: NDArray[np.bool_], max_length: int) -> Iterator[tuple[int, int, int, int]]:
     for row, column in np.argwhere(taken).tolist():
         if taken[row, column]:
             columns = rows = 1
-            while columns < longest and taken[row, column + columns : column + columns + 1].any():
+            while columns < max_length and taken[row, column + columns : column + columns + 1].any():
                 columns += 1
             while (
-                rows < longest
+                rows < max_length
                 and row + rows < len(taken)
                 and taken[row + rows, column : column + columns].all()
             ):

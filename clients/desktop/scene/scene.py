@@ -7,6 +7,7 @@ from clients.desktop.art import palette as p
 from clients.desktop.art.models import base_name
 from clients.desktop.art.props import coat_of
 from clients.desktop.art.shapes import Point
+from clients.desktop.limits import MAX_GLIDE_TILES
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.actors import UNITS, Actor, delay_of, is_mine
 from clients.desktop.scene.effects import SHOT_S, Effects
@@ -16,7 +17,7 @@ from clients.python_bot import Entity, EventKind, GameEvent, Kind, View
 from clients.python_bot.navigation import Place
 
 _EARSHOT = 14
-_FRAMES_A_THOUGHT = 4
+_FRAMES_PER_SYNC = 4
 
 
 class Scene:
@@ -55,8 +56,8 @@ class Scene:
             if (goal := my_place if entity is mech else (entity.x, entity.y)) != actor.goal:
                 actor.head_for(goal, now, turn_s)
                 actor.ground = self.ground(*goal)[2]
-            if index % _FRAMES_A_THOUGHT == 0 or entity is mech:
-                actor.think(view, self._my_speed)
+            if index % _FRAMES_PER_SYNC == 0 or entity is mech:
+                actor.sync(view, self._my_speed)
                 actor.ground = self.ground(*goal)[2]
         for key in actors.keys() - view.entities.keys():
             if actors[key].leaves_at <= now:
@@ -79,14 +80,14 @@ class Scene:
         self.effects.show(frame)
         return frame
 
-    def witness(self, event: GameEvent) -> None:
+    def on_event(self, event: GameEvent) -> None:
         kind, source, target, amount = event
         if target is None:
             return
         effects, delay = self.effects, delay_of(source)
         # The view has moved on: a destroyed mech is already in a village. Its actor is still here.
         victim = self.actors.get(target.id)
-        far = victim and math.dist(victim.goal, (target.x, target.y)) > 10
+        far = victim and math.dist(victim.goal, (target.x, target.y)) > MAX_GLIDE_TILES
         at = self.ground(*(victim.goal if victim and far else (target.x, target.y)), 0.5)
         match kind:
             case EventKind.HIT | EventKind.REPAIRED:
@@ -115,7 +116,7 @@ class Scene:
     def _actor(self, entity: Entity) -> Actor:
         if (actor := self.actors.get(entity.id)) is None:
             actor = self.actors[entity.id] = Actor(entity, self.ground(entity.x, entity.y)[2])
-            actor.think(self.view, self._my_speed)
+            actor.sync(self.view, self._my_speed)
         actor.entity = entity
         return actor
 

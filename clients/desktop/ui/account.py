@@ -3,15 +3,15 @@
 from functools import partial
 
 from clients.desktop.art import palette as p
-from clients.desktop.game import Departure, Game
+from clients.desktop.game import ExitReason, Game
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.form import PITCH, Field, Form
+from clients.desktop.ui.form import PITCH, Form, TextField
 from clients.desktop.ui.menu import Menu, Popup, Row
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import button, centred, full_sentence, window
 from clients.python_bot import AccountRefused, Bot, Disconnected
 
-_EXPOSED = (
+_NO_TLS_WARNING = (
     "This world has no TLS, so a password would cross the internet in the clear. Ask its operator for TLS."
 )
 
@@ -25,7 +25,7 @@ class Account(Menu):
             return []
         switch = Row(
             "Switch player or world",
-            partial(game.leave, Departure.SWITCH),
+            partial(game.leave, ExitReason.SWITCH),
             about="Back to the join screen. Your name brings you back, with no password.",
         )
         if bot.is_guest:
@@ -50,19 +50,19 @@ class Account(Menu):
             switch,
             Row(
                 "Sign out here",
-                partial(game.leave, Departure.SIGN_OUT),
+                partial(game.leave, ExitReason.SIGN_OUT),
                 about="For a computer that is not yours. It will need your password to come back.",
             ),
         ]
 
     def _warn_guest(self, bot: Bot) -> None:
-        lose = partial(self.game.leave, Departure.SIGN_OUT)
+        lose = partial(self.game.leave, ExitReason.SIGN_OUT)
         answers = [Row("Cancel"), Row("Sign out, and lose it all", lose, colour=p.ORANGE)]
         self.game.open(Popup(self.game, f"Lose your name and level {bot.me.level} mech for good?", answers))
 
     def _password_row(self, bot: Bot, label: str, about: str) -> Row:
         if not bot.can_send_password:
-            return Row(label, colour=p.STEEL, about=_EXPOSED)
+            return Row(label, colour=p.STEEL, about=_NO_TLS_WARNING)
         return Row(label, lambda: self.game.open(PasswordForm(self.game, bot, label)), about=about)
 
     def draw_page(self, canvas: Canvas, box: Box) -> None:
@@ -74,17 +74,17 @@ class Account(Menu):
     async def _revoke(self, bot: Bot) -> None:
         try:
             await bot.revoke_tokens()
-            self.game.reassure("Every other device is signed out.")
+            self.game.show_success("Every other device is signed out.")
         except (AccountRefused, Disconnected) as error:
-            self.game.complain(str(error))
+            self.game.show_error(str(error))
 
 
 class PasswordForm(Panel):
     def __init__(self, game: Game, bot: Bot, title: str) -> None:
         self._game, self._bot, self._title = game, bot, title
-        self._old = Field("Current", is_secret=True)
-        self._new = Field("New", is_secret=True)
-        self._again = Field("New again", is_secret=True)
+        self._old = TextField("Current", is_secret=True)
+        self._new = TextField("New", is_secret=True)
+        self._again = TextField("New again", is_secret=True)
         self._form = Form(*([] if bot.is_guest else [self._old]), self._new, self._again)
         self._problem = ""
         self._is_saving = False
@@ -95,12 +95,12 @@ class PasswordForm(Panel):
     def type(self, text: str) -> None:
         self._form.type(text)
 
-    def press(self, command: str) -> None:
+    def press(self, control: str) -> None:
         form = self._form
-        if command == "back":
+        if control == "back":
             self._game.close(self)
-        elif command != "confirm":
-            form.move(command)
+        elif control != "confirm":
+            form.move(control)
         elif empty := next((each for each in form.fields if not each.text), None):
             form.focus = empty
         elif self._new.text != self._again.text:
@@ -115,7 +115,7 @@ class PasswordForm(Panel):
         except (AccountRefused, Disconnected, ValueError) as error:
             self._problem = str(error)
             if self not in self._game.panels:
-                self._game.complain(self._problem)
+                self._game.show_error(self._problem)
             is_old_wrong = isinstance(error, AccountRefused) and error.code == "wrong_password"
             if is_old_wrong:
                 # A guest may have been given a password elsewhere since this login.
@@ -124,7 +124,7 @@ class PasswordForm(Panel):
                 self._form.focus = self._new
         else:
             self._game.close(self)
-            self._game.reassure("The password is saved. You can now play on any computer.")
+            self._game.show_success("The password is saved. You can now play on any computer.")
         finally:
             self._is_saving = False
 

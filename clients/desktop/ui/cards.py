@@ -2,9 +2,10 @@
 
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
+from clients.desktop.limits import MAX_FORECASTS
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.scene.actors import UNITS, tint_of
-from clients.desktop.ui.widgets import badge, health_colour, icon, plaque, sentence
+from clients.desktop.ui.widgets import backdrop, badge, health_colour, icon, sentence
 from clients.python_bot import Entity, Intent, Kind, Thing, View, notices
 
 WIDTH = 168
@@ -12,7 +13,6 @@ _INTENTS: dict[int, str] = {Intent.WAIT: "wait", Intent.ATTACK: "attack", Intent
     each: f"go {each.name.lower()}" for each in (Intent.NORTH, Intent.EAST, Intent.SOUTH, Intent.WEST)
 }
 _LASTS = {"once": "Acts once", "short": "Short", "long": "Long", "permanent": "Until replaced"}
-_MOST_FORECASTS = 7
 
 Fact = tuple[str, str, p.Colour]
 
@@ -116,7 +116,7 @@ def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | No
         known = [each for each in found.forecasts if each.unit in mine]
         # What could be deployed comes before what already has been.
         known.sort(key=lambda each: each.unit != view.me.id and each.unit in view.entities)
-        for each in known[:_MOST_FORECASTS]:
+        for each in known[:MAX_FORECASTS]:
             colour = p.MINT if each.deals >= each.takes else p.ORANGE
             facts.append((f"  {_short_name(view, mine[each.unit])}", f"{each.deals} / {each.takes}", colour))
     return facts
@@ -135,7 +135,7 @@ def draw_card(
 ) -> None:
     card = Card(game, canvas, subject, WIDTH - 12, ask)
     box = Box(left, min(top, canvas.height - card.height - 12), WIDTH, card.height + 9)
-    plaque(canvas, box)
+    backdrop(canvas, box)
     card.draw(box.x + 6, box.y + 6, canvas.height)
 
 

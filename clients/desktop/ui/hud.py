@@ -1,4 +1,4 @@
-"""What is always on the screen: the mech's state, the slots, the minimap, the quest and the news."""
+"""What is always on the screen: the mech's state, the slots, the minimap, the quest and the log."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,11 +9,11 @@ from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.cards import draw_inspector
 from clients.desktop.ui.hints import hint
-from clients.desktop.ui.journal import Chart, progress
 from clients.desktop.ui.orders import choose_slot
-from clients.desktop.ui.widgets import badge, banner, button, health_colour, icon, plaque, sentence
+from clients.desktop.ui.quests import MapView, progress
+from clients.desktop.ui.widgets import backdrop, badge, banner, button, health_colour, icon, sentence
 
-_NEWS_S = 12
+_LOG_LINE_S = 12
 _PAUSED_AFTER_S = 0.5
 _SLOT = 34
 
@@ -21,7 +21,7 @@ _SLOT = 34
 class Hud:
     def __init__(self, game: Game, press: Callable[[str], None]) -> None:
         self._game, self._press = game, press
-        self._chart = Chart(game, 2)
+        self._minimap = MapView(game, 2)
 
     def draw(self, canvas: Canvas) -> None:
         game = self._game
@@ -30,11 +30,11 @@ class Hud:
         self._draw_minimap(canvas)
         self._draw_slots(canvas)
         self._draw_clock(canvas)
-        for index, (command, label) in enumerate((("back", "Menu"), ("orders", "Orders"), ("chat", "Chat"))):
+        for index, (control, label) in enumerate((("back", "Menu"), ("orders", "Orders"), ("chat", "Chat"))):
             box = Box(canvas.width - 63, canvas.height - 20 - 17 * index, 58, 14)
-            button(canvas, box, f"{game.key(command)} {label}", partial(self._press, command))
+            button(canvas, box, f"{game.key(control)} {label}", partial(self._press, control))
         if not game.panels:
-            self._draw_news(canvas)
+            self._draw_log(canvas)
             if tip := hint(game):
                 banner(canvas, tip, 44, p.SKY, canvas.width - 350)
         if entity := game.entity_at(game.cursor):
@@ -43,8 +43,8 @@ class Hud:
     def _draw_mech(self, canvas: Canvas) -> None:
         view, me = self._game.view, self._game.view.me
         box = Box(5, 5, 154, 50)
-        plaque(canvas, box)
-        canvas.spot(box, partial(self._press, "inventory"))
+        backdrop(canvas, box)
+        canvas.hotspot(box, partial(self._press, "inventory"))
         canvas.fill(9, 9, 32, 30, p.SLATE)
         icon(canvas, view, me, 25, 24, 30)
         level = f"Lv {me.level}"
@@ -66,8 +66,8 @@ class Hud:
         if task := self._game.task:
             lines = canvas.wrap(progress(task), 142)[:4]
             box = Box(5, 60, 154, 19 + 11 * len(lines))
-            plaque(canvas, box, opacity=0.85)
-            canvas.spot(box, partial(self._press, "quests"))
+            backdrop(canvas, box, opacity=0.85)
+            canvas.hotspot(box, partial(self._press, "quests"))
             canvas.text(canvas.shorten(task.title, 142), 11, 65, p.GOLD)
             for index, line in enumerate(lines):
                 canvas.text(line, 11, 77 + 11 * index, p.SILVER)
@@ -75,10 +75,10 @@ class Hud:
     def _draw_minimap(self, canvas: Canvas) -> None:
         game = self._game
         box = Box(canvas.width - 89, 5, 84, 98)
-        plaque(canvas, box)
-        canvas.spot(box, partial(self._press, "map"))
-        self._chart.draw(canvas, Box(box.x + 2, box.y + 2, 80, 72))
-        x, y = game.steering.place
+        backdrop(canvas, box)
+        canvas.hotspot(box, partial(self._press, "map"))
+        self._minimap.draw(canvas, Box(box.x + 2, box.y + 2, 80, 72))
+        x, y = game.prediction.place
         canvas.text(f"{x}, {y}", box.x + 5, box.y + 77, p.STEEL)
         canvas.text(f"N{'↑←↓→'[game.scene.camera.up]}", box.right - 4, box.y + 77, p.SILVER, "right")
         if tile := game.view.tile(x, y):
@@ -100,8 +100,8 @@ class Hud:
         for number in range(1, me.slots + 1):
             box = Box(left + (number - 1) * (_SLOT + 4), top, _SLOT, _SLOT)
             thing = things.get(number)
-            plaque(canvas, box, p.SILVER if thing and ready > 0 else p.IRON)
-            canvas.spot(box, partial(choose_slot, game, number))
+            backdrop(canvas, box, p.SILVER if thing and ready > 0 else p.IRON)
+            canvas.hotspot(box, partial(choose_slot, game, number))
             if thing:
                 icon(canvas, game.view, thing, box.x + 17, box.y + 17, 28)
                 if thing.base:
@@ -109,7 +109,7 @@ class Hud:
                     canvas.bar(Box(box.x + 2, box.bottom - 6, _SLOT - 4, 4), share, health_colour(share))
             canvas.text(str(number), box.x + 3, box.y + 3, p.GOLD if thing else p.IRON)
         box = Box(left + me.slots * (_SLOT + 4), top + 5, 64, 29)
-        plaque(canvas, box, opacity=0.85)
+        backdrop(canvas, box, opacity=0.85)
         for y, name, value in (
             (5, "Deploy", f"{ready}/{me.deployments}"),
             (17, "Army", f"{len(game.view.army)}/{me.army_cap}"),
@@ -121,16 +121,16 @@ class Hud:
         game, middle = self._game, canvas.width // 2
         if game.view.me.rival:
             banner(canvas, "In a fight with a player", 5, p.RED)
-        elif not game.steering.unconfirmed and game.now - game.turn_ended_at > _PAUSED_AFTER_S:
-            plaque(canvas, Box(middle - 40, 5, 80, 15), opacity=0.8)
+        elif not game.prediction.unconfirmed and game.now - game.turn_ended_at > _PAUSED_AFTER_S:
+            backdrop(canvas, Box(middle - 40, 5, 80, 15), opacity=0.8)
             canvas.picture("pause", lambda: icons.stamp(icons.SYMBOLS["pause"], p.FROST), middle - 31, 13)
             canvas.text("Time paused", middle - 24, 9, p.FROST)
 
-    def _draw_news(self, canvas: Canvas) -> None:
+    def _draw_log(self, canvas: Canvas) -> None:
         game = self._game
-        fresh = [line for line in list(game.log)[-6:] if game.reading_s - line.at < _NEWS_S]
+        fresh = [line for line in list(game.log)[-6:] if game.log_clock_s - line.at < _LOG_LINE_S]
         lines = [(part, line) for line in fresh for part in canvas.wrap(line.text, 220)][-7:]
         for index, (part, line) in enumerate(reversed(lines)):
-            y, opacity = canvas.height - 58 - 11 * index, min(1, _NEWS_S - (game.reading_s - line.at))
+            y, opacity = canvas.height - 58 - 11 * index, min(1, _LOG_LINE_S - (game.log_clock_s - line.at))
             canvas.fill(5, y - 2, canvas.measure(part) + 6, 11, p.INK, 0.7 * opacity)
             canvas.text(part, 8, y, line.colour, opacity=opacity)

@@ -6,8 +6,8 @@ from functools import partial
 from clients.desktop.art import palette as p
 from clients.desktop.game import Command, Game
 from clients.desktop.scene.actors import is_mine
-from clients.desktop.ui.aiming import Deployment
 from clients.desktop.ui.menu import Menu, Popup, Prompt, Row, row_for, stacked
+from clients.desktop.ui.tile_picker import DeployPicker
 from clients.desktop.ui.widgets import sentence
 from clients.python_bot import Entity, Kind, Thing
 from clients.python_bot.actions import Actions
@@ -24,7 +24,7 @@ def ask_number(game: Game, title: str, done: Callable[[int], object], most: int)
         if digits.isdecimal():
             done(int(digits))
         else:
-            game.complain("that is not a whole number")
+            game.show_error("that is not a whole number")
 
     amounts = sorted({each for each in (10, 100, 1000, most // 2, most) if 0 < each <= most})
     rows = [Row(f"{each:,}", partial(done, each)) for each in amounts]
@@ -54,7 +54,7 @@ class Inventory(Menu):
 
     def _open(self, thing: Thing, inside: bool) -> None:
         game = self.game
-        unload = Row("Take it out", lambda: game.do(lambda a: a.load(thing, game.view.me)))
+        unload = Row("Take it out", lambda: game.send(lambda a: a.load(thing, game.view.me)))
         game.open(
             Popup(game, sentence(game.view.label(thing)), [unload]) if inside else thing_menu(game, thing)
         )
@@ -63,19 +63,19 @@ class Inventory(Menu):
 def thing_menu(game: Game, thing: Thing) -> Popup:
     def deploy() -> None:
         game.panels.clear()
-        game.open(Deployment(game, thing))
+        game.open(DeployPicker(game, thing))
 
     view, rows = game.view, []
     carried = [each for each in (*view.slots, *view.inventory) if each.base and each is not thing]
     if thing.slot and thing.item and not view.content("items", thing.item)["harmful"]:
         takers: list[Unit] = [*(each for each in carried if each.slot), *_within_reach(game)]
-        rows.append(Row("Use on your mech", lambda: game.do(lambda a: a.use(thing))))
+        rows.append(Row("Use on your mech", lambda: game.send(lambda a: a.use(thing))))
         rows.append(_pick(game, "Give to", takers, lambda a, unit: a.give(thing, unit)))
     if thing.slot:
         rows.append(Row("Drop..." if thing.item else "Deploy...", deploy))
-        rows.append(Row("Stow in the inventory", lambda: game.do(lambda a: a.stow(thing), "stowed")))
+        rows.append(Row("Stow in the inventory", lambda: game.send(lambda a: a.stow(thing), "stowed")))
     else:
-        wait = partial(game.complain, "empty slots fill at random after a turn. Use or stow what is in one")
+        wait = partial(game.show_error, "empty slots fill at random after a turn. Use or stow what is in one")
         rows.append(Row("Not in a slot yet", wait, colour=p.STEEL))
     if thing.base:
         rows += _workshop(game, thing)
@@ -86,7 +86,7 @@ def thing_menu(game: Game, thing: Thing) -> Popup:
 def _within_reach(game: Game) -> list[Entity]:
     view = game.view
     allies = [each for each in view.entities.values() if each.kind == Kind.ALLY and is_mine(view, each)]
-    return [each for each in allies if steps((each.x, each.y), game.steering.place) <= view.me.reach]
+    return [each for each in allies if steps((each.x, each.y), game.prediction.place) <= view.me.reach]
 
 
 def _workshop(game: Game, unit: Unit) -> list[Row]:
@@ -102,7 +102,10 @@ def _workshop(game: Game, unit: Unit) -> list[Row]:
 
     def share(receiver: Unit) -> None:
         ask_number(
-            game, "How many shots?", lambda n: game.do(lambda a: a.move_shots(unit, receiver, n)), unit.shots
+            game,
+            "How many shots?",
+            lambda n: game.send(lambda a: a.move_shots(unit, receiver, n)),
+            unit.shots,
         )
 
     armed = [row_for(game, each, partial(share, each)) for each in others if each.turret]
@@ -123,11 +126,11 @@ def _pick(
     game: Game,
     title: str,
     units: list[Unit],
-    command: Callable[[Actions[Command], Unit], Command],
+    control: Callable[[Actions[Command], Unit], Command],
     empty: str = "You have no unit for that.",
 ) -> Row:
     def chosen(unit: Unit) -> None:
-        game.do(lambda a: command(a, unit))
+        game.send(lambda a: control(a, unit))
 
     rows = [row_for(game, each, partial(chosen, each), f"{each.hp}/{each.max_hp}") for each in units]
     return Row(f"{title}...", lambda: game.open(Popup(game, title, rows, empty)))

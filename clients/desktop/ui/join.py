@@ -10,13 +10,12 @@ from clients.desktop.art import bases, font, icons, turrets
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Pixels, placed
 from clients.desktop.errors import ClientError, PasswordNeeded
+from clients.desktop.limits import MAX_TYPED_NAME
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.form import Field, Form
+from clients.desktop.ui.form import Form, TextField
 from clients.desktop.ui.panel import Panel
-from clients.desktop.ui.widgets import button, full_sentence, plaque, window
+from clients.desktop.ui.widgets import backdrop, button, full_sentence, window
 
-# Far past the server's rule, yet it fits in a frame beside a password.
-_LONGEST_NAME = 100
 _NAMES_SHOWN = 12
 _PARADE = (
     (-228, "car", "flame", 50, p.YOURS),
@@ -28,9 +27,9 @@ _PARADE = (
 
 class JoinScreen(Panel):
     def __init__(self, name: str, url: str, message: str = "") -> None:
-        self.name = Field("Name", name, "empty for a random one", longest=_LONGEST_NAME)
-        self.password = Field("Password", hint="only if you have set one", is_secret=True)
-        self.world = Field("World", url)
+        self.name = TextField("Name", name, "empty for a random one", max_length=MAX_TYPED_NAME)
+        self.password = TextField("Password", hint="only if you have set one", is_secret=True)
+        self.world = TextField("World", url)
         self._form = Form(self.name, self.password, self.world)
         self.message = message
         self.submitted = self.busy = self.cancelled = False
@@ -38,11 +37,11 @@ class JoinScreen(Panel):
         """What a login is waiting for."""
         self.known_names: list[str] = []
         """Those that this computer has a key for, in the world that is typed in."""
-        self._is_farewell = False
+        self._was_disconnected = False
 
     def refuse(self, error: ClientError, *, was_playing: bool) -> None:
         # Whoever is thrown out is still pressing keys, which must not land in their name.
-        self.message, self._is_farewell = str(error), was_playing
+        self.message, self._was_disconnected = str(error), was_playing
         if isinstance(error, PasswordNeeded):
             self._form.focus = self.password
 
@@ -50,18 +49,18 @@ class JoinScreen(Panel):
         return True
 
     def type(self, text: str) -> None:
-        if not (self.busy or self._is_farewell):
+        if not (self.busy or self._was_disconnected):
             self._form.type(text)
 
-    def press(self, command: str) -> None:
-        if self._is_farewell:
-            self._is_farewell = command not in ("confirm", "back")
+    def press(self, control: str) -> None:
+        if self._was_disconnected:
+            self._was_disconnected = control not in ("confirm", "back")
         elif self.busy:
-            self.cancelled |= command == "back"
-        elif command == "confirm":
+            self.cancelled |= control == "back"
+        elif control == "confirm":
             self.submitted = True
         else:
-            self._form.move(command)
+            self._form.move(control)
 
     def draw(self, canvas: Canvas) -> None:
         now, middle, horizon = time.monotonic(), canvas.width // 2, canvas.height // 2 + 40
@@ -84,12 +83,12 @@ class JoinScreen(Panel):
             p.SAND,
             "centre",
         )
-        if self._is_farewell:
-            self._draw_farewell(canvas, middle, horizon)
+        if self._was_disconnected:
+            self._draw_disconnected(canvas, middle, horizon)
         else:
             self._draw_form(canvas, middle, horizon)
 
-    def _draw_farewell(self, canvas: Canvas, middle: int, horizon: int) -> None:
+    def _draw_disconnected(self, canvas: Canvas, middle: int, horizon: int) -> None:
         lines = canvas.wrap(full_sentence(self.message), 216)
         box = Box(middle - 120, horizon - 76, 240, 66 + 11 * len(lines))
         inside = window(canvas, box, "Disconnected")
@@ -100,11 +99,11 @@ class JoinScreen(Panel):
 
     def _draw_form(self, canvas: Canvas, middle: int, horizon: int) -> None:
         box = Box(middle - 120, horizon - 76, 240, 116)
-        plaque(canvas, box, p.STEEL)
+        backdrop(canvas, box, p.STEEL)
         action = Box(middle - 50, box.bottom - 33, 100, 21)
         self._form.draw(canvas, box.x + 12, box.y + 12, box.width - 24)
-        label, command = ("Cancel  (Esc)", "back") if self.busy else ("Play  (Enter)", "confirm")
-        button(canvas, action, label, partial(self.press, command), lit=not self.busy)
+        label, control = ("Cancel  (Esc)", "back") if self.busy else ("Play  (Enter)", "confirm")
+        button(canvas, action, label, partial(self.press, control), lit=not self.busy)
         note, colour = self._note()
         for index, part in enumerate(canvas.wrap(note, 440)):
             canvas.text(part, middle, horizon + 72 + 11 * index, colour, "centre")

@@ -10,7 +10,7 @@ from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui import cards
 from clients.desktop.ui.panel import BACKSPACE, CLEAR, Panel
-from clients.desktop.ui.widgets import Subject, centred, icon, plaque, sentence, window
+from clients.desktop.ui.widgets import Subject, backdrop, centred, icon, sentence, window
 from clients.python_bot import Posting, Thing
 from protocol.text import with_plain_spaces, without_controls
 
@@ -53,14 +53,14 @@ class Menu(Panel):
     def rows(self) -> list[Row]:
         raise NotImplementedError
 
-    def press(self, command: str) -> None:
+    def press(self, control: str) -> None:
         rows = self.rows()
-        if command == "back":
+        if control == "back":
             self.game.close(self)
-        elif command in ("up", "down") and rows:
-            self.index = (self.index + (1 if command == "down" else -1)) % len(rows)
+        elif control in ("up", "down") and rows:
+            self.index = (self.index + (1 if control == "down" else -1)) % len(rows)
             self.game.play("tick", 0.3)
-        elif command == "confirm" and self.index < len(rows):
+        elif control == "confirm" and self.index < len(rows):
             self.choose(rows[self.index])
 
     def choose(self, row: Row) -> None:
@@ -90,7 +90,7 @@ class Menu(Panel):
             room = line.right - left - canvas.measure(row.note) - 8
             canvas.text(canvas.shorten(row.label, room), left, y, row.colour)
             canvas.text(row.note, line.right - 3, y, p.GOLD if "¤" in row.note else p.STEEL, "right")
-            canvas.spot(line, partial(self.choose, row), partial(setattr, self, "index", index))
+            canvas.hotspot(line, partial(self.choose, row), partial(setattr, self, "index", index))
         if len(rows) > fitting:
             share = box.height / len(rows)
             canvas.fill(box.right - 3, box.y, 2, box.height, p.INK)
@@ -154,10 +154,10 @@ class Prompt(Panel):
     """One line of text."""
 
     def __init__(
-        self, game: Game, title: str, done: Callable[[str], object], longest: int, text: str = ""
+        self, game: Game, title: str, done: Callable[[str], object], max_length: int, text: str = ""
     ) -> None:
         self.game, self.title, self.text = game, title, text
-        self._done, self._longest = done, longest
+        self._done, self._longest = done, max_length
 
     def is_typing(self) -> bool:
         return True
@@ -165,27 +165,27 @@ class Prompt(Panel):
     def type(self, text: str) -> None:
         self.text = edited(self.text, text, self._longest)
 
-    def press(self, command: str) -> None:
-        if command in ("confirm", "back"):
+    def press(self, control: str) -> None:
+        if control in ("confirm", "back"):
             self.game.close(self)
-        if command == "confirm" and self.text.strip():
+        if control == "confirm" and self.text.strip():
             self._done(self.text.strip())
 
     def draw(self, canvas: Canvas) -> None:
         inside = window(canvas, centred(canvas, 280, 66), self.title, footer="Enter send   ·   Esc cancel")
-        field(canvas, Box(inside.x + 2, inside.y + 3, inside.width - 4, 17), self.text, self.game.now)
+        text_box(canvas, Box(inside.x + 2, inside.y + 3, inside.width - 4, 17), self.text, self.game.now)
 
 
-def edited(text: str, typed: str, longest: int) -> str:
+def edited(text: str, typed: str, max_length: int) -> str:
     if typed in (BACKSPACE, CLEAR):
         return text[:-1] if typed == BACKSPACE else ""
     # Some keyboards type a space of another width.
-    return (text + without_controls(with_plain_spaces(typed)))[:longest]
+    return (text + without_controls(with_plain_spaces(typed)))[:max_length]
 
 
-def field(canvas: Canvas, box: Box, text: str, now: float | None) -> None:
+def text_box(canvas: Canvas, box: Box, text: str, now: float | None) -> None:
     """A box to type in. Without the time it has no focus."""
-    plaque(canvas, box, p.IRON if now is None else p.GOLD)
+    backdrop(canvas, box, p.IRON if now is None else p.GOLD)
     while canvas.measure(text) > box.width - 14:
         text = text[1:]
     end = canvas.text(text, box.x + 5, box.y + 5)

@@ -4,7 +4,7 @@ from functools import partial
 
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import DEFAULT_KEYS, shown
-from clients.desktop.game import Departure, Game
+from clients.desktop.game import ExitReason, Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.menu import Menu, Row
 from clients.desktop.ui.panel import Panel
@@ -44,17 +44,17 @@ class Options(Menu):
             Row("Reset all keys", preferences.keys.clear),
             Row(
                 "Quit",
-                partial(game.leave, Departure.QUIT),
+                partial(game.leave, ExitReason.QUIT),
                 colour=p.ORANGE,
                 about="Everything is already saved.",
             ),
         ]
-        for command in DEFAULT_KEYS:
-            keys = ", ".join(map(shown, preferences.keys_for(command)[:2]))
-            rebind = partial(game.open, Rebinding(game, command))
+        for control in DEFAULT_KEYS:
+            keys = ", ".join(map(shown, preferences.keymap.keys_for(control)[:2]))
+            rebind = partial(game.open, KeyPrompt(game, control))
             rows.append(
                 Row(
-                    f"Key: {_spoken(command)}",
+                    f"Key: {_label_of(control)}",
                     rebind,
                     keys,
                     None,
@@ -71,26 +71,26 @@ class Options(Menu):
         )
 
 
-def _spoken(command: str) -> str:
-    return command.replace("_", " ")
+def _label_of(control: str) -> str:
+    return control.replace("_", " ")
 
 
-class Rebinding(Panel):
-    def __init__(self, game: Game, command: str) -> None:
-        self._game, self._command = game, command
+class KeyPrompt(Panel):
+    def __init__(self, game: Game, control: str) -> None:
+        self._game, self._command = game, control
 
     def capture(self, key: str) -> bool:
         if key != "ESCAPE":
-            self._game.preferences.bind(self._command, key)
+            self._game.preferences.keymap.bind(self._command, key)
         self._game.close(self)
         return True
 
-    def press(self, command: str) -> None:
+    def press(self, control: str) -> None:
         self._game.close(self)
 
     def draw(self, canvas: Canvas) -> None:
         inside = window(
-            canvas, centred(canvas, 200, 58), sentence(_spoken(self._command)), footer="Esc cancel"
+            canvas, centred(canvas, 200, 58), sentence(_label_of(self._command)), footer="Esc cancel"
         )
         canvas.text("Press the new key.", canvas.width // 2, inside.y + 4, align="centre")
 

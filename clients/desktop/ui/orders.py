@@ -5,10 +5,10 @@ from functools import partial
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.scene.actors import is_mine
-from clients.desktop.ui.aiming import Aim, Deployment, nearest_enemy
-from clients.desktop.ui.company import player_menu
 from clients.desktop.ui.inventory import thing_menu
 from clients.desktop.ui.menu import Menu, Popup, Row, row_for
+from clients.desktop.ui.social import player_menu
+from clients.desktop.ui.tile_picker import DeployPicker, TilePicker, nearest_enemy
 from clients.desktop.ui.widgets import sentence
 from clients.python_bot import Entity, Kind, Posting, Thing
 from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, step_towards, steps
@@ -16,33 +16,33 @@ from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, step_towar
 
 def choose_slot(game: Game, number: int) -> None:
     if thing := next((each for each in game.view.slots if each.slot == number), None):
-        _take_up(game, thing)
+        _select(game, thing)
     else:
-        game.complain("that slot is empty")
+        game.show_error("that slot is empty")
 
 
-def _take_up(game: Game, thing: Thing) -> None:
+def _select(game: Game, thing: Thing) -> None:
     game.panels.clear()
     helpful = thing.item and not game.view.content("items", thing.item)["harmful"]
-    game.open(thing_menu(game, thing) if helpful else Deployment(game, thing))
+    game.open(thing_menu(game, thing) if helpful else DeployPicker(game, thing))
 
 
 def command_menu(game: Game) -> Popup:
-    rows = [row_for(game, each, partial(_take_up, game, each), str(each.slot)) for each in game.view.slots]
-    rows.append(Row("Order, target or inspect", lambda: look_around(game), game.key("orders")))
+    rows = [row_for(game, each, partial(_select, game, each), str(each.slot)) for each in game.view.slots]
+    rows.append(Row("Order, target or inspect", lambda: pick_unit(game), game.key("orders")))
     rows.append(Row("Wait a turn", lambda: game.take_turn(None), game.key("wait")))
     return Popup(game, "Command", rows)
 
 
-def look_around(game: Game) -> None:
-    me = game.steering.place
+def pick_unit(game: Game) -> None:
+    me = game.prediction.place
     mine = [
         (each.x, each.y)
         for each in game.view.entities.values()
         if each.kind == Kind.ALLY and is_mine(game.view, each)
     ]
     start = min(mine, key=lambda place: steps(place, me), default=nearest_enemy(game) or me)
-    game.open(Aim(game, "Pick a unit to order, or an enemy to target", start, partial(act_on, game)))
+    game.open(TilePicker(game, "Pick a unit to order, or an enemy to target", start, partial(act_on, game)))
 
 
 def act_on(game: Game, place: Place) -> None:
@@ -53,41 +53,44 @@ def act_on(game: Game, place: Place) -> None:
         game.open(_orders(game, entity))
     elif entity and entity.kind == Kind.MECH:
         game.open(player_menu(game, entity.name))
-    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and steps(place, game.steering.place) > 1:
-        game.do(lambda a: a.target(None if view.me.target == entity.id else entity), "targeted")
-    elif not game.steering.unconfirmed and (step := step_towards(view, place)):
+    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and steps(place, game.prediction.place) > 1:
+        game.send(lambda a: a.target(None if view.me.target == entity.id else entity), "targeted")
+    elif not game.prediction.unconfirmed and (step := step_towards(view, place)):
         game.take_turn(DIRECTIONS.index(step))
 
 
 def _orders(game: Game, unit: Entity) -> Popup:
     def attack(place: Place) -> None:
         if enemy := game.entity_at(place):
-            game.do(lambda a: a.order_attack(unit, enemy), "ordered")
+            game.send(lambda a: a.order_attack(unit, enemy), "ordered")
         else:
-            game.complain("there is nobody there")
+            game.show_error("there is nobody there")
 
     def step(place: Place) -> None:
         if (offset := (place[0] - unit.x, place[1] - unit.y)) in OFFSETS:
-            game.do(lambda a: a.order_step(unit, DIRECTIONS[OFFSETS.index(offset)]), "ordered")
+            game.send(lambda a: a.order_step(unit, DIRECTIONS[OFFSETS.index(offset)]), "ordered")
         else:
-            game.complain("a step goes to a tile beside the unit")
+            game.show_error("a step goes to a tile beside the unit")
 
     def go(place: Place) -> None:
-        game.do(lambda a: a.order_go(unit, *place), "ordered")
+        game.send(lambda a: a.order_go(unit, *place), "ordered")
 
     here = unit.x, unit.y
     rows = [
-        Row("Attack...", lambda: game.open(Aim(game, "Attack whom?", nearest_enemy(game) or here, attack))),
-        Row("Go to...", lambda: game.open(Aim(game, "Go where?", here, go))),
-        Row("Step...", lambda: game.open(Aim(game, "Step where?", here, step))),
-        Row("Hold for a move", lambda: game.do(lambda a: a.order_hold(unit), "ordered")),
-        _disbanding(game, unit),
+        Row(
+            "Attack...",
+            lambda: game.open(TilePicker(game, "Attack whom?", nearest_enemy(game) or here, attack)),
+        ),
+        Row("Go to...", lambda: game.open(TilePicker(game, "Go where?", here, go))),
+        Row("Step...", lambda: game.open(TilePicker(game, "Step where?", here, step))),
+        Row("Hold for a move", lambda: game.send(lambda a: a.order_hold(unit), "ordered")),
+        _disband_row(game, unit),
     ]
     return Popup(game, sentence(game.view.label(unit)), rows)
 
 
-def _disbanding(game: Game, unit: Entity | Posting) -> Row:
-    rows = [Row("Keep it"), Row("Destroy it", lambda: game.do(lambda a: a.disband(unit)), colour=p.RED)]
+def _disband_row(game: Game, unit: Entity | Posting) -> Row:
+    rows = [Row("Keep it"), Row("Destroy it", lambda: game.send(lambda a: a.disband(unit)), colour=p.RED)]
     return Row(
         "Disband...", lambda: game.open(Popup(game, "It will be gone for good", rows)), colour=p.ORANGE
     )
@@ -101,7 +104,7 @@ class Army(Menu):
         game, rows = self.game, []
         for posting in game.view.army:
             unit = game.view.entities.get(posting.id) or posting
-            away = steps((unit.x, unit.y), game.steering.place)
+            away = steps((unit.x, unit.y), game.prediction.place)
             row = row_for(game, unit, partial(self._command, unit), f"{away} away")
             rows.append(row._replace(about=f"Out of sight, near {unit.x}, {unit.y}."))
         return rows
@@ -112,4 +115,4 @@ class Army(Menu):
             game.panels.clear()
             game.open(_orders(game, unit))
         else:
-            game.open(Popup(game, sentence(game.view.label(unit)), [_disbanding(game, unit)]))
+            game.open(Popup(game, sentence(game.view.label(unit)), [_disband_row(game, unit)]))

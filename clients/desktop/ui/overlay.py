@@ -103,7 +103,7 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
     bob = round(1.5 * math.sin(game.now * 4))
     nearest = min(
         (each for each in scene.fixtures if each.trigger),
-        key=lambda each: steps((each.x, each.y), game.steering.place),
+        key=lambda each: steps((each.x, each.y), game.prediction.place),
         default=None,
     )
     for entity, (x, y) in zip(scene.fixtures, _on_canvas(game, canvas, places), strict=True):
@@ -111,9 +111,9 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
             badge(canvas, view, entity.item, x, y - 4 + bob, 1 if scene.camera.zoom >= canvas.scale else 0.5)
         if entity.count > 1:
             canvas.text(f"x{entity.count}", x + 6, y + 4)
-        if entity is nearest and calm and steps((entity.x, entity.y), game.steering.place) <= _NAMED_WITHIN:
+        if entity is nearest and calm and steps((entity.x, entity.y), game.prediction.place) <= _NAMED_WITHIN:
             feet, mech = _on_canvas(
-                game, canvas, [scene.ground(entity.x, entity.y), scene.ground(*game.steering.place)]
+                game, canvas, [scene.ground(entity.x, entity.y), scene.ground(*game.prediction.place)]
             )
             # On the side away from the mech.
             _tag(canvas, sentence(view.label(entity)), x, feet[1] + 13 if feet[1] >= mech[1] - 2 else y - 12)

@@ -11,7 +11,7 @@ class Panel:
     """Whether it darkens what is behind it."""
 
     def is_typing(self) -> bool:
-        """Whether keys type instead of giving commands."""
+        """Whether keys type instead of acting as controls."""
         return False
 
     def is_open(self) -> bool:
@@ -27,7 +27,7 @@ class Panel:
         self.draw(canvas)
         canvas.finish()
 
-    def press(self, command: str) -> None:
+    def press(self, control: str) -> None:
         raise NotImplementedError
 
     def mark(self, frame: Frame) -> None:
@@ -37,5 +37,5 @@ class Panel:
         """The text may also be BACKSPACE or CLEAR."""
 
     def capture(self, key: str) -> bool:
-        """True if it took this key before the key could become a command."""
+        """True if it took this key before the key could become a control."""
         return False

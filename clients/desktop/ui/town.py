@@ -10,7 +10,7 @@ from clients.desktop.ui.widgets import button, centred, icon, sentence, window
 from clients.python_bot import Thing
 
 
-class Conversation(Menu):
+class DialoguePanel(Menu):
     row_height = 14
 
     def __init__(self, game: Game) -> None:
@@ -36,7 +36,7 @@ class Conversation(Menu):
 
     def _answer(self, index: int) -> None:
         self.game.close(self)
-        self.game.do(lambda a: a.answer(index))
+        self.game.send(lambda a: a.answer(index))
 
     def draw(self, canvas: Canvas) -> None:
         if not (dialogue := self._dialogue):
@@ -54,7 +54,7 @@ class Conversation(Menu):
         self.draw_list(canvas, Box(inside.x + 44, inside.y + text_height, inside.width - 44, list_height))
 
 
-class Shopping(Menu):
+class ShopPanel(Menu):
     dims = True
 
     def __init__(self, game: Game) -> None:
@@ -88,13 +88,13 @@ class Shopping(Menu):
         return rows
 
     def _deal(self, shop: int, thing: Thing) -> None:
-        self.game.do(lambda a: (a.sell if self._selling else a.buy)(shop, thing), "shopped")
+        self.game.send(lambda a: (a.sell if self._selling else a.buy)(shop, thing), "shopped")
 
-    def press(self, command: str) -> None:
-        if command in ("left", "right"):
+    def press(self, control: str) -> None:
+        if control in ("left", "right"):
             self._show(not self._selling)
         else:
-            super().press(command)
+            super().press(control)
 
     def draw(self, canvas: Canvas) -> None:
         view = self.game.view

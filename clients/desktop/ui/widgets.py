@@ -10,7 +10,7 @@ from clients.python_bot import Entity, Posting, Thing, View
 Subject = Entity | Thing | Posting
 
 
-def plaque(canvas: Canvas, box: Box, rim: p.Colour = p.IRON, opacity: float = 1) -> None:
+def backdrop(canvas: Canvas, box: Box, rim: p.Colour = p.IRON, opacity: float = 1) -> None:
     x, y, width, height = box
     canvas.fill(x + 1, y + 1, width - 2, height - 2, p.NIGHT, opacity)
     for inset, colour in ((-1, p.INK), (0, rim)):
@@ -25,9 +25,9 @@ def centred(canvas: Canvas, width: float, height: float) -> Box:
 
 
 def window(canvas: Canvas, box: Box, title: str, aside: str = "", footer: str = "") -> Box:
-    """A plaque with a title bar. Returns the room inside."""
-    plaque(canvas, box, p.STEEL, 1)
-    canvas.spot(box)
+    """A backdrop with a title bar. Returns the room inside."""
+    backdrop(canvas, box, p.STEEL, 1)
+    canvas.hotspot(box)
     canvas.fill(box.x + 1, box.y + 1, box.width - 2, 17, p.SLATE)
     canvas.fill(box.x + 1, box.y + 18, box.width - 2, 1, p.INK)
     canvas.text(canvas.shorten(title, box.width - 20 - canvas.measure(aside)), box.x + 7, box.y + 6, p.GOLD)
@@ -41,16 +41,16 @@ def banner(canvas: Canvas, text: str, y: float, colour: p.Colour, widest: float 
     lines = canvas.wrap(text, widest)
     width, height = max(map(canvas.measure, lines), default=0) + 16, 11 * len(lines) + 8
     box = Box((canvas.width - width) // 2, y - 11 * (len(lines) - 1), width, height)
-    plaque(canvas, box, colour)
+    backdrop(canvas, box, colour)
     for index, line in enumerate(lines):
         canvas.text(line, canvas.width // 2, box.y + 6 + 11 * index, p.WHITE, "centre")
 
 
 def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], lit: bool = False) -> None:
-    plaque(canvas, box, p.GOLD if lit else p.IRON)
+    backdrop(canvas, box, p.GOLD if lit else p.IRON)
     middle = box.x + box.width // 2, box.y + (box.height - 7) // 2
     canvas.text(label, *middle, p.GOLD if lit else p.SILVER, "centre")
-    canvas.spot(box, click)
+    canvas.hotspot(box, click)
 
 
 def health_colour(share: float) -> p.Colour:

@@ -65,7 +65,7 @@ def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> V
         if now >= turn_at:
             turn_at = now + _TURN_S
             for event in battle.take_turn():
-                game.scene.witness(event)
+                game.scene.on_event(event)
         size = window.get_framebuffer_size()
         screen.update(now, now - last, size)
         screen.render(canvas, size)

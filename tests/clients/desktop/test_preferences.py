@@ -4,7 +4,7 @@ import pytest
 
 from clients.desktop.bindings import DEFAULT_KEYS, key_name
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import full_url, trust
+from clients.desktop.login import full_url, trust
 from clients.desktop.preferences import Preferences, Profile
 
 TEXT = 'View = "Flat"\nTurn-With-Mech = true\n[Keys]\nWait = "return"\nslot_1 = [7, "f2"]\n'
@@ -16,7 +16,7 @@ def test_options_are_read_as_people_save_them(tmp_path, encoding, line_end):
     (tmp_path / "client.toml").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
     preferences = Profile(tmp_path).preferences
     assert (preferences.view, preferences.turn_with_mech) == ("flat", True)
-    assert [preferences.command_for(key) for key in ("ENTER", "F", "7", "F2", "1")] == [
+    assert [preferences.keymap.control_for(key) for key in ("ENTER", "F", "7", "F2", "1")] == [
         *("wait", "confirm", "slot_1", "slot_1", None)
     ]
 
@@ -41,16 +41,20 @@ def test_a_mistake_is_named(tmp_path, data, cause):
 
 def test_taking_a_commands_only_key_leaves_it_another(tmp_path):
     profile = Profile(tmp_path)
-    profile.preferences.bind("chat", "I")
-    profile.preferences.bind("wait", "user_key(2f)")
+    profile.preferences.keymap.bind("chat", "I")
+    profile.preferences.keymap.bind("wait", "user_key(2f)")
     profile.save()
     again = Profile(tmp_path).preferences
-    assert [again.command_for(key) for key in ("I", "T", "user_key(2f)")] == ["chat", "inventory", "wait"]
+    assert [again.keymap.control_for(key) for key in ("I", "T", "user_key(2f)")] == [
+        "chat",
+        "inventory",
+        "wait",
+    ]
 
 
 def test_every_default_key_is_real_and_has_one_job():
     for command, keys in DEFAULT_KEYS.items():
-        assert {Preferences().command_for(key_name(key)) for key in keys} == {command}
+        assert {Preferences().keymap.control_for(key_name(key)) for key in keys} == {command}
 
 
 def test_a_new_world_at_an_address_does_not_cost_the_old_token(tmp_path):

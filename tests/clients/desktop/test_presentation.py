@@ -8,13 +8,13 @@ import pytest
 
 from clients.desktop import sound
 from clients.desktop.art import bases, font, ground, icons, models, palette, props, turrets
+from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
-from clients.desktop.news import News
+from clients.desktop.prediction import Prediction
 from clients.desktop.preferences import Preferences
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.scene import Scene
-from clients.desktop.steering import Steering
 from clients.desktop.ui.hints import hint
 from clients.desktop.ui.menu import edited
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
@@ -120,8 +120,8 @@ def test_a_destroyed_unit_stays_until_the_shot_lands(view):
     scene, here = Scene(view, lambda name, volume: heard.append(name)), (view.me.x, view.me.y)
     scene.update(0, 0, here, (0, 0))
     del view.entities[2]
-    scene.witness(GameEvent(EventKind.HIT, view.me, enemy, 17))
-    scene.witness(GameEvent(EventKind.DESTROYED, view.me, enemy, 0))
+    scene.on_event(GameEvent(EventKind.HIT, view.me, enemy, 17))
+    scene.on_event(GameEvent(EventKind.DESTROYED, view.me, enemy, 0))
     scene.update(0.05, 0.05, here, (0, 0))
     assert (2 in scene.actors, heard) == (True, ["machine_gun"])
     scene.update(0.3, 0.1, here, (0, 0))
@@ -129,22 +129,22 @@ def test_a_destroyed_unit_stays_until_the_shot_lands(view):
     assert [each.text for each in scene.effects.captions] == ["-17"]
 
 
-def test_a_guessed_step_is_taken_back_if_the_server_disagrees(view):
-    steering, (x, y) = Steering(view), (view.me.x, view.me.y)
-    assert [steering.begin(EAST, 0), steering.begin(EAST, 0)] == [True, True]
-    assert steering.place == (x + 2, y)
-    steering.settle()
-    assert steering.place == (x, y)
+def test_a_predicted_step_is_taken_back_if_the_server_disagrees(view):
+    prediction, (x, y) = Prediction(view), (view.me.x, view.me.y)
+    assert [prediction.predict(EAST, 0), prediction.predict(EAST, 0)] == [True, True]
+    assert prediction.place == (x + 2, y)
+    prediction.reconcile()
+    assert prediction.place == (x, y)
 
 
-def test_a_confirmed_step_is_not_counted_twice_and_none_is_guessed_into_an_enemy(view):
-    steering, (x, y) = Steering(view), (view.me.x, view.me.y)
+def test_a_confirmed_step_is_not_counted_twice_and_none_is_predicted_into_an_enemy(view):
+    prediction, (x, y) = Prediction(view), (view.me.x, view.me.y)
     unit(view, 2, Kind.HOSTILE, 2)
-    assert [steering.begin(EAST, 0), steering.begin(EAST, 0)] == [True, False]
+    assert [prediction.predict(EAST, 0), prediction.predict(EAST, 0)] == [True, False]
     view.me.x += 1
-    assert steering.place == (x + 1, y)
-    steering.settle()
-    assert steering.place == (x + 1, y)
+    assert prediction.place == (x + 1, y)
+    prediction.reconcile()
+    assert prediction.place == (x + 1, y)
 
 
 def test_sound_can_be_muted_and_a_failing_driver_only_silences_it(monkeypatch):
@@ -172,19 +172,19 @@ def test_every_sound_is_audible_and_fades_without_a_click():
         assert samples[0] == samples[-1] == 0
 
 
-def test_the_news_tells_of_finds_levels_and_losses_once(view):
+def test_the_event_log_tells_of_finds_levels_and_losses_once(view):
     game = Game(view, None, Preferences(), lambda *_: None)
     me, tank = view.me, unit(view, 2, Kind.ALLY, 1, owner=view.me.id, level=1)
     me.credits, me.slots = 100, 3
-    news = News(game)
+    event_log = EventLog(game)
     view.inventory = [Thing(3, item="grenade"), Thing(4, item="grenade")]
     me.level, me.slots = 6, 4
-    news.witness(GameEvent(EventKind.PICKED_UP, None, me, 0))
-    news.update()
+    event_log.on_event(GameEvent(EventKind.PICKED_UP, None, me, 0))
+    event_log.update()
     view.inventory, me.credits, me.deaths = [], 92, 1
-    news.witness(GameEvent(EventKind.DESTROYED, None, tank, 0))
-    news.update()
-    news.update()
+    event_log.on_event(GameEvent(EventKind.DESTROYED, None, tank, 0))
+    event_log.update()
+    event_log.update()
     assert [line.text for line in game.log] == [
         "Level 6! You have 4 slots.",
         "Found: grenade x2.",
@@ -201,7 +201,7 @@ def test_a_hint_explains_slots_that_are_full_of_items_until_one_is_stowed(view):
         [Thing(4, base="buggy")],
     )
     assert "wait for a free slot" in hint(game)
-    game.deeds.add("stowed")
+    game.learned.add("stowed")
     assert hint(game) is None
 
 

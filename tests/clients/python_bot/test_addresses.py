@@ -7,7 +7,7 @@ import ssl
 import pytest
 
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import Login
+from clients.desktop.login import Login
 from clients.desktop.preferences import Profile
 from clients.python_bot import connect, isles
 from clients.python_bot.streams import Address

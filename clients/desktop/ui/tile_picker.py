@@ -16,23 +16,23 @@ from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, pl
 
 def nearest_enemy(game: Game) -> Place | None:
     places = [(each.x, each.y) for each in game.view.entities.values() if each.kind == Kind.HOSTILE]
-    return min(places, key=lambda place: steps(place, game.steering.place), default=None)
+    return min(places, key=lambda place: steps(place, game.prediction.place), default=None)
 
 
-class Aim(Panel):
+class TilePicker(Panel):
     def __init__(self, game: Game, prompt: str, start: Place, done: Callable[[Place], object]) -> None:
         self.game, self._prompt, self._done = game, prompt, done
         game.cursor = start
 
-    def press(self, command: str) -> None:
+    def press(self, control: str) -> None:
         game = self.game
-        cursor = game.cursor or game.steering.place
-        if command in DIRECTIONS:
-            game.cursor = self.moved(cursor, OFFSETS[(DIRECTIONS.index(command) + game.scene.camera.up) % 4])
-        elif command in ("confirm", "back"):
+        cursor = game.cursor or game.prediction.place
+        if control in DIRECTIONS:
+            game.cursor = self.moved(cursor, OFFSETS[(DIRECTIONS.index(control) + game.scene.camera.up) % 4])
+        elif control in ("confirm", "back"):
             game.close(self)
             game.cursor = None
-            if command == "confirm":
+            if control == "confirm":
                 self._done(cursor)
 
     def moved(self, cursor: Place, step: Place) -> Place:
@@ -45,22 +45,24 @@ class Aim(Panel):
         banner(canvas, f"{self._prompt}   ·   {keys}", canvas.height - 68, p.GOLD, 520)
 
 
-class Deployment(Aim):
+class DeployPicker(TilePicker):
     """Shows the mech's reach, and starts on the tile that most likely is meant."""
 
     def __init__(self, game: Game, thing: Thing) -> None:
         self.game, self._thing = game, thing
-        enemy, (x, y) = nearest_enemy(game), game.steering.place
-        towards = enemy or (x + 9 * game.steering.heading[0], y + 9 * game.steering.heading[1])
+        enemy, (x, y) = nearest_enemy(game), game.prediction.place
+        towards = enemy or (x + 9 * game.prediction.heading[0], y + 9 * game.prediction.heading[1])
         start = min(self._places(), key=lambda place: math.dist(place, towards), default=(x, y))
         prompt = f"{'Drop' if thing.item else 'Deploy'} the {game.view.label(thing)}"
-        super().__init__(game, prompt, start, lambda at: game.do(lambda a: a.deploy(thing, *at), "deployed"))
+        super().__init__(
+            game, prompt, start, lambda at: game.send(lambda a: a.deploy(thing, *at), "deployed")
+        )
 
     def is_open(self) -> bool:
         return any(each.id == self._thing.id for each in self.game.view.slots)
 
     def moved(self, cursor: Place, step: Place) -> Place:
-        ahead, (x, y) = super().moved(cursor, step), self.game.steering.place
+        ahead, (x, y) = super().moved(cursor, step), self.game.prediction.place
         within = 0 < steps(ahead, (x, y)) <= self.game.view.me.reach
         return ahead if within else (x + step[0], y + step[1])
 
@@ -70,7 +72,7 @@ class Deployment(Aim):
 
     def _places(self) -> list[Place]:
         view = self.game.view
-        places = places_in_reach(view, self.game.steering.place)
+        places = places_in_reach(view, self.game.prediction.place)
         tiles = {place: tile for place in places if (tile := view.tile(*place)) and not tile.safe}
         if self._thing.item:
             return list(tiles)

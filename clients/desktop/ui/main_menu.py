@@ -6,20 +6,20 @@ from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.account import Account
-from clients.desktop.ui.company import Leaders, Party
 from clients.desktop.ui.inventory import Inventory
-from clients.desktop.ui.journal import Map, Quests
 from clients.desktop.ui.menu import Menu
 from clients.desktop.ui.options import Help, Options
 from clients.desktop.ui.orders import Army
 from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.quests import Map, Quests
+from clients.desktop.ui.social import Leaders, Party
 from clients.desktop.ui.widgets import centred, window
 
 _PAGES: tuple[type[Menu], ...] = (Inventory, Army, Quests, Map, Party, Leaders, Account, Options, Help)
 TABS = tuple(page.title.lower() for page in _PAGES)
 
 
-class Book(Panel):
+class MainMenu(Panel):
     dims = True
 
     def __init__(self, game: Game, tab: str) -> None:
@@ -31,16 +31,16 @@ class Book(Panel):
     def page(self) -> Menu:
         return self._pages[self._tab]
 
-    def press(self, command: str) -> None:
-        if command in ("back", TABS[self._tab]):
+    def press(self, control: str) -> None:
+        if control in ("back", TABS[self._tab]):
             self._game.close(self)
-        elif command in TABS:
-            self._tab = TABS.index(command)
-        elif command in ("left", "right"):
-            self._tab = (self._tab + (1 if command == "right" else -1)) % len(TABS)
+        elif control in TABS:
+            self._tab = TABS.index(control)
+        elif control in ("left", "right"):
+            self._tab = (self._tab + (1 if control == "right" else -1)) % len(TABS)
             self._game.play("tick", 0.3)
         else:
-            self.page.press(command)
+            self.page.press(control)
 
     def draw(self, canvas: Canvas) -> None:
         box = centred(canvas, 470, 262)
@@ -52,8 +52,8 @@ class Book(Panel):
                 canvas.fill(*tab, p.NIGHT)
                 canvas.fill(tab.x, tab.y, tab.width, 1, p.GOLD)
             canvas.text(page.title, x + 7, box.y + 7, p.GOLD if index == self._tab else p.SILVER)
-            canvas.spot(tab, partial(setattr, self, "_tab", index))
+            canvas.hotspot(tab, partial(setattr, self, "_tab", index))
             x = tab.right
         canvas.text("x", box.right - 12, box.y + 5, p.SILVER)
-        canvas.spot(Box(box.right - 19, box.y, 19, 18), lambda: self._game.close(self))
+        canvas.hotspot(Box(box.right - 19, box.y, 19, 18), lambda: self._game.close(self))
         self.page.draw_page(canvas, inside)

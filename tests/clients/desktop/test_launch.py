@@ -13,7 +13,7 @@ import sys
 import pytest
 
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import Login
+from clients.desktop.login import Login
 from clients.desktop.preferences import Profile
 from tests.support import busy_gateway
 from tests.support.desktop import DesktopUser, client_environment, virtual_display

@@ -6,8 +6,8 @@ from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.inventory import ask_number
-from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, field, row_for
-from clients.desktop.ui.widgets import centred, icon, plaque, sentence, window
+from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, row_for, text_box
+from clients.desktop.ui.widgets import backdrop, centred, icon, sentence, window
 from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind, Thing
 
 _CHAT_HELP = "/p text: party   /w name: text   /invite, /ignore name"
@@ -18,9 +18,9 @@ class Chat(Prompt):
         super().__init__(game, "Chat", self._send, MAX_CHAT_CHARACTERS)
         self._back = 0
 
-    def press(self, command: str) -> None:
-        self._back = max(0, min(len(self.game.log) - 1, self._back + {"up": 1, "down": -1}.get(command, 0)))
-        super().press(command)
+    def press(self, control: str) -> None:
+        self._back = max(0, min(len(self.game.log) - 1, self._back + {"up": 1, "down": -1}.get(control, 0)))
+        super().press(control)
 
     def _send(self, line: str) -> None:
         word, _, rest = line.partition(" ")
@@ -32,61 +32,61 @@ class Chat(Prompt):
             and (" " not in before.strip() or after.startswith(" "))
         )
         name, text = (before.strip(), after.strip()) if known else rest.partition(" ")[::2]
-        do = self.game.do
+        send = self.game.send
         match word.lower():
             case "/p":
-                do(lambda a: a.tell_party(rest))
+                send(lambda a: a.tell_party(rest))
             case "/w":
-                do(lambda a: a.whisper(name, text))
+                send(lambda a: a.whisper(name, text))
             case "/report":
-                do(lambda a: a.report(name, text))
+                send(lambda a: a.report(name, text))
             case "/invite":
-                do(lambda a: a.invite(rest))
+                send(lambda a: a.invite(rest))
             case "/ignore":
-                do(lambda a: a.ignore(rest))
+                send(lambda a: a.ignore(rest))
             case "/unignore":
-                do(lambda a: a.unignore(rest))
+                send(lambda a: a.unignore(rest))
             case other if other.startswith("/"):
-                self.game.complain("the commands are /p, /w, /invite, /ignore, /unignore and /report")
+                self.game.show_error("the commands are /p, /w, /invite, /ignore, /unignore and /report")
             case _:
-                do(lambda a: a.say(line))
+                send(lambda a: a.say(line))
 
     def draw(self, canvas: Canvas) -> None:
         box = Box(5, canvas.height - 200, 290, 152)
-        plaque(canvas, box)
-        canvas.spot(box)
+        backdrop(canvas, box)
+        canvas.hotspot(box)
         log = list(self.game.log)[: len(self.game.log) - self._back]
         lines = [
             (part, line.colour) for line in log[-10:] for part in canvas.wrap(line.text, box.width - 12)
         ][-10:]
         for index, (part, colour) in enumerate(reversed(lines)):
             canvas.text(part, box.x + 6, box.bottom - 46 - 11 * index, colour)
-        field(canvas, Box(box.x + 4, box.bottom - 33, box.width - 8, 17), self.text, self.game.now)
+        text_box(canvas, Box(box.x + 4, box.bottom - 33, box.width - 8, 17), self.text, self.game.now)
         canvas.text(_CHAT_HELP, box.x + 6, box.bottom - 12, p.STEEL)
 
 
 def player_menu(game: Game, name: str) -> Popup:
     def whisper(text: str) -> None:
-        game.do(lambda a: a.whisper(name, text))
+        game.send(lambda a: a.whisper(name, text))
 
     def report(text: str) -> None:
-        game.do(lambda a: a.report(name, text))
+        game.send(lambda a: a.report(name, text))
 
     view, rows = game.view, []
     if mech := next(
         (each for each in view.entities.values() if each.kind == Kind.MECH and each.name == name), None
     ):
-        rows.append(Row("Trade", lambda: game.do(lambda a: a.trade(mech))))
+        rows.append(Row("Trade", lambda: game.send(lambda a: a.trade(mech))))
         if (tile := view.tile(mech.x, mech.y)) and tile.wild:
-            rows.append(Row("Target", lambda: game.do(lambda a: a.target(mech)), colour=p.RED))
+            rows.append(Row("Target", lambda: game.send(lambda a: a.target(mech)), colour=p.RED))
     if name not in view.party:
-        rows.append(Row("Invite to your party", lambda: game.do(lambda a: a.invite(name))))
+        rows.append(Row("Invite to your party", lambda: game.send(lambda a: a.invite(name))))
     ignored = view.ignores(name)
     rows += [
         Row("Whisper...", lambda: game.open(Prompt(game, f"To {name}", whisper, MAX_CHAT_CHARACTERS))),
         Row(
             "Stop ignoring" if ignored else "Ignore",
-            lambda: game.do(lambda a: (a.unignore if ignored else a.ignore)(name)),
+            lambda: game.send(lambda a: (a.unignore if ignored else a.ignore)(name)),
         ),
         Row(
             "Report...", lambda: game.open(Prompt(game, f"What did {name} do?", report, MAX_CHAT_CHARACTERS))
@@ -106,9 +106,9 @@ class Party(Menu):
             for name in game.invitations
         ]
         if (trade := view.trade) and trade.state == "asked":
-            accept = partial(game.do, lambda a: a.trade(trade.partner))
+            accept = partial(game.send, lambda a: a.trade(trade.partner))
             rows.append(Row(f"Trade with {trade.name}", accept, "asked", colour=p.GOLD))
-            rows.append(Row("Decline the trade", lambda: game.do(lambda a: a.cancel_trade())))
+            rows.append(Row("Decline the trade", lambda: game.send(lambda a: a.cancel_trade())))
         near = [each.name for each in view.entities.values() if each.kind == Kind.MECH]
         people = dict.fromkeys(view.party, ("party", p.PARTY))
         people |= {name: ("nearby", p.STRANGER) for name in sorted(near) if name not in people}
@@ -124,7 +124,7 @@ class Party(Menu):
             )
         )
         if view.party:
-            rows.append(Row("Leave the party", lambda: game.do(lambda a: a.leave_party()), colour=p.ORANGE))
+            rows.append(Row("Leave the party", lambda: game.send(lambda a: a.leave_party()), colour=p.ORANGE))
         return [row._replace(about=about) for row in rows]
 
     def _open(self, name: str) -> None:
@@ -132,24 +132,24 @@ class Party(Menu):
 
     def _join(self, name: str) -> None:
         self.game.invitations.remove(name)
-        self.game.do(lambda a: a.join_party(name))
+        self.game.send(lambda a: a.join_party(name))
 
     def _invite(self, name: str) -> None:
-        self.game.do(lambda a: a.invite(name))
+        self.game.send(lambda a: a.invite(name))
 
 
-class Trading(Menu):
+class TradePanel(Menu):
     dims = True
     _seen_revision = 0
 
     def is_open(self) -> bool:
         return bool(self.game.view.trade and self.game.view.trade.state in ("asking", "open"))
 
-    def press(self, command: str) -> None:
-        if command == "back":
-            self.game.do(lambda a: a.cancel_trade())
+    def press(self, control: str) -> None:
+        if control == "back":
+            self.game.send(lambda a: a.cancel_trade())
         else:
-            super().press(command)
+            super().press(control)
 
     def rows(self) -> list[Row]:
         game, view = self.game, self.game.view
@@ -166,7 +166,7 @@ class Trading(Menu):
             row = row_for(game, thing, partial(self._offer, thing, not chosen), "offered" if chosen else "")
             rows.append(row._replace(colour=p.MINT if chosen else p.SILVER))
         # The revision that was last drawn, so that nobody agrees to an offer which they have not seen.
-        confirm = partial(game.do, lambda a: a.confirm_trade(self._seen_revision))
+        confirm = partial(game.send, lambda a: a.confirm_trade(self._seen_revision))
         return [
             *rows,
             Row(
@@ -175,10 +175,10 @@ class Trading(Menu):
         ]
 
     def _offer(self, thing: Thing, wanted: bool) -> None:
-        self.game.do(lambda a: (a.offer if wanted else a.withdraw)(thing))
+        self.game.send(lambda a: (a.offer if wanted else a.withdraw)(thing))
 
     def _offer_credits(self, credits: int) -> None:
-        self.game.do(lambda a: a.offer_credits(credits))
+        self.game.send(lambda a: a.offer_credits(credits))
 
     def draw(self, canvas: Canvas) -> None:
         view = self.game.view
@@ -229,5 +229,5 @@ class Leaders(Menu):
     def draw_page(self, canvas: Canvas, box: Box) -> None:
         if self.game.now - self._asked_at > 15:
             self._asked_at = self.game.now
-            self.game.do(lambda a: a.ask_leaderboard())
+            self.game.send(lambda a: a.ask_leaderboard())
         self.draw_list(canvas, box)

@@ -96,7 +96,7 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display,
         player.press("space")
         player.sees("pick your unit")
         player.press("Return")
-        assert player.choose("tank").panel == "Deployment"
+        assert player.choose("tank").panel == "DeployPicker"
         assert len(player.press("Return").view.army) == 1
 
         # The mech only waits, so the victory is the tank's.
@@ -108,7 +108,7 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display,
         player.walk(
             lambda view: home, lambda seen: abs(seen.view.me.y - home[1]) + abs(seen.view.me.x - home[0]) < 6
         )
-        before = player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
+        before = player.walk(trigger("supply_shop"), lambda seen: seen.panel == "ShopPanel")
         after = player.choose("Repair kit")
         assert len(carried(after)) == len(carried(before)) + 1
         assert (
@@ -119,7 +119,7 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display,
         assert len(carried(player.choose("Repair kit"))) == len(carried(before))
 
         player.press("Escape")
-        seen = player.walk(trigger("marshal"), lambda seen: seen.panel == "Conversation")
+        seen = player.walk(trigger("marshal"), lambda seen: seen.panel == "DialoguePanel")
         assert player.press("Return").view.dialogue.text != seen.view.dialogue.text
         player.press("Escape", "l")
         player.until(lambda seen: any(row.endswith("Ada") for row in seen.rows))
@@ -169,7 +169,7 @@ def test_the_mouse_deploys_inspects_targets_and_orders(player):
 
 def test_the_workshop_merges_swaps_and_gives(player):
     enter(player, "Cy")
-    player.walk(trigger("used_units_shop"), lambda seen: seen.panel == "Shopping")
+    player.walk(trigger("used_units_shop"), lambda seen: seen.panel == "ShopPanel")
     player.choose("rivet gun buggy")
     player.choose("rivet gun buggy")
     player.press("Escape", "i")
@@ -182,7 +182,7 @@ def test_the_workshop_merges_swaps_and_gives(player):
     assert (seen.view.me.turret, carried(seen)[0].turret) == ("rivet_gun", "machine_gun")
 
     player.press("Escape")
-    player.walk(trigger("supply_shop"), lambda seen: seen.panel == "Shopping")
+    player.walk(trigger("supply_shop"), lambda seen: seen.panel == "ShopPanel")
     player.choose("Ammunition")
     before = player.press("Escape", "space", "Return")
     player.choose("Ammunition")

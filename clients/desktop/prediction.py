@@ -1,4 +1,4 @@
-"""The player's turns, and a guess at where they lead, so that a step shows before it is confirmed."""
+"""Client-side prediction: where the unconfirmed turns lead, so that a step shows at once."""
 
 from collections import deque
 
@@ -7,21 +7,21 @@ from clients.python_bot import View
 from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied
 
 
-class Steering:
+class Prediction:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._guesses: deque[Place | None] = deque()
+        self._predicted: deque[Place | None] = deque()
         """Where each unconfirmed turn should end. None once the server has disagreed."""
         self.heading = (0, 0)
         self.began_at = float("-inf")
 
     @property
     def unconfirmed(self) -> int:
-        return len(self._guesses)
+        return len(self._predicted)
 
     @property
     def place(self) -> Place:
-        return (self._guesses[-1] if self._guesses else None) or (self._view.me.x, self._view.me.y)
+        return (self._predicted[-1] if self._predicted else None) or (self._view.me.x, self._view.me.y)
 
     def has_room(self) -> bool:
         return bool(self.unconfirmed < self._view.catalog["queued_commands"])
@@ -30,26 +30,26 @@ class Steering:
         """A held key stays at most one turn ahead, so that the mech stops when it is let go."""
         turn_s: float = self._view.catalog["turn_ms"] / 1000
         waited = now - self.began_at
-        return self.unconfirmed < 2 and waited >= turn_s * (1 if self._guesses else 0.6)
+        return self.unconfirmed < 2 and waited >= turn_s * (1 if self._predicted else 0.6)
 
-    def begin(self, direction: int | None, now: float) -> bool:
+    def predict(self, direction: int | None, now: float) -> bool:
         """Note a move, or with None a wait. True if the mech is expected to step."""
         start = end = self.place
         if direction is not None:
             self.heading = east, south = OFFSETS[direction]
             if self._looks_open(start, ahead := (start[0] + east, start[1] + south)):
                 end = ahead
-        doubted = bool(self._guesses) and self._guesses[-1] is None
-        self._guesses.append(None if doubted else end)
+        is_mispredicted = bool(self._predicted) and self._predicted[-1] is None
+        self._predicted.append(None if is_mispredicted else end)
         self.began_at = now
         return end != start
 
-    def settle(self) -> None:
+    def reconcile(self) -> None:
         """The oldest turn is confirmed or refused. Others may have been confirmed in the same frame."""
-        expected = set(self._guesses)
-        self._guesses.popleft()
+        expected = set(self._predicted)
+        self._predicted.popleft()
         if (self._view.me.x, self._view.me.y) not in expected:
-            self._guesses = deque([None] * len(self._guesses))
+            self._predicted = deque([None] * len(self._predicted))
 
     def _looks_open(self, start: Place, end: Place) -> bool:
         view = self._view

@@ -1,4 +1,4 @@
-"""Puts into words what has just happened to the player's mech and army."""
+"""Writes log lines for what has just happened to the player's mech and army."""
 
 from copy import copy
 
@@ -7,7 +7,7 @@ from clients.desktop.game import Game
 from clients.desktop.ui.menu import stacked
 from clients.python_bot import Entity, EventKind, GameEvent
 
-_LIMITS = {
+_STAT_LINES = {
     "slots": "You have {} slots",
     "deployments": "You can deploy {} things a turn",
     "reach": "Your reach is {} tiles",
@@ -15,49 +15,49 @@ _LIMITS = {
 }
 
 
-class News:
+class EventLog:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._remember()
 
-    def witness(self, event: GameEvent) -> None:
+    def on_event(self, event: GameEvent) -> None:
         view, (kind, source, target, _) = self._game.view, event
         if kind in (EventKind.PICKED_UP, EventKind.COLLECTED):
             self._has_gathered |= view.me in (source, target)
         # A mine is its own destroyer, and no loss.
         elif kind == EventKind.DESTROYED and target and target.owner == view.me.id and source is not target:
-            self._game.tell(f"Your {view.label(target)} was destroyed.", p.ORANGE)
+            self._game.log_line(f"Your {view.label(target)} was destroyed.", p.ORANGE)
 
     def update(self) -> None:
         game, view, before = self._game, self._game.view, self._mech
         if view.me.deaths > before.deaths:
-            self._tell_of_death(before)
+            self._log_death(before)
         if view.me.level > before.level:
             grown = [
                 f" {words.format(limit)}."
-                for name, words in _LIMITS.items()
+                for name, words in _STAT_LINES.items()
                 if (limit := getattr(view.me, name)) > getattr(before, name)
             ]
-            game.tell(f"Level {view.me.level}!{''.join(grown)}", p.MINT)
+            game.log_line(f"Level {view.me.level}!{''.join(grown)}", p.MINT)
         if before.shots and not view.me.shots:
-            game.tell("Your mech is out of shots, and can only ram.", p.ORANGE)
+            game.log_line("Your mech is out of shots, and can only ram.", p.ORANGE)
         # A quest's reward has a line of its own.
         if self._has_gathered and len(view.quests.finished) == self._finished:
             finds = [each for each in (*view.slots, *view.inventory) if each.id not in self._owned]
             if finds:
                 names = (view.label(thing) + count for thing, count in stacked(finds))
-                game.tell(f"Found: {', '.join(names)}.")
+                game.log_line(f"Found: {', '.join(names)}.")
         self._remember()
 
-    def _tell_of_death(self, before: Entity) -> None:
+    def _log_death(self, before: Entity) -> None:
         game, view = self._game, self._game.view
         losses = [f"{max(0, before.credits - view.me.credits):,} credits"]
         if len(view.slots) + len(view.inventory) < self._carried:
             losses.append("some cargo")
         cost = " and ".join(losses)
-        game.tell(f"Your mech was destroyed, and lost {cost}. The nearest village rebuilds it.", p.RED)
+        game.log_line(f"Your mech was destroyed, and lost {cost}. The nearest village rebuilds it.", p.RED)
         if view.army:
-            game.tell("Units that survive stay where they are. The map shows them.", p.RED)
+            game.log_line("Units that survive stay where they are. The map shows them.", p.RED)
 
     def _remember(self) -> None:
         view = self._game.view

@@ -22,7 +22,7 @@ from clients.python_bot.streams import Address
 from protocol.files import FileError, read_path
 
 _DEFAULT_PORT = 7777
-_DEAD_TOKENS = ("revoked", "deleted")
+_REVOKED_CODES = ("revoked", "deleted")
 # The server's words for these speak of tokens, which a player never sees.
 _ASK_FOR_PASSWORD = {
     "name_taken": "that name, or one like it, is taken. If it is yours, give its password on the join screen",
@@ -80,10 +80,10 @@ def trust(certificate: str) -> ssl.SSLContext:
     return context
 
 
-def explain_ending(ending: Disconnected) -> ClientError:
-    if ending.code in _ASK_FOR_PASSWORD:
-        return PasswordNeeded(_ASK_FOR_PASSWORD[ending.code])
-    return (PasswordNeeded if ending.code == "wrong_password" else ClientError)(str(ending))
+def explain_disconnect(error: Disconnected) -> ClientError:
+    if error.code in _ASK_FOR_PASSWORD:
+        return PasswordNeeded(_ASK_FOR_PASSWORD[error.code])
+    return (PasswordNeeded if error.code == "wrong_password" else ClientError)(str(error))
 
 
 def _explain_failure(url: str, cause: BaseException | None) -> ClientError:
@@ -114,7 +114,7 @@ class Login:
         try:
             bot = await self._enter(stack, password, timeout)
         except Disconnected as error:
-            raise explain_ending(error) from error
+            raise explain_disconnect(error) from error
         except (TimeoutError, ValueError) as error:
             raise ClientError(str(error)) from error
         except OSError as error:
@@ -151,7 +151,7 @@ class Login:
             try:
                 return await self._connect(stack, ClientCore(token=token), timeout)
             except LoginRefused as refusal:
-                if refusal.code in _DEAD_TOKENS:
+                if refusal.code in _REVOKED_CODES:
                     self._profile.drop_tokens([token])
                 if refusal.code != "bad_token":
                     raise

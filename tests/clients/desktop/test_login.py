@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from clients.desktop.errors import ClientError
-from clients.desktop.joining import Login
+from clients.desktop.login import Login
 from clients.desktop.preferences import Profile
 from loadtest.verify.fault_proxy import FaultProxy
 from tests.support.bots import new_name

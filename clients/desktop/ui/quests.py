@@ -23,7 +23,7 @@ class Quests(Menu):
     def rows(self) -> list[Row]:
         game, quests, rows = self.game, self.game.view.quests, []
         for task in quests.tasks:
-            way = f"\n\n{steps(task.goal, game.steering.place):,} tiles away." if task.goal else ""
+            way = f"\n\n{steps(task.goal, game.prediction.place):,} tiles away." if task.goal else ""
             about = f"{progress(task)}{way}\n\nMeant for level {task.level}. Choose it to follow it."
             followed = task is game.task
             note = "followed" if followed else "begun" if task.taken else "new"
@@ -34,7 +34,7 @@ class Quests(Menu):
         return rows + [Row(title, None, "done", colour=p.STEEL, about=tally) for title in quests.finished]
 
 
-class Chart:
+class MapView:
     """The land that has been seen, north up, with the mech in the middle."""
 
     def __init__(self, game: Game, scale: int) -> None:
@@ -43,9 +43,9 @@ class Chart:
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         game, scale = self._game, self._scale
-        view, land, (x, y) = game.view, game.scene.land, game.steering.place
+        view, land, (x, y) = game.view, game.scene.land, game.prediction.place
         width, height = int(box.width // scale), int(box.height // scale)
-        key, paint = ("chart", width, height), partial(land.chart, x, y, width, height)
+        key, paint = ("chart", width, height), partial(land.map_image, x, y, width, height)
         if self._painted != (key, x, y, land.revision):
             self._painted = key, x, y, land.revision
             canvas.repaint(key, paint())
@@ -78,13 +78,13 @@ class Map(Menu):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._charts = [Chart(game, scale) for scale in (3, 2, 1)]
+        self._maps = [MapView(game, scale) for scale in (3, 2, 1)]
 
     def rows(self) -> list[Row]:
-        return [Row("")] * len(self._charts)  # So that up and down zoom.
+        return [Row("")] * len(self._maps)  # So that up and down zoom.
 
     def draw_page(self, canvas: Canvas, box: Box) -> None:
-        self._charts[self.index].draw(canvas, box._replace(height=box.height - 12))
+        self._maps[self.index].draw(canvas, box._replace(height=box.height - 12))
         x, y = box.x + 3, box.bottom - 8
         for label, colour in (
             ("you", p.YOURS),

@@ -1,0 +1,19 @@
+"""The desktop client's bounds."""
+
+# Of the options and of the tokens, so that a wrong file is refused and not read whole.
+MAX_FILE_BYTES = 1 << 20
+# Far past the server's rule, yet it fits in a frame beside a password.
+MAX_TYPED_NAME = 100
+# Of animation in one frame, so that a stall skips none.
+MAX_FRAME_STEP_S = 0.1
+# A longer move is a teleport, and is not animated.
+MAX_GLIDE_TILES = 10
+# These two keep the frame rate up in a large battle.
+MAX_SPARKS = 240
+MAX_CAPTIONS = 30
+# Of the land kept for the map.
+MAX_REMEMBERED_PATCHES = 16_384
+# In one draw call: the size of the shared index buffer.
+MAX_QUADS = 1 << 15
+# Rows of the inspector, so that it fits the smallest window.
+MAX_FORECASTS = 7
