@@ -76,7 +76,7 @@ def build_sdist(scratch: Path) -> Path:
 
 def lend_build(modules: set[Path], unpacked: Path) -> None:
     """Copies what `make build` made, each file after those it is made from, so that none is made again."""
-    headers = ROOT.glob("core_ext/**/wire.pxd")
+    headers = [*ROOT.glob("core_ext/**/wire.pxd"), ROOT / "core_ext/greed/commands.pxd"]
     c_files = ROOT.glob("build/cython/**/*.[ch]")
     built = [path for module in modules for path in ROOT.glob(f"build/lib*/{module}")]
     for path in (*headers, *c_files, *built):
