@@ -51,4 +51,3 @@ def _load(entry: EntryPoint) -> GamePlugin:
 
 
 GAMES = tuple(installed_games())
-MAIN_GAME = "greed"

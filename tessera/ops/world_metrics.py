@@ -62,17 +62,11 @@ class WorldMetrics(Collector):
     def _read_world(self) -> Iterator[Metric]:
         call = self._connection.call
         running = {each.id for each in call(presence.overview("")).processes if each.role == "shard"}
-        counted: dict[str, census.Census] = {
-            game: call(census.take_census(game, int(time.time()))) for game in self._of_games
-        }
+        counted = {game: call(census.take_census(game, int(time.time()))) for game in self._of_games}
         counts = {game: self._count(game, counted[game], running) for game in self._of_games}
         for name, help_text in BY_GAME.items():
-            yield _gauge(
-                f"tessera_world_{name}",
-                help_text,
-                "game",
-                {game: counts[game][name] for game in self._of_games},
-            )
+            by_game = {game: each[name] for game, each in counts.items()}
+            yield _gauge(f"tessera_world_{name}", help_text, "game", by_game)
 
         world = next(iter(counted.values()))  # Each has the accounts of the whole world.
         accounts = {"guest": world.guests, "registered": world.accounts - world.guests}

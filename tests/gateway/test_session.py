@@ -105,40 +105,40 @@ async def newcomer_at(world, x, y):
 
 
 async def test_a_mech_leaves_on_bye_and_after_the_grace_and_comes_back_as_it_was(world):
-    async with connect(world.url, name=new_name()) as watcher:
-        world.teleport(watcher.me.name, 100, 100)
+    async with connect(world.url, name=new_name()) as viewer:
+        world.teleport(viewer.me.name, 100, 100)
         async with newcomer_at(world, 103, 100) as client:
-            await eventually(lambda: client.id in watcher.view.entities)
-        await eventually(lambda: client.id not in watcher.view.entities)
+            await eventually(lambda: client.id in viewer.view.entities)
+        await eventually(lambda: client.id not in viewer.view.entities)
 
         async with raw_client(world.port) as returned:
             await returned.join(token=client.welcome.token)
-            assert place(await eventually(lambda: watcher.view.entities.get(client.id))) == (103, 100)
+            assert place(await eventually(lambda: viewer.view.entities.get(client.id))) == (103, 100)
             await returned.send(frame(ClientFrame.BYE))
             assert (await returned.read_to_end())[-1] == (ServerFrame.BYE, b"")
-            await eventually(lambda: client.id not in watcher.view.entities)
+            await eventually(lambda: client.id not in viewer.view.entities)
 
 
 async def test_paced_delivery_merges_distant_steps_and_strict_delivery_does_not(world):
-    async def frames_for_three_steps(watcher):
+    async def frames_for_three_steps(viewer):
         steps = []
         while sum(steps) < 3:
-            steps += [each.dx for each in await watcher.next_view() if isinstance(each, Move)]
+            steps += [each.dx for each in await viewer.next_view() if isinstance(each, Move)]
         return steps
 
     async with contextlib.AsyncExitStack() as stack:
         mover = await stack.enter_async_context(newcomer_at(world, 200, 200))
         places = ((200, 208), (201, 208), (201, 201))
         placed = [await stack.enter_async_context(newcomer_at(world, *place)) for place in places]
-        watchers = []
+        viewers = []
         # Attached only now, so that no frame is due already when the steps begin.
         for player, delivery in zip(placed, ("strict", "paced", "paced"), strict=True):
-            watchers.append(await stack.enter_async_context(raw_client(world.port)))
-            await watchers[-1].join(token=player.welcome.token, delivery=delivery)
+            viewers.append(await stack.enter_async_context(raw_client(world.port)))
+            await viewers[-1].join(token=player.welcome.token, delivery=delivery)
         # These turns outlast any frame that is still being paced.
         await mover.send(command(1, Verb.WAIT) + command(2, Verb.WAIT) + command(3, Verb.WAIT))
         await mover.results(3)
         await mover.send(b"".join(command(number, Verb.MOVE, Direction.EAST) for number in (4, 5, 6)))
-        seen = [await frames_for_three_steps(watcher) for watcher in watchers]
+        seen = [await frames_for_three_steps(viewer) for viewer in viewers]
     # Steps are 200 ms apart in ticks, and a distant change waits 300 ms.
     assert seen == [[1, 1, 1], [2, 1], [1, 1, 1]]

@@ -53,7 +53,7 @@ def test_zones_are_counted_over_several_pages(store):
         changes = Changes(ledger={"credits.created": 10, "units.destroyed": 1})
         for zone in (zone for zone in zones if lengths[zone] >= sequence):
             changes.zones[zone].entry = b"entry"
-        changes.messages += [(zone, Message(1, b"mail")) for zone in ("0,0", "0,9")]
+        changes.messages += [(zone, Message(1, b"body")) for zone in ("0,0", "0,9")]
         changes.quarantined.append(Quarantined("0,0", "a message", "damaged", []))
         store.call(commit(fence, sequence, changes, players=5))
 
