@@ -26,7 +26,7 @@ Visible = dict[int, tuple[int, int, int]]
 
 
 @dataclass(frozen=True)
-class Stored:
+class WorldSnapshot:
     entities: Mapping[int, Entity]
     problems: Sequence[Problem]
     surplus: Mapping[str, int]
@@ -35,7 +35,7 @@ class Stored:
     """The entities that are offline or in an inbox."""
 
 
-def read_stored(redis_url: str) -> Stored:
+def read_stored(redis_url: str) -> WorldSnapshot:
     with (
         contextlib.closing(BlockingConnection(redis_url)) as live,
         open_snapshot(live.client, find_redis(lambda _: None)) as copy,
@@ -43,7 +43,7 @@ def read_stored(redis_url: str) -> Stored:
         inventory = WorldReader(copy.client, NAME)
         found = audit(inventory, WorldPlan.decode(copy.call(identity.read_game(NAME))), load_content())
         ledger = inventory.ledger()
-    return Stored(
+    return WorldSnapshot(
         {holding.entity["id"]: holding.entity for holding in found.entities},
         found.problems,
         {

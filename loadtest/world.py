@@ -32,7 +32,7 @@ _READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULT
 
 
 @dataclass(frozen=True)
-class World:
+class ThrowawayWorld:
     host: str
     port: int
     data: Path
@@ -64,7 +64,7 @@ class World:
 
 
 @contextlib.contextmanager
-def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) -> Iterator[World]:
+def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) -> Iterator[ThrowawayWorld]:
     """Run `tessera up` with these settings and otherwise GREED's defaults, all of it on `core` if given."""
     # /tmp is often in memory, where a sync costs nothing and the results would flatter.
     data = Path(tempfile.mkdtemp(prefix="tessera-world-", dir=os.environ.get("TMPDIR") or "/var/tmp"))
@@ -78,7 +78,7 @@ def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) 
             )
         try:
             ready = _wait_until_ready(up, log)
-            yield World(ready["host"], int(ready["port"]), data, log)
+            yield ThrowawayWorld(ready["host"], int(ready["port"]), data, log)
         finally:
             up.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):

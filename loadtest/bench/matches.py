@@ -5,7 +5,7 @@ import asyncio
 import redis
 
 from clients.python_bot import isles
-from loadtest.world import World
+from loadtest.world import ThrowawayWorld
 from protocol.isles import NAME
 from shard.games.isles.records import StoredCard
 from store.keys import KEY_PREFIX
@@ -16,7 +16,7 @@ MATCHES_PER_HOST = 10
 HOSTS_AT_ONCE = 25
 
 
-def open_matches(world: World, count: int, turn_s: int) -> None:
+def open_matches(world: ThrowawayWorld, count: int, turn_s: int) -> None:
     """The hosts then leave, so every turn is woken by its deadline."""
 
     async def host(first: int, slots: asyncio.Semaphore) -> None:

@@ -16,7 +16,7 @@ from loadtest.bench.matches import count_turns
 from loadtest.bench.metrics import Metrics
 from loadtest.bench.options import Results
 from loadtest.errors import InvalidRun
-from loadtest.world import World
+from loadtest.world import ThrowawayWorld
 from protocol import isles
 from store.world.presence import Process
 
@@ -71,7 +71,7 @@ def requiring_servers() -> Iterator[None]:
 
 
 class Meter:
-    def __init__(self, world: World, generator: LoadGenerator) -> None:
+    def __init__(self, world: ThrowawayWorld, generator: LoadGenerator) -> None:
         self._world = world
         self._generator = generator
         self.processes = [each for each in world.processes() if each.role in SERVER_ROLES]

@@ -18,7 +18,7 @@ from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Re
 from loadtest.bench.player_pool import PlayerPool
 from loadtest.errors import InvalidRun
 from loadtest.stored import read_stored
-from loadtest.world import World, throwaway_world
+from loadtest.world import ThrowawayWorld, throwaway_world
 from protocol.limits import PACE_MS
 
 # The window's last steps and its closing reading meet the same load as all the others.
@@ -30,7 +30,9 @@ VIEW_ATTEMPTS = 2
 
 
 class BenchRun:
-    def __init__(self, options: Options, world: World, players: PlayerPool, progress: Progress) -> None:
+    def __init__(
+        self, options: Options, world: ThrowawayWorld, players: PlayerPool, progress: Progress
+    ) -> None:
         self.options, self.world, self.players, self.progress = options, world, players, progress
         self.generator = players.generator
         self.meter = Meter(world, self.generator)

@@ -13,7 +13,7 @@ from core_ext.engine.engine import ZONE_SIDE
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.errors import InvalidRun
 from loadtest.limits import MAX_DRIFT, MAX_REFUSED_SHARE
-from loadtest.stored import Entity, EntityIndex, Stored, entities_shown
+from loadtest.stored import Entity, EntityIndex, WorldSnapshot, entities_shown
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
@@ -44,7 +44,7 @@ def check_fighting(counts: Mapping[str, Any]) -> None:
         raise InvalidRun(f"{counts['refused']} of {counts['confirmed']} commands were refused")
 
 
-def check_stored(generator: LoadGenerator, players: Iterable[int], stored: Stored) -> EntityIndex:
+def check_stored(generator: LoadGenerator, players: Iterable[int], stored: WorldSnapshot) -> EntityIndex:
     """The audit is clean, and each player has a mech of its own, with all that was confirmed."""
     if stored.problems:
         raise InvalidRun(f"the audit found that {stored.problems[0].text}")

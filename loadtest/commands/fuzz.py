@@ -14,7 +14,7 @@ from protocol.cli import CommandError
 from store.local.redis_program import find_redis
 
 
-def _tell_finding(finding: runner.Finding) -> None:
+def _tell_finding(finding: runner.FuzzFinding) -> None:
     tell(f"{finding.trace}Finding in {finding.case_id}: {finding.failure}\nIts input is in {finding.tape}\n")
 
 

@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.commands.output import tell
 from loadtest.playtest import duels
-from loadtest.playtest.run import Playtest, Report
+from loadtest.playtest.run import Playtest, PlaytestReport
 from protocol.cli import CommandError
 from shard.games.greed.content import load_content
 from shard.games.greed.startup import lay_out, propose_plan
@@ -53,7 +53,7 @@ def playtest_duels(settings: Any, as_json: bool) -> None:
     print("Records are wins-losses: one against one, and in squads that cost the same.")
 
 
-def _print_report(report: Report) -> None:
+def _print_report(report: PlaytestReport) -> None:
     stats = report.stats
     table = _table("quest", "turns", "deaths", "level", "credits")
     for quest in stats.quests:

@@ -39,7 +39,7 @@ class MatchResult:
     cpu_s: float
 
 
-class Summary(BaseModel):
+class BalanceSummary(BaseModel):
     matches: int
     finished: int
     by_conquest: int
@@ -106,12 +106,12 @@ def play_all(drawn: Sequence[Pairing], jobs: int) -> Iterator[MatchResult]:
             yield from pool.imap(play, drawn, chunksize=5)
 
 
-def summarise(results: Sequence[MatchResult]) -> Summary:
+def summarise(results: Sequence[MatchResult]) -> BalanceSummary:
     played = Counter(race for result in results for race in result.races)
     wins = Counter(result.races[result.winner] for result in results if result.winner is not None)
     races = [race for race in _content().playable if played[race]]
     turns = sorted(result.turns for result in results)
-    return Summary(
+    return BalanceSummary(
         matches=len(results),
         finished=sum(result.is_finished for result in results),
         by_conquest=sum(result.is_conquest for result in results),

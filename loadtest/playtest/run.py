@@ -28,7 +28,7 @@ STALL_LIMIT_S = 1500
 
 
 @dataclass(frozen=True)
-class Report:
+class PlaytestReport:
     seed: int
     quests_done: int
     quests_total: int
@@ -69,7 +69,7 @@ class Playtest:
         pilot = Quester(random.Random(plan.seed), doctrine)
         self.player = PilotedClient(Process(self.timeline, "Playtester"), network, pilot)
 
-    def run(self, quests: int | None = None) -> Report:
+    def run(self, quests: int | None = None) -> PlaytestReport:
         """Play until so many quests are finished, or all, and then audit the world."""
         total = len(self._content.quests)
         try:
@@ -86,7 +86,9 @@ class Playtest:
         stats, view = self.player.stats, self.player.core.view
         standing = (view.me.deaths, view.me.level, view.me.credits) if view.entities else (0, 0, 0)
         digest = self.timeline.digest()
-        return Report(self._plan.seed, len(stats.quests), total, *standing, game_s, failure, digest, stats)
+        return PlaytestReport(
+            self._plan.seed, len(stats.quests), total, *standing, game_s, failure, digest, stats
+        )
 
     def _play(self, quests: int) -> None:
         finished = self.player.stats.quests

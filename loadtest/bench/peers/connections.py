@@ -19,7 +19,7 @@ JOIN_ROOM, ROOM_DATA_BYTES, WALK = 10, 17, 1
 LONG_LENGTH_BYTES = {126: 2, 127: 8}
 
 
-class Connection:
+class PeerConnection:
     """To the floor, which has no handshake and no framing."""
 
     moves = tuple(bytes([2, WALK, direction]) for direction in DIRECTIONS)
@@ -39,7 +39,7 @@ class Connection:
         self.updates = self.payload_bytes // FLOOR_UPDATE_BYTES
 
 
-class ColyseusConnection(Connection):
+class ColyseusConnection(PeerConnection):
     """An update is one WebSocket message, and its frame's header is not payload."""
 
     moves = tuple(masked(bytes([ROOM_DATA_BYTES, WALK, direction])) for direction in DIRECTIONS)

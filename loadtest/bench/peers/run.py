@@ -6,7 +6,7 @@ import selectors
 from dataclasses import dataclass
 
 from loadtest import machine
-from loadtest.bench.peers.connections import ColyseusConnection, Connection
+from loadtest.bench.peers.connections import ColyseusConnection, PeerConnection
 from loadtest.bench.peers.programs import Peer, prepare
 from loadtest.bench.peers.server import ServerStats, running
 from loadtest.bench.peers.walkers import STEP_S, Traffic, Walkers
@@ -81,9 +81,9 @@ def check_work(players: int, seconds: float, traffic: Traffic, first: ServerStat
         raise InvalidRun(f"{traffic.unanswered} of {players} players got no update")
 
 
-def join(peer: Peer, port: int, held: contextlib.ExitStack) -> Connection:
+def join(peer: Peer, port: int, held: contextlib.ExitStack) -> PeerConnection:
     try:
-        connection = Connection(port) if peer == "floor" else ColyseusConnection(port)
+        connection = PeerConnection(port) if peer == "floor" else ColyseusConnection(port)
         held.enter_context(connection.socket)
         connection.join()
     except (OSError, http.client.HTTPException) as error:

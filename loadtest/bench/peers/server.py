@@ -26,7 +26,7 @@ class ServerStats(NamedTuple):
     moves: int
 
 
-class Server:
+class PeerServer:
     def __init__(self, process: "subprocess.Popen[bytes]", errors: IO[bytes]) -> None:
         assert process.stdin and process.stdout
         self.pid = process.pid
@@ -56,7 +56,7 @@ class Server:
 
 
 @contextlib.contextmanager
-def running(command: Sequence[str], core: int | None) -> Iterator[Server]:
+def running(command: Sequence[str], core: int | None) -> Iterator[PeerServer]:
     with tempfile.TemporaryFile() as errors, ProcessGroup() as group:
         with pinned_to(core):
             process = group.spawn(
@@ -69,6 +69,6 @@ def running(command: Sequence[str], core: int | None) -> Iterator[Server]:
             )
         with process:
             try:
-                yield Server(process, errors)
+                yield PeerServer(process, errors)
             finally:
                 process.kill()

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from loadtest.bench.peers.connections import Connection
+from loadtest.bench.peers.connections import PeerConnection
 
 STEP_S = 0.5
 # Waiting in the poller instead would make the server's sends pay for waking this process.
@@ -23,7 +23,7 @@ class Traffic(NamedTuple):
 
 
 class Walkers:
-    def __init__(self, connections: Sequence[Connection], poller: selectors.BaseSelector) -> None:
+    def __init__(self, connections: Sequence[PeerConnection], poller: selectors.BaseSelector) -> None:
         self.disconnects = 0
         self._connections = connections
         self._poller = poller
@@ -73,7 +73,7 @@ class Walkers:
 
     def _read(self) -> None:
         for key, _ in self._poller.select(0):
-            connection: Connection = key.data
+            connection: PeerConnection = key.data
             try:
                 data = connection.socket.recv(READ_BYTES)
             except ConnectionError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from loadtest.stored import Stored
+from loadtest.stored import WorldSnapshot
 from loadtest.verify.assets import stored_assets
 from loadtest.verify.chaos.bot import BotRecord
 from loadtest.verify.chaos.findings import Finding
@@ -10,7 +10,7 @@ from loadtest.verify.chaos.findings import Finding
 SHOWN_FIELDS = ("x", "y", "hp", "deaths")
 
 
-def compare(records: Sequence[BotRecord], stored: Stored) -> list[Finding]:
+def compare(records: Sequence[BotRecord], stored: WorldSnapshot) -> list[Finding]:
     findings = [finding for record in records for finding in _check_mech(record, stored)]
     destroyed = {unit for record in records for unit in record.seen_destroyed}
     for unit in sorted(destroyed & stored.entities.keys()):
@@ -18,7 +18,7 @@ def compare(records: Sequence[BotRecord], stored: Stored) -> list[Finding]:
     return [*findings, *_check_audit(stored)]
 
 
-def _check_mech(record: BotRecord, stored: Stored) -> Iterator[Finding]:
+def _check_mech(record: BotRecord, stored: WorldSnapshot) -> Iterator[Finding]:
     if (mech := stored.entities.get(record.mech.id)) is None:
         yield Finding("lost", f"the mech of {record.name} is gone")
         return
@@ -34,7 +34,7 @@ def _check_mech(record: BotRecord, stored: Stored) -> Iterator[Finding]:
         yield Finding("lost", f"{record.name} was shown {difference}")
 
 
-def _check_audit(stored: Stored) -> Iterator[Finding]:
+def _check_audit(stored: WorldSnapshot) -> Iterator[Finding]:
     for problem in stored.problems:
         if problem.kind != "ledger":
             yield Finding("duplicated" if problem.kind == "duplicate" else "unsound", problem.text)

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from loadtest.errors import LoadError
-from loadtest.verify.chaos.corruption import Corruption
+from loadtest.verify.chaos.corruption import LiveCorruption
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
 from loadtest.verify.chaos.redis_group import REDIS_NAMES, RedisGroup
@@ -42,7 +42,7 @@ PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.verify.chaos.
 
 class Cluster:
     redis_group: RedisGroup
-    corruption: Corruption
+    corruption: LiveCorruption
 
     def __init__(self, folder: Path, group: ProcessGroup, cleanup: contextlib.AsyncExitStack) -> None:
         self.shards: list[SupervisedProcess] = []
@@ -96,7 +96,7 @@ class Cluster:
 
     async def start(self, plan: WorldPlan) -> None:
         self.redis_group = await RedisGroup.start(self._folder, self._add, self._cleanup)
-        self.corruption = Corruption(self.redis_group, self._group)
+        self.corruption = LiveCorruption(self.redis_group, self._group)
         self._cleanup.callback(asyncio.create_task(self._poll()).cancel)
         await self._require_all()
         await self.ask(identity.create(secrets.token_bytes))

@@ -16,7 +16,7 @@ from loadtest.world import TESSERA, environment_of
 from store.local.process_group import ProcessGroup
 
 
-class Corruption:
+class LiveCorruption:
     def __init__(self, redis_group: RedisGroup, group: ProcessGroup) -> None:
         self.flips: list[Flip] = []
         """Since the last repair."""

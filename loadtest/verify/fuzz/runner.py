@@ -45,7 +45,7 @@ class CaseResult(NamedTuple):
     """Where it was raised. Failures of one site are one finding."""
 
 
-class Finding(NamedTuple):
+class FuzzFinding(NamedTuple):
     case_id: CaseId
     failure: str
     trace: str
@@ -53,10 +53,10 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Report:
+class FuzzReport:
     counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By target."""
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[FuzzFinding] = field(default_factory=list)
 
 
 def is_sanitized() -> bool:
@@ -77,10 +77,10 @@ def _run_case(target: Target, corpus: Corpus, case: FuzzCase) -> CaseResult:
 
 
 def fuzz(
-    options: FuzzOptions, redis_program: Path, folder: Path, on_finding: Callable[[Finding], None]
-) -> Report:
+    options: FuzzOptions, redis_program: Path, folder: Path, on_finding: Callable[[FuzzFinding], None]
+) -> FuzzReport:
     """Saves the findings in `folder`. One that ends the worker also ends the run."""
-    report, sites = Report(), set()
+    report, sites = FuzzReport(), set()
     with tempfile.TemporaryDirectory(prefix="tessera-fuzz-") as scratch, open_empty(redis_program) as url:
         tape = Path(scratch, "tape")
         for result in _supervise(options, url, tape):
@@ -89,7 +89,7 @@ def fuzz(
             if result.failure and result.site not in sites:
                 sites.add(result.site)
                 saved = options.replayed or _save(tape, folder / "{}-{}-{}.tape".format(*case_id))
-                report.findings.append(Finding(case_id, result.failure, result.trace, saved))
+                report.findings.append(FuzzFinding(case_id, result.failure, result.trace, saved))
                 on_finding(report.findings[-1])
     return report
 

@@ -42,7 +42,7 @@ class _ObservedConnection(BlockingConnection):
         return reply
 
 
-class Corruption:
+class SimulatedCorruption:
     def __init__(
         self, connection: BlockingConnection, database: FaultyDatabase, oracle: Oracle, rng: random.Random
     ) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from loadtest.verify.rule_faults import RuleFaults
 from loadtest.verify.script_faults import READING_COMMANDS, WRITING_COMMANDS
-from loadtest.verify.simulation.corruption import Corruption
+from loadtest.verify.simulation.corruption import SimulatedCorruption
 from loadtest.verify.simulation.faulty_database import FaultyDatabase
 from loadtest.verify.simulation.land import CORNER
 from loadtest.verify.simulation.player import CheckingPlayer
@@ -27,7 +27,7 @@ class FaultInjector:
         servers: SimulatedServers,
         database: FaultyDatabase,
         rules: RuleFaults,
-        corruption: Corruption,
+        corruption: SimulatedCorruption,
         players: Sequence[CheckingPlayer],
         rng: random.Random,
     ) -> None:

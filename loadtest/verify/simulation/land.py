@@ -45,7 +45,9 @@ def corner_content() -> Content:
         for each in map(content.enemies.__getitem__, _land_enemies(content))
     ]
     caches = {
-        f"arena_{number}": Loot(credits_per_level=40, finds=(units[number::_CACHES] + items[number::_CACHES]))
+        f"corner_{number}": Loot(
+            credits_per_level=40, finds=(units[number::_CACHES] + items[number::_CACHES])
+        )
         for number in range(_CACHES)
     }
     rules = content.rules.model_copy(
@@ -96,7 +98,7 @@ class CornerLand:
             elif roll < WALL_SHARE + HOSTILE_SHARE:
                 units.append(UnitSpawn(x, y, rng.choice(self._enemies), 1, rng.choice((0, REBUILD_S))))
             elif roll > 1 - CACHE_SHARE and distance <= CACHE_RADIUS:
-                caches.append(CacheSpawn(x, y, f"arena_{rng.randrange(_CACHES)}", 1, REBUILD_S))
+                caches.append(CacheSpawn(x, y, f"corner_{rng.randrange(_CACHES)}", 1, REBUILD_S))
         return ChunkPlan(bytes(tiles), bytes(len(tiles)), tuple(units), tuple(triggers), tuple(caches))
 
     def _any_trigger(self, effect: str, rng: random.Random) -> str:

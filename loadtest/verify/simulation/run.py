@@ -12,7 +12,7 @@ from loadtest.stored import EntityIndex, entities_shown
 from loadtest.verify.assets import shown_assets, stored_assets
 from loadtest.verify.rule_faults import PlantedBug, RuleFaults
 from loadtest.verify.simulation import faults, land
-from loadtest.verify.simulation.corruption import Corruption
+from loadtest.verify.simulation.corruption import SimulatedCorruption
 from loadtest.verify.simulation.faulty_database import FaultyDatabase
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.oracle import Oracle
@@ -92,7 +92,7 @@ class Simulation:
             )
             for number in range(PLAYERS)
         ]
-        self.corruption = Corruption(connection, self.database, self.oracle, rng)
+        self.corruption = SimulatedCorruption(connection, self.database, self.oracle, rng)
         self.faults = faults.FaultInjector(
             self.servers, self.database, self._rules, self.corruption, self.players, rng
         )

@@ -26,6 +26,7 @@ from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
 from loadtest.world import throwaway_world
 from protocol.cli import CommandError
 from store.keys import KEY_PREFIX
+from store.local.process_group import ProcessGroup
 from tests.support.live_world import is_gone
 from tests.support.wait import wait_until
 
@@ -186,11 +187,12 @@ class TestPlantedDamage:
     ],
 )
 def test_an_exit_that_no_fault_explains_is_a_finding(tmp_path, program, had_started, complaints):
-    server = SupervisedProcess(
-        "shard-1", ProcessSpec([sys.executable, "-c", program], os.getpgrp(), tmp_path / "log")
-    )
-    if had_started:
-        server.seen_running(server.pid)
-    wait_until(lambda: not server.is_alive)
-    server.close()
+    with ProcessGroup() as group:
+        server = SupervisedProcess(
+            "shard-1", ProcessSpec([sys.executable, "-c", program], group, tmp_path / "log")
+        )
+        if had_started:
+            server.seen_running(server.pid)
+        wait_until(lambda: not server.is_alive)
+        server.close()
     assert [finding.text for finding in server.findings] == complaints
