@@ -76,7 +76,7 @@ class GamePlugin(ABC):
     cli_module: str | None = None
     """The name of a module that has its subcommands and admin verbs."""
     web_folder: Path | None = None
-    """Its browser client."""
+    """Its browser client, served under the folder's name. The first game's `root/` is served at `/`."""
     bots: str | None = None
     """For `up --bots`, as module:function. It is awaited with a URL, a count and a file to keep tokens in."""
     invitation = ""

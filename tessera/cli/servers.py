@@ -76,9 +76,9 @@ def shard(
     """Run one shard."""
     from tessera.servers.shard_process import run_shard
 
-    settings, name = context.settings, _process_id(process_id, "shard")
     if game in failures and game not in installed_games():
         raise CommandError(failures[game])
+    settings, name = context.settings, _process_id(process_id, "shard")
     start_logging(settings, name)
     uvloop.run(run_shard(settings, name, game or next(iter(settings.plugins))))
 

@@ -46,7 +46,9 @@ async def run_gateway(
     service = GatewayService(
         Ports(listening, web, certificate, _networks(settings.proxies)),
         WebServer(
-            StaticSite(mounts(each.web_folder for each in settings.plugins.values() if each.web_folder)),
+            StaticSite(
+                mounts(each.web_folder for each in reversed(settings.plugins.values()) if each.web_folder)
+            ),
             set(map(normalize_origin, split_list(settings.web_origins))),
             is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
         ),

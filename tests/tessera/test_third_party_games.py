@@ -89,6 +89,8 @@ def test_a_package_brings_a_game_with_its_setting_verb_page_and_metric(tmp_path,
         world.up()
         shards = {each["id"]: each["game"] for each in world.status()["processes"] if each["game"]}
         assert shards == {"shard-1": "greed", "auction-1": "auction"}
+        with fetch(world.web_url) as page:
+            assert b"Isles" in page.read()
         world.start_shard("--id", "late")
         assert {each["id"]: each["game"] for each in world.status()["processes"]}["late"] == "greed"
         back = AuctionCore(token=ada.token)

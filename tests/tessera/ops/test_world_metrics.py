@@ -93,7 +93,7 @@ def card(state):
 
 
 def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(store, monkeypatch):
-    monkeypatch.setattr(isles_metrics, "CARD_PAGES_PER_SCRAPE", 1)
+    monkeypatch.setattr(isles_metrics, "PAGES_PER_SCRAPE", 1)
     cards = [card("over")] * 3 * limits.CENSUS_PAGE + [card("playing")] * 7 + [b"\xc1damaged"]
     changes = Changes(
         writes=[ListingChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)]

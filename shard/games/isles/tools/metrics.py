@@ -13,11 +13,11 @@ from shard.games.isles.records import StoredCard
 from store.client.connections import BlockingConnection
 from store.world import census, listings
 
-CARD_PAGES_PER_SCRAPE = 10
+PAGES_PER_SCRAPE = 10
 
 
 class MatchCount(Collector):
-    """Walks the cards a few pages a scrape, and gives the count of its last whole walk."""
+    """Scans a few pages of listings in each scrape, and gives the count of its last whole scan."""
 
     def __init__(self, connection: BlockingConnection) -> None:
         self._connection = connection
@@ -26,11 +26,11 @@ class MatchCount(Collector):
         self._counted: dict[str, int] = {}
 
     def collect(self) -> Iterator[Metric]:
-        for _ in range(CARD_PAGES_PER_SCRAPE):
-            self._cursor, cards = self._connection.call(listings.scan(isles.NAME, self._cursor))
-            for card in cards:
-                with contextlib.suppress(ValueError):  # The match's next change replaces a damaged card.
-                    self._counting[StoredCard.decode(card).card.state] += 1
+        for _ in range(PAGES_PER_SCRAPE):
+            self._cursor, page = self._connection.call(listings.scan(isles.NAME, self._cursor))
+            for listing in page:
+                with contextlib.suppress(ValueError):  # The match's next change replaces a damaged one.
+                    self._counting[StoredCard.decode(listing).card.state] += 1
             if self._cursor == census.START:
                 self._counted = {state: self._counting[state] for state in get_args(isles.State)}
                 self._counting.clear()
