@@ -128,7 +128,7 @@ async def test_a_match_and_a_mech_are_set_aside_alone_and_play_again_after_a_rep
         token, mech = cursed.token, cursed.me.id
     async with raw_client(world.port) as returning:
         await returning.send(Hello("greed", token=token).encode())
-        await asyncio.to_thread(world.supervisor.wait_for_output, "set aside a message for account")
+        await asyncio.to_thread(world.supervisor.wait_for_output, "quarantined a message for account")
     async with isles.connect(world.url, name="Ada") as ada, isles.connect(world.url, name="Bo") as bo:
         matches = {}
         for player, title in ((ada, "segfault"), (bo, "calm")):
