@@ -7,45 +7,76 @@ from pathlib import Path
 
 import pytest
 
-from shard.registry import GAMES, installed_games
+from shard.registry import installed_games
 
 ROOT = Path(__file__).parents[1]
 
+GAMES = sorted(path.parent.name for path in ROOT.glob("shard/games/*/__init__.py"))
+PACKAGES = ("protocol", "core_ext", "store", "shard", "gateway", "clients", "loadtest", "tessera")
 SHARED_HEADERS = ("core_ext.buffers", "core_ext.watchdog", "core_ext.wire")
-BELOW_THE_COMMAND_LINE = ("protocol", "core_ext", "store", "shard", "gateway", "clients", "loadtest")
-PACKAGES = (*BELOW_THE_COMMAND_LINE, "tessera")
-SHARED_BY_GAMES = [f"shard.games.{path.stem}" for path in (ROOT / "shard/games").glob("*.py")]
-THE_LOOP = [f"shard.{path.stem}" for path in (ROOT / "shard").glob("*.py")]
-WIRE_OF_ANY_GAME = [
-    f"protocol.{path.stem}" for path in (ROOT / "protocol").glob("*.py") if path.stem not in GAMES
-]
-FOR_ANY_GAME = (*SHARED_BY_GAMES, *THE_LOOP, *WIRE_OF_ANY_GAME, "core_ext.engine", "store")
-# These serve every game, and so may name none, nor ask the registry.
-KNOW_NO_GAME = ("gateway/**/*", "store/**/*", "shard/*", "core_ext/relay/*", "core_ext/engine/*")
-# These reach the games through the registry alone.
-KNOW_THE_REGISTRY = ("tessera/servers/*_process.py", "tessera/admin/audit.py", "tessera/admin/deletions.py")
-# A module belongs to the first layer that holds it, and may also import its own layer.
+ANY_SHARD = ("protocol", "store", "shard")
+# A module belongs to the innermost layer that holds it. It may import its own layer, and those listed.
 MAY_IMPORT = {
     "protocol": (),
-    "core_ext.engine": SHARED_HEADERS,
-    "core_ext.greed": (*SHARED_HEADERS, "core_ext.engine"),
-    "core_ext.relay": SHARED_HEADERS,
+    "protocol.greed": ("protocol",),
+    "protocol.isles": ("protocol",),
+    "core_ext": (),
     "core_ext.buffers": (),
-    "core_ext.watchdog": ("core_ext.buffers",),
     "core_ext.wire": (),
-    "store": (
-        "protocol.names",
-        "protocol.files",
-    ),
-    **{f"shard.games.{game}": (*FOR_ANY_GAME, f"protocol.{game}", f"core_ext.{game}") for game in GAMES},
-    "shard": ("protocol", "store", "core_ext.watchdog"),
+    "core_ext.watchdog": ("core_ext.buffers",),
+    "core_ext.engine": SHARED_HEADERS,
+    "core_ext.relay": SHARED_HEADERS,
+    "core_ext.greed": (*SHARED_HEADERS, "core_ext.engine", "protocol.greed"),
+    "store": ("protocol",),
     "gateway": ("protocol", "store", "core_ext.relay"),
-    "clients.python_bot": ("protocol",),
-    "clients.desktop": ("clients.python_bot", "protocol.text", "protocol.files"),
+    "shard": ("protocol", "store", "core_ext.watchdog"),
+    "shard.grid": (*ANY_SHARD, "core_ext.engine"),
+    "shard.rooms": (*ANY_SHARD, "core_ext.engine"),
+    "shard.admin": (*ANY_SHARD, "shard.grid"),
+    "shard.games.greed": (
+        *(*ANY_SHARD, "shard.grid", "shard.admin"),
+        *("core_ext.engine", "core_ext.greed", "protocol.greed"),
+    ),
+    "shard.games.isles": (*ANY_SHARD, "shard.rooms", "protocol.isles"),
+    "clients.python_bot": ("protocol", "protocol.greed", "protocol.isles"),
+    "clients.desktop": ("protocol", "clients.python_bot"),
     "clients.web": (),
-    "loadtest": BELOW_THE_COMMAND_LINE,
-    "tessera": PACKAGES,
+    "tessera": (
+        *ANY_SHARD,
+        "shard.grid",
+        "shard.admin",
+        "gateway",
+        "clients.web",
+        "core_ext",
+        "core_ext.engine",
+        "core_ext.watchdog",
+    ),
 }
+MAY_IMPORT["loadtest"] = tuple(layer for layer in MAY_IMPORT if layer != "tessera")
+# These serve every game, and so may name none, nor anything that only one of ours has.
+KNOW_NO_GAME = (
+    *("gateway/**/*", "store/**/*", "tessera/**/*", "protocol/*", "core_ext/relay/*", "core_ext/engine/*"),
+    *(
+        "shard/*",
+        "shard/grid/*",
+        "shard/rooms/*",
+        "shard/admin/*",
+        "clients/web/sdk/**/*",
+        "clients/web/common/**/*",
+    ),
+)
+GAMES_FEATURES = (
+    "mechs?",
+    "turrets?",
+    "army",
+    "quests?",
+    "villages?",
+    "leaderboards?",
+    "castles?",
+    "realms?",
+)
+# Browsers have kept their logins under this name since 0.1.0.
+STORED_NAME = 'const PREFIX = "isles.";'
 
 _FROM = re.compile(r"^[ \t]*from ([\w.]+) (c?import) (\([^)]*\)|.*)", re.MULTILINE)
 _PLAIN = re.compile(r"^[ \t]*(c?import) (.*)", re.MULTILINE)
@@ -53,6 +84,10 @@ _PLAIN = re.compile(r"^[ \t]*(c?import) (.*)", re.MULTILINE)
 
 def is_within(module, package):
     return f"{module}.".startswith(f"{package}.")
+
+
+def layer_of(module):
+    return max((layer for layer in MAY_IMPORT if is_within(module, layer)), key=len, default=None)
 
 
 def module_of(path):
@@ -93,8 +128,8 @@ def is_allowed(module, imported):
         return False  # A relative import would slip past this test.
     if imported.partition(".")[0] not in PACKAGES:
         return True
-    layer = next((layer for layer in MAY_IMPORT if is_within(module, layer)), None)
-    return layer is not None and any(is_within(imported, each) for each in (layer, *MAY_IMPORT[layer]))
+    layer = layer_of(module)
+    return layer is not None and layer_of(imported) in (layer, *MAY_IMPORT[layer])
 
 
 def test_each_folder_imports_only_what_it_may():
@@ -106,7 +141,7 @@ def test_each_folder_imports_only_what_it_may():
 def lines_naming(words, patterns):
     named = re.compile(rf"(?<![a-z])({'|'.join(words)})(?![a-z])", re.IGNORECASE)
     found = [
-        [path for path in ROOT.glob(each) if path.suffix in (".py", ".pyx", ".pxd", ".lua")]
+        [path for path in ROOT.glob(each) if path.suffix in (".py", ".pyx", ".pxd", ".lua", ".js", ".html")]
         for each in patterns
     ]
     assert all(found)
@@ -115,18 +150,16 @@ def lines_naming(words, patterns):
         for paths in found
         for path in paths
         for line in path.read_text("utf-8").splitlines()
-        if named.search(line)
+        if named.search(line) and line != STORED_NAME
     ]
 
 
 def test_what_serves_every_game_names_none():
-    assert lines_naming([*GAMES, r"shard\.games"], KNOW_NO_GAME) == []
-    assert lines_naming(GAMES, KNOW_THE_REGISTRY) == []
+    assert lines_naming([*GAMES, *GAMES_FEATURES, r"shard\.games"], KNOW_NO_GAME) == []
 
 
-def test_each_game_s_folder_is_in_the_registry_under_its_own_name():
-    assert sorted(path.parent.name for path in ROOT.glob("shard/games/*/__init__.py")) == sorted(GAMES)
-    assert tuple(plugin.name for plugin in installed_games().values()) == GAMES
+def test_each_game_s_folder_is_an_entry_point_of_its_own_name():
+    assert list(installed_games()) == GAMES
 
 
 def test_no_cimport_is_circular():
@@ -148,7 +181,10 @@ def test_no_cimport_is_circular():
         ("core_ext.relay.relay", "cimport libc.stdint, core_ext.engine.state as state"),
         ("gateway.links", "from core_ext import (\n    relay,  # fine\n    engine,\n)"),
         ("shard.games.isles.game", "from shard.games.greed.messages import Letter"),
-        ("store.world", "    import protocol"),
+        ("store.world", "    import protocol.greed"),
+        ("shard.grid.world", "from core_ext.greed.core import GreedCore"),
+        ("shard.tick", "from shard.rooms import server"),
+        ("tessera.cli", "from loadtest.commands import bench"),
         ("loadtest.bench.generator", "from tessera.cli import main"),
         ("shard.tick", "from ..gateway import links"),
     ],

@@ -20,10 +20,11 @@ from clients.python_bot import isles, notices
 from clients.python_bot.pilots.commands import Command
 from protocol import greed, session, view
 from shard.games.greed import content as greed_content
+from shard.games.greed.messages import GreedBody
 from shard.games.greed.rules.services.progress import Progress
 from shard.games.isles import content as isles_content
 from shard.games.isles import records, rules
-from shard.grid.messages import Body
+from shard.grid.messages import GridBody
 from shard.rooms.records import RoomMessage
 from tessera.cli import build_app
 from tessera.settings import Settings
@@ -42,7 +43,7 @@ SAMPLES = (
 # These leave out a value that is the default, so their defaults are part of the format.
 STORED = {
     "notes": Progress,
-    **{f"message.{kind.model_fields['type'].default}": kind for kind in get_args(Body)},
+    **{f"message.{kind.model_fields['type'].default}": kind for kind in get_args(GridBody | GreedBody)},
     "isles.post": RoomMessage[isles.Host],
     "isles.table": records.MatchStatus,
     "isles.card": records.StoredCard,

@@ -7,7 +7,7 @@ import pytest
 
 from protocol.greed import Outcome
 from protocol.session import ErrorCode
-from shard.membership import REST_ROUNDS
+from shard.membership import COOLDOWN_ROUNDS
 from tests.support.greed.maps import Hostile
 from tests.support.simulated_world import (
     BORDER,
@@ -151,7 +151,7 @@ def land_of(world):
 
 def assert_stays_put(world):
     placed = land_of(world)
-    for _ in range(REST_ROUNDS + 3):
+    for _ in range(COOLDOWN_ROUNDS + 3):
         world.run(PLANNING.plan_ms)
         assert land_of(world) == placed
 

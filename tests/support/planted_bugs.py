@@ -5,7 +5,7 @@ import functools
 from loadtest.verify.rule_faults import raising_at_return
 
 PLANTED = "a planted bug"
-GAME_FOLDERS = ("/shard/games/", "/shard/rooms/")
+GAME_FOLDERS = ("/shard/games/", "/shard/grid/", "/shard/rooms/")
 
 
 class Bug(Exception):

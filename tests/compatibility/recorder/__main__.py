@@ -13,8 +13,9 @@ from protocol import greed, isles
 from protocol.greed import notices
 from protocol.session import ClientFrame, ServerFrame
 from protocol.view import Op
+from shard.games.greed.messages import GreedBody
 from shard.games.greed.worldgen.world_plan import WorldPlan
-from shard.grid.messages import Body
+from shard.grid.messages import GridBody
 from shard.rooms.records import RoomMessage
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection
@@ -44,7 +45,7 @@ def stored_kinds():
         *(f"record {number}" for number in re.findall(r"^\| (\d) \| .* \| .* \|$", page, re.MULTILINE)),
         *(f"bit {number}" for number in re.findall(r"^\| (6\d) \|", page, re.MULTILINE)),
         *(f"entity {kind.value}" for kind in greed.Kind),
-        *(f"greed message {kind.model_fields['type'].default}" for kind in get_args(Body)),
+        *(f"greed message {kind.model_fields['type'].default}" for kind in get_args(GridBody | GreedBody)),
         *(f"isles message {kind}" for kind in get_args(RoomMessage.model_fields["type"].annotation)),
         *(f"isles part {part}" for part in range(4)),
         *("greed message newcomer", "isles founding", "greed offline", "isles offline", "greed part"),
