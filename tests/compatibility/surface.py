@@ -21,7 +21,7 @@ from clients.python_bot.pilots.commands import Command
 from protocol import greed, session, view
 from shard.games.greed import content as greed_content
 from shard.games.greed.messages import GreedBody
-from shard.games.greed.rules.services.progress import Progress
+from shard.games.greed.rules.progress import Progress
 from shard.games.isles import content as isles_content
 from shard.games.isles import records, rules
 from shard.grid.messages import GridBody

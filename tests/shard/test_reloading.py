@@ -8,8 +8,8 @@ from loadtest.verify.simulation import servers
 from protocol.greed import NAME, Outcome
 from protocol.packing import frame
 from protocol.session import ServerFrame
-from shard.games.greed.content import Item
 from shard.games.greed.content.catalog import encode_catalog
+from shard.games.greed.content.schema.mechanics import Item
 from shard.games.greed.game import Greed
 from shard.node import Node
 from store.checksums import seal

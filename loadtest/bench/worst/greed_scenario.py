@@ -15,7 +15,7 @@ from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.game import Greed
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE, LEADERBOARD_ROWS, MAX_OPENED_CHESTS, MAX_TELEPORTERS
-from shard.games.greed.rules.services.progress import Progress
+from shard.games.greed.rules.progress import Progress
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.geometry import tile_positions
 from shard.games.greed.worldgen.land import ChunkPlan, Land

@@ -8,8 +8,8 @@ import random
 from functools import cache
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from shard.games.greed.content import Content, Find, load_content
-from shard.games.greed.content.schema.encounters import Loot
+from shard.games.greed.content import Content, load_content
+from shard.games.greed.content.schema.encounters import Find, Loot
 from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, TriggerSpawn, UnitSpawn
 
 CORNER = ZONE_SIDE

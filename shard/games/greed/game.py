@@ -20,11 +20,7 @@ from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.meters import Clock, WorkMeter
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services import Clock, Deferred, Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.teleporters import Teleporters
 from shard.games.greed.rules.terrain import GreedTerrain
@@ -46,10 +42,10 @@ DISPENSABLE = {
     "kill credit for account",
     "logout of account",
     "respawn of account",
+    "spawn of account",
     "timers of entity",
     "trigger bumped by account",
     "turn of unit",
-    "spawn of account",
 }
 
 
@@ -80,55 +76,28 @@ class Greed(GridWorld):
         trades = Trades(api, undo, entities, progress, outbox, work)
         parties = Parties(api, entities, outbox, deferred)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
-        is_ours = self.streaming.loader.is_open
+        is_owned = self.streaming.loader.is_open
         self.chats = chats = Chats(
-            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, is_ours
+            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, is_owned
         )
         kills = Kills(core, api, guard, undo, output, entities, outbox, quests, rankings)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
+        deletion = Deletion(core, api, output, blows)
 
         with_commands = Inspections(api, outbox), conversations, shops, trades, chats, parties, rankings
-        self.commands = Commands(api, guard, undo, entities, clock, with_commands)
+        self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
         self._dispatcher = RuleDispatcher(
-            core,
-            guard,
-            undo,
-            throttle,
-            entities,
-            outbox,
-            deferred,
-            work,
-            self.commands,
-            kills,
-            triggers,
-            teleporters,
-            quests,
-        )
+            core, guard, undo, throttle, entities, outbox, deferred, work,
+            commands, kills, triggers, teleporters, quests,
+        )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(
-            core,
-            guard,
-            undo,
-            throttle,
-            self.handoff,
-            land,
-            entities,
-            progress,
-            outbox,
-            work,
-            quests,
-            conversations,
-            trades,
-            parties,
-            rankings,
-            content.rules.duel_s * 1000 // tick_ms,
+            core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,
+            quests, conversations, trades, parties, rankings, content.rules.duel_s * 1000 // tick_ms,
+        )  # fmt: skip
+        message_rules = GreedMessageRules(
+            core, entities, outbox, players, kills, blows, chats, parties, moderation, deletion
         )
-        deletion = Deletion(core, api, output, blows)
-        self.use(
-            players,
-            GreedMessageRules(
-                core, entities, outbox, players, kills, blows, chats, parties, moderation, deletion
-            ),
-        )
+        self.use(players, message_rules)
 
     def begin_tick(self, unix_s: int) -> None:
         self.clock.unix_s = unix_s

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from loadtest.verify.random_policy import with_cargo
 from protocol.greed import Kind, pack_place
 from protocol.greed.effects import Effect
-from shard.games.greed.content import Item, Tile, Trigger
+from shard.games.greed.content.schema.encounters import Trigger
+from shard.games.greed.content.schema.mechanics import Item, Tile
 from tests.support.greed.core_harness import CoreHarness
 from tests.support.greed.maps import Mech
 from tests.support.greed.tiny_content import CONTENT, TABLES

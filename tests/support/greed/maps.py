@@ -9,7 +9,7 @@ plain hostile unit.
 from dataclasses import KW_ONLY, dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
-from shard.games.greed.content import Enemy
+from shard.games.greed.content.schema.encounters import Enemy
 from shard.games.greed.worldgen.land import ChunkPlan, TriggerSpawn, UnitSpawn
 
 TILE_MARKS = {"#": "wall", "~": "water", ",": "village"}

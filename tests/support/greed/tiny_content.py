@@ -1,6 +1,8 @@
 """Fixed content with round numbers, so that retuning the shipped content breaks no test of a rule."""
 
-from shard.games.greed.content import Base, Content, Enemy, Item, Rules, Tile, Trigger, Turret
+from shard.games.greed.content import Content
+from shard.games.greed.content.schema.encounters import Enemy, Trigger
+from shard.games.greed.content.schema.mechanics import Base, Item, Rules, Tile, Turret
 
 RULES = Rules(
     turn_ms=200,

@@ -1,7 +1,8 @@
 """The tiny content, with what the scripted rules need: items, a shop, people, chests and quests."""
 
-from shard.games.greed.content import Content, Enemy, Item, Tile, Trigger
-from shard.games.greed.content.schema.encounters import Find, Loot, Shop
+from shard.games.greed.content import Content
+from shard.games.greed.content.schema.encounters import Enemy, Find, Loot, Shop, Trigger
+from shard.games.greed.content.schema.mechanics import Item, Tile
 from shard.games.greed.content.schema.story import Choice, Quest, QuestStep, Speech
 from tests.support.greed.tiny_content import RULES, TABLES
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from protocol.greed import Kind
-from shard.games.greed.content import Content, Find
+from shard.games.greed.content import Content
+from shard.games.greed.content.schema.encounters import Find
 
 Blueprint = tuple[int, dict[str, int | str | None]]
 """A depth, and fields by name."""

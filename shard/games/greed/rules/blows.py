@@ -10,7 +10,7 @@ from shard.budget import STORE_REQUEST_WORK
 from shard.containment import Activity, Guard
 from shard.games.greed.content import Content
 from shard.games.greed.messages import Blow, PlayerMessage
-from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services import Outbox
 from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput

@@ -13,23 +13,21 @@ from protocol.greed import MAX_IGNORED, NAME, Outcome, Verb
 from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.limits import VIEW_RADIUS
 from shard.budget import SENT_BYTES_PER_UNIT
-from shard.games.greed.limits import (
-    LISTENER_WORK,
-    MAX_QUOTED_LINES,
-    MAX_REMEMBERED_LINES,
-    MAX_REPORTS_PER_WEEK,
-    REPORT_RATE,
-    SOCIAL_RATE,
-)
+from shard.games.greed import limits
 from shard.games.greed.messages import PlayerMessage, Said
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.parties import PARTIES
-from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.meters import Clock, WorkMeter
-from shard.games.greed.rules.services.outbox import ForwardedNotice, Outbox
-from shard.games.greed.rules.services.progress import ProgressStore, digest_of_name
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.progress import digest_of_name
+from shard.games.greed.rules.services import (
+    Clock,
+    Deferred,
+    ForwardedNotice,
+    Outbox,
+    ProgressStore,
+    Refusal,
+    WorkMeter,
+)
 from shard.games.greed.rules.text import explain, read_name, read_name_and_text, read_text
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
@@ -55,15 +53,15 @@ class Chats:
     _clock: Clock
     _work: WorkMeter
     _moderation: Moderation
-    _is_ours: Callable[[str], bool]
+    _is_owned: Callable[[str], bool]
 
     def __post_init__(self) -> None:
-        self._history: deque[tuple[int, int, str]] = deque(maxlen=MAX_REMEMBERED_LINES)
+        self._history: deque[tuple[int, int, str]] = deque(maxlen=limits.MAX_REMEMBERED_LINES)
         """Each line's audience, the digest of its speaker's name, and its text."""
         self._recent: dict[Said, None] = {}
         self._lines_said = 0
 
-    @command(Verb.SAY, SOCIAL_RATE)
+    @command(Verb.SAY, limits.SOCIAL_RATE)
     def say(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
@@ -77,7 +75,7 @@ class Chats:
             zone_at(x, y) for x, y in corners if self._core.is_in_world(x // CHUNK_SIDE, y // CHUNK_SIDE)
         ]
         for zone in dict.fromkeys(zones):
-            if not self._is_ours(zone):
+            if not self._is_owned(zone):
                 self._output.changes.messages.append((zone, Message(0, said.encode())))
 
     def hear(self, said: Said) -> None:
@@ -88,10 +86,10 @@ class Chats:
         if not isinstance(line := decode_notice(said.notice), Chat):
             raise ValueError("what was said is no line of chat")
         self._recent[said] = None
-        if len(self._recent) > MAX_REMEMBERED_LINES:
+        if len(self._recent) > limits.MAX_REMEMBERED_LINES:
             del self._recent[next(iter(self._recent))]
         listeners = self._api.viewers_of(said.x, said.y)
-        self._work.units += len(listeners) * (LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
+        self._work.units += len(listeners) * (limits.LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
         for account in listeners:
             if not self._progress.ignores(account, line.name):
                 self._api.send_notice(account, said.notice)
@@ -101,7 +99,7 @@ class Chats:
         self._history.append((audience, digest_of_name(line.name), line.text))
         self._undo.on_rollback(self._history.pop)
 
-    @command(Verb.TELL_PARTY, SOCIAL_RATE)
+    @command(Verb.TELL_PARTY, limits.SOCIAL_RATE)
     def tell_party(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
         message = PlayerMessage(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
@@ -109,7 +107,7 @@ class Chats:
             raise Refusal(Outcome.NO_PARTY)
         self._deferred.request(PARTIES.send(mech.account, message.encode()), lambda _: None)
 
-    @command(Verb.WHISPER, SOCIAL_RATE)
+    @command(Verb.WHISPER, limits.SOCIAL_RATE)
     def whisper(self, mech: EntitySnapshot, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
         name, text = read_name_and_text(raw)
@@ -145,7 +143,7 @@ class Chats:
         self._progress.save(mech, progress)
         self._outbox.notify(mech.account, Ignored(progress.ignored))
 
-    @command(Verb.REPORT, REPORT_RATE)
+    @command(Verb.REPORT, limits.REPORT_RATE)
     def report(self, mech: EntitySnapshot, raw: bytes) -> None:
         name, reason = read_name_and_text(raw)
         self._count_report(mech)
@@ -156,18 +154,15 @@ class Chats:
             if speaker == about and audience in (EVERYONE, mech.account)
         ]
         report = {"at": self._clock.unix_s, "by": mech.name, "about": name, "reason": reason}
-        self._output.changes.writes.append(
-            AddReport(json.dumps(report | {"lines": lines[-MAX_QUOTED_LINES:]}).encode())
-        )
+        report["lines"] = lines[-limits.MAX_QUOTED_LINES :]
+        self._output.changes.writes.append(AddReport(json.dumps(report).encode()))
         self._outbox.inform(mech.account, f"Your report about {name} has gone to the operators.")
 
     def _count_report(self, mech: EntitySnapshot) -> None:
         progress = self._progress.load(mech)
         recent = [at_s for at_s in progress.reported_s if abs(self._clock.unix_s - at_s) < WEEK_S]
-        if len(recent) >= MAX_REPORTS_PER_WEEK:
-            self._outbox.inform(
-                mech.account, f"You have sent {MAX_REPORTS_PER_WEEK} reports in a week, and no more can go."
-            )
+        if len(recent) >= (most := limits.MAX_REPORTS_PER_WEEK):
+            self._outbox.inform(mech.account, f"You have sent {most} reports in a week, and no more can go.")
             raise Refusal(Outcome.TOO_OFTEN)
         progress.reported_s = [*recent, self._clock.unix_s]
         self._progress.save(mech, progress)

@@ -1,6 +1,7 @@
 """Scripted commands. One is declared by `@command` on the method of a rule class that carries it out."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -9,9 +10,7 @@ from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome, Verb
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.greed.limits import COMMAND_RATE
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.meters import Clock
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Clock, Entities, Refusal
 from shard.rate_limits import Rate, RateLimiter
 from shard.undo import UndoLog
 
@@ -30,20 +29,19 @@ def command(verb: Verb, rate: Rate = COMMAND_RATE) -> Callable[[Handler], Handle
     return declare
 
 
+@dataclass
 class Commands:
-    def __init__(
-        self,
-        api: ScriptApi,
-        guard: Guard,
-        undo: UndoLog,
-        entities: Entities,
-        clock: Clock,
-        rules: Iterable[object],
-    ) -> None:
-        self._api, self._guard, self._undo, self._entities, self._clock = api, guard, undo, entities, clock
+    _api: ScriptApi
+    _guard: Guard
+    _undo: UndoLog
+    _entities: Entities
+    _clock: Clock
+    _rules: Iterable[object]
+
+    def __post_init__(self) -> None:
         self._limiter = RateLimiter()
         self.handlers: dict[int, tuple[Callable[..., None], Rate, bool]] = {}
-        for rule in rules:
+        for rule in self._rules:
             for name, method in vars(type(rule)).items():
                 if hasattr(method, "command"):
                     verb, rate = method.command

@@ -11,10 +11,7 @@ from protocol.greed.notices import Dialogue
 from shard.games.greed.content import Content
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, Refusal
 from shard.games.greed.rules.text import fill_in
 from shard.games.greed.worldgen.land import Land
 from shard.undo import UndoDict, UndoLog

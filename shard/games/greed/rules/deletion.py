@@ -8,12 +8,10 @@ from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, unpack_place
 from shard.games.greed import messages
 from shard.games.greed.content import Content
-from shard.games.greed.limits import (
-    MAX_IDLE_COMMANDS,
-)
+from shard.games.greed.limits import MAX_IDLE_COMMANDS
 from shard.games.greed.messages import Blow
 from shard.games.greed.rules.blows import Blows
-from shard.games.greed.rules.services.progress import Progress
+from shard.games.greed.rules.progress import Progress
 from shard.grid.messages import Arrive
 from shard.tick_output import TickOutput
 

@@ -13,10 +13,7 @@ from shard.games.greed.limits import RULE_WORK
 from shard.games.greed.rules.commands import Commands
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.meters import WorkMeter
-from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services import Deferred, Entities, Outbox, WorkMeter
 from shard.games.greed.rules.teleporters import Teleporters
 from shard.games.greed.rules.triggers import Triggers
 from shard.grid.throttle import Throttle

@@ -15,8 +15,7 @@ from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services import Entities, Outbox
 from shard.grid.messages import GridBody
 
 

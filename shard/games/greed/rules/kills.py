@@ -9,8 +9,7 @@ from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services import Entities, Outbox
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import pack_place
-from shard.games.greed.content import Content, Trigger, blueprints
-from shard.games.greed.limits import (
-    MAX_OPENED_CHESTS,
-)
+from shard.games.greed.content import Content
+from shard.games.greed.content.blueprints import of_enemy
+from shard.games.greed.content.schema.encounters import Trigger
+from shard.games.greed.limits import MAX_OPENED_CHESTS
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services import Outbox, ProgressStore
 from shard.games.greed.rules.text import fill_in
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
@@ -42,17 +41,14 @@ class Locks:
         self._outbox.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
         if kind.ambush:
             self._outbox.inform(mech.account, "An ambush!")
-            attackers = [
-                each for enemy in kind.ambush for each in blueprints.of_enemy(self._content, enemy, level)
-            ]
+            attackers = [each for enemy in kind.ambush for each in of_enemy(self._content, enemy, level)]
             self._api.ambush(mech.account, attackers)
         self._quests.save_and_show(mech, progress)
 
     def try_gate(self, mech: EntitySnapshot, gate: EntitySnapshot, kind: Trigger, direction: int) -> None:
         if kind.key not in self._progress.cached(mech.account).keys_held(self._content):
-            self._outbox.inform(
-                mech.account, fill_in(kind.text or f"The {kind.name} needs the {kind.key}.", mech, self._land)
-            )
+            text = kind.text or f"The {kind.name} needs the {kind.key}."
+            self._outbox.inform(mech.account, fill_in(text, mech, self._land))
         elif not self._api.pass_gate(mech.account, gate.id, direction):
             self._outbox.inform(mech.account, f"Something blocks the far side of the {kind.name}.")
 

@@ -11,10 +11,7 @@ from protocol.greed import MAX_CARRIED, MAX_CREDITS, Kind, Outcome
 from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute
-from shard.games.greed.rules.services.meters import Clock
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Clock, Outbox, ProgressStore, Refusal
 from shard.games.greed.rules.things import name_of, thing_of
 from shard.grid.zone_ids import index_of
 from shard.tick_output import TickOutput

@@ -6,16 +6,10 @@ from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import MAX_PARTY, NAME, Outcome, Verb
 from protocol.greed.notices import Invitation, Party, encode_notice
-from shard.games.greed.limits import (
-    INVITATION_MS,
-    SOCIAL_RATE,
-)
+from shard.games.greed.limits import INVITATION_MS, SOCIAL_RATE
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.commands import command
-from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Deferred, Entities, Outbox, Refusal
 from shard.games.greed.rules.text import explain, read_name
 from store.accounts.groups import Group, Groups
 from store.errors import Refused

@@ -12,10 +12,7 @@ from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.meters import WorkMeter
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.trades import Trades
 from shard.games.greed.worldgen.land import Land
 from shard.grid.handoff import Handoff

@@ -8,26 +8,17 @@ from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import unpack_place
 from protocol.greed.notices import QuestLog, Task
-from shard.games.greed.content import Content, Quest, QuestStep
-from shard.games.greed.limits import (
-    TASK_WORK,
-)
+from shard.games.greed.content import Content
+from shard.games.greed.content.schema.story import QuestStep
+from shard.games.greed.limits import TASK_WORK
+from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.meters import WorkMeter
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import Progress, ProgressStore
+from shard.games.greed.rules.services import Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.text import fill_in
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
 
-CACHED_UNLOCKS = 1024
-
-
-def _position_in(quest: Quest, step_id: int, done: int) -> tuple[int, int]:
-    """A step's position, and the count towards it. Reloads of format 1 could remove a step outright."""
-    if (position := quest.position_of(step_id)) is None:
-        position = len(quest.steps) - 1
-    return position, min(done, quest.steps[position].count - 1) if quest.id_at(position) == step_id else 0
+CACHE_SIZE = 1024
 
 
 @dataclass
@@ -42,13 +33,22 @@ class Quests:
 
     def __post_init__(self) -> None:
         self._quests = self._content.quests
-        self._unlocked = lru_cache(CACHED_UNLOCKS)(self._find_unlocked)
+        self._unlocked = lru_cache(CACHE_SIZE)(self._find_unlocked)
+        self._position = lru_cache(CACHE_SIZE)(self._find_position)  # Each kill asks, for each quest.
+
+    def _find_position(self, key: str, step_id: int, done: int) -> tuple[int, int]:
+        """A step's position, and the count towards it. Reloads of format 1 could remove a step outright."""
+        quest = self._quests[key]
+        if (position := quest.position_of(step_id)) is None:
+            position = len(quest.steps) - 1
+        most = quest.steps[position].count - 1 if quest.id_at(position) == step_id else 0
+        return position, min(done, most)
 
     def steps(self, progress: Progress) -> Iterator[tuple[str, QuestStep, int]]:
         """The step that each active quest has reached, and how often it has been done."""
         for key, reached in list(progress.active.items()):
             if quest := self._quests.get(key):
-                position, done = _position_in(quest, *reached)
+                position, done = self._position(key, *reached)
                 yield key, quest.steps[position], done
 
     def begin(self, progress: Progress, key: str) -> None:
@@ -106,7 +106,7 @@ class Quests:
 
     def advance(self, mech: EntitySnapshot, progress: Progress, key: str) -> None:
         quest = self._quests[key]
-        position, done = _position_in(quest, *progress.active[key])
+        position, done = self._position(key, *progress.active[key])
         if done + 1 < quest.steps[position].count:
             progress.active[key] = quest.id_at(position), done + 1
         elif position + 1 < len(quest.steps):

@@ -9,9 +9,7 @@ from protocol.greed.notices import Leaderboard, Standing
 from shard.games.greed.content import Content
 from shard.games.greed.limits import LEADERBOARD_ROWS, SOCIAL_RATE
 from shard.games.greed.rules.commands import command
-from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.outbox import Outbox
+from shard.games.greed.rules.services import Deferred, Entities, Outbox
 from shard.tick_output import TickOutput
 from store.accounts.rankings import Ranking, Row, SetScore, read_ranking
 from store.errors import Refused

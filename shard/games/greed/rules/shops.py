@@ -7,14 +7,11 @@ from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome, Verb
 from protocol.greed.notices import Shop, encode_notice
-from shard.games.greed import content
 from shard.games.greed.content import Content, blueprints
+from shard.games.greed.content.schema import encounters
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.quests import Quests
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.meters import Clock, WorkMeter
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Clock, Entities, Outbox, Refusal, WorkMeter
 from shard.games.greed.rules.things import trees_of
 
 # A shop that is full when it restocks scraps the oldest part of what was sold to it, or it would stay full.
@@ -55,7 +52,7 @@ class Shops:
             raise Refusal(outcome)
         self._quests.credit(mech, "sell")
 
-    def _kind(self, shop: EntitySnapshot) -> content.Shop:
+    def _kind(self, shop: EntitySnapshot) -> encounters.Shop:
         return self._content.shops[self._content.triggers[shop.trigger or ""].shop or ""]
 
     def _shop_near(self, mech: EntitySnapshot, shop_id: int) -> EntitySnapshot:

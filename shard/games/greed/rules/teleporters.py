@@ -7,9 +7,7 @@ from core_ext.greed.results import EntitySnapshot
 from protocol.greed import pack_place, unpack_place
 from shard.games.greed.limits import MAX_TELEPORTERS, TASK_WORK, TELEPORT_WORK
 from shard.games.greed.rules.conversations import Conversations, Reply
-from shard.games.greed.rules.services.deferred import Deferred
-from shard.games.greed.rules.services.meters import WorkMeter
-from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services import Deferred, ProgressStore, WorkMeter
 from shard.games.greed.worldgen.land import Land
 from shard.grid.handoff import Handoff
 

@@ -4,7 +4,7 @@ from core_ext.greed.results import EntitySnapshot
 from protocol.greed import MAX_CHAT_CHARACTERS, Outcome
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.text import fault_in
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Refusal
 from shard.games.greed.worldgen.land import Land
 from store.errors import Refused
 

@@ -11,8 +11,7 @@ from protocol.greed import FIELDS, Outcome, Verb, unit_name
 from protocol.greed.notices import Forecast, Inspection, Thing
 from shard.games.greed.content import Content, blueprints
 from shard.games.greed.rules.commands import command
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Outbox, Refusal
 
 _SHOWN = [field.name for field in fields(Thing)]
 _TREE_FIELDS = tuple(tuple(each) for name in _SHOWN if name != "slot" for each in FIELDS if each.name == name)

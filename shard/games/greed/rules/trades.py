@@ -8,16 +8,9 @@ from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import MAX_OFFERED, Outcome, Verb
 from protocol.greed.notices import Offer, Trade, encode_notice
-from shard.games.greed.limits import (
-    MAX_TRADE_DISTANCE,
-    SOCIAL_RATE,
-)
+from shard.games.greed.limits import MAX_TRADE_DISTANCE, SOCIAL_RATE
 from shard.games.greed.rules.commands import command
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.meters import WorkMeter
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
-from shard.games.greed.rules.services.refusal import Refusal
+from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, Refusal, WorkMeter
 from shard.games.greed.rules.things import Tree, size_of, trees_of
 from shard.undo import UndoDict, UndoLog
 

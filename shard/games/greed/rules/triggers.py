@@ -7,7 +7,7 @@ from core_ext.greed.results import EntitySnapshot
 from shard.games.greed.content import Content
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.locks import Locks
-from shard.games.greed.rules.services.entities import Entities
+from shard.games.greed.rules.services import Entities
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.teleporters import Teleporters
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE
-from shard.games.greed.content import Content, Enemy, Tile
+from shard.games.greed.content import Content
+from shard.games.greed.content.schema.encounters import Enemy
+from shard.games.greed.content.schema.mechanics import Tile
 from shard.games.greed.worldgen.dice import Dice, Purpose
 from shard.games.greed.worldgen.geometry import Area, Bytes
 from shard.games.greed.worldgen.land import UnitSpawn

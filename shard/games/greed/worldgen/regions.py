@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from shard.games.greed.content import Content, Region
+from shard.games.greed.content import Content
+from shard.games.greed.content.schema.land import Region
 from shard.games.greed.worldgen.geometry import Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.noise import LEVEL
 from shard.games.greed.worldgen.noise_fields import ChunkFields

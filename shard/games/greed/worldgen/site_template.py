@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shard.games.greed.content import Content, Site
+from shard.games.greed.content import Content
 from shard.games.greed.content.checks.sites import Cell, SiteGraph
+from shard.games.greed.content.schema.sites import Site
 from shard.games.greed.worldgen.geometry import Area, Box, Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.land import CacheSpawn, Spawn, TriggerSpawn, UnitSpawn
 

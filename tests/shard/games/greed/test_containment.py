@@ -8,9 +8,7 @@ from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.commands import Commands
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services.entities import Entities
-from shard.games.greed.rules.services.outbox import Outbox
-from shard.games.greed.rules.services.progress import ProgressStore
+from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
 from shard.games.greed.worldgen.land import ChunkPlan
 from shard.grid import chunk_loader
 from shard.grid.handoff import Handoff

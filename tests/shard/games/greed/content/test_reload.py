@@ -3,9 +3,10 @@
 import msgpack
 import pytest
 
-from shard.games.greed.content import QuestStep, load_content
+from shard.games.greed.content import load_content
 from shard.games.greed.content.checks.reload import incompatibilities
 from shard.games.greed.content.checks.story import story_problems
+from shard.games.greed.content.schema.story import QuestStep
 from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import Prop
 

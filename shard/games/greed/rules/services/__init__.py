@@ -1,1 +1,0 @@
-"""What rules work with. These decide nothing about the game, and import no rule."""
