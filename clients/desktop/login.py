@@ -4,10 +4,9 @@ import contextlib
 import secrets
 import socket
 import ssl
-from urllib.parse import urlsplit
 
 from clients.desktop.errors import ClientError, PasswordNeeded
-from clients.desktop.preferences import Profile
+from clients.desktop.preferences import DEFAULT_URL, Profile
 from clients.python_bot import (
     AccountRefused,
     Bot,
@@ -21,7 +20,6 @@ from clients.python_bot.errors import WrongPort
 from clients.python_bot.streams import Address
 from protocol.files import FileError, read_path
 
-_DEFAULT_PORT = 7777
 _REVOKED_CODES = ("revoked", "deleted")
 # The server's words for these speak of tokens, which a player never sees.
 _ASK_FOR_PASSWORD = {
@@ -34,9 +32,7 @@ def full_url(text: str) -> str:
     with contextlib.suppress(ValueError):
         if (address := Address.parse(text)).scheme in ("tcp", "tls"):
             return address.url
-    raise ClientError(
-        f"a world's address looks like tcp://127.0.0.1:{_DEFAULT_PORT} or tls://example.org, not {text!r}"
-    )
+    raise ClientError(f"a world's address looks like {DEFAULT_URL} or tls://example.org, not {text!r}")
 
 
 def _no_world(url: str) -> ClientError:
@@ -46,9 +42,9 @@ def _no_world(url: str) -> ClientError:
 
 
 def check_world(url: str) -> None:
-    parts = urlsplit(url)
+    _, host, port = Address.parse(url)
     try:
-        socket.create_connection((parts.hostname, parts.port or _DEFAULT_PORT), timeout=5).close()
+        socket.create_connection((host, port), timeout=5).close()
     except OSError as error:
         raise _no_world(url) from error
 

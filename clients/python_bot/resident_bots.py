@@ -33,8 +33,10 @@ class TokenFile:
         except FileNotFoundError:
             return
         except ValidationError:
-            aside = path.rename(path.with_suffix(f".damaged-{secrets.token_hex(4)}"))
-            log.warning("the bots' tokens cannot be read, so they start anew; the file is kept as %s", aside)
+            renamed = path.rename(path.with_suffix(f".damaged-{secrets.token_hex(4)}"))
+            log.warning(
+                "the bots' tokens cannot be read, so they start anew; the file is kept as %s", renamed
+            )
             return
         self._tokens = {number: [kept] if isinstance(kept, str) else kept for number, kept in stored.items()}
 

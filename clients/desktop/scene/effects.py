@@ -29,7 +29,7 @@ _VOLLEYS = {
 class Spark(NamedTuple):
     model: str
     start: Point
-    travel: Point
+    offset: Point
     arc: float
     born: float
     life: float
@@ -71,18 +71,18 @@ class Effects:
         self.captions.append(Caption(text, (at[0], at[1], at[2] + 0.6 * crowd), colour, self.now))
 
     def shoot(self, start: Point, end: Point, turret_class: str) -> None:
-        travel, colour = _between(start, end), shot_colour(turret_class)
+        offset, colour = _between(start, end), shot_colour(turret_class)
         if turret_class in ("laser", "tool"):
             steps = max(1, round(7 * math.dist(start, end)))
             for step in range(steps):
-                at = _along(start, travel, step / steps)
+                at = _along(start, offset, step / steps)
                 self._sparks.append(Spark("spark", at, (0, 0, 0), 0, self.now, 0.3, (p.WHITE, colour), 0.2))
             return
         count, size, arc = _VOLLEYS.get(turret_class, (1, 0.24, 0))
         for index in range(count):
             born = self.now + 0.025 * index
-            self._sparks.append(Spark("spark", start, travel, arc, born, SHOT_S, (colour,), size, False))
-        muzzle = _along(start, travel, 0.6 / max(1, math.dist(start, end)))
+            self._sparks.append(Spark("spark", start, offset, arc, born, SHOT_S, (colour,), size, False))
+        muzzle = _along(start, offset, 0.6 / max(1, math.dist(start, end)))
         self._sparks.append(Spark("ball", muzzle, (0, 0, 0), 0, self.now, 0.12, (p.WHITE, p.GOLD), 0.4))
 
     def toss(self, start: Point, end: Point, colour: p.Colour) -> None:
@@ -95,26 +95,26 @@ class Effects:
     def scatter(self, at: Point, colours: tuple[p.Colour, ...], count: int, rise: float = 0) -> None:
         for _ in range(count):
             angle, reach = random.uniform(0, math.tau), random.uniform(0.4, 0.9)
-            travel = reach * math.cos(angle), reach * math.sin(angle), rise
+            offset = reach * math.cos(angle), reach * math.sin(angle), rise
             self._sparks.append(
-                Spark("spark", at, travel, 0.5, self.now, random.uniform(0.3, 0.55), colours, 0.17)
+                Spark("spark", at, offset, 0.5, self.now, random.uniform(0.3, 0.55), colours, 0.17)
             )
 
     def explode(self, at: Point) -> None:
         fire = (p.GOLD, p.ORANGE, p.RED, p.SLATE, p.IRON)
         for index in range(12):
-            travel = random.uniform(-0.8, 0.8), random.uniform(-0.8, 0.8), random.uniform(0.2, 1.2)
+            offset = random.uniform(-0.8, 0.8), random.uniform(-0.8, 0.8), random.uniform(0.2, 1.2)
             life, size = random.uniform(0.45, 0.8), random.uniform(0.35, 0.75)
             self._sparks.append(
-                Spark("ball", at, travel, 0, self.now + 0.01 * index, life, fire[index % 3 :], size)
+                Spark("ball", at, offset, 0, self.now + 0.01 * index, life, fire[index % 3 :], size)
             )
         self._sparks.append(Spark("ball", at, (0, 0, 0.5), 0, self.now, 0.2, (p.GOLD, p.ORANGE), 0.7))
         self.scatter(at, (p.GOLD, p.NIGHT), 10, -0.3)
 
     def show(self, frame: Frame) -> None:
-        for model, start, travel, arc, born, life, colours, size, shrinks in self._sparks:
+        for model, start, offset, arc, born, life, colours, size, shrinks in self._sparks:
             if 0 <= (share := (self.now - born) / life) < 1:
-                x, y, z = _along(start, travel, math.sqrt(share) if shrinks else share)
+                x, y, z = _along(start, offset, math.sqrt(share) if shrinks else share)
                 scale = size * (1 - share * share) if shrinks else size
                 frame.glow(
                     model,
@@ -128,5 +128,5 @@ def _between(start: Point, end: Point) -> Point:
     return end[0] - start[0], end[1] - start[1], end[2] - start[2]
 
 
-def _along(start: Point, travel: Point, share: float) -> Point:
-    return start[0] + travel[0] * share, start[1] + travel[1] * share, start[2] + travel[2] * share
+def _along(start: Point, offset: Point, share: float) -> Point:
+    return start[0] + offset[0] * share, start[1] + offset[1] * share, start[2] + offset[2] * share

@@ -19,7 +19,7 @@ class TextField:
     """Shown while it is empty."""
     is_secret: bool = False
     max_length: int = 255
-    """Beyond any rule, so that the server's reason is heard and nothing is quietly cut."""
+    """Beyond any rule, so that the server's reason is shown and nothing is quietly cut."""
 
 
 class Form:

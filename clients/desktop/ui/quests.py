@@ -29,9 +29,9 @@ class Quests(Menu):
             note = "followed" if followed else "begun" if task.taken else "new"
             follow = partial(setattr, game, "followed_quest", task.quest)
             rows.append(Row(task.title, follow, note, colour=p.GOLD if followed else p.WHITE, about=about))
-        tally = f"You have finished {len(quests.finished)} of {quests.total} quests."
+        summary = f"You have finished {len(quests.finished)} of {quests.total} quests."
         rows += [Row(name, None, "key", colour=p.SKY, about="It opens a gate.") for name in quests.keys]
-        return rows + [Row(title, None, "done", colour=p.STEEL, about=tally) for title in quests.finished]
+        return rows + [Row(title, None, "done", colour=p.STEEL, about=summary) for title in quests.finished]
 
 
 class MapView:
@@ -45,7 +45,7 @@ class MapView:
         game, scale = self._game, self._scale
         view, land, (x, y) = game.view, game.scene.land, game.prediction.place
         width, height = int(box.width // scale), int(box.height // scale)
-        key, paint = ("chart", width, height), partial(land.map_image, x, y, width, height)
+        key, paint = ("map", width, height), partial(land.map_image, x, y, width, height)
         if self._painted != (key, x, y, land.revision):
             self._painted = key, x, y, land.revision
             canvas.repaint(key, paint())

@@ -12,12 +12,12 @@ const GAME = "Isles of Drought";
 /** The last turn seen of each match. @type {Map<string, number>} */
 const seen = new Map();
 
-export function wantsNotifications() {
+function wantsNotifications() {
   return readItem("notify") === "yes" && window.Notification?.permission === "granted";
 }
 
 /** @param {boolean} isWanted */
-export async function setNotifications(isWanted) {
+async function setNotifications(isWanted) {
   try {
     if (isWanted) {
       if ((await Notification.requestPermission()) !== "granted") throw new Error("not permitted");

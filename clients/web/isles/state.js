@@ -1,6 +1,6 @@
 // What the server has sent of Isles.
 
-const MAX_CHAT_LINES = 100;
+import { MAX_CHAT_LINES } from "./limits.js";
 
 export const state = {
   /** @type {Catalog} */

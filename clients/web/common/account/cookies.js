@@ -1,12 +1,11 @@
 // Keeps a copy of the guests' keys in cookies that the server sets, and fetches those that storage has lost.
 
+import { MAX_COOKIES } from "../limits.js";
 import { changed, login } from "../state.js";
 import { allKeys, cookieOf, keyOf, saveKey, usableKeys } from "./login-keys.js";
 
 /** @import { Key } from "./login-keys.js" */
 
-// So many fit in a request's headers, whatever their names.
-const MAX_COOKIES = 20;
 const TIMEOUT_MS = 10_000;
 
 /** @param {"GET" | "PUT" | "DELETE"} method @param {Key} [key] */

@@ -1,5 +1,6 @@
 // What a game's title page shows before a login, and after one has ended.
 
+import { MAX_NAME_CHARACTERS } from "../limits.js";
 import { login } from "../state.js";
 import { readItem } from "../storage.js";
 import { h, onSubmit, patch } from "../ui/dom.js";
@@ -10,8 +11,6 @@ import { leave, logInByKey, logInByPassword, logInWithSavedKey, playAs, switchPl
 import { allKeys, usableKeys } from "./login-keys.js";
 import { labelled, NO_TLS_WARNING, passwordInput } from "./password-fields.js";
 
-// Far past the server's rule, so that its reason is heard, yet short enough for a frame.
-const MAX_NAME_CHARACTERS = 100;
 const ADJECTIVES = ["Amber", "Bold", "Dusty", "Gale", "Keen", "Misty", "Quiet", "Sly", "Stony", "Wry"];
 const BIRDS = ["Crane", "Finch", "Heron", "Kite", "Lark", "Owl", "Raven", "Swift", "Tern", "Wren"];
 /** The server's words for these speak of tokens, which a player never sees. @type {Record<string, string>} */

@@ -1,9 +1,7 @@
 // What the forms that take a password share.
 
+import { MAX_PASSWORD_CHARACTERS } from "../limits.js";
 import { h } from "../ui/dom.js";
-
-// Well past the server's rule, so that its reason is heard, yet short enough for a frame.
-const MAX_PASSWORD_CHARACTERS = 200;
 
 /** @param {"current-password" | "new-password"} autocomplete */
 export function passwordInput(autocomplete) {

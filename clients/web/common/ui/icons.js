@@ -15,7 +15,6 @@ export const COMMON_ICONS = {
   people: "M9 5a3 3 0 100 7 3 3 0 000-7M2 20c1-7 13-7 14 0M16 5c4 1 4 6 0 7M19 15q3 2 3 5",
   chat: "M4 5h16v11H11l-5 4v-4H4z",
   clock: "M12 3a9 9 0 100 18 9 9 0 000-18M12 7v5l3 2",
-  bell: "M4 18c3-3 1-14 8-14s5 11 8 14zM10 21h4",
   copy: "M9 9h11v12H9zM5 15V4h10",
   send: "M3 11l18-8-7 18-3-8zM11 13l10-10",
 };

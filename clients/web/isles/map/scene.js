@@ -2,7 +2,7 @@
 
 import { sideColour } from "../ui/colours.js";
 
-export const HEX = 30;
+const HEX = 30;
 export const HALF_WIDTH = (HEX * Math.sqrt(3)) / 2;
 /** The map is seen from above at an angle. */
 export const SQUASH = 0.68;

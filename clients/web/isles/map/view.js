@@ -1,6 +1,7 @@
 // Draws a scene on a canvas. It moves for a while after anything happens, and then costs nothing.
 
 import { h } from "../../common/ui/dom.js";
+import { MAX_SPRITE_PIXELS } from "../limits.js";
 import { Camera, clamp } from "./camera.js";
 import { castleSprite } from "./castles.js";
 import { at, sprite, stamp } from "./paint.js";
@@ -14,7 +15,6 @@ import { drawFalling, drawIsle, drawRubble } from "./terrain.js";
 const ANIMATED_MS = 20_000;
 const CALM_FRAME_MS = 48;
 const SETTLING_MS = 2400;
-const LARGEST_SPRITE = 2048;
 const CASTLE_SCALE = 1.15;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -151,7 +151,7 @@ export class MapView {
       } else {
         // Sharpness goes in steps, so that zooming seldom paints an isle again.
         const step = 1.5 ** Math.ceil(Math.log(zoom * density) / Math.log(1.5));
-        const sharpness = Math.min(step, LARGEST_SPRITE / Math.max(right - left, bottom - top));
+        const sharpness = Math.min(step, MAX_SPRITE_PIXELS / Math.max(right - left, bottom - top));
         let made = this.#sprites.get(isle);
         if (made?.sharpness !== sharpness) {
           made = { sharpness, ...sprite(isle.box, sharpness, (own) => drawIsle(own, isle, isWinter, 1)) };

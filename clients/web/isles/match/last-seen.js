@@ -1,8 +1,7 @@
 // The land as this browser last showed it, so that a player who returns sees what has sunk meanwhile.
 
 import { readItem, writeItem } from "../../common/storage.js";
-
-const MAX_SAVED_MATCHES = 6;
+import { MAX_SAVED_MATCHES } from "../limits.js";
 
 /** @returns {[string, Region[]][]} */
 function kept() {

@@ -1,10 +1,9 @@
 import { sendCommand } from "../../common/account/login.js";
 import { h, onSubmit, patch } from "../../common/ui/dom.js";
+import { MAX_CHAT_CHARACTERS } from "../limits.js";
 import { state } from "../state.js";
 import { sideColour } from "../ui/colours.js";
 import { icon } from "../ui/icons.js";
-
-const MAX_CHARACTERS = 200;
 
 /** @param {Line} line */
 function chatLine({ name, text }) {
@@ -24,8 +23,8 @@ export function chatBox() {
   const field = h("input", {
     "aria-label": "Message",
     // A pattern counts code points, as the server does. `maxlength` counts an emoji twice, and cuts a paste.
-    pattern: `.{0,${MAX_CHARACTERS}}`,
-    title: `At most ${MAX_CHARACTERS} characters`,
+    pattern: `.{0,${MAX_CHAT_CHARACTERS}}`,
+    title: `At most ${MAX_CHAT_CHARACTERS} characters`,
     autocomplete: "off",
   });
   async function say() {

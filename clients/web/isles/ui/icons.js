@@ -12,7 +12,6 @@ const PATHS = {
   health: "M12 20C1 13 2 5 8 5q3 0 4 3 1-3 4-3c6 0 7 8-4 15",
   attack: "M20 4h-4L7 14l3 3 10-9zM5 12l7 7M8 16l-4 4",
   initiative: "M13 2L5 14h6l-1 8 9-13h-6z",
-  defence: "M12 3l8 3c0 8-2 12-8 15C6 18 4 14 4 6z",
   battle: "M4 4l14 14M20 4L6 18M14 19l5-5M5 14l5 5M18 18l2 2M6 18l-2 2",
   move: "M4 12h15M13 6l6 6-6 6",
   merge: "M5 20c0-7 7-5 7-11 0 6 7 4 7 11M12 9V3M8 7l4-4 4 4",
