@@ -91,7 +91,7 @@ def render_headers() -> dict[str, str]:
             _fields(view.ENGINE_FIELDS),
         ),
         "core_ext/greed/wire.pxd": _header(
-            ((name, value) for name, value in _numbers(greed) if name not in vars(limits)),
+            ((name, value) for name, value in _numbers(greed.limits) if name not in vars(limits)),
             _members("ORDER", greed.Order),
             _members("INTENT", greed.Intent),
             _members("EFFECT", Effect),

@@ -121,30 +121,30 @@ class Notice:
     payload: bytes
 
 
-class Held(NamedTuple):
+class InventoryEntry(NamedTuple):
     id: int
     depth: int
     values: Values
 
 
 @dataclass(slots=True)
-class Hold:
+class InventoryEdits:
     """Edits of the list of what the player carries: each skips some, keeps some and adds some."""
 
-    edits: list[tuple[int, int, list[Held]]]
+    edits: list[tuple[int, int, list[InventoryEntry]]]
 
-    def applied_to(self, old: list[Held]) -> list[Held]:
-        new: list[Held] = []
+    def applied_to(self, old: list[InventoryEntry]) -> list[InventoryEntry]:
+        new: list[InventoryEntry] = []
         position = 0
         for skipped, kept, added in self.edits:
             position += skipped + kept
             if position > len(old):
-                raise ProtocolError("an edit goes past the end of the hold")
+                raise ProtocolError("an edit goes past the end of the inventory")
             new += old[position - kept : position] + added
         return new
 
 
-Operation = Enter | Move | Update | Leave | Result | Terrain | Event | Notice | Hold
+Operation = Enter | Move | Update | Leave | Result | Terrain | Event | Notice | InventoryEdits
 
 
 class SnapshotHeader(NamedTuple):
@@ -190,14 +190,13 @@ def _values(reader: Reader) -> Values:
     return values
 
 
-def _hold(reader: Reader) -> Hold:
+def _inventory_edits(reader: Reader) -> InventoryEdits:
     edits = []
     while reader:
         skipped, kept, added = reader.varint(), reader.varint(), reader.varint()
-        edits.append(
-            (skipped, kept, [Held(reader.varint(), reader.varint(), _values(reader)) for _ in range(added)])
-        )
-    return Hold(edits)
+        entries = [InventoryEntry(reader.varint(), reader.varint(), _values(reader)) for _ in range(added)]
+        edits.append((skipped, kept, entries))
+    return InventoryEdits(edits)
 
 
 def _optional_handle(reader: Reader) -> int | None:
@@ -232,5 +231,5 @@ _READERS: dict[int, Callable[[Reader], Operation]] = {
     Op.TERRAIN: _terrain,
     Op.EVENT: lambda at: Event(at.byte(), _optional_handle(at), _optional_handle(at), at.varint()),
     Op.NOTICE: lambda at: Notice(at.take(at.varint())),
-    Op.HOLD: lambda at: _hold(Reader(at.take(at.varint()))),
+    Op.HOLD: lambda at: _inventory_edits(Reader(at.take(at.varint()))),
 }

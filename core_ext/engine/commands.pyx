@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memmove, memset
 
 from core_ext.buffers cimport put_byte, put_varint, read_varint, zeroed
 from core_ext.engine.entities cimport set_field
-from core_ext.engine.limits cimport MAX_VERBS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Command, Shape
 from core_ext.engine.viewers cimport append_viewer, schedule_frame
 from core_ext.wire cimport *

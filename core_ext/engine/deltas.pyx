@@ -16,7 +16,7 @@ from core_ext.engine.fields cimport (
     thing_fields,
 )
 from core_ext.engine.grid cimport scan_changes
-from core_ext.engine.limits cimport PAGE_ENTITIES
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport (
     NOBODY,
     Baseline,

@@ -24,16 +24,7 @@ from core_ext.engine.frames cimport encode_frames
 from core_ext.engine.ghosts cimport drop_lingering
 from core_ext.engine.grid cimport add_chunk, is_loaded, keep_chunks, request_chunks
 from core_ext.engine.interest cimport announce_changes, announce_chunk
-from core_ext.engine.limits cimport (
-    CHUNK_SHIFT,
-    CHUNK_SIZE,
-    CHUNK_TILES,
-    MAX_ACTIVITY_BYTES,
-    OUTCOMES,
-    ZONE_CHUNKS,
-    ZONE_SHIFT,
-    ZONES_ACROSS,
-)
+from core_ext.engine.limits cimport *
 from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
 from core_ext.engine.replay cimport Draft, read_entity, replay
 from core_ext.engine.savepoints cimport open_savepoint, release_savepoint, roll_back
@@ -103,24 +94,24 @@ cdef class Engine:
     cdef void play_tick(self) noexcept nogil:
         pass
 
-    cdef Zone* opened(self, int zone) except NULL:
+    cdef Zone* get_zone(self, int zone) except NULL:
         if not 0 <= zone < ZONES_ACROSS * ZONES_ACROSS or self.world.zones[zone] == NULL:
             raise LookupError(f"zone {zone} is not open")
         return self.world.zones[zone]
 
-    cdef Chunk* loaded(self, int x, int y) except NULL:
+    cdef Chunk* get_chunk(self, int x, int y) except NULL:
         cdef Chunk* chunk = chunk_at(self.world, x, y)
         if chunk == NULL:
             raise LookupError(f"the land at {x}, {y} is not loaded")
         return chunk
 
-    cdef Entity* player(self, uint64_t account) except NULL:
+    cdef Entity* get_player(self, uint64_t account) except NULL:
         cdef Entity* entity = find_player(self.world, account)
         if entity == NULL:
             raise LookupError(f"account {account} is not here")
         return entity
 
-    cdef int between_ticks(self) except -1:
+    cdef int check_between_ticks(self) except -1:
         if self.world.dirty.count or self.world.changed_zones.size:
             raise RuntimeError("there are changes that no step has recorded")
         return 0
@@ -171,7 +162,7 @@ cdef class Engine:
 
     def replay(self, int zone, bytes records not None, uint64_t parts=UINT64_MAX):
         cdef Reader reader = reader_of(records, len(records))
-        replay(self.world, self.opened(zone), &reader, parts)
+        replay(self.world, self.get_zone(zone), &reader, parts)
 
     def add_chunk(self, int chunk_x, int chunk_y, bytes tiles not None, bytes heights not None):
         cdef int x = chunk_x * CHUNK_SIZE, y = chunk_y * CHUNK_SIZE
@@ -181,7 +172,7 @@ cdef class Engine:
             raise ValueError(f"a chunk has {CHUNK_TILES} tiles")
         if max(tiles) >= self.world.schema.tiles.count or max(heights) > MAX_HEIGHT:
             raise ValueError("a tile or a height is out of range")
-        if self.opened(zone_index(chunk_x, chunk_y)).ghost:
+        if self.get_zone(zone_index(chunk_x, chunk_y)).ghost:
             raise ValueError("only a zone's owner makes its land")
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
         if self.world.undo.is_open:
@@ -205,7 +196,7 @@ cdef class Engine:
 
     def request_player_chunks(self, int zone):
         cdef Chunk* chunk
-        for chunk in self.opened(zone).chunks[:ZONE_CHUNKS]:
+        for chunk in self.get_zone(zone).chunks[:ZONE_CHUNKS]:
             if chunk != NULL and chunk.players:
                 request_chunks(self.world, chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE)
 
@@ -222,15 +213,15 @@ cdef class Engine:
         return chunk_at(self.world, chunk_x << CHUNK_SHIFT, chunk_y << CHUNK_SHIFT) != NULL
 
     def mark_unsaved(self, int zone, uint64_t parts):
-        self.opened(zone).unsaved |= parts
+        self.get_zone(zone).unsaved |= parts
 
     def evict(self, int zone):
-        self.between_ticks()
-        return evict_idle_chunks(self.world, self.opened(zone))
+        self.check_between_ticks()
+        return evict_idle_chunks(self.world, self.get_zone(zone))
 
     def checkpoint(self, int zone):
-        self.between_ticks()
-        cdef Zone* opened = self.opened(zone)
+        self.check_between_ticks()
+        cdef Zone* opened = self.get_zone(zone)
         cdef uint64_t inhabited = 0
         cdef int part
         parts = {}
@@ -247,16 +238,16 @@ cdef class Engine:
         return Checkpoint(opened.ids_issued, inhabited, parts)
 
     def close_zone(self, int zone):
-        if not self.opened(zone).ghost:
-            self.between_ticks()
+        if not self.get_zone(zone).ghost:
+            self.check_between_ticks()
         for account in self.players_in(zone):
             self.detach(account)
-        free_zone(self.world, self.opened(zone))
+        free_zone(self.world, self.get_zone(zone))
 
     # Players
 
     def players_in(self, int zone):
-        cdef Zone* opened = self.opened(zone)
+        cdef Zone* opened = self.get_zone(zone)
         cdef Chunk* chunk
         cdef Entity* entity
         cdef int index
@@ -271,7 +262,7 @@ cdef class Engine:
     def count_players(self, int zone):
         cdef Chunk* chunk
         cdef int count = 0
-        for chunk in self.opened(zone).chunks[:ZONE_CHUNKS]:
+        for chunk in self.get_zone(zone).chunks[:ZONE_CHUNKS]:
             count += chunk.players if chunk != NULL else 0
         return count
 
@@ -280,7 +271,7 @@ cdef class Engine:
         return (entity.x, entity.y) if entity != NULL else None
 
     def extract_player(self, uint64_t account):
-        cdef Entity* entity = self.player(account)
+        cdef Entity* entity = self.get_player(account)
         if not self.world.undo.is_open:
             self.detach(account)
         self.world.frame.size = 0
@@ -292,7 +283,7 @@ cdef class Engine:
         check_link(link)
         if route >> ROUTE_BITS or find_viewer(self.world, link, route) != NULL:
             raise ValueError(f"route {route} is in use, or out of range")
-        cdef Entity* entity = self.player(account)
+        cdef Entity* entity = self.get_player(account)
         self.detach(account)
         cdef Viewer* viewer = add_viewer(self.world, entity, link, route)
         viewer.attachment = attachment
@@ -425,6 +416,6 @@ cdef class Engine:
         return describe(&self.world.schema, self.fields, &draft.entity)
 
     def tile(self, int x, int y):
-        cdef Chunk* chunk = self.loaded(x, y)
+        cdef Chunk* chunk = self.get_chunk(x, y)
         key = self.world.schema.tiles.keys[chunk.tiles[tile_index(x, y)]].decode()
         return key, chunk.heights[tile_index(x, y)]

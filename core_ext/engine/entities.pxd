@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.buffers cimport with_room
-from core_ext.engine.limits cimport ZONE_BITS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Chunk, Entity, EntityList, UndoEntity, Viewer, World, Zone, prefetch_entity
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil

@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset, strlen
 from core_ext.buffers cimport Buffer, put_bytes, release, zeroed
 from core_ext.engine.grid cimport place, remove_from_grid, request_chunks, stamp_update
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
-from core_ext.engine.limits cimport PAGE_ENTITIES
+from core_ext.engine.limits cimport *
 from core_ext.engine.pool cimport allocate
 from core_ext.engine.state cimport (
     INVENTORY_BIT,

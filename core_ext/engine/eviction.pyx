@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 from core_ext.buffers cimport release
 from core_ext.engine.entities cimport clear_dirty, recycle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
-from core_ext.engine.limits cimport ZONE_CHUNKS, ZONES_ACROSS
+from core_ext.engine.limits cimport *
 from core_ext.engine.pool cimport free_pool
 from core_ext.engine.state cimport Entity, Viewer, bit, entity_in
 from core_ext.engine.viewers cimport drop_viewer

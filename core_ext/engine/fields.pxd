@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.engine.limits cimport THING_FIELDS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Entity, bit
 from core_ext.wire cimport *
 

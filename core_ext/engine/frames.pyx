@@ -6,7 +6,7 @@ from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.deltas cimport put_entities, put_events, put_inventory_edits
 from core_ext.engine.grid cimport is_view_loaded, prefetch_chunks
-from core_ext.engine.limits cimport KEPT_RESULT_BYTES
+from core_ext.engine.limits cimport *
 from core_ext.engine.records cimport put_runs
 from core_ext.engine.state cimport (
     Chunk,

@@ -10,7 +10,7 @@ from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport before_change, create, find, move, remove, set_field, set_ghost
 from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.inventory cimport copy_inventory, set_notes
-from core_ext.engine.limits cimport TRANSIT_MS
+from core_ext.engine.limits cimport *
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.state cimport INVENTORY_BIT, NOBODY, NOTES_BIT, bit, chunk_at
 from core_ext.wire cimport *

@@ -8,7 +8,7 @@ from libc.stdlib cimport free
 
 from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.fields cimport lowest_bit
-from core_ext.engine.limits cimport CHUNK_SHIFT, CHUNK_SIZE
+from core_ext.engine.limits cimport *
 from core_ext.engine.pool cimport allocate_chunk, free_pooled_chunk
 from core_ext.engine.state cimport (
     GridEntry,

@@ -3,7 +3,7 @@
 from core_ext.buffers cimport put_byte, put_sized, with_room
 from core_ext.engine.entities cimport entity_at, find, log_output
 from core_ext.engine.grid cimport scan
-from core_ext.engine.limits cimport CHUNK_SIZE, MAX_PENDING_BYTES, MAX_PENDING_EVENTS
+from core_ext.engine.limits cimport *
 from core_ext.engine.records cimport record_event
 from core_ext.engine.state cimport INVENTORY_BIT, NOBODY, GridEntry, Viewer, bit, square_distance
 from core_ext.engine.viewers cimport schedule_frame

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from core_ext.buffers cimport or_abort, put_bytes, release
-from core_ext.engine.limits cimport CACHE_LINE_BYTES
+from core_ext.engine.limits cimport *
 
 
 cdef extern from "core_ext/engine/huge_pages.h" nogil:

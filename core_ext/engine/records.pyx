@@ -7,7 +7,7 @@ from libc.string cimport memset, strlen
 from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.entities cimport append, entity_at, find, log_size, sort_by_id
 from core_ext.engine.fields cimport filled_among, filled_fields, lowest_bit, thing_fields
-from core_ext.engine.limits cimport CHUNK_SIZE, CHUNK_TILES, LARGE_RECORD_BYTES
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport (
     INVENTORY_BIT,
     INVENTORY_EDITS_BIT,

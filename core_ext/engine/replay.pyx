@@ -23,7 +23,7 @@ from core_ext.engine.ghosts cimport linger, show_ghost, update_ghost
 from core_ext.engine.grid cimport add_chunk, place
 from core_ext.engine.interest cimport announce_chunk, show_event
 from core_ext.engine.inventory cimport splice
-from core_ext.engine.limits cimport CHUNK_SHIFT, CHUNK_SIZE, CHUNK_TILES, MAX_KINDS
+from core_ext.engine.limits cimport *
 from core_ext.engine.records cimport (
     RECORD_CHANGE,
     RECORD_DEPARTURE,

@@ -11,7 +11,7 @@ from core_ext.buffers cimport put_bytes, with_room
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport before_change, find
 from core_ext.engine.grid cimport is_view_loaded
-from core_ext.engine.limits cimport MAX_OWED_TURNS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport prefetch
 
 

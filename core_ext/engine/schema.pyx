@@ -2,7 +2,7 @@
 
 from libc.string cimport strcpy
 
-from core_ext.engine.limits cimport MAX_FIELDS, MAX_VERBS, THING_FIELDS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Shape, bit
 from core_ext.wire cimport *
 
@@ -74,7 +74,7 @@ cdef dict describe(Schema* schema, tuple fields, Entity* entity):
     for number, name, _, _, _ in fields:
         description[name] = value_of(schema, number, entity.fields[number])
     description["name"] = entity.name.decode(errors="replace") if entity.name != NULL else ""
-    description["hold"] = [
+    description["inventory"] = [
         describe_thing(schema, fields, entity.inventory.things + number)
         for number in range(entity.inventory.count)
     ]

@@ -3,24 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
-from core_ext.engine.limits cimport (
-    CACHE_LINE_BYTES,
-    CHUNK_SHIFT,
-    CHUNK_SIZE,
-    CHUNK_TILES,
-    MAX_ACTIVITY_BYTES,
-    MAX_FIELDS,
-    MAX_KINDS,
-    MAX_LEDGER_LINES,
-    MAX_VERBS,
-    OUTCOMES,
-    PAGE_ENTITIES,
-    PAGE_SHIFT,
-    THING_FIELDS,
-    ZONE_CHUNKS,
-    ZONE_SHIFT,
-    ZONES_ACROSS,
-)
+from core_ext.engine.limits cimport *
 from core_ext.wire cimport *
 
 cdef enum:

@@ -9,7 +9,7 @@ cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept
 cdef void drop_tag(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil
 cdef void destroy_unit(Game* game, Entity* unit, uint64_t claimant) noexcept nogil
 cdef void sync_tags(Game* game, Entity* mech) noexcept nogil
-cdef void ship(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil
+cdef void deploy_remotely(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil
 cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil
 cdef bint can_take_back(Entity* mech, Entity* unit) noexcept nogil
 cdef void collect(Game* game, Entity* mech, Entity* unit) noexcept nogil

@@ -29,7 +29,7 @@ from core_ext.greed.ledger cimport destroy_entity
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport drop, list_entities
 from core_ext.greed.slots cimport put_in_slot
-from core_ext.greed.state cimport Shipment
+from core_ext.greed.state cimport RemoteDeployment
 from core_ext.greed.units cimport (
     account_of,
     army_of,
@@ -113,15 +113,15 @@ cdef void sync_tags(Game* game, Entity* mech) noexcept nogil:
         set_thing(game.world, mech, tag, FIELD_LEVEL, unit.fields[FIELD_LEVEL])
 
 
-cdef void ship(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil:
+cdef void deploy_remotely(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil:
     """Send what has just left a hold to another shard's tile."""
     cdef Buffer* record = &game.world.frame
     model.x, model.y = x, y
     record.size = 0
     put_whole(game.world, record, model)
-    cdef Shipment shipment = Shipment(sender.x, sender.y, x, y, record.size)
-    put_bytes(&game.shipments, &shipment, sizeof(shipment))
-    put_bytes(&game.shipments, record.data, record.size)
+    cdef RemoteDeployment header = RemoteDeployment(sender.x, sender.y, x, y, record.size)
+    put_bytes(&game.remote_deployments, &header, sizeof(header))
+    put_bytes(&game.remote_deployments, record.data, record.size)
 
 
 cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil:
@@ -136,7 +136,7 @@ cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) n
     for inside in range(model.inventory.count):
         model.inventory.things[inside].depth -= 1
     if chunk_at(game.world, x, y).zone.ghost:
-        ship(game, carrier, &model, x, y)
+        deploy_remotely(game, carrier, &model, x, y)
     else:
         unit = arrive(game.world, &model, x, y)
     game.moving.count = 0

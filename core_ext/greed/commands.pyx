@@ -20,7 +20,7 @@ from core_ext.engine.state cimport (
     square_distance,
     tile_index,
 )
-from core_ext.greed.army cimport deploy_unit, drop_tag, find_tag, is_absent, is_army_full, ship
+from core_ext.greed.army cimport deploy_remotely, deploy_unit, drop_tag, find_tag, is_absent, is_army_full
 from core_ext.greed.behaviour cimport show_intent
 from core_ext.greed.cargo cimport (
     count_goods,
@@ -122,7 +122,7 @@ cdef void drop_item(Game* game, Entity* mech, int index, int x, int y) noexcept 
     model.id = issue_id(game.world, mech)
     model.fields[FIELD_KIND] = KIND_LOOT
     model.inventory = game.moving
-    ship(game, mech, &model, x, y)
+    deploy_remotely(game, mech, &model, x, y)
     game.moving.count = 0
 
 

@@ -1,7 +1,6 @@
 from core_ext.engine.engine cimport Engine
 from core_ext.engine.state cimport Entity, Inventory
 from core_ext.greed.state cimport Game
-from core_ext.greed.wire cimport *
 
 
 cdef class GreedCore(Engine):
@@ -9,7 +8,6 @@ cdef class GreedCore(Engine):
     cdef dict rows
     cdef dict columns
 
-    cdef object read_call(self, Call* call)
     cdef Inventory* read_blueprints(self, blueprints) except NULL
     cdef Entity* draft(self, Entity* model, dict blueprint) except NULL
     cdef void insert_pile(self, Entity* model, int x, int y) noexcept

@@ -4,6 +4,7 @@ from typing import Any
 from typing_extensions import disjoint_base
 
 from core_ext.engine.engine import Engine
+from core_ext.engine.results import Departure
 from core_ext.greed.results import BlowResult
 from protocol.greed.calls import Call
 
@@ -40,8 +41,8 @@ class GreedCore(Engine):
     def insert_entity(self, x: int, y: int, record: bytes, on_foot: bool = False) -> tuple[int, int] | None:
         """Put an entity's record on the nearest free tile. None if there is no room."""
 
-    def take_shipments(self) -> list[tuple[tuple[int, int], tuple[int, int], bytes]]:
-        """What was deployed onto other shards' land: from where, to where, and its record."""
+    def take_remote_deployments(self) -> list[Departure]:
+        """What was deployed or dropped onto other shards' land."""
 
     def take_blows(self) -> list[dict[str, Any]]:
         """Blows for other shards, each with the fields of its message."""

@@ -9,7 +9,7 @@ from core_ext.engine.entities cimport create, find, find_player, log_size, move,
 from core_ext.engine.ghosts cimport arrive, drop_lingering
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.inventory cimport splice, tree_end
-from core_ext.engine.limits cimport MAX_ACTIVITY_BYTES, THING_FIELDS
+from core_ext.engine.limits cimport *
 from core_ext.engine.replay cimport Draft, read_entity, set_name
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.schema cimport value_of
@@ -37,7 +37,7 @@ from core_ext.greed.state cimport (
     UNITS_CREATED,
     UNITS_DESTROYED,
     Blow,
-    Shipment,
+    RemoteDeployment,
 )
 from core_ext.greed.turns cimport finish_tick, play_until_called
 from core_ext.greed.units cimport entity_ref, is_alive, is_mech, is_unit, place_x, place_y, tile_under
@@ -46,13 +46,15 @@ from core_ext.wire cimport *
 
 from typing import get_args
 
+from core_ext.engine.results import Departure
 from core_ext.greed.results import BlowResult
 from protocol.greed import FIELDS, Verb, calls
 
 DISBANDING = BLOW_DISBAND
 COMMAND_ACTIVITY = "{} by account"
 
-cdef tuple CALLS = get_args(calls.Call)
+cdef dict FIELDS_WITH_TABLES = {field.name: field.number for field in FIELDS if field.table}
+cdef list CALLS = [(call, tuple(map(FIELDS_WITH_TABLES.get, call._fields))) for call in get_args(calls.Call)]
 cdef dict LEDGER_LINES = {
     UNITS_CREATED: "units.created",
     UNITS_DESTROYED: "units.destroyed",
@@ -61,6 +63,16 @@ cdef dict LEDGER_LINES = {
     ITEMS_CREATED: "items.created",
     ITEMS_DESTROYED: "items.destroyed",
 }
+
+
+cdef object read_call(Schema* schema, Call* call):
+    cdef int index
+    kind, fields = CALLS[call.kind]
+    values = [
+        call.values[index] if field is None else value_of(schema, field, call.values[index])
+        for index, field in enumerate(<tuple>fields)
+    ]
+    return tuple.__new__(kind, values)
 
 
 cdef class GreedCore(Engine):
@@ -90,7 +102,7 @@ cdef class GreedCore(Engine):
         release(&self.game.wrecked)
         release(&self.game.outgoing_blows)
         release(&self.game.calls)
-        release(&self.game.shipments)
+        release(&self.game.remote_deployments)
         free(self.game.moving.things)
         free(self.game.blueprints.things)
         free(self.game.affected.items)
@@ -109,18 +121,10 @@ cdef class GreedCore(Engine):
             drop_lingering(game.world)
             play_until_called(game)
         cdef size_t index, count = game.calls.size // sizeof(Call)
-        taken = [self.read_call(<Call*>game.calls.data + index) for index in range(count)]
+        taken = [read_call(&game.world.schema, <Call*>game.calls.data + index) for index in range(count)]
         game.calls.size = 0
         game.is_played = not taken
         return taken
-
-    cdef object read_call(self, Call* call):
-        cdef int index, field
-        values = []
-        for index, name in enumerate(CALLS[call.kind]._fields):
-            field = self.columns[name][0] if name in self.columns else FIELD_ACCOUNT
-            values.append(value_of(&self.world.schema, field, call.values[index]))
-        return tuple.__new__(CALLS[call.kind], values)
 
     cdef void play_tick(self) noexcept nogil:
         finish_tick(self.game)
@@ -128,7 +132,7 @@ cdef class GreedCore(Engine):
     def open_savepoint(self):
         Engine.open_savepoint(self)
         log_size(self.world, &self.game.calls.size)
-        log_size(self.world, &self.game.shipments.size)
+        log_size(self.world, &self.game.remote_deployments.size)
         log_size(self.world, &self.game.outgoing_blows.size)
         log_size(self.world, &self.game.wrecked.size)
 
@@ -177,7 +181,7 @@ cdef class GreedCore(Engine):
         while index < trees.count:
             x = place_x(trees.things[index].fields[FIELD_POST])
             y = place_y(trees.things[index].fields[FIELD_POST])
-            chunk = self.loaded(x, y)
+            chunk = self.get_chunk(x, y)
             if chunk.zone.ghost:
                 raise ValueError(f"{x}, {y} is another shard's")
             spawned = spawn(self.game, trees, index, x, y)
@@ -195,8 +199,8 @@ cdef class GreedCore(Engine):
 
     def spawn_unit(self, int x, int y, base, turret, int level, int64_t credits, owner=None):
         cdef Entity model
-        cdef Entity* mech = NULL if owner is None else self.player(owner)
-        cdef Chunk* chunk = self.loaded(x, y)
+        cdef Entity* mech = NULL if owner is None else self.get_player(owner)
+        cdef Chunk* chunk = self.get_chunk(x, y)
         if chunk.blockers[tile_index(x, y)] or chunk.zone.ghost:
             raise ValueError(f"{x}, {y} is taken, or another shard's")
         self.draft(&model, {"base": base, "turret": turret, "level": level, "credits": credits})
@@ -233,7 +237,7 @@ cdef class GreedCore(Engine):
     def insert_entity(self, int x, int y, bytes record not None, bint on_foot=False):
         cdef Draft draft
         read_entity(self.world, record, &draft)
-        cdef Chunk* chunk = self.loaded(x, y)
+        cdef Chunk* chunk = self.get_chunk(x, y)
         if draft.entity.fields[FIELD_KIND] == KIND_LOOT and not chunk.zone.ghost:
             self.insert_pile(&draft.entity, x, y)
             return x, y
@@ -258,18 +262,18 @@ cdef class GreedCore(Engine):
         owe_turns(self.world, unit, is_mech(unit) and not turned_back)
         return x, y
 
-    def take_shipments(self):
-        cdef Shipment shipment
-        cdef char* data = <char*>self.game.shipments.data
+    def take_remote_deployments(self):
+        cdef RemoteDeployment header
+        cdef char* data = <char*>self.game.remote_deployments.data
         cdef size_t at = 0
-        shipments = []
-        while at < self.game.shipments.size:
-            memcpy(&shipment, data + at, sizeof(shipment))
-            at += sizeof(shipment) + shipment.size
-            origin, destination = (shipment.from_x, shipment.from_y), (shipment.x, shipment.y)
-            shipments.append((origin, destination, data[at - shipment.size:at]))
-        self.game.shipments.size = 0
-        return shipments
+        departures = []
+        while at < self.game.remote_deployments.size:
+            memcpy(&header, data + at, sizeof(header))
+            at += sizeof(header) + header.size
+            record = data[at - header.size:at]
+            departures.append(Departure(0, (header.from_x, header.from_y), (header.x, header.y), record))
+        self.game.remote_deployments.size = 0
+        return departures
 
     def take_blows(self):
         cdef Blow* blows = <Blow*>self.game.outgoing_blows.data
@@ -302,7 +306,7 @@ cdef class GreedCore(Engine):
     # Coming and going
 
     def is_wrecked(self, uint64_t account):
-        return not is_alive(self.player(account))
+        return not is_alive(self.get_player(account))
 
     def is_in_last_stand(self, uint64_t account):
         cdef Entity* mech = find_player(self.world, account)
@@ -313,17 +317,17 @@ cdef class GreedCore(Engine):
         return mech != NULL and mech.fields[FIELD_RIVAL] != 0
 
     def repair(self, uint64_t account):
-        cdef Entity* mech = self.player(account)
+        cdef Entity* mech = self.get_player(account)
         sync_tags(self.game, mech)
         heal(self.game, entity_ref(mech), mech.fields[FIELD_MAX_HP])
         if self.game.catalog.items[mech.fields[FIELD_POWERUP]].duration_ms:
             set_powerup(self.game, entity_ref(mech), 0)
 
     def pack_army(self, uint64_t account):
-        recall(self.game, self.player(account), self.game.catalog.rules.ally_wake_radius, True)
+        recall(self.game, self.get_player(account), self.game.catalog.rules.ally_wake_radius, True)
 
     def finish_spawn(self, uint64_t account):
-        cdef Entity* mech = self.player(account)
+        cdef Entity* mech = self.get_player(account)
         end_duel(self.game, mech)
         set_field(self.world, mech, FIELD_SHIELD_UNTIL, self.world.now_s + self.game.catalog.rules.shield_s)
         unpack_army(self.game, mech)

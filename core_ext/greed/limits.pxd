@@ -1,6 +1,6 @@
 # The limits that only GREED's core knows. Those that clients or content share are in protocol/greed/.
 
-from core_ext.engine.limits cimport CHUNK_SIZE
+from core_ext.engine.limits cimport *
 
 cdef enum:
     # A search stays within the land that is sure to be loaded around a player.

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.state cimport chunk_at, entity_in, magnitude, square_distance, step_x, step_y, tile_index
-from core_ext.greed.limits cimport SEARCH_RADIUS, SEARCH_SIDE
+from core_ext.greed.limits cimport *
 from core_ext.greed.state cimport NO_STEP, Search, SearchNode
 from core_ext.greed.targets cimport may_pass
 from core_ext.greed.units cimport can_move, can_stand, can_step, in_range, is_hostile, is_unit, is_wall

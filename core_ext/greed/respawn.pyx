@@ -9,7 +9,7 @@ from libc.string cimport memcpy, memset
 
 from core_ext.engine.grid cimport blocker_in, is_loaded, scan
 from core_ext.engine.inventory cimport set_thing, tree_end
-from core_ext.engine.limits cimport MAX_KINDS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport (
     Chunk,
     GridEntry,

@@ -6,7 +6,7 @@ from core_ext.engine.entities cimport find
 from core_ext.engine.inventory cimport cut_tree, find_thing, put_things, set_thing
 from core_ext.engine.state cimport NOBODY, Inventory, Thing
 from core_ext.greed.levels cimport gain_xp
-from core_ext.greed.limits cimport MAX_SHARES
+from core_ext.greed.limits cimport *
 from core_ext.greed.piles cimport list_entities
 from core_ext.greed.state cimport Rules
 from core_ext.greed.targets cimport are_teammates

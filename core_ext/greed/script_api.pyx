@@ -27,7 +27,7 @@ from core_ext.greed.core cimport GreedCore
 from core_ext.greed.inspection cimport inspect
 from core_ext.greed.ledger cimport create_things, destroy_tree, pay
 from core_ext.greed.levels cimport gain_xp, price_of
-from core_ext.greed.limits cimport AMBUSH_CROWD
+from core_ext.greed.limits cimport *
 from core_ext.greed.moves cimport pass_through
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport drop
@@ -51,7 +51,7 @@ cdef class ScriptApi:
         self.game = core.game
         self.world = core.world
 
-    cdef Entity* ours(self, uint64_t entity_id) except NULL:
+    cdef Entity* get_owned(self, uint64_t entity_id) except NULL:
         cdef Entity* entity = find(self.world, entity_id)
         if entity == NULL or entity.ghost:
             raise LookupError(f"entity {entity_id} is not here")
@@ -117,7 +117,7 @@ cdef class ScriptApi:
         return mech.id if mech != NULL else 0
 
     def goods(self, uint64_t holder_id):
-        cdef Inventory* inventory = &self.ours(holder_id).inventory
+        cdef Inventory* inventory = &self.get_owned(holder_id).inventory
         cdef Thing* thing
         found = []
         for thing in inventory.things[:inventory.count]:
@@ -129,7 +129,7 @@ cdef class ScriptApi:
         return found
 
     def prices(self, uint64_t holder_id):
-        cdef Inventory* inventory = &self.ours(holder_id).inventory
+        cdef Inventory* inventory = &self.get_owned(holder_id).inventory
         cdef Thing* thing
         cdef int64_t* fields
         found = []
@@ -142,7 +142,7 @@ cdef class ScriptApi:
         return found
 
     def describe_trees(self, uint64_t holder_id, ids, tuple fields not None):
-        cdef Inventory* inventory = &self.ours(holder_id).inventory
+        cdef Inventory* inventory = &self.get_owned(holder_id).inventory
         cdef Thing* thing
         cdef bint is_wanted = False
         cdef dict shown, found = {}
@@ -165,24 +165,24 @@ cdef class ScriptApi:
         return found
 
     def inspect(self, uint64_t account, uint64_t unit_id):
-        return inspect(self.game, self.core.player(account), unit_id, self.core.fields)
+        return inspect(self.game, self.core.get_player(account), unit_id, self.core.fields)
 
     def notes(self, uint64_t account):
-        return notes_of(self.core.player(account))
+        return notes_of(self.core.get_player(account))
 
     # Changing
 
     def set_notes(self, uint64_t account, bytes notes not None):
-        set_notes(self.world, self.core.player(account), <char*>notes, len(notes))
+        set_notes(self.world, self.core.get_player(account), <char*>notes, len(notes))
 
     def set_party(self, uint64_t account, uint32_t party):
-        set_field(self.world, self.core.player(account), FIELD_PARTY, party)
+        set_field(self.world, self.core.get_player(account), FIELD_PARTY, party)
 
     def set_stamp(self, uint64_t entity_id, uint32_t stamp):
-        set_field(self.world, self.ours(entity_id), FIELD_STAMP, stamp)
+        set_field(self.world, self.get_owned(entity_id), FIELD_STAMP, stamp)
 
     def grant(self, uint64_t holder_id, blueprints, uint32_t credits=0):
-        cdef Entity* holder = self.ours(holder_id)
+        cdef Entity* holder = self.get_owned(holder_id)
         cdef Inventory* trees = self.core.read_blueprints(blueprints)
         cdef int index
         create_things(self.game, holder, trees.things, trees.count)
@@ -199,7 +199,7 @@ cdef class ScriptApi:
         return made
 
     def scrap(self, uint64_t holder_id, uint64_t thing_id):
-        cdef Entity* holder = self.ours(holder_id)
+        cdef Entity* holder = self.get_owned(holder_id)
         cdef int index = find_goods(holder, thing_id)
         if index != NOBODY:
             destroy_tree(self.game, holder, index)
@@ -220,7 +220,7 @@ cdef class ScriptApi:
         self.world.ledger[<int>CREDITS_DESTROYED] += credits
 
     def award(self, uint64_t account, uint32_t xp, uint64_t unit_id=0, uint32_t unit_xp=0):
-        cdef Entity* mech = self.core.player(account)
+        cdef Entity* mech = self.core.get_player(account)
         cdef UnitRef ref = UnitRef(mech, find_goods(mech, unit_id) if unit_xp else NOBODY)
         cdef Entity* unit = find(self.world, unit_id)
         if unit != NULL and not unit.ghost and commands(mech, unit):
@@ -230,10 +230,10 @@ cdef class ScriptApi:
         gain_xp(self.game, entity_ref(mech), xp)
 
     def forget_unit(self, uint64_t account, uint64_t unit_id):
-        drop_tag(self.game, self.core.player(account), unit_id)
+        drop_tag(self.game, self.core.get_player(account), unit_id)
 
     def ambush(self, uint64_t account, blueprints):
-        cdef Entity* mech = self.core.player(account)
+        cdef Entity* mech = self.core.get_player(account)
         cdef Inventory* trees = self.core.read_blueprints(blueprints)
         cdef Entity model
         cdef int index = 0, side = 0, x, y
@@ -247,14 +247,14 @@ cdef class ScriptApi:
             side += 1
 
     def pass_gate(self, uint64_t account, uint64_t gate_id, uint8_t direction):
-        cdef Entity* mech = self.core.player(account)
-        return is_alive(mech) and pass_through(self.game, mech, self.ours(gate_id), direction & 3)
+        cdef Entity* mech = self.core.get_player(account)
+        return is_alive(mech) and pass_through(self.game, mech, self.get_owned(gate_id), direction & 3)
 
     def buy(self, uint64_t account, uint64_t shop_id, uint64_t thing_id):
-        return buy(self.game, self.core.player(account), self.ours(shop_id), thing_id)
+        return buy(self.game, self.core.get_player(account), self.get_owned(shop_id), thing_id)
 
     def sell(self, uint64_t account, uint64_t shop_id, uint64_t thing_id, int capacity):
-        return sell(self.game, self.core.player(account), self.ours(shop_id), thing_id, capacity)
+        return sell(self.game, self.core.get_player(account), self.get_owned(shop_id), thing_id, capacity)
 
     def exchange(self, uint64_t first, uint64_t second, tuple gives not None, tuple gets not None):
-        return exchange(self.game, self.core.player(first), self.core.player(second), gives, gets)
+        return exchange(self.game, self.core.get_player(first), self.core.get_player(second), gives, gets)

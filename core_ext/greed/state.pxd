@@ -3,10 +3,10 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
-from core_ext.engine.limits cimport MAX_ACTIVITY_BYTES, MAX_VERBS
+from core_ext.engine.limits cimport *
 from core_ext.engine.schedule cimport TurnList
 from core_ext.engine.state cimport Entity, EntityList, GridEntryList, Inventory, World
-from core_ext.greed.limits cimport SEARCH_TILES
+from core_ext.greed.limits cimport *
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
@@ -162,7 +162,7 @@ cdef struct Blow:
     int y
 
 # Precedes the record of what has been deployed onto another shard's land.
-cdef struct Shipment:
+cdef struct RemoteDeployment:
     int from_x
     int from_y
     int x
@@ -177,7 +177,7 @@ cdef struct Game:
     Buffer wrecked  # Of int64_t: the accounts whose mechs were destroyed since Python last asked.
     Buffer outgoing_blows  # Of Blow: those whose victims are other shards'.
     Buffer calls  # Of Call.
-    Buffer shipments
+    Buffer remote_deployments
     bint is_played  # Nothing more is due in this tick.
     bint is_planning  # Intents are for a turn to come, so no army counts as paused.
     Inventory moving  # Things between two places, within one call.

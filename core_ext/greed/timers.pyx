@@ -4,7 +4,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.entities cimport append, set_field, sort_by_id
-from core_ext.engine.limits cimport ZONE_CHUNKS
+from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Chunk, Entity, World, Zone, end_of_kind, entity_in
 from core_ext.greed.damage cimport end_duel
 from core_ext.greed.piles cimport end_claim

@@ -3,34 +3,10 @@
 from enum import Enum, IntEnum, auto
 from typing import Self
 
-from protocol.limits import VIEW_RADIUS
+from protocol.greed import limits
 from protocol.view import ENGINE_FIELDS, Audience, Direction, Field
 
 NAME = "greed"
-
-# A purse, and so any price or amount, fits a signed 32-bit number.
-MAX_CREDITS = 2**31 - 1
-MAX_SHOTS = 2**31 - 1
-# In one mech, those inside carriers included. A finished game holds under a hundred.
-MAX_CARRIED = 1000
-# Carriers within carriers, below the mech.
-MAX_NESTING = 4
-# Lying in one chunk. Its record then stays under a megabyte.
-MAX_ON_GROUND = 16_384
-# The core keeps a row for each.
-MAX_LEVEL = 99
-# More than any unit's moves at once cost, and too little to stall a tick.
-MAX_SAVED_MS = 2**20
-# A switch opens its doors this far off, so a site must put them no further.
-SWITCH_REACH = 2 * VIEW_RADIUS
-# A trigger can be bumped through paused players, so it works from this many steps away.
-USE_STEPS = 4
-# With a name, and at 4 bytes a character, a line fits MAX_CLIENT_FRAME_BYTES.
-MAX_CHAT_CHARACTERS = 200
-# Each of these lists is sent whole whenever it changes.
-MAX_PARTY = 6
-MAX_OFFERED = 24
-MAX_IGNORED = 100
 
 
 class Kind(IntEnum):
@@ -39,7 +15,7 @@ class Kind(IntEnum):
     HOSTILE = 3
     LOOT = 4
     TRIGGER = 5
-    NEST = 6  # A spawner, never shown. It holds the designs of what respawns in its chunk.
+    NEST = 6  # A spawner, never shown. It holds the blueprints of what respawns in its chunk.
     # The rest are found only in a hold.
     UNIT = 7
     ITEM = 8
@@ -58,13 +34,13 @@ class _Declared(IntEnum):
         return member
 
 
-class PlayedBy(Enum):
+class _PlayedBy(Enum):
     TURN = auto()  # The core, as the player's turn: `play_NAME` in core_ext/greed/moves.pyx.
     CORE = auto()  # The core, at once: `play_NAME` in core_ext/greed/commands.pyx.
     SCRIPT = auto()  # A rule in Python, at once.
 
 
-_TURN, _CORE, _SCRIPT = PlayedBy
+_TURN, _CORE, _SCRIPT = _PlayedBy
 
 
 class Verb(_Declared):
@@ -105,16 +81,13 @@ class Verb(_Declared):
     LEAVE_PARTY = 48, _SCRIPT
     LEADERBOARD = 49, _SCRIPT
 
-    def __init__(self, number: int, played_by: PlayedBy = _SCRIPT, *arguments: str) -> None:
+    def __init__(self, number: int, played_by: _PlayedBy = _SCRIPT, *arguments: str) -> None:
         self.takes_turn = played_by is _TURN
         self.is_scripted = played_by is _SCRIPT
         self.has_text = arguments[-1:] == ("text",)
         self.arguments = arguments[:-1] if self.has_text else arguments
         # A client that sends more has broken the protocol. Any other bad number gets a refusal.
         self.largest = tuple(max(Direction) if name == "direction" else 2**64 - 1 for name in self.arguments)
-
-
-SHAPES = {verb: (len(verb.arguments), verb.has_text) for verb in Verb}
 
 
 class Outcome(_Declared):
@@ -139,17 +112,17 @@ class Outcome(_Declared):
     BAD_TARGET = 72, "it cannot be done to that"
     OTHER_CLASS = 73, "only units of one class can merge"
     INSIDE_ITSELF = 74, "a unit cannot go inside itself or its own cargo"
-    TOO_DEEP = 75, f"carriers nest at most {MAX_NESTING} deep"
-    HOLD_FULL = 76, f"a mech carries at most {MAX_CARRIED} things"
+    TOO_DEEP = 75, f"carriers nest at most {limits.MAX_NESTING} deep"
+    HOLD_FULL = 76, f"a mech carries at most {limits.MAX_CARRIED} things"
     GROUND_FULL = 77, "too much is lying around here"
     BAD_AMOUNT = 78, "that amount is out of range"
     TOO_DEAR = 79, "you have too few credits"
-    PURSE_FULL = 80, f"a purse holds at most {MAX_CREDITS:,} credits"
+    PURSE_FULL = 80, f"a purse holds at most {limits.MAX_CREDITS:,} credits"
     SHOP_FULL = 81, "this shop is full"
     NOT_OPEN = 82, "no such conversation or trade is open"
     NOT_IN_VILLAGE = 83, "both traders must be in one village"
     OFFER_CHANGED = 84, "the offer has changed"
-    BAD_TEXT = 85, f"text must be 1 to {MAX_CHAT_CHARACTERS} printable characters"
+    BAD_TEXT = 85, f"text must be 1 to {limits.MAX_CHAT_CHARACTERS} printable characters"
     TOO_OFTEN = 86, "wait a moment before doing that again"
     NO_PARTY = 87, "you are in no party"
     LIST_FULL = 88, "that list is full"
@@ -224,7 +197,7 @@ FIELDS = (
     Field(11, "target", Audience.EVERYONE),
     Field(12, "intent", Audience.EVERYONE),
     Field(13, "readiness", Audience.EVERYONE),
-    Field(14, "saved_time", Audience.NOBODY, largest=MAX_SAVED_MS),
+    Field(14, "saved_time", Audience.NOBODY, largest=limits.MAX_SAVED_MS),
     Field(15, "rested", Audience.NOBODY, largest=2**31),
     Field(16, "pursuit_left", Audience.NOBODY),
     Field(17, "shots", Audience.SELF, largest=2**31),

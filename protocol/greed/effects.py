@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Self
 
+from protocol.limits import MAX_HEIGHT
+
 _ONCE, _LASTING = False, True
 
 
@@ -29,7 +31,7 @@ class Effect(IntEnum):
     VISION = _LASTING, -7, 4
     REGENERATION = _LASTING, -20, 20
     AMPHIBIOUS = _LASTING
-    CLIMB = _LASTING, 1, 7
+    CLIMB = _LASTING, 1, MAX_HEIGHT
     LEECH = _LASTING, 1, 100
     THORNS = _LASTING, 1, 100
     SPLASH = _LASTING, 1, 100

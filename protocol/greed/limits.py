@@ -1,0 +1,27 @@
+"""The limits that GREED's core, rules, content and clients share, each with its reason."""
+
+from protocol.limits import VIEW_RADIUS
+
+# A purse, and so any price or amount, fits a signed 32-bit number.
+MAX_CREDITS = 2**31 - 1
+MAX_SHOTS = 2**31 - 1
+# In one mech, those inside carriers included. A finished game holds under a hundred.
+MAX_CARRIED = 1000
+# Carriers within carriers, below the mech.
+MAX_NESTING = 4
+# Lying in one chunk. Its record then stays under a megabyte.
+MAX_ON_GROUND = 16_384
+# The core keeps a row for each.
+MAX_LEVEL = 99
+# More than any unit's moves at once cost, and too little to stall a tick.
+MAX_SAVED_MS = 2**20
+# A switch opens its doors this far off, so a site must put them no further.
+SWITCH_REACH = 2 * VIEW_RADIUS
+# A trigger can be bumped through paused players, so it works from this many steps away.
+USE_STEPS = 4
+# With a name, and at 4 bytes a character, a line fits MAX_CLIENT_FRAME_BYTES.
+MAX_CHAT_CHARACTERS = 200
+# Each of these lists is sent whole whenever it changes.
+MAX_PARTY = 6
+MAX_OFFERED = 24
+MAX_IGNORED = 100
