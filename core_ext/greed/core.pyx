@@ -48,12 +48,13 @@ from typing import get_args
 
 from core_ext.engine.results import Departure
 from core_ext.greed.results import BlowResult
-from protocol.greed import FIELDS, Verb, calls
+from protocol import greed
+from protocol.greed import Verb, calls
 
 DISBANDING = BLOW_DISBAND
 COMMAND_ACTIVITY = "{} by account"
 
-cdef dict FIELDS_WITH_TABLES = {field.name: field.number for field in FIELDS if field.table}
+cdef dict FIELDS_WITH_TABLES = {field.name: field.number for field in greed.FIELDS if field.table}
 cdef list CALLS = [(call, tuple(map(FIELDS_WITH_TABLES.get, call._fields))) for call in get_args(calls.Call)]
 cdef dict LEDGER_LINES = {
     UNITS_CREATED: "units.created",
@@ -83,9 +84,9 @@ cdef class GreedCore(Engine):
     def __init__(self, int size, uint64_t seed, int tick_ms, content):
         super().__init__(size, seed, tick_ms)
         cdef Schema* schema = &self.world.schema
-        names = ["tiles", *sorted({field.table for field in FIELDS} - {None})]
+        names = ["tiles", *sorted({field.table for field in greed.FIELDS} - {None})]
         tables = {name: getattr(content, name) for name in names}
-        self.define(FIELDS, tables, Verb, LEDGER_LINES)
+        self.define(greed.FIELDS, tables, Verb, LEDGER_LINES)
         schema.player_kinds = 1 << KIND_MECH
         schema.blocking_kinds = 1 << KIND_MECH | 1 << KIND_ALLY | 1 << KIND_HOSTILE | 1 << KIND_TRIGGER
         schema.shown_kinds = schema.blocking_kinds | 1 << KIND_LOOT
@@ -96,7 +97,7 @@ cdef class GreedCore(Engine):
             strncpy(self.game.command_kinds[<int>verb], kind, MAX_ACTIVITY_BYTES - 1)
         fill_catalog(&self.game.catalog, content)
         self.rows = {name: {key: row for row, key in enumerate(table, 1)} for name, table in tables.items()}
-        self.columns = {field.name: (field.number, self.rows.get(field.table)) for field in FIELDS}
+        self.columns = {field.name: (field.number, self.rows.get(field.table)) for field in greed.FIELDS}
 
     def __dealloc__(self):
         release(&self.game.wrecked)
