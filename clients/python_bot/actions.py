@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Generic, Literal, Protocol, TypeVar
 
-from protocol.greed import MAX_CHAT_CHARACTERS, Order, Verb, pack_place
+from protocol.greed import Order, Verb, pack_place
+from protocol.greed.limits import MAX_CHAT_CHARACTERS
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.view import Direction
 

@@ -138,7 +138,7 @@ class View:
         self.inspection: notices.Inspection | None = None
         self.leaderboard: notices.Leaderboard | None = None
         self._tiles: list[list[Tile]] = []
-        self._held: list[wire.Held] = []
+        self._held: list[wire.InventoryEntry] = []
         self._rows: dict[str, dict[str | None, dict[str, Any]]] = {}
         self._handles: dict[int, Entity] = {}
         self._patches: dict[tuple[int, int], wire.Terrain] = {}
@@ -241,7 +241,7 @@ class View:
             case notices.Leaderboard():
                 self.leaderboard = notice
 
-    def _set_hold(self, held: list[wire.Held]) -> None:
+    def _set_hold(self, held: list[wire.InventoryEntry]) -> None:
         self._held = held
         self.army = []
         top: list[Thing] = []
@@ -268,7 +268,7 @@ class View:
 
     def _change(self, operation: wire.Operation) -> None:
         match operation:
-            case wire.Hold():
+            case wire.InventoryEdits():
                 self._set_hold(operation.applied_to(self._held))
             case wire.Update(handle, values):
                 self._set_values(self._handles[handle], values)

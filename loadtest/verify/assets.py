@@ -55,8 +55,8 @@ def stored_assets(mech: Mapping[str, Any]) -> Assets:
             each.get("hp", 0),
             each.get("shots", 0),
         )
-        for each in mech["hold"]
+        for each in mech["inventory"]
         if each["kind"] != Kind.TAG
     )
-    army = frozenset(each["id"] for each in mech["hold"] if each["kind"] == Kind.TAG)
+    army = frozenset(each["id"] for each in mech["inventory"] if each["kind"] == Kind.TAG)
     return Assets(mech["credits"], mech["xp"], things, army)

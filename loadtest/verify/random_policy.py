@@ -11,7 +11,7 @@ from clients.python_bot import Entity, Kind, Outcome, Thing, View, notices
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.navigation import DIRECTIONS
 from clients.python_bot.pilots.commands import Command, do
-from protocol.greed import SHAPES, Verb
+from protocol.greed import Verb
 from protocol.view import OFFSETS
 
 T = TypeVar("T")
@@ -267,6 +267,6 @@ class RandomPolicy:
     def _random_command(self) -> Command:
         """Well formed, and aimed at anything."""
         verb = self._any(verb for verb in Verb if verb != Verb.MOVE)
-        count, has_text = SHAPES[verb]
+        count, has_text = len(verb.arguments), verb.has_text
         numbers = [*ODD_NUMBERS, *self._view.entities, *(each.id for each in with_cargo(self._things()))]
         return Command(verb, tuple(self._rng.choices(numbers, k=count)), self._any(ODD_TEXTS) * has_text)

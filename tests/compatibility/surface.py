@@ -101,7 +101,7 @@ def of_the_code():
         groups.update(_describe(f"wire.{table.__name__}", table))
     groups["wire.fields"] = {f"{field.name}={field.number}" for field in greed.FIELDS}
     groups["wire.arguments"] = {
-        f"{verb.name}={count}{'+text' * text}" for verb, (count, text) in greed.SHAPES.items()
+        f"{verb.name}={len(verb.arguments)}{'+text' * verb.has_text}" for verb in greed.Verb
     }
     for name, kind in STORED.items():
         groups.update(_record(f"stored.{name}", kind))

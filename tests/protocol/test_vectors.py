@@ -28,8 +28,8 @@ from protocol.view import (
     Direction,
     Enter,
     Event,
-    Held,
-    Hold,
+    InventoryEdits,
+    InventoryEntry,
     Leave,
     Move,
     Notice,
@@ -76,7 +76,10 @@ def test_the_codec_agrees_with_every_vector():
     views = {
         "waited": [Result(1, Outcome.WAITED)],
         "moved": [Move(0, 1, 0), Result(2, Outcome.MOVED)],
-        "found": [Hold([(1, 2, [Held(9, 0, {1: Kind.ITEM, 21: 1})])]), Notice(encode_notice(Info("Hi")))],
+        "found": [
+            InventoryEdits([(1, 2, [InventoryEntry(9, 0, {1: Kind.ITEM, 21: 1})])]),
+            Notice(encode_notice(Info("Hi"))),
+        ],
         "busy": [
             Move(100, -1, 0),
             Move(2, -2, 1),
@@ -145,7 +148,7 @@ def test_the_limits_are_the_real_ones():
         name: int(value) for name, value in re.findall(r"^\| `([A-Z_]+)` \| (\d+) \|", DOC, re.MULTILINE)
     }
     assert len(stated) > 10
-    assert stated == {name: (vars(limits) | vars(greed))[name] for name in stated}
+    assert stated == {name: (vars(limits) | vars(greed.limits))[name] for name in stated}
 
 
 def test_every_key_of_every_notice_is_documented():

@@ -16,18 +16,8 @@ from loadtest.bench.worst.greed_scenario import (
     items,
     units,
 )
-from protocol.greed import (
-    MAX_CARRIED,
-    MAX_CHAT_CHARACTERS,
-    MAX_IGNORED,
-    MAX_OFFERED,
-    MAX_ON_GROUND,
-    Kind,
-    Order,
-    Outcome,
-    Verb,
-    pack_place,
-)
+from protocol.greed import Kind, Order, Outcome, Verb, pack_place
+from protocol.greed.limits import MAX_CARRIED, MAX_CHAT_CHARACTERS, MAX_IGNORED, MAX_OFFERED, MAX_ON_GROUND
 from protocol.greed.notices import Chat, encode_notice
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.limits import MAX_REMEMBERED_LINES

@@ -7,7 +7,8 @@ from typing import Any
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.results import EntitySnapshot
 from loadtest.bench.worst.cost_meter import TICK_MS, Cost, CostMeter
-from protocol.greed import MAX_CARRIED, MAX_IGNORED, MAX_PARTY, Kind, Outcome, Verb, pack_place
+from protocol.greed import Kind, Outcome, Verb, pack_place
+from protocol.greed.limits import MAX_CARRIED, MAX_IGNORED, MAX_PARTY
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.packing import varint
 from protocol.view import OFFSETS

@@ -112,6 +112,6 @@ class Greed(GridWorld):
 
     def after_step(self) -> None:
         self._player_rules.collect_wrecks()
-        for shipment in self.core.take_shipments():
-            self.handoff.cross(0, *shipment)
+        for departure in self.core.take_remote_deployments():
+            self.handoff.cross(*departure)
         self._blows.send_all()

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from protocol.greed import MAX_CARRIED, MAX_CREDITS
+from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from shard.grid.messages import Body, GridBody, StoredModel, TileBody, decoder_of
 from store.accounts.admin_actions import FOR_EVER_S
 

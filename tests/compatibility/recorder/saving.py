@@ -117,7 +117,7 @@ class Story:
         pilot = Quester(Random(SEED))
         for _ in range(LONGEST_SORTIE):
             pilot.learn(client.do(pilot.decide(client.view).send(client.core)).outcome)
-            held = (thing for each in self._entities() for thing in each["hold"])
+            held = (thing for each in self._entities() for thing in each["inventory"])
             if client.view.quests.finished and any(thing.get("kind") == Kind.SHARE for thing in held):
                 return
         raise AssertionError("the quest bot got nowhere")

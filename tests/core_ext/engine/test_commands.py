@@ -100,11 +100,11 @@ def test_a_number_beyond_the_window_detaches_its_sender(number):
 numbers = st.integers(0, 9) | st.integers(0, 2**64 - 1)
 plausible = st.builds(payload, st.integers(0, 9), st.just(Verb.MOVE), st.integers(0, 3))
 payloads = plausible | st.lists(numbers, max_size=7).map(lambda each: payload(*each)) | st.binary(max_size=24)
-pieces = st.builds(routed, st.integers(0, 3), payloads) | st.binary(max_size=12)
+fragments = st.builds(routed, st.integers(0, 3), payloads) | st.binary(max_size=12)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.lists(pieces, max_size=12).map(b"".join), max_size=6))
+@given(st.lists(st.lists(fragments, max_size=12).map(b"".join), max_size=6))
 def test_arbitrary_bytes_make_offenders_and_nothing_worse(batches):
     harness = CoreHarness("A.B.h", size=32)
     offenders = []
@@ -118,11 +118,11 @@ def test_arbitrary_bytes_make_offenders_and_nothing_worse(batches):
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.tuples(st.lists(pieces, max_size=8).map(b"".join), st.binary(max_size=12)), max_size=6))
+@given(st.lists(st.tuples(st.lists(fragments, max_size=8).map(b"".join), st.binary(max_size=12)), max_size=6))
 def test_arbitrary_commands_and_ghost_records_at_a_border_copy_and_lose_nobody(ticks):
     harness = harness_at_the_border(0)
-    for y, (name, piece) in enumerate({"A": Mech(), "B": Mech(), "h": Hostile(turret="feather")}.items()):
-        harness.add(name, BORDER - 1, y, piece)
+    for y, (name, model) in enumerate({"A": Mech(), "B": Mech(), "h": Hostile(turret="feather")}.items()):
+        harness.add(name, BORDER - 1, y, model)
     harness.tick()
     harness.send(routed(harness.players["A"].route, payload(1, *EAST)))
     harness.tick_unheard()

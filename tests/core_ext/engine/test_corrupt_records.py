@@ -54,7 +54,7 @@ def test_an_extreme_field_of_a_carried_unit_is_refused_or_leaves_a_world_that_ca
         assert play_on(harness) == harness.recovered().entities()
 
 
-def test_a_mutated_traveller_is_refused_without_a_trace_or_playable():
+def test_a_mutated_record_in_transit_is_refused_without_a_trace_or_playable():
     record, random, fates = item_harness().extract_player("A"), Random(2), Counter()
     for _ in range(500):
         harness = CoreHarness(size=32)

@@ -84,7 +84,7 @@ def test_saved_data_survives_a_reordering_of_the_content():
     assert reordered.tiles_around(CORNER, CORNER) == harness.tiles_around(CORNER, CORNER)
 
 
-def test_a_travelling_mech_survives_a_reordering_of_the_content():
+def test_a_mech_in_transit_survives_a_reordering_of_the_content():
     harness, elsewhere = (
         CoreHarness("A", A=Mech("tank", "mortar", credits=9)),
         CoreHarness(content=REORDERED_CONTENT),

@@ -21,7 +21,7 @@ def meddle(harness, random):
         return
     mech, other, victim = random.choice(mechs), random.choice(mechs), random.choice(entities)
     account = mech["account"]
-    goods = [thing["id"] for thing in mech["hold"] if thing["depth"] == 0 and thing["kind"] != Kind.TAG]
+    goods = [thing["id"] for thing in mech["inventory"] if thing["depth"] == 0 and thing["kind"] != Kind.TAG]
     blow = {"victim": victim["id"], "attacker": mech["id"], "army": victim["owner"] or mech["id"]}
     blow |= {"account": account, "damage": random.choice((1, 500)), "order": 0, "goal": 0, "x": 0, "y": 0}
     blow |= {"effect": random.choice((0, 0, 1, 2, DISBANDING)), "item": random.choice(list(CONTENT.items))}
@@ -49,10 +49,10 @@ def meddle(harness, random):
 def test_changes_that_are_rolled_back_are_neither_saved_nor_shown(seed):
     random = Random(seed)
     battle = RandomBattle(seed, hostiles=20, spread=5)
-    harness, stir = battle.harness, battle._stir
+    harness, act = battle.harness, battle._act
 
-    def stir_and_meddle():
-        stir()
+    def act_and_roll_back():
+        act()
         before = harness.entities()
         harness.core.open_savepoint()
         for _ in range(random.randint(1, 8)):
@@ -60,7 +60,7 @@ def test_changes_that_are_rolled_back_are_neither_saved_nor_shown(seed):
         harness.core.roll_back()
         assert harness.entities() == before
 
-    battle._stir = stir_and_meddle
+    battle._act = act_and_roll_back
     for tick in battle.run(70):
         live = harness.entities()
         if tick % 3 == 0:
@@ -72,11 +72,11 @@ def test_changes_that_are_rolled_back_are_neither_saved_nor_shown(seed):
                 assert Info("never") not in player.client.notices
         everything = [*live.values(), *map(harness.core.describe_record, battle.away.values())]
         holders = [each for each in everything if each["kind"] != Kind.NEST]
-        credits = sum(each.get("credits", 0) for holder in holders for each in (holder, *holder["hold"]))
+        credits = sum(each.get("credits", 0) for holder in holders for each in (holder, *holder["inventory"]))
         assert credits == harness.ledger["credits.created"] - harness.ledger["credits.destroyed"]
 
 
-def test_a_traveller_whose_landing_is_rolled_back_is_a_ghost_again_and_can_land_later():
+def test_an_entity_whose_arrival_is_rolled_back_is_a_ghost_again_and_can_land_later():
     border = BorderHarness()
     border.add("A", -1, 2, Mech())
     border.tick(2)

@@ -46,7 +46,7 @@ def true_hold(mech):
     """The slots and the inventory as trees of the SDK's things, and the army."""
     top, army = [], []
     levels = [top]
-    for held in mech["hold"]:
+    for held in mech["inventory"]:
         if held["kind"] == Kind.TAG:
             place = unpack_place(held["post"])
             army.append(Posting(held["id"], held["base"], held.get("turret"), held["level"], *place))
@@ -136,7 +136,7 @@ def test_a_step_costs_one_byte_or_in_a_crowd_two():
     for name in walkers:
         harness.play("s", name)
         costs.append(len(harness.players["A"].frame) - 1)
-    # The watcher's own mech has the first of the short handles.
+    # The viewer's own mech has the first of the short handles.
     assert sorted(costs) == [1] * (SHORT_STEP_HANDLES - 1) + [2] * (51 - SHORT_STEP_HANDLES)
     assert_sees_the_truth(harness, "A")
 

@@ -25,8 +25,8 @@ def test_a_unit_attacks_the_closest_enemy():
 
 def test_of_two_equally_close_enemies_the_older_is_chosen():
     harness = CoreHarness("A....")
-    for name, x, piece in (("old", 9, POST), ("new", 7, POST), ("a", 8, Ally())):
-        harness.add(name, x, 0, piece)
+    for name, x, model in (("old", 9, POST), ("new", 7, POST), ("a", 8, Ally())):
+        harness.add(name, x, 0, model)
     harness.play(".")
     assert (harness.hurt("old"), harness.hurt("new")) == (100, 0)
 

@@ -17,8 +17,8 @@ def at_the_border(thing, **hostile):
     west.grant("A", it=thing)
     west.players["A"].press(".")
     border.tick(4)
-    for name, piece in hostile.items():
-        border.add(name, 0, 0, piece)
+    for name, model in hostile.items():
+        border.add(name, 0, 0, model)
     border.tick(2)
     turn = west.send_command("deploy", "it", BORDER, 0)
     border.tick(3)
@@ -33,7 +33,7 @@ def test_what_is_deployed_across_a_border_is_taken_back_by_a_step(thing):
     west.players["A"].press("e.")
     border.tick(8)
     assert (list(east.entities()), east.at("A")) == ([east.ids["A"]], (BORDER, 0))
-    assert (east.slots(), len(east["A"].hold)) == ({"it"}, len(thing))
+    assert (east.slots(), len(east["A"].inventory)) == ({"it"}, len(thing))
 
 
 def test_a_unit_across_a_border_obeys_and_can_be_disbanded():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
+from protocol.greed import Outcome
+from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, trigger, unit
 
 

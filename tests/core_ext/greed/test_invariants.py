@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from protocol.greed import MAX_CARRIED, MAX_NESTING, Kind, Outcome, Verb
+from protocol.greed import Kind, Outcome, Verb
+from protocol.greed.limits import MAX_CARRIED, MAX_NESTING
 from tests.support.greed.border import BORDER, BorderHarness
 from tests.support.greed.items import item, unit
 from tests.support.greed.maps import Hostile, Mech
@@ -17,14 +18,14 @@ GOODS = (Kind.UNIT, Kind.ITEM)
 
 
 def holders(battle):
-    """All that exists, the mechs that are away included. A nest holds only plans."""
+    """All that exists, the mechs that are away included. A spawner holds only blueprints."""
     core = battle.harness.core
     everything = [*core.entities().values(), *map(core.describe_record, battle.away.values())]
     return [entity for entity in everything if entity["kind"] != Kind.NEST]
 
 
 def goods_of(holder):
-    return [thing for thing in holder["hold"] if thing["kind"] in GOODS]
+    return [thing for thing in holder["inventory"] if thing["kind"] in GOODS]
 
 
 def assert_balances(everything, ledger):
@@ -61,12 +62,12 @@ def check(battle):
     away = {battle.harness.ids[name] for name in battle.away}
     tiles = [(e["x"], e["y"]) for e in entities if e["kind"] != Kind.LOOT and e["id"] not in away]
     assert len(set(tiles)) == len(tiles)
-    tags = {(e["id"], thing["id"]) for e in entities for thing in e["hold"] if thing["kind"] == Kind.TAG}
+    tags = {(e["id"], thing["id"]) for e in entities for thing in e["inventory"] if thing["kind"] == Kind.TAG}
     assert tags >= {(e["owner"], e["id"]) for e in entities if e["kind"] == Kind.ALLY}
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_holdings_equal_the_ledger_and_stay_within_their_limits(seed):
+def test_what_exists_equals_the_ledger_and_stays_within_its_limits(seed):
     battle = RandomBattle(seed, hostiles=10 * seed, spread=4 + 2 * seed)
     for _ in battle.run(160):
         check(battle)
@@ -81,7 +82,7 @@ def test_a_battle_has_each_free_action_both_done_and_refused():
     assert {turn.verb for turn in battle.turns if (turn.outcome or 0) > Outcome.QUEUE_FULL} == free
 
 
-def stir_at_the_border(border, name, random):
+def act_at_the_border(border, name, random):
     harness = border.side_of(name)
     player, roll = harness.players[name], random.random()
     if harness.core.is_wrecked(player.account):
@@ -101,7 +102,7 @@ def stir_at_the_border(border, name, random):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_holdings_equal_the_ledger_across_a_border(seed):
+def test_what_exists_equals_the_ledger_across_a_border(seed):
     border, random = BorderHarness(CONTENT, "wilds"), Random(seed)
     for y, name in enumerate("ABC"):
         border.add(name, y - 2, y, Mech("speed_200", "pistol", credits=100))
@@ -110,7 +111,7 @@ def test_holdings_equal_the_ledger_across_a_border(seed):
     visited = set()
     for _ in range(400):
         for name in "ABC":
-            stir_at_the_border(border, name, random)
+            act_at_the_border(border, name, random)
             visited.add((name, name in border.sides[0].players))
         border.tick()
         ledger = Counter()

@@ -1,9 +1,10 @@
-"""Triggers, what stays on the land, nests, and roads that stay open."""
+"""Triggers, what stays on the land, respawning, and roads that stay open."""
 
 import pytest
 
-from protocol.greed import MAX_ON_GROUND, Kind, Outcome
+from protocol.greed import Kind, Outcome
 from protocol.greed.calls import TriggerBumped
+from protocol.greed.limits import MAX_ON_GROUND
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, pile, trigger, unit
 from tests.support.greed.maps import Ally, Hostile, Mech
 
@@ -25,7 +26,7 @@ def leave_and_return(harness, seconds=0):
     harness.pass_time(0)
 
 
-def emptied_nest(**options):
+def emptied_spawner(**options):
     harness = ItemHarness("A......h", A=Mech(turret="sniper"), h=GUARD, **options)
     harness.play(".")
     harness.pass_time(0)
@@ -37,7 +38,7 @@ def test_a_switch_opens_its_own_doors():
     doors = {"d": trigger("door", goal=5), "o": trigger("door", goal=6)}
     harness = ItemHarness("sAdo", s=trigger("switch", goal=5), **doors)
     assert harness.play("ewee") == [Outcome.TRIGGERED, Outcome.TRIGGERED, Outcome.MOVED, Outcome.TRIGGERED]
-    assert ([name in harness for name in "sdo"], harness["A"].hold) == ([True, False, True], [])
+    assert ([name in harness for name in "sdo"], harness["A"].inventory) == ([True, False, True], [])
 
 
 def test_a_pad_repairs_the_mech_and_what_it_carries():
@@ -74,7 +75,7 @@ def test_another_player_can_take_it_but_no_hostile_unit():
     harness = ItemHarness("A..h ..B.", A=carrying(kit=item()), h=Hostile("frail", "feather"))
     harness.do("deploy", "kit", 1, 0)
     harness.play("..")
-    assert (harness.at("h"), harness["h"].hold) == ((1, 0), [])
+    assert (harness.at("h"), harness["h"].inventory) == ((1, 0), [])
     harness.play("wn", "B")
     assert harness.slots("B") == {"kit"}
 
@@ -103,30 +104,30 @@ def test_a_wrecks_cargo_that_would_pass_the_limit_is_destroyed_with_it(room, lef
     guard = unit("frail", "feather", item() * 2, kind=Kind.HOSTILE, credits=5)
     harness = ItemHarness("A.hp", A=Mech(turret="rifle"), h=guard, p=pile(item() * (MAX_ON_GROUND - room)))
     harness.play(".")
-    (spoils,) = (each for each in harness.view().entities.values() if each.x == 2)
-    assert (spoils.count, harness.ledger["items.destroyed"]) == (left, burnt)
+    (loot,) = (each for each in harness.view().entities.values() if each.x == 2)
+    assert (loot.count, harness.ledger["items.destroyed"]) == (left, burnt)
 
 
-def test_a_nest_rebuilds_a_guard_after_real_time():
-    harness = emptied_nest()
+def test_a_guard_respawns_after_real_time():
+    harness = emptied_spawner()
     harness.pass_time(99)
     assert not harness.all_of(Kind.HOSTILE)
     harness.pass_time(1)
     (guard,) = harness.all_of(Kind.HOSTILE)
-    assert (guard.x, guard.hp, guard.credits, len(guard.hold)) == (7, 100, 3, 1)
+    assert (guard.x, guard.hp, guard.credits, len(guard.inventory)) == (7, 100, 3, 1)
     assert Kind.NEST not in {entity.kind for entity in harness.view().entities.values()}
 
 
 @pytest.mark.parametrize(("seconds", "guards"), [(99, 0), (100, 1), (10**7, 1)])
 def test_the_wait_goes_on_while_the_land_is_not_loaded(seconds, guards):
-    harness = emptied_nest(size=128)
+    harness = emptied_spawner(size=128)
     leave_and_return(harness, seconds)
     assert len(harness.all_of(Kind.HOSTILE)) == guards
 
 
 @pytest.mark.parametrize("jump", [-3600, 3600])
-def test_a_jump_of_the_wall_clock_neither_stalls_a_nest_nor_doubles_its_guards(jump):
-    harness = emptied_nest()
+def test_a_jump_of_the_wall_clock_neither_stalls_a_spawner_nor_doubles_its_guards(jump):
+    harness = emptied_spawner()
     for seconds in (jump, 100, -jump, 100):
         harness.pass_time(seconds)
         assert len(harness.all_of(Kind.HOSTILE)) == 1
@@ -151,8 +152,8 @@ def test_caches_and_doors_come_back_too():
 
 
 @pytest.mark.parametrize("squatter", [Mech(), Ally()])
-def test_nobody_keeps_a_nest_empty_by_standing_on_it(squatter):
-    harness = emptied_nest()
+def test_nobody_keeps_a_spawner_empty_by_standing_on_it(squatter):
+    harness = emptied_spawner()
     harness.add("S", 7, 0, squatter)
     harness.pass_time(100)
     assert not harness.all_of(Kind.HOSTILE)

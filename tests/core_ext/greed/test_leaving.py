@@ -52,15 +52,15 @@ def killed(credits, items, seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_mech_that_is_short_of_credits_loses_items(seed):
-    assert 90 <= len(killed(0, 100, seed)["A"].hold) <= 95
+    assert 90 <= len(killed(0, 100, seed)["A"].inventory) <= 95
 
 
 def test_an_attacker_steals_within_the_10_percent():
     thefts = set()
     for seed in range(12):
         harness = killed(3000, 20, seed)
-        stolen = len(harness["h"].hold)
-        assert len(harness["A"].hold) == 20 - stolen
+        stolen = len(harness["h"].inventory)
+        assert len(harness["A"].inventory) == 20 - stolen
         assert 150 <= 3000 - harness["A"].credits + stolen * ITEM_PRICE <= 300
         thefts.add(stolen)
     assert len(thefts) > 2
@@ -68,11 +68,11 @@ def test_an_attacker_steals_within_the_10_percent():
 
 def test_what_was_stolen_can_be_won_back():
     harness = killed(0, 100, 1)
-    assert harness["h"].hold
+    assert harness["h"].inventory
     harness.core.repair(harness.account())
     harness.add("a", 1, 1, Ally("bunker", "hammer"))
     harness.play(".e")
-    assert sum(thing["kind"] == Kind.ITEM for thing in harness["A"].hold) == 100
+    assert sum(thing["kind"] == Kind.ITEM for thing in harness["A"].inventory) == 100
 
 
 def test_units_fight_on_for_a_last_stand_and_the_survivors_stay():

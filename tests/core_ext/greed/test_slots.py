@@ -3,7 +3,8 @@
 import pytest
 
 from clients.python_bot.navigation import places_in_reach
-from protocol.greed import MAX_CARRIED, Kind, Outcome
+from protocol.greed import Kind, Outcome
+from protocol.greed.limits import MAX_CARRIED
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, pile, trigger, unit, with_rules
 from tests.support.greed.maps import Ally, Hostile
 
@@ -11,8 +12,8 @@ MINE = Hostile("bunker", "charge")
 KEPT = ("hp", "max_hp", "base", "turret", "level", "xp", "shots", "powerup", "powerup_left", "saved_time")
 
 
-def many(count, designs):
-    return {f"t{number}": designs for number in range(count)}
+def many(count, blueprints):
+    return {f"t{number}": blueprints for number in range(count)}
 
 
 def test_free_actions_cost_no_time():

@@ -61,7 +61,7 @@ def test_artillery_backs_off_to_its_minimum_range():
     assert harness.hurt("A") == 100
 
 
-def test_a_repair_unit_goes_to_a_hurt_friend_and_mends_it():
+def test_a_repair_unit_goes_to_a_hurt_friend_and_repairs_it():
     harness = ItemHarness("hA..a", a=Ally(turret="repair_arm"), h=Hostile("bunker", "charge"))
     harness.play("...")
     assert (harness.hurt("A"), harness["a"].intent) == (400, Intent.REPAIR)
@@ -75,7 +75,7 @@ def test_a_small_carrier_deploys_in_a_fight_within_the_cap_of_the_army(others, f
     harness = ItemHarness(f"A..{others}", A=mech, b=Ally("bunker"), c=Ally("bunker"))
     harness.do("deploy", "u", 0, 1)
     harness.play("..")
-    assert len(harness["u"].hold) == 2
+    assert len(harness["u"].inventory) == 2
     harness.add("h", 0, 7, Hostile("bunker"))
     harness.play("...")
     assert len(harness.all_of(Kind.ALLY)) == len(harness.view().army) == fielded

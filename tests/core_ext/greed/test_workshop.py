@@ -2,7 +2,8 @@
 
 import pytest
 
-from protocol.greed import MAX_CARRIED, MAX_NESTING, MAX_SHOTS, Kind, Outcome
+from protocol.greed import Kind, Outcome
+from protocol.greed.limits import MAX_CARRIED, MAX_NESTING, MAX_SHOTS
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, pile, unit
 from tests.support.greed.maps import Ally, Hostile, Mech
 
@@ -13,9 +14,9 @@ def nested(levels):
 
 
 def assert_refused(harness, outcome, *command):
-    before = harness["A"].hold
+    before = harness["A"].inventory
     assert harness.do(*command) == outcome
-    assert harness["A"].hold == before
+    assert harness["A"].inventory == before
 
 
 def test_each_attack_takes_a_shot_and_with_none_left_a_unit_rams():
@@ -27,7 +28,7 @@ def test_each_attack_takes_a_shot_and_with_none_left_a_unit_rams():
 def test_the_turret_dies_with_its_base():
     harness = ItemHarness("Ah", h=Hostile("frail", "cannon"))
     harness.play("e")
-    assert (list(harness.entities()), harness["A"].hold) == ([harness.ids["A"]], [])
+    assert (list(harness.entities()), harness["A"].inventory) == ([harness.ids["A"]], [])
 
 
 @pytest.mark.parametrize("other", ["A", "a", "v"])
@@ -98,7 +99,7 @@ def test_hp_is_summed():
 def test_the_mech_takes_the_turret_and_cargo_but_not_the_level():
     harness = ItemHarness("A", A=carrying(u=unit("walker", "cannon", item(), level=30)))
     assert harness.do("merge", "A", "u") == Outcome.DONE
-    assert (harness["A"].turret, len(harness["A"].hold), harness["A"].level, harness["A"].xp) == (
+    assert (harness["A"].turret, len(harness["A"].inventory), harness["A"].level, harness["A"].xp) == (
         "cannon",
         1,
         1,
@@ -156,14 +157,14 @@ def test_a_unit_leaves_on_the_ground_what_would_nest_too_deep():
     harness = ItemHarness("Aap", a=Ally(), p=pile(nested(MAX_NESTING + 1), item()))
     harness.do("order_step", "a", "east")
     harness.play(".")
-    assert (len(harness["a"].hold), harness["p"].count) == (1, MAX_NESTING + 1)
+    assert (len(harness["a"].inventory), harness["p"].count) == (1, MAX_NESTING + 1)
 
 
 def test_cargo_stays_in_its_carrier_when_deployed_and_collected():
     harness = ItemHarness("A", A=carrying(u=unit("tank", "fist", nested(2), item())))
     before = harness.thing("u")
     harness.do("deploy", "u", 1, 0)
-    assert len(harness["u"].hold) == 3
+    assert len(harness["u"].inventory) == 3
     harness.play("e")
     assert harness.thing("u") == before
     assert harness.do("load", before.cargo[1], "A") == Outcome.DONE
@@ -187,4 +188,4 @@ def test_an_enemy_never_deploys_its_loot():
 def test_a_mech_takes_from_a_pile_only_up_to_the_technical_limit():
     harness = ItemHarness("Ap", p=pile(item() * (MAX_CARRIED + 5)))
     harness.play("e")
-    assert (len(harness["A"].hold), harness["p"].count) == (MAX_CARRIED, 5)
+    assert (len(harness["A"].inventory), harness["p"].count) == (MAX_CARRIED, 5)

@@ -61,7 +61,7 @@ class BorderHarness:
     def _hand_off(self, harness, other):
         for blow in harness.core.take_blows():
             other.core.apply_blow(blow)
-        for _, place, record in harness.core.take_shipments():
+        for _, _, place, record in harness.core.take_remote_deployments():
             assert other.core.insert_entity(*place, record)
         for account, _, place, record in harness.core.take_departures():
             assert other.core.insert_entity(*place, record, on_foot=True)

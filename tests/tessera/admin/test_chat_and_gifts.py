@@ -8,7 +8,8 @@ import pytest
 
 from protocol import isles
 from protocol.cli import CommandError
-from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
+from protocol.greed import Outcome
+from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from protocol.greed.notices import Chat, Info
 from shard.admin import admin_log
 from shard.games.greed.messages import Mute, PlayerMessage

@@ -9,7 +9,8 @@ from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import GreedCore
 from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import MAX_IGNORED, NAME, Outcome, Verb
+from protocol.greed import NAME, Outcome, Verb
+from protocol.greed.limits import MAX_IGNORED
 from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
 from protocol.limits import VIEW_RADIUS
 from shard.budget import SENT_BYTES_PER_UNIT

@@ -25,7 +25,7 @@ def has_progress(scratch: GreedCore, content: Content, record: bytes) -> bool:
     return bool(
         mech["xp"]
         or mech["level"] > 1
-        or mech["hold"]
+        or mech["inventory"]
         or mech["credits"] > rules.starter_credits
         or (mech["base"], mech["turret"]) != (rules.starter_base, rules.starter_turret)
         or mech["last_command"] > MAX_IDLE_COMMANDS
@@ -46,11 +46,11 @@ class Deletion:
         """Book the mech and its cargo as destroyed, and disband the units that it left in the field."""
         self._output.changes.locations[account] = None
         mech = self._core.describe_record(record)
-        units = [thing for thing in mech["hold"] if thing.get("kind") == Kind.UNIT]
-        items = [thing for thing in mech["hold"] if thing.get("kind") == Kind.ITEM]
+        units = [thing for thing in mech["inventory"] if thing.get("kind") == Kind.UNIT]
+        items = [thing for thing in mech["inventory"] if thing.get("kind") == Kind.ITEM]
         credits = sum(each.get("credits", 0) for each in (mech, *units, *items))
         self._api.write_off(1 + len(units), len(items), credits)
         disbanding = partial(Blow, attacker=mech["id"], army=mech["id"], damage=0, effect=DISBANDING)
-        for tag in (thing for thing in mech["hold"] if thing.get("kind") == Kind.TAG):
+        for tag in (thing for thing in mech["inventory"] if thing.get("kind") == Kind.TAG):
             x, y = unpack_place(tag["post"])
             self._blows.post(disbanding(x=x, y=y, victim=tag["id"], leaves_nothing=True))

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from core_ext.greed.core import GreedCore
 from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import MAX_CARRIED, MAX_CREDITS, Kind, Outcome
+from protocol.greed import Kind, Outcome
+from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute

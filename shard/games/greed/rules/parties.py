@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import MAX_PARTY, NAME, Outcome, Verb
+from protocol.greed import NAME, Outcome, Verb
+from protocol.greed.limits import MAX_PARTY
 from protocol.greed.notices import Invitation, Party, encode_notice
 from shard.games.greed.limits import INVITATION_MS, SOCIAL_RATE
 from shard.games.greed.messages import PlayerMessage

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import USE_STEPS, Outcome
+from protocol.greed import Outcome
+from protocol.greed.limits import USE_STEPS
 from protocol.greed.notices import Chat, Info, Invitation, Leaderboard, Notice, encode_notice
 from shard.budget import SENT_BYTES_PER_UNIT, STORE_REQUEST_WORK
 from shard.containment import Activity, Guard

@@ -1,7 +1,8 @@
 """Reads the text of players' commands, and words what they are told."""
 
 from core_ext.greed.results import EntitySnapshot
-from protocol.greed import MAX_CHAT_CHARACTERS, Outcome
+from protocol.greed import Outcome
+from protocol.greed.limits import MAX_CHAT_CHARACTERS
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.text import fault_in
 from shard.games.greed.rules.services import Refusal

@@ -6,7 +6,8 @@ from typing import Literal
 
 from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import MAX_OFFERED, Outcome, Verb
+from protocol.greed import Outcome, Verb
+from protocol.greed.limits import MAX_OFFERED
 from protocol.greed.notices import Offer, Trade, encode_notice
 from shard.games.greed.limits import MAX_TRADE_DISTANCE, SOCIAL_RATE
 from shard.games.greed.rules.commands import command

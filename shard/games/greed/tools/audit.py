@@ -34,7 +34,7 @@ class StoredEntity(NamedTuple):
 
     def contents(self) -> list[dict[str, Any]]:
         """The entity, and all of value that it carries. A spawner holds only blueprints."""
-        hold = () if self.entity["kind"] == Kind.NEST else self.entity["hold"]
+        hold = () if self.entity["kind"] == Kind.NEST else self.entity["inventory"]
         return [self.entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
 
     def __str__(self) -> str:

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from protocol.cli import WORLD, CommandError, Json, Last, path_value, subcommand
-from protocol.greed import MAX_CARRIED, MAX_CREDITS, NAME
+from protocol.greed import NAME
+from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from protocol.text import has_controls
 from shard.plugin import CliContext
 

@@ -82,7 +82,7 @@ class MechFinder:
         )
         core.insert_entity(x, y, arrival.record)
         api = ScriptApi(core)
-        for thing in mech["hold"]:
+        for thing in mech["inventory"]:
             if thing.get("kind") == Kind.TAG and thing["id"] not in ids:
                 api.forget_unit(account, thing["id"])
             elif thing.get("kind") in (Kind.UNIT, Kind.ITEM) and thing["id"] in ids:

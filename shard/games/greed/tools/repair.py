@@ -146,7 +146,7 @@ class _Repairer:
             if (arrival := self._finder.without(account, found, self._ids)) is not None:
                 self._ids |= {
                     each["id"]
-                    for each in self._scratch.describe_record(arrival.record)["hold"]
+                    for each in self._scratch.describe_record(arrival.record)["inventory"]
                     if each.get("kind") != Kind.TAG
                 }
                 location = Location(zone_at(arrival.x, arrival.y), arrival.encode())

@@ -17,7 +17,7 @@ def drop(town):
 
 def pickup(town):
     world = town("A|kB", k=Prop("one_kit"))
-    return world, world["k"].hold[0]["id"], ("move", "east")
+    return world, world["k"].inventory[0]["id"], ("move", "east")
 
 
 def sale(town):

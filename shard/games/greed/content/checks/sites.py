@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from protocol.greed import SWITCH_REACH
+from protocol.greed.limits import SWITCH_REACH
 from shard.games.greed.content.checks.problem import Problem
 from shard.games.greed.content.checks.references import marks
 from shard.games.greed.content.schema import Content

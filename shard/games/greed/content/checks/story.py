@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from protocol.greed import MAX_NESTING
+from protocol.greed.limits import MAX_NESTING
 from shard.games.greed.content.checks.problem import Problem
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.story import QuestStep

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from protocol.greed import MAX_LEVEL
+from protocol.greed.limits import MAX_LEVEL
 from protocol.limits import MAX_KEY_BYTES, MAX_ROWS
 from shard.games.greed.limits import MAX_DISTANCE
 

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 from pydantic import ValidationError
 
-from protocol.greed import MAX_NESTING
+from protocol.greed.limits import MAX_NESTING
 from shard.games.greed.content import Content, ContentError, load_content
 from shard.games.greed.content.checks.references import finds
 from shard.games.greed.content.loader import SHIPPED_FOLDER

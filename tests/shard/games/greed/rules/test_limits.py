@@ -4,7 +4,8 @@ import json
 
 import msgpack
 
-from protocol.greed import MAX_CARRIED, NAME, Kind, Outcome
+from protocol.greed import NAME, Kind, Outcome
+from protocol.greed.limits import MAX_CARRIED
 from protocol.greed.notices import Info
 from protocol.limits import COMMAND_WINDOW
 from store.accounts import moderation

@@ -2,7 +2,8 @@
 
 import pytest
 
-from protocol.greed import MAX_CARRIED, MAX_CREDITS, Outcome
+from protocol.greed import Outcome
+from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from tests.support.greed.town_content import RESTOCK_S
 from tests.support.simulated_world import Prop
 
@@ -95,7 +96,7 @@ def test_a_sale_into_a_full_purse_and_a_purchase_into_a_full_hold(world):
     bomb, *_ = world.give("A", *["bomb"] * MAX_CARRIED, credits=MAX_CREDITS - 1019)
     before = world["A"]
     assert [sell(world, bomb), buy(world, ware(world, "kit"))] == [Outcome.PURSE_FULL, Outcome.HOLD_FULL]
-    assert (world["A"].credits, world["A"].hold) == (before.credits, before.hold)
+    assert (world["A"].credits, world["A"].inventory) == (before.credits, before.inventory)
 
 
 def test_numbers_that_name_nothing(world):

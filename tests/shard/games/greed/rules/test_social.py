@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from protocol.greed import MAX_CHAT_CHARACTERS, MAX_PARTY, NAME, Outcome, Verb
+from protocol.greed import NAME, Outcome, Verb
+from protocol.greed.limits import MAX_CHAT_CHARACTERS, MAX_PARTY
 from protocol.greed.notices import Chat, Info, Invitation
 from shard.games.greed.limits import REPORT_RATE, SOCIAL_RATE
 from store.accounts import moderation

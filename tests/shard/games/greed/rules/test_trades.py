@@ -4,7 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from protocol.greed import MAX_CREDITS, MAX_OFFERED, Outcome
+from protocol.greed import Outcome
+from protocol.greed.limits import MAX_CREDITS, MAX_OFFERED
 from protocol.greed.notices import Trade
 from tests.support.greed.maps import Mech
 from tests.support.simulated_world import Prop
@@ -162,7 +163,7 @@ def test_a_trade_into_a_full_purse_or_of_too_many_things(world):
     world.do("A", "offer_credits", 1)
     assert [turn.outcome for turn in turns] == [DONE] * MAX_OFFERED + [Outcome.LIST_FULL]
     assert [confirm(world, name) for name in "AB"] == [DONE, Outcome.PURSE_FULL]
-    assert (world["A"].credits, world["B"].hold) == (1000, [])
+    assert (world["A"].credits, world["B"].inventory) == (1000, [])
 
 
 @pytest.mark.parametrize("last", "AB")
