@@ -94,7 +94,7 @@ export function confirmLogOut(token) {
     key?.isGuest === false
       ? "You will need your name and password to come back."
       : `This account has no password. You will lose the name ${key?.name ?? login.name}${loss} for good, ` +
-        "and its mech in GREED if it has one. Copies of its login key stop working too.";
+        "and all that it has in other games. Copies of its login key stop working too.";
   const advice =
     isHere && login.isGuest && login.canSendPassword ? " To lose nothing, add a password first." : "";
   confirmFirst("Log out?", warning + advice, "Log out", () => logOut(token));
