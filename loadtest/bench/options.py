@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from protocol.session import Delivery
-from shard.games.greed.worldgen.world_plan import Terrain
+from shard.games.greed.worldgen.world_plan import TerrainKind
 
 STEPS_PER_S = 2
 WINDOW_S = 15
@@ -24,7 +24,7 @@ class Options:
     delivery: Delivery = "paced"
     transport: Transport = "tcp"
     shards: int = 1
-    terrain: Terrain | None = None
+    terrain: TerrainKind | None = None
     world_size: int | None = None
     matches: int = 0
     match_turn_s: int = 20

@@ -14,7 +14,7 @@ from loadtest.playtest import duels
 from loadtest.playtest.run import Playtest, PlaytestReport
 from protocol.cli import CommandError
 from shard.games.greed.content import load_content
-from shard.games.greed.startup import lay_out, propose_plan
+from shard.games.greed.startup import make_checked_land, propose_plan
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis
@@ -23,7 +23,7 @@ from store.local.redis_program import find_redis
 def playtest_greed(settings: Any, doctrine: Doctrine, as_json: bool) -> None:
     content = load_content(settings.content)
     plan = propose_plan(settings.model_copy(update={"seed": settings.seed or 0, "terrain": "wild"}))
-    lay_out(plan, content)  # So that content that does not fit is reported in one line.
+    make_checked_land(plan, content)  # So that content that does not fit is reported in one line.
     program = find_redis(tell)
     with open_empty(program) as url, contextlib.closing(BlockingConnection(url)) as connection:
         report = Playtest(connection, plan, content, doctrine).run()

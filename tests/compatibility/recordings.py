@@ -18,7 +18,7 @@ from pydantic import BaseModel
 
 from clients.python_bot import ClientCore
 from shard.games.greed.content.stored import read_stored_content
-from shard.games.greed.startup import lay_out, read_plan
+from shard.games.greed.startup import make_checked_land, read_plan
 from tessera.cli import build_app
 from tests.support.live_world import LiveWorld
 
@@ -97,7 +97,11 @@ def belongings(view):
 def land_digest(connection):
     """Of chunks that nobody has seen, which must still fit the saved ones."""
     content = read_stored_content(connection)
-    land, keys, digest = lay_out(read_plan(connection), content), list(content.tiles), hashlib.sha256()
+    land, keys, digest = (
+        make_checked_land(read_plan(connection), content),
+        list(content.tiles),
+        hashlib.sha256(),
+    )
     for chunk in product(range(3, 128, 25), repeat=2):
         plan = land.chunk(*chunk)
         triggers = sorted((each.x, each.y, each.trigger) for each in plan.triggers)

@@ -67,7 +67,7 @@ class Greed(GridWorld):
         deferred = Deferred(guard, undo, output, work)
 
         rankings = Rankings(content, output, entities, outbox, deferred)
-        quests = Quests(api, content, land, progress, outbox, work, rankings)
+        quests = Quests(api, content, land, entities, progress, outbox, work, rankings)
         conversations = Conversations(undo, content, land, entities, progress, outbox, quests)
         teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations)
         shops = Shops(api, content, entities, outbox, clock, work, quests)
@@ -80,7 +80,7 @@ class Greed(GridWorld):
         self.chats = chats = Chats(
             core, api, undo, output, progress, outbox, deferred, clock, work, moderation, is_owned
         )
-        kills = Kills(core, api, guard, undo, output, entities, outbox, quests, rankings)
+        kills = Kills(core, api, guard, undo, output, outbox, quests, rankings)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
         deletion = Deletion(core, api, output, blows)
 

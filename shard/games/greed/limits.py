@@ -1,4 +1,4 @@
-"""GREED's limits on the server, each with its reason. Those that clients share are in `protocol.greed`."""
+"""GREED's limits on the server, each with its reason. Those that clients share are in `protocol/`."""
 
 from core_ext.engine.engine import ZONE_SIDE
 from shard.rate_limits import Rate
@@ -27,7 +27,7 @@ MAX_REMEMBERED_LINES = 2048  # Of chat, on one shard. A report quotes the last f
 MAX_QUOTED_LINES = 10
 MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.
 LEADERBOARD_ROWS = 20
-INVITATION_MS = 300_000
+INVITATION_MS = 300_000  # How long one to a party stands.
 MAX_TRADE_DISTANCE = 48  # Wider than any village, and far less than the way between two.
 
 # Well above what hands can do, and too low to flood a chat or a tick. Commands of one rate share it.

@@ -57,7 +57,7 @@ class GreedPlugin(GamePlugin):
     def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:
         from shard.games.greed.startup import prepare_shard
 
-        return prepare_shard(settings, stored_content)
+        return prepare_shard(settings, settings.tick_ms, stored_content)
 
     def shard_ids(self, settings: Any) -> list[str]:
         return [f"shard-{n + 1}" for n in range(settings.shards)]

@@ -1,8 +1,7 @@
-"""Settles the plan and the content that a world plays by: a new one's from the settings, or else its own."""
+"""Chooses the plan and the content that a world plays by: a new one's from the settings, or else its own."""
 
 import logging
 from pathlib import Path
-from typing import Protocol
 
 from core_ext.greed.core import GreedCore
 from protocol.greed import NAME
@@ -13,9 +12,10 @@ from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.content.stored import content_of, read_content_version
 from shard.games.greed.game import Greed
 from shard.games.greed.rules.deletion import has_progress
+from shard.games.greed.settings import GreedSettings
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
-from shard.games.greed.worldgen.world_plan import Terrain, WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.limits import MAX_TICK_MS
 from shard.plugin import GameFactory, Opener, StoredContent
 from store.client.connections import BlockingConnection
@@ -25,22 +25,7 @@ from store.world.content import ContentVersion, DamagedContent, open_content, re
 log = logging.getLogger(__name__)
 
 
-class Settings(Protocol):
-    """Those that GREED reads."""
-
-    @property
-    def seed(self) -> int | None: ...
-    @property
-    def terrain(self) -> Terrain | None: ...
-    @property
-    def world_size(self) -> int | None: ...
-    @property
-    def content(self) -> Path | None: ...
-    @property
-    def tick_ms(self) -> int: ...
-
-
-def propose_plan(settings: Settings) -> WorldPlan:
+def propose_plan(settings: GreedSettings) -> WorldPlan:
     try:
         return WorldPlan.propose(settings.seed, settings.terrain, settings.world_size)
     except ValueError as error:
@@ -51,7 +36,7 @@ def read_plan(connection: BlockingConnection) -> WorldPlan:
     return WorldPlan.decode(connection.call(identity.read_game(NAME)))
 
 
-def check_stored_plan(plan: WorldPlan, settings: Settings) -> None:
+def check_stored_plan(plan: WorldPlan, settings: GreedSettings) -> None:
     for key, stored in (("seed", plan.seed), ("terrain", plan.terrain), ("world_size", plan.size)):
         if (given := getattr(settings, key)) not in (None, stored):
             raise SetupError(
@@ -60,7 +45,7 @@ def check_stored_plan(plan: WorldPlan, settings: Settings) -> None:
             )
 
 
-def lay_out(plan: WorldPlan, content: Content) -> Land:
+def make_checked_land(plan: WorldPlan, content: Content) -> Land:
     """Refuses content that does not fit this world, or the frame that tells clients of it."""
     if (size := len(encode_catalog(content, plan.size, MAX_TICK_MS))) >= MAX_SERVER_FRAME_BYTES:
         raise SetupError(f"the catalog takes {size} bytes, and must stay under {MAX_SERVER_FRAME_BYTES}")
@@ -92,7 +77,7 @@ class GreedContentProvider:
         return Greed(self._plan, self._content, self._tick_ms)
 
 
-def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
+def prepare_shard(settings: GreedSettings, tick_ms: int, stored_content: StoredContent) -> Opener:
     proposed = propose_plan(settings)
     own, own_content = _read_own_content(settings.content, stored_content)
 
@@ -101,9 +86,9 @@ def prepare_shard(settings: Settings, stored_content: StoredContent) -> Opener:
         plan = WorldPlan.decode(stored_plan)
         check_stored_plan(plan, settings)
         if (stored := _read_or_repair(connection, own)) is None:
-            lay_out(plan, own_content)  # Refuses sites that do not fit, before they are stored.
+            make_checked_land(plan, own_content)  # Refuses sites that do not fit, before they are stored.
             stored = connection.call(open_content(NAME, own))
-        provider = GreedContentProvider(plan, settings.tick_ms, own, own_content)
+        provider = GreedContentProvider(plan, tick_ms, own, own_content)
         if stored.hash != own.hash:
             changed = ", ".join(name for name, text in own.files.items() if text != stored.files.get(name))
             log.warning(
@@ -125,7 +110,7 @@ def _read_or_repair(connection: BlockingConnection, own: ContentVersion) -> Cont
     except DamagedContent as damage:
         if (right := damage.corrected([own])) is None:
             raise
-        log.error("the world's stored content was damaged; it is mended, with nothing lost")
+        log.error("the world's stored content was damaged; it is repaired, with nothing lost")
         connection.call(replace_content(NAME, damage, right))
         return right
 

@@ -13,7 +13,7 @@ from protocol import isles
 from protocol.greed import REASONS, Order, Outcome, Verb, calls
 from protocol.greed.effects import Effect
 from protocol.packing import varint
-from shard.games.greed.content import Trigger
+from shard.games.greed.content.schema.encounters import Trigger
 from shard.games.greed.content.schema.story import QuestAction
 from shard.games.isles.rules import orders
 from tests.support.greed.game_harness import GameHarness

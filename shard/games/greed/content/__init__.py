@@ -2,6 +2,5 @@
 
 from shard.games.greed.content.loader import ContentError, load_content
 from shard.games.greed.content.schema import Content
-from shard.games.greed.content.schema.encounters import Trigger
 
-__all__ = ["Content", "ContentError", "Trigger", "load_content"]
+__all__ = ["Content", "ContentError", "load_content"]

@@ -78,7 +78,7 @@ class RuleDispatcher:
 
     def _credit_quests(self, account: int, action: str) -> None:
         activity = Activity(f"quest credit to {action} for account", account)
-        self._run_for(account, activity, lambda mech: self._quests.credit(mech, action))
+        self._run_for(account, activity, lambda _: self._quests.credit(account, action))
 
     def _run_for(self, account: int, activity: Activity, rule: Callable[[EntitySnapshot], None]) -> None:
         def run_if_here() -> None:

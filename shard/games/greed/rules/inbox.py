@@ -72,7 +72,9 @@ class GreedMessageRules:
             elif message.is_kept:
                 raise ValueError("the message's player is nowhere to be found")
             return
-        self._kills.apply(mech, message.xp, message.unit, message.unit_xp, message.enemy, message.lost_unit)
+        self._kills.apply(
+            account, message.xp, message.unit, message.unit_xp, message.enemy, message.lost_unit
+        )
         if message.notice:
             self._chats.deliver(mech, message.notice)
         if message.party_changed:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from core_ext.greed.core import GreedCore
-from core_ext.greed.results import EntitySnapshot
 from core_ext.greed.script_api import ScriptApi
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services import Entities, Outbox
+from shard.games.greed.rules.services import Outbox
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
@@ -23,7 +22,6 @@ class Kills:
     _guard: Guard
     _undo: UndoLog
     _output: TickOutput
-    _entities: Entities
     _outbox: Outbox
     _quests: Quests
     _rankings: Rankings
@@ -35,8 +33,8 @@ class Kills:
             return PlayerMessage(xp=xp, unit=unit, unit_xp=unit_xp, enemy=enemy, lost_unit=lost)
 
         def apply_or_post() -> None:
-            if mech := self._entities.mech(account):
-                self.apply(mech, xp, unit, unit_xp, enemy, lost)
+            if self._api.mech_id(account):
+                self.apply(account, xp, unit, unit_xp, enemy, lost)
             else:
                 self._outbox.post(account, message())
 
@@ -47,13 +45,11 @@ class Kills:
             zone, body = zone_at(*self._core.position_of(account) or (0, 0)), message().encode()
             self._output.quarantine_message(zone, Message(account, body), str(failure), is_intact=True)
 
-    def apply(
-        self, mech: EntitySnapshot, xp: int, unit: int, unit_xp: int, enemy: str | None, lost: int
-    ) -> None:
+    def apply(self, account: int, xp: int, unit: int, unit_xp: int, enemy: str | None, lost: int) -> None:
         if xp or unit_xp:
-            self._api.award(mech.account, xp, unit, unit_xp)
-            self._rankings.update(mech.account)
+            self._api.award(account, xp, unit, unit_xp)
+            self._rankings.update(account)
         if enemy:
-            self._quests.credit(mech, "defeat", enemy)
+            self._quests.credit(account, "defeat", enemy)
         if lost:
-            self._api.forget_unit(mech.account, lost)
+            self._api.forget_unit(account, lost)

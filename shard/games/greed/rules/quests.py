@@ -13,7 +13,7 @@ from shard.games.greed.content.schema.story import QuestStep
 from shard.games.greed.limits import TASK_WORK
 from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services import Outbox, ProgressStore, WorkMeter
+from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.text import fill_in
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
@@ -26,6 +26,7 @@ class Quests:
     _api: ScriptApi
     _content: Content
     _land: Land
+    _entities: Entities
     _progress: ProgressStore
     _outbox: Outbox
     _work: WorkMeter
@@ -83,9 +84,10 @@ class Quests:
             self._progress.save(mech, progress)
         self._show(mech, progress)
 
-    def credit(self, mech: EntitySnapshot, action: str, subject: str | None = None) -> None:
+    def credit(self, account: int, action: str, subject: str | None = None) -> None:
         """Count an action towards every quest that is waiting for it."""
-        if waiting := self._waiting_for(self._progress.cached(mech.account), action, subject):
+        waiting = self._waiting_for(self._progress.cached(account), action, subject)
+        if waiting and (mech := self._entities.mech(account)):
             progress = self._progress.load(mech)
             for key in waiting:
                 self.advance(mech, progress, key)

@@ -40,7 +40,7 @@ class Shops:
         self._show(mech, shop)
         if outcome != Outcome.DONE:
             raise Refusal(outcome)
-        self._quests.credit(mech, "buy")
+        self._quests.credit(mech.account, "buy")
 
     @command(Verb.SELL)
     def sell(self, mech: EntitySnapshot, shop_id: int, thing_id: int) -> None:
@@ -50,7 +50,7 @@ class Shops:
         self._show(mech, shop)
         if outcome != Outcome.DONE:
             raise Refusal(outcome)
-        self._quests.credit(mech, "sell")
+        self._quests.credit(mech.account, "sell")
 
     def _kind(self, shop: EntitySnapshot) -> encounters.Shop:
         return self._content.shops[self._content.triggers[shop.trigger or ""].shop or ""]

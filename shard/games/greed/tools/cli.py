@@ -25,11 +25,11 @@ def check(
 ) -> None:
     """Check content files, and that their sites fit in a world."""
     from shard.games.greed.content.loader import FILE_NAMES, load_content, own_files
-    from shard.games.greed.startup import lay_out, propose_plan
+    from shard.games.greed.startup import make_checked_land, propose_plan
 
     settings = context.settings
     loaded = load_content(settings.content)
-    lay_out(propose_plan(settings.model_copy(update={"seed": settings.seed or 0})), loaded)
+    make_checked_land(propose_plan(settings.model_copy(update={"seed": settings.seed or 0})), loaded)
     if settings.content:
         own = own_files(settings.content)
         print(f"From {settings.content}: {', '.join(own)}")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
 from shard.games.greed.content.stored import read_stored_content
-from shard.games.greed.startup import lay_out, read_plan
+from shard.games.greed.startup import make_checked_land, read_plan
 from shard.games.greed.tools.picture import Picture, generate_band, span
 from shard.games.greed.worldgen.geometry import Box
 from shard.games.greed.worldgen.land import Land
@@ -37,7 +37,7 @@ class GreedLandMap:
 
     def _open_land(self, plan: WorldPlan) -> tuple[Content, Land]:
         content = read_stored_content(self._connection)
-        return content, lay_out(plan, content)
+        return content, make_checked_land(plan, content)
 
     def _draw_zone(self, plan: WorldPlan, left: int, top: int) -> bytes:
         content, land = self._open(plan)

@@ -16,7 +16,7 @@ from protocol.cli import CommandError
 from protocol.greed import NAME
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.stored import read_stored_content
-from shard.games.greed.startup import check_stored_plan, lay_out, propose_plan, read_plan
+from shard.games.greed.startup import check_stored_plan, make_checked_land, propose_plan, read_plan
 from shard.games.greed.tools.limits import MAX_MAP_PIXELS, MAX_MAP_TILES, MAX_MAP_WORKERS
 from shard.games.greed.tools.picture import THINGS_FROM_SCALE, Picture, generate_band, span
 from shard.games.greed.worldgen.geometry import Box, Bytes
@@ -41,7 +41,7 @@ def draw_map(context: CliContext, path: Path, area: str | None, scale: float | N
     if not path.parent.is_dir():
         raise CommandError(f"cannot write {path}: there is no folder {path.parent}")
     plan, content, owners = _find_world(context)
-    land = lay_out(plan, content)
+    land = make_checked_land(plan, content)
     box = _parse_area(area, plan.size)
     side = max(box.right - box.left, box.bottom - box.top) + 1
     if side > MAX_MAP_TILES:
@@ -119,4 +119,4 @@ def _generate(plan: WorldPlan, content: Content, box: Box, with_things: bool) ->
 def _generate_band(
     plan: WorldPlan, content: Content, columns: range, with_things: bool, rows: range
 ) -> tuple[Bytes, list[Spawn]]:
-    return generate_band(lay_out(plan, content), columns, with_things, rows)
+    return generate_band(make_checked_land(plan, content), columns, with_things, rows)

@@ -14,7 +14,7 @@ from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilitie
 from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
 from shard.games.greed.content.stored import STORED, content_of, read_content_version
-from shard.games.greed.startup import lay_out, read_plan
+from shard.games.greed.startup import make_checked_land, read_plan
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from store.client.connections import BlockingConnection
 from store.errors import Refused
@@ -91,7 +91,7 @@ def _check(plan: WorldPlan, old: ContentVersion, folder: Path | None, shipped: b
     new = parse_content(files, paths)
     if problem := next(incompatibilities(content_of(old), new), None):
         raise error_at(paths, problem.key, problem.cause)
-    lay_out(plan, new)
+    make_checked_land(plan, new)
     return ContentVersion(files)
 
 

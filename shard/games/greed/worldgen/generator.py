@@ -1,4 +1,4 @@
-"""The way into the generator."""
+"""Makes the `Land` of a terrain, a seed and a size."""
 
 from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
@@ -6,10 +6,10 @@ from shard.games.greed.limits import MAX_WORLD_SIZE, MIN_WORLD_SIZE
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.open_land import OpenLand
 from shard.games.greed.worldgen.wild_land import WildLand
-from shard.games.greed.worldgen.world_plan import Terrain
+from shard.games.greed.worldgen.world_plan import TerrainKind
 
 
-def make_land(terrain: Terrain, seed: int, size: int, content: Content) -> Land:
+def make_land(terrain: TerrainKind, seed: int, size: int, content: Content) -> Land:
     """Raises ValueError for a terrain, seed or size that cannot be generated."""
     if terrain not in MIN_WORLD_SIZE:
         raise ValueError(f"the terrain must be {' or '.join(MIN_WORLD_SIZE)}, not {terrain!r}")

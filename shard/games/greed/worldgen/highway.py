@@ -11,7 +11,7 @@ from shard.games.greed.worldgen.villages import VillageMap, Zone
 
 SITES_IN_A_ZONE = 4
 SHORT_OF_WASTES = 72  # Leaves the last site room on ground where no player can attack another.
-LEAST_ROOM = 96  # Inside the starting zone, for a world with nothing beyond it.
+SHORTEST_SPAN = 96  # Inside the starting zone, for a world with nothing beyond it.
 
 
 class Highway:
@@ -23,12 +23,12 @@ class Highway:
         origins = {-1: villages.starting_zones[0], 1: villages.starting_zones[-1]}
         zones_left = {-1: origins[-1], 1: villages.zones[-1] - origins[1]}
         margin = wastes_width + SHORT_OF_WASTES - ZONE_SIDE // 2
-        rooms = {
-            sign: min(self._length, max(LEAST_ROOM, zones * ZONE_SIDE - margin))
+        spans = {
+            sign: min(self._length, max(SHORTEST_SPAN, zones * ZONE_SIDE - margin))
             for sign, zones in zones_left.items()
         }
-        self._room = max(rooms.values())
-        signs = [sign for sign, room in rooms.items() if room == self._room]
+        self._span = max(spans.values())
+        signs = [sign for sign, span in spans.items() if span == self._span]
         dice = Dice(seed, Purpose.HIGHWAY)
         self._sign = signs[dice.below(len(signs))]
         self._origin = origins[self._sign] * ZONE_SIDE + ZONE_SIDE // 2
@@ -36,7 +36,7 @@ class Highway:
 
     def along(self, distance: int) -> int:
         """The y, or else the x, of a distance. In a small world all distances shrink alike."""
-        return self._origin + self._sign * (distance * self._room // self._length)
+        return self._origin + self._sign * (distance * self._span // self._length)
 
     def zone_at(self, distance: int) -> Zone:
         along, across = self.along(distance) // ZONE_SIDE, self._villages.home_zone[0]

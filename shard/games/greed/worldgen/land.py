@@ -1,4 +1,4 @@
-"""What a generator hands to the shard. All positions are world tiles."""
+"""`Land`, the interface of a generator, and the chunks that it makes. All positions are world tiles."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -38,11 +38,11 @@ class SitePlacer:
         self.from_road = self._distance(np.concatenate([road.boxes() for road in roads]))
         walls = Box(village.x, village.y, village.x, village.y).grown(village.radius)
         from_people = np.minimum(self.from_road, walls.distance(self.area))
-        self._room = np.minimum(from_people - ROAD_GAP, -inner.distance(self.area))
+        self._clearance = np.minimum(from_people - ROAD_GAP, -inner.distance(self.area))
 
         sampled = np.meshgrid(xs[::WATER_SAMPLE_STRIDE] + SPACING, ys[::WATER_SAMPLE_STRIDE] + SPACING)
         samples = noise.elevation_and_rivers(sampled[0].ravel(), sampled[1].ravel(), village)
-        rows, columns = np.indices(self._room.shape) // WATER_SAMPLE_STRIDE
+        rows, columns = np.indices(self._clearance.shape) // WATER_SAMPLE_STRIDE
         self._elevation, river = (each.reshape(sampled[0].shape)[rows, columns] for each in samples)
         self.wet = (self._elevation < lake_level + LAKE_NEAR) | (abs(river) < RIVER_NEAR)
 
@@ -50,10 +50,10 @@ class SitePlacer:
         self, template: SiteTemplate, cost: Ints
     ) -> tuple[int, int, Road | None, tuple[int, int]] | None:
         """The cheapest place with room for the site, with its track and the way that it faces."""
-        fitting = np.flatnonzero(self._room > template.reach)
+        fitting = np.flatnonzero(self._clearance > template.reach)
         # Adding the position breaks ties, so that every sorting algorithm agrees.
-        for rank in np.sort(cost.ravel()[fitting] * self._room.size + fitting):
-            row, column = divmod(int(rank) % self._room.size, self._room.shape[1])
+        for rank in np.sort(cost.ravel()[fitting] * self._clearance.size + fitting):
+            row, column = divmod(int(rank) % self._clearance.size, self._clearance.shape[1])
             x, y = self.area.xs.item(column), self.area.ys.item(row)
             to_x, to_y = self._junctions[((self._junctions - (x, y)) ** 2).sum(axis=1).argmin()].tolist()
             southward = abs(to_y - y) >= abs(to_x - x)
@@ -68,10 +68,10 @@ class SitePlacer:
 
     def claim(self, site: PlacedSite, track: Road | None) -> None:
         self.sites.append(site)
-        self._room = np.minimum(self._room, site.box.distance(self.area) - SITE_GAP)
+        self._clearance = np.minimum(self._clearance, site.box.distance(self.area) - SITE_GAP)
         if track:
             self.tracks.append(track)
-            self._room = np.minimum(self._room, self._distance(track.boxes()) - ROAD_GAP)
+            self._clearance = np.minimum(self._clearance, self._distance(track.boxes()) - ROAD_GAP)
 
     def elevation_at(self, x: int, y: int) -> int:
         row, column = (y - self.area.ys.item(0)) // SPACING, (x - self.area.xs.item(0)) // SPACING

@@ -91,11 +91,11 @@ class Streets:
         for resident in self._residents.in_zone(village.zone):
             spots.remove((resident.x, resident.y))
 
-        def order(spot: tuple[int, int]) -> tuple[int, int]:
+        def rank(spot: tuple[int, int]) -> tuple[int, int]:
             x, y = spot
             return (x - village.x) % 2 + (y - village.y) % 2, village.squared_distance(x, y)
 
-        return sorted(spots, key=order)
+        return sorted(spots, key=rank)
 
 
 def _crop(square: Bytes, village: Village, area: Area) -> Bytes:

@@ -38,7 +38,7 @@ class Distances(NamedTuple):
     site: Ints
 
 
-class Terrain:
+class TerrainShaper:
     def __init__(self, content: Content) -> None:
         self._regions = Regions(content)
         self._lake_level = content.land.water.lakes_below * LEVEL

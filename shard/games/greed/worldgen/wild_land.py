@@ -19,7 +19,7 @@ from shard.games.greed.worldgen.roads import DISTANCE_CAP, RoadMap
 from shard.games.greed.worldgen.site_placer import BORDER_GAP
 from shard.games.greed.worldgen.sites import SiteMap
 from shard.games.greed.worldgen.streets import Streets
-from shard.games.greed.worldgen.terrain import CLEARING, Distances, Terrain
+from shard.games.greed.worldgen.terrain import CLEARING, Distances, TerrainShaper
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 from shard.games.greed.worldgen.wastes import Wastes
 
@@ -38,7 +38,7 @@ class WildLand:
         highway = Highway(seed, villages, self._wastes.width, content)
         self._roads = RoadMap(seed, villages, content)
         self._noise = NoiseFields(seed)
-        self._terrain = Terrain(content)
+        self._terrain = TerrainShaper(content)
         self._sites = SiteMap(seed, content, villages, self._roads, highway, self._noise, self._wastes)
         self._residents = Residents(seed, villages, highway, content)
         self._streets = Streets(seed, self._residents, content)

@@ -10,19 +10,19 @@ from shard.games.greed.limits import DEFAULT_WORLD_SIZE, MIN_WORLD_SIZE
 from shard.games.greed.worldgen.version import GENERATOR_VERSION, check_generator
 from store.errors import StoreError
 
-Terrain = Literal["wild", "open"]
+TerrainKind = Literal["wild", "open"]
 
 
 class WorldPlan(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     seed: int
-    terrain: Terrain = "wild"
+    terrain: TerrainKind = "wild"
     size: int = DEFAULT_WORLD_SIZE
     generator: int = GENERATOR_VERSION
 
     @classmethod
-    def propose(cls, seed: int | None, terrain: Terrain | None, size: int | None) -> Self:
+    def propose(cls, seed: int | None, terrain: TerrainKind | None, size: int | None) -> Self:
         """The world to create if there is none yet. Raises ValueError if it cannot be made."""
         plan = cls(
             seed=secrets.randbits(32) if seed is None else seed,
