@@ -130,7 +130,7 @@ def test_a_corrupt_offline_record(world, caplog):
     restart_shards(world)
     assert world.play("s") == [Outcome.MOVED]
     assert [item.data for item in world.reader.quarantined()] == [[damaged]]
-    assert "set aside a message for account 2" in caplog.text
+    assert "quarantined a message for account 2" in caplog.text
 
 
 @pytest.mark.parametrize("in_the_journal", [False, True])
