@@ -82,6 +82,6 @@ $(WEB)/node_modules/installed: $(WEB)/package.json
 	cd $(WEB) && npm install --silent --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-$(VENV)/built: $(VENV)/installed $(CORE_SOURCES) setup.py $(wildcard protocol/*.py)
+$(VENV)/built: $(VENV)/installed $(CORE_SOURCES) setup.py $(wildcard protocol/*.py protocol/*/*.py)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

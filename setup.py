@@ -12,7 +12,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 sys.path.insert(0, str(Path(__file__).parent))
-from protocol.headers import render_headers
+from protocol import headers
+from protocol.greed import headers as greed_headers
 
 # Set here, since inline functions ignore a file's own directives.
 DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False, "autotestdict": False}
@@ -24,7 +25,7 @@ OPTIMISATION = ["-O0", "-g1", "-fno-wrapv"] if SANITIZE else ["-O2", "-g0"]
 
 
 def write_headers() -> None:
-    for name, text in render_headers().items():
+    for name, text in (headers.render_headers() | greed_headers.render_headers()).items():
         header = Path(name)
         # An untouched header keeps the build incremental.
         if not header.exists() or header.read_text() != text:

@@ -9,7 +9,7 @@ MAX_SERVER_FRAME_BYTES = 1 << 20
 # One tick's snapshots for thousands of players in one crowd fit.
 MAX_LINK_FRAME_BYTES = 1 << 28
 
-# The fastest mech takes 20 turns a second. The burst covers resends and a stalled network.
+# The fastest player takes 20 turns a second. The burst covers resends and a stalled network.
 CLIENT_FRAMES_PER_S = 40
 CLIENT_FRAME_BURST = 120
 
@@ -42,7 +42,7 @@ VIEW_RADIUS = 12
 URGENT_RADIUS = 2
 PACE_MS = 300
 
-# A full view holds 625 units and as many things on the ground. Two-byte steps can name this many.
+# A full view holds 625 entities that block a tile, and as many that do not. A long step can name this many.
 MAX_HANDLES = 4096
 SHORT_STEP_HANDLES = 32
 
