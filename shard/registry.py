@@ -48,6 +48,3 @@ def _load(entry: EntryPoint) -> GamePlugin:
     if plugin.name != entry.name:
         raise ValueError(f"its plugin calls it {plugin.name!r}")
     return plugin
-
-
-GAMES = tuple(installed_games())
