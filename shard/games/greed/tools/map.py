@@ -16,8 +16,8 @@ from protocol.cli import CommandError
 from protocol.greed import NAME
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.stored import read_stored_content
+from shard.games.greed.limits import MAX_MAP_PIXELS, MAX_MAP_TILES, MAX_MAP_WORKERS
 from shard.games.greed.startup import check_stored_plan, make_checked_land, propose_plan, read_plan
-from shard.games.greed.tools.limits import MAX_MAP_PIXELS, MAX_MAP_TILES, MAX_MAP_WORKERS
 from shard.games.greed.tools.picture import THINGS_FROM_SCALE, Picture, generate_band, span
 from shard.games.greed.worldgen.geometry import Box, Bytes
 from shard.games.greed.worldgen.land import Spawn

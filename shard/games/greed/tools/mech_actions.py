@@ -11,8 +11,8 @@ from protocol.text import fault_in
 from shard.admin import admin_log
 from shard.admin.actions import close_action, find_account, idempotency_key, new_action
 from shard.admin.retry import POLL_S, REPLY_TIMEOUT_S, SAFE_TO_REPEAT, attempts, print_interrupted
+from shard.games.greed.limits import MAX_KEY_CHARACTERS
 from shard.games.greed.messages import Gift, GiftReceipt, PlayerMessage
-from shard.games.greed.tools.limits import MAX_KEY_CHARACTERS
 from shard.grid.messages import Teleport, TeleportReceipt
 from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
