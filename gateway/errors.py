@@ -61,7 +61,7 @@ FOR_REFUSAL = {
     "revoked": Error(ErrorCode.REVOKED, "this token has been revoked; log in with the password"),
     "closed": Error(ErrorCode.DELETED, "this account has been deleted"),
     "damaged": Error(
-        ErrorCode.DAMAGED, "your saved player is damaged; an operator can mend it with 'tessera repair'"
+        ErrorCode.DAMAGED, "your saved player is damaged; an operator can repair it with 'tessera repair'"
     ),
     "replaced": Error(ErrorCode.REPLACED, "a newer login has taken over this player"),
     "superseded": Error(ErrorCode.SUPERSEDED, "this connection is out of date; connect again to resume"),

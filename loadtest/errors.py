@@ -1,6 +1,6 @@
 """What load runs raise."""
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 
 
 class LoadError(CommandError):

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from protocol.files import FileError, parse_toml, read_bytes
+from protocol.common.files import FileError, parse_toml, read_bytes
 from shard.errors import SetupError
 from shard.limits import MAX_FILE_BYTES
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import TypeVar
 
-from shard.plugin import GamePlugin
+from shard.plugins.base import GamePlugin
 from store.accounts import deletion
 from store.accounts.deletion import Downtime, DueGuest, Expiry
 from store.checksums import Corrupt

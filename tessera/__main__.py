@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from protocol.signals import handling
+from protocol.common.signals import handling
 
 # Python's own 700 would search a tick's objects for cycles many times over, just before they are freed.
 ALLOCATIONS_PER_COLLECTION = 20_000

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import redis
 
-from protocol.cli import CommandError
-from shard.registry import installed_games
+from protocol.common.cli import CommandError
+from shard.plugins.registry import installed_games
 from store.checksums import unseal
 from store.client.addresses import explain, find_unreadable_file, without_password
 from store.client.connections import BlockingConnection

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.backup.backup_keys import holds_world
 from store.local.saved_world import SavedWorld
 from store.world import upgrade

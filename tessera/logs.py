@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from types import TracebackType
 from urllib.parse import unquote, unquote_plus
 
-from protocol.cli import ERROR_PREFIX
+from protocol.common.cli import ERROR_PREFIX
 from protocol.text import escape_controls, has_controls
 from tessera.limits import MAX_MESSAGE_CHARACTERS, MAX_TRACEBACK_CHARACTERS
 from tessera.settings import Settings

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
 
-from protocol.cli import CommandError
-from protocol.files import FileError, parse_toml, read_bytes, write_path
-from shard import registry
+from protocol.common.cli import CommandError
+from protocol.common.files import FileError, parse_toml, read_bytes, write_path
 from shard.limits import MAX_TICK_MS
-from shard.plugin import GamePlugin
-from shard.setting_types import AnyCase, AnyPath, Host, Integer, SettingsModel, split_list
+from shard.plugins import registry
+from shard.plugins.base import GamePlugin
+from shard.plugins.setting_types import AnyCase, AnyPath, Host, Integer, SettingsModel, split_list
 from store.client.addresses import check_url
 from tessera.limits import MAX_DAYS, MAX_SETTINGS_FILE_BYTES, MAX_SHOWN_CHARACTERS
 from tessera.variables import read_variables, unknown_variables, variable_of

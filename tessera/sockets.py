@@ -4,7 +4,7 @@ import errno
 import socket
 
 from gateway.net.tls import Certificate, CertificateError
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tessera.settings import Settings
 
 # The kernel caps this at its own maximum. The default of 100 would drop a burst of logins.

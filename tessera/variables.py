@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Collection
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 
 PREFIX = "TESSERA_"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 
 ROOT = Path(__file__).parents[1]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from protocol.cli import path_value, require_extra, subcommand
+from protocol.common.cli import path_value, require_extra, subcommand
 
 
 def require_desktop() -> None:

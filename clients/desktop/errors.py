@@ -1,6 +1,6 @@
 """What the client raises."""
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 
 
 class ClientError(CommandError):

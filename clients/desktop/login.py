@@ -18,7 +18,7 @@ from clients.python_bot import (
 )
 from clients.python_bot.errors import WrongPort
 from clients.python_bot.streams import Address
-from protocol.files import FileError, read_path
+from protocol.common.files import FileError, read_path
 
 _REVOKED_CODES = ("revoked", "deleted")
 # The server's words for these speak of tokens, which a player never sees.

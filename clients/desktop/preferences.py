@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from clients.desktop.bindings import DEFAULT_KEYS, KeyMap, key_name
 from clients.desktop.errors import ClientError
 from clients.desktop.limits import MAX_FILE_BYTES
-from protocol.files import FileError, parse_toml, read_bytes
+from protocol.common.files import FileError, parse_toml, read_bytes
 
 DEFAULT_URL = "tcp://127.0.0.1:7777"
 _TOKENS = TypeAdapter(dict[str, dict[str, list[str]]])

@@ -13,8 +13,8 @@ from loadtest.bench.workloads.registry import WORKLOADS, measure
 from loadtest.bench.worst.run import run_worst
 from loadtest.commands.bench_tables import print_results, print_suite, print_worst
 from loadtest.commands.output import progress
-from protocol.cli import CommandError, require_extra
-from shard.setting_types import split_list
+from protocol.common.cli import CommandError, require_extra
+from shard.plugins.setting_types import split_list
 
 DEFAULT_RUNS = 3
 SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})

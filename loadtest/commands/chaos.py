@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from loadtest.commands.output import plain_console, plain_table, progress, right
 from loadtest.verify.chaos.run import ChaosOptions, ChaosResult, run_chaos
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 
 DEFAULT_SECONDS = 60
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from protocol.cli import Json, path_value, subcommand
-from shard.plugin import CliContext
+from protocol.common.cli import Json, path_value, subcommand
+from shard.plugins.base import CliContext
 
 
 def _given_flags(context: typer.Context) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from loadtest.commands.output import tell
 from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.targets import TARGETS, Target
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.local.redis_program import find_redis
 
 

@@ -12,7 +12,7 @@ from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.commands.output import tell
 from loadtest.playtest import duels
 from loadtest.playtest.run import Playtest, PlaytestReport
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.games.greed.content import load_content
 from shard.games.greed.startup import make_checked_land, propose_plan
 from store.backup.snapshot import open_empty

@@ -6,7 +6,7 @@ from collections import Counter
 
 from loadtest.commands.output import tell, with_progress_bar
 from loadtest.verify.simulation.parallel import run_seeds
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.local.redis_program import find_redis
 
 

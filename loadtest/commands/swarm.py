@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from gateway.net.file_limit import raise_file_limit
-from protocol.cli import CommandError, require_extra
-from protocol.signals import handling
-from shard.setting_types import read_host
+from protocol.common.cli import CommandError, require_extra
+from protocol.common.signals import handling
+from shard.plugins.setting_types import read_host
 from store.local.process_group import ProcessGroup
 
 _PROBE_LIMIT_S = 10.0

@@ -26,7 +26,7 @@ from loadtest.users import plan, summary
 from loadtest.users.session import Recorder
 from loadtest.users.summary import ActionStats, FailureCount, Summary, WorkerStats
 from loadtest.users.token_file import default_folder
-from protocol.files import read_path
+from protocol.common.files import read_path
 
 log = logging.getLogger("tessera.swarm")
 

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import secrets
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.accounts import admin_actions, logins
 from store.accounts.admin_actions import AdminAction
 from store.client.connections import BlockingConnection

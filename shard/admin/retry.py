@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from protocol.cli import ERROR_PREFIX, CommandError
+from protocol.common.cli import ERROR_PREFIX, CommandError
 from store.errors import Unavailable
 
 REPLY_TIMEOUT_S = 20.0

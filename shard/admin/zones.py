@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.text import has_controls
 from shard.admin import admin_log
 from shard.admin.retry import REPLY_TIMEOUT_S, SAFE_TO_REPEAT, attempts, changing

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from shard.audit import Problem, check_locations, check_store
+from shard.plugins.audit import Problem, check_locations, check_store
 from shard.rooms.game import AnyRoomGame
 from shard.rooms.records import MATCH_PREFIX, message_type
 from shard.rooms.room import read_room

@@ -8,11 +8,11 @@ from enum import IntEnum
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from shard.plugin import GameFactory, GamePlugin, Opener, StoredContent
+from shard.plugins.base import GameFactory, GamePlugin, Opener, StoredContent
 
 if TYPE_CHECKING:
-    from shard.audit import Findings
-    from shard.fixes import Fix, RepairContext
+    from shard.plugins.audit import Findings
+    from shard.plugins.fixes import Fix, RepairContext
     from shard.rooms.game import AnyRoomGame
     from store.accounts.deletion import DeletionPolicy
     from store.client.connections import BlockingConnection
@@ -60,7 +60,7 @@ class RoomPlugin(GamePlugin):
         return lambda connection: GameFactory(connection.call(open_game(self.name, b"{}")), make_game)
 
     def audit(self, copy: BlockingConnection) -> Findings:
-        from shard.audit import Findings, Problem
+        from shard.plugins.audit import Findings, Problem
         from shard.rooms.audit import audit
         from store.world.reader import WorldReader
 

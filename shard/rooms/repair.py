@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from shard.fixes import Fix, RepairContext, body_of, correct_location
+from shard.plugins.fixes import Fix, RepairContext, body_of, correct_location
 from shard.rooms.audit import find_members
 from shard.rooms.game import AnyRoomGame
 from shard.rooms.listings import save_listing
@@ -49,7 +49,7 @@ def _restore_matches(context: RepairContext, reader: WorldReader, game: AnyRoomG
         if context.put_back.intersection(cleared):
             continue
         sources: list[tuple[str, Parts]] = [
-            ("what was set aside", item.corrected_zone()[0])
+            ("what was quarantined", item.corrected_zone()[0])
             for _, item in reversed(items)
             if item.zone == zone
         ]

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 import redis
 from redis.connection import parse_url
 
-from protocol.files import read_path
+from protocol.common.files import read_path
 
 SENTINEL_SUFFIX = "+sentinel"
 SENTINEL_PORT = 26379

@@ -23,6 +23,6 @@ class StoreMetrics(Collector):
         yield refused
         yield CounterMetricFamily(
             "tessera_store_damage",
-            "Damaged keys that it has mended or set aside",
+            "Damaged keys that it has repaired or quarantined",
             self._connection.damage_handled,
         )

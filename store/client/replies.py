@@ -74,7 +74,7 @@ def _shown(stored: bytes | None) -> str:
 
 
 _OUTCOMES = {
-    b"repaired": "it is mended, with nothing lost",
+    b"repaired": "it is repaired, with nothing lost",
     b"finished": "the rest of its script is now written",
-    b"quarantined": "it is set aside, for 'tessera repair'",
+    b"quarantined": "it is quarantined, for 'tessera repair'",
 }

@@ -84,7 +84,7 @@ class WorldReader:
 
     def quarantined_as_stored(self) -> list[tuple[bytes, Quarantined]]:
         found = []
-        with self._reading("the list of what is set aside"):
+        with self._reading("the list of what is quarantined"):
             found = self._client.lrange(f"{self._prefix}{keys.QUARANTINED}", 0, -1)
         return [(stored, Quarantined.decode(stored)) for stored in found]
 

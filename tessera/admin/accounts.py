@@ -6,7 +6,7 @@ import time
 from typing import TypeVar
 
 from gateway.auth import passwords
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.limits import MAX_NAME_BYTES
 from protocol.names import key_of_name
 from protocol.session import ErrorCode

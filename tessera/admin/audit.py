@@ -6,9 +6,9 @@ from collections import Counter
 from itertools import chain, islice, zip_longest
 
 from protocol.text import escape_controls
-from shard.audit import Findings, Problem
-from shard.registry import installed_games
-from shard.repair import examine
+from shard.admin.repair import examine
+from shard.plugins.audit import Findings, Problem
+from shard.plugins.registry import installed_games
 from store.backup.backup_keys import scan
 from store.client.replies import NO_WORLD
 from store.errors import StoreError

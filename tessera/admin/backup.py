@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.admin import admin_log
-from shard.registry import installed_games
-from shard.repair import examine
+from shard.admin.repair import examine
+from shard.plugins.registry import installed_games
 from store.backup import backup_file, backup_keys
 from store.client.connections import BlockingConnection
 from store.errors import StoreError

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.text import fault_in
 from shard.admin import admin_log
 from shard.admin.actions import close_action, find_account, idempotency_key, new_action
 from shard.admin.retry import changing
-from shard.plugin import GamePlugin
-from shard.registry import installed_games
+from shard.plugins.base import GamePlugin
+from shard.plugins.registry import installed_games
 from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
 from store.errors import Refused

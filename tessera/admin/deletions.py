@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.admin.retry import SAFE_TO_REPEAT, attempts, changing
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from store import limits
 from store.accounts import deletion, moderation
 from store.client.connections import BlockingConnection

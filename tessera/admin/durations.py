@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tessera.limits import MAX_DAYS
 
 MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86_400

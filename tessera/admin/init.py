@@ -7,7 +7,7 @@ import contextlib
 import secrets
 from dataclasses import dataclass
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.admin import admin_log
 from store.client.connections import BlockingConnection
 from store.errors import Refused

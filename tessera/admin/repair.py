@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.text import escape_controls
 from shard.admin import admin_log
-from shard.audit import Findings
-from shard.registry import installed_games
-from shard.repair import Repair
+from shard.admin.repair import Repair
+from shard.plugins.audit import Findings
+from shard.plugins.registry import installed_games
 from store import keys
 from store.backup import backup_file, backup_keys, snapshot
 from store.client.connections import BlockingConnection

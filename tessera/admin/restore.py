@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 import redis
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.admin import admin_log
 from shard.limits import MAX_LOG_ENTRIES
 from store import keys

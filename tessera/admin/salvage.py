@@ -2,7 +2,7 @@
 
 import shlex
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.backup.backup_keys import holds_world
 from store.backup.snapshot import open_saved
 from store.errors import StoreError

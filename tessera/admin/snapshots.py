@@ -5,7 +5,7 @@ import fcntl
 from collections.abc import Iterator
 from pathlib import Path
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.backup import snapshot
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis

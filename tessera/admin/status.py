@@ -5,7 +5,7 @@ from typing import Any
 
 from core_ext.engine.engine import ZONE_SIDE
 from shard.grid.zone_ids import corner_of
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.world import presence

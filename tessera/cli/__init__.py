@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from protocol.cli import CommandError, Subcommand
-from shard import registry
+from protocol.common.cli import CommandError, Subcommand
 from shard.errors import SetupError
+from shard.plugins import registry
 from store.errors import StoreError
 from tessera.cli import admin, servers, world
 from tessera.cli.context import with_setting_flags

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from protocol.cli import WORLD, CommandError, Json, Last, subcommand
+from protocol.common.cli import WORLD, CommandError, Json, Last, subcommand
 from tessera.admin.durations import read_duration
 from tessera.cli.context import Context
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
 
-from protocol.cli import Subcommand, path_value
-from shard import registry
+from protocol.common.cli import Subcommand, path_value
+from shard.plugins import registry
 from store.client.connections import BlockingConnection
 from tessera.logs import warn_once
 from tessera.settings import Settings, flag_of, load_settings
@@ -18,7 +18,7 @@ Config = Annotated[Path | None, typer.Option(metavar="FILE", parser=path_value, 
 
 
 class Context:
-    """A `shard.plugin.CliContext`."""
+    """A `shard.plugins.base.CliContext`."""
 
     def __init__(self, config: Path | None, flags: Mapping[str, object]) -> None:
         self._config = config

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 import typer
 import uvloop
 
-from protocol.cli import WORLD, CommandError, path_value, subcommand
+from protocol.common.cli import WORLD, CommandError, path_value, subcommand
 from protocol.text import fault_in
-from shard.registry import failures, installed_games
+from shard.plugins.registry import failures, installed_games
 from tessera.cli.context import Context, game_flags
 from tessera.limits import MAX_ID_CHARACTERS
 from tessera.logs import start_logging

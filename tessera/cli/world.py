@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from protocol.cli import WORLD, CommandError, Json, path_value, subcommand
-from protocol.signals import handling
+from protocol.common.cli import WORLD, CommandError, Json, path_value, subcommand
+from protocol.common.signals import handling
 from tessera.cli.context import Context, game_flags
 
 if TYPE_CHECKING:

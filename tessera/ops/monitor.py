@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.errors import StoreError

@@ -10,7 +10,7 @@ import redis
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.errors import StoreError

@@ -13,7 +13,7 @@ from gateway.limits import RESERVED_FILES
 from gateway.net.admission import ConnectionLimits, Networks
 from gateway.net.file_limit import raise_file_limit
 from gateway.service import GatewayService, Ports
-from shard.setting_types import split_list
+from shard.plugins.setting_types import split_list
 from tessera import sockets
 from tessera.servers.process import ServerProcess
 from tessera.settings import Settings

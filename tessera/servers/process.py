@@ -11,7 +11,7 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
-from protocol.signals import not_ignored
+from protocol.common.signals import not_ignored
 from store.client.client import StoreClient
 from store.client.clock import LoopClock
 from store.client.connections import BlockingConnection, PipelinedConnection

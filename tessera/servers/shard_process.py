@@ -6,11 +6,11 @@ import logging
 import os
 import secrets
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.link_adapter import LinkAdapter
 from shard.metrics import ShardMetrics
 from shard.node import Node, ShardIdentity
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from shard.stats import name_refusals
 from shard.sweeper import Sweeper
 from shard.timing import Timing

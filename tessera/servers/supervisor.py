@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.errors import StoreError
 from tessera.limits import MAX_BACKOFF_S
 from tessera.logs import failure_in, gist

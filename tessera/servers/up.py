@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gateway.http.origins import is_loopback
-from protocol.cli import CommandError
-from protocol.files import write_path
+from protocol.common.cli import CommandError
+from protocol.common.files import write_path
 from store.client.connections import BlockingConnection
 from store.errors import Unavailable
 from store.local.log_tracker import LogTracker

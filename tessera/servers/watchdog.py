@@ -13,7 +13,7 @@ from typing import Any
 import core_ext
 import shard
 from core_ext import watchdog
-from shard.plugin import GamePlugin
+from shard.plugins.base import GamePlugin
 from tessera import connect
 from tessera.servers import crash_report
 from tessera.settings import Settings

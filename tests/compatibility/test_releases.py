@@ -88,7 +88,7 @@ def test_it_is_sound_and_whole(old, facts):
     assert old.first_audit["counts"].items() >= facts["counts"].items()
 
 
-def test_what_was_set_aside_is_still_reported(recording, tmp_path):
+def test_what_was_quarantined_is_still_reported(recording, tmp_path):
     run_json("restore", recording.damaged_world, "--data", tmp_path)
     (problem,) = run_json("audit", "--data", tmp_path)["problems"]
 

@@ -40,10 +40,10 @@ def plays_on_and_survives_a_crash(world):
 
 @pytest.mark.parametrize("bit", [0, 1, 2, 6])
 @pytest.mark.parametrize("field", ["position", "checkpoint", "sum"])
-def test_a_flipped_bit_in_a_zones_positions_is_mended_with_nothing_lost(world, caplog, field, bit):
+def test_a_flipped_bit_in_a_zones_positions_is_repaired_with_nothing_lost(world, caplog, field, bit):
     flip(world, world.key(WEST), field, bit)
     assert plays_on_and_survives_a_crash(world) == set()
-    assert "is damaged: its checksum does not match; it is mended" in caplog.text
+    assert "is damaged: its checksum does not match; it is repaired" in caplog.text
 
 
 @pytest.mark.parametrize("field", ["sequence", "loads", "address"])
@@ -54,7 +54,7 @@ def test_a_shard_whose_own_record_is_damaged_joins_again(world, field):
 
 
 @pytest.mark.parametrize("name", [WEST, "journal:0,0", "inbox:0,0", "called", "alarms", "moves", "owners"])
-def test_a_key_of_another_type_is_set_aside_and_its_zone_saved_again(world, name):
+def test_a_key_of_another_type_is_quarantined_and_its_zone_saved_again(world, name):
     world.redis.set(world.key(name), "junk")
     assert plays_on_and_survives_a_crash(world) == {"set_aside"}
     assert world.redis.get(f"{KEY_PREFIX}quarantine:game:greed:{name}:1") == b"junk"

@@ -23,7 +23,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from loadtest.world import TESSERA, environment_of
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.games.greed.tools import mech_actions
 from store.errors import StoreError
 from tessera import cli, connect

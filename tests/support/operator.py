@@ -8,7 +8,7 @@ from loadtest.verify.simulation.database import SimulatedTransport
 from loadtest.verify.simulation.timeline import Process
 from shard.admin import retry
 from shard.games.greed.startup import GreedContentProvider
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from shard.sweeper import Sweeper
 from store.accounts.deletion import Expiry
 from store.client.client import StoreClient

@@ -3,8 +3,8 @@
 import contextlib
 import functools
 
-from shard.registry import installed_games
-from shard.repair import Repair, examine
+from shard.admin.repair import Repair, examine
+from shard.plugins.registry import installed_games
 from store.backup import backup_file
 from store.backup.backup_keys import write_pieces
 from store.client.connections import BlockingConnection

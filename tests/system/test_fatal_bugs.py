@@ -122,7 +122,7 @@ async def test_a_message_that_aborts_is_dropped_and_the_next_one_arrives(world):
     assert world.call("audit").returncode == 0
 
 
-async def test_a_match_and_a_mech_are_set_aside_alone_and_play_again_after_a_repair(world):
+async def test_a_match_and_a_mech_are_quarantined_alone_and_play_again_after_a_repair(world):
     before = deaths(world)
     async with connect(world.url, name="Cursed") as cursed:
         token, mech = cursed.token, cursed.me.id

@@ -11,7 +11,7 @@ import pytest
 import tessera.connect
 from clients.python_bot import connect
 from loadtest.world import throwaway_world
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tessera.settings import Settings
 from tests.support.external_redis import SERVICE, ExternalRedis, make_certificates
 from tests.support.live_world import call_tessera, output_of, run_tessera

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tessera import data_folder
 from tessera.data_folder import lock_data_folder
 

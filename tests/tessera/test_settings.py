@@ -5,7 +5,7 @@ from pathlib import Path
 import pydantic
 import pytest
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tessera.settings import Settings, as_environment, load_settings
 
 

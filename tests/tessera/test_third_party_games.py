@@ -16,7 +16,7 @@ from tests.support.live_world import LIMIT_S, LiveWorld, error_line, fetch, read
 pytestmark = pytest.mark.slow
 
 BARE = """
-from shard.plugin import GamePlugin
+from shard.plugins.base import GamePlugin
 from shard.setting_types import SettingsModel
 
 class Settings(SettingsModel):
@@ -102,7 +102,7 @@ def test_a_package_brings_a_game_with_its_setting_verb_page_and_metric(tmp_path,
     [
         ("extra", "import nothing_of_the_kind", "No module named 'nothing_of_the_kind'"),
         ("extra", "raise RuntimeError('two\\nlines')", "RuntimeError: two lines"),
-        ("extra", "PLUGIN = 7", "no instance of shard.plugin.GamePlugin"),
+        ("extra", "PLUGIN = 7", "no instance of shard.plugins.base.GamePlugin"),
         ("extra-2", BARE.format(setting="pass"), "letters from a to z"),
         ("other", BARE.format(setting="pass"), "its plugin calls it 'extra'"),
         ("extra", BARE.format(setting="port: int = 1"), "there is a setting port already"),

@@ -14,9 +14,9 @@ from loadtest.verify.bit_flips import Flip, flip_a_bit
 from loadtest.verify.simulation.faulty_database import SPARE, FaultyDatabase
 from loadtest.verify.simulation.oracle import Oracle
 from protocol.greed import NAME
+from shard.admin.repair import Repair, examine
 from shard.games.greed.content.stored import read_content_version
 from shard.games.greed.plugin import PLUGIN
-from shard.repair import Repair, examine
 from store.client.connections import BlockingConnection
 from store.client.requests import Request
 from store.client.transport import Reply

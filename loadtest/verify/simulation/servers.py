@@ -18,7 +18,7 @@ from shard.game import Game
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.metrics import ShardMetrics
 from shard.node import Node, ShardIdentity
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from shard.timing import Timing
 from store.client.client import StoreClient
 

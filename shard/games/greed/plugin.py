@@ -7,13 +7,13 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from shard.games.greed.settings import GreedSettings
-from shard.plugin import GamePlugin, LandMap, Opener, StoredContent
+from shard.plugins.base import GamePlugin, LandMap, Opener, StoredContent
 
 if TYPE_CHECKING:
     from prometheus_client.registry import Collector
 
-    from shard.audit import Findings
-    from shard.fixes import Fix, RepairContext
+    from shard.plugins.audit import Findings
+    from shard.plugins.fixes import Fix, RepairContext
     from store.accounts.deletion import DeletionPolicy
     from store.client.connections import BlockingConnection
 
@@ -74,10 +74,10 @@ class GreedPlugin(GamePlugin):
         check_generator(stored)
 
     def audit(self, copy: BlockingConnection) -> Findings:
-        from shard.audit import Findings
         from shard.games.greed.content.stored import read_stored_content
         from shard.games.greed.startup import read_plan
         from shard.games.greed.tools.audit import audit
+        from shard.plugins.audit import Findings
         from store.world import identity
         from store.world.reader import WorldReader
 

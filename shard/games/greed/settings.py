@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from shard.setting_types import AnyCase, AnyPath, Integer, OptionalInteger, SettingsModel
+from shard.plugins.setting_types import AnyCase, AnyPath, Integer, OptionalInteger, SettingsModel
 
 
 class GreedSettings(SettingsModel):

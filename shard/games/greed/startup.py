@@ -17,7 +17,7 @@ from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.limits import MAX_TICK_MS
-from shard.plugin import GameFactory, Opener, StoredContent
+from shard.plugins.base import GameFactory, Opener, StoredContent
 from store.client.connections import BlockingConnection
 from store.world import identity
 from store.world.content import ContentVersion, DamagedContent, open_content, read_content, replace_content

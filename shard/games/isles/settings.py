@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from shard.setting_types import Integer, SettingsModel
+from shard.plugins.setting_types import Integer, SettingsModel
 
 
 class IslesSettings(SettingsModel):

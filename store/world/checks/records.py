@@ -80,14 +80,14 @@ class Key(NamedTuple):
         return b"%sgame:%s:%s" % (PREFIX, self.game, name.encode())
 
     def defect(self, reason: str, request: Request[Any] | None = None, *, is_lossy: bool = False) -> Defect:
-        verb = "wrote off part of" if is_lossy else "mended"
+        verb = "wrote off part of" if is_lossy else "repaired"
         return Defect(f"the key {name_of(self.name)}", reason, request, is_lossy, verb=verb)
 
     def handled(self, kind: str, reason: str) -> Defect:
         defect = self.defect(reason)
         is_repaired = self.kind == b"shard" or (kind, self.kind) == ("record", b"zone")
         request = handle_damage(Damaged(kind, self.full, str(defect)))
-        return defect._replace(repair=request, verb="mended" if is_repaired else "set aside")
+        return defect._replace(repair=request, verb="repaired" if is_repaired else "quarantined")
 
 
 def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterator[Defect]:
@@ -184,7 +184,7 @@ def check_game_records(key: Key, saved_again: Container[tuple[str, str]]) -> Ite
                 expects=[(("HMGET", key.full, "offline", "record"), [b"1", fields.get(b"record", False)])],
                 updates=[Update("player", key.full, {"offline": False})],
             )
-            yield key.defect(MISMATCH, request)._replace(verb="set aside the record in")
+            yield key.defect(MISMATCH, request)._replace(verb="quarantined the record in")
     elif key.kind == b"inbox":
         for entry_id, *words in key.items:
             if words and isinstance((message := read_message(words)).body, Corrupt):

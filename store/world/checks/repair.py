@@ -17,7 +17,7 @@ class Defect(NamedTuple):
     """Its repair gives something up for good."""
     needs_write_off: bool = False
     """Another backup might have what it gives up."""
-    verb: str = "mended"
+    verb: str = "repaired"
     """What its repair has done to it."""
 
     def __str__(self) -> str:

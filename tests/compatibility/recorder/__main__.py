@@ -73,7 +73,7 @@ def require(wanted, found, script):
 
 
 def save_damage(url, file):
-    """A world of its own, since one that has set something aside is not sound."""
+    """A world of its own, since one that has quarantined something is not sound."""
     with contextlib.closing(BlockingConnection(url)) as connection:
         connection.client.flushall()
         epoch = connection.call(identity.open_world()).epoch

@@ -9,7 +9,7 @@ from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.messages import Gift, PlayerMessage
 from shard.grid.messages import Teleport
 from shard.grid.zone_ids import zone_at
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from store.accounts import admin_actions, deletion
 from store.accounts.logins import ENTRY_ZONE
 from store.world import content, listings, placement

@@ -19,7 +19,7 @@ from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
 from shard.metrics import ShardMetrics
 from shard.node import Node, ShardIdentity
-from shard.registry import installed_games
+from shard.plugins.registry import installed_games
 from shard.timing import Timing
 from store.client.client import StoreClient
 from store.client.connections import BlockingConnection
@@ -109,7 +109,7 @@ class Stage:
 
 
 class Client:
-    """One of the SDK's cores on a connection that is never mended."""
+    """One of the SDK's cores on a connection that never reconnects."""
 
     def __init__(self, stage, core, address="192.0.2.1", on_bytes=lambda client, sender, data: None):
         self.core = core

@@ -11,7 +11,7 @@ from loadtest.bench.suite import CASES, CaseResults, choose_cases
 from loadtest.bench.targets import COST, TARGETS, judge
 from loadtest.commands.bench import bench_suite, bench_workload
 from loadtest.errors import InvalidRun
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from loadtest.playtest import run
 from loadtest.playtest.player import PilotedClient
 from loadtest.playtest.run import Playtest
 from loadtest.verify.simulation.timeline import Process
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.games.greed import content
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from tessera.settings import load_settings

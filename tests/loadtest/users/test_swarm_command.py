@@ -8,7 +8,7 @@ import urllib.request
 import pytest
 
 from loadtest.commands import swarm
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tests.support.live_world import LIMIT_S, RunningCommand, fetch, is_gone, run_tessera
 from tests.support.wait import wait_until
 

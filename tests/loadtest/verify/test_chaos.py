@@ -24,7 +24,7 @@ from loadtest.verify.chaos.checks import SHOWN_FIELDS, compare
 from loadtest.verify.chaos.faults import FAULTS, choose_faults
 from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
 from loadtest.world import throwaway_world
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.keys import KEY_PREFIX
 from store.local.process_group import ProcessGroup
 from tests.support.live_world import is_gone

@@ -8,7 +8,7 @@ from loadtest.commands.fuzz import fuzz
 from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.mutation import mutated
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import Hello
 from store.local.redis_program import find_redis

@@ -5,7 +5,7 @@ import itertools
 
 import pytest
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed.notices import Info
 from shard.admin import retry
 from store.client.connections import BlockingConnection

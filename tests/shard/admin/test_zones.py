@@ -2,7 +2,7 @@
 
 import pytest
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tests.support.simulated_world import BORDER, PLANNING
 
 

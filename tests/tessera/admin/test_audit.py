@@ -5,7 +5,7 @@ import pytest
 import redis
 
 from loadtest.world import throwaway_world
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world.commits import Location
 from tessera.admin.audit import MAX_SHOWN_PROBLEMS, audit_world

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from clients.python_bot import connect
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.admin import admin_log
 from store import limits
 from store.backup import backup_file

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from protocol import isles
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import Outcome
 from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from protocol.greed.notices import Chat, Info

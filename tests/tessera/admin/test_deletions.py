@@ -6,7 +6,7 @@ import re
 import pytest
 
 from protocol import isles
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import Kind, Outcome
 from shard.games.isles.match import DELETED
 from shard.sweeper import DAY_S, EXPIRY_MS, SLACK_S

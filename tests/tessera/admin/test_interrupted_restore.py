@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.backup import backup_file, backup_keys, snapshot, staging
 from store.backup.backup_keys import PREFIX, STAGING
 from store.backup.restore import replacing

@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 from clients.python_bot import Disconnected, connect
-from shard.registry import installed_games
-from shard.repair import examine
+from shard.admin.repair import examine
+from shard.plugins.registry import installed_games
 from shard.rooms.records import RoomMessage
 from store import checksums
 from store.accounts import admin_actions
@@ -300,7 +300,7 @@ def test_nobody_is_written_off_while_a_shard_that_may_have_them_does_not_save(
 ):
     for wait in ("SAVING_LIMIT_S", "IN_USE_WAIT_S"):
         monkeypatch.setattr(f"shard.repair.{wait}", 0)
-    monkeypatch.setattr("shard.repair.MAX_ROUNDS", 3)
+    monkeypatch.setattr("shard.admin.repair.MAX_ROUNDS", 3)
     monkeypatch.setattr(snapshot, "open_snapshot", lambda *_: contextlib.nullcontext(connection))
     monkeypatch.setattr(presence, "LIFETIME_MS", 600_000)
     world = RecordedWorld(shared_redis.url)

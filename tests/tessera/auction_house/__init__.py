@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import Field
 
+from shard.plugins.setting_types import Integer, SettingsModel
 from shard.rooms.plugin import RoomPlugin
-from shard.setting_types import Integer, SettingsModel
 
 
 class AuctionSettings(SettingsModel):

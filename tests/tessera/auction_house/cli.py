@@ -1,5 +1,5 @@
-from protocol.cli import WORLD, subcommand
-from shard.plugin import CliContext
+from protocol.common.cli import WORLD, subcommand
+from shard.plugins.base import CliContext
 from store.world.reader import WorldReader
 
 

@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from loadtest.commands import swarm
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from tessera.admin.durations import read_duration
 from tessera.logs import start_logging
 from tessera.settings import load_settings

@@ -13,7 +13,7 @@ import pytest
 import redis
 import uvloop
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from store.local.server import LocalRedis
 from tessera.data_folder import lock_data_folder
 from tessera.servers import supervisor as supervisor_module

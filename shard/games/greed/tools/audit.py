@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 from core_ext.engine.engine import MAX_ZONES_ACROSS
 from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
-from shard.audit import Findings, check_locations, check_store
-from shard.audit import Problem as Problem
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -17,6 +15,8 @@ from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
+from shard.plugins.audit import Findings, check_locations, check_store
+from shard.plugins.audit import Problem as Problem
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Location, Message
 from store.world.journals import Parts, SavedZone

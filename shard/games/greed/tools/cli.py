@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from protocol.cli import WORLD, CommandError, Json, Last, path_value, subcommand
+from protocol.common.cli import WORLD, CommandError, Json, Last, path_value, subcommand
 from protocol.greed import NAME
 from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from protocol.text import has_controls
-from shard.plugin import CliContext
+from shard.plugins.base import CliContext
 
 CHECKED = ("tiles", "bases", "turrets", "items", "enemies", "loot", "triggers", "shops", "quests", "sites")
 

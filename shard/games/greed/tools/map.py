@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import NAME
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.stored import read_stored_content
@@ -24,7 +24,7 @@ from shard.games.greed.worldgen.land import Spawn
 from shard.games.greed.worldgen.wild_land import WildLand
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import corner_of
-from shard.plugin import CliContext
+from shard.plugins.base import CliContext
 from store.accounts.logins import ENTRY_ZONE
 from store.world import presence
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import NAME
 from protocol.text import fault_in
 from shard.admin import admin_log

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import NAME
 from shard.admin import admin_log
 from shard.admin.retry import POLL_S, SAFE_TO_REPEAT, changing

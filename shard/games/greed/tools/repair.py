@@ -7,7 +7,6 @@ from functools import cached_property
 from core_ext.engine.engine import MAX_ZONES_ACROSS
 from core_ext.greed.core import GreedCore
 from protocol.greed import NAME, Kind
-from shard.fixes import Fix, RepairContext, body_of, correct_location
 from shard.games.greed import messages
 from shard.games.greed.content.stored import read_content_version, read_stored_content
 from shard.games.greed.messages import PlayerMessage
@@ -18,6 +17,7 @@ from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_at, zone_of_index
+from shard.plugins.fixes import Fix, RepairContext, body_of, correct_location
 from store.accounts.mailboxes import SendToPlayer
 from store.checksums import Corrupt
 from store.world.commits import Changes, Checkpoint, Location, Message
@@ -166,9 +166,9 @@ class _Repairer:
             if item.kind == "zone" and (
                 arrival := self._finder.on_land(account, item.zone, *item.corrected_zone())
             ):
-                yield "what was set aside", arrival, []
+                yield "what was quarantined", arrival, []
             elif arrival := self._finder.in_message(account, body_of(item)):
-                yield "what was set aside", arrival, [stored]
+                yield "what was quarantined", arrival, [stored]
         # After the restore of an older backup, the number may have gone to someone else.
         is_known = self._backup and self._backup.name_of(account) == self._reader.name_of(account)
         if self._backup and is_known and (arrival := self._finder.in_world(account, self._backup)):

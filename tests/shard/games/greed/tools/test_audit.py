@@ -119,9 +119,11 @@ def test_an_id_that_would_be_issued_again(world):
     ]
 
 
-def test_what_is_set_aside(world):
+def test_what_is_quarantined(world):
     world.commit(quarantined=[Quarantined(EAST, "a message", "it is not msgpack", [b"?"])])
-    assert world.audit().problems == [("set_aside", "a message of zone 1,0 is set aside: it is not msgpack")]
+    assert world.audit().problems == [
+        ("set_aside", "a message of zone 1,0 is quarantined: it is not msgpack")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +148,7 @@ def test_what_is_set_aside(world):
         (("SET", "inbox:1,0", "junk"), "the inbox of zone 1,0"),
         (("SET", "player:1", "junk"), "the location of account 1"),
         (("SET", "ledger", "junk"), "the ledger"),
-        (("SET", "set-aside", "junk"), "the list of what is set aside"),
+        (("SET", "set-aside", "junk"), "the list of what is quarantined"),
     ],
 )
 def test_unreadable_data_is_named_and_hides_nothing_else(world, command, named):

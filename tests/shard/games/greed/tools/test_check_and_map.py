@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import NAME
 from shard.errors import SetupError
 from shard.games.greed.content.loader import SHIPPED_FOLDER

@@ -7,7 +7,7 @@ import pytest
 
 import tessera.connect
 from clients.python_bot import connect
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from protocol.greed import NAME
 from shard.admin import admin_log
 from shard.games.greed.content.loader import SHIPPED_FOLDER

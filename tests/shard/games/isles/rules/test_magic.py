@@ -229,7 +229,7 @@ def test_gale_boots_double_speed():
     assert own.at == 2
 
 
-def test_evergreen_chalice_mends():
+def test_evergreen_chalice_heals():
     scenario, own = carrier_of("evergreen_chalice")
     own.health = 100
     scenario.play()

@@ -4,7 +4,7 @@ import pytest
 
 from clients.desktop.errors import ClientError
 from clients.desktop.preferences import Profile
-from protocol.cli import CommandError
+from protocol.common.cli import CommandError
 from shard.content_files import ContentError, read_tables
 from tessera.settings import load_settings
 

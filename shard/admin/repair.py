@@ -1,4 +1,4 @@
-"""Mends a world, running or stopped, in rounds.
+"""Repairs a world, running or stopped, in rounds.
 
 Each round works on a new snapshot, and takes the first step that has anything to do: the keys, then each
 game's records and players, then the books. Every change is one script, so a repair may be cut off anywhere.
@@ -12,9 +12,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from shard.audit import Findings, Problem, check_store
-from shard.fixes import Fix, RepairContext
-from shard.plugin import GamePlugin
+from shard.plugins.audit import Findings, Problem, check_store
+from shard.plugins.base import GamePlugin
+from shard.plugins.fixes import Fix, RepairContext
 from store.accounts import admin_actions, moderation
 from store.backup.backup_keys import PREFIX, batches, scan
 from store.client.connections import BlockingConnection
@@ -79,7 +79,7 @@ class Repair:
         for rounds_left in reversed(range(MAX_ROUNDS)):
             if self.in_use:
                 time.sleep(IN_USE_WAIT_S)
-            # It cannot while the world's own key is damaged, which the first round mends.
+            # It cannot while the world's own key is damaged, which the first round repairs.
             with contextlib.suppress(StoreError):
                 self._take_over()
                 self._lift_suspensions()
@@ -154,7 +154,7 @@ class Repair:
                             self.live.call(ownership.revoke(fence, incarnation, member.heartbeat))
 
     def _lift_suspensions(self) -> None:
-        """Or what is put back would be set aside again unseen. Once, since it may crash again."""
+        """Or what is put back would be quarantined again unseen. Once, since it may crash again."""
         for game in () if self._has_lifted else self.plugins:
             if self.live.call(crashes.forget(game)):
                 self.done.append(f"lifted the suspensions of {game}")
@@ -253,7 +253,7 @@ class Repair:
         return True
 
     def _clear_set_aside(self, game: str, case: RepairContext) -> bool:
-        """Last of all, since what is set aside may be all that is left of a player."""
+        """Last of all, since what is quarantined may be all that is left of a player."""
         items = WorldReader(case.copy.client, game).quarantined_as_stored()
         if not items or any(problem.kind != "set_aside" for problem in self._problems(game, case)):
             return False

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from protocol.files import FileError, read_path
+from protocol.common.files import FileError, read_path
 
 ERROR_PREFIX = "error: "
 # The settings that say where a world is.
@@ -35,7 +35,7 @@ def subcommand(
     """Declares a function in typer's style as `tessera NAME`. One that starts others' names is their group.
 
     Each of the `settings` gets a flag. With any, there is also --config, and the function's first argument is
-    a `shard.plugin.CliContext`. With `negative_numbers`, -1 is an argument and not an unknown option.
+    a `shard.plugins.base.CliContext`. With `negative_numbers`, -1 is an argument and not an unknown option.
     """
     return lambda function: Subcommand(tuple(name.split()), function, settings, hidden, negative_numbers)
 

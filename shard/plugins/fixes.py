@@ -23,7 +23,7 @@ class RepairContext:
     write_off: bool
     """Whether a player or a match that can be found nowhere may be given up."""
     put_back: frozenset[bytes]
-    """What this run has cleared already, as it was stored. If it is set aside again, its rule still fails."""
+    """What this run has cleared already, as it was stored. If it comes back, its rule still fails."""
 
     @property
     def may_settle(self) -> bool:
@@ -48,7 +48,7 @@ def correct_location(case: RepairContext, game: str, account: int, zone: str) ->
 
 
 def body_of(item: Quarantined) -> bytes | None:
-    """A message that was set aside, as it was written, if that can be known."""
+    """A message that was quarantined, as it was written, if that can be known."""
     if item.kind != "message":
         return None
     is_newcomer = item.zone == ENTRY_ZONE and not item.data[0]

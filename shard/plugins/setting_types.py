@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-from protocol.files import read_path
+from protocol.common.files import read_path
 
 
 class SettingsModel(BaseModel):

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from shard.plugin import GamePlugin
+from shard.plugins.base import GamePlugin
 
 GROUP = "tessera.games"
 # A name is also the one in a HELLO and in Redis.
@@ -44,7 +44,7 @@ def _load(entry: EntryPoint) -> GamePlugin:
         raise ValueError("a game's name is 1 to 32 letters from a to z")
     plugin = entry.load()
     if not isinstance(plugin, GamePlugin):
-        raise ValueError("it is no instance of shard.plugin.GamePlugin")
+        raise ValueError("it is no instance of shard.plugins.base.GamePlugin")
     if plugin.name != entry.name:
         raise ValueError(f"its plugin calls it {plugin.name!r}")
     return plugin

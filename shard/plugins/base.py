@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
     from prometheus_client.registry import Collector
 
-    from shard.audit import Findings
-    from shard.fixes import Fix, RepairContext
     from shard.game import ContentProvider, Game
-    from shard.setting_types import SettingsModel
+    from shard.plugins.audit import Findings
+    from shard.plugins.fixes import Fix, RepairContext
+    from shard.plugins.setting_types import SettingsModel
     from store.accounts.deletion import DeletionPolicy
     from store.client.connections import BlockingConnection
     from store.world.content import ContentVersion
@@ -36,7 +36,7 @@ StoredContent = Callable[[], "ContentVersion | None"]
 
 
 class CliContext(Protocol):
-    """What the command line hands to a `protocol.cli.subcommand`."""
+    """What the command line hands to a `protocol.common.cli.subcommand`."""
 
     flags: Mapping[str, object]
     """The settings that were given on the command line itself."""

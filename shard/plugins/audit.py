@@ -38,7 +38,7 @@ def check_locations(
 def check_store(inventory: WorldReader) -> Iterator[Problem]:
     """Call it last, since it reports what earlier reading has had to leave out."""
     for item in inventory.quarantined():
-        yield Problem("set_aside", f"{item.describe()} is set aside: {item.reason}")
+        yield Problem("set_aside", f"{item.describe()} is quarantined: {item.reason}")
     for what, reason in inventory.take_damage():
         yield Problem("unreadable", f"{what} cannot be read: {reason}")
 

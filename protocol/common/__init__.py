@@ -1,0 +1,1 @@
+"""What servers and clients share besides the wire: subcommands, paths and signals."""

@@ -1,0 +1,1 @@
+"""How games are found, and what each gives the command line, the audit and repair."""
