@@ -33,3 +33,16 @@ def test_every_link_between_pages_leads_somewhere():
 
     assert len(links) > len(pages)
     assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def test_every_path_that_a_page_names_exists():
+    folders = "|".join(path.parent.name for path in ROOT.glob("*/__init__.py"))
+    pages = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")]
+    named = {
+        (page.name, path)
+        for page in pages
+        for path in re.findall(rf"`((?:{folders}|tests|deploy|docs)/[\w./-]*)`", page.read_text())
+    }
+
+    assert len(named) > len(pages)
+    assert [(page, path) for page, path in sorted(named) if not (ROOT / path).exists()] == []
