@@ -58,10 +58,11 @@ class RuleDispatcher:
         if not call.account:
             return
         match call:
-            case calls.CommandPending(account):
-                self._commands.run_pending(account)
-            case calls.XpEarned(account):
-                self._kills.credit(account, call.xp, call.unit_id, call.unit_xp, call.enemy, 0)
+            # The commonest come first and capture nothing, which is quicker.
+            case calls.XpEarned():
+                self._kills.credit(call.account, call.xp, call.unit_id, call.unit_xp, call.enemy, 0)
+            case calls.CommandPending():
+                self._commands.run_pending(call.account)
             case calls.UnitLost(account, unit_id):
                 self._kills.credit(account, 0, 0, 0, None, unit_id)
             case calls.TriggerBumped(account, trigger, direction):
