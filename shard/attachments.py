@@ -51,7 +51,7 @@ class Attachments:
         account = attachment.account
         older = self._by_account.get(account)
         if attachment.number <= (older.number if older else self._newest.get(account, 0)):
-            self._notify_detached(attachment, Detached.REPLACED)
+            self._notify(attachment.link, attachment.route, Detached.REPLACED)
             return
         if older:
             self._end(older, Detached.REPLACED)
@@ -103,7 +103,7 @@ class Attachments:
         for account, is_here in present.items():
             if is_here:
                 self._present.add(account)
-                if not self._is_attached(account):
+                if account not in self._by_account or account in self._waiting:
                     self._start_grace(account)
                 continue
             self._present.discard(account)
@@ -111,9 +111,6 @@ class Attachments:
             self._newest.pop(account, None)
             if account in self._by_account:
                 self._end(self._by_account[account], Detached.MOVED)
-
-    def _is_attached(self, account: int) -> bool:
-        return account in self._by_account and account not in self._waiting
 
     def _start_grace(self, account: int) -> None:
         if account in self._present:
@@ -130,7 +127,4 @@ class Attachments:
             self._game.detach(account)
             self._start_grace(account)
         if reason is not None:
-            self._notify_detached(attachment, reason)
-
-    def _notify_detached(self, attachment: Attachment, reason: Detached) -> None:
-        self._notify(attachment.link, attachment.route, reason)
+            self._notify(attachment.link, attachment.route, reason)

@@ -1,6 +1,7 @@
 """Reads a game's TOML files as people save them, and says in one line what is wrong with one."""
 
 import codecs
+import re
 import reprlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -64,13 +65,7 @@ def _explain(detail: ErrorDetails) -> str:
         case "string_pattern_mismatch":
             cause = _explain_pattern(detail["ctx"]["pattern"])
         case _:
-            cause = (
-                detail["msg"]
-                .removeprefix("Input ")
-                .removeprefix("Dictionary ")
-                .removeprefix("List ")
-                .removeprefix("String ")
-            )
+            cause = re.sub(r"^(Input|Dictionary|List|String) ", "", detail["msg"])
     return cause if isinstance(found, dict | list) else f"{cause} (found {reprlib.repr(found)})"
 
 

@@ -1,15 +1,17 @@
 """A shard's Prometheus metrics. Each is updated a few times a tick, never for a packet or an entity."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import partial
 from itertools import accumulate
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 from prometheus_client.core import HistogramMetricFamily
 from prometheus_client.registry import Collector
 
-from protocol.limits import DURATION_BUCKETS_S
-from shard.stats import TickStats
+from protocol.limits import DURATION_BUCKETS_S, FIRST_REFUSAL
+from shard.tick_output import TickStats
 
 # A command may wait behind its player's earlier turns, so these go on far beyond a tick.
 TURN_BUCKETS_S = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0)
@@ -36,27 +38,17 @@ class BulkHistogram(Collector):
 
 
 class ShardMetrics:
-    def __init__(self, registry: CollectorRegistry, refusals: Mapping[int, str] | None = None) -> None:
-        """`refusals` names the outcomes that are the game's refusals."""
-        self.tick = Histogram(
+    def __init__(self, registry: CollectorRegistry, outcomes: Iterable[IntEnum] = ()) -> None:
+        counter, gauge = partial(Counter, registry=registry), partial(Gauge, registry=registry)
+        duration = partial(Histogram, buckets=DURATION_BUCKETS_S, registry=registry)
+        self.tick = duration(
             "tessera_shard_tick_seconds",
             "Time spent computing a tick, from its inputs to its commit being ready to send",
-            buckets=DURATION_BUCKETS_S,
-            registry=registry,
         )
-        self.commit = Histogram(
-            "tessera_shard_commit_seconds",
-            "Time from sending a commit to its confirmation",
-            buckets=DURATION_BUCKETS_S,
-            registry=registry,
+        self.commit = duration(
+            "tessera_shard_commit_seconds", "Time from sending a commit to its confirmation"
         )
-        phases = Histogram(
-            "tessera_shard_phase_seconds",
-            "Time spent in each phase of a tick",
-            ["phase"],
-            buckets=DURATION_BUCKETS_S,
-            registry=registry,
-        )
+        phases = duration("tessera_shard_phase_seconds", "Time spent in each phase of a tick", ["phase"])
         self.phases = {phase: phases.labels(phase) for phase in ("gather", "step", "commit", "release")}
         self._turn = BulkHistogram(
             "tessera_shard_turn_seconds",
@@ -64,38 +56,30 @@ class ShardMetrics:
             TURN_BUCKETS_S,
             registry,
         )
-        self._commands = Counter("tessera_shard_commands", "Commands confirmed", registry=registry)
-        refused = Counter("tessera_shard_refusals", "Commands refused", ["reason"], registry=registry)
-        self._refusals = {outcome: refused.labels(reason) for outcome, reason in (refusals or {}).items()}
-        self._crossings = Counter(
-            "tessera_shard_crossings", "Units that stepped onto another shard's land", registry=registry
-        )
-        chunks = Gauge("tessera_shard_chunks", "Chunks in memory", ["kind"], registry=registry)
+        self._commands = counter("tessera_shard_commands", "Commands confirmed")
+        refused = counter("tessera_shard_refusals", "Commands refused", ["reason"])
+        self._refusals = {
+            int(each): refused.labels(each.name.lower()) for each in outcomes if each >= FIRST_REFUSAL
+        }
+        self._crossings = counter("tessera_shard_crossings", "Units that stepped onto another shard's land")
+        chunks = gauge("tessera_shard_chunks", "Chunks in memory", ["kind"])
         self._owned_chunks, self._ghost_chunks = chunks.labels("owned"), chunks.labels("ghost")
-        self.content_reloads = Counter(
-            "tessera_shard_content_reloads", "Times that it has switched to other content", registry=registry
+        self.content_reloads = counter(
+            "tessera_shard_content_reloads", "Times that it has switched to other content"
         )
-        self.commit_bytes = Counter(
-            "tessera_shard_commit_bytes", "Bytes committed to Redis", registry=registry
+        self.commit_bytes = counter("tessera_shard_commit_bytes", "Bytes committed to Redis")
+        self.players = gauge("tessera_shard_players", "Players attached")
+        self.zones = gauge("tessera_shard_zones", "Zones open")
+        self.paused = gauge("tessera_shard_paused", "1 while the world waits for Redis")
+        self.incarnations = counter(
+            "tessera_shard_incarnations", "Times that this process has joined the world"
         )
-        self.players = Gauge("tessera_shard_players", "Players attached", registry=registry)
-        self.zones = Gauge("tessera_shard_zones", "Zones open", registry=registry)
-        self.paused = Gauge("tessera_shard_paused", "1 while the world waits for Redis", registry=registry)
-        self.incarnations = Counter(
-            "tessera_shard_incarnations", "Times that this process has joined the world", registry=registry
-        )
-        self.revoked = Counter("tessera_shard_revoked", "Dead peers that it has revoked", registry=registry)
-        self.transferred = Counter("tessera_shard_handed_over", "Zones given to peers", registry=registry)
-        self.quarantined = Counter("tessera_shard_set_aside", "Records quarantined", registry=registry)
-        self.rule_failures = Counter(
-            "tessera_shard_rule_failures", "Times that a game's rule has raised", registry=registry
-        )
-        self.crashes = Gauge(
-            "tessera_shard_crash_culprits", "Activities suspended for a crash or a hang", registry=registry
-        )
-        link_bytes = Counter(
-            "tessera_shard_link_bytes", "Bytes exchanged with gateways", ["direction"], registry=registry
-        )
+        self.revoked = counter("tessera_shard_revoked", "Dead peers that it has revoked")
+        self.transferred = counter("tessera_shard_handed_over", "Zones given to peers")
+        self.quarantined = counter("tessera_shard_set_aside", "Records quarantined")
+        self.rule_failures = counter("tessera_shard_rule_failures", "Times that a game's rule has raised")
+        self.crashes = gauge("tessera_shard_crash_culprits", "Activities suspended for a crash or a hang")
+        link_bytes = counter("tessera_shard_link_bytes", "Bytes exchanged with gateways", ["direction"])
         self._link_bytes = {direction: link_bytes.labels(direction) for direction in ("sent", "received")}
 
     def count_tick(self, stats: TickStats, gathered_ms: Sequence[float], now_ms: float) -> None:

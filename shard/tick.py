@@ -30,8 +30,7 @@ from shard.limits import (
 from shard.links import GatewayLink
 from shard.membership import Membership
 from shard.metrics import ShardMetrics
-from shard.stats import TickStats
-from shard.tick_output import PostCommitRequest
+from shard.tick_output import PostCommitRequest, TickStats
 from shard.timing import Timing
 from shard.zones import Zones
 from store.client.client import StoreClient

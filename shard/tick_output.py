@@ -1,9 +1,10 @@
 """All that a tick produces besides frames. A game keeps one `TickOutput`, and shares it."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from shard.stats import TickStats
 from store.client.requests import Request
 from store.world.commits import Changes, Location, Message
 from store.world.quarantine import Quarantined
@@ -15,6 +16,21 @@ class PostCommitRequest(NamedTuple):
     request: Request[Any]
     on_answer: Callable[[Any], None]
     retry: bool
+
+
+@dataclass
+class TickStats:
+    """What a game counts in one tick, for the shard's metrics."""
+
+    outcomes: Counter[int] = field(default_factory=Counter)
+    """The commands that were confirmed, by outcome."""
+    waits: Mapping[int, int] = field(default_factory=dict)
+    """Those of them that came in an earlier tick, by how many ticks earlier."""
+    crossings: int = 0
+    owned_chunks: int = 0
+    ghost_chunks: int = 0
+    work: int = 0
+    """What was charged to players' budgets."""
 
 
 _Buffers = tuple[Changes, dict[int, bool], list[PostCommitRequest]]

@@ -20,17 +20,7 @@ from protocol.isles.board import (
     Tile,
 )
 from protocol.isles.catalog import ArtifactEntry, Catalog, RaceEntry, SpellEntry
-from protocol.isles.limits import (
-    KEPT_CHAT,
-    MAX_ARMIES,
-    MAX_CHAT_CHARACTERS,
-    MAX_MATCHES,
-    MAX_ORDERS,
-    MAX_SEATS,
-    MAX_TURN_S,
-    MIN_SEATS,
-    MIN_TURN_S,
-)
+from protocol.isles.limits import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS
 from protocol.isles.notices import Card, Chat, Line, Lobby, Match, Notice, Seat, State, decode_notice
 from protocol.isles.requests import (
     Give,
@@ -50,8 +40,8 @@ from protocol.isles.requests import (
 from protocol.rooms import REQUEST, Hall, Info, Outcome, Refusal, encode
 
 __all__ = [
-    "KEPT_CHAT", "MAX_ARMIES", "MAX_CHAT_CHARACTERS", "MAX_MATCHES", "MAX_ORDERS", "MAX_SEATS", "MAX_TURN_S",
-    "MIN_SEATS", "MIN_TURN_S", "NAME", "REQUEST", "Army", "ArtifactEntry", "Battle", "Board", "Bridge",
+    "KEPT_CHAT", "MAX_ARMIES", "MAX_CHAT_CHARACTERS", "MAX_MATCHES", "MAX_SEATS",
+    "NAME", "REQUEST", "Army", "ArtifactEntry", "Battle", "Board", "Bridge",
     "Card", "Catalog", "Chat", "Effect", "Ending", "Fighter", "Forecast", "Frontier", "Give", "Goods", "Hall",
     "Happening", "Host", "Info", "Line", "Lobby", "Match", "Notice", "Offer", "Open", "Order", "Outcome",
     "Plan", "RaceEntry", "Ready", "Refusal", "Region", "Request", "Resign", "Say", "Seat", "SetComputer",

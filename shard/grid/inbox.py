@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from shard.containment import Activity, Failed, Guard, detail_of
-from shard.grid.chunk_requests import ChunkRequests
 from shard.grid.handoff import Handoff
 from shard.grid.messages import Arrive, Body, GridBody, Join, Near, Teleport
 from shard.grid.rules import MessageRules
+from shard.grid.streaming import ChunkStreaming
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
@@ -22,14 +22,14 @@ class Inbox:
         self,
         rules: MessageRules[Any],
         handoff: Handoff,
-        requests: ChunkRequests,
+        streaming: ChunkStreaming,
         guard: Guard,
         undo: UndoLog,
         output: TickOutput,
     ) -> None:
         self._rules = rules
         self._handoff = handoff
-        self._requests = requests
+        self._streaming = streaming
         self._guard = guard
         self._undo = undo
         self._output = output
@@ -75,7 +75,7 @@ class Inbox:
         match body:
             case Near():
                 # At once, since an entity that is ahead of it in the inbox may be waiting for this land.
-                self._requests.keep_for_neighbour(body.x, body.y)
+                self._streaming.keep_for_neighbour(body.x, body.y)
             case Arrive() if zone == ENTRY_ZONE:
                 pass
             case Join() | Arrive():

@@ -83,13 +83,6 @@ class Recovered:
     """Parts of which nothing could be read."""
 
 
-def replay_parts(
-    scratch: Engine, zone: str, parts: Parts, journal: list[bytes], mask: int
-) -> dict[int, bytes]:
-    """The parts in `mask` as they stand after the journal. Raises RecordError at any damage."""
-    return _replay(scratch, zone, parts, journal, mask, None)
-
-
 def recover(scratch: Engine, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
     """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
     head = _corrected(head_of(saved), zone, "head")
@@ -116,7 +109,7 @@ def recover(scratch: Engine, zone: str, saved: SavedZone, parts: Parts) -> Recov
         result.faults.append(str(error))
         for part in parts:
             try:
-                result.parts |= _replay(scratch, zone, parts, journal, 1 << part, result.faults)
+                result.parts |= replay_parts(scratch, zone, parts, journal, 1 << part, result.faults)
             except RecordError:
                 result.parts.pop(part, None)
                 result.lost.append(part)
@@ -126,9 +119,10 @@ def recover(scratch: Engine, zone: str, saved: SavedZone, parts: Parts) -> Recov
     return result
 
 
-def _replay(
-    scratch: Engine, zone: str, parts: Parts, journal: list[bytes], mask: int, forgiven: list[str] | None
+def replay_parts(
+    scratch: Engine, zone: str, parts: Parts, journal: list[bytes], mask: int, faults: list[str] | None = None
 ) -> dict[int, bytes]:
+    """The parts in `mask` after the journal. Raises RecordError, but unknown content goes in `faults`."""
     # A part that is missing was generated after the checkpoint, so the journal has it.
     stored = [records for part, records in parts.items() if records is not None and mask >> part & 1]
     entries = [entry for entry in journal if read_header(entry)[1] & mask]
@@ -143,9 +137,9 @@ def _replay(
             try:
                 scratch.replay(index, records, mask)
             except UnknownContent as error:
-                if forgiven is None:
+                if faults is None:
                     raise
-                forgiven.append(str(error))
+                faults.append(str(error))
         return scratch.checkpoint(index)[2]
     finally:
         scratch.close_zone(index)

@@ -1,16 +1,26 @@
-"""Keeps the land around players in memory: our own chunks from the store, and others' as ghosts."""
+"""Keeps the land around players in memory: our own chunks from the store, and others' as ghosts.
 
-from collections.abc import Mapping, Sequence
+Nothing here remembers who owns what. A need stands until all nine chunks are loaded, and is looked at
+afresh each tick, so it outlives any change of owner.
+"""
 
-from core_ext.engine.engine import Engine
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from core_ext.engine.engine import CHUNK_SIDE, Engine
 from shard.containment import Guard
 from shard.grid.chunk_loader import ChunkLoader
-from shard.grid.chunk_requests import ChunkRequests
 from shard.grid.ghosts import GhostReplicator
+from shard.grid.messages import Near
 from shard.grid.rules import Terrain
-from shard.grid.zone_ids import is_zone, neighbours_of
+from shard.grid.zone_ids import index_of, is_zone, neighbours_of, part_of
+from store.world.commits import Changes, Message
 from store.world.journals import Parts
 from store.world.tick_input import Subscription, ZoneUpdate
+
+Chunk = tuple[int, int]
+
+# How often the need of a player who stays near a border is repeated. Eviction takes at least twice this.
+RENEW_MS = 4000
 
 
 class ChunkStreaming:
@@ -19,13 +29,19 @@ class ChunkStreaming:
     def __init__(self, core: Engine, scratch: Engine, terrain: Terrain, guard: Guard, tick_ms: int) -> None:
         self.loader = ChunkLoader(core, scratch, terrain, guard)
         self.ghosts = GhostReplicator(core, scratch, guard)
-        self.requests = ChunkRequests(core, self.loader, self.ghosts, tick_ms)
+        self._core = core
+        self._renew_ticks = max(1, RENEW_MS // tick_ms)
+        self._tick = 0
+        # Both give the tick at which an entry expires.
+        self._unmet: dict[Chunk, int] = {}
+        self._told: dict[tuple[str, Chunk], int] = {}
+        self._messages: list[tuple[str, Message]] = []
 
     def neighbours(self, zone: str) -> Sequence[str]:
         return neighbours_of(zone) if is_zone(zone) else ()
 
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
-        self.requests.review()
+        self._review()
         return self.loader.take_wanted()
 
     def load_parts(self, zone: str, parts: Parts) -> None:
@@ -36,7 +52,7 @@ class ChunkStreaming:
 
     def apply_updates(self, updates: Mapping[str, ZoneUpdate]) -> None:
         if changed := self.ghosts.apply_updates(updates):
-            self.requests.renew(changed)
+            self.renew(changed)
 
     @property
     def has_background_work(self) -> bool:
@@ -44,3 +60,56 @@ class ChunkStreaming:
 
     def do_background_work(self) -> bool:
         return self.loader.generate_next()
+
+    def keep_for_neighbour(self, x: int, y: int) -> None:
+        """Another shard has a player here. Load what they can reach, and keep a ghost of where they stand."""
+        self._core.keep_chunks(x, y)
+        self._unmet[x // CHUNK_SIDE, y // CHUNK_SIDE] = self._tick + 2 * self._renew_ticks
+
+    def renew(self, changed_zones: Collection[str] = ()) -> None:
+        """Repeat the needs of all our players, and tell the new owners of `changed_zones` at once."""
+        self._told = {
+            key: until
+            for key, until in self._told.items()
+            if until > self._tick and key[0] not in changed_zones
+        }
+        for zone in self.loader.open_zones:
+            self._core.request_player_chunks(index_of(zone))
+
+    def begin_tick(self) -> None:
+        self._tick += 1
+        if self._tick % self._renew_ticks == 0:
+            self.renew()
+
+    def _review(self) -> None:
+        """Ask the loader or the ghost replicator for each chunk that is missing."""
+        for middle in dict.fromkeys(self._core.take_chunk_requests()):
+            self._unmet[middle] = self._tick + 2 * self._renew_ticks
+            self._tell_owners(middle)
+        for middle, until in list(self._unmet.items()):
+            missing = [part_of(*chunk) for chunk in self._around(middle) if not self._core.has_chunk(*chunk)]
+            if not missing or until <= self._tick:
+                del self._unmet[middle]
+                continue
+            for zone, part in missing:
+                (self.loader if self.loader.is_open(zone) else self.ghosts).want(zone, part)
+
+    def end_tick(self, changes: Changes) -> None:
+        self.loader.report_damage(changes)
+        self._review()
+        changes.messages += self._messages
+        self._messages.clear()
+
+    def _tell_owners(self, middle: Chunk) -> None:
+        # A zone with no owner gets one by being posted to.
+        for zone in dict.fromkeys(part_of(*chunk)[0] for chunk in self._around(middle)):
+            if not self.loader.is_open(zone) and self._told.get((zone, middle), 0) <= self._tick:
+                self._told[zone, middle] = self._tick + self._renew_ticks // 2
+                near = Near(x=middle[0] * CHUNK_SIDE, y=middle[1] * CHUNK_SIDE)
+                self._messages.append((zone, Message(0, near.encode())))
+
+    def _around(self, middle: Chunk) -> Iterator[Chunk]:
+        for chunk_y in range(middle[1] - 1, middle[1] + 2):
+            for chunk_x in range(middle[0] - 1, middle[0] + 2):
+                if self._core.is_in_world(chunk_x, chunk_y):
+                    yield chunk_x, chunk_y

@@ -11,16 +11,14 @@ from protocol.limits import VIEW_RADIUS
 from protocol.link import Detached
 from shard.containment import Activity, Guard
 from shard.grid import recovery
-from shard.grid.chunk_requests import RENEW_MS
 from shard.grid.handoff import Handoff
 from shard.grid.inbox import Inbox
 from shard.grid.rules import MessageRules, PlayerRules, Terrain
-from shard.grid.streaming import ChunkStreaming
+from shard.grid.streaming import RENEW_MS, ChunkStreaming
 from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import index_of, is_zone, zone_of_index
 from shard.limits import LOGOUT_RETRY_TICKS
-from shard.stats import TickStats
-from shard.tick_output import TickOutput
+from shard.tick_output import TickOutput, TickStats
 from shard.undo import UndoLog
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Checkpoint, Location, Message
@@ -48,14 +46,14 @@ class GridWorld(ABC):
         self.streaming = ChunkStreaming(core, scratch, terrain, self.guard, tick_ms)
         self.handoff = Handoff(core, terrain, self.guard, self.undo, self.output)
         self._core = core
-        self._loader, self._requests = self.streaming.loader, self.streaming.requests
+        self._loader = self.streaming.loader
         self._logout_ticks: dict[int, int] = {}
         self._ghost_sweep_ticks = max(1, 2 * RENEW_MS // tick_ms)
         self._tick = 0
 
     def use(self, players: PlayerRules, messages: MessageRules[Any]) -> None:
         self._players = players
-        self._inbox = Inbox(messages, self.handoff, self._requests, self.guard, self.undo, self.output)
+        self._inbox = Inbox(messages, self.handoff, self.streaming, self.guard, self.undo, self.output)
 
     @abstractmethod
     def before_step(self) -> None:
@@ -74,7 +72,7 @@ class GridWorld(ABC):
     def begin_tick(self, unix_s: int) -> None:
         self._core.set_time(unix_s)
         self.throttle.begin_tick()
-        self._requests.begin_tick()
+        self.streaming.begin_tick()
 
     def step(self) -> TickOutput:
         self.before_step()
@@ -94,9 +92,7 @@ class GridWorld(ABC):
         for account, index in crossings.items():
             changes.locations[account] = Location(zone_of_index(index))
         changes.ledger = self._core.take_ledger()
-        self._loader.report_damage(changes)
-        self._requests.review()
-        changes.messages += self._requests.take_messages()
+        self.streaming.end_tick(changes)
         outcomes, waits, crossings_out, owned, ghosts = self._core.take_stats()
         output.stats = TickStats(
             Counter(outcomes), waits, crossings_out, owned, ghosts, self.throttle.budget.spent
@@ -159,7 +155,7 @@ class GridWorld(ABC):
             self.streaming.ghosts.drop(zone)
             self._loader.open_zone(zone, saved, parts)
             self.output.present.update(dict.fromkeys(self._core.players_in(index_of(zone)), True))
-            self._requests.renew()
+            self.streaming.renew()
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         return self._inbox.deliver(zone, messages)
@@ -175,7 +171,7 @@ class GridWorld(ABC):
             return ()
         accounts = self._core.players_in(index_of(zone))
         self._loader.close_zone(zone)
-        self._requests.renew([zone])
+        self.streaming.renew([zone])
         self._players.on_leave(accounts)
         return accounts
 

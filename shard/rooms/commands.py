@@ -14,7 +14,6 @@ from shard.rate_limits import RateLimiter
 from shard.rooms import limits
 from shard.rooms.containment import FAULT, RoomGuard
 from shard.rooms.game import AnyRoomGame, Create, Join, Refusal
-from shard.rooms.limits import MISS_BURST, MISS_EVERY_S
 from shard.rooms.open_rooms import OpenRooms
 from shard.rooms.records import MATCH_PREFIX, MEMBERS, Creation, Member, lobby_of
 from shard.rooms.room import Room
@@ -33,7 +32,7 @@ class CommandRunner:
         self,
         game: AnyRoomGame,
         rooms: OpenRooms,
-        guarded: RoomGuard,
+        guard: RoomGuard,
         budget: Budget,
         random_bytes: Callable[[int], bytes],
         max_hosted: int,
@@ -41,7 +40,7 @@ class CommandRunner:
         self.elapsed_ms = 0
         self._game = game
         self._rooms = rooms
-        self._guarded = guarded
+        self._guard = guard
         self._budget = budget
         self._random_bytes = random_bytes
         self._max_hosted = max_hosted
@@ -74,7 +73,9 @@ class CommandRunner:
             kind = self._kinds[msgpack.unpackb(payload)["do"]]
         activity = Activity(kind, account, detail_of(payload))
         self._rooms.mark_dirty(room, MEMBERS)
-        if not self._guarded.attempt(activity, room, partial(self._confirm, viewer, payload, now_s), account):
+        if not self._guard.try_change(
+            activity, room, partial(self._confirm, viewer, payload, now_s), account
+        ):
             work += limits.FAILURE_WORK
             viewer.confirm(Outcome.FAILED, FAULT)
         self._rooms.output.stats.outcomes[viewer.member.last_outcomes & 0xFF] += 1
@@ -123,7 +124,7 @@ def _zone_to_join(member: Member, match_id: str | None, now_s: int) -> str:
     if match_id is None:
         return lobby_of(member.account)
     # It is further ahead only if the clock has been set back.
-    is_barred = 0 < member.misses_until_s - now_s - MISS_EVERY_S * (MISS_BURST - 1) <= MISS_EVERY_S
-    if is_barred and match_id not in member.matches:
+    excess_s = member.misses_until_s - now_s - limits.MISS_EVERY_S * (limits.MISS_BURST - 1)
+    if 0 < excess_s <= limits.MISS_EVERY_S and match_id not in member.matches:
         raise Refusal("Too many of your links led to no match. Try again in a minute.", Outcome.TOO_OFTEN)
     return MATCH_PREFIX + match_id

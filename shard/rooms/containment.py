@@ -1,6 +1,6 @@
 """Runs a game's rules so that one which fails leaves its room as it was, or quarantines its match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import TypeVar
 
@@ -14,9 +14,9 @@ FAULT = "A fault in the server stopped that, and nothing has changed."
 QUARANTINED = "A fault in the server has stopped that match. It is kept for the operators to put back."
 
 
-class RoomGuard:
-    def __init__(self, guard: Guard, rooms: OpenRooms) -> None:
-        self._guard = guard
+class RoomGuard(Guard):
+    def __init__(self, dispensable: Collection[str], rooms: OpenRooms) -> None:
+        super().__init__(dispensable)
         self._rooms = rooms
 
     def change(self, activity: Activity, room: Room, action: Callable[[], T], account: int = 0) -> T:
@@ -31,13 +31,15 @@ class RoomGuard:
             return room.change(undo, action)
 
         try:
-            return self._guard.run(activity, keep_and_run, undo)
+            return self.run(activity, keep_and_run, undo)
         except Failed as failure:
             if str(failure) != SUSPENDED:
                 self.read_or_quarantine(room, "reading of", room.decode_again)
             raise
 
-    def attempt(self, activity: Activity, room: Room, action: Callable[[], object], account: int = 0) -> bool:
+    def try_change(
+        self, activity: Activity, room: Room, action: Callable[[], object], account: int = 0
+    ) -> bool:
         try:
             self.change(activity, room, action, account)
         except Failed:
@@ -54,7 +56,7 @@ class RoomGuard:
     def read_or_quarantine(self, room: Room, kind: str, action: Callable[[], T]) -> T | None:
         """The same, for what needs no rollback."""
         try:
-            return self._guard.run(Activity(kind, room.zone), action)
+            return self.run(Activity(kind, room.zone), action)
         except Failed as failure:
             self._quarantine(room, str(failure))
             return None
@@ -64,7 +66,7 @@ class RoomGuard:
             self._rooms.send_to_lobby(self._rooms.remove(account), reason)
 
         for account in list(room.members):
-            self.attempt(
+            self.try_change(
                 Activity("return to lobby of account", account), room, partial(send, account), account
             )
 
@@ -72,9 +74,7 @@ class RoomGuard:
         if room.match is None:
             return
         rooms, parts = self._rooms, dict(room.encoded)
-        if not self._guard.attempt(
-            Activity("saving of", room.zone), lambda: parts.update(room.encode_dirty())
-        ):
+        if not self.attempt(Activity("saving of", room.zone), lambda: parts.update(room.encode_dirty())):
             for account in room.members.keys() & rooms.viewers.keys():
                 rooms.viewers[account].unconfirm()
         rooms.output.changes.quarantined.append(quarantined_match(room.zone, reason, parts))

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, assert_never
 
 from protocol.rooms import Info
-from shard.containment import Activity, Failed, Guard, detail_of
+from shard.containment import Activity, Failed, detail_of
 from shard.rooms import limits
 from shard.rooms.containment import FAULT, RoomGuard
 from shard.rooms.game import AnyRoomGame
@@ -21,14 +21,11 @@ BEST_EFFORT = ("nudge", "info", "expire", "forget")
 
 
 class Inbox:
-    def __init__(
-        self, game: AnyRoomGame, rooms: OpenRooms, guard: Guard, guarded: RoomGuard, lobbies: Lobbies
-    ) -> None:
+    def __init__(self, game: AnyRoomGame, rooms: OpenRooms, guard: RoomGuard, lobbies: Lobbies) -> None:
         self._game = game
         self._message_type = message_type(game.options)
         self._rooms = rooms
         self._guard = guard
-        self._guarded = guarded
         self._lobbies = lobbies
         self._pending: list[tuple[int, RoomMessage[Any]]] = []
         """Player messages, to show or forward once this tick's commands have moved their members."""
@@ -44,7 +41,7 @@ class Inbox:
             activity = Activity("reading a message for", subject, detail)
             body = self._guard.run(activity, partial(self._decode, message.body), None, (ValueError,))
             activity = Activity(f"{body.type} message for", subject, detail)
-            self._guarded.change(activity, room, partial(self._apply, room, account, body, now_s), account)
+            self._guard.change(activity, room, partial(self._apply, room, account, body, now_s), account)
         except Failed as failure:
             if not (body and (body.type in BEST_EFFORT or self._turn_back(room, body.member))):
                 rooms.output.quarantine_message(

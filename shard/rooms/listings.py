@@ -1,7 +1,6 @@
 """Each match has a listing in the store, and a member is sent their lobby when one of theirs has changed."""
 
 import contextlib
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -49,7 +48,7 @@ class Lobbies:
         self._game = game
         self._guard = guard
         self._stale: dict[int, None] = {}
-        self._replies: deque[tuple[int, Listings | Refused]] = deque()
+        self._replies: list[tuple[int, Listings | Refused]] = []
 
     def refresh(self, account: int) -> None:
         self._stale[account] = None
@@ -62,11 +61,9 @@ class Lobbies:
         request = read_listings(self._game.name, account, MAX_LISTED)
         return PostCommitRequest(request, lambda reply: self._replies.append((account, reply)), retry=True)
 
-    def take_replies(self) -> Iterator[tuple[int, Listings]]:
-        while self._replies:
-            account, reply = self._replies.popleft()
-            if not isinstance(reply, Refused):
-                yield account, reply
+    def take_replies(self) -> list[tuple[int, Listings | Refused]]:
+        replies, self._replies = self._replies, []
+        return replies
 
     def view(self, member: Member, listings: Listings, now_s: int, changes: Changes) -> FromServer:
         """It also brings the member's own matches up to date, and forgets the oldest finished ones."""

@@ -13,7 +13,7 @@ from protocol.link import Detached
 from protocol.packing import Reader
 from protocol.rooms import Info
 from shard.budget import COMMITTED_BYTES_PER_UNIT, SENT_BYTES_PER_UNIT, Budget
-from shard.containment import Activity, Failed, Guard
+from shard.containment import Activity, Failed
 from shard.rooms import limits
 from shard.rooms.commands import CommandRunner, activity_kinds
 from shard.rooms.containment import RoomGuard
@@ -46,15 +46,14 @@ class RoomServer:
         max_hosted: int = limits.MAX_HOSTED,
     ) -> None:
         self.catalog = game.catalog
-        self.guard = Guard({*activity_kinds(game).values(), *DISPENSABLE})
         self.rooms = rooms = OpenRooms()
+        self.guard = RoomGuard({*activity_kinds(game).values(), *DISPENSABLE}, rooms)
         self._game = game
         self._tick_ms = tick_ms
         self._budget = Budget(limits.BUDGET, tick_ms)
-        self._guarded = RoomGuard(self.guard, rooms)
         self._lobbies = Lobbies(game, self.guard)
-        self._inbox = Inbox(game, rooms, self.guard, self._guarded, self._lobbies)
-        self._commands = CommandRunner(game, rooms, self._guarded, self._budget, random_bytes, max_hosted)
+        self._inbox = Inbox(game, rooms, self.guard, self._lobbies)
+        self._commands = CommandRunner(game, rooms, self.guard, self._budget, random_bytes, max_hosted)
         self._frames: defaultdict[int, bytearray] = defaultdict(bytearray)
         self._due: dict[str, Room] = {}
         self._failed_logouts: dict[int, None] = {}
@@ -119,7 +118,7 @@ class RoomServer:
         self._failed_logouts.pop(account, None)
         if room.match:
             action = partial(room.match.on_attach, account)
-            self._guarded.attempt(Activity("attaching of account", account), room, action)
+            self.guard.try_change(Activity("attaching of account", account), room, action)
         self.rooms.mark_dirty(room)
         room.payers[account] = None
         self._budget.charge(account, limits.LOBBY_WORK)
@@ -131,7 +130,7 @@ class RoomServer:
 
     def log_out(self, account: int) -> None:
         room, activity = self.rooms.room_of.get(account), Activity("logout of account", account)
-        if room and not self._guarded.attempt(activity, room, partial(self.rooms.log_out, account), account):
+        if room and not self.guard.try_change(activity, room, partial(self.rooms.log_out, account), account):
             self._failed_logouts[account] = None
 
     def receive(self, link: int, commands: bytes) -> Sequence[tuple[int, Detached]]:
@@ -166,21 +165,21 @@ class RoomServer:
                 self.rooms.mark_dirty(room)
 
     def step(self) -> TickOutput:
-        rooms, guarded = self.rooms, self._guarded
+        rooms, guard = self.rooms, self.guard
         for account, listings in self._lobbies.take_replies():
-            if viewer := rooms.viewers.get(account):
+            if (viewer := rooms.viewers.get(account)) and isinstance(listings, Listings):
                 show = partial(self._show_lobby, viewer, listings)
-                guarded.attempt(Activity("lobby of account", account), viewer.room, show, account)
+                guard.try_change(Activity("lobby of account", account), viewer.room, show, account)
         for room in list(rooms.dirty.values()):
-            guarded.read_or_quarantine(room, "tick of", partial(self._run, room))
+            guard.read_or_quarantine(room, "tick of", partial(self._run, room))
         affordable = (
             each
             for each in list(self._due.values())
-            if guarded.read_or_quarantine(each, "clock of", partial(self._can_afford_timer, each))
+            if guard.read_or_quarantine(each, "clock of", partial(self._can_afford_timer, each))
         )
         for room in islice(affordable, limits.MAX_TIMERS_PER_TICK):
             del self._due[room.zone]
-            guarded.change_or_quarantine(room, "timer of", partial(self._fire_timer, room))
+            guard.change_or_quarantine(room, "timer of", partial(self._fire_timer, room))
         self._inbox.flush()
         dirty, rooms.dirty = rooms.dirty, {}
         for room in dirty.values():
@@ -200,14 +199,14 @@ class RoomServer:
         if room.match and room.match.is_closed:
             room.drop_match()
         if room.match:
-            self._guarded.change_or_quarantine(room, "clock of", partial(room.match.update, self._now_s))
+            self.guard.change_or_quarantine(room, "clock of", partial(room.match.update, self._now_s))
             self._read_timer(room)
         elif not room.is_lobby:
-            self._guarded.send_all_to_lobby(room, "That match has been called off.")
+            self.guard.send_all_to_lobby(room, "That match has been called off.")
 
     def _read_timer(self, room: Room) -> None:
         read = room.match and partial(room.match.timer, self._now_s)
-        if read and (timer := self._guarded.read_or_quarantine(room, "clock of", read)):
+        if read and (timer := self.guard.read_or_quarantine(room, "clock of", read)):
             room.timer = timer
             if timer.is_due:
                 self._due[room.zone] = room
@@ -224,7 +223,7 @@ class RoomServer:
 
     def _show_and_save(self, room: Room) -> None:
         self._read_timer(room)
-        parts = self._guarded.read_or_quarantine(room, "saving of", room.encode_dirty)
+        parts = self.guard.read_or_quarantine(room, "saving of", room.encode_dirty)
         changes, work = self.rooms.output.changes, 0
         for account in room.members:
             if viewer := self.rooms.viewers.get(account):

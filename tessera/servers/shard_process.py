@@ -11,7 +11,6 @@ from protocol.link_adapter import LinkAdapter
 from shard.metrics import ShardMetrics
 from shard.node import Node, ShardIdentity
 from shard.plugins.registry import installed_games
-from shard.stats import name_refusals
 from shard.sweeper import Sweeper
 from shard.timing import Timing
 from store.accounts.deletion import Expiry
@@ -56,7 +55,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         store=process.store,
         timing=Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms),
         random_bytes=secrets.token_bytes,
-        metrics=ShardMetrics(process.registry, name_refusals(plugin.outcomes)),
+        metrics=ShardMetrics(process.registry, plugin.outcomes),
         content_provider=content_provider,
     )
     expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days, settings.played_guest_expiry_days)

@@ -9,7 +9,6 @@ from loadtest.bench.metrics import Metrics
 from loadtest.verify.simulation import servers
 from protocol.greed import Outcome
 from shard.metrics import ShardMetrics
-from shard.stats import name_refusals
 from tests.support.simulated_world import TICK_MS, TURN_MS
 
 
@@ -20,7 +19,7 @@ def total():
 
     def metrics(*_):
         registries.append(CollectorRegistry())
-        return ShardMetrics(registries[-1], name_refusals(Outcome))
+        return ShardMetrics(registries[-1], Outcome)
 
     with patch.object(servers, "ShardMetrics", metrics):
         yield lambda name, **labels: sum(
@@ -73,7 +72,7 @@ def test_a_shard_is_ready_only_between_joining_and_draining(town):
 
 def test_a_long_stall_is_not_reported_as_one_second():
     registry = CollectorRegistry()
-    ShardMetrics(registry, name_refusals(Outcome)).commit.observe(8)
+    ShardMetrics(registry, Outcome).commit.observe(8)
     measured = Metrics(
         {
             (sample.name, float(sample.labels["le"])): sample.value

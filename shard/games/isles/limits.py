@@ -1,6 +1,6 @@
 """The limits that only Isles' shards know. Those of the wire are in `protocol.isles.limits`."""
 
-from protocol.isles import MAX_ARMIES
+from protocol.isles.limits import MAX_ARMIES
 from shard.rate_limits import Rate
 
 # Each is well above what hands can do.

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, Self, assert_never
 
 from protocol import isles
-from protocol.isles import KEPT_CHAT, Line, Outcome
+from protocol.isles import Line, Outcome
+from protocol.isles.limits import KEPT_CHAT
 from protocol.rooms import FromServer
 from shard.games.isles import rules, seats, work
 from shard.games.isles.computer import orders_for

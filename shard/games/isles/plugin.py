@@ -5,7 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shard.games.isles.settings import IslesSettings
+from pydantic import Field
+
+from shard.plugins.setting_types import Integer, SettingsModel
 from shard.rooms.plugin import RoomPlugin
 
 if TYPE_CHECKING:
@@ -13,6 +15,13 @@ if TYPE_CHECKING:
 
     from shard.rooms.game import AnyRoomGame
     from store.client.connections import BlockingConnection
+
+
+class IslesSettings(SettingsModel):
+    isles_shards: Integer = Field(1, ge=0, le=64, description="Number of Isles of Drought's shard processes")
+    hosted_matches_per_account: Integer = Field(
+        10, ge=1, le=1000, description="Most unfinished matches that one account may host"
+    )
 
 
 class IslesPlugin(RoomPlugin):
@@ -34,7 +43,7 @@ class IslesPlugin(RoomPlugin):
         return int(settings.hosted_matches_per_account)
 
     def metrics(self, connection: BlockingConnection) -> Collector:
-        from shard.games.isles.tools.metrics import MatchCount
+        from shard.games.isles.metrics import MatchCount
 
         return MatchCount(connection)
 

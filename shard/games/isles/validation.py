@@ -1,6 +1,7 @@
 """The checks that several requests share."""
 
-from protocol.isles import MAX_CHAT_CHARACTERS, MAX_MATCHES, Outcome
+from protocol.isles import Outcome
+from protocol.isles.limits import MAX_CHAT_CHARACTERS, MAX_MATCHES
 from protocol.text import fault_in
 from shard.games.isles.content import Content
 from shard.rooms.game import Refusal

@@ -8,8 +8,8 @@ import secrets
 import pytest
 
 from protocol.isles import Card
+from shard.games.isles import metrics as isles_metrics
 from shard.games.isles.records import StoredCard
-from shard.games.isles.tools import metrics as isles_metrics
 from store import limits
 from store.client.connections import BlockingConnection
 from store.world import identity, ownership, presence

@@ -1,8 +1,9 @@
 """What a client is told of the content."""
 
+from typing import Any
+
 from protocol.isles import ArtifactEntry, Catalog, RaceEntry, SpellEntry
-from shard.games.isles.content.schema import Content, Horror, Race
-from shard.games.isles.content.templates import fill_in, magic_text
+from shard.games.isles.content.schema import Content, Creature, Horror, Race
 
 
 def catalog_of(content: Content) -> Catalog:
@@ -15,18 +16,18 @@ def catalog_of(content: Content) -> Catalog:
                 name=spell.name,
                 sphere=spell.sphere,
                 on="castle" if spell.on == "castle" else "army",
-                text=magic_text(content, spell),
+                text=content.magic_text(spell),
                 mana=spell.mana,
                 cooldown=spell.cooldown,
             )
             for key, spell in content.spells.items()
         ],
         artifacts=[
-            ArtifactEntry(key=key, name=artifact.name, text=fill_in(artifact.text, artifact))
+            ArtifactEntry(key=key, name=artifact.name, text=artifact.fill_in(artifact.text))
             for key, artifact in content.artifacts.items()
         ],
         rules=[
-            (chapter.heading, [fill_in(paragraph, content) for paragraph in chapter.paragraphs])
+            (chapter.heading, [content.fill_in(paragraph) for paragraph in chapter.paragraphs])
             for chapter in content.chapters
         ],
     )
@@ -34,34 +35,24 @@ def catalog_of(content: Content) -> Catalog:
 
 def _race_entry(content: Content, key: str, race: Race) -> RaceEntry:
     power = race.power
-    return RaceEntry(
-        key=key,
-        name=race.name,
+    return _creature_entry(
+        key,
+        race,
         sphere=race.sphere,
-        lore=race.lore,
         cost=race.price,
-        health=race.health,
-        attack=race.attack,
-        initiative=race.initiative,
-        trait=fill_in(race.trait.text, race.trait),
         power_name=power.name,
-        power=f"{magic_text(content, power)} Costs {power.mana} mana, once in {power.cooldown} turns.",
-        castle=fill_in(race.castle.text, race.castle),
+        power=f"{content.magic_text(power)} Costs {power.mana} mana, once in {power.cooldown} turns.",
+        castle=race.castle.fill_in(race.castle.text),
     )
 
 
 def _horror_entry(key: str, horror: Horror) -> RaceEntry:
-    return RaceEntry(
-        key=key,
-        name=horror.name,
-        sphere=None,
-        lore=horror.lore,
-        cost={},
-        health=horror.health,
-        attack=horror.attack,
-        initiative=horror.initiative,
-        trait=fill_in(horror.trait.text, horror.trait),
-        power_name=horror.power_name,
-        power=fill_in(horror.power, horror.trait),
-        castle=horror.castle,
+    power = horror.trait.fill_in(horror.power)
+    return _creature_entry(
+        key, horror, sphere=None, cost={}, power_name=horror.power_name, power=power, castle=horror.castle
     )
+
+
+def _creature_entry(key: str, kind: Creature, **own: Any) -> RaceEntry:
+    shared = kind.model_dump(include={"name", "lore", "health", "attack", "initiative"})
+    return RaceEntry(key=key, trait=kind.trait.fill_in(kind.trait.text), **shared, **own)

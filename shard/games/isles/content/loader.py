@@ -7,10 +7,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from protocol.isles import MIN_SEATS
+from protocol.isles.limits import MIN_SEATS
 from shard.content_files import ContentError, key_and_cause, read_tables
 from shard.games.isles.content.schema import Content, Magic
-from shard.games.isles.content.templates import fill_in, magic_text
 
 SHIPPED_FOLDER = Path(__file__).parent
 TABLES_OF_FILE = {
@@ -68,16 +67,16 @@ def _all_magic(content: Content) -> dict[str, Magic]:
 
 def _all_texts(content: Content) -> Iterator[tuple[str, Callable[[], str]]]:
     for key, magic in _all_magic(content).items():
-        yield f"{key}.text", partial(magic_text, content, magic)
+        yield f"{key}.text", partial(content.magic_text, magic)
     for key, race in content.races.items():
-        yield f"races.{key}.trait.text", partial(fill_in, race.trait.text, race.trait)
-        yield f"races.{key}.castle.text", partial(fill_in, race.castle.text, race.castle)
+        yield f"races.{key}.trait.text", partial(race.trait.fill_in, race.trait.text)
+        yield f"races.{key}.castle.text", partial(race.castle.fill_in, race.castle.text)
     for key, horror in content.horrors.items():
-        yield f"horrors.{key}.trait.text", partial(fill_in, horror.trait.text, horror.trait)
-        yield f"horrors.{key}.power", partial(fill_in, horror.power, horror.trait)
+        yield f"horrors.{key}.trait.text", partial(horror.trait.fill_in, horror.trait.text)
+        yield f"horrors.{key}.power", partial(horror.trait.fill_in, horror.power)
     for table, entries in (("effects", content.effects), ("artifacts", content.artifacts)):
         for key, entry in entries.items():
-            yield f"{table}.{key}.text", partial(fill_in, entry.text, entry)
+            yield f"{table}.{key}.text", partial(entry.fill_in, entry.text)
     for index, chapter in enumerate(content.chapters):
         for paragraph in chapter.paragraphs:
-            yield f"chapters.{index}.paragraphs", partial(fill_in, paragraph, content)
+            yield f"chapters.{index}.paragraphs", partial(content.fill_in, paragraph)

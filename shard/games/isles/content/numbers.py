@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from protocol.isles import MAX_SEATS, MIN_SEATS
+from protocol.isles.limits import MAX_SEATS, MIN_SEATS
 from shard.games.isles.limits import MAX_HEIGHT, MAX_LEVEL
 
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,30}$")]
@@ -17,6 +17,10 @@ Height = Annotated[int, Field(ge=1, le=MAX_HEIGHT)]
 
 class TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
+
+    def fill_in(self, text: str) -> str:
+        """A text names its numbers in braces, so that tuning one cannot leave the words behind."""
+        return text.format_map(vars(self))
 
 
 class Layout(TomlTable):

@@ -190,6 +190,11 @@ class Content(TomlTable):
     def _summed_perks(self) -> dict[tuple[object, ...], Perks]:
         return {}
 
+    def magic_text(self, magic: Magic) -> str:
+        """It may also name the numbers of the effect that it gives."""
+        effect = magic.friend_effect or magic.foe_effect or magic.region_effect
+        return magic.text.format_map((vars(self.effects[effect]) if effect else {}) | vars(magic))
+
     def perks(self, race: str | None, artifacts: tuple[str, ...], effects: tuple[str, ...]) -> Perks:
         key = (race, artifacts, effects)
         known = self._summed_perks

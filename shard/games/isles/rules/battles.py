@@ -92,21 +92,20 @@ def capture(turn: Turn) -> None:
             region.artifacts = ()
         if leader.side in (region.side, NEUTRAL) or region.node == "empty":
             continue
-        witnesses = turn.witnesses(region.id)
         region.upgrade_in = 0
         if leader.side == UNDEAD:
             region.node, region.side, region.race, region.land = "tomb", UNDEAD, None, "waste"
             region.tiles, region.level, region.works, region.effects = (), 1, 0, {}
-            turn.report(witnesses, "undead", f"The undead turned {region.name} into a tomb.", region.id)
+            turn.report_to_witnesses(region, "undead", f"The undead turned {region.name} into a tomb.")
         elif region.node == "tomb":
             region.node, region.side = "empty", NEUTRAL
-            turn.report(
-                witnesses, "capture", f"{{{leader.side}}} destroyed the tomb of {region.name}.", region.id
+            turn.report_to_witnesses(
+                region, "capture", f"{{{leader.side}}} destroyed the tomb of {region.name}."
             )
         else:
             loser = f" from {{{region.side}}}" if region.side >= 0 else ""
             region.side = leader.side
-            turn.report(witnesses, "capture", f"{{{leader.side}}} took {region.name}{loser}.", region.id)
+            turn.report_to_witnesses(region, "capture", f"{{{leader.side}}} took {region.name}{loser}.")
             if plunder := max(army.perks(turn.content).plunder for army in armies):
                 turn.pay(leader.side, {"gold": plunder})
                 turn.report([leader.side], "income", f"You plundered {plunder} gold.", region.id)

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from protocol import isles as wire
 from shard.games.isles.content import Content
-from shard.games.isles.content.templates import fill_in
 from shard.games.isles.rules.combat import castle_defence
 from shard.games.isles.rules.goods import artifact_yield, current_yield, total
 from shard.games.isles.rules.sight import is_stealthy, is_veiled, regions_in_sight, regions_sensed
@@ -113,7 +112,7 @@ def _region(content: Content, world: World, region: Region, in_sight: bool, seat
 
 def _effects(content: Content, effects: dict[str, int]) -> list[wire.Effect]:
     return [
-        wire.Effect(name=kind.name, text=fill_in(kind.text, kind), turns=turns, is_ill=kind.is_ill, key=key)
+        wire.Effect(name=kind.name, text=kind.fill_in(kind.text), turns=turns, is_ill=kind.is_ill, key=key)
         for key, turns in effects.items()
         for kind in [content.effects[key]]
     ]

@@ -5,7 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import assert_never
 
-from protocol.isles import MAX_ARMIES, MAX_ORDERS, Goods, Offer, Order, Plan
+from protocol.isles import Goods, Offer, Order, Plan
+from protocol.isles.limits import MAX_ARMIES, MAX_ORDERS
 from shard.games.isles.content.schema import Content, Magic
 from shard.games.isles.limits import MAX_FORECAST_DUELS, MAX_OFFERS, MAX_TARGET_OFFERS
 from shard.games.isles.rules.board_view import view

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from protocol.isles import Forecast, Order, Region
 from shard.games.isles.content.schema import Magic
-from shard.games.isles.rules.armies import absorb
+from shard.games.isles.rules.armies import absorb, regain_health
 from shard.games.isles.rules.combat import Combatant, blow, combatant, trade_blows
 from shard.games.isles.rules.dice import DIE_FACES
 from shard.games.isles.rules.known_board import KnownBoard
@@ -44,7 +44,7 @@ class OrderedArmies:
         elif order.spell:
             magic = content.spells[order.spell]
         if magic and magic.on in ("self", "friend"):
-            army.health = min(army.max_health, army.health + magic.heal)
+            regain_health(army, magic.heal)
             if magic.friend_effect:
                 army.effects[magic.friend_effect] = magic.turns
 

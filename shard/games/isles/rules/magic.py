@@ -42,7 +42,7 @@ def _use_magic(turn: Turn, task: Task, magic: Magic, user: Army | None) -> bool:
         if magic.levels_lost and not magic.damage and region.level == 1:
             turn.fail(task, "the castle has no level left to lose")
             return False
-        turn.report(turn.witnesses(region.id), kind, f"{text}.", region.id)
+        turn.report_to_witnesses(region, kind, f"{text}.")
         for army in world.armies_at(region.id):
             if not _is_immune(turn, magic, seat, army):
                 _apply_to_army(turn, magic, seat, army, user)

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
@@ -69,11 +68,8 @@ def lay_out(numbers: Map, layout: Layout, seats: int, dice: Dice) -> tuple[list[
     # Ties go to the lower id. Ids that followed the seats would favour some, and give away where each starts.
     order = dice.shuffled(range(len(sites)))
     ids = {old: new for new, old in enumerate(order)}
-    return [sites[old] for old in order], _in_order((ids[one], ids[other]) for one, other in bridges)
-
-
-def _in_order(bridges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    return sorted({(min(ends), max(ends)) for ends in bridges})
+    renumbered = [(ids[one], ids[other]) for one, other in bridges]
+    return [sites[old] for old in order], sorted({(min(ends), max(ends)) for ends in renumbered})
 
 
 def _shape(regions: int, degrees: int) -> list[complex]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from protocol.isles import MIN_SEATS, Settings
+from protocol.isles import Settings
+from protocol.isles.limits import MIN_SEATS
 from shard.games.isles.content import Content
 from shard.games.isles.rules.armies import create_army, create_guard
 from shard.games.isles.rules.dice import Dice

@@ -74,8 +74,8 @@ class Turn:
             for seat in seats:
                 self.world.players[seat].report.append(happening)
 
-    def witnesses(self, region: int) -> list[int]:
-        return [seat for seat in self.seats if region in self.seen[seat]]
+    def report_to_witnesses(self, region: Region, kind: Any, text: str) -> None:
+        self.report([seat for seat in self.seats if region.id in self.seen[seat]], kind, text, region.id)
 
     def title(self, army: Army) -> str:
         name = self.content.creatures[army.race].name
@@ -127,4 +127,4 @@ class Turn:
         region.tiles = tuple(tile for tile in tiles if tile.height)
         if fallen := len(tiles) - len(region.tiles):
             text = f"{fallen} tile{'s' * (fallen > 1)} of {region.name} fell into the sky."
-            self.report(self.witnesses(region.id), "crumble", text, region.id)
+            self.report_to_witnesses(region, "crumble", text)

@@ -49,9 +49,7 @@ def _roam(turn: Turn, horde: Army) -> None:
     if not perks.silenced and turn.dice.chance(perks.teleport_percent):
         region = turn.dice.pick(world.regions)
         horde.at = region.id
-        turn.report(
-            turn.witnesses(region.id), "undead", f"{turn.title(horde)} appeared at {region.name}.", region.id
-        )
+        turn.report_to_witnesses(region, "undead", f"{turn.title(horde)} appeared at {region.name}.")
     elif turn.dice.chance(numbers.leave_tomb_percent if is_at_tomb else numbers.wander_percent):
         horde.to = turn.dice.pick(sorted(world.roads[horde.at]))
 
@@ -60,4 +58,4 @@ def _raise(turn: Turn, region: Region, health: int, verb: str) -> None:
     race = turn.dice.pick(list(turn.content.horrors))
     horde = create_army(turn.content, turn.world, turn.dice, UNDEAD, race, region.id)
     grow_horde(turn.content, horde, max(0, health - horde.health))
-    turn.report(turn.witnesses(region.id), "undead", f"{turn.title(horde)} {verb} {region.name}.", region.id)
+    turn.report_to_witnesses(region, "undead", f"{turn.title(horde)} {verb} {region.name}.")

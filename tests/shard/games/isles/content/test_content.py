@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from shard.games.isles.content import ContentError, catalog_of, load_content
+from shard.content_files import ContentError
+from shard.games.isles.content import catalog_of, load_content
 from shard.games.isles.content.loader import SHIPPED_FOLDER
 from tests.shard.games.isles.scenario import CONTENT
 

@@ -1,1 +1,0 @@
-"""What an operator sees of Isles of Drought."""
