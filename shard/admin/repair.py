@@ -1,7 +1,7 @@
 """Repairs a world, running or stopped, in rounds.
 
 Each round works on a new snapshot, and takes the first step that has anything to do: the keys, then each
-game's records and players, then the books. Every change is one script, so a repair may be cut off anywhere.
+game's records and players, then the ledger. Every change is one script, so a repair may be cut off anywhere.
 """
 
 import contextlib
@@ -16,17 +16,17 @@ from shard.plugins.audit import Findings, Problem, check_store
 from shard.plugins.base import GamePlugin
 from shard.plugins.fixes import Fix, RepairContext
 from store.accounts import admin_actions, moderation
-from store.backup.backup_keys import PREFIX, batches, scan
+from store.backup.backup_keys import batches
 from store.client.connections import BlockingConnection
 from store.errors import DamagedRecord, Refused, StoreError
-from store.keys import WORLD_KEY
 from store.world import commits, crashes, identity, ownership, presence
+from store.world.checks import repair
 from store.world.checks.keys import find_defects, read_keys
 from store.world.checks.records import check_game_records
-from store.world.checks.repair import Defect, Update, repair_keys, rewrite
+from store.world.checks.repair import Defect
 from store.world.commits import Changes
 from store.world.ownership import Fence
-from store.world.quarantine import Unquarantine
+from store.world.quarantine import Quarantined, Unquarantine
 from store.world.reader import WorldReader
 
 SHARD_ID = "repair"
@@ -41,7 +41,7 @@ IN_USE_WAIT_S = 2.0
 
 def examine(copy: BlockingConnection, plugins: Iterable[GamePlugin]) -> Findings:
     """The audit of a whole world, in a Redis that nobody else uses."""
-    found = Findings([Problem("unreadable", str(flaw)) for flaw in find_defects(copy)])
+    found = Findings([Problem("unreadable", str(defect)) for defect in find_defects(copy)])
     by_name, stored = {plugin.name: plugin for plugin in plugins}, identity.peek(copy.client).games
     for game in dict.fromkeys([*by_name, *stored]):
         try:
@@ -56,6 +56,11 @@ def examine(copy: BlockingConnection, plugins: Iterable[GamePlugin]) -> Findings
     return found
 
 
+def _is_rebuilt(item: Quarantined) -> bool:
+    """Whether it is an account's or a player's key, which a repair replaces, so that nothing is lost."""
+    return item.kind == "key" and item.data[0].split(b":")[-2:-1] in ([b"account"], [b"player"])
+
+
 @dataclass
 class Repair:
     live: BlockingConnection
@@ -68,7 +73,7 @@ class Repair:
     done: list[str] = field(default_factory=list)
     in_use: set[str] = field(default_factory=set)
     """The zones that the last round had to leave, as a shard has them open."""
-    _mark: bytes = b""
+    _token: bytes = b""
     _has_lifted: bool = False
     _put_back: set[bytes] = field(default_factory=set)
     _saved_games: set[str] = field(default_factory=set)
@@ -92,46 +97,44 @@ class Repair:
     def _round(self, copy: BlockingConnection) -> bool:
         """Returns whether it has tried anything."""
         self.in_use.clear()
-        if self._mend(find_defects(copy, self.backup.client if self.backup else None)) or self._mend(
-            self._lost_settings(copy)
-        ):
-            return True
-        flaws = (
-            flaw for key in read_keys(copy.client) for flaw in check_game_records(key, self._saved_again)
-        )
-        if self._mend(flaws):
+        if any(map(self._repair, self._key_defects(copy))):
             return True
         # Only if the world has lost its id, which takes a backup or a write-off.
         if not identity.peek(copy.client).id.isalnum():
             return False
-        case = RepairContext(copy, self.settings, self.backup, self.write_off, frozenset(self._put_back))
-        steps = (self._save_memory, self._fix_game, self._clear_players, self._clear_set_aside)
-        has_tried = [any(step(game, case) for step in steps) for game in self.plugins]
+        context = RepairContext(copy, self.settings, self.backup, self.write_off, frozenset(self._put_back))
+        steps = (self._save_memory, self._fix_game, self._clear_players, self._clear_quarantine)
+        has_tried = [any(step(game, context) for step in steps) for game in self.plugins]
         return any(has_tried)
 
+    def _key_defects(self, copy: BlockingConnection) -> Iterator[Iterable[Defect]]:
+        """Of each kind in turn. One is looked for only if there is nothing to do about those before it."""
+        yield find_defects(copy, self.backup.client if self.backup else None)
+        yield self._lost_settings(copy)
+        yield (each for key in read_keys(copy.client) for each in check_game_records(key, self._saved_again))
+
     def _lost_settings(self, copy: BlockingConnection) -> Iterator[Defect]:
-        for game in self.plugins if self.backup else ():
+        if self.backup is None:
+            return
+        for game in self.plugins:
             try:
                 copy.call(identity.find_game(game))
             except DamagedRecord:
-                found, kept = (
-                    identity.peek(each.client).games.get(game) for each in (copy, self.backup or copy)
-                )
+                found, kept = (identity.peek(each.client).games.get(game) for each in (copy, self.backup))
                 if kept and kept != found:
-                    yield Defect(
-                        f"how {game} was set up", "", rewrite(PREFIX + b"games", game.encode(), found, kept)
-                    )
+                    request = repair.rewrite_game_settings(game, found, kept)
+                    yield Defect(f"how {game} was set up", "", request)
 
-    def _mend(self, flaws: Iterable[Defect]) -> bool:
+    def _repair(self, defects: Iterable[Defect]) -> bool:
         allowed = [
-            (flaw, flaw.repair)
-            for flaw in flaws
-            if flaw.repair and (not flaw.is_lossy or self._may_give_up(needs_write_off=flaw.needs_write_off))
+            (each, each.repair)
+            for each in defects
+            if each.repair and (not each.is_lossy or self._may_give_up(needs_write_off=each.needs_write_off))
         ]
-        for flaw, request in allowed:
+        for defect, request in allowed:
             with contextlib.suppress(Refused):
                 self.live.call(request)
-                self.done.append(f"{flaw.verb} {flaw.what}")
+                self.done.append(f"{defect.verb} {defect.what}")
         return bool(allowed)
 
     def _may_give_up(self, *, needs_write_off: bool) -> bool:
@@ -140,10 +143,10 @@ class Repair:
     def _take_over(self) -> None:
         """Before the snapshot, end the incarnations of any other repair, and of shards that are gone."""
         self.live.call(identity.open_world())  # which finishes a script's unfinished writes
-        if not self._mark:
-            mark = secrets.token_hex(8).encode()
-            self.live.call(repair_keys(("HSET", WORLD_KEY, "repairer", mark)))
-            self._mark = mark
+        if not self._token:
+            token = secrets.token_hex(8).encode()
+            self.live.call(repair.set_repairer(token))
+            self._token = token
         for game in self.plugins:
             running = self.live.call(presence.overview(game)).processes
             with self._as_shard(game, restarted=True) as fence:
@@ -160,27 +163,26 @@ class Repair:
                 self.done.append(f"lifted the suspensions of {game}")
         self._has_lifted = True
 
-    def _save_memory(self, game: str, case: RepairContext) -> bool:
+    def _save_memory(self, game: str, context: RepairContext) -> bool:
         """What the store has lost, a shard may still have. That must be neither written off nor copied."""
-        if game in self._saved_games or all(each.kind == "set_aside" for each in self._problems(game, case)):
+        if game in self._saved_games or self._problem_kinds(game, context) <= {"set_aside"}:
             return False
-        owned = WorldReader(case.copy.client, game).owned_zones()
+        owned = WorldReader(context.copy.client, game).owned_zones()
         zones = [zone for zone in owned if (game, zone) not in self._saved_again]
         if all(self._have_saved_again(game, some) for some in batches(zones, SAVED_AT_ONCE)):
             self._saved_games.add(game)
         return bool(zones)
 
-    def _fix_game(self, game: str, case: RepairContext) -> bool:
+    def _fix_game(self, game: str, context: RepairContext) -> bool:
         try:
-            fixes = self.plugins[game].repair(case)
+            fixes = self.plugins[game].repair(context)
         except StoreError:
             return False  # The audit reports it.
         for fix in fixes:
-            self._apply(game, fix, case.copy)
+            self._apply(game, fix, context.copy)
         return bool(fixes)
 
     def _apply(self, game: str, fix: Fix, copy: BlockingConnection) -> None:
-        inventory = WorldReader(copy.client, game)
         with contextlib.suppress(Refused), self._as_shard(game) as fence:
             if not isinstance(fix.changes, Changes):
                 self.live.call(fix.changes)
@@ -188,7 +190,7 @@ class Repair:
                 return
             for zone, changes in fix.changes.zones.items():
                 changes.release = True
-                if not self._claim_unchanged(fence, zone, inventory):
+                if not self._claim_unchanged(fence, zone, copy):
                     return
             self.live.call(commits.commit(fence, 1, fix.changes, 0))
             self.done.append(fix.text)
@@ -198,7 +200,7 @@ class Repair:
             for account in fix.changes.locations:
                 self._mute_again(game, account)
 
-    def _claim_unchanged(self, fence: Fence, zone: str, inventory: WorldReader) -> bool:
+    def _claim_unchanged(self, fence: Fence, zone: str, copy: BlockingConnection) -> bool:
         try:
             saved = self.live.call(ownership.claim(fence, zone, as_of=2**53))
         except Refused:
@@ -208,15 +210,15 @@ class Repair:
             else:
                 self._have_saved_again(fence.game, [zone])
             return False
-        expected, parts = inventory.zone(zone)
+        expected, parts = WorldReader(copy.client, fence.game).zone(zone)
         is_same = (saved.head, saved.position) == (expected.head, expected.position)
         return is_same and self.live.call(ownership.read_parts(fence.game, zone, [*parts])) == parts
 
     def _have_saved_again(self, game: str, zones: list[str]) -> bool:
         """Their owners write all that they have in memory. Returns False if one has not."""
         owned = [zone for zone in zones if self.live.call(ownership.request_full_checkpoint(game, zone))]
-        moves, deadline = PREFIX + f"game:{game}:moves".encode(), time.monotonic() + SAVING_LIMIT_S
-        while waiting := [zone for zone in owned if self.live.client.hexists(moves, zone)]:
+        deadline = time.monotonic() + SAVING_LIMIT_S
+        while waiting := repair.pending_checkpoints(self.live.client, game, owned):
             if time.monotonic() > deadline:
                 self.in_use.update(waiting)
                 return False
@@ -231,62 +233,42 @@ class Repair:
             if body:
                 self.live.call(admin_actions.mute(account, until_s, {game: body}))
 
-    def _clear_players(self, game: str, case: RepairContext) -> bool:
+    def _clear_players(self, game: str, context: RepairContext) -> bool:
         """Let in those whose records were damaged, once the game has found them where they are listed."""
-        inventory = WorldReader(case.copy.client, game)
-        marked = inventory.marked_players()
-        if not marked or any(problem.kind == "location" for problem in self._problems(game, case)):
+        marked = WorldReader(context.copy.client, game).marked_players()
+        if not marked or "location" in self._problem_kinds(game, context):
             return False
         for account, is_offline in marked.items():
-            key = PREFIX + f"game:{game}:player:{account}".encode()
-            update = Update("player", key, {"damaged": False, "offline": is_offline and b"1"})
-            has_record = ("HEXISTS", key, "record"), int(is_offline)
-            self._mend(
-                [
-                    Defect(
-                        f"the player of account {account}",
-                        "",
-                        repair_keys(updates=[update], expects=[has_record]),
-                    )
-                ]
-            )
+            request = repair.unmark_player(game, account, is_offline)
+            self._repair([Defect(f"the player of account {account}", "", request)])
         return True
 
-    def _clear_set_aside(self, game: str, case: RepairContext) -> bool:
+    def _clear_quarantine(self, game: str, context: RepairContext) -> bool:
         """Last of all, since what is quarantined may be all that is left of a player."""
-        items = WorldReader(case.copy.client, game).quarantined_as_stored()
-        if not items or any(problem.kind != "set_aside" for problem in self._problems(game, case)):
+        items = WorldReader(context.copy.client, game).quarantined_as_stored()
+        if not items or self._problem_kinds(game, context) - {"set_aside"}:
             return False
-        is_lost = {
-            stored: not (
-                item.kind == "key" and item.data[0].split(b":")[-2:-1] in ([b"account"], [b"player"])
-            )
-            for stored, item in items
-        }
         # A zone that its game has not cleared holds a match, which another backup may have.
         cleared = [
             (stored, item)
             for stored, item in items
-            if not is_lost[stored] or self._may_give_up(needs_write_off=item.kind == "zone" or item.is_intact)
+            if _is_rebuilt(item) or self._may_give_up(needs_write_off=item.kind == "zone" or item.is_intact)
         ]
-        if any(item.kind == "key" for _, item in cleared) and find_defects(case.copy):
+        if any(item.kind == "key" for _, item in cleared) and find_defects(context.copy):
             return False
         for stored, item in cleared:
-            verb = "wrote off" if is_lost[stored] else "cleared"
-            self._apply(
-                game, Fix(f"{verb} {item.describe()}", Changes(writes=[Unquarantine(stored)])), case.copy
-            )
+            verb = "cleared" if _is_rebuilt(item) else "wrote off"
+            fix = Fix(f"{verb} {item.describe()}", Changes(writes=[Unquarantine(stored)]))
+            self._apply(game, fix, context.copy)
             if item.kind == "key":
-                start = b"%squarantine:%s:" % (PREFIX, item.data[0])
-                kept = [key for key in scan(case.copy.client, "quarantine:") if key.startswith(start)]
-                self.live.call(repair_keys(*(("DEL", key) for key in kept)))
+                self.live.call(repair.delete_quarantined_key(context.copy.client, item.data[0]))
         return bool(cleared)
 
-    def _problems(self, game: str, case: RepairContext) -> list[Problem]:
+    def _problem_kinds(self, game: str, context: RepairContext) -> set[str]:
         try:
-            return (self.plugins[game].audit(case.copy) or Findings()).problems
-        except StoreError as error:
-            return [Problem("location", str(error))]
+            return {each.kind for each in (self.plugins[game].audit(context.copy) or Findings()).problems}
+        except StoreError:
+            return {"location"}
 
     @contextlib.contextmanager
     def _as_shard(self, game: str, *, restarted: bool = False) -> Iterator[Fence]:
@@ -295,7 +277,7 @@ class Repair:
         fence = call(ownership.register(game, epoch, SHARD_ID, "", secrets.token_hex(8), restarted=restarted))
         try:
             call(ownership.heartbeat(fence, {}, draining=True))
-            if self.live.client.hget(WORLD_KEY, "repairer") != self._mark:
+            if not repair.is_repairer(self.live.client, self._token):
                 raise StoreError("another 'tessera repair' has taken over")
             yield fence
         finally:

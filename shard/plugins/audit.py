@@ -35,11 +35,11 @@ def check_locations(
             yield Problem("location", f"account {account} is listed {listed}, but its {noun} is {truth}")
 
 
-def check_store(inventory: WorldReader) -> Iterator[Problem]:
+def check_store(reader: WorldReader) -> Iterator[Problem]:
     """Call it last, since it reports what earlier reading has had to leave out."""
-    for item in inventory.quarantined():
+    for item in reader.quarantined():
         yield Problem("set_aside", f"{item.describe()} is quarantined: {item.reason}")
-    for what, reason in inventory.take_damage():
+    for what, reason in reader.take_damage():
         yield Problem("unreadable", f"{what} cannot be read: {reason}")
 
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from store.accounts.logins import ENTRY_ZONE
-from store.backup.backup_keys import PREFIX
 from store.checksums import MESSAGE, correct
 from store.client.connections import BlockingConnection
 from store.client.requests import Request
-from store.world.checks.repair import Update, repair_keys
+from store.world.checks.repair import relocate_player
 from store.world.commits import Changes
 from store.world.quarantine import Quarantined
 
@@ -37,13 +36,8 @@ class Fix(NamedTuple):
     """Changes are one commit, which is dropped if a zone in it has changed since the snapshot."""
 
 
-def correct_location(case: RepairContext, game: str, account: int, zone: str) -> Fix:
-    """It is dropped if the player has moved, or logged in or out, since the snapshot."""
-    key = PREFIX + f"game:{game}:player:{account}".encode()
-    request = repair_keys(
-        updates=[Update("player", key, {"zone": zone.encode()})],
-        expects=[(("HGET", key, "sum"), case.copy.client.hget(key, "sum"))],
-    )
+def correct_location(context: RepairContext, game: str, account: int, zone: str) -> Fix:
+    request = relocate_player(context.copy.client, game, account, zone)
     return Fix(f"listed account {account} in zone {zone}, where it is", request)
 
 

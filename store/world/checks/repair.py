@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import redis
+
+from store.backup.backup_keys import PREFIX, scan
 from store.client.requests import Request, ignore, request
+from store.keys import WORLD_KEY
 
 Command = Sequence[bytes | str | int]
 
@@ -48,3 +52,44 @@ def repair_keys(
 def rewrite(key: bytes, field: bytes, found: bytes | None, right: bytes | None) -> Request[None]:
     change = ("HDEL", key, field) if right is None else ("HSET", key, field, right)
     return repair_keys(change, expects=[(("HGET", key, field), found)])
+
+
+def rewrite_game_settings(game: str, found: bytes | None, right: bytes) -> Request[None]:
+    return rewrite(PREFIX + b"games", game.encode(), found, right)
+
+
+def relocate_player(copy: redis.Redis, game: str, account: int, zone: str) -> Request[None]:
+    """Refused if the player has moved, or logged in or out, since the snapshot `copy`."""
+    key = _game_key(game, f"player:{account}")
+    unchanged = ("HGET", key, "sum"), copy.hget(key, "sum")
+    return repair_keys(updates=[Update("player", key, {"zone": zone.encode()})], expects=[unchanged])
+
+
+def unmark_player(game: str, account: int, is_offline: bool) -> Request[None]:
+    """Let in one whom a script has marked as damaged."""
+    key = _game_key(game, f"player:{account}")
+    update = Update("player", key, {"damaged": False, "offline": is_offline and b"1"})
+    return repair_keys(updates=[update], expects=[(("HEXISTS", key, "record"), int(is_offline))])
+
+
+def delete_quarantined_key(copy: redis.Redis, name: bytes) -> Request[None]:
+    start = b"%squarantine:%s:" % (PREFIX, name)
+    return repair_keys(*(("DEL", key) for key in scan(copy, "quarantine:") if key.startswith(start)))
+
+
+def pending_checkpoints(client: redis.Redis, game: str, zones: Sequence[str]) -> list[str]:
+    """Those whose owners have yet to answer `ownership.request_full_checkpoint`."""
+    return [zone for zone in zones if client.hexists(_game_key(game, "moves"), zone)]
+
+
+def set_repairer(token: bytes) -> Request[None]:
+    """The latest repair to do so is the only one that may go on."""
+    return repair_keys(("HSET", WORLD_KEY, "repairer", token))
+
+
+def is_repairer(client: redis.Redis, token: bytes) -> bool:
+    return client.hget(WORLD_KEY, "repairer") == token
+
+
+def _game_key(game: str, name: str) -> bytes:
+    return PREFIX + f"game:{game}:{name}".encode()

@@ -299,7 +299,7 @@ def test_nobody_is_written_off_while_a_shard_that_may_have_them_does_not_save(
     connection, shared_redis, monkeypatch
 ):
     for wait in ("SAVING_LIMIT_S", "IN_USE_WAIT_S"):
-        monkeypatch.setattr(f"shard.repair.{wait}", 0)
+        monkeypatch.setattr(f"shard.admin.repair.{wait}", 0)
     monkeypatch.setattr("shard.admin.repair.MAX_ROUNDS", 3)
     monkeypatch.setattr(snapshot, "open_snapshot", lambda *_: contextlib.nullcontext(connection))
     monkeypatch.setattr(presence, "LIFETIME_MS", 600_000)
