@@ -32,8 +32,8 @@ class LinkOwner(Protocol):
 class GatewayLink:
     def __init__(
         self,
-        host: LinkOwner,
-        wire: LinkTransport,
+        owner: LinkOwner,
+        transport: LinkTransport,
         clock: Clock,
         *,
         secret: bytes,
@@ -41,22 +41,22 @@ class GatewayLink:
         welcome: dict[str, object],
         count_bytes: Callable[[str, int], None],
     ) -> None:
-        self._host = host
-        self._wire = wire
+        self._owner = owner
+        self._transport = transport
         self._secret = secret
         self._nonce = nonce
         self._welcome = welcome
         self._count_bytes = count_bytes
         self._splitter = FrameSplitter(link.MAX_GREETING_BYTES)
         self._number: int | None = None
-        self._handshake_timer = clock.after(HANDSHAKE_TIMEOUT_MS, wire.abort)
+        self._handshake_timer = clock.after(HANDSHAKE_TIMEOUT_MS, transport.abort)
         self._attached = bytearray()
         self._detached = bytearray()
         self.send(frame(ToGateway.CHALLENGE, nonce))
 
     def send(self, data: bytes) -> None:
         self._count_bytes("sent", len(data))
-        link.send(self._wire, data)
+        link.send(self._transport, data)
 
     def notify(self, route: int, detached: Detached | None) -> None:
         if detached is None:
@@ -65,14 +65,14 @@ class GatewayLink:
             self._detached += link.numbers_frame(ToGateway.DETACHED, route, detached)
 
     def pack_tick(self, frames: bytes) -> bytes:
-        """A tick's frames between the notes since the last, so that no frame misses its route."""
+        """A tick's frames between its ATTACHED and DETACHED, so that no frame misses its route."""
         packed = b"".join((self._attached, frame(ToGateway.FRAMES, frames), self._detached))
         self._attached.clear()
         self._detached.clear()
         return packed
 
     def close(self) -> None:
-        self._wire.abort()
+        self._transport.abort()
 
     def data_received(self, data: bytes) -> None:
         self._count_bytes("received", len(data))
@@ -89,7 +89,7 @@ class GatewayLink:
     def connection_lost(self) -> None:
         self._handshake_timer.cancel()
         if self._number is not None:
-            self._host.remove_link(self._number)
+            self._owner.remove_link(self._number)
 
     def _authenticate(self, kind: int, payload: bytes) -> None:
         if kind != ToShard.HELLO:
@@ -105,15 +105,15 @@ class GatewayLink:
         self._handshake_timer.cancel()
         self._splitter.max_frame_bytes = MAX_LINK_FRAME_BYTES
         self.send(map_frame(ToGateway.WELCOME, proof=proof, **self._welcome))
-        self._number = self._host.add_link(self)
+        self._number = self._owner.add_link(self)
 
     def _handle(self, number: int, kind: int, payload: bytes) -> None:
-        attachments = self._host.attachments
+        attachments = self._owner.attachments
         match kind:
             case ToShard.COMMANDS:
                 attachments.receive(number, payload)
             case ToShard.GATHERED:
-                self._host.gathered(number, *link.read_numbers(payload, 1))
+                self._owner.gathered(number, *link.read_numbers(payload, 1))
             case ToShard.ATTACH:
                 route, account, attachment, strict = link.read_numbers(payload, 4)
                 if route >> link.ROUTE_BITS:

@@ -82,21 +82,16 @@ class Membership:
         return weights
 
     def _beat(self) -> None:
-        def beat_again() -> None:
-            if not self._ended:
-                self._timer = self._clock.after(self._timing.lease_ms / BEATS_PER_LEASE, self._beat)
-
-        def on_result(answer: Peers | Refused) -> None:
-            self._observe(answer)
-            beat_again()
-
-        def should_retry(_: Unavailable) -> bool:
-            self._still_since.clear()
-            beat_again()
-            return False
-
         request = ownership.heartbeat(self._fence, self._own_weights(), draining=self.draining)
-        self._store.call(request, on_result, should_retry)
+        self._store.try_once(request, self._after_beat)
+
+    def _after_beat(self, answer: Peers | Refused | Unavailable) -> None:
+        if isinstance(answer, Unavailable):
+            self._still_since.clear()
+        else:
+            self._observe(answer)
+        if not self._ended:
+            self._timer = self._clock.after(self._timing.lease_ms / BEATS_PER_LEASE, self._beat)
 
     def _observe(self, peers: Peers | Refused) -> None:
         # A fenced shard hears of it at its next tick.
@@ -121,7 +116,7 @@ class Membership:
         """With no peer to take them it keeps them, so a drained shard stands in if the others die."""
         owners = self.choose_owners(self._own_weights())
         if moves := [Move(zone, self._fence.incarnation, owner) for zone, owner in owners.items()]:
-            self._store.call(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
+            self._store.try_once(ownership.plan_moves(self._fence, moves))
 
     def _watch_heartbeats(self, now_ms: float) -> None:
         before, self._still_since = self._still_since, {}
@@ -134,12 +129,12 @@ class Membership:
                 self._revoke(incarnation, member.heartbeat)
 
     def _revoke(self, incarnation: str, heartbeat: int) -> None:
-        def on_result(answer: Refused | None) -> None:
+        def on_result(answer: Refused | Unavailable | None) -> None:
             if answer is None:
                 log.warning("revoked incarnation %s, whose heartbeat had stopped", incarnation)
                 self._metrics.revoked.inc()
 
-        self._store.call(ownership.revoke(self._fence, incarnation, heartbeat), on_result, lambda _: False)
+        self._store.try_once(ownership.revoke(self._fence, incarnation, heartbeat), on_result)
 
     def _plan(self) -> None:
         reported = self._weights_of_candidates()
@@ -155,4 +150,4 @@ class Membership:
         weights = {shard: {zone: self._smoothed[zone] for zone in zones} for shard, zones in reported.items()}
         if moves := placement.plan_moves(weights, self._neighbours, self._cooldowns):
             self._cooldowns |= {move.zone: COOLDOWN_ROUNDS for move in moves}
-            self._store.call(ownership.plan_moves(self._fence, moves), lambda _: None, lambda _: False)
+            self._store.try_once(ownership.plan_moves(self._fence, moves))

@@ -67,7 +67,7 @@ class Node:
         self._metrics = metrics
         self._content = content_provider
         self._predecessor: Fence | None = None
-        self._shard: TickLoop | None = None
+        self._loop: TickLoop | None = None
         self._has_joined = False
         self._on_drained: Callable[[], None] | None = None
         self._join()
@@ -77,20 +77,20 @@ class Node:
         """Why it is not ready for players: "joining", "draining" or "paused". Any thread may ask."""
         if self._on_drained is not None:
             return "draining"
-        shard = self._shard
-        return "joining" if shard is None else shard.not_ready_reason
+        loop = self._loop
+        return "joining" if loop is None else loop.not_ready_reason
 
-    def connect(self, wire: LinkTransport) -> LinkReceiver:
-        if self._shard is None:
-            wire.abort()
+    def connect(self, transport: LinkTransport) -> LinkReceiver:
+        if self._loop is None:
+            transport.abort()
             return _ClosedLink()
-        return self._shard.connect(wire)
+        return self._loop.connect(transport)
 
     def drain(self, on_drained: Callable[[], None]) -> None:
         """Hand every zone to the peers, and leave the world."""
         self._on_drained = on_drained
-        if self._shard is not None:
-            self._shard.drain()
+        if self._loop is not None:
+            self._loop.drain()
 
     def _join(self) -> None:
         # A predecessor's zones are drained by its successor.
@@ -149,7 +149,7 @@ class Node:
             )
 
     def _start(self, opened: World, fence: Fence) -> None:
-        self._shard = TickLoop(
+        self._loop = TickLoop(
             self._make_game(),
             clock=self._clock,
             store=self._store,
@@ -163,10 +163,10 @@ class Node:
             on_end=lambda refusal: self._ended(fence, refusal),
         )
         if self._on_drained is not None:
-            self._shard.drain()
+            self._loop.drain()
 
     def _ended(self, fence: Fence, refusal: Refused | None) -> None:
-        self._shard = None
+        self._loop = None
         if refusal is not None and refusal.reason == content.STALE:
             self._predecessor = fence
             self._join()

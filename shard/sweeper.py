@@ -16,7 +16,7 @@ from store.checksums import Corrupt
 from store.client.client import StoreClient
 from store.client.clock import Clock
 from store.client.requests import Request
-from store.errors import Refused, Unavailable
+from store.errors import StoreError
 from store.limits import RELIST_S
 from store.world import listings
 
@@ -144,17 +144,9 @@ class Sweeper:
             return True
         return any(answers) or (None if None in answers else False)
 
-    def _call(self, request: Request[T], then: Callable[[T | None], object]) -> None:
+    def _call(self, request: Request[T], then: Callable[[T | None], None]) -> None:
         """A sweep that fails has done nothing, and the next one will do."""
-
-        def should_retry(_: Unavailable) -> bool:
-            then(None)
-            return False
-
-        def on_result(answer: T | Refused) -> None:
-            then(None if isinstance(answer, Refused) else answer)
-
-        self._store.call(request, on_result, should_retry)
+        self._store.try_once(request, lambda reply: then(None if isinstance(reply, StoreError) else reply))
 
 
 def _expired_before(now_s: int, days: int, downtime: Downtime) -> int | None:

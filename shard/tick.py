@@ -114,10 +114,10 @@ class TickLoop:
 
     # Links
 
-    def connect(self, wire: LinkTransport) -> LinkReceiver:
+    def connect(self, transport: LinkTransport) -> LinkReceiver:
         return GatewayLink(
             self,
-            wire,
+            transport,
             self._clock,
             secret=self._link_secret,
             nonce=self._random_bytes(link.NONCE_BYTES),

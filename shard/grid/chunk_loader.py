@@ -98,7 +98,7 @@ class ChunkLoader:
         ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
         return Checkpoint(HEADER.pack(ids_issued, inhabited), parts) if parts or is_whole else None
 
-    def is_idle(self, zone: str) -> bool:
+    def evict(self, zone: str) -> bool:
         """Evict what can go, and say whether that was all."""
         return not self._core.evict(index_of(zone)) and not self._pending[zone]
 

@@ -176,7 +176,7 @@ class GridWorld(ABC):
         return accounts
 
     def close_if_idle(self, zone: str) -> bool:
-        if zone == ENTRY_ZONE or not self._loader.is_idle(zone):
+        if zone == ENTRY_ZONE or not self._loader.evict(zone):
             return False
         self._loader.close_zone(zone)
         return True

@@ -61,9 +61,8 @@ class Viewer:
     def encode_view(self, now_s: int, into: list[bytes]) -> None:
         """Call it before the room is saved, while that still knows what is dirty."""
         if match := self.room.match:
-            into += map(
-                rooms.encode, match.view(self.member.account, not self.has_snapshot, self.sent, now_s)
-            )
+            view = match.view(self.member.account, not self.has_snapshot, self.sent, now_s)
+            into += map(rooms.encode, view)
         elif not self.has_snapshot:
             into.append(rooms.encode(rooms.Hall(message=self.member.message)))
 

@@ -32,6 +32,13 @@ class StoreClient:
         """Send the same bytes until there is a result, or until `should_retry` returns False."""
         self._transport.send(request, partial(self._on_reply, request, on_result, should_retry))
 
+    def try_once(
+        self, request: Request[T], then: Callable[[T | Refused | Unavailable], None] = lambda _: None
+    ) -> None:
+        self._transport.send(
+            request, lambda reply: then(reply if isinstance(reply, Unavailable) else request.read(reply))
+        )
+
     # A closure that sent itself again would be a cycle, and each request would wait for the collector.
     def _on_reply(
         self,

@@ -8,7 +8,7 @@ from protocol import isles
 from shard.games.isles.content import Content, catalog_of
 from shard.games.isles.limits import DEFAULT_RATE, RATES
 from shard.games.isles.match import IslesMatch
-from shard.games.isles.records import CHAT, STATUS, WORLD, ChatLog, MatchStatus, StoredCard
+from shard.games.isles.records import CHAT, STATUS, WORLD, ChatLog, MatchStatus, Slot, StoredCard
 from shard.games.isles.rules import World
 from shard.games.isles.validation import check_newcomer, check_text
 from shard.rooms.game import Create, Join, Part, Refusal, RoomGame
@@ -31,7 +31,18 @@ class Isles(RoomGame[IslesMatch, isles.Request, isles.Host]):
         }
 
     def create(self, match_id: str, options: isles.Host, seed: bytes, host: Member, now_s: int) -> IslesMatch:
-        return IslesMatch.create(self._content, match_id, options, seed, host, now_s)
+        slots = [Slot() for _ in range(options.settings.seats)]
+        slots[0] = Slot(account=host.account, name=host.name, race=options.race)
+        status = MatchStatus(
+            id=match_id,
+            title=options.title,
+            settings=options.settings,
+            seed=seed,
+            chairs=slots,
+            turn_s=options.settings.turn_s,
+            idle_since_s=now_s,
+        )
+        return IslesMatch(self._content, status, ChatLog(), None)
 
     def load(self, parts: Mapping[int, Any]) -> IslesMatch:
         return IslesMatch(self._content, parts[STATUS], parts[CHAT] or ChatLog(), parts[WORLD])

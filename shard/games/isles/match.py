@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from typing import Any, Self, assert_never
+from typing import Any, assert_never
 
 from protocol import isles
 from protocol.isles import Line, Outcome
@@ -38,23 +38,6 @@ class IslesMatch(Match):
         self.status = status
         self.chat = chat
         self.world = world
-
-    @classmethod
-    def create(
-        cls, content: Content, match_id: str, request: isles.Host, seed: bytes, host: Member, now_s: int
-    ) -> Self:
-        slots = [Slot() for _ in range(request.settings.seats)]
-        slots[0] = Slot(account=host.account, name=host.name, race=request.race)
-        status = MatchStatus(
-            id=match_id,
-            title=request.title,
-            settings=request.settings,
-            seed=seed,
-            chairs=slots,
-            turn_s=request.settings.turn_s,
-            idle_since_s=now_s,
-        )
-        return cls(content, status, ChatLog(), None)
 
     def validate(self) -> None:
         status, world, count = self.status, self.world, len(self.status.slots)

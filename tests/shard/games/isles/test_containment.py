@@ -6,6 +6,7 @@ from protocol import isles
 from protocol.isles import Outcome
 from shard.budget import Budget
 from shard.games.isles import match, rules, seats
+from shard.games.isles.game import Isles
 from shard.games.isles.match import IslesMatch
 from shard.games.isles.records import CHAT, STATUS, WORLD, MatchStatus, StoredCard
 from shard.rate_limits import RateLimiter
@@ -154,7 +155,7 @@ def test_a_card_that_fails_is_left_out_of_the_lobby(world, monkeypatch, rule_fai
 
 
 def test_a_member_whose_arrival_fails_is_sent_to_the_lobby(world, monkeypatch, rule_failures):
-    plant(monkeypatch, IslesMatch, "create", after=True)
+    plant(monkeypatch, Isles, "create", after=True)
     (ada,) = world.match("Ada", start=False)
     world.run(5 * TICK_MS)
     assert (ada.view.match, ada.view.message, world.problems()) == (None, FAULT, [])
