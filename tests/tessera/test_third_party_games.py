@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 BARE = """
 from shard.plugins.base import GamePlugin
-from shard.setting_types import SettingsModel
+from shard.plugins.setting_types import SettingsModel
 
 class Settings(SettingsModel):
     {setting}
@@ -141,7 +141,7 @@ def test_a_game_cannot_take_the_name_of_another(add_package):
 
 def test_a_package_adds_a_command_and_replaces_none(add_package):
     source = (
-        "from protocol.cli import subcommand\n"
+        "from protocol.common.cli import subcommand\n"
         "hello = subcommand('say hello')(lambda: print('Hello'))\n"
         "status = subcommand('status')(lambda: print('Mine'))\n"
     )
