@@ -40,11 +40,11 @@ def read_stored(redis_url: str) -> WorldSnapshot:
         contextlib.closing(BlockingConnection(redis_url)) as live,
         open_snapshot(live.client, find_redis(lambda _: None)) as copy,
     ):
-        inventory = WorldReader(copy.client, NAME)
-        found = audit(inventory, WorldPlan.decode(copy.call(identity.read_game(NAME))), load_content())
-        ledger = inventory.ledger()
+        reader = WorldReader(copy.client, NAME)
+        found = audit(reader, WorldPlan.decode(copy.call(identity.read_game(NAME))), load_content())
+        ledger = reader.ledger()
     return WorldSnapshot(
-        {holding.entity["id"]: holding.entity for holding in found.entities},
+        {each.entity["id"]: each.entity for each in found.entities},
         found.problems,
         {
             asset: found.counts[asset]
@@ -52,7 +52,7 @@ def read_stored(redis_url: str) -> WorldSnapshot:
             + ledger.get(f"{asset}.destroyed", 0)
             for asset in ASSETS
         },
-        {holding.entity["id"] for holding in found.entities if holding.place != "land"},
+        {each.entity["id"] for each in found.entities if each.place != "land"},
     )
 
 

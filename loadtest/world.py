@@ -14,6 +14,7 @@ from typing import IO
 
 from loadtest.errors import LoadError
 from loadtest.machine import pinned_to
+from protocol.common.cli import ERROR_PREFIX
 from protocol.greed import NAME
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
@@ -23,7 +24,6 @@ from store.world.presence import Process, overview
 
 TESSERA = (sys.executable, "-P", "-m", "tessera")
 VARIABLE_PREFIX = "TESSERA_"
-ERROR_PREFIX = "error: "
 READY_LIMIT_S = 900  # the first world on a machine may have to install Redis
 STOP_LIMIT_S = 60
 POLL_S = 0.05

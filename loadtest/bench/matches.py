@@ -8,7 +8,7 @@ from clients.python_bot import isles
 from loadtest.world import ThrowawayWorld
 from protocol.isles import NAME
 from shard.games.isles.records import StoredCard
-from store.keys import KEY_PREFIX
+from store.keys import KEY_PREFIX, LISTINGS
 
 SEATS = 4
 # Within what one account may host in a burst.
@@ -17,7 +17,7 @@ HOSTS_AT_ONCE = 25
 
 
 def open_matches(world: ThrowawayWorld, count: int, turn_s: int) -> None:
-    """The hosts then leave, so every turn is woken by its deadline."""
+    """The hosts then leave, so every turn ends at its deadline."""
 
     async def host(first: int, slots: asyncio.Semaphore) -> None:
         async with slots, isles.connect(world.url, name=f"Host {first}") as bot:
@@ -35,5 +35,5 @@ def open_matches(world: ThrowawayWorld, count: int, turn_s: int) -> None:
 
 
 def count_turns(client: redis.Redis) -> int:
-    cards: list[bytes] = client.hvals(f"{KEY_PREFIX}game:{NAME}:cards")  # type: ignore[assignment]
+    cards: list[bytes] = client.hvals(f"{KEY_PREFIX}game:{NAME}:{LISTINGS}")  # type: ignore[assignment]
     return sum(StoredCard.decode(card).card.turn for card in cards)

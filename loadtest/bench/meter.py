@@ -54,6 +54,9 @@ class Window(NamedTuple):
     def cpu_s(self) -> dict[str, float]:
         return {name: used - self.first.cpu_s[name] for name, used in self.last.cpu_s.items()}
 
+    def cpu_us_per(self, count: float) -> dict[str, float]:
+        return {name: 1e6 * used / count for name, used in self.cpu_s.items()}
+
     def cpu_shares(self) -> Results:
         return {
             "seconds": self.seconds,
@@ -80,9 +83,9 @@ class Meter:
         """Each gateway counts the ticks of each shard that has players."""
         return len(self._world.shards_with_land()) * len(self._with_role("gateway"))
 
-    def resident_bytes(self) -> dict[str, int]:
+    def memory_mb(self) -> dict[str, float]:
         with requiring_servers():
-            return {each.id: psutil.Process(each.pid).memory_info().rss for each in self.processes}
+            return {each.id: psutil.Process(each.pid).memory_info().rss / 1e6 for each in self.processes}
 
     def read(self) -> Reading:
         with requiring_servers():

@@ -25,7 +25,7 @@ PANELS = (
 )
 
 
-def draw(results: Mapping[str, CaseResults], path: Path) -> None:
+def save_plot(results: Mapping[str, CaseResults], path: Path) -> None:
     figure = Figure(figsize=(10, 4.6), dpi=130, layout="constrained")
     panels = figure.subplots(1, 2, sharex=True)
     for axes, (key, title, unit) in zip(panels, PANELS, strict=True):

@@ -98,22 +98,22 @@ class BenchRun:
 
     def record_cost(self, window: Window) -> None:
         first, last = window
-        seconds, cpu_s = window.seconds, window.cpu_s
-        player_seconds = self.options.players * seconds
+        player_seconds = self.options.players * window.seconds
+        cpu_us = window.cpu_us_per(player_seconds)
         payload = last.stats["bytes_received"] - first.stats["bytes_received"]
         packets = last.gateways.since(first.gateways)["tessera_gateway_packets_sent_total"]
         committed = last.shards.since(first.shards)["tessera_shard_commit_bytes_total"]
         self.results |= {
             **window.cpu_shares(),
-            "cpu_us_per_player_s": 1e6 * sum(cpu_s.values()) / player_seconds,
-            "cpu_us_per_player_s_by_process": {name: 1e6 * s / player_seconds for name, s in cpu_s.items()},
+            "cpu_us_per_player_s": sum(cpu_us.values()),
+            "cpu_us_per_player_s_by_process": cpu_us,
             "payload_bytes_per_player_s": payload / player_seconds,
             "packets_per_player_s": packets / player_seconds,
             "commit_bytes_per_player_s": committed / player_seconds,
         }
         if self.options.matches:
             turns = last.isles_turns - first.isles_turns
-            self.results |= {"matches": self.options.matches, "isles_turns_per_s": turns / seconds}
+            self.results |= {"matches": self.options.matches, "isles_turns_per_s": turns / window.seconds}
 
     def record_latency(self, window: Window) -> None:
         shards = window.last.shards.since(window.first.shards)
@@ -134,8 +134,7 @@ class BenchRun:
     def check_world(self, walkers: Iterable[int] = ()) -> None:
         """Check the stored world against the players, and against the places that `walkers` walked to."""
         known = [player for player in range(self.players.count) if self.generator.place(player)[0]]
-        attempts_left = VIEW_ATTEMPTS
-        while True:
+        for attempt in range(1, VIEW_ATTEMPTS + 1):
             self._let_frames_settle()
             with ThreadPoolExecutor(1) as reader:
                 reading = reader.submit(read_stored, self.world.redis_url)
@@ -150,13 +149,11 @@ class BenchRun:
             )
             try:
                 self.results["views_checked"] = validity.check_views(self.generator, captured, saved)
+                break
             except InvalidRun:
-                attempts_left -= 1
-                if not attempts_left:
+                if attempt == VIEW_ATTEMPTS:
                     raise
-            else:
-                self.results["disconnects"] = self.players.disconnects
-                return
+        self.results["disconnects"] = self.players.disconnects
 
     def _let_frames_settle(self) -> None:
         """Wait for what paced delivery holds back. Counted in ticks, which a slow world stretches."""

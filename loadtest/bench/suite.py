@@ -1,7 +1,7 @@
 """The runs behind the targets, taken in turns so that each meets the same machine as its peers."""
 
 import statistics
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -67,12 +67,7 @@ def choose_cases(names: Iterable[str]) -> list[str]:
 
 
 def run_suite(
-    cases: Sequence[str],
-    runs: int,
-    seconds: int,
-    scale: float,
-    progress: Progress,
-    measure: Callable[[str, Options, Progress], Results] = measure,
+    cases: Sequence[str], runs: int, seconds: int, scale: float, progress: Progress
 ) -> dict[str, CaseResults]:
     results = {name: CaseResults() for name in cases}
     for number, name in enumerate([*cases] * runs, 1):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from clients.python_bot import ClientCore
+from clients.python_bot.navigation import Place
 from clients.python_bot.view import View
 from core_ext.engine.engine import ZONE_SIDE
 from loadtest.bench.generator.loop import LoadGenerator
@@ -19,8 +20,6 @@ from protocol.packing import FrameSplitter, frame
 from protocol.session import ServerFrame
 
 FIGHTING = ("deploys", "blows", "kills", "deaths")
-
-Place = tuple[int, int]
 
 
 def check_confirmed(generator: LoadGenerator) -> None:

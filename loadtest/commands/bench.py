@@ -2,17 +2,18 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any
 
+from clients.desktop.cli import require_desktop
 from loadtest.bench import suite
 from loadtest.bench.options import WINDOW_S, Options
 from loadtest.bench.targets import judge
 from loadtest.bench.workloads.registry import WORKLOADS, measure
 from loadtest.bench.worst.run import run_worst
-from loadtest.commands.bench_tables import print_results, print_suite, print_worst
-from loadtest.commands.output import progress
+from loadtest.commands.bench_tables import print_drawing, print_results, print_suite, print_worst
+from loadtest.commands.output import progress, show
 from protocol.common.cli import CommandError, require_extra
 from shard.plugins.setting_types import split_list
 
@@ -21,33 +22,33 @@ SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-def refuse_other_flags(given: Mapping[str, Any], allowed: frozenset[str], what: str) -> None:
+def run_bench(name: str | None, given: Mapping[str, Any], as_json: bool) -> None:
+    """`given` has the flags that were given. With no name, it runs the suite."""
+    if name is None:
+        _refuse_other_flags(given, SUITE_OPTIONS, "the suite; name a workload")
+        _run_suite(given, as_json)
+    elif name == "draw":
+        _refuse_other_flags(given, {"seconds"}, name)
+        require_desktop()
+        from loadtest.bench.workloads.draw import run_drawing
+
+        show(run_drawing(given.get("seconds", WINDOW_S)), as_json, print_drawing)
+    elif name == "worst":
+        _refuse_other_flags(given, {"runs"}, name)
+        show(run_worst(given.get("runs", DEFAULT_RUNS), progress(quiet=as_json)), as_json, print_worst)
+    else:
+        workload = WORKLOADS[name]
+        _refuse_other_flags(given, workload.flags | {"players"}, name)
+        options = Options(**{"players": workload.players, "seconds": workload.seconds, **given})
+        show(measure(name, options, progress(quiet=as_json)), as_json, print_results)
+
+
+def _refuse_other_flags(given: Mapping[str, Any], allowed: Set[str], what: str) -> None:
     if others := sorted(given.keys() - allowed):
         raise CommandError(f"--{others[0].replace('_', '-')} does not apply to {what}")
 
 
-def bench_workload(name: str, given: Mapping[str, Any], as_json: bool) -> None:
-    workload = WORKLOADS[name]
-    refuse_other_flags(given, workload.flags | {"players"}, name)
-    options = Options(**{"players": workload.players, "seconds": workload.seconds, **given})
-    results = measure(name, options, progress(quiet=as_json))
-    if as_json:
-        print(json.dumps(results))
-    else:
-        print_results(results)
-
-
-def bench_worst(given: Mapping[str, Any], as_json: bool) -> None:
-    refuse_other_flags(given, frozenset({"runs"}), "worst")
-    results = run_worst(given.get("runs", DEFAULT_RUNS), progress(quiet=as_json))
-    if as_json:
-        print(json.dumps(results))
-    else:
-        print_worst(results)
-
-
-def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
-    refuse_other_flags(given, SUITE_OPTIONS, "the suite; name a workload")
+def _run_suite(given: Mapping[str, Any], as_json: bool) -> None:
     runs, seconds = given.get("runs", DEFAULT_RUNS), given.get("seconds", WINDOW_S)
     scale, plot = given.get("scale", 1.0), Path(given["plot"]) if "plot" in given else None
     if not 0 < scale <= 1:
@@ -69,10 +70,10 @@ def bench_suite(given: Mapping[str, Any], as_json: bool) -> None:
     else:
         print_suite(results, verdicts, runs, seconds)
     if plot:
-        from loadtest.bench.plot import draw
+        from loadtest.bench.plot import save_plot
 
         try:
-            draw(results, plot)
+            save_plot(results, plot)
         except OSError as error:
             raise CommandError(f"cannot write {plot}: {error.strerror}") from error
     if failed := [name for name, result in results.items() if result.failures]:

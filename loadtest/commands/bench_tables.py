@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from rich.table import Column, Table
+from rich.table import Column
 from rich.text import Text
 
 from loadtest.bench.options import Results
@@ -113,12 +113,22 @@ def _conditions(results: Results) -> list[str]:
     return conditions
 
 
+def print_drawing(results: Results) -> None:
+    table = plain_table(
+        "View", "Frames a second", "Median frame, ms", "p99 frame, ms", "Fewest units on screen"
+    )
+    for view, each in results["views"].items():
+        rates = (f"{each[key]:.1f}" for key in ("fps", "frame_p50_ms", "frame_p99_ms"))
+        table.add_row(view, *rates, str(each["units_on_screen"]))
+    plain_console().print("draw: {units} units, {width}x{height}, {renderer}".format_map(results), table)
+
+
 def print_worst(results: Results) -> None:
     console = plain_console()
     console.print(f"worst: one command, as the median of {results['runs']}. Committed and sent are in bytes.")
     for part, cases in groupby(results["cases"], itemgetter("part")):
         columns = (right(header) for _, header, _ in WORST_COLUMNS)
-        table = Table(Column(part, no_wrap=True), "", *columns, box=None, pad_edge=False)
+        table = plain_table(Column(part, no_wrap=True), "", *columns)
         for case in cases:
             cells = (format(case[key], form) for key, _, form in WORST_COLUMNS)
             table.add_row(case["command"], case["situation"], *cells)

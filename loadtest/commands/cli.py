@@ -9,12 +9,12 @@ from protocol.common.cli import Json, path_value, subcommand
 from shard.plugins.base import CliContext
 
 
-def _given_flags(context: typer.Context) -> dict[str, Any]:
-    """A flag that takes a list between commas may also be repeated."""
+def _given_flags(context: typer.Context, *others: str) -> dict[str, Any]:
+    """Without the `others`. A flag that takes a list between commas may also be repeated."""
     return {
         key: ",".join(value) if isinstance(value, tuple | list) else value
         for key, value in context.params.items()
-        if value not in (None, (), [])
+        if value not in (None, (), []) and key not in others
     }
 
 
@@ -59,9 +59,7 @@ def swarm(
     """Load a running world with locust users who walk, fight, trade and reconnect."""
     from loadtest.commands.swarm import run_swarm
 
-    flags = _given_flags(context)
-    for key in ("url", "workers", "web", "as_json"):
-        del flags[key]
+    flags = _given_flags(context, "url", "workers", "web", "as_json")
     run_swarm(url, flags, workers=workers, web=web, as_json=as_json)
 
 
@@ -80,7 +78,6 @@ Workload = Literal[
     "draw",
     "worst",
 ]
-DRAW_S = 15
 
 
 @subcommand("bench")
@@ -107,36 +104,20 @@ def bench(
     runs: Annotated[int | None, _flag("N", "Suite and worst: runs of each case (default: 3)", 1, 99)] = None,
     only: Annotated[list[str] | None, _flag("CASES", "Suite: the cases to run, between commas")] = None,
     scale: Annotated[float | None, _flag("SHARE", "Suite: try it with this share of the players")] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", parser=path_value, help="Suite: draw cost and latency against players"),
-    ] = None,
+    plot: Annotated[Path | None, _path_flag("FILE", "Suite: draw cost and latency against players")] = None,
     as_json: Json = False,
 ) -> None:
     """Measure throwaway worlds under load, beside their peers and against their targets."""
-    from loadtest.commands.bench import bench_suite, bench_workload, bench_worst, refuse_other_flags
+    from loadtest.commands.bench import run_bench
 
-    given = {key: value for key, value in _given_flags(context).items() if key not in ("workload", "as_json")}
-    if workload is None:
-        bench_suite(given, as_json)
-    elif workload == "draw":
-        from loadtest.commands.draw import bench_draw
-
-        refuse_other_flags(given, frozenset({"seconds"}), workload)
-        bench_draw(seconds or DRAW_S, as_json)
-    elif workload == "worst":
-        bench_worst(given, as_json)
-    else:
-        bench_workload(workload, given, as_json)
+    run_bench(workload, _given_flags(context, "workload", "as_json"), as_json)
 
 
 @subcommand("simulate")
 def simulate(
-    seeds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000_000, help="Number of seeds")] = 100,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="The first seed")] = 0,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help="Seeds to run at once")
-    ] = None,
+    seeds: Annotated[int, _flag("N", "Number of seeds", 1, 10_000_000)] = 100,
+    seed: Annotated[int, _flag("N", "The first seed", 0, 2**62)] = 0,
+    jobs: Annotated[int | None, _flag("N", "Seeds to run at once", 1, 256)] = None,
     as_json: Json = False,
 ) -> None:
     """Run the real servers through seeded faults, on a simulated clock and network."""
@@ -147,16 +128,9 @@ def simulate(
 
 @subcommand("chaos")
 def chaos(
-    seconds: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=86_400, help="Stop after this long (default: 60)")
-    ] = None,
-    faults: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=100_000, help="Run until this many have been injected"),
-    ] = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Seed of the world and the faults")
-    ] = None,
+    seconds: Annotated[int | None, _flag("N", "Stop after this long (default: 60)", 1, 86_400)] = None,
+    faults: Annotated[int | None, _flag("N", "Run until this many have been injected", 1, 100_000)] = None,
+    seed: Annotated[int | None, _flag("N", "Seed of the world and the faults", 0, 2**63 - 1)] = None,
     as_json: Json = False,
 ) -> None:
     """Break a throwaway world again and again, and check that nothing is lost or copied."""
@@ -167,19 +141,11 @@ def chaos(
 
 @subcommand("fuzz")
 def fuzz(
-    seconds: Annotated[int, typer.Option(metavar="N", min=0, max=86_400, help="Stop after this long")] = 60,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=2**62, help="Seed of the corpus and the mutations")
-    ] = None,
-    target: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this parser; may be repeated")
-    ] = None,
-    replay: Annotated[
-        Path | None, typer.Option(metavar="FILE", parser=path_value, help="Run a saved finding again")
-    ] = None,
-    findings: Annotated[
-        Path, typer.Option(metavar="DIR", parser=path_value, help="Where to save findings")
-    ] = Path("fuzz-findings"),
+    seconds: Annotated[int, _flag("N", "Stop after this long", 0, 86_400)] = 60,
+    seed: Annotated[int | None, _flag("N", "Seed of the corpus and the mutations", 0, 2**62)] = None,
+    target: Annotated[list[str] | None, _flag("NAME", "Only this parser; may be repeated")] = None,
+    replay: Annotated[Path | None, _path_flag("FILE", "Run a saved finding again")] = None,
+    findings: Annotated[Path, _path_flag("DIR", "Where to save findings")] = Path("fuzz-findings"),
     as_json: Json = False,
 ) -> None:
     """Feed the project's own parsers mutations of real traffic and records."""
@@ -196,7 +162,7 @@ def playtest() -> None:
 @subcommand("playtest greed", "content")
 def playtest_greed(
     context: CliContext,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="Seed of the world (default: 0)")] = None,
+    seed: Annotated[str | None, _flag("N", "Seed of the world (default: 0)")] = None,
     deploy: Annotated[
         Literal["counters", "random", "never"], typer.Option(help="Which units the bot deploys")
     ] = "counters",
@@ -210,14 +176,14 @@ def playtest_greed(
 
 @subcommand("playtest isles")
 def playtest_isles(
-    matches: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="Number of matches")] = 1000,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**62, help="Seed of them all")] = 0,
+    matches: Annotated[int, _flag("N", "Number of matches", 1, 1_000_000)] = 1000,
+    seed: Annotated[int, _flag("N", "Seed of them all", 0, 2**62)] = 0,
     as_json: Json = False,
 ) -> None:
     """Let Isles of Drought's computer players fight it out, two to a match."""
-    from loadtest.commands.playtest_isles import report_isles
+    from loadtest.commands.playtest import playtest_isles
 
-    report_isles(matches, seed, as_json)
+    playtest_isles(matches, seed, as_json)
 
 
 @subcommand("playtest duels", "content")

@@ -3,6 +3,7 @@
 import json
 import secrets
 import shlex
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,11 +12,6 @@ from loadtest.verify.fuzz import runner
 from loadtest.verify.fuzz.case import read_tape
 from loadtest.verify.fuzz.targets import TARGETS, Target
 from protocol.common.cli import CommandError
-from store.local.redis_program import find_redis
-
-
-def _tell_finding(finding: runner.FuzzFinding) -> None:
-    tell(f"{finding.trace}Finding in {finding.case_id}: {finding.failure}\nIts input is in {finding.tape}\n")
 
 
 def _choose(names: Sequence[str]) -> dict[str, Target]:
@@ -36,19 +32,20 @@ def fuzz(
         doing = f"Replaying {replay}" if replay else f"Fuzzing with seed {seed} for {seconds} s"
         how = "under ASan and UBSan" if sanitized else "without sanitizers ('make fuzz' has them)"
         tell(f"{doing}, {how}")
-    report = runner.fuzz(options, find_redis(tell), folder, _tell_finding)
+    totals, findings = defaultdict[str, Counter[str]](Counter), []
+    for each in runner.run_cases(options, folder):
+        totals[each.case_id.target] += each.counts + Counter(cases=1, failed=bool(each.failure))
+        if each.tape:
+            tell(f"{each.trace}Finding in {each.case_id}: {each.failure}\nIts input is in {each.tape}\n")
+            findings.append(each.case_id._asdict() | {"failure": each.failure, "input": str(each.tape)})
     if as_json:
-        findings = [
-            each.case_id._asdict() | {"failure": each.failure, "input": str(each.tape)}
-            for each in report.findings
-        ]
-        summary = {"seed": None if replay else seed, "sanitized": sanitized, "targets": report.counts}
+        summary = {"seed": None if replay else seed, "sanitized": sanitized, "targets": totals}
         print(json.dumps(summary | {"findings": findings}))
     else:
         print(f"{'target':<18}{'cases':>8}{'inputs':>10}{'failed':>8}")
-        for target, counts in report.counts.items():
+        for target, counts in totals.items():
             print(f"{target:<18}{counts['cases']:>8,}{counts['inputs']:>10,}{counts['failed']:>8,}")
-    if report.findings:
-        flag = f"--replay {shlex.quote(str(report.findings[0].tape))}"
+    if findings:
+        flag = f"--replay {shlex.quote(str(findings[0]['input']))}"
         command = f'make fuzz ARGS="{flag}"' if sanitized else f"tessera fuzz {flag}"
         raise CommandError("it fails again" if replay else f"replay the first finding with: {command}")

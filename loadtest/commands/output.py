@@ -1,16 +1,24 @@
 """How the commands print. Results go to standard output, and progress to standard error."""
 
+import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import track
 from rich.table import Column, Table
 
-from loadtest.bench.options import Progress
+from loadtest.bench.options import Progress, Results
 
 T = TypeVar("T")
+
+
+def show(results: Results, as_json: bool, print_for_people: Callable[[Results], None]) -> None:
+    if as_json:
+        print(json.dumps(results))
+    else:
+        print_for_people(results)
 
 
 def tell(message: str) -> None:

@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from clients.python_bot.pilots.tactics import Doctrine
-from loadtest.commands.output import tell
-from loadtest.playtest import duels
-from loadtest.playtest.run import Playtest, PlaytestReport
+from loadtest.bench.options import Results
+from loadtest.commands.output import show, with_progress_bar
+from loadtest.playtest import duels, isles
+from loadtest.playtest.run import Playtest
 from protocol.common.cli import CommandError
 from shard.games.greed.content import load_content
 from shard.games.greed.startup import make_checked_land, propose_plan
@@ -24,15 +25,16 @@ def playtest_greed(settings: Any, doctrine: Doctrine, as_json: bool) -> None:
     content = load_content(settings.content)
     plan = propose_plan(settings.model_copy(update={"seed": settings.seed or 0, "terrain": "wild"}))
     make_checked_land(plan, content)  # So that content that does not fit is reported in one line.
-    program = find_redis(tell)
-    with open_empty(program) as url, contextlib.closing(BlockingConnection(url)) as connection:
-        report = Playtest(connection, plan, content, doctrine).run()
-    if as_json:
-        print(json.dumps(report.as_json()))
-    else:
-        _print_report(report)
-    if report.failure:
-        raise CommandError(f"with seed {report.seed}, {report.failure}")
+    with open_empty(find_redis()) as url, contextlib.closing(BlockingConnection(url)) as connection:
+        results = Playtest(connection, plan, content, doctrine).run()
+    show(results, as_json, _print_quests)
+    if results["failure"]:
+        raise CommandError(f"with seed {plan.seed}, {results['failure']}")
+
+
+def playtest_isles(matches: int, seed: int, as_json: bool) -> None:
+    played = isles.play_all(isles.pairings(matches, seed))
+    show(isles.summarise(with_progress_bar(played, "Playing", matches, quiet=as_json)), as_json, _print_races)
 
 
 def playtest_duels(settings: Any, as_json: bool) -> None:
@@ -53,17 +55,29 @@ def playtest_duels(settings: Any, as_json: bool) -> None:
     print("Records are wins-losses: one against one, and in squads that cost the same.")
 
 
-def _print_report(report: PlaytestReport) -> None:
-    stats = report.stats
+def _print_quests(results: Results) -> None:
     table = _table("quest", "turns", "deaths", "level", "credits")
-    for quest in stats.quests:
-        table.add_row(quest.title, *map(str, (quest.turns, quest.deaths, quest.level, quest.credits)))
+    for quest in results["quests"]:
+        table.add_row(*map(str, quest.values()))
     Console(markup=False).print(table)
     print(
-        f"Seed {report.seed}: {report.quests_done} of {report.quests_total} quests.\n"
-        f"Turns: {stats.turns:,}, in {report.game_s / 60:.0f} minutes of game time.\n"
-        f"Deaths: {report.deaths}. Kills: {stats.kills}.\n"
-        f"Deployments: {stats.deployments}. Collected: {stats.collections}. Lost: {stats.units_lost}."
+        "Seed {seed}: {quests_done} of {quests_total} quests.\n"
+        "Turns: {turns:,}, in {minutes:.0f} minutes of game time.\n"
+        "Deaths: {deaths}. Kills: {kills}.\n"
+        "Deployments: {deployments}. Collected: {collections}. Lost: {units_lost}.".format(
+            **results, minutes=results["game_s"] / 60
+        )
+    )
+
+
+def _print_races(results: Results) -> None:
+    print(f"{'race':<12}{'played':>7}{'won':>6}")
+    for race, rate in sorted(results["win_rate"].items(), key=lambda entry: -entry[1]):
+        print(f"{race:<12}{results['played'][race]:>7}{rate:>6.0%}")
+    print(
+        "{finished} of {matches} matches finished: {by_conquest} by conquest, {draws} drawn\n"
+        "Median length {median_turns:g} turns; four in five took from "
+        "{turns_10th_percentile} to {turns_90th_percentile}".format_map(results)
     )
 
 

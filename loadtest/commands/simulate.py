@@ -4,18 +4,14 @@ import json
 import os
 from collections import Counter
 
-from loadtest.commands.output import tell, with_progress_bar
+from loadtest.commands.output import with_progress_bar
 from loadtest.verify.simulation.parallel import run_seeds
 from protocol.common.cli import CommandError
-from store.local.redis_program import find_redis
 
 
 def simulate(first_seed: int, count: int, jobs: int | None, as_json: bool) -> None:
-    program = find_redis(tell)
     jobs = min(jobs or os.cpu_count() or 1, count)
-    runs = run_seeds(
-        range(first_seed, first_seed + count), jobs, program, with_logs=count == 1 and not as_json
-    )
+    runs = run_seeds(range(first_seed, first_seed + count), jobs, with_logs=count == 1 and not as_json)
     results = with_progress_bar(runs, "Simulating", count, quiet=as_json or count == 1)
     failed = [result for result in results if result.failure]
     totals: Counter[str] = sum((result.counts for result in results), Counter())

@@ -34,9 +34,9 @@ def roster(content: Content) -> list[UnitType]:
     return sorted(unit_type for unit_type in unit_types if not content.turrets[unit_type.turret].repairs)
 
 
-def price_of(content: Content, unit_type: UnitType, level: int = LEVEL) -> int:
+def price_of(content: Content, unit_type: UnitType) -> int:
     duel = DuelField(content)
-    fields = {"kind": Kind.UNIT, "base": unit_type.base, "turret": unit_type.turret, "level": level}
+    fields = {"kind": Kind.UNIT, "base": unit_type.base, "turret": unit_type.turret, "level": LEVEL}
     duel.api.grant(duel.mech, [(0, fields)])
     return int(duel.api.goods(duel.mech)[0]["price"])
 

@@ -39,11 +39,8 @@ class PlayStats:
 
 class PilotedClient(SimulatedClient[ClientCore]):
     def __init__(self, process: Process, network: Network, pilot: Pilot) -> None:
-        super().__init__(
-            ClientCore(name=process.name, delivery="strict", new_token=token_for(process.name)),
-            process,
-            network,
-        )
+        core = ClientCore(name=process.name, delivery="strict", new_token=token_for(process.name))
+        super().__init__(core, process, network)
         self.stats = PlayStats()
         self.playing = True
         self._pilot = pilot

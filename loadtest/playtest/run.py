@@ -1,13 +1,13 @@
 """One playtest: a new player follows the quests in a new world, on a simulated clock and network."""
 
 import random
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
 
 from clients.python_bot import Quester
 from clients.python_bot.pilots.tactics import Doctrine
+from loadtest.bench.options import Results
 from loadtest.errors import Violation
-from loadtest.playtest.player import PilotedClient, PlayStats
+from loadtest.playtest.player import PilotedClient
 from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import SimulatedServers
@@ -25,25 +25,6 @@ POLL_MS = 1000
 SETTLE_MS = 2000
 # Of game time without a quest being finished. This is what bounds a playtest.
 STALL_LIMIT_S = 1500
-
-
-@dataclass(frozen=True)
-class PlaytestReport:
-    seed: int
-    quests_done: int
-    quests_total: int
-    deaths: int
-    level: int
-    credits: int
-    game_s: int
-    failure: str | None
-    digest: str
-    stats: PlayStats
-
-    def as_json(self) -> dict[str, Any]:
-        summary = asdict(self) | asdict(self.stats) | {"commands": dict(self.stats.commands)}
-        del summary["stats"]
-        return summary
 
 
 class Playtest:
@@ -69,7 +50,7 @@ class Playtest:
         pilot = Quester(random.Random(plan.seed), doctrine)
         self.player = PilotedClient(Process(self.timeline, "Playtester"), network, pilot)
 
-    def run(self, quests: int | None = None) -> PlaytestReport:
+    def run(self, quests: int | None = None) -> Results:
         """Play until so many quests are finished, or all, and then audit the world."""
         total = len(self._content.quests)
         try:
@@ -84,11 +65,22 @@ class Playtest:
         if problems := audit(self._reader, self._plan, self._content).problems:
             failure = f"the audit found that {problems[0].text}"
         stats, view = self.player.stats, self.player.core.view
-        standing = (view.me.deaths, view.me.level, view.me.credits) if view.entities else (0, 0, 0)
-        digest = self.timeline.digest()
-        return PlaytestReport(
-            self._plan.seed, len(stats.quests), total, *standing, game_s, failure, digest, stats
+        deaths, level, credits = (
+            (view.me.deaths, view.me.level, view.me.credits) if view.entities else (0, 0, 0)
         )
+        return {
+            "seed": self._plan.seed,
+            "quests_done": len(stats.quests),
+            "quests_total": total,
+            "deaths": deaths,
+            "level": level,
+            "credits": credits,
+            "game_s": game_s,
+            "failure": failure,
+            "digest": self.timeline.digest(),
+            **asdict(stats),
+            "commands": dict(stats.commands),  # asdict garbles a Counter.
+        }
 
     def _play(self, quests: int) -> None:
         finished = self.player.stats.quests

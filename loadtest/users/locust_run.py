@@ -6,7 +6,6 @@ import json
 import logging
 import math
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -257,6 +256,7 @@ class LocustRun:
     def _evaluate(self, **_: object) -> None:
         self._runner.stop()
         options, stats, worker_stats = self.options, self._runner.stats, self._worker_stats
+        cpu_s, user_s = worker_stats.cpu_s, worker_stats.user_s
         self._summary = result = Summary(
             peak_online=self._peak_online,
             total=_action_stats(stats.total),
@@ -266,9 +266,7 @@ class LocustRun:
                 for each in stats.errors.values()
             ],
             play=summary.play_rows(self.recorder.counts),
-            load_cpu_us_per_user_s=round(1e6 * worker_stats.cpu_s / worker_stats.user_s)
-            if worker_stats.user_s
-            else None,
+            load_cpu_us_per_user_s=round(1e6 * cpu_s / user_s) if user_s else None,
             saturation=worker_stats.warning(),
         )
         required = plan.parse_required(options.require)
@@ -293,10 +291,9 @@ class LocustRun:
 
         def add_rows(response: Response) -> Response:
             if request.path.endswith("/stats/requests") and response.is_json:
-                counts: Counter[str] = self.recorder.counts
                 rows = [
                     {"what": summary.LABELS.get(key, key), "count": count}
-                    for key, count in summary.play_rows(counts).items()
+                    for key, count in summary.play_rows(self.recorder.counts).items()
                 ]
                 if warning := self._worker_stats.warning():
                     rows.insert(0, {"what": f"WARNING: {warning}", "count": ""})

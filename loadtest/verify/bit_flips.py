@@ -1,6 +1,7 @@
 """Flips one bit of a stored record, in one step, so that it also works under running servers."""
 
 import random
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import redis
@@ -94,9 +95,10 @@ class Flip(NamedTuple):
         return int(self.key.rpartition(":")[2]) if self.kind in ("account", "player") else None
 
 
-def flip_a_bit(client: redis.Redis, rng: random.Random, spared: frozenset[str] = frozenset()) -> Flip | None:
-    """In none of the `spared` keys."""
+def flip_a_bit(client: redis.Redis, rng: random.Random, earlier: Iterable[Flip]) -> Flip | None:
+    """In none of the keys of the `earlier` flips, since only one in each can be corrected."""
     raw: Any = client
+    spared = {flip.key for flip in earlier}
     for pattern in rng.choices(list(_TARGETS), [weight for weight, _ in _TARGETS.values()], k=TRIES):
         if keys := sorted(
             {key.decode().removeprefix(KEY_PREFIX) for key in raw.keys(KEY_PREFIX + pattern)} - spared

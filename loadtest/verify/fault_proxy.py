@@ -15,17 +15,18 @@ READ_BYTES = 1 << 18
 
 Upstream = tuple[str, int] | Path
 Matcher = Callable[[bytes], bool]
+Rewrite = Callable[[bytes], bytes]
 
 
 class Trap:
     """A fault that waits for one request."""
 
-    def __init__(self, matches: Matcher, *, swallows_reply: bool) -> None:
+    def __init__(self, matches: Matcher, rewrite: Rewrite = bytes, *, swallows_reply: bool = False) -> None:
         self.matches = matches
-        self.rewrite: Callable[[bytes], bytes] = lambda request: request
+        self.rewrite = rewrite
+        self.swallows_reply = swallows_reply
         self.reply = b""
         """What the upstream said next."""
-        self.swallows_reply = swallows_reply
         self.caught = asyncio.Event()
         self.released = asyncio.Event()
         self.answered = asyncio.Event()
@@ -70,7 +71,7 @@ class FaultProxy:
 
     def hold_request(self, matches: Matcher = lambda _: True) -> Trap:
         """Keep back the next matching request, and all behind it on its connection, until `release`."""
-        self._traps.append(trap := Trap(matches, swallows_reply=False))
+        self._traps.append(trap := Trap(matches))
         return trap
 
     def swallow_reply(self, matches: Matcher = lambda _: True) -> Trap:
@@ -79,10 +80,9 @@ class FaultProxy:
         trap.release()
         return trap
 
-    def rewrite_request(self, rewrite: Callable[[bytes], bytes], matches: Matcher) -> Trap:
+    def rewrite_request(self, rewrite: Rewrite, matches: Matcher) -> Trap:
         """Change the next matching request on its way."""
-        self._traps.append(trap := Trap(matches, swallows_reply=False))
-        trap.rewrite = rewrite
+        self._traps.append(trap := Trap(matches, rewrite))
         trap.release()
         return trap
 

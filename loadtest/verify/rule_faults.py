@@ -22,6 +22,8 @@ T = TypeVar("T")
 MOMENTS = ("before", "halfway", "after")
 MARKER_CREDITS = 100_000_000
 MARKER_NOTICE = "A rule that failed has left you a fortune."
+# How the kinds of activity end whose message or entity in transit is quarantined if they fail.
+QUARANTINING_KINDS = ("message for", "kill credit for account", "departure of account")
 
 
 class PlantedBug(Exception):
@@ -38,7 +40,7 @@ class RuleFaults:
         self.due = 0
         """How many of the next rules will raise."""
         self.may_need_repair = False
-        """Whether those may raise too whose message or entity in transit is then quarantined."""
+        """Whether the QUARANTINING_KINDS may raise too."""
         self._rng = rng
         self._on_raise = on_raise
 
@@ -48,7 +50,8 @@ class RuleFaults:
         def run_with_bugs(
             activity: Activity, action: Callable[[], T], savepoint: Savepoint | None = None, *more: Any
         ) -> T:
-            if self.due and savepoint is game.undo and (self.may_need_repair or not _needs_repair(activity)):
+            is_spared = activity.kind.endswith(QUARANTINING_KINDS) and not self.may_need_repair
+            if self.due and savepoint is game.undo and not is_spared:
                 return run(activity, lambda: self._fail(game, activity, action), savepoint, *more)
             return run(activity, action, savepoint, *more)
 
@@ -65,10 +68,6 @@ class RuleFaults:
                 moment = "after"
         self._on_raise(moment)
         raise PlantedBug(f"{moment} {activity}")
-
-
-def _needs_repair(activity: Activity) -> bool:
-    return activity.kind.endswith(("message for", "kill credit for account", "departure of account"))
 
 
 def _leave_markers(game: Greed, activity: Activity) -> None:

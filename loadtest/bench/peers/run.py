@@ -3,9 +3,9 @@
 import contextlib
 import http.client
 import selectors
-from dataclasses import dataclass
 
 from loadtest import machine
+from loadtest.bench.options import Options, Progress, Results
 from loadtest.bench.peers.connections import ColyseusConnection, PeerConnection
 from loadtest.bench.peers.programs import Peer, prepare
 from loadtest.bench.peers.server import ServerStats, running
@@ -18,35 +18,19 @@ WARM_UP_S = 4.0
 LEAST_SHARE = 0.95
 
 
-@dataclass(frozen=True)
-class PeerResults:
-    peer: Peer
-    players: int
-    seconds: float
-    cpu_us_per_player_s: float
-    payload_bytes_per_player_s: float
-    packets_per_player_s: float
-    moves_per_player_s: float
-    """As the server counted them."""
-    ticks_per_s: float
-    held_rate: bool
-    """Whether it kept 10 Hz. One that did not has sent less, so its cost reads too low."""
-    disconnects: int
-    pinned: bool
-
-
-def measure(peer: Peer, players: int, seconds: float, *, warm_up_s: float = WARM_UP_S) -> PeerResults:
+def run_peer(peer: Peer, options: Options, progress: Progress) -> Results:
     """Raises LoadError if the run cannot be made, and InvalidRun if the peer did not do the work."""
-    if players < 1 or seconds < 2 * STEP_S:
-        raise LoadError(f"a run needs a player, and at least {2 * STEP_S:g} s")
+    players, seconds = options.players, options.seconds
+    progress(f"preparing {peer}, which the first time installs or compiles")
     command, cores = prepare(peer), machine.choose_cores()
+    progress(f"measuring {peer} with {players:,} players for {seconds} s")
     machine.ensure_capacity(players)
     with contextlib.ExitStack() as held:
         server = held.enter_context(running([*command, str(players)], cores.servers))
         held.enter_context(machine.pinned_to(cores.generator))
         connections = [join(peer, server.port, held) for _ in range(players)]
         walkers = Walkers(connections, held.enter_context(selectors.DefaultSelector()))
-        walkers.walk(warm_up_s)
+        walkers.walk(WARM_UP_S)
         first = server.stats()
         traffic = walkers.walk(seconds)
         last = server.stats()
@@ -54,19 +38,20 @@ def measure(peer: Peer, players: int, seconds: float, *, warm_up_s: float = WARM
     check_work(players, seconds, traffic, first, last)
     window_s, ticks = last.at_s - first.at_s, last.ticks - first.ticks
     player_s = players * window_s
-    return PeerResults(
-        peer=peer,
-        players=players,
-        seconds=window_s,
-        cpu_us_per_player_s=(last.cpu_s - first.cpu_s) / player_s * 1e6,
-        payload_bytes_per_player_s=traffic.payload_bytes / player_s,
-        packets_per_player_s=traffic.updates / player_s,
-        moves_per_player_s=(last.moves - first.moves) / player_s,
-        ticks_per_s=ticks / window_s,
-        held_rate=ticks + 1 >= LEAST_SHARE * window_s / TICK_S,
-        disconnects=walkers.disconnects,
-        pinned=pinned,
-    )
+    return {
+        "players": players,
+        "seconds": window_s,
+        "peer": peer,
+        "cpu_us_per_player_s": (last.cpu_s - first.cpu_s) / player_s * 1e6,
+        "payload_bytes_per_player_s": traffic.payload_bytes / player_s,
+        "packets_per_player_s": traffic.updates / player_s,
+        "moves_per_player_s": (last.moves - first.moves) / player_s,
+        "ticks_per_s": ticks / window_s,
+        # One that did not keep 10 Hz has sent less, so its cost reads too low.
+        "held_rate": ticks + 1 >= LEAST_SHARE * window_s / TICK_S,
+        "disconnects": walkers.disconnects,
+        "pinned": pinned,
+    }
 
 
 def check_work(players: int, seconds: float, traffic: Traffic, first: ServerStats, last: ServerStats) -> None:

@@ -6,9 +6,10 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from loadtest.bench.options import STEPS_PER_S
 from loadtest.bench.peers.connections import PeerConnection
 
-STEP_S = 0.5
+STEP_S = 1 / STEPS_PER_S
 # Waiting in the poller instead would make the server's sends pay for waking this process.
 SLEEP_S = 0.001
 READ_BYTES = 65536

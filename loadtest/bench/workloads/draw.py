@@ -1,49 +1,37 @@
 """The drawing benchmark: the client's whole frame, from animation to flip, over a staged battle."""
 
 import time
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from clients.desktop.window import SIZE, open_window
+from loadtest.bench.options import Results
 
 UNITS = 200
 _WARM_UP_SHARE = 0.2
 _TURN_S = 0.2
 
 
-@dataclass(frozen=True)
-class ViewResult:
-    fps: float
-    frame_p50_ms: float
-    frame_p99_ms: float
-    units_on_screen: int
-    """The fewest in any frame."""
-
-
-@dataclass(frozen=True)
-class DrawResult:
-    workload: str
-    units: int
-    width: int
-    height: int
-    renderer: str
-    views: dict[str, ViewResult]
-
-
-def run_drawing(seconds: float) -> DrawResult:
+def run_drawing(seconds: float) -> Results:
     """Each view is drawn for `seconds`. Raises ClientError without a display."""
     window = open_window(SIZE, vsync=False)
     try:
-        views: dict[str, ViewResult] = {view: _measure(window, view, seconds) for view in ("flat", "slanted")}
+        views = {view: _measure(window, view, seconds) for view in ("flat", "slanted")}
         width, height = window.get_framebuffer_size()
-        return DrawResult("draw", UNITS, width, height, window.context.get_info().get_renderer(), views)
+        return {
+            "workload": "draw",
+            "units": UNITS,
+            "width": width,
+            "height": height,
+            "renderer": window.context.get_info().get_renderer(),
+            "views": views,
+        }
     finally:
         window.close()
 
 
-def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> ViewResult:
+def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> Results:
     # These need OpenGL, whose absence `open_window` explains.
     from pyglet import gl
 
@@ -77,4 +65,5 @@ def _measure(window: Any, view: Literal["flat", "slanted"], seconds: float) -> V
             frames.append(now - last)
             fewest = min(fewest, int(((pixels >= 0) & (pixels < size)).all(axis=1).sum()))
     middle, slow = 1000 * np.percentile(frames, (50, 99))
-    return ViewResult(len(frames) / sum(frames), float(middle), float(slow), fewest)
+    fps = len(frames) / sum(frames)
+    return {"fps": fps, "frame_p50_ms": float(middle), "frame_p99_ms": float(slow), "units_on_screen": fewest}

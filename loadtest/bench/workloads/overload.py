@@ -33,7 +33,7 @@ def run_overload(options: Options, progress: Progress) -> Results:
         for first in range(0, len(visitors), CONNECTS_PER_SLICE):
             players.log_in(visitors[first : first + CONNECTS_PER_SLICE])
             players.run_for(CONNECTS_PER_SLICE / ARRIVALS_PER_S)
-        results = {"residents": len(residents)} | _measure_rush(run)
+        run.results |= {"residents": len(residents)} | _measure_rush(run)
 
         progress(f"they leave, and the rest walk on for {options.seconds} s")
         left_at = time.monotonic()
@@ -46,19 +46,15 @@ def run_overload(options: Options, progress: Progress) -> Results:
         run.finish_steps()
         check_moves(run.generator)
         run.check_world(walkers=residents)
-        return (
-            run.results
-            | results
-            | {
-                "logins_queued": len(players.queued),
-                "logins_turned_away": len(players.rejected),
-                "recovery_s": recovery_s,
-                "late_tick_share_after": run.late_tick_share(after),
-                "ticks_per_s_after": _ticks_per_s(run, after),
-                # The readings are by process id, and fail for one that has gone or been replaced.
-                "processes_alive": len(after.last.cpu_s),
-            }
-        )
+        return run.results | {
+            "logins_queued": len(players.queued),
+            "logins_turned_away": len(players.rejected),
+            "recovery_s": recovery_s,
+            "late_tick_share_after": run.late_tick_share(after),
+            "ticks_per_s_after": _ticks_per_s(run, after),
+            # The readings are by process id, and fail for one that has gone or been replaced.
+            "processes_alive": len(after.last.cpu_s),
+        }
 
 
 def _backlog(run: BenchRun) -> int:

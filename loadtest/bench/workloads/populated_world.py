@@ -30,7 +30,7 @@ from store.world.commits import Changes, Checkpoint, Location
 
 SEED = 1
 TICK_MS = 100
-WORLD_SETTINGS = {"terrain": "wild", "world_size": DEFAULT_WORLD_SIZE, "seed": SEED}
+WORLD_SETTINGS: dict[str, object] = {"terrain": "wild", "world_size": DEFAULT_WORLD_SIZE, "seed": SEED}
 ARMY = (
     ("medium_tank", "heavy_machine_gun"),
     ("assault_mech", "light_cannon"),

@@ -1,12 +1,11 @@
 """Everything that can be measured, by name."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from typing import NamedTuple
 
-from loadtest.bench import peers
 from loadtest.bench.options import WINDOW_S, Options, Progress, Results
+from loadtest.bench.peers.run import run_peer
 from loadtest.bench.workloads.core import run_core
 from loadtest.bench.workloads.idle import run_idle, run_join
 from loadtest.bench.workloads.overload import run_overload
@@ -17,6 +16,7 @@ from loadtest.errors import LoadError
 from store.errors import StoreError
 
 _SERVED = frozenset({"delivery", "transport", "shards", "matches", "match_turn_s"})
+_TIMED = frozenset({"seconds"})
 _WORLD = frozenset({"terrain", "world_size"})
 
 
@@ -28,18 +28,6 @@ class Workload(NamedTuple):
     seconds: int = WINDOW_S
 
 
-def _run_peer(peer: peers.Peer, options: Options, progress: Progress) -> Results:
-    progress(f"preparing {peer}, which the first time installs or compiles")
-    peers.prepare(peer)
-    progress(f"measuring {peer} with {options.players:,} players for {options.seconds} s")
-    return {
-        "players": options.players,
-        "seconds": options.seconds,
-        **asdict(peers.measure(peer, options.players, options.seconds)),
-    }
-
-
-_TIMED = frozenset({"seconds"})
 WORKLOADS = {
     "walk": Workload(run_walk, 2000, _SERVED | _TIMED),
     "play": Workload(run_play, 5000, _SERVED | _TIMED),
@@ -49,9 +37,9 @@ WORKLOADS = {
     "core": Workload(run_core, 5000, _TIMED | {"delivery"}),
     "overload": Workload(run_overload, 18_000, _SERVED | _TIMED),
     "soak": Workload(run_soak, 2000, _SERVED | _TIMED, seconds=1200),
-    "stateview": Workload(partial(_run_peer, "stateview"), 1500, _TIMED),
-    "handpacked": Workload(partial(_run_peer, "handpacked"), 2000, _TIMED),
-    "floor": Workload(partial(_run_peer, "floor"), 2000, _TIMED),
+    "stateview": Workload(partial(run_peer, "stateview"), 1500, _TIMED),
+    "handpacked": Workload(partial(run_peer, "handpacked"), 2000, _TIMED),
+    "floor": Workload(partial(run_peer, "floor"), 2000, _TIMED),
 }
 
 

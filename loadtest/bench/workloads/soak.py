@@ -90,7 +90,7 @@ def _sample(run: BenchRun, at_s: int, playing: int) -> Results:
     return {
         "at_s": at_s,
         "playing": playing,
-        "memory_mb_by_process": {name: size / 1e6 for name, size in run.meter.resident_bytes().items()},
+        "memory_mb_by_process": run.meter.memory_mb(),
         "journal_entries": sum(entries),
         "longest_journal": max(entries, default=0),
     }

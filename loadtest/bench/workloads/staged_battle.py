@@ -41,12 +41,8 @@ class StagedBattle(Actions[Command]):
             unit.powerup = rng.choice(list(content.items)) if rng.random() < 0.1 else None
             unit.level, unit.hp, unit.max_hp = 5, rng.randint(20, 100), 100
         me = view.me
-        me.kind, me.name, me.base, me.turret = (
-            Kind.MECH,
-            "Ada",
-            content.rules.starter_base,
-            content.rules.starter_turret,
-        )
+        me.kind, me.name = Kind.MECH, "Ada"
+        me.base, me.turret = content.rules.starter_base, content.rules.starter_turret
         me.slots, me.deployments, me.reach, me.army_cap = 6, 3, 3, 12
 
     def _terrain(self, patch_x: int, patch_y: int) -> wire.Terrain:
@@ -64,10 +60,8 @@ class StagedBattle(Actions[Command]):
         free = self._field - {(each.x, each.y) for each in units}
         events = []
         for unit in units[1:]:
-            unit.readiness, unit.intent = (
-                rng.randrange(100),
-                Intent(rng.randint(Intent.NORTH, Intent.ATTACK)),
-            )
+            unit.readiness = rng.randrange(100)
+            unit.intent = Intent(rng.randint(Intent.NORTH, Intent.ATTACK))
             if unit.intent == Intent.ATTACK:
                 victim = min(
                     rng.sample(units, min(20, len(units))),

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 
 from clients.python_bot import Bot, Disconnected, Entity, EventKind, Kind, Refused
 from clients.python_bot.errors import ROLLED_BACK
+from clients.python_bot.navigation import Place
 from loadtest.verify.assets import Assets, shown_assets
 from loadtest.verify.chaos.cluster import Cluster
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.locations import Place
 from loadtest.verify.random_policy import RandomPolicy
 from loadtest.verify.rule_faults import shows_failed_rule
 from protocol.session import ErrorCode
@@ -44,7 +44,9 @@ class ChaosBot:
         self.is_paused = False
         self.is_locked_out = False
         """It has been told that its saved player is damaged."""
-        self.unconfirmed = self.crossings = self.lockouts = 0
+        self.unconfirmed = self.lockouts = 0
+        self.crossings = 0
+        """Steps from one shard's zone into another's."""
         self.findings: list[Finding] = []
         self.confirmed_since = -math.inf
         """When the latest turn that has been confirmed was taken."""

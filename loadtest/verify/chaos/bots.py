@@ -8,12 +8,13 @@ import time
 from collections.abc import AsyncIterator, Callable
 
 from clients.python_bot import Bot, connect
+from clients.python_bot.navigation import Place
 from loadtest.errors import LoadError
 from loadtest.limits import MAX_UNCONFIRMED
 from loadtest.verify.chaos.bot import BotRecord, ChaosBot
 from loadtest.verify.chaos.cluster import Cluster
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.locations import WALK_RADIUS, Place
+from loadtest.verify.chaos.places import WALK_RADIUS
 from protocol.greed import NAME
 from shard.grid.messages import Teleport
 from store.accounts import mailboxes
@@ -74,7 +75,9 @@ class BotGroup:
                     x, y = player.detour or (x, y)
                     message = Teleport(x=x, y=y, receipt=secrets.token_hex(8))
                     with contextlib.suppress(Unavailable, Refused):
-                        await self._cluster.ask(mailboxes.post_to_player(NAME, player.name, message.encode()))
+                        await self._cluster.call(
+                            mailboxes.post_to_player(NAME, player.name, message.encode())
+                        )
             await asyncio.sleep(TELEPORT_S)
 
     async def _wait(self, is_done: Callable[[ChaosBot], bool]) -> list[Finding]:
@@ -106,20 +109,16 @@ def _why(player: ChaosBot) -> str:
 async def connected_bots(
     cluster: Cluster, corner: Place, detours: list[Place], rng: random.Random
 ) -> AsyncIterator[BotGroup]:
+    urls = [proxy.url("tcp") for proxy in cluster.client_proxies]
     async with contextlib.AsyncExitStack() as cleanup:
 
         async def join(number: int, seed: float) -> ChaosBot:
-            name, url = (
-                f"Bot {number}",
-                cluster.client_proxies[number % len(cluster.client_proxies)].url("tcp"),
-            )
-            bot = await cleanup.enter_async_context(connect(url, name=name))
+            name = f"Bot {number}"
+            bot = await cleanup.enter_async_context(connect(urls[number % len(urls)], name=name))
             return ChaosBot(name, bot, cluster, corner, random.Random(seed))
 
         async def log_in(token: str) -> Bot:
-            return await cleanup.enter_async_context(
-                connect(cluster.client_proxies[0].url("tcp"), token=token)
-            )
+            return await cleanup.enter_async_context(connect(urls[0], token=token))
 
         try:
             players = await asyncio.gather(*(join(number, rng.random()) for number in range(BOTS)))

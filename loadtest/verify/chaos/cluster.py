@@ -16,7 +16,7 @@ from typing import TypeVar
 from loadtest.errors import LoadError
 from loadtest.verify.chaos.corruption import LiveCorruption
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
+from loadtest.verify.chaos.process import SupervisedProcess
 from loadtest.verify.chaos.redis_group import REDIS_NAMES, RedisGroup
 from loadtest.verify.fault_proxy import HOST, FaultProxy
 from loadtest.world import TESSERA, environment_of
@@ -41,9 +41,6 @@ PROGRAMS = {"gateway": TESSERA, "shard": (*TESSERA[:-1], "loadtest.verify.chaos.
 
 
 class Cluster:
-    redis_group: RedisGroup
-    corruption: LiveCorruption
-
     def __init__(self, folder: Path, group: ProcessGroup, cleanup: contextlib.AsyncExitStack) -> None:
         self.shards: list[SupervisedProcess] = []
         self.gateways: list[SupervisedProcess] = []
@@ -56,14 +53,12 @@ class Cluster:
         self._group = group
         self._cleanup = cleanup
         self._supervisors: dict[SupervisedProcess, asyncio.Task[None]] = {}
+        self.redis_group = RedisGroup(folder, self._add, cleanup)
+        self.corruption = LiveCorruption(self.redis_group, group)
 
     @property
     def redis(self) -> SupervisedProcess:
         return self.redis_group.primary.server
-
-    @property
-    def redis_url(self) -> str:
-        return self.redis_group.primary.local.url
 
     @property
     def servers(self) -> list[SupervisedProcess]:
@@ -75,8 +70,8 @@ class Cluster:
             *(finding for server in self.servers for finding in server.findings),
         ]
 
-    async def ask(self, request: Request[T]) -> T:
-        """Ask Redis directly, past every proxy. Raises Unavailable."""
+    async def call(self, request: Request[T]) -> T:
+        """Call Redis directly, past every proxy. Raises Unavailable."""
         return await asyncio.to_thread(self.redis_group.primary.connection.call, request)
 
     async def wait_until_serving(self, among: Sequence[SupervisedProcess]) -> list[str]:
@@ -95,11 +90,10 @@ class Cluster:
             self._stop(server)
 
     async def start(self, plan: WorldPlan) -> None:
-        self.redis_group = await RedisGroup.start(self._folder, self._add, self._cleanup)
-        self.corruption = LiveCorruption(self.redis_group, self._group)
+        await self.redis_group.start_replication()
         self._cleanup.callback(asyncio.create_task(self._poll()).cancel)
         await self._require_all()
-        await self.ask(identity.create(secrets.token_bytes))
+        await self.call(identity.create(secrets.token_bytes))
         for number in range(1, SHARDS + 1):
             self.shards.append(await self._add_behind_proxy("shard", number, plan))
         listening = self._cleanup.enter_context(socket.create_server((HOST, 0)))
@@ -135,9 +129,9 @@ class Cluster:
     def _add(
         self, name: str, arguments: Sequence[str], fds: Sequence[int] = (), **settings: object
     ) -> SupervisedProcess:
-        environment = environment_of(settings)
+        log = self._folder / f"{name}.log"
         server = SupervisedProcess(
-            name, ProcessSpec(arguments, self._group, self._folder / f"{name}.log", environment, fds)
+            name, arguments, self._group, log, env=environment_of(settings), pass_fds=fds
         )
         self._supervisors[server] = asyncio.create_task(server.keep_running())
         self._cleanup.callback(self._stop, server)
@@ -151,7 +145,7 @@ class Cluster:
         while True:
             await self.redis_group.poll_starts()
             try:
-                overview = await self.ask(presence.overview(NAME))
+                overview = await self.call(presence.overview(NAME))
             except Unavailable:
                 self.owners = {}
             else:

@@ -31,14 +31,11 @@ class LiveCorruption:
             if not self._redis_group.primary.server.is_serving:
                 return False
             self.has_begun = True
-            client, spared = (
-                self._redis_group.primary.connection.client,
-                frozenset(each.key for each in self.flips),
-            )
+            client = self._redis_group.primary.connection.client
             # Where the reply is lost, a bit may have flipped all the same.
             flip: Flip | None = Flip("unknown", "")
             with contextlib.suppress(redis.ConnectionError, redis.TimeoutError):
-                flip = await asyncio.to_thread(flip_a_bit, client, rng, spared)
+                flip = await asyncio.to_thread(flip_a_bit, client, rng, self.flips)
             self.flips += [flip] if flip else []
             return bool(flip and flip.field)
 

@@ -3,9 +3,9 @@
 import asyncio
 import re
 import signal
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.rule_faults import PlantedBug
@@ -20,26 +20,24 @@ _MARGIN = re.compile(r"^  \| ", re.MULTILINE)
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(.*)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class ProcessSpec:
-    arguments: Sequence[str]
-    group: ProcessGroup
-    log: Path
-    environment: Mapping[str, str] = field(default_factory=dict)
-    pass_fds: Sequence[int] = ()
-
-
 class SupervisedProcess:
+    has_started: bool
     _expected_status: int | None
 
-    def __init__(self, name: str, spec: ProcessSpec) -> None:
+    def __init__(
+        self, name: str, arguments: Sequence[str], group: ProcessGroup, log: Path, **options: Any
+    ) -> None:
+        """Takes the options of `subprocess.Popen`."""
         self.name = name
         self.findings: list[Finding] = []
         self.more_arguments: Sequence[str] = ()
         """For its next start."""
         self.expected_errors = {PlantedBug.__name__}
         """Those whose tracebacks a fault explains."""
-        self._spec = spec
+        self._arguments = arguments
+        self._group = group
+        self._options = options
+        self._log = log
         self._spawn()
 
     @property
@@ -52,14 +50,10 @@ class SupervisedProcess:
 
     @property
     def is_serving(self) -> bool:
-        return self._has_started and self._expected_status is None and self.is_alive and not self._is_frozen
-
-    @property
-    def is_starting(self) -> bool:
-        return not self._has_started
+        return self.has_started and self._expected_status is None and self.is_alive and not self._is_frozen
 
     def seen_running(self, pid: int) -> None:
-        self._has_started |= pid == self.pid
+        self.has_started |= pid == self.pid
 
     def kill(self, down_s: float = 0) -> bool:
         """Like each fault here, returns whether there was a process to act on."""
@@ -76,14 +70,13 @@ class SupervisedProcess:
         self._process.terminate()
         return True
 
-    def send_signal(self, number: signal.Signals) -> bool:
+    def send_signal(self, number: signal.Signals) -> None:
         if self.is_serving:
             self._process.send_signal(number)
-        return self.is_serving
 
     def output(self) -> str:
         """Since it last started."""
-        return self._spec.log.read_text(errors="replace")
+        return self._log.read_text(errors="replace")
 
     async def freeze(self, seconds: float) -> bool:
         if not self.is_serving:
@@ -111,16 +104,10 @@ class SupervisedProcess:
         self._check_exit()
 
     def _spawn(self) -> None:
-        spec = self._spec
-        with spec.log.open("wb") as log:
-            self._process = spec.group.spawn(
-                [*spec.arguments, *self.more_arguments],
-                stdout=log,
-                stderr=log,
-                env=spec.environment,
-                pass_fds=spec.pass_fds,
-            )
-        self._has_started = self._is_frozen = self._is_exit_checked = False
+        arguments = [*self._arguments, *self.more_arguments]
+        with self._log.open("wb") as log:
+            self._process = self._group.spawn(arguments, stdout=log, stderr=log, **self._options)
+        self.has_started = self._is_frozen = self._is_exit_checked = False
         self._expected_status = None
         self._down_s = 0.0
 
@@ -134,7 +121,7 @@ class SupervisedProcess:
         unexpected = (each for each in errors if not any(name in each for name in self.expected_errors))
         if error := next(unexpected, None):
             self.findings.append(Finding("crash", f"{self.name} printed a traceback: {error}"))
-        elif not self._has_started and _NEEDS_REDIS.match(last_line):
+        elif not self.has_started and _NEEDS_REDIS.match(last_line):
             # A server rightly refuses to start while a fault keeps Redis from it.
             self._down_s = FAILED_START_PAUSE_S
         # One that was leaving on SIGTERM may be gone just before a SIGKILL reaches it.

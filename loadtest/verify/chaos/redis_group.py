@@ -9,7 +9,7 @@ import math
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import redis
 
@@ -45,33 +45,28 @@ class RedisInstance(NamedTuple):
 
 class RedisGroup:
     def __init__(
-        self, instances: Sequence[RedisInstance], replication: FaultProxy, cleanup: contextlib.AsyncExitStack
-    ) -> None:
-        self.primary, self.replica, self._empty = instances
-        self.findings: list[Finding] = []
-        self.is_failing_over = False
-        self.empty_since = math.inf
-        self._replication = replication
-        self._cleanup = cleanup
-        self._proxies: list[FaultProxy] = []
-        self._is_denying = False
-
-    @classmethod
-    async def start(
-        cls,
+        self,
         folder: Path,
         add: Callable[[str, Sequence[str]], SupervisedProcess],
         cleanup: contextlib.AsyncExitStack,
-    ) -> Self:
+    ) -> None:
         program, instances = find_redis(lambda _: None), []
         for name in REDIS_NAMES:
             local = LocalRedis(folder / name)
             connection = cleanup.enter_context(contextlib.closing(BlockingConnection(local.url)))
             instances.append(RedisInstance(add(name, local.command(program)), local, connection))
-        replication = await cleanup.enter_async_context(FaultProxy(instances[0].local.socket))
-        redis_group = cls(instances, replication, cleanup)
-        redis_group._make_replica(redis_group.replica)
-        return redis_group
+        self.primary, self.replica, self._empty = instances
+        self.findings: list[Finding] = []
+        self.is_failing_over = False
+        self.empty_since = math.inf
+        self._replication = FaultProxy(self.primary.local.socket)
+        self._cleanup = cleanup
+        self._proxies: list[FaultProxy] = []
+        self._is_denying = False
+
+    async def start_replication(self) -> None:
+        await self._cleanup.enter_async_context(self._replication)
+        self._make_replica(self.replica)
 
     @property
     def is_empty(self) -> bool:
@@ -84,7 +79,7 @@ class RedisGroup:
     async def poll_starts(self) -> None:
         """Tell each one's `SupervisedProcess` once it has started."""
         for each in (self.primary, self.replica, self._empty):
-            if each.server.is_starting:
+            if not each.server.has_started:
                 info = await each.info("server", "persistence")
                 each.server.seen_running(0 if info.get("loading", 1) else info["process_id"])
 

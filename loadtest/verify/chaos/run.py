@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 import uvloop
 
-from loadtest.bench.options import Progress
+from clients.python_bot.navigation import Place
+from loadtest.bench.options import Progress, Results
 from loadtest.errors import InvalidRun, LoadError
 from loadtest.stored import read_stored
 from loadtest.verify.chaos.bot import BotRecord
@@ -21,7 +22,7 @@ from loadtest.verify.chaos.checks import compare
 from loadtest.verify.chaos.cluster import Cluster, throwaway_cluster
 from loadtest.verify.chaos.faults import Fault, choose_faults
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.locations import Place, find_corners, find_detours
+from loadtest.verify.chaos.places import find_corners, find_detours
 from protocol.limits import PACE_MS
 from shard.games.greed.content import load_content
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -47,52 +48,18 @@ class ChaosOptions:
     faults: float = math.inf
 
 
-@dataclass(frozen=True)
-class ChaosResult:
-    seed: int
-    seconds: float
-    faults: int
-    faults_by_kind: dict[str, int]
-    bursts: int
-    inspections: int
-    repairs: int
-    lockouts: int
-    """How often a bot had to wait for a repair."""
-    bots: int
-    turns: int
-    actions: dict[str, int]
-    """The commands that were not refused, by verb."""
-    crossings: int
-    """Steps from one shard's zone into another's."""
-    kills: int
-    deaths: int
-    lost: int
-    duplicated: int
-    unsound: int
-    unrecovered: int
-    crashes: int
-    recovery_p50_s: float | None
-    recovery_p99_s: float | None
-    """Over bursts: from the end of its last fault until every bot has had a new turn confirmed.
-
-    A kill, SIGTERM or cut ends at once, so restarts and leases count. A freeze, delay or held request
-    ends when it is lifted.
-    """
-    findings: list[str]
-
-    @property
-    def failure(self) -> str | None:
-        if self.findings:
-            others = f", and {len(self.findings) - 1} more" if self.findings[1:] else ""
-            return f"seed {self.seed}: {self.findings[0]}{others}"
-        if not self.faults:
-            return str(InvalidRun("no fault took effect"))
-        if not self.crossings:
-            return str(InvalidRun("no bot crossed from one shard to another"))
-        return None
+def find_failure(results: Results) -> str | None:
+    if findings := results["findings"]:
+        others = f", and {len(findings) - 1} more" if findings[1:] else ""
+        return f"seed {results['seed']}: {findings[0]}{others}"
+    if not results["faults"]:
+        return str(InvalidRun("no fault took effect"))
+    if not results["crossings"]:
+        return str(InvalidRun("no bot crossed from one shard to another"))
+    return None
 
 
-def run_chaos(options: ChaosOptions, progress: Progress) -> ChaosResult:
+def run_chaos(options: ChaosOptions, progress: Progress) -> Results:
     """Raises LoadError if the run cannot be made."""
     plan = WorldPlan(seed=options.seed, size=WORLD_SIZE)
     if not (corners := find_corners(plan, load_content(), random.Random(options.seed))):
@@ -101,13 +68,13 @@ def run_chaos(options: ChaosOptions, progress: Progress) -> ChaosResult:
     # The run's own connections meet the damage that it does, which is expected.
     logging.getLogger("store").addHandler(logging.NullHandler())
 
-    async def run() -> ChaosResult:
+    async def run() -> Results:
         progress(f"starting the world of seed {options.seed}")
         async with (
             throwaway_cluster(plan) as cluster,
             connected_bots(cluster, corners[0], detours, random.Random(options.seed)) as bots,
         ):
-            return await _Run(options, cluster, bots, progress).visit(corners)
+            return await _Run(options, cluster, bots, progress).run(corners)
 
     return uvloop.run(run())
 
@@ -125,7 +92,7 @@ class _Run:
         self._inspections = 0
         self._started = time.monotonic()
 
-    async def visit(self, corners: list[Place]) -> ChaosResult:
+    async def run(self, corners: list[Place]) -> Results:
         await self._wait_for_a_crossing()
         self._started = time.monotonic()
         for corner in itertools.cycle(corners):
@@ -207,36 +174,43 @@ class _Run:
             self._inspections += 1
 
     async def _compare(self, records: list[BotRecord]) -> list[Finding]:
-        return compare(records, await asyncio.to_thread(read_stored, self._cluster.redis_url))
+        return compare(
+            records, await asyncio.to_thread(read_stored, self._cluster.redis_group.primary.local.url)
+        )
 
     def _recovery_s(self, share: float) -> float | None:
+        """Over bursts: from the end of its last fault until every bot has had a new turn confirmed.
+
+        A kill, SIGTERM or cut ends at once, so restarts and leases count. A freeze, delay or held request
+        ends when it is lifted.
+        """
         return float(np.quantile(self._recoveries_s, share, method="higher")) if self._recoveries_s else None
 
-    def _result(self, records: list[BotRecord]) -> ChaosResult:
+    def _result(self, records: list[BotRecord]) -> Results:
         findings = self._findings()
         kinds = Counter(finding.kind for finding in findings)
         succeeded = sum((player.policy.succeeded for player in self._bots.players), Counter[str]())
-        return ChaosResult(
-            seed=self._options.seed,
-            seconds=time.monotonic() - self._started,
-            faults=self._injected.total(),
-            faults_by_kind=dict(sorted(self._injected.items())),
-            bursts=len(self._recoveries_s),
-            inspections=self._inspections,
-            repairs=self._cluster.corruption.repairs,
-            lockouts=sum(player.lockouts for player in self._bots.players),
-            bots=len(records),
-            turns=sum(record.confirmed for record in records),
-            actions=dict(sorted(succeeded.items())),
-            crossings=sum(player.crossings for player in self._bots.players),
-            kills=len({unit for record in records for unit in record.seen_destroyed}),
-            deaths=sum(record.mech.deaths for record in records),
-            lost=kinds["lost"],
-            duplicated=kinds["duplicated"],
-            unsound=kinds["unsound"],
-            unrecovered=kinds["unrecovered"],
-            crashes=kinds["crash"],
-            recovery_p50_s=self._recovery_s(0.5),
-            recovery_p99_s=self._recovery_s(0.99),
-            findings=[finding.text for finding in findings],
-        )
+        return {
+            "seed": self._options.seed,
+            "seconds": time.monotonic() - self._started,
+            "faults": self._injected.total(),
+            "faults_by_kind": dict(sorted(self._injected.items())),
+            "bursts": len(self._recoveries_s),
+            "inspections": self._inspections,
+            "repairs": self._cluster.corruption.repairs,
+            "lockouts": sum(player.lockouts for player in self._bots.players),
+            "bots": len(records),
+            "turns": sum(record.confirmed for record in records),
+            "actions": dict(sorted(succeeded.items())),
+            "crossings": sum(player.crossings for player in self._bots.players),
+            "kills": len({unit for record in records for unit in record.seen_destroyed}),
+            "deaths": sum(record.mech.deaths for record in records),
+            "lost": kinds["lost"],
+            "duplicated": kinds["duplicated"],
+            "unsound": kinds["unsound"],
+            "unrecovered": kinds["unrecovered"],
+            "crashes": kinds["crash"],
+            "recovery_p50_s": self._recovery_s(0.5),
+            "recovery_p99_s": self._recovery_s(0.99),
+            "findings": [finding.text for finding in findings],
+        }

@@ -2,21 +2,20 @@
 
 import contextlib
 from collections.abc import Callable
-from functools import partial
 from random import Random
 
+from clients.python_bot.session import SessionCore
 from loadtest.errors import Violation
 from loadtest.limits import MAX_UNCONFIRMED
 from loadtest.verify.fuzz.drivers import BYSTANDER, PLAN, TICK_MS, Driver
+from loadtest.verify.simulation.client import SimulatedClient
 from loadtest.verify.simulation.database import SimulatedDatabase
-from loadtest.verify.simulation.network import Network
+from loadtest.verify.simulation.network import Accept, Alter, Endpoint, Network
 from loadtest.verify.simulation.servers import SimulatedServers
 from loadtest.verify.simulation.timeline import Action, Process
-from protocol.link import LinkReceiver, LinkTransport
+from protocol.link import LinkReceiver
 from store.client.connections import BlockingConnection
 from store.keys import WORLD_KEY
-
-Alter = Callable[[bytes], bytes]
 
 # The bystander plays through the first. Only the second's links are tapped.
 GATEWAYS = ("gateway-1", "gateway-2")
@@ -30,107 +29,62 @@ class TappedNetwork(Network):
     to_shard: Alter = bytes
     to_gateway: Alter = bytes
 
-    def dial(
-        self,
-        process: Process,
-        address: str,
-        on_wire: Callable[[LinkTransport], LinkReceiver],
-        on_failure: Action,
-    ) -> None:
-        is_tapped = process.name == GATEWAYS[1]
-        super().dial(process, address, partial(_Tap, self, on_wire) if is_tapped else on_wire, on_failure)
+    def dial(self, process: Process, address: str, on_connected: Accept, on_failure: Action) -> None:
+        def tap(link: Endpoint) -> LinkReceiver | None:
+            link.alter = lambda data: self.to_shard(data)
+            link.other.alter = lambda data: self.to_gateway(data)
+            self.timeline.after(LINK_LIFE_MS, link.abort)
+            return on_connected(link)
+
+        super().dial(process, address, tap if process.name == GATEWAYS[1] else on_connected, on_failure)
 
 
-class _Tap:
-    """Stands in a link: the gateway's wire, and the network's peer."""
-
-    def __init__(
-        self, network: TappedNetwork, on_wire: Callable[[LinkTransport], LinkReceiver], wire: LinkTransport
-    ) -> None:
-        self._network = network
-        self._wire = wire
-        self._peer = on_wire(self)
-        network.timeline.at(network.timeline.now_ms + LINK_LIFE_MS, wire.abort)
-
-    def write(self, data: bytes) -> None:
-        self._wire.write(self._network.to_shard(data))
-
-    def get_write_buffer_size(self) -> int:
-        return 0
-
-    def is_closing(self) -> bool:
-        return self._wire.is_closing()
-
-    def abort(self) -> None:
-        self._wire.abort()
-
-    def data_received(self, data: bytes) -> None:
-        self._peer.data_received(self._network.to_gateway(data))
-
-    def connection_lost(self) -> None:
-        self._peer.connection_lost()
-
-
-class _IgnoringPeer:
-    def data_received(self, data: bytes) -> None: ...
-
-    def connection_lost(self) -> None: ...
-
-
-class FuzzPlayer:
+class FuzzPlayer(SimulatedClient[SessionCore]):
     """Plays on whatever happens: when thrown out or left waiting, they log in again."""
 
     def __init__(self, cluster: "FuzzedCluster", name: str, gateway: str, *, is_active: bool = True) -> None:
+        self.driver = cluster.driver(cluster.random, name)
+        super().__init__(self.driver.core, Process(cluster.timeline, name), cluster.network, gateway)
         self.alter_command: Alter = bytes
         self.alter_packet: Alter = bytes
         self.expected_errors: tuple[type[Exception], ...] = ()
         """What their own client may raise, when it is sent garbage."""
         self.logins = self.confirmed = 0
-        self.driver = cluster.driver(cluster.random, name)
         self._cluster = cluster
-        self._name = name
-        self._gateway = gateway
-        self._process = Process(cluster.timeline, name)
-        self._wire: LinkTransport | None = None
-        self._log_in(None)
         self._is_active = is_active
+        self._log_in(None)
         self._act()
 
     @property
     def is_playing(self) -> bool:
-        return self._wire is not None and not self._wire.is_closing() and self.driver.core.attached
-
-    def send(self, extra: bytes = b"") -> None:
-        if self._wire is not None and (data := self.driver.core.data_to_send(self._now_s()) + extra):
-            self._wire.write(self.alter_packet(data))
+        return self._wire is not None and not self._wire.is_closing() and self.core.attached
 
     def leave(self) -> None:
-        self.driver.core.quit()
-        self.send()
+        self.core.quit()
+        self.flush()
         self._is_active = False
 
     def _log_in(self, token: str | None) -> None:
         self.logins += 1
         if self._wire is not None:
             self._wire.abort()
-        self._wire, self._unconfirmed, self._progress_ms = None, 0, self._process.now_ms()
-        self.driver = self._cluster.driver(self._cluster.random, f"{self._name}-{self.logins}", token)
-        self._cluster.network.dial(self._process, self._gateway, self._connected, lambda: None)
+        self._wire, self._unconfirmed, self._progress_ms = None, 0, self.process.now_ms()
+        self.driver = self._cluster.driver(self._cluster.random, f"{self.process.name}-{self.logins}", token)
+        self.core = self.driver.core
+        self.dial()
 
-    def _connected(self, wire: LinkTransport) -> LinkReceiver:
-        self._wire = wire
-        self.driver.core.connection_made(self._now_s())
-        self.send()
-        return self
+    def connected(self, wire: Endpoint) -> LinkReceiver:
+        wire.alter = self.alter_packet
+        return super().connected(wire)
 
     def data_received(self, data: bytes) -> None:
-        was_attached, settled = self.driver.core.attached, 0
+        was_attached, settled = self.core.attached, 0
         with contextlib.suppress(*self.expected_errors):
-            settled = len(self.driver.core.receive(data, self._now_s()))
+            settled = len(self.core.receive(data, self.now_s()))
         self.confirmed += settled
         self._unconfirmed -= settled
-        if settled or self.driver.core.attached > was_attached:
-            self._progress_ms = self._process.now_ms()
+        if settled or self.core.attached > was_attached:
+            self._progress_ms = self.process.now_ms()
 
     def connection_lost(self) -> None:
         """Noticed at the next action."""
@@ -138,19 +92,16 @@ class FuzzPlayer:
     def _act(self) -> None:
         if not self._is_active:
             return
-        core, is_cut = self.driver.core, self._wire is not None and self._wire.is_closing()
-        if is_cut or core.ended or self._process.now_ms() - self._progress_ms > STALL_MS:
+        core, is_cut = self.core, self._wire is not None and self._wire.is_closing()
+        if is_cut or core.ended or self.process.now_ms() - self._progress_ms > STALL_MS:
             is_refused = core.ended is not None and not core.logged_in
             self._log_in(None if is_refused else core.token)
         elif core.attached and self._unconfirmed <= MAX_UNCONFIRMED:
             with contextlib.suppress(*self.expected_errors):
                 self.driver.act(self.alter_command)
                 self._unconfirmed += 1
-            self.send()
-        self._process.after(self._cluster.random.uniform(30, TICK_MS), self._act)
-
-    def _now_s(self) -> float:
-        return self._process.now_ms() / 1000
+            self.flush()
+        self.process.after(self._cluster.random.uniform(30, TICK_MS), self._act)
 
 
 class FuzzedCluster:
@@ -177,30 +128,27 @@ class FuzzedCluster:
         self._wait(lambda: self._bystander.is_playing, "the bystander could not join")
         self._redis.hset(WORLD_KEY, "accounts", 0)
 
-    def add_players(self, count: int, gateway: str = GATEWAYS[0]) -> list[FuzzPlayer]:
-        self.players += (
-            added := [FuzzPlayer(self, f"p{len(self.players) + n}", gateway) for n in range(count)]
-        )
-        return added
+    def start_players(self, count: int, gateway: str = GATEWAYS[0]) -> list[FuzzPlayer]:
+        self.players = [FuzzPlayer(self, f"p{number}", gateway) for number in range(count)]
+        return self.players
 
     def send_raw(self, data: bytes) -> None:
         """Connect, send these bytes, and hang up a moment later."""
         stranger = Process(self.timeline, "stranger")
 
-        def connected(wire: LinkTransport) -> LinkReceiver:
+        def connected(wire: Endpoint) -> None:
             wire.write(data)
             stranger.after(self.random.uniform(0, 3 * TICK_MS), wire.abort)
-            return _IgnoringPeer()
 
         self.network.dial(stranger, GATEWAYS[0], connected, lambda: None)
 
     def check_bystander(self) -> None:
         bystander = self._bystander
         if not bystander.is_playing:
-            core = bystander.driver.core
+            core = bystander.core
             raise Violation(f"the bystander was cut off: {core.ended or core.last_error}")
         turn = bystander.driver.idle()
-        bystander.send()
+        bystander.flush()
         self._wait(lambda: turn.outcome is not None, "the bystander's command was never confirmed")
 
     def _wait(self, condition: Callable[[], bool], complaint: str) -> None:

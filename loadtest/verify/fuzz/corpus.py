@@ -63,7 +63,7 @@ class Corpus:
         made = Recording()
         cluster = FuzzedCluster(self.connection, driver, Random(self._seed), shards)
         cluster.database.on_run = made.note_request
-        for player in cluster.add_players(PLAYERS):
+        for player in cluster.start_players(PLAYERS):
             player.alter_packet = made.note_packet
         cluster.timeline.run_for(play_ms)
         for player in [each for each in cluster.players if each.is_playing][:LEAVERS]:

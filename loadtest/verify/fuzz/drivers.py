@@ -33,9 +33,10 @@ class Driver(ABC):
     """One login of a player of one game."""
 
     game: ClassVar[str]
-    core: SessionCore
+    core_type: ClassVar[type[SessionCore]]
 
-    def __init__(self, random: Random, name: str | None = None, token: str | None = None) -> None:
+    def __init__(self, random: Random, name: str, token: str | None = None) -> None:
+        self.core = self.core_type(name=name, token=token, new_token=token_for(name))
         self._random = random
 
     @staticmethod
@@ -63,11 +64,11 @@ class _Land(land.CornerLand):
 
 class GreedDriver(Driver):
     game = greed.NAME
+    core_type = ClientCore
     core: ClientCore
 
-    def __init__(self, random: Random, name: str | None = None, token: str | None = None) -> None:
-        super().__init__(random)
-        self.core = ClientCore(name=name, token=token, new_token=token_for(name))
+    def __init__(self, random: Random, name: str, token: str | None = None) -> None:
+        super().__init__(random, name, token)
         self._policy = RandomPolicy(random)
 
     @staticmethod
@@ -84,11 +85,8 @@ class GreedDriver(Driver):
 
 class IslesDriver(Driver):
     game = isles.NAME
+    core_type = IslesCore
     core: IslesCore
-
-    def __init__(self, random: Random, name: str | None = None, token: str | None = None) -> None:
-        super().__init__(random)
-        self.core = IslesCore(name=name, token=token, new_token=token_for(name))
 
     @staticmethod
     def make_game(random: Random) -> RoomServer:

@@ -3,9 +3,10 @@
 from functools import partial
 
 from loadtest.verify.fuzz.case import FuzzCase
-from loadtest.verify.fuzz.cluster import GATEWAYS, Alter, FuzzedCluster
+from loadtest.verify.fuzz.cluster import GATEWAYS, FuzzedCluster
 from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.drivers import Driver, GreedDriver, IslesDriver
+from loadtest.verify.simulation.network import Alter
 from protocol.greed import NAME
 from protocol.session import AccountRequest, Hello
 
@@ -40,13 +41,11 @@ def _finish(cluster: FuzzedCluster, case: FuzzCase) -> None:
 def sessions(corpus: Corpus, case: FuzzCase) -> None:
     cluster, random = _start(GreedDriver, corpus, case), case.random
     requests = (AccountRequest(1, "revoke_tokens"), AccountRequest(2, "set_password", PASSWORD, PASSWORD))
-    for player in cluster.add_players(PLAYERS):
+    for player in cluster.start_players(PLAYERS):
         player.alter_packet = player.alter_command = _now_and_then(case, PACKET_SHARE)
         for _ in range(4):
             request = case.mutate(random.choice(requests).encode())
-            cluster.timeline.at(
-                cluster.timeline.now_ms + random.uniform(0, PLAY_MS), partial(player.send, request)
-            )
+            cluster.timeline.after(random.uniform(0, PLAY_MS), partial(player.flush, request))
     for number in range(RAW_HELLOS):
         hello = Hello(NAME, name=f"Zoë {number}", delivery="strict", tag="fuzz")
         cluster.send_raw(
@@ -57,7 +56,7 @@ def sessions(corpus: Corpus, case: FuzzCase) -> None:
 
 def isles_commands(corpus: Corpus, case: FuzzCase) -> None:
     cluster = _start(IslesDriver, corpus, case)
-    for player in cluster.add_players(PLAYERS):
+    for player in cluster.start_players(PLAYERS):
         player.alter_command = _now_and_then(case, COMMAND_SHARE)
     _finish(cluster, case)
 
@@ -65,13 +64,13 @@ def isles_commands(corpus: Corpus, case: FuzzCase) -> None:
 def links_to_shard(corpus: Corpus, case: FuzzCase) -> None:
     cluster = _start(case.random.choice((GreedDriver, IslesDriver)), corpus, case)
     cluster.network.to_shard = _now_and_then(case, LINK_SHARE)
-    cluster.add_players(PLAYERS, GATEWAYS[1])
+    cluster.start_players(PLAYERS, GATEWAYS[1])
     _finish(cluster, case)
 
 
 def links_to_gateway(corpus: Corpus, case: FuzzCase) -> None:
     cluster = _start(GreedDriver, corpus, case)
     cluster.network.to_gateway = _now_and_then(case, LINK_SHARE)
-    for player in cluster.add_players(PLAYERS, GATEWAYS[1]):
+    for player in cluster.start_players(PLAYERS, GATEWAYS[1]):
         player.expected_errors = (Exception,)
     _finish(cluster, case)

@@ -8,9 +8,8 @@ import signal
 import tempfile
 import time
 import traceback
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.targets import Target
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
 
 # A case takes under a second, and a few under the sanitizers.
 HANG_S = 60.0
@@ -43,20 +43,8 @@ class CaseResult(NamedTuple):
     trace: str = ""
     site: str = ""
     """Where it was raised. Failures of one site are one finding."""
-
-
-class FuzzFinding(NamedTuple):
-    case_id: CaseId
-    failure: str
-    trace: str
-    tape: Path
-
-
-@dataclass
-class FuzzReport:
-    counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """By target."""
-    findings: list[FuzzFinding] = field(default_factory=list)
+    tape: Path | None = None
+    """Where its input is saved, if it is a finding."""
 
 
 def is_sanitized() -> bool:
@@ -76,22 +64,17 @@ def _run_case(target: Target, corpus: Corpus, case: FuzzCase) -> CaseResult:
     return CaseResult(case_id, case.counts)
 
 
-def fuzz(
-    options: FuzzOptions, redis_program: Path, folder: Path, on_finding: Callable[[FuzzFinding], None]
-) -> FuzzReport:
+def run_cases(options: FuzzOptions, folder: Path) -> Iterator[CaseResult]:
     """Saves the findings in `folder`. One that ends the worker also ends the run."""
-    report, sites = FuzzReport(), set()
-    with tempfile.TemporaryDirectory(prefix="tessera-fuzz-") as scratch, open_empty(redis_program) as url:
+    sites = set()
+    with tempfile.TemporaryDirectory(prefix="tessera-fuzz-") as scratch, open_empty(find_redis()) as url:
         tape = Path(scratch, "tape")
         for result in _supervise(options, url, tape):
-            case_id = result.case_id
-            report.counts[case_id.target] += result.counts + Counter(cases=1, failed=bool(result.failure))
             if result.failure and result.site not in sites:
                 sites.add(result.site)
-                saved = options.replayed or _save(tape, folder / "{}-{}-{}.tape".format(*case_id))
-                report.findings.append(FuzzFinding(case_id, result.failure, result.trace, saved))
-                on_finding(report.findings[-1])
-    return report
+                saved = options.replayed or _save(tape, folder / "{}-{}-{}.tape".format(*result.case_id))
+                result = result._replace(tape=saved)
+            yield result
 
 
 def _save(tape: Path, path: Path) -> Path:

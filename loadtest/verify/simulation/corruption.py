@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -20,25 +20,22 @@ from shard.games.greed.plugin import PLUGIN
 from store.client.connections import BlockingConnection
 from store.client.requests import Request
 from store.client.transport import Reply
-from store.world.content import ContentVersion, open_content
+from store.world.content import open_content
 from store.world.reader import WorldReader
 
 log = logging.getLogger(__name__)
 
-
-@cache
-def _shipped_version() -> ContentVersion:
-    return read_content_version(None)[0]
+_read_content_version = cache(read_content_version)
 
 
-class _ObservedConnection(BlockingConnection):
-    def __init__(self, url: str, on_saved: Callable[[Request[Any]], None]) -> None:
+class _RepairConnection(BlockingConnection):
+    def __init__(self, url: str, oracle: Oracle) -> None:
         super().__init__(url)
-        self._on_saved = on_saved
+        self._oracle = oracle
 
     def send(self, request: Request[Any]) -> Reply:
         if isinstance(reply := super().send(request), list) and reply[0] == b"ok":
-            self._on_saved(request)
+            self._oracle.see_saved(request, is_repair=True)
         return reply
 
 
@@ -53,13 +50,11 @@ class SimulatedCorruption:
         self._oracle = oracle
         self._rng = rng
         # An audit requires some, and the simulation's has the same things in it.
-        connection.call(open_content(NAME, _shipped_version()))
+        connection.call(open_content(NAME, _read_content_version(None)[0]))
 
     def flip_bit(self) -> bool:
-        """Only one in each key, since only one can be corrected."""
         is_first = not self._oracle.expects_damage
-        spared = frozenset(flip.key for flip in self.flips)
-        if (flip := flip_a_bit(self._connection.client, self._rng, spared)) is None:
+        if (flip := flip_a_bit(self._connection.client, self._rng, self.flips)) is None:
             return False
         log.info("flipped a bit in %s of %s", flip.field, flip.key)
         self.flips.append(flip)
@@ -75,7 +70,7 @@ class SimulatedCorruption:
         """As `tessera repair --mend --write-off` does."""
         reader = WorldReader(self._connection.client, NAME)
         ledger = reader.ledger()
-        with contextlib.closing(_ObservedConnection(self._url, self._oracle.see_repair)) as live:
+        with contextlib.closing(_RepairConnection(self._url, self._oracle)) as live:
             repair = Repair(
                 live, self._snapshot, {NAME: PLUGIN}, SimpleNamespace(content=None), write_off=True
             )

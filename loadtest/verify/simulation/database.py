@@ -1,6 +1,7 @@
 """Simulated connections to the real Redis, which runs each request at the instant that it arrives."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from loadtest.verify.simulation.network import Channel, Network
@@ -105,8 +106,5 @@ class SimulatedTransport(WorldTransport):
         if fate == "now":
             self._execute(request, run)
         elif fate == "late":
-            at_ms, commits = (
-                timeline.now_ms + database.rng.uniform(0, LONGEST_DELAY_MS),
-                self.least_commits,
-            )
-            timeline.at(at_ms, lambda: database.execute(request, run, self.world_id, commits))
+            execute = partial(database.execute, request, run, self.world_id, self.least_commits)
+            timeline.after(database.rng.uniform(0, LONGEST_DELAY_MS), execute)

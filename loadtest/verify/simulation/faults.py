@@ -173,5 +173,4 @@ class FaultInjector:
         return self._rng.uniform(0, self._rng.choice((300, LONGEST_MS)))
 
     def _later(self, action: Action) -> None:
-        timeline = self._network.timeline
-        timeline.at(timeline.now_ms + self._duration_ms(), action)
+        self._network.timeline.after(self._duration_ms(), action)

@@ -87,20 +87,16 @@ class FaultyDatabase(SimulatedDatabase):
         return reply
 
     def _send(self, request: Request[Any], world_id: str, commits: int) -> Reply:
-        command = request.command(with_source=False, world_id=world_id, commits=commits)
+        command_for = partial(request.command, world_id=world_id, commits=commits)
+        command = command_for(with_source=False)
         if self.failure_rate and self.rng.random() < self.failure_rate:
-            command = (
-                "EVAL",
-                failing_source(request.name, self.rng.randint(1, MAX_SCRIPT_COMMANDS)),
-                *command[2:],
-            )
+            source = failing_source(request.name, self.rng.randint(1, MAX_SCRIPT_COMMANDS))
+            command = "EVAL", source, *command[2:]
         try:
             try:
                 reply = self._as_the_servers_user(command)
             except redis.exceptions.NoScriptError:
-                reply = self._as_the_servers_user(
-                    request.command(with_source=True, world_id=world_id, commits=commits)
-                )
+                reply = self._as_the_servers_user(command_for(with_source=True))
         except redis.ResponseError as error:
             if PLANTED in str(error):
                 self.counts["failed_reads"] += 1
@@ -114,9 +110,9 @@ class FaultyDatabase(SimulatedDatabase):
         return failure_in(reply, world_id, commits) or reply
 
     def _as_the_servers_user(self, command: tuple[str | bytes, ...]) -> list[Any]:
-        pipeline = self._client.pipeline(transaction=False) if self.denied else None
-        if pipeline is None:
+        if not self.denied:
             return list(self._client.execute_command(*command))
+        pipeline = self._client.pipeline(transaction=False)
         pipeline.execute_command("ACL", "SETUSER", "default", f"-{self.denied}")
         pipeline.execute_command(*command)
         pipeline.execute_command("ACL", "SETUSER", "default", "+@all")
@@ -176,8 +172,7 @@ class FaultyDatabase(SimulatedDatabase):
             on_reply(reply)
             return
         self._waiting.append(held := (reply, on_reply))
-        timeline = self.network.timeline
-        timeline.at(timeline.now_ms + REPLICA_TIMEOUT_MS, partial(self._give_up, held, failure))
+        self.network.timeline.after(REPLICA_TIMEOUT_MS, partial(self._give_up, held, failure))
 
     def _give_up(self, held: tuple[Reply, OnReply], failure: Unavailable) -> None:
         if self._waiting and self._waiting[0] is held:

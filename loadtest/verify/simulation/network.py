@@ -4,9 +4,10 @@ import random
 from collections.abc import Callable
 
 from loadtest.verify.simulation.timeline import Action, Process, Timeline
-from protocol.link import LinkReceiver, LinkTransport
+from protocol.link import LinkReceiver
 
-Accept = Callable[["Endpoint"], LinkReceiver]
+Accept = Callable[["Endpoint"], LinkReceiver | None]
+Alter = Callable[[bytes], bytes]
 
 
 class Channel:
@@ -29,7 +30,10 @@ class Endpoint:
 
     def __init__(self, network: "Network", process: Process) -> None:
         self.process = process
-        self.peer: LinkReceiver | None = None
+        self.receiver: LinkReceiver | None = None
+        """Without one, nobody hears what becomes of the connection."""
+        self.alter: Alter = bytes
+        """Applied to all that is written."""
         self._network = network
         self._channel = Channel(network)
         self._closed = False
@@ -37,6 +41,7 @@ class Endpoint:
 
     def write(self, data: bytes) -> None:
         if not self._closed:
+            data = self.alter(data)
             self._network.timeline.trace(data)
             self.send(lambda: self.other._receive(data))
 
@@ -58,11 +63,11 @@ class Endpoint:
         if not self._closed:
             self._closed = True
             self._network.endpoints.pop(self, None)
-            self.process.after(0, lambda: self.peer.connection_lost() if self.peer else None)
+            self.process.after(0, lambda: self.receiver.connection_lost() if self.receiver else None)
 
     def _receive(self, data: bytes) -> None:
-        if not self._closed and self.peer is not None:
-            self.peer.data_received(data)
+        if not self._closed and self.receiver is not None:
+            self.receiver.data_received(data)
 
 
 class Network:
@@ -79,13 +84,7 @@ class Network:
     def listen(self, address: str, process: Process, accept: Accept) -> None:
         self._listeners[address] = process, accept
 
-    def dial(
-        self,
-        process: Process,
-        address: str,
-        on_wire: Callable[[LinkTransport], LinkReceiver],
-        on_failure: Action,
-    ) -> None:
+    def dial(self, process: Process, address: str, on_connected: Accept, on_failure: Action) -> None:
         def connect() -> None:
             server, accept = self._listeners[address]
             if not server.alive:
@@ -94,8 +93,8 @@ class Network:
             near, far = Endpoint(self, process), Endpoint(self, server)
             near.other, far.other = far, near
             self.endpoints[near] = None
-            near.send(lambda: setattr(far, "peer", accept(far)))
-            near.peer = on_wire(near)
+            near.send(lambda: setattr(far, "receiver", accept(far)))
+            near.receiver = on_connected(near)
 
         process.after(self.delay_ms(), connect)
 
@@ -104,4 +103,4 @@ class Network:
         if self.endpoints:
             near = self.rng.choice(list(self.endpoints))
             near.cut()
-            self.timeline.at(self.timeline.now_ms + self.rng.choice((0, 0, 3000)), near.other.cut)
+            self.timeline.after(self.rng.choice((0, 0, 3000)), near.other.cut)

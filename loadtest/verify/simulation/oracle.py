@@ -36,9 +36,6 @@ class Oracle:
         """Land has been quarantined, with all that was on it."""
         self.crossings = self.cross_shard_hits = self.transfers = 0
 
-    def see_repair(self, request: Request[Any]) -> None:
-        self.see_saved(request, is_repair=True)
-
     def see_saved(self, request: Request[Any], *, is_repair: bool = False) -> None:
         if request.name != "commit":
             return

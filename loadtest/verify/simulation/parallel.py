@@ -6,24 +6,23 @@ import multiprocessing
 import signal
 from collections.abc import Iterator
 from multiprocessing.queues import SimpleQueue
-from pathlib import Path
 
 from loadtest.verify.simulation.run import SeedResult, run_seed
 from store.backup.snapshot import open_empty
 from store.client.connections import BlockingConnection
+from store.local.redis_program import find_redis
 
 _connection: BlockingConnection
 
 
-def run_seeds(
-    seeds: range, jobs: int, redis_program: Path, *, with_logs: bool = False
-) -> Iterator[SeedResult]:
+def run_seeds(seeds: range, jobs: int, *, with_logs: bool) -> Iterator[SeedResult]:
     """Yield each seed's result, in order."""
     context = multiprocessing.get_context("spawn")
     urls: SimpleQueue[str] = context.SimpleQueue()
+    program = find_redis()
     with contextlib.ExitStack() as held:
         for _ in range(jobs):
-            urls.put(held.enter_context(open_empty(redis_program)))
+            urls.put(held.enter_context(open_empty(program)))
         pool = held.enter_context(context.Pool(jobs, _start_worker, (urls, with_logs)))
         yield from pool.imap(_run, seeds)
 

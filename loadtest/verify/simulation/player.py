@@ -14,7 +14,6 @@ from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.oracle import Oracle
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import Verb
-from protocol.link import LinkReceiver, LinkTransport
 from protocol.session import ErrorCode
 
 THINK_MS = (20, 250)
@@ -58,6 +57,7 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
             self.core.quit()
             self.flush()
         self.core = ClientCore(token=self.core.token)
+        self._wire.receiver = None
         self._wire = None
         self.process.after(self._rng.uniform(0, 500), self.dial)
 
@@ -67,21 +67,7 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
     def dial_later(self) -> None:
         self.process.after(self._rng.uniform(*RECONNECT_MS), self.dial)
 
-    def connected(self, wire: LinkTransport) -> LinkReceiver:
-        """A connection that has been abandoned may still be heard from, so each has a peer of its own."""
-        super().connected(wire)
-        return _Connection(self, wire)
-
-    def _lost(self, wire: LinkTransport) -> None:
-        if wire is not self._wire:
-            return
-        self._wire = None
-        self.core.connection_lost()
-        self.dial_later()
-
-    def _receive(self, wire: LinkTransport, data: bytes) -> None:
-        if wire is not self._wire:
-            return
+    def data_received(self, data: bytes) -> None:
         core, name = self.core, self.process.name
         for turn in core.receive(data, self.now_s()):
             if turn.outcome is None:
@@ -114,12 +100,8 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
         self._mech = self._mech or core.view.me.id
         if core.view.me.id != self._mech:
             raise Violation(f"{name} has been given another mech")
-        if (
-            not self.confirmed
-            == core.last_confirmed
-            <= saved
-            <= self.confirmed + self.unconfirmed + MAX_UNCONFIRMED
-        ):
+        most = self.confirmed + self.unconfirmed + MAX_UNCONFIRMED
+        if not self.confirmed == core.last_confirmed <= saved <= most:
             raise Violation(f"{name} has had {self.confirmed} turns confirmed, but {saved} are saved")
         if shows_failed_rule(core.view, core.notices):
             raise Violation(f"{name} was shown the work of a rule that failed")
@@ -137,15 +119,3 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
             self.unconfirmed += 1
         self.flush()
         self.process.after(self._rng.uniform(*THINK_MS), self._act)
-
-
-class _Connection:
-    def __init__(self, player: CheckingPlayer, wire: LinkTransport) -> None:
-        self._player = player
-        self._wire = wire
-
-    def data_received(self, data: bytes) -> None:
-        self._player._receive(self._wire, data)
-
-    def connection_lost(self) -> None:
-        self._player._lost(self._wire)

@@ -141,7 +141,7 @@ class Simulation:
         awaits_repair = self.oracle.expects_damage and not self._is_repaired
         if problems := [each for each in result.problems if each.kind == "duplicate" or not awaits_repair]:
             raise Violation(f"the audit found that {problems[0].text}")
-        existing = {holding.entity["id"] for holding in result.entities}
+        existing = {each.entity["id"] for each in result.entities}
         for player in self.players:
             if revived := player.seen_destroyed & existing:
                 raise Violation(f"{player.core.name} saw unit {min(revived)} destroyed, yet it exists")

@@ -33,6 +33,9 @@ class Timeline:
         heapq.heappush(self._queue, (max(at_ms, self.now_ms), next(self._numbers), timer))
         return timer
 
+    def after(self, delay_ms: float, action: Action) -> Timer:
+        return self.at(self.now_ms + delay_ms, action)
+
     def run_for(self, duration_ms: float) -> None:
         end_ms = self.now_ms + duration_ms
         while self._queue and self._queue[0][0] <= end_ms:
@@ -77,9 +80,7 @@ class Process:
 
     def after(self, delay_ms: float, action: Action) -> Timer:
         # A timer that came due in a freeze can still be cancelled by one that came before it.
-        timer = self._timeline.at(
-            self._timeline.now_ms + delay_ms, lambda: self.run(lambda: timer.action and action())
-        )
+        timer = self._timeline.after(delay_ms, lambda: self.run(lambda: timer.action and action()))
         return timer
 
     def run(self, action: Action) -> None:
@@ -91,7 +92,7 @@ class Process:
     def freeze(self, duration_ms: float) -> None:
         if self._held is None:
             self._held = []
-            self._timeline.at(self._timeline.now_ms + duration_ms, self._thaw)
+            self._timeline.after(duration_ms, self._thaw)
 
     def kill(self) -> None:
         if self.alive:

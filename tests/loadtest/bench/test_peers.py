@@ -6,9 +6,11 @@ import sys
 import psutil
 import pytest
 
-from loadtest.bench import peers
+from loadtest.bench.options import Options
+from loadtest.bench.peers import run
 from loadtest.bench.peers.connections import ColyseusConnection
-from loadtest.bench.peers.run import check_work, join
+from loadtest.bench.peers.programs import prepare
+from loadtest.bench.peers.run import check_work, join, run_peer
 from loadtest.bench.peers.server import ServerStats, running
 from loadtest.bench.peers.walkers import Traffic, Walkers
 from loadtest.errors import InvalidRun, LoadError
@@ -20,13 +22,14 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the floor uses ep
 
 
 @on_linux
-def test_the_floor_is_measured_and_leaves_no_process():
+def test_the_floor_is_measured_and_leaves_no_process(monkeypatch):
+    monkeypatch.setattr(run, "WARM_UP_S", 0)
     before = psutil.Process().children()
-    results = peers.measure("floor", 20, 1, warm_up_s=0)
-    assert results.payload_bytes_per_player_s == pytest.approx(20 * results.packets_per_player_s)
-    assert results.moves_per_player_s * results.seconds == pytest.approx(2, abs=0.3)
-    assert results.cpu_us_per_player_s > 0
-    assert results.disconnects == 0
+    results = run_peer("floor", Options(20, seconds=1), print)
+    assert results["payload_bytes_per_player_s"] == pytest.approx(20 * results["packets_per_player_s"])
+    assert results["moves_per_player_s"] * results["seconds"] == pytest.approx(2, abs=0.3)
+    assert results["cpu_us_per_player_s"] > 0
+    assert results["disconnects"] == 0
     assert psutil.Process().children() == before
 
 
@@ -34,7 +37,7 @@ def test_the_floor_is_measured_and_leaves_no_process():
 def test_colyseus_takes_moves_and_sends_updates_and_ends_with_its_input(peer):
     if not shutil.which("npm"):
         missing("Colyseus needs Node.js and npm")
-    with running([*peers.prepare(peer), "10"], None) as server, contextlib.ExitStack() as held:
+    with running([*prepare(peer), "10"], None) as server, contextlib.ExitStack() as held:
         connections = [join(peer, server.port, held) for _ in range(10)]
         walkers = Walkers(connections, held.enter_context(selectors.DefaultSelector()))
         # More than joining alone sends.
@@ -71,7 +74,7 @@ def test_a_run_in_which_work_was_left_undone_is_void(sent, taken, unanswered, re
 def test_a_missing_node_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(LoadError, match="no 'node' on PATH"):
-        peers.measure("stateview", 10, 1)
+        run_peer("stateview", Options(10, seconds=1), print)
 
 
 def test_a_peer_that_cannot_start_says_why():

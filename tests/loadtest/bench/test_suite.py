@@ -1,6 +1,5 @@
 """How the suite takes its turns, sums up and judges, with scripted figures in place of runs."""
 
-import functools
 import json
 
 import pytest
@@ -9,7 +8,7 @@ from PIL import Image
 from loadtest.bench import suite
 from loadtest.bench.suite import CASES, CaseResults, choose_cases
 from loadtest.bench.targets import COST, TARGETS, judge
-from loadtest.commands.bench import bench_suite, bench_workload
+from loadtest.commands.bench import run_bench
 from loadtest.errors import InvalidRun
 from protocol.common.cli import CommandError
 
@@ -27,13 +26,13 @@ def scripted(monkeypatch):
         cost = costs[workload].pop(0)
         return {"players": options.players, COST: cost, f"{COST}_by_process": {"gateway-1": cost}}
 
-    monkeypatch.setattr(suite, "run_suite", functools.partial(suite.run_suite, measure=measure))
+    monkeypatch.setattr(suite, "measure", measure)
     return order
 
 
 def test_cases_take_turns_and_a_void_one_loses_no_other(scripted, capsys):
     with pytest.raises(CommandError, match=r"did not count: floor$"):
-        bench_suite({"only": "Peers, walk-strict"}, as_json=True)
+        run_bench(None, {"only": "Peers, walk-strict"}, as_json=True)
     assert scripted == ["stateview", "walk", "handpacked", "floor"] * 3
     report = json.loads(capsys.readouterr().out)
     assert report["cases"]["walk-strict"]["median"][f"{COST}_by_process"] == {"gateway-1": 99}
@@ -46,7 +45,9 @@ def test_cases_take_turns_and_a_void_one_loses_no_other(scripted, capsys):
 
 def test_a_smaller_suite_is_drawn_and_printed_but_not_judged(scripted, capsys, tmp_path):
     with pytest.raises(CommandError, match="floor"):
-        bench_suite({"only": "peers,walk-strict", "scale": 0.1, "plot": tmp_path / "a.png"}, as_json=False)
+        run_bench(
+            None, {"only": "peers,walk-strict", "scale": 0.1, "plot": tmp_path / "a.png"}, as_json=False
+        )
     table = capsys.readouterr().out
     assert "0.300x" in table and "scaled" in table and "missed" not in table
     assert "floor, 3 of 3 runs: the run does not count: it [was] idle" in table
@@ -83,10 +84,10 @@ def test_with_no_choice_every_case_is_run():
 )
 def test_a_bad_request_is_refused_before_any_run(scripted, given, complaint):
     with pytest.raises(CommandError, match=complaint):
-        bench_suite(given, as_json=False)
+        run_bench(None, given, as_json=False)
     assert scripted == []
 
 
 def test_a_flag_that_would_bend_a_workload_is_refused():
     with pytest.raises(CommandError, match="--world-size does not apply to walk"):
-        bench_workload("walk", {"world_size": 64}, as_json=False)
+        run_bench("walk", {"world_size": 64}, as_json=False)

@@ -48,7 +48,7 @@ def test_bots_that_share_a_village_and_lose_their_connections_all_get_on(connect
 
     report = playtest.run(8)
 
-    assert report.failure is None
+    assert report["failure"] is None
     assert min(len(each.stats.quests) for each in questers) >= 5
     assert fighter.stats.kills >= 5
 
@@ -56,9 +56,9 @@ def test_bots_that_share_a_village_and_lose_their_connections_all_get_on(connect
 def test_a_seed_always_plays_out_alike(connection):
     first, again, other = (Playtest(connection, WorldPlan(seed=seed), CONTENT).run(3) for seed in (2, 2, 3))
 
-    assert first.quests_done == 3
+    assert first["quests_done"] == 3
     assert first == again
-    assert first.digest != other.digest
+    assert first["digest"] != other["digest"]
 
 
 def test_content_that_cannot_be_finished_ends_the_playtest_with_the_open_quest(tmp_path, monkeypatch, capsys):

@@ -22,7 +22,7 @@ from loadtest.verify.chaos import bots, cluster, faults, run
 from loadtest.verify.chaos.bot import BotRecord
 from loadtest.verify.chaos.checks import SHOWN_FIELDS, compare
 from loadtest.verify.chaos.faults import FAULTS, choose_faults
-from loadtest.verify.chaos.process import ProcessSpec, SupervisedProcess
+from loadtest.verify.chaos.process import SupervisedProcess
 from loadtest.world import throwaway_world
 from protocol.common.cli import CommandError
 from store.keys import KEY_PREFIX
@@ -52,8 +52,7 @@ def test_a_short_run_loses_nothing(tmp_path):
     assert result["recovery_p99_s"] >= result["recovery_p50_s"] > 0
     assert result["inspections"] >= 2
     assert not any(tmp_path.iterdir())
-    without_crossings = run.ChaosResult(**result | {"crossings": 0})
-    assert "does not count" in without_crossings.failure
+    assert "does not count" in run.find_failure(result | {"crossings": 0})
 
 
 def test_nothing_outlives_a_run_that_is_killed(tmp_path):
@@ -188,9 +187,7 @@ class TestPlantedDamage:
 )
 def test_an_exit_that_no_fault_explains_is_a_finding(tmp_path, program, had_started, complaints):
     with ProcessGroup() as group:
-        server = SupervisedProcess(
-            "shard-1", ProcessSpec([sys.executable, "-c", program], group, tmp_path / "log")
-        )
+        server = SupervisedProcess("shard-1", [sys.executable, "-c", program], group, tmp_path / "log")
         if had_started:
             server.seen_running(server.pid)
         wait_until(lambda: not server.is_alive)

@@ -11,14 +11,13 @@ from loadtest.verify.fuzz.mutation import mutated
 from protocol.common.cli import CommandError
 from protocol.packing import FrameSplitter, ProtocolError
 from protocol.session import Hello
-from store.local.redis_program import find_redis
 from tests.support.faulty_parsers import dies, hangs, raises
 
 pytestmark = pytest.mark.slow
 
 
 def run(options, folder):
-    return runner.fuzz(options, find_redis(print), folder, lambda _: None).findings
+    return [result for result in runner.run_cases(options, folder) if result.tape]
 
 
 def test_an_exception_and_a_death_are_findings_that_replay(tmp_path):

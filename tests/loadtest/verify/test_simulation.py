@@ -7,11 +7,12 @@ from functools import cache, partial, reduce
 import pytest
 
 from loadtest.verify import bit_flips
-from loadtest.verify.rule_faults import MOMENTS
+from loadtest.verify.rule_faults import MOMENTS, QUARANTINING_KINDS
 from loadtest.verify.simulation import faults, faulty_database, run
 from loadtest.verify.simulation.faults import LONGEST_MS, FaultInjector
 from loadtest.verify.simulation.run import Simulation, run_seed
 from protocol.greed import Verb
+from shard.containment import Guard
 from shard.games.greed.rules.chat import Chats
 from shard.tick import TickLoop
 from shard.undo import UndoLog
@@ -103,6 +104,28 @@ def test_flipped_bits_lock_players_out_until_a_repair_and_replay_exactly(connect
         pytest.fail("no flipped bit was met")
 
     assert run_seed(connection, seed) == result
+
+
+def test_the_rules_that_are_spared_exist_and_are_all_that_would_need_a_repair(connection, monkeypatch):
+    """They are known by their wording. If that changed, a run would excuse its audits without a word."""
+    unmet, guarded = set(QUARANTINING_KINDS), Guard.run
+
+    def note_kind(guard, activity, action, savepoint=None, *more):
+        if savepoint is not None:
+            unmet.difference_update([each for each in unmet if activity.kind.endswith(each)])
+        return guarded(guard, activity, action, savepoint, *more)
+
+    monkeypatch.setattr(Guard, "run", note_kind)
+    monkeypatch.setattr(faults, "DAMAGED_SHARE", 0)
+    monkeypatch.setattr(FaultInjector, "inject", FaultInjector.break_rules)
+    for seed in range(MOST_SEEDS):
+        simulation = Simulation(connection, seed)
+        simulation.run_with_faults()
+        assert simulation.counts()["rules_raised_after"] and not simulation.oracle.expects_damage
+        if not unmet:
+            break
+
+    assert not unmet
 
 
 def test_a_seed_replays_exactly_in_another_process(result_of):

@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 
-from loadtest.commands.playtest_isles import report_isles
+from loadtest.commands.playtest import playtest_isles
 from loadtest.playtest.isles import pairings
 from shard.games.isles.computer import choose_orders, orders_for
 from shard.games.isles.rules import resign
@@ -60,7 +60,7 @@ def test_a_round_of_the_playtest_pairs_every_two_races_once():
 
 
 def test_playtest_matches_end_and_use_every_kind_of_order(capsys):
-    report_isles(8, 1, as_json=True)
+    playtest_isles(8, 1, as_json=True)
     figures = json.loads(capsys.readouterr().out)
     assert figures["matches"] == figures["finished"] == 8
     wins = sum(rate * figures["played"][race] for race, rate in figures["win_rate"].items())
@@ -70,5 +70,5 @@ def test_playtest_matches_end_and_use_every_kind_of_order(capsys):
 
 
 def test_the_playtest_prints_a_table(capsys):
-    report_isles(1, 1, as_json=False)
+    playtest_isles(1, 1, as_json=False)
     assert "1 of 1 matches finished" in capsys.readouterr().out

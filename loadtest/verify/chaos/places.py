@@ -1,13 +1,11 @@
-"""Finds the corners of a generated world where bots can walk between four zones, and has enemies.
-
-Also the places where its bots can get things.
-"""
+"""Where a fault run's bots play: corners between four zones with enemies near, and detours to get things."""
 
 import random
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
+from clients.python_bot.navigation import Place
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from loadtest.limits import MAX_ENEMY_LEVEL
 from shard.games.greed.content import Content
@@ -20,8 +18,6 @@ LEAST_WALKABLE_SHARE = 0.8
 ENEMY_RADIUS = 8
 # Of each kind of trigger, bots visit this many of those nearest to a starting village.
 VISITED = {"chest": 3, "shop": 2, "person": 1}
-
-Place = tuple[int, int]
 
 
 def find_corners(plan: WorldPlan, content: Content, rng: random.Random) -> list[Place]:
