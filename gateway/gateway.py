@@ -5,7 +5,7 @@ clock, store, relay, and ways to dial and to hash, and does no I/O of its own.
 """
 
 from collections.abc import Callable, Container
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
@@ -36,15 +36,8 @@ SWEEP_MS = 1000
 LINK_CHECK_MS = 400
 EVICTION_CHECK_MS = 1000
 
-
-class Dial(Protocol):
-    def __call__(
-        self,
-        address: str,
-        on_connect: Callable[[LinkTransport], LinkReceiver],
-        on_failure: Callable[[], None],
-    ) -> None:
-        """Start connecting to a shard, and call back later."""
+Dial = Callable[[str, Callable[[LinkTransport], LinkReceiver], Callable[[], None]], None]
+"""Starts connecting to a shard's address. Later it calls the first callback, or on failure the second."""
 
 
 class Gateway:

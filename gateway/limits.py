@@ -1,8 +1,8 @@
 """A gateway's fixed limits. Those that clients must know are in `protocol.limits`."""
 
-# Files that a gateway needs for itself: Redis, links, metrics and Python's own, and clients being refused.
-# Those are connections past a limit, which may stay for the handshakes that they need to hear why.
+# Connections past a limit, which may stay for the handshakes that they need to hear why.
 MAX_BEING_REFUSED = 32
+# Those, and the files that a gateway needs for itself: Redis, links, metrics and Python's own.
 RESERVED_FILES = 64 + MAX_BEING_REFUSED
 # Caps what the kernel holds for a client that has stopped reading, and so how stale its view can get.
 SEND_BUFFER_BYTES = 32 * 1024

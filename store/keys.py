@@ -5,6 +5,8 @@ A script writes one of those as `keys.NAME`. docs/storage.md lists every key.
 
 # Covers the keys, and the records of every game inside them.
 FORMAT = 2
+# That of release 0.1.0, which is migrated.
+OLD_FORMAT = 1
 KEY_PREFIX = "{tessera}:"
 WORLD_KEY = f"{KEY_PREFIX}world"
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from typing import Any, NamedTuple
+from typing import Any
 
 import redis
 
@@ -13,19 +13,12 @@ from store.client.addresses import explain, find_unreadable_file, without_passwo
 from store.client.connections import BlockingConnection
 from store.client.durability import check_durability
 from store.errors import StoreError, Unavailable
+from store.keys import OLD_FORMAT
 from store.local.server import LocalRedis
-from store.world import identity, upgrade
+from store.world import identity, migration
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
-
-
-class Release(NamedTuple):
-    world_id: str
-    """Empty if there is no world, or an old one."""
-    is_old: bool
-    games: list[str]
-    """Those that have run in the world, installed or not."""
 
 
 def redis_url(settings: Settings) -> str:
@@ -39,11 +32,11 @@ def connect(settings: Settings, *, accept_old: bool = False) -> BlockingConnecti
     """
     connection = _connect_outside(settings.redis) if settings.redis else _connect_local(settings)
     try:
-        release = check_release(connection, accept_old=accept_old)
+        world = check_release(connection, accept_old=accept_old)
     except StoreError:
         connection.close()
         raise
-    connection.world_id = settings.world_id or release.world_id
+    connection.world_id = settings.world_id or world.id
     return connection
 
 
@@ -53,27 +46,26 @@ def connect_migrating(settings: Settings) -> BlockingConnection:
         with contextlib.closing(connect(settings, accept_old=True)) as connection:
             if check_release(connection, accept_old=True).is_old:
                 _check_durability(connection, settings)
-                upgrade.migrate(connection.client)
+                migration.migrate(connection.client)
     return connect(settings)
 
 
-def check_release(connection: BlockingConnection, *, accept_old: bool = False) -> Release:
+def check_release(connection: BlockingConnection, *, accept_old: bool = False) -> identity.WorldHeader:
     try:
-        stored_format, world_id, games = identity.peek(connection.client)
+        world = identity.peek(connection.client)
     except redis.RedisError as error:
         raise Unavailable(f"cannot read the world's format: {explain(error)}") from error
-    is_old = stored_format == b"%d" % upgrade.OLD_FORMAT
-    if is_old and not accept_old:
+    if world.is_old and not accept_old:
         raise StoreError(
-            f"this world is stored in format {upgrade.OLD_FORMAT}: stop release 0.1.0's processes, and "
+            f"this world is stored in format {OLD_FORMAT}: stop release 0.1.0's processes, and "
             "migrate it with 'tessera up', or in an outside Redis with 'tessera init'"
         )
     # A restore must be able to go over one that release 0.1.0 left unfinished.
-    if not is_old and stored_format not in (None, identity.RESTORING.encode()):
-        identity.check_format(stored_format)
-    for game, settings in games.items():
+    if not world.is_old and world.format not in (None, identity.RESTORING.encode()):
+        identity.check_format(world.format)
+    for game, settings in world.games.items():
         check_game(game, settings)
-    return Release(world_id, is_old, [*games])
+    return world
 
 
 def check_game(game: str, stored_settings: bytes) -> None:
@@ -85,7 +77,7 @@ def check_game(game: str, stored_settings: bytes) -> None:
 def stored_games(connection: BlockingConnection) -> list[str]:
     """Those that have run in the world, installed or not. Raises StoreError if there are none."""
     if games := check_release(connection).games:
-        return games
+        return [*games]
     connection.call(identity.open_world())  # which says so if there is no world at all
     raise StoreError("no shard has run in this world yet: start one with 'tessera up'")
 

@@ -13,8 +13,9 @@ import psutil
 
 from protocol.common.cli import CommandError
 from store.backup.backup_keys import holds_world
+from store.keys import OLD_FORMAT
 from store.local.saved_world import SavedWorld
-from store.world import upgrade
+from store.world import migration
 from tessera import connect
 from tessera.admin.init import create_world
 from tessera.settings import Settings
@@ -42,7 +43,8 @@ def lock_data_folder(data: Path) -> Iterator[int]:
                     f"the data folder {data} is in use by {_describe_holder(lock_fd)}: "
                     "stop it, or choose another folder with --data"
                 )
-            _write_pid(lock_fd)
+            os.ftruncate(lock_fd, 0)
+            os.write(lock_fd, f"{os.getpid()}\n".encode())
         except (FileExistsError, NotADirectoryError) as error:
             raise CommandError(f"cannot use {data} as the data folder: a file is in the way") from error
         except OSError as error:
@@ -60,9 +62,9 @@ def open_folder_world(settings: Settings) -> None:
         )
     with contextlib.closing(connect.connect(settings, accept_old=True)) as connection:
         if connect.check_release(connection, accept_old=True).is_old:
-            copy = saved.keep_copy(f"format-{upgrade.OLD_FORMAT}")
+            copy = saved.keep_copy(f"format-{OLD_FORMAT}")
             log.info("the world as release 0.1.0 had it is kept in %s, until you remove it", copy)
-            upgrade.migrate(connection.client)
+            migration.migrate(connection.client)
         elif holds_world(connection.client) or not saved.has_had_world():
             create_world(connection)
         else:
@@ -84,11 +86,6 @@ def _acquire(lock_fd: int) -> bool:
             if time.monotonic() >= deadline:
                 return False
             time.sleep(POLL_S)
-
-
-def _write_pid(lock_fd: int) -> None:
-    os.ftruncate(lock_fd, 0)
-    os.write(lock_fd, f"{os.getpid()}\n".encode())
 
 
 def _describe_holder(lock_fd: int) -> str:

@@ -21,7 +21,11 @@ def listen(host: str, port: int, setting: str) -> socket.socket:
             (address, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
         )
     except (OSError, OverflowError, UnicodeError) as error:
-        raise cannot_listen(host, port, setting, error) from error
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            advice = f"stop what uses it, or choose another {setting}"
+            raise CommandError(f"port {port} on {host} is in use: {advice}") from error
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise CommandError(f"cannot listen on {host}, port {port}: {reason}") from error
 
 
 def listen_for_players(host: str, port: int) -> tuple[socket.socket, socket.socket]:
@@ -45,15 +49,6 @@ def load_certificate(settings: Settings) -> Certificate | None:
         return Certificate(settings.tls_cert, settings.tls_key) if settings.tls_cert else None
     except CertificateError as error:
         raise CommandError(f"cannot use TLS: {error}") from None
-
-
-def cannot_listen(host: str, port: int, setting: str, error: Exception) -> CommandError:
-    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-        return CommandError(
-            f"port {port} on {host} is in use: stop what uses it, or choose another {setting}"
-        )
-    reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-    return CommandError(f"cannot listen on {host}, port {port}: {reason}")
 
 
 def reachable_host(host: str) -> str:

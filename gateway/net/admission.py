@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from gateway import errors
@@ -17,13 +17,6 @@ IPV6_PREFIX = 64
 CROWDED_ADDRESS = Error(ErrorCode.FULL, "too many connections come from this address; close one")
 
 
-@dataclass(frozen=True)
-class ConnectionLimits:
-    total: int
-    per_address: int
-    unlimited: Networks = ()
-
-
 def unmapped_address(address: str | Address) -> Address:
     """A socket that listens on IPv6 shows IPv4 clients as mapped addresses."""
     parsed = ip_address(address)
@@ -34,11 +27,14 @@ def is_within(address: Address, networks: Networks) -> bool:
     return any(address in network for network in networks)
 
 
+@dataclass
 class Admission:
-    def __init__(self, limits: ConnectionLimits) -> None:
-        self.limits = limits
-        self.admitted = self.being_refused = 0
-        self.by_address: Counter[str] = Counter()
+    max_total: int
+    max_per_address: int
+    unlimited: Networks
+    admitted: int = 0
+    being_refused: int = 0
+    by_address: Counter[str] = field(default_factory=Counter)
 
 
 class Permit:
@@ -53,7 +49,7 @@ class Permit:
         """What the limits by address count it under, unless they spare it."""
         self.refusal: Error | None = None
         admission.admitted += 1
-        if admission.admitted > admission.limits.total:
+        if admission.admitted > admission.max_total:
             self.refuse(errors.FULL)
 
     @property
@@ -61,17 +57,17 @@ class Permit:
         return self.refusal is None or self._admission.being_refused <= MAX_BEING_REFUSED
 
     def identify(self, client: Address) -> None:
-        counts, limits = self._admission.by_address, self._admission.limits
-        if self.refusal or client.is_loopback or is_within(client, limits.unlimited):
+        admission = self._admission
+        if self.refusal or client.is_loopback or is_within(client, admission.unlimited):
             return
         address = str(
             client if client.version == 4 else IPv6Network((int(client), IPV6_PREFIX), strict=False)
         )
-        if counts[address] >= limits.per_address:
+        if admission.by_address[address] >= admission.max_per_address:
             self.refuse(CROWDED_ADDRESS)
         else:
             self.address = address
-            counts[address] += 1
+            admission.by_address[address] += 1
 
     def refuse(self, error: Error) -> None:
         if self.refusal is None:

@@ -119,15 +119,13 @@ class Listener:
                 if not permit.may_linger:
                     raise ConnectionRefusedError
                 await self._loop.connect_accepted_socket(lambda: pending, client, ssl=tls)
-        except (OSError, ProtocolError) as error:
-            if not isinstance(error, ConnectionError):
+        except Exception as error:
+            if not isinstance(error, OSError | ProtocolError):
+                log.exception("a client's handshake has failed")
+                context.metrics.errors.labels(ErrorCode.SERVER_FAULT).inc()
+            elif not isinstance(error, ConnectionError):
                 is_late = isinstance(error, TimeoutError)
                 context.metrics.errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
-            client.close()
-            pending.abandon()
-        except Exception:
-            log.exception("a client's handshake has failed")
-            context.metrics.errors.labels(ErrorCode.SERVER_FAULT).inc()
             client.close()
             pending.abandon()
 

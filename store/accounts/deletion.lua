@@ -2,11 +2,16 @@
 --include revocation
 -- finish_deletions.lua does the rest.
 local function start_deletion(account)
-  if not account_of(account).name or read('ZSCORE', key('deleting'), account) then
+  local fields = account_of(account)
+  if not fields.name or read('ZSCORE', key('deleting'), account) then
     return
   end
   write('ZADD', key('deleting'), 0, account)
-  close_account(account)
+  if not fields.closed then
+    update(fields, {closed = 1})
+    write('ZREM', key('guests'), account)
+    evict(account, 'deleted', 'this account has been deleted')
+  end
   for _, policy in ipairs(request.policies) do
     request.game = policy.game
     send_to_player(account, policy.logout_message)

@@ -48,7 +48,7 @@ for _, account in ipairs(read('ZRANGE', queue, 0, request.batch - 1)) do
   end
   if is_gone and not (fields.closed and is_in_absent_game(account)) then
     if fields.closed then
-      for _, game in ipairs(absent_games()) do
+      for _, game in ipairs(absent_games) do
         request.game = game
         remove_score_and_mailbox(account)
       end

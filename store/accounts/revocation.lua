@@ -42,15 +42,6 @@ local function evict(account, code, message)
   notify_gateways(account)
 end
 
-local function close_account(account)
-  local fields = account_of(account)
-  if fields.name and not fields.closed then
-    update(fields, {closed = 1})
-    write('ZREM', key('guests'), account)
-    evict(account, 'deleted', 'this account has been deleted')
-  end
-end
-
 local function erase_account(account)
   local fields = account_of(account)
   local name_key, look, tag = fields.name_key, fields.look, fields.tag

@@ -12,7 +12,7 @@ from store.backup.backup_keys import scan
 from store.backup.staging import Staging, SwapUnanswered, WorldRunning, describe_failure, open_staging
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from store.world import identity
+from store.world.identity import EPOCH_BYTES, SECRET_BYTES
 
 
 @contextlib.contextmanager
@@ -43,17 +43,8 @@ def replacing(
     connection.world_id = ""
 
 
-def end_old_shards(connection: BlockingConnection) -> None:
-    """The first server to connect would do it too. This also waits until the replicas have the world."""
-    connection.call(identity.check_server("restored", secrets.token_bytes))
-
-
 def swap_in_fenced(staging: Staging, pieces: Iterable[Piece]) -> None:
     """As after a failover: a new epoch, in which no shard that the pieces list is alive."""
-    sizes = {
-        b"epoch": identity.EPOCH_BYTES,
-        b"server": identity.EPOCH_BYTES,
-        b"secret": identity.SECRET_BYTES,
-    }
+    sizes = {b"epoch": EPOCH_BYTES, b"server": EPOCH_BYTES, b"secret": SECRET_BYTES}
     fresh = [[field, secrets.token_hex(size).encode()] for field, size in sizes.items()]
     staging.swap_in(chain(pieces, [Piece(b"world", "hash", None, fresh)]))

@@ -10,10 +10,10 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import redis
 
@@ -24,33 +24,35 @@ from store.local.saved_world import LOG_FOLDER, Parts, SavedWorld, write_log
 from store.local.server import LocalRedis
 
 # A server that is preparing a dump sends a newline every second.
-SILENCE_LIMIT_S = 60
-LOAD_LIMIT_S = 3600
+SILENCE_TIMEOUT_S = 60
+LOAD_TIMEOUT_S = 3600
 POLL_S = 0.02
 BLOCK_BYTES = 1 << 20
 MAX_LINE_BYTES = 4096
 # Redis refuses a dump that uses more databases than it has itself.
-MOST_DATABASES = 1024
+MAX_DATABASES = 1024
 
 _SCRATCH_NAME = "tessera-snapshot-"
+_WITHOUT_LOG = ("--appendonly", "no")
+# A log that is kept is synced when it is copied.
+_WITH_LOG = ("--auto-aof-rewrite-percentage", "0", "--appendfsync", "no")
 
 
 @contextlib.contextmanager
 def open_snapshot(live: redis.Redis, program: Path) -> Iterator[BlockingConnection]:
     """A copy of a running Redis. The original is only read."""
-    with _Scratch(program) as scratch:
-        with (scratch.folder / "dump.rdb").open("wb") as dump:
+    with _scratch_folder() as scratch:
+        with (scratch.data / "redis" / "dump.rdb").open("wb") as dump:
             download(live, dump)
-        database = live.connection_pool.connection_kwargs.get("db", 0)
-        yield scratch.start(database, "--appendonly", "no")
+        with scratch.run(program, _WITHOUT_LOG, live.connection_pool.connection_kwargs.get("db", 0)) as copy:
+            yield copy
 
 
 @contextlib.contextmanager
 def open_empty(program: Path) -> Iterator[str]:
     """The URL of a scratch Redis that saves nothing."""
-    with _Scratch(program) as scratch:
-        scratch.start(0, "--appendonly", "no")
-        yield LocalRedis(scratch.folder.parent).url
+    with _scratch_folder() as scratch, scratch.run(program, _WITHOUT_LOG):
+        yield LocalRedis(scratch.data).url
 
 
 @contextlib.contextmanager
@@ -59,32 +61,37 @@ def replace_saved_files(data: Path, program: Path) -> Iterator[BlockingConnectio
     LocalRedis(data).prepare_folder()
     for left in data.glob(f"{_SCRATCH_NAME}*"):  # by a power cut
         shutil.rmtree(left, ignore_errors=True)
-    with _Scratch(program, data) as scratch:
-        # The log is synced when it is copied.
-        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0", "--appendfsync", "no")
-        scratch.stop()
-        SavedWorld(data).replace(SavedWorld(scratch.folder.parent).parts())
+    with _scratch_folder(data) as scratch:
+        with scratch.run(program, _WITH_LOG) as empty:
+            yield empty
+        SavedWorld(data).replace(SavedWorld(scratch.data).parts())
 
 
 @contextlib.contextmanager
 def open_saved(saved: SavedWorld, program: Path) -> Iterator[BlockingConnection]:
     """A copy of what a stopped private Redis would find at its next start. Raises DamagedLog."""
-    parts = saved.parts()
-    with contextlib.ExitStack() as held:
-        try:
-            copy = held.enter_context(open_log(parts, program))
-        except _Exited as error:
-            raise saved.blame(error.last_words) or error from None
-        yield copy
+    try:
+        with open_log(saved.parts(), program) as copy:
+            yield copy
+    except _Exited as error:
+        raise saved.damage_in(error.exit_reason) or error from None
 
 
 @contextlib.contextmanager
 def open_log(parts: Parts, program: Path) -> Iterator[BlockingConnection]:
     """What a Redis makes of a copy of a log."""
-    with _Scratch(program) as scratch:
+    with _scratch_folder() as scratch:
         if parts:
-            write_log(scratch.folder.parent / LOG_FOLDER, parts, is_durable=False)
-        yield scratch.start(0, "--auto-aof-rewrite-percentage", "0", "--appendfsync", "no")
+            write_log(scratch.data / LOG_FOLDER, parts, is_durable=False)
+        with scratch.run(program, _WITH_LOG) as copy:
+            yield copy
+
+
+def undamaged_parts(saved: SavedWorld, program: Path) -> Parts:
+    """A log up to its first damage. A command that this Redis does not know is damage too."""
+    with open_log([], program) as empty:
+        names: Any = empty.client.execute_command("COMMAND LIST")  # type: ignore[no-untyped-call]
+    return saved.readable_parts({name.upper() for name in names})
 
 
 def download(live: redis.Redis, dump: IO[bytes]) -> None:
@@ -98,7 +105,7 @@ def download(live: redis.Redis, dump: IO[bytes]) -> None:
         connection.read_response()
         connection.send_command("SYNC")
         # redis-py has no public way to read a reply that is not in Redis's own protocol.
-        connection._sock.settimeout(SILENCE_LIMIT_S)
+        connection._sock.settimeout(SILENCE_TIMEOUT_S)
         with connection._sock.makefile("rb") as stream:
             _receive(stream, dump)
     except redis.ResponseError as error:
@@ -143,64 +150,48 @@ def _read_some(stream: BufferedReader, most: int) -> bytes:
     raise ConnectionError("the server hung up halfway")
 
 
-class _Scratch:
-    """A private folder and a Redis in it. Neither outlives the block, or this process."""
+class _Scratch(NamedTuple):
+    data: Path
+    group: ProcessGroup
 
-    def __init__(self, program: Path, parent: Path | None = None) -> None:
-        self._program = program
-        self._root = Path(parent or tempfile.gettempdir(), _SCRATCH_NAME + secrets.token_hex(8))
-        self._local = LocalRedis(self._root)
-        self._cleanup = contextlib.ExitStack()
-        self.folder = self._root / "redis"
-
-    def __enter__(self) -> "_Scratch":
-        self._group = ProcessGroup(remove=self._local.paths())
-        try:
-            self._command = self._local.command(self._program)
-        except BaseException:
-            self._group.close()
-            raise
-        return self
-
-    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
-        try:
-            self.stop()
-        finally:
-            self._group.close()
-        if isinstance(error, OSError | redis.RedisError):
-            raise StoreError(f"cannot work on a copy of the world in {self._root.parent}: {error}") from error
-
-    def start(self, database: int, *options: str) -> BlockingConnection:
-        server = self._group.spawn(
-            [*self._command, *options, "--databases", str(max(database + 1, MOST_DATABASES))],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        self._cleanup.callback(server.wait)
-        self._cleanup.callback(server.kill)
-        deadline = time.monotonic() + LOAD_LIMIT_S
-        while not self._local.is_ready():
+    @contextlib.contextmanager
+    def run(self, program: Path, options: Sequence[str], database: int = 0) -> Iterator[BlockingConnection]:
+        local = LocalRedis(self.data)
+        command = [*local.command(program), *options, "--databases", str(max(database + 1, MAX_DATABASES))]
+        server = self.group.spawn(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        deadline = time.monotonic() + LOAD_TIMEOUT_S
+        while not local.is_ready():
             if server.poll() is not None:
-                raise _Exited(self._program, self._local.last_words())
+                raise _Exited(program, local.exit_reason())
             if time.monotonic() > deadline:
-                raise StoreError(f"a scratch Redis did not load the world within {LOAD_LIMIT_S} s")
+                raise StoreError(f"a scratch Redis did not load the world within {LOAD_TIMEOUT_S} s")
             time.sleep(POLL_S)
-        connection = BlockingConnection(f"{self._local.url}?db={database}")
-        self._cleanup.callback(connection.close)
-        return connection
+        with contextlib.closing(BlockingConnection(f"{local.url}?db={database}")) as connection:
+            yield connection
+        server.kill()
+        server.wait()
 
-    def stop(self) -> None:
-        self._cleanup.close()
+
+@contextlib.contextmanager
+def _scratch_folder(parent: Path | None = None) -> Iterator[_Scratch]:
+    """A data folder to run a Redis in. Neither outlives the block, or this process."""
+    data = Path(parent or tempfile.gettempdir(), _SCRATCH_NAME + secrets.token_hex(8))
+    try:
+        with ProcessGroup(remove=LocalRedis(data).paths()) as group:
+            LocalRedis(data).prepare_folder()
+            yield _Scratch(data, group)
+    except (OSError, redis.RedisError) as error:
+        raise StoreError(f"cannot work on a copy of the world in {data.parent}: {error}") from error
 
 
 class _Exited(StoreError):
-    def __init__(self, program: Path, last_words: str) -> None:
-        self.last_words = last_words
-        if "RDB format version" in last_words:
+    def __init__(self, program: Path, exit_reason: str) -> None:
+        self.exit_reason = exit_reason
+        if "RDB format version" in exit_reason:
             super().__init__(
-                f"{program} is too old for this world's data ({last_words}): "
+                f"{program} is too old for this world's data ({exit_reason}): "
                 "put a Redis as new as the world's first on PATH"
             )
         else:
-            reason = last_words or "it exited without a word"
+            reason = exit_reason or "it exited without a word"
             super().__init__(f"{program} cannot load the world's data: {reason}")

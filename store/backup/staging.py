@@ -25,7 +25,7 @@ from store.world import presence
 COMMANDS_AT_ONCE = 500
 # A run that has been silent for this long may be taken over by one that waits.
 LEASE_MS = 5000
-SWAP_LIMIT_S = 300
+SWAP_TIMEOUT_S = 300
 MAX_NAMED_PROCESSES = 5
 
 _STAGED = STAGING + b"key:"
@@ -127,7 +127,7 @@ class Staging:
         connection = pool.get_connection()
         try:
             connection.send_command(*command)
-            connection.can_read(timeout=SWAP_LIMIT_S)
+            connection.can_read(timeout=SWAP_TIMEOUT_S)
             return connection.read_response()
         except (redis.ConnectionError, redis.TimeoutError) as error:
             raise SwapUnanswered(f"Redis did not answer the last step ({explain(error)})") from error

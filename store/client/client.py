@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
 from store.client.clock import Clock
 from store.client.requests import Request
+from store.client.transport import Reply, WorldTransport
 from store.errors import Refused, Unavailable
 
 T = TypeVar("T")
@@ -13,13 +14,8 @@ T = TypeVar("T")
 RETRY_MS = 200
 
 
-class Transport(Protocol):
-    def send(self, request: Request[Any], on_reply: Callable[[list[Any] | Unavailable], None]) -> None:
-        """Try a request once, and call back later, never from within this call."""
-
-
 class StoreClient:
-    def __init__(self, transport: Transport, clock: Clock) -> None:
+    def __init__(self, transport: WorldTransport, clock: Clock) -> None:
         self._transport = transport
         self._clock = clock
 
@@ -45,7 +41,7 @@ class StoreClient:
         request: Request[T],
         on_result: Callable[[T | Refused], None],
         should_retry: Callable[[Unavailable], bool],
-        reply: list[Any] | Unavailable,
+        reply: Reply,
     ) -> None:
         if not isinstance(reply, Unavailable):
             on_result(request.read(reply))

@@ -196,10 +196,8 @@ class PipelinedConnection(WorldTransport):
             await asyncio.sleep(SENTINEL_POLL_S)
             with contextlib.suppress(redis.RedisError):
                 primary = await self._pool.sentinel_manager.discover_master(self._pool.service_name)
-                if self._connection.is_connected and primary != (
-                    self._connection.host,
-                    self._connection.port,
-                ):
+                connection = self._connection
+                if connection.is_connected and primary != (connection.host, connection.port):
                     log.warning("the sentinels name a new primary, at %s:%d", *primary)
                     self._is_checked = False
                     if self._deadline is not None and not self._deadline.expired():

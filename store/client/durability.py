@@ -22,7 +22,10 @@ def check_durability(client: redis.Redis, accept_weak: bool) -> str | None:
     A server that is too old is always refused. Connection errors pass through as redis-py raises them.
     """
     _require_version(client)
-    weakness = _find_weakness(client)
+    try:
+        weakness = weakness_of(client.config_get(*DURABLE_SETTINGS))
+    except redis.ResponseError:
+        weakness = weakness_of({})
     if weakness is None or accept_weak:
         return weakness
     raise StoreError(f"{weakness}; fix that, or accept the risk with --allow-weak-redis")
@@ -36,14 +39,6 @@ def _require_version(client: redis.Redis) -> None:
         raise StoreError(f"{needed}, and this server does not tell its version: {error}") from error
     if int(version.partition(".")[0]) < OLDEST_MAJOR_VERSION:
         raise StoreError(f"{needed}, and this server is version {version}")
-
-
-def _find_weakness(client: redis.Redis) -> str | None:
-    try:
-        actual = client.config_get(*DURABLE_SETTINGS)
-    except redis.ResponseError:
-        actual = {}
-    return weakness_of(actual)
 
 
 def weakness_of(actual: Mapping[Any, Any]) -> str | None:

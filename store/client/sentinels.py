@@ -5,7 +5,7 @@ primary goes on naming it, so here all are asked, and the newest configuration w
 """
 
 import asyncio
-from typing import Any, NamedTuple
+from typing import Any
 
 import redis
 import redis.asyncio.sentinel
@@ -16,12 +16,6 @@ from store.client.addresses import Sentinels, explain
 # Short, since a silent sentinel delays every new connection by this much.
 TIMEOUT_S = 1.0
 _OWN_OPTIONS = {"protocol": 2, "socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
-
-
-class _Primary(NamedTuple):
-    configuration: int
-    host: str
-    port: int
 
 
 def _query(sentinel: Any, service: str) -> Any:
@@ -39,13 +33,13 @@ def _newest_primary(sentinels: Sentinels, replies: list[Any]) -> tuple[str, int]
         if not isinstance(reply, Exception):
             state, (primary_host, primary_port) = reply
             configuration = dict(zip(state[::2], state[1::2], strict=True))[b"config-epoch"]
-            primaries.append(_Primary(int(configuration), primary_host.decode(), int(primary_port)))
+            primaries.append((int(configuration), (primary_host.decode(), int(primary_port))))
         else:
             failures.setdefault(_explain(reply, sentinels.service), []).append(f"{host}:{port}")
     if not primaries:
         reasons = (f"sentinel {', '.join(hosts)}: {reason}" for reason, hosts in failures.items())
         raise redis.ConnectionError("; ".join(reasons))
-    return max(primaries)[1:]
+    return max(primaries)[1]
 
 
 def _explain(error: Exception, service: str) -> str:

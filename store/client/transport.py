@@ -44,7 +44,7 @@ class WorldTransport(ABC):
 
     @abstractmethod
     def send(self, request: Request[Any], on_reply: OnReply) -> None:
-        """Sends it with `world_id` and `least_commits`, and gives the reply to `_pass_on`."""
+        """Tries it once, with `world_id` and `least_commits`. The reply goes to `_pass_on`, never at once."""
 
     @property
     def least_commits(self) -> int:

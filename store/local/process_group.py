@@ -15,7 +15,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 PR_SET_PDEATHSIG = 1
 
@@ -26,25 +26,17 @@ _GUARD = f"{_AT_END_OF_INPUT} kill -s KILL 0"
 _CLEANER = f'{_AT_END_OF_INPUT} rm -rf -- "$@" || {{ sleep 1; rm -rf -- "$@"; }}'
 
 
-class ProcessGroup:
+class ProcessGroup(contextlib.ExitStack):
     """Once it is closed or this process has died, its processes are killed and then `remove` is deleted."""
 
     def __init__(self, remove: Sequence[Path] = ()) -> None:
-        with contextlib.ExitStack() as cleanup:
-            output: Any = subprocess.DEVNULL
-            if remove:
-                cleaner = _start_shell(_CLEANER, remove, output)
-                cleanup.callback(cleaner.communicate)
-                output = cleaner.stdin  # The guard holds this open until it has killed the group.
-            self._guard = _start_shell(_GUARD, (), output)
-            cleanup.callback(self._guard.communicate)
-            self._cleanup = cleanup.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        super().__init__()
+        output: Any = subprocess.DEVNULL
+        if remove:
+            # The guard holds this pipe open until it has killed the group.
+            output = self._start_shell(_CLEANER, remove, output).stdin
+        self._guard = self._start_shell(_GUARD, (), output)
+        self.callback(self.kill)
 
     def spawn(self, argv: Sequence[str | Path], **options: Any) -> subprocess.Popen[bytes]:
         """Takes the options of `subprocess.Popen`."""
@@ -54,8 +46,8 @@ class ProcessGroup:
             preexec_fn=functools.partial(_prepare_child, _parent_death_hook()),
             **{"stdin": subprocess.DEVNULL, **options},
         )
-        self._cleanup.callback(process.wait)
-        self._cleanup.callback(process.kill)  # in case it left the group
+        self.callback(process.wait)
+        self.callback(process.kill)  # Directly, in case it has left the group.
         return process
 
     def kill(self) -> None:
@@ -64,19 +56,16 @@ class ProcessGroup:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._guard.pid, signal.SIGKILL)
 
-    def close(self) -> None:
-        self.kill()
-        self._cleanup.close()
-
-
-def _start_shell(script: str, arguments: Sequence[Path], output: Any) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        ["/bin/sh", "-c", script, "sh", *arguments],
-        stdin=subprocess.PIPE,
-        stdout=output,
-        stderr=subprocess.DEVNULL,
-        process_group=0,
-    )
+    def _start_shell(self, script: str, arguments: Sequence[Path], output: Any) -> subprocess.Popen[bytes]:
+        shell = subprocess.Popen(
+            ["/bin/sh", "-c", script, "sh", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        self.callback(shell.communicate)
+        return shell
 
 
 def _prepare_child(die_with_parent: Callable[[], object] | None) -> None:

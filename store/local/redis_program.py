@@ -21,9 +21,9 @@ from store.errors import StoreError
 
 OLDEST_MAJOR_VERSION = 7  # the first where a script refuses up front when memory is full
 PINNED_VERSION = "8.8.0"
-VERSION_LIMIT_S = 10
-INDEX_LIMIT_S = 20  # a network that drops packets shows itself here, at the first request
-INSTALL_LIMIT_S = 600
+VERSION_TIMEOUT_S = 10
+INDEX_TIMEOUT_S = 20  # a network that drops packets shows itself here, at the first request
+INSTALL_TIMEOUT_S = 600
 
 
 def _print_to_stderr(message: str) -> None:
@@ -54,7 +54,7 @@ def _is_usable(program: Path) -> bool:
             [program, "--version"],
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            timeout=VERSION_LIMIT_S,
+            timeout=VERSION_TIMEOUT_S,
         )
     except (OSError, subprocess.SubprocessError):
         return False
@@ -96,10 +96,10 @@ def _run_installer(prefix: Path, lock_fd: int) -> None:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             errors="replace",
-            timeout=INSTALL_LIMIT_S,
+            timeout=INSTALL_TIMEOUT_S,
         )
     except subprocess.TimeoutExpired:
-        raise StoreError(f"it took over {INSTALL_LIMIT_S} s") from None
+        raise StoreError(f"it took over {INSTALL_TIMEOUT_S} s") from None
     if installer.returncode != 0:
         raise StoreError(installer.stderr.strip().rpartition("\n")[2] or "the installer was killed")
 
@@ -112,7 +112,7 @@ async def _install(prefix: Path) -> None:
         records = await rattler.solve(
             ["conda-forge"],
             [f"redis-server =={PINNED_VERSION}"],
-            gateway=rattler.Gateway(Path(downloads, "index"), client=rattler.Client(timeout=INDEX_LIMIT_S)),
+            gateway=rattler.Gateway(Path(downloads, "index"), client=rattler.Client(timeout=INDEX_TIMEOUT_S)),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
         await rattler.install(records, prefix, cache_dir=Path(downloads, "packages"), show_progress=False)

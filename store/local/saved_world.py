@@ -116,9 +116,9 @@ class SavedWorld:
         if is_durable:
             sync(self.data)
 
-    def blame(self, last_words: str) -> DamagedLog | None:
+    def damage_in(self, exit_reason: str) -> DamagedLog | None:
         """For a Redis that has exited: only it knows its commands, so it finds damage that `check` cannot."""
-        return DamagedLog(self.data, last_words) if "reading the append only file" in last_words else None
+        return DamagedLog(self.data, exit_reason) if "reading the append only file" in exit_reason else None
 
     def parts(self) -> Parts:
         """Of an undamaged log. Raises DamagedLog."""
@@ -179,7 +179,7 @@ class SavedWorld:
             sync(self.data)
         return copy
 
-    def keep_evidence(self) -> Path | None:
+    def keep_damaged_copy(self) -> Path | None:
         """Copies a damaged log as it is, if there is any."""
         if not self._files_present():
             return None

@@ -22,7 +22,7 @@ from store.errors import StoreError
 SOCKET_NAME = "redis.sock"
 MAX_SOCKET_PATH_BYTES = 103  # macOS; Linux allows 107
 SHORTCUTS_ROOT = Path("/tmp")  # not TMPDIR, which may itself be too long
-PING_LIMIT_S = 1
+PING_TIMEOUT_S = 1
 LOG_TAIL_BYTES = 256 * 1024  # holds a whole crash report
 
 # Redis 7.2+ refuses to start under a locale that is not installed, as often happens over ssh.
@@ -92,8 +92,8 @@ class LocalRedis:
         """One that gives up at once."""
         return redis.Redis.from_url(
             self.url,
-            socket_timeout=PING_LIMIT_S,
-            socket_connect_timeout=PING_LIMIT_S,
+            socket_timeout=PING_TIMEOUT_S,
+            socket_connect_timeout=PING_TIMEOUT_S,
             retry=Retry(NoBackoff(), 0),
         )
 
@@ -105,7 +105,7 @@ class LocalRedis:
         except redis.RedisError:
             return False
 
-    def last_words(self) -> str:
+    def exit_reason(self) -> str:
         """The log line that best explains an exit, or "" if the server went without complaint."""
         try:
             with self._log.open("rb") as log:

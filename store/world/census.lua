@@ -2,7 +2,7 @@
 local shards = {}
 for _, incarnation in ipairs(sorted_members(game_key('shards'))) do
   local shard = shard_of(incarnation)
-  table.insert(shards, {incarnation, shard.id, shard.players, shard.draining, shard.cordoned or false, shard[keys.WEIGHTS]})
+  table.insert(shards, {incarnation, shard.id, shard.players, shard.draining == '1' or shard.cordoned or false, shard[keys.WEIGHTS]})
 end
 local overdue = {}
 for _, zone in ipairs(read('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, limits.CENSUS_PAGE)) do

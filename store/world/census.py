@@ -39,19 +39,16 @@ class Zone(NamedTuple):
     inbox_messages: int
 
 
-def _read_incarnation(
-    shard_id: bytes, players: bytes, draining: bytes, cordoned: bytes | None, weights: bytes
-) -> Incarnation:
-    return Incarnation(
-        shard_id.decode(), int(players), draining == b"1" or bool(cordoned), json.loads(weights)
-    )
-
-
 def take_census(game: str, now_s: int) -> Request[Census]:
     def convert(reply: list[Any]) -> Census:
         shards, overdue, ledger, *counts = reply
         return Census(
-            {number.decode(): _read_incarnation(*fields) for number, *fields in shards},
+            {
+                number.decode(): Incarnation(
+                    id_.decode(), int(players), bool(is_draining), json.loads(weights)
+                )
+                for number, id_, players, is_draining, weights in shards
+            },
             [zone.decode() for zone in overdue],
             {
                 line.decode(errors="replace"): int(count)

@@ -26,7 +26,7 @@ local function has_messages(zone)
   return #read('XRANGE', game_key('inbox', zone.id), '(0-' .. text(zone.consumed or 0), '+', 'COUNT', 1) > 0
 end
 
--- Whether nothing will be saved here, as when a room has expired, or a link leads to one that does not exist.
+-- Whether nothing will be saved here, as when a room has expired, or a player asks for one that does not exist.
 local function is_empty(zone, saved)
   if saved.position then
     return false

@@ -8,7 +8,7 @@ from store.checksums import correct, seal
 from store.client.replies import describe_format
 from store.client.requests import Request, ignore, request
 from store.errors import DamagedRecord, StoreError
-from store.keys import FORMAT, KEY_PREFIX, WORLD_KEY
+from store.keys import FORMAT, KEY_PREFIX, OLD_FORMAT, WORLD_KEY
 
 ID_BYTES = 8
 EPOCH_BYTES = 8
@@ -29,8 +29,13 @@ class World:
 class WorldHeader(NamedTuple):
     format: bytes | None
     id: str
+    """Empty if there is no world, or an old one."""
     games: dict[str, bytes]
     """The settings of each game that has run here, as stored: with a checksum but in the first format."""
+
+    @property
+    def is_old(self) -> bool:
+        return self.format == b"%d" % OLD_FORMAT
 
 
 def check_format(stored: bytes | None) -> None:

@@ -1,103 +1,74 @@
-"""Turns the keys of a format-1 world into those of the present format. It touches no Redis."""
+"""Migrates a format-1 world in its Redis. Any number of processes may try at once, and any may be killed."""
 
-import contextlib
-import hashlib
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+import logging
+import time
+from collections.abc import Iterable
 
-from store import checksums, keys
+import redis
+
+from store import keys
 from store.backup.backup_file import Piece
-from store.checksums import place_in_zone, seal, seal_message
-from store.world import identity
+from store.backup.backup_keys import PREFIX, STAGING, read_pieces
+from store.backup.restore import swap_in_fenced
+from store.backup.staging import SWAP_TIMEOUT_S, Overtaken, WorldRunning, describe_failure, open_staging
+from store.errors import Refused, StoreError
+from store.world import format_1, presence
 
-Items = list[list[bytes]]
+log = logging.getLogger(__name__)
 
-_SEALED_LISTS = {
-    b"admin-log": checksums.ACTION,
-    b"reports": checksums.REPORT,
-    keys.QUARANTINED.encode(): checksums.QUARANTINED,
-    b"mailbox": checksums.MESSAGE,
-}
-# Small enough to hold whole, which their checksums need.
-_RECORDS = (b"world", b"account", b"player", b"zone", b"shard")
-# Scripts count on these to be numbers once the checksum matches.
-_NUMBERS = (b"position", b"checkpoint", b"login", b"attachment", b"ban_ends", b"muted_until")
+POLL_S = 0.2
+MAX_ATTEMPTS = 3
+# A process that was killed counts as running for a while.
+RUNNING_TIMEOUT_S = presence.LIFETIME_MS / 1000 + 1
 
 
-def upgrade(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """A key that makes no sense passes as it is, and the audit reports it as it did before."""
-    # By the name of the zone, which sorts after that of its journal.
-    journal_ends: dict[bytes, bytes] = {}
-    for name, of_key in groupby(pieces, lambda piece: piece.name):
-        kind, _, rest = (name.split(b":", 2)[-1] if name.startswith(b"game:") else name).partition(b":")
-        for piece in of_key:
-            if piece.kind == "hash" and kind in _RECORDS:
-                fields = {field: value for each in chain([piece], of_key) for field, value in each.items}
-                if name in journal_ends:
-                    fields[b"position"] = _position(fields, journal_ends[name])
-                yield piece._replace(items=[*map(list, _upgrade_record(kind, name, rest, fields).items())])
-                break
-            if (kind, piece.kind) == (b"journal", "stream") and piece.items[-1][0].startswith(b"0-"):
-                journal_ends[name.replace(b":journal:", b":zone:")] = piece.items[-1][0].removeprefix(b"0-")
-            yield piece._replace(items=_upgrade_items(kind, rest.decode(errors="replace"), piece))
+def in_present_format(stored_format: int, pieces: Iterable[Piece]) -> Iterable[Piece]:
+    return format_1.convert(pieces) if stored_format == keys.OLD_FORMAT else pieces
 
 
-def _position(zone: dict[bytes, bytes], journal_end: bytes) -> bytes:
-    """A commit that failed halfway may have left it wrong. Only a checkpoint can be past the journal."""
-    position = zone.get(b"position", b"")
-    is_past = position == zone.get(b"checkpoint") and position.isdigit() and int(position) > int(journal_end)
-    return position if is_past else journal_end
+def migrate(client: redis.Redis) -> None:
+    """Returns once this process or another has done it."""
+    try:
+        _migrate_or_wait(client)
+    except WorldRunning as error:
+        raise StoreError(
+            f"{error} under an earlier release: stop all of its processes but Redis, "
+            f"and this one will migrate it to format {keys.FORMAT}"
+        ) from None
+    except (StoreError, redis.RedisError) as error:
+        raise StoreError(f"cannot migrate the world: {describe_failure(error)}") from error
 
 
-def _upgrade_record(kind: bytes, name: bytes, rest: bytes, fields: dict[bytes, bytes]) -> dict[bytes, bytes]:
-    if kind == b"world":
-        # Not random, so that a world and its backups get the same id, whenever each is migrated.
-        world_id = hashlib.sha256(fields.get(b"secret", b"")).digest()[: identity.ID_BYTES].hex()
-        return fields | {b"format": b"%d" % keys.FORMAT, b"id": world_id.encode()}
-    if kind == b"player" and b"record" in fields:
-        fields |= {b"record": seal_message(fields[b"record"]), b"offline": b"1"}
-    elif kind == b"zone":
-        for field, value in fields.items():
-            if field == b"head" or field.startswith(b"part:"):
-                what = field.removeprefix(b"part:").decode(errors="replace")
-                fields[field] = seal(value, place_in_zone(rest.decode(errors="replace"), what))
-            elif field == b"released":
-                fields[field] = _whole_number(value)
-    has_numbers = all(fields.get(field, b"0").isdigit() for field in _NUMBERS)
-    if has_numbers and not checksums.has_valid_fields(kind.decode(), name, fields):
-        fields[b"sum"] = checksums.sum_of_fields(kind.decode(), name, fields)
-    return fields
+def migrate_copy(copy: redis.Redis) -> None:
+    """For a scratch Redis, which nobody else uses, whatever its keys say."""
+    copy.delete(PREFIX + b"processes", STAGING + b"alive")
+    with open_staging(copy) as staging:
+        swap_in_fenced(staging, format_1.convert(read_pieces(copy)))
 
 
-def _upgrade_items(kind: bytes, zone: str, piece: Piece) -> Items:
-    match kind, piece.kind:
-        case b"games", "hash":
-            return [
-                [game, seal(settings, identity.place_of_settings(game.decode(errors="replace")))]
-                for game, settings in piece.items
-            ]
-        case _, "hash" if kind == keys.LISTINGS.encode():
-            return [[id_, seal(listing, checksums.LISTING)] for id_, listing in piece.items]
-        case b"journal" | b"inbox", "stream":
-            return [_upgrade_entry(zone, item) for item in piece.items]
-        case _, "list" if kind in _SEALED_LISTS:
-            return [[seal(value, _SEALED_LISTS[kind])] for (value,) in piece.items]
-    return piece.items
-
-
-def _upgrade_entry(zone: str, item: list[bytes]) -> list[bytes]:
-    match item:
-        case [id_, field, number, b"records", records] if field == keys.COMMIT_NUMBER.encode():
-            sealed = seal(records, place_in_zone(zone, "journal"))
-            return [id_, field, _whole_number(number), b"records", sealed]
-        case [*start, b"body", body] if start[1::2] == [b"account", b"name"]:
-            address = checksums.sum_of_address(start[2], start[4])
-            return [*start, b"body", body and seal_message(body), b"sum", address]
-    return item
-
-
-def _whole_number(stored: bytes) -> bytes:
-    """Some versions of Redis wrote 100000000 as 1e+8."""
-    with contextlib.suppress(ValueError, OverflowError):
-        return b"%d" % float(stored)
-    return stored
+def _migrate_or_wait(client: redis.Redis) -> None:
+    attempts, running_since, busy_at = 0, None, None
+    while True:
+        try:
+            with open_staging(client, keys.OLD_FORMAT) as staging:
+                attempts, running_since, busy_at = attempts + 1, None, None
+                log.info("migrating the world from format %d to %d", keys.OLD_FORMAT, keys.FORMAT)
+                return swap_in_fenced(staging, format_1.convert(read_pieces(client)))
+        except Refused as refusal:
+            if refusal.reason == "other_format":
+                return None
+            if busy_at is None:
+                log.info("waiting for another process to migrate the world")
+            busy_at = time.monotonic()
+        except WorldRunning:
+            running_since = running_since or time.monotonic()
+            if time.monotonic() - running_since > RUNNING_TIMEOUT_S:
+                raise
+        except Overtaken:
+            if attempts >= MAX_ATTEMPTS:
+                raise
+        except (redis.TimeoutError, redis.ResponseError) as error:
+            is_swapping = isinstance(error, redis.TimeoutError) or str(error).startswith("BUSY ")
+            if not (is_swapping and busy_at and time.monotonic() - busy_at < SWAP_TIMEOUT_S):
+                raise
+        time.sleep(POLL_S)

@@ -10,11 +10,13 @@ from shard.admin.repair import examine
 from shard.plugins.audit import Findings, Problem
 from shard.plugins.registry import installed_games
 from store.backup.backup_keys import scan
+from store.client.connections import BlockingConnection
 from store.client.replies import NO_WORLD
 from store.errors import StoreError
 from store.local.saved_world import DamagedLog
-from store.world import identity
+from store.world import identity, migration
 from tessera.admin.snapshots import open_copy
+from tessera.connect import check_release
 from tessera.limits import MAX_SHOWN_PROBLEMS
 from tessera.settings import Settings
 
@@ -28,9 +30,17 @@ def audit_world(settings: Settings) -> Findings:
         # No world, or one of another release, is a failure of the command and no finding.
         if next(scan(copy.client), None) is None:
             raise StoreError(NO_WORLD)
-        if (stored_format := identity.peek(copy.client).format) is not None:
-            identity.check_format(stored_format)
-        return examine(copy, installed_games().values())
+        return audit_copy(copy)
+
+
+def audit_copy(copy: BlockingConnection) -> Findings:
+    """It migrates an old one first."""
+    world = check_release(copy, accept_old=True)
+    if world.is_old:
+        migration.migrate_copy(copy.client)
+    elif world.format is not None:
+        identity.check_format(world.format)  # which refuses a half restored one
+    return examine(copy, installed_games().values())
 
 
 def verdict_of(result: Findings) -> dict[str, object]:

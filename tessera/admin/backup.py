@@ -12,17 +12,15 @@ from typing import IO
 
 from protocol.common.cli import CommandError
 from shard.admin import admin_log
-from shard.admin.repair import examine
-from shard.plugins.registry import installed_games
 from store.backup import backup_file, backup_keys
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from store.keys import FORMAT, WORLD_KEY
+from store.keys import FORMAT, OLD_FORMAT, WORLD_KEY
 from store.local import saved_world
-from store.world import identity, upgrade
+from store.world import identity
 from tessera import connect
-from tessera.admin.audit import describe_unchecked
-from tessera.admin.snapshots import open_exact_copy
+from tessera.admin.audit import audit_copy, describe_unchecked
+from tessera.admin.snapshots import open_copy
 from tessera.logs import warn_once
 from tessera.settings import Settings
 
@@ -51,15 +49,13 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> BackupResul
             target /= f"tessera-{datetime.fromtimestamp(taken_at_s, UTC):%Y%m%dT%H%M%SZ}.backup"
         with _new_file(target, overwrite) as file:
             with contextlib.ExitStack() as held:
-                copy = open_exact_copy(settings, held)
+                copy = open_copy(settings, held)
                 header = backup_file.Header(world_format=_require_world(copy), taken_at_s=taken_at_s)
                 try:
                     backup_file.write(file, header, backup_keys.read_pieces(copy.client))
                 except OSError as error:  # or the copy would take the blame
                     raise _cannot_write(target, error) from error
-                if header.world_format == upgrade.OLD_FORMAT:
-                    upgrade.migrate_copy(copy.client)
-                found = examine(copy, installed_games().values())
+                found = audit_copy(copy)
             summary = check_backup(file, target)
     except OSError as error:
         raise _cannot_write(target, error) from error
@@ -76,7 +72,7 @@ def _require_world(copy: BlockingConnection) -> int:
     if not copy.client.exists(WORLD_KEY):
         raise CommandError("this Redis holds no world to back up")
     if connect.check_release(copy, accept_old=True).is_old:
-        return upgrade.OLD_FORMAT
+        return OLD_FORMAT
     identity.check_format(identity.peek(copy.client).format)  # which refuses a half restored one
     return FORMAT
 
@@ -84,7 +80,7 @@ def _require_world(copy: BlockingConnection) -> int:
 def check_backup(file: IO[bytes], path: Path) -> BackupSummary:
     """Reads the whole of a backup."""
     header, pieces = backup_file.read(file, str(path))
-    if header.world_format not in (upgrade.OLD_FORMAT, FORMAT):
+    if header.world_format not in (OLD_FORMAT, FORMAT):
         raise CommandError(
             f"{path} holds a world of format {header.world_format}, and this release reads {FORMAT}"
         )

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from protocol.common.cli import CommandError
 from protocol.text import fault_in
@@ -19,11 +18,6 @@ from tessera.limits import MAX_ANNOUNCEMENT_CHARACTERS
 from tessera.logs import warn_once
 
 
-class Announced(NamedTuple):
-    players_online: int
-    is_repeat: bool
-
-
 def mute(connection: BlockingConnection, name: str, duration_s: int | None) -> int:
     """Returns the Unix time at which it ends."""
     until_s = admin_actions.FOR_EVER_S if duration_s is None else int(time.time()) + duration_s
@@ -37,7 +31,8 @@ def unmute(connection: BlockingConnection, name: str) -> None:
     admin_log.record(connection, "unmute", name=name)
 
 
-def announce(connection: BlockingConnection, text: str) -> Announced:
+def announce(connection: BlockingConnection, text: str) -> tuple[int, bool]:
+    """Returns how many players were online, and whether an earlier run had announced it."""
     text = text.strip()
     if fault := fault_in(text, MAX_ANNOUNCEMENT_CHARACTERS):
         raise CommandError(f"the announcement {fault}")
@@ -48,7 +43,7 @@ def announce(connection: BlockingConnection, text: str) -> Announced:
         receipt, players = connection.call(admin_actions.broadcast(action, bodies))
     close_action(connection, action._replace(receipt=receipt))
     admin_log.record(connection, "announce", text=text)
-    return Announced(players, is_repeat=receipt != action.receipt)
+    return players, receipt != action.receipt
 
 
 def mute_bodies(number: int, until_s: int) -> dict[str, bytes]:
@@ -56,7 +51,7 @@ def mute_bodies(number: int, until_s: int) -> dict[str, bytes]:
 
 
 def warn_of_missed_mutes(connection: BlockingConnection) -> None:
-    for game in sorted({*check_release(connection).games} - installed_games().keys()):
+    for game in sorted(check_release(connection).games.keys() - installed_games().keys()):
         warn_once(
             f"the game {game} is not installed, so it misses this change of mutes: repeat that once it is"
         )

@@ -1,12 +1,13 @@
 """Deleting accounts. The command only starts it and speeds it up: any shard will finish it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from protocol.common.cli import CommandError
 from shard.admin.retry import SAFE_TO_REPEAT, attempts, changing
 from shard.plugins.registry import installed_games
 from store import limits
 from store.accounts import deletion, moderation
+from store.backup.backup_keys import batches
 from store.client.connections import BlockingConnection
 from store.errors import DamagedRecord, Refused
 from store.world.census import take_census
@@ -32,16 +33,15 @@ def exists(connection: BlockingConnection, account: int) -> bool:
 
 def delete(connection: BlockingConnection, accounts: Sequence[int], advice: str = SAFE_TO_REPEAT) -> None:
     """Returns once nothing is left of them."""
+    in_batches = list(batches(accounts, limits.DELETION_BATCH))
     with changing(advice):
-        for batch in _batches(accounts):
+        for batch in in_batches:
             connection.call(deletion.start(batch, POLICIES))
         running = {game for game in installed_games() if connection.call(take_census(game, 0)).incarnations}
-        for batch in _batches(accounts):
+        for batch in in_batches:
             if not _finish(connection, batch, running):
                 break
-        left = [
-            each for batch in _batches(accounts) for each in connection.call(deletion.still_deleting(batch))
-        ]
+        left = [each for batch in in_batches for each in connection.call(deletion.still_deleting(batch))]
         if left:
             games = set().union(*(_games_of(connection, each) for each in left[: limits.DELETION_BATCH]))
             awaited = " and of ".join(sorted(games)) or "each game"
@@ -70,8 +70,3 @@ def _games_of(connection: BlockingConnection, account: int) -> set[str]:
         return {*connection.call(moderation.read_profile(account, 0)).games}
     except (Refused, DamagedRecord):
         return set()
-
-
-def _batches(accounts: Sequence[int]) -> Iterator[Sequence[int]]:
-    for start in range(0, len(accounts), limits.DELETION_BATCH):
-        yield accounts[start : start + limits.DELETION_BATCH]

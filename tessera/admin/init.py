@@ -5,7 +5,6 @@ Servers never make one, since to them an empty Redis may be a world that has bee
 
 import contextlib
 import secrets
-from dataclasses import dataclass
 
 from protocol.common.cli import CommandError
 from shard.admin import admin_log
@@ -16,13 +15,8 @@ from tessera import connect
 from tessera.settings import Settings
 
 
-@dataclass(frozen=True)
-class InitResult:
-    world: str
-    created: bool
-
-
-def init(settings: Settings) -> InitResult:
+def init(settings: Settings) -> tuple[str, bool]:
+    """Returns the world's id, and whether it is new."""
     if not settings.redis:
         raise CommandError("give --redis URL: a data folder gets its world from the first 'tessera up'")
     with contextlib.closing(connect.connect_to_durable(settings)) as connection:
@@ -37,7 +31,7 @@ def init(settings: Settings) -> InitResult:
             admin_log.record(connection, "init")
             for open_in in openers:
                 open_in(connection)
-        return InitResult(connection.call(identity.open_world()).id, created)
+        return connection.call(identity.open_world()).id, created
 
 
 def create_world(connection: BlockingConnection) -> bool:

@@ -19,7 +19,7 @@ from store.errors import StoreError
 from store.local.redis_program import find_redis
 from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
-from store.world import identity, upgrade
+from store.world import identity, migration
 from tessera import connect
 from tessera.admin.audit import audit_world, print_verdict, verdict_of
 from tessera.admin.backup import check_backup
@@ -110,7 +110,7 @@ def _open_world(settings: Settings) -> Iterator[BlockingConnection]:
         raise CommandError(f"{settings.data} has never had a world")
     with lock_data_folder(settings.data), snapshot.replace_saved_files(settings.data, program) as repaired:
         with snapshot.open_log(saved.parts(), program) as found:
-            repaired.world_id = connect.check_release(found).world_id
+            repaired.world_id = connect.check_release(found).id
             backup_keys.write_pieces(repaired.client, backup_keys.read_pieces(found.client))
         yield repaired
 
@@ -122,7 +122,9 @@ def _open_backup(source: Path) -> Iterator[BlockingConnection]:
             with source.open("rb") as file:
                 check_backup(file, source)
                 header, pieces = backup_file.read(file, str(source))
-                backup_keys.write_pieces(copy.client, upgrade.in_present_format(header.world_format, pieces))
+                backup_keys.write_pieces(
+                    copy.client, migration.in_present_format(header.world_format, pieces)
+                )
         except OSError as error:
             raise CommandError(f"cannot read {source}: {error.strerror}") from error
         if header.world_format == keys.FORMAT:

@@ -1,6 +1,7 @@
 """`tessera restore`."""
 
 import contextlib
+import secrets
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -18,14 +19,13 @@ from store.backup.account_records import AccountRecords, is_account_key, read_ac
 from store.backup.backup_file import Piece
 from store.backup.backup_keys import read_pieces, scan
 from store.backup.carry_forward import Carried, CarryForward, Replaced
-from store.backup.restore import end_old_shards, replacing
+from store.backup.restore import replacing
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from store.local import salvage
 from store.local.redis_program import find_redis
 from store.local.saved_world import DamagedLog, SavedWorld
 from store.local.server import LocalRedis
-from store.world import upgrade
+from store.world import identity, migration
 from tessera import connect
 from tessera.admin.backup import BackupSummary, check_backup
 from tessera.admin.chat import mute_bodies, warn_of_missed_mutes
@@ -100,7 +100,7 @@ def describe_carried(restored: RestoreResult, exact: bool) -> str:
 
 def _read_backup(file: IO[bytes], source: Path) -> tuple[int, Iterable[Piece]]:
     header, pieces = backup_file.read(file, str(source))
-    return header.world_format, upgrade.in_present_format(header.world_format, pieces)
+    return header.world_format, migration.in_present_format(header.world_format, pieces)
 
 
 def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[Replaced, CarryForward]:
@@ -109,7 +109,7 @@ def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[R
     plan = CarryForward(backup, mute_bodies)
     if old.accounts is None:
         return Replaced.UNREADABLE if old.trouble else Replaced.NOTHING, plan
-    is_by_id = old.has_id and backup_format != upgrade.OLD_FORMAT
+    is_by_id = old.has_id and backup_format != keys.OLD_FORMAT
     replaced = carry_forward.compare(old.accounts, backup, MAX_LOG_ENTRIES, is_by_id=is_by_id)
     if replaced == Replaced.LATER and not exact:
         plan.take_all(old.accounts)
@@ -122,7 +122,8 @@ def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[R
 
 def _finish(connection: BlockingConnection, summary: BackupSummary) -> None:
     try:
-        end_old_shards(connection)
+        # The first server would end the old shards too. This also waits until the replicas have the world.
+        connection.call(identity.check_server("restored", secrets.token_bytes))
         admin_log.record(connection, "restore", file=summary.file, taken_at=summary.taken_at)
     except StoreError as error:
         raise StoreError(f"the restore's last step failed ({error}): restore again") from error
@@ -133,9 +134,9 @@ def _read_old_world(connection: BlockingConnection) -> _OldWorld:
         return _OldWorld()
     try:
         accounts = read_account_records(read_pieces(connection.client, is_account_key))
-        is_old = accounts.world.get(b"format") == b"%d" % upgrade.OLD_FORMAT
+        is_old = accounts.world.get(b"format") == b"%d" % keys.OLD_FORMAT
         if is_old:
-            accounts = read_account_records(upgrade.in_present_format(upgrade.OLD_FORMAT, accounts.pieces()))
+            accounts = read_account_records(migration.in_present_format(keys.OLD_FORMAT, accounts.pieces()))
     except (StoreError, redis.ResponseError) as error:
         return _OldWorld(trouble=str(error))
     if accounts.world.get(b"format") != b"%d" % keys.FORMAT or b"id" not in accounts.world:
@@ -172,7 +173,9 @@ def _read_saved_world(saved: SavedWorld) -> _OldWorld:
                 copy = held.enter_context(snapshot.open_saved(saved, program))
             except DamagedLog as error:
                 damage = f"its log is damaged: {error.fault}"
-                copy, _ = held.enter_context(salvage.open_readable(saved, program))
+                copy = held.enter_context(
+                    snapshot.open_log(snapshot.undamaged_parts(saved, program), program)
+                )
         except StoreError as error:  # Files that do not load are what a restore is for.
             return _OldWorld(trouble=damage or str(error))
         connect.check_release(copy, accept_old=True)

@@ -10,20 +10,12 @@ from store.backup import snapshot
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis
 from store.local.saved_world import SavedWorld
-from store.world import upgrade
 from tessera import connect
 from tessera.settings import Settings
 
 
 def open_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:
-    """In the present format. Raises DamagedLog."""
-    copy = open_exact_copy(settings, held)
-    if connect.check_release(copy, accept_old=True).is_old:
-        upgrade.migrate_copy(copy.client)
-    return copy
-
-
-def open_exact_copy(settings: Settings, held: contextlib.ExitStack) -> BlockingConnection:
+    """In the format that it is stored in. Raises DamagedLog."""
     try:
         live = connect.connect(settings, accept_old=True)
     except CommandError:

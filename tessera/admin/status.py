@@ -12,10 +12,6 @@ from store.world import presence
 from tessera.connect import stored_games
 
 
-def page_url(ops: presence.Process) -> str:
-    return (ops.metrics_url or "").removesuffix("metrics")
-
-
 def _games_with_land() -> list[str]:
     return [game for game, plugin in installed_games().items() if plugin.has_land]
 
@@ -34,7 +30,7 @@ def read_status(connection: BlockingConnection) -> dict[str, Any]:
         "players": sum(each.players for each in overviews.values()),
         "processes": [asdict(process) for process in (*overview.processes, redis)],
         "zones": [{"x": x, "y": y, "size": ZONE_SIDE, "shard": shard} for (x, y), shard in corners],
-        "ops_url": next((page_url(process) for process in overview.ops), None),
+        "ops_url": next(((ops.metrics_url or "").removesuffix("metrics") for ops in overview.ops), None),
     }
 
 

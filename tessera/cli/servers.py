@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pkgutil
 import socket
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -99,8 +100,10 @@ def bots(
     count: Annotated[int, typer.Option()],
     tokens: Annotated[Path, typer.Option(parser=path_value)],
 ) -> None:
-    """Play the bots of 'tessera up --bots'."""
-    from tessera.servers.bots_process import run_bots
+    """Play the bots of 'tessera up --bots'. FUNCTION is a plugin's `bots`."""
+    from gateway.net.file_limit import raise_file_limit
+    from tessera.servers.process import run_until_stopped
 
     start_logging(load_settings(None, {}), "bots")
-    uvloop.run(run_bots(function, url, count, tokens))
+    raise_file_limit()
+    uvloop.run(run_until_stopped(pkgutil.resolve_name(function)(url, count, tokens)))

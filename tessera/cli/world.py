@@ -21,13 +21,9 @@ def init(context: Context, as_json: Json = False) -> None:
     """Create a world in an outside Redis, unless one is there."""
     from tessera.admin.init import init
 
-    result = init(context.settings)
-    if as_json:
-        print(json.dumps(asdict(result)))
-    else:
-        print(
-            f"Created world {result.world}." if result.created else f"World {result.world} is already there."
-        )
+    world, created = init(context.settings)
+    text = f"Created world {world}." if created else f"World {world} is already there."
+    print(json.dumps({"world": world, "created": created}) if as_json else text)
 
 
 @subcommand("status", *WORLD)
@@ -99,13 +95,11 @@ def restore(
 
 
 def _print_summary(verb: str, preposition: str, summary: "BackupSummary", as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(asdict(summary)))
-        return
-    print(
+    text = (
         f"{verb} the world of {summary.taken_at} {preposition} {summary.file} "
         f"(accounts: {summary.accounts:,}, keys: {summary.keys:,}, bytes: {summary.bytes:,})"
     )
+    print(json.dumps(asdict(summary)) if as_json else text)
 
 
 @subcommand("salvage", "data")

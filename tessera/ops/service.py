@@ -20,7 +20,7 @@ from store.world import identity, presence
 from tessera import connect, sockets
 from tessera.ops.http import Handler, HttpServer, Probes
 from tessera.ops.targets import list_targets
-from tessera.servers.process import on_stop_signal
+from tessera.servers.process import run_until_stopped
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -98,7 +98,4 @@ class Ops:
 async def run_ops(settings: Settings) -> None:
     connect.connect(settings).close()  # A wrong address is better told now than shown as an outage.
     with contextlib.closing(Ops(settings)) as ops:
-        serving = asyncio.create_task(ops.run(lambda: log.info("the ops page is at %s", ops.url)))
-        on_stop_signal(serving.cancel)
-        with contextlib.suppress(asyncio.CancelledError):
-            await serving
+        await run_until_stopped(ops.run(lambda: log.info("the ops page is at %s", ops.url)))

@@ -7,7 +7,7 @@ from store.world.presence import Overview
 
 
 def list_targets(overview: Overview) -> bytes:
-    # One for each address: a process that has counted a dead one's port would else be counted twice.
+    # One for each address: a process that has taken a dead one's port would else be counted twice.
     by_url = {each.metrics_url: each for each in (*overview.vanished, *overview.processes, *overview.ops)}
     groups = [
         {

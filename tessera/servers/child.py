@@ -21,7 +21,7 @@ class ChildSpec:
     # Added to the environment. Secrets go here: other users can read argv.
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
     # Says why the child died, or returns "" if it cannot tell.
-    explain: Callable[[], str] | None = None
+    explain: Callable[[], str] = lambda: ""
     # Runs in a thread before each restart, and raises StoreError to put that off.
     before_restart: Callable[[], object] = lambda: None
 

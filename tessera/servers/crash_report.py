@@ -27,14 +27,10 @@ class ShardInfo(NamedTuple):
 
 
 def _record(shard_info: ShardInfo, culprit: str) -> Unavailable | None:
-    connection, deadline = (
-        BlockingConnection(shard_info.redis_url, shard_info.world_id),
-        time.monotonic() + TIMEOUT_S,
-    )
+    connection = BlockingConnection(shard_info.redis_url, shard_info.world_id)
+    deadline, entry = time.monotonic() + TIMEOUT_S, f"{shard_info.build} {culprit}"
     while True:
-        reply = connection.attempt(
-            crashes.record(shard_info.game, f"{shard_info.build} {culprit}", int(time.time()))
-        )
+        reply = connection.attempt(crashes.record(shard_info.game, entry, int(time.time())))
         if not isinstance(reply, Unavailable):
             return None
         if time.monotonic() > deadline:

@@ -1,19 +1,31 @@
-"""`tessera gateway`."""
+"""`tessera gateway`: gives a `Gateway` its sockets, and asyncio's clock."""
 
+import asyncio
 import ipaddress
 import logging
+import secrets
 import socket
+from collections.abc import Callable
+from functools import partial
 
 from clients.web import mounts
+from core_ext.relay.relay import POLLS_SOCKETS, Relay
+from gateway.auth.hashing import HashingThread
 from gateway.auth.login_limits import LoginLimits
+from gateway.gateway import Dial, Gateway
 from gateway.http.origins import is_loopback, normalize_origin
 from gateway.http.site import StaticSite
-from gateway.http.web import WebServer
+from gateway.http.web import HttpConnection, WebServer
 from gateway.limits import RESERVED_FILES
-from gateway.net.admission import ConnectionLimits, Networks
+from gateway.metrics import GatewayMetrics
+from gateway.net.admission import Admission, Networks
 from gateway.net.file_limit import raise_file_limit
-from gateway.service import GatewayService, Ports
+from gateway.net.listener import Listener, ListenerContext
+from gateway.net.relay_adapter import RelayAdapter
+from protocol.link import LinkReceiver, LinkTransport
+from protocol.link_adapter import LinkAdapter
 from shard.plugins.setting_types import split_list
+from store.client.clock import LoopClock
 from tessera import sockets
 from tessera.servers.process import ServerProcess
 from tessera.settings import Settings
@@ -21,14 +33,10 @@ from tessera.settings import Settings
 log = logging.getLogger(__name__)
 
 
-def _networks(text: str) -> Networks:
-    return [ipaddress.ip_network(each, strict=False) for each in split_list(text)]
-
-
 async def run_gateway(
     settings: Settings, gateway_id: str, listening_fd: int | None, web_fd: int | None
 ) -> None:
-    max_connections = min(settings.max_connections, raise_file_limit() - RESERVED_FILES)
+    max_connections = max(1, min(settings.max_connections, raise_file_limit() - RESERVED_FILES))
     if max_connections < settings.max_connections:
         log.info("the limit on open files allows %d connections; raise it with ulimit -n", max_connections)
     certificate = sockets.load_certificate(settings)
@@ -43,29 +51,73 @@ async def run_gateway(
     process = ServerProcess(settings, "gateway", gateway_id)
     if not await process.find_world():
         return
-    service = GatewayService(
-        Ports(listening, web, certificate, _networks(settings.proxies)),
-        WebServer(
-            StaticSite(
-                mounts(each.web_folder for each in reversed(settings.plugins.values()) if each.web_folder)
-            ),
-            set(map(normalize_origin, split_list(settings.web_origins))),
-            is_private=is_loopback((web or listening).getsockname()[0]) and not settings.proxies,
-        ),
-        process.store,
-        process.registry,
+    relay, hashing = Relay(max_connections), HashingThread()
+    if settings.io_uring and POLLS_SOCKETS and not relay.use_io_uring():
+        log.info("this system allows no io_uring, so each packet costs a system call")
+    metrics = GatewayMetrics(process.registry, relay)
+    gateway = Gateway(
+        relay,
+        clock=LoopClock(),
+        store=process.store,
+        dial=_dialler(process),
         games=settings.plugins,
         delivery=settings.delivery,
-        connection_limits=ConnectionLimits(
-            max(1, max_connections), settings.connections_per_address, _networks(settings.unlimited_addresses)
-        ),
-        login_limits=LoginLimits(
+        random_bytes=secrets.token_bytes,
+        metrics=metrics,
+        limits=LoginLimits(
             settings.signups_per_address_hour,
             settings.logins_per_address_minute,
             settings.wrong_passwords_per_account_hour,
         ),
-        io_uring=settings.io_uring,
-        on_crash=process.end,
+        offload=hashing.run,
     )
+    context = ListenerContext(
+        Admission(max_connections, settings.connections_per_address, _networks(settings.unlimited_addresses)),
+        RelayAdapter(gateway, relay, metrics, polled=POLLS_SOCKETS),
+        metrics,
+        certificate,
+        _networks(settings.proxies),
+    )
+    listeners = [Listener(listening, context)]
+    if web:
+        listeners.append(Listener(web, context, partial(HttpConnection, _web_server(settings, web))))
     async with process.serving():
-        service.stop()
+        for listener in listeners:
+            listener.close()
+        gateway.stop()
+        hashing.close()
+
+
+def _networks(text: str) -> Networks:
+    return [ipaddress.ip_network(each, strict=False) for each in split_list(text)]
+
+
+def _web_server(settings: Settings, listening: socket.socket) -> WebServer:
+    folders = (plugin.web_folder for plugin in reversed(settings.plugins.values()) if plugin.web_folder)
+    return WebServer(
+        StaticSite(mounts(folders)),
+        set(map(normalize_origin, split_list(settings.web_origins))),
+        is_private=is_loopback(listening.getsockname()[0]) and not settings.proxies,
+    )
+
+
+def _dialler(process: ServerProcess) -> Dial:
+    tasks: set[asyncio.Task[None]] = set()
+
+    def dial(
+        address: str, on_connect: Callable[[LinkTransport], LinkReceiver], on_failure: Callable[[], None]
+    ) -> None:
+        async def connect() -> None:
+            host, _, port = address.rpartition(":")
+            try:
+                await asyncio.get_running_loop().create_connection(
+                    lambda: LinkAdapter(on_connect, process.end), host, int(port)
+                )
+            except OSError:
+                on_failure()
+
+        task = asyncio.create_task(connect())
+        tasks.add(task)
+        task.add_done_callback(tasks.discard)
+
+    return dial

@@ -6,7 +6,7 @@ import gc
 import logging
 import os
 import signal
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
 
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
@@ -16,7 +16,6 @@ from store.client.client import StoreClient
 from store.client.clock import LoopClock
 from store.client.connections import BlockingConnection, PipelinedConnection
 from store.client.metrics import StoreMetrics
-from store.client.requests import Request
 from store.errors import Unavailable, Unusable
 from store.world import identity, presence
 from tessera import connect, sockets
@@ -27,9 +26,17 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 WORLD_POLL_S = 0.5
 
 
-def on_stop_signal(action: Callable[[], object]) -> None:
+def _on_stop_signal(action: Callable[[], object]) -> None:
     for number in not_ignored(*STOP_SIGNALS):
         asyncio.get_running_loop().add_signal_handler(number, action)
+
+
+async def run_until_stopped(work: Coroutine[Any, Any, object]) -> None:
+    """A stop signal cancels the work."""
+    task = asyncio.create_task(work)
+    _on_stop_signal(task.cancel)
+    with contextlib.suppress(asyncio.CancelledError):
+        await task
 
 
 class ServerProcess:
@@ -48,15 +55,14 @@ class ServerProcess:
         self._role_not_ready_reason: Callable[[], str | None] = lambda: "starting"
         self._process = presence.Process(role, process_id, os.getpid(), self._serve_probes(settings), game)
         loop.set_exception_handler(self._on_loop_error)
-        on_stop_signal(self.end)
+        _on_stop_signal(self.end)
 
     async def find_world(self) -> bool:
         """Wait until Redis holds the world, and never use another. False if told to stop first."""
         while not self._ended.done():
             try:
-                self.blocking.world_id = self._transport.world_id = self.blocking.call(
-                    identity.open_world()
-                ).id
+                world = self.blocking.call(identity.open_world())
+                self.blocking.world_id = self._transport.world_id = world.id
                 return True
             except Unusable as refusal:
                 if refusal.reason == "other_format":
@@ -77,9 +83,6 @@ class ServerProcess:
         else:
             self._ended.set_exception(error)
 
-    def end_with(self, future: asyncio.Future[None]) -> None:
-        future.add_done_callback(lambda done: None if done.cancelled() else self.end(done.exception()))
-
     @contextlib.asynccontextmanager
     async def serving(self, not_ready_reason: Callable[[], str | None] = lambda: None) -> AsyncIterator[None]:
         """Run until told to stop. The body then winds down, with the store still at hand.
@@ -88,7 +91,7 @@ class ServerProcess:
         """
         tasks = [asyncio.create_task(self._transport.run()), asyncio.create_task(self._keep_announcing())]
         for task in tasks:
-            self.end_with(task)
+            task.add_done_callback(lambda done: None if done.cancelled() else self.end(done.exception()))
         # What exists now lasts, so the collector need never look at it again.
         gc.collect()
         gc.freeze()
@@ -100,12 +103,9 @@ class ServerProcess:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-        self.try_once(presence.withdraw(self._process))
-
-    def try_once(self, request: Request[Any]) -> None:
-        """For cleanup, which must not keep the process from stopping while Redis is away."""
-        if isinstance(failure := self.blocking.attempt(request), Unavailable):
-            logging.getLogger(__name__).debug("could not %s: %s", request.name, failure)
+        # Only once: this must not keep the process from stopping while Redis is away.
+        if isinstance(failure := self.blocking.attempt(presence.withdraw(self._process)), Unavailable):
+            logging.getLogger(__name__).debug("could not withdraw from the list of processes: %s", failure)
 
     async def _keep_announcing(self) -> None:
         while True:

@@ -26,11 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    def __init__(
-        self, ready_timeout_s: float = READY_TIMEOUT_S, stop_timeout_s: float = STOP_TIMEOUT_S
-    ) -> None:
-        self._ready_timeout_s = ready_timeout_s
-        self._stop_timeout_s = stop_timeout_s
+    def __init__(self) -> None:
         self._stops = contextlib.AsyncExitStack()
         self._is_stopping = False
 
@@ -65,13 +61,13 @@ class Supervisor:
 
     async def _wait_until_ready(self, spec: ChildSpec, child: Child, ready: Callable[[int], bool]) -> bool:
         """Return False if the child exits first."""
-        deadline = time.monotonic() + self._ready_timeout_s
+        deadline = time.monotonic() + READY_TIMEOUT_S
         while not child.has_exited():
             if await asyncio.to_thread(ready, child.pid):
                 return not child.has_exited()
             if time.monotonic() >= deadline:
                 reason = _with_reason(_last_line(child))
-                raise CommandError(f"{spec.name} was not ready within {self._ready_timeout_s:g} s{reason}")
+                raise CommandError(f"{spec.name} was not ready within {READY_TIMEOUT_S:g} s{reason}")
             await asyncio.sleep(POLL_S)
         return False
 
@@ -84,7 +80,7 @@ class Supervisor:
                 return
             if time.monotonic() - started_at >= STEADY_RUN_S:
                 backoff_s = 0.0
-            reason = _with_reason(_explanation(spec))
+            reason = _with_reason(spec.explain())
             problem = f"{spec.name} (pid {child.pid}) {child.describe_exit()}{reason}"
             while True:
                 log.warning("%s; restarting %s", problem, f"in {backoff_s:g} s" if backoff_s else "now")
@@ -106,9 +102,9 @@ class Supervisor:
             child.terminate()
             try:
                 # Before Python 3.11.3, asyncio.timeout misfires in a task that is being cancelled.
-                await asyncio.wait_for(child.wait(), self._stop_timeout_s)
+                await asyncio.wait_for(child.wait(), STOP_TIMEOUT_S)
             except TimeoutError:
-                log.warning("%s did not stop within %g s; killing it", spec.name, self._stop_timeout_s)
+                log.warning("%s did not stop within %g s; killing it", spec.name, STOP_TIMEOUT_S)
             raise
         finally:
             child.close()
@@ -126,12 +122,8 @@ def _describe_failed_start(spec: ChildSpec, child: Child) -> str:
     for line in reversed(child.output.held):
         if failure := failure_in(line):
             return failure
-    reason = _with_reason(_explanation(spec) or _last_line(child))
+    reason = _with_reason(spec.explain() or _last_line(child))
     return f"{spec.name} {child.describe_exit()} before it was ready{reason}"
-
-
-def _explanation(spec: ChildSpec) -> str:
-    return spec.explain() if spec.explain else ""
 
 
 def _last_line(child: Child) -> str:

@@ -24,7 +24,7 @@ from tessera import connect, sockets
 from tessera.data_folder import lock_data_folder, open_folder_world
 from tessera.ops.service import TARGETS_FILE, Ops
 from tessera.servers.child import ChildSpec
-from tessera.servers.process import on_stop_signal
+from tessera.servers.process import run_until_stopped
 from tessera.servers.supervisor import Supervisor
 from tessera.settings import Settings, as_environment
 
@@ -58,10 +58,7 @@ async def run_world(settings: Settings) -> None:
         targets_file = None if settings.redis else settings.data / TARGETS_FILE
         ops = held.enter_context(contextlib.closing(Ops(settings, targets_file)))
         async with Supervisor() as supervisor:
-            serving = asyncio.create_task(_serve(settings, supervisor, listening, folder, ops))
-            on_stop_signal(serving.cancel)
-            with contextlib.suppress(asyncio.CancelledError):
-                await serving
+            await run_until_stopped(_serve(settings, supervisor, listening, folder, ops))
             log.info("stopping")
 
 
@@ -95,14 +92,10 @@ async def _serve(
             await start(f"gateway-{number}", "gateway", *fds, pass_fds=(fd, web_fd))
     port = listening[0].getsockname()[1]
     if settings.bots:
-        arguments = [
-            _bots_function(settings),
-            sockets.url("tcp", _local_host(settings.host), port),
-            "--count",
-            str(settings.bots),
-        ]
-        tokens = ["--tokens", write_path(settings.data / "bots.json")]
-        await supervisor.start(ChildSpec("bots", [*TESSERA, "bots", *arguments, *tokens]), lambda _: True)
+        url, tokens = sockets.url("tcp", _local_host(settings.host), port), settings.data / "bots.json"
+        options = "--count", str(settings.bots), "--tokens", write_path(tokens)
+        spec = ChildSpec("bots", [*TESSERA, "bots", _bots_function(settings), url, *options])
+        await supervisor.start(spec, lambda _: True)
     await ops.run(lambda: _print_ready(_ready_text(settings, port, ops.url)))
 
 
@@ -123,8 +116,8 @@ async def _start_redis(settings: Settings, supervisor: Supervisor, folder: _Fold
     redis = LocalRedis(settings.data)
 
     def explain() -> str:
-        last_words = redis.last_words()
-        return str(SavedWorld(settings.data).blame(last_words) or last_words)
+        reason = redis.exit_reason()
+        return str(SavedWorld(settings.data).damage_in(reason) or reason)
 
     # Redis holds the folder's lock too, so that a second one cannot start while it is dying.
     spec = ChildSpec(

@@ -8,7 +8,7 @@ from shard.plugins.registry import installed_games
 from store.backup import backup_file
 from store.backup.backup_keys import write_pieces
 from store.client.connections import BlockingConnection
-from store.world import migration
+from store.world import format_1
 from tessera.settings import Settings
 from tests.support.live_world import ROOT
 
@@ -18,7 +18,7 @@ BACKUP = ROOT / "tests/compatibility/releases/0.1.0/world.backup"
 @functools.cache
 def pieces():
     with BACKUP.open("rb") as file:
-        return [*migration.upgrade(backup_file.read(file, "the recording")[1])]
+        return [*format_1.convert(backup_file.read(file, "the recording")[1])]
 
 
 class RecordedWorld:

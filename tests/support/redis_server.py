@@ -44,7 +44,7 @@ class RedisServer:
         """Start the server on whatever the folder holds, and wait until it is ready."""
         process = self._process = subprocess.Popen(self._local.command(redis_program()), **popen_kwargs)
         wait_until(lambda: process.poll() is not None or self._local.is_ready())
-        assert process.returncode is None, f"Redis exited: {self._local.last_words()}"
+        assert process.returncode is None, f"Redis exited: {self._local.exit_reason()}"
 
     def kill(self) -> None:
         """Send SIGKILL, if the server is running, and wait until it has gone."""

@@ -19,7 +19,7 @@ from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.keys import WORLD_KEY
 from store.local.saved_world import LOG_FOLDER, SavedWorld
-from store.world import migration, presence, upgrade
+from store.world import format_1, migration, presence
 from tessera import data_folder
 from tessera.settings import Settings
 from tests.compatibility.recordings import all_recordings
@@ -62,7 +62,7 @@ def format_of(client, expected):
 def expected(shared_redis):
     load_old_world(client := BlockingConnection(shared_redis.url).client)
     pieces = list(backup_keys.read_pieces(client))
-    return [as_set(pieces), as_set(migration.upgrade(pieces))]
+    return [as_set(pieces), as_set(format_1.convert(pieces))]
 
 
 @pytest.fixture
@@ -82,15 +82,15 @@ def folder(tmp_path):
 @pytest.fixture
 def short_lease(monkeypatch):
     monkeypatch.setattr(staging, "LEASE_MS", 1)
-    monkeypatch.setattr(upgrade, "POLL_S", 0.002)
+    monkeypatch.setattr(migration, "POLL_S", 0.002)
 
 
 def test_killed_before_any_round_trip_it_is_whole_and_the_next_takes_over(client, expected, short_lease):
     for step in itertools.count():
-        if not kill_at(step, lambda: upgrade.migrate(client)):
+        if not kill_at(step, lambda: migration.migrate(client)):
             break
         assert format_of(client, expected) == 1
-        upgrade.migrate(client)
+        migration.migrate(client)
         assert (format_of(client, expected), client.keys(STAGING + b"*")) == (2, [])
         load_old_world(client)
     assert step > 8 and format_of(client, expected) == 2
@@ -116,7 +116,7 @@ def test_a_folder_that_is_killed_before_any_change_of_a_file_keeps_its_copy(fold
 
 
 def test_one_of_many_migrates_and_the_others_wait(client, expected, monkeypatch, caplog):
-    convert, waiting = migration.upgrade, threading.Semaphore(0)
+    convert, waiting = format_1.convert, threading.Semaphore(0)
 
     def slowly(pieces):
         for _ in range(3):
@@ -128,11 +128,11 @@ def test_one_of_many_migrates_and_the_others_wait(client, expected, monkeypatch,
             waiting.release()
         return True
 
-    monkeypatch.setattr(migration, "upgrade", slowly)
+    monkeypatch.setattr(format_1, "convert", slowly)
     monkeypatch.setattr(staging, "LEASE_MS", 600_000)
-    monkeypatch.setattr(upgrade.log, "filters", [note])
+    monkeypatch.setattr(migration.log, "filters", [note])
     with caplog.at_level("INFO"), ThreadPoolExecutor(4) as pool:
-        list(pool.map(upgrade.migrate, [client] * 4))
+        list(pool.map(migration.migrate, [client] * 4))
     assert (caplog.text.count("migrating the world"), format_of(client, expected)) == (1, 2)
 
 
@@ -156,10 +156,10 @@ def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_serv
             wait_until(lambda: not is_busy())
             admin.delete(STAGING + b"alive")
 
-    monkeypatch.setattr(upgrade, "time", SimpleNamespace(monotonic=time.monotonic, sleep=between_polls))
+    monkeypatch.setattr(migration, "time", SimpleNamespace(monotonic=time.monotonic, sleep=between_polls))
     with ThreadPoolExecutor() as pool:
         try:
-            upgrade.migrate(client)
+            migration.migrate(client)
         finally:
             if is_busy():
                 admin.script_kill()
@@ -167,7 +167,7 @@ def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_serv
 
 
 def test_it_is_refused_while_the_old_release_runs(client, redis_server, expected, monkeypatch):
-    monkeypatch.setattr(upgrade, "RUNNING_LIMIT_S", 0)
+    monkeypatch.setattr(migration, "RUNNING_TIMEOUT_S", 0)
     client.sadd(PREFIX + b"processes", "gateway:gate-7")
     client.set(PREFIX + b"process:gateway:gate-7", "{}", px=2 * presence.REMEMBERED_MS)
     line = error_line(call_tessera("init", "--redis", redis_server.url))
@@ -183,7 +183,7 @@ def test_it_is_refused_while_the_old_release_runs(client, redis_server, expected
 def test_a_full_redis_keeps_the_old_world(client, expected):
     client.config_set("maxmemory", 1)
     with pytest.raises(StoreError, match="cannot migrate the world: Redis is out of memory"):
-        upgrade.migrate(client)
+        migration.migrate(client)
     assert (format_of(client, expected), client.keys(STAGING + b"*")) == (1, [])
 
 

@@ -90,6 +90,6 @@ def test_two_callers_share_one_install_from_conda_forge(tmp_path):
     with subprocess.Popen(private.command(programs[0]), env=unknown_locale) as server:
         try:
             wait_until(lambda: server.poll() is not None or private.is_ready())
-            assert private.is_ready(), private.last_words()
+            assert private.is_ready(), private.exit_reason()
         finally:
             server.kill()

@@ -156,15 +156,15 @@ def is_loading(client):
         return False
 
 
-def test_last_words_name_a_corrupt_file(tmp_path, start):
+def test_the_exit_reason_names_a_corrupt_file(tmp_path, start):
     start(tmp_path).kill()
     append_only_file(tmp_path).write_bytes(b"not a command\r\n" * 3)
     private = LocalRedis(tmp_path)
     assert subprocess.run(private.command(redis_program()), timeout=30).returncode == 1
-    assert private.last_words().startswith("Bad file format reading the append only file")
+    assert private.exit_reason().startswith("Bad file format reading the append only file")
 
 
-def test_a_server_killed_from_outside_has_no_last_words(tmp_path, start):
-    assert LocalRedis(tmp_path).last_words() == ""
+def test_a_server_killed_from_outside_has_no_exit_reason(tmp_path, start):
+    assert LocalRedis(tmp_path).exit_reason() == ""
     start(tmp_path).kill()
-    assert LocalRedis(tmp_path).last_words() == ""
+    assert LocalRedis(tmp_path).exit_reason() == ""

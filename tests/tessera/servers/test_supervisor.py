@@ -119,8 +119,9 @@ async def test_a_missing_program_is_named():
 
 
 @on_uvloop
-async def test_a_child_that_is_never_ready_is_given_up_on():
-    async with Supervisor(ready_timeout_s=0.1) as supervisor:
+async def test_a_child_that_is_never_ready_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(supervisor_module, "READY_TIMEOUT_S", 0.1)
+    async with Supervisor() as supervisor:
         with pytest.raises(CommandError, match=r"^a was not ready within 0\.1 s$"):
             await supervisor.start(ChildSpec("a", ["sleep", "60"]), never)
 
@@ -192,9 +193,10 @@ async def test_children_stop_cleanly_in_reverse_order_even_if_frozen(tmp_path):
 
 
 @on_uvloop
-async def test_a_child_that_ignores_the_request_is_killed_with_its_descendants(tmp_path, caplog):
+async def test_a_child_that_ignores_the_request_is_killed_with_its_descendants(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(supervisor_module, "STOP_TIMEOUT_S", 0.1)
     script = Script(tmp_path, "a", "trap '' TERM; sleep 60 & :", then="wait")
-    async with Supervisor(stop_timeout_s=0.1) as supervisor:
+    async with Supervisor() as supervisor:
         await supervisor.start(script.spec, script.ready)
         child = psutil.Process(script.pids()[0])
         (descendant,) = child.children()
@@ -204,11 +206,12 @@ async def test_a_child_that_ignores_the_request_is_killed_with_its_descendants(t
 
 
 @on_uvloop
-async def test_a_second_interrupt_cuts_a_slow_stop_short(tmp_path):
+async def test_a_second_interrupt_cuts_a_slow_stop_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(supervisor_module, "STOP_TIMEOUT_S", 1000)
     script = Script(tmp_path, "a", "trap 'touch asked' TERM")
 
     async def run():
-        async with Supervisor(stop_timeout_s=1000) as supervisor:
+        async with Supervisor() as supervisor:
             await supervisor.start(script.spec, script.ready)
 
     running = asyncio.create_task(run())
@@ -224,7 +227,7 @@ async def test_redis_comes_back_with_its_data(tmp_path):
     private = LocalRedis(tmp_path)
     pids = []
     with lock_data_folder(tmp_path) as lock_fd, redis.Redis.from_url(private.url) as client:
-        spec = ChildSpec("redis", private.command(redis_program()), [lock_fd], explain=private.last_words)
+        spec = ChildSpec("redis", private.command(redis_program()), [lock_fd], explain=private.exit_reason)
         async with Supervisor() as supervisor:
             await supervisor.start(spec, lambda pid: pids.append(pid) or private.is_ready())
             client.set("key", "confirmed")
