@@ -64,7 +64,7 @@ def take_census(game: str, now_s: int) -> Request[Census]:
 def read_zones(connection: BlockingConnection, game: str) -> dict[str, Zone]:
     """Every zone that has an owner, has messages, or wants an owner."""
     zones: dict[str, Zone] = {}
-    # Pending twice, or a zone that gains or loses its owner meanwhile could be in neither.
+    # The pending ones twice, or a zone that gains or loses its owner meanwhile could be in neither.
     for key in (keys.PENDING_ZONES, "owners", keys.PENDING_ZONES):
         cursor = None
         while cursor != START:

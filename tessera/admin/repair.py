@@ -46,7 +46,7 @@ def repair(settings: Settings, *, mend: bool, source: Path | None, write_off: bo
             if source and backup:
                 _require_same_world(live, backup, source)
             if not ((had_id := live.world_id.isalnum()) and identity.peek(live.client).format):
-                live.world_id = ""  # or no script would run, to repair that
+                live.world_id = ""  # or the scripts that repair the world's own key would be refused
             program = find_redis()
             work = Repair(
                 live,

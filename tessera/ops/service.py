@@ -91,7 +91,7 @@ class Ops:
                 from tessera.ops.world_metrics import WorldMetrics
 
                 self._pages = Pages(self._connection, self._settings).handle
-                self._registry.register(WorldMetrics(self._connection))
+                self._registry.register(WorldMetrics(self._connection, self._settings.plugins))
         return (self._probes.handle if path == "/metrics" else self._pages)(path, headers)
 
 

@@ -10,7 +10,7 @@ import redis
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from shard.plugins.registry import installed_games
+from shard.plugins.base import GamePlugin
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
@@ -37,9 +37,10 @@ BY_GAME = {
 
 
 class WorldMetrics(Collector):
-    def __init__(self, connection: BlockingConnection) -> None:
+    def __init__(self, connection: BlockingConnection, plugins: Mapping[str, GamePlugin]) -> None:
+        """Of the games that run: the zones of one that is left out would want an owner for ever."""
         self._connection = connection
-        self._of_games = {game: plugin.metrics(connection) for game, plugin in installed_games().items()}
+        self._of_games = {game: plugin.metrics(connection) for game, plugin in plugins.items()}
         self._lock = threading.Lock()
 
     def collect(self) -> Iterator[Metric]:

@@ -19,6 +19,7 @@ from store.world.presence import Process
 from store.world.quarantine import Quarantined
 from tessera.ops.targets import list_targets
 from tessera.ops.world_metrics import WorldMetrics
+from tessera.settings import Settings
 from tests.support.wait import wait_until
 
 LONG_MS = 600_000
@@ -70,7 +71,7 @@ def test_zones_are_counted_over_several_pages(store):
         "ledger_created_total:units": 0,
         "ledger_destroyed_total:units": 3,
     }
-    assert scrape(WorldMetrics(store)).items() >= expected.items()
+    assert scrape(WorldMetrics(store, Settings().plugins)).items() >= expected.items()
 
 
 def test_zones_are_ownerless_when_their_only_shard_has_vanished_or_their_alarm_has_rung(store):
@@ -83,7 +84,15 @@ def test_zones_are_ownerless_when_their_only_shard_has_vanished_or_their_alarm_h
     store.call(commit(fence, 1, changes, players=5))
 
     expected = {"world_players:isles": 0, "world_zones:isles": 0, "world_ownerless_zones:isles": 2}
-    assert scrape(WorldMetrics(store)).items() >= expected.items()
+    assert scrape(WorldMetrics(store, Settings().plugins)).items() >= expected.items()
+
+
+def test_a_game_that_is_left_out_has_no_ownerless_zones_to_alert_on(store):
+    store.call(ownership.claim(join(store, "isles", "stopped", lifetime_ms=0), "held", 0))
+    assert scrape(WorldMetrics(store, Settings().plugins))["world_ownerless_zones:isles"] == 1
+    found = scrape(WorldMetrics(store, Settings(games="greed").plugins))
+    assert found["world_ownerless_zones:greed"] == 0
+    assert [name for name in found if name.endswith(":isles")] == []
 
 
 def card(state):
@@ -99,7 +108,7 @@ def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(s
         writes=[ListingChange(str(n), each, [], [], False, False) for n, each in enumerate(cards)]
     )
     store.call(commit(join(store, "isles", "alive"), 1, changes, players=0))
-    collector = WorldMetrics(store)
+    collector = WorldMetrics(store, Settings().plugins)
 
     scrapes = [scrape(collector) for _ in range(12)]
 
@@ -108,7 +117,7 @@ def test_many_matches_are_counted_over_several_scrapes_and_never_shown_in_part(s
 
 
 def test_memory_is_given_with_its_limit_and_nothing_is_given_without_redis(store, redis_server):
-    collector = WorldMetrics(store)
+    collector = WorldMetrics(store, Settings().plugins)
     assert scrape(collector)["redis_memory_limit_bytes"] == 0
     store.client.config_set("maxmemory", 10**8)
     found = scrape(collector)
@@ -141,5 +150,8 @@ def test_a_target_that_vanishes_stays_listed_unless_it_withdrew_or_lost_its_port
 
 def test_a_bug_in_one_games_metrics_hides_no_others(store, monkeypatch, caplog):
     monkeypatch.setattr(isles_metrics.MatchCount, "collect", lambda _: {}["bug"])
-    assert scrape(WorldMetrics(store)).items() >= {"redis_up": 1, "ledger_created_total:units": 0}.items()
+    assert (
+        scrape(WorldMetrics(store, Settings().plugins)).items()
+        >= {"redis_up": 1, "ledger_created_total:units": 0}.items()
+    )
     assert "metrics of isles" in caplog.text
