@@ -124,11 +124,11 @@ class Gateway:
 
     def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
         # A frozen shard keeps its sockets open, and one that is only slow must not lose its players.
-        def on_result(result: Refused | None) -> None:
+        def on_result(result: object) -> None:
             if isinstance(result, Refused):
                 shard.close()
 
-        self._context.store.call(ownership.check_fence(fence), on_result, lambda _: False)
+        self._context.store.try_once(ownership.check_fence(fence), on_result)
 
     def _read_evictions(self, after: Evictions) -> None:
         def on_result(evictions: Evictions | Refused) -> None:

@@ -70,7 +70,8 @@ def _read_version(reply: list[bytes]) -> ContentVersion:
 
 def open_content(game: str, version: ContentVersion) -> Request[ContentVersion]:
     """Store a game's content unless it has some, and return that which counts."""
-    return request("open_content", _read_version, game=game, hash=version.hash, files=version.files)
+    stored = {"game": game, "hash": version.hash, "files": version.files}
+    return request("open_content", lambda other: _read_version(other) if other else version, **stored)
 
 
 def read_content(game: str) -> Request[ContentVersion | None]:

@@ -4,12 +4,9 @@ local current = read('HGET', game_key('content'), 'current')
 if current and current ~= request.hash then
   return {'ok', {current, unpack(read('HGETALL', game_key('content', current)))}}
 end
-local stored = {request.hash}
 write('DEL', game_key('content', request.hash))
 write('HSET', game_key('content'), 'current', request.hash)
 for name, file in pairs(request.files) do
   write('HSET', game_key('content', request.hash), name, file)
-  table.insert(stored, name)
-  table.insert(stored, file)
 end
-return {'ok', stored}
+return {'ok'}

@@ -109,7 +109,7 @@ class ServerProcess:
 
     async def _keep_announcing(self) -> None:
         while True:
-            self.store.call(presence.announce(self._process), lambda _: None, lambda _: False)
+            self.store.try_once(presence.announce(self._process))
             await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
 
     def _not_ready_reason(self) -> str | None:
