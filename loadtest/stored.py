@@ -12,8 +12,9 @@ from core_ext.engine.engine import CHUNK_SIDE
 from protocol.greed import NAME
 from protocol.limits import VIEW_RADIUS
 from shard.games.greed.content import load_content
-from shard.games.greed.tools.audit import ASSETS, Problem, audit
+from shard.games.greed.tools.audit import ASSETS, audit
 from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.plugins.audit import Problem
 from store.backup.snapshot import open_snapshot
 from store.client.connections import BlockingConnection
 from store.local.redis_program import find_redis

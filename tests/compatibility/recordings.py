@@ -18,7 +18,8 @@ from pydantic import BaseModel
 
 from clients.python_bot import ClientCore
 from shard.games.greed.content.stored import read_stored_content
-from shard.games.greed.startup import make_checked_land, read_plan
+from shard.games.greed.startup import make_checked_land
+from shard.games.greed.worldgen.world_plan import read_plan
 from tessera.cli import build_app
 from tests.support.live_world import LiveWorld
 

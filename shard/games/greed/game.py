@@ -10,11 +10,9 @@ from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.commands import COMMAND_KINDS, Commands
 from shard.games.greed.rules.conversations import Conversations
-from shard.games.greed.rules.deletion import Deletion
 from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.inbox import GreedMessageRules
 from shard.games.greed.rules.kills import Kills
-from shard.games.greed.rules.locks import Locks
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
@@ -71,8 +69,9 @@ class Greed(GridWorld):
         conversations = Conversations(undo, content, land, entities, progress, outbox, quests)
         teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations)
         shops = Shops(api, content, entities, outbox, clock, work, quests)
-        locks = Locks(api, content, land, progress, outbox, quests)
-        triggers = Triggers(content, entities, conversations, teleporters, shops, locks)
+        triggers = Triggers(
+            api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops
+        )
         trades = Trades(api, undo, entities, progress, outbox, work)
         parties = Parties(api, entities, outbox, deferred)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
@@ -82,7 +81,6 @@ class Greed(GridWorld):
         )
         kills = Kills(core, api, guard, undo, output, outbox, quests, rankings)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
-        deletion = Deletion(core, api, output, blows)
 
         with_commands = Inspections(api, outbox), conversations, shops, trades, chats, parties, rankings
         self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
@@ -95,7 +93,7 @@ class Greed(GridWorld):
             quests, conversations, trades, parties, rankings, content.rules.duel_s * 1000 // tick_ms,
         )  # fmt: skip
         message_rules = GreedMessageRules(
-            core, entities, outbox, players, kills, blows, chats, parties, moderation, deletion
+            core, api, output, entities, outbox, players, kills, blows, chats, parties, moderation
         )
         self.use(players, message_rules)
 

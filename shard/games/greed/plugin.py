@@ -75,8 +75,8 @@ class GreedPlugin(GamePlugin):
 
     def audit(self, copy: BlockingConnection) -> Findings:
         from shard.games.greed.content.stored import read_stored_content
-        from shard.games.greed.startup import read_plan
         from shard.games.greed.tools.audit import audit
+        from shard.games.greed.worldgen.world_plan import read_plan
         from shard.plugins.audit import Findings
         from store.world import identity
         from store.world.reader import WorldReader

@@ -1,17 +1,21 @@
 """Chooses the plan and the content that a world plays by: a new one's from the settings, or else its own."""
 
 import logging
+import secrets
 from pathlib import Path
 
+from core_ext.engine.engine import ZONE_SIDE
 from core_ext.greed.core import GreedCore
 from protocol.greed import NAME
 from protocol.limits import MAX_SERVER_FRAME_BYTES
+from shard.content_files import ContentError
 from shard.errors import SetupError
-from shard.games.greed.content import Content, ContentError
+from shard.games.greed.content import Content
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.content.stored import content_of, read_content_version
 from shard.games.greed.game import Greed
-from shard.games.greed.rules.deletion import has_progress
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE, MIN_WORLD_SIZE
+from shard.games.greed.rules.progress import has_progress
 from shard.games.greed.settings import GreedSettings
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
@@ -26,14 +30,14 @@ log = logging.getLogger(__name__)
 
 
 def propose_plan(settings: GreedSettings) -> WorldPlan:
-    try:
-        return WorldPlan.propose(settings.seed, settings.terrain, settings.world_size)
-    except ValueError as error:
-        raise SetupError(str(error)) from error
-
-
-def read_plan(connection: BlockingConnection) -> WorldPlan:
-    return WorldPlan.decode(connection.call(identity.read_game(NAME)))
+    """The world to create if there is none yet."""
+    terrain, size = settings.terrain or "wild", settings.world_size or DEFAULT_WORLD_SIZE
+    if terrain == "wild" and (size < (smallest := MIN_WORLD_SIZE["wild"]) or size % ZONE_SIDE):
+        raise SetupError(
+            f"world_size is {size}, but wild terrain needs a multiple of {ZONE_SIDE} from {smallest}"
+        )
+    seed = secrets.randbits(32) if settings.seed is None else settings.seed
+    return WorldPlan(seed=seed, terrain=terrain, size=size)
 
 
 def check_stored_plan(plan: WorldPlan, settings: GreedSettings) -> None:

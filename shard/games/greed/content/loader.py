@@ -6,8 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from shard.content_files import ContentError as ContentError
-from shard.content_files import key_and_cause, parse_tables, read_file
+from shard.content_files import ContentError, key_and_cause, parse_tables, read_file
 from shard.games.greed.content.checks.consistency import first_problem
 from shard.games.greed.content.checks.problem import suggestion
 from shard.games.greed.content.schema import Content

@@ -4,7 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from protocol.greed import NAME
-from shard.games.greed.content import Content, ContentError, load_content
+from shard.content_files import ContentError
+from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.loader import FILE_NAMES, load_files, parse_content
 from store.client.connections import BlockingConnection
 from store.errors import StoreError

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from core_ext.greed.core import GreedCore
 from core_ext.greed.results import EntitySnapshot
-from protocol.greed import REASONS, Outcome, Verb, calls
+from protocol.greed import Outcome, Verb, calls
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
 from shard.games.greed.rules.commands import Commands
@@ -19,7 +19,7 @@ from shard.games.greed.rules.triggers import Triggers
 from shard.grid.throttle import Throttle
 from shard.undo import UndoLog
 
-FAILURE_TEXT = f"That did not work: {REASONS[Outcome.FAILED]}."
+FAILURE_TEXT = f"That did not work: {Outcome.FAILED.reason}."
 
 
 @dataclass

@@ -1,27 +1,32 @@
 """GREED's `shard.grid.rules.MessageRules`: which rule takes each message."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import assert_never
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import DISBANDING, GreedCore
+from core_ext.greed.script_api import ScriptApi
+from protocol.greed import Kind, unpack_place
 from shard.games.greed import messages
 from shard.games.greed.limits import MAX_HOPS
 from shard.games.greed.messages import Announcement, Blow, GreedBody, PlayerMessage, Said
 from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.chat import Chats
-from shard.games.greed.rules.deletion import Deletion
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
 from shard.games.greed.rules.services import Entities, Outbox
 from shard.grid.messages import GridBody
+from shard.tick_output import TickOutput
 
 
 @dataclass
 class GreedMessageRules:
     _core: GreedCore
+    _api: ScriptApi
+    _output: TickOutput
     _entities: Entities
     _outbox: Outbox
     _players: GreedPlayerRules
@@ -30,7 +35,6 @@ class GreedMessageRules:
     _chats: Chats
     _parties: Parties
     _moderation: Moderation
-    _deletion: Deletion
 
     def decode(self, body: bytes) -> GridBody | GreedBody:
         return messages.decode(body)
@@ -50,7 +54,17 @@ class GreedMessageRules:
         self._players.on_spawn(account, is_new=is_new)
 
     def on_delete(self, account: int, record: bytes) -> None:
-        self._deletion.destroy_mech(account, record)
+        """Book the mech and its cargo as destroyed, and disband the units that it left in the field."""
+        self._output.changes.locations[account] = None
+        mech = self._core.describe_record(record)
+        units = [thing for thing in mech["inventory"] if thing.get("kind") == Kind.UNIT]
+        items = [thing for thing in mech["inventory"] if thing.get("kind") == Kind.ITEM]
+        credits = sum(each.get("credits", 0) for each in (mech, *units, *items))
+        self._api.write_off(1 + len(units), len(items), credits)
+        disbanding = partial(Blow, attacker=mech["id"], army=mech["id"], damage=0, effect=DISBANDING)
+        for tag in (thing for thing in mech["inventory"] if thing.get("kind") == Kind.TAG):
+            x, y = unpack_place(tag["post"])
+            self._blows.post(disbanding(x=x, y=y, victim=tag["id"], leaves_nothing=True))
 
     def apply(self, zone: str, account: int, body: GreedBody) -> None:
         match body:

@@ -13,7 +13,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.messages import Announcement, Gift, GiftReceipt, Mute
 from shard.games.greed.rules.services import Clock, Outbox, ProgressStore, Refusal
-from shard.games.greed.rules.things import name_of, thing_of
+from shard.games.greed.rules.things import describe_gifts
 from shard.grid.zone_ids import index_of
 from shard.tick_output import TickOutput
 from store.accounts.admin_actions import SaveReceipt, tell_of_mute
@@ -62,9 +62,7 @@ class Moderation:
             receipt = GiftReceipt(refusal=str(reason))
         else:
             made = self._api.grant(mech.id, blueprints, gift.credits)
-            names = dict.fromkeys(name_of(self._content, thing_of(each)) for each in made)
-            words = [name if gift.count == 1 else f"{name} x{gift.count}" for name in names]
-            receipt = GiftReceipt(given=", ".join(words + [f"{gift.credits} credits"] * bool(gift.credits)))
+            receipt = GiftReceipt(given=", ".join(describe_gifts(self._content, made, gift.credits)))
             self._outbox.inform(mech.account, f"An operator has given you {receipt.given}.")
         self._output.changes.writes.append(SaveReceipt(gift.receipt, receipt.model_dump_json().encode()))
 

@@ -6,8 +6,12 @@ from functools import lru_cache
 import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from core_ext.greed.core import GreedCore
 from protocol.names import key_of_name
+from shard.games.greed import messages
 from shard.games.greed.content import Content
+from shard.games.greed.limits import MAX_IDLE_COMMANDS
+from shard.grid.messages import Arrive
 from store.accounts.admin_actions import FOR_EVER_S
 
 CACHED_NAMES = 4096
@@ -56,3 +60,22 @@ class Progress(BaseModel):
 def digest_of_name(name: str) -> int:
     """Equal for two ways of writing one player's name. It is stored."""
     return int.from_bytes(hashlib.blake2b(key_of_name(name).encode(), digest_size=8).digest())
+
+
+def has_progress(scratch: GreedCore, content: Content, record: bytes) -> bool:
+    """Whether an offline mech has anything that a new one lacks. Raises ValueError if it cannot be read."""
+    if not isinstance(arrival := messages.decode(record), Arrive):
+        raise ValueError("it holds no mech")
+    mech, rules = scratch.describe_record(arrival.record), content.rules
+    notes = Progress.decode(mech["notes"])
+    return bool(
+        mech["xp"]
+        or mech["level"] > 1
+        or mech["inventory"]
+        or mech["credits"] > rules.starter_credits
+        or (mech["base"], mech["turret"]) != (rules.starter_base, rules.starter_turret)
+        or mech["last_command"] > MAX_IDLE_COMMANDS
+        or notes.finished
+        or notes.opened
+        or notes.teleporters
+    )

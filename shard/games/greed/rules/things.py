@@ -1,4 +1,4 @@
-"""Units and items as players are shown them, and loot."""
+"""Units and items as players are shown them: in a hold, as loot, and when inspected."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -33,11 +33,17 @@ def size_of(trees: Iterable[Tree]) -> int:
     return sum(1 + size_of(tree["cargo"]) if "cargo" in tree else 1 for tree in trees)
 
 
-def name_of(content: Content, thing: Thing) -> str:
+def _name_of(content: Content, thing: Thing) -> str:
     if thing.item:
         return content.items[thing.item].name
     turret = content.turrets[thing.turret].name if thing.turret else None
     return unit_name(thing.level, turret, content.bases[thing.base or ""].name)
+
+
+def describe_gifts(content: Content, made: list[dict[str, Any]], credits: int) -> list[str]:
+    names = Counter(_name_of(content, thing_of(each)) for each in made)
+    gifts = [name if count == 1 else f"{name} x{count}" for name, count in names.items()]
+    return [*gifts, f"{credits} credits"] if credits else gifts
 
 
 def give_loot(
@@ -46,9 +52,7 @@ def give_loot(
     """Returns what it was, in words."""
     credits = blueprints.credits_in(content, loot, level)
     made = api.grant(mech.id, blueprints.of_loot(content, loot, level), credits)
-    names = Counter(name_of(content, thing_of(each)) for each in made)
-    gifts = [name if count == 1 else f"{name} x{count}" for name, count in names.items()]
-    return [*gifts, f"{credits} credits"] if credits else gifts
+    return describe_gifts(content, made, credits)
 
 
 @dataclass

@@ -14,9 +14,8 @@ from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive, Join
-from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_of_index
-from shard.plugins.audit import Findings, check_locations, check_store
-from shard.plugins.audit import Problem as Problem
+from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, is_zone, zone_of_index
+from shard.plugins.audit import Findings, Problem, check_locations, check_store
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Location, Message
 from store.world.journals import Parts, SavedZone
@@ -50,6 +49,8 @@ class Audit(Findings):
     entities: list[StoredEntity] = field(default_factory=list)
     players: dict[int, list[tuple[str, bool]]] = field(default_factory=dict)
     """Each zone in which an account really is, and whether it is offline there."""
+    surplus: dict[str, int] = field(default_factory=dict)
+    """Of each asset that differs, how much more the world holds than the ledger says."""
 
 
 def audit(reader: WorldReader, plan: WorldPlan, content: Content) -> Audit:
@@ -62,8 +63,6 @@ class _Auditor:
         self._scratch = scratch
         self._result = Audit()
         self._ids_issued: dict[str, int] = {}
-        # Where each player is who has no mech yet.
-        self._newcomers: list[tuple[int, str]] = []
 
     def run(self) -> Audit:
         result, locations = self._result, self._reader.locations()
@@ -75,7 +74,7 @@ class _Auditor:
         for account, location in locations.items():
             if location.record is not None:
                 self._read_message("offline", location.zone, Message(account, location.record))
-        everything = [each for stored_entity in result.entities for each in stored_entity.contents()]
+        everything = [each for stored in result.entities for each in stored.contents()]
         result.counts = {
             "zones": len(self._ids_issued),
             "players": len(locations),
@@ -99,30 +98,18 @@ class _Auditor:
         if not is_zone(zone):
             self._unreadable(f"zone {zone}", "no world has such a zone")
             return
-        parts: dict[int, bytes | None] = dict.fromkeys(recovery.parts_to_recover(saved))
-        for part, stored_records in stored.items():
-            if 0 <= part < CHUNKS_ACROSS**2:
-                parts[part] = stored_records
-            else:
-                self._unreadable(f"part {part} of zone {zone}", "no zone has such a part")
+        parts, strays = split_parts(saved, stored)
+        for part in strays:
+            self._unreadable(f"part {part} of zone {zone}", "no zone has such a part")
         recovered = recovery.recover(self._scratch, zone, saved, parts)
         self._ids_issued[zone] = recovered.ids_issued
         for fault in dict.fromkeys(recovered.faults):
             self._unreadable(f"zone {zone}", fault)
-        # One part at a time, since a core refuses to hold an id twice.
-        for part, records in recovered.parts.items():
-            if isinstance(records, Corrupt):
-                self._unreadable(f"part {part} of zone {zone}", MISMATCH)
-                continue
-            self._scratch.open_zone(index_of(zone), 0, 0)
-            try:
-                self._scratch.replay(index_of(zone), records, 1 << part)
-            except ValueError as error:
+        for part, error in load_each(self._scratch, zone, recovered.parts):
+            if error is not None:
                 self._unreadable(f"part {part} of zone {zone}", error)
-            self._result.entities += [
-                StoredEntity("land", zone, each) for each in self._scratch.entities().values()
-            ]
-            self._scratch.close_zone(index_of(zone))
+            entities = self._scratch.entities().values()
+            self._result.entities += [StoredEntity("land", zone, each) for each in entities]
 
     def _read_message(self, place: str, zone: str, message: Message) -> None:
         try:
@@ -134,7 +121,8 @@ class _Auditor:
                     StoredEntity(place, zone, self._scratch.describe_record(body.record))
                 )
             elif body is None or isinstance(body, Join):
-                self._newcomers.append((message.account, zone))
+                # A player who has no mech yet.
+                self._result.players.setdefault(message.account, []).append((zone, False))
         except UNREADABLE as error:
             what = (
                 f"a message to zone {zone}"
@@ -145,9 +133,9 @@ class _Auditor:
 
     def _check_ids(self) -> Iterator[Problem]:
         by_id = defaultdict(list)
-        for stored_entity in self._result.entities:
-            for each in stored_entity.contents():
-                by_id[each["id"]].append(stored_entity)
+        for stored in self._result.entities:
+            for each in stored.contents():
+                by_id[each["id"]].append(stored)
         for entity_id, copies in by_id.items():
             if len(copies) > 1:
                 places = " and ".join(map(str, copies))
@@ -161,33 +149,43 @@ class _Auditor:
         for asset in ASSETS:
             expected = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
             if (found := self._result.counts[asset]) != expected:
+                self._result.surplus[asset] = found - expected
                 yield Problem("ledger", f"the world holds {found} {asset}, but the ledger says {expected}")
 
     def _check_tiles(self) -> Iterator[Problem]:
         blockers: dict[tuple[int, int], int] = {}
-        for stored_entity in self._result.entities:
-            entity = stored_entity.entity
-            if stored_entity.place == "land" and entity["kind"] not in (Kind.LOOT, Kind.NEST):
+        for stored in self._result.entities:
+            entity = stored.entity
+            if stored.place == "land" and entity["kind"] not in (Kind.LOOT, Kind.NEST):
                 first = blockers.setdefault((entity["x"], entity["y"]), entity["id"])
                 if first != entity["id"]:
-                    yield Problem(
-                        "overlap", f"entities {first} and {entity['id']} both stand {stored_entity}"
-                    )
+                    yield Problem("overlap", f"entities {first} and {entity['id']} both stand {stored}")
 
     def _check_locations(self, locations: dict[int, Location]) -> Iterator[Problem]:
-        found = defaultdict(list)
-        for account, zone in self._newcomers:
-            found[account].append((zone, False))
-        for stored_entity in self._result.entities:
-            if account := stored_entity.entity["account"]:
-                found[account].append((stored_entity.zone, stored_entity.place == "offline"))
-        self._result.players = dict(found)
+        found = self._result.players
+        for stored in self._result.entities:
+            if account := stored.entity["account"]:
+                found.setdefault(account, []).append((stored.zone, stored.place == "offline"))
         return check_locations(locations, found, "mech")
 
 
-def is_zone(zone: str) -> bool:
-    try:
-        index = index_of(zone)
-    except ValueError:
-        return False
-    return 0 <= index < MAX_ZONES_ACROSS**2 and zone_of_index(index) == zone
+def split_parts(saved: SavedZone, stored: Parts) -> tuple[Parts, list[int]]:
+    """The parts to recover a zone from, and the stored ones that no zone has."""
+    strays = [part for part in stored if not 0 <= part < CHUNKS_ACROSS**2]
+    valid = {part: records for part, records in stored.items() if part not in strays}
+    return dict.fromkeys(recovery.parts_to_recover(saved)) | valid, strays
+
+
+def load_each(scratch: GreedCore, zone: str, parts: dict[int, bytes]) -> Iterator[tuple[int, object]]:
+    """Each part while it is loaded, with its error or None. One by one, since a core refuses an id twice."""
+    for part, records in parts.items():
+        scratch.open_zone(index_of(zone), 0, 0)
+        try:
+            if isinstance(records, Corrupt):
+                raise ValueError(MISMATCH)
+            scratch.replay(index_of(zone), records, 1 << part)
+        except ValueError as error:
+            yield part, error
+        else:
+            yield part, None
+        scratch.close_zone(index_of(zone))

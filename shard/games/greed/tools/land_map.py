@@ -7,11 +7,11 @@ from functools import lru_cache
 from core_ext.engine.engine import ZONE_SIDE
 from shard.games.greed.content import Content
 from shard.games.greed.content.stored import read_stored_content
-from shard.games.greed.startup import make_checked_land, read_plan
+from shard.games.greed.startup import make_checked_land
 from shard.games.greed.tools.picture import Picture, generate_band, span
 from shard.games.greed.worldgen.geometry import Box
 from shard.games.greed.worldgen.land import Land
-from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan, read_plan
 from store.client.connections import BlockingConnection
 
 SCALE = 0.5

@@ -17,12 +17,12 @@ from protocol.greed import NAME
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.stored import read_stored_content
 from shard.games.greed.limits import MAX_MAP_PIXELS, MAX_MAP_TILES, MAX_MAP_WORKERS
-from shard.games.greed.startup import check_stored_plan, make_checked_land, propose_plan, read_plan
+from shard.games.greed.startup import check_stored_plan, make_checked_land, propose_plan
 from shard.games.greed.tools.picture import THINGS_FROM_SCALE, Picture, generate_band, span
 from shard.games.greed.worldgen.geometry import Box, Bytes
 from shard.games.greed.worldgen.land import Spawn
 from shard.games.greed.worldgen.wild_land import WildLand
-from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.games.greed.worldgen.world_plan import WorldPlan, read_plan
 from shard.grid.zone_ids import corner_of
 from shard.plugins.base import CliContext
 from store.accounts.logins import ENTRY_ZONE

@@ -13,11 +13,11 @@ from shard.admin.actions import close_action, find_account, idempotency_key, new
 from shard.admin.retry import POLL_S, REPLY_TIMEOUT_S, SAFE_TO_REPEAT, attempts, print_interrupted
 from shard.games.greed.limits import MAX_KEY_CHARACTERS
 from shard.games.greed.messages import Gift, GiftReceipt, PlayerMessage
+from shard.games.greed.worldgen.world_plan import read_plan
 from shard.grid.messages import Teleport, TeleportReceipt
 from store.accounts import admin_actions
 from store.client.connections import BlockingConnection
 from store.errors import Refused, StoreError, Unavailable
-from store.world import identity
 
 # A shard whose heartbeat has stood still for this long is dead or frozen.
 STALLED_S = 10.0
@@ -107,10 +107,7 @@ class MechAction:
 
 
 def check_tile(connection: BlockingConnection, x: int, y: int) -> None:
-    # A grant can do without it.
-    from shard.games.greed.worldgen.world_plan import WorldPlan
-
-    size = WorldPlan.decode(connection.call(identity.read_game(NAME))).size
+    size = read_plan(connection).size
     if not (0 <= x < size and 0 <= y < size):
         raise CommandError(f"{x}, {y} is outside the world, whose coordinates run from 0 to {size - 1}")
 

@@ -14,8 +14,8 @@ from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilitie
 from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
 from shard.games.greed.content.stored import STORED, content_of, read_content_version
-from shard.games.greed.startup import make_checked_land, read_plan
-from shard.games.greed.worldgen.world_plan import WorldPlan
+from shard.games.greed.startup import make_checked_land
+from shard.games.greed.worldgen.world_plan import WorldPlan, read_plan
 from store.client.connections import BlockingConnection
 from store.errors import Refused
 from store.world import content

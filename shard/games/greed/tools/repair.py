@@ -10,16 +10,15 @@ from protocol.greed import NAME, Kind
 from shard.games.greed import messages
 from shard.games.greed.content.stored import read_content_version, read_stored_content
 from shard.games.greed.messages import PlayerMessage
-from shard.games.greed.startup import read_plan
-from shard.games.greed.tools.audit import ASSETS, audit, is_zone
+from shard.games.greed.tools.audit import audit, load_each, split_parts
 from shard.games.greed.tools.mech_finder import MechFinder
+from shard.games.greed.worldgen.world_plan import read_plan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive, Join
-from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, zone_at, zone_of_index
+from shard.grid.zone_ids import is_zone, zone_at, zone_of_index
 from shard.plugins.fixes import Fix, RepairContext, body_of, correct_location
 from store.accounts.mailboxes import SendToPlayer
-from store.checksums import Corrupt
 from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import DamagedContent, read_content, replace_content
 from store.world.journals import Parts, SavedZone
@@ -54,9 +53,7 @@ class _Repairer:
         self._scratch = GreedCore(self._plan.size, self._plan.seed, 1, self._content)
         self._finder = MechFinder(self._plan, self._content)
         self._quarantined = self._reader.quarantined_as_stored()
-        self._ids = {
-            each["id"] for stored_entity in self._audit.entities for each in stored_entity.contents()
-        }
+        self._ids = {each["id"] for stored in self._audit.entities for each in stored.contents()}
 
     def rewrite_zones(self) -> Iterator[Fix]:
         highest: dict[str, int] = {}
@@ -68,12 +65,9 @@ class _Repairer:
                     yield fix
 
     def _rewrite(self, zone: str, saved: SavedZone, stored: Parts, highest_id: int) -> Fix | None:
-        strays = [part for part in stored if not 0 <= part < CHUNKS_ACROSS**2]
-        parts = dict.fromkeys(recovery.parts_to_recover(saved)) | {
-            part: records for part, records in stored.items() if part not in strays
-        }
+        parts, strays = split_parts(saved, stored)
         recovered = recovery.recover(self._scratch, zone, saved, parts)
-        broken = [part for part, records in recovered.parts.items() if not self._loads(zone, part, records)]
+        broken = [part for part, error in load_each(self._scratch, zone, recovered.parts) if error]
         if not (recovered.faults or broken or strays or highest_id > recovered.ids_issued):
             return None
         changes, gone = Changes(), [*recovered.lost, *broken, *strays]
@@ -88,18 +82,6 @@ class _Repairer:
         head = recovery.HEADER.pack(issued, recovery.mask_of(recovered.parts.keys() - gone))
         changes.zones[zone].checkpoint = Checkpoint(head, recovered.parts | dict.fromkeys(gone, b""))
         return Fix(f"saved zone {zone} again, from what can be read of it", changes)
-
-    def _loads(self, zone: str, part: int, records: bytes) -> bool:
-        if isinstance(records, Corrupt):
-            return False
-        self._scratch.open_zone(index_of(zone), 0, 0)
-        try:
-            self._scratch.replay(index_of(zone), records, 1 << part)
-        except ValueError:
-            return False
-        finally:
-            self._scratch.close_zone(index_of(zone))
-        return True
 
     def put_back_messages(self) -> Iterator[Fix]:
         """All but those that bring a player, which `find_players` sees to."""
@@ -188,11 +170,10 @@ class _Repairer:
                         Changes(writes=[Unquarantine(stored)]),
                     )
         elif "ledger" in kinds and kinds <= {"ledger", "set_aside"} and self._context.may_settle:
-            ledger, lines = self._reader.ledger(), {}
-            for asset in ASSETS:
-                booked = ledger.get(f"{asset}.created", 0) - ledger.get(f"{asset}.destroyed", 0)
-                if surplus := self._audit.counts[asset] - booked:
-                    lines[f"{asset}.{'created' if surplus > 0 else 'destroyed'}"] = abs(surplus)
+            lines = {
+                f"{asset}.{'created' if surplus > 0 else 'destroyed'}": abs(surplus)
+                for asset, surplus in self._audit.surplus.items()
+            }
             text = ", ".join(f"{count} {line.replace('.', ' as ')}" for line, count in lines.items())
             yield Fix(f"booked {text}", Changes(ledger=lines))
 

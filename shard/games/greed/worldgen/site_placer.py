@@ -78,8 +78,5 @@ class SitePlacer:
         return int(self._elevation[row, column])
 
     def _distance(self, boxes: Ints) -> Ints:
-        left, top, right, bottom = boxes.T[:, :, None, None]
-        xs, ys = self.area.xs, self.area.ys
-        across, down = np.maximum(left - xs, xs - right), np.maximum(top - ys, ys - bottom)
-        nearest: Ints = np.maximum(across, down).min(axis=0)
+        nearest: Ints = Box(*boxes.T[:, :, None, None]).distance(self.area).min(axis=0)
         return nearest

@@ -1,6 +1,7 @@
 """Which sites each zone has: the start's, the highway's, and then some scattered ones."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,32 +34,27 @@ class ZoneSites(NamedTuple):
     tracks: list[tuple[Box, Road]]
 
 
+@dataclass
 class SiteMap:
-    def __init__(
-        self,
-        seed: int,
-        content: Content,
-        villages: VillageMap,
-        roads: RoadMap,
-        highway: Highway,
-        noise: NoiseFields,
-        wastes: Wastes,
-    ) -> None:
-        self._seed = seed
-        self._sites_per_zone = content.land.danger.sites_per_zone
-        self._lake_level = content.land.water.lakes_below * LEVEL
-        self._villages = villages
-        self._roads = roads
-        self._highway = highway
-        self._noise = noise
-        self._wastes = wastes
-        self._templates = {key: SiteTemplate(site, content) for key, site in content.sites.items()}
-        self._on_highway = highway.sites_by_zone()
+    _seed: int
+    _content: Content
+    _villages: VillageMap
+    _roads: RoadMap
+    _highway: Highway
+    _noise: NoiseFields
+    _wastes: Wastes
+
+    def __post_init__(self) -> None:
+        self._lake_level = self._content.land.water.lakes_below * LEVEL
+        self._templates = {
+            key: SiteTemplate(site, self._content) for key, site in self._content.sites.items()
+        }
+        self._on_highway = self._highway.sites_by_zone()
         self._scattered = [each for each in self._templates.values() if each.site.placed == "scattered"]
         self.scattered_subjects = {key for template in self._scattered for key in template.subjects}
         self._cached = lru_cache(CACHED_ZONES)(self._lay_out)
         # Laid out at once, so that a world with no room for its quests is refused before anyone plays.
-        quest_zones = (*(village.zone for village in villages.starting), *self._on_highway)
+        quest_zones = (*(village.zone for village in self._villages.starting), *self._on_highway)
         self.with_quests = {zone: self._lay_out(zone) for zone in dict.fromkeys(quest_zones)}
 
     def in_zone(self, zone: Zone) -> ZoneSites:
@@ -102,7 +98,7 @@ class SiteMap:
     ) -> Iterator[tuple[SiteTemplate, Ints]]:
         distance = self._villages.distance_from_start(village.x, village.y)
         templates = [each for each in self._scattered if each.site.distance <= distance]
-        for number in range(min(self._sites_per_zone, len(templates))):
+        for number in range(min(self._content.land.danger.sites_per_zone, len(templates))):
             dice = Dice(self._seed, Purpose.SITE, *zone, number)
             template = templates.pop(dice.weighted([each.site.weight for each in templates]))
             x, y = placer.area.left + dice.below(ZONE_SIDE), placer.area.top + dice.below(ZONE_SIDE)

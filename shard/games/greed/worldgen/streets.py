@@ -36,7 +36,7 @@ class Streets:
         self._is_arable = np.isin(
             list(content.tiles), [each.ground for each in content.land.regions.values()]
         )
-        self._fields = lru_cache(CACHED_VILLAGES)(self._lay_out_fields)
+        self._farmland = lru_cache(CACHED_VILLAGES)(self._lay_out_farmland)
         self._layout = lru_cache(CACHED_VILLAGES)(self._lay_out)
         self.starting_spots = lru_cache(CACHED_VILLAGES)(self._find_starting_spots)
 
@@ -44,12 +44,12 @@ class Streets:
         """A chunk's tiles with whatever it holds of the village and its fields."""
         if distances.village.min() > FARMLAND:
             return tiles
-        sown = _crop(self._fields(village), village, area) & self._is_arable[tiles]
+        sown = _in_chunk(self._farmland(village), village, area) & self._is_arable[tiles]
         sown &= np.minimum(distances.road, distances.site - 2) > 1
         tiles = np.where(sown, np.uint8(self._crops), tiles)
-        return np.where(distances.village <= 0, _crop(self._layout(village), village, area), tiles)
+        return np.where(distances.village <= 0, _in_chunk(self._layout(village), village, area), tiles)
 
-    def _lay_out_fields(self, village: Village) -> Bytes:
+    def _lay_out_farmland(self, village: Village) -> Bytes:
         reach = village.radius + FARMLAND
         sown = np.zeros((2 * reach + 1, 2 * reach + 1), dtype=np.uint8)
         plots = range(FIRST_PLOT, reach - FIELD_PITCH + 2, FIELD_PITCH)
@@ -98,7 +98,7 @@ class Streets:
         return sorted(spots, key=rank)
 
 
-def _crop(square: Bytes, village: Village, area: Area) -> Bytes:
+def _in_chunk(square: Bytes, village: Village, area: Area) -> Bytes:
     """A chunk's part of a square centred on the village. Beyond the square, its rim repeats."""
     reach = len(square) // 2
     rows = np.clip(area.ys - village.y, -reach, reach) + reach

@@ -1,6 +1,7 @@
 """The world of the game: terrain, then roads, sites and the village, then the wastes, then enemies."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from shard.games.greed.worldgen.enemies import Enemies
 from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, area_of, tile_positions
 from shard.games.greed.worldgen.highway import Highway
 from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, Spawn, TriggerSpawn, UnitSpawn
-from shard.games.greed.worldgen.locator import Locator
 from shard.games.greed.worldgen.noise_fields import NoiseFields
 from shard.games.greed.worldgen.residents import Residents
 from shard.games.greed.worldgen.roads import DISTANCE_CAP, RoadMap
@@ -43,7 +43,7 @@ class WildLand:
         self._residents = Residents(seed, villages, highway, content)
         self._streets = Streets(seed, self._residents, content)
         self._enemies = Enemies(seed, villages, content)
-        self._locator = Locator(villages, self._residents, self._sites)
+        self._quest_places = _places(self._quest_spawns())
         self._newcomers_together = content.land.villages.newcomers_together
         edge = tile_positions(content)[content.land.tiles.world_edge]
         self._outside = ChunkPlan(bytes([edge]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2), (), ())
@@ -101,7 +101,25 @@ class WildLand:
         return village.x, village.y
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
-        return self._locator.locate(subject, x, y)
+        """What only scattered sites have is looked for in the zones round about, which is slower."""
+        places = self._quest_places.get(subject, [])
+        if subject in self._residents.widespread:
+            villages = map(self._residents.in_zone, self._villages.zones_around(x, y))
+            places = places + [
+                (each.x, each.y) for found in villages for each in found if each.trigger == subject
+            ]
+        elif not places and subject in self._sites.scattered_subjects:
+            zones = map(self._sites.in_zone, self._villages.zones_around(x, y))
+            places = _places(each for zone in zones for site in zone.sites for each in site.spawns)[subject]
+        return min(places, key=lambda place: (place[0] - x) ** 2 + (place[1] - y) ** 2, default=None)
+
+    def _quest_spawns(self) -> Iterator[Spawn]:
+        for zone in self._residents.quest_zones:
+            yield from self._residents.in_zone(zone)
+        for layout in self._sites.with_quests.values():
+            yield from (
+                each for site in layout.sites if site.site.placed != "scattered" for each in site.spawns
+            )
 
     def place_name(self, x: int, y: int) -> str:
         return self._villages.name(self._villages.nearest(x, y).zone)
@@ -111,3 +129,11 @@ class WildLand:
         yield Landmark(self._villages.name(zone), Box(x, y, x, y).grown(radius), "village")
         for placed in self._sites.in_zone(zone).sites:
             yield Landmark(placed.site.name, placed.box, placed.site.placed)
+
+
+def _places(spawns: Iterable[Spawn]) -> dict[str, list[tuple[int, int]]]:
+    places = defaultdict(list)
+    for spawn in spawns:
+        if not isinstance(spawn, CacheSpawn):
+            places[spawn.enemy if isinstance(spawn, UnitSpawn) else spawn.trigger].append((spawn.x, spawn.y))
+    return places

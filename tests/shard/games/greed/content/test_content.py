@@ -8,7 +8,8 @@ import pytest
 from pydantic import ValidationError
 
 from protocol.greed.limits import MAX_NESTING
-from shard.games.greed.content import Content, ContentError, load_content
+from shard.content_files import ContentError
+from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.checks.references import finds
 from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.content.schema.story import QuestAction
