@@ -26,7 +26,7 @@ _INK = regex.compile(r"[^\p{Z}\p{Mn}\p{Me}\u2800]")
 _SPACE = regex.compile(r"\p{Zs}")
 
 
-def fault_in(text: str, longest: int) -> str | None:
+def text_problem(text: str, longest: int) -> str | None:
     """Why the text is refused, in words that can follow its name. None if it may be shown."""
     if len(text) > longest:
         return f"has {len(text)} characters, and may have {longest}"

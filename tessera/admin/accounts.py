@@ -10,7 +10,7 @@ from protocol.common.cli import CommandError
 from protocol.limits import MAX_NAME_BYTES
 from protocol.names import key_of_name
 from protocol.session import ErrorCode
-from protocol.text import fault_in
+from protocol.text import text_problem
 from shard.admin import admin_log
 from shard.admin.actions import find_account
 from shard.admin.retry import SAFE_TO_REPEAT, changing
@@ -31,7 +31,7 @@ PASSWORD_GROUPS = GROUP_LETTERS = 4
 
 def find(connection: BlockingConnection, part: str, most: int) -> tuple[list[Profile], bool]:
     """Accounts with `part` in their name, the one of that very name first; and whether there are more."""
-    if fault_in(part, MAX_NAME_BYTES) or not key_of_name(part).strip():
+    if text_problem(part, MAX_NAME_BYTES) or not key_of_name(part).strip():
         raise CommandError(f"{part[:40]!r} can be no part of a name")
     numbers = moderation.search(connection.client, part, most + 1)
     with contextlib.suppress(Refused):
@@ -102,8 +102,8 @@ def reset_password(connection: BlockingConnection, name: str) -> tuple[Profile, 
 
 
 def _check_reason(reason: str) -> str:
-    if (reason := reason.strip()) and (fault := fault_in(reason, MAX_REASON_CHARACTERS)):
-        raise CommandError(f"the reason {fault}")
+    if (reason := reason.strip()) and (problem := text_problem(reason, MAX_REASON_CHARACTERS)):
+        raise CommandError(f"the reason {problem}")
     return reason
 
 

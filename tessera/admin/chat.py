@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from protocol.common.cli import CommandError
-from protocol.text import fault_in
+from protocol.text import text_problem
 from shard.admin import admin_log
 from shard.admin.actions import close_action, find_account, idempotency_key, new_action
 from shard.admin.retry import changing
@@ -34,8 +34,8 @@ def unmute(connection: BlockingConnection, name: str) -> None:
 def announce(connection: BlockingConnection, text: str) -> tuple[int, bool]:
     """Returns how many players were online, and whether an earlier run had announced it."""
     text = text.strip()
-    if fault := fault_in(text, MAX_ANNOUNCEMENT_CHARACTERS):
-        raise CommandError(f"the announcement {fault}")
+    if problem := text_problem(text, MAX_ANNOUNCEMENT_CHARACTERS):
+        raise CommandError(f"the announcement {problem}")
     stored_games(connection)
     bodies = _bodies(lambda plugin: plugin.announcement(f"Announcement: {text}"))
     action = new_action(idempotency_key("announce", text))

@@ -11,7 +11,7 @@ import typer
 import uvloop
 
 from protocol.common.cli import WORLD, CommandError, path_value, subcommand
-from protocol.text import fault_in
+from protocol.text import text_problem
 from shard.plugins.registry import failures, installed_games
 from tessera.cli.context import Context, game_flags
 from tessera.limits import MAX_ID_CHARACTERS
@@ -26,8 +26,8 @@ GameName: Any = Literal[(*installed_games(), *failures) or ("",)]
 
 
 def _process_id(given: str | None, role: str) -> str:
-    if given is not None and (fault := fault_in(given, MAX_ID_CHARACTERS)):
-        raise CommandError(f"--id {fault}")
+    if given is not None and (problem := text_problem(given, MAX_ID_CHARACTERS)):
+        raise CommandError(f"--id {problem}")
     return given or f"{role}-{socket.gethostname()}-{os.getpid()}"
 
 

@@ -2,15 +2,15 @@
 
 from protocol.isles import Outcome
 from protocol.isles.limits import MAX_CHAT_CHARACTERS, MAX_MATCHES
-from protocol.text import fault_in
+from protocol.text import text_problem
 from shard.games.isles.content import Content
 from shard.rooms.game import Refusal
 from shard.rooms.records import Member
 
 
 def check_text(text: str) -> None:
-    if fault := fault_in(text, MAX_CHAT_CHARACTERS):
-        raise Refusal(f"That text {fault}.", Outcome.MALFORMED)
+    if problem := text_problem(text, MAX_CHAT_CHARACTERS):
+        raise Refusal(f"That text {problem}.", Outcome.MALFORMED)
 
 
 def check_newcomer(content: Content, member: Member, race: str) -> None:

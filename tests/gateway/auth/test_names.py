@@ -12,7 +12,7 @@ from gateway.auth.names import accept_name
 from protocol.greed.notices import Chat
 from protocol.limits import MAX_NAME_BYTES, MAX_NAME_CHARACTERS
 from protocol.names import key_of_name, lookalike_key
-from protocol.text import fault_in
+from protocol.text import text_problem
 from store.accounts import logins
 
 PEOPLE = [
@@ -152,7 +152,7 @@ def test_a_name_is_fit_to_show_and_has_one_key_however_it_is_typed(typed):
     key = key_of_name(typed)
     if (name := accept_name(typed)) is not None:
         assert accept_name(name) == name
-        assert fault_in(name, MAX_NAME_CHARACTERS) is None
+        assert text_problem(name, MAX_NAME_CHARACTERS) is None
         assert len(name.encode()) <= MAX_NAME_BYTES
         assert key.strip()
         assert {key_of_name(each) for each in (name, name.lower(), unicodedata.normalize("NFD", name))} == {

@@ -4,7 +4,7 @@ from core_ext.greed.results import EntitySnapshot
 from protocol.greed import Outcome
 from protocol.greed.limits import MAX_CHAT_CHARACTERS
 from protocol.limits import MAX_NAME_CHARACTERS
-from protocol.text import fault_in
+from protocol.text import text_problem
 from shard.games.greed.rules.services import Refusal
 from shard.games.greed.worldgen.land import Land
 from store.errors import Refused
@@ -23,7 +23,7 @@ def read_text(raw: bytes, longest: int = MAX_CHAT_CHARACTERS) -> str:
         text = raw.decode().strip(" ")
     except UnicodeDecodeError:
         raise Refusal(Outcome.BAD_TEXT) from None
-    if fault_in(text, longest):
+    if text_problem(text, longest):
         raise Refusal(Outcome.BAD_TEXT)
     return text
 

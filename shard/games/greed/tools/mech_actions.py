@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from protocol.common.cli import CommandError
 from protocol.greed import NAME
-from protocol.text import fault_in
+from protocol.text import text_problem
 from shard.admin import admin_log
 from shard.admin.actions import close_action, find_account, idempotency_key, new_action
 from shard.admin.retry import POLL_S, REPLY_TIMEOUT_S, SAFE_TO_REPEAT, attempts, print_interrupted
@@ -136,8 +136,8 @@ def granting(connection: BlockingConnection, name: str, key: str | None, **field
 
     Until it is left, the same gift to the same player counts as a repeat. With a `key`, later too.
     """
-    if key is not None and (fault := fault_in(key, MAX_KEY_CHARACTERS)):
-        raise CommandError(f"the key {fault}")
+    if key is not None and (problem := text_problem(key, MAX_KEY_CHARACTERS)):
+        raise CommandError(f"the key {problem}")
     account, gift = find_account(connection, name), Gift(receipt="", **fields)
     details = gift.model_dump(exclude={"receipt"}, exclude_defaults=True)
     terms = f"{account} {sorted(details.items())}"
