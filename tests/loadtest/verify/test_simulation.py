@@ -108,7 +108,7 @@ def test_flipped_bits_lock_players_out_until_a_repair_and_replay_exactly(connect
 
 def test_the_rules_that_are_spared_exist_and_are_all_that_would_need_a_repair(connection, monkeypatch):
     """They are known by their wording. If that changed, a run would excuse its audits without a word."""
-    unmet, guarded = set(QUARANTINING_KINDS), Guard.run
+    unmet, guarded = {*QUARANTINING_KINDS, "player message for", "newcomer message for"}, Guard.run
 
     def note_kind(guard, activity, action, savepoint=None, *more):
         if savepoint is not None:
