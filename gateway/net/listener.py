@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from core_ext.relay.relay import POLLS_SOCKETS
 from gateway.limits import MAX_PROXY_HEADER_BYTES, SEND_BUFFER_BYTES
 from gateway.metrics import GatewayMetrics
 from gateway.net import proxy_header
@@ -93,7 +94,7 @@ class Listener:
             if is_plain:
                 client.send(refusal)
                 client.recv(4096)  # Closing with input unread would reset the connection.
-        elif is_plain and context.adapter.polled and not (is_proxy or permit.refusal):
+        elif is_plain and POLLS_SOCKETS and not (is_proxy or permit.refusal):
             context.adapter.take_socket(client.detach(), permit)
         else:
             detached = socket.socket(fileno=client.detach())

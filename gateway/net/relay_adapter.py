@@ -1,17 +1,27 @@
 """Hands a connection that is ready to play to the relay: its socket if it can, or else a stream."""
 
 import asyncio
+import logging
 import os
 import socket
 from typing import cast
 
-from core_ext.relay.relay import Relay, wrap_last_frame
+from core_ext.relay.relay import POLLS_SOCKETS, Relay, wrap_last_frame
 from gateway.gateway import Gateway
 from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Permit
 
+log = logging.getLogger(__name__)
+
 # For a refused client to read why.
 LINGER_S = 2.0
+
+
+def create_relay(max_connections: int, *, io_uring: bool) -> Relay:
+    relay = Relay(max_connections)
+    if io_uring and POLLS_SOCKETS and not relay.use_io_uring():
+        log.info("this system allows no io_uring, so each packet costs a system call")
+    return relay
 
 
 class _Stream(asyncio.Protocol):
@@ -48,11 +58,10 @@ class _Stream(asyncio.Protocol):
 
 
 class RelayAdapter:
-    def __init__(self, gateway: Gateway, relay: Relay, metrics: GatewayMetrics, *, polled: bool) -> None:
+    def __init__(self, gateway: Gateway, relay: Relay, metrics: GatewayMetrics) -> None:
         self._gateway = gateway
         self._relay = relay
         self._metrics = metrics
-        self.polled = polled
 
     def take_socket(self, fd: int, permit: Permit, *, is_websocket: bool = False) -> int:
         slot = self._gateway.add_client(lambda: self._relay.adopt(fd, is_websocket), permit.address)
@@ -66,7 +75,9 @@ class RelayAdapter:
         if permit.refusal:
             transport.write(wrap_last_frame(self.count_refusal(permit), is_websocket))
             return False
-        if self.polled and not (transport.get_extra_info("ssl_object") or transport.get_write_buffer_size()):
+        if POLLS_SOCKETS and not (
+            transport.get_extra_info("ssl_object") or transport.get_write_buffer_size()
+        ):
             try:
                 fd = os.dup(cast(socket.socket, transport.get_extra_info("socket")).fileno())
             except OSError:

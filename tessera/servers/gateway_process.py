@@ -9,7 +9,6 @@ from collections.abc import Callable
 from functools import partial
 
 from clients.web import mounts
-from core_ext.relay.relay import POLLS_SOCKETS, Relay
 from gateway.auth.hashing import HashingThread
 from gateway.auth.login_limits import LoginLimits
 from gateway.gateway import Dial, Gateway
@@ -21,7 +20,7 @@ from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Admission, Networks
 from gateway.net.file_limit import raise_file_limit
 from gateway.net.listener import Listener, ListenerContext
-from gateway.net.relay_adapter import RelayAdapter
+from gateway.net.relay_adapter import RelayAdapter, create_relay
 from protocol.link import LinkReceiver, LinkTransport
 from protocol.link_adapter import LinkAdapter
 from shard.plugins.setting_types import split_list
@@ -51,9 +50,7 @@ async def run_gateway(
     process = ServerProcess(settings, "gateway", gateway_id)
     if not await process.find_world():
         return
-    relay, hashing = Relay(max_connections), HashingThread()
-    if settings.io_uring and POLLS_SOCKETS and not relay.use_io_uring():
-        log.info("this system allows no io_uring, so each packet costs a system call")
+    relay, hashing = create_relay(max_connections, io_uring=settings.io_uring), HashingThread()
     metrics = GatewayMetrics(process.registry, relay)
     gateway = Gateway(
         relay,
@@ -73,7 +70,7 @@ async def run_gateway(
     )
     context = ListenerContext(
         Admission(max_connections, settings.connections_per_address, _networks(settings.unlimited_addresses)),
-        RelayAdapter(gateway, relay, metrics, polled=POLLS_SOCKETS),
+        RelayAdapter(gateway, relay, metrics),
         metrics,
         certificate,
         _networks(settings.proxies),

@@ -19,7 +19,7 @@ from store.backup import backup_file, snapshot
 from store.client.connections import BlockingConnection
 from store.keys import KEY_PREFIX
 from store.local.server import LocalRedis
-from store.world import migration, ownership, presence
+from store.world import format_1, ownership, presence
 from store.world.checks.repair import Update, repair_keys
 from store.world.identity import open_world
 from store.world.quarantine import Quarantined
@@ -289,7 +289,7 @@ def test_a_number_that_was_damaged_before_the_migration_is_not_taken_for_sound(
     sound = contents(RecordedWorld(shared_redis.url))
     with BACKUP.open("rb") as file:
         old = [damaged(each) if each.name == name else each for each in backup_file.read(file, "it")[1]]
-    world = RecordedWorld(shared_redis.url, [*migration.upgrade(old)])
+    world = RecordedWorld(shared_redis.url, [*format_1.convert(old)])
     assert bool(world.problems()) == is_noticed
     world.repair()
     assert contents(world) == sound
