@@ -29,6 +29,7 @@ _MIN_SLEEP_S = 0.002
 _UNATTENDED_JOIN_S = 60
 _WARM_UP_S = 0.8
 _WARM_UP_FRAMES = 15
+_GUEST_REMINDER = "Only this computer has the key to your mech. Add a password: {}, Account."
 
 
 class App:
@@ -107,9 +108,10 @@ class App:
                 screen.on_event(bot.events.popleft())
             while bot.notices:
                 screen.on_notice(bot.notices.popleft())
-            if is_reminder_due and (bot.me.xp or bot.me.level > 1 or bot.view.slots or bot.view.inventory):
+            if is_reminder_due and (bot.me.xp or bot.me.level > 1 or game.carried()):
                 is_reminder_due = False
-                _suggest_password(game, bot)
+                if bot.is_guest:
+                    game.log_line(_GUEST_REMINDER.format(game.key("back")))
             screen.connection_problem = _connection_problem(bot)
             frames += 1
             settled = frames > _WARM_UP_FRAMES and time.monotonic() - entered_at > _WARM_UP_S
@@ -143,13 +145,6 @@ class App:
             self._closing = True
         self.window.flip()
         await asyncio.sleep(max(_MIN_SLEEP_S, now + _FRAME_S - time.monotonic()))
-
-
-def _suggest_password(game: Game, bot: Bot) -> None:
-    if bot.is_guest:
-        game.log_line(
-            f"Only this computer has the key to your mech. Add a password: {game.key('back')}, Account."
-        )
 
 
 def _connection_problem(bot: Bot) -> str | None:

@@ -10,7 +10,8 @@ from clients.desktop.bindings import BUTTONS, DIRECTIONS, name_of_symbol
 from clients.desktop.preferences import Preferences
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.screen import GameScreen
-from clients.desktop.ui.panel import BACKSPACE, CLEAR, Panel
+from clients.desktop.ui.form import BACKSPACE, CLEAR
+from clients.desktop.ui.panel import Panel
 
 _FIRST_REPEAT_S = 0.22
 _MENU_REPEAT_S = 0.08

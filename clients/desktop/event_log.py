@@ -43,7 +43,7 @@ class EventLog:
             game.log_line("Your mech is out of shots, and can only ram.", p.ORANGE)
         # A quest's reward has a line of its own.
         if self._has_gathered and len(view.quests.finished) == self._finished:
-            finds = [each for each in (*view.slots, *view.inventory) if each.id not in self._owned]
+            finds = [each for each in game.carried() if each.id not in self._owned]
             if finds:
                 names = (view.label(thing) + count for thing, count in stacked(finds))
                 game.log_line(f"Found: {', '.join(names)}.")
@@ -52,7 +52,7 @@ class EventLog:
     def _log_death(self, before: Entity) -> None:
         game, view = self._game, self._game.view
         losses = [f"{max(0, before.credits - view.me.credits):,} credits"]
-        if len(view.slots) + len(view.inventory) < self._carried:
+        if len(game.carried()) < self._carried:
             losses.append("some cargo")
         cost = " and ".join(losses)
         game.log_line(f"Your mech was destroyed, and lost {cost}. The nearest village rebuilds it.", p.RED)
@@ -62,7 +62,7 @@ class EventLog:
     def _remember(self) -> None:
         view = self._game.view
         self._mech = copy(view.me)
-        self._carried = len(view.slots) + len(view.inventory)
+        self._carried = len(self._game.carried())
         self._owned = {each.id for group in (view.slots, view.inventory, view.army) for each in group}
         self._finished = len(view.quests.finished)
         self._has_gathered = False

@@ -4,21 +4,23 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Coroutine
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVarTuple
 
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import shown
 from clients.desktop.prediction import Prediction
 from clients.desktop.preferences import Preferences
+from clients.desktop.scene.actors import is_mine
 from clients.desktop.scene.scene import Scene
 from clients.desktop.ui.panel import Panel
-from clients.python_bot import Bot, Disconnected, Entity, Kind, Outcome, Refused, View, notices
+from clients.python_bot import Bot, Disconnected, Entity, Kind, Outcome, Refused, Thing, View, notices
 from clients.python_bot.actions import Actions
-from clients.python_bot.navigation import DIRECTIONS, Place
+from clients.python_bot.navigation import DIRECTIONS, Place, steps
 
 Command = Coroutine[Any, Any, Outcome | int]
+Arguments = TypeVarTuple("Arguments")
 _INSPECT_GAP_S = 0.3
-_CHANNELS = {"local": p.WHITE, "party": p.MINT, "private": p.VIOLET}
+_CHANNELS = {"local": ("", p.WHITE), "party": ("[party] ", p.MINT), "private": ("From ", p.VIOLET)}
 
 
 class Line(NamedTuple):
@@ -79,6 +81,17 @@ class Game:
         here = [each for each in self.view.entities.values() if (each.x, each.y) == place]
         return min(here, key=lambda each: each.kind == Kind.LOOT, default=None)
 
+    def allies(self) -> list[Entity]:
+        """The player's deployed units that are in view."""
+        view = self.view
+        return [each for each in view.entities.values() if each.kind == Kind.ALLY and is_mine(view, each)]
+
+    def carried(self) -> list[Thing]:
+        return [*self.view.slots, *self.view.inventory]
+
+    def steps_to(self, place: Place) -> int:
+        return steps(place, self.prediction.place)
+
     def open(self, panel: Panel) -> None:
         self.panels.append(panel)
 
@@ -101,10 +114,10 @@ class Game:
     def leave(self, exit_reason: ExitReason) -> None:
         self.exit_reason = exit_reason
 
-    def send(self, command: Callable[[Actions[Command]], Command], lesson: str = "") -> None:
-        """Send a command, and show the reason if it is refused."""
+    def send(self, action: Callable[[*Arguments], Command], *arguments: *Arguments, lesson: str = "") -> None:
+        """Call one of the `actions`, and show the reason if it is refused."""
         try:
-            self.start(self._await_outcome(command(self.actions), lesson))
+            self.start(self._await_outcome(action(*arguments), lesson))
         except ValueError as error:
             self.show_error(str(error))
 
@@ -135,12 +148,8 @@ class Game:
     def on_notice(self, notice: notices.Notice) -> None:
         match notice:
             case notices.Chat(channel, name, text, to):
-                prefix = (
-                    f"To {to}"
-                    if to
-                    else {"local": name, "party": f"[party] {name}"}.get(channel, f"From {name}")
-                )
-                self.log_line(f"{prefix}: {text}", _CHANNELS[channel])
+                label, colour = _CHANNELS.get(channel, _CHANNELS["private"])
+                self.log_line(f"To {to}: {text}" if to else f"{label}{name}: {text}", colour)
                 if channel == "local":
                     self.speech = {who: line for who, line in self.speech.items() if self.now - line.at < 10}
                     self.speech[name] = Line(text, p.WHITE, self.now)
@@ -159,7 +168,7 @@ class Game:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _await_outcome(self, command: Command, lesson: str) -> None:
+    async def _await_outcome(self, command: Command, lesson: str = "") -> None:
         try:
             outcome = await command
             self.learned.add(lesson or (outcome.name.lower() if isinstance(outcome, Outcome) else ""))
@@ -170,7 +179,7 @@ class Game:
         self._commands_done += 1
 
     async def _take_turn(self, command: Command) -> None:
-        await self._await_outcome(command, "")
+        await self._await_outcome(command)
         self.prediction.reconcile()
         self.turn_ended_at = self.now
 

@@ -1,4 +1,4 @@
-"""Opening a window, showing a frame in it, and saving that frame."""
+"""The window, gamepads and screenshots."""
 
 import contextlib
 import sys

@@ -4,29 +4,11 @@ import random
 from collections.abc import Callable
 from itertools import count
 
-from clients.python_bot.actions import DirectionName
 from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown, Refused
 from clients.python_bot.greed import Bot
-from clients.python_bot.navigation import open_directions
+from clients.python_bot.navigation import Wanderer
 from clients.python_bot.pilots.commands import Command, do
 from clients.python_bot.pilots.pilot import Pilot, Quester, Shopper, Trader
-from clients.python_bot.view import View
-
-_TURN_CHANCE = 0.06
-
-
-class Wanderer:
-    """Keeps a heading for a while, which gets it much further than random steps would."""
-
-    def __init__(self, rng: random.Random) -> None:
-        self._rng = rng
-        self._heading: DirectionName | None = None
-
-    def choose(self, view: View) -> DirectionName | None:
-        directions = open_directions(view)
-        if self._heading not in directions or self._rng.random() < _TURN_CHANCE:
-            self._heading = self._rng.choice(directions) if directions else None
-        return self._heading
 
 
 async def _send(bot: Bot, command: Command) -> int | None:
@@ -52,7 +34,7 @@ async def _run_pilot(
 
 async def wander(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
     """Roam, and pick no fights."""
-    wanderer = Wanderer(rng or random.Random())
+    wanderer = Wanderer(rng or random.Random(), turn_chance=0.06)
     for _ in count() if turns is None else range(turns):
         direction = wanderer.choose(bot.view)
         await _send(bot, do.move(direction) if direction else do.wait())

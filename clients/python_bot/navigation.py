@@ -1,6 +1,7 @@
 """The client's copy of the step rule, and every bot's path search. The server is authoritative."""
 
 import heapq
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -123,6 +124,22 @@ def open_directions(view: View) -> list[DirectionName]:
         for place in _neighbours(start)
         if place not in taken and (there := view.tile(*place)) and mobility.can_step(here, there)
     ]
+
+
+@dataclass
+class Wanderer:
+    """Keeps a heading for a while, which gets it much further than random steps would."""
+
+    rng: random.Random
+    turn_chance: float
+    heading: DirectionName | None = None
+
+    def choose(self, view: View) -> DirectionName | None:
+        if not (directions := open_directions(view)):
+            return None
+        if self.heading not in directions or self.rng.random() < self.turn_chance:
+            self.heading = self.rng.choice(directions)
+        return self.heading
 
 
 def step_towards(view: View, goal: Place) -> DirectionName | None:

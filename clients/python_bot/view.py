@@ -96,12 +96,17 @@ class Tile:
 
 
 class GameEvent(NamedTuple):
-    """Something to animate. A party that this player has never seen is None."""
+    """Something to animate. An entity that this player has never seen is None."""
 
     kind: EventKind | int
     source: Entity | None
     target: Entity | None
     amount: int
+
+
+def health(unit: Entity | Thing) -> float:
+    """The share of its HP that it has."""
+    return unit.hp / max(1, unit.max_hp)
 
 
 _ENTITY_FIELDS = {field.name for field in fields(Entity)}

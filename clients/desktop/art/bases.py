@@ -30,6 +30,9 @@ class Chassis(NamedTuple):
     def plus(self, extra: Model) -> "Chassis":
         return self._replace(model=self.model + extra)
 
+    def with_turret(self, turret: Model) -> Model:
+        return self.model + placed(turret, (0, 0, self.deck), self.turret_scale)
+
 
 def _legs(model: Model) -> Model:
     return pair(moving(model, Motion.LEFT_LEG))

@@ -1,13 +1,24 @@
 """A proportional pixel font, so that text looks the same on every machine."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from clients.desktop.art.sheets import Mask, read_sheet
-
+Mask = NDArray[np.bool_]
 LINE = 11
 MISSING = "\N{REPLACEMENT CHARACTER}"
+
+
+def read_sheet(names: Iterable[str], sheet: str) -> dict[str, Mask]:
+    """Bitmaps that are written side by side."""
+    pictures = zip(*(line.split() for line in sheet.strip().splitlines()), strict=True)
+    return {
+        name: np.array([[mark == "#" for mark in row] for row in rows])
+        for name, rows in zip(names, pictures, strict=True)
+    }
+
 
 _SHEETS = {
     "ABCDEFGHIJKLMNOPQ": """

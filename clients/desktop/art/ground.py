@@ -89,9 +89,9 @@ def look_of(row: dict[str, Any]) -> Look:
 
 def swatch(look: Look) -> Floats:
     """A square of the pattern that tiles without a seam."""
-    dice = np.random.default_rng(zlib.crc32(repr(look).encode()))
+    rng = np.random.default_rng(zlib.crc32(repr(look).encode()))
     y, x = np.mgrid[:SWATCH, :SWATCH]
-    noise = dice.random((SWATCH, SWATCH))
+    noise = rng.random((SWATCH, SWATCH))
     accent, shade = np.zeros_like(noise), np.ones_like(noise)
     match look.pattern:
         case "blades" | "flowers":

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from clients.desktop.art import palette as p
-from clients.desktop.art.font import GLYPHS
+from clients.desktop.art.font import GLYPHS, Mask, read_sheet
 from clients.desktop.art.shapes import Model, Pixels, placed, vertices
-from clients.desktop.art.sheets import Mask, read_sheet
 
 _SHEETS = {
     "repair ammunition experience damage capture shuffle recall homing cleanse moves speed strength": """
@@ -44,27 +43,28 @@ SYMBOLS = {
 _BACKS = {"once": p.FERN, "short": p.SEA, "long": p.NAVY, "permanent": p.PLUM}
 
 
+def filled(mask: Mask, colour: p.Colour) -> Pixels:
+    return np.where(mask[..., None], opaque(colour), 0).astype(np.uint8)
+
+
 def stamp(mask: Mask, colour: p.Colour = (1, 1, 1)) -> Pixels:
     """The mask in one colour, with a shadow below and to the right."""
-    pixels = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1, 4), np.uint8)
-    pixels[1:, 1:][mask] = opaque(p.INK)
+    pixels = filled(np.pad(mask, (1, 0)), p.INK)
     pixels[:-1, :-1][mask] = opaque(colour)
     return pixels
 
 
 def numeral(text: str, colour: p.Colour) -> Pixels:
-    """Heavy figures with an outline, to be read over a fight."""
+    """Heavy digits with an outline, to be read over a fight."""
     mask = np.pad(np.hstack([np.pad(GLYPHS[each][:7], ((0, 0), (0, 2))) for each in text]), 1)
     mask |= np.roll(mask, 1, 1)
-    pixels = np.zeros((*mask.shape, 4), np.uint8)
-    pixels[mask] = opaque(colour)
-    return outlined(pixels)
+    return outlined(filled(mask, colour))
 
 
-def gauge(width: int, filled: int, colour: p.Colour, height: int, parts: int = 1) -> Pixels:
+def gauge(width: int, full: int, colour: p.Colour, height: int, parts: int = 1) -> Pixels:
     pixels = np.full((height + 2, width + 2, 4), opaque(p.INK), np.uint8)
     pixels[1:-1, 1:-1] = opaque(p.SLATE)
-    pixels[1:-1, 1 : 1 + filled] = opaque(colour)
+    pixels[1:-1, 1 : 1 + full] = opaque(colour)
     pixels[:, [1 + width * part // parts for part in range(1, parts)]] = opaque(p.INK)
     return pixels
 
@@ -114,8 +114,7 @@ def pointer(angle: float) -> Pixels:
     y, x = np.mgrid[-9:10, -9:10]
     along, across = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
     head = (abs(across) <= (7 - along) / 2) & (along >= -2.5 - abs(across) / 2)
-    pixels = np.zeros((*head.shape, 4), np.uint8)
-    pixels[head] = opaque(p.GOLD)
+    pixels = filled(head, p.GOLD)
     pixels[head & (across < -0.5)] = opaque(p.ORANGE)
     return outlined(pixels)
 

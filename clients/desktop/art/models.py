@@ -3,7 +3,7 @@
 from typing import Any
 
 from clients.desktop.art import bases, props, turrets
-from clients.desktop.art.shapes import Model, placed
+from clients.desktop.art.shapes import Model
 from clients.python_bot import View
 
 ModelName = tuple[Any, ...]
@@ -31,8 +31,5 @@ def turret_name(view: View, key: str | None) -> ModelName:
 
 
 def whole_unit(view: View, base: str | None, turret: str | None) -> Model:
-    chassis = bases.chassis(*base_name(view, base)[1:])
-    if turret is None:
-        return chassis.model
-    top = model_named(turret_name(view, turret))
-    return chassis.model + placed(top, (0, 0, chassis.deck), chassis.turret_scale)
+    top = model_named(turret_name(view, turret)) if turret else []
+    return bases.chassis(*base_name(view, base)[1:]).with_turret(top)

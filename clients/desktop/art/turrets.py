@@ -1,67 +1,57 @@
 """The upper half of each unit. Every class has its own outline and its own colour."""
 
-from clients.desktop.art.palette import (
-    FROST,
-    GOLD,
-    INK,
-    LIME,
-    MINT,
-    NIGHT,
-    OLIVE,
-    ORANGE,
-    RED,
-    SAND,
-    SILVER,
-    SLATE,
-    STEEL,
-    VIOLET,
-    WHITE,
-    Colour,
-)
+from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Model, box, drum, pair, placed, plate
 
 BY_CLASS: dict[str, Model] = {
-    "machine_gun": box((0, 0, 0), (6, 4, 3), SILVER) + pair(box((1.7, 5, 1), (1.4, 6, 1.4), NIGHT)),
-    "cannon": drum((0, 0, 0), 4, 3, SAND, top=0.8)
-    + box((0, 6, 1), (2, 7, 2), SAND)
-    + box((0, 10, 0.6), (3, 2, 2.8), NIGHT),
-    "flame": pair(box((2, -1, 0), (3, 5, 4), ORANGE, top=(0.6, 0.9)))
-    + box((0, 4, 1), (2, 5, 2), NIGHT, nose=2)
-    + box((0, 7.5, 1), (2, 2, 2), GOLD),
-    "flak": box((0, 0, 0), (8, 4, 2), LIME)
-    + pair(box((1.2, 0, 2), (1.2, 2, 5), NIGHT, lean=4) + box((3.6, 0, 2), (1.2, 2, 5), NIGHT, lean=4)),
-    "missile": pair(box((2.6, 0, 0), (3.4, 7, 3), WHITE) + box((2.6, 5, 0), (3.4, 3, 3), RED, nose=0.2)),
-    "artillery": box((0, -1, 0), (7, 6, 3), OLIVE)
-    + box((0, 0, 2), (4, 4, 6), OLIVE, lean=5)
-    + plate((0, 5, 8), 2.6, 2.6, INK),
-    "laser": drum((0, -1, 0), 3.4, 3, WHITE, top=0.6)
-    + box((0, 5, 1), (2, 8, 2), VIOLET)
-    + box((0, 4, 0.5), (5, 1.4, 3), WHITE),
-    "drill": box((0, -1, 0), (6, 4, 4), GOLD)
-    + box((0, 6, 0), (6, 10, 3), SILVER, top=(0.4, 1), nose=0.05)
-    + box((0, 4, 0), (4.8, 1, 3.3), SLATE),
-    "charge": drum((0, 0, 0), 4, 3, NIGHT, top=0.7) + box((0, 0, 3), (3, 3, 2), GOLD),
-    "tool": box((0, 0, 0), (7, 7, 3), WHITE)
-    + plate((0, 0, 3), 5.5, 2, MINT)
-    + plate((0, 0, 3), 2, 5.5, MINT)
-    + pair(box((1.5, 6, 1), (1.2, 5, 1.4), STEEL)),
+    "machine_gun": box((0, 0, 0), (6, 4, 3), p.SILVER) + pair(box((1.7, 5, 1), (1.4, 6, 1.4), p.NIGHT)),
+    "cannon": drum((0, 0, 0), 4, 3, p.SAND, top=0.8)
+    + box((0, 6, 1), (2, 7, 2), p.SAND)
+    + box((0, 10, 0.6), (3, 2, 2.8), p.NIGHT),
+    "flame": pair(box((2, -1, 0), (3, 5, 4), p.ORANGE, top=(0.6, 0.9)))
+    + box((0, 4, 1), (2, 5, 2), p.NIGHT, nose=2)
+    + box((0, 7.5, 1), (2, 2, 2), p.GOLD),
+    "flak": box((0, 0, 0), (8, 4, 2), p.LIME)
+    + pair(box((1.2, 0, 2), (1.2, 2, 5), p.NIGHT, lean=4) + box((3.6, 0, 2), (1.2, 2, 5), p.NIGHT, lean=4)),
+    "missile": pair(box((2.6, 0, 0), (3.4, 7, 3), p.WHITE) + box((2.6, 5, 0), (3.4, 3, 3), p.RED, nose=0.2)),
+    "artillery": box((0, -1, 0), (7, 6, 3), p.OLIVE)
+    + box((0, 0, 2), (4, 4, 6), p.OLIVE, lean=5)
+    + plate((0, 5, 8), 2.6, 2.6, p.INK),
+    "laser": drum((0, -1, 0), 3.4, 3, p.WHITE, top=0.6)
+    + box((0, 5, 1), (2, 8, 2), p.VIOLET)
+    + box((0, 4, 0.5), (5, 1.4, 3), p.WHITE),
+    "drill": box((0, -1, 0), (6, 4, 4), p.GOLD)
+    + box((0, 6, 0), (6, 10, 3), p.SILVER, top=(0.4, 1), nose=0.05)
+    + box((0, 4, 0), (4.8, 1, 3.3), p.SLATE),
+    "charge": drum((0, 0, 0), 4, 3, p.NIGHT, top=0.7) + box((0, 0, 3), (3, 3, 2), p.GOLD),
+    "tool": box((0, 0, 0), (7, 7, 3), p.WHITE)
+    + plate((0, 0, 3), 5.5, 2, p.MINT)
+    + plate((0, 0, 3), 2, 5.5, p.MINT)
+    + pair(box((1.5, 6, 1), (1.2, 5, 1.4), p.STEEL)),
 }
 BY_KEY: dict[str, Model] = {
-    "rivet_gun": box((0, 0, 0), (4, 4, 3), SILVER) + box((0, 4, 1), (2, 4, 1.4), NIGHT),
-    "heavy_machine_gun": placed(BY_CLASS["machine_gun"] + box((0, -3, 0), (4, 2, 3), GOLD), scale=1.2),
+    "rivet_gun": box((0, 0, 0), (4, 4, 3), p.SILVER) + box((0, 4, 1), (2, 4, 1.4), p.NIGHT),
+    "heavy_machine_gun": placed(BY_CLASS["machine_gun"] + box((0, -3, 0), (4, 2, 3), p.GOLD), scale=1.2),
     "light_cannon": placed(BY_CLASS["cannon"], scale=0.85),
-    "heavy_cannon": placed(BY_CLASS["cannon"] + box((0, -4, 0), (6, 2, 3), SLATE), scale=1.12),
-    "guided_missile": box((0, 0, 0), (4, 10, 3), WHITE)
-    + box((0, 7, 0), (4, 4, 3), RED, nose=0.1)
-    + box((0, -4, 1), (9, 3, 1), RED, nose=0.4),
+    "heavy_cannon": placed(BY_CLASS["cannon"] + box((0, -4, 0), (6, 2, 3), p.SLATE), scale=1.12),
+    "guided_missile": box((0, 0, 0), (4, 10, 3), p.WHITE)
+    + box((0, 7, 0), (4, 4, 3), p.RED, nose=0.1)
+    + box((0, -4, 1), (9, 3, 1), p.RED, nose=0.4),
     "mortar": placed(BY_CLASS["artillery"], scale=0.8),
 }
-_SHOTS = {"flame": ORANGE, "laser": VIOLET, "tool": MINT, "flak": LIME, "missile": WHITE, "drill": FROST}
+_SHOTS = {
+    "flame": p.ORANGE,
+    "laser": p.VIOLET,
+    "tool": p.MINT,
+    "flak": p.LIME,
+    "missile": p.WHITE,
+    "drill": p.FROST,
+}
 
 
 def turret(key: str, turret_class: str) -> Model:
     return BY_KEY.get(key) or BY_CLASS.get(turret_class, BY_KEY["rivet_gun"])
 
 
-def shot_colour(turret_class: str) -> Colour:
-    return _SHOTS.get(turret_class, GOLD)
+def shot_colour(turret_class: str) -> p.Colour:
+    return _SHOTS.get(turret_class, p.GOLD)

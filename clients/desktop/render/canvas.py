@@ -17,6 +17,7 @@ from protocol.text import without_invisibles
 
 SMALLEST = 560, 340
 """Every panel fits a canvas of this size."""
+_UNTINTED = 1, 1, 1, 1
 _ATLAS = 1024
 _GLYPH_ROWS = _ATLAS * 3 // 4
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
@@ -51,6 +52,7 @@ class Hotspot(NamedTuple):
     hover: Callable[[], object] | None
 
 
+Align = Literal["left", "centre", "right"]
 Region = tuple[int, int, int, int]
 
 
@@ -72,7 +74,7 @@ class Canvas:
         self.scale = max(1, min(width // SMALLEST[0], height // SMALLEST[1]))
         self.width, self.height = width // self.scale, height // self.scale
         self._floats, self._hotspots = [], []
-        if self._shelf[1] > _ATLAS * 3 // 4:
+        if self._shelf[1] > _GLYPH_ROWS:
             self.forget_pictures()
 
     def forget_pictures(self) -> None:
@@ -112,18 +114,9 @@ class Canvas:
     ) -> None:
         """Draw a picture by its middle. It is made only when its key is new."""
         region = self._regions.get(key) or self._store(key, make())
-        width, height = region[2] * scale, region[3] * scale
-        self._floats += (
-            x - region[2] // 2 * scale,
-            y - region[3] // 2 * scale,
-            width,
-            height,
-            *region,
-            1,
-            1,
-            1,
-            1,
-        )
+        _, _, width, height = region
+        left, top = x - width // 2 * scale, y - height // 2 * scale
+        self._floats += (left, top, width * scale, height * scale, *region, *_UNTINTED)
 
     def repaint(self, key: Hashable, pixels: Pixels) -> None:
         """Replace a picture with another of its size."""
@@ -136,7 +129,7 @@ class Canvas:
         x: float,
         y: float,
         colour: Colour = WHITE,
-        align: Literal["left", "centre", "right"] = "left",
+        align: Align = "left",
         scale: int = 1,
         opacity: float = 1,
     ) -> float:
@@ -170,8 +163,11 @@ class Canvas:
 
     def paragraph(self, text: str, x: float, y: float, width: float, colour: Colour = WHITE) -> float:
         """Returns where the next line would go."""
-        for line in self.wrap(text, width):
-            self.text(line, x, y, colour)
+        return self.lines(self.wrap(text, width), x, y, colour)
+
+    def lines(self, lines: list[str], x: float, y: float, colour: Colour, align: Align = "left") -> float:
+        for line in lines:
+            self.text(line, x, y, colour, align)
             y += font.LINE
         return y
 

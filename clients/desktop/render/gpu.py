@@ -95,7 +95,7 @@ class Texture:
         )
 
 
-class Target:
+class Framebuffer:
     """A picture to draw into."""
 
     def __init__(self) -> None:

@@ -28,8 +28,8 @@ class Renderer:
     def __init__(self) -> None:
         self._model_program = gpu.program(shaders.MODEL_VERTEX, shaders.MODEL_FRAGMENT)
         self._ground_program = gpu.program(shaders.GROUND_VERTEX, shaders.GROUND_FRAGMENT)
-        self._outline_program = gpu.program(shaders.WHOLE_VERTEX, shaders.OUTLINE_FRAGMENT)
-        self._enlarge_program = gpu.program(shaders.WHOLE_VERTEX, shaders.ENLARGE_FRAGMENT)
+        self._outline_program = gpu.program(shaders.FULLSCREEN_VERTEX, shaders.OUTLINE_FRAGMENT)
+        self._enlarge_program = gpu.program(shaders.FULLSCREEN_VERTEX, shaders.ENLARGE_FRAGMENT)
         self._models = gpu.Quads((3, 3, 4, 1), instance_inputs=3)
         self._ground = gpu.Quads((3, 2))
         self._instances = gpu.Buffer()
@@ -37,7 +37,7 @@ class Renderer:
         self._spans: dict[ModelName, tuple[int, int]] = {}
         self._textures: dict[Patch, gpu.Texture] = {}
         self._spare_textures: list[gpu.Texture] = []
-        self._plain, self._outlined = gpu.Target(), gpu.Target()
+        self._plain, self._outlined = gpu.Framebuffer(), gpu.Framebuffer()
 
     def draw(self, frame: Frame, camera: Camera) -> None:
         pixel = camera.pixel

@@ -73,7 +73,7 @@ void main() {{
 }}
 """
 
-WHOLE_VERTEX = """
+FULLSCREEN_VERTEX = """
 out vec2 texel;
 
 void main() {

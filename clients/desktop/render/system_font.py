@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pyglet
 
-from clients.desktop.art.font import LINE
-from clients.desktop.art.sheets import Mask
+from clients.desktop.art.font import LINE, Mask
 
 _BASELINE = 7
 _WIDEST = 12

@@ -8,6 +8,7 @@ from clients.desktop.art.shapes import TILE
 from clients.desktop.limits import MAX_GLIDE_TILES
 from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, Frame
 from clients.python_bot import Entity, Intent, Kind, View
+from clients.python_bot.view import health
 
 UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 
@@ -41,7 +42,7 @@ class Actor:
         self.x, self.y, self.z = float(entity.x), float(entity.y), z
         self.goal = entity.x, entity.y
         self.yaw = self.aim = self.facing = math.pi
-        self.health = entity.hp / max(1, entity.max_hp)
+        self.health = health(entity)
         self.ground = z
         self.moving = self._means_to_step = self._idle = False
         self._health, self._sights = self.health, self.aim
@@ -50,7 +51,7 @@ class Actor:
         self.flash = self.recoil = self.lunge = 0.0
         self.leaves_at = 0.0
         """A destroyed unit stays until the shot lands."""
-        self.eager = False
+        self.acts_next = False
         """Whether it will act in the next turn."""
         self.moves_at_once = 1
         self.top = 1.0
@@ -91,8 +92,8 @@ class Actor:
                 self.facing = round(self.face(target.x, target.y) / _QUARTER) * _QUARTER
         self._sights = self.face(target.x, target.y) if target else self.facing
         gain = 100 * self._speed / (my_speed * self.moves_at_once)
-        self.eager = not self._idle and entity.readiness + gain >= 99
-        self._health = entity.hp / max(1, entity.max_hp)
+        self.acts_next = not self._idle and entity.readiness + gain >= 99
+        self._health = health(entity)
         self.tint = tint_of(view, entity)
 
     def animate(self, now: float, seconds: float, closing: float) -> None:
@@ -109,7 +110,7 @@ class Actor:
         self.yaw += math.remainder(self.facing - self.yaw, math.tau) * closing
         if self.recoil < 0.03:
             self.aim += math.remainder(self._sights - self.aim, math.tau) * closing
-        self._phase += seconds * (24 if self.moving else 13 if self.eager else 3)
+        self._phase += seconds * (24 if self.moving else 13 if self.acts_next else 3)
         self.z += (self.ground - self.z) * closing
         self.health += (self._health - self.health) * closing / 2
         self.size += (1 - self.size) * closing
@@ -122,13 +123,13 @@ class Actor:
         x, y, size, phase = self.x, self.y, self.size, self._phase
         if self.lunge > 0.01:
             x, y = x + self.lunge * math.sin(self.yaw), y - self.lunge * math.cos(self.yaw)
-        x, y, lively = x * grid // 1 / grid, y * grid // 1 / grid, self.moving or self.eager
+        x, y, lively = x * grid // 1 / grid, y * grid // 1 / grid, self.moving or self.acts_next
         z = self.z + (altitude + 0.7 + 0.7 * math.sin(phase)) / TILE if lively or altitude else self.z
         stride = 0.14 if lively else 0 if self._idle else 0.05
         spin = frame.time * 20 if altitude else phase
         frame.mark("disc", (x + 0.05, y + 0.05, self.z), palette.INK, 0.32, 0.75 if altitude else 1.05)
         if self._means_to_step and not self.moving:
-            frame.mark("arrow", (x, y, self.z), self.tint, 0.95 if self.eager else 0.4, 1, self.facing)
+            frame.mark("arrow", (x, y, self.z), self.tint, 0.95 if self.acts_next else 0.4, 1, self.facing)
         frame.solids[self._base] += (x, y, z, self.yaw, *self.tint, BASE_RANK, size, spin, stride, self.flash)
         if self._turret:
             if self.recoil > 0.01:

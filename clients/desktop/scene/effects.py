@@ -116,12 +116,8 @@ class Effects:
             if 0 <= (share := (self.now - born) / life) < 1:
                 x, y, z = _along(start, offset, math.sqrt(share) if shrinks else share)
                 scale = size * (1 - share * share) if shrinks else size
-                frame.glow(
-                    model,
-                    (x, y, z + 4 * arc * share * (1 - share)),
-                    colours[int(share * len(colours))],
-                    scale,
-                )
+                z += 4 * arc * share * (1 - share)
+                frame.glow(model, (x, y, z), colours[int(share * len(colours))], scale)
 
 
 def _between(start: Point, end: Point) -> Point:

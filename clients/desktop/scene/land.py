@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from clients.desktop.art.icons import opaque
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.palette import INK
 from clients.desktop.art.shapes import Floats, Pixels
@@ -78,7 +79,7 @@ class Land:
         columns = range(left // SIDE, (left + width) // SIDE + 1)
         rows = range(top // SIDE, (top + height) // SIDE + 1)
         pixels = np.empty((len(rows), SIDE, len(columns), SIDE, 4), np.uint8)
-        pixels[:] = (*(round(255 * each) for each in INK), 255)
+        pixels[:] = opaque(INK)
         for (i, row), (j, column) in product(enumerate(rows), enumerate(columns)):
             if (seen := self._seen.get((column, row))) is not None:
                 pixels[i, :, j] = self._tileset.map_colours[seen[0]]

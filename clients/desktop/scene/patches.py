@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from clients.desktop.art import palette
 from clients.desktop.art.ground import BUILT, SWATCH, Look, look_of, swatch
 from clients.desktop.art.models import ModelName
-from clients.desktop.art.shapes import TILE, Floats, Pixels
+from clients.desktop.art.shapes import TILE, Floats, Pixels, Point
 from clients.python_bot import View
 
 SIDE = 16
@@ -82,7 +82,7 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
                     _shade_edge(np.rot90(square, side + 2), level - other)
                 for step in range(other, level):
                     for name in ("cliff", "brink")[: 1 + (step == level - 1)]:
-                        scenery[name,] += (x, y, step, side * np.pi / 2, *look.colour, 0, 1, 0, 0, 0)
+                        scenery[name,] += _instance((x, y, step), side * np.pi / 2, look.colour, rank=0)
             noise = _noise(x, y)
             name = look.props[noise % len(look.props)] if look.props else ""
             if name and name != "house":
@@ -95,23 +95,18 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
         light[shadow_y, shadow_x] *= 0.7
         if 0 <= x < SIDE and 0 <= y < SIDE:
             at = left + x + (columns - 1) / 2, top + y + (rows - 1) / 2, heights[row][column]
-            scenery["house", columns, rows, _noise(left + x, top + y) % 4] += (
-                *at,
-                0,
-                1,
-                1,
-                1,
-                0.55,
-                1,
-                0,
-                0,
-                0,
-            )
+            style = _noise(left + x, top + y) % 4
+            scenery["house", columns, rows, style] += _instance(at, 0, (1, 1, 1), rank=0.55)
     return Patch(
         _paint(tileset, left, top, tiles, levels, light),
         _shape(left, top, levels[MARGIN:-MARGIN, MARGIN:-MARGIN]),
         {name: np.array(floats, np.float32).reshape(-1, 12) for name, floats in scenery.items()},
     )
+
+
+def _instance(at: Point, yaw: float, tint: palette.Colour, rank: float, scale: float = 1) -> list[float]:
+    """One that is not animated, laid out as `frame.INSTANCE_FLOATS` says."""
+    return [*at, yaw, *tint, rank, scale, 0, 0, 0]
 
 
 def _noise(x: int, y: int) -> int:
@@ -130,29 +125,17 @@ def _shade_edge(square: Floats, drop: int) -> None:
         square[:4] *= np.array([0.3, 0.45, 0.38, 0.7], np.float32)[:, None]
 
 
-def _plant(
-    name: str, x: int, y: int, level: int, look: Look, noise: int, square: Floats
-) -> tuple[float, ...]:
+def _plant(name: str, x: int, y: int, level: int, look: Look, noise: int, square: Floats) -> list[float]:
     if name in _ALIGNED:
-        return (x, y, level, noise % 2 * np.pi, *look.colour, 0.5, 1, 0, 0, 0)
+        return _instance((x, y, level), noise % 2 * np.pi, look.colour, rank=0.5)
     spread = 4 if name in _LOW else 2
     east, south = noise % (2 * spread + 1) - spread, (noise >> 4) % (2 * spread + 1) - spread
     radius = 3 if name in _LOW else 5
     for wide, tall in ((radius, radius - 2), (radius - 1, radius - 1)):
         square[max(0, 9 + south - tall) : 9 + south + tall, max(0, 9 + east - wide) : 9 + east + wide] *= 0.86
     rank, scale = 0.1 + 0.03 * (y % 8) + 0.015 * (x % 2), 0.88 + (noise >> 8) % 4 * 0.07
-    return (
-        x + east / TILE,
-        y + south / TILE,
-        level,
-        (noise >> 10) % 4 * 0.4,
-        *look.colour,
-        rank,
-        scale,
-        0,
-        0,
-        0,
-    )
+    at, yaw = (x + east / TILE, y + south / TILE, level), (noise >> 10) % 4 * 0.4
+    return _instance(at, yaw, look.colour, rank, scale)
 
 
 def _rectangles(taken: NDArray[np.bool_], max_length: int) -> Iterator[tuple[int, int, int, int]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from clients.desktop.art import palette as p
-from clients.desktop.art.models import base_name
+from clients.desktop.art.models import ModelName, base_name
 from clients.desktop.art.props import coat_of
 from clients.desktop.art.shapes import Point
 from clients.desktop.limits import MAX_GLIDE_TILES
@@ -168,11 +168,7 @@ class Scene:
             frame.solids["trigger", key, effect] += (*at, yaw, *coat, BASE_RANK, 1, phase, 0, 0)
         elif entity.kind == Kind.LOOT:
             glint = max(0, math.sin(phase * 2 + entity.id)) ** 8 * 0.5
-            name = (
-                ("crate",)
-                if entity.item
-                else base_name(self.view, entity.base)
-                if entity.base
-                else ("coins",)
-            )
+            name: ModelName = ("crate",) if entity.item else ("coins",)
+            if entity.base and not entity.item:
+                name = base_name(self.view, entity.base)
             frame.solids[name] += (*at, yaw, *p.GOLD, BASE_RANK, 0.7 if entity.base else 1, 0, 0, glint)

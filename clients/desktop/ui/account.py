@@ -93,7 +93,7 @@ class PasswordForm(Panel):
         return True
 
     def type(self, text: str) -> None:
-        self._form.type(text)
+        self._form.focus.type(text)
 
     def press(self, control: str) -> None:
         form = self._form

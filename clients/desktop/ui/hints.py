@@ -3,7 +3,6 @@
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
 from clients.desktop.ui.tile_picker import nearest_enemy
-from clients.python_bot.navigation import steps
 
 _LAST_LEVEL = 8
 _LAST_LEVEL_OF_BASICS = 3
@@ -15,7 +14,7 @@ def hint(game: Game) -> str | None:
     if not game.preferences.hints or view.me.level > _LAST_LEVEL:
         return None
     enemy, tile = nearest_enemy(game), view.tile(*game.prediction.place)
-    threatened = enemy and tile and not tile.safe and steps(enemy, game.prediction.place) <= _CLOSE
+    threatened = enemy and tile and not tile.safe and game.steps_to(enemy) <= _CLOSE
     unit = next((each for each in view.slots if each.base), None)
     has_reserve = any(each.base for each in view.inventory)
     if has_reserve and not unit and len(view.slots) == view.me.slots and "stowed" not in learned:

@@ -7,11 +7,12 @@ from clients.desktop.art import icons
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui.cards import draw_inspector
 from clients.desktop.ui.hints import hint
+from clients.desktop.ui.inspector import draw_inspector
+from clients.desktop.ui.maps import MapView
 from clients.desktop.ui.orders import choose_slot
-from clients.desktop.ui.quests import MapView, progress
-from clients.desktop.ui.widgets import backdrop, badge, banner, button, health_colour, icon, sentence
+from clients.desktop.ui.quests import progress
+from clients.desktop.ui.widgets import backdrop, badge, banner, button, health_bar, hp_text, icon, sentence
 
 _LOG_LINE_S = 12
 _PAUSED_AFTER_S = 0.5
@@ -50,9 +51,8 @@ class Hud:
         level = f"Lv {me.level}"
         canvas.text(canvas.shorten(me.name, 104 - canvas.measure(level)), 46, 10)
         canvas.text(level, 155, 10, p.GOLD, "right")
-        share = me.hp / max(1, me.max_hp)
-        canvas.bar(Box(45, 21, 110, 11), share, p.mix(health_colour(share), p.INK, 0.3))
-        canvas.text(f"{me.hp}/{me.max_hp}", 100, 23, align="centre")
+        health_bar(canvas, Box(45, 21, 110, 11), me, shade=0.3)
+        canvas.text(hp_text(me), 100, 23, align="centre")
         start, end = [*view.catalog["level_xp"][me.level - 1 : me.level + 1], 0, 0][:2]
         canvas.bar(Box(45, 34, 110, 4), (me.xp - start) / (end - start) if end > start else 1, p.VIOLET)
         canvas.text(f"¤ {me.credits:,}", 10, 43, p.GOLD)
@@ -69,8 +69,7 @@ class Hud:
             backdrop(canvas, box, opacity=0.85)
             canvas.hotspot(box, partial(self._press, "quests"))
             canvas.text(canvas.shorten(task.title, 142), 11, 65, p.GOLD)
-            for index, line in enumerate(lines):
-                canvas.text(line, 11, 77 + 11 * index, p.SILVER)
+            canvas.lines(lines, 11, 77, p.SILVER)
 
     def _draw_minimap(self, canvas: Canvas) -> None:
         game = self._game
@@ -82,15 +81,10 @@ class Hud:
         canvas.text(f"{x}, {y}", box.x + 5, box.y + 77, p.STEEL)
         canvas.text(f"N{'↑←↓→'[game.scene.camera.up]}", box.right - 4, box.y + 77, p.SILVER, "right")
         if tile := game.view.tile(x, y):
-            name = sentence(game.view.content("tiles", tile.key)["name"])
-            label = (
-                ("Village: safe", p.MINT)
-                if tile.safe
-                else ("Players fight", p.RED)
-                if tile.wild
-                else (name, p.SILVER)
-            )
-            canvas.text(canvas.shorten(label[0], 76), box.x + 5, box.y + 87, label[1])
+            label, colour = sentence(game.view.content("tiles", tile.key)["name"]), p.SILVER
+            if tile.safe or tile.wild:
+                label, colour = ("Village: safe", p.MINT) if tile.safe else ("Players fight", p.RED)
+            canvas.text(canvas.shorten(label, 76), box.x + 5, box.y + 87, colour)
 
     def _draw_slots(self, canvas: Canvas) -> None:
         game, me = self._game, self._game.view.me
@@ -105,8 +99,7 @@ class Hud:
             if thing:
                 icon(canvas, game.view, thing, box.x + 17, box.y + 17, 28)
                 if thing.base:
-                    share = thing.hp / max(1, thing.max_hp)
-                    canvas.bar(Box(box.x + 2, box.bottom - 6, _SLOT - 4, 4), share, health_colour(share))
+                    health_bar(canvas, Box(box.x + 2, box.bottom - 6, _SLOT - 4, 4), thing)
             canvas.text(str(number), box.x + 3, box.y + 3, p.GOLD if thing else p.IRON)
         box = Box(left + me.slots * (_SLOT + 4), top + 5, 64, 29)
         backdrop(canvas, box, opacity=0.85)

@@ -8,7 +8,7 @@ import numpy as np
 
 from clients.desktop.art import bases, font, icons, turrets
 from clients.desktop.art import palette as p
-from clients.desktop.art.shapes import Pixels, placed
+from clients.desktop.art.shapes import Pixels
 from clients.desktop.errors import ClientError, PasswordNeeded
 from clients.desktop.limits import MAX_TYPED_NAME
 from clients.desktop.render.canvas import Box, Canvas
@@ -16,6 +16,7 @@ from clients.desktop.ui.form import Form, TextField
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import backdrop, button, full_sentence, window
 
+_TAGLINE = "One mech. An army inside it. A world that waits for your move."
 _NAMES_SHOWN = 12
 _PARADE = (
     (-228, "car", "flame", 50, p.YOURS),
@@ -50,7 +51,7 @@ class JoinScreen(Panel):
 
     def type(self, text: str) -> None:
         if not (self.busy or self._was_disconnected):
-            self._form.type(text)
+            self._form.focus.type(text)
 
     def press(self, control: str) -> None:
         if self._was_disconnected:
@@ -66,23 +67,11 @@ class JoinScreen(Panel):
         now, middle, horizon = time.monotonic(), canvas.width // 2, canvas.height // 2 + 40
         _draw_dusk(canvas, horizon)
         for x, base, turret, size, tint in _PARADE:
-            canvas.picture(
-                (base, size),
-                partial(_portrait, base, turret, size, tint),
-                middle + x,
-                horizon + 60 - size // 2,
-            )
+            _draw_unit(canvas, base, turret, size, tint, middle + x, horizon + 60 - size // 2)
         for x, base, tint in ((-200, "small_plane", p.YOURS), (196, "large_plane", p.HOSTILE)):
-            y = horizon - 90 + 3 * math.sin(now * 2 + x)
-            canvas.picture((base, 56), partial(_portrait, base, "laser", 56, tint), middle + x, y)
+            _draw_unit(canvas, base, "laser", 56, tint, middle + x, horizon - 90 + 3 * math.sin(now * 2 + x))
         canvas.picture("logo", _logo, middle, horizon - 146, 2)
-        canvas.text(
-            "One mech. An army inside it. A world that waits for your move.",
-            middle,
-            horizon - 102,
-            p.SAND,
-            "centre",
-        )
+        canvas.text(_TAGLINE, middle, horizon - 102, p.SAND, "centre")
         if self._was_disconnected:
             self._draw_disconnected(canvas, middle, horizon)
         else:
@@ -92,8 +81,7 @@ class JoinScreen(Panel):
         lines = canvas.wrap(full_sentence(self.message), 216)
         box = Box(middle - 120, horizon - 76, 240, 66 + 11 * len(lines))
         inside = window(canvas, box, "Disconnected")
-        for index, line in enumerate(lines):
-            canvas.text(line, middle, inside.y + 5 + 11 * index, p.WHITE, "centre")
+        canvas.lines(lines, middle, inside.y + 5, p.WHITE, "centre")
         place = Box(middle - 50, box.bottom - 31, 100, 21)
         button(canvas, place, "OK  (Enter)", partial(self.press, "confirm"), lit=True)
 
@@ -105,8 +93,7 @@ class JoinScreen(Panel):
         label, control = ("Cancel  (Esc)", "back") if self.busy else ("Play  (Enter)", "confirm")
         button(canvas, action, label, partial(self.press, control), lit=not self.busy)
         note, colour = self._note()
-        for index, part in enumerate(canvas.wrap(note, 440)):
-            canvas.text(part, middle, horizon + 72 + 11 * index, colour, "centre")
+        canvas.lines(canvas.wrap(note, 440), middle, horizon + 72, colour, "centre")
 
     def _note(self) -> tuple[str, p.Colour]:
         if self.busy:
@@ -131,18 +118,19 @@ def _draw_dusk(canvas: Canvas, horizon: int) -> None:
     canvas.fill(0, horizon + 4, canvas.width + 1, canvas.height, p.mix(p.NIGHT, p.PLUM, 0.25))
 
 
-def _portrait(base: str, turret: str, size: int, tint: p.Colour) -> Pixels:
-    chassis = bases.BY_CLASS[base]
-    model = chassis.model + placed(turrets.BY_CLASS[turret], (0, 0, chassis.deck), chassis.turret_scale)
-    return icons.portrait(model, tint, size, 125 if tint == p.YOURS else 235)
+def _draw_unit(canvas: Canvas, base: str, turret: str, size: int, tint: p.Colour, x: float, y: float) -> None:
+    def portrait() -> Pixels:
+        model = bases.BY_CLASS[base].with_turret(turrets.BY_CLASS[turret])
+        return icons.portrait(model, tint, size, 125 if tint == p.YOURS else 235)
+
+    canvas.picture((base, size), portrait, x, y)
 
 
 def _logo() -> Pixels:
     letters = np.hstack([np.pad(font.GLYPHS[each], ((0, 0), (0, 1))) for each in "GREED"])
     mask = np.pad(letters.repeat(4, 0).repeat(4, 1), 3)
     mask |= np.roll(mask, 2, 1)
-    pixels = np.zeros((*mask.shape, 4), np.uint8)
-    pixels[np.roll(mask, 2, 0)] = icons.opaque(p.WINE)
+    pixels = icons.filled(np.roll(mask, 2, 0), p.WINE)
     for y, row in enumerate(mask):
         pixels[y, row] = icons.opaque(
             p.mix(p.WHITE, p.GOLD, y / 16) if y < 17 else p.mix(p.ORANGE, p.GOLD, (y - 17) / 20)

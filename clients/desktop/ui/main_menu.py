@@ -7,11 +7,12 @@ from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.account import Account
 from clients.desktop.ui.inventory import Inventory
+from clients.desktop.ui.maps import Map
 from clients.desktop.ui.menu import Menu
 from clients.desktop.ui.options import Help, Options
 from clients.desktop.ui.orders import Army
 from clients.desktop.ui.panel import Panel
-from clients.desktop.ui.quests import Map, Quests
+from clients.desktop.ui.quests import Quests
 from clients.desktop.ui.social import Leaders, Party
 from clients.desktop.ui.widgets import centred, window
 

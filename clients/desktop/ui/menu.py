@@ -8,11 +8,11 @@ from typing import NamedTuple
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
-from clients.desktop.ui import cards
-from clients.desktop.ui.panel import BACKSPACE, CLEAR, Panel
-from clients.desktop.ui.widgets import Subject, backdrop, centred, icon, sentence, window
+from clients.desktop.ui import inspector
+from clients.desktop.ui.form import TextField
+from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.widgets import Subject, centred, icon, title_of, window
 from clients.python_bot import Posting, Thing
-from protocol.text import with_plain_spaces, without_controls
 
 ROW = 18
 _LIKENESS = attrgetter("item", "base", "turret", "xp", "level", "hp", "shots", "credits", "powerup", "slot")
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 
 def row_for(game: Game, subject: Subject, action: Callable[[], object] | None, note: str = "") -> Row:
-    return Row(sentence(game.view.label(subject)), action, note, subject)
+    return Row(title_of(game.view, subject), action, note, subject)
 
 
 def stacked(things: list[Thing]) -> list[tuple[Thing, str]]:
@@ -51,7 +51,7 @@ class Menu(Panel):
         self._first = 0
 
     def rows(self) -> list[Row]:
-        raise NotImplementedError
+        return []
 
     def press(self, control: str) -> None:
         rows = self.rows()
@@ -99,13 +99,12 @@ class Menu(Panel):
 
     def draw_page(self, canvas: Canvas, box: Box) -> None:
         """The list, and beside it more about the row under the cursor."""
-        side = Box(box.right - cards.WIDTH + 4, box.y + 2, cards.WIDTH - 8, box.height)
-        row = self.draw_list(canvas, box._replace(width=box.width - cards.WIDTH - 6))
+        side = Box(box.right - inspector.WIDTH + 4, box.y + 2, inspector.WIDTH - 8, box.height)
+        row = self.draw_list(canvas, box._replace(width=box.width - inspector.WIDTH - 6))
         canvas.fill(side.x - 7, box.y, 1, box.height, p.SLATE)
         if row and row.subject and not isinstance(row.subject, Posting):
-            cards.Card(self.game, canvas, row.subject, side.width, self.inspects).draw(
-                side.x, side.y, side.bottom
-            )
+            card = inspector.Card(self.game, canvas, row.subject, side.width, self.inspects)
+            card.draw(side.x, side.y, side.bottom)
         elif row:
             canvas.paragraph(row.about, side.x, side.y + 2, side.width, p.SILVER)
 
@@ -144,50 +143,33 @@ class Popup(Menu):
             box = box._replace(y=canvas.height - 50 - box.height)  # Above the slots, and off the mech.
         row = self.draw_list(canvas, window(canvas, box, self.title))
         subject = (row and row.subject) or self._subject
-        has_room = box.right + cards.WIDTH + 4 <= canvas.width
+        has_room = box.right + inspector.WIDTH + 4 <= canvas.width
         if subject and not isinstance(subject, Posting) and has_room and self is self.game.panels[-1]:
             # The view holds one inspection, and the page beneath may be using it.
-            cards.draw_card(self.game, canvas, subject, box.right + 4, box.y, ask=False)
+            inspector.draw_card(self.game, canvas, subject, box.right + 4, box.y, ask=False)
 
 
 class Prompt(Panel):
     """One line of text."""
 
-    def __init__(
-        self, game: Game, title: str, done: Callable[[str], object], max_length: int, text: str = ""
-    ) -> None:
-        self.game, self.title, self.text = game, title, text
-        self._done, self._longest = done, max_length
+    def __init__(self, game: Game, title: str, done: Callable[[str], object], max_length: int) -> None:
+        self.game, self._done = game, done
+        self.field = TextField(title, max_length=max_length)
 
     def is_typing(self) -> bool:
         return True
 
     def type(self, text: str) -> None:
-        self.text = edited(self.text, text, self._longest)
+        self.field.type(text)
 
     def press(self, control: str) -> None:
         if control in ("confirm", "back"):
             self.game.close(self)
-        if control == "confirm" and self.text.strip():
-            self._done(self.text.strip())
+        if control == "confirm" and (text := self.field.text.strip()):
+            self._done(text)
 
     def draw(self, canvas: Canvas) -> None:
-        inside = window(canvas, centred(canvas, 280, 66), self.title, footer="Enter send   ·   Esc cancel")
-        text_box(canvas, Box(inside.x + 2, inside.y + 3, inside.width - 4, 17), self.text, self.game.now)
-
-
-def edited(text: str, typed: str, max_length: int) -> str:
-    if typed in (BACKSPACE, CLEAR):
-        return text[:-1] if typed == BACKSPACE else ""
-    # Some keyboards type a space of another width.
-    return (text + without_controls(with_plain_spaces(typed)))[:max_length]
-
-
-def text_box(canvas: Canvas, box: Box, text: str, now: float | None) -> None:
-    """A box to type in. Without the time it has no focus."""
-    backdrop(canvas, box, p.IRON if now is None else p.GOLD)
-    while canvas.measure(text) > box.width - 14:
-        text = text[1:]
-    end = canvas.text(text, box.x + 5, box.y + 5)
-    if now is not None and now % 1 < 0.6:
-        canvas.fill(end + 1, box.y + 4, 1, 9, p.GOLD)
+        inside = window(
+            canvas, centred(canvas, 280, 66), self.field.label, footer="Enter send   ·   Esc cancel"
+        )
+        self.field.draw(canvas, inside.x + 2, inside.y + 3, inside.width - 4)

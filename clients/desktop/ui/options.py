@@ -27,42 +27,26 @@ class Options(Menu):
     def rows(self) -> list[Row]:
         game, preferences = self.game, self.game.preferences
         size = f"{16 * game.scene.camera.zoom} pixels a tile"
-        rows = [
-            Row(
-                "View",
-                lambda: switch_view(game),
-                preferences.view,
-                about="The slanted view shows height, and can be turned.",
-            ),
-            self._switch(
-                "Turn with the mech", "turn_with_mech", "The slanted view turns when you step left or right."
-            ),
+        about_view = "The slanted view shows height, and can be turned."
+        about_turning = "The slanted view turns when you step left or right."
+        leave = partial(game.leave, ExitReason.QUIT)
+        return [
+            Row("View", lambda: switch_view(game), preferences.view, about=about_view),
+            self._switch("Turn with the mech", "turn_with_mech", about_turning),
             Row("Zoom in", lambda: zoom(game, 1), size),
             Row("Zoom out", lambda: zoom(game, -1)),
             self._switch("Sound", "sound", ""),
             self._switch("Hints", "hints", "Tips for a newcomer's first minutes."),
             Row("Reset all keys", preferences.keys.clear),
-            Row(
-                "Quit",
-                partial(game.leave, ExitReason.QUIT),
-                colour=p.ORANGE,
-                about="Everything is already saved.",
-            ),
+            Row("Quit", leave, colour=p.ORANGE, about="Everything is already saved."),
+            *map(self._key_row, DEFAULT_KEYS),
         ]
-        for control in DEFAULT_KEYS:
-            keys = ", ".join(map(shown, preferences.keymap.keys_for(control)[:2]))
-            rebind = partial(game.open, KeyPrompt(game, control))
-            rows.append(
-                Row(
-                    f"Key: {_label_of(control)}",
-                    rebind,
-                    keys,
-                    None,
-                    p.SILVER,
-                    "Choose it, then press the new key.",
-                )
-            )
-        return rows
+
+    def _key_row(self, control: str) -> Row:
+        keys = ", ".join(map(shown, self.game.preferences.keymap.keys_for(control)[:2]))
+        rebind = partial(self.game.open, KeyPrompt(self.game, control))
+        about = "Choose it, then press the new key."
+        return Row(f"Key: {_label_of(control)}", rebind, keys, colour=p.SILVER, about=about)
 
     def _switch(self, label: str, option: str, about: str) -> Row:
         on = getattr(self.game.preferences, option)
@@ -77,11 +61,11 @@ def _label_of(control: str) -> str:
 
 class KeyPrompt(Panel):
     def __init__(self, game: Game, control: str) -> None:
-        self._game, self._command = game, control
+        self._game, self._control = game, control
 
     def capture(self, key: str) -> bool:
         if key != "ESCAPE":
-            self._game.preferences.keymap.bind(self._command, key)
+            self._game.preferences.keymap.bind(self._control, key)
         self._game.close(self)
         return True
 
@@ -90,7 +74,7 @@ class KeyPrompt(Panel):
 
     def draw(self, canvas: Canvas) -> None:
         inside = window(
-            canvas, centred(canvas, 200, 58), sentence(_label_of(self._command)), footer="Esc cancel"
+            canvas, centred(canvas, 200, 58), sentence(_label_of(self._control)), footer="Esc cancel"
         )
         canvas.text("Press the new key.", canvas.width // 2, inside.y + 4, align="centre")
 
@@ -109,9 +93,6 @@ _GUIDE = (
 
 class Help(Menu):
     title = "Help"
-
-    def rows(self) -> list[Row]:
-        return []
 
     def draw_page(self, canvas: Canvas, box: Box) -> None:
         key, y = self.game.key, box.y + 3

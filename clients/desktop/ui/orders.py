@@ -4,14 +4,13 @@ from functools import partial
 
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
-from clients.desktop.scene.actors import is_mine
 from clients.desktop.ui.inventory import thing_menu
 from clients.desktop.ui.menu import Menu, Popup, Row, row_for
 from clients.desktop.ui.social import player_menu
 from clients.desktop.ui.tile_picker import DeployPicker, TilePicker, nearest_enemy
-from clients.desktop.ui.widgets import sentence
+from clients.desktop.ui.widgets import title_of
 from clients.python_bot import Entity, Kind, Posting, Thing
-from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, step_towards, steps
+from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, place_of, step_towards
 
 
 def choose_slot(game: Game, number: int) -> None:
@@ -35,13 +34,8 @@ def command_menu(game: Game) -> Popup:
 
 
 def pick_unit(game: Game) -> None:
-    me = game.prediction.place
-    mine = [
-        (each.x, each.y)
-        for each in game.view.entities.values()
-        if each.kind == Kind.ALLY and is_mine(game.view, each)
-    ]
-    start = min(mine, key=lambda place: steps(place, me), default=nearest_enemy(game) or me)
+    fallback = nearest_enemy(game) or game.prediction.place
+    start = min(map(place_of, game.allies()), key=game.steps_to, default=fallback)
     game.open(TilePicker(game, "Pick a unit to order, or an enemy to target", start, partial(act_on, game)))
 
 
@@ -49,12 +43,12 @@ def act_on(game: Game, place: Place) -> None:
     view, entity = game.view, game.entity_at(place)
     if entity is view.me:
         game.open(command_menu(game))
-    elif entity and entity.kind == Kind.ALLY and is_mine(view, entity):
+    elif entity and entity in game.allies():
         game.open(_orders(game, entity))
     elif entity and entity.kind == Kind.MECH:
         game.open(player_menu(game, entity.name))
-    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and steps(place, game.prediction.place) > 1:
-        game.send(lambda a: a.target(None if view.me.target == entity.id else entity), "targeted")
+    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and game.steps_to(place) > 1:
+        game.send(game.actions.target, None if view.me.target == entity.id else entity)
     elif not game.prediction.unconfirmed and (step := step_towards(view, place)):
         game.take_turn(DIRECTIONS.index(step))
 
@@ -62,18 +56,18 @@ def act_on(game: Game, place: Place) -> None:
 def _orders(game: Game, unit: Entity) -> Popup:
     def attack(place: Place) -> None:
         if enemy := game.entity_at(place):
-            game.send(lambda a: a.order_attack(unit, enemy), "ordered")
+            game.send(game.actions.order_attack, unit, enemy)
         else:
             game.show_error("there is nobody there")
 
     def step(place: Place) -> None:
         if (offset := (place[0] - unit.x, place[1] - unit.y)) in OFFSETS:
-            game.send(lambda a: a.order_step(unit, DIRECTIONS[OFFSETS.index(offset)]), "ordered")
+            game.send(game.actions.order_step, unit, DIRECTIONS[OFFSETS.index(offset)])
         else:
             game.show_error("a step goes to a tile beside the unit")
 
     def go(place: Place) -> None:
-        game.send(lambda a: a.order_go(unit, *place), "ordered")
+        game.send(game.actions.order_go, unit, *place)
 
     here = unit.x, unit.y
     rows = [
@@ -83,17 +77,16 @@ def _orders(game: Game, unit: Entity) -> Popup:
         ),
         Row("Go to...", lambda: game.open(TilePicker(game, "Go where?", here, go))),
         Row("Step...", lambda: game.open(TilePicker(game, "Step where?", here, step))),
-        Row("Hold for a move", lambda: game.send(lambda a: a.order_hold(unit), "ordered")),
+        Row("Hold for a move", partial(game.send, game.actions.order_hold, unit)),
         _disband_row(game, unit),
     ]
-    return Popup(game, sentence(game.view.label(unit)), rows)
+    return Popup(game, title_of(game.view, unit), rows)
 
 
 def _disband_row(game: Game, unit: Entity | Posting) -> Row:
-    rows = [Row("Keep it"), Row("Destroy it", lambda: game.send(lambda a: a.disband(unit)), colour=p.RED)]
-    return Row(
-        "Disband...", lambda: game.open(Popup(game, "It will be gone for good", rows)), colour=p.ORANGE
-    )
+    rows = [Row("Keep it"), Row("Destroy it", partial(game.send, game.actions.disband, unit), colour=p.RED)]
+    question = Popup(game, "It will be gone for good", rows)
+    return Row("Disband...", partial(game.open, question), colour=p.ORANGE)
 
 
 class Army(Menu):
@@ -104,7 +97,7 @@ class Army(Menu):
         game, rows = self.game, []
         for posting in game.view.army:
             unit = game.view.entities.get(posting.id) or posting
-            away = steps((unit.x, unit.y), game.prediction.place)
+            away = game.steps_to((unit.x, unit.y))
             row = row_for(game, unit, partial(self._command, unit), f"{away} away")
             rows.append(row._replace(about=f"Out of sight, near {unit.x}, {unit.y}."))
         return rows
@@ -115,4 +108,4 @@ class Army(Menu):
             game.panels.clear()
             game.open(_orders(game, unit))
         else:
-            game.open(Popup(game, sentence(game.view.label(unit)), [_disband_row(game, unit)]))
+            game.open(Popup(game, title_of(game.view, unit), [_disband_row(game, unit)]))

@@ -11,9 +11,8 @@ from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.actors import is_mine
 from clients.desktop.scene.effects import CAPTION_S
 from clients.desktop.scene.frame import Frame
-from clients.desktop.ui.widgets import badge, sentence
+from clients.desktop.ui.widgets import badge, title_of
 from clients.python_bot import Intent, Kind, Order, unpack_place
-from clients.python_bot.navigation import steps
 
 _SPEECH_S = 5
 _NAMED_WITHIN = 3
@@ -35,9 +34,8 @@ def draw_overlay(game: Game, canvas: Canvas) -> None:
     _draw_fixtures(game, canvas)
     _draw_units(game, canvas)
     captions = game.scene.effects.captions
-    for caption, (x, y) in zip(
-        captions, _on_canvas(game, canvas, [each.at for each in captions]), strict=True
-    ):
+    points = _on_canvas(game, canvas, [each.at for each in captions])
+    for caption, (x, y) in zip(captions, points, strict=True):
         age = (game.now - caption.born) / CAPTION_S
         text, colour, y = caption.text, caption.colour, y - 18 - 16 * age**0.5
         if re.fullmatch(r"[-+][0-9]+", text):
@@ -67,16 +65,11 @@ def _draw_units(game: Game, canvas: Canvas) -> None:
             continue
         left, top = x - width * dot // 2, y - tile * 0.28 - 5 * dot
         if entity.kind != Kind.MECH:
-            time = (
-                width,
-                width * entity.readiness // 100,
-                p.GOLD if actor.eager else p.SILVER,
-                1,
-                actor.moves_at_once,
-            )
-            canvas.picture(time, partial(icons.gauge, *time), x, top + 3 * dot, dot)
+            colour = p.GOLD if actor.acts_next else p.SILVER
+            readiness = width, width * entity.readiness // 100, colour, 1, actor.moves_at_once
+            canvas.picture(readiness, partial(icons.gauge, *readiness), x, top + 3 * dot, dot)
             if entity.intent == Intent.ATTACK:
-                canvas.text("!", left - 4, top - 2, p.ORANGE if actor.eager else p.STEEL)
+                canvas.text("!", left - 4, top - 2, p.ORANGE if actor.acts_next else p.STEEL)
         health = width, max(1, round(width * actor.health)), actor.tint, 2
         canvas.picture(health, partial(icons.gauge, *health), x, top + dot, dot)
         if entity.powerup:
@@ -101,22 +94,19 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
     places = [scene.ground(each.x, each.y, 0.5 if each.kind == Kind.LOOT else 1.5) for each in scene.fixtures]
     calm = not game.panels and not any(each.target == view.me.id for each in view.entities.values())
     bob = round(1.5 * math.sin(game.now * 4))
-    nearest = min(
-        (each for each in scene.fixtures if each.trigger),
-        key=lambda each: steps((each.x, each.y), game.prediction.place),
-        default=None,
-    )
+    triggers = [each for each in scene.fixtures if each.trigger]
+    nearest = min(triggers, key=lambda each: game.steps_to((each.x, each.y)), default=None)
     for entity, (x, y) in zip(scene.fixtures, _on_canvas(game, canvas, places), strict=True):
         if entity.item:
             badge(canvas, view, entity.item, x, y - 4 + bob, 1 if scene.camera.zoom >= canvas.scale else 0.5)
         if entity.count > 1:
             canvas.text(f"x{entity.count}", x + 6, y + 4)
-        if entity is nearest and calm and steps((entity.x, entity.y), game.prediction.place) <= _NAMED_WITHIN:
+        if entity is nearest and calm and game.steps_to((entity.x, entity.y)) <= _NAMED_WITHIN:
             feet, mech = _on_canvas(
                 game, canvas, [scene.ground(entity.x, entity.y), scene.ground(*game.prediction.place)]
             )
             # On the side away from the mech.
-            _tag(canvas, sentence(view.label(entity)), x, feet[1] + 13 if feet[1] >= mech[1] - 2 else y - 12)
+            _tag(canvas, title_of(view, entity), x, feet[1] + 13 if feet[1] >= mech[1] - 2 else y - 12)
         if entity.trigger and (task := wanted.get(entity.trigger)) and task is not game.task:
             canvas.text("?" if task.taken else "!", x, y - 16 + bob, p.GOLD, "centre", 2)
 

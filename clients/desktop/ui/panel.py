@@ -3,8 +3,6 @@
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.frame import Frame
 
-BACKSPACE, CLEAR = "\b", "\x15"
-
 
 class Panel:
     dims = False
@@ -34,7 +32,7 @@ class Panel:
         """Add marks to the ground."""
 
     def type(self, text: str) -> None:
-        """The text may also be BACKSPACE or CLEAR."""
+        """The text may also be `form.BACKSPACE` or `form.CLEAR`."""
 
     def capture(self, key: str) -> bool:
         """True if it took this key before the key could become a control."""

@@ -1,14 +1,15 @@
 """Other players: chat, the party, trade and the leaderboard."""
 
+from collections.abc import Callable
 from functools import partial
 
 from clients.desktop.art import palette as p
-from clients.desktop.game import Game
+from clients.desktop.game import Command, Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.inventory import ask_number
-from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, row_for, text_box
-from clients.desktop.ui.widgets import backdrop, centred, icon, sentence, window
-from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind, Thing
+from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, row_for
+from clients.desktop.ui.widgets import backdrop, centred, hp_text, icon, title_of, window
+from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind
 
 _CHAT_HELP = "/p text: party   /w name: text   /invite, /ignore name"
 
@@ -26,30 +27,26 @@ class Chat(Prompt):
         word, _, rest = line.partition(" ")
         # A name may hold spaces, so a colon ends it. Without one, it is the first word.
         before, colon, after = rest.partition(":")
-        known = (
-            colon
-            and len(before) <= MAX_NAME_CHARACTERS
-            and (" " not in before.strip() or after.startswith(" "))
-        )
-        name, text = (before.strip(), after.strip()) if known else rest.partition(" ")[::2]
-        send = self.game.send
+        is_name = len(before) <= MAX_NAME_CHARACTERS and (" " not in before.strip() or after.startswith(" "))
+        name, text = (before.strip(), after.strip()) if colon and is_name else rest.partition(" ")[::2]
+        send, actions = self.game.send, self.game.actions
         match word.lower():
             case "/p":
-                send(lambda a: a.tell_party(rest))
+                send(actions.tell_party, rest)
             case "/w":
-                send(lambda a: a.whisper(name, text))
+                send(actions.whisper, name, text)
             case "/report":
-                send(lambda a: a.report(name, text))
+                send(actions.report, name, text)
             case "/invite":
-                send(lambda a: a.invite(rest))
+                send(actions.invite, rest)
             case "/ignore":
-                send(lambda a: a.ignore(rest))
+                send(actions.ignore, rest)
             case "/unignore":
-                send(lambda a: a.unignore(rest))
+                send(actions.unignore, rest)
             case other if other.startswith("/"):
                 self.game.show_error("the commands are /p, /w, /invite, /ignore, /unignore and /report")
             case _:
-                send(lambda a: a.say(line))
+                send(actions.say, line)
 
     def draw(self, canvas: Canvas) -> None:
         box = Box(5, canvas.height - 200, 290, 152)
@@ -61,36 +58,32 @@ class Chat(Prompt):
         ][-10:]
         for index, (part, colour) in enumerate(reversed(lines)):
             canvas.text(part, box.x + 6, box.bottom - 46 - 11 * index, colour)
-        text_box(canvas, Box(box.x + 4, box.bottom - 33, box.width - 8, 17), self.text, self.game.now)
+        self.field.draw(canvas, box.x + 4, box.bottom - 33, box.width - 8)
         canvas.text(_CHAT_HELP, box.x + 6, box.bottom - 12, p.STEEL)
 
 
+def _prompt_row(game: Game, label: str, title: str, action: Callable[[str], Command], max_length: int) -> Row:
+    """A row that asks for a line of text, and sends the action with it."""
+    prompt = Prompt(game, title, lambda text: game.send(action, text), max_length)
+    return Row(label, partial(game.open, prompt))
+
+
 def player_menu(game: Game, name: str) -> Popup:
-    def whisper(text: str) -> None:
-        game.send(lambda a: a.whisper(name, text))
-
-    def report(text: str) -> None:
-        game.send(lambda a: a.report(name, text))
-
-    view, rows = game.view, []
+    view, actions, rows = game.view, game.actions, []
     if mech := next(
         (each for each in view.entities.values() if each.kind == Kind.MECH and each.name == name), None
     ):
-        rows.append(Row("Trade", lambda: game.send(lambda a: a.trade(mech))))
+        rows.append(Row("Trade", partial(game.send, actions.trade, mech)))
         if (tile := view.tile(mech.x, mech.y)) and tile.wild:
-            rows.append(Row("Target", lambda: game.send(lambda a: a.target(mech)), colour=p.RED))
+            rows.append(Row("Target", partial(game.send, actions.target, mech), colour=p.RED))
     if name not in view.party:
-        rows.append(Row("Invite to your party", lambda: game.send(lambda a: a.invite(name))))
-    ignored = view.ignores(name)
+        rows.append(Row("Invite to your party", partial(game.send, actions.invite, name)))
+    whisper, report = partial(actions.whisper, name), partial(actions.report, name)
+    label, toggle = ("Stop ignoring", actions.unignore) if view.ignores(name) else ("Ignore", actions.ignore)
     rows += [
-        Row("Whisper...", lambda: game.open(Prompt(game, f"To {name}", whisper, MAX_CHAT_CHARACTERS))),
-        Row(
-            "Stop ignoring" if ignored else "Ignore",
-            lambda: game.send(lambda a: (a.unignore if ignored else a.ignore)(name)),
-        ),
-        Row(
-            "Report...", lambda: game.open(Prompt(game, f"What did {name} do?", report, MAX_CHAT_CHARACTERS))
-        ),
+        _prompt_row(game, "Whisper...", f"To {name}", whisper, MAX_CHAT_CHARACTERS),
+        Row(label, partial(game.send, toggle, name)),
+        _prompt_row(game, "Report...", f"What did {name} do?", report, MAX_CHAT_CHARACTERS),
     ]
     return Popup(game, name, rows)
 
@@ -106,9 +99,9 @@ class Party(Menu):
             for name in game.invitations
         ]
         if (trade := view.trade) and trade.state == "asked":
-            accept = partial(game.send, lambda a: a.trade(trade.partner))
+            accept = partial(game.send, game.actions.trade, trade.partner)
             rows.append(Row(f"Trade with {trade.name}", accept, "asked", colour=p.GOLD))
-            rows.append(Row("Decline the trade", lambda: game.send(lambda a: a.cancel_trade())))
+            rows.append(Row("Decline the trade", partial(game.send, game.actions.cancel_trade)))
         near = [each.name for each in view.entities.values() if each.kind == Kind.MECH]
         people = dict.fromkeys(view.party, ("party", p.PARTY))
         people |= {name: ("nearby", p.STRANGER) for name in sorted(near) if name not in people}
@@ -118,13 +111,10 @@ class Party(Menu):
             if menu or note == "party":
                 rows.append(Row(name, menu, note, colour=colour))
         rows.append(
-            Row(
-                "Invite by name...",
-                lambda: game.open(Prompt(game, "Invite whom?", self._invite, MAX_NAME_CHARACTERS)),
-            )
+            _prompt_row(game, "Invite by name...", "Invite whom?", game.actions.invite, MAX_NAME_CHARACTERS)
         )
         if view.party:
-            rows.append(Row("Leave the party", lambda: game.send(lambda a: a.leave_party()), colour=p.ORANGE))
+            rows.append(Row("Leave the party", partial(game.send, game.actions.leave_party), colour=p.ORANGE))
         return [row._replace(about=about) for row in rows]
 
     def _open(self, name: str) -> None:
@@ -132,10 +122,7 @@ class Party(Menu):
 
     def _join(self, name: str) -> None:
         self.game.invitations.remove(name)
-        self.game.send(lambda a: a.join_party(name))
-
-    def _invite(self, name: str) -> None:
-        self.game.send(lambda a: a.invite(name))
+        self.game.send(self.game.actions.join_party, name)
 
 
 class TradePanel(Menu):
@@ -147,7 +134,7 @@ class TradePanel(Menu):
 
     def press(self, control: str) -> None:
         if control == "back":
-            self.game.send(lambda a: a.cancel_trade())
+            self.game.send(self.game.actions.cancel_trade)
         else:
             super().press(control)
 
@@ -157,28 +144,22 @@ class TradePanel(Menu):
             self.empty = "Waiting for an answer..."
             return []
         offered = {thing.id: thing for thing in trade.mine.things}
-        credits = partial(ask_number, game, "Offer how many credits?", self._offer_credits, view.me.credits)
+        offer_credits = game.actions.offer_credits
+        credits = partial(ask_number, game, "Offer how many credits?", offer_credits, view.me.credits)
         rows = [Row("Credits...", credits, f"{trade.mine.credits:,} ¤")]
         if trade.mine.credits:
-            rows.append(Row("Take the credits back", partial(self._offer_credits, 0), colour=p.SILVER))
-        for thing in ({each.id: each for each in (*view.slots, *view.inventory)} | offered).values():
+            rows.append(Row("Take the credits back", partial(game.send, offer_credits, 0), colour=p.SILVER))
+        for thing in ({each.id: each for each in game.carried()} | offered).values():
             chosen = thing.id in offered
-            row = row_for(game, thing, partial(self._offer, thing, not chosen), "offered" if chosen else "")
+            toggle = partial(game.send, game.actions.withdraw if chosen else game.actions.offer, thing)
+            row = row_for(game, thing, toggle, "offered" if chosen else "")
             rows.append(row._replace(colour=p.MINT if chosen else p.SILVER))
+        label = "You have confirmed" if trade.mine.confirmed else "Confirm the trade"
+        return [*rows, Row(label, self._confirm, colour=p.GOLD)]
+
+    def _confirm(self) -> None:
         # The revision that was last drawn, so that nobody agrees to an offer which they have not seen.
-        confirm = partial(game.send, lambda a: a.confirm_trade(self._seen_revision))
-        return [
-            *rows,
-            Row(
-                "You have confirmed" if trade.mine.confirmed else "Confirm the trade", confirm, colour=p.GOLD
-            ),
-        ]
-
-    def _offer(self, thing: Thing, wanted: bool) -> None:
-        self.game.send(lambda a: (a.offer if wanted else a.withdraw)(thing))
-
-    def _offer_credits(self, credits: int) -> None:
-        self.game.send(lambda a: a.offer_credits(credits))
+        self.game.send(self.game.actions.confirm_trade, self._seen_revision)
 
     def draw(self, canvas: Canvas) -> None:
         view = self.game.view
@@ -202,10 +183,10 @@ class TradePanel(Menu):
         canvas.text(state[0], inside.right - 3, inside.y + 2, state[1], "right")
         canvas.text(f"{trade.theirs.credits:,} ¤", left, inside.y + 19, p.GOLD)
         for index, thing in enumerate(things):
-            y, note = inside.y + 35 + step * index, f"{thing.hp}/{thing.max_hp}" if thing.base else ""
+            y, note = inside.y + 35 + step * index, hp_text(thing) if thing.base else ""
             if step == ROW:
                 icon(canvas, view, thing, left + 7, y + 4, 18, p.STRANGER)
-            canvas.text(canvas.shorten(sentence(view.label(thing)), half - 74), left + 19, y)
+            canvas.text(canvas.shorten(title_of(view, thing), half - 74), left + 19, y)
             canvas.text(note, inside.right - 3, y, p.STEEL, "right")
 
 
@@ -229,5 +210,5 @@ class Leaders(Menu):
     def draw_page(self, canvas: Canvas, box: Box) -> None:
         if self.game.now - self._asked_at > 15:
             self._asked_at = self.game.now
-            self.game.send(lambda a: a.ask_leaderboard())
+            self.game.send(self.game.actions.ask_leaderboard)
         self.draw_list(canvas, box)

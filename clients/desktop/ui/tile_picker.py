@@ -16,7 +16,7 @@ from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, pl
 
 def nearest_enemy(game: Game) -> Place | None:
     places = [(each.x, each.y) for each in game.view.entities.values() if each.kind == Kind.HOSTILE]
-    return min(places, key=lambda place: steps(place, game.prediction.place), default=None)
+    return min(places, key=game.steps_to, default=None)
 
 
 class TilePicker(Panel):
@@ -55,7 +55,7 @@ class DeployPicker(TilePicker):
         start = min(self._places(), key=lambda place: math.dist(place, towards), default=(x, y))
         prompt = f"{'Drop' if thing.item else 'Deploy'} the {game.view.label(thing)}"
         super().__init__(
-            game, prompt, start, lambda at: game.send(lambda a: a.deploy(thing, *at), "deployed")
+            game, prompt, start, lambda at: game.send(game.actions.deploy, thing, *at, lesson="deployed")
         )
 
     def is_open(self) -> bool:

@@ -7,7 +7,6 @@ from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.menu import Menu, Row, row_for, stacked
 from clients.desktop.ui.widgets import button, centred, icon, sentence, window
-from clients.python_bot import Thing
 
 
 class DialoguePanel(Menu):
@@ -23,20 +22,15 @@ class DialoguePanel(Menu):
     def rows(self) -> list[Row]:
         dialogue = self._dialogue
         choices = zip(dialogue.choices, dialogue.quests, strict=False) if dialogue else ()
-        rows = [
-            Row(
-                text,
-                partial(self._answer, index),
-                "quest" if quest else "",
-                colour=p.GOLD if quest else p.WHITE,
-            )
-            for index, (text, quest) in enumerate(choices)
-        ]
+        rows = []
+        for index, (text, quest) in enumerate(choices):
+            row = Row(text, partial(self._answer, index))
+            rows.append(row._replace(note="quest", colour=p.GOLD) if quest else row)
         return [*rows, Row("Leave", lambda: self.game.close(self), colour=p.SILVER)]
 
     def _answer(self, index: int) -> None:
         self.game.close(self)
-        self.game.send(lambda a: a.answer(index))
+        self.game.send(self.game.actions.answer, index)
 
     def draw(self, canvas: Canvas) -> None:
         if not (dialogue := self._dialogue):
@@ -70,25 +64,22 @@ class ShopPanel(Menu):
         return self.game.view.shop is not None
 
     def rows(self) -> list[Row]:
-        view = self.game.view
+        game, view = self.game, self.game.view
         if not view.shop:
             return []
         if self._selling:
             prices = dict(view.shop.bids)
-            things = [each for each in (*view.slots, *view.inventory) if each.id in prices]
+            things = [each for each in game.carried() if each.id in prices]
         else:
             prices = {ware.thing.id: ware.price for ware in view.shop.wares}
             things = [ware.thing for ware in view.shop.wares]
-        rows = []
+        rows, deal = [], game.actions.sell if self._selling else game.actions.buy
         for thing, count in stacked(things):
             price = prices[thing.id]
-            row = row_for(self.game, thing, partial(self._deal, view.shop.id, thing), f"{price:,} ¤")
+            row = row_for(game, thing, partial(game.send, deal, view.shop.id, thing), f"{price:,} ¤")
             affordable = self._selling or price <= view.me.credits
             rows.append(row._replace(label=row.label + count, colour=p.WHITE if affordable else p.STEEL))
         return rows
-
-    def _deal(self, shop: int, thing: Thing) -> None:
-        self.game.send(lambda a: (a.sell if self._selling else a.buy)(shop, thing), "shopped")
 
     def press(self, control: str) -> None:
         if control in ("left", "right"):

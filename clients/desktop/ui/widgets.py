@@ -6,6 +6,7 @@ from clients.desktop.art import icons, models, props
 from clients.desktop.art import palette as p
 from clients.desktop.render.canvas import Box, Canvas
 from clients.python_bot import Entity, Posting, Thing, View
+from clients.python_bot.view import health
 
 Subject = Entity | Thing | Posting
 
@@ -26,7 +27,7 @@ def centred(canvas: Canvas, width: float, height: float) -> Box:
 
 def window(canvas: Canvas, box: Box, title: str, aside: str = "", footer: str = "") -> Box:
     """A backdrop with a title bar. Returns the room inside."""
-    backdrop(canvas, box, p.STEEL, 1)
+    backdrop(canvas, box, p.STEEL)
     canvas.hotspot(box)
     canvas.fill(box.x + 1, box.y + 1, box.width - 2, 17, p.SLATE)
     canvas.fill(box.x + 1, box.y + 18, box.width - 2, 1, p.INK)
@@ -42,8 +43,7 @@ def banner(canvas: Canvas, text: str, y: float, colour: p.Colour, widest: float 
     width, height = max(map(canvas.measure, lines), default=0) + 16, 11 * len(lines) + 8
     box = Box((canvas.width - width) // 2, y - 11 * (len(lines) - 1), width, height)
     backdrop(canvas, box, colour)
-    for index, line in enumerate(lines):
-        canvas.text(line, canvas.width // 2, box.y + 6 + 11 * index, p.WHITE, "centre")
+    canvas.lines(lines, canvas.width // 2, box.y + 6, p.WHITE, "centre")
 
 
 def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], lit: bool = False) -> None:
@@ -53,8 +53,18 @@ def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], li
     canvas.hotspot(box, click)
 
 
-def health_colour(share: float) -> p.Colour:
-    return p.MINT if share > 0.55 else p.GOLD if share > 0.28 else p.RED
+def health_bar(canvas: Canvas, box: Box, unit: Entity | Thing, shade: float = 0) -> None:
+    share = health(unit)
+    colour = p.MINT if share > 0.55 else p.GOLD if share > 0.28 else p.RED
+    canvas.bar(box, share, p.mix(colour, p.INK, shade))
+
+
+def hp_text(unit: Entity | Thing) -> str:
+    return f"{unit.hp}/{unit.max_hp}"
+
+
+def title_of(view: View, subject: Subject) -> str:
+    return sentence(view.label(subject))
 
 
 def badge(canvas: Canvas, view: View, item: str, x: float, y: float, scale: float = 1) -> None:

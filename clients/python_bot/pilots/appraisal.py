@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import Any
 
-from clients.python_bot.view import Entity, View
+from clients.python_bot.view import Entity, View, health
 from protocol.greed.notices import Thing
 
 Unit = Entity | Thing
@@ -95,7 +95,3 @@ class Appraiser:
         if not unit.turret or (row := self.turret(unit))["min_range"] > 1 or row["explodes"]:
             return 0
         return sum(sqrt(self.damage(self._view.me.base, unit.turret, each)) for each in self.classes)
-
-
-def health(unit: Unit) -> float:
-    return unit.hp / max(1, unit.max_hp)

@@ -27,7 +27,7 @@ class Pilot:
     def __init__(self, rng: random.Random | None = None, doctrine: Doctrine = "counters") -> None:
         self._memory = Memory(rng or random.Random())
         self._doctrine = doctrine
-        self._router = Router()
+        self._router = Router(self._memory.rng)
         self._town = Town(self._router)
         self._appraiser: Appraiser | None = None
         self._appraised: object = None

@@ -1,17 +1,17 @@
 """Finding a path over remembered land, and on into the unknown, which is assumed to be open."""
 
+import random
 from collections import deque
 from itertools import islice
 
 from clients.python_bot.limits import MAX_FAR_SEARCH, MAX_NEAR_SEARCH
 from clients.python_bot.navigation import (
-    DIRECTIONS,
     STEP_COST,
     Mobility,
     Place,
+    Wanderer,
     direction_of,
     find_path,
-    open_directions,
     place_of,
     steps,
 )
@@ -83,10 +83,10 @@ def approach(ctx: Context, goal: Place, slack: int = 0) -> Command | None:
 class Router:
     """Keeps its path from turn to turn, until the goal changes or something is seen to block it."""
 
-    def __init__(self) -> None:
+    def __init__(self, rng: random.Random) -> None:
         self._goal: Place | None = None
         self._path: deque[Place] = deque()
-        self._heading = 0
+        self._wanderer = Wanderer(rng, TURN_CHANCE, "north")
 
     def walk(self, ctx: Context, goal: Place, slack: int = 0) -> Candidates:
         """Yields nothing once it is there, or if there is no path."""
@@ -110,12 +110,8 @@ class Router:
         yield step_into(ctx, ahead)
 
     def roam(self, ctx: Context) -> Candidates:
-        directions = open_directions(ctx.view)
-        if directions and (
-            DIRECTIONS[self._heading] not in directions or ctx.memory.rng.random() < TURN_CHANCE
-        ):
-            self._heading = DIRECTIONS.index(ctx.memory.rng.choice(directions))
-        yield do.move(DIRECTIONS[self._heading]) if directions else do.wait()
+        direction = self._wanderer.choose(ctx.view)
+        yield do.move(direction) if direction else do.wait()
 
     def _open(self, ctx: Context, door: Place) -> Candidates:
         for switch in ctx.memory.known_map.find("switch", door):

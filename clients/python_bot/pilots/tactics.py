@@ -5,11 +5,10 @@ from math import sqrt
 from typing import Literal
 
 from clients.python_bot.navigation import Mobility, Place, place_of, places_in_reach, steps
-from clients.python_bot.pilots.appraisal import health
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import approach
-from clients.python_bot.view import Entity
+from clients.python_bot.view import Entity, health
 from protocol.greed import Order
 from protocol.greed.notices import Thing
 

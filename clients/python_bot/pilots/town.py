@@ -2,10 +2,10 @@
 
 from clients.python_bot.navigation import Place, place_of, steps
 from clients.python_bot.pilots import upkeep
-from clients.python_bot.pilots.appraisal import health
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import Router
+from clients.python_bot.view import health
 from protocol.greed.notices import Shop
 
 AMMO_WANTED = 1.5

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import permutations
 
-from clients.python_bot.pilots.appraisal import health
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.tactics import BATTLE_EFFECTS, Fight
+from clients.python_bot.view import health
 from protocol.greed.notices import Thing
 
 REPAIR_KITS = 5

@@ -37,7 +37,7 @@ function render() {
   }
   shown.page.update();
   const status = login.connection === "lost" ? "No connection. Trying again…" : login.pause;
-  patch(byId("connection"), status && h("p", {}, h("span.spinner"), status));
+  patch(byId("connection"), status && h("p", h("span.spinner"), status));
   announceTurns();
 }
 

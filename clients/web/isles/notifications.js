@@ -3,6 +3,7 @@
 import { changed, login } from "../common/state.js";
 import { readItem, writeItem } from "../common/storage.js";
 import { h } from "../common/ui/dom.js";
+import { labelledSwitch } from "../common/ui/fields.js";
 import { toast } from "../common/ui/toast.js";
 import { addressOf } from "./router.js";
 import { isMyMove, state } from "./state.js";
@@ -66,10 +67,5 @@ export function notificationSwitch() {
     box.checked = wantsNotifications();
   }
   const box = h("input", { type: "checkbox", checked: wantsNotifications(), onchange });
-  return h(
-    "label.switch",
-    {},
-    box,
-    h("span", {}, "Notify me of new turns", h("small", {}, "While this page is open")),
-  );
+  return labelledSwitch("Notify me of new turns", "While this page is open", box);
 }

@@ -15,9 +15,9 @@ from clients.desktop.preferences import Preferences
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.scene import Scene
+from clients.desktop.ui.form import TextField
 from clients.desktop.ui.hints import hint
-from clients.desktop.ui.menu import edited
-from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing, notices
 from loadtest.bench.workloads.staged_battle import StagedBattle
 from protocol.greed.effects import Effect
 
@@ -205,5 +205,13 @@ def test_a_hint_explains_slots_that_are_full_of_items_until_one_is_stowed(view):
     assert hint(game) is None
 
 
+def test_chat_on_a_newer_servers_channel_is_shown(view):
+    game = Game(view, None, Preferences(), lambda *_: None)
+    game.on_notice(notices.Chat("guild", "Brin", "hello"))
+    assert [line.text for line in game.log] == ["From Brin: hello"]
+
+
 def test_a_field_keeps_joiners_and_new_emoji_and_drops_controls():
-    assert edited("", "a\u200cb\u3000\U0001fae9\x1b\u202e!", 200) == "a\u200cb \U0001fae9!"
+    field = TextField("Chat")
+    field.type("a\u200cb\u3000\U0001fae9\x1b\u202e!")
+    assert field.text == "a\u200cb \U0001fae9!"

@@ -4,11 +4,11 @@ import { login } from "../state.js";
 import { copyField } from "../ui/copy-field.js";
 import { closeDialogs, confirmFirst, openDialog } from "../ui/dialog.js";
 import { h, onSubmit, patch } from "../ui/dom.js";
+import { labelled, NO_TLS_WARNING, passwordInput } from "../ui/fields.js";
 import { count, sentence } from "../ui/text.js";
 import { toast } from "../ui/toast.js";
 import { logOut, setPassword, signOutOthers, switchPlayer } from "./login.js";
 import { keyOf } from "./login-keys.js";
-import { labelled, NO_TLS_WARNING, passwordInput } from "./password-fields.js";
 
 /**
  * A form that stays, with all that was typed, until it has worked.
@@ -43,7 +43,7 @@ function openForm({ title, verb, success }, act, ...content) {
       h("input", { hidden: true, autocomplete: "username", value: login.name }),
       content,
       problem,
-      h("div.actions", {}, h("button", { onclick: () => dialog.close() }, "Cancel"), submit),
+      h("div.actions", h("button", { onclick: () => dialog.close() }, "Cancel"), submit),
     ),
   );
   [...dialog.querySelectorAll("label")].find((label) => !label.hidden)?.control?.focus();
@@ -78,7 +78,7 @@ function openSignOutForm() {
   openForm(
     { title: "Sign out other devices", verb: "Sign them out", success: "Every other device is signed out." },
     () => signOutOthers(password.value),
-    h("p", {}, "They will need your password to come back, and old login keys will stop working."),
+    h("p", "They will need your password to come back, and old login keys will stop working."),
     labelled("Your password", password),
   );
 }
@@ -108,7 +108,7 @@ export function passwordReminder() {
     h(
       "section.reminder",
       { key: "reminder", "aria-label": "Keep your account" },
-      h("p", {}, "You are a guest. If this browser's data is cleared, you lose your name and matches."),
+      h("p", "You are a guest. If this browser's data is cleared, you lose your name and matches."),
       login.canSendPassword
         ? h("button", { onclick: openPasswordForm }, "Set a password")
         : h("button", { onclick: openAccount }, "Save your login key"),
@@ -118,20 +118,20 @@ export function passwordReminder() {
 
 function guestChoices() {
   return [
-    h("p.dim", {}, "You are a guest: only this browser has the key to your name and matches."),
+    h("p.dim", "You are a guest: only this browser has the key to your name and matches."),
     login.canSendPassword
       ? h("button.primary", { onclick: openPasswordForm }, "Add a password")
-      : h("p.dim", {}, NO_TLS_WARNING),
-    h("p.dim", {}, "This key works on another device's title page too. Keep it secret."),
+      : h("p.dim", NO_TLS_WARNING),
+    h("p.dim", "This key works on another device's title page too. Keep it secret."),
     copyField("Login key", login.token, "password"),
   ];
 }
 
 function passwordHolderChoices() {
   if (!login.canSendPassword)
-    return [h("p.dim", {}, NO_TLS_WARNING), copyField("Login key", login.token, "password")];
+    return [h("p.dim", NO_TLS_WARNING), copyField("Login key", login.token, "password")];
   return [
-    h("p.dim", {}, "Log in there with your name and password."),
+    h("p.dim", "Log in there with your name and password."),
     h("button", { onclick: openPasswordForm }, "Change password"),
     h("button", { onclick: openSignOutForm }, "Sign out other devices"),
   ];
@@ -142,11 +142,10 @@ export function openAccount() {
     login.name,
     "narrow",
     login.game.accountOptions(),
-    h("h3", {}, "Play on another device"),
+    h("h3", "Play on another device"),
     login.isGuest ? guestChoices() : passwordHolderChoices(),
     h(
       "div.actions",
-      {},
       h("button", { onclick: switchPlayer }, "Switch player"),
       h("button.danger", { onclick: () => confirmLogOut(login.token) }, "Log out"),
     ),

@@ -4,12 +4,12 @@ import { MAX_NAME_CHARACTERS } from "../limits.js";
 import { login } from "../state.js";
 import { readItem } from "../storage.js";
 import { h, onSubmit, patch } from "../ui/dom.js";
+import { labelled, NO_TLS_WARNING, passwordInput } from "../ui/fields.js";
 import { iconButton } from "../ui/icons.js";
 import { sentence } from "../ui/text.js";
 import { confirmLogOut } from "./dialogs.js";
-import { leave, logInByKey, logInByPassword, logInWithSavedKey, playAs, switchPlayer } from "./login.js";
+import { leave, logIn, logInByPassword, logInWithSavedKey, playAs, switchPlayer } from "./login.js";
 import { allKeys, usableKeys } from "./login-keys.js";
-import { labelled, NO_TLS_WARNING, passwordInput } from "./password-fields.js";
 
 const ADJECTIVES = ["Amber", "Bold", "Dusty", "Gale", "Keen", "Misty", "Quiet", "Sly", "Stony", "Wry"];
 const BIRDS = ["Crane", "Finch", "Heron", "Kite", "Lark", "Owl", "Raven", "Swift", "Tern", "Wren"];
@@ -36,7 +36,7 @@ function knownPlayers() {
       h(
         "button",
         { class: status === "good" ? "primary" : null, onclick: () => logInWithSavedKey(token) },
-        h("span", {}, status === "good" ? "Continue as " : "Try again as ", h("bdi", {}, label)),
+        h("span", status === "good" ? "Continue as " : "Try again as ", h("bdi", label)),
       ),
       iconButton("close", `Log out ${label}`, () => confirmLogOut(token)),
     );
@@ -68,7 +68,7 @@ export function loginForm() {
     value: isReturning ? readItem("name") : null,
   });
   const known = h("div.stack.tight");
-  const exposure = h("small.dim", {}, NO_TLS_WARNING);
+  const exposure = h("small.dim", NO_TLS_WARNING);
   const password = passwordInput("current-password");
   const key = h("input", {
     id: "key",
@@ -78,11 +78,11 @@ export function loginForm() {
     autocomplete: "off",
   });
 
-  /** @param {() => void} logIn */
-  function enter(logIn, asGuest = false) {
+  /** @param {() => void} act */
+  function enter(act, asGuest = false) {
     isGuest = asGuest;
     focused = document.activeElement;
-    logIn();
+    act();
   }
   const enterAsGuest = () => enter(() => playAs(guestName()), true);
   const enterByName = () =>
@@ -97,25 +97,23 @@ export function loginForm() {
   }
 
   const problem = h("p.problem", { role: "alert" });
-  const passwordField = h("div", {}, labelled("Password", password), exposure);
+  const passwordField = h("div", labelled("Password", password), exposure);
   const submit = h("button.primary", { type: "submit" });
   const guest = h("button", { onclick: enterAsGuest }, "Play as a guest");
   const switcher = h("button.quiet.link", { onclick: switchForm });
   const byKey = h(
     "details",
-    {},
-    h("summary", {}, "I have a login key instead"),
+    h("summary", "I have a login key instead"),
     h(
       "form",
-      { onsubmit: onSubmit(() => enter(() => logInByKey(key.value.trim()))) },
+      { onsubmit: onSubmit(() => enter(() => logIn({ token: key.value.trim() }))) },
       h("label", { for: "key" }, "Login key, from your account on the other device"),
-      h("div.inline", {}, key, h("button", { type: "submit" }, "Use key")),
+      h("div.inline", key, h("button", { type: "submit" }, "Use key")),
     ),
     oldAddressLink(),
   );
   const controls = h(
     "fieldset.stack.tight",
-    {},
     known,
     h(
       "form.stack.tight",

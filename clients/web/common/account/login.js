@@ -4,9 +4,9 @@ import { Connection } from "../../sdk/connection.js";
 import { Session } from "../../sdk/session.js";
 import { changed, login } from "../state.js";
 import { readItem, readTabToken, writeItem, writeTabToken } from "../storage.js";
+import { NO_TLS_WARNING } from "../ui/fields.js";
 import { syncCookies } from "./cookies.js";
 import { adoptOldToken, allKeys, dropKey, keyOf, makeToken, saveKey, usableKeys } from "./login-keys.js";
-import { NO_TLS_WARNING } from "./password-fields.js";
 import { discardKey, resumeRevocations } from "./revoke.js";
 
 /** @import { Command, Credentials, Failure } from "../../sdk/session.js" */
@@ -106,7 +106,7 @@ function connect(credentials, onResult) {
 }
 
 /** @param {Credentials} credentials */
-function logIn(credentials) {
+export function logIn(credentials) {
   connect(credentials, (failure) => failure && leave(failure));
   update({ connection: "joining", error: null, hasSnapshot: false });
 }
@@ -129,11 +129,6 @@ export function playAs(name) {
 export function logInByPassword(name, password) {
   if (login.canSendPassword) logIn({ name, password, new_token: makeToken() });
   else leave(NEEDS_TLS);
-}
-
-/** With a login key from another device. @param {string} token */
-export function logInByKey(token) {
-  logIn({ token });
 }
 
 /** With a key of this browser's. @param {string} token */

@@ -22,5 +22,5 @@ export function copyField(label, text, type = "text") {
     lineIcon(COMMON_ICONS.copy),
     "Copy",
   );
-  return h("div.inline", {}, field, button);
+  return h("div.inline", field, button);
 }

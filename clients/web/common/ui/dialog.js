@@ -3,17 +3,9 @@ import { iconButton } from "./icons.js";
 
 /** @param {string} title @param {string} kind its class @param {Child[]} content */
 export function openDialog(title, kind, ...content) {
-  const dialog = h(
-    "dialog",
-    { class: kind, "aria-label": title },
-    h(
-      "header",
-      {},
-      h("h2", {}, title),
-      iconButton("close", "Close", () => dialog.close()),
-    ),
-    h("div.content", {}, content),
-  );
+  const close = iconButton("close", "Close", () => dialog.close());
+  const header = h("header", h("h2", title), close);
+  const dialog = h("dialog", { class: kind, "aria-label": title }, header, h("div.content", content));
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -33,10 +25,9 @@ export function confirmFirst(question, consequence, verb, act) {
   const dialog = openDialog(
     question,
     "narrow",
-    h("p", {}, consequence),
+    h("p", consequence),
     h(
       "div.actions",
-      {},
       h("button", { onclick: () => dialog.close(), autofocus: true }, "Cancel"),
       h("button.danger", { onclick: agree }, verb),
     ),

@@ -20,16 +20,19 @@ function nodesOf(child) {
  */
 
 /**
- * An element from "tag.class.class". `key` tells `patch` which it is, and `style` is a map of properties.
+ * An element from "tag.class.class", its attributes if it has any, and its children.
+ * Of the attributes, `key` tells `patch` which element it is, and `style` is a map of properties.
  * @template {string} Spec
- * @param {Spec} spec @param {Record<string, any>} attributes @param {Child[]} children
+ * @param {Spec} spec @param {Record<string, any> | Child} [first] @param {Child[]} rest
  * @returns {HTMLElementTagNameMap[TagOf<Spec> & keyof HTMLElementTagNameMap]}
  */
-export function h(spec, attributes = {}, ...children) {
+export function h(spec, first, ...rest) {
+  const hasAttributes = first?.constructor === Object;
+  const children = hasAttributes ? rest : [/** @type {Child} */ (first), ...rest];
   const [tag, ...classes] = spec.split(".");
   const element = document.createElement(tag);
   if (tag === "button") element.setAttribute("type", "button");
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const [name, value] of Object.entries(hasAttributes ? first : {})) {
     if (value === undefined || value === null) continue;
     if (name.startsWith("aria-")) element.setAttribute(name, value);
     else if (value === false) continue;

@@ -2,7 +2,7 @@
 
 import { raceOf } from "../state.js";
 import { mix, sideColour } from "../ui/colours.js";
-import { glow, line, oval, shape, sprite, stamp } from "./paint.js";
+import { at, glow, line, oval, shape, sprite, stamp } from "./paint.js";
 import { tintOf } from "./terrain.js";
 
 /** @import { Sprite } from "./paint.js" */
@@ -83,12 +83,7 @@ function drawCastle(pen, region) {
   const tint = tintOf(region.in_sight);
   const sphere = sphereOf(region);
   const { wall, roof, light } = STYLES[sphere];
-  const style = {
-    wall: tint(wall),
-    roof: tint(roof),
-    light: tint(light),
-    sphere,
-  };
+  const style = { wall: tint(wall), roof: tint(roof), light: tint(light), sphere };
   oval(pen, "#10142a45", 2, 6, region.level > 1 ? 26 : 17, region.level > 1 ? 12 : 8);
   let peak = 0;
   for (const [x, foot, half, tall, level] of TOWERS) {
@@ -102,20 +97,9 @@ function drawCastle(pen, region) {
     if (region.level > 1) drawWall(pen, style);
   }
   const gate = region.level > 1 ? 15.5 : 7.5;
-  shape(pen, "#2b2036", [
-    -3.5,
-    gate - 1,
-    -3.5,
-    gate - 6,
-    0,
-    gate - 8.5,
-    3.5,
-    gate - 6,
-    3.5,
-    gate - 1,
-    0,
-    gate,
-  ]);
+  at(pen, { x: 0, y: gate }, () =>
+    shape(pen, "#2b2036", [-3.5, -1, -3.5, -6, 0, -8.5, 3.5, -6, 3.5, -1, 0, 0]),
+  );
   if (region.owner === null) return;
   line(pen, "#2b2036", 1.2, [0, peak + 1, 0, peak - 14]);
   const flag = [0, peak - 14, 15, peak - 13, 11, peak - 9.5, 15, peak - 6, 0, peak - 5];

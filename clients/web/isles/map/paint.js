@@ -16,9 +16,14 @@ export function shape(pen, fill, points) {
 /** @param {Pen} pen @param {string} colour @param {number} width @param {number[]} points */
 export function line(pen, colour, width, points) {
   trace(pen, points);
+  pen.lineCap = pen.lineJoin = "round";
+  stroke(pen, colour, width);
+}
+
+/** Along the path that was traced last. @param {Pen} pen @param {string} colour @param {number} width */
+export function stroke(pen, colour, width) {
   pen.strokeStyle = colour;
   pen.lineWidth = width;
-  pen.lineCap = pen.lineJoin = "round";
   pen.stroke();
 }
 
@@ -45,8 +50,8 @@ export function fade(pen, top, bottom, ...colours) {
   return fill;
 }
 
-/** @param {Pen} pen @param {number} x @param {number} y @param {() => void} draw */
-export function at(pen, x, y, draw, scale = 1) {
+/** Draw with the origin moved. @param {Pen} pen @param {Point & {scale?: number}} origin @param {() => void} draw */
+export function at(pen, { x, y, scale = 1 }, draw) {
   pen.save();
   pen.translate(x, y);
   pen.scale(scale, scale);

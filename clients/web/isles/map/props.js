@@ -137,7 +137,7 @@ export function drawProps(pen, { q, r, feature, region }, tint, isWinter) {
   const growth = GROWTH[region.land];
   for (const [x, y] of SPOTS) {
     const prop = growth[Math.floor(roll() * growth.length)];
-    const draw = () => prop?.(pen, tint, isWinter || region.land === "snow");
-    at(pen, x + roll() * 6 - 3, y + roll() * 4 - 2, draw, 0.7 + roll() * 0.3);
+    const origin = { x: x + roll() * 6 - 3, y: y + roll() * 4 - 2, scale: 0.7 + roll() * 0.3 };
+    at(pen, origin, () => prop?.(pen, tint, isWinter || region.land === "snow"));
   }
 }

@@ -24,10 +24,7 @@ export const CORNERS = [
   [0, 1],
   [-1, 0.5],
   [-1, -0.5],
-].map(([x, y]) => ({
-  x: x * HALF_WIDTH,
-  y: y * HEX * SQUASH,
-}));
+].map(([x, y]) => ({ x: x * HALF_WIDTH, y: y * HEX * SQUASH }));
 
 /**
  * @typedef {Pick<Region, "id" | "isle" | "q" | "r" | "in_sight" | "land" | "tiles" | "node" | "race" | "owner" | "level">} Plot
@@ -109,13 +106,9 @@ function isleOf(id, placed) {
 export function sceneOf(lands, previous) {
   const before = new Map(previous?.isles.flatMap((isle) => isle.cells).map((cell) => [keyOf(cell), cell]));
   const placed = lands.regions.flatMap((region) => place(region, before));
+  const cellsOf = (/** @type {number} */ id) => placed.filter((cell) => cell.region.isle === id);
   const isles = [...new Set(lands.regions.map((region) => region.isle))]
-    .map((id) =>
-      isleOf(
-        id,
-        placed.filter((cell) => cell.region.isle === id),
-      ),
-    )
+    .map((id) => isleOf(id, cellsOf(id)))
     .sort((one, other) => one.centre.y - other.centre.y);
   /** @type {Map<number, Site>} */
   const sites = new Map(lands.frontier.map((fog) => [fog.id, { ...centreOf(fog), region: null, sunk: 0 }]));

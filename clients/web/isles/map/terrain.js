@@ -101,12 +101,12 @@ function drawColumn(pen, cell, height, isWinter) {
 export function drawIsle(pen, isle, isWinter, settled) {
   for (const cell of isle.cells) {
     const lean = Math.max(-18, Math.min(18, (isle.centre.x - cell.x) * 0.25));
-    at(pen, cell.x, cell.y, () => drawRoot(pen, cell, lean));
+    at(pen, cell, () => drawRoot(pen, cell, lean));
   }
   for (const cell of isle.cells) {
     const shudder = cell.was > cell.height ? Math.sin(settled * 50 + cell.q) * (1 - settled) * 1.6 : 0;
     const height = cell.was + (cell.height - cell.was) * settled;
-    at(pen, cell.x + shudder, cell.y, () => drawColumn(pen, cell, height, isWinter));
+    at(pen, { x: cell.x + shudder, y: cell.y }, () => drawColumn(pen, cell, height, isWinter));
   }
 }
 
@@ -115,18 +115,12 @@ export function drawFalling(pen, cell, isWinter, time) {
   const roll = seededRandom(cell.q, cell.r + 3);
   const fall = Math.max(0, time - 0.12 - roll() * 0.25) / 0.63;
   const shudder = fall ? 0 : Math.sin(time * 120 + cell.q) * 1.6;
-  at(
-    pen,
-    cell.x + shudder,
-    cell.y + fall ** 2 * 260,
-    () => {
-      pen.globalAlpha = Math.max(0, 1 - fall ** 3);
-      pen.rotate((roll() - 0.5) * fall * 1.4);
-      drawRoot(pen, { ...cell, inland: 0 }, 0);
-      drawColumn(pen, { ...cell, borders: [] }, cell.height, isWinter);
-    },
-    1 - fall * 0.35,
-  );
+  at(pen, { x: cell.x + shudder, y: cell.y + fall ** 2 * 260, scale: 1 - fall * 0.35 }, () => {
+    pen.globalAlpha = Math.max(0, 1 - fall ** 3);
+    pen.rotate((roll() - 0.5) * fall * 1.4);
+    drawRoot(pen, { ...cell, inland: 0 }, 0);
+    drawColumn(pen, { ...cell, borders: [] }, cell.height, isWinter);
+  });
 }
 
 /** Stones shaken off a tile that sinks or falls. @param {Pen} pen @param {Cell} cell @param {number} time */

@@ -2,10 +2,10 @@
 
 import { h } from "../../common/ui/dom.js";
 import { MAX_SPRITE_PIXELS } from "../limits.js";
+import { drawArrow, drawBridge, drawCauseway } from "./bridges.js";
 import { Camera, clamp } from "./camera.js";
 import { castleSprite } from "./castles.js";
-import { at, sprite, stamp } from "./paint.js";
-import { drawArrow, drawBridge, drawCauseway } from "./routes.js";
+import { at, oval, sprite, stamp, stroke } from "./paint.js";
 import { boxAround, SQUASH, sceneOf } from "./scene.js";
 import { drawClouds, drawFog, drawSnow } from "./sky.js";
 import { drawFalling, drawIsle, drawRubble } from "./terrain.js";
@@ -23,7 +23,7 @@ export class MapView {
   camera = new Camera();
   /** @type {Scene | null} */
   scene = null;
-  /** @type {import("./routes.js").Arrow[]} */
+  /** @type {import("./bridges.js").Arrow[]} */
   arrows = [];
   /** The region to ring. @type {number | null} */
   ringed = null;
@@ -35,7 +35,7 @@ export class MapView {
   #observer = new ResizeObserver(() => this.#resize());
   #request = 0;
   #drawnAt = 0;
-  #wokenAt = 0;
+  #activeAt = 0;
   #isStale = false;
   #seconds = 0;
   /** From 0 to 1. It advances only as frames are drawn, so a hidden tab shows the change on its return. */
@@ -62,7 +62,7 @@ export class MapView {
   }
 
   keepAnimating() {
-    this.#wokenAt = performance.now();
+    this.#activeAt = performance.now();
     this.#request ||= requestAnimationFrame((now) => this.#frame(now));
   }
 
@@ -88,8 +88,8 @@ export class MapView {
   #frame(now) {
     const elapsed = clamp(now - this.#drawnAt, 0, 100);
     const isBusy = this.#isStale || this.camera.goal !== null || this.#settled < 1;
-    const isAwake = !stillness.matches && now - this.#wokenAt < ANIMATED_MS;
-    if (isBusy || (isAwake && elapsed >= CALM_FRAME_MS)) {
+    const isAnimated = !stillness.matches && now - this.#activeAt < ANIMATED_MS;
+    if (isBusy || (isAnimated && elapsed >= CALM_FRAME_MS)) {
       this.#drawnAt = now;
       this.#isStale = false;
       if (!stillness.matches) this.#seconds += elapsed / 1000;
@@ -97,7 +97,7 @@ export class MapView {
       this.camera.advance(stillness.matches ? 1 : 1 - Math.exp(-elapsed / 90));
       this.#draw();
     }
-    this.#request = isBusy || isAwake ? requestAnimationFrame((next) => this.#frame(next)) : 0;
+    this.#request = isBusy || isAnimated ? requestAnimationFrame((next) => this.#frame(next)) : 0;
   }
 
   /** @param {number} isle */
@@ -118,16 +118,10 @@ export class MapView {
     pen.setTransform(density, 0, 0, density, 0, 0);
     pen.clearRect(0, 0, camera.width + 1, camera.height + 1);
     drawClouds(pen, camera, this.#seconds, scene.isWinter);
-    at(
-      pen,
-      camera.x,
-      camera.y,
-      () => {
-        this.#drawLand(scene, density);
-        this.#drawWorks(scene);
-      },
-      camera.zoom,
-    );
+    at(pen, { x: camera.x, y: camera.y, scale: camera.zoom }, () => {
+      this.#drawLand(scene, density);
+      this.#drawStructures(scene);
+    });
     if (scene.isWinter) drawSnow(pen, camera, this.#seconds);
     this.onDrawn();
   }
@@ -147,7 +141,7 @@ export class MapView {
       if (right < view.left || left > view.right || bottom < view.top || top > view.bottom) {
         this.#sprites.delete(isle);
       } else if (isle.hasShifted && settled < 1) {
-        at(pen, 0, this.#bob(isle.id), () => drawIsle(pen, isle, isWinter, settled));
+        at(pen, { x: 0, y: this.#bob(isle.id) }, () => drawIsle(pen, isle, isWinter, settled));
       } else {
         // Sharpness goes in steps, so that zooming seldom paints an isle again.
         const step = 1.5 ** Math.ceil(Math.log(zoom * density) / Math.log(1.5));
@@ -163,7 +157,7 @@ export class MapView {
   }
 
   /** Bridges, fog, castles and arrows. @param {Scene} scene */
-  #drawWorks({ sites, bridges, isWinter }) {
+  #drawStructures({ sites, bridges, isWinter }) {
     const pen = this.#pen;
     const points = new Map([...sites].map(([id, site]) => [id, this.#floating(site)]));
     for (const { ends } of bridges) {
@@ -186,11 +180,6 @@ export class MapView {
 
 /** @param {Pen} pen @param {number} x @param {number} y */
 function drawRing(pen, x, y) {
-  pen.beginPath();
-  pen.ellipse(x, y + 4, 38, 38 * SQUASH, 0, 0, 2 * Math.PI);
-  pen.fillStyle = "#fff3c455";
-  pen.fill();
-  pen.strokeStyle = "#fff3c4";
-  pen.lineWidth = 2.5;
-  pen.stroke();
+  oval(pen, "#fff3c455", x, y + 4, 38, 38 * SQUASH);
+  stroke(pen, "#fff3c4", 2.5);
 }

@@ -39,8 +39,8 @@ function purse(board) {
       "span.amount",
       { title, "data-good": good, class: isIdle ? "idle" : left < held && "spent" },
       goodIcon(good),
-      h("b", {}, left),
-      income > 0 && h("small", {}, `+${income}`),
+      h("b", left),
+      income > 0 && h("small", `+${income}`),
     );
   });
   return h("div.purse", { role: "group", "aria-label": "Left to spend" }, amounts);
@@ -53,14 +53,12 @@ export function topBar(match, board) {
     lobbyLink(),
     h(
       "div.grow",
-      {},
-      h("h1", {}, match.title),
+      h("h1", match.title),
       h(
         "p.turn",
-        {},
-        h("b", {}, `Turn ${board.turn}`),
-        h("span", {}, `of ${match.settings.turn_limit}`),
-        match.settings.seasons && [icon(season), h("span.season", {}, capital(season))],
+        h("b", `Turn ${board.turn}`),
+        h("span", `of ${match.settings.turn_limit}`),
+        match.settings.seasons && [icon(season), h("span.season", capital(season))],
       ),
     ),
     isPlaying() && purse(board),
@@ -82,8 +80,8 @@ export function tabs(badges) {
       "button",
       { "aria-pressed": selection.tab === tab, "aria-label": capital(tab), onclick: () => openTab(tab) },
       icon(picture),
-      h("span", {}, capital(tab)),
-      badges[tab] ? h("span.badge", {}, badges[tab]) : null,
+      h("span", capital(tab)),
+      badges[tab] ? h("span.badge", badges[tab]) : null,
     ),
   );
 }
@@ -109,6 +107,7 @@ export function turnButton(match, { ending, turn }) {
   const isReady = !isMyMove();
   const awaited = match.seats.filter((seat) => !seat.is_ready && !seat.is_out).map((seat) => seat.name);
   const orders = state.plan?.given.length ?? 0;
+  const given = orders ? count(orders, "order") : "No orders yet";
   /** @param {MouseEvent} event */
   function onclick(event) {
     // Against computers a turn ends at once, so a double click would throw the next one away.
@@ -119,15 +118,7 @@ export function turnButton(match, { ending, turn }) {
   return h(
     "button.ready",
     { class: !isReady && "primary", "aria-pressed": isReady, "aria-label": "Ready", onclick },
-    h("b", {}, isReady && icon("check"), "Ready"),
-    h(
-      "small",
-      {},
-      isReady
-        ? `Waiting for ${awaited.join(", ") || "the turn"}`
-        : orders
-          ? count(orders, "order")
-          : "No orders yet",
-    ),
+    h("b", isReady && icon("check"), "Ready"),
+    h("small", isReady ? `Waiting for ${awaited.join(", ") || "the turn"}` : given),
   );
 }

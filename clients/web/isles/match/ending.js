@@ -14,12 +14,8 @@ function standingRow(match, { seat, castles, levels, health }) {
     emblem(match.seats[seat].race),
     seatName(seat),
   );
-  return h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, player),
-    [castles, levels, health].map((value) => h("td", {}, value)),
-  );
+  const cells = [castles, levels, health].map((value) => h("td", value));
+  return h("tr", h("th", { scope: "row" }, player), cells);
 }
 
 /** @param {Match} match @param {Ending} ending */
@@ -34,27 +30,18 @@ export function openEnding(match, { winner, reason, standings }) {
       { style: { "--side": sideColour(winner) } },
       icon("crown"),
       emblem(match.seats[winner].race),
-      h("b", {}, `${seatName(winner)} rules the isles`),
+      h("b", `${seatName(winner)} rules the isles`),
     );
   const head = ["Player", "Castles", "Levels", "Army"].map((name) => h("th", { scope: "col" }, name));
+  const rows = standings.map((each) => standingRow(match, each));
   const dialog = openDialog(
     verdict,
     `narrow ending ${hasWon ? "won" : ""}`,
     crest,
-    h("p.dim", {}, sentence(withNames(reason))),
-    h(
-      "table",
-      {},
-      h("thead", {}, h("tr", {}, head)),
-      h(
-        "tbody",
-        {},
-        standings.map((each) => standingRow(match, each)),
-      ),
-    ),
+    h("p.dim", sentence(withNames(reason))),
+    h("table", h("thead", h("tr", head)), h("tbody", rows)),
     h(
       "div.actions",
-      {},
       h("button", { onclick: () => dialog.close() }, "See the map"),
       h("a.button.primary", { href: "#/", autofocus: true }, "Back to the lobby"),
     ),

@@ -8,8 +8,8 @@ import { raceOf, state } from "../state.js";
 import { sideColour } from "../ui/colours.js";
 import { emblem } from "../ui/emblems.js";
 import { icon } from "../ui/icons.js";
-import { facts, goodIcon, goods, meter, stat } from "../ui/widgets.js";
-import { armyName, armyOf, invaders, regionOf, sideName, whereabouts } from "./lookups.js";
+import { facts, goodIcon, goods, meter, SPHERES, stat } from "../ui/widgets.js";
+import { armyName, armyOf, describeArmy, invaders, regionOf, sideName, whereabouts } from "./lookups.js";
 import { CASTLE_ORDERS, optionButton, options } from "./offers.js";
 import { choose } from "./selection.js";
 
@@ -19,12 +19,12 @@ const LANDS = { grass: "Grassland", forest: "Forest", snow: "Snow", lava: "Lava"
 
 /** @param {string} title @param {Child[]} rows */
 export function group(title, rows) {
-  return rows.length > 0 && h("section.group", { key: title, "aria-label": title }, h("h3", {}, title), rows);
+  return rows.length > 0 && h("section.group", { key: title, "aria-label": title }, h("h3", title), rows);
 }
 
 /** @param {Child} picture @param {string} title @param {string} subtitle @param {string} colour */
 function heading(picture, title, subtitle, colour = sideColour(null)) {
-  const words = h("div.grow", {}, h("h2", {}, title), h("p.dim", {}, subtitle));
+  const words = h("div.grow", h("h2", title), h("p.dim", subtitle));
   return h(
     "div.heading",
     { style: { "--side": colour } },
@@ -34,48 +34,43 @@ function heading(picture, title, subtitle, colour = sideColour(null)) {
   );
 }
 
+/** @param {Strength} strength */
+function strengthSummary({ health, max_health, attack }) {
+  const numbers = h("span.goods", icon("health"), health, icon("attack"), attack);
+  return h("span.price", numbers, meter(health, max_health));
+}
+
 /** @param {Army} army @param {string} note */
 export function armyRow(army, note = sideName(army)) {
-  const { id, strength } = army;
+  const { id, owner, race, strength } = army;
+  const style = { "--side": sideColour(owner, race) };
   return h(
     "button.row",
-    {
-      key: id,
-      style: { "--side": sideColour(army.owner, army.race) },
-      onclick: () => choose({ kind: "army", id }),
-    },
-    emblem(army.race),
-    h("span.grow", {}, h("span", {}, armyName(army)), h("small", {}, note)),
-    strength &&
-      h(
-        "span.price",
-        {},
-        h("span.goods", {}, icon("health"), strength.health, icon("attack"), strength.attack),
-        meter(strength.health, strength.max_health),
-      ),
+    { key: id, style, onclick: () => choose({ kind: "army", id }) },
+    emblem(race),
+    h("span.grow", h("span", armyName(army)), h("small", note)),
+    strength && strengthSummary(strength),
   );
 }
 
 /** @param {Board} board */
 export function threats(board) {
-  const rows = invaders(board).map((army) => armyRow(army, `${sideName(army)}, ${whereabouts(army)}`));
-  return rows.length > 0 && h("div.threats", {}, group("Coming for your castles", rows));
+  const rows = invaders(board).map((army) => armyRow(army, describeArmy(army)));
+  return rows.length > 0 && h("div.threats", group("Coming for your castles", rows));
+}
+
+/** @param {Child} picture @param {string} title @param {string} text */
+function modifier(picture, title, text, isIll = false) {
+  return h("p.note", { class: isIll && "ill" }, picture, h("span", h("b", `${title}. `), text));
 }
 
 /** @param {Effect[]} effects @param {string[]} artifacts */
-function belongings(effects, artifacts) {
+function modifiers(effects, artifacts) {
   const entries = artifacts.flatMap((key) => state.catalog.artifacts.filter((entry) => entry.key === key));
   return [
-    entries.map(({ name, text }) =>
-      h("p.note", {}, icon("artifact"), h("span", {}, h("b", {}, `${name}. `), text)),
-    ),
+    entries.map(({ name, text }) => modifier(icon("artifact"), name, text)),
     effects.map(({ name, text, turns, is_ill }) =>
-      h(
-        "p.note",
-        { class: is_ill && "ill" },
-        icon("power"),
-        h("span", {}, h("b", {}, turns ? `${name}, ${count(turns, "turn")}. ` : `${name}. `), text),
-      ),
+      modifier(icon("power"), turns ? `${name}, ${count(turns, "turn")}` : name, text, is_ill),
     ),
   ];
 }
@@ -102,23 +97,17 @@ function armyPanel(army) {
   const { id, strength } = army;
   const race = raceOf(army.race);
   return [
-    heading(
-      emblem(army.race),
-      armyName(army),
-      `${sideName(army)}, ${whereabouts(army)}`,
-      sideColour(army.owner, army.race),
-    ),
+    heading(emblem(army.race), armyName(army), describeArmy(army), sideColour(army.owner, army.race)),
     strength
       ? h(
           "div.stats",
-          {},
           stat("health", `of ${strength.max_health} health`, strength.health),
           stat("attack", "Attack", strength.attack),
           stat("initiative", "Initiative", strength.initiative),
           stat("upgrade", `Level, ${strength.xp} XP`, strength.level),
         )
-      : h("p.dim", {}, "Its strength is hidden."),
-    belongings(army.effects, army.artifacts),
+      : h("p.dim", "Its strength is hidden."),
+    modifiers(army.effects, army.artifacts),
     group("March", options((order) => order.army === id && order.kind === "move").map(explained)),
     group("Act", options((order) => order.army === id && order.kind !== "move").map(explained)),
     group(
@@ -139,13 +128,11 @@ function landFacts(region) {
     region.tiles.filter((tile) => tile.feature === feature).length;
   const features = [
     having("mine") && count(having("mine"), "gold mine"),
-    ...["blue", "green", "white", "red"].map(
-      (colour) => having(colour) && count(having(colour), `${colour} rift`),
-    ),
+    ...SPHERES.map((colour) => having(colour) && count(having(colour), `${colour} rift`)),
     having("ruins") && count(having("ruins"), "ruin"),
   ];
   return facts([
-    ["Heights", heights.length ? h("span.heights", {}, bars) : "Every tile has fallen"],
+    ["Heights", heights.length ? h("span.heights", bars) : "Every tile has fallen"],
     ["Land", [LANDS[region.land], ...features.filter(Boolean)].join(", ")],
     ["Yield", goods(region.income, "+")],
     ["Castle", raceOf(region.race)?.castle],
@@ -164,9 +151,7 @@ function regionHeading(region) {
     empty: "An empty node",
   };
   const picture =
-    node === "castle"
-      ? emblem(race)
-      : h("span.emblem.undead", {}, icon(node === "tomb" ? "skull" : "crumble"));
+    node === "castle" ? emblem(race) : h("span.emblem.undead", icon(node === "tomb" ? "skull" : "crumble"));
   return heading(
     picture,
     region.name,
@@ -182,8 +167,8 @@ function regionPanel(board, id) {
     options((order) => order.castle === id && kinds.includes(order.kind));
   return [
     region ? regionHeading(region) : heading(emblem(null), "Unexplored", "Send an army to lift the fog."),
-    region && !region.in_sight && h("p.dim", {}, "Out of sight. This is how it was last seen."),
-    region && belongings(region.effects, region.artifacts),
+    region && !region.in_sight && h("p.dim", "Out of sight. This is how it was last seen."),
+    region && modifiers(region.effects, region.artifacts),
     group("Castle", here(...CASTLE_ORDERS).map(explained)),
     group(
       "Armies here",
@@ -199,19 +184,16 @@ function regionPanel(board, id) {
 function spellPanel(spell) {
   const targets = options((order) => order.spell === spell.key).map((option) => {
     const [army, region] = [armyOf(option.order.target), regionOf(option.order.castle)];
-    return optionButton(
-      option,
-      army ? `${sideName(army)}, ${whereabouts(army)}` : region && sideName(region),
-    );
+    return optionButton(option, army ? describeArmy(army) : region && sideName(region));
   });
   return [
     heading(
-      h("span.emblem.plain", {}, goodIcon(spell.sphere)),
+      h("span.emblem.plain", goodIcon(spell.sphere)),
       spell.name,
       `${capital(spell.sphere)} spell, cooldown ${count(spell.cooldown, "turn")}`,
     ),
-    h("p", {}, spell.text),
-    group("Targets", targets) || h("p.empty", {}, "No target is in sight."),
+    h("p", spell.text),
+    group("Targets", targets) || h("p.empty", "No target is in sight."),
   ];
 }
 

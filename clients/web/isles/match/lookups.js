@@ -41,6 +41,11 @@ export function whereabouts(army) {
   return army.to === null ? `at ${placeName(army.at)}` : `on the bridge to ${placeName(army.to)}`;
 }
 
+/** Whose it is, and where. @param {Army} army */
+export function describeArmy(army) {
+  return `${sideName(army)}, ${whereabouts(army)}`;
+}
+
 /** @param {{owner: number | null, race: string | null}} thing */
 export function sideName(thing) {
   if (isMine(thing)) return "Yours";

@@ -13,7 +13,7 @@ import { armyOf, isMine } from "./lookups.js";
 import { markers } from "./markers.js";
 import { choose, selection } from "./selection.js";
 
-/** @import { Arrow } from "../map/routes.js" */
+/** @import { Arrow } from "../map/bridges.js" */
 
 const ORDERED = "#ffe08a";
 const NAMES_FROM_ZOOM = 0.45;
@@ -46,11 +46,9 @@ export class MapPanel {
   );
   element = h(
     "div.map.sky",
-    {},
     this.#surface,
     h(
       "div.zoom",
-      {},
       iconButton("plus", "Zoom in", () => this.#zoom(1.4)),
       iconButton("minus", "Zoom out", () => this.#zoom(1 / 1.4)),
       iconButton("home", "Show my lands", () => this.#frameHome()),
@@ -125,9 +123,12 @@ export class MapPanel {
   #around(regions) {
     const bridges =
       this.#board?.bridges.filter(({ ends }) => ends.some((end) => regions.includes(end))) ?? [];
-    return [...regions, ...bridges.flatMap(({ ends }) => ends)].flatMap(
-      (id) => this.#view.scene?.sites.get(id) ?? [],
-    );
+    return this.#sitesOf([...regions, ...bridges.flatMap(({ ends }) => ends)]);
+  }
+
+  /** @param {number[]} regions */
+  #sitesOf(regions) {
+    return regions.flatMap((id) => this.#view.scene?.sites.get(id) ?? []);
   }
 
   #refit() {
@@ -147,23 +148,14 @@ export class MapPanel {
 
   /** My castles, and their neighbours too if that leaves them large enough. */
   #frameHome() {
-    const { camera, scene } = this.#view;
+    const { camera } = this.#view;
     const regions = this.#board?.regions ?? [];
     const mine = this.#board?.ending ? [] : regions.filter(isMine);
     const ids = (mine.length ? mine : regions).map((region) => region.id);
     if (!ids.length) return;
     camera.frame(boxAround(this.#around(ids), 95, 150, 150), CLOSE_ZOOM);
-    if (camera.goal && camera.goal.zoom < EASY_ZOOM) {
-      camera.frame(
-        boxAround(
-          ids.flatMap((id) => scene?.sites.get(id) ?? []),
-          110,
-          150,
-          150,
-        ),
-        EASY_ZOOM,
-      );
-    }
+    if (camera.goal && camera.goal.zoom < EASY_ZOOM)
+      camera.frame(boxAround(this.#sitesOf(ids), 110, 150, 150), EASY_ZOOM);
     this.#view.redraw();
   }
 

@@ -9,7 +9,7 @@ import { emblem } from "../ui/emblems.js";
 import { icon, kindIcon } from "../ui/icons.js";
 import { withNames } from "../ui/text.js";
 import { meter } from "../ui/widgets.js";
-import { armyName, isMine, sideName, whereabouts } from "./lookups.js";
+import { armyName, describeArmy, isMine, sideName, whereabouts } from "./lookups.js";
 import { odds, options, toggle } from "./offers.js";
 import { choose, isChosen } from "./selection.js";
 
@@ -26,26 +26,18 @@ function pin(key, { x, y }, content) {
 /** Icons of the orders given here, apart from marches. @param {(order: Order) => boolean} isHere */
 function orderIcons(isHere) {
   const given = state.plan?.given.filter(({ order }) => order.kind !== "move" && isHere(order)) ?? [];
-  return (
-    given.length > 0 &&
-    h(
-      "span.order-icons",
-      {},
-      given.map(({ order }) => kindIcon(order.kind)),
-    )
-  );
+  const icons = given.map(({ order }) => kindIcon(order.kind));
+  return icons.length > 0 && h("span.order-icons", icons);
 }
 
 /** @param {Board} board @param {number} id @param {Site} site */
 function placeMarker(board, id, site) {
   const region = board.regions.find((each) => each.id === id);
   const common = { "aria-pressed": isChosen("region", id), onclick: () => choose({ kind: "region", id }) };
-  if (!region)
-    return pin(
-      `region ${id}`,
-      site,
-      h("button.unexplored", { ...common, "aria-label": "Unexplored region" }, "?"),
-    );
+  if (!region) {
+    const unexplored = h("button.unexplored", { ...common, "aria-label": "Unexplored region" }, "?");
+    return pin(`region ${id}`, site, unexplored);
+  }
   const { name, node, level, owner, in_sight, artifacts } = region;
   const plate = h(
     "button.plate",
@@ -57,11 +49,11 @@ function placeMarker(board, id, site) {
       style: { "--side": sideColour(owner) },
       "aria-label": `${name}, ${node === "castle" ? `level ${level} castle, ${sideName(region)}` : node}`,
     },
-    node === "castle" && h("b", {}, level),
-    h("span.name", {}, name),
+    node === "castle" && h("b", level),
+    h("span.name", name),
     artifacts.length > 0 && icon("artifact"),
     board.report.some((happening) => happening.battle && happening.region === id) &&
-      h("span.clash", {}, icon("battle")),
+      h("span.clash", icon("battle")),
     orderIcons((order) => order.castle === id),
   );
   return pin(`region ${id}`, site, plate);
@@ -92,12 +84,12 @@ function armyMarker(army, point, stack) {
         "--side": sideColour(army.owner, army.race),
         left: `${isCrowded || army === stack[0] ? spread : -spread}px`,
       },
-      "aria-label": `${armyName(army)}, ${sideName(army)}, ${whereabouts(army)}${strength ? `, ${strength.health} health` : ""}`,
+      "aria-label": `${armyName(army)}, ${describeArmy(army)}${strength ? `, ${strength.health} health` : ""}`,
       "aria-pressed": isChosen("army", id),
       onclick: () => choose({ kind: "army", id }),
     },
     emblem(army.race),
-    h("span.health", {}, strength?.health ?? "?", strength && meter(strength.health, strength.max_health)),
+    h("span.health", strength?.health ?? "?", strength && meter(strength.health, strength.max_health)),
     orderIcons((order) => (order.army ?? order.target) === id),
   );
   // A crowd keeps one marker whoever leads it, so that its button keeps the focus.
@@ -124,7 +116,7 @@ function marchMarker(scene, option) {
     },
     icon(isGiven ? "undo" : forecast ? "battle" : "flag"),
     isGiven ? "Undo" : (chance ?? "March"),
-    !isGiven && turns > 1 && h("small", {}, count(turns, "turn")),
+    !isGiven && turns > 1 && h("small", count(turns, "turn")),
   );
   return site && pin(`march ${order.castle}`, site, button);
 }

@@ -81,18 +81,16 @@ export function optionButton(option, note = null) {
     isGiven ? icon("check") : kindIcon(order.kind),
     h(
       "span.grow",
-      {},
-      h("span", {}, withNames(text)),
-      note && h("small", {}, note),
+      h("span", withNames(text)),
+      note && h("small", note),
       forecast && forecastLine(order, forecast),
-      obstacle && h("small.obstacle", {}, sentence(obstacle)),
+      obstacle && h("small.obstacle", sentence(obstacle)),
     ),
     h(
       "span.price",
-      {},
       goods(cost),
-      turns > 0 && h("small", {}, count(turns, "turn")),
-      isGiven && h("small.undo", {}, icon("undo"), "Undo"),
+      turns > 0 && h("small", count(turns, "turn")),
+      isGiven && h("small.undo", icon("undo"), "Undo"),
     ),
   );
 }

@@ -38,8 +38,8 @@ export function matchPage() {
   const [top, notes, panel] = [h("header.top"), h("div.notes"), h("div.panel")];
   const [nav, action, next] = [h("nav.tabs", { "aria-label": "Panels" }), h("div.action"), h("div.next")];
   const announcement = h("div.announcement", { role: "status" });
-  const sheet = h("aside.sheet", {}, sheetHandle(), panel, chat.element);
-  const element = h("main.game", {}, top, map.element, notes, announcement, next, nav, sheet, action);
+  const sheet = h("aside.sheet", sheetHandle(), panel, chat.element);
+  const element = h("main.game", top, map.element, notes, announcement, next, nav, sheet, action);
   element.addEventListener("keydown", (event) => event.key === "Escape" && choose(null));
   let [turn, reportRead, linesRead] = [state.board?.turn, -1, state.chatLineCount];
   let hasShownEnding = false;
@@ -49,7 +49,7 @@ export function matchPage() {
     const summary = headline(board);
     turn = board.turn;
     if (summary && selection.tab !== "chat") Object.assign(selection, { tab: "report", chosen: null });
-    if (!board.ending) announcement.replaceChildren(h("p", {}, h("b", {}, `Turn ${turn}`), summary));
+    if (!board.ending) announcement.replaceChildren(h("p", h("b", `Turn ${turn}`), summary));
   }
 
   /** @param {Match} match @param {Board} board */

@@ -3,6 +3,7 @@
 import { sendCommand } from "../../common/account/login.js";
 import { confirmFirst } from "../../common/ui/dialog.js";
 import { h } from "../../common/ui/dom.js";
+import { labelled } from "../../common/ui/fields.js";
 import { duration } from "../../common/ui/text.js";
 import { notificationSwitch } from "../notifications.js";
 import { settingsInWords } from "../pages/settings.js";
@@ -10,6 +11,7 @@ import { isPlaying, mySeat, raceOf } from "../state.js";
 import { sideColour } from "../ui/colours.js";
 import { emblem } from "../ui/emblems.js";
 import { TURN_LENGTHS } from "../ui/text.js";
+import { seatCaption } from "../ui/widgets.js";
 import { group } from "./inspector.js";
 
 /** @param {Match} match @param {Seat} seat @param {number} index */
@@ -26,7 +28,7 @@ function playerRow(match, seat, index) {
     "div.seat",
     { key: index, style: { "--side": sideColour(index) } },
     emblem(seat.race),
-    h("div.grow", {}, h("b", {}, seat.name), h("small", {}, notes.filter(Boolean).join(" · "))),
+    seatCaption(seat.name, notes),
     (seat.is_out || match.state === "playing") && h("span.tag", { class: status.toLowerCase() }, status),
   );
 }
@@ -43,14 +45,12 @@ function speedVote({ turn_s, next_turn_s, seats }) {
     sendCommand({ do: "vote", turn_s: Number(target.value) || null });
   const next = next_turn_s === turn_s ? "" : ` From the next turn: ${duration(next_turn_s)}.`;
   return [
-    h("p", {}, `A turn lasts ${duration(turn_s)}.${next}`),
-    h(
-      "label.field",
-      {},
+    h("p", `A turn lasts ${duration(turn_s)}.${next}`),
+    labelled(
       "Vote for a turn length",
       h("select", { onchange }, h("option", { value: "" }, "No vote"), choices),
     ),
-    h("p.dim", {}, "Longer turns take a majority. Shorter ones take everyone."),
+    h("p.dim", "Longer turns take a majority. Shorter ones take everyone."),
     notificationSwitch(),
   ];
 }
@@ -64,11 +64,9 @@ export function playersPanel(match) {
       "Resign",
       () => sendCommand({ do: "resign" }),
     );
+  const players = match.seats.map((seat, index) => playerRow(match, seat, index));
   return [
-    group(
-      "Players",
-      match.seats.map((seat, index) => playerRow(match, seat, index)),
-    ),
+    group("Players", players),
     isPlaying() && group("Speed", speedVote(match)),
     group("Settings", [settingsInWords(match.settings)]),
     isPlaying() && h("button.danger", { onclick: resign }, "Resign"),

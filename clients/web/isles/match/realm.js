@@ -36,7 +36,7 @@ function shortcut(region, option) {
       onclick: () => toggle(option),
     },
     capital(order.kind),
-    isRisky ? h("small.risk", {}, "Tiles fall") : h("small", {}, goods(cost) || "Land sinks"),
+    isRisky ? h("small.risk", "Tiles fall") : h("small", goods(cost) || "Land sinks"),
   );
 }
 
@@ -44,6 +44,7 @@ function shortcut(region, option) {
 function castleRow(region) {
   const { id, name, race, level, owner, income } = region;
   const orders = options((order) => order.castle === id && CASTLE_ORDERS.includes(order.kind));
+  const shortcuts = orders.map((option) => shortcut(region, option));
   return h(
     "div.holding",
     { key: id },
@@ -51,14 +52,10 @@ function castleRow(region) {
       "button.row",
       { style: { "--side": sideColour(owner) }, onclick: () => choose({ kind: "region", id }) },
       emblem(race),
-      h("span.grow", {}, h("span", {}, name), h("small", {}, `Level ${level} ${raceOf(race)?.name}`)),
+      h("span.grow", h("span", name), h("small", `Level ${level} ${raceOf(race)?.name}`)),
       goods(income, "+"),
     ),
-    h(
-      "div.shortcuts",
-      {},
-      orders.map((option) => shortcut(region, option)),
-    ),
+    h("div.shortcuts", shortcuts),
   );
 }
 
@@ -69,27 +66,25 @@ function spellRow(board, { key, name, text, sphere, mana }) {
     "button.row",
     { key, onclick: () => choose({ kind: "spell", id: key }) },
     icon("spell"),
-    h("span.grow", {}, h("span", {}, name), h("small", {}, wait ? `Ready in ${count(wait, "turn")}` : text)),
+    h("span.grow", h("span", name), h("small", wait ? `Ready in ${count(wait, "turn")}` : text)),
     goods({ [sphere]: mana }),
   );
 }
 
 /** @param {Board} board */
 export function realmPanel(board) {
-  if (!isPlaying()) return h("p.empty", {}, "Choose an army or a castle on the map to look at it.");
+  if (!isPlaying()) return h("p.empty", "Choose an army or a castle on the map to look at it.");
   const sphere = raceOf(mySeat()?.race ?? null)?.sphere;
   const castles = board.regions.filter(isMine).sort((one, other) => one.name.localeCompare(other.name));
+  const armyRows = board.armies.filter(isMine).map((army) => armyRow(army, armyStatus(army)));
+  const spellRows = state.catalog.spells
+    .filter((spell) => spell.sphere === sphere)
+    .map((spell) => spellRow(board, spell));
   return [
     threats(board),
-    group(
-      "Your armies",
-      board.armies.filter(isMine).map((army) => armyRow(army, armyStatus(army))),
-    ),
+    group("Your armies", armyRows),
     group("Your castles", castles.map(castleRow)),
-    group(
-      "Your spells",
-      state.catalog.spells.filter((spell) => spell.sphere === sphere).map((spell) => spellRow(board, spell)),
-    ),
+    group("Your spells", spellRows),
   ];
 }
 
@@ -98,5 +93,5 @@ export function ordersPanel() {
   const advice = isPlaying()
     ? "No orders yet. Choose an army or a castle to give one."
     : "You give no more orders in this match.";
-  return group("This turn's orders", given) || h("p.empty", {}, advice);
+  return group("This turn's orders", given) || h("p.empty", advice);
 }

@@ -20,30 +20,30 @@ function fighterCard(fighter) {
     "span.fighter",
     { class: health_after <= 0 && "fallen", style: { "--side": sideColour(owner, race) } },
     emblem(race),
-    h("b", {}, raceOf(race)?.name),
-    h("small", {}, sideName(fighter)),
+    h("b", raceOf(race)?.name),
+    h("small", sideName(fighter)),
     meter(health_after, health_before),
-    h("span", {}, `${health_before} → ${health_after > 0 ? health_after : "fell"}`),
-    h("small", {}, `${damage} a blow`),
-    h("small", {}, `Initiative ${initiative}`),
+    h("span", `${health_before} → ${health_after > 0 ? health_after : "fell"}`),
+    h("small", `${damage} a blow`),
+    h("small", `Initiative ${initiative}`),
   );
 }
 
 /** @param {Battle} battle */
 function battleCard({ first, second, exchanges }) {
-  const middle = h("span.versus", {}, icon("battle"), h("small", {}, count(exchanges, "round")));
-  return h("span.battle", {}, fighterCard(first), middle, fighterCard(second));
+  const middle = h("span.versus", icon("battle"), h("small", count(exchanges, "round")));
+  return h("span.battle", fighterCard(first), middle, fighterCard(second));
 }
 
 /** @param {Board} board @param {(region: number) => void} look */
 export function reportPanel(board, look) {
   /** @param {Happening} happening */
   function entry({ kind, text, region, battle }) {
-    const content = [kindIcon(kind), h("span.grow", {}, withNames(text)), battle && battleCard(battle)];
-    if (region === null || !regionOf(region)) return h("div.happening", {}, content);
+    const content = [kindIcon(kind), h("span.grow", withNames(text)), battle && battleCard(battle)];
+    if (region === null || !regionOf(region)) return h("div.happening", content);
     return h("button.happening", { title: "Show on the map", onclick: () => look(region) }, content);
   }
-  if (!board.report.length) return h("p.empty", {}, "Nothing to report yet. Each turn's news appears here.");
+  if (!board.report.length) return h("p.empty", "Nothing to report yet. Each turn's news appears here.");
   return [
     threats(board),
     group("Battles and conquests", board.report.filter(({ kind }) => MAJOR_EVENTS.includes(kind)).map(entry)),

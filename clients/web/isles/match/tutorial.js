@@ -45,15 +45,10 @@ export function tutorialStep() {
 }
 
 export function hintBox() {
-  if (isPlaying() && mySeat()?.has_stand_in) return h("div.coach", {}, h("p", { role: "status" }, STOOD_IN));
+  if (isPlaying() && mySeat()?.has_stand_in) return h("div.coach", h("p", { role: "status" }, STOOD_IN));
   const step = tutorialStep();
   return (
     step &&
-    h(
-      "div.coach",
-      {},
-      h("p", { role: "status" }, HINTS[step]),
-      iconButton("close", "No more hints", endTutorial),
-    )
+    h("div.coach", h("p", { role: "status" }, HINTS[step]), iconButton("close", "No more hints", endTutorial))
   );
 }

@@ -24,28 +24,12 @@ function regions() {
         const distance = Math.max(Math.abs(across), Math.abs(down), Math.abs(across + down));
         if (distance > radius || (distance === 2 && roll() < 0.2)) continue;
         const feature = [...FEATURES, sphere][Math.floor(roll() * 10)] ?? null;
-        tiles.push({
-          q: q + across,
-          r: r + down,
-          height: 5 - distance - Math.round(roll() * distance),
-          feature,
-        });
+        const height = 5 - distance - Math.round(roll() * distance);
+        tiles.push({ q: q + across, r: r + down, height, feature });
       }
     }
-    return {
-      id,
-      isle: id,
-      q,
-      r,
-      land,
-      tiles,
-      level,
-      owner,
-      sphere,
-      race: null,
-      node: "castle",
-      in_sight: true,
-    };
+    const castle = { level, owner, sphere, race: null };
+    return { id, isle: id, q, r, land, tiles, node: "castle", in_sight: true, ...castle };
   });
 }
 

@@ -8,13 +8,7 @@ import { icon } from "../ui/icons.js";
 /** @param {Line} line */
 function chatLine({ name, text }) {
   const seat = state.match?.seats.findIndex((each) => each.name === name) ?? -1;
-  return h(
-    "p",
-    {},
-    h("b", { style: { color: sideColour(seat < 0 ? null : seat) } }, name),
-    " ",
-    h("bdi", {}, text),
-  );
+  return h("p", h("b", { style: { color: sideColour(seat < 0 ? null : seat) } }, name), " ", h("bdi", text));
 }
 
 /** @returns {Page} */
@@ -34,16 +28,14 @@ export function chatBox() {
   }
   const send = h("button.round", { type: "submit", "aria-label": "Send" }, icon("send"));
   return {
-    element: h("div.chat", {}, log, h("form.inline", { onsubmit: onSubmit(say) }, field, send)),
+    element: h("div.chat", log, h("form.inline", { onsubmit: onSubmit(say) }, field, send)),
     update() {
       field.disabled = send.disabled = state.match?.seat === null;
       field.placeholder = field.disabled ? "Take a seat to talk" : "Say something";
       // The log is laid out from the bottom, which keeps it scrolled to the last line.
       patch(
         log,
-        state.chat.length
-          ? h("div", {}, state.chat.map(chatLine))
-          : h("p.empty", {}, "Nobody has spoken yet."),
+        state.chat.length ? h("div", state.chat.map(chatLine)) : h("p.empty", "Nobody has spoken yet."),
       );
     },
   };

@@ -1,6 +1,7 @@
 import { login } from "../../common/state.js";
 import { openDialog } from "../../common/ui/dialog.js";
 import { h, onSubmit } from "../../common/ui/dom.js";
+import { labelled } from "../../common/ui/fields.js";
 import { navigate } from "../router.js";
 import { racePicker } from "./races.js";
 import { settingsForm } from "./settings.js";
@@ -15,7 +16,7 @@ export function openHosting() {
   const picker = racePicker();
   const { settings, basic, more } = settingsForm();
   const create = h("button.primary", { type: "submit" }, "Create match");
-  const details = h("details", {}, h("summary", {}, "More settings"), h("div.fields", {}, more));
+  const details = h("details", h("summary", "More settings"), h("div.fields", more));
   // A browser cannot point at a mistake that is folded away.
   details.addEventListener("invalid", () => details.setAttribute("open", ""), true);
   async function host() {
@@ -26,11 +27,11 @@ export function openHosting() {
   const form = h(
     "form.stack",
     { onsubmit: onSubmit(host) },
-    h("div.fields", {}, h("label.field", {}, "Title", title), basic),
+    h("div.fields", labelled("Title", title), basic),
     details,
-    h("h3", {}, "Your race"),
+    h("h3", "Your race"),
     picker.element,
-    h("div.actions.pinned", {}, create),
+    h("div.actions.pinned", create),
   );
   openDialog("Host a match", "wide", form);
 }

@@ -26,15 +26,13 @@ function matchCard(card) {
   return h(
     "a.match",
     { key: card.id, href: addressOf(card.id), class: card.is_your_turn ? "due" : card.result },
-    h("h3", {}, card.title),
-    h("p.dim", {}, card.names.join(" · ")),
+    h("h3", card.title),
+    h("p.dim", card.names.join(" · ")),
     h(
       "footer",
-      {},
-      h("span.tag", {}, statusOf(card)),
-      h("span.dim", {}, card.state === "waiting" ? `${duration(card.turn_s)} a turn` : `Turn ${card.turn}`),
-      card.state === "playing" &&
-        h("span.time", {}, icon("clock"), countdown(state.lobbyAt, card.seconds_left)),
+      h("span.tag", statusOf(card)),
+      h("span.dim", card.state === "waiting" ? `${duration(card.turn_s)} a turn` : `Turn ${card.turn}`),
+      card.state === "playing" && h("span.time", icon("clock"), countdown(state.lobbyAt, card.seconds_left)),
     ),
   );
 }
@@ -42,9 +40,9 @@ function matchCard(card) {
 /** @param {string} title @param {Card[] | undefined} cards @param {string} otherwise */
 function cardSection(title, cards, otherwise) {
   const content = cards?.length
-    ? h("div.matches", {}, cards.map(matchCard))
-    : h("p.empty", {}, cards ? otherwise : "Looking…");
-  return h("section", { key: title, "aria-label": title }, h("h2", {}, title), content);
+    ? h("div.matches", cards.map(matchCard))
+    : h("p.empty", cards ? otherwise : "Looking…");
+  return h("section", { key: title, "aria-label": title }, h("h2", title), content);
 }
 
 /** @returns {Page} */
@@ -53,22 +51,19 @@ export function lobbyPage() {
   const sections = h("div.column");
   const hero = h(
     "div.hero.sky",
-    {},
     view.canvas,
     h(
       "div.column",
-      {},
       h(
         "div.card",
-        {},
-        h("h1", {}, "The isles are sinking"),
-        h("p", {}, "Take every castle before they do. Play friends, the computer, or both."),
+        h("h1", "The isles are sinking"),
+        h("p", "Take every castle before they do. Play friends, the computer, or both."),
         h("button.primary", { onclick: openHosting }, icon("flag"), "Host a match"),
       ),
     ),
   );
   return {
-    element: h("div.page", {}, masthead(), h("main", {}, hero, sections)),
+    element: h("div.page", masthead(), h("main", hero, sections)),
     close: () => view.close(),
     update() {
       const mine = state.lobby?.mine.toSorted((one, other) => +other.is_your_turn - +one.is_your_turn);

@@ -12,22 +12,21 @@ export function lobbyLink() {
     "a.button.round",
     { href: "#/", "aria-label": title, title },
     icon("back"),
-    due ? h("span.badge", {}, due) : null,
+    due ? h("span.badge", due) : null,
   );
 }
 
 export function masthead() {
   return h(
     "header.masthead",
-    {},
     state.match ? lobbyLink() : h("img", { src: "icon.svg", alt: "", width: 36, height: 36 }),
-    h("span.logo", {}, "Isles ", h("small", {}, "of"), " Drought"),
-    h("button.quiet", { onclick: openRules, "aria-label": "Rules" }, icon("book"), h("span", {}, "Rules")),
+    h("span.logo", "Isles ", h("small", "of"), " Drought"),
+    h("button.quiet", { onclick: openRules, "aria-label": "Rules" }, icon("book"), h("span", "Rules")),
     h(
       "button.quiet",
       { onclick: openAccount, "aria-label": `Account of ${login.name}` },
       icon("person"),
-      h("span", {}, login.name),
+      h("span", login.name),
     ),
   );
 }

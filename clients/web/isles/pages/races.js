@@ -11,7 +11,7 @@ import { facts, goodIcon, goods, SPHERES, stat } from "../ui/widgets.js";
 export function raceFacts(race) {
   return facts([
     ["Trait", race.trait],
-    ["Power", [h("b", {}, `${race.power_name}. `), race.power]],
+    ["Power", [h("b", `${race.power_name}. `), race.power]],
     ["Castle", race.castle],
   ]);
 }
@@ -22,17 +22,10 @@ export function raceSheet(race) {
   const kind = race.sphere ? `${capital(race.sphere)} sphere` : "Undead";
   return h(
     "article.race",
-    {},
-    h(
-      "div.heading",
-      {},
-      emblem(race.key),
-      h("div", {}, h("h3", {}, race.name), h("p.dim", {}, kind, goods(race.cost))),
-    ),
-    h("p.lore", {}, race.lore),
+    h("div.heading", emblem(race.key), h("div", h("h3", race.name), h("p.dim", kind, goods(race.cost)))),
+    h("p.lore", race.lore),
     h(
       "div.stats",
-      {},
       stat("health", "Health", race.health),
       stat("attack", "Attack", race.attack),
       stat("initiative", "Initiative", race.initiative),
@@ -61,7 +54,7 @@ export function racePicker(current = readItem("race")) {
       "button.choice",
       { "aria-pressed": race === chosen, onclick },
       emblem(race.key),
-      h("span", {}, race.name),
+      h("span", race.name),
     );
   }
 
@@ -74,7 +67,7 @@ export function racePicker(current = readItem("race")) {
         playable.filter((race) => race.sphere === sphere).map(choice),
       ),
     );
-    patch(element, h("div.spheres", {}, rows), h("div", { "aria-live": "polite" }, raceSheet(chosen)));
+    patch(element, h("div.spheres", rows), h("div", { "aria-live": "polite" }, raceSheet(chosen)));
   }
 
   render();

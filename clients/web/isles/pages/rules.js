@@ -13,46 +13,32 @@ const CONTROLS = [
   "Any order can be undone until the turn ends.",
 ];
 
-/** @param {string} heading @param {string[]} paragraphs */
-function passage(heading, paragraphs) {
-  return [h("h3", {}, heading), paragraphs.map((text) => h("p", {}, text))];
+/** @param {[string, string[]]} rule */
+function passage([heading, paragraphs]) {
+  return [h("h3", heading), paragraphs.map((text) => h("p", text))];
 }
 
 /** @param {SpellEntry} spell */
 function spellEntry({ name, text, sphere, mana, on, cooldown }) {
   const use = `On ${on === "army" ? "an army" : "a castle"}. Cooldown: ${count(cooldown, "turn")}.`;
-  return h(
-    "div.entry",
-    {},
-    h("h4", {}, name, goods({ [sphere]: mana })),
-    h("p", {}, text),
-    h("p.dim", {}, use),
-  );
+  return h("div.entry", h("h4", name, goods({ [sphere]: mana })), h("p", text), h("p.dim", use));
+}
+
+/** @param {ArtifactEntry} artifact */
+function artifactEntry({ name, text }) {
+  return h("div.entry", h("h4", name, icon("artifact")), h("p", text));
 }
 
 /** @type {Record<string, (catalog: Catalog) => Child>} */
 const CHAPTERS = {
-  Rules: ({ rules }) =>
-    h(
-      "div.prose",
-      {},
-      rules.map((rule) => passage(...rule)),
-      passage("Controls", CONTROLS),
-    ),
-  Races: ({ races }) => h("div.entries", {}, races.map(raceSheet)),
+  Rules: ({ rules }) => h("div.prose", rules.map(passage), passage(["Controls", CONTROLS])),
+  Races: ({ races }) => h("div.entries", races.map(raceSheet)),
   Spells: ({ spells }) =>
     SPHERES.map((sphere) => [
-      h("h3", {}, `${capital(sphere)} sphere`),
-      h("div.entries", {}, spells.filter((spell) => spell.sphere === sphere).map(spellEntry)),
+      h("h3", `${capital(sphere)} sphere`),
+      h("div.entries", spells.filter((spell) => spell.sphere === sphere).map(spellEntry)),
     ]),
-  Artifacts: ({ artifacts }) =>
-    h(
-      "div.entries",
-      {},
-      artifacts.map(({ name, text }) =>
-        h("div.entry", {}, h("h4", {}, name, icon("artifact")), h("p", {}, text)),
-      ),
-    ),
+  Artifacts: ({ artifacts }) => h("div.entries", artifacts.map(artifactEntry)),
 };
 
 export function openRules() {

@@ -1,6 +1,7 @@
 // The host's settings: as a form, and in words.
 
 import { h } from "../../common/ui/dom.js";
+import { labelled, labelledSwitch } from "../../common/ui/fields.js";
 import { capital, count, duration } from "../../common/ui/text.js";
 import { TURN_LENGTHS } from "../ui/text.js";
 import { facts } from "../ui/widgets.js";
@@ -33,30 +34,22 @@ export function settingsForm() {
   function choice(key, label, values, name = capital) {
     const options = values.map((value) => h("option", { selected: value === DEFAULTS[key] }, name(value)));
     const onchange = keep(key, (field) => values.find((value) => name(value) === field.value));
-    return h("label.field", {}, label, h("select", { name: key, onchange }, options));
+    return labelled(label, h("select", { name: key, onchange }, options));
   }
 
   /** @param {keyof Settings} key @param {string} label @param {number} min @param {number} max */
   function number(key, label, min, max) {
     const oninput = keep(key, (field) => (field.value === "" ? null : field.valueAsNumber));
     const emptiness = DEFAULTS[key] === null ? { placeholder: "Random" } : { required: true };
-    return h(
-      "label.field",
-      {},
-      label,
-      h("input", { name: key, type: "number", min, max, value: DEFAULTS[key], oninput, ...emptiness }),
-    );
+    const attributes = { name: key, type: "number", min, max, value: DEFAULTS[key], oninput };
+    return labelled(label, h("input", { ...attributes, ...emptiness }));
   }
 
   /** @param {keyof Settings} key @param {string} label @param {string} hint */
   function flag(key, label, hint) {
-    const box = h("input", {
-      name: key,
-      type: "checkbox",
-      checked: DEFAULTS[key],
-      onchange: keep(key, (field) => field.checked),
-    });
-    return h("label.switch", {}, box, h("span", {}, label, h("small", {}, hint)));
+    const onchange = keep(key, (field) => field.checked);
+    const box = h("input", { name: key, type: "checkbox", checked: DEFAULTS[key], onchange });
+    return labelledSwitch(label, hint, box);
   }
 
   const basic = [

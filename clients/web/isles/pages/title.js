@@ -8,15 +8,15 @@ import { backdrop } from "./backdrop.js";
 /** @param {Child[]} content */
 function titlePage(...content) {
   const view = backdrop();
-  const title = h("h1.logo", {}, "Isles ", h("small", {}, "of"), " Drought");
-  const element = h("main.title.sky", {}, view.canvas, h("div.card", {}, title, content));
+  const title = h("h1.logo", "Isles ", h("small", "of"), " Drought");
+  const element = h("main.title.sky", view.canvas, h("div.card", title, content));
   return { element, update() {}, close: () => view.close() };
 }
 
 /** @returns {Page} */
 export function waitingPage() {
   return {
-    element: h("main.waiting.sky", {}, h("span.spinner", { role: "img", "aria-label": "Loading" })),
+    element: h("main.waiting.sky", h("span.spinner", { role: "img", "aria-label": "Loading" })),
     update() {},
   };
 }
@@ -27,7 +27,7 @@ export function loginPage() {
   const pitch = matchInAddress()
     ? "You are invited to a match. Choose a name to go there."
     : "A slow war for the last mana of the sky. Every harvest sinks the ground you stand on.";
-  return { ...titlePage(h("p.pitch", {}, pitch), content), update };
+  return { ...titlePage(h("p.pitch", pitch), content), update };
 }
 
 /** @returns {Page} */

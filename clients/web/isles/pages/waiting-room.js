@@ -11,6 +11,7 @@ import { sideColour } from "../ui/colours.js";
 import { emblem } from "../ui/emblems.js";
 import { icon } from "../ui/icons.js";
 import { seatName } from "../ui/text.js";
+import { seatCaption } from "../ui/widgets.js";
 import { chatBox } from "./chat.js";
 import { masthead } from "./masthead.js";
 import { racePicker } from "./races.js";
@@ -28,21 +29,17 @@ function chooseRace(verb, current, request) {
   async function onclick() {
     if (await sendCommand({ ...request, race: picker.chosen() })) dialog.close();
   }
-  const actions = h("div.actions.pinned", {}, h("button.primary", { onclick }, verb));
+  const actions = h("div.actions.pinned", h("button.primary", { onclick }, verb));
   const dialog = openDialog("Choose a race", "wide", picker.element, actions);
 }
 
 /** @param {Match} match @param {Seat} seat @param {number} index */
 function seatActions(match, seat, index) {
-  const change = (/** @type {Command} */ request) =>
-    h(
-      "button",
-      {
-        onclick: () => chooseRace("Choose", seat.race, request),
-        "aria-label": `Change race of ${seat.name}`,
-      },
-      "Race",
-    );
+  /** @param {Command} request */
+  function change(request) {
+    const onclick = () => chooseRace("Choose", seat.race, request);
+    return h("button", { onclick, "aria-label": `Change race of ${seat.name}` }, "Race");
+  }
   const computer = { do: "computer", seat: index };
   if (index === match.seat) return change({ do: "sit" });
   if (match.seat !== 0) return null;
@@ -59,12 +56,7 @@ function seatRow(match, seat, index) {
     "li.seat",
     { key: index, class: seat.name === null && "free", style: { "--side": sideColour(index) } },
     seat.name === null ? h("span.emblem.vacant") : emblem(seat.race),
-    h(
-      "div.grow",
-      {},
-      h("b", {}, seat.name ?? "Free seat"),
-      h("small", {}, notes.filter(Boolean).join(" · ")),
-    ),
+    seatCaption(seat.name ?? "Free seat", notes),
     match.state === "waiting" && seatActions(match, seat, index),
   );
 }
@@ -95,46 +87,35 @@ function nextStep(match) {
 
 /** @returns {Page} */
 export function roomPage() {
-  const [top, table, terms] = [h("div"), h("div.stack"), h("div")];
+  const [top, seating, settings] = [h("div"), h("div.stack"), h("div")];
   const chat = chatBox();
   const link = location.origin + location.pathname + addressOf(state.match?.id ?? null);
   const invitation = h(
     "section.card",
-    {},
-    h("h2", {}, "Invite friends"),
+    h("h2", "Invite friends"),
     copyField("Link", link),
-    LOOPBACK.test(location.hostname) && h("p.dim", {}, ONLY_HERE),
+    LOOPBACK.test(location.hostname) && h("p.dim", ONLY_HERE),
   );
   const main = h(
     "main.column.room",
-    {},
-    h("div.stack", {}, h("section.card", {}, table), invitation),
+    h("div.stack", h("section.card", seating), invitation),
     h(
       "div.stack",
-      {},
-      h("section.card", {}, h("h2", {}, "Chat"), chat.element),
-      h("section.card", {}, h("h2", {}, "Settings"), terms),
+      h("section.card", h("h2", "Chat"), chat.element),
+      h("section.card", h("h2", "Settings"), settings),
     ),
   );
   return {
-    element: h("div.page.dusk", {}, top, main),
+    element: h("div.page.dusk", top, main),
     update() {
       const { match } = state;
       if (!match) return;
       const [advice, buttons] = nextStep(match);
       patch(top, masthead());
-      patch(
-        table,
-        h("h1", {}, match.title),
-        h(
-          "ul.seats",
-          {},
-          match.seats.map((seat, index) => seatRow(match, seat, index)),
-        ),
-        h("p.dim", {}, advice),
-        buttons && h("div.actions", {}, buttons),
-      );
-      patch(terms, settingsInWords(match.settings));
+      const seats = match.seats.map((seat, index) => seatRow(match, seat, index));
+      const actions = buttons && h("div.actions", buttons);
+      patch(seating, h("h1", match.title), h("ul.seats", seats), h("p.dim", advice), actions);
+      patch(settings, settingsInWords(match.settings));
       invitation.hidden = match.state !== "waiting";
       chat.update();
     },

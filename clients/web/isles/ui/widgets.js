@@ -38,12 +38,17 @@ export function goods(amounts, sign = "") {
   const parts = held.map((good) =>
     h("span", { title: goodName(good) }, sign + amounts[good], goodIcon(good)),
   );
-  return held.length > 0 && h("span.goods", {}, parts);
+  return held.length > 0 && h("span.goods", parts);
 }
 
 /** @param {import("./icons.js").IconName} name @param {string} label @param {Child} value */
 export function stat(name, label, value) {
-  return h("div.stat", {}, h("b", {}, icon(name), value), h("small", {}, label));
+  return h("div.stat", h("b", icon(name), value), h("small", label));
+}
+
+/** @param {Child} name @param {Child[]} notes those that are false are left out */
+export function seatCaption(name, notes) {
+  return h("div.grow", h("b", name), h("small", notes.filter(Boolean).join(" · ")));
 }
 
 /** @param {number} part @param {number} whole */
@@ -55,9 +60,6 @@ export function meter(part, whole) {
 /** @param {[string, Child][]} rows those without a value are left out */
 export function facts(rows) {
   const known = rows.filter(([, value]) => value);
-  return h(
-    "dl.facts",
-    {},
-    known.map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]),
-  );
+  const entries = known.map(([term, value]) => [h("dt", term), h("dd", value)]);
+  return h("dl.facts", entries);
 }

@@ -1,6 +1,6 @@
 // Bridges, and the arrows of orders along them.
 
-import { at, line, shape } from "./paint.js";
+import { at, line, shape, stroke } from "./paint.js";
 import { alongBridge } from "./scene.js";
 
 /** @typedef {{from: number, to: number, start: number, colour: string, isFaint: boolean}} Arrow */
@@ -29,16 +29,11 @@ export function drawBridge(pen, from, to, isWinter) {
   const points = pointsBetween(from, to, 0, CLEAR_OF_CASTLE, 22);
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
   const [right, down] = [-Math.sin(angle) * DECK, Math.cos(angle) * DECK];
-  const stroke = (/** @type {string} */ colour, /** @type {number} */ width) => {
-    pen.strokeStyle = colour;
-    pen.lineWidth = width;
-    pen.stroke();
-  };
   line(pen, "#3d2a26", DECK * 2, flat(points, 0, 2));
   line(pen, "#6b4830", DECK * 2, flat(points));
   pen.lineCap = "butt";
   pen.setLineDash([3.6, 1.2]);
-  stroke(isWinter ? "#e6e4e2" : "#d9aa6c", DECK * 2);
+  stroke(pen, isWinter ? "#e6e4e2" : "#d9aa6c", DECK * 2);
   pen.setLineDash([]);
   for (const side of [-1, 1]) {
     pen.beginPath();
@@ -46,7 +41,7 @@ export function drawBridge(pen, from, to, isWinter) {
       pen.moveTo(x + right * side, y + down * side + 1);
       pen.lineTo(x + right * side, y + down * side - 6);
     }
-    stroke("#523626", 1.4);
+    stroke(pen, "#523626", 1.4);
     line(pen, "#f3e0b8", 0.9, flat(points, right * side, down * side - 5.5));
   }
 }
@@ -79,16 +74,10 @@ export function drawArrow(pen, from, to, { start, colour, isFaint }, seconds) {
   line(pen, "#161a2b", isFaint ? 7.5 : 9.5, path);
   line(pen, colour, isFaint ? 4.5 : 6, path);
   pen.setLineDash([]);
-  at(
-    pen,
-    end.x,
-    end.y - 7,
-    () => {
-      pen.rotate(Math.atan2(end.y - before.y, end.x - before.x));
-      const head = [-4, -10, 13, 0, -4, 10, -1, 0, -4, -10];
-      line(pen, "#161a2b", 3.5, head);
-      shape(pen, colour, head);
-    },
-    isFaint ? 0.7 : 1,
-  );
+  at(pen, { x: end.x, y: end.y - 7, scale: isFaint ? 0.7 : 1 }, () => {
+    pen.rotate(Math.atan2(end.y - before.y, end.x - before.x));
+    const head = [-4, -10, 13, 0, -4, 10, -1, 0, -4, -10];
+    line(pen, "#161a2b", 3.5, head);
+    shape(pen, colour, head);
+  });
 }

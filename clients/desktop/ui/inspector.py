@@ -5,7 +5,7 @@ from clients.desktop.game import Game
 from clients.desktop.limits import MAX_FORECASTS
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.scene.actors import UNITS, tint_of
-from clients.desktop.ui.widgets import backdrop, badge, health_colour, icon, sentence
+from clients.desktop.ui.widgets import backdrop, badge, health_bar, hp_text, icon, sentence, title_of
 from clients.python_bot import Entity, Intent, Kind, Thing, View, notices
 
 WIDTH = 168
@@ -25,14 +25,10 @@ class Card:
         self._view, self._canvas, self._subject, self._width = game.view, canvas, subject, width
         view = game.view
         placed = isinstance(subject, Entity)
-        self._tint = (
-            p.YOURS
-            if isinstance(subject, Thing)
-            else tint_of(view, subject)
-            if subject.kind in UNITS
-            else p.GOLD
-        )
-        self._title = canvas.wrap(sentence(view.label(subject)), width - 42)[:3]
+        self._tint = p.YOURS
+        if isinstance(subject, Entity):
+            self._tint = tint_of(view, subject) if subject.kind in UNITS else p.GOLD
+        self._title = canvas.wrap(title_of(view, subject), width - 42)[:3]
         self._facts: list[Fact] = []
         self._is_unit = bool(subject.base) and not (placed and subject.kind not in UNITS)
         if self._is_unit:
@@ -57,18 +53,12 @@ class Card:
         icon(canvas, self._view, subject, x + 18, y + 18, 34, self._tint)
         if subject.powerup:
             badge(canvas, self._view, subject.powerup, x + 31, y + 31)
-        for index, line in enumerate(self._title):
-            canvas.text(
-                line,
-                x + 42,
-                y + 20 - 5.5 * len(self._title) // 1 + 11 * index,
-                p.mix(self._tint, p.WHITE, 0.4),
-            )
+        top = y + 20 - 11 * len(self._title) // 2
+        canvas.lines(self._title, x + 42, top, p.mix(self._tint, p.WHITE, 0.4))
         y += 41
         if self._is_unit:
-            share, figures = subject.hp / max(1, subject.max_hp), f"{subject.hp}/{subject.max_hp}"
-            canvas.bar(Box(x, y, self._width - canvas.measure(figures) - 4, 8), share, health_colour(share))
-            canvas.text(figures, right, y, p.WHITE, "right")
+            health_bar(canvas, Box(x, y, self._width - canvas.measure(hp_text(subject)) - 4, 8), subject)
+            canvas.text(hp_text(subject), right, y, p.WHITE, "right")
             y += 13
         for name, value, colour in self._facts[: max(0, int(bottom - y) // 11)]:
             room = self._width - canvas.measure(value) - 4 * bool(value)
