@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -51,17 +51,14 @@ class GridWorld(ABC):
         self._ghost_sweep_ticks = max(1, 2 * RENEW_MS // tick_ms)
         self._tick = 0
 
-    def use(self, players: PlayerRules, messages: MessageRules[Any]) -> None:
-        self._players = players
+    def use(self, play: Callable[[], None], players: PlayerRules, messages: MessageRules[Any]) -> None:
+        """`play` runs the part of a tick that needs rules in Python. The engine's `step` then finishes it."""
+        self._play, self._players = play, players
         self._inbox = Inbox(messages, self.handoff, self.streaming, self.guard, self.undo, self.output)
 
     @abstractmethod
     def before_step(self) -> None:
         """Messages have been applied, and the logouts that are due come next."""
-
-    @abstractmethod
-    def play(self) -> None:
-        """Run the part of the tick that needs rules in Python. The engine's `step` then finishes it."""
 
     @abstractmethod
     def after_step(self) -> None:
@@ -79,7 +76,7 @@ class GridWorld(ABC):
         for account in [account for account, tick in self._logout_ticks.items() if tick <= self._tick]:
             del self._logout_ticks[account]
             self._log_out_now(account)
-        self.play()
+        self._play()
         journals, crossings = self._core.step()
         for departure in self._core.take_departures():
             self.handoff.cross(*departure)

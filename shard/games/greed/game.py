@@ -84,7 +84,7 @@ class Greed(GridWorld):
 
         with_commands = Inspections(api, outbox), conversations, shops, trades, chats, parties, rankings
         self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
-        self._dispatcher = RuleDispatcher(
+        dispatcher = RuleDispatcher(
             core, guard, undo, throttle, entities, outbox, deferred, work,
             commands, kills, triggers, teleporters, quests,
         )  # fmt: skip
@@ -95,7 +95,7 @@ class Greed(GridWorld):
         message_rules = GreedMessageRules(
             core, api, output, entities, outbox, players, kills, blows, chats, parties, moderation
         )
-        self.use(players, message_rules)
+        self.use(dispatcher.play, players, message_rules)
 
     def begin_tick(self, unix_s: int) -> None:
         self.clock.unix_s = unix_s
@@ -104,9 +104,6 @@ class Greed(GridWorld):
 
     def before_step(self) -> None:
         self._player_rules.respawn_wrecks()
-
-    def play(self) -> None:
-        self._dispatcher.play()
 
     def after_step(self) -> None:
         self._player_rules.collect_wrecks()
