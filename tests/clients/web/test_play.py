@@ -12,6 +12,8 @@ from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
+# Fingers that lift while they move start a fling, and Chromium then swallows the next tap.
+FINGERS_REST_MS = 150
 MARKUP = '<img src=x onerror="alert(1)"><b>hi</b> {0}'
 COUNT_PAINTS = """() => {
     window.paints = 0;
@@ -202,6 +204,7 @@ def test_a_login_moves_between_devices_and_the_map_obeys_both(visit, isles):
     for kind, spread in ("touchStart", 40), ("touchMove", 60), ("touchMove", 80), ("touchEnd", None):
         fingers = [{"x": 195 + side * spread, "y": 600, "id": side + 1} for side in (-1, 1) if spread]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        phone.page.wait_for_timeout(FINGERS_REST_MS)
     assert 1.9 < camera_of(phone)[2] / zoom < 2.1
     phone.press("Rules", "Races")
     expect(phone.page.locator("article.race")).to_have_count(18)
