@@ -27,7 +27,7 @@ ELIXIR = Item(name="elixir", text="Repairs.", effects={"repair": 1}, price=1)
 CONTENTS = {OLD.hash: TOWN, NEW.hash: TOWN.model_copy(update={"items": {"elixir": ELIXIR} | TOWN.items})}
 
 
-class Rulebook:
+class Provider:
     version = OLD
 
     def adopt(self, version):
@@ -37,7 +37,7 @@ class Rulebook:
 @pytest.fixture
 def world(town):
     def node(identity, make_first_game, **surroundings):
-        world, content_provider = make_first_game.__self__, Rulebook()
+        world, content_provider = make_first_game.__self__, Provider()
 
         def make_game():
             world.games[identity.id] = Greed(
