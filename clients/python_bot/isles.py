@@ -36,6 +36,7 @@ from protocol.isles import (
     Undo,
     Vote,
 )
+from protocol.isles.limits import KEPT_CHAT
 from protocol.limits import COMMAND_WINDOW, FIRST_REFUSAL
 from protocol.open_enums import FROM_SERVER
 
@@ -79,8 +80,8 @@ class IslesView:
     match: Match | None = None
     board: Board | None = None
     plan: Plan | None = None
-    chat: deque[isles.Line] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
-    info: deque[str] = field(default_factory=lambda: deque(maxlen=isles.KEPT_CHAT))
+    chat: deque[isles.Line] = field(default_factory=lambda: deque(maxlen=KEPT_CHAT))
+    info: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_CHAT))
     """The latest lines from the operators."""
 
 

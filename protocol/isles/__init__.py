@@ -20,7 +20,6 @@ from protocol.isles.board import (
     Tile,
 )
 from protocol.isles.catalog import ArtifactEntry, Catalog, RaceEntry, SpellEntry
-from protocol.isles.limits import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS
 from protocol.isles.notices import Card, Chat, Line, Lobby, Match, Notice, Seat, State, decode_notice
 from protocol.isles.requests import (
     Give,
@@ -40,7 +39,6 @@ from protocol.isles.requests import (
 from protocol.rooms import REQUEST, Hall, Info, Outcome, Refusal, encode
 
 __all__ = [
-    "KEPT_CHAT", "MAX_ARMIES", "MAX_CHAT_CHARACTERS", "MAX_MATCHES", "MAX_SEATS",
     "NAME", "REQUEST", "Army", "ArtifactEntry", "Battle", "Board", "Bridge",
     "Card", "Catalog", "Chat", "Effect", "Ending", "Fighter", "Forecast", "Frontier", "Give", "Goods", "Hall",
     "Happening", "Host", "Info", "Line", "Lobby", "Match", "Notice", "Offer", "Open", "Order", "Outcome",

@@ -7,7 +7,8 @@ from random import Random
 
 from loadtest.bench.worst.cost_meter import TICK_MS, Cost, CostMeter, WorstCase
 from protocol import isles
-from protocol.isles import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS, Order, Outcome
+from protocol.isles import Order, Outcome
+from protocol.isles.limits import KEPT_CHAT, MAX_ARMIES, MAX_CHAT_CHARACTERS, MAX_MATCHES, MAX_SEATS
 from protocol.packing import varint
 from shard.games.isles.content import load_content
 from shard.games.isles.game import Isles

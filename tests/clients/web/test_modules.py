@@ -8,6 +8,7 @@ import pytest
 
 import clients.web
 from protocol import isles
+from protocol.isles.limits import MAX_CHAT_CHARACTERS
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.rooms import FromServer
 from protocol.session import AccountReply, AccountRequest, ServerFrame
@@ -93,7 +94,7 @@ def test_commands_wait_for_a_snapshot_and_keep_within_the_window(page):
 def test_a_snapshot_settles_what_was_done_and_the_rest_is_sent_again(page):
     session = Session(page)
     session.receive(snapshot(10))
-    session.say("a", "b", "c", "😀" * isles.MAX_CHAT_CHARACTERS)
+    session.say("a", "b", "c", "😀" * MAX_CHAT_CHARACTERS)
     last = session.sent()[-1]
     session.receive(snapshot(13, [68, 68, 68, 68, 68, 32, 65, 32]))
     assert (session.answers, session.sent()) == ([True, False, True], [last])
