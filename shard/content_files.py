@@ -1,18 +1,26 @@
 """Reads a game's TOML files as people save them, and says in one line what is wrong with one."""
 
 import codecs
+import difflib
 import re
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import AfterValidator, BaseModel, ValidationError, ValidationInfo
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from protocol.common.files import FileError, parse_toml, read_bytes
 from shard.errors import SetupError
 from shard.limits import MAX_FILE_BYTES
+
+Content = TypeVar("Content", bound=BaseModel)
+
+
+class Problem(NamedTuple):
+    key: str
+    cause: str
 
 
 class ContentError(SetupError):
@@ -32,8 +40,25 @@ def read_file(path: Path) -> bytes:
     return raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
-def read_tables(path: Path, expected: Sequence[str]) -> dict[str, Any]:
-    return parse_tables(read_file(path), path, expected)
+def parse_files(
+    model: type[Content],
+    tables_of_file: Mapping[str, Sequence[str]],
+    files: Mapping[str, bytes],
+    paths: Mapping[str, Path],
+    checks: Iterable[Callable[[Content], Iterable[Problem]]],
+) -> Content:
+    """Each check may rely on those before it. The paths are only for an error to name."""
+    tables: dict[str, Any] = {}
+    for name, expected in tables_of_file.items():
+        tables |= parse_tables(files[name], paths[name], expected)
+    try:
+        content = model.model_validate(tables, by_name=False, context=tables)
+        if (problem := next((each for check in checks for each in check(content)), None)) is None:
+            return content
+    except ValidationError as error:
+        problem = _root_cause(error)
+    name = next(name for name, held in tables_of_file.items() if problem.key.partition(".")[0] in held)
+    raise ContentError(paths[name], problem.cause, problem.key)
 
 
 def parse_tables(raw: bytes, path: Path, expected: Sequence[str]) -> dict[str, Any]:
@@ -47,10 +72,32 @@ def parse_tables(raw: bytes, path: Path, expected: Sequence[str]) -> dict[str, A
     return tables
 
 
-def key_and_cause(error: ValidationError) -> tuple[str, str]:
+def key_of(table: str) -> AfterValidator:
+    """For a field that names a row of this table. A row that is made in code is not checked."""
+
+    def check(key: str, info: ValidationInfo) -> str:
+        if info.context and isinstance(rows := info.context.get(table), dict) and key not in rows:
+            raise PydanticCustomError("dangling_key", no_such_key(key, table, rows))
+        return key
+
+    return AfterValidator(check)
+
+
+def no_such_key(key: str, table: str, known: Iterable[str]) -> str:
+    return f"there is no {key!r} in {table}{suggestion(key, known)}"
+
+
+def suggestion(written: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(written, list(known), n=1, cutoff=0.7)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def _root_cause(error: ValidationError) -> Problem:
     # A misspelt key is both unknown and missing, and the unknown one is what the author typed.
-    detail = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-    return ".".join(str(part) for part in detail["loc"] if part != "[key]"), _explain(detail)
+    # A row's invalid key leaves those that name it dangling.
+    rank = {"extra_forbidden": -1, "dangling_key": 1}
+    detail = min(error.errors(), key=lambda detail: rank.get(detail["type"], 0))
+    return Problem(".".join(str(part) for part in detail["loc"] if part != "[key]"), _explain(detail))
 
 
 def _explain(detail: ErrorDetails) -> str:
@@ -60,6 +107,8 @@ def _explain(detail: ErrorDetails) -> str:
             return "unknown key"
         case "missing":
             return "missing"
+        case "dangling_key":
+            return detail["msg"]
         case "model_type" | "dict_type":
             cause = "should be a table"
         case "string_pattern_mismatch":

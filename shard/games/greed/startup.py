@@ -4,7 +4,6 @@ import logging
 import secrets
 from pathlib import Path
 
-from core_ext.engine.engine import ZONE_SIDE
 from core_ext.greed.core import GreedCore
 from protocol.greed import NAME
 from protocol.limits import MAX_SERVER_FRAME_BYTES
@@ -14,10 +13,10 @@ from shard.games.greed.content import Content
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.content.stored import content_of, read_content_version
 from shard.games.greed.game import Greed
-from shard.games.greed.limits import DEFAULT_WORLD_SIZE, MIN_WORLD_SIZE
+from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.games.greed.rules.progress import has_progress
 from shard.games.greed.settings import GreedSettings
-from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.generator import make_land, size_problem
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.limits import MAX_TICK_MS
@@ -32,10 +31,8 @@ log = logging.getLogger(__name__)
 def propose_plan(settings: GreedSettings) -> WorldPlan:
     """The world to create if there is none yet."""
     terrain, size = settings.terrain or "wild", settings.world_size or DEFAULT_WORLD_SIZE
-    if terrain == "wild" and (size < (smallest := MIN_WORLD_SIZE["wild"]) or size % ZONE_SIDE):
-        raise SetupError(
-            f"world_size is {size}, but wild terrain needs a multiple of {ZONE_SIDE} from {smallest}"
-        )
+    if problem := size_problem(terrain, size):
+        raise SetupError(f"world_size is {size}, but {problem}")
     seed = secrets.randbits(32) if settings.seed is None else settings.seed
     return WorldPlan(seed=seed, terrain=terrain, size=size)
 

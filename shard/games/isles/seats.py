@@ -75,9 +75,7 @@ def describe(status: MatchStatus, account: int, now_s: int) -> isles.Match:
 
 
 def card_of(status: MatchStatus) -> StoredCard:
-    is_playing = status.state == "playing"
-    awaited = [slot for slot in status.slots if is_playing and slot.account and not slot.is_out]
-    awaited = [slot for slot in awaited if not slot.is_ready]
+    awaited = [slot for slot in survivors(status) if status.state == "playing" and not slot.is_ready]
     return StoredCard(
         card=isles.Card(
             id=status.id,

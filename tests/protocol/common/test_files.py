@@ -5,12 +5,12 @@ import pytest
 from clients.desktop.errors import ClientError
 from clients.desktop.preferences import Profile
 from protocol.common.cli import CommandError
-from shard.content_files import ContentError, read_tables
+from shard.content_files import ContentError, parse_tables, read_file
 from tessera.settings import load_settings
 
 READERS = (
     lambda path: load_settings(path, {}),
-    lambda path: read_tables(path, ()),
+    lambda path: parse_tables(read_file(path), path, ()),
     lambda path: Profile(path.parent),
 )
 
@@ -38,6 +38,6 @@ def test_each_kind_of_file_is_refused_in_the_same_words(tmp_path, raw, cause):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_each_kind_of_file_may_have_a_bom_and_any_line_end(tmp_path, line_end):
     (path := tmp_path / "client.toml").write_text("\n# one\u2028comment\n", "utf-8-sig", newline=line_end)
-    assert read_tables(path, ()) == {}
+    assert parse_tables(read_file(path), path, ()) == {}
     assert load_settings(path, {}) == load_settings(None, {})
     assert Profile(tmp_path).preferences == Profile(tmp_path / "none").preferences

@@ -1,22 +1,18 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
-from pydantic import ValidationError
-
-from shard.content_files import ContentError, key_and_cause, parse_tables, read_file
-from shard.games.greed.content.checks.consistency import first_problem
-from shard.games.greed.content.checks.problem import suggestion
+from shard.content_files import ContentError, Problem, parse_files, read_file, suggestion
+from shard.games.greed.content.checks.consistency import CHECKS
 from shard.games.greed.content.schema import Content
 
 SHIPPED_FOLDER = Path(__file__).parent
-FILE_OF_TABLE = {table: f"{table}.toml" for table in Content.model_fields} | {
-    "matrix": "turrets.toml",
-    "marks": "sites.toml",
+TABLES_OF_FILE = {
+    f"{table}.toml": [table] for table in Content.model_fields if table not in ("matrix", "marks")
 }
-FILE_NAMES = tuple(dict.fromkeys(FILE_OF_TABLE.values()))
+TABLES_OF_FILE |= {"turrets.toml": ["turrets", "matrix"], "sites.toml": ["marks", "sites"]}
+FILE_NAMES = tuple(TABLES_OF_FILE)
 
 
 def load_content(folder: Path | None = None) -> Content:
@@ -35,19 +31,12 @@ def find_files(folder: Path | None) -> dict[str, Path]:
     return {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
 
 
-def parse_content(files: Mapping[str, bytes], paths: Mapping[str, Path]) -> Content:
-    """The paths are only for an error to name."""
-    tables: dict[str, Any] = {}
-    for file_name, path in paths.items():
-        expected = [table for table, home in FILE_OF_TABLE.items() if home == file_name]
-        tables |= parse_tables(files[file_name], path, expected)
-    try:
-        content = Content.model_validate(tables, by_name=False)
-    except ValidationError as error:
-        raise error_at(paths, *key_and_cause(error)) from None
-    if problem := first_problem(content):
-        raise error_at(paths, problem.key, problem.cause)
-    return content
+def parse_content(
+    files: Mapping[str, bytes],
+    paths: Mapping[str, Path],
+    *more_checks: Callable[[Content], Iterable[Problem]],
+) -> Content:
+    return parse_files(Content, TABLES_OF_FILE, files, paths, (*CHECKS, *more_checks))
 
 
 def own_files(folder: Path) -> dict[str, Path]:
@@ -69,7 +58,3 @@ def own_files(folder: Path) -> dict[str, Path]:
     if not found:
         raise ContentError(folder, f"holds none of {', '.join(FILE_NAMES)}")
     return found
-
-
-def error_at(paths: Mapping[str, Path], key: str, cause: str) -> ContentError:
-    return ContentError(paths[FILE_OF_TABLE[key.partition(".")[0]]], cause, key)

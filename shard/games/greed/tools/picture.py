@@ -38,6 +38,8 @@ LANDMARK_STYLES = {
 OWNER_HUE_STEP = 137  # Near the golden angle, so that any number of owners stay apart.
 OWNER_OPACITY = 56
 
+_font = cache(ImageFont.load_default)
+
 
 def span(first: int, last: int, side: int = CHUNK_SIDE) -> range:
     return range(first // side, last // side + 1)
@@ -119,11 +121,6 @@ class Picture:
         left, right = (round((x - self._box.left) * self._scale) for x in (tiles.left, tiles.right + 1))
         top, bottom = (round((y - self._box.top) * self._scale) for y in (tiles.top, tiles.bottom + 1))
         return Box(left, top, max(left, right - 1), max(top, bottom - 1))
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
 
 
 def _shade(content: Content, tiles: Bytes, heights: Bytes) -> Bytes:

@@ -11,7 +11,7 @@ from shard.admin.retry import POLL_S, SAFE_TO_REPEAT, changing
 from shard.content_files import read_file
 from shard.errors import SetupError
 from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilities
-from shard.games.greed.content.loader import error_at, find_files, own_files, parse_content
+from shard.games.greed.content.loader import find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
 from shard.games.greed.content.stored import STORED, content_of, read_content_version
 from shard.games.greed.startup import make_checked_land
@@ -88,9 +88,7 @@ def _check(plan: WorldPlan, old: ContentVersion, folder: Path | None, shipped: b
             f"the world has its own {', '.join(edited)}: give the folder that holds your files, "
             "or --shipped to put the shipped ones in their place"
         )
-    new = parse_content(files, paths)
-    if problem := next(incompatibilities(content_of(old), new), None):
-        raise error_at(paths, problem.key, problem.cause)
+    new = parse_content(files, paths, lambda new: incompatibilities(content_of(old), new))
     make_checked_land(plan, new)
     return ContentVersion(files)
 

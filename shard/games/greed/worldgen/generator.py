@@ -15,12 +15,14 @@ def make_land(terrain: TerrainKind, seed: int, size: int, content: Content) -> L
         raise ValueError(f"the terrain must be {' or '.join(MIN_WORLD_SIZE)}, not {terrain!r}")
     if not 0 <= seed < 2**63:
         raise ValueError(f"the seed must be from 0 to {2**63 - 1}, not {seed}")
-    if not (smallest := MIN_WORLD_SIZE[terrain]) <= size <= MAX_WORLD_SIZE:
-        raise ValueError(
-            f"the size of {terrain} land must be from {smallest} to {MAX_WORLD_SIZE}, not {size}"
-        )
-    if terrain == "open":
-        return OpenLand(seed, size, content)
-    if size % ZONE_SIDE:
-        raise ValueError(f"the size of wild land must be a multiple of {ZONE_SIDE}, not {size}")
-    return WildLand(seed, size, content)
+    if problem := size_problem(terrain, size):
+        raise ValueError(problem)
+    return OpenLand(seed, size, content) if terrain == "open" else WildLand(seed, size, content)
+
+
+def size_problem(terrain: TerrainKind, size: int) -> str | None:
+    smallest, step = MIN_WORLD_SIZE[terrain], ZONE_SIDE if terrain == "wild" else 1
+    if size in range(smallest, MAX_WORLD_SIZE + 1, step):
+        return None
+    needed = f"a multiple of {step}" if step > 1 else "a size"
+    return f"{terrain} terrain needs {needed} from {smallest} to {MAX_WORLD_SIZE}"

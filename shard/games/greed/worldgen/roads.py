@@ -11,7 +11,7 @@ import numpy as np
 
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
-from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Area, Box, Ints
+from shard.games.greed.worldgen.geometry import Area, Box, Ints
 from shard.games.greed.worldgen.noise import FRACTION_BITS, ONE, ease
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 
@@ -33,6 +33,7 @@ class Road(NamedTuple):
     high: Ints
 
     def distance(self, area: Area) -> Ints:
+        """Roughly how far each tile is from it, and exactly 0 on it."""
         along, across = (area.ys, area.xs) if self.southward else (area.xs, area.ys)
         index = np.minimum(np.maximum(along - self.start, 0), len(self.low) - 1)
         beside: Ints = np.maximum(self.low[index] - across, across - self.high[index])
@@ -71,13 +72,6 @@ class RoadMap:
         self._villages = villages
         self._extra_percent = content.land.villages.extra_road_percent
         self.in_zone = lru_cache(CACHED_ZONES)(self._find_roads)
-
-    def distance(self, zone: Zone, area: Area) -> Ints:
-        """Roughly how far each tile is from a road, and exactly 0 on one."""
-        nearest = np.full(CHUNK_SHAPE, DISTANCE_CAP, dtype=np.int64)
-        for road in self.in_zone(zone):
-            nearest = np.minimum(nearest, road.distance(area))
-        return nearest
 
     def _find_roads(self, zone: Zone) -> list[Road]:
         x, y = zone

@@ -29,7 +29,7 @@ class SiteTemplate:
             self.layers[:, y, x] = positions[tile] if tile else BARE, mark.rise
         self._things = [((x, y), mark) for x, y, mark in cells if mark.enemy or mark.trigger or mark.cache]
         self.subjects = {key for _, mark in self._things if (key := mark.enemy or mark.trigger)}
-        self._goals = self._find_goals()
+        self._goals = SiteGraph(site, content).goals() if any(mark.link for *_, mark in cells) else {}
 
     def instantiate(
         self, x: int, y: int, facing: tuple[int, int], level: int, elevation: int
@@ -60,22 +60,6 @@ class SiteTemplate:
         """The tile just outside the way in."""
         forward = self._height - self._height // 2
         return x + forward * facing[0], y + forward * facing[1]
-
-    def _find_goals(self) -> dict[Cell, Cell]:
-        """A teleporter's goal is beside its twin. Switches and doors share the place of their first door."""
-        linked = {
-            cell: self._content.triggers[mark.trigger].effect
-            for cell, mark in self._things
-            if mark.link and mark.trigger
-        }
-        if not linked:
-            return {}
-        graph = SiteGraph(self.site, self._content)
-        goals: dict[Cell, Cell] = {}
-        for cells in graph.links.values():
-            doors = [cell for cell in cells if linked[cell] == "door"]
-            goals |= {cell: doors[0] if doors else graph.landing(cell) or cell for cell in cells}
-        return goals
 
 
 class PlacedSite(NamedTuple):

@@ -62,7 +62,7 @@ class WildLand:
         ]
         far = np.full(CHUNK_SHAPE, DISTANCE_CAP, dtype=np.int64)
         distances = Distances(
-            road=self._roads.distance(zone, area),
+            road=reduce(np.minimum, (road.distance(area) for road in self._roads.in_zone(zone)), far),
             track=reduce(np.minimum, tracks, far),
             village=village.tiles_outside(area.xs, area.ys),
             site=reduce(np.minimum, (distance for distance, _ in terraces), far),

@@ -5,9 +5,11 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from protocol.isles.limits import MAX_SEATS, MIN_SEATS
+from shard.content_files import key_of
 from shard.games.isles.limits import MAX_HEIGHT, MAX_LEVEL
 
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,30}$")]
+EffectKey = Annotated[Key, key_of("effects")]
 Text = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]*$")]
 Amount = Annotated[int, Field(ge=0, le=10_000)]
 Positive = Annotated[int, Field(ge=1, le=10_000)]
@@ -97,7 +99,7 @@ class Combat(TomlTable):
     level_xp: list[Positive]
     level_attack: Amount
     level_health: Amount
-    root_effect: Key
+    root_effect: EffectKey
 
 
 class Ruins(TomlTable):

@@ -1,25 +1,14 @@
 """The shape of races, magic and artifacts. All three are built from the same few parts."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from protocol.isles import Goods, Sphere
-from shard.games.isles.content.numbers import (
-    Amount,
-    Combat,
-    Economy,
-    Key,
-    Map,
-    Percent,
-    Positive,
-    Ruins,
-    Text,
-    TomlTable,
-    Undead,
-    Winter,
-)
+from shard.games.isles.content import numbers
+from shard.games.isles.content.numbers import Amount, EffectKey, Key, Percent, Positive, Text, TomlTable
 from shard.games.isles.limits import MAX_INITIATIVE
 
 Land = Literal["grass", "forest", "snow", "lava", "waste"]
@@ -107,11 +96,11 @@ class Magic(TomlTable):
     # To its target, or to the armies at a castle:
     damage: Amount = 0
     heal: Amount = 0
-    friend_effect: Key | None = None
-    foe_effect: Key | None = None
+    friend_effect: EffectKey | None = None
+    foe_effect: EffectKey | None = None
     turns: Positive = 1
     # To a region:
-    region_effect: Key | None = None
+    region_effect: EffectKey | None = None
     land: Land | None = None
     raises: bool = False
     sink_percent: Percent = 0
@@ -165,12 +154,12 @@ class Chapter(TomlTable):
 
 
 class Content(TomlTable):
-    map: Map
-    economy: Economy
-    winter: Winter
-    combat: Combat
-    ruins: Ruins
-    undead: Undead
+    map: numbers.Map
+    economy: numbers.Economy
+    winter: numbers.Winter
+    combat: numbers.Combat
+    ruins: numbers.Ruins
+    undead: numbers.Undead
     races: dict[Key, Race] = Field(min_length=1)
     horrors: dict[Key, Horror] = Field(min_length=1)
     spells: dict[Key, Spell]
@@ -187,34 +176,21 @@ class Content(TomlTable):
         return {**self.races, **self.horrors}
 
     @cached_property
-    def _summed_perks(self) -> dict[tuple[object, ...], Perks]:
-        return {}
+    def perks(self) -> Callable[[str | None, tuple[str, ...], tuple[str, ...]], Perks]:
+        """The sum of a race's trait, some artifacts and some effects."""
+        return lru_cache(4096)(self._sum_perks)
 
     def magic_text(self, magic: Magic) -> str:
         """It may also name the numbers of the effect that it gives."""
         effect = magic.friend_effect or magic.foe_effect or magic.region_effect
         return magic.text.format_map((vars(self.effects[effect]) if effect else {}) | vars(magic))
 
-    def perks(self, race: str | None, artifacts: tuple[str, ...], effects: tuple[str, ...]) -> Perks:
-        key = (race, artifacts, effects)
-        known = self._summed_perks
-        if key not in known:
-            if len(known) > 4096:
-                known.clear()
-            parts: list[Perks] = [self.creatures[race].trait] if race else []
-            parts += [self.artifacts[name] for name in artifacts] + [self.effects[name] for name in effects]
-            known[key] = _sum_of(parts)
-        return known[key]
-
-
-def _sum_of(parts: list[Perks]) -> Perks:
-    # Not validated, as a sum may pass the limit of any one part.
-    total = Perks()
-    for part in parts:
-        given = part.model_fields_set & Perks.model_fields.keys()
-        total = total.model_copy(
-            update={
-                name: type(getattr(part, name))(getattr(total, name) + getattr(part, name)) for name in given
-            }
-        )
-    return total
+    def _sum_perks(self, race: str | None, artifacts: tuple[str, ...], effects: tuple[str, ...]) -> Perks:
+        parts: list[Perks] = [self.creatures[race].trait] if race else []
+        parts += [self.artifacts[name] for name in artifacts] + [self.effects[name] for name in effects]
+        sums = dict(Perks())
+        for part in parts:
+            for name in part.model_fields_set & sums.keys():
+                sums[name] = type(sums[name])(sums[name] + getattr(part, name))
+        # Not validated, as a sum may pass the limit of any one part.
+        return Perks.model_construct(**sums)

@@ -47,12 +47,9 @@ def _put_out(world: World, seat: int, cause: str) -> None:
 
 def _end_if_decided(world: World, reason: str) -> None:
     left = [seat for seat, player in enumerate(world.players) if not player.is_out]
-    if len(left) == 1:
-        world.ending = Ending(winner=left[0], reason=reason, standings=_standings(world))
-    elif not left:
-        world.ending = Ending(
-            winner=None, reason="The last castles fell together.", standings=_standings(world)
-        )
+    if len(left) <= 1:
+        winner, reason = (left[0], reason) if left else (None, "The last castles fell together.")
+        world.ending = Ending(winner=winner, reason=reason, standings=_standings(world))
 
 
 def _standings(world: World) -> list[Standing]:

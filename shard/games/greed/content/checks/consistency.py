@@ -3,39 +3,22 @@
 from collections.abc import Iterator
 
 from protocol.greed.effects import Effect
-from shard.games.greed.content.checks.problem import Problem, suggestion
-from shard.games.greed.content.checks.references import finds, references
+from shard.content_files import Problem, suggestion
 from shard.games.greed.content.checks.sites import map_problems, site_problems
 from shard.games.greed.content.checks.story import story_problems
 from shard.games.greed.content.schema import Content
+from shard.games.greed.content.schema.encounters import Find
 from shard.games.greed.limits import MAX_FIXED_RESIDENTS
 
 ROLES_ON_FOOT = ("open_ground", "road", "track", "bridge", "village_ground", "village_street")
 ROLES_IN_VILLAGES = ("village_ground", "village_street")
 
 
-def first_problem(content: Content) -> Problem | None:
-    """Each check may rely on those before it."""
-    checks = (
-        _dangling_keys,
-        _reversed_ranges,
-        _matrix_gaps,
-        _ambiguous_finds,
-        _invalid_effects,
-        _unplayable_land,
-        _invalid_residents,
-        _invalid_wastes,
-        map_problems,
-        story_problems,
-        site_problems,
-    )
-    return next((problem for check in checks for problem in check(content)), None)
-
-
-def _dangling_keys(content: Content) -> Iterator[Problem]:
-    for where, key, table in references(content):
-        if key is not None and key not in (known := getattr(content, table)):
-            yield Problem(where, f"there is no {key!r} in {table}{suggestion(key, known)}")
+def finds(content: Content) -> Iterator[tuple[str, Find]]:
+    lists = {f"loot.{key}.finds": loot.finds for key, loot in content.loot.items()}
+    lists |= {f"shops.{key}.goods": shop.goods for key, shop in content.shops.items()}
+    for where, listed in lists.items():
+        yield from ((f"{where}.{index}", find) for index, find in enumerate(listed))
 
 
 def _ambiguous_finds(content: Content) -> Iterator[Problem]:
@@ -139,3 +122,17 @@ def _invalid_wastes(content: Content) -> Iterator[Problem]:
     for key, tile in content.tiles.items():
         if tile.safe and tile.wild:
             yield Problem(f"tiles.{key}.wild", "a safe tile cannot be wild")
+
+
+CHECKS = (
+    _reversed_ranges,
+    _matrix_gaps,
+    _ambiguous_finds,
+    _invalid_effects,
+    _unplayable_land,
+    _invalid_residents,
+    _invalid_wastes,
+    map_problems,
+    story_problems,
+    site_problems,
+)

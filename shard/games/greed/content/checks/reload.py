@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shard.games.greed.content.checks.problem import Problem
+from shard.content_files import Problem
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.story import Quest, QuestStep
 
@@ -70,13 +70,10 @@ def _lost_steps(where: str, old: Quest, new: Quest) -> Iterator[Problem]:
 
 def _lost_access(old: Content, new: Content) -> Iterator[Problem]:
     """A player holds the keys of the chests and quests that are behind them, whatever those are called."""
-    gates = [key for key, row in old.triggers.items() if row.effect == "gate" and key in new.triggers]
+    effects = {key: row.effect for key, row in old.triggers.items() if key in new.triggers}
+    gates = [key for key, effect in effects.items() if effect == "gate"]
     givers = [("quests", key) for key in old.quests if key in new.quests]
-    givers += [
-        ("triggers", key)
-        for key, row in old.triggers.items()
-        if row.effect == "chest" and key in new.triggers
-    ]
+    givers += [("triggers", key) for key, effect in effects.items() if effect == "chest"]
     for table, key in givers:
         gave, gives = (getattr(content, table)[key].key for content in (old, new))
         for gate in gates:

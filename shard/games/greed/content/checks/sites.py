@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from protocol.greed.limits import SWITCH_REACH
-from shard.games.greed.content.checks.problem import Problem
-from shard.games.greed.content.checks.references import marks
+from shard.content_files import Problem
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.sites import Mark, Site
 from shard.games.greed.limits import MAX_SITE_SIDE
@@ -30,7 +29,10 @@ def map_problems(content: Content) -> Iterator[Problem]:
 
 
 def site_problems(content: Content) -> Iterator[Problem]:
-    for where, mark in marks(content):
+    marks = {f"marks.{symbol}": mark for symbol, mark in content.marks.items()}
+    for key, site in content.sites.items():
+        marks |= {f"sites.{key}.marks.{symbol}": mark for symbol, mark in site.marks.items()}
+    for where, mark in marks.items():
         effect = content.triggers[mark.trigger].effect if mark.trigger else None
         if where.endswith(".."):
             yield Problem(where, "a dot is always bare ground")
@@ -60,15 +62,23 @@ class SiteGraph:
         self._effects = {
             cell: content.triggers[mark.trigger].effect for cell, mark in self._drawn.items() if mark.trigger
         }
-        self.links: dict[str, list[Cell]] = defaultdict(list)
+        self._links: dict[str, list[Cell]] = defaultdict(list)
         for cell, mark in self._drawn.items():
             if mark.link:
-                self.links[mark.link].append(cell)
+                self._links[mark.link].append(cell)
 
-    def landing(self, teleporter: Cell) -> Cell | None:
+    def goals(self) -> dict[Cell, Cell]:
+        """A teleporter's goal is beside its twin. Switches and doors share the place of their first door."""
+        goals: dict[Cell, Cell] = {}
+        for cells in self._links.values():
+            doors = [cell for cell in cells if self._effects[cell] == "door"]
+            goals |= {cell: doors[0] if doors else self._landing(cell) or cell for cell in cells}
+        return goals
+
+    def _landing(self, teleporter: Cell) -> Cell | None:
         """The free tile beside the other teleporter of a pair."""
-        x, y = next(cell for cell in self.links[self._marks[teleporter].link or ""] if cell != teleporter)
-        beside = ((x + east, y + south) for east, south in STEPS)
+        twin = next(cell for cell in self._links[self._marks[teleporter].link or ""] if cell != teleporter)
+        beside = _around(twin)
         return next((cell for cell in beside if self._is_free(cell) and not self._marks[cell].enemy), None)
 
     def problems(self) -> Iterator[str]:
@@ -92,11 +102,11 @@ class SiteGraph:
                 leads_out.add(side)
 
     def _broken_links(self) -> Iterator[str]:
-        for link, cells in self.links.items():
+        for link, cells in self._links.items():
             effects = [self._effects.get(cell) for cell in cells]
             if effects == ["teleporter"] * 2:
                 yield from (
-                    f"{_name(cell)}: it leads to no free tile" for cell in cells if not self.landing(cell)
+                    f"{_name(cell)}: it leads to no free tile" for cell in cells if not self._landing(cell)
                 )
             elif set(effects) != {"switch", "door"}:
                 yield f"the link {link!r} should join switches to doors, or two teleporters"
@@ -126,8 +136,8 @@ class SiteGraph:
             if effect == "gate":
                 there = there[0] + east, there[1] + south
             if effect == "switch" and link:
-                yield from (cell for cell in self.links[link] if self._effects[cell] == "door")
-            elif effect == "teleporter" and link and (landing := self.landing(there)):
+                yield from (cell for cell in self._links[link] if self._effects[cell] == "door")
+            elif effect == "teleporter" and link and (landing := self._landing(there)):
                 yield landing
             elif self._is_free(there) and self._can_climb(here, there):
                 yield there

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from protocol.greed.limits import MAX_NESTING
-from shard.games.greed.content.checks.problem import Problem
+from shard.content_files import Problem, no_such_key
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.story import QuestStep
 
@@ -95,6 +95,9 @@ def _invalid_quests(
 def _step_problem(content: Content, step: QuestStep, placed: set[str | None]) -> str | None:
     if step.subject is None:
         return f"missing: a step to {step.action} needs one" if step.action in ("talk", "open") else None
+    table = "enemies" if step.action == "defeat" else "triggers"
+    if step.subject not in (known := getattr(content, table)):
+        return no_such_key(step.subject, table, known)
     if step.action != "defeat" and step.action not in EFFECT_OF_SUBJECT:
         return f"a step to {step.action} has none"
     return _subject_problem(content, step.subject, EFFECT_OF_SUBJECT.get(step.action), placed)

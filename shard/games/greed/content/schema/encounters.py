@@ -4,16 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from shard.games.greed.content.schema.fields import Distance, Key, Model, Name, Seconds, Text
+from shard.games.greed.content.schema import keys
+from shard.games.greed.content.schema.fields import Distance, Model, Name, Seconds, Text
 from shard.games.greed.limits import MAX_DISTANCE
 
 
 class Find(Model):
     """An item, or a unit of a base and perhaps a turret."""
 
-    item: Key | None = None
-    base: Key | None = None
-    turret: Key | None = None
+    item: keys.Item | None = None
+    base: keys.Base | None = None
+    turret: keys.Turret | None = None
     count: int = Field(default=1, ge=1, le=20)
     percent: int = Field(default=100, ge=1, le=100)
     """The chance of each of the `count`."""
@@ -26,11 +27,11 @@ class Loot(Model):
 
 class Enemy(Model):
     name: Name
-    base: Key
-    turret: Key | None = None
+    base: keys.Base
+    turret: keys.Turret | None = None
     credits_per_level: int = Field(ge=0, le=10_000)
-    loot: Key | None = None
-    carries: list[Key] = Field(default=[], max_length=12)
+    loot: keys.Loot | None = None
+    carries: list[keys.Enemy] = Field(default=[], max_length=12)
     """Enemies that it deploys."""
     weight: int = Field(default=0, ge=0, le=1_000)
     """How common it is in the open. At 0 it is found only where something places it."""
@@ -45,11 +46,11 @@ class Trigger(Model):
     """What a sign says, or a shut door or gate."""
     key: Name | None = None
     """What a gate needs, or a chest gives."""
-    loot: Key | None = None
-    ambush: list[Key] = Field(default=[], max_length=6)
+    loot: keys.Loot | None = None
+    ambush: list[keys.Enemy] = Field(default=[], max_length=6)
     """Enemies that spring on each player who opens a chest."""
-    dialogue: Key | None = None
-    shop: Key | None = None
+    dialogue: keys.Speech | None = None
+    shop: keys.Shop | None = None
 
 
 class Shop(Model):

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from shard.games.greed.content.schema.fields import Distance, Key, Model, NoiseLevel, Percent, Seconds, Table
+from shard.games.greed.content.schema import keys
+from shard.games.greed.content.schema.fields import Distance, Model, NoiseLevel, Percent, Seconds, Table
 from shard.games.greed.limits import MAX_DISTANCE
 
 NameParts = Annotated[
@@ -27,7 +28,7 @@ class Danger(Model):
 
 
 class Resident(Model):
-    trigger: Key
+    trigger: keys.Trigger
     placed: Literal["everywhere", "start", "highway", "scattered"] = "everywhere"
     distance: Distance = 0
     """Along the highway, or for a scattered one the least from the starting villages."""
@@ -48,10 +49,10 @@ class Villages(Model):
 
 class Wastes(Model):
     width_percent: int = Field(ge=0, le=25)
-    ground: Key
-    rough: Key
-    water: Key
-    swaps: dict[Key, Key]
+    ground: keys.Tile
+    rough: keys.Tile
+    water: keys.Tile
+    swaps: dict[keys.Tile, keys.Tile]
 
 
 class Water(Model):
@@ -63,21 +64,21 @@ class Water(Model):
 class TileRoles(Model):
     """The tiles that the generator uses in every region."""
 
-    open_ground: Key
-    world_edge: Key
-    deep_water: Key
-    road: Key
-    track: Key
-    bridge: Key
-    ford: Key
-    crops: Key
-    village_ground: Key
-    village_street: Key
-    house: Key
+    open_ground: keys.Tile
+    world_edge: keys.Tile
+    deep_water: keys.Tile
+    road: keys.Tile
+    track: keys.Tile
+    bridge: keys.Tile
+    ford: keys.Tile
+    crops: keys.Tile
+    village_ground: keys.Tile
+    village_street: keys.Tile
+    house: keys.Tile
 
 
 class Patch(Model):
-    tile: Key
+    tile: keys.Tile
     above: NoiseLevel
 
 
@@ -85,9 +86,9 @@ class Region(Model):
     warmth: NoiseLevel
     moisture: NoiseLevel
     elevation: NoiseLevel
-    ground: Key
-    shore: Key
-    water: Key
+    ground: keys.Tile
+    shore: keys.Tile
+    water: keys.Tile
     patches: list[Patch] = Field(max_length=8)
     cliffs_above: NoiseLevel
 

@@ -5,19 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from shard.games.greed.content.schema.fields import (
-    Key,
-    Level,
-    Model,
-    Name,
-    Percent,
-    Price,
-    Reach,
-    Seconds,
-    Surface,
-    Text,
-)
+from shard.games.greed.content.schema import keys
+from shard.games.greed.content.schema.fields import Key, Level, Model, Name, Percent, Seconds, Text
 
+Surface = Literal["ground", "rough", "water", "solid"]
+Price = Annotated[int, Field(ge=0, le=1_000_000)]
+Reach = Annotated[int, Field(ge=1, le=8)]
 Milliseconds = Annotated[int, Field(ge=0, le=600_000)]
 
 
@@ -61,8 +54,8 @@ class Rules(Model):
     death_loss_min_percent: Percent
     death_loss_max_percent: Percent
     price_per_level: Price
-    starter_base: Key
-    starter_turret: Key
+    starter_base: keys.Base
+    starter_turret: keys.Turret
     starter_credits: Price
 
     @cached_property

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from shard.games.greed.content.schema import keys
 from shard.games.greed.content.schema.fields import Distance, Key, Level, Model, Name, Seconds
 from shard.games.greed.limits import MAX_SITE_RISE, MAX_SITE_SIDE
 
@@ -14,11 +15,11 @@ Symbol = Annotated[str, Field(pattern=r"^[!-~]$")]
 class Mark(Model):
     """What one character of a map stands for."""
 
-    tile: Key | None = None
+    tile: keys.Tile | None = None
     rise: int = Field(default=0, ge=0, le=MAX_SITE_RISE)
-    enemy: Key | None = None
-    trigger: Key | None = None
-    cache: Key | None = None
+    enemy: keys.Enemy | None = None
+    trigger: keys.Trigger | None = None
+    cache: keys.Loot | None = None
     link: Key | None = None
     """Joins switches to doors, or two teleporters."""
     extra_levels: int = Field(default=0, ge=-20, le=20)
@@ -37,7 +38,7 @@ class Site(Model):
     """By default, that of the enemies round it."""
     weight: int = Field(default=1, ge=1, le=1_000)
     track: bool = True
-    floor: Key | None = None
+    floor: keys.Tile | None = None
     """The tile under marks that name none. By default, the region's ground."""
     rebuild_s: Seconds
     map: str = Field(max_length=4 * MAX_SITE_SIDE**2)

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from shard.games.greed.content.schema import keys
 from shard.games.greed.content.schema.fields import Key, Level, Model, Name, Text
 
 
 class Choice(Model):
     text: Text
-    to: Key
+    to: keys.Speech
 
 
 class Speech(Model):
@@ -41,12 +42,12 @@ class QuestStep(Model):
 class Quest(Model):
     title: Name
     level: Level
-    after: list[Key] = Field(default=[], max_length=8)
-    giver: Key | None = None
+    after: list[keys.Quest] = Field(default=[], max_length=8)
+    giver: keys.Trigger | None = None
     """Without one, it begins by itself."""
     offer: Text
     steps: list[QuestStep] = Field(min_length=1, max_length=8)
-    loot: Key | None = None
+    loot: keys.Loot | None = None
     xp: int = Field(default=0, ge=0, le=100_000_000)
     key: Name | None = None
 

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from protocol.greed.limits import MAX_NESTING
 from shard.content_files import ContentError
 from shard.games.greed.content import Content, load_content
-from shard.games.greed.content.checks.references import finds
+from shard.games.greed.content.checks.consistency import finds
 from shard.games.greed.content.loader import SHIPPED_FOLDER
 from shard.games.greed.content.schema.story import QuestAction
 
@@ -86,6 +86,8 @@ def edit(path: Path, old, new):
         ("quests", '["windfall"]', '["retail"]', "quests.field_test.after", "field_test, retail, field_test"),
         ("quests", 'giver = "grocer"', 'giver = "child"', "quests.retail.giver", "nothing is sure to place"),
         ("quests", 'giver = "grocer"', 'giver = "door"', "quests.retail.giver", "'door' is no person"),
+        ("quests", '"yard_dog"', '"yard_dig"', "quests.yard_work.steps.0.subject", "in enemies; did you"),
+        ("quests", '"drop_pod"', '"pod"', "quests.windfall.steps.0.subject", "no 'pod' in triggers"),
         ("quests", '"yard_dog"', '"warlord"', "quests.yard_work.steps.0.subject", "nothing is sure"),
         ("quests", 'subject = "drop_pod"', "", "quests.windfall.steps.0.subject", "missing"),
         ("quests", '"drop_pod"', '"drop_pod"\ncount = 2', "quests.windfall.steps.0.count", "should be 1"),

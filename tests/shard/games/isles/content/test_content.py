@@ -91,7 +91,7 @@ def test_files_saved_on_windows_load_the_same(folder):
             "magic.toml",
             '"mighty"',
             '"mite"',
-            "spells.increase_might.friend_effect: there is no effect 'mite'",
+            "spells.increase_might.friend_effect: there is no 'mite' in effects",
         ),
         ("artifacts.toml", "{gold}", "{gld}", "artifacts.misers_purse.text: braces should hold"),
         ("guide.toml", "{economy.conversion}", "{economy.rate}", "paragraphs: braces should hold"),
