@@ -11,9 +11,8 @@ from rich.text import Text
 from loadtest.bench.options import Results
 from loadtest.bench.suite import CaseResults
 from loadtest.bench.targets import Verdict
-from loadtest.commands.output import plain_console, plain_table, right
+from loadtest.commands.output import plain_console, plain_table, results_table, right
 
-# A key, its label, its format and its unit. The parts of a figure follow it, under the key + "_by_process".
 ROWS = (
     ("unit_actions_per_s", "Unit actions", ",.0f", "a second of the core's time"),
     ("cpu_us_per_player_s", "Server CPU", ".1f", "µs per player-second"),
@@ -76,17 +75,9 @@ COLOURS = {"met": "green", "missed": "red", "void": "yellow", "scaled": "dim"}
 
 
 def print_results(results: Results) -> None:
-    table = plain_table("", right(), "", show_header=False)
-    for key, label, form, unit in ROWS:
-        if (value := results.get(key)) is None:
-            continue
-        parts = value if isinstance(value, dict) else results.get(f"{key}_by_process", {})
-        table.add_row(label, "" if parts is value else format(value, form), unit.format_map(results))
-        for name, part in parts.items():
-            table.add_row(f"  {name}", format(part, form))
     console = plain_console()
     console.print(f"{results['workload']}: {', '.join(_conditions(results))}", soft_wrap=True)
-    console.print(table)
+    console.print(results_table(ROWS, results))
     if "views_checked" in results:
         commands = ""
         if "commands_sent" in results:

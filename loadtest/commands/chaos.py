@@ -4,11 +4,24 @@ import math
 import secrets
 
 from loadtest.bench.options import Results
-from loadtest.commands.output import plain_console, plain_table, progress, right, show
+from loadtest.commands.output import plain_console, progress, results_table, show
 from loadtest.verify.chaos.run import ChaosOptions, find_failure, run_chaos
 from protocol.common.cli import CommandError
 
 DEFAULT_SECONDS = 60
+ROWS = (
+    ("faults", "Faults", "d", "in {bursts} bursts"),
+    ("repairs", "Repairs", "d", "for which bots had to wait {lockouts} times"),
+    ("turns", "Turns", ",", "with {kills} kills and {deaths} deaths"),
+    ("crossings", "Crossings", ",", "from one shard to another"),
+    ("recovery_p50_s", "Recovery p50", ".2f", "s from a burst's end until all play"),
+    ("recovery_p99_s", "Recovery p99", ".2f", "s"),
+    ("lost", "Lost", "d", ""),
+    ("duplicated", "Duplicated", "d", ""),
+    ("unsound", "Other audit problems", "d", ""),
+    ("unrecovered", "Never recovered", "d", ""),
+    ("crashes", "Crashes", "d", ""),
+)
 
 
 def report_chaos(seconds: int | None, faults: int | None, seed: int | None, as_json: bool) -> None:
@@ -24,31 +37,8 @@ def report_chaos(seconds: int | None, faults: int | None, seed: int | None, as_j
 
 
 def _print_results(results: Results) -> None:
-    table = plain_table("", right(), "", show_header=False)
-    table.add_row("Faults", str(results["faults"]), f"in {results['bursts']} bursts")
-    for kind, count in results["faults_by_kind"].items():
-        table.add_row(f"  {kind.replace('_', ' ')}", str(count))
-    table.add_row(
-        "Repairs", str(results["repairs"]), f"for which bots had to wait {results['lockouts']} times"
-    )
-    table.add_row(
-        "Turns", f"{results['turns']:,}", f"with {results['kills']} kills and {results['deaths']} deaths"
-    )
-    for verb, count in results["actions"].items():
-        table.add_row(f"  {verb.replace('_', ' ')}", f"{count:,}")
-    table.add_row("Crossings", f"{results['crossings']:,}", "from one shard to another")
-    if results["recovery_p99_s"] is not None:
-        table.add_row(
-            "Recovery p50", f"{results['recovery_p50_s']:.2f}", "s from a burst's end until all play"
-        )
-        table.add_row("Recovery p99", f"{results['recovery_p99_s']:.2f}", "s")
-    table.add_row("Lost", str(results["lost"]))
-    table.add_row("Duplicated", str(results["duplicated"]))
-    table.add_row("Other audit problems", str(results["unsound"]))
-    table.add_row("Never recovered", str(results["unrecovered"]))
-    table.add_row("Crashes", str(results["crashes"]))
     console = plain_console()
     console.print(f"chaos: seed {results['seed']}, {results['bots']} bots, {results['seconds']:.0f} s")
-    console.print(table)
+    console.print(results_table(ROWS, results, {"faults": "faults_by_kind", "turns": "actions"}))
     for finding in results["findings"]:
         console.print(finding)

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -45,3 +45,19 @@ def plain_table(*columns: Column | str, **options: Any) -> Table:
 
 def right(header: str = "") -> Column:
     return Column(header, justify="right", no_wrap=True)
+
+
+def results_table(
+    rows: Iterable[tuple[str, str, str, str]], results: Results, parts_keys: Mapping[str, str] = {}
+) -> Table:
+    """A row is a key, its label, its format and its unit. Its parts follow it: by default, by process."""
+    table = plain_table("", right(), "", show_header=False)
+    for key, label, form, unit in rows:
+        if (value := results.get(key)) is None:
+            continue
+        parts_key = parts_keys.get(key, f"{key}_by_process")
+        parts = value if isinstance(value, dict) else results.get(parts_key, {})
+        table.add_row(label, "" if parts is value else format(value, form), unit.format_map(results))
+        for name, part in parts.items():
+            table.add_row(f"  {name.replace('_', ' ')}", format(part, form))
+    return table

@@ -15,6 +15,7 @@ from loadtest.verify.chaos.bot import BotRecord, ChaosBot
 from loadtest.verify.chaos.cluster import Cluster
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.places import WALK_RADIUS
+from loadtest.verify.chaos.process import wait_until
 from protocol.greed import NAME
 from shard.grid.messages import Teleport
 from store.accounts import mailboxes
@@ -26,7 +27,6 @@ DETOUR_RADIUS = 8
 TELEPORT_S = 0.5
 DETOUR_S = 6
 DETOUR_CHANCE = 0.4
-POLL_S = 0.02
 # Far beyond any recovery, so that only a bot that is stuck for good meets it.
 RECOVERY_LIMIT_S = 45
 
@@ -81,16 +81,13 @@ class BotGroup:
             await asyncio.sleep(TELEPORT_S)
 
     async def _wait(self, is_done: Callable[[ChaosBot], bool]) -> list[Finding]:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(RECOVERY_LIMIT_S):
-                while not all(is_done(player) or player.findings for player in self.players):
-                    await asyncio.sleep(POLL_S)
+        def waiting() -> list[ChaosBot]:
+            return [player for player in self.players if not (is_done(player) or player.findings)]
+
+        await wait_until(lambda: not waiting(), RECOVERY_LIMIT_S)
         return [
-            Finding(
-                "unrecovered", f"{player.name} is still waiting after {RECOVERY_LIMIT_S} s ({_why(player)})"
-            )
-            for player in self.players
-            if not (is_done(player) or player.findings)
+            Finding("unrecovered", f"{each.name} is still waiting after {RECOVERY_LIMIT_S} s ({_why(each)})")
+            for each in waiting()
         ]
 
 

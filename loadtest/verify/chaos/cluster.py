@@ -16,7 +16,7 @@ from typing import TypeVar
 from loadtest.errors import LoadError
 from loadtest.verify.chaos.corruption import LiveCorruption
 from loadtest.verify.chaos.findings import Finding
-from loadtest.verify.chaos.process import SupervisedProcess
+from loadtest.verify.chaos.process import SupervisedProcess, wait_until
 from loadtest.verify.chaos.redis_group import REDIS_NAMES, RedisGroup
 from loadtest.verify.fault_proxy import HOST, FaultProxy
 from loadtest.world import TESSERA, environment_of
@@ -76,10 +76,7 @@ class Cluster:
 
     async def wait_until_serving(self, among: Sequence[SupervisedProcess]) -> list[str]:
         """Wait for these servers to be serving, and name those that never are."""
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(START_LIMIT_S):
-                while not all(server.is_serving for server in among):
-                    await asyncio.sleep(POLL_S)
+        await wait_until(lambda: all(server.is_serving for server in among), START_LIMIT_S)
         return [server.name for server in among if not server.is_serving]
 
     def power_off(self) -> None:

@@ -6,7 +6,7 @@ import random
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from clients.python_bot import Disconnected, Refused, connect
 from core_ext.engine.replay import RecordError
@@ -27,25 +27,20 @@ LATE_S = (0.1, 1.3 * LEASE_S)
 DELAY_S = (0.02, 0.2)
 TRAP_LIMIT_S = 1.0
 
+Span = tuple[float, float]
 Inject = Callable[[Cluster, random.Random], Awaitable[bool]]
 Route = tuple[FaultProxy, Matcher]
 """A proxy, and the requests on it that are worth a trap."""
+PickRoute = Callable[[Cluster, random.Random], Route]
+Role = Literal["shard", "gateway", "redis", "replica"]
 
 
-def _a_shard(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
-    return rng.choice(cluster.shards)
-
-
-def _a_gateway(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
-    return rng.choice(cluster.gateways)
-
-
-def _redis(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
-    return cluster.redis
-
-
-def _replica(cluster: Cluster, rng: random.Random) -> SupervisedProcess:
-    return cluster.redis_group.replica.server
+def _a_server(role: Role, cluster: Cluster, rng: random.Random) -> SupervisedProcess | None:
+    if role in ("shard", "gateway"):
+        return rng.choice(cluster.shards if role == "shard" else cluster.gateways)
+    group = cluster.redis_group
+    # To lose both copies of a turn at once, one of them not yet on disk, is more than a replica is for.
+    return None if group.is_failing_over else (group.primary if role == "redis" else group.replica).server
 
 
 def _a_route_to_redis(cluster: Cluster, rng: random.Random) -> Route:
@@ -59,26 +54,19 @@ def _a_route_from_bots(cluster: Cluster, rng: random.Random) -> Route:
     return rng.choice(cluster.client_proxies), lambda _: True
 
 
-PickServer = Callable[[Cluster, random.Random], SupervisedProcess]
-PickRoute = Callable[[Cluster, random.Random], Route]
-
-
-async def _kill(pick: PickServer, cluster: Cluster, rng: random.Random) -> bool:
-    return pick(cluster, rng).kill()
+async def _kill(role: Role, cluster: Cluster, rng: random.Random) -> bool:
+    return (server := _a_server(role, cluster, rng)) is not None and server.kill()
 
 
 async def _kill_and_keep_down(cluster: Cluster, rng: random.Random) -> bool:
-    return _a_shard(cluster, rng).kill(down_s=rng.uniform(*LONG_S))
+    return rng.choice(cluster.shards).kill(down_s=rng.uniform(*LONG_S))
 
 
 async def _kill_all(cluster: Cluster, rng: random.Random) -> bool:
+    if cluster.redis_group.is_failing_over:
+        return False
     killed = [server.kill() for server in cluster.servers]
     return any(killed)
-
-
-async def _outside_a_failover(inject: Inject, cluster: Cluster, rng: random.Random) -> bool:
-    """To lose both copies of a turn at once, one of them not yet on disk, is more than a replica is for."""
-    return not cluster.redis_group.is_failing_over and await inject(cluster, rng)
 
 
 async def _fail_over(cluster: Cluster, rng: random.Random) -> bool:
@@ -138,14 +126,12 @@ async def _break_rules(cluster: Cluster, rng: random.Random) -> bool:
     return raised() > before
 
 
-async def _terminate(pick: PickServer, cluster: Cluster, rng: random.Random) -> bool:
-    return pick(cluster, rng).terminate()
+async def _terminate(role: Role, cluster: Cluster, rng: random.Random) -> bool:
+    return (server := _a_server(role, cluster, rng)) is not None and server.terminate()
 
 
-async def _freeze(
-    pick: PickServer, span_s: tuple[float, float], cluster: Cluster, rng: random.Random
-) -> bool:
-    return await pick(cluster, rng).freeze(rng.uniform(*span_s))
+async def _freeze(role: Role, span_s: Span, cluster: Cluster, rng: random.Random) -> bool:
+    return (server := _a_server(role, cluster, rng)) is not None and await server.freeze(rng.uniform(*span_s))
 
 
 async def _cut(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
@@ -172,23 +158,14 @@ async def _swallow_reply(pick: PickRoute, cluster: Cluster, rng: random.Random) 
     return await _await_trap(proxy.swallow_reply, matches) is not None
 
 
-async def _deliver_late(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
-    """The sender loses its connection and tries again, and only then does its first request arrive."""
+async def _hold(pick: PickRoute, span_s: Span, cluster: Cluster, rng: random.Random, *, cuts: bool) -> bool:
+    """The sender runs on unheard. If it is cut off, it tries again before its first request arrives."""
     proxy, matches = pick(cluster, rng)
     if (trap := await _await_trap(proxy.hold_request, matches)) is None:
         return False
-    proxy.cut()
-    await asyncio.sleep(rng.uniform(*LATE_S))
-    trap.release()
-    return True
-
-
-async def _stall(pick: PickRoute, cluster: Cluster, rng: random.Random) -> bool:
-    """The sender runs on, but is not heard for longer than its lease."""
-    proxy, matches = pick(cluster, rng)
-    if (trap := await _await_trap(proxy.hold_request, matches)) is None:
-        return False
-    await asyncio.sleep(rng.uniform(*LONG_S))
+    if cuts:
+        proxy.cut()
+    await asyncio.sleep(rng.uniform(*span_s))
     trap.release()
     return True
 
@@ -210,34 +187,34 @@ class Fault(NamedTuple):
 
 
 FAULTS = (
-    Fault("kill_shard", 5, partial(_kill, _a_shard)),
+    Fault("kill_shard", 5, partial(_kill, "shard")),
     Fault("kill_shard_past_lease", 3, _kill_and_keep_down),
-    Fault("kill_gateway", 3, partial(_kill, _a_gateway)),
-    Fault("kill_redis", 3, partial(_outside_a_failover, partial(_kill, _redis))),
-    Fault("kill_all", 1, partial(_outside_a_failover, _kill_all)),
-    Fault("terminate_shard", 3, partial(_terminate, _a_shard)),
-    Fault("terminate_gateway", 1, partial(_terminate, _a_gateway)),
-    Fault("terminate_redis", 1, partial(_outside_a_failover, partial(_terminate, _redis))),
-    Fault("freeze_shard", 2, partial(_freeze, _a_shard, SHORT_S)),
-    Fault("freeze_shard_past_lease", 3, partial(_freeze, _a_shard, LONG_S)),
-    Fault("freeze_gateway", 1, partial(_freeze, _a_gateway, ANY_S)),
-    Fault("freeze_redis", 1, partial(_outside_a_failover, partial(_freeze, _redis, ANY_S))),
+    Fault("kill_gateway", 3, partial(_kill, "gateway")),
+    Fault("kill_redis", 3, partial(_kill, "redis")),
+    Fault("kill_all", 1, _kill_all),
+    Fault("terminate_shard", 3, partial(_terminate, "shard")),
+    Fault("terminate_gateway", 1, partial(_terminate, "gateway")),
+    Fault("terminate_redis", 1, partial(_terminate, "redis")),
+    Fault("freeze_shard", 2, partial(_freeze, "shard", SHORT_S)),
+    Fault("freeze_shard_past_lease", 3, partial(_freeze, "shard", LONG_S)),
+    Fault("freeze_gateway", 1, partial(_freeze, "gateway", ANY_S)),
+    Fault("freeze_redis", 1, partial(_freeze, "redis", ANY_S)),
     Fault("redis_cut", 2, partial(_cut, _a_route_to_redis)),
     Fault("redis_delay", 2, partial(_delay, _a_route_to_redis)),
     Fault("redis_swallowed_reply", 4, partial(_swallow_reply, _a_route_to_redis)),
-    Fault("redis_late_request", 4, partial(_deliver_late, _a_route_to_redis)),
-    Fault("redis_stall_past_lease", 1, partial(_stall, _a_route_to_redis)),
+    Fault("redis_late_request", 4, partial(_hold, _a_route_to_redis, LATE_S, cuts=True)),
+    Fault("redis_stall_past_lease", 1, partial(_hold, _a_route_to_redis, LONG_S, cuts=False)),
     Fault("redis_denied_command", 2, _deny_command),
     Fault("redis_failing_command", 4, _fail_command),
     Fault("redis_empty", 2, _empty_redis),
     Fault("redis_failover", 2, _fail_over),
-    Fault("kill_replica", 1, partial(_outside_a_failover, partial(_kill, _replica))),
+    Fault("kill_replica", 1, partial(_kill, "replica")),
     Fault("flipped_bit", 2, _flip_bit),
     Fault("raising_rule", 3, _break_rules),
     Fault("bot_cut", 2, partial(_cut, _a_route_from_bots)),
     Fault("bot_delay", 1, partial(_delay, _a_route_from_bots)),
     Fault("bot_swallowed_reply", 2, partial(_swallow_reply, _a_route_from_bots)),
-    Fault("bot_late_request", 2, partial(_deliver_late, _a_route_from_bots)),
+    Fault("bot_late_request", 2, partial(_hold, _a_route_from_bots, LATE_S, cuts=True)),
 )
 
 

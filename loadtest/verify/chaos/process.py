@@ -3,7 +3,8 @@
 import asyncio
 import re
 import signal
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,13 @@ _NEEDS_REDIS = re.compile(r"error: .*\bRedis\b")
 # A logged one has a margin. A shard lives on after a rule's, so nothing else would tell of it.
 _MARGIN = re.compile(r"^  \| ", re.MULTILINE)
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(.*)", re.MULTILINE)
+
+
+async def wait_until(is_done: Callable[[], bool], limit_s: float) -> None:
+    """Returns at the limit too."""
+    deadline = time.monotonic() + limit_s
+    while not is_done() and time.monotonic() < deadline:
+        await asyncio.sleep(POLL_S)
 
 
 class SupervisedProcess:

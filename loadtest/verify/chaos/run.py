@@ -23,6 +23,7 @@ from loadtest.verify.chaos.cluster import Cluster, throwaway_cluster
 from loadtest.verify.chaos.faults import Fault, choose_faults
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.places import find_corners, find_detours
+from loadtest.verify.chaos.process import wait_until
 from protocol.limits import PACE_MS
 from shard.games.greed.content import load_content
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -36,7 +37,6 @@ BURSTS_PER_CORNER = 5
 FIRST_CROSSING_LIMIT_S = 20
 STILL_S = 2 * PACE_MS / 1000
 SETTLE_LIMIT_S = 15
-POLL_S = 0.05
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class _Run:
         self._started = time.monotonic()
 
     async def run(self, corners: list[Place]) -> Results:
-        await self._wait_for_a_crossing()
+        await wait_until(lambda: any(each.crossings for each in self._bots.players), FIRST_CROSSING_LIMIT_S)
         self._started = time.monotonic()
         for corner in itertools.cycle(corners):
             self._bots.play_at(corner)
@@ -120,11 +120,6 @@ class _Run:
             or time.monotonic() - self._started >= self._options.seconds
         )
 
-    async def _wait_for_a_crossing(self) -> None:
-        deadline = time.monotonic() + FIRST_CROSSING_LIMIT_S
-        while not any(player.crossings for player in self._bots.players) and time.monotonic() < deadline:
-            await asyncio.sleep(POLL_S)
-
     async def _burst(self) -> None:
         rng = self._rng
         await asyncio.sleep(rng.uniform(*BURST_GAP_S))
@@ -145,13 +140,10 @@ class _Run:
     async def _inspect(self) -> None:
         for name in await self._cluster.wait_until_serving(self._cluster.servers):
             self._found.append(Finding("unrecovered", f"{name} has not come back"))
-        if self._found:
-            return
-        if self._cluster.corruption.flips:
+        if not self._found and self._cluster.corruption.flips:
             self._found += await self._cluster.corruption.repair() or await self._bots.play_again()
-        if self._found:
-            return
-        self._found += await self._bots.pause()
+        if not self._found:
+            self._found += await self._bots.pause()
         if self._found:
             return
         # A blow or a teleport may still be on its way. Only a difference that lasts is damage.

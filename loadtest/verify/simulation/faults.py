@@ -1,8 +1,8 @@
 """What can go wrong in a simulation, and what operators and players do that disturbs it."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from loadtest.verify.rule_faults import RuleFaults
 from loadtest.verify.script_faults import READING_COMMANDS, WRITING_COMMANDS
@@ -21,24 +21,18 @@ LONGEST_MS = 4000
 DAMAGED_SHARE = 0.35
 
 
+@dataclass(eq=False)
 class FaultInjector:
-    def __init__(
-        self,
-        servers: SimulatedServers,
-        database: FaultyDatabase,
-        rules: RuleFaults,
-        corruption: SimulatedCorruption,
-        players: Sequence[CheckingPlayer],
-        rng: random.Random,
-    ) -> None:
+    _servers: SimulatedServers
+    _database: FaultyDatabase
+    _rules: RuleFaults
+    _corruption: SimulatedCorruption
+    _players: Sequence[CheckingPlayer]
+
+    def __post_init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self._servers = servers
-        self._network = servers.network
-        self._database = database
-        self._rules = rules
-        self._corruption = corruption
-        self._players = players
-        self._rng = rng
+        self._network = self._servers.network
+        self._rng = rng = self._network.rng
         weights: dict[Callable[[], bool | None], int] = {
             self.kill: 4,
             self.freeze: 4,
@@ -63,7 +57,7 @@ class FaultInjector:
         # In the other runs every audit must pass, and no write-off can hide a loss.
         if rng.random() < DAMAGED_SHARE:
             self._weights[self.flip_bit] = 6
-            rules.may_need_repair = True
+            self._rules.may_need_repair = True
 
     def inject(self) -> None:
         (fault,) = self._rng.choices(list(self._weights), list(self._weights.values()))

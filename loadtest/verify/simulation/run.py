@@ -94,7 +94,7 @@ class Simulation:
         ]
         self.corruption = SimulatedCorruption(connection, self.database, self.oracle, rng)
         self.faults = faults.FaultInjector(
-            self.servers, self.database, self._rules, self.corruption, self.players, rng
+            self.servers, self.database, self._rules, self.corruption, self.players
         )
 
     def _make_game(self) -> Greed:
