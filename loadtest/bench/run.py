@@ -92,9 +92,7 @@ class BenchRun:
             return stats["confirmed"] == stats["due"] and not stats["wrecked"]
 
         self.players.run_until(is_still, SETTLE_LIMIT_S)
-        validity.check_confirmed(self.generator)
-        stats = self.generator.stats()
-        self.results |= {"commands_sent": stats["sent"], "commands_confirmed": stats["confirmed"]}
+        self.results |= validity.check_confirmed(self.generator)
 
     def record_cost(self, window: Window) -> None:
         first, last = window

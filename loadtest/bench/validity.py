@@ -22,12 +22,14 @@ from protocol.session import ServerFrame
 FIGHTING = ("deploys", "blows", "kills", "deaths")
 
 
-def check_confirmed(generator: LoadGenerator) -> None:
+def check_confirmed(generator: LoadGenerator) -> dict[str, int]:
+    """Returns the counts, for the results."""
     stats = generator.stats()
     if stats["confirmed"] != stats["due"]:
         raise InvalidRun(
             f"of {stats['due']} commands, {stats['sent']} were sent and only {stats['confirmed']} confirmed"
         )
+    return {"commands_sent": stats["sent"], "commands_confirmed": stats["confirmed"]}
 
 
 def check_moves(generator: LoadGenerator) -> None:

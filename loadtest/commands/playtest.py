@@ -44,10 +44,7 @@ def playtest_duels(settings: Any, as_json: bool) -> None:
         return
     table = _table(f"unit, level {duels.LEVEL}", "price", "alone", "equal price", "cheapest to beat it")
     for unit_type, price in results.prices.items():
-        records = (
-            f"{len(duels.wins(margins, unit_type))}-{len(duels.losses(margins, unit_type))}"
-            for margins in (results.at_equal_level, results.at_equal_price)
-        )
+        records = ("{}-{}".format(*results.record(unit_type, in_squads=each)) for each in (False, True))
         table.add_row(
             str(unit_type), str(price), *records, str(results.cheapest_counter(unit_type) or "none")
         )

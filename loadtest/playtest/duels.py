@@ -82,9 +82,6 @@ def _position(front: int, rear: int, number: int) -> tuple[int, int]:
     return front + rear * rank, MIDDLE + (place + 1) // 2 * (1 if place % 2 else -1)
 
 
-Margins = dict[UnitType, dict[UnitType, float]]
-
-
 @dataclass
 class Duels:
     """Each duel is fought once, when it is first asked about."""
@@ -98,15 +95,14 @@ class Duels:
         prices = {unit_type: price_of(self.content, unit_type) for unit_type in roster(self.content)}
         return dict(sorted(prices.items(), key=lambda entry: entry[1]))
 
-    @cached_property
-    def at_equal_level(self) -> Margins:
-        """One against one."""
-        return self._table(in_squads=False)
+    def leads(self, unit_type: UnitType, *, in_squads: bool) -> dict[UnitType, float]:
+        """Its margin over each other unit: one against one, or in squads of equal price."""
+        return {other: self._lead(unit_type, other, in_squads) for other in self.prices if other != unit_type}
 
-    @cached_property
-    def at_equal_price(self) -> Margins:
-        """Squad against squad."""
-        return self._table(in_squads=True)
+    def record(self, unit_type: UnitType, *, in_squads: bool) -> tuple[int, int]:
+        """Its wins and its losses."""
+        leads = self.leads(unit_type, in_squads=in_squads).values()
+        return sum(lead >= CLEAR_MARGIN for lead in leads), sum(lead <= -CLEAR_MARGIN for lead in leads)
 
     def cheapest_counter(self, unit_type: UnitType) -> UnitType | None:
         """The cheapest unit that beats this one alone."""
@@ -122,27 +118,13 @@ class Duels:
         return self._lead(first, second, in_squads) >= CLEAR_MARGIN
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "level": LEVEL,
-            "units": [
-                {
-                    "base": unit_type.base,
-                    "turret": unit_type.turret,
-                    "price": price,
-                    "equal_level": {str(k): round(v, 2) for k, v in self.at_equal_level[unit_type].items()},
-                    "equal_price": {str(k): round(v, 2) for k, v in self.at_equal_price[unit_type].items()},
-                }
-                for unit_type, price in self.prices.items()
-            ],
-        }
-
-    def _table(self, *, in_squads: bool) -> Margins:
-        return {
-            unit_type: {
-                other: self._lead(unit_type, other, in_squads) for other in self.prices if other != unit_type
-            }
-            for unit_type in self.prices
-        }
+        units: list[dict[str, Any]] = []
+        for unit_type, price in self.prices.items():
+            units.append(unit_type._asdict() | {"price": price})
+            for key, in_squads in (("equal_level", False), ("equal_price", True)):
+                leads = self.leads(unit_type, in_squads=in_squads)
+                units[-1][key] = {str(other): round(lead, 2) for other, lead in leads.items()}
+        return {"level": LEVEL, "units": units}
 
     def _lead(self, first: UnitType, second: UnitType, in_squads: bool) -> float:
         if (first, second, in_squads) not in self._leads:
@@ -154,11 +136,3 @@ class Duels:
     def _squad(self, unit_type: UnitType, other: UnitType) -> int:
         price = max(1, self.prices[unit_type])
         return min(MAX_SQUAD, round(BUDGET_IN_UNITS * max(price, self.prices[other]) / price))
-
-
-def wins(table: Margins, unit_type: UnitType) -> list[UnitType]:
-    return [other for other, lead in table[unit_type].items() if lead >= CLEAR_MARGIN]
-
-
-def losses(table: Margins, unit_type: UnitType) -> list[UnitType]:
-    return [other for other, lead in table[unit_type].items() if lead <= -CLEAR_MARGIN]

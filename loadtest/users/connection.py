@@ -39,7 +39,9 @@ class Connection:
         pass
 
     def send(self, data: bytes) -> None:
-        self._write(data)
+        self._socket.settimeout(self._limit_s)
+        while data:  # Half the cost of gevent's sendall.
+            data = data[self._socket.send(data) :]
 
     def receive(self, wait_s: float) -> bytes:
         """What has arrived, or arrives first within that time. It may be nothing."""
@@ -57,18 +59,13 @@ class Connection:
     def close(self) -> None:
         self._socket.close()
 
-    def _write(self, data: bytes) -> None:
-        self._socket.settimeout(self._limit_s)
-        while data:  # Half the cost of gevent's sendall.
-            data = data[self._socket.send(data) :]
-
 
 class WebSocketConnection(Connection):
     def _handshake(self, address: Address) -> None:
         self._framing = WSConnection(ConnectionType.CLIENT)
         self._is_accepted = False
         host = f"[{address.host}]" if ":" in address.host else address.host
-        self._write(self._framing.send(events.Request(f"{host}:{address.port}", "/ws")))
+        self._send_event(events.Request(f"{host}:{address.port}", "/ws"))
         # The server says nothing more before HELLO, so no message is lost here.
         while not self._is_accepted:
             if not (data := super().receive(self._limit_s)):
@@ -76,15 +73,15 @@ class WebSocketConnection(Connection):
             self._unwrap(data)
 
     def send(self, data: bytes) -> None:
-        self._write(self._wrap(events.BytesMessage(data)))
+        self._send_event(events.BytesMessage(data))
 
     def receive(self, wait_s: float) -> bytes:
         data = super().receive(wait_s)
         return data and self._unwrap(data)
 
-    def _wrap(self, event: events.Event) -> bytes:
+    def _send_event(self, event: events.Event) -> None:
         try:
-            return self._framing.send(event)
+            super().send(self._framing.send(event))
         except ProtocolError:
             raise ConnectionResetError("the server closed the WebSocket") from None
 
@@ -97,7 +94,7 @@ class WebSocketConnection(Connection):
                 if isinstance(event, events.BytesMessage):
                     messages += event.data
                 elif isinstance(event, events.Ping):
-                    self._write(self._wrap(event.response()))
+                    self._send_event(event.response())
                 elif isinstance(event, events.AcceptConnection):
                     self._is_accepted = True
                 elif isinstance(event, events.RejectConnection):

@@ -1,11 +1,9 @@
 """The user who plays Isles of Drought."""
 
-import random
 import time
 
 from clients.python_bot.isles import IslesCore
 from loadtest.users.roles import CHOICE, IDLE, Pause, Role
-from loadtest.users.session import TimedSession
 from protocol import isles
 
 SETTINGS = isles.Settings(size="small", turn_limit=30)
@@ -18,10 +16,7 @@ class Islander(Role[IslesCore]):
 
     KIND = "islander"
     CORE = IslesCore
-
-    def __init__(self, session: TimedSession[IslesCore], rng: random.Random) -> None:
-        super().__init__(session, rng)
-        self._orders = 0
+    _orders = 0
 
     def step(self) -> Pause:
         view = self.core.view

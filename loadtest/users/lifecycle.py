@@ -3,6 +3,7 @@
 import contextlib
 import random
 import time
+from dataclasses import dataclass
 from typing import Any
 
 from clients.python_bot.streams import Address
@@ -17,24 +18,18 @@ _STALE = (ErrorCode.BAD_TOKEN, ErrorCode.DELETED)
 _NAME_LETTERS = "abcdefghjkpqstuxyz23456789"
 
 
+@dataclass(eq=False)
 class Lifecycle:
-    def __init__(
-        self,
-        kind: type[AnyRole],
-        address: Address,
-        tokens: TokenFile,
-        recorder: Recorder,
-        timeout_s: float,
-        rng: random.Random,
-    ) -> None:
-        self._kind = kind
-        self._address = address
-        self._tokens = tokens
-        self._recorder = recorder
-        self._timeout_s = timeout_s
-        self._rng = rng
-        self._line = tokens.claim()
-        self._token = tokens.read(self._line)
+    _kind: type[AnyRole]
+    _address: Address
+    _tokens: TokenFile
+    _recorder: Recorder
+    _timeout_s: float
+    _rng: random.Random
+
+    def __post_init__(self) -> None:
+        self._line = self._tokens.claim()
+        self._token = self._tokens.read(self._line)
         self._has_played = False
         self._confirmed = 0
         self._session: TimedSession[Any] | None = None

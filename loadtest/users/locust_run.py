@@ -202,29 +202,20 @@ class LocustRun:
         window_cpu_s = last_cpu_s = time.process_time()
         while True:
             gevent.sleep(MONITOR_S)
-            now, cpu_s, worker_stats = time.monotonic(), time.process_time(), self._worker_stats
+            now, cpu_s, stats = time.monotonic(), time.process_time(), self._worker_stats
             if self._runner.user_greenlets:
-                worker_stats.cpu_s += cpu_s - last_cpu_s
-                worker_stats.user_s += self.recorder.online * (now - last_at)
-                worker_stats.timers += 1
-                worker_stats.late_timers += now - last_at - MONITOR_S > summary.LATE_S
+                stats.cpu_s += cpu_s - last_cpu_s
+                stats.user_s += self.recorder.online * (now - last_at)
+                stats.timers += 1
+                stats.late_timers += now - last_at - MONITOR_S > summary.LATE_S
             self._peak_online = max(self._peak_online, self.recorder.online)
             if now - window_at >= CPU_WINDOW_S:
-                worker_stats.busiest_share = max(
-                    worker_stats.busiest_share, (cpu_s - window_cpu_s) / (now - window_at)
-                )
+                stats.busiest_share = max(stats.busiest_share, (cpu_s - window_cpu_s) / (now - window_at))
                 window_at, window_cpu_s = now, cpu_s
-                self._warn_once()
+                if not (self._has_warned or isinstance(self._runner, WorkerRunner)) and stats.warning():
+                    self._has_warned = True
+                    log.warning("The load generator is saturated: the times include its own delays")
             last_at, last_cpu_s = now, cpu_s
-
-    def _warn_once(self) -> None:
-        if (
-            not self._has_warned
-            and not isinstance(self._runner, WorkerRunner)
-            and self._worker_stats.warning()
-        ):
-            self._has_warned = True
-            log.warning("The load generator is saturated: the times include its own delays")
 
     def _send_counts(self, data: dict[str, Any], **_: object) -> None:
         data["play"] = dict(self.recorder.counts), asdict(self._worker_stats), self.recorder.online

@@ -1,10 +1,14 @@
 """The load on a peer: each player takes two random steps a second, at a phase of their own."""
 
+import itertools
 import random
 import selectors
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from loadtest.bench.options import STEPS_PER_S
 from loadtest.bench.peers.connections import PeerConnection
@@ -34,42 +38,37 @@ class Walkers:
             poller.register(connection.socket, selectors.EVENT_READ, connection)
         # The order in which they joined says nothing of when they step.
         phases = sorted(self._random.uniform(0, STEP_S) for _ in connections)
-        self._schedule = list(zip(phases, self._random.sample(connections, len(connections)), strict=True))
-        self._round_s = time.monotonic()
-        self._next = 0
+        order, start_s = self._random.sample(connections, len(connections)), time.monotonic()
+        self._schedule = (
+            (round_s + phase, connection)
+            for round_s in itertools.count(start_s, STEP_S)
+            for phase, connection in zip(phases, order, strict=True)
+        )
+        self._due_s, self._due = next(self._schedule)
 
     def walk(self, seconds: float) -> Traffic:
-        before = [(connection.payload_bytes, connection.updates) for connection in self._connections]
+        before = self._received()
         end_s, moves = time.monotonic() + seconds, 0
         while (now_s := time.monotonic()) < end_s:
             moves += self._step_until(now_s)
             self._read()
             time.sleep(max(0, now_s + SLEEP_S - time.monotonic()))
         moves += self._step_until(end_s)
-        sizes, counts = zip(*before, strict=True)
-        return Traffic(
-            moves,
-            sum(connection.payload_bytes for connection in self._connections) - sum(sizes),
-            sum(connection.updates for connection in self._connections) - sum(counts),
-            sum(
-                connection.updates == count
-                for connection, count in zip(self._connections, counts, strict=True)
-            ),
-        )
+        sizes, updates = (self._received() - before).T.tolist()
+        return Traffic(moves, sum(sizes), sum(updates), updates.count(0))
+
+    def _received(self) -> NDArray[np.int64]:
+        return np.array([(connection.payload_bytes, connection.updates) for connection in self._connections])
 
     def _step_until(self, now_s: float) -> int:
         sent = 0
-        while self._round_s + self._schedule[self._next][0] <= now_s:
-            connection = self._schedule[self._next][1]
+        while self._due_s <= now_s:
             try:
-                connection.socket.send(self._random.choice(connection.moves))
+                self._due.socket.send(self._random.choice(self._due.moves))
                 sent += 1
             except OSError:
                 pass  # Reading counts the disconnect, and the move is missed in the total.
-            self._next += 1
-            if self._next == len(self._schedule):
-                self._next = 0
-                self._round_s += STEP_S
+            self._due_s, self._due = next(self._schedule)
         return sent
 
     def _read(self) -> None:

@@ -130,14 +130,10 @@ def run_core(options: Options, progress: Progress) -> Results:
 
     progress("checking commands and views")
     driver.run(SETTLE_S)
-    validity.check_confirmed(generator)
+    results |= validity.check_confirmed(generator)
     entities = driver.core.entities()
     validity.check_saved_steps(generator, range(options.players), entities)
     saved = EntityIndex(entities.values())
     catalog = frame(ServerFrame.CATALOG, encode_catalog(content, DEFAULT_WORLD_SIZE, TICK_MS))
     captured = {player: [catalog + generator.take_captured(player)] for player in driver.sampled}
-    return results | {
-        "commands_sent": generator.stats()["sent"],
-        "commands_confirmed": generator.stats()["confirmed"],
-        "views_checked": validity.check_views(generator, captured, saved),
-    }
+    return results | {"views_checked": validity.check_views(generator, captured, saved)}

@@ -40,11 +40,6 @@ def case(verb: Verb | str, situation: str, place: tuple[int, int] = GREEN) -> Ca
     return add
 
 
-def _repeat(verb: Verb, text: str, scenario: Scenario, *arguments: int) -> Costs:
-    while True:
-        yield scenario.do(verb, *arguments, text=text)
-
-
 def _surround(scenario: Scenario) -> tuple[list[int], list[int]]:
     """A full army, and an enemy on each other tile within four steps. Returns the ids of both."""
     ada, spawn = scenario.ada, scenario.game.core.spawn_unit
@@ -87,15 +82,13 @@ def _pick_up(scenario: Scenario) -> Costs:
 @case(Verb.MOVE, "into a full shop, with a full hold")
 def _enter_shop(scenario: Scenario) -> Costs:
     _open_shop(scenario)
-    while True:
-        yield scenario.do(Verb.MOVE, EAST, expected=Outcome.TRIGGERED)
+    return scenario.repeat(Verb.MOVE, EAST, expected=Outcome.TRIGGERED)
 
 
 @case(Verb.MOVE, "into a teleporter, with full lists")
 def _touch_teleporter(scenario: Scenario) -> Costs:
     scenario.build_trigger("teleporter")
-    while True:
-        yield scenario.do(Verb.MOVE, EAST, expected=Outcome.TRIGGERED)
+    return scenario.repeat(Verb.MOVE, EAST, expected=Outcome.TRIGGERED)
 
 
 @case(Verb.MOVE, "into a chest, with full lists and every quest open")
@@ -110,8 +103,7 @@ def _open_chest(scenario: Scenario) -> Costs:
 def _fight(scenario: Scenario) -> Costs:
     scenario.fill(units(MAX_CARRIED))
     _surround(scenario)
-    while True:
-        yield scenario.do(Verb.WAIT, expected=Outcome.WAITED)
+    return scenario.repeat(Verb.WAIT, expected=Outcome.WAITED)
 
 
 # Units and items
@@ -178,12 +170,12 @@ def _merge(scenario: Scenario) -> Costs:
 
 @case(Verb.SWAP_TURRETS, "at the end of a full hold")
 def _swap(scenario: Scenario) -> Costs:
-    return _repeat(Verb.SWAP_TURRETS, "", scenario, scenario.ada.id, scenario.fill(carrier())[-1])
+    return scenario.repeat(Verb.SWAP_TURRETS, scenario.ada.id, scenario.fill(carrier())[-1])
 
 
 @case(Verb.MOVE_SHOTS, "at the end of a full hold")
 def _move_shots(scenario: Scenario) -> Costs:
-    return _repeat(Verb.MOVE_SHOTS, "", scenario, *scenario.fill(carrier())[-2:], 1)
+    return scenario.repeat(Verb.MOVE_SHOTS, *scenario.fill(carrier())[-2:], 1)
 
 
 @case(Verb.LOAD, "a carrier of 998 units into another")
@@ -196,7 +188,7 @@ def _load(scenario: Scenario) -> Costs:
 @case(Verb.INSPECT, "an enemy, with a full hold and army", PLAIN)
 def _inspect(scenario: Scenario) -> Costs:
     scenario.fill(units(MAX_CARRIED))
-    return _repeat(Verb.INSPECT, "", scenario, _surround(scenario)[1][0])
+    return scenario.repeat(Verb.INSPECT, _surround(scenario)[1][0])
 
 
 # Villages
@@ -282,7 +274,7 @@ def _offer_credits(scenario: Scenario) -> Costs:
 def _confirm(scenario: Scenario) -> Costs:
     revision, _ = _open_trade(scenario)
     scenario.do(Verb.CONFIRM_TRADE, revision)
-    return _repeat(Verb.CONFIRM_TRADE, "", scenario, revision)
+    return scenario.repeat(Verb.CONFIRM_TRADE, revision)
 
 
 @case(Verb.CONFIRM_TRADE, "exchanging 1,000 things a side")
@@ -309,7 +301,7 @@ def _say(scenario: Scenario) -> Costs:
     crowd = scenario.add_players((GREEN[0] + dx, GREEN[1] + dy) for dx in reach for dy in reach if dx or dy)
     for account in crowd[:10]:
         scenario.max_out(account)
-    return _repeat(Verb.SAY, LINE, scenario)
+    return scenario.repeat(Verb.SAY, text=LINE)
 
 
 @case(Verb.IGNORE, "in a full list of the names that are costliest to compare")
@@ -323,7 +315,7 @@ def _report(scenario: Scenario) -> Costs:
     for number in range(MAX_REMEMBERED_LINES):
         line = Chat("private", "\ud7a3" * 20 + str(number), LINE)
         scenario.game.chats.deliver(scenario.ada, encode_notice(line))
-    return _repeat(Verb.REPORT, ADDRESSED, scenario)
+    return scenario.repeat(Verb.REPORT, text=ADDRESSED)
 
 
 for _verb, _text in (
@@ -334,4 +326,4 @@ for _verb, _text in (
     (Verb.LEAVE_PARTY, ""),
     (Verb.LEADERBOARD, ""),
 ):
-    case(_verb, "with the longest names and text")(partial(_repeat, _verb, _text))
+    case(_verb, "with the longest names and text")(partial(Scenario.repeat, verb=_verb, text=_text))

@@ -1,6 +1,6 @@
 """Players with all that GREED lets them have, on a flat village green and the plain east of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -158,3 +158,9 @@ class Scenario:
     ) -> Cost:
         self.meter.rest()
         return self.meter.run(account, b"".join(map(varint, (verb, *arguments))) + text.encode(), expected)
+
+    def repeat(
+        self, verb: Verb, *arguments: int, text: str = "", expected: int = Outcome.DONE
+    ) -> Iterator[Cost]:
+        while True:
+            yield self.do(verb, *arguments, text=text, expected=expected)

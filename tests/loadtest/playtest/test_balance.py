@@ -5,7 +5,7 @@ from itertools import islice, permutations
 import pytest
 
 from loadtest.playtest.duel_field import ACCOUNT, MIDDLE, DuelField
-from loadtest.playtest.duels import Duels, UnitType, losses, roster, wins
+from loadtest.playtest.duels import CLEAR_MARGIN, Duels, UnitType, roster
 from protocol.greed import Kind, Verb
 from protocol.view import Direction
 from shard.games.greed.content import load_content
@@ -60,11 +60,15 @@ def test_the_tables_agree_with_single_duels():
     duels = Duels(CONTENT)
     duels.prices = dict(list(DUELS.prices.items())[::9])
 
-    for table, in_squads in ((duels.at_equal_level, False), (duels.at_equal_price, True)):
-        assert any(wins(table, unit_type) for unit_type in table)
-        for unit_type in table:
-            assert losses(table, unit_type) == [*duels.counters(unit_type, in_squads=in_squads)]
-            assert all(DUELS.beats(unit_type, other, in_squads) for other in wins(table, unit_type))
+    for in_squads in (False, True):
+        assert any(duels.record(unit_type, in_squads=in_squads)[0] for unit_type in duels.prices)
+        for unit_type in duels.prices:
+            leads = duels.leads(unit_type, in_squads=in_squads)
+            wins = [other for other, lead in leads.items() if lead >= CLEAR_MARGIN]
+            losses = [other for other, lead in leads.items() if lead <= -CLEAR_MARGIN]
+            assert losses == [*duels.counters(unit_type, in_squads=in_squads)]
+            assert all(DUELS.beats(unit_type, other, in_squads) for other in wins)
+            assert duels.record(unit_type, in_squads=in_squads) == (len(wins), len(losses))
 
 
 @pytest.mark.parametrize(
