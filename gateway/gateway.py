@@ -86,7 +86,7 @@ class Gateway:
         """
         self._relay.set_time(int(self._clock.now_ms()))
         slot = add_to_relay()
-        self._sessions[slot] = Session(self._context, slot, address)
+        self._sessions[slot] = Session(self._context, slot, self._context.limits.quota_of(address))
         return slot
 
     def stop(self) -> None:
@@ -176,10 +176,7 @@ class Gateway:
                 secret=destination.link_secret,
                 nonce=self._context.random_bytes(link.NONCE_BYTES),
                 read_clients=self._read_clients,
-                on_lost=lambda: self._forget_link(fence),
+                on_lost=lambda: self._links.pop(fence),
             )
             self._dial(destination.address, shard.connected, shard.connection_lost)
         return self._links[fence]
-
-    def _forget_link(self, fence: Fence) -> None:
-        del self._links[fence]

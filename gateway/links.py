@@ -4,6 +4,7 @@ import hmac
 import logging
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from core_ext.relay.relay import Relay
@@ -37,27 +38,18 @@ class AttachedSession(Protocol):
     def send_status(self, status: Status) -> None: ...
 
 
+@dataclass(eq=False, repr=False)
 class ShardLink:
-    def __init__(
-        self,
-        number: int,
-        *,
-        relay: Relay,
-        clock: Clock,
-        metrics: GatewayMetrics,
-        secret: bytes,
-        nonce: bytes,
-        read_clients: Callable[[], None],
-        on_lost: Callable[[], None],
-    ) -> None:
-        self.number = number
-        self._relay = relay
-        self._clock = clock
-        self._metrics = metrics
-        self._secret = secret
-        self._nonce = nonce
-        self._read_clients = read_clients
-        self._on_lost = on_lost
+    number: int
+    relay: Relay
+    clock: Clock
+    metrics: GatewayMetrics
+    secret: bytes
+    nonce: bytes
+    read_clients: Callable[[], None]
+    on_lost: Callable[[], object]
+
+    def __post_init__(self) -> None:
         self._splitter = FrameSplitter(MAX_LINK_FRAME_BYTES)
         self._transport: LinkTransport | None = None
         self._authenticated = self._lost = False
@@ -67,7 +59,7 @@ class ShardLink:
         self._catalog = b""
         self._tick_ms = 0
         self._status = Status(paused=False)
-        self._last_received_ms = clock.now_ms()
+        self._last_received_ms = self.clock.now_ms()
         # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
         self._clock_differences: deque[float] = deque(maxlen=CLOCK_SAMPLES)
         self._recently_late: deque[bool] = deque(maxlen=RECENT_TICKS)
@@ -97,7 +89,7 @@ class ShardLink:
 
     def flush(self, ending: bytes = b"") -> None:
         """Send what has piled up, in one write."""
-        commands = self._relay.take_commands(self.number)
+        commands = self.relay.take_commands(self.number)
         if self._transport is None or not self._authenticated:
             return
         data = (frame(ToShard.COMMANDS, commands) if commands else b"") + self._unsent + ending
@@ -107,7 +99,7 @@ class ShardLink:
 
     def check_silence(self) -> bool:
         """Returns whether the shard has been quiet for so long that it may have been replaced."""
-        silent_ms = self._clock.now_ms() - self._last_received_ms
+        silent_ms = self.clock.now_ms() - self._last_received_ms
         if silent_ms > SILENCE_TIMEOUT_MS:
             self.close()
         elif silent_ms > SILENCE_WARNING_MS:
@@ -131,15 +123,15 @@ class ShardLink:
         if self._lost:
             return
         self._lost = True
-        self._relay.take_commands(self.number)
-        self._on_lost()
+        self.relay.take_commands(self.number)
+        self.on_lost()
         for route in list(self._sessions):
             if session := self._remove(route):
                 session.link_lost()
 
     def data_received(self, data: bytes) -> None:
-        self._last_received_ms = self._clock.now_ms()
-        self._relay.set_time(int(self._last_received_ms))
+        self._last_received_ms = self.clock.now_ms()
+        self.relay.set_time(int(self._last_received_ms))
         if self._status is SILENT:
             self._set_status(Status(paused=False))
         try:
@@ -156,14 +148,14 @@ class ShardLink:
 
     def _handshake(self, kind: int, payload: bytes) -> None:
         if kind == ToGateway.CHALLENGE and self._transport is not None:
-            proof = link.proof(self._secret, b"gateway", payload)
+            proof = link.proof(self.secret, b"gateway", payload)
             link.send(
                 self._transport,
-                map_frame(ToShard.HELLO, version=link.VERSION, nonce=self._nonce, proof=proof),
+                map_frame(ToShard.HELLO, version=link.VERSION, nonce=self.nonce, proof=proof),
             )
             return
         take = MapReader(payload).required
-        expected = link.proof(self._secret, b"shard", self._nonce)
+        expected = link.proof(self.secret, b"shard", self.nonce)
         if kind != ToGateway.WELCOME or not hmac.compare_digest(take("proof", bytes), expected):
             raise ProtocolError("the shard does not know this world's secret")
         self._tick_ms = take("tick_ms", int)
@@ -176,7 +168,7 @@ class ShardLink:
             case ToGateway.GATHER:
                 tick, shard_clock_us = link.read_numbers(payload, 2)
                 self._clock_differences.append(self._last_received_ms - shard_clock_us / 1000)
-                self._read_clients()
+                self.read_clients()
                 self.flush(link.numbers_frame(ToShard.GATHERED, tick))
             case ToGateway.FRAMES:
                 self._deliver(Reader(payload))
@@ -197,15 +189,15 @@ class ShardLink:
     def _deliver(self, reader: Reader) -> None:
         due_ms = reader.varint() / 1000
         try:
-            self._relay.deliver(self.number, reader.rest())
+            self.relay.deliver(self.number, reader.rest())
         except ValueError as error:
             raise ProtocolError(str(error)) from error
         if self._clock_differences:
-            taken_ms = self._clock.now_ms() - (due_ms + min(self._clock_differences))
-            self._metrics.tick.observe(taken_ms / 1000)
+            taken_ms = self.clock.now_ms() - (due_ms + min(self._clock_differences))
+            self.metrics.tick.observe(taken_ms / 1000)
             self._recently_late.append(taken_ms > self._tick_ms)
             if self._recently_late[-1]:
-                self._metrics.late_ticks.inc()
+                self.metrics.late_ticks.inc()
 
     def _set_status(self, status: Status) -> None:
         if status != self._status:

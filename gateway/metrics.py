@@ -1,6 +1,7 @@
 """A gateway's Prometheus metrics. The relay counts packets itself, and is read when Prometheus asks."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -11,9 +12,29 @@ from protocol.limits import DURATION_BUCKETS_S
 from protocol.session import ErrorCode
 
 
-class _RelayCollector(Collector):
-    def __init__(self, relay: Relay) -> None:
+class GatewayMetrics(Collector):
+    def __init__(self, registry: CollectorRegistry, relay: Relay) -> None:
         self._relay = relay
+        registry.register(self)
+        counter, gauge = partial(Counter, registry=registry), partial(Gauge, registry=registry)
+        duration = partial(Histogram, buckets=DURATION_BUCKETS_S, registry=registry)
+        self.tick = duration(
+            "tessera_gateway_tick_seconds",
+            "Time from when a shard's tick was due until its last frame left this gateway",
+        )
+        self.late_ticks = counter(
+            "tessera_gateway_late_ticks", "Ticks whose last frame left after the next was due"
+        )
+        self.commit = duration("tessera_gateway_commit_seconds", "Time that Redis took to confirm a login")
+        self.players = gauge("tessera_gateway_players", "Players attached to a shard")
+        self.logins = counter("tessera_gateway_logins", "Logins accepted")
+        self.login_queue = gauge("tessera_gateway_login_queue", "Clients waiting to log in")
+        self.fell_behind = counter(
+            "tessera_gateway_fell_behind", "Times that a client's backlog passed its limit"
+        )
+        self.errors = counter("tessera_gateway_errors", "Connections closed with an error", ["code"])
+        for code in ErrorCode:
+            self.errors.labels(code)  # From 0, so that a rate sees the first burst.
 
     def collect(self) -> Iterator[Metric]:
         relay = self._relay
@@ -32,38 +53,3 @@ class _RelayCollector(Collector):
         yield GaugeMetricFamily(
             "tessera_gateway_backlog_bytes", "Bytes waiting for slow clients", relay.backlog_bytes()
         )
-
-
-class GatewayMetrics:
-    def __init__(self, registry: CollectorRegistry, relay: Relay) -> None:
-        registry.register(_RelayCollector(relay))
-        self.tick = Histogram(
-            "tessera_gateway_tick_seconds",
-            "Time from when a shard's tick was due until its last frame left this gateway",
-            buckets=DURATION_BUCKETS_S,
-            registry=registry,
-        )
-        self.late_ticks = Counter(
-            "tessera_gateway_late_ticks",
-            "Ticks whose last frame left after the next was due",
-            registry=registry,
-        )
-        self.commit = Histogram(
-            "tessera_gateway_commit_seconds",
-            "Time that Redis took to confirm a login",
-            buckets=DURATION_BUCKETS_S,
-            registry=registry,
-        )
-        self.players = Gauge("tessera_gateway_players", "Players attached to a shard", registry=registry)
-        self.logins = Counter("tessera_gateway_logins", "Logins accepted", registry=registry)
-        self.login_queue = Gauge(
-            "tessera_gateway_login_queue", "Clients waiting to log in", registry=registry
-        )
-        self.fell_behind = Counter(
-            "tessera_gateway_fell_behind", "Times that a client's backlog passed its limit", registry=registry
-        )
-        self.errors = Counter(
-            "tessera_gateway_errors", "Connections closed with an error", ["code"], registry=registry
-        )
-        for code in ErrorCode:
-            self.errors.labels(code)  # From 0, so that a rate sees the first burst.

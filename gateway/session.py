@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from gateway import errors
@@ -26,7 +26,7 @@ from protocol.session import (
     Welcome,
 )
 from store.accounts import logins
-from store.accounts.logins import Destination, Login, StoredPassword
+from store.accounts.logins import Destination, Login, Quota, StoredPassword
 from store.client.requests import Request
 from store.errors import Refused, Unavailable
 
@@ -46,45 +46,31 @@ NO_SHARD = Status(True, "The world is paused until a shard takes over. Nothing i
 NOT_FOUND = Status(True, "No shard can reach your player yet. If this lasts, 'tessera audit' will say why.")
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Session:
-    __slots__ = (
-        "_auth_flow",
-        "_behind",
-        "_catalog",
-        "_context",
-        "_ended",
-        "_epochs",
-        "_game",
-        "_holder",
-        "_link",
-        "_locating",
-        "_login",
-        "_misses",
-        "_queued_login",
-        "_quitting",
-        "_quota",
-        "_retry_ms",
-        "_route",
-        "_slot",
-        "_status",
-        "_strict",
-    )
-
-    def __init__(self, context: GatewayContext, slot: int, address: str | None) -> None:
-        self._context = context
-        self._slot = slot
-        self._quota = context.limits.quota_of(address)
-        self._game = self._holder = ""
-        self._queued_login: tuple[Hello, StoredPassword | None] | None = None
-        self._auth_flow: AuthFlow | None = None
-        self._login: Login | None = None
-        self._route = self._misses = 0
-        self._strict = self._behind = self._locating = self._quitting = self._ended = False
-        self._link: ShardLink | None = None
-        self._catalog = b""
-        self._epochs: tuple[str, ...] = ()
-        self._status = RUNNING
-        self._retry_ms = FIRST_RETRY_MS
+    _context: GatewayContext
+    _slot: int
+    _quota: Quota | None
+    # Its login
+    _game: str = ""
+    _holder: str = ""
+    _queued_login: tuple[Hello, StoredPassword | None] | None = None
+    _auth_flow: AuthFlow | None = None
+    _login: Login | None = None
+    # Its attachment
+    _link: ShardLink | None = None
+    _route: int = 0
+    _strict: bool = False
+    _locating: bool = False
+    _misses: int = 0
+    _retry_ms: int = FIRST_RETRY_MS
+    _epochs: tuple[str, ...] = ()
+    # Its client
+    _catalog: bytes = b""
+    _status: Status = RUNNING
+    _behind: bool = False
+    _quitting: bool = False
+    _ended: bool = False
 
     @property
     def account(self) -> int | None:

@@ -3,6 +3,7 @@
 import hmac
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from protocol import link
@@ -29,34 +30,27 @@ class LinkOwner(Protocol):
     def remove_link(self, number: int) -> None: ...
 
 
+@dataclass(eq=False, repr=False)
 class GatewayLink:
-    def __init__(
-        self,
-        owner: LinkOwner,
-        transport: LinkTransport,
-        clock: Clock,
-        *,
-        secret: bytes,
-        nonce: bytes,
-        welcome: dict[str, object],
-        count_bytes: Callable[[str, int], None],
-    ) -> None:
-        self._owner = owner
-        self._transport = transport
-        self._secret = secret
-        self._nonce = nonce
-        self._welcome = welcome
-        self._count_bytes = count_bytes
+    owner: LinkOwner
+    transport: LinkTransport
+    clock: Clock
+    secret: bytes
+    nonce: bytes
+    welcome: dict[str, object]
+    count_bytes: Callable[[str, int], None]
+
+    def __post_init__(self) -> None:
         self._splitter = FrameSplitter(link.MAX_GREETING_BYTES)
         self._number: int | None = None
-        self._handshake_timer = clock.after(HANDSHAKE_TIMEOUT_MS, transport.abort)
+        self._handshake_timer = self.clock.after(HANDSHAKE_TIMEOUT_MS, self.close)
         self._attached = bytearray()
         self._detached = bytearray()
-        self.send(frame(ToGateway.CHALLENGE, nonce))
+        self.send(frame(ToGateway.CHALLENGE, self.nonce))
 
     def send(self, data: bytes) -> None:
-        self._count_bytes("sent", len(data))
-        link.send(self._transport, data)
+        self.count_bytes("sent", len(data))
+        link.send(self.transport, data)
 
     def notify(self, route: int, detached: Detached | None) -> None:
         if detached is None:
@@ -72,10 +66,10 @@ class GatewayLink:
         return packed
 
     def close(self) -> None:
-        self._transport.abort()
+        self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        self._count_bytes("received", len(data))
+        self.count_bytes("received", len(data))
         try:
             for kind, payload in self._splitter.feed(data):
                 if self._number is None:
@@ -89,7 +83,7 @@ class GatewayLink:
     def connection_lost(self) -> None:
         self._handshake_timer.cancel()
         if self._number is not None:
-            self._owner.remove_link(self._number)
+            self.owner.remove_link(self._number)
 
     def _authenticate(self, kind: int, payload: bytes) -> None:
         if kind != ToShard.HELLO:
@@ -98,22 +92,22 @@ class GatewayLink:
         if (version := hello.required("version", int)) != link.VERSION:
             raise ProtocolError(f"the gateway speaks link version {version}, not {link.VERSION}")
         if not hmac.compare_digest(
-            hello.required("proof", bytes), link.proof(self._secret, b"gateway", self._nonce)
+            hello.required("proof", bytes), link.proof(self.secret, b"gateway", self.nonce)
         ):
             raise ProtocolError("the gateway does not know this world's secret")
-        proof = link.proof(self._secret, b"shard", hello.required("nonce", bytes))
+        proof = link.proof(self.secret, b"shard", hello.required("nonce", bytes))
         self._handshake_timer.cancel()
         self._splitter.max_frame_bytes = MAX_LINK_FRAME_BYTES
-        self.send(map_frame(ToGateway.WELCOME, proof=proof, **self._welcome))
-        self._number = self._owner.add_link(self)
+        self.send(map_frame(ToGateway.WELCOME, proof=proof, **self.welcome))
+        self._number = self.owner.add_link(self)
 
     def _handle(self, number: int, kind: int, payload: bytes) -> None:
-        attachments = self._owner.attachments
+        attachments = self.owner.attachments
         match kind:
             case ToShard.COMMANDS:
                 attachments.receive(number, payload)
             case ToShard.GATHERED:
-                self._owner.gathered(number, *link.read_numbers(payload, 1))
+                self.owner.gathered(number, *link.read_numbers(payload, 1))
             case ToShard.ATTACH:
                 route, account, attachment, strict = link.read_numbers(payload, 4)
                 if route >> link.ROUTE_BITS:

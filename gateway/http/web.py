@@ -22,7 +22,7 @@ _ACCEPT_SUFFIX = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
 @dataclass(frozen=True)
-class WebServer:
+class WebConfig:
     site: StaticSite
     origins: Collection[str]
     """Pages that may connect, besides the world's own."""
@@ -32,9 +32,9 @@ class WebServer:
 class HttpConnection(PendingConnection):
     """One connection's requests. Each has the handshake's time to arrive and to be read."""
 
-    def __init__(self, web: WebServer, adapter: RelayAdapter, permit: Permit) -> None:
+    def __init__(self, config: WebConfig, adapter: RelayAdapter, permit: Permit) -> None:
         super().__init__(adapter, permit)
-        self._web = web
+        self._config = config
         self._http = h11.Connection(h11.SERVER, MAX_REQUEST_BYTES)
         self._request: h11.Request | None = None
         self._requests = 0
@@ -49,7 +49,7 @@ class HttpConnection(PendingConnection):
             return
         # A HELLO has no end of line, so h11 would keep its sender waiting.
         if self._is_new and not data[:3].isalpha():
-            self._reply(refusal(HTTPStatus.BAD_REQUEST, "That is no HTTP request."), last=True)
+            self._refuse(HTTPStatus.BAD_REQUEST, "That is no HTTP request.")
             return
         self._is_new = False
         self._http.receive_data(data)
@@ -70,14 +70,12 @@ class HttpConnection(PendingConnection):
             try:
                 event = self._http.next_event()
             except h11.RemoteProtocolError as error:
-                self._reply(
-                    refusal(HTTPStatus(error.error_status_hint), "That is no HTTP request."), last=True
-                )
+                self._refuse(HTTPStatus(error.error_status_hint), "That is no HTTP request.")
                 return
             if isinstance(event, h11.Request):
                 self._request = event
             elif isinstance(event, h11.Data):
-                self._reply(refusal(HTTPStatus.BAD_REQUEST, "No request here has a body."), last=True)
+                self._refuse(HTTPStatus.BAD_REQUEST, "No request here has a body.")
             elif isinstance(event, h11.EndOfMessage) and self._request:
                 self._handle(self._request)
             else:
@@ -88,26 +86,25 @@ class HttpConnection(PendingConnection):
         path = request.target.partition(b"?")[0]
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
         if path == key_cookies.PATH and request.method in key_cookies.METHODS and not self.permit.refusal:
-            reply = key_cookies.handle(request.method, headers, self._ends())
-            self._reply(reply, last=self._requests >= MAX_REQUESTS)
+            self._reply(key_cookies.handle(request.method, headers, self._ends()))
         elif request.method not in (b"GET", b"HEAD"):
-            self._reply(refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here."), last=True)
+            self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here.")
         elif path == SOCKET_PATH:
             self._upgrade(headers)
         elif self.permit.refusal is NEEDS_TLS and path == b"/":
             # Only a page of this origin can reach the login keys that were stored before the world had TLS.
             self.adapter.count_refusal(self.permit)
             self._reply(
-                self._web.site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST), last=True
+                self._config.site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST), last=True
             )
         elif self.permit.refusal is NEEDS_TLS and path.startswith(b"/common/"):
-            self._reply(self._web.site.get(path, headers), last=True)
+            self._reply(self._config.site.get(path, headers), last=True)
         elif error := self.permit.refusal:
             self.adapter.count_refusal(self.permit)
             status = HTTPStatus.BAD_REQUEST if error is NEEDS_TLS else HTTPStatus.SERVICE_UNAVAILABLE
-            self._reply(refusal(status, f"Sorry: {error.message}."), last=True)
+            self._refuse(status, f"Sorry: {error.message}.")
         else:
-            self._reply(self._web.site.get(path, headers), last=self._requests >= MAX_REQUESTS)
+            self._reply(self._config.site.get(path, headers))
 
     def _ends(self) -> list[str]:
         """The addresses at both ends of the connection, and the client's if a balancer has named it."""
@@ -115,15 +112,14 @@ class HttpConnection(PendingConnection):
         return [*ends, self.permit.address.partition("/")[0]] if self.permit.address else ends
 
     def _upgrade(self, headers: Mapping[str, str]) -> None:
-        web, key = self._web, headers.get("sec-websocket-key")
+        config, key = self._config, headers.get("sec-websocket-key")
         wanted = headers.get("upgrade", "").lower(), headers.get("sec-websocket-version")
         if not key or wanted != ("websocket", "13"):
-            self._reply(refusal(HTTPStatus.BAD_REQUEST, "This is a WebSocket, of version 13."), last=True)
+            self._refuse(HTTPStatus.BAD_REQUEST, "This is a WebSocket, of version 13.")
         elif not origins.is_allowed(
-            headers.get("origin"), headers.get("host", ""), web.origins, is_private=web.is_private
+            headers.get("origin"), headers.get("host", ""), config.origins, is_private=config.is_private
         ):
-            reason = "This page's origin is not in the world's web_origins."
-            self._reply(refusal(HTTPStatus.FORBIDDEN, reason), last=True)
+            self._refuse(HTTPStatus.FORBIDDEN, "This page's origin is not in the world's web_origins.")
         else:
             digest = hashlib.sha1(key.encode("latin-1") + _ACCEPT_SUFFIX, usedforsecurity=False).digest()
             agreed = [("Upgrade", "websocket"), ("Connection", "Upgrade")]
@@ -135,11 +131,14 @@ class HttpConnection(PendingConnection):
             if not self.transport.is_closing():
                 self.pass_to_relay(is_websocket=True, early=self._http.trailing_data[0])
 
-    def _reply(self, reply: Reply, *, last: bool) -> None:
+    def _refuse(self, status: HTTPStatus, reason: str) -> None:
+        self._reply(refusal(status, reason), last=True)
+
+    def _reply(self, reply: Reply, *, last: bool = False) -> None:
         headers = list(reply.headers.items())
         if reply.status != HTTPStatus.NOT_MODIFIED:
             headers.append(("Content-Length", str(len(reply.body))))
-        if last:
+        if last or self._requests >= MAX_REQUESTS:
             headers.append(("Connection", "close"))
         has_body = not (self._request and self._request.method == b"HEAD")
         self._request = None

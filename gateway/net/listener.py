@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from core_ext.relay.relay import POLLS_SOCKETS
 from gateway.limits import MAX_PROXY_HEADER_BYTES, SEND_BUFFER_BYTES
-from gateway.metrics import GatewayMetrics
 from gateway.net import proxy_header
 from gateway.net.admission import Admission, Networks, Permit, is_within, unmapped_address
 from gateway.net.proxy_header import Address
@@ -32,7 +31,6 @@ class ListenerContext:
 
     admission: Admission
     adapter: RelayAdapter
-    metrics: GatewayMetrics
     certificate: Certificate | None
     proxies: Networks
 
@@ -121,12 +119,13 @@ class Listener:
                     raise ConnectionRefusedError
                 await self._loop.connect_accepted_socket(lambda: pending, client, ssl=tls)
         except Exception as error:
+            errors = context.adapter.metrics.errors
             if not isinstance(error, OSError | ProtocolError):
                 log.exception("a client's handshake has failed")
-                context.metrics.errors.labels(ErrorCode.SERVER_FAULT).inc()
+                errors.labels(ErrorCode.SERVER_FAULT).inc()
             elif not isinstance(error, ConnectionError):
                 is_late = isinstance(error, TimeoutError)
-                context.metrics.errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
+                errors.labels(ErrorCode.TIMED_OUT if is_late else ErrorCode.MALFORMED).inc()
             client.close()
             pending.abandon()
 

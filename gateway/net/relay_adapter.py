@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import socket
+from dataclasses import dataclass
 from typing import cast
 
 from core_ext.relay.relay import POLLS_SOCKETS, Relay, wrap_last_frame
@@ -57,15 +58,15 @@ class _Stream(asyncio.Protocol):
         self._transport.abort()
 
 
+@dataclass(frozen=True)
 class RelayAdapter:
-    def __init__(self, gateway: Gateway, relay: Relay, metrics: GatewayMetrics) -> None:
-        self._gateway = gateway
-        self._relay = relay
-        self._metrics = metrics
+    gateway: Gateway
+    relay: Relay
+    metrics: GatewayMetrics
 
     def take_socket(self, fd: int, permit: Permit, *, is_websocket: bool = False) -> int:
-        slot = self._gateway.add_client(lambda: self._relay.adopt(fd, is_websocket), permit.address)
-        self._relay.when_forgotten(slot, permit.release)
+        slot = self.gateway.add_client(lambda: self.relay.adopt(fd, is_websocket), permit.address)
+        self.relay.when_forgotten(slot, permit.release)
         return slot
 
     def take_stream(
@@ -86,20 +87,20 @@ class RelayAdapter:
             transport.abort()
             slot = self.take_socket(fd, permit, is_websocket=is_websocket)
         else:
-            stream = _Stream(self._relay, transport)
+            stream = _Stream(self.relay, transport)
             transport.set_protocol(stream)
-            slot = stream.slot = self._gateway.add_client(
-                lambda: self._relay.open(stream, is_websocket), permit.address
+            slot = stream.slot = self.gateway.add_client(
+                lambda: self.relay.open(stream, is_websocket), permit.address
             )
-            self._relay.when_forgotten(slot, permit.release)
+            self.relay.when_forgotten(slot, permit.release)
         if early:
-            self._relay.feed(slot, early)
+            self.relay.feed(slot, early)
         return True
 
     def count_refusal(self, permit: Permit) -> bytes:
         """Returns the frame that tells the client."""
         assert permit.refusal
-        self._metrics.errors.labels(permit.refusal.code).inc()
+        self.metrics.errors.labels(permit.refusal.code).inc()
         return permit.refusal.encode()
 
 

@@ -14,7 +14,7 @@ from gateway.auth.login_limits import LoginLimits
 from gateway.gateway import Dial, Gateway
 from gateway.http.origins import is_loopback, normalize_origin
 from gateway.http.site import StaticSite
-from gateway.http.web import HttpConnection, WebServer
+from gateway.http.web import HttpConnection, WebConfig
 from gateway.limits import RESERVED_FILES
 from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Admission, Networks
@@ -71,13 +71,12 @@ async def run_gateway(
     context = ListenerContext(
         Admission(max_connections, settings.connections_per_address, _networks(settings.unlimited_addresses)),
         RelayAdapter(gateway, relay, metrics),
-        metrics,
         certificate,
         _networks(settings.proxies),
     )
     listeners = [Listener(listening, context)]
     if web:
-        listeners.append(Listener(web, context, partial(HttpConnection, _web_server(settings, web))))
+        listeners.append(Listener(web, context, partial(HttpConnection, _web_config(settings, web))))
     async with process.serving():
         for listener in listeners:
             listener.close()
@@ -89,9 +88,9 @@ def _networks(text: str) -> Networks:
     return [ipaddress.ip_network(each, strict=False) for each in split_list(text)]
 
 
-def _web_server(settings: Settings, listening: socket.socket) -> WebServer:
+def _web_config(settings: Settings, listening: socket.socket) -> WebConfig:
     folders = (plugin.web_folder for plugin in reversed(settings.plugins.values()) if plugin.web_folder)
-    return WebServer(
+    return WebConfig(
         StaticSite(mounts(folders)),
         set(map(normalize_origin, split_list(settings.web_origins))),
         is_private=is_loopback(listening.getsockname()[0]) and not settings.proxies,

@@ -15,7 +15,7 @@ from clients.web import mounts
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from gateway.http.site import StaticSite
-from gateway.http.web import HttpConnection, WebServer
+from gateway.http.web import HttpConnection, WebConfig
 from gateway.net import proxy_header
 from gateway.net.admission import Permit
 from gateway.net.relay_adapter import RelayAdapter
@@ -180,8 +180,8 @@ class _FakeTransport(asyncio.Transport):
 
 
 @cache
-def _web() -> WebServer:
-    return WebServer(
+def _web() -> WebConfig:
+    return WebConfig(
         StaticSite(mounts([Path(str(files("clients.web") / "isles"))])),
         ["https://example.org"],
         is_private=True,
