@@ -31,6 +31,8 @@ FIELDS = {
 
 # The places of records that move between keys, or have no name of their own.
 MESSAGE, LISTING, REPORT, ACTION, QUARANTINED = "message", "card", "report", "action", keys.QUARANTINED
+# The place of a list's items, by the first word of its name.
+SEALED_LISTS = {b"admin-log": ACTION, b"reports": REPORT, b"mailbox": MESSAGE}
 
 
 class Corrupt(bytes):

@@ -61,8 +61,12 @@ def relay(child: str, line: str) -> None:
 
 def print_failure(message: str) -> None:
     """A command's last line. It is an entry if the command logs in JSON."""
-    formatter = _formatter()
-    print(formatter.format_failure(message) if formatter else ERROR_PREFIX + message, file=sys.stderr)
+    line = ERROR_PREFIX + message
+    if (formatter := _formatter()) and formatter.is_json:
+        line = formatter.format(
+            logging.LogRecord(FAILURE_LOGGER, logging.CRITICAL, "", 0, message, None, None)
+        )
+    print(line, file=sys.stderr)
 
 
 def warn_once(message: str, settings: Settings | None = None) -> None:
@@ -91,7 +95,7 @@ def gist(line: str) -> str:
 class Formatter(logging.Formatter):
     def __init__(self, settings: Settings, name: str) -> None:
         super().__init__()
-        self._is_json = settings.log_format == "json"
+        self.is_json = settings.log_format == "json"
         self._name = name
         self._passwords = _passwords_in(settings.redis or "")
 
@@ -100,7 +104,7 @@ class Formatter(logging.Formatter):
         message = _shorten(self._redact(record.getMessage()), MAX_MESSAGE_CHARACTERS)
         traceback = self.formatException(record.exc_info) if record.exc_info else ""
         traceback = _shorten(self._redact(traceback), MAX_TRACEBACK_CHARACTERS)
-        if self._is_json:
+        if self.is_json:
             more = {"traceback": traceback} if traceback else {}
             return _to_json(record.created, level, self._name, record.name, message, **more)
         severity = f"{level}: " if record.levelno >= logging.WARNING else ""
@@ -109,17 +113,12 @@ class Formatter(logging.Formatter):
         return "\n".join(map(escape_controls, lines))
 
     def format_relayed(self, child: str, line: str) -> str:
-        if not self._is_json:
+        if not self.is_json:
             return escape_controls(self._redact(line))
         if _as_entry(line):
             return line
         message = _shorten(self._redact(line), MAX_MESSAGE_CHARACTERS)
         return _to_json(datetime.now(UTC).timestamp(), "warning", child, "output", message)
-
-    def format_failure(self, message: str) -> str:
-        if not self._is_json:
-            return ERROR_PREFIX + message
-        return self.format(logging.LogRecord(FAILURE_LOGGER, logging.CRITICAL, "", 0, message, None, None))
 
     def _redact(self, text: str) -> str:
         for password in self._passwords:

@@ -30,9 +30,8 @@ def drain(connection: BlockingConnection, games: Sequence[str], shard: str) -> i
     with changing():
         zones = _call(connection, request, shard)
         admin_log.record(connection, "drain", shard=shard)
-        trouble = _wait(lambda: _call(connection, request, shard) == 0, f"{shard!r} still has zones")
-    if trouble:
-        raise CommandError(f"{trouble}; it may go on draining until it is undrained, and {SAFE_TO_REPEAT}")
+        outlook = "it may go on draining until it is undrained"
+        _wait(lambda: _call(connection, request, shard) == 0, f"{shard!r} still has zones", outlook)
     return zones
 
 
@@ -51,18 +50,17 @@ def move_zone(connection: BlockingConnection, game: str, x: int, y: int, shard: 
     with changing():
         _call(connection, request, shard, f"shard of {game}")
         admin_log.record(connection, "move-zone", x=x, y=y, shard=shard)
-        trouble = _wait(lambda: _call(connection, request, shard), "the zone has not moved")
-    if trouble:
-        raise CommandError(f"{trouble}; it may move yet, and {SAFE_TO_REPEAT}")
+        _wait(lambda: _call(connection, request, shard), "the zone has not moved", "it may move yet")
     return corner_of(zone_at(x, y))
 
 
-def _wait(is_done: Callable[[], bool], otherwise: str) -> str | None:
-    """Returns what went wrong, if anything. The action is stored by now, so a refusal does not undo it."""
+def _wait(is_done: Callable[[], bool], otherwise: str, outlook: str) -> None:
+    """The action is stored by now, so a refusal does not undo it."""
     try:
-        return None if any(is_done() for _ in attempts()) else f"{otherwise} after {REPLY_TIMEOUT_S:g} s"
+        if not any(is_done() for _ in attempts()):
+            raise CommandError(f"{otherwise} after {REPLY_TIMEOUT_S:g} s")
     except CommandError as error:
-        return str(error)
+        raise CommandError(f"{error}; {outlook}, and {SAFE_TO_REPEAT}") from None
 
 
 def _check_id(shard: str) -> None:

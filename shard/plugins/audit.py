@@ -39,8 +39,8 @@ def check_store(reader: WorldReader) -> Iterator[Problem]:
     """Call it last, since it reports what earlier reading has had to leave out."""
     for item in reader.quarantined():
         yield Problem("set_aside", f"{item.describe()} is quarantined: {item.reason}")
-    for what, reason in reader.take_damage():
-        yield Problem("unreadable", f"{what} cannot be read: {reason}")
+    for damage in reader.take_damage():
+        yield Problem("unreadable", damage)
 
 
 def _describe(zone: str, is_offline: bool) -> str:

@@ -11,13 +11,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-import msgpack
 import redis
 
 from store.backup.backup_file import Piece
 from store.backup.backup_keys import PREFIX, STAGING, Command, batches, commands_for
 from store.client.addresses import explain
-from store.client.requests import read_lua
+from store.client.requests import ignore, read_lua, request
 from store.errors import Refused, StoreError
 from store.keys import WORLD_KEY
 from store.world import presence
@@ -104,8 +103,7 @@ class Staging:
                 raise Overtaken(_LOST) from None
 
     def _run(self, script: str, **arguments: object) -> Any:
-        given = {name: value for name, value in arguments.items() if value is not None}
-        packed = msgpack.packb(given | {"staged": _STAGED}, use_bin_type=False)
+        packed = request(script, ignore, **arguments, staged=_STAGED).argument
         command = "EVAL", _source(script), 1, WORLD_KEY, packed
         reply = self._send_swap(command) if script == "swap" else self._client.execute_command(*command)
         match reply:

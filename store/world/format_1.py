@@ -12,12 +12,7 @@ from store.world import identity
 
 Items = list[list[bytes]]
 
-_SEALED_LISTS = {
-    b"admin-log": checksums.ACTION,
-    b"reports": checksums.REPORT,
-    keys.QUARANTINED.encode(): checksums.QUARANTINED,
-    b"mailbox": checksums.MESSAGE,
-}
+_SEALED_LISTS = checksums.SEALED_LISTS | {keys.QUARANTINED.encode(): checksums.QUARANTINED}
 # Small enough to hold whole, which their checksums need.
 _RECORDS = (b"world", b"account", b"player", b"zone", b"shard")
 # Scripts count on these to be numbers once the checksum matches.

@@ -2,12 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterable
 
 import redis
 
 from store import keys
-from store.backup.backup_file import Piece
 from store.backup.backup_keys import PREFIX, STAGING, read_pieces
 from store.backup.restore import swap_in_fenced
 from store.backup.staging import SWAP_TIMEOUT_S, Overtaken, WorldRunning, describe_failure, open_staging
@@ -20,10 +18,6 @@ POLL_S = 0.2
 MAX_ATTEMPTS = 3
 # A process that was killed counts as running for a while.
 RUNNING_TIMEOUT_S = presence.LIFETIME_MS / 1000 + 1
-
-
-def in_present_format(stored_format: int, pieces: Iterable[Piece]) -> Iterable[Piece]:
-    return format_1.convert(pieces) if stored_format == keys.OLD_FORMAT else pieces
 
 
 def migrate(client: redis.Redis) -> None:

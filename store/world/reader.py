@@ -6,7 +6,7 @@ What cannot be read is left out and noted, so that one bad key does not hide the
 import contextlib
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import redis
 
@@ -19,16 +19,11 @@ from store.world.quarantine import Quarantined
 from store.world.tick_input import read_message
 
 
-class Damage(NamedTuple):
-    what: str
-    reason: str
-
-
 class WorldReader:
     def __init__(self, client: redis.Redis, game: str) -> None:
         self._client: Any = client
         self._prefix = f"{KEY_PREFIX}game:{game}:"
-        self._damage: list[Damage] = []
+        self._damage: list[str] = []
 
     def zone_names(self) -> list[str]:
         return sorted({*self._names("zone"), *self._names("journal")})
@@ -113,8 +108,8 @@ class WorldReader:
             found = self._client.hkeys(f"{self._prefix}{keys.LISTINGS}")
         return sorted(map(_text, found))
 
-    def take_damage(self) -> list[Damage]:
-        """What has been left out since the last call."""
+    def take_damage(self) -> list[str]:
+        """What has been left out, and why, since the last call."""
         damage, self._damage = self._damage, []
         return damage
 
@@ -125,9 +120,9 @@ class WorldReader:
         except redis.ResponseError as error:
             if "WRONGTYPE" not in str(error):
                 raise
-            self._damage.append(Damage(what, "its key holds another type of value"))
+            self._damage.append(f"{what} cannot be read: its key holds another type of value")
         except (ValueError, TypeError) as error:
-            self._damage.append(Damage(what, str(error) or "it is not msgpack"))
+            self._damage.append(f"{what} cannot be read: {str(error) or 'it is not msgpack'}")
 
     def _names(self, kind: str) -> list[str]:
         prefix = f"{self._prefix}{kind}:"

@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +17,7 @@ from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.keys import FORMAT, OLD_FORMAT, WORLD_KEY
 from store.local import saved_world
-from store.world import identity
+from store.world import format_1, identity
 from tessera import connect
 from tessera.admin.audit import audit_copy, describe_unchecked
 from tessera.admin.snapshots import open_copy
@@ -99,6 +99,12 @@ def check_backup(file: IO[bytes], path: Path) -> BackupSummary:
         raise CommandError(f"{path} has the right checksum, but does not hold a world")
     taken_at = datetime.fromtimestamp(header.taken_at_s, UTC).isoformat()
     return BackupSummary(str(path), taken_at, keys, accounts, file.seek(0, os.SEEK_END))
+
+
+def read_backup(file: IO[bytes], path: Path) -> tuple[int, Iterable[backup_file.Piece]]:
+    """The format of its world, and its pieces in the present one."""
+    header, pieces = backup_file.read(file, str(path))
+    return header.world_format, format_1.convert(pieces) if header.world_format == OLD_FORMAT else pieces
 
 
 @contextlib.contextmanager

@@ -13,16 +13,16 @@ from shard.admin.repair import Repair
 from shard.plugins.audit import Findings
 from shard.plugins.registry import installed_games
 from store import keys
-from store.backup import backup_file, backup_keys, snapshot
+from store.backup import backup_keys, snapshot
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.local.redis_program import find_redis
 from store.local.saved_world import SavedWorld
 from store.local.server import LocalRedis
-from store.world import identity, migration
+from store.world import identity
 from tessera import connect
 from tessera.admin.audit import audit_world, print_verdict, verdict_of
-from tessera.admin.backup import check_backup
+from tessera.admin.backup import check_backup, read_backup
 from tessera.data_folder import lock_data_folder
 from tessera.settings import Settings
 
@@ -121,13 +121,11 @@ def _open_backup(source: Path) -> Iterator[BlockingConnection]:
         try:
             with source.open("rb") as file:
                 check_backup(file, source)
-                header, pieces = backup_file.read(file, str(source))
-                backup_keys.write_pieces(
-                    copy.client, migration.in_present_format(header.world_format, pieces)
-                )
+                stored_format, pieces = read_backup(file, source)
+                backup_keys.write_pieces(copy.client, pieces)
         except OSError as error:
             raise CommandError(f"cannot read {source}: {error.strerror}") from error
-        if header.world_format == keys.FORMAT:
+        if stored_format == keys.FORMAT:
             copy.world_id = identity.peek(copy.client).id
         yield copy
 

@@ -3,7 +3,7 @@
 import contextlib
 import secrets
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -14,9 +14,8 @@ from protocol.common.cli import CommandError
 from shard.admin import admin_log
 from shard.limits import MAX_LOG_ENTRIES
 from store import keys
-from store.backup import backup_file, carry_forward, snapshot
+from store.backup import carry_forward, snapshot
 from store.backup.account_records import AccountRecords, is_account_key, read_account_records
-from store.backup.backup_file import Piece
 from store.backup.backup_keys import read_pieces, scan
 from store.backup.carry_forward import Carried, CarryForward, Replaced
 from store.backup.restore import replacing
@@ -25,9 +24,9 @@ from store.errors import StoreError
 from store.local.redis_program import find_redis
 from store.local.saved_world import DamagedLog, SavedWorld
 from store.local.server import LocalRedis
-from store.world import identity, migration
+from store.world import format_1, identity
 from tessera import connect
-from tessera.admin.backup import BackupSummary, check_backup
+from tessera.admin.backup import BackupSummary, check_backup, read_backup
 from tessera.admin.chat import mute_bodies, warn_of_missed_mutes
 from tessera.data_folder import lock_data_folder
 from tessera.settings import Settings
@@ -66,7 +65,7 @@ def restore(settings: Settings, source: Path, *, overwrite: bool, exact: bool = 
                 with replacing(connection, overwrite=overwrite) as swap_in:
                     old = old or _read_old_world(connection)
                     replaced, plan = _plan(file, source, old, exact)
-                    swap_in(plan.apply(_read_backup(file, source)[1]))
+                    swap_in(plan.apply(read_backup(file, source)[1]))
                 _finish(connection, summary)
                 if plan.carried.mutes or plan.carried.unmutes:
                     warn_of_missed_mutes(connection)
@@ -98,13 +97,8 @@ def describe_carried(restored: RestoreResult, exact: bool) -> str:
     return "\n".join(lines)
 
 
-def _read_backup(file: IO[bytes], source: Path) -> tuple[int, Iterable[Piece]]:
-    header, pieces = backup_file.read(file, str(source))
-    return header.world_format, migration.in_present_format(header.world_format, pieces)
-
-
 def _plan(file: IO[bytes], source: Path, old: _OldWorld, exact: bool) -> tuple[Replaced, CarryForward]:
-    backup_format, pieces = _read_backup(file, source)
+    backup_format, pieces = read_backup(file, source)
     backup = read_account_records(pieces)
     plan = CarryForward(backup, mute_bodies)
     if old.accounts is None:
@@ -136,7 +130,7 @@ def _read_old_world(connection: BlockingConnection) -> _OldWorld:
         accounts = read_account_records(read_pieces(connection.client, is_account_key))
         is_old = accounts.world.get(b"format") == b"%d" % keys.OLD_FORMAT
         if is_old:
-            accounts = read_account_records(migration.in_present_format(keys.OLD_FORMAT, accounts.pieces()))
+            accounts = read_account_records(format_1.convert(accounts.pieces()))
     except (StoreError, redis.ResponseError) as error:
         return _OldWorld(trouble=str(error))
     if accounts.world.get(b"format") != b"%d" % keys.FORMAT or b"id" not in accounts.world:

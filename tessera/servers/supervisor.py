@@ -9,7 +9,6 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable
-from typing import Self
 
 from protocol.common.cli import CommandError
 from store.errors import StoreError
@@ -25,17 +24,12 @@ STEADY_RUN_S = 5.0  # a child that ran this long is not in a crash loop
 log = logging.getLogger(__name__)
 
 
-class Supervisor:
-    def __init__(self) -> None:
-        self._stops = contextlib.AsyncExitStack()
-        self._is_stopping = False
-
-    async def __aenter__(self) -> Self:
-        return self
+class Supervisor(contextlib.AsyncExitStack):
+    _is_stopping = False
 
     async def __aexit__(self, *exception: object) -> None:
         self._is_stopping = True
-        await self._stops.aclose()
+        await super().__aexit__(None, None, None)
 
     async def start(self, spec: ChildSpec, ready: Callable[[int], bool]) -> None:
         """Spawn a child, and return once `ready(pid)`, which runs in a thread, is true."""
@@ -56,7 +50,7 @@ class Supervisor:
             raise CommandError(failure)
         child.output.release()
         task = asyncio.create_task(self._keep_running(spec, child))
-        self._stops.push_async_callback(_cancel, task)
+        self.push_async_callback(_cancel, task)
         await asyncio.sleep(0)  # a task cancelled before its first step would never stop its child
 
     async def _wait_until_ready(self, spec: ChildSpec, child: Child, ready: Callable[[int], bool]) -> bool:

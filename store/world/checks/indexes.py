@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from store import checksums, keys
 from store.backup.backup_keys import PREFIX
 from store.world.checks.records import TYPES, Fields, Key
-from store.world.checks.repair import Defect, Update, repair_keys, rewrite
+from store.world.checks.repair import Defect, Update, repair_keys
 
 _GROUP, _GROUP_OF, _PENDING_ZONES = map(str.encode, (keys.GROUP, keys.GROUP_OF, keys.PENDING_ZONES))
 _DISAGREES = "it disagrees with the accounts"
@@ -54,8 +54,8 @@ class Indexes:
         for name, members in self._groups.items():
             key, stored = Key(name, "hash", []), self._stored.get(name, {})
             for account in sorted({account for account, _ in stored.items() ^ members.items()}):
-                request = rewrite(key.full, account, stored.get(account), members.get(account))
-                yield key.defect("it disagrees with the groups", request)
+                found, right = stored.get(account), members.get(account)
+                yield key.wrong_field("it disagrees with the groups", account, found, right)
         for name, required in self._required.items():
             key = Key(name, "set", [])
             add = ("ZADD", key.full, 0) if name == b"deleting" else ("SADD", key.full)
@@ -64,14 +64,11 @@ class Indexes:
         key, counters = Key(b"world", "hash", []), self._stored.get(b"world", {})
         accounts, looks = (counters.get(name, b"0") for name in (b"accounts", b"looks"))
         if accounts.isdigit() and int(accounts) < self._last_account:
-            yield key.defect(
-                _DISAGREES,
-                rewrite(key.full, b"accounts", counters.get(b"accounts"), b"%d" % self._last_account),
+            yield key.wrong_field(
+                _DISAGREES, b"accounts", counters.get(b"accounts"), b"%d" % self._last_account
             )
         if looks != b"%d" % self._looks and not self._in_doubt:
-            yield key.defect(
-                _DISAGREES, rewrite(key.full, b"looks", counters.get(b"looks"), b"%d" % self._looks)
-            )
+            yield key.wrong_field(_DISAGREES, b"looks", counters.get(b"looks"), b"%d" % self._looks)
 
     def _add_account(self, key: Key) -> None:
         account, fields = key.id.encode(), key.fields
@@ -101,7 +98,7 @@ class Indexes:
         key, stored = Key(b"names", "hash", []), self._stored.get(b"names", {})
         for name in sorted({name for name, _ in stored.items() ^ self._names.items()}):
             if stored.get(name) not in self._in_doubt:
-                yield key.defect(_DISAGREES, rewrite(key.full, name, stored.get(name), self._names.get(name)))
+                yield key.wrong_field(_DISAGREES, name, stored.get(name), self._names.get(name))
 
     def _check_tokens(self) -> Iterator[Defect]:
         """Revoking takes a token out of both places at once, so one that either has is still good."""
@@ -116,4 +113,4 @@ class Indexes:
                     _DISAGREES, repair_keys(("HSET", owner, b"token:" + token, 0), expects=expects)
                 )
             elif account not in self._in_doubt:
-                yield key.defect(_DISAGREES, rewrite(key.full, token, account, self._tokens.get(token)))
+                yield key.wrong_field(_DISAGREES, token, account, self._tokens.get(token))

@@ -42,7 +42,6 @@ COUNTERS = (b"accounts", b"commits", b"incarnations", b"looks", _ACTIONS, keys.G
 _A_READ_OF = {"hash": "HLEN", "stream": "XLEN", "list": "LLEN", "set": "SCARD", "zset": "ZCARD"}
 _NEVER_LOWER = (b"commits", _ACTIONS)
 _SEALED_FIELD = re.compile(rb"head|part:(0|[1-9]\d{0,8})")
-_LOGS = {b"admin-log": checksums.ACTION, b"reports": checksums.REPORT}
 
 
 class Key(NamedTuple):
@@ -83,6 +82,9 @@ class Key(NamedTuple):
         verb = "wrote off part of" if is_lossy else "repaired"
         return Defect(f"the key {name_of(self.name)}", reason, request, is_lossy, verb=verb)
 
+    def wrong_field(self, reason: str, field: bytes, found: bytes | None, right: bytes | None) -> Defect:
+        return self.defect(reason, rewrite(self.full, field, found, right))
+
     def handled(self, kind: str, reason: str) -> Defect:
         defect = self.defect(reason)
         is_repaired = self.kind == b"shard" or (kind, self.kind) == ("record", b"zone")
@@ -117,11 +119,9 @@ def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterat
         for id_, stored in key.items:
             if isinstance(unseal(stored, checksums.LISTING), Corrupt):
                 # Its zone's next change writes it again.
-                yield key.defect(
-                    MISMATCH, rewrite(key.full, id_, stored, _corrected(stored, checksums.LISTING))
-                )
-    elif key.kind in (*_LOGS, b"mailbox"):
-        yield from _check_list(key, _LOGS.get(key.kind, checksums.MESSAGE))
+                yield key.wrong_field(MISMATCH, id_, stored, _corrected(stored, checksums.LISTING))
+    elif key.kind in checksums.SEALED_LISTS:
+        yield from _check_list(key, checksums.SEALED_LISTS[key.kind])
     elif key.kind == b"journal":
         yield from _check_journal(key, copy)
 
@@ -137,20 +137,19 @@ def check_world_key(copy: redis.Redis, backup: redis.Redis | None) -> Iterator[D
         fresh[b"id"] = _stored(backup, key.full).get(b"id", fresh[b"id"])
     for name in _NEVER_LOWER if b"secret" not in fields else ():
         if name not in fields:
-            yield key.defect(
-                f"it has no count of {name.decode()}", rewrite(key.full, name, None, _restart(name))
-            )
+            yield key.wrong_field(f"it has no count of {name.decode()}", name, None, _restart(name))
     if not (stored := fields.get(b"format")) or not stored.isdigit():
-        yield key.defect("it has no format", rewrite(key.full, b"format", stored, b"%d" % FORMAT))
+        yield key.wrong_field("it has no format", b"format", stored, b"%d" % FORMAT)
     for name, value in fresh.items():
         if not fields.get(name, b"").isalnum():
             # With a new id, neither its servers nor its backups would know the world.
-            request = rewrite(key.full, name, fields.get(name), value)
-            yield key.defect(f"it has no {name.decode()}", request)._replace(is_lossy=name == b"id")
+            defect = key.wrong_field(f"it has no {name.decode()}", name, fields.get(name), value)
+            yield defect._replace(is_lossy=name == b"id")
     for name in COUNTERS:
         if not fields.get(name, b"0").isdigit():
-            request = rewrite(key.full, name, fields[name], _restart(name))
-            yield key.defect(f"its count of {name.decode()} is no number", request)
+            yield key.wrong_field(
+                f"its count of {name.decode()} is no number", name, fields[name], _restart(name)
+            )
     if (unfinished := fields.get(b"unfinished")) is not None:
         dropped = rewrite(key.full, b"unfinished", unfinished, _without_first_write(unfinished))
         yield key.defect("a script's write cannot be finished", dropped, is_lossy=True)
@@ -202,7 +201,7 @@ def _check_part(key: Key, field: bytes, stored: bytes, is_saved_again: bool) -> 
     if not isinstance(unseal(stored, place := place_in_zone(key.id, part)), Corrupt):
         return
     if right := _corrected(stored, place):
-        yield key.defect(MISMATCH, rewrite(key.full, field, stored, right))
+        yield key.wrong_field(MISMATCH, field, stored, right)
     elif is_saved_again and part.isdecimal():
         # So its owner has not loaded it, and no entry changes it. Any other zone is left to its game.
         item = Quarantined.of_zone(key.id, f"part {part}", MISMATCH, {int(part): Corrupt(stored)})
