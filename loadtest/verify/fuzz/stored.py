@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import msgpack
 
@@ -40,31 +39,31 @@ PLAY_TICKS = 8
 TIME_JUMP_S = 130
 
 
-def _in_part(zone: StoredZone, case: FuzzCase) -> StoredZone:
+def in_part(zone: StoredZone, case: FuzzCase) -> StoredZone:
     if not (stored := {part: data for part, data in zone.parts.items() if data}):
-        return _in_journal(zone, case)
+        return in_journal(zone, case)
     (part,) = case.random.choices(list(stored), list(map(len, stored.values())))
     return replace(zone, parts={**zone.parts, part: case.mutate(stored[part])})
 
 
-def _in_isles_part(zone: StoredZone, case: FuzzCase) -> StoredZone:
+def in_isles_part(zone: StoredZone, case: FuzzCase) -> StoredZone:
     part, data = case.random.choice([(part, data) for part, data in zone.parts.items() if data] or [(0, b"")])
     return replace(zone, parts={**zone.parts, part: case.mutate(data)})
 
 
-def _in_journal(zone: StoredZone, case: FuzzCase) -> StoredZone:
+def in_journal(zone: StoredZone, case: FuzzCase) -> StoredZone:
     journal = list(zone.journal or [b""])
     index = case.random.randrange(len(journal))
     journal[index] = case.mutate(journal[index])
     return replace(zone, journal=tuple(journal))
 
 
-def _in_head(zone: StoredZone, case: FuzzCase) -> StoredZone:
+def in_head(zone: StoredZone, case: FuzzCase) -> StoredZone:
     return replace(zone, head=case.mutate(zone.head or b""))
 
 
-def _in_either(zone: StoredZone, case: FuzzCase) -> StoredZone:
-    return case.random.choice((_in_part, _in_journal))(zone, case)
+def in_either(zone: StoredZone, case: FuzzCase) -> StoredZone:
+    return case.random.choice((in_part, in_journal))(zone, case)
 
 
 def _damaged(
@@ -140,20 +139,15 @@ def play_greed(shard: FuzzedShard) -> None:
             raise Violation(f"what is saved of entity {key} differs in {', '.join(fields[:5])}")
 
 
-def _own_land(damage: Damage, corpus: Corpus, case: FuzzCase) -> None:
+def own_land(damage: Damage, corpus: Corpus, case: FuzzCase) -> None:
     zones = _damaged_land(case.random.choice(ZONES), corpus, case, damage)
     play_greed(FuzzedShard(GreedDriver, zones, case.random))
-
-
-chunks = partial(_own_land, _in_part)
-journals = partial(_own_land, _in_journal)
-heads = partial(_own_land, _in_head)
 
 
 def ghosts(corpus: Corpus, case: FuzzCase) -> None:
     name = case.random.choice(ZONES[1:])
     shard = FuzzedShard(
-        GreedDriver, _damaged_land(name, corpus, case, _in_either), case.random, foreign=[name]
+        GreedDriver, _damaged_land(name, corpus, case, in_either), case.random, foreign=[name]
     )
     shard.run(PLAY_TICKS)
     # Its owner saves it again. Until then, an entity in transit that needs that land rightly waits.
@@ -215,9 +209,7 @@ def isles_parts(corpus: Corpus, case: FuzzCase) -> None:
         return not read_room(Isles(isles_content()), name, zone.parts)[1]
 
     _play(
-        FuzzedShard(
-            IslesDriver, {name: _damaged(zones[name], case, _in_isles_part, is_readable)}, case.random
-        )
+        FuzzedShard(IslesDriver, {name: _damaged(zones[name], case, in_isles_part, is_readable)}, case.random)
     )
 
 

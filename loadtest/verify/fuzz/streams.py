@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import io
 from collections.abc import Iterator
 from functools import cache, partial
 from importlib.resources import files
@@ -65,14 +66,7 @@ def _pieces(data: bytes, random: Random) -> Iterator[bytes]:
 # The relay
 
 
-class _Sink:
-    def __init__(self) -> None:
-        self.written = b""
-
-    def write(self, data: bytes) -> int:
-        self.written += data
-        return len(data)
-
+class _Sink(io.BytesIO):
     def finish(self) -> None: ...
 
     def abort(self) -> None: ...
@@ -113,10 +107,11 @@ def _relayed(pieces: list[bytes], is_websocket: bool) -> tuple[object, ...]:
         raise Violation("the bystander's command was lost or changed")
     if any(slot == bystander for _, slot, _ in events):
         raise Violation("the bystander was blamed")
-    return [each for each in events if each[0] != RelayEvent.GONE], relay.take_commands(rogue), sink.written
+    events = [each for each in events if each[0] != RelayEvent.GONE]
+    return events, relay.take_commands(rogue), sink.getvalue()
 
 
-def _relay(is_websocket: bool, corpus: Corpus, case: FuzzCase) -> None:
+def relayed_stream(corpus: Corpus, case: FuzzCase, *, is_websocket: bool) -> None:
     random, packets = case.random, corpus.greed.packets
     commands = [packet for packet in packets if packet[1] == ClientFrame.COMMAND]
     wrap = partial(_in_websocket, random=random) if is_websocket else bytes
@@ -128,10 +123,6 @@ def _relay(is_websocket: bool, corpus: Corpus, case: FuzzCase) -> None:
         if _relayed([*_pieces(data, random)], is_websocket) != whole:
             raise Violation("the relay read a stream differently when it came in pieces")
         case.counts["accepted" if whole[1] else "refused"] += 1
-
-
-frames = partial(_relay, False)
-websocket = partial(_relay, True)
 
 
 # What comes before the relay
