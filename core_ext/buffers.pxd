@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdio cimport fputs, stderr
 from libc.stdlib cimport abort, calloc, free, realloc
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove
 
 cdef enum:
     LEAST_ARRAY_BYTES = 96
@@ -34,12 +34,14 @@ cdef inline void* zeroed(size_t size) noexcept nogil:
     return or_abort(calloc(1, size))
 
 
-cdef inline void* with_room(void* items, int count, int* capacity, size_t item_size) noexcept nogil:
-    """Return `items`, moved if need be so that it can hold `count`."""
-    if count <= capacity[0]:
-        return items
-    capacity[0] = max(count, 2 * capacity[0], <int>(LEAST_ARRAY_BYTES // item_size))
-    return or_abort(realloc(items, capacity[0] * item_size))
+cdef inline void make_room(void* array, int count, int* capacity, size_t item_size) noexcept nogil:
+    """Grow an array, if need be, so that it can hold `count`. `array` is the address of its pointer."""
+    cdef void* items
+    if count > capacity[0]:
+        capacity[0] = max(count, 2 * capacity[0], <int>(LEAST_ARRAY_BYTES // item_size))
+        memcpy(&items, array, sizeof(items))  # Since a cast would break C's rules of aliasing.
+        items = or_abort(realloc(items, capacity[0] * item_size))
+        memcpy(array, &items, sizeof(items))
 
 
 cdef inline void reserve(Buffer* buffer, size_t extra) noexcept nogil:
@@ -52,6 +54,13 @@ cdef inline void release(Buffer* buffer) noexcept nogil:
     free(buffer.data)
     buffer.data = NULL
     buffer.size = buffer.capacity = 0
+
+
+cdef inline void consume(Buffer* buffer, size_t size) noexcept nogil:
+    """Drop this many bytes from the start."""
+    buffer.size -= size
+    if size and buffer.size:
+        memmove(buffer.data, buffer.data + size, buffer.size)
 
 
 cdef inline void put_byte(Buffer* buffer, uint8_t value) noexcept nogil:
@@ -95,11 +104,7 @@ cdef inline bytes take_bytes(Buffer* buffer):
 
 
 cdef inline Reader reader_of(const uint8_t* data, size_t size) noexcept nogil:
-    cdef Reader reader
-    reader.at = data
-    reader.end = data + size
-    reader.failed = False
-    return reader
+    return Reader(data, data + size, False)
 
 
 cdef inline bint has_more(Reader* reader) noexcept nogil:

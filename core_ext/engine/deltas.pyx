@@ -7,7 +7,7 @@ A handle outlives its entity's stay in the view, which makes a return cost a mov
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport strlen
 
-from core_ext.buffers cimport put_byte, put_bytes, put_signed, put_sized, put_varint, with_room
+from core_ext.buffers cimport make_room, put_byte, put_bytes, put_signed, put_sized, put_varint
 from core_ext.engine.fields cimport (
     fields_changed_since,
     filled_among,
@@ -67,12 +67,8 @@ cdef int allocate_handle(World* world, Viewer* viewer) noexcept nogil:
     if oldest != NOBODY or viewer.handle_count == MAX_HANDLES:
         return oldest
     viewer.handle_count += 1
-    viewer.baselines = <Baseline*>with_room(
-        viewer.baselines, viewer.handle_count, &capacity, sizeof(Baseline)
-    )
-    viewer.targets = <HandleTarget*>with_room(
-        viewer.targets, viewer.handle_count, &viewer.handle_capacity, sizeof(HandleTarget)
-    )
+    make_room(&viewer.baselines, viewer.handle_count, &capacity, sizeof(Baseline))
+    make_room(&viewer.targets, viewer.handle_count, &viewer.handle_capacity, sizeof(HandleTarget))
     return viewer.handle_count - 1
 
 

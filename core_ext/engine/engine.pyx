@@ -18,7 +18,7 @@ from core_ext.buffers cimport (
     zeroed,
 )
 from core_ext.engine.commands cimport accept_command
-from core_ext.engine.entities cimport clear_dirty, find_player, log_new_chunk, remove
+from core_ext.engine.entities cimport clear_dirty, find_player, remove
 from core_ext.engine.eviction cimport evict_idle_chunks, free_world, free_zone
 from core_ext.engine.frames cimport encode_frames
 from core_ext.engine.ghosts cimport drop_lingering
@@ -176,7 +176,7 @@ cdef class Engine:
             raise ValueError("only a zone's owner makes its land")
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
         if self.world.undo.is_open:
-            log_new_chunk(self.world, chunk)
+            put_bytes(&self.world.undo.new_chunks, &chunk, sizeof(chunk))
         memcpy(chunk.tiles, <uint8_t*>tiles, CHUNK_TILES)
         memcpy(chunk.heights, <uint8_t*>heights, CHUNK_TILES)
         record_terrain(self.world, chunk)

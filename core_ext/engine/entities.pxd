@@ -1,8 +1,8 @@
 from libc.stdint cimport int64_t, uint64_t
 
-from core_ext.buffers cimport with_room
+from core_ext.buffers cimport make_room
 from core_ext.engine.limits cimport *
-from core_ext.engine.state cimport Chunk, Entity, EntityList, UndoEntity, Viewer, World, Zone, prefetch_entity
+from core_ext.engine.state cimport Entity, EntityList, UndoEntity, Viewer, World, Zone, prefetch_entity
 
 cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil
 cdef Entity* find_player(World* world, uint64_t account) noexcept nogil
@@ -25,13 +25,10 @@ cdef UndoEntity* log_entity(World* world, Entity* entity) noexcept nogil
 cdef void log_contents(World* world, Entity* entity) noexcept nogil
 cdef void log_size(World* world, size_t* size) noexcept nogil
 cdef void log_output(World* world, Viewer* viewer) noexcept nogil
-cdef void log_new_chunk(World* world, Chunk* chunk) noexcept nogil
 
 
 cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
-    entities.items = <Entity**>with_room(
-        entities.items, entities.count + 1, &entities.capacity, sizeof(Entity*)
-    )
+    make_room(&entities.items, entities.count + 1, &entities.capacity, sizeof(Entity*))
     entities.items[entities.count] = entity
     entities.count += 1
 

@@ -6,9 +6,9 @@ never changes, and a removed one stays readable until the tick ends.
 """
 
 from libc.stdlib cimport free, qsort
-from libc.string cimport memcpy, memset, strlen
+from libc.string cimport memcpy, memset, strdup
 
-from core_ext.buffers cimport Buffer, put_bytes, release, zeroed
+from core_ext.buffers cimport Buffer, or_abort, put_bytes, release
 from core_ext.engine.grid cimport place, remove_from_grid, request_chunks, stamp_update
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
 from core_ext.engine.limits cimport *
@@ -16,6 +16,7 @@ from core_ext.engine.pool cimport allocate
 from core_ext.engine.state cimport (
     INVENTORY_BIT,
     NOBODY,
+    Chunk,
     Inventory,
     Thing,
     UndoOutput,
@@ -100,14 +101,10 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
 cdef void add_page(World* world) noexcept nogil:
     cdef Entity* page = <Entity*>allocate(&world.pool, PAGE_ENTITIES * sizeof(Entity))
     cdef int index, slots = world.page_count * PAGE_ENTITIES
-    world.view_cache = <ViewCache*>with_room(
-        world.view_cache, 1 + slots + PAGE_ENTITIES, &world.view_cache_capacity, sizeof(ViewCache)
-    )
+    make_room(&world.view_cache, 1 + slots + PAGE_ENTITIES, &world.view_cache_capacity, sizeof(ViewCache))
     memset(view_cache_of(world, NOBODY), 0, sizeof(ViewCache))
     memset(view_cache_of(world, slots), 0, PAGE_ENTITIES * sizeof(ViewCache))
-    world.pages = <Entity**>with_room(
-        world.pages, world.page_count + 1, &world.page_capacity, sizeof(Entity*)
-    )
+    make_room(&world.pages, world.page_count + 1, &world.page_capacity, sizeof(Entity*))
     world.pages[world.page_count] = page
     for index in range(PAGE_ENTITIES - 1, -1, -1):
         page[index].slot = world.page_count * PAGE_ENTITIES + index
@@ -127,8 +124,7 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     entity.created_at = world.tick
     memcpy(entity.fields, model.fields, sizeof(entity.fields))
     if model.name != NULL:
-        entity.name = <char*>zeroed(strlen(model.name) + 1)
-        memcpy(entity.name, model.name, strlen(model.name))
+        entity.name = <char*>or_abort(strdup(model.name))
     fill_inventory(entity, model)
     entity.inventory_changed_at = world.tick if model.inventory.count else 0
     put_bytes(&entity.notes, model.notes.data, model.notes.size)
@@ -152,15 +148,16 @@ cdef void number_things(Inventory* inventory) noexcept nogil:
         inventory.things[index].old_index = index
 
 
+cdef void copy_things(Inventory* copy, Inventory* source) noexcept nogil:
+    copy.count = source.count
+    if copy.count:
+        make_room(&copy.things, copy.count, &copy.capacity, sizeof(Thing))
+        memcpy(copy.things, source.things, copy.count * sizeof(Thing))
+
+
 cdef void fill_inventory(Entity* entity, Entity* model) noexcept nogil:
-    cdef Inventory* inventory = &entity.inventory
-    inventory.count = model.inventory.count
-    if inventory.count:
-        inventory.things = <Thing*>with_room(
-            inventory.things, inventory.count, &inventory.capacity, sizeof(Thing)
-        )
-        memcpy(inventory.things, model.inventory.things, inventory.count * sizeof(Thing))
-    number_things(inventory)
+    copy_things(&entity.inventory, &model.inventory)
+    number_things(&entity.inventory)
 
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
@@ -236,14 +233,10 @@ cdef UndoEntity* log_entity(World* world, Entity* entity) noexcept nogil:
 cdef void log_contents(World* world, Entity* entity) noexcept nogil:
     """Its inventory and notes, which may be large and seldom change."""
     cdef UndoEntity* saved = log_entity(world, entity)
-    cdef Inventory* copy = &saved.before.inventory
     if saved.has_contents or saved.is_new:
         return
     saved.has_contents = True
-    copy.count = entity.inventory.count
-    if copy.count:
-        copy.things = <Thing*>with_room(NULL, copy.count, &copy.capacity, sizeof(Thing))
-        memcpy(copy.things, entity.inventory.things, copy.count * sizeof(Thing))
+    copy_things(&saved.before.inventory, &entity.inventory)
     put_bytes(&saved.before.notes, entity.notes.data, entity.notes.size)
 
 
@@ -256,7 +249,3 @@ cdef void log_size(World* world, size_t* size) noexcept nogil:
 cdef void log_output(World* world, Viewer* viewer) noexcept nogil:
     cdef UndoOutput saved = UndoOutput(viewer, viewer.results.size, viewer.event_count)
     put_bytes(&world.undo.outputs, &saved, sizeof(saved))
-
-
-cdef void log_new_chunk(World* world, Chunk* chunk) noexcept nogil:
-    put_bytes(&world.undo.new_chunks, &chunk, sizeof(chunk))

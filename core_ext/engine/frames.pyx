@@ -95,7 +95,6 @@ cdef void list_due_viewers(World* world) noexcept nogil:
             still_waiting += 1
         else:
             deadline.due_at = 0
-            deadline.listed = False
             append_viewer(&world.due, world.viewers.items[waiting[index]])
     world.waiting.size = still_waiting * sizeof(int32_t)
 

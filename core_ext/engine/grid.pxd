@@ -6,6 +6,7 @@ from core_ext.engine.state cimport (
     GridEntryList,
     LastSentView,
     World,
+    chunk_at,
     entity_in,
     tile_index,
     view_cache_of,
@@ -28,6 +29,12 @@ cdef void prefetch_chunks(World* world, int x, int y, uint32_t kinds) noexcept n
 cdef inline Entity* blocker_in(World* world, Chunk* chunk, int x, int y) noexcept nogil:
     cdef int slot = chunk.blockers[tile_index(x, y)] - 1
     return entity_in(world, slot) if slot >= 0 else NULL
+
+
+cdef inline Entity* blocker_at(World* world, int x, int y) noexcept nogil:
+    """The same for a tile that may not be loaded."""
+    cdef Chunk* chunk = chunk_at(world, x, y)
+    return blocker_in(world, chunk, x, y) if chunk != NULL else NULL
 
 
 cdef inline void stamp_update(World* world, Entity* entity) noexcept nogil:

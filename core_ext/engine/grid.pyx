@@ -6,7 +6,7 @@ Nothing here is recorded: rules change the world through `entities`.
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport free
 
-from core_ext.buffers cimport put_bytes, with_room
+from core_ext.buffers cimport make_room, put_bytes
 from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.limits cimport *
 from core_ext.engine.pool cimport allocate_chunk, free_pooled_chunk
@@ -104,9 +104,7 @@ cdef void add_entry(World* world, Chunk* chunk, Entity* entity, GridEntry entry)
     """Each lower kind makes room by moving its first entry to its end."""
     cdef int kind = entity.fields[FIELD_KIND], hole = chunk.entry_count, lower
     chunk.entry_count += 1
-    chunk.entries = <GridEntry*>with_room(
-        chunk.entries, chunk.entry_count, &chunk.entry_capacity, sizeof(GridEntry)
-    )
+    make_room(&chunk.entries, chunk.entry_count, &chunk.entry_capacity, sizeof(GridEntry))
     for lower in range(kind):
         move_entry(world, chunk, chunk.starts[lower], hole)
         hole = chunk.starts[lower]
@@ -219,9 +217,7 @@ cdef inline void search(
             chunk = chunk_at(world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
             present = chunk.kinds & kinds if chunk != NULL else 0
             if present and found.count + chunk.entry_count > found.capacity:
-                found.items = <GridEntry**>with_room(
-                    found.items, found.count + chunk.entry_count, &found.capacity, sizeof(GridEntry*)
-                )
+                make_room(&found.items, found.count + chunk.entry_count, &found.capacity, sizeof(GridEntry*))
             while present:
                 first, end = chunk.starts[lowest_bit(present)], end_of_kind(chunk, lowest_bit(present))
                 present &= present - 1

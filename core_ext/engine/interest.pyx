@@ -1,6 +1,6 @@
 """Interest management: who needs a frame, and how soon. It follows changes, so a quiet view costs nothing."""
 
-from core_ext.buffers cimport put_byte, put_sized, with_room
+from core_ext.buffers cimport make_room, put_byte, put_sized
 from core_ext.engine.entities cimport entity_at, find, log_output
 from core_ext.engine.grid cimport scan
 from core_ext.engine.limits cimport *
@@ -84,9 +84,7 @@ cdef void show_event(World* world, Event* event, Entity* target) noexcept nogil:
         if world.undo.is_open:
             log_output(world, viewer)
         if viewer.event_count < MAX_PENDING_EVENTS:
-            viewer.events = <Event*>with_room(
-                viewer.events, viewer.event_count + 1, &viewer.event_capacity, sizeof(Event)
-            )
+            make_room(&viewer.events, viewer.event_count + 1, &viewer.event_capacity, sizeof(Event))
             viewer.events[viewer.event_count] = event[0]
             viewer.event_count += 1
 

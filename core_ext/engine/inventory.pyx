@@ -3,7 +3,7 @@
 from libc.stdint cimport UINT32_MAX
 from libc.string cimport memcpy, memmove
 
-from core_ext.buffers cimport put_bytes, with_room
+from core_ext.buffers cimport make_room, put_bytes
 from core_ext.engine.entities cimport before_contents_change, mark_dirty, next_id
 from core_ext.engine.records cimport journal_for
 from core_ext.engine.state cimport INVENTORY_BIT, NOBODY, NOTES_BIT, bit
@@ -36,9 +36,7 @@ cdef void splice(Inventory* inventory, int at, Thing* things, int count, int dep
     cdef int index
     if count == 0:
         return
-    inventory.things = <Thing*>with_room(
-        inventory.things, inventory.count + count, &inventory.capacity, sizeof(Thing)
-    )
+    make_room(&inventory.things, inventory.count + count, &inventory.capacity, sizeof(Thing))
     memmove(inventory.things + at + count, inventory.things + at, (inventory.count - at) * sizeof(Thing))
     memcpy(inventory.things + at, things, count * sizeof(Thing))
     inventory.count += count

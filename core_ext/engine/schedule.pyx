@@ -7,7 +7,7 @@ turn, whichever is later. Turns are taken in the order of their starts, so one i
 
 from libc.stdlib cimport qsort
 
-from core_ext.buffers cimport put_bytes, with_room
+from core_ext.buffers cimport make_room, put_bytes
 from core_ext.engine.commands cimport finish_command
 from core_ext.engine.entities cimport before_change, find
 from core_ext.engine.grid cimport is_view_loaded
@@ -31,7 +31,7 @@ cdef int compare_turns(const void* left, const void* right) noexcept nogil:
 
 
 cdef void list_turn(TurnList* turns, Turn turn) noexcept nogil:
-    turns.items = <Turn*>with_room(turns.items, turns.count + 1, &turns.capacity, sizeof(Turn))
+    make_room(&turns.items, turns.count + 1, &turns.capacity, sizeof(Turn))
     turns.items[turns.count] = turn
     turns.count += 1
 

@@ -229,9 +229,8 @@ cdef struct Viewer:
 
 # When a viewer is owed a frame. These are packed apart from the viewers, since every change reads several.
 cdef struct FrameDeadline:
-    uint32_t due_at  # A tick, or 0 for none.
+    uint32_t due_at  # A tick while it is in `waiting`, or else 0.
     uint16_t pace_ticks
-    uint16_t listed
 
 cdef struct ViewerList:
     Viewer** items
@@ -276,9 +275,9 @@ cdef struct UndoOutput:
 
 cdef struct UndoLog:
     bint is_open
-    Buffer entities  # Of Saved.
-    Buffer sizes  # Of SavedSize.
-    Buffer outputs  # Of SavedOutput.
+    Buffer entities  # Of UndoEntity.
+    Buffer sizes  # Of UndoSize.
+    Buffer outputs  # Of UndoOutput.
     Buffer new_chunks  # Of pointers.
     int64_t ledger[MAX_LEDGER_LINES]
 
@@ -332,6 +331,7 @@ cdef struct World:
     Buffer frame
     Buffer edits
     Inventory read_inventory
+
     ViewCache* view_cache
     int view_cache_capacity
     uint32_t frame_number

@@ -28,10 +28,8 @@ cdef Viewer* add_viewer(World* world, Entity* entity, int link, uint64_t route) 
         viewer = <Viewer*>zeroed(sizeof(Viewer))
         viewer.index = world.viewers.count
         append_viewer(&world.viewers, viewer)
-        world.deadlines = <FrameDeadline*>with_room(
-            world.deadlines, world.viewers.count, &world.deadline_capacity, sizeof(FrameDeadline)
-        )
-        world.deadlines[viewer.index] = FrameDeadline(0, 0, False)
+        make_room(&world.deadlines, world.viewers.count, &world.deadline_capacity, sizeof(FrameDeadline))
+        world.deadlines[viewer.index] = FrameDeadline(0, 0)
     viewer.entity = entity
     viewer.link = link
     viewer.route = route

@@ -17,5 +17,6 @@ cdef void take_cargo(Game* game, Entity* holder, int index) noexcept nogil
 cdef void take_all(Game* game, Entity* holder) noexcept nogil
 cdef void receive(Game* game, Entity* holder) noexcept nogil
 cdef void copy_stats(int64_t* source, int64_t* copy) noexcept nogil
+cdef Thing thing_after(Entity* unit) noexcept nogil
 cdef void take_unit(Game* game, Entity* unit) noexcept nogil
 cdef void model_after(Thing* thing, int kind, uint64_t owner, Entity* model) noexcept nogil

@@ -118,17 +118,23 @@ cdef void copy_stats(int64_t* source, int64_t* copy) noexcept nogil:
         copy[field] = source[field]
 
 
-cdef void take_unit(Game* game, Entity* unit) noexcept nogil:
-    """Take a unit off the land, and make it the one tree in `game.moving`."""
+cdef Thing thing_after(Entity* unit) noexcept nogil:
+    """The thing that a unit would be in a hold, without its cargo."""
     cdef Thing thing
-    cdef int index
-    take_all(game, unit)
-    for index in range(game.moving.count):
-        game.moving.things[index].depth += 1
     memset(&thing, 0, sizeof(thing))
     thing.id = unit.id
     thing.fields[FIELD_KIND] = KIND_UNIT
     copy_stats(unit.fields, thing.fields)
+    return thing
+
+
+cdef void take_unit(Game* game, Entity* unit) noexcept nogil:
+    """Take a unit off the land, and make it the one tree in `game.moving`."""
+    cdef Thing thing = thing_after(unit)
+    cdef int index
+    take_all(game, unit)
+    for index in range(game.moving.count):
+        game.moving.things[index].depth += 1
     splice(&game.moving, 0, &thing, 1, 0)
     remove(game.world, unit)
 

@@ -1,17 +1,6 @@
 """Copies validated content into C arrays."""
 
-from core_ext.greed.state cimport (
-    TRIGGER_DOOR,
-    TRIGGER_REPAIR,
-    TRIGGER_SCRIPTED,
-    TRIGGER_SWITCH,
-    WATER,
-    Base,
-    Item,
-    Rank,
-    Tile,
-    Turret,
-)
+from core_ext.greed.state cimport WATER, Base, Item, Rank, Tile, Turret
 from core_ext.greed.wire cimport *
 
 from protocol.greed.effects import Effect

@@ -4,9 +4,9 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport set_field
-from core_ext.engine.grid cimport blocker_in
+from core_ext.engine.grid cimport blocker_at
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
+from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.army cimport destroy_unit
 from core_ext.greed.damage cimport damage_of, enter_duel, strength_of, wound
 from core_ext.greed.levels cimport heal
@@ -93,14 +93,10 @@ cdef void spend_shot(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef void splash(Game* game, Entity* attacker, int x, int y, int percent) noexcept nogil:
-    cdef Chunk* chunk
     cdef Entity* other
     cdef int direction
     for direction in range(4):
-        chunk = chunk_at(game.world, x + step_x(direction), y + step_y(direction))
-        if chunk == NULL:
-            continue
-        other = blocker_in(game.world, chunk, x + step_x(direction), y + step_y(direction))
+        other = blocker_at(game.world, x + step_x(direction), y + step_y(direction))
         if other != NULL and may_attack(game, attacker, other, False):
             strike(game, attacker, other, damage_of(game, attacker, other) * percent // 100)
 

@@ -20,25 +20,13 @@ from core_ext.greed.cargo cimport receive, tree_size
 from core_ext.greed.catalog cimport fill_catalog
 from core_ext.greed.combat cimport apply_blow
 from core_ext.greed.damage cimport end_duel
-from core_ext.greed.ledger cimport create_entity
+from core_ext.greed.ledger cimport LEDGER_LINES, create_entity
 from core_ext.greed.levels cimport heal, init_stats, refresh_limits
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport pick_up, pile_at, update_pile
 from core_ext.greed.powerups cimport set_powerup
 from core_ext.greed.respawn cimport spawn
-from core_ext.greed.state cimport (
-    BLOW_CHALLENGE,
-    BLOW_DAMAGE,
-    BLOW_DISBAND,
-    CREDITS_CREATED,
-    CREDITS_DESTROYED,
-    ITEMS_CREATED,
-    ITEMS_DESTROYED,
-    UNITS_CREATED,
-    UNITS_DESTROYED,
-    Blow,
-    RemoteDeployment,
-)
+from core_ext.greed.state cimport BLOW_CHALLENGE, BLOW_DAMAGE, BLOW_DISBAND, Blow, RemoteDeployment
 from core_ext.greed.turns cimport finish_tick, play_until_called
 from core_ext.greed.units cimport entity_ref, is_alive, is_mech, is_unit, place_x, place_y, tile_under
 from core_ext.greed.wire cimport *
@@ -56,14 +44,6 @@ COMMAND_ACTIVITY = "{} by account"
 
 cdef dict FIELDS_WITH_TABLES = {field.name: field.number for field in greed.FIELDS if field.table}
 cdef list CALLS = [(call, tuple(map(FIELDS_WITH_TABLES.get, call._fields))) for call in get_args(calls.Call)]
-cdef dict LEDGER_LINES = {
-    UNITS_CREATED: "units.created",
-    UNITS_DESTROYED: "units.destroyed",
-    CREDITS_CREATED: "credits.created",
-    CREDITS_DESTROYED: "credits.destroyed",
-    ITEMS_CREATED: "items.created",
-    ITEMS_DESTROYED: "items.destroyed",
-}
 
 
 cdef object read_call(Schema* schema, Call* call):

@@ -3,9 +3,9 @@
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport set_field
-from core_ext.engine.grid cimport blocker_in
+from core_ext.engine.grid cimport blocker_at
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.state cimport Chunk, chunk_at, step_x, step_y
+from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.army cimport destroy_unit
 from core_ext.greed.rewards cimport add_share, distribute_xp, forget_shares
 from core_ext.greed.state cimport BLOW_CHALLENGE, Rules
@@ -34,14 +34,10 @@ cdef enum:
 
 cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept nogil:
     """How many other units of `member`'s side border the victim."""
-    cdef int direction, x, y, count = 0
-    cdef Chunk* chunk
+    cdef int direction, count = 0
     cdef Entity* other
     for direction in range(4):
-        x = victim.x + step_x(direction)
-        y = victim.y + step_y(direction)
-        chunk = chunk_at(game.world, x, y)
-        other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
+        other = blocker_at(game.world, victim.x + step_x(direction), victim.y + step_y(direction))
         if other != NULL and other != member and is_unit(other) and is_alive(other):
             count += are_teammates(game, other, member)
     return count

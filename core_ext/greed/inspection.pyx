@@ -1,11 +1,9 @@
 """A unit's stats as the rules work them out, so that no client needs the rules."""
 
-from libc.string cimport memset
-
 from core_ext.engine.entities cimport find
 from core_ext.engine.schema cimport describe_thing
 from core_ext.engine.state cimport NOBODY, Thing
-from core_ext.greed.cargo cimport copy_stats, count_goods, find_goods, model_after, tree_size
+from core_ext.greed.cargo cimport count_goods, find_goods, model_after, thing_after, tree_size
 from core_ext.greed.damage cimport damage_of, strength_of
 from core_ext.greed.moves cimport can_repair
 from core_ext.greed.piles cimport list_entities
@@ -56,7 +54,6 @@ cdef list forecasts(Game* game, Entity* mech, Entity* unit):
 cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
     """None unless the mech sees or carries the unit."""
     cdef Entity model
-    cdef Thing thing
     cdef Entity* unit = find(game.world, unit_id)
     cdef int index = find_goods(mech, unit_id), carried
     if index != NOBODY and mech.inventory.things[index].fields[FIELD_KIND] == KIND_UNIT:
@@ -66,10 +63,7 @@ cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
         carried = count_goods(&unit.inventory)
     else:
         return None
-    memset(&thing, 0, sizeof(thing))
-    thing.id = unit_id
-    thing.fields[FIELD_KIND] = KIND_UNIT
-    copy_stats(unit.fields, thing.fields)
+    cdef Thing thing = thing_after(unit)
     cdef bint is_ours = army_of(unit) == mech.id
     if not is_ours:
         thing.fields[FIELD_CREDITS] = 0

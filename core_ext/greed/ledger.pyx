@@ -3,16 +3,17 @@
 from core_ext.engine.entities cimport create, remove, set_field
 from core_ext.engine.inventory cimport cut_tree, issue_id, splice, tree_end
 from core_ext.engine.state cimport Inventory, mix
-from core_ext.greed.state cimport (
-    CREDITS_CREATED,
-    CREDITS_DESTROYED,
-    ITEMS_CREATED,
-    ITEMS_DESTROYED,
-    UNITS_CREATED,
-    UNITS_DESTROYED,
-)
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
+
+LEDGER_LINES = {
+    UNITS_CREATED: "units.created",
+    UNITS_DESTROYED: "units.destroyed",
+    CREDITS_CREATED: "credits.created",
+    CREDITS_DESTROYED: "credits.destroyed",
+    ITEMS_CREATED: "items.created",
+    ITEMS_DESTROYED: "items.destroyed",
+}
 
 
 cdef void count_in_ledger(Game* game, int64_t* fields, bint is_created) noexcept nogil:

@@ -2,16 +2,17 @@
 
 from core_ext.engine.entities cimport find, move, remove
 from core_ext.engine.ghosts cimport depart
-from core_ext.engine.grid cimport blocker_in
+from core_ext.engine.grid cimport blocker_at, blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport Chunk, chunk_at, magnitude, step_x, step_y, tile_index
 from core_ext.greed.army cimport can_take_back, collect
+from core_ext.greed.catalog cimport TRIGGER_DOOR, TRIGGER_REPAIR, TRIGGER_SWITCH
 from core_ext.greed.combat cimport attack, use_repair_turret
 from core_ext.greed.levels cimport heal
 from core_ext.greed.pathfinding cimport find_room, walk
 from core_ext.greed.piles cimport list_entities, pick_up
 from core_ext.greed.powerups cimport repair
-from core_ext.greed.state cimport NO_STEP, TRIGGER_DOOR, TRIGGER_REPAIR, TRIGGER_SWITCH, UnitRef, Weapon
+from core_ext.greed.state cimport NO_STEP, UnitRef, Weapon
 from core_ext.greed.targets cimport closest, may_attack, notices
 from core_ext.greed.units cimport (
     account_of,
@@ -173,8 +174,7 @@ cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
 cdef int make_move(Game* game, Entity* unit, int direction) noexcept nogil:
     """Move in a direction, or wait with NO_STEP. Returns the outcome."""
     cdef int x = unit.x + step_x(direction), y = unit.y + step_y(direction), outcome = OUTCOME_WAITED
-    cdef Chunk* chunk = chunk_at(game.world, x, y) if direction != NO_STEP else NULL
-    cdef Entity* in_the_way = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
+    cdef Entity* in_the_way = blocker_at(game.world, x, y) if direction != NO_STEP else NULL
     # A blow can use up a hostile unit's right to another, which must not let it slip past its victim.
     cdef bint was_target = in_the_way != NULL and may_attack(game, unit, in_the_way, is_mech(unit))
     cdef bint has_attacked = fire(game, unit, in_the_way)

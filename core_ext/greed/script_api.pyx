@@ -21,18 +21,26 @@ from core_ext.engine.state cimport (
     step_y,
 )
 from core_ext.greed.army cimport drop_tag
-from core_ext.greed.cargo cimport count_goods, find_goods, model_after, receive
+from core_ext.greed.cargo cimport count_goods, find_goods, model_after, receive, take_all
 from core_ext.greed.commerce cimport bid_for, buy, exchange, sell
 from core_ext.greed.core cimport GreedCore
 from core_ext.greed.inspection cimport inspect
-from core_ext.greed.ledger cimport create_things, destroy_tree, pay
+from core_ext.greed.ledger cimport (
+    CREDITS_DESTROYED,
+    ITEMS_DESTROYED,
+    UNITS_DESTROYED,
+    create_things,
+    destroy_moving,
+    destroy_tree,
+    pay,
+)
 from core_ext.greed.levels cimport gain_xp, price_of
 from core_ext.greed.limits cimport *
 from core_ext.greed.moves cimport pass_through
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport drop
 from core_ext.greed.respawn cimport spawn
-from core_ext.greed.state cimport CREDITS_DESTROYED, ITEMS_DESTROYED, UNITS_DESTROYED, Game, UnitRef
+from core_ext.greed.state cimport Game, UnitRef
 from core_ext.greed.turns cimport confirm_command
 from core_ext.greed.units cimport account_of, army_of, commands, entity_ref, is_alive, is_goods, tile_under
 from core_ext.greed.wire cimport *
@@ -206,12 +214,10 @@ cdef class ScriptApi:
 
     def strip(self, uint64_t unit_id, uint64_t army):
         cdef Entity* unit = find(self.world, unit_id)
-        cdef int index
         if unit == NULL or unit.ghost or army_of(unit) != army:
             return
-        for index in range(unit.inventory.count - 1, -1, -1):
-            if unit.inventory.things[index].depth == 0 and is_goods(unit.inventory.things + index):
-                destroy_tree(self.game, unit, index)
+        take_all(self.game, unit)
+        destroy_moving(self.game)
         pay(self.game, unit, -unit.fields[FIELD_CREDITS])
 
     def write_off(self, uint32_t units, uint32_t items, uint64_t credits):

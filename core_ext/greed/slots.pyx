@@ -1,6 +1,6 @@
 """A mech's deployment slots. A thing that enters one goes to the end of the hold, so the oldest is first."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.inventory cimport put_things, set_thing
@@ -11,17 +11,13 @@ from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
 
-cdef uint32_t filled_slots(Entity* mech) noexcept nogil:
-    cdef Thing* thing
-    cdef uint32_t filled = 0
-    for thing in mech.inventory.things[:mech.inventory.count]:
-        filled |= 1U << (thing.fields[FIELD_SLOT] & 31)
-    return filled
-
-
 cdef int free_slot(Entity* mech) noexcept nogil:
     """The first, counting from 1, or 0 if all are full."""
-    cdef int slot = lowest_bit(~<uint64_t>(filled_slots(mech) | 1))
+    cdef Thing* thing
+    cdef uint64_t filled = 1
+    for thing in mech.inventory.things[:mech.inventory.count]:
+        filled |= 1U << (thing.fields[FIELD_SLOT] & 31)
+    cdef int slot = lowest_bit(~filled)
     return slot if slot <= mech.fields[FIELD_SLOTS] else 0
 
 

@@ -14,20 +14,6 @@ cdef enum:
     NO_STEP = -1
     WATER = 4  # Its bit among the surfaces.
 
-cdef enum:
-    UNITS_CREATED
-    UNITS_DESTROYED
-    CREDITS_CREATED
-    CREDITS_DESTROYED
-    ITEMS_CREATED
-    ITEMS_DESTROYED
-
-cdef enum:
-    TRIGGER_SCRIPTED
-    TRIGGER_REPAIR
-    TRIGGER_SWITCH
-    TRIGGER_DOOR
-
 # These numbers are stored in messages.
 cdef enum:
     BLOW_DAMAGE = 0

@@ -7,7 +7,7 @@ from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.inventory cimport tree_end
 from core_ext.engine.schedule cimport owe_turns
-from core_ext.engine.state cimport GridEntry, Inventory, Thing, entity_in, mix
+from core_ext.engine.state cimport GridEntry, Thing, entity_in, mix
 from core_ext.greed.cargo cimport has_room_for, receive, take_tree
 from core_ext.greed.ledger cimport destroy_tree, pay
 from core_ext.greed.levels cimport price_of
@@ -23,20 +23,11 @@ cdef inline int64_t share_of(int64_t amount, int percent) noexcept nogil:
     return amount // 100 * percent + amount % 100 * percent // 100
 
 
-cdef int64_t tree_price(Game* game, Inventory* inventory, int index) noexcept nogil:
+cdef int64_t price_of_goods(Game* game, Entity* mech, int first, int end) noexcept nogil:
     cdef Thing* thing
     cdef int64_t price = 0
-    for thing in inventory.things[index:tree_end(inventory, index)]:
+    for thing in mech.inventory.things[first:end]:
         price += price_of(game, thing.fields) if is_goods(thing) else 0
-    return price
-
-
-cdef int64_t cargo_price(Game* game, Entity* mech) noexcept nogil:
-    cdef int64_t price = 0
-    cdef int index = 0
-    while index < mech.inventory.count:
-        price += tree_price(game, &mech.inventory, index)
-        index = tree_end(&mech.inventory, index)
     return price
 
 
@@ -47,12 +38,13 @@ cdef bint can_steal(Entity* thief) noexcept nogil:
 cdef void lose_things(Game* game, Entity* mech, Blow* blow, int64_t budget) noexcept nogil:
     """Give up things worth at most `budget`: to a hostile killer, for a player to pick up, or for good."""
     cdef Entity* thief = find(game.world, blow.attacker)
-    cdef int index = 0
+    cdef int index = 0, end
     cdef int64_t price
     while index < mech.inventory.count:
-        price = tree_price(game, &mech.inventory, index)
+        end = tree_end(&mech.inventory, index)
+        price = price_of_goods(game, mech, index, end)
         if not 0 < price <= budget:
-            index = tree_end(&mech.inventory, index)
+            index = end
             continue
         budget -= price
         if blow.army:
@@ -81,7 +73,8 @@ cdef void wreck(Game* game, Entity* mech, Blow* blow) noexcept nogil:
     cdef uint64_t roll = mix(mix(game.world.seed ^ mech.id) + mech.fields[FIELD_DEATHS])
     cdef uint64_t choices = rules.death_loss_max_percent - rules.death_loss_min_percent + 1
     cdef int percent = rules.death_loss_min_percent + <int>(roll % choices)
-    cdef int64_t credits = mech.fields[FIELD_CREDITS], cargo = cargo_price(game, mech)
+    cdef int64_t credits = mech.fields[FIELD_CREDITS]
+    cdef int64_t cargo = price_of_goods(game, mech, 0, mech.inventory.count)
     cdef int64_t fine = share_of(credits, percent)
     if credits < share_of(cargo, percent):
         lose_things(game, mech, blow, share_of(cargo, percent))

@@ -36,7 +36,6 @@ cdef struct Connection:
     uint64_t route  # 0 while it has none.
     bint behind
     bint is_ignored  # It broke a rule or said BYE, so nothing more from it counts.
-    bint backlogged
     bint has_queued_send
     bint is_websocket
     bint in_message  # Of a WebSocket, whose next fragment is due.
@@ -62,7 +61,7 @@ cdef class Connections:
     cdef int send_count
     cdef Buffer send_bytes
     cdef list events
-    cdef list backlogged
+    cdef list backlogged  # The slots of those that have a backlog.
     cdef int64_t now
     cdef readonly int count
     cdef readonly uint64_t bytes_sent

@@ -6,18 +6,18 @@ route, so that the backlog stops growing.
 """
 
 from libc.stdlib cimport free
-from libc.string cimport memmove, memset
+from libc.string cimport memset
 from posix.unistd cimport close
 
-from core_ext.buffers cimport put_bytes, release, zeroed
+from core_ext.buffers cimport consume, put_bytes, release, zeroed
 from core_ext.relay.system cimport (
     SHUT_WR,
     must_wait,
     ring_close,
     ring_open,
-    shutdown,
-    run_socket_ops,
     run_socket_op,
+    run_socket_ops,
+    shutdown,
 )
 from core_ext.relay.websocket cimport BINARY, put_message
 from core_ext.wire cimport CATCH_UP_TIMEOUT_MS, CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_BACKLOG_BYTES
@@ -85,9 +85,7 @@ cdef class Connections:
         if connection.fd < 0:
             size = min(<size_t>self.sinks[connection.slot].write(data[:size]), size)
             return self.count_sent(connection, size)
-        cdef SocketOp op = SocketOp(connection.fd, connection.slot, <uint8_t*>data, size, 0)
-        run_socket_op(&op, True)
-        return self.count_sent(connection, op.result)
+        return self.count_sent(connection, run_socket_op(connection.fd, <uint8_t*>data, size, True))
 
     cdef ssize_t count_sent(self, Connection* connection, ssize_t result) except -1:
         if result < 0:
@@ -155,10 +153,9 @@ cdef class Connections:
             connection.route = 0
             connection.deadline = self.now + CATCH_UP_TIMEOUT_MS
             self.notify(connection, FELL_BEHIND)
-        put_bytes(&connection.backlog, data, size)
-        if not connection.backlogged:
-            connection.backlogged = True
+        if not connection.backlog.size:
             self.backlogged.append(connection.slot)
+        put_bytes(&connection.backlog, data, size)
         return 0
 
     cdef int retry_backlogs(self) except -1:
@@ -171,13 +168,11 @@ cdef class Connections:
             sent = self.write_some(connection, connection.backlog.data, connection.backlog.size)
             if connection.state == CLOSED:
                 continue
-            connection.backlog.size -= sent
+            consume(&connection.backlog, sent)
             if connection.backlog.size:
-                memmove(connection.backlog.data, connection.backlog.data + sent, connection.backlog.size)
                 self.backlogged.append(slot)
                 continue
             release(&connection.backlog)
-            connection.backlogged = False
             if connection.state == CLOSING:
                 self.finish(connection)
             elif connection.behind:
@@ -193,7 +188,7 @@ cdef class Connections:
         connection.route = 0
         connection.deadline = self.now + LINGER_MS
         self.put_on_wire(connection, data, size)
-        if connection.state == CLOSING and not connection.backlogged:
+        if connection.state == CLOSING and not connection.backlog.size:
             self.finish(connection)
         return 0
 
@@ -211,9 +206,9 @@ cdef class Connections:
         connection.state = CLOSED
         connection.route = 0
         connection.is_ignored = True
-        release(&connection.backlog)
-        if connection.backlogged and connection.slot in self.backlogged:
+        if connection.backlog.size and connection.slot in self.backlogged:
             self.backlogged.remove(connection.slot)
+        release(&connection.backlog)
         if connection.fd < 0:
             self.sinks.pop(connection.slot).abort()
         else:

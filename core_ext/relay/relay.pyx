@@ -6,12 +6,12 @@ Anything rarer becomes an event for the gateway's state machine. The relay reads
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memmove
 from posix.unistd cimport close
 
 from core_ext.buffers cimport (
     Buffer,
     Reader,
+    consume,
     has_more,
     put_bytes,
     put_sized,
@@ -35,7 +35,7 @@ from core_ext.relay.connections cimport (
     RelayEvent,
 )
 from core_ext.relay.system cimport (
-    CAN_POLL,
+    HAS_EPOLL,
     MAX_SOCKET_OPS,
     ReadyEvent,
     SocketOp,
@@ -83,7 +83,7 @@ cdef enum:
     READ_BYTES = 4032  # No power of two, or the first bytes of all reads would share a few cache lines.
     LENGTH_BYTES = 2
 
-POLLS_SOCKETS = bool(CAN_POLL)
+POLLS_SOCKETS = bool(HAS_EPOLL)
 
 
 def wrap_last_frame(bytes frame not None, bint is_websocket):
@@ -107,7 +107,7 @@ cdef class Relay(Connections):
     cdef Buffer batches[MAX_LINKS]
 
     def __cinit__(self, int capacity):
-        self.poller = readiness_open()
+        self.poller = readiness_open() if HAS_EPOLL else -1
         self.ready = <ReadyEvent*>zeroed(capacity * sizeof(ReadyEvent))
 
     def __dealloc__(self):
@@ -127,7 +127,7 @@ cdef class Relay(Connections):
 
     def adopt(self, int fd, bint is_websocket=False):
         cdef Connection* connection = self.add(fd, is_websocket)
-        if readiness_watch(self.poller, fd, connection.slot, False) != 0:
+        if readiness_watch(self.poller, fd, connection.slot, edge_triggered=True, again=False) != 0:
             self.drop(connection)
         return connection.slot
 
@@ -143,7 +143,7 @@ cdef class Relay(Connections):
         self.drop(self.get(slot))
 
     def poll(self):
-        cdef int count = readiness_poll(self.poller, self.ready, self.capacity), first = 0
+        cdef int count = readiness_poll(self.poller, self.ready, self.capacity) if HAS_EPOLL else 0, first = 0
         while first < count:
             self.read_ready(first, min(count - first, <int>MAX_SOCKET_OPS))
             first += MAX_SOCKET_OPS
@@ -168,7 +168,7 @@ cdef class Relay(Connections):
                 self.drop(connection)
                 continue
             if size == READ_BYTES or is_ending(self.ready, first + index):
-                readiness_watch(self.poller, connection.fd, connection.slot, True)
+                readiness_watch(self.poller, connection.fd, connection.slot, edge_triggered=True, again=True)
             self.receive(connection, reads[index].data, size)
         return 0
 
@@ -201,9 +201,8 @@ cdef class Relay(Connections):
             release(kept)
         elif not kept.size:
             put_bytes(kept, stream.at, stream.end - stream.at)
-        elif stream.at != kept.data:
-            kept.size = stream.end - stream.at
-            memmove(kept.data, stream.at, kept.size)
+        else:
+            consume(kept, stream.at - kept.data)
         return 0
 
     cdef ReadResult take_message(self, Connection* connection, Opcode opcode) except *:
@@ -211,7 +210,7 @@ cdef class Relay(Connections):
             self.take_frames(connection, self.unmasked.data, self.unmasked.size)
         elif not self.within_rate(connection):
             return TOO_MANY
-        elif opcode == PING and not connection.backlogged:
+        elif opcode == PING and not connection.backlog.size:
             self.outgoing.size = 0
             put_message(&self.outgoing, PONG, self.unmasked.data, self.unmasked.size)
             self.put_on_wire(connection, self.outgoing.data, self.outgoing.size)
@@ -352,6 +351,6 @@ cdef class Relay(Connections):
                 continue
             elif overdue or self.now - connection.received_at >= SILENCE_TIMEOUT_MS:
                 self.ignore(connection, RelayEvent.TOO_SLOW if connection.behind else RelayEvent.TIMED_OUT)
-            elif self.now - connection.sent_at >= KEEPALIVE_MS and not connection.backlogged:
+            elif self.now - connection.sent_at >= KEEPALIVE_MS and not connection.backlog.size:
                 self.queue_send(connection, keepalive, sizeof(keepalive))
         self.flush_sends()

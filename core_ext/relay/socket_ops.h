@@ -29,10 +29,9 @@ static inline int must_wait(ssize_t result) {
     return result == -EAGAIN || result == -EWOULDBLOCK || result == -EINTR;
 }
 
-static inline void run_socket_op(SocketOp *op, int sending) {
-    ssize_t moved = sending ? send(op->fd, op->data, op->size, SEND_FLAGS)
-                            : recv(op->fd, op->data, op->size, MSG_DONTWAIT);
-    op->result = moved < 0 ? -errno : moved;
+static inline ssize_t run_socket_op(int fd, uint8_t *data, size_t size, int sending) {
+    ssize_t moved = sending ? send(fd, data, size, SEND_FLAGS) : recv(fd, data, size, MSG_DONTWAIT);
+    return moved < 0 ? -errno : moved;
 }
 
 #if defined(__linux__) && __has_include(<linux/io_uring.h>)
@@ -135,5 +134,6 @@ static inline int ring_submit(Ring *ring, SocketOp *ops, int count, int sending)
 /* At most MAX_SOCKET_OPS, and one for each socket. */
 static inline void run_socket_ops(Ring *ring, SocketOp *ops, int count, int sending) {
     int done = count > 1 ? ring_submit(ring, ops, count, sending) : 0;
-    for (; done < count; done++) run_socket_op(ops + done, sending);
+    for (SocketOp *op = ops + done; op < ops + count; op++)
+        op->result = run_socket_op(op->fd, op->data, op->size, sending);
 }

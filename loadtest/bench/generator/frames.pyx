@@ -1,26 +1,20 @@
-"""Splits what a player receives into frames, and parses every operation of each."""
+"""Splits what a player receives into frames, and acts on each."""
 
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memmove
+from libc.stdint cimport uint64_t
 
-from core_ext.buffers cimport Reader, has_more, put_bytes, read_byte, read_sized, read_varint, reader_of
+from core_ext.buffers cimport (
+    Reader,
+    consume,
+    has_more,
+    put_bytes,
+    read_byte,
+    read_sized,
+    read_varint,
+    reader_of,
+)
 from core_ext.wire cimport (
     COMMAND_WINDOW,
-    DIRECTION_EAST,
-    DIRECTION_NORTH,
-    DIRECTION_SOUTH,
-    DIRECTION_WEST,
     MAX_SERVER_FRAME_BYTES,
-    OP_ENTER,
-    OP_EVENT,
-    OP_HOLD,
-    OP_LEAVE,
-    OP_LONG_STEP,
-    OP_MOVE,
-    OP_NOTICE,
-    OP_RESULT,
-    OP_TERRAIN,
-    OP_UPDATE,
     SERVER_BYE,
     SERVER_CATALOG,
     SERVER_ERROR,
@@ -38,71 +32,7 @@ from loadtest.bench.generator.state cimport (
 )
 from loadtest.bench.generator.steps cimport confirm_step, send_steps
 from loadtest.bench.generator.transports cimport unwrap
-from loadtest.bench.generator.view cimport (
-    forget_view,
-    note_move,
-    read_enter,
-    read_event,
-    read_hold,
-    read_leave,
-    read_terrain,
-    read_update,
-)
-
-
-cdef int64_t read_signed(Reader* frame) noexcept nogil:
-    cdef uint64_t zigzag = read_varint(frame)
-    return <int64_t>(zigzag >> 1) ^ -<int64_t>(zigzag & 1)
-
-
-cdef void read_move(Player* player, Reader* frame) noexcept nogil:
-    cdef uint64_t handle = read_varint(frame)
-    cdef int64_t dx = read_signed(frame), dy = read_signed(frame)
-    note_move(player, handle, dx, dy)
-
-
-cdef void note_step(Player* player, int step) noexcept nogil:
-    cdef int direction = step & 3
-    cdef int dx = (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
-    note_move(player, step >> 2, dx, (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH))
-
-
-cdef void read_result(State* state, Player* player, Reader* frame) noexcept nogil:
-    cdef uint64_t number = read_varint(frame)
-    cdef int outcome = read_byte(frame)
-    frame.failed = frame.failed or not confirm_step(state, player, number, outcome)
-
-
-cdef void read_operations(State* state, Player* player, Reader* frame) noexcept nogil:
-    cdef int op
-    while has_more(frame):
-        op = read_byte(frame)
-        if op < OP_ENTER:
-            note_step(player, op)
-        elif op >= OP_LONG_STEP:
-            note_step(player, (op - OP_LONG_STEP) << 8 | read_byte(frame))
-        elif op == OP_RESULT:
-            read_result(state, player, frame)
-        elif op == OP_ENTER:
-            read_enter(state, player, frame)
-        elif op == OP_MOVE:
-            read_move(player, frame)
-        elif op == OP_LEAVE:
-            read_leave(player, frame)
-        elif op == OP_UPDATE:
-            read_update(state, player, frame)
-        elif op == OP_NOTICE:
-            read_sized(frame)
-        elif op == OP_HOLD:
-            read_hold(state, player, frame)
-        elif op == OP_TERRAIN:
-            read_terrain(state, frame)
-        elif op == OP_EVENT:
-            read_event(state, player, frame)
-        else:
-            frame.failed = True
-    if player.has_slipped:
-        player.x, player.y, player.has_slipped = player.shown_x, player.shown_y, False
+from loadtest.bench.generator.view cimport forget_view, read_operations
 
 
 cdef void resume(State* state, Player* player, Reader* frame) noexcept nogil:
@@ -162,6 +92,5 @@ cdef bint read_frames(State* state, Player* player) noexcept nogil:
         if not stream.failed:
             is_valid = read_frame(state, player, &frame)
             unread = stream.at
-    player.partial.size = stream.end - unread
-    memmove(player.partial.data, unread, player.partial.size)
+    consume(&player.partial, unread - player.partial.data)
     return is_valid

@@ -6,6 +6,7 @@ import random
 from libc.errno cimport errno
 from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 from posix.unistd cimport close, usleep
 
 from core_ext.buffers cimport (
@@ -19,6 +20,15 @@ from core_ext.buffers cimport (
     release,
     take_bytes,
     zeroed,
+)
+from core_ext.relay.system cimport (
+    ReadyEvent,
+    must_wait,
+    readiness_open,
+    readiness_poll,
+    readiness_watch,
+    ready_slot,
+    run_socket_op,
 )
 from core_ext.wire cimport COMMAND_WINDOW
 from loadtest.bench.generator.frames cimport receive
@@ -38,16 +48,6 @@ from loadtest.bench.generator.state cimport (
     close_connection,
 )
 from loadtest.bench.generator.steps cimport release_due_steps, send_keepalives, start_leaving
-from loadtest.bench.generator.system cimport (
-    PollerEvent,
-    clock_us,
-    event_player,
-    poller_open,
-    poller_ready,
-    poller_watch,
-    recv,
-    should_retry,
-)
 
 cdef enum:
     READ_BYTES = 65536
@@ -61,11 +61,17 @@ LOST = CONNECTION_LOST
 BROKEN = PROTOCOL_BROKEN
 
 
+cdef int64_t clock_us() noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_MONOTONIC, &now)
+    return <int64_t>now.tv_sec * 1000000 + now.tv_nsec // 1000
+
+
 cdef class LoadGenerator:
     cdef State state
     cdef int poller
     cdef int64_t keepalives_checked_us
-    cdef PollerEvent events[EVENTS_AT_ONCE]
+    cdef ReadyEvent events[EVENTS_AT_ONCE]
     cdef uint8_t incoming[READ_BYTES]
 
     def __cinit__(self, int count):
@@ -77,7 +83,7 @@ cdef class LoadGenerator:
         for index in range(count):
             self.state.players[index].index = index
             self.state.players[index].fd = NO_SOCKET
-        self.poller = poller_open()
+        self.poller = readiness_open()
         if self.poller < 0:
             raise OSError(errno, os.strerror(errno))
 
@@ -128,7 +134,7 @@ cdef class LoadGenerator:
         if player.fd != NO_SOCKET:
             raise ValueError(f"player {index} is connected already")
         connection.setblocking(False)
-        if poller_watch(self.poller, connection.fileno(), index) != 0:
+        if readiness_watch(self.poller, connection.fileno(), index, edge_triggered=False, again=False) != 0:
             raise OSError(errno, os.strerror(errno))
         player.fd = connection.detach()
         player.sampled = sampled
@@ -197,16 +203,16 @@ cdef class LoadGenerator:
 
     cdef bint read_some(self) noexcept nogil:
         """Returns whether more may be waiting."""
-        cdef int ready = poller_ready(self.poller, self.events, EVENTS_AT_ONCE), index
+        cdef int ready = readiness_poll(self.poller, self.events, EVENTS_AT_ONCE), index
         cdef Player* player
         cdef ssize_t size
         for index in range(ready):
-            player = self.state.players + event_player(&self.events[index])
-            size = recv(player.fd, self.incoming, READ_BYTES, 0)
+            player = self.state.players + ready_slot(self.events, index)
+            size = run_socket_op(player.fd, self.incoming, READ_BYTES, False)
             if size > 0:
                 self.state.now_us = clock_us()
                 receive(&self.state, player, self.incoming, size)
-            elif size == 0 or not should_retry():
+            elif not must_wait(size):
                 close_connection(&self.state, player, CONNECTION_LOST)
         return ready == EVENTS_AT_ONCE
 

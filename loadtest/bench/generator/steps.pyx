@@ -3,9 +3,10 @@
 A step is one command. Its due time follows from its number, so one that has to wait needs no queue.
 """
 
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport int64_t
 
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_varint
+from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.wire cimport (
     OUTCOME_BLOCKED,
     OUTCOME_DONE,
@@ -19,10 +20,6 @@ from core_ext.wire cimport (
     CLIENT_COMMAND,
     CLIENT_KEEPALIVE,
     COMMAND_WINDOW,
-    DIRECTION_EAST,
-    DIRECTION_NORTH,
-    DIRECTION_SOUTH,
-    DIRECTION_WEST,
     FIRST_REFUSAL,
     KEEPALIVE_MS,
 )
@@ -35,17 +32,14 @@ cdef int64_t start_of_round_us(State* state, Player* player, int64_t number) noe
     return state.schedule.start_us + player.phase_us + (number - 1) * state.schedule.period_us
 
 
-cdef int64_t next_due_us(State* state) noexcept nogil:
-    cdef Player* player = state.players + state.steps_released % state.count
-    if player.rounds >= state.schedule.rounds:
-        return INT64_MAX
-    return start_of_round_us(state, player, player.rounds + 1)
-
-
 cdef void release_due_steps(State* state) noexcept nogil:
     cdef Player* player
-    while next_due_us(state) <= state.now_us:
+    while True:
         player = state.players + state.steps_released % state.count
+        if player.rounds >= state.schedule.rounds:
+            return
+        if start_of_round_us(state, player, player.rounds + 1) > state.now_us:
+            return
         state.steps_released += 1
         player.rounds += 1
         if player.playing:
@@ -128,11 +122,10 @@ cdef bint confirm_step(State* state, Player* player, uint64_t number, int outcom
     player.confirmed += 1
     state.stats.confirmed += 1
     cdef Command* command = &player.unconfirmed[player.confirmed % COMMAND_WINDOW]
-    cdef uint64_t direction = command.arguments[0]
     if outcome == OUTCOME_MOVED:
         state.stats.moved += 1
-        player.x += (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
-        player.y += (direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH)
+        player.x += step_x(command.arguments[0])
+        player.y += step_y(command.arguments[0])
     elif outcome == OUTCOME_SLIPPED:
         state.stats.moved += 1
         player.has_slipped = True

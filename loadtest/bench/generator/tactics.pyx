@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
+from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.wire cimport (
     FIELD_ARMY_CAP,
     FIELD_DEPLOYED,
@@ -20,7 +21,7 @@ from core_ext.greed.wire cimport (
     VERB_STOW,
     VERB_WAIT,
 )
-from core_ext.wire cimport DIRECTION_EAST, DIRECTION_NORTH, DIRECTION_SOUTH, DIRECTION_WEST, VIEW_RADIUS
+from core_ext.wire cimport VIEW_RADIUS
 from loadtest.bench.generator.state cimport HEIGHT_BITS, PASSABLE, SAFE, Carried, ViewEntity
 
 cdef enum:
@@ -50,8 +51,7 @@ cdef struct LocalMap:
 
 
 cdef inline int beside(int cell, int direction) noexcept nogil:
-    cdef int east = (direction == DIRECTION_EAST) - (direction == DIRECTION_WEST)
-    return cell + east + SIDE * ((direction == DIRECTION_SOUTH) - (direction == DIRECTION_NORTH))
+    return cell + step_x(direction) + SIDE * step_y(direction)
 
 
 cdef inline int terrain_at(LocalMap* local, int cell) noexcept nogil:

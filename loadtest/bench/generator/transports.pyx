@@ -1,11 +1,12 @@
 """How the protocol's bytes travel: bare, in WebSocket messages, or in a batch for a core in this process."""
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memcmp, memmove
+from libc.string cimport memcmp
 
 from core_ext.buffers cimport (
     Buffer,
     Reader,
+    consume,
     has_more,
     put_byte,
     put_bytes,
@@ -15,6 +16,17 @@ from core_ext.buffers cimport (
     read_sized,
     reader_of,
 )
+from core_ext.relay.system cimport run_socket_op
+from core_ext.relay.websocket cimport (
+    BINARY,
+    CONTINUATION,
+    MASK_BYTES,
+    MASKED,
+    OPCODE_BITS,
+    TEXT,
+    put_header,
+    read_length,
+)
 from loadtest.bench.generator.state cimport (
     CONNECTION_LOST,
     IN_MEMORY,
@@ -23,30 +35,15 @@ from loadtest.bench.generator.state cimport (
     close_connection,
     random_bits,
 )
-from loadtest.bench.generator.system cimport send
-
-cdef enum:
-    FINAL = 0x80
-    MASKED = 0x80
-    OPCODE_BITS = 0x0F
-    CONTINUATION = 0
-    TEXT = 1
-    BINARY = 2
-    TWO_BYTE_LENGTH = 126
-    EIGHT_BYTE_LENGTH = 127
 
 
 cdef void wrap(Buffer* out, Buffer* payload, uint64_t mask) noexcept nogil:
     cdef uint8_t* key = <uint8_t*>&mask
     cdef size_t index
-    put_byte(out, FINAL | BINARY)
-    put_byte(out, MASKED | min(payload.size, <size_t>TWO_BYTE_LENGTH))
-    if payload.size >= TWO_BYTE_LENGTH:
-        put_byte(out, payload.size >> 8)
-        put_byte(out, payload.size & 0xFF)
-    put_bytes(out, key, 4)
+    put_header(out, BINARY, payload.size, True)
+    put_bytes(out, key, MASK_BYTES)
     for index in range(payload.size):
-        put_byte(out, payload.data[index] ^ key[index & 3])
+        put_byte(out, payload.data[index] ^ key[index % MASK_BYTES])
 
 
 cdef void add_to_batch(State* state, Player* player) noexcept nogil:
@@ -68,7 +65,7 @@ cdef void flush(State* state, Player* player) noexcept nogil:
     if player.transport == IN_MEMORY:
         add_to_batch(state, player)
     # A player has a few dozen bytes under way at most, so only a dead socket refuses any.
-    elif send(player.fd, out.data, out.size, 0) != <ssize_t>out.size:
+    elif run_socket_op(player.fd, out.data, out.size, True) != <ssize_t>out.size:
         close_connection(state, player, CONNECTION_LOST)
     state.outgoing.size = 0
     player.sent_at_us = state.now_us
@@ -90,16 +87,6 @@ cdef bint read_upgrade(State* state, Player* player, Reader* stream) noexcept no
     return True
 
 
-cdef uint64_t read_length(Reader* stream) noexcept nogil:
-    cdef uint64_t length = read_byte(stream)
-    cdef int extra = 2 if length == TWO_BYTE_LENGTH else 8 if length == EIGHT_BYTE_LENGTH else 0
-    if extra:
-        length = 0
-    for _ in range(extra):
-        length = length << 8 | read_byte(stream)
-    return length
-
-
 cdef bint unwrap(State* state, Player* player, const uint8_t* data, size_t size) noexcept nogil:
     """Add what a WebSocket carries to the player's stream. False if it breaks the WebSocket protocol."""
     put_bytes(&player.wrapped, data, size)
@@ -113,13 +100,12 @@ cdef bint unwrap(State* state, Player* player, const uint8_t* data, size_t size)
         opcode = read_byte(&stream) & OPCODE_BITS
         if opcode == TEXT or stream.at[0] & MASKED:
             return False
-        length = read_length(&stream)
+        length = read_length(&stream, read_byte(&stream))
         if stream.failed or length > <uint64_t>(stream.end - stream.at):
             break
         if opcode in (BINARY, CONTINUATION):
             put_bytes(&player.partial, stream.at, length)
         stream.at += length
         unread = stream.at
-    player.wrapped.size = stream.end - unread
-    memmove(player.wrapped.data, unread, player.wrapped.size)
+    consume(&player.wrapped, unread - player.wrapped.data)
     return True

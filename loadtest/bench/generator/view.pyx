@@ -1,12 +1,31 @@
 """Reads the operations of a view. Only a player who fights keeps more than its own position."""
 
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
 from core_ext.buffers cimport has_more, put_bytes, read_byte, read_sized, read_varint
 from core_ext.engine.fields cimport lowest_bit
+from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.wire cimport EVENT_DESTROYED, EVENT_HIT, FIELD_DEATHS, FIELD_HP, FIELD_SLOT, KIND_HOSTILE
-from core_ext.wire cimport FIELD_KIND, FIELD_NAME, FIELD_OWNER, MAX_HANDLES, PATCH_SIZE
+from core_ext.wire cimport (
+    FIELD_KIND,
+    FIELD_NAME,
+    FIELD_OWNER,
+    MAX_HANDLES,
+    OP_ENTER,
+    OP_EVENT,
+    OP_HOLD,
+    OP_LEAVE,
+    OP_LONG_STEP,
+    OP_MOVE,
+    OP_NOTICE,
+    OP_RESULT,
+    OP_TERRAIN,
+    OP_UPDATE,
+    PATCH_SIZE,
+)
 from loadtest.bench.generator.state cimport HEIGHT_BITS, MAX_FIELDS, Carried, View, ViewEntity
+from loadtest.bench.generator.steps cimport confirm_step
 
 cdef enum:
     OWN_HANDLE = 0
@@ -79,10 +98,6 @@ cdef void read_enter(State* state, Player* player, Reader* frame) noexcept nogil
             put_bytes(&player.view.seen, &unused, sizeof(ViewEntity))
         seen_at(player, handle)[0] = ViewEntity(entity_id, 0, x, y, 0, True)
     read_fields(state, player, handle, frame)
-
-
-cdef void read_update(State* state, Player* player, Reader* frame) noexcept nogil:
-    read_fields(state, player, read_varint(frame), frame)
 
 
 cdef void note_move(Player* player, uint64_t handle, int64_t dx, int64_t dy) noexcept nogil:
@@ -163,3 +178,56 @@ cdef void read_terrain(State* state, Reader* frame) noexcept nogil:
                     state.terrain[y * size + x] = traits
         tiles += (run >> 3) + 1
     frame.failed |= tiles != PATCH_TILES
+
+
+cdef int64_t read_signed(Reader* frame) noexcept nogil:
+    cdef uint64_t zigzag = read_varint(frame)
+    return <int64_t>(zigzag >> 1) ^ -<int64_t>(zigzag & 1)
+
+
+cdef void read_move(Player* player, Reader* frame) noexcept nogil:
+    cdef uint64_t handle = read_varint(frame)
+    cdef int64_t dx = read_signed(frame), dy = read_signed(frame)
+    note_move(player, handle, dx, dy)
+
+
+cdef void note_step(Player* player, int step) noexcept nogil:
+    note_move(player, step >> 2, step_x(step & 3), step_y(step & 3))
+
+
+cdef void read_result(State* state, Player* player, Reader* frame) noexcept nogil:
+    cdef uint64_t number = read_varint(frame)
+    cdef int outcome = read_byte(frame)
+    frame.failed = frame.failed or not confirm_step(state, player, number, outcome)
+
+
+cdef void read_operations(State* state, Player* player, Reader* frame) noexcept nogil:
+    cdef int op
+    while has_more(frame):
+        op = read_byte(frame)
+        if op < OP_ENTER:
+            note_step(player, op)
+        elif op >= OP_LONG_STEP:
+            note_step(player, (op - OP_LONG_STEP) << 8 | read_byte(frame))
+        elif op == OP_RESULT:
+            read_result(state, player, frame)
+        elif op == OP_ENTER:
+            read_enter(state, player, frame)
+        elif op == OP_MOVE:
+            read_move(player, frame)
+        elif op == OP_LEAVE:
+            read_leave(player, frame)
+        elif op == OP_UPDATE:
+            read_fields(state, player, read_varint(frame), frame)
+        elif op == OP_NOTICE:
+            read_sized(frame)
+        elif op == OP_HOLD:
+            read_hold(state, player, frame)
+        elif op == OP_TERRAIN:
+            read_terrain(state, frame)
+        elif op == OP_EVENT:
+            read_event(state, player, frame)
+        else:
+            frame.failed = True
+    if player.has_slipped:
+        player.x, player.y, player.has_slipped = player.shown_x, player.shown_y, False
