@@ -21,7 +21,7 @@ from protocol import link
 from protocol.link import LinkReceiver, LinkTransport
 from protocol.session import Delivery
 from store.accounts import logins
-from store.accounts.logins import Destination, Evictions
+from store.accounts.logins import Destination, EndedLogins
 from store.client.client import StoreClient
 from store.client.clock import Clock
 from store.errors import Refused
@@ -77,7 +77,7 @@ class Gateway:
         self._idle_timer = clock.after(IDLE_READ_MS, self._read_when_idle)
         self._sweep()
         self._check_links()
-        self._read_evictions(Evictions())
+        self._read_evictions(EndedLogins())
 
     def add_client(self, add_to_relay: Callable[[], int], address: str | None = None) -> int:
         """Start a session for the connection that `add_to_relay` adds. The relay must not be full.
@@ -130,8 +130,8 @@ class Gateway:
 
         self._context.store.try_once(ownership.check_fence(fence), on_result)
 
-    def _read_evictions(self, after: Evictions) -> None:
-        def on_result(evictions: Evictions | Refused) -> None:
+    def _read_evictions(self, after: EndedLogins) -> None:
+        def on_result(evictions: EndedLogins | Refused) -> None:
             assert not isinstance(evictions, Refused)
             if evictions.accounts:
                 for session in self._sessions.values():

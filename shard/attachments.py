@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from protocol.link import Detached
+from shard.context import Timing
 from shard.game import SessionHost
-from shard.limits import MAX_EXPECTED
+from shard.limits import ATTACH_TIMEOUT_MS, MAX_EXPECTED
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +24,13 @@ class Attachment:
 
 class Attachments:
     def __init__(
-        self,
-        game: SessionHost,
-        notify: Callable[[int, int, Detached | None], None],
-        *,
-        grace_ticks: int,
-        timeout_ticks: int,
+        self, game: SessionHost, notify: Callable[[int, int, Detached | None], None], timing: Timing
     ) -> None:
         """`notify` takes a link, a route, and why it was detached, or None if it was attached."""
         self._game = game
         self._notify = notify
-        self._grace_ticks = grace_ticks
-        self._timeout_ticks = timeout_ticks
+        self._grace_ticks = timing.ticks(timing.grace_ms)
+        self._timeout_ticks = timing.ticks(ATTACH_TIMEOUT_MS)
         self._tick = 0
         self._by_route: dict[tuple[int, int], Attachment] = {}
         self._by_account: dict[int, Attachment] = {}

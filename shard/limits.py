@@ -1,4 +1,4 @@
-"""The fixed limits of any shard, each with its reason. `shard.timing` has those that are settings."""
+"""The fixed limits of any shard, each with its reason. `shard.context.Timing` has those that are settings."""
 
 # The tick
 
@@ -32,7 +32,7 @@ CLAIM_DELAY_TICKS = 2
 # A zone that the game has failed to open is tried again after this many.
 REOPENING_TICKS = 100
 # In one round of placement, since each costs a checkpoint and a short pause for its players.
-MAX_MOVES = 8
+MAX_TRANSFERS = 8
 
 # Failures and content
 

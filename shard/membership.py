@@ -5,16 +5,14 @@ Timing only decides how soon a dead shard is replaced. Safety rests on the fence
 
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from shard import placement
-from shard.metrics import ShardMetrics
+from shard.context import ShardContext
 from shard.placement import Neighbours
-from shard.timing import Timing
-from store.client.client import StoreClient
-from store.client.clock import Clock
 from store.errors import Refused, Unavailable
 from store.world import ownership
-from store.world.ownership import Fence, Move, Peers
+from store.world.ownership import Fence, Peers, Transfer
 
 log = logging.getLogger(__name__)
 
@@ -25,33 +23,22 @@ COOLDOWN_ROUNDS = 15
 SMOOTHING = 0.5
 
 
+@dataclass(eq=False)
 class Membership:
-    def __init__(
-        self,
-        fence: Fence,
-        *,
-        clock: Clock,
-        store: StoreClient,
-        timing: Timing,
-        metrics: ShardMetrics,
-        own_weights: Callable[[], Mapping[str, int]],
-        neighbours: Neighbours,
-    ) -> None:
-        self._fence = fence
-        self._clock = clock
-        self._store = store
-        self._timing = timing
-        self._metrics = metrics
-        self._own_weights = own_weights
-        self._neighbours = neighbours
+    _fence: Fence
+    _context: ShardContext
+    _own_weights: Callable[[], Mapping[str, int]]
+    _neighbours: Neighbours
+
+    def __post_init__(self) -> None:
         self._peers = Peers({}, 0)
         self._still_since: dict[str, tuple[int, float]] = {}
-        self._answered_ms = self._planned_ms = clock.now_ms()
+        self._answered_ms = self._planned_ms = self._context.clock.now_ms()
         self._smoothed: dict[str, float] = {}
         self._cooldowns: dict[str, int] = {}
         self._ended = False
         self.draining = False
-        self._timer = clock.after(0, self._beat)
+        self._timer = self._context.clock.after(0, self._beat)
 
     @property
     def is_alone(self) -> bool:
@@ -61,7 +48,9 @@ class Membership:
     def drain(self) -> None:
         self.draining = True
         # An extra beat, so that peers stop handing us zones, and we learn who can take ours.
-        self._store.call(ownership.heartbeat(self._fence, self._own_weights(), draining=True), self._observe)
+        self._context.store.call(
+            ownership.heartbeat(self._fence, self._own_weights(), draining=True), self._observe
+        )
 
     def end(self) -> None:
         self._ended = True
@@ -83,7 +72,7 @@ class Membership:
 
     def _beat(self) -> None:
         request = ownership.heartbeat(self._fence, self._own_weights(), draining=self.draining)
-        self._store.try_once(request, self._after_beat)
+        self._context.store.try_once(request, self._after_beat)
 
     def _after_beat(self, answer: Peers | Refused | Unavailable) -> None:
         if isinstance(answer, Unavailable):
@@ -91,14 +80,16 @@ class Membership:
         else:
             self._observe(answer)
         if not self._ended:
-            self._timer = self._clock.after(self._timing.lease_ms / BEATS_PER_LEASE, self._beat)
+            self._timer = self._context.clock.after(
+                self._context.timing.lease_ms / BEATS_PER_LEASE, self._beat
+            )
 
     def _observe(self, peers: Peers | Refused) -> None:
         # A fenced shard hears of it at its next tick.
         if isinstance(peers, Refused) or self._ended:
             return
-        now_ms = self._clock.now_ms()
-        if now_ms - self._answered_ms > self._timing.lease_ms / 2:
+        now_ms = self._context.clock.now_ms()
+        if now_ms - self._answered_ms > self._context.timing.lease_ms / 2:
             # It was we, or Redis, that stood still.
             self._still_since.clear()
         self._answered_ms = now_ms
@@ -108,15 +99,15 @@ class Membership:
             self._give_zones_away()
         elif peers.moves_pending:
             self._planned_ms = now_ms
-        elif now_ms - self._planned_ms >= self._timing.plan_ms:
+        elif now_ms - self._planned_ms >= self._context.timing.plan_ms:
             self._planned_ms = now_ms
             self._plan()
 
     def _give_zones_away(self) -> None:
         """With no peer to take them it keeps them, so a drained shard stands in if the others die."""
         owners = self.choose_owners(self._own_weights())
-        if moves := [Move(zone, self._fence.incarnation, owner) for zone, owner in owners.items()]:
-            self._store.try_once(ownership.plan_moves(self._fence, moves))
+        if transfers := [Transfer(zone, self._fence.incarnation, owner) for zone, owner in owners.items()]:
+            self._context.store.try_once(ownership.plan_transfers(self._fence, transfers))
 
     def _watch_heartbeats(self, now_ms: float) -> None:
         before, self._still_since = self._still_since, {}
@@ -125,16 +116,16 @@ class Membership:
             if heartbeat != member.heartbeat:
                 since_ms = now_ms
             self._still_since[incarnation] = member.heartbeat, since_ms
-            if now_ms - since_ms >= self._timing.lease_ms:
+            if now_ms - since_ms >= self._context.timing.lease_ms:
                 self._revoke(incarnation, member.heartbeat)
 
     def _revoke(self, incarnation: str, heartbeat: int) -> None:
         def on_result(answer: Refused | Unavailable | None) -> None:
             if answer is None:
                 log.warning("revoked incarnation %s, whose heartbeat had stopped", incarnation)
-                self._metrics.revoked.inc()
+                self._context.metrics.revoked.inc()
 
-        self._store.try_once(ownership.revoke(self._fence, incarnation, heartbeat), on_result)
+        self._context.store.try_once(ownership.revoke(self._fence, incarnation, heartbeat), on_result)
 
     def _plan(self) -> None:
         reported = self._weights_of_candidates()
@@ -144,10 +135,10 @@ class Membership:
             for zone, weight in zones.items()
         }
         self._cooldowns = {zone: rounds - 1 for zone, rounds in self._cooldowns.items() if rounds > 1}
-        # The oldest shard plans. Should two ever do so at once, a zone moves once too often.
+        # The oldest shard plans. Should two ever do so at once, a zone transfers once too often.
         if min(reported, key=int, default=None) != self._fence.incarnation:
             return
         weights = {shard: {zone: self._smoothed[zone] for zone in zones} for shard, zones in reported.items()}
-        if moves := placement.plan_moves(weights, self._neighbours, self._cooldowns):
-            self._cooldowns |= {move.zone: COOLDOWN_ROUNDS for move in moves}
-            self._store.try_once(ownership.plan_moves(self._fence, moves))
+        if transfers := placement.plan_transfers(weights, self._neighbours, self._cooldowns):
+            self._cooldowns |= {transfer.zone: COOLDOWN_ROUNDS for transfer in transfers}
+            self._context.store.try_once(ownership.plan_transfers(self._fence, transfers))

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
-from shard.limits import MAX_MOVES
-from store.world.ownership import Move
+from shard.limits import MAX_TRANSFERS
+from store.world.ownership import Transfer
 
 Weights = Mapping[str, Mapping[str, float]]
 """For each shard, the weight of each of its zones."""
 Neighbours = Callable[[str], Sequence[str]]
 
-# Shares of the mean weight. Moves start at a wider gap than they stop at, so they do not flap.
+# Shares of the mean weight. Transfers start at a wider gap than they stop at, so they do not flap.
 START_GAP = 0.3
 STOP_GAP = 0.15
 MIN_GAIN = 0.01
@@ -43,24 +43,28 @@ def choose_owners(unplaced: Mapping[str, float], weights: Weights, neighbours: N
     return owners
 
 
-def plan_moves(weights: Weights, neighbours: Neighbours, cooling_down: Collection[str] = ()) -> list[Move]:
-    """Moves that even out the weight. Zones that are `cooling_down` after a move stay where they are."""
+def plan_transfers(
+    weights: Weights, neighbours: Neighbours, cooling_down: Collection[str] = ()
+) -> list[Transfer]:
+    """Those that even out the weights. Zones that are `cooling_down` after a transfer stay put."""
     placed = {shard: dict(zones) for shard, zones in sorted(weights.items())}
     fixed = set(cooling_down)
-    moves: list[Move] = []
-    while len(moves) < MAX_MOVES:
-        options = _useful_moves(placed, neighbours, STOP_GAP if moves else START_GAP)
+    transfers: list[Transfer] = []
+    while len(transfers) < MAX_TRANSFERS:
+        options = _useful_transfers(placed, neighbours, STOP_GAP if transfers else START_GAP)
         best = max((option for option in options if option[1].zone not in fixed), default=None)
         if best is None:
             break
-        zone, source, target = move = best[1]
+        zone, source, target = transfer = best[1]
         placed[target][zone] = placed[source].pop(zone)
         fixed.add(zone)
-        moves.append(move)
-    return moves
+        transfers.append(transfer)
+    return transfers
 
 
-def _useful_moves(placed: Weights, neighbours: Neighbours, gap_share: float) -> Iterator[tuple[float, Move]]:
+def _useful_transfers(
+    placed: Weights, neighbours: Neighbours, gap_share: float
+) -> Iterator[tuple[float, Transfer]]:
     totals = _totals(placed)
     mean = sum(totals.values()) / max(1, len(totals))
     for source, zones in placed.items():
@@ -75,4 +79,4 @@ def _useful_moves(placed: Weights, neighbours: Neighbours, gap_share: float) -> 
                     pull = _neighbours_in(other_zones, zone, neighbours) - _neighbours_in(
                         zones, zone, neighbours
                     )
-                    yield gain / mean + COHESION * pull, Move(zone, source, target)
+                    yield gain / mean + COHESION * pull, Transfer(zone, source, target)

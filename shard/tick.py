@@ -17,9 +17,9 @@ from protocol.link import Detached, LinkReceiver, LinkTransport, ToGateway
 from protocol.packing import ProtocolError, map_frame, varint
 from shard.attachments import Attachment, Attachments
 from shard.containment import Activity, Failed, FailureLog, culprits_in
+from shard.context import ShardContext
 from shard.game import Game
 from shard.limits import (
-    ATTACH_TIMEOUT_MS,
     BACKGROUND_DELAY,
     LINGER_TICKS,
     MIN_BACKGROUND_JOBS,
@@ -29,12 +29,9 @@ from shard.limits import (
 )
 from shard.links import GatewayLink
 from shard.membership import Membership
-from shard.metrics import ShardMetrics
 from shard.tick_output import PostCommitRequest, TickStats
-from shard.timing import Timing
 from shard.zones import Zones
-from store.client.client import StoreClient
-from store.client.clock import Clock, Timer
+from store.client.clock import Timer
 from store.errors import Refused, Unavailable
 from store.world import commits, tick_input
 from store.world.commits import Changes
@@ -50,48 +47,29 @@ class TickLoop:
     def __init__(
         self,
         game: Game,
+        context: ShardContext,
         *,
-        clock: Clock,
-        store: StoreClient,
         fence: Fence,
         content: str | None,
         build: str,
-        timing: Timing,
         link_secret: bytes,
-        random_bytes: Callable[[int], bytes],
-        metrics: ShardMetrics,
         on_end: Callable[[Refused | None], None],
     ) -> None:
         self._game = game
         self._streaming = game.streaming
-        self._clock = clock
-        self._store = store
+        self._clock, self._store, timing, self._random_bytes, self._metrics = context
         self._fence = fence
         self._content = content
         self._tick_ms = timing.tick_ms
         self._link_secret = link_secret
-        self._random_bytes = random_bytes
-        self._metrics = metrics
         self._on_end = on_end
         self._build = build
         self._crashes: Sequence[bytes] = []
-        game.guard.on_failure = FailureLog(clock.now_ms, metrics.rule_failures.inc)
-        self._zones = Zones(store, fence, game, timing.ticks(timing.checkpoint_ms))
-        self._membership = Membership(
-            fence,
-            clock=clock,
-            store=store,
-            timing=timing,
-            metrics=metrics,
-            own_weights=self._zones.weights,
-            neighbours=game.streaming.neighbours if game.streaming else lambda _: (),
-        )
-        self.attachments = Attachments(
-            game,
-            self._notify,
-            grace_ticks=timing.ticks(timing.grace_ms),
-            timeout_ticks=timing.ticks(ATTACH_TIMEOUT_MS),
-        )
+        game.guard.on_failure = FailureLog(self._clock.now_ms, self._metrics.rule_failures.inc)
+        self._zones = Zones(self._store, fence, game, timing.ticks(timing.checkpoint_ms))
+        neighbours = game.streaming.neighbours if game.streaming else lambda _: ()
+        self._membership = Membership(fence, context, self._zones.weights, neighbours)
+        self.attachments = Attachments(game, self._notify, timing)
         self._gateways: dict[int, GatewayLink] = {}
         self._awaited: set[int] = set()
         self._input: TickInput | None = None
@@ -101,8 +79,8 @@ class TickLoop:
         self._gathered_ms: deque[float] = deque(maxlen=MAX_COUNTED_WAIT + 1)
         self._tick = self._sequence = self._saved_players = self._empty_ticks = self._busy_tick = 0
         self._paused = self._ended = False
-        self._due_ms = clock.now_ms()
-        self._timer: Timer = clock.after(0, self._gather)
+        self._due_ms = self._clock.now_ms()
+        self._timer: Timer = self._clock.after(0, self._gather)
 
     @property
     def not_ready_reason(self) -> str | None:

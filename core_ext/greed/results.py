@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class EntitySnapshot(NamedTuple):
+class EntityInfo(NamedTuple):
     """A mech or a trigger on this shard's own land."""
 
     id: int

@@ -4,7 +4,7 @@ from typing import Any, Self
 from typing_extensions import disjoint_base
 
 from core_ext.greed.core import GreedCore
-from core_ext.greed.results import EntitySnapshot, PendingCommand
+from core_ext.greed.results import EntityInfo, PendingCommand
 
 _Blueprints = Iterable[tuple[int, Mapping[str, Any]]]
 _Offer = tuple[list[int], int]
@@ -24,7 +24,7 @@ class ScriptApi:
     def viewers_of(self, x: int, y: int) -> list[int]:
         """The attached accounts that can see a tile."""
 
-    def snapshot(self, entity_id: int) -> EntitySnapshot | None: ...
+    def snapshot(self, entity_id: int) -> EntityInfo | None: ...
     def mech_id(self, account: int) -> int:
         """0 if the player is not here."""
 

@@ -46,7 +46,7 @@ from core_ext.greed.units cimport account_of, army_of, commands, entity_ref, is_
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
-from core_ext.greed.results import EntitySnapshot, PendingCommand
+from core_ext.greed.results import EntityInfo, PendingCommand
 
 
 cdef class ScriptApi:
@@ -112,7 +112,7 @@ cdef class ScriptApi:
         if entity == NULL or entity.ghost:
             return None
         cdef int64_t* fields = entity.fields
-        return EntitySnapshot(
+        return EntityInfo(
             entity.id, entity.x, entity.y, fields[FIELD_ACCOUNT],
             entity.name.decode(errors="replace") if entity.name != NULL else "",
             value_of(&self.world.schema, FIELD_TRIGGER, fields[FIELD_TRIGGER]),

@@ -13,11 +13,11 @@ from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.servers import SimulatedServers
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import NAME
+from shard.context import Timing
 from shard.games.greed.content import Content
 from shard.games.greed.game import Greed
 from shard.games.greed.tools.audit import audit
 from shard.games.greed.worldgen.world_plan import WorldPlan
-from shard.timing import Timing
 from store.client.connections import BlockingConnection
 from store.world.reader import WorldReader
 

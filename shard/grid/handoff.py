@@ -3,6 +3,7 @@
 One that leaves is removed and posted whole in one commit, so it is always in exactly one place.
 """
 
+from dataclasses import dataclass
 from functools import partial
 
 from core_ext.engine.engine import CHUNK_SIDE, Engine
@@ -19,15 +20,13 @@ from store.world.commits import Location, Message
 Tile = tuple[int, int]
 
 
+@dataclass(eq=False)
 class Handoff:
-    def __init__(
-        self, core: Engine, terrain: Terrain, guard: Guard, undo: UndoLog, output: TickOutput
-    ) -> None:
-        self._core = core
-        self._terrain = terrain
-        self._guard = guard
-        self._undo = undo
-        self._output = output
+    _core: Engine
+    _terrain: Terrain
+    _guard: Guard
+    _undo: UndoLog
+    _output: TickOutput
 
     # Leaving
 

@@ -1,6 +1,7 @@
 """Applies a zone's messages in order. One that must wait for its land holds up those behind it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from shard.containment import Activity, Failed, Guard, detail_of
@@ -17,22 +18,14 @@ from store.world.commits import Message
 UNREADABLE = (ValueError, OverflowError)
 
 
+@dataclass(eq=False)
 class Inbox:
-    def __init__(
-        self,
-        rules: MessageRules[Any],
-        handoff: Handoff,
-        streaming: ChunkStreaming,
-        guard: Guard,
-        undo: UndoLog,
-        output: TickOutput,
-    ) -> None:
-        self._rules = rules
-        self._handoff = handoff
-        self._streaming = streaming
-        self._guard = guard
-        self._undo = undo
-        self._output = output
+    _rules: MessageRules[Any]
+    _handoff: Handoff
+    _streaming: ChunkStreaming
+    _guard: Guard
+    _undo: UndoLog
+    _output: TickOutput
 
     def deliver(self, zone: str, inbox: Sequence[Message]) -> int:
         delivered = 0

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import msgpack
@@ -27,24 +28,18 @@ def activity_kinds(game: AnyRoomGame) -> dict[str, str]:
     return {verb: f"request to {verb} by account" for verb in game.rates}
 
 
+@dataclass(eq=False)
 class CommandRunner:
-    def __init__(
-        self,
-        game: AnyRoomGame,
-        rooms: OpenRooms,
-        guard: RoomGuard,
-        budget: Budget,
-        random_bytes: Callable[[int], bytes],
-        max_hosted: int,
-    ) -> None:
+    _game: AnyRoomGame
+    _rooms: OpenRooms
+    _guard: RoomGuard
+    _budget: Budget
+    _random_bytes: Callable[[int], bytes]
+    _max_hosted: int
+
+    def __post_init__(self) -> None:
         self.elapsed_ms = 0
-        self._game = game
-        self._rooms = rooms
-        self._guard = guard
-        self._budget = budget
-        self._random_bytes = random_bytes
-        self._max_hosted = max_hosted
-        self._kinds = activity_kinds(game)
+        self._kinds = activity_kinds(self._game)
         self._limiter = RateLimiter()
 
     def run(self, room: Room, now_s: int) -> None:

@@ -47,7 +47,7 @@ class Destination:
 
 
 @dataclass(frozen=True)
-class Evictions:
+class EndedLogins:
     """The accounts whose logins may have ended. After a gap, any account's may have."""
 
     epoch: str = ""
@@ -144,10 +144,10 @@ def evict(account: int, code: str, message: str) -> Request[None]:
     return request("moderate", ignore, action="evict", account=str(account), code=str(code), message=message)
 
 
-def read_evictions(after: Evictions) -> Request[Evictions]:
+def read_evictions(after: EndedLogins) -> Request[EndedLogins]:
     return request(
         "read_evictions",
-        lambda reply: Evictions(reply[0].decode(), reply[1], bool(reply[2]), frozenset(map(int, reply[3]))),
+        lambda reply: EndedLogins(reply[0].decode(), reply[1], bool(reply[2]), frozenset(map(int, reply[3]))),
         epoch=after.epoch,
         position=after.position,
     )

@@ -36,7 +36,7 @@ class Peers:
     moves_pending: int
 
 
-class Move(NamedTuple):
+class Transfer(NamedTuple):
     zone: str
     source: str
     target: str
@@ -94,9 +94,9 @@ def replace_incarnation(fence: Fence, predecessor: Fence) -> Request[None]:
     return request("replace_incarnation", ignore, **vars(fence), predecessor=predecessor.incarnation)
 
 
-def plan_moves(fence: Fence, moves: Iterable[Move]) -> Request[None]:
+def plan_transfers(fence: Fence, moves: Iterable[Transfer]) -> Request[None]:
     """Ask the owners of some zones to transfer them."""
-    return request("plan_moves", ignore, **vars(fence), moves=list(moves))
+    return request("plan_transfers", ignore, **vars(fence), moves=list(moves))
 
 
 def request_full_checkpoint(game: str, zone: str) -> Request[bool]:

@@ -8,11 +8,11 @@ import secrets
 
 from protocol.common.cli import CommandError
 from protocol.link_adapter import LinkAdapter
+from shard.context import ShardContext, Timing
 from shard.metrics import ShardMetrics
-from shard.node import Node, ShardIdentity
 from shard.plugins.registry import installed_games
+from shard.shard import Shard, ShardIdentity
 from shard.sweeper import Sweeper
-from shard.timing import Timing
 from store.accounts.deletion import Expiry
 from store.client.clock import LoopClock
 from store.world import content
@@ -48,26 +48,22 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
         return
     game_settings, make_game, content_provider, has_progress = open_game(process.blocking)
     build = identify_build(plugin)
-    node = Node(
-        ShardIdentity(game, game_settings, shard_id, address, build),
-        make_game,
-        clock=LoopClock(),
-        store=process.store,
-        timing=Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms),
-        random_bytes=secrets.token_bytes,
-        metrics=ShardMetrics(process.registry, plugin.outcomes),
-        content_provider=content_provider,
+    timing = Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms)
+    metrics = ShardMetrics(process.registry, plugin.outcomes)
+    context = ShardContext(LoopClock(), process.store, timing, secrets.token_bytes, metrics)
+    shard = Shard(
+        ShardIdentity(game, game_settings, shard_id, address, build), make_game, context, content_provider
     )
     expiry = Expiry(settings.guest_expiry_days, settings.match_expiry_days, settings.played_guest_expiry_days)
     running = settings.plugins | {game: plugin}  # A game that is left out must expire nothing.
-    Sweeper(LoopClock(), process.store, shard_id, expiry, running.values(), {game: has_progress})
+    Sweeper(context.clock, process.store, shard_id, expiry, running.values(), {game: has_progress})
     server = await asyncio.get_running_loop().create_server(
-        lambda: LinkAdapter(node.connect, process.end), sock=listening
+        lambda: LinkAdapter(shard.connect, process.end), sock=listening
     )
     start_watchdog(settings, shard_id, game, process.blocking.world_id, build)
-    async with process.serving(lambda: node.not_ready_reason):
+    async with process.serving(lambda: shard.not_ready_reason):
         drained = asyncio.Event()
-        node.drain(drained.set)
+        shard.drain(drained.set)
         try:
             await asyncio.wait_for(drained.wait(), DRAIN_TIMEOUT_S)
         except TimeoutError:

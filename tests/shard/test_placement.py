@@ -2,8 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shard.grid.zone_ids import neighbours_of
-from shard.limits import MAX_MOVES
-from shard.placement import choose_owners, plan_moves
+from shard.limits import MAX_TRANSFERS
+from shard.placement import choose_owners, plan_transfers
 
 repeatable = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 ZONES = [f"{x},{y}" for x in range(4) for y in range(4)]
@@ -31,7 +31,7 @@ def totals(loads):
 
 def at_rest(loads):
     for _ in range(30):
-        if not (moves := plan_moves(loads, neighbours_of)):
+        if not (moves := plan_transfers(loads, neighbours_of)):
             return loads
         loads = after(loads, moves)
     raise AssertionError("the zones never came to rest")
@@ -40,15 +40,15 @@ def at_rest(loads):
 @repeatable
 @given(clusters(), st.sets(st.sampled_from(ZONES)))
 def test_a_plan_moves_few_zones_each_once_from_its_owner_and_none_that_rests(loads, resting):
-    moves = plan_moves(loads, neighbours_of, resting)
-    assert len({move.zone for move in moves} - resting) == len(moves) <= MAX_MOVES
+    moves = plan_transfers(loads, neighbours_of, resting)
+    assert len({move.zone for move in moves} - resting) == len(moves) <= MAX_TRANSFERS
     assert all(zone in loads[source] and target in loads.keys() - {source} for zone, source, target in moves)
 
 
 @repeatable
 @given(clusters())
 def test_every_move_makes_the_load_more_even(loads):
-    for move in plan_moves(loads, neighbours_of):
+    for move in plan_transfers(loads, neighbours_of):
         before, loads = totals(loads), after(loads, [move])
         assert sum(total**2 for total in totals(loads)) < sum(total**2 for total in before)
 
@@ -63,14 +63,14 @@ def test_a_steady_load_comes_to_rest_with_no_shard_busier_than_the_busiest_was(l
 @given(clusters())
 def test_a_plan_does_not_depend_on_the_order_of_the_reports(loads):
     backwards = {shard: dict(reversed(zones.items())) for shard, zones in reversed(loads.items())}
-    assert plan_moves(backwards, neighbours_of) == plan_moves(loads, neighbours_of)
+    assert plan_transfers(backwards, neighbours_of) == plan_transfers(loads, neighbours_of)
 
 
 @repeatable
 @given(st.lists(st.integers(90, 110), min_size=16, max_size=16))
 def test_noise_on_an_even_load_moves_nothing(noisy):
     loads = {str(x): {f"{x},{y}": noisy[4 * x + y] for y in range(4)} for x in range(4)}
-    assert plan_moves(loads, neighbours_of) == []
+    assert plan_transfers(loads, neighbours_of) == []
 
 
 def test_a_new_shard_gets_half_of_the_land_in_one_piece():
@@ -83,7 +83,7 @@ def test_a_new_shard_gets_half_of_the_land_in_one_piece():
 
 
 def test_one_crowded_zone_is_not_passed_around():
-    assert plan_moves({"1": {"0,0": 500}, "2": {}}, neighbours_of) == []
+    assert plan_transfers({"1": {"0,0": 500}, "2": {}}, neighbours_of) == []
 
 
 @repeatable
@@ -103,4 +103,4 @@ def test_a_zone_joins_its_neighbours_unless_their_shard_is_much_busier():
 
 
 def test_without_shards_there_are_no_homes_and_no_moves():
-    assert (choose_owners({"0,0": 1}, {}, neighbours_of), plan_moves({}, neighbours_of)) == ({}, [])
+    assert (choose_owners({"0,0": 1}, {}, neighbours_of), plan_transfers({}, neighbours_of)) == ({}, [])

@@ -11,7 +11,7 @@ from protocol.session import ServerFrame
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.content.schema.mechanics import Item
 from shard.games.greed.game import Greed
-from shard.node import Node
+from shard.shard import Shard
 from store.checksums import seal
 from store.errors import StoreError
 from store.keys import KEY_PREFIX
@@ -36,7 +36,7 @@ class Provider:
 
 @pytest.fixture
 def world(town):
-    def node(identity, make_first_game, **surroundings):
+    def shard(identity, make_first_game, context):
         world, content_provider = make_first_game.__self__, Provider()
 
         def make_game():
@@ -45,9 +45,9 @@ def world(town):
             )
             return world.games[identity.id]
 
-        return Node(identity, make_game, content_provider=content_provider, **surroundings)
+        return Shard(identity, make_game, context, content_provider)
 
-    with patch.object(servers, "Node", node):
+    with patch.object(servers, "Shard", shard):
         yield town("..A|... ...|..B")
 
 

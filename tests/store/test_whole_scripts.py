@@ -26,7 +26,7 @@ from store.world.checks.repair import Update, repair_keys
 from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import ContentVersion
 from store.world.listings import ListingChange
-from store.world.ownership import Move
+from store.world.ownership import Transfer
 from store.world.quarantine import Quarantined
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
@@ -146,7 +146,7 @@ CASES = [
     lambda s: ownership.revoke(s.peer, s.fence.incarnation, 0),
     lambda s: ownership.retire(s.fence),
     lambda s: ownership.claim(s.fence, "south", 9),
-    lambda s: ownership.plan_moves(s.fence, [Move(zone, "1", "2") for zone in ("west", "east")]),
+    lambda s: ownership.plan_transfers(s.fence, [Transfer(zone, "1", "2") for zone in ("west", "east")]),
     lambda s: ownership.request_full_checkpoint(GAME, "west"),
     lambda s: crashes.record(GAME, "a culprit", NOW_S),
     lambda s: crashes.forget(GAME),

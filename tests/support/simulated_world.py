@@ -13,12 +13,12 @@ from loadtest.stored import EntityIndex, entities_shown
 from loadtest.verify.simulation import servers
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import NAME, Kind
+from shard.context import Timing
 from shard.games.greed.game import Greed
 from shard.games.greed.tools.audit import audit
 from shard.games.greed.worldgen.land import CacheSpawn, TriggerSpawn
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.zone_ids import zone_at
-from shard.timing import Timing
 from store.checksums import seal_message, sum_of_address
 from store.keys import KEY_PREFIX, WORLD_KEY
 from store.world import ownership
@@ -197,12 +197,12 @@ class SimulatedWorld(SimulatedBase, NamedPieces):
     def move_zones(self, owners):
         live, before = self.incarnations(), self.owners()
         moves = [
-            ownership.Move(zone, live[before[zone]], live[shard])
+            ownership.Transfer(zone, live[before[zone]], live[shard])
             for zone, shard in owners.items()
             if before[zone] != shard
         ]
         fence = ownership.Fence(NAME, self.redis.hget(WORLD_KEY, "epoch").decode(), min(live.values()))
-        self.call(ownership.plan_moves(fence, moves))
+        self.call(ownership.plan_transfers(fence, moves))
         self.run_until(lambda: owners.items() <= self.owners().items(), step_ms=TICK_MS)
 
     # Time

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from core_ext.engine.engine import CHUNK_SIDE
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from loadtest.bench.worst.cost_meter import TICK_MS, Cost, CostMeter
 from protocol.greed import Kind, Outcome, Verb, pack_place
 from protocol.greed.limits import MAX_CARRIED, MAX_IGNORED, MAX_PARTY
@@ -97,10 +97,10 @@ class Scenario:
         self.max_out(ADA)
 
     @property
-    def ada(self) -> EntitySnapshot:
+    def ada(self) -> EntityInfo:
         return self.mech(ADA)
 
-    def mech(self, account: int) -> EntitySnapshot:
+    def mech(self, account: int) -> EntityInfo:
         if (mech := self.game.entities.mech(account)) is None:
             raise LookupError(f"account {account} is not here")
         return mech

@@ -14,12 +14,12 @@ from loadtest.verify.simulation.database import SimulatedDatabase, SimulatedTran
 from loadtest.verify.simulation.network import Endpoint
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import NAME
+from shard.context import ShardContext, Timing
 from shard.game import Game
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.metrics import ShardMetrics
-from shard.node import Node, ShardIdentity
 from shard.plugins.registry import installed_games
-from shard.timing import Timing
+from shard.shard import Shard, ShardIdentity
 from store.client.client import StoreClient
 
 RELAY_CAPACITY = 256
@@ -61,7 +61,7 @@ class SimulatedServers:
     ) -> None:
         self.database, self.network, self.timeline = database, database.network, database.network.timeline
         self.processes: dict[str, Process] = {}
-        self.nodes: dict[str, Node] = {}
+        self.nodes: dict[str, Shard] = {}
         self.limits = UNLIMITED
         self.offload: Offload | None = None
         self.addresses: dict[str, str] = {}
@@ -80,16 +80,13 @@ class SimulatedServers:
         (self._start_shard if name.startswith("shard") else self._start_gateway)(process, store)
 
     def _start_shard(self, process: Process, store: StoreClient) -> None:
-        node = self.nodes[process.name] = Node(
+        context = ShardContext(process, store, TIMING, self._rng.randbytes, ShardMetrics(CollectorRegistry()))
+        shard = self.nodes[process.name] = Shard(
             ShardIdentity(self._game, self._plan.encode(), process.name, process.name),
             self._make_game,
-            clock=process,
-            store=store,
-            timing=TIMING,
-            random_bytes=self._rng.randbytes,
-            metrics=ShardMetrics(CollectorRegistry()),
+            context,
         )
-        self.network.listen(process.name, process, node.connect)
+        self.network.listen(process.name, process, shard.connect)
 
     def _start_gateway(self, process: Process, store: StoreClient) -> None:
         relay = Relay(RELAY_CAPACITY)

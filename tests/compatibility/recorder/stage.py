@@ -17,10 +17,10 @@ from loadtest.verify.simulation.servers import SimulatedServers
 from loadtest.verify.simulation.timeline import FIRST_UNIX_S, Process
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, frame
+from shard.context import ShardContext, Timing
 from shard.metrics import ShardMetrics
-from shard.node import Node, ShardIdentity
 from shard.plugins.registry import installed_games
-from shard.timing import Timing
+from shard.shard import Shard, ShardIdentity
 from store.client.client import StoreClient
 from store.client.connections import BlockingConnection
 from tessera.cli import build_app
@@ -68,17 +68,20 @@ class Stage:
             self.games[name] = opened.make_game()
             return self.games[name]
 
-        node = Node(
+        context = ShardContext(
+            process,
+            StoreClient(SimulatedTransport(self.database, process), process),
+            TIMING,
+            self._random.randbytes,
+            ShardMetrics(CollectorRegistry()),
+        )
+        shard = Shard(
             ShardIdentity(game, opened.stored_settings, name, name),
             make_game,
-            clock=process,
-            store=StoreClient(SimulatedTransport(self.database, process), process),
-            timing=TIMING,
-            random_bytes=self._random.randbytes,
-            metrics=ShardMetrics(CollectorRegistry()),
-            content_provider=opened.content_provider,
+            context,
+            opened.content_provider,
         )
-        self.network.listen(name, process, node.connect)
+        self.network.listen(name, process, shard.connect)
 
     def unix_s(self):
         return Process(self.timeline, "clock").unix_s()

@@ -35,7 +35,7 @@ def test_a_moved_zone_stays_though_the_load_is_uneven_until_its_shard_is_drained
     admin("move-zone", 0, 0, "shard-1")
     world.run(3 * PLANNING.plan_ms)
     assert (world.owners()["0,0"], world.owners()["1,0"]) == ("shard-1", "shard-1")
-    assert any(request.name == "plan_moves" for request, _ in world.requests[-400:])
+    assert any(request.name == "plan_transfers" for request, _ in world.requests[-400:])
     admin("drain", "shard-1")
     world.settle()
     assert set(world.owners().values()) == {"shard-2"}

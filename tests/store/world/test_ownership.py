@@ -1,7 +1,7 @@
 import pytest
 
 from store.world import ownership, tick_input
-from store.world.ownership import Move
+from store.world.ownership import Transfer
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
 
@@ -25,7 +25,7 @@ def assert_is_void(store, fence, peer):
         ownership.heartbeat(fence, {}, draining=False),
         ownership.claim(fence, "free", 0),
         ownership.revoke(fence, peer.incarnation, 0),
-        ownership.plan_moves(fence, [Move("east", peer.incarnation, fence.incarnation)]),
+        ownership.plan_transfers(fence, [Transfer("east", peer.incarnation, fence.incarnation)]),
     ):
         assert store.refusal_of(request) == "fenced"
 
@@ -80,8 +80,8 @@ def test_a_new_epoch_revokes_every_incarnation_and_keeps_the_data(store):
 
 def test_a_planned_move_reaches_only_the_owner_and_ends_with_the_transfer(store):
     source, target = store.register("a", "west"), store.register("b", "east")
-    moves = [Move(zone, source.incarnation, target.incarnation) for zone in ("west", "east")]
-    store.call(ownership.plan_moves(source, moves))
+    moves = [Transfer(zone, source.incarnation, target.incarnation) for zone in ("west", "east")]
+    store.call(ownership.plan_transfers(source, moves))
     assert (store.poll(source).moves, store.poll(target).moves) == ({"west": target.incarnation}, {})
     store.commit(source, 1, west={"release": True, "new_owner": target.incarnation})
     assert (store.poll(target).inboxes, beat(store, source).moves_pending) == ({"west": []}, 0)

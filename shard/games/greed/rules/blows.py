@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core_ext.greed.core import GreedCore
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind
 from shard.budget import STORE_REQUEST_WORK
@@ -49,7 +49,7 @@ class Blows:
         elif not has_landed and blow.account and blow.item and not self._content.items[blow.item].radius:
             self._outbox.post(blow.account, PlayerMessage(returned_item=blow.item))
 
-    def return_item(self, mech: EntitySnapshot, item: str) -> None:
+    def return_item(self, mech: EntityInfo, item: str) -> None:
         name = self._content.items[item].name
         self._api.grant(mech.id, [(0, {"kind": Kind.ITEM, "item": item})])
         self._outbox.inform(mech.account, f"Your {name} missed its target, and you have it back.")

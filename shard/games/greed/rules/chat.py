@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import GreedCore
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import NAME, Outcome, Verb
 from protocol.greed.limits import MAX_IGNORED
@@ -63,7 +63,7 @@ class Chats:
         self._lines_said = 0
 
     @command(Verb.SAY, limits.SOCIAL_RATE)
-    def say(self, mech: EntitySnapshot, raw: bytes) -> None:
+    def say(self, mech: EntityInfo, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
         notice = encode_notice(Chat("local", mech.name, read_text(raw)))
         self._lines_said += 1
@@ -101,7 +101,7 @@ class Chats:
         self._undo.on_rollback(self._history.pop)
 
     @command(Verb.TELL_PARTY, limits.SOCIAL_RATE)
-    def tell_party(self, mech: EntitySnapshot, raw: bytes) -> None:
+    def tell_party(self, mech: EntityInfo, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
         message = PlayerMessage(notice=encode_notice(Chat("party", mech.name, read_text(raw))))
         if not mech.party:
@@ -109,7 +109,7 @@ class Chats:
         self._deferred.request(PARTIES.send(mech.account, message.encode()), lambda _: None)
 
     @command(Verb.WHISPER, limits.SOCIAL_RATE)
-    def whisper(self, mech: EntitySnapshot, raw: bytes) -> None:
+    def whisper(self, mech: EntityInfo, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
         name, text = read_name_and_text(raw)
 
@@ -122,7 +122,7 @@ class Chats:
         message = PlayerMessage(notice=encode_notice(Chat("private", mech.name, text)))
         self._deferred.request(mailboxes.send_by_name(NAME, name, message.encode()), on_reply)
 
-    def deliver(self, mech: EntitySnapshot, encoded: bytes) -> None:
+    def deliver(self, mech: EntityInfo, encoded: bytes) -> None:
         notice = decode_notice(encoded)
         if not isinstance(notice, ForwardedNotice):
             raise ValueError("the message holds a notice that is never posted")
@@ -132,7 +132,7 @@ class Chats:
             self._outbox.notify(mech.account, notice)
 
     @command(Verb.IGNORE)
-    def ignore(self, mech: EntitySnapshot, is_ignored: int, raw: bytes) -> None:
+    def ignore(self, mech: EntityInfo, is_ignored: int, raw: bytes) -> None:
         name, progress = read_name(raw).lower(), self._progress.load(mech)
         names = dict(zip(progress.ignored_digests, progress.ignored, strict=True))
         names.pop(digest_of_name(name), None)
@@ -145,7 +145,7 @@ class Chats:
         self._outbox.notify(mech.account, Ignored(progress.ignored))
 
     @command(Verb.REPORT, limits.REPORT_RATE)
-    def report(self, mech: EntitySnapshot, raw: bytes) -> None:
+    def report(self, mech: EntityInfo, raw: bytes) -> None:
         name, reason = read_name_and_text(raw)
         self._count_report(mech)
         about = digest_of_name(name)
@@ -159,7 +159,7 @@ class Chats:
         self._output.changes.writes.append(AddReport(json.dumps(report).encode()))
         self._outbox.inform(mech.account, f"Your report about {name} has gone to the operators.")
 
-    def _count_report(self, mech: EntitySnapshot) -> None:
+    def _count_report(self, mech: EntityInfo) -> None:
         progress = self._progress.load(mech)
         recent = [at_s for at_s in progress.reported_s if abs(self._clock.unix_s - at_s) < WEEK_S]
         if len(recent) >= (most := limits.MAX_REPORTS_PER_WEEK):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from protocol.greed import Outcome, Verb
 from protocol.greed.notices import Dialogue
 from shard.games.greed.content import Content
@@ -19,7 +19,7 @@ from shard.undo import UndoDict, UndoLog
 
 class Reply(NamedTuple):
     text: str
-    on_choose: Callable[[EntitySnapshot, EntitySnapshot], None]
+    on_choose: Callable[[EntityInfo, EntityInfo], None]
     """Takes the mech and the speaker."""
     quest: str | None = None
     place: tuple[int, int] | None = None
@@ -42,7 +42,7 @@ class Conversations:
         self._open.pop(account, None)
 
     @command(Verb.ANSWER)
-    def answer(self, mech: EntitySnapshot, choice: int) -> None:
+    def answer(self, mech: EntityInfo, choice: int) -> None:
         speaker_id, replies = self._open.get(mech.account, (0, ()))
         if choice >= len(replies):
             raise Refusal(Outcome.NO_SUCH_THING if replies else Outcome.NOT_OPEN)
@@ -50,9 +50,7 @@ class Conversations:
         self.end(mech.account)
         replies[choice].on_choose(mech, speaker)
 
-    def show(
-        self, mech: EntitySnapshot, speaker: EntitySnapshot, text: str, replies: Sequence[Reply] = ()
-    ) -> None:
+    def show(self, mech: EntityInfo, speaker: EntityInfo, text: str, replies: Sequence[Reply] = ()) -> None:
         self._open[mech.account] = speaker.id, replies
         self._outbox.notify(
             mech.account,
@@ -68,18 +66,18 @@ class Conversations:
 
     # People
 
-    def talk(self, mech: EntitySnapshot, person: EntitySnapshot) -> None:
+    def talk(self, mech: EntityInfo, person: EntityInfo) -> None:
         node = self._content.triggers[person.trigger or ""].dialogue or ""
         self._speak(node, mech, person, self._quest_replies(mech, person))
 
     def _speak(
-        self, node: str, mech: EntitySnapshot, person: EntitySnapshot, quest_replies: Sequence[Reply] = ()
+        self, node: str, mech: EntityInfo, person: EntityInfo, quest_replies: Sequence[Reply] = ()
     ) -> None:
         speech = self._content.dialogue[node]
         replies = [Reply(choice.text, partial(self._speak, choice.to)) for choice in speech.choices]
         self.show(mech, person, speech.text, [*quest_replies, *replies])
 
-    def _quest_replies(self, mech: EntitySnapshot, person: EntitySnapshot) -> list[Reply]:
+    def _quest_replies(self, mech: EntityInfo, person: EntityInfo) -> list[Reply]:
         quests, progress = self._content.quests, self._progress.load(mech)
         return [
             *(
@@ -94,11 +92,11 @@ class Conversations:
             ),
         ]
 
-    def _offer(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
+    def _offer(self, key: str, mech: EntityInfo, person: EntityInfo) -> None:
         replies = [Reply("I'll do it.", partial(self._accept, key), key), Reply("Not now.", self.talk)]
         self.show(mech, person, self._content.quests[key].offer, replies)
 
-    def _accept(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
+    def _accept(self, key: str, mech: EntityInfo, person: EntityInfo) -> None:
         progress = self._progress.load(mech)
         if key not in self._quests.on_offer(progress):
             raise Refusal(Outcome.NOT_OPEN)
@@ -106,7 +104,7 @@ class Conversations:
         self._quests.save_and_show(mech, progress)
         self.show(mech, person, self._content.quests[key].steps[0].text, self._quest_replies(mech, person))
 
-    def _turn_in(self, key: str, mech: EntitySnapshot, person: EntitySnapshot) -> None:
+    def _turn_in(self, key: str, mech: EntityInfo, person: EntityInfo) -> None:
         progress = self._progress.load(mech)
         step = next((step for active, step, _ in self._quests.steps(progress) if active == key), None)
         if step is None or (step.action, step.subject) != ("talk", person.trigger):

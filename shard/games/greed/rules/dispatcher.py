@@ -6,7 +6,7 @@ from functools import partial
 from typing import assert_never
 
 from core_ext.greed.core import GreedCore
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from protocol.greed import Outcome, Verb, calls
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
@@ -81,7 +81,7 @@ class RuleDispatcher:
         activity = Activity(f"quest credit to {action} for account", account)
         self._run_for(account, activity, lambda _: self._quests.credit(account, action))
 
-    def _run_for(self, account: int, activity: Activity, rule: Callable[[EntitySnapshot], None]) -> None:
+    def _run_for(self, account: int, activity: Activity, rule: Callable[[EntityInfo], None]) -> None:
         def run_if_here() -> None:
             if mech := self._entities.mech(account):
                 rule(mech)

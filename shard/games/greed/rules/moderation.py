@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from core_ext.greed.core import GreedCore
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, Outcome
 from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
@@ -33,7 +33,7 @@ class Moderation:
     _outbox: Outbox
     _clock: Clock
 
-    def set_mute(self, mech: EntitySnapshot, mute: Mute) -> None:
+    def set_mute(self, mech: EntityInfo, mute: Mute) -> None:
         progress = self._progress.load(mech)
         if mute.number <= progress.mute_number:
             return
@@ -43,7 +43,7 @@ class Moderation:
         if was_muted or mute.until_s > self._clock.unix_s:
             self._outbox.inform(mech.account, tell_of_mute(mute.until_s, self._clock.unix_s))
 
-    def refuse_if_muted(self, mech: EntitySnapshot) -> None:
+    def refuse_if_muted(self, mech: EntityInfo) -> None:
         until_s = self._progress.cached(mech.account).muted_until_s
         if until_s > self._clock.unix_s:
             self._outbox.inform(mech.account, tell_of_mute(until_s, self._clock.unix_s))
@@ -53,7 +53,7 @@ class Moderation:
         for account in self._core.players_in(index_of(zone)):
             self._outbox.inform(account, announcement.text)
 
-    def give(self, mech: EntitySnapshot, gift: Gift) -> None:
+    def give(self, mech: EntityInfo, gift: Gift) -> None:
         """All of it or nothing, in the commit that also holds its receipt."""
         try:
             blueprints = self._blueprints_of(gift)
@@ -78,7 +78,7 @@ class Moderation:
             blueprints.append((0, {"kind": Kind.UNIT, "base": base, "turret": turret, "level": gift.level}))
         return blueprints * gift.count
 
-    def _check_room(self, mech: EntitySnapshot, things: int, credits: int) -> None:
+    def _check_room(self, mech: EntityInfo, things: int, credits: int) -> None:
         if things > (room := max(0, MAX_CARRIED - len(self._api.goods(mech.id)))):
             raise _GiftRefused(
                 f"a mech carries at most {MAX_CARRIED} things, and this one has room for {room} more"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import NAME, Outcome, Verb
 from protocol.greed.limits import MAX_PARTY
@@ -27,7 +27,7 @@ class Parties:
     _deferred: Deferred
 
     @command(Verb.INVITE, SOCIAL_RATE)
-    def invite(self, mech: EntitySnapshot, raw: bytes) -> None:
+    def invite(self, mech: EntityInfo, raw: bytes) -> None:
         name = read_name(raw)
 
         def on_reply(reply: str | Refused) -> None:
@@ -40,7 +40,7 @@ class Parties:
         self._deferred.request(PARTIES.invite(mech.account, name, message.encode()), on_reply)
 
     @command(Verb.JOIN_PARTY, SOCIAL_RATE)
-    def join(self, mech: EntitySnapshot, raw: bytes) -> None:
+    def join(self, mech: EntityInfo, raw: bytes) -> None:
         name = read_name(raw)
 
         def on_reply(reply: Refused | None) -> None:
@@ -50,12 +50,12 @@ class Parties:
         self._deferred.request(PARTIES.join(mech.account, name, CHANGED.encode()), on_reply)
 
     @command(Verb.LEAVE_PARTY, SOCIAL_RATE)
-    def leave(self, mech: EntitySnapshot) -> None:
+    def leave(self, mech: EntityInfo) -> None:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
         self._deferred.request(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, retry=True)
 
-    def on_attach(self, mech: EntitySnapshot) -> None:
+    def on_attach(self, mech: EntityInfo) -> None:
         """The roster may have changed while the player was away, or as their shard died."""
         if not mech.party:
             self._outbox.notify(mech.account, Party([]))

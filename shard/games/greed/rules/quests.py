@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import unpack_place
 from protocol.greed.notices import QuestLog, Task
@@ -65,7 +65,7 @@ class Quests:
             if finished.issuperset(quest.after) and key not in finished
         ]
 
-    def _show(self, mech: EntitySnapshot, progress: Progress) -> None:
+    def _show(self, mech: EntityInfo, progress: Progress) -> None:
         self._outbox.notify(
             mech.account,
             QuestLog(
@@ -77,7 +77,7 @@ class Quests:
             ),
         )
 
-    def on_attach(self, mech: EntitySnapshot, progress: Progress) -> None:
+    def on_attach(self, mech: EntityInfo, progress: Progress) -> None:
         named = progress.keys
         progress.keys = [key for key in named if key not in progress.keys_earned(self._content)]
         if self._auto_advance(mech, progress) or progress.keys != named:
@@ -100,13 +100,13 @@ class Quests:
             if step.action == action and (action != "defeat" or step.subject in (None, subject))
         ]
 
-    def save_and_show(self, mech: EntitySnapshot, progress: Progress) -> None:
+    def save_and_show(self, mech: EntityInfo, progress: Progress) -> None:
         """Draw the consequences of a change in progress, then save and show it."""
         self._auto_advance(mech, progress)
         self._progress.save(mech, progress)
         self._show(mech, progress)
 
-    def advance(self, mech: EntitySnapshot, progress: Progress, key: str) -> None:
+    def advance(self, mech: EntityInfo, progress: Progress, key: str) -> None:
         quest = self._quests[key]
         position, done = self._position(key, *progress.active[key])
         if done + 1 < quest.steps[position].count:
@@ -116,7 +116,7 @@ class Quests:
         else:
             self._finish(mech, progress, key)
 
-    def _auto_advance(self, mech: EntitySnapshot, progress: Progress) -> bool:
+    def _auto_advance(self, mech: EntityInfo, progress: Progress) -> bool:
         """Begin the quests that need no giver, and pass over chests that are open already."""
         has_changed = False
         while True:
@@ -135,7 +135,7 @@ class Quests:
                 return has_changed
             has_changed = True
 
-    def _finish(self, mech: EntitySnapshot, progress: Progress, key: str) -> None:
+    def _finish(self, mech: EntityInfo, progress: Progress, key: str) -> None:
         quest = self._quests[key]
         is_new_key = quest.key not in progress.keys_held(self._content)
         del progress.active[key]
@@ -150,7 +150,7 @@ class Quests:
         reward = f" Reward: {', '.join(gifts)}." if gifts else ""
         self._outbox.inform(mech.account, f"Quest finished: {quest.title}.{reward}")
 
-    def _tasks(self, mech: EntitySnapshot, progress: Progress) -> Iterator[Task]:
+    def _tasks(self, mech: EntityInfo, progress: Progress) -> Iterator[Task]:
         for key, step, done in self.steps(progress):
             yield self._task(mech, key, step, done, taken=True)
         for key in self.on_offer(progress):
@@ -160,7 +160,7 @@ class Quests:
                     mech, key, QuestStep(action="talk", subject=giver, text=text), 0, taken=False
                 )
 
-    def _task(self, mech: EntitySnapshot, key: str, step: QuestStep, done: int, *, taken: bool) -> Task:
+    def _task(self, mech: EntityInfo, key: str, step: QuestStep, done: int, *, taken: bool) -> Task:
         quest, text = self._quests[key], fill_in(step.text, mech, self._land)
         self._work.units += TASK_WORK
         goal = self._land.locate(step.subject, mech.x, mech.y) if step.subject else None

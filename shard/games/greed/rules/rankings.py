@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from protocol.greed import NAME, Verb
 from protocol.greed.notices import Leaderboard, Standing
 from shard.games.greed.content import Content
@@ -28,7 +28,7 @@ class Rankings:
             self._output.changes.writes.append(SetScore(account, mech.xp))
 
     @command(Verb.LEADERBOARD, SOCIAL_RATE)
-    def show(self, mech: EntitySnapshot) -> None:
+    def show(self, mech: EntityInfo) -> None:
         def standing(row: Row) -> Standing:
             level = bisect_right(self._content.rules.level_xp, row.score)
             return Standing(row.rank, row.name, level, row.score)

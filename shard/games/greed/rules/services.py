@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome
 from protocol.greed.limits import USE_STEPS
@@ -57,13 +57,13 @@ class Entities:
 
     _api: ScriptApi
 
-    def get(self, entity_id: int) -> EntitySnapshot | None:
+    def get(self, entity_id: int) -> EntityInfo | None:
         return self._api.snapshot(entity_id)
 
-    def mech(self, account: int) -> EntitySnapshot | None:
+    def mech(self, account: int) -> EntityInfo | None:
         return self._api.snapshot(self._api.mech_id(account))
 
-    def trigger_near(self, mech: EntitySnapshot, trigger_id: int) -> EntitySnapshot:
+    def trigger_near(self, mech: EntityInfo, trigger_id: int) -> EntityInfo:
         trigger = self.get(trigger_id)
         if trigger is None or trigger.trigger is None:
             raise Refusal(Outcome.NO_SUCH_THING)
@@ -90,7 +90,7 @@ class ProgressStore:
     def __post_init__(self) -> None:
         self._cache = lru_cache(CACHED_PLAYERS)(lambda _account: _CacheEntry())
 
-    def load(self, mech: EntitySnapshot) -> Progress:
+    def load(self, mech: EntityInfo) -> Progress:
         notes = self._api.notes(mech.account)
         self._work.units += len(notes) // NOTES_BYTES_PER_UNIT
         try:
@@ -105,7 +105,7 @@ class ProgressStore:
             self.save(mech, progress)
         return progress
 
-    def save(self, mech: EntitySnapshot, progress: Progress) -> None:
+    def save(self, mech: EntityInfo, progress: Progress) -> None:
         self._api.set_notes(mech.account, progress.encode())
 
     def cached(self, account: int) -> Progress:

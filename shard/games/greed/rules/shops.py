@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome, Verb
 from protocol.greed.notices import Shop, encode_notice
@@ -28,13 +28,13 @@ class Shops:
     _work: WorkMeter
     _quests: Quests
 
-    def enter(self, mech: EntitySnapshot, shop: EntitySnapshot) -> None:
+    def enter(self, mech: EntityInfo, shop: EntityInfo) -> None:
         if not 0 < shop.stamp - self._clock.unix_s <= self._kind(shop).restock_s:
             self._restock(shop)
         self._show(mech, shop)
 
     @command(Verb.BUY)
-    def buy(self, mech: EntitySnapshot, shop_id: int, thing_id: int) -> None:
+    def buy(self, mech: EntityInfo, shop_id: int, thing_id: int) -> None:
         shop = self._shop_near(mech, shop_id)
         outcome = self._api.buy(mech.account, shop.id, thing_id)
         self._show(mech, shop)
@@ -43,7 +43,7 @@ class Shops:
         self._quests.credit(mech.account, "buy")
 
     @command(Verb.SELL)
-    def sell(self, mech: EntitySnapshot, shop_id: int, thing_id: int) -> None:
+    def sell(self, mech: EntityInfo, shop_id: int, thing_id: int) -> None:
         shop = self._shop_near(mech, shop_id)
         own_stock = sum(bool(slot) for _, slot, _, _ in self._api.prices(shop.id))
         outcome = self._api.sell(mech.account, shop.id, thing_id, own_stock + self._kind(shop).capacity)
@@ -52,16 +52,16 @@ class Shops:
             raise Refusal(outcome)
         self._quests.credit(mech.account, "sell")
 
-    def _kind(self, shop: EntitySnapshot) -> encounters.Shop:
+    def _kind(self, shop: EntityInfo) -> encounters.Shop:
         return self._content.shops[self._content.triggers[shop.trigger or ""].shop or ""]
 
-    def _shop_near(self, mech: EntitySnapshot, shop_id: int) -> EntitySnapshot:
+    def _shop_near(self, mech: EntityInfo, shop_id: int) -> EntityInfo:
         shop = self._entities.trigger_near(mech, shop_id)
         if self._content.triggers[shop.trigger or ""].effect != "shop":
             raise Refusal(Outcome.BAD_TARGET)
         return shop
 
-    def _restock(self, shop: EntitySnapshot) -> None:
+    def _restock(self, shop: EntityInfo) -> None:
         kind = self._kind(shop)
         wares = self._api.goods(shop.id)
         second_hand = [ware["id"] for ware in wares if "slot" not in ware]
@@ -78,7 +78,7 @@ class Shops:
         self._api.grant(shop.id, blueprints.of_finds(missing, max(1, shop.level), slot=1))
         self._api.set_stamp(shop.id, self._clock.unix_s + kind.restock_s)
 
-    def _show(self, mech: EntitySnapshot, shop: EntitySnapshot) -> None:
+    def _show(self, mech: EntityInfo, shop: EntityInfo) -> None:
         prices = sorted(self._api.prices(shop.id), key=lambda ware: (not ware[1], ware[2]))
         things = trees_of(self._api, shop.id, {ware[0] for ware in prices})
         wares = [{"thing": things[thing_id], "price": price} for thing_id, _, price, _ in prices]

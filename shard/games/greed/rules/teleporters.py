@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from protocol.greed import pack_place, unpack_place
 from shard.games.greed.limits import MAX_TELEPORTERS, TASK_WORK, TELEPORT_WORK
 from shard.games.greed.rules.conversations import Conversations, Reply
@@ -23,7 +23,7 @@ class Teleporters:
     _work: WorkMeter
     _conversations: Conversations
 
-    def touch(self, mech: EntitySnapshot, teleporter: EntitySnapshot) -> None:
+    def touch(self, mech: EntityInfo, teleporter: EntityInfo) -> None:
         if teleporter.goal:
             self._send(unpack_place(teleporter.goal), mech, teleporter)
             return
@@ -38,9 +38,9 @@ class Teleporters:
         ]
         self._conversations.show(mech, teleporter, "Where to?" if replies else FIRST_TOUCH, replies)
 
-    def send_home(self, mech: EntitySnapshot) -> None:
+    def send_home(self, mech: EntityInfo) -> None:
         self._handoff.send_to(mech.account, *self._land.nearest_village(mech.x, mech.y))
 
-    def _send(self, place: tuple[int, int], mech: EntitySnapshot, _: EntitySnapshot) -> None:
+    def _send(self, place: tuple[int, int], mech: EntityInfo, _: EntityInfo) -> None:
         self._work.units += TELEPORT_WORK
         self._deferred.after_outcome(lambda: self._handoff.send_to(mech.account, *place))

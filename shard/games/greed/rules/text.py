@@ -1,6 +1,6 @@
 """Reads the text of players' commands, and words what they are told."""
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from protocol.greed import Outcome
 from protocol.greed.limits import MAX_CHAT_CHARACTERS
 from protocol.limits import MAX_NAME_CHARACTERS
@@ -41,7 +41,7 @@ def explain(refused: Refused, name: str) -> str:
     return STORE_REFUSALS.get(refused.reason, "That did not work.").format(name)
 
 
-def fill_in(text: str, mech: EntitySnapshot, land: Land) -> str:
+def fill_in(text: str, mech: EntityInfo, land: Land) -> str:
     if "{place}" in text:
         text = text.replace("{place}", land.place_name(mech.x, mech.y))
     return text.replace("{name}", mech.name)

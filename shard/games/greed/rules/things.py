@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import FIELDS, Outcome, Verb, unit_name
 from protocol.greed.notices import Forecast, Inspection, Thing
@@ -46,9 +46,7 @@ def describe_gifts(content: Content, made: list[dict[str, Any]], credits: int) -
     return [*gifts, f"{credits} credits"] if credits else gifts
 
 
-def give_loot(
-    api: ScriptApi, content: Content, mech: EntitySnapshot, loot: str | None, level: int
-) -> list[str]:
+def give_loot(api: ScriptApi, content: Content, mech: EntityInfo, loot: str | None, level: int) -> list[str]:
     """Returns what it was, in words."""
     credits = blueprints.credits_in(content, loot, level)
     made = api.grant(mech.id, blueprints.of_loot(content, loot, level), credits)
@@ -61,7 +59,7 @@ class Inspections:
     _outbox: Outbox
 
     @command(Verb.INSPECT)
-    def inspect(self, mech: EntitySnapshot, unit_id: int) -> None:
+    def inspect(self, mech: EntityInfo, unit_id: int) -> None:
         if (stats := self._api.inspect(mech.account, unit_id)) is None:
             raise Refusal(Outcome.NO_SUCH_THING)
         stats["thing"] = thing_of(stats["thing"])

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome, Verb
 from protocol.greed.limits import MAX_OFFERED
@@ -21,7 +21,7 @@ _NO_OFFER = Offer([], 0, False)
 
 @dataclass
 class Side:
-    mech: EntitySnapshot
+    mech: EntityInfo
     things: dict[int, Tree] = field(default_factory=dict)
     """As the partner was last shown them."""
     credits: int = 0
@@ -44,7 +44,7 @@ class Deal:
         return (self.asker, self.asked) if self.asker.mech.account == account else (self.asked, self.asker)
 
 
-def _in_one_village(first: EntitySnapshot, second: EntitySnapshot | None) -> bool:
+def _in_one_village(first: EntityInfo, second: EntityInfo | None) -> bool:
     if second is None or not (first.is_safe and second.is_safe):
         return False
     return max(abs(first.x - second.x), abs(first.y - second.y)) <= MAX_TRADE_DISTANCE
@@ -64,7 +64,7 @@ class Trades:
         self._deals: UndoDict[int, Deal] = UndoDict(self._undo)
 
     @command(Verb.TRADE, SOCIAL_RATE)
-    def request(self, mech: EntitySnapshot, partner_id: int) -> None:
+    def request(self, mech: EntityInfo, partner_id: int) -> None:
         partner = self._entities.get(partner_id)
         if partner is not None and partner.account in (0, mech.account):
             raise Refusal(Outcome.BAD_TARGET)
@@ -82,7 +82,7 @@ class Trades:
         self._show(deal)
 
     @command(Verb.OFFER)
-    def offer(self, mech: EntitySnapshot, thing_id: int, is_offered: int) -> None:
+    def offer(self, mech: EntityInfo, thing_id: int, is_offered: int) -> None:
         deal, mine, _ = self._open_deal(mech)
         thing = self._carried(mine, [thing_id]).get(thing_id)
         if is_offered > 1:
@@ -98,7 +98,7 @@ class Trades:
         self._revise(deal)
 
     @command(Verb.OFFER_CREDITS)
-    def offer_credits(self, mech: EntitySnapshot, credits: int) -> None:
+    def offer_credits(self, mech: EntityInfo, credits: int) -> None:
         deal, mine, _ = self._open_deal(mech)
         if credits > mech.credits or not (credits or mine.credits):
             raise Refusal(Outcome.BAD_AMOUNT)
@@ -106,7 +106,7 @@ class Trades:
         self._revise(deal)
 
     @command(Verb.CONFIRM_TRADE)
-    def confirm(self, mech: EntitySnapshot, revision: int) -> None:
+    def confirm(self, mech: EntityInfo, revision: int) -> None:
         deal, mine, theirs = self._open_deal(mech)
         # Both are looked at, so that nobody can take a turret off a unit after showing it.
         if any([self._has_changed(side) for side in (mine, theirs)]):  # noqa: C419
@@ -125,7 +125,7 @@ class Trades:
         self.end(mech.account, "done")
 
     @command(Verb.CANCEL_TRADE)
-    def cancel(self, mech: EntitySnapshot) -> None:
+    def cancel(self, mech: EntityInfo) -> None:
         askers = [account for account, deal in self._deals.items() if deal.asked.mech.id == mech.id]
         if not askers and mech.account not in self._deals:
             raise Refusal(Outcome.NOT_OPEN)
@@ -142,7 +142,7 @@ class Trades:
         if (deal := self._deals.pop(account, None)) and deal.is_open:
             del self._deals[deal.sides(account)[1].mech.account]
 
-    def _open_deal(self, mech: EntitySnapshot) -> tuple[Deal, Side, Side]:
+    def _open_deal(self, mech: EntityInfo) -> tuple[Deal, Side, Side]:
         deal = self._deals.get(mech.account)
         if deal is None or not deal.is_open:
             raise Refusal(Outcome.NOT_OPEN)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import assert_never
 
-from core_ext.greed.results import EntitySnapshot
+from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import pack_place
 from shard.games.greed.content import Content
@@ -33,7 +33,7 @@ class Triggers:
     _teleporters: Teleporters
     _shops: Shops
 
-    def bump(self, mech: EntitySnapshot, trigger_id: int, direction: int) -> None:
+    def bump(self, mech: EntityInfo, trigger_id: int, direction: int) -> None:
         if (trigger := self._entities.get(trigger_id)) is None or trigger.trigger is None:
             return
         kind = self._content.triggers[trigger.trigger]
@@ -58,7 +58,7 @@ class Triggers:
             case _:
                 assert_never(kind.effect)
 
-    def _open_chest(self, mech: EntitySnapshot, chest: EntitySnapshot, kind: Trigger) -> None:
+    def _open_chest(self, mech: EntityInfo, chest: EntityInfo, kind: Trigger) -> None:
         progress, place = self._progress.load(mech), pack_place(chest.x, chest.y)
         if place in progress.opened:
             self._outbox.inform(mech.account, f"You have emptied this {kind.name} already.")
@@ -78,7 +78,7 @@ class Triggers:
             self._api.ambush(mech.account, attackers)
         self._quests.save_and_show(mech, progress)
 
-    def _try_gate(self, mech: EntitySnapshot, gate: EntitySnapshot, kind: Trigger, direction: int) -> None:
+    def _try_gate(self, mech: EntityInfo, gate: EntityInfo, kind: Trigger, direction: int) -> None:
         if kind.key not in self._progress.cached(mech.account).keys_held(self._content):
             text = kind.text or f"The {kind.name} needs the {kind.key}."
             self._outbox.inform(mech.account, fill_in(text, mech, self._land))

@@ -1,4 +1,4 @@
-"""A shard's process: one incarnation after another. One that is fenced drops all it holds, and rejoins.
+"""A shard: one incarnation after another. One that is fenced drops all it holds, and rejoins.
 
 So does one whose content has been replaced, but the next inherits its zones, and recovers them as after a
 crash. An incarnation therefore plays by one content, and its links carry one catalog.
@@ -9,12 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from protocol.link import LinkReceiver, LinkTransport
+from shard.context import ShardContext
 from shard.game import ContentProvider, Game
-from shard.metrics import ShardMetrics
 from shard.tick import TickLoop
-from shard.timing import Timing
-from store.client.client import StoreClient
-from store.client.clock import Clock
 from store.errors import Refused, StoreError
 from store.world import content, identity, ownership
 from store.world.content import ContentVersion
@@ -45,26 +42,17 @@ class _ClosedLink:
     def connection_lost(self) -> None: ...
 
 
-class Node:
+class Shard:
     def __init__(
         self,
         identity: ShardIdentity,
         make_game: Callable[[], Game],
-        *,
-        clock: Clock,
-        store: StoreClient,
-        timing: Timing,
-        random_bytes: Callable[[int], bytes],
-        metrics: ShardMetrics,
+        context: ShardContext,
         content_provider: ContentProvider | None = None,
     ) -> None:
         self._identity = identity
         self._make_game = make_game
-        self._clock = clock
-        self._store = store
-        self._timing = timing
-        self._random_bytes = random_bytes
-        self._metrics = metrics
+        self._context = context
         self._content = content_provider
         self._predecessor: Fence | None = None
         self._loop: TickLoop | None = None
@@ -97,14 +85,14 @@ class Node:
         if self._on_drained is not None and self._predecessor is None:
             self._on_drained()
         else:
-            self._store.call(identity.open_world(), self._open_game)
+            self._context.store.call(identity.open_world(), self._open_game)
 
     def _open_game(self, opened: World | Refused) -> None:
         if isinstance(opened, Refused):
             raise opened
         me = self._identity
         # Redis may have been rolled back to before the game was opened.
-        self._store.call(identity.open_game(me.game, me.game_settings), self._check_settings)
+        self._context.store.call(identity.open_game(me.game, me.game_settings), self._check_settings)
         if (content_provider := self._content) is None:
             self._register(opened)
             return
@@ -115,18 +103,18 @@ class Node:
             if stored.hash != content_provider.version.hash:
                 log.info("switching from content %s to %s", content_provider.version.hash, stored.hash)
                 content_provider.adopt(stored)
-                self._metrics.content_reloads.inc()
+                self._context.metrics.content_reloads.inc()
             self._register(opened)
 
-        self._store.call(content.open_content(me.game, content_provider.version), adopt)
+        self._context.store.call(content.open_content(me.game, content_provider.version), adopt)
 
     def _check_settings(self, stored: bytes | Refused) -> None:
         if stored != self._identity.game_settings:
             raise StoreError("this Redis now holds another world than the one that the shard started in")
 
     def _register(self, opened: World) -> None:
-        me, nonce = self._identity, self._random_bytes(NONCE_BYTES).hex()
-        self._store.call(
+        me, nonce = self._identity, self._context.random_bytes(NONCE_BYTES).hex()
+        self._context.store.call(
             ownership.register(
                 me.game, opened.epoch, me.id, me.address, nonce, restarted=not self._has_joined
             ),
@@ -141,25 +129,21 @@ class Node:
         predecessor, self._predecessor = self._predecessor, None
         # After a rollback, the predecessor's number may be another shard's.
         if predecessor is None or predecessor.epoch != fence.epoch:
-            self._metrics.incarnations.inc()
+            self._context.metrics.incarnations.inc()
             self._start(opened, fence)
         else:
-            self._store.call(
+            self._context.store.call(
                 ownership.replace_incarnation(fence, predecessor), lambda _: self._start(opened, fence)
             )
 
     def _start(self, opened: World, fence: Fence) -> None:
         self._loop = TickLoop(
             self._make_game(),
-            clock=self._clock,
-            store=self._store,
+            self._context,
             fence=fence,
             content=self._content.version.hash if self._content else None,
             build=self._identity.build,
-            timing=self._timing,
             link_secret=opened.link_secret,
-            random_bytes=self._random_bytes,
-            metrics=self._metrics,
             on_end=lambda refusal: self._ended(fence, refusal),
         )
         if self._on_drained is not None:
@@ -173,4 +157,4 @@ class Node:
             return
         if refusal is not None:
             log.warning("incarnation %s is over (%s); joining again", fence.incarnation, refusal.reason)
-        self._store.call(ownership.retire(fence), lambda _: self._join())
+        self._context.store.call(ownership.retire(fence), lambda _: self._join())

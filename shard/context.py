@@ -1,6 +1,12 @@
-"""How long things take in a shard."""
+"""What a shard is handed: asyncio's and Redis's in a server, and simulated ones in a simulation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from shard.metrics import ShardMetrics
+from store.client.client import StoreClient
+from store.client.clock import Clock
 
 
 @dataclass(frozen=True)
@@ -16,3 +22,11 @@ class Timing:
 
     def ticks(self, duration_ms: int) -> int:
         return max(1, duration_ms // self.tick_ms)
+
+
+class ShardContext(NamedTuple):
+    clock: Clock
+    store: StoreClient
+    timing: Timing
+    random_bytes: Callable[[int], bytes]
+    metrics: ShardMetrics
