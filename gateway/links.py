@@ -5,7 +5,7 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from core_ext.relay.relay import Relay
 from gateway.metrics import GatewayMetrics
@@ -16,26 +16,17 @@ from protocol.packing import FrameSplitter, MapReader, ProtocolError, Reader, fr
 from protocol.session import ServerFrame, Status
 from store.client.clock import Clock
 
+if TYPE_CHECKING:
+    from gateway.session import Session
+
 log = logging.getLogger(__name__)
 
 # A shard speaks at least once a second, also while it is paused.
 SILENCE_WARNING_MS = 1500
-SILENCE_TIMEOUT_MS = 10_000
+LINK_TIMEOUT_MS = 10_000
 SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
 CLOCK_SAMPLES = 100
 RECENT_TICKS = 10
-
-
-class AttachedSession(Protocol):
-    """What a link needs of a session."""
-
-    def attached(self, catalog: bytes) -> None: ...
-
-    def detached(self, reason: int) -> None: ...
-
-    def link_lost(self) -> None: ...
-
-    def send_status(self, status: Status) -> None: ...
 
 
 @dataclass(eq=False, repr=False)
@@ -54,7 +45,7 @@ class ShardLink:
         self._transport: LinkTransport | None = None
         self._authenticated = self._lost = False
         self._unsent = bytearray()
-        self._sessions: dict[int, AttachedSession] = {}
+        self._sessions: dict[int, Session] = {}
         self._attached: set[int] = set()
         self._catalog = b""
         self._tick_ms = 0
@@ -72,9 +63,7 @@ class ShardLink:
     def players(self) -> int:
         return len(self._attached)
 
-    def attach(
-        self, session: AttachedSession, route: int, account: int, attachment: int, strict: bool
-    ) -> None:
+    def attach(self, session: "Session", route: int, account: int, attachment: int, strict: bool) -> None:
         self._sessions[route] = session
         self._unsent += link.numbers_frame(ToShard.ATTACH, route, account, attachment, strict)
         if self._status.paused:
@@ -100,7 +89,7 @@ class ShardLink:
     def check_silence(self) -> bool:
         """Returns whether the shard has been quiet for so long that it may have been replaced."""
         silent_ms = self.clock.now_ms() - self._last_received_ms
-        if silent_ms > SILENCE_TIMEOUT_MS:
+        if silent_ms > LINK_TIMEOUT_MS:
             self.close()
         elif silent_ms > SILENCE_WARNING_MS:
             self._set_status(SILENT)
@@ -205,6 +194,6 @@ class ShardLink:
             for session in self._sessions.values():
                 session.send_status(status)
 
-    def _remove(self, route: int) -> AttachedSession | None:
+    def _remove(self, route: int) -> "Session | None":
         self._attached.discard(route)
         return self._sessions.pop(route, None)

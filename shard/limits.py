@@ -22,6 +22,8 @@ QUIET_POLL_TICKS = 4
 ATTACH_TIMEOUT_MS = 3000
 # The store is asked where this many of the awaited players are, each tick.
 MAX_EXPECTED = 256
+# A player message queues behind its player's own arrival, so only one for a lost player goes this far.
+MAX_HOPS = 100
 # A logout whose rule has failed is tried again after this many.
 LOGOUT_RETRY_TICKS = 50
 

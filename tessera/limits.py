@@ -12,7 +12,7 @@ MAX_TRACEBACK_CHARACTERS = 16_000
 
 # What is shown to players, and must fit a few lines of any client.
 MAX_ANNOUNCEMENT_CHARACTERS = 500
-MAX_REASON_CHARACTERS = 200
+MAX_BAN_REASON_CHARACTERS = 200
 
 # Of a ban, a mute or an expiry. A century is as good as for ever, and is still a date.
 MAX_DAYS = 36_500

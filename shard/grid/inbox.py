@@ -7,7 +7,7 @@ from typing import Any
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.grid.handoff import Handoff
 from shard.grid.messages import Arrive, Body, GridBody, Join, Near, Teleport
-from shard.grid.rules import MessageRules
+from shard.grid.rules import MessageRules, PlayerRules
 from shard.grid.streaming import ChunkStreaming
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
@@ -21,6 +21,7 @@ UNREADABLE = (ValueError, OverflowError)
 @dataclass(eq=False)
 class Inbox:
     _rules: MessageRules[Any]
+    _players: PlayerRules
     _handoff: Handoff
     _streaming: ChunkStreaming
     _guard: Guard
@@ -61,7 +62,7 @@ class Inbox:
         # Apart from the arrival, so that a fault in it cannot cost the player.
         is_new = isinstance(body, Join)
         if has_arrived and message.account and (is_new or (isinstance(body, Arrive) and body.wakes)):
-            self._rules.on_spawn(message.account, is_new=is_new)
+            self._players.on_spawn(message.account, is_new=is_new)
         return True
 
     def _prepare(self, zone: str, body: Body | None) -> bool:

@@ -36,15 +36,15 @@ class MessageRules(Protocol[B]):
 
     def apply(self, zone: str, account: int, body: B) -> None: ...
 
-    def on_spawn(self, account: int, *, is_new: bool) -> None:
-        """A player has been placed after joining, logging in or dying. Runs outside a savepoint."""
-
     def on_delete(self, account: int, record: bytes) -> None:
         """Book a deleted account's entity as destroyed."""
 
 
 class PlayerRules(Protocol):
     """These run outside a savepoint, so each runs its own work through the guard."""
+
+    def on_spawn(self, account: int, *, is_new: bool) -> None:
+        """A player has been placed after joining, logging in or dying."""
 
     def can_attach(self, account: int) -> bool: ...
 

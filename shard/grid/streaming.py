@@ -31,6 +31,7 @@ class ChunkStreaming:
         self.ghosts = GhostReplicator(core, scratch, guard)
         self._core = core
         self._renew_ticks = max(1, RENEW_MS // tick_ms)
+        self._evict_ticks = max(1, 2 * RENEW_MS // tick_ms)
         self._tick = 0
         # Both give the tick at which an entry expires.
         self._unmet: dict[Chunk, int] = {}
@@ -99,6 +100,8 @@ class ChunkStreaming:
         self._review()
         changes.messages += self._messages
         self._messages.clear()
+        if self._tick % self._evict_ticks == 0:
+            self.ghosts.evict()
 
     def _tell_owners(self, middle: Chunk) -> None:
         # A zone with no owner gets one by being posted to.

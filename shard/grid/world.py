@@ -14,7 +14,7 @@ from shard.grid import recovery
 from shard.grid.handoff import Handoff
 from shard.grid.inbox import Inbox
 from shard.grid.rules import MessageRules, PlayerRules, Terrain
-from shard.grid.streaming import RENEW_MS, ChunkStreaming
+from shard.grid.streaming import ChunkStreaming
 from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import index_of, is_zone, zone_of_index
 from shard.limits import LOGOUT_RETRY_TICKS
@@ -48,13 +48,14 @@ class GridWorld(ABC):
         self._core = core
         self._loader = self.streaming.loader
         self._logout_ticks: dict[int, int] = {}
-        self._ghost_sweep_ticks = max(1, 2 * RENEW_MS // tick_ms)
         self._tick = 0
 
     def use(self, play: Callable[[], None], players: PlayerRules, messages: MessageRules[Any]) -> None:
         """`play` runs the part of a tick that needs rules in Python. The engine's `step` then finishes it."""
         self._play, self._players = play, players
-        self._inbox = Inbox(messages, self.handoff, self.streaming, self.guard, self.undo, self.output)
+        self._inbox = Inbox(
+            messages, players, self.handoff, self.streaming, self.guard, self.undo, self.output
+        )
 
     @abstractmethod
     def before_step(self) -> None:
@@ -89,14 +90,10 @@ class GridWorld(ABC):
         for account, index in crossings.items():
             changes.locations[account] = Location(zone_of_index(index))
         changes.ledger = self._core.take_ledger()
-        self.streaming.end_tick(changes)
-        outcomes, waits, crossings_out, owned, ghosts = self._core.take_stats()
-        output.stats = TickStats(
-            Counter(outcomes), waits, crossings_out, owned, ghosts, self.throttle.budget.spent
-        )
+        stats = self._core.take_stats()
+        output.stats = TickStats(Counter(stats.outcomes), *stats[1:], self.throttle.budget.spent)
         self._tick += 1
-        if self._tick % self._ghost_sweep_ticks == 0:
-            self.streaming.ghosts.evict()
+        self.streaming.end_tick(changes)
         return output
 
     def _suspend(self, activities: set[Activity]) -> None:

@@ -5,6 +5,7 @@ from typing import Any, assert_never
 
 from protocol.rooms import Info
 from shard.containment import Activity, Failed, detail_of
+from shard.limits import MAX_HOPS
 from shard.rooms import limits
 from shard.rooms.containment import FAULT, RoomGuard
 from shard.rooms.game import AnyRoomGame
@@ -140,7 +141,7 @@ class Inbox:
             viewer.notices.append(Info(text=body.text))
         elif body.type == "info" and account in rooms.room_of:
             self._queue(account, body)
-        elif body.hops < limits.MAX_HOPS:
+        elif body.hops < MAX_HOPS:
             data = body.model_copy(update={"hops": body.hops + 1}).encode()
             rooms.output.changes.writes.append(SendToPlayer(account, data, body.type == "mute"))
         if viewer:

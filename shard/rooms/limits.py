@@ -14,8 +14,6 @@ MAX_LISTED = 30
 MAX_FINISHED = 20
 # More wait for the next tick, so that commands are still confirmed promptly while many deadlines pass.
 MAX_TIMERS_PER_TICK = 8
-# A player message queues behind its player's own arrival, so only one for a lost member goes this far.
-MAX_HOPS = 100
 # Joining a match that does not exist leaves a key in the store for an hour. A member gets one miss a minute.
 MISS_EVERY_S = 60
 MISS_BURST = 10

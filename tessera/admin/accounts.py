@@ -20,7 +20,7 @@ from store.accounts.moderation import Ban, Profile
 from store.client.connections import BlockingConnection
 from store.client.requests import Request
 from store.errors import Refused
-from tessera.limits import MAX_REASON_CHARACTERS
+from tessera.limits import MAX_BAN_REASON_CHARACTERS
 
 T = TypeVar("T")
 
@@ -102,7 +102,7 @@ def reset_password(connection: BlockingConnection, name: str) -> tuple[Profile, 
 
 
 def _check_reason(reason: str) -> str:
-    if (reason := reason.strip()) and (problem := text_problem(reason, MAX_REASON_CHARACTERS)):
+    if (reason := reason.strip()) and (problem := text_problem(reason, MAX_BAN_REASON_CHARACTERS)):
         raise CommandError(f"the reason {problem}")
     return reason
 

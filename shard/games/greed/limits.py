@@ -22,7 +22,6 @@ MAX_IDLE_COMMANDS = 100
 
 # Notices and messages
 MAX_PENDING_NOTICES = 32  # For a player who is here but not attached, as just after a handoff.
-MAX_HOPS = 100  # A message queues behind its player's arrival, so only a lost mech outruns it this often.
 MAX_REMEMBERED_LINES = 2048  # Of chat, on one shard. A report quotes the last few of them.
 MAX_QUOTED_LINES = 10
 MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.

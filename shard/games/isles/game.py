@@ -10,7 +10,7 @@ from shard.games.isles.limits import DEFAULT_RATE, RATES
 from shard.games.isles.match import IslesMatch
 from shard.games.isles.records import CHAT, STATUS, WORLD, ChatLog, MatchStatus, Slot, StoredCard
 from shard.games.isles.rules import World
-from shard.games.isles.validation import check_newcomer, check_text
+from shard.games.isles.validation import check_may_join, check_text
 from shard.rooms.game import Create, Join, Part, Refusal, RoomGame
 from shard.rooms.records import Member
 
@@ -57,7 +57,7 @@ class Isles(RoomGame[IslesMatch, isles.Request, isles.Host]):
             return Join(request.match)
         if isinstance(request, isles.Host):
             check_text(request.title)
-            check_newcomer(self._content, member, request.race)
+            check_may_join(self._content, member, request.race)
             is_muted = member.muted_until_s > now_s
             return Create(
                 request.model_copy(update={"title": f"{member.name}'s match"}) if is_muted else request

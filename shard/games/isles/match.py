@@ -13,7 +13,7 @@ from shard.games.isles.computer import orders_for
 from shard.games.isles.content import Content
 from shard.games.isles.limits import PAUSE_S
 from shard.games.isles.records import CHAT, STATUS, WORLD, ChatLog, MatchStatus, Slot
-from shard.games.isles.validation import check_newcomer, check_race, check_text
+from shard.games.isles.validation import check_may_join, check_race, check_text
 from shard.rooms.game import Listing, Match, Refusal, Timer
 from shard.rooms.records import Member
 from store.accounts.admin_actions import tell_of_mute
@@ -143,7 +143,7 @@ class IslesMatch(Match):
         if self.status.state != "waiting":
             raise Refusal("This match has started.", Outcome.LATE)
         if seat is None:
-            check_newcomer(self._content, member, race)
+            check_may_join(self._content, member, race)
             seat = next((seat for seat, slot in enumerate(slots) if slot.name is None), None)
             if seat is None:
                 raise Refusal("Every seat is taken.")

@@ -13,7 +13,7 @@ def check_text(text: str) -> None:
         raise Refusal(f"That text {problem}.", Outcome.MALFORMED)
 
 
-def check_newcomer(content: Content, member: Member, race: str) -> None:
+def check_may_join(content: Content, member: Member, race: str) -> None:
     check_race(content, race)
     if len(member.matches) >= MAX_MATCHES:
         raise Refusal(f"You are in {MAX_MATCHES} matches already. Finish or leave one first.")

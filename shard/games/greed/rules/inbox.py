@@ -9,7 +9,6 @@ from core_ext.greed.core import DISBANDING, GreedCore
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, unpack_place
 from shard.games.greed import messages
-from shard.games.greed.limits import MAX_HOPS
 from shard.games.greed.messages import Announcement, Blow, GreedBody, PlayerMessage, Said
 from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.chat import Chats
@@ -19,6 +18,7 @@ from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
 from shard.games.greed.rules.services import Entities, Outbox
 from shard.grid.messages import GridBody
+from shard.limits import MAX_HOPS
 from shard.tick_output import TickOutput
 
 
@@ -49,9 +49,6 @@ class GreedMessageRules:
     def is_best_effort(self, body: GreedBody) -> bool:
         is_chat = isinstance(body, Said) or (isinstance(body, PlayerMessage) and not body.is_kept)
         return is_chat or (isinstance(body, Blow) and body.effect != DISBANDING and not body.item)
-
-    def on_spawn(self, account: int, *, is_new: bool) -> None:
-        self._players.on_spawn(account, is_new=is_new)
 
     def on_delete(self, account: int, record: bytes) -> None:
         """Book the mech and its cargo as destroyed, and disband the units that it left in the field."""
