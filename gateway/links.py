@@ -5,7 +5,7 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from core_ext.relay.relay import Relay
 from gateway.metrics import GatewayMetrics
@@ -16,9 +16,6 @@ from protocol.packing import FrameSplitter, MapReader, ProtocolError, Reader, fr
 from protocol.session import ServerFrame, Status
 from store.client.clock import Clock
 
-if TYPE_CHECKING:
-    from gateway.session import Session
-
 log = logging.getLogger(__name__)
 
 # A shard speaks at least once a second, also while it is paused.
@@ -27,6 +24,18 @@ LINK_TIMEOUT_MS = 10_000
 SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
 CLOCK_SAMPLES = 100
 RECENT_TICKS = 10
+
+
+class AttachedSession(Protocol):
+    """What a link needs of a session."""
+
+    def attached(self, catalog: bytes) -> None: ...
+
+    def detached(self, reason: int) -> None: ...
+
+    def link_lost(self) -> None: ...
+
+    def send_status(self, status: Status) -> None: ...
 
 
 @dataclass(eq=False, repr=False)
@@ -45,7 +54,7 @@ class ShardLink:
         self._transport: LinkTransport | None = None
         self._authenticated = self._lost = False
         self._unsent = bytearray()
-        self._sessions: dict[int, Session] = {}
+        self._sessions: dict[int, AttachedSession] = {}
         self._attached: set[int] = set()
         self._catalog = b""
         self._tick_ms = 0
@@ -63,7 +72,9 @@ class ShardLink:
     def players(self) -> int:
         return len(self._attached)
 
-    def attach(self, session: "Session", route: int, account: int, attachment: int, strict: bool) -> None:
+    def attach(
+        self, session: AttachedSession, route: int, account: int, attachment: int, strict: bool
+    ) -> None:
         self._sessions[route] = session
         self._unsent += link.numbers_frame(ToShard.ATTACH, route, account, attachment, strict)
         if self._status.paused:
@@ -194,6 +205,6 @@ class ShardLink:
             for session in self._sessions.values():
                 session.send_status(status)
 
-    def _remove(self, route: int) -> "Session | None":
+    def _remove(self, route: int) -> AttachedSession | None:
         self._attached.discard(route)
         return self._sessions.pop(route, None)

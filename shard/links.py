@@ -4,24 +4,35 @@ import hmac
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from protocol import link
 from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_LINK_FRAME_BYTES
 from protocol.link import Detached, LinkTransport, ToGateway, ToShard
 from protocol.packing import FrameSplitter, MapReader, ProtocolError, frame, map_frame
-from shard.attachments import Attachment
+from shard.attachments import Attachment, Attachments
 from store.client.clock import Clock
-
-if TYPE_CHECKING:
-    from shard.tick import TickLoop
 
 log = logging.getLogger(__name__)
 
 
+class LinkOwner(Protocol):
+    """What a link needs of its shard."""
+
+    @property
+    def attachments(self) -> Attachments: ...
+
+    def add_link(self, gateway: "GatewayLink") -> int:
+        """Give a gateway that has proved itself a number."""
+
+    def gathered(self, number: int, tick: int) -> None: ...
+
+    def remove_link(self, number: int) -> None: ...
+
+
 @dataclass(eq=False, repr=False)
 class GatewayLink:
-    owner: "TickLoop"
+    owner: LinkOwner
     transport: LinkTransport
     clock: Clock
     secret: bytes

@@ -2,16 +2,13 @@
 
 from collections import OrderedDict
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from prometheus_client import Gauge
 
 from gateway.limits import MAX_CONCURRENT_LOGINS, MAX_CONCURRENT_LOGINS_WHILE_LATE
 from protocol.session import Status
 from store.client.clock import Clock
-
-if TYPE_CHECKING:
-    from gateway.session import Session
 
 # After this long a login goes on without counting as in progress. One that waits for a missing shard
 # gives way sooner: it burdens nobody, and those behind it may be bound for another shard or game.
@@ -22,23 +19,32 @@ FIRST_STATUS_MS = 500
 STATUS_INTERVAL_MS = 5000
 
 
+class QueuedSession(Protocol):
+    @property
+    def is_paused(self) -> bool: ...
+
+    def admit(self) -> None: ...
+
+    def send_status(self, status: Status) -> None: ...
+
+
 class LoginQueue:
     def __init__(self, clock: Clock, length: Gauge) -> None:
         self._clock = clock
         self._length = length
         self._capacity = MAX_CONCURRENT_LOGINS
-        self._admitted_ms: dict[Session, float] = {}
+        self._admitted_ms: dict[QueuedSession, float] = {}
         # With the time at which each is next told its place.
-        self._resuming: OrderedDict[Session, float] = OrderedDict()
-        self._new: OrderedDict[Session, float] = OrderedDict()
+        self._resuming: OrderedDict[QueuedSession, float] = OrderedDict()
+        self._new: OrderedDict[QueuedSession, float] = OrderedDict()
 
-    def join(self, session: "Session", *, is_resuming: bool) -> None:
+    def join(self, session: QueuedSession, *, is_resuming: bool) -> None:
         # Those who resume go first: their players stand in the world, with nobody at the controls.
         queue = self._resuming if is_resuming else self._new
         queue[session] = self._clock.now_ms() + FIRST_STATUS_MS
         self._admit()
 
-    def leave(self, session: "Session") -> None:
+    def leave(self, session: QueuedSession) -> None:
         """It is playing, or has gone."""
         if self._admitted_ms.pop(session, None) is not None:
             self._admit()
