@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from protocol.common.cli import Json, path_value, subcommand
+from shard.games.greed.limits import MAX_WORLD_SIZE, MIN_WORLD_SIZE
 from shard.plugins.base import CliContext
 
 
@@ -98,7 +99,9 @@ def bench(
     transport: Annotated[Literal["tcp", "ws"] | None, _flag("tcp|ws", "(default: tcp)")] = None,
     shards: Annotated[int | None, _flag("N", "Number of GREED's shards (default: 1)", 1, 64)] = None,
     terrain: Annotated[Literal["open", "wild"] | None, _flag("open|wild", "For idle and join")] = None,
-    world_size: Annotated[int | None, _flag("N", "For idle and join: the world's side", 16, 65536)] = None,
+    world_size: Annotated[
+        int | None, _flag("N", "For idle and join: the world's side", MIN_WORLD_SIZE, MAX_WORLD_SIZE)
+    ] = None,
     matches: Annotated[int | None, _flag("N", "Matches of Isles to run beside it", 0, 100_000)] = None,
     match_turn_s: Annotated[int | None, _flag("S", "Their turns (default: 20)", 10, 86_400)] = None,
     runs: Annotated[int | None, _flag("N", "Suite and worst: runs of each case (default: 3)", 1, 99)] = None,

@@ -7,9 +7,9 @@ from loadtest.bench.run import start_run
 from loadtest.bench.validity import check_moves
 from loadtest.errors import LoadError
 from loadtest.limits import CROWD_SIZE, MAX_CROWD
+from shard.games.greed.limits import MIN_WORLD_SIZE
 
 TILES_PER_PLAYER = 64
-MIN_WORLD_SIZE = 16
 
 
 def open_world(players: int) -> dict[str, object]:

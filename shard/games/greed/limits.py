@@ -1,11 +1,10 @@
 """GREED's limits on the server, each with its reason. Those that clients share are in `protocol/`."""
 
-from core_ext.engine.engine import ZONE_SIDE
 from shard.rate_limits import Rate
 
 # The world, in tiles each way. A coordinate is stored in 16 bits.
 MAX_WORLD_SIZE = 2**16
-MIN_WORLD_SIZE = {"wild": 2 * ZONE_SIDE, "open": 16}
+MIN_WORLD_SIZE = 16
 DEFAULT_WORLD_SIZE = 4096
 
 # Content

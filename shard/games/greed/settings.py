@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from shard.games.greed.limits import MAX_WORLD_SIZE, MIN_WORLD_SIZE
 from shard.plugins.setting_types import AnyCase, AnyPath, Integer, OptionalInteger, SettingsModel
 
 
@@ -13,7 +14,9 @@ class GreedSettings(SettingsModel):
     terrain: Annotated[Literal["wild", "open"] | None, AnyCase] = Field(
         None, description="Terrain of a new world"
     )
-    world_size: OptionalInteger = Field(None, ge=16, le=65536, description="Side of a new world, in tiles")
+    world_size: OptionalInteger = Field(
+        None, ge=MIN_WORLD_SIZE, le=MAX_WORLD_SIZE, description="Side of a new world, in tiles"
+    )
     content: AnyPath | None = Field(
         None, title="DIR", description="Folder of content files for a new world or a reload"
     )

@@ -8,8 +8,7 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from shard.games.greed.limits import MIN_WORLD_SIZE
-from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.generator import SMALLEST_SIZES, make_land
 from shard.games.greed.worldgen.version import GENERATOR_VERSION
 from tests.support.greed.stitched_land import (
     CONTENT,
@@ -200,7 +199,7 @@ def test_the_land_is_varied_and_still_packs_into_long_runs():
     assert 16 * (1 + (np.diff(patch_rows) != 0).sum(axis=1).mean()) < 50
 
 
-@pytest.mark.parametrize("terrain", MIN_WORLD_SIZE)
+@pytest.mark.parametrize("terrain", SMALLEST_SIZES)
 @pytest.mark.parametrize("place", [(-1, 0), (0, -1), (16, 3), (3, 16)])
 def test_beyond_the_world_is_solid_and_empty(terrain, place):
     plan = make_land(terrain, 1, 512, CONTENT).chunk(*place)
