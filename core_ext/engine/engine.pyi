@@ -28,7 +28,10 @@ class Engine:
         """Make room for a zone. `unsaved` masks the parts that its journal has changed."""
 
     def replay(self, zone: int, records: bytes, parts: int = ...) -> None:
-        """Load a saved chunk or a journal entry, for a mask of parts. Raises ValueError if it is corrupt."""
+        """Load a saved chunk or a journal entry, for a mask of parts. Raises ValueError if it is corrupt.
+
+        In a ghost zone, a chunk that comes whole replaces the one that is there.
+        """
 
     def add_chunk(self, chunk_x: int, chunk_y: int, tiles: bytes, heights: bytes) -> None:
         """Add and record a chunk that has just been generated."""
@@ -46,6 +49,7 @@ class Engine:
 
     def is_in_world(self, chunk_x: int, chunk_y: int) -> bool: ...
     def has_chunk(self, chunk_x: int, chunk_y: int) -> bool: ...
+    def loaded_parts(self, zone: int) -> int: ...
     def mark_unsaved(self, zone: int, parts: int) -> None: ...
     def evict(self, zone: int) -> int:
         """Unload idle chunks, once the last checkpoint is confirmed. Returns how many remain."""
@@ -53,6 +57,12 @@ class Engine:
     def checkpoint(self, zone: int) -> Checkpoint: ...
     def close_zone(self, zone: int) -> None:
         """Forget a zone and all that is in it, saved or not."""
+
+    def subscribe(self, zone: int, subscriber: int, parts: int, missing: int) -> None:
+        """Replace the mask of parts that a shard is sent. New ones, and those `missing`, are sent whole."""
+
+    def take_ghost_updates(self) -> list[tuple[int, int, int, bytes]]:
+        """After a step: each subscriber and zone, the mask of parts that come whole, and the records."""
 
     def players_in(self, zone: int) -> list[int]: ...
     def count_players(self, zone: int) -> int: ...

@@ -42,6 +42,7 @@ from core_ext.engine.state cimport (
     tile_index,
     zone_index,
 )
+from core_ext.engine.subscriptions cimport subscribe, take_ghost_updates
 from core_ext.engine.viewers cimport add_viewer, drop_viewer, find_viewer
 from core_ext.wire cimport *
 
@@ -212,6 +213,14 @@ cdef class Engine:
     def has_chunk(self, uint16_t chunk_x, uint16_t chunk_y):
         return chunk_at(self.world, chunk_x << CHUNK_SHIFT, chunk_y << CHUNK_SHIFT) != NULL
 
+    def loaded_parts(self, int zone):
+        cdef Zone* opened = self.get_zone(zone)
+        cdef uint64_t parts = 0
+        cdef int part
+        for part in range(ZONE_CHUNKS):
+            parts |= <uint64_t>(opened.chunks[part] != NULL) << part
+        return parts
+
     def mark_unsaved(self, int zone, uint64_t parts):
         self.get_zone(zone).unsaved |= parts
 
@@ -232,7 +241,7 @@ cdef class Engine:
                 inhabited |= bit(part)
             if opened.unsaved & bit(part):
                 self.world.frame.size = 0
-                put_chunk(self.world, &self.world.frame, opened.chunks[part])
+                put_chunk(self.world, &self.world.frame, opened.chunks[part], self.world.schema.known_kinds)
                 parts[part] = take_bytes(&self.world.frame)
         opened.unsaved = 0
         return Checkpoint(opened.ids_issued, inhabited, parts)
@@ -243,6 +252,17 @@ cdef class Engine:
         for account in self.players_in(zone):
             self.detach(account)
         free_zone(self.world, self.get_zone(zone))
+
+    # Other shards' ghosts of our land
+
+    def subscribe(self, int zone, uint64_t subscriber, uint64_t parts, uint64_t missing):
+        if self.get_zone(zone).ghost or self.world.undo.is_open:
+            raise ValueError(f"zone {zone} is another shard's, or a savepoint is open")
+        subscribe(self.get_zone(zone), subscriber, parts, missing)
+
+    def take_ghost_updates(self):
+        self.check_between_ticks()
+        return take_ghost_updates(self.world)
 
     # Players
 

@@ -9,6 +9,7 @@ from core_ext.engine.grid cimport free_chunk, has_player_near
 from core_ext.engine.limits cimport *
 from core_ext.engine.pool cimport free_pool
 from core_ext.engine.state cimport Entity, Viewer, bit, entity_in
+from core_ext.engine.subscriptions cimport free_subscriptions
 from core_ext.engine.viewers cimport drop_viewer
 from core_ext.wire cimport *
 
@@ -26,7 +27,7 @@ cdef void unload(World* world, Chunk* chunk) noexcept nogil:
 
 
 cdef int evict_idle_chunks(World* world, Zone* zone) noexcept nogil:
-    """Unload saved chunks that had nobody near at this call and the last. Returns how many remain."""
+    """Unload saved chunks with no subscriber, and nobody near at this call or the last. Returns the rest."""
     cdef int part, remaining = 0
     cdef Chunk* chunk
     cdef bint idle
@@ -35,7 +36,7 @@ cdef int evict_idle_chunks(World* world, Zone* zone) noexcept nogil:
         if chunk == NULL:
             continue
         idle = not has_player_near(world, chunk)
-        if idle and chunk.idle and not zone.unsaved & bit(part):
+        if idle and chunk.idle and not (zone.unsaved | zone.subscribed) & bit(part):
             unload(world, chunk)
         else:
             chunk.idle = idle
@@ -56,6 +57,7 @@ cdef void free_zone(World* world, Zone* zone) noexcept nogil:
     world.own_zones.size = kept * sizeof(uint16_t)
     world.zones[zone.index] = NULL
     release(&zone.journal)
+    free_subscriptions(zone)
     free(zone)
 
 

@@ -1,3 +1,5 @@
+from libc.stdint cimport uint32_t
+
 from core_ext.buffers cimport Buffer
 from core_ext.engine.state cimport Chunk, Entity, Event, World
 
@@ -12,7 +14,7 @@ cdef enum:
     RECORD_EVENT = 7
 
 cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil
-cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil
+cdef void put_chunk(World* world, Buffer* out, Chunk* chunk, uint32_t kinds) noexcept nogil
 cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil
 cdef void record_changes(World* world) noexcept nogil
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil

@@ -14,6 +14,7 @@ from core_ext.engine.state cimport (
     NOTES_BIT,
     EntityList,
     Inventory,
+    Subscription,
     Thing,
     Zone,
     bit,
@@ -139,13 +140,15 @@ cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
     put_runs(out, chunk, 0, 0, CHUNK_SIZE)
 
 
-cdef void put_chunk(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
+cdef void put_chunk(World* world, Buffer* out, Chunk* chunk, uint32_t kinds) noexcept nogil:
     cdef EntityList entities = EntityList(NULL, 0, 0)
+    cdef Entity* entity
     cdef int index
     put_terrain(world, out, chunk)
     for index in range(chunk.entry_count):
-        if not entity_in(world, chunk.entries[index].slot).ghost:
-            append(&entities, entity_in(world, chunk.entries[index].slot))
+        entity = entity_in(world, chunk.entries[index].slot)
+        if not entity.ghost and kinds >> entity.fields[FIELD_KIND] & 1:
+            append(&entities, entity)
     sort_by_id(&entities)
     for index in range(entities.count):
         put_whole(world, out, entity_at(&entities, index))
@@ -169,21 +172,40 @@ cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil:
     put_terrain(world, journal_for(world, chunk), chunk)
 
 
+cdef inline void publish(World* world, Chunk* chunk, size_t start) noexcept nogil:
+    """Copy the end of a zone's journal to the subscribers of the chunk that it speaks of."""
+    cdef Zone* zone = chunk.zone
+    cdef uint64_t part = bit(part_index(chunk.x, chunk.y))
+    cdef Subscription* each
+    if not zone.subscribed & part:
+        return
+    for each in zone.subscriptions[:zone.subscription_count]:
+        if each.parts & ~each.missing & part:
+            if world.undo.is_open:
+                log_size(world, &each.records.size)
+            put_bytes(&each.records, zone.journal.data + start, zone.journal.size - start)
+
+
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
     """An event is no state. It is written only at a zone's edge, for its subscribers."""
     if 0 < chunk.x & 7 < 7 and 0 < chunk.y & 7 < 7:
         return
     cdef Buffer* journal = journal_for(world, chunk)
+    cdef size_t start = journal.size
     put_byte(journal, RECORD_EVENT)
     put_varint(journal, event.target)
     put_varint(journal, event.source)
     put_byte(journal, event.kind)
     put_varint(journal, event.amount)
+    publish(world, chunk, start)
 
 
-cdef inline void note_size(World* world, Entity* entity, size_t size) noexcept nogil:
-    """Remember whose a large record is, so that they can be charged for it."""
+cdef inline void end_record(World* world, Entity* entity, Chunk* chunk, size_t start) noexcept nogil:
+    """Publish it, and remember whose a large one is, so that they can be charged for it."""
     cdef int64_t[2] pair
+    cdef size_t size = chunk.zone.journal.size - start
+    if world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
+        publish(world, chunk, start)
     if size > LARGE_RECORD_BYTES:
         entity = entity if entity.fields[FIELD_ACCOUNT] else find(world, entity.fields[FIELD_OWNER])
         if entity != NULL:
@@ -199,6 +221,7 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
     cdef bint is_ours = entity.chunk != NULL and not entity.ghost
     if entity.old_chunk != NULL and not entity.was_ghost:
         journal = journal_for(world, entity.old_chunk)
+        start = journal.size
         if is_ours and entity.chunk == entity.old_chunk:
             put_start(
                 journal,
@@ -207,17 +230,17 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
             )
             edits = bit(INVENTORY_BIT) | bit(INVENTORY_EDITS_BIT)
             edits = edits if entity.changed & bit(INVENTORY_BIT) else 0
-            start = journal.size
             put_fields(world, journal, entity, entity.changed ^ edits)
-            note_size(world, entity, journal.size - start)
+            end_record(world, entity, entity.chunk, start)
             return
         put_start(journal, RECORD_DEPARTURE if entity.ghost else RECORD_REMOVAL, entity)
+        end_record(world, entity, entity.old_chunk, start)
     # Entering a chunk whole means that each chunk's history can be read without its neighbours'.
     if is_ours:
         journal = journal_for(world, entity.chunk)
         start = journal.size
         put_whole(world, journal, entity)
-        note_size(world, entity, journal.size - start)
+        end_record(world, entity, entity.chunk, start)
     elif entity.old_chunk == NULL:
         # It came and went within the tick, but the zone must save that it may have issued an id.
         birthplace = chunk_at(world, entity.old_x, entity.old_y)

@@ -45,6 +45,7 @@ from core_ext.engine.state cimport (
     Thing,
     bit,
     chunk_at,
+    entity_in,
     part_index,
     zone_index,
 )
@@ -218,11 +219,22 @@ cdef int read_entity(World* world, bytes record, Draft* draft) except -1:
     return require(not has_more(&reader), "an entity's record goes on after its end")
 
 
+cdef void expire_ghosts(World* world, Chunk* chunk) noexcept:
+    """They go as this tick is played, but for those that the following records show again."""
+    cdef Entity* ghost
+    cdef int index
+    for index in range(chunk.entry_count):
+        ghost = entity_in(world, chunk.entries[index].slot)
+        if not ghost.shown_until:
+            linger(world, ghost, False)
+
+
 cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts) except -1:
     cdef int chunk_x = read_coordinate(world, reader, CHUNK_SIZE)
     cdef int chunk_y = read_coordinate(world, reader, CHUNK_SIZE)
     require(zone_index(chunk_x, chunk_y) == zone.index, "a chunk belongs to another zone")
-    require(chunk_at(world, chunk_x << CHUNK_SHIFT, chunk_y << CHUNK_SHIFT) == NULL, "a chunk is made twice")
+    cdef Chunk* chunk = zone.chunks[part_index(chunk_x, chunk_y)]
+    require(chunk == NULL or zone.ghost, "a chunk is made twice")
     cdef int rows[256]
     cdef unsigned char tiles[CHUNK_TILES]
     cdef unsigned char heights[CHUNK_TILES]
@@ -246,7 +258,10 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
         filled += length
     if not parts & bit(part_index(chunk_x, chunk_y)):
         return 0
-    cdef Chunk* chunk = add_chunk(world, chunk_x, chunk_y)
+    if chunk == NULL:
+        chunk = add_chunk(world, chunk_x, chunk_y)
+    else:
+        expire_ghosts(world, chunk)
     memcpy(chunk.tiles, tiles, CHUNK_TILES)
     memcpy(chunk.heights, heights, CHUNK_TILES)
     announce_chunk(world, chunk)

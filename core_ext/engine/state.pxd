@@ -71,6 +71,13 @@ cdef struct Chunk:
     int32_t blockers[CHUNK_TILES]  # A slot plus one, or 0.
 
 
+# Another shard's copy of some of a zone's chunks. Both masks are of parts.
+cdef struct Subscription:
+    uint64_t subscriber
+    uint64_t parts
+    uint64_t missing  # Their changes are left out until they have been sent whole.
+    Buffer records
+
 cdef struct Zone:
     int index
     bint ghost  # A read-only copy of part of another shard's zone.
@@ -78,6 +85,10 @@ cdef struct Zone:
     uint64_t changed  # The chunks that `journal` speaks of.
     uint64_t unsaved  # The chunks that have changed since the checkpoint.
     Buffer journal
+    uint64_t subscribed  # The chunks of all its subscriptions.
+    Subscription* subscriptions
+    int subscription_count
+    int subscription_capacity
     Chunk* chunks[ZONE_CHUNKS]
 
 
