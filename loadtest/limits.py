@@ -11,6 +11,8 @@ MAX_CROWD = CROWD_SIZE**2 * 3 // 4
 MAX_DRIFT = 8
 # A fighter chooses from a view that may be a moment old, so a few of its commands are refused.
 MAX_REFUSED_SHARE = 0.05
+# Many times the target, and well past the time for which a shard keeps a detached player.
+MAX_RECOVERY_S = 60
 
 # Locust
 

@@ -4,7 +4,7 @@ import contextlib
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import psutil
@@ -22,6 +22,8 @@ from store.world.presence import Process
 
 TICKS = "tessera_gateway_tick_seconds_count"
 LATE_TICKS = "tessera_gateway_late_ticks_total"
+PLAYERS = "tessera_shard_players"
+TRANSFERS = "tessera_shard_handed_over_total"
 REDIS_LIMIT_S = 30
 SERVER_ROLES = ("gateway", "shard", "redis")
 
@@ -40,6 +42,7 @@ class Reading:
     shards: Metrics
     """GREED's."""
     isles_turns: int = 0
+    memory_mb: Mapping[str, float] = field(default_factory=dict)
 
 
 class Window(NamedTuple):
@@ -77,15 +80,23 @@ class Meter:
     def __init__(self, world: ThrowawayWorld, generator: LoadGenerator) -> None:
         self._world = world
         self._generator = generator
-        self.processes = [each for each in world.processes() if each.role in SERVER_ROLES]
+        self.find_processes()
+
+    def find_processes(self) -> None:
+        """A reading fails once any of these has gone, even if another has taken its place."""
+        self.processes = [each for each in self._world.processes() if each.role in SERVER_ROLES]
 
     def count_links(self) -> int:
         """Each gateway counts the ticks of each shard that has players."""
-        return len(self._world.shards_with_land()) * len(self._with_role("gateway"))
+        return len(self._world.shards_with_land()) * len(self.with_role("gateway"))
 
     def memory_mb(self) -> dict[str, float]:
         with requiring_servers():
             return {each.id: psutil.Process(each.pid).memory_info().rss / 1e6 for each in self.processes}
+
+    def scrape_each_shard(self) -> dict[str, Metrics]:
+        with requiring_servers():
+            return {each.id: _scrape([each]) for each in self.with_role("shard")}
 
     def read(self) -> Reading:
         with requiring_servers():
@@ -93,20 +104,23 @@ class Meter:
             cpu_s = {process.id: cpu_seconds(process.pid) for process in self.processes}
             generator_cpu_s = time.process_time()
             stats = self._generator.stats()
-            gateways = self._scrape("gateway")
+            gateways = _scrape(self.with_role("gateway"))
             gateways_read_s = at_s, time.monotonic()
-            shards = self._scrape("shard")
-            (store,) = self._with_role("redis")
+            shards = _scrape(self.with_role("shard"))
+            (store,) = self.with_role("redis")
             with redis.Redis.from_url(self._world.redis_url, socket_timeout=REDIS_LIMIT_S) as client:
                 cpu_s[store.id] += rewrite_cpu_seconds(client, store.pid)
                 turns = count_turns(client)
-        return Reading(at_s, cpu_s, generator_cpu_s, stats, gateways, gateways_read_s, shards, turns)
+        return Reading(
+            at_s, cpu_s, generator_cpu_s, stats, gateways, gateways_read_s, shards, turns, self.memory_mb()
+        )
 
-    def _with_role(self, role: str) -> Sequence[Process]:
+    def with_role(self, role: str) -> Sequence[Process]:
         return [process for process in self.processes if process.role == role and process.game != isles.NAME]
 
-    def _scrape(self, role: str) -> Metrics:
-        return Metrics.scrape(each.metrics_url for each in self._with_role(role) if each.metrics_url)
+
+def _scrape(processes: Sequence[Process]) -> Metrics:
+    return Metrics.scrape(each.metrics_url for each in processes if each.metrics_url)
 
 
 def late_tick_share(first: Reading, last: Reading, tick_s: float, links: int) -> float:

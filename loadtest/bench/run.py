@@ -13,18 +13,21 @@ import numpy as np
 from loadtest import machine
 from loadtest.bench import validity
 from loadtest.bench.matches import open_matches
-from loadtest.bench.meter import TICKS, Meter, Window, late_tick_share
+from loadtest.bench.meter import PLAYERS, TICKS, TRANSFERS, Meter, Window, late_tick_share
 from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results
 from loadtest.bench.player_pool import PlayerPool
 from loadtest.errors import InvalidRun
 from loadtest.stored import read_stored
 from loadtest.world import ThrowawayWorld, throwaway_world
 from protocol.limits import PACE_MS
+from shard.context import Timing
 
 # The window's last steps and its closing reading meet the same load as all the others.
 COOL_DOWN_S = 1
 SETTLE_LIMIT_S = 60
 SETTLE_POLL_S = 0.2
+# Two rounds of placement, since the planner smooths the zones' weights, and time for their transfers.
+PLACEMENT_S = 2 * Timing().plan_ms / 1000 + 1
 # Real time rebuilds enemies and caches, which may happen between a snapshot and a look at the views.
 VIEW_ATTEMPTS = 2
 
@@ -48,7 +51,22 @@ class BenchRun:
         started = time.monotonic()
         self.players.join(count)
         self.results["join_s"] = time.monotonic() - started
+        if self.options.shards > 1:
+            self._let_zones_settle()
         self.links = self.meter.count_links()
+
+    def _let_zones_settle(self) -> None:
+        """Wait until the shards have stopped evening out their zones."""
+        self.progress("waiting for the zones to be placed")
+        deadline = time.monotonic() + SETTLE_LIMIT_S
+        before, transfers = None, self.meter.read().shards[TRANSFERS]
+        while transfers != before:
+            if time.monotonic() > deadline:
+                raise InvalidRun(f"zones were still changing owners after {SETTLE_LIMIT_S} s")
+            self.players.run_for(PLACEMENT_S)
+            before, transfers = transfers, self.meter.read().shards[TRANSFERS]
+        shards = self.meter.scrape_each_shard()
+        self.results["players_by_process"] = {name: int(each[PLAYERS]) for name, each in shards.items()}
 
     def start_steps(self, seconds: int, timed_s: range = range(0)) -> None:
         self.generator.start_walking(
@@ -69,17 +87,25 @@ class BenchRun:
             self.players.run_until(last.done, SETTLE_LIMIT_S)
             return Window(first.result(), last.result())
 
+    def measure_steps(
+        self, warm_up_s: int, during: Callable[[], None] | None = None, more_s: int = 0
+    ) -> Window:
+        """The steps go on for `more_s` after the window has cooled down."""
+        seconds = self.options.seconds
+        self.progress(f"warming up for {warm_up_s} s, then measuring for {seconds} s")
+        self.start_steps(warm_up_s + seconds + COOL_DOWN_S + more_s, range(warm_up_s, warm_up_s + seconds))
+        self.players.run_for(warm_up_s)
+        window = self.measure_window(during or (lambda: self.players.run_for(seconds)))
+        self.record_cost(window)
+        self.record_ticks(window)
+        return window
+
     def step_through_window(
         self, warm_up_s: int = WARM_UP_S, during: Callable[[], None] | None = None
     ) -> Window:
-        seconds = self.options.seconds
-        self.progress(f"warming up for {warm_up_s} s, then measuring for {seconds} s")
-        self.start_steps(warm_up_s + seconds + COOL_DOWN_S, range(warm_up_s, warm_up_s + seconds))
-        self.players.run_for(warm_up_s)
-        window = self.measure_window(during or (lambda: self.players.run_for(seconds)))
+        window = self.measure_steps(warm_up_s, during)
         self.finish_steps()
-        self.record_cost(window)
-        self.record_latency(window)
+        self.results |= self.turn_latencies()
         return window
 
     def finish_steps(self) -> None:
@@ -108,19 +134,28 @@ class BenchRun:
             "payload_bytes_per_player_s": payload / player_seconds,
             "packets_per_player_s": packets / player_seconds,
             "commit_bytes_per_player_s": committed / player_seconds,
+            "memory_mb": sum(last.memory_mb.values()),
+            "memory_mb_by_process": last.memory_mb,
         }
+        if self.options.shards > 1:
+            self.results["zones_transferred"] = int(last.shards.since(first.shards)[TRANSFERS])
         if self.options.matches:
             turns = last.isles_turns - first.isles_turns
             self.results |= {"matches": self.options.matches, "isles_turns_per_s": turns / window.seconds}
 
-    def record_latency(self, window: Window) -> None:
-        shards = window.last.shards.since(window.first.shards)
+    def turn_latencies(self) -> Results:
+        """Of the steps that fell due in the window, once all have been confirmed."""
         turns_ms = np.frombuffer(self.generator.take_latencies_us(), np.int64) / 1000
         if not turns_ms.size:
             raise InvalidRun("no command fell due in the window")
-        self.results |= {
+        return {
             "turn_p50_ms": float(np.quantile(turns_ms, 0.5)),
             "turn_p99_ms": float(np.quantile(turns_ms, 0.99)),
+        }
+
+    def record_ticks(self, window: Window) -> None:
+        shards = window.last.shards.since(window.first.shards)
+        self.results |= {
             "tick_p99_ms": 1000 * shards.quantile("tessera_shard_tick_seconds", 0.99),
             "commit_p99_ms": 1000 * shards.quantile("tessera_shard_commit_seconds", 0.99),
             "late_tick_share": self.late_tick_share(window),

@@ -67,6 +67,7 @@ def swarm(
 Workload = Literal[
     "walk",
     "play",
+    "recovery",
     "crowd",
     "idle",
     "join",
@@ -88,8 +89,8 @@ def bench(
         Workload | None,
         typer.Argument(
             metavar="[WORKLOAD]",
-            help="walk, play, crowd, idle, join, core, overload or soak; a peer: stateview, handpacked or "
-            "floor; draw, for the desktop client; or worst, for each command's worst case. "
+            help="play, recovery, walk, crowd, idle, join, core, overload or soak; a peer: stateview, "
+            "handpacked or floor; draw, for the desktop client; or worst, for each command's worst case. "
             "With none, the whole suite",
         ),
     ] = None,

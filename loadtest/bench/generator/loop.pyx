@@ -239,11 +239,17 @@ cdef class LoadGenerator:
     def stats(self):
         return self.state.stats
 
+    def steps_sent(self, int index):
+        return self.player(index).ever_sent
+
     def steps_confirmed(self, int index):
         return self.player(index).confirmed
 
     def is_playing(self, int index):
         return self.player(index).playing
+
+    def is_wrecked(self, int index):
+        return self.player(index).is_wrecked
 
     def latency_of(self, int index):
         cdef Player* player = self.player(index)

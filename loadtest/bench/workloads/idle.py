@@ -2,14 +2,12 @@
 
 import time
 
-from loadtest.bench.meter import Window
+from loadtest.bench.meter import PLAYERS, Window
 from loadtest.bench.options import WARM_UP_S, Options, Progress, Results
 from loadtest.bench.run import start_run
 from loadtest.bench.workloads.populated_world import WORLD_SETTINGS
 from loadtest.bench.workloads.walk import open_world
 from loadtest.errors import InvalidRun
-
-PLAYERS = "tessera_shard_players"
 
 
 def _world_settings(options: Options) -> dict[str, object]:
@@ -25,16 +23,14 @@ def run_idle(options: Options, progress: Progress) -> Results:
         run.players.run_for(WARM_UP_S)
         window = run.measure_window(lambda: run.players.run_for(options.seconds), cool_down_s=0)
         run.record_cost(window)
-        memory = run.meter.memory_mb()
+        memory_mb = run.results["memory_mb"]
         progress("checking players and views")
         if (held := min(reading.shards[PLAYERS] for reading in window)) != options.players:
             raise InvalidRun(f"the shards held {held:.0f} of the {options.players} players")
         run.check_world(walkers=range(options.players))
         return run.results | {
-            "memory_mb": sum(memory.values()),
-            "memory_mb_by_process": memory,
-            "memory_kb_per_player": 1e3 * sum(memory.values()) / options.players,
-            "added_memory_kb_per_player": 1e3 * (sum(memory.values()) - empty_mb) / options.players,
+            "memory_kb_per_player": 1e3 * memory_mb / options.players,
+            "added_memory_kb_per_player": 1e3 * (memory_mb - empty_mb) / options.players,
         }
 
 

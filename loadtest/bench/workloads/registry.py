@@ -10,6 +10,7 @@ from loadtest.bench.workloads.core import run_core
 from loadtest.bench.workloads.idle import run_idle, run_join
 from loadtest.bench.workloads.overload import run_overload
 from loadtest.bench.workloads.play import run_play
+from loadtest.bench.workloads.recovery import RECOVERY_WINDOW_S, run_recovery
 from loadtest.bench.workloads.soak import run_soak
 from loadtest.bench.workloads.walk import run_crowd, run_walk
 from loadtest.errors import LoadError
@@ -31,6 +32,7 @@ class Workload(NamedTuple):
 WORKLOADS = {
     "walk": Workload(run_walk, 2000, _SERVED | _TIMED),
     "play": Workload(run_play, 5000, _SERVED | _TIMED),
+    "recovery": Workload(run_recovery, 5000, _TIMED | {"delivery", "transport"}, RECOVERY_WINDOW_S),
     "crowd": Workload(run_crowd, 2000, _SERVED | _TIMED),
     "idle": Workload(run_idle, 10_000, _SERVED | _TIMED | _WORLD),
     "join": Workload(run_join, 10_000, _SERVED | _WORLD),

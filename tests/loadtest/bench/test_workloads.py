@@ -6,7 +6,7 @@ import pytest
 
 from loadtest.bench.options import Options
 from loadtest.bench.validity import FIGHTING, check_fighting
-from loadtest.bench.workloads import idle, overload, play, soak
+from loadtest.bench.workloads import idle, overload, play, recovery, soak
 from loadtest.bench.workloads.registry import measure
 from loadtest.commands.bench_tables import print_results
 from loadtest.errors import InvalidRun
@@ -59,6 +59,34 @@ def test_players_fight_all_over_a_populated_world_while_some_leave_and_return():
     summary = soak.summarise(samples)
     assert summary["memory_mb_per_minute_by_process"].keys() == SERVERS
     assert summary["journal_entries"] >= FIGHTERS
+
+
+@pytest.fixture
+def brief_fights(monkeypatch):
+    """So few players for so short a time may have no death, which would void the run."""
+    for workload in (play, recovery):
+        monkeypatch.setattr(workload, "WARM_UP_S", 1)
+    monkeypatch.setattr(play, "check_fighting", lambda counts: None)
+
+
+def test_fighters_are_spread_over_the_shards_before_the_window(brief_fights, capsys):
+    results = measure("play", Options(FIGHTERS, seconds=1, shards=2), quietly)
+    players = results["players_by_process"]
+    assert players.keys() == {"shard-1", "shard-2"} and min(players.values()) >= FIGHTERS / 3
+    assert results["memory_mb_by_process"].keys() == SERVERS | {"shard-2"}
+    assert results["memory_mb"] == pytest.approx(sum(results["memory_mb_by_process"].values()))
+    print_results(results)
+    assert "Players, by shard" in capsys.readouterr().out
+
+
+def test_fighters_outlive_their_shard_and_lose_nothing(brief_fights, capsys):
+    results = measure("recovery", Options(FIGHTERS, seconds=1), quietly)
+    assert results["restart_s"] > 0 and 0 < results["recovery_p50_s"] <= results["recovery_s"]
+    assert FIGHTERS / 2 < results["players_recovered"] <= FIGHTERS
+    assert results["commands_sent"] == results["commands_confirmed"]
+    assert (results["disconnects"], results["views_checked"]) == (0, FIGHTERS)
+    print_results(results)
+    assert "for the process to start" in capsys.readouterr().out
 
 
 def test_a_trend_is_the_slope_of_the_second_half():
