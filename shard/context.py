@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shard.metrics import ShardMetrics
+from shard.stopwatch import Usage
 from store.client.client import StoreClient
 from store.client.clock import Clock
 
@@ -30,3 +31,4 @@ class ShardContext(NamedTuple):
     timing: Timing
     random_bytes: Callable[[int], bytes]
     metrics: ShardMetrics
+    usage: Usage = Usage()

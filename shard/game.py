@@ -10,6 +10,7 @@ from typing import Protocol
 
 from protocol.link import Detached
 from shard.containment import Guard
+from shard.stopwatch import Stopwatch
 from shard.tick_output import TickOutput
 from store.world.commits import Checkpoint, Message
 from store.world.content import ContentVersion
@@ -92,6 +93,10 @@ class Game(ZoneHost, SessionHost, Protocol):
     @property
     def guard(self) -> Guard:
         """The game runs its rules through it, so that a bug in one costs nothing else."""
+
+    @property
+    def stopwatch(self) -> Stopwatch:
+        """All of `step` is charged to the rules, unless the game says otherwise."""
 
     @property
     def catalog(self) -> bytes:

@@ -11,6 +11,7 @@ from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_LINK_FRAME_BYTES
 from protocol.link import Detached, LinkTransport, ToGateway, ToShard
 from protocol.packing import FrameSplitter, MapReader, ProtocolError, frame, map_frame
 from shard.attachments import Attachment, Attachments
+from shard.stopwatch import Cause, Stopwatch
 from store.client.clock import Clock
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class GatewayLink:
     nonce: bytes
     welcome: dict[str, object]
     count_bytes: Callable[[str, int], None]
+    stopwatch: Stopwatch
 
     def __post_init__(self) -> None:
         self._splitter = FrameSplitter(link.MAX_GREETING_BYTES)
@@ -105,7 +107,8 @@ class GatewayLink:
         attachments = self.owner.attachments
         match kind:
             case ToShard.COMMANDS:
-                attachments.receive(number, payload)
+                with self.stopwatch.during(Cause.COMMANDS):
+                    attachments.receive(number, payload)
             case ToShard.GATHERED:
                 self.owner.gathered(number, *link.read_numbers(payload, 1))
             case ToShard.ATTACH:

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import partial
 from itertools import accumulate
+from operator import add
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
-from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from protocol.limits import DURATION_BUCKETS_S, FIRST_REFUSAL
+from shard.stopwatch import Cause
 from shard.tick_output import TickStats
 
 # A command may wait behind its player's earlier turns, so these go on far beyond a tick.
@@ -37,6 +39,37 @@ class BulkHistogram(Collector):
         yield HistogramMetricFamily(self._name, self._meaning, list(buckets), self._sum)
 
 
+class TickCauses(Collector):
+    """Plain lists, since a counter of prometheus_client's takes a lock for each cause in each tick."""
+
+    def __init__(self, registry: CollectorRegistry) -> None:
+        self._late_ticks = [0] * len(Cause)
+        self._spent_ms = {is_late: [0.0] * len(Cause) for is_late in (False, True)}
+        registry.register(self)
+
+    def observe(self, spent_ms: list[float], tick_ms: int) -> None:
+        if is_late := sum(spent_ms) > tick_ms:
+            self._late_ticks[spent_ms.index(max(spent_ms))] += 1
+        self._spent_ms[is_late] = [*map(add, self._spent_ms[is_late], spent_ms)]
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        ticks = CounterMetricFamily(
+            "tessera_shard_late_ticks",
+            "Ticks released after the next was due, by what took longest",
+            labels=["cause"],
+        )
+        seconds = CounterMetricFamily(
+            "tessera_shard_cause_seconds",
+            "Time from when ticks were due until their release",
+            labels=["cause", "late"],
+        )
+        for cause in Cause:
+            ticks.add_metric([cause.name.lower()], self._late_ticks[cause])
+            for is_late, spent_ms in self._spent_ms.items():
+                seconds.add_metric([cause.name.lower(), str(is_late).lower()], spent_ms[cause] / 1000)
+        yield from (ticks, seconds)
+
+
 class ShardMetrics:
     def __init__(self, registry: CollectorRegistry, outcomes: Iterable[IntEnum] = ()) -> None:
         counter, gauge = partial(Counter, registry=registry), partial(Gauge, registry=registry)
@@ -50,6 +83,7 @@ class ShardMetrics:
         )
         phases = duration("tessera_shard_phase_seconds", "Time spent in each phase of a tick", ["phase"])
         self.phases = {phase: phases.labels(phase) for phase in ("gather", "step", "commit", "release")}
+        self.causes = TickCauses(registry)
         self._turn = BulkHistogram(
             "tessera_shard_turn_seconds",
             "Time from the start of the tick that gathered a command to its confirmation's release",

@@ -8,6 +8,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from prometheus_client import Histogram
 
@@ -29,6 +30,7 @@ from shard.limits import (
 )
 from shard.links import GatewayLink
 from shard.membership import Membership
+from shard.stopwatch import Cause
 from shard.tick_output import PostCommitRequest, TickStats
 from shard.zones import Zones
 from store.client.clock import Timer
@@ -57,7 +59,9 @@ class TickLoop:
     ) -> None:
         self._game = game
         self._streaming = game.streaming
-        self._clock, self._store, timing, self._random_bytes, self._metrics = context
+        self._clock, self._store, timing, self._random_bytes, self._metrics, usage = context
+        self._stopwatch = game.stopwatch
+        self._stopwatch.start(self._clock.now_ms, usage)
         self._fence = fence
         self._content = content
         self._tick_ms = timing.tick_ms
@@ -66,7 +70,8 @@ class TickLoop:
         self._build = build
         self._crashes: Sequence[bytes] = []
         game.guard.on_failure = FailureLog(self._clock.now_ms, self._metrics.rule_failures.inc)
-        self._zones = Zones(self._store, fence, game, timing.ticks(timing.checkpoint_ms))
+        loading_store = self._store.within(partial(self._stopwatch.during, Cause.LOADING))
+        self._zones = Zones(loading_store, fence, game, timing.ticks(timing.checkpoint_ms))
         neighbours = game.streaming.neighbours if game.streaming else lambda _: ()
         self._membership = Membership(fence, context, self._zones.weights, neighbours)
         self.attachments = Attachments(game, self._notify, timing)
@@ -101,6 +106,7 @@ class TickLoop:
             nonce=self._random_bytes(link.NONCE_BYTES),
             welcome={"tick_ms": self._tick_ms, "catalog": self._game.catalog},
             count_bytes=self._metrics.count_link_bytes,
+            stopwatch=self._stopwatch,
         )
 
     def add_link(self, gateway: GatewayLink) -> int:
@@ -131,6 +137,7 @@ class TickLoop:
         self._timer = self._clock.after(delay_ms, action)
 
     def _gather(self) -> None:
+        self._stopwatch.switch(Cause.INPUT)
         self._tick += 1
         self._gathered_ms.appendleft(self._clock.now_ms())
         self._awaited = set(self._gateways)
@@ -160,6 +167,7 @@ class TickLoop:
             self._busy_tick = self._tick
         self.attachments.reject_absent(each for each in expected if each.account in answer.absent)
         if self._awaited:
+            self._stopwatch.switch(Cause.GATEWAYS)
             # A slow gateway's commands go into the next tick, and cost the others a quarter of this one.
             self._schedule(self._tick_ms / 4, self._step)
         else:
@@ -198,25 +206,36 @@ class TickLoop:
         request = commits.commit(self._fence, self._sequence, changes, players)
         self._metrics.commit_bytes.inc(len(request.argument))
         sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
+        self._stopwatch.switch(Cause.COMMIT_WAIT)
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._store.call(request, lambda answer: self._committed(answer, sent_ms), self._on_unavailable)
 
     def _compute(self, received: TickInput) -> Changes:
+        switch = self._stopwatch.switch
+        switch(Cause.LOADING)
         if not self._membership.draining:
             owners = self._membership.choose_owners(dict.fromkeys(received.ownerless, 1))
             self._zones.claim_ownerless(received, owners)
         self._game.begin_tick(self._clock.unix_s())
         if self._streaming:
+            switch(Cause.GHOSTS)
             self._streaming.apply_updates(received.updates)
+        switch(Cause.MESSAGES)
         consumed = self._zones.deliver(received)
+        switch(Cause.ATTACHING)
         self.attachments.before_step()
+        switch(Cause.RULES)
         output = self._game.step()
+        switch(Cause.CHECKPOINTS)
         changes, self._requests, self._stats = output.changes, output.requests, output.stats
         for zone, position in consumed.items():
             changes.zones[zone].consumed = position
         departed = self._zones.transfer(self._new_owners(received), changes)
+        switch(Cause.ATTACHING)
         self.attachments.after_step(output.present | dict.fromkeys(departed, False))
+        switch(Cause.CHECKPOINTS)
         self._zones.checkpoint_due(changes)
+        switch(Cause.COMMIT_BUILD)
         self._zones.number_entries(changes)
         self._report(changes)
         due = varint(int(self._due_ms * 1000))
@@ -246,6 +265,7 @@ class TickLoop:
             self._end(answer)
 
     def _release(self) -> None:
+        self._stopwatch.switch(Cause.RELEASE)
         started_ms = self._clock.now_ms()
         if self._paused:
             log.info("the world has resumed")
@@ -267,6 +287,7 @@ class TickLoop:
         # Ticks that were missed stay missed: the world slows down, and never races to catch up.
         now_ms = self._clock.now_ms()
         self._due_ms = max(self._due_ms + self._tick_ms, now_ms)
+        self._metrics.causes.observe(self._stopwatch.end_tick(self._due_ms), self._tick_ms)
         if has_work:
             self._schedule(
                 min(self._due_ms - now_ms, BACKGROUND_DELAY * self._tick_ms), self._do_background_work
@@ -276,11 +297,13 @@ class TickLoop:
 
     def _do_background_work(self) -> None:
         assert self._streaming
+        self._stopwatch.switch(Cause.GENERATING)
         done = 0
         while (
             done < MIN_BACKGROUND_JOBS or self._clock.now_ms() < self._due_ms
         ) and self._streaming.do_background_work():
             done += 1
+        self._stopwatch.switch(Cause.OTHER)
         self._schedule(self._due_ms - self._clock.now_ms(), self._gather)
 
     def _end_phase(self, phase: str, started_ms: float, *others: Histogram) -> float:

@@ -18,6 +18,7 @@ from shard.grid.streaming import ChunkStreaming
 from shard.grid.throttle import Throttle
 from shard.grid.zone_ids import index_of, is_zone, zone_of_index
 from shard.limits import LOGOUT_RETRY_TICKS
+from shard.stopwatch import Cause, Stopwatch
 from shard.tick_output import TickOutput, TickStats
 from shard.undo import UndoLog
 from store.accounts.logins import ENTRY_ZONE
@@ -40,6 +41,7 @@ class GridWorld(ABC):
     ) -> None:
         """`scratch` is an empty engine for replaying journals. `dispensable` is the guard's."""
         self.guard = Guard(dispensable, self._suspend)
+        self.stopwatch = Stopwatch()
         self.output = TickOutput()
         self.undo = UndoLog(self.output, core)
         self.throttle = Throttle(core, tick_ms)
@@ -78,11 +80,14 @@ class GridWorld(ABC):
             del self._logout_ticks[account]
             self._log_out_now(account)
         self._play()
+        self.stopwatch.switch(Cause.CORE)
         journals, crossings = self._core.step()
+        self.stopwatch.switch(Cause.RULES)
         for departure in self._core.take_departures():
             self.handoff.cross(*departure)
         self.after_step()
         self._players.on_leave([account for account, is_here in self.output.present.items() if not is_here])
+        self.stopwatch.switch(Cause.COMMIT_BUILD)
         output = self.output.take()
         changes = output.changes
         for index, ids_issued, changed, records in journals:
@@ -93,6 +98,7 @@ class GridWorld(ABC):
         stats = self._core.take_stats()
         output.stats = TickStats(Counter(stats.outcomes), *stats[1:], self.throttle.budget.spent)
         self._tick += 1
+        self.stopwatch.switch(Cause.LOADING)
         self.streaming.end_tick(changes)
         return output
 

@@ -24,6 +24,7 @@ from shard.rooms.open_rooms import OpenRooms
 from shard.rooms.records import HEAD, MEMBERS
 from shard.rooms.room import Room, quarantined_match, read_room
 from shard.rooms.viewer import Viewer
+from shard.stopwatch import Stopwatch
 from shard.tick_output import TickOutput
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Checkpoint, Message
@@ -47,6 +48,7 @@ class RoomServer:
     ) -> None:
         self.catalog = game.catalog
         self.rooms = rooms = OpenRooms()
+        self.stopwatch = Stopwatch()
         self.guard = RoomGuard({*activity_kinds(game).values(), *DISPENSABLE}, rooms)
         self._game = game
         self._tick_ms = tick_ms

@@ -1,6 +1,7 @@
 """The store as a state machine is handed it: it retries each request, and calls back with the result."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TypeVar
 
@@ -10,14 +11,20 @@ from store.client.transport import Reply, WorldTransport
 from store.errors import Refused, Unavailable
 
 T = TypeVar("T")
+Around = Callable[[], AbstractContextManager[None]]
 
 RETRY_MS = 200
 
 
 class StoreClient:
-    def __init__(self, transport: WorldTransport, clock: Clock) -> None:
+    def __init__(self, transport: WorldTransport, clock: Clock, around: Around = nullcontext) -> None:
         self._transport = transport
         self._clock = clock
+        self._around = around
+
+    def within(self, around: Around) -> "StoreClient":
+        """A client on the same transport, whose `call` reads and passes on each result in a context."""
+        return StoreClient(self._transport, self._clock, around)
 
     def call(
         self,
@@ -44,6 +51,7 @@ class StoreClient:
         reply: Reply,
     ) -> None:
         if not isinstance(reply, Unavailable):
-            on_result(request.read(reply))
+            with self._around():
+                on_result(request.read(reply))
         elif should_retry(reply):
             self._clock.after(RETRY_MS, lambda: self.call(request, on_result, should_retry))

@@ -12,6 +12,7 @@ from shard.context import ShardContext, Timing
 from shard.metrics import ShardMetrics
 from shard.plugins.registry import installed_games
 from shard.shard import Shard, ShardIdentity
+from shard.stopwatch import measure_usage
 from shard.sweeper import Sweeper
 from store.accounts.deletion import Expiry
 from store.client.clock import LoopClock
@@ -50,7 +51,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     build = identify_build(plugin)
     timing = Timing(settings.tick_ms, settings.grace_ms, settings.lease_ms)
     metrics = ShardMetrics(process.registry, plugin.outcomes)
-    context = ShardContext(LoopClock(), process.store, timing, secrets.token_bytes, metrics)
+    context = ShardContext(LoopClock(), process.store, timing, secrets.token_bytes, metrics, measure_usage())
     shard = Shard(
         ShardIdentity(game, game_settings, shard_id, address, build), make_game, context, content_provider
     )

@@ -49,6 +49,20 @@ def test_a_turn_s_time_includes_its_wait_behind_the_one_before(town, total):
     assert total("turn_seconds_sum") == pytest.approx(TURN_MS / 1000, abs=TICK_MS / 2000)
 
 
+def test_a_frozen_shard_s_tick_is_late_for_not_running(town, total):
+    world = town("A...")
+    world.play("e")
+    world.timeline.run_for(TICK_MS - world.timeline.now_ms % TICK_MS + TICK_MS / 2)
+    before = total("cause_seconds_total", cause="not_running", late="true")
+    world.servers.processes["shard-1"].freeze(4 * TICK_MS)
+    world.timeline.run_for(10 * TICK_MS)
+    assert total("late_ticks_total", cause="not_running") == 1
+    lost_s = total("cause_seconds_total", cause="not_running", late="true") - before
+    assert 3 * TICK_MS <= 1000 * lost_s <= 4 * TICK_MS
+    for wait in ("input", "commit_wait"):
+        assert total("cause_seconds_total", cause=wait, late="false") > 0
+
+
 def test_chunks_are_counted_as_they_come_and_go(town, total):
     world = town("A.|.. ..|.B")
     games = world.games.values()

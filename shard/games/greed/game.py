@@ -85,7 +85,7 @@ class Greed(GridWorld):
         with_commands = Inspections(api, outbox), conversations, shops, trades, chats, parties, rankings
         self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
         dispatcher = RuleDispatcher(
-            core, guard, undo, throttle, entities, outbox, deferred, work,
+            core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
             commands, kills, triggers, teleporters, quests,
         )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(

@@ -17,6 +17,7 @@ from shard.games.greed.rules.services import Deferred, Entities, Outbox, WorkMet
 from shard.games.greed.rules.teleporters import Teleporters
 from shard.games.greed.rules.triggers import Triggers
 from shard.grid.throttle import Throttle
+from shard.stopwatch import Cause, Stopwatch
 from shard.undo import UndoLog
 
 FAILURE_TEXT = f"That did not work: {Outcome.FAILED.reason}."
@@ -28,6 +29,7 @@ class RuleDispatcher:
     _guard: Guard
     _undo: UndoLog
     _throttle: Throttle
+    _stopwatch: Stopwatch
     _entities: Entities
     _outbox: Outbox
     _deferred: Deferred
@@ -40,7 +42,7 @@ class RuleDispatcher:
 
     def play(self) -> None:
         self._run_deferred()
-        while taken := self._core.play():
+        while taken := self._play_core():
             for call in taken:
                 account = call.account
                 self._work.units = RULE_WORK
@@ -53,6 +55,12 @@ class RuleDispatcher:
                 # A kill is the fight's doing, and must not slow the fight.
                 if not isinstance(call, (calls.XpEarned, calls.UnitLost)):
                     self._throttle.charge(account, self._work.units)
+
+    def _play_core(self) -> list[calls.Call]:
+        self._stopwatch.switch(Cause.CORE)
+        taken = self._core.play()
+        self._stopwatch.switch(Cause.RULES)
+        return taken
 
     def _take_call(self, call: calls.Call) -> None:
         if not call.account:
