@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from loadtest.certificate import make_certificate
 from loadtest.errors import LoadError
 from loadtest.machine import pinned_to
 from protocol.common.cli import ERROR_PREFIX
@@ -28,7 +30,7 @@ READY_LIMIT_S = 900  # the first world on a machine may have to install Redis
 STOP_LIMIT_S = 60
 POLL_S = 0.05
 
-_READY = re.compile(r"^ready at tcp://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
+_READY = re.compile(r"^ready at (?:tcp|tls)://(?P<host>[\d.]+):(?P<port>\d+)\D", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class ThrowawayWorld:
     port: int
     data: Path
     _log: IO[bytes]
+    tls: ssl.SSLContext | None = None
+    """Trusts the world's certificate, if it has one. Loopback may connect plainly all the same."""
 
     @property
     def url(self) -> str:
@@ -64,11 +68,18 @@ class ThrowawayWorld:
 
 
 @contextlib.contextmanager
-def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) -> Iterator[ThrowawayWorld]:
+def throwaway_world(
+    settings: Mapping[str, object], *, core: int | None = None, tls: bool = False
+) -> Iterator[ThrowawayWorld]:
     """Run `tessera up` with these settings and otherwise GREED's defaults, all of it on `core` if given."""
     # /tmp is often in memory, where a sync costs nothing and the results would flatter.
     data = Path(tempfile.mkdtemp(prefix="tessera-world-", dir=os.environ.get("TMPDIR") or "/var/tmp"))
     with ProcessGroup(remove=LocalRedis(data).paths()) as group, tempfile.TemporaryFile("a+b") as log:
+        trust = None
+        if tls:
+            certificate = make_certificate(data)
+            settings = {**settings, "tls_cert": certificate.chain, "tls_key": certificate.key}
+            trust = certificate.client_context()
         with pinned_to(core):
             up = group.spawn(
                 [*TESSERA, "up", "--data", data, "--port", "0"],
@@ -78,7 +89,7 @@ def throwaway_world(settings: Mapping[str, object], *, core: int | None = None) 
             )
         try:
             ready = _wait_until_ready(up, log)
-            yield ThrowawayWorld(ready["host"], int(ready["port"]), data, log)
+            yield ThrowawayWorld(ready["host"], int(ready["port"]), data, log, trust)
         finally:
             up.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):

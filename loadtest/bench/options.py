@@ -11,7 +11,7 @@ STEPS_PER_S = 2
 WINDOW_S = 15
 WARM_UP_S = 3
 
-Transport = Literal["tcp", "ws"]
+Transport = Literal["tcp", "ws", "tls", "wss"]
 Progress = Callable[[str], None]
 Results = dict[str, Any]
 """By the keys that docs/performance.md lists."""

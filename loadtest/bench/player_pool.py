@@ -1,6 +1,7 @@
 """Logs the generator's players in and out, and resumes their logins when a connection is lost."""
 
 import socket
+import ssl
 import struct
 import time
 from collections.abc import Callable, Iterable
@@ -8,6 +9,7 @@ from typing import Any
 
 import msgpack
 
+from core_ext.relay.tls import TlsEndpoint, TlsSession
 from loadtest.bench.generator.loop import BROKEN, LoadGenerator
 from loadtest.bench.options import Transport
 from loadtest.errors import InvalidRun, LoadError
@@ -44,6 +46,7 @@ class PlayerPool:
         count: int,
         transport: Transport = "tcp",
         sampled: Iterable[int] | None = None,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
         self.generator = LoadGenerator(count)
         self.count = count
@@ -56,7 +59,8 @@ class PlayerPool:
         self.may_be_rejected = False
         sampled = spread(SAMPLES, count) if sampled is None else sampled
         self.sampled: dict[int, list[bytes]] = {player: [] for player in sampled}
-        self._is_web = transport == "ws"
+        self._is_web = transport in ("ws", "wss")
+        self._tls = TlsEndpoint(tls, host) if tls else None
         self._address = host, port + self._is_web
         self._upgrade = upgrade_request(f"{host}:{port + 1}")
         self._welcomes: dict[int, Welcome] = {}
@@ -158,7 +162,10 @@ class PlayerPool:
             elif kind == ServerFrame.ERROR:
                 self._on_error(player, Error.decode(payload))
             elif kind == BROKEN:
-                raise InvalidRun(f"player {player} was sent a frame that breaks the protocol")
+                raise InvalidRun(
+                    f"player {player} was sent a frame that breaks the protocol"
+                    + (", or TLS failed" if self._tls else "")
+                )
             else:
                 self._on_connection_lost(player)
 
@@ -194,6 +201,7 @@ class PlayerPool:
         if sampled := player in self.sampled:
             self._collect(player)
             self.sampled[player].append(b"")
+        opening, after_upgrade = (self._upgrade, hello.encode()) if self._is_web else (hello.encode(), None)
         try:
             with socket.socket() as connection:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -203,7 +211,12 @@ class PlayerPool:
                 if player % 2:
                     connection.bind((self._address[0], 0))
                 connection.connect(self._address)
-                connection.sendall(self._upgrade if self._is_web else hello.encode())
-                self.generator.adopt(player, connection, sampled, hello.encode() if self._is_web else None)
+                if self._tls:
+                    session = TlsSession(self._tls)
+                    connection.sendall(session.receive(b"")[1])
+                    self.generator.adopt(player, connection, sampled, after_upgrade, session, opening)
+                else:
+                    connection.sendall(opening)
+                    self.generator.adopt(player, connection, sampled, after_upgrade)
         except OSError as error:
             raise LoadError(f"player {player} cannot connect: {error.strerror or error}") from error

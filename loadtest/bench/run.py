@@ -220,10 +220,10 @@ def start_run(
     progress(f"starting a world of {world_settings['world_size']} by {world_settings['world_size']} tiles")
     started = time.monotonic()
     with (
-        throwaway_world(settings, core=cores.servers) as world,
+        throwaway_world(settings, core=cores.servers, tls=options.transport in ("tls", "wss")) as world,
         machine.pinned_to(cores.generator),
         contextlib.closing(
-            PlayerPool(world.host, world.port, options.players, options.transport, sampled)
+            PlayerPool(world.host, world.port, options.players, options.transport, sampled, world.tls)
         ) as players,
     ):
         start_s = time.monotonic() - started

@@ -97,7 +97,9 @@ def bench(
     players: Annotated[int | None, _flag("N", "Number of players", 1, 1_000_000)] = None,
     seconds: Annotated[int | None, _flag("S", "Length of the window (default: 15)", 1, 7200)] = None,
     delivery: Annotated[Literal["paced", "strict"] | None, _flag("paced|strict", "(default: paced)")] = None,
-    transport: Annotated[Literal["tcp", "ws"] | None, _flag("tcp|ws", "(default: tcp)")] = None,
+    transport: Annotated[
+        Literal["tcp", "ws", "tls", "wss"] | None, _flag("tcp|ws|tls|wss", "(default: tcp)")
+    ] = None,
     shards: Annotated[int | None, _flag("N", "Number of GREED's shards (default: 1)", 1, 64)] = None,
     terrain: Annotated[Literal["open", "wild"] | None, _flag("open|wild", "For idle and join")] = None,
     world_size: Annotated[

@@ -4,6 +4,8 @@ from typing import Self, TypedDict, type_check_only
 
 from typing_extensions import disjoint_base
 
+from core_ext.relay.tls import TlsSession
+
 LOST: int
 """The session event that a connection has closed."""
 BROKEN: int
@@ -36,11 +38,18 @@ class LoadGenerator:
         """Each row of `tiles` says whether it is passable, and whether it is safe."""
 
     def adopt(
-        self, index: int, connection: socket.socket, sampled: bool, after_upgrade: bytes | None = None
+        self,
+        index: int,
+        connection: socket.socket,
+        sampled: bool,
+        after_upgrade: bytes | None = None,
+        tls: TlsSession | None = None,
+        after_handshake: bytes = b"",
     ) -> None:
         """Take over a socket that has sent its HELLO. What a sampled one receives is captured.
 
         With `after_upgrade` the socket has asked to become a WebSocket, and that is the HELLO to send then.
+        With `tls` it has only started that handshake, and `after_handshake` is the HELLO or the request.
         """
 
     def adopt_in_memory(self, index: int, sampled: bool) -> None:

@@ -1,4 +1,4 @@
-"""The generator's event loop, which runs without the GIL. Logins are rare, so Python handles them."""
+"""The generator's event loop, which takes the GIL only for TLS. Logins are rare, so Python handles them."""
 
 import os
 import random
@@ -30,6 +30,7 @@ from core_ext.relay.system cimport (
     ready_slot,
     run_socket_op,
 )
+from core_ext.relay.tls cimport TlsSession
 from core_ext.wire cimport COMMAND_WINDOW
 from loadtest.bench.generator.frames cimport receive
 from loadtest.bench.generator.state cimport (
@@ -48,6 +49,7 @@ from loadtest.bench.generator.state cimport (
     close_connection,
 )
 from loadtest.bench.generator.steps cimport release_due_steps, send_keepalives, start_leaving
+from loadtest.bench.generator.transports cimport decrypt
 
 cdef enum:
     READ_BYTES = 65536
@@ -69,6 +71,7 @@ cdef int64_t clock_us() noexcept nogil:
 
 cdef class LoadGenerator:
     cdef State state
+    cdef list tls_sessions
     cdef int poller
     cdef int64_t keepalives_checked_us
     cdef ReadyEvent events[EVENTS_AT_ONCE]
@@ -80,6 +83,7 @@ cdef class LoadGenerator:
             raise ValueError("a generator needs at least one player")
         self.state.players = <Player*>zeroed(count * sizeof(Player))
         self.state.count = count
+        self.tls_sessions = [None] * count
         for index in range(count):
             self.state.players[index].index = index
             self.state.players[index].fd = NO_SOCKET
@@ -96,6 +100,7 @@ cdef class LoadGenerator:
                 release(&player.view.seen)
                 release(&player.view.carried)
             free(player.view)
+            release(&player.after_handshake)
             release(&player.hello)
             release(&player.wrapped)
             release(&player.partial)
@@ -104,6 +109,8 @@ cdef class LoadGenerator:
         free(self.state.terrain)
         release(&self.state.outgoing)
         release(&self.state.scratch)
+        release(&self.state.encrypted)
+        release(&self.state.decrypted)
         release(&self.state.batch)
         release(&self.state.latencies_us)
         release(&self.state.session_events)
@@ -129,7 +136,15 @@ cdef class LoadGenerator:
             player.view = <View*>zeroed(sizeof(View))
             player.view.heading = player.index & 3
 
-    def adopt(self, int index, connection, bint sampled, bytes after_upgrade=None):
+    def adopt(
+        self,
+        int index,
+        connection,
+        bint sampled,
+        bytes after_upgrade=None,
+        TlsSession tls=None,
+        bytes after_handshake not None=b"",
+    ):
         cdef Player* player = self.player(index)
         if player.fd != NO_SOCKET:
             raise ValueError(f"player {index} is connected already")
@@ -138,7 +153,10 @@ cdef class LoadGenerator:
             raise OSError(errno, os.strerror(errno))
         player.fd = connection.detach()
         player.sampled = sampled
-        player.partial.size = player.wrapped.size = player.hello.size = 0
+        player.partial.size = player.wrapped.size = player.hello.size = player.after_handshake.size = 0
+        self.tls_sessions[index] = tls
+        player.tls = NULL if tls is None else <void*>tls
+        put_bytes(&player.after_handshake, <char*>after_handshake, len(after_handshake))
         player.transport = TCP if after_upgrade is None else UPGRADING
         if after_upgrade is not None:
             put_bytes(&player.hello, <char*>after_upgrade, len(after_upgrade))
@@ -211,10 +229,18 @@ cdef class LoadGenerator:
             size = run_socket_op(player.fd, self.incoming, READ_BYTES, False)
             if size > 0:
                 self.state.now_us = clock_us()
-                receive(&self.state, player, self.incoming, size)
+                self.take_input(player, size)
             elif not must_wait(size):
                 close_connection(&self.state, player, CONNECTION_LOST)
         return ready == EVENTS_AT_ONCE
+
+    cdef void take_input(self, Player* player, size_t size) noexcept nogil:
+        if player.tls == NULL:
+            receive(&self.state, player, self.incoming, size)
+        elif not decrypt(&self.state, player, self.incoming, size):
+            close_connection(&self.state, player, PROTOCOL_BROKEN)
+        elif self.state.decrypted.size:
+            receive(&self.state, player, self.state.decrypted.data, self.state.decrypted.size)
 
     def take_session_events(self):
         cdef bytes packed = take_bytes(&self.state.session_events)

@@ -61,6 +61,7 @@ cdef struct Player:
     int index
     int fd
     Transport transport
+    void* tls  # Its TlsSession, or NULL.
     bint attached
     bint sampled
     bint playing  # From a login's first snapshot until it is told to leave.
@@ -87,6 +88,7 @@ cdef struct Player:
     int64_t waited_us
     Command unconfirmed[COMMAND_WINDOW]
     View* view
+    Buffer after_handshake
     Buffer hello
     Buffer wrapped
     Buffer partial
@@ -135,6 +137,8 @@ cdef struct State:
     uint8_t tile_traits[256]
     Buffer outgoing
     Buffer scratch
+    Buffer encrypted
+    Buffer decrypted
     Buffer batch
     Buffer latencies_us
     Buffer session_events

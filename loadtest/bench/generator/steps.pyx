@@ -98,7 +98,7 @@ cdef void start_leaving(State* state, Player* player) noexcept nogil:
 cdef void send_keepalives(State* state) noexcept nogil:
     cdef Player* player
     for player in state.players[:state.count]:
-        if player.fd == NO_SOCKET or player.transport == UPGRADING:
+        if player.fd == NO_SOCKET or player.transport == UPGRADING or player.after_handshake.size:
             continue
         if state.now_us - player.sent_at_us >= KEEPALIVE_MS * 1000:
             put_byte(&state.outgoing, 1)

@@ -1,4 +1,4 @@
-"""How the protocol's bytes travel: bare, in WebSocket messages, or in a batch for a core in this process."""
+"""How the protocol's bytes travel: bare or in WebSocket messages, under TLS or not, or in a core's batch."""
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
@@ -17,6 +17,7 @@ from core_ext.buffers cimport (
     reader_of,
 )
 from core_ext.relay.system cimport run_socket_op
+from core_ext.relay.tls cimport TlsSession
 from core_ext.relay.websocket cimport (
     BINARY,
     CONTINUATION,
@@ -56,19 +57,45 @@ cdef void add_to_batch(State* state, Player* player) noexcept nogil:
         put_sized(&state.batch, frame.at, frame.end - frame.at)
 
 
+cdef void write(State* state, Player* player, Buffer* out) noexcept nogil:
+    # A player has a handshake's bytes under way at most, so only a dead socket refuses any.
+    if run_socket_op(player.fd, out.data, out.size, True) != <ssize_t>out.size:
+        close_connection(state, player, CONNECTION_LOST)
+
+
 cdef void flush(State* state, Player* player) noexcept nogil:
     cdef Buffer* out = &state.outgoing
     if player.transport == WEBSOCKET:
         out = &state.scratch
         out.size = 0
         wrap(out, &state.outgoing, random_bits(state, player, state.now_us))
+    if player.tls != NULL:
+        state.encrypted.size = 0
+        with gil:
+            (<TlsSession>player.tls).encrypt(out.data, out.size, &state.encrypted)
+        out = &state.encrypted
     if player.transport == IN_MEMORY:
         add_to_batch(state, player)
-    # A player has a few dozen bytes under way at most, so only a dead socket refuses any.
-    elif run_socket_op(player.fd, out.data, out.size, True) != <ssize_t>out.size:
-        close_connection(state, player, CONNECTION_LOST)
+    else:
+        write(state, player, out)
     state.outgoing.size = 0
     player.sent_at_us = state.now_us
+
+
+cdef bint decrypt(State* state, Player* player, const uint8_t* data, size_t size) noexcept nogil:
+    """Fill `state.decrypted`, and go on with the handshake. False if TLS has failed."""
+    cdef Buffer* waiting = &player.after_handshake
+    state.decrypted.size = state.encrypted.size = 0
+    with gil:
+        (<TlsSession>player.tls).decrypt(data, size, &state.decrypted, &state.encrypted)
+        if (<TlsSession>player.tls).failure is not None:
+            return False
+        if waiting.size and (<TlsSession>player.tls).is_established:
+            (<TlsSession>player.tls).encrypt(waiting.data, waiting.size, &state.encrypted)
+            waiting.size = 0
+    if state.encrypted.size:
+        write(state, player, &state.encrypted)
+    return True
 
 
 cdef bint read_upgrade(State* state, Player* player, Reader* stream) noexcept nogil:

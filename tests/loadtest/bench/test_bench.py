@@ -16,6 +16,7 @@ from loadtest import machine
 from loadtest.errors import LoadError
 from loadtest.world import throwaway_world
 from tests.support.live_world import is_gone
+from tests.support.tls import needs_openssl
 from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
@@ -52,6 +53,22 @@ def test_the_table_goes_to_stdout_and_progress_to_stderr():
     assert "10 of 10 commands confirmed" in done.stdout
     assert "over ws" in done.stdout
     assert "16 by 16 tiles" in done.stderr
+
+
+@pytest.mark.parametrize("transport", ["tls", "wss"])
+def test_a_run_over_tls_is_valid(transport):
+    needs_openssl()
+    done = walk("--players", "20", "--seconds", "1", "--transport", transport, "--json")
+    assert (done.returncode, done.stderr) == (0, "")
+    result = json.loads(done.stdout)
+    assert (result["transport"], result["disconnects"], result["views_checked"]) == (transport, 0, 20)
+    assert result["commands_confirmed"] == 20 * 2 * (3 + 1 + 1)
+
+
+def test_tls_without_openssl_is_refused_in_one_line(tmp_path):
+    done = walk("--players", "1", "--transport", "tls", "--json", env=os.environ | {"PATH": str(tmp_path)})
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == "error: a run over TLS needs the openssl program, to make a certificate\n"
 
 
 def test_too_few_files_are_refused_in_one_line():

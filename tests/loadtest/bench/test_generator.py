@@ -8,11 +8,13 @@ import time
 import numpy as np
 import pytest
 
+from core_ext.relay.tls import TlsEndpoint, TlsSession
 from loadtest.bench.generator.loop import BROKEN, LOST, LoadGenerator
 from protocol.greed import Outcome, Verb
 from protocol.packing import FrameSplitter, Reader, frame, varint
 from protocol.session import ClientFrame, ServerFrame, Status
 from protocol.view import OFFSETS, Op
+from tests.support.tls import TlsPeer, make_contexts
 from tests.support.wait import wait_until
 
 ME = bytes([Op.ENTER, 0, 77, 50, 60, 0b11, 3]) + b"Ada" + bytes([1])
@@ -185,3 +187,24 @@ def test_a_refused_upgrade_is_noticed():
         assert wait_until(lambda: generator.run(0.001) or generator.take_session_events()) == [
             (0, BROKEN, b"")
         ]
+
+
+@pytest.mark.parametrize("fault", [None, "authority", "name"])
+def test_hello_goes_only_to_a_server_whose_certificate_is_right(tmp_path_factory, fault):
+    serving, trusting = make_contexts(tmp_path_factory.mktemp("tls"))
+    if fault == "authority":
+        _, trusting = make_contexts(tmp_path_factory.mktemp("tls"))
+    session = TlsSession(TlsEndpoint(trusting, "127.0.0.2" if fault == "name" else "127.0.0.1"))
+    generator, (server, client), peer = LoadGenerator(1), socket.socketpair(), TlsPeer(serving)
+    with server:
+        peer.receive(session.receive(b"")[1])
+        generator.adopt(0, client, True, None, session, b"hello")
+        server.sendall(peer.take_output())
+        wait_until(lambda: generator.run(0.001) or session.is_established or session.has_ended)
+        if fault:
+            assert (generator.take_session_events(), server.recv(4096)) == ([(0, BROKEN, b"")], b"")
+            return
+        assert peer.receive(server.recv(4096)) == b"hello"
+        server.sendall(peer.send(snapshot()))
+        wait_until(lambda: generator.run(0.001) or generator.is_playing(0))
+    assert generator.take_captured(0) == snapshot()
