@@ -13,6 +13,15 @@ MAX_DRIFT = 8
 MAX_REFUSED_SHARE = 0.05
 # Many times the target, and well past the time for which a shard keeps a detached player.
 MAX_RECOVERY_S = 60
+# A core holds its players while it has fewer late ticks than this, and turns no slower.
+MAX_LATE_SHARE = 0.01
+MAX_TURN_P99_MS = 250
+# The default of `max_connections`, which a benchmark leaves as it is.
+MAX_CONNECTIONS = 19_000
+# Each takes about a minute. From a fair first guess, two or three are enough.
+MAX_SEARCH_RUNS = 5
+# A load generator that is busier than this may itself be what made the turns slow.
+MAX_LOAD_SHARE = 0.9
 
 # Locust
 

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import psutil
 
+from gateway.limits import RESERVED_FILES
 from gateway.net.file_limit import raise_file_limit
 from loadtest.errors import LoadError
+from loadtest.limits import MAX_CONNECTIONS
 
 # What the generator or a gateway needs besides one socket and one port for each player.
 SPARE_FILES = 128
@@ -58,6 +60,15 @@ def ensure_capacity(players: int) -> None:
             f"{players} players need {players + SPARE_PORTS} local ports, but this system has {ports}: "
             f"widen {setting}, or ask for fewer players"
         )
+
+
+def most_players() -> tuple[int, str]:
+    """How many can connect to one gateway with its default settings, and what there would be too few of."""
+    return min(
+        (MAX_CONNECTIONS, "connections"),
+        (raise_file_limit() - max(SPARE_FILES, RESERVED_FILES), "files"),
+        (_ephemeral_ports()[0] - SPARE_PORTS, "ports"),
+    )
 
 
 def _ephemeral_ports() -> tuple[int, str]:

@@ -10,11 +10,15 @@ from loadtest.bench.suite import CaseResults
 
 # A label, the cases along its line, a colour and a marker.
 SERIES = (
-    ("walk, paced", ("walk-1k", "walk-2k", "walk-10k", "walk-15k"), "#0072b2", "o"),
+    ("play, paced", ("play-2500", "play", "play-capacity"), "#009e73", "D"),
+    ("play, strict", ("play-strict",), "#7fceb9", "s"),
+    ("play, 4 shards", ("play-shards",), "#009e73", "+"),
+    ("walk, paced", ("walk-1k", "walk-2k", "walk-10k", "walk-15k", "walk-capacity"), "#0072b2", "o"),
     ("walk, strict", ("walk-strict",), "#56b4e9", "s"),
     ("walk, WebSocket", ("walk-ws",), "#0072b2", "x"),
+    ("walk, TLS", ("walk-tls",), "#cc79a7", "1"),
+    ("walk, wss", ("walk-wss",), "#cc79a7", "2"),
     ("walk, 4 shards", ("walk-shards",), "#0072b2", "+"),
-    ("play", ("play",), "#009e73", "D"),
     ("Colyseus, StateView", ("stateview",), "#d55e00", "^"),
     ("Colyseus, hand-packed", ("handpacked",), "#e69f00", "v"),
     ("Floor: C and epoll", ("floor",), "#555555", "_"),
@@ -33,6 +37,7 @@ def save_plot(results: Mapping[str, CaseResults], path: Path) -> None:
             found = [results[case] for case in cases if case in results and key in results[case].median]
             if not found:
                 continue
+            found.sort(key=lambda each: each.median["players"])
             players = [each.median["players"] for each in found]
             axes.plot(
                 players,

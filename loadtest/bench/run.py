@@ -14,6 +14,7 @@ from loadtest import machine
 from loadtest.bench import validity
 from loadtest.bench.matches import open_matches
 from loadtest.bench.meter import PLAYERS, TICKS, TRANSFERS, Meter, Window, late_tick_share
+from loadtest.bench.metrics import tick_causes
 from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results
 from loadtest.bench.player_pool import PlayerPool
 from loadtest.errors import InvalidRun
@@ -159,6 +160,7 @@ class BenchRun:
             "tick_p99_ms": 1000 * shards.quantile("tessera_shard_tick_seconds", 0.99),
             "commit_p99_ms": 1000 * shards.quantile("tessera_shard_commit_seconds", 0.99),
             "late_tick_share": self.late_tick_share(window),
+            **tick_causes(shards),
         }
 
     def late_tick_share(self, window: Window) -> float:

@@ -20,33 +20,44 @@ class Target(NamedTuple):
     form: str
     over: str | None = None
     """The case whose figure this one's is divided by."""
+    process: str | None = None
+    """The one process whose part of this case's figure is meant."""
 
 
-def _ratio(title: str, case: str, over: str, bound: float) -> Target:
-    return Target(title, case, COST, "at most", bound, "{:.3f}x", over)
+def _ratio(title: str, case: str, over: str, bound: float, process: str | None = None) -> Target:
+    return Target(title, case, COST, "at most", bound, "{:.3f}x", over, process)
 
 
-_PAYLOAD, _LATE = "payload_bytes_per_player_s", "late_tick_share"
+def _storage(title: str, case: str) -> tuple[Target, ...]:
+    return (
+        _ratio(f"{title}: Redis's cost over hand-packed", case, "handpacked", 0.06, "redis"),
+        Target(f"{title}: commits", case, "commit_bytes_per_player_s", "at most", 600, "{:.0f} B/s"),
+        Target(f"{title}: memory", case, "memory_mb", "at most", 500, "{:.0f} MB"),
+    )
+
+
+_PAYLOAD, _HELD = "payload_bytes_per_player_s", "players_held"
 TARGETS = (
-    _ratio("walk 2,000 strict: cost over StateView's", "walk-strict", "stateview", 1 / 3),
-    _ratio("walk 2,000 strict: cost over hand-packed", "walk-strict", "handpacked", 1 / 1.8),
-    _ratio("walk 2,000 strict: cost over the floor", "walk-strict", "floor", 1.2),
-    _ratio("walk 2,000 paced: cost over StateView's", "walk-2k", "stateview", 1 / 5),
-    _ratio("walk 2,000 paced: cost over hand-packed", "walk-2k", "handpacked", 1 / 3),
-    Target("walk 2,000 paced: payload down", "walk-2k", _PAYLOAD, "at most", 80, "{:.0f} B/s"),
-    Target("walk 15,000: disconnects", "walk-15k", "disconnects", "at most", 0, "{:g}"),
-    Target("walk 15,000: late ticks", "walk-15k", _LATE, "under", 0.01, "{:.1%}"),
-    Target("walk 15,000: turn p99", "walk-15k", "turn_p99_ms", "at most", 200, "{:.0f} ms"),
+    _ratio("play: cost over hand-packed", "play", "handpacked", 0.6),
+    *_storage("play", "play"),
+    # The usual window is shorter than a round of checkpoints, which the one before `recovery`'s kill is not.
+    *_storage("play, long window", "recovery"),
+    Target(
+        "play: players held over walk's", "play-capacity", _HELD, "at least", 0.5, "{:.3f}x", "walk-capacity"
+    ),
+    _ratio("play: cost at 2,500 over 5,000", "play-2500", "play", 1.25),
+    _ratio("play: cost on 4 shards over 1", "play-shards", "play", 1.25),
+    Target("play: payload down", "play", _PAYLOAD, "at most", 400, "{:.0f} B/s"),
+    Target("play: recovery from kill -9", "recovery", "recovery_s", "under", 5, "{:.1f} s"),
+    _ratio("walk strict: cost over StateView's", "walk-strict", "stateview", 1 / 3),
+    _ratio("walk strict: cost over hand-packed", "walk-strict", "handpacked", 1 / 1.8),
+    _ratio("walk paced: cost over StateView's", "walk-2k", "stateview", 1 / 5),
+    _ratio("walk paced: cost over hand-packed", "walk-2k", "handpacked", 1 / 3),
+    Target("walk paced: payload down", "walk-2k", _PAYLOAD, "at most", 80, "{:.0f} B/s"),
+    _ratio("walk: cost on 4 shards over 1", "walk-shards", "walk-10k", 1.25),
     _ratio("walk: WebSocket's cost over TCP's", "walk-ws", "walk-2k", 1.25),
-    _ratio("walk 10,000: cost on 4 shards over 1", "walk-shards", "walk-10k", 1.25),
-    Target("play 5,000: late ticks", "play", _LATE, "under", 0.01, "{:.1%}"),
-    Target("play 5,000: payload down", "play", _PAYLOAD, "at most", 400, "{:.0f} B/s"),
-    Target("crowd: shard tick p99", "crowd", "tick_p99_ms", "at most", 25, "{:.1f} ms"),
-    Target("idle 10,000: share of a core", "idle", "server_cpu_share", "under", 0.03, "{:.1%}"),
-    Target("idle 10,000: memory per player", "idle", "memory_kb_per_player", "at most", 20, "{:.1f} KB"),
-    Target("join 10,000: all playing", "join", "join_s", "at most", 10, "{:.1f} s"),
-    Target("core: unit actions a second", "core", "unit_actions_per_s", "at least", 2e6, "{:,.0f}"),
-    _ratio("walk: cost at 10,000 over 1,000", "walk-10k", "walk-1k", 1.2),
+    _ratio("walk: TLS's cost over TCP's", "walk-tls", "walk-2k", 1.5),
+    _ratio("walk: wss's cost over TCP's", "walk-wss", "walk-2k", 1.5),
 )
 
 
@@ -67,9 +78,14 @@ def judge(results: Mapping[str, CaseResults], *, is_full_size: bool) -> list[Ver
         if any(len(results[case].runs) <= len(results[case].failures) for case in cases):
             verdicts.append(Verdict(target, None, "void"))
             continue
-        measured = results[target.case].median[target.key]
-        if target.over:
-            measured /= results[target.over].median[target.key]
+        median = results[target.case].median
+        measured = (
+            median[f"{target.key}_by_process"][target.process] if target.process else median[target.key]
+        )
+        if not (divisor := results[target.over].median[target.key] if target.over else 1):
+            verdicts.append(Verdict(target, None, "void"))
+            continue
+        measured /= divisor
         is_met = _HOLDS[target.relation](measured, target.bound)
         verdicts.append(
             Verdict(target, measured, ("met" if is_met else "missed") if is_full_size else "scaled")

@@ -17,7 +17,6 @@ from loadtest.commands.output import progress, show
 from protocol.common.cli import CommandError, require_extra
 from shard.plugins.setting_types import split_list
 
-DEFAULT_RUNS = 3
 SUITE_OPTIONS = frozenset({"seconds", "runs", "only", "scale", "plot"})
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -35,7 +34,7 @@ def run_bench(name: str | None, given: Mapping[str, Any], as_json: bool) -> None
         show(run_drawing(given.get("seconds", WINDOW_S)), as_json, print_drawing)
     elif name == "worst":
         _refuse_other_flags(given, {"runs"}, name)
-        show(run_worst(given.get("runs", DEFAULT_RUNS), progress(quiet=as_json)), as_json, print_worst)
+        show(run_worst(given.get("runs", suite.DEFAULT_RUNS), progress(quiet=as_json)), as_json, print_worst)
     else:
         workload = WORKLOADS[name]
         _refuse_other_flags(given, workload.flags | {"players"}, name)
@@ -49,7 +48,7 @@ def _refuse_other_flags(given: Mapping[str, Any], allowed: Set[str], what: str) 
 
 
 def _run_suite(given: Mapping[str, Any], as_json: bool) -> None:
-    runs, seconds = given.get("runs", DEFAULT_RUNS), given.get("seconds", WINDOW_S)
+    runs, seconds = given.get("runs"), given.get("seconds", WINDOW_S)
     scale, plot = given.get("scale", 1.0), Path(given["plot"]) if "plot" in given else None
     if not 0 < scale <= 1:
         raise CommandError("--scale must be above 0, and at most 1")
@@ -64,11 +63,10 @@ def _run_suite(given: Mapping[str, Any], as_json: bool) -> None:
             {**each.target._asdict(), "measured": each.measured, "result": each.result} for each in verdicts
         ]
         found = {name: {"median": result.median, **vars(result)} for name, result in results.items()}
-        print(
-            json.dumps({"runs": runs, "seconds": seconds, "scale": scale, "cases": found, "targets": targets})
-        )
+        asked = {"runs": runs or suite.DEFAULT_RUNS, "seconds": seconds, "scale": scale}
+        print(json.dumps(asked | {"cases": found, "targets": targets}))
     else:
-        print_suite(results, verdicts, runs, seconds)
+        print_suite(results, verdicts, seconds)
     if plot:
         from loadtest.bench.plot import save_plot
 

@@ -68,6 +68,8 @@ Workload = Literal[
     "walk",
     "play",
     "recovery",
+    "play-capacity",
+    "walk-capacity",
     "crowd",
     "idle",
     "join",
@@ -89,8 +91,9 @@ def bench(
         Workload | None,
         typer.Argument(
             metavar="[WORKLOAD]",
-            help="play, recovery, walk, crowd, idle, join, core, overload or soak; a peer: stateview, "
-            "handpacked or floor; draw, for the desktop client; or worst, for each command's worst case. "
+            help="play, recovery, walk, crowd, idle, join, core, overload or soak; play-capacity or "
+            "walk-capacity, for the most players on one core; a peer: stateview, handpacked or floor; "
+            "draw, for the desktop client; or worst, for each command's worst case. "
             "With none, the whole suite",
         ),
     ] = None,
@@ -107,7 +110,9 @@ def bench(
     ] = None,
     matches: Annotated[int | None, _flag("N", "Matches of Isles to run beside it", 0, 100_000)] = None,
     match_turn_s: Annotated[int | None, _flag("S", "Their turns (default: 20)", 10, 86_400)] = None,
-    runs: Annotated[int | None, _flag("N", "Suite and worst: runs of each case (default: 3)", 1, 99)] = None,
+    runs: Annotated[
+        int | None, _flag("N", "Suite and worst: runs of each case (default: 3 if judged)", 1, 99)
+    ] = None,
     only: Annotated[list[str] | None, _flag("CASES", "Suite: the cases to run, between commas")] = None,
     scale: Annotated[float | None, _flag("SHARE", "Suite: try it with this share of the players")] = None,
     plot: Annotated[Path | None, _path_flag("FILE", "Suite: draw cost and latency against players")] = None,

@@ -9,7 +9,7 @@ import random
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
@@ -21,6 +21,7 @@ from protocol.greed import NAME, Kind
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
 from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.land import ChunkPlan, Land
 from shard.grid.messages import Arrive
 from shard.grid.recovery import HEADER
 from shard.grid.zone_ids import index_of, zone_at
@@ -43,12 +44,23 @@ LEVELS_AHEAD = 5
 ZONES_PER_COMMIT = 8
 
 
+@cache
+def _land() -> Land:
+    return make_land("wild", SEED, DEFAULT_WORLD_SIZE, load_content())
+
+
+@cache
+def _plan_of(chunk_x: int, chunk_y: int) -> ChunkPlan:
+    """Most of the time that a populated world takes, and the same for any number of players."""
+    return _land().chunk(chunk_x, chunk_y)
+
+
 class WholeWorld:
     """A core that has every zone of the world open, and generates land when it is asked to."""
 
     def __init__(self) -> None:
         self.content = load_content()
-        self.land = make_land("wild", SEED, DEFAULT_WORLD_SIZE, self.content)
+        self.land = _land()
         self.core = GreedCore(DEFAULT_WORLD_SIZE, SEED, TICK_MS, self.content)
         self.zones = [zone_at(x, y) for x, y in product(range(0, DEFAULT_WORLD_SIZE, ZONE_SIDE), repeat=2)]
         self.enemy_levels: dict[tuple[int, int], int] = {}
@@ -56,7 +68,7 @@ class WholeWorld:
     def generate_around(self, chunk_x: int, chunk_y: int) -> None:
         for chunk in _around(chunk_x, chunk_y):
             if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk):
-                plan = self.land.chunk(*chunk)
+                plan = _plan_of(*chunk)
                 self.core.add_chunk(*chunk, plan.tiles, plan.heights)
                 self.core.populate(plan.blueprints(self.content))
                 self.enemy_levels[chunk] = min((unit.level for unit in plan.units), default=1)
@@ -70,7 +82,8 @@ class PopulatedWorld:
     ledger: dict[str, int]
 
 
-@lru_cache(1)
+# The suite comes back to two sizes in each round.
+@lru_cache(2)
 def populate(players: int) -> PopulatedWorld:
     world, rng = WholeWorld(), random.Random(SEED)
     core = world.core

@@ -71,6 +71,7 @@ def brief_fights(monkeypatch):
 
 def test_fighters_are_spread_over_the_shards_before_the_window(brief_fights, capsys):
     results = measure("play", Options(FIGHTERS, seconds=1, shards=2), quietly)
+    assert results["mean_tick_ms_by_cause"]["core"] > 0
     players = results["players_by_process"]
     assert players.keys() == {"shard-1", "shard-2"} and min(players.values()) >= FIGHTERS / 3
     assert results["memory_mb_by_process"].keys() == SERVERS | {"shard-2"}
