@@ -8,6 +8,8 @@ RESERVED_FILES = 64 + MAX_BEING_REFUSED
 SEND_BUFFER_BYTES = 32 * 1024
 # Balancers add a few dozen bytes of their own, and a client's certificate names at most a few hundred.
 MAX_PROXY_HEADER_BYTES = 4096
+# For one step of a TLS handshake. A browser's first message, with its post-quantum key, is about 2 KiB.
+HANDSHAKE_READ_BYTES = 4096
 
 # A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
 MAX_REQUEST_BYTES = 16 * 1024

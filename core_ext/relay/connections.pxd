@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from core_ext.buffers cimport Buffer
 from core_ext.relay.system cimport MAX_SOCKET_OPS, Ring, SocketOp
+from core_ext.relay.tls cimport TlsSession
 
 cdef enum:
     SLOT_BITS = 20
@@ -31,6 +32,7 @@ cpdef enum RelayEvent:
 cdef struct Connection:
     int slot
     int fd  # Or -1 for one that writes to a sink.
+    void* tls  # Its TlsSession, which `tls_sessions` keeps alive, or NULL.
     State state
     int link
     uint64_t route  # 0 while it has none.
@@ -45,7 +47,7 @@ cdef struct Connection:
     int64_t tokens  # Of its rate limit, in thousandths of a frame.
     Buffer partial
     Buffer partial_message
-    Buffer backlog
+    Buffer backlog  # As it goes on the wire, so after TLS.
 
 
 cdef class Connections:
@@ -54,8 +56,10 @@ cdef class Connections:
     cdef int used
     cdef list unused
     cdef dict sinks
+    cdef dict tls_sessions
     cdef dict on_forgotten
     cdef Buffer outgoing
+    cdef Buffer records
     cdef Ring ring
     cdef SocketOp sends[MAX_SOCKET_OPS]
     cdef int send_count
@@ -69,7 +73,7 @@ cdef class Connections:
     cdef readonly uint64_t bytes_received
     cdef readonly uint64_t packets_received
 
-    cdef Connection* add(self, int fd, bint is_websocket) except NULL
+    cdef Connection* add(self, int fd, bint is_websocket, TlsSession tls) except NULL
     cdef Connection* get(self, int slot) except NULL
     cdef int notify(self, Connection* connection, RelayEvent event, bytes payload=*) except -1
     cdef int ignore(self, Connection* connection, RelayEvent event) except -1
@@ -78,6 +82,7 @@ cdef class Connections:
     cdef int flush_sends(self) except -1
     cdef ssize_t count_sent(self, Connection* connection, ssize_t result) except -1
     cdef int keep_unsent(self, Connection* connection, const uint8_t* data, size_t size) except -1
+    cdef int put_on_stream(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef int shut(self, Connection* connection, const uint8_t* data, size_t size) except -1
     cdef ssize_t write_some(self, Connection* connection, const uint8_t* data, size_t size) except -1

@@ -1,8 +1,8 @@
 """The table of client connections, and the one way to send on them.
 
 A connection is a socket that the relay owns, or a *sink*: an object that carries its bytes some other
-way. What cannot be sent at once waits in a backlog. A client whose backlog passes the limit loses its
-route, so that the backlog stops growing.
+way. Either kind may have TLS. What cannot be sent at once waits in a backlog. A client whose backlog
+passes the limit loses its route, so that the backlog stops growing.
 """
 
 from libc.stdlib cimport free
@@ -19,6 +19,7 @@ from core_ext.relay.system cimport (
     run_socket_ops,
     shutdown,
 )
+from core_ext.relay.tls cimport TlsSession
 from core_ext.relay.websocket cimport BINARY, put_message
 from core_ext.wire cimport CATCH_UP_TIMEOUT_MS, CLIENT_FRAME_BURST, HANDSHAKE_TIMEOUT_MS, MAX_BACKLOG_BYTES
 
@@ -34,6 +35,7 @@ cdef class Connections:
         self.capacity = capacity
         self.unused = []
         self.sinks = {}
+        self.tls_sessions = {}
         self.on_forgotten = {}
         self.events = []
         self.backlogged = []
@@ -47,11 +49,12 @@ cdef class Connections:
             release(&connection.partial_message)
             release(&connection.backlog)
         release(&self.outgoing)
+        release(&self.records)
         release(&self.send_bytes)
         ring_close(&self.ring)
         free(self.slots)
 
-    cdef Connection* add(self, int fd, bint is_websocket) except NULL:
+    cdef Connection* add(self, int fd, bint is_websocket, TlsSession tls) except NULL:
         if self.is_full():
             raise OverflowError("the relay is full")
         cdef int slot = self.unused.pop() if self.unused else self.used
@@ -62,6 +65,9 @@ cdef class Connections:
         connection.slot = slot
         connection.fd = fd
         connection.is_websocket = is_websocket
+        if tls is not None:
+            self.tls_sessions[slot] = tls
+            connection.tls = <void*>tls
         connection.state = HANDSHAKE
         connection.received_at = connection.sent_at = self.now
         connection.deadline = self.now + HANDSHAKE_TIMEOUT_MS
@@ -106,7 +112,11 @@ cdef class Connections:
             return self.transmit(connection, data, size)
         cdef size_t start = self.send_bytes.size
         if connection.is_websocket:
-            put_message(&self.send_bytes, BINARY, data, size)
+            self.outgoing.size = 0
+            put_message(&self.outgoing, BINARY, data, size)
+            data, size = self.outgoing.data, self.outgoing.size
+        if connection.tls != NULL:
+            (<TlsSession>connection.tls).encrypt(data, size, &self.send_bytes)
         else:
             put_bytes(&self.send_bytes, data, size)
         size = self.send_bytes.size - start
@@ -135,10 +145,19 @@ cdef class Connections:
 
     cdef int transmit(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         if not connection.is_websocket:
-            return self.put_on_wire(connection, data, size)
+            return self.put_on_stream(connection, data, size)
         self.outgoing.size = 0
         put_message(&self.outgoing, BINARY, data, size)
-        return self.put_on_wire(connection, self.outgoing.data, self.outgoing.size)
+        return self.put_on_stream(connection, self.outgoing.data, self.outgoing.size)
+
+    cdef int put_on_stream(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        if connection.tls == NULL:
+            return self.put_on_wire(connection, data, size)
+        self.records.size = 0
+        (<TlsSession>connection.tls).encrypt(data, size, &self.records)
+        if connection.state == CLOSING:
+            (<TlsSession>connection.tls).put_close_notify(&self.records)
+        return self.put_on_wire(connection, self.records.data, self.records.size)
 
     cdef int put_on_wire(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         cdef size_t sent = 0 if connection.backlog.size else self.write_some(connection, data, size)
@@ -182,12 +201,12 @@ cdef class Connections:
         return 0
 
     cdef int shut(self, Connection* connection, const uint8_t* data, size_t size) except -1:
-        """Send these last bytes as they are, and give the client a moment to hang up."""
+        """Send these last bytes, which are framed already, and give the client a moment to hang up."""
         connection.state = CLOSING
         connection.is_ignored = True
         connection.route = 0
         connection.deadline = self.now + LINGER_MS
-        self.put_on_wire(connection, data, size)
+        self.put_on_stream(connection, data, size)
         if connection.state == CLOSING and not connection.backlog.size:
             self.finish(connection)
         return 0
@@ -236,6 +255,8 @@ cdef class Connections:
             raise ValueError(f"connection {slot} is not gone")
         release(&connection.partial)
         release(&connection.partial_message)
+        connection.tls = NULL
+        self.tls_sessions.pop(slot, None)
         connection.state = UNUSED
         self.unused.append(slot)
         self.count -= 1

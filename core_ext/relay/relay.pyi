@@ -3,6 +3,7 @@ from typing import Protocol, type_check_only
 from typing_extensions import disjoint_base
 
 from core_ext.relay.connections import Connections
+from core_ext.relay.tls import TlsSession
 
 POLLS_SOCKETS: bool
 
@@ -22,13 +23,16 @@ class Sink(Protocol):
 @disjoint_base
 class Relay(Connections):
     def set_time(self, now_ms: int) -> None: ...
-    def adopt(self, fd: int, is_websocket: bool = False) -> int:
-        """Take over a connected socket, and return its slot. Needs POLLS_SOCKETS."""
+    def adopt(self, fd: int, is_websocket: bool = False, tls: TlsSession | None = None) -> int:
+        """Take over a connected socket, and return its slot. Needs POLLS_SOCKETS. `tls` is established."""
 
-    def open(self, sink: Sink, is_websocket: bool = False) -> int:
+    def open(self, sink: Sink, is_websocket: bool = False, tls: TlsSession | None = None) -> int:
         """Add a connection whose bytes come by `feed` and leave by `sink`."""
 
     def feed(self, slot: int, data: bytes) -> None: ...
+    def feed_plaintext(self, slot: int, data: bytes) -> None:
+        """What was read, and decrypted if it has TLS, before the connection was added."""
+
     def hang_up(self, slot: int) -> None: ...
     def poll(self) -> None:
         """Read every adopted socket that has input, and retry every backlog."""

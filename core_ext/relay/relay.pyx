@@ -47,6 +47,7 @@ from core_ext.relay.system cimport (
     ready_slot,
     run_socket_ops,
 )
+from core_ext.relay.tls cimport TlsSession
 from core_ext.relay.websocket cimport (
     BINARY,
     CONTINUATION,
@@ -102,6 +103,7 @@ cdef class Relay(Connections):
     cdef ReadyEvent* ready
     cdef uint64_t routes_issued
     cdef uint8_t incoming[MAX_SOCKET_OPS][READ_BYTES]
+    cdef Buffer decrypted
     cdef Buffer joined
     cdef Buffer unmasked
     cdef Buffer batches[MAX_LINKS]
@@ -115,6 +117,7 @@ cdef class Relay(Connections):
         if self.ready != NULL and self.poller >= 0:
             close(self.poller)
         free(self.ready)
+        release(&self.decrypted)
         release(&self.joined)
         release(&self.unmasked)
         for link in range(MAX_LINKS):
@@ -125,19 +128,22 @@ cdef class Relay(Connections):
 
     # From clients
 
-    def adopt(self, int fd, bint is_websocket=False):
-        cdef Connection* connection = self.add(fd, is_websocket)
+    def adopt(self, int fd, bint is_websocket=False, TlsSession tls=None):
+        cdef Connection* connection = self.add(fd, is_websocket, tls)
         if readiness_watch(self.poller, fd, connection.slot, edge_triggered=True, again=False) != 0:
             self.drop(connection)
         return connection.slot
 
-    def open(self, sink, bint is_websocket=False):
-        cdef Connection* connection = self.add(-1, is_websocket)
+    def open(self, sink, bint is_websocket=False, TlsSession tls=None):
+        cdef Connection* connection = self.add(-1, is_websocket, tls)
         self.sinks[connection.slot] = sink
         return connection.slot
 
     def feed(self, int slot, bytes data not None):
         self.receive(self.get(slot), data, len(data))
+
+    def feed_plaintext(self, int slot, bytes data not None):
+        self.take_stream(self.get(slot), data, len(data))
 
     def hang_up(self, int slot):
         self.drop(self.get(slot))
@@ -175,6 +181,29 @@ cdef class Relay(Connections):
     cdef int receive(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         self.bytes_received += size
         self.packets_received += 1
+        if connection.tls != NULL:
+            return self.take_records(connection, data, size)
+        return self.take_stream(connection, data, size)
+
+    cdef int take_records(self, Connection* connection, const uint8_t* data, size_t size) except -1:
+        if connection.is_ignored:
+            return 0
+        cdef TlsSession tls = <TlsSession>connection.tls
+        self.decrypted.size = self.records.size = 0
+        tls.decrypt(data, size, &self.decrypted, &self.records)
+        if self.records.size:
+            self.put_on_wire(connection, self.records.data, self.records.size)
+        if self.decrypted.size:
+            self.take_stream(connection, self.decrypted.data, self.decrypted.size)
+        if not tls.has_ended or connection.state in (CLOSING, CLOSED):
+            return 0
+        self.records.size = 0
+        tls.put_close_notify(&self.records)
+        if self.records.size:
+            self.put_on_wire(connection, self.records.data, self.records.size)
+        return self.drop(connection)
+
+    cdef int take_stream(self, Connection* connection, const uint8_t* data, size_t size) except -1:
         if connection.is_ignored:
             return 0
         if connection.is_websocket:
@@ -213,7 +242,7 @@ cdef class Relay(Connections):
         elif opcode == PING and not connection.backlog.size:
             self.outgoing.size = 0
             put_message(&self.outgoing, PONG, self.unmasked.data, self.unmasked.size)
-            self.put_on_wire(connection, self.outgoing.data, self.outgoing.size)
+            self.put_on_stream(connection, self.outgoing.data, self.outgoing.size)
         return WHOLE
 
     cdef int take_frames(self, Connection* connection, const uint8_t* data, size_t size) except -1:

@@ -5,7 +5,7 @@ import contextlib
 import logging
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core_ext.relay.relay import POLLS_SOCKETS
 from gateway.limits import MAX_PROXY_HEADER_BYTES, SEND_BUFFER_BYTES
@@ -14,6 +14,7 @@ from gateway.net.admission import Admission, Networks, Permit, is_within, unmapp
 from gateway.net.proxy_header import Address
 from gateway.net.relay_adapter import PendingConnection, RelayAdapter
 from gateway.net.tls import Certificate, looks_like_tls
+from gateway.net.tls_transport import TlsTransport, shake_hands
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 from protocol.packing import ProtocolError
 from protocol.session import Error, ErrorCode
@@ -33,6 +34,8 @@ class ListenerContext:
     adapter: RelayAdapter
     certificate: Certificate | None
     proxies: Networks
+    handshake_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """So that a tick's frames wait for one handshake, however many clients come at once."""
 
 
 class Listener:
@@ -112,12 +115,15 @@ class Listener:
                 tls = None
                 if context.certificate and permit.may_linger:
                     if looks_like_tls(await self._peek(client)):
-                        tls = context.certificate.context()
+                        tls = context.certificate.endpoint()
                     elif not peer.is_loopback:
                         permit.refuse(NEEDS_TLS)
                 if not permit.may_linger:
                     raise ConnectionRefusedError
-                await self._loop.connect_accepted_socket(lambda: pending, client, ssl=tls)
+                protocol: asyncio.Protocol = pending
+                if tls:
+                    protocol = TlsTransport(await shake_hands(client, tls, context.handshake_turn), pending)
+                await self._loop.connect_accepted_socket(lambda: protocol, client)
         except Exception as error:
             errors = context.adapter.metrics.errors
             if not isinstance(error, OSError | ProtocolError):

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from typing import cast
 
 from core_ext.relay.relay import POLLS_SOCKETS, Relay, wrap_last_frame
+from core_ext.relay.tls import TlsSession
 from gateway.gateway import Gateway
 from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Permit
+from gateway.net.tls_transport import TlsTransport
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +28,7 @@ def create_relay(max_connections: int, *, io_uring: bool) -> Relay:
 
 
 class _Stream(asyncio.Protocol):
-    """For TLS, and where there is no epoll: asyncio reads, and the relay writes through this sink."""
+    """Without epoll, or with a reply still unsent: asyncio reads, and the relay writes through this sink."""
 
     slot: int | None = None
 
@@ -49,8 +51,7 @@ class _Stream(asyncio.Protocol):
         return len(data)
 
     def finish(self) -> None:
-        # TLS cannot close one direction alone. The client hangs up, or the relay does after a moment.
-        if not self._transport.is_closing() and self._transport.can_write_eof():
+        if not self._transport.is_closing():
             self._transport.write_eof()
 
     def abort(self) -> None:
@@ -64,8 +65,10 @@ class RelayAdapter:
     relay: Relay
     metrics: GatewayMetrics
 
-    def take_socket(self, fd: int, permit: Permit, *, is_websocket: bool = False) -> int:
-        slot = self.gateway.add_client(lambda: self.relay.adopt(fd, is_websocket), permit.address)
+    def take_socket(
+        self, fd: int, permit: Permit, *, is_websocket: bool = False, tls: TlsSession | None = None
+    ) -> int:
+        slot = self.gateway.add_client(lambda: self.relay.adopt(fd, is_websocket, tls), permit.address)
         self.relay.when_forgotten(slot, permit.release)
         return slot
 
@@ -76,25 +79,27 @@ class RelayAdapter:
         if permit.refusal:
             transport.write(wrap_last_frame(self.count_refusal(permit), is_websocket))
             return False
-        if POLLS_SOCKETS and not (
-            transport.get_extra_info("ssl_object") or transport.get_write_buffer_size()
-        ):
+        tls = None
+        if isinstance(transport, TlsTransport):
+            transport, tls, unread = transport.detach()
+            early += unread
+        if POLLS_SOCKETS and not transport.get_write_buffer_size():
             try:
                 fd = os.dup(cast(socket.socket, transport.get_extra_info("socket")).fileno())
             except OSError:
                 transport.abort()
                 return False
             transport.abort()
-            slot = self.take_socket(fd, permit, is_websocket=is_websocket)
+            slot = self.take_socket(fd, permit, is_websocket=is_websocket, tls=tls)
         else:
             stream = _Stream(self.relay, transport)
             transport.set_protocol(stream)
             slot = stream.slot = self.gateway.add_client(
-                lambda: self.relay.open(stream, is_websocket), permit.address
+                lambda: self.relay.open(stream, is_websocket, tls), permit.address
             )
             self.relay.when_forgotten(slot, permit.release)
         if early:
-            self.relay.feed(slot, early)
+            self.relay.feed_plaintext(slot, early)
         return True
 
     def count_refusal(self, permit: Permit) -> bytes:

@@ -4,6 +4,8 @@ import logging
 import ssl
 from pathlib import Path
 
+from core_ext.relay.tls import TlsEndpoint
+
 log = logging.getLogger(__name__)
 
 
@@ -25,17 +27,17 @@ class Certificate:
         self._chain = chain
         self._key = key or chain
         self._file_versions = self._read_file_versions()
-        self._context = self._load()
+        self._endpoint = self._load()
 
-    def context(self) -> ssl.SSLContext:
+    def endpoint(self) -> TlsEndpoint:
         if (versions := self._read_file_versions()) != self._file_versions:
             self._file_versions = versions
             try:
-                self._context = self._load()
+                self._endpoint = self._load()
                 log.info("loaded the renewed certificate")
             except CertificateError as error:
                 log.warning("keeping the old certificate: %s", error)
-        return self._context
+        return self._endpoint
 
     def _read_file_versions(self) -> list[tuple[int, int, int]]:
         try:
@@ -44,7 +46,7 @@ class Certificate:
             return []
         return [(each.st_ino, each.st_ctime_ns, each.st_size) for each in found]
 
-    def _load(self) -> ssl.SSLContext:
+    def _load(self) -> TlsEndpoint:
         for path, label in ((self._chain, "CERTIFICATE"), (self._key, "PRIVATE KEY")):
             try:
                 if f"{label}-----".encode() not in path.read_bytes():
@@ -52,6 +54,8 @@ class Certificate:
             except OSError as error:
                 raise CertificateError(f"cannot read {path}: {error.strerror}") from None
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        # It would be a handshake in the middle of a tick. OpenSSL 3 refuses it unasked, and 1.1.1 does not.
+        context.options |= ssl.OP_NO_RENEGOTIATION
         try:
             context.load_cert_chain(self._chain, self._key, _refuse_passphrase)
         except OSError as error:
@@ -60,4 +64,4 @@ class Certificate:
             raise CertificateError(
                 f"the key in {self._key} {problem} the certificate in {self._chain}"
             ) from None
-        return context
+        return TlsEndpoint(context)

@@ -28,6 +28,10 @@ class TlsPeer:
         self._ssl = context.wrap_bio(self._incoming, self._outgoing, not server_hostname, server_hostname)
         self.was_closed = False
 
+    @property
+    def is_established(self):
+        return self._ssl.version() is not None
+
     def receive(self, data):
         self._incoming.write(data)
         plaintext = b""

@@ -11,12 +11,14 @@ import pytest
 from gateway.limits import MAX_BEING_REFUSED
 from loadtest.websocket import masked, upgrade_request
 from protocol.greed import Verb
-from protocol.limits import MAX_SERVER_FRAME_BYTES
+from protocol.limits import HANDSHAKE_TIMEOUT_MS, MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter
 from protocol.session import Error, Hello, ServerFrame, command
+from tests.gateway.net.test_listener import WITHOUT_EPOLL
 from tests.support.bots import new_name
 from tests.support.external_redis import make_certificates
-from tests.support.live_world import LiveWorld, error_line, read_metrics, run_tessera
+from tests.support.live_world import TESSERA, LiveWorld, error_line, read_metrics, run_tessera
+from tests.support.tls import TlsPeer
 from tests.support.wait import eventually
 
 PER_ADDRESS = 2
@@ -27,11 +29,12 @@ def certificates(tmp_path_factory):
     return make_certificates(tmp_path_factory.mktemp("tls"))
 
 
-@pytest.fixture(scope="module")
-def gateway(world, certificates):
-    authority, chain, key = vars(certificates).values()
+@pytest.fixture(scope="module", params=[TESSERA, WITHOUT_EPOLL], ids=["polled", "portable"])
+def gateway(request, world, tmp_path_factory):
+    authority, chain, key = vars(make_certificates(tmp_path_factory.mktemp("tls"))).values()
     with LiveWorld(data=world.data) as same_world:
         started = same_world.start_gateway(
+            program=request.param,
             tls_cert=chain,
             tls_key=key,
             proxies="127.0.0.1",
@@ -102,6 +105,76 @@ async def test_one_tls_connection_fetches_the_page_and_becomes_a_websocket(dial)
     name = new_name()
     client.writer.write(masked(Hello("greed", name=name).encode()))
     assert b"account" in await client.reader.readuntil(name.encode())
+
+
+async def start_handshake(gateway, client):
+    """Returns with the client's last message of the handshake still to be sent."""
+    peer = TlsPeer(ssl.create_default_context(cafile=gateway.authority), "127.0.0.1")
+    peer.receive(b"")
+    client.writer.write(peer.take_output())
+    while not peer.is_established:
+        peer.receive(await client.reader.read(1 << 16))
+    return peer
+
+
+async def read_to_the_end(client, peer):
+    plaintext = peer.receive(await client.reader.read())
+    assert peer.was_closed
+    return plaintext
+
+
+@pytest.mark.parametrize("web", [False, True])
+async def test_what_comes_with_the_handshake_counts_though_it_ends_in_half_a_record(gateway, dial, web):
+    client = await dial("198.51.100.1", tls=False, web=web)
+    peer = await start_handshake(gateway, client)
+    hello = Hello("chess", name=new_name()).encode()
+    stream = upgrade_request("a") + masked(hello) if web else hello
+    first, last = peer.send(stream[:-3]), peer.send(stream[-3:])
+    client.writer.write(first + last[:9])
+    await asyncio.sleep(0.1)
+    client.writer.write(last[9:])
+    assert b"unknown_game" in await read_to_the_end(client, peer)
+
+
+async def test_a_slow_reader_gets_every_page_and_then_close_notify(gateway, dial):
+    client, pages = await dial("198.51.100.1", tls=False, web=True), 200
+    peer = await start_handshake(gateway, client)
+    request = b"GET / HTTP/1.1\r\nHost: a\r\n"
+    client.writer.write(peer.send((request + b"\r\n") * (pages - 1) + request + b"Connection: close\r\n\r\n"))
+    await asyncio.sleep(0.2)
+    assert (await read_to_the_end(client, peer)).count(b"</html>") == pages
+
+
+@pytest.mark.parametrize("web", [False, True])
+async def test_close_notify_is_answered(gateway, dial, web):
+    client = await dial("198.51.100.1", tls=False, web=web)
+    peer = await start_handshake(gateway, client)
+    client.writer.write(peer.take_output())
+    await asyncio.sleep(0.1)
+    client.writer.write(peer.close())
+    assert await read_to_the_end(client, peer) == b""
+
+
+@pytest.mark.parametrize("web", [False, True])
+@pytest.mark.parametrize("is_established", [False, True])
+async def test_garbage_ends_a_connection_and_frees_its_place(gateway, dial, web, is_established):
+    for _ in range(PER_ADDRESS + 1):
+        client = await dial(f"192.0.2.{100 + 2 * web + is_established}", tls=False, web=web)
+        if is_established:
+            client.writer.write((await start_handshake(gateway, client)).take_output())
+            await client.reader.read(1)
+        client.writer.write(b"\x16\x03\x03\x00\x20" + bytes(range(32)))
+        assert await client.reader.read()  # The alert.
+    assert await (await dial(f"192.0.2.{100 + 2 * web + is_established}")).join() is None
+
+
+@pytest.mark.slow
+async def test_a_handshake_that_stalls_is_closed(gateway, dial):
+    client = await dial("198.51.100.1", tls=False)
+    await start_handshake(gateway, client)
+    async with asyncio.timeout(3 * HANDSHAKE_TIMEOUT_MS / 1000):
+        assert await client.reader.read() == b""
+    assert read_metrics(gateway.metrics_url)["tessera_gateway_errors_total:timed_out"] >= 1
 
 
 async def test_only_loopback_may_do_without_tls(dial):
