@@ -56,6 +56,9 @@ class GreedCore(Engine):
 
     def is_duelling(self, account: int) -> bool: ...
     def repair(self, account: int) -> None: ...
+    def move_mech(self, account: int, x: int, y: int) -> bool:
+        """To the nearest free tile from a loaded one. False if there is none, or that is another shard's."""
+
     def pack_army(self, account: int) -> None: ...
     def finish_spawn(self, account: int) -> None:
         """Shield a mech that has logged in or been revived, and put back the units that were parked."""

@@ -304,6 +304,13 @@ cdef class GreedCore(Engine):
         if self.game.catalog.items[mech.fields[FIELD_POWERUP]].duration_ms:
             set_powerup(self.game, entity_ref(mech), 0)
 
+    def move_mech(self, uint64_t account, int x, int y):
+        cdef Entity* mech = self.get_player(account)
+        if self.get_chunk(x, y).zone.ghost or not find_room(self.game, mech, &x, &y):
+            return False
+        move(self.world, mech, x, y)
+        return True
+
     def pack_army(self, uint64_t account):
         recall(self.game, self.get_player(account), self.game.catalog.rules.ally_wake_radius, True)
 

@@ -1,19 +1,20 @@
 """Rankings: a game's accounts by score, the highest first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from store.client.requests import Request, request
 
 
-class SetScore(NamedTuple):
+class SetScores(NamedTuple):
     """A `Write`."""
 
-    account: int
-    score: int
+    by_account: Mapping[int, int]
 
     def pack(self) -> Sequence[object]:
-        return "set_score", str(self.account), str(self.score)
+        return "set_scores", [
+            str(word) for account, score in self.by_account.items() for word in (score, account)
+        ]
 
 
 class Row(NamedTuple):

@@ -102,8 +102,11 @@ end
 -- By the name that a `store.world.commits.Write` packs.
 local WRITES = {save_listing = save_listing, send_to_player = send_to_player}
 
-function WRITES.set_score(account, score)
-  write('ZADD', game_key(keys.RANKING), score, account)
+-- Each score is followed by its account. Lua unpacks only so many at once.
+function WRITES.set_scores(words)
+  for first = 1, #words, 1000 do
+    enqueue({'ZADD', game_key(keys.RANKING), unpack(words, first, math.min(first + 999, #words))})
+  end
 end
 
 function WRITES.add_report(report)

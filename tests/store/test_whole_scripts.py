@@ -16,7 +16,7 @@ from store.accounts.groups import Groups
 from store.accounts.logins import ENTRY_ZONE, Quota
 from store.accounts.mailboxes import SendToPlayer
 from store.accounts.moderation import AddReport
-from store.accounts.rankings import SetScore
+from store.accounts.rankings import SetScores
 from store.client.replies import failure_in, handle_damage
 from store.client.requests import lua_files, read_lua, script
 from store.errors import Damaged, Unavailable
@@ -79,7 +79,7 @@ class Scene(ScriptedStore):
             writes=[
                 SendToPlayer(1, b"xp", True),
                 SendToPlayer(4, b"xp", True),
-                SetScore(1, 9),
+                SetScores({1: 9}),
                 AddReport(b"rude"),
                 SaveReceipt("action", b"done"),
                 ListingChange("m", None, [], [1], False, False),

@@ -39,6 +39,7 @@ DISPENSABLE = {
     "initial notices of account",
     "kill credit for account",
     "logout of account",
+    "quest log of account",
     "respawn of account",
     "spawn of account",
     "timers of entity",
@@ -64,7 +65,7 @@ class Greed(GridWorld):
         self.outbox = outbox = Outbox(api, output, undo, work)
         deferred = Deferred(guard, undo, output, work)
 
-        rankings = Rankings(content, output, entities, outbox, deferred)
+        self._rankings = rankings = Rankings(content, undo, output, entities, outbox, deferred)
         quests = Quests(api, content, land, entities, progress, outbox, work, rankings)
         conversations = Conversations(undo, content, land, entities, progress, outbox, quests)
         teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations)
@@ -110,3 +111,4 @@ class Greed(GridWorld):
         for departure in self.core.take_remote_deployments():
             self.handoff.cross(*departure)
         self._blows.send_all()
+        self._rankings.end_tick()

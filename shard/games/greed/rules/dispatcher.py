@@ -21,6 +21,7 @@ from shard.stopwatch import Cause, Stopwatch
 from shard.undo import UndoLog
 
 FAILURE_TEXT = f"That did not work: {Outcome.FAILED.reason}."
+ACTIONS = {verb.value: verb.name.lower() for verb in Verb}
 
 
 @dataclass
@@ -69,6 +70,8 @@ class RuleDispatcher:
             # The commonest come first and capture nothing, which is quicker.
             case calls.XpEarned():
                 self._kills.credit(call.account, call.xp, call.unit_id, call.unit_xp, call.enemy, 0)
+            case calls.ActionDone():
+                self._credit_quests(call.account, ACTIONS[call.verb])
             case calls.CommandPending():
                 self._commands.run_pending(call.account)
             case calls.UnitLost(account, unit_id):
@@ -78,16 +81,15 @@ class RuleDispatcher:
                 self._run_for(account, activity, lambda mech: self._triggers.bump(mech, trigger, direction))
             case calls.HomingUsed(account):
                 self._run_for(account, Activity("homing of account", account), self._teleporters.send_home)
-            case calls.ActionDone(account, verb):
-                self._credit_quests(account, Verb(verb).name.lower())
             case calls.UnitCollected(account):
                 self._credit_quests(account, "collect")
             case _:
                 assert_never(call)
 
     def _credit_quests(self, account: int, action: str) -> None:
-        activity = Activity(f"quest credit to {action} for account", account)
-        self._run_for(account, activity, lambda _: self._quests.credit(account, action))
+        if self._quests.may_credit(account, action):
+            activity = Activity(f"quest credit to {action} for account", account)
+            self._run(activity, partial(self._quests.credit, account, action))
 
     def _run_for(self, account: int, activity: Activity, rule: Callable[[EntityInfo], None]) -> None:
         def run_if_here() -> None:

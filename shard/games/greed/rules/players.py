@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 
+from core_ext.engine.engine import CHUNK_SIDE
 from core_ext.greed.core import GreedCore
 from protocol.greed.notices import Ignored
 from shard.containment import Activity, Guard
@@ -122,9 +123,15 @@ class GreedPlayerRules:
                 )
             ):
                 self._wrecked.append(account)
+            elif self._core.position_of(account) is not None:
+                self.on_detach(account)  # It ends a dialogue or a trade.
+                self.on_spawn(account, is_new=False)
+                self._attempt("quest log of account", self._quests.refresh, account)
 
     def _respawn(self, account: int, *, at_start: bool = False) -> None:
         if (position := self._core.position_of(account)) is not None:
             x, y = self._land.start_for(account) if at_start else self._land.nearest_village(*position)
             self._core.repair(account)
-            self._handoff.respawn(account, x, y)
+            # On our own land the player stays attached, and neither Redis nor their gateway has work to do.
+            if not (self._core.is_loaded(x, y, CHUNK_SIDE) and self._core.move_mech(account, x, y)):
+                self._handoff.respawn(account, x, y)

@@ -13,7 +13,7 @@ from shard.games.greed.content.schema.story import QuestStep
 from shard.games.greed.limits import TASK_WORK
 from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.rankings import Rankings
-from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, WorkMeter
+from shard.games.greed.rules.services import CACHED_PLAYERS, Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.text import fill_in
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
@@ -35,7 +35,11 @@ class Quests:
     def __post_init__(self) -> None:
         self._quests = self._content.quests
         self._unlocked = lru_cache(CACHE_SIZE)(self._find_unlocked)
-        self._position = lru_cache(CACHE_SIZE)(self._find_position)  # Each kill asks, for each quest.
+        self._position = lru_cache(CACHE_SIZE)(self._find_position)
+        # Each kill and each deployment asks, and seldom counts for a quest.
+        self._awaited = lru_cache(CACHED_PLAYERS)(self._find_awaited)
+        # Those who respawn in one village ask from one tile.
+        self._locate = lru_cache(CACHE_SIZE)(self._land.locate)
 
     def _find_position(self, key: str, step_id: int, done: int) -> tuple[int, int]:
         """A step's position, and the count towards it. Reloads of format 1 could remove a step outright."""
@@ -84,8 +88,28 @@ class Quests:
             self._progress.save(mech, progress)
         self._show(mech, progress)
 
+    def refresh(self, account: int) -> None:
+        """For a mech that has moved far, since each task points at the nearest place that will do."""
+        if mech := self._entities.mech(account):
+            self._show(mech, self._progress.cached(account))
+
+    def may_credit(self, account: int, action: str) -> bool:
+        """False if `credit` would do nothing. It changes nothing itself, so it needs no savepoint."""
+        awaited = self._awaited(self._api.notes(account)) if self._api.mech_id(account) else ()
+        return awaited is None or action in awaited
+
+    def _find_awaited(self, notes: bytes) -> tuple[str, ...] | None:
+        """None for damaged notes, which `credit` quarantines."""
+        try:
+            progress = Progress.decode(notes)
+        except ValueError:
+            return None
+        return tuple(step.action for _, step, _ in self.steps(progress))
+
     def credit(self, account: int, action: str, subject: str | None = None) -> None:
         """Count an action towards every quest that is waiting for it."""
+        if not self.may_credit(account, action):
+            return
         waiting = self._waiting_for(self._progress.cached(account), action, subject)
         if waiting and (mech := self._entities.mech(account)):
             progress = self._progress.load(mech)
@@ -163,7 +187,7 @@ class Quests:
     def _task(self, mech: EntityInfo, key: str, step: QuestStep, done: int, *, taken: bool) -> Task:
         quest, text = self._quests[key], fill_in(step.text, mech, self._land)
         self._work.units += TASK_WORK
-        goal = self._land.locate(step.subject, mech.x, mech.y) if step.subject else None
+        goal = self._locate(step.subject, mech.x, mech.y) if step.subject else None
         return Task(
             key, quest.title, text, taken, step.action, step.subject, done, step.count, quest.level, goal
         )

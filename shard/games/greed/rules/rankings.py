@@ -11,21 +11,31 @@ from shard.games.greed.limits import LEADERBOARD_ROWS, SOCIAL_RATE
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.services import Deferred, Entities, Outbox
 from shard.tick_output import TickOutput
-from store.accounts.rankings import Ranking, Row, SetScore, read_ranking
+from shard.undo import UndoDict, UndoLog
+from store.accounts.rankings import Ranking, Row, SetScores, read_ranking
 from store.errors import Refused
 
 
 @dataclass
 class Rankings:
     _content: Content
+    _undo: UndoLog
     _output: TickOutput
     _entities: Entities
     _outbox: Outbox
     _deferred: Deferred
 
+    def __post_init__(self) -> None:
+        self._scores: UndoDict[int, int] = UndoDict(self._undo)
+
     def update(self, account: int) -> None:
         if (mech := self._entities.mech(account)) and mech.xp:
-            self._output.changes.writes.append(SetScore(account, mech.xp))
+            self._scores[account] = mech.xp
+
+    def end_tick(self) -> None:
+        if self._scores:
+            self._output.changes.writes.append(SetScores(dict(self._scores)))
+            self._scores.clear()
 
     @command(Verb.LEADERBOARD, SOCIAL_RATE)
     def show(self, mech: EntityInfo) -> None:

@@ -78,9 +78,33 @@ def test_a_player_sees_the_blow_and_respawns_repaired_in_the_nearest_village():
     assert 900 <= me.credits == 1000 - harness.ledger["credits.destroyed"] <= 950
 
 
-@pytest.mark.parametrize("ticks", range(5))
-def test_a_crash_at_any_point_of_a_respawn_costs_one_death(ticks):
+def load_village(harness):
+    """Leaves another player beside its tile."""
+    harness.join(2)
+    harness.teleport(2, 302, 20)
+
+
+def test_a_respawn_on_loaded_land_needs_no_message_and_no_new_attachment():
     harness = GameHarness(".h", villages=[(300, 20)], h=KILLER)
+    load_village(harness)
+    player = harness.join()
+    route = player.route
+    play(harness, ".")
+    harness.tick()
+    me, other = player.view.me, harness.players[2].view
+    assert (place_of(me), me.hp, me.deaths, harness.locations[1]) == ((300, 20), 1000, 1, Location("1,0"))
+    assert (player.route, any(harness.inboxes.values()), bool(me.shield_until)) == (route, False, True)
+    assert player.view.entities.keys() == other.entities.keys() == {me.id, other.me.id}
+    assert all(player.view.tile(300 + dx, 20 + dy) for dx, dy in product((-12, 12), repeat=2))
+    assert play(harness, "s") == [Outcome.MOVED]
+
+
+@pytest.mark.parametrize("is_loaded", [False, True])
+@pytest.mark.parametrize("ticks", range(5))
+def test_a_crash_at_any_point_of_a_respawn_costs_one_death(ticks, is_loaded):
+    harness = GameHarness(".h", villages=[(300, 20)], h=KILLER)
+    if is_loaded:
+        load_village(harness)
     harness.join()
     play(harness, ".")
     credits = harness.mech().credits
