@@ -51,13 +51,13 @@ class Field(NamedTuple):
     audience: Audience
     table: str | None = None
     largest: int = 2**63 - 1
-    """A stored value above this is corrupt."""
+    """A stored value above this is corrupt, and the core has no room for one."""
 
 
 # Field 0 is the only text. All the others are integers that start at 0.
 ENGINE_FIELDS = (
-    Field(0, "name", Audience.EVERYONE),
-    Field(1, "kind", Audience.EVERYONE),
+    Field(0, "name", Audience.EVERYONE, largest=0),
+    Field(1, "kind", Audience.EVERYONE, largest=255),
     Field(2, "owner", Audience.EVERYONE),
     Field(3, "account", Audience.NOBODY),
     Field(4, "last_command", Audience.NOBODY, largest=2**53),

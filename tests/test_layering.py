@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 
 GAMES = sorted(path.parent.name for path in ROOT.glob("shard/games/*/__init__.py"))
 PACKAGES = ("protocol", "core_ext", "store", "shard", "gateway", "clients", "loadtest", "tessera")
-SHARED_HEADERS = ("core_ext.buffers", "core_ext.watchdog", "core_ext.wire")
+SHARED_HEADERS = ("core_ext.buffers", "core_ext.packed_fields", "core_ext.watchdog", "core_ext.wire")
 ANY_SHARD = ("protocol", "store", "shard")
 # A module belongs to the innermost layer that holds it. It may import its own layer, and those listed.
 MAY_IMPORT = {
@@ -22,9 +22,10 @@ MAY_IMPORT = {
     "protocol.isles": ("protocol",),
     "core_ext": (),
     "core_ext.buffers": (),
-    "core_ext.wire": (),
+    "core_ext.packed_fields": (),
+    "core_ext.wire": ("core_ext.packed_fields",),
     "core_ext.watchdog": ("core_ext.buffers",),
-    "core_ext.engine": SHARED_HEADERS,
+    "core_ext.engine": (*SHARED_HEADERS, "protocol"),
     "core_ext.relay": SHARED_HEADERS,
     "core_ext.greed": (*SHARED_HEADERS, "core_ext.engine", "protocol.greed"),
     "store": ("protocol",),

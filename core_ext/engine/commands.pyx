@@ -24,7 +24,7 @@ cpdef uint64_t push_outcome(uint64_t outcomes, uint8_t outcome) noexcept nogil:
 cdef int accept_command(World* world, Viewer* viewer, Reader* payload) noexcept nogil:
     """Queue a client's command. Returns why the client must be detached, or 0."""
     cdef Command command
-    cdef uint64_t last = viewer.entity.fields[FIELD_LAST_COMMAND]
+    cdef uint64_t last = get_last_command(viewer.entity.fields)
     memset(&command, 0, sizeof(command))
     command.number = read_varint(payload)
     command.verb = read_varint(payload)
@@ -60,7 +60,7 @@ cdef int accept_command(World* world, Viewer* viewer, Reader* payload) noexcept 
 cdef void finish_command(World* world, Viewer* viewer, int outcome) noexcept nogil:
     """Use up the first command in the queue, and confirm it in this tick's frame."""
     cdef uint64_t number = viewer.commands[0].number
-    cdef uint64_t outcomes = viewer.entity.fields[FIELD_LAST_OUTCOMES]
+    cdef uint64_t outcomes = get_last_outcomes(viewer.entity.fields)
     cdef int waited = <uint16_t>(world.tick - viewer.commands[0].arrived_at)
     world.stats.waits[min(waited, <int>MAX_COUNTED_WAIT)] += 1
     world.stats.outcomes[<uint8_t>outcome] += 1

@@ -9,14 +9,16 @@ from libc.string cimport strlen
 
 from core_ext.buffers cimport make_room, put_byte, put_bytes, put_signed, put_sized, put_varint
 from core_ext.engine.fields cimport (
-    fields_changed_since,
     filled_among,
     filled_fields,
+    get_field,
     lowest_bit,
+    public_changes_since,
     thing_fields,
 )
 from core_ext.engine.grid cimport scan_changes
 from core_ext.engine.limits cimport *
+from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport (
     NOBODY,
     Baseline,
@@ -38,7 +40,7 @@ cdef enum:
     OWN_HANDLE = 0
 
 
-cdef void put_values(Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
+cdef void put_values(World* world, Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
     cdef int field
     put_varint(out, mask)
     while mask:
@@ -47,7 +49,7 @@ cdef void put_values(Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
         if field == FIELD_NAME:
             put_sized(out, entity.name, strlen(entity.name))
         else:
-            put_varint(out, entity.fields[field])
+            put_varint(out, get_field(&world.schema, entity.fields, field))
 
 
 cdef inline uint64_t shown_fields(World* world, int handle) noexcept nogil:
@@ -84,7 +86,7 @@ cdef void put_enter(World* world, Buffer* out, Viewer* viewer, Entity* entity) n
     put_varint(out, entity.id)
     put_varint(out, entity.x)
     put_varint(out, entity.y)
-    put_values(out, entity, filled_fields(entity, shown_fields(world, handle)))
+    put_values(world, out, entity, filled_fields(&world.schema, entity, shown_fields(world, handle)))
 
 
 cdef void put_move(Buffer* out, int handle, int dx, int dy, bint visible) noexcept nogil:
@@ -135,8 +137,10 @@ cdef inline void put_changes(World* world, Buffer* out, Viewer* viewer, int hand
             put_leave(world, out, viewer, handle)
             baseline.slot = NOBODY
             return
-        if entity.shown_change_at > sent_at:
-            changed = fields_changed_since(entity, shown_fields(world, handle), sent_at)
+        if handle == OWN_HANDLE:
+            changed, entity.unsent = entity.unsent & world.schema.own_fields, 0
+        else:
+            changed = public_changes_since(&world.schema, entity, sent_at)
     cached.frame = world.frame_number
     if cached.x != baseline.x or cached.y != baseline.y or not was_seen:
         put_move(out, handle, cached.x - baseline.x, cached.y - baseline.y, was_seen)
@@ -145,7 +149,7 @@ cdef inline void put_changes(World* world, Buffer* out, Viewer* viewer, int hand
     if changed:
         put_byte(out, OP_UPDATE)
         put_varint(out, handle)
-        put_values(out, entity, changed)
+        put_values(world, out, entity, changed)
 
 
 cdef inline uint64_t test_handles(World* world, Viewer* viewer, int first) noexcept nogil:
@@ -183,7 +187,7 @@ cdef void put_entities(World* world, Buffer* out, Viewer* viewer) noexcept nogil
     number_frame(world)
     if viewer.handle_count == 0:
         put_enter(world, out, viewer, own)
-        viewer.sent.tick = world.tick
+        viewer.sent.tick, own.unsent = world.tick, 0
     for first in range(0, viewer.handle_count, 64):
         changed = test_handles(world, viewer, first)
         while changed:
@@ -221,12 +225,12 @@ cdef void put_events(Buffer* out, Viewer* viewer) noexcept nogil:
 
 
 cdef void put_thing(World* world, Buffer* out, Thing* thing) noexcept nogil:
-    cdef uint64_t mask = filled_among(thing.fields, thing_fields(world.schema.own_fields))
+    cdef uint64_t mask = filled_among(&world.schema, thing.fields, thing_fields(world.schema.own_fields))
     put_varint(out, thing.id)
     put_varint(out, thing.depth)
     put_varint(out, mask)
     while mask:
-        put_varint(out, thing.fields[lowest_bit(mask)])
+        put_varint(out, get_field(&world.schema, thing.fields, lowest_bit(mask)))
         mask &= mask - 1
 
 
@@ -242,7 +246,7 @@ cdef int old_place(Viewer* viewer, Thing* thing, int start) noexcept nogil:
 
 cdef void put_inventory_edits(World* world, Buffer* out, Viewer* viewer) noexcept nogil:
     """Things that have not changed keep their order."""
-    cdef Thing* things = viewer.entity.inventory.things
+    cdef Thing* things = things_of(viewer.entity)
     cdef int count = viewer.entity.inventory.count
     cdef Buffer* edits = &world.edits
     cdef int old_count = viewer.sent_ids.size // sizeof(uint64_t), old = 0, new = 0, first, place

@@ -152,6 +152,7 @@ cdef class Engine:
         if not 0 <= zone < ZONES_ACROSS * ZONES_ACROSS or self.world.zones[zone] != NULL:
             raise ValueError(f"zone {zone} is open, or outside any world")
         cdef Zone* opened = <Zone*>zeroed(sizeof(Zone))
+        opened.world = self.world
         opened.index = zone
         opened.ghost = ghost
         opened.ids_issued = ids_issued
@@ -275,8 +276,8 @@ cdef class Engine:
         for chunk in opened.chunks[:ZONE_CHUNKS]:
             for index in range(chunk.entry_count if chunk != NULL and chunk.players else 0):
                 entity = entity_in(self.world, chunk.entries[index].slot)
-                if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
-                    accounts.append(entity.fields[FIELD_ACCOUNT])
+                if get_account(entity.fields) and not entity.ghost:
+                    accounts.append(get_account(entity.fields))
         return sorted(accounts)
 
     def count_players(self, int zone):
@@ -332,7 +333,7 @@ cdef class Engine:
                 continue
             fault = accept_command(self.world, viewer, &payload)
             if fault:
-                offenders.append((viewer.entity.fields[FIELD_ACCOUNT], fault))
+                offenders.append((get_account(viewer.entity.fields), fault))
                 drop_viewer(self.world, viewer)
         return offenders
 
@@ -354,9 +355,9 @@ cdef class Engine:
             if entity.ghost:
                 if entity.departing:
                     self.add_departure(entity)
-            elif entity.chunk != NULL and entity.fields[FIELD_ACCOUNT]:
+            elif entity.chunk != NULL and get_account(entity.fields):
                 if entity.was_ghost or entity.old_chunk == NULL or entity.old_chunk.zone != entity.chunk.zone:
-                    entered_zones[entity.fields[FIELD_ACCOUNT]] = entity.chunk.zone.index
+                    entered_zones[get_account(entity.fields)] = entity.chunk.zone.index
         with nogil:
             record_changes(world)
             announce_changes(world)
@@ -382,7 +383,7 @@ cdef class Engine:
         put_whole(self.world, &self.world.frame, entity)
         origin, destination = (entity.x, entity.y), (entity.destination_x, entity.destination_y)
         record = take_bytes(&self.world.frame)
-        self.departures.append(Departure(entity.fields[FIELD_ACCOUNT], origin, destination, record))
+        self.departures.append(Departure(get_account(entity.fields), origin, destination, record))
         return 0
 
     def take_departures(self):

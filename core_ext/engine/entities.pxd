@@ -15,7 +15,6 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil
 
 cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil
 cdef void reinstall(World* world, Entity* entity, int x, int y) noexcept nogil
-cdef void fill_inventory(Entity* entity, Entity* model) noexcept nogil
 cdef void uninstall(World* world, Entity* entity) noexcept nogil
 cdef void recycle(World* world, Entity* entity) noexcept nogil
 cdef void clear_dirty(World* world) noexcept nogil

@@ -9,16 +9,17 @@ from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset, strdup
 
 from core_ext.buffers cimport Buffer, or_abort, put_bytes, release
+from core_ext.engine.fields cimport get_field, write_field
 from core_ext.engine.grid cimport place, remove_from_grid, request_chunks, stamp_update
 from core_ext.engine.idmap cimport map_get, map_put, map_remove
 from core_ext.engine.limits cimport *
+from core_ext.engine.packing cimport copy_things, drop_unpacked, inventory_of, store_things
 from core_ext.engine.pool cimport allocate
 from core_ext.engine.state cimport (
     INVENTORY_BIT,
     NOBODY,
     Chunk,
     Inventory,
-    Thing,
     UndoOutput,
     UndoSize,
     ViewCache,
@@ -51,21 +52,20 @@ cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil:
 
 cdef inline void stamp_change(World* world, Entity* entity) noexcept nogil:
     stamp_update(world, entity)
-    if world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
+    if world.schema.shown_kinds >> get_kind(entity.fields) & 1:
         view_cache_of(world, entity.slot).changed_at = world.tick
 
 
 cdef void set_field(World* world, Entity* entity, int field, int64_t value) noexcept nogil:
     """Change any field but the name, kind and account, which an entity keeps while it stands."""
-    if entity.fields[field] == value:
+    if get_field(&world.schema, entity.fields, field) == value:
         return
     before_change(world, entity)
-    entity.fields[field] = value
+    write_field(&world.schema, entity.fields, field, value)
     entity.changed |= bit(field)
-    entity.changed_at[field] = world.tick
-    if world.schema.own_fields & bit(field):
-        entity.shown_change_at = world.tick
+    entity.unsent |= bit(field)
     if world.schema.public_fields & bit(field):
+        entity.changed_at[world.schema.places[field].stamp] = world.tick
         stamp_change(world, entity)
     mark_dirty(world, entity)
 
@@ -88,12 +88,12 @@ cdef void remove(World* world, Entity* entity) noexcept nogil:
 cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
     """Give an entity up or take it over where it stands, so that its viewers notice nothing."""
     before_change(world, entity)
-    if entity.fields[FIELD_ACCOUNT] and ghost != entity.ghost:
+    if get_account(entity.fields) and ghost != entity.ghost:
         entity.chunk.players += -1 if ghost else 1
         if ghost:
-            map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])
+            map_remove(&world.by_account, get_account(entity.fields))
         else:
-            map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
+            map_put(&world.by_account, get_account(entity.fields), entity)
     entity.ghost = ghost
     mark_dirty(world, entity)
 
@@ -125,11 +125,11 @@ cdef Entity* install(World* world, Entity* model, int x, int y) noexcept nogil:
     memcpy(entity.fields, model.fields, sizeof(entity.fields))
     if model.name != NULL:
         entity.name = <char*>or_abort(strdup(model.name))
-    fill_inventory(entity, model)
+    store_things(world, entity, &model.inventory)
     entity.inventory_changed_at = world.tick if model.inventory.count else 0
     put_bytes(&entity.notes, model.notes.data, model.notes.size)
     reinstall(world, entity, x, y)
-    mark_clean(entity)
+    mark_clean(world, entity)
     return entity
 
 
@@ -138,26 +138,8 @@ cdef void reinstall(World* world, Entity* entity, int x, int y) noexcept nogil:
     place(world, entity, x, y)
     stamp_change(world, entity)
     map_put(&world.by_id, entity.id, entity)
-    if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
-        map_put(&world.by_account, entity.fields[FIELD_ACCOUNT], entity)
-
-
-cdef void number_things(Inventory* inventory) noexcept nogil:
-    cdef int index
-    for index in range(inventory.count):
-        inventory.things[index].old_index = index
-
-
-cdef void copy_things(Inventory* copy, Inventory* source) noexcept nogil:
-    copy.count = source.count
-    if copy.count:
-        make_room(&copy.things, copy.count, &copy.capacity, sizeof(Thing))
-        memcpy(copy.things, source.things, copy.count * sizeof(Thing))
-
-
-cdef void fill_inventory(Entity* entity, Entity* model) noexcept nogil:
-    copy_things(&entity.inventory, &model.inventory)
-    number_things(&entity.inventory)
+    if get_account(entity.fields) and not entity.ghost:
+        map_put(&world.by_account, get_account(entity.fields), entity)
 
 
 cdef void uninstall(World* world, Entity* entity) noexcept nogil:
@@ -165,26 +147,27 @@ cdef void uninstall(World* world, Entity* entity) noexcept nogil:
     view_cache_of(world, entity.slot).updated_at = world.tick
     view_cache_of(world, entity.slot).changed_at = 0
     map_remove(&world.by_id, entity.id)
-    if entity.fields[FIELD_ACCOUNT] and not entity.ghost:
-        map_remove(&world.by_account, entity.fields[FIELD_ACCOUNT])
+    if get_account(entity.fields) and not entity.ghost:
+        map_remove(&world.by_account, get_account(entity.fields))
 
 
 cdef void recycle(World* world, Entity* entity) noexcept nogil:
     cdef int slot = entity.slot
     free(entity.name)
     free(entity.inventory.things)
+    free(entity.packed_things)
     release(&entity.notes)
     memset(entity, 0, sizeof(Entity))
     entity.slot = slot
     append(&world.unused, entity)
 
 
-cdef inline void mark_clean(Entity* entity) noexcept nogil:
+cdef inline void mark_clean(World* world, Entity* entity) noexcept nogil:
     entity.old_chunk = entity.chunk
     entity.old_x = entity.x
     entity.old_y = entity.y
     if entity.changed & bit(INVENTORY_BIT):
-        number_things(&entity.inventory)
+        store_things(world, entity, &entity.inventory)
     entity.changed = 0
     entity.dirty = False
     entity.was_ghost = entity.ghost
@@ -197,8 +180,9 @@ cdef void clear_dirty(World* world) noexcept nogil:
         if entity.chunk == NULL:
             recycle(world, entity)
         else:
-            mark_clean(entity)
+            mark_clean(world, entity)
     world.dirty.count = 0
+    drop_unpacked(world)
 
 
 cdef int compare_ids(const void* left, const void* right) noexcept nogil:
@@ -236,7 +220,7 @@ cdef void log_contents(World* world, Entity* entity) noexcept nogil:
     if saved.has_contents or saved.is_new:
         return
     saved.has_contents = True
-    copy_things(&saved.before.inventory, &entity.inventory)
+    copy_things(&saved.before.inventory, inventory_of(entity))
     put_bytes(&saved.before.notes, entity.notes.data, entity.notes.size)
 
 

@@ -63,8 +63,8 @@ cdef void encode_frame(World* world, Viewer* viewer) noexcept nogil:
     if not viewer.has_snapshot:
         viewer.has_snapshot = True
         put_varint(frame, viewer.attachment)
-        put_varint(frame, viewer.entity.fields[FIELD_LAST_COMMAND])
-        put_varint(frame, viewer.entity.fields[FIELD_LAST_OUTCOMES])
+        put_varint(frame, get_last_command(viewer.entity.fields))
+        put_varint(frame, get_last_outcomes(viewer.entity.fields))
     put_terrain(world, frame, viewer)
     put_entities(world, frame, viewer)
     if viewer.entity.inventory_changed_at > viewer.inventory_sent_at:
@@ -127,7 +127,7 @@ cdef void encode_frames(World* world) noexcept nogil:
         viewer = world.due.items[index]
         if viewer.entity == NULL:
             continue
-        account = viewer.entity.fields[FIELD_ACCOUNT]
+        account = get_account(viewer.entity.fields)
         if is_view_loaded(world, viewer.entity) and may_run(world, "view of account", account, 0):
             encode_frame(world, viewer)
         else:

@@ -8,7 +8,7 @@ from libc.stdint cimport UINT64_MAX, int64_t
 
 from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport before_change, create, find, move, remove, set_field, set_ghost
-from core_ext.engine.fields cimport lowest_bit
+from core_ext.engine.fields cimport get_field, lowest_bit
 from core_ext.engine.inventory cimport copy_inventory, set_notes
 from core_ext.engine.limits cimport *
 from core_ext.engine.schedule cimport owe_turns
@@ -56,7 +56,7 @@ cdef void copy_fields(World* world, Entity* entity, Entity* model, uint64_t mask
         set_notes(world, entity, model.notes.data, model.notes.size)
     mask &= world.schema.known_fields & ~(bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT))
     while mask:
-        set_field(world, entity, lowest_bit(mask), model.fields[lowest_bit(mask)])
+        set_field(world, entity, lowest_bit(mask), get_field(&world.schema, model.fields, lowest_bit(mask)))
         mask &= mask - 1
 
 
@@ -65,8 +65,8 @@ cdef Entity* ghost_like(World* world, Entity* model) noexcept nogil:
     cdef Entity* ghost = find(world, model.id)
     if ghost == NULL:
         return NULL
-    if ghost.fields[FIELD_KIND] == model.fields[FIELD_KIND]:
-        if ghost.fields[FIELD_ACCOUNT] == model.fields[FIELD_ACCOUNT]:
+    if get_kind(ghost.fields) == get_kind(model.fields):
+        if get_account(ghost.fields) == get_account(model.fields):
             before_change(world, ghost)
             ghost.shown_until = 0
             return ghost
@@ -86,12 +86,12 @@ cdef Entity* arrive(World* world, Entity* model, int x, int y) noexcept nogil:
 
 
 cdef void update_ghost(World* world, Entity* ghost, Entity* model, uint64_t mask) noexcept nogil:
-    cdef int64_t commands = ghost.fields[FIELD_LAST_COMMAND]
+    cdef int64_t commands = get_last_command(ghost.fields)
     cdef int back, turns = 0
     copy_fields(world, ghost, model, mask)
-    commands = ghost.fields[FIELD_LAST_COMMAND] - commands
+    commands = get_last_command(ghost.fields) - commands
     for back in range(max(0, min(commands, COMMAND_WINDOW))):
-        turns += ghost.fields[FIELD_LAST_OUTCOMES] >> 8 * back & 0xFF < FIRST_FREE_OUTCOME
+        turns += get_last_outcomes(ghost.fields) >> 8 * back & 0xFF < FIRST_FREE_OUTCOME
     owe_turns(world, ghost, turns)
 
 

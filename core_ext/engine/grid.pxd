@@ -8,6 +8,7 @@ from core_ext.engine.state cimport (
     World,
     chunk_at,
     entity_in,
+    is_blocked,
     tile_index,
     view_cache_of,
 )
@@ -20,6 +21,7 @@ cdef void request_chunks(World* world, int x, int y) noexcept nogil
 cdef bint is_loaded(World* world, int x, int y, int radius) noexcept nogil
 cdef bint has_player_near(World* world, Chunk* chunk) noexcept nogil
 cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil
+cdef Entity* find_blocker(World* world, Chunk* chunk, int x, int y) noexcept nogil
 cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil
 cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, GridEntryList* found) noexcept nogil
 cdef void scan_changes(World* world, int x, int y, LastSentView last, GridEntryList* found) noexcept nogil
@@ -27,8 +29,7 @@ cdef void prefetch_chunks(World* world, int x, int y, uint32_t kinds) noexcept n
 
 
 cdef inline Entity* blocker_in(World* world, Chunk* chunk, int x, int y) noexcept nogil:
-    cdef int slot = chunk.blockers[tile_index(x, y)] - 1
-    return entity_in(world, slot) if slot >= 0 else NULL
+    return find_blocker(world, chunk, x, y) if is_blocked(chunk, tile_index(x, y)) else NULL
 
 
 cdef inline Entity* blocker_at(World* world, int x, int y) noexcept nogil:

@@ -87,11 +87,29 @@ cdef bint has_player_near(World* world, Chunk* chunk) noexcept nogil:
     return False
 
 
+cdef Entity* find_blocker(World* world, Chunk* chunk, int x, int y) noexcept nogil:
+    cdef GridEntry* entry = chunk.entries + chunk.entry_count
+    while entry != chunk.entries:
+        entry -= 1
+        if (entry.x == x) & (entry.y == y) and entity_in(world, entry.slot).blocks:
+            return entity_in(world, entry.slot)
+    return NULL
+
+
 cdef void vacate(Entity* entity) noexcept nogil:
-    # A journal holds each tick's net moves in any order, so another entity may be here already.
     cdef int tile = tile_index(entity.x, entity.y)
-    if entity.chunk.blockers[tile] == entity.slot + 1:
-        entity.chunk.blockers[tile] = 0
+    entity.chunk.blocked[tile >> 6] &= ~(<uint64_t>entity.blocks << (tile & 63))
+    entity.blocks = False
+
+
+cdef void occupy(World* world, Entity* entity) noexcept nogil:
+    # A journal holds each tick's net moves in any order, so another entity may be here still.
+    cdef Entity* other = blocker_in(world, entity.chunk, entity.x, entity.y)
+    cdef int tile = tile_index(entity.x, entity.y)
+    if other != NULL:
+        other.blocks = False
+    entity.chunk.blocked[tile >> 6] |= 1ULL << (tile & 63)
+    entity.blocks = True
 
 
 cdef inline void move_entry(World* world, Chunk* chunk, int source, int target) noexcept nogil:
@@ -102,7 +120,7 @@ cdef inline void move_entry(World* world, Chunk* chunk, int source, int target) 
 
 cdef void add_entry(World* world, Chunk* chunk, Entity* entity, GridEntry entry) noexcept nogil:
     """Each lower kind makes room by moving its first entry to its end."""
-    cdef int kind = entity.fields[FIELD_KIND], hole = chunk.entry_count, lower
+    cdef int kind = get_kind(entity.fields), hole = chunk.entry_count, lower
     chunk.entry_count += 1
     make_room(&chunk.entries, chunk.entry_count, &chunk.entry_capacity, sizeof(GridEntry))
     for lower in range(kind):
@@ -111,14 +129,14 @@ cdef void add_entry(World* world, Chunk* chunk, Entity* entity, GridEntry entry)
         chunk.starts[lower] += 1
     chunk.entries[hole] = entry
     chunk.kinds |= 1U << kind
-    chunk.players += entity.fields[FIELD_ACCOUNT] != 0 and not entity.ghost
+    chunk.players += get_account(entity.fields) != 0 and not entity.ghost
     entity.chunk = chunk
     entity.entry = hole
 
 
 cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil:
     cdef Chunk* chunk = entity.chunk
-    cdef int kind = entity.fields[FIELD_KIND], hole = entity.entry, lower, last
+    cdef int kind = get_kind(entity.fields), hole = entity.entry, lower, last
     vacate(entity)
     for lower in range(kind, -1, -1):
         last = end_of_kind(chunk, lower) - 1
@@ -131,14 +149,14 @@ cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil:
         chunk.kinds &= ~(1U << kind)
     if world.schema.timer_kinds >> kind & 1:
         chunk.next_timer_s = 0
-    chunk.players -= entity.fields[FIELD_ACCOUNT] != 0 and not entity.ghost
+    chunk.players -= get_account(entity.fields) != 0 and not entity.ghost
     entity.chunk = NULL
 
 
 cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
     """Put an entity on a loaded tile, and take it off the one where it was."""
     cdef Chunk* chunk = chunk_at(world, x, y)
-    cdef int kind = entity.fields[FIELD_KIND]
+    cdef int kind = get_kind(entity.fields)
     cdef GridEntry entry
     if chunk == entity.chunk:
         vacate(entity)
@@ -153,7 +171,7 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
     entity.y = chunk.entries[entity.entry].y = view_cache_of(world, entity.slot).y = y
     stamp_update(world, entity)
     if world.schema.blocking_kinds >> kind & 1:
-        chunk.blockers[tile_index(x, y)] = entity.slot + 1
+        occupy(world, entity)
 
 
 cdef struct Square:

@@ -27,7 +27,7 @@ cdef void schedule_frames_around(World* world, int x, int y, int other_x, int ot
 
 
 cdef void schedule_owner_frame(World* world, Entity* entity) noexcept nogil:
-    cdef Entity* owner = find(world, entity.fields[FIELD_OWNER]) if entity.fields[FIELD_OWNER] else entity
+    cdef Entity* owner = find(world, get_owner(entity.fields)) if get_owner(entity.fields) else entity
     if owner != NULL and owner.viewer != NOBODY:
         schedule_frame(world, owner.viewer, True)
 
@@ -37,7 +37,7 @@ cdef void announce_change(World* world, Entity* entity) noexcept nogil:
     cdef bint came_or_went = entity.chunk == NULL or entity.old_chunk == NULL
     if not (came_or_went or distance or entity.changed & (world.schema.own_fields | bit(INVENTORY_BIT))):
         return
-    if not world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
+    if not world.schema.shown_kinds >> get_kind(entity.fields) & 1:
         return
     schedule_owner_frame(world, entity)
     if distance > VIEW_RADIUS:

@@ -1,10 +1,13 @@
 """What entities carry. Like the API in `entities`, each change here is recorded and shown."""
 
 from libc.stdint cimport UINT32_MAX
+from libc.stdlib cimport realloc
 from libc.string cimport memcpy, memmove
 
-from core_ext.buffers cimport make_room, put_bytes
+from core_ext.buffers cimport or_abort, put_bytes
 from core_ext.engine.entities cimport before_contents_change, mark_dirty, next_id
+from core_ext.engine.fields cimport get_field, write_field
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.records cimport journal_for
 from core_ext.engine.state cimport INVENTORY_BIT, NOBODY, NOTES_BIT, bit
 
@@ -36,7 +39,10 @@ cdef void splice(Inventory* inventory, int at, Thing* things, int count, int dep
     cdef int index
     if count == 0:
         return
-    make_room(&inventory.things, inventory.count + count, &inventory.capacity, sizeof(Thing))
+    if inventory.count + count > inventory.capacity:
+        # By only a quarter, since every player has one.
+        inventory.capacity = inventory.count + count + inventory.count // 4
+        inventory.things = <Thing*>or_abort(realloc(inventory.things, inventory.capacity * sizeof(Thing)))
     memmove(inventory.things + at + count, inventory.things + at, (inventory.count - at) * sizeof(Thing))
     memcpy(inventory.things + at, things, count * sizeof(Thing))
     inventory.count += count
@@ -56,16 +62,16 @@ cdef void put_things(World* world, Entity* holder, int at, Inventory* things, in
     if things.count == 0:
         return
     before_contents_change(world, holder)
-    splice(&holder.inventory, at, things.things, things.count, depth)
+    splice(inventory_of(holder), at, things.things, things.count, depth)
     for index in range(at, at + things.count):
-        holder.inventory.things[index].changed_at = world.tick
+        things_of(holder)[index].changed_at = world.tick
     things.count = 0
     mark_inventory_dirty(world, holder)
 
 
 cdef void cut_tree(World* world, Entity* holder, int index, Inventory* into) noexcept nogil:
     """Take out a thing with all that is inside it, and add it to `into` unless that is NULL."""
-    cdef Inventory* inventory = &holder.inventory
+    cdef Inventory* inventory = inventory_of(holder)
     cdef int end = tree_end(inventory, index)
     before_contents_change(world, holder)
     if into != NULL:
@@ -77,15 +83,15 @@ cdef void cut_tree(World* world, Entity* holder, int index, Inventory* into) noe
 
 cdef void mark_tree(World* world, Entity* holder, int index, Inventory* into) noexcept nogil:
     """Copy a tree into `into`, and leave it for `cut_marked`. Cutting many one by one costs their square."""
-    cdef int inside, end = tree_end(&holder.inventory, index)
+    cdef int inside, end = tree_end(inventory_of(holder), index)
     before_contents_change(world, holder)
-    splice(into, into.count, holder.inventory.things + index, end - index, 0)
+    splice(into, into.count, things_of(holder) + index, end - index, 0)
     for inside in range(index, end):
-        holder.inventory.things[inside].changed_at = UINT32_MAX
+        things_of(holder)[inside].changed_at = UINT32_MAX
 
 
 cdef void cut_marked(World* world, Entity* holder) noexcept nogil:
-    cdef Inventory* inventory = &holder.inventory
+    cdef Inventory* inventory = inventory_of(holder)
     cdef int index, kept = 0
     for index in range(inventory.count):
         if inventory.things[index].changed_at != UINT32_MAX:
@@ -98,10 +104,10 @@ cdef void cut_marked(World* world, Entity* holder) noexcept nogil:
 
 
 cdef void set_thing(World* world, Entity* holder, int index, int field, int64_t value) noexcept nogil:
-    cdef Thing* thing = holder.inventory.things + index
-    if thing.fields[field] != value:
+    cdef Thing* thing = things_of(holder) + index
+    if get_field(&world.schema, thing.fields, field) != value:
         before_contents_change(world, holder)
-        thing.fields[field] = value
+        write_field(&world.schema, thing.fields, field, value)
         thing.changed_at = world.tick
         mark_inventory_dirty(world, holder)
 

@@ -15,10 +15,15 @@ cdef enum:
     # The lengths of the arrays that a game's definitions go into.
     MAX_FIELDS = 48  # This can grow up to INVENTORY_EDITS_BIT without a new format.
     THING_FIELDS = 32  # Few, since an inventory may have a thousand things.
+    # The room that fields take in memory. A game that needs more is told so when it starts.
+    THING_FIELD_BYTES = 124
+    ENTITY_FIELD_BYTES = 192
+    MAX_PUBLIC_FIELDS = 21  # Each has a stamp in every entity.
     MAX_VERBS = 64
     MAX_KINDS = 8  # Of those that stand on the land. Where each starts must fit a chunk's first cache line.
     MAX_LEDGER_LINES = 16
     MAX_ACTIVITY_BYTES = 48  # Of an activity's kind.
+    KEY_SLOTS = 512  # In the hash table of one table's keys, which is then at most half full.
     OUTCOMES = 256  # One is a byte.
 
     # For one viewer between two frames, so that a stalled client costs little. More are dropped.

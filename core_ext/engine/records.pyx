@@ -6,14 +6,16 @@ from libc.string cimport memset, strlen
 
 from core_ext.buffers cimport put_byte, put_bytes, put_sized, put_varint
 from core_ext.engine.entities cimport append, entity_at, find, log_size, sort_by_id
-from core_ext.engine.fields cimport filled_among, filled_fields, lowest_bit, thing_fields
+from core_ext.engine.fields cimport filled_among, filled_fields, get_field, lowest_bit, thing_fields
 from core_ext.engine.limits cimport *
+from core_ext.engine.packing cimport peek_inventory
 from core_ext.engine.state cimport (
     INVENTORY_BIT,
     INVENTORY_EDITS_BIT,
     NOTES_BIT,
     EntityList,
     Inventory,
+    KeyTable,
     Subscription,
     Thing,
     Zone,
@@ -23,26 +25,29 @@ from core_ext.engine.state cimport (
     part_index,
     tile_index,
 )
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 
-cdef inline void put_text(Buffer* out, const char* text) noexcept nogil:
-    put_sized(out, text, strlen(text))
+cdef inline void put_key(Buffer* out, KeyTable* table, int row) noexcept nogil:
+    put_sized(out, table.keys[row], table.sizes[row])
 
 
-cdef void put_numbers(World* world, Buffer* out, int64_t* fields, uint64_t mask) noexcept nogil:
+cdef void put_numbers(World* world, Buffer* out, Fields* fields, uint64_t mask) noexcept nogil:
     cdef int field
+    cdef int64_t value
     while mask:
         field = lowest_bit(mask)
         mask &= mask - 1
-        if world.schema.tables[field] == NULL or fields[field] == 0:
-            put_varint(out, fields[field])
+        value = get_field(&world.schema, fields, field)
+        if world.schema.tables[field] == NULL or value == 0:
+            put_varint(out, value)
         else:
-            put_text(out, world.schema.tables[field].keys[fields[field] - 1])
+            put_key(out, world.schema.tables[field], value - 1)
 
 
 cdef void put_thing(World* world, Buffer* out, Thing* thing) noexcept nogil:
-    cdef uint64_t mask = filled_among(thing.fields, thing_fields(world.schema.known_fields))
+    cdef uint64_t mask = filled_among(&world.schema, thing.fields, thing_fields(world.schema.known_fields))
     put_varint(out, thing.id)
     put_varint(out, thing.depth)
     put_varint(out, mask)
@@ -78,12 +83,12 @@ cdef void put_inventory_runs(World* world, Buffer* out, Inventory* inventory) no
 cdef void put_fields(World* world, Buffer* out, Entity* entity, uint64_t mask) noexcept nogil:
     put_varint(out, mask)
     if mask & bit(FIELD_NAME):
-        put_text(out, entity.name)
+        put_sized(out, entity.name, strlen(entity.name))
     put_numbers(world, out, entity.fields, mask & world.schema.known_fields & ~bit(FIELD_NAME))
     if mask & bit(INVENTORY_EDITS_BIT):
-        put_inventory_runs(world, out, &entity.inventory)
+        put_inventory_runs(world, out, peek_inventory(entity, &world.peeked))
     if mask & bit(INVENTORY_BIT):
-        put_inventory(world, out, &entity.inventory)
+        put_inventory(world, out, peek_inventory(entity, &world.peeked))
     if mask & bit(NOTES_BIT):
         put_sized(out, entity.notes.data, entity.notes.size)
 
@@ -100,7 +105,7 @@ cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil:
     put_start(out, RECORD_WHOLE, entity)
     cdef uint64_t extras = <uint64_t>(entity.inventory.count > 0) << INVENTORY_BIT
     extras |= <uint64_t>(entity.notes.size > 0) << NOTES_BIT
-    put_fields(world, out, entity, filled_fields(entity, world.schema.known_fields) | extras)
+    put_fields(world, out, entity, filled_fields(&world.schema, entity, world.schema.known_fields) | extras)
 
 
 cdef inline void put_run(Buffer* out, Chunk* chunk, int tile, int length) noexcept nogil:
@@ -136,7 +141,7 @@ cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
     for index in range(MAX_ROWS):
         if used[index]:
             put_byte(out, index)
-            put_text(out, world.schema.tiles.keys[index])
+            put_key(out, world.schema.tiles, index)
     put_runs(out, chunk, 0, 0, CHUNK_SIZE)
 
 
@@ -147,7 +152,7 @@ cdef void put_chunk(World* world, Buffer* out, Chunk* chunk, uint32_t kinds) noe
     put_terrain(world, out, chunk)
     for index in range(chunk.entry_count):
         entity = entity_in(world, chunk.entries[index].slot)
-        if not entity.ghost and kinds >> entity.fields[FIELD_KIND] & 1:
+        if not entity.ghost and kinds >> get_kind(entity.fields) & 1:
             append(&entities, entity)
     sort_by_id(&entities)
     for index in range(entities.count):
@@ -204,12 +209,12 @@ cdef inline void end_record(World* world, Entity* entity, Chunk* chunk, size_t s
     """Publish it, and remember whose a large one is, so that they can be charged for it."""
     cdef int64_t[2] pair
     cdef size_t size = chunk.zone.journal.size - start
-    if world.schema.shown_kinds >> entity.fields[FIELD_KIND] & 1:
+    if world.schema.shown_kinds >> get_kind(entity.fields) & 1:
         publish(world, chunk, start)
     if size > LARGE_RECORD_BYTES:
-        entity = entity if entity.fields[FIELD_ACCOUNT] else find(world, entity.fields[FIELD_OWNER])
+        entity = entity if get_account(entity.fields) else find(world, get_owner(entity.fields))
         if entity != NULL:
-            pair[0], pair[1] = entity.fields[FIELD_ACCOUNT], size
+            pair[0], pair[1] = get_account(entity.fields), size
             put_bytes(&world.large_records, pair, sizeof(pair))
 
 

@@ -5,25 +5,17 @@ land that is not loaded is passed over. In a ghost zone, each change is shown to
 """
 
 from libc.stdint cimport UINT64_MAX, int64_t
-from libc.string cimport memchr, memcmp, memcpy, memset, strlen
+from libc.string cimport memchr, memcpy, memset
 
 from core_ext.buffers cimport Buffer, has_more, put_bytes, read_byte, read_sized, read_varint, reader_of
-from core_ext.engine.entities cimport (
-    fill_inventory,
-    find,
-    find_player,
-    install,
-    move,
-    recycle,
-    remove,
-    uninstall,
-)
-from core_ext.engine.fields cimport lowest_bit, thing_fields
+from core_ext.engine.entities cimport find, find_player, install, move, recycle, remove, uninstall
+from core_ext.engine.fields cimport lowest_bit, thing_fields, write_field
 from core_ext.engine.ghosts cimport linger, show_ghost, update_ghost
 from core_ext.engine.grid cimport add_chunk, place
 from core_ext.engine.interest cimport announce_chunk, show_event
 from core_ext.engine.inventory cimport splice
 from core_ext.engine.limits cimport *
+from core_ext.engine.packing cimport peek_inventory, store_things
 from core_ext.engine.records cimport (
     RECORD_CHANGE,
     RECORD_DEPARTURE,
@@ -33,6 +25,7 @@ from core_ext.engine.records cimport (
     RECORD_TERRAIN,
     RECORD_WHOLE,
 )
+from core_ext.engine.schema cimport key_slot
 from core_ext.engine.state cimport (
     INVENTORY_BIT,
     INVENTORY_EDITS_BIT,
@@ -49,6 +42,7 @@ from core_ext.engine.state cimport (
     part_index,
     zone_index,
 )
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 
@@ -60,23 +54,19 @@ class UnknownContent(RecordError):
     """A record names content that does not exist. The records after it have been read."""
 
 
-cdef int require(bint condition, const char* fault) except -1:
+cdef inline int require(bint condition, const char* fault) except -1:
     if not condition:
         raise RecordError(fault.decode())
     return 0
 
 
-cdef int read_key(Reader* reader, KeyTable* table) except -1:
-    """The row that a key names, counting from 1, or 0 for no key."""
-    cdef Reader key = read_sized(reader)
-    cdef size_t size = key.end - key.at
-    cdef int row
-    if size == 0:
-        return 0
-    for row in range(table.count):
-        if strlen(table.keys[row]) == size and memcmp(table.keys[row], key.at, size) == 0:
-            return row + 1
-    raise UnknownContent(f"no content is called {key.at[:min(size, <size_t>64)].decode(errors='replace')!r}")
+cdef inline int find_row(KeyTable* table, Reader key) noexcept nogil:
+    """The row that a key names, counting from 1. It is 0 for no key, and NOBODY for an unknown one."""
+    return table.rows[key_slot(table, key.at, key.end - key.at)] or NOBODY if key.at < key.end else 0
+
+
+cdef str describe_unknown(Reader key):
+    return f"no content is called {key.at[:min(key.end - key.at, 64)].decode(errors='replace')!r}"
 
 
 cdef int read_coordinate(World* world, Reader* reader, int scale) except -1:
@@ -93,23 +83,25 @@ cdef int set_name(Draft* draft, const unsigned char* name, size_t size) except -
     return 0
 
 
-cdef object read_numbers(World* world, Reader* reader, uint64_t mask, int64_t* fields):
+cdef object read_numbers(World* world, Reader* reader, uint64_t mask, Fields* fields):
     """Returns the error for content that is unknown, if any is, having read past it."""
     cdef int field
-    cdef uint64_t value
+    cdef int64_t value
+    cdef Reader key
     unknown = None
     while mask:
         field = lowest_bit(mask)
         mask &= mask - 1
         if world.schema.tables[field] != NULL:
-            try:
-                fields[field] = read_key(reader, world.schema.tables[field])
-            except UnknownContent as error:
-                unknown = error
+            key = read_sized(reader)
+            value = find_row(world.schema.tables[field], key)
+            if value == NOBODY:
+                unknown = UnknownContent(describe_unknown(key))
+                continue
         else:
             value = read_varint(reader)
-            require(value <= <uint64_t>world.schema.largest[field], "a field is out of range")
-            fields[field] = value
+            require(0 <= value <= world.schema.largest[field], "a field is out of range")
+        write_field(&world.schema, fields, field, value)
     return unknown
 
 
@@ -164,13 +156,15 @@ cdef object read_inventory_runs(World* world, Reader* reader, Inventory* old):
     return unknown
 
 
-cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model, Inventory* old) except -1:
+cdef int read_fields(World* world, Reader* reader, uint64_t mask, Entity* model, Entity* holder) except -1:
     """The model only borrows its inventory and notes, which last until the next record is read."""
     cdef uint64_t numbers = mask & ~(bit(INVENTORY_EDITS_BIT) | bit(INVENTORY_BIT) | bit(NOTES_BIT))
+    cdef Inventory* old
     cdef Reader notes
     require(not numbers & ~world.schema.known_fields, "a record has an unknown field")
     unknown = read_numbers(world, reader, numbers, model.fields)
     if mask & bit(INVENTORY_EDITS_BIT):
+        old = peek_inventory(holder, &world.peeked) if holder != NULL else NULL
         unknown = read_inventory_runs(world, reader, old) or unknown
         model.inventory = world.read_inventory
     if mask & bit(INVENTORY_BIT):
@@ -198,7 +192,7 @@ cdef int read_whole(World* world, Reader* reader, Draft* draft) except -1:
         set_name(draft, name.at, name.end - name.at)
     require(not mask & bit(INVENTORY_EDITS_BIT), "a whole entity has edits")
     read_fields(world, reader, mask & ~bit(FIELD_NAME), entity, NULL)
-    cdef int64_t kind = entity.fields[FIELD_KIND], account = entity.fields[FIELD_ACCOUNT]
+    cdef int64_t kind = get_kind(entity.fields), account = get_account(entity.fields)
     require(kind < MAX_KINDS and world.schema.known_kinds >> kind & 1, "an entity is of an unknown kind")
     require((account != 0) == world.schema.player_kinds >> kind & 1, "only players have accounts")
     return require(entity.id != 0, "an entity has no id")
@@ -206,7 +200,7 @@ cdef int read_whole(World* world, Reader* reader, Draft* draft) except -1:
 
 cdef int require_new(World* world, Entity* model) except -1:
     cdef Entity* known = find(world, model.id)
-    cdef int64_t account = model.fields[FIELD_ACCOUNT]
+    cdef int64_t account = get_account(model.fields)
     require(known == NULL or known.ghost, "an entity is in the world twice")
     return require(account == 0 or find_player(world, account) == NULL, "a player is in the world twice")
 
@@ -240,14 +234,15 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
     cdef unsigned char heights[CHUNK_TILES]
     cdef int stored_tile, row, filled = 0
     cdef uint64_t run, length
+    cdef Reader key
     memset(rows, 0, sizeof(rows))
     for _ in range(read_byte(reader)):
         stored_tile = read_byte(reader)
-        try:
-            rows[stored_tile] = read_key(reader, world.schema.tiles)
-        except UnknownContent as error:
+        key = read_sized(reader)
+        rows[stored_tile] = find_row(world.schema.tiles, key)
+        if rows[stored_tile] == NOBODY:
             # Nothing can stand on land that is left out.
-            raise RecordError(str(error)) from None
+            raise RecordError(describe_unknown(key))
     while filled < CHUNK_TILES:
         run = read_varint(reader)
         length = (run >> 3) + 1
@@ -304,7 +299,7 @@ cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bin
         mask = read_varint(reader)
         require(not mask & (bit(FIELD_NAME) | bit(FIELD_KIND) | bit(FIELD_ACCOUNT)), "a fixed field changes")
         try:
-            read_fields(world, reader, mask, &model, &entity.inventory if entity != NULL else NULL)
+            read_fields(world, reader, mask, &model, entity)
         except UnknownContent:
             # Left as it was, it would have later edits applied to the wrong things.
             if entity != NULL and not zone.ghost and not entity.dirty and entity.viewer == NOBODY:
@@ -325,7 +320,7 @@ cdef int replay_change(World* world, Zone* zone, Reader* reader, int record, bin
     require(not entity.dirty and entity.viewer == NOBODY, "a record speaks of an entity in play")
     memcpy(entity.fields, model.fields, sizeof(model.fields))
     if mask & bit(INVENTORY_BIT):
-        fill_inventory(entity, &model)
+        store_things(world, entity, &model.inventory)
     if mask & bit(NOTES_BIT):
         entity.notes.size = 0
         put_bytes(&entity.notes, model.notes.data, model.notes.size)

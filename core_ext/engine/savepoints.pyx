@@ -44,7 +44,7 @@ cdef void restore(World* world, UndoEntity* saved) noexcept nogil:
         saved.before.inventory, saved.before.notes = entity.inventory, entity.notes
     else:
         before.inventory, before.notes = entity.inventory, entity.notes
-    before.entry, before.dirty = entity.entry, True
+    before.entry, before.blocks, before.dirty = entity.entry, entity.blocks, True
     entity[0] = before
 
 

@@ -1,5 +1,7 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memcmp
 
+from core_ext.engine.limits cimport KEY_SLOTS
 from core_ext.engine.state cimport Entity, KeyTable, Schema, Thing
 
 cdef int fill_schema(Schema* schema, tuple fields, dict tables, KeyTable* room) except -1
@@ -8,3 +10,17 @@ cdef object value_of(Schema* schema, int field, int64_t value)
 cdef dict describe(Schema* schema, tuple fields, Entity* entity)
 cdef dict describe_thing(Schema* schema, tuple fields, Thing* thing)
 cdef bytes notes_of(Entity* entity)
+
+
+cdef inline int key_slot(KeyTable* table, const uint8_t* key, size_t size) noexcept nogil:
+    """Where `rows` has a key, or else the free slot where it would go. The hash is FNV-1a."""
+    cdef uint32_t hashed = 0x811C9DC5U
+    cdef size_t index
+    cdef int row
+    for index in range(size):
+        hashed = (hashed ^ key[index]) * 0x01000193U
+    while True:
+        row = table.rows[hashed % KEY_SLOTS] - 1
+        if row < 0 or (table.sizes[row] == size and memcmp(table.keys[row], key, size) == 0):
+            return hashed % KEY_SLOTS
+        hashed += 1

@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from core_ext.buffers cimport Buffer
 from core_ext.engine.limits cimport *
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 cdef enum:
@@ -66,9 +67,9 @@ cdef struct Chunk:
     # The game's timers here need no check in this span of real time. It ends when one of `timer_kinds` goes.
     int64_t timers_checked_s
     int64_t next_timer_s
+    uint64_t blocked[CHUNK_TILES >> 6]  # A bit for each tile.
     uint8_t tiles[CHUNK_TILES]
     uint8_t heights[CHUNK_TILES]
-    int32_t blockers[CHUNK_TILES]  # A slot plus one, or 0.
 
 
 # Another shard's copy of some of a zone's chunks. Both masks are of parts.
@@ -79,6 +80,7 @@ cdef struct Subscription:
     Buffer records
 
 cdef struct Zone:
+    World* world
     int index
     bint ghost  # A read-only copy of part of another shard's zone.
     uint64_t ids_issued
@@ -107,10 +109,10 @@ cdef struct LocalTime:
 # What an entity carries is a list of trees, each thing followed by those inside it, one level deeper.
 cdef struct Thing:
     uint64_t id
+    Fields fields[THING_FIELD_BYTES]
     int32_t depth
     uint32_t changed_at
     int32_t old_index  # Where the last tick left it.
-    int64_t fields[THING_FIELDS]
 
 cdef struct Inventory:
     Thing* things
@@ -118,36 +120,39 @@ cdef struct Inventory:
     int capacity
 
 
+# What is read most comes first. It fills whole cache lines, and a large world has 200,000.
 cdef struct Entity:
     uint64_t id
+    Chunk* chunk  # NULL once removed.
     int32_t slot
     int32_t x
     int32_t y
     int32_t entry
     int32_t viewer
-    uint32_t shown_change_at  # The last change of a field that its own player sees.
-    uint32_t inventory_changed_at
-    Chunk* chunk  # NULL once removed.
-    # Where the last tick left it, and what has changed since.
-    Chunk* old_chunk
-    int32_t old_x
-    int32_t old_y
-    uint64_t changed
-    bint dirty
-    bint ghost
-    bint was_ghost
     # A ghost that has left its zone is shown until this tick, or until it turns up again. Otherwise 0.
     uint32_t shown_until
+    uint32_t created_at
+    uint8_t dirty
+    uint8_t ghost
+    uint8_t was_ghost
+    uint8_t blocks  # Its tile is blocked on its account.
+    Fields fields[ENTITY_FIELD_BYTES]
+    LocalTime time
+    Inventory inventory  # Read its things through `packing`.
+    uint8_t* packed_things
+    # Where the last tick left it, and what has changed since.
+    Chunk* old_chunk
+    uint16_t old_x
+    uint16_t old_y
+    uint32_t inventory_changed_at
+    uint64_t changed
+    uint64_t unsent  # The fields that have changed since its own player's last frame.
+    uint32_t changed_at[MAX_PUBLIC_FIELDS]
     bint departing  # In this tick.
     int32_t destination_x  # Where it is going, if it left from this shard.
     int32_t destination_y
-    uint32_t created_at
     char* name
-    Inventory inventory
     Buffer notes  # Saved with it, and opaque to the core.
-    LocalTime time
-    int64_t fields[MAX_FIELDS]
-    uint32_t changed_at[MAX_FIELDS]
 
 cdef struct EntityList:
     Entity** items
@@ -157,6 +162,8 @@ cdef struct EntityList:
 
 cdef struct KeyTable:
     int count
+    uint8_t sizes[MAX_ROWS]
+    uint8_t rows[KEY_SLOTS]  # By the hash of a key. They count from 1.
     char keys[MAX_ROWS][MAX_KEY_BYTES]
 
 cdef struct Shape:
@@ -166,6 +173,11 @@ cdef struct Shape:
     bint is_free  # It takes no turn.
     bint is_scripted  # The game's rules in Python play it.
     uint64_t largest[MAX_COMMAND_ARGUMENTS]
+
+cdef struct FieldPlace:
+    uint64_t mask
+    int offset
+    int stamp  # Of a public field: its index in an entity's `changed_at`.
 
 # All that the engine knows of a game's entities.
 cdef struct Schema:
@@ -177,6 +189,7 @@ cdef struct Schema:
     uint32_t blocking_kinds
     uint32_t player_kinds
     uint32_t timer_kinds
+    FieldPlace places[MAX_FIELDS]
     int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
     KeyTable* tiles
@@ -324,6 +337,7 @@ cdef struct World:
     int page_capacity
     EntityList unused
     EntityList dirty
+    EntityList unpacked  # In this tick.
     IdMap by_id
     IdMap by_account  # Without ghosts.
 
@@ -341,7 +355,9 @@ cdef struct World:
     GridEntryList nearby
     Buffer frame
     Buffer edits
+    Buffer packing
     Inventory read_inventory
+    Inventory peeked
 
     ViewCache* view_cache
     int view_cache_capacity
@@ -360,6 +376,10 @@ cdef inline uint64_t bit(int number) noexcept nogil:
 
 cdef inline int tile_index(int x, int y) noexcept nogil:
     return (y & (CHUNK_SIZE - 1)) << CHUNK_SHIFT | (x & (CHUNK_SIZE - 1))
+
+
+cdef inline bint is_blocked(Chunk* chunk, int tile) noexcept nogil:
+    return chunk.blocked[tile >> 6] >> (tile & 63) & 1
 
 
 cdef inline int zone_index(int chunk_x, int chunk_y) noexcept nogil:

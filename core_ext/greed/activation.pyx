@@ -7,6 +7,7 @@ who has just hit it, and if there are none, from any player in view.
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.entities cimport append, find, set_field, sort_from
+from core_ext.engine.fields cimport get_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport grant_time, now
 from core_ext.engine.state cimport EntityList, GridEntry, GridEntryList, World, entity_in, prefetch_entity
@@ -17,8 +18,9 @@ from core_ext.wire cimport *
 
 
 cdef inline void count_down(Game* game, Entity* unit, int timer, int64_t elapsed) noexcept nogil:
-    if unit.fields[timer]:
-        set_field(game.world, unit, timer, max(0, unit.fields[timer] - elapsed))
+    cdef int64_t left = get_field(&game.world.schema, unit.fields, timer)
+    if left:
+        set_field(game.world, unit, timer, max(0, left - elapsed))
 
 
 cdef void activate(Game* game, Entity* unit, Entity* mech, EntityList* active) noexcept nogil:
@@ -33,7 +35,7 @@ cdef void activate(Game* game, Entity* unit, Entity* mech, EntityList* active) n
 cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil:
     cdef int vision = vision_of(game, unit)
     cdef Entity* other = (
-        find(game.world, unit.fields[FIELD_PROVOKER]) if unit.fields[FIELD_GRUDGE_LEFT] else NULL
+        find(game.world, get_provoker(unit.fields)) if get_grudge_left(unit.fields) else NULL
     )
     if other == mech:
         return True

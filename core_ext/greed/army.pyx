@@ -12,6 +12,7 @@ from core_ext.engine.entities cimport find
 from core_ext.engine.ghosts cimport arrive
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.inventory cimport cut_marked, cut_tree, find_thing, put_things, set_thing, tree_end
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.records cimport put_whole
 from core_ext.engine.state cimport NOBODY, Inventory, Thing, chunk_at, square_distance
 from core_ext.greed.cargo cimport (
@@ -49,16 +50,16 @@ cdef enum:
 
 
 cdef int find_tag(Entity* mech, uint64_t unit_id) noexcept nogil:
-    cdef int index = find_thing(&mech.inventory, unit_id)
-    cdef bint is_tag = index != NOBODY and mech.inventory.things[index].fields[FIELD_KIND] == KIND_TAG
+    cdef int index = find_thing(inventory_of(mech), unit_id)
+    cdef bint is_tag = index != NOBODY and get_kind(things_of(mech)[index].fields) == KIND_TAG
     return index if is_tag else NOBODY
 
 
 cdef bint is_army_full(Entity* mech) noexcept nogil:
     cdef int index, count = 0
     for index in range(mech.inventory.count):
-        count += mech.inventory.things[index].fields[FIELD_KIND] == KIND_TAG
-    return count >= mech.fields[FIELD_ARMY_CAP]
+        count += get_kind(things_of(mech)[index].fields) == KIND_TAG
+    return count >= get_army_cap(mech.fields)
 
 
 cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept nogil:
@@ -66,11 +67,11 @@ cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept
     cdef Inventory one = Inventory(&tag, 1, 0)
     memset(&tag, 0, sizeof(tag))
     tag.id = unit.id
-    tag.fields[FIELD_KIND] = KIND_TAG
-    tag.fields[FIELD_POST] = place_of(x, y)
-    tag.fields[FIELD_BASE] = unit.fields[FIELD_BASE]
-    tag.fields[FIELD_TURRET] = unit.fields[FIELD_TURRET]
-    tag.fields[FIELD_LEVEL] = unit.fields[FIELD_LEVEL]
+    write_kind(tag.fields, KIND_TAG)
+    write_post(tag.fields, place_of(x, y))
+    write_base(tag.fields, get_base(unit.fields))
+    write_turret(tag.fields, get_turret(unit.fields))
+    write_level(tag.fields, get_level(unit.fields))
     put_things(game.world, mech, mech.inventory.count, &one, 0)
 
 
@@ -88,7 +89,7 @@ cdef void destroy_unit(Game* game, Entity* unit, uint64_t claimant) noexcept nog
     elif mech != NULL:
         drop_tag(game, mech, unit.id)
     take_all(game, unit)
-    drop(game, unit.x, unit.y, claimant, unit, unit.fields[FIELD_CREDITS])
+    drop(game, unit.x, unit.y, claimant, unit, get_credits(unit.fields))
     destroy_entity(game, unit)
 
 
@@ -106,11 +107,11 @@ cdef void sync_tags(Game* game, Entity* mech) noexcept nogil:
             if not unit.ghost:
                 destroy_unit(game, unit, 0)
             continue
-        post = mech.inventory.things[tag].fields[FIELD_POST]
+        post = get_post(things_of(mech)[tag].fields)
         if square_distance(place_x(post) - unit.x, place_y(post) - unit.y) > TAG_SLACK:
             set_thing(game.world, mech, tag, FIELD_POST, place_of(unit.x, unit.y))
-        set_thing(game.world, mech, tag, FIELD_TURRET, unit.fields[FIELD_TURRET])
-        set_thing(game.world, mech, tag, FIELD_LEVEL, unit.fields[FIELD_LEVEL])
+        set_thing(game.world, mech, tag, FIELD_TURRET, get_turret(unit.fields))
+        set_thing(game.world, mech, tag, FIELD_LEVEL, get_level(unit.fields))
 
 
 cdef void deploy_remotely(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil:
@@ -150,11 +151,11 @@ cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) n
 cdef int take_back(Game* game, Entity* mech, Entity* unit) noexcept nogil:
     """Returns the unit's index in the hold. What it has found in the field goes to the mech."""
     cdef int index = 0
-    move_credits(game, unit, mech, min(unit.fields[FIELD_CREDITS], purse_room(mech)))
+    move_credits(game, unit, mech, min(get_credits(unit.fields), purse_room(mech)))
     while index < unit.inventory.count:
-        if unit.inventory.things[index].fields[FIELD_FRESH]:
+        if get_fresh(things_of(unit)[index].fields):
             take_tree_later(game, unit, index)
-        index = tree_end(&unit.inventory, index)
+        index = tree_end(inventory_of(unit), index)
     cut_marked(game.world, unit)
     receive(game, mech)
     drop_tag(game, mech, unit.id)
@@ -165,7 +166,9 @@ cdef int take_back(Game* game, Entity* mech, Entity* unit) noexcept nogil:
 
 
 cdef bint can_take_back(Entity* mech, Entity* unit) noexcept nogil:
-    return commands(mech, unit) and count_goods(&mech.inventory) + count_goods(&unit.inventory) < MAX_CARRIED
+    return commands(mech, unit) and (
+        count_goods(inventory_of(mech)) + count_goods(inventory_of(unit)) < MAX_CARRIED
+    )
 
 
 cdef void collect(Game* game, Entity* mech, Entity* unit) noexcept nogil:
@@ -193,9 +196,9 @@ cdef void unpack_army(Game* game, Entity* mech) noexcept nogil:
     cdef Thing* thing
     cdef int index = 0, x, y
     while index < mech.inventory.count:
-        thing = mech.inventory.things + index
-        if thing.fields[FIELD_KIND] == KIND_UNIT and thing.fields[FIELD_POST]:
-            x, y = place_x(thing.fields[FIELD_POST]), place_y(thing.fields[FIELD_POST])
+        thing = things_of(mech) + index
+        if get_kind(thing.fields) == KIND_UNIT and get_post(thing.fields):
+            x, y = place_x(get_post(thing.fields)), place_y(get_post(thing.fields))
             set_thing(game.world, mech, index, FIELD_POST, 0)
             model_after(thing, KIND_ALLY, mech.id, &model)
             if is_absent(game, thing.id) and find_room(game, &model, &x, &y):

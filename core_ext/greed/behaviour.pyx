@@ -3,7 +3,8 @@
 from libc.stdint cimport int64_t
 
 from core_ext.engine.entities cimport find, set_field
-from core_ext.engine.state cimport NOBODY, Chunk, Thing, chunk_at, step_x, step_y, tile_index
+from core_ext.engine.packing cimport things_of
+from core_ext.engine.state cimport NOBODY, Chunk, Thing, chunk_at, is_blocked, step_x, step_y, tile_index
 from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
 from core_ext.greed.cargo cimport model_after
 from core_ext.greed.moves cimport can_fire, can_repair, make_move
@@ -56,7 +57,7 @@ cdef void approach(Game* game, Entity* unit, Plan* plan, Weapon weapon, int inte
 
 cdef bint follow_order(Game* game, Entity* unit, Plan* plan) noexcept nogil:
     """False if there is no order, or nothing is left of it."""
-    cdef int64_t order = unit.fields[FIELD_ORDER], goal = unit.fields[FIELD_GOAL]
+    cdef int64_t order = get_order(unit.fields), goal = get_goal(unit.fields)
     if order == ORDER_ATTACK:
         plan.target = find(game.world, goal)
         if plan.target == NULL or not is_within_pursuit(game, unit, plan.target, True):
@@ -82,7 +83,7 @@ cdef Plan plan_move(Game* game, Entity* unit) noexcept nogil:
     """This changes nothing, so it also tells what a unit intends."""
     cdef Plan plan = Plan(NULL, NO_STEP, INTENT_WAIT, False, False, False)
     cdef Entity* last
-    plan.is_ordered = unit.fields[FIELD_ORDER] and follow_order(game, unit, &plan)
+    plan.is_ordered = get_order(unit.fields) and follow_order(game, unit, &plan)
     if plan.is_ordered or is_wall(game, unit):
         return plan
     if turret_of(game, unit).repairs:
@@ -93,8 +94,8 @@ cdef Plan plan_move(Game* game, Entity* unit) noexcept nogil:
     plan.target = closest(game, unit, 1, vision_of(game, unit), False)
     plan.is_in_sight = plan.target != NULL
     # The way round an obstacle often leads out of sight, so a unit remembers its enemy for a while.
-    if not plan.is_in_sight and unit.fields[FIELD_PURSUIT_LEFT]:
-        last = find(game.world, unit.fields[FIELD_TARGET])
+    if not plan.is_in_sight and get_pursuit_left(unit.fields):
+        last = find(game.world, get_target(unit.fields))
         plan.is_remembered = (
             last != NULL and is_within_pursuit(game, unit, last, False) and notices(game, unit, last)
         )
@@ -113,7 +114,7 @@ cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
     set_field(game.world, unit, FIELD_INTENT, intent)
     set_field(
         game.world, unit, FIELD_READINESS,
-        0 if is_wall(game, unit) else min(99, 100 * unit.fields[FIELD_SAVED_TIME] // volley_cost(game, unit)),
+        0 if is_wall(game, unit) else min(99, 100 * get_saved_time(unit.fields) // volley_cost(game, unit)),
     )
 
 
@@ -122,13 +123,13 @@ cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogi
     cdef int index, best = NOBODY, best_edge = 0, edge
     cdef Thing* thing
     for index in range(carrier.inventory.count):
-        thing = carrier.inventory.things + index
-        if thing.depth or thing.fields[FIELD_KIND] != KIND_UNIT or not is_absent(game, thing.id):
+        thing = things_of(carrier) + index
+        if thing.depth or get_kind(thing.fields) != KIND_UNIT or not is_absent(game, thing.id):
             continue
-        if thing.fields[FIELD_SLOT] == 0 if is_hostile(carrier) else thing.fields[FIELD_FRESH] != 0:
+        if get_slot(thing.fields) == 0 if is_hostile(carrier) else get_fresh(thing.fields) != 0:
             continue
-        edge = game.catalog.turrets[thing.fields[FIELD_TURRET]].percent_against[target.fields[FIELD_BASE]]
-        edge -= turret_of(game, target).percent_against[thing.fields[FIELD_BASE]]
+        edge = game.catalog.turrets[get_turret(thing.fields)].percent_against[get_base(target.fields)]
+        edge -= turret_of(game, target).percent_against[get_base(thing.fields)]
         if best == NOBODY or edge > best_edge:
             best, best_edge = index, edge
     return best
@@ -144,14 +145,14 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
         return
     if mech != NULL and is_army_full(mech):
         return
-    model_after(carrier.inventory.things + index, carrier.fields[FIELD_KIND], 0, &model)
+    model_after(things_of(carrier) + index, get_kind(carrier.fields), 0, &model)
     for side in range(1, 5):
         # The side towards the enemy comes last, since the carrier means to go that way itself.
         turn = (direction_towards(target.x - carrier.x, target.y - carrier.y) + side) & 3
         x, y = carrier.x + step_x(turn), carrier.y + step_y(turn)
         chunk = chunk_at(game.world, x, y)
         tile = tile_index(x, y)
-        if chunk == NULL or chunk.blockers[tile] or not can_stand(game, &model, chunk, tile):
+        if chunk == NULL or is_blocked(chunk, tile) or not can_stand(game, &model, chunk, tile):
             continue
         if not game.catalog.tiles[chunk.tiles[tile]].safe:
             unit = deploy_unit(game, carrier, index, x, y)
@@ -167,7 +168,7 @@ cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
     if effect_of(game, unit, EFFECT_STUN):
         return False
     cdef Plan plan = plan_move(game, unit)
-    cdef int64_t order = unit.fields[FIELD_ORDER]
+    cdef int64_t order = get_order(unit.fields)
     if plan.is_in_sight or not plan.is_remembered:
         set_field(game.world, unit, FIELD_TARGET, plan.target.id if plan.is_in_sight else 0)
         set_field(game.world, unit, FIELD_PURSUIT_LEFT, game.catalog.rules.pursuit_ms * plan.is_in_sight)
@@ -185,7 +186,7 @@ cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
 cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
     """Make all the moves that a unit has saved up for. With nothing to do, it spends them waiting."""
     cdef int64_t gained = unit.time.gained
-    cdef int64_t cost = volley_cost(game, unit), saved = unit.fields[FIELD_SAVED_TIME] + gained
+    cdef int64_t cost = volley_cost(game, unit), saved = get_saved_time(unit.fields) + gained
     cdef int64_t moves = saved // cost * base_of(game, unit).moves_at_once, made = 0
     unit.time.gained = 0
     if not is_alive(unit):

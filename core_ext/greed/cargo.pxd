@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.state cimport Entity, Inventory, Thing
 from core_ext.greed.state cimport Game
+from core_ext.packed_fields cimport Fields
 
 cdef int64_t purse_room(Entity* unit) noexcept nogil
 cdef void move_credits(Game* game, Entity* giver, Entity* taker, int64_t credits) noexcept nogil
@@ -16,7 +17,7 @@ cdef void take_tree_later(Game* game, Entity* holder, int index) noexcept nogil
 cdef void take_cargo(Game* game, Entity* holder, int index) noexcept nogil
 cdef void take_all(Game* game, Entity* holder) noexcept nogil
 cdef void receive(Game* game, Entity* holder) noexcept nogil
-cdef void copy_stats(int64_t* source, int64_t* copy) noexcept nogil
+cdef void copy_stats(Fields* source, Fields* copy) noexcept nogil
 cdef Thing thing_after(Entity* unit) noexcept nogil
 cdef void take_unit(Game* game, Entity* unit) noexcept nogil
 cdef void model_after(Thing* thing, int kind, uint64_t owner, Entity* model) noexcept nogil

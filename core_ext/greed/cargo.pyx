@@ -12,6 +12,7 @@ from core_ext.engine.inventory cimport (
     splice,
     tree_end,
 )
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.state cimport NOBODY
 from core_ext.greed.levels cimport gain_xp
 from core_ext.greed.units cimport entity_ref, is_goods, is_mech
@@ -20,12 +21,12 @@ from core_ext.wire cimport *
 
 
 cdef int64_t purse_room(Entity* unit) noexcept nogil:
-    return max(0, MAX_CREDITS - unit.fields[FIELD_CREDITS])
+    return max(0, MAX_CREDITS - get_credits(unit.fields))
 
 
 cdef void move_credits(Game* game, Entity* giver, Entity* taker, int64_t credits) noexcept nogil:
-    set_field(game.world, taker, FIELD_CREDITS, taker.fields[FIELD_CREDITS] + credits)
-    set_field(game.world, giver, FIELD_CREDITS, giver.fields[FIELD_CREDITS] - credits)
+    set_field(game.world, taker, FIELD_CREDITS, get_credits(taker.fields) + credits)
+    set_field(game.world, giver, FIELD_CREDITS, get_credits(giver.fields) - credits)
 
 
 cdef int count_goods(Inventory* inventory) noexcept nogil:
@@ -36,8 +37,8 @@ cdef int count_goods(Inventory* inventory) noexcept nogil:
 
 
 cdef int find_goods(Entity* holder, uint64_t thing_id) noexcept nogil:
-    cdef int index = find_thing(&holder.inventory, thing_id)
-    return index if index != NOBODY and is_goods(holder.inventory.things + index) else NOBODY
+    cdef int index = find_thing(inventory_of(holder), thing_id)
+    return index if index != NOBODY and is_goods(things_of(holder) + index) else NOBODY
 
 
 cdef int tree_size(Inventory* inventory, int index) noexcept nogil:
@@ -58,7 +59,7 @@ cdef bint fits_depth(Entity* unit, Inventory* inventory, int index) noexcept nog
 
 
 cdef bint has_room_for(Entity* unit, Inventory* inventory, int index) noexcept nogil:
-    cdef int count = count_goods(&unit.inventory) + tree_size(inventory, index)
+    cdef int count = count_goods(inventory_of(unit)) + tree_size(inventory, index)
     return count <= MAX_CARRIED and fits_depth(unit, inventory, index)
 
 
@@ -66,27 +67,27 @@ cdef void take_tree(Game* game, Entity* holder, int index) noexcept nogil:
     """Move a thing, with its cargo, into `game.moving`."""
     cdef int root = game.moving.count
     cut_tree(game.world, holder, index, &game.moving)
-    game.moving.things[root].fields[FIELD_SLOT] = 0
+    write_slot(game.moving.things[root].fields, 0)
 
 
 cdef void take_tree_later(Game* game, Entity* holder, int index) noexcept nogil:
     """The same for one of many. They keep their places until `cut_marked`."""
     cdef int root = game.moving.count
     mark_tree(game.world, holder, index, &game.moving)
-    game.moving.things[root].fields[FIELD_SLOT] = 0
+    write_slot(game.moving.things[root].fields, 0)
 
 
 cdef void take_cargo(Game* game, Entity* holder, int index) noexcept nogil:
     """Move what is inside a thing into `game.moving`."""
     cdef int inside
-    for inside in range(index + 1, tree_end(&holder.inventory, index)):
-        if holder.inventory.things[inside].depth == holder.inventory.things[index].depth + 1:
+    for inside in range(index + 1, tree_end(inventory_of(holder), index)):
+        if things_of(holder)[inside].depth == things_of(holder)[index].depth + 1:
             take_tree_later(game, holder, inside)
     cut_marked(game.world, holder)
 
 
 cdef void take_all(Game* game, Entity* holder) noexcept nogil:
-    cdef Inventory* inventory = &holder.inventory
+    cdef Inventory* inventory = inventory_of(holder)
     cdef int index
     for index in range(inventory.count):
         if inventory.things[index].depth == 0 and is_goods(inventory.things + index):
@@ -100,22 +101,30 @@ cdef void receive(Game* game, Entity* holder) noexcept nogil:
     cdef int finds = 0
     if is_mech(holder):
         for thing in game.moving.things[:game.moving.count]:
-            finds += thing.fields[FIELD_FRESH] != 0
-            thing.fields[FIELD_FRESH] = thing.fields[FIELD_ENEMY] = thing.fields[FIELD_SLOT] = 0
+            finds += get_fresh(thing.fields) != 0
+            write_fresh(thing.fields, 0)
+            write_enemy(thing.fields, 0)
+            write_slot(thing.fields, 0)
     put_things(game.world, holder, holder.inventory.count, &game.moving, 0)
     if finds:
         gain_xp(game, entity_ref(holder), finds * game.catalog.rules.find_xp)
 
 
-cdef void copy_stats(int64_t* source, int64_t* copy) noexcept nogil:
+cdef void copy_stats(Fields* source, Fields* copy) noexcept nogil:
     """All that a unit keeps when it is deployed or collected."""
-    cdef int[13] kept = [
-        FIELD_HP, FIELD_MAX_HP, FIELD_BASE, FIELD_TURRET, FIELD_LEVEL, FIELD_XP, FIELD_SHOTS, FIELD_CREDITS,
-        FIELD_SAVED_TIME, FIELD_RESTED, FIELD_POWERUP, FIELD_POWERUP_LEFT, FIELD_ENEMY,
-    ]
-    cdef int field
-    for field in kept:
-        copy[field] = source[field]
+    write_hp(copy, get_hp(source))
+    write_max_hp(copy, get_max_hp(source))
+    write_base(copy, get_base(source))
+    write_turret(copy, get_turret(source))
+    write_level(copy, get_level(source))
+    write_xp(copy, get_xp(source))
+    write_shots(copy, get_shots(source))
+    write_credits(copy, get_credits(source))
+    write_saved_time(copy, get_saved_time(source))
+    write_rested(copy, get_rested(source))
+    write_powerup(copy, get_powerup(source))
+    write_powerup_left(copy, get_powerup_left(source))
+    write_enemy(copy, get_enemy(source))
 
 
 cdef Thing thing_after(Entity* unit) noexcept nogil:
@@ -123,7 +132,7 @@ cdef Thing thing_after(Entity* unit) noexcept nogil:
     cdef Thing thing
     memset(&thing, 0, sizeof(thing))
     thing.id = unit.id
-    thing.fields[FIELD_KIND] = KIND_UNIT
+    write_kind(thing.fields, KIND_UNIT)
     copy_stats(unit.fields, thing.fields)
     return thing
 
@@ -143,8 +152,8 @@ cdef void model_after(Thing* thing, int kind, uint64_t owner, Entity* model) noe
     """The unit that a thing would be in the field, without its cargo."""
     memset(model, 0, sizeof(Entity))
     model.id = thing.id
-    model.fields[FIELD_KIND] = kind
-    model.fields[FIELD_OWNER] = owner
+    write_kind(model.fields, kind)
+    write_owner(model.fields, owner)
     copy_stats(thing.fields, model.fields)
     if kind != KIND_HOSTILE:
-        model.fields[FIELD_ENEMY] = 0
+        write_enemy(model.fields, 0)

@@ -59,9 +59,9 @@ cdef void apply_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
         apply_item(game, entity_ref(victim), blow)
     elif blow.effect == BLOW_CHALLENGE:
         # A mech that has been shielded meanwhile has left that fight.
-        if is_mech(victim) and not victim.fields[FIELD_SHIELD_UNTIL]:
+        if is_mech(victim) and not get_shield_until(victim.fields):
             enter_duel(game, victim, blow.army)
-    elif victim.fields[FIELD_KIND] != KIND_ALLY or army_of(victim) != blow.army:
+    elif get_kind(victim.fields) != KIND_ALLY or army_of(victim) != blow.army:
         return
     elif blow.effect == BLOW_DISBAND:
         destroy_unit(game, victim, 0)
@@ -89,7 +89,7 @@ cdef void strike(Game* game, Entity* attacker, Entity* victim, int64_t damage) n
 
 cdef void spend_shot(Game* game, Entity* unit) noexcept nogil:
     if not effect_of(game, unit, EFFECT_FREE_SHOTS):
-        set_field(game.world, unit, FIELD_SHOTS, unit.fields[FIELD_SHOTS] - 1)
+        set_field(game.world, unit, FIELD_SHOTS, get_shots(unit.fields) - 1)
 
 
 cdef void splash(Game* game, Entity* attacker, int x, int y, int percent) noexcept nogil:
@@ -104,7 +104,7 @@ cdef void splash(Game* game, Entity* attacker, int x, int y, int percent) noexce
 cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
     """The attacker may not survive it."""
     cdef Turret* turret = weapon_of(game, attacker).turret
-    cdef int64_t damage = damage_of(game, attacker, victim), dealt = min(damage, victim.fields[FIELD_HP])
+    cdef int64_t damage = damage_of(game, attacker, victim), dealt = min(damage, get_hp(victim.fields))
     cdef int thorns = effect_of(game, victim, EFFECT_THORNS) if steps_between(attacker, victim) == 1 else 0
     if is_hostile(attacker):
         count_blow(game, attacker, victim)

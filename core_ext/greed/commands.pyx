@@ -7,8 +7,10 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport find, set_field
+from core_ext.engine.fields cimport get_field
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.inventory cimport issue_id, put_things, set_thing, tree_end
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.state cimport (
     NOBODY,
     Chunk,
@@ -59,6 +61,7 @@ from core_ext.greed.units cimport (
     tile_under,
 )
 from core_ext.greed.wire cimport *
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 
@@ -68,13 +71,13 @@ cdef int find_in_slot(Entity* mech, uint64_t thing_id, int* index) noexcept nogi
     index[0] = find_goods(mech, thing_id)
     if index[0] == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    return OUTCOME_DONE if mech.inventory.things[index[0]].fields[FIELD_SLOT] else OUTCOME_NOT_IN_SLOT
+    return OUTCOME_DONE if get_slot(things_of(mech)[index[0]].fields) else OUTCOME_NOT_IN_SLOT
 
 
 cdef bint spend_deployment(Game* game, Entity* mech) noexcept nogil:
-    if mech.fields[FIELD_DEPLOYED] >= mech.fields[FIELD_DEPLOYMENTS]:
+    if get_deployed(mech.fields) >= get_deployments(mech.fields):
         return False
-    set_field(game.world, mech, FIELD_DEPLOYED, mech.fields[FIELD_DEPLOYED] + 1)
+    set_field(game.world, mech, FIELD_DEPLOYED, get_deployed(mech.fields) + 1)
     return True
 
 
@@ -86,7 +89,7 @@ cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id)
     if outcome != OUTCOME_DONE:
         return outcome
     if unit != NULL and (unit == mech or commands(mech, unit)):
-        if steps_between(mech, unit) > mech.fields[FIELD_REACH]:
+        if steps_between(mech, unit) > get_reach(mech.fields):
             return OUTCOME_TOO_FAR
         outcome = check_item(game, mech, index, unit)
         if outcome == OUTCOME_DONE:
@@ -95,11 +98,11 @@ cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id)
     outcome = find_in_slot(mech, unit_id, &other)
     if outcome != OUTCOME_DONE:
         return outcome
-    item = &game.catalog.items[mech.inventory.things[index].fields[FIELD_ITEM]]
-    if mech.inventory.things[index].fields[FIELD_KIND] != KIND_ITEM or item.harmful or item.radius:
+    item = &game.catalog.items[get_item(things_of(mech)[index].fields)]
+    if get_kind(things_of(mech)[index].fields) != KIND_ITEM or item.harmful or item.radius:
         return OUTCOME_BAD_TARGET
-    cdef int64_t* receiver = mech.inventory.things[other].fields
-    if receiver[FIELD_KIND] != KIND_UNIT or not suits(item, receiver):
+    cdef Fields* receiver = things_of(mech)[other].fields
+    if get_kind(receiver) != KIND_UNIT or not suits(item, receiver):
         return OUTCOME_BAD_TARGET
     blow = use_up(game, mech, index)
     other = find_goods(mech, unit_id)
@@ -120,20 +123,20 @@ cdef void drop_item(Game* game, Entity* mech, int index, int x, int y) noexcept 
         return
     memset(&model, 0, sizeof(model))
     model.id = issue_id(game.world, mech)
-    model.fields[FIELD_KIND] = KIND_LOOT
+    write_kind(model.fields, KIND_LOOT)
     model.inventory = game.moving
     deploy_remotely(game, mech, &model, x, y)
     game.moving.count = 0
 
 
 cdef int check_place(Game* game, Entity* mech, int index, Chunk* chunk, int x, int y) noexcept nogil:
-    cdef Thing* thing = mech.inventory.things + index
+    cdef Thing* thing = things_of(mech) + index
     cdef Entity* other = blocker_in(game.world, chunk, x, y)
     cdef Tile* tile = &game.catalog.tiles[chunk.tiles[tile_index(x, y)]]
     cdef Entity model
     if tile.safe or tile_under(game, mech).safe:
         return OUTCOME_IN_VILLAGE
-    if thing.fields[FIELD_KIND] == KIND_UNIT:
+    if get_kind(thing.fields) == KIND_UNIT:
         model_after(thing, KIND_ALLY, mech.id, &model)
         if other != NULL or not can_stand(game, &model, chunk, tile_index(x, y)):
             return OUTCOME_NO_FOOTING
@@ -152,7 +155,7 @@ cdef int play_deploy(Game* game, Entity* mech, uint64_t thing_id, uint64_t x, ui
     if outcome != OUTCOME_DONE:
         return outcome
     cdef Chunk* chunk = chunk_at(game.world, x, y) if max(x, y) < <uint64_t>game.world.size else NULL
-    if chunk == NULL or magnitude(<int>x - mech.x) + magnitude(<int>y - mech.y) > mech.fields[FIELD_REACH]:
+    if chunk == NULL or magnitude(<int>x - mech.x) + magnitude(<int>y - mech.y) > get_reach(mech.fields):
         return OUTCOME_TOO_FAR
     if not is_within_reach(game, mech, x, y):
         return OUTCOME_WALLED_OFF
@@ -164,7 +167,7 @@ cdef int play_deploy(Game* game, Entity* mech, uint64_t thing_id, uint64_t x, ui
     cdef Entity* unit = blocker_in(game.world, chunk, x, y)
     if unit != NULL:
         use_on(game, mech, index, unit)
-    elif mech.inventory.things[index].fields[FIELD_KIND] == KIND_ITEM:
+    elif get_kind(things_of(mech)[index].fields) == KIND_ITEM:
         drop_item(game, mech, index, x, y)
     else:
         unit = deploy_unit(game, mech, index, x, y)
@@ -233,10 +236,10 @@ cdef int play_disband(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil
     cdef int tag = find_tag(mech, unit_id)
     if tag == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    cdef int64_t post = mech.inventory.things[tag].fields[FIELD_POST]
+    cdef int64_t post = get_post(things_of(mech)[tag].fields)
     cdef Entity* unit = find(game.world, unit_id)
     cdef Blow blow = blow_from(game, mech, BLOW_DISBAND)
-    if unit != NULL and not has_ground_for(game.world, unit.chunk, count_goods(&unit.inventory)):
+    if unit != NULL and not has_ground_for(game.world, unit.chunk, count_goods(inventory_of(unit))):
         return OUTCOME_GROUND_FULL
     drop_tag(game, mech, unit_id)
     if unit != NULL:
@@ -255,10 +258,10 @@ cdef int find_unit(Game* game, Entity* mech, uint64_t unit_id, UnitRef* ref) noe
     if unit == mech:
         ref[0] = entity_ref(mech)
     elif not is_entity(ref[0]):
-        return OUTCOME_DONE if fields_of(ref[0])[FIELD_KIND] == KIND_UNIT else OUTCOME_BAD_TARGET
+        return OUTCOME_DONE if get_kind(fields_of(ref[0])) == KIND_UNIT else OUTCOME_BAD_TARGET
     elif unit == NULL or not commands(mech, unit):
         return OUTCOME_NO_SUCH_THING
-    elif unit.ghost or steps_between(mech, unit) > mech.fields[FIELD_REACH]:
+    elif unit.ghost or steps_between(mech, unit) > get_reach(mech.fields):
         return OUTCOME_TOO_FAR
     else:
         ref[0] = entity_ref(unit)
@@ -278,16 +281,18 @@ cdef int check_room(Entity* mech, int index, UnitRef carrier, int height) noexce
     """Whether the thing at `index`, or its cargo, can go into a carrier. `height` counts its levels."""
     cdef int depth = 0 if carrier.holder == mech else 1
     if not is_entity(carrier):
-        if index <= carrier.index < tree_end(&mech.inventory, index):
+        if index <= carrier.index < tree_end(inventory_of(mech), index):
             return OUTCOME_INSIDE_ITSELF
-        depth = mech.inventory.things[carrier.index].depth + 1
-    elif depth and count_goods(&carrier.holder.inventory) + tree_size(&mech.inventory, index) > MAX_CARRIED:
+        depth = things_of(mech)[carrier.index].depth + 1
+    elif depth and (
+        count_goods(inventory_of(carrier.holder)) + tree_size(inventory_of(mech), index) > MAX_CARRIED
+    ):
         return OUTCOME_HOLD_FULL
     return OUTCOME_TOO_DEEP if height and depth + height - 1 > MAX_NESTING else OUTCOME_DONE
 
 
 cdef void put_inside(Game* game, UnitRef carrier) noexcept nogil:
-    cdef Inventory* inventory = &carrier.holder.inventory
+    cdef Inventory* inventory = inventory_of(carrier.holder)
     if is_entity(carrier):
         receive(game, carrier.holder)
     else:
@@ -309,13 +314,13 @@ cdef int play_load(Game* game, Entity* mech, uint64_t thing_id, uint64_t carrier
     if index == NOBODY:
         return OUTCOME_NO_SUCH_THING
     if outcome == OUTCOME_DONE:
-        outcome = check_room(mech, index, carrier, tree_height(&mech.inventory, index) + 1)
+        outcome = check_room(mech, index, carrier, tree_height(inventory_of(mech), index) + 1)
     if outcome != OUTCOME_DONE:
         return outcome
     # Or this would be a way to stow for nothing.
-    if mech.inventory.things[index].fields[FIELD_SLOT] and not spend_deployment(game, mech):
+    if get_slot(things_of(mech)[index].fields) and not spend_deployment(game, mech):
         return OUTCOME_NO_DEPLOYMENTS
-    follow_cut(&carrier, index, tree_size(&mech.inventory, index))
+    follow_cut(&carrier, index, tree_size(inventory_of(mech), index))
     take_tree(game, mech, index)
     put_inside(game, carrier)
     return OUTCOME_DONE
@@ -326,21 +331,21 @@ cdef int64_t converted(Game* game, int64_t shots, int64_t old_turret, int64_t ne
     return shots * turrets[old_turret].strength // max(1, turrets[new_turret].strength)
 
 
-cdef void absorb(Game* game, UnitRef kept, int64_t* other) noexcept nogil:
-    cdef int64_t* fields = fields_of(kept)
-    cdef int64_t* stronger = fields
-    cdef int64_t* weaker = other
+cdef void absorb(Game* game, UnitRef kept, Fields* other) noexcept nogil:
+    cdef Fields* fields = fields_of(kept)
+    cdef Fields* stronger = fields
+    cdef Fields* weaker = other
     cdef Turret* turrets = game.catalog.turrets
-    if turrets[other[FIELD_TURRET]].strength > turrets[fields[FIELD_TURRET]].strength:
+    if turrets[get_turret(other)].strength > turrets[get_turret(fields)].strength:
         stronger, weaker = other, fields
-    cdef int64_t shots = converted(game, weaker[FIELD_SHOTS], weaker[FIELD_TURRET], stronger[FIELD_TURRET])
-    set_unit_field(game, kept, FIELD_SHOTS, min(stronger[FIELD_SHOTS] + shots, MAX_SHOTS))
-    set_unit_field(game, kept, FIELD_TURRET, stronger[FIELD_TURRET])
+    cdef int64_t shots = converted(game, get_shots(weaker), get_turret(weaker), get_turret(stronger))
+    set_unit_field(game, kept, FIELD_SHOTS, min(get_shots(stronger) + shots, MAX_SHOTS))
+    set_unit_field(game, kept, FIELD_TURRET, get_turret(stronger))
     # A player's level has to be earned. A shop sells a unit's levels for a few credits each.
-    if fields[FIELD_KIND] != KIND_MECH:
-        set_unit_field(game, kept, FIELD_XP, max(fields[FIELD_XP], other[FIELD_XP]))
+    if get_kind(fields) != KIND_MECH:
+        set_unit_field(game, kept, FIELD_XP, max(get_xp(fields), get_xp(other)))
         raise_level(game, kept, level_in(game, other))
-    heal(game, kept, other[FIELD_HP])
+    heal(game, kept, get_hp(other))
 
 
 cdef int play_merge(Game* game, Entity* mech, uint64_t kept_id, uint64_t other_id) noexcept nogil:
@@ -351,18 +356,18 @@ cdef int play_merge(Game* game, Entity* mech, uint64_t kept_id, uint64_t other_i
     if is_entity(other):
         return OUTCOME_BAD_TARGET
     cdef Base* bases = game.catalog.bases
-    cdef int64_t credits = fields_of(other)[FIELD_CREDITS]
-    if bases[fields_of(kept)[FIELD_BASE]].base_class != bases[fields_of(other)[FIELD_BASE]].base_class:
+    cdef int64_t credits = get_credits(fields_of(other))
+    if bases[get_base(fields_of(kept))].base_class != bases[get_base(fields_of(other))].base_class:
         return OUTCOME_OTHER_CLASS
-    if credits and credits > MAX_CREDITS - fields_of(kept)[FIELD_CREDITS]:
+    if credits and credits > MAX_CREDITS - get_credits(fields_of(kept)):
         return OUTCOME_PURSE_FULL
-    outcome = check_room(mech, other.index, kept, tree_height(&mech.inventory, other.index))
+    outcome = check_room(mech, other.index, kept, tree_height(inventory_of(mech), other.index))
     if outcome != OUTCOME_DONE:
         return outcome
     absorb(game, kept, fields_of(other))
-    set_unit_field(game, kept, FIELD_CREDITS, fields_of(kept)[FIELD_CREDITS] + credits)
+    set_unit_field(game, kept, FIELD_CREDITS, get_credits(fields_of(kept)) + credits)
     set_unit_field(game, other, FIELD_CREDITS, 0)
-    follow_cut(&kept, other.index, tree_size(&mech.inventory, other.index))
+    follow_cut(&kept, other.index, tree_size(inventory_of(mech), other.index))
     take_cargo(game, mech, other.index)
     destroy_tree(game, mech, other.index)
     put_inside(game, kept)
@@ -371,8 +376,8 @@ cdef int play_merge(Game* game, Entity* mech, uint64_t kept_id, uint64_t other_i
 
 
 cdef void swap_field(Game* game, UnitRef first, UnitRef second, int field) noexcept nogil:
-    cdef int64_t value = fields_of(first)[field]
-    set_unit_field(game, first, field, fields_of(second)[field])
+    cdef int64_t value = get_field(&game.world.schema, fields_of(first), field)
+    set_unit_field(game, first, field, get_field(&game.world.schema, fields_of(second), field))
     set_unit_field(game, second, field, value)
 
 
@@ -393,15 +398,15 @@ cdef int play_move_shots(
     cdef int outcome = find_pair(game, mech, from_id, to_id, &first, &second)
     if outcome != OUTCOME_DONE:
         return outcome
-    cdef int64_t* source = fields_of(first)
-    cdef int64_t* receiver = fields_of(second)
-    if not receiver[FIELD_TURRET]:
+    cdef Fields* source = fields_of(first)
+    cdef Fields* receiver = fields_of(second)
+    if not get_turret(receiver):
         return OUTCOME_BAD_TARGET
-    if shots > <uint64_t>source[FIELD_SHOTS]:
+    if shots > <uint64_t>get_shots(source):
         return OUTCOME_BAD_AMOUNT
-    cdef int64_t gained = converted(game, shots, source[FIELD_TURRET], receiver[FIELD_TURRET])
-    if not 0 < gained <= MAX_SHOTS - receiver[FIELD_SHOTS]:
+    cdef int64_t gained = converted(game, shots, get_turret(source), get_turret(receiver))
+    if not 0 < gained <= MAX_SHOTS - get_shots(receiver):
         return OUTCOME_BAD_AMOUNT
-    set_unit_field(game, first, FIELD_SHOTS, source[FIELD_SHOTS] - shots)
-    set_unit_field(game, second, FIELD_SHOTS, receiver[FIELD_SHOTS] + gained)
+    set_unit_field(game, first, FIELD_SHOTS, get_shots(source) - shots)
+    set_unit_field(game, second, FIELD_SHOTS, get_shots(receiver) + gained)
     return OUTCOME_DONE

@@ -1,5 +1,6 @@
 """Buying, selling and trading. Each checks everything before it changes anything, and returns its outcome."""
 
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.state cimport NOBODY
 from core_ext.greed.cargo cimport (
     count_goods,
@@ -19,17 +20,17 @@ from core_ext.greed.wire cimport *
 
 cdef int find_top(Entity* holder, uint64_t thing_id) noexcept nogil:
     cdef int index = find_goods(holder, thing_id)
-    return index if index != NOBODY and holder.inventory.things[index].depth == 0 else NOBODY
+    return index if index != NOBODY and things_of(holder)[index].depth == 0 else NOBODY
 
 
 cdef int buy(Game* game, Entity* mech, Entity* shop, uint64_t thing_id) noexcept nogil:
     cdef int index = find_top(shop, thing_id)
     if index == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    cdef int64_t price = price_of(game, shop.inventory.things[index].fields)
-    if price > mech.fields[FIELD_CREDITS]:
+    cdef int64_t price = price_of(game, things_of(shop)[index].fields)
+    if price > get_credits(mech.fields):
         return OUTCOME_TOO_DEAR
-    if not has_room_for(mech, &shop.inventory, index):
+    if not has_room_for(mech, inventory_of(shop), index):
         return OUTCOME_HOLD_FULL
     pay(game, mech, -price)
     take_tree(game, shop, index)
@@ -37,7 +38,7 @@ cdef int buy(Game* game, Entity* mech, Entity* shop, uint64_t thing_id) noexcept
     return OUTCOME_DONE
 
 
-cdef int64_t bid_for(Game* game, int64_t* fields) noexcept nogil:
+cdef int64_t bid_for(Game* game, Fields* fields) noexcept nogil:
     return price_of(game, fields) // 2
 
 
@@ -45,7 +46,7 @@ cdef int sell(Game* game, Entity* mech, Entity* shop, uint64_t thing_id, int cap
     cdef int index = find_top(mech, thing_id)
     if index == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    cdef int64_t price = bid_for(game, mech.inventory.things[index].fields)
+    cdef int64_t price = bid_for(game, things_of(mech)[index].fields)
     if shop.inventory.count >= capacity:
         return OUTCOME_SHOP_FULL
     if price > purse_room(mech):
@@ -65,7 +66,7 @@ cdef int size_of(Entity* mech, things) except -2:
         index = find_top(mech, thing_id)
         if index == NOBODY:
             return NOBODY
-        size += tree_size(&mech.inventory, index)
+        size += tree_size(inventory_of(mech), index)
     return size if len(set(things)) == len(things) else NOBODY
 
 
@@ -84,13 +85,13 @@ cdef int exchange(Game* game, Entity* first, Entity* second, tuple gives, tuple 
         return OUTCOME_NO_SUCH_THING
     if type(gives[1]) is not int or type(gets[1]) is not int or min(gives[1], gets[1]) < 0:
         return OUTCOME_BAD_AMOUNT
-    if gives[1] > first.fields[FIELD_CREDITS] or gets[1] > second.fields[FIELD_CREDITS]:
+    if gives[1] > get_credits(first.fields) or gets[1] > get_credits(second.fields):
         return OUTCOME_TOO_DEAR
     cdef int64_t paid = gives[1], earned = gets[1]
     if earned - paid > purse_room(first) or paid - earned > purse_room(second):
         return OUTCOME_PURSE_FULL
     cdef int gain = got - given
-    if max(count_goods(&first.inventory) + gain, count_goods(&second.inventory) - gain) > MAX_CARRIED:
+    if max(count_goods(inventory_of(first)) + gain, count_goods(inventory_of(second)) - gain) > MAX_CARRIED:
         return OUTCOME_HOLD_FULL
     move_goods(game, first, second, gives[0], paid)
     move_goods(game, second, first, gets[0], earned)

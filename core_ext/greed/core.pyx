@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset, strncpy
 
 from core_ext.buffers cimport release, zeroed
 from core_ext.engine.entities cimport create, find, find_player, log_size, move, set_field
+from core_ext.engine.fields cimport write_field
 from core_ext.engine.ghosts cimport arrive, drop_lingering
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.inventory cimport splice, tree_end
@@ -13,7 +14,7 @@ from core_ext.engine.limits cimport *
 from core_ext.engine.replay cimport Draft, read_entity, set_name
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.schema cimport value_of
-from core_ext.engine.state cimport NOBODY, Chunk, Schema, Thing, in_bounds, tile_index
+from core_ext.engine.state cimport NOBODY, Chunk, Schema, Thing, in_bounds, is_blocked, tile_index
 from core_ext.greed.activation cimport skip_owed_turns
 from core_ext.greed.army cimport add_tag, can_take_back, collect, recall, sync_tags, unpack_army
 from core_ext.greed.cargo cimport receive, tree_size
@@ -135,17 +136,17 @@ cdef class GreedCore(Engine):
                 value = value if rows is None else rows[value] if value else 0
                 if not (0 < number < THING_FIELDS and 0 <= value <= self.world.schema.largest[number]):
                     raise ValueError(f"a blueprint's {name} is out of range")
-                thing.fields[number] = value
+                write_field(&self.world.schema, thing.fields, number, value)
             if not 0 <= depth <= (inventory.things[inventory.count - 1].depth + 1 if inventory.count else 0):
                 raise ValueError("a blueprint is inside nothing")
-            if thing.fields[FIELD_BASE]:
+            if get_base(thing.fields):
                 init_stats(self.game, thing.fields)
             splice(inventory, inventory.count, &thing, 1, depth)
         return inventory
 
     cdef Entity* draft(self, Entity* model, dict blueprint) except NULL:
         cdef Thing* thing = self.read_blueprints([(0, blueprint)]).things
-        if thing.fields[FIELD_LEVEL] != blueprint.get("level", 0):
+        if get_level(thing.fields) != blueprint.get("level", 0):
             raise ValueError("a unit's level is out of range")
         memset(model, 0, sizeof(Entity))
         memcpy(model.fields, thing.fields, sizeof(thing.fields))
@@ -160,17 +161,17 @@ cdef class GreedCore(Engine):
         cdef int index = 0, x, y
         ids = []
         while index < trees.count:
-            x = place_x(trees.things[index].fields[FIELD_POST])
-            y = place_y(trees.things[index].fields[FIELD_POST])
+            x = place_x(get_post(trees.things[index].fields))
+            y = place_y(get_post(trees.things[index].fields))
             chunk = self.get_chunk(x, y)
             if chunk.zone.ghost:
                 raise ValueError(f"{x}, {y} is another shard's")
             spawned = spawn(self.game, trees, index, x, y)
             ids.append(spawned.id if spawned != NULL else None)
-            if trees.things[index].fields[FIELD_REBUILD_S]:
+            if get_rebuild_s(trees.things[index].fields):
                 if spawner == NULL or spawner.chunk != chunk:
                     memset(&model, 0, sizeof(model))
-                    model.fields[FIELD_KIND] = KIND_NEST
+                    write_kind(model.fields, KIND_NEST)
                     spawner = create(self.world, &model, x, y)
                 splice(&self.game.moving, 0, trees.things + index, tree_size(trees, index), 0)
                 receive(self.game, spawner)
@@ -182,11 +183,11 @@ cdef class GreedCore(Engine):
         cdef Entity model
         cdef Entity* mech = NULL if owner is None else self.get_player(owner)
         cdef Chunk* chunk = self.get_chunk(x, y)
-        if chunk.blockers[tile_index(x, y)] or chunk.zone.ghost:
+        if is_blocked(chunk, tile_index(x, y)) or chunk.zone.ghost:
             raise ValueError(f"{x}, {y} is taken, or another shard's")
         self.draft(&model, {"base": base, "turret": turret, "level": level, "credits": credits})
-        model.fields[FIELD_KIND] = KIND_HOSTILE if mech == NULL else KIND_ALLY
-        model.fields[FIELD_OWNER] = 0 if mech == NULL else mech.id
+        write_kind(model.fields, KIND_HOSTILE if mech == NULL else KIND_ALLY)
+        write_owner(model.fields, 0 if mech == NULL else mech.id)
         cdef Entity* unit = create_entity(self.game, &model, x, y)
         if mech != NULL:
             add_tag(self.game, mech, unit, x, y)
@@ -199,7 +200,7 @@ cdef class GreedCore(Engine):
             raise ValueError(f"account {account} has a mech already")
         blueprint = {"kind": KIND_MECH, "base": base, "turret": turret, "level": 1, "credits": credits}
         self.draft(&draft.entity, blueprint)
-        draft.entity.fields[FIELD_ACCOUNT] = account
+        write_account(draft.entity.fields, account)
         set_name(&draft, encoded, len(encoded))
         if not (in_bounds(self.world, x, y) and find_room(self.game, &draft.entity, &x, &y)):
             return None
@@ -212,14 +213,14 @@ cdef class GreedCore(Engine):
         cdef Entity* pile = pile_at(self.game, x, y, 0)
         splice(&self.game.moving, 0, model.inventory.things, model.inventory.count, 0)
         receive(self.game, pile)
-        set_field(self.world, pile, FIELD_CREDITS, pile.fields[FIELD_CREDITS] + model.fields[FIELD_CREDITS])
+        set_field(self.world, pile, FIELD_CREDITS, get_credits(pile.fields) + get_credits(model.fields))
         update_pile(self.game, pile)
 
     def insert_entity(self, int x, int y, bytes record not None, bint on_foot=False):
         cdef Draft draft
         read_entity(self.world, record, &draft)
         cdef Chunk* chunk = self.get_chunk(x, y)
-        if draft.entity.fields[FIELD_KIND] == KIND_LOOT and not chunk.zone.ghost:
+        if get_kind(draft.entity.fields) == KIND_LOOT and not chunk.zone.ghost:
             self.insert_pile(&draft.entity, x, y)
             return x, y
         # One that comes back may find its own ghost on the tile.
@@ -272,7 +273,7 @@ cdef class GreedCore(Engine):
             raise ValueError(f"no blow has the effect {blow.effect}")
         if victim == NULL or not is_unit(victim) or (blow.attacker | blow.army | blow.goal) >> 63:
             return BlowResult(False)
-        if min(blow.damage, blow.account, blow.order) < 0:
+        if min(blow.damage, blow.account, blow.order) < 0 or blow.order > ORDER_HOLD:
             return BlowResult(False)
         if victim.ghost:
             if victim.shown_until and victim.destination_x != NOBODY:
@@ -295,13 +296,13 @@ cdef class GreedCore(Engine):
 
     def is_duelling(self, uint64_t account):
         cdef Entity* mech = find_player(self.world, account)
-        return mech != NULL and mech.fields[FIELD_RIVAL] != 0
+        return mech != NULL and get_rival(mech.fields) != 0
 
     def repair(self, uint64_t account):
         cdef Entity* mech = self.get_player(account)
         sync_tags(self.game, mech)
-        heal(self.game, entity_ref(mech), mech.fields[FIELD_MAX_HP])
-        if self.game.catalog.items[mech.fields[FIELD_POWERUP]].duration_ms:
+        heal(self.game, entity_ref(mech), get_max_hp(mech.fields))
+        if self.game.catalog.items[get_powerup(mech.fields)].duration_ms:
             set_powerup(self.game, entity_ref(mech), 0)
 
     def move_mech(self, uint64_t account, int x, int y):

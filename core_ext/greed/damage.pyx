@@ -45,9 +45,9 @@ cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept n
 
 cdef int64_t exact_strength(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
     """A unit's strength in millionths, after its level, its wounds and its powerup."""
-    cdef int64_t strength = <int64_t>weapon.strength * PRECISION, max_hp = max(1, unit.fields[FIELD_MAX_HP])
+    cdef int64_t strength = <int64_t>weapon.strength * PRECISION, max_hp = max(1, get_max_hp(unit.fields))
     if not effect_of(game, unit, EFFECT_STEADY):
-        strength = strength * min(unit.fields[FIELD_HP], max_hp) // max_hp
+        strength = strength * min(get_hp(unit.fields), max_hp) // max_hp
     cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level)
     strength = strength * percent // 100
     return changed_by(strength, effect_of(game, unit, EFFECT_STRENGTH))
@@ -67,7 +67,7 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
     cdef int64_t damage = exact_strength(game, attacker, &weapon)
     cdef int matchup = 0
     if weapon.turret != NULL:
-        matchup = weapon.turret.percent_against[victim.fields[FIELD_BASE]]
+        matchup = weapon.turret.percent_against[get_base(victim.fields)]
     damage = changed_by(damage, max(matchup, 0) if effect_of(game, attacker, EFFECT_PIERCING) else matchup)
     damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
     damage = changed_by(damage, tile_under(game, attacker).attack_percent)
@@ -79,7 +79,7 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
 
 cdef void enter_duel(Game* game, Entity* mech, uint64_t rival) noexcept nogil:
     cdef Blow challenge
-    if mech == NULL or not mech.fields[FIELD_HP]:
+    if mech == NULL or not get_hp(mech.fields):
         return
     if mech.ghost:
         memset(&challenge, 0, sizeof(challenge))
@@ -103,7 +103,7 @@ cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
         enter_duel(game, mech_of(game, victim), blow.army)
     if is_mech(victim):
         return
-    if victim.fields[FIELD_TARGET] == 0 or <uint64_t>victim.fields[FIELD_TARGET] == blow.attacker:
+    if get_target(victim.fields) == 0 or <uint64_t>get_target(victim.fields) == blow.attacker:
         set_field(game.world, victim, FIELD_TARGET, blow.attacker)
         set_field(game.world, victim, FIELD_PURSUIT_LEFT, memory_ms)
     if is_hostile(victim):
@@ -112,15 +112,15 @@ cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
 
 
 cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil:
-    damage = min(damage, victim.fields[FIELD_HP])
+    damage = min(damage, get_hp(victim.fields))
     provoke(game, victim, blow)
-    if victim.fields[FIELD_HP] >= victim.fields[FIELD_MAX_HP] and not is_mech(victim):
+    if get_hp(victim.fields) >= get_max_hp(victim.fields) and not is_mech(victim):
         forget_shares(game, victim)
-    set_field(game.world, victim, FIELD_HP, victim.fields[FIELD_HP] - damage)
+    set_field(game.world, victim, FIELD_HP, get_hp(victim.fields) - damage)
     announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
     if blow.account and not is_mech(victim):
         add_share(game, victim, blow, damage)
-    if victim.fields[FIELD_HP] > 0:
+    if get_hp(victim.fields) > 0:
         return
     announce_event(game.world, EVENT_DESTROYED, blow.attacker, victim, 0)
     if is_mech(victim):

@@ -1,6 +1,7 @@
 """A unit's stats as the rules work them out, so that no client needs the rules."""
 
 from core_ext.engine.entities cimport find
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.schema cimport describe_thing
 from core_ext.engine.state cimport NOBODY, Thing
 from core_ext.greed.cargo cimport count_goods, find_goods, model_after, thing_after, tree_size
@@ -25,7 +26,7 @@ from core_ext.wire cimport *
 
 cdef void model_on_mech_tile(Entity* mech, int index, Entity* model) noexcept:
     """A carried unit, as if it stood on its mech's tile."""
-    model_after(mech.inventory.things + index, KIND_ALLY, mech.id, model)
+    model_after(things_of(mech) + index, KIND_ALLY, mech.id, model)
     model.chunk, model.x, model.y = mech.chunk, mech.x, mech.y
 
 
@@ -44,8 +45,8 @@ cdef list forecasts(Game* game, Entity* mech, Entity* unit):
         if commands(mech, ally):
             found.append(forecast(game, ally, unit))
     for index in range(mech.inventory.count):
-        thing = mech.inventory.things + index
-        if thing.fields[FIELD_KIND] == KIND_UNIT and thing.fields[FIELD_SLOT]:
+        thing = things_of(mech) + index
+        if get_kind(thing.fields) == KIND_UNIT and get_slot(thing.fields):
             model_on_mech_tile(mech, index, &model)
             found.append(forecast(game, &model, unit))
     return found
@@ -56,17 +57,17 @@ cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
     cdef Entity model
     cdef Entity* unit = find(game.world, unit_id)
     cdef int index = find_goods(mech, unit_id), carried
-    if index != NOBODY and mech.inventory.things[index].fields[FIELD_KIND] == KIND_UNIT:
+    if index != NOBODY and get_kind(things_of(mech)[index].fields) == KIND_UNIT:
         model_on_mech_tile(mech, index, &model)
-        unit, carried = &model, tree_size(&mech.inventory, index) - 1
+        unit, carried = &model, tree_size(inventory_of(mech), index) - 1
     elif unit != NULL and is_unit(unit) and distance_between(mech, unit) <= VIEW_RADIUS:
-        carried = count_goods(&unit.inventory)
+        carried = count_goods(inventory_of(unit))
     else:
         return None
     cdef Thing thing = thing_after(unit)
     cdef bint is_ours = army_of(unit) == mech.id
     if not is_ours:
-        thing.fields[FIELD_CREDITS] = 0
+        write_credits(thing.fields, 0)
     cdef Weapon weapon = turret_weapon(game, unit) if can_repair(game, unit) else weapon_of(game, unit)
     return {
         "thing": describe_thing(&game.world.schema, fields, &thing),
@@ -77,7 +78,7 @@ cdef object inspect(Game* game, Entity* mech, uint64_t unit_id, tuple fields):
         "max_range": weapon.max_range,
         "vision": vision_of(game, unit),
         "carried": carried,
-        "target": unit.fields[FIELD_TARGET],
-        "intent": unit.fields[FIELD_INTENT],
+        "target": get_target(unit.fields),
+        "intent": get_intent(unit.fields),
         "forecasts": [] if is_ours else forecasts(game, mech, unit),
     }

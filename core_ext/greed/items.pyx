@@ -2,6 +2,7 @@
 
 from libc.stdlib cimport free
 
+from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport EntityList, Thing, magnitude
 from core_ext.greed.combat cimport blow_from, deal
 from core_ext.greed.damage cimport enter_duel
@@ -29,7 +30,7 @@ cdef bint is_meant_for(Game* game, Item* item, Entity* mech, Entity* unit, bint 
 
 cdef Blow use_up(Game* game, Entity* mech, int index) noexcept nogil:
     cdef Blow blow = blow_from(game, mech, BLOW_ITEM)
-    blow.item = mech.inventory.things[index].fields[FIELD_ITEM]
+    blow.item = get_item(things_of(mech)[index].fields)
     destroy_tree(game, mech, index)
     gain_xp(game, entity_ref(mech), game.catalog.rules.use_xp)
     call_action_done(&game.calls, account_of(mech), VERB_USE)
@@ -59,11 +60,11 @@ cdef void apply_around(Game* game, Entity* mech, int index, int x, int y) noexce
 
 
 cdef int check_item(Game* game, Entity* mech, int index, Entity* unit) noexcept nogil:
-    cdef Thing* thing = mech.inventory.things + index
-    cdef Item* item = &game.catalog.items[thing.fields[FIELD_ITEM]]
-    if thing.fields[FIELD_KIND] != KIND_ITEM:
+    cdef Thing* thing = things_of(mech) + index
+    cdef Item* item = &game.catalog.items[get_item(thing.fields)]
+    if get_kind(thing.fields) != KIND_ITEM:
         return OUTCOME_BAD_TARGET
-    if item.effects[EFFECT_HOMING] and mech.fields[FIELD_RIVAL]:
+    if item.effects[EFFECT_HOMING] and get_rival(mech.fields):
         return OUTCOME_IN_FIGHT
     if item.radius:
         return OUTCOME_DONE
@@ -74,7 +75,7 @@ cdef int check_item(Game* game, Entity* mech, int index, Entity* unit) noexcept 
 
 cdef void use_on(Game* game, Entity* mech, int index, Entity* unit) noexcept nogil:
     cdef Blow blow
-    if game.catalog.items[mech.inventory.things[index].fields[FIELD_ITEM]].radius:
+    if game.catalog.items[get_item(things_of(mech)[index].fields)].radius:
         apply_around(game, mech, index, unit.x, unit.y)
     else:
         blow = use_up(game, mech, index)

@@ -2,8 +2,10 @@
 
 from core_ext.engine.entities cimport create, remove, set_field
 from core_ext.engine.inventory cimport cut_tree, issue_id, splice, tree_end
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.state cimport Inventory, mix
 from core_ext.greed.wire cimport *
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 LEDGER_LINES = {
@@ -16,13 +18,13 @@ LEDGER_LINES = {
 }
 
 
-cdef void count_in_ledger(Game* game, int64_t* fields, bint is_created) noexcept nogil:
+cdef void count_in_ledger(Game* game, Fields* fields, bint is_created) noexcept nogil:
     cdef int64_t* ledger = game.world.ledger
-    if fields[FIELD_KIND] in (KIND_MECH, KIND_ALLY, KIND_HOSTILE, KIND_UNIT):
+    if get_kind(fields) in (KIND_MECH, KIND_ALLY, KIND_HOSTILE, KIND_UNIT):
         ledger[<int>(UNITS_CREATED if is_created else UNITS_DESTROYED)] += 1
-    elif fields[FIELD_KIND] == KIND_ITEM:
+    elif get_kind(fields) == KIND_ITEM:
         ledger[<int>(ITEMS_CREATED if is_created else ITEMS_DESTROYED)] += 1
-    ledger[<int>(CREDITS_CREATED if is_created else CREDITS_DESTROYED)] += fields[FIELD_CREDITS]
+    ledger[<int>(CREDITS_CREATED if is_created else CREDITS_DESTROYED)] += get_credits(fields)
 
 
 cdef Entity* create_entity(Game* game, Entity* model, int x, int y) noexcept nogil:
@@ -44,10 +46,10 @@ cdef void create_things(Game* game, Entity* near, Thing* blueprints, int count) 
     while index < count:
         thing = blueprints[index]
         thing.id = issue_id(game.world, near)
-        if 0 < thing.fields[FIELD_CHANCE] <= <int64_t>(mix(mix(game.world.seed) ^ thing.id) % 100):
+        if 0 < get_chance(thing.fields) <= <int64_t>(mix(mix(game.world.seed) ^ thing.id) % 100):
             index = tree_end(&trees, index)
             continue
-        thing.fields[FIELD_CHANCE] = 0
+        write_chance(thing.fields, 0)
         count_in_ledger(game, thing.fields, True)
         splice(&game.moving, game.moving.count, &thing, 1, thing.depth - blueprints[0].depth)
         index += 1
@@ -55,8 +57,8 @@ cdef void create_things(Game* game, Entity* near, Thing* blueprints, int count) 
 
 cdef void destroy_tree(Game* game, Entity* holder, int index) noexcept nogil:
     cdef int inside
-    for inside in range(index, tree_end(&holder.inventory, index)):
-        count_in_ledger(game, holder.inventory.things[inside].fields, False)
+    for inside in range(index, tree_end(inventory_of(holder), index)):
+        count_in_ledger(game, things_of(holder)[inside].fields, False)
     cut_tree(game.world, holder, index, NULL)
 
 
@@ -70,4 +72,4 @@ cdef void destroy_moving(Game* game) noexcept nogil:
 cdef void pay(Game* game, Entity* mech, int64_t credits) noexcept nogil:
     """Create credits in a purse, or destroy them if the amount is negative."""
     game.world.ledger[<int>(CREDITS_CREATED if credits > 0 else CREDITS_DESTROYED)] += max(credits, -credits)
-    set_field(game.world, mech, FIELD_CREDITS, mech.fields[FIELD_CREDITS] + credits)
+    set_field(game.world, mech, FIELD_CREDITS, get_credits(mech.fields) + credits)

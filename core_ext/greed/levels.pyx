@@ -17,28 +17,29 @@ from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
 
-cdef int64_t max_hp_of(Game* game, int64_t* fields) noexcept nogil:
+cdef int64_t max_hp_of(Game* game, Fields* fields) noexcept nogil:
     cdef int64_t percent = level_percent(game, fields, game.catalog.rules.hp_percent_per_level)
-    return game.catalog.bases[fields[FIELD_BASE]].max_hp * percent // 100
+    return game.catalog.bases[get_base(fields)].max_hp * percent // 100
 
 
-cdef int64_t price_of(Game* game, int64_t* fields) noexcept nogil:
+cdef int64_t price_of(Game* game, Fields* fields) noexcept nogil:
     """A sum of parts, so that no merge or swap of turrets adds value."""
-    if fields[FIELD_KIND] == KIND_ITEM:
-        return game.catalog.items[fields[FIELD_ITEM]].price
+    if get_kind(fields) == KIND_ITEM:
+        return game.catalog.items[get_item(fields)].price
     return (
-        game.catalog.bases[fields[FIELD_BASE]].price
-        + game.catalog.turrets[fields[FIELD_TURRET]].price
+        game.catalog.bases[get_base(fields)].price
+        + game.catalog.turrets[get_turret(fields)].price
         + game.catalog.rules.price_per_level * (level_in(game, fields) - 1)
     )
 
 
-cdef void init_stats(Game* game, int64_t* fields) noexcept nogil:
+cdef void init_stats(Game* game, Fields* fields) noexcept nogil:
     """Fill in what a new unit has at its level."""
-    fields[FIELD_LEVEL] = level_in(game, fields)
-    fields[FIELD_XP] = game.catalog.ranks[fields[FIELD_LEVEL]].xp
-    fields[FIELD_HP] = fields[FIELD_MAX_HP] = max_hp_of(game, fields)
-    fields[FIELD_SHOTS] = game.catalog.turrets[fields[FIELD_TURRET]].shots
+    write_level(fields, level_in(game, fields))
+    write_xp(fields, game.catalog.ranks[get_level(fields)].xp)
+    write_max_hp(fields, max_hp_of(game, fields))
+    write_hp(fields, get_max_hp(fields))
+    write_shots(fields, game.catalog.turrets[get_turret(fields)].shots)
 
 
 cdef void refresh_limits(Game* game, Entity* mech) noexcept nogil:
@@ -55,15 +56,15 @@ cdef void refresh_limits(Game* game, Entity* mech) noexcept nogil:
 
 cdef int64_t heal(Game* game, UnitRef ref, int64_t hp) noexcept nogil:
     """Returns the HP restored."""
-    cdef int64_t* fields = fields_of(ref)
-    hp = max(0, min(hp, fields[FIELD_MAX_HP] - fields[FIELD_HP]))
-    set_unit_field(game, ref, FIELD_HP, fields[FIELD_HP] + hp)
+    cdef Fields* fields = fields_of(ref)
+    hp = max(0, min(hp, get_max_hp(fields) - get_hp(fields)))
+    set_unit_field(game, ref, FIELD_HP, get_hp(fields) + hp)
     return hp
 
 
 cdef void raise_level(Game* game, UnitRef ref, int level) noexcept nogil:
-    cdef int64_t* fields = fields_of(ref)
-    if level <= fields[FIELD_LEVEL]:
+    cdef Fields* fields = fields_of(ref)
+    if level <= get_level(fields):
         return
     set_unit_field(game, ref, FIELD_LEVEL, level)
     set_unit_field(game, ref, FIELD_MAX_HP, max_hp_of(game, fields))
@@ -73,13 +74,13 @@ cdef void raise_level(Game* game, UnitRef ref, int level) noexcept nogil:
 
 
 cdef void gain_xp(Game* game, UnitRef ref, int64_t xp) noexcept nogil:
-    cdef int64_t* fields = fields_of(ref)
-    cdef int64_t max_hp = fields[FIELD_MAX_HP]
+    cdef Fields* fields = fields_of(ref)
+    cdef int64_t max_hp = get_max_hp(fields)
     cdef int level = level_in(game, fields)
-    xp = changed_by(xp, game.catalog.items[fields[FIELD_POWERUP]].effects[EFFECT_LEARNING])
-    set_unit_field(game, ref, FIELD_XP, min(fields[FIELD_XP] + xp, 1LL << 53))
-    while level < game.catalog.rules.max_level and fields[FIELD_XP] >= game.catalog.ranks[level + 1].xp:
+    xp = changed_by(xp, game.catalog.items[get_powerup(fields)].effects[EFFECT_LEARNING])
+    set_unit_field(game, ref, FIELD_XP, min(get_xp(fields) + xp, 1LL << 53))
+    while level < game.catalog.rules.max_level and get_xp(fields) >= game.catalog.ranks[level + 1].xp:
         level += 1
     raise_level(game, ref, level)
-    if fields[FIELD_HP]:
-        heal(game, ref, fields[FIELD_MAX_HP] - max_hp)
+    if get_hp(fields):
+        heal(game, ref, get_max_hp(fields) - max_hp)

@@ -4,7 +4,8 @@ from core_ext.engine.entities cimport find, move, remove
 from core_ext.engine.ghosts cimport depart
 from core_ext.engine.grid cimport blocker_at, blocker_in
 from core_ext.engine.interest cimport announce_event
-from core_ext.engine.state cimport Chunk, chunk_at, magnitude, step_x, step_y, tile_index
+from core_ext.engine.packing cimport things_of
+from core_ext.engine.state cimport Chunk, chunk_at, is_blocked, magnitude, step_x, step_y, tile_index
 from core_ext.greed.army cimport can_take_back, collect
 from core_ext.greed.catalog cimport TRIGGER_DOOR, TRIGGER_REPAIR, TRIGGER_SWITCH
 from core_ext.greed.combat cimport attack, use_repair_turret
@@ -39,19 +40,19 @@ cdef void open_doors(Game* game, Entity* switch) noexcept nogil:
     cdef Entity* door
     list_entities(game, switch.x, switch.y, SWITCH_REACH, 1U << KIND_TRIGGER)
     for door in game.affected.items[:game.affected.count]:
-        if game.catalog.trigger_effects[door.fields[FIELD_TRIGGER]] != TRIGGER_DOOR or door.ghost:
+        if game.catalog.trigger_effects[get_trigger(door.fields)] != TRIGGER_DOOR or door.ghost:
             continue
-        if door.fields[FIELD_GOAL] == switch.fields[FIELD_GOAL]:
+        if get_goal(door.fields) == get_goal(switch.fields):
             announce_event(game.world, EVENT_SWITCHED, switch.id, door, 0)
             remove(game.world, door)
 
 
 cdef void fire_trigger(Game* game, Entity* trigger, Entity* unit, int direction) noexcept nogil:
-    cdef int effect = game.catalog.trigger_effects[trigger.fields[FIELD_TRIGGER]], index
+    cdef int effect = game.catalog.trigger_effects[get_trigger(trigger.fields)], index
     if effect == TRIGGER_REPAIR:
-        repair(game, entity_ref(unit), trigger.id, unit.fields[FIELD_MAX_HP])
+        repair(game, entity_ref(unit), trigger.id, get_max_hp(unit.fields))
         for index in range(unit.inventory.count):
-            heal(game, UnitRef(unit, index), unit.inventory.things[index].fields[FIELD_MAX_HP])
+            heal(game, UnitRef(unit, index), get_max_hp(things_of(unit)[index].fields))
     elif effect == TRIGGER_SWITCH:
         announce_event(game.world, EVENT_SWITCHED, unit.id, trigger, 0)
         open_doors(game, trigger)
@@ -70,7 +71,7 @@ cdef bint can_repair(Game* game, Entity* unit) noexcept nogil:
 cdef inline bint is_on_purpose(Entity* unit, Entity* other) noexcept nogil:
     """An order to attack one enemy is no licence to start a fight with whoever is in the way."""
     return is_mech(unit) or (
-        unit.fields[FIELD_ORDER] == ORDER_ATTACK and <uint64_t>unit.fields[FIELD_GOAL] == other.id
+        get_order(unit.fields) == ORDER_ATTACK and <uint64_t>get_goal(unit.fields) == other.id
     )
 
 
@@ -83,7 +84,7 @@ cdef Entity* choose_victim(Game* game, Entity* unit, Entity* in_the_way) noexcep
             return in_the_way
     if weapon.max_range < 2:
         return NULL
-    target = find(game.world, unit.fields[FIELD_TARGET])
+    target = find(game.world, get_target(unit.fields))
     if target != NULL and in_range(&weapon, steps_between(unit, target)):
         on_purpose = is_on_purpose(unit, target)
         if may_attack(game, unit, target, on_purpose) and (on_purpose or notices(game, unit, target)):
@@ -145,7 +146,7 @@ cdef bint slip_round_bend(Game* game, Entity* mech, int direction) noexcept nogi
         for turn in range(1, 4, 2):
             x, y = ahead_x, ahead_y
             chunk = walk(game, mech, height, (direction + turn) & 3, &x, &y)
-            if chunk != NULL and not chunk.blockers[tile_index(x, y)]:
+            if chunk != NULL and not is_blocked(chunk, tile_index(x, y)):
                 step_onto(game, mech, x, y)
                 return True
     return False
@@ -156,7 +157,7 @@ cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
     cdef Chunk* chunk = walk(game, unit, height_under(unit), direction, &x, &y)
     cdef Entity* other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
     cdef int steps = magnitude(x - unit.x) + magnitude(y - unit.y)
-    if other != NULL and other.fields[FIELD_KIND] == KIND_TRIGGER and steps <= USE_STEPS:
+    if other != NULL and get_kind(other.fields) == KIND_TRIGGER and steps <= USE_STEPS:
         fire_trigger(game, other, unit, direction)
         return OUTCOME_TRIGGERED
     if other != NULL and steps == 1 and is_mech(unit) and can_take_back(unit, other):

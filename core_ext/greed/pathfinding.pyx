@@ -4,7 +4,15 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from core_ext.engine.grid cimport blocker_in
-from core_ext.engine.state cimport chunk_at, entity_in, magnitude, square_distance, step_x, step_y, tile_index
+from core_ext.engine.state cimport (
+    chunk_at,
+    is_blocked,
+    magnitude,
+    square_distance,
+    step_x,
+    step_y,
+    tile_index,
+)
 from core_ext.greed.limits cimport *
 from core_ext.greed.state cimport NO_STEP, Search, SearchNode
 from core_ext.greed.targets cimport may_pass
@@ -85,7 +93,7 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
                 continue
             x, y = unit.x + node.dx, unit.y + node.dy
             chunk = walk(game, unit, node.height, direction, &x, &y)
-            if chunk == NULL or chunk.blockers[tile_index(x, y)]:
+            if chunk == NULL or is_blocked(chunk, tile_index(x, y)):
                 continue
             if not is_new(search, x - unit.x, y - unit.y, radius):
                 continue
@@ -123,7 +131,7 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
     if not find_footing(game, unit, x, y):
         return False
     cdef Chunk* chunk = chunk_at(game.world, x[0], y[0])
-    if not chunk.blockers[tile_index(x[0], y[0])] and not chunk.zone.ghost:
+    if not is_blocked(chunk, tile_index(x[0], y[0])) and not chunk.zone.ghost:
         return True
     cdef Search* search = &game.search
     cdef SearchNode* node
@@ -141,7 +149,7 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
             if not can_step(game, unit, node.height, chunk, tile):
                 continue
             visit(search, dx, dy)
-            if not chunk.blockers[tile] and not chunk.zone.ghost:
+            if not is_blocked(chunk, tile) and not chunk.zone.ghost:
                 x[0] += dx
                 y[0] += dy
                 return True
@@ -152,10 +160,9 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
 
 cdef bint is_barrier(Game* game, Chunk* chunk, int tile) noexcept nogil:
     """Doors, gates and the walls that can be drilled stop a search as any wall does."""
-    if not chunk.blockers[tile]:
-        return False
-    cdef Entity* other = entity_in(game.world, chunk.blockers[tile] - 1)
-    return not is_unit(other) or (is_hostile(other) and is_wall(game, other))
+    cdef int x = chunk.x * CHUNK_SIZE + tile % CHUNK_SIZE, y = chunk.y * CHUNK_SIZE + tile // CHUNK_SIZE
+    cdef Entity* other = blocker_in(game.world, chunk, x, y)
+    return other != NULL and (not is_unit(other) or (is_hostile(other) and is_wall(game, other)))
 
 
 cdef bint is_within_reach(Game* game, Entity* mech, int x, int y) noexcept nogil:
@@ -165,7 +172,7 @@ cdef bint is_within_reach(Game* game, Entity* mech, int x, int y) noexcept nogil
     cdef Chunk* chunk
     cdef int head = 0, tail = 1, ring_end, direction, dx, dy, tile
     begin(game, mech.x, mech.y)
-    for _ in range(min(mech.fields[FIELD_REACH], SEARCH_RADIUS)):
+    for _ in range(min(get_reach(mech.fields), SEARCH_RADIUS)):
         ring_end = tail
         while head < ring_end:
             node = &search.queue[head]

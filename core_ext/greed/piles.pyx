@@ -3,9 +3,11 @@
 from libc.string cimport memset
 
 from core_ext.engine.entities cimport append, create, remove, set_field, sort_by_id
+from core_ext.engine.fields cimport get_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.inventory cimport cut_marked
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.state cimport GridEntry, Thing, chunk_at, end_of_kind, entity_in
 from core_ext.greed.cargo cimport (
     count_goods,
@@ -30,11 +32,11 @@ cdef Entity* pile_at(Game* game, int x, int y, uint64_t army) noexcept nogil:
     scan(game.world, x, y, 0, 1U << KIND_LOOT, &game.in_sight)
     for entry in game.in_sight.items[:game.in_sight.count]:
         pile = entity_in(game.world, entry.slot)
-        if <uint64_t>pile.fields[FIELD_OWNER] == army and not pile.fields[FIELD_POST] and not pile.ghost:
+        if <uint64_t>get_owner(pile.fields) == army and not get_post(pile.fields) and not pile.ghost:
             return pile
     memset(&model, 0, sizeof(model))
-    model.fields[FIELD_KIND] = KIND_LOOT
-    model.fields[FIELD_OWNER] = army
+    write_kind(model.fields, KIND_LOOT)
+    write_owner(model.fields, army)
     return create(game.world, &model, x, y)
 
 
@@ -44,14 +46,14 @@ cdef void update_pile(Game* game, Entity* pile) noexcept nogil:
     cdef Thing* thing
     cdef int[4] looks = [FIELD_ITEM, FIELD_BASE, FIELD_TURRET, FIELD_LEVEL]
     cdef int field
-    if not (pile.inventory.count or pile.fields[FIELD_CREDITS]):
+    if not (pile.inventory.count or get_credits(pile.fields)):
         remove(game.world, pile)
         return
-    for thing in pile.inventory.things[:pile.inventory.count]:
-        if top == NULL or top.fields[FIELD_KIND] != KIND_UNIT:
+    for thing in things_of(pile)[:pile.inventory.count]:
+        if top == NULL or get_kind(top.fields) != KIND_UNIT:
             top = thing
     for field in looks:
-        set_field(game.world, pile, field, top.fields[field] if top != NULL else 0)
+        set_field(game.world, pile, field, get_field(&game.world.schema, top.fields, field) if top else 0)
     set_field(game.world, pile, FIELD_COUNT, pile.inventory.count)
 
 
@@ -78,7 +80,7 @@ cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t c
 cdef void end_claim(Game* game, Entity* pile) noexcept nogil:
     """Add a reserved pile to its tile's open one, or else every fight would leave one more pile there."""
     take_all(game, pile)
-    add_to_pile(game, pile.x, pile.y, 0, pile, pile.fields[FIELD_CREDITS])
+    add_to_pile(game, pile.x, pile.y, 0, pile, get_credits(pile.fields))
     remove(game.world, pile)
 
 
@@ -92,15 +94,15 @@ cdef bint has_ground_for(World* world, Chunk* chunk, int things) noexcept nogil:
 
 
 cdef void take_from(Game* game, Entity* unit, Entity* pile) noexcept nogil:
-    cdef int64_t credits = min(pile.fields[FIELD_CREDITS], purse_room(unit))
-    cdef int index, before = pile.inventory.count, room = MAX_CARRIED - count_goods(&unit.inventory)
+    cdef int64_t credits = min(get_credits(pile.fields), purse_room(unit))
+    cdef int index, before = pile.inventory.count, room = MAX_CARRIED - count_goods(inventory_of(unit))
     move_credits(game, pile, unit, credits)
     for index in range(before - 1, -1, -1):
-        if pile.inventory.things[index].depth or not is_goods(pile.inventory.things + index):
+        if things_of(pile)[index].depth or not is_goods(things_of(pile) + index):
             continue
-        if game.moving.count + tree_size(&pile.inventory, index) > room:
+        if game.moving.count + tree_size(inventory_of(pile), index) > room:
             continue
-        if fits_depth(unit, &pile.inventory, index):
+        if fits_depth(unit, inventory_of(pile), index):
             take_tree_later(game, pile, index)
     cut_marked(game.world, pile)
     receive(game, unit)
@@ -118,7 +120,7 @@ cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
     list_entities(game, unit.x, unit.y, 0, 1U << KIND_LOOT)
     for index in range(game.affected.count):
         pile = game.affected.items[index]
-        if not pile.ghost and <uint64_t>pile.fields[FIELD_OWNER] in (0, army_of(unit)):
+        if not pile.ghost and <uint64_t>get_owner(pile.fields) in (0, army_of(unit)):
             take_from(game, unit, pile)
 
 

@@ -39,34 +39,34 @@ cdef void repair(Game* game, UnitRef ref, uint64_t source, int64_t hp) noexcept 
         announce_event(game.world, EVENT_REPAIRED, source, ref.holder, hp)
 
 
-cdef bint suits(Item* item, int64_t* fields) noexcept nogil:
+cdef bint suits(Item* item, Fields* fields) noexcept nogil:
     """Whether an item would do anything for this kind of unit."""
     cdef int* effects = item.effects
-    if effects[EFFECT_AMMUNITION] and not fields[FIELD_TURRET]:
+    if effects[EFFECT_AMMUNITION] and not get_turret(fields):
         return False
-    if fields[FIELD_KIND] == KIND_MECH:
+    if get_kind(fields) == KIND_MECH:
         return not (effects[EFFECT_MOVES] or effects[EFFECT_CAPTURE])
     cdef int[5] for_mechs = [EFFECT_SHUFFLE, EFFECT_RECALL, EFFECT_HOMING, EFFECT_DEPLOYMENTS, EFFECT_REACH]
     cdef int effect
     for effect in for_mechs:
         if effects[effect]:
             return False
-    return fields[FIELD_KIND] == KIND_HOSTILE or not effects[EFFECT_CAPTURE]
+    return get_kind(fields) == KIND_HOSTILE or not effects[EFFECT_CAPTURE]
 
 
 cdef bint resists(Item* item, Entity* mech, Entity* unit) noexcept nogil:
     cdef int percent = item.effects[EFFECT_CAPTURE]
     return percent and (
-        unit.fields[FIELD_LEVEL] > mech.fields[FIELD_LEVEL]
-        or 100 * unit.fields[FIELD_HP] > percent * unit.fields[FIELD_MAX_HP]
+        get_level(unit.fields) > get_level(mech.fields)
+        or 100 * get_hp(unit.fields) > percent * get_max_hp(unit.fields)
     )
 
 
 cdef void capture(Game* game, Entity* unit, Blow* blow) noexcept nogil:
     """The unit is left on its tile for the captor to pick up, which works across a border too."""
-    add_share(game, unit, blow, unit.fields[FIELD_HP])
+    add_share(game, unit, blow, get_hp(unit.fields))
     distribute_xp(game, unit)
-    drop(game, unit.x, unit.y, blow.army, unit, unit.fields[FIELD_CREDITS])
+    drop(game, unit.x, unit.y, blow.army, unit, get_credits(unit.fields))
     take_unit(game, unit)
     drop(game, unit.x, unit.y, blow.army, NULL, 0)
 
@@ -74,19 +74,19 @@ cdef void capture(Game* game, Entity* unit, Blow* blow) noexcept nogil:
 cdef void apply_to_stats(Game* game, UnitRef ref, Blow* blow) noexcept nogil:
     cdef Item* item = &game.catalog.items[blow.item]
     cdef int* effects = item.effects
-    cdef int64_t* fields = fields_of(ref)
-    cdef int64_t amount = game.catalog.turrets[fields[FIELD_TURRET]].shots
+    cdef Fields* fields = fields_of(ref)
+    cdef int64_t amount = game.catalog.turrets[get_turret(fields)].shots
     cdef Entity model
     if effects[EFFECT_REPAIR]:
-        repair(game, ref, blow.attacker, max(1, fields[FIELD_MAX_HP] * effects[EFFECT_REPAIR] // 100))
+        repair(game, ref, blow.attacker, max(1, get_max_hp(fields) * effects[EFFECT_REPAIR] // 100))
     if effects[EFFECT_AMMUNITION]:
         amount = (amount * effects[EFFECT_AMMUNITION] + 99) // 100
-        set_unit_field(game, ref, FIELD_SHOTS, min(fields[FIELD_SHOTS] + amount, MAX_SHOTS))
+        set_unit_field(game, ref, FIELD_SHOTS, min(get_shots(fields) + amount, MAX_SHOTS))
     if effects[EFFECT_EXPERIENCE]:
         gain_xp(game, ref, effects[EFFECT_EXPERIENCE])
     if effects[EFFECT_MOVES]:
         copy_stats(fields, model.fields)
-        amount = fields[FIELD_SAVED_TIME] + effects[EFFECT_MOVES] * move_cost(game, &model)
+        amount = get_saved_time(fields) + effects[EFFECT_MOVES] * move_cost(game, &model)
         set_unit_field(game, ref, FIELD_SAVED_TIME, min(amount, MAX_SAVED_MS))
     if item.lasts or effects[EFFECT_CLEANSE]:
         set_powerup(game, ref, blow.item if item.lasts else 0)
@@ -121,20 +121,20 @@ cdef void apply_item(Game* game, UnitRef ref, Blow* blow) noexcept nogil:
 cdef void rest(Game* game, Entity* unit, int64_t elapsed_ms) noexcept nogil:
     """A unit's clock of rest also heals the units that it carries."""
     cdef Rules* rules = &game.catalog.rules
-    cdef int64_t rested = unit.fields[FIELD_RESTED] + elapsed_ms
-    cdef int64_t* fields
+    cdef int64_t rested = get_rested(unit.fields) + elapsed_ms
+    cdef Fields* fields
     cdef int index
     set_field(game.world, unit, FIELD_RESTED, rested % rules.heal_ms)
     for index in range(NOBODY, unit.inventory.count if rested >= rules.heal_ms else NOBODY):
         fields = fields_of(UnitRef(unit, index))
-        heal(game, UnitRef(unit, index), max(1, fields[FIELD_MAX_HP] * rules.heal_percent // 100))
+        heal(game, UnitRef(unit, index), max(1, get_max_hp(fields) * rules.heal_percent // 100))
 
 
 cdef void pass_time(Game* game, Entity* unit, int64_t elapsed_ms, int64_t moves) noexcept nogil:
     """Let game time pass for a unit, in which it had some moves."""
-    cdef int64_t hp = unit.fields[FIELD_HP], left = unit.fields[FIELD_POWERUP_LEFT]
+    cdef int64_t hp = get_hp(unit.fields), left = get_powerup_left(unit.fields)
     cdef int percent = effect_of(game, unit, EFFECT_REGENERATION)
-    cdef int64_t amount = moves * max(1, unit.fields[FIELD_MAX_HP] * magnitude(percent) // 100)
+    cdef int64_t amount = moves * max(1, get_max_hp(unit.fields) * magnitude(percent) // 100)
     if percent > 0:
         heal(game, entity_ref(unit), amount)
     elif percent < 0:
@@ -144,6 +144,6 @@ cdef void pass_time(Game* game, Entity* unit, int64_t elapsed_ms, int64_t moves)
     elif left:
         set_powerup(game, entity_ref(unit), 0)
     if game.catalog.rules.heal_percent and (
-        hp < unit.fields[FIELD_MAX_HP] or (unit.inventory.count and not is_hostile(unit))
+        hp < get_max_hp(unit.fields) or (unit.inventory.count and not is_hostile(unit))
     ):
         rest(game, unit, elapsed_ms)

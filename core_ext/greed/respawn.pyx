@@ -10,6 +10,7 @@ from libc.string cimport memcpy, memset
 from core_ext.engine.grid cimport blocker_in, is_loaded, scan
 from core_ext.engine.inventory cimport set_thing, tree_end
 from core_ext.engine.limits cimport *
+from core_ext.engine.packing cimport peek_inventory
 from core_ext.engine.state cimport (
     Chunk,
     GridEntry,
@@ -18,6 +19,7 @@ from core_ext.engine.state cimport (
     count_of_kind,
     end_of_kind,
     entity_in,
+    is_blocked,
     tile_index,
 )
 from core_ext.greed.cargo cimport model_after, receive, tree_size
@@ -37,66 +39,68 @@ cdef Entity* spawn(Game* game, Inventory* blueprints, int index, int x, int y) n
     """Make the entity that a blueprint describes, on one of our tiles. NULL if the tile is taken."""
     cdef Thing* blueprint = blueprints.things + index
     cdef Entity model
-    if blueprint.fields[FIELD_KIND] not in (KIND_HOSTILE, KIND_LOOT, KIND_TRIGGER):
+    if get_kind(blueprint.fields) not in (KIND_HOSTILE, KIND_LOOT, KIND_TRIGGER):
         return NULL
-    if blueprint.fields[FIELD_KIND] != KIND_LOOT and chunk_at(game.world, x, y).blockers[tile_index(x, y)]:
+    if get_kind(blueprint.fields) != KIND_LOOT and is_blocked(chunk_at(game.world, x, y), tile_index(x, y)):
         return NULL
     memset(&model, 0, sizeof(model))
     memcpy(model.fields, blueprint.fields, sizeof(blueprint.fields))
-    model.fields[FIELD_STAMP] = model.fields[FIELD_REBUILD_S] = model.fields[FIELD_ACCOUNT] = 0
-    model.fields[FIELD_POST] = blueprint.fields[FIELD_POST] if blueprint.fields[FIELD_REBUILD_S] else 0
+    write_stamp(model.fields, 0)
+    write_rebuild_s(model.fields, 0)
+    write_account(model.fields, 0)
+    write_post(model.fields, get_post(blueprint.fields) if get_rebuild_s(blueprint.fields) else 0)
     cdef Entity* entity = create_entity(game, &model, x, y)
     create_things(game, entity, blueprint + 1, tree_size(blueprints, index) - 1)
     receive(game, entity)
-    if blueprint.fields[FIELD_KIND] == KIND_LOOT:
+    if get_kind(blueprint.fields) == KIND_LOOT:
         update_pile(game, entity)
     return entity
 
 
 cdef bint is_spawned_in_chunk(Game* game, Chunk* chunk, Thing* blueprint, int x, int y) noexcept nogil:
     cdef Entity* other = blocker_in(game.world, chunk, x, y)
-    cdef int kind = blueprint.fields[FIELD_KIND] & (MAX_KINDS - 1), index
-    cdef int64_t post = blueprint.fields[FIELD_POST]
-    if other != NULL and other.fields[FIELD_POST] == post:
+    cdef int kind = get_kind(blueprint.fields) & (MAX_KINDS - 1), index
+    cdef int64_t post = get_post(blueprint.fields)
+    if other != NULL and get_post(other.fields) == post:
         return True
     for index in range(chunk.starts[kind], end_of_kind(chunk, kind)):
-        if entity_in(game.world, chunk.entries[index].slot).fields[FIELD_POST] == post:
+        if get_post(entity_in(game.world, chunk.entries[index].slot).fields) == post:
             return True
     return False
 
 
 cdef bint is_spawned_nearby(Game* game, Thing* blueprint, int x, int y) noexcept nogil:
     cdef GridEntry* entry
-    if blueprint.fields[FIELD_KIND] != KIND_HOSTILE:
+    if get_kind(blueprint.fields) != KIND_HOSTILE:
         return False
     scan(game.world, x, y, 2 * VIEW_RADIUS, 1U << KIND_HOSTILE, &game.in_sight)
     for entry in game.in_sight.items[:game.in_sight.count]:
-        if entity_in(game.world, entry.slot).fields[FIELD_POST] == blueprint.fields[FIELD_POST]:
+        if get_post(entity_in(game.world, entry.slot).fields) == get_post(blueprint.fields):
             return True
     return False
 
 
 cdef bint find_site(Game* game, Entity* spawner, Thing* blueprint, int* x, int* y) noexcept nogil:
     """Whether it can respawn now. Nobody holds a guard back for long by standing on or by its post."""
-    cdef int64_t wait_s = blueprint.fields[FIELD_REBUILD_S]
+    cdef int64_t wait_s = get_rebuild_s(blueprint.fields)
     cdef Entity model
-    if blueprint.fields[FIELD_KIND] != KIND_HOSTILE:
+    if get_kind(blueprint.fields) != KIND_HOSTILE:
         return True
     # Units that were lured in, or deployed and left, count against the chunk's own.
     if count_of_kind(spawner.chunk, KIND_HOSTILE) > spawner.inventory.count:
         return False
-    if not has_passed(game, blueprint.fields[FIELD_STAMP] + wait_s, 2 * wait_s):
+    if not has_passed(game, get_stamp(blueprint.fields) + wait_s, 2 * wait_s):
         scan(game.world, x[0], y[0], CLEARANCE, 1U << KIND_MECH, &game.in_sight)
         return not game.in_sight.count
     model_after(blueprint, KIND_HOSTILE, 0, &model)
-    return not spawner.chunk.blockers[tile_index(x[0], y[0])] or find_room(game, &model, x, y)
+    return not is_blocked(spawner.chunk, tile_index(x[0], y[0])) or find_room(game, &model, x, y)
 
 
-cdef int64_t run_respawn(Game* game, Entity* spawner, int index) noexcept nogil:
+cdef int64_t run_respawn(Game* game, Entity* spawner, Inventory* blueprints, int index) noexcept nogil:
     """Returns the time until which this would do nothing more, if nothing leaves the chunk."""
-    cdef Thing* blueprint = spawner.inventory.things + index
-    cdef int x = place_x(blueprint.fields[FIELD_POST]), y = place_y(blueprint.fields[FIELD_POST])
-    cdef int64_t stamp = blueprint.fields[FIELD_STAMP], wait_s = blueprint.fields[FIELD_REBUILD_S]
+    cdef Thing* blueprint = blueprints.things + index
+    cdef int x = place_x(get_post(blueprint.fields)), y = place_y(get_post(blueprint.fields))
+    cdef int64_t stamp = get_stamp(blueprint.fields), wait_s = get_rebuild_s(blueprint.fields)
     cdef int64_t next_timer_s = 0
     if chunk_at(game.world, x, y) != spawner.chunk or not wait_s:
         return INT64_MAX
@@ -109,13 +113,16 @@ cdef int64_t run_respawn(Game* game, Entity* spawner, int index) noexcept nogil:
     elif stamp == 0:
         stamp = next_timer_s = game.world.now_s + wait_s if is_loaded(game.world, x, y, VIEW_RADIUS) else 0
     elif find_site(game, spawner, blueprint, &x, &y):
-        stamp = 0 if spawn(game, &spawner.inventory, index, x, y) != NULL else stamp
-    set_thing(game.world, spawner, index, FIELD_STAMP, stamp)
+        stamp = 0 if spawn(game, blueprints, index, x, y) != NULL else stamp
+    if stamp != get_stamp(blueprint.fields):
+        set_thing(game.world, spawner, index, FIELD_STAMP, stamp)
     return next_timer_s
 
 
 cdef void run_spawner(Game* game, Entity* spawner) noexcept nogil:
+    cdef Inventory* blueprints = peek_inventory(spawner, &game.blueprints)
+    cdef Chunk* chunk = spawner.chunk
     cdef int index = 0
-    while index < spawner.inventory.count:
-        spawner.chunk.next_timer_s = min(spawner.chunk.next_timer_s, run_respawn(game, spawner, index))
-        index = tree_end(&spawner.inventory, index)
+    while index < blueprints.count:
+        chunk.next_timer_s = min(chunk.next_timer_s, run_respawn(game, spawner, blueprints, index))
+        index = tree_end(blueprints, index)

@@ -4,6 +4,7 @@ from libc.string cimport memset
 
 from core_ext.engine.entities cimport find
 from core_ext.engine.inventory cimport cut_tree, find_thing, put_things, set_thing
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.state cimport NOBODY, Inventory, Thing
 from core_ext.greed.levels cimport gain_xp
 from core_ext.greed.limits cimport *
@@ -16,25 +17,25 @@ from core_ext.wire cimport *
 
 
 cdef inline bint is_share(Thing* thing) noexcept nogil:
-    return thing.fields[FIELD_KIND] == KIND_SHARE
+    return get_kind(thing.fields) == KIND_SHARE
 
 
 cdef void add_share(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil:
     cdef Thing share
     cdef Inventory one = Inventory(&share, 1, 0)
-    cdef int index = find_thing(&victim.inventory, blow.attacker)
+    cdef int index = find_thing(inventory_of(victim), blow.attacker)
     if index == NOBODY and victim.inventory.count >= MAX_SHARES:
-        index = find_thing(&victim.inventory, blow.army)
-    if index != NOBODY and is_share(victim.inventory.things + index):
-        damage = min(damage + victim.inventory.things[index].fields[FIELD_HP], 1LL << 31)
+        index = find_thing(inventory_of(victim), blow.army)
+    if index != NOBODY and is_share(things_of(victim) + index):
+        damage = min(damage + get_hp(things_of(victim)[index].fields), 1LL << 31)
         set_thing(game.world, victim, index, FIELD_HP, damage)
     elif victim.inventory.count < MAX_SHARES:
         memset(&share, 0, sizeof(share))
         share.id = blow.attacker
-        share.fields[FIELD_KIND] = KIND_SHARE
-        share.fields[FIELD_OWNER] = blow.army
-        share.fields[FIELD_ACCOUNT] = blow.account
-        share.fields[FIELD_HP] = damage
+        write_kind(share.fields, KIND_SHARE)
+        write_owner(share.fields, blow.army)
+        write_account(share.fields, blow.account)
+        write_hp(share.fields, damage)
         put_things(game.world, victim, victim.inventory.count, &one, 0)
 
 
@@ -42,7 +43,7 @@ cdef void forget_shares(Game* game, Entity* unit) noexcept nogil:
     """Once a unit is whole again, those who hurt it long ago have no claim on it."""
     cdef int index
     for index in range(unit.inventory.count - 1, -1, -1):
-        if is_share(unit.inventory.things + index):
+        if is_share(things_of(unit) + index):
             cut_tree(game.world, unit, index, NULL)
 
 
@@ -50,19 +51,19 @@ cdef int64_t damage_by(Entity* victim, int64_t army) noexcept nogil:
     """By one army, or with 0 by all."""
     cdef Thing* thing
     cdef int64_t damage = 0
-    for thing in victim.inventory.things[:victim.inventory.count]:
-        if is_share(thing) and army in (0, thing.fields[FIELD_OWNER]):
-            damage += thing.fields[FIELD_HP]
+    for thing in things_of(victim)[:victim.inventory.count]:
+        if is_share(thing) and army in (0, get_owner(thing.fields)):
+            damage += get_hp(thing.fields)
     return damage
 
 
 cdef uint64_t top_army(Entity* victim) noexcept nogil:
     cdef Thing* thing
     cdef int64_t army = 0, most = 0, damage
-    for thing in victim.inventory.things[:victim.inventory.count]:
-        damage = damage_by(victim, thing.fields[FIELD_OWNER]) if is_share(thing) else 0
+    for thing in things_of(victim)[:victim.inventory.count]:
+        damage = damage_by(victim, get_owner(thing.fields)) if is_share(thing) else 0
         if damage > most:
-            army, most = thing.fields[FIELD_OWNER], damage
+            army, most = get_owner(thing.fields), damage
     return army
 
 
@@ -72,24 +73,24 @@ cdef int first_kill_of(Game* game, size_t first_call, int64_t account, Entity* v
     for call in (<Call*>game.calls.data)[first_call:game.calls.size // sizeof(Call)]:
         if call.values[0] == account:
             return 0
-    return victim.fields[FIELD_ENEMY]
+    return get_enemy(victim.fields)
 
 
 cdef void credit_party(
     Game* game, size_t first_call, Entity* victim, Thing* share, int64_t xp, int64_t unit_xp
 ) noexcept nogil:
     """A mech's XP is split evenly with the members of its party who can see the victim."""
-    cdef Entity* mech = find(game.world, share.fields[FIELD_OWNER])
+    cdef Entity* mech = find(game.world, get_owner(share.fields))
     cdef Entity* other
     cdef int members = 0
     game.affected.count = 0
-    if mech != NULL and mech.fields[FIELD_PARTY]:
+    if mech != NULL and get_party(mech.fields):
         list_entities(game, victim.x, victim.y, VIEW_RADIUS, 1U << KIND_MECH)
     for other in game.affected.items[:game.affected.count]:
         if other != mech and are_teammates(game, mech, other):
             game.affected.items[members] = other
             members += 1
-    cdef int64_t part = xp // (members + 1), account = share.fields[FIELD_ACCOUNT]
+    cdef int64_t part = xp // (members + 1), account = get_account(share.fields)
     cdef int enemy = first_kill_of(game, first_call, account, victim)
     call_xp_earned(&game.calls, account, xp - part * members, share.id, unit_xp, enemy)
     for other in game.affected.items[:members]:
@@ -103,15 +104,15 @@ cdef uint64_t distribute_xp(Game* game, Entity* victim) noexcept nogil:
     cdef size_t first_call = game.calls.size // sizeof(Call)
     cdef int64_t strength = turret_of(game, victim).strength, total = max(1, damage_by(victim, 0)), xp, kept
     strength = strength * level_percent(game, victim.fields, rules.strength_percent_per_level) // 100
-    cdef int64_t worth = (victim.fields[FIELD_MAX_HP] + 4 * strength) * rules.kill_xp_percent // 100
+    cdef int64_t worth = (get_max_hp(victim.fields) + 4 * strength) * rules.kill_xp_percent // 100
     cdef Entity* unit
     cdef Thing* share
     worth = 0 if is_wall(game, victim) else min(worth, 1LL << 30)
-    for share in victim.inventory.things[:victim.inventory.count]:
+    for share in things_of(victim)[:victim.inventory.count]:
         if not is_share(share):
             continue
-        xp = (worth * share.fields[FIELD_HP] + total // 2) // total
-        kept = xp * rules.unit_xp_percent // 100 if share.id != <uint64_t>share.fields[FIELD_OWNER] else 0
+        xp = (worth * get_hp(share.fields) + total // 2) // total
+        kept = xp * rules.unit_xp_percent // 100 if share.id != <uint64_t>get_owner(share.fields) else 0
         xp -= kept
         unit = find(game.world, share.id)
         if kept and unit != NULL and is_unit(unit) and not unit.ghost:

@@ -6,6 +6,7 @@ from core_ext.engine.entities cimport find, find_player, set_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.interest cimport send_notice
 from core_ext.engine.inventory cimport set_notes, tree_end
+from core_ext.engine.packing cimport inventory_of
 from core_ext.engine.schema cimport describe_thing, notes_of, value_of
 from core_ext.engine.state cimport (
     NOBODY,
@@ -44,6 +45,7 @@ from core_ext.greed.state cimport Game, UnitRef
 from core_ext.greed.turns cimport confirm_command
 from core_ext.greed.units cimport account_of, army_of, commands, entity_ref, is_alive, is_goods, tile_under
 from core_ext.greed.wire cimport *
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 from core_ext.greed.results import EntityInfo, PendingCommand
@@ -111,13 +113,13 @@ cdef class ScriptApi:
         cdef Entity* entity = find(self.world, entity_id)
         if entity == NULL or entity.ghost:
             return None
-        cdef int64_t* fields = entity.fields
+        cdef Fields* fields = entity.fields
         return EntityInfo(
-            entity.id, entity.x, entity.y, fields[FIELD_ACCOUNT],
+            entity.id, entity.x, entity.y, get_account(fields),
             entity.name.decode(errors="replace") if entity.name != NULL else "",
-            value_of(&self.world.schema, FIELD_TRIGGER, fields[FIELD_TRIGGER]),
-            fields[FIELD_LEVEL], fields[FIELD_XP], fields[FIELD_CREDITS], fields[FIELD_PARTY],
-            fields[FIELD_GOAL], fields[FIELD_STAMP], bool(tile_under(self.game, entity).safe),
+            value_of(&self.world.schema, FIELD_TRIGGER, get_trigger(fields)),
+            get_level(fields), get_xp(fields), get_credits(fields), get_party(fields),
+            get_goal(fields), get_stamp(fields), bool(tile_under(self.game, entity).safe),
         )
 
     def mech_id(self, uint64_t account):
@@ -125,7 +127,7 @@ cdef class ScriptApi:
         return mech.id if mech != NULL else 0
 
     def goods(self, uint64_t holder_id):
-        cdef Inventory* inventory = &self.get_owned(holder_id).inventory
+        cdef Inventory* inventory = inventory_of(self.get_owned(holder_id))
         cdef Thing* thing
         found = []
         for thing in inventory.things[:inventory.count]:
@@ -137,20 +139,20 @@ cdef class ScriptApi:
         return found
 
     def prices(self, uint64_t holder_id):
-        cdef Inventory* inventory = &self.get_owned(holder_id).inventory
+        cdef Inventory* inventory = inventory_of(self.get_owned(holder_id))
         cdef Thing* thing
-        cdef int64_t* fields
+        cdef Fields* fields
         found = []
         for thing in inventory.things[:inventory.count]:
             if thing.depth == 0 and is_goods(thing):
                 fields = thing.fields
                 found.append(
-                    (thing.id, fields[FIELD_SLOT], price_of(self.game, fields), bid_for(self.game, fields))
+                    (thing.id, get_slot(fields), price_of(self.game, fields), bid_for(self.game, fields))
                 )
         return found
 
     def describe_trees(self, uint64_t holder_id, ids, tuple fields not None):
-        cdef Inventory* inventory = &self.get_owned(holder_id).inventory
+        cdef Inventory* inventory = inventory_of(self.get_owned(holder_id))
         cdef Thing* thing
         cdef bint is_wanted = False
         cdef dict shown, found = {}
@@ -162,7 +164,7 @@ cdef class ScriptApi:
                 continue
             shown = describe_thing(&self.world.schema, fields, thing)
             del shown["depth"]
-            if thing.fields[FIELD_KIND] == KIND_ITEM:
+            if get_kind(thing.fields) == KIND_ITEM:
                 del shown["kind"]
             del carriers[thing.depth:]
             if carriers:
@@ -198,11 +200,11 @@ cdef class ScriptApi:
             describe_thing(&self.world.schema, self.core.fields, self.game.moving.things + index)
             for index in range(self.game.moving.count)
         ]
-        if count_goods(&holder.inventory) + self.game.moving.count <= MAX_CARRIED:
+        if count_goods(inventory_of(holder)) + self.game.moving.count <= MAX_CARRIED:
             receive(self.game, holder)
         pay(self.game, holder, credits)
         # What does not fit lies at its feet.
-        cdef int64_t excess = max(0, holder.fields[FIELD_CREDITS] - MAX_CREDITS)
+        cdef int64_t excess = max(0, get_credits(holder.fields) - MAX_CREDITS)
         drop(self.game, holder.x, holder.y, holder.id, holder, excess)
         return made
 
@@ -218,7 +220,7 @@ cdef class ScriptApi:
             return
         take_all(self.game, unit)
         destroy_moving(self.game)
-        pay(self.game, unit, -unit.fields[FIELD_CREDITS])
+        pay(self.game, unit, -get_credits(unit.fields))
 
     def write_off(self, uint32_t units, uint32_t items, uint64_t credits):
         self.world.ledger[<int>UNITS_DESTROYED] += units

@@ -46,15 +46,15 @@ cdef bint are_teammates(Game* game, Entity* first, Entity* second) noexcept nogi
     if army_of(first) == army_of(second):
         return True
     first, second = mech_of(game, first), mech_of(game, second)
-    return first != NULL and second != NULL and 0 != first.fields[FIELD_PARTY] == second.fields[FIELD_PARTY]
+    return first != NULL and second != NULL and 0 != get_party(first.fields) == get_party(second.fields)
 
 
 cdef bint may_be_challenged(Game* game, Entity* mech) noexcept nogil:
     """Whether another player may start a fight with this one."""
-    if mech.fields[FIELD_SHIELD_UNTIL] or not is_alive(mech):
+    if get_shield_until(mech.fields) or not is_alive(mech):
         return False
     cdef int64_t idle_ms = now(game.world) - mech.time.turn_end
-    return mech.fields[FIELD_RIVAL] or (mech.time.turn_end and idle_ms < 1000LL * game.catalog.rules.idle_s)
+    return get_rival(mech.fields) or (mech.time.turn_end and idle_ms < 1000LL * game.catalog.rules.idle_s)
 
 
 cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
@@ -63,12 +63,12 @@ cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
         return False
     cdef Entity* ours = mech_of(game, unit)
     cdef Entity* theirs = mech_of(game, other)
-    if ours == NULL or theirs == NULL or theirs.fields[FIELD_SHIELD_UNTIL]:
+    if ours == NULL or theirs == NULL or get_shield_until(theirs.fields):
         return False
     # A shield is given up only by command, and only its mech's own shard can take it away.
-    if ours.fields[FIELD_SHIELD_UNTIL] and (ours.ghost or not on_purpose):
+    if get_shield_until(ours.fields) and (ours.ghost or not on_purpose):
         return False
-    if <uint64_t>ours.fields[FIELD_RIVAL] == theirs.id or <uint64_t>theirs.fields[FIELD_RIVAL] == ours.id:
+    if <uint64_t>get_rival(ours.fields) == theirs.id or <uint64_t>get_rival(theirs.fields) == ours.id:
         return True
     return on_purpose and may_be_challenged(game, theirs)
 
@@ -100,7 +100,7 @@ cdef bint has_blows_left(Game* game, Entity* unit, Entity* mech) noexcept nogil:
 cdef bint is_only_fighting_back(Game* game, Entity* unit) noexcept nogil:
     """An army that acts in a rival's turn spares hostile units, since they could not strike back."""
     cdef Entity* mech = mech_of(game, unit)
-    if mech == NULL or not mech.fields[FIELD_RIVAL] or game.is_planning:
+    if mech == NULL or not get_rival(mech.fields) or game.is_planning:
         return False
     return is_paused(mech, unit.time.given_at)
 
@@ -137,7 +137,7 @@ cdef bint is_target(Game* game, Entity* unit, Entity* other) noexcept nogil:
 
 
 cdef bint needs_repair(Game* game, Entity* unit, Entity* other) noexcept nogil:
-    return is_alive(other) and other.fields[FIELD_HP] < other.fields[FIELD_MAX_HP] and are_teammates(
+    return is_alive(other) and get_hp(other.fields) < get_max_hp(other.fields) and are_teammates(
         game, unit, other
     )
 
@@ -170,7 +170,7 @@ cdef bint may_pass(Game* game, Entity* unit, Entity* other) noexcept nogil:
 
     A mech also slips past one that is not paused, unless it has only just stepped there.
     """
-    if other.fields[FIELD_KIND] not in (KIND_MECH, KIND_ALLY) or army_of(other) == army_of(unit):
+    if get_kind(other.fields) not in (KIND_MECH, KIND_ALLY) or army_of(other) == army_of(unit):
         return False
     cdef Entity* mech = mech_of(game, other)
     if mech != NULL and not is_paused(mech, unit.time.given_at):

@@ -1,6 +1,6 @@
 """What real time does to loaded land: claims, shields and duels expire, and spawners run."""
 
-from libc.stdint cimport INT64_MAX, int64_t, uint16_t
+from libc.stdint cimport INT64_MAX, uint16_t
 
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.entities cimport append, set_field, sort_by_id
@@ -12,6 +12,7 @@ from core_ext.greed.respawn cimport run_spawner
 from core_ext.greed.state cimport Rules
 from core_ext.greed.units cimport has_passed
 from core_ext.greed.wire cimport *
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 cdef enum:
@@ -20,24 +21,24 @@ cdef enum:
 
 
 cdef inline bint has_timers(Entity* entity) noexcept nogil:
-    cdef int64_t* fields = entity.fields
-    return fields[FIELD_KIND] == KIND_NEST or (
-        fields[FIELD_OWNER] | fields[FIELD_SHIELD_UNTIL] | fields[FIELD_RIVAL] != 0
+    cdef Fields* fields = entity.fields
+    return get_kind(fields) == KIND_NEST or (
+        get_owner(fields) | get_shield_until(fields) | get_rival(fields) != 0
     )
 
 
 cdef void run_entity_timers(Game* game, Entity* entity) noexcept nogil:
     cdef Rules* rules = &game.catalog.rules
-    cdef int64_t* fields = entity.fields
-    if fields[FIELD_KIND] == KIND_NEST:
+    cdef Fields* fields = entity.fields
+    if get_kind(fields) == KIND_NEST:
         run_spawner(game, entity)
-    elif fields[FIELD_KIND] == KIND_LOOT:
-        if fields[FIELD_OWNER] and has_passed(game, fields[FIELD_STAMP], rules.reserved_s):
+    elif get_kind(fields) == KIND_LOOT:
+        if get_owner(fields) and has_passed(game, get_stamp(fields), rules.reserved_s):
             end_claim(game, entity)
     else:
-        if fields[FIELD_SHIELD_UNTIL] and has_passed(game, fields[FIELD_SHIELD_UNTIL], rules.shield_s):
+        if get_shield_until(fields) and has_passed(game, get_shield_until(fields), rules.shield_s):
             set_field(game.world, entity, FIELD_SHIELD_UNTIL, 0)
-        if fields[FIELD_RIVAL] and has_passed(game, fields[FIELD_STAMP], rules.duel_s):
+        if get_rival(fields) and has_passed(game, get_stamp(fields), rules.duel_s):
             end_duel(game, entity)
 
 
@@ -60,7 +61,7 @@ cdef void run_chunk_timers(Game* game, Chunk* chunk) noexcept nogil:
         list_timed(game, chunk, KIND_NEST)
     sort_by_id(&game.affected)
     for entity in game.affected.items[:game.affected.count]:
-        if may_run(game.world, "timers of entity", entity.id, entity.fields[FIELD_KIND]):
+        if may_run(game.world, "timers of entity", entity.id, get_kind(entity.fields)):
             run_entity_timers(game, entity)
     end_activity()
 

@@ -29,11 +29,11 @@ cdef enum:
 
 cdef void confirm_command(Game* game, Viewer* viewer, int outcome) noexcept nogil:
     cdef Entity* mech = viewer.entity
-    cdef int64_t syncs = mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_TAG_SYNC
+    cdef int64_t syncs = get_last_command(mech.fields) // COMMANDS_PER_TAG_SYNC
     cdef Running outer
     finish_command(game.world, viewer, outcome)
     refuse_overflow(game.world, viewer, OUTCOME_QUEUE_FULL)
-    if mech.fields[FIELD_LAST_COMMAND] // COMMANDS_PER_TAG_SYNC != syncs and not mech.ghost:
+    if get_last_command(mech.fields) // COMMANDS_PER_TAG_SYNC != syncs and not mech.ghost:
         outer = running
         if may_run(game.world, "army review of account", account_of(mech), 0):
             sync_tags(game, mech)
@@ -53,7 +53,7 @@ cdef inline bint may_run_command(Game* game, Viewer* viewer) noexcept nogil:
 
 
 cdef inline bint may_act(Game* game, Entity* unit) noexcept nogil:
-    cdef uint64_t design = unit.fields[FIELD_BASE] << 8 | unit.fields[FIELD_TURRET]
+    cdef uint64_t design = get_base(unit.fields) << 8 | get_turret(unit.fields)
     return may_run(game.world, "turn of unit", unit.id, design)
 
 
@@ -83,7 +83,7 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
         pass_time(game, mech, mech.time.turn_end - turn.start, 1)
     set_field(game.world, mech, FIELD_DEPLOYED, 0)
     refill_slots(game, mech)
-    if mech.fields[FIELD_RIVAL]:
+    if get_rival(mech.fields):
         mech.time.ready_at = turn.start + game.catalog.rules.duel_turn_ms
     if mech.ghost:
         # Nobody can chase or hit it in transit, so this turn gives its time once it is seen to land.
@@ -93,8 +93,8 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
 
 cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
     """The rival shares this mech's turn, unless it has had one of its own within a duel's turn."""
-    cdef Entity* rival = find(game.world, mech.fields[FIELD_RIVAL])
-    if rival == NULL or not is_mech(rival) or not is_alive(rival) or not rival.fields[FIELD_RIVAL]:
+    cdef Entity* rival = find(game.world, get_rival(mech.fields))
+    if rival == NULL or not is_mech(rival) or not is_alive(rival) or not get_rival(rival.fields):
         return
     if rival.time.ready_at > mech.time.turn_start or rival.time.turn_start == mech.time.turn_start:
         return
@@ -170,7 +170,7 @@ cdef bint play_round(Game* game) noexcept nogil:
         prefetch_next(game, turns + index, taken - index)
         if not may_run(game.world, "time given by account", account_of(turns[index].player), 0):
             continue
-        if turns[index].player.fields[FIELD_RIVAL]:
+        if get_rival(turns[index].player.fields):
             fight_back(game, turns[index].player)
         give_time(game, turns[index].player)
     let_act(game, &game.allies)

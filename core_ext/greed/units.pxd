@@ -5,23 +5,25 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.inventory cimport set_thing
+from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport NOBODY, Chunk, Entity, Thing, magnitude, square_distance, tile_index
 from core_ext.greed.state cimport WATER, Base, Blow, Game, Tile, Turret, UnitRef, Weapon
 from core_ext.greed.wire cimport *
+from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 
 cdef inline Base* base_of(Game* game, Entity* unit) noexcept nogil:
-    return &game.catalog.bases[unit.fields[FIELD_BASE]]
+    return &game.catalog.bases[get_base(unit.fields)]
 
 
 cdef inline Turret* turret_of(Game* game, Entity* unit) noexcept nogil:
-    return &game.catalog.turrets[unit.fields[FIELD_TURRET]]
+    return &game.catalog.turrets[get_turret(unit.fields)]
 
 
 cdef inline int effect_of(Game* game, Entity* unit, int effect) noexcept nogil:
     """How much of an effect a unit's powerup gives it."""
-    return game.catalog.items[unit.fields[FIELD_POWERUP]].effects[effect]
+    return game.catalog.items[get_powerup(unit.fields)].effects[effect]
 
 
 cdef inline Tile* tile_under(Game* game, Entity* unit) noexcept nogil:
@@ -33,37 +35,37 @@ cdef inline int height_under(Entity* unit) noexcept nogil:
 
 
 cdef inline bint is_mech(Entity* entity) noexcept nogil:
-    return entity.fields[FIELD_KIND] == KIND_MECH
+    return get_kind(entity.fields) == KIND_MECH
 
 
 cdef inline bint is_hostile(Entity* entity) noexcept nogil:
-    return entity.fields[FIELD_KIND] == KIND_HOSTILE
+    return get_kind(entity.fields) == KIND_HOSTILE
 
 
 cdef inline bint is_unit(Entity* entity) noexcept nogil:
-    return entity.fields[FIELD_KIND] in (KIND_MECH, KIND_ALLY, KIND_HOSTILE)
+    return get_kind(entity.fields) in (KIND_MECH, KIND_ALLY, KIND_HOSTILE)
 
 
 cdef inline bint is_alive(Entity* unit) noexcept nogil:
     """Whether it can act and be hit. One in transit between shards can do neither."""
-    return unit.chunk != NULL and unit.fields[FIELD_HP] > 0 and not unit.shown_until
+    return unit.chunk != NULL and get_hp(unit.fields) > 0 and not unit.shown_until
 
 
 cdef inline bint is_wall(Game* game, Entity* unit) noexcept nogil:
-    return unit.fields[FIELD_TURRET] == 0 and base_of(game, unit).fixed
+    return get_turret(unit.fields) == 0 and base_of(game, unit).fixed
 
 
 cdef inline int64_t account_of(Entity* mech) noexcept nogil:
-    return mech.fields[FIELD_ACCOUNT]
+    return get_account(mech.fields)
 
 
 cdef inline uint64_t army_of(Entity* unit) noexcept nogil:
     """The id of the mech that commands a unit, or 0 for the hostile side."""
-    return unit.id if is_mech(unit) else <uint64_t>unit.fields[FIELD_OWNER]
+    return unit.id if is_mech(unit) else <uint64_t>get_owner(unit.fields)
 
 
 cdef inline bint commands(Entity* mech, Entity* unit) noexcept nogil:
-    return unit.fields[FIELD_KIND] == KIND_ALLY and army_of(unit) == mech.id and is_alive(unit)
+    return get_kind(unit.fields) == KIND_ALLY and army_of(unit) == mech.id and is_alive(unit)
 
 
 cdef inline Entity* mech_of(Game* game, Entity* unit) noexcept nogil:
@@ -97,7 +99,7 @@ cdef inline int vision_of(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef inline bint has_shots(Game* game, Entity* unit) noexcept nogil:
-    return unit.fields[FIELD_SHOTS] > 0 or effect_of(game, unit, EFFECT_FREE_SHOTS)
+    return get_shots(unit.fields) > 0 or effect_of(game, unit, EFFECT_FREE_SHOTS)
 
 
 cdef inline Weapon turret_weapon(Game* game, Entity* unit) noexcept nogil:
@@ -109,7 +111,7 @@ cdef inline Weapon turret_weapon(Game* game, Entity* unit) noexcept nogil:
 
 cdef inline Weapon weapon_of(Game* game, Entity* unit) noexcept nogil:
     """A unit that cannot shoot rams. A wall does neither, so nothing is in its range."""
-    if unit.fields[FIELD_TURRET] and not turret_of(game, unit).repairs and has_shots(game, unit):
+    if get_turret(unit.fields) and not turret_of(game, unit).repairs and has_shots(game, unit):
         return turret_weapon(game, unit)
     if is_wall(game, unit):
         return Weapon(NULL, 0, 1, 0)
@@ -124,11 +126,11 @@ cdef inline int64_t changed_by(int64_t value, int percent) noexcept nogil:
     return value * (100 + percent) // 100
 
 
-cdef inline int level_in(Game* game, int64_t* fields) noexcept nogil:
-    return max(1, min(fields[FIELD_LEVEL], game.catalog.rules.max_level))
+cdef inline int level_in(Game* game, Fields* fields) noexcept nogil:
+    return max(1, min(get_level(fields), game.catalog.rules.max_level))
 
 
-cdef inline int64_t level_percent(Game* game, int64_t* fields, int percent_per_level) noexcept nogil:
+cdef inline int64_t level_percent(Game* game, Fields* fields, int percent_per_level) noexcept nogil:
     return 100 + percent_per_level * (level_in(game, fields) - 1)
 
 
@@ -191,10 +193,10 @@ cdef inline bint is_entity(UnitRef ref) noexcept nogil:
     return ref.index == NOBODY
 
 
-cdef inline int64_t* fields_of(UnitRef ref) noexcept nogil:
+cdef inline Fields* fields_of(UnitRef ref) noexcept nogil:
     if is_entity(ref):
         return ref.holder.fields
-    return ref.holder.inventory.things[ref.index].fields
+    return things_of(ref.holder)[ref.index].fields
 
 
 cdef inline void set_unit_field(Game* game, UnitRef ref, int field, int64_t value) noexcept nogil:
@@ -206,4 +208,4 @@ cdef inline void set_unit_field(Game* game, UnitRef ref, int field, int64_t valu
 
 cdef inline bint is_goods(Thing* thing) noexcept nogil:
     """Whether a thing has value, unlike the tags and shares that a hold also keeps."""
-    return thing.fields[FIELD_KIND] in (KIND_UNIT, KIND_ITEM)
+    return get_kind(thing.fields) in (KIND_UNIT, KIND_ITEM)

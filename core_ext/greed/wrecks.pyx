@@ -6,6 +6,7 @@ from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.inventory cimport tree_end
+from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.state cimport GridEntry, Thing, entity_in, mix
 from core_ext.greed.cargo cimport has_room_for, receive, take_tree
@@ -26,7 +27,7 @@ cdef inline int64_t share_of(int64_t amount, int percent) noexcept nogil:
 cdef int64_t price_of_goods(Game* game, Entity* mech, int first, int end) noexcept nogil:
     cdef Thing* thing
     cdef int64_t price = 0
-    for thing in mech.inventory.things[first:end]:
+    for thing in things_of(mech)[first:end]:
         price += price_of(game, thing.fields) if is_goods(thing) else 0
     return price
 
@@ -41,7 +42,7 @@ cdef void lose_things(Game* game, Entity* mech, Blow* blow, int64_t budget) noex
     cdef int index = 0, end
     cdef int64_t price
     while index < mech.inventory.count:
-        end = tree_end(&mech.inventory, index)
+        end = tree_end(inventory_of(mech), index)
         price = price_of_goods(game, mech, index, end)
         if not 0 < price <= budget:
             index = end
@@ -50,7 +51,7 @@ cdef void lose_things(Game* game, Entity* mech, Blow* blow, int64_t budget) noex
         if blow.army:
             take_tree(game, mech, index)
             drop(game, mech.x, mech.y, blow.army, mech, 0)
-        elif can_steal(thief) and has_room_for(thief, &mech.inventory, index):
+        elif can_steal(thief) and has_room_for(thief, inventory_of(mech), index):
             take_tree(game, mech, index)
             receive(game, thief)
         else:
@@ -70,10 +71,10 @@ cdef bint is_army_fighting(Game* game, Entity* mech) noexcept nogil:
 
 cdef void wreck(Game* game, Entity* mech, Blow* blow) noexcept nogil:
     cdef Rules* rules = &game.catalog.rules
-    cdef uint64_t roll = mix(mix(game.world.seed ^ mech.id) + mech.fields[FIELD_DEATHS])
+    cdef uint64_t roll = mix(mix(game.world.seed ^ mech.id) + get_deaths(mech.fields))
     cdef uint64_t choices = rules.death_loss_max_percent - rules.death_loss_min_percent + 1
     cdef int percent = rules.death_loss_min_percent + <int>(roll % choices)
-    cdef int64_t credits = mech.fields[FIELD_CREDITS]
+    cdef int64_t credits = get_credits(mech.fields)
     cdef int64_t cargo = price_of_goods(game, mech, 0, mech.inventory.count)
     cdef int64_t fine = share_of(credits, percent)
     if credits < share_of(cargo, percent):
@@ -84,9 +85,10 @@ cdef void wreck(Game* game, Entity* mech, Blow* blow) noexcept nogil:
         drop(game, mech.x, mech.y, blow.army, mech, fine)
     else:
         pay(game, mech, -fine)
-    set_field(game.world, mech, FIELD_DEATHS, mech.fields[FIELD_DEATHS] + 1)
+    set_field(game.world, mech, FIELD_DEATHS, get_deaths(mech.fields) + 1)
     set_field(game.world, mech, FIELD_RIVAL, 0)
-    put_bytes(&game.wrecked, &mech.fields[FIELD_ACCOUNT], sizeof(int64_t))
+    cdef int64_t account = get_account(mech.fields)
+    put_bytes(&game.wrecked, &account, sizeof(account))
     # The wreck goes on giving time, for as long as its units have a fight.
     if rules.last_stand_turns and is_army_fighting(game, mech):
         owe_turns(game.world, mech, 1)

@@ -6,7 +6,7 @@ from typing import get_args
 from protocol import greed, limits, view
 from protocol.greed.calls import Call
 from protocol.greed.effects import Effect
-from protocol.headers import BANNER, constants_of, enum_header, enum_members, field_numbers
+from protocol.headers import BANNER, constants_of, enum_header, enum_members, field_accessors, field_numbers
 
 
 def _commands() -> str:
@@ -69,6 +69,7 @@ def render_headers() -> dict[str, str]:
             enum_members("EVENT", greed.EventKind),
             field_numbers(greed.FIELDS[len(view.ENGINE_FIELDS) :]),
         )
+        + field_accessors(greed.FIELDS, without=view.ENGINE_FIELDS)
         + _calls(),
         "core_ext/greed/commands.pxd": _commands(),
     }
