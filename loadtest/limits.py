@@ -13,6 +13,8 @@ MAX_DRIFT = 8
 MAX_REFUSED_SHARE = 0.05
 # Many times the target, and well past the time for which a shard keeps a detached player.
 MAX_RECOVERY_S = 60
+# A server that makes fewer of its ticks than this has done less, so its cost reads too low.
+MIN_TICK_SHARE = 0.95
 # A core holds its players while it has fewer late ticks than this, and turns no slower.
 MAX_LATE_SHARE = 0.01
 MAX_TURN_P99_MS = 250

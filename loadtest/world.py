@@ -69,9 +69,12 @@ class ThrowawayWorld:
 
 @contextlib.contextmanager
 def throwaway_world(
-    settings: Mapping[str, object], *, core: int | None = None, tls: bool = False
+    settings: Mapping[str, object], *, core: int | None = None, tls: bool = False, drains: bool = True
 ) -> Iterator[ThrowawayWorld]:
-    """Run `tessera up` with these settings and otherwise GREED's defaults, all of it on `core` if given."""
+    """Run `tessera up` with these settings and otherwise GREED's defaults, all of it on `core` if given.
+
+    Unless it `drains` it is killed at the end, which spares a large world seconds of saving.
+    """
     # /tmp is often in memory, where a sync costs nothing and the results would flatter.
     data = Path(tempfile.mkdtemp(prefix="tessera-world-", dir=os.environ.get("TMPDIR") or "/var/tmp"))
     with ProcessGroup(remove=LocalRedis(data).paths()) as group, tempfile.TemporaryFile("a+b") as log:
@@ -91,9 +94,10 @@ def throwaway_world(
             ready = _wait_until_ready(up, log)
             yield ThrowawayWorld(ready["host"], int(ready["port"]), data, log, trust)
         finally:
-            up.terminate()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                up.wait(STOP_LIMIT_S)
+            if drains:
+                up.terminate()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    up.wait(STOP_LIMIT_S)
 
 
 def environment_of(settings: Mapping[str, object]) -> dict[str, str]:

@@ -16,6 +16,7 @@ from loadtest.bench.matches import count_turns
 from loadtest.bench.metrics import Metrics
 from loadtest.bench.options import Results
 from loadtest.errors import InvalidRun
+from loadtest.limits import MIN_TICK_SHARE
 from loadtest.world import ThrowawayWorld
 from protocol import isles
 from store.world.presence import Process
@@ -126,6 +127,14 @@ def _scrape(processes: Sequence[Process]) -> Metrics:
 def late_tick_share(first: Reading, last: Reading, tick_s: float, links: int) -> float:
     """A slow world skips ticks instead of catching up, so those that never happened are late too."""
     counted = last.gateways.since(first.gateways)
-    surely_due = links * math.floor((last.gateways_read_s[0] - first.gateways_read_s[1]) / tick_s)
-    ticks = max(surely_due, counted[TICKS], 1)
+    ticks = max(_surely_due(first, last, tick_s, links), counted[TICKS], 1)
     return (counted[LATE_TICKS] + ticks - counted[TICKS]) / ticks
+
+
+def held_rate(first: Reading, last: Reading, tick_s: float, links: int) -> bool:
+    ticks = last.gateways.since(first.gateways)[TICKS]
+    return ticks >= MIN_TICK_SHARE * _surely_due(first, last, tick_s, links)
+
+
+def _surely_due(first: Reading, last: Reading, tick_s: float, links: int) -> int:
+    return links * math.floor((last.gateways_read_s[0] - first.gateways_read_s[1]) / tick_s)

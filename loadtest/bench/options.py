@@ -14,7 +14,7 @@ WARM_UP_S = 3
 Transport = Literal["tcp", "ws", "tls", "wss"]
 Progress = Callable[[str], None]
 Results = dict[str, Any]
-"""By the keys that docs/performance.md lists."""
+"""By the keys that docs/benchmarks.md lists."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 from loadtest import machine
 from loadtest.bench import validity
 from loadtest.bench.matches import open_matches
-from loadtest.bench.meter import PLAYERS, TICKS, TRANSFERS, Meter, Window, late_tick_share
+from loadtest.bench.meter import PLAYERS, TICKS, TRANSFERS, Meter, Window, held_rate, late_tick_share
 from loadtest.bench.metrics import tick_causes
 from loadtest.bench.options import STEPS_PER_S, WARM_UP_S, Options, Progress, Results
 from loadtest.bench.player_pool import PlayerPool
@@ -160,6 +160,7 @@ class BenchRun:
             "tick_p99_ms": 1000 * shards.quantile("tessera_shard_tick_seconds", 0.99),
             "commit_p99_ms": 1000 * shards.quantile("tessera_shard_commit_seconds", 0.99),
             "late_tick_share": self.late_tick_share(window),
+            "held_rate": held_rate(*window, self.tick_s, self.links),
             **tick_causes(shards),
         }
 
@@ -222,7 +223,9 @@ def start_run(
     progress(f"starting a world of {world_settings['world_size']} by {world_settings['world_size']} tiles")
     started = time.monotonic()
     with (
-        throwaway_world(settings, core=cores.servers, tls=options.transport in ("tls", "wss")) as world,
+        throwaway_world(
+            settings, core=cores.servers, tls=options.transport in ("tls", "wss"), drains=False
+        ) as world,
         machine.pinned_to(cores.generator),
         contextlib.closing(
             PlayerPool(world.host, world.port, options.players, options.transport, sampled, world.tls)

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from loadtest.bench.suite import CaseResults
 
+Result = Literal["met", "missed", "void", "scaled"]
+
 COST = "cpu_us_per_player_s"
 _HOLDS = {"at most": operator.le, "under": operator.lt, "at least": operator.ge}
 
@@ -65,7 +67,7 @@ TARGETS = (
 class Verdict:
     target: Target
     measured: float | None
-    result: Literal["met", "missed", "void", "scaled"]
+    result: Result
 
 
 def judge(results: Mapping[str, CaseResults], *, is_full_size: bool) -> list[Verdict]:
@@ -86,8 +88,14 @@ def judge(results: Mapping[str, CaseResults], *, is_full_size: bool) -> list[Ver
             verdicts.append(Verdict(target, None, "void"))
             continue
         measured /= divisor
-        is_met = _HOLDS[target.relation](measured, target.bound)
-        verdicts.append(
-            Verdict(target, measured, ("met" if is_met else "missed") if is_full_size else "scaled")
-        )
+        result = _result_of(target, measured, results[target.case]) if is_full_size else "scaled"
+        verdicts.append(Verdict(target, measured, result))
     return verdicts
+
+
+def _result_of(target: Target, measured: float, case: CaseResults) -> Result:
+    if not _HOLDS[target.relation](measured, target.bound):
+        return "missed"
+    # A full core costs no more however much is asked of it, so a case that fell behind proves nothing.
+    behind = sum(run.get("held_rate") is False for run in case.runs)
+    return "void" if 2 * behind >= len(case.runs) else "met"

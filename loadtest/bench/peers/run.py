@@ -11,6 +11,7 @@ from loadtest.bench.peers.programs import Peer, prepare
 from loadtest.bench.peers.server import ServerStats, running
 from loadtest.bench.peers.walkers import STEP_S, Traffic, Walkers
 from loadtest.errors import InvalidRun, LoadError
+from loadtest.limits import MIN_TICK_SHARE
 
 TICK_S = 0.1
 # Long enough for Node's compiler to settle.
@@ -47,8 +48,7 @@ def run_peer(peer: Peer, options: Options, progress: Progress) -> Results:
         "packets_per_player_s": traffic.updates / player_s,
         "moves_per_player_s": (last.moves - first.moves) / player_s,
         "ticks_per_s": ticks / window_s,
-        # One that did not keep 10 Hz has sent less, so its cost reads too low.
-        "held_rate": ticks + 1 >= LEAST_SHARE * window_s / TICK_S,
+        "held_rate": ticks + 1 >= MIN_TICK_SHARE * window_s / TICK_S,
         "disconnects": walkers.disconnects,
         "pinned": pinned,
     }

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
-from loadtest.bench.meter import LATE_TICKS, TICKS, Reading, late_tick_share
+from loadtest.bench.meter import LATE_TICKS, TICKS, Reading, held_rate, late_tick_share
 from loadtest.bench.metrics import Metrics
 from tests.support.wait import wait_until
 
@@ -22,6 +22,11 @@ def reading(at_s, ticks, late):
 def test_ticks_that_never_happened_are_late(ticks, late, links, share):
     first, last = reading(5, 40, 7), reading(15.01, 40 + ticks, 7 + late)
     assert late_tick_share(first, last, 0.1, links) == pytest.approx(share)
+
+
+@pytest.mark.parametrize(("ticks", "links", "held"), [(95, 1, True), (94, 1, False), (100, 2, False)])
+def test_a_world_that_skips_a_twentieth_of_its_ticks_has_fallen_behind(ticks, links, held):
+    assert held_rate(reading(5, 40, 0), reading(15.01, 40 + ticks, 0), 0.1, links) == held
 
 
 @pytest.mark.parametrize(("share", "expected"), [(0.25, 1), (0.6, 2.5), (0.99, 4)])

@@ -72,6 +72,17 @@ def test_each_target_can_be_met_and_missed(target):
     assert result(target.bound - worse, ["void"]) == "void"
 
 
+@pytest.mark.parametrize(
+    ("kept_up", "cost", "result"), [(2, 100, "met"), (1, 100, "void"), (0, 200, "missed")]
+)
+def test_a_case_that_mostly_fell_behind_meets_no_target(kept_up, cost, result):
+    results = {
+        "walk-shards": CaseResults([{COST: cost, "held_rate": run < kept_up} for run in range(3)]),
+        "walk-10k": CaseResults([{COST: 100}]),
+    }
+    assert [each.result for each in judge(results, is_full_size=True)] == [result]
+
+
 def test_with_no_choice_every_case_is_run():
     assert choose_cases([]) == [*CASES]
     assert sorted(plan_runs([*CASES], 2)) == sorted([*CASES] * 2)
