@@ -40,7 +40,9 @@ def check_moves(generator: LoadGenerator) -> None:
 
 def check_fighting(counts: Mapping[str, Any]) -> None:
     if missing := [name for name in FIGHTING if not counts[name]]:
-        raise InvalidRun(f"it had no {' and no '.join(missing)}; more players or seconds should bring some")
+        raise InvalidRun(
+            f"it had no {' and no '.join(missing)}: it had too few players or seconds, or fell far behind"
+        )
     if counts["refused"] > MAX_REFUSED_SHARE * counts["confirmed"]:
         raise InvalidRun(f"{counts['refused']} of {counts['confirmed']} commands were refused")
 

@@ -8,6 +8,7 @@ from loadtest.bench.options import Options, Progress, Results
 from loadtest.bench.run import BenchRun, start_run
 from loadtest.bench.validity import FIGHTING, check_fighting
 from loadtest.bench.workloads import populated_world
+from loadtest.bench.workloads.capacity import is_held
 from shard.games.greed.content import load_content
 
 # All start with their units aboard, so the first fights take this long to spread out.
@@ -29,6 +30,15 @@ def run_play(options: Options, progress: Progress) -> Results:
     with playing(options, progress) as run:
         first, last = run.step_through_window(WARM_UP_S)
         fighting = fighting_results(first.stats, last.stats)
+        run.check_world()
+        return run.results | fighting
+
+
+def try_play(options: Options, progress: Progress) -> Results:
+    """For a search. Players who are kept waiting stop deploying, so only those who were held must fight."""
+    with playing(options, progress) as run:
+        first, last = run.step_through_window(WARM_UP_S)
+        fighting = fighting_results(first.stats, last.stats) if is_held(run.results) else {}
         run.check_world()
         return run.results | fighting
 

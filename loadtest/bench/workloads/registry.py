@@ -11,7 +11,7 @@ from loadtest.bench.workloads.capacity import find_capacity
 from loadtest.bench.workloads.core import run_core
 from loadtest.bench.workloads.idle import run_idle, run_join
 from loadtest.bench.workloads.overload import run_overload
-from loadtest.bench.workloads.play import run_play
+from loadtest.bench.workloads.play import run_play, try_play
 from loadtest.bench.workloads.recovery import RECOVERY_WINDOW_S, run_recovery
 from loadtest.bench.workloads.soak import run_soak
 from loadtest.bench.workloads.walk import run_crowd, run_walk
@@ -35,7 +35,7 @@ WORKLOADS = {
     "walk": Workload(run_walk, 2000, _SERVED | _TIMED),
     "play": Workload(run_play, 5000, _SERVED | _TIMED),
     "recovery": Workload(run_recovery, 5000, _TIMED | {"delivery", "transport"}, RECOVERY_WINDOW_S),
-    "play-capacity": Workload(partial(find_capacity, run_play), 5000, _SERVED | _TIMED),
+    "play-capacity": Workload(partial(find_capacity, try_play), 5000, _SERVED | _TIMED),
     "walk-capacity": Workload(partial(find_capacity, run_walk), 15_000, _SERVED | _TIMED),
     "crowd": Workload(run_crowd, 2000, _SERVED | _TIMED),
     "idle": Workload(run_idle, 10_000, _SERVED | _TIMED | _WORLD),

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from loadtest import machine
 from loadtest.bench.options import Options
+from loadtest.bench.workloads import play
 from loadtest.bench.workloads.capacity import find_capacity, is_held, sizes_up_to
 from loadtest.bench.workloads.registry import measure
 from loadtest.commands.bench_tables import print_results
+from loadtest.errors import InvalidRun
 from loadtest.limits import MAX_CONNECTIONS, MAX_SEARCH_RUNS
 from tessera.settings import Settings
 
@@ -80,3 +82,13 @@ def test_a_real_search_stops_at_the_cap(monkeypatch, capsys):
     assert (trial["players"], results["players_held"], results["views_checked"]) == (1, int(trial["held"]), 1)
     print_results(results)
     assert "Players held" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_only_players_who_were_held_must_have_fought(monkeypatch):
+    monkeypatch.setattr(play, "WARM_UP_S", 0)
+    monkeypatch.setattr(play, "is_held", lambda run: False)
+    assert play.try_play(Options(1, seconds=1), print)["views_checked"] == 1
+    monkeypatch.setattr(play, "is_held", lambda run: True)
+    with pytest.raises(InvalidRun, match="no deaths"):
+        play.try_play(Options(1, seconds=1), print)
