@@ -4,6 +4,8 @@
 
 # Except in `join`, no more connect while this many await their snapshot.
 MAX_JOINING = 4000
+# A handshake can cost a gateway several milliseconds, and the last in line must not time out.
+MAX_JOINING_OVER_TLS = 1000
 CROWD_SIZE = 64
 # A quarter of the tiles stay free to step into.
 MAX_CROWD = CROWD_SIZE**2 * 3 // 4

@@ -14,7 +14,7 @@ from gateway.net.admission import Admission, Networks, Permit, is_within, unmapp
 from gateway.net.proxy_header import Address
 from gateway.net.relay_adapter import PendingConnection, RelayAdapter
 from gateway.net.tls import Certificate, looks_like_tls
-from gateway.net.tls_transport import TlsTransport, shake_hands
+from gateway.net.tls_transport import Handshakes, TlsTransport
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 from protocol.packing import ProtocolError
 from protocol.session import Error, ErrorCode
@@ -34,8 +34,7 @@ class ListenerContext:
     adapter: RelayAdapter
     certificate: Certificate | None
     proxies: Networks
-    handshake_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """So that a tick's frames wait for one handshake, however many clients come at once."""
+    handshakes: Handshakes = field(default_factory=Handshakes)
 
 
 class Listener:
@@ -122,7 +121,7 @@ class Listener:
                     raise ConnectionRefusedError
                 protocol: asyncio.Protocol = pending
                 if tls:
-                    protocol = TlsTransport(await shake_hands(client, tls, context.handshake_turn), pending)
+                    protocol = TlsTransport(await context.handshakes.run(client, tls), pending)
                 await self._loop.connect_accepted_socket(lambda: protocol, client)
         except Exception as error:
             errors = context.adapter.metrics.errors

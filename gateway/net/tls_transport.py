@@ -17,20 +17,30 @@ class Established(NamedTuple):
     """Plaintext that came with the handshake's end."""
 
 
-async def shake_hands(client: socket.socket, endpoint: TlsEndpoint, turn: asyncio.Lock) -> Established:
-    """Raises OSError. Handshakes that share `turn` let the loop poll after each step of any of them."""
-    loop, session = asyncio.get_running_loop(), TlsSession(endpoint)
-    while True:
-        if not (data := await loop.sock_recv(client, HANDSHAKE_READ_BYTES)):
-            raise ConnectionResetError
-        async with turn:
-            early, reply = session.receive(data)
-            await asyncio.sleep(0)
-        await loop.sock_sendall(client, reply)
-        if session.failure:
-            raise session.failure
-        if session.is_established:
-            return Established(session, early)
+class Handshakes:
+    """Takes handshakes one step at a time, and lets the loop poll after each, so that no tick waits for many.
+
+    Those under way do not queue behind new ones, since each holds large buffers until it is done.
+    """
+
+    def __init__(self) -> None:
+        self._first_steps, self._later_steps = asyncio.Lock(), asyncio.Lock()
+
+    async def run(self, client: socket.socket, endpoint: TlsEndpoint) -> Established:
+        """Raises OSError."""
+        loop, session = asyncio.get_running_loop(), None
+        while True:
+            if not (data := await loop.sock_recv(client, HANDSHAKE_READ_BYTES)):
+                raise ConnectionResetError
+            async with self._later_steps if session else self._first_steps:
+                session = session or TlsSession(endpoint)
+                early, reply = session.receive(data)
+                await asyncio.sleep(0)
+            await loop.sock_sendall(client, reply)
+            if session.failure:
+                raise session.failure
+            if session.is_established:
+                return Established(session, early)
 
 
 class TlsTransport(asyncio.Transport, asyncio.Protocol):

@@ -13,7 +13,7 @@ from core_ext.relay.tls import TlsEndpoint, TlsSession
 from loadtest.bench.generator.loop import BROKEN, LoadGenerator
 from loadtest.bench.options import Transport
 from loadtest.errors import InvalidRun, LoadError
-from loadtest.limits import MAX_JOINING
+from loadtest.limits import MAX_JOINING, MAX_JOINING_OVER_TLS
 from loadtest.websocket import upgrade_request
 from protocol.greed import NAME
 from protocol.session import TRANSIENT_ERRORS, Error, Hello, ServerFrame, Status, Welcome
@@ -80,7 +80,7 @@ class PlayerPool:
             nonlocal started
             playing = self.generator.stats()["playing"]
             batch = range(started, min(count, started + CONNECTS_PER_SLICE))
-            if at_once or started - playing < MAX_JOINING:
+            if at_once or started - playing < (MAX_JOINING_OVER_TLS if self._tls else MAX_JOINING):
                 self.log_in(batch)
                 started += len(batch)
             self._run_slice(SLICE_S / 100 if at_once and batch else SLICE_S)
