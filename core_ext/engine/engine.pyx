@@ -18,14 +18,15 @@ from core_ext.buffers cimport (
     zeroed,
 )
 from core_ext.engine.commands cimport accept_command
-from core_ext.engine.entities cimport clear_dirty, find_player, remove
+from core_ext.engine.entities cimport clear_dirty, entity_at, find_player, remove
 from core_ext.engine.eviction cimport evict_idle_chunks, free_world, free_zone
 from core_ext.engine.frames cimport encode_frames
 from core_ext.engine.ghosts cimport drop_lingering
 from core_ext.engine.grid cimport add_chunk, is_loaded, keep_chunks, request_chunks
-from core_ext.engine.interest cimport announce_changes, announce_chunk
+from core_ext.engine.interest cimport announce_chunk, record_and_announce
 from core_ext.engine.limits cimport *
-from core_ext.engine.records cimport put_chunk, put_whole, record_changes, record_terrain
+from core_ext.engine.pool cimport reuse
+from core_ext.engine.records cimport put_chunk, put_whole, record_terrain
 from core_ext.engine.replay cimport Draft, read_entity, replay
 from core_ext.engine.savepoints cimport open_savepoint, release_savepoint, roll_back
 from core_ext.engine.schema cimport describe, fill_schema, fill_shapes
@@ -37,6 +38,7 @@ from core_ext.engine.state cimport (
     Viewer,
     bit,
     chunk_at,
+    chunk_in,
     entity_in,
     in_bounds,
     tile_index,
@@ -151,7 +153,7 @@ cdef class Engine:
     def open_zone(self, int zone, uint64_t ids_issued, uint64_t unsaved, bint ghost=False):
         if not 0 <= zone < ZONES_ACROSS * ZONES_ACROSS or self.world.zones[zone] != NULL:
             raise ValueError(f"zone {zone} is open, or outside any world")
-        cdef Zone* opened = <Zone*>zeroed(sizeof(Zone))
+        cdef Zone* opened = <Zone*>reuse(&self.world.pool, &self.world.pool.spare_zones, sizeof(Zone))
         opened.world = self.world
         opened.index = zone
         opened.ghost = ghost
@@ -164,6 +166,7 @@ cdef class Engine:
 
     def replay(self, int zone, bytes records not None, uint64_t parts=UINT64_MAX):
         cdef Reader reader = reader_of(records, len(records))
+        self.get_zone(zone).timed |= parts
         replay(self.world, self.get_zone(zone), &reader, parts)
 
     def add_chunk(self, int chunk_x, int chunk_y, bytes tiles not None, bytes heights not None):
@@ -179,8 +182,8 @@ cdef class Engine:
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
         if self.world.undo.is_open:
             put_bytes(&self.world.undo.new_chunks, &chunk, sizeof(chunk))
-        memcpy(chunk.tiles, <uint8_t*>tiles, CHUNK_TILES)
-        memcpy(chunk.heights, <uint8_t*>heights, CHUNK_TILES)
+        memcpy(chunk.terrain.tiles, <uint8_t*>tiles, CHUNK_TILES)
+        memcpy(chunk.terrain.heights, <uint8_t*>heights, CHUNK_TILES)
         record_terrain(self.world, chunk)
         announce_chunk(self.world, chunk)
 
@@ -199,7 +202,7 @@ cdef class Engine:
     def request_player_chunks(self, int zone):
         cdef Chunk* chunk
         for chunk in self.get_zone(zone).chunks[:ZONE_CHUNKS]:
-            if chunk != NULL and chunk.players:
+            if chunk.players:
                 request_chunks(self.world, chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE)
 
     def take_chunk_requests(self):
@@ -219,7 +222,7 @@ cdef class Engine:
         cdef uint64_t parts = 0
         cdef int part
         for part in range(ZONE_CHUNKS):
-            parts |= <uint64_t>(opened.chunks[part] != NULL) << part
+            parts |= <uint64_t>(chunk_in(opened, part) != NULL) << part
         return parts
 
     def mark_unsaved(self, int zone, uint64_t parts):
@@ -236,13 +239,13 @@ cdef class Engine:
         cdef int part
         parts = {}
         for part in range(ZONE_CHUNKS):
-            if opened.chunks[part] == NULL:
+            if chunk_in(opened, part) == NULL:
                 continue
-            if opened.chunks[part].players:
+            if chunk_in(opened, part).players:
                 inhabited |= bit(part)
             if opened.unsaved & bit(part):
                 self.world.frame.size = 0
-                put_chunk(self.world, &self.world.frame, opened.chunks[part], self.world.schema.known_kinds)
+                put_chunk(self.world, &self.world.frame, opened.chunks + part, self.world.schema.known_kinds)
                 parts[part] = take_bytes(&self.world.frame)
         opened.unsaved = 0
         return Checkpoint(opened.ids_issued, inhabited, parts)
@@ -274,7 +277,7 @@ cdef class Engine:
         cdef int index
         accounts = []
         for chunk in opened.chunks[:ZONE_CHUNKS]:
-            for index in range(chunk.entry_count if chunk != NULL and chunk.players else 0):
+            for index in range(chunk.entry_count if chunk.players else 0):
                 entity = entity_in(self.world, chunk.entries[index].slot)
                 if get_account(entity.fields) and not entity.ghost:
                     accounts.append(get_account(entity.fields))
@@ -284,7 +287,7 @@ cdef class Engine:
         cdef Chunk* chunk
         cdef int count = 0
         for chunk in self.get_zone(zone).chunks[:ZONE_CHUNKS]:
-            count += chunk.players if chunk != NULL else 0
+            count += chunk.players
         return count
 
     def position_of(self, uint64_t account):
@@ -351,7 +354,8 @@ cdef class Engine:
             drop_lingering(world)
             self.play_tick()
         entered_zones = {}
-        for entity in world.dirty.items[:world.dirty.count]:
+        for index in range(<size_t>world.dirty.count):
+            entity = entity_at(&world.dirty, index)
             if entity.ghost:
                 if entity.departing:
                     self.add_departure(entity)
@@ -359,8 +363,7 @@ cdef class Engine:
                 if entity.was_ghost or entity.old_chunk == NULL or entity.old_chunk.zone != entity.chunk.zone:
                     entered_zones[get_account(entity.fields)] = entity.chunk.zone.index
         with nogil:
-            record_changes(world)
-            announce_changes(world)
+            record_and_announce(world)
             encode_frames(world)
         clear_dirty(world)
         world.tick += 1
@@ -438,5 +441,5 @@ cdef class Engine:
 
     def tile(self, int x, int y):
         cdef Chunk* chunk = self.get_chunk(x, y)
-        key = self.world.schema.tiles.keys[chunk.tiles[tile_index(x, y)]].decode()
-        return key, chunk.heights[tile_index(x, y)]
+        key = self.world.schema.tiles.keys[chunk.terrain.tiles[tile_index(x, y)]].decode()
+        return key, chunk.terrain.heights[tile_index(x, y)]

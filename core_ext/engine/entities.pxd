@@ -1,10 +1,10 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.buffers cimport make_room
+from core_ext.engine.idmap cimport map_get
 from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Entity, EntityList, UndoEntity, Viewer, World, Zone, prefetch_entity
 
-cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil
 cdef Entity* find_player(World* world, uint64_t account) noexcept nogil
 
 cdef Entity* create(World* world, Entity* model, int x, int y) noexcept nogil
@@ -26,6 +26,10 @@ cdef void log_size(World* world, size_t* size) noexcept nogil
 cdef void log_output(World* world, Viewer* viewer) noexcept nogil
 
 
+cdef inline Entity* find(World* world, uint64_t entity_id) noexcept nogil:
+    return <Entity*>map_get(&world.by_id, entity_id) if entity_id else NULL
+
+
 cdef inline void append(EntityList* entities, Entity* entity) noexcept nogil:
     make_room(&entities.items, entities.count + 1, &entities.capacity, sizeof(Entity*))
     entities.items[entities.count] = entity
@@ -45,8 +49,8 @@ cdef inline uint64_t next_id(Zone* zone) noexcept nogil:
 
 cdef inline Entity* entity_at(EntityList* entities, int index) noexcept nogil:
     """For a loop over a long list: it also prefetches a later one."""
-    if index + 3 < entities.count:
-        prefetch_entity(entities.items[index + 3])
+    if index + 8 < entities.count:
+        prefetch_entity(entities.items[index + 8])
     return entities.items[index]
 
 

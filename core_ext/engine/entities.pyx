@@ -10,8 +10,8 @@ from libc.string cimport memcpy, memset, strdup
 
 from core_ext.buffers cimport Buffer, or_abort, put_bytes, release
 from core_ext.engine.fields cimport get_field, write_field
-from core_ext.engine.grid cimport place, remove_from_grid, request_chunks, stamp_update
-from core_ext.engine.idmap cimport map_get, map_put, map_remove
+from core_ext.engine.grid cimport check_timers, place, remove_from_grid, request_chunks, stamp_update
+from core_ext.engine.idmap cimport map_put, map_remove
 from core_ext.engine.limits cimport *
 from core_ext.engine.packing cimport copy_things, drop_unpacked, inventory_of, store_things
 from core_ext.engine.pool cimport allocate
@@ -28,10 +28,6 @@ from core_ext.engine.state cimport (
     view_cache_of,
 )
 from core_ext.wire cimport *
-
-
-cdef Entity* find(World* world, uint64_t entity_id) noexcept nogil:
-    return <Entity*>map_get(&world.by_id, entity_id) if entity_id else NULL
 
 
 cdef Entity* find_player(World* world, uint64_t account) noexcept nogil:
@@ -67,6 +63,8 @@ cdef void set_field(World* world, Entity* entity, int field, int64_t value) noex
     if world.schema.public_fields & bit(field):
         entity.changed_at[world.schema.places[field].stamp] = world.tick
         stamp_change(world, entity)
+    if world.schema.timer_fields & bit(field) and entity.chunk != NULL:
+        check_timers(entity.chunk)
     mark_dirty(world, entity)
 
 
@@ -95,6 +93,7 @@ cdef void set_ghost(World* world, Entity* entity, bint ghost) noexcept nogil:
         else:
             map_put(&world.by_account, get_account(entity.fields), entity)
     entity.ghost = ghost
+    check_timers(entity.chunk)
     mark_dirty(world, entity)
 
 
@@ -176,7 +175,9 @@ cdef inline void mark_clean(World* world, Entity* entity) noexcept nogil:
 cdef void clear_dirty(World* world) noexcept nogil:
     """Forget this tick's changes, once they are recorded and announced."""
     cdef Entity* entity
-    for entity in world.dirty.items[:world.dirty.count]:
+    cdef int index
+    for index in range(world.dirty.count):
+        entity = entity_at(&world.dirty, index)
         if entity.chunk == NULL:
             recycle(world, entity)
         else:
@@ -192,8 +193,18 @@ cdef int compare_ids(const void* left, const void* right) noexcept nogil:
 
 cdef void sort_from(EntityList* entities, int first) noexcept nogil:
     """Order by id, which is saved, so that nothing depends on the order in which land was loaded."""
-    if entities.count - first > 1:
-        qsort(entities.items + first, entities.count - first, sizeof(Entity*), compare_ids)
+    cdef Entity** items = entities.items
+    cdef Entity* entity
+    cdef int index, hole
+    if entities.count - first > MAX_INSERTION_SORT:
+        qsort(items + first, entities.count - first, sizeof(Entity*), compare_ids)
+        return
+    for index in range(first + 1, entities.count):
+        entity, hole = items[index], index
+        while hole > first and items[hole - 1].id > entity.id:
+            items[hole] = items[hole - 1]
+            hole -= 1
+        items[hole] = entity
 
 
 # The undo log. While a savepoint is open, each thing is copied here before it is first changed.

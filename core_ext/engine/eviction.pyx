@@ -7,8 +7,8 @@ from core_ext.buffers cimport release
 from core_ext.engine.entities cimport clear_dirty, recycle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
 from core_ext.engine.limits cimport *
-from core_ext.engine.pool cimport free_pool
-from core_ext.engine.state cimport Entity, Viewer, bit, entity_in
+from core_ext.engine.pool cimport free_pool, give_back
+from core_ext.engine.state cimport Entity, Viewer, bit, chunk_in, entity_in
 from core_ext.engine.subscriptions cimport free_subscriptions
 from core_ext.engine.viewers cimport drop_viewer
 from core_ext.wire cimport *
@@ -32,7 +32,7 @@ cdef int evict_idle_chunks(World* world, Zone* zone) noexcept nogil:
     cdef Chunk* chunk
     cdef bint idle
     for part in range(ZONE_CHUNKS):
-        chunk = zone.chunks[part]
+        chunk = chunk_in(zone, part)
         if chunk == NULL:
             continue
         idle = not has_player_near(world, chunk)
@@ -49,8 +49,8 @@ cdef void free_zone(World* world, Zone* zone) noexcept nogil:
     cdef size_t index, kept = 0
     cdef int part
     for part in range(ZONE_CHUNKS):
-        if zone.chunks[part] != NULL:
-            unload(world, zone.chunks[part])
+        if chunk_in(zone, part) != NULL:
+            unload(world, chunk_in(zone, part))
     for index in range(world.own_zones.size // sizeof(uint16_t)):
         own[kept] = own[index]
         kept += own[index] != zone.index
@@ -58,7 +58,7 @@ cdef void free_zone(World* world, Zone* zone) noexcept nogil:
     world.zones[zone.index] = NULL
     release(&zone.journal)
     free_subscriptions(zone)
-    free(zone)
+    give_back(&world.pool.spare_zones, zone, sizeof(Zone))
 
 
 cdef void free_world(World* world) noexcept nogil:

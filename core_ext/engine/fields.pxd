@@ -10,6 +10,11 @@ from core_ext.wire cimport *
 
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
+    int leading_zeros "__builtin_clzll"(unsigned long long mask) noexcept nogil
+
+
+cdef inline int highest_bit(uint64_t mask) noexcept nogil:
+    return 63 - leading_zeros(mask)
 
 
 cdef inline int64_t get_field(Schema* schema, Fields* fields, int field) noexcept nogil:

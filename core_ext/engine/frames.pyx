@@ -5,18 +5,24 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 from core_ext.buffers cimport Buffer, put_byte, put_bytes, put_sized, put_varint, release
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.deltas cimport put_entities, put_events, put_inventory_edits
-from core_ext.engine.grid cimport is_view_loaded, prefetch_chunks
+from core_ext.engine.grid cimport is_view_loaded, prefetch_scans
 from core_ext.engine.limits cimport *
 from core_ext.engine.records cimport put_runs
 from core_ext.engine.state cimport (
+    Baseline,
     Chunk,
+    Entity,
     FrameDeadline,
+    HandleTarget,
     Outbox,
     Viewer,
     chunk_at,
+    entity_in,
     in_bounds,
     prefetch,
+    prefetch_bytes,
     prefetch_entity,
+    view_cache_of,
 )
 from core_ext.engine.viewers cimport append_viewer, schedule_frame
 from core_ext.wire cimport *
@@ -99,22 +105,34 @@ cdef void list_due_viewers(World* world) noexcept nogil:
     world.waiting.size = still_waiting * sizeof(int32_t)
 
 
-cdef inline void prefetch_next(World* world, int index) noexcept nogil:
-    """Waiting for memory is most of a frame's cost, so prefetch what the next ones will read."""
+cdef void prefetch_frames(World* world, Viewer** batch, int left) noexcept nogil:
+    """Waiting for memory is most of a frame's cost. Each loop reads what the one before it asked for."""
+    cdef Entity* players[PREFETCH_BATCH]
     cdef Viewer* viewer
-    cdef int handle
-    if index + 4 < world.due.count:
-        prefetch(world.due.items[index + 4])
-        prefetch(&world.due.items[index + 4].has_snapshot)
-    if index + 2 < world.due.count:
-        viewer = world.due.items[index + 2]
+    cdef Baseline* baseline
+    cdef int count = min(left, <int>PREFETCH_BATCH), attached = 0
+    for viewer in batch[:count]:
+        prefetch_bytes(viewer, <char*>viewer.commands - <char*>viewer)
+        prefetch(&viewer.events)
+    for viewer in batch[:count]:
+        if viewer.entity == NULL:
+            continue
+        players[attached] = viewer.entity
+        attached += 1
         prefetch_entity(viewer.entity)
         prefetch(viewer.results.data)
-        for handle in range(0, viewer.handle_count, 5):  # As many as fit a cache line.
-            prefetch(viewer.baselines + handle)
-    if index + 1 < world.due.count and world.due.items[index + 1].entity != NULL:
-        viewer = world.due.items[index + 1]
-        prefetch_chunks(world, viewer.entity.x, viewer.entity.y, world.schema.shown_kinds)
+        prefetch_bytes(viewer.baselines, viewer.handle_count * sizeof(Baseline))
+        if viewer.event_count:
+            prefetch(viewer.events)
+            prefetch_bytes(viewer.targets, viewer.handle_count * sizeof(HandleTarget))
+    prefetch_scans(world, players, attached, VIEW_RADIUS, world.schema.shown_kinds)
+    for viewer in batch[:count]:
+        for baseline in viewer.baselines[:min(viewer.handle_count, <int>SHORT_STEP_HANDLES)]:
+            prefetch(view_cache_of(world, baseline.slot))
+    for viewer in batch[:count]:
+        for baseline in viewer.baselines[:min(viewer.handle_count, <int>SHORT_STEP_HANDLES)]:
+            if view_cache_of(world, baseline.slot).changed_at > viewer.sent.tick:
+                prefetch_entity(entity_in(world, baseline.slot))
 
 
 cdef void encode_frames(World* world) noexcept nogil:
@@ -123,7 +141,8 @@ cdef void encode_frames(World* world) noexcept nogil:
     cdef uint64_t account
     list_due_viewers(world)
     for index in range(world.due.count):
-        prefetch_next(world, index)
+        if index % PREFETCH_BATCH == 0:
+            prefetch_frames(world, world.due.items + index, world.due.count - index)
         viewer = world.due.items[index]
         if viewer.entity == NULL:
             continue

@@ -9,6 +9,7 @@ from core_ext.engine.state cimport (
     chunk_at,
     entity_in,
     is_blocked,
+    part_bit,
     tile_index,
     view_cache_of,
 )
@@ -25,7 +26,7 @@ cdef Entity* find_blocker(World* world, Chunk* chunk, int x, int y) noexcept nog
 cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil
 cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, GridEntryList* found) noexcept nogil
 cdef void scan_changes(World* world, int x, int y, LastSentView last, GridEntryList* found) noexcept nogil
-cdef void prefetch_chunks(World* world, int x, int y, uint32_t kinds) noexcept nogil
+cdef void prefetch_scans(World* world, Entity** batch, int count, int radius, uint32_t kinds) noexcept nogil
 
 
 cdef inline Entity* blocker_in(World* world, Chunk* chunk, int x, int y) noexcept nogil:
@@ -40,6 +41,11 @@ cdef inline Entity* blocker_at(World* world, int x, int y) noexcept nogil:
 
 cdef inline void stamp_update(World* world, Entity* entity) noexcept nogil:
     entity.chunk.entries[entity.entry].updated_at = view_cache_of(world, entity.slot).updated_at = world.tick
+
+
+cdef inline void check_timers(Chunk* chunk) noexcept nogil:
+    """Have the game look for timers here again."""
+    chunk.zone.timed |= part_bit(chunk)
 
 
 cdef inline bint is_view_loaded(World* world, Entity* player) noexcept nogil:

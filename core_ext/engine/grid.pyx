@@ -3,15 +3,18 @@
 Nothing here is recorded: rules change the world through `entities`.
 """
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint16_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 
 from core_ext.buffers cimport make_room, put_bytes
-from core_ext.engine.fields cimport lowest_bit
+from core_ext.engine.fields cimport highest_bit, lowest_bit
 from core_ext.engine.limits cimport *
-from core_ext.engine.pool cimport allocate_chunk, free_pooled_chunk
+from core_ext.engine.pool cimport give_back, reuse
 from core_ext.engine.state cimport (
     GridEntry,
+    Terrain,
+    Zone,
     chunk_at,
     count_of_kind,
     end_of_kind,
@@ -19,25 +22,32 @@ from core_ext.engine.state cimport (
     is_within,
     part_index,
     prefetch,
+    prefetch_bytes,
     zone_index,
 )
 from core_ext.wire cimport *
 
 
 cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil:
-    cdef Chunk* chunk = allocate_chunk(&world.pool)
+    cdef Zone* zone = world.zones[zone_index(chunk_x, chunk_y)]
+    cdef Chunk* chunk = zone.chunks + part_index(chunk_x, chunk_y)
     chunk.x = chunk_x
     chunk.y = chunk_y
-    chunk.zone = world.zones[zone_index(chunk_x, chunk_y)]
-    chunk.zone.chunks[part_index(chunk_x, chunk_y)] = chunk
-    world.stats.chunks[chunk.zone.ghost] += 1
+    chunk.zone = zone
+    chunk.terrain = <Terrain*>reuse(&world.pool, &world.pool.spare_terrain, sizeof(Terrain))
+    chunk.entries = chunk.inline_entries
+    chunk.entry_capacity = INLINE_ENTRIES
+    zone.loaded |= part_bit(chunk)
+    world.stats.chunks[zone.ghost] += 1
     return chunk
 
 
 cdef void free_chunk(World* world, Chunk* chunk) noexcept nogil:
-    chunk.zone.chunks[part_index(chunk.x, chunk.y)] = NULL
-    free(chunk.entries)
-    free_pooled_chunk(&world.pool, chunk)
+    chunk.zone.loaded &= ~part_bit(chunk)
+    if chunk.entries != chunk.inline_entries:
+        free(chunk.entries)
+    give_back(&world.pool.spare_terrain, chunk.terrain, sizeof(Terrain))
+    memset(chunk, 0, sizeof(Chunk))
 
 
 cdef bint keep_chunks(World* world, int x, int y) noexcept nogil:
@@ -98,7 +108,7 @@ cdef Entity* find_blocker(World* world, Chunk* chunk, int x, int y) noexcept nog
 
 cdef void vacate(Entity* entity) noexcept nogil:
     cdef int tile = tile_index(entity.x, entity.y)
-    entity.chunk.blocked[tile >> 6] &= ~(<uint64_t>entity.blocks << (tile & 63))
+    entity.chunk.terrain.blocked[tile >> 6] &= ~(<uint64_t>entity.blocks << (tile & 63))
     entity.blocks = False
 
 
@@ -108,7 +118,7 @@ cdef void occupy(World* world, Entity* entity) noexcept nogil:
     cdef int tile = tile_index(entity.x, entity.y)
     if other != NULL:
         other.blocks = False
-    entity.chunk.blocked[tile >> 6] |= 1ULL << (tile & 63)
+    entity.chunk.terrain.blocked[tile >> 6] |= 1ULL << (tile & 63)
     entity.blocks = True
 
 
@@ -118,11 +128,21 @@ cdef inline void move_entry(World* world, Chunk* chunk, int source, int target) 
         entity_in(world, chunk.entries[target].slot).entry = target
 
 
+cdef void grow_entries(Chunk* chunk) noexcept nogil:
+    cdef bint is_inline = chunk.entries == chunk.inline_entries
+    if is_inline:
+        chunk.entries = NULL
+    make_room(&chunk.entries, chunk.entry_count + 1, &chunk.entry_capacity, sizeof(GridEntry))
+    if is_inline:
+        memcpy(chunk.entries, chunk.inline_entries, sizeof(chunk.inline_entries))
+
+
 cdef void add_entry(World* world, Chunk* chunk, Entity* entity, GridEntry entry) noexcept nogil:
     """Each lower kind makes room by moving its first entry to its end."""
     cdef int kind = get_kind(entity.fields), hole = chunk.entry_count, lower
+    if chunk.entry_count == chunk.entry_capacity:
+        grow_entries(chunk)
     chunk.entry_count += 1
-    make_room(&chunk.entries, chunk.entry_count, &chunk.entry_capacity, sizeof(GridEntry))
     for lower in range(kind):
         move_entry(world, chunk, chunk.starts[lower], hole)
         hole = chunk.starts[lower]
@@ -132,6 +152,7 @@ cdef void add_entry(World* world, Chunk* chunk, Entity* entity, GridEntry entry)
     chunk.players += get_account(entity.fields) != 0 and not entity.ghost
     entity.chunk = chunk
     entity.entry = hole
+    check_timers(chunk)
 
 
 cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil:
@@ -149,6 +170,7 @@ cdef void remove_from_grid(World* world, Entity* entity) noexcept nogil:
         chunk.kinds &= ~(1U << kind)
     if world.schema.timer_kinds >> kind & 1:
         chunk.next_timer_s = 0
+        check_timers(chunk)
     chunk.players -= get_account(entity.fields) != 0 and not entity.ghost
     entity.chunk = NULL
 
@@ -172,6 +194,14 @@ cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil:
     stamp_update(world, entity)
     if world.schema.blocking_kinds >> kind & 1:
         occupy(world, entity)
+
+
+cdef inline Chunk* chunk_or_empty(World* world, int chunk_x, int chunk_y) noexcept nogil:
+    """Quicker than `chunk_at`, for those to whom a chunk that is not loaded is one with no entries."""
+    if max(chunk_x, chunk_y) >= ZONES_ACROSS << ZONE_SHIFT:
+        return NULL
+    cdef Zone* zone = world.zones[zone_index(chunk_x, chunk_y)]
+    return zone.chunks + part_index(chunk_x, chunk_y) if zone != NULL else NULL
 
 
 cdef struct Square:
@@ -232,7 +262,7 @@ cdef inline void search(
     found.count = 0
     for chunk_y in range(top >> CHUNK_SHIFT, ((square.y + square.radius) >> CHUNK_SHIFT) + 1):
         for chunk_x in range(left >> CHUNK_SHIFT, ((square.x + square.radius) >> CHUNK_SHIFT) + 1):
-            chunk = chunk_at(world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
+            chunk = chunk_or_empty(world, chunk_x, chunk_y)
             present = chunk.kinds & kinds if chunk != NULL else 0
             if present and found.count + chunk.entry_count > found.capacity:
                 make_room(&found.items, found.count + chunk.entry_count, &found.capacity, sizeof(GridEntry*))
@@ -254,18 +284,33 @@ cdef void scan_changes(World* world, int x, int y, LastSentView last, GridEntryL
     search(world, Square(x, y, VIEW_RADIUS), world.schema.shown_kinds, &last, found)
 
 
-cdef void prefetch_chunks(World* world, int x, int y, uint32_t kinds) noexcept nogil:
-    """Prefetch the chunks in view of a tile, or their entries if any is of `kinds`.
+cdef inline void prefetch_entries(Chunk* chunk, uint32_t kinds) noexcept nogil:
+    cdef uint32_t present = chunk.kinds & kinds
+    cdef int first, count
+    if present:
+        first = chunk.starts[highest_bit(present)]
+        count = min(end_of_kind(chunk, lowest_bit(present)) - first, <int>INLINE_ENTRIES)
+        prefetch_bytes(chunk.entries + first, count * sizeof(GridEntry))
 
-    Prefetching the entries reads the chunks, so it belongs in a second call, once they have come.
-    """
-    cdef int chunk_x, chunk_y, index
+
+cdef void prefetch_scans(World* world, Entity** batch, int count, int radius, uint32_t kinds) noexcept nogil:
+    """Prefetch what scans around a batch of entities will read. `radius` is at most a chunk's size."""
+    cdef Chunk* chunks[9 * PREFETCH_BATCH]
     cdef Chunk* chunk
-    for chunk_y in range(max(y - VIEW_RADIUS, 0) >> CHUNK_SHIFT, ((y + VIEW_RADIUS) >> CHUNK_SHIFT) + 1):
-        for chunk_x in range(max(x - VIEW_RADIUS, 0) >> CHUNK_SHIFT, ((x + VIEW_RADIUS) >> CHUNK_SHIFT) + 1):
-            chunk = chunk_at(world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
-            if chunk == NULL or not kinds:
-                prefetch(chunk)
-            elif chunk.kinds & kinds:
-                for index in range(0, min(chunk.entry_count, 64), 4):  # As many as fit a cache line.
-                    prefetch(chunk.entries + index)
+    cdef Entity* entity
+    cdef int found = 0, left, top, right, bottom, chunk_x, chunk_y
+    cdef uint64_t corners, last_corners = UINT64_MAX
+    for entity in batch[:count]:
+        left, right = max(entity.x - radius, 0) >> CHUNK_SHIFT, (entity.x + radius) >> CHUNK_SHIFT
+        top, bottom = max(entity.y - radius, 0) >> CHUNK_SHIFT, (entity.y + radius) >> CHUNK_SHIFT
+        corners = <uint64_t>(left << 16 | top) << 32 | right << 16 | bottom
+        if corners == last_corners:
+            continue
+        last_corners = corners
+        for chunk_y in range(top, bottom + 1):
+            for chunk_x in range(left, right + 1):
+                chunks[found] = chunk_or_empty(world, chunk_x, chunk_y)
+                prefetch(chunks[found])
+                found += chunks[found] != NULL
+    for chunk in chunks[:found]:
+        prefetch_entries(chunk, kinds)

@@ -3,14 +3,7 @@
 from libc.stdlib cimport free
 
 from core_ext.buffers cimport zeroed
-from core_ext.engine.state cimport IdSlot, mix
-
-
-cdef size_t position_of(IdMap* table, uint64_t key) noexcept nogil:
-    cdef size_t position = mix(key) & (table.capacity - 1)
-    while table.slots[position].value != NULL and table.slots[position].key != key:
-        position = (position + 1) & (table.capacity - 1)
-    return position
+from core_ext.engine.state cimport IdSlot
 
 
 cdef void grow(IdMap* table) noexcept nogil:
@@ -22,10 +15,6 @@ cdef void grow(IdMap* table) noexcept nogil:
         if old.slots[index].value != NULL:
             table.slots[position_of(table, old.slots[index].key)] = old.slots[index]
     free(old.slots)
-
-
-cdef void* map_get(IdMap* table, uint64_t key) noexcept nogil:
-    return table.slots[position_of(table, key)].value if table.count else NULL
 
 
 cdef void map_put(IdMap* table, uint64_t key, void* value) noexcept nogil:

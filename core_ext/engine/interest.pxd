@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from core_ext.engine.state cimport Chunk, Entity, Event, World
 
-cdef void announce_changes(World* world) noexcept nogil
+cdef void record_and_announce(World* world) noexcept nogil
 cdef void announce_chunk(World* world, Chunk* chunk) noexcept nogil
 cdef void show_event(World* world, Event* event, Entity* target) noexcept nogil
 cdef void announce_event(

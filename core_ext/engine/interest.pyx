@@ -1,11 +1,21 @@
 """Interest management: who needs a frame, and how soon. It follows changes, so a quiet view costs nothing."""
 
 from core_ext.buffers cimport make_room, put_byte, put_sized
-from core_ext.engine.entities cimport entity_at, find, log_output
-from core_ext.engine.grid cimport scan
+from core_ext.engine.entities cimport find, log_output
+from core_ext.engine.grid cimport prefetch_scans, scan
+from core_ext.engine.idmap cimport map_prefetch
 from core_ext.engine.limits cimport *
-from core_ext.engine.records cimport record_event
-from core_ext.engine.state cimport INVENTORY_BIT, NOBODY, GridEntry, Viewer, bit, square_distance
+from core_ext.engine.records cimport record_change, record_event
+from core_ext.engine.state cimport (
+    INVENTORY_BIT,
+    NOBODY,
+    GridEntry,
+    Viewer,
+    bit,
+    prefetch,
+    prefetch_entity,
+    square_distance,
+)
 from core_ext.engine.viewers cimport schedule_frame
 from core_ext.wire cimport *
 
@@ -47,10 +57,29 @@ cdef void announce_change(World* world, Entity* entity) noexcept nogil:
         schedule_frames_around(world, entity.x, entity.y, entity.old_x, entity.old_y)
 
 
-cdef void announce_changes(World* world) noexcept nogil:
+cdef void prefetch_changes(World* world, Entity** batch, int left) noexcept nogil:
+    cdef int count = min(left, <int>PREFETCH_BATCH)
+    cdef Entity* entity
+    for entity in batch[:count]:
+        prefetch_entity(entity)
+    for entity in batch[:count]:
+        map_prefetch(&world.by_id, get_owner(entity.fields))
+    prefetch_scans(world, batch, count, VIEW_RADIUS + 1, world.schema.player_kinds)
+    for entity in batch[:count]:
+        prefetch(find(world, get_owner(entity.fields)))
+        if entity.chunk != NULL:
+            prefetch(&entity.chunk.zone.journal)
+            prefetch(&entity.chunk.zone.changed)
+
+
+cdef void record_and_announce(World* world) noexcept nogil:
+    """This tick's changes. One pass does both, since fetching an entity costs more than either."""
     cdef int index
     for index in range(world.dirty.count):
-        announce_change(world, entity_at(&world.dirty, index))
+        if index % PREFETCH_BATCH == 0:
+            prefetch_changes(world, world.dirty.items + index, world.dirty.count - index)
+        record_change(world, world.dirty.items[index])
+        announce_change(world, world.dirty.items[index])
 
 
 cdef void announce_chunk(World* world, Chunk* chunk) noexcept nogil:

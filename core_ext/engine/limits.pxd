@@ -11,6 +11,10 @@ cdef enum:
     PAGE_SHIFT = 10
     PAGE_ENTITIES = 1 << PAGE_SHIFT
     CACHE_LINE_BYTES = 64
+    INLINE_ENTRIES = 26  # They fill a chunk to 512 bytes. Generated land has about 10 entities in one.
+    # A loop over entities prefetches for this many at once, so that their waits for memory overlap.
+    PREFETCH_BATCH = 32
+    MAX_INSERTION_SORT = 32  # For fewer, the calls that qsort makes cost more than it saves.
 
     # The lengths of the arrays that a game's definitions go into.
     MAX_FIELDS = 48  # This can grow up to INVENTORY_EDITS_BIT without a new format.

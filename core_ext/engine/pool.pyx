@@ -1,4 +1,4 @@
-"""Memory for chunks and entities, in large blocks. It is used again, but kept until the world is freed."""
+"""Memory for land and entities, in large blocks. It is used again, but kept until the world is freed."""
 
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
@@ -33,18 +33,19 @@ cdef void* allocate(Pool* pool, size_t size) noexcept nogil:
     return memset(memory, 0, size)
 
 
-cdef Chunk* allocate_chunk(Pool* pool) noexcept nogil:
-    if pool.spare_chunks.size == 0:
-        return <Chunk*>allocate(pool, sizeof(Chunk))
-    pool.spare_chunks.size -= sizeof(void*)
-    cdef void* chunk = (<void**>(pool.spare_chunks.data + pool.spare_chunks.size))[0]
-    allow(chunk, sizeof(Chunk))
-    return <Chunk*>memset(chunk, 0, sizeof(Chunk))
+cdef void* reuse(Pool* pool, Buffer* spares, size_t size) noexcept nogil:
+    """As `allocate`, but it first takes what was given back to `spares`, which is all of one size."""
+    if spares.size == 0:
+        return allocate(pool, size)
+    spares.size -= sizeof(void*)
+    cdef void* memory = (<void**>(spares.data + spares.size))[0]
+    allow(memory, size)
+    return memset(memory, 0, size)
 
 
-cdef void free_pooled_chunk(Pool* pool, Chunk* chunk) noexcept nogil:
-    put_bytes(&pool.spare_chunks, &chunk, sizeof(void*))
-    forbid(chunk, sizeof(Chunk))
+cdef void give_back(Buffer* spares, void* memory, size_t size) noexcept nogil:
+    put_bytes(spares, &memory, sizeof(void*))
+    forbid(memory, size)
 
 
 cdef void free_pool(Pool* pool) noexcept nogil:
@@ -52,4 +53,5 @@ cdef void free_pool(Pool* pool) noexcept nogil:
     for index in range(pool.blocks.size // sizeof(void*)):
         free((<void**>pool.blocks.data)[index])
     release(&pool.blocks)
-    release(&pool.spare_chunks)
+    release(&pool.spare_terrain)
+    release(&pool.spare_zones)

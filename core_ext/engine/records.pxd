@@ -16,7 +16,7 @@ cdef enum:
 cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil
 cdef void put_chunk(World* world, Buffer* out, Chunk* chunk, uint32_t kinds) noexcept nogil
 cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil
-cdef void record_changes(World* world) noexcept nogil
+cdef void record_change(World* world, Entity* entity) noexcept nogil
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil
 cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil
 cdef void put_runs(Buffer* out, Chunk* chunk, int left, int top, int side) noexcept nogil

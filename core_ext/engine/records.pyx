@@ -17,12 +17,13 @@ from core_ext.engine.state cimport (
     Inventory,
     KeyTable,
     Subscription,
+    Terrain,
     Thing,
     Zone,
     bit,
     chunk_at,
     entity_in,
-    part_index,
+    part_bit,
     tile_index,
 )
 from core_ext.packed_fields cimport Fields
@@ -109,17 +110,18 @@ cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil:
 
 
 cdef inline void put_run(Buffer* out, Chunk* chunk, int tile, int length) noexcept nogil:
-    put_varint(out, (length - 1) << 3 | chunk.heights[tile])
-    put_byte(out, chunk.tiles[tile])
+    put_varint(out, (length - 1) << 3 | chunk.terrain.heights[tile])
+    put_byte(out, chunk.terrain.tiles[tile])
 
 
 cdef void put_runs(Buffer* out, Chunk* chunk, int left, int top, int side) noexcept nogil:
     """Write a square of a chunk, row by row."""
     cdef int first = tile_index(left, top), length = 0, x, y, tile
+    cdef Terrain* terrain = chunk.terrain
     for y in range(top, top + side):
         for x in range(left, left + side):
             tile = tile_index(x, y)
-            if chunk.tiles[tile] != chunk.tiles[first] or chunk.heights[tile] != chunk.heights[first]:
+            if terrain.tiles[tile] != terrain.tiles[first] or terrain.heights[tile] != terrain.heights[first]:
                 put_run(out, chunk, first, length)
                 first = tile
                 length = 0
@@ -132,8 +134,8 @@ cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:
     cdef int index, count = 0
     memset(used, 0, sizeof(used))
     for index in range(CHUNK_TILES):
-        count += not used[chunk.tiles[index]]
-        used[chunk.tiles[index]] = True
+        count += not used[chunk.terrain.tiles[index]]
+        used[chunk.terrain.tiles[index]] = True
     put_byte(out, RECORD_TERRAIN)
     put_varint(out, chunk.x)
     put_varint(out, chunk.y)
@@ -166,7 +168,7 @@ cdef Buffer* journal_for(World* world, Chunk* chunk) noexcept nogil:
     cdef uint16_t index = zone.index
     if zone.changed == 0:
         put_bytes(&world.changed_zones, &index, sizeof(index))
-    zone.changed |= bit(part_index(chunk.x, chunk.y))
+    zone.changed |= part_bit(chunk)
     zone.unsaved |= zone.changed
     if world.undo.is_open:
         log_size(world, &zone.journal.size)
@@ -180,7 +182,7 @@ cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil:
 cdef inline void publish(World* world, Chunk* chunk, size_t start) noexcept nogil:
     """Copy the end of a zone's journal to the subscribers of the chunk that it speaks of."""
     cdef Zone* zone = chunk.zone
-    cdef uint64_t part = bit(part_index(chunk.x, chunk.y))
+    cdef uint64_t part = part_bit(chunk)
     cdef Subscription* each
     if not zone.subscribed & part:
         return
@@ -219,6 +221,7 @@ cdef inline void end_record(World* world, Entity* entity, Chunk* chunk, size_t s
 
 
 cdef void record_change(World* world, Entity* entity) noexcept nogil:
+    """Append the net effect of this tick on an entity to its zone's journal."""
     cdef Buffer* journal
     cdef size_t start
     cdef Chunk* birthplace
@@ -251,10 +254,3 @@ cdef void record_change(World* world, Entity* entity) noexcept nogil:
         birthplace = chunk_at(world, entity.old_x, entity.old_y)
         if birthplace != NULL and not birthplace.zone.ghost:
             journal_for(world, birthplace)
-
-
-cdef void record_changes(World* world) noexcept nogil:
-    """Append the net effect of this tick on each entity to its zone's journal."""
-    cdef int index
-    for index in range(world.dirty.count):
-        record_change(world, entity_at(&world.dirty, index))

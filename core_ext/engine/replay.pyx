@@ -38,6 +38,7 @@ from core_ext.engine.state cimport (
     Thing,
     bit,
     chunk_at,
+    chunk_in,
     entity_in,
     part_index,
     zone_index,
@@ -227,7 +228,7 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
     cdef int chunk_x = read_coordinate(world, reader, CHUNK_SIZE)
     cdef int chunk_y = read_coordinate(world, reader, CHUNK_SIZE)
     require(zone_index(chunk_x, chunk_y) == zone.index, "a chunk belongs to another zone")
-    cdef Chunk* chunk = zone.chunks[part_index(chunk_x, chunk_y)]
+    cdef Chunk* chunk = chunk_in(zone, part_index(chunk_x, chunk_y))
     require(chunk == NULL or zone.ghost, "a chunk is made twice")
     cdef int rows[256]
     cdef unsigned char tiles[CHUNK_TILES]
@@ -257,8 +258,8 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
         chunk = add_chunk(world, chunk_x, chunk_y)
     else:
         expire_ghosts(world, chunk)
-    memcpy(chunk.tiles, tiles, CHUNK_TILES)
-    memcpy(chunk.heights, heights, CHUNK_TILES)
+    memcpy(chunk.terrain.tiles, tiles, CHUNK_TILES)
+    memcpy(chunk.terrain.heights, heights, CHUNK_TILES)
     announce_chunk(world, chunk)
     return 0
 

@@ -52,24 +52,28 @@ cdef struct GridEntryList:
     int capacity
 
 
-# What a scan reads comes first, in one cache line.
+cdef struct Terrain:
+    uint64_t blocked[CHUNK_TILES >> 6]  # A bit for each tile.
+    uint8_t tiles[CHUNK_TILES]
+    uint8_t heights[CHUNK_TILES]
+
+# What a scan reads comes first, in one cache line. With its entries, a zone's row of chunks is 4 kB.
 cdef struct Chunk:
     GridEntry* entries  # By kind, highest first, so that the kinds that move most disturb the fewest others.
     Zone* zone
+    Terrain* terrain
     int32_t starts[MAX_KINDS]  # Where each kind's entries start. They end where the next lower kind's start.
     int entry_count
     uint32_t kinds  # A bit for each kind present, so that a scan can skip the chunk.
-    int x
-    int y
+    uint16_t x
+    uint16_t y
     int entry_capacity
     int players  # Ghosts do not count.
     bint idle
     # The game's timers here need no check in this span of real time. It ends when one of `timer_kinds` goes.
     int64_t timers_checked_s
     int64_t next_timer_s
-    uint64_t blocked[CHUNK_TILES >> 6]  # A bit for each tile.
-    uint8_t tiles[CHUNK_TILES]
-    uint8_t heights[CHUNK_TILES]
+    GridEntry inline_entries[INLINE_ENTRIES]  # Where `entries` points, until they outgrow it.
 
 
 # Another shard's copy of some of a zone's chunks. Both masks are of parts.
@@ -80,6 +84,9 @@ cdef struct Subscription:
     Buffer records
 
 cdef struct Zone:
+    Chunk chunks[ZONE_CHUNKS]  # In place, so that finding one waits for no memory. Those not loaded are zero.
+    uint64_t loaded
+    uint64_t timed  # The chunks in which a timer may be running. The game takes out those that have none.
     World* world
     int index
     bint ghost  # A read-only copy of part of another shard's zone.
@@ -91,7 +98,6 @@ cdef struct Zone:
     Subscription* subscriptions
     int subscription_count
     int subscription_capacity
-    Chunk* chunks[ZONE_CHUNKS]
 
 
 # Instants of the shard's own time, which mean nothing to another process and are not saved.
@@ -189,6 +195,7 @@ cdef struct Schema:
     uint32_t blocking_kinds
     uint32_t player_kinds
     uint32_t timer_kinds
+    uint64_t timer_fields  # Setting one may start a timer.
     FieldPlace places[MAX_FIELDS]
     int64_t largest[MAX_FIELDS]  # Of each field. A stored value above it is corrupt.
     KeyTable* tables[MAX_FIELDS]
@@ -273,12 +280,13 @@ cdef struct Stats:
     int chunks[2]  # Owned, and ghosts.
 
 
-# Memory for chunks and pages of entities, which a tick visits at random.
+# Memory for zones, terrain and pages of entities, which a tick visits at random.
 cdef struct Pool:
     Buffer blocks  # Of pointers.
     uint8_t* next
     size_t left
-    Buffer spare_chunks  # Of pointers.
+    Buffer spare_terrain  # Of pointers.
+    Buffer spare_zones  # Of pointers.
 
 
 # An entity as a savepoint found it. Its inventory and notes are empty unless `has_contents`.
@@ -367,7 +375,11 @@ cdef struct World:
 
 
 cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+    """
+    /* Without the asm, GCC finds that a function which only prefetches has no effect, and drops it. */
+    #define PREFETCH(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
+    """
+    void prefetch "PREFETCH"(const void* address) noexcept nogil
 
 
 cdef inline uint64_t bit(int number) noexcept nogil:
@@ -379,7 +391,7 @@ cdef inline int tile_index(int x, int y) noexcept nogil:
 
 
 cdef inline bint is_blocked(Chunk* chunk, int tile) noexcept nogil:
-    return chunk.blocked[tile >> 6] >> (tile & 63) & 1
+    return chunk.terrain.blocked[tile >> 6] >> (tile & 63) & 1
 
 
 cdef inline int zone_index(int chunk_x, int chunk_y) noexcept nogil:
@@ -394,12 +406,21 @@ cdef inline bint in_bounds(World* world, int64_t x, int64_t y) noexcept nogil:
     return 0 <= x < world.size and 0 <= y < world.size
 
 
+cdef inline Chunk* chunk_in(Zone* zone, int part) noexcept nogil:
+    """NULL if it is not loaded."""
+    return zone.chunks + part if zone.loaded >> part & 1 else NULL
+
+
+cdef inline uint64_t part_bit(Chunk* chunk) noexcept nogil:
+    return bit(chunk - chunk.zone.chunks)
+
+
 cdef inline Chunk* chunk_at(World* world, int x, int y) noexcept nogil:
     """The chunk that holds a tile, or NULL if it is outside the world or not loaded."""
     if not in_bounds(world, x, y):
         return NULL
     cdef Zone* zone = world.zones[zone_index(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)]
-    return zone.chunks[part_index(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)] if zone != NULL else NULL
+    return chunk_in(zone, part_index(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)) if zone != NULL else NULL
 
 
 cdef inline Entity* entity_in(World* world, int slot) noexcept nogil:
@@ -423,10 +444,17 @@ cdef inline int count_of_kind(Chunk* chunk, int kind) noexcept nogil:
     return end_of_kind(chunk, kind) - chunk.starts[kind]
 
 
+cdef inline void prefetch_bytes(const void* start, size_t size) noexcept nogil:
+    cdef size_t line = <size_t>start & -CACHE_LINE_BYTES, end = <size_t>start + size
+    while line < end:
+        prefetch(<char*>line)
+        line += CACHE_LINE_BYTES
+
+
 cdef inline void prefetch_entity(Entity* entity) noexcept nogil:
     """Waiting for memory is most of a tick."""
     cdef size_t line
-    for line in range(sizeof(Entity) // CACHE_LINE_BYTES - 1):
+    for line in range(sizeof(Entity) // CACHE_LINE_BYTES):
         prefetch(<char*>entity + line * CACHE_LINE_BYTES)
 
 

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from core_ext.buffers cimport make_room, release, take_bytes
 from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.records cimport put_chunk
-from core_ext.engine.state cimport Subscription, bit
+from core_ext.engine.state cimport Subscription, bit, chunk_in
 
 
 cdef Subscription* subscription_of(Zone* zone, uint64_t subscriber) noexcept nogil:
@@ -49,8 +49,8 @@ cdef uint64_t put_missing(World* world, Zone* zone, Subscription* subscription) 
     while left:
         part = lowest_bit(left)
         left &= left - 1
-        if zone.chunks[part] != NULL:
-            put_chunk(world, &subscription.records, zone.chunks[part], world.schema.shown_kinds)
+        if chunk_in(zone, part) != NULL:
+            put_chunk(world, &subscription.records, chunk_in(zone, part), world.schema.shown_kinds)
             written |= bit(part)
     subscription.missing ^= written
     return written

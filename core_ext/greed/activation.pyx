@@ -10,7 +10,7 @@ from core_ext.engine.entities cimport append, find, set_field, sort_from
 from core_ext.engine.fields cimport get_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport grant_time, now
-from core_ext.engine.state cimport EntityList, GridEntry, GridEntryList, World, entity_in, prefetch_entity
+from core_ext.engine.state cimport EntityList, GridEntry, entity_in
 from core_ext.greed.targets cimport enemy_kinds, is_enemy
 from core_ext.greed.units cimport army_of, distance_between, move_cost, steps_between, vision_of
 from core_ext.greed.wire cimport *
@@ -64,19 +64,12 @@ cdef void skip_owed_turns(Game* game, Entity* unit) noexcept nogil:
             unit.time.given_until = max(unit.time.given_until, end)
 
 
-cdef inline void prefetch_all(World* world, GridEntryList* found) noexcept nogil:
-    cdef GridEntry* entry
-    for entry in found.items[:found.count]:
-        prefetch_entity(entity_in(world, entry.slot))
-
-
 cdef int activate_army(Game* game, Entity* mech, Entity* giver) noexcept nogil:
     """Give a mech's units the current turn of `giver`. Returns how far off a hostile unit could see them."""
     cdef int reach = VIEW_RADIUS, earlier = game.allies.count
     cdef GridEntry* entry
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, game.catalog.rules.ally_wake_radius, 1U << KIND_ALLY, &game.in_reach)
-    prefetch_all(game.world, &game.in_reach)
     for entry in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, entry.slot)
         if army_of(unit) == mech.id:
@@ -96,7 +89,6 @@ cdef void give_time(Game* game, Entity* mech) noexcept nogil:
     cdef GridEntry* entry
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
-    prefetch_all(game.world, &game.in_reach)
     for entry in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, entry.slot)
         if unit.ghost or unit.time.given_until >= mech.time.turn_end:

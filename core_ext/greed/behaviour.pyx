@@ -154,7 +154,7 @@ cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept n
         tile = tile_index(x, y)
         if chunk == NULL or is_blocked(chunk, tile) or not can_stand(game, &model, chunk, tile):
             continue
-        if not game.catalog.tiles[chunk.tiles[tile]].safe:
+        if not game.catalog.tiles[chunk.terrain.tiles[tile]].safe:
             unit = deploy_unit(game, carrier, index, x, y)
             if unit != NULL:
                 unit.time.given_until = carrier.time.given_until

@@ -132,7 +132,7 @@ cdef void drop_item(Game* game, Entity* mech, int index, int x, int y) noexcept 
 cdef int check_place(Game* game, Entity* mech, int index, Chunk* chunk, int x, int y) noexcept nogil:
     cdef Thing* thing = things_of(mech) + index
     cdef Entity* other = blocker_in(game.world, chunk, x, y)
-    cdef Tile* tile = &game.catalog.tiles[chunk.tiles[tile_index(x, y)]]
+    cdef Tile* tile = &game.catalog.tiles[chunk.terrain.tiles[tile_index(x, y)]]
     cdef Entity model
     if tile.safe or tile_under(game, mech).safe:
         return OUTCOME_IN_VILLAGE

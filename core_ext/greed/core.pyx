@@ -14,7 +14,7 @@ from core_ext.engine.limits cimport *
 from core_ext.engine.replay cimport Draft, read_entity, set_name
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.schema cimport value_of
-from core_ext.engine.state cimport NOBODY, Chunk, Schema, Thing, in_bounds, is_blocked, tile_index
+from core_ext.engine.state cimport NOBODY, Chunk, Schema, Thing, bit, in_bounds, is_blocked, tile_index
 from core_ext.greed.activation cimport skip_owed_turns
 from core_ext.greed.army cimport add_tag, can_take_back, collect, recall, sync_tags, unpack_army
 from core_ext.greed.cargo cimport receive, tree_size
@@ -72,6 +72,7 @@ cdef class GreedCore(Engine):
         schema.blocking_kinds = 1 << KIND_MECH | 1 << KIND_ALLY | 1 << KIND_HOSTILE | 1 << KIND_TRIGGER
         schema.shown_kinds = schema.blocking_kinds | 1 << KIND_LOOT
         schema.timer_kinds = 1 << KIND_HOSTILE | 1 << KIND_LOOT | 1 << KIND_TRIGGER
+        schema.timer_fields = bit(FIELD_OWNER) | bit(FIELD_SHIELD_UNTIL) | bit(FIELD_RIVAL)
         schema.known_kinds = schema.shown_kinds | 1 << KIND_NEST
         for verb in Verb:
             kind = COMMAND_ACTIVITY.format(verb.name).encode()

@@ -14,9 +14,19 @@ from core_ext.engine.state cimport (
     tile_index,
 )
 from core_ext.greed.limits cimport *
-from core_ext.greed.state cimport NO_STEP, Search, SearchNode
+from core_ext.greed.state cimport NO_STEP, Mobility, Search, SearchNode
 from core_ext.greed.targets cimport may_pass
-from core_ext.greed.units cimport can_move, can_stand, can_step, in_range, is_hostile, is_unit, is_wall
+from core_ext.greed.units cimport (
+    allows_step,
+    can_move,
+    can_stand,
+    can_step,
+    in_range,
+    is_hostile,
+    is_unit,
+    is_wall,
+    mobility_of,
+)
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
@@ -46,7 +56,7 @@ cdef void begin(Game* game, int x, int y) noexcept nogil:
         memset(search.visited, 0, sizeof(search.visited))
         search.number = 1
     visit(search, 0, 0)
-    search.queue[0] = SearchNode(0, 0, chunk_at(game.world, x, y).heights[tile_index(x, y)], NO_STEP)
+    search.queue[0] = SearchNode(0, 0, chunk_at(game.world, x, y).terrain.heights[tile_index(x, y)], NO_STEP)
 
 
 cdef Chunk* walk(Game* game, Entity* unit, uint8_t height, int direction, int* x, int* y) noexcept nogil:
@@ -67,7 +77,7 @@ cdef Chunk* walk(Game* game, Entity* unit, uint8_t height, int direction, int* x
             return NULL
         if other == NULL:
             return chunk
-        height = chunk.heights[tile_index(x[0], y[0])]
+        height = chunk.terrain.heights[tile_index(x[0], y[0])]
     return chunk
 
 
@@ -83,23 +93,31 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
     cdef int head = 0, tail = 1, turn, direction, x, y, steps, height
     cdef SearchNode* node
     cdef Chunk* chunk
+    cdef Mobility mobility = mobility_of(game, unit)
+    if not can_move(game, unit):
+        return NO_STEP
     begin(game, unit.x, unit.y)
-    while head < tail and can_move(game, unit) and (fewest or weapon != NULL):
+    while head < tail and (fewest or weapon != NULL):
         node = &search.queue[head]
         head += 1
         for turn in range(4):
             direction = (preferred + turn) & 3
             if not is_new(search, node.dx + step_x(direction), node.dy + step_y(direction), radius):
                 continue
-            x, y = unit.x + node.dx, unit.y + node.dy
-            chunk = walk(game, unit, node.height, direction, &x, &y)
-            if chunk == NULL or is_blocked(chunk, tile_index(x, y)):
+            x, y = unit.x + node.dx + step_x(direction), unit.y + node.dy + step_y(direction)
+            chunk = chunk_at(game.world, x, y)
+            if chunk == NULL or not allows_step(game, mobility, node.height, chunk, tile_index(x, y)):
                 continue
-            if not is_new(search, x - unit.x, y - unit.y, radius):
-                continue
+            if is_blocked(chunk, tile_index(x, y)):
+                x, y = unit.x + node.dx, unit.y + node.dy
+                chunk = walk(game, unit, node.height, direction, &x, &y)
+                if chunk == NULL or is_blocked(chunk, tile_index(x, y)):
+                    continue
+                if not is_new(search, x - unit.x, y - unit.y, radius):
+                    continue
             visit(search, x - unit.x, y - unit.y)
             direction = direction if node.first_step == NO_STEP else node.first_step
-            height = chunk.heights[tile_index(x, y)]
+            height = chunk.terrain.heights[tile_index(x, y)]
             search.queue[tail] = SearchNode(x - unit.x, y - unit.y, height, direction)
             tail += 1
             steps = magnitude(x - goal_x) + magnitude(y - goal_y)
@@ -153,7 +171,7 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
                 x[0] += dx
                 y[0] += dy
                 return True
-            search.queue[tail] = SearchNode(dx, dy, chunk.heights[tile], NO_STEP)
+            search.queue[tail] = SearchNode(dx, dy, chunk.terrain.heights[tile], NO_STEP)
             tail += 1
     return False
 
@@ -170,7 +188,7 @@ cdef bint is_within_reach(Game* game, Entity* mech, int x, int y) noexcept nogil
     cdef Search* search = &game.search
     cdef SearchNode* node
     cdef Chunk* chunk
-    cdef int head = 0, tail = 1, ring_end, direction, dx, dy, tile
+    cdef int head = 0, tail = 1, ring_end, direction, dx, dy, tile, surface
     begin(game, mech.x, mech.y)
     for _ in range(min(get_reach(mech.fields), SEARCH_RADIUS)):
         ring_end = tail
@@ -185,7 +203,8 @@ cdef bint is_within_reach(Game* game, Entity* mech, int x, int y) noexcept nogil
                 tile = tile_index(mech.x + dx, mech.y + dy)
                 if chunk == NULL or not is_new(search, dx, dy, SEARCH_RADIUS):
                     continue
-                if game.catalog.tiles[chunk.tiles[tile]].surface and not is_barrier(game, chunk, tile):
+                surface = game.catalog.tiles[chunk.terrain.tiles[tile]].surface
+                if surface and not is_barrier(game, chunk, tile):
                     visit(search, dx, dy)
                     search.queue[tail] = SearchNode(dx, dy, 0, NO_STEP)
                     tail += 1

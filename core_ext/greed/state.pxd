@@ -115,6 +115,13 @@ cdef struct Weapon:
     int min_range
     int max_range
 
+# The terrain that a unit can cross just now. A search works it out once.
+cdef struct Mobility:
+    Entity* unit
+    int surfaces
+    int climb
+    bint is_hostile
+
 # A unit wherever it is: a thing in a hold, or with the index NOBODY the holder itself.
 cdef struct UnitRef:
     Entity* holder

@@ -147,21 +147,25 @@ cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bin
     cdef Entity* best = NULL
     cdef Entity* other
     cdef GridEntry* entry
-    cdef int steps
+    cdef int steps, ring = min_steps, next_ring
     cdef uint32_t kinds = enemy_kinds(game, unit)
     if to_repair:
         kinds = 1U << KIND_HOSTILE if is_hostile(unit) else 1U << KIND_MECH | 1U << KIND_ALLY
     scan(game.world, unit.x, unit.y, max_steps, kinds, &game.in_sight)
-    for entry in game.in_sight.items[:game.in_sight.count]:
-        steps = magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
-        if not min_steps <= steps <= max_steps:
-            continue
-        other = entity_in(game.world, entry.slot)
-        if best != NULL and steps == max_steps and other.id > best.id:
-            continue
-        if needs_repair(game, unit, other) if to_repair else is_target(game, unit, other):
-            best = other
-            max_steps = steps
+    # Ring by ring, since the entries are at hand and the entities are not.
+    while best == NULL and ring <= max_steps:
+        next_ring = max_steps + 1
+        for entry in game.in_sight.items[:game.in_sight.count]:
+            steps = magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
+            next_ring = min(next_ring, steps if steps > ring else next_ring)
+            if steps != ring:
+                continue
+            other = entity_in(game.world, entry.slot)
+            if best != NULL and other.id > best.id:
+                continue
+            if needs_repair(game, unit, other) if to_repair else is_target(game, unit, other):
+                best = other
+        ring = next_ring
     return best
 
 

@@ -5,7 +5,7 @@ from libc.stdint cimport INT64_MAX, uint16_t
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.entities cimport append, set_field, sort_by_id
 from core_ext.engine.limits cimport *
-from core_ext.engine.state cimport Chunk, Entity, World, Zone, end_of_kind, entity_in
+from core_ext.engine.state cimport Chunk, Entity, World, Zone, bit, end_of_kind, entity_in, part_bit
 from core_ext.greed.damage cimport end_duel
 from core_ext.greed.piles cimport end_claim
 from core_ext.greed.respawn cimport run_spawner
@@ -16,7 +16,7 @@ from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
 
 cdef enum:
-    # Each chunk is checked once in this many ticks.
+    # Each chunk that may have a timer running is checked once in this many ticks.
     SWEEP_TICKS = 16
 
 
@@ -56,7 +56,8 @@ cdef void run_chunk_timers(Game* game, Chunk* chunk) noexcept nogil:
     game.affected.count = 0
     list_timed(game, chunk, KIND_MECH)
     list_timed(game, chunk, KIND_LOOT)
-    if chunk.kinds >> KIND_NEST & 1 and not chunk.timers_checked_s <= game.world.now_s < chunk.next_timer_s:
+    cdef bint has_more = game.affected.count > 0, has_spawner = chunk.kinds >> KIND_NEST & 1
+    if has_spawner and not chunk.timers_checked_s <= game.world.now_s < chunk.next_timer_s:
         chunk.timers_checked_s, chunk.next_timer_s = game.world.now_s, INT64_MAX
         list_timed(game, chunk, KIND_NEST)
     sort_by_id(&game.affected)
@@ -64,6 +65,8 @@ cdef void run_chunk_timers(Game* game, Chunk* chunk) noexcept nogil:
         if may_run(game.world, "timers of entity", entity.id, get_kind(entity.fields)):
             run_entity_timers(game, entity)
     end_activity()
+    if not has_more and not (has_spawner and chunk.next_timer_s != INT64_MAX):
+        chunk.zone.timed &= ~part_bit(chunk)
 
 
 cdef void run_timers(Game* game) noexcept nogil:
@@ -75,5 +78,5 @@ cdef void run_timers(Game* game) noexcept nogil:
         zone = world.zones[(<uint16_t*>world.own_zones.data)[index]]
         for turn in range(ZONE_CHUNKS // SWEEP_TICKS):
             part = turn * SWEEP_TICKS + world.tick % SWEEP_TICKS
-            if zone.chunks[part] != NULL:
-                run_chunk_timers(game, zone.chunks[part])
+            if zone.loaded & zone.timed & bit(part):
+                run_chunk_timers(game, zone.chunks + part)

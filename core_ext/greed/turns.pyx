@@ -1,19 +1,20 @@
 """Plays a tick as rounds of overlapping turns: the mechs act, then their allies, then the enemies."""
 
-from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
 from core_ext.engine.activities cimport end_activity, may_run
 from core_ext.engine.commands cimport finish_command
-from core_ext.engine.entities cimport entity_at, find, set_field
-from core_ext.engine.grid cimport prefetch_chunks
+from core_ext.engine.entities cimport find, set_field
+from core_ext.engine.limits cimport *
 from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
-from core_ext.engine.state cimport Command, Entity, EntityList, mix, prefetch_entity
+from core_ext.engine.state cimport Command, Entity, EntityList, mix
 from core_ext.greed.activation cimport activate_army, give_time
 from core_ext.greed.army cimport sync_tags
 from core_ext.greed.behaviour cimport show_intent, spend_time
 from core_ext.greed.commands cimport play_command
 from core_ext.greed.moves cimport fire
 from core_ext.greed.powerups cimport pass_time
+from core_ext.greed.prefetching cimport prefetch_activations, prefetch_blows, prefetch_moves, prefetch_turns
 from core_ext.greed.slots cimport refill_slots
 from core_ext.greed.targets cimport closest
 from core_ext.greed.timers cimport run_timers
@@ -112,7 +113,9 @@ cdef void fight_back(Game* game, Entity* mech) noexcept nogil:
 cdef void let_act(Game* game, EntityList* units) noexcept nogil:
     cdef int index
     for index in range(units.count):
-        if may_act(game, entity_at(units, index)):
+        if index % PREFETCH_BATCH == 0:
+            prefetch_blows(game.world, units.items + index, units.count - index)
+        if may_act(game, units.items[index]):
             spend_time(game, units.items[index])
         else:
             units.items[index].time.gained = 0
@@ -121,7 +124,9 @@ cdef void let_act(Game* game, EntityList* units) noexcept nogil:
 cdef void show_intents(Game* game, EntityList* units) noexcept nogil:
     cdef int index
     for index in range(units.count):
-        if may_act(game, entity_at(units, index)):
+        if index % PREFETCH_BATCH == 0:
+            prefetch_moves(game.world, units.items + index, units.count - index)
+        if may_act(game, units.items[index]):
             show_intent(game, units.items[index])
     units.count = 0
 
@@ -129,15 +134,6 @@ cdef void show_intents(Game* game, EntityList* units) noexcept nogil:
 cdef bint may_play(Turn* turn) noexcept nogil:
     """A wreck takes no commands, but gives the turns of its army's last stand."""
     return is_alive(turn.player) or (turn.viewer == NULL and not turn.player.ghost)
-
-
-cdef inline void prefetch_next(Game* game, Turn* turns, int left) noexcept nogil:
-    """Prefetch what the next turns will need, one step of the way for each."""
-    cdef uint32_t kinds = 1U << KIND_ALLY | 1U << KIND_HOSTILE
-    if left > 3:
-        prefetch_entity(turns[3].player)
-        prefetch_chunks(game.world, turns[2].player.x, turns[2].player.y, 0)
-        prefetch_chunks(game.world, turns[1].player.x, turns[1].player.y, kinds)
 
 
 cdef bint play_round(Game* game) noexcept nogil:
@@ -154,7 +150,8 @@ cdef bint play_round(Game* game) noexcept nogil:
     if taken:
         return True
     for index in range(game.turns.count):
-        prefetch_next(game, turns + index, game.turns.count - index)
+        if index % PREFETCH_BATCH == 0:
+            prefetch_turns(game.world, turns + index, game.turns.count - index)
         # A turn that starts after another has ended belongs to the next round.
         if turns[index].player.time.turn_end <= turns[index].start < first_end and may_play(&turns[index]):
             end_activity()
@@ -167,7 +164,8 @@ cdef bint play_round(Game* game) noexcept nogil:
             turns[taken] = turns[index]
             taken += 1
     for index in range(taken):
-        prefetch_next(game, turns + index, taken - index)
+        if index % PREFETCH_BATCH == 0:
+            prefetch_activations(game, turns + index, taken - index)
         if not may_run(game.world, "time given by account", account_of(turns[index].player), 0):
             continue
         if get_rival(turns[index].player.fields):

@@ -7,7 +7,7 @@ from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.inventory cimport set_thing
 from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport NOBODY, Chunk, Entity, Thing, magnitude, square_distance, tile_index
-from core_ext.greed.state cimport WATER, Base, Blow, Game, Tile, Turret, UnitRef, Weapon
+from core_ext.greed.state cimport WATER, Base, Blow, Game, Mobility, Tile, Turret, UnitRef, Weapon
 from core_ext.greed.wire cimport *
 from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
@@ -27,11 +27,11 @@ cdef inline int effect_of(Game* game, Entity* unit, int effect) noexcept nogil:
 
 
 cdef inline Tile* tile_under(Game* game, Entity* unit) noexcept nogil:
-    return &game.catalog.tiles[unit.chunk.tiles[tile_index(unit.x, unit.y)]]
+    return &game.catalog.tiles[unit.chunk.terrain.tiles[tile_index(unit.x, unit.y)]]
 
 
 cdef inline int height_under(Entity* unit) noexcept nogil:
-    return unit.chunk.heights[tile_index(unit.x, unit.y)]
+    return unit.chunk.terrain.heights[tile_index(unit.x, unit.y)]
 
 
 cdef inline bint is_mech(Entity* entity) noexcept nogil:
@@ -154,23 +154,37 @@ cdef inline bint can_move(Game* game, Entity* unit) noexcept nogil:
     return not (is_pinned or base_of(game, unit).fixed)
 
 
+cdef inline Mobility mobility_of(Game* game, Entity* unit) noexcept nogil:
+    cdef Base* base = base_of(game, unit)
+    cdef int surfaces = base.surfaces | WATER * effect_of(game, unit, EFFECT_AMPHIBIOUS)
+    return Mobility(unit, surfaces, base.climb + effect_of(game, unit, EFFECT_CLIMB), is_hostile(unit))
+
+
+cdef inline bint suits(Tile* ground, Mobility mobility) noexcept nogil:
+    return ground.surface & mobility.surfaces and not (ground.safe and mobility.is_hostile)
+
+
 cdef inline bint can_stand(Game* game, Entity* unit, Chunk* chunk, int tile) noexcept nogil:
-    cdef Tile* ground = &game.catalog.tiles[chunk.tiles[tile]]
-    cdef int surfaces = base_of(game, unit).surfaces | WATER * effect_of(game, unit, EFFECT_AMPHIBIOUS)
-    return ground.surface & surfaces and not (ground.safe and is_hostile(unit))
+    return suits(&game.catalog.tiles[chunk.terrain.tiles[tile]], mobility_of(game, unit))
+
+
+cdef inline bint allows_step(
+    Game* game, Mobility mobility, uint8_t height, Chunk* chunk, int tile
+) noexcept nogil:
+    """Whether the terrain lets a unit onto a tile from a neighbour of some height."""
+    cdef Tile* ground = &game.catalog.tiles[chunk.terrain.tiles[tile]]
+    if magnitude(chunk.terrain.heights[tile] - height) > mobility.climb:
+        return False
+    # One whose pontoons have run out can wade ashore.
+    return suits(ground, mobility) or (
+        ground.surface == WATER
+        and mobility.unit.chunk != NULL
+        and tile_under(game, mobility.unit).surface == WATER
+    )
 
 
 cdef inline bint can_step(Game* game, Entity* unit, uint8_t height, Chunk* chunk, int tile) noexcept nogil:
-    """Whether the terrain lets a unit onto a tile from a neighbour of some height."""
-    cdef int climb = base_of(game, unit).climb + effect_of(game, unit, EFFECT_CLIMB)
-    if magnitude(chunk.heights[tile] - height) > climb:
-        return False
-    # One whose pontoons have run out can wade ashore.
-    return can_stand(game, unit, chunk, tile) or (
-        game.catalog.tiles[chunk.tiles[tile]].surface == WATER
-        and unit.chunk != NULL
-        and tile_under(game, unit).surface == WATER
-    )
+    return allows_step(game, mobility_of(game, unit), height, chunk, tile)
 
 
 cdef inline bint has_passed(Game* game, int64_t until_s, int64_t span_s) noexcept nogil:

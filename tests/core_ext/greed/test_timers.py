@@ -1,0 +1,47 @@
+"""The core visits only the chunks that may have a timer running. These hold that against all the land."""
+
+from collections import Counter
+from itertools import islice
+
+from protocol.greed import Kind
+from tests.support.greed.random_battle import RandomBattle
+
+LONGER_THAN_ANY_TIMER_S = 10
+
+
+def running_timers(entities):
+    """Found the plain way, by looking at everything."""
+    posts = {each["post"] for each in entities if each["kind"] == Kind.LOOT}
+    timers = Counter()
+    for each in entities:
+        timers["claim"] += each["kind"] == Kind.LOOT and bool(each["owner"])
+        timers["shield"] += each["kind"] == Kind.MECH and bool(each["shield_until"])
+        timers["duel"] += each["kind"] == Kind.MECH and bool(each["rival"])
+        if each["kind"] == Kind.NEST:
+            caches = (thing for thing in each["inventory"] if thing["kind"] == Kind.LOOT)
+            timers["cache"] += sum(cache["post"] not in posts for cache in caches)
+    return +timers
+
+
+def fight_and_rest(seed):
+    """Returns the timers that the fights started."""
+    battle = RandomBattle(seed, spread=8)
+    harness, ticks, started = battle.harness, battle.run(1000), Counter()
+    list(islice(ticks, 20))
+    for _ in range(12):
+        list(islice(ticks, 12))
+        started += running_timers(harness.entities().values())
+        for name in harness.players.keys() - battle.away.keys():
+            harness.detach(name)
+        # Last stands end, then spawners notice what has gone, then they replace it.
+        for _ in range(4):
+            harness.pass_time(LONGER_THAN_ANY_TIMER_S)
+        assert not running_timers(harness.entities().values())
+        for name in harness.players.keys() - battle.away.keys():
+            harness.attach(name)
+    return started
+
+
+def test_timers_that_start_on_quiet_land_all_run_out():
+    started = sum(map(fight_and_rest, range(3)), Counter())
+    assert started.keys() == {"claim", "shield", "duel", "cache"}
