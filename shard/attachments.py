@@ -10,7 +10,7 @@ from itertools import islice
 from protocol.link import Detached
 from shard.context import Timing
 from shard.game import SessionHost
-from shard.limits import ATTACH_TIMEOUT_MS, MAX_EXPECTED
+from shard.limits import ATTACH_TIMEOUT_MS, MAX_ATTACHES_PER_TICK, MAX_EXPECTED
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +80,16 @@ class Attachments:
 
     def before_step(self) -> None:
         self._tick += 1
+        # When most are waiting, as after a failover, a late tick costs less than their wait would.
+        allowed = max(MAX_ATTACHES_PER_TICK, len(self._waiting) - len(self))
         for account, deadline in list(self._waiting.items()):
+            if not allowed:
+                break
             attachment = self._by_account[account]
             if self._game.attach(
                 account, attachment.link, attachment.route, attachment.number, attachment.strict
             ):
+                allowed -= 1
                 del self._waiting[account]
                 self._grace.pop(account, None)
                 self._newest[account] = attachment.number

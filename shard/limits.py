@@ -10,8 +10,8 @@ PAUSE_NOTICE_MS = 500
 LINGER_TICKS = 2
 # Background work waits for this share of a tick, since gateways on the same core are sending its frames.
 BACKGROUND_DELAY = 0.25
-# A shard with no time to spare still does this many between two ticks, or its explorers would starve.
-MIN_BACKGROUND_JOBS = 6
+# A shard with no time to spare still gives it this share of a tick, or its explorers would starve.
+MIN_BACKGROUND_SHARE = 0.1
 # A lone shard that has had nothing to do for this many ticks reads its input only in every few.
 QUIET_AFTER_TICKS = 10
 QUIET_POLL_TICKS = 4
@@ -22,6 +22,8 @@ QUIET_POLL_TICKS = 4
 ATTACH_TIMEOUT_MS = 3000
 # The store is asked where this many of the awaited players are, each tick.
 MAX_EXPECTED = 256
+# Each costs a snapshot and its notices, so a rush of logins would make the tick late for those who play.
+MAX_ATTACHES_PER_TICK = 256
 # A player message queues behind its player's own arrival, so only one for a lost player goes this far.
 MAX_HOPS = 100
 # A logout whose rule has failed is tried again after this many.

@@ -58,7 +58,9 @@ class Membership:
 
     def choose_owners(self, zones: Mapping[str, float]) -> dict[str, str]:
         """The incarnation that should take each zone, by what was last heard. Empty if there is none."""
-        return placement.choose_owners(zones, self._weights_of_candidates(), self._neighbours)
+        return (
+            placement.choose_owners(zones, self._weights_of_candidates(), self._neighbours) if zones else {}
+        )
 
     def _weights_of_candidates(self) -> dict[str, Mapping[str, int]]:
         weights: dict[str, Mapping[str, int]] = {

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import accumulate
 from operator import add
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Gauge
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
@@ -19,24 +19,46 @@ from shard.tick_output import TickStats
 TURN_BUCKETS_S = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0)
 
 
-class BulkHistogram(Collector):
-    """Takes many equal observations in one call, which prometheus_client's own cannot."""
+class BulkHistogram:
+    """Unlike prometheus_client's own, it takes many equal observations in one call, and no lock."""
 
-    def __init__(self, name: str, meaning: str, bounds: Sequence[float], registry: CollectorRegistry) -> None:
-        self._name = name
-        self._meaning = meaning
+    def __init__(self, bounds: Sequence[float]) -> None:
         self._bounds = bounds
         self._counts = [0] * (len(bounds) + 1)
-        self._sum = 0.0
+        self.sum = 0.0
+
+    def observe(self, value: float, times: int = 1) -> None:
+        self._counts[bisect_left(self._bounds, value)] += times
+        self.sum += value * times
+
+    def buckets(self) -> list[tuple[str, int]]:
+        return list(
+            zip((*(str(float(each)) for each in self._bounds), "+Inf"), accumulate(self._counts), strict=True)
+        )
+
+
+class HistogramFamily(Collector):
+    def __init__(
+        self,
+        name: str,
+        meaning: str,
+        labels: Sequence[str] = (),
+        *,
+        bounds: Sequence[float],
+        registry: CollectorRegistry,
+    ) -> None:
+        self._name, self._meaning, self._labels, self._bounds = name, meaning, labels, bounds
+        self._members: dict[Sequence[str], BulkHistogram] = {}
         registry.register(self)
 
-    def observe(self, value: float, times: int) -> None:
-        self._counts[bisect_left(self._bounds, value)] += times
-        self._sum += value * times
+    def labels(self, *values: str) -> BulkHistogram:
+        return self._members.setdefault(values, BulkHistogram(self._bounds))
 
     def collect(self) -> Iterator[HistogramMetricFamily]:
-        buckets = zip((*map(str, self._bounds), "+Inf"), accumulate(self._counts), strict=True)
-        yield HistogramMetricFamily(self._name, self._meaning, list(buckets), self._sum)
+        family = HistogramMetricFamily(self._name, self._meaning, labels=self._labels)
+        for values, histogram in list(self._members.items()):
+            family.add_metric(values, histogram.buckets(), histogram.sum)
+        yield family
 
 
 class TickCauses(Collector):
@@ -73,23 +95,22 @@ class TickCauses(Collector):
 class ShardMetrics:
     def __init__(self, registry: CollectorRegistry, outcomes: Iterable[IntEnum] = ()) -> None:
         counter, gauge = partial(Counter, registry=registry), partial(Gauge, registry=registry)
-        duration = partial(Histogram, buckets=DURATION_BUCKETS_S, registry=registry)
+        duration = partial(HistogramFamily, bounds=DURATION_BUCKETS_S, registry=registry)
         self.tick = duration(
             "tessera_shard_tick_seconds",
             "Time spent computing a tick, from its inputs to its commit being ready to send",
-        )
+        ).labels()
         self.commit = duration(
             "tessera_shard_commit_seconds", "Time from sending a commit to its confirmation"
-        )
+        ).labels()
         phases = duration("tessera_shard_phase_seconds", "Time spent in each phase of a tick", ["phase"])
         self.phases = {phase: phases.labels(phase) for phase in ("gather", "step", "commit", "release")}
         self.causes = TickCauses(registry)
-        self._turn = BulkHistogram(
+        self._turn = duration(
             "tessera_shard_turn_seconds",
             "Time from the start of the tick that gathered a command to its confirmation's release",
-            TURN_BUCKETS_S,
-            registry,
-        )
+            bounds=TURN_BUCKETS_S,
+        ).labels()
         self._commands = counter("tessera_shard_commands", "Commands confirmed")
         refused = counter("tessera_shard_refusals", "Commands refused", ["reason"])
         self._refusals = {

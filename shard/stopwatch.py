@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Cause(IntEnum):
-    """The names are a metric's labels, and `docs/metrics.md` explains them. The first three are waits."""
+    """The names are a metric's labels, and `docs/metrics.md` explains them."""
 
     INPUT = 0
     GATEWAYS = 1
@@ -28,6 +28,11 @@ class Cause(IntEnum):
     GC = 14
     NOT_RUNNING = 15
     OTHER = 16
+
+
+WAITS = frozenset((Cause.INPUT, Cause.GATEWAYS, Cause.COMMIT_WAIT))
+# Work this short is taken to have had the CPU throughout, since asking is a system call.
+SHORT_MS = 0.5
 
 
 class Usage(NamedTuple):
@@ -65,18 +70,25 @@ class Stopwatch:
         self._now_ms = now_ms
         self._cpu_ms, self._gc_ms = usage
         self._cause = Cause.OTHER
-        self._last = now_ms(), usage.cpu_ms(), usage.gc_ms()
-        self._due_ms = self._last[0]
+        self._last_ms = self._due_ms = now_ms()
+        self._last_cpu_ms, self._last_gc_ms = usage.cpu_ms(), usage.gc_ms()
         self._spent_ms = [0.0] * len(Cause)
 
     def switch(self, cause: Cause) -> Cause:
         """Charge the time since the last call to the cause that it named, and return that."""
         ended, self._cause = self._cause, cause
-        last_ms, last_cpu_ms, last_gc_ms = self._last
-        self._last = now_ms, cpu_ms, gc_ms = self._now_ms(), self._cpu_ms(), self._gc_ms()
-        if (elapsed_ms := now_ms - max(last_ms, self._due_ms)) > 0:
-            own_ms = elapsed_ms if ended <= Cause.COMMIT_WAIT else min(elapsed_ms, cpu_ms - last_cpu_ms)
-            collecting_ms = min(own_ms, gc_ms - last_gc_ms)
+        last_ms, self._last_ms = self._last_ms, self._now_ms()
+        elapsed_ms = self._last_ms - max(last_ms, self._due_ms)
+        if self._last_ms - last_ms < SHORT_MS and ended not in WAITS:
+            self._last_cpu_ms += self._last_ms - last_ms
+            self._spent_ms[ended] += max(elapsed_ms, 0)
+            return ended
+        last_cpu_ms, self._last_cpu_ms = self._last_cpu_ms, self._cpu_ms()
+        last_gc_ms, self._last_gc_ms = self._last_gc_ms, self._gc_ms()
+        if elapsed_ms > 0:
+            cpu_ms = max(self._last_cpu_ms - last_cpu_ms, 0)
+            own_ms = elapsed_ms if ended in WAITS else min(elapsed_ms, cpu_ms)
+            collecting_ms = min(own_ms, self._last_gc_ms - last_gc_ms)
             self._spent_ms[ended] += own_ms - collecting_ms
             self._spent_ms[Cause.GC] += collecting_ms
             self._spent_ms[Cause.NOT_RUNNING] += elapsed_ms - own_ms

@@ -10,8 +10,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from prometheus_client import Histogram
-
 from protocol import link
 from protocol.limits import MAX_COUNTED_WAIT
 from protocol.link import Detached, LinkReceiver, LinkTransport, ToGateway
@@ -23,13 +21,14 @@ from shard.game import Game
 from shard.limits import (
     BACKGROUND_DELAY,
     LINGER_TICKS,
-    MIN_BACKGROUND_JOBS,
+    MIN_BACKGROUND_SHARE,
     PAUSE_NOTICE_MS,
     QUIET_AFTER_TICKS,
     QUIET_POLL_TICKS,
 )
 from shard.links import GatewayLink
 from shard.membership import Membership
+from shard.metrics import BulkHistogram
 from shard.stopwatch import Cause
 from shard.tick_output import PostCommitRequest, TickStats
 from shard.zones import Zones
@@ -298,15 +297,13 @@ class TickLoop:
     def _do_background_work(self) -> None:
         assert self._streaming
         self._stopwatch.switch(Cause.GENERATING)
-        done = 0
-        while (
-            done < MIN_BACKGROUND_JOBS or self._clock.now_ms() < self._due_ms
-        ) and self._streaming.do_background_work():
-            done += 1
+        until_ms = max(self._due_ms, self._clock.now_ms() + MIN_BACKGROUND_SHARE * self._tick_ms)
+        while self._streaming.do_background_work() and self._clock.now_ms() < until_ms:
+            pass
         self._stopwatch.switch(Cause.OTHER)
         self._schedule(self._due_ms - self._clock.now_ms(), self._gather)
 
-    def _end_phase(self, phase: str, started_ms: float, *others: Histogram) -> float:
+    def _end_phase(self, phase: str, started_ms: float, *others: BulkHistogram) -> float:
         now_ms = self._clock.now_ms()
         for histogram in (self._metrics.phases[phase], *others):
             histogram.observe((now_ms - started_ms) / 1000)

@@ -61,8 +61,11 @@ class Inbox:
             return is_next
         # Apart from the arrival, so that a fault in it cannot cost the player.
         is_new = isinstance(body, Join)
-        if has_arrived and message.account and (is_new or (isinstance(body, Arrive) and body.wakes)):
-            self._players.on_spawn(message.account, is_new=is_new)
+        if has_arrived and message.account:
+            if is_new or (isinstance(body, Arrive) and body.wakes):
+                self._players.on_spawn(message.account, is_new=is_new)
+            else:
+                self._players.on_handoff(message.account)
         return True
 
     def _prepare(self, zone: str, body: Body | None) -> bool:

@@ -46,6 +46,9 @@ class PlayerRules(Protocol):
     def on_spawn(self, account: int, *, is_new: bool) -> None:
         """A player has been placed after joining, logging in or dying."""
 
+    def on_handoff(self, account: int) -> None:
+        """A player has been placed who was in the world all along. Their messages have followed them."""
+
     def can_attach(self, account: int) -> bool: ...
 
     def on_attach(self, account: int) -> None: ...

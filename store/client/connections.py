@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import hiredis
 import redis
 import redis.asyncio
 from redis.backoff import NoBackoff
@@ -232,7 +233,7 @@ class PipelinedConnection(WorldTransport):
             is_new = request.name not in self._known_scripts
             commands.append(request.command(with_source=is_new, world_id=self.world_id, commits=least))
             self._known_scripts.add(request.name)
-        await self._connection.send_packed_command(self._connection.pack_commands([*commands, *more]))
+        await self._connection.send_packed_command([*map(hiredis.pack_command, (*commands, *more))])
         for _ in requests:
             reply = await self._read()
             is_usual = isinstance(reply, Exception) or reply[0] == b"ok"

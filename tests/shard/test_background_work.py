@@ -2,11 +2,11 @@ from itertools import pairwise
 
 import pytest
 
-from shard.limits import MIN_BACKGROUND_JOBS
+from shard.limits import MIN_BACKGROUND_SHARE
 from tests.support.simulated_world import TICK_MS
 
 
-@pytest.mark.parametrize("chunk_ms", [5, 60])
+@pytest.mark.parametrize("chunk_ms", [5, 60, 150])
 def test_new_land_is_generated_between_ticks_as_time_allows(town, chunk_ms):
     world = town("A")
     game, shard = world.game_of("A"), world.servers.processes["shard-1"]
@@ -31,8 +31,5 @@ def test_new_land_is_generated_between_ticks_as_time_allows(town, chunk_ms):
     world.run(2 * TICK_MS)
 
     longest_ms = max(later - earlier for earlier, later in pairwise(started_ms))
-    if chunk_ms * MIN_BACKGROUND_JOBS < TICK_MS:
-        assert MIN_BACKGROUND_JOBS < max(generated) < TICK_MS / chunk_ms
-        assert longest_ms < 1.25 * TICK_MS
-    else:
-        assert max(generated) == MIN_BACKGROUND_JOBS
+    assert max(generated) * chunk_ms > MIN_BACKGROUND_SHARE * TICK_MS
+    assert longest_ms < 1.25 * TICK_MS + chunk_ms

@@ -48,6 +48,16 @@ def test_work_between_ticks_counts_only_once_the_next_is_due():
     assert machine.end_tick(200) == {Cause.GENERATING: 30}
 
 
+def test_short_work_is_charged_once():
+    machine = Machine()
+    for _ in range(8):
+        machine.stopwatch.switch(Cause.RULES)
+        machine.spend(working=0.25)
+    machine.stopwatch.switch(Cause.CORE)
+    machine.spend(working=3, idle=5)
+    assert machine.end_tick(100) == {Cause.RULES: 2, Cause.CORE: 3, Cause.NOT_RUNNING: 5}
+
+
 def test_a_real_collection_is_measured():
     usage = measure_usage()
     gc.collect()

@@ -74,7 +74,7 @@ class Greed(GridWorld):
             api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops
         )
         trades = Trades(api, undo, entities, progress, outbox, work)
-        parties = Parties(api, entities, outbox, deferred)
+        parties = Parties(api, undo, entities, outbox, deferred)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
         is_owned = self.streaming.loader.is_open
         self.chats = chats = Chats(

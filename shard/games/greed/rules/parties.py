@@ -12,6 +12,7 @@ from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.services import Deferred, Entities, Outbox, Refusal
 from shard.games.greed.rules.text import explain, read_name
+from shard.undo import UndoDict, UndoLog
 from store.accounts.groups import Group, Groups
 from store.errors import Refused
 
@@ -22,9 +23,14 @@ CHANGED = PlayerMessage(party_changed=True)
 @dataclass
 class Parties:
     _api: ScriptApi
+    _undo: UndoLog
     _entities: Entities
     _outbox: Outbox
     _deferred: Deferred
+
+    def __post_init__(self) -> None:
+        # The latest read of each player's roster that has not been answered.
+        self._reading: UndoDict[int, object] = UndoDict(self._undo)
 
     @command(Verb.INVITE, SOCIAL_RATE)
     def invite(self, mech: EntityInfo, raw: bytes) -> None:
@@ -55,20 +61,34 @@ class Parties:
             raise Refusal(Outcome.NO_PARTY)
         self._deferred.request(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, retry=True)
 
-    def on_attach(self, mech: EntityInfo) -> None:
-        """The roster may have changed while the player was away, or as their shard died."""
+    def on_attach(self, mech: EntityInfo, *, was_handed_off: bool) -> None:
+        """The roster may have changed while the player was away, or as their shard died.
+
+        After a handoff, word of any change is behind them in the inbox.
+        """
         if not mech.party:
             self._outbox.notify(mech.account, Party([]))
-        self.refresh(mech.account)
+        if mech.party or not was_handed_off:
+            self.refresh(mech.account)
+
+    def is_reading(self, account: int) -> bool:
+        return account in self._reading
+
+    def pass_on_reading(self, account: int) -> None:
+        """Have the player's next shard read the roster, by a message in the commit that they leave in."""
+        del self._reading[account]
+        self._outbox.post(account, CHANGED)
 
     def refresh(self, account: int) -> None:
+        request = self._reading[account] = PARTIES.read(account)
+
         def on_reply(roster: Group | Refused) -> None:
-            if isinstance(roster, Refused):
+            if isinstance(roster, Refused) or (mech := self._entities.mech(account)) is None:
                 return
-            if (mech := self._entities.mech(account)) is None:
-                self._outbox.post(account, CHANGED)
-            elif roster.id or mech.party:
+            if self._reading.get(account) is request:
+                del self._reading[account]
+            if roster.id or mech.party:
                 self._api.set_party(account, roster.id)
                 self._outbox.notify(account, Party(roster.names))
 
-        self._deferred.request(PARTIES.read(account), on_reply, retry=True)
+        self._deferred.request(request, on_reply, retry=True)

@@ -45,6 +45,7 @@ class GreedPlayerRules:
         self._wrecked: list[int] = []
         # Until their first attachment they know nobody, which spares the store a request for each.
         self._newcomers: set[int] = set()
+        self._handed_off: set[int] = set()
 
     def _attempt(self, what: str, rule: Callable[[int], object], account: int) -> bool:
         return self._guard.attempt(Activity(what, account), partial(rule, account), self._undo)
@@ -57,6 +58,9 @@ class GreedPlayerRules:
             if is_new:
                 self._newcomers.add(account)
 
+    def on_handoff(self, account: int) -> None:
+        self._handed_off.add(account)
+
     def can_attach(self, account: int) -> bool:
         if is_wrecked := self._core.is_wrecked(account):
             self._wrecked.append(account)
@@ -68,6 +72,7 @@ class GreedPlayerRules:
         self._attempt("initial notices of account", self._send_initial_notices, account)
         self._throttle.charge(account, self._work.units)
         self._newcomers.discard(account)
+        self._handed_off.discard(account)
 
     def _send_initial_notices(self, account: int) -> None:
         """What a snapshot does not have. The latest notice of any of it may have been lost."""
@@ -76,7 +81,7 @@ class GreedPlayerRules:
             self._quests.on_attach(mech, progress)
             if account not in self._newcomers:
                 self._outbox.notify(account, Ignored(progress.ignored))
-                self._parties.on_attach(mech)
+                self._parties.on_attach(mech, was_handed_off=account in self._handed_off)
 
     # Going
 
@@ -102,6 +107,9 @@ class GreedPlayerRules:
 
     def on_leave(self, accounts: Collection[int]) -> None:
         for account in accounts:
+            self._handed_off.discard(account)
+            if self._parties.is_reading(account):
+                self._attempt("party of account", self._parties.pass_on_reading, account)
             for notice in self._outbox.take_undelivered(account):
                 self._attempt("forwarding to account", partial(self._outbox.forward, notice=notice), account)
         self._outbox.end_tick()

@@ -190,6 +190,31 @@ def test_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step)
     assert world.players["A"].view.party == world.players["B"].view.party
 
 
+def test_a_crossing_reads_no_roster_for_one_who_has_no_party(town):
+    world, reads = town("A|. .|B"), []
+    world.settle()
+    world.when(lambda request, _: request.name == "read_group", lambda: reads.append(1))
+    world.play("e")
+    world.settle()
+    assert (world.game_of("A"), reads) == (world.game_of("B"), [])
+
+
+@pytest.mark.parametrize("ticks", range(4))
+def test_one_who_crosses_as_their_party_forms_learns_of_it_though_their_last_shard_dies(town, ticks):
+    world = town("A|. .|B")
+    world.do("A", "invite", "player-B")
+    world.when(
+        lambda request, _: request.name == "commit" and world.ids["A"] not in world.saved_entities(),
+        lambda: world.timeline.at(0, lambda: world.restart("shard-1")),
+    )
+    joiner = world.players["B"]
+    joiner.send(joiner.client.join_party("player-A"))
+    world.run(ticks * TICK_MS)
+    world.play("e")
+    world.run(20 * TICK_MS)
+    assert world.players["A"].view.party == ["player-A", "player-B"]
+
+
 def test_a_party_shares_xp_and_quest_credit_across_a_border(town):
     world = town("B|Ah C|..", h=Hostile("frail", "feather"))
     band_together(world, "A", "B")
