@@ -113,7 +113,7 @@ class Gateway:
         self._relay.sweep()
         self._handle_events()
         self._context.metrics.players.set(sum(shard.players for shard in self._links.values()))
-        self._context.logins.review(is_late=any(shard.is_late for shard in self._links.values()))
+        self._context.logins.review()
         self._clock.after(SWEEP_MS, self._sweep)
 
     def _check_links(self) -> None:
@@ -176,6 +176,7 @@ class Gateway:
                 secret=destination.link_secret,
                 nonce=self._context.random_bytes(link.NONCE_BYTES),
                 read_clients=self._read_clients,
+                on_tick=self._context.logins.note_tick,
                 on_lost=lambda: self._links.pop(fence),
             )
             self._dial(destination.address, shard.connected, shard.connection_lost)

@@ -18,6 +18,7 @@ MAX_REQUESTS = 500
 
 # A login takes a few ticks whatever the load, so this many at once let thousands in each second.
 MAX_CONCURRENT_LOGINS = 1024
-MAX_CONCURRENT_LOGINS_WHILE_LATE = MAX_CONCURRENT_LOGINS // 8
+# However late the ticks are. In a rush, each tick that is on time lets this many more in.
+MIN_CONCURRENT_LOGINS = MAX_CONCURRENT_LOGINS // 8
 # Some ten seconds of work. A later client is better told to come back than kept waiting.
 MAX_QUEUED_HASHES = 256

@@ -23,7 +23,6 @@ SILENCE_WARNING_MS = 1500
 LINK_TIMEOUT_MS = 10_000
 SILENT = Status(True, "The world is paused, since its shard does not answer. Nothing is lost.")
 CLOCK_SAMPLES = 100
-RECENT_TICKS = 10
 
 
 class AttachedSession(Protocol):
@@ -47,6 +46,8 @@ class ShardLink:
     secret: bytes
     nonce: bytes
     read_clients: Callable[[], None]
+    on_tick: Callable[[bool], None]
+    """Told whether it was late."""
     on_lost: Callable[[], object]
 
     def __post_init__(self) -> None:
@@ -62,11 +63,6 @@ class ShardLink:
         self._last_received_ms = self.clock.now_ms()
         # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
         self._clock_differences: deque[float] = deque(maxlen=CLOCK_SAMPLES)
-        self._recently_late: deque[bool] = deque(maxlen=RECENT_TICKS)
-
-    @property
-    def is_late(self) -> bool:
-        return 2 * sum(self._recently_late) > RECENT_TICKS
 
     @property
     def players(self) -> int:
@@ -195,9 +191,9 @@ class ShardLink:
         if self._clock_differences:
             taken_ms = self.clock.now_ms() - (due_ms + min(self._clock_differences))
             self.metrics.tick.observe(taken_ms / 1000)
-            self._recently_late.append(taken_ms > self._tick_ms)
-            if self._recently_late[-1]:
+            if is_late := taken_ms > self._tick_ms:
                 self.metrics.late_ticks.inc()
+            self.on_tick(is_late)
 
     def _set_status(self, status: Status) -> None:
         if status != self._status:

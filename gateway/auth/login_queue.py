@@ -6,7 +6,7 @@ from typing import Protocol
 
 from prometheus_client import Gauge
 
-from gateway.limits import MAX_CONCURRENT_LOGINS, MAX_CONCURRENT_LOGINS_WHILE_LATE
+from gateway.limits import MAX_CONCURRENT_LOGINS, MIN_CONCURRENT_LOGINS
 from protocol.session import Status
 from store.client.clock import Clock
 
@@ -17,6 +17,8 @@ ADMISSION_WHILE_PAUSED_MS = 3000
 # A short wait needs no explanation, and a long queue must not cost a packet for each client and second.
 FIRST_STATUS_MS = 500
 STATUS_INTERVAL_MS = 5000
+# Of the least capacity, at the start of a rush.
+FIRST_MULTIPLE = 2
 
 
 class QueuedSession(Protocol):
@@ -32,7 +34,7 @@ class LoginQueue:
     def __init__(self, clock: Clock, length: Gauge) -> None:
         self._clock = clock
         self._length = length
-        self._capacity = MAX_CONCURRENT_LOGINS
+        self._multiple = FIRST_MULTIPLE
         self._admitted_ms: dict[QueuedSession, float] = {}
         # With the time at which each is next told its place.
         self._resuming: OrderedDict[QueuedSession, float] = OrderedDict()
@@ -52,10 +54,19 @@ class LoginQueue:
             self._resuming.pop(session, None)
             self._new.pop(session, None)
 
-    def review(self, *, is_late: bool) -> None:
+    def note_tick(self, is_late: bool) -> None:
+        """A login costs far more if its land must be loaded, so the ticks say how many fit."""
+        if is_late:
+            self._multiple = max(self._multiple // 2, 1)
+        elif self._resuming or self._new:
+            self._multiple += self._capacity < MAX_CONCURRENT_LOGINS
+            self._admit()
+        elif not self._admitted_ms:
+            self._multiple = FIRST_MULTIPLE
+
+    def review(self) -> None:
         """Call this about once a second."""
         now_ms = self._clock.now_ms()
-        self._capacity = MAX_CONCURRENT_LOGINS_WHILE_LATE if is_late else MAX_CONCURRENT_LOGINS
         for session, since_ms in list(self._admitted_ms.items()):
             if now_ms - since_ms >= (ADMISSION_WHILE_PAUSED_MS if session.is_paused else ADMISSION_MS):
                 del self._admitted_ms[session]
@@ -72,6 +83,10 @@ class LoginQueue:
     def close(self) -> None:
         self._resuming.clear()
         self._new.clear()
+
+    @property
+    def _capacity(self) -> int:
+        return min(self._multiple * MIN_CONCURRENT_LOGINS, MAX_CONCURRENT_LOGINS)
 
     def _admit(self) -> None:
         while len(self._admitted_ms) < self._capacity and (queue := self._resuming or self._new):

@@ -10,7 +10,7 @@ if __name__ == "__main__":
     from tessera import cli
 
     def set_capacity(logins):
-        login_queue.MAX_CONCURRENT_LOGINS = login_queue.MAX_CONCURRENT_LOGINS_WHILE_LATE = logins
+        login_queue.MAX_CONCURRENT_LOGINS = login_queue.MIN_CONCURRENT_LOGINS = logins
 
     set_capacity(0)
     signal.signal(signal.SIGUSR1, lambda *_: set_capacity(100))

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from gateway.auth import login_queue
@@ -8,7 +10,7 @@ from tests.support.simulated_world import GATEWAYS
 @pytest.fixture
 def world(login_world, monkeypatch):
     monkeypatch.setattr(login_queue, "MAX_CONCURRENT_LOGINS", 4)
-    monkeypatch.setattr(login_queue, "MAX_CONCURRENT_LOGINS_WHILE_LATE", 1)
+    monkeypatch.setattr(login_queue, "MIN_CONCURRENT_LOGINS", 2)
     return login_world()
 
 
@@ -24,10 +26,11 @@ def in_progress(players):
     return sum(each.client.logged_in and not each.client.attached for each in players)
 
 
-@pytest.mark.parametrize(("is_late", "most"), [(False, 4), (True, 1)])
+@pytest.mark.parametrize(("is_late", "most"), [(False, 4), (True, 2)])
 def test_a_crowd_gets_in_a_few_at_a_time(world, monkeypatch, is_late, most):
     world.enter(name="Ada")
-    monkeypatch.setattr(ShardLink, "is_late", is_late)
+    if is_late:
+        monkeypatch.setattr(ShardLink, "_tick_ms", property(lambda _: -1, lambda *_: None), raising=False)
     world.run(1000)
     players, seen = crowd(world, 10), set()
 
@@ -38,6 +41,29 @@ def test_a_crowd_gets_in_a_few_at_a_time(world, monkeypatch, is_late, most):
     world.run_until(all_play, limit_ms=10_000)
     assert max(seen) == most
     assert [each.client.pause for each in players] == [None] * 10
+
+
+def test_a_rush_grows_with_each_tick_on_time_and_halves_with_each_late_one():
+    queue, sessions = login_queue.LoginQueue(Mock(now_ms=lambda: 0), Mock()), [Mock() for _ in range(6000)]
+    for session in sessions:
+        queue.join(session, is_resuming=False)
+
+    def admitted_after(*are_late):
+        for is_late in are_late:
+            queue.note_tick(is_late)
+        admitted = [each for each in sessions if each.admit.called]
+        for session in admitted:
+            session.admit.reset_mock()
+        for session in admitted:
+            queue.leave(session)
+        return len(admitted)
+
+    assert admitted_after() == 256
+    assert admitted_after(False) == 384
+    assert admitted_after(*[False] * 10) == 1024
+    admitted_after(True)
+    assert admitted_after(True, True, True, True) == 512
+    assert admitted_after() == 128
 
 
 def test_those_who_wait_are_told_their_place_and_stuck_logins_make_way(world):
