@@ -45,6 +45,9 @@ cdef void release_due_steps(State* state) noexcept nogil:
         if player.playing:
             player.due += 1
             state.stats.due += 1
+            # It queues behind the steps that piled up in a wreck, and the rules give each a turn of its own.
+            if player.confirmed < player.last_untimed:
+                player.last_untimed = player.due
             send_steps(state, player)
 
 

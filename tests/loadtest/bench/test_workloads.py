@@ -2,11 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from loadtest.bench.options import Options
 from loadtest.bench.validity import FIGHTING, check_fighting
-from loadtest.bench.workloads import idle, overload, play, recovery, soak
+from loadtest.bench.workloads import core, idle, overload, play, populated_world, recovery, soak
 from loadtest.bench.workloads.registry import measure
 from loadtest.commands.bench_tables import print_results
 from loadtest.errors import InvalidRun
@@ -30,6 +31,17 @@ def test_fighters_on_the_core_deploy_kill_die_and_play_on(capsys):
     assert results["record_bytes_per_player_s"] > 0
     print_results(results)
     assert "24 sampled views match" in capsys.readouterr().out
+
+
+def test_the_wait_behind_a_wreck_s_commands_is_not_held_against_the_server():
+    """On the core's own clock no tick is late, so any wait is the rules'."""
+    driver = core._CoreDriver(populated_world.populate(100), strict=False)
+    driver.run(1)
+    driver.generator.start_walking(seed=1, period_s=0.5, steps=60, timed=range(1, 61), max_unconfirmed=3)
+    driver.run(40)
+    turns_ms = np.frombuffer(driver.generator.take_latencies_us(), np.int64) / 1000
+    assert driver.generator.stats()["deaths"] > 20 and turns_ms.size > 0.9 * 100 * 60
+    assert np.quantile(turns_ms, 0.999) <= 250
 
 
 @pytest.mark.parametrize("fault", [*FIGHTING, "refused"])
