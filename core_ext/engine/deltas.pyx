@@ -124,12 +124,12 @@ cdef inline void put_changes(World* world, Buffer* out, Viewer* viewer, int hand
     cdef Baseline* baseline = viewer.baselines + handle
     cdef ViewCache* cached = view_cache_of(world, baseline.slot)
     cdef bint was_seen = not baseline.left_at
-    cdef uint32_t sent_at = viewer.sent.tick if was_seen else viewer.targets[handle].sent_at
     cdef Entity* entity = NULL
     cdef uint64_t changed = 0
     if not is_seen(cached, viewer.entity.x, viewer.entity.y):
         put_leave(world, out, viewer, handle)
         return
+    cdef uint32_t sent_at = viewer.sent.tick if was_seen else viewer.targets[handle].sent_at
     if cached.changed_at > sent_at or handle == OWN_HANDLE:
         entity = entity_in(world, baseline.slot)
         if entity.created_at > sent_at:

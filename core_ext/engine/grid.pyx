@@ -210,7 +210,7 @@ cdef struct Square:
     int radius
 
 
-# These two test up to 64 entries, and return a bit for each. They have no branch to mispredict, and no store,
+# These test up to 64 entries, and return a bit for each. They have no branch to mispredict, and no store,
 # which would hold up the next load on a machine that guards against speculative store bypass.
 
 cdef inline uint64_t test_places(GridEntry* entries, int count, Square square) noexcept nogil:
@@ -229,59 +229,64 @@ cdef inline uint64_t test_ticks(GridEntry* entries, int count, uint32_t tick) no
     return hits
 
 
-cdef inline void filter_entries(
-    GridEntry* entries, int count, Square square, LastSentView* last, GridEntryList* found
+cdef inline uint64_t test_changes(
+    GridEntry* entries, int count, Square square, LastSentView last
 ) noexcept nogil:
-    cdef uint64_t hits, fresh
-    if last == NULL:
-        hits = test_places(entries, count, square)
-    elif last.x == square.x and last.y == square.y:
-        hits = fresh = test_ticks(entries, count, last.tick)
-        while fresh:
-            hits ^= <uint64_t>(not test_places(entries + lowest_bit(fresh), 1, square)) << lowest_bit(fresh)
-            fresh &= fresh - 1
-    else:
-        fresh = test_ticks(entries, count, last.tick)
+    cdef uint64_t fresh = test_ticks(entries, count, last.tick), hits = fresh
+    if last.x != square.x or last.y != square.y:
         fresh |= ~test_places(entries, count, Square(last.x, last.y, square.radius))
-        hits = fresh & test_places(entries, count, square)
-    cdef GridEntry** items = found.items + found.count
-    while hits:
-        items[0] = entries + lowest_bit(hits)
-        items += 1
-        hits &= hits - 1
-    found.count = items - found.items
+        return fresh & test_places(entries, count, square)
+    while fresh:
+        hits ^= <uint64_t>(not test_places(entries + lowest_bit(fresh), 1, square)) << lowest_bit(fresh)
+        fresh &= fresh - 1
+    return hits
+
+
+# `search` is compiled once for each of these, so that a plain scan pays nothing for the other kind.
+ctypedef fused Since:
+    bint
+    LastSentView
 
 
 cdef inline void search(
-    World* world, Square square, uint32_t kinds, LastSentView* last, GridEntryList* found
+    World* world, int x, int y, int radius, uint32_t kinds, Since since, GridEntryList* found
 ) noexcept nogil:
-    cdef int left = max(square.x - square.radius, 0), top = max(square.y - square.radius, 0)
-    cdef int chunk_x, chunk_y, first, end
+    cdef Square square = Square(x, y, radius)
+    cdef int chunk_x, chunk_y, first, end, count = 0
     cdef uint32_t present
+    cdef uint64_t hits
     cdef Chunk* chunk
-    found.count = 0
-    for chunk_y in range(top >> CHUNK_SHIFT, ((square.y + square.radius) >> CHUNK_SHIFT) + 1):
-        for chunk_x in range(left >> CHUNK_SHIFT, ((square.x + square.radius) >> CHUNK_SHIFT) + 1):
+    for chunk_y in range(max(y - radius, 0) >> CHUNK_SHIFT, ((y + radius) >> CHUNK_SHIFT) + 1):
+        for chunk_x in range(max(x - radius, 0) >> CHUNK_SHIFT, ((x + radius) >> CHUNK_SHIFT) + 1):
             chunk = chunk_or_empty(world, chunk_x, chunk_y)
             present = chunk.kinds & kinds if chunk != NULL else 0
-            if present and found.count + chunk.entry_count > found.capacity:
-                make_room(&found.items, found.count + chunk.entry_count, &found.capacity, sizeof(GridEntry*))
+            if not present:
+                continue
+            make_room(&found.items, count + chunk.entry_count, &found.capacity, sizeof(GridEntry*))
             while present:
                 first, end = chunk.starts[lowest_bit(present)], end_of_kind(chunk, lowest_bit(present))
                 present &= present - 1
                 while first < end:
-                    filter_entries(chunk.entries + first, min(end - first, 64), square, last, found)
+                    if Since is LastSentView:
+                        hits = test_changes(chunk.entries + first, min(end - first, 64), square, since)
+                    else:
+                        hits = test_places(chunk.entries + first, min(end - first, 64), square)
+                    while hits:
+                        found.items[count] = chunk.entries + first + lowest_bit(hits)
+                        count += 1
+                        hits &= hits - 1
                     first += 64
+    found.count = count
 
 
 cdef void scan(World* world, int x, int y, int radius, uint32_t kinds, GridEntryList* found) noexcept nogil:
     """Fill `found` with the entries of some kinds in a square. They last until an entity comes or goes."""
-    search(world, Square(x, y, radius), kinds, NULL, found)
+    search[bint](world, x, y, radius, kinds, False, found)
 
 
 cdef void scan_changes(World* world, int x, int y, LastSentView last, GridEntryList* found) noexcept nogil:
     """Of a view, only what has changed or moved since the last frame, or was out of sight in it."""
-    search(world, Square(x, y, VIEW_RADIUS), world.schema.shown_kinds, &last, found)
+    search[LastSentView](world, x, y, VIEW_RADIUS, world.schema.shown_kinds, last, found)
 
 
 cdef inline void prefetch_entries(Chunk* chunk, uint32_t kinds) noexcept nogil:

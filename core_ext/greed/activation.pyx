@@ -37,7 +37,7 @@ cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil
     cdef Entity* other = (
         find(game.world, get_provoker(unit.fields)) if get_grudge_left(unit.fields) else NULL
     )
-    if other == mech:
+    if other == mech or (steps_between(unit, mech) <= vision and is_enemy(game, unit, mech, False)):
         return True
     cdef bint engaged = other != NULL and distance_between(unit, other) <= VIEW_RADIUS
     cdef GridEntry* entry

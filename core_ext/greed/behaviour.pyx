@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 from core_ext.engine.entities cimport find, set_field
-from core_ext.engine.packing cimport things_of
+from core_ext.engine.packing cimport peek_inventory, things_of
 from core_ext.engine.state cimport NOBODY, Chunk, Thing, chunk_at, is_blocked, step_x, step_y, tile_index
 from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
 from core_ext.greed.cargo cimport model_after
@@ -121,16 +121,17 @@ cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
 cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:
     """A hostile carrier has only what is in its slots to choose from."""
     cdef int index, best = NOBODY, best_edge = 0, edge
+    cdef Thing* things = peek_inventory(carrier, &game.world.peeked).things
     cdef Thing* thing
     for index in range(carrier.inventory.count):
-        thing = things_of(carrier) + index
-        if thing.depth or get_kind(thing.fields) != KIND_UNIT or not is_absent(game, thing.id):
+        thing = things + index
+        if thing.depth or get_kind(thing.fields) != KIND_UNIT:
             continue
         if get_slot(thing.fields) == 0 if is_hostile(carrier) else get_fresh(thing.fields) != 0:
             continue
         edge = game.catalog.turrets[get_turret(thing.fields)].percent_against[get_base(target.fields)]
         edge -= turret_of(game, target).percent_against[get_base(thing.fields)]
-        if best == NOBODY or edge > best_edge:
+        if (best == NOBODY or edge > best_edge) and is_absent(game, thing.id):
             best, best_edge = index, edge
     return best
 

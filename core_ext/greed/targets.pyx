@@ -1,10 +1,10 @@
 """Who may attack whom. Hostile units never damage a paused army, and nobody fights on safe ground."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport INT32_MAX, int64_t, uint64_t
 
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport is_paused, now
-from core_ext.engine.state cimport GridEntry, entity_in, magnitude
+from core_ext.engine.state cimport GridEntry, GridEntryList, entity_in, magnitude
 from core_ext.greed.units cimport (
     army_of,
     effect_of,
@@ -142,30 +142,43 @@ cdef bint needs_repair(Game* game, Entity* unit, Entity* other) noexcept nogil:
     )
 
 
+cdef inline int steps_to(Entity* unit, GridEntry* entry) noexcept nogil:
+    return magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
+
+
+cdef inline int fewest_steps(Entity* unit, GridEntryList* found, int at_least) noexcept nogil:
+    cdef GridEntry* entry
+    cdef uint32_t beyond = INT32_MAX - at_least
+    for entry in found.items[:found.count]:
+        # Those that are too near wrap round, which takes no branch.
+        beyond = min(beyond, <uint32_t>(steps_to(unit, entry) - at_least))
+    return at_least + beyond
+
+
 cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bint to_repair) noexcept nogil:
     """The closest unit to attack or to repair, and of equals the one with the lowest id."""
     cdef Entity* best = NULL
     cdef Entity* other
     cdef GridEntry* entry
-    cdef int steps, ring = min_steps, next_ring
+    cdef int ring
     cdef uint32_t kinds = enemy_kinds(game, unit)
     if to_repair:
         kinds = 1U << KIND_HOSTILE if is_hostile(unit) else 1U << KIND_MECH | 1U << KIND_ALLY
     scan(game.world, unit.x, unit.y, max_steps, kinds, &game.in_sight)
     # Ring by ring, since the entries are at hand and the entities are not.
-    while best == NULL and ring <= max_steps:
-        next_ring = max_steps + 1
+    while best == NULL:
+        ring = fewest_steps(unit, &game.in_sight, min_steps)
+        if ring > max_steps:
+            return NULL
         for entry in game.in_sight.items[:game.in_sight.count]:
-            steps = magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
-            next_ring = min(next_ring, steps if steps > ring else next_ring)
-            if steps != ring:
+            if steps_to(unit, entry) != ring:
                 continue
             other = entity_in(game.world, entry.slot)
             if best != NULL and other.id > best.id:
                 continue
             if needs_repair(game, unit, other) if to_repair else is_target(game, unit, other):
                 best = other
-        ring = next_ring
+        min_steps = ring + 1
     return best
 
 
