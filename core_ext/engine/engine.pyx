@@ -5,7 +5,7 @@ Every argument is checked here, because nothing behind this class checks anythin
 
 from libc.stdint cimport UINT64_MAX, int64_t, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset, strncpy
+from libc.string cimport memset, strncpy
 
 from core_ext.buffers cimport (
     Reader,
@@ -40,6 +40,8 @@ from core_ext.engine.state cimport (
     chunk_at,
     chunk_in,
     entity_in,
+    fill_terrain,
+    height_at,
     in_bounds,
     tile_index,
     zone_index,
@@ -182,8 +184,7 @@ cdef class Engine:
         cdef Chunk* chunk = add_chunk(self.world, chunk_x, chunk_y)
         if self.world.undo.is_open:
             put_bytes(&self.world.undo.new_chunks, &chunk, sizeof(chunk))
-        memcpy(chunk.terrain.tiles, <uint8_t*>tiles, CHUNK_TILES)
-        memcpy(chunk.terrain.heights, <uint8_t*>heights, CHUNK_TILES)
+        fill_terrain(chunk, tiles, heights)
         record_terrain(self.world, chunk)
         announce_chunk(self.world, chunk)
 
@@ -442,4 +443,4 @@ cdef class Engine:
     def tile(self, int x, int y):
         cdef Chunk* chunk = self.get_chunk(x, y)
         key = self.world.schema.tiles.keys[chunk.terrain.tiles[tile_index(x, y)]].decode()
-        return key, chunk.terrain.heights[tile_index(x, y)]
+        return key, height_at(chunk, tile_index(x, y))

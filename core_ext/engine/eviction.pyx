@@ -7,6 +7,7 @@ from core_ext.buffers cimport release
 from core_ext.engine.entities cimport clear_dirty, recycle, uninstall
 from core_ext.engine.grid cimport free_chunk, has_player_near
 from core_ext.engine.limits cimport *
+from core_ext.engine.packing cimport free_packing
 from core_ext.engine.pool cimport free_pool, give_back
 from core_ext.engine.state cimport Entity, Viewer, bit, chunk_in, entity_in
 from core_ext.engine.subscriptions cimport free_subscriptions
@@ -89,10 +90,8 @@ cdef void free_world(World* world) noexcept nogil:
     release(&world.undo.sizes)
     release(&world.undo.outputs)
     release(&world.undo.new_chunks)
-    release(&world.packing)
+    free_packing(world)
     free(world.read_inventory.things)
-    free(world.peeked.things)
-    free(world.unpacked.items)
     free(world.zones)
     free(world.pages)
     free(world.unused.items)

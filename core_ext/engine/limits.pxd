@@ -30,6 +30,9 @@ cdef enum:
     KEY_SLOTS = 512  # In the hash table of one table's keys, which is then at most half full.
     OUTCOMES = 256  # One is a byte.
 
+    # Packed blueprints that inventories share are never freed. Beyond this, each inventory has its own.
+    MAX_SHARED_BYTES = 0x400000
+
     # For one viewer between two frames, so that a stalled client costs little. More are dropped.
     MAX_PENDING_EVENTS = 256
     MAX_PENDING_BYTES = 0x40000  # Of notices.

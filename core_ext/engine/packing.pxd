@@ -5,6 +5,7 @@ cdef void store_things(World* world, Entity* entity, Inventory* things) noexcept
 cdef Inventory* peek_inventory(Entity* entity, Inventory* scratch) noexcept nogil
 cdef void unpack(Entity* entity) noexcept nogil
 cdef void drop_unpacked(World* world) noexcept nogil
+cdef void free_packing(World* world) noexcept nogil
 
 
 cdef inline bint is_packed(Entity* entity) noexcept nogil:

@@ -17,12 +17,12 @@ from core_ext.engine.state cimport (
     Inventory,
     KeyTable,
     Subscription,
-    Terrain,
     Thing,
     Zone,
     bit,
     chunk_at,
     entity_in,
+    height_at,
     part_bit,
     tile_index,
 )
@@ -109,24 +109,26 @@ cdef void put_whole(World* world, Buffer* out, Entity* entity) noexcept nogil:
     put_fields(world, out, entity, filled_fields(&world.schema, entity, world.schema.known_fields) | extras)
 
 
-cdef inline void put_run(Buffer* out, Chunk* chunk, int tile, int length) noexcept nogil:
-    put_varint(out, (length - 1) << 3 | chunk.terrain.heights[tile])
-    put_byte(out, chunk.terrain.tiles[tile])
+cdef inline int ground_at(Chunk* chunk, int tile) noexcept nogil:
+    return height_at(chunk, tile) << 8 | chunk.terrain.tiles[tile]
+
+
+cdef inline void put_run(Buffer* out, int ground, int length) noexcept nogil:
+    put_varint(out, (length - 1) << 3 | ground >> 8)
+    put_byte(out, ground & 0xFF)
 
 
 cdef void put_runs(Buffer* out, Chunk* chunk, int left, int top, int side) noexcept nogil:
     """Write a square of a chunk, row by row."""
-    cdef int first = tile_index(left, top), length = 0, x, y, tile
-    cdef Terrain* terrain = chunk.terrain
+    cdef int ground = ground_at(chunk, tile_index(left, top)), length = 0, y, tile
     for y in range(top, top + side):
-        for x in range(left, left + side):
-            tile = tile_index(x, y)
-            if terrain.tiles[tile] != terrain.tiles[first] or terrain.heights[tile] != terrain.heights[first]:
-                put_run(out, chunk, first, length)
-                first = tile
+        for tile in range(tile_index(left, y), tile_index(left, y) + side):
+            if ground_at(chunk, tile) != ground:
+                put_run(out, ground, length)
+                ground = ground_at(chunk, tile)
                 length = 0
             length += 1
-    put_run(out, chunk, first, length)
+    put_run(out, ground, length)
 
 
 cdef void put_terrain(World* world, Buffer* out, Chunk* chunk) noexcept nogil:

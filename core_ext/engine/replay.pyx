@@ -40,6 +40,7 @@ from core_ext.engine.state cimport (
     chunk_at,
     chunk_in,
     entity_in,
+    fill_terrain,
     part_index,
     zone_index,
 )
@@ -258,8 +259,7 @@ cdef int replay_terrain(World* world, Zone* zone, Reader* reader, uint64_t parts
         chunk = add_chunk(world, chunk_x, chunk_y)
     else:
         expire_ghosts(world, chunk)
-    memcpy(chunk.terrain.tiles, tiles, CHUNK_TILES)
-    memcpy(chunk.terrain.heights, heights, CHUNK_TILES)
+    fill_terrain(chunk, tiles, heights)
     announce_chunk(world, chunk)
     return 0
 

@@ -1,6 +1,7 @@
 # The structs that the engine's modules share.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from core_ext.buffers cimport Buffer
 from core_ext.engine.limits cimport *
@@ -55,7 +56,7 @@ cdef struct GridEntryList:
 cdef struct Terrain:
     uint64_t blocked[CHUNK_TILES >> 6]  # A bit for each tile.
     uint8_t tiles[CHUNK_TILES]
-    uint8_t heights[CHUNK_TILES]
+    uint8_t heights[CHUNK_TILES >> 1]  # Two to a byte.
 
 # What a scan reads comes first, in one cache line. With its entries, a zone's row of chunks is 4 kB.
 cdef struct Chunk:
@@ -346,6 +347,8 @@ cdef struct World:
     EntityList unused
     EntityList dirty
     EntityList unpacked  # In this tick.
+    IdMap shared_runs  # Of packed blueprints, by their hash.
+    size_t shared_bytes
     IdMap by_id
     IdMap by_account  # Without ghosts.
 
@@ -388,6 +391,17 @@ cdef inline uint64_t bit(int number) noexcept nogil:
 
 cdef inline int tile_index(int x, int y) noexcept nogil:
     return (y & (CHUNK_SIZE - 1)) << CHUNK_SHIFT | (x & (CHUNK_SIZE - 1))
+
+
+cdef inline int height_at(Chunk* chunk, int tile) noexcept nogil:
+    return chunk.terrain.heights[tile >> 1] >> 4 * (tile & 1) & 0xF
+
+
+cdef inline void fill_terrain(Chunk* chunk, const uint8_t* tiles, const uint8_t* heights) noexcept nogil:
+    cdef int pair
+    memcpy(chunk.terrain.tiles, tiles, CHUNK_TILES)
+    for pair in range(CHUNK_TILES >> 1):
+        chunk.terrain.heights[pair] = heights[2 * pair] | heights[2 * pair + 1] << 4
 
 
 cdef inline bint is_blocked(Chunk* chunk, int tile) noexcept nogil:
@@ -472,6 +486,15 @@ cdef inline int magnitude(int value) noexcept nogil:
 
 cdef inline int square_distance(int dx, int dy) noexcept nogil:
     return max(magnitude(dx), magnitude(dy))
+
+
+cdef inline uint64_t hash_bytes(const uint8_t* data, size_t size) noexcept nogil:
+    """FNV-1a."""
+    cdef uint64_t hashed = 0xCBF29CE484222325ULL
+    cdef size_t index
+    for index in range(size):
+        hashed = (hashed ^ data[index]) * 0x100000001B3ULL
+    return hashed
 
 
 cdef inline uint64_t mix(uint64_t value) noexcept nogil:

@@ -6,6 +6,7 @@ from libc.string cimport memset
 from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.state cimport (
     chunk_at,
+    height_at,
     is_blocked,
     magnitude,
     square_distance,
@@ -56,7 +57,7 @@ cdef void begin(Game* game, int x, int y) noexcept nogil:
         memset(search.visited, 0, sizeof(search.visited))
         search.number = 1
     visit(search, 0, 0)
-    search.queue[0] = SearchNode(0, 0, chunk_at(game.world, x, y).terrain.heights[tile_index(x, y)], NO_STEP)
+    search.queue[0] = SearchNode(0, 0, height_at(chunk_at(game.world, x, y), tile_index(x, y)), NO_STEP)
 
 
 cdef Chunk* walk(Game* game, Entity* unit, uint8_t height, int direction, int* x, int* y) noexcept nogil:
@@ -77,7 +78,7 @@ cdef Chunk* walk(Game* game, Entity* unit, uint8_t height, int direction, int* x
             return NULL
         if other == NULL:
             return chunk
-        height = chunk.terrain.heights[tile_index(x[0], y[0])]
+        height = height_at(chunk, tile_index(x[0], y[0]))
     return chunk
 
 
@@ -117,7 +118,7 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
                     continue
             visit(search, x - unit.x, y - unit.y)
             direction = direction if node.first_step == NO_STEP else node.first_step
-            height = chunk.terrain.heights[tile_index(x, y)]
+            height = height_at(chunk, tile_index(x, y))
             search.queue[tail] = SearchNode(x - unit.x, y - unit.y, height, direction)
             tail += 1
             steps = magnitude(x - goal_x) + magnitude(y - goal_y)
@@ -171,7 +172,7 @@ cdef bint find_room(Game* game, Entity* unit, int* x, int* y) noexcept nogil:
                 x[0] += dx
                 y[0] += dy
                 return True
-            search.queue[tail] = SearchNode(dx, dy, chunk.terrain.heights[tile], NO_STEP)
+            search.queue[tail] = SearchNode(dx, dy, height_at(chunk, tile), NO_STEP)
             tail += 1
     return False
 

@@ -47,7 +47,7 @@ cdef inline void prefetch_ground(Entity* unit) noexcept nogil:
         first = max(tile - NEAR_ROWS * CHUNK_SIZE, 0)
         last = min(tile + NEAR_ROWS * CHUNK_SIZE, CHUNK_TILES - 1)
         prefetch_bytes(&terrain.tiles[first], last - first)
-        prefetch_bytes(&terrain.heights[first], last - first)
+        prefetch_bytes(&terrain.heights[first // 2], (last - first) // 2)
 
 
 cdef inline void prefetch_found(Entity* entity) noexcept nogil:

@@ -6,7 +6,16 @@ from core_ext.buffers cimport put_bytes
 from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.inventory cimport set_thing
 from core_ext.engine.packing cimport things_of
-from core_ext.engine.state cimport NOBODY, Chunk, Entity, Thing, magnitude, square_distance, tile_index
+from core_ext.engine.state cimport (
+    NOBODY,
+    Chunk,
+    Entity,
+    Thing,
+    height_at,
+    magnitude,
+    square_distance,
+    tile_index,
+)
 from core_ext.greed.state cimport WATER, Base, Blow, Game, Mobility, Tile, Turret, UnitRef, Weapon
 from core_ext.greed.wire cimport *
 from core_ext.packed_fields cimport Fields
@@ -31,7 +40,7 @@ cdef inline Tile* tile_under(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef inline int height_under(Entity* unit) noexcept nogil:
-    return unit.chunk.terrain.heights[tile_index(unit.x, unit.y)]
+    return height_at(unit.chunk, tile_index(unit.x, unit.y))
 
 
 cdef inline bint is_mech(Entity* entity) noexcept nogil:
@@ -173,7 +182,7 @@ cdef inline bint allows_step(
 ) noexcept nogil:
     """Whether the terrain lets a unit onto a tile from a neighbour of some height."""
     cdef Tile* ground = &game.catalog.tiles[chunk.terrain.tiles[tile]]
-    if magnitude(chunk.terrain.heights[tile] - height) > mobility.climb:
+    if magnitude(height_at(chunk, tile) - height) > mobility.climb:
         return False
     # One whose pontoons have run out can wade ashore.
     return suits(ground, mobility) or (

@@ -19,21 +19,28 @@ def some_values(random, fields):
     return {each.name: random.choice((each.largest, random.randint(1, each.largest))) for each in chosen}
 
 
+def some_tree(random):
+    """Without ids it is a blueprint, whose cargo is shared."""
+    ids = random.choice(([0], [0, 2**64 - 1]))
+    return [
+        {"id": random.choice(ids), "depth": min(index, 1)} | some_values(random, OF_THINGS)
+        for index in range(random.choice((1, 2, 10, 300)))
+    ]
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_any_values_in_range_are_loaded_and_saved_whole(seed):
     random, harness = Random(seed), CoreHarness(size=32)
     values = some_values(random, OF_TRIGGERS)
-    things = [
-        {"id": random.choice((0, 2**64 - 1))} | some_values(random, OF_THINGS)
-        for _ in range(random.randrange(40))
-    ]
+    trees = [some_tree(random) for _ in range(4)]
+    things = [thing for tree in random.choices(trees, k=random.randrange(9)) for thing in tree]
     record = whole_record(1 << 40, things, kind=Kind.TRIGGER, **values)
     harness.load(0, record)
     harness.core.mark_unsaved(0, 1)
     assert harness.core.checkpoint(0).parts[0].endswith(record)
     loaded = harness.entities()[1 << 40]
     assert {each.name: loaded[each.name] for each in OF_TRIGGERS if loaded[each.name]} == values
-    assert loaded["inventory"] == [thing | {"depth": 0} for thing in things]
+    assert loaded["inventory"] == things
 
 
 @pytest.mark.parametrize("field", OF_TRIGGERS, ids=lambda field: field.name)

@@ -21,4 +21,6 @@ def whole_record(entity_id, things=(), at=(0, 0), **values):
     record = b"".join(map(varint, (RECORD_WHOLE, entity_id, *at))) + _masked(values, bool(things) << HOLD_BIT)
     if things:
         record += varint(len(things))
-    return record + b"".join(varint(thing["id"]) + varint(0) + _masked(thing) for thing in things)
+    return record + b"".join(
+        varint(thing["id"]) + varint(thing.get("depth", 0)) + _masked(thing) for thing in things
+    )
