@@ -11,13 +11,15 @@ from shard.game import Game
 from shard.tick_output import TickOutput
 from store.accounts.mailboxes import SendToPlayer
 from store.world.commits import Checkpoint, Location, Message
-from store.world.journals import Entry, Parts, SavedZone
+from store.world.feeds import Feed, FromPeer
+from store.world.journals import SavedZone
+from store.world.parts import Parts
 from store.world.quarantine import Quarantined
-from store.world.tick_input import ZoneUpdate
 
 G = TypeVar("G", bound=Game)
 
 LINK = 0
+PEER = "2"
 
 
 @dataclass(frozen=True)
@@ -25,28 +27,21 @@ class StoredZone:
     head: bytes | None = None
     parts: Parts = field(default_factory=dict)
     journal: tuple[bytes, ...] = ()
-    """Since the checkpoint."""
-    checkpoint: int = 0
+    """Its sections since the checkpoint."""
 
     @classmethod
     def of(cls, saved: SavedZone, parts: Parts) -> Self:
         # Redis lists a hash in another order each time, and a seed must pick the same part.
-        return cls(saved.head, dict(sorted(parts.items())), tuple(saved.since_checkpoint()))
+        return cls(saved.head, dict(sorted(parts.items())), tuple(saved.sections))
 
     def saved(self) -> SavedZone:
-        entries = {at: Entry(at, records) for at, records in enumerate(self.journal, self.checkpoint + 1)}
-        return SavedZone(self.head, self.checkpoint, self.checkpoint + len(entries), entries)
+        return SavedZone(self.head, (), self.journal)
 
     def read(self, parts: Collection[int]) -> dict[int, bytes | None]:
         return {part: self.parts.get(part) for part in parts}
 
-    def after(self, entry: bytes | None, checkpoint: Checkpoint | None) -> "StoredZone":
-        journal = (*self.journal, entry) if entry else self.journal
-        if checkpoint is None:
-            return replace(self, journal=journal)
-        return StoredZone(
-            checkpoint.head, {**self.parts, **checkpoint.parts}, (), self.checkpoint + len(journal)
-        )
+    def after(self, checkpoint: Checkpoint) -> "StoredZone":
+        return StoredZone(checkpoint.head, {**self.parts, **checkpoint.parts})
 
 
 class MemoryShard(Generic[G]):
@@ -81,8 +76,8 @@ class MemoryShard(Generic[G]):
             saved = self.zones[zone].saved()
             self.game.open_zone(zone, saved, self.zones[zone].read(self.game.parts_to_recover(saved)))
 
-    def read_update(self, zone: str, parts: Collection[int]) -> ZoneUpdate:
-        return ZoneUpdate(None, self.zones[zone].saved(), self.zones[zone].read(parts))
+    def take_feed(self) -> list[FromPeer]:
+        return []
 
     def run_tick(self, commands: bytes) -> dict[int, bytes]:
         """Returns the body of each account's frame."""
@@ -106,10 +101,7 @@ class MemoryShard(Generic[G]):
                 pass
         game.begin_tick(self.unix_s)
         if streaming:
-            subscriptions = streaming.subscriptions().items()
-            streaming.apply_updates(
-                {zone: self.read_update(zone, each.parts) for zone, each in subscriptions}
-            )
+            streaming.read_feed(Feed(0, self.take_feed()), {PEER})
         for zone in waiting:
             del self.inboxes[zone][: game.deliver(zone, self.inboxes[zone])]
         for account in list(self.unattached):
@@ -121,8 +113,11 @@ class MemoryShard(Generic[G]):
 
     def commit(self, output: TickOutput) -> None:
         changes = output.changes
+        for zone, section in changes.sections.items():
+            self.zones[zone] = replace(self.zones[zone], journal=(*self.zones[zone].journal, section))
         for zone, each in changes.zones.items():
-            self.zones[zone] = self.zones[zone].after(each.entry, each.checkpoint)
+            if each.checkpoint:
+                self.zones[zone] = self.zones[zone].after(each.checkpoint)
         self.locations |= {account: at for account, at in changes.locations.items() if at}
         self.quarantined += changes.quarantined
         for zone, message in changes.messages:

@@ -17,7 +17,8 @@ class Timing:
     """How long a player stays in the world without an attachment."""
     lease_ms: int = 2000
     """How long a heartbeat may stand still."""
-    checkpoint_ms: int = 10_000
+    checkpoint_ms: int = 60_000
+    """How long a change may wait in the journal, which bounds what a recovery must replay."""
     plan_ms: int = 2000
     """Between two rounds of placement."""
 

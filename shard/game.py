@@ -1,11 +1,11 @@
 """All that the tick knows of a game. `shard.grid` and `shard.rooms` implement it, and a game builds on one.
 
-A zone's id, its head, parts and journal entries, a message's body and a client's frames are opaque to
-the tick. A head, part or entry may come as `store.checksums.Corrupt`. A game has no clock and does no I/O,
+A zone's id, its head, parts and sections of the journal, a message's body and a client's frames are opaque to
+the tick. A head, part or section may come as `store.checksums.Corrupt`. A game has no clock and does no I/O,
 so the same calls always give the same bytes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Protocol
 
 from protocol.link import Detached
@@ -14,8 +14,9 @@ from shard.stopwatch import Stopwatch
 from shard.tick_output import TickOutput
 from store.world.commits import Checkpoint, Message
 from store.world.content import ContentVersion
-from store.world.journals import Parts, SavedZone
-from store.world.tick_input import Subscription, ZoneUpdate
+from store.world.feeds import Feed
+from store.world.journals import SavedZone
+from store.world.parts import Parts
 
 
 class ZoneHost(Protocol):
@@ -33,15 +34,15 @@ class ZoneHost(Protocol):
         """What an open zone costs, in players."""
 
     def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint | None:
-        """What makes the zone's journal needless, if it has changed. Called straight after `step`.
+        """What makes the zone's sections needless. None only if it has none. Called straight after `step`.
 
         A whole one has all that is in memory, changed or not, to replace what may be damaged in the store.
         """
 
     def close_zone(self, zone: str) -> Sequence[int]:
-        """Forget a zone straight after its `checkpoint`. Returns the accounts that were in it."""
+        """Forget a zone straight after its `checkpoint` or `evict`. Returns the accounts that were in it."""
 
-    def close_if_idle(self, zone: str) -> bool:
+    def evict(self, zone: str) -> bool:
         """Unload what is saved and has nobody near, and say whether that was all of the zone.
 
         Called straight after `step`, when every earlier checkpoint has been confirmed.
@@ -75,11 +76,8 @@ class Streaming(Protocol):
 
     def load_parts(self, zone: str, parts: Parts) -> None: ...
 
-    def subscriptions(self) -> Mapping[str, Subscription]:
-        """What to read of other shards' zones before the next tick."""
-
-    def apply_updates(self, updates: Mapping[str, ZoneUpdate]) -> None:
-        """Take the answer to `subscriptions`, straight after `begin_tick`."""
+    def read_feed(self, feed: Feed, peers: Set[str]) -> None:
+        """Take what other shards have sent, straight after `begin_tick`. `peers` are those still alive."""
 
     @property
     def has_background_work(self) -> bool:

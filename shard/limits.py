@@ -35,6 +35,20 @@ LOGOUT_RETRY_TICKS = 50
 CLAIM_DELAY_TICKS = 2
 # A zone that the game has failed to open is tried again after this many.
 REOPENING_TICKS = 100
+# Zones whose parts are being read at once, so that ticks and heartbeats go on during a recovery.
+MAX_OPENING_ZONES = 8
+# A journal that was read for a recovery is kept this long, since the zones that share it come together.
+JOURNAL_CACHE_TICKS = 20
+# Between two looks at whether a zone's land is idle.
+EVICTION_MS = 10_000
+# No zone is checkpointed before this share of `Timing.checkpoint_ms`, however cheap that would be.
+EARLIEST_CHECKPOINT = 1 / 6
+# However short a tick is. It is well under the length at which an alert fires.
+MAX_JOURNAL_TICKS = 2000
+# In a tick, for zones that are overdue, or whose journal Redis has lost.
+URGENT_CHECKPOINTS = 8
+# A subscription is repeated after this many ticks, until its chunks have come. An answer takes two.
+RESUBSCRIBE_TICKS = 3
 # In one round of placement, since each costs a checkpoint and a short pause for its players.
 MAX_TRANSFERS = 8
 

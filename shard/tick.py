@@ -70,7 +70,7 @@ class TickLoop:
         self._crashes: Sequence[bytes] = []
         game.guard.on_failure = FailureLog(self._clock.now_ms, self._metrics.rule_failures.inc)
         loading_store = self._store.within(partial(self._stopwatch.during, Cause.LOADING))
-        self._zones = Zones(loading_store, fence, game, timing.ticks(timing.checkpoint_ms))
+        self._zones = Zones(loading_store, fence, game, timing)
         neighbours = game.streaming.neighbours if game.streaming else lambda _: ()
         self._membership = Membership(fence, context, self._zones.weights, neighbours)
         self.attachments = Attachments(game, self._notify, timing)
@@ -82,7 +82,8 @@ class TickLoop:
         self._stats = TickStats()
         self._gathered_ms: deque[float] = deque(maxlen=MAX_COUNTED_WAIT + 1)
         self._tick = self._sequence = self._saved_players = self._empty_ticks = self._busy_tick = 0
-        self._paused = self._ended = False
+        self._feed_position = 0
+        self._paused = self._ended = self._had_gap = False
         self._due_ms = self._clock.now_ms()
         self._timer: Timer = self._clock.after(0, self._gather)
 
@@ -141,8 +142,7 @@ class TickLoop:
         self._gathered_ms.appendleft(self._clock.now_ms())
         self._awaited = set(self._gateways)
         expected = self.attachments.expected()
-        subscriptions = self._streaming.subscriptions() if self._streaming else {}
-        if expected or subscriptions or not self._membership.is_alone:
+        if expected or not self._membership.is_alone:
             self._busy_tick = self._tick
         self._schedule(PAUSE_NOTICE_MS, self._pause)
         self._broadcast(link.numbers_frame(ToGateway.GATHER, self._tick, int(self._clock.now_ms() * 1000)))
@@ -151,7 +151,7 @@ class TickLoop:
         else:
             accounts = [each.account for each in expected]
             request = tick_input.poll(
-                self._fence, subscriptions, accounts, self._clock.unix_s(), self._content
+                self._fence, self._feed_position, accounts, self._clock.unix_s(), self._content
             )
             self._store.call(request, lambda answer: self._take_input(answer, expected), self._on_unavailable)
 
@@ -202,7 +202,9 @@ class TickLoop:
         self._sequence += 1
         self._busy_tick = self._tick
         self._saved_players = players
-        request = commits.commit(self._fence, self._sequence, changes, players)
+        request = commits.commit(
+            self._fence, self._sequence, changes, players, self._zones.checkpoints.keep_from
+        )
         self._metrics.commit_bytes.inc(len(request.argument))
         sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
         self._stopwatch.switch(Cause.COMMIT_WAIT)
@@ -216,9 +218,10 @@ class TickLoop:
             owners = self._membership.choose_owners(dict.fromkeys(received.ownerless, 1))
             self._zones.claim_ownerless(received, owners)
         self._game.begin_tick(self._clock.unix_s())
-        if self._streaming:
+        if self._streaming and received is not tick_input.NO_INPUT:
             switch(Cause.GHOSTS)
-            self._streaming.apply_updates(received.updates)
+            self._feed_position = received.feed.position
+            self._streaming.read_feed(received.feed, received.shards - {self._fence.incarnation})
         switch(Cause.MESSAGES)
         consumed = self._zones.deliver(received)
         switch(Cause.ATTACHING)
@@ -235,7 +238,7 @@ class TickLoop:
         switch(Cause.CHECKPOINTS)
         self._zones.checkpoint_due(changes)
         switch(Cause.COMMIT_BUILD)
-        self._zones.number_entries(changes)
+        self._zones.checkpoints.note_commit(changes, self._sequence + 1)
         self._report(changes)
         due = varint(int(self._due_ms * 1000))
         for number, gateway in self._gateways.items():
@@ -256,12 +259,17 @@ class TickLoop:
         if transferred := sum(zone.new_owner is not None for zone in changes.zones.values()):
             self._metrics.transferred.inc(transferred)
 
-    def _committed(self, answer: Refused | None, sent_ms: float) -> None:
-        if answer is None:
-            self._end_phase("commit", sent_ms, self._metrics.commit)
-            self._release()
-        else:
-            self._end(answer)
+    def _committed(self, has_gap: bool | Refused, sent_ms: float) -> None:
+        if isinstance(has_gap, Refused):
+            self._end(has_gap)
+            return
+        if has_gap and not self._had_gap:
+            log.error("Redis has lost some of this shard's journal; saving its zones again from memory")
+        if has_gap:
+            self._zones.checkpoints.hurry()
+        self._had_gap = has_gap
+        self._end_phase("commit", sent_ms, self._metrics.commit)
+        self._release()
 
     def _release(self) -> None:
         self._stopwatch.switch(Cause.RELEASE)

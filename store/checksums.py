@@ -7,6 +7,7 @@ their checksum in the field `sum`, which client/transaction.lua works out in the
 import hashlib
 import zlib
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 
 from store import keys
@@ -22,7 +23,7 @@ FIELDS = {
         *("ban_ends", "ban_reason", "muted_until", "closed", "damaged"),
     ),
     "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", keys.LOST_MESSAGE),
-    "zone": ("position", "checkpoint"),
+    "zone": ("checkpoint", "journals"),
     "shard": (
         *("id", "address", "nonce", "sequence", "players"),
         *("heartbeat", "draining", "cordoned", keys.WEIGHTS),
@@ -31,6 +32,7 @@ FIELDS = {
 
 # The places of records that move between keys, or have no name of their own.
 MESSAGE, LISTING, REPORT, ACTION, QUARANTINED = "message", "card", "report", "action", keys.QUARANTINED
+JOURNAL_INDEX, FEED = "index", "feed"
 # The place of a list's items, by the first word of its name.
 SEALED_LISTS = {b"admin-log": ACTION, b"reports": REPORT, b"mailbox": MESSAGE}
 
@@ -75,23 +77,24 @@ def seal_message(body: bytes) -> bytes:
 
 
 def place_in_zone(zone: str, what: str | int) -> str:
-    """Of a zone's "head", of a "journal" entry, or of a part by its number."""
+    """Of a zone's "head", of its section of a "journal" entry, or of a part by its number."""
     return f"{zone} {what}"
 
 
 def sum_of_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bytes:
     """`name` is the hash's key, without the prefix that all keys share."""
-    if kind == "zone":
-        stored = (fields.get(field, b"0") for field in (b"position", b"checkpoint"))
-        position, checkpoint = (int(each) if each.isdigit() else -1 for each in stored)
-        return sum_of_positions(position, checkpoint)
     present = (field for field in map(str.encode, FIELDS[kind]) if field in fields)
     return _digest(b"\n".join([name, *(word for field in present for word in (field, fields[field]))]))
 
 
-def sum_of_positions(position: int, checkpoint: int) -> bytes:
-    """Every tick needs one for each zone. The factors are primes, so no digit can make up for another."""
-    return b"%d" % (8191 * position + 131071 * checkpoint + 1)
+def sum_of_section(zone: str, data: bytes) -> int:
+    """What `seal` would append. A tick needs one for each zone."""
+    return zlib.crc32(data, _crc_of_journal(zone))
+
+
+@lru_cache(4096)
+def _crc_of_journal(zone: str) -> int:
+    return zlib.crc32(place_in_zone(zone, "journal").encode())
 
 
 def has_valid_fields(kind: str, name: bytes, fields: Mapping[bytes, bytes]) -> bool:

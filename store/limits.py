@@ -7,8 +7,10 @@ A script stops every shard's commits while it runs, so each does a bounded amoun
 MAX_MESSAGES_PER_TICK = 256
 # Only the zones of the earliest alarms are opened, so a backlog of them takes no memory.
 MAX_ALARMS_PER_TICK = 32
-# Entries that a checkpoint leaves in a journal, so that a reader a few seconds behind sees no gap.
-JOURNAL_TAIL = 30
+# Entries of a journal that one script reads. A full shard's are about 200 kB each.
+JOURNAL_PAGE = 16
+# A feed keeps this many, so that a reader who is a few seconds behind sees no gap.
+FEED_ITEMS = 512
 # Every shard reads the whole list in each tick.
 MAX_CRASHES = 256
 # A zone with nothing in it remembers its release this long, which outlasts any stray claim.

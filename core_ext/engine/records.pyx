@@ -181,8 +181,8 @@ cdef void record_terrain(World* world, Chunk* chunk) noexcept nogil:
     put_terrain(world, journal_for(world, chunk), chunk)
 
 
-cdef inline void publish(World* world, Chunk* chunk, size_t start) noexcept nogil:
-    """Copy the end of a zone's journal to the subscribers of the chunk that it speaks of."""
+cdef inline void publish(World* world, Chunk* chunk, Buffer* records, size_t start) noexcept nogil:
+    """Copy the end of `records` to the subscribers of the chunk that it speaks of."""
     cdef Zone* zone = chunk.zone
     cdef uint64_t part = part_bit(chunk)
     cdef Subscription* each
@@ -192,21 +192,21 @@ cdef inline void publish(World* world, Chunk* chunk, size_t start) noexcept nogi
         if each.parts & ~each.missing & part:
             if world.undo.is_open:
                 log_size(world, &each.records.size)
-            put_bytes(&each.records, zone.journal.data + start, zone.journal.size - start)
+            put_bytes(&each.records, records.data + start, records.size - start)
 
 
 cdef void record_event(World* world, Chunk* chunk, Event* event) noexcept nogil:
-    """An event is no state. It is written only at a zone's edge, for its subscribers."""
-    if 0 < chunk.x & 7 < 7 and 0 < chunk.y & 7 < 7:
+    """An event is no state, so it is only for subscribers."""
+    cdef Buffer* record = &world.edits
+    if not chunk.zone.subscribed:
         return
-    cdef Buffer* journal = journal_for(world, chunk)
-    cdef size_t start = journal.size
-    put_byte(journal, RECORD_EVENT)
-    put_varint(journal, event.target)
-    put_varint(journal, event.source)
-    put_byte(journal, event.kind)
-    put_varint(journal, event.amount)
-    publish(world, chunk, start)
+    record.size = 0
+    put_byte(record, RECORD_EVENT)
+    put_varint(record, event.target)
+    put_varint(record, event.source)
+    put_byte(record, event.kind)
+    put_varint(record, event.amount)
+    publish(world, chunk, record, 0)
 
 
 cdef inline void end_record(World* world, Entity* entity, Chunk* chunk, size_t start) noexcept nogil:
@@ -214,7 +214,7 @@ cdef inline void end_record(World* world, Entity* entity, Chunk* chunk, size_t s
     cdef int64_t[2] pair
     cdef size_t size = chunk.zone.journal.size - start
     if world.schema.shown_kinds >> get_kind(entity.fields) & 1:
-        publish(world, chunk, start)
+        publish(world, chunk, &chunk.zone.journal, start)
     if size > LARGE_RECORD_BYTES:
         entity = entity if get_account(entity.fields) else find(world, get_owner(entity.fields))
         if entity != NULL:

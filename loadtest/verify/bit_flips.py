@@ -12,7 +12,9 @@ from store.keys import KEY_PREFIX
 # By kind of key: its weight, and the starts of the fields that are records, or part of one.
 _TARGETS = {
     "game:*:zone:*": (6, ("part:", "head", "sum", *FIELDS["zone"])),
-    "game:*:journal:*": (3, ("records",)),
+    "game:*:journal:*": (3, ("records", "index")),
+    "game:*:feed:*": (1, ("",)),
+    "game:*:journaled": (1, ("",)),
     "game:*:inbox:*": (3, ("",)),
     "game:*:player:*": (3, ("record", "sum", *FIELDS["player"])),
     "account:*": (2, ("sum", *FIELDS["account"])),

@@ -211,7 +211,7 @@ class Repair:
                 self._have_saved_again(fence.game, [zone])
             return False
         expected, parts = WorldReader(copy.client, fence.game).zone(zone)
-        is_same = (saved.head, saved.position) == (expected.head, expected.position)
+        is_same = (saved.head, saved.starts) == (expected.head, expected.starts)
         return is_same and self.live.call(ownership.read_parts(fence.game, zone, [*parts])) == parts
 
     def _have_saved_again(self, game: str, zones: list[str]) -> bool:

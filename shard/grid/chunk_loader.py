@@ -11,7 +11,8 @@ from shard.grid.rules import Terrain
 from shard.grid.zone_ids import chunk_of, index_of
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Changes, Checkpoint
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
+from store.world.parts import Parts
 from store.world.quarantine import Quarantined
 
 # Its place, one tile's key, and one run.
@@ -87,16 +88,15 @@ class ChunkLoader:
         """Quarantine what could not be read, in the same commit as the checkpoint that replaces it."""
         changes.quarantined += self._damage
         for zone in dict.fromkeys(item.zone for item in self._damage) | self._to_save:
-            ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
-            changes.zones[zone].checkpoint = Checkpoint(HEADER.pack(ids_issued, inhabited), parts)
+            changes.zones[zone].checkpoint = self.checkpoint(zone)
         self._damage.clear()
         self._to_save.clear()
 
-    def checkpoint(self, zone: str, is_whole: bool) -> Checkpoint | None:
+    def checkpoint(self, zone: str, is_whole: bool = False) -> Checkpoint:
         if is_whole:
             self._core.mark_unsaved(index_of(zone), ALL_PARTS)
         ids_issued, inhabited, parts = self._core.checkpoint(index_of(zone))
-        return Checkpoint(HEADER.pack(ids_issued, inhabited), parts) if parts or is_whole else None
+        return Checkpoint(HEADER.pack(ids_issued, inhabited), parts)
 
     def evict(self, zone: str) -> bool:
         """Evict what can go, and say whether that was all."""

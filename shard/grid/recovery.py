@@ -1,7 +1,7 @@
-"""Brings saved chunks up to date with their zone's journal.
+"""Brings saved chunks up to date with their zone's sections of the journal.
 
-A zone's head and each of its journal entries start with the same header: the number of ids that the
-zone has issued, and a mask of parts. In a head those are the parts that hold players; in an entry, the
+A zone's head and each of its sections start with the same header: the number of ids that the
+zone has issued, and a mask of parts. In a head those are the parts that hold players; in a section, the
 parts that it changes. Recovery loads exactly the parts in those masks.
 
 It needs a core of its own: halfway through, an entity may stand here that now lives next door.
@@ -15,7 +15,8 @@ from core_ext.engine.engine import Engine
 from core_ext.engine.replay import RecordError, UnknownContent
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of
 from store.checksums import Corrupt, correct, place_in_zone
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
+from store.world.parts import Parts, correct_part
 
 HEADER = struct.Struct("<QQ")
 ALL_PARTS = (1 << CHUNKS_ACROSS**2) - 1
@@ -45,31 +46,29 @@ def read_header(data: bytes) -> tuple[int, int]:
 
 
 def head_of(saved: SavedZone) -> bytes:
-    """Before the first checkpoint it says that nothing is there. One that has gone missing is empty."""
-    if saved.head is not None:
-        return saved.head
-    return b"" if saved.checkpoint else HEADER.pack(0, 0)
+    """Before the first checkpoint it says that nothing is there."""
+    return HEADER.pack(0, 0) if saved.head is None else saved.head
 
 
 def _corrected(data: bytes, zone: str, what: str) -> bytes:
-    """A whole zone rests on its head and on each entry, so a flipped bit there is put right."""
+    """A whole zone rests on its head and on each section, so a flipped bit there is put right."""
     return correct(data, place_in_zone(zone, what)) or b"" if isinstance(data, Corrupt) else data
 
 
 def corrected_part(records: bytes, zone: str, part: int) -> bytes:
     """Still `Corrupt` if more than one bit has flipped."""
-    return correct(records, place_in_zone(zone, part)) or records if isinstance(records, Corrupt) else records
+    return correct_part(zone, part, records) if isinstance(records, Corrupt) else records
 
 
 def changed_parts(journal: list[bytes]) -> int:
     mask = 0
-    for entry in journal:
-        mask |= read_header(entry)[1]
+    for section in journal:
+        mask |= read_header(section)[1]
     return mask
 
 
 def parts_to_recover(saved: SavedZone) -> list[int]:
-    return parts_in(changed_parts([head_of(saved), *saved.since_checkpoint()]))
+    return parts_in(changed_parts([head_of(saved), *saved.sections]))
 
 
 @dataclass
@@ -86,23 +85,22 @@ class Recovered:
 def recover(scratch: Engine, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
     """What can be read of a zone. A damaged part is left out whole, since half its history could copy."""
     head = _corrected(head_of(saved), zone, "head")
-    journal = [_corrected(entry, zone, "journal") for entry in saved.since_checkpoint()]
+    journal = [_corrected(section, zone, "journal") for section in saved.sections]
     stored, parts = parts, {part: data and corrected_part(data, zone, part) for part, data in parts.items()}
-    earlier = [entry.records for entry in saved.entries.values()]
     result = Recovered(
-        max(read_header(data)[0] for data in (head, *journal, *earlier)),
+        max(read_header(data)[0] for data in (head, *journal)),
         {part: records for part, records in parts.items() if records is not None},
         changed_parts(journal),
     )
-    if any(isinstance(data, Corrupt) for data in (head_of(saved), *saved.since_checkpoint())):
-        result.faults.append("its head or an entry of its journal does not match its checksum")
+    if any(isinstance(data, Corrupt) for data in (head_of(saved), *saved.sections)):
+        result.faults.append("its head or a section of its journal does not match its checksum")
     result.faults += [
         f"part {part} does not match its checksum" for part in parts if parts[part] != stored[part]
     ]
     if len(head) != HEADER.size or not has_header(head):
         result.faults.append("the zone's head is corrupt")
-    if any(len(entry) >= HEADER.size and not has_header(entry) for entry in journal):
-        result.faults.append("the header of a journal entry is corrupt")
+    if any(len(section) >= HEADER.size and not has_header(section) for section in journal):
+        result.faults.append("the header of a section of its journal is corrupt")
     try:
         result.parts |= replay_parts(scratch, zone, parts, journal, ALL_PARTS) if journal else {}
     except RecordError as error:
@@ -125,15 +123,15 @@ def replay_parts(
     """The parts in `mask` after the journal. Raises RecordError, but unknown content goes in `faults`."""
     # A part that is missing was generated after the checkpoint, so the journal has it.
     stored = [records for part, records in parts.items() if records is not None and mask >> part & 1]
-    entries = [entry for entry in journal if read_header(entry)[1] & mask]
-    if any(isinstance(records, Corrupt) for records in (*stored, *entries)):
-        raise RecordError("a part or an entry does not match its checksum")
-    if any(len(entry) < HEADER.size for entry in entries):
-        raise RecordError("an entry of the journal is missing, or cut short")
+    sections = [section for section in journal if read_header(section)[1] & mask]
+    if any(isinstance(records, Corrupt) for records in (*stored, *sections)):
+        raise RecordError("a part or a section does not match its checksum")
+    if any(len(section) < HEADER.size for section in sections):
+        raise RecordError("a section of the journal is missing, or cut short")
     index = index_of(zone)
     scratch.open_zone(index, 0, mask)
     try:
-        for records in (*stored, *(entry[HEADER.size :] for entry in entries)):
+        for records in (*stored, *(section[HEADER.size :] for section in sections)):
             try:
                 scratch.replay(index, records, mask)
             except UnknownContent as error:

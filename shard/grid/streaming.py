@@ -4,18 +4,24 @@ Nothing here remembers who owns what. A need stands until all nine chunks are lo
 afresh each tick, so it outlives any change of owner.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 
 from core_ext.engine.engine import CHUNK_SIDE, Engine
 from shard.containment import Guard
+from shard.grid import feed_items
 from shard.grid.chunk_loader import ChunkLoader
+from shard.grid.feed_items import GhostUpdate, Unsubscribed
 from shard.grid.ghosts import GhostReplicator
 from shard.grid.messages import Near
 from shard.grid.rules import Terrain
+from shard.grid.subscribers import Subscribers
 from shard.grid.zone_ids import index_of, is_zone, neighbours_of, part_of
 from store.world.commits import Changes, Message
-from store.world.journals import Parts
-from store.world.tick_input import Subscription, ZoneUpdate
+from store.world.feeds import Feed
+from store.world.parts import Parts
+
+log = logging.getLogger(__name__)
 
 Chunk = tuple[int, int]
 
@@ -28,7 +34,8 @@ class ChunkStreaming:
 
     def __init__(self, core: Engine, scratch: Engine, terrain: Terrain, guard: Guard, tick_ms: int) -> None:
         self.loader = ChunkLoader(core, scratch, terrain, guard)
-        self.ghosts = GhostReplicator(core, scratch, guard)
+        self.ghosts = GhostReplicator(core, guard)
+        self._subscribers = Subscribers(core, self.loader)
         self._core = core
         self._renew_ticks = max(1, RENEW_MS // tick_ms)
         self._evict_ticks = max(1, 2 * RENEW_MS // tick_ms)
@@ -48,12 +55,32 @@ class ChunkStreaming:
     def load_parts(self, zone: str, parts: Parts) -> None:
         self.loader.load_parts(zone, parts)
 
-    def subscriptions(self) -> Mapping[str, Subscription]:
-        return self.ghosts.subscriptions()
-
-    def apply_updates(self, updates: Mapping[str, ZoneUpdate]) -> None:
-        if changed := self.ghosts.apply_updates(updates):
+    def read_feed(self, feed: Feed, peers: Set[str]) -> None:
+        if feed.has_gap:
+            log.warning("some of what other shards sent has been lost; starting all ghosts again")
+            self._subscribers.unsubscribe({*self.loader.open_zones})
+            self.ghosts.drop_all()
+            self.renew()
+        changed = []
+        for sender, body in feed.items:
+            for item in feed_items.decode(body):
+                if isinstance(item, GhostUpdate):
+                    if not self.ghosts.apply(sender, item):
+                        changed.append(item.zone)
+                elif isinstance(item, Unsubscribed):
+                    changed.append(item.zone)
+                elif sender in peers:
+                    self._subscribers.subscribe(sender, item)
+        self._subscribers.keep_only(peers)
+        changed += self.ghosts.orphaned_zones(peers)
+        if changed:
+            for zone in changed:
+                self.ghosts.resubscribe(zone)
             self.renew(changed)
+
+    def close_zone(self, zone: str) -> None:
+        self._subscribers.unsubscribe({zone})
+        self.loader.close_zone(zone)
 
     @property
     def has_background_work(self) -> bool:
@@ -102,6 +129,8 @@ class ChunkStreaming:
         self._messages.clear()
         if self._tick % self._evict_ticks == 0:
             self.ghosts.evict()
+        self.ghosts.end_tick(changes)
+        self._subscribers.end_tick(changes)
 
     def _tell_owners(self, middle: Chunk) -> None:
         # A zone with no owner gets one by being posted to.

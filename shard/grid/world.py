@@ -23,7 +23,8 @@ from shard.tick_output import TickOutput, TickStats
 from shard.undo import UndoLog
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Checkpoint, Location, Message
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
+from store.world.parts import Parts
 
 
 def _check_name(zone: str) -> None:
@@ -90,8 +91,10 @@ class GridWorld(ABC):
         self.stopwatch.switch(Cause.COMMIT_BUILD)
         output = self.output.take()
         changes = output.changes
-        for index, ids_issued, changed, records in journals:
-            changes.zones[zone_of_index(index)].entry = recovery.HEADER.pack(ids_issued, changed) + records
+        changes.sections = {
+            zone_of_index(index): recovery.HEADER.pack(ids_issued, changed) + records
+            for index, ids_issued, changed, records in journals
+        }
         for account, index in crossings.items():
             changes.locations[account] = Location(zone_of_index(index))
         changes.ledger = self._core.take_ledger()
@@ -170,13 +173,10 @@ class GridWorld(ABC):
         if zone == ENTRY_ZONE:
             return ()
         accounts = self._core.players_in(index_of(zone))
-        self._loader.close_zone(zone)
+        self.streaming.close_zone(zone)
         self.streaming.renew([zone])
         self._players.on_leave(accounts)
         return accounts
 
-    def close_if_idle(self, zone: str) -> bool:
-        if zone == ENTRY_ZONE or not self._loader.evict(zone):
-            return False
-        self._loader.close_zone(zone)
-        return True
+    def evict(self, zone: str) -> bool:
+        return zone != ENTRY_ZONE and self._loader.evict(zone)

@@ -1,6 +1,7 @@
 """A zone of a grid has an id in the store, such as "3,4", and an index in the core."""
 
 import re
+from functools import cache
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS, ZONE_SIDE
 from protocol.view import OFFSETS
@@ -23,11 +24,13 @@ def corner_of(zone: str) -> tuple[int, int]:
     return int(zone_x) * ZONE_SIDE, int(zone_y) * ZONE_SIDE
 
 
+@cache
 def index_of(zone: str) -> int:
     x, y = corner_of(zone)
     return y // ZONE_SIDE * MAX_ZONES_ACROSS + x // ZONE_SIDE
 
 
+@cache
 def zone_of_index(index: int) -> str:
     return f"{index % MAX_ZONES_ACROSS},{index // MAX_ZONES_ACROSS}"
 

@@ -10,8 +10,8 @@ from shard.rooms.listings import save_listing
 from shard.rooms.records import HEAD, MATCH_PREFIX, message_type
 from shard.rooms.room import Room, read_room
 from store.world.commits import Changes, Checkpoint, Message
-from store.world.journals import Parts
 from store.world.listings import ListingChange
+from store.world.parts import Parts
 from store.world.quarantine import Unquarantine
 from store.world.reader import WorldReader
 

@@ -10,7 +10,7 @@ from shard.rooms.records import HEAD, MATCH_PREFIX, MEMBERS, Member, MemberList
 from shard.undo import UndoLog
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Checkpoint
-from store.world.journals import Parts
+from store.world.parts import Parts
 from store.world.quarantine import Quarantined
 
 T = TypeVar("T")

@@ -28,8 +28,9 @@ from shard.stopwatch import Stopwatch
 from shard.tick_output import TickOutput
 from store.accounts.logins import ENTRY_ZONE
 from store.world.commits import Checkpoint, Message
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
 from store.world.listings import Listings
+from store.world.parts import Parts
 
 NOT_SHOWN = Info(text="A fault in the server keeps part of this page from being shown.")
 # Rather than restart shard after shard for one of these or for a request, everybody plays on without it.
@@ -100,11 +101,8 @@ class RoomServer:
             self.rooms.room_of.pop(account, None)
         return accounts
 
-    def close_if_idle(self, zone: str) -> bool:
-        is_idle = zone != ENTRY_ZONE and not self.rooms[zone].members and zone not in self._due
-        if is_idle:
-            self.close_zone(zone)
-        return is_idle
+    def evict(self, zone: str) -> bool:
+        return zone != ENTRY_ZONE and not self.rooms[zone].members and zone not in self._due
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         for message in messages:

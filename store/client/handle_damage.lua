@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
 --needs world
+--include journals
 -- Runs after a script has met damage, and clears its way. It looks again first, as many may report the same.
 -- Returns what it did: 'repaired' with nothing lost, 'quarantined', 'finished' or 'nothing'.
 local TYPES = {H = 'hash', L = 'list', S = 'set', X = 'stream', Z = 'zset', G = 'string'}
@@ -43,7 +44,7 @@ local function quarantine_key()
     return 'repaired'
   end
   quarantine('RENAME')
-  if kind == 'zone' or kind == 'journal' then
+  if kind == 'zone' then
     request_full_checkpoint(id)
   elseif kind == 'account' or kind == 'player' then
     mark_damaged({_key = request.key, _names = FIELDS[kind]})
@@ -51,50 +52,20 @@ local function quarantine_key()
   return 'quarantined'
 end
 
-local function journal_ends()
-  local journal = game_key('journal', id)
-  if read('TYPE', journal).ok ~= 'stream' then
-    return 0, 0
-  end
-  local about = read('XINFO', 'STREAM', journal)
-  for index = 1, #about, 2 do
-    if about[index] == 'last-generated-id' then
-      local last = tonumber(string.match(about[index + 1], '%d+$'))
-      return math.max(0, last - read('XLEN', journal)), last
-    end
-  end
-end
-
--- The journal knows its own end, and the checkpoint is one of a few positions: the checksum tells which.
+-- Its fields follow from their copy and from its head. Either the checksum agrees, or it was what was damaged.
 local function repair_zone(saved)
-  local sum, found = read('HGET', saved._key, 'sum'), {position = saved.position, checkpoint = saved.checkpoint}
-  local first, last = journal_ends()
-  local function matches(checkpoint)
-    saved.checkpoint = checkpoint
-    return checksum_of(saved) == sum
-  end
-
-  saved.position = last > 0 and text(last) or nil
-  local is_known = matches(found.checkpoint)
-  for checkpoint = first, last do
-    is_known = is_known or matches(text(checkpoint))
-  end
-  if not is_known then
-    -- With both numbers in their right places, it was the checksum that was damaged.
-    local checkpoint = as_count(found.checkpoint)
-    is_known = found.position == saved.position and checkpoint and checkpoint >= first and checkpoint <= last
-    saved.checkpoint = is_known and found.checkpoint or nil
-  end
-  -- Its owner has begun the hash again.
-  is_known = is_known and (not saved.checkpoint or read('HEXISTS', saved._key, 'head') == 1)
+  local copy, has_head = read('HGET', game_key('journaled'), id) or nil, read('HEXISTS', saved._key, 'head') == 1
+  local has_agreed = saved.journals == copy and (saved.checkpoint ~= nil) == has_head
+  saved.journals, saved.checkpoint = copy or saved.journals, has_head and '1' or nil
+  local is_known = has_agreed or checksum_of(saved) == read('HGET', saved._key, 'sum')
   if not is_known then
     quarantine('COPY')
-    -- The game finds a gap in the journal, or a head that is missing, and quarantines what that spoils.
-    saved.checkpoint = read('HEXISTS', saved._key, 'head') == 0 and saved.position or nil
+    -- So that the game notices a head that is missing, and quarantines what that spoils.
+    saved.checkpoint = '1'
     request_full_checkpoint(id)
   end
-  write('HDEL', saved._key, 'position', 'checkpoint')
-  update(saved, {position = saved.position, checkpoint = saved.checkpoint})
+  write('HDEL', saved._key, 'checkpoint')
+  update(saved, {journals = saved.journals, checkpoint = saved.checkpoint})
   return is_known and 'repaired' or 'quarantined'
 end
 
@@ -103,7 +74,7 @@ local function repair_record()
   if kind == 'shard' and not (is_valid and fields.id) then
     end_incarnation(id)
     return 'repaired'
-  elseif kind == 'zone' and not (is_valid and (fields.position or read('EXISTS', game_key('journal', id)) == 0)) then
+  elseif kind == 'zone' and (not is_valid or has_lost_its_hash(id, fields)) then
     return repair_zone(fields)
   elseif is_valid then
     return 'nothing'
@@ -118,10 +89,6 @@ local function rebuild_stream(next_id)
   quarantine('RENAME')
   for _, entry in ipairs(read('XRANGE', request.key, '-', next_id == '0-*' and '(1-0' or '(' .. next_id)) do
     write('XADD', request.key, entry[1], unpack(entry[2]))
-  end
-  -- Or else the zone's hash has gone, and its owner has started to count again.
-  if kind == 'journal' then
-    request_full_checkpoint(id)
   end
   return 'quarantined'
 end

@@ -75,14 +75,6 @@ local function owners_of(zones)
   return owners
 end
 
-local function column(rows, name)
-  local values = {}
-  for index = 1, #rows do
-    values[index] = rows[index][name]
-  end
-  return values
-end
-
 -- Whether the caller is no longer a shard of this world.
 local function is_fenced()
   return world.epoch ~= request.epoch or not live()[request.incarnation]
@@ -126,23 +118,5 @@ local function end_incarnation(incarnation, new_owner)
     end
   end
   write('SREM', game_key('shards'), incarnation)
-  write('DEL', game_key('shard', incarnation))
-end
-
--- A zone's head, the positions of its checkpoint and of its journal's end, and the entries that follow
--- `position`, or the checkpoint if that is earlier and `from_checkpoint` is set.
-local function read_zone(zone, position, from_checkpoint)
-  local saved = zone_of(zone)
-  local checkpoint, last = tonumber(saved.checkpoint or 0), tonumber(saved.position or 0)
-  position = math.min(position or last, from_checkpoint and checkpoint or last)
-  local entries = position < last and read('XRANGE', game_key('journal', zone), '(0-' .. text(position), '0-' .. text(last))
-  return {from_checkpoint and read('HGET', saved._key, 'head'), checkpoint, last, entries or {}}
-end
-
-local function read_parts(zone, parts)
-  local found = {}
-  for index, part in ipairs(parts) do
-    found[index] = read('HGET', game_key('zone', zone), 'part:' .. part)
-  end
-  return found
+  write('DEL', game_key('shard', incarnation), game_key('feed', incarnation))
 end

@@ -87,9 +87,6 @@ end
 
 local function checksum_of(fields)
   local names = fields._names
-  if names == FIELDS.zone then
-    return text(8191 * (as_count(fields.position) or -1) + 131071 * (as_count(fields.checkpoint) or -1) + 1)
-  end
   local words, count = {sub(fields._key, #prefix + 1)}, 1
   for index = 1, #names do
     local name = names[index]

@@ -35,7 +35,8 @@ class Census(NamedTuple):
 
 class Zone(NamedTuple):
     owner: str | None
-    journal_entries: int
+    journals: dict[bytes, int]
+    """The length of each journal that it needs. Zones share them."""
     inbox_messages: int
 
 
@@ -76,7 +77,8 @@ def read_zones(connection: BlockingConnection, game: str) -> dict[str, Zone]:
 def _page_of_zones(game: str, key: str, cursor: str) -> Request[tuple[str, dict[str, Zone]]]:
     def convert(reply: list[Any]) -> tuple[str, dict[str, Zone]]:
         return reply[0].decode(), {
-            zone.decode(): Zone(owner and owner.decode(), *lengths) for zone, owner, *lengths in reply[1]
+            zone.decode(): Zone(owner and owner.decode(), dict(journals), messages)
+            for zone, owner, journals, messages in reply[1]
         }
 
     return request("scan_zones", convert, game=game, key=key, cursor=cursor)

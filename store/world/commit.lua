@@ -1,4 +1,5 @@
 #!lua
+--include journals
 --include listings
 --include mailboxes
 if is_fenced() then
@@ -6,20 +7,21 @@ if is_fenced() then
 end
 local shard = shard_of(request.incarnation)
 local last = tonumber(shard.sequence)
+local journal = game_key('journal', request.incarnation)
+-- The shard can replace lost entries with checkpoints, if it hears of them in time.
+local has_gap = request.entry and read('XLEN', journal) < request.sequence - request.keep_from
 if request.sequence == last then
-  return {'ok'}
+  return {'ok', has_gap}
 elseif request.sequence ~= last + 1 then
   return {'out_of_order'}
 end
-for _, zones in ipairs({request.appended, column(request.zones, 'id')}) do
-  for _, owner in ipairs(owners_of(zones)) do
-    if owner ~= request.incarnation then
-      return {'not_owner'}
-    end
+-- A zone is among these when it starts to use the journal. From then on, a claim of it ends this incarnation.
+for _, zone in ipairs(request.zones) do
+  if owner_of(zone.id) ~= request.incarnation then
+    return {'not_owner'}
   end
 end
 
--- Lets a subscriber replay the journals of several zones in the sequence that they were written.
 local commit_number = text(count('commits'))
 
 local function has_messages(zone)
@@ -28,7 +30,7 @@ end
 
 -- Whether nothing will be saved here, as when a room has expired, or a player asks for one that does not exist.
 local function is_empty(zone, saved)
-  if saved.position then
+  if saved.journals then
     return false
   end
   local is_removed = {}
@@ -60,19 +62,51 @@ local function release(zone, saved)
     if not has_messages(zone) then
       write('DEL', game_key('inbox', zone.id))
     end
-  else
-    write('XTRIM', game_key('journal', zone.id), 'MINID', '0-' .. text((saved.checkpoint or 0) + 1))
   end
 end
 
+local function set_journals(zone, saved, starts)
+  update(saved, {journals = starts})
+  write('HSET', game_key('journaled'), zone.id, starts)
+end
+
+local function start_journal(zone, saved)
+  local start = request.incarnation .. ':' .. text(request.sequence)
+  set_journals(zone, saved, (saved.journals or '') == '' and start or saved.journals .. ' ' .. start)
+  write('SADD', game_key('journal-zones', request.incarnation), zone.id)
+end
+
+local zones_left = {}
+
+-- A journal is deleted once no zone needs it. Its own shard's word counts for more than the set's.
+local function leave_journals(zone, saved)
+  for name in journals_in(saved.journals) do
+    local zones = game_key('journal-zones', name)
+    if name == request.incarnation then
+      write(unpack(request.entry and {'XTRIM', journal, 'MINID', '0-' .. text(request.keep_from)} or {'DEL', journal}))
+    elseif read('SISMEMBER', zones, zone.id) == 1 then
+      zones_left[name] = (zones_left[name] or read('SCARD', zones)) - 1
+      if zones_left[name] == 0 then
+        write('DEL', game_key('journal', name))
+      end
+    end
+    write('SREM', zones, zone.id)
+  end
+  set_journals(zone, saved, '')
+end
+
 local function save_zone(zone)
-  local saved = zone_of(zone.id)
-  if zone.entry then
-    update(saved, {position = (saved.position or 0) + 1})
-    write('XADD', game_key('journal', zone.id), '0-' .. saved.position, keys.COMMIT_NUMBER, commit_number, 'records', zone.entry)
+  local saved = saved_zone(zone.id)
+  if zone.starts_journal then
+    start_journal(zone, saved)
   end
   if zone.head then
-    update(saved, {checkpoint = saved.position or 0})
+    if saved.journals then
+      leave_journals(zone, saved)
+    end
+    if not saved.checkpoint then
+      update(saved, {checkpoint = 1})
+    end
     write('HSET', saved._key, 'head', zone.head)
     for _, part in ipairs(zone.parts) do
       if part[2] == '' then
@@ -81,7 +115,6 @@ local function save_zone(zone)
         write('HSET', saved._key, 'part:' .. part[1], part[2])
       end
     end
-    write('XTRIM', game_key('journal', zone.id), 'MAXLEN', limits.JOURNAL_TAIL)
   end
   if zone.consumed then
     write('XTRIM', game_key('inbox', zone.id), 'MINID', '0-' .. text(zone.consumed + 1))
@@ -123,12 +156,20 @@ function WRITES.unquarantine(stored)
   write('LREM', game_key(keys.QUARANTINED), 1, stored)
 end
 
--- Most of a busy tick is zones with only an entry. Their owner knows their positions, so nothing is read.
-local appends, zone_start, journal_start = request.appends, game_key('zone', ''), game_key('journal', '')
-for index, zone in ipairs(request.appended) do
-  local position, sum, entry = appends[3 * index - 2], appends[3 * index - 1], appends[3 * index]
-  enqueue({'HSET', zone_start .. zone, 'sum', sum, 'position', position})
-  enqueue({'XADD', journal_start .. zone, '0-' .. position, keys.COMMIT_NUMBER, commit_number, 'records', entry})
+local function feed(incarnation, item)
+  if live()[incarnation] then
+    write('XADD', game_key('feed', incarnation), 'MAXLEN', limits.FEED_ITEMS, '0-*', 'item', item)
+  end
+end
+
+if request.entry then
+  write('XADD', journal, '0-' .. text(request.sequence), unpack(request.entry))
+end
+for _, each in ipairs(request.to_peers) do
+  feed(each[1], each[2])
+end
+for _, each in ipairs(request.to_owners) do
+  feed(owner_of(each[1]), each[2])
 end
 for _, zone in ipairs(request.zones) do
   save_zone(zone)
@@ -163,4 +204,4 @@ for _, each in ipairs(request.writes) do
   WRITES[each[1]](unpack(each, 2))
 end
 update(shard, {sequence = request.sequence, players = request.players})
-return {'ok'}
+return {'ok', has_gap}

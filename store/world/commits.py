@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from store.checksums import place_in_zone, seal, seal_message, sum_of_positions
-from store.client.requests import Request, ignore, request
+from store.checksums import place_in_zone, seal, seal_message
+from store.client.requests import Request, request
+from store.world.feeds import ToOwner, ToPeer, pack_item
+from store.world.journals import pack_entry
 from store.world.ownership import Fence
+from store.world.parts import pack_part
 from store.world.quarantine import Quarantined
 
 
@@ -33,7 +36,8 @@ class Checkpoint(NamedTuple):
 
 @dataclass
 class ZoneChanges:
-    entry: bytes | None = None
+    starts_journal: bool = False
+    """This commit has the zone's first section in this journal since its checkpoint."""
     checkpoint: Checkpoint | None = None
     consumed: int | None = None
     """The position of the last message of the inbox that these changes account for."""
@@ -42,8 +46,6 @@ class ZoneChanges:
     """The incarnation that a released zone goes to. Should that be gone, the zone wants another."""
     alarm_s: int | None = None
     """The Unix time from which the zone wants an owner, even with nobody in it. 0 for never."""
-    positions: tuple[int, int] | None = None
-    """Of the entry and of the last checkpoint. With only an entry to save, they spare Redis a read."""
 
 
 class Write(Protocol):
@@ -55,6 +57,8 @@ class Write(Protocol):
 
 @dataclass
 class Changes:
+    sections: dict[str, bytes] = field(default_factory=dict)
+    """Of the journal's entry, by zone. A checkpoint in the same commit includes its zone's."""
     zones: defaultdict[str, ZoneChanges] = field(default_factory=lambda: defaultdict(ZoneChanges))
     messages: list[tuple[str, Message]] = field(default_factory=list)
     """Each with the zone that it is posted to."""
@@ -64,6 +68,8 @@ class Changes:
     quarantined: list[Quarantined] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
     """Applied last, in this sequence."""
+    to_peers: list[ToPeer] = field(default_factory=list)
+    to_owners: list[ToOwner] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -71,13 +77,10 @@ class Changes:
 
 def _pack_zone(zone: str, changes: ZoneChanges) -> dict[str, object]:
     packed = {"id": zone, **vars(changes)}
-    del packed["positions"]
-    if changes.entry is not None:
-        packed["entry"] = seal(changes.entry, place_in_zone(zone, "journal"))
     if (checkpoint := packed.pop("checkpoint")) is not None:
         packed["head"] = seal(checkpoint.head, place_in_zone(zone, "head"))
         packed["parts"] = [
-            (part, data and seal(data, place_in_zone(zone, part))) for part, data in checkpoint.parts.items()
+            (part, data and pack_part(zone, part, data)) for part, data in checkpoint.parts.items()
         ]
     return packed
 
@@ -88,26 +91,25 @@ def _pack_location(account: int, location: Location | None) -> Sequence[object]:
     return str(account), location.zone, location.record and seal_message(location.record)
 
 
-def commit(fence: Fence, sequence: int, changes: Changes, players: int) -> Request[None]:
-    """Refused as "fenced", "not_owner" or "out_of_order". A repeat of the last one changes nothing."""
-    zones, appended, appends = [], [], list[bytes]()
-    for zone, each in changes.zones.items():
-        has_more = each.checkpoint or each.release or each.consumed is not None or each.alarm_s is not None
-        if each.entry and each.positions and not has_more:
-            entry = seal(each.entry, place_in_zone(zone, "journal"))
-            appended.append(zone)
-            appends += b"%d" % each.positions[0], sum_of_positions(*each.positions), entry
-        else:
-            zones.append(_pack_zone(zone, each))
+def commit(
+    fence: Fence, sequence: int, changes: Changes, players: int, keep_from: int | None = None
+) -> Request[bool]:
+    """Refused as "fenced", "not_owner" or "out_of_order". A repeat of the last one changes nothing.
+
+    An entry's position in the journal is its commit's `sequence`. `keep_from` is the earliest that any zone
+    needs after this commit, if one does. Returns whether some of those have been lost.
+    """
     return request(
         "commit",
-        ignore,
+        bool,
         **vars(fence),
         sequence=sequence,
         players=players,
-        zones=zones,
-        appended=appended,
-        appends=appends,
+        keep_from=keep_from,
+        entry=keep_from and pack_entry(changes.sections),
+        zones=[_pack_zone(zone, each) for zone, each in changes.zones.items()],
+        to_peers=[(peer, pack_item(fence.incarnation, body)) for peer, body in changes.to_peers],
+        to_owners=[(zone, pack_item(fence.incarnation, body)) for zone, body in changes.to_owners],
         messages=[
             (zone, str(account), name, body and seal_message(body))
             for zone, (account, body, name) in changes.messages

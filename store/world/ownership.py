@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from store.client.requests import Request, ignore, request
-from store.world.journals import SavedZone, unseal_parts
+from store.world.journals import SavedZone
+from store.world.parts import unpack_parts
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,11 @@ def claim(fence: Fence, zone: str, as_of: int) -> Request[SavedZone]:
     return request("claim", partial(SavedZone.from_reply, zone), zone=zone, as_of=as_of, **vars(fence))
 
 
+def read_journal(fence: Fence, journal: str, after: int) -> Request[tuple[list[Any], bytes]]:
+    """A page of its entries, for `Journal.add`. The last page is empty."""
+    return request("read_journal", tuple, **vars(fence), journal=journal, after=after)
+
+
 def read_parts(game: str, zone: str, parts: Sequence[int]) -> Request[dict[int, bytes | None]]:
     """Parts of a zone as of its last checkpoint, with None for those never saved. Any may be `Corrupt`."""
-    return request("read_parts", partial(unseal_parts, zone, parts), game=game, zone=zone, parts=parts)
+    return request("read_parts", partial(unpack_parts, zone, parts), game=game, zone=zone, parts=parts)

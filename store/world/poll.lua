@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- One moment of the world, so a handoff's message is never seen before the record of its departure.
+-- One moment of the world, so a handoff's message is never seen before the feed's record of its departure.
 if is_fenced() then
   return {'fenced'}
 end
@@ -7,7 +7,7 @@ end
 if request.content and request.content ~= read('HGET', game_key('content'), 'current') then
   return {'stale_content'}
 end
-local ownerless, inboxes, moves, updates, absent = {}, {}, {}, {}, {}
+local ownerless, inboxes, moves, absent = {}, {}, {}, {}
 local pending = sorted_members(game_key(keys.PENDING_ZONES))
 for index, owner in ipairs(owners_of(pending)) do
   local zone = pending[index]
@@ -28,10 +28,6 @@ for index = 1, #planned, 2 do
     table.insert(moves, {planned[index], planned[index + 1]})
   end
 end
-for index, owner in ipairs(owners_of(column(request.subscriptions, 1))) do
-  local zone, parts, position = unpack(request.subscriptions[index])
-  table.insert(updates, {owner, read_zone(zone, position, #parts > 0), read_parts(zone, parts)})
-end
 for _, account in ipairs(request.expected) do
   local player = player_of(account)
   if player.offline or not player.zone or owner_of(player.zone) ~= request.incarnation then
@@ -39,4 +35,15 @@ for _, account in ipairs(request.expected) do
   end
 end
 local crashes = read('ZRANGE', game_key('crashes'), request.now_s, '+inf', 'BYSCORE')
-return {'ok', {counter('commits'), ownerless, inboxes, moves, updates, absent, crashes}}
+-- From the last item that was read, which shows that the stream is still the same one.
+local feed, last_read = game_key('feed', request.incarnation), '0-' .. text(request.feed_position)
+local items = read('XRANGE', feed, last_read, '(1-0')
+local is_continuous = request.feed_position == 0 or (#items > 0 and table.remove(items, 1)[1] == last_read)
+if not is_continuous then
+  items = read('XREVRANGE', feed, '(1-0', '-', 'COUNT', 1)
+end
+local shards = {}
+for incarnation in pairs(live()) do
+  table.insert(shards, incarnation)
+end
+return {'ok', {counter('commits'), ownerless, inboxes, moves, {is_continuous, items}, shards, absent, crashes}}

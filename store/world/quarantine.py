@@ -7,7 +7,14 @@ from typing import Literal, NamedTuple, Self
 import msgpack
 
 from store.checksums import QUARANTINED, Corrupt, correct, place_in_zone, seal
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
+from store.world.parts import Parts, correct_part, pack_part
+
+
+def _as_stored(zone: str, place: str | int, data: bytes) -> bytes:
+    if isinstance(data, Corrupt):
+        return bytes(data)
+    return pack_part(zone, place, data) if isinstance(place, int) else seal(data, place_in_zone(zone, place))
 
 
 class Quarantined(NamedTuple):
@@ -32,26 +39,25 @@ class Quarantined(NamedTuple):
 
     @classmethod
     def of_zone(cls, zone: str, what: str, reason: str, parts: Parts, saved: SavedZone | None = None) -> Self:
-        """Some parts of a zone, and perhaps its head and the entries that follow its checkpoint."""
+        """Some parts of a zone, and perhaps its head and the sections that follow its checkpoint."""
         found: list[tuple[str | int, bytes | None]] = [*parts.items()]
         if saved is not None:
-            found += [("head", saved.head), *(("journal", entry) for entry in saved.since_checkpoint())]
+            found += [("head", saved.head), *(("journal", each) for each in saved.sections)]
         places = [place for place, data in found if data is not None]
-        stored = [
-            bytes(data) if isinstance(data, Corrupt) else seal(data, place_in_zone(zone, place))
-            for place, data in found
-            if data is not None
-        ]
+        stored = [_as_stored(zone, place, data) for place, data in found if data is not None]
         return cls(zone, what, reason, [msgpack.packb(places), *stored], "zone")
 
     def corrected_zone(self) -> tuple[dict[int, bytes | None], list[bytes]]:
-        """The parts and entries of `of_zone`. A part beyond correction is None, and such an entry empty."""
-        found = [
-            (place, correct(stored, place_in_zone(self.zone, place)))
-            for place, stored in zip(msgpack.unpackb(self.data[0]), self.data[1:], strict=True)
-        ]
-        parts = {place: data for place, data in found if isinstance(place, int)}
-        return parts, [data or b"" for place, data in found if place == "journal"]
+        """The parts and sections of `of_zone`. Beyond correction, a part is None and a section empty."""
+        parts: dict[int, bytes | None] = {}
+        sections = []
+        for place, stored in zip(msgpack.unpackb(self.data[0]), self.data[1:], strict=True):
+            if isinstance(place, int):
+                data = correct_part(self.zone, place, stored)
+                parts[place] = None if isinstance(data, Corrupt) else data
+            elif place == "journal":
+                sections.append(correct(stored, place_in_zone(self.zone, place)) or b"")
+        return parts, sections
 
     def encode(self) -> bytes:
         return seal(msgpack.packb(self._asdict()), QUARANTINED)

@@ -14,7 +14,8 @@ from store import keys
 from store.checksums import MESSAGE, unseal
 from store.keys import KEY_PREFIX
 from store.world.commits import Location, Message
-from store.world.journals import SavedZone, unseal_parts
+from store.world.journals import Journal, SavedZone, with_sections
+from store.world.parts import unpack_parts
 from store.world.quarantine import Quarantined
 from store.world.tick_input import read_message
 
@@ -24,9 +25,10 @@ class WorldReader:
         self._client: Any = client
         self._prefix = f"{KEY_PREFIX}game:{game}:"
         self._damage: list[str] = []
+        self._journals: dict[str, Journal] = {}
 
     def zone_names(self) -> list[str]:
-        return sorted({*self._names("zone"), *self._names("journal")})
+        return self._names("zone")
 
     def zones(self) -> Iterator[tuple[str, SavedZone, dict[int, bytes | None]]]:
         for zone in self.zone_names():
@@ -34,17 +36,18 @@ class WorldReader:
                 yield zone, *self.zone(zone)
 
     def zone(self, zone: str) -> tuple[SavedZone, dict[int, bytes | None]]:
-        """Raises ValueError if its hash makes no sense."""
-        journal = self._stream(f"journal:{zone}", f"the journal of zone {zone}")
+        """Each journal is read once, so ask a new reader after the world has changed."""
         fields = self._client.hgetall(f"{self._prefix}zone:{zone}")
-        positions = [_number(fields.get(name, b"0")) for name in (b"checkpoint", b"position")]
-        saved = SavedZone.from_reply(zone, [fields.get(b"head"), *positions, journal])
+        saved = SavedZone.from_reply(
+            zone, [fields.get(name) for name in (b"head", b"checkpoint", b"journals")]
+        )
+        saved = with_sections(zone, saved, {name: self._journal(name) for name, _ in saved.starts})
         parts = {}
         # One bad name must not hide the other parts, or a repair would take their players for lost.
         for name in (name for name in fields if name.startswith(b"part:")):
             with self._reading(f"zone {zone}"):
                 parts[_number(name[5:])] = fields[name]
-        return saved, unseal_parts(zone, parts, parts.values())
+        return saved, unpack_parts(zone, parts, parts.values())
 
     def messages(self) -> Iterator[tuple[str, Message]]:
         for zone in self._names("inbox"):
@@ -131,6 +134,13 @@ class WorldReader:
             with self._reading(f"the key {_text(key)}"):
                 names.add(key.decode().removeprefix(prefix))
         return sorted(names)
+
+    def _journal(self, name: str) -> Journal:
+        if name not in self._journals:
+            self._journals[name], key = Journal(), f"{self._prefix}journal:{name}"
+            if entries := self._stream(f"journal:{name}", f"the journal {name}"):
+                self._journals[name].add(entries, self._client.xinfo_stream(key)["last-generated-id"])
+        return self._journals[name]
 
     def _stream(self, name: str, what: str) -> list[tuple[bytes, list[bytes]]]:
         entries = []

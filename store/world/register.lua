@@ -16,7 +16,7 @@ end
 local incarnation
 repeat
   incarnation = text(count('incarnations'))
-until read('EXISTS', game_key('shard', incarnation)) == 0
+until read('EXISTS', game_key('shard', incarnation), game_key('journal', incarnation)) == 0
 write('SADD', game_key('shards'), incarnation)
 update(shard_of(incarnation), {
   id = request.id, address = request.address, nonce = request.nonce,

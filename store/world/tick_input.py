@@ -1,35 +1,15 @@
 """All that a shard reads at the start of a tick, taken at one moment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from store.checksums import MESSAGE, Corrupt, correct_account, sum_of_address, unseal
 from store.client.requests import Request, request
 from store.world.commits import Message
-from store.world.journals import SavedZone, stream_position, unseal_parts
+from store.world.feeds import Feed
+from store.world.journals import stream_position
 from store.world.ownership import Fence
-
-
-class Subscription(NamedTuple):
-    """What to read of a zone that is not ours."""
-
-    parts: Sequence[int]
-    position: int | None
-    """How far its journal has been followed, if at all."""
-
-
-@dataclass(frozen=True)
-class ZoneUpdate:
-    owner: str | None
-    saved: SavedZone
-    """The entries after the subscribed position. With parts, also the head and those after the checkpoint."""
-    parts: dict[int, bytes | None]
-
-    @property
-    def is_corrupt(self) -> bool:
-        entries = (entry.records for entry in self.saved.entries.values())
-        return any(isinstance(data, Corrupt) for data in (*self.parts.values(), *entries))
 
 
 @dataclass(frozen=True)
@@ -42,14 +22,16 @@ class TickInput:
     """The first messages that no commit has consumed, with their positions."""
     moves: dict[str, str]
     """Zones to transfer, and to which incarnation. One that goes to its own owner is to be saved whole."""
-    updates: dict[str, ZoneUpdate]
+    feed: Feed
+    shards: set[str]
+    """The incarnations that are alive."""
     absent: list[int]
     """The expected players who are neither with this shard nor on their way to it."""
     crashes: list[bytes]
     """The culprits that `store.world.crashes` has recorded, and that have not lapsed."""
 
 
-NO_INPUT = TickInput(0, [], {}, {}, {}, [], [])
+NO_INPUT = TickInput(0, [], {}, {}, Feed(0), set(), [], [])
 
 
 def read_message(fields: list[bytes]) -> Message:
@@ -73,7 +55,7 @@ def _name(stored: bytes) -> str:
 
 def poll(
     fence: Fence,
-    subscriptions: Mapping[str, Subscription],
+    feed_position: int,
     expected: Sequence[int],
     now_s: int = 0,
     content: str | None = None,
@@ -81,7 +63,7 @@ def poll(
     """Refused as stale unless `content`, if given, is the hash of the game's current content."""
 
     def convert(reply: list[Any]) -> TickInput:
-        as_of, ownerless, inboxes, moves, updates, absent, crashes = reply
+        as_of, ownerless, inboxes, moves, feed, shards, absent, crashes = reply
         return TickInput(
             int(as_of),
             [_name(zone) for zone in ownerless],
@@ -90,16 +72,8 @@ def poll(
                 for zone, entries in inboxes
             },
             {_name(zone): _name(target) for zone, target in sorted(moves)},
-            {
-                zone: ZoneUpdate(
-                    owner and _name(owner),
-                    SavedZone.from_reply(zone, saved),
-                    unseal_parts(zone, subscription.parts, parts),
-                )
-                for (zone, subscription), (owner, saved, parts) in zip(
-                    subscriptions.items(), updates, strict=True
-                )
-            },
+            Feed.from_reply(feed_position, *feed),
+            set(map(_name, shards)),
             [int(account) for account in absent],
             crashes,
         )
@@ -108,7 +82,7 @@ def poll(
         "poll",
         convert,
         **vars(fence),
-        subscriptions=[(zone, *subscription) for zone, subscription in subscriptions.items()],
+        feed_position=feed_position,
         expected=[str(account) for account in expected],
         now_s=now_s,
         content=content,

@@ -29,7 +29,7 @@ BY_GAME = {
     "players": "Players online",
     "zones": "Zones that a running shard owns",
     "ownerless_zones": "Zones that want an owner, or whose owner has vanished",
-    "journal_entries": "Entries in the journals of those two kinds of zone",
+    "journal_entries": "Entries in the journals that those two kinds of zone need",
     "longest_journal_entries": "Entries in the longest of those journals",
     "inbox_messages": "Messages that wait in zones' inboxes",
     "set_aside_records": "Unreadable records that are kept aside",
@@ -87,7 +87,9 @@ class WorldMetrics(Collector):
         # A shard that dies with no peer is revoked by nobody, and stays the owner in Redis.
         alive = {number: shard for number, shard in counted.incarnations.items() if shard.id in running}
         owned = {name for name, zone in zones.items() if zone.owner in alive}
-        journals = [zone.journal_entries for zone in zones.values()]
+        journals = {
+            name: length for zone in zones.values() for name, length in zone.journals.items()
+        }.values()
         return {
             "players": sum(shard.players for shard in alive.values()),
             "zones": len(owned - {ENTRY_ZONE}),

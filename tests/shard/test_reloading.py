@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from loadtest.verify.simulation import servers
-from protocol.greed import NAME, Outcome
+from protocol.greed import NAME, Kind, Outcome
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from shard.games.greed.content.catalog import encode_catalog
@@ -93,11 +93,14 @@ def test_a_shard_that_starts_with_old_files_takes_the_stored_content(world):
 def test_a_shard_that_slept_through_the_reload_switches_before_it_meets_a_new_key(world):
     world.servers.processes["shard-2"].freeze(1500)
     reload(world)
-    world.run_until(lambda: has_elixir(world.players["A"]) and world.players["A"].client.attached)
+    before = world.games["shard-1"]
+    world.run_until(lambda: (game := world.games["shard-1"]) is not before and game.core.position_of(1))
+    (elixir,) = world.games["shard-1"].api.grant(world.ids["A"], [(0, {"kind": Kind.ITEM, "item": "elixir"})])
+    world.games["shard-1"].handoff.send_to(1, BORDER, 100)
+    world.run_until(lambda: world.redis.hget(world.key("player:1"), "zone") == b"1,0")
     assert [each.id for each in world.call(content.read_stale_shards(NAME)).values()] == ["shard-2"]
-    (elixir,) = world.give("A", "elixir")
-    assert world.play("e") == [Outcome.MOVED]
-    assert world.holder_of(elixir).x == BORDER
+    world.run(3000)
+    assert world.holder_of(elixir["id"]).x == BORDER and has_elixir(world.players["A"])
 
 
 def test_a_shard_that_is_stopped_during_its_switch_still_hands_over(world):

@@ -25,6 +25,7 @@ from store.world import content, crashes, identity, listings, ownership, placeme
 from store.world.checks.repair import Update, repair_keys
 from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import ContentVersion
+from store.world.feeds import ToOwner, ToPeer
 from store.world.listings import ListingChange
 from store.world.ownership import Transfer
 from store.world.quarantine import Quarantined
@@ -35,6 +36,7 @@ pytestmark = pytest.mark.slow
 NOW_S = 2_000_000_000
 ACTION = admin_actions.AdminAction("key", "arguments", "receipt", "waiter")
 GROUPS = Groups(GAME, 8, 300_000)
+FIRST_SECTION = {"section": b"one", "starts_journal": True}
 QUOTA = Quota("192.0.2.1", 100, 100)
 OLD, NEW = ContentVersion({"a.toml": b"old"}), ContentVersion({"a.toml": b"new", "b.toml": b"more"})
 POLICIES = [DeletionPolicy(GAME, True, b"log out", b"deleted", "room-")]
@@ -48,7 +50,7 @@ class Scene(ScriptedStore):
         super().__init__(server)
         call = self.call
         call(content.open_content(GAME, OLD))
-        self.fence = self.register("a", "west", "east", "empty", ENTRY_ZONE)
+        self.fence = self.register("a", "east", "empty", ENTRY_ZONE)
         self.peer = self.register("b", "north")
         self.ada, self.bob, self.cyd, self.dee = (
             call(logins.log_in(GAME, name, name, new_name=name, tag="load", quota=QUOTA))
@@ -66,7 +68,11 @@ class Scene(ScriptedStore):
                 ListingChange("m", b"listing", [1, 3], [], True, False, 5),
             ],
         )
-        call(commit_of(self.fence, 1, changes, west={"entry": b"one"}, east={"entry": b"one"}))
+        dead = self.register("dead", "west")
+        call(commit_of(dead, 1, keep_from=1, west=FIRST_SECTION))
+        call(ownership.retire(dead))
+        self.claim(self.fence, "west")
+        call(commit_of(self.fence, 1, changes, 1, west=FIRST_SECTION, east=FIRST_SECTION))
         call(deletion.start([3], POLICIES))
         call(deletion.record_sweep(1, "gone", deletion.Expiry(0, 0)))
         call(crashes.record(GAME, "an old culprit", 1))
@@ -86,20 +92,28 @@ class Scene(ScriptedStore):
                 ListingChange("n", b"n", [2], [], True, True, 7),
             ],
             quarantined=[Quarantined("west", "a part", "it is corrupt", [b"?"])],
+            to_peers=[ToPeer(self.peer.incarnation, b"ghosts")],
+            to_owners=[ToOwner("north", b"subscribe")],
         )
         return commit_of(
             self.fence,
             2,
             changes,
+            2,
             west={
-                "entry": b"two",
+                "section": b"two",
                 "checkpoint": Checkpoint(b"h", {0: b"p", 1: b""}),
                 "consumed": 1,
                 "alarm_s": 9,
             },
-            east={"entry": b"two", "release": True, "new_owner": self.peer.incarnation, "alarm_s": 0},
+            east={
+                "checkpoint": Checkpoint(b"h", {}),
+                "release": True,
+                "new_owner": self.peer.incarnation,
+                "alarm_s": 0,
+            },
             empty={"release": True},
-            **{ENTRY_ZONE: {"entry": b"one", "positions": (1, 0)}},
+            **{ENTRY_ZONE: FIRST_SECTION},
         )
 
     def emptied(self):
@@ -132,7 +146,7 @@ CASES = [
     Scene.busy_commit,
     Scene.emptied,
     Scene.finished_deletion,
-    lambda s: s.damaged(f"game:{GAME}:zone:west", "position"),
+    lambda s: s.damaged(f"game:{GAME}:zone:west", "journals"),
     lambda s: s.damaged("account:1", "name"),
     lambda s: s.damaged(f"game:{GAME}:shard:1", "sequence"),
     lambda s: identity.check_server("second", Random(2).randbytes),
@@ -212,7 +226,7 @@ def test_a_script_is_whole_whichever_of_its_commands_fails(scene, case):
         assert "planted" in str(failure)
         if isinstance(failure, Damaged) and request.name != "create_world":
             failed_writes += 1
-            for reader in (tick_input.poll(scene.peer, {}, []), logins.find("Ada"), request):
+            for reader in (tick_input.poll(scene.peer, 0, []), logins.find("Ada"), request):
                 if reader.name not in ("barrier", "handle_damage"):
                     reply = run(scene.redis, reader)
                     assert isinstance(reply, Damaged) or (reader.name, reply[0]) == (
@@ -248,7 +262,6 @@ def test_a_script_writes_nothing_if_the_user_is_denied_any_of_its_commands(scene
 def test_the_hundred_millionth_commit_is_numbered_in_digits(scene):
     scene.redis.hset(WORLD_KEY, "commits", 10**8 - 1)
     assert run(scene.redis, scene.busy_commit())[0] == b"ok"
-    assert scene.redis.xrevrange(f"{KEY_PREFIX}game:{GAME}:journal:west")[0][1][b"order"] == b"100000000"
     assert scene.redis.hget(f"{KEY_PREFIX}game:{GAME}:zone:east", "released") == b"100000000"
 
 

@@ -25,12 +25,15 @@ class ScriptedStore:
         connection = BlockingConnection(redis_server.url)
         self.call = connection.call
         self.redis = connection.client
-        self.reader = WorldReader(self.redis, GAME)
         self._random_bytes = Random(1).randbytes
         self._nonces = count()
         self.call(identity.create(self._random_bytes))
         self.meet_server("first")
         self.call(identity.open_game(GAME, b"{}"))
+
+    @property
+    def reader(self):
+        return WorldReader(self.redis, GAME)
 
     def meet_server(self, server):
         self.call(identity.check_server(server, self._random_bytes))
@@ -42,14 +45,14 @@ class ScriptedStore:
             self.claim(fence, zone)
         return fence
 
-    def poll(self, fence, **subscriptions):
-        return self.call(tick_input.poll(fence, subscriptions, []))
+    def poll(self, fence, feed_position=0):
+        return self.call(tick_input.poll(fence, feed_position, []))
 
     def claim(self, fence, zone):
         return self.call(ownership.claim(fence, zone, self.poll(fence).as_of))
 
     def commit(self, fence, sequence, **zones):
-        self.call(commit_of(fence, sequence, **zones))
+        return self.call(commit_of(fence, sequence, **zones))
 
     def contents(self):
         """Every key's items, and whether it expires."""
@@ -82,8 +85,11 @@ class ScriptedStore:
         return None
 
 
-def commit_of(fence, sequence, changes=None, **zones):
-    """Each zone is given the fields of its `ZoneChanges`."""
+def commit_of(fence, sequence, changes=None, keep_from=None, **zones):
+    """Each zone is given the fields of its `ZoneChanges`, and perhaps its `section`."""
     changes = changes or Changes()
-    changes.zones.update({zone: ZoneChanges(**fields) for zone, fields in zones.items()})
-    return commits.commit(fence, sequence, changes, 0)
+    changes.sections |= {zone: fields["section"] for zone, fields in zones.items() if "section" in fields}
+    for zone, fields in zones.items():
+        if others := {name: value for name, value in fields.items() if name != "section"}:
+            changes.zones[zone] = ZoneChanges(**others)
+    return commits.commit(fence, sequence, changes, 0, keep_from)

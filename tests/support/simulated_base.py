@@ -16,7 +16,7 @@ class SimulatedBase:
         self._connection = BlockingConnection(redis_server.url)
         self.call = self._connection.call
         self.redis = self._connection.client
-        self.reader = WorldReader(self.redis, game)
+        self._game = game
         self.network = Network(Random(seed))
         self.timeline = self.network.timeline
         self.servers = SimulatedServers(
@@ -25,6 +25,10 @@ class SimulatedBase:
         self.servers.database.on_run = self._see_request
         self.requests = []
         self._triggers = []
+
+    @property
+    def reader(self):
+        return WorldReader(self.redis, self._game)
 
     def close(self):
         self._connection.close()

@@ -1,28 +1,30 @@
 """Plays a game on zones that are only in memory, so that a damaged world starts in milliseconds."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from random import Random
 
 from loadtest.batches import batch_of, sized
 from loadtest.errors import Violation
-from loadtest.memory_shard import MemoryShard, StoredZone
+from loadtest.memory_shard import PEER, MemoryShard, StoredZone
 from loadtest.verify.fuzz.drivers import BYSTANDER, Driver
 from loadtest.verify.simulation.timeline import FIRST_UNIX_S
 from protocol.packing import frame
 from protocol.session import ServerFrame
 from shard.game import Game
+from shard.grid import feed_items
+from shard.grid.feed_items import GhostUpdate, Subscribe
+from shard.grid.recovery import HEADER, parts_in
 from shard.tick_output import TickOutput
 from store.accounts.logins import ENTRY_ZONE
 from store.world import commits
 from store.world.commits import Message
+from store.world.feeds import FromPeer
 from store.world.ownership import Fence
-from store.world.tick_input import ZoneUpdate
 
 # Decoding their snapshots is most of what a case costs.
 CLIENTS = 3
 BYSTANDER_LIMIT_TICKS = 20
-GHOST_ENTRIES_PER_TICK = 4
+GHOST_SECTIONS_PER_TICK = 4
 
 
 class FuzzedShard(MemoryShard[Game]):
@@ -33,13 +35,14 @@ class FuzzedShard(MemoryShard[Game]):
         random: Random,
         foreign: Collection[str] = (),
     ) -> None:
-        """The `foreign` zones are another shard's, and their journals come a few entries a tick."""
+        """The `foreign` zones are another shard's, and their journals come a few sections a tick."""
         super().__init__(driver.make_game(random), FIRST_UNIX_S + 10, zones)
         self.clients = CLIENTS
         """How many of those present get a client that plays."""
         self._driver = driver
         self._random = random
         self._foreign = foreign
+        self._subscribed: dict[str, int] = {}
         self._players: dict[int, Driver] = {}
         self._ticks = 0
         for zone in zones:
@@ -50,14 +53,24 @@ class FuzzedShard(MemoryShard[Game]):
         if zone not in self._foreign:
             super().post(zone, message)
 
-    def read_update(self, zone: str, parts: Collection[int]) -> ZoneUpdate:
-        stored = self.zones[zone]
-        known = replace(stored, journal=stored.journal[: self._ticks * GHOST_ENTRIES_PER_TICK])
-        return ZoneUpdate("1", known.saved(), stored.read(parts))
+    def take_feed(self) -> list[FromPeer]:
+        updates = []
+        for zone in self._foreign:
+            stored, sent = self.zones[zone], self._ticks * GHOST_SECTIONS_PER_TICK
+            sections = stored.journal[sent - GHOST_SECTIONS_PER_TICK : sent]
+            if whole := self._subscribed.pop(zone, 0):
+                parts = b"".join(filter(None, stored.read(parts_in(whole)).values()))
+                updates.append(GhostUpdate(zone, whole, parts))
+                sections = stored.journal[:sent]
+            updates += [GhostUpdate(zone, 0, section[HEADER.size :]) for section in sections]
+        return [FromPeer(PEER, feed_items.encode(updates))]
 
     def commit(self, output: TickOutput) -> None:
         # Only packed, which a number or a text out of range would not survive.
-        commits.commit(Fence(self._driver.game, "1", "1"), self._ticks, output.changes, 0)
+        commits.commit(Fence(self._driver.game, "1", "1"), self._ticks, output.changes, 0, 1)
+        for _, body in output.changes.to_owners:
+            requests = (each for each in feed_items.decode(body) if isinstance(each, Subscribe))
+            self._subscribed |= {each.zone: each.parts for each in requests if each.missing}
         super().commit(output)
 
     def run(self, ticks: int) -> None:

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -54,17 +54,22 @@ class SimulatedCorruption:
 
     def flip_bit(self) -> bool:
         is_first = not self._oracle.expects_damage
+        sections = self._sections() if is_first else None
         if (flip := flip_a_bit(self._connection.client, self._rng, self.flips)) is None:
             return False
         log.info("flipped a bit in %s of %s", flip.field, flip.key)
         self.flips.append(flip)
         self._database.counts[f"bits_flipped_in_{flip.kind}"] += 1
         self._oracle.expects_damage = True
-        if is_first:
+        # A feed is for its reader to check, and a journal also has sections that nothing will read again.
+        if is_first and flip.kind != "feed" and (flip.kind != "journal" or self._sections() != sections):
             with self._snapshot() as copy:
                 if not examine(copy, [PLUGIN]).problems:
                     raise Violation(f"the audit has missed a flipped bit in {flip.field} of {flip.key}")
         return True
+
+    def _sections(self) -> list[Sequence[bytes]]:
+        return [saved.sections for _, saved, _ in WorldReader(self._connection.client, NAME).zones()]
 
     def repair(self) -> None:
         """As `tessera repair --mend --write-off` does."""

@@ -17,6 +17,8 @@ from shard.grid.recovery import ALL_PARTS, HEADER
 from shard.grid.zone_ids import index_of
 from store.checksums import SEAL_BYTES
 from store.client.requests import Request
+from store.world.journals import Entry, pack_entry
+from store.world.parts import correct_part
 from store.world.quarantine import Quarantined
 
 
@@ -49,8 +51,7 @@ class Oracle:
         lost = {item.zone for item in quarantined if item.kind == "zone"}
         self.has_seen_loss |= bool(lost)
         zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
-        for name, entry in zip(commit[b"appended"], commit[b"appends"][2::3], strict=True):
-            zones[name.decode()] = {b"entry": entry, b"new_owner": None}
+        entry = Entry(commit.get(b"entry", pack_entry({})))
         # Their checkpoints do not follow from their journals.
         replaced = [name for name, zone in zones.items() if b"head" in zone and (is_repair or name in lost)]
         for name in self._zones.intersection(replaced):
@@ -62,8 +63,9 @@ class Oracle:
             if name in replaced:
                 for part, records in self._parts[name].items():
                     self._replay(name, records, 1 << part)
-            elif zone[b"entry"]:
-                self._replay(name, zone[b"entry"][HEADER.size : -SEAL_BYTES])
+        for name in entry.zones:
+            if name not in replaced and (section := entry.section_of(name)):
+                self._replay(name, section[HEADER.size :])
         self._core.step()
         for entity in self._core.entities().values():
             self._remember(entity)
@@ -90,7 +92,7 @@ class Oracle:
         for part, stored in zone.get(b"parts", ()):
             self._parts[name].pop(int(part), None)
             if stored:
-                self._parts[name][int(part)] = stored[:-SEAL_BYTES]
+                self._parts[name][int(part)] = correct_part(name, int(part), stored)
 
     def _replay(self, zone: str, records: bytes, parts: int = ALL_PARTS) -> None:
         if zone not in self._zones:

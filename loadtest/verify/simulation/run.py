@@ -70,7 +70,7 @@ def _fail(complaint: str) -> None:
 class Simulation:
     def __init__(self, connection: BlockingConnection, seed: int) -> None:
         self._rng = rng = random.Random(seed)
-        self._reader = WorldReader(connection.client, NAME)
+        self._client = connection.client
         self._plan = plan = WorldPlan(seed=seed, terrain="open", size=land.SIZE)
         self.network = Network(rng)
         self.timeline = self.network.timeline
@@ -137,7 +137,7 @@ class Simulation:
         self._wait(self._differences_from_the_store, SETTLE_LIMIT_MS)
 
     def audit(self) -> Audit:
-        result = audit(self._reader, self._plan, land.corner_content())
+        result = audit(WorldReader(self._client, NAME), self._plan, land.corner_content())
         awaits_repair = self.oracle.expects_damage and not self._is_repaired
         if problems := [each for each in result.problems if each.kind == "duplicate" or not awaits_repair]:
             raise Violation(f"the audit found that {problems[0].text}")

@@ -7,6 +7,7 @@ from store import checksums, keys
 from store.backup.backup_keys import PREFIX
 from store.world.checks.records import TYPES, Fields, Key
 from store.world.checks.repair import Defect, Update, repair_keys
+from store.world.journals import read_starts
 
 _GROUP, _GROUP_OF, _PENDING_ZONES = map(str.encode, (keys.GROUP, keys.GROUP_OF, keys.PENDING_ZONES))
 _DISAGREES = "it disagrees with the accounts"
@@ -23,6 +24,8 @@ class Indexes:
         self._accounts: set[bytes] = set()
         self._in_doubt: set[bytes] = set()
         self._groups: dict[bytes, Fields] = {}
+        # By the name of a game's hash of copies: each zone's journals, or None if its hash is damaged.
+        self._journals: defaultdict[bytes, dict[bytes, bytes | None]] = defaultdict(dict)
         # By the name of a set or a sorted set.
         self._members: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self._required: defaultdict[bytes, set[bytes]] = defaultdict(set)
@@ -33,6 +36,13 @@ class Indexes:
         if key.type != TYPES.get(key.kind):
             if key.kind == b"account":
                 self._in_doubt.add(key.id.encode())
+            elif key.kind == b"zone":
+                self._copies_for(key)[key.id.encode()] = None
+        elif key.kind == b"journaled":
+            self._stored[key.name] = key.fields
+            self._copies_for(key)
+        elif key.kind == b"zone":
+            self._add_zone(key)
         elif key.kind in (b"world", b"names", b"tokens", _GROUP_OF):
             self._stored[key.name] = key.fields
             if key.kind == _GROUP_OF:
@@ -40,7 +50,7 @@ class Indexes:
         elif key.kind == _GROUP:
             members = self._groups.setdefault(key.beside(keys.GROUP_OF).removeprefix(PREFIX), {})
             members |= {account: key.id.encode() for (account,) in key.items}
-        elif key.kind in (_PENDING_ZONES, b"deleting"):
+        elif key.kind in (_PENDING_ZONES, b"deleting", b"journal-zones"):
             self._members[key.name] = {item[-1] for item in key.items}
         elif key.kind == b"inbox" and len(key.items) > 1:
             self._required[key.beside(keys.PENDING_ZONES).removeprefix(PREFIX)].add(key.id.encode())
@@ -51,6 +61,7 @@ class Indexes:
         yield from self._check_accounts()
         yield from self._check_names()
         yield from self._check_tokens()
+        yield from self._check_journaled()
         for name, members in self._groups.items():
             key, stored = Key(name, "hash", []), self._stored.get(name, {})
             for account in sorted({account for account, _ in stored.items() ^ members.items()}):
@@ -81,6 +92,28 @@ class Indexes:
             self._looks += b"look" in fields
             if b"closed" in fields:
                 self._required[b"deleting"].add(account)
+
+    def _copies_for(self, key: Key) -> dict[bytes, bytes | None]:
+        return self._journals[key.beside("journaled").removeprefix(PREFIX)]
+
+    def _add_zone(self, key: Key) -> None:
+        zone, fields = key.id.encode(), key.fields
+        if not checksums.has_valid_fields("zone", key.name, fields):
+            self._copies_for(key)[zone] = None
+        elif b"journals" in fields:
+            self._copies_for(key)[zone] = fields[b"journals"]
+            for journal, _ in read_starts(fields[b"journals"]):
+                self._required[key.beside(f"journal-zones:{journal}").removeprefix(PREFIX)].add(zone)
+
+    def _check_journaled(self) -> Iterator[Defect]:
+        for name, zones in self._journals.items():
+            key, copies = Key(name, "hash", []), self._stored.get(name, {})
+            for zone in sorted(copies.keys() - zones.keys()):
+                lost = Key(b"game:%s:zone:%s" % (key.game, zone), "hash", [])
+                yield lost.handled("record", "it is missing")._replace(verb="quarantined")
+            for zone, right in zones.items():
+                if right is not None and copies.get(zone) != right:
+                    yield key.wrong_field("it disagrees with the zones", zone, copies.get(zone), right)
 
     def _check_accounts(self) -> Iterator[Defect]:
         """A name that no account claims may be all that is left of one, which is then marked as damaged."""

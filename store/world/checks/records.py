@@ -18,7 +18,6 @@ from store.errors import Damaged
 from store.keys import FORMAT
 from store.world import identity
 from store.world.checks.repair import Command, Defect, Update, repair_keys, rewrite
-from store.world.journals import SavedZone, stream_position
 from store.world.quarantine import Quarantined
 from store.world.tick_input import read_message
 
@@ -28,11 +27,11 @@ Fields = dict[bytes, bytes]
 TYPES = {
     word.encode(): kind
     for kind, words in {
-        "hash": "world games names tokens account player zone shard owners moves ledger content "
+        "hash": "world games names tokens account player zone shard owners moves ledger content journaled "
         f"{keys.GROUP_OF} {keys.LISTINGS}",
-        "stream": "journal inbox evictions",
+        "stream": "journal feed inbox evictions",
         "list": f"admin-log reports mailbox {keys.QUARANTINED}",
-        "set": f"shards tagged {keys.PENDING_ZONES} {keys.GROUP}",
+        "set": f"shards tagged journal-zones {keys.PENDING_ZONES} {keys.GROUP}",
         "zset": f"guests deleting alarms current finished listed idle {keys.RANKING}",
     }.items()
     for word in words.split()
@@ -122,8 +121,6 @@ def check_key(key: Key, copy: redis.Redis, backup: redis.Redis | None) -> Iterat
                 yield key.wrong_field(MISMATCH, id_, stored, _corrected(stored, checksums.LISTING))
     elif key.kind in checksums.SEALED_LISTS:
         yield from _check_list(key, checksums.SEALED_LISTS[key.kind])
-    elif key.kind == b"journal":
-        yield from _check_journal(key, copy)
 
 
 def check_world_key(copy: redis.Redis, backup: redis.Redis | None) -> Iterator[Defect]:
@@ -213,7 +210,7 @@ def _check_field_names(key: Key) -> Iterator[Defect]:
     """Of a zone. No shard would read a part whose name is damaged, or notice that it is missing."""
     fields = key.fields
     for field, stored in fields.items():
-        if field in (b"position", b"checkpoint", b"sum", b"released") or _SEALED_FIELD.fullmatch(field):
+        if field in (b"journals", b"checkpoint", b"sum", b"released") or _SEALED_FIELD.fullmatch(field):
             continue
         reason = f"it has an unknown field, {name_of(field)}"
         item = Quarantined(key.id, "a field", reason, [field, stored])
@@ -293,18 +290,6 @@ def _check_list(key: Key, place: str) -> Iterator[Defect]:
             yield key.defect(
                 MISMATCH, repair_keys(*inserted, ("LREM", key.full, 1, stored)), is_lossy=not right
             )
-
-
-def _check_journal(key: Key, copy: redis.Redis) -> Iterator[Defect]:
-    """The entries that only subscribers still read."""
-    zone = _stored(copy, key.beside(f"zone:{key.id}"))
-    if not checksums.has_valid_fields("zone", key.beside(f"zone:{key.id}").removeprefix(PREFIX), zone):
-        return
-    checkpoint = int(zone.get(b"checkpoint", 0))
-    old = [(id_, words) for id_, *words in key.items if words and stream_position(id_) <= checkpoint]
-    entries = SavedZone.from_reply(key.id, [None, 0, 0, old]).entries.values()
-    if any(isinstance(entry.records, Corrupt) for entry in entries):
-        yield key.defect(MISMATCH, repair_keys(("XTRIM", key.full, "MINID", f"0-{checkpoint + 1}")))
 
 
 def _corrected(stored: bytes, place: str) -> bytes | None:

@@ -244,7 +244,7 @@ def test_it_finds_a_rule_that_raises_by_itself(connection, monkeypatch):
 
 def test_it_finds_a_checksum_that_covers_nothing(connection, monkeypatch):
     monkeypatch.setattr(checksums, "_crc", lambda *_: bytes(checksums.SEAL_BYTES))
-    monkeypatch.setattr(bit_flips, "_TARGETS", {"game:*:journal:*": (1, ("records",))})
+    monkeypatch.setattr(bit_flips, "_TARGETS", {"games": (1, ("",))})
     monkeypatch.setattr(Simulation, "check_recovery", lambda _: None)
     monkeypatch.setattr(run, "FAULTS_MS", 1)
     monkeypatch.setattr(faults, "LONGEST_MS", 0)

@@ -1,9 +1,8 @@
 import pytest
 
-from store.limits import JOURNAL_TAIL, MAX_MESSAGES_PER_TICK
-from store.world.commits import Changes, Checkpoint, Location, Message
+from store.limits import MAX_MESSAGES_PER_TICK
+from store.world.commits import Changes, Location, Message
 from store.world.quarantine import Quarantined
-from store.world.tick_input import Subscription
 from tests.support.scripted_store import ScriptedStore, commit_of
 
 EVERY_BYTE = bytes(range(256))
@@ -22,13 +21,15 @@ def busy_commit(fence, sequence):
         ledger={"credits.created": LONG_NUMBER},
         quarantined=[Quarantined("west", "a part", "it is corrupt", [EVERY_BYTE])],
     )
-    return commit_of(fence, sequence, changes, west={"entry": EVERY_BYTE})
+    return commit_of(
+        fence, sequence, changes, 1, west={"section": EVERY_BYTE, "starts_journal": sequence == 1}
+    )
 
 
 def test_a_commit_saves_every_byte_and_rounds_no_number(store):
     store.call(busy_commit(store.register("a", "west"), 1))
     ((zone, saved, _),) = store.reader.zones()
-    assert (zone, [entry.records for entry in saved.since(0)]) == ("west", [EVERY_BYTE])
+    assert (zone, saved.sections) == ("west", [EVERY_BYTE])
     assert list(store.reader.messages()) == [("east", Message(LONG_NUMBER, EVERY_BYTE))]
     assert store.reader.locations() == {LONG_NUMBER: Location("east"), 2: Location("west", EVERY_BYTE)}
     assert store.reader.ledger() == {"credits.created": LONG_NUMBER}
@@ -70,7 +71,12 @@ def test_a_save_by_an_earlier_incarnation_is_refused(store):
 def test_one_zone_that_is_not_ours_refuses_the_whole_commit(store, other):
     fence = store.register("a", "west")
     store.register("b", "east")
-    request = commit_of(fence, 1, west={"entry": b"ours"}, **{other: {"entry": b"theirs"}})
+    request = commit_of(
+        fence,
+        1,
+        keep_from=1,
+        **{zone: {"section": b"new", "starts_journal": True} for zone in ("west", other)},
+    )
     assert store.refusal_of(request) == "not_owner"
 
 
@@ -94,17 +100,3 @@ def test_a_message_that_comes_between_a_poll_and_its_commit_is_kept(store):
     store.call(commit_of(sender, 2, Changes(messages=[("east", Message(0, b"second"))])))
     store.commit(receiver, 1, east={"consumed": position})
     assert [message.body for _, message in store.poll(receiver).inboxes["east"]] == [b"second"]
-
-
-def test_a_checkpoint_keeps_a_tail_for_subscribers_and_one_further_behind_sees_a_gap(store):
-    fence, last = store.register("a", "west"), JOURNAL_TAIL + 5
-    for sequence in range(1, last):
-        store.commit(fence, sequence, west={"entry": b"entry"})
-    store.commit(fence, last, west={"entry": b"entry", "checkpoint": Checkpoint(b"head", {3: b"part"})})
-    update = store.poll(fence, west=Subscription([3, 4], 0)).updates["west"]
-    assert (update.saved.head, update.saved.checkpoint, update.parts) == (
-        b"head",
-        last,
-        {3: b"part", 4: None},
-    )
-    assert (len(update.saved.since(5)), update.saved.since(4)) == (JOURNAL_TAIL, None)

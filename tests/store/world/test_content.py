@@ -30,11 +30,11 @@ def test_the_first_content_counts_until_it_is_replaced(store):
 def test_a_shard_with_replaced_content_can_neither_poll_nor_claim(store):
     store.call(content.open_content(GAME, FIRST))
     fence = store.register("a")
-    before = store.call(tick_input.poll(fence, {}, [], content=FIRST.hash))
+    before = store.call(tick_input.poll(fence, 0, [], content=FIRST.hash))
     store.call(content.replace_content(GAME, FIRST, SECOND))
-    assert store.refusal_of(tick_input.poll(fence, {}, [], content=FIRST.hash)) == content.STALE
+    assert store.refusal_of(tick_input.poll(fence, 0, [], content=FIRST.hash)) == content.STALE
     assert store.refusal_of(ownership.claim(fence, "z", before.as_of)) == "taken"
-    after = store.call(tick_input.poll(fence, {}, [], content=SECOND.hash))
+    after = store.call(tick_input.poll(fence, 0, [], content=SECOND.hash))
     assert store.refusal_of(ownership.claim(fence, "z", after.as_of)) is None
 
 

@@ -3,6 +3,7 @@
 from itertools import product
 
 from core_ext.engine.engine import ZONE_SIDE
+from tests.support.greed.archive import ALL_PARTS
 from tests.support.greed.core_harness import CoreHarness
 from tests.support.greed.items import ITEM_CONTENT, ItemHarness
 from tests.support.greed.maps import Mech
@@ -32,6 +33,7 @@ class BorderHarness:
             harness.map.terrain = dict.fromkeys(product(range(BORDER - 8, BORDER + 8), range(8)), (ground, 0))
             harness.add_chunk(*CHUNK_OF_ZONE[zone])
             harness.core.open_zone(1 - zone, 0, 0, ghost=True)
+            harness.core.subscribe(zone, 1 - zone, ALL_PARTS, 0)
         self.tick()
 
     def add(self, name, x, y, piece):
@@ -52,9 +54,9 @@ class BorderHarness:
         for _ in range(ticks):
             for harness in self.sides:
                 harness.tick()
-            for zone, harness in enumerate(self.sides):
-                for *_, records in harness.journals:
-                    self.sides[1 - zone].core.replay(zone, records)
+            updates = [update for harness in self.sides for update in harness.core.take_ghost_updates()]
+            for subscriber, zone, _, records in updates:
+                self.sides[subscriber].core.replay(zone, records)
             for harness, other in (self.sides, self.sides[::-1]):
                 self._hand_off(harness, other)
 

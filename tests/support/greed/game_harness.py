@@ -117,10 +117,11 @@ class GameHarness(MemoryShard):
         """Close each open zone that is idle, and checkpoint the others."""
         self.tick()
         for zone in sorted(self.open_zones):
-            if self.game.close_if_idle(zone):
+            if self.game.evict(zone):
+                self.game.close_zone(zone)
                 self.open_zones.remove(zone)
-            else:
-                self.zones[zone] = self.zones[zone].after(None, self.game.checkpoint(zone))
+            elif checkpoint := self.game.checkpoint(zone):
+                self.zones[zone] = self.zones[zone].after(checkpoint)
 
     def entities(self):
         return self.game.core.entities()

@@ -84,7 +84,8 @@ class StoredWorld:
 
     def commit(self, **changes):
         self._sequence += 1
-        self.connection.call(commit(self._fence, self._sequence, Changes(**changes), 0))
+        keep_from = self._sequence if "sections" in changes else None
+        self.connection.call(commit(self._fence, self._sequence, Changes(**changes), 0, keep_from))
 
     def put_land(self, x, y, *units):
         zones = Changes().zones

@@ -34,10 +34,12 @@ pytestmark = pytest.mark.slow
 RECORDS = [
     *(rf"account:\d+ {name}" for name in ("name", "password", "ban_ends", "sum")),
     *(rf"game:greed:player:\d+ {name}" for name in ("record", "zone", "offline", "login")),
-    *(rf"game:greed:zone:\S+ {name}" for name in (r"part:\d+", "head", "position", "checkpoint")),
+    *(rf"game:greed:zone:\S+ {name}" for name in (r"part:\d+", "head", "journals", "checkpoint")),
     *(rf"game:isles:zone:match-\S+ {name}" for name in ("part:1", "part:2", "part:3", "head")),
     *(rf"game:greed:inbox:\S+ {name}" for name in ("body", "account", "name")),
     r"game:greed:journal:\S+ records",
+    r"game:greed:journal:\S+ index",
+    r"game:greed:journaled \S+",
     r"game:greed:content(:\w+ \S+| current)",
     r"game:greed:(mailbox:\d+|reports) ",
     r"game:greed:party-of \d+",
@@ -373,7 +375,7 @@ async def test_a_mech_that_only_a_shard_still_has_is_saved_again_and_not_copied(
             key = f"{KEY_PREFIX}game:greed:zone:{zone}"
             connection.call(ownership.request_full_checkpoint("greed", zone))
             assert (await run(world, "backup", tmp_path / "good")).returncode == 0
-            await eventually(lambda: len({*redis.hmget(key, "position", "checkpoint")}) == 1)
+            await eventually(lambda: redis.hget(key, "journals") == b"")
             redis.hdel(key, *(field for field in redis.hkeys(key) if field.startswith(b"part:")))
             repaired = await run(world, "repair", "--from", tmp_path / "good")
             assert (repaired.returncode, "brought back" in repaired.stdout) == (0, False), repaired.stdout

@@ -49,21 +49,22 @@ def test_zones_are_counted_over_several_pages(store):
     zones = [f"{x},0" for x in range(3 * limits.CENSUS_PAGE)]
     for zone in zones:
         store.call(ownership.claim(fence, zone, 0))
-    lengths = {zone: rng.randrange(4) for zone in zones}
+    changed = rng.sample(zones, 50)
     for sequence in (1, 2, 3):
         changes = Changes(ledger={"credits.created": 10, "units.destroyed": 1})
-        for zone in (zone for zone in zones if lengths[zone] >= sequence):
-            changes.zones[zone].entry = b"entry"
+        for zone in changed:
+            changes.sections[zone] = b"section"
+            changes.zones[zone].starts_journal = sequence == 1
         changes.messages += [(zone, Message(1, b"body")) for zone in ("0,0", "0,9")]
         changes.quarantined.append(Quarantined("0,0", "a message", "damaged", []))
-        store.call(commit(fence, sequence, changes, players=5))
+        store.call(commit(fence, sequence, changes, players=5, keep_from=1))
 
     expected = {
         "world_players:greed": 5,
         "world_zones:greed": len(zones),
         "world_zones:isles": 0,
         "world_ownerless_zones:greed": 1,
-        "world_journal_entries:greed": sum(lengths.values()),
+        "world_journal_entries:greed": 3,
         "world_longest_journal_entries:greed": 3,
         "world_inbox_messages:greed": 6,
         "world_set_aside_records:greed": 3,
@@ -81,7 +82,7 @@ def test_zones_are_ownerless_when_their_only_shard_has_vanished_or_their_alarm_h
         store.call(ownership.claim(fence, zone, 0))
     for zone, alarm_s in (("due", 1), ("later", 2**40)):
         changes.zones[zone].alarm_s, changes.zones[zone].release = alarm_s, True
-    store.call(commit(fence, 1, changes, players=5))
+    store.call(commit(fence, 1, changes, players=5, keep_from=1))
 
     expected = {"world_players:isles": 0, "world_zones:isles": 0, "world_ownerless_zones:isles": 2}
     assert scrape(WorldMetrics(store, Settings().plugins)).items() >= expected.items()

@@ -18,7 +18,8 @@ from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, is_zone, zone_of_index
 from shard.plugins.audit import Findings, Problem, check_locations, check_store
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Location, Message
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
+from store.world.parts import Parts
 from store.world.reader import WorldReader
 
 UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
@@ -93,7 +94,7 @@ class _Auditor:
         self._result.problems.append(Problem("unreadable", f"{what} cannot be read: {reason}"))
 
     def _read_zone(self, zone: str, saved: SavedZone, stored: Parts) -> None:
-        if not (stored or saved.position):
+        if not (stored or saved.starts or saved.head is not None):
             return
         if not is_zone(zone):
             self._unreadable(f"zone {zone}", "no world has such a zone")

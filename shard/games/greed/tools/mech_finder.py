@@ -15,7 +15,7 @@ from shard.grid.inbox import UNREADABLE
 from shard.grid.messages import Arrive
 from shard.grid.zone_ids import index_of, zone_at
 from store.checksums import Corrupt
-from store.world.journals import Parts
+from store.world.parts import Parts
 from store.world.reader import WorldReader
 
 
@@ -63,7 +63,7 @@ class MechFinder:
             return arrival
         with contextlib.suppress(ValueError):
             saved, parts = world.zone(location.zone)
-            return self.on_land(account, location.zone, parts, saved.since_checkpoint())
+            return self.on_land(account, location.zone, parts, [*saved.sections])
         return None
 
     def without(self, account: int, arrival: Arrive, ids: Set[int]) -> Arrive | None:

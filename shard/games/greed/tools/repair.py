@@ -21,7 +21,8 @@ from shard.plugins.fixes import Fix, RepairContext, body_of, correct_location
 from store.accounts.mailboxes import SendToPlayer
 from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import DamagedContent, read_content, replace_content
-from store.world.journals import Parts, SavedZone
+from store.world.journals import SavedZone
+from store.world.parts import Parts
 from store.world.quarantine import Quarantined, Unquarantine
 from store.world.reader import WorldReader
 

@@ -5,8 +5,6 @@ from itertools import pairwise
 import pytest
 
 from protocol.greed import EventKind, Kind, Outcome, pack_place
-from shard.grid.ghosts import GhostReplicator
-from shard.grid.recovery import parts_in
 from tests.support.greed.maps import Hostile
 from tests.support.greed.tiny_content import CONTENT, RULES
 from tests.support.simulated_world import (
@@ -250,8 +248,8 @@ def test_an_empty_world_ends_with_only_the_entry_zone_open_and_no_commits(shared
     world.requests.clear()
     world.run(10_000)
     assert {request.name for request, _ in world.requests} == {"poll", "heartbeat", "read_evictions"}
-    assert [(game.core.entities(), game.streaming.subscriptions()) for game in world.games.values()] == [
-        ({}, {})
+    assert [(game.core.entities(), game.core.take_stats().ghost_chunks) for game in world.games.values()] == [
+        ({}, 0)
     ] * 4
 
 
@@ -271,18 +269,8 @@ def test_a_command_that_passes_an_unread_snapshot_is_confirmed_and_applied_once(
     assert (turn.outcome, turn.number, world.at("A")) == (Outcome.MOVED, 1, (x + 1, y))
 
 
-def test_land_that_is_wanted_again_while_it_is_being_read_is_no_failure(shared_redis, monkeypatch, caplog):
-    watches = GhostReplicator.subscriptions
-
-    def ask_and_want_again(watcher):
-        """As when a zone is opened between a poll and its answer."""
-        asked = watches(watcher)
-        for zone, watch in asked.items():
-            for part in set(watch.parts) - set(parts_in(watcher._zones[zone].held)):
-                watcher.want(zone, part)
-        return asked
-
-    monkeypatch.setattr(GhostReplicator, "subscriptions", ask_and_want_again)
+def test_land_that_is_asked_for_again_while_it_is_on_its_way_is_no_failure(shared_redis, monkeypatch, caplog):
+    monkeypatch.setattr("shard.grid.ghosts.RESUBSCRIBE_TICKS", 1)
     world = SimulatedWorld(shared_redis, CORNER, FOUR_SHARDS)
     world.settle()
     world.assert_views_match_store()

@@ -23,9 +23,7 @@ PART = "part:24"
 def world(shared_redis):
     """Checkpointed, and then with a few entries in each journal."""
     world = SimulatedWorld(shared_redis, BORDERLAND, h=GUN)
-    world.run_until(
-        lambda: all(world.redis.hexists(world.key(f"zone:{x},0"), "head") for x in "01"), 9000, 100
-    )
+    world.run(STILL.checkpoint_ms + 1000)
     world.players["A"].press("e..")
     world.run(700)
     return world
@@ -62,27 +60,34 @@ def test_a_corrupt_chunk(world, caplog, damage, in_the_journal):
     assert_quarantined_once_and_playable(world, caplog, damaged)
 
 
-def rewrite_last_entry(world, change):
-    journal = world.key("journal:1,0")
-    *entries, (last_id, last) = world.redis.xrange(journal)
-    last[b"records"] = change(last[b"records"])
+def journal_of(world, zone):
+    return world.key(f"journal:{world.incarnations()[world.owners()[zone]]}")
+
+
+def rewrite_last_entry(world, zone, change):
+    """Returns it, once `change` has been given its fields."""
+    journal = journal_of(world, zone)
+    entries = world.redis.xrange(journal)
+    last = [fields for _, fields in entries if fields[b"records"]][-1]
+    change(last)
     world.redis.delete(journal)
-    for entry_id, fields in (*entries, (last_id, last)):
+    for entry_id, fields in entries:
         world.redis.xadd(journal, fields, id=entry_id)
-    return last[b"records"]
+    return last
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda entry: entry[:9], lambda entry: entry + b"\xee", lambda entry: b"\xff" * 8 + entry[8:]]
-)
-def test_a_corrupt_journal_entry(world, caplog, damage):
-    assert_quarantined_once_and_playable(world, caplog, rewrite_last_entry(world, damage))
+@pytest.mark.parametrize("damage", [lambda data: data[:9], lambda data: b"\xff" * 8 + data[8:]])
+@pytest.mark.parametrize("field", [b"records", b"index"])
+def test_a_corrupt_journal_entry(world, caplog, damage, field):
+    last = rewrite_last_entry(world, "1,0", lambda fields: fields.update({field: damage(fields[field])}))
+    assert_quarantined_once_and_playable(world, caplog, last[field])
 
 
-def test_a_gap_in_a_journal(world, caplog):
-    (_, last), (lost_id, _) = world.redis.xrevrange(world.key("journal:1,0"), count=2)
-    world.redis.xdel(world.key("journal:1,0"), lost_id)
-    assert_quarantined_once_and_playable(world, caplog, last[b"records"])
+@pytest.mark.parametrize("lost", [0, 1])
+def test_a_gap_in_a_journal(world, caplog, lost):
+    entries = world.redis.xrevrange(journal_of(world, "1,0"), count=2)
+    world.redis.xdel(journal_of(world, "1,0"), entries[lost][0])
+    assert_quarantined_once_and_playable(world, caplog, entries[1 - lost][1][b"records"])
 
 
 @pytest.mark.parametrize("head", [b"short", b"\xff" * 16, b"\0" * 17, None])

@@ -78,7 +78,7 @@ def test_a_match_that_was_stored_with_computers_alone_ends_when_it_is_opened(wor
     match.status.slots[0].is_out = True
     game = RoomServer(Isles(CONTENT), 100, bytes)
     parts = {STATUS: match.status.encode(), WORLD: match.world.encode()}
-    game.open_zone("match-old", SavedZone(HEAD, 0, 0, {}), parts)
+    game.open_zone("match-old", SavedZone(HEAD), parts)
     game.begin_tick(match.status.deadline_s - 30)
     status = MatchStatus.decode(game.step().changes.zones["match-old"].checkpoint.parts[STATUS])
     assert (status.state, status.turn) == ("over", 1)

@@ -57,8 +57,8 @@ def test_a_copy_on_land(world, x):
 
 def test_a_copy_that_only_the_journal_holds(world):
     world.put_land(300, 5)
-    entry = HEADER.pack(0, 1 << 1) + unit(2, 300, 5)
-    world.commit(zones={EAST: ZoneChanges(entry=entry)})
+    section = HEADER.pack(0, 1 << 1) + unit(2, 300, 5)
+    world.commit(sections={EAST: section}, zones={EAST: ZoneChanges(starts_journal=True)})
     assert found(world, "duplicate") == [f"entity {entity_id(2)} exists 2 times: at 6, 5 and at 300, 5"]
 
 
@@ -131,20 +131,20 @@ def test_what_is_quarantined(world):
     [
         (("HSET", "zone:0,0", "part:0", "junk"), "part 0 of zone 0,0"),
         (("HSET", "zone:0,0", "head", "junk"), "zone 0,0"),
-        (("HSET", "zone:0,0", "position", "junk"), "zone 0,0"),
-        (("HSET", "zone:0,0", "position", "7"), "zone 0,0"),
+        (("HSET", "zone:0,0", "journals", "junk"), "zone 0,0"),
+        (("HSET", "zone:0,0", "journals", "1:7"), "zone 0,0"),
         (("HSET", "zone:0,0", "part:x", "junk"), "zone 0,0"),
         (("HSET", "zone:0,0", "part:-1", "junk"), "part -1 of zone 0,0"),
         (("HSET", "zone:0,0", f"part:{10**18}", "junk"), f"part {10**18} of zone 0,0"),
         (("HSET", "zone:moon", "part:0", "junk"), "zone moon"),
         (("HSET", "zone:999,0", "part:0", "junk"), "zone 999,0"),
-        (("XADD", "journal:0,0", "0-1", "junk", "junk"), "zone 0,0"),
+        (("XADD", "journal:1", "0-9", "junk", "junk"), "zone 1,0"),
         (("XADD", "inbox:0,0", "0-1", "junk", "junk"), "a message to zone 0,0"),
         (("HSET", "player:4", "record", "junk"), "the record of account 4"),
         (("HSET", "player:ada", "zone", "0,0"), "the location of account ada"),
         (("HSET", "ledger", "units.created", "junk"), "the ledger's line units.created"),
         (("SET", "zone:0,0", "junk"), "zone 0,0"),
-        (("SET", "journal:0,0", "junk"), "the journal of zone 0,0"),
+        (("SET", "journal:1", "junk"), "the journal 1"),
         (("SET", "inbox:1,0", "junk"), "the inbox of zone 1,0"),
         (("SET", "player:1", "junk"), "the location of account 1"),
         (("SET", "ledger", "junk"), "the ledger"),
@@ -152,7 +152,8 @@ def test_what_is_quarantined(world):
     ],
 )
 def test_unreadable_data_is_named_and_hides_nothing_else(world, command, named):
-    world.commit(locations={9: Location(EAST)})
+    started = {EAST: ZoneChanges(starts_journal=True)}
+    world.commit(locations={9: Location(EAST)}, sections={EAST: HEADER.pack(0, 0)}, zones=started)
     world.client.execute_command(command[0], key(command[1]), *command[2:])
     assert any(text.startswith(f"{named} cannot be read: ") for text in found(world, "unreadable"))
     assert "account 9 is listed in zone 1,0, but its mech is nowhere" in found(world, "location")

@@ -1,0 +1,40 @@
+"""What grid shards send each other about ghosts. Masks are of a zone's parts."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, get_args
+
+import msgpack
+
+
+class Subscribe(NamedTuple):
+    """It replaces the sender's subscription to the zone. With no parts, it ends it."""
+
+    zone: str
+    parts: int
+    missing: int
+    """Those to send whole, even if they have been before."""
+
+
+class GhostUpdate(NamedTuple):
+    zone: str
+    whole: int
+    """The parts that come whole in these records."""
+    records: bytes
+
+
+class Unsubscribed(NamedTuple):
+    """The sender has forgotten the subscription, as when it gives the zone up."""
+
+    zone: str
+
+
+Item = Subscribe | GhostUpdate | Unsubscribed
+_KINDS = get_args(Item)
+
+
+def encode(items: Iterable[Item]) -> bytes:
+    return msgpack.packb([(_KINDS.index(type(item)), item) for item in items])
+
+
+def decode(body: bytes) -> Iterator[Item]:
+    return (_KINDS[kind](*fields) for kind, fields in msgpack.unpackb(body))
