@@ -1,4 +1,4 @@
-from ssl import SSLContext, SSLError
+from ssl import SSLContext
 from typing import Self
 
 from typing_extensions import disjoint_base
@@ -18,7 +18,7 @@ class TlsSession:
         """It reads no more: either side has closed it, or it has failed."""
 
     @property
-    def failure(self) -> SSLError | None: ...
+    def failure(self) -> OSError | None: ...
     def receive(self, data: bytes) -> tuple[bytes, bytes]:
         """The plaintext, and what to send back. A client starts its handshake by receiving nothing."""
 

@@ -6,7 +6,7 @@ The sessions of an endpoint share one pair of memory BIOs, since a BIO never shr
 in the cache. So every method leaves both empty, whatever happens. OpenSSL keeps a partial record itself.
 """
 
-from ssl import MemoryBIO, SSLError, SSLWantReadError
+from ssl import MemoryBIO, SSLWantReadError
 
 from libc.stdint cimport uint8_t
 
@@ -52,7 +52,7 @@ cdef class TlsSession:
             self.read_records(plaintext)
         except SSLWantReadError:
             pass
-        except SSLError as error:
+        except OSError as error:
             self.fail(error)
         finally:
             if incoming.pending:
@@ -79,7 +79,7 @@ cdef class TlsSession:
         while done < size and not self.is_closed:
             try:
                 done += <size_t>self.native.write(data[done:min(size, done + RECORD_BYTES)])
-            except SSLError as error:
+            except OSError as error:
                 self.fail(error)
             finally:
                 self.take_output(out)
@@ -91,7 +91,7 @@ cdef class TlsSession:
         self.is_closed = self.has_ended = True
         try:
             self.ssl_object.unwrap()
-        except SSLError:
+        except OSError:
             pass  # It would wait for the peer's.
         finally:
             self.take_output(out)

@@ -118,6 +118,22 @@ def test_handshakes_may_overlap_and_be_abandoned_while_others_play(server):
     assert [session.receive(peer.send(b"hi"))[0] for session, peer in pairs] == [b"hi", b"hi"]
 
 
+def test_a_damaged_handshake_gives_no_plaintext_and_disturbs_nobody(server):
+    player, rng, failures = Client(server), random.Random(1), 0
+    for _ in range(30):
+        session, peer = TlsSession(server.endpoint), TlsPeer(server.trusting, "127.0.0.1")
+        peer.receive(b"")
+        hello = bytearray(peer.take_output())
+        hello[rng.randrange(rng.choice([12, len(hello)]))] ^= rng.randrange(1, 256)
+        for piece in (bytes(hello), rng.randbytes(100)):
+            assert session.receive(piece)[0] == b""
+            player.check_it_plays()
+        failures += session.failure is not None
+        session.close()
+        player.check_it_plays()
+    assert failures > 15
+
+
 def test_a_packet_runs_no_python_function(server):
     client, profiled = Client(server), []
     records, frames = client.encrypt(command(b"a")) + client.encrypt(command(b"b")), VIEW * 40
