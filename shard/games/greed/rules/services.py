@@ -74,8 +74,8 @@ class Entities:
 
 @dataclass
 class _CacheEntry:
-    notes: bytes = b""
-    progress: Progress = field(default_factory=Progress)
+    notes: bytes
+    progress: Progress
 
 
 @dataclass
@@ -88,7 +88,8 @@ class ProgressStore:
     _work: WorkMeter
 
     def __post_init__(self) -> None:
-        self._cache = lru_cache(CACHED_PLAYERS)(lambda _account: _CacheEntry())
+        empty = Progress()
+        self._cache = lru_cache(CACHED_PLAYERS)(lambda _account: _CacheEntry(b"", empty))
 
     def load(self, mech: EntityInfo) -> Progress:
         notes = self._api.notes(mech.account)
