@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import islice
 
 from protocol.greed import Kind
+from tests.support.greed.items import Carrier, ItemHarness, item, pile
 from tests.support.greed.random_battle import RandomBattle
 
 LONGER_THAN_ANY_TIMER_S = 10
@@ -45,3 +46,23 @@ def fight_and_rest(seed):
 def test_timers_that_start_on_quiet_land_all_run_out():
     started = sum(map(fight_and_rest, range(3)), Counter())
     assert started.keys() == {"claim", "shield", "duel", "cache"}
+
+
+def test_a_duel_ends_though_nothing_enters_or_leaves_its_chunk():
+    mech = Carrier(turret="feather", on="wilds")
+    harness = ItemHarness("AB", A=mech, B=mech)
+    harness.pass_time(0)
+    harness.play("e")
+    assert harness["A"].rival
+    harness.pass_time(harness.content.rules.duel_s)
+    assert not harness["A"].rival
+
+
+def test_a_cache_comes_back_though_nothing_enters_its_chunk():
+    harness = ItemHarness("Ap.", p=pile(item(), credits=5, rebuild_s=100))
+    harness.pass_time(0)
+    harness.play("ee")
+    harness.pass_time(0)
+    assert not harness.loot()
+    harness.pass_time(100)
+    assert harness.loot() == {(1, 0): 5}
