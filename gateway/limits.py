@@ -22,3 +22,7 @@ MAX_CONCURRENT_LOGINS = 1024
 MIN_CONCURRENT_LOGINS = MAX_CONCURRENT_LOGINS // 8
 # Some ten seconds of work. A later client is better told to come back than kept waiting.
 MAX_QUEUED_HASHES = 256
+
+# Of the sessions that have lost a link, this many more start to look for their shard at each interval.
+PROBES = 8
+PROBE_MS = 100

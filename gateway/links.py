@@ -9,6 +9,7 @@ from typing import Protocol
 
 from core_ext.relay.relay import Relay
 from gateway.metrics import GatewayMetrics
+from gateway.outage import Outage
 from protocol import link
 from protocol.limits import MAX_LINK_FRAME_BYTES
 from protocol.link import LinkReceiver, LinkTransport, ToGateway, ToShard
@@ -32,7 +33,9 @@ class AttachedSession(Protocol):
 
     def detached(self, reason: int) -> None: ...
 
-    def link_lost(self) -> None: ...
+    def link_lost(self, outage: Outage) -> None: ...
+
+    def locate_later(self) -> None: ...
 
     def send_status(self, status: Status) -> None: ...
 
@@ -121,9 +124,10 @@ class ShardLink:
         self._lost = True
         self.relay.take_commands(self.number)
         self.on_lost()
-        for route in list(self._sessions):
-            if session := self._remove(route):
-                session.link_lost()
+        outage, sessions = Outage(self.clock), [*filter(None, map(self._remove, list(self._sessions)))]
+        for session in sessions:
+            session.link_lost(outage)
+        outage.begin(session.locate_later for session in sessions)
 
     def data_received(self, data: bytes) -> None:
         self._last_received_ms = self.clock.now_ms()

@@ -11,6 +11,7 @@ from gateway.auth.names import accept_name
 from gateway.containment import call_contained, contained
 from gateway.context import GatewayContext
 from gateway.links import ShardLink
+from gateway.outage import Outage
 from protocol.link import Detached
 from protocol.packing import ProtocolError, frame
 from protocol.session import (
@@ -64,6 +65,7 @@ class Session:
     _locating: bool = False
     _misses: int = 0
     _retry_ms: int = FIRST_RETRY_MS
+    _outage: Outage | None = None
     _epochs: tuple[str, ...] = ()
     # Its client
     _catalog: bytes = b""
@@ -197,6 +199,9 @@ class Session:
         self._context.logins.leave(self)
         self._retry_ms = FIRST_RETRY_MS
         self._misses = 0
+        if self._outage is not None:
+            self._outage.end()
+            self._outage = None
         if catalog != self._catalog:
             self._catalog = catalog
             self._send(catalog)
@@ -219,10 +224,10 @@ class Session:
             self._locate()
 
     @contained
-    def link_lost(self) -> None:
+    def link_lost(self, outage: Outage) -> None:
         self._forget_route()
+        self._outage = self._outage or outage
         self.send_status(NO_SHARD)
-        self._locate_later()
 
     @contained
     def send_status(self, status: Status) -> None:
@@ -277,7 +282,8 @@ class Session:
                 logins.locate(self._game, self._login, self._holder, misses=self._misses), self._attach
             )
 
-    def _locate_later(self) -> None:
+    @contained
+    def locate_later(self) -> None:
         if self._retry_ms > QUIET_RETRY_MS:
             self.send_status(NO_SHARD)
         self._context.clock.after(self._retry_ms, self._locate)
@@ -286,7 +292,7 @@ class Session:
     def _attach(self, destination: Destination | None) -> None:
         self._locating = False
         if destination is None:
-            self._locate_later()
+            self.locate_later()
         elif self._login and not self._behind:
             if destination.shard.epoch not in self._epochs:
                 self._epochs = (*self._epochs[-1:], destination.shard.epoch)

@@ -199,7 +199,8 @@ class Zones:
         if saved.starts:
             self.checkpoints.inherit(zone)
         self._eviction_queue.append((self._tick + self._eviction_ticks, zone, self._owned[zone]))
-        self.fetch_wanted()
+        if not self._to_open:
+            self.fetch_wanted()
 
     def _leave_closed(self, zone: str) -> None:
         """It stays ours in the store, so its inbox waits, and whoever follows us will try it too."""
