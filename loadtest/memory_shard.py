@@ -45,7 +45,7 @@ class StoredZone:
 
 
 class MemoryShard(Generic[G]):
-    """It owns every zone that gets a message."""
+    """It owns every zone that gets a message or a subscription."""
 
     is_strict = True
 
@@ -62,6 +62,7 @@ class MemoryShard(Generic[G]):
         """Lose all that is not in the store."""
         self.game = game
         self.open_zones: list[str] = []
+        self.ownerless: list[str] = []
         self.present: dict[int, None] = {}
         self.routes: dict[int, int] = {}
         self.unattached: dict[int, None] = {}
@@ -92,7 +93,7 @@ class MemoryShard(Generic[G]):
         for account, _ in game.receive(LINK, commands):
             raise Violation(f"account {account} was detached for a valid command")
         waiting = [zone for zone, inbox in self.inboxes.items() if inbox]
-        for zone in waiting:
+        for zone in (*waiting, *self.ownerless):
             self.open_zone(zone)
         if streaming:
             for zone, parts in streaming.take_wanted().items():
@@ -120,6 +121,7 @@ class MemoryShard(Generic[G]):
                 self.zones[zone] = self.zones[zone].after(each.checkpoint)
         self.locations |= {account: at for account, at in changes.locations.items() if at}
         self.quarantined += changes.quarantined
+        self.ownerless = [each.zone for each in changes.to_owners if each.needs_owner]
         for zone, message in changes.messages:
             self.post(zone, message)
         for account, body, _ in (each for each in changes.writes if isinstance(each, SendToPlayer)):

@@ -49,6 +49,10 @@ MAX_JOURNAL_TICKS = 2000
 URGENT_CHECKPOINTS = 8
 # A subscription is repeated after this many ticks, until its chunks have come. An answer takes two.
 RESUBSCRIBE_TICKS = 3
+# How often the need of a player who stays near a border is repeated. Eviction takes at least twice this.
+RENEW_MS = 4000
+# Longer than a failover. After it, land that another shard has not sent is shown as solid.
+GHOST_TIMEOUT_MS = 10_000
 # In one round of placement, since each costs a checkpoint and a short pause for its players.
 MAX_TRANSFERS = 8
 

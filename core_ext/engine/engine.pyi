@@ -72,6 +72,9 @@ class Engine:
 
     def attach(self, account: int, link: int, route: int, attachment: int, strict: bool) -> None: ...
     def detach(self, account: int) -> None: ...
+    def resend_terrain(self) -> None:
+        """Forget what terrain the clients have, so that each one's next frame has it again."""
+
     def throttle_commands(self, account: int, is_throttled: bool) -> None:
         """Keep an attached player's commands waiting, in their order, or let them go on."""
 

@@ -319,6 +319,13 @@ cdef class Engine:
         if entity != NULL and entity.viewer != NOBODY:
             drop_viewer(self.world, self.world.viewers.items[entity.viewer])
 
+    def resend_terrain(self):
+        cdef Viewer* viewer
+        for viewer in self.world.viewers.items[:self.world.viewers.count]:
+            if viewer.entity != NULL:
+                memset(viewer.patches, 0, sizeof(viewer.patches))
+                viewer.complete_patch = 0
+
     def throttle_commands(self, uint64_t account, bint is_throttled):
         cdef Entity* entity = find_player(self.world, account)
         if entity != NULL and entity.viewer != NOBODY:

@@ -6,7 +6,7 @@ from functools import partial
 from core_ext.engine.engine import CHUNK_SIDE, Engine
 from core_ext.engine.replay import RecordError
 from shard.containment import Activity, Failed, Guard, detail_of
-from shard.grid.recovery import ALL_PARTS, HEADER, corrected_part, recover
+from shard.grid.recovery import ALL_PARTS, HEADER, Recovered, corrected_part, recover
 from shard.grid.rules import Terrain
 from shard.grid.zone_ids import chunk_of, index_of
 from store.checksums import MISMATCH, Corrupt
@@ -54,14 +54,18 @@ class ChunkLoader:
         wanted, self._to_read = self._to_read, {}
         return wanted
 
-    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
+    def recover(self, zone: str, saved: SavedZone, parts: Parts) -> Recovered:
+        """Open the zone next, since any damage is quarantined with its first checkpoint."""
         activity = Activity("recovery of zone", zone)
         recovered = self._guard.run(activity, lambda: recover(self._scratch, zone, saved, parts))
-        self._core.open_zone(index_of(zone), recovered.ids_issued, recovered.changed)
-        self._pending[zone] = set()
         if recovered.faults:
             item = Quarantined.of_zone(zone, "the head, parts and journal", recovered.faults[0], parts, saved)
             self._damage.append(item)
+        return recovered
+
+    def open_zone(self, zone: str, recovered: Recovered) -> None:
+        self._core.open_zone(index_of(zone), recovered.ids_issued, recovered.changed)
+        self._pending[zone] = set()
         for part, records in recovered.parts.items():
             self._load(zone, part, records)
         for part in recovered.lost:
@@ -144,9 +148,13 @@ class ChunkLoader:
     def _is_placeholder(self, zone: str, part: int, records: bytes) -> bool:
         if len(records) > MAX_PLACEHOLDER_BYTES or not self._core.is_in_world(*chunk_of(zone, part)):
             return False
+        return records == self.placeholder(zone, part)
+
+    def placeholder(self, zone: str, part: int) -> bytes:
+        """The records of a chunk that is all solid."""
         self._scratch.open_zone(index_of(zone), 0, 0)
         self._scratch.add_chunk(*chunk_of(zone, part), *self._placeholder)
         self._scratch.step()
         placeholder = self._scratch.checkpoint(index_of(zone))[2][part]
         self._scratch.close_zone(index_of(zone))
-        return records == placeholder
+        return placeholder

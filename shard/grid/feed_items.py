@@ -1,9 +1,11 @@
 """What grid shards send each other about ghosts. Masks are of a zone's parts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
 import msgpack
+
+from shard.grid.zone_ids import Chunk
 
 
 class Subscribe(NamedTuple):
@@ -13,6 +15,8 @@ class Subscribe(NamedTuple):
     parts: int
     missing: int
     """Those to send whole, even if they have been before."""
+    near: Sequence[Chunk]
+    """Chunks of the sender's by this zone that have a player, or are about to."""
 
 
 class GhostUpdate(NamedTuple):

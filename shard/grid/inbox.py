@@ -8,7 +8,6 @@ from shard.containment import Activity, Failed, Guard, detail_of
 from shard.grid.handoff import Handoff
 from shard.grid.messages import Arrive, Body, GridBody, Join, Near, Teleport
 from shard.grid.rules import MessageRules, PlayerRules
-from shard.grid.streaming import ChunkStreaming
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
@@ -23,7 +22,6 @@ class Inbox:
     _rules: MessageRules[Any]
     _players: PlayerRules
     _handoff: Handoff
-    _streaming: ChunkStreaming
     _guard: Guard
     _undo: UndoLog
     _output: TickOutput
@@ -70,16 +68,13 @@ class Inbox:
 
     def _prepare(self, zone: str, body: Body | None) -> bool:
         match body:
-            case Near():
-                # At once, since an entity that is ahead of it in the inbox may be waiting for this land.
-                self._streaming.keep_for_neighbour(body.x, body.y)
             case Arrive() if zone == ENTRY_ZONE:
                 pass
             case Join() | Arrive():
                 if zone_at(body.x, body.y) != zone:
                     raise ValueError(f"it is addressed to {body.x}, {body.y}, in another zone")
                 return self._handoff.is_ready_for(body)
-            case None | Teleport():
+            case None | Teleport() | Near():
                 pass
             case _:
                 return self._rules.is_ready(body)

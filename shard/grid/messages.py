@@ -48,7 +48,7 @@ class Arrive(TileBody):
 
 
 class Near(TileBody):
-    """The sender has a player in the chunk of this tile, or one about to arrive there."""
+    """Only worlds of format 1 have these, to keep land loaded. They are dropped."""
 
     type: Literal["near"] = "near"
 

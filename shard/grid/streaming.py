@@ -5,7 +5,7 @@ afresh each tick, so it outlives any change of owner.
 """
 
 import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from core_ext.engine.engine import CHUNK_SIDE, Engine
 from shard.containment import Guard
@@ -13,20 +13,25 @@ from shard.grid import feed_items
 from shard.grid.chunk_loader import ChunkLoader
 from shard.grid.feed_items import GhostUpdate, Unsubscribed
 from shard.grid.ghosts import GhostReplicator
-from shard.grid.messages import Near
 from shard.grid.rules import Terrain
 from shard.grid.subscribers import Subscribers
-from shard.grid.zone_ids import index_of, is_zone, neighbours_of, part_of
-from store.world.commits import Changes, Message
+from shard.grid.zone_ids import (
+    Chunk,
+    chunk_of,
+    index_of,
+    is_zone,
+    neighbours_of,
+    part_of,
+    zones_around,
+    zones_near,
+)
+from shard.limits import RENEW_MS
+from store.world.commits import Changes
 from store.world.feeds import Feed
+from store.world.journals import SavedZone
 from store.world.parts import Parts
 
 log = logging.getLogger(__name__)
-
-Chunk = tuple[int, int]
-
-# How often the need of a player who stays near a border is repeated. Eviction takes at least twice this.
-RENEW_MS = 4000
 
 
 class ChunkStreaming:
@@ -34,16 +39,14 @@ class ChunkStreaming:
 
     def __init__(self, core: Engine, scratch: Engine, terrain: Terrain, guard: Guard, tick_ms: int) -> None:
         self.loader = ChunkLoader(core, scratch, terrain, guard)
-        self.ghosts = GhostReplicator(core, guard)
+        self.ghosts = GhostReplicator(core, guard, self.loader.placeholder, tick_ms)
         self._subscribers = Subscribers(core, self.loader)
         self._core = core
         self._renew_ticks = max(1, RENEW_MS // tick_ms)
         self._evict_ticks = max(1, 2 * RENEW_MS // tick_ms)
         self._tick = 0
-        # Both give the tick at which an entry expires.
+        # By the middle chunk of nine: the tick at which the need for them lapses.
         self._unmet: dict[Chunk, int] = {}
-        self._told: dict[tuple[str, Chunk], int] = {}
-        self._messages: list[tuple[str, Message]] = []
 
     def neighbours(self, zone: str) -> Sequence[str]:
         return neighbours_of(zone) if is_zone(zone) else ()
@@ -60,27 +63,33 @@ class ChunkStreaming:
             log.warning("some of what other shards sent has been lost; starting all ghosts again")
             self._subscribers.unsubscribe({*self.loader.open_zones})
             self.ghosts.drop_all()
-            self.renew()
-        changed = []
+            for zone in self.loader.open_zones:
+                self._core.request_player_chunks(index_of(zone))
         for sender, body in feed.items:
             for item in feed_items.decode(body):
                 if isinstance(item, GhostUpdate):
                     if not self.ghosts.apply(sender, item):
-                        changed.append(item.zone)
+                        self._renew_around(item.zone)
                 elif isinstance(item, Unsubscribed):
-                    changed.append(item.zone)
-                elif sender in peers:
+                    self.ghosts.resubscribe(item.zone)
+                elif sender in peers and self.loader.is_open(item.zone):
                     self._subscribers.subscribe(sender, item)
+                    for chunk_x, chunk_y in item.near:
+                        self._keep_for_neighbour(chunk_x, chunk_y)
         self._subscribers.keep_only(peers)
-        changed += self.ghosts.orphaned_zones(peers)
-        if changed:
-            for zone in changed:
-                self.ghosts.resubscribe(zone)
-            self.renew(changed)
+        self.ghosts.keep_only(peers)
+        self.ghosts.fill_holes()
+
+    def open_zone(self, zone: str, saved: SavedZone, parts: Parts) -> None:
+        recovered = self.loader.recover(zone, saved, parts)
+        self.ghosts.drop(zone)
+        self.loader.open_zone(zone, recovered)
+        self._renew_around(zone)
 
     def close_zone(self, zone: str) -> None:
         self._subscribers.unsubscribe({zone})
         self.loader.close_zone(zone)
+        self._renew_around(zone)
 
     @property
     def has_background_work(self) -> bool:
@@ -89,56 +98,46 @@ class ChunkStreaming:
     def do_background_work(self) -> bool:
         return self.loader.generate_next()
 
-    def keep_for_neighbour(self, x: int, y: int) -> None:
-        """Another shard has a player here. Load what they can reach, and keep a ghost of where they stand."""
-        self._core.keep_chunks(x, y)
-        self._unmet[x // CHUNK_SIDE, y // CHUNK_SIDE] = self._tick + 2 * self._renew_ticks
-
-    def renew(self, changed_zones: Collection[str] = ()) -> None:
-        """Repeat the needs of all our players, and tell the new owners of `changed_zones` at once."""
-        self._told = {
-            key: until
-            for key, until in self._told.items()
-            if until > self._tick and key[0] not in changed_zones
-        }
-        for zone in self.loader.open_zones:
-            self._core.request_player_chunks(index_of(zone))
-
     def begin_tick(self) -> None:
+        """Repeat the needs of the players in a few of our zones."""
         self._tick += 1
-        if self._tick % self._renew_ticks == 0:
-            self.renew()
-
-    def _review(self) -> None:
-        """Ask the loader or the ghost replicator for each chunk that is missing."""
-        for middle in dict.fromkeys(self._core.take_chunk_requests()):
-            self._unmet[middle] = self._tick + 2 * self._renew_ticks
-            self._tell_owners(middle)
-        for middle, until in list(self._unmet.items()):
-            missing = [part_of(*chunk) for chunk in self._around(middle) if not self._core.has_chunk(*chunk)]
-            if not missing or until <= self._tick:
-                del self._unmet[middle]
-                continue
-            for zone, part in missing:
-                (self.loader if self.loader.is_open(zone) else self.ghosts).want(zone, part)
+        for zone in self.loader.open_zones[self._tick % self._renew_ticks :: self._renew_ticks]:
+            self._core.request_player_chunks(index_of(zone))
 
     def end_tick(self, changes: Changes) -> None:
         self.loader.report_damage(changes)
         self._review()
-        changes.messages += self._messages
-        self._messages.clear()
         if self._tick % self._evict_ticks == 0:
             self.ghosts.evict()
         self.ghosts.end_tick(changes)
         self._subscribers.end_tick(changes)
 
-    def _tell_owners(self, middle: Chunk) -> None:
-        # A zone with no owner gets one by being posted to.
-        for zone in dict.fromkeys(part_of(*chunk)[0] for chunk in self._around(middle)):
-            if not self.loader.is_open(zone) and self._told.get((zone, middle), 0) <= self._tick:
-                self._told[zone, middle] = self._tick + self._renew_ticks // 2
-                near = Near(x=middle[0] * CHUNK_SIDE, y=middle[1] * CHUNK_SIDE)
-                self._messages.append((zone, Message(0, near.encode())))
+    def _keep_for_neighbour(self, chunk_x: int, chunk_y: int) -> None:
+        """Another shard has a player here. Keep what they can reach, and a ghost of where they stand."""
+        self._core.keep_chunks(chunk_x * CHUNK_SIDE, chunk_y * CHUNK_SIDE)
+        self._unmet[chunk_x, chunk_y] = self._tick + 2 * self._renew_ticks
+
+    def _renew_around(self, zone: str) -> None:
+        """Repeat the needs of our players who may be near a zone whose land has come or gone."""
+        for each in filter(self.loader.is_open, zones_around(zone)):
+            self._core.request_player_chunks(index_of(each))
+
+    def _review(self) -> None:
+        """Ask the loader or the ghost replicator for each chunk that is missing."""
+        for middle in dict.fromkeys(self._core.take_chunk_requests()):
+            self._unmet[middle] = self._tick + 2 * self._renew_ticks
+            for zone in zones_near(*middle):
+                if not self.loader.is_open(zone) and self._core.is_in_world(*chunk_of(zone, 0)):
+                    self.ghosts.tell_owner(zone, middle)
+        for middle, until in list(self._unmet.items()):
+            x, y = middle[0] * CHUNK_SIDE, middle[1] * CHUNK_SIDE
+            if until <= self._tick or self._core.is_loaded(x, y, CHUNK_SIDE):
+                del self._unmet[middle]
+                continue
+            for zone, part in (
+                part_of(*each) for each in self._around(middle) if not self._core.has_chunk(*each)
+            ):
+                (self.loader if self.loader.is_open(zone) else self.ghosts).want(zone, part)
 
     def _around(self, middle: Chunk) -> Iterator[Chunk]:
         for chunk_y in range(middle[1] - 1, middle[1] + 2):

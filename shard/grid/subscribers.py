@@ -22,10 +22,7 @@ class Subscribers:
         self._unsent: defaultdict[str, list[feed_items.Item]] = defaultdict(list)
 
     def subscribe(self, peer: str, request: Subscribe) -> None:
-        """One for a zone that is not open yet is dropped, and will be repeated."""
-        zone, parts, missing = request
-        if not self._loader.is_open(zone):
-            return
+        zone, parts, missing, _ = request
         self._core.subscribe(index_of(zone), int(peer), parts, missing)
         if parts:
             self._zones[peer][zone] = None

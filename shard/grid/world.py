@@ -56,9 +56,7 @@ class GridWorld(ABC):
     def use(self, play: Callable[[], None], players: PlayerRules, messages: MessageRules[Any]) -> None:
         """`play` runs the part of a tick that needs rules in Python. The engine's `step` then finishes it."""
         self._play, self._players = play, players
-        self._inbox = Inbox(
-            messages, players, self.handoff, self.streaming, self.guard, self.undo, self.output
-        )
+        self._inbox = Inbox(messages, players, self.handoff, self.guard, self.undo, self.output)
 
     @abstractmethod
     def before_step(self) -> None:
@@ -155,10 +153,8 @@ class GridWorld(ABC):
             self.guard.run(
                 Activity("opening of zone", repr(zone)), partial(_check_name, zone), None, (ValueError,)
             )
-            self.streaming.ghosts.drop(zone)
-            self._loader.open_zone(zone, saved, parts)
+            self.streaming.open_zone(zone, saved, parts)
             self.output.present.update(dict.fromkeys(self._core.players_in(index_of(zone)), True))
-            self.streaming.renew()
 
     def deliver(self, zone: str, messages: Sequence[Message]) -> int:
         return self._inbox.deliver(zone, messages)
@@ -174,7 +170,6 @@ class GridWorld(ABC):
             return ()
         accounts = self._core.players_in(index_of(zone))
         self.streaming.close_zone(zone)
-        self.streaming.renew([zone])
         self._players.on_leave(accounts)
         return accounts
 

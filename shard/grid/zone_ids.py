@@ -2,9 +2,12 @@
 
 import re
 from functools import cache
+from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, MAX_ZONES_ACROSS, ZONE_SIDE
 from protocol.view import OFFSETS
+
+Chunk = tuple[int, int]
 
 CHUNKS_ACROSS = ZONE_SIDE // CHUNK_SIDE
 
@@ -48,3 +51,17 @@ def chunk_of(zone: str, part: int) -> tuple[int, int]:
 def neighbours_of(zone: str) -> list[str]:
     x, y = corner_of(zone)
     return [zone_at(x + dx * ZONE_SIDE, y + dy * ZONE_SIDE) for dx, dy in OFFSETS]
+
+
+def zones_around(zone: str) -> list[str]:
+    """The nine with this one in the middle. Some may be outside any world."""
+    x, y = corner_of(zone)
+    return [zone_at(x + dx, y + dy) for dx, dy in product((-ZONE_SIDE, 0, ZONE_SIDE), repeat=2)]
+
+
+def zones_near(chunk_x: int, chunk_y: int) -> list[str]:
+    """Those of the nine chunks around one. Some may be outside any world."""
+    columns, rows = (
+        range((at - 1) // CHUNKS_ACROSS, (at + 1) // CHUNKS_ACROSS + 1) for at in (chunk_x, chunk_y)
+    )
+    return [f"{x},{y}" for x in columns for y in rows]

@@ -169,7 +169,12 @@ for _, each in ipairs(request.to_peers) do
   feed(each[1], each[2])
 end
 for _, each in ipairs(request.to_owners) do
-  feed(owner_of(each[1]), each[2])
+  local zone, item, needs_owner = unpack(each)
+  local owner = owner_of(zone)
+  feed(owner, item)
+  if needs_owner and not owner then
+    write('SADD', game_key(keys.PENDING_ZONES), zone)
+  end
 end
 for _, zone in ipairs(request.zones) do
   save_zone(zone)

@@ -109,7 +109,9 @@ def commit(
         entry=keep_from and pack_entry(changes.sections),
         zones=[_pack_zone(zone, each) for zone, each in changes.zones.items()],
         to_peers=[(peer, pack_item(fence.incarnation, body)) for peer, body in changes.to_peers],
-        to_owners=[(zone, pack_item(fence.incarnation, body)) for zone, body in changes.to_owners],
+        to_owners=[
+            (zone, pack_item(fence.incarnation, body), needs) for zone, body, needs in changes.to_owners
+        ],
         messages=[
             (zone, str(account), name, body and seal_message(body))
             for zone, (account, body, name) in changes.messages

@@ -20,6 +20,8 @@ class ToOwner(NamedTuple):
 
     zone: str
     body: bytes
+    needs_owner: bool = False
+    """If it is dropped, the zone wants an owner, so that a repeat will have one."""
 
 
 class FromPeer(NamedTuple):

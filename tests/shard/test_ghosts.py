@@ -5,28 +5,34 @@ from dataclasses import replace
 import pytest
 
 from protocol.greed import Outcome
-from shard.limits import MAX_OPENING_ZONES
+from shard.grid import chunk_loader
+from shard.grid.feed_items import GhostUpdate, decode
+from shard.limits import GHOST_TIMEOUT_MS, MAX_OPENING_ZONES, REOPENING_TICKS
+from store.world.feeds import Feed
 from tests.support.greed.maps import Hostile
-from tests.support.simulated_world import BORDER, STILL, TWO_SHARDS, SimulatedWorld
+from tests.support.simulated_world import BORDER, STILL, TICK_MS, TWO_SHARDS, SimulatedWorld
 
 pytestmark = pytest.mark.slow
 
 THREE_SHARDS = TWO_SHARDS | {"door": "shard-3"}
 
 
-def feed_lengths(world):
-    return {name: world.redis.xlen(world.key(f"feed:{each}")) for name, each in world.incarnations().items()}
+def count_updates(world):
+    """Those that shard 1 has been sent."""
+    entries = world.redis.xrange(world.key(f"feed:{world.incarnations()['shard-1']}"))
+    feed = Feed.from_reply(0, True, [(id_, [*fields.values()]) for id_, fields in entries])
+    return sum(isinstance(item, GhostUpdate) for _, body in feed.items for item in decode(body))
 
 
 def test_only_the_chunks_that_a_neighbour_holds_are_sent(shared_redis):
     world = SimulatedWorld(shared_redis, "A.|..B")
     world.join("C", BORDER + 150, 100)
     world.settle()
-    before = feed_lengths(world)
+    before = count_updates(world)
     assert world.play("snsn", "C") == [Outcome.MOVED] * 4
-    assert feed_lengths(world) == before
+    assert count_updates(world) == before
     assert world.play("s", "B") == [Outcome.MOVED]
-    assert feed_lengths(world)["shard-1"] > before["shard-1"]
+    assert count_updates(world) > before
     world.assert_views_match_store()
 
 
@@ -62,7 +68,25 @@ def test_a_ghost_that_went_while_its_chunk_was_not_sent_goes_when_it_comes_again
     world.assert_views_match_store()
 
 
-@pytest.mark.parametrize("how", ["walks away", "dies"])
+def test_a_zone_that_cannot_be_opened_is_solid_to_its_neighbours_until_it_can(
+    shared_redis, monkeypatch, rule_failures
+):
+    world = SimulatedWorld(shared_redis, "A|.")
+    grass, real = world.players["A"].view.tile(BORDER, 100), chunk_loader.recover
+    with monkeypatch.context() as patch:
+        patch.setattr(chunk_loader, "recover", lambda *given: 1 / 0 if given[1] == "1,0" else real(*given))
+        for name in world.incarnations():
+            world.restart(name)
+        world.run(GHOST_TIMEOUT_MS + 2000)
+        assert world.play("esn") == [Outcome.BLOCKED, Outcome.MOVED, Outcome.MOVED]
+        assert world.players["A"].view.tile(BORDER, 100) != grass
+    assert rule_failures()
+    world.run(REOPENING_TICKS * TICK_MS + 2000)
+    assert world.players["A"].view.tile(BORDER, 100) == grass
+    assert (world.play("e"), world.at("A")) == ([Outcome.MOVED], (BORDER, 100))
+
+
+@pytest.mark.parametrize("how", ["logs out", "dies"])
 def test_land_is_let_go_once_its_subscriber_has_gone(shared_redis, how):
     world = SimulatedWorld(shared_redis, "A.|..")
     assert world.games["shard-2"].core.has_chunk(8, 3)

@@ -68,10 +68,11 @@ class FuzzedShard(MemoryShard[Game]):
     def commit(self, output: TickOutput) -> None:
         # Only packed, which a number or a text out of range would not survive.
         commits.commit(Fence(self._driver.game, "1", "1"), self._ticks, output.changes, 0, 1)
-        for _, body in output.changes.to_owners:
+        for _, body, _ in output.changes.to_owners:
             requests = (each for each in feed_items.decode(body) if isinstance(each, Subscribe))
             self._subscribed |= {each.zone: each.parts for each in requests if each.missing}
         super().commit(output)
+        self.ownerless = [zone for zone in self.ownerless if zone not in self._foreign]
 
     def run(self, ticks: int) -> None:
         for _ in range(ticks):

@@ -36,6 +36,13 @@ def test_a_reader_that_is_too_far_behind_is_told_and_reads_on_from_the_end(store
     assert store.poll(reader, FEED_ITEMS + 2).feed.items == [(sender.incarnation, b"new")]
 
 
+def test_an_item_that_needs_an_owner_has_its_zone_want_one(store):
+    sender = store.register("a")
+    items = [ToOwner("west", b"", needs_owner=True), ToOwner("east", b"")]
+    store.call(commit_of(sender, 1, Changes(to_owners=items)))
+    assert store.poll(sender).ownerless == ["west"]
+
+
 def test_a_feed_ends_with_its_reader(store):
     sender, reader = store.register("a"), store.register("b")
     send(store, sender, 1, reader, b"early")

@@ -4,7 +4,7 @@ import pytest
 
 from protocol.greed import NAME, Kind, Outcome
 from shard.games.greed.messages import Blow
-from shard.grid.messages import Arrive, Near, Teleport, TeleportReceipt
+from shard.grid.messages import Arrive, Teleport, TeleportReceipt
 from store.accounts import mailboxes
 from store.keys import KEY_PREFIX
 from tests.support.greed.maps import Hostile
@@ -107,7 +107,6 @@ def test_a_corrupt_or_missing_head_loses_nothing_and_issues_no_id_twice(world, c
         b"\xc1",
         Arrive(x=BORDER, y=100, record=b"\x02\x01").encode(),
         Arrive(x=5, y=5, record=b"").encode(),
-        Near(x=-1, y=2**40).encode(),
         Blow(x=BORDER, y=100, victim=-1, attacker=1, army=1, damage=1).encode(),
     ],
 )
