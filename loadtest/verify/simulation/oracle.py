@@ -60,9 +60,11 @@ class Oracle:
         for name, zone in zones.items():
             self.transfers += zone[b"new_owner"] is not None
             self._keep_a_copy(name, zone)
-            if name in replaced:
-                for part, records in self._parts[name].items():
-                    self._replay(name, records, 1 << part)
+            # A commit whose checkpoints leave nothing unsaved has no entry.
+            if name in replaced or (b"head" in zone and b"entry" not in commit):
+                kept = self._parts[name] if name in replaced else dict(zone[b"parts"])
+                for part in kept:
+                    self._replay(name, self._parts[name][part], 1 << part)
         for name in entry.zones:
             if name not in replaced and (section := entry.section_of(name)):
                 self._replay(name, section[HEADER.size :])
