@@ -8,6 +8,7 @@ from gateway.auth.hashing import HashQueue
 from gateway.auth.login_limits import LoginLimits
 from gateway.auth.login_queue import LoginQueue
 from gateway.links import ShardLink
+from gateway.locator import Locator
 from gateway.metrics import GatewayMetrics
 from protocol.session import Delivery
 from store.accounts.logins import Destination
@@ -28,3 +29,4 @@ class GatewayContext:
     limits: LoginLimits
     logins: LoginQueue
     hashes: HashQueue
+    locator: Locator

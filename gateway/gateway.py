@@ -15,6 +15,7 @@ from gateway.auth.login_limits import UNLIMITED, LoginLimits
 from gateway.auth.login_queue import LoginQueue
 from gateway.context import GatewayContext
 from gateway.links import ShardLink
+from gateway.locator import Locator
 from gateway.metrics import GatewayMetrics
 from gateway.session import Session
 from protocol import link
@@ -71,6 +72,7 @@ class Gateway:
             limits,
             LoginQueue(clock, metrics.login_queue),
             HashQueue(offload or self._run_inline),
+            Locator(store, clock),
         )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}

@@ -27,7 +27,7 @@ from protocol.session import (
     Welcome,
 )
 from store.accounts import logins
-from store.accounts.logins import Destination, Login, Quota, StoredPassword
+from store.accounts.logins import Destination, Located, LocationQuery, Login, Quota, StoredPassword
 from store.client.requests import Request
 from store.errors import Refused, Unavailable
 
@@ -186,11 +186,27 @@ class Session:
     def check_login(self) -> None:
         """Close the connection if the store says that its login has ended."""
         if self._login and not self._ended:
-            self._call(
-                logins.locate(self._game, self._login, self._holder, only_check=True),
-                lambda _: None,
-                is_quiet=True,
-            )
+            request = logins.locate(self._game, [LocationQuery(self._login, self._holder, only_check=True)])
+            self._call(request, lambda found: self._is_refused(found[0]), is_quiet=True)
+
+    @contained
+    def locate_alone(self, query: LocationQuery) -> None:
+        if not self._ended:
+            self._call(logins.locate(self._game, [query]), lambda found: self.located(found[0]))
+
+    @contained
+    def located(self, result: Located) -> None:
+        self._locating = False
+        if self._ended or self._is_refused(result):
+            return
+        if not isinstance(result, Destination):
+            self.locate_later()
+        elif self._login and not self._behind:
+            if result.shard.epoch not in self._epochs:
+                self._epochs = (*self._epochs[-1:], result.shard.epoch)
+            self._link = self._context.link_to(result)
+            self._route = self._context.relay.add_route(self._slot, self._link.number)
+            self._link.attach(self, self._route, self._login.account, result.attachment, self._strict)
 
     # What the shard does
 
@@ -278,8 +294,8 @@ class Session:
             self._close(frame(ServerFrame.BYE))
         elif self._login and not (self._ended or self._behind or self._locating or self._link):
             self._locating = True
-            self._call(
-                logins.locate(self._game, self._login, self._holder, misses=self._misses), self._attach
+            self._context.locator.locate(
+                self, self._game, LocationQuery(self._login, self._holder, self._misses)
             )
 
     @contained
@@ -289,18 +305,12 @@ class Session:
         self._context.clock.after(self._retry_ms, self._locate)
         self._retry_ms = min(2 * self._retry_ms, MAX_RETRY_MS)
 
-    def _attach(self, destination: Destination | None) -> None:
-        self._locating = False
-        if destination is None:
-            self.locate_later()
-        elif self._login and not self._behind:
-            if destination.shard.epoch not in self._epochs:
-                self._epochs = (*self._epochs[-1:], destination.shard.epoch)
-            self._link = self._context.link_to(destination)
-            self._route = self._context.relay.add_route(self._slot, self._link.number)
-            self._link.attach(self, self._route, self._login.account, destination.attachment, self._strict)
+    def _is_refused(self, result: Located) -> bool:
+        if isinstance(result, Refused):
+            self.refuse(errors.for_refusal(result))
+        return isinstance(result, Refused)
 
-    def _call(self, request: Request[T], callback: Callable[[T], None], *, is_quiet: bool = False) -> None:
+    def _call(self, request: Request[T], callback: Callable[[T], object], *, is_quiet: bool = False) -> None:
         def on_result(result: T | Refused) -> None:
             if self._ended:
                 return

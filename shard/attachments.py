@@ -78,7 +78,10 @@ class Attachments:
             if self._by_account.get(attachment.account) is attachment:
                 self._end(attachment, Detached.MOVED)
 
-    def before_step(self) -> None:
+    def before_step(self, *, is_recovering: bool) -> None:
+        # Those who came back first would have commands to catch up on, and slow the recovery of the rest.
+        if is_recovering and len(self._waiting) > max(MAX_ATTACHES_PER_TICK, len(self)):
+            return
         self._tick += 1
         # When most are waiting, as after a failover, a late tick costs less than their wait would.
         allowed = max(MAX_ATTACHES_PER_TICK, len(self._waiting) - len(self))

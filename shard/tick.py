@@ -225,7 +225,7 @@ class TickLoop:
         switch(Cause.MESSAGES)
         consumed = self._zones.deliver(received)
         switch(Cause.ATTACHING)
-        self.attachments.before_step()
+        self.attachments.before_step(is_recovering=self._zones.is_recovering)
         switch(Cause.RULES)
         output = self._game.step()
         switch(Cause.CHECKPOINTS)

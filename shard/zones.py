@@ -50,6 +50,11 @@ class Zones:
     def __len__(self) -> int:
         return len(self._owned)
 
+    @property
+    def is_recovering(self) -> bool:
+        """Whether a zone that another incarnation left unsaved has yet to be opened."""
+        return any(saved.starts for _, saved, _ in self._to_open)
+
     def weights(self) -> dict[str, int]:
         return {zone: self._game.weight(zone) for zone, owned in self._owned.items() if owned.is_open}
 

@@ -46,6 +46,8 @@ WAITER_MS = 4000
 # The newest messages of an inbox, in which a withdrawal looks for its action.
 MAX_SEARCHED_MESSAGES = 1000
 
+# Accounts that one script locates, or reads the groups of.
+ACCOUNT_BATCH = 100
 # Accounts in one script, and records that wait in an entry zone, which one tick must be able to read.
 DELETION_BATCH = min(200, MAX_MESSAGES_PER_TICK)
 # Smaller, since a shard has to open the zone of each.

@@ -3,7 +3,7 @@
 An account is in at most one group of a game. A `body` is posted to each player concerned who is online.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -42,11 +42,12 @@ class Groups:
     def send(self, account: int, body: bytes) -> Request[None]:
         return self._request("send", ignore, account, body)
 
-    def read(self, account: int) -> Request[Group]:
-        def convert(reply: list[Any]) -> Group:
-            return Group(int(reply[0]), [name.decode() for name in reply[1]])
+    def read(self, accounts: Sequence[int]) -> Request[dict[int, Group]]:
+        def convert(reply: list[Any]) -> dict[int, Group]:
+            groups = (Group(int(number), [name.decode() for name in names]) for number, names in reply)
+            return dict(zip(accounts, groups, strict=True))
 
-        return request("read_group", convert, game=self.game, account=str(account))
+        return request("read_groups", convert, game=self.game, accounts=[*map(str, accounts)])
 
     def _request(
         self, action: str, convert: Callable[[Any], T], account: int, body: bytes, name: str = ""

@@ -1,11 +1,13 @@
 """Accounts, logins, and the way from a player to the shard that has them."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from protocol.names import key_of_name, lookalike_key
 from store.client.requests import Request, ignore, request
+from store.errors import Refused
 from store.world.ownership import Fence
 
 # The zone of each game that newcomers are posted to. The game sends them on from there.
@@ -44,6 +46,16 @@ class Destination:
     address: str
     link_secret: bytes
     attachment: int
+
+
+class LocationQuery(NamedTuple):
+    login: Login
+    holder: str
+    misses: int = 0
+    only_check: bool = False
+
+
+Located = Destination | Refused | None
 
 
 @dataclass(frozen=True)
@@ -103,35 +115,39 @@ def _hash_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def locate(
-    game: str, login: Login, holder: str, *, only_check: bool = False, misses: int = 0
-) -> Request[Destination | None]:
-    """Bring a player into the world, and say where to attach. None while their zone has no owner.
+def locate(game: str, queries: Sequence[LocationQuery]) -> Request[list[Located]]:
+    """Bring players into the world, and say where each is to attach. None while their zone has no owner.
 
-    Refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this login
-    goes on, but not by this connection: it has been resumed on another, or a rollback has lost this one.
-    Refused as "damaged" if their records are, or if they have `misses` and something is quarantined.
+    One is refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this
+    login goes on, but not by this connection: it has been resumed on another, or a rollback has lost this
+    one. "damaged" means that their records are, or that they have `misses` and something is quarantined.
     """
 
-    def convert(reply: list[Any] | None) -> Destination | None:
-        if reply is None:
-            return None
-        address, secret, epoch, incarnation, attachment = reply
-        return Destination(
-            Fence(game, epoch.decode(), incarnation.decode()), address.decode(), secret, attachment
-        )
+    def convert(reply: list[Any]) -> list[Located]:
+        secret, epoch, found = reply
 
-    return request(
-        "locate_player",
-        convert,
-        game=game,
-        account=str(login.account),
-        login=login.number,
-        token_hash=login.token_hash,
-        holder=holder,
-        only_check=only_check or None,
-        misses=misses,
-    )
+        def destination(address: bytes, incarnation: bytes, attachment: int) -> Destination:
+            return Destination(
+                Fence(game, epoch.decode(), incarnation.decode()), address.decode(), secret, attachment
+            )
+
+        return [
+            (value and destination(*value)) if status == b"ok" else Refused(status.decode(), value)
+            for status, value in found
+        ]
+
+    packed = [
+        {
+            "account": str(login.account),
+            "login": login.number,
+            "token_hash": login.token_hash,
+            "holder": holder,
+            "misses": misses,
+            "only_check": only_check,
+        }
+        for login, holder, misses, only_check in queries
+    ]
+    return request("locate_players", convert, game=game, queries=packed)
 
 
 def find(name: str) -> Request[int]:

@@ -21,9 +21,9 @@ class Host:
         for _, account in zip(range(players), self._accounts, strict=False):
             self.attachments.request(Attachment(0, account, account, 1, False))
 
-    def tick(self):
+    def tick(self, is_recovering=False):
         before = len(self.attached)
-        self.attachments.before_step()
+        self.attachments.before_step(is_recovering=is_recovering)
         return len(self.attached) - before
 
 
@@ -49,3 +49,13 @@ def test_those_who_have_not_arrived_hold_nobody_up():
     host.tick()
     host.ask(1001)
     assert host.tick() == 1
+
+
+def test_a_recovery_that_most_wait_for_is_finished_first_and_one_that_most_do_not_holds_up_nobody():
+    host = Host()
+    host.ask(1)
+    assert host.tick(is_recovering=True) == 1
+    host.ask(1000)
+    assert [host.tick(is_recovering=True), host.tick()] == [0, 999]
+    host.ask(500)
+    assert host.tick(is_recovering=True) == MAX_ATTACHES_PER_TICK

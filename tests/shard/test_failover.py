@@ -38,7 +38,7 @@ def at_step(world, step, action):
         if step == "departure saved":
             return request.name == "commit" and b"on_foot" in request.argument
         if step == "gateway redirected":
-            return request.name == "locate_player"
+            return request.name == "locate_players"
         if step == "arrival read":
             return request.name == "poll" and "on_foot" in repr(reply)
         return (

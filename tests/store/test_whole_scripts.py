@@ -169,7 +169,7 @@ CASES = [
     lambda s: content.replace_content(GAME, OLD, NEW),
     lambda s: logins.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
     lambda s: logins.log_in(GAME, "Bob", "again", quota=QUOTA),
-    lambda s: logins.locate(GAME, s.bob, "Bob"),
+    lambda s: logins.locate(GAME, [logins.LocationQuery(s.bob, "Bob"), logins.LocationQuery(s.ada, "Ada")]),
     lambda s: mailboxes.post_to_player(GAME, "Bob", b"gift"),
     lambda s: passwords.change(s.ada, "", "hash"),
     lambda s: passwords.revoke_other_tokens(s.ada),

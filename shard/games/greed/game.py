@@ -74,7 +74,7 @@ class Greed(GridWorld):
             api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops
         )
         trades = Trades(api, undo, entities, progress, outbox, work)
-        parties = Parties(api, undo, entities, outbox, deferred)
+        self._parties = parties = Parties(api, undo, entities, outbox, deferred)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
         is_owned = self.streaming.loader.is_open
         self.chats = chats = Chats(
@@ -112,3 +112,4 @@ class Greed(GridWorld):
             self.handoff.cross(*departure)
         self._blows.send_all()
         self._rankings.end_tick()
+        self._parties.end_tick()

@@ -1,6 +1,7 @@
 """Parties. The store has the rosters, and a mech's `party` is the core's copy."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
@@ -14,7 +15,9 @@ from shard.games.greed.rules.services import Deferred, Entities, Outbox, Refusal
 from shard.games.greed.rules.text import explain, read_name
 from shard.undo import UndoDict, UndoLog
 from store.accounts.groups import Group, Groups
+from store.backup.backup_keys import batches
 from store.errors import Refused
+from store.limits import ACCOUNT_BATCH
 
 PARTIES = Groups(NAME, MAX_PARTY, invitation_ms=INVITATION_MS)
 CHANGED = PlayerMessage(party_changed=True)
@@ -29,7 +32,7 @@ class Parties:
     _deferred: Deferred
 
     def __post_init__(self) -> None:
-        # The latest read of each player's roster that has not been answered.
+        # The latest read of each player's roster that has not been answered, or None until it is sent.
         self._reading: UndoDict[int, object] = UndoDict(self._undo)
 
     @command(Verb.INVITE, SOCIAL_RATE)
@@ -80,15 +83,22 @@ class Parties:
         self._outbox.post(account, CHANGED)
 
     def refresh(self, account: int) -> None:
-        request = self._reading[account] = PARTIES.read(account)
+        self._reading[account] = None
 
-        def on_reply(roster: Group | Refused) -> None:
-            if isinstance(roster, Refused) or (mech := self._entities.mech(account)) is None:
-                return
-            if self._reading.get(account) is request:
-                del self._reading[account]
-            if roster.id or mech.party:
-                self._api.set_party(account, roster.id)
-                self._outbox.notify(account, Party(roster.names))
+    def end_tick(self) -> None:
+        """One script reads many rosters, since a failover or a rush of logins needs thousands."""
+        for accounts in batches(
+            [each for each, read in self._reading.items() if read is None], ACCOUNT_BATCH
+        ):
+            request = PARTIES.read(accounts)
+            self._reading.update(dict.fromkeys(accounts, request))
+            self._deferred.request_for_each("party of account", request, partial(self._take_roster, request))
 
-        self._deferred.request(request, on_reply, retry=True)
+    def _take_roster(self, request: object, account: int, roster: Group) -> None:
+        if (mech := self._entities.mech(account)) is None:
+            return
+        if self._reading.get(account) is request:
+            del self._reading[account]
+        if roster.id or mech.party:
+            self._api.set_party(account, roster.id)
+            self._outbox.notify(account, Party(roster.names))

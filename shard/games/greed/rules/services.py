@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from core_ext.greed.results import EntityInfo
@@ -198,6 +198,17 @@ class Deferred:
                 request, lambda reply: self.due.append((activity, lambda: callback(reply))), retry
             )
         )
+
+    def request_for_each(
+        self, kind: str, request: Request[dict[int, T]], callback: Callable[[int, T], None]
+    ) -> None:
+        """As `request` with `retry`, but from outside any rule. Each account's callback is an activity."""
+
+        def on_answer(found: dict[int, T] | Refused) -> None:
+            for account, value in () if isinstance(found, Refused) else found.items():
+                self.due.append((Activity(kind, account), partial(callback, account, value)))
+
+        self._output.requests.append(PostCommitRequest(request, on_answer, True))
 
     def _activity(self) -> Activity:
         assert self._guard.current is not None, "a rule runs outside the guard"

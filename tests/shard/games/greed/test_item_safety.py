@@ -50,7 +50,7 @@ def kill_at_request(world, victim, number):
         world.kill(victim)
 
     world.when(
-        lambda request, _: request.name in ("poll", "commit", "locate_player") and next(seen) == number, kill
+        lambda request, _: request.name in ("poll", "commit", "locate_players") and next(seen) == number, kill
     )
     return was_over
 

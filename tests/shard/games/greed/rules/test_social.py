@@ -2,6 +2,7 @@
 
 import json
 
+import msgpack
 import pytest
 
 from protocol.greed import NAME, Outcome, Verb
@@ -177,7 +178,7 @@ def test_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step)
     before, first_life = world["A"].party, world.incarnations()["shard-1"]
     world.when(
         lambda request, _: (
-            request.name == "read_group" and b"account\xa11" in request.argument
+            request.name == "read_groups" and "1" in msgpack.unpackb(request.argument)["accounts"]
             if step == "roster read"
             else request.name == "commit" and world["A"].party != before
         ),
@@ -193,7 +194,7 @@ def test_a_member_whose_shard_dies_still_learns_of_a_change(world, change, step)
 def test_a_crossing_reads_no_roster_for_one_who_has_no_party(town):
     world, reads = town("A|. .|B"), []
     world.settle()
-    world.when(lambda request, _: request.name == "read_group", lambda: reads.append(1))
+    world.when(lambda request, _: request.name == "read_groups", lambda: reads.append(1))
     world.play("e")
     world.settle()
     assert (world.game_of("A"), reads) == (world.game_of("B"), [])
