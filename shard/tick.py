@@ -205,7 +205,7 @@ class TickLoop:
         request = commits.commit(
             self._fence, self._sequence, changes, players, self._zones.checkpoints.keep_from
         )
-        self._metrics.commit_bytes.inc(len(request.argument))
+        self._metrics.commit_bytes.inc(len(request.argument) + len(request.bulk))
         sent_ms = self._end_phase("step", started_ms, self._metrics.tick)
         self._stopwatch.switch(Cause.COMMIT_WAIT)
         self._schedule(PAUSE_NOTICE_MS, self._pause)

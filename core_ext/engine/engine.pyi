@@ -47,6 +47,12 @@ class Engine:
     def take_chunk_requests(self) -> list[tuple[int, int]]:
         """The middle chunks of what `request_chunks` has requested."""
 
+    def defer_chunk(self, chunk_x: int, chunk_y: int) -> None:
+        """It has never been made. It is due once a player is close, or it is requested or subscribed to."""
+
+    def take_due_chunks(self) -> list[tuple[int, int]]:
+        """Each as its zone and part."""
+
     def is_in_world(self, chunk_x: int, chunk_y: int) -> bool: ...
     def has_chunk(self, chunk_x: int, chunk_y: int) -> bool: ...
     def loaded_parts(self, zone: int) -> int: ...

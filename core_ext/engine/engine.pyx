@@ -8,6 +8,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset, strncpy
 
 from core_ext.buffers cimport (
+    Buffer,
     Reader,
     has_more,
     put_bytes,
@@ -22,7 +23,15 @@ from core_ext.engine.entities cimport clear_dirty, entity_at, find_player, remov
 from core_ext.engine.eviction cimport evict_idle_chunks, free_world, free_zone
 from core_ext.engine.frames cimport encode_frames
 from core_ext.engine.ghosts cimport drop_lingering
-from core_ext.engine.grid cimport add_chunk, is_loaded, keep_chunks, request_chunks
+from core_ext.engine.grid cimport (
+    add_chunk,
+    end_deferral,
+    end_deferrals_near,
+    is_loaded,
+    keep_chunks,
+    request_chunks,
+    scan,
+)
 from core_ext.engine.interest cimport announce_chunk, record_and_announce
 from core_ext.engine.limits cimport *
 from core_ext.engine.pool cimport reuse
@@ -43,6 +52,7 @@ from core_ext.engine.state cimport (
     fill_terrain,
     height_at,
     in_bounds,
+    part_index,
     tile_index,
     zone_index,
 )
@@ -68,6 +78,20 @@ cdef dict take_counts(uint32_t* counts, int first, int end):
     taken = {index: counts[index] for index in range(first, end) if counts[index]}
     memset(counts, 0, end * sizeof(uint32_t))
     return taken
+
+
+cdef list take_pairs(Buffer* pairs):
+    cdef uint16_t* numbers = <uint16_t*>pairs.data
+    cdef size_t index, count = pairs.size // sizeof(uint16_t)
+    pairs.size = 0
+    return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
+
+
+cdef uint8_t largest_of(bytes values):
+    cdef uint8_t value, largest = 0
+    for value in values:
+        largest = max(largest, value)
+    return largest
 
 
 cdef class Engine:
@@ -177,7 +201,7 @@ cdef class Engine:
             raise ValueError(f"chunk {chunk_x}, {chunk_y} is loaded, or outside the world")
         if not len(tiles) == len(heights) == CHUNK_TILES:
             raise ValueError(f"a chunk has {CHUNK_TILES} tiles")
-        if max(tiles) >= self.world.schema.tiles.count or max(heights) > MAX_HEIGHT:
+        if largest_of(tiles) >= self.world.schema.tiles.count or largest_of(heights) > MAX_HEIGHT:
             raise ValueError("a tile or a height is out of range")
         if self.get_zone(zone_index(chunk_x, chunk_y)).ghost:
             raise ValueError("only a zone's owner makes its land")
@@ -190,6 +214,7 @@ cdef class Engine:
 
     def request_chunks(self, int x, int y):
         self.check_bounds(x, y)
+        end_deferrals_near(self.world, x, y, CHUNK_SIZE)
         request_chunks(self.world, x, y)
 
     def keep_chunks(self, int x, int y):
@@ -207,10 +232,20 @@ cdef class Engine:
                 request_chunks(self.world, chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE)
 
     def take_chunk_requests(self):
-        cdef uint16_t* numbers = <uint16_t*>self.world.chunk_requests.data
-        cdef size_t index, count = self.world.chunk_requests.size // sizeof(uint16_t)
-        self.world.chunk_requests.size = 0
-        return [(numbers[index], numbers[index + 1]) for index in range(0, count, 2)]
+        return take_pairs(&self.world.chunk_requests)
+
+    def defer_chunk(self, uint16_t chunk_x, uint16_t chunk_y):
+        cdef World* world = self.world
+        cdef int half = CHUNK_SIZE // 2, x = chunk_x * CHUNK_SIZE + half, y = chunk_y * CHUNK_SIZE + half
+        self.check_bounds(x - half, y - half)
+        cdef Zone* zone = self.get_zone(zone_index(chunk_x, chunk_y))
+        cdef uint64_t part = bit(part_index(chunk_x, chunk_y))
+        zone.deferred |= part
+        scan(world, x, y, half + GENERATING_RADIUS, world.schema.player_kinds, &world.nearby)
+        end_deferral(world, zone, part if world.nearby.count else zone.subscribed)
+
+    def take_due_chunks(self):
+        return take_pairs(&self.world.due_chunks)
 
     def is_in_world(self, short chunk_x, short chunk_y):
         return in_bounds(self.world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
@@ -264,6 +299,7 @@ cdef class Engine:
         if self.get_zone(zone).ghost or self.world.undo.is_open:
             raise ValueError(f"zone {zone} is another shard's, or a savepoint is open")
         subscribe(self.get_zone(zone), subscriber, parts, missing)
+        end_deferral(self.world, self.get_zone(zone), parts)
 
     def take_ghost_updates(self):
         self.check_between_ticks()

@@ -10,7 +10,14 @@ from libc.string cimport memcpy, memset, strdup
 
 from core_ext.buffers cimport Buffer, or_abort, put_bytes, release
 from core_ext.engine.fields cimport get_field, write_field
-from core_ext.engine.grid cimport check_timers, place, remove_from_grid, request_chunks, stamp_update
+from core_ext.engine.grid cimport (
+    check_timers,
+    end_deferrals_near,
+    place,
+    remove_from_grid,
+    request_chunks,
+    stamp_update,
+)
 from core_ext.engine.idmap cimport map_put, map_remove
 from core_ext.engine.limits cimport *
 from core_ext.engine.packing cimport copy_things, drop_unpacked, inventory_of, store_things
@@ -73,8 +80,10 @@ cdef void move(World* world, Entity* entity, int x, int y) noexcept nogil:
     before_change(world, entity)
     place(world, entity, x, y)
     mark_dirty(world, entity)
-    if entity.chunk != left and entity.viewer != NOBODY:
-        request_chunks(world, x, y)
+    if entity.viewer != NOBODY:
+        end_deferrals_near(world, x, y, GENERATING_RADIUS)
+        if entity.chunk != left:
+            request_chunks(world, x, y)
 
 
 cdef void remove(World* world, Entity* entity) noexcept nogil:

@@ -79,6 +79,7 @@ cdef void free_world(World* world) noexcept nogil:
         release(&world.outboxes[index].others)
     release(&world.changed_zones)
     release(&world.chunk_requests)
+    release(&world.due_chunks)
     release(&world.lingering)
     release(&world.owing)
     release(&world.large_records)

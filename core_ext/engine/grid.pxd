@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from core_ext.engine.state cimport (
     Chunk,
@@ -6,6 +6,7 @@ from core_ext.engine.state cimport (
     GridEntryList,
     LastSentView,
     World,
+    Zone,
     chunk_at,
     entity_in,
     is_blocked,
@@ -19,6 +20,8 @@ cdef Chunk* add_chunk(World* world, int chunk_x, int chunk_y) noexcept nogil
 cdef void free_chunk(World* world, Chunk* chunk) noexcept nogil
 cdef bint keep_chunks(World* world, int x, int y) noexcept nogil
 cdef void request_chunks(World* world, int x, int y) noexcept nogil
+cdef void end_deferral(World* world, Zone* zone, uint64_t parts) noexcept nogil
+cdef void end_deferrals_near(World* world, int x, int y, int radius) noexcept nogil
 cdef bint is_loaded(World* world, int x, int y, int radius) noexcept nogil
 cdef bint has_player_near(World* world, Chunk* chunk) noexcept nogil
 cdef void place(World* world, Entity* entity, int x, int y) noexcept nogil

@@ -3,7 +3,7 @@
 Nothing here is recorded: rules change the world through `entities`.
 """
 
-from libc.stdint cimport UINT64_MAX, uint16_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -14,7 +14,7 @@ from core_ext.engine.pool cimport give_back, reuse
 from core_ext.engine.state cimport (
     GridEntry,
     Terrain,
-    Zone,
+    bit,
     chunk_at,
     count_of_kind,
     end_of_kind,
@@ -51,10 +51,11 @@ cdef void free_chunk(World* world, Chunk* chunk) noexcept nogil:
 
 
 cdef bint keep_chunks(World* world, int x, int y) noexcept nogil:
-    """Put off the eviction of the nine chunks around a tile. Returns whether all are loaded, and ours."""
+    """Put off the eviction of the nine chunks around a tile. Returns whether none needs a request."""
     cdef bint is_complete = True
     cdef int index, near_x, near_y
     cdef Chunk* chunk
+    cdef Zone* zone
     for index in range(9):
         near_x = (x & -CHUNK_SIZE) + (index % 3 - 1) * CHUNK_SIZE
         near_y = (y & -CHUNK_SIZE) + (index // 3 - 1) * CHUNK_SIZE
@@ -63,7 +64,9 @@ cdef bint keep_chunks(World* world, int x, int y) noexcept nogil:
             chunk.idle = False
             is_complete &= not chunk.zone.ghost
         elif in_bounds(world, near_x, near_y):
-            is_complete = False
+            near_x, near_y = near_x >> CHUNK_SHIFT, near_y >> CHUNK_SHIFT
+            zone = world.zones[zone_index(near_x, near_y)]
+            is_complete &= zone != NULL and zone.deferred & bit(part_index(near_x, near_y)) != 0
     return is_complete
 
 
@@ -72,6 +75,27 @@ cdef void request_chunks(World* world, int x, int y) noexcept nogil:
     cdef uint16_t[2] middle = [x >> CHUNK_SHIFT, y >> CHUNK_SHIFT]
     if not keep_chunks(world, x, y):
         put_bytes(&world.chunk_requests, middle, sizeof(middle))
+
+
+cdef void end_deferral(World* world, Zone* zone, uint64_t parts) noexcept nogil:
+    cdef uint16_t[2] due
+    parts &= zone.deferred
+    zone.deferred ^= parts
+    while parts:
+        due[0], due[1] = zone.index, lowest_bit(parts)
+        put_bytes(&world.due_chunks, due, sizeof(due))
+        parts &= parts - 1
+
+
+cdef void end_deferrals_near(World* world, int x, int y, int radius) noexcept nogil:
+    cdef int right = min(x + radius, world.size - 1), bottom = min(y + radius, world.size - 1)
+    cdef int chunk_x, chunk_y
+    cdef Zone* zone
+    for chunk_y in range(max(y - radius, 0) >> CHUNK_SHIFT, (bottom >> CHUNK_SHIFT) + 1):
+        for chunk_x in range(max(x - radius, 0) >> CHUNK_SHIFT, (right >> CHUNK_SHIFT) + 1):
+            zone = world.zones[zone_index(chunk_x, chunk_y)]
+            if zone != NULL and zone.deferred:
+                end_deferral(world, zone, bit(part_index(chunk_x, chunk_y)))
 
 
 cdef bint is_loaded(World* world, int x, int y, int radius) noexcept nogil:

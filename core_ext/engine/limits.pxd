@@ -39,6 +39,9 @@ cdef enum:
     # Notices are rare, so the memory that they took is freed.
     KEPT_RESULT_BYTES = 128
 
+    # New land is made when a player is this close: twice as far as they see.
+    GENERATING_RADIUS = 24
+
     # How long an entity in transit is still shown where it was. It covers its receiver's failover.
     TRANSIT_MS = 5000
     MAX_OWED_TURNS = 2  # More could only pile up in a stall, and would then be paid late for ever.

@@ -87,6 +87,7 @@ cdef struct Subscription:
 cdef struct Zone:
     Chunk chunks[ZONE_CHUNKS]  # In place, so that finding one waits for no memory. Those not loaded are zero.
     uint64_t loaded
+    uint64_t deferred  # The chunks that have never been made, and will be once a player comes close.
     uint64_t timed  # The chunks in which a timer may be running. The game takes out those that have none.
     World* world
     int index
@@ -336,6 +337,7 @@ cdef struct World:
     Buffer own_zones  # Of uint16_t.
     Buffer changed_zones  # Of uint16_t.
     Buffer chunk_requests  # Of pairs of uint16_t: the middle chunk of nine.
+    Buffer due_chunks  # Of pairs of uint16_t: the zones and parts that are deferred no longer.
     Buffer lingering  # Of ids.
     Buffer owing  # Of ids.
     Buffer large_records  # Of pairs of int64_t: the account that is behind one, and its size.

@@ -8,7 +8,7 @@ from core_ext.engine.replay import RecordError
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.grid.recovery import ALL_PARTS, HEADER, Recovered, corrected_part, recover
 from shard.grid.rules import Terrain
-from shard.grid.zone_ids import chunk_of, index_of
+from shard.grid.zone_ids import chunk_of, index_of, zone_of_index
 from store.checksums import MISMATCH, Corrupt
 from store.world.commits import Changes, Checkpoint
 from store.world.journals import SavedZone
@@ -31,6 +31,8 @@ class ChunkLoader:
         self._terrain = terrain
         # For each open zone, the parts being read or generated. A second read could come back stale.
         self._pending: dict[str, set[int]] = {}
+        # For each open zone, the parts that the store lacks, and that wait for a player to come close.
+        self._deferred: dict[str, set[int]] = {}
         self._to_read: dict[str, list[int]] = {}
         self._to_generate: deque[tuple[str, int]] = deque()
         self._damage: list[Quarantined] = []
@@ -45,8 +47,11 @@ class ChunkLoader:
     def is_open(self, zone: str) -> bool:
         return zone in self._pending
 
+    def is_deferred(self, zone: str, part: int) -> bool:
+        return part in self._deferred.get(zone, ())
+
     def want(self, zone: str, part: int) -> None:
-        if part not in self._pending[zone]:
+        if part not in self._pending[zone] and not self.is_deferred(zone, part):
             self._pending[zone].add(part)
             self._to_read.setdefault(zone, []).append(part)
 
@@ -65,7 +70,7 @@ class ChunkLoader:
 
     def open_zone(self, zone: str, recovered: Recovered) -> None:
         self._core.open_zone(index_of(zone), recovered.ids_issued, recovered.changed)
-        self._pending[zone] = set()
+        self._pending[zone], self._deferred[zone] = set(), set()
         for part, records in recovered.parts.items():
             self._load(zone, part, records)
         for part in recovered.lost:
@@ -73,17 +78,19 @@ class ChunkLoader:
 
     def load_parts(self, zone: str, parts: Parts) -> None:
         for part, records in parts.items():
-            if records is None:
-                self._to_generate.append((zone, part))
-            else:
+            if records is not None:
                 self._load(zone, part, records)
+            elif self._core.is_in_world(*chunk_of(zone, part)):
+                self._deferred[zone].add(part)
+                self._core.defer_chunk(*chunk_of(zone, part))
+            self._pending[zone].discard(part)
 
     @property
     def may_generate(self) -> bool:
-        return bool(self._to_generate or self._to_read)
+        return self._has_due_chunks() or bool(self._to_read)
 
     def generate_next(self) -> bool:
-        if not self._to_generate:
+        if not self._has_due_chunks():
             return False
         self._generate(*self._to_generate.popleft())
         return True
@@ -108,12 +115,19 @@ class ChunkLoader:
 
     def close_zone(self, zone: str) -> None:
         self._core.close_zone(index_of(zone))
-        del self._pending[zone]
+        del self._pending[zone], self._deferred[zone]
         self._to_read.pop(zone, None)
         self._to_generate = deque(item for item in self._to_generate if item[0] != zone)
 
+    def _has_due_chunks(self) -> bool:
+        for index, part in self._core.take_due_chunks():
+            if self.is_deferred(zone := zone_of_index(index), part):
+                self._deferred[zone].remove(part)
+                self._pending[zone].add(part)
+                self._to_generate.append((zone, part))
+        return bool(self._to_generate)
+
     def _load(self, zone: str, part: int, records: bytes) -> None:
-        self._pending[zone].discard(part)
         if self._is_placeholder(zone, part, records) and self._try_to_generate(zone, part):
             self._to_save[zone] = None
             return

@@ -6,6 +6,7 @@ afresh each tick, so it outlives any change of owner.
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import product
 
 from core_ext.engine.engine import CHUNK_SIDE, Engine
 from shard.containment import Guard
@@ -131,16 +132,16 @@ class ChunkStreaming:
                     self.ghosts.tell_owner(zone, middle)
         for middle, until in list(self._unmet.items()):
             x, y = middle[0] * CHUNK_SIDE, middle[1] * CHUNK_SIDE
-            if until <= self._tick or self._core.is_loaded(x, y, CHUNK_SIDE):
+            missing = [] if self._core.is_loaded(x, y, CHUNK_SIDE) else [*self._missing_around(middle)]
+            if not missing or until <= self._tick:
                 del self._unmet[middle]
                 continue
-            for zone, part in (
-                part_of(*each) for each in self._around(middle) if not self._core.has_chunk(*each)
-            ):
+            for zone, part in missing:
                 (self.loader if self.loader.is_open(zone) else self.ghosts).want(zone, part)
 
-    def _around(self, middle: Chunk) -> Iterator[Chunk]:
-        for chunk_y in range(middle[1] - 1, middle[1] + 2):
-            for chunk_x in range(middle[0] - 1, middle[0] + 2):
-                if self._core.is_in_world(chunk_x, chunk_y):
-                    yield chunk_x, chunk_y
+    def _missing_around(self, middle: Chunk) -> Iterator[tuple[str, int]]:
+        for chunk in product(range(middle[0] - 1, middle[0] + 2), range(middle[1] - 1, middle[1] + 2)):
+            if self._core.is_in_world(*chunk) and not self._core.has_chunk(*chunk):
+                zone, part = part_of(*chunk)
+                if not self.loader.is_deferred(zone, part):
+                    yield zone, part

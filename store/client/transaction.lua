@@ -1,5 +1,5 @@
 -- Goes before every script, and makes it a transaction: see README.md.
-local request = cmsgpack.unpack(ARGV[1])
+local request, bulk = cmsgpack.unpack(ARGV[1]), ARGV[4]
 local world_key = KEYS[1]
 local prefix = string.match(world_key, '^.*}') .. ':'
 local writes, permitted, records = {}, {}, {}

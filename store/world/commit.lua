@@ -9,7 +9,7 @@ local shard = shard_of(request.incarnation)
 local last = tonumber(shard.sequence)
 local journal = game_key('journal', request.incarnation)
 -- The shard can replace lost entries with checkpoints, if it hears of them in time.
-local has_gap = request.entry and read('XLEN', journal) < request.sequence - request.keep_from
+local has_gap = request.keep_from and read('XLEN', journal) < request.sequence - request.keep_from
 if request.sequence == last then
   return {'ok', has_gap}
 elseif request.sequence ~= last + 1 then
@@ -83,7 +83,7 @@ local function leave_journals(zone, saved)
   for name in journals_in(saved.journals) do
     local zones = game_key('journal-zones', name)
     if name == request.incarnation then
-      write(unpack(request.entry and {'XTRIM', journal, 'MINID', '0-' .. text(request.keep_from)} or {'DEL', journal}))
+      write(unpack(request.keep_from and {'XTRIM', journal, 'MINID', '0-' .. text(request.keep_from)} or {'DEL', journal}))
     elseif read('SISMEMBER', zones, zone.id) == 1 then
       zones_left[name] = (zones_left[name] or read('SCARD', zones)) - 1
       if zones_left[name] == 0 then
@@ -162,8 +162,8 @@ local function feed(incarnation, item)
   end
 end
 
-if request.entry then
-  write('XADD', journal, '0-' .. text(request.sequence), unpack(request.entry))
+if request.keep_from then
+  write('XADD', journal, '0-' .. text(request.sequence), 'index', request.index, 'records', bulk)
 end
 for _, each in ipairs(request.to_peers) do
   feed(each[1], each[2])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from store.checksums import place_in_zone, seal, seal_message
@@ -99,14 +99,15 @@ def commit(
     An entry's position in the journal is its commit's `sequence`. `keep_from` is the earliest that any zone
     needs after this commit, if one does. Returns whether some of those have been lost.
     """
-    return request(
+    index, records = pack_entry(changes.sections)[1::2] if keep_from else (None, b"")
+    packed = request(
         "commit",
         bool,
         **vars(fence),
         sequence=sequence,
         players=players,
         keep_from=keep_from,
-        entry=keep_from and pack_entry(changes.sections),
+        index=index,
         zones=[_pack_zone(zone, each) for zone, each in changes.zones.items()],
         to_peers=[(peer, pack_item(fence.incarnation, body)) for peer, body in changes.to_peers],
         to_owners=[
@@ -123,3 +124,4 @@ def commit(
         ],
         writes=[write.pack() for write in changes.writes],
     )
+    return replace(packed, bulk=records)

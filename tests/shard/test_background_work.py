@@ -2,8 +2,9 @@ from itertools import pairwise
 
 import pytest
 
+from protocol.greed import Outcome
 from shard.limits import MIN_BACKGROUND_SHARE
-from tests.support.simulated_world import TICK_MS
+from tests.support.simulated_world import ONE_SHARD, TICK_MS
 
 
 @pytest.mark.parametrize("chunk_ms", [5, 60, 150])
@@ -33,3 +34,14 @@ def test_new_land_is_generated_between_ticks_as_time_allows(town, chunk_ms):
     longest_ms = max(later - earlier for earlier, later in pairwise(started_ms))
     assert max(generated) * chunk_ms > MIN_BACKGROUND_SHARE * TICK_MS
     assert longest_ms < 1.25 * TICK_MS + chunk_ms
+
+
+def test_new_land_is_made_only_once_a_player_is_close_and_before_they_can_see_it(town):
+    world = town("A", ONE_SHARD)
+    world.play("e" * 8 + "s" * 8)
+    world.land.generated.clear()
+    outcomes = []
+    for x in range(109, 140):
+        outcomes += world.play("e")
+        assert {chunk_x for chunk_x, _ in world.land.generated} == ({5} if x >= 160 - 24 else set())
+    assert (outcomes, world.players["A"].pauses) == ([Outcome.MOVED] * 31, 0)

@@ -45,7 +45,7 @@ class SimulatedDatabase:
         """A request that was sent to an earlier run of the server dies with it."""
         if run != self.runs or self.network.timeline.now_ms < self._down_until_ms:
             return Unavailable("Redis is away")
-        self.network.timeline.trace(request.argument)
+        self.network.timeline.trace(request.argument + request.bulk)
         return self._run(request, world_id, commits)
 
     def answer(self, reply: Reply, on_reply: OnReply) -> None:

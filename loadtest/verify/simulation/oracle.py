@@ -17,7 +17,7 @@ from shard.grid.recovery import ALL_PARTS, HEADER
 from shard.grid.zone_ids import index_of
 from store.checksums import SEAL_BYTES
 from store.client.requests import Request
-from store.world.journals import Entry, pack_entry
+from store.world.journals import Entry
 from store.world.parts import correct_part
 from store.world.quarantine import Quarantined
 
@@ -51,7 +51,7 @@ class Oracle:
         lost = {item.zone for item in quarantined if item.kind == "zone"}
         self.has_seen_loss |= bool(lost)
         zones = {zone[b"id"].decode(): zone for zone in commit[b"zones"]}
-        entry = Entry(commit.get(b"entry", pack_entry({})))
+        entry = Entry([b"index", commit.get(b"index", b""), b"records", request.bulk])
         # Their checkpoints do not follow from their journals.
         replaced = [name for name, zone in zones.items() if b"head" in zone and (is_repair or name in lost)]
         for name in self._zones.intersection(replaced):
@@ -61,7 +61,7 @@ class Oracle:
             self.transfers += zone[b"new_owner"] is not None
             self._keep_a_copy(name, zone)
             # A commit whose checkpoints leave nothing unsaved has no entry.
-            if name in replaced or (b"head" in zone and b"entry" not in commit):
+            if name in replaced or (b"head" in zone and b"index" not in commit):
                 kept = self._parts[name] if name in replaced else dict(zone[b"parts"])
                 for part in kept:
                     self._replay(name, self._parts[name][part], 1 << part)
