@@ -7,7 +7,7 @@ from typing import Protocol
 from gateway.containment import ErrorBoundary, call_contained, contained
 from store.accounts import logins
 from store.accounts.logins import Located, LocationQuery
-from store.backup.backup_keys import batches
+from store.batches import batches
 from store.client.client import StoreClient
 from store.client.clock import Clock
 from store.errors import Refused

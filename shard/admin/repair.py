@@ -16,7 +16,7 @@ from shard.plugins.audit import Findings, Problem, check_store
 from shard.plugins.base import GamePlugin
 from shard.plugins.fixes import Fix, RepairContext
 from store.accounts import admin_actions, moderation
-from store.backup.backup_keys import batches
+from store.batches import batches
 from store.client.connections import BlockingConnection
 from store.errors import DamagedRecord, Refused, StoreError
 from store.world import commits, crashes, identity, ownership, presence

@@ -9,7 +9,7 @@ import msgpack
 
 from store import checksums
 from store.backup.backup_file import Kind, Piece
-from store.backup.backup_keys import batches
+from store.batches import batches
 from store.limits import MAX_PIECE_ITEMS
 
 Fields = dict[bytes, bytes]

@@ -1,17 +1,17 @@
 """Turns a world's keys into the pieces of a backup, and pieces into commands. It goes by type alone."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
 import redis
 
 from store.backup.backup_file import Piece
+from store.batches import batches
 from store.errors import StoreError
 from store.keys import KEY_PREFIX
 from store.limits import MAX_PIECE_ITEMS
 
-T = TypeVar("T")
 Command = tuple[str | bytes | int, ...]
 
 PREFIX = KEY_PREFIX.encode()
@@ -28,12 +28,6 @@ _READ: dict[str, Command] = {
     "stream": ("XRANGE", "-", "+"),
 }
 _ADD = {"string": "SET", "hash": "HSET", "set": "SADD", "zset": "ZADD", "list": "RPUSH"}
-
-
-def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
-    rest = iter(things)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 def scan(client: redis.Redis, start: str = "") -> Iterator[bytes]:

@@ -14,7 +14,8 @@ from typing import Any
 import redis
 
 from store.backup.backup_file import Piece
-from store.backup.backup_keys import PREFIX, STAGING, Command, batches, commands_for
+from store.backup.backup_keys import PREFIX, STAGING, Command, commands_for
+from store.batches import batches
 from store.client.addresses import explain
 from store.client.requests import ignore, read_lua, request
 from store.errors import Refused, StoreError

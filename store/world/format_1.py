@@ -8,7 +8,7 @@ from itertools import chain, groupby
 
 from store import checksums, keys
 from store.backup.backup_file import Piece
-from store.backup.backup_keys import batches
+from store.batches import batches
 from store.checksums import place_in_zone, seal, seal_message
 from store.limits import MAX_PIECE_ITEMS
 from store.world import identity

@@ -7,7 +7,7 @@ from shard.admin.retry import SAFE_TO_REPEAT, attempts, changing
 from shard.plugins.registry import installed_games
 from store import limits
 from store.accounts import deletion, moderation
-from store.backup.backup_keys import batches
+from store.batches import batches
 from store.client.connections import BlockingConnection
 from store.errors import DamagedRecord, Refused
 from store.world.census import take_census

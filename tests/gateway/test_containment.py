@@ -8,7 +8,7 @@ import pytest
 
 from gateway import session
 from gateway.auth.flows import AuthFlow
-from gateway.session import Session
+from gateway.links import ShardLink
 from store.accounts import logins
 from tests.support.live_world import LIMIT_S, LiveWorld, fetch
 from tests.support.login_world import PASSWORD
@@ -33,7 +33,7 @@ cli.main()
         (logins, "log_in"),
         (logins, "Login"),
         (logins, "locate"),
-        (Session, "_attach"),
+        (ShardLink, "attach"),
     ],
 )
 def test_a_login_that_raises_is_refused_while_others_play(login_world, monkeypatch, caplog, owner, name):

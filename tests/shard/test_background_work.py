@@ -26,9 +26,13 @@ def test_new_land_is_generated_between_ticks_as_time_allows(town, chunk_ms):
 
     world.land.chunk, game.begin_tick = slowly, counting
     corners = [(40, 40), (200, 40), (40, 200), (200, 200)]
-    for corner in corners:
-        game.core.request_chunks(*corner)
-    world.run_until(lambda: all(game.core.is_loaded(*corner, 32) for corner in corners))
+
+    def is_all_loaded():
+        for corner in corners:
+            game.core.request_chunks(*corner)
+        return all(game.core.is_loaded(*corner, 32) for corner in corners)
+
+    world.run_until(is_all_loaded)
     world.run(2 * TICK_MS)
 
     longest_ms = max(later - earlier for earlier, later in pairwise(started_ms))

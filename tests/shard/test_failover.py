@@ -43,7 +43,7 @@ def at_step(world, step, action):
             return request.name == "poll" and "on_foot" in repr(reply)
         return (
             request.name == "commit" and msgpack.unpackb(request.argument, raw=True)[b"incarnation"] == target
-        ) and b"player-A" in request.argument
+        ) and b"player-A" in request.argument + request.bulk
 
     turns = world.players["A"].press("eee")
     if step in ("command sent", "landing shown"):

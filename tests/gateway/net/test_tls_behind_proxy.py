@@ -17,7 +17,7 @@ from protocol.session import Error, Hello, ServerFrame, command
 from tests.gateway.net.test_listener import WITHOUT_EPOLL
 from tests.support.bots import new_name
 from tests.support.external_redis import make_certificates
-from tests.support.live_world import TESSERA, LiveWorld, error_line, read_metrics, run_tessera
+from tests.support.live_world import LIMIT_S, TESSERA, LiveWorld, error_line, read_metrics, run_tessera
 from tests.support.tls import TlsPeer
 from tests.support.wait import eventually
 
@@ -158,14 +158,18 @@ async def test_close_notify_is_answered(gateway, dial, web):
 @pytest.mark.parametrize("web", [False, True])
 @pytest.mark.parametrize("is_established", [False, True])
 async def test_garbage_ends_a_connection_and_frees_its_place(gateway, dial, web, is_established):
+    address = f"192.0.2.{100 + 2 * web + is_established}"
     for _ in range(PER_ADDRESS + 1):
-        client = await dial(f"192.0.2.{100 + 2 * web + is_established}", tls=False, web=web)
+        client = await dial(address, tls=False, web=web)
         if is_established:
             client.writer.write((await start_handshake(gateway, client)).take_output())
             await client.reader.read(1)
         client.writer.write(b"\x16\x03\x03\x00\x20" + bytes(range(32)))
         assert await client.reader.read()  # The alert.
-    assert await (await dial(f"192.0.2.{100 + 2 * web + is_established}")).join() is None
+    # One that the relay has ended keeps its place while it lingers.
+    async with asyncio.timeout(LIMIT_S):
+        while await (await dial(address)).join():
+            await asyncio.sleep(0.2)
 
 
 @pytest.mark.slow

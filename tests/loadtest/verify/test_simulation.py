@@ -150,7 +150,7 @@ def test_it_finds_a_missing_fence_and_replays_the_failure(connection, monkeypatc
         {
             f"if is_fenced() then\n  return {{'fenced'}}\nend\n{after_the_fence}": after_the_fence,
             "tonumber(shard.sequence)": "tonumber(shard.sequence) or request.sequence - 1",
-            "if owner ~= request.incarnation then\n      return {'not_owner'}": "if false then",
+            "if owner_of(zone.id) ~= request.incarnation then\n    return {'not_owner'}": "if false then",
         },
     )
     # Only a shard that wakes after its lease needs the fence, and other faults would mostly kill it first.

@@ -15,7 +15,7 @@ from shard.games.greed.rules.services import Deferred, Entities, Outbox, Refusal
 from shard.games.greed.rules.text import explain, read_name
 from shard.undo import UndoDict, UndoLog
 from store.accounts.groups import Group, Groups
-from store.backup.backup_keys import batches
+from store.batches import batches
 from store.errors import Refused
 from store.limits import ACCOUNT_BATCH
 

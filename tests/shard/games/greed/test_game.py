@@ -169,8 +169,10 @@ def test_only_the_land_around_a_player_is_generated_and_only_once():
     assert (harness.land.generated, harness.open_zones) == ([], [])
     harness.join()
     assert sorted(harness.land.generated) == list(product((2, 3, 4), repeat=2))
-    play(harness, "w" * 5 + "e" * 5 + "w" * 5)
-    assert sorted(harness.land.generated) == list(product((1, 2, 3, 4), (2, 3, 4)))
+    play(harness, "w" * 12)
+    assert len(harness.land.generated) == 9
+    play(harness, "w" + "e" * 9 + "w" * 9)
+    assert sorted(harness.land.generated) == [(1, 2), (1, 3), *product((2, 3, 4), repeat=2)]
 
 
 def test_a_deserted_zone_closes_and_comes_back_as_it_was_left():

@@ -54,7 +54,7 @@ def test_what_one_player_can_have_committed_is_limited_and_logging_in_again_does
         player.send(*(player.client.load(carrier, other) for _ in range(60)))
         world.run(2000)
     seconds = 10
-    committed = sum(len(request.argument) for request, _ in world.requests if request.name == "commit")
+    committed = sum(len(each.argument + each.bulk) for each, _ in world.requests if each.name == "commit")
     assert 50_000 * seconds < committed < 240_000 * seconds
 
 
