@@ -71,6 +71,9 @@ class Streaming(Protocol):
     def neighbours(self, zone: str) -> Sequence[str]:
         """The zones that it is cheaper to keep on the same shard as this one."""
 
+    def region_of(self, zone: str, regions: int) -> int | None:
+        """Which of so many equal, compact regions of the world it lies in."""
+
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
         """Parts of open zones to read. A part is asked for once. To get a zone opened, post to it."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from shard import placement
 from shard.context import ShardContext
-from shard.placement import Neighbours
+from shard.game import Streaming
 from store.errors import Refused, Unavailable
 from store.world import ownership
 from store.world.ownership import Fence, Peers, Transfer
@@ -28,9 +28,10 @@ class Membership:
     _fence: Fence
     _context: ShardContext
     _own_weights: Callable[[], Mapping[str, int]]
-    _neighbours: Neighbours
+    _land: Streaming | None
 
     def __post_init__(self) -> None:
+        self._neighbours = self._land.neighbours if self._land else lambda _: ()
         self._peers = Peers({}, 0)
         self._still_since: dict[str, tuple[int, float]] = {}
         self._answered_ms = self._planned_ms = self._context.clock.now_ms()
@@ -58,9 +59,16 @@ class Membership:
 
     def choose_owners(self, zones: Mapping[str, float]) -> dict[str, str]:
         """The incarnation that should take each zone, by what was last heard. Empty if there is none."""
-        return (
-            placement.choose_owners(zones, self._weights_of_candidates(), self._neighbours) if zones else {}
-        )
+        if not zones:
+            return {}
+        weights = self._weights_of_candidates()
+        # By id, so that a shard has the same region after a restart.
+        shards = sorted(weights, key=lambda incarnation: self._peers.shards[incarnation].id)
+        preferred = {}
+        for zone in zones if shards else ():
+            if self._land and (region := self._land.region_of(zone, len(shards))) is not None:
+                preferred[zone] = shards[region]
+        return placement.choose_owners(zones, weights, self._neighbours, preferred)
 
     def _weights_of_candidates(self) -> dict[str, Mapping[str, int]]:
         weights: dict[str, Mapping[str, int]] = {

@@ -17,6 +17,10 @@ MIN_GAIN = 0.01
 MIN_GAP = 1.5
 # What keeping a zone with one more of its neighbours is worth, against a perfect evening of the weight.
 COHESION = 0.3
+# A zone's preferred shard counts as this many of its four neighbours.
+PREFERRED_NEIGHBOURS = 2.5
+# It may also be this much busier: in a rush, reports that are a moment apart differ by as much.
+PREFERRED_GAP = 500
 
 
 def _totals(weights: Weights) -> dict[str, float]:
@@ -27,19 +31,25 @@ def _neighbours_in(zones: Collection[str], zone: str, neighbours: Neighbours) ->
     return sum(neighbour in zones for neighbour in neighbours(zone))
 
 
-def choose_owners(unplaced: Mapping[str, float], weights: Weights, neighbours: Neighbours) -> dict[str, str]:
-    """A shard for each zone: beside its neighbours, unless that shard is much busier than the idlest."""
+def choose_owners(
+    unplaced: Mapping[str, float], weights: Weights, neighbours: Neighbours, preferred: Mapping[str, str]
+) -> dict[str, str]:
+    """A shard for each zone: the preferred one or its neighbours', unless that is much the busier.
+
+    Zones open in no order, so by their neighbours alone the shards' land would be a patchwork of borders.
+    """
     placed = {shard: dict(zones) for shard, zones in sorted(weights.items())}
-    owners = {}
+    totals, owners = _totals(placed), {}
     for zone in sorted(unplaced, key=lambda zone: (-unplaced[zone], zone)) if placed else ():
-        totals = _totals(placed)
         ceiling = min(totals.values()) + STOP_GAP * sum(totals.values()) / len(totals)
-        _, _, owners[zone] = min(
-            (-_neighbours_in(zones, zone, neighbours), totals[shard], shard)
+        bonus = {preferred[zone]: PREFERRED_NEIGHBOURS} if zone in preferred else {}
+        _, _, owner = min(
+            (-_neighbours_in(zones, zone, neighbours) - bonus.get(shard, 0), totals[shard], shard)
             for shard, zones in placed.items()
-            if totals[shard] <= ceiling
+            if totals[shard] <= ceiling + (PREFERRED_GAP if shard in bonus else 0)
         )
-        placed[owners[zone]][zone] = unplaced[zone]
+        owners[zone], placed[owner][zone] = owner, unplaced[zone]
+        totals[owner] += unplaced[zone]
     return owners
 
 

@@ -71,8 +71,7 @@ class TickLoop:
         game.guard.on_failure = FailureLog(self._clock.now_ms, self._metrics.rule_failures.inc)
         loading_store = self._store.within(partial(self._stopwatch.during, Cause.LOADING))
         self._zones = Zones(loading_store, fence, game, timing)
-        neighbours = game.streaming.neighbours if game.streaming else lambda _: ()
-        self._membership = Membership(fence, context, self._zones.weights, neighbours)
+        self._membership = Membership(fence, context, self._zones.weights, game.streaming)
         self.attachments = Attachments(game, self._notify, timing)
         self._gateways: dict[int, GatewayLink] = {}
         self._awaited: set[int] = set()

@@ -247,6 +247,10 @@ cdef class Engine:
     def take_due_chunks(self):
         return take_pairs(&self.world.due_chunks)
 
+    @property
+    def size(self):
+        return self.world.size
+
     def is_in_world(self, short chunk_x, short chunk_y):
         return in_bounds(self.world, chunk_x * CHUNK_SIZE, chunk_y * CHUNK_SIZE)
 

@@ -23,6 +23,7 @@ from shard.grid.zone_ids import (
     is_zone,
     neighbours_of,
     part_of,
+    region_of,
     zones_around,
     zones_near,
 )
@@ -51,6 +52,9 @@ class ChunkStreaming:
 
     def neighbours(self, zone: str) -> Sequence[str]:
         return neighbours_of(zone) if is_zone(zone) else ()
+
+    def region_of(self, zone: str, regions: int) -> int | None:
+        return region_of(zone, self._core.size, regions) if is_zone(zone) else None
 
     def take_wanted(self) -> Mapping[str, Sequence[int]]:
         self._review()

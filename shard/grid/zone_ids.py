@@ -53,6 +53,21 @@ def neighbours_of(zone: str) -> list[str]:
     return [zone_at(x + dx * ZONE_SIDE, y + dy * ZONE_SIDE) for dx, dy in OFFSETS]
 
 
+def region_of(zone: str, world_size: int, regions: int) -> int:
+    """Cut the world across its longer side, and each piece again, until there are so many equal ones."""
+    middle = [each + ZONE_SIDE / 2 for each in corner_of(zone)]
+    sides, first = [float(world_size)] * 2, 0
+    while regions > 1:
+        axis, before = int(sides[1] > sides[0]), regions // 2
+        cut = sides[axis] * before / regions
+        if middle[axis] < cut:
+            sides[axis], regions = cut, before
+        else:
+            middle[axis], sides[axis] = middle[axis] - cut, sides[axis] - cut
+            first, regions = first + before, regions - before
+    return first
+
+
 def zones_around(zone: str) -> list[str]:
     """The nine with this one in the middle. Some may be outside any world."""
     x, y = corner_of(zone)

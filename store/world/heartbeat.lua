@@ -7,6 +7,6 @@ update(me, {heartbeat = me.heartbeat + 1, [keys.WEIGHTS] = request.weights, drai
 local peers = {}
 for index, incarnation in ipairs(sorted_members(game_key('shards'))) do
   local shard = shard_of(incarnation)
-  peers[index] = {incarnation, shard.heartbeat, shard.draining, shard[keys.WEIGHTS], shard.cordoned or false}
+  peers[index] = {incarnation, shard.id, shard.heartbeat, shard.draining, shard[keys.WEIGHTS], shard.cordoned or false}
 end
 return {'ok', {peers, read('HLEN', game_key('moves'))}}

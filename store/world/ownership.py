@@ -22,6 +22,7 @@ class Fence:
 
 @dataclass(frozen=True)
 class Peer:
+    id: str
     heartbeat: int
     draining: bool
     weights: dict[str, int]
@@ -76,8 +77,10 @@ def heartbeat(fence: Fence, weights: Mapping[str, int], *, draining: bool) -> Re
         shards, moves_pending = reply
         return Peers(
             {
-                incarnation.decode(): Peer(int(beats), leaving == b"1", json.loads(reported), bool(cordon))
-                for incarnation, beats, leaving, reported, cordon in shards
+                incarnation.decode(): Peer(
+                    id_.decode(), int(beats), leaving == b"1", json.loads(reported), bool(cordon)
+                )
+                for incarnation, id_, beats, leaving, reported, cordon in shards
             },
             moves_pending,
         )

@@ -1,9 +1,16 @@
+import random
+from collections import defaultdict
+from itertools import product
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shard.grid.zone_ids import neighbours_of
+from core_ext.engine.engine import ZONE_SIDE
+from shard.grid.zone_ids import neighbours_of, region_of
 from shard.limits import MAX_TRANSFERS
 from shard.placement import choose_owners, plan_transfers
+from store.batches import batches
 
 repeatable = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 ZONES = [f"{x},{y}" for x in range(4) for y in range(4)]
@@ -89,18 +96,51 @@ def test_one_crowded_zone_is_not_passed_around():
 @repeatable
 @given(clusters(), st.dictionaries(st.sampled_from([f"4,{y}" for y in range(6)]), zone_loads))
 def test_every_homeless_zone_gets_a_shard_and_all_shards_agree_on_which(loads, homeless):
-    homes = choose_owners(homeless, loads, neighbours_of)
+    homes = choose_owners(homeless, loads, neighbours_of, {})
     assert homes.keys() == homeless.keys()
     assert set(homes.values()) <= loads.keys()
-    assert (
-        choose_owners(dict(reversed(homeless.items())), dict(reversed(loads.items())), neighbours_of) == homes
-    )
+    backwards = dict(reversed(homeless.items())), dict(reversed(loads.items()))
+    assert choose_owners(*backwards, neighbours_of, {}) == homes
+
+
+def owner_for(zone, loads, preferred=None):
+    return choose_owners({zone: 1}, loads, neighbours_of, {zone: preferred} if preferred else {}).get(zone)
 
 
 def test_a_zone_joins_its_neighbours_unless_their_shard_is_much_busier():
-    assert choose_owners({"1,0": 1}, {"1": {"3,3": 100}, "2": {"0,0": 105}}, neighbours_of) == {"1,0": "2"}
-    assert choose_owners({"1,0": 1}, {"1": {"3,3": 100}, "2": {"0,0": 200}}, neighbours_of) == {"1,0": "1"}
+    assert owner_for("1,0", {"1": {"3,3": 100}, "2": {"0,0": 105}}) == "2"
+    assert owner_for("1,0", {"1": {"3,3": 100}, "2": {"0,0": 200}}) == "1"
+
+
+def test_a_zone_goes_to_its_preferred_shard_unless_that_is_far_busier_or_another_surrounds_it():
+    assert owner_for("1,1", {"1": {"3,3": 400}, "2": {"0,1": 1, "1,0": 1}}, "1") == "1"
+    assert owner_for("1,1", {"1": {"3,3": 900}, "2": {"0,1": 1, "1,0": 1}}, "1") == "2"
+    assert owner_for("1,1", {"1": {"3,3": 3}, "2": {"0,1": 1, "1,0": 1, "2,1": 1}}, "1") == "2"
+
+
+@pytest.mark.parametrize(("side", "regions"), list(product((7, 16, 51), range(1, 8))))
+def test_regions_are_rectangles_of_about_the_same_size(side, regions):
+    members = defaultdict(list)
+    for x, y in product(range(side), repeat=2):
+        members[region_of(f"{x},{y}", side * ZONE_SIDE, regions)].append((x, y))
+    assert sorted(members) == list(range(regions))
+    for zones in members.values():
+        width, height = (max(each) - min(each) + 1 for each in zip(*zones, strict=True))
+        assert width * height == len(zones)
+        assert abs(len(zones) - side**2 / regions) <= width + height
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_zones_that_open_in_any_order_leave_four_shards_a_quarter_each(seed):
+    rng = random.Random(seed)
+    zones = [f"{x},{y}" for x, y in product(range(16), repeat=2)]
+    quarters = {zone: str(region_of(zone, 16 * ZONE_SIDE, 4)) for zone in zones}
+    loads = {shard: {} for shard in "0123"}
+    for batch in batches(rng.sample(zones, len(zones)), rng.randint(1, 100)):
+        for zone, owner in choose_owners(dict.fromkeys(batch, 1), loads, neighbours_of, quarters).items():
+            loads[owner][zone] = rng.randint(1, 20)
+    assert {zone: shard for shard, owned in loads.items() for zone in owned} == quarters
 
 
 def test_without_shards_there_are_no_homes_and_no_moves():
-    assert (choose_owners({"0,0": 1}, {}, neighbours_of), plan_transfers({}, neighbours_of)) == ({}, [])
+    assert (owner_for("0,0", {}), plan_transfers({}, neighbours_of)) == (None, [])
