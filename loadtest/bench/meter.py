@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import psutil
 import redis
 
+from loadtest import machine
 from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
 from loadtest.bench.generator.loop import LoadGenerator
 from loadtest.bench.matches import count_turns
@@ -90,6 +91,10 @@ class Meter:
     def count_links(self) -> int:
         """Each gateway counts the ticks of each shard that has players."""
         return len(self._world.shards_with_land()) * len(self.with_role("gateway"))
+
+    def are_pinned(self, core: int | None) -> bool:
+        with requiring_servers():
+            return machine.are_pinned((each.pid for each in self.processes), core)
 
     def memory_mb(self) -> dict[str, float]:
         with requiring_servers():

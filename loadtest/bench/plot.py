@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
+from matplotlib.ticker import LogLocator, StrMethodFormatter
 
 from loadtest.bench.suite import CaseResults
 
@@ -58,7 +58,9 @@ def save_plot(results: Mapping[str, CaseResults], path: Path) -> None:
     cost.set(xlim=(0, None), ylim=(0, 1.05 * cost.get_ylim()[1]))
     # A case that falls behind would flatten all the others.
     latency.set_yscale("log")
+    latency.yaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
     latency.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    latency.minorticks_off()
     title = "Marks are medians, and bars span the runs"
     figure.legend(
         *cost.get_legend_handles_labels(),

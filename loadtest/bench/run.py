@@ -241,7 +241,7 @@ def start_run(
             "terrain": world_settings["terrain"],
             "world_size": world_settings["world_size"],
             "start_s": start_s,
-            "pinned": machine.are_pinned((each.pid for each in run.meter.processes), cores.servers),
+            "pinned": run.meter.are_pinned(cores.servers),
             "file_system": machine.file_system_of(world.data),
         }
         if options.matches:

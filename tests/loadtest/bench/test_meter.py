@@ -1,12 +1,17 @@
 import math
 import os
+import subprocess
+import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from loadtest.bench.cpu import cpu_seconds, rewrite_cpu_seconds
-from loadtest.bench.meter import LATE_TICKS, TICKS, Reading, held_rate, late_tick_share
+from loadtest.bench.meter import LATE_TICKS, TICKS, Meter, Reading, held_rate, late_tick_share
 from loadtest.bench.metrics import Metrics
+from loadtest.errors import InvalidRun
+from store.world.presence import Process
 from tests.support.wait import wait_until
 
 
@@ -38,6 +43,14 @@ def test_a_quantile_is_linear_within_its_bucket(share, expected):
 def test_cpu_time_agrees_with_the_process_s_own_clock():
     before = time.process_time()
     assert before - 1e-3 <= cpu_seconds(os.getpid()) <= time.process_time() + 1e-3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can pin")
+def test_a_server_that_has_died_at_the_start_voids_the_run():
+    with subprocess.Popen(["true"]) as gone:
+        world = SimpleNamespace(processes=lambda: [Process("shard", "shard", gone.pid, None)])
+    with pytest.raises(InvalidRun, match="died"):
+        Meter(world, None).are_pinned(0)
 
 
 def test_a_rewrite_of_redis_s_log_is_counted(redis_server):
