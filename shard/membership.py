@@ -4,7 +4,7 @@ Timing only decides how soon a dead shard is replaced. Safety rests on the fence
 """
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from shard import placement
@@ -62,13 +62,16 @@ class Membership:
         if not zones:
             return {}
         weights = self._weights_of_candidates()
-        # By id, so that a shard has the same region after a restart.
-        shards = sorted(weights, key=lambda incarnation: self._peers.shards[incarnation].id)
-        preferred = {}
-        for zone in zones if shards else ():
-            if self._land and (region := self._land.region_of(zone, len(shards))) is not None:
-                preferred[zone] = shards[region]
+        preferred = self._preferred_owners(zones, weights)
         return placement.choose_owners(zones, weights, self._neighbours, preferred)
+
+    def _preferred_owners(self, zones: Iterable[str], candidates: Collection[str]) -> dict[str, str]:
+        if not (self._land and candidates):
+            return {}
+        # By id, so that a shard has the same region after a restart.
+        shards = sorted(candidates, key=lambda incarnation: self._peers.shards[incarnation].id)
+        regions = {zone: self._land.region_of(zone, len(shards)) for zone in zones}
+        return {zone: shards[region] for zone, region in regions.items() if region is not None}
 
     def _weights_of_candidates(self) -> dict[str, Mapping[str, int]]:
         weights: dict[str, Mapping[str, int]] = {
