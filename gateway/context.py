@@ -30,3 +30,4 @@ class GatewayContext:
     logins: LoginQueue
     hashes: HashQueue
     locator: Locator
+    release: str

@@ -55,6 +55,7 @@ class Gateway:
         metrics: GatewayMetrics,
         limits: LoginLimits = UNLIMITED,
         offload: Offload | None = None,
+        release: str = "",
     ) -> None:
         """Without `offload`, passwords are hashed on the caller's thread, which suits only a simulation."""
         self._relay = relay
@@ -73,6 +74,7 @@ class Gateway:
             LoginQueue(clock, metrics.login_queue),
             HashQueue(offload or self._run_inline),
             Locator(store, clock),
+            release,
         )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}

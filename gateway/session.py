@@ -272,7 +272,8 @@ class Session:
             context.metrics.commit.observe((context.clock.now_ms() - started_ms) / 1000)
             context.metrics.logins.inc()
             self._login = login
-            self._send(Welcome(login.account, login.name, login.number, token, login.is_guest).encode())
+            reply = Welcome(login.account, login.name, login.number, token, login.is_guest, context.release)
+            self._send(reply.encode())
             self._locate()
 
         request = logins.log_in(

@@ -149,16 +149,20 @@ class Welcome:
     login: int
     token: str
     guest: bool = True
+    release: str = ""
+    """The server's, such as 0.2.0."""
 
     def encode(self) -> bytes:
-        return map_frame(ServerFrame.WELCOME, version=VERSION, **asdict(self))
+        given = {key: value for key, value in asdict(self).items() if value != ""}
+        return map_frame(ServerFrame.WELCOME, version=VERSION, **given)
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
         fields = MapReader(payload)
         take = fields.required
         is_guest = fields.optional("guest", bool) is not False
-        return cls(take("account", int), take("name", str), take("login", int), take("token", str), is_guest)
+        login = take("account", int), take("name", str), take("login", int), take("token", str)
+        return cls(*login, is_guest, fields.optional("release", str) or "")
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from shard.limits import MAX_TICK_MS
 from shard.plugins import registry
 from shard.plugins.base import GamePlugin
 from shard.plugins.setting_types import AnyCase, AnyPath, Host, Integer, SettingsModel, split_list
-from store.client.addresses import check_url
+from store.client.addresses import URL_RULE, check_url
 from tessera.limits import MAX_DAYS, MAX_SETTINGS_FILE_BYTES, MAX_SHOWN_CHARACTERS
 from tessera.variables import read_variables, unknown_variables, variable_of
 
@@ -43,6 +43,8 @@ def _networks(text: str) -> str:
 RedisUrl = Annotated[str, AfterValidator(check_url)]
 _ORIGIN = r"(?i:https?)://[\w.:\[\]-]+/?"
 Origins = Annotated[str, Field(pattern=rf"^({_ORIGIN}(\s*,\s*{_ORIGIN})*)?$")]
+_PUBLIC_URL = r"(?i:tcp|tls|wss?|https?)://[\w.:\[\]-]+(/[\w./~%-]*)?"
+PublicUrls = Annotated[str, Field(pattern=rf"^({_PUBLIC_URL}(\s*,\s*{_PUBLIC_URL})*)?$")]
 Networks = Annotated[str, AfterValidator(_networks)]
 
 
@@ -128,6 +130,9 @@ class CoreSettings(SettingsModel):
     ops_host: Host = Field("127.0.0.1", title="HOST", description="Address where the ops page is served")
     ops_port: Integer = Field(
         0, ge=0, le=65535, description="Port where the ops page is served; 0 picks a free one"
+    )
+    public_urls: PublicUrls = Field(
+        "", description="Addresses that players use, such as a balancer's, for ops to probe; between commas"
     )
     log_format: Annotated[Literal["text", "json"], AnyCase] = Field(
         "text", description="text is for people; json is one object a line"
@@ -275,11 +280,9 @@ def _describe_allowed(key: str) -> str | None:
         case "web_origins", _:
             return 'it must be text that looks like "https://a.example, https://b.example:8443"'
         case "redis", _:
-            return (
-                "it must look like redis://[user:password@]host[:port][/db], rediss://..., unix:///path or "
-                "redis+sentinel://[user:password@]host:port[,host:port...]/service[/db], with punctuation "
-                "in the password percent-encoded, and only the ?options that docs/redis.md lists"
-            )
+            return URL_RULE
+        case "public_urls", _:
+            return 'it must be text that looks like "tls://play.example:7777, wss://play.example/ws"'
         case _, {"enum": choices}:
             return f"it must be one of {', '.join(choices)}"
         case _, {"minimum": lowest, "maximum": highest}:

@@ -38,6 +38,13 @@ class Sentinels:
     primary_options: dict[str, Any] = field(repr=False)
 
 
+URL_RULE = (
+    "it must look like redis://[user:password@]host[:port][/db], rediss://..., unix:///path or "
+    "redis+sentinel://[user:password@]host:port[,host:port...]/service[/db], with punctuation "
+    "in the password percent-encoded, and only the ?options that docs/redis.md lists"
+)
+
+
 def check_url(url: str) -> str:
     """Return the URL with its scheme in lower case and each ~ expanded, or raise ValueError."""
     parts = urlsplit(_without_hosts(url))

@@ -26,6 +26,7 @@ from protocol.link_adapter import LinkAdapter
 from shard.plugins.setting_types import split_list
 from store.client.clock import LoopClock
 from tessera import sockets
+from tessera.release import RELEASE
 from tessera.servers.process import ServerProcess
 from tessera.settings import Settings
 
@@ -67,6 +68,7 @@ async def run_gateway(
             settings.wrong_passwords_per_account_hour,
         ),
         offload=hashing.run,
+        release=RELEASE,
     )
     context = ListenerContext(
         Admission(max_connections, settings.connections_per_address, _networks(settings.unlimited_addresses)),

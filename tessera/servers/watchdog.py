@@ -6,7 +6,6 @@ import json
 import os
 import sys
 import zlib
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ import shard
 from core_ext import watchdog
 from shard.plugins.base import GamePlugin
 from tessera import connect
+from tessera.release import RELEASE
 from tessera.servers import crash_report
 from tessera.settings import Settings
 
@@ -27,7 +27,7 @@ HEARTBEAT_S = 1.0
 
 def identify_build(plugin: GamePlugin) -> str:
     """The same on every machine that runs the same code, so that other code starts with a clean record."""
-    checksum = zlib.crc32(version("tessera-mmo").encode())
+    checksum = zlib.crc32(RELEASE.encode())
     game_package = sys.modules[type(plugin).__module__.partition(".")[0]]
     for package in dict.fromkeys((shard, core_ext, game_package)):
         folders = getattr(package, "__path__", None)  # A game may be one module.

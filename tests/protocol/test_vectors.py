@@ -104,7 +104,7 @@ async def test_a_real_server_answers_as_the_vectors_say(world):
     async with raw_client(world.port) as client:
         await client.send(VECTORS["hello"])
         welcome = Welcome.decode(await client.expect(ServerFrame.WELCOME))
-        assert replace(welcome, account=1, token="k").encode() == VECTORS["welcome"]
+        assert replace(welcome, account=1, token="k", release="").encode() == VECTORS["welcome"]
         catalog = msgpack.unpackb(await client.expect(ServerFrame.CATALOG))
         await client.next_snapshot()
         world.teleport("Ada", 5, 7)
