@@ -22,11 +22,16 @@ class ContentVersion:
     files: Mapping[str, bytes]
 
     @cached_property
-    def hash(self) -> str:
+    def digest(self) -> str:
+        """The content's hash, as it is stored, and as commands, logs and metrics show it."""
         return hashlib.sha256(msgpack.packb(sorted(self.files.items()))).hexdigest()[:HASH_DIGITS]
 
+    @property
+    def hash(self) -> str:
+        return self.digest
+
     def __hash__(self) -> int:
-        return hash(self.hash)
+        return hash(self.digest)
 
 
 class StaleShard(NamedTuple):
@@ -42,19 +47,19 @@ class DamagedContent(DamagedRecord):
             "the world's stored content is damaged, as it does not match its hash: "
             "run 'tessera repair', or replace it with 'tessera admin reload'"
         )
-        self.hash = stored_hash
+        self.digest = stored_hash
         self.found = found
 
     def corrected(self, known: Iterable[ContentVersion]) -> ContentVersion | None:
         """The content as it was stored, if these versions have what is damaged."""
-        if sum(ours != theirs for ours, theirs in zip_longest(self.hash, self.found.hash.encode())) == 1:
+        if sum(ours != theirs for ours, theirs in zip_longest(self.digest, self.found.digest.encode())) == 1:
             return self.found
         for version in known:
             patched = (
                 ContentVersion({**self.found.files, name: text}) for name, text in version.files.items()
             )
             for candidate in (version, *patched):
-                if candidate.hash.encode() == self.hash:
+                if candidate.digest.encode() == self.digest:
                     return candidate
         return None
 
@@ -63,14 +68,14 @@ def _read_version(reply: list[bytes]) -> ContentVersion:
     current, *fields = reply
     names = (name.decode(errors="replace") for name in fields[::2])
     version = ContentVersion(dict(zip(names, fields[1::2], strict=True)))
-    if version.hash.encode() != current:
+    if version.digest.encode() != current:
         raise DamagedContent(current, version)
     return version
 
 
 def open_content(game: str, version: ContentVersion) -> Request[ContentVersion]:
     """Store a game's content unless it has some, and return that which counts."""
-    stored = {"game": game, "hash": version.hash, "files": version.files}
+    stored = {"game": game, "hash": version.digest, "files": version.files}
     return request("open_content", lambda other: _read_version(other) if other else version, **stored)
 
 
@@ -80,7 +85,7 @@ def read_content(game: str) -> Request[ContentVersion | None]:
 
 def replace_content(game: str, old: ContentVersion | DamagedContent, new: ContentVersion) -> Request[None]:
     """Refused as "overtaken" if the current content is neither of the two."""
-    return request("replace_content", ignore, game=game, old=old.hash, hash=new.hash, files=new.files)
+    return request("replace_content", ignore, game=game, old=old.digest, hash=new.digest, files=new.files)
 
 
 def read_stale_shards(game: str) -> Request[dict[str, StaleShard]]:

@@ -24,7 +24,7 @@ from tests.support.simulated_world import BORDER, PLAN, TICK_MS, TWO_SHARDS
 OLD, NEW = ContentVersion({"items.toml": b"old"}), ContentVersion({"items.toml": b"new"})
 ELIXIR = Item(name="elixir", text="Repairs.", effects={"repair": 1}, price=1)
 # Every item has a new position.
-CONTENTS = {OLD.hash: TOWN, NEW.hash: TOWN.model_copy(update={"items": {"elixir": ELIXIR} | TOWN.items})}
+CONTENTS = {OLD.digest: TOWN, NEW.digest: TOWN.model_copy(update={"items": {"elixir": ELIXIR} | TOWN.items})}
 
 
 class Provider:
@@ -41,7 +41,7 @@ def world(town):
 
         def make_game():
             world.games[identity.id] = Greed(
-                PLAN, CONTENTS[content_provider.version.hash], TICK_MS, world.land
+                PLAN, CONTENTS[content_provider.version.digest], TICK_MS, world.land
             )
             return world.games[identity.id]
 
@@ -53,7 +53,7 @@ def world(town):
 
 def reload(world):
     world.call(content.replace_content(NAME, OLD, NEW))
-    world.content = CONTENTS[NEW.hash]
+    world.content = CONTENTS[NEW.digest]
 
 
 def has_elixir(player):

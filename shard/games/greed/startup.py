@@ -90,12 +90,12 @@ def prepare_shard(settings: GreedSettings, tick_ms: int, stored_content: StoredC
             make_checked_land(plan, own_content)  # Refuses sites that do not fit, before they are stored.
             stored = connection.call(open_content(NAME, own))
         provider = GreedContentProvider(plan, tick_ms, own, own_content)
-        if stored.hash != own.hash:
+        if stored.digest != own.digest:
             changed = ", ".join(name for name, text in own.files.items() if text != stored.files.get(name))
             log.warning(
                 "keeping the world's content %s, which differs from this shard's files in %s; "
                 "'tessera admin reload%s' would replace it",
-                stored.hash,
+                stored.digest,
                 changed,
                 f" {settings.content}" if settings.content else " --shipped",
             )
@@ -124,6 +124,6 @@ def _read_own_content(folder: Path | None, stored_content: StoredContent) -> tup
         if (stored := stored_content()) is None:
             raise
         log.warning(
-            "keeping the world's content %s; this shard's files have a mistake: %s", stored.hash, mistake
+            "keeping the world's content %s; this shard's files have a mistake: %s", stored.digest, mistake
         )
         return stored, content_of(stored)

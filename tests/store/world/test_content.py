@@ -24,17 +24,17 @@ def test_the_first_content_counts_until_it_is_replaced(store):
         store.call(content.replace_content(GAME, FIRST, THIRD))
     assert store.refusal_of(content.replace_content(GAME, FIRST, SECOND)) == "overtaken"
     assert store.call(content.open_content(GAME, FIRST)) == THIRD
-    assert not store.redis.keys(f"*{FIRST.hash}")
+    assert not store.redis.keys(f"*{FIRST.digest}")
 
 
 def test_a_shard_with_replaced_content_can_neither_poll_nor_claim(store):
     store.call(content.open_content(GAME, FIRST))
     fence = store.register("a")
-    before = store.call(tick_input.poll(fence, 0, [], content=FIRST.hash))
+    before = store.call(tick_input.poll(fence, 0, [], content=FIRST.digest))
     store.call(content.replace_content(GAME, FIRST, SECOND))
-    assert store.refusal_of(tick_input.poll(fence, 0, [], content=FIRST.hash)) == content.STALE
+    assert store.refusal_of(tick_input.poll(fence, 0, [], content=FIRST.digest)) == content.STALE
     assert store.refusal_of(ownership.claim(fence, "z", before.as_of)) == "taken"
-    after = store.call(tick_input.poll(fence, 0, [], content=SECOND.hash))
+    after = store.call(tick_input.poll(fence, 0, [], content=SECOND.digest))
     assert store.refusal_of(ownership.claim(fence, "z", after.as_of)) is None
 
 
@@ -51,6 +51,6 @@ def test_a_successor_inherits_the_zones_and_the_cordon_of_its_predecessor_alone(
 
 def test_damaged_content_is_noticed(store):
     store.call(content.open_content(GAME, FIRST))
-    store.redis.hset(f"{KEY_PREFIX}game:{GAME}:content:{FIRST.hash}", "a.toml", "7")
+    store.redis.hset(f"{KEY_PREFIX}game:{GAME}:content:{FIRST.digest}", "a.toml", "7")
     with pytest.raises(StoreError, match="damaged"):
         store.call(content.read_content(GAME))

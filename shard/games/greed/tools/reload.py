@@ -50,10 +50,15 @@ def reload_content(connection: BlockingConnection, folder: Path | None, *, shipp
         raise CommandError("nothing was reloaded: another reload came first, so run this one again") from None
     changed = [name for name, text in new.files.items() if text != old.files[name]]
     admin_log.record(
-        connection, "reload", folder=folder, content=new.hash, previous=old.hash, changed=" ".join(changed)
+        connection,
+        "reload",
+        folder=folder,
+        content=new.digest,
+        previous=old.digest,
+        changed=" ".join(changed),
     )
     with changing():
-        return Reload(new.hash, old.hash, changed, _wait_for_shards(connection))
+        return Reload(new.digest, old.digest, changed, _wait_for_shards(connection))
 
 
 def _read_old(

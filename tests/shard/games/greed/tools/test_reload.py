@@ -174,7 +174,7 @@ def test_a_bom_and_crlf_are_no_change(stored, shipped, tmp_path):
     text = (SHIPPED_FOLDER / "items.toml").read_text()
     (tmp_path / "Items.TOML").write_text(text, "utf-8-sig", newline="\r\n")
     done = reload.reload_content(stored, tmp_path)
-    assert (done.content, done.changed) == (shipped.hash, [])
+    assert (done.content, done.changed) == (shipped.digest, [])
 
 
 def test_a_dead_shard_is_named_and_not_waited_for(stored, tmp_path, monkeypatch):
