@@ -96,6 +96,8 @@ class SessionCore(ABC):
         self.token = token
         self.is_guest = password is None
         """Whether the account has no password. Known once logged in."""
+        self.server_release = ""
+        """Such as 0.2.0, once logged in. A server of release 0.1.0 does not say."""
         self.attached = False
         """Whether this connection has had its snapshot."""
         self.pause: str | None = None
@@ -259,6 +261,7 @@ class SessionCore(ABC):
                 welcome = Welcome.decode(payload)
                 self.name, self.token, self._login = welcome.name, welcome.token, welcome.login
                 self.is_guest, self._password = welcome.guest, None
+                self.server_release = welcome.release
             case ServerFrame.ACCOUNT:
                 self._settle_change(AccountReply.decode(payload))
             case ServerFrame.CATALOG:

@@ -7,7 +7,7 @@ import socket
 import msgpack
 import pytest
 
-from clients.python_bot import Disconnected, Outcome, OutcomeUnknown, Refused, connect, wander
+from clients.python_bot import ClientCore, Disconnected, Outcome, OutcomeUnknown, Refused, connect, wander
 from protocol import isles
 from protocol.greed import notices
 from protocol.packing import Reader, frame, map_frame, varint
@@ -95,6 +95,14 @@ def test_a_newer_servers_words_reach_a_client_but_no_client_may_send_them():
     assert (offer.order.kind, notices.decode_notice(msgpack.packb(chat)).channel) == ("parley", "guild")
     with pytest.raises(ValueError, match="kind"):
         isles.decode_request(isles.encode(isles.Give(turn=1, order=offer.order)))
+
+
+@pytest.mark.parametrize("release", ["0.2.0", ""])
+def test_the_core_keeps_the_servers_release(release):
+    core = ClientCore(name="Ada")
+    core.receive(Welcome(1, "Ada", 4, "key", release=release).encode(), 0)
+
+    assert (core.logged_in, core.server_release) == (True, release)
 
 
 async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
