@@ -48,6 +48,11 @@ class Probes:
                 problem = self._not_live_reason()
             case "/readyz":
                 problem = self._not_ready_reason() or self._not_live_reason()
+            case "/readyz/haproxy":
+                # To HAProxy's disable-on-404, that status means: keep its connections, and send no more.
+                problem = self._not_live_reason()
+                if not problem and (reason := self._not_ready_reason()):
+                    return refusal(HTTPStatus.NOT_FOUND, reason)
             case _:
                 return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
         return refusal(HTTPStatus.SERVICE_UNAVAILABLE, problem) if problem else ok("text/plain", b"ok\n")
