@@ -12,7 +12,7 @@ from typing import IO
 
 from protocol.common.cli import CommandError
 from shard.admin import admin_log
-from store.backup import backup_file, backup_keys
+from store.backup import backup_file, backup_keys, last_backup
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.keys import FORMAT, OLD_FORMAT, WORLD_KEY
@@ -61,6 +61,8 @@ def back_up(settings: Settings, target: Path, *, overwrite: bool) -> BackupResul
         raise _cannot_write(target, error) from error
     # The backup stands even where it cannot be logged, as in a world that is stopped or full.
     with contextlib.suppress(CommandError, StoreError), contextlib.closing(connect.connect(settings)) as live:
+        if not found.problems:
+            live.attempt(last_backup.record_backup(taken_at_s))
         admin_log.record(live, "backup", file=summary.file)
     for game in found.unchecked:
         warn_once(f"the backup holds every game, but {describe_unchecked(game)}")

@@ -3,6 +3,7 @@ import json
 import random
 import secrets
 import stat
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from shard.admin import admin_log
 from store import limits
 from store.backup import backup_file
 from store.backup.backup_keys import PREFIX
+from store.backup.last_backup import read_last_backup
 from store.errors import StoreError
 from store.keys import WORLD_KEY
 from store.world import identity, presence
@@ -103,6 +105,15 @@ def test_a_restored_world_is_sound_and_its_old_shards_are_fenced(stored, setting
     with pytest.raises(StoreError, match="fenced"):
         stored.commit(ledger={"credits.created": 1})
     assert [entry["verb"] for entry in admin_log.read(stored.connection, 9)] == ["backup", "restore"]
+
+
+def test_only_a_sound_backup_is_recorded_as_the_last(stored, settings, tmp_path):
+    stored.commit(ledger={"credits.created": 1})
+    assert not back_up(settings, tmp_path / "unsound", overwrite=False).sound
+    assert stored.connection.call(read_last_backup()) is None
+    stored.commit(ledger={"credits.created": -1})
+    taken_at = datetime.fromisoformat(back_up(settings, tmp_path / "sound", overwrite=False).taken_at)
+    assert stored.connection.call(read_last_backup()) == taken_at.timestamp()
 
 
 def test_a_backup_is_private_and_replaces_a_file_only_when_told(stored, settings, file):
