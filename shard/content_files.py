@@ -57,8 +57,14 @@ def parse_files(
             return content
     except ValidationError as error:
         problem = _root_cause(error)
+    raise error_of(problem, tables_of_file, paths)
+
+
+def error_of(
+    problem: Problem, tables_of_file: Mapping[str, Sequence[str]], paths: Mapping[str, Path]
+) -> ContentError:
     name = next(name for name, held in tables_of_file.items() if problem.key.partition(".")[0] in held)
-    raise ContentError(paths[name], problem.cause, problem.key)
+    return ContentError(paths[name], problem.cause, problem.key)
 
 
 def parse_tables(raw: bytes, path: Path, expected: Sequence[str]) -> dict[str, Any]:

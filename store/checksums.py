@@ -32,9 +32,9 @@ FIELDS = {
 
 # The places of records that move between keys, or have no name of their own.
 MESSAGE, LISTING, REPORT, ACTION, QUARANTINED = "message", "card", "report", "action", keys.QUARANTINED
-JOURNAL_INDEX, FEED = "index", "feed"
+JOURNAL_INDEX, FEED, CONTENT = "index", "feed", "content"
 # The place of a list's items, by the first word of its name.
-SEALED_LISTS = {b"admin-log": ACTION, b"reports": REPORT, b"mailbox": MESSAGE}
+SEALED_LISTS = {b"admin-log": ACTION, b"reports": REPORT, b"mailbox": MESSAGE, b"content-history": CONTENT}
 
 
 class Corrupt(bytes):

@@ -19,6 +19,8 @@ EMPTY_ZONE_MS = 3_600_000
 PIN_MS = 600_000
 # Zones or listings that one script counts.
 CENSUS_PAGE = 200
+# Versions of a game's content that a reload has replaced. Each is compressed, and typically tens of kB.
+MAX_REPLACED_CONTENTS = 20
 
 # One for each device. A further one displaces the one that has gone unused for longest.
 MAX_TOKENS = 10

@@ -1,6 +1,7 @@
 """A game's content files, stored under their hash. All its shards play by the current ones."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 import msgpack
 
+from store import checksums
 from store.client.requests import Request, ignore, request
 from store.errors import DamagedRecord
 
@@ -32,6 +34,18 @@ class ContentVersion:
 
     def __hash__(self) -> int:
         return hash(self.digest)
+
+    def changed_since(self, other: "ContentVersion") -> list[str]:
+        return sorted(name for name, text in self.files.items() if text != other.files.get(name))
+
+
+class ReplacedContent(NamedTuple):
+    version: ContentVersion
+    at_s: int
+
+    def encode(self) -> bytes:
+        packed = msgpack.packb({"at_s": self.at_s, "files": self.version.files})
+        return checksums.seal(zlib.compress(packed), checksums.CONTENT)
 
 
 class StaleShard(NamedTuple):
@@ -83,9 +97,27 @@ def read_content(game: str) -> Request[ContentVersion | None]:
     return request("read_content", lambda reply: _read_version(reply) if reply else None, game=game)
 
 
-def replace_content(game: str, old: ContentVersion | DamagedContent, new: ContentVersion) -> Request[None]:
-    """Refused as "overtaken" if the current content is neither of the two."""
-    return request("replace_content", ignore, game=game, old=old.digest, hash=new.digest, files=new.files)
+def replace_content(
+    game: str,
+    old: ContentVersion | DamagedContent,
+    new: ContentVersion,
+    replaced: ReplacedContent | None = None,
+) -> Request[None]:
+    """Refused as "overtaken" if the current content is neither of the two. `replaced` joins the history."""
+    stored = {"game": game, "old": old.digest, "hash": new.digest, "files": new.files}
+    return request("replace_content", ignore, replaced=replaced and replaced.encode(), **stored)
+
+
+def read_replaced(game: str) -> Request[list[ReplacedContent]]:
+    """Oldest first."""
+
+    def convert(reply: list[bytes]) -> list[ReplacedContent]:
+        records = (
+            msgpack.unpackb(zlib.decompress(each)) for each in checksums.intact(reply, checksums.CONTENT)
+        )
+        return [ReplacedContent(ContentVersion(each["files"]), each["at_s"]) for each in records]
+
+    return request("read_replaced_content", convert, game=game)
 
 
 def read_stale_shards(game: str) -> Request[dict[str, StaleShard]]:

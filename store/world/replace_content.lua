@@ -11,5 +11,9 @@ end
 if current ~= request.hash then
   -- It counts as a commit, so that a claim can tell whether its poll came before.
   write('HSET', game_key('content'), 'current', request.hash, 'commit', count('commits'), 'incarnation', counter('incarnations'))
+  if request.replaced then
+    write('RPUSH', game_key('content-history'), request.replaced)
+    write('LTRIM', game_key('content-history'), -limits.MAX_REPLACED_CONTENTS, -1)
+  end
 end
 return {'ok'}

@@ -166,7 +166,7 @@ CASES = [
     lambda s: crashes.forget(GAME),
     lambda s: ownership.replace_incarnation(s.peer, s.fence),
     lambda s: content.open_content("other", NEW),
-    lambda s: content.replace_content(GAME, OLD, NEW),
+    lambda s: content.replace_content(GAME, OLD, NEW, content.ReplacedContent(OLD, NOW_S)),
     lambda s: logins.log_in(GAME, "Eve", "Eve", new_name="Eve1", tag="load", quota=QUOTA),
     lambda s: logins.log_in(GAME, "Bob", "again", quota=QUOTA),
     lambda s: logins.locate(GAME, [logins.LocationQuery(s.bob, "Bob"), logins.LocationQuery(s.ada, "Ada")]),

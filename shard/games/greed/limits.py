@@ -44,3 +44,6 @@ NOTES_BYTES_PER_UNIT = 64
 MAX_MAP_TILES = MAX_MAP_PIXELS = 8192  # Each way. This takes minutes, and about a gigabyte.
 MAX_MAP_WORKERS = 8  # Each lays out the land again.
 MAX_KEY_CHARACTERS = 200  # Of `admin grant --key`: room for any id that a payment system makes.
+
+# Of a content's hash, as an operator types it. Fewer could be a slip, or a place in the list.
+MIN_HASH_DIGITS = 4

@@ -91,7 +91,7 @@ def prepare_shard(settings: GreedSettings, tick_ms: int, stored_content: StoredC
             stored = connection.call(open_content(NAME, own))
         provider = GreedContentProvider(plan, tick_ms, own, own_content)
         if stored.digest != own.digest:
-            changed = ", ".join(name for name, text in own.files.items() if text != stored.files.get(name))
+            changed = ", ".join(own.changed_since(stored))
             log.warning(
                 "keeping the world's content %s, which differs from this shard's files in %s; "
                 "'tessera admin reload%s' would replace it",

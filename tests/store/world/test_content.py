@@ -2,6 +2,7 @@ import pytest
 
 from store.errors import StoreError
 from store.keys import KEY_PREFIX
+from store.limits import MAX_REPLACED_CONTENTS
 from store.world import content, ownership, placement, tick_input
 from store.world.content import ContentVersion
 from tests.support.scripted_store import GAME, ScriptedStore
@@ -54,3 +55,13 @@ def test_damaged_content_is_noticed(store):
     store.redis.hset(f"{KEY_PREFIX}game:{GAME}:content:{FIRST.digest}", "a.toml", "7")
     with pytest.raises(StoreError, match="damaged"):
         store.call(content.read_content(GAME))
+
+
+def test_the_latest_replaced_versions_are_kept_once_each(store):
+    versions = [ContentVersion({"a.toml": b"%d" % n}) for n in range(MAX_REPLACED_CONTENTS + 3)]
+    store.call(content.open_content(GAME, versions[0]))
+    replaced = [content.ReplacedContent(version, at_s) for at_s, version in enumerate(versions[:-1])]
+    for old, new in zip(replaced, versions[1:], strict=True):
+        for _ in range(2):
+            store.call(content.replace_content(GAME, old.version, new, old))
+    assert store.call(content.read_replaced(GAME)) == replaced[2:]

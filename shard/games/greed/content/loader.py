@@ -1,9 +1,9 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from shard.content_files import ContentError, Problem, parse_files, read_file, suggestion
+from shard.content_files import ContentError, parse_files, read_file, suggestion
 from shard.games.greed.content.checks.consistency import CHECKS
 from shard.games.greed.content.schema import Content
 
@@ -31,12 +31,8 @@ def find_files(folder: Path | None) -> dict[str, Path]:
     return {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
 
 
-def parse_content(
-    files: Mapping[str, bytes],
-    paths: Mapping[str, Path],
-    *more_checks: Callable[[Content], Iterable[Problem]],
-) -> Content:
-    return parse_files(Content, TABLES_OF_FILE, files, paths, (*CHECKS, *more_checks))
+def parse_content(files: Mapping[str, bytes], paths: Mapping[str, Path]) -> Content:
+    return parse_files(Content, TABLES_OF_FILE, files, paths, CHECKS)
 
 
 def own_files(folder: Path) -> dict[str, Path]:

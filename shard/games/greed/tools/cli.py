@@ -2,8 +2,9 @@
 
 import contextlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +13,11 @@ from protocol.greed import NAME
 from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from protocol.text import has_controls
 from shard.plugins.base import CliContext
+
+if TYPE_CHECKING:
+    from shard.games.greed.tools.reload import Reload
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing")]
 
 CHECKED = ("tiles", "bases", "turrets", "items", "enemies", "loot", "triggers", "shops", "quests", "sites")
 
@@ -158,6 +164,7 @@ def reload(
     shipped: Annotated[
         bool, typer.Option("--shipped", help="Let shipped files replace edited ones that the folder lacks")
     ] = False,
+    dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
     """Check GREED's content files, and switch every shard to them."""
@@ -165,14 +172,91 @@ def reload(
 
     folder = context.settings.content
     with contextlib.closing(context.connect()) as connection:
-        done = reload_content(connection, folder, shipped=shipped)
+        done = reload_content(connection, folder, shipped=shipped, dry_run=dry_run)
+    _print_reload(done, str(folder or "the shipped files"), dry_run, as_json)
+
+
+@subcommand("admin content")
+def content_group() -> None:
+    """List, export and go back to the versions of GREED's content that the world keeps."""
+
+
+@subcommand("admin content list", *WORLD)
+def list_content(context: CliContext, as_json: Json = False) -> None:
+    """Show the kept versions, oldest first."""
+    from shard.games.greed.tools.content_history import read_history
+    from store.dates import describe_time
+
+    history = read_history(context.connect())
     if as_json:
-        print(json.dumps(vars(done)))
+        versions = [
+            {"content": version.digest, "since_s": since_s, "until_s": until_s, "changed": changed}
+            for version, since_s, until_s, changed in history
+        ]
+        print(json.dumps({"versions": versions}))
         return
-    source = folder or "the shipped files"
-    if done.changed:
-        print(f"The world now has content {done.content}, from {source}. Changed: {', '.join(done.changed)}")
+    for version, since_s, until_s, changed in history:
+        since = "earlier" if since_s is None else describe_time(since_s)
+        until = "now" if until_s is None else describe_time(until_s)
+        print(f"{version.digest}  {since:>20} to {until:<20}  {', '.join(changed)}".rstrip())
+
+
+@subcommand("admin content export", *WORLD)
+def export_content(
+    context: CliContext,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", parser=path_value, help="A new or empty folder")],
+    typed_hash: Annotated[
+        str | None, typer.Argument(metavar="[HASH]", help="Of a kept version (default: the current one)")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a version's files into a folder."""
+    from shard.games.greed.tools.content_history import export, find_version, read_current
+
+    connection = context.connect()
+    version = read_current(connection) if typed_hash is None else find_version(connection, typed_hash)
+    export(version, folder)
+    if as_json:
+        print(json.dumps({"content": version.digest, "folder": str(folder)}))
     else:
-        print(f"The world already has content {done.content}, the same as {source}.")
+        print(f"Content {version.digest} is in {folder}")
+
+
+@subcommand("admin content rollback", *WORLD)
+def rollback(
+    context: CliContext,
+    typed_hash: Annotated[str, typer.Argument(metavar="HASH", help="Of a kept version, or its start")],
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Reload a kept version. Rows that were added since stay, as players may have them."""
+    from shard.games.greed.tools.reload import roll_back
+
+    with contextlib.closing(context.connect()) as connection:
+        done = roll_back(connection, typed_hash, dry_run=dry_run)
+    _print_reload(done, f"the kept version {typed_hash.strip()}", dry_run, as_json)
+
+
+def _print_reload(done: "Reload", source: str, dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(vars(done) | {"changes": [change._asdict() for change in done.changes]}))
+    else:
+        for line in _describe_reload(done, source, dry_run):
+            print(line)
+    if done.refusals:
+        raise CommandError(f"it would be refused: {done.refusals[0]}")
+
+
+def _describe_reload(done: "Reload", source: str, dry_run: bool) -> Iterator[str]:
+    if dry_run:
+        yield from map(str, done.changes)
+    yield from (f"Warning: {warning}" for warning in done.warnings)
+    if done.refusals:
+        yield from (f"Refused: {refusal}" for refusal in done.refusals)
+    elif not done.changed:
+        yield f"The world already has content {done.content}, the same as {source}."
+    else:
+        has = "would have" if dry_run else "now has"
+        yield f"The world {has} content {done.content}, from {source}. Changed: {', '.join(done.changed)}"
     for shard in done.silent_shards:
-        print(f"{shard} does not answer. If it comes back, it switches before its next tick.")
+        yield f"{shard} does not answer. If it comes back, it switches before its next tick."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from shard.content_files import Problem
+from shard.games.greed.content.changes import differences
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.story import Quest, QuestStep
 
@@ -35,8 +36,8 @@ def incompatibilities(old: Content, new: Content) -> Iterator[Problem]:
                 if getattr(row, field) != getattr(successor, field):
                     yield Problem(f"{table}.{key}.{field}", SEAMS)
     before, after = (each.model_dump(include={"land", "marks", "sites"}) for each in (old, new))
-    for key in _differences(before, after):
-        yield Problem(".".join(key), SEAMS)
+    for change in differences(before, after):
+        yield Problem(change.key, SEAMS)
     # The generator draws from these two by position.
     for table, was, now in (
         ("sites", old.sites, new.sites),
@@ -82,11 +83,3 @@ def _lost_access(old: Content, new: Content) -> Iterator[Problem]:
                     f"{table}.{key}.key",
                     f"must be {needed!r}, or those who got their key here could no longer pass {gate}",
                 )
-
-
-def _differences(old: object, new: object) -> Iterator[tuple[str, ...]]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from ((key, *rest) for rest in _differences(old.get(key), new.get(key)))
-    elif old != new:
-        yield ()
