@@ -22,4 +22,4 @@ USER 10001:10001
 WORKDIR /var/lib/tessera
 EXPOSE 7777 7778
 ENTRYPOINT ["tessera"]
-CMD ["up", "--host", "0.0.0.0"]
+CMD ["--help"]

@@ -9,9 +9,18 @@ x-confined: &confined
   logging:
     driver: local
 
+# Any key of docs/settings.md can go here. Those in .env do not reach the containers.
 x-settings: &settings
   TESSERA_REDIS: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
   TESSERA_LOG_FORMAT: json
+  TESSERA_TLS_CERT: /etc/tessera/tls/fullchain.pem
+  TESSERA_TLS_KEY: /etc/tessera/tls/privkey.pem
+
+  # What players connect to, for ops to probe. It trusts a trial certificate only with the second line.
+  # TESSERA_PUBLIC_URLS: tls://play.example:7777, wss://play.example:7778/ws
+  # SSL_CERT_FILE: /etc/tessera/tls/fullchain.pem
+
+  # Leave these, which the health checks rely on. Players' ports are the first of each pair in a gateway's `ports`.
   # On 0.0.0.0, a process tells the others its host name, which is its service's name here.
   TESSERA_HOST: 0.0.0.0
   TESSERA_PORT: "7777"
@@ -42,6 +51,14 @@ x-server: &server
     interval: 10s
     timeout: 5s
     start_period: 30s
+
+# The folder and not its files, so that a renewed certificate shows.
+x-tls: &tls
+  type: bind
+  source: ./secrets/tls
+  target: /etc/tessera/tls
+  read_only: true
+  bind: {create_host_path: false}
 
 services:
   redis:
@@ -78,16 +95,19 @@ services:
     <<: *server
     hostname: gateway-1
     command: gateway --id gateway-1
+    volumes: [*tls]
     ports: ["7777:7777", "7778:7778"]
   gateway-2:
     <<: *server
     hostname: gateway-2
     command: gateway --id gateway-2
+    volumes: [*tls]
     ports: ["7787:7777", "7788:7778"]
   ops:
     <<: *server
     hostname: ops
     command: ops
+    volumes: [*tls]
     ports: ["127.0.0.1:7780:7780"]
 
   # Once, before the first start: docker compose run --rm init

@@ -19,11 +19,20 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 2
+      # One that hung would forbid all later ones.
+      activeDeadlineSeconds: 21600
       template:
         metadata:
           labels: {app: tessera, role: backup}
         spec:
           restartPolicy: Never
+          # Only one node can mount the claim.
+          affinity:
+            podAffinity:
+              requiredDuringSchedulingIgnoredDuringExecution:
+                - topologyKey: kubernetes.io/hostname
+                  labelSelector:
+                    matchLabels: {app: tessera, role: tools}
           automountServiceAccountToken: false
           enableServiceLinks: false
           securityContext:
@@ -35,21 +44,17 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: tessera
-              image: tessera:0.1.0
+              image: tessera
               args: [backup, /backups]
               envFrom:
+                - secretRef: {name: redis}
                 - configMapRef: {name: settings}
-              env:
-                - name: REDIS_PASSWORD
-                  valueFrom: {secretKeyRef: {name: redis, key: password}}
-                - name: TESSERA_REDIS
-                  value: redis://:$(REDIS_PASSWORD)@redis:6379
               volumeMounts:
                 - {name: backups, mountPath: /backups}
                 - {name: scratch, mountPath: /tmp}
               # It loads a copy of all that Redis holds.
               resources:
-                requests: {cpu: 250m, memory: 512Mi}
+                requests: {cpu: 100m, memory: 256Mi}
                 limits: {memory: 4Gi}
               securityContext:
                 allowPrivilegeEscalation: false

@@ -31,19 +31,22 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: tessera
-          image: tessera:0.1.0
+          image: tessera
           args: [gateway, --id, "$(POD_NAME)"]
           envFrom:
+            - secretRef: {name: redis}
             - configMapRef: {name: settings}
           env:
-            - name: REDIS_PASSWORD
-              valueFrom: {secretKeyRef: {name: redis, key: password}}
-            - name: TESSERA_REDIS
-              value: redis://:$(REDIS_PASSWORD)@redis:6379
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: TESSERA_METRICS_HOST
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
+            # Ops probes this address. Given 0.0.0.0 it would get the pod's name, which has no DNS record.
+            - name: TESSERA_HOST
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
+          volumeMounts:
+            # No subPath, which would keep a renewed certificate out.
+            - {name: tls, mountPath: /etc/tessera/tls, readOnly: true}
           ports:
             - {name: tcp, containerPort: 7777}
             - {name: web, containerPort: 7778}
@@ -56,6 +59,7 @@ spec:
           livenessProbe:
             httpGet: {path: /livez, port: private}
             timeoutSeconds: 5
+          # Fails while Redis is out of reach, which steers new logins away and restarts nothing.
           readinessProbe:
             httpGet: {path: /readyz, port: private}
             periodSeconds: 2
@@ -66,20 +70,30 @@ spec:
               sleep: {seconds: 15}
           # No limit on CPU: throttling would make ticks late.
           resources:
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: 100m, memory: 128Mi}
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+      volumes:
+        - name: tls
+          secret:
+            secretName: tls
+            # For fsGroup.
+            defaultMode: 0440
 ---
 apiVersion: v1
 kind: Service
 metadata:
   name: gateway
+  annotations:
+    # A gateway that is not ready still serves its players. AWS's balancer would cut them off.
+    service.beta.kubernetes.io/aws-load-balancer-target-group-attributes: target_health_state.unhealthy.connection_termination.enabled=false
 spec:
   type: LoadBalancer
-  # Keeps players' own addresses, which the limits by address go by.
+  # Keeps players' addresses only if the balancer passes packets through. Behind one that proxies, all players
+  # share its address and its limits, until it sends the PROXY protocol and TESSERA_PROXIES names it.
   externalTrafficPolicy: Local
   selector: {app: tessera, role: gateway}
   ports:
@@ -107,7 +121,8 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: {type: Utilization, averageUtilization: 60}
+        # Of one core, which is all that a process can use, whatever it requests.
+        target: {type: AverageValue, averageValue: 600m}
   behavior:
     # Each gateway that leaves makes its players reconnect.
     scaleDown:

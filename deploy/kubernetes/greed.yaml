@@ -32,15 +32,12 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: tessera
-          image: tessera:0.1.0
+          image: tessera
           args: [shard, --game, greed, --id, "$(POD_NAME)"]
           envFrom:
+            - secretRef: {name: redis}
             - configMapRef: {name: settings}
           env:
-            - name: REDIS_PASSWORD
-              valueFrom: {secretKeyRef: {name: redis, key: password}}
-            - name: TESSERA_REDIS
-              value: redis://:$(REDIS_PASSWORD)@redis:6379
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: TESSERA_METRICS_HOST
@@ -65,7 +62,7 @@ spec:
             timeoutSeconds: 3
           # No limit on CPU: throttling would make ticks late.
           resources:
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: 100m, memory: 128Mi}
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
@@ -93,7 +90,8 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: {type: Utilization, averageUtilization: 60}
+        # Of one core, which is all that a process can use, whatever it requests.
+        target: {type: AverageValue, averageValue: 600m}
   behavior:
     # Each shard that leaves moves its zones.
     scaleDown:

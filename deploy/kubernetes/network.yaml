@@ -1,4 +1,4 @@
-# Pods may reach each other and DNS, and nothing else. Each takes only what a policy below lets in.
+# Pods may reach each other and DNS, and ops the public addresses. Each takes only what a policy below lets in.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -65,3 +65,15 @@ spec:
         - namespaceSelector:
             matchLabels: {kubernetes.io/metadata.name: monitoring}
       ports: [{port: 7780}]
+---
+# The ports of TESSERA_PUBLIC_URLS.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: public-urls
+spec:
+  podSelector:
+    matchLabels: {app: tessera, role: ops}
+  policyTypes: [Egress]
+  egress:
+    - ports: [{port: 443}, {port: 7777}, {port: 7778}]

@@ -27,15 +27,13 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: tessera
-          image: tessera:0.1.0
+          image: tessera
           args: [ops]
           envFrom:
+            - secretRef: {name: redis}
             - configMapRef: {name: settings}
-          env:
-            - name: REDIS_PASSWORD
-              valueFrom: {secretKeyRef: {name: redis, key: password}}
-            - name: TESSERA_REDIS
-              value: redis://:$(REDIS_PASSWORD)@redis:6379
+          volumeMounts:
+            - {name: certificate, mountPath: /etc/tessera/tls, readOnly: true}
           ports:
             - {name: private, containerPort: 7780}
           startupProbe:
@@ -51,12 +49,18 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 3
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 50m, memory: 128Mi}
             limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+      volumes:
+        # Without its key. SSL_CERT_FILE in settings.yaml can name it.
+        - name: certificate
+          secret:
+            secretName: tls
+            items: [{key: tls.crt, path: tls.crt}]
 ---
 apiVersion: v1
 kind: Service
@@ -64,6 +68,8 @@ metadata:
   name: ops
 spec:
   clusterIP: None
+  # Prometheus needs it most when something is wrong.
+  publishNotReadyAddresses: true
   selector: {app: tessera, role: ops}
   ports:
     - {name: private, port: 7780, targetPort: private}

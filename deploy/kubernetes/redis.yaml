@@ -33,7 +33,7 @@ spec:
           ]
           env:
             - name: REDISCLI_AUTH
-              valueFrom: {secretKeyRef: {name: redis, key: password}}
+              valueFrom: {secretKeyRef: {name: redis, key: REDISCLI_AUTH}}
           ports:
             - {name: redis, containerPort: 6379}
           livenessProbe:
@@ -47,7 +47,7 @@ spec:
             - {name: world, mountPath: /data}
           # Twice maxmemory, since Redis forks for a backup or to rewrite its log.
           resources:
-            requests: {cpu: "1", memory: 2Gi}
+            requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 4Gi}
           securityContext:
             allowPrivilegeEscalation: false

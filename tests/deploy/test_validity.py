@@ -1,5 +1,6 @@
 """What can be known of the deployments without their engines."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from tessera.settings import Settings, load_settings
 from tests.support import deployments, needs
-from tests.support.deployments import COMPOSE, DEPLOY, MANIFESTS, POD_IP, UNITS
+from tests.support.deployments import COMPOSE, DEPLOY, KUBERNETES, KUSTOMIZATION, MANIFESTS, POD_IP, UNITS
 from tests.support.live_world import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
@@ -26,6 +27,7 @@ def check(name, *arguments):
 
 
 def test_the_manifests_fit_their_schemas():
+    assert {*MANIFESTS, KUBERNETES / "kustomization.yaml"} == set(KUBERNETES.rglob("*"))
     lines = check("kubernetes-validate", "--strict", *MANIFESTS).splitlines()
     # It only warns of a kind that it does not know.
     assert all(" passed " in line for line in lines)
@@ -56,7 +58,8 @@ def test_prometheus_accepts_what_compose_mounts(tmp_path):
 def test_compose_mounts_what_exists_and_publishes_only_the_gateways():
     for name, service in deployments.compose_services().items():
         for volume in service.get("volumes", []):
-            assert not volume.startswith(".") or (COMPOSE.parent / volume.partition(":")[0]).exists()
+            if isinstance(volume, str) and volume.startswith("."):
+                assert (COMPOSE.parent / volume.partition(":")[0]).exists()
         for port in service.get("ports", []):
             assert name != "redis"
             assert port.startswith("127.0.0.1:") != name.startswith("gateway")
@@ -73,6 +76,8 @@ def test_every_setting_exists():
 def test_images_name_this_release_one_redis_and_no_registry():
     images = {service["image"] for service in deployments.compose_services().values()}
     images |= {each["image"] for _, pod in deployments.pods() for each in pod["spec"]["containers"]}
+    (own,) = KUSTOMIZATION["images"]
+    images = images - {own["name"]} | {f"{own['newName']}:{own['newTag']}"}
     images |= {stage.split()[0] for stage in deployments.dockerfile()["FROM"]}
     tags = {}
     for name, tag in (image.split(":") for image in images):
@@ -105,6 +110,104 @@ def test_every_selector_finds_pods_with_the_ports_that_it_names(kind):
         assert named <= {value for port in declared for value in port.values()}
 
 
-def test_shards_advertise_their_pod_s_address():
-    shards = [program for program in deployments.kubernetes() if program.argv[1] == "shard"]
-    assert [shard.env["TESSERA_LINK_HOST"] for shard in shards] == [POD_IP, POD_IP]
+def test_servers_advertise_their_pod_s_address():
+    env = {program.kind: program.env for program in deployments.kubernetes()}
+    assert {env[kind]["TESSERA_METRICS_HOST"] for kind in ("shard", "isles", "gateway")} == {POD_IP}
+    assert env["shard"]["TESSERA_LINK_HOST"] == env["isles"]["TESSERA_LINK_HOST"] == POD_IP
+    assert env["gateway"]["TESSERA_HOST"] == POD_IP
+
+
+def test_no_pod_overrides_a_setting_but_for_its_own_address():
+    (settings,) = deployments.resources("ConfigMap")
+    for name, pod in deployments.pods():
+        (container,) = pod["spec"]["containers"]
+        if name != "redis":
+            # The last source wins, and `env` beats them all.
+            assert container["envFrom"][-1] == {"configMapRef": {"name": settings["metadata"]["name"]}}
+            for variable in container.get("env", []):
+                assert "fieldRef" in variable["valueFrom"]
+                assert variable["name"] not in settings["data"]
+
+
+def test_every_service_of_compose_has_the_same_settings():
+    first, *others = (program.env for program in deployments.compose() if program.kind != "redis")
+    assert all(env == first for env in others)
+
+
+def test_the_requests_are_those_stated_and_fit_a_laptop():
+    stated = deployments.stated_requests()
+    assert {
+        name: pod["spec"]["containers"][0]["resources"]["requests"] for name, pod in deployments.pods()
+    } == {name: {"cpu": f"{cpu}m", "memory": f"{memory}Mi"} for name, (_, cpu, memory) in stated.items()}
+    totals = [(count, count * cpu, count * memory) for count, cpu, memory in stated.values()]
+    count, cpu, memory = map(sum, zip(*totals, strict=True))
+    assert f"| All | {count} | {cpu}m | {memory}Mi |" in deployments.MANUAL
+    # Of 2 CPUs and 2 GiB, the cluster's own pods ask for the rest.
+    assert cpu <= 1000 and memory <= 1536
+
+
+def test_no_unit_gives_up_or_hangs_for_good():
+    for path in UNITS.glob("*.service"):
+        keys = deployments.unit(path.name)
+        if keys["Type"] != ["oneshot"]:
+            assert (keys["Restart"], keys["StartLimitIntervalSec"]) == (["always"], ["0"]), path.name
+            assert keys["RestartSec"], path.name
+        elif path.with_suffix(".timer").exists():
+            assert keys["TimeoutStartSec"], path.name
+    for path in UNITS.glob("*.socket"):
+        assert deployments.unit(path.name)["TriggerLimitIntervalSec"] == ["0"]
+
+
+def test_no_container_gives_up_or_hangs_for_good():
+    for service in deployments.compose_services().values():
+        assert service["restart"] == "unless-stopped" or service["profiles"] == ["tools"]
+    for job in deployments.resources("CronJob"):
+        assert job["spec"]["jobTemplate"]["spec"]["activeDeadlineSeconds"] < 24 * 3600
+
+
+def test_a_server_that_is_only_not_ready_is_not_restarted():
+    containers = [pod["spec"]["containers"][0] for name, pod in deployments.pods() if name != "redis"]
+    probes = [each[name] for each in containers for name in ("startupProbe", "livenessProbe") if name in each]
+    assert {probe["httpGet"]["path"] for probe in probes} == {"/livez"}
+
+
+def is_let_through(source, target, port):
+    """By the network policies. Each end is a kind of pod, or None for outside the cluster."""
+    labels = {name: pod["metadata"]["labels"] for name, pod in deployments.pods()} | {None: {}}
+
+    def selects(peer, name):
+        return "podSelector" in peer and peer["podSelector"]["matchLabels"].items() <= labels[name].items()
+
+    def allows(name, direction, side, other):
+        policies = [each["spec"] for each in deployments.resources("NetworkPolicy")]
+        return name is None or any(
+            (side not in rule or any(selects(peer, other) for peer in rule[side]))
+            and ("ports" not in rule or port in [each["port"] for each in rule["ports"]])
+            for policy in policies
+            if selects(policy, name)
+            for rule in policy.get(direction, [])
+        )
+
+    return allows(source, "egress", "to", target) and allows(target, "ingress", "from", source)
+
+
+def test_the_network_policies_let_through_what_is_needed_and_keep_outsiders_out():
+    needed = [
+        *((source, "gateway", port) for source in (None, "ops") for port in (7777, 7778)),
+        *(("ops", target, 7780) for target in ("gateway", "greed", "isles")),
+        *(("ops", None, port) for port in (443, 7777, 7778)),
+        *(("gateway", target, 7779) for target in ("greed", "isles")),
+        *((name, "redis", 6379) for name, _ in deployments.pods()),
+    ]
+    barred = [(None, "redis", 6379), (None, "greed", 7779), (None, "gateway", 7780), ("greed", None, 443)]
+    assert [path for path in needed + barred if is_let_through(*path)] == needed
+
+
+@pytest.mark.parametrize(
+    "name", ["tessera.toml", "systemd/tessera.toml", "compose/compose.yaml", "kubernetes/settings.yaml"]
+)
+def test_the_example_of_public_addresses_is_valid(name):
+    (urls,) = re.findall(
+        r'# public_urls\W+?(\w[^"\n]*)', (DEPLOY / name).read_text().lower().replace("tessera_", "")
+    )
+    assert Settings(public_urls=urls).public_urls.startswith("tls://")

@@ -14,7 +14,10 @@ from tests.support.live_world import ROOT
 
 DEPLOY = ROOT / "deploy"
 COMPOSE = DEPLOY / "compose" / "compose.yaml"
-MANIFESTS = sorted((DEPLOY / "kubernetes").rglob("*.yaml"))
+KUBERNETES = DEPLOY / "kubernetes"
+KUSTOMIZATION = yaml.safe_load((KUBERNETES / "kustomization.yaml").read_text())
+MANIFESTS = [KUBERNETES / name for name in KUSTOMIZATION["resources"]]
+MANUAL = (ROOT / "docs" / "operations.md").read_text("utf-8")
 UNITS = DEPLOY / "systemd"
 REDIS_PASSWORD = "5ca1ab1e0ddba11"
 POD_IP = "192.0.2.7"
@@ -35,7 +38,32 @@ class Program:
     def kind(self):
         if Path(self.argv[0]).name == "redis-server":
             return "redis"
+        if self.argv[0] == "sleep":
+            return "tools"
         return "isles" if "isles" in self.argv else self.argv[1]
+
+
+def section(heading):
+    """The manual's text from this heading to the next."""
+    return re.search(rf"^#+ {heading}\n(.*?)^##", MANUAL, re.MULTILINE | re.DOTALL)[1]
+
+
+def steps(heading):
+    """The commands in that section's blocks, each on one line."""
+    script = "".join(re.findall(r"```sh\n(.*?)```", section(heading), re.DOTALL))
+    return script.replace("\\\n", "").replace("|\n", "|").splitlines()
+
+
+def row(heading, name):
+    """The commands in a row of that section's table."""
+    cells = re.search(rf"^\| {name} \|(.*)", section(heading), re.MULTILINE)[1]
+    return re.findall(r"`(\w+ [^`]*)`", cells)
+
+
+def stated_requests():
+    """Each kind of pod's count, thousandths of a CPU and MiB."""
+    rows = re.findall(r"^\| `(\w+)`.* \| (\d+) \| (\d+)m \| (\d+)Mi \|$", section("Kubernetes"), re.MULTILINE)
+    return {name: tuple(map(int, numbers)) for name, *numbers in rows}
 
 
 def dockerfile():
@@ -49,7 +77,7 @@ def dockerfile():
 
 
 def _entrypoint(image):
-    return json.loads(dockerfile()["ENTRYPOINT"][-1]) if image.startswith("tessera:") else []
+    return json.loads(dockerfile()["ENTRYPOINT"][-1]) if image.partition(":")[0] == "tessera" else []
 
 
 def compose_services():
@@ -80,7 +108,7 @@ def resources(*kinds):
 
 
 def pods():
-    for resource in resources("StatefulSet", "Deployment", "CronJob", "Job"):
+    for resource in resources("StatefulSet", "Deployment", "CronJob"):
         yield resource["metadata"]["name"], resource["spec"].get("jobTemplate", resource)["spec"]["template"]
 
 
@@ -96,17 +124,24 @@ def _expand(text, env):
     return re.sub(r"\$\((\w+)\)", lambda match: env[match[1]], text)
 
 
+def _redis_secret():
+    (template,) = re.findall(r"^printf '(.*?)\\n'", section("Kubernetes"), re.MULTILINE)
+    return dict(line.split("=") for line in template.replace("%s", REDIS_PASSWORD).split(r"\n"))
+
+
 def _environment_of(name, container):
     maps = {each["metadata"]["name"]: each["data"] for each in resources("ConfigMap")}
+    secrets = {"redis": _redis_secret()}
     sources = [
-        ({"secretKeyRef": {"name": "redis", "key": "password"}}, REDIS_PASSWORD),
+        ({"secretKeyRef": {"name": "redis", "key": "REDISCLI_AUTH"}}, secrets["redis"]["REDISCLI_AUTH"]),
         ({"fieldRef": {"fieldPath": "metadata.name"}}, f"{name}-5d7f9c6b8-x2x4k"),
         ({"fieldRef": {"fieldPath": "status.podIP"}}, POD_IP),
     ]
     env = {}
     for source in container.get("envFrom", []):
-        env |= maps[source["configMapRef"]["name"]]
-    for variable in container["env"]:
+        ((kind, reference),) = source.items()
+        env |= {"configMapRef": maps, "secretRef": secrets}[kind][reference["name"]]
+    for variable in container.get("env", []):
         if "value" in variable:
             env[variable["name"]] = _expand(variable["value"], env)
         else:
@@ -136,6 +171,11 @@ def unit(name):
     for key, value in re.findall(r"^(\w+)=(.*)$", text, re.MULTILINE):
         keys[key].append(value)
     return keys
+
+
+def up():
+    start = steps("`tessera up`")[-1].removeprefix("sudo -u tessera ")
+    return [Program(shlex.split(each)) for each in (start, *row("Backups", "`tessera up`"))]
 
 
 def systemd():

@@ -1,16 +1,20 @@
-# Replaces the world. Put a backup's name for FILE, and see docs/operations.md.
-apiVersion: batch/v1
-kind: Job
+# An idle pod with the settings and the backups, for commands: kubectl exec deploy/tools -- tessera status
+apiVersion: apps/v1
+kind: Deployment
 metadata:
-  name: restore
+  name: tools
+  labels: {app: tessera, role: tools}
 spec:
-  ttlSecondsAfterFinished: 600
-  backoffLimit: 0
+  replicas: 1
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {app: tessera, role: tools}
   template:
     metadata:
-      labels: {app: tessera, role: backup}
+      labels: {app: tessera, role: tools}
     spec:
-      restartPolicy: Never
+      # As process 1, sleep ignores SIGTERM.
+      terminationGracePeriodSeconds: 1
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
@@ -22,20 +26,19 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: tessera
-          image: tessera:0.1.0
-          args: [restore, /backups/FILE, --overwrite]
+          image: tessera
+          command: [sleep]
+          args: [infinity]
           envFrom:
+            - secretRef: {name: redis}
             - configMapRef: {name: settings}
-          env:
-            - name: REDIS_PASSWORD
-              valueFrom: {secretKeyRef: {name: redis, key: password}}
-            - name: TESSERA_REDIS
-              value: redis://:$(REDIS_PASSWORD)@redis:6379
           volumeMounts:
             - {name: backups, mountPath: /backups}
+            - {name: scratch, mountPath: /tmp}
+          # An audit loads a copy of all that Redis holds.
           resources:
-            requests: {cpu: 250m, memory: 256Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 10m, memory: 16Mi}
+            limits: {memory: 4Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -43,3 +46,5 @@ spec:
       volumes:
         - name: backups
           persistentVolumeClaim: {claimName: backups}
+        - name: scratch
+          emptyDir: {}
