@@ -7,6 +7,7 @@ from core_ext.relay.relay import Relay
 from gateway.auth.hashing import HashQueue
 from gateway.auth.login_limits import LoginLimits
 from gateway.auth.login_queue import LoginQueue
+from gateway.hold_ups import HoldUps
 from gateway.links import ShardLink
 from gateway.locator import Locator
 from gateway.metrics import GatewayMetrics
@@ -31,3 +32,6 @@ class GatewayContext:
     hashes: HashQueue
     locator: Locator
     release: str
+    hold_ups: HoldUps
+    add_probe: Callable[[int], None]
+    """Takes the slot of a connection that only probes."""

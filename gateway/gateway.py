@@ -4,7 +4,8 @@ Clients are read when a shard is about to step, and otherwise on a slow timer. T
 clock, store, relay, and ways to dial and to hash, and does no I/O of its own.
 """
 
-from collections.abc import Callable, Container
+import logging
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from core_ext.relay.connections import RelayEvent
@@ -14,13 +15,17 @@ from gateway.auth.hashing import HashQueue, Offload
 from gateway.auth.login_limits import UNLIMITED, LoginLimits
 from gateway.auth.login_queue import LoginQueue
 from gateway.context import GatewayContext
+from gateway.hold_ups import HoldUps
+from gateway.limits import STORE_SILENCE_MS
+from gateway.link_client import Dial
+from gateway.link_faults import LinkFaults
 from gateway.links import ShardLink
 from gateway.locator import Locator
 from gateway.metrics import GatewayMetrics
+from gateway.prober import Prober
 from gateway.session import Session
 from protocol import link
-from protocol.link import LinkReceiver, LinkTransport
-from protocol.session import Delivery
+from protocol.session import Delivery, ProbeReply
 from store.accounts import logins
 from store.accounts.logins import Destination, EndedLogins
 from store.client.client import StoreClient
@@ -29,6 +34,8 @@ from store.errors import Refused
 from store.world import ownership
 from store.world.ownership import Fence
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 # Logins must go on when no shard is asking for commands.
@@ -36,9 +43,6 @@ IDLE_READ_MS = 125
 SWEEP_MS = 1000
 LINK_CHECK_MS = 400
 EVICTION_CHECK_MS = 1000
-
-Dial = Callable[[str, Callable[[LinkTransport], LinkReceiver], Callable[[], None]], None]
-"""Starts connecting to a shard's address. Later it calls the first callback, or on failure the second."""
 
 
 class Gateway:
@@ -49,18 +53,28 @@ class Gateway:
         clock: Clock,
         store: StoreClient,
         dial: Dial,
-        games: Container[str],
+        games: Collection[str],
         delivery: Delivery,
         random_bytes: Callable[[int], bytes],
         metrics: GatewayMetrics,
         limits: LoginLimits = UNLIMITED,
         offload: Offload | None = None,
         release: str = "",
+        tag: str = "",
     ) -> None:
         """Without `offload`, passwords are hashed on the caller's thread, which suits only a simulation."""
         self._relay = relay
         self._clock = clock
         self._dial = dial
+        self._faults = LinkFaults(clock)
+        self.hold_ups = HoldUps(clock)
+        self.prober = Prober(clock, store, dial, games, random_bytes, self._faults)
+        self.tag = tag
+        """Tells ops which gateway a balancer has led it to, and tells strangers nothing."""
+        self.has_store = True
+        """Whether Redis has answered lately. Without it nobody can log in, or change shard."""
+        self._store_answered_ms = clock.now_ms()
+        self._probe_slots: set[int] = set()
         self._context = GatewayContext(
             relay,
             clock,
@@ -75,6 +89,8 @@ class Gateway:
             HashQueue(offload or self._run_inline),
             Locator(store, clock),
             release,
+            self.hold_ups,
+            self._add_probe,
         )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}
@@ -82,6 +98,10 @@ class Gateway:
         self._sweep()
         self._check_links()
         self._read_evictions(EndedLogins())
+
+    @property
+    def is_full(self) -> bool:
+        return self._relay.is_full()
 
     def add_client(self, add_to_relay: Callable[[], int], address: str | None = None) -> int:
         """Start a session for the connection that `add_to_relay` adds. The relay must not be full.
@@ -118,12 +138,34 @@ class Gateway:
         self._handle_events()
         self._context.metrics.players.set(sum(shard.players for shard in self._links.values()))
         self._context.logins.review()
+        for slot in self._probe_slots:
+            self._relay.send(slot, ProbeReply(self.tag).encode())
         self._clock.after(SWEEP_MS, self._sweep)
+
+    def _add_probe(self, slot: int) -> None:
+        self._probe_slots.add(slot)
+        self._relay.send(slot, ProbeReply(self.tag).encode())
+
+    def _check_store(self) -> None:
+        had_store = self.has_store
+        self.has_store = self._clock.now_ms() - self._store_answered_ms < STORE_SILENCE_MS
+        if self.has_store and not had_store:
+            log.info("Redis answers again")
+        elif had_store and not self.has_store:
+            log.warning("Redis does not answer: nobody can log in here, or move to another shard")
+
+    def _count_hold_ups(self) -> None:
+        links = self._links.values()
+        self.hold_ups.tick_ms = max((shard.tick_ms for shard in links), default=0) or self.hold_ups.tick_ms
+        attached = ((hold_up, shard.players) for shard in links if (hold_up := shard.hold_up))
+        self.hold_ups.count(attached, has_store=self.has_store)
 
     def _check_links(self) -> None:
         for fence, shard in list(self._links.items()):
             if shard.check_silence():
                 self._close_if_fenced(fence, shard)
+        self._check_store()
+        self._count_hold_ups()
         self._clock.after(LINK_CHECK_MS, self._check_links)
 
     def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
@@ -137,6 +179,7 @@ class Gateway:
     def _read_evictions(self, after: EndedLogins) -> None:
         def on_result(evictions: EndedLogins | Refused) -> None:
             assert not isinstance(evictions, Refused)
+            self._store_answered_ms = self._clock.now_ms()
             if evictions.accounts:
                 for session in self._sessions.values():
                     if evictions.has_gap or session.account in evictions.accounts:
@@ -164,6 +207,7 @@ class Gateway:
                     session.caught_up()
                 case RelayEvent.GONE:
                     self._sessions.pop(slot).disconnected()
+                    self._probe_slots.discard(slot)
                     self._relay.forget(slot)
                 case _:
                     session.refuse(errors.FOR_RELAY_EVENT[event])
@@ -174,14 +218,15 @@ class Gateway:
             taken = {shard.number for shard in self._links.values()}
             shard = self._links[fence] = ShardLink(
                 next(number for number in range(link.MAX_LINKS) if number not in taken),
+                destination,
+                self._context.random_bytes(link.NONCE_BYTES),
                 relay=self._relay,
                 clock=self._clock,
                 metrics=self._context.metrics,
-                secret=destination.link_secret,
-                nonce=self._context.random_bytes(link.NONCE_BYTES),
+                faults=self._faults,
                 read_clients=self._read_clients,
                 on_tick=self._context.logins.note_tick,
                 on_lost=lambda: self._links.pop(fence),
             )
-            self._dial(destination.address, shard.connected, shard.connection_lost)
+            shard.open(self._dial)
         return self._links[fence]

@@ -24,5 +24,19 @@ MIN_CONCURRENT_LOGINS = MAX_CONCURRENT_LOGINS // 8
 MAX_QUEUED_HASHES = 256
 
 # Of the sessions that have lost a link, this many more start to look for their shard at each interval.
-PROBES = 8
-PROBE_MS = 100
+RETRIES_AT_ONCE = 8
+RETRY_INTERVAL_MS = 100
+
+# A login or a border crossing takes a few ticks. Whoever has waited this long, and that many, is held up.
+HELD_UP_AFTER_MS = 1000
+HELD_UP_AFTER_TICKS = 5
+# Ops asks every 2 s, and someone who glances at its page should still see a short hold-up.
+HOLD_UP_SHOWN_MS = 10_000
+# A shard's name stays in the metrics for this long after it last held anyone up. Ids may never come back.
+HOLD_UP_KEPT_MS = 3_600_000
+# Redis is asked once a second. Silent for this long, it is out of reach and not just busy.
+STORE_SILENCE_MS = 4000
+# Several times a lost packet's delay. The system's own limit is minutes.
+DIAL_TIMEOUT_MS = 5000
+# Between warnings that one shard is still out of reach.
+WARNING_INTERVAL_MS = 60_000

@@ -1,23 +1,21 @@
-"""The gateway's end of a link to one shard."""
+"""The gateway's end of a link that carries players to one shard."""
 
-import hmac
-import logging
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
 
 from core_ext.relay.relay import Relay
+from gateway.hold_ups import HoldUp, Reason
+from gateway.link_client import LinkClient
+from gateway.link_faults import LinkFaults
 from gateway.metrics import GatewayMetrics
 from gateway.outage import Outage
 from protocol import link
-from protocol.limits import MAX_LINK_FRAME_BYTES
-from protocol.link import LinkReceiver, LinkTransport, ToGateway, ToShard
-from protocol.packing import FrameSplitter, MapReader, ProtocolError, Reader, frame, map_frame
+from protocol.link import ToGateway, ToShard
+from protocol.packing import MapReader, ProtocolError, Reader, frame
 from protocol.session import ServerFrame, Status
 from store.client.clock import Clock
-
-log = logging.getLogger(__name__)
+from store.world.ownership import ShardAddress
 
 # A shard speaks at least once a second, also while it is paused.
 SILENCE_WARNING_MS = 1500
@@ -40,28 +38,33 @@ class AttachedSession(Protocol):
     def send_status(self, status: Status) -> None: ...
 
 
-@dataclass(eq=False, repr=False)
-class ShardLink:
-    number: int
-    relay: Relay
-    clock: Clock
-    metrics: GatewayMetrics
-    secret: bytes
-    nonce: bytes
-    read_clients: Callable[[], None]
-    on_tick: Callable[[bool], None]
-    """Told whether it was late."""
-    on_lost: Callable[[], object]
+class ShardLink(LinkClient):
+    CARRIES_PLAYERS = True
 
-    def __post_init__(self) -> None:
-        self._splitter = FrameSplitter(MAX_LINK_FRAME_BYTES)
-        self._transport: LinkTransport | None = None
-        self._authenticated = self._lost = False
+    def __init__(
+        self,
+        number: int,
+        target: ShardAddress,
+        nonce: bytes,
+        *,
+        relay: Relay,
+        clock: Clock,
+        metrics: GatewayMetrics,
+        faults: LinkFaults,
+        read_clients: Callable[[], None],
+        on_tick: Callable[[bool], None],
+        on_lost: Callable[[], object],
+    ) -> None:
+        """`on_tick` is told whether it was late."""
+        super().__init__(target, nonce)
+        self.number, self.relay, self.clock, self.metrics = number, relay, clock, metrics
+        self.read_clients, self.on_tick, self.on_lost = read_clients, on_tick, on_lost
+        self._faults = faults
         self._unsent = bytearray()
         self._sessions: dict[int, AttachedSession] = {}
         self._attached: set[int] = set()
         self._catalog = b""
-        self._tick_ms = 0
+        self.tick_ms = 0
         self._status = Status(paused=False)
         self._last_received_ms = self.clock.now_ms()
         # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
@@ -70,6 +73,13 @@ class ShardLink:
     @property
     def players(self) -> int:
         return len(self._attached)
+
+    @property
+    def hold_up(self) -> HoldUp | None:
+        """What keeps all of its players from playing."""
+        if self._status is SILENT or not self._authenticated:
+            return HoldUp(Reason.LINK, self.target.shard_id)
+        return HoldUp(Reason.SHARD_PAUSED, self.target.shard_id) if self._status.paused else None
 
     def attach(
         self, session: AttachedSession, route: int, account: int, attachment: int, strict: bool
@@ -89,39 +99,26 @@ class ShardLink:
     def flush(self, ending: bytes = b"") -> None:
         """Send what has piled up, in one write."""
         commands = self.relay.take_commands(self.number)
-        if self._transport is None or not self._authenticated:
+        if not self._authenticated:
             return
         data = (frame(ToShard.COMMANDS, commands) if commands else b"") + self._unsent + ending
         self._unsent.clear()
         if data:
-            link.send(self._transport, data)
+            self._send(data)
 
     def check_silence(self) -> bool:
         """Returns whether the shard has been quiet for so long that it may have been replaced."""
         silent_ms = self.clock.now_ms() - self._last_received_ms
         if silent_ms > LINK_TIMEOUT_MS:
-            self.close()
-        elif silent_ms > SILENCE_WARNING_MS:
+            self.close(f"it has said nothing for {LINK_TIMEOUT_MS // 1000} s")
+        elif silent_ms > SILENCE_WARNING_MS and self._status is not SILENT:
+            self._faults.note_fault(self.target, "it has fallen silent")
             self._set_status(SILENT)
         return self._status is SILENT and not self._lost
 
-    def close(self) -> None:
-        if self._transport is not None:
-            self._transport.abort()
-        self.connection_lost()
-
-    # The transport's side
-
-    def connected(self, transport: LinkTransport) -> LinkReceiver:
-        self._transport = transport
-        if self._lost:
-            transport.abort()
-        return self
-
-    def connection_lost(self) -> None:
-        if self._lost:
-            return
-        self._lost = True
+    def _ended(self, fault: str | None) -> None:
+        if fault:
+            self._faults.note_fault(self.target, fault)
         self.relay.take_commands(self.number)
         self.on_lost()
         outage, sessions = Outage(self.clock), [*filter(None, map(self._remove, list(self._sessions)))]
@@ -133,34 +130,14 @@ class ShardLink:
         self._last_received_ms = self.clock.now_ms()
         self.relay.set_time(int(self._last_received_ms))
         if self._status is SILENT:
+            self._faults.note_answer(self.target)
             self._set_status(Status(paused=False))
-        try:
-            for kind, payload in self._splitter.feed(data):
-                if self._lost:
-                    return
-                if self._authenticated:
-                    self._handle(kind, payload)
-                else:
-                    self._handshake(kind, payload)
-        except ProtocolError as error:
-            log.warning("closed a link: %s", error)
-            self.close()
+        super().data_received(data)
 
-    def _handshake(self, kind: int, payload: bytes) -> None:
-        if kind == ToGateway.CHALLENGE and self._transport is not None:
-            proof = link.proof(self.secret, b"gateway", payload)
-            link.send(
-                self._transport,
-                map_frame(ToShard.HELLO, version=link.VERSION, nonce=self.nonce, proof=proof),
-            )
-            return
-        take = MapReader(payload).required
-        expected = link.proof(self.secret, b"shard", self.nonce)
-        if kind != ToGateway.WELCOME or not hmac.compare_digest(take("proof", bytes), expected):
-            raise ProtocolError("the shard does not know this world's secret")
-        self._tick_ms = take("tick_ms", int)
-        self._catalog = frame(ServerFrame.CATALOG, take("catalog", bytes))
-        self._authenticated = True
+    def _welcomed(self, welcome: MapReader) -> None:
+        self._faults.note_answer(self.target)
+        self.tick_ms = welcome.required("tick_ms", int)
+        self._catalog = frame(ServerFrame.CATALOG, welcome.required("catalog", bytes))
         self.flush()
 
     def _handle(self, kind: int, payload: bytes) -> None:
@@ -195,7 +172,7 @@ class ShardLink:
         if self._clock_differences:
             taken_ms = self.clock.now_ms() - (due_ms + min(self._clock_differences))
             self.metrics.tick.observe(taken_ms / 1000)
-            if is_late := taken_ms > self._tick_ms:
+            if is_late := taken_ms > self.tick_ms:
                 self.metrics.late_ticks.inc()
             self.on_tick(is_late)
 

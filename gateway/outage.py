@@ -6,7 +6,7 @@ If all of them kept asking, Redis and the gateway would be busiest just when a s
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from gateway.limits import PROBE_MS, PROBES
+from gateway.limits import RETRIES_AT_ONCE, RETRY_INTERVAL_MS
 from store.client.clock import Clock
 
 
@@ -18,15 +18,15 @@ class Outage:
     def begin(self, retries: Iterable[Callable[[], None]]) -> None:
         """Each is called once, and goes on trying by itself."""
         self._waiting += retries
-        self._probe()
+        self._release_some()
 
     def end(self) -> None:
         self._release(len(self._waiting))
 
-    def _probe(self) -> None:
-        self._release(min(PROBES, len(self._waiting)))
+    def _release_some(self) -> None:
+        self._release(min(RETRIES_AT_ONCE, len(self._waiting)))
         if self._waiting:
-            self._clock.after(PROBE_MS, self._probe)
+            self._clock.after(RETRY_INTERVAL_MS, self._release_some)
 
     def _release(self, count: int) -> None:
         for _ in range(count):

@@ -10,6 +10,7 @@ from gateway.auth.flows import AuthFlow
 from gateway.auth.names import accept_name
 from gateway.containment import call_contained, contained
 from gateway.context import GatewayContext
+from gateway.hold_ups import HoldUp, Reason
 from gateway.links import ShardLink
 from gateway.outage import Outage
 from protocol.link import Detached
@@ -66,6 +67,7 @@ class Session:
     _misses: int = 0
     _retry_ms: int = FIRST_RETRY_MS
     _outage: Outage | None = None
+    _lost_shard: str = ""
     _epochs: tuple[str, ...] = ()
     # Its client
     _catalog: bytes = b""
@@ -83,6 +85,19 @@ class Session:
         """For want of a shard or the store, not of a place in the queue."""
         return self._status.paused and self._status.place is None
 
+    @property
+    def hold_up(self) -> HoldUp:
+        """What it waits for, while it is not attached."""
+        if self._link is not None:
+            return self._link.hold_up or HoldUp(Reason.ATTACHING, self._link.target.shard_id)
+        if self._status is NO_STORE:
+            return HoldUp(Reason.REDIS)
+        if self._login is None and self._status is not NO_SHARD:
+            return HoldUp(Reason.QUEUE)
+        if self._lost_shard:
+            return HoldUp(Reason.LINK, self._lost_shard)
+        return HoldUp(Reason.ATTACHING if self._misses else Reason.NO_SHARD)
+
     # What the client does
 
     @contained
@@ -95,6 +110,10 @@ class Session:
             code = ErrorCode.BAD_VERSION if isinstance(error, VersionError) else ErrorCode.MALFORMED
             self.refuse(Error(code, str(error)))
             return
+        if hello.probe:
+            self._context.add_probe(self._slot)
+            return
+        self._context.hold_ups.begin(self)
         if hello.sign_out is not None:
             request = logins.sign_out(hello.sign_out, self._context.clock.unix_s())
             self._call(request, lambda _: self._close(frame(ServerFrame.BYE)))
@@ -152,6 +171,7 @@ class Session:
         self._behind = True
         self._context.metrics.fell_behind.inc()
         self._leave_shard()
+        self._context.hold_ups.end(self)  # Its own line is what holds it up.
 
     @contained
     def caught_up(self) -> None:
@@ -163,6 +183,7 @@ class Session:
         self._ended = True
         self._leave_shard()
         self._context.logins.leave(self)
+        self._context.hold_ups.end(self)
         if self._auth_flow is not None:
             self._auth_flow.abandon()
 
@@ -213,8 +234,9 @@ class Session:
     @contained
     def attached(self, catalog: bytes) -> None:
         self._context.logins.leave(self)
+        self._context.hold_ups.end(self)
         self._retry_ms = FIRST_RETRY_MS
-        self._misses = 0
+        self._misses, self._lost_shard = 0, ""
         if self._outage is not None:
             self._outage.end()
             self._outage = None
@@ -241,7 +263,9 @@ class Session:
 
     @contained
     def link_lost(self, outage: Outage) -> None:
+        self._lost_shard = self._link.target.shard_id if self._link else ""
         self._forget_route()
+        self._context.hold_ups.begin(self)
         self._outage = self._outage or outage
         self.send_status(NO_SHARD)
 
@@ -295,6 +319,7 @@ class Session:
             self._close(frame(ServerFrame.BYE))
         elif self._login and not (self._ended or self._behind or self._locating or self._link):
             self._locating = True
+            self._context.hold_ups.begin(self)
             self._context.locator.locate(
                 self, self._game, LocationQuery(self._login, self._holder, self._misses)
             )

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from protocol.packing import Reader, frame, varint
 
-VERSION = 1
+VERSION = 2
 NONCE_BYTES = 16
 # Until it has proved itself, the other end gets no room to waste.
 MAX_GREETING_BYTES = 256
@@ -23,21 +23,23 @@ ROUTE_BITS = 52
 
 
 class ToShard(IntEnum):
-    HELLO = 1  # msgpack: version, nonce, proof
+    HELLO = 1  # msgpack: version, nonce, proof, players (false for a link that carries only probes)
     ATTACH = 2  # route, account, attachment, strict
     DETACH = 3  # route, quit
     COMMANDS = 4  # any number of: route, size, a client's COMMAND payload
     GATHERED = 5  # tick
+    PROBE = 6
 
 
 class ToGateway(IntEnum):
     CHALLENGE = 1  # the nonce's bytes
-    WELCOME = 2  # msgpack: proof, tick_ms, catalog
+    WELCOME = 2  # msgpack: proof, id, tick_ms, catalog
     GATHER = 3  # tick, the shard's clock in microseconds
     FRAMES = 4  # when the tick was due on that clock, then any number of: route, a frame for its client
     ATTACHED = 5  # route
     DETACHED = 6  # route, reason
     STATUS = 7  # a STATUS payload for the clients
+    PROBED = 8  # the tick that took in a PROBE is saved
 
 
 class Detached(IntEnum):

@@ -40,6 +40,7 @@ class ServerFrame(IntEnum):
     STATUS = 7
     ERROR = 8
     ACCOUNT = 9
+    PROBE = 10
 
 
 class ErrorCode(StrEnum):
@@ -101,6 +102,8 @@ class Hello:
     """With `name`: the token to issue, so that a client whose WELCOME was lost can say the same again."""
     sign_out: str | None = field(default=None, repr=False)
     """A token to revoke, in place of a login. So it works even for an account that may not log in."""
+    probe: bool | None = None
+    """In place of a login: be sent a PROBE now, and every second."""
 
     def encode(self) -> bytes:
         given = {key: value for key, value in asdict(self).items() if value is not None}
@@ -124,9 +127,10 @@ class Hello:
             fields.optional("tag", str),
             fields.optional("new_token", str),
             fields.optional("sign_out", str),
+            fields.optional("probe", bool) or None,
         )
-        if sum(each is not None for each in (hello.name, hello.token, hello.sign_out)) != 1:
-            raise ProtocolError("a HELLO gives either 'name' or 'token', or else 'sign_out'")
+        if sum(each is not None for each in (hello.name, hello.token, hello.sign_out, hello.probe)) != 1:
+            raise ProtocolError("a HELLO gives either 'name' or 'token', or else 'sign_out' or 'probe'")
         if hello.new_token is not None and not (
             hello.name is not None and NEW_TOKEN.fullmatch(hello.new_token)
         ):
@@ -163,6 +167,19 @@ class Welcome:
         is_guest = fields.optional("guest", bool) is not False
         login = take("account", int), take("name", str), take("login", int), take("token", str)
         return cls(*login, is_guest, fields.optional("release", str) or "")
+
+
+@dataclass(frozen=True)
+class ProbeReply:
+    gateway: str
+    """Random, and the same for as long as that gateway runs."""
+
+    def encode(self) -> bytes:
+        return map_frame(ServerFrame.PROBE, gateway=self.gateway)
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        return cls(MapReader(payload).required("gateway", str))
 
 
 @dataclass(frozen=True)

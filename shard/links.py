@@ -30,6 +30,9 @@ class LinkOwner(Protocol):
 
     def remove_link(self, number: int) -> None: ...
 
+    def probe(self, gateway: "GatewayLink") -> None:
+        """Answer once the next tick is saved."""
+
 
 @dataclass(eq=False, repr=False)
 class GatewayLink:
@@ -45,6 +48,7 @@ class GatewayLink:
     def __post_init__(self) -> None:
         self._splitter = FrameSplitter(link.MAX_GREETING_BYTES)
         self._number: int | None = None
+        self._only_probes = False
         self._handshake_timer = self.clock.after(HANDSHAKE_TIMEOUT_MS, self.close)
         self._attached = bytearray()
         self._detached = bytearray()
@@ -74,10 +78,14 @@ class GatewayLink:
         self.count_bytes("received", len(data))
         try:
             for kind, payload in self._splitter.feed(data):
-                if self._number is None:
-                    self._authenticate(kind, payload)
-                else:
+                if self._number is not None:
                     self._handle(self._number, kind, payload)
+                elif not self._only_probes:
+                    self._authenticate(kind, payload)
+                elif kind == ToShard.PROBE:
+                    self.owner.probe(self)
+                else:
+                    raise ProtocolError("a link for probes carries nothing else")
         except ProtocolError as error:
             log.warning("closed a link: %s", error)
             self.close()
@@ -101,7 +109,10 @@ class GatewayLink:
         self._handshake_timer.cancel()
         self._splitter.max_frame_bytes = MAX_LINK_FRAME_BYTES
         self.send(map_frame(ToGateway.WELCOME, proof=proof, **self.welcome))
-        self._number = self.owner.add_link(self)
+        if hello.optional("players", bool) is False:
+            self._only_probes = True
+        else:
+            self._number = self.owner.add_link(self)
 
     def _handle(self, number: int, kind: int, payload: bytes) -> None:
         attachments = self.owner.attachments

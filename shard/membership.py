@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from shard import placement
 from shard.context import ShardContext
 from shard.game import Streaming
+from shard.zone_log import name_zones
 from store.errors import Refused, Unavailable
 from store.world import ownership
-from store.world.ownership import Fence, Peers, Transfer
+from store.world.ownership import Fence, Peer, Peers, Transfer
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,10 @@ class Membership:
     def is_alone(self) -> bool:
         """By what was last heard, no peer can send it an entity or a zone."""
         return not self.draining and self._peers.shards.keys() == {self._fence.incarnation}
+
+    def id_of(self, incarnation: str) -> str:
+        peer = self._peers.shards.get(incarnation)
+        return peer.id if peer else f"incarnation {incarnation}"
 
     def drain(self) -> None:
         self.draining = True
@@ -130,15 +135,17 @@ class Membership:
                 since_ms = now_ms
             self._still_since[incarnation] = member.heartbeat, since_ms
             if now_ms - since_ms >= self._context.timing.lease_ms:
-                self._revoke(incarnation, member.heartbeat)
+                self._revoke(incarnation, member)
 
-    def _revoke(self, incarnation: str, heartbeat: int) -> None:
+    def _revoke(self, incarnation: str, peer: Peer) -> None:
         def on_result(answer: Refused | Unavailable | None) -> None:
             if answer is None:
-                log.warning("revoked incarnation %s, whose heartbeat had stopped", incarnation)
+                log.warning(
+                    "revoked %s, whose heartbeat had stopped; it had %s", peer.id, name_zones(peer.weights)
+                )
                 self._context.metrics.revoked.inc()
 
-        self._context.store.try_once(ownership.revoke(self._fence, incarnation, heartbeat), on_result)
+        self._context.store.try_once(ownership.revoke(self._fence, incarnation, peer.heartbeat), on_result)
 
     def _plan(self) -> None:
         reported = self._weights_of_candidates()

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import accumulate
 from operator import add
 
-from prometheus_client import CollectorRegistry, Counter, Gauge
+from prometheus_client import CollectorRegistry, Counter, Gauge, Info
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
@@ -30,6 +30,10 @@ class BulkHistogram:
     def observe(self, value: float, times: int = 1) -> None:
         self._counts[bisect_left(self._bounds, value)] += times
         self.sum += value * times
+
+    @property
+    def count(self) -> int:
+        return sum(self._counts)
 
     def buckets(self) -> list[tuple[str, int]]:
         return list(
@@ -122,6 +126,7 @@ class ShardMetrics:
         self.content_reloads = counter(
             "tessera_shard_content_reloads", "Times that it has switched to other content"
         )
+        self.content = Info("tessera_shard_content", "The content that it plays by", registry=registry)
         self.commit_bytes = counter("tessera_shard_commit_bytes", "Bytes committed to Redis")
         self.players = gauge("tessera_shard_players", "Players attached")
         self.zones = gauge("tessera_shard_zones", "Zones open")

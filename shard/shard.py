@@ -100,8 +100,8 @@ class Shard:
         def adopt(stored: ContentVersion | Refused) -> None:
             if isinstance(stored, Refused):
                 raise stored
-            if stored.hash != content_provider.version.hash:
-                log.info("switching from content %s to %s", content_provider.version.hash, stored.hash)
+            if stored.digest != content_provider.version.digest:
+                log.info("switching from content %s to %s", content_provider.version.digest, stored.digest)
                 content_provider.adopt(stored)
                 self._context.metrics.content_reloads.inc()
             self._register(opened)
@@ -137,11 +137,15 @@ class Shard:
             )
 
     def _start(self, opened: World, fence: Fence) -> None:
+        log.info("joined the world as incarnation %s, at %s", fence.incarnation, self._identity.address)
+        if self._content:
+            self._context.metrics.content.info({"hash": self._content.version.digest})
         self._loop = TickLoop(
             self._make_game(),
             self._context,
+            shard_id=self._identity.id,
             fence=fence,
-            content=self._content.version.hash if self._content else None,
+            content=self._content.version.digest if self._content else None,
             build=self._identity.build,
             link_secret=opened.link_secret,
             on_end=lambda refusal: self._ended(fence, refusal),
@@ -156,5 +160,9 @@ class Shard:
             self._join()
             return
         if refusal is not None:
-            log.warning("incarnation %s is over (%s); joining again", fence.incarnation, refusal.reason)
+            log.warning(
+                "incarnation %s is over (%s): its zones are no longer this shard's; joining again",
+                fence.incarnation,
+                refusal.reason,
+            )
         self._context.store.call(ownership.retire(fence), lambda _: self._join())

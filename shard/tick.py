@@ -13,7 +13,7 @@ from functools import partial
 from protocol import link
 from protocol.limits import MAX_COUNTED_WAIT
 from protocol.link import Detached, LinkReceiver, LinkTransport, ToGateway
-from protocol.packing import ProtocolError, map_frame, varint
+from protocol.packing import ProtocolError, frame, map_frame, varint
 from shard.attachments import Attachment, Attachments
 from shard.containment import Activity, Failed, FailureLog, culprits_in
 from shard.context import ShardContext
@@ -31,6 +31,7 @@ from shard.membership import Membership
 from shard.metrics import BulkHistogram
 from shard.stopwatch import Cause
 from shard.tick_output import PostCommitRequest, TickStats
+from shard.zone_log import log_transfers, name_zones
 from shard.zones import Zones
 from store.client.clock import Timer
 from store.errors import Refused, Unavailable
@@ -50,6 +51,7 @@ class TickLoop:
         game: Game,
         context: ShardContext,
         *,
+        shard_id: str,
         fence: Fence,
         content: str | None,
         build: str,
@@ -61,6 +63,7 @@ class TickLoop:
         self._clock, self._store, timing, self._random_bytes, self._metrics, usage = context
         self._stopwatch = game.stopwatch
         self._stopwatch.start(self._clock.now_ms, usage)
+        self._id = shard_id
         self._fence = fence
         self._content = content
         self._tick_ms = timing.tick_ms
@@ -75,6 +78,8 @@ class TickLoop:
         self.attachments = Attachments(game, self._notify, timing)
         self._gateways: dict[int, GatewayLink] = {}
         self._awaited: set[int] = set()
+        self._probes: dict[GatewayLink, None] = {}
+        self._gathered_probes: list[GatewayLink] = []
         self._input: TickInput | None = None
         self._unreleased: list[tuple[GatewayLink, bytes]] = []
         self._requests: list[PostCommitRequest] = []
@@ -103,7 +108,7 @@ class TickLoop:
             self._clock,
             secret=self._link_secret,
             nonce=self._random_bytes(link.NONCE_BYTES),
-            welcome={"tick_ms": self._tick_ms, "catalog": self._game.catalog},
+            welcome={"id": self._id, "tick_ms": self._tick_ms, "catalog": self._game.catalog},
             count_bytes=self._metrics.count_link_bytes,
             stopwatch=self._stopwatch,
         )
@@ -121,6 +126,12 @@ class TickLoop:
         del self._gateways[number]
         self.attachments.drop_link(number)
         self.gathered(number, self._tick)
+
+    def probe(self, gateway: GatewayLink) -> None:
+        if self._ended:
+            gateway.close()
+        elif len(self._probes) < link.MAX_LINKS:
+            self._probes[gateway] = None
 
     def _notify(self, number: int, route: int, detached: Detached | None) -> None:
         self._gateways[number].notify(route, detached)
@@ -140,6 +151,7 @@ class TickLoop:
         self._tick += 1
         self._gathered_ms.appendleft(self._clock.now_ms())
         self._awaited = set(self._gateways)
+        self._gathered_probes, self._probes = [*self._probes], {}
         expected = self.attachments.expected()
         if expected or not self._membership.is_alone:
             self._busy_tick = self._tick
@@ -194,12 +206,14 @@ class TickLoop:
         received, self._input = self._input, None
         changes = self._compute(received)
         players = len(self.attachments)
-        if not changes and players == self._saved_players:
+        self._unreleased += ((gateway, frame(ToGateway.PROBED)) for gateway in self._gathered_probes)
+        if changes or players != self._saved_players:
+            self._busy_tick = self._tick
+        elif not self._gathered_probes:
             self._end_phase("step", started_ms, self._metrics.tick)
             self._release()
             return
         self._sequence += 1
-        self._busy_tick = self._tick
         self._saved_players = players
         request = commits.commit(
             self._fence, self._sequence, changes, players, self._zones.checkpoints.keep_from
@@ -255,8 +269,13 @@ class TickLoop:
         for item in changes.quarantined:
             log.error("quarantined %s of zone %s: %s", item.what, item.zone, item.reason)
             self._metrics.quarantined.inc()
-        if transferred := sum(zone.new_owner is not None for zone in changes.zones.values()):
-            self._metrics.transferred.inc(transferred)
+        owners = {zone: each.new_owner for zone, each in changes.zones.items() if each.new_owner is not None}
+        if owners:
+            self._metrics.transferred.inc(len(owners))
+            log_transfers(owners, self._fence.incarnation, self._membership.id_of)
+        if self._zones.recovered and not self._zones.is_recovering:
+            log.info("recovered %s", name_zones(self._zones.recovered))
+            self._zones.recovered.clear()
 
     def _committed(self, has_gap: bool | Refused, sent_ms: float) -> None:
         if isinstance(has_gap, Refused):
@@ -333,7 +352,7 @@ class TickLoop:
         self._timer.cancel()
         self._membership.end()
         self._metrics.clear_gauges()
-        for gateway in list(self._gateways.values()):
+        for gateway in (*self._gateways.values(), *self._probes, *self._gathered_probes):
             gateway.close()
         self._on_end(refusal)
 

@@ -46,6 +46,8 @@ class Zones:
         self._corrupt: list[Quarantined] = []
         self._in_doubt: list[str] = []
         self._tick = 0
+        self.recovered: list[str] = []
+        """Opened from another incarnation's journal, and not yet told of."""
 
     def __len__(self) -> int:
         return len(self._owned)
@@ -203,6 +205,7 @@ class Zones:
         self._owned[zone].is_open = True
         if saved.starts:
             self.checkpoints.inherit(zone)
+            self.recovered.append(zone)
         self._eviction_queue.append((self._tick + self._eviction_ticks, zone, self._owned[zone]))
         if not self._to_open:
             self.fetch_wanted()

@@ -21,10 +21,8 @@ MAX_SHOWN_PROBLEMS = 20
 
 # Each is a thread, and only probes, Prometheus and a few operators connect.
 MAX_HTTP_CONNECTIONS = 32
-# Far more than a process's metrics take, so that another program on its port is not read whole.
-MAX_SCRAPE_BYTES = 1 << 20
-# Enough that a few silent processes do not hold up the ops page.
-MAX_CONCURRENT_SCRAPES = 16
+# Far more than a gateway tells ops of 64 shards, so that another program on its port is not read whole.
+MAX_REPORT_BYTES = 1 << 20
 # A few screenfuls of the ops page.
 MAX_EVENTS = 100
 

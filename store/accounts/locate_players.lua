@@ -22,7 +22,8 @@ local function locate(query)
     return {'ok', false}
   end
   update(player, {attachment = (player.attachment or 0) + 1})
-  return {'ok', {shard_of(owner).address, owner, tonumber(player.attachment)}}
+  local shard = shard_of(owner)
+  return {'ok', {shard.id, shard.address, owner, tonumber(player.attachment)}}
 end
 
 local found = {}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from protocol.names import key_of_name, lookalike_key
 from store.client.requests import Request, ignore, request
 from store.errors import Refused
-from store.world.ownership import Fence
+from store.world.ownership import Fence, ShardAddress
 
 # The zone of each game that newcomers are posted to. The game sends them on from there.
 ENTRY_ZONE = "door"
@@ -41,10 +41,7 @@ class StoredPassword:
 
 
 @dataclass(frozen=True)
-class Destination:
-    shard: Fence
-    address: str
-    link_secret: bytes
+class Destination(ShardAddress):
     attachment: int
 
 
@@ -126,10 +123,9 @@ def locate(game: str, queries: Sequence[LocationQuery]) -> Request[list[Located]
     def convert(reply: list[Any]) -> list[Located]:
         secret, epoch, found = reply
 
-        def destination(address: bytes, incarnation: bytes, attachment: int) -> Destination:
-            return Destination(
-                Fence(game, epoch.decode(), incarnation.decode()), address.decode(), secret, attachment
-            )
+        def destination(shard_id: bytes, address: bytes, incarnation: bytes, attachment: int) -> Destination:
+            fence = Fence(game, epoch.decode(), incarnation.decode())
+            return Destination(fence, shard_id.decode(), address.decode(), secret, attachment)
 
         return [
             (value and destination(*value)) if status == b"ok" else Refused(status.decode(), value)

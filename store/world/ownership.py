@@ -21,6 +21,16 @@ class Fence:
 
 
 @dataclass(frozen=True)
+class ShardAddress:
+    """What a gateway needs to link to a shard."""
+
+    shard: Fence
+    shard_id: str
+    address: str
+    link_secret: bytes
+
+
+@dataclass(frozen=True)
 class Peer:
     id: str
     heartbeat: int
@@ -70,6 +80,17 @@ def retire(fence: Fence) -> Request[None]:
 
 def check_fence(fence: Fence) -> Request[None]:
     return request("check_fence", ignore, **vars(fence))
+
+
+def read_shards(games: Iterable[str]) -> Request[list[ShardAddress]]:
+    def convert(reply: list[Any]) -> list[ShardAddress]:
+        secret, epoch, shards = reply
+        return [
+            ShardAddress(Fence(game, epoch.decode(), incarnation), shard_id, address, secret)
+            for game, incarnation, shard_id, address in (map(bytes.decode, each) for each in shards)
+        ]
+
+    return request("read_shards", convert, games=sorted(games))
 
 
 def heartbeat(fence: Fence, weights: Mapping[str, int], *, draining: bool) -> Request[Peers]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from store.client.requests import Request, ignore, request
@@ -11,6 +11,8 @@ ANNOUNCE_MS = 2000
 LIFETIME_MS = 3 * ANNOUNCE_MS
 # A process that vanishes without withdrawing is remembered for this long, so that it can be alerted on.
 REMEMBERED_MS = 10 * 60 * 1000
+CRASHES_KEPT_S = 15 * 60
+MAX_CRASHES_KEPT = 100
 OPS = "ops"
 
 
@@ -22,6 +24,9 @@ class Process:
     metrics_url: str | None
     game: str | None = None
     """That of a shard."""
+    release: str | None = None
+    crashes_s: list[int] = field(default_factory=list, compare=False)
+    """When it was lately started in place of a process with its id that had not withdrawn."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,18 @@ class Overview:
     """The id of the running shard that owns each zone."""
     ops: list[Process]
     vanished: list[Process]
+
+
+def recent_crashes(process: Process, now_s: int) -> list[int]:
+    return [at_s for at_s in process.crashes_s if now_s - at_s < CRASHES_KEPT_S][-MAX_CRASHES_KEPT:]
+
+
+def crashes_before(process: Process, listed: Overview, now_s: int) -> list[int]:
+    """For one that is starting. Counted here, since it may die again before anything has scraped it."""
+    for earlier in (*listed.processes, *listed.vanished):
+        if (earlier.role, earlier.id) == (process.role, process.id):
+            return [*recent_crashes(earlier, now_s), now_s]
+    return []
 
 
 def _keep(process: Process, kept_ms: int) -> Request[None]:

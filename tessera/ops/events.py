@@ -1,37 +1,13 @@
 """Turns what changed between two observations of a world into events for the ops page."""
 
 import collections
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-State = Literal["running", "paused", "draining", "silent", "dead"]
+from tessera.ops.health import Problem, counted
+from tessera.ops.observation import Observation, State
+
 Tone = Literal["good", "plain", "bad"]
-
-
-@dataclass(frozen=True)
-class Server:
-    role: str
-    id: str
-    game: str | None
-    pid: int
-    state: State
-    players: int
-
-
-@dataclass(frozen=True)
-class Zone:
-    owner: str | None
-    is_served: bool
-    """False without an owner, or with a dead one."""
-    players: int
-
-
-class Observation(NamedTuple):
-    store_error: str | None
-    """Why Redis could not be read. The zones are then as last seen."""
-    servers: dict[str, Server]
-    zones: dict[str, Zone]
 
 
 class Event(NamedTuple):
@@ -53,8 +29,9 @@ class EventDetector:
         self._last: Observation | None = None
         self._owners: dict[str, str] = {}
         """The last owner of each zone, also while it has none."""
+        self._problems: dict[str, str] = {}
 
-    def update(self, observation: Observation) -> list[Event]:
+    def update(self, observation: Observation, problems: Sequence[Problem] = ()) -> list[Event]:
         last, self._last = self._last, observation
         if last is None:
             events = [Event("plain", "Began to watch")]
@@ -66,7 +43,17 @@ class EventDetector:
             ]
         owners = {name: zone.owner or self._owners.get(name) for name, zone in observation.zones.items()}
         self._owners = {name: owner for name, owner in owners.items() if owner}
-        return events
+        return [*events, *self._problem_events(problems)]
+
+    def _problem_events(self, problems: Sequence[Problem]) -> Iterator[Event]:
+        before, self._problems = (
+            self._problems,
+            {each.subject: each.text for each in problems if each.subject},
+        )
+        yield from (Event("bad", text) for subject, text in self._problems.items() if subject not in before)
+        yield from (
+            Event("good", f"The end of {subject}") for subject in before if subject not in self._problems
+        )
 
     def _zone_events(self, last: Observation, observation: Observation) -> Iterator[Event]:
         """Zones open and close all day as players walk, which is no event."""
@@ -77,7 +64,7 @@ class EventDetector:
                 if former != zone.owner or not was_served:
                     moves[former, zone.owner, was_served] += 1
         for (former, owner, was_served), count in sorted(moves.items()):
-            zones = f"{count} zone{'s' * (count > 1)}"
+            zones = counted(count, "zone")
             if was_served:
                 yield Event("plain", f"{zones} moved from {former} to {owner}")
             else:

@@ -1,144 +1,166 @@
-"""The live page's state: read from Redis and the processes on demand, with just enough history for events."""
+"""Watches a world all the time: asks its processes and Redis, probes it, and keeps the verdict."""
 
+import asyncio
 import collections
+import logging
 import math
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from prometheus_client import CollectorRegistry
+
+from clients.python_bot.streams import Address
+from protocol.common.cli import CommandError
 from shard.plugins.registry import installed_games
+from shard.plugins.setting_types import split_list
 from store.accounts.logins import ENTRY_ZONE
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
-from store.world import census, identity, presence
-from store.world.presence import Process
-from tessera.limits import MAX_CONCURRENT_SCRAPES, MAX_EVENTS
-from tessera.ops.events import EventDetector, Observation, Server, State, Zone
-from tessera.ops.scrape import ProcessStats, ScrapeResult, scrape
+from tessera.limits import MAX_EVENTS
+from tessera.ops import store_view
+from tessera.ops.address_probes import AddressProbes
+from tessera.ops.command_probes import CommandProbes
+from tessera.ops.events import Event, EventDetector
+from tessera.ops.health import Problem, judge
+from tessera.ops.health_metrics import HealthMetrics
+from tessera.ops.observation import Observation, Server, Zone
+from tessera.ops.roster import HISTORY_S, Roster, Ticks
 from tessera.settings import Settings
 
-CACHE_S = 0.4  # Any number of pages cost as much as one.
-GAP_S = 15.0  # After this long unwatched, there is no telling when a change happened.
-HISTORY_S = 60
+log = logging.getLogger(__name__)
+
+ROUND_S = 2.0
+WATCHED_ROUND_S = 0.5
+WATCHED_FOR_S = 5.0
+# A round waits this long for Redis, and goes on with what it last said. After the second, that is trouble.
+STORE_WAIT_S = 1.0
+STORE_SILENCE_S = 3.0
 
 
-class _StoreState(NamedTuple):
-    """What Redis last said."""
+class _Round(NamedTuple):
+    at_s: float
+    seen: Observation
+    problems: list[Problem]
+    ticks: dict[str, Ticks]
+    events: list[dict[str, Any]]
 
-    mapped_game: str | None
-    zones_across: float
-    running: list[Process]
-    vanished: list[Process]
-    incarnations: dict[str, census.Incarnation]
-    zones: dict[str, census.Zone]
+
+def public_addresses(settings: Settings) -> list[Address]:
+    try:
+        return [Address.parse(url) for url in split_list(settings.public_urls)]
+    except ValueError as error:
+        raise CommandError(f"public_urls: {error}") from None
 
 
 class Monitor:
-    def __init__(self, connection: BlockingConnection, settings: Settings) -> None:
+    def __init__(
+        self, connection: BlockingConnection, settings: Settings, registry: CollectorRegistry
+    ) -> None:
         self._connection = connection
-        self._tick_ms = settings.tick_ms
-        self._land_game = next((game for game, plugin in settings.plugins.items() if plugin.has_land), None)
-        self.land_map = installed_games()[self._land_game].land_map(connection) if self._land_game else None
-        self._lock = threading.Lock()
-        self._pool = ThreadPoolExecutor(MAX_CONCURRENT_SCRAPES)
-        self._refreshed_at = -math.inf
-        self._state: dict[str, Any] = {}
-        self._stored = _StoreState(None, 0, [], [], {}, {})
-        self._stats: dict[Process, ProcessStats] = {}
-        self._ticks: dict[str, list[tuple[float, float | None]]] = {}
+        self._settings = settings
+        self.land_game = next((game for game, plugin in settings.plugins.items() if plugin.has_land), None)
+        self.roster = Roster(settings.tick_ms)
+        self._commands = CommandProbes(registry, settings.tick_ms)
+        self._addresses = AddressProbes(public_addresses(settings))
+        self._metrics = HealthMetrics(registry)
+        self._view = store_view.EMPTY
+        self._reading: asyncio.Future[store_view.StoreView | StoreError] | None = None
+        self._reading_since_s = 0.0
+        self._store_error: str | None = None
         self._detector = EventDetector()
         self._events: collections.deque[dict[str, Any]] = collections.deque(maxlen=MAX_EVENTS)
+        self._watched_s = -math.inf
+        self._latest = _Round(time.time(), Observation(None, {}, {}), [Problem("wary", "Starting")], {}, [])
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                began_s = time.monotonic()
+                try:
+                    await self._round(tasks)
+                except Exception:  # Under `tessera up`, that would stop the world.
+                    log.exception("could not observe the world")
+                is_hurried = began_s - self._watched_s < WATCHED_FOR_S or self.roster.has_newcomers
+                await asyncio.sleep(began_s + (WATCHED_ROUND_S if is_hurried else ROUND_S) - time.monotonic())
 
     def state(self) -> dict[str, Any]:
-        with self._lock:
-            age_s = time.monotonic() - self._refreshed_at
-            if age_s > GAP_S:
-                self._detector, self._stats = EventDetector(), {}
-            if age_s > CACHE_S:
-                self._state = self._refresh(round(time.time(), 2))
-                self._refreshed_at = time.monotonic()
-            return self._state
-
-    def _refresh(self, now_s: float) -> dict[str, Any]:
-        store_error = None
-        try:
-            self._stored = self._read_store()
-        except StoreError as error:
-            store_error = str(error)
-        servers = self._scrape_servers(now_s)
-        observation = Observation(store_error, servers, self._list_zones(servers))
-        self._events.extendleft(
-            {"at_s": now_s, **event._asdict()} for event in self._detector.update(observation)
-        )
+        """For the page, from any thread."""
+        self._watched_s = time.monotonic()
+        now_s, seen, problems, ticks, events = self._latest
         return {
             "now_s": now_s,
+            "age_s": round(time.time() - now_s, 2),
             "history_s": HISTORY_S,
-            "tick_ms": self._tick_ms,
+            "tick_ms": self._settings.tick_ms,
             "titles": {game: plugin.title for game, plugin in installed_games().items() if plugin.title},
-            "mapped_game": self._stored.mapped_game,
-            "zones_across": self._stored.zones_across,
-            "trouble": store_error,
-            "servers": [asdict(server) | {"ticks": self._ticks[key]} for key, server in servers.items()],
-            "zones": {name: asdict(zone) for name, zone in observation.zones.items()},
-            "events": list(self._events),
+            "mapped_game": seen.mapped_game,
+            "store_error": seen.store_error,
+            "problems": [{"tone": problem.tone, "text": problem.text} for problem in problems],
+            "servers": [asdict(each) | {"ticks": ticks[key]} for key, each in seen.servers.items()],
+            "probes": {name: [each._asdict() for each in found or ()] for name, found in seen.probes.items()},
+            "zones": {name: asdict(zone) for name, zone in seen.zones.items()},
+            "events": events,
         }
 
-    def _read_store(self) -> _StoreState:
-        call = self._connection.call
-        overview = call(presence.overview(""))
-        counted = [call(census.take_census(game, 0)) for game in installed_games()]
-        # A game that has never run in this world has no land yet.
-        game = self._land_game if self._land_game and call(identity.find_game(self._land_game)) else None
-        return _StoreState(
-            game,
-            self.land_map.zones_across() if game and self.land_map else 0,
-            overview.processes,
-            [process for process in overview.vanished if process.role != presence.OPS],
-            {number: shard for each in counted for number, shard in each.incarnations.items()},
-            census.read_zones(self._connection, game) if game else {},
+    async def _round(self, tasks: asyncio.TaskGroup) -> None:
+        await self.roster.ask()
+        await self._read_store()
+        now_s = round(time.time(), 2)
+        servers = self.roster.update(self._view, now_s)
+        gateways = self.roster.answering("gateway")
+        self._commands.start_due(gateways, tasks)
+        own_urls = (url for stats in gateways.values() if not stats.is_proxied for url in stats.urls)
+        self._addresses.update(self.roster.tags, own_urls, tasks)
+        seen = Observation(
+            self._store_error,
+            servers,
+            self._list_zones(servers),
+            self._view.mapped_game,
+            {process.id: stats for process, stats in gateways.items()},
+            {process.id: results for process, results in self._commands.results.items()},
+            self._addresses.states({process.id for process in gateways}),
+            self.roster.dropped,
         )
+        problems = judge(seen, has_public_urls=bool(self._settings.public_urls))
+        self._record(self._detector.update(seen, problems), now_s)
+        self._metrics.update(seen, problems, self.roster.processes)
+        self._latest = _Round(now_s, seen, problems, self.roster.ticks.copy(), [*self._events])
 
-    def _scrape_servers(self, now_s: float) -> dict[str, Server]:
-        stored = self._stored
-        processes = sorted(stored.running + stored.vanished, key=lambda p: (p.game or "", len(p.id), p.id))
-        # The address of one that is long gone may be slow to fail, and would hold up every refresh.
-        targets = [process for process in processes if process in stored.running or process in self._stats]
-        results = dict(zip(targets, self._pool.map(scrape, (p.metrics_url for p in targets)), strict=True))
-        shards = {shard.id: shard for shard in stored.incarnations.values()}
-        servers, ticks, stats_by_process = {}, {}, {}
-        for process in processes:
-            key = f"{process.role}:{process.id}"
-            result, earlier = results.get(process, "silent"), self._stats.get(process)
-            shard = shards.get(process.id) if process.role == "shard" else None
-            state = self._state_of(process, result, shard)
-            tick_ms, players = None, shard.players if shard and state != "dead" else 0
-            if isinstance(result, ProcessStats):
-                stats_by_process[process], players = result, int(result.players)
-                tick_ms = result.mean_tick_ms(earlier) if earlier else None
-            elif earlier and process in stored.running:
-                stats_by_process[process] = earlier
-            recent = [point for point in self._ticks.get(key, []) if point[0] > now_s - HISTORY_S]
-            ticks[key] = [*recent, (now_s, tick_ms)]
-            servers[key] = Server(process.role, process.id, process.game, process.pid, state, players)
-        self._ticks, self._stats = ticks, stats_by_process
-        return servers
+    async def _read_store(self) -> None:
+        if self._reading is None:
+            self._reading = asyncio.get_running_loop().run_in_executor(None, self._read_view)
+            self._reading_since_s = time.monotonic()
+        await asyncio.wait([self._reading], timeout=STORE_WAIT_S)
+        if not self._reading.done():
+            if time.monotonic() - self._reading_since_s > STORE_SILENCE_S:
+                self._store_error = self._store_error or "Redis does not answer"
+            return
+        reading, self._reading = self._reading, None
+        if isinstance(found := reading.result(), StoreError):
+            self._store_error = str(found)
+        else:
+            self._view, self._store_error = found, None
 
-    def _state_of(self, process: Process, result: ScrapeResult, shard: census.Incarnation | None) -> State:
-        if isinstance(result, ProcessStats):
-            if result.paused:
-                return "paused"
-            return "draining" if shard and shard.is_draining else "running"
-        # A port that never answered may only be out of this machine's reach.
-        has_closed = result == "refused" and process in self._stats
-        return "dead" if has_closed or process in self._stored.vanished else "silent"
+    def _read_view(self) -> store_view.StoreView | StoreError:
+        try:
+            return store_view.read_view(self._connection, self.land_game)
+        except StoreError as error:
+            return error
+
+    def _record(self, events: Iterable[Event], now_s: float) -> None:
+        for event in events:
+            self._events.appendleft({"at_s": now_s, "tone": event.tone, "text": event.text})
+            # The shards themselves tell of their zones.
+            if event.tone != "plain":
+                log.log(logging.WARNING if event.tone == "bad" else logging.INFO, "%s", event.text)
 
     def _list_zones(self, servers: dict[str, Server]) -> dict[str, Zone]:
         zones = {}
-        for name, zone in self._stored.zones.items():
+        for name, zone in self._view.zones.items():
             if name != ENTRY_ZONE:
-                owner = self._stored.incarnations.get(zone.owner or "")
+                owner = self._view.incarnations.get(zone.owner or "")
                 server = servers.get(f"shard:{owner.id}") if owner else None
                 is_served = server is not None and server.state != "dead"
                 # A zone's weight is one, plus its players.

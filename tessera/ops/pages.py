@@ -8,33 +8,43 @@ from pathlib import Path
 
 from gateway.http.site import Reply, StaticSite, refusal
 from shard.errors import SetupError
+from shard.plugins.registry import installed_games
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import presence
 from tessera.ops.http import ok
 from tessera.ops.monitor import Monitor
 from tessera.ops.targets import list_targets
-from tessera.settings import Settings
 
 _LAND = re.compile(r"/land/([0-9]{1,3}),([0-9]{1,3})\.png")
 
 
 class Pages:
-    def __init__(self, connection: BlockingConnection, settings: Settings) -> None:
+    def __init__(self, connection: BlockingConnection, monitor: Monitor) -> None:
         self._connection = connection
         self._site = StaticSite([("/", Path(__file__).with_name("static"))])
-        self._monitor = Monitor(connection, settings)
+        self._monitor = monitor
+        self._land = installed_games()[monitor.land_game].land_map(connection) if monitor.land_game else None
+        self._zones_across = 0.0
 
     def handle(self, path: str, headers: Mapping[str, str]) -> Reply:
         try:
             if path == "/targets":
-                return ok("application/json", list_targets(self._connection.call(presence.overview(""))))
+                overview = self._connection.call(presence.overview(""))
+                return ok("application/json", list_targets(overview, self._monitor.roster.unlisted))
             if path == "/state":
-                return ok("application/json", json.dumps(self._monitor.state()).encode())
-            land, zone = self._monitor.land_map, _LAND.fullmatch(path)
+                return self._state()
+            land, zone = self._land, _LAND.fullmatch(path)
             if land and zone and (png := land.backdrop(int(zone[1]), int(zone[2]))):
                 return ok("image/png", png)
         except (StoreError, SetupError) as error:
             # Prometheus then keeps the targets that it has.
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         return self._site.get(path.encode(), headers)
+
+    def _state(self) -> Reply:
+        state = self._monitor.state()
+        # Once only: the page must be answered at once while Redis is frozen.
+        if state["mapped_game"] and self._land and not (self._zones_across or state["store_error"]):
+            self._zones_across = self._land.zones_across()
+        return ok("application/json", json.dumps(state | {"zones_across": self._zones_across}).encode())

@@ -1,6 +1,6 @@
 """`tessera ops`, which `tessera up` also runs in its own process.
 
-Nothing but its announcement runs until someone asks. The pages are not even imported before that.
+The pages and the world's metrics are not even imported until someone asks for them.
 """
 
 import asyncio
@@ -11,16 +11,16 @@ import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from prometheus_client import CollectorRegistry, ProcessCollector
-
 from gateway.http.site import Reply
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import identity, presence
 from tessera import connect, sockets
 from tessera.ops.http import Handler, HttpServer, Probes
+from tessera.ops.monitor import Monitor, public_addresses
 from tessera.ops.targets import list_targets
-from tessera.servers.process import run_until_stopped
+from tessera.release import RELEASE
+from tessera.servers.process import create_registry, run_until_stopped
 from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -33,13 +33,15 @@ class Ops:
 
     def __init__(self, settings: Settings, targets_file: Path | None = None) -> None:
         self._settings = settings
+        public_addresses(settings)  # A mistake in them must start no world.
         self._listening = sockets.listen(settings.ops_host, settings.ops_port, "--ops-port")
         self.url = sockets.url("http", settings.ops_host, self._listening.getsockname()[1]) + "/"
-        self._process = presence.Process(presence.OPS, presence.OPS, os.getpid(), f"{self.url}metrics")
+        self._process = presence.Process(
+            presence.OPS, presence.OPS, os.getpid(), f"{self.url}metrics", release=RELEASE
+        )
         self._targets_file = targets_file
         self._written = b""
-        self._registry = CollectorRegistry()
-        ProcessCollector(registry=self._registry)
+        self._registry = create_registry()
         self._probes = Probes(self._registry, lambda: None)
         self._pages: Handler | None = None
         self._loading = threading.Lock()
@@ -52,14 +54,17 @@ class Ops:
         self._connection = BlockingConnection(
             connect.redis_url(self._settings), self._settings.world_id or ""
         )
+        self._monitor = Monitor(self._connection, self._settings, self._registry)
         server = HttpServer(self._listening, self._handle)
         with contextlib.closing(self._connection), contextlib.closing(server):
             try:
                 await asyncio.to_thread(self._announce)
                 on_ready()
-                while True:
-                    await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
-                    await asyncio.to_thread(self._announce)
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._monitor.run())
+                    while True:
+                        await asyncio.sleep(presence.ANNOUNCE_MS / 1000)
+                        await asyncio.to_thread(self._announce)
             finally:
                 self._connection.attempt(presence.withdraw(self._process))
 
@@ -68,7 +73,8 @@ class Ops:
             self._connection.world_id = self._connection.call(identity.open_world()).id
             self._connection.call(presence.announce(self._process))
             if self._targets_file is not None:
-                self._write(self._targets_file, list_targets(self._connection.call(presence.overview(""))))
+                overview = self._connection.call(presence.overview(""))
+                self._write(self._targets_file, list_targets(overview, self._monitor.roster.unlisted))
 
     def _write(self, path: Path, targets: bytes) -> None:
         if targets == self._written:
@@ -90,7 +96,7 @@ class Ops:
                 from tessera.ops.pages import Pages
                 from tessera.ops.world_metrics import WorldMetrics
 
-                self._pages = Pages(self._connection, self._settings).handle
+                self._pages = Pages(self._connection, self._monitor).handle
                 self._registry.register(WorldMetrics(self._connection, self._settings.plugins))
         return (self._probes.handle if path == "/metrics" else self._pages)(path, headers)
 

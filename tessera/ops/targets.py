@@ -1,14 +1,16 @@
 """The world's processes, in the form that Prometheus reads over HTTP or from a file."""
 
 import json
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from store.world.presence import Overview
+from store.world.presence import Overview, Process
 
 
-def list_targets(overview: Overview) -> bytes:
+def list_targets(overview: Overview, unlisted: Iterable[Process] = ()) -> bytes:
     # One for each address: a process that has taken a dead one's port would else be counted twice.
-    by_url = {each.metrics_url: each for each in (*overview.vanished, *overview.processes, *overview.ops)}
+    processes = (*unlisted, *overview.vanished, *overview.processes, *overview.ops)
+    by_url = {each.metrics_url: each for each in processes}
     groups = [
         {
             "targets": [urlsplit(url).netloc],

@@ -11,11 +11,12 @@ from functools import partial
 from clients.web import mounts
 from gateway.auth.hashing import HashingThread
 from gateway.auth.login_limits import LoginLimits
-from gateway.gateway import Dial, Gateway
+from gateway.gateway import Gateway
 from gateway.http.origins import is_loopback, normalize_origin
 from gateway.http.site import StaticSite
 from gateway.http.web import HttpConnection, WebConfig
-from gateway.limits import RESERVED_FILES
+from gateway.limits import DIAL_TIMEOUT_MS, RESERVED_FILES
+from gateway.link_client import Dial
 from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Admission, Networks
 from gateway.net.file_limit import raise_file_limit
@@ -26,7 +27,9 @@ from protocol.link_adapter import LinkAdapter
 from shard.plugins.setting_types import split_list
 from store.client.clock import LoopClock
 from tessera import sockets
+from tessera.ops.reports import PROBE_PATH, STATS_PATH, why_unreachable
 from tessera.release import RELEASE
+from tessera.servers.gateway_reports import GatewayReports
 from tessera.servers.process import ServerProcess
 from tessera.settings import Settings
 
@@ -69,7 +72,11 @@ async def run_gateway(
         ),
         offload=hashing.run,
         release=RELEASE,
+        tag=secrets.token_hex(8),
     )
+    process.registry.register(gateway.hold_ups)
+    reports = GatewayReports(settings, gateway_id, gateway, metrics, [*filter(None, (listening, web))])
+    process.reports = {STATS_PATH: reports.stats, PROBE_PATH: reports.probe}
     context = ListenerContext(
         Admission(max_connections, settings.connections_per_address, _networks(settings.unlimited_addresses)),
         RelayAdapter(gateway, relay, metrics),
@@ -79,7 +86,7 @@ async def run_gateway(
     listeners = [Listener(listening, context)]
     if web:
         listeners.append(Listener(web, context, partial(HttpConnection, _web_config(settings, web))))
-    async with process.serving():
+    async with process.serving(lambda: None if gateway.has_store else "paused: Redis does not answer"):
         for listener in listeners:
             listener.close()
         gateway.stop()
@@ -103,16 +110,17 @@ def _dialler(process: ServerProcess) -> Dial:
     tasks: set[asyncio.Task[None]] = set()
 
     def dial(
-        address: str, on_connect: Callable[[LinkTransport], LinkReceiver], on_failure: Callable[[], None]
+        address: str, on_connect: Callable[[LinkTransport], LinkReceiver], on_failure: Callable[[str], None]
     ) -> None:
         async def connect() -> None:
             host, _, port = address.rpartition(":")
             try:
-                await asyncio.get_running_loop().create_connection(
-                    lambda: LinkAdapter(on_connect, process.end), host, int(port)
-                )
-            except OSError:
-                on_failure()
+                async with asyncio.timeout(DIAL_TIMEOUT_MS / 1000):
+                    await asyncio.get_running_loop().create_connection(
+                        lambda: LinkAdapter(on_connect, process.end), host, int(port)
+                    )
+            except OSError as error:
+                on_failure(why_unreachable(error))
 
         task = asyncio.create_task(connect())
         tasks.add(task)

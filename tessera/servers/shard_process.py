@@ -19,7 +19,8 @@ from store.client.clock import LoopClock
 from store.world import content
 from store.world.content import ContentVersion
 from tessera import connect, sockets
-from tessera.servers.process import ServerProcess
+from tessera.ops.reports import STATS_PATH, Stats
+from tessera.servers.process import ServerProcess, samples_of
 from tessera.servers.watchdog import identify_build, start_watchdog
 from tessera.settings import Settings
 
@@ -36,6 +37,17 @@ def _read_stored_content(settings: Settings, game: str) -> ContentVersion | None
     ):
         return connection.call(content.read_content(game))
     return None
+
+
+def _stats_of(shard_id: str, metrics: ShardMetrics) -> Stats:
+    samples = samples_of(metrics.players, metrics.paused)
+    return Stats(
+        id=shard_id,
+        tick_seconds=metrics.tick.sum,
+        ticks=metrics.tick.count,
+        players=int(samples["tessera_shard_players"]),
+        is_paused=bool(samples["tessera_shard_paused"]),
+    )
 
 
 async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
@@ -61,6 +73,7 @@ async def run_shard(settings: Settings, shard_id: str, game: str) -> None:
     server = await asyncio.get_running_loop().create_server(
         lambda: LinkAdapter(shard.connect, process.end), sock=listening
     )
+    process.reports = {STATS_PATH: lambda: _stats_of(shard_id, metrics)}
     start_watchdog(settings, shard_id, game, process.blocking.world_id, build)
     async with process.serving(lambda: shard.not_ready_reason):
         drained = asyncio.Event()

@@ -94,7 +94,9 @@ class SimulatedServers:
             relay,
             clock=process,
             store=store,
-            dial=partial(self.network.dial, process),
+            dial=lambda address, connected, failed: self.network.dial(
+                process, address, connected, partial(failed, "it is dead")
+            ),
             games={*installed_games(), self._game},
             delivery="paced",
             random_bytes=self._rng.randbytes,

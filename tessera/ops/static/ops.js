@@ -8,7 +8,8 @@ const TIMEOUT_MS = 10_000;
 const TONES = { running: "good", draining: "wary", silent: "wary", paused: "bad", dead: "bad" };
 const [CHART_WIDTH, CHART_HEIGHT] = [100, 30];
 const CHART_GAP_S = 5;
-const LATE_FOR_S = 5;
+const STALE_S = 10;
+const MAX_PROBLEMS = 6;
 
 const byId = (id) => document.getElementById(id);
 const titleOf = (game, state) => state.titles[game] ?? game;
@@ -37,12 +38,13 @@ function showServer(row, server, state, topMs) {
   const isOnMap = server.role === "shard" && server.game === state.mapped_game;
   row.style.setProperty("--owner", isOnMap ? colourOf(server.id) : "var(--faint)");
   part("name").textContent = server.id;
-  part("name").title = `${server.id}, pid ${server.pid}`;
+  part("name").title = `${server.id}, pid ${server.pid}, release ${server.release}`;
   part("state").textContent = server.state;
   part("state").className = `state ${TONES[server.state]}`;
   const zones = Object.values(state.zones).filter((zone) => zone.owner === server.id).length;
   const holds = [isOnMap ? counted(zones, "zone") : titleOf(server.game, state), counted(server.players, "player")];
   part("holds").textContent = holds.filter(Boolean).join(" · ");
+  part("probe").textContent = probeText(server, state);
 
   const nowMs = server.ticks.at(-1)[1];
   const peakMs = peakOf(server);
@@ -72,37 +74,29 @@ function showEvent(item, { at_s, tone, text }) {
   item.append(time, text);
 }
 
-/** Whether most of its latest readings are over a tick. One slow moment does not count. */
-function isLate({ ticks }, state) {
-  const recent = ticks.filter(([atS]) => atS > state.now_s - LATE_FOR_S);
-  return recent.length > 2 && recent.filter(([, ms]) => ms > state.tick_ms).length > recent.length / 2;
+/** The slowest of the gateway's probes, or of those that went to the shard. */
+function probeText(server, state) {
+  const results =
+    server.role === "gateway"
+      ? (state.probes[server.id] ?? [])
+      : Object.values(state.probes).flat().filter((result) => result.shard === server.id);
+  if (!results.length) return "";
+  if (results.some((result) => result.fault)) return "probe failed";
+  return `probe ${Math.round(1000 * Math.max(...results.map((result) => result.seconds)))} ms`;
 }
 
-const subject = (servers) => (servers.length === 1 ? `${servers[0].id} is` : `${servers.length} processes are`);
-
-/** The worst that is true. It is red only while players suffer, or may. */
-function judge(state) {
-  const { trouble, servers } = state;
-  if (trouble) return ["bad", trouble];
-  const [dead, paused, silent, draining] = ["dead", "paused", "silent", "draining"].map((name) =>
-    servers.filter((server) => server.state === name),
-  );
-  const late = servers.filter((server) => isLate(server, state));
-  const waiting = Object.values(state.zones).filter((zone) => !zone.is_served).length;
-  const jobOf = (server) => (server.game ? `${titleOf(server.game, state)} shard` : "gateway");
-  const filled = servers.filter((server) => server.state !== "dead").map(jobOf);
-  const needed = state.mapped_game ? [jobOf({ game: state.mapped_game })] : [];
-  if (!needed.length && !servers.some((server) => server.game)) needed.push("shard");
-  const absent = [...needed, "gateway", ...dead.map(jobOf)].find((job) => !filled.includes(job));
-
-  if (dead.length && waiting) return ["bad", `${subject(dead)} dead: no owner for ${counted(waiting, "zone")}`];
-  if (absent) return ["bad", `No ${absent} is running`];
-  if (paused.length) return ["bad", `${subject(paused)} paused`];
-  if (silent.length) return ["wary", `${subject(silent)} silent`];
-  if (late.length) return ["wary", `${subject(late)} running late`];
-  if (dead.length) return ["wary", `${subject(dead)} dead, and play goes on`];
-  if (draining.length) return ["wary", `${subject(draining)} draining`];
-  return ["good", "Everything is running"];
+/** The server has put the likeliest cause first. */
+function showProblems(state) {
+  const stale = state.age_s > STALE_S ? [{ tone: "bad", text: "Ops has stopped watching: see its log" }] : [];
+  const [first, ...others] = [...stale, ...state.problems];
+  showHealth(first?.tone ?? "good", first?.text ?? "Everything is running");
+  const shown = others.slice(0, MAX_PROBLEMS);
+  if (others.length > shown.length) shown.push({ tone: "plain", text: `and ${others.length - shown.length} more` });
+  const entries = shown.map((problem) => [problem.text, problem]);
+  keepChildren(byId("problems"), entries, () => document.createElement("li"), (item, { tone, text }) => {
+    item.className = tone;
+    if (item.textContent !== text) item.textContent = text;
+  });
 }
 
 function showHealth(tone, text) {
@@ -113,7 +107,7 @@ function showHealth(tone, text) {
 
 function show(state) {
   const [shards, gateways] = ["shard", "gateway"].map((role) => state.servers.filter((each) => each.role === role));
-  showHealth(...judge(state));
+  showProblems(state);
   byId("players").textContent = shards.reduce((sum, shard) => sum + shard.players, 0).toLocaleString("en");
   byId("zones").textContent = Object.keys(state.zones).length.toLocaleString("en");
   byId("shards-up").textContent = `${shards.filter((shard) => shard.state !== "dead").length} of ${shards.length}`;
@@ -140,7 +134,7 @@ async function poll() {
     const state = await fetchState();
     document.body.classList.toggle("stale", !state);
     if (state) show((latest = state));
-    else showHealth("bad", "The ops server does not answer");
+    else showProblems({ problems: [{ tone: "bad", text: "The ops server does not answer" }] });
   }
   setTimeout(poll, POLL_MS);
 }

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
-from tessera.ops.events import EventDetector, Observation, Server, Zone
+from tessera.ops.events import EventDetector
+from tessera.ops.observation import Observation, Server, Zone
 
 A = Server("shard", "a", "greed", 1, "running", 0)
 B = Server("shard", "b", "greed", 2, "running", 0)
