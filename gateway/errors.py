@@ -8,6 +8,7 @@ from gateway.auth.passwords import PASSWORD_RULE
 from protocol import limits
 from protocol.link import Detached
 from protocol.session import AccountReply, Error, ErrorCode
+from store.accounts.door import Door
 from store.accounts.moderation import Ban
 from store.errors import Refused
 
@@ -86,6 +87,9 @@ _LIMITS = {
 def for_refusal(refusal: Refused) -> Error:
     if refusal.reason == "banned":
         return Error(ErrorCode.BANNED, Ban.decode(*refusal.detail).tell_player())
+    if refusal.reason == "door_closed":
+        reason = Door.decode(refusal.detail).message or "try again later"
+        return Error(ErrorCode.DOOR_CLOSED, f"this world is closed: {reason}")
     if refusal.reason == "evicted":
         return Error(*(text.decode() for text in refusal.detail))
     if refusal.reason in _LIMITS:

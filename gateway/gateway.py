@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
-from gateway import errors
+from gateway import countdown, errors
 from gateway.auth.hashing import HashQueue, Offload
 from gateway.auth.login_limits import UNLIMITED, LoginLimits
 from gateway.auth.login_queue import LoginQueue
@@ -27,6 +27,7 @@ from gateway.session import Session
 from protocol import link
 from protocol.session import Delivery, ProbeReply
 from store.accounts import logins
+from store.accounts.door import Door
 from store.accounts.logins import Destination, EndedLogins
 from store.client.client import StoreClient
 from store.client.clock import Clock
@@ -94,6 +95,7 @@ class Gateway:
         )
         self._sessions: dict[int, Session] = {}
         self._links: dict[Fence, ShardLink] = {}
+        self._door_state: tuple[int, bool, countdown.Stage | None] = 0, False, None
         self._idle_timer = clock.after(IDLE_READ_MS, self._read_when_idle)
         self._sweep()
         self._check_links()
@@ -184,9 +186,18 @@ class Gateway:
                 for session in self._sessions.values():
                     if evictions.has_gap or session.account in evictions.accounts:
                         session.check_login()
+            self._watch_door(evictions.door)
             self._clock.after(EVICTION_CHECK_MS, lambda: self._read_evictions(evictions))
 
         self._context.store.call(logins.read_evictions(after), on_result)
+
+    def _watch_door(self, door: Door) -> None:
+        now_s = self._clock.unix_s()
+        state = door.number, door.is_closed(now_s), countdown.stage_of(door, now_s)
+        if state != self._door_state:
+            self._door_state = state
+            for session in self._sessions.values():
+                session.door_changed(door, now_s)
 
     def _run_inline(self, work: Callable[[], T], callback: Callable[[T | None], None]) -> None:
         self._clock.after(0, lambda: callback(work()))

@@ -26,8 +26,8 @@ class _Batch:
     _queries: list[tuple[LocatingSession, LocationQuery]]
 
     @contained
-    def send(self, store: StoreClient, game: str) -> None:
-        request = logins.locate(game, [query for _, query in self._queries])
+    def send(self, store: StoreClient, game: str, now_s: int) -> None:
+        request = logins.locate(game, [query for _, query in self._queries], now_s)
         call_contained(self, store, request, self._pass_on, lambda _: self._split())
 
     def fail(self) -> None:
@@ -59,4 +59,4 @@ class Locator:
         by_game, self._by_game = self._by_game, defaultdict(list)
         for game, queries in by_game.items():
             for some in batches(queries, ACCOUNT_BATCH):
-                _Batch(some).send(self._store, game)
+                _Batch(some).send(self._store, game, self._clock.unix_s())

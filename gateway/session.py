@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from gateway import errors
+from gateway import countdown, errors
 from gateway.auth.flows import AuthFlow
 from gateway.auth.names import accept_name
 from gateway.containment import call_contained, contained
@@ -28,6 +28,7 @@ from protocol.session import (
     Welcome,
 )
 from store.accounts import logins
+from store.accounts.door import Door
 from store.accounts.logins import Destination, Located, LocationQuery, Login, Quota, StoredPassword
 from store.client.requests import Request
 from store.errors import Refused, Unavailable
@@ -42,6 +43,7 @@ QUIET_RETRY_MS = 400
 # A newcomer can move on this often before an attachment catches up with them.
 QUIET_MISSES = 4
 
+OPEN_DOOR = Door()
 RUNNING = Status(paused=False)
 NO_STORE = Status(True, "The world is paused until its store is back. Nothing is lost.")
 NO_SHARD = Status(True, "The world is paused until a shard takes over. Nothing is lost.")
@@ -73,7 +75,9 @@ class Session:
     _catalog: bytes = b""
     _status: Status = RUNNING
     _behind: bool = False
+    _countdown: countdown.Stage | None = None
     _quitting: bool = False
+    _parting_error: Error | None = None
     _ended: bool = False
 
     @property
@@ -162,7 +166,7 @@ class Session:
     def quit(self) -> None:
         self._quitting = True
         if self._link is None:
-            self._close(frame(ServerFrame.BYE))
+            self._finish_quitting()
         else:
             self._link.log_out(self._route)
 
@@ -204,16 +208,23 @@ class Session:
             self._queued_login = None
 
     @contained
-    def check_login(self) -> None:
+    def check_login(self, if_good: Callable[[], object] = lambda: None) -> None:
         """Close the connection if the store says that its login has ended."""
         if self._login and not self._ended:
-            request = logins.locate(self._game, [LocationQuery(self._login, self._holder, only_check=True)])
-            self._call(request, lambda found: self._is_refused(found[0]), is_quiet=True)
+            request = self._locating_request(LocationQuery(self._login, self._holder, only_check=True))
+            self._call(request, lambda found: self._is_refused(found[0]) or if_good(), is_quiet=True)
+
+    @contained
+    def door_changed(self, door: Door, now_s: int) -> None:
+        if door.is_closed(now_s):
+            self.check_login(lambda: self._count_down(door, now_s))
+        elif self._login:
+            self._count_down(door, now_s)
 
     @contained
     def locate_alone(self, query: LocationQuery) -> None:
         if not self._ended:
-            self._call(logins.locate(self._game, [query]), lambda found: self.located(found[0]))
+            self._call(self._locating_request(query), lambda found: self.located(found[0]))
 
     @contained
     def located(self, result: Located) -> None:
@@ -253,7 +264,7 @@ class Session:
         if reason in errors.FOR_DETACHMENT and not is_stale:
             self.refuse(errors.FOR_DETACHMENT[reason])
         elif reason == Detached.LOGGED_OUT:
-            self._close(frame(ServerFrame.BYE))
+            self._finish_quitting()
         else:
             # Also when replaced: only the store knows whether it was by a newer login.
             self._misses += 1
@@ -295,9 +306,14 @@ class Session:
         def welcome(login: Login) -> None:
             context.metrics.commit.observe((context.clock.now_ms() - started_ms) / 1000)
             context.metrics.logins.inc()
-            self._login = login
-            reply = Welcome(login.account, login.name, login.number, token, login.is_guest, context.release)
+            # Or each session would hold a copy of the messages.
+            self._login = replace(login, door=OPEN_DOOR)
+            motd = login.door.motd if hello.login is None else ""
+            reply = Welcome(
+                login.account, login.name, login.number, token, login.is_guest, context.release, motd
+            )
             self._send(reply.encode())
+            self._count_down(login.door, context.clock.unix_s())
             self._locate()
 
         request = logins.log_in(
@@ -316,7 +332,7 @@ class Session:
     @contained
     def _locate(self) -> None:
         if self._quitting:
-            self._close(frame(ServerFrame.BYE))
+            self._finish_quitting()
         elif self._login and not (self._ended or self._behind or self._locating or self._link):
             self._locating = True
             self._context.hold_ups.begin(self)
@@ -331,10 +347,31 @@ class Session:
         self._context.clock.after(self._retry_ms, self._locate)
         self._retry_ms = min(2 * self._retry_ms, MAX_RETRY_MS)
 
+    def _locating_request(self, query: LocationQuery) -> Request[list[Located]]:
+        return logins.locate(self._game, [query], self._context.clock.unix_s())
+
     def _is_refused(self, result: Located) -> bool:
-        if isinstance(result, Refused):
-            self.refuse(errors.for_refusal(result))
-        return isinstance(result, Refused)
+        if not isinstance(result, Refused):
+            return False
+        error = errors.for_refusal(result)
+        if error.code != ErrorCode.DOOR_CLOSED:
+            self.refuse(error)
+        elif not self._quitting:
+            # As if the player had asked, so that they do not stand in the world unattended.
+            self._parting_error = error
+            self.quit()
+        return True
+
+    def _finish_quitting(self) -> None:
+        if self._parting_error is None:
+            self._close(frame(ServerFrame.BYE))
+        else:
+            self.refuse(self._parting_error)
+
+    def _count_down(self, door: Door, now_s: int) -> None:
+        if (stage := countdown.stage_of(door, now_s)) != self._countdown:
+            self._countdown = stage
+            self._send(countdown.news_of(door, now_s).encode())
 
     def _call(self, request: Request[T], callback: Callable[[T], object], *, is_quiet: bool = False) -> None:
         def on_result(result: T | Refused) -> None:

@@ -41,6 +41,7 @@ class ServerFrame(IntEnum):
     ERROR = 8
     ACCOUNT = 9
     PROBE = 10
+    COUNTDOWN = 11
 
 
 class ErrorCode(StrEnum):
@@ -68,6 +69,7 @@ class ErrorCode(StrEnum):
     DELETED = "deleted"
     SERVER_FAULT = "server_fault"
     DAMAGED = "damaged"
+    DOOR_CLOSED = "door_closed"
 
 
 # The errors that say nothing against the client, which may connect again and resume.
@@ -155,6 +157,8 @@ class Welcome:
     guest: bool = True
     release: str = ""
     """The server's, such as 0.2.0."""
+    motd: str = ""
+    """The message of the day. A resume has none."""
 
     def encode(self) -> bytes:
         given = {key: value for key, value in asdict(self).items() if value != ""}
@@ -166,7 +170,9 @@ class Welcome:
         take = fields.required
         is_guest = fields.optional("guest", bool) is not False
         login = take("account", int), take("name", str), take("login", int), take("token", str)
-        return cls(*login, is_guest, fields.optional("release", str) or "")
+        return cls(
+            *login, is_guest, fields.optional("release", str) or "", fields.optional("motd", str) or ""
+        )
 
 
 @dataclass(frozen=True)
@@ -198,6 +204,23 @@ class Status:
         fields = MapReader(payload)
         take = fields.required
         return cls(take("paused", bool), take("message", str), fields.optional("place", int))
+
+
+@dataclass(frozen=True)
+class Countdown:
+    """To the closing of the world's door."""
+
+    message: str
+    closes_in_s: int | None = None
+    """None once it is over or called off."""
+
+    def encode(self) -> bytes:
+        return map_frame(ServerFrame.COUNTDOWN, message=self.message, closes_in_s=self.closes_in_s)
+
+    @classmethod
+    def decode(cls, payload: bytes) -> Self:
+        fields = MapReader(payload)
+        return cls(fields.required("message", str), fields.optional("closes_in_s", int))
 
 
 @dataclass(frozen=True)

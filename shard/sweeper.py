@@ -99,7 +99,7 @@ class Sweeper:
         if downtime.length_s != self._logged_downtime_s and now_s < downtime.resumed_s + delay_s:
             self._logged_downtime_s = downtime.length_s
             log.warning(
-                "expiry is put off: the world was stopped, or a clock has leapt, by %d days",
+                "expiry is put off: the world was stopped or closed, or a clock has leapt, by %d days",
                 downtime.length_s // DAY_S,
             )
 
@@ -153,7 +153,7 @@ def _expired_before(now_s: int, days: int, downtime: Downtime) -> int | None:
     """After downtime nothing expires for as long again, or a whole term, since nobody could log in."""
     term_s = days * DAY_S
     is_due = days and now_s >= downtime.resumed_s + min(downtime.length_s, term_s)
-    return now_s - term_s - SLACK_S if is_due else None
+    return now_s - term_s - SLACK_S if is_due and not downtime.is_door_closed else None
 
 
 def _log(what: str, count: int | None) -> None:

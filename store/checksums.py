@@ -20,9 +20,10 @@ MISMATCH = "its checksum does not match"
 FIELDS = {
     "account": (
         *("name", "name_key", "look", "tag", "password", "addresses"),
-        *("ban_ends", "ban_reason", "muted_until", "closed", "damaged"),
+        *("ban_ends", "ban_reason", "muted_until", "pass", "closed", "damaged"),
     ),
     "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", keys.LOST_MESSAGE),
+    "door": ("number", "closes", "message", "motd"),
     "zone": ("checkpoint", "journals"),
     "shard": (
         *("id", "address", "nonce", "sequence", "players"),

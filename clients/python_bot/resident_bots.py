@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import random
 import secrets
 from itertools import count as numbers_from
 from pathlib import Path
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 # Questers fill the roads, shops and sites, and fighters the fields round the villages.
 BEHAVIOURS = ("quest", "fight", "quest", "wander")
 REJOIN_PAUSE_S = 2.0
+# A door may stay closed for months.
+CLOSED_PAUSE_S = 30.0
 # Release 0.1.0 kept one token for each bot.
 _STORED = TypeAdapter(dict[int, list[str] | str])
 
@@ -81,6 +84,8 @@ async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> 
                 name = next(names)
             elif code == ErrorCode.BAD_TOKEN:
                 del untried[0]
+            elif isinstance(error, Disconnected) and error.code == ErrorCode.DOOR_CLOSED:
+                await asyncio.sleep(CLOSED_PAUSE_S * random.uniform(0.5, 1))
             else:
                 log.warning("bot %d: %s", number, error)
                 await asyncio.sleep(REJOIN_PAUSE_S)

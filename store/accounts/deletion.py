@@ -71,6 +71,8 @@ class Downtime(NamedTuple):
 
     resumed_s: int
     length_s: int
+    is_door_closed: bool = False
+    """If so, another gap has begun."""
 
 
 class Expiry(NamedTuple):
@@ -87,7 +89,9 @@ def record_sweep(
     """Also gives the other shards' terms, but removes those that were last listed before `lapsed_s`."""
 
     def convert(reply: list[Any]) -> tuple[Downtime, list[Expiry]]:
-        return Downtime(*reply[:2]), [Expiry(*map(int, each.split())) for each in reply[2]]
+        return Downtime(reply[0], reply[1], bool(reply[3])), [
+            Expiry(*map(int, each.split())) for each in reply[2]
+        ]
 
     return request(
         "record_sweep",

@@ -1,4 +1,5 @@
 #!lua
+--include door
 --include mailboxes
 -- Returns what a script for this one player would: a status, and a value or a detail.
 local function locate(query)
@@ -13,6 +14,8 @@ local function locate(query)
     return {tonumber(player.login or 0) > query.login and 'replaced' or 'superseded', false}
   elseif read('HEXISTS', account._key, 'token:' .. query.token_hash) == 0 then
     return {'revoked', false}
+  elseif door_refusal(query.account) then
+    return door_refusal(query.account)
   -- One miss is enough if a message for them is quarantined, since that may have held them.
   elseif query.misses >= (player[keys.LOST_MESSAGE] and 1 or limits.MAX_ATTACH_MISSES) and read('LLEN', game_key(keys.QUARANTINED)) > 0 then
     return {'damaged', false}

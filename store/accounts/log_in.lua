@@ -1,31 +1,19 @@
 #!lua
 --include authentication
+--include door
+--include new_account
 --include revocation
 -- `holder` names one connection. It makes this idempotent, and tells an older connection that it lost.
 
 local function sign_up()
-  if read('HEXISTS', key('names'), request.name_key) + read('HEXISTS', key('names'), request.look) > 0 then
+  if is_name_taken() then
     return nil, {'name_taken'}
   end
   local wait_s = request.address and spend('signups', request.address, request.signups, HOUR_S)
   if wait_s then
     return nil, {request.signups == 0 and 'no_signups' or 'too_many_signups', wait_s}
   end
-  local account
-  -- The counter has no checksum.
-  repeat
-    account = text(count('accounts'))
-  until read('EXISTS', key('account', account)) == 0
-  local has_look = request.look ~= request.name_key
-  write('HSET', key('names'), request.name_key, account, request.look, account)
-  update(account_of(account), {name = request.name, name_key = request.name_key, look = has_look and request.look, tag = request.tag})
-  if has_look then
-    count('looks')
-  end
-  if request.tag then
-    write('SADD', key('tagged', request.tag), account)
-  end
-  return account
+  return create_account()
 end
 
 local function accept_password()
@@ -54,6 +42,11 @@ local account = read('HGET', key('tokens'), request.token_hash)
 -- The index has no checksum, and a flipped bit must not open another's account.
 if account and read('HEXISTS', key('account', account), 'token:' .. request.token_hash) == 0 then
   return {'damaged'}
+end
+-- Before all else, so that nobody is told that their token is bad, and a crowd uses up no address's logins.
+local closed = door_refusal(request.proven_account or account)
+if closed then
+  return closed
 end
 -- A login by password was counted before its password was checked.
 local wait_s = not request.proven_account and spend_login()
@@ -104,4 +97,4 @@ update(player, {
   login = player.holder ~= request.holder and (request.login or (player.login or 0) + 1) or nil,
   zone = player.zone or request.entry_zone,
 })
-return {'ok', {account, fields.name, player.login, fields.password and 0 or 1}}
+return {'ok', {account, fields.name, player.login, fields.password and 0 or 1, door_reply()}}

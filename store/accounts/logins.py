@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from protocol.names import key_of_name, lookalike_key
+from store.accounts.door import Door
 from store.client.requests import Request, ignore, request
 from store.errors import Refused
 from store.world.ownership import Fence, ShardAddress
@@ -21,6 +22,8 @@ class Login:
     number: int
     token_hash: str
     is_guest: bool
+    door: Door = field(default_factory=Door, compare=False)
+    """As the login found it."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class EndedLogins:
     position: int = 0
     has_gap: bool = False
     accounts: frozenset[int] = frozenset()
+    door: Door = field(default_factory=Door)
 
 
 def log_in(
@@ -85,7 +89,9 @@ def log_in(
     token_hash = _hash_of(token)
     return request(
         "log_in",
-        lambda reply: Login(int(reply[0]), reply[1].decode(), int(reply[2]), token_hash, bool(reply[3])),
+        lambda reply: Login(
+            int(reply[0]), reply[1].decode(), int(reply[2]), token_hash, bool(reply[3]), Door.decode(reply[4])
+        ),
         game=game,
         token_hash=token_hash,
         holder=holder,
@@ -112,12 +118,13 @@ def _hash_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def locate(game: str, queries: Sequence[LocationQuery]) -> Request[list[Located]]:
+def locate(game: str, queries: Sequence[LocationQuery], now_s: int = 0) -> Request[list[Located]]:
     """Bring players into the world, and say where each is to attach. None while their zone has no owner.
 
-    One is refused as "evicted", "revoked", or "replaced" after a newer login. "superseded" means that this
-    login goes on, but not by this connection: it has been resumed on another, or a rollback has lost this
-    one. "damaged" means that their records are, or that they have `misses` and something is quarantined.
+    One is refused as "evicted", "revoked", "door_closed", or "replaced" after a newer login. "superseded"
+    means that this login goes on, but not by this connection: it has been resumed on another, or a rollback
+    has lost this one. "damaged" means that their records are, or that they have `misses` and something is
+    quarantined.
     """
 
     def convert(reply: list[Any]) -> list[Located]:
@@ -143,7 +150,7 @@ def locate(game: str, queries: Sequence[LocationQuery]) -> Request[list[Located]
         }
         for login, holder, misses, only_check in queries
     ]
-    return request("locate_players", convert, game=game, queries=packed)
+    return request("locate_players", convert, game=game, queries=packed, now=now_s)
 
 
 def find(name: str) -> Request[int]:
@@ -157,9 +164,10 @@ def evict(account: int, code: str, message: str) -> Request[None]:
 
 
 def read_evictions(after: EndedLogins) -> Request[EndedLogins]:
-    return request(
-        "read_evictions",
-        lambda reply: EndedLogins(reply[0].decode(), reply[1], bool(reply[2]), frozenset(map(int, reply[3]))),
-        epoch=after.epoch,
-        position=after.position,
-    )
+    def convert(reply: list[Any]) -> EndedLogins:
+        epoch, position, has_gap, accounts, door = reply
+        return EndedLogins(
+            epoch.decode(), position, bool(has_gap), frozenset(map(int, accounts)), Door.decode(door)
+        )
+
+    return request("read_evictions", convert, epoch=after.epoch, position=after.position)

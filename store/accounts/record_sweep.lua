@@ -1,13 +1,15 @@
 #!lua
--- A long gap between two sweeps means that the world was stopped, or that a clock has leapt.
+--include door
+-- A long gap between two sweeps means that the world was stopped or closed, or that a clock has leapt.
 local now = request.now_s
+local is_closed = is_door_closed(now)
 local stored = read('HMGET', world_key, 'swept_s', 'resumed_s', 'stopped_s')
 local swept, resumed, stopped = tonumber(stored[1]), tonumber(stored[2]) or 0, tonumber(stored[3]) or 0
-if swept and now - swept > limits.MIN_DOWNTIME_S then
+if swept and not is_closed and now - swept > limits.MIN_DOWNTIME_S then
   stopped, resumed = now - swept + math.max(0, stopped - (swept - resumed)), now
 end
 resumed = math.min(resumed, now)
-if not swept or math.abs(now - swept) > limits.SWEPT_PRECISION_S then
+if not swept or (not is_closed and math.abs(now - swept) > limits.SWEPT_PRECISION_S) then
   write('HSET', world_key, 'swept_s', now, 'resumed_s', resumed, 'stopped_s', stopped)
 end
 
@@ -31,4 +33,4 @@ end
 if not listed then
   write('HSET', world_key, own, string.format('%d %s', now, request.terms))
 end
-return {'ok', {resumed, stopped, others}}
+return {'ok', {resumed, stopped, others, is_closed and 1 or 0}}

@@ -58,6 +58,7 @@ local function erase_account(account)
     write('SREM', key('tagged', tag), account)
   end
   write('ZREM', key('guests'), account)
+  write('SREM', key('passes'), account)
   erase(fields)
   for _, kind in ipairs({'passwords', 'familiar-passwords', 'resumes', 'requests'}) do
     write('DEL', key('limit', kind, account))

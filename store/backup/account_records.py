@@ -19,6 +19,7 @@ UNDONE = b"undone-accounts"
 _ACCOUNT = b"account:"
 _KINDS: dict[bytes, Kind] = {
     b"world": "hash",
+    b"door": "hash",
     b"names": "hash",
     b"tokens": "hash",
     b"guests": "zset",

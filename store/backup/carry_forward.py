@@ -81,7 +81,7 @@ class CarryForward:
         self.carried = Carried()
         self._backup = backup
         self._mute_bodies = mute_bodies
-        self._mailboxes: list[Piece] = []
+        self._added: list[Piece] = []
 
     def keep_numbers(self, old: AccountRecords) -> None:
         """No account's number is issued again, and one that this restore removes is not taken for deleted."""
@@ -94,6 +94,8 @@ class CarryForward:
 
     def take_restrictions(self, old: AccountRecords) -> None:
         """From a world that went another way: which of two passwords is the newer cannot be told."""
+        if b"closes" in old.maps[b"door"]:
+            self._backup.maps[b"door"] = old.maps[b"door"]
         for account, own, theirs in self._pairs(old):
             if theirs is not None and theirs.get(b"name") == own.get(b"name"):
                 if b"ban_ends" in theirs:
@@ -108,6 +110,7 @@ class CarryForward:
         for counter in (b"commits", _ACTIONS):
             backup.raise_count(counter, old.count(counter))
         backup.actions = old.actions
+        backup.maps[b"door"] = old.maps[b"door"]
         backup.maps[UNDONE].clear()
         for account, own, theirs in self._pairs(old):
             if theirs is None or b"closed" in theirs:
@@ -117,11 +120,13 @@ class CarryForward:
                 self._take_mute(account, own, theirs)
                 self._take_password(account, own, theirs, old)
                 self._take_tokens(account, own, theirs, old)
+                if _copy(own, theirs, b"pass") and b"pass" in own:
+                    self._added.append(Piece(b"passes", "set", None, [[account]]))
 
     def apply(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
         yield from (piece for piece in pieces if not is_account_piece(piece))
         yield from self._backup.pieces()
-        yield from self._mailboxes
+        yield from self._added
 
     def _pairs(self, old: AccountRecords) -> Iterator[tuple[bytes, Fields, Fields | None]]:
         """Each account of the backup, for the caller to change, with the old world's or else None."""
@@ -157,7 +162,7 @@ class CarryForward:
         self._backup.raise_count(_ACTIONS, number)
         for game, body in self._mute_bodies(number, until_s).items():
             mailbox = b"game:%s:mailbox:%s" % (game.encode(), account)
-            self._mailboxes.append(Piece(mailbox, "list", None, [[seal_message(body)]]))
+            self._added.append(Piece(mailbox, "list", None, [[seal_message(body)]]))
         self.carried.mutes += bool(until_s)
         self.carried.unmutes += not until_s
 

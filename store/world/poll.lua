@@ -1,4 +1,5 @@
 #!lua flags=no-writes
+--include alarms
 -- One moment of the world, so a handoff's message is never seen before the feed's record of its departure.
 if is_fenced() then
   return {'fenced'}
@@ -17,7 +18,7 @@ for index, owner in ipairs(owners_of(pending)) do
     table.insert(inboxes, {zone, read('XRANGE', game_key('inbox', zone), '-', '(1-0', 'COUNT', limits.MAX_MESSAGES_PER_TICK)})
   end
 end
-for _, zone in ipairs(read('ZRANGE', game_key('alarms'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, limits.MAX_ALARMS_PER_TICK)) do
+for _, zone in ipairs(due_alarms(limits.MAX_ALARMS_PER_TICK)) do
   if not owner_of(zone) then
     table.insert(ownerless, zone)
   end

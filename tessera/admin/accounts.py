@@ -63,9 +63,9 @@ def describe(profile: Profile) -> str:
 
 def kick(connection: BlockingConnection, name: str, reason: str) -> Profile:
     """Returns the account as it was before. So do the verbs below."""
-    reason, profile = _check_reason(reason), _look_up(connection, name)
+    reason, profile = _check_reason(reason), look_up(connection, name)
     message = "an operator has disconnected you" + (f": {reason}" if reason else "")
-    _change(connection, name, logins.evict(profile.account, ErrorCode.KICKED, message))
+    change(connection, name, logins.evict(profile.account, ErrorCode.KICKED, message))
     admin_log.record(connection, "kick", name=profile.name, reason=reason or None)
     return profile
 
@@ -74,31 +74,36 @@ def ban(
     connection: BlockingConnection, name: str, duration_s: int | None, reason: str
 ) -> tuple[Profile, Ban]:
     terms = Ban(None if duration_s is None else int(time.time()) + duration_s, _check_reason(reason))
-    profile = _look_up(connection, name)
-    _change(connection, name, moderation.ban(profile.account, terms))
+    profile = look_up(connection, name)
+    change(connection, name, moderation.ban(profile.account, terms))
     admin_log.record(connection, "ban", name=profile.name, seconds=duration_s, reason=terms.reason or None)
     return profile, terms
 
 
 def unban(connection: BlockingConnection, name: str) -> Profile:
-    profile = _look_up(connection, name)
-    _change(connection, name, moderation.unban(profile.account))
+    profile = look_up(connection, name)
+    change(connection, name, moderation.unban(profile.account))
     admin_log.record(connection, "unban", name=profile.name)
     return profile
 
 
 def reset_password(connection: BlockingConnection, name: str) -> tuple[Profile, str]:
-    profile = _look_up(connection, name)
+    profile = look_up(connection, name)
+    password, password_hash = make_password()
+    # Logged first, since an interruption after the reset would lose the password.
+    admin_log.record(connection, "reset-password", name=profile.name)
+    advice = "the old password may be gone, so run the same command again for another new one"
+    change(connection, name, moderation.reset_password(profile.account, password_hash), advice)
+    return profile, password
+
+
+def make_password() -> tuple[str, str]:
+    """A random one, and its hash."""
     password = "-".join(
         "".join(secrets.choice(PASSWORD_LETTERS) for _ in range(GROUP_LETTERS))
         for _ in range(PASSWORD_GROUPS)
     )
-    password_hash = passwords.make_hash(password, secrets.token_bytes(passwords.SALT_BYTES))
-    # Logged first, since an interruption after the reset would lose the password.
-    admin_log.record(connection, "reset-password", name=profile.name)
-    advice = "the old password may be gone, so run the same command again for another new one"
-    _change(connection, name, moderation.reset_password(profile.account, password_hash), advice)
-    return profile, password
+    return password, passwords.make_hash(password, secrets.token_bytes(passwords.SALT_BYTES))
 
 
 def _check_reason(reason: str) -> str:
@@ -107,11 +112,11 @@ def _check_reason(reason: str) -> str:
     return reason
 
 
-def _look_up(connection: BlockingConnection, name: str) -> Profile:
+def look_up(connection: BlockingConnection, name: str) -> Profile:
     return _act(connection, name, moderation.read_profile(find_account(connection, name), int(time.time())))
 
 
-def _change(
+def change(
     connection: BlockingConnection, name: str, request: Request[None], advice: str = SAFE_TO_REPEAT
 ) -> None:
     with changing(advice):

@@ -27,8 +27,8 @@ _PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,2})?) *([a-zA-Z]+)")
 _DURATION = re.compile(rf"{_PART.pattern}(?:,? *(?:and +)?{_PART.pattern})*")
 
 
-def read_duration(text: str) -> int:
-    """In seconds."""
+def read_duration(text: str, without: str = "none for ever") -> int:
+    """In seconds. `without` says what giving none means."""
     parts = _PART.findall(text) if _DURATION.fullmatch(text.strip()) else []
     units_s = [UNITS_S.get(unit.lower(), 0) for _, unit in parts]
     # From the largest unit down, since in 6m1d the m is no minute.
@@ -42,5 +42,5 @@ def read_duration(text: str) -> int:
             return seconds
     raise CommandError(
         f"{text[:40]!r} is no duration: give one like 90s, 30min, 1h30m, 7d or 6mo, "
-        f"of at most {MAX_DAYS}d, or none for ever"
+        f"of at most {MAX_DAYS}d, or {without}"
     )

@@ -13,7 +13,7 @@ from protocol.common.cli import CommandError, Subcommand
 from shard.errors import SetupError
 from shard.plugins import registry
 from store.errors import StoreError
-from tessera.cli import admin, servers, world
+from tessera.cli import admin, door, servers, world
 from tessera.cli.context import with_setting_flags
 from tessera.logs import print_failure, warn_once
 from tessera.settings import Settings
@@ -40,7 +40,7 @@ def _root(
 
 def _modules() -> Iterator[ModuleType]:
     """Tessera's own, then the games', then those of other packages. One that is broken is left out."""
-    yield from (servers, world, admin)
+    yield from (servers, world, admin, door)
     names = [plugin.cli_module for plugin in registry.installed_games().values() if plugin.cli_module]
     for name in (*names, *(entry.module for entry in entry_points(group=GROUP))):
         try:

@@ -9,7 +9,7 @@ import redis
 
 from loadtest.verify.script_faults import failing_source
 from store import limits
-from store.accounts import admin_actions, deletion, logins, mailboxes, moderation, passwords
+from store.accounts import admin_actions, deletion, door, logins, mailboxes, moderation, passwords
 from store.accounts.admin_actions import SaveReceipt
 from store.accounts.deletion import DeletionPolicy
 from store.accounts.groups import Groups
@@ -17,6 +17,7 @@ from store.accounts.logins import ENTRY_ZONE, Quota
 from store.accounts.mailboxes import SendToPlayer
 from store.accounts.moderation import AddReport
 from store.accounts.rankings import SetScores
+from store.backup.last_backup import record_backup
 from store.client.replies import failure_in, handle_damage
 from store.client.requests import lua_files, read_lua, script
 from store.errors import Damaged, Unavailable
@@ -184,6 +185,10 @@ CASES = [
     lambda s: listings.expire(POLICIES[0].game, POLICIES[0].listing_zone_prefix, NOW_S, b"expire"),
     lambda s: moderation.ban(1, moderation.Ban(None, "rude")),
     lambda s: moderation.reset_password(2, "hash"),
+    lambda s: door.close(NOW_S, 60, "soon"),
+    lambda s: door.set_pass(1, True),
+    lambda s: record_backup(NOW_S),
+    lambda s: door.invite("Eve1", "hash"),
     lambda s: moderation.log_action("{}", 10),
     lambda s: admin_actions.next_number(),
     lambda s: admin_actions.mute(2, NOW_S, {GAME: b"mute"}),

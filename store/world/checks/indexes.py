@@ -50,7 +50,7 @@ class Indexes:
         elif key.kind == _GROUP:
             members = self._groups.setdefault(key.beside(keys.GROUP_OF).removeprefix(PREFIX), {})
             members |= {account: key.id.encode() for (account,) in key.items}
-        elif key.kind in (_PENDING_ZONES, b"deleting", b"journal-zones"):
+        elif key.kind in (_PENDING_ZONES, b"deleting", b"passes", b"journal-zones"):
             self._members[key.name] = {item[-1] for item in key.items}
         elif key.kind == b"inbox" and len(key.items) > 1:
             self._required[key.beside(keys.PENDING_ZONES).removeprefix(PREFIX)].add(key.id.encode())
@@ -92,6 +92,8 @@ class Indexes:
             self._looks += b"look" in fields
             if b"closed" in fields:
                 self._required[b"deleting"].add(account)
+            if b"pass" in fields:
+                self._required[b"passes"].add(account)
 
     def _copies_for(self, key: Key) -> dict[bytes, bytes | None]:
         return self._journals[key.beside("journaled").removeprefix(PREFIX)]

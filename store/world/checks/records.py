@@ -28,10 +28,10 @@ TYPES = {
     word.encode(): kind
     for kind, words in {
         "hash": "world games names tokens account player zone shard owners moves ledger content journaled "
-        f"{keys.GROUP_OF} {keys.LISTINGS}",
+        f"door {keys.GROUP_OF} {keys.LISTINGS}",
         "stream": "journal feed inbox evictions",
         "list": f"admin-log reports mailbox content-history {keys.QUARANTINED}",
-        "set": f"shards tagged journal-zones {keys.PENDING_ZONES} {keys.GROUP}",
+        "set": f"shards tagged passes journal-zones {keys.PENDING_ZONES} {keys.GROUP}",
         "zset": f"guests deleting alarms current finished listed idle {keys.RANKING}",
     }.items()
     for word in words.split()

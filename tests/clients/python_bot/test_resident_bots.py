@@ -37,3 +37,23 @@ def test_a_damaged_token_file_is_not_overwritten(tmp_path):
     (tmp_path / "bots.json").write_text('{"1": "half a tok')
     TokenFile(tmp_path / "bots.json").remember(1, "new")
     assert any("half a tok" in path.read_text() for path in tmp_path.iterdir())
+
+
+async def test_a_bot_waits_at_a_closed_door_and_comes_back_as_itself(world, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("clients.python_bot.resident_bots.CLOSED_PAUSE_S", 0.2)
+
+    def is_online():
+        found = json.loads(world.call("admin", "find", "Bot 4", "--json").stdout)["accounts"]
+        return [each["online"] for each in found]
+
+    playing = asyncio.create_task(_keep_playing(world.url, 4, 4, TokenFile(tmp_path / "bots.json")))
+    try:
+        await eventually(lambda: is_online() == [True])
+        world.call("admin", "door", "close")
+        await eventually(lambda: is_online() == [False])
+    finally:
+        world.call("admin", "door", "open")
+    await eventually(lambda: is_online() == [True])
+    playing.cancel()
+    await asyncio.wait([playing])
+    assert "bot 4" not in caplog.text

@@ -14,7 +14,7 @@ from store.backup.backup_keys import PREFIX
 from store.backup.carry_forward import Carried
 from store.errors import Refused
 from store.keys import WORLD_KEY
-from tessera.admin import accounts, chat
+from tessera.admin import accounts, chat, door
 from tessera.admin.backup import back_up
 from tessera.admin.deletions import POLICIES
 from tessera.admin.restore import describe_carried, restore
@@ -227,3 +227,21 @@ def test_a_backup_of_format_1_is_known_by_what_it_shares_with_the_world(here):
     restored = here.restore(recording.world)
     assert (restored.replaced, restored.carried) == ("later", Carried(bans=1, mutes=1))
     assert (here.log_in("Ada"), here.client.hget(WORLD_KEY, "id")) == ("banned", b"0123456789abcdef")
+
+
+def test_a_restore_leaves_the_door_and_its_list_as_they_are(here):
+    here.join("Ada", "Bob")
+    door.set_passes(here.connection, ["Bob"], True)
+    while_open = here.back_up()
+    door.set_passes(here.connection, ["Bob"], False)
+    door.set_passes(here.connection, ["Ada"], True)
+    door.close(here.connection, 0, "Restoring")
+    while_closed = here.back_up()
+    here.restore(while_open)
+    assert (here.log_in("Ada"), here.log_in("Bob")) == ("in", "door_closed")
+    assert [*door.read_passes(here.connection).values()] == ["Ada"]
+    door.reopen(here.connection)
+    here.restore(while_closed)
+    assert here.log_in("Bob") == "in"
+    here.restore(while_closed, exact=True)
+    assert here.log_in("Bob") == "door_closed"

@@ -130,3 +130,14 @@ def test_a_clock_that_leaps_is_logged_once(greed, admin, caplog):
     world.timeline.skipped_s += 30 * DAY_S
     world.run(3 * EXPIRY_MS)
     assert caplog.text.count("or a clock has leapt, by 30 days") == 1
+
+
+def test_nobody_expires_while_the_door_is_closed_or_for_as_long_again(greed, admin):
+    world = greed("A")
+    leave(world, *world.players.values())
+    admin.start_sweeper(guest_days=2)
+    assert left_after(world, 0) == ["A"]
+    admin("door", "close")
+    assert left_after(world, 5) == ["A"]
+    admin("door", "open")
+    assert (left_after(world, 2), left_after(world, 2)) == (["A"], [])

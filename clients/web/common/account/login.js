@@ -5,6 +5,8 @@ import { Session } from "../../sdk/session.js";
 import { changed, login } from "../state.js";
 import { readItem, readTabToken, writeItem, writeTabToken } from "../storage.js";
 import { NO_TLS_WARNING } from "../ui/fields.js";
+import { showMotd } from "../ui/motd.js";
+import { clearToast } from "../ui/toast.js";
 import { syncCookies } from "./cookies.js";
 import { adoptOldToken, allKeys, dropKey, keyOf, makeToken, saveKey, usableKeys } from "./login-keys.js";
 import { discardKey, resumeRevocations } from "./revoke.js";
@@ -52,6 +54,9 @@ function onWelcome(name, token, isGuest, account) {
 
 /** @param {Failure} error */
 function onEnd(error) {
+  showMotd("");
+  // The last reminder would still be showing.
+  if (error.code === "door_closed") clearToast();
   const key = keyOf(login.token);
   if (DEAD_TOKENS.includes(error.code)) {
     if (key && key.status !== "leaving") discardKey(key.token);
@@ -74,6 +79,7 @@ export function leave(error = null) {
     else saveKey(signingUp, { status: "cancelled" });
   }
   signingUp = null;
+  showMotd("");
   login.game.onLeave();
   const nobody = { name: "", token: "", isGuest: true };
   update({ ...nobody, connection: "out", hasSnapshot: false, pause: null, error });

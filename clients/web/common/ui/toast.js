@@ -12,3 +12,7 @@ export function toast(text, shownMs = SHOWN_MS) {
   toasts.togglePopover?.(true);
   setTimeout(() => line.remove(), shownMs);
 }
+
+export function clearToast() {
+  byId("toasts").replaceChildren();
+}

@@ -1,0 +1,8 @@
+import { byId, h } from "./dom.js";
+import { iconButton } from "./icons.js";
+
+/** The message of the day stays until it is closed, or replaced by "". @param {string} text */
+export function showMotd(text) {
+  const close = iconButton("close", "Close the message of the day", () => showMotd(""));
+  byId("motd").replaceChildren(...(text ? [h("p", h("span", { dir: "auto" }, text), close)] : []));
+}

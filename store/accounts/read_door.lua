@@ -1,0 +1,3 @@
+#!lua flags=no-writes
+--include door
+return {'ok', door_reply()}
