@@ -29,8 +29,20 @@ MAX_LOAD_SHARE = 0.9
 
 # Locust
 
-# With the longest pause, a user is still heard from well before the gateway gives up on it.
+# With the longest pause, a user still acts about twice a minute.
 MAX_THINK = 3.0
+# Twice the default limit of p99, so that one slow answer in a healthy run does not fail it.
+MAX_STALL_MS = 2000.0
+# A shard that is asked to stop hands over within this. One that dies takes longer.
+MAX_PAUSED_STALL_MS = 500.0
+# A longer wait is no part of a user's usual pace: it kept the user from acting.
+LONG_WAIT_S = 1.0
+# It bounds the samples that one stall adds.
+MIN_PACE_S = 0.01
+# Of a server's release, a reason or an exception, in a report.
+MAX_TEXT_CHARACTERS = 300
+# Different releases and exceptions in a report. The log has every exception.
+MAX_LISTED = 10
 
 # Duels
 

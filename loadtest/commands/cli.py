@@ -42,18 +42,22 @@ def swarm(
         Literal["steady", "ramp", "spike", "soak"], typer.Option(help="How the number of users changes")
     ] = "steady",
     mix: Annotated[list[str] | None, _flag("KIND=N,...", "Kinds of user, such as fighter=3,trader=1")] = None,
+    locustfile: Annotated[list[str] | None, _flag("FILE", "Add the users of your own locustfile")] = None,
     think: Annotated[float | None, _flag("X", "Multiplies think times (default: 1)", 0, 3)] = None,
     timeout: Annotated[float | None, _flag("S", "When an action fails (default: 10)", 0.1, 600)] = None,
     max_failure_ratio: Annotated[float | None, _flag("X", "To pass (default: 0)", 0, 1)] = None,
     max_p95_ms: Annotated[float | None, _flag("MS", "To pass (default: 500)", 0)] = None,
     max_p99_ms: Annotated[float | None, _flag("MS", "To pass (default: 1000)", 0)] = None,
+    max_stall_ms: Annotated[
+        float | None, _flag("MS", "To pass (default: 2000, or 500 if the world was paused)", 0)
+    ] = None,
     require: Annotated[list[str] | None, _flag("COUNT,...", "What must happen, such as kills,trades")] = None,
     workers: Annotated[int, _flag("N", "Processes that make the load", 1, 256)] = 1,
     web: Annotated[bool, typer.Option("--web", help="Start and watch runs in locust's web page")] = False,
     web_host: Annotated[str | None, _flag("HOST", "Where that page is (default: 127.0.0.1)")] = None,
     web_port: Annotated[int | None, _flag("N", "Its port (default: 8089)", 1, 65_535)] = None,
     accounts: Annotated[Path | None, _path_flag("DIR", "Where the accounts' tokens are kept")] = None,
-    html: Annotated[Path | None, _path_flag("FILE", "Write locust's report, with charts")] = None,
+    html: Annotated[Path | None, _path_flag("FILE", "Write a report, with the verdict and charts")] = None,
     csv: Annotated[Path | None, _path_flag("PREFIX", "Write locust's tables")] = None,
     as_json: Json = False,
 ) -> None:

@@ -1,5 +1,6 @@
 """`tessera swarm`. Locust runs as a child, since importing it patches a whole process for gevent."""
 
+import ast
 import json
 import math
 import signal
@@ -13,6 +14,7 @@ from typing import Any
 
 from gateway.net.file_limit import raise_file_limit
 from protocol.common.cli import CommandError, require_extra
+from protocol.common.files import FileError, read_path
 from protocol.common.signals import handling
 from shard.plugins.setting_types import read_host
 from store.local.process_group import ProcessGroup
@@ -29,13 +31,17 @@ def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_js
             flags = flags | {"web_host": read_host(flags["web_host"])}
         except ValueError:
             raise CommandError("--web-host must be a host name or an IP address, without a port") from None
+    own_files = (
+        [_read_locustfile(name) for name in flags["locustfile"].split(",")] if "locustfile" in flags else []
+    )
     _check(url, flags, web)
     raise_file_limit()
     folder = Path(tempfile.mkdtemp(prefix="tessera-swarm-"))
     # In a group of their own, the workers do not hear Ctrl-C before they have sent their results.
     with ProcessGroup(remove=[folder]) as group:
         summary = folder / "summary.json"
-        flags = flags | {"host": url, "summary": summary}
+        locustfiles = ",".join(map(str, [files("loadtest") / "locustfile.py", *own_files]))
+        flags = flags | {"locustfile": locustfiles, "host": url, "summary": summary}
         if workers > 1:
             port = _free_port("127.0.0.1", 0)
             flags |= {"processes": workers, "master_bind_port": port, "master_port": port}
@@ -47,7 +53,7 @@ def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_js
             output=sys.stderr if as_json else sys.stdout,
         )
         if not summary.exists():
-            raise CommandError(f"locust ended with status {status} before it had a result")
+            raise CommandError(f"locust ended with status {status} before it had a result; see why above")
         result = json.loads(summary.read_bytes())
     if as_json:
         print(json.dumps(result))
@@ -55,6 +61,26 @@ def run_swarm(url: str, flags: dict[str, Any], *, workers: int, web: bool, as_js
         raise CommandError(
             f"the run failed: {'; '.join(result['breaches']) or f'locust exited with {status}'}"
         )
+
+
+def _read_locustfile(name: str) -> Path:
+    try:
+        path = read_path(name.strip())
+        source = path.read_bytes()
+        if path.suffix != ".py":
+            raise CommandError(f"the locustfile {name!r} must have a name that ends in .py")
+        ast.parse(source)
+    except FileError as error:
+        raise CommandError(f"the locustfile {name!r} {error}") from None
+    except OSError as error:
+        raise CommandError(f"cannot read the locustfile {name!r}: {error.strerror}") from None
+    except SyntaxError as error:
+        raise CommandError(
+            f"the locustfile {name!r} has a mistake in line {error.lineno}: {error.msg}"
+        ) from None
+    except ValueError as error:
+        raise CommandError(f"the locustfile {name!r} is no Python source: {error}") from None
+    return path
 
 
 def _check(url: str, flags: dict[str, Any], web: bool) -> None:
@@ -68,8 +94,9 @@ def _check(url: str, flags: dict[str, Any], web: bool) -> None:
             raise CommandError(f"--{key.replace('_', '-')} must be a number")
     try:
         addresses = plan.parse_urls(url)
-        plan.parse_mix(flags.get("mix", plan.DEFAULT_MIX))
-        plan.parse_required(flags.get("require", ""))
+        if "locustfile" not in flags:  # Or only locust can tell, once it has loaded the file.
+            plan.parse_mix(flags.get("mix", plan.DEFAULT_MIX))
+            plan.parse_required(flags.get("require", ""))
     except ValueError as error:
         raise CommandError(str(error)) from error
     if web:
@@ -85,6 +112,8 @@ def _check(url: str, flags: dict[str, Any], web: bool) -> None:
     for key in ("html", "csv"):
         if key in flags:
             _check_writable(Path(flags[key]).parent, 0o777)
+    if "html" in flags and Path(flags["html"]).is_dir():
+        raise CommandError(f"--html takes a file, and {flags['html']} is a folder")
 
 
 def _check_writable(folder: Path, mode: int) -> None:
@@ -106,7 +135,7 @@ def _free_port(host: str, port: int) -> int:
 
 
 def _run_locust(group: ProcessGroup, *arguments: str, output: Any) -> int:
-    command = [sys.executable, "-P", "-m", "locust", f"--locustfile={files('loadtest') / 'locustfile.py'}"]
+    command = [sys.executable, "-P", "-m", "locust"]
     theirs, ours = socket.socketpair()
     with theirs:
         child = group.spawn(

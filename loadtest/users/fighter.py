@@ -110,9 +110,7 @@ class Fighter(GreedRole):
             return False
         price = min(each.price for each in wares)
         ware = self.rng.choice([each for each in wares if each.price == price])
-        is_bought = self.session.act("buy", self.core.buy(shop, ware.thing), BUYING_RACES) == Outcome.DONE
-        self.counts["deals"] += is_bought
-        return is_bought
+        return self.session.act("buy", self.core.buy(shop, ware.thing), BUYING_RACES) == Outcome.DONE
 
     def _rearm(self) -> Pause | None:
         if box := self._in_slot("ammunition"):

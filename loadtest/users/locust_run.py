@@ -1,29 +1,35 @@
-"""A run inside locust: its options, its shape, the counts of all workers, and its exit code."""
+"""A run inside locust: the counts of all workers, its verdict and its exit code."""
 
-import argparse
 import gc
 import json
 import logging
-import math
+import sys
 import time
-from collections.abc import Callable
+import traceback
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import gevent
 import gevent.socket
-from flask import Response, request
-from locust import LoadTestShape
+import locust.log
+from locust import TaskSet, User
 from locust.env import Environment
+from locust.html import process_html_filename
 from locust.runners import STATE_MISSING, STATE_RUNNING, STATE_SPAWNING, MasterRunner, WorkerRunner
-from locust.stats import StatsEntry, StatsError
-from locust.web import WebUI
 
-from loadtest.limits import MAX_THINK
-from loadtest.users import plan, summary
+from loadtest.limits import MAX_LISTED
+from loadtest.users import report, summary
+from loadtest.users.locust_classes import apply_mix, is_shipped, loaded_classes, settle_hosts
+from loadtest.users.locust_options import read_mix, read_thresholds
+from loadtest.users.locust_shape import PlannedShape
+from loadtest.users.locust_stats import RequestLog, action_stats, failure_count
+from loadtest.users.locust_user import GameUser
+from loadtest.users.locust_web import extend_page
 from loadtest.users.session import Recorder
-from loadtest.users.summary import ActionStats, FailureCount, Summary, WorkerStats
+from loadtest.users.stalls import Stalls
+from loadtest.users.summary import Summary, WorkerStats, printable
 from loadtest.users.token_file import default_folder
 from protocol.common.files import read_path
 
@@ -31,75 +37,10 @@ log = logging.getLogger("tessera.swarm")
 
 MONITOR_S = 0.1
 CPU_WINDOW_S = 5.0
+SAMPLE_S = 1.0
 PROGRESS_S = 10.0
 # Beyond the time that users may need to finish an action and to log out.
 LAST_REPORT_S = 20.0
-
-
-def _checked(parse: Callable[[str], object]) -> Callable[[str], str]:
-    """The option stays text, which locust can send to workers and show in its form."""
-
-    def check(text: str) -> str:
-        try:
-            parse(text)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-        return text
-
-    return check
-
-
-def add_options(parser: Any) -> None:
-    parser.set_defaults(
-        host=plan.DEFAULT_URL,
-        num_users=plan.DEFAULT_USERS,
-        spawn_rate=plan.DEFAULT_SPAWN_RATE,
-        web_host="127.0.0.1",
-        master_bind_host="127.0.0.1",
-    )
-    limits = plan.Thresholds()
-    for flag, kind, default, meaning, is_in_form in (
-        ("--mix", _checked(plan.parse_mix), plan.DEFAULT_MIX, "The kinds of user, with weights", False),
-        ("--think", float, 1.0, f"Multiplies all think times, by at most {MAX_THINK:g}", True),
-        ("--timeout", float, plan.DEFAULT_TIMEOUT_S, "Seconds after which an action fails", True),
-        ("--max-failure-ratio", float, limits.max_failure_ratio, "From 0 to 1", False),
-        ("--max-p95-ms", float, limits.max_p95_ms, "Of all actions together", False),
-        ("--max-p99-ms", float, limits.max_p99_ms, "Of all actions together", False),
-        ("--require", _checked(plan.parse_required), "", f"Any of {','.join(plan.REQUIRABLE_COUNTS)}", False),
-        ("--accounts", str, "", "The folder of saved tokens", False),
-        ("--summary", str, "", "Write the result to this file, as JSON", False),
-        ("--stop-fd", int, 0, argparse.SUPPRESS, False),
-    ):
-        parser.add_argument(flag, type=kind, default=default, help=meaning, include_in_web_ui=is_in_form)
-    parser.add_argument("--shape", choices=plan.SHAPES, default="steady", include_in_web_ui=False)
-
-
-class PlannedShape(LoadTestShape):
-    """Asks for one second's change at a time, since a master heeds nothing else until a change is made."""
-
-    use_common_options = True
-    is_cancelled = False
-    _level = _ticked_s = 0.0
-
-    def reset_time(self) -> None:
-        self.start_time = time.perf_counter()
-        self._level, self._ticked_s = 0.0, -1.0
-
-    def tick(self) -> tuple[int, float] | None:
-        assert self.runner is not None
-        options: Any = self.runner.environment.parsed_options
-        crowd = options.shape, options.num_users, options.spawn_rate
-        now_s = time.perf_counter() - self.start_time
-        wanted = plan.users_at(*crowd, options.run_time or plan.default_length_s(*crowd), now_s)
-        if wanted is None or self.is_cancelled:
-            if options.headless:
-                options.run_time = None  # Or locust would now announce it, and start its own timer.
-            return None
-        users, rate = wanted
-        most = rate * min(now_s - self._ticked_s, 2)
-        self._level = max(self._level - most, min(self._level + most, users))
-        self._ticked_s = now_s
-        return math.ceil(self._level), math.ceil(2 * rate) + 1
 
 
 class LocustRun:
@@ -108,52 +49,70 @@ class LocustRun:
     def __init__(self, environment: Environment) -> None:
         assert environment.runner is not None
         self.options: Any = environment.parsed_options
-        self.recorder = Recorder(self._record)
+        self._requests = RequestLog(environment)
+        self.recorder = Recorder(self._requests.record, self._requests.record_stall)
         self.is_ending = False
         self._environment = environment
         self._runner = environment.runner
         self._shape = PlannedShape()  # type: ignore[no-untyped-call]
-        self._worker_stats = WorkerStats()
         self._online_by_worker: dict[str, int] = {}
         self._busy_workers: set[str] = set()
-        self._peak_online = 0
-        self._has_warned = False
+        self._is_running = self._has_warned = False
+        self._html_file: Path | None = None
+        self._reset()
         # Collections would walk every user's view, and stall them all, many times a minute.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
+        settle_hosts(environment)
         events: Any = environment.events
         events.test_start.add_listener(self._begin)
         events.test_stopping.add_listener(self._note_ending)
+        events.user_error.add_listener(self.note_error)
         if isinstance(self._runner, WorkerRunner):
             events.report_to_master.add_listener(self._send_counts)
         else:
             events.worker_report.add_listener(self._take_counts)
-            events.test_stop.add_listener(self._await_workers)
+            events.test_stop.add_listener(self._end)
             events.reset_stats.add_listener(self._reset)
             events.quitting.add_listener(self._evaluate)
-            events.quit.add_listener(self._print_summary)
+            events.quit.add_listener(self._publish)
             self._follow_plan()
+            gevent.spawn(self._sample)
         if environment.web_ui:
-            self._add_play_tab(environment.web_ui)
+            extend_page(environment.web_ui, self._play_rows, lambda: self._report(self._summarise()))
         gevent.spawn(self._monitor)
 
     @property
     def accounts(self) -> Path:
         return read_path(self.options.accounts) if self.options.accounts else default_folder()
 
+    def note_error(self, user_instance: User | TaskSet, exception: BaseException, **_: object) -> None:
+        """Locust keeps only the message, which for a KeyError says next to nothing."""
+        frames = traceback.extract_tb(exception.__traceback__)
+        own = [each for each in frames if each.filename in (self._environment.parsed_locustfiles or ())]
+        where = "".join(f" at {Path(each.filename).name}:{each.lineno}" for each in (own or frames)[-1:])
+        user = user_instance.user if isinstance(user_instance, TaskSet) else user_instance
+        what = f"{type(user).__name__} raised {type(exception).__name__}{where}"
+        self._errors.setdefault(what, printable(f"{what}: {exception}"))
+
     def _follow_plan(self) -> None:
         options, environment = self.options, self._environment
-        mix = plan.parse_mix(options.mix)
-        for user_class in environment.user_classes:
-            user_class.weight = mix[user_class.__name__.lower()]
-        environment.user_classes[:] = [each for each in environment.user_classes if each.weight]
-        if options.headless or options.shape != "steady":
+        has_own_shape = environment.shape_class is not None
+        has_own_users = not all(map(is_shipped, loaded_classes()))
+        if options.stop_fd and "," in options.locustfile and not (has_own_users or has_own_shape):
+            sys.exit("The locustfile adds no users: it needs a subclass of GreedUser, IslesUser or User")
+        apply_mix(environment, read_mix(options), options.num_users if options.headless else None)
+        if options.shape != "steady" or (options.headless and not has_own_shape):
             environment.shape_class = self._shape
             self._shape.runner = self._runner
         if options.headless:
             # It would announce each second's arrivals in three lines.
             logging.getLogger("locust.runners").setLevel(logging.WARNING)
             gevent.spawn(self._log_progress)
+        if options.html_file:
+            # Locust would write its own report, before the verdict is known.
+            process_html_filename(options)
+            self._html_file, options.html_file = Path(options.html_file), None
         if options.stop_fd:
             gevent.spawn(self._stop_when_asked)
 
@@ -164,37 +123,52 @@ class LocustRun:
         if web_ui := self._environment.web_ui:
             self._runner.stop()
             web_ui.stop()  # type: ignore[no-untyped-call]
+        elif (shape := self._environment.shape_class) and shape is not self._shape:
+            shape.tick = lambda: None  # type: ignore[method-assign]
 
     def _log_progress(self) -> None:
         while True:
             gevent.sleep(PROGRESS_S)
             total, counts = self._runner.stats.total, self.recorder.counts
             log.info(
-                "%d users, %d requests, %d failed, p99 %d ms, %d kills, %d trades",
+                "%d users, %d requests, %d failed, p99 %d ms, longest stall %d ms, %d kills, %d trades",
                 *(self._runner.user_count, total.num_requests, total.num_failures),
-                *(total.get_response_time_percentile(0.99), counts["kills"], counts["trades"]),
+                *(total.get_response_time_percentile(0.99), self._requests.stalls.longest_ms),
+                *(counts["kills"], counts["trades"]),
             )
-
-    def _record(self, transport: str, action: str, ms: float | None, size: int, failure: str | None) -> None:
-        self._environment.events.request.fire(  # type: ignore[no-untyped-call]
-            request_type=transport,
-            name=action,
-            response_time=ms,
-            response_length=size,
-            exception=failure,
-            context={},
-        )
 
     def _begin(self, **_: object) -> None:
         self.is_ending = self._has_warned = False
+        self._is_running = True
         self._reset()
+        if isinstance(self._runner, MasterRunner):
+            self._busy_workers = {each.id for each in self._runner.clients.ready}
 
     def _reset(self) -> None:
+        self._clear_counts()
+        self.recorder.releases.clear()
+        self._peak_online = 0
+        self._peak_users: Counter[str] = Counter()
+        self._samples: list[report.Sample] = []
+        self._started_at = time.time()
+
+    def _clear_counts(self) -> None:
         self.recorder.counts.clear()
-        self._worker_stats, self._peak_online = WorkerStats(), 0
+        self._requests.stalls = Stalls()
+        self._worker_stats = WorkerStats()
+        self._errors: dict[str, str] = {}
 
     def _note_ending(self, **_: object) -> None:
         self.is_ending = True
+        self._note_users()
+
+    def _note_users(self) -> None:
+        runner = self._runner
+        self._peak_users |= Counter(
+            runner.reported_user_classes_count
+            if isinstance(runner, MasterRunner)
+            else runner.user_classes_count
+        )
 
     def _monitor(self) -> None:
         """Measure this process's own saturation: its CPU, and how late a timer runs."""
@@ -217,26 +191,58 @@ class LocustRun:
                     log.warning("The load generator is saturated: the times include its own delays")
             last_at, last_cpu_s = now, cpu_s
 
+    def _sample(self) -> None:
+        while True:
+            gevent.sleep(SAMPLE_S)
+            if self._is_running:
+                self._take_sample()
+
+    def _take_sample(self) -> None:
+        self._note_users()
+        total = self._runner.stats.total
+        p50, p99 = (total.get_current_response_time_percentile(share) or 0 for share in (0.5, 0.99))
+        at_s, users = time.time() - self._started_at, self._runner.user_count
+        self._samples.append(report.Sample(at_s, users, total.num_requests, total.num_failures, p50, p99))
+
+    def _note_unhandled_error(self) -> None:
+        if locust.log.unhandled_greenlet_exception:
+            self._errors[""] = "a listener, a shape or a user's constructor raised an exception: see the log"
+
     def _send_counts(self, data: dict[str, Any], **_: object) -> None:
-        data["play"] = dict(self.recorder.counts), asdict(self._worker_stats), self.recorder.online
-        self.recorder.counts.clear()
-        self._worker_stats = WorkerStats()
+        self._note_unhandled_error()
+        data["play"] = {
+            "counts": dict(self.recorder.counts),
+            "online": self.recorder.online,
+            "releases": list(self.recorder.releases),
+            "stalls": asdict(self._requests.stalls),
+            "worker_stats": asdict(self._worker_stats),
+            "errors": self._errors,
+        }
+        self._clear_counts()
 
     def _take_counts(self, client_id: str, data: dict[str, Any]) -> None:
-        counts, worker_stats, self._online_by_worker[client_id] = data["play"]
-        self.recorder.counts.update(counts)
-        self._worker_stats.add(WorkerStats(**worker_stats))
+        play = data["play"]
+        self.recorder.counts.update(play["counts"])
+        self.recorder.releases.update(play["releases"])
+        self._requests.stalls.add(Stalls(**play["stalls"]))
+        self._worker_stats.add(WorkerStats(**play["worker_stats"]))
+        self._errors |= play["errors"]
+        self._online_by_worker[client_id] = play["online"]
         self._peak_online = max(self._peak_online, sum(self._online_by_worker.values()))
         if data["user_count"]:
             self._busy_workers.add(client_id)
-        else:
+        elif self.is_ending:
             self._busy_workers.discard(client_id)
 
-    def _await_workers(self, **_: object) -> None:
+    def _end(self, **_: object) -> None:
+        if isinstance(self._runner, MasterRunner):
+            self._await_workers(self._runner)
+        if self._is_running:
+            self._take_sample()
+        self._is_running = False
+
+    def _await_workers(self, runner: MasterRunner) -> None:
         """Locust gives workers half a second to finish, and so would lose their last failures."""
-        runner = self._runner
-        if not isinstance(runner, MasterRunner):
-            return
         self._busy_workers.update(each.id for each in runner.clients.values() if each.state != STATE_MISSING)
         if any(each.state in (STATE_SPAWNING, STATE_RUNNING) for each in runner.clients.values()):
             runner.send_message("stop")
@@ -244,58 +250,82 @@ class LocustRun:
         while self._busy_workers and time.monotonic() < deadline:
             gevent.sleep(MONITOR_S)
 
-    def _evaluate(self, **_: object) -> None:
-        self._runner.stop()
-        options, stats, worker_stats = self.options, self._runner.stats, self._worker_stats
+    def _summarise(self) -> Summary:
+        stats, worker_stats, counts = self._runner.stats, self._worker_stats, self.recorder.counts
+        total, stalls = action_stats(stats.total), self._requests.stalls
+        checks = summary.check(total, stalls, counts, read_thresholds(self.options))
+        classes = self._environment.user_classes
+        if any(issubclass(each, GameUser) and self._peak_users[each.__name__] for each in classes):
+            checks.insert(1, summary.check_play(counts))
+        self._note_unhandled_error()
+        # An exception is often the cause of the other breaches.
+        breaches = [
+            *list(self._errors.values())[:MAX_LISTED],
+            *(each.breach for each in checks if each.breach),
+        ]
+        if self._busy_workers and not self._is_running:
+            breaches.append("a worker never sent its last results")
         cpu_s, user_s = worker_stats.cpu_s, worker_stats.user_s
-        self._summary = result = Summary(
+        return Summary(
             peak_online=self._peak_online,
-            total=_action_stats(stats.total),
-            actions=[_action_stats(stats.entries[key]) for key in sorted(stats.entries)],
-            failures=[
-                FailureCount(each.method, each.name, StatsError.parse_error(each.error), each.occurrences)
-                for each in stats.errors.values()
-            ],
-            play=summary.play_rows(self.recorder.counts),
+            users=dict(sorted(self._peak_users.items())),
+            total=total,
+            actions=[action_stats(stats.entries[key]) for key in sorted(stats.entries)],
+            failures=[failure_count(each) for each in stats.errors.values()],
+            play=summary.play_rows(counts),
+            longest_stall_ms=round(stalls.longest_ms),
+            stalled_user_s=round(stalls.total_s),
+            server_releases=[printable(each) for each in sorted(self.recorder.releases)[:MAX_LISTED]],
             load_cpu_us_per_user_s=round(1e6 * cpu_s / user_s) if user_s else None,
             saturation=worker_stats.warning(),
+            checks=checks,
+            breaches=breaches,
         )
-        required = plan.parse_required(options.require)
-        limits = plan.Thresholds(options.max_failure_ratio, options.max_p95_ms, options.max_p99_ms, required)
-        result.breaches = summary.find_breaches(result.total, self.recorder.counts, limits)
-        result.breaches += [
-            f"a user raised an exception: {each['msg']}" for each in self._runner.exceptions.values()
-        ]
-        if self._busy_workers:
-            result.breaches.append("a worker never sent its last results")
-        self._environment.process_exit_code = 1 if result.breaches else 0
-        if options.summary:
-            Path(options.summary).write_text(json.dumps(asdict(result)), "utf-8")
 
-    def _print_summary(self, **_: object) -> None:
-        logging.getLogger("locust.stats_logger").info(summary.describe(self._summary))
+    def _evaluate(self, **_: object) -> None:
+        self._runner.stop()
+        if self._is_running and self._runner.user_count:
+            # A signal came while the users were leaving, so their last actions are unknown.
+            self._errors["cut short"] = "the run was cut short before its users had finished"
+        self._is_running = False
+        self._summary = self._summarise()
+        self._environment.process_exit_code = (
+            1 if self._summary.breaches else self._environment.process_exit_code or 0
+        )
 
-    def _add_play_tab(self, web_ui: WebUI) -> None:
-        columns = [{"key": "what", "title": "What"}, {"key": "count", "title": "Count"}]
-        web_ui.template_args["extended_tabs"] = [{"key": "play", "title": "Play"}]
-        web_ui.template_args["extended_tables"] = [{"key": "play", "structure": columns}]
+    def _publish(self, exit_code: int, **_: object) -> None:
+        result = self._summary
+        if exit_code and not result.breaches:
+            result.breaches.append(f"the locustfile set the exit code to {exit_code}")
+        if self._html_file:
+            self._write(self._html_file, self._report(result))
+        if self.options.summary:
+            self._write(Path(self.options.summary), json.dumps(asdict(result)))
+        logging.getLogger("locust.stats_logger").info(summary.describe(result))
+        if result.breaches and not exit_code:
+            sys.exit(1)
 
-        def add_rows(response: Response) -> Response:
-            if request.path.endswith("/stats/requests") and response.is_json:
-                rows = [
-                    {"what": summary.LABELS.get(key, key), "count": count}
-                    for key, count in summary.play_rows(self.recorder.counts).items()
-                ]
-                if warning := self._worker_stats.warning():
-                    rows.insert(0, {"what": f"WARNING: {warning}", "count": ""})
-                extra = {"extended_stats": [{"key": "play", "data": rows}]}
-                response.set_data(json.dumps(response.get_json() | extra))
-            return response
+    def _write(self, path: Path, text: str) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, "utf-8")
+        except OSError as error:
+            self._summary.breaches.append(f"cannot write {path}: {error.strerror}")
 
-        assert web_ui.app is not None
-        web_ui.app.after_request(add_rows)
+    def _play_rows(self) -> dict[str, object]:
+        rows: dict[str, object] = {}
+        if warning := self._worker_stats.warning():
+            rows[f"WARNING: {warning}"] = ""
+        rows["longest stall, ms"] = round(self._requests.stalls.longest_ms)
+        counts = summary.play_rows(self.recorder.counts)
+        return rows | {summary.LABELS.get(key, key): count for key, count in counts.items()}
 
-
-def _action_stats(entry: StatsEntry) -> ActionStats:
-    percentiles = (entry.get_response_time_percentile(share) for share in (0.5, 0.95, 0.99))
-    return ActionStats(entry.method, entry.name, entry.num_requests, entry.num_failures, *percentiles)
+    def _report(self, result: Summary) -> str:
+        shape = self._environment.shape_class
+        setup = report.Setup(
+            host=printable(self._environment.host or ""),
+            shape=self.options.shape if shape in (None, self._shape) else type(shape).__name__,
+            think=self.options.think,
+            started_at=self._started_at,
+        )
+        return report.render(result, setup, self._samples, is_running=self._is_running)

@@ -1,10 +1,12 @@
 """What a run is asked to do: where, with whom, in what shape, and what counts as passing."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from clients.python_bot.streams import Address
+from loadtest.limits import MAX_PAUSED_STALL_MS, MAX_STALL_MS
 
 DEFAULT_URL = "tcp://127.0.0.1:7777"
 DEFAULT_USERS = 50
@@ -29,6 +31,8 @@ class Thresholds:
     max_p95_ms: float = 500.0
     max_p99_ms: float = 1000.0
     required: tuple[str, ...] = ()
+    max_stall_ms: float = MAX_STALL_MS
+    max_paused_stall_ms: float = MAX_PAUSED_STALL_MS
 
 
 def _parts(text: str) -> list[str]:
@@ -39,23 +43,31 @@ def parse_urls(text: str) -> list[Address]:
     return [Address.parse(url) for url in _parts(text) or [text]]
 
 
-def parse_mix(text: str) -> dict[str, int]:
-    """Such as "fighter=3,trader". A kind with no weight has 1, and one that is left out has 0."""
-    mix = dict.fromkeys(KINDS, 0)
+def web_url(address: Address) -> str:
+    """A world's web port is the one after its TCP port."""
+    port = address.port + (address.scheme in ("tcp", "tls"))
+    return Address("https" if address.is_encrypted else "http", address.host, port).url
+
+
+def parse_mix(text: str, kinds: Collection[str] = KINDS) -> dict[str, int]:
+    """Such as "fighter=3,trader". A kind with no weight has 1."""
+    mix = {}
     for part in _parts(text.lower()):
         kind, has_weight, weight = (each.strip() for each in part.partition("="))
-        if kind not in mix:
-            raise ValueError(f"the kinds of user are {', '.join(KINDS)}, not {kind!r}")
+        if kind not in kinds:
+            raise ValueError(f"the kinds of user are {', '.join(kinds)}, not {kind!r}")
         if has_weight and not (weight.isdecimal() and len(weight) <= 6):
             raise ValueError(f"a weight is a whole number below a million, not {weight!r}")
         mix[kind] = int(weight) if has_weight else 1
-    if not any(mix.values()):
+    if not any(mix.get(kind, kind not in KINDS) for kind in kinds):
         raise ValueError("the mix has no users in it")
     return mix
 
 
-def parse_required(text: str) -> tuple[str, ...]:
-    if unknown := [part for part in _parts(text.lower()) if part not in REQUIRABLE_COUNTS]:
+def parse_required(text: str, *, allows_any: bool = False) -> tuple[str, ...]:
+    """A tester's own users may count anything."""
+    unknown = [part for part in _parts(text.lower()) if part not in REQUIRABLE_COUNTS]
+    if unknown and not allows_any:
         raise ValueError(f"a run can be required to show {', '.join(REQUIRABLE_COUNTS)}, not {unknown[0]!r}")
     return tuple(_parts(text.lower()))
 

@@ -2,27 +2,32 @@
 
 import random
 import time
-from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Generic
+from collections import deque
+from itertools import takewhile
+from typing import Any, ClassVar, Generic, TypeVar
 
-from clients.python_bot import ClientCore, EventKind, Outcome, notices
+from clients.python_bot import ClientCore, EventKind, GameEvent, Outcome, notices
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.session import SessionCore
+from clients.python_bot.session import SessionCore, Turn
 from loadtest.users.movement import Navigator
 from loadtest.users.session import Core, TimedSession
+from protocol.greed import Verb
+from protocol.greed.notices import Notice
+
+T = TypeVar("T")
 
 Pause = tuple[float, float]
-"""The shortest and the longest time to think, in seconds. The longest is below the keepalive's period."""
+"""The shortest and the longest time to think, in seconds."""
 
 STEP: Pause = 0.8, 2.4
 CHOICE: Pause = 1.0, 3.0
 IDLE: Pause = 4.0, 10.0
 
 
-class Role(ABC, Generic[Core]):
-    """What a user does during one login."""
+class Role(Generic[Core]):
+    """What a user does during one login. A role without a kind only counts, for a tester's own tasks."""
 
-    KIND: ClassVar[str]
+    KIND: ClassVar[str] = ""
     CORE: ClassVar[type[SessionCore]]
 
     def __init__(self, session: TimedSession[Core], rng: random.Random) -> None:
@@ -32,12 +37,22 @@ class Role(ABC, Generic[Core]):
         self.rng = rng
         self.wants_to_leave = False
 
-    @abstractmethod
     def step(self) -> Pause:
         """Do the next thing, if any."""
+        return IDLE
 
     def count_events(self) -> None:
-        """Count what has happened since the last step."""
+        """Count what has happened since the last call."""
+        for turn in self.session.confirmed:
+            self.counts["commands"] += 1
+            self._count_command(turn)
+        self.session.confirmed.clear()
+
+    def _count_command(self, turn: Turn) -> None:
+        pass
+
+    def forget_events(self) -> None:
+        """Free what has been counted. A tester's own tasks may still want it."""
 
     def before_logout(self) -> None:
         """The last thing before logging out."""
@@ -50,6 +65,11 @@ def name_prefix(kind: str) -> str:
     return f"swarm-{kind}-"
 
 
+def _after(last: T | None, items: deque[T]) -> list[T]:
+    """Newest first. Items leave from the left, so if `last` is gone then all are newer."""
+    return list(takewhile(lambda each: each is not last, reversed(items)))
+
+
 class GreedRole(Role[ClientCore]):
     CORE = ClientCore
 
@@ -58,34 +78,51 @@ class GreedRole(Role[ClientCore]):
         self.view = self.core.view
         self.navigator = Navigator(rng)
         self._deaths = self.view.me.deaths
+        self._last_event: GameEvent | None = None
+        self._last_notice: Notice | None = None
 
     def count_events(self) -> None:
+        super().count_events()
         me, counts = self.view.me, self.counts
-        for kind, source, _, _ in self.core.events:
+        events, news = (
+            _after(self._last_event, self.core.events),
+            _after(self._last_notice, self.core.notices),
+        )
+        for kind, source, _, _ in events:
             if source is not None and (source.id == me.id or source.owner == me.id):
                 if kind == EventKind.HIT:
                     counts["blows"] += 1
                 elif kind == EventKind.DESTROYED:
                     counts["kills"] += 1
-        for notice in self.core.notices:
+        for notice in news:
             # Both sides hear of it, and one counts it.
             if isinstance(notice, notices.Trade) and notice.state == "done" and me.id < notice.partner:
                 counts["trades"] += 1
-        self.core.events.clear()
-        self.core.notices.clear()
+        self._last_event = events[0] if events else self._last_event
+        self._last_notice = news[0] if news else self._last_notice
         if me.deaths > self._deaths:
             counts["deaths"] += me.deaths - self._deaths
             self._deaths = me.deaths
             self.navigator.veer()
 
+    def _count_command(self, turn: Turn) -> None:
+        if turn.outcome in (Outcome.MOVED, Outcome.SLIPPED):
+            self.counts["steps"] += 1
+        elif turn.outcome == Outcome.BLOCKED:
+            self.counts["blocked steps"] += 1
+        elif turn.outcome == Outcome.DONE and turn.verb in (Verb.BUY, Verb.SELL):
+            self.counts["deals"] += 1
+
+    def forget_events(self) -> None:
+        self.core.events.clear()
+        self.core.notices.clear()
+
     def move(self, direction: DirectionName | None, action: str = "move") -> Pause:
         """With nowhere to go, it waits a turn."""
         if direction is None:
             self.session.act("wait", self.core.wait())
-        elif (outcome := self.session.act(action, self.core.move(direction))) == Outcome.BLOCKED:
-            self.counts["blocked steps"] += 1
-        elif outcome in (Outcome.MOVED, Outcome.SLIPPED):
-            self.counts["steps"] += 1
+        else:
+            self.session.act(action, self.core.move(direction))
         return STEP
 
     def is_safe_at(self, x: int, y: int) -> bool:
@@ -116,7 +153,7 @@ class Idler(GreedRole):
 
     def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
         super().__init__(session, rng)
-        self._steps_left = rng.randrange(20, 70) if self.is_in_village else 0
+        self._steps_left = rng.randrange(20, 70) if self.is_in_village else 1
 
     def step(self) -> Pause:
         if self._steps_left:

@@ -1,6 +1,6 @@
 """One session of either game, whose every action is timed to its confirmation.
 
-A session reads only while it waits for the server and just before it acts. What arrives while it thinks
+Most sessions read only while they wait for the server and just before they act. What arrives meanwhile
 stays in the socket, which costs the server the same and spares the load a wake-up for each frame.
 """
 
@@ -13,7 +13,9 @@ from typing import Generic, TypeVar
 
 from clients.python_bot.session import SessionCore, Turn
 from clients.python_bot.streams import Address
+from loadtest.limits import MAX_LISTED
 from loadtest.users.connection import Connection, connect
+from loadtest.users.stalls import RecordStall, StallTimer
 from protocol.limits import FIRST_REFUSAL
 from protocol.text import escape_controls
 
@@ -32,9 +34,12 @@ class Recorder:
     """Where the users of one process report."""
 
     record: Record
+    record_stall: RecordStall
     counts: Counter[str] = field(default_factory=Counter)
     """What happened in the game. These are no requests, so they dilute no ratio or percentile."""
     online: int = 0
+    releases: set[str] = field(default_factory=set)
+    """Of the gateways that welcomed a user."""
 
 
 class ActionFailed(Exception):
@@ -46,14 +51,20 @@ class SessionOver(Exception):
 
 
 class TimedSession(Generic[Core]):
-    def __init__(self, core: Core, address: Address, recorder: Recorder, timeout_s: float) -> None:
+    def __init__(
+        self, core: Core, address: Address, recorder: Recorder, stall: StallTimer, timeout_s: float
+    ) -> None:
         self.core = core
         self.recorder = recorder
+        self.confirmed: list[Turn] = []
+        """The commands that have not been counted yet."""
+        self.read_at = time.monotonic()
+        self._stall = stall
         self._address = address
         self._timeout_s = timeout_s
         self._connection: Connection | None = None
         self._read_bytes = 0
-        self._is_settled = True
+        self._rolled_back: set[Turn] = set()
         self._interrupted: Callable[[], object] | None = None
 
     def log_in(self, action: str, expected_errors: Container[str] = ()) -> bool:
@@ -81,14 +92,14 @@ class TimedSession(Generic[Core]):
         With `cut`, the connection is dropped as soon as the command is sent, and the login resumed.
         """
         started = time.monotonic()
-        self._is_settled = False
 
         def finish() -> int:
             if cut:
                 self._flush_and_cut()
-            self._await_resuming(lambda: self._is_settled, started)
+            self._await_resuming(lambda: turn.outcome is not None or turn in self._rolled_back, started)
             if turn.outcome is None:
                 raise ActionFailed("the world was rolled back")
+            self.confirmed.append(turn)
             if turn.outcome < FIRST_REFUSAL:
                 self.report(action, started)
                 return turn.outcome
@@ -109,11 +120,11 @@ class TimedSession(Generic[Core]):
 
         self._run_resumably(action, started, finish)
 
-    def catch_up(self) -> None:
-        """Take in all that has arrived, and send a keepalive if one is due."""
+    def catch_up(self, wait_s: float = 0.0) -> None:
+        """Take in all that has arrived, or else arrives in that time, and send a keepalive if one is due."""
         try:
             try:
-                self._read(0)
+                self._read(wait_s)
                 while self._connection is not None and self._connection.may_hold_more:
                     self._read(0)
                 if self.core.is_silent(time.monotonic()):
@@ -123,8 +134,8 @@ class TimedSession(Generic[Core]):
                 self._note_drop(error)
         except ActionFailed as failure:
             raise self._give_up("connection", None, failure) from None
-        if not self.core.attached:
-            self.expect("resume", lambda: self.core.attached, time.monotonic())
+        if not self._can_play():
+            self.expect("pause" if self.core.attached else "resume", self._can_play, time.monotonic())
 
     def finish_action(self) -> None:
         """Go on waiting for the action that the end of the run interrupted, so that it counts too."""
@@ -161,17 +172,23 @@ class TimedSession(Generic[Core]):
         self.recorder.record(self._address.scheme, action, elapsed_ms, self._read_bytes, failure)
         self._read_bytes = 0
 
+    def _can_play(self) -> bool:
+        return self.core.attached and self.core.pause is None
+
     def _run_resumably(self, action: str, started: float, finish: Callable[[], T]) -> T:
         """Locust stops a user with an exception that is no Exception, which leaves `finish` for later."""
         self._interrupted = lambda: self._run_resumably(action, started, finish)
+        self._stall.start(self._address.scheme, action, started)
         try:
             result = finish()
         except Exception as error:
             self._interrupted = None
             if isinstance(error, ActionFailed | OSError):
                 raise self._give_up(action, started, error) from None
+            self._stall.stop()
             raise
         self._interrupted = None
+        self._stall.stop()
         return result
 
     def _flush_and_cut(self) -> None:
@@ -188,6 +205,8 @@ class TimedSession(Generic[Core]):
 
     def _await(self, condition: Callable[[], object], started: float) -> None:
         while not condition():
+            # Before the snapshot, a pause may be only the queue of logins.
+            self._stall.was_paused |= self.core.attached and self.core.pause is not None
             self._flush()
             self._read(self._time_left(started))
 
@@ -215,12 +234,16 @@ class TimedSession(Generic[Core]):
             self._connection.send(data)
 
     def _read(self, wait_s: float) -> None:
+        self.read_at = time.monotonic()
         if self._connection is None or not (data := self._connection.receive(wait_s)):
             return
         core, confirmed = self.core, self.core.last_confirmed
         self._read_bytes += len(data)
-        if core.receive(data, time.monotonic()):
-            self._is_settled = True
+        self._rolled_back.update(
+            each for each in core.receive(data, time.monotonic()) if each.outcome is None
+        )
+        if core.logged_in and len(self.recorder.releases) < MAX_LISTED:
+            self.recorder.releases.add(core.server_release)
         if core.ended is not None:
             raise ActionFailed(f"{core.ended.code}: {core.ended}")
         if core.last_error is not None:
@@ -233,6 +256,8 @@ class TimedSession(Generic[Core]):
         self.cut()
 
     def _give_up(self, action: str, started: float | None, error: Exception) -> SessionOver:
+        """The stall goes on until the user is back."""
+        self._stall.start(self._address.scheme, action, started or time.monotonic())
         self.report(action, started, describe(error))
         self.cut()
         return SessionOver()

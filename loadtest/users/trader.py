@@ -30,7 +30,7 @@ class Trader(Fighter):
 
     def __init__(self, session: TimedSession[ClientCore], rng: random.Random) -> None:
         super().__init__(session, rng)
-        self._is_shopping = not self._wares()
+        self._is_shopping = True
         self._is_selling = False
         self._partner = self._trade_steps = 0
 
@@ -76,8 +76,7 @@ class Trader(Fighter):
         wares = self._wares()
         self._is_shopping = False
         if wares and not shop.full and (len(wares) >= WARES_KEPT or self.rng.random() < SELLING_CHANCE):
-            outcome = self.session.act("sell", self.core.sell(shop, self.rng.choice(wares)), SELLING_RACES)
-            self.counts["deals"] += outcome == Outcome.DONE
+            self.session.act("sell", self.core.sell(shop, self.rng.choice(wares)), SELLING_RACES)
         elif len(wares) < WARES_KEPT:
             self.buy()
         return CHOICE

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loadtest.users import plan
-from loadtest.users.summary import ActionStats, WorkerStats, find_breaches
+from loadtest.users.stalls import Stalls
+from loadtest.users.summary import ActionStats, WorkerStats, check
 
 
 def crowds(shape):
@@ -47,15 +48,46 @@ def test_a_bad_mix_is_refused(text):
         ((1000, 10, 50, 100, 100), {"max_failure_ratio": 0.01}, None),
         ((1000, 11, 50, 100, 100), {"max_failure_ratio": 0.01}, "11 of 1000"),
         ((1000, 0, 50, 510, 600), {}, "p95 was 510"),
-        ((1000, 0, 50, 100, 1100), {}, "p99 was 1100"),
+        ((1000, 0, 50, 100, 1100), {}, "p99 was 1,100"),
         ((0, 0, 0, 0, 0), {"max_failure_ratio": 1}, "no requests"),
         ((1000, 0, 50, 100, 100), {"required": ("kills", "trades")}, "no trades between players"),
     ],
 )
 def test_thresholds(measured, limits, breach):
-    found = find_breaches(ActionStats("", "all", *measured), Counter(kills=1), plan.Thresholds(**limits))
+    checks = check(
+        ActionStats("", "all", *measured, 0), Stalls(), Counter(kills=1), plan.Thresholds(**limits)
+    )
 
-    assert [breach in each for each in found] == ([True] if breach else [])
+    assert [breach in each.breach for each in checks if each.breach] == ([True] if breach else [])
+
+
+@pytest.mark.parametrize(
+    ("stalls", "limits", "breaches"),
+    [
+        (Stalls(2000, "move", 500), {}, []),
+        (Stalls(2001, "move"), {}, ["the longest stall, in 'move', was 2,001 ms, and may be 2,000"]),
+        (Stalls(900, "move", 900), {}, ["the longest stall in a paused world was 900 ms, and may be 500"]),
+        (Stalls(8000, "move", 8000), {"max_stall_ms": 9000, "max_paused_stall_ms": 9000}, []),
+    ],
+)
+def test_one_stall_fails_a_run_whose_percentiles_are_good(stalls, limits, breaches):
+    checks = check(
+        ActionStats("", "all", 10**6, 0, 50, 90, 99, 0), stalls, Counter(), plan.Thresholds(**limits)
+    )
+
+    assert [each.breach for each in checks if each.breach] == breaches
+
+
+@pytest.mark.parametrize(
+    ("world", "web"),
+    [
+        ("tcp://127.0.0.1:7777", "http://127.0.0.1:7778"),
+        ("ws://[::1]:7778", "http://[::1]:7778"),
+        ("tls://isles.test:7777", "https://isles.test:7778"),
+    ],
+)
+def test_a_worlds_address_gives_its_web_port(world, web):
+    assert plan.web_url(*plan.parse_urls(world)) == web
 
 
 def test_one_saturated_worker_is_warned_of():

@@ -5,13 +5,14 @@ import socket
 
 import pytest
 
-from clients.python_bot import ClientCore, Outcome
+from clients.python_bot import ClientCore, EventKind, GameEvent, Outcome
 from clients.python_bot.streams import Address
 from loadtest.users.fighter import Fighter
 from loadtest.users.islander import Islander
 from loadtest.users.lifecycle import Lifecycle
-from loadtest.users.roles import Explorer, Returner
+from loadtest.users.roles import Explorer, GreedRole, Returner
 from loadtest.users.session import Recorder, SessionOver, TimedSession
+from loadtest.users.stalls import StallTimer
 from loadtest.users.token_file import TokenFile
 from loadtest.users.trader import Trader
 from tests.support.live_world import LIMIT_S
@@ -22,8 +23,8 @@ pytestmark = pytest.mark.slow
 
 class ListRecorder(Recorder):
     def __init__(self):
-        super().__init__(self._note)
-        self.done, self.failed = [], []
+        super().__init__(self._note, lambda stall, *_: self.stalls.append(stall))
+        self.done, self.failed, self.stalls = [], [], []
 
     def _note(self, transport, action, ms, size, failure):
         self.failed.append((action, failure)) if failure else self.done.append((transport, action))
@@ -49,11 +50,13 @@ def new_user(town, recorder, tmp_path):
     return new_user
 
 
+def new_session(core, address, recorder, timeout_s=LIMIT_S):
+    return TimedSession(core, address, recorder, StallTimer(recorder.record_stall), timeout_s)
+
+
 @pytest.fixture
 def session(town, recorder, tmp_path):
-    session = TimedSession(
-        ClientCore(name=tmp_path.name[5:25].strip("_")), Address.parse(town.url), recorder, LIMIT_S
-    )
+    session = new_session(ClientCore(name=tmp_path.name[5:25].strip("_")), Address.parse(town.url), recorder)
     session.log_in("sign up")
     yield session
     session.cut()
@@ -83,6 +86,7 @@ def test_an_islander_plays_turns_and_leaves_no_match_running(new_user, recorder)
     play(recorder, [new_user(Islander, "ws")], lambda: recorder.counts["match turns"] >= 2)
 
     assert ("ws", "give order") in recorder.done
+    assert recorder.counts["matches"] == 1
     assert recorder.done[-2:] == [("ws", "resign"), ("ws", "log out")]
 
 
@@ -120,7 +124,7 @@ def test_a_dropped_connection_is_a_failure_though_play_goes_on(session, recorder
 
 
 def test_the_servers_reason_for_ending_a_session_is_reported(town, session, recorder):
-    rival = TimedSession(ClientCore(token=session.core.token), Address.parse(town.url), recorder, LIMIT_S)
+    rival = new_session(ClientCore(token=session.core.token), Address.parse(town.url), recorder)
     rival.log_in("log in")
 
     with pytest.raises(SessionOver):
@@ -132,11 +136,42 @@ def test_the_servers_reason_for_ending_a_session_is_reported(town, session, reco
 
 def test_silence_is_a_failure(recorder):
     with socket.create_server(("127.0.0.1", 0)) as mute:
-        session = TimedSession(ClientCore(name="Ada"), Address("tcp", *mute.getsockname()), recorder, 0.2)
+        session = new_session(ClientCore(name="Ada"), Address("tcp", *mute.getsockname()), recorder, 0.2)
         with pytest.raises(SessionOver):
             session.log_in("sign up")
 
     assert recorder.failed == [("sign up", "no answer in 0.2 s")]
+
+
+def test_a_stall_lasts_through_failed_logins(recorder, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        address, tokens = Address("tcp", *mute.getsockname()), TokenFile(tmp_path / "tokens")
+        user = Lifecycle(Explorer, address, tokens, recorder, 0.1, random.Random(1))
+        for _ in range(3):
+            user.advance()
+        user.stop()
+
+    (stall,) = recorder.stalls
+    assert (stall.longest_action, len(recorder.failed)) == ("sign up", 3)
+    assert stall.longest_ms >= 300
+
+
+def test_events_are_counted_once_and_left_for_a_testers_tasks(session, recorder):
+    role, events = GreedRole(session, random.Random(1)), session.core.events
+    events.clear()
+    for _ in range(3):
+        events.extend(GameEvent(EventKind.HIT, role.view.me, None, 1) for _ in range(2))
+        role.count_events()
+        role.count_events()
+        events.popleft()
+
+    assert (recorder.counts["blows"], len(events)) == (6, 3)
+
+
+def test_commands_that_are_sent_together_each_get_their_outcome(session):
+    first, second = session.core.wait(), session.core.ask_leaderboard()
+
+    assert [session.act("second", second), session.act("first", first)] == [Outcome.DONE, Outcome.WAITED]
 
 
 def test_an_action_that_the_end_of_a_run_interrupts_still_counts(session, recorder, monkeypatch):

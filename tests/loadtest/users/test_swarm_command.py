@@ -1,30 +1,24 @@
 """`tessera swarm`, with locust in a process of its own."""
 
 import json
-import socket
 import sys
 import urllib.request
+from pathlib import Path
 
 import pytest
 
 from loadtest.commands import swarm
 from protocol.common.cli import CommandError
-from tests.support.live_world import LIMIT_S, RunningCommand, fetch, is_gone, run_tessera
+from tests.support.live_world import LIMIT_S, ROOT, RunningCommand, fetch, is_gone, run_tessera
+from tests.support.swarm import PATIENT, free_port
 from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
-PATIENT = "--timeout", LIMIT_S, "--max-p95-ms", 10**6, "--max-p99-ms", 10**6
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
 
 def test_workers_report_all_that_they_did_and_a_threshold_sets_the_exit_code(town, tmp_path):
     urls = f"{town.url},ws://127.0.0.1:{town.port + 1}"
-    crowd = "--users", 8, "--mix", "explorer", "--think", 0.05, "--workers", 2, "--seconds", 4
+    crowd = "--users", 8, "--mix", "explorer", "--think", 0.05, "--workers", 2, "--seconds", 5
 
     result = run_tessera(
         "swarm", urls, *crowd, *PATIENT, "--require=trades", "--accounts", tmp_path, "--json"
@@ -60,7 +54,12 @@ def test_the_web_page_runs_a_swarm_whose_accounts_a_purge_removes(town, tmp_path
         sockets = [each for child in children for each in child.net_connections()]
         assert [each.laddr for each in sockets if each.status == "LISTEN"] == [("127.0.0.1", port)]
         fetch(urllib.request.Request(f"{page}/swarm", b"user_count=3&spawn_rate=3&think=0.05")).close()
-        wait_until(lambda: play().get("new accounts") == 3, LIMIT_S)
+        wait_until(lambda: play().get("new accounts") == 3 and play().get("commands confirmed"), LIMIT_S)
+        with fetch(f"{page}/stats/report?download=1") as report:
+            assert "<strong>STILL RUNNING</strong>" in report.read().decode()
+        fetch(urllib.request.Request(f"{page}/stop", b"")).close()
+        with fetch(f"{page}/stats/report?download=1") as report:
+            assert "<strong>PASSED</strong>" in report.read().decode()
 
         assert running.stop() == 0
         assert running.output.endswith("PASSED\n")
@@ -79,6 +78,9 @@ def test_the_web_page_runs_a_swarm_whose_accounts_a_purge_removes(town, tmp_path
         ("tcp://127.0.0.1:{tcp}", {"mix": "wizard"}, "the kinds of user are"),
         ("tcp://127.0.0.1:{tcp}", {"require": "fun"}, "can be required to show"),
         ("tcp://127.0.0.1:{tcp}", {"accounts": __file__}, "cannot write in"),
+        ("tcp://127.0.0.1:{tcp}", {"html": Path(__file__).parent}, "--html takes a file"),
+        ("tcp://127.0.0.1:{tcp}", {"locustfile": "absent.py"}, "'absent.py': No such file"),
+        ("tcp://127.0.0.1:{tcp}", {"locustfile": str(ROOT / "README.md")}, "ends in .py"),
     ],
 )
 def test_a_mistake_is_named_before_locust_starts(town, url, flags, words):
