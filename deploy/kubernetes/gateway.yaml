@@ -41,9 +41,6 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: TESSERA_METRICS_HOST
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
-            # Ops probes this address. Given 0.0.0.0 it would get the pod's name, which has no DNS record.
-            - name: TESSERA_HOST
-              valueFrom: {fieldRef: {fieldPath: status.podIP}}
           volumeMounts:
             # No subPath, which would keep a renewed certificate out.
             - {name: tls, mountPath: /etc/tessera/tls, readOnly: true}

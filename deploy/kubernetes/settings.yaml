@@ -1,4 +1,4 @@
-# Any key of docs/settings.md can go here, but for host, link_host and metrics_host, which are each pod's own address.
+# Any key of docs/settings.md can go here, but for link_host and metrics_host, which are each pod's own address.
 # Pods read them as they start. TESSERA_REDIS has a password, so it is in the Secret `redis`; one here replaces that.
 apiVersion: v1
 kind: ConfigMap
@@ -14,6 +14,7 @@ data:
   # SSL_CERT_FILE: /etc/tessera/tls/tls.crt
 
   # Leave these, which the probes and network policies rely on. Players' ports are the Service's, in gateway.yaml.
+  TESSERA_HOST: 0.0.0.0
   TESSERA_PORT: "7777"
   TESSERA_LINK_PORT: "7779"
   TESSERA_METRICS_PORT: "7780"

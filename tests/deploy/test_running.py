@@ -22,7 +22,7 @@ import redis
 from clients.python_bot import LoginRefused, connect
 from tests.support import deployments, needs
 from tests.support.deployments import POD_IP, REDIS_PASSWORD, Program, row, steps
-from tests.support.live_world import LIMIT_S, ROOT, TESSERA, RunningCommand, environment, fetch
+from tests.support.live_world import LIMIT_S, ROOT, TESSERA, RunningCommand, environment, fetch, read_metrics
 from tests.support.redis_server import redis_program
 from tests.support.tls import needs_openssl
 from tests.support.wait import wait_until
@@ -159,6 +159,22 @@ def certificate_steps(read):
     return install_steps("systemd" if read is deployments.systemd else "`tessera up`")
 
 
+def probing_example(read):
+    """The variables for ops that a deployment's files show in comments."""
+    files = {
+        deployments.compose: ["compose/compose.yaml"],
+        deployments.kubernetes: ["kubernetes/settings.yaml"],
+        deployments.systemd: ["systemd/tessera.toml", "systemd/tessera-ops.service"],
+    }
+    text = "".join((deployments.DEPLOY / name).read_text() for name in files[read])
+    urls = re.search(r'(?:PUBLIC_URLS: |public_urls = ")([^"\n]+)', text)[1]
+    assert set(re.findall(r"//([^:]+)", urls)) == {"play.example"}
+    return {
+        "TESSERA_PUBLIC_URLS": urls.replace("play.example", "localhost"),
+        "SSL_CERT_FILE": re.search(r"SSL_CERT_FILE(?:: |=)(\S+)", text)[1],
+    }
+
+
 def without_engine(heading, read):
     """A deployment's commands in that section, as its container or user would run them."""
     prefix, program = {
@@ -200,6 +216,7 @@ async def play(machine, trust, renew):
 @pytest.mark.parametrize("read", [deployments.compose, deployments.kubernetes, deployments.systemd])
 def test_a_deployment_starts_plays_backs_up_and_stops(read):
     programs = {program.kind: program for program in read()}
+    programs["ops"].env = programs["ops"].env | probing_example(read)
     if tools := programs.get("tools"):
         programs["init"] = Program(without_engine("Kubernetes", read)[0].split(), tools.env)
         programs["restore"] = Program(
@@ -228,6 +245,9 @@ def test_a_deployment_starts_plays_backs_up_and_stops(read):
         for address in machine.targets():
             assert address.startswith(f"{HOST}:")
             fetch(f"http://{address}/metrics").close()
+        ops = f"http://{HOST}:{machine.port(PRIVATE_PORT, 'ops')}/metrics"
+        reached = re.compile(r"tessera_probe_address_up:.*gateway.*")
+        wait_idly(lambda: sum(up for name, up in read_metrics(ops).items() if reached.match(name)) == 2)
 
         secrets = [REDIS_PASSWORD, *asyncio.run(play(machine, trust, installing[-1]))]
         backup = programs["backup"]

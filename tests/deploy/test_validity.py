@@ -1,7 +1,7 @@
 """What can be known of the deployments without their engines."""
 
-import re
 import shutil
+import stat
 import subprocess
 import sys
 import tomllib
@@ -114,7 +114,6 @@ def test_servers_advertise_their_pod_s_address():
     env = {program.kind: program.env for program in deployments.kubernetes()}
     assert {env[kind]["TESSERA_METRICS_HOST"] for kind in ("shard", "isles", "gateway")} == {POD_IP}
     assert env["shard"]["TESSERA_LINK_HOST"] == env["isles"]["TESSERA_LINK_HOST"] == POD_IP
-    assert env["gateway"]["TESSERA_HOST"] == POD_IP
 
 
 def test_no_pod_overrides_a_setting_but_for_its_own_address():
@@ -203,11 +202,9 @@ def test_the_network_policies_let_through_what_is_needed_and_keep_outsiders_out(
     assert [path for path in needed + barred if is_let_through(*path)] == needed
 
 
-@pytest.mark.parametrize(
-    "name", ["tessera.toml", "systemd/tessera.toml", "compose/compose.yaml", "kubernetes/settings.yaml"]
-)
-def test_the_example_of_public_addresses_is_valid(name):
-    (urls,) = re.findall(
-        r'# public_urls\W+?(\w[^"\n]*)', (DEPLOY / name).read_text().lower().replace("tessera_", "")
-    )
-    assert Settings(public_urls=urls).public_urls.startswith("tls://")
+def test_a_gateway_s_pod_can_read_its_key_and_gets_a_renewed_one():
+    pod = dict(deployments.pods())["gateway"]["spec"]
+    ((volume,), (mount,)) = pod["volumes"], pod["containers"][0]["volumeMounts"]
+    # The files are root's, and belong to this group.
+    assert pod["securityContext"]["fsGroup"] and volume["secret"]["defaultMode"] & stat.S_IRGRP
+    assert "subPath" not in mount
