@@ -16,6 +16,7 @@ from protocol.session import (
     AccountReply,
     AccountRequest,
     ClientFrame,
+    Countdown,
     Error,
     ErrorCode,
     Hello,
@@ -202,11 +203,19 @@ def test_the_types_of_the_notices_are_the_real_ones():
 
 @pytest.mark.parametrize(
     "least",
-    [Welcome(1, "Ada", 1, "k"), Status(False), Error("full", ""), AccountReply(1, "done"), ProbeReply("")],
+    [
+        Welcome(1, "Ada", 1, "k"),
+        Status(False),
+        Error("full", ""),
+        AccountReply(1, "done"),
+        ProbeReply(""),
+        Countdown(""),
+    ],
 )
 def test_the_types_of_the_session_s_maps_are_the_real_ones(least):
     ((_, payload),) = FrameSplitter(limits.MAX_SERVER_FRAME_BYTES).feed(least.encode())
-    always = {key: written(type(value)) for key, value in msgpack.unpackb(payload).items()}
+    hints = {"version": int} | get_type_hints(type(least))
+    always = {key: written(hints[key]) for key in msgpack.unpackb(payload)}
     optional = {key: text for key, text in keys_sent(type(least)).items() if key.rstrip("?") not in always}
     assert TYPES[type(least).__name__] == always | optional
 
