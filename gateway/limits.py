@@ -10,6 +10,10 @@ SEND_BUFFER_BYTES = 32 * 1024
 MAX_PROXY_HEADER_BYTES = 4096
 # For one step of a TLS handshake. A browser's first message, with its post-quantum key, is about 2 KiB.
 HANDSHAKE_READ_BYTES = 4096
+# For a balancer's first bytes, which follow its connection at once. A silent client goes on after this.
+FIRST_BYTES_WAIT_S = 0.25
+# Between two log lines about one kind of refusal.
+DIAGNOSTIC_INTERVAL_S = 60
 
 # A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
 MAX_REQUEST_BYTES = 16 * 1024

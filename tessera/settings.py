@@ -92,6 +92,7 @@ class CoreSettings(SettingsModel):
         None, title="FILE", description="PEM file of its private key, if that is apart"
     )
     proxies: Networks = Field("", description="Balancers whose connections start with a PROXY header")
+    web_proxies: Networks = Field("", description="Proxies that name a web client in X-Forwarded-For")
     unlimited_addresses: Networks = Field("", description="Networks that the limits by address spare")
     connections_per_address: Integer = Field(
         64, ge=1, le=1_000_000, description="Most connections from one address to one gateway"
@@ -273,7 +274,7 @@ def _describe_allowed(key: str) -> str | None:
             return "it must be the path of a folder"
         case _ if schema["title"] == "FILE":
             return "it must be the path of a file"
-        case "proxies" | "unlimited_addresses", _:
+        case "proxies" | "web_proxies" | "unlimited_addresses", _:
             return 'it must be text that looks like "10.0.0.0/8, 192.0.2.7, 2001:db8::/32"'
         case "world_id", _:
             return "it must be the 16 hexadecimal digits that 'tessera init' prints"

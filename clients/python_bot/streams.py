@@ -3,9 +3,12 @@
 import asyncio
 import contextlib
 import ipaddress
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from ssl import SSLCertVerificationError, SSLContext, SSLError
-from typing import Any, NamedTuple, Protocol, Self
-from urllib.parse import urlsplit
+from typing import Any, Protocol, Self
+from urllib.parse import quote, urlsplit
 
 import picows
 
@@ -14,12 +17,19 @@ from protocol.addresses import is_private_address
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
 
 _DEFAULT_PORTS = {"tcp": 7777, "tls": 7777, "ws": 7778, "wss": 443}
+_PATH = re.compile(r"(/[^\s/]+)*")
 
 
-class Address(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Address:
     scheme: str
     host: str
     port: int
+    path: str = ""
+    """The sub-path under which a proxy serves the web port, with no slash at its end."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.scheme, self.host, self.port))
 
     @property
     def is_encrypted(self) -> bool:
@@ -36,9 +46,12 @@ class Address(NamedTuple):
             host = parts.hostname or ""
             # A port alone would be read as an IPv4 address.
             has_host = host.encode("idna") and (host == "0" or not host.isdigit())
-            has_more = "@" in parts.netloc or parts.path not in ("", "/", "/ws") or parts.query
+            path = parts.path.removesuffix("/").removesuffix("/ws")
+            has_path = _PATH.fullmatch(path) if parts.scheme in ("ws", "wss") else not path
+            has_more = "@" in parts.netloc or not has_path or parts.query
             if parts.scheme in _DEFAULT_PORTS and has_host and parts.port != 0 and not has_more:
-                return cls(parts.scheme, host, parts.port or _DEFAULT_PORTS[parts.scheme])
+                port = parts.port or _DEFAULT_PORTS[parts.scheme]
+                return cls(parts.scheme, host, port, quote(path, safe="/%:@!$&'()*+,;="))
         shown = "one with a name or password in it" if "@" in url else repr(url)
         raise ValueError(
             "a world's address looks like tcp://127.0.0.1:7777 or ws://127.0.0.1:7778, "
@@ -46,7 +59,19 @@ class Address(NamedTuple):
         )
 
     @property
+    def socket_path(self) -> str:
+        return f"{self.path}/ws"
+
+    @property
     def url(self) -> str:
+        return self._root + (self.socket_path if self.path else "")
+
+    @property
+    def socket_url(self) -> str:
+        return self._root + self.socket_path
+
+    @property
+    def _root(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{self.scheme}://{host}:{self.port}"
 
@@ -124,7 +149,7 @@ async def _open_web_socket(address: Address, ssl: SSLContext | None) -> tuple[as
     try:
         await picows.ws_connect(
             lambda: socket,
-            f"{address.url}/ws",
+            address.socket_url,
             ssl_context=ssl,
             max_frame_size=2 * MAX_SERVER_FRAME_BYTES,
             use_aiofastnet=False,

@@ -15,8 +15,8 @@ from gateway.http.site import SECURITY_HEADERS, Reply, refusal
 from protocol.addresses import is_private_address
 from protocol.session import NEW_TOKEN
 
-PATH = b"/keys/"
-METHODS = (b"GET", b"PUT", b"DELETE")
+PATH = "/keys/"
+METHODS = ("GET", "HEAD", "PUT", "DELETE")
 # The most that browsers allow. Each visit starts it again.
 LIFETIME_S = 400 * 86_400
 
@@ -28,10 +28,10 @@ _LOCAL_NAME = re.compile(r"[^.:]+|.+\.(local|lan|internal|home\.arpa)")
 _HEADERS = SECURITY_HEADERS | {"Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-origin"}
 
 
-def handle(method: bytes, headers: Mapping[str, str], ends: Sequence[str]) -> Reply:
+def handle(method: str, headers: Mapping[str, str], ends: Sequence[str]) -> Reply:
     """The page names its own scheme and host in Tessera-Page, since a proxy may hide both."""
     scheme, _, host = headers.get("tessera-page", "").partition("://")
-    if method == b"GET":
+    if method in ("GET", "HEAD"):
         found = {"keys": _read(headers.get("cookie", "")), "is_private": _is_private(host, ends)}
         return Reply(
             HTTPStatus.OK, _HEADERS | {"Content-Type": "application/json"}, json.dumps(found).encode()
@@ -40,7 +40,7 @@ def handle(method: bytes, headers: Mapping[str, str], ends: Sequence[str]) -> Re
         return refusal(
             HTTPStatus.BAD_REQUEST, "Tessera-Key must hold a token, =, and a percent-encoded name."
         )
-    cookie = f"{_PREFIX}{key[0]}; Max-Age={LIFETIME_S if method == b'PUT' else 0}; HttpOnly; SameSite=Strict"
+    cookie = f"{_PREFIX}{key[0]}; Max-Age={LIFETIME_S if method == 'PUT' else 0}; HttpOnly; SameSite=Strict"
     return Reply(HTTPStatus.OK, _HEADERS | {"Set-Cookie": cookie + "; Secure" * (scheme == "https")}, b"")
 
 

@@ -17,9 +17,14 @@ def normalize_origin(origin: str) -> str:
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
-def is_allowed(origin: str | None, host: str, listed: Collection[str], *, is_private: bool) -> bool:
-    """`host` is the request's Host header. A private world is one that listens on loopback."""
-    if origin is None or origin.lower() in listed:
+def is_allowed(
+    origin: str, host: str, listed: Collection[str], *, is_private: bool, is_secure: bool = False
+) -> bool:
+    """`host` is what the request names. A private world is one that listens on loopback.
+
+    With `is_secure` the request is known to have come over TLS, so its own page has too.
+    """
+    if origin.lower() in listed:
         return True
     try:
         page = urlsplit(origin.lower())
@@ -28,4 +33,5 @@ def is_allowed(origin: str | None, host: str, listed: Collection[str], *, is_pri
     # Any site can point its own name at 127.0.0.1, and would then pass for the world's own page.
     if is_private and not is_loopback(page.hostname or ""):
         return False
-    return page.scheme in ("http", "https") and page.netloc == host.lower()
+    schemes = ("https",) if is_secure else ("http", "https")
+    return page.scheme in schemes and normalize_origin(origin) == normalize_origin(f"{page.scheme}://{host}")

@@ -7,6 +7,8 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 
+from gateway.http import fields
+
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -40,10 +42,9 @@ class _File(NamedTuple):
     packed: bytes
 
 
-def refusal(status: HTTPStatus, reason: str) -> Reply:
-    return Reply(
-        status, SECURITY_HEADERS | {"Content-Type": "text/plain; charset=utf-8"}, f"{reason}\n".encode()
-    )
+def refusal(status: HTTPStatus, reason: str, headers: dict[str, str] | None = None) -> Reply:
+    plain = SECURITY_HEADERS | {"Content-Type": "text/plain; charset=utf-8"}
+    return Reply(status, plain | (headers or {}), f"{reason}\n".encode())
 
 
 class StaticSite:
@@ -69,8 +70,11 @@ class StaticSite:
         file = self._files.get(b"/index.html" if path == b"/" else path)
         if file is None:
             return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
-        if headers.get("if-none-match") == file.headers["ETag"]:
-            return Reply(HTTPStatus.NOT_MODIFIED, file.headers, b"")
-        if "gzip" in headers.get("accept-encoding", ""):
+        tag = file.headers["ETag"]
+        if headers.get("if-match", "*") != "*":
+            return refusal(HTTPStatus.PRECONDITION_FAILED, "Tags here are weak, so If-Match matches none.")
+        if fields.names_tag(headers.get("if-none-match", ""), tag):
+            return Reply(HTTPStatus.NOT_MODIFIED, SECURITY_HEADERS | {"ETag": tag}, b"")
+        if fields.prefers_gzip(headers):
             return Reply(HTTPStatus.OK, file.headers | {"Content-Encoding": "gzip"}, file.packed)
         return Reply(HTTPStatus.OK, file.headers, file.plain)

@@ -1,59 +1,42 @@
-"""The web port: the browser client's files, and the opening of WebSockets, which the relay then takes."""
+"""A connection to the web port: its HTTP/1.1 messages, until it ends or the relay takes it as a WebSocket."""
 
-import base64
-import hashlib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from email.utils import formatdate
 from http import HTTPStatus
 
 import h11
 
-from gateway.http import key_cookies, origins
-from gateway.http.site import Reply, StaticSite, refusal
+from gateway.http.request import Request, read_request
+from gateway.http.routes import Routes, WebConfig, refuse_method
+from gateway.http.site import Reply, refusal
 from gateway.limits import MAX_REQUEST_BYTES, MAX_REQUESTS
 from gateway.net.admission import Permit
-from gateway.net.listener import NEEDS_TLS
 from gateway.net.relay_adapter import LINGER_S, PendingConnection, RelayAdapter
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 
-SOCKET_PATH = b"/ws"
-MOVING_PAGE = b"/moving.html"
-_ACCEPT_SUFFIX = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
-
-
-@dataclass(frozen=True)
-class WebConfig:
-    site: StaticSite
-    origins: Collection[str]
-    """Pages that may connect, besides the world's own."""
-    is_private: bool
+_NO_HTTP = "That is no HTTP request."
+_NO_BODY = refusal(HTTPStatus.BAD_REQUEST, "No request here has a body.")
+_TOO_LONG = f"A request may have {MAX_REQUEST_BYTES} bytes."
 
 
 class HttpConnection(PendingConnection):
-    """One connection's requests. Each has the handshake's time to arrive and to be read."""
+    """Each request has the handshake's time to arrive and to be read."""
 
     def __init__(self, config: WebConfig, adapter: RelayAdapter, permit: Permit) -> None:
         super().__init__(adapter, permit)
         self._config = config
         self._http = h11.Connection(h11.SERVER, MAX_REQUEST_BYTES)
-        self._request: h11.Request | None = None
+        self._request: Request | None = None
         self._requests = 0
-        self._is_new = True
-        self._is_over = self._is_behind = False
+        self._is_between_requests = True
+        self._is_over = self._is_behind = self._is_head = False
 
     def begin(self) -> None:
         self.abort_after(LINGER_S if self.permit.refusal else HANDSHAKE_TIMEOUT_MS / 1000)
 
     def data_received(self, data: bytes) -> None:
-        if self._is_over:
-            return
-        # A HELLO has no end of line, so h11 would keep its sender waiting.
-        if self._is_new and not data[:3].isalpha():
-            self._refuse(HTTPStatus.BAD_REQUEST, "That is no HTTP request.")
-            return
-        self._is_new = False
-        self._http.receive_data(data)
-        self._serve()
+        if not self._is_over:
+            self._receive(data)
+            self._serve()
 
     def pause_writing(self) -> None:
         self._is_behind = True
@@ -65,94 +48,103 @@ class HttpConnection(PendingConnection):
             self.transport.resume_reading()
             self._serve()
 
+    def _receive(self, data: bytes) -> None:
+        if self._is_between_requests:
+            # RFC 9112 allows empty lines before a request, and h11 does not.
+            if not (data := data.lstrip(b"\r\n")):
+                return
+            self._is_between_requests = False
+            # A HELLO has no end of line, so h11 would keep its sender waiting.
+            if not (self._requests or data[:3].isalpha()):
+                self._reply(refusal(HTTPStatus.BAD_REQUEST, _NO_HTTP))
+                return
+        self._http.receive_data(data)
+
     def _serve(self) -> None:
         while not (self._is_over or self._is_behind or self.transport.is_closing()):
             try:
                 event = self._http.next_event()
             except h11.RemoteProtocolError as error:
-                self._refuse(HTTPStatus(error.error_status_hint), "That is no HTTP request.")
+                self._reply(self._refusal_for(error))
                 return
             if isinstance(event, h11.Request):
-                self._request = event
-            elif isinstance(event, h11.Data):
-                self._refuse(HTTPStatus.BAD_REQUEST, "No request here has a body.")
-            elif isinstance(event, h11.EndOfMessage) and self._request:
-                self._handle(self._request)
+                self._start(event)
+            elif self._request and isinstance(event, h11.EndOfMessage):
+                self._reply(self._routes().answer(self._request))
+            elif self._request and (
+                isinstance(event, h11.Data) or self._http.they_are_waiting_for_100_continue
+            ):
+                self._reply(refuse_method(self._request) or _NO_BODY)
             else:
                 return
 
-    def _handle(self, request: h11.Request) -> None:
+    def _refusal_for(self, error: h11.RemoteProtocolError) -> Reply:
+        status = HTTPStatus(error.error_status_hint)
+        if status != HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE:
+            return refusal(status, _NO_HTTP)
+        has_line = b"\n" in self._http.trailing_data[0][:MAX_REQUEST_BYTES]
+        return refusal(status if has_line else HTTPStatus.REQUEST_URI_TOO_LONG, _TOO_LONG)
+
+    def _start(self, head: h11.Request) -> None:
         self._requests += 1
-        path = request.target.partition(b"?")[0]
-        headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
-        if path == key_cookies.PATH and request.method in key_cookies.METHODS and not self.permit.refusal:
-            self._reply(key_cookies.handle(request.method, headers, self._ends()))
-        elif request.method not in (b"GET", b"HEAD"):
-            self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD work here.")
-        elif path == SOCKET_PATH:
-            self._upgrade(headers)
-        elif self.permit.refusal is NEEDS_TLS and path == b"/":
-            # Only a page of this origin can reach the login keys that were stored before the world had TLS.
-            self.adapter.count_refusal(self.permit)
-            self._reply(
-                self._config.site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST), last=True
-            )
-        elif self.permit.refusal is NEEDS_TLS and path.startswith(b"/common/"):
-            self._reply(self._config.site.get(path, headers), last=True)
-        elif error := self.permit.refusal:
-            self.adapter.count_refusal(self.permit)
-            status = HTTPStatus.BAD_REQUEST if error is NEEDS_TLS else HTTPStatus.SERVICE_UNAVAILABLE
-            self._refuse(status, f"Sorry: {error.message}.")
+        self._is_head = head.method == b"HEAD"
+        lines = [(name.decode(), value.decode("latin-1")) for name, value in head.headers]
+        # h11 limits only a request that is still incomplete.
+        if len(head.target) > MAX_REQUEST_BYTES:
+            self._reply(refusal(HTTPStatus.REQUEST_URI_TOO_LONG, _TOO_LONG))
+        elif len(head.target) + sum(len(f"{name}: {value}\r\n") for name, value in lines) > MAX_REQUEST_BYTES:
+            self._reply(refusal(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, _TOO_LONG))
         else:
-            self._reply(self._config.site.get(path, headers))
+            read = read_request(head.method.decode(), head.target.decode(), head.http_version.decode(), lines)
+            if isinstance(read, Reply):
+                self._reply(read)
+            else:
+                self._request = read
 
-    def _ends(self) -> list[str]:
-        """The addresses at both ends of the connection, and the client's if a balancer has named it."""
+    def _routes(self) -> Routes:
         ends = [(self.transport.get_extra_info(end) or [""])[0] for end in ("peername", "sockname")]
-        return [*ends, self.permit.address.partition("/")[0]] if self.permit.address else ends
+        return Routes(self._config, self.adapter, self.permit, ends)
 
-    def _upgrade(self, headers: Mapping[str, str]) -> None:
-        config, key = self._config, headers.get("sec-websocket-key")
-        wanted = headers.get("upgrade", "").lower(), headers.get("sec-websocket-version")
-        if not key or wanted != ("websocket", "13"):
-            self._refuse(HTTPStatus.BAD_REQUEST, "This is a WebSocket, of version 13.")
-        elif not origins.is_allowed(
-            headers.get("origin"), headers.get("host", ""), config.origins, is_private=config.is_private
-        ):
-            self._refuse(HTTPStatus.FORBIDDEN, "This page's origin is not in the world's web_origins.")
-        else:
-            digest = hashlib.sha1(key.encode("latin-1") + _ACCEPT_SUFFIX, usedforsecurity=False).digest()
-            agreed = [("Upgrade", "websocket"), ("Connection", "Upgrade")]
-            agreed.append(("Sec-WebSocket-Accept", base64.b64encode(digest).decode()))
-            self._send(
-                h11.InformationalResponse(status_code=101, headers=agreed, reason="Switching Protocols")
-            )
+    def _reply(self, reply: Reply) -> None:
+        status, headers = reply.status, [*reply.headers.items(), ("Date", formatdate(usegmt=True))]
+        if status == HTTPStatus.SWITCHING_PROTOCOLS:
+            self._send(h11.InformationalResponse(status_code=status, headers=headers, reason=status.phrase))
             self._is_over = True
             if not self.transport.is_closing():
                 self.pass_to_relay(is_websocket=True, early=self._http.trailing_data[0])
-
-    def _refuse(self, status: HTTPStatus, reason: str) -> None:
-        self._reply(refusal(status, reason), last=True)
-
-    def _reply(self, reply: Reply, *, last: bool = False) -> None:
-        headers = list(reply.headers.items())
-        if reply.status != HTTPStatus.NOT_MODIFIED:
+            return
+        if status != HTTPStatus.NOT_MODIFIED:
             headers.append(("Content-Length", str(len(reply.body))))
-        if last or self._requests >= MAX_REQUESTS:
+        is_fault = status >= HTTPStatus.BAD_REQUEST and status != HTTPStatus.NOT_FOUND
+        if is_fault or self.permit.refusal or self._requests >= MAX_REQUESTS:
             headers.append(("Connection", "close"))
-        has_body = not (self._request and self._request.method == b"HEAD")
-        self._request = None
         self._send(
-            h11.Response(status_code=reply.status, headers=headers, reason=reply.status.phrase),
-            h11.Data(reply.body if has_body else b""),
+            h11.Response(status_code=status, headers=headers, reason=status.phrase),
+            h11.Data(b"" if self._is_head else reply.body),
             h11.EndOfMessage(),
         )
+        self._request, self._is_head = None, False
         if self._http.our_state is h11.DONE and self._http.their_state is h11.DONE:
-            self._http.start_next_cycle()
-            self.begin()
+            self._await_next_request()
         else:
-            self._is_over = True
+            self._finish()
+
+    def _await_next_request(self) -> None:
+        unread = self._http.trailing_data[0]
+        self._http = h11.Connection(h11.SERVER, MAX_REQUEST_BYTES)
+        self._is_between_requests = True
+        self.begin()
+        self._receive(unread)
+
+    def _finish(self) -> None:
+        self._is_over = True
+        if self._http.their_state not in (h11.SEND_BODY, h11.ERROR):
             self.transport.close()
+        elif not self.transport.is_closing():
+            # Closing with input unread would reset the connection, and the answer could be lost.
+            if self.transport.can_write_eof():
+                self.transport.write_eof()
+            self.abort_after(LINGER_S)
 
     def _send(self, *events: h11.Event) -> None:
         self.transport.write(b"".join(self._http.send(event) or b"" for event in events))

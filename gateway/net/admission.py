@@ -7,6 +7,7 @@ from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from gateway import errors
 from gateway.limits import MAX_BEING_REFUSED
+from gateway.net.diagnostics import Diagnostics
 from gateway.net.proxy_header import Address
 from protocol.session import Error, ErrorCode
 
@@ -32,7 +33,9 @@ class Admission:
     max_total: int
     max_per_address: int
     unlimited: Networks
+    diagnostics: Diagnostics
     admitted: int = 0
+    on_loopback: int = 0
     being_refused: int = 0
     by_address: Counter[str] = field(default_factory=Counter)
 
@@ -40,11 +43,14 @@ class Admission:
 class Permit:
     """One connection's place in the counts. Whoever holds the connection releases it at the end."""
 
-    __slots__ = ("_admission", "_is_held", "address", "refusal")
+    __slots__ = ("_admission", "_is_held", "_is_on_loopback", "address", "peer", "refusal")
 
-    def __init__(self, admission: Admission) -> None:
+    def __init__(self, admission: Admission, peer: Address) -> None:
         self._admission = admission
         self._is_held = True
+        self._is_on_loopback = False
+        self.peer = peer
+        """Who has connected, or whom a PROXY header has named."""
         self.address: str | None = None
         """What the limits by address count it under, unless they spare it."""
         self.refusal: Error | None = None
@@ -56,15 +62,24 @@ class Permit:
     def may_linger(self) -> bool:
         return self.refusal is None or self._admission.being_refused <= MAX_BEING_REFUSED
 
-    def identify(self, client: Address) -> None:
+    def identify(self, client: Address, *, is_proxy: bool = False) -> None:
+        """Counts it once. Loopback is spared, but not as a proxy, behind which anyone may be."""
         admission = self._admission
-        if self.refusal or client.is_loopback or is_within(client, admission.unlimited):
+        if self.refusal or self.address or is_within(client, admission.unlimited):
+            return
+        is_spared = client.is_loopback and not is_proxy
+        admission.on_loopback += is_spared - self._is_on_loopback
+        self._is_on_loopback = is_spared
+        if is_spared:
+            if admission.on_loopback > admission.max_per_address:
+                admission.diagnostics.spared_many(f"{admission.on_loopback} connections from this machine")
             return
         address = str(
             client if client.version == 4 else IPv6Network((int(client), IPV6_PREFIX), strict=False)
         )
         if admission.by_address[address] >= admission.max_per_address:
             self.refuse(CROWDED_ADDRESS)
+            admission.diagnostics.limit_reached("connections", address)
         else:
             self.address = address
             admission.by_address[address] += 1
@@ -80,6 +95,7 @@ class Permit:
             return
         self._is_held = False
         admission = self._admission
+        admission.on_loopback -= self._is_on_loopback
         if self.refusal:
             admission.being_refused -= 1
         else:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from core_ext.relay.relay import POLLS_SOCKETS
-from gateway.limits import MAX_PROXY_HEADER_BYTES, SEND_BUFFER_BYTES
+from gateway.limits import FIRST_BYTES_WAIT_S, MAX_PROXY_HEADER_BYTES, SEND_BUFFER_BYTES
 from gateway.net import proxy_header
 from gateway.net.admission import Admission, Networks, Permit, is_within, unmapped_address
 from gateway.net.proxy_header import Address
@@ -43,15 +43,20 @@ class Listener:
         listening: socket.socket,
         context: ListenerContext,
         make_protocol: Callable[[RelayAdapter, Permit], PendingConnection] | None = None,
+        web_proxies: Networks = (),
     ) -> None:
-        """`make_protocol` is for a port where something comes before Tessera's own frames."""
+        """`make_protocol` is for a port where something comes before Tessera's own frames.
+
+        It identifies the clients of `web_proxies`, which send no PROXY header to this port.
+        """
         self._listening = listening
         self._context = context
         self._make_protocol = make_protocol
+        self._web_proxies = web_proxies
+        self._diagnostics = context.admission.diagnostics
         self._loop = asyncio.get_running_loop()
         self._starting: set[asyncio.Task[None]] = set()
         self._resume: asyncio.TimerHandle | None = None
-        self._has_warned_of_proxy = False
         listening.setblocking(False)
         self._start_accepting()
 
@@ -83,10 +88,10 @@ class Listener:
 
     def _admit(self, client: socket.socket, peer: Address) -> None:
         context = self._context
-        permit = Permit(context.admission)
-        is_proxy = is_within(peer, context.proxies)
-        if not is_proxy:
-            permit.identify(peer)
+        permit = Permit(context.admission, peer)
+        has_header = is_within(peer, context.proxies) and not is_within(peer, self._web_proxies)
+        if not has_header:
+            self._identify(permit, peer)
         is_plain = not (self._make_protocol or context.certificate)
         if not permit.may_linger:
             permit.release()
@@ -94,31 +99,40 @@ class Listener:
             if is_plain:
                 client.send(refusal)
                 client.recv(4096)  # Closing with input unread would reset the connection.
-        elif is_plain and POLLS_SOCKETS and not (is_proxy or permit.refusal):
-            context.adapter.take_socket(client.detach(), permit)
         else:
             detached = socket.socket(fileno=client.detach())
-            task = self._loop.create_task(self._start(detached, permit, peer, is_proxy))
+            task = self._loop.create_task(self._start(detached, permit, has_header))
             self._starting.add(task)
             task.add_done_callback(self._starting.discard)
 
-    async def _start(self, client: socket.socket, permit: Permit, peer: Address, is_proxy: bool) -> None:
-        context = self._context
+    def _identify(self, permit: Permit, peer: Address) -> None:
+        permit.peer = peer
+        if not is_within(peer, self._web_proxies):
+            permit.identify(peer)
+
+    async def _start(self, client: socket.socket, permit: Permit, has_header: bool) -> None:
+        context, peer = self._context, permit.peer
         pending = (self._make_protocol or PendingConnection)(context.adapter, permit)
         try:
             async with asyncio.timeout(HANDSHAKE_TIMEOUT_MS / 1000):
                 client.setblocking(False)
-                if is_proxy:
-                    peer = await self._read_proxy_header(client, peer)
-                    permit.identify(peer)
+                if has_header:
+                    self._identify(permit, await self._read_proxy_header(client, peer))
+                elif not permit.refusal:
+                    await self._check_for_proxy_header(client, peer)
                 tls = None
                 if context.certificate and permit.may_linger:
                     if looks_like_tls(await self._peek(client)):
                         tls = context.certificate.endpoint()
-                    elif not peer.is_loopback:
+                    elif not permit.peer.is_loopback:
                         permit.refuse(NEEDS_TLS)
+                        if permit.peer != peer or is_within(peer, self._web_proxies):
+                            self._diagnostics.proxy_problem("no_tls", peer, "a connection")
                 if not permit.may_linger:
                     raise ConnectionRefusedError
+                if POLLS_SOCKETS and not (self._make_protocol or tls or permit.refusal):
+                    context.adapter.take_socket(client.detach(), permit)
+                    return
                 protocol: asyncio.Protocol = pending
                 if tls:
                     protocol = TlsTransport(await context.handshakes.run(client, tls), pending)
@@ -141,12 +155,18 @@ class Listener:
             while not (header := proxy_header.read_header(taken + (waiting := await self._peek(client)))):
                 taken += client.recv(len(waiting))
         except ProtocolError as error:
-            if not self._has_warned_of_proxy:
-                self._has_warned_of_proxy = True
-                log.warning("closed a connection from %s, which is in the proxies setting: %s", proxy, error)
+            self._diagnostics.proxy_problem("no_header", proxy, error)
             raise
         client.recv(header.size - len(taken))
         return unmapped_address(header.client or proxy)
+
+    async def _check_for_proxy_header(self, client: socket.socket, peer: Address) -> None:
+        """Takes no byte, so what follows refuses the header. That of a health check names no client."""
+        with contextlib.suppress(TimeoutError, ProtocolError):
+            async with asyncio.timeout(FIRST_BYTES_WAIT_S):
+                header = proxy_header.read_header(await self._peek(client))
+            if header and header.client:
+                self._diagnostics.proxy_problem("undeclared", peer, "a PROXY header")
 
     async def _peek(self, client: socket.socket) -> bytes:
         while True:

@@ -97,6 +97,9 @@ class TlsTransport(asyncio.Transport, asyncio.Protocol):
         self._write_records(self._session.close())
         self._plain.close()
 
+    def can_write_eof(self) -> bool:
+        return False
+
     def abort(self) -> None:
         self._plain.abort()
 

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 
 from gateway.http.origins import is_loopback
+from gateway.http.request import READ_METHODS, Request, check_method, read_request
 from gateway.http.site import SECURITY_HEADERS, Reply, refusal
 from tessera.limits import MAX_HTTP_CONNECTIONS
 
@@ -25,7 +26,7 @@ LOOP_TIMEOUT_S = 2.0  # twice the longest tick
 ACCEPT_RETRY_S = 0.1
 
 Handler = Callable[[str, Mapping[str, str]], Reply]
-"""The reply to a GET, from its path and headers."""
+"""The reply to a GET, from its path, and its headers with their names in lower case."""
 
 
 def ok(content_type: str, body: bytes) -> Reply:
@@ -83,18 +84,20 @@ class HttpServer(ThreadingHTTPServer):
             self.socket.shutdown(socket.SHUT_RDWR)  # Wakes the thread that waits for a connection.
         self.server_close()
 
-    def reply_to(self, target: str, headers: Any) -> Reply:
+    def reply_to(self, request: Request) -> Reply:
+        if refused := check_method(request.method, READ_METHODS):
+            return refused
         try:
-            path, host = urlsplit(target).path, urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
+            host = urlsplit(f"//{request.host or request.headers.get('host', 'localhost')}").hostname
         except ValueError:
             return refusal(HTTPStatus.BAD_REQUEST, "The address or the Host header is malformed.")
         # Any site can point its own name at 127.0.0.1, and its pages could then read ours.
         if self._is_private and not is_loopback(host or ""):
             return refusal(HTTPStatus.FORBIDDEN, "This port is private: reach it as localhost or 127.0.0.1.")
         try:
-            return self._handler(path, headers)
+            return self._handler(request.path, request.headers)
         except Exception:
-            log.exception("could not answer a request for %r", path[:100])
+            log.exception("could not answer a request for %r", request.path[:100])
             return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "That failed, and the log says why.")
 
     def get_request(self) -> tuple[socket.socket, Any]:
@@ -122,7 +125,7 @@ class HttpServer(ThreadingHTTPServer):
 
 
 class _RequestHandler(BaseHTTPRequestHandler):
-    """One request. The base class limits its lines, and refuses methods other than these."""
+    """One request. The base class limits its lines, and answers 501 to a method that has no `do_`."""
 
     server: HttpServer
     timeout = READ_TIMEOUT_S
@@ -137,7 +140,9 @@ class _RequestHandler(BaseHTTPRequestHandler):
         """Scrapes and probes would drown the log."""
 
     def _send_head(self) -> bytes:
-        status, headers, body = self.server.reply_to(self.path, self.headers)
+        version = self.request_version.removeprefix("HTTP/")
+        read = read_request(self.command, self.path, version, self.headers.items())
+        status, headers, body = read if isinstance(read, Reply) else self.server.reply_to(read)
         self.send_response_only(status)
         self.send_header("Date", self.date_time_string())
         for name, value in (headers | {"Content-Length": str(len(body))}).items():

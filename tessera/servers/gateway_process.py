@@ -13,12 +13,14 @@ from gateway.auth.hashing import HashingThread
 from gateway.auth.login_limits import LoginLimits
 from gateway.gateway import Gateway
 from gateway.http.origins import is_loopback, normalize_origin
+from gateway.http.routes import WebConfig
 from gateway.http.site import StaticSite
-from gateway.http.web import HttpConnection, WebConfig
+from gateway.http.web import HttpConnection
 from gateway.limits import DIAL_TIMEOUT_MS, RESERVED_FILES
 from gateway.link_client import Dial
 from gateway.metrics import GatewayMetrics
 from gateway.net.admission import Admission, Networks
+from gateway.net.diagnostics import Diagnostics
 from gateway.net.file_limit import raise_file_limit
 from gateway.net.listener import Listener, ListenerContext
 from gateway.net.relay_adapter import RelayAdapter, create_relay
@@ -56,6 +58,7 @@ async def run_gateway(
         return
     relay, hashing = create_relay(max_connections, io_uring=settings.io_uring), HashingThread()
     metrics = GatewayMetrics(process.registry, relay)
+    diagnostics = Diagnostics(process.registry)
     gateway = Gateway(
         relay,
         clock=LoopClock(),
@@ -69,6 +72,7 @@ async def run_gateway(
             settings.signups_per_address_hour,
             settings.logins_per_address_minute,
             settings.wrong_passwords_per_account_hour,
+            diagnostics,
         ),
         offload=hashing.run,
         release=RELEASE,
@@ -77,15 +81,17 @@ async def run_gateway(
     process.registry.register(gateway.hold_ups)
     reports = GatewayReports(settings, gateway_id, gateway, metrics, [*filter(None, (listening, web))])
     process.reports = {STATS_PATH: reports.stats, PROBE_PATH: reports.probe}
+    unlimited = _networks(settings.unlimited_addresses)
     context = ListenerContext(
-        Admission(max_connections, settings.connections_per_address, _networks(settings.unlimited_addresses)),
+        Admission(max_connections, settings.connections_per_address, unlimited, diagnostics),
         RelayAdapter(gateway, relay, metrics),
         certificate,
         _networks(settings.proxies),
     )
     listeners = [Listener(listening, context)]
     if web:
-        listeners.append(Listener(web, context, partial(HttpConnection, _web_config(settings, web))))
+        config = _web_config(settings, web, diagnostics)
+        listeners.append(Listener(web, context, partial(HttpConnection, config), config.proxies))
     async with process.serving(lambda: None if gateway.has_store else "paused: Redis does not answer"):
         for listener in listeners:
             listener.close()
@@ -97,12 +103,16 @@ def _networks(text: str) -> Networks:
     return [ipaddress.ip_network(each, strict=False) for each in split_list(text)]
 
 
-def _web_config(settings: Settings, listening: socket.socket) -> WebConfig:
+def _web_config(settings: Settings, listening: socket.socket, diagnostics: Diagnostics) -> WebConfig:
     folders = (plugin.web_folder for plugin in reversed(settings.plugins.values()) if plugin.web_folder)
+    host, port, *_ = listening.getsockname()
     return WebConfig(
         StaticSite(mounts(folders)),
         set(map(normalize_origin, split_list(settings.web_origins))),
-        is_private=is_loopback(listening.getsockname()[0]) and not settings.proxies,
+        is_private=is_loopback(host) and not settings.proxies,
+        port=port,
+        proxies=_networks(settings.web_proxies),
+        diagnostics=diagnostics,
     )
 
 

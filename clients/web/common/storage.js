@@ -2,6 +2,9 @@
 
 // Every game's keys have this prefix, under which browsers already hold their logins.
 const PREFIX = "isles.";
+// Worlds under sub-paths of one host share its storage, so each has its path as the prefix instead.
+const FOLDER = new URL(".", location.href).pathname;
+const SCOPE = FOLDER === "/" ? PREFIX : FOLDER;
 
 /** @type {Map<string, string | null>} */
 const unsaved = new Map();
@@ -9,7 +12,7 @@ const unsaved = new Map();
 /** @param {string} key */
 export function readItem(key) {
   try {
-    return unsaved.get(key) ?? localStorage.getItem(PREFIX + key);
+    return unsaved.get(key) ?? localStorage.getItem(SCOPE + key);
   } catch {
     return null;
   }
@@ -17,18 +20,18 @@ export function readItem(key) {
 
 /** What follows the prefix, in each key that has it. @param {string} prefix */
 export function keysWithPrefix(prefix) {
-  const names = [...unsaved.keys()].map((key) => PREFIX + key);
+  const names = [...unsaved.keys()].map((key) => SCOPE + key);
   try {
     names.push(...Object.keys(localStorage));
   } catch {}
-  const start = PREFIX + prefix;
+  const start = SCOPE + prefix;
   return [...new Set(names)].filter((name) => name.startsWith(start)).map((name) => name.slice(start.length));
 }
 
 /** The token of this tab, which a reload keeps. Another tab may play as someone else. */
 export function readTabToken() {
   try {
-    return sessionStorage.getItem(`${PREFIX}token`);
+    return sessionStorage.getItem(`${SCOPE}token`);
   } catch {
     return null;
   }
@@ -37,15 +40,15 @@ export function readTabToken() {
 /** @param {string} token */
 export function writeTabToken(token) {
   try {
-    sessionStorage.setItem(`${PREFIX}token`, token);
+    sessionStorage.setItem(`${SCOPE}token`, token);
   } catch {}
 }
 
 /** @param {string} key @param {string | null} value */
 export function writeItem(key, value) {
   try {
-    if (value === null) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, value);
+    if (value === null) localStorage.removeItem(SCOPE + key);
+    else localStorage.setItem(SCOPE + key, value);
   } catch {
     unsaved.set(key, value);
   }

@@ -48,7 +48,7 @@ export class Connection {
   }
 
   #connect() {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
+    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#write(this.#session.hello());
     socket.onmessage = (event) => this.#receive(new Uint8Array(event.data));

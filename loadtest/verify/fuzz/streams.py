@@ -6,19 +6,23 @@ import io
 from collections.abc import Iterator
 from functools import cache, partial
 from importlib.resources import files
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import cast
 
+from prometheus_client import CollectorRegistry
+
 from clients.web import mounts
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
+from gateway.http.routes import WebConfig
 from gateway.http.site import StaticSite
-from gateway.http.web import HttpConnection, WebConfig
+from gateway.http.web import HttpConnection
 from gateway.net import proxy_header
-from gateway.net.admission import Permit
+from gateway.net.admission import Admission, Permit
+from gateway.net.diagnostics import Diagnostics
 from gateway.net.relay_adapter import RelayAdapter
 from loadtest.batches import routed
 from loadtest.errors import Violation
@@ -54,7 +58,8 @@ HTTP_REQUESTS = (
     b"HEAD / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
     b"POST / HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n{}",
     b"GET /ws HTTP/1.1\r\nHost: [::1]:7780\r\nOrigin: http://[::1]:7780\r\nConnection: Upgrade\r\n"
-    b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5\r\n\r\n",
+    b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5a2V5a2V5a2V5a2V5aw==\r\n\r\n",
+    b"GET http://a.test/keys/ HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: [::1]:5, 192.0.2.1:6, 10.0.0.2\r\n\r\n",
 )
 
 
@@ -146,9 +151,7 @@ def proxy(corpus: Corpus, case: FuzzCase) -> None:
 
 
 class _FakeTransport(asyncio.Transport):
-    """All that an HttpConnection touches: its transport, its relay adapter and its permit."""
-
-    refusal = None
+    """All that an HttpConnection touches: its transport and its relay adapter."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -167,7 +170,8 @@ class _FakeTransport(asyncio.Transport):
     def take_stream(self, *_: object, **__: object) -> bool:
         return True
 
-    def release(self) -> None: ...
+    def can_write_eof(self) -> bool:
+        return False
 
 
 @cache
@@ -176,6 +180,10 @@ def _web() -> WebConfig:
         StaticSite(mounts([Path(str(files("clients.web") / "isles"))])),
         ["https://example.org"],
         is_private=True,
+        port=7780,
+        proxies=[ip_network("10.0.0.0/8")],
+        # Its clock stands still, so each kind of refusal is logged once.
+        diagnostics=Diagnostics(CollectorRegistry(), lambda: 0),
     )
 
 
@@ -184,7 +192,9 @@ def http(corpus: Corpus, case: FuzzCase) -> None:
         for _ in range(INPUTS):
             before, request = case.random.choice((b"", HTTP_REQUESTS[1])), case.random.choice(HTTP_REQUESTS)
             transport = _FakeTransport()
-            connection = HttpConnection(_web(), cast(RelayAdapter, transport), cast(Permit, transport))
+            peer = ip_address(case.random.choice(("127.0.0.1", "10.0.0.1")))
+            permit = Permit(Admission(1, 1, (), _web().diagnostics), peer)
+            connection = HttpConnection(_web(), cast(RelayAdapter, transport), permit)
             connection.connection_made(transport)
             for piece in _pieces(before + case.mutate(request), case.random):
                 connection.data_received(piece)

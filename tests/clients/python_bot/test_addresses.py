@@ -86,15 +86,19 @@ async def test_a_server_that_turns_a_plain_client_away_is_a_connection_error(ans
         ("::1", ("tcp", "::1", 7777)),
         ("TLS://[::1]/", ("tls", "::1", 7777)),
         ("wss://a.test/ws", ("wss", "a.test", 443)),
+        ("wss://a.test/my/isles", ("wss", "a.test", 443, "/my/isles")),
+        ("wss://a.test/my/isles/#/m/abc", ("wss", "a.test", 443, "/my/isles")),
+        ("ws://a.test:80/îles/ws", ("ws", "a.test", 80, "/%C3%AEles")),
+        ("wss://a.test/ws/ws", ("wss", "a.test", 443, "/ws")),
     ],
 )
 def test_an_address_is_completed(typed, meant):
-    assert Address.parse(typed) == meant
+    assert Address.parse(typed) == Address(*meant) == Address.parse(Address(*meant).url)
 
 
 @pytest.mark.parametrize(
     "typed",
-    ["7777", "tcp://a:0", "tcp://a:x", "tcp://a/7778", "ws://a/other/ws", "tcp://me:hunter2@a", "a..b"],
+    ["7777", "tcp://a:0", "tcp://a:x", "tcp://a/7778", "ws://a/b c", "tcp://me:hunter2@a", "a..b"],
 )
 def test_no_part_of_an_address_is_passed_over(typed):
     with pytest.raises(ValueError, match="looks like") as refusal:

@@ -8,18 +8,18 @@ TOKEN = "t" * 32
 
 
 def read(cookie="", page="http://a.test", ends=("10.0.0.1", "10.0.0.2")):
-    return json.loads(key_cookies.handle(b"GET", {"cookie": cookie, "tessera-page": page}, ends).body)
+    return json.loads(key_cookies.handle("GET", {"cookie": cookie, "tessera-page": page}, ends).body)
 
 
 def test_a_key_is_read_back_among_the_odd_cookies_of_other_sites():
-    reply = key_cookies.handle(b"PUT", {"tessera-key": f"{TOKEN}=O'Brien%20%C3%A9"}, ())
+    reply = key_cookies.handle("PUT", {"tessera-key": f"{TOKEN}=O'Brien%20%C3%A9"}, ())
     ours = reply.headers["Set-Cookie"].partition(";")[0]
     assert read(f'a={{"b": "c d; {ours}; tessera-key-short=x; =')["keys"] == {TOKEN: "O'Brien é"}
 
 
 @pytest.mark.parametrize("key", ["", TOKEN, "short=Ada", f"{TOKEN}=a; Domain=test", f"{TOKEN}={'a' * 301}"])
 def test_nothing_but_a_key_becomes_a_cookie(key):
-    reply = key_cookies.handle(b"PUT", {"tessera-key": key}, ())
+    reply = key_cookies.handle("PUT", {"tessera-key": key}, ())
     assert (reply.status, "Set-Cookie" in reply.headers) == (400, False)
 
 

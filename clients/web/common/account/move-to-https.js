@@ -13,4 +13,5 @@ for (const key of usableKeys()) {
   // A guest's stays here too, in case https:// cannot be reached.
   if (!key.isGuest) dropKey(key.token);
 }
-location.replace(location.href.replace(/^http:/, "https:"));
+// Behind a proxy that ends TLS this page may be at https:// already, and would load itself for ever.
+if (location.protocol === "http:") location.replace(location.href.replace(/^http:/, "https:"));

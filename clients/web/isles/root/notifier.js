@@ -5,8 +5,11 @@ const worker = self;
 
 /** @param {string} address */
 async function bringForward(address) {
-  const [tab] = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  if (!tab) return worker.clients.openWindow(address);
+  const { scope } = worker.registration;
+  /** @type {any[]} Under a sub-path, the host's other tabs are not the game's. */
+  const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+  const tab = tabs.find(({ url }) => new URL(".", url).href === scope);
+  if (!tab) return worker.clients.openWindow(new URL(address, scope).href);
   tab.postMessage(address);
   return tab.focus();
 }
