@@ -92,7 +92,7 @@ class Routes:
             config.diagnostics.socket_refused("origin", peer, detail)
             return refusal(HTTPStatus.FORBIDDEN, "This page's origin is not in the world's web_origins.")
         self._permit.identify(sender.address, is_proxy=sender.is_proxy)
-        return reply
+        return reply if self._permit.may_linger else self._turn_away(request)
 
     def _may_connect(self, origin: str, request: Request, sender: Sender) -> bool:
         # A page cannot add headers to a WebSocket's request, so those that matter here are a proxy's.

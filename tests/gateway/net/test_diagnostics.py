@@ -13,6 +13,7 @@ from gateway.net.proxy_header import BINARY_START
 from loadtest.websocket import masked, upgrade_request
 from protocol.session import Hello
 from tests.support.bots import new_name
+from tests.support.external_redis import make_certificates
 from tests.support.live_world import LIMIT_S, LiveWorld, read_metrics
 
 BALANCER, WEB_PROXY, UNDECLARED = "127.0.0.2", "127.0.0.3", "127.0.0.4"
@@ -90,6 +91,15 @@ def test_clients_of_a_web_proxy_are_limited_apart_even_on_one_connection(start):
     assert gateway.counts() == {"connections": 3}
     (line,) = gateway.warnings()
     assert re.search("192.0.2.10, .*connections_per_address.*web_proxies.*unlimited_addresses", line)
+
+
+@pytest.mark.slow
+def test_a_gateway_with_tls_says_that_a_proxy_speaks_plainly(start, tmp_path):
+    _, chain, key = vars(make_certificates(tmp_path)).values()
+    gateway = start(tls_cert=chain, tls_key=key)
+    assert b"needs TLS" in gateway.send(BALANCER, TEXT_HEADER + Hello("greed", name="A").encode()).recv(4096)
+    assert gateway.counts() == {"no_tls": 1}
+    assert "take tls_cert out" in gateway.warnings()[0]
 
 
 @pytest.mark.slow
