@@ -151,6 +151,7 @@ class Gateway:
     def _check_store(self) -> None:
         had_store = self.has_store
         self.has_store = self._clock.now_ms() - self._store_answered_ms < STORE_SILENCE_MS
+        self._context.metrics.store_up.set(self.has_store)
         if self.has_store and not had_store:
             log.info("Redis answers again")
         elif had_store and not self.has_store:

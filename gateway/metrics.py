@@ -27,6 +27,7 @@ class GatewayMetrics(Collector):
         )
         self.commit = duration("tessera_gateway_commit_seconds", "Time that Redis took to confirm a login")
         self.players = gauge("tessera_gateway_players", "Players attached to a shard")
+        self.store_up = gauge("tessera_gateway_store_up", "1 if Redis has answered lately")
         self.logins = counter("tessera_gateway_logins", "Logins accepted")
         self.login_queue = gauge("tessera_gateway_login_queue", "Clients waiting to log in")
         self.fell_behind = counter(

@@ -8,7 +8,7 @@ from pathlib import Path
 from loadtest.errors import LoadError
 
 _REQUEST = (
-    "openssl req -x509 -days 2 -nodes -subj /CN=throwaway -addext subjectAltName=IP:127.0.0.1 "
+    "openssl req -x509 -days 2 -nodes -subj /CN=throwaway "
     "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -pkeyopt ec_param_enc:named_curve"
 )
 
@@ -25,11 +25,21 @@ class ThrowawayCertificate:
         return context
 
 
-def make_certificate(folder: Path) -> ThrowawayCertificate:
+def make_certificate(folder: Path, address: str = "127.0.0.1") -> ThrowawayCertificate:
     made = ThrowawayCertificate(folder / "certificate.pem", folder / "key.pem")
     try:
         subprocess.run(
-            [*_REQUEST.split(), "-out", made.chain, "-keyout", made.key], check=True, capture_output=True
+            [
+                *_REQUEST.split(),
+                "-addext",
+                f"subjectAltName=IP:{address}",
+                "-out",
+                made.chain,
+                "-keyout",
+                made.key,
+            ],
+            check=True,
+            capture_output=True,
         )
     except FileNotFoundError:
         raise LoadError("a run over TLS needs the openssl program, to make a certificate") from None

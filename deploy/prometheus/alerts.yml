@@ -1,6 +1,106 @@
 # Each alert has an entry in docs/runbook.md, and cases in alerts_test.yml.
 
 groups:
+  - name: tessera-players
+    rules:
+      - alert: TesseraPlayersHeldUp
+        expr: sum by (id, reason, shard) (tessera_gateway_held_up_players) > 0
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "Players at {{ $labels.id }} cannot play: {{ $labels.reason }}{{ with $labels.shard }}, {{ . }}{{ end }}"
+          runbook: docs/runbook.md#tesseraplayersheldup
+
+      - alert: TesseraPlayersWereHeldUp
+        expr: |
+          sum by (id, reason, shard) (
+            increase(tessera_gateway_held_up_seconds_total{reason=~"link|shard_paused|no_shard|redis"}[5m]) > 0
+            or (tessera_gateway_held_up_seconds_total{reason=~"link|shard_paused|no_shard|redis"} > 0
+              unless tessera_gateway_held_up_seconds_total offset 5m and on (id) up offset 5m)
+          )
+        labels: {severity: warning}
+        annotations:
+          summary: "Players at {{ $labels.id }} have lately had to wait: {{ $labels.reason }}{{ with $labels.shard }}, {{ . }}{{ end }}"
+          runbook: docs/runbook.md#tesseraplayerswereheldup
+
+      - alert: TesseraShardUnreachable
+        expr: min by (gateway, shard) (tessera_probe_up) == 0
+        for: 10s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.gateway }} gets no command confirmed by {{ $labels.shard }}"
+          runbook: docs/runbook.md#tesserashardunreachable
+
+      - alert: TesseraGatewayUnreachable
+        expr: min by (gateway) (tessera_probe_gateway_up) == 0
+        for: 10s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.gateway }} answers no probe"
+          runbook: docs/runbook.md#tesseragatewayunreachable
+
+      - alert: TesseraGatewayCutOff
+        expr: max by (id) (tessera_gateway_store_up) == 0
+        for: 10s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.id }} has no Redis, so nobody can log in there"
+          runbook: docs/runbook.md#tesseragatewaycutoff
+
+      - alert: TesseraAddressUnreachable
+        expr: min by (url, gateway) (tessera_probe_address_up) == 0
+        for: 10s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.url }} does not lead to {{ or $labels.gateway `any gateway` }}"
+          runbook: docs/runbook.md#tesseraaddressunreachable
+
+  # 99.9% of the time nobody is held up, and 99% of probes take at most 250 ms, over 30 days. Each threshold is a
+  # multiple of the share that may fail. The long window shows that it matters, and the short that it goes on.
+  - name: tessera-objectives
+    rules:
+      - alert: TesseraAvailabilityFastBurn
+        expr: |
+          (rate(tessera_health_unavailable_seconds_total[1h]) > 14.4 * 0.001
+            and rate(tessera_health_unavailable_seconds_total[5m]) > 14.4 * 0.001)
+          or (rate(tessera_health_unavailable_seconds_total[6h]) > 6 * 0.001
+            and rate(tessera_health_unavailable_seconds_total[30m]) > 6 * 0.001)
+        labels: {severity: critical}
+        annotations:
+          summary: "At this rate of hold-ups, the month's allowance lasts under 5 days"
+          runbook: docs/runbook.md#tesseraavailabilityfastburn
+
+      - alert: TesseraAvailabilitySlowBurn
+        expr: |
+          rate(tessera_health_unavailable_seconds_total[3d]) > 0.001
+          and rate(tessera_health_unavailable_seconds_total[6h]) > 0.001
+        labels: {severity: warning}
+        annotations:
+          summary: "At this rate of hold-ups, the month will miss its objective"
+          runbook: docs/runbook.md#tesseraavailabilityslowburn
+
+      - alert: TesseraLatencyFastBurn
+        expr: |
+          (1 - sum(rate(tessera_probe_seconds_bucket{le="0.25"}[1h])) / sum(rate(tessera_probe_seconds_count[1h])) > 14.4 * 0.01
+            and 1 - sum(rate(tessera_probe_seconds_bucket{le="0.25"}[5m])) / sum(rate(tessera_probe_seconds_count[5m])) > 14.4 * 0.01)
+          or (1 - sum(rate(tessera_probe_seconds_bucket{le="0.25"}[6h])) / sum(rate(tessera_probe_seconds_count[6h])) > 6 * 0.01
+            and 1 - sum(rate(tessera_probe_seconds_bucket{le="0.25"}[30m])) / sum(rate(tessera_probe_seconds_count[30m])) > 6 * 0.01)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "At this rate of slow commands, the month's allowance lasts under 5 days"
+          runbook: docs/runbook.md#tesseralatencyfastburn
+
+      - alert: TesseraLatencySlowBurn
+        expr: |
+          1 - sum(rate(tessera_probe_seconds_bucket{le="0.25"}[3d])) / sum(rate(tessera_probe_seconds_count[3d])) > 0.01
+          and 1 - sum(rate(tessera_probe_seconds_bucket{le="0.25"}[6h])) / sum(rate(tessera_probe_seconds_count[6h])) > 0.01
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "At this rate of slow commands, the month will miss its objective"
+          runbook: docs/runbook.md#tesseralatencyslowburn
+
   - name: tessera-processes
     rules:
       - alert: TesseraProcessDown
@@ -22,8 +122,19 @@ groups:
           summary: "Prometheus knows of no {{ $labels.role }}"
           runbook: docs/runbook.md#tesserarolemissing
 
+      - alert: TesseraCrashed
+        expr: max by (id) (label_replace(tessera_process_recent_crashes, "id", "$1", "process", "(.*)")) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.id }} has died, and been started again"
+          runbook: docs/runbook.md#tesseracrashed
+
       - alert: TesseraRestarting
-        expr: changes(process_start_time_seconds{job="tessera"}[15m]) >= 3
+        expr: |
+          max by (id) (
+            label_replace(tessera_process_recent_crashes, "id", "$1", "process", "(.*)")
+            or changes(process_start_time_seconds{job="tessera"}[15m])
+          ) >= 3
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.id }} keeps restarting"
@@ -111,6 +222,15 @@ groups:
         annotations:
           summary: "Some records of {{ $labels.game }} could not be read"
           runbook: docs/runbook.md#tesserarecordssetaside
+
+      - alert: TesseraBackupStale
+        expr: |
+          time() - (tessera_world_last_backup_timestamp_seconds > 0) > 26 * 3600
+          or (tessera_world_last_backup_timestamp_seconds == 0 and tessera_world_last_backup_timestamp_seconds offset 26h)
+        labels: {severity: warning}
+        annotations:
+          summary: "The world has had no sound backup for over a day"
+          runbook: docs/runbook.md#tesserabackupstale
 
   - name: tessera-redis
     rules:

@@ -1,11 +1,190 @@
 # promtool test rules deploy/prometheus/alerts_test.yml
 #
-# A sample is a minute. Each alert is quiet at first, and after ten minutes fires for the sick series alone.
+# Each alert is quiet at first, and later fires for the sick series alone.
 
 rule_files: [alerts.yml]
 evaluation_interval: 1m
 
 tests:
+  - name: players who wait, but not for a moment
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_held_up_players{id="gateway-1", reason="link", shard="shard-2"}', values: 0x5 9x15}
+      - {series: 'tessera_gateway_held_up_players{id="gateway-2", reason="queue"}', values: 0x9 5 0x10}
+    alert_rule_test:
+      - {alertname: TesseraPlayersHeldUp, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraPlayersHeldUp
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, id: gateway-1, reason: link, shard: shard-2}
+            exp_annotations:
+              summary: "Players at gateway-1 cannot play: link, shard-2"
+              runbook: docs/runbook.md#tesseraplayersheldup
+
+  - name: a short wait for a shard, in a series that is new, but not a queue
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_held_up_seconds_total{id="gateway-1", reason="link", shard="shard-2"}', values: _x8 30x12}
+      - {series: 'tessera_gateway_held_up_seconds_total{id="gateway-1", reason="queue"}', values: 0+9x20}
+      - {series: 'up{id="gateway-1"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: TesseraPlayersWereHeldUp, eval_time: 4m, exp_alerts: []}
+      - {alertname: TesseraPlayersWereHeldUp, eval_time: 18m, exp_alerts: []}
+      - alertname: TesseraPlayersWereHeldUp
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: gateway-1, reason: link, shard: shard-2}
+            exp_annotations:
+              summary: "Players at gateway-1 have lately had to wait: link, shard-2"
+              runbook: docs/runbook.md#tesseraplayerswereheldup
+
+  - name: one broken link
+    interval: 1m
+    input_series:
+      - {series: 'tessera_probe_up{gateway="gateway-1", shard="shard-2"}', values: 1x5 0x15}
+      - {series: 'tessera_probe_up{gateway="gateway-2", shard="shard-2"}', values: 1x9 0 1x10}
+    alert_rule_test:
+      - {alertname: TesseraShardUnreachable, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraShardUnreachable
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, gateway: gateway-1, shard: shard-2}
+            exp_annotations:
+              summary: "gateway-1 gets no command confirmed by shard-2"
+              runbook: docs/runbook.md#tesserashardunreachable
+
+  - name: a frozen gateway
+    interval: 1m
+    input_series:
+      - {series: 'tessera_probe_gateway_up{gateway="gateway-1"}', values: 1x5 0x15}
+      - {series: 'tessera_probe_gateway_up{gateway="gateway-2"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: TesseraGatewayUnreachable, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraGatewayUnreachable
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, gateway: gateway-1}
+            exp_annotations:
+              summary: "gateway-1 answers no probe"
+              runbook: docs/runbook.md#tesseragatewayunreachable
+
+  - name: a gateway without Redis
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_store_up{id="gateway-1"}', values: 1x5 0x15}
+      - {series: 'tessera_gateway_store_up{id="gateway-2"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: TesseraGatewayCutOff, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraGatewayCutOff
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, id: gateway-1}
+            exp_annotations:
+              summary: "gateway-1 has no Redis, so nobody can log in there"
+              runbook: docs/runbook.md#tesseragatewaycutoff
+
+  - name: a dead balancer
+    interval: 1m
+    input_series:
+      - {series: 'tessera_probe_address_up{url="tls://play:7777"}', values: 1x5 0x15}
+      - {series: 'tessera_probe_address_up{url="wss://play:443"}', values: 1x20}
+    alert_rule_test:
+      - {alertname: TesseraAddressUnreachable, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraAddressUnreachable
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, url: "tls://play:7777"}
+            exp_annotations:
+              summary: "tls://play:7777 does not lead to any gateway"
+              runbook: docs/runbook.md#tesseraaddressunreachable
+
+  - name: minutes of hold-ups, but not one failover, and not once they are over
+    interval: 1m
+    input_series:
+      - {series: 'tessera_health_unavailable_seconds_total', values: 0 0 5x3 35+30x2 95x30}
+    alert_rule_test:
+      - {alertname: TesseraAvailabilityFastBurn, eval_time: 4m, exp_alerts: []}
+      - {alertname: TesseraAvailabilityFastBurn, eval_time: 20m, exp_alerts: []}
+      - alertname: TesseraAvailabilityFastBurn
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "At this rate of hold-ups, the month's allowance lasts under 5 days"
+              runbook: docs/runbook.md#tesseraavailabilityfastburn
+
+  - name: a little every hour
+    interval: 1h
+    input_series:
+      - {series: 'tessera_health_unavailable_seconds_total', values: 0+10x30}
+    alert_rule_test:
+      - {alertname: TesseraAvailabilitySlowBurn, eval_time: 20h, exp_alerts: []}
+      - alertname: TesseraAvailabilitySlowBurn
+        eval_time: 30h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "At this rate of hold-ups, the month will miss its objective"
+              runbook: docs/runbook.md#tesseraavailabilityslowburn
+
+  - name: most probes are slow
+    interval: 1m
+    input_series:
+      - {series: 'tessera_probe_seconds_bucket{le="0.25"}', values: 0+100x5 510+10x14}
+      - {series: 'tessera_probe_seconds_count', values: 0+100x20}
+    alert_rule_test:
+      - {alertname: TesseraLatencyFastBurn, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraLatencyFastBurn
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "At this rate of slow commands, the month's allowance lasts under 5 days"
+              runbook: docs/runbook.md#tesseralatencyfastburn
+
+  - name: a few probes are slow, for hours
+    interval: 1h
+    input_series:
+      - {series: 'tessera_probe_seconds_bucket{le="0.25"}', values: 0+100x5 595+95x14}
+      - {series: 'tessera_probe_seconds_count', values: 0+100x20}
+    alert_rule_test:
+      - {alertname: TesseraLatencySlowBurn, eval_time: 4h, exp_alerts: []}
+      - alertname: TesseraLatencySlowBurn
+        eval_time: 10h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "At this rate of slow commands, the month will miss its objective"
+              runbook: docs/runbook.md#tesseralatencyslowburn
+
+  - name: backups that have stopped
+    interval: 1h
+    input_series:
+      - {series: 'tessera_world_last_backup_timestamp_seconds', values: 3600x30}
+    alert_rule_test:
+      - {alertname: TesseraBackupStale, eval_time: 26h, exp_alerts: []}
+      - alertname: TesseraBackupStale
+        eval_time: 28h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "The world has had no sound backup for over a day"
+              runbook: docs/runbook.md#tesserabackupstale
+
+  - name: backups that never began
+    interval: 1h
+    input_series:
+      - {series: 'tessera_world_last_backup_timestamp_seconds', values: 0x30}
+    alert_rule_test:
+      - {alertname: TesseraBackupStale, eval_time: 20h, exp_alerts: []}
+      - alertname: TesseraBackupStale
+        eval_time: 28h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "The world has had no sound backup for over a day"
+              runbook: docs/runbook.md#tesserabackupstale
+
   - name: a dead shard, but not one that is back within a scrape or two
     interval: 1m
     input_series:
@@ -38,6 +217,21 @@ tests:
               summary: Prometheus knows of no gateway
               runbook: docs/runbook.md#tesserarolemissing
 
+  - name: a restart after a crash
+    interval: 1m
+    input_series:
+      - {series: 'tessera_process_recent_crashes{id="ops", process="shard-1"}', values: 0x5 1x15}
+      - {series: 'tessera_process_recent_crashes{id="ops", process="shard-2"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: TesseraCrashed, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraCrashed
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: shard-1}
+            exp_annotations:
+              summary: "shard-1 has died, and been started again"
+              runbook: docs/runbook.md#tesseracrashed
+
   - name: a crash loop, but not one upgrade
     interval: 1m
     input_series:
@@ -48,9 +242,24 @@ tests:
       - alertname: TesseraRestarting
         eval_time: 10m
         exp_alerts:
-          - exp_labels: {severity: warning, job: tessera, id: shard-1}
+          - exp_labels: {severity: warning, id: shard-1}
             exp_annotations:
               summary: shard-1 keeps restarting
+              runbook: docs/runbook.md#tesserarestarting
+
+  - name: a crash loop too quick for scrapes to see
+    interval: 1m
+    input_series:
+      - {series: 'tessera_process_recent_crashes{id="ops", process="shard-1"}', values: 1x5 7x15}
+      - {series: 'process_start_time_seconds{job="tessera", id="shard-1"}', values: 1x5 2x15}
+    alert_rule_test:
+      - {alertname: TesseraRestarting, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraRestarting
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: shard-1}
+            exp_annotations:
+              summary: "shard-1 keeps restarting"
               runbook: docs/runbook.md#tesserarestarting
 
   - name: one failure, also before the first scrape

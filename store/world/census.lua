@@ -13,6 +13,7 @@ return {'ok', {
   shards,
   overdue,
   read('HGETALL', game_key('ledger')),
+  read('HGET', game_key('content'), 'current'),
   read('LLEN', game_key(keys.QUARANTINED)),
   read('HLEN', key('names')) - counter('looks'),
   read('ZCARD', key('guests')),

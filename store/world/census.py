@@ -27,6 +27,8 @@ class Census(NamedTuple):
     overdue: list[str]
     """Zones with no owner whose alarm is due: at most a page of them."""
     ledger: dict[str, int]
+    content: str | None
+    """Its hash, if the game has any."""
     quarantined: int
     accounts: int
     guests: int
@@ -42,7 +44,7 @@ class Zone(NamedTuple):
 
 def take_census(game: str, now_s: int) -> Request[Census]:
     def convert(reply: list[Any]) -> Census:
-        shards, overdue, ledger, *counts = reply
+        shards, overdue, ledger, content, *counts = reply
         return Census(
             {
                 number.decode(): Incarnation(
@@ -56,6 +58,7 @@ def take_census(game: str, now_s: int) -> Request[Census]:
                 for line, count in zip(ledger[::2], ledger[1::2], strict=True)
                 if count.isdigit()
             },
+            content and content.decode(errors="replace"),
             *counts,
         )
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import redis
-from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.core import GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from shard.plugins.base import GamePlugin
 from store.accounts.logins import ENTRY_ZONE
+from store.backup.last_backup import read_last_backup
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import census, presence
@@ -68,6 +69,17 @@ class WorldMetrics(Collector):
         for name, help_text in BY_GAME.items():
             by_game = {game: each[name] for game, each in counts.items()}
             yield _gauge(f"tessera_world_{name}", help_text, "game", by_game)
+
+        content = InfoMetricFamily("tessera_world_content", "The content that is stored", labels=["game"])
+        for game, each in counted.items():
+            if each.content:
+                content.add_metric([game], {"hash": each.content})
+        yield content
+        yield GaugeMetricFamily(
+            "tessera_world_last_backup_timestamp_seconds",
+            "When the last sound backup was taken, or 0 if none was",
+            call(read_last_backup()) or 0,
+        )
 
         world = next(iter(counted.values()))  # Each has the accounts of the whole world.
         accounts = {"guest": world.guests, "registered": world.accounts - world.guests}

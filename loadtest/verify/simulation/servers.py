@@ -62,6 +62,7 @@ class SimulatedServers:
         self.database, self.network, self.timeline = database, database.network, database.network.timeline
         self.processes: dict[str, Process] = {}
         self.nodes: dict[str, Shard] = {}
+        self.gateways: dict[str, Gateway] = {}
         self.limits = UNLIMITED
         self.offload: Offload | None = None
         self.addresses: dict[str, str] = {}
@@ -90,7 +91,7 @@ class SimulatedServers:
 
     def _start_gateway(self, process: Process, store: StoreClient) -> None:
         relay = Relay(RELAY_CAPACITY)
-        gateway = Gateway(
+        gateway = self.gateways[process.name] = Gateway(
             relay,
             clock=process,
             store=store,

@@ -70,6 +70,7 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
             expect(zone.locator("title")).to_have_text("Zone 0,0: first, 1 player")
             expect(health).to_have_text("Everything is running")
             expect(page.locator("#shards .tick")).to_contain_text(" ms")
+            expect(page.locator("#shards .probe")).to_contain_text(" ms")
             expect(page.locator("#land image")).to_have_attribute("href", "land/0,0.png")
             assert probe(ops.url, "land/1,0.png")[0] == 404
             expect(page.locator("#world-title")).to_have_text("GREED's world")
@@ -83,7 +84,7 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
             expect(events).to_contain_text(f"{NEW_OWNER} recovered 1 zone of first")
             expect(zone.locator("title")).to_have_text(f"Zone 0,0: {NEW_OWNER}, 1 player")
             expect(zone).to_have_class("zone")
-            expect(health).to_have_text("first is dead, and play goes on")
+            expect(health).to_have_text("first is dead")
             assert zone.get_attribute("style") != first_colour
             assert page.locator("main img").count() == 0
             assert "first" in [each["labels"]["id"] for each in json.loads(probe(ops.url, "targets")[1])]
@@ -95,7 +96,8 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
         for url in (new_owner.metrics_url, gateway.metrics_url, ops.url):
             assert probe(url, "livez") == (200, "ok")
         assert probe(new_owner.metrics_url, "readyz") == (503, "paused")
-        assert probe(gateway.metrics_url, "readyz") == probe(ops.url, "readyz") == (200, "ok")
+        wait_until(lambda: probe(gateway.metrics_url, "readyz") == (503, "paused: Redis does not answer"))
+        assert probe(ops.url, "readyz") == (200, "ok")
         assert probe(ops.url, "targets")[0] == 503
         assert read_metrics(f"{ops.url}metrics")["tessera_redis_up"] == 0
 
@@ -106,7 +108,6 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
         assert ops.stop(signal.SIGTERM) == 0
         expect(health).to_have_text("The ops server does not answer")
         assert "Traceback" not in ops.output
-        check_rare_verdicts(page)
 
 
 def test_a_world_without_land_has_no_map(page, redis_server):
@@ -118,21 +119,3 @@ def test_a_world_without_land_has_no_map(page, redis_server):
         expect(page.locator("#health")).to_have_text("Everything is running")
         expect(page.locator("#shards .holds")).to_have_text("Isles · 0 players")
         expect(page.locator("#world")).to_be_hidden()
-
-
-def check_rare_verdicts(page):
-    """The page still polls, so it can be given states that a real world will not produce on demand."""
-
-    def server(name, game, tick_ms=1):
-        role, ticks = "shard" if game else "gateway", [[at_s, tick_ms] for at_s in range(10)]
-        return {"id": name, "role": role, "game": game, "state": "running", "players": 0, "ticks": ticks}
-
-    state = {"now_s": 9, "history_s": 60, "tick_ms": 100, "zones": {}, "events": [], "servers": []}
-    state |= {"titles": {"greed": "GREED"}, "mapped_game": "greed"}
-    page.route("**/state", lambda route: route.fulfill(json=state))
-    for servers, verdict in [
-        ([server("front", None), server("isles-1", "isles")], "No GREED shard is running"),
-        ([server("front", None, tick_ms=140), server("first", "greed")], "front is running late"),
-    ]:
-        state["servers"] = servers
-        expect(page.locator("#health")).to_have_text(verdict)

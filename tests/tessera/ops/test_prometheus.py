@@ -2,27 +2,21 @@
 
 import itertools
 import json
-import math
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
-import time
-import urllib.error
-from urllib.parse import urlencode
 
 import pytest
 import yaml
 
-from tests.support.live_world import LIMIT_S, ROOT, LiveWorld, RunningCommand, fetch
-from tests.support.needs import missing
+from tests.support.live_world import LIMIT_S, ROOT, LiveWorld, fetch
+from tests.support.prometheus import FILES, Prometheus, program
 from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
-FILES = ROOT / "deploy/prometheus"
 GRAFANA = ROOT / "deploy/grafana"
 DASHBOARDS = [json.loads(path.read_text()) for path in sorted((GRAFANA / "dashboards").glob("*.json"))]
 PANELS = [panel for dashboard in DASHBOARDS for panel in dashboard["panels"] if panel["type"] != "row"]
@@ -32,42 +26,9 @@ IDS = {"gateway-1", "shard-1", "isles-1", "ops"}
 BOTS = 4
 
 
-def program(name):
-    return shutil.which(name) or missing(f"{name} is not on PATH")
-
-
 def promtool(*arguments, text=None):
     result = subprocess.run([program("promtool"), *arguments], input=text, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
-
-
-class Prometheus(RunningCommand):
-    def __init__(self, folder):
-        """The sample settings, but faster. `folder` stands for the repository's root."""
-        config = shutil.copytree(FILES, folder / "deploy/prometheus") / "prometheus.yml"
-        config.write_text(config.read_text().replace("scrape_interval: 5s", "scrape_interval: 1s"))
-        flags = {
-            "config.file": config,
-            "storage.tsdb.path": folder / "tsdb",
-            "web.listen-address": "127.0.0.1:0",
-        }
-        super().__init__([f"--{k}={v}" for k, v in flags.items()], {}, program=[program("prometheus")])
-
-    def query(self, expression):
-        """The labels of each series whose value is a number."""
-        address = self.wait_for_output(r'(?s)"Listening on" address=(\S+).*Server is ready')[1]
-        try:
-            with fetch(f"http://{address}/api/v1/query?{urlencode({'query': expression})}") as response:
-                result = json.load(response)["data"]["result"]
-        except urllib.error.HTTPError as error:
-            pytest.fail(f"{expression}: {error.read().decode()}")
-        return [each["metric"] for each in result if math.isfinite(float(each["value"][1]))]
-
-    def wait_for_data(self, expression):
-        deadline = time.monotonic() + LIMIT_S
-        while not self.query(expression):
-            assert time.monotonic() < deadline, f"no data for {expression}"
-            time.sleep(0.25)
 
 
 def served_metrics(world):
