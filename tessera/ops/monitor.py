@@ -65,10 +65,10 @@ class Monitor:
         self._commands = CommandProbes(registry, settings.tick_ms)
         self._addresses = AddressProbes(public_addresses(settings))
         self._metrics = HealthMetrics(registry)
-        self._view = store_view.EMPTY
+        self.view = store_view.EMPTY
         self._reading: asyncio.Future[store_view.StoreView | StoreError] | None = None
         self._reading_since_s = 0.0
-        self._store_error: str | None = None
+        self.store_error: str | None = None
         self._detector = EventDetector()
         self._events: collections.deque[dict[str, Any]] = collections.deque(maxlen=MAX_EVENTS)
         self._watched_s = -math.inf
@@ -108,16 +108,16 @@ class Monitor:
         await self.roster.ask()
         await self._read_store()
         now_s = round(time.time(), 2)
-        servers = self.roster.update(self._view, now_s)
+        servers = self.roster.update(self.view, now_s)
         gateways = self.roster.answering("gateway")
         self._commands.start_due(gateways, tasks)
         own_urls = (url for stats in gateways.values() if not stats.is_proxied for url in stats.urls)
         self._addresses.update(self.roster.tags, own_urls, tasks)
         seen = Observation(
-            self._store_error,
+            self.store_error,
             servers,
             self._list_zones(servers),
-            self._view.mapped_game,
+            self.view.mapped_game,
             {process.id: stats for process, stats in gateways.items()},
             {process.id: results for process, results in self._commands.results.items()},
             self._addresses.states({process.id for process in gateways}),
@@ -135,13 +135,13 @@ class Monitor:
         await asyncio.wait([self._reading], timeout=STORE_WAIT_S)
         if not self._reading.done():
             if time.monotonic() - self._reading_since_s > STORE_SILENCE_S:
-                self._store_error = self._store_error or "Redis does not answer"
+                self.store_error = self.store_error or "Redis does not answer"
             return
         reading, self._reading = self._reading, None
         if isinstance(found := reading.result(), StoreError):
-            self._store_error = str(found)
+            self.store_error = str(found)
         else:
-            self._view, self._store_error = found, None
+            self.view, self.store_error = found, None
 
     def _read_view(self) -> store_view.StoreView | StoreError:
         try:
@@ -158,9 +158,9 @@ class Monitor:
 
     def _list_zones(self, servers: dict[str, Server]) -> dict[str, Zone]:
         zones = {}
-        for name, zone in self._view.zones.items():
+        for name, zone in self.view.zones.items():
             if name != ENTRY_ZONE:
-                owner = self._view.incarnations.get(zone.owner or "")
+                owner = self.view.incarnations.get(zone.owner or "")
                 server = servers.get(f"shard:{owner.id}") if owner else None
                 is_served = server is not None and server.state != "dead"
                 # A zone's weight is one, plus its players.

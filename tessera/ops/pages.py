@@ -12,6 +12,7 @@ from shard.plugins.registry import installed_games
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import presence
+from tessera.ops import store_view
 from tessera.ops.http import ok
 from tessera.ops.monitor import Monitor
 from tessera.ops.targets import list_targets
@@ -30,8 +31,7 @@ class Pages:
     def handle(self, path: str, headers: Mapping[str, str]) -> Reply:
         try:
             if path == "/targets":
-                overview = self._connection.call(presence.overview(""))
-                return ok("application/json", list_targets(overview, self._monitor.roster.unlisted))
+                return self._targets()
             if path == "/state":
                 return self._state()
             land, zone = self._land, _LAND.fullmatch(path)
@@ -41,6 +41,13 @@ class Pages:
             # Prometheus then keeps the targets that it has.
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         return self._site.get(path.encode(), headers)
+
+    def _targets(self) -> Reply:
+        monitor = self._monitor
+        # A Prometheus that starts while Redis is away must still find the processes that will say so.
+        is_known = monitor.store_error and monitor.view is not store_view.EMPTY
+        overview = monitor.view.overview if is_known else self._connection.call(presence.overview(""))
+        return ok("application/json", list_targets(overview, monitor.roster.unlisted))
 
     def _state(self) -> Reply:
         state = self._monitor.state()

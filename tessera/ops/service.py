@@ -97,7 +97,8 @@ class Ops:
                 from tessera.ops.world_metrics import WorldMetrics
 
                 self._pages = Pages(self._connection, self._monitor).handle
-                self._registry.register(WorldMetrics(self._connection, self._settings.plugins))
+                plugins, monitor = self._settings.plugins, self._monitor
+                self._registry.register(WorldMetrics(self._connection, plugins, lambda: monitor.store_error))
         return (self._probes.handle if path == "/metrics" else self._pages)(path, headers)
 
 

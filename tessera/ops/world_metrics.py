@@ -1,9 +1,10 @@
 """The metrics of a whole world, read from Redis whenever Prometheus asks."""
 
+import contextlib
 import logging
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import redis
@@ -38,20 +39,27 @@ BY_GAME = {
 
 
 class WorldMetrics(Collector):
-    def __init__(self, connection: BlockingConnection, plugins: Mapping[str, GamePlugin]) -> None:
+    def __init__(
+        self,
+        connection: BlockingConnection,
+        plugins: Mapping[str, GamePlugin],
+        is_store_away: Callable[[], object] = lambda: False,
+    ) -> None:
         """Of the games that run: the zones of one that is left out would want an owner for ever."""
         self._connection = connection
         self._of_games = {game: plugin.metrics(connection) for game, plugin in plugins.items()}
+        self._is_store_away = is_store_away
         self._lock = threading.Lock()
 
     def collect(self) -> Iterator[Metric]:
         """While Redis is away there are no metrics, rather than old ones or zeros."""
-        try:
-            memory = list(self._read_memory())
-            with self._lock:
-                metrics = [*memory, *self._read_world(), *self._read_games()]
-        except (StoreError, redis.RedisError):
-            metrics = []
+        metrics = []
+        # Waiting for a frozen Redis would outlast the scrape, and lose the metrics that tell of it.
+        if not self._is_store_away():
+            with contextlib.suppress(StoreError, redis.RedisError):
+                memory = list(self._read_memory())
+                with self._lock:
+                    metrics = [*memory, *self._read_world(), *self._read_games()]
         yield GaugeMetricFamily("tessera_redis_up", "1 if Redis answers", bool(metrics))
         yield from metrics
 

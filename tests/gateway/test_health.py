@@ -98,7 +98,8 @@ def test_another_shard_at_a_shards_address_does_not_pass_for_it(shared_redis, mo
     def at_one_address(games):
         request = read_shards(games)
         return replace(
-            request, convert=lambda reply: [replace(each, address="shard-1") for each in request.convert(reply)]
+            request,
+            convert=lambda reply: [replace(each, address="shard-1") for each in request.convert(reply)],
         )
 
     monkeypatch.setattr(ownership, "read_shards", at_one_address)
@@ -111,7 +112,7 @@ def test_another_shard_at_a_shards_address_does_not_pass_for_it(shared_redis, mo
 
 def test_logins_and_border_crossings_hold_nobody_up(shared_redis):
     world = SimulatedWorld(shared_redis, "A|.")
-    world.play("dada")
+    world.play("ewew")
 
     assert held_up(world) == {}
 

@@ -38,8 +38,14 @@ def held_up(players):
         ({"stats": held_up(0)}, ["bad: 1,200 players were held up at front, cut off from greed"]),
         ({"stats": {"is_proxied": True}}, ["wary: The balancer is not probed: set public_urls"]),
         ({"stats": {"is_proxied": True}, "has_public_urls": True}, []),
-        ({"addresses": [AddressState("tls://a", None, {"front": 9})]}, ["bad: tls://a no longer leads to front"]),
-        ({"addresses": [AddressState("tls://a", None, {"front": 99})]}, ["wary: tls://a no longer leads to front"]),
+        (
+            {"addresses": [AddressState("tls://a", None, {"front": 9})]},
+            ["bad: tls://a no longer leads to front"],
+        ),
+        (
+            {"addresses": [AddressState("tls://a", None, {"front": 99})]},
+            ["wary: tls://a no longer leads to front"],
+        ),
         (
             {"servers": [FRONT, replace(GREED, state="draining")], "dropped": {"back": 3}},
             ["bad: back has dropped 3 players", "wary: greed is draining"],

@@ -18,14 +18,14 @@ def test_crashes_are_counted_and_events_kept_while_nobody_watches(tmp_path):
     with LiveWorld(data=tmp_path) as world:
         world.up()
         metrics_url = f"{world.ops_url}metrics"
-        frozen = world.process("shard")["pid"]
+        pid = world.process("shard")["pid"]
         wait_until(lambda: read_metrics(metrics_url).get("tessera_probe_up:gateway-1:shard-1"))
-        os.kill(frozen, signal.SIGSTOP)
+        os.kill(pid, signal.SIGSTOP)
         world.supervisor.wait_for_output("gateway-1 cannot reach shard-1 at 127.0.0.1")
         for _ in range(4):
-            pid = world.process("shard")["pid"]
             os.kill(pid, signal.SIGKILL)
             wait_until(lambda pid=pid: world.process("shard")["pid"] != pid, LIMIT_S)
+            pid = world.process("shard")["pid"]
         world.supervisor.wait_for_output("The end of the break from gateway-1 to shard-1")
         wait_until(lambda: read_metrics(metrics_url)["tessera_process_recent_crashes:shard-1"] == 4)
 
@@ -37,10 +37,16 @@ def test_crashes_are_counted_and_events_kept_while_nobody_watches(tmp_path):
     assert "shard-1 restarted" in events
     assert any(event.startswith("gateway-1 cannot reach shard-1") for event in events)
     assert metrics["tessera_process_recent_crashes:gateway-1"] == 0
-    assert 0 < metrics["tessera_health_unavailable_seconds_total"] < metrics["tessera_health_watched_seconds_total"]
+    assert (
+        0
+        < metrics["tessera_health_unavailable_seconds_total"]
+        < metrics["tessera_health_watched_seconds_total"]
+    )
     digest = status["content"]["greed"]
     assert metrics[f"tessera_world_content_info:greed:{digest}"] == 1
-    assert shards_own[f"tessera_shard_content_info:{digest}"] == shards_own[f"tessera_build_info:{RELEASE}"] == 1
+    assert (
+        shards_own[f"tessera_shard_content_info:{digest}"] == shards_own[f"tessera_build_info:{RELEASE}"] == 1
+    )
     assert {each["release"] for each in status["processes"] if each["role"] != "redis"} == {RELEASE}
 
 
@@ -71,4 +77,6 @@ def test_each_public_address_is_probed_as_a_player_would_use_it(world):
 
 
 def test_a_public_address_that_is_none_starts_no_world(tmp_path):
-    assert "public_urls" in error_line(run_tessera("up", "--port", 0, data=tmp_path, public_urls="tls://a:99999"))
+    assert "public_urls" in error_line(
+        run_tessera("up", "--port", 0, data=tmp_path, public_urls="tls://a:99999")
+    )

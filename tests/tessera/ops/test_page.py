@@ -98,7 +98,7 @@ def test_a_failover_and_an_outage_can_be_watched(page, redis_server):
         assert probe(new_owner.metrics_url, "readyz") == (503, "paused")
         wait_until(lambda: probe(gateway.metrics_url, "readyz") == (503, "paused: Redis does not answer"))
         assert probe(ops.url, "readyz") == (200, "ok")
-        assert probe(ops.url, "targets")[0] == 503
+        assert NEW_OWNER in [each["labels"]["id"] for each in json.loads(probe(ops.url, "targets")[1])]
         assert read_metrics(f"{ops.url}metrics")["tessera_redis_up"] == 0
 
         # With Redis away its drain cannot end, so it stays to be asked.
