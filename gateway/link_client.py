@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
 
+from gateway.http.origins import is_loopback
 from protocol import link
 from protocol.limits import MAX_LINK_FRAME_BYTES
 from protocol.link import LinkReceiver, LinkTransport, ToGateway, ToShard
@@ -44,6 +45,8 @@ class LinkClient(ABC):
         self._lost = True
         if self._transport is not None:
             self._transport.abort()
+        if fault and not self._authenticated and is_loopback(self.target.address.rpartition(":")[0]):
+            fault += ". If it is on another machine, give it a link_host"
         self._ended(fault)
 
     def connection_lost(self) -> None:

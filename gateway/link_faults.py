@@ -2,7 +2,6 @@
 
 import logging
 
-from gateway.http.origins import is_loopback
 from gateway.limits import WARNING_INTERVAL_MS
 from store.client.clock import Clock
 from store.world.ownership import ShardAddress
@@ -11,9 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def describe_fault(target: ShardAddress, fault: str) -> str:
-    is_local = is_loopback(target.address.rpartition(":")[0])
-    hint = ". If it is on another machine, give it a link_host" if is_local else ""
-    return f"cannot reach {target.shard_id} at {target.address}: {fault}{hint}"
+    return f"cannot reach {target.shard_id} at {target.address}: {fault}"
 
 
 class LinkFaults:
