@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import redis
+
 
 class StoreError(Exception):
     """A failure with a one-line message for the operator."""
@@ -23,11 +25,23 @@ class Unavailable(StoreError):
 class Unusable(Unavailable):
     """Redis answers, but to use it could lose what players were shown. `reason` is one of REASONS."""
 
-    REASONS = ("no_world", "other_world", "other_format", "gone_back", "not_durable", "no_replica")
+    REASONS = (
+        "no_world",
+        "other_world",
+        "other_format",
+        "gone_back",
+        "not_durable",
+        "no_replica",
+        "slot_moving",
+    )
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class SlotMoving(redis.ConnectionError):
+    """Some of the world's keys are on another node of the cluster."""
 
 
 class Damaged(Unavailable):

@@ -68,5 +68,12 @@ MAX_PIPELINED = 512
 MAX_DAMAGE_RETRIES = 20
 # Redis's own limit on a value, and far above anything that a world stores.
 MAX_PIECE_BYTES = 512 << 20
+# What one script of a snapshot reads: it stops after the key at which it reaches either.
+SNAPSHOT_ITEMS = 2000
+SNAPSHOT_BYTES = 1 << 20
+# A key with more members is read in pages of about this many, and then only its changed members are.
+SNAPSHOT_PAGE = 256
+# A snapshot that has not renewed its lease for this long has died, and scripts stop logging for it.
+SNAPSHOT_LEASE_MS = 30_000
 # A restore writes each piece of a backup by one command.
 MAX_PIECE_ITEMS = 256

@@ -9,7 +9,7 @@ import redis
 from protocol.common.cli import CommandError
 from shard.plugins.registry import installed_games
 from store.checksums import unseal
-from store.client.addresses import explain, find_unreadable_file, without_password
+from store.client.addresses import cluster_in, explain, find_unreadable_file, without_password
 from store.client.connections import BlockingConnection
 from store.client.durability import check_durability
 from store.errors import StoreError, Unavailable
@@ -97,21 +97,22 @@ def _connect_local(settings: Settings) -> BlockingConnection:
 
 def _connect_outside(url: str) -> BlockingConnection:
     connection = BlockingConnection(url)
-    if reason := find_unreadable_file(url) or _why_unusable(connection.client):
+    if reason := find_unreadable_file(url) or _why_unusable(connection.client, url):
         connection.close()
         raise CommandError(f"cannot use the Redis at {without_password(url)}: {reason}")
     return connection
 
 
-def _why_unusable(client: redis.Redis) -> str | None:
+def _why_unusable(client: redis.Redis, url: str) -> str | None:
     try:
         info: Any = client.info()
         if "sentinel_masters" in info:
             return "it is a sentinel, whose URL looks like redis+sentinel://host:port/service"
+        if info.get("cluster_enabled") and cluster_in(url) is None:
+            return f"it is part of a Redis Cluster, so start the URL with {url.partition(':')[0]}+cluster://"
         if info.get("role") == "slave":
-            return f"it is a replica; give its primary, {info['master_host']}:{info['master_port']}"
-        if info.get("cluster_enabled"):
-            return "it is part of a Redis Cluster, and a world needs one plain primary"
+            where = f", {info['master_host']}:{info.get('master_port', '')}" if "master_host" in info else ""
+            return f"it is a replica; give its primary{where}"
         client.ping()  # which, unlike INFO, fails while Redis is loading
     except (redis.RedisError, OSError) as error:
         return explain(error)
@@ -127,6 +128,8 @@ def connect_to_durable(settings: Settings) -> BlockingConnection:
 
 def _check_durability(connection: BlockingConnection, settings: Settings) -> str | None:
     try:
-        return check_durability(connection.client, settings.allow_weak_redis)
+        return check_durability(
+            connection.client, settings.allow_weak_redis, connection.options.assume_durable
+        )
     except redis.RedisError as error:
-        raise CommandError(f"cannot check Redis's settings: {error}") from error
+        raise CommandError(f"cannot check Redis's settings: {explain(error)}") from error

@@ -11,9 +11,9 @@ import redis
 from protocol.names import key_of_name
 from store.checksums import ACTION, REPORT, intact, seal
 from store.client.requests import Request, ignore, request
+from store.client.world_client import prefix_of
 from store.dates import describe_term
 from store.errors import Unavailable
-from store.keys import KEY_PREFIX
 
 SCAN_STEP = 1000
 
@@ -73,7 +73,7 @@ def search(client: redis.Redis, part: str, most: int) -> list[int]:
     """Accounts with `part` in their name. It scans, so that a long list of names holds up no commit."""
     pattern = "*" + re.sub(r"[^\w ]", r"\\\g<0>", key_of_name(part)) + "*"
     try:
-        found = client.hscan_iter(f"{KEY_PREFIX}names", match=pattern, count=SCAN_STEP)
+        found = client.hscan_iter(f"{prefix_of(client)}names", match=pattern, count=SCAN_STEP)
         # An account has up to two keys.
         return sorted({int(account) for _, account in islice(found, 2 * most)})[:most]
     except redis.RedisError as error:

@@ -1,7 +1,6 @@
 """A world as it stood at one moment, in a scratch Redis that nobody else writes to.
 
-A scan of a live world tears: an entity that moves meanwhile is met twice, or never. So the live server is
-asked for the dump that it would give a new replica, which it takes between two scripts.
+Whatever the world is named, there it is the unnamed one.
 """
 
 import contextlib
@@ -11,26 +10,20 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import redis
 
+from store.backup.live_copy import copy_world
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.local.process_group import ProcessGroup
 from store.local.saved_world import LOG_FOLDER, Parts, SavedWorld, write_log
 from store.local.server import LocalRedis
 
-# A server that is preparing a dump sends a newline every second.
-SILENCE_TIMEOUT_S = 60
 LOAD_TIMEOUT_S = 3600
 POLL_S = 0.02
-BLOCK_BYTES = 1 << 20
-MAX_LINE_BYTES = 4096
-# Redis refuses a dump that uses more databases than it has itself.
-MAX_DATABASES = 1024
 
 _SCRATCH_NAME = "tessera-snapshot-"
 _WITHOUT_LOG = ("--appendonly", "no")
@@ -40,12 +33,10 @@ _WITH_LOG = ("--auto-aof-rewrite-percentage", "0", "--appendfsync", "no")
 
 @contextlib.contextmanager
 def open_snapshot(live: redis.Redis, program: Path) -> Iterator[BlockingConnection]:
-    """A copy of a running Redis. The original is only read."""
-    with _scratch_folder() as scratch:
-        with (scratch.data / "redis" / "dump.rdb").open("wb") as dump:
-            download(live, dump)
-        with scratch.run(program, _WITHOUT_LOG, live.connection_pool.connection_kwargs.get("db", 0)) as copy:
-            yield copy
+    """A copy of a world in a running Redis."""
+    with _scratch_folder() as scratch, scratch.run(program, _WITHOUT_LOG) as copy:
+        copy_world(live, copy.client)
+        yield copy
 
 
 @contextlib.contextmanager
@@ -94,70 +85,14 @@ def undamaged_parts(saved: SavedWorld, program: Path) -> Parts:
     return saved.readable_parts({name.upper() for name in names})
 
 
-def download(live: redis.Redis, dump: IO[bytes]) -> None:
-    """Write the whole server, in RDB format."""
-    pool: Any = live.connection_pool
-    connection = pool.connection_class(**pool.connection_kwargs)
-    try:
-        connection.connect()
-        # The dump may skip the server's disk, and no stream of later writes is wanted.
-        connection.send_command("REPLCONF", "capa", "eof", "rdb-only", "1")
-        connection.read_response()
-        connection.send_command("SYNC")
-        # redis-py has no public way to read a reply that is not in Redis's own protocol.
-        connection._sock.settimeout(SILENCE_TIMEOUT_S)
-        with connection._sock.makefile("rb") as stream:
-            _receive(stream, dump)
-    except redis.ResponseError as error:
-        raise _refused(str(error)) from error
-    except (redis.RedisError, OSError) as error:
-        raise StoreError(f"cannot take a snapshot of Redis: {error}") from error
-    finally:
-        connection.disconnect()
-
-
-def _refused(reason: str) -> StoreError:
-    return StoreError(f"this Redis will not give a snapshot, which takes SYNC and REPLCONF: {reason}")
-
-
-def _receive(stream: BufferedReader, dump: IO[bytes]) -> None:
-    while (line := stream.readline(MAX_LINE_BYTES)) == b"\n":
-        pass
-    header = line.strip()
-    if header.startswith(b"$EOF:"):
-        _copy_until(header.removeprefix(b"$EOF:"), stream, dump)
-    elif header.startswith(b"$") and header[1:].isdigit():
-        left = int(header[1:])
-        while left:
-            left -= dump.write(_read_some(stream, min(left, BLOCK_BYTES)))
-    elif line:
-        raise _refused(header.removeprefix(b"-").decode(errors="replace"))
-    else:
-        raise ConnectionError("the server hung up before it began")
-
-
-def _copy_until(mark: bytes, stream: BufferedReader, dump: IO[bytes]) -> None:
-    held = b""
-    while held != mark:
-        received = held + _read_some(stream, BLOCK_BYTES)
-        dump.write(received[: -len(mark)])
-        held = received[-len(mark) :]
-
-
-def _read_some(stream: BufferedReader, most: int) -> bytes:
-    if block := stream.read1(most):
-        return block
-    raise ConnectionError("the server hung up halfway")
-
-
 class _Scratch(NamedTuple):
     data: Path
     group: ProcessGroup
 
     @contextlib.contextmanager
-    def run(self, program: Path, options: Sequence[str], database: int = 0) -> Iterator[BlockingConnection]:
+    def run(self, program: Path, options: Sequence[str]) -> Iterator[BlockingConnection]:
         local = LocalRedis(self.data)
-        command = [*local.command(program), *options, "--databases", str(max(database + 1, MAX_DATABASES))]
+        command = [*local.command(program), *options]
         server = self.group.spawn(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         deadline = time.monotonic() + LOAD_TIMEOUT_S
         while not local.is_ready():
@@ -166,7 +101,7 @@ class _Scratch(NamedTuple):
             if time.monotonic() > deadline:
                 raise StoreError(f"a scratch Redis did not load the world within {LOAD_TIMEOUT_S} s")
             time.sleep(POLL_S)
-        with contextlib.closing(BlockingConnection(f"{local.url}?db={database}")) as connection:
+        with contextlib.closing(BlockingConnection(local.url)) as connection:
             yield connection
         server.kill()
         server.wait()

@@ -15,7 +15,9 @@ local function fingerprint()
   local fields = redis.pcall('HGETALL', KEYS[1])
   local facts = {type(last_action) == 'string' and last_action or ''}
   for index = 1, #fields, 2 do
-    table.insert(facts, redis.sha1hex(fields[index] .. '=' .. fields[index + 1]))
+    if fields[index] ~= 'snapshots' then
+      table.insert(facts, redis.sha1hex(fields[index] .. '=' .. fields[index + 1]))
+    end
   end
   table.sort(facts)
   return redis.sha1hex(table.concat(facts))

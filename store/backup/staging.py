@@ -14,12 +14,13 @@ from typing import Any
 import redis
 
 from store.backup.backup_file import Piece
-from store.backup.backup_keys import PREFIX, STAGING, Command, commands_for
+from store.backup.backup_keys import STAGING, TEMPORARY, Command, commands_for
 from store.batches import batches
 from store.client.addresses import explain
 from store.client.requests import ignore, read_lua, request
+from store.client.world_client import prefix_of
 from store.errors import Refused, StoreError
-from store.keys import WORLD_KEY
+from store.keys import script_keys
 from store.world import presence
 
 COMMANDS_AT_ONCE = 500
@@ -28,9 +29,6 @@ LEASE_MS = 5000
 SWAP_TIMEOUT_S = 300
 MAX_NAMED_PROCESSES = 5
 
-_STAGED = STAGING + b"key:"
-_OWNER_KEY = STAGING + b"owner"
-_ALIVE_KEY = STAGING + b"alive"
 _LOST = "another run has taken over, or Redis has lost this one's work"
 
 
@@ -49,9 +47,14 @@ class SwapUnanswered(StoreError):
     """Either world may be there, whole."""
 
 
+def staging_key(client: redis.Redis, name: bytes) -> bytes:
+    return prefix_of(client).encode() + STAGING + name
+
+
 class Staging:
     def __init__(self, client: redis.Redis, only_format: int | None) -> None:
         self._client: Any = client
+        self._staged, self._owner_key = staging_key(client, b"key:"), staging_key(client, b"owner")
         self._mark = secrets.token_hex(8)
         # The owner's key counts the writes too, so a Redis that has lost some is noticed.
         self._writes = 0
@@ -83,29 +86,29 @@ class Staging:
     def _commands(self, pieces: Iterable[Piece]) -> Iterator[Command]:
         for piece in pieces:
             # Release 0.1.0 would back up what an interrupted run has left.
-            if not (PREFIX + piece.name).startswith(STAGING):
+            if not piece.name.startswith(TEMPORARY):
                 if piece.expires_at_ms is None:
                     self._persistent.add(piece.name)
-                yield from commands_for(piece, _STAGED)
+                yield from commands_for(piece, self._staged)
 
     def _write(self, commands: list[Command]) -> None:
         with self._client.pipeline() as transaction:
-            transaction.watch(_OWNER_KEY)
-            if transaction.get(_OWNER_KEY) != self._owner:
+            transaction.watch(self._owner_key)
+            if transaction.get(self._owner_key) != self._owner:
                 raise Overtaken(_LOST)
             self._writes += 1
             transaction.multi()
             for command in commands:
                 transaction.execute_command(*command)
-            transaction.set(_OWNER_KEY, self._owner)
+            transaction.set(self._owner_key, self._owner)
             try:
                 transaction.execute()
             except redis.WatchError:
                 raise Overtaken(_LOST) from None
 
     def _run(self, script: str, **arguments: object) -> Any:
-        packed = request(script, ignore, **arguments, staged=_STAGED).argument
-        command = "EVAL", _source(script), 1, WORLD_KEY, packed
+        packed = request(script, ignore, **arguments, staged=self._staged).argument
+        command = "EVAL", _source(script), *script_keys(prefix_of(self._client)), packed
         reply = self._send_swap(command) if script == "swap" else self._client.execute_command(*command)
         match reply:
             case [b"ok", value]:
@@ -148,7 +151,7 @@ def open_staging(client: redis.Redis, only_format: int | None = None) -> Iterato
     def keep_lease() -> None:
         while not done.wait(LEASE_MS / 5000):
             with contextlib.suppress(redis.RedisError):
-                client.pexpire(_ALIVE_KEY, LEASE_MS)
+                client.pexpire(staging_key(client, b"alive"), LEASE_MS)
 
     keeper = threading.Thread(target=keep_lease, name="staging-lease", daemon=True)
     keeper.start()

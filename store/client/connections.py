@@ -14,18 +14,26 @@ from typing import Any, TypeVar
 
 import hiredis
 import redis
-import redis.asyncio
 from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    MovedError,
+    NoScriptError,
+    OutOfMemoryError,
+    ReadOnlyError,
+    TryAgainError,
+)
 from redis.retry import Retry
 
 from store import limits
-from store.client import sentinels
-from store.client.addresses import explain, sentinels_in, split_replicas
-from store.client.durability import DURABLE_SETTINGS, weakness_of
+from store.client import pools
+from store.client.addresses import cluster_in, explain, is_slot_moving, sentinels_in, split_url
+from store.client.durability import DURABLE_SETTINGS, assumed_settings, weakness_of
 from store.client.replies import failure_in, handle_damage, left_for_repair
 from store.client.requests import Request, script
 from store.client.transport import REPLICA_TIMEOUT_MS, OnReply, Reply, WorldTransport, too_few_replicas
+from store.client.world_client import WorldClient
 from store.errors import Damaged, Refused, StoreError, Unavailable, Unusable
 from store.world import identity
 
@@ -37,13 +45,19 @@ T = TypeVar("T")
 REPLY_TIMEOUT_S = 5.0
 # What is sent to a deposed primary is never confirmed, so a server must not stay with one for long.
 SENTINEL_POLL_S = 1.0
+# A cluster's deposed primary says so itself, unless it is frozen.
+CLUSTER_POLL_S = 5.0
 # CONFIG SET can weaken a server that has passed its check.
 RECHECK_S = 1.0
+# This server is no longer the world's primary, or has only part of the world. MovedError is an AskError.
+_ELSEWHERE = (ReadOnlyError, AskError, TryAgainError, ClusterDownError)
 
 
 def _unavailable(error: Exception) -> Unavailable:
     if isinstance(error, Unavailable):
         return error
+    if is_slot_moving(error):
+        return Unusable("slot_moving", explain(error))
     if isinstance(error, OutOfMemoryError):
         return Unavailable("Redis is out of memory")
     if isinstance(error, TimeoutError | redis.TimeoutError):
@@ -60,6 +74,16 @@ def _unreplicated(fenced: Reply, confirmed: Any, wanted: int) -> Unavailable | N
     return too_few_replicas(confirmed, wanted)
 
 
+def _identity_in(info: dict[str, str]) -> str:
+    """It changes whenever the server may lack a write that it had, or that another had.
+
+    The run id does at each restart, and the former replication id at each promotion. The present one also
+    changes when a first replica connects, so it only stands in. A server that tells neither is always new.
+    """
+    run = info.get("run_id") or info.get("master_replid") or secrets.token_hex(8)
+    return f"{run}:{info.get('master_replid2', '')}"
+
+
 class BlockingConnection:
     def __init__(self, url: str, world_id: str = "") -> None:
         self.world_id = world_id
@@ -71,13 +95,14 @@ class BlockingConnection:
             # Left to itself, redis-py would repeat a request whose reply was lost.
             "retry": Retry(NoBackoff(), 0),
         }
-        url, self._replicas = split_replicas(url)
-        self._sentinels = sentinels_in(url)
+        self.options = split_url(url)[1]
+        self._max_age_s = (
+            SENTINEL_POLL_S if sentinels_in(url) else CLUSTER_POLL_S if cluster_in(url) else None
+        )
         self._connected_at = time.monotonic()
-        if self._sentinels:
-            self.client = redis.Redis.from_pool(sentinels.blocking_pool(self._sentinels, **options))
-        else:
-            self.client = redis.Redis.from_url(url, **options)
+        self.client = WorldClient(connection_pool=pools.blocking_pool(url, **options))
+        self.client.auto_close_connection_pool = True
+        self.client.prefix = self.options.prefix
 
     def attempt(self, request: Request[Any]) -> Reply:
         for _ in range(limits.MAX_DAMAGE_RETRIES):
@@ -93,18 +118,15 @@ class BlockingConnection:
 
     def send(self, request: Request[Any]) -> Reply:
         """Once, and leaving any damage that it meets as it is."""
-        if self._sentinels and time.monotonic() - self._connected_at > SENTINEL_POLL_S:
-            # An old connection may lead to a deposed primary, and a new one asks the sentinels.
+        if self._max_age_s and time.monotonic() - self._connected_at > self._max_age_s:
+            # An old connection may lead to a deposed primary, and a new one looks for the primary.
             self.client.connection_pool.disconnect(inuse_connections=False)
             self._connected_at = time.monotonic()
         try:
-            if self._replicas and not script(request.name).is_read_only:
-                return self._send_and_wait(request, self._replicas)
-            execute: Callable[..., list[Any]] = self.client.execute_command
             try:
-                return self._read(execute(*request.command(with_source=False, world_id=self.world_id)))
-            except NoScriptError:
-                return self._read(execute(*request.command(with_source=True, world_id=self.world_id)))
+                return self._send(request)
+            except MovedError:  # It has not run, and a new connection finds the slot.
+                return self._send(request)
         except (redis.RedisError, OSError) as error:
             return _unavailable(error)
 
@@ -116,21 +138,40 @@ class BlockingConnection:
         return result
 
     def server_pid(self) -> int:
+        """0 if the server does not tell."""
         try:
             info: Any = self.client.info("server")
         except redis.RedisError as error:
             raise StoreError(str(_unavailable(error))) from error
-        return int(info["process_id"])
+        return int(info.get("process_id", 0))
 
     def close(self) -> None:
         self.client.close()
 
+    def _send(self, request: Request[Any]) -> Reply:
+        execute: Callable[..., list[Any]] = self.client.execute_command
+        try:
+            if self.options.replicas and not script(request.name).is_read_only:
+                return self._send_and_wait(request, self.options.replicas)
+            try:
+                return self._read(execute(*self._command(request, with_source=False)))
+            except NoScriptError:
+                return self._read(execute(*self._command(request, with_source=True)))
+        except _ELSEWHERE:
+            self.client.connection_pool.disconnect(inuse_connections=False)
+            raise
+
+    def _command(self, request: Request[Any], *, with_source: bool) -> tuple[str | bytes, ...]:
+        return request.command(with_source=with_source, prefix=self.options.prefix, world_id=self.world_id)
+
     def _send_and_wait(self, request: Request[Any], replicas: int) -> Reply:
         pipeline: Any = self.client.pipeline(transaction=False)
         for each in (request, identity.barrier()):
-            pipeline.execute_command(*each.command(with_source=True, world_id=self.world_id))
+            pipeline.execute_command(*self._command(each, with_source=True))
         pipeline.wait(replicas, REPLICA_TIMEOUT_MS)
         own, fenced, confirmed = pipeline.execute(raise_on_error=False)
+        if isinstance(own, _ELSEWHERE):
+            raise own
         if isinstance(reply := self._read(own), Unavailable):
             return reply
         return _unreplicated(self._read(fenced), confirmed, replicas) or reply
@@ -145,15 +186,10 @@ class PipelinedConnection(WorldTransport):
     """A transport on one connection, to one world. It works while `run` does."""
 
     def __init__(self, url: str, *, accept_weak: bool = False) -> None:
-        options: dict[str, Any] = {"protocol": 2, "socket_timeout": None}
-        url, self._replicas = split_replicas(url)
+        self._prefix, self._replicas, self._assumes_durable = split_url(url)[1]
         self._sentinels = sentinels_in(url)
-        self._pool: Any = (
-            sentinels.async_pool(self._sentinels, **options)
-            if self._sentinels
-            else redis.asyncio.ConnectionPool.from_url(url, **options)
-        )
-        self._connection: Any = self._pool.make_connection()  # type: ignore[no-untyped-call]
+        self._pool = pools.async_pool(url, protocol=2, socket_timeout=None)
+        self._connection = self._pool.make_connection()
         self._deadline: asyncio.Timeout | None = None
         self._queue: list[tuple[Request[Any], OnReply]] = []
         self._queued = asyncio.Event()
@@ -161,7 +197,7 @@ class PipelinedConnection(WorldTransport):
         self._is_checked = False
         self._recheck_at = 0.0
         self._accepts_weak = accept_weak
-        super().__init__(accepts_rollback=accept_weak or self._replicas == 0)
+        super().__init__(accepts_rollback=accept_weak or (self._replicas == 0 and not self._assumes_durable))
 
     def send(self, request: Request[Any], on_reply: OnReply) -> None:
         self._queue.append((request, on_reply))
@@ -231,7 +267,11 @@ class PipelinedConnection(WorldTransport):
         commands = []
         for request in requests:
             is_new = request.name not in self._known_scripts
-            commands.append(request.command(with_source=is_new, world_id=self.world_id, commits=least))
+            commands.append(
+                request.command(
+                    with_source=is_new, prefix=self._prefix, world_id=self.world_id, commits=least
+                )
+            )
             self._known_scripts.add(request.name)
         await self._connection.send_packed_command([*map(hiredis.pack_command, (*commands, *more))])
         for _ in requests:
@@ -252,29 +292,23 @@ class PipelinedConnection(WorldTransport):
     async def _read(self) -> Any:
         try:
             return await self._connection.read_response()
-        except ReadOnlyError:
-            raise  # This server has become a replica, so look for the primary again.
+        except _ELSEWHERE:
+            raise  # So look for the primary again.
         except redis.ResponseError as error:
             return error
 
     async def _connect(self) -> None:
         await self._connection.disconnect(nowait=True)
-        # Sending would connect too, but to the last address, without asking the sentinels.
+        # Sending would connect too, but to the last address, without looking for the primary.
         await self._connection.connect()
         self._known_scripts.clear()
-        await self._connection.send_command("INFO", "server", "replication")
-        info = dict(
-            re.findall(r"^(\w+):(\S*)", (await self._connection.read_response()).decode(), re.MULTILINE)
-        )
+        server = _identity_in(await self._read_info("server", "replication"))
         # Before the durability: an empty Redis is the likelier fault, and the worse.
         found: list[Any] = []
         await self._send([identity.open_world()], found)
         if isinstance(found[0], Unusable):
             raise found[0]
         await self._check_durability()
-        # The first changes at each restart, and the second at each promotion. The replication id itself
-        # would also change whenever a first replica, or a backup, connects.
-        server = f"{info['run_id']}:{info.get('master_replid2', '')}"
         for _ in range(limits.MAX_DAMAGE_RETRIES):
             await self._send([identity.check_server(server, secrets.token_bytes)], found)
             if not isinstance(reply := found[-1], Damaged):
@@ -285,6 +319,11 @@ class PipelinedConnection(WorldTransport):
             raise left_for_repair(reply) if isinstance(reply, Damaged) else reply
         self._is_checked = True
 
+    async def _read_info(self, *sections: str) -> dict[str, str]:
+        await self._connection.send_command("INFO", *sections)
+        text = (await self._connection.read_response()).decode(errors="replace")
+        return dict(re.findall(r"^(\w+):(\S*)", text, re.MULTILINE))
+
     async def _check_durability(self) -> None:
         self._recheck_at = time.monotonic() + RECHECK_S
         if self._accepts_weak:
@@ -294,5 +333,8 @@ class PipelinedConnection(WorldTransport):
         if isinstance(reply, Exception) and str(reply).startswith("BUSY"):
             raise reply
         words = [] if isinstance(reply, Exception) else [word.decode() for word in reply]
-        if weakness := weakness_of(dict(zip(words[::2], words[1::2], strict=True))):
+        actual = dict(zip(words[::2], words[1::2], strict=True))
+        if self._assumes_durable:
+            actual = assumed_settings(await self._read_info("memory")) | actual
+        if weakness := weakness_of(actual):
             raise Unusable("not_durable", weakness)

@@ -1,12 +1,14 @@
 #!lua flags=allow-oom
 --needs world
 --include journals
+--include own_keys
 -- Runs after a script has met damage, and clears its way. It looks again first, as many may report the same.
 -- Returns what it did: 'repaired' with nothing lost, 'quarantined', 'finished' or 'nothing'.
 local TYPES = {H = 'hash', L = 'list', S = 'set', X = 'stream', Z = 'zset', G = 'string'}
 -- Going on without one of these would turn players away, or let them take each other's names.
 local ESSENTIAL = {world = true, games = true, names = true, tokens = true}
 
+request.key = own_key(request.key)
 local name = string.sub(request.key, #prefix + 1)
 local game, kind, id = string.match(name, '^game:(%w+):([%w-]+):?(.*)$')
 if not game then
@@ -95,6 +97,9 @@ end
 
 local function finish()
   local _, failure, rest = cmsgpack.unpack(world.unfinished)
+  for _, command in ipairs(rest) do
+    in_this_world(command)
+  end
   local failed, outcome = rest[1], 'finished'
   local is_bad_number = failed[1] == 'HINCRBY' and (string.find(failure, 'integer') or string.find(failure, 'overflow'))
   if is_bad_number or string.find(failure, 'WRONGTYPE') or string.find(failure, 'ID specified') then

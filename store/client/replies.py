@@ -5,24 +5,20 @@ from typing import Any
 
 from store.client.requests import Request, request
 from store.errors import Damaged, Unavailable, Unusable
-from store.keys import FORMAT, KEY_PREFIX
+from store.keys import FORMAT, KEY_PREFIX, name_in, without_prefix
 from store.world.quarantine import Quarantined
 
 log = logging.getLogger(__name__)
 
-NO_WORLD = (
-    "this Redis holds no world: if it had one, bring its data back or run 'tessera restore'; "
-    "for a new one, run 'tessera init'"
-)
 _CAUSES = {"record": "its checksum does not match", "counter": "one of its counters is not a number"}
 
 
 def failure_in(reply: list[Any], world_id: str, commits: int) -> Unavailable | None:
     """`world_id` and `commits` are what the request was sent with."""
     match reply:
-        case [b"no_world", *_]:
+        case [b"no_world", prefix, *_]:
             lost = f"Redis has lost world {world_id}, and is empty: bring its data back, or restore a backup"
-            return Unusable("no_world", lost if world_id else NO_WORLD)
+            return Unusable("no_world", lost if world_id else describe_no_world(prefix.decode()))
         case [b"other_world", found, *_]:
             return Unusable("other_world", f"Redis holds world {_shown(found)} instead of {world_id}")
         case [b"other_format", found, *_]:
@@ -41,6 +37,14 @@ def failure_in(reply: list[Any], world_id: str, commits: int) -> Unavailable | N
     return None
 
 
+def describe_no_world(prefix: str) -> str:
+    named = "" if prefix == KEY_PREFIX else f" named {name_in(prefix)}"
+    return (
+        f"this Redis holds no world{named}: if it had one, bring its data back or run 'tessera restore'; "
+        "for a new one, run 'tessera init'"
+    )
+
+
 def describe_format(stored: bytes | None) -> str:
     if not (stored and stored.isdigit()):
         return "the world's own key is damaged: run 'tessera repair'"
@@ -55,7 +59,7 @@ def handle_damage(damage: Damaged) -> Request[bool]:
             log.error("%s; %s", damage, _OUTCOMES[outcome])
         return outcome != b"nothing"
 
-    name = damage.key.removeprefix(KEY_PREFIX.encode())
+    name = without_prefix(damage.key)
     note = Quarantined("", f"the key {name_of(damage.key)}", str(damage), [name], "key")
     return request("handle_damage", report, kind=damage.kind, key=damage.key, note=note.encode())
 
@@ -65,7 +69,7 @@ def left_for_repair(damage: Damaged) -> Unavailable:
 
 
 def name_of(key: bytes) -> str:
-    return _shown(key.removeprefix(KEY_PREFIX.encode()))
+    return _shown(without_prefix(key))
 
 
 def _shown(stored: bytes | None) -> str:

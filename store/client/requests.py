@@ -80,11 +80,13 @@ class Request(Generic[T]):
     bulk: bytes = b""
     """The script's `bulk`. Lua hashes each string that it makes, so bytes in `argument` cost twice."""
 
-    def command(self, *, with_source: bool, world_id: str = "", commits: int = 0) -> tuple[str | bytes, ...]:
+    def command(
+        self, *, with_source: bool, prefix: str = keys.KEY_PREFIX, world_id: str = "", commits: int = 0
+    ) -> tuple[str | bytes, ...]:
         """It runs only in the world of that id, if given, and only if that has had as many commits."""
         own = script(self.name)
         start = ("EVAL", own.source) if with_source else ("EVALSHA", own.sha)
-        return (*start, "1", keys.WORLD_KEY, self.argument, world_id, str(commits), self.bulk)
+        return (*start, *keys.script_keys(prefix), self.argument, world_id, str(commits), self.bulk)
 
     def read(self, reply: list[Any]) -> T | Refused:
         status, value, *_ = reply

@@ -1,4 +1,4 @@
-"""Connection pools that ask Redis Sentinel where the primary is.
+"""Asks Redis Sentinel where the primary is.
 
 Left alone, redis-py believes the first sentinel that answers. One that is cut off together with the old
 primary goes on naming it, so here all are asked, and the newest configuration wins.
@@ -50,7 +50,7 @@ def _explain(error: Exception, service: str) -> str:
     return explain(error, "sentinel_password")
 
 
-class _BlockingManager(redis.sentinel.Sentinel):
+class PrimaryFinder(redis.sentinel.Sentinel):
     def __init__(self, sentinels: Sentinels) -> None:
         super().__init__(sentinels.hosts, sentinel_kwargs=sentinels.own_options | _OWN_OPTIONS)
         self._given = sentinels
@@ -65,7 +65,7 @@ class _BlockingManager(redis.sentinel.Sentinel):
         return _newest_primary(self._given, replies)
 
 
-class _AsyncManager(redis.asyncio.sentinel.Sentinel):
+class AsyncPrimaryFinder(redis.asyncio.sentinel.Sentinel):
     def __init__(self, sentinels: Sentinels) -> None:
         super().__init__(sentinels.hosts, sentinel_kwargs=sentinels.own_options | _OWN_OPTIONS)
         self._given = sentinels
@@ -73,15 +73,3 @@ class _AsyncManager(redis.asyncio.sentinel.Sentinel):
     async def discover_master(self, service_name: str) -> tuple[str, int]:
         queries = (_query(sentinel, service_name).execute() for sentinel in self.sentinels)
         return _newest_primary(self._given, await asyncio.gather(*queries, return_exceptions=True))
-
-
-def blocking_pool(sentinels: Sentinels, **options: Any) -> redis.ConnectionPool:
-    return redis.sentinel.SentinelConnectionPool(  # type: ignore[no-untyped-call]
-        sentinels.service, _BlockingManager(sentinels), **sentinels.primary_options, **options
-    )
-
-
-def async_pool(sentinels: Sentinels, **options: Any) -> redis.asyncio.sentinel.SentinelConnectionPool:
-    return redis.asyncio.sentinel.SentinelConnectionPool(  # type: ignore[no-untyped-call]
-        sentinels.service, _AsyncManager(sentinels), **sentinels.primary_options, **options
-    )

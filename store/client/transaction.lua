@@ -2,7 +2,7 @@
 local request, bulk = cmsgpack.unpack(ARGV[1]), ARGV[4]
 local world_key = KEYS[1]
 local prefix = string.match(world_key, '^.*}') .. ':'
-local writes, permitted, records = {}, {}, {}
+local world, writes, permitted, records = {}, {}, {}, {}
 local damage
 
 local pcall_redis, format, sub, type = redis.pcall, string.format, string.sub, type
@@ -61,6 +61,48 @@ local function write(...)
   enqueue(as_text({...}, select('#', ...)))
 end
 
+-- A command's keys are its words from the second to this one.
+local function last_key_in(command)
+  local name = command[1]
+  return (name == 'DEL' or name == 'UNLINK') and #command or (name == 'RENAME' or name == 'COPY') and 3 or 2
+end
+
+-- Tells each open snapshot what the first `done` writes have changed: see store/backup/live_copy.py.
+local function log_changes(done)
+  -- By command, how far apart the members that it names are. Any other may change all of a key.
+  local steps = {HSET = 2, HSETNX = 2, HINCRBY = 2, HDEL = 1, SADD = 1, SREM = 1, ZADD = 1, ZREM = 1}
+  local changes = {{world_key}}
+  for index = 1, done do
+    local command = writes[index]
+    if command[1] == 'XADD' or command[1] == 'XTRIM' then
+      changes[#changes + 1] = {command[2], {command[1] == 'XADD' and command.reply or nil}}
+    elseif steps[command[1]] then
+      local members = {}
+      for at = 3, #command, steps[command[1]] do
+        members[#members + 1] = command[at]
+      end
+      changes[#changes + 1] = {command[2], members}
+    else
+      for at = 2, last_key_in(command) do
+        changes[#changes + 1] = {command[at]}
+      end
+    end
+  end
+  -- A snapshot whose log has expired, or takes no entry, leaves the list, and so knows that it is spoilt.
+  local listed, kept, packed = pcall_redis('HGET', world_key, 'snapshots'), '', cmsgpack.pack(changes)
+  for id in string.gmatch(type(listed) == 'string' and listed or '', '%x+') do
+    if type(pcall_redis('XADD', prefix .. 'snapshot:' .. id, 'NOMKSTREAM', '0-*', 'changes', packed)) == 'string' then
+      kept = kept .. id .. ' '
+    end
+  end
+  if listed and kept ~= listed then
+    redis.call('HSET', world_key, 'snapshots', kept)
+  end
+  if kept == '' then
+    pcall_redis('HDEL', world_key, 'snapshots')
+  end
+end
+
 -- What cannot be written is saved, and no other script runs until handle_damage.lua has finished it.
 local function apply()
   require_permission({'HSET', world_key, 'unfinished', ''})
@@ -72,8 +114,16 @@ local function apply()
         rest[#rest + 1] = writes[left]
       end
       redis.call('HSET', world_key, 'unfinished', cmsgpack.pack(rest[1][2], reply.err, rest))
+      if world.snapshots then
+        log_changes(index - 1)
+      end
       return {'unfinished', rest[1][2], reply.err}
+    elseif world.snapshots then
+      writes[index].reply = reply
     end
+  end
+  if world.snapshots then
+    log_changes(#writes)
   end
 end
 
@@ -160,8 +210,6 @@ local function count(name, step)
   return counters[name]
 end
 
-local world = {}
-
 -- ARGV[2] and ARGV[3] are the id and the count of commits that the caller has seen, if any.
 local function refusal_of_world(needs)
   local is_any_world = needs == 'nothing' and ARGV[2] == ''
@@ -169,13 +217,13 @@ local function refusal_of_world(needs)
     return nil
   end
   local commits
-  world.format, world.id, world.epoch, world.unfinished, commits =
-    unpack(read('HMGET', world_key, 'format', 'id', 'epoch', 'unfinished', 'commits'))
+  world.format, world.id, world.epoch, world.unfinished, world.snapshots, commits =
+    unpack(read('HMGET', world_key, 'format', 'id', 'epoch', 'unfinished', 'snapshots', 'commits'))
   counters.commits = as_count(commits)
   if is_any_world then
     return nil
   elseif not (world.format or world.id) then
-    return {'no_world'}
+    return {'no_world', prefix}
   elseif world.format ~= FORMAT then
     return {'other_format', world.format}
   elseif ARGV[2] ~= '' and ARGV[2] ~= world.id then

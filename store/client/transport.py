@@ -25,7 +25,8 @@ def too_few_replicas(confirmed: int, wanted: int) -> Unusable | None:
     return Unusable(
         "no_replica",
         f"{confirmed} of Redis's replicas keep up, and nothing is shown until {wanted} "
-        f"{'has' if wanted == 1 else 'have'} it: start a replica",
+        f"{'has' if wanted == 1 else 'have'} it: start a replica, "
+        f"or accept the risk with ?replicas={confirmed} in the URL",
     )
 
 

@@ -82,7 +82,6 @@ class LocalRedis:
             # A busy world writes its own size in seconds, and each rewrite costs CPU and stalls the disk.
             "auto-aof-rewrite-percentage": "300",
             "auto-aof-rewrite-min-size": "128mb",
-            "repl-diskless-sync-delay": "0",  # or each audit and backup would wait 5 s for other replicas
             **DURABLE_SETTINGS,
         }
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]

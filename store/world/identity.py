@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from store.checksums import correct, seal
 from store.client.replies import describe_format
 from store.client.requests import Request, ignore, request
+from store.client.world_client import prefix_of
 from store.errors import DamagedRecord, StoreError
-from store.keys import FORMAT, KEY_PREFIX, OLD_FORMAT, WORLD_KEY
+from store.keys import FORMAT, OLD_FORMAT
 
 ID_BYTES = 8
 EPOCH_BYTES = 8
@@ -16,7 +17,6 @@ SECRET_BYTES = 32
 RANDOM_FIELDS = {b"id": ID_BYTES, b"epoch": EPOCH_BYTES, b"secret": SECRET_BYTES}
 # The format of a world until the last write of its restore.
 RESTORING = "restoring"
-_GAMES_KEY = f"{KEY_PREFIX}games"
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,10 @@ def check_format(stored: bytes | None) -> None:
 
 def peek(client: Any) -> WorldHeader:
     """It runs no script, so it works on a world of any format. What is damaged counts as absent."""
-    is_hash = client.type(WORLD_KEY) == b"hash"
-    stored_format, world_id = client.hmget(WORLD_KEY, "format", "id") if is_hash else (None, None)
-    games = client.hgetall(_GAMES_KEY) if client.type(_GAMES_KEY) == b"hash" else {}
+    world_key, games_key = (prefix_of(client) + name for name in ("world", "games"))
+    is_hash = client.type(world_key) == b"hash"
+    stored_format, world_id = client.hmget(world_key, "format", "id") if is_hash else (None, None)
+    games = client.hgetall(games_key) if client.type(games_key) == b"hash" else {}
     is_format = stored_format and (stored_format.isdigit() or stored_format == RESTORING.encode())
     return WorldHeader(
         stored_format if is_format else None,

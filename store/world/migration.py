@@ -6,9 +6,16 @@ import time
 import redis
 
 from store import keys
-from store.backup.backup_keys import PREFIX, STAGING, read_pieces
+from store.backup.backup_keys import PREFIX, read_pieces
 from store.backup.restore import swap_in_fenced
-from store.backup.staging import SWAP_TIMEOUT_S, Overtaken, WorldRunning, describe_failure, open_staging
+from store.backup.staging import (
+    SWAP_TIMEOUT_S,
+    Overtaken,
+    WorldRunning,
+    describe_failure,
+    open_staging,
+    staging_key,
+)
 from store.errors import Refused, StoreError
 from store.world import format_1, presence
 
@@ -35,7 +42,7 @@ def migrate(client: redis.Redis) -> None:
 
 def migrate_copy(copy: redis.Redis) -> None:
     """For a scratch Redis, which nobody else uses, whatever its keys say."""
-    copy.delete(PREFIX + b"processes", STAGING + b"alive")
+    copy.delete(PREFIX + b"processes", staging_key(copy, b"alive"))
     with open_staging(copy) as staging:
         swap_in_fenced(staging, format_1.convert(read_pieces(copy)))
 

@@ -12,7 +12,7 @@ import redis
 
 from store import keys
 from store.checksums import MESSAGE, unseal
-from store.keys import KEY_PREFIX
+from store.client.world_client import prefix_of
 from store.world.commits import Location, Message
 from store.world.journals import Journal, SavedZone, with_sections
 from store.world.parts import unpack_parts
@@ -23,7 +23,7 @@ from store.world.tick_input import read_message
 class WorldReader:
     def __init__(self, client: redis.Redis, game: str) -> None:
         self._client: Any = client
-        self._prefix = f"{KEY_PREFIX}game:{game}:"
+        self._prefix = f"{prefix_of(client)}game:{game}:"
         self._damage: list[str] = []
         self._journals: dict[str, Journal] = {}
 
@@ -99,7 +99,7 @@ class WorldReader:
         }
 
     def name_of(self, account: int) -> bytes | None:
-        name: bytes | None = self._client.hget(f"{KEY_PREFIX}account:{account}", "name")
+        name: bytes | None = self._client.hget(f"{prefix_of(self._client)}account:{account}", "name")
         return name
 
     def owned_zones(self) -> list[str]:

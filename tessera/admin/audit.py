@@ -10,13 +10,14 @@ from shard.admin.repair import examine
 from shard.plugins.audit import Findings, Problem
 from shard.plugins.registry import installed_games
 from store.backup.backup_keys import scan
+from store.client.addresses import split_url
 from store.client.connections import BlockingConnection
-from store.client.replies import NO_WORLD
+from store.client.replies import describe_no_world
 from store.errors import StoreError
 from store.local.saved_world import DamagedLog
 from store.world import identity, migration
 from tessera.admin.snapshots import open_copy
-from tessera.connect import check_release
+from tessera.connect import check_release, redis_url
 from tessera.limits import MAX_SHOWN_PROBLEMS
 from tessera.settings import Settings
 
@@ -29,7 +30,7 @@ def audit_world(settings: Settings) -> Findings:
             return Findings([Problem("log", str(error))])
         # No world, or one of another release, is a failure of the command and no finding.
         if next(scan(copy.client), None) is None:
-            raise StoreError(NO_WORLD)
+            raise StoreError(describe_no_world(split_url(redis_url(settings))[1].prefix))
         return audit_copy(copy)
 
 

@@ -37,7 +37,8 @@ def make_certificates(folder):
         files = f"-subj /CN={name} -keyout {name}.key -out {name}.pem"
         subprocess.run(f"{request} {files} {options}".split(), cwd=folder, check=True, capture_output=True)
 
-    issue("authority", "-addext keyUsage=critical,keyCertSign")
+    # As people make one: without the key usage that strict checking asks for.
+    issue("authority", "")
     issue(
         "server",
         "-CA authority.pem -CAkey authority.key "
@@ -87,11 +88,12 @@ class ExternalRedis(contextlib.ExitStack):
         raise AssertionError(f"Redis did not start: {log.read_text()}")
 
     def _spawn(self, lines, flags, password, tls, program):
-        with socket.create_server((HOST, 0)) as probe:
-            port = probe.getsockname()[1]
+        port = _free_port()
         folder = self._folder / f"redis-{port}"
         folder.mkdir(exist_ok=True)
         settings = [f"bind {HOST}", f"port {0 if tls else port}", *lines]
+        if "cluster-enabled yes" in lines:
+            settings.append(f"cluster-port {_free_port()}")
         # A sentinel drops the clients of a server that it promotes.
         options = {"password": password, "socket_timeout": 30, "retry": Retry(NoBackoff(), 2)}
         if password:
@@ -114,6 +116,11 @@ class ExternalRedis(contextlib.ExitStack):
         )
         self.callback(server.kill)
         return server, folder / "log"
+
+
+def _free_port():
+    with socket.create_server((HOST, 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def _has_started(server):

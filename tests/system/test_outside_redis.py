@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 SECRET = "hunter2"
 PASSWORD = f"{SECRET}@/:?#%"
 # The rule that docs/redis.md gives.
-ACL_RULE = "~{tessera}:* +@all -@dangerous +info +config|get +sync +replconf"
+ACL_RULE = "~{tessera}:* +@all -@dangerous +info +config|get"
 
 
 @pytest.fixture(autouse=True)

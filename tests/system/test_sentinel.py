@@ -148,7 +148,7 @@ async def test_with_no_wait_for_replicas_a_failover_undoes_turns_but_copies_and_
             await deployment.fail_over()
 
             await eventually(lambda: stored(replica, "epoch") != epoch, LIMIT_S)
-            await eventually(lambda: world.log().count("(fenced); joining again") >= 2, LIMIT_S)
+            await eventually(lambda: world.log().count("is over (fenced)") >= 2, LIMIT_S)
             await crowd.cross(3)
             await crowd.stop()
             result = await asyncio.to_thread(read_stored, deployment.url)

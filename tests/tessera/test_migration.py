@@ -91,7 +91,7 @@ def test_killed_before_any_round_trip_it_is_whole_and_the_next_takes_over(client
             break
         assert format_of(client, expected) == 1
         migration.migrate(client)
-        assert (format_of(client, expected), client.keys(STAGING + b"*")) == (2, [])
+        assert (format_of(client, expected), client.keys(PREFIX + STAGING + b"*")) == (2, [])
         load_old_world(client)
     assert step > 8 and format_of(client, expected) == 2
 
@@ -139,7 +139,7 @@ def test_one_of_many_migrates_and_the_others_wait(client, expected, monkeypatch,
 def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_server, expected, monkeypatch):
     admin, polls = redis_server.client(), itertools.count()
     admin.config_set("busy-reply-threshold", 1)
-    admin.set(STAGING + b"alive", "")
+    admin.set(PREFIX + STAGING + b"alive", "")
 
     def is_busy():
         try:
@@ -154,7 +154,7 @@ def test_one_that_waits_outlasts_a_swap_that_keeps_redis_busy(client, redis_serv
         else:
             admin.script_kill()
             wait_until(lambda: not is_busy())
-            admin.delete(STAGING + b"alive")
+            admin.delete(PREFIX + STAGING + b"alive")
 
     monkeypatch.setattr(migration, "time", SimpleNamespace(monotonic=time.monotonic, sleep=between_polls))
     with ThreadPoolExecutor() as pool:
@@ -172,7 +172,7 @@ def test_it_is_refused_while_the_old_release_runs(client, redis_server, expected
     client.set(PREFIX + b"process:gateway:gate-7", "{}", px=2 * presence.REMEMBERED_MS)
     line = error_line(call_tessera("init", "--redis", redis_server.url))
     assert "running (gate-7) under an earlier release: stop" in line
-    assert json.loads(call_tessera("audit", "--json", "--redis", redis_server.url).stdout)["sound"]
+    assert "use that release's command" in error_line(call_tessera("audit", "--redis", redis_server.url))
     assert format_of(client, expected) == 1
 
     client.pexpire(PREFIX + b"process:gateway:gate-7", presence.REMEMBERED_MS)
@@ -184,7 +184,7 @@ def test_a_full_redis_keeps_the_old_world(client, expected):
     client.config_set("maxmemory", 1)
     with pytest.raises(StoreError, match="cannot migrate the world: Redis is out of memory"):
         migration.migrate(client)
-    assert (format_of(client, expected), client.keys(STAGING + b"*")) == (1, [])
+    assert (format_of(client, expected), client.keys(PREFIX + STAGING + b"*")) == (1, [])
 
 
 def test_other_commands_leave_it_as_it_is(client, redis_server, expected, folder, tmp_path):

@@ -17,7 +17,7 @@ from loadtest.verify.script_faults import PLANTED, failing_source
 from loadtest.verify.simulation.database import SimulatedDatabase
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Action
-from store.client.addresses import split_replicas
+from store.client.addresses import split_url
 from store.client.connections import BlockingConnection
 from store.client.replies import failure_in
 from store.client.requests import Request
@@ -42,7 +42,7 @@ class FaultyDatabase(SimulatedDatabase):
         super().__init__(connection, network)
         self._on_saved = on_saved
         self.world_id = connection.call(identity.open_world()).id
-        self._replicas = split_replicas(URL)[1] or 0
+        self._replicas = split_url(URL)[1].replicas or 0
         self.accepts_rollback = not self._replicas
         self.counts: Counter[str] = Counter()
         self.denied: str | None = None

@@ -7,6 +7,7 @@ import redis
 
 from store.backup.backup_keys import PREFIX, scan
 from store.client.requests import Request, ignore, request
+from store.client.world_client import prefix_of
 from store.keys import WORLD_KEY
 
 Command = Sequence[bytes | str | int]
@@ -39,7 +40,10 @@ class Update(NamedTuple):
 def repair_keys(
     *writes: Command, expects: Sequence[tuple[Command, object]] = (), updates: Sequence[Update] = ()
 ) -> Request[None]:
-    """Refused as "changed" unless each command of `expects` still gets its reply."""
+    """Refused as "changed" unless each command of `expects` still gets its reply.
+
+    Keys are named as a snapshot has them, and stand for those of the world that the request is sent to.
+    """
     return request(
         "repair_keys",
         ignore,
@@ -79,7 +83,7 @@ def delete_quarantined_key(copy: redis.Redis, name: bytes) -> Request[None]:
 
 def pending_checkpoints(client: redis.Redis, game: str, zones: Sequence[str]) -> list[str]:
     """Those whose owners have yet to answer `ownership.request_full_checkpoint`."""
-    return [zone for zone in zones if client.hexists(_game_key(game, "moves"), zone)]
+    return [zone for zone in zones if client.hexists(f"{prefix_of(client)}game:{game}:moves", zone)]
 
 
 def set_repairer(token: bytes) -> Request[None]:
@@ -88,7 +92,7 @@ def set_repairer(token: bytes) -> Request[None]:
 
 
 def is_repairer(client: redis.Redis, token: bytes) -> bool:
-    return client.hget(WORLD_KEY, "repairer") == token
+    return client.hget(f"{prefix_of(client)}world", "repairer") == token
 
 
 def _game_key(game: str, name: str) -> bytes:

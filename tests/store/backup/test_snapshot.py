@@ -1,5 +1,4 @@
 import contextlib
-import io
 import os
 import signal
 import subprocess
@@ -11,12 +10,12 @@ import pytest
 import redis
 
 from store.backup import snapshot
-from store.errors import StoreError
+from store.keys import KEY_PREFIX
+from store.limits import SNAPSHOT_BYTES
 from tests.support.external_redis import HOST, ExternalRedis
 from tests.support.redis_server import redis_program
 from tests.support.wait import wait_until
 
-MARK = b"0123456789" * 4
 HOLD_A_SNAPSHOT = """
 import pathlib, sys, redis
 from store.backup.snapshot import open_snapshot
@@ -43,29 +42,19 @@ def scratch(tmp_path, monkeypatch):
     assert list(folder.iterdir()) == []
 
 
-def trickle(data):
-    return io.BufferedReader(Trickle(data))
-
-
-class Trickle(io.BytesIO):
-    def readinto(self, buffer):
-        return super().readinto(memoryview(buffer)[:7])
-
-
-@pytest.mark.parametrize("diskless", ["yes", "no"])
-def test_a_snapshot_is_whole_private_and_stands_still(servers, scratch, diskless):
-    server = servers.redis(f"repl-diskless-sync {diskless}", "databases 40", password="secret")
+def test_a_snapshot_is_whole_private_and_stands_still(servers, scratch):
+    server = servers.redis("databases 40", password="secret")
     live = redis.Redis(HOST, server.port, db=33, password="secret")
-    large = os.urandom(3 * snapshot.BLOCK_BYTES)
-    live.mset({"large": large, "small": "before"})
+    large, small = f"{KEY_PREFIX}large", f"{KEY_PREFIX}small"
+    value = os.urandom(3 * SNAPSHOT_BYTES)
+    live.mset({large: value, small: "before", "theirs": 1})
     with snapshot.open_snapshot(live, redis_program()) as copy:
-        live.set("small", "after")
-        assert copy.client.mget("large", "small") == [large, b"before"]
+        live.set(small, "after")
+        assert copy.client.mget(large, small, "theirs") == [value, b"before", None]
         assert [folder.stat().st_mode & 0o777 for folder in scratch.iterdir()] == [0o700]
         assert copy.client.config_get("port") == {"port": "0"}
         pid = copy.server_pid()
     assert not psutil.pid_exists(pid)
-    wait_until(lambda: live.info("replication")["connected_slaves"] == 0)
 
 
 def test_nothing_outlives_kill_9(servers, scratch):
@@ -87,39 +76,3 @@ def test_nothing_outlives_kill_9(servers, scratch):
 
     wait_until(lambda: not any(map(is_alive, children)))
     assert list(scratch.iterdir()) == []
-
-
-@pytest.mark.parametrize(
-    "line", ['rename-command SYNC ""', "user default on nopass ~* +@all -sync", 'rename-command REPLCONF ""']
-)
-def test_a_server_that_forbids_it(servers, line):
-    with (
-        pytest.raises(StoreError, match="will not give a snapshot, which takes SYNC and REPLCONF"),
-        snapshot.open_snapshot(servers.redis(line).client, redis_program()),
-    ):
-        pass
-
-
-def test_a_scratch_redis_that_is_too_old(servers, monkeypatch):
-    download = snapshot.download
-
-    def download_from_the_future(live, dump):
-        download(live, dump)
-        dump.seek(0)
-        dump.write(b"REDIS0079")
-
-    monkeypatch.setattr(snapshot, "download", download_from_the_future)
-    with (
-        pytest.raises(StoreError, match="is too old for this world's data"),
-        snapshot.open_snapshot(servers.redis().client, redis_program()),
-    ):
-        pass
-
-
-@pytest.mark.parametrize("framed", [b"\n\n$8\r\nthe dump", b"\n$EOF:" + MARK + b"\r\nthe dump" + MARK])
-def test_a_dump_may_come_in_pieces_but_not_in_part(framed):
-    snapshot._receive(trickle(framed), dump := io.BytesIO())
-    assert dump.getvalue() == b"the dump"
-    for length in (1, len(framed) - 1):
-        with pytest.raises(ConnectionError, match="hung up"):
-            snapshot._receive(trickle(framed[:length]), io.BytesIO())

@@ -66,7 +66,7 @@ class Target:
 
     def reset(self):
         restore(self.settings, self._old_file, overwrite=True)
-        assert self.client.keys(STAGING + b"*") == []
+        assert self.client.keys(PREFIX + STAGING + b"*") == []
 
     def restore(self):
         restore(self.settings, self.file, overwrite=True)
@@ -83,7 +83,7 @@ def target(redis_server, backups):
 def test_killed_before_any_round_trip(target):
     seen, step = set(), 0
     while kill_at(step, target.restore):
-        seen.add((target.which(), bool(target.client.keys(STAGING + b"key:*"))))
+        seen.add((target.which(), bool(target.client.keys(PREFIX + STAGING + b"key:*"))))
         target.reset()
         step += 1
     assert seen == {("old", False), ("old", True), ("new", False)}
@@ -107,7 +107,7 @@ def test_redis_fails_before_any_round_trip(target, redis_server, fault):
         seen.add(found := target.which())
         assert found == "new" or failure
         assert found == "old" or "nothing was restored" not in failure
-        assert fault == "dies" or not target.client.keys(STAGING + b"*")
+        assert fault == "dies" or not target.client.keys(PREFIX + STAGING + b"*")
         target.reset()
     assert seen == {"old", "new"}
 
@@ -140,14 +140,14 @@ def test_the_documented_rule_is_enough_and_any_command_may_be_denied(tmp_path, b
 
 def test_leftovers_are_in_no_backup_and_fill_no_redis_for_good(target, tmp_path):
     step = 0
-    while not target.client.keys(STAGING + b"key:*"):
+    while not target.client.keys(PREFIX + STAGING + b"key:*"):
         assert kill_at(step := step + 1, target.restore)
     back_up(target.settings, tmp_path / "file", overwrite=False)
     with (tmp_path / "file").open("rb") as file:
         assert not [piece for piece in backup_file.read(file, "it")[1] if b"staging" in piece.name]
 
     used = target.client.info("memory")["used_memory"]
-    target.client.setrange(STAGING + b"key:large", 8 << 20, "end")
+    target.client.setrange(PREFIX + STAGING + b"key:large", 8 << 20, "end")
     target.client.config_set("maxmemory", used + (4 << 20))
     target.restore()
     assert target.which() == "new"
@@ -165,7 +165,7 @@ def test_nothing_is_swapped_after(target, meanwhile):
         elif meanwhile == "a turn is saved":
             target.client.hincrby(WORLD_KEY, "commits")
         elif meanwhile == "a key is evicted":
-            assert target.client.delete(STAGING + b"key:both")
+            assert target.client.delete(PREFIX + STAGING + b"key:both")
         else:
             target.reset()
 
@@ -174,7 +174,7 @@ def test_nothing_is_swapped_after(target, meanwhile):
         replacing(connection, overwrite=True) as swap_in,
     ):
         swap_in(pieces())
-    assert (target.which(), target.client.keys(STAGING + b"*")) == ("old", [])
+    assert (target.which(), target.client.keys(PREFIX + STAGING + b"*")) == ("old", [])
 
 
 @pytest.mark.parametrize("had_world", [True, False])
