@@ -32,7 +32,7 @@ def apply_mix(environment: Environment, mix: dict[str, int] | None, users: int |
         each: (mix or default).get(kind_of(each), 0) if is_shipped(each) else each.weight for each in classes
     }
     for user_class in classes:
-        user_class.fixed_count = user_class.fixed_count
+        user_class.fixed_count = user_class.fixed_count  # Likewise its own, before a parent's is set.
         user_class.weight = (mix or {}).get(kind_of(user_class), weights[user_class])
     classes[:] = [each for each in classes if (mix or {}).get(kind_of(each), each.weight or each.fixed_count)]
     if users and any(map(is_shipped, classes)):

@@ -17,7 +17,8 @@ import locust.log
 from locust import TaskSet, User
 from locust.env import Environment
 from locust.html import process_html_filename
-from locust.runners import STATE_MISSING, STATE_RUNNING, STATE_SPAWNING, MasterRunner, WorkerRunner
+from locust.runners import MasterRunner, WorkerRunner
+from locust.stats import CSV_STATS_INTERVAL_SEC
 
 from loadtest.limits import MAX_LISTED
 from loadtest.users import report, summary
@@ -27,6 +28,7 @@ from loadtest.users.locust_shape import PlannedShape
 from loadtest.users.locust_stats import RequestLog, action_stats, failure_count
 from loadtest.users.locust_user import GameUser
 from loadtest.users.locust_web import extend_page
+from loadtest.users.locust_workers import Workers
 from loadtest.users.session import Recorder
 from loadtest.users.stalls import Stalls
 from loadtest.users.summary import Summary, WorkerStats, printable
@@ -39,8 +41,6 @@ MONITOR_S = 0.1
 CPU_WINDOW_S = 5.0
 SAMPLE_S = 1.0
 PROGRESS_S = 10.0
-# Beyond the time that users may need to finish an action and to log out.
-LAST_REPORT_S = 20.0
 
 
 class LocustRun:
@@ -56,7 +56,7 @@ class LocustRun:
         self._runner = environment.runner
         self._shape = PlannedShape()  # type: ignore[no-untyped-call]
         self._online_by_worker: dict[str, int] = {}
-        self._busy_workers: set[str] = set()
+        self._workers = Workers(self._runner) if isinstance(self._runner, MasterRunner) else None
         self._is_running = self._has_warned = False
         self._html_file: Path | None = None
         self._reset()
@@ -141,8 +141,8 @@ class LocustRun:
         self.is_ending = self._has_warned = False
         self._is_running = True
         self._reset()
-        if isinstance(self._runner, MasterRunner):
-            self._busy_workers = {each.id for each in self._runner.clients.ready}
+        if self._workers:
+            self._workers.begin()
 
     def _reset(self) -> None:
         self._clear_counts()
@@ -229,26 +229,15 @@ class LocustRun:
         self._errors |= play["errors"]
         self._online_by_worker[client_id] = play["online"]
         self._peak_online = max(self._peak_online, sum(self._online_by_worker.values()))
-        if data["user_count"]:
-            self._busy_workers.add(client_id)
-        elif self.is_ending:
-            self._busy_workers.discard(client_id)
+        assert self._workers is not None
+        self._workers.note_report(client_id, data["user_count"])
 
     def _end(self, **_: object) -> None:
-        if isinstance(self._runner, MasterRunner):
-            self._await_workers(self._runner)
+        if self._workers:
+            self._workers.finish(self.options.timeout)
         if self._is_running:
             self._take_sample()
         self._is_running = False
-
-    def _await_workers(self, runner: MasterRunner) -> None:
-        """Locust gives workers half a second to finish, and so would lose their last failures."""
-        self._busy_workers.update(each.id for each in runner.clients.values() if each.state != STATE_MISSING)
-        if any(each.state in (STATE_SPAWNING, STATE_RUNNING) for each in runner.clients.values()):
-            runner.send_message("stop")
-        deadline = time.monotonic() + 2 * self.options.timeout + LAST_REPORT_S
-        while self._busy_workers and time.monotonic() < deadline:
-            gevent.sleep(MONITOR_S)
 
     def _summarise(self) -> Summary:
         stats, worker_stats, counts = self._runner.stats, self._worker_stats, self.recorder.counts
@@ -263,7 +252,7 @@ class LocustRun:
             *list(self._errors.values())[:MAX_LISTED],
             *(each.breach for each in checks if each.breach),
         ]
-        if self._busy_workers and not self._is_running:
+        if self._workers and self._workers.unfinished and not self._is_running:
             breaches.append("a worker never sent its last results")
         cpu_s, user_s = worker_stats.cpu_s, worker_stats.user_s
         return Summary(
@@ -288,6 +277,9 @@ class LocustRun:
             # A signal came while the users were leaving, so their last actions are unknown.
             self._errors["cut short"] = "the run was cut short before its users had finished"
         self._is_running = False
+        if self.options.csv_prefix:
+            # Locust rewrites its tables at this interval, and not at the end.
+            gevent.sleep(CSV_STATS_INTERVAL_SEC + MONITOR_S)
         self._summary = self._summarise()
         self._environment.process_exit_code = (
             1 if self._summary.breaches else self._environment.process_exit_code or 0

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import inspect
 import itertools
 import random
 import re
@@ -106,6 +107,10 @@ class GameUser(User, Generic[Core]):
                         leaving.join()
 
     def _prepare(self) -> None:
+        if any(map(inspect.iscoroutinefunction, [*self.tasks, self.on_start, self.on_stop])):
+            raise TypeError(
+                "locust never runs an async def: make it a plain def, in which act waits by itself"
+            )
         run, kind = self._run, type(self).__name__.lower()
         addresses = plan.parse_urls(self.environment.host or plan.DEFAULT_URL)
         address = addresses[next(_arrivals[kind]) % len(addresses)]

@@ -33,7 +33,14 @@ def test_the_examples_of_the_docs_run_beside_our_users(town, tmp_path):
     (tmp_path / "hermit.py").write_text(HERMIT)
     (tmp_path / "end.py").write_text(PRELUDE + DONE_AFTER.format({"scout", "next turn", "move"}))
     files = "--locustfile=mine.py", "--locustfile=hermit.py,end.py"
-    flags = "--users=5", "--mix=explorer=25", "--think=0.1", "--require=matches", "--html=out/report.html"
+    flags = (
+        "--users=5",
+        "--mix=explorer=25",
+        "--think=0.1",
+        "--require=matches",
+        "--html=out/report.html",
+        "--csv=out/run",
+    )
 
     result = run_swarm(tmp_path, f"ws://127.0.0.1:{town.port + 1}", *files, *flags, *PATIENT)
 
@@ -44,6 +51,8 @@ def test_the_examples_of_the_docs_run_beside_our_users(town, tmp_path):
     assert result.summary["server_releases"] == [version("tessera-mmo")]
     report = (tmp_path / "out/report.html").read_text()
     assert "<strong>PASSED</strong>" in report
+    total_row = (tmp_path / "out/run_stats.csv").read_text().splitlines()[-1]
+    assert total_row.startswith(f",Aggregated,{result.summary['total']['requests']},0,")
     tokens = [token for each in tmp_path.glob("accounts/*/*.tokens") for token in each.read_text().split()]
     assert tokens
     assert not any(token in report for token in tokens)
@@ -130,6 +139,11 @@ class Clumsy(GreedUser):
     def on_stop(self):
         self.act("wait", self.core.wait)
 
+class Async(GreedUser):
+    @task
+    async def play(self):
+        pass
+
 @events.test_start.add_listener
 def prepare(**_):
     1 / 0
@@ -137,11 +151,12 @@ def prepare(**_):
     source = PRELUDE + own
     (tmp_path / "mine.py").write_text(source)
 
-    result = run_swarm(tmp_path, town.url, "--locustfile=mine.py", "--mix=clumsy", "--users=1", *PATIENT)
+    result = run_swarm(tmp_path, town.url, "--locustfile=mine.py", "--mix=clumsy", "--users=2", *PATIENT)
 
     line = source[: source.index("sword")].count("\n") + 1
-    in_task, on_stop, in_listener = result.summary["breaches"]
+    is_async, in_task, on_stop, in_listener = result.summary["breaches"]
     assert result.returncode == 1
+    assert "locust never runs an async def" in is_async
     assert in_task == f"Clumsy raised KeyError at mine.py:{line}: 'sword'"
     assert on_stop.startswith(f"Clumsy raised TypeError at mine.py:{line + 3}: act takes a name and a")
     assert in_listener.startswith("a listener")
