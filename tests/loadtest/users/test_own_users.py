@@ -110,6 +110,7 @@ class Patient(GreedUser):
         if self.first is None:
             self.first = self.core
             self.count("timeouts", not self.wait_until(lambda: False, 0.5))
+            assert self.wait_until(lambda: self.core.view.me.hp, 60)
             self.first.quit()
             self.act("too late", self.first.wait())
             self.count("went on")
