@@ -100,6 +100,8 @@ class App:
         self.window.set_caption(f"GREED - {bot.me.name}")
         self.canvas.forget_pictures()
         entered_at = game.now = game.scene.effects.now = time.monotonic()
+        if bot.motd:
+            screen.show_motd(bot.motd)
         frames, is_reminder_due = 0, bot.is_guest and bot.can_send_password
         while not (self._closing or game.exit_reason):
             if bot.ended:
@@ -112,7 +114,7 @@ class App:
                 is_reminder_due = False
                 if bot.is_guest:
                     game.log_line(_GUEST_REMINDER.format(game.key("back")))
-            screen.connection_problem = _connection_problem(bot)
+            screen.connection_problem, screen.closes_in_s = _connection_problem(bot), bot.closes_in_s
             frames += 1
             settled = frames > _WARM_UP_FRAMES and time.monotonic() - entered_at > _WARM_UP_S
             await self._frame(self._screenshot if settled else None)

@@ -1,5 +1,7 @@
 """The game on the screen: each frame's drawing, and where each control and click goes."""
 
+import math
+
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.event_log import EventLog
@@ -19,6 +21,9 @@ from clients.python_bot import GameEvent, notices
 from clients.python_bot.navigation import Place
 
 _TOAST_S = 2.5
+# The message of the day stays for long enough to be read slowly, or less if the player plays on.
+_MOTD_S, _MOTD_CHARACTERS_PER_S = 4, 12
+_CLOCK_FROM_S = 600
 
 
 class GameScreen(Panel):
@@ -26,6 +31,8 @@ class GameScreen(Panel):
         self.game = game
         self.connection_problem: str | None = None
         """What is wrong with the connection, while something is."""
+        self.closes_in_s: float | None = None
+        self._motd, self._motd_left_s = "", 0.0
         self._renderer = renderer
         self._hud = Hud(game, self.press)
         self._event_log = EventLog(game)
@@ -34,6 +41,9 @@ class GameScreen(Panel):
     @property
     def top(self) -> Panel | None:
         return self.game.panels[-1] if self.game.panels else None
+
+    def show_motd(self, text: str) -> None:
+        self._motd, self._motd_left_s = text, _MOTD_S + len(text) / _MOTD_CHARACTERS_PER_S
 
     def on_event(self, event: GameEvent) -> None:
         self.game.scene.on_event(event)
@@ -61,7 +71,9 @@ class GameScreen(Panel):
     def update(self, now: float, seconds: float, size: tuple[int, int]) -> None:
         game, camera = self.game, self.game.scene.camera
         game.now = now
-        game.log_clock_s += 0 if game.panels else seconds
+        if not game.panels:
+            game.log_clock_s += seconds
+            self._motd_left_s -= seconds
         for panel in list(game.panels):
             if not panel.is_open():
                 game.close(panel)
@@ -86,11 +98,19 @@ class GameScreen(Panel):
             if panel.dims or panel is not game.panels[0]:
                 canvas.fill(0, 0, canvas.width + 1, canvas.height + 1, p.INK, 0.55)
             panel.draw(canvas)
+        self._draw_operators_words(canvas)
         if game.toast.text and game.now - game.toast.at < _TOAST_S:
             banner(canvas, game.toast.text, canvas.height - 92, game.toast.colour)
         if self.connection_problem:
             canvas.fill(0, 0, canvas.width, canvas.height, p.INK, 0.45)
             banner(canvas, self.connection_problem, canvas.height // 3, p.RED)
+
+    def _draw_operators_words(self, canvas: Canvas) -> None:
+        if self._motd_left_s > 0 and not self.game.panels:
+            banner(canvas, self._motd, canvas.height // 2 - 36, p.GOLD, canvas.width - 120)
+        if self.closes_in_s is not None and self.closes_in_s <= _CLOCK_FROM_S:
+            minutes, seconds = divmod(math.ceil(self.closes_in_s), 60)
+            banner(canvas, f"The world closes in {minutes}:{seconds:02}", canvas.height - 70, p.ORANGE)
 
     def is_typing(self) -> bool:
         return bool(self.top and self.top.is_typing())
@@ -137,6 +157,7 @@ class GameScreen(Panel):
 
     def _press_in_world(self, control: str) -> None:
         game, camera = self.game, self.game.scene.camera
+        self._motd_left_s = min(self._motd_left_s, _MOTD_S)
         if control in (*DIRECTIONS, "wait") and self.connection_problem:
             return  # Turns that were saved up unseen would be taken blind.
         if control in DIRECTIONS:

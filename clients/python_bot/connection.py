@@ -89,6 +89,17 @@ class Connection(Generic[Core]):
         return self._core.pause
 
     @property
+    def motd(self) -> str:
+        """The message of the day, as it was at this login. Empty if there was none."""
+        return self._core.motd
+
+    @property
+    def closes_in_s(self) -> float | None:
+        """The seconds that are left, while the world counts down to its closing."""
+        closes_at = self._core.closes_at
+        return None if closes_at is None else max(0.0, closes_at - self._loop.time())
+
+    @property
     def can_send_password(self) -> bool:
         """Whether the connection has TLS, or goes to a loopback or private address."""
         return self._core._is_private

@@ -13,7 +13,7 @@ from clients.python_bot.limits import MAX_KEPT_EVENTS
 from clients.python_bot.session import SessionCore, Turn
 from clients.python_bot.view import Entity, GameEvent, View
 from protocol.greed import NAME, Outcome, Verb
-from protocol.greed.notices import Notice
+from protocol.greed.notices import Info, Notice
 from protocol.session import Delivery
 from protocol.view import Operation, Result
 
@@ -47,6 +47,9 @@ class ClientCore(SessionCore, Actions[Turn]):
 
     def _start_snapshot(self) -> None:
         self.view._start_snapshot()
+
+    def _on_info(self, text: str) -> None:
+        self.notices.append(Info(text))
 
     def _on_operations(self, operations: Iterable[Operation]) -> list[Result]:
         results, events, notices = self.view._apply(operations)

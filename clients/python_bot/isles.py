@@ -119,6 +119,9 @@ class IslesCore(SessionCore):
         seen.message = seen.match = seen.board = seen.plan = None
         seen.chat.clear()
 
+    def _on_info(self, text: str) -> None:
+        self.view.info.append(text)
+
     def _on_operations(self, operations: Iterable[view.Operation]) -> list[view.Result]:
         results = []
         for operation in operations:

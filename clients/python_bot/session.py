@@ -25,6 +25,7 @@ from protocol.session import (
     AccountReply,
     AccountRequest,
     ClientFrame,
+    Countdown,
     Delivery,
     Error,
     Hello,
@@ -98,6 +99,10 @@ class SessionCore(ABC):
         """Whether the account has no password. Known once logged in."""
         self.server_release = ""
         """Such as 0.2.0, once logged in. A server of release 0.1.0 does not say."""
+        self.motd = ""
+        """The message of the day, as it was at this login."""
+        self.closes_at: float | None = None
+        """While the world counts down to its closing: when that is, on the clock that `receive` is given."""
         self.attached = False
         """Whether this connection has had its snapshot."""
         self.pause: str | None = None
@@ -140,6 +145,9 @@ class SessionCore(ABC):
 
     @abstractmethod
     def _on_operations(self, operations: Iterable[Operation]) -> list[Result]: ...
+
+    def _on_info(self, text: str) -> None:  # noqa: B027
+        """A line for the player that comes from the gateway. A game need not show it."""
 
     # Commands
 
@@ -262,6 +270,12 @@ class SessionCore(ABC):
                 self.name, self.token, self._login = welcome.name, welcome.token, welcome.login
                 self.is_guest, self._password = welcome.guest, None
                 self.server_release = welcome.release
+                self.motd, self.closes_at = self.motd or welcome.motd, None
+            case ServerFrame.COUNTDOWN:
+                countdown = Countdown.decode(payload)
+                left_s = countdown.closes_in_s
+                self.closes_at = None if left_s is None else self._received_at + left_s
+                self._on_info(countdown.message)
             case ServerFrame.ACCOUNT:
                 self._settle_change(AccountReply.decode(payload))
             case ServerFrame.CATALOG:
