@@ -28,10 +28,6 @@ class ContentVersion:
         """The content's hash, as it is stored, and as commands, logs and metrics show it."""
         return hashlib.sha256(msgpack.packb(sorted(self.files.items()))).hexdigest()[:HASH_DIGITS]
 
-    @property
-    def hash(self) -> str:
-        return self.digest
-
     def __hash__(self) -> int:
         return hash(self.digest)
 

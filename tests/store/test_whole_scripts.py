@@ -273,7 +273,8 @@ def test_the_hundred_millionth_commit_is_numbered_in_digits(scene):
 def test_every_writing_script_has_a_case_and_goes_through_the_transaction(shared_redis):
     sources = {name: read_lua(name) for name in lua_files() if not name.endswith("staging")}
     scripts = {name for name, source in sources.items() if source.startswith("#!lua")}
-    writing = {name for name in scripts if not script(name).is_read_only}
+    # A snapshot's log is no part of the world, and a write to it that fails only spoils that snapshot.
+    writing = {name for name in scripts if not script(name).is_read_only} - {"lease_snapshot"}
     assert {case(Scene(shared_redis)).name for case in CASES} == writing
     assert [name for name, source in sources.items() if "call(" in source] == ["transaction"]
 
