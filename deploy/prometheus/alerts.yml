@@ -300,3 +300,22 @@ groups:
         annotations:
           summary: "Gateways close over 5 connections a second with {{ $labels.code }}"
           runbook: docs/runbook.md#tesserarefusalsurge
+
+      # Any client can move the counters of these two, so neither should page.
+      - alert: TesseraAddressLimited
+        expr: sum by (limit) (increase(tessera_gateway_address_refusals_total[10m])) > 5
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "Gateways keep refusing an address for its {{ $labels.limit }}"
+          runbook: docs/runbook.md#tesseraaddresslimited
+
+      - alert: TesseraProxyMisconfigured
+        expr: |
+          sum(increase(tessera_gateway_proxy_problems_total[10m]))
+          + sum(increase(tessera_gateway_refused_sockets_total[10m])) > 20
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "A proxy seems to be undeclared, or set up wrongly"
+          runbook: docs/runbook.md#tesseraproxymisconfigured

@@ -570,3 +570,33 @@ tests:
             exp_annotations:
               summary: Gateways close over 5 connections a second with bad_token
               runbook: docs/runbook.md#tesserarefusalsurge
+
+  - name: sign-ups refused by address
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_address_refusals_total{limit="signups"}', values: 0x5 9+9x14}
+      - {series: 'tessera_gateway_address_refusals_total{limit="logins"}', values: 0x5 1x15}
+    alert_rule_test:
+      - {alertname: TesseraAddressLimited, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraAddressLimited
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, limit: signups}
+            exp_annotations:
+              summary: "Gateways keep refusing an address for its signups"
+              runbook: docs/runbook.md#tesseraaddresslimited
+
+  - name: an undeclared proxy
+    interval: 1m
+    input_series:
+      - {series: 'tessera_gateway_proxy_problems_total{problem="undeclared"}', values: 0x5 30+30x14}
+      - {series: 'tessera_gateway_refused_sockets_total{reason="origin"}', values: 0+1x20}
+    alert_rule_test:
+      - {alertname: TesseraProxyMisconfigured, eval_time: 4m, exp_alerts: []}
+      - alertname: TesseraProxyMisconfigured
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "A proxy seems to be undeclared, or set up wrongly"
+              runbook: docs/runbook.md#tesseraproxymisconfigured

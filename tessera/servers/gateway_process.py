@@ -24,6 +24,7 @@ from gateway.net.diagnostics import Diagnostics
 from gateway.net.file_limit import raise_file_limit
 from gateway.net.listener import Listener, ListenerContext
 from gateway.net.relay_adapter import RelayAdapter, create_relay
+from protocol.common.cli import CommandError
 from protocol.link import LinkReceiver, LinkTransport
 from protocol.link_adapter import LinkAdapter
 from shard.plugins.setting_types import split_list
@@ -52,6 +53,7 @@ async def run_gateway(
         log.info("listening at %s", sockets.url(scheme, settings.host, listening.getsockname()[1]))
     else:
         listening = socket.socket(fileno=listening_fd)
+        _check_inherited(settings, *listening.getsockname()[:2])
         web = None if web_fd is None else socket.socket(fileno=web_fd)
     process = ServerProcess(settings, "gateway", gateway_id)
     if not await process.find_world():
@@ -97,6 +99,18 @@ async def run_gateway(
             listener.close()
         gateway.stop()
         hashing.close()
+
+
+def _check_inherited(settings: Settings, host: str, port: int) -> None:
+    """Whoever passed the socket in has chosen its address, so a setting that differs would do nothing."""
+    given = settings.model_fields_set
+    is_other_port = "port" in given and settings.port not in (0, port)
+    if is_other_port or ("host" in given and is_loopback(settings.host) and not is_loopback(host)):
+        key = "port" if is_other_port else "host"
+        raise CommandError(
+            f"{key} is {getattr(settings, key)}, but the socket that was passed in is at {host}, port {port}: "
+            "under systemd, set both in tessera-gateway.socket"
+        )
 
 
 def _networks(text: str) -> Networks:

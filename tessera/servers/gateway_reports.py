@@ -27,7 +27,7 @@ class GatewayReports:
         self._id, self._gateway, self._metrics = gateway_id, gateway, metrics
         self._loop = asyncio.get_running_loop()
         self._timeout_s = probe_timeout_s(settings.tick_ms)
-        self._is_proxied = bool(settings.proxies)
+        self._is_proxied = bool(settings.proxies or settings.web_proxies)
         schemes = ("tls", "wss") if settings.tls_cert else ("tcp", "ws")
         self._urls = []
         for scheme, each in zip(schemes, listening, strict=False):

@@ -1,7 +1,11 @@
+import socket
 import subprocess
 import sys
 
-from tests.support.live_world import LIMIT_S, ROOT, environment
+import pytest
+
+from loadtest.world import TESSERA
+from tests.support.live_world import LIMIT_S, ROOT, environment, error_line
 
 # `tessera gateway`, with a timer that fails once it is running.
 FAILING_GATEWAY = """
@@ -32,3 +36,17 @@ def test_an_error_in_a_timer_ends_the_process(redis_server):
     )
     assert result.returncode == 1
     assert "a timer failed" in result.stderr
+
+
+@pytest.mark.parametrize(("setting", "value"), [("port", 1), ("host", "127.0.0.1")])
+def test_a_setting_that_an_inherited_socket_contradicts_is_refused(setting, value):
+    with socket.socket() as unbound:
+        result = subprocess.run(
+            [*TESSERA, "gateway", "--listening-fd", str(unbound.fileno())],
+            env=environment({setting: value}),
+            pass_fds=[unbound.fileno()],
+            capture_output=True,
+            text=True,
+        )
+
+    assert f"{setting} is {value}, but the socket that was passed in is at 0.0.0.0" in error_line(result)
