@@ -306,6 +306,8 @@ class Session:
         def welcome(login: Login) -> None:
             context.metrics.commit.observe((context.clock.now_ms() - started_ms) / 1000)
             context.metrics.logins.inc()
+            if hello.name is not None:
+                context.limits.note_signup(self._quota)
             # Or each session would hold a copy of the messages.
             self._login = replace(login, door=OPEN_DOOR)
             motd = login.door.motd if hello.login is None else ""
@@ -383,6 +385,7 @@ class Session:
                 self.send_status(NO_SHARD)
                 self._context.clock.after(MAX_RETRY_MS, lambda: self._call(request, callback))
             else:
+                self._context.limits.note_refusal(result, self._quota)
                 self.refuse(errors.for_refusal(result))
 
         def should_retry(_: Unavailable) -> bool:

@@ -43,8 +43,6 @@ def _networks(text: str) -> str:
 RedisUrl = Annotated[str, AfterValidator(check_url)]
 _ORIGIN = r"(?i:https?)://[\w.:\[\]-]+/?"
 Origins = Annotated[str, Field(pattern=rf"^({_ORIGIN}(\s*,\s*{_ORIGIN})*)?$")]
-_PUBLIC_URL = r"(?i:tcp|tls|wss?|https?)://[\w.:\[\]-]+(/[\w./~%-]*)?"
-PublicUrls = Annotated[str, Field(pattern=rf"^({_PUBLIC_URL}(\s*,\s*{_PUBLIC_URL})*)?$")]
 Networks = Annotated[str, AfterValidator(_networks)]
 
 
@@ -132,7 +130,7 @@ class CoreSettings(SettingsModel):
     ops_port: Integer = Field(
         0, ge=0, le=65535, description="Port where the ops page is served; 0 picks a free one"
     )
-    public_urls: PublicUrls = Field(
+    public_urls: str = Field(
         "", description="Addresses that players use, such as a balancer's, for ops to probe; between commas"
     )
     log_format: Annotated[Literal["text", "json"], AnyCase] = Field(
@@ -282,8 +280,6 @@ def _describe_allowed(key: str) -> str | None:
             return 'it must be text that looks like "https://a.example, https://b.example:8443"'
         case "redis", _:
             return URL_RULE
-        case "public_urls", _:
-            return 'it must be text that looks like "tls://play.example:7777, wss://play.example/ws"'
         case _, {"enum": choices}:
             return f"it must be one of {', '.join(choices)}"
         case _, {"minimum": lowest, "maximum": highest}:

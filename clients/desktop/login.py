@@ -42,9 +42,9 @@ def _no_world(url: str) -> ClientError:
 
 
 def check_world(url: str) -> None:
-    _, host, port = Address.parse(url)
+    address = Address.parse(url)
     try:
-        socket.create_connection((host, port), timeout=5).close()
+        socket.create_connection((address.host, address.port), timeout=5).close()
     except OSError as error:
         raise _no_world(url) from error
 

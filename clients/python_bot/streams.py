@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import ipaddress
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from ssl import SSLCertVerificationError, SSLContext, SSLError
 from typing import Any, Protocol, Self
@@ -27,9 +26,6 @@ class Address:
     port: int
     path: str = ""
     """The sub-path under which a proxy serves the web port, with no slash at its end."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.scheme, self.host, self.port))
 
     @property
     def is_encrypted(self) -> bool:

@@ -294,7 +294,7 @@ groups:
           runbook: docs/runbook.md#tesseraloginqueue
 
       - alert: TesseraRefusalSurge
-        expr: sum by (code) (rate(tessera_gateway_errors_total{code!~"stopping|replaced|superseded"}[2m])) > 5
+        expr: sum by (code) (rate(tessera_gateway_errors_total{code!~"stopping|replaced|superseded|door_closed"}[2m])) > 5
         for: 5m
         labels: {severity: warning}
         annotations:

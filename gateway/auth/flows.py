@@ -35,11 +35,13 @@ class AuthFlow:
         self._attempt = context.random_bytes(ATTEMPT_BYTES).hex()
         self._wrong_allowed = context.limits.wrong_passwords_per_account_hour
         self._forgive_request: Request[None] | None = None
+        self._quota: Quota | None = None
         self._is_abandoned = False
 
     def authenticate(
         self, name: str, password: str, quota: Quota | None, callback: Callable[[StoredPassword], None]
     ) -> None:
+        self._quota = quota
         self._forgive_request = passwords.forgive(name, self._attempt)
         self._call(
             passwords.start_login(name, self._attempt, self._wrong_allowed, quota),
@@ -130,6 +132,7 @@ class AuthFlow:
                 return
             if isinstance(result, Refused):
                 self._forgive_request = None
+                self._context.limits.note_refusal(result, self._quota)
                 self._on_failure(errors.for_refusal(result))
             else:
                 callback(result)

@@ -65,7 +65,7 @@ class WebSocketConnection(Connection):
         self._framing = WSConnection(ConnectionType.CLIENT)
         self._is_accepted = False
         host = f"[{address.host}]" if ":" in address.host else address.host
-        self._send_event(events.Request(f"{host}:{address.port}", "/ws"))
+        self._send_event(events.Request(f"{host}:{address.port}", address.socket_path))
         # The server says nothing more before HELLO, so no message is lost here.
         while not self._is_accepted:
             if not (data := super().receive(self._limit_s)):

@@ -4,7 +4,7 @@ Nothing is written when a countdown ends. Whoever asks compares its end with the
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from protocol.names import key_of_name, lookalike_key
 from protocol.text import without_controls
@@ -28,6 +28,9 @@ class Door:
 
     def is_closed(self, now_s: int) -> bool:
         return self.closes_s is not None and self.closes_s <= now_s
+
+    def state(self, now_s: int) -> Literal["open", "closing", "closed"]:
+        return "open" if self.closes_s is None else "closed" if self.is_closed(now_s) else "closing"
 
     def closes_in_s(self, now_s: int) -> int | None:
         """None unless a countdown is running."""

@@ -1,11 +1,13 @@
 """`tessera status`."""
 
+import time
 from dataclasses import asdict
 from typing import Any
 
 from core_ext.engine.engine import ZONE_SIDE
 from shard.grid.zone_ids import corner_of
 from shard.plugins.registry import installed_games
+from store.accounts.door import read_door
 from store.accounts.logins import ENTRY_ZONE
 from store.backup.last_backup import read_last_backup
 from store.client.connections import BlockingConnection
@@ -33,6 +35,7 @@ def read_status(connection: BlockingConnection) -> dict[str, Any]:
     return {
         "release": RELEASE,
         "content": {game: digest for game, digest in hashes.items() if digest},
+        "door": connection.call(read_door()).state(int(time.time())),
         "last_backup_s": connection.call(read_last_backup()),
         "players": sum(each.players for each in overviews.values()),
         "processes": [asdict(process) for process in (*overview.processes, redis)],
@@ -61,6 +64,8 @@ def print_status(status: dict[str, Any]) -> None:
         )
     console = Console(highlight=False)
     console.print(f"Players online: {status['players']}")
+    if status["door"] != "open":
+        console.print(f"The door is {status['door']}: see 'tessera admin door status'")
     for game, digest in status["content"].items():
         console.print(Text(f"Content of {game}: {digest}"))
     console.print(

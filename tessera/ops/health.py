@@ -141,5 +141,7 @@ def _warnings(seen: Observation, has_public_urls: bool) -> Iterator[Problem]:
     ):
         if servers:
             yield Problem("wary", f"{_subject(servers)} {words}")
+    if seen.door != "open":
+        yield Problem("wary", f"The door is {seen.door}")
     if not has_public_urls and any(stats.is_proxied for stats in seen.gateways.values()):
         yield Problem("wary", "The balancer is not probed: set public_urls")

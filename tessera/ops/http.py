@@ -136,6 +136,8 @@ class _RequestHandler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         self.wfile.write(self._send_head())
 
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_TRACE = do_CONNECT = do_GET
+
     def log_message(self, *_: Any) -> None:
         """Scrapes and probes would drown the log."""
 

@@ -4,6 +4,7 @@ import asyncio
 import collections
 import logging
 import math
+import re
 import time
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -49,7 +50,8 @@ class _Round(NamedTuple):
 
 def public_addresses(settings: Settings) -> list[Address]:
     try:
-        return [Address.parse(url) for url in split_list(settings.public_urls)]
+        # A page's address stands for its socket.
+        return [Address.parse(re.sub("(?i)^https:", "wss:", url)) for url in split_list(settings.public_urls)]
     except ValueError as error:
         raise CommandError(f"public_urls: {error}") from None
 
@@ -122,6 +124,7 @@ class Monitor:
             {process.id: results for process, results in self._commands.results.items()},
             self._addresses.states({process.id for process in gateways}),
             self.roster.dropped,
+            self.view.door.state(int(now_s)),
         )
         problems = judge(seen, has_public_urls=bool(self._settings.public_urls))
         self._record(self._detector.update(seen, problems), now_s)

@@ -45,3 +45,5 @@ class Observation(NamedTuple):
     addresses: Sequence[AddressState] = ()
     dropped: Mapping[str, int] = {}
     """Gateways that have lately died, with their players, who may not all have reconnected yet."""
+    door: str = "open"
+    """As `Door.state` gives it."""

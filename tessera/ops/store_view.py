@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from shard.plugins.registry import installed_games
+from store.accounts.door import Door, read_door
 from store.client.connections import BlockingConnection
 from store.world import census, identity, presence
 from store.world.presence import Overview
@@ -13,9 +14,10 @@ class StoreView(NamedTuple):
     mapped_game: str | None
     incarnations: dict[str, census.Incarnation]
     zones: dict[str, census.Zone]
+    door: Door
 
 
-EMPTY = StoreView(Overview([], 0, {}, [], []), None, {}, {})
+EMPTY = StoreView(Overview([], 0, {}, [], []), None, {}, {}, Door())
 
 
 def read_view(connection: BlockingConnection, land_game: str | None) -> StoreView:
@@ -29,4 +31,5 @@ def read_view(connection: BlockingConnection, land_game: str | None) -> StoreVie
         game,
         {number: shard for each in counted for number, shard in each.incarnations.items()},
         census.read_zones(connection, game) if game else {},
+        call(read_door()),
     )

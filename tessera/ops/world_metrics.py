@@ -12,6 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from shard.plugins.base import GamePlugin
+from store.accounts.door import read_door
 from store.accounts.logins import ENTRY_ZONE
 from store.backup.last_backup import read_last_backup
 from store.client.connections import BlockingConnection
@@ -72,7 +73,10 @@ class WorldMetrics(Collector):
     def _read_world(self) -> Iterator[Metric]:
         call = self._connection.call
         running = {each.id for each in call(presence.overview("")).processes if each.role == "shard"}
-        counted = {game: call(census.take_census(game, int(time.time()))) for game in self._of_games}
+        # No alarm is due behind a closed door.
+        is_closed = call(read_door()).is_closed(now_s := int(time.time()))
+        yield GaugeMetricFamily("tessera_world_door_closed", "1 while only some may log in", is_closed)
+        counted = {game: call(census.take_census(game, 0 if is_closed else now_s)) for game in self._of_games}
         counts = {game: self._count(game, counted[game], running) for game in self._of_games}
         for name, help_text in BY_GAME.items():
             by_game = {game: each[name] for game, each in counts.items()}

@@ -4,7 +4,17 @@ import { FrameSplitter, frame, Reader, varint } from "./bytes.js";
 import { pack, unpack } from "./msgpack.js";
 
 const CLIENT = { hello: 1, command: 2, keepalive: 3, account: 5 };
-const SERVER = { welcome: 1, view: 2, bye: 4, snapshot: 5, catalog: 6, status: 7, error: 8, account: 9 };
+const SERVER = {
+  welcome: 1,
+  view: 2,
+  bye: 4,
+  snapshot: 5,
+  catalog: 6,
+  status: 7,
+  error: 8,
+  account: 9,
+  countdown: 11,
+};
 const MAGIC = [...new TextEncoder().encode("TSRA"), 1];
 const REQUEST = 1;
 const RESULT = 0x84;
@@ -28,6 +38,8 @@ export const KEEPALIVE = frame(CLIENT.keepalive);
  * @property {(catalog: any) => void} [onCatalog]
  * @property {(notices: any[], isSnapshot: boolean) => void} [onNotices]
  * @property {(message: string | null) => void} [onPause]
+ * @property {(text: string) => void} [onMotd]
+ * @property {(message: string) => void} [onCountdown]
  * @property {(code: string, message: string) => void} onEnd
  */
 
@@ -120,9 +132,12 @@ export class Session {
       this.#resume(reader.varint(), reader.wideVarint());
       this.#apply(reader, true);
     } else if (type === SERVER.welcome) {
-      const { name, token, login, guest, account } = unpack(reader);
+      const { name, token, login, guest, account, motd } = unpack(reader);
       this.#credentials = { token, login };
       this.#listener.onWelcome?.(name, token, guest, account);
+      if (motd) this.#listener.onMotd?.(motd);
+    } else if (type === SERVER.countdown) {
+      this.#listener.onCountdown?.(unpack(reader).message);
     } else if (type === SERVER.account) {
       const { code, message } = unpack(reader);
       this.#settleChange(code === "done" ? null : { code, message });

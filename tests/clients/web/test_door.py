@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
@@ -31,3 +34,15 @@ def test_a_guest_keeps_their_key_through_a_closing_and_an_invited_player_gets_in
 
     admin("door", "open")
     guest.press("Connect again", "Account of Early")
+
+
+def test_the_message_of_the_day_and_a_countdown_are_shown_as_text(visit, admin):
+    admin("motd", "Tonight: <b>double</b> mana")
+    player = visit(on_phone=True).log_in("Reader")
+    player.sees("Tonight: <b>double</b> mana")
+    player.press("Close the message of the day")
+    expect(player.page.locator("#motd")).to_be_empty()
+    admin("door", "close", "--in", "3h", "--message", "A <i>new</i> map")
+    player.sees(re.compile(r"The world closes in . hours: A <i>new</i> map"))
+    admin("door", "open")
+    player.sees("called off")

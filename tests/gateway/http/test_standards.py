@@ -64,8 +64,8 @@ def test_every_port_reads_a_request_alike(page, text, status):
 
 
 @pytest.mark.parametrize("method", ["POST", "PUT", "DELETE", "PATCH", "OPTIONS", "TRACE"])
-def test_a_wrong_method_is_told_the_right_ones(web, method):
-    status, headers, _ = exchange(web, request(f"{method} / HTTP/1.1"))
+def test_a_wrong_method_is_told_the_right_ones(page, method):
+    status, headers, _ = exchange(page.port, request(f"{method} {page.path or '/'} HTTP/1.1"))
     assert (status, headers["Allow"]) == (405, "GET, HEAD")
 
 

@@ -121,6 +121,21 @@ def test_a_proxy_on_this_machine_that_names_nobody_is_limited_and_logged(start):
 
 
 @pytest.mark.slow
+def test_refused_sign_ups_and_logins_are_logged_and_counted_by_their_limit(start):
+    gateway = start(connections_per_address=64, signups_per_address_hour=2, logins_per_address_minute=3)
+    answers = [gateway.join(WEB_PROXY, "X-Forwarded-For: 192.0.2.30") for _ in range(4)]
+    answers.append(gateway.join(WEB_PROXY, "X-Forwarded-For: 192.0.2.30", name="Ada", password="a" * 8))
+    assert answers == ["welcome"] * 2 + ["rate_limited"] * 3
+    assert gateway.counts() == {"signups": 1, "logins": 2}
+    signups, logins = gateway.warnings()
+    assert re.search("192.0.2.30, .*signups_per_address_hour.*balancer", signups)
+    assert "logins_per_address_minute" in logins
+    for lines in (0, 0, 1, 1):
+        assert gateway.join("127.0.0.1") == "welcome"
+        assert gateway.running.output.count("spare many sign-ups from this machine") == lines
+
+
+@pytest.mark.slow
 def test_an_undeclared_proxy_header_is_noticed_and_probes_are_not(start):
     gateway = start()
     for web in (False, True):

@@ -31,6 +31,7 @@ def held_up(players):
         ({}, []),
         ({"servers": [FRONT, ISLES]}, ["bad: No GREED shard is running"]),
         ({"servers": [replace(FRONT, is_late=True), GREED]}, ["wary: front is running late"]),
+        ({"door": "closed"}, ["wary: The door is closed"]),
         ({"probes": {}}, ["wary: front is being probed"]),
         ({"probes": {"front": None}}, ["bad: front is stuck, and answers no probe"]),
         ({"stats": {"is_full": True}}, ["bad: front is full, and refuses newcomers"]),

@@ -52,7 +52,7 @@ def test_a_loopback_port_answers_to_loopback_names_alone(echo, host, status):
 def test_it_only_reads(echo):
     assert ask(echo, "/page?query") == (200, "/page")
     assert ask(echo, method="HEAD") == (200, "")
-    assert {ask(echo, method=method)[0] for method in ("POST", "PUT", "DELETE")} == {501}
+    assert {ask(echo, method=method)[0] for method in ("POST", "PUT", "DELETE")} == {405}
 
 
 def test_a_failing_page_is_logged_and_the_next_is_served(caplog):

@@ -80,3 +80,17 @@ def test_a_public_address_that_is_none_starts_no_world(tmp_path):
     assert "public_urls" in error_line(
         run_tessera("up", "--port", 0, data=tmp_path, public_urls="tls://a:99999")
     )
+
+
+def test_a_closed_door_is_in_the_metrics_and_the_status_and_fails_no_probe(world):
+    assert world.call("admin", "door", "close").returncode == 0
+    try:
+        ops = world.start_ops(public_urls=world.url)
+        wait_until(
+            lambda: read_metrics(f"{ops.url}metrics").get(f"tessera_probe_address_up:gateway-1:{world.url}")
+        )
+        assert read_metrics(f"{ops.url}metrics")["tessera_world_door_closed"] == 1
+        assert world.status()["door"] == "closed"
+        ops.stop()
+    finally:
+        world.call("admin", "door", "open")

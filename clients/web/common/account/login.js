@@ -6,7 +6,7 @@ import { changed, login } from "../state.js";
 import { readItem, readTabToken, writeItem, writeTabToken } from "../storage.js";
 import { NO_TLS_WARNING } from "../ui/fields.js";
 import { showMotd } from "../ui/motd.js";
-import { clearToast } from "../ui/toast.js";
+import { clearToast, toast } from "../ui/toast.js";
 import { syncCookies } from "./cookies.js";
 import { adoptOldToken, allKeys, dropKey, keyOf, makeToken, saveKey, usableKeys } from "./login-keys.js";
 import { discardKey, resumeRevocations } from "./revoke.js";
@@ -14,6 +14,8 @@ import { discardKey, resumeRevocations } from "./revoke.js";
 /** @import { Command, Credentials, Failure } from "../../sdk/session.js" */
 
 const DEAD_TOKENS = ["revoked", "deleted"];
+// A countdown comes unasked, perhaps while the player looks elsewhere.
+const COUNTDOWN_MS = 30_000;
 const SIGNED_OUT = { code: "revoked", message: "this device is no longer signed in" };
 const NEEDS_TLS = { code: "needs_tls", message: NO_TLS_WARNING };
 
@@ -101,6 +103,8 @@ function connect(credentials, onResult) {
       changed();
     },
     onPause: (pause) => update({ pause }),
+    onMotd: showMotd,
+    onCountdown: (message) => toast(message, COUNTDOWN_MS),
     onWelcome(...account) {
       onWelcome(...account);
       if (!isLoggedIn) onResult(null);

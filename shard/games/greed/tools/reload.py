@@ -16,6 +16,7 @@ from shard.games.greed.content.changes import Change, changes
 from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilities
 from shard.games.greed.content.loader import TABLES_OF_FILE, find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
+from shard.games.greed.content.rollback import with_later_rows
 from shard.games.greed.content.stored import STORED, content_of, read_content_version
 from shard.games.greed.startup import make_checked_land
 from shard.games.greed.tools.content_history import NO_CONTENT, find_version, read_current
@@ -68,9 +69,6 @@ def reload_content(
 
 
 def roll_back(connection: BlockingConnection, typed_hash: str, *, dry_run: bool = False) -> Reload:
-    # It needs a library that a reload does without.
-    from shard.games.greed.content.rollback import with_later_rows
-
     earlier = find_version(connection, typed_hash)
 
     def propose() -> _Proposal:
