@@ -108,7 +108,7 @@ def _check_inherited(settings: Settings, host: str, port: int) -> None:
     if is_other_port or ("host" in given and is_loopback(settings.host) and not is_loopback(host)):
         key = "port" if is_other_port else "host"
         raise CommandError(
-            f"{key} is {getattr(settings, key)}, but the socket that was passed in is at {host}, port {port}: "
+            f"{key} is {getattr(settings, key)}, but its inherited socket is at {host}, port {port}: "
             "under systemd, set both in tessera-gateway.socket"
         )
 

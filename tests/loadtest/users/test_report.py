@@ -5,7 +5,6 @@ from collections import Counter
 
 import pytest
 
-from clients.python_bot import make_token
 from loadtest.users import plan, report, summary
 from loadtest.users.stalls import Stalls
 from loadtest.users.summary import ActionStats, FailureCount, Summary, printable
@@ -53,7 +52,7 @@ def test_the_report_stays_small_and_its_numbers_short(count):
         ("/join?token=hunter2&page=2", "/join?token=***&page=2"),
         ("{'password': 'hunter2'}", "{'password': '***'}"),
         ("Authorization: Bearer hunter2", "Authorization: Bearer ***"),
-        (f"no player with aZ{make_token()[2:]} here", "no player with *** here"),
+        ("no player with aZ6iFKYTv9yemfiGIwmAph1vqGhgi4P5 here", "no player with *** here"),
         ("bad_token: this key is unknown", "bad_token: this key is unknown"),
         ("tcp://127.0.0.1:7777,ws://[::1]:7778", "tcp://127.0.0.1:7777,ws://[::1]:7778"),
     ],

@@ -49,4 +49,4 @@ def test_a_setting_that_an_inherited_socket_contradicts_is_refused(setting, valu
             text=True,
         )
 
-    assert f"{setting} is {value}, but the socket that was passed in is at 0.0.0.0" in error_line(result)
+    assert f"{setting} is {value}, but its inherited socket is at 0.0.0.0" in error_line(result)
