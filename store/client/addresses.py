@@ -194,7 +194,7 @@ def explain(error: Exception, password_hint: str = "the password") -> str:
     if is_slot_moving(error):
         return (
             "the world's hash slot is moving to another node: "
-            "if that has stopped halfway, finish it with 'redis-cli --cluster fix'"
+            "if that has stopped halfway, finish it as docs/redis.md says, not with '--cluster fix'"
         )
     if isinstance(error, MovedError):
         return f"the world's hash slot is now on {error.host}:{error.port}"

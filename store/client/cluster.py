@@ -33,19 +33,20 @@ class SlotFinder:
         self._options: dict[str, Any] = cluster.node_options | _OPTIONS
         self._slot = key_slot(prefix.encode())
         self._seeds = cluster.hosts
-        self._known: list[Host] = []
+        # In the order in which they are asked.
+        self._known = cluster.hosts
 
     def discover_master(self, _service: str) -> Host:
         failures: dict[str, list[str]] = {}
-        for host in dict.fromkeys([*self._known, *self._seeds]):
+        for host in self._known:
             try:
                 return self._ask(host)
             except SlotMoving:
                 raise
             except (redis.RedisError, RedisClusterException, OSError) as error:
                 failures.setdefault(_explain(error), []).append(_shown(host))
-                # So that an attempt which runs out of time does not keep the next from the other nodes.
-                self._known = [each for each in [*self._known, *self._seeds] if each != host]
+                # Last from now on, or a silent node could use up the time of every attempt.
+                self._known = [*(each for each in self._known if each != host), host]
         reasons = (f"node {', '.join(hosts)}: {reason}" for reason, hosts in failures.items())
         raise redis.ConnectionError("; ".join(reasons))
 
@@ -58,7 +59,8 @@ class SlotFinder:
         topology: Any = NodesManager([ClusterNode(*host)], **self._options)  # type: ignore[no-untyped-call]
         with contextlib.closing(topology):
             primary = topology.get_node_from_slot(self._slot)
-            self._known = [host, *((each.host, each.port) for each in topology.nodes_cache.values())]
+            found = [(each.host, each.port) for each in topology.nodes_cache.values()]
+        self._known = [*dict.fromkeys([host, *found, *self._seeds])]
         self._require_whole(members)
         return primary.host, primary.port
 

@@ -43,13 +43,13 @@ class BackupResult(BackupSummary):
 
 def back_up(settings: Settings, target: Path, *, overwrite: bool) -> BackupResult:
     """`target` is a file, or a folder in which to name one by the time. A damaged world is saved as it is."""
-    taken_at_s = int(time.time())
     try:
         if target.is_dir():
-            target /= f"tessera-{datetime.fromtimestamp(taken_at_s, UTC):%Y%m%dT%H%M%SZ}.backup"
+            target /= f"tessera-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.backup"
         with _new_file(target, overwrite) as file:
             with contextlib.ExitStack() as held:
                 copy = open_copy(settings, held)
+                taken_at_s = int(time.time())  # A snapshot is of the moment at which it ends.
                 header = backup_file.Header(world_format=_require_world(copy), taken_at_s=taken_at_s)
                 try:
                     backup_file.write(file, header, backup_keys.read_pieces(copy.client))

@@ -43,14 +43,20 @@ class RedisCluster:
 
     def reshard(self):
         """Moves the world's slot as an operator does."""
-        ends = "--cluster-from", id_of(self.source), "--cluster-to", id_of(self.target)
-        self.run_cli("reshard", *ends, "--cluster-slots", "1", "--cluster-yes")
-
-    def run_cli(self, verb, *arguments):
         program = redis_program().with_name(redis_program().name.replace("server", "cli"))
         if not program.exists():
             needs.missing("redis-cli is not installed")
-        command = [program, "--cluster", verb, self.third.address, *arguments]
+        ends = "--cluster-from", id_of(self.source), "--cluster-to", id_of(self.target)
+        command = [
+            program,
+            "--cluster",
+            "reshard",
+            self.third.address,
+            *ends,
+            "--cluster-slots",
+            "1",
+            "--cluster-yes",
+        ]
         done = subprocess.run(command, capture_output=True, text=True, timeout=LIMIT_S)
         assert done.returncode == 0, done.stdout + done.stderr
 
@@ -63,6 +69,14 @@ class RedisCluster:
 
     def move_keys(self, keys):
         self.source.client.migrate(HOST, self.target.port, keys, 0, 30_000)
+
+    def finish_move(self):
+        """As docs/redis.md says."""
+        self.target.client.cluster("SETSLOT", self.slot, "NODE", id_of(self.source))
+        self.start_move()
+        self.move_keys(self.keys_on(self.source))
+        for node in (self.target, self.source, self.third):
+            node.client.cluster("SETSLOT", self.slot, "NODE", id_of(self.target))
 
     def _introduce(self):
         for index, node in enumerate(self.nodes):

@@ -39,15 +39,17 @@ def cluster(servers):
     return RedisCluster(servers, PREFIX)
 
 
-def url_of(*nodes):
-    return f"redis+cluster://{','.join(node.address for node in nodes)}?world=eu"
+def url_of(node):
+    return f"redis+cluster://{node.address}?world=eu"
 
 
 @contextlib.asynccontextmanager
-async def playing(url):
+async def playing(cluster):
     """Afterwards all play on, the world is sound, and it has every turn that a player was shown."""
+    url = url_of(cluster.third)
     assert call_tessera("init", redis=url).returncode == 0
-    with throwaway_world({**WORLD, "redis": url, "shards": 2}) as world:
+    # The servers are given only the node that will fail or give up the slot.
+    with throwaway_world({**WORLD, "redis": url_of(cluster.source), "shards": 2}) as world:
         async with crossing_bots(world.url, url, BOTS) as crowd:
             yield world, crowd
             await crowd.cross(2)
@@ -64,7 +66,7 @@ async def playing(url):
 
 async def test_a_world_plays_on_after_its_slot_is_moved_and_waits_while_it_is_half_moved(cluster):
     cluster.add_replicas(cluster.source, cluster.target)
-    async with playing(url_of(cluster.source)) as (world, crowd):
+    async with playing(cluster) as (world, crowd):
         await asyncio.to_thread(cluster.reshard)
         assert cluster.keys_on(cluster.source) == []
         await crowd.cross(2)
@@ -78,7 +80,7 @@ async def test_a_world_plays_on_after_its_slot_is_moved_and_waits_while_it_is_ha
         for command in ("audit", "init", "status"):
             assert MOVING in error_line(call_tessera(command, redis=url_of(cluster.third)))
         assert cluster.source.client.hget(f"{PREFIX}world", "commits") == commits
-        await asyncio.to_thread(cluster.run_cli, "fix")
+        cluster.finish_move()
 
 
 def kill(primary):
@@ -92,7 +94,7 @@ def freeze(primary):
 @pytest.mark.parametrize("fault", [kill, freeze])
 async def test_a_failover_loses_no_turn(cluster, fault):
     cluster.add_replicas(cluster.source, cluster.source)
-    async with playing(url_of(cluster.source, cluster.third)) as (_, crowd):
+    async with playing(cluster) as (_, crowd):
         cluster.notice_failures()
         fault(cluster.source)
         await crowd.cross(2)
@@ -120,15 +122,8 @@ def test_no_script_runs_on_half_a_world_even_after_a_failover_in_mid_move(cluste
     )
     assert wait_until(refusal) == "slot_moving"
 
-    cluster.third.client.cluster(
-        "FORGET",
-        *(
-            each["node_id"]
-            for each in cluster.third.client.cluster("NODES").values()
-            if "fail" in each["flags"]
-        ),
-    )
-    cluster.run_cli("fix")
+    cluster.source = replica
+    cluster.finish_move()
     wait_until(lambda: not isinstance(connection.attempt(identity.open_world()), Unavailable))
     found = audit_world(Settings(redis=url_of(cluster.third)))
     assert (found.problems, found.counts) == ([], counts)
