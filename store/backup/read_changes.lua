@@ -44,8 +44,9 @@ local function read_change(name, members)
   end
   local seen, unseen = members_by_name[name] or {}, {}
   for _, member in ipairs(members) do
-    unseen[member] = not seen[member] or nil
-    seen[member] = true
+    if not seen[member] then
+      seen[member], unseen[member] = true, true
+    end
   end
   if next(unseen) or not members_by_name[name] then
     read_members(name, kind, unseen)

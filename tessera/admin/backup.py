@@ -17,6 +17,7 @@ from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.keys import FORMAT, OLD_FORMAT, WORLD_KEY
 from store.local import saved_world
+from store.local.process_group import ProcessGroup
 from store.world import format_1, identity
 from tessera import connect
 from tessera.admin.audit import audit_copy, describe_unchecked
@@ -118,8 +119,7 @@ def _new_file(target: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     if not overwrite and os.path.lexists(target):
         raise taken
     descriptor, name = tempfile.mkstemp(prefix=".tessera-", suffix=".partial", dir=target.parent)
-    partial = Path(name)
-    try:
+    with ProcessGroup(remove=[partial := Path(name)]):
         with os.fdopen(descriptor, "w+b") as file:
             yield file
             file.flush()
@@ -131,8 +131,6 @@ def _new_file(target: Path, overwrite: bool) -> Iterator[IO[bytes]]:
             if os.path.lexists(target) and not target.samefile(partial):
                 raise taken
         partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
     saved_world.sync(target.parent)
 
 

@@ -29,6 +29,8 @@ def init(settings: Settings) -> tuple[str, bool]:
         created = create_world(connection)
         if created:
             admin_log.record(connection, "init")
+        # Also after a run that made the world and then failed, as for want of a replica.
+        if not identity.peek(connection.client).games:
             for open_in in openers:
                 open_in(connection)
         return connection.call(identity.open_world()).id, created

@@ -143,7 +143,8 @@ def test_mistakes_are_explained_and_a_confined_user_needs_no_more_with_tls(serve
     ]:
         assert cure in error_line(call_tessera("init", redis=url))
     url = f"rediss+cluster://eu:secret@{node}?{options}&replicas=0"
-    assert call_tessera("init", redis=url).returncode == 0
+    assert call_tessera("init", redis=url, seed=7).returncode == 0
     with contextlib.closing(BlockingConnection(url)) as connection:
+        assert b'"seed":7' in connection.call(identity.read_game("greed"))
         assert connection.client.info("server")["process_id"] == cluster.source.process.pid
     assert audit_world(Settings(redis=url)).problems == []

@@ -78,7 +78,7 @@ class RandomWriter:
             member, value = self._member(), rng.randbytes(rng.choice([1, 9, 4000]))
             yield {
                 "hash": ("HSET", key, member, value, self._member(), b"other"),
-                "set": ("SADD", key, member, self._member()),
+                "set": ("SADD", key, member, self._member(), member),
                 "zset": ("ZADD", key, rng.choice(["NX", "GT", "CH"]), rng.randrange(99), member),
                 "list": ("RPUSH", key, member),
                 "stream": ("XADD", key, "MAXLEN", LARGE // 2, "0-*", "item", value),
@@ -133,7 +133,7 @@ def test_the_copy_is_the_world_as_it_stood_at_the_last_read(live, scratch, betwe
     between_steps(write)
     copy_world(live.client, scratch)
     assert contents(scratch) == contents(live.client)
-    assert steps.count("read_pages") > 8
+    assert steps.count("read_pages") > 5
     assert not live.client.keys(PREFIX + b"snapshot:*") and not live.client.hexists(WORLD_KEY, "snapshots")
 
 

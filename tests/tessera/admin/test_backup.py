@@ -3,12 +3,14 @@ import json
 import random
 import secrets
 import stat
+import subprocess
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from clients.python_bot import connect
+from loadtest.world import TESSERA
 from protocol.common.cli import CommandError
 from shard.admin import admin_log
 from store import limits
@@ -24,8 +26,9 @@ from tessera.admin.restore import restore
 from tessera.settings import Settings
 from tests.support.border_bots import WORLD, crossing_bots
 from tests.support.greed.stored_world import StoredWorld, key
-from tests.support.live_world import LiveWorld
+from tests.support.live_world import LIMIT_S, LiveWorld
 from tests.support.redis_server import RedisServer
+from tests.support.wait import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -130,6 +133,16 @@ def test_a_backup_is_private_and_replaces_a_file_only_when_told(stored, settings
     stored.connection.call(identity.create(secrets.token_bytes))
     assert back_up(settings, file, overwrite=True).keys == 1
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_backup_that_is_killed_leaves_no_file(stored, redis_server, tmp_path):
+    stored.client.execute_command("CLIENT PAUSE", 60_000, "WRITE")
+    command = [*TESSERA, "backup", tmp_path / "file", "--redis", redis_server.url]
+    with subprocess.Popen(command) as backup:
+        wait_until(lambda: stored.client.info("clients")["blocked_clients"], LIMIT_S)
+        assert len(list(tmp_path.iterdir())) == 1
+        backup.kill()
+    wait_until(lambda: not list(tmp_path.iterdir()))
 
 
 def test_a_refused_restore_changes_nothing(stored, settings, file, tmp_path):
