@@ -7,7 +7,7 @@ COPY . .
 ENV PIP_CONSTRAINT=/source/constraints.txt PIP_BUILD_CONSTRAINT=/source/constraints.txt
 RUN python -m venv /opt/tessera && /opt/tessera/bin/pip install --no-cache-dir .
 
-# Backups and audits read the world's dump in a Redis of their own, which must be as new as the world's.
+# Backups and audits copy the world into a Redis of their own.
 FROM redis:7.4-bookworm AS redis
 
 FROM python:3.13-slim-bookworm

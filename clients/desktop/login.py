@@ -17,7 +17,7 @@ from clients.python_bot import (
     revoke_token,
 )
 from clients.python_bot.errors import WrongPort
-from clients.python_bot.streams import Address
+from clients.python_bot.streams import Address, default_tls
 from protocol.common.files import FileError, read_path
 
 _REVOKED_CODES = ("revoked", "deleted")
@@ -63,7 +63,7 @@ def guest_name() -> str:
 
 def trust(certificate: str) -> ssl.SSLContext:
     """The system's authorities, and those in this file if one is named."""
-    context = ssl.create_default_context()
+    context = default_tls()
     try:
         if certificate:
             context.load_verify_locations(read_path(certificate))

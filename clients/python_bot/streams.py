@@ -5,7 +5,7 @@ import contextlib
 import ipaddress
 import re
 from dataclasses import dataclass
-from ssl import SSLCertVerificationError, SSLContext, SSLError
+from ssl import VERIFY_X509_STRICT, SSLCertVerificationError, SSLContext, SSLError, create_default_context
 from typing import Any, Protocol, Self
 from urllib.parse import quote, urlsplit
 
@@ -124,12 +124,20 @@ class _WebSocket(picows.WSListener):
         return self._transport.underlying_transport.get_extra_info(name)
 
 
+def default_tls() -> SSLContext:
+    """Trusts the system's authorities, or those of SSL_CERT_FILE."""
+    context = create_default_context()
+    # From Python 3.13 on, this refuses an authority that `openssl req -x509` has made.
+    context.verify_flags &= ~VERIFY_X509_STRICT
+    return context
+
+
 async def open_stream(address: Address, ssl: SSLContext | None = None) -> tuple[asyncio.StreamReader, Writer]:
     """Raises OSError if no world answers there. By default the system's CAs are trusted."""
+    context = (ssl or default_tls()) if address.is_encrypted else None
     try:
         if address.scheme in ("ws", "wss"):
-            return await _open_web_socket(address, ssl)
-        context = (ssl or True) if address.is_encrypted else None
+            return await _open_web_socket(address, context)
         return await asyncio.open_connection(address.host, address.port, ssl=context)
     except (SSLError, ConnectionResetError) as error:
         # An alert comes from a server that does speak TLS.

@@ -68,7 +68,7 @@ services:
     command: >-
       redis-server --bind 0.0.0.0 --port 6379 --dir /data --requirepass ${REDIS_PASSWORD:?set it in .env}
       --appendonly yes --appendfsync always --no-appendfsync-on-rewrite no --save ""
-      --maxmemory ${REDIS_MEMORY:-2gb} --maxmemory-policy noeviction --repl-diskless-sync-delay 0
+      --maxmemory ${REDIS_MEMORY:-2gb} --maxmemory-policy noeviction
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
     volumes: ["world:/data"]

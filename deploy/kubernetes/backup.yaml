@@ -52,7 +52,7 @@ spec:
               volumeMounts:
                 - {name: backups, mountPath: /backups}
                 - {name: scratch, mountPath: /tmp}
-              # It loads a copy of all that Redis holds.
+              # It loads a copy of the world.
               resources:
                 requests: {cpu: 100m, memory: 256Mi}
                 limits: {memory: 4Gi}

@@ -29,7 +29,7 @@ spec:
           args: [
             --bind, 0.0.0.0, --port, "6379", --dir, /data, --requirepass, "$(REDISCLI_AUTH)",
             --appendonly, "yes", --appendfsync, always, --no-appendfsync-on-rewrite, "no", --save, "",
-            --maxmemory, 2gb, --maxmemory-policy, noeviction, --repl-diskless-sync-delay, "0",
+            --maxmemory, 2gb, --maxmemory-policy, noeviction,
           ]
           env:
             - name: REDISCLI_AUTH
@@ -45,7 +45,7 @@ spec:
             timeoutSeconds: 3
           volumeMounts:
             - {name: world, mountPath: /data}
-          # Twice maxmemory, since Redis forks for a backup or to rewrite its log.
+          # Twice maxmemory, since Redis forks to rewrite its log.
           resources:
             requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 4Gi}

@@ -35,7 +35,7 @@ spec:
           volumeMounts:
             - {name: backups, mountPath: /backups}
             - {name: scratch, mountPath: /tmp}
-          # An audit loads a copy of all that Redis holds.
+          # An audit loads a copy of the world.
           resources:
             requests: {cpu: 10m, memory: 16Mi}
             limits: {memory: 4Gi}

@@ -7,7 +7,7 @@ import ssl
 from wsproto import ConnectionType, WSConnection, events
 from wsproto.utilities import ProtocolError
 
-from clients.python_bot.streams import Address
+from clients.python_bot.streams import Address, default_tls
 
 _READ_BYTES = 1 << 16
 _NOTHING_YET = (TimeoutError, BlockingIOError, ssl.SSLWantReadError)
@@ -15,7 +15,7 @@ _NOTHING_YET = (TimeoutError, BlockingIOError, ssl.SSLWantReadError)
 
 @functools.cache
 def _tls() -> ssl.SSLContext:
-    return ssl.create_default_context()
+    return default_tls()
 
 
 class Connection:

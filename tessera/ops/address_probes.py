@@ -11,7 +11,7 @@ import time
 from collections.abc import AsyncGenerator, Callable, Container, Iterable, Mapping
 from typing import NamedTuple
 
-from clients.python_bot.streams import Address, open_stream
+from clients.python_bot.streams import Address, default_tls, open_stream
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, ProtocolError, frame
 from protocol.session import ClientFrame, Error, Hello, ProbeReply, ServerFrame
@@ -37,7 +37,7 @@ class AddressState(NamedTuple):
 
 async def _replies(address: Address, tls: ssl.SSLContext | None) -> AsyncGenerator[str, None]:
     """The gateway's tag, each time that it says it. Ends with an OSError."""
-    reader, writer = await open_stream(address, tls if address.is_encrypted else None)
+    reader, writer = await open_stream(address, tls)
     try:
         writer.write(Hello("", probe=True).encode())
         splitter = FrameSplitter(MAX_SERVER_FRAME_BYTES)
@@ -127,7 +127,7 @@ class AddressProbes:
             self._probes.pop(gone)[1].cancel()
         for address in wanted - self._probes.keys():
             if self._public:
-                probe = _AddressProbe(address, ssl.create_default_context(), lambda: self._ids)
+                probe = _AddressProbe(address, default_tls(), lambda: self._ids)
             else:
                 probe = _AddressProbe(address, _trusting_all(), tuple)
             self._probes[address] = probe, tasks.create_task(probe.run())
