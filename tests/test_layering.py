@@ -48,7 +48,6 @@ MAY_IMPORT = {
         "shard.admin",
         "gateway",
         "clients.web",
-        "clients.python_bot",
         "core_ext",
         "core_ext.engine",
         "core_ext.watchdog",

@@ -16,9 +16,8 @@ from clients.python_bot import (
     make_token,
     revoke_token,
 )
-from clients.python_bot.errors import WrongPort
-from clients.python_bot.streams import Address, default_tls
 from protocol.common.files import FileError, read_path
+from protocol.common.streams import Address, WrongPort, default_tls
 
 _REVOKED_CODES = ("revoked", "deleted")
 # The server's words for these speak of tokens, which a player never sees.

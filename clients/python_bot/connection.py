@@ -14,11 +14,10 @@ from clients.python_bot.errors import (
     Disconnected,
     LoginRefused,
     OutcomeUnknown,
-    WrongPort,
 )
 from clients.python_bot.session import AccountChange, SessionCore, Turn
 from clients.python_bot.sign_out import revoke_token
-from clients.python_bot.streams import Address, Writer, check_first_reply, is_private, open_stream
+from protocol.common.streams import Address, Writer, WrongPort, check_first_reply, is_private, open_stream
 from protocol.session import AccountReply, ErrorCode
 
 Core = TypeVar("Core", bound=SessionCore)

@@ -42,7 +42,3 @@ class AccountRefused(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
-
-
-class WrongPort(ConnectionError):
-    """Something answers, but not as the address's scheme says. The message has the likely cause."""

@@ -5,7 +5,7 @@ import contextlib
 from ssl import SSLContext
 
 from clients.python_bot.errors import AccountRefused
-from clients.python_bot.streams import Address, open_stream
+from protocol.common.streams import Address, open_stream
 from protocol.greed import NAME
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, ProtocolError

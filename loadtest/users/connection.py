@@ -7,7 +7,7 @@ import ssl
 from wsproto import ConnectionType, WSConnection, events
 from wsproto.utilities import ProtocolError
 
-from clients.python_bot.streams import Address, default_tls
+from protocol.common.streams import Address, default_tls
 
 _READ_BYTES = 1 << 16
 _NOTHING_YET = (TimeoutError, BlockingIOError, ssl.SSLWantReadError)

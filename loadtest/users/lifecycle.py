@@ -6,11 +6,11 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from clients.python_bot.streams import Address
 from loadtest.users.roles import CHOICE, AnyRole, Pause, name_prefix
 from loadtest.users.session import Recorder, SessionOver, TimedSession
 from loadtest.users.stalls import StallTimer
 from loadtest.users.token_file import TokenFile
+from protocol.common.streams import Address
 from protocol.session import ErrorCode
 
 TAG = "swarm"

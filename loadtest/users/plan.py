@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from clients.python_bot.streams import Address
 from loadtest.limits import MAX_PAUSED_STALL_MS, MAX_STALL_MS
+from protocol.common.streams import Address
 
 DEFAULT_URL = "tcp://127.0.0.1:7777"
 DEFAULT_USERS = 50

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from clients.python_bot.session import SessionCore, Turn
-from clients.python_bot.streams import Address
 from loadtest.limits import MAX_LISTED
 from loadtest.users.connection import Connection, connect
 from loadtest.users.stalls import RecordStall, StallTimer
+from protocol.common.streams import Address
 from protocol.limits import FIRST_REFUSAL
 from protocol.text import escape_controls
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from platformdirs import user_state_path
 
-from clients.python_bot.streams import Address
+from protocol.common.streams import Address
 
 LINE_BYTES = 128
 

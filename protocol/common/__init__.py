@@ -1,1 +1,1 @@
-"""What servers and clients share besides the wire: subcommands, paths and signals."""
+"""What servers and clients share besides the wire: subcommands, paths, signals and connecting to a world."""

@@ -11,7 +11,7 @@ import time
 from collections.abc import AsyncGenerator, Callable, Container, Iterable, Mapping
 from typing import NamedTuple
 
-from clients.python_bot.streams import Address, default_tls, open_stream
+from protocol.common.streams import Address, default_tls, open_stream
 from protocol.limits import MAX_SERVER_FRAME_BYTES
 from protocol.packing import FrameSplitter, ProtocolError, frame
 from protocol.session import ClientFrame, Error, Hello, ProbeReply, ServerFrame

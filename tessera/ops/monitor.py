@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from prometheus_client import CollectorRegistry
 
-from clients.python_bot.streams import Address
 from protocol.common.cli import CommandError
+from protocol.common.streams import Address
 from shard.plugins.registry import installed_games
 from shard.plugins.setting_types import split_list
 from store.accounts.logins import ENTRY_ZONE

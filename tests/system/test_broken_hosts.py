@@ -136,8 +136,8 @@ class Site(contextlib.ExitStack):
         config.write_text(re.sub(r"(gateway-\w):", lambda found: f"{self.hosts.address[found[1]]}:", text))
         self.start("edge", ["-db", "-f", config], [program("haproxy")])
 
-    def players(self):
-        return Players(self.url, self._certificate.client_context(), self._tokens).playing()
+    def players(self, tokens=None):
+        return Players(self.url, self._certificate.client_context(), tokens or self._tokens).playing()
 
     def state(self):
         with fetch(f"{self.ops_url}state") as response:
@@ -151,6 +151,15 @@ class Site(contextlib.ExitStack):
 
     def wait_until_green(self):
         wait_until(lambda: self.shown()[0] == "good", LIMIT_S)
+
+    def wait_until_even(self):
+        """Every server has players, and no zone is about to move."""
+
+        def is_even():
+            players = {each["id"]: each["players"] for each in self.state()["servers"]}
+            return all(players.values()) and players[SHARDS[0]] == players[SHARDS[1]] == len(PLACES) / 2
+
+        wait_until(is_even, LIMIT_S)
 
     def is_firing(self, alert):
         return bool(self.prometheus.query(f'ALERTS{{alertstate="firing", {alert}}}'))
@@ -216,7 +225,7 @@ def test_a_break_turns_the_page_red_and_is_named_by_an_alert_and_the_log(site, n
     site.wait_until_green()
     wait_until(lambda: not site.is_firing(alert), LIMIT_S)
     with site.players() as players:
-        wait_until(lambda: all(each["players"] for each in site.state()["servers"]), LIMIT_S)
+        site.wait_until_even()
         logged, missing = (
             len(site.running[logger].output),
             {"page", "alert", "log"} | ({"wait"} if holds_up else set()),
@@ -246,14 +255,17 @@ def test_a_break_turns_the_page_red_and_is_named_by_an_alert_and_the_log(site, n
 
 def test_a_gateway_without_redis_gets_no_newcomers_and_keeps_its_players(site):
     site.wait_until_green()
-    with site.players() as players, site.hosts.cut("gateway-a", "redis"):
-        logged = len(site.running["edge"].output)
-        wait_until(lambda: re.search("players/gateway-a is stopping", site.running["edge"].output[logged:]))
-        cut_at, tokens = time.monotonic(), dict.fromkeys(f"Newcomer {number}" for number in range(8))
-        with Players(players._url, players._ssl, tokens).playing() as newcomers:
-            assert len(newcomers.confirmed_at) == len(tokens)
-        wait_until(lambda: min(players.confirmed_at.values()) > cut_at)
-        assert {each["id"]: each for each in site.state()["servers"]}["gateway-a"]["players"] > 0
+    logged, tokens = len(site.running["edge"].output), dict.fromkeys(f"Newcomer {n}" for n in range(2))
+    with site.players() as players:
+        site.wait_until_even()
+        with site.hosts.cut("gateway-a", "redis"):
+            wait_until(lambda: "players/gateway-a is stopping" in site.running["edge"].output[logged:])
+            drained_at = time.monotonic()
+            wait_until(lambda: min(players.confirmed_at.values()) > drained_at)
+            assert {each["id"]: each for each in site.state()["servers"]}["gateway-a"]["players"] > 0
+            # Last, since their zones may move others', and a gateway without Redis cannot follow a move.
+            with site.players(tokens) as newcomers:
+                assert newcomers.confirmed_at.keys() == tokens.keys()
 
 
 def test_a_shard_whose_link_host_was_left_out_is_named_before_any_player_meets_it(site):

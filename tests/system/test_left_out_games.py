@@ -76,7 +76,7 @@ async def test_a_new_world_works_with_one_game(tmp_path, world_without, kept, ab
         for url in (world.web_url, *(world.ops_url + path for path in ("", "targets"))):
             fetch(url).close()
         with fetch(world.ops_url + "state") as state:
-            assert json.load(state)["trouble"] is None
+            assert json.load(state)["store_error"] is None
         assert OWN_METRIC[kept] in read_metrics(world.ops_url + "metrics")
         for verb in (("announce", "Hello"), ("mute", "Ada"), ("unmute", "Ada")):
             result = world.run("admin", *verb)

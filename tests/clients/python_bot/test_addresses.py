@@ -10,8 +10,8 @@ from clients.desktop.errors import ClientError
 from clients.desktop.login import Login
 from clients.desktop.preferences import Profile
 from clients.python_bot import connect, isles
-from clients.python_bot.streams import Address
 from gateway.net.listener import NEEDS_TLS
+from protocol.common.streams import Address
 from tests.support.external_redis import make_certificates
 from tests.support.live_world import LiveWorld
 

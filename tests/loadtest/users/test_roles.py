@@ -6,7 +6,6 @@ import socket
 import pytest
 
 from clients.python_bot import ClientCore, EventKind, GameEvent, Outcome
-from clients.python_bot.streams import Address
 from loadtest.users.fighter import Fighter
 from loadtest.users.islander import Islander
 from loadtest.users.lifecycle import Lifecycle
@@ -15,6 +14,7 @@ from loadtest.users.session import Recorder, SessionOver, TimedSession
 from loadtest.users.stalls import StallTimer
 from loadtest.users.token_file import TokenFile
 from loadtest.users.trader import Trader
+from protocol.common.streams import Address
 from tests.support.live_world import LIMIT_S
 from tests.support.wait import wait_until
 

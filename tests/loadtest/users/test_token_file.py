@@ -1,8 +1,8 @@
 import subprocess
 import sys
 
-from clients.python_bot.streams import Address
 from loadtest.users.token_file import TokenFile, world_folder
+from protocol.common.streams import Address
 from tests.support.live_world import ROOT
 
 HOLDER = """

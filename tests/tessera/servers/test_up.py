@@ -31,7 +31,8 @@ async def test_a_second_world_runs_beside_the_first_and_stops_cleanly_on_ctrl_c(
             assert second.supervisor.stop(signal.SIGINT) == 0
             assert (await client.last_error()).code == "stopping"
         assert all(map(is_gone, children))
-        assert second.supervisor.output.endswith("up: stopping\n")
+        ending = second.supervisor.output.partition("up: stopping\n")[2]
+        assert "shard-1: stopping" in ending and "warning" not in ending
         assert "Traceback" not in second.supervisor.output
 
     # A world that exists has its own content, so only the seed stops it.

@@ -11,12 +11,15 @@ from urllib.parse import quote, urlsplit
 
 import picows
 
-from clients.python_bot.errors import WrongPort
 from protocol.addresses import is_private_address
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES
 
 _DEFAULT_PORTS = {"tcp": 7777, "tls": 7777, "ws": 7778, "wss": 443}
 _PATH = re.compile(r"(/[^\s/]+)*")
+
+
+class WrongPort(ConnectionError):
+    """Something answers, but not as the address's scheme says. The message has the likely cause."""
 
 
 @dataclass(frozen=True, order=True)
