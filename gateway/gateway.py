@@ -75,6 +75,7 @@ class Gateway:
         self.has_store = True
         """Whether Redis has answered lately. Without it nobody can log in, or change shard."""
         self._store_answered_ms = clock.now_ms()
+        metrics.store_up.set(True)
         self._probe_slots: set[int] = set()
         self._context = GatewayContext(
             relay,
@@ -149,26 +150,23 @@ class Gateway:
         self._relay.send(slot, ProbeReply(self.tag).encode())
 
     def _check_store(self) -> None:
-        had_store = self.has_store
-        self.has_store = self._clock.now_ms() - self._store_answered_ms < STORE_SILENCE_MS
-        self._context.metrics.store_up.set(self.has_store)
-        if self.has_store and not had_store:
+        has_store = self._clock.now_ms() - self._store_answered_ms < STORE_SILENCE_MS
+        if has_store == self.has_store:
+            return
+        self.has_store = has_store
+        self._context.metrics.store_up.set(has_store)
+        if has_store:
             log.info("Redis answers again")
-        elif had_store and not self.has_store:
+        else:
             log.warning("Redis does not answer: nobody can log in here, or move to another shard")
-
-    def _count_hold_ups(self) -> None:
-        links = self._links.values()
-        self.hold_ups.tick_ms = max((shard.tick_ms for shard in links), default=0) or self.hold_ups.tick_ms
-        attached = ((hold_up, shard.players) for shard in links if (hold_up := shard.hold_up))
-        self.hold_ups.count(attached, has_store=self.has_store)
 
     def _check_links(self) -> None:
         for fence, shard in list(self._links.items()):
             if shard.check_silence():
                 self._close_if_fenced(fence, shard)
         self._check_store()
-        self._count_hold_ups()
+        attached = [(hold_up, shard.players) for shard in self._links.values() if (hold_up := shard.hold_up)]
+        self.hold_ups.count(attached, has_store=self.has_store)
         self._clock.after(LINK_CHECK_MS, self._check_links)
 
     def _close_if_fenced(self, fence: Fence, shard: ShardLink) -> None:
@@ -236,6 +234,7 @@ class Gateway:
                 clock=self._clock,
                 metrics=self._context.metrics,
                 faults=self._faults,
+                hold_ups=self.hold_ups,
                 read_clients=self._read_clients,
                 on_tick=self._context.logins.note_tick,
                 on_lost=lambda: self._links.pop(fence),

@@ -1,7 +1,7 @@
 """Counts the players who cannot play, by why, and by the shard that they wait for."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
@@ -56,9 +56,12 @@ class HoldUps(Collector):
     def end(self, session: WaitingSession) -> None:
         self._since_ms.pop(session, None)
 
-    def count(self, attached: Iterable[tuple[HoldUp, int]], *, has_store: bool) -> None:
+    def count(self, attached: Collection[tuple[HoldUp, int]], *, has_store: bool) -> None:
         """`attached` has those whose shard is silent or paused."""
         now_ms = self._clock.now_ms()
+        elapsed_s, self._counted_ms = (now_ms - self._counted_ms) / 1000, now_ms
+        if not (attached or self._since_ms or self._tallies):
+            return
         held = Counter[HoldUp]()
         for hold_up, players in attached:
             held[hold_up] += players
@@ -66,7 +69,6 @@ class HoldUps(Collector):
             if now_ms - since_ms < HELD_UP_AFTER_MS + HELD_UP_AFTER_TICKS * self.tick_ms:
                 break  # The rest came later.
             held[session.hold_up if has_store else HoldUp(Reason.REDIS)] += 1
-        elapsed_s, self._counted_ms = (now_ms - self._counted_ms) / 1000, now_ms
         tallies = {
             hold_up: tally._replace(players=0)
             for hold_up, tally in self._tallies.items()

@@ -34,7 +34,7 @@ RETRY_INTERVAL_MS = 100
 # A login or a border crossing takes a few ticks. Whoever has waited this long, and that many, is held up.
 HELD_UP_AFTER_MS = 1000
 HELD_UP_AFTER_TICKS = 5
-# Ops asks every 2 s, and someone who glances at its page should still see a short hold-up.
+# Ops asks every 5 s, and someone who glances at its page should still see a short hold-up.
 HOLD_UP_SHOWN_MS = 10_000
 # A shard's name stays in the metrics for this long after it last held anyone up. Ids may never come back.
 HOLD_UP_KEPT_MS = 3_600_000

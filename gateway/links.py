@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from core_ext.relay.relay import Relay
-from gateway.hold_ups import HoldUp, Reason
+from gateway.hold_ups import HoldUp, HoldUps, Reason
 from gateway.link_client import LinkClient
 from gateway.link_faults import LinkFaults
 from gateway.metrics import GatewayMetrics
@@ -51,6 +51,7 @@ class ShardLink(LinkClient):
         clock: Clock,
         metrics: GatewayMetrics,
         faults: LinkFaults,
+        hold_ups: HoldUps,
         read_clients: Callable[[], None],
         on_tick: Callable[[bool], None],
         on_lost: Callable[[], object],
@@ -59,7 +60,7 @@ class ShardLink(LinkClient):
         super().__init__(target, nonce)
         self.number, self.relay, self.clock, self.metrics = number, relay, clock, metrics
         self.read_clients, self.on_tick, self.on_lost = read_clients, on_tick, on_lost
-        self._faults = faults
+        self._faults, self._hold_ups = faults, hold_ups
         self._unsent = bytearray()
         self._sessions: dict[int, AttachedSession] = {}
         self._attached: set[int] = set()
@@ -136,7 +137,7 @@ class ShardLink(LinkClient):
 
     def _welcomed(self, welcome: MapReader) -> None:
         self._faults.note_answer(self.target)
-        self.tick_ms = welcome.required("tick_ms", int)
+        self.tick_ms = self._hold_ups.tick_ms = welcome.required("tick_ms", int)
         self._catalog = frame(ServerFrame.CATALOG, welcome.required("catalog", bytes))
         self.flush()
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from prometheus_client import CollectorRegistry, Histogram
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -12,13 +12,15 @@ from gateway.prober import ProbeResult
 from store.world.presence import Process
 from tessera.ops.reports import PROBE_PATH, STATS_TIMEOUT_S, Probed, fetch, probe_timeout_s
 
-# Each costs every shard a commit. A little under the monitor's slowest pace, so that no round is skipped.
-INTERVAL_S = 1.9
+# At the least, since each costs every shard a commit.
+INTERVAL_S = 2.0
 BUCKETS_S = (0.05, 0.1, 0.15, 0.25, 0.5, 1, 2)
 
 
 class CommandProbes(Collector):
-    def __init__(self, registry: CollectorRegistry, tick_ms: int) -> None:
+    def __init__(self, registry: CollectorRegistry, tick_ms: int, on_news: Callable[[], object]) -> None:
+        """`on_news` is told of a gateway's first results, and of any failure."""
+        self._on_news = on_news
         self._timeout_s = probe_timeout_s(tick_ms) + STATS_TIMEOUT_S
         self._started: dict[Process, tuple[float, asyncio.Task[None]]] = {}
         self.results: dict[Process, list[ProbeResult] | None] = {}
@@ -46,7 +48,10 @@ class CommandProbes(Collector):
         probed = await fetch(Probed, gateway.id, gateway.metrics_url, PROBE_PATH, self._timeout_s)
         if probed == "refused":  # It has just ended, and its state will say how.
             return
-        self.results[gateway] = results = probed.results if isinstance(probed, Probed) else None
+        results = probed.results if isinstance(probed, Probed) else None
+        if gateway not in self.results or results is None or any(result.fault for result in results):
+            self._on_news()
+        self.results[gateway] = results
         for result in results or ():
             self._seconds.labels(result.game).observe(result.seconds)
 

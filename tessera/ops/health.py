@@ -87,7 +87,7 @@ def _failing_servers(seen: Observation) -> Iterator[Problem]:
     for gateway in _in_state(seen, "silent", "gateway"):
         yield Problem("bad", f"{gateway.id} does not answer at {gateway.metrics_url}")
     for name, players in seen.dropped.items():
-        yield Problem("bad", f"{name} has dropped {counted(players, 'player')}", is_over=True)
+        yield Problem("bad", f"{name} has dropped {counted(players, 'player')}", f"the loss of {name}", True)
     for name, stats in seen.gateways.items():
         if stats.is_full:
             yield Problem("bad", f"{name} is full, and refuses newcomers", f"the refusals at {name}")

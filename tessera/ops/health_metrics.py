@@ -26,10 +26,12 @@ class HealthMetrics(Collector):
         registry.register(self)
 
     def update(self, seen: Observation, problems: Sequence[Problem], processes: Sequence[Process]) -> None:
+        known = {problem.subject for problem in self._latest[1]} if self._latest else set()
         self._latest = seen, problems, processes
         elapsed_s, self._updated_s = time.monotonic() - self._updated_s, time.monotonic()
         self._watched.inc(elapsed_s)
-        if any(problem.tone == "bad" and not problem.is_over for problem in problems):
+        # One that began and ended between two rounds counts for the whole of that time.
+        if any(each.tone == "bad" and (not each.is_over or each.subject not in known) for each in problems):
             self._unavailable.inc(elapsed_s)
 
     def collect(self) -> Iterator[Metric]:

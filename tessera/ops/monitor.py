@@ -2,6 +2,7 @@
 
 import asyncio
 import collections
+import contextlib
 import logging
 import math
 import re
@@ -32,8 +33,9 @@ from tessera.settings import Settings
 
 log = logging.getLogger(__name__)
 
-ROUND_S = 2.0
-WATCHED_ROUND_S = 0.5
+# A round takes about a millisecond from each process, on cores that players need.
+CALM_ROUND_S = 5.0
+HURRIED_ROUND_S = 0.5
 WATCHED_FOR_S = 5.0
 # A round waits this long for Redis, and goes on with what it last said. After the second, that is trouble.
 STORE_WAIT_S = 1.0
@@ -63,8 +65,9 @@ class Monitor:
         self._connection = connection
         self._settings = settings
         self.land_game = next((game for game, plugin in settings.plugins.items() if plugin.has_land), None)
+        self._loop, self._wake = asyncio.get_running_loop(), asyncio.Event()
         self.roster = Roster(settings.tick_ms)
-        self._commands = CommandProbes(registry, settings.tick_ms)
+        self._commands = CommandProbes(registry, settings.tick_ms, self._wake.set)
         self._addresses = AddressProbes(public_addresses(settings))
         self._metrics = HealthMetrics(registry)
         self.view = store_view.EMPTY
@@ -84,12 +87,16 @@ class Monitor:
                     await self._round(tasks)
                 except Exception:  # Under `tessera up`, that would stop the world.
                     log.exception("could not observe the world")
-                is_hurried = began_s - self._watched_s < WATCHED_FOR_S or self.roster.has_newcomers
-                await asyncio.sleep(began_s + (WATCHED_ROUND_S if is_hurried else ROUND_S) - time.monotonic())
+                self._wake.clear()
+                await asyncio.sleep(began_s + HURRIED_ROUND_S - time.monotonic())
+                if self._is_calm():
+                    with contextlib.suppress(TimeoutError):
+                        await asyncio.wait_for(self._wake.wait(), CALM_ROUND_S - HURRIED_ROUND_S)
 
     def state(self) -> dict[str, Any]:
         """For the page, from any thread."""
         self._watched_s = time.monotonic()
+        self._loop.call_soon_threadsafe(self._wake.set)
         now_s, seen, problems, ticks, events = self._latest
         return {
             "now_s": now_s,
@@ -105,6 +112,11 @@ class Monitor:
             "zones": {name: asdict(zone) for name, zone in seen.zones.items()},
             "events": events,
         }
+
+    def _is_calm(self) -> bool:
+        is_watched = time.monotonic() - self._watched_s < WATCHED_FOR_S
+        is_red = any(problem.tone == "bad" for problem in self._latest.problems)
+        return not (is_watched or is_red or self.roster.has_newcomers or self._reading)
 
     async def _round(self, tasks: asyncio.TaskGroup) -> None:
         await self.roster.ask()
@@ -148,7 +160,7 @@ class Monitor:
 
     def _read_view(self) -> store_view.StoreView | StoreError:
         try:
-            return store_view.read_view(self._connection, self.land_game)
+            return store_view.read_view(self._connection, self.land_game, self.view)
         except StoreError as error:
             return error
 

@@ -70,7 +70,8 @@ class Ops:
 
     def _announce(self) -> None:
         with contextlib.suppress(StoreError):  # The file then keeps what was last known.
-            self._connection.world_id = self._connection.call(identity.open_world()).id
+            if not self._connection.world_id:
+                self._connection.world_id = self._connection.call(identity.open_world()).id
             self._connection.call(presence.announce(self._process))
             if self._targets_file is not None:
                 overview = self._connection.call(presence.overview(""))
