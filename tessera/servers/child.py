@@ -4,13 +4,12 @@ import asyncio
 import contextlib
 import os
 import signal
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from store.local.process_group import ProcessGroup
 from tessera.servers.child_output import ChildOutput
-
-POLL_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,9 @@ class Child:
                 os.close(write_fd)
             self._cleanup = cleanup.pop_all()
         self.pid = self._process.pid
+        self._exited = asyncio.Event()
+        # A thread, because uvloop's own subprocesses cannot join a process group.
+        threading.Thread(target=self._reap, args=[asyncio.get_running_loop()], daemon=True).start()
 
     def has_exited(self) -> bool:
         return self._process.poll() is not None
@@ -55,9 +57,7 @@ class Child:
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     async def wait(self) -> None:
-        # Polled, because uvloop's own subprocesses cannot join a process group.
-        while not self.has_exited():
-            await asyncio.sleep(POLL_S)
+        await self._exited.wait()
 
     def terminate(self) -> None:
         self._process.send_signal(signal.SIGTERM)
@@ -66,3 +66,8 @@ class Child:
     def close(self) -> None:
         """Kill whatever is left of the child and its descendants, and collect its last output."""
         self._cleanup.close()
+
+    def _reap(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._process.wait()
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(self._exited.set)

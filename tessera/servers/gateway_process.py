@@ -145,6 +145,8 @@ def _dialler(process: ServerProcess) -> Dial:
                     )
             except OSError as error:
                 on_failure(why_unreachable(error))
+            except (ValueError, OverflowError):
+                on_failure("that is no host and port")
 
         task = asyncio.create_task(connect())
         tasks.add(task)

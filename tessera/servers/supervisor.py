@@ -14,8 +14,9 @@ from protocol.common.cli import CommandError
 from store.errors import StoreError
 from tessera.limits import MAX_BACKOFF_S
 from tessera.logs import failure_in, gist
-from tessera.servers.child import POLL_S, Child, ChildSpec
+from tessera.servers.child import Child, ChildSpec
 
+POLL_S = 0.02
 READY_TIMEOUT_S = 300.0  # Redis may have a large world to load
 STOP_TIMEOUT_S = 10.0
 FIRST_BACKOFF_S = 0.1

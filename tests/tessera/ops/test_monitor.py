@@ -1,5 +1,6 @@
 """What ops notices while no page is open."""
 
+import contextlib
 import json
 import os
 import signal
@@ -7,6 +8,9 @@ import socket
 
 import pytest
 
+from store.client.connections import BlockingConnection
+from store.world import identity, ownership
+from tessera.ops.reports import Probed
 from tessera.release import RELEASE
 from tests.support.live_world import LIMIT_S, LiveWorld, error_line, fetch, read_metrics, run_tessera
 from tests.support.wait import wait_until
@@ -94,3 +98,19 @@ def test_a_closed_door_is_in_the_metrics_and_the_status_and_fails_no_probe(world
         ops.stop()
     finally:
         world.call("admin", "door", "open")
+
+
+def test_a_shard_with_no_usable_address_fails_its_probe_and_nothing_else(redis_server):
+    with LiveWorld(redis=redis_server.url).init() as world:
+        gateway, addresses = world.start_gateway(), ["", "host", "..:1", "127.0.0.1:x"]
+        with contextlib.closing(BlockingConnection(redis_server.url)) as connection:
+            epoch = connection.call(identity.open_world()).epoch
+            for number, address in enumerate(addresses):
+                name = f"odd-{number}"
+                connection.call(ownership.register("greed", epoch, name, address, name, restarted=False))
+
+        with fetch(gateway.metrics_url.replace("/metrics", "/probe")) as response:
+            results = Probed.model_validate_json(response.read()).results
+
+        assert [bool(result.fault) for result in results] == [True] * len(addresses)
+        gateway.check_alive()
