@@ -17,12 +17,14 @@ from gateway.net.tls import Certificate, looks_like_tls
 from gateway.net.tls_transport import Handshakes, TlsTransport
 from protocol.limits import HANDSHAKE_TIMEOUT_MS
 from protocol.packing import ProtocolError
-from protocol.session import Error, ErrorCode
+from protocol.session import MAGIC, Error, ErrorCode
 
 log = logging.getLogger(__name__)
 
 ACCEPTS_AT_ONCE = 256
 ACCEPT_PAUSE_S = 0.25
+# Its length, its type and its magic.
+HELLO_START_BYTES = 7
 NEEDS_TLS = Error(ErrorCode.MALFORMED, "this world needs TLS: connect with tls://, wss:// or https://")
 
 
@@ -35,6 +37,14 @@ class ListenerContext:
     certificate: Certificate | None
     proxies: Networks
     handshakes: Handshakes = field(default_factory=Handshakes)
+
+
+def _has_said_hello(client: socket.socket) -> bool:
+    """In a rush most have by the time that they are accepted, and so need no task to wait for it."""
+    try:
+        return MAGIC in client.recv(HELLO_START_BYTES, socket.MSG_PEEK)
+    except BlockingIOError:
+        return False
 
 
 class Listener:
@@ -99,6 +109,8 @@ class Listener:
             if is_plain:
                 client.send(refusal)
                 client.recv(4096)  # Closing with input unread would reset the connection.
+        elif is_plain and POLLS_SOCKETS and not (has_header or permit.refusal) and _has_said_hello(client):
+            context.adapter.take_socket(client.detach(), permit)
         else:
             detached = socket.socket(fileno=client.detach())
             task = self._loop.create_task(self._start(detached, permit, has_header))

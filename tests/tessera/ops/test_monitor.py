@@ -102,6 +102,7 @@ def test_a_closed_door_is_in_the_metrics_and_the_status_and_fails_no_probe(world
 
 def test_a_shard_with_no_usable_address_fails_its_probe_and_nothing_else(redis_server):
     with LiveWorld(redis=redis_server.url).init() as world:
+        world.start_shard("--game", "isles")
         gateway, addresses = world.start_gateway(), ["", "host", "..:1", "127.0.0.1:x"]
         with contextlib.closing(BlockingConnection(redis_server.url)) as connection:
             epoch = connection.call(identity.open_world()).epoch
@@ -112,5 +113,5 @@ def test_a_shard_with_no_usable_address_fails_its_probe_and_nothing_else(redis_s
         with fetch(gateway.metrics_url.replace("/metrics", "/probe")) as response:
             results = Probed.model_validate_json(response.read()).results
 
-        assert [bool(result.fault) for result in results] == [True] * len(addresses)
+        assert [bool(result.fault) for result in results] == [True] * len(addresses) + [False]
         gateway.check_alive()
