@@ -94,6 +94,8 @@ class _AddressProbe:
             tag = await asyncio.wait_for(anext(replies), CONNECT_TIMEOUT_S)
         except OSError as error:
             return why_unreachable(error)
+        except Exception as error:  # Under `tessera up`, what answers there must not stop the world.
+            return f"it is no gateway: {error!r}"
         if self.hears(tag) or tag not in self._tags():
             await replies.aclose()
             return None

@@ -7,7 +7,7 @@ const POLL_MS = 500;
 const TIMEOUT_MS = 10_000;
 const TONES = { running: "good", draining: "wary", silent: "wary", paused: "bad", dead: "bad" };
 const [CHART_WIDTH, CHART_HEIGHT] = [100, 30];
-const CHART_GAP_S = 5;
+const CHART_GAP_S = 8;
 const STALE_S = 10;
 const MAX_PROBLEMS = 6;
 
