@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from clients import python_bot
-from clients.python_bot import AccountRefused, LoginRefused, connect, connection, isles, streams
+from clients.python_bot import AccountRefused, LoginRefused, connect, connection, isles
 from loadtest.verify.fault_proxy import FaultProxy
+from protocol.common import streams
 from tests.support.bots import new_name
 from tests.support.wait import eventually
 
