@@ -65,7 +65,7 @@ class ShardLink(LinkClient):
         self._sessions: dict[int, AttachedSession] = {}
         self._attached: set[int] = set()
         self._catalog = b""
-        self.tick_ms = 0
+        self._tick_ms = 0
         self._status = Status(paused=False)
         self._last_received_ms = self.clock.now_ms()
         # Our clock less the shard's, plus the delay. The least of them is close to the true difference.
@@ -137,7 +137,7 @@ class ShardLink(LinkClient):
 
     def _welcomed(self, welcome: MapReader) -> None:
         self._faults.note_answer(self.target)
-        self.tick_ms = self._hold_ups.tick_ms = welcome.required("tick_ms", int)
+        self._tick_ms = self._hold_ups.tick_ms = welcome.required("tick_ms", int)
         self._catalog = frame(ServerFrame.CATALOG, welcome.required("catalog", bytes))
         self.flush()
 
@@ -173,7 +173,7 @@ class ShardLink(LinkClient):
         if self._clock_differences:
             taken_ms = self.clock.now_ms() - (due_ms + min(self._clock_differences))
             self.metrics.tick.observe(taken_ms / 1000)
-            if is_late := taken_ms > self.tick_ms:
+            if is_late := taken_ms > self._tick_ms:
                 self.metrics.late_ticks.inc()
             self.on_tick(is_late)
 

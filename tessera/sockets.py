@@ -51,9 +51,13 @@ def load_certificate(settings: Settings) -> Certificate | None:
         raise CommandError(f"cannot use TLS: {error}") from None
 
 
+def is_wildcard(host: str) -> bool:
+    return host in ("0.0.0.0", "::")
+
+
 def reachable_host(host: str) -> str:
     """A name by which others can reach a socket bound to `host`."""
-    return socket.gethostname() if host in ("0.0.0.0", "::") else host
+    return socket.gethostname() if is_wildcard(host) else host
 
 
 def url(scheme: str, host: str, port: int) -> str:

@@ -9,6 +9,7 @@ from prometheus_client.registry import Collector
 
 from store.world import presence
 from store.world.presence import Process
+from tessera.ops.gauges import gauge
 from tessera.ops.health import Problem
 from tessera.ops.observation import Observation
 
@@ -40,7 +41,7 @@ class HealthMetrics(Collector):
         seen, problems, processes = self._latest
         is_red = any(problem.tone == "bad" for problem in problems)
         yield GaugeMetricFamily("tessera_health_red", "1 while the ops page is red", is_red)
-        yield _gauge(
+        yield gauge(
             "tessera_probe_gateway_up",
             "1 if the gateway answers probes",
             ["gateway"],
@@ -51,7 +52,7 @@ class HealthMetrics(Collector):
                 if server.role == "gateway"
             },
         )
-        yield _gauge(
+        yield gauge(
             "tessera_probe_address_up",
             "1 if a new connection to the address is answered, or with a gateway, if it still leads there",
             ["url", "gateway"],
@@ -63,16 +64,9 @@ class HealthMetrics(Collector):
                 if fault is None
             },
         )
-        yield _gauge(
+        yield gauge(
             "tessera_process_recent_crashes",
             "Times in the last 15 minutes that the process was started again after dying",
             ["process"],
             {(each.id,): len(presence.recent_crashes(each, int(time.time()))) for each in processes},
         )
-
-
-def _gauge(name: str, help_text: str, labels: list[str], values: dict[tuple[str, ...], float]) -> Metric:
-    family = GaugeMetricFamily(name, help_text, labels=labels)
-    for key, value in values.items():
-        family.add_metric(key, value)
-    return family

@@ -18,6 +18,7 @@ from store.backup.last_backup import read_last_backup
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world import census, presence
+from tessera.ops.gauges import gauge
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +80,8 @@ class WorldMetrics(Collector):
         counted = {game: call(census.take_census(game, 0 if is_closed else now_s)) for game in self._of_games}
         counts = {game: self._count(game, counted[game], running) for game in self._of_games}
         for name, help_text in BY_GAME.items():
-            by_game = {game: each[name] for game, each in counts.items()}
-            yield _gauge(f"tessera_world_{name}", help_text, "game", by_game)
+            by_game = {(game,): each[name] for game, each in counts.items()}
+            yield gauge(f"tessera_world_{name}", help_text, ["game"], by_game)
 
         content = InfoMetricFamily("tessera_world_content", "The content that is stored", labels=["game"])
         for game, each in counted.items():
@@ -94,8 +95,8 @@ class WorldMetrics(Collector):
         )
 
         world = next(iter(counted.values()))  # Each has the accounts of the whole world.
-        accounts = {"guest": world.guests, "registered": world.accounts - world.guests}
-        yield _gauge("tessera_world_accounts", "Accounts, without a password or with one", "kind", accounts)
+        accounts = {("guest",): world.guests, ("registered",): world.accounts - world.guests}
+        yield gauge("tessera_world_accounts", "Accounts, without a password or with one", ["kind"], accounts)
 
     def _read_games(self) -> Iterator[Metric]:
         for game, collector in self._of_games.items():
@@ -123,10 +124,3 @@ class WorldMetrics(Collector):
             "inbox_messages": sum(zone.inbox_messages for zone in zones.values()),
             "set_aside_records": counted.quarantined,
         }
-
-
-def _gauge(name: str, help_text: str, label: str, values: Mapping[str, int]) -> Metric:
-    family = GaugeMetricFamily(name, help_text, labels=[label])
-    for key, value in values.items():
-        family.add_metric([key], value)
-    return family

@@ -32,7 +32,7 @@ class GatewayReports:
         self._urls = []
         for scheme, each in zip(schemes, listening, strict=False):
             host, port = each.getsockname()[:2]
-            host = settings.metrics_host if host in ("0.0.0.0", "::") else host
+            host = settings.metrics_host if sockets.is_wildcard(host) else host
             if not is_loopback(host):
                 self._urls.append(sockets.url(scheme, host, port))
 

@@ -139,7 +139,7 @@ def _has_announced(connection: BlockingConnection, name: str, pid: int) -> bool:
 
 
 def _local_host(host: str) -> str:
-    return "127.0.0.1" if host in ("0.0.0.0", "::") else host
+    return "127.0.0.1" if sockets.is_wildcard(host) else host
 
 
 def _program() -> str:

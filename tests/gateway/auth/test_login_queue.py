@@ -30,7 +30,7 @@ def in_progress(players):
 def test_a_crowd_gets_in_a_few_at_a_time(world, monkeypatch, is_late, most):
     world.enter(name="Ada")
     if is_late:
-        monkeypatch.setattr(ShardLink, "tick_ms", property(lambda _: -1, lambda *_: None), raising=False)
+        monkeypatch.setattr(ShardLink, "_tick_ms", property(lambda _: -1, lambda *_: None), raising=False)
     world.run(1000)
     players, seen = crowd(world, 10), set()
 
