@@ -48,16 +48,29 @@ def parse_files(
     checks: Iterable[Callable[[Content], Iterable[Problem]]],
 ) -> Content:
     """Each check may rely on those before it. The paths are only for an error to name."""
-    tables: dict[str, Any] = {}
-    for name, expected in tables_of_file.items():
-        tables |= parse_tables(files[name], paths[name], expected)
+    parsed = {name: parse_tables(files[name], paths[name], held) for name, held in tables_of_file.items()}
+    tables = merge_tables(parsed.values())
     try:
         content = model.model_validate(tables, by_name=False, context=tables)
         if (problem := next((each for check in checks for each in check(content)), None)) is None:
             return content
     except ValidationError as error:
         problem = _root_cause(error)
-    raise error_of(problem, tables_of_file, paths)
+    table, row = [*problem.key.split("."), ""][:2]
+    holders = {name: rows for name, held in parsed.items() if isinstance(rows := held.get(table), dict)}
+    with_row = {name: [table] for name, rows in holders.items() if row in rows}
+    raise error_of(problem, with_row or tables_of_file, paths)
+
+
+def merge_tables(files: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """Where several files have a table, a later one adds only the rows that the earlier ones lack."""
+    merged: dict[str, Any] = {}
+    for tables in files:
+        for table, rows in tables.items():
+            if isinstance(earlier := merged.get(table), dict) and isinstance(rows, dict):
+                earlier = earlier | {key: row for key, row in rows.items() if key not in earlier}
+            merged[table] = earlier if isinstance(rows, dict) and earlier is not None else rows
+    return merged
 
 
 def error_of(

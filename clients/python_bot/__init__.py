@@ -12,7 +12,7 @@ from clients.python_bot.pilots.pilot import Pilot, Quester
 from clients.python_bot.session import AccountChange, Turn, make_token
 from clients.python_bot.sign_out import revoke_token
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
-from protocol.greed import REASONS, EventKind, Intent, Kind, Order, Outcome, unpack_place
+from protocol.greed import REASONS, EventKind, Intent, Kind, Order, Outcome, Rank, unpack_place
 from protocol.greed.limits import MAX_CHAT_CHARACTERS
 from protocol.greed.notices import Thing
 from protocol.limits import MAX_NAME_CHARACTERS
@@ -39,6 +39,7 @@ __all__ = [
     "Pilot",
     "Posting",
     "Quester",
+    "Rank",
     "Refused",
     "Thing",
     "Tile",

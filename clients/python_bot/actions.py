@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Generic, Literal, Protocol, TypeVar
 
-from protocol.greed import Order, Verb, pack_place
+from protocol.greed import Order, Rank, Verb, pack_place
 from protocol.greed.limits import MAX_CHAT_CHARACTERS
 from protocol.limits import MAX_NAME_CHARACTERS
 from protocol.view import Direction
@@ -29,6 +29,10 @@ def _number(value: object, limit: int = 2**64) -> int:
 
 def _id(ref: Ref) -> int:
     return _number(getattr(ref, "id", ref))
+
+
+def _place(x: int, y: int) -> int:
+    return pack_place(_number(x, 2**16), _number(y, 2**16))
 
 
 def _direction(name: DirectionName) -> int:
@@ -66,6 +70,10 @@ class Actions(ABC, Generic[R]):
         """Put a unit or an item from a slot on a tile. An item that lands on a unit is applied to it."""
         return self._submit(Verb.DEPLOY, _id(thing), _number(x), _number(y))
 
+    def give_anyway(self, item: Ref, unit: Ref) -> R:
+        """As `give`, to the mech too, even if it cancels a powerup that would last longer."""
+        return self._submit(Verb.GIVE_ANYWAY, _id(item), _id(unit))
+
     def use(self, item: Ref) -> R:
         """Apply an item from a slot to the mech."""
         return self._submit(Verb.USE, _id(item))
@@ -91,7 +99,7 @@ class Actions(ABC, Generic[R]):
         return self._submit(Verb.ORDER, _id(unit), Order.STEP, _direction(direction))
 
     def order_go(self, unit: Ref, x: int, y: int) -> R:
-        return self._submit(Verb.ORDER, _id(unit), Order.GO, pack_place(_number(x, 2**16), _number(y, 2**16)))
+        return self._submit(Verb.ORDER, _id(unit), Order.GO, _place(x, y))
 
     def order_hold(self, unit: Ref) -> R:
         return self._submit(Verb.ORDER, _id(unit), Order.HOLD, 0)
@@ -99,6 +107,14 @@ class Actions(ABC, Generic[R]):
     def disband(self, unit: Ref) -> R:
         """Destroy one of your deployed units, wherever it is, to make room for another."""
         return self._submit(Verb.DISBAND, _id(unit))
+
+    def recall(self) -> R:
+        """Collect all your units nearby, if no enemy is in view."""
+        return self._submit(Verb.RECALL)
+
+    def give_up(self) -> R:
+        """Wake in the nearest village, at the price of a death."""
+        return self._submit(Verb.GIVE_UP)
 
     def inspect(self, unit: Ref) -> R:
         """Fill `view.inspection` with the stats of a unit that you see or carry."""
@@ -189,3 +205,100 @@ class Actions(ABC, Generic[R]):
 
     def ask_leaderboard(self) -> R:
         return self._submit(Verb.LEADERBOARD)
+
+    def remove_from_party(self, name: str) -> R:
+        """Only a party's leader may."""
+        return self._submit(Verb.REMOVE_FROM_PARTY, text=_text(name, MAX_NAME_CHARACTERS))
+
+    def make_invitation(self) -> R:
+        """Fill `view.invitation_code` with a code to give to a friend."""
+        return self._submit(Verb.MAKE_INVITATION)
+
+    def accept_invitation(self, code: str) -> R:
+        """Join the party of whoever made the code. A newcomer is also taken to them."""
+        return self._submit(Verb.ACCEPT_INVITATION, text=_text(code))
+
+    def tell_world(self, text: str) -> R:
+        return self._submit(Verb.TELL_WORLD, text=_text(text))
+
+    def ask_online(self) -> R:
+        return self._submit(Verb.WHO)
+
+    # Clans
+
+    def found_clan(self, name: str, tag: str, colour: int) -> R:
+        """The colour is 0xRRGGBB."""
+        return self._submit(Verb.FOUND_CLAN, _number(colour, 2**24), text=_addressed(name, tag))
+
+    def invite_to_clan(self, name: str) -> R:
+        return self._submit(Verb.INVITE_TO_CLAN, text=_text(name, MAX_NAME_CHARACTERS))
+
+    def join_clan(self, name: str) -> R:
+        """Accept the invitation of the officer with this name."""
+        return self._submit(Verb.JOIN_CLAN, text=_text(name, MAX_NAME_CHARACTERS))
+
+    def leave_clan(self) -> R:
+        return self._submit(Verb.LEAVE_CLAN)
+
+    def remove_from_clan(self, name: str) -> R:
+        return self._submit(Verb.REMOVE_FROM_CLAN, text=_text(name, MAX_NAME_CHARACTERS))
+
+    def set_rank(self, name: str, rank: Rank) -> R:
+        return self._submit(Verb.SET_RANK, Rank(rank), text=_text(name, MAX_NAME_CHARACTERS))
+
+    def ask_clan(self) -> R:
+        return self._submit(Verb.CLAN)
+
+    def tell_clan(self, text: str) -> R:
+        return self._submit(Verb.TELL_CLAN, text=_text(text))
+
+    # Holdings. Move into a flag to claim it, or to loot and take it. Each of these updates `view.holdings`.
+
+    def ask_holding(self, flag: Ref) -> R:
+        return self._submit(Verb.HOLDING, _id(flag))
+
+    def station(self, flag: Ref, unit: Ref, x: int, y: int) -> R:
+        """Post a unit that you carry, or move one of the garrison."""
+        return self._submit(Verb.STATION, _id(flag), _id(unit), _place(x, y))
+
+    def reserve(self, flag: Ref, unit: Ref) -> R:
+        """Put a unit in the reserve, which deploys a counter whenever a defender falls."""
+        return self._submit(Verb.STATION, _id(flag), _id(unit), 0)
+
+    def relieve(self, flag: Ref, unit: Ref) -> R:
+        """Take back a unit that you gave to a garrison or its reserve."""
+        return self._submit(Verb.RELIEVE, _id(flag), _id(unit))
+
+    def collect_store(self, flag: Ref) -> R:
+        return self._submit(Verb.COLLECT_STORE, _id(flag))
+
+    def improve(self, flag: Ref, improvement: str) -> R:
+        """Buy the next tier of the improvement with this key."""
+        return self._submit(Verb.IMPROVE, _id(flag), text=_text(improvement))
+
+    def pay_upkeep(self, flag: Ref, days: int = 1) -> R:
+        return self._submit(Verb.PAY_UPKEEP, _id(flag), _number(days))
+
+    def abandon(self, x: int, y: int) -> R:
+        """Give up the holding whose flag is here, from anywhere. Its garrison and store come back to you."""
+        return self._submit(Verb.ABANDON, _number(x), _number(y))
+
+    def read_reports(self) -> R:
+        """Mark those in `view.estate` as read."""
+        return self._submit(Verb.READ_REPORTS)
+
+    # The world
+
+    def ask_map(self) -> R:
+        return self._submit(Verb.WORLD_MAP)
+
+    def explore(self) -> R:
+        """Add the land round the mech to the account's map."""
+        return self._submit(Verb.EXPLORE)
+
+    def ask_season(self) -> R:
+        return self._submit(Verb.SEASON)
+
+    def remember(self, key: str, value: str) -> R:
+        """Keep a short text with the account, for `view.remembered`. An empty one forgets the key."""
+        return self._submit(Verb.REMEMBER, text=_addressed(key, value))

@@ -1,43 +1,4 @@
 """What `bot.notices` holds, and the parts that those are made of."""
 
-from protocol.greed.notices import (
-    Chat,
-    Dialogue,
-    Forecast,
-    Ignored,
-    Info,
-    Inspection,
-    Invitation,
-    Leaderboard,
-    Notice,
-    Offer,
-    Party,
-    QuestLog,
-    Shop,
-    Standing,
-    Task,
-    Thing,
-    Trade,
-    Ware,
-)
-
-__all__ = [
-    "Chat",
-    "Dialogue",
-    "Forecast",
-    "Ignored",
-    "Info",
-    "Inspection",
-    "Invitation",
-    "Leaderboard",
-    "Notice",
-    "Offer",
-    "Party",
-    "QuestLog",
-    "Shop",
-    "Standing",
-    "Task",
-    "Thing",
-    "Trade",
-    "Ware",
-]
+from protocol.greed.notices import *  # noqa: F403
+from protocol.greed.notices import __all__ as __all__

@@ -35,7 +35,7 @@ class Entity:
     kind: Kind | int = 0
     name: str = ""
     owner: int = 0
-    """The mech that commands an ally, or that a pile is reserved for."""
+    """The mech that commands an ally, holds a flag or has a claim on a pile; or a garrison's flag."""
     hp: int = 0
     max_hp: int = 0
     level: int = 0
@@ -71,6 +71,7 @@ class Entity:
     """How many of its `deployments` it has used in this turn."""
     reach: int = 0
     army_cap: int = 0
+    clan: int = 0
 
 
 @dataclass(slots=True)
@@ -142,6 +143,18 @@ class View:
         self.trade: notices.Trade | None = None
         self.inspection: notices.Inspection | None = None
         self.leaderboard: notices.Leaderboard | None = None
+        self.party_leader: str | None = None
+        self.companions: list[notices.Companion] = []
+        self.invitation_code: notices.InvitationCode | None = None
+        self.clan = notices.Clan()
+        self.online: notices.Online | None = None
+        self.holdings: dict[int, notices.Holding] = {}
+        """The latest word of each holding that you have been near, by its flag's id."""
+        self.estate = notices.Estate()
+        self.world_map: notices.WorldMap | None = None
+        self.season: notices.Season | None = None
+        self.remembered: dict[str, str] = {}
+        self.great_carrier: notices.GreatCarrier | None = None
         self._tiles: list[list[Tile]] = []
         self._held: list[wire.InventoryEntry] = []
         self._rows: dict[str, dict[str | None, dict[str, Any]]] = {}
@@ -169,6 +182,12 @@ class View:
         if table not in self._rows:
             self._rows[table] = {row["key"]: row for row in self.catalog[table]}
         return self._rows[table][key]
+
+    def is_hostile(self, entity: Entity) -> bool:
+        """Whether it is a monster, or of a garrison that you could fight."""
+        if entity.kind != Kind.HOSTILE or not entity.owner:
+            return entity.kind == Kind.HOSTILE
+        return (holding := self.holdings.get(entity.owner)) is not None and holding.stance == "enemy"
 
     def ignores(self, name: str) -> bool:
         return any(key_of_name(each) == key_of_name(name) for each in self.ignored)
@@ -235,8 +254,29 @@ class View:
                 self.dialogue, self.shop = None, notice
             case notices.QuestLog():
                 self.quests = notice
-            case notices.Party(members):
-                self.party = members
+            case notices.Party(members, leader):
+                self.party, self.party_leader = members, leader
+                self.companions = [each for each in self.companions if each.name in members]
+            case notices.Companions(members):
+                self.companions = members
+            case notices.InvitationCode():
+                self.invitation_code = notice
+            case notices.Clan():
+                self.clan = notice
+            case notices.Online():
+                self.online = notice
+            case notices.Holding(flag):
+                self.holdings[flag] = notice
+            case notices.Estate():
+                self.estate = notice
+            case notices.WorldMap():
+                self.world_map = notice
+            case notices.Season():
+                self.season = notice
+            case notices.Remembered(values):
+                self.remembered = values
+            case notices.GreatCarrier(_, place):
+                self.great_carrier = notice if place else None
             case notices.Ignored(names):
                 self.ignored = names
             case notices.Trade(state):

@@ -23,7 +23,7 @@ cdef enum:
     THING_FIELD_BYTES = 124
     ENTITY_FIELD_BYTES = 192
     MAX_PUBLIC_FIELDS = 21  # Each has a stamp in every entity.
-    MAX_VERBS = 64
+    MAX_VERBS = 128
     MAX_KINDS = 8  # Of those that stand on the land. Where each starts must fit a chunk's first cache line.
     MAX_LEDGER_LINES = 16
     MAX_ACTIVITY_BYTES = 48  # Of an activity's kind.

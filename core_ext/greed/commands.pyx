@@ -410,3 +410,15 @@ cdef int play_move_shots(
     set_unit_field(game, first, FIELD_SHOTS, get_shots(source) - shots)
     set_unit_field(game, second, FIELD_SHOTS, get_shots(receiver) + gained)
     return OUTCOME_DONE
+
+
+cdef int play_recall(Game* game, Entity* mech) noexcept nogil:
+    return OUTCOME_FAILED
+
+
+cdef int play_give_up(Game* game, Entity* mech) noexcept nogil:
+    return OUTCOME_FAILED
+
+
+cdef int play_give_anyway(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id) noexcept nogil:
+    return play_give(game, mech, item_id, unit_id)

@@ -62,6 +62,9 @@ class Verb(_Declared):
     SWAP_TURRETS = 11, _CORE, "first_id", "second_id"
     MOVE_SHOTS = 12, _CORE, "from_id", "to_id", "shots"
     LOAD = 13, _CORE, "thing_id", "carrier_id"
+    RECALL = 14, _CORE
+    GIVE_UP = 15, _CORE
+    GIVE_ANYWAY = 16, _CORE, "item_id", "unit_id"
     INSPECT = 32, _SCRIPT, "unit_id"
     ANSWER = 33, _SCRIPT, "choice"
     BUY = 34, _SCRIPT, "shop_id", "thing_id"
@@ -80,6 +83,31 @@ class Verb(_Declared):
     JOIN_PARTY = 47, _SCRIPT, "text"
     LEAVE_PARTY = 48, _SCRIPT
     LEADERBOARD = 49, _SCRIPT
+    HOLDING = 50, _SCRIPT, "flag_id"
+    STATION = 51, _SCRIPT, "flag_id", "unit_id", "place"
+    RELIEVE = 52, _SCRIPT, "flag_id", "unit_id"
+    COLLECT_STORE = 53, _SCRIPT, "flag_id"
+    IMPROVE = 54, _SCRIPT, "flag_id", "text"
+    PAY_UPKEEP = 55, _SCRIPT, "flag_id", "days"
+    ABANDON = 56, _SCRIPT, "x", "y"
+    READ_REPORTS = 57, _SCRIPT
+    WORLD_MAP = 58, _SCRIPT
+    EXPLORE = 59, _SCRIPT
+    SEASON = 60, _SCRIPT
+    REMEMBER = 61, _SCRIPT, "text"
+    FOUND_CLAN = 62, _SCRIPT, "colour", "text"
+    INVITE_TO_CLAN = 63, _SCRIPT, "text"
+    JOIN_CLAN = 64, _SCRIPT, "text"
+    LEAVE_CLAN = 65, _SCRIPT
+    REMOVE_FROM_CLAN = 66, _SCRIPT, "text"
+    SET_RANK = 67, _SCRIPT, "rank", "text"
+    CLAN = 68, _SCRIPT
+    TELL_CLAN = 69, _SCRIPT, "text"
+    TELL_WORLD = 70, _SCRIPT, "text"
+    WHO = 71, _SCRIPT
+    REMOVE_FROM_PARTY = 72, _SCRIPT, "text"
+    MAKE_INVITATION = 73, _SCRIPT
+    ACCEPT_INVITATION = 74, _SCRIPT, "text"
 
     def __init__(self, number: int, played_by: _PlayedBy = _SCRIPT, *arguments: str) -> None:
         self.takes_turn = played_by is _TURN
@@ -132,6 +160,18 @@ class Outcome(_Declared):
     MUTED = 92, "an operator has muted you"
     WALLED_OFF = 93, "a wall is in the way"
     FAILED = 94, "a fault in the server stopped it, and nothing has changed"
+    ENEMY_IN_VIEW = 95, "not while an enemy is in view"
+    NO_EFFECT = 96, "it would do nothing just now"
+    WOULD_REPLACE = 97, "it would cancel a powerup that lasts longer"
+    IN_THE_WAY = 98, "a unit there would shut others out"
+    NOT_YOURS = 99, "it is not yours"
+    UNDER_ATTACK = 100, "not while the holding is being raided"
+    GARRISON_FULL = 101, "the holding has no room for another unit there"
+    OVER_BUDGET = 102, "the garrison would be worth more than the holding can keep"
+    OUTSIDE_HOLDING = 103, "a garrison stands inside its holding, where a raider can walk up to it"
+    FULLY_IMPROVED = 104, "it cannot be improved any further"
+    NO_CLAN = 105, "you are in no clan"
+    RANK_TOO_LOW = 106, "your rank does not allow that"
 
     def __init__(self, number: int, reason: str = "") -> None:
         self.reason = reason
@@ -170,6 +210,14 @@ class Intent(IntEnum):
     WEST = 4
     ATTACK = 5
     REPAIR = 6
+
+
+class Rank(IntEnum):
+    """In a clan."""
+
+    MEMBER = 0
+    OFFICER = 1
+    LEADER = 2
 
 
 def unit_name(level: int, turret: str | None, base: str) -> str:
@@ -228,4 +276,5 @@ FIELDS = (
     Field(42, "deployments", Audience.SELF, largest=2**31),
     Field(43, "reach", Audience.SELF, largest=2**32 - 1),
     Field(44, "army_cap", Audience.SELF, largest=2**32 - 1),
+    Field(45, "clan", Audience.SELF, largest=2**32 - 1),
 )

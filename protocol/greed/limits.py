@@ -19,9 +19,12 @@ MAX_SAVED_MS = 2**20
 SWITCH_REACH = 2 * VIEW_RADIUS
 # A trigger can be bumped through paused players, so it works from this many steps away.
 USE_STEPS = 4
+# A garrison stays this near its flag. A site is further than that from its zone's border, so on one shard.
+HOLDING_RADIUS = 14
 # With a name, and at 4 bytes a character, a line fits MAX_CLIENT_FRAME_BYTES.
 MAX_CHAT_CHARACTERS = 200
 # Each of these lists is sent whole whenever it changes.
 MAX_PARTY = 6
+MAX_CLAN = 50
 MAX_OFFERED = 24
 MAX_IGNORED = 100

@@ -10,7 +10,7 @@ from functools import cache
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.schema.encounters import Find, Loot
-from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, TriggerSpawn, UnitSpawn
+from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, HoldingSite, TriggerSpawn, UnitSpawn
 
 CORNER = ZONE_SIDE
 SIZE = CORNER + 2 * CHUNK_SIDE
@@ -112,6 +112,9 @@ class CornerLand:
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
         return None
+
+    def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
+        return []
 
     def place_name(self, x: int, y: int) -> str:
         return "the corner"

@@ -39,6 +39,9 @@ class DrawnLand:
     def locate(self, subject, x, y):
         return None
 
+    def holding_sites(self, x, y):
+        return []
+
     def place_name(self, x, y):
         return f"{x}, {y}"
 

@@ -8,8 +8,14 @@ from shard.games.greed.content.checks.consistency import CHECKS
 from shard.games.greed.content.schema import Content
 
 SHIPPED_FOLDER = Path(__file__).parent
+FEATURES = tuple(table for table, field in Content.model_fields.items() if not field.is_required())
+FEATURE_FILES = tuple(f"{feature}.toml" for feature in FEATURES)
+# A feature's file brings the rows that it needs, so it also fits an operator's own copy of these tables.
+SHARED_TABLES = ("bases", "turrets", "items", "loot", "enemies", "triggers", "shops", "dialogue", "quests")
 TABLES_OF_FILE = {
-    f"{table}.toml": [table] for table in Content.model_fields if table not in ("matrix", "marks")
+    f"{table}.toml": [table, *SHARED_TABLES] if table in FEATURES else [table]
+    for table in Content.model_fields
+    if table not in ("matrix", "marks")
 }
 TABLES_OF_FILE |= {"turrets.toml": ["turrets", "matrix"], "sites.toml": ["marks", "sites"]}
 FILE_NAMES = tuple(TABLES_OF_FILE)
@@ -32,7 +38,8 @@ def find_files(folder: Path | None) -> dict[str, Path]:
 
 
 def parse_content(files: Mapping[str, bytes], paths: Mapping[str, Path]) -> Content:
-    return parse_files(Content, TABLES_OF_FILE, files, paths, CHECKS)
+    tables_of_file = {name: tables for name, tables in TABLES_OF_FILE.items() if name in files}
+    return parse_files(Content, tables_of_file, files, paths, CHECKS)
 
 
 def own_files(folder: Path) -> dict[str, Path]:

@@ -1,13 +1,14 @@
 """Makes earlier content fit a world whose land, holds and progress may name the rows that came after it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tomli_w
 
 from protocol.common.files import parse_toml
+from shard.content_files import merge_tables
 from shard.games.greed.content.checks.reload import SAVED_BY_KEY
-from shard.games.greed.content.loader import TABLES_OF_FILE
+from shard.games.greed.content.loader import FEATURE_FILES, TABLES_OF_FILE
 from store.world.content import ContentVersion
 
 Tables = dict[str, dict[str, Any]]
@@ -22,9 +23,12 @@ _FATES = {
 
 def with_later_rows(earlier: ContentVersion, current: ContentVersion) -> tuple[ContentVersion, list[str]]:
     """Also returns a warning for each row that stays. A file that gains none keeps its very bytes."""
-    tables, now = _tables(earlier), _tables(current)
+    features = {name: text for name, text in current.files.items() if name not in earlier.files}
+    files = {**earlier.files, **features}
+    warnings = [f"{name} stays, as the saved world may depend on it" for name in features]
+    tables, before, now = _tables(files), _tables(files), _tables(current.files)
     later = [(table, key) for table in SAVED_BY_KEY for key in now[table] if key not in tables[table]]
-    warnings = [
+    warnings += [
         f"{table}.{key} stays, {_FATES.get(table, 'as the saved world may name it')}" for table, key in later
     ]
     while later:
@@ -33,18 +37,22 @@ def with_later_rows(earlier: ContentVersion, current: ContentVersion) -> tuple[C
             row = tables[table][key] = now[table][key] | ({"weight": 0} if table == "enemies" else {})
             later += _rows_named_by(row)
     _fill_matrix(tables, now["matrix"])
-    files, before = dict(earlier.files), _tables(earlier)
     for name, held in TABLES_OF_FILE.items():
-        if any(tables[table] != before[table] for table in held):
+        if name not in FEATURE_FILES and any(tables[table] != before[table] for table in held):
+            own = parse_toml(files[name])
+            for table in held:
+                own[table] |= {
+                    key: row for key, row in tables[table].items() if row != before[table].get(key)
+                }
             heading = (
                 f"# That of content {earlier.digest}, with the rows that the world has gained since.\n\n"
             )
-            files[name] = (heading + tomli_w.dumps({table: tables[table] for table in held})).encode()
+            files[name] = (heading + tomli_w.dumps(own)).encode()
     return ContentVersion(files), warnings
 
 
-def _tables(version: ContentVersion) -> Tables:
-    return {table: rows for text in version.files.values() for table, rows in parse_toml(text).items()}
+def _tables(files: Mapping[str, bytes]) -> Tables:
+    return merge_tables(parse_toml(files[name]) for name in TABLES_OF_FILE if name in files)
 
 
 def _rows_named_by(row: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from protocol.greed import NAME
 from shard.content_files import ContentError
 from shard.games.greed.content import Content, load_content
-from shard.games.greed.content.loader import FILE_NAMES, load_files, parse_content
+from shard.games.greed.content.loader import FEATURE_FILES, FILE_NAMES, load_files, parse_content
 from store.client.connections import BlockingConnection
 from store.errors import StoreError
 from store.world.content import ContentVersion, read_content
@@ -16,7 +16,7 @@ STORED = Path("stored content")
 
 @lru_cache(maxsize=2)
 def content_of(version: ContentVersion) -> Content:
-    if sorted(version.files) != sorted(FILE_NAMES):
+    if {*version.files, *FEATURE_FILES} != set(FILE_NAMES):
         raise StoreError("the world's content has other files than this release reads")
     try:
         return parse_content(version.files, {name: STORED / name for name in FILE_NAMES})

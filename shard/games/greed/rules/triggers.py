@@ -53,6 +53,8 @@ class Triggers:
             case "door":
                 text = kind.text or f"The {kind.name} is shut."
                 self._outbox.inform(mech.account, fill_in(text, mech, self._land))
+            case "flag":
+                pass
             case "repair" | "switch":
                 raise LookupError(f"the core plays the effect {kind.effect}")
             case _:

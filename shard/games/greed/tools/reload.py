@@ -154,7 +154,7 @@ def _read_new(
     kept = {name for name in LAND_FILES if name not in own}
     paths = find_files(folder) | {name: STORED / name for name in kept}
     files = {name: old.files[name] if name in kept else read_file(path) for name, path in paths.items()}
-    replaced = [name for name, text in files.items() if name not in own and text != old.files[name]]
+    replaced = [name for name, text in files.items() if name not in own and text != old.files.get(name, text)]
     if not shipped and (edited := [name for name in replaced if not was_released(old.files[name])]):
         raise SetupError(
             f"the world has its own {', '.join(edited)}: give the folder that holds your files, "

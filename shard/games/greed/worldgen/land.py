@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from protocol.greed import Kind, pack_place
 from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import Blueprint, credits_in, of_enemy, of_loot
+from shard.games.greed.worldgen.geometry import Box
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,18 @@ def _spawner(spawn: Spawn) -> dict[str, int]:
     return {"post": pack_place(spawn.x, spawn.y), "rebuild_s": spawn.rebuild_s}
 
 
+class HoldingSite(NamedTuple):
+    """A site that can be claimed. Its flag stands at x and y."""
+
+    key: str
+    """Of its row in `Content.sites`."""
+    name: str
+    x: int
+    y: int
+    level: int
+    box: Box
+
+
 class Land(Protocol):
     def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan: ...
 
@@ -91,3 +104,6 @@ class Land(Protocol):
 
     def place_name(self, x: int, y: int) -> str:
         """The name of the nearest village."""
+
+    def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
+        """Those of the zone that this tile is in."""

@@ -5,7 +5,7 @@ import numpy as np
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
 from shard.games.greed.worldgen.geometry import area_of, tile_positions
-from shard.games.greed.worldgen.land import ChunkPlan
+from shard.games.greed.worldgen.land import ChunkPlan, HoldingSite
 
 
 class OpenLand:
@@ -31,6 +31,9 @@ class OpenLand:
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
         return None
+
+    def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
+        return []
 
     def place_name(self, x: int, y: int) -> str:
         return "the Plain"

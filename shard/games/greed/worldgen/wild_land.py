@@ -12,7 +12,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.worldgen.enemies import Enemies
 from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, area_of, tile_positions
 from shard.games.greed.worldgen.highway import Highway
-from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, Spawn, TriggerSpawn, UnitSpawn
+from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, HoldingSite, Spawn, TriggerSpawn, UnitSpawn
 from shard.games.greed.worldgen.noise_fields import NoiseFields
 from shard.games.greed.worldgen.residents import Residents
 from shard.games.greed.worldgen.roads import DISTANCE_CAP, RoadMap
@@ -120,6 +120,9 @@ class WildLand:
             yield from (
                 each for site in layout.sites if site.site.placed != "scattered" for each in site.spawns
             )
+
+    def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
+        return []
 
     def place_name(self, x: int, y: int) -> str:
         return self._villages.name(self._villages.nearest(x, y).zone)

@@ -41,7 +41,9 @@ class Enemy(Model):
 
 class Trigger(Model):
     name: Name
-    effect: Literal["repair", "switch", "door", "gate", "teleporter", "chest", "sign", "person", "shop"]
+    effect: Literal[
+        "repair", "switch", "door", "gate", "teleporter", "chest", "sign", "person", "shop", "flag"
+    ]
     text: Text | None = None
     """What a sign says, or a shut door or gate."""
     key: Name | None = None

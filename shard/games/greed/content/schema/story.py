@@ -19,7 +19,18 @@ class Speech(Model):
 
 
 QuestAction = Literal[
-    "talk", "open", "defeat", "deploy", "collect", "use", "buy", "sell", "merge", "swap_turrets"
+    "talk",
+    "open",
+    "defeat",
+    "deploy",
+    "collect",
+    "use",
+    "buy",
+    "sell",
+    "merge",
+    "swap_turrets",
+    "claim",
+    "station",
 ]
 
 StepId = Annotated[int, Field(ge=0, le=9999)]

@@ -1,17 +1,9 @@
-"""What GREED tells one player outside the view: each notice is a msgpack map with a `type`.
-
-A key that has its default value is left out.
-"""
+"""Notices of things, people, shops, quests and fights."""
 
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Annotated, Literal, get_args
-
-import msgpack
-from pydantic import TypeAdapter
+from typing import Literal
 
 from protocol.greed import Kind
-from protocol.open_enums import FROM_SERVER, MAY_GROW
 
 
 @dataclass(slots=True)
@@ -99,39 +91,11 @@ class QuestLog:
 
 
 @dataclass(frozen=True)
-class Chat:
-    channel: Annotated[Literal["local", "party", "private"], MAY_GROW]
-    name: str
-    text: str
-    to: str | None = None
-    """Set on the sender's own copy of a private line."""
-    type: Literal["chat"] = "chat"
-
-
-@dataclass(frozen=True)
 class Info:
     """A line from the game itself, such as what a chest held."""
 
     text: str
     type: Literal["info"] = "info"
-
-
-@dataclass(frozen=True)
-class Ignored:
-    names: list[str]
-    type: Literal["ignored"] = "ignored"
-
-
-@dataclass(frozen=True)
-class Invitation:
-    name: str
-    type: Literal["invitation"] = "invitation"
-
-
-@dataclass(frozen=True)
-class Party:
-    members: list[str]
-    type: Literal["party"] = "party"
 
 
 @dataclass(frozen=True)
@@ -196,28 +160,34 @@ class Inspection:
     type: Literal["inspection"] = "inspection"
 
 
-Notice = (
-    Dialogue | Shop | QuestLog | Chat | Info | Ignored | Invitation | Party | Trade | Leaderboard | Inspection
-)
-_KINDS: dict[str, type[Notice]] = {kind.type: kind for kind in get_args(Notice)}
+@dataclass(frozen=True)
+class Banner:
+    """Something to show large, for a moment. An `Info` says the same, for clients that know no banners."""
+
+    kind: str
+    """Such as quest, boss, ending, holding, season or carrier."""
+    title: str
+    text: str = ""
+    type: Literal["banner"] = "banner"
 
 
-@cache
-def _adapter(name: str) -> TypeAdapter[Notice]:
-    return TypeAdapter(_KINDS[name])
+@dataclass(frozen=True)
+class Death:
+    """What destroyed your mech, and what that cost."""
+
+    cause: str
+    credits: int = 0
+    things: list[str] = field(default_factory=list)
+    type: Literal["death"] = "death"
 
 
-def encode_notice(notice: Notice, **plain: object) -> bytes:
-    """`plain` replaces fields by values that are lists and maps already, which is far quicker for many."""
-    return msgpack.packb(
-        {"type": notice.type, **_adapter(notice.type).dump_python(notice, exclude_defaults=True), **plain}
-    )
+@dataclass(frozen=True)
+class Voice:
+    """A boss speaks, as its fight begins and at each new phase."""
 
-
-def decode_notice(payload: bytes) -> Notice | None:
-    """None for a type from a newer server. Raises ValueError for anything that is no notice."""
-    entries = msgpack.unpackb(payload)
-    if not isinstance(entries, dict) or not isinstance(entries.get("type"), str):
-        raise ValueError("a notice is a map with a type")
-    name = entries["type"]
-    return _adapter(name).validate_python(entries, context=FROM_SERVER) if name in _KINDS else None
+    unit: int
+    name: str
+    text: str
+    phase: int
+    """From 1."""
+    type: Literal["voice"] = "voice"

@@ -1,0 +1,7 @@
+"""The settings in contracts.toml."""
+
+from shard.games.greed.content.schema.fields import Model
+
+
+class Contracts(Model):
+    pass
