@@ -11,6 +11,7 @@ cdef void destroy_unit(Game* game, Entity* unit, uint64_t claimant) noexcept nog
 cdef void sync_tags(Game* game, Entity* mech) noexcept nogil
 cdef void deploy_remotely(Game* game, Entity* sender, Entity* model, int x, int y) noexcept nogil
 cdef Entity* deploy_unit(Game* game, Entity* carrier, int index, int x, int y) noexcept nogil
+cdef int take_back(Game* game, Entity* mech, Entity* unit) noexcept nogil
 cdef bint can_take_back(Entity* mech, Entity* unit) noexcept nogil
 cdef void collect(Game* game, Entity* mech, Entity* unit) noexcept nogil
 cdef void recall(Game* game, Entity* mech, int radius, bint to_return) noexcept nogil

@@ -26,6 +26,7 @@ from core_ext.greed.cargo cimport (
     take_tree_later,
     take_unit,
 )
+from core_ext.greed.garrisons cimport fall
 from core_ext.greed.ledger cimport destroy_entity
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport drop, list_entities
@@ -35,6 +36,7 @@ from core_ext.greed.units cimport (
     account_of,
     army_of,
     commands,
+    flag_of,
     is_hostile,
     mech_of,
     place_of,
@@ -84,6 +86,10 @@ cdef void drop_tag(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil:
 cdef void destroy_unit(Game* game, Entity* unit, uint64_t claimant) noexcept nogil:
     """Destroy a unit. Its credits and cargo are left on its tile, reserved for the army `claimant`."""
     cdef Entity* mech = mech_of(game, unit)
+    cdef Entity* flag = flag_of(game, unit)
+    if flag != NULL and not flag.ghost:
+        fall(game, unit, flag)
+        return
     if mech != NULL and mech.ghost:
         call_unit_lost(&game.calls, account_of(mech), unit.id)
     elif mech != NULL:

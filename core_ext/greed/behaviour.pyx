@@ -4,24 +4,40 @@ from libc.stdint cimport int64_t
 
 from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.packing cimport peek_inventory, things_of
-from core_ext.engine.state cimport NOBODY, Chunk, Thing, chunk_at, is_blocked, step_x, step_y, tile_index
+from core_ext.engine.state cimport (
+    NOBODY,
+    Chunk,
+    Thing,
+    chunk_at,
+    is_blocked,
+    square_distance,
+    step_x,
+    step_y,
+    tile_index,
+)
 from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
 from core_ext.greed.cargo cimport model_after
 from core_ext.greed.moves cimport can_fire, can_repair, make_move
-from core_ext.greed.pathfinding cimport direction_towards, step_towards
+from core_ext.greed.pathfinding cimport direction_towards, step_towards, walk
 from core_ext.greed.powerups cimport pass_time
 from core_ext.greed.state cimport NO_STEP, Weapon
 from core_ext.greed.targets cimport closest, is_enemy, may_attack, notices
 from core_ext.greed.units cimport (
     base_of,
     can_stand,
+    distance_between,
     effect_of,
+    flag_of,
+    height_under,
     in_range,
     is_alive,
+    is_garrison,
     is_hostile,
+    is_leashed,
     is_wall,
     mech_of,
     move_cost,
+    place_of,
     place_x,
     place_y,
     steps_between,
@@ -79,8 +95,7 @@ cdef bint is_within_pursuit(Game* game, Entity* unit, Entity* target, bint on_pu
     return is_enemy(game, unit, target, on_purpose) and steps_between(unit, target) <= 2 * VIEW_RADIUS
 
 
-cdef Plan plan_move(Game* game, Entity* unit) noexcept nogil:
-    """This changes nothing, so it also tells what a unit intends."""
+cdef Plan plan_fight(Game* game, Entity* unit) noexcept nogil:
     cdef Plan plan = Plan(NULL, NO_STEP, INTENT_WAIT, False, False, False)
     cdef Entity* last
     plan.is_ordered = get_order(unit.fields) and follow_order(game, unit, &plan)
@@ -105,6 +120,42 @@ cdef Plan plan_move(Game* game, Entity* unit) noexcept nogil:
     return plan
 
 
+cdef bint keeps_to_holding(Game* game, Entity* unit, Entity* flag, Plan* plan) noexcept nogil:
+    cdef int x = unit.x, y = unit.y
+    if plan.direction == NO_STEP:
+        return True
+    walk(game, unit, height_under(unit), plan.direction, &x, &y)
+    if plan.intent == INTENT_ATTACK:
+        return square_distance(x - flag.x, y - flag.y) <= HOLDING_RADIUS
+    return is_leashed(flag, x, y)
+
+
+cdef void plan_defence(Game* game, Entity* unit, Plan* plan) noexcept nogil:
+    """A garrison stays by its flag. With nobody that it could reach, it goes back to its posts."""
+    cdef Entity* flag = flag_of(game, unit)
+    cdef int64_t post = get_goal(unit.fields)
+    if flag == NULL:
+        plan[0] = Plan(NULL, NO_STEP, INTENT_WAIT, False, False, False)
+        return
+    if plan.target != NULL:
+        if distance_between(plan.target, flag) >= HOLDING_RADIUS + weapon_of(game, unit).max_range:
+            plan[0] = Plan(NULL, NO_STEP, INTENT_WAIT, False, False, False)
+    if plan.target == NULL and not plan.is_remembered and post and post != place_of(unit.x, unit.y):
+        plan.direction = step_towards(game, unit, place_x(post), place_y(post), NULL)
+        plan.is_ordered = plan.direction != NO_STEP
+        plan.intent = INTENT_NORTH + plan.direction if plan.is_ordered else INTENT_WAIT
+    if not keeps_to_holding(game, unit, flag, plan):
+        plan.direction, plan.intent = NO_STEP, INTENT_WAIT
+
+
+cdef inline Plan plan_move(Game* game, Entity* unit) noexcept nogil:
+    """This changes nothing, so it also tells what a unit intends."""
+    cdef Plan plan = plan_fight(game, unit)
+    if is_garrison(unit):
+        plan_defence(game, unit, &plan)
+    return plan
+
+
 cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
     if unit.ghost or not is_alive(unit):
         return
@@ -119,15 +170,16 @@ cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:
-    """A hostile carrier has only what is in its slots to choose from."""
+    """A hostile carrier or a flag has only what is in its slots to choose from."""
     cdef int index, best = NOBODY, best_edge = 0, edge
+    cdef bint is_ally = get_kind(carrier.fields) == KIND_ALLY
     cdef Thing* things = peek_inventory(carrier, &game.world.peeked).things
     cdef Thing* thing
     for index in range(carrier.inventory.count):
         thing = things + index
         if thing.depth or get_kind(thing.fields) != KIND_UNIT:
             continue
-        if get_slot(thing.fields) == 0 if is_hostile(carrier) else get_fresh(thing.fields) != 0:
+        if get_fresh(thing.fields) != 0 if is_ally else get_slot(thing.fields) == 0:
             continue
         edge = game.catalog.turrets[get_turret(thing.fields)].percent_against[get_base(target.fields)]
         edge -= turret_of(game, target).percent_against[get_base(thing.fields)]

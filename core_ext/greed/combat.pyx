@@ -45,7 +45,7 @@ cdef Blow blow_from(Game* game, Entity* unit, int effect) noexcept nogil:
     memset(&blow, 0, sizeof(blow))
     blow.effect = effect
     blow.attacker = unit.id
-    blow.army = army_of(unit)
+    blow.army = 0 if is_hostile(unit) else army_of(unit)
     blow.account = account_of(mech) if mech != NULL else 0
     return blow
 

@@ -85,6 +85,7 @@ cdef class GreedCore(Engine):
         release(&self.game.wrecked)
         release(&self.game.outgoing_blows)
         release(&self.game.calls)
+        release(&self.game.due_flags)
         release(&self.game.remote_deployments)
         free(self.game.moving.things)
         free(self.game.blueprints.things)

@@ -7,14 +7,17 @@ from core_ext.engine.grid cimport blocker_at
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.army cimport destroy_unit
+from core_ext.greed.garrisons cimport note_raider
 from core_ext.greed.rewards cimport add_share, distribute_xp, forget_shares
 from core_ext.greed.state cimport BLOW_CHALLENGE, Rules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport (
     changed_by,
     effect_of,
+    flag_of,
     height_under,
     is_alive,
+    is_garrison,
     is_hostile,
     is_mech,
     is_unit,
@@ -109,6 +112,7 @@ cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
     if is_hostile(victim):
         set_field(game.world, victim, FIELD_PROVOKER, blow.army)
         set_field(game.world, victim, FIELD_GRUDGE_LEFT, memory_ms)
+        note_raider(game, flag_of(game, victim), blow.army)
 
 
 cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil:
@@ -118,7 +122,7 @@ cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept
         forget_shares(game, victim)
     set_field(game.world, victim, FIELD_HP, get_hp(victim.fields) - damage)
     announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
-    if blow.account and not is_mech(victim):
+    if blow.account and not (is_mech(victim) or is_garrison(victim)):
         add_share(game, victim, blow, damage)
     if get_hp(victim.fields) > 0:
         return

@@ -11,3 +11,5 @@ cdef enum:
     MAX_SHARES = 256
     # An ambush adds nobody where this many hostile units are in view.
     AMBUSH_CROWD = 40
+    # A mech this near a flag hears of its holding, a moment before it could see any of the garrison.
+    VISITOR_RADIUS = CHUNK_SIZE

@@ -51,7 +51,7 @@ cdef bint suits(Item* item, Fields* fields) noexcept nogil:
     for effect in for_mechs:
         if effects[effect]:
             return False
-    return get_kind(fields) == KIND_HOSTILE or not effects[EFFECT_CAPTURE]
+    return (get_kind(fields) == KIND_HOSTILE and not get_owner(fields)) or not effects[EFFECT_CAPTURE]
 
 
 cdef bint resists(Item* item, Entity* mech, Entity* unit) noexcept nogil:

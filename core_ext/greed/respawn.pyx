@@ -23,6 +23,7 @@ from core_ext.engine.state cimport (
     tile_index,
 )
 from core_ext.greed.cargo cimport model_after, receive, tree_size
+from core_ext.greed.garrisons cimport is_held
 from core_ext.greed.ledger cimport create_entity, create_things
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport update_pile
@@ -110,6 +111,8 @@ cdef int64_t run_respawn(Game* game, Entity* spawner, Inventory* blueprints, int
         stamp, next_timer_s = 0, INT64_MAX
     elif is_spawned_nearby(game, blueprint, x, y):
         stamp = 0
+    elif get_kind(blueprint.fields) == KIND_HOSTILE and stamp and is_held(game, x, y):
+        stamp = next_timer_s = game.world.now_s + wait_s
     elif stamp == 0:
         stamp = next_timer_s = game.world.now_s + wait_s if is_loaded(game.world, x, y, VIEW_RADIUS) else 0
     elif find_site(game, spawner, blueprint, &x, &y):

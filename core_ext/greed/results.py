@@ -1,6 +1,7 @@
-"""What `GreedCore` and `ScriptApi` return. Their calls are declared in protocol/greed/calls.py."""
+"""What the core and its APIs return. Its calls are declared in protocol/greed/calls.py."""
 
-from typing import NamedTuple
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 
 class EntityInfo(NamedTuple):
@@ -19,6 +20,7 @@ class EntityInfo(NamedTuple):
     goal: int
     stamp: int
     is_safe: bool
+    clan: int
 
 
 class PendingCommand(NamedTuple):
@@ -31,3 +33,32 @@ class BlowResult(NamedTuple):
     has_landed: bool
     victim_at: tuple[int, int] | None = None
     """Set if the victim has become a ghost."""
+
+
+class Standing(IntEnum):
+    """Of a mech towards a held flag. state.pxd has the same numbers."""
+
+    ENEMY = 0
+    STRANGER = 1
+    """An enemy, while the holding is safe."""
+    PARTY = 2
+    CLAN = 3
+    OWNER = 4
+
+
+class Visitor(NamedTuple):
+    account: int
+    standing: int
+    attachment: int
+    """It changes when the player connects again."""
+
+
+class GarrisonUnit(NamedTuple):
+    thing: dict[str, Any]
+    price: int
+    is_deployed: bool
+    is_fallen: bool
+    is_whole: bool
+    """Unhurt and loaded."""
+    is_wall: bool
+    is_defender: bool

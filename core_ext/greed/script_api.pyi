@@ -47,6 +47,9 @@ class ScriptApi:
     def grant(self, holder_id: int, blueprints: _Blueprints, credits: int = 0) -> list[dict[str, Any]]:
         """Create things, each by its chance, and credits. Returns the things."""
 
+    def charge(self, account: int, credits: int) -> bool:
+        """Destroy credits. False if the purse has too few."""
+
     def scrap(self, holder_id: int, thing_id: int) -> None: ...
     def strip(self, unit_id: int, army: int) -> None:
         """Destroy the cargo and credits of a unit, if it is on our land and in that army."""

@@ -119,7 +119,7 @@ cdef class ScriptApi:
             entity.name.decode(errors="replace") if entity.name != NULL else "",
             value_of(&self.world.schema, FIELD_TRIGGER, get_trigger(fields)),
             get_level(fields), get_xp(fields), get_credits(fields), get_party(fields),
-            get_goal(fields), get_stamp(fields), bool(tile_under(self.game, entity).safe),
+            get_goal(fields), get_stamp(fields), bool(tile_under(self.game, entity).safe), get_clan(fields),
         )
 
     def mech_id(self, uint64_t account):
@@ -207,6 +207,13 @@ cdef class ScriptApi:
         cdef int64_t excess = max(0, get_credits(holder.fields) - MAX_CREDITS)
         drop(self.game, holder.x, holder.y, holder.id, holder, excess)
         return made
+
+    def charge(self, uint64_t account, uint64_t credits):
+        cdef Entity* mech = self.core.get_player(account)
+        if credits > <uint64_t>get_credits(mech.fields):
+            return False
+        pay(self.game, mech, -<int64_t>credits)
+        return True
 
     def scrap(self, uint64_t holder_id, uint64_t thing_id):
         cdef Entity* holder = self.get_owned(holder_id)

@@ -23,6 +23,14 @@ cdef enum:
     BLOW_DISBAND = 4
     BLOW_CHALLENGE = 5  # For a mech whose army has traded blows with another player's, on another shard.
 
+# Of a mech towards a held flag, as `Standing` in results.py.
+cdef enum:
+    STANDING_ENEMY = 0
+    STANDING_STRANGER = 1
+    STANDING_PARTY = 2
+    STANDING_CLAN = 3
+    STANDING_OWNER = 4
+
 
 cdef struct Tile:
     int surface  # A mask with one bit.
@@ -171,6 +179,7 @@ cdef struct Game:
     Buffer outgoing_blows  # Of Blow: those whose victims are other shards'.
     Buffer calls  # Of Call.
     Buffer remote_deployments
+    Buffer due_flags  # Of uint64_t: the held flags that the rules should look at.
     bint is_played  # Nothing more is due in this tick.
     bint is_planning  # Intents are for a turn to come, so no army counts as paused.
     Inventory moving  # Things between two places, within one call.

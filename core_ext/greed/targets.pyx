@@ -2,13 +2,23 @@
 
 from libc.stdint cimport INT32_MAX, int64_t, uint64_t
 
+from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport is_paused, now
 from core_ext.engine.state cimport GridEntry, GridEntryList, entity_in, magnitude
+from core_ext.greed.state cimport (
+    STANDING_CLAN,
+    STANDING_ENEMY,
+    STANDING_OWNER,
+    STANDING_PARTY,
+    STANDING_STRANGER,
+)
 from core_ext.greed.units cimport (
     army_of,
     effect_of,
+    flag_of,
     is_alive,
+    is_garrison,
     is_hostile,
     is_mech,
     is_unit,
@@ -73,14 +83,37 @@ cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
     return on_purpose and may_be_challenged(game, theirs)
 
 
+cdef int standing_of(Game* game, Entity* flag, Entity* mech) noexcept nogil:
+    """The flag has a copy of its holder's party and clan, for when the holder is away."""
+    cdef Entity* holder = find(game.world, get_owner(flag.fields))
+    if holder == mech:
+        return STANDING_OWNER
+    if holder == NULL:
+        holder = flag
+    if 0 != get_clan(holder.fields) == get_clan(mech.fields):
+        return STANDING_CLAN
+    if 0 != get_party(holder.fields) == get_party(mech.fields):
+        return STANDING_PARTY
+    return STANDING_STRANGER if get_shield_until(flag.fields) > game.world.now_s else STANDING_ENEMY
+
+
+cdef inline bint opposes(Game* game, Entity* hostile, Entity* unit) noexcept nogil:
+    """Whether a hostile unit is against one of an army."""
+    if not get_owner(hostile.fields):
+        return True
+    cdef Entity* flag = flag_of(game, hostile)
+    cdef Entity* mech = mech_of(game, unit)
+    return flag != NULL and mech != NULL and standing_of(game, flag, mech) == STANDING_ENEMY
+
+
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:
     if not (is_unit(other) and is_alive(other)):
         return False
     if tile_under(game, other).safe or tile_under(game, unit).safe:
         return False
-    if is_hostile(unit) or is_hostile(other):
-        return is_hostile(unit) != is_hostile(other)
-    return may_duel(game, unit, other, on_purpose)
+    if is_hostile(unit):
+        return not is_hostile(other) and opposes(game, unit, other)
+    return opposes(game, other, unit) if is_hostile(other) else may_duel(game, unit, other, on_purpose)
 
 
 cdef inline bint struck_in_this_turn(Entity* unit, Entity* mech) noexcept nogil:
@@ -186,7 +219,10 @@ cdef bint may_pass(Game* game, Entity* unit, Entity* other) noexcept nogil:
     """Whether a unit slips past another: one of a stranger's paused army, that it may not attack.
 
     A mech also slips past one that is not paused, unless it has only just stepped there.
+    An army slips past a garrison that is not against it.
     """
+    if is_garrison(other):
+        return not (is_hostile(unit) or opposes(game, other, unit))
     if get_kind(other.fields) not in (KIND_MECH, KIND_ALLY) or army_of(other) == army_of(unit):
         return False
     cdef Entity* mech = mech_of(game, other)

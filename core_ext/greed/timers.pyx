@@ -7,6 +7,7 @@ from core_ext.engine.entities cimport append, set_field, sort_by_id
 from core_ext.engine.limits cimport *
 from core_ext.engine.state cimport Chunk, Entity, World, Zone, bit, end_of_kind, entity_in, part_bit
 from core_ext.greed.damage cimport end_duel
+from core_ext.greed.garrisons cimport watch_flag
 from core_ext.greed.piles cimport end_claim
 from core_ext.greed.respawn cimport run_spawner
 from core_ext.greed.state cimport Rules
@@ -32,6 +33,8 @@ cdef void run_entity_timers(Game* game, Entity* entity) noexcept nogil:
     cdef Fields* fields = entity.fields
     if get_kind(fields) == KIND_NEST:
         run_spawner(game, entity)
+    elif get_kind(fields) == KIND_TRIGGER:
+        watch_flag(game, entity)
     elif get_kind(fields) == KIND_LOOT:
         if get_owner(fields) and has_passed(game, get_stamp(fields), rules.reserved_s):
             end_claim(game, entity)
@@ -56,6 +59,7 @@ cdef void run_chunk_timers(Game* game, Chunk* chunk) noexcept nogil:
     game.affected.count = 0
     list_timed(game, chunk, KIND_MECH)
     list_timed(game, chunk, KIND_LOOT)
+    list_timed(game, chunk, KIND_TRIGGER)
     cdef bint has_more = game.affected.count > 0, has_spawner = chunk.kinds >> KIND_NEST & 1
     if has_spawner and not chunk.timers_checked_s <= game.world.now_s < chunk.next_timer_s:
         chunk.timers_checked_s, chunk.next_timer_s = game.world.now_s, INT64_MAX

@@ -69,8 +69,22 @@ cdef inline int64_t account_of(Entity* mech) noexcept nogil:
 
 
 cdef inline uint64_t army_of(Entity* unit) noexcept nogil:
-    """The id of the mech that commands a unit, or 0 for the hostile side."""
+    """The id of the mech that commands a unit, of a garrison's flag, or 0 for a wild one."""
     return unit.id if is_mech(unit) else <uint64_t>get_owner(unit.fields)
+
+
+cdef inline bint is_garrison(Entity* unit) noexcept nogil:
+    return is_hostile(unit) and get_owner(unit.fields) != 0
+
+
+cdef inline Entity* flag_of(Game* game, Entity* unit) noexcept nogil:
+    """A garrison's flag, if it is on loaded land. It may be a ghost."""
+    return find(game.world, get_owner(unit.fields)) if is_hostile(unit) else NULL
+
+
+cdef inline bint is_leashed(Entity* flag, int x, int y) noexcept nogil:
+    """Whether a garrison may walk to a tile. It may go one further, as it destroys what stood there."""
+    return square_distance(x - flag.x, y - flag.y) < HOLDING_RADIUS
 
 
 cdef inline bint commands(Entity* mech, Entity* unit) noexcept nogil:

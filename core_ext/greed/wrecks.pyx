@@ -15,7 +15,7 @@ from core_ext.greed.levels cimport price_of
 from core_ext.greed.piles cimport drop
 from core_ext.greed.state cimport Rules
 from core_ext.greed.targets cimport closest
-from core_ext.greed.units cimport commands, is_alive, is_goods, is_hostile, vision_of
+from core_ext.greed.units cimport commands, is_alive, is_garrison, is_goods, is_hostile, vision_of
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
@@ -33,7 +33,7 @@ cdef int64_t price_of_goods(Game* game, Entity* mech, int first, int end) noexce
 
 
 cdef bint can_steal(Entity* thief) noexcept nogil:
-    return thief != NULL and is_hostile(thief) and is_alive(thief) and not thief.ghost
+    return thief != NULL and is_hostile(thief) and not is_garrison(thief) and is_alive(thief) and not thief.ghost
 
 
 cdef void lose_things(Game* game, Entity* mech, Blow* blow, int64_t budget) noexcept nogil:
