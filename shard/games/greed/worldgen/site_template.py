@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shard.games.greed.content import Content
-from shard.games.greed.content.checks.sites import Cell, SiteGraph
+from shard.games.greed.content.checks.sites import Cell, SiteGraph, flag_cell
 from shard.games.greed.content.schema.sites import Site
 from shard.games.greed.worldgen.geometry import Area, Box, Bytes, Ints, tile_positions
 from shard.games.greed.worldgen.land import CacheSpawn, Spawn, TriggerSpawn, UnitSpawn
@@ -16,8 +16,10 @@ FACINGS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
 class SiteTemplate:
-    def __init__(self, site: Site, content: Content) -> None:
-        self.site = site
+    def __init__(self, key: str, content: Content) -> None:
+        self.site = site = content.sites[key]
+        self._key = key
+        self._flag = flag_cell(key, content)
         self._content = content
         self._width, self._height = len(site.rows[0]), len(site.rows)
         self.reach = max(self._width, self._height) // 2
@@ -54,7 +56,8 @@ class SiteTemplate:
                 spawns.append(TriggerSpawn(*in_world(cell), mark.trigger, own_level, goal, shuts_s))
         box = Box.between(in_world((0, 0)), in_world((self._width - 1, self._height - 1)))
         layers = np.rot90(self.layers, FACINGS.index(facing), axes=(1, 2))
-        return PlacedSite(self.site, box, elevation, layers, spawns)
+        flag = self._flag and in_world(self._flag)
+        return PlacedSite(self._key, self.site, box, level, elevation, layers, spawns, flag)
 
     def entrance(self, x: int, y: int, facing: tuple[int, int]) -> tuple[int, int]:
         """The tile just outside the way in."""
@@ -63,11 +66,15 @@ class SiteTemplate:
 
 
 class PlacedSite(NamedTuple):
+    key: str
     site: Site
     box: Box
+    level: int
     elevation: int
     layers: Ints
     spawns: list[Spawn]
+    flag: tuple[int, int] | None
+    """Where its flag stands, if it is chosen to have one."""
 
     def build(self, area: Area, tiles: Bytes, heights: Bytes) -> None:
         """Change a chunk, whose ground under the site is already level and clear."""

@@ -46,9 +46,7 @@ class SiteMap:
 
     def __post_init__(self) -> None:
         self._lake_level = self._content.land.water.lakes_below * LEVEL
-        self._templates = {
-            key: SiteTemplate(site, self._content) for key, site in self._content.sites.items()
-        }
+        self._templates = {key: SiteTemplate(key, self._content) for key in self._content.sites}
         self._on_highway = self._highway.sites_by_zone()
         self._scattered = [each for each in self._templates.values() if each.site.placed == "scattered"]
         self.scattered_subjects = {key for template in self._scattered for key in template.subjects}

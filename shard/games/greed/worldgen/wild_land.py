@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.enemies import Enemies
-from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Box, area_of, tile_positions
+from shard.games.greed.worldgen.flags import FLAG, Flags
+from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Area, Box, Bytes, area_of, tile_positions
 from shard.games.greed.worldgen.highway import Highway
 from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, HoldingSite, Spawn, TriggerSpawn, UnitSpawn
 from shard.games.greed.worldgen.noise_fields import NoiseFields
@@ -43,6 +45,7 @@ class WildLand:
         self._residents = Residents(seed, villages, highway, content)
         self._streets = Streets(seed, self._residents, content)
         self._enemies = Enemies(seed, villages, content)
+        self._flags = Flags(content, villages, self._sites, self._terrain_of)
         self._quest_places = _places(self._quest_spawns())
         self._newcomers_together = content.land.villages.newcomers_together
         edge = tile_positions(content)[content.land.tiles.world_edge]
@@ -53,6 +56,26 @@ class WildLand:
         zone = (area.left // ZONE_SIDE, area.top // ZONE_SIDE)
         if not self._villages.has_zone(zone):
             return self._outside
+        tiles, heights, distances = self._shape(area, zone)
+        in_zone: list[Spawn] = [
+            *self._residents.in_zone(zone),
+            *(each for site in self._sites.in_zone(zone).sites for each in site.spawns),
+            *(TriggerSpawn(site.x, site.y, FLAG, site.level) for site in self._flags.in_zone(zone)),
+        ]
+        spawns = [
+            each for each in in_zone if (each.x // CHUNK_SIDE, each.y // CHUNK_SIDE) == (chunk_x, chunk_y)
+        ]
+        spawns += self._enemies.place(area, tiles, distances)
+        return ChunkPlan(
+            tiles.tobytes(),
+            heights.tobytes(),
+            tuple(each for each in spawns if isinstance(each, UnitSpawn)),
+            tuple(each for each in spawns if isinstance(each, TriggerSpawn)),
+            tuple(each for each in spawns if isinstance(each, CacheSpawn)),
+        )
+
+    def _shape(self, area: Area, zone: Zone) -> tuple[Bytes, Bytes, Distances]:
+        """A chunk's tiles and heights."""
         box = Box(area.left, area.top, area.left + CHUNK_SIDE - 1, area.top + CHUNK_SIDE - 1)
         village, layout = self._villages.in_zone(zone), self._sites.in_zone(zone)
         sites = [site for site in layout.sites if site.box.meets(box.grown(BORDER_GAP))]
@@ -72,23 +95,15 @@ class WildLand:
         tiles = self._streets.build(village, area, distances, tiles)
         for site in sites:
             site.build(area, tiles, heights)
-        tiles = self._wastes.apply(area, fields, tiles)
+        return self._wastes.apply(area, fields, tiles), heights, distances
 
-        nearby: list[Spawn] = [
-            *self._residents.in_zone(zone),
-            *(each for site in sites for each in site.spawns),
-        ]
-        spawns = [
-            each for each in nearby if (each.x // CHUNK_SIDE, each.y // CHUNK_SIDE) == (chunk_x, chunk_y)
-        ]
-        spawns += self._enemies.place(area, tiles, distances)
-        return ChunkPlan(
-            tiles.tobytes(),
-            heights.tobytes(),
-            tuple(each for each in spawns if isinstance(each, UnitSpawn)),
-            tuple(each for each in spawns if isinstance(each, TriggerSpawn)),
-            tuple(each for each in spawns if isinstance(each, CacheSpawn)),
-        )
+    def _terrain_of(self, zone: Zone) -> tuple[Bytes, Bytes]:
+        tiles, heights = np.empty((2, ZONE_SIDE, ZONE_SIDE), dtype=np.uint8)
+        for x, y in product(range(0, ZONE_SIDE, CHUNK_SIDE), repeat=2):
+            area = area_of((zone[0] * ZONE_SIDE + x) // CHUNK_SIDE, (zone[1] * ZONE_SIDE + y) // CHUNK_SIDE)
+            part = np.s_[y : y + CHUNK_SIDE, x : x + CHUNK_SIDE]
+            tiles[part], heights[part], _ = self._shape(area, zone)
+        return tiles, heights
 
     def start_for(self, account: int) -> tuple[int, int]:
         group, member = divmod(account - 1, self._newcomers_together)
@@ -102,6 +117,8 @@ class WildLand:
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
         """What only scattered sites have is looked for in the zones round about, which is slower."""
+        if subject == FLAG:
+            return self._flags.nearest(x, y)
         places = self._quest_places.get(subject, [])
         if subject in self._residents.widespread:
             villages = map(self._residents.in_zone, self._villages.zones_around(x, y))
@@ -122,7 +139,7 @@ class WildLand:
             )
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
-        return []
+        return self._flags.in_zone((x // ZONE_SIDE, y // ZONE_SIDE))
 
     def place_name(self, x: int, y: int) -> str:
         return self._villages.name(self._villages.nearest(x, y).zone)

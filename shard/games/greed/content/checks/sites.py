@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from protocol.greed.limits import SWITCH_REACH
+from protocol.greed.limits import HOLDING_RADIUS, SWITCH_REACH
 from shard.content_files import Problem
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.sites import Mark, Site
@@ -48,6 +48,14 @@ def site_problems(content: Content) -> Iterator[Problem]:
         yield from (Problem(f"sites.{key}.map", cause) for cause in SiteGraph(site, content).problems())
 
 
+def flag_cell(key: str, content: Content) -> Cell | None:
+    """Where a site's flag would stand. None if it can have none."""
+    site, flags = content.sites[key], content.additions and content.additions.flags
+    if flags and site.placed == "scattered" and key in (*flags.sites, *flags.stand_ins):
+        return SiteGraph(site, content).room_for_flag()
+    return None
+
+
 class SiteGraph:
     """A site as the starter mech walks it, in a ring of open ground."""
 
@@ -56,6 +64,7 @@ class SiteGraph:
         self._content = content
         self._starter = content.bases[content.rules.starter_base]
         self._width, self._height = len(site.rows[0]), len(site.rows)
+        self._outside = self._width // 2, self._height
         self._marks = dict.fromkeys(product(range(-1, self._width + 1), range(-1, self._height + 1)), Mark())
         self._drawn = {(x, y): mark for x, y, mark in site.cells(content.marks)}
         self._marks |= self._drawn
@@ -81,12 +90,31 @@ class SiteGraph:
         beside = _around(twin)
         return next((cell for cell in beside if self._is_free(cell) and not self._marks[cell].enemy), None)
 
+    def room_for_flag(self) -> Cell | None:
+        """The tile nearest the middle that needs no key, and has level ground all round to pass it by."""
+        reached = self._flood_fill(self._outside, has_keys=False)
+
+        def has_room(cell: Cell) -> bool:
+            mark, square = self._marks[cell], product(*(range(line - 1, line + 2) for line in cell))
+            return not (mark.enemy or mark.cache) and all(
+                each in reached and each not in self._effects and self._marks[each].rise == mark.rise
+                for each in square
+            )
+
+        near_all_sides = product(
+            *(range(side - 1 - HOLDING_RADIUS, HOLDING_RADIUS + 1) for side in (self._width, self._height))
+        )
+        return min(
+            filter(has_room, reached.intersection(near_all_sides)),
+            key=lambda cell: ((cell[0] - self._width // 2) ** 2 + (cell[1] - self._height // 2) ** 2, cell),
+            default=None,
+        )
+
     def problems(self) -> Iterator[str]:
         if broken := list(self._broken_links()):
             yield from broken
             return
-        outside = self._width // 2, self._height
-        reached = self._flood_fill(outside)
+        reached = self._flood_fill(self._outside)
         for cell, mark in self._drawn.items():
             if mark.enemy:
                 base = self._content.bases[self._content.enemies[mark.enemy].base]
@@ -94,7 +122,7 @@ class SiteGraph:
                     yield f"{_name(cell)}: {mark.enemy} cannot stand on its tile"
             elif (mark.trigger or mark.cache) and not reached.intersection(_around(cell)):
                 yield f"{_name(cell)}: the starter mech cannot reach {mark.trigger or mark.cache}"
-        leads_out = {outside}
+        leads_out = {self._outside}
         for door in (cell for cell, effect in self._effects.items() if effect == "door"):
             for side in sorted(reached.intersection(_around(door))):
                 if self._is_free(side) and leads_out.isdisjoint(self._flood_fill(side, until=leads_out)):
@@ -115,25 +143,25 @@ class SiteGraph:
                 if pair == ("switch", "door") and abs(x - to_x) + abs(y - to_y) > SWITCH_REACH:
                     yield f"{_name((x, y))}: this switch is over {SWITCH_REACH} tiles from its door"
 
-    def _flood_fill(self, start: Cell, until: set[Cell] | None = None) -> set[Cell]:
-        """Enemies can be fought through, and gates are taken to have their keys."""
+    def _flood_fill(self, start: Cell, until: set[Cell] | None = None, has_keys: bool = True) -> set[Cell]:
+        """Enemies can be fought through."""
         reached, frontier = {start}, [start]
         for here in frontier:
             if until and here in until:
                 break
-            for there in self._moves(here):
+            for there in self._moves(here, has_keys):
                 if there not in reached:
                     reached.add(there)
                     frontier.append(there)
         return reached
 
-    def _moves(self, here: Cell) -> Iterator[Cell]:
+    def _moves(self, here: Cell, has_keys: bool) -> Iterator[Cell]:
         """A switch counts as a way to its doors, since it is all that opens them."""
         for east, south in STEPS:
             there = here[0] + east, here[1] + south
             effect = self._effects.get(there)
             link = self._marks[there].link if effect else None
-            if effect == "gate":
+            if effect == "gate" and has_keys:
                 there = there[0] + east, there[1] + south
             if effect == "switch" and link:
                 yield from (cell for cell in self._links[link] if self._effects[cell] == "door")

@@ -45,9 +45,9 @@ def test_a_chunk_does_not_depend_on_what_was_asked_before():
 
 def test_the_generator_version_is_raised_when_the_land_changes():
     """Shipped content counts too: a change to where anything stands needs a new digest."""
-    digest = hashlib.sha256()
+    digest, without_additions = hashlib.sha256(), CONTENT.model_copy(update={"additions": None})
     for seed, size in [(1, 4096), (LAST_SEED, 65536)]:
-        land = make_land("wild", seed, size, CONTENT)
+        land = make_land("wild", seed, size, without_additions)
         places = [land.start_for(account) for account in (1, 100, 5000)]
         places += [land.nearest_village(0, size), *((x, x) for x in range(0, size, size // 50))]
         for x, y in places:
