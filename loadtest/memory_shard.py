@@ -10,7 +10,10 @@ from loadtest.errors import Violation
 from shard.game import Game
 from shard.tick_output import TickOutput
 from store.accounts.mailboxes import SendToPlayer
-from store.world.commits import Checkpoint, Location, Message
+from store.keys import ENTRY_ZONE
+from store.limits import CLAIM_RETRY_S
+from store.world.claims import DropClaim, SaveClaim
+from store.world.commits import Checkpoint, Location, Message, Write
 from store.world.feeds import Feed, FromPeer
 from store.world.journals import SavedZone
 from store.world.parts import Parts
@@ -54,7 +57,11 @@ class MemoryShard(Generic[G]):
         self.zones = defaultdict(StoredZone, zones)
         self.inboxes: defaultdict[str, list[Message]] = defaultdict(list)
         self.locations: dict[int, Location] = {}
+        self.mailboxes: defaultdict[int, list[bytes]] = defaultdict(list)
+        self.claims: dict[int, SaveClaim] = {}
         self.quarantined: list[Quarantined] = []
+        self._deleted: set[int] = set()
+        self._due_s: dict[int, int] = {}
         self._attachments = 0
         self.start(game)
 
@@ -70,6 +77,13 @@ class MemoryShard(Generic[G]):
 
     def post(self, zone: str, message: Message) -> None:
         self.inboxes[zone].append(message)
+
+    def delete(self, account: int) -> None:
+        """Of a player who is offline."""
+        self._deleted.add(account)
+        self.inboxes[ENTRY_ZONE] += [Message(0, body) for body in self.mailboxes.pop(account, ())]
+        self.post(ENTRY_ZONE, Message(account, self.locations.pop(account).record or b""))
+        self._due_s |= {claim.id: 0 for claim in self.claims.values() if claim.account == account}
 
     def open_zone(self, zone: str) -> None:
         if zone not in self.open_zones:
@@ -90,6 +104,7 @@ class MemoryShard(Generic[G]):
     def step(self, commands: bytes) -> tuple[TickOutput, bytes]:
         """All of a tick's calls to the game. Returns its output, and its batch of frames."""
         game, streaming = self.game, self.game.streaming
+        self._post_mail_and_due_claims()
         for account, _ in game.receive(LINK, commands):
             raise Violation(f"account {account} was detached for a valid command")
         waiting = [zone for zone, inbox in self.inboxes.items() if inbox]
@@ -124,9 +139,8 @@ class MemoryShard(Generic[G]):
         self.ownerless = [each.zone for each in changes.to_owners if each.needs_owner]
         for zone, message in changes.messages:
             self.post(zone, message)
-        for account, body, _ in (each for each in changes.writes if isinstance(each, SendToPlayer)):
-            if (location := self.locations.get(account)) and location.record is None:
-                self.post(location.zone, Message(account, body))
+        for write in changes.writes:
+            self._write(write)
         for account, is_here in output.present.items():
             if is_here:
                 self.present[account] = None
@@ -135,3 +149,29 @@ class MemoryShard(Generic[G]):
             if self.routes.pop(account, None):
                 self.game.detach(account)
                 self.unattached[account] = None
+
+    def _write(self, write: Write) -> None:
+        match write:
+            case SendToPlayer(account, body, is_kept):
+                if zone := self._zone_if_online(account):
+                    self.post(zone, Message(account, body))
+                elif is_kept and account in self._deleted:
+                    self.post(ENTRY_ZONE, Message(0, body))
+                elif is_kept:
+                    self.mailboxes[account].append(body)
+            case SaveClaim():
+                self.claims[write.id], self._due_s[write.id] = write, write.due_s
+            case DropClaim() if write.id in self.claims:
+                del self.claims[write.id], self._due_s[write.id]
+
+    def _zone_if_online(self, account: int) -> str | None:
+        location = self.locations.get(account)
+        return location.zone if location and location.record is None else None
+
+    def _post_mail_and_due_claims(self) -> None:
+        for account in list(self.mailboxes):
+            if zone := self._zone_if_online(account):
+                self.inboxes[zone] += [Message(account, body) for body in self.mailboxes.pop(account)]
+        for claim in (self.claims[id_] for id_, due_s in self._due_s.items() if due_s <= self.unix_s):
+            self._due_s[claim.id] = self.unix_s + CLAIM_RETRY_S
+            self.post(claim.zone, Message(claim.account * (claim.account in self._deleted), claim.due_body))

@@ -13,6 +13,9 @@ WORLD_KEY = f"{KEY_PREFIX}world"
 # It never exists. Scripts declare it, and so a cluster refuses them while their slot is moving.
 ABSENT = "absent"
 
+# The zone of each game that newcomers are posted to, and what a deleted account leaves behind.
+ENTRY_ZONE = "door"
+
 GROUP = "party"
 GROUP_OF = "party-of"
 GROUP_COUNT = "parties"

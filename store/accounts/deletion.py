@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from store import limits
-from store.accounts.logins import ENTRY_ZONE
 from store.checksums import MESSAGE, seal_message, unseal
 from store.client.requests import Request, ignore, request
 
@@ -17,7 +16,7 @@ class DeletionPolicy(NamedTuple):
 
     game: str
     has_ledger: bool
-    """If so, the player's record is posted to the entry zone, whose owner must destroy it."""
+    """If so, the player's mailbox and record are posted to the entry zone, whose owner must destroy them."""
     logout_message: bytes
     """Posted to a player who is online."""
     deleted_message: bytes
@@ -52,7 +51,6 @@ def finish(policies: Sequence[DeletionPolicy]) -> Request[bool]:
         "finish_deletions",
         bool,
         policies=_packed(policies),
-        entry_zone=ENTRY_ZONE,
         batch=limits.DELETION_BATCH,
         listing_cost=limits.DELETION_BATCH // limits.LISTING_BATCH,
     )

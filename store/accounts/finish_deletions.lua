@@ -1,15 +1,40 @@
 #!lua
 -- Takes the accounts at the front of `deleting` as far as they can go now.
 --include absent_games
+--include claims
 --include groups
 --include listings
 --include revocation
 local queue = key('deleting')
 local steps, posted, is_inbox_full = 0, 0, false
 
-local function remove_score_and_mailbox(account)
+local function remove_traces(account)
   write('ZREM', game_key(keys.RANKING), account)
   write('DEL', game_key('mailbox', account))
+  give_up_claims(account)
+end
+
+-- How many more messages the entry zone takes. Only a commit writes the ledger, so its owner destroys things.
+local function room_in_inbox()
+  local room = request.batch - posted - read('XLEN', game_key('inbox', keys.ENTRY_ZONE))
+  -- With no shard to empty it, those further back should not wait for that.
+  is_inbox_full = room <= 0 and next(live()) ~= nil
+  return room
+end
+
+-- Returns whether the mailbox is empty now.
+local function return_mail(account)
+  local mailbox = game_key('mailbox', account)
+  local waiting = read('LLEN', mailbox)
+  local count = waiting > 0 and math.min(waiting, room_in_inbox()) or 0
+  if count > 0 then
+    for _, body in ipairs(read('LRANGE', mailbox, 0, count - 1)) do
+      return_to_game(body)
+    end
+    write('LTRIM', mailbox, count, -1)
+    steps, posted = steps + count, posted + count
+  end
+  return count == waiting
 end
 
 -- Returns whether nothing of the account is left in the game.
@@ -18,22 +43,20 @@ local function leave_game(account, policy)
   local player = player_of(account)
   if player.damaged or (player.zone and not player.offline) then
     return false
+  elseif policy.has_ledger and not return_mail(account) then
+    return false
   elseif player.offline and policy.has_ledger then
-    -- Only a commit writes the ledger, so the entry zone's owner destroys the record and drops the player.
-    if read('XLEN', game_key('inbox', request.entry_zone)) + posted >= request.batch then
-      -- With no shard to empty it, those further back should not wait for that.
-      is_inbox_full = next(live()) ~= nil
-    else
-      post(request.entry_zone, account, '', read('HGET', player._key, 'record') or '')
+    if room_in_inbox() > 0 then
+      post(keys.ENTRY_ZONE, account, '', read('HGET', player._key, 'record') or '')
       write('HDEL', player._key, 'record')
-      update(player, {zone = request.entry_zone, offline = false})
+      update(player, {zone = keys.ENTRY_ZONE, offline = false})
       steps, posted = steps + 1, posted + 1
     end
     return false
   end
   steps = steps + request.listing_cost * leave_listings(account, policy.listing_zone_prefix, policy.deleted_message)
   leave_group(account, policy.deleted_message)
-  remove_score_and_mailbox(account)
+  remove_traces(account)
   erase(player)
   return true
 end
@@ -50,7 +73,7 @@ for _, account in ipairs(read('ZRANGE', queue, 0, request.batch - 1)) do
     if fields.closed then
       for _, game in ipairs(absent_games) do
         request.game = game
-        remove_score_and_mailbox(account)
+        remove_traces(account)
       end
       erase_account(account)
     end

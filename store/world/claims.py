@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from store.checksums import seal_message
+from store.client.requests import Request, request
+
 
 class SaveClaim(NamedTuple):
     """A `Write`. What the claim has scored up to `at_s` stays with whoever held it until then."""
@@ -17,10 +20,19 @@ class SaveClaim(NamedTuple):
     due_s: int
     """From then on `due_body` is posted to the zone now and again, until the claim is saved or dropped."""
     due_body: bytes
+    """It may come late or twice. Its message names an account only if that has been deleted."""
     at_s: int
 
     def pack(self) -> Sequence[object]:
-        raise NotImplementedError
+        fields = {
+            "zone": self.zone,
+            "account": str(self.account),
+            "rate": self.points_per_day,
+            "scores_from": max(self.scores_from_s, self.at_s),
+            "season": self.season_ends_s,
+            "body": seal_message(self.due_body),
+        }
+        return "save_claim", str(self.id), fields, self.due_s, self.at_s
 
 
 class DropClaim(NamedTuple):
@@ -30,4 +42,17 @@ class DropClaim(NamedTuple):
     at_s: int
 
     def pack(self) -> Sequence[object]:
-        raise NotImplementedError
+        return "drop_claim", str(self.id), self.at_s
+
+
+class StoredClaim(NamedTuple):
+    zone: str
+    account: int
+    points_per_day: int
+    season_ends_s: int
+    due_body: bytes
+
+
+def wake_claims(game: str, now_s: int) -> Request[int]:
+    """Post the bodies of the first few that are due. Returns how many it posted."""
+    return request("wake_claims", int, game=game, now_s=now_s)

@@ -1,4 +1,5 @@
 #!lua
+--include claims
 --include journals
 --include listings
 --include mailboxes
@@ -133,7 +134,9 @@ local function save_zone(zone)
 end
 
 -- By the name that a `store.world.commits.Write` packs.
-local WRITES = {save_listing = save_listing, send_to_player = send_to_player}
+local WRITES = {
+  drop_claim = drop_claim, save_claim = save_claim, save_listing = save_listing, send_to_player = send_to_player
+}
 
 -- Each score is followed by its account. Lua unpacks only so many at once.
 function WRITES.set_scores(words)

@@ -11,8 +11,9 @@ from typing import Any
 import redis
 
 from store import keys
-from store.checksums import MESSAGE, unseal
+from store.checksums import MESSAGE, MISMATCH, has_valid_fields, unseal
 from store.client.world_client import prefix_of
+from store.world.claims import StoredClaim
 from store.world.commits import Location, Message
 from store.world.journals import Journal, SavedZone, with_sections
 from store.world.parts import unpack_parts
@@ -53,6 +54,27 @@ class WorldReader:
         for zone in self._names("inbox"):
             for _, fields in self._stream(f"inbox:{zone}", f"the inbox of zone {zone}"):
                 yield zone, read_message(fields)
+
+    def mailboxes(self) -> Iterator[Message]:
+        """The kept messages that wait for players who are offline. A damaged one's body is `Corrupt`."""
+        for account in self._names("mailbox"):
+            with self._reading(f"the mailbox of account {account}"):
+                for stored in self._client.lrange(f"{self._prefix}mailbox:{account}", 0, -1):
+                    yield Message(_number(account.encode()), unseal(stored, MESSAGE))
+
+    def claims(self) -> dict[int, StoredClaim]:
+        found = {}
+        for id_ in self._names("claim"):
+            with self._reading(f"claim {id_}"):
+                fields = self._client.hgetall(name := f"{self._prefix}claim:{id_}")
+                if not has_valid_fields("claim", keys.without_prefix(name.encode()), fields):
+                    raise ValueError(MISMATCH)
+                account, rate, season = (int(fields[each]) for each in (b"account", b"rate", b"season"))
+                body = unseal(fields[b"body"], MESSAGE)
+                found[_number(id_.encode())] = StoredClaim(
+                    _text(fields[b"zone"]), account, rate, season, body
+                )
+        return found
 
     def locations(self) -> dict[int, Location]:
         accounts = self._names("player")

@@ -10,6 +10,8 @@ from store.world.checks.repair import Defect, Update, repair_keys
 from store.world.journals import read_starts
 
 _GROUP, _GROUP_OF, _PENDING_ZONES = map(str.encode, (keys.GROUP, keys.GROUP_OF, keys.PENDING_ZONES))
+# Sorted sets in which a member that was missing goes first, and is then put in its place.
+_QUEUES = b"deleting", b"claims", b"scoring"
 _DISAGREES = "it disagrees with the accounts"
 
 
@@ -50,10 +52,12 @@ class Indexes:
         elif key.kind == _GROUP:
             members = self._groups.setdefault(key.beside(keys.GROUP_OF).removeprefix(PREFIX), {})
             members |= {account: key.id.encode() for (account,) in key.items}
-        elif key.kind in (_PENDING_ZONES, b"deleting", b"passes", b"journal-zones"):
+        elif key.kind in (_PENDING_ZONES, b"passes", b"journal-zones", b"claims-of", *_QUEUES):
             self._members[key.name] = {item[-1] for item in key.items}
         elif key.kind == b"inbox" and len(key.items) > 1:
             self._required[key.beside(keys.PENDING_ZONES).removeprefix(PREFIX)].add(key.id.encode())
+        elif key.kind == b"claim" and checksums.has_valid_fields("claim", key.name, key.fields):
+            self._add_claim(key)
         elif key.kind == b"account" and key.id.isdecimal():
             self._add_account(key)
 
@@ -69,7 +73,7 @@ class Indexes:
                 yield key.wrong_field("it disagrees with the groups", account, found, right)
         for name, required in self._required.items():
             key = Key(name, "set", [])
-            add = ("ZADD", key.full, 0) if name == b"deleting" else ("SADD", key.full)
+            add = ("ZADD", key.full, 0) if key.kind in _QUEUES else ("SADD", key.full)
             for member in sorted(required - self._members[name]):
                 yield key.defect("it lacks a member", repair_keys((*add, member)))
         key, counters = Key(b"world", "hash", []), self._stored.get(b"world", {})
@@ -94,6 +98,12 @@ class Indexes:
                 self._required[b"deleting"].add(account)
             if b"pass" in fields:
                 self._required[b"passes"].add(account)
+
+    def _add_claim(self, key: Key) -> None:
+        fields = key.fields
+        is_scoring = int(fields[b"rate"]) and int(fields[b"scores_from"]) < int(fields[b"season"])
+        for index in ("claims", f"claims-of:{int(fields[b'account'])}", *(["scoring"] if is_scoring else [])):
+            self._required[key.beside(index).removeprefix(PREFIX)].add(key.id.encode())
 
     def _copies_for(self, key: Key) -> dict[bytes, bytes | None]:
         return self._journals[key.beside("journaled").removeprefix(PREFIX)]
