@@ -35,7 +35,7 @@ from shard.zone_log import log_transfers, name_zones
 from shard.zones import Zones
 from store.client.clock import Timer
 from store.errors import Refused, Unavailable
-from store.world import commits, tick_input
+from store.world import claims, commits, tick_input
 from store.world.commits import Changes
 from store.world.ownership import Fence
 from store.world.tick_input import TickInput
@@ -173,7 +173,9 @@ class TickLoop:
         self._input = answer
         if answer is not tick_input.NO_INPUT and answer.crashes != self._crashes:
             self._suspend(answer.crashes)
-        if answer.ownerless or answer.inboxes or answer.moves:
+        if answer.has_due_claims:
+            self._store.try_once(claims.wake_claims(self._fence.game, self._clock.unix_s()))
+        if answer.ownerless or answer.inboxes or answer.moves or answer.has_due_claims:
             self._busy_tick = self._tick
         self.attachments.reject_absent(each for each in expected if each.account in answer.absent)
         if self._awaited:

@@ -20,11 +20,12 @@ MISMATCH = "its checksum does not match"
 FIELDS = {
     "account": (
         *("name", "name_key", "look", "tag", "password", "addresses"),
-        *("ban_ends", "ban_reason", "muted_until", "pass", "closed", "damaged"),
+        *("ban_ends", "ban_reason", "muted_until", "pass", "closed", "damaged", "bot"),
     ),
     "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", keys.LOST_MESSAGE),
     "door": ("number", "closes", "message", "motd"),
     "zone": ("checkpoint", "journals"),
+    "claim": ("zone", "account", "rate", "scores_from", "season", "body"),
     "shard": (
         *("id", "address", "nonce", "sequence", "players"),
         *("heartbeat", "draining", "cordoned", keys.WEIGHTS),

@@ -7,6 +7,15 @@ A script stops every shard's commits while it runs, so each does a bounded amoun
 MAX_MESSAGES_PER_TICK = 256
 # Only the zones of the earliest alarms are opened, so a backlog of them takes no memory.
 MAX_ALARMS_PER_TICK = 32
+# Claims that have been posted as due, and not yet saved or dropped. A shard loads the land of each.
+MAX_WOKEN_CLAIMS = 16
+# One that is still neither is posted again, unless its zone has this many messages waiting.
+CLAIM_RETRY_S = 30
+MAX_BACKLOG_FOR_CLAIMS = 64
+# Claims whose points one script adds, and how old those of a ranking may be.
+SCORING_BATCH = 100
+# The hall of fame forgets older seasons: ten years of weekly ones.
+MAX_PAST_SEASONS = 520
 # Entries of a journal that one script reads. A full shard's are about 200 kB each.
 JOURNAL_PAGE = 16
 # A feed keeps this many, so that a reader who is a few seconds behind sees no gap.

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from protocol.names import key_of_name, lookalike_key
+from store import keys
 from store.accounts.door import Door
 from store.client.requests import Request, ignore, request
 from store.errors import Refused
 from store.world.ownership import Fence, ShardAddress
 
-# The zone of each game that newcomers are posted to. The game sends them on from there.
-ENTRY_ZONE = "door"
+ENTRY_ZONE = keys.ENTRY_ZONE
 
 
 @dataclass(frozen=True, slots=True)

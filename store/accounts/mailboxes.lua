@@ -3,6 +3,16 @@ local function put_in_mailbox(account, body)
   write('RPUSH', game_key('mailbox', account), body)
 end
 
+local function is_deleted(account)
+  local fields = account_of(account)
+  return fields.closed or not (fields.name or fields.damaged)
+end
+
+-- It names no account, so the game knows that nobody will take it, and can write off what it carries.
+local function return_to_game(body)
+  post(keys.ENTRY_ZONE, '0', '', body)
+end
+
 -- Posts to the zone that a player is in. Returns whether they are online.
 local function send_to_player(account, body, is_kept)
   local player = player_of(account)
@@ -10,8 +20,10 @@ local function send_to_player(account, body, is_kept)
     post(player.zone, account, '', body)
     return true
   end
-  if is_kept and (player.zone or player.damaged) then
+  if is_kept and (player.zone or player.damaged or not is_deleted(account)) then
     put_in_mailbox(account, body)
+  elseif is_kept then
+    return_to_game(body)
   end
   return false
 end

@@ -14,7 +14,10 @@ class SendToPlayer(NamedTuple):
     account: int
     body: bytes
     is_kept: bool
-    """Whether it waits for a player who is offline, or is dropped."""
+    """Whether it waits for a player who is offline, or is dropped.
+
+    If their account has been deleted, one that is kept is posted to the entry zone, with account 0.
+    """
 
     def pack(self) -> Sequence[object]:
         return "send_to_player", str(self.account), seal_message(self.body), self.is_kept

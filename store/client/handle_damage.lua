@@ -80,6 +80,8 @@ local function repair_record()
     return repair_zone(fields)
   elseif is_valid then
     return 'nothing'
+  elseif kind == 'claim' or kind == 'season' then
+    return quarantine_key()
   end
   quarantine('COPY')
   mark_damaged(fields)

@@ -70,7 +70,7 @@ end
 -- Tells each open snapshot what the first `done` writes have changed: see store/backup/live_copy.py.
 local function log_changes(done)
   -- By command, how far apart the members that it names are. Any other may change all of a key.
-  local steps = {HSET = 2, HSETNX = 2, HINCRBY = 2, HDEL = 1, SADD = 1, SREM = 1, ZADD = 1, ZREM = 1}
+  local steps = {HSET = 2, HSETNX = 2, HINCRBY = 2, HDEL = 1, SADD = 1, SREM = 1, ZADD = 1, ZINCRBY = 1, ZREM = 1}
   local changes = {{world_key}}
   for index = 1, done do
     local command = writes[index]

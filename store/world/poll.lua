@@ -1,5 +1,6 @@
 #!lua flags=no-writes
 --include alarms
+--include due_claims
 -- One moment of the world, so a handoff's message is never seen before the feed's record of its departure.
 if is_fenced() then
   return {'fenced'}
@@ -47,4 +48,4 @@ local shards = {}
 for incarnation in pairs(live()) do
   table.insert(shards, incarnation)
 end
-return {'ok', {counter('commits'), ownerless, inboxes, moves, {is_continuous, items}, shards, absent, crashes}}
+return {'ok', {counter('commits'), ownerless, inboxes, moves, {is_continuous, items}, shards, absent, crashes, #due_claims()}}

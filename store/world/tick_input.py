@@ -29,6 +29,7 @@ class TickInput:
     """The expected players who are neither with this shard nor on their way to it."""
     crashes: list[bytes]
     """The culprits that `store.world.crashes` has recorded, and that have not lapsed."""
+    has_due_claims: bool = False
 
 
 NO_INPUT = TickInput(0, [], {}, {}, Feed(0), set(), [], [])
@@ -63,7 +64,7 @@ def poll(
     """Refused as stale unless `content`, if given, is the hash of the game's current content."""
 
     def convert(reply: list[Any]) -> TickInput:
-        as_of, ownerless, inboxes, moves, feed, shards, absent, crashes = reply
+        as_of, ownerless, inboxes, moves, feed, shards, absent, crashes, due_claims = reply
         return TickInput(
             int(as_of),
             [_name(zone) for zone in ownerless],
@@ -76,6 +77,7 @@ def poll(
             set(map(_name, shards)),
             [int(account) for account in absent],
             crashes,
+            due_claims > 0,
         )
 
     return request(

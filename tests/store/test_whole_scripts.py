@@ -22,7 +22,17 @@ from store.client.replies import failure_in, handle_damage
 from store.client.requests import lua_files, read_lua, script
 from store.errors import Damaged, Unavailable
 from store.keys import KEY_PREFIX, WORLD_KEY
-from store.world import content, crashes, identity, listings, ownership, placement, presence, tick_input
+from store.world import (
+    claims,
+    content,
+    crashes,
+    identity,
+    listings,
+    ownership,
+    placement,
+    presence,
+    tick_input,
+)
 from store.world.checks.repair import Update, repair_keys
 from store.world.commits import Changes, Checkpoint, Location, Message
 from store.world.content import ContentVersion
@@ -66,6 +76,9 @@ class Scene(ScriptedStore):
             messages=[("west", Message(1, b"first"))],
             writes=[
                 SendToPlayer(2, b"kept", True),
+                SendToPlayer(3, b"kept", True),
+                claims.SaveClaim(1, "west", 1, 5, 0, 100, 100, b"due", 0),
+                claims.SaveClaim(3, "east", 3, 5, 0, 100, 100, b"due", 0),
                 ListingChange("m", b"listing", [1, 3], [], True, False, 5),
             ],
         )
@@ -86,6 +99,9 @@ class Scene(ScriptedStore):
             writes=[
                 SendToPlayer(1, b"xp", True),
                 SendToPlayer(4, b"xp", True),
+                SendToPlayer(99, b"returned", True),
+                claims.SaveClaim(1, "west", 2, 5, 0, 100, 100, b"due", 10),
+                claims.DropClaim(3, 10),
                 SetScores({1: 9}),
                 AddReport(b"rude"),
                 SaveReceipt("action", b"done"),
@@ -165,6 +181,7 @@ CASES = [
     lambda s: ownership.request_full_checkpoint(GAME, "west"),
     lambda s: crashes.record(GAME, "a culprit", NOW_S),
     lambda s: crashes.forget(GAME),
+    lambda s: claims.wake_claims(GAME, NOW_S),
     lambda s: ownership.replace_incarnation(s.peer, s.fence),
     lambda s: content.open_content("other", NEW),
     lambda s: content.replace_content(GAME, OLD, NEW, content.ReplacedContent(OLD, NOW_S)),
