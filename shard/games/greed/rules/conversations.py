@@ -100,7 +100,7 @@ class Conversations:
         progress = self._progress.load(mech)
         if key not in self._quests.on_offer(progress):
             raise Refusal(Outcome.NOT_OPEN)
-        self._quests.begin(progress, key)
+        self._quests.begin(mech, progress, key)
         self._quests.save_and_show(mech, progress)
         self.show(mech, person, self._content.quests[key].steps[0].text, self._quest_replies(mech, person))
 

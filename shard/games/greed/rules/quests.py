@@ -7,7 +7,7 @@ from functools import lru_cache
 from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import unpack_place
-from protocol.greed.notices import QuestLog, Task
+from protocol.greed.notices import Banner, QuestLog, Task
 from shard.games.greed.content import Content
 from shard.games.greed.content.schema.story import QuestStep
 from shard.games.greed.limits import TASK_WORK
@@ -56,8 +56,9 @@ class Quests:
                 position, done = self._position(key, *reached)
                 yield key, quest.steps[position], done
 
-    def begin(self, progress: Progress, key: str) -> None:
+    def begin(self, mech: EntityInfo, progress: Progress, key: str) -> None:
         progress.active[key] = self._quests[key].id_at(0), 0
+        self._outbox.notify(mech.account, Banner("quest", self._quests[key].title, "New quest"))
 
     def on_offer(self, progress: Progress) -> list[str]:
         return [key for key in self._unlocked(frozenset(progress.finished)) if key not in progress.active]
@@ -146,7 +147,7 @@ class Quests:
         while True:
             begun = [key for key in self.on_offer(progress) if self._quests[key].giver is None]
             for key in begun:
-                self.begin(progress, key)
+                self.begin(mech, progress, key)
                 self._outbox.inform(mech.account, fill_in(self._quests[key].offer, mech, self._land))
             opened = [
                 key
@@ -171,8 +172,12 @@ class Quests:
         if quest.key and is_new_key:
             gifts.append(quest.key)
         self._rankings.update(mech.account)
-        reward = f" Reward: {', '.join(gifts)}." if gifts else ""
-        self._outbox.inform(mech.account, f"Quest finished: {quest.title}.{reward}")
+        self.announce_finished(mech.account, "quest", quest.title, gifts)
+
+    def announce_finished(self, account: int, kind: str, title: str, gifts: list[str]) -> None:
+        news, reward = f"{kind.capitalize()} finished", f" Reward: {', '.join(gifts)}." if gifts else ""
+        self._outbox.inform(account, f"{news}: {title}.{reward}")
+        self._outbox.notify(account, Banner(kind, title, f"{news}.{reward}"))
 
     def _tasks(self, mech: EntityInfo, progress: Progress) -> Iterator[Task]:
         for key, step, done in self.steps(progress):

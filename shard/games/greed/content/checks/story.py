@@ -16,7 +16,14 @@ EFFECTS_USING_FIELD = {
     "dialogue": ("person",),
     "shop": ("shop",),
 }
-EFFECT_OF_SUBJECT = {"talk": "person", "open": "chest", "buy": "shop", "sell": "shop"}
+EFFECT_OF_SUBJECT = {
+    "talk": "person",
+    "open": "chest",
+    "buy": "shop",
+    "sell": "shop",
+    "claim": "flag",
+    "station": "flag",
+}
 
 
 def story_problems(content: Content) -> Iterator[Problem]:
@@ -34,7 +41,8 @@ def _always_placed(content: Content) -> tuple[set[str | None], set[str | None]]:
     sites = [site for site in content.sites.values() if site.placed != "scattered"]
     marks = [mark for site in sites for _, _, mark in site.cells(content.marks)]
     residents = {each.trigger for each in content.land.villages.residents if each.placed != "scattered"}
-    return {mark.trigger for mark in marks} | residents, {mark.enemy for mark in marks}
+    flags = {key for key, trigger in content.triggers.items() if trigger.effect == "flag"}
+    return {mark.trigger for mark in marks} | residents | flags, {mark.enemy for mark in marks}
 
 
 def _invalid_triggers(content: Content) -> Iterator[Problem]:

@@ -267,7 +267,7 @@ def test_the_quests_branch_and_all_lead_up_to_a_final_carrier():
     last = max(quests.values(), key=lambda quest: quest.level)
     assert CONTENT.enemies[last.steps[0].subject].carries
     early = {step.action for quest in quests.values() if quest.level <= 3 for step in quest.steps}
-    assert early == set(get_args(QuestAction))
+    assert early == set(get_args(QuestAction)) - {"claim", "station"}  # Holdings begin at level 5.
 
 
 def test_quests_pay_most_of_the_way_to_each_next_level():

@@ -4,7 +4,10 @@ import msgpack
 import pytest
 
 from protocol.greed import Outcome
+from protocol.greed.notices import Banner
+from shard.games.greed.content.schema.story import Quest, QuestStep
 from tests.support.greed.maps import Hostile
+from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import Prop
 
 CAMP = {"p": Prop("elder"), "c": Prop("chest"), "s": Prop("store")}
@@ -102,3 +105,25 @@ def test_progress_in_content_that_has_changed_is_passed_over(town):
     choose(world, "About Errand...")
     assert world.players["A"].view.quests.finished == ["Errand"]
     assert "gone" in msgpack.unpackb(world["A"].notes)["active"]
+
+
+def test_a_banner_marks_the_start_and_the_end_of_a_quest_once(town):
+    world = town(".c pA", **CAMP)
+    run_the_errand(world)
+    world.restart("shard-1")
+    world.play(".")
+    assert world.players["A"].heard(Banner) == [
+        Banner("quest", "Hunt", "New quest"),
+        Banner("quest", "Errand", "New quest"),
+        Banner("quest", "Errand", "Quest finished. Reward: kit, 70 credits."),
+    ]
+
+
+def test_claiming_and_garrisoning_count_for_a_quest(town):
+    steps = [QuestStep(action=action, subject="flag", text=action) for action in ("claim", "station")]
+    quest = Quest(title="Land", level=5, offer="Take some.", steps=steps)
+    world = town("A", content=TOWN.model_copy(update={"quests": {"land": quest}}))
+    for action, left in (("station", {"land": "claim"}), ("claim", {"land": "station"}), ("station", {})):
+        world.game_of("A").quests.credit(1, action, "flag")
+        world.play(".")
+        assert tasks(world) == left
