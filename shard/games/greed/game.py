@@ -66,7 +66,7 @@ class Greed(GridWorld):
         deferred = Deferred(guard, undo, output, work)
 
         self._rankings = rankings = Rankings(content, undo, output, entities, outbox, deferred)
-        quests = Quests(api, content, land, entities, progress, outbox, work, rankings)
+        self.quests = quests = Quests(api, content, land, entities, progress, outbox, work, rankings)
         conversations = Conversations(undo, content, land, entities, progress, outbox, quests)
         teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations)
         shops = Shops(api, content, entities, outbox, clock, work, quests)
