@@ -15,7 +15,17 @@ class Chat:
     """Set on the sender's own copy of a private line."""
     tag: str | None = None
     """Of the speaker's clan."""
-    type: Literal["chat"] = "chat"
+    type: Literal["chat", "channel_chat"] = "chat"
+
+
+@dataclass(frozen=True)
+class ChannelChat(Chat):
+    """A line on the clan's or the world's channel.
+
+    Its type is its own, so that clients of release 0.1.0, which would fail on the channel, pass over it.
+    """
+
+    type: Literal["channel_chat"] = "channel_chat"
 
 
 @dataclass(frozen=True)

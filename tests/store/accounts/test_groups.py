@@ -1,7 +1,7 @@
 import pytest
 
 from store.accounts import logins
-from store.accounts.groups import Group, Groups
+from store.accounts.groups import Groups
 from store.keys import KEY_PREFIX
 from tests.support.scripted_store import GAME, ScriptedStore
 
@@ -25,7 +25,7 @@ def test_the_game_says_how_large_a_group_is(store, max_size, refusal):
     store.call(groups.join(2, "Ada", b"changed"))
 
     assert store.refusal_of(groups.join(3, "Ada", b"changed")) == refusal
-    assert store.call(groups.read([1])) == {1: Group(1, ["Ada", "Bob", "Cyd"][:max_size])}
+    assert [each.name for each in store.call(groups.read([1]))[1].members] == ["Ada", "Bob", "Cyd"][:max_size]
 
 
 def test_the_game_says_how_long_an_invitation_lasts(store):

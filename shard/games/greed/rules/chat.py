@@ -1,8 +1,8 @@
-"""Local, party and private chat, which is best effort; and ignoring and reporting."""
+"""Chat on every channel, which is best effort; and ignoring and reporting."""
 
 import json
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
@@ -11,11 +11,20 @@ from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import NAME, Outcome, Verb
 from protocol.greed.limits import MAX_IGNORED
-from protocol.greed.notices import Chat, Ignored, Invitation, decode_notice, encode_notice
+from protocol.greed.notices import (
+    ChannelChat,
+    Chat,
+    ClanInvitation,
+    Ignored,
+    Invitation,
+    decode_notice,
+    encode_notice,
+)
 from protocol.limits import VIEW_RADIUS
 from shard.budget import SENT_BYTES_PER_UNIT
 from shard.games.greed import limits
-from shard.games.greed.messages import PlayerMessage, Said
+from shard.games.greed.messages import PlayerMessage, Said, SaidToWorld
+from shard.games.greed.rules.clans import CLANS
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.parties import PARTIES
@@ -30,11 +39,12 @@ from shard.games.greed.rules.services import (
     WorkMeter,
 )
 from shard.games.greed.rules.text import explain, read_name, read_name_and_text, read_text
-from shard.grid.zone_ids import zone_at
+from shard.grid.zone_ids import index_of, zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
 from store.accounts import mailboxes
 from store.accounts.moderation import AddReport
+from store.accounts.online import send_to_shards
 from store.errors import Refused
 from store.world.commits import Message
 
@@ -55,20 +65,22 @@ class Chats:
     _work: WorkMeter
     _moderation: Moderation
     _is_owned: Callable[[str], bool]
+    _owned_zones: Callable[[], Iterable[str]]
 
     def __post_init__(self) -> None:
         self._history: deque[tuple[int, int, str]] = deque(maxlen=limits.MAX_REMEMBERED_LINES)
-        """Each line's audience, the digest of its speaker's name, and its text."""
-        self._recent: dict[Said, None] = {}
+        """Each line's audience, the digest of its speaker's name, and its text.
+
+        An audience is EVERYONE, an account, or the negative of a clan's number.
+        """
+        self._recent: dict[Said | SaidToWorld, None] = {}
         self._lines_said = 0
 
     @command(Verb.SAY, limits.SOCIAL_RATE)
     def say(self, mech: EntityInfo, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
-        notice = encode_notice(Chat("local", mech.name, read_text(raw)))
-        self._lines_said += 1
-        # The count starts again with the shard, and its neighbours remember the old ones.
-        said = Said(x=mech.x, y=mech.y, notice=notice, number=(self._clock.unix_s << 20) + self._lines_said)
+        notice = encode_notice(Chat("local", mech.name, read_text(raw), tag=self._tag_of(mech)))
+        said = Said(x=mech.x, y=mech.y, notice=notice, number=self._next_number())
         self.hear(said)
         reach = (-VIEW_RADIUS, VIEW_RADIUS)
         corners = [(mech.x + dx, mech.y + dy) for dx in reach for dy in reach]
@@ -79,7 +91,29 @@ class Chats:
             if not self._is_owned(zone):
                 self._output.changes.messages.append((zone, Message(0, said.encode())))
 
-    def hear(self, said: Said) -> None:
+    @command(Verb.TELL_WORLD, limits.WORLD_CHAT_RATE)
+    def tell_world(self, mech: EntityInfo, raw: bytes) -> None:
+        self._moderation.refuse_if_muted(mech)
+        notice = encode_notice(ChannelChat("world", mech.name, read_text(raw), tag=self._tag_of(mech)))
+
+        def on_reply(reply: Refused | None) -> None:
+            if reply is not None:
+                self._outbox.inform(mech.account, "The world channel is busy. Say it again in a moment.")
+
+        body = SaidToWorld(notice=notice, number=self._next_number()).encode()
+        self._deferred.request(
+            send_to_shards(NAME, body, self._clock.unix_s, limits.WORLD_CHAT_BURST), on_reply
+        )
+
+    def _tag_of(self, mech: EntityInfo) -> str | None:
+        return self._progress.cached(mech.account).clan_tag or None
+
+    def _next_number(self) -> int:
+        self._lines_said += 1
+        # The count starts again with the shard, and its neighbours remember the old ones.
+        return (self._clock.unix_s << 20) + self._lines_said
+
+    def hear(self, said: Said | SaidToWorld) -> None:
         # A shard that owns two of the zones in earshot is told twice.
         if said in self._recent:
             return
@@ -89,7 +123,12 @@ class Chats:
         self._recent[said] = None
         if len(self._recent) > limits.MAX_REMEMBERED_LINES:
             del self._recent[next(iter(self._recent))]
-        listeners = self._api.viewers_of(said.x, said.y)
+        if isinstance(said, Said):
+            listeners = self._api.viewers_of(said.x, said.y)
+        else:
+            listeners = [
+                each for zone in self._owned_zones() for each in self._core.players_in(index_of(zone))
+            ]
         self._work.units += len(listeners) * (limits.LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
         for account in listeners:
             if not self._progress.ignores(account, line.name):
@@ -97,8 +136,11 @@ class Chats:
         self._remember(EVERYONE, line)
 
     def _remember(self, audience: int, line: Chat) -> None:
-        self._history.append((audience, digest_of_name(line.name), line.text))
-        self._undo.on_rollback(self._history.pop)
+        entry = audience, digest_of_name(line.name), line.text
+        # A clan's line comes once for each member, and would soon push out all others.
+        if audience >= EVERYONE or not self._history or self._history[-1] != entry:
+            self._history.append(entry)
+            self._undo.on_rollback(self._history.pop)
 
     @command(Verb.TELL_PARTY, limits.SOCIAL_RATE)
     def tell_party(self, mech: EntityInfo, raw: bytes) -> None:
@@ -107,6 +149,15 @@ class Chats:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
         self._deferred.request(PARTIES.send(mech.account, message.encode()), lambda _: None)
+
+    @command(Verb.TELL_CLAN, limits.SOCIAL_RATE)
+    def tell_clan(self, mech: EntityInfo, raw: bytes) -> None:
+        self._moderation.refuse_if_muted(mech)
+        message = PlayerMessage(notice=encode_notice(ChannelChat("clan", mech.name, read_text(raw))))
+        if not mech.clan:
+            raise Refusal(Outcome.NO_CLAN)
+        self._work.units += limits.CLAN_WORK
+        self._deferred.request(CLANS.send(mech.account, message.encode()), lambda _: None)
 
     @command(Verb.WHISPER, limits.SOCIAL_RATE)
     def whisper(self, mech: EntityInfo, raw: bytes) -> None:
@@ -127,8 +178,11 @@ class Chats:
         if not isinstance(notice, ForwardedNotice):
             raise ValueError("the message holds a notice that is never posted")
         if isinstance(notice, Chat):
-            self._remember(mech.account, notice)
-        if not (isinstance(notice, Chat | Invitation) and self._progress.ignores(mech.account, notice.name)):
+            self._remember(-mech.clan if notice.channel == "clan" and mech.clan else mech.account, notice)
+        if not (
+            isinstance(notice, Chat | Invitation | ClanInvitation)
+            and self._progress.ignores(mech.account, notice.name)
+        ):
             self._outbox.notify(mech.account, notice)
 
     @command(Verb.IGNORE)
@@ -152,7 +206,7 @@ class Chats:
         lines = [
             text
             for audience, speaker, text in self._history
-            if speaker == about and audience in (EVERYONE, mech.account)
+            if speaker == about and audience in (EVERYONE, mech.account, -mech.clan)
         ]
         report = {"at": self._clock.unix_s, "by": mech.name, "about": name, "reason": reason}
         report["lines"] = lines[-limits.MAX_QUOTED_LINES :]

@@ -1,26 +1,29 @@
-"""Parties. The store has the rosters, and a mech's `party` is the core's copy."""
+"""Parties: teammates who share XP. Any member invites, and the leader removes."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
-from protocol.greed import NAME, Outcome, Verb
+from protocol.greed import NAME, Outcome, Rank, Verb
 from protocol.greed.limits import MAX_PARTY
-from protocol.greed.notices import Invitation, Party, encode_notice
+from protocol.greed.notices import Info, Invitation, Party, encode_notice
 from shard.games.greed.limits import INVITATION_MS, SOCIAL_RATE
 from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.commands import command
+from shard.games.greed.rules.companions import CompanionUpdates
+from shard.games.greed.rules.rosters import Rosters
 from shard.games.greed.rules.services import Deferred, Entities, Outbox, Refusal
-from shard.games.greed.rules.text import explain, read_name
-from shard.undo import UndoDict, UndoLog
+from shard.games.greed.rules.text import read_name
+from shard.undo import UndoLog
 from store.accounts.groups import Group, Groups
-from store.batches import batches
-from store.errors import Refused
-from store.limits import ACCOUNT_BATCH
 
 PARTIES = Groups(NAME, MAX_PARTY, invitation_ms=INVITATION_MS)
 CHANGED = PlayerMessage(party_changed=True)
+REFUSALS = {
+    "not_member": "{} is not in your party.",
+    "oneself": "You cannot remove yourself, but you can leave.",
+    "rank_too_low": "Only the party's leader can remove a member.",
+}
 
 
 @dataclass
@@ -30,39 +33,40 @@ class Parties:
     _entities: Entities
     _outbox: Outbox
     _deferred: Deferred
+    _companions: CompanionUpdates
 
     def __post_init__(self) -> None:
-        # The latest read of each player's roster that has not been answered, or None until it is sent.
-        self._reading: UndoDict[int, object] = UndoDict(self._undo)
+        self.rosters = Rosters(
+            PARTIES, CHANGED, REFUSALS, self._take_roster,
+            self._undo, self._entities, self._outbox, self._deferred,
+        )  # fmt: skip
 
     @command(Verb.INVITE, SOCIAL_RATE)
     def invite(self, mech: EntityInfo, raw: bytes) -> None:
-        name = read_name(raw)
-
-        def on_reply(reply: str | Refused) -> None:
-            if isinstance(reply, Refused):
-                self._outbox.inform(mech.account, explain(reply, name))
-            else:
-                self._outbox.inform(mech.account, f"You have invited {reply}.")
-
-        message = PlayerMessage(notice=encode_notice(Invitation(mech.name)))
-        self._deferred.request(PARTIES.invite(mech.account, name, message.encode()), on_reply)
+        name, message = read_name(raw), PlayerMessage(notice=encode_notice(Invitation(mech.name)))
+        self.rosters.ask(
+            mech, PARTIES.invite(mech.account, name, message.encode()), name, "You have invited {}."
+        )
 
     @command(Verb.JOIN_PARTY, SOCIAL_RATE)
     def join(self, mech: EntityInfo, raw: bytes) -> None:
         name = read_name(raw)
-
-        def on_reply(reply: Refused | None) -> None:
-            if reply is not None:
-                self._outbox.inform(mech.account, explain(reply, name))
-
-        self._deferred.request(PARTIES.join(mech.account, name, CHANGED.encode()), on_reply)
+        self.rosters.ask(mech, PARTIES.join(mech.account, name, CHANGED.encode()), name)
 
     @command(Verb.LEAVE_PARTY, SOCIAL_RATE)
     def leave(self, mech: EntityInfo) -> None:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self._deferred.request(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, retry=True)
+        self.rosters.leave(mech)
+
+    @command(Verb.REMOVE_FROM_PARTY, SOCIAL_RATE)
+    def remove(self, mech: EntityInfo, raw: bytes) -> None:
+        name = read_name(raw)
+        if not mech.party:
+            raise Refusal(Outcome.NO_PARTY)
+        farewell = PlayerMessage(notice=encode_notice(Info(f"{mech.name} has removed you from the party.")))
+        request = PARTIES.remove(mech.account, name, CHANGED.encode(), farewell.encode())
+        self.rosters.ask(mech, request, name, "You have removed {} from the party.")
 
     def on_attach(self, mech: EntityInfo, *, was_handed_off: bool) -> None:
         """The roster may have changed while the player was away, or as their shard died.
@@ -72,33 +76,12 @@ class Parties:
         if not mech.party:
             self._outbox.notify(mech.account, Party([]))
         if mech.party or not was_handed_off:
-            self.refresh(mech.account)
+            self.rosters.refresh(mech.account)
 
-    def is_reading(self, account: int) -> bool:
-        return account in self._reading
-
-    def pass_on_reading(self, account: int) -> None:
-        """Have the player's next shard read the roster, by a message in the commit that they leave in."""
-        del self._reading[account]
-        self._outbox.post(account, CHANGED)
-
-    def refresh(self, account: int) -> None:
-        self._reading[account] = None
-
-    def end_tick(self) -> None:
-        """One script reads many rosters, since a failover or a rush of logins needs thousands."""
-        for accounts in batches(
-            [each for each, read in self._reading.items() if read is None], ACCOUNT_BATCH
-        ):
-            request = PARTIES.read(accounts)
-            self._reading.update(dict.fromkeys(accounts, request))
-            self._deferred.request_for_each("party of account", request, partial(self._take_roster, request))
-
-    def _take_roster(self, request: object, account: int, roster: Group) -> None:
-        if (mech := self._entities.mech(account)) is None:
-            return
-        if self._reading.get(account) is request:
-            del self._reading[account]
+    def _take_roster(self, mech: EntityInfo, roster: Group) -> None:
         if roster.id or mech.party:
-            self._api.set_party(account, roster.id)
-            self._outbox.notify(account, Party(roster.names))
+            self._api.set_party(mech.account, roster.id)
+            leader = next((each.name for each in roster.members if each.rank == Rank.LEADER), None)
+            self._outbox.notify(mech.account, Party([each.name for each in roster.members], leader))
+        if roster.id:
+            self._companions.watch(mech.account, roster)
