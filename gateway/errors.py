@@ -3,10 +3,10 @@
 import math
 
 from core_ext.relay.connections import RelayEvent
-from gateway.auth.names import NAME_RULE
 from gateway.auth.passwords import PASSWORD_RULE
 from protocol import limits
 from protocol.link import Detached
+from protocol.name_rule import NAME_RULE
 from protocol.session import AccountReply, Error, ErrorCode
 from store.accounts.door import Door
 from store.accounts.moderation import Ban

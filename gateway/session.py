@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from gateway import countdown, errors
 from gateway.auth.flows import AuthFlow
-from gateway.auth.names import accept_name
 from gateway.containment import call_contained, contained
 from gateway.context import GatewayContext
 from gateway.hold_ups import HoldUp, Reason
 from gateway.links import ShardLink
 from gateway.outage import Outage
 from protocol.link import Detached
+from protocol.name_rule import accept_name
 from protocol.packing import ProtocolError, frame
 from protocol.session import (
     TOKEN_BYTES,

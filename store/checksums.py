@@ -23,6 +23,7 @@ FIELDS = {
         *("ban_ends", "ban_reason", "muted_until", "pass", "closed", "damaged", "bot"),
     ),
     "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", keys.LOST_MESSAGE),
+    "clan": ("name", "name_key", "look", "tag", "tag_key", "tag_look", "colour", "damaged"),
     "door": ("number", "closes", "message", "motd"),
     "zone": ("checkpoint", "journals"),
     "claim": ("zone", "account", "rate", "scores_from", "season", "body"),

@@ -59,6 +59,8 @@ MAX_SEARCHED_MESSAGES = 1000
 
 # Accounts that one script locates, or reads the groups of.
 ACCOUNT_BATCH = 100
+# Members of the groups that one script reads.
+MEMBER_BATCH = 600
 # Accounts in one script, and records that wait in an entry zone, which one tick must be able to read.
 DELETION_BATCH = min(200, MAX_MESSAGES_PER_TICK)
 # Smaller, since a shard has to open the zone of each.

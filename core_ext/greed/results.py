@@ -21,6 +21,8 @@ class EntityInfo(NamedTuple):
     stamp: int
     is_safe: bool
     clan: int
+    hp: int
+    max_hp: int
 
 
 class PendingCommand(NamedTuple):

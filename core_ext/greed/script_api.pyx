@@ -119,7 +119,8 @@ cdef class ScriptApi:
             entity.name.decode(errors="replace") if entity.name != NULL else "",
             value_of(&self.world.schema, FIELD_TRIGGER, get_trigger(fields)),
             get_level(fields), get_xp(fields), get_credits(fields), get_party(fields),
-            get_goal(fields), get_stamp(fields), bool(tile_under(self.game, entity).safe), get_clan(fields),
+            get_goal(fields), get_stamp(fields), bool(tile_under(self.game, entity).safe),
+            get_clan(fields), get_hp(fields), get_max_hp(fields),
         )
 
     def mech_id(self, uint64_t account):
@@ -187,6 +188,9 @@ cdef class ScriptApi:
 
     def set_party(self, uint64_t account, uint32_t party):
         set_field(self.world, self.core.get_player(account), FIELD_PARTY, party)
+
+    def set_clan(self, uint64_t account, uint32_t clan):
+        set_field(self.world, self.core.get_player(account), FIELD_CLAN, clan)
 
     def set_stamp(self, uint64_t entity_id, uint32_t stamp):
         set_field(self.world, self.get_owned(entity_id), FIELD_STAMP, stamp)

@@ -23,6 +23,8 @@ USE_STEPS = 4
 HOLDING_RADIUS = 14
 # With a name, and at 4 bytes a character, a line fits MAX_CLIENT_FRAME_BYTES.
 MAX_CHAT_CHARACTERS = 200
+# A clan's tag stands beside its members' names.
+MIN_TAG_CHARACTERS, MAX_TAG_CHARACTERS = 2, 5
 # Each of these lists is sent whole whenever it changes.
 MAX_PARTY = 6
 MAX_CLAN = 50

@@ -2,7 +2,7 @@
 -- Takes the accounts at the front of `deleting` as far as they can go now.
 --include absent_games
 --include claims
---include groups
+--include forget_player
 --include listings
 --include revocation
 local queue = key('deleting')
@@ -55,7 +55,7 @@ local function leave_game(account, policy)
     return false
   end
   steps = steps + request.listing_cost * leave_listings(account, policy.listing_zone_prefix, policy.deleted_message)
-  leave_group(account, policy.deleted_message)
+  steps = steps + forget_player(account, policy.deleted_message)
   remove_traces(account)
   erase(player)
   return true

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gateway.auth.names import NAME_RULE, accept_name
 from protocol.common.cli import CommandError
+from protocol.name_rule import NAME_RULE, accept_name
 from protocol.text import text_problem
 from shard.admin import admin_log
 from shard.admin.retry import changing

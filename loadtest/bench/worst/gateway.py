@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from gateway.auth.names import accept_name
 from gateway.auth.passwords import prepare
 from loadtest.bench.worst.cost_meter import Cost, WorstCase
 from protocol.limits import MAX_CLIENT_FRAME_BYTES, MAX_NAME_CHARACTERS
+from protocol.name_rule import accept_name
 from protocol.names import key_of_name, lookalike_key
 
 # Each of these is allowed only beside certain others, so checking one reads the whole text.

@@ -35,7 +35,7 @@ ADA, BO = 1, 2
 _LEADER = rankings.Row(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
 STORE_REPLIES = {
     "send_by_name": "Bo",
-    "read_groups": {ADA: groups.Group(1, [_LEADER.name] * MAX_PARTY)},
+    "read_groups": {ADA: groups.Group(1, [groups.Member(ADA, _LEADER.name, 0, True)] * MAX_PARTY)},
     "read_ranking": rankings.Ranking([_LEADER] * LEADERBOARD_ROWS, _LEADER),
 }
 

@@ -29,6 +29,7 @@ from protocol.greed.notices.play import (
     Ware,
 )
 from protocol.greed.notices.social import (
+    ChannelChat,
     Chat,
     Clan,
     ClanInvitation,
@@ -56,6 +57,7 @@ from protocol.open_enums import FROM_SERVER
 
 __all__ = [
     "Banner",
+    "ChannelChat",
     "Chat",
     "Clan",
     "ClanInvitation",
@@ -105,6 +107,7 @@ Notice = (
     | Shop
     | QuestLog
     | Chat
+    | ChannelChat
     | Info
     | Ignored
     | Invitation

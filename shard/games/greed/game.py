@@ -8,18 +8,23 @@ from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.messages import CHAT_KINDS
 from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.chat import Chats
+from shard.games.greed.rules.clans import Clans
 from shard.games.greed.rules.commands import COMMAND_KINDS, Commands
+from shard.games.greed.rules.companions import CompanionUpdates
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.inbox import GreedMessageRules
+from shard.games.greed.rules.invitations import Invitations
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.moderation import Moderation
+from shard.games.greed.rules.online import OnlineList
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import Clock, Deferred, Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.shops import Shops
+from shard.games.greed.rules.social import Social
 from shard.games.greed.rules.teleporters import Teleporters
 from shard.games.greed.rules.terrain import GreedTerrain
 from shard.games.greed.rules.things import Inspections
@@ -35,6 +40,7 @@ DISPENSABLE = {
     *(kind for verb, kind in COMMAND_KINDS.items() if verb not in (Verb.MOVE, Verb.WAIT)),
     *CHAT_KINDS,
     "army review of account",
+    "companions of account",
     "generation of chunk",
     "initial notices of account",
     "kill credit for account",
@@ -68,33 +74,42 @@ class Greed(GridWorld):
         self._rankings = rankings = Rankings(content, undo, output, entities, outbox, deferred)
         self.quests = quests = Quests(api, content, land, entities, progress, outbox, work, rankings)
         conversations = Conversations(undo, content, land, entities, progress, outbox, quests)
-        teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations)
+        companions = CompanionUpdates(entities, outbox, deferred, clock)
+        teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations, companions)
         shops = Shops(api, content, entities, outbox, clock, work, quests)
         triggers = Triggers(
             api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops
         )
         trades = Trades(api, undo, entities, progress, outbox, work)
-        self._parties = parties = Parties(api, undo, entities, outbox, deferred)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
-        is_owned = self.streaming.loader.is_open
+        self._social = social = Social(
+            Parties(api, undo, entities, outbox, deferred, companions),
+            Clans(api, undo, entities, progress, outbox, deferred, work, moderation),
+            Invitations(self.handoff, content, land, progress, outbox, deferred, clock),
+            OnlineList(output, content, outbox, deferred, clock),
+            companions,
+        )
+        owned = self.streaming.loader.is_open, self.streaming.loader.open_zones
         self.chats = chats = Chats(
-            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, is_owned
+            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, *owned
         )
         kills = Kills(core, api, guard, undo, output, outbox, quests, rankings)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
 
-        with_commands = Inspections(api, outbox), conversations, shops, trades, chats, parties, rankings
-        self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
+        with_commands = Inspections(api, outbox), conversations, shops, trades, chats, rankings
+        self.commands = commands = Commands(
+            api, guard, undo, entities, clock, with_commands + social.with_commands
+        )
         dispatcher = RuleDispatcher(
             core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
             commands, kills, triggers, teleporters, quests,
         )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,
-            quests, conversations, trades, parties, rankings, content.rules.duel_s * 1000 // tick_ms,
+            quests, conversations, trades, social, rankings, content.rules.duel_s * 1000 // tick_ms,
         )  # fmt: skip
         message_rules = GreedMessageRules(
-            core, api, output, entities, outbox, players, kills, blows, chats, parties, moderation
+            core, api, output, entities, outbox, players, kills, blows, chats, social, moderation
         )
         self.use(dispatcher.play, players, message_rules)
 
@@ -112,4 +127,4 @@ class Greed(GridWorld):
             self.handoff.cross(*departure)
         self._blows.send_all()
         self._rankings.end_tick()
-        self._parties.end_tick()
+        self._social.end_tick()

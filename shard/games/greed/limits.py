@@ -25,18 +25,32 @@ MAX_REMEMBERED_LINES = 2048  # Of chat, on one shard. A report quotes the last f
 MAX_QUOTED_LINES = 10
 MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.
 LEADERBOARD_ROWS = 20
-INVITATION_MS = 300_000  # How long one to a party stands.
+INVITATION_MS = 300_000  # How long one to a party or a clan stands.
 MAX_TRADE_DISTANCE = 48  # Wider than any village, and far less than the way between two.
+
+# Invitation codes, party members' statuses, and the list of who is online
+INVITATION_CODE_S = 86_400  # Time for a friend to read the message and install the game.
+MAX_INVITATION_CODES = 5  # Of one player at once. They would fill a party.
+MAX_NEWCOMER_LEVEL = 4  # Above it a code moves nobody.
+COMPANIONS_MS = 2000
+STATUS_LIFETIME_MS = 5 * COMPANIONS_MS
+MAX_PARTIES_PER_TICK = 16  # On a shard with more than this allows, each is told less often.
+ONLINE_ROWS = 100
+ONLINE_LIST_MS = 2000  # How often a shard may write to the list, and read it.
 
 # Well above what hands can do, and too low to flood a chat or a tick. Commands of one rate share it.
 COMMAND_RATE = Rate(100, 60)
 SOCIAL_RATE = Rate(1000, 6)
 REPORT_RATE = Rate(30_000, 3)
+WORLD_CHAT_RATE = Rate(10_000, 3)
+# Each line goes to every player, so the whole world gets one a second, and at most this many at once.
+WORLD_CHAT_BURST = 5
 
 # What is charged to a player's budget of work, besides the bytes that are saved and sent.
 RULE_WORK = 100
 TASK_WORK = 30
 LISTENER_WORK = 3
+CLAN_WORK = 4000  # A message to each member, or reading them all.
 TELEPORT_WORK = 4000  # Loading the land at the far end.
 NOTES_BYTES_PER_UNIT = 64
 

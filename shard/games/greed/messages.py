@@ -9,7 +9,7 @@ from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
 from shard.grid.messages import Body, GridBody, StoredModel, TileBody, decoder_of
 from store.accounts.admin_actions import FOR_EVER_S
 
-CHAT_KINDS = ("chat line for", "said message for")
+CHAT_KINDS = ("chat line for", "said message for", "said_to_world message for")
 
 
 class Blow(TileBody):
@@ -37,6 +37,14 @@ class Said(TileBody):
     notice: bytes
     number: int
     """Tells a line that is said twice from one that is delivered twice."""
+
+
+class SaidToWorld(Body):
+    """As `Said`, for every player of the shard that takes it."""
+
+    type: Literal["said_to_world"] = "said_to_world"
+    notice: bytes
+    number: int
 
 
 class Announcement(Body):
@@ -78,6 +86,10 @@ class PlayerMessage(Body):
     lost_unit: int = 0
     notice: bytes | None = None
     party_changed: bool | None = None
+    clan_changed: bool | None = None
+    guest: int = 0
+    """A newcomer who has accepted their invitation, and is answered with `host_at`."""
+    host_at: int | None = None
     mute: Mute | None = None
     gift: Gift | None = None
     logs_out: bool | None = None
@@ -87,7 +99,7 @@ class PlayerMessage(Body):
     @property
     def is_kept(self) -> bool:
         """Whether it waits for a player who is offline."""
-        return self.notice is None and not self.party_changed
+        return self.notice is None and not (self.party_changed or self.clan_changed)
 
     @property
     def activity_kind(self) -> str:
@@ -99,5 +111,5 @@ class GiftReceipt(BaseModel):
     refusal: str = ""
 
 
-GreedBody = Blow | Said | Announcement | PlayerMessage
+GreedBody = Blow | Said | SaidToWorld | Announcement | PlayerMessage
 decode: Callable[[bytes], GridBody | GreedBody] = decoder_of(GridBody | GreedBody)

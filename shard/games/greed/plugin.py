@@ -51,7 +51,7 @@ class GreedPlugin(GamePlugin):
             self.name,
             has_ledger=True,
             logout_message=PlayerMessage(logs_out=True).encode(),
-            deleted_message=PlayerMessage(party_changed=True).encode(),
+            deleted_message=PlayerMessage(party_changed=True, clan_changed=True).encode(),
         )
 
     def prepare(self, settings: Any, stored_content: StoredContent) -> Opener:

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gateway.auth.names import accept_name
 from protocol.greed.notices import Chat
 from protocol.limits import MAX_NAME_BYTES, MAX_NAME_CHARACTERS
+from protocol.name_rule import accept_name
 from protocol.names import key_of_name, lookalike_key
 from protocol.text import text_problem
 from store.accounts import logins
@@ -135,7 +135,7 @@ def test_numbered_names_stay_apart():
 
 def test_ascii_names_load_no_table():
     program = (
-        "import sys; from gateway.auth.names import accept_name; from protocol.names import *;"
+        "import sys; from protocol.name_rule import accept_name; from protocol.names import *;"
         "assert key_of_name(accept_name('Ada 1')) == lookalike_key('ada_l');"
         "assert not any('confusable' in name for name in sys.modules)"
     )

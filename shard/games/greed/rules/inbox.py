@@ -9,14 +9,14 @@ from core_ext.greed.core import DISBANDING, GreedCore
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Kind, unpack_place
 from shard.games.greed import messages
-from shard.games.greed.messages import Announcement, Blow, GreedBody, PlayerMessage, Said
+from shard.games.greed.messages import Announcement, Blow, GreedBody, PlayerMessage, Said, SaidToWorld
 from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.moderation import Moderation
-from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
 from shard.games.greed.rules.services import Entities, Outbox
+from shard.games.greed.rules.social import Social
 from shard.grid.messages import GridBody
 from shard.limits import MAX_HOPS
 from shard.tick_output import TickOutput
@@ -33,7 +33,7 @@ class GreedMessageRules:
     _kills: Kills
     _blows: Blows
     _chats: Chats
-    _parties: Parties
+    _social: Social
     _moderation: Moderation
 
     def decode(self, body: bytes) -> GridBody | GreedBody:
@@ -47,7 +47,9 @@ class GreedMessageRules:
         return True
 
     def is_best_effort(self, body: GreedBody) -> bool:
-        is_chat = isinstance(body, Said) or (isinstance(body, PlayerMessage) and not body.is_kept)
+        is_chat = isinstance(body, Said | SaidToWorld) or (
+            isinstance(body, PlayerMessage) and not body.is_kept
+        )
         return is_chat or (isinstance(body, Blow) and body.effect != DISBANDING and not body.item)
 
     def on_delete(self, account: int, record: bytes) -> None:
@@ -67,7 +69,7 @@ class GreedMessageRules:
         match body:
             case PlayerMessage():
                 self._deliver(account, body)
-            case Said():
+            case Said() | SaidToWorld():
                 self._chats.hear(body)
             case Announcement():
                 self._moderation.announce(zone, body)
@@ -88,8 +90,7 @@ class GreedMessageRules:
         )
         if message.notice:
             self._chats.deliver(mech, message.notice)
-        if message.party_changed:
-            self._parties.refresh(account)
+        self._social.on_message(mech, message)
         if message.mute:
             self._moderation.set_mute(mech, message.mute)
         if message.gift:

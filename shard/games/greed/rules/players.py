@@ -10,10 +10,10 @@ from protocol.greed.notices import Ignored
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
 from shard.games.greed.rules.conversations import Conversations
-from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, WorkMeter
+from shard.games.greed.rules.social import Social
 from shard.games.greed.rules.trades import Trades
 from shard.games.greed.worldgen.land import Land
 from shard.grid.handoff import Handoff
@@ -36,7 +36,7 @@ class GreedPlayerRules:
     _quests: Quests
     _conversations: Conversations
     _trades: Trades
-    _parties: Parties
+    _social: Social
     _rankings: Rankings
     _duel_ticks: int
 
@@ -79,9 +79,9 @@ class GreedPlayerRules:
         if mech := self._entities.mech(account):
             progress = self._progress.load(mech)
             self._quests.on_attach(mech, progress)
-            if account not in self._newcomers:
+            if not (is_new := account in self._newcomers):
                 self._outbox.notify(account, Ignored(progress.ignored))
-                self._parties.on_attach(mech, was_handed_off=account in self._handed_off)
+            self._social.on_attach(mech, is_new=is_new, was_handed_off=account in self._handed_off)
 
     # Going
 
@@ -101,6 +101,7 @@ class GreedPlayerRules:
     def park_and_log_out(self, account: int) -> None:
         self._newcomers.discard(account)
         self._rankings.update(account)
+        self._social.on_logout(account)
         if self._core.position_of(account) is not None:
             self._core.pack_army(account)
         self._handoff.log_out(account)
@@ -108,9 +109,10 @@ class GreedPlayerRules:
     def on_leave(self, accounts: Collection[int]) -> None:
         for account in accounts:
             self._handed_off.discard(account)
-            if self._parties.is_reading(account):
-                self._attempt("party of account", self._parties.pass_on_reading, account)
-            for notice in self._outbox.take_undelivered(account):
+            undelivered = self._outbox.take_undelivered(account)
+            for rosters in self._social.unfinished(account, undelivered):
+                self._attempt("roster of account", rosters.pass_on, account)
+            for notice in undelivered:
                 self._attempt("forwarding to account", partial(self._outbox.forward, notice=notice), account)
         self._outbox.end_tick()
 

@@ -36,6 +36,12 @@ class Progress(BaseModel):
     """When they sent their latest reports."""
     muted_until_s: int = Field(default=0, le=FOR_EVER_S)
     mute_number: int = 0
+    clan_name: str = ""
+    """This and the next two are copies of what the store has."""
+    clan_tag: str = ""
+    clan_rank: int = 0
+    was_invited: bool = False
+    """Whether an invitation code has taken them to a friend, as it does only once."""
 
     def keys_earned(self, content: Content) -> list[str]:
         """By their present names, which are no part of progress since a reload may change them."""
