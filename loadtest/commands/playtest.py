@@ -53,14 +53,14 @@ def playtest_duels(settings: Any, as_json: bool) -> None:
 
 
 def _print_quests(results: Results) -> None:
-    table = _table("quest", "turns", "deaths", "level", "credits")
+    table = _table("quest", "turns", "in fights", "damage", "deaths", "level", "credits")
     for quest in results["quests"]:
         table.add_row(*map(str, quest.values()))
     Console(markup=False).print(table)
     print(
         "Seed {seed}: {quests_done} of {quests_total} quests.\n"
-        "Turns: {turns:,}, in {minutes:.0f} minutes of game time.\n"
-        "Deaths: {deaths}. Kills: {kills}.\n"
+        "Turns: {turns:,}, in {minutes:.0f} minutes of game time, {fight_turn_share:.0%} with an enemy near.\n"
+        "Deaths: {deaths}. Kills: {kills}. Damage taken: {damage_taken:,}.\n"
         "Deployments: {deployments}. Collected: {collections}. Lost: {units_lost}.".format(
             **results, minutes=results["game_s"] / 60
         )

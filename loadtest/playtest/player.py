@@ -4,11 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from clients.python_bot import ClientCore, EventKind, Kind, Outcome, Pilot, Turn
+from clients.python_bot.navigation import place_of, steps
 from loadtest.errors import Violation
 from loadtest.verify.simulation.client import SimulatedClient, token_for
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.timeline import Process
 from protocol.greed import Verb
+
+# A turn is part of a fight if it ends with an armed enemy within so many steps of the mech.
+FIGHT_STEPS = 5
 
 
 @dataclass
@@ -17,6 +21,8 @@ class QuestRecord:
 
     title: str
     turns: int
+    fight_turns: int
+    damage_taken: int
     deaths: int
     level: int
     credits: int
@@ -25,6 +31,7 @@ class QuestRecord:
 @dataclass
 class PlayStats:
     turns: int = 0
+    fight_turns: int = 0
     refusals: int = 0
     kills: int = 0
     deployments: int = 0
@@ -64,9 +71,18 @@ class PilotedClient(SimulatedClient[ClientCore]):
     def _count(self, turn: Turn) -> None:
         if turn.outcome is None or turn.outcome >= Outcome.QUEUE_FULL:
             self.stats.refusals += 1
-        else:
-            self.stats.turns += turn.outcome < Outcome.DONE
-            self.stats.commands[Verb(turn.verb).name.lower()] += 1
+            return
+        self.stats.commands[Verb(turn.verb).name.lower()] += 1
+        if turn.outcome < Outcome.DONE:
+            self.stats.turns += 1
+            self.stats.fight_turns += self._is_enemy_near()
+
+    def _is_enemy_near(self) -> bool:
+        view = self.core.view
+        return any(
+            each.turret and view.is_hostile(each) and steps(place_of(each), place_of(view.me)) <= FIGHT_STEPS
+            for each in view.entities.values()
+        )
 
     def _count_events(self) -> None:
         stats, view = self.stats, self.core.view
@@ -87,6 +103,14 @@ class PilotedClient(SimulatedClient[ClientCore]):
             stats.deployments += kind == EventKind.DEPLOYED and is_by_us
             stats.collections += kind == EventKind.COLLECTED and is_by_us
         for title in view.quests.finished[len(stats.quests) :]:
-            turns = stats.turns - sum(quest.turns for quest in stats.quests)
-            deaths = me.deaths - sum(quest.deaths for quest in stats.quests)
-            stats.quests.append(QuestRecord(title, turns, deaths, me.level, me.credits))
+            earlier = stats.quests
+            record = QuestRecord(
+                title,
+                stats.turns - sum(quest.turns for quest in earlier),
+                stats.fight_turns - sum(quest.fight_turns for quest in earlier),
+                stats.damage_taken - sum(quest.damage_taken for quest in earlier),
+                me.deaths - sum(quest.deaths for quest in earlier),
+                me.level,
+                me.credits,
+            )
+            earlier.append(record)

@@ -76,6 +76,7 @@ class Playtest:
             "level": level,
             "credits": credits,
             "game_s": game_s,
+            "fight_turn_share": round(stats.fight_turns / max(1, stats.turns), 3),
             "failure": failure,
             "digest": self.timeline.digest(),
             **asdict(stats),
