@@ -1,6 +1,6 @@
 """Copies validated content into C arrays."""
 
-from core_ext.greed.state cimport WATER, Base, Item, Rank, Tile, Turret
+from core_ext.greed.state cimport WATER, Barrage, Base, Boss, Item, Phase, Rank, Tile, Turret
 from core_ext.greed.wire cimport *
 
 from protocol.greed.effects import Effect
@@ -49,6 +49,39 @@ cdef int fill_items(Catalog* catalog, content) except -1:
     return 0
 
 
+cdef int row_of(table, key) except -1:
+    return list(table).index(key) + 1 if key else 0
+
+
+cdef int fill_phase(Phase* entry, content, phase) except -1:
+    entry.from_percent, entry.powerup = phase.from_percent, row_of(content.items, phase.powerup)
+    entry.base, entry.turret = row_of(content.bases, phase.base), row_of(content.turrets, phase.turret)
+    barrage = phase.barrage
+    if barrage:
+        entry.barrage = Barrage(
+            barrage.radius, barrage.shape == "cross", barrage.turns, barrage.pause_turns,
+            barrage.damage_percent, barrage.drain_percent,
+        )
+    return 0
+
+
+cdef int fill_bosses(Catalog* catalog, content) except -1:
+    cdef int number, index, row
+    cdef Boss* entry
+    catalog.boss_rules = dict(content.bosses)
+    for number, (key, boss) in enumerate(content.bosses.enemies.items(), 1):
+        catalog.boss_numbers[row_of(content.enemies, key)] = number
+        entry = &catalog.bosses[number - 1]
+        entry.max_hp, entry.strength_percent = boss.max_hp, boss.strength_percent
+        entry.phase_count = len(boss.phases)
+        for index, phase in enumerate(boss.phases):
+            fill_phase(&entry.phases[index], content, phase)
+            for released in phase.releases:
+                row = row_of(content.enemies, released)
+                entry.released_in[row] = entry.released_in[row] or index + 1
+    return 0
+
+
 cdef int fill_catalog(Catalog* catalog, content) except -1:
     cdef int row
     rules = content.rules
@@ -64,5 +97,7 @@ cdef int fill_catalog(Catalog* catalog, content) except -1:
         )
     for row, trigger in enumerate(content.triggers.values(), 1):
         catalog.trigger_effects[row] = TRIGGER_EFFECTS.get(trigger.effect, TRIGGER_SCRIPTED)
+    if content.bosses:
+        fill_bosses(catalog, content)
     fill_units(catalog, content)
     return fill_items(catalog, content)

@@ -1,16 +1,16 @@
 """One unit acts on another. If that one is a ghost, the blow is worked out here and lands on its shard."""
 
-from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from core_ext.engine.entities cimport set_field
+from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.grid cimport blocker_at
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.army cimport destroy_unit
 from core_ext.greed.damage cimport damage_of, enter_duel, strength_of, wound
 from core_ext.greed.levels cimport heal
-from core_ext.greed.powerups cimport apply_item, repair
+from core_ext.greed.phases cimport mend_victors, scale_hp, speak
+from core_ext.greed.powerups cimport apply_item, repair, reveal
 from core_ext.greed.state cimport (
     BLOW_CHALLENGE,
     BLOW_DAMAGE,
@@ -25,6 +25,7 @@ from core_ext.greed.targets cimport count_blow, may_attack
 from core_ext.greed.units cimport (
     account_of,
     army_of,
+    boss_of,
     effect_of,
     entity_ref,
     is_hostile,
@@ -50,13 +51,28 @@ cdef Blow blow_from(Game* game, Entity* unit, int effect) noexcept nogil:
     return blow
 
 
+cdef inline void note_fall(Game* game, Entity* victim) noexcept nogil:
+    if get_hp(victim.fields):
+        return
+    if is_mech(victim):
+        set_field(game.world, victim, FIELD_GOAL, 0)
+        mend_victors(game, victim)
+    elif boss_of(game, victim) != NULL:
+        speak(game, victim, 0)
+
+
 cdef void apply_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
+    # A new boss has only its base's HP until it is first given time, and a blow can come before that.
+    if boss_of(game, victim) != NULL and not get_phase(victim.fields):
+        scale_hp(game, boss_of(game, victim), victim, 1)
     if blow.effect == BLOW_DAMAGE:
         wound(game, victim, blow, blow.damage)
+        note_fall(game, victim)
     elif blow.effect == BLOW_REPAIR:
         repair(game, entity_ref(victim), blow.attacker, blow.damage)
     elif blow.effect == BLOW_ITEM:
         apply_item(game, entity_ref(victim), blow)
+        note_fall(game, victim)
     elif blow.effect == BLOW_CHALLENGE:
         # A mech that has been shielded meanwhile has left that fight.
         if is_mech(victim) and not get_shield_until(victim.fields):
@@ -73,6 +89,8 @@ cdef void apply_blow(Game* game, Entity* victim, Blow* blow) noexcept nogil:
 
 
 cdef void deal(Game* game, Entity* victim, Blow blow) noexcept nogil:
+    if blow.item and game.catalog.items[blow.item].harmful:
+        reveal(game, find(game.world, blow.attacker))
     if victim.ghost:
         send_blow(game, blow, victim.id, victim.x, victim.y)
     else:
@@ -108,6 +126,7 @@ cdef void attack(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
     cdef int thorns = effect_of(game, victim, EFFECT_THORNS) if steps_between(attacker, victim) == 1 else 0
     if is_hostile(attacker):
         count_blow(game, attacker, victim)
+    reveal(game, attacker)
     strike(game, attacker, victim, damage)
     if effect_of(game, attacker, EFFECT_SPLASH):
         splash(game, attacker, victim.x, victim.y, effect_of(game, attacker, EFFECT_SPLASH))

@@ -5,6 +5,7 @@ from core_ext.greed.state cimport Blow, Game, Item, UnitRef
 from core_ext.packed_fields cimport Fields
 
 cdef void set_powerup(Game* game, UnitRef ref, int item) noexcept nogil
+cdef void reveal(Game* game, Entity* attacker) noexcept nogil
 cdef void repair(Game* game, UnitRef ref, uint64_t source, int64_t hp) noexcept nogil
 cdef bint suits(Item* item, Fields* fields) noexcept nogil
 cdef bint resists(Item* item, Entity* mech, Entity* unit) noexcept nogil

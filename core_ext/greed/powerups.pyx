@@ -13,6 +13,7 @@ from core_ext.greed.slots cimport shuffle_slots
 from core_ext.greed.state cimport Rules
 from core_ext.greed.units cimport (
     account_of,
+    boss_of,
     changed_by,
     effect_of,
     entity_ref,
@@ -31,6 +32,12 @@ cdef void set_powerup(Game* game, UnitRef ref, int item) noexcept nogil:
     set_unit_field(game, ref, FIELD_POWERUP_LEFT, game.catalog.items[item].duration_ms)
     if is_entity(ref):
         refresh_limits(game, ref.holder)
+
+
+cdef void reveal(Game* game, Entity* attacker) noexcept nogil:
+    """An attack ends a powerup that cloaks."""
+    if attacker != NULL and game.catalog.items[get_powerup(attacker.fields)].effects[EFFECT_CLOAK]:
+        set_powerup(game, entity_ref(attacker), 0)
 
 
 cdef void repair(Game* game, UnitRef ref, uint64_t source, int64_t hp) noexcept nogil:
@@ -55,7 +62,10 @@ cdef bint suits(Item* item, Fields* fields) noexcept nogil:
 
 
 cdef bint resists(Item* item, Entity* mech, Entity* unit) noexcept nogil:
+    """A boss, once roused, resists all but damage."""
     cdef int percent = item.effects[EFFECT_CAPTURE]
+    if get_phase(unit.fields):
+        return not item.effects[EFFECT_DAMAGE]
     return percent and (
         get_level(unit.fields) > get_level(mech.fields)
         or 100 * get_hp(unit.fields) > percent * get_max_hp(unit.fields)
@@ -97,9 +107,11 @@ cdef void apply_item(Game* game, UnitRef ref, Blow* blow) noexcept nogil:
     cdef int* effects = item.effects
     cdef Entity* unit = ref.holder
     cdef int64_t damage
+    cdef bint is_boss = is_entity(ref) and boss_of(game, unit) != NULL
     if not suits(item, fields_of(ref)):
         return
-    apply_to_stats(game, ref, blow)
+    if not is_boss:
+        apply_to_stats(game, ref, blow)
     if not is_entity(ref):
         return
     announce_event(game.world, EVENT_POWERED, blow.attacker, unit, blow.item)
@@ -111,10 +123,12 @@ cdef void apply_item(Game* game, UnitRef ref, Blow* blow) noexcept nogil:
         recall(game, unit, VIEW_RADIUS, False)
     if effects[EFFECT_HOMING]:
         call_homing_used(&game.calls, account_of(unit))
-    if effects[EFFECT_CAPTURE]:
+    if effects[EFFECT_CAPTURE] and not is_boss:
         capture(game, unit, blow)
     elif effects[EFFECT_DAMAGE]:
         damage = changed_by(effects[EFFECT_DAMAGE], -effect_of(game, unit, EFFECT_ARMOUR))
+        if is_boss:
+            damage = damage * game.catalog.boss_rules.item_damage_percent // 100
         wound(game, unit, blow, max(1, damage))
 
 
